@@ -1,0 +1,33 @@
+/* Every stated limit. docs/limits.md lists them for users. */
+#ifndef TAC_BASE_LIMITS_H
+#define TAC_BASE_LIMITS_H
+
+enum {
+    TAC_MAX_ENTITIES = 2000000,
+    TAC_MAX_STATE_VALUES = 1 << 28, /* over all rows, a list counting at its full size: 1 GiB */
+    TAC_MAX_TICK = 2000000000,
+    TAC_MAX_TICK_RATE = 1000,
+    TAC_MAX_SEATS = 64,
+    TAC_MAX_CONNECTIONS = 256,
+
+    TAC_MAX_CONTENT_BYTES = 64 << 20,
+    TAC_MAX_CONTENT_FILES = 16384,
+    TAC_MAX_TYPES = 16384,
+    TAC_MAX_COMPONENTS = 4096,
+    TAC_MAX_FIELDS = 65536,
+    TAC_MAX_TYPE_FIELDS = 1 << 21, /* each type's components and fields, summed over the types */
+    TAC_MAX_LABELS = 1024,         /* in one enumeration */
+    TAC_MAX_LIST = 1 << 24,
+    TAC_MAX_NAME_BYTES = 63,
+    TAC_MAX_NESTING = 64, /* of XML, includes and `extends` */
+    TAC_MAX_EXPRESSION_DEPTH = 256,
+    TAC_MAX_LOCALS = 64, /* arguments and <let>s in scope at once */
+
+    TAC_MAX_COMMAND_KINDS = 1024,
+    TAC_MAX_ARGUMENTS = 16,
+    TAC_MAX_UNITS = 16384, /* in one command */
+
+    TAC_MAX_PACKED_OBJECTS = 1 << 23, /* in one MessagePack value; each takes 24 bytes to hold */
+};
+
+#endif

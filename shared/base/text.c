@@ -1,0 +1,127 @@
+/* UTF-8, names and suggestions. */
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+size_t tac_utf8_next(const char *text, size_t length, uint32_t *code)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (!length) return 0;
+    uint8_t lead = (uint8_t)text[0];
+    size_t size = lead < 0x80 ? 1 : lead < 0xc0 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    if (!size || size > length || lead > 0xf4) return 0;
+    *code = size == 1 ? lead : lead & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if (((uint8_t)text[i] & 0xc0) != 0x80) return 0;
+        *code = *code << 6 | ((uint8_t)text[i] & 0x3fU);
+    }
+    bool surrogate = *code >= 0xd800 && *code < 0xe000;
+    return *code < least[size] || *code > 0x10ffff || surrogate ? 0 : size;
+}
+
+bool tac_utf8_valid(const char *text, size_t length)
+{
+    uint32_t code = 0;
+    for (size_t at = 0, size = 0; at < length; at += size) {
+        size = tac_utf8_next(text + at, length - at, &code);
+        if (!size) return false;
+    }
+    return true;
+}
+
+void tac_text_copy_printable(char *out, size_t size, const char *text, size_t length)
+{
+    size_t used = 0;
+    for (size_t at = 0; at < length;) {
+        uint32_t code = 0;
+        size_t step = tac_utf8_next(text + at, length - at, &code);
+        bool printable = step && code >= 0x20 && (code < 0x7f || code >= 0xa0);
+        size_t written = printable ? step : 1;
+        if (used + written >= size) break;
+        memcpy(out + used, printable ? text + at : "?", written);
+        used += written;
+        at += step ? step : 1;
+    }
+    out[used] = '\0';
+}
+
+bool tac_text_equal_ignoring_case(const char *a, const char *b)
+{
+    for (; *a && tac_to_lower(*a) == tac_to_lower(*b); a++) b++;
+    return !*a && !*b;
+}
+
+/* Outside ASCII, everything counts but the punctuation and signs that word processors put in. */
+static bool is_name_character(uint32_t code)
+{
+    if (code < 0x80) {
+        char c = tac_to_lower((char)code);
+        return (c >= 'a' && c <= 'z') || tac_is_digit(c) || c == '_';
+    }
+    bool sign = code < 0xc0 || code == 0xd7 || code == 0xf7 || (code >= 0x2000 && code < 0x2c00);
+    return !sign && code != 0x3000 && code != 0xfeff;
+}
+
+size_t tac_name_span(const char *text, size_t length)
+{
+    size_t at = 0;
+    for (;;) {
+        uint32_t code = 0;
+        size_t step = tac_utf8_next(text + at, length - at, &code);
+        if (!step || !is_name_character(code)) return at;
+        at += step;
+    }
+}
+
+bool tac_name_valid(const char *name, bool allow_hyphens)
+{
+    size_t length = strlen(name);
+    size_t at = tac_name_span(name, length);
+    if (!at || length > TAC_MAX_NAME_BYTES || tac_is_digit(name[0])) return false;
+    while (allow_hyphens && name[at] == '-')
+        at += 1 + tac_name_span(name + at + 1, length - at - 1);
+    return at == length;
+}
+
+/* Insertions, deletions, changes and swaps of neighbours, with case ignored. */
+static int edit_distance(const char *a, int a_length, const char *b, int b_length)
+{
+    int rows[3][TAC_MAX_NAME_BYTES + 1] = {{0}};
+    for (int j = 0; j <= b_length; j++) rows[0][j] = j;
+    for (int i = 1; i <= a_length; i++) {
+        int *row = rows[i % 3];
+        const int *above = rows[(i + 2) % 3];
+        const int *two_above = rows[(i + 1) % 3];
+        row[0] = i;
+        for (int j = 1; j <= b_length; j++) {
+            int change = tac_to_lower(a[i - 1]) != tac_to_lower(b[j - 1]);
+            row[j] = tac_min(above[j - 1] + change, tac_min(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = tac_min(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void tac_suggestion_consider(tac_suggestion *suggestion, const char *candidate)
+{
+    int word_length = (int)strnlen(suggestion->word, TAC_MAX_NAME_BYTES);
+    int length = (int)strnlen(candidate, TAC_MAX_NAME_BYTES);
+    int allowed = tac_min((tac_max(word_length, length) + 1) / 3, 3);
+    if (abs(word_length - length) > allowed) return;
+    int distance = edit_distance(suggestion->word, word_length, candidate, length);
+    if (distance > allowed || (suggestion->best && distance >= suggestion->distance)) return;
+    suggestion->best = candidate;
+    suggestion->distance = distance;
+}
+
+const char *tac_suggestion_phrase(tac_suggestion *suggestion)
+{
+    if (!suggestion->best) return "";
+    snprintf(suggestion->phrase, sizeof suggestion->phrase, "; did you mean '%s'?",
+             suggestion->best);
+    return suggestion->phrase;
+}
