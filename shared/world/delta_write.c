@@ -1,0 +1,148 @@
+/* Writing deltas and snapshots. The baseline changes just as a receiver's world will, step by step,
+ * so both ends make the same predictions. */
+#include <string.h>
+
+#include "world/block.h"
+#include "world/delta.h"
+
+struct tac_view {
+    tac_world *baseline; /* its directory is not kept */
+    tac_sight sight;
+};
+
+typedef struct encoder {
+    const tac_world *world;
+    tac_world *baseline; /* NULL for a snapshot */
+    tac_sight sight;
+    tac_buffer *out;
+} encoder;
+
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+/* A new owner changes what is shown of a row, though none of its other columns was written. */
+static bool owners_changed(const tac_table *table, size_t first, size_t count, size_t stride)
+{
+    for (size_t block = first / stride / TAC_BLOCK;
+         block <= (first + count - 1) / stride / TAC_BLOCK; block++)
+        if (table->columns[TAC_COLUMN_OWNER].dirty[block]) return true;
+    return false;
+}
+
+/* Appends the blocks that differ, and returns whether there were any. */
+static bool write_blocks(const encoder *e, int32_t type, int32_t column)
+{
+    static const int32_t zeros[TAC_BLOCK] = {0};
+    const tac_layout *layout = &e->world->schema->types.items[type].columns[column];
+    const tac_table *table = &e->world->tables[type];
+    tac_column *held = e->baseline ? e->baseline->tables[type].columns : NULL;
+    bool filtered = tac_sight_filters(e->sight, layout);
+    size_t size = tac_offset(table->rows, layout->stride);
+    size_t next_block = 0;
+
+    for (size_t first = 0, block = 0; first < size; first += TAC_BLOCK, block++) {
+        size_t count = smaller(size - first, TAC_BLOCK);
+        if (held && !table->columns[column].dirty[block] &&
+            !(filtered && owners_changed(table, first, count, (size_t)layout->stride)))
+            continue;
+        int32_t scratch[TAC_BLOCK];
+        const int32_t *now =
+            tac_sight_values(e->sight, e->world, type, column, first, count, scratch);
+        const int32_t *before = held ? held[column].values + first : zeros;
+        if (!memcmp(before, now, count * sizeof *now)) continue;
+
+        tac_buffer_varint(e->out, (uint32_t)(block + 1 - next_block));
+        next_block = block + 1;
+        const int32_t *rate = held && layout->rate >= 0 ? held[layout->rate].values + first : NULL;
+        uint8_t *start = tac_buffer_reserve(e->out, TAC_BLOCK_MAX_BYTES);
+        e->out->size +=
+            (size_t)(tac_block_encode(before, now, rate, (int32_t)count, start) - start);
+        if (!held) continue;
+        for (size_t i = 0; column == TAC_COLUMN_ID && i < count; i++)
+            if (before[i] && !now[i]) tac_table_clear_row(e->baseline, type, (int32_t)(first + i));
+        memcpy(held[column].values + first, now, count * sizeof *now);
+    }
+    return next_block > 0;
+}
+
+/* Columns that follow a rate come last, so that they can use this tick's. */
+static bool write_columns(const encoder *e, int32_t type_number)
+{
+    const tac_type *type = &e->world->schema->types.items[type_number];
+    size_t start = e->out->size;
+    for (int follows_rate = 0; follows_rate < 2; follows_rate++) {
+        for (int32_t c = 0; c < type->column_count; c++) {
+            if ((type->columns[c].rate >= 0) != follows_rate ||
+                !tac_sight_has_column(e->sight, &type->columns[c]))
+                continue;
+            size_t column_start = e->out->size;
+            tac_buffer_varint(e->out, (uint32_t)c + 1);
+            if (write_blocks(e, type_number, c))
+                tac_buffer_byte(e->out, 0);
+            else
+                e->out->size = column_start;
+        }
+    }
+    return e->out->size > start;
+}
+
+static void write_tables(const encoder *e)
+{
+    for (int32_t t = 0; t < e->world->schema->types.count; t++) {
+        int32_t rows = e->world->tables[t].rows;
+        int32_t rows_before = e->baseline ? e->baseline->tables[t].rows : 0;
+        if (!rows && !rows_before) continue;
+        size_t start = e->out->size;
+        tac_buffer_varint(e->out, (uint32_t)t + 1);
+        tac_buffer_varint(e->out, (uint32_t)rows);
+        if (e->baseline) tac_table_resize(e->baseline, t, rows);
+        if (write_columns(e, t) || rows != rows_before)
+            tac_buffer_byte(e->out, 0);
+        else
+            e->out->size = start;
+    }
+    tac_buffer_byte(e->out, 0);
+}
+
+void tac_snapshot_write(const tac_world *world, tac_sight sight, tac_buffer *out)
+{
+    tac_buffer_varint(out, (uint32_t)world->tick);
+    write_tables(&(encoder){world, NULL, sight, out});
+}
+
+void tac_view_advance(tac_view *view, const tac_world *world, tac_buffer *out)
+{
+    TAC_ASSERT(world->tick == view->baseline->tick + 1);
+    view->baseline->tick++;
+    write_tables(&(encoder){world, view->baseline, view->sight, out});
+}
+
+void tac_view_restart(tac_view *view, const tac_world *world)
+{
+    view->baseline->tick = world->tick;
+    for (int32_t t = 0; t < world->schema->types.count; t++) {
+        const tac_type *type = &world->schema->types.items[t];
+        int32_t rows = world->tables[t].rows;
+        tac_table_resize(view->baseline, t, rows);
+        for (int32_t c = 0; rows && c < type->column_count; c++) {
+            if (!tac_sight_has_column(view->sight, &type->columns[c])) continue;
+            size_t size = tac_offset(rows, type->columns[c].stride);
+            int32_t *held = view->baseline->tables[t].columns[c].values;
+            memmove(held, tac_sight_values(view->sight, world, t, c, 0, size, held),
+                    size * sizeof *held);
+        }
+    }
+}
+
+tac_view *tac_view_create(const tac_world *world, tac_sight sight)
+{
+    tac_view *view = TAC_NEW(tac_view);
+    *view = (tac_view){tac_world_create(world->schema), sight};
+    tac_view_restart(view, world);
+    return view;
+}
+
+void tac_view_destroy(tac_view *view)
+{
+    if (view) tac_world_destroy(view->baseline);
+    free(view);
+}

@@ -1,0 +1,23 @@
+/* State as JSON, and values as text. */
+#ifndef TAC_WORLD_DUMP_H
+#define TAC_WORLD_DUMP_H
+
+#include "base/json.h"
+#include "world/world.h"
+
+/* Fixed-point as an exact decimal, a type or a label by name, and no entity or type as null. */
+void tac_dump_value(tac_json *json, const char *key, const tac_schema *schema, tac_kind kind,
+                    tac_labels labels, int32_t value);
+/* One field of a living entity; a list as an array. */
+void tac_dump_field(tac_json *json, const char *key, const tac_world *world, tac_entity entity,
+                    int32_t field);
+/* An object with a member for each component. TAC_WORLD_ID gives the world's own. */
+void tac_dump_components(tac_json *json, const char *key, const tac_world *world,
+                         tac_entity entity);
+/* An object with id, type, name, owner and components. */
+void tac_dump_entity(tac_json *json, const char *key, const tac_world *world, tac_entity entity);
+
+/* Appends the id of every living entity, then sorts the array. */
+void tac_world_list_entities(const tac_world *world, tac_ints *ids);
+
+#endif

@@ -1,0 +1,82 @@
+/* The state hash: XXH3 over the digests of blocks of little-endian values. */
+#include "world/hash.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/simd.h"
+
+enum { HASH_BLOCK = 1024 };
+
+static void add_word(tac_hasher *hasher, uint64_t word)
+{
+    tac_little_endian_put(tac_buffer_reserve(&hasher->words, 8), word, 8);
+    hasher->words.size += 8;
+}
+
+static void add_digest(tac_hasher *hasher, const int32_t *values, size_t count)
+{
+    const void *bytes = values;
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+    uint8_t swapped[4 * HASH_BLOCK];
+    for (size_t i = 0; i < count; i++)
+        tac_little_endian_put(swapped + 4 * i, (uint32_t)values[i], 4);
+    bytes = swapped;
+#endif
+    add_word(hasher,
+             TAC_SIMD_CHOOSE(hasher->simd, tac_hash_bytes_wide, tac_hash_bytes)(bytes, 4 * count));
+}
+
+/* The items of some rows' lists, end to end, so that a list's capacity makes no difference. */
+static void add_items(tac_hasher *hasher, const int32_t *items, size_t stride,
+                      const int32_t *lengths, size_t rows)
+{
+    int32_t block[HASH_BLOCK];
+    size_t filled = 0;
+    for (size_t row = 0; row < rows; row++) {
+        const int32_t *next = items + row * stride;
+        for (size_t left = (size_t)lengths[row]; left;) {
+            size_t taken = left < HASH_BLOCK - filled ? left : HASH_BLOCK - filled;
+            memcpy(block + filled, next, taken * sizeof *block);
+            next += taken;
+            left -= taken;
+            filled = (filled + taken) % HASH_BLOCK;
+            if (!filled) add_digest(hasher, block, HASH_BLOCK);
+        }
+    }
+    if (filled) add_digest(hasher, block, filled);
+}
+
+static void add_column(tac_hasher *hasher, const tac_world *world, tac_sight sight, int32_t type,
+                       int32_t column)
+{
+    const tac_layout *layout = &world->schema->types.items[type].columns[column];
+    const tac_table *table = &world->tables[type];
+    size_t rows = (size_t)table->rows;
+    size_t stride = (size_t)layout->stride;
+    int32_t scratch[HASH_BLOCK];
+    for (size_t first = 0; first < rows; first += HASH_BLOCK) {
+        size_t count = rows - first < HASH_BLOCK ? rows - first : HASH_BLOCK;
+        const int32_t *shown =
+            tac_sight_values(sight, world, type, column - layout->is_items, first, count, scratch);
+        if (layout->is_items)
+            add_items(hasher, table->columns[column].values + first * stride, stride, shown, count);
+        else
+            add_digest(hasher, shown, count);
+    }
+}
+
+uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher)
+{
+    hasher->words.size = 0;
+    add_word(hasher, (uint64_t)world->tick);
+    for (int32_t t = 0; t < world->schema->types.count; t++) {
+        const tac_type *type = &world->schema->types.items[t];
+        if (!world->tables[t].rows) continue;
+        add_word(hasher, (uint64_t)t << 32 | (uint64_t)world->tables[t].rows);
+        for (int32_t c = 0; c < type->column_count; c++)
+            if (tac_sight_has_column(sight, &type->columns[c]))
+                add_column(hasher, world, sight, t, c);
+    }
+    return tac_hash_bytes(hasher->words.data, hasher->words.size);
+}

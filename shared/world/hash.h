@@ -1,0 +1,17 @@
+/* The state hash. docs/state-format.md specifies it, and recorded matches pin it. */
+#ifndef TAC_WORLD_HASH_H
+#define TAC_WORLD_HASH_H
+
+#include "world/sight.h"
+
+/* Working memory. Zero is ready for use; release with tac_buffer_free(&hasher.words). */
+typedef struct tac_hasher {
+    bool simd; /* only if tac_simd_available() */
+    tac_buffer words;
+} tac_hasher;
+
+/* Of the values themselves, never of dirty flags or a baseline. A mirror's copy, hashed with its
+ * own sight, gives what the server's world gives with that sight. */
+uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher);
+
+#endif

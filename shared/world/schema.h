@@ -1,0 +1,164 @@
+/* The schema: every component, field, type and command of a game, as data. Storage, hashes,
+ * snapshots, deltas, diffs and dumps all derive from it. It travels to clients and into replays,
+ * so neither needs the game's code.
+ *
+ * To make one, fill the members that are not marked as derived, then call tac_schema_finish. */
+#ifndef TAC_WORLD_SCHEMA_H
+#define TAC_WORLD_SCHEMA_H
+
+#include "base/bytes.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/names.h"
+#include <tactus/world.h>
+
+typedef struct tac_labels {
+    const char **names;
+    int32_t count;
+} tac_labels;
+
+typedef struct tac_field {
+    const char *name;
+    tac_kind kind;
+    tac_labels labels;
+    tac_send send;
+    bool shared;
+    int32_t max; /* a list's capacity, or 0 */
+    int32_t
+        advances; /* the field that this one is added to on each tick, or -1: a hint to deltas */
+    int32_t component; /* derived */
+    int32_t column;    /* derived: from the component's first. A list's items are in the next. */
+} tac_field;
+
+typedef struct tac_component {
+    const char *name;
+    int32_t field_count;
+    int32_t first_field, column_count; /* derived */
+    int32_t *types, type_count;        /* derived: those that have it, in order */
+} tac_component;
+
+/* A shared field's value, or the value that a field starts with. For a list, `value` is its length.
+ */
+typedef struct tac_constant {
+    int32_t value;
+    int32_t *items;
+} tac_constant;
+
+/* A component as one type has it. */
+typedef struct tac_part {
+    int32_t component;
+    bool starts_enabled;
+    tac_constant *constants; /* one for each field */
+    int32_t first_column;    /* derived */
+} tac_part;
+
+/* Every table starts with these columns. There is one switch column for each 32 parts, and part n
+ * is bit n % 32 of the (n / 32)th. */
+enum { TAC_COLUMN_ID, TAC_COLUMN_OWNER, TAC_COLUMN_SWITCHES };
+
+typedef struct tac_layout {
+    int32_t stride; /* values in a row: 1, or a list's capacity */
+    bool is_items;  /* of a list whose lengths are in the column before */
+    int32_t field;  /* or -1 for the id, the owner and the switches */
+    int32_t rate;   /* the column that advances this one, or -1 */
+    tac_send send;
+} tac_layout;
+
+typedef struct tac_type {
+    const char *name;
+    tac_part *parts; /* in the order of their components */
+    int32_t part_count;
+    tac_layout *columns; /* derived */
+    int32_t column_count;
+    int64_t row_values; /* derived: the sum of the strides */
+} tac_type;
+
+/* What a command looks like from outside: enough to write, check and print one. */
+typedef struct tac_argument {
+    const char *name;
+    tac_kind kind;
+    tac_labels labels;
+    int32_t low, high; /* of the 32-bit value, both included */
+    int32_t has;       /* the component that an entity or type must have, or -1 */
+    bool own;          /* the entity must belong to the sender */
+    bool optional;     /* the entity or type may be none */
+} tac_argument;
+
+typedef struct tac_signature {
+    const char *name;
+    int32_t max_units;  /* 0 if the command is not given to units */
+    int32_t units_have; /* the component that each unit must have, or -1 */
+    int32_t bot_weight; /* how often a random bot picks it; 0 is never */
+    tac_argument *arguments;
+    int32_t argument_count;
+} tac_signature;
+
+/* Type 0 is the world itself: one row, for singletons, queues and grids. Its first part is
+ * component 0, "Match", which has these fields. Names that a scenario gives to entities are the
+ * fields of another of its components, "Named". */
+enum { TAC_WORLD_TYPE };
+typedef enum tac_match_field {
+    TAC_MATCH_SEATS,
+    TAC_MATCH_ENDED,
+    TAC_MATCH_WINNER,
+    TAC_MATCH_LAST_ID,
+    TAC_MATCH_ID_SPAN,  /* living ids differ modulo this; see entities.c */
+    TAC_MATCH_PRESENT,  /* by seat, from index 0 for seat 1 */
+    TAC_MATCH_ENTITIES, /* likewise: each seat's entity */
+    TAC_MATCH_FIELD_COUNT,
+} tac_match_field;
+
+typedef struct tac_schema {
+    const char *game;
+    int32_t tick_rate;
+    TAC_ARRAY(tac_component) components;
+    TAC_ARRAY(tac_field) fields; /* each component's together */
+    TAC_ARRAY(tac_type) types;
+    TAC_ARRAY(const char *) texts; /* number 0 is "" */
+    TAC_ARRAY(tac_signature) commands;
+
+    bool has_owner_fields; /* derived: otherwise every seat has the same view */
+    tac_names names;       /* derived */
+    tac_arena arena;       /* holds whatever the members above point to */
+} tac_schema;
+
+/* With Match, the empty text, and the commands "join" and "leave" in place. */
+tac_schema *tac_schema_create(void);
+/* Checks everything that readers of the schema rely on, and derives the rest. */
+bool tac_schema_finish(tac_schema *schema, tac_error *error);
+void tac_schema_destroy(tac_schema *schema);
+
+/* The form in which it travels: one MessagePack array. Equal schemas give equal bytes. */
+void tac_schema_write(const tac_schema *schema, tac_buffer *out);
+tac_schema *tac_schema_read(tac_bytes bytes, tac_error *error);
+
+/* Each gives -1 for an unknown name. */
+int32_t tac_schema_component(const tac_schema *schema, const char *name);
+int32_t tac_schema_field(const tac_schema *schema, int32_t component, const char *name);
+int32_t tac_schema_type(const tac_schema *schema, const char *name);
+int32_t tac_schema_command(const tac_schema *schema, const char *name);
+int32_t tac_labels_find(tac_labels labels, const char *name);
+
+const char *tac_kind_name(tac_kind kind);
+
+/* NULL if the type lacks the component. */
+const tac_part *tac_type_part(const tac_type *type, int32_t component);
+
+static inline int32_t tac_part_switch_column(const tac_type *type, const tac_part *part)
+{
+    return TAC_COLUMN_SWITCHES + (int32_t)(part - type->parts) / 32;
+}
+
+static inline int32_t tac_part_switch_bit(const tac_type *type, const tac_part *part)
+{
+    int32_t bit = (int32_t)(part - type->parts) % 32;
+    return bit == 31 ? INT32_MIN : 1 << bit;
+}
+
+static inline const tac_constant *tac_part_constant(const tac_schema *schema, const tac_part *part,
+                                                    int32_t field)
+{
+    return &part->constants[field - schema->components.items[part->component].first_field];
+}
+
+#endif

@@ -1,0 +1,57 @@
+/* What part of a world someone is shown. Hashes, snapshots and deltas all look through this, so
+ * they agree on it. A value that is not shown reads as zero. */
+#ifndef TAC_WORLD_SIGHT_H
+#define TAC_WORLD_SIGHT_H
+
+#include "world/world.h"
+
+typedef struct tac_sight {
+    bool everything; /* the full state, as a replay or a lockstep client holds it */
+    int32_t seat;    /* otherwise: whose `send="owner"` fields are shown, or 0 for nobody's */
+} tac_sight;
+
+#define TAC_SIGHT_ALL ((tac_sight){.everything = true})
+
+/* A mirror client's. Seats that would be shown the same get equal sights, and can share a view. */
+static inline tac_sight tac_sight_of_seat(const tac_schema *schema, int32_t seat)
+{
+    return (tac_sight){.seat = schema->has_owner_fields ? seat : 0};
+}
+
+static inline bool tac_sight_equal(tac_sight a, tac_sight b)
+{
+    return a.everything == b.everything && a.seat == b.seat;
+}
+
+static inline bool tac_sight_has_column(tac_sight sight, const tac_layout *column)
+{
+    return sight.everything || column->send != TAC_SEND_NONE;
+}
+
+/* Whether the column is shown for some rows only. */
+static inline bool tac_sight_filters(tac_sight sight, const tac_layout *column)
+{
+    return !sight.everything && column->send == TAC_SEND_OWNER;
+}
+
+static inline bool tac_sight_owns(tac_sight sight, const tac_table *table, size_t row)
+{
+    return sight.seat && table->columns[TAC_COLUMN_OWNER].values[row] == sight.seat;
+}
+
+/* A run of a column's values as they are shown: the column itself, or a copy in `scratch`. */
+static inline const int32_t *tac_sight_values(tac_sight sight, const tac_world *world, int32_t type,
+                                              int32_t column, size_t first, size_t count,
+                                              int32_t *scratch)
+{
+    const tac_layout *layout = &world->schema->types.items[type].columns[column];
+    const tac_table *table = &world->tables[type];
+    const int32_t *values = table->columns[column].values + first;
+    if (!tac_sight_filters(sight, layout)) return values;
+    for (size_t i = 0; i < count; i++)
+        scratch[i] =
+            tac_sight_owns(sight, table, (first + i) / (size_t)layout->stride) ? values[i] : 0;
+    return scratch;
+}
+
+#endif

@@ -1,0 +1,120 @@
+/* The state of a match: a table per type, each a set of columns.
+ *
+ * Rows do not move, and a dead row is all zeros, as is everything past a table's last row and past
+ * a list's length. Whoever writes to a column marks the block dirty. */
+#ifndef TAC_WORLD_WORLD_H
+#define TAC_WORLD_WORLD_H
+
+#include "world/schema.h"
+
+enum {
+    TAC_BLOCK = 256,   /* values that share a dirty flag */
+    TAC_WORLD_ID = -1, /* in the world's own row, so that it does not look dead */
+};
+
+typedef struct tac_column {
+    int32_t *values; /* readable a whole vector past the table's capacity */
+    uint8_t *dirty;  /* a flag for each block that may have changed on this tick */
+} tac_column;
+
+typedef struct tac_table {
+    int32_t rows; /* one past the last living row */
+    int32_t capacity;
+    int32_t alive;
+    int32_t first_free;  /* no row before it is free */
+    tac_column *columns; /* NULL until the table first has a row */
+} tac_table;
+
+/* Where an entity is. */
+typedef struct tac_place {
+    tac_entity id;
+    int32_t type, row;
+} tac_place;
+
+struct tac_world {
+    const tac_schema *schema; /* borrowed */
+    int32_t tick;
+    tac_table *tables;
+
+    /* Caches, which a decoder rebuilds. */
+    tac_place *directory; /* indexed by id & directory_mask */
+    int32_t directory_mask;
+    int32_t entity_count;
+    int64_t value_count; /* rows times their size, over all tables */
+};
+
+/* With no rows at all, not even the world's own: ready for a snapshot or for tac_world_begin. */
+tac_world *tac_world_create(const tac_schema *schema);
+void tac_world_destroy(tac_world *world);
+/* Back to having no rows. It keeps its memory. */
+void tac_world_clear(tac_world *world);
+void tac_world_clear_dirty(tac_world *world);
+
+/* Rows that are dropped are zeroed, with no thought for the directory. The caller minds the limits.
+ */
+void tac_table_resize(tac_world *world, int32_t type, int32_t rows);
+/* Zeroes every column of a row but its id. */
+void tac_table_clear_row(tac_world *world, int32_t type, int32_t row);
+
+static inline void tac_column_mark(tac_column *column, size_t first, size_t count)
+{
+    for (size_t at = first / TAC_BLOCK; count && at <= (first + count - 1) / TAC_BLOCK; at++)
+        column->dirty[at] = 1;
+}
+
+static inline void tac_column_store(tac_column *column, size_t index, int32_t value)
+{
+    column->values[index] = value;
+    column->dirty[index / TAC_BLOCK] = 1;
+}
+
+/* NULL if the entity is not alive. Lent until the next spawn or removal. */
+static inline const tac_place *tac_world_locate(const tac_world *world, tac_entity id)
+{
+    static const tac_place own_row = {TAC_WORLD_ID, TAC_WORLD_TYPE, 0};
+    const tac_place *place = &world->directory[id & world->directory_mask];
+    return id > 0 && place->id == id ? place : id == TAC_WORLD_ID ? &own_row : NULL;
+}
+
+/* --- One value at a time (values.c). A dead or missing entity reads as zero, and ignores writes.
+ */
+
+int32_t tac_world_owner(const tac_world *world, tac_entity entity);
+int32_t tac_world_type_of(const tac_world *world, tac_entity entity);
+bool tac_world_has(const tac_world *world, tac_entity entity, int32_t component);
+bool tac_world_enabled(const tac_world *world, tac_entity entity, int32_t component);
+tac_mask tac_world_mask(const tac_world *world, int32_t type, int32_t component);
+/* The name that the scenario gave it, or NULL. */
+const char *tac_world_name_of(const tac_world *world, tac_entity entity);
+/* The seat's entity, or 0. */
+tac_entity tac_world_seat(const tac_world *world, int32_t seat);
+
+/* The column that holds a field, or a list's length. NULL if the field is shared or missing. */
+tac_column *tac_world_column(const tac_world *world, int32_t type, int32_t field);
+void tac_world_set(tac_world *world, tac_entity entity, int32_t field, int32_t value);
+
+/* An index outside the list reads as zero, and a write to it is ignored. */
+int32_t tac_list_get(const tac_world *world, tac_entity entity, int32_t field, int32_t index);
+void tac_list_set(tac_world *world, tac_entity entity, int32_t field, int32_t index, int32_t value);
+void tac_list_erase(tac_world *world, tac_entity entity, int32_t field, int32_t index);
+/* False if the list is full. */
+bool tac_list_push(tac_world *world, tac_entity entity, int32_t field, int32_t value);
+/* The length is clamped to the list's capacity. New items are zero. */
+void tac_list_resize(tac_world *world, tac_entity entity, int32_t field, int32_t length);
+
+/* --- Entities (entities.c). */
+
+/* Gives an empty world its own row, at tick 0, with every seat present. */
+void tac_world_begin(tac_world *world, int32_t seats);
+/* At once, in the lowest free row, with the type's starting values. 0 past a limit. */
+tac_entity tac_world_spawn(tac_world *world, int32_t type, int32_t owner);
+void tac_world_remove(tac_world *world, tac_entity entity);
+
+/* For decoders, which fill the id columns themselves. `enter` is false if the id cannot be right.
+ */
+bool tac_directory_enter(tac_world *world, tac_place place);
+void tac_directory_leave(tac_world *world, tac_place place);
+/* Fits the directory to Match.id_span. False if that is not a possible span for these ids. */
+bool tac_directory_fit(tac_world *world);
+
+#endif
