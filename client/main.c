@@ -1,0 +1,21 @@
+/* tactus: finds the subcommand. */
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/output.h"
+#include "subcommands.h"
+
+int main(int argc, char **argv)
+{
+    static const tac_subcommand subcommands[] = {
+        {0},
+    };
+    if (argc == 2 && !strcmp(argv[1], "--version")) {
+        printf("tactus %s\n", tac_version());
+        return tac_finish_output(TAC_EXIT_SUCCESS);
+    }
+    tac_arguments arguments = {.words = argv + 1, .count = argc - 1};
+    return tac_finish_output(tac_subcommand_run(
+        "tactus", "Deterministic multiplayer simulations, and the tools around a match.",
+        subcommands, &arguments));
+}

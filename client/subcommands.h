@@ -1,0 +1,7 @@
+/* The subcommands of tactus, one to a file. Each returns the exit status. */
+#ifndef TACTUS_CLIENT_SUBCOMMANDS_H
+#define TACTUS_CLIENT_SUBCOMMANDS_H
+
+#include "cli/options.h"
+
+#endif

@@ -1,0 +1,30 @@
+#!/usr/bin/env python3
+"""Write the C file that holds the shipped games. Meson runs this.
+
+usage: embed_games.py OUTPUT GAMES_FOLDER FILE...
+"""
+import json
+import sys
+from pathlib import Path
+
+
+def main(output: str, folder: str, *files: str) -> None:
+    lines = ['#include "games/games.h"']
+    games: dict[str, list[str]] = {}
+    for number, file in enumerate(sorted(files)):
+        game, *name = Path(file).resolve().relative_to(Path(folder).resolve()).parts
+        data = Path(file).read_bytes()
+        lines.append(f"static const uint8_t file{number}[] = {{{','.join(map(str, data))}}};")
+        entry = f"{{{json.dumps('/'.join(name))}, {{file{number}, {len(data)}}}}}"
+        games.setdefault(game, []).append(entry)
+
+    table = []
+    for number, (game, entries) in enumerate(games.items()):
+        lines.append(f"static const tac_file game{number}[] = {{{', '.join(entries)}}};")
+        table.append(f"{{{json.dumps(game)}, game{number}, {len(entries)}}}, ")
+    lines.append(f"const tac_shipped_game tac_shipped_games[] = {{{''.join(table)}{{0}}}};")
+    Path(output).write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,142 @@
+/* Match options, and finding a game. */
+#include "cli/match.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/output.h"
+#include "games/games.h"
+#include "host/files.h"
+#include <tactus/kit.h>
+
+void tac_match_options_init(tac_match_options *o)
+{
+    *o = (tac_match_options){
+        .seed = 1,
+        .threads = 1,
+        .content_table =
+            {
+                {"--scenario", "NAME", "The scenario to play (default: the first).",
+                 .text = &o->scenario},
+                {"--param", "NAME=VALUE", "Set one of the game's parameters. May be repeated.",
+                 .repeated = &o->params},
+            },
+        .match_table =
+            {
+                {"--seed", "N", "The seed of the match's random numbers.", .wide_number = &o->seed,
+                 .given = &o->seed_given},
+                {"--ticks", "N", "Stop at tick N.", .number = &o->ticks, .high = TAC_MAX_TICK,
+                 .given = &o->ticks_given},
+            },
+        .engine_table =
+            {
+                {"--threads", "N", "The most threads that a tick may use. Today a tick uses one.",
+                 .number = &o->threads, .low = 1, .high = 1024},
+                {"--simd", "on|off",
+                 "Use vector instructions (default: on). The results are the same.",
+                 .choice = &o->simd},
+            },
+    };
+}
+
+void tac_match_options_free(tac_match_options *options) { free(options->params.items); }
+
+static tac_content *load_from_disk(const char *game, bool is_folder, tac_content_desc desc,
+                                   tac_error *error)
+{
+    const char *slash = strrchr(game, '/');
+    const char *name = slash ? slash + 1 : game;
+    tac_buffer path = {0};
+    tac_buffer_append(&path, game, is_folder ? strlen(game) : (size_t)(name - game));
+    if (is_folder && *name) tac_buffer_byte(&path, '/');
+
+    tac_folder folder = {.path = tac_buffer_text(&path)};
+    desc.files = tac_folder_files(&folder);
+    desc.folder = folder.path;
+    desc.entry = is_folder ? NULL : name;
+    tac_content *content = tac_content_load(&desc, error);
+    tac_buffer_free(&folder.contents);
+    tac_buffer_free(&path);
+    return content;
+}
+
+static tac_content *load_shipped(const tac_shipped_game *game, tac_content_desc desc,
+                                 tac_error *error)
+{
+    tac_bundle bundle = {.files = {(tac_file *)game->files, game->file_count}};
+    desc.files = tac_bundle_files(&bundle);
+    return tac_content_load(&desc, error);
+}
+
+static bool holds_a_game(const char *folder)
+{
+    tac_buffer path = {0};
+    tac_buffer_print(&path, "%s/game.xml", folder);
+    bool found = tac_path_kind_of(tac_buffer_text(&path)) == TAC_PATH_FILE;
+    tac_buffer_free(&path);
+    return found;
+}
+
+tac_content *tac_game_load(const char *game, tac_content_desc desc, tac_error *error)
+{
+    desc.natives = tac_kit();
+    tac_path_kind kind = tac_path_kind_of(game);
+    if (kind == TAC_PATH_FOLDER && holds_a_game(game))
+        return load_from_disk(game, true, desc, error);
+
+    tac_suggestion near = {.word = game};
+    for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++) {
+        if (!strcmp(shipped->name, game)) return load_shipped(shipped, desc, error);
+        tac_suggestion_consider(&near, shipped->name);
+    }
+    if (kind == TAC_PATH_FILE) return load_from_disk(game, false, desc, error);
+    if (kind == TAC_PATH_FOLDER) {
+        tac_error_set(error, TAC_ERROR_NOT_FOUND, "the folder %s holds no game.xml", game);
+        return NULL;
+    }
+    tac_buffer names = {0};
+    for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++)
+        tac_buffer_print(&names, "%s%s", names.size ? ", " : "", shipped->name);
+    tac_error_set(error, TAC_ERROR_NOT_FOUND,
+                  "'%s' is not a file, a folder or a shipped game (%s)%s", game,
+                  tac_buffer_text(&names), tac_suggestion_phrase(&near));
+    tac_buffer_free(&names);
+    return NULL;
+}
+
+static void print_mistake(void *count, const tac_diagnostic *diagnostic)
+{
+    if (diagnostic->is_warning) return;
+    tac_print_diagnostic(NULL, diagnostic);
+    ++*(int32_t *)count;
+}
+
+tac_content *tac_game_open(const char *game, const tac_match_options *options,
+                           void (*report)(void *, const tac_diagnostic *), void *context,
+                           tac_error *error)
+{
+    tac_arena arena = {0};
+    tac_param *params = TAC_ARENA_NEW(&arena, tac_param, options->params.count);
+    for (int32_t i = 0; i < options->params.count; i++) {
+        const char *word = options->params.items[i];
+        const char *equals = strchr(word, '=');
+        if (!equals) {
+            tac_error_set(error, TAC_ERROR_USAGE, "--param takes NAME=VALUE, not '%s'", word);
+            tac_arena_free(&arena);
+            return NULL;
+        }
+        params[i] = (tac_param){tac_arena_text(&arena, word, (size_t)(equals - word)), equals + 1};
+    }
+    int32_t printed = 0;
+    tac_content_desc desc = {.scenario = options->scenario,
+                             .params = params,
+                             .param_count = options->params.count,
+                             .report = report ? report : print_mistake,
+                             .report_context = report ? context : &printed};
+    tac_content *content = tac_game_load(game, desc, error);
+    if (printed)
+        tac_error_set(error, TAC_ERROR_CONTENT, "%s has %d mistake%s", game, printed,
+                      printed == 1 ? "" : "s");
+    tac_arena_free(&arena);
+    return content;
+}

@@ -1,0 +1,39 @@
+/* The options that make a match, and turning a GAME on the command line into content. */
+#ifndef TAC_CLI_MATCH_H
+#define TAC_CLI_MATCH_H
+
+#include "cli/options.h"
+#include "content/content.h"
+
+typedef enum tac_simd_choice { TAC_SIMD_ON, TAC_SIMD_OFF } tac_simd_choice;
+
+typedef struct tac_match_options {
+    const char *scenario;
+    tac_words params; /* NAME=VALUE */
+    uint64_t seed;
+    bool seed_given;
+    int32_t ticks;
+    bool ticks_given;
+    int32_t threads;
+    int32_t simd; /* a tac_simd_choice */
+
+    /* For `{"", .table = options.content_table}` in a command's own table. */
+    tac_option content_table[3]; /* --scenario, --param */
+    tac_option match_table[3];   /* --seed, --ticks */
+    tac_option engine_table[3];  /* --threads, --simd */
+} tac_match_options;
+
+/* The tables point into the struct, so it must stay where it is. */
+void tac_match_options_init(tac_match_options *options);
+void tac_match_options_free(tac_match_options *options);
+
+/* GAME is an XML file, a folder that holds game.xml, or else the name of a shipped game. `desc`
+ * gives the scenario, parameters and report; its files and natives are filled in here. */
+tac_content *tac_game_load(const char *game, tac_content_desc desc, tac_error *error);
+
+/* The same from the options. With no `report`, mistakes are printed, and warnings are not. */
+tac_content *tac_game_open(const char *game, const tac_match_options *options,
+                           void (*report)(void *, const tac_diagnostic *), void *context,
+                           tac_error *error);
+
+#endif

@@ -1,0 +1,210 @@
+/* Parsing options, and printing help. */
+#include "cli/options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/fixed.h"
+#include "base/text.h"
+#include "cli/output.h"
+
+enum { HELP_COLUMN = 26, HELP_WIDTH = 96 };
+
+typedef TAC_ARRAY(const tac_option *) option_list;
+
+static void flatten(const tac_option *table, option_list *list)
+{
+    for (const tac_option *option = table; option && option->name; option++) {
+        if (option->table)
+            flatten(option->table, list);
+        else
+            TAC_APPEND(*list, option);
+    }
+}
+
+/* From `column`, which the line has reached already. */
+static void print_wrapped(const char *text, int column, int indent)
+{
+    while (*text) {
+        int length = (int)strcspn(text, " \n");
+        if (column > indent && column + 1 + length > HELP_WIDTH)
+            column = printf("\n%*s", indent, "") - 1;
+        column += printf("%*s%.*s", column < indent ? indent - column : column > indent, "", length,
+                         text);
+        text += length;
+        if (*text == '\n') column = printf("\n") - 1;
+        text += *text != '\0';
+    }
+    printf("\n");
+}
+
+static void print_help(const tac_usage *usage, const option_list *options)
+{
+    printf("usage: %s %s%s[options]\n\n", usage->command, usage->operands,
+           *usage->operands ? " " : "");
+    print_wrapped(usage->about, 0, 0);
+    printf("\noptions:\n");
+    for (int32_t i = 0; i < options->count; i++) {
+        const tac_option *option = options->items[i];
+        int column = printf("  %s %s ", option->name, option->value ? option->value : "");
+        print_wrapped(option->help, column > HELP_COLUMN ? printf("\n") - 1 : column, HELP_COLUMN);
+    }
+    if (usage->examples) printf("\nexamples:\n%s", usage->examples);
+}
+
+static bool set_choice(const tac_option *option, const char *value, tac_error *error)
+{
+    const char *word = option->value;
+    for (int32_t place = 0; *word; place++) {
+        size_t length = strcspn(word, "|");
+        if (length == strlen(value) && !strncmp(word, value, length)) {
+            *option->choice = place;
+            return true;
+        }
+        word += length + (word[length] == '|');
+    }
+    return TAC_FAIL(error, TAC_ERROR_USAGE, "%s takes %s, not '%s'", option->name, option->value,
+                    value);
+}
+
+static bool set_value(const tac_option *option, const char *value, tac_error *error)
+{
+    if (option->text) *option->text = value;
+    if (option->repeated) TAC_APPEND(*option->repeated, value);
+    if (option->choice) return set_choice(option, value, error);
+    if (option->wide_number && !tac_unsigned_parse(value, strlen(value), option->wide_number))
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "%s takes a whole number from 0 to 2^64 - 1, not '%s'", option->name,
+                        value);
+    if (option->number && !(tac_int_parse(value, strlen(value), option->number) &&
+                            *option->number >= option->low && *option->number <= option->high))
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "%s takes a whole number from %d to %d, not '%s'",
+                        option->name, option->low, option->high, value);
+    return true;
+}
+
+static const tac_option *find_option(const option_list *options, const char *word, tac_error *error)
+{
+    char name[TAC_MAX_NAME_BYTES + 1];
+    tac_text_copy_printable(name, sizeof name, word, strcspn(word, "="));
+    tac_suggestion near = {.word = name};
+    for (int32_t i = 0; i < options->count; i++) {
+        if (!strcmp(options->items[i]->name, name)) return options->items[i];
+        tac_suggestion_consider(&near, options->items[i]->name);
+    }
+    tac_error_set(error, TAC_ERROR_USAGE, "there is no option %s%s", name,
+                  tac_suggestion_phrase(&near));
+    return NULL;
+}
+
+static bool read_words(const option_list *options, tac_arguments *arguments, tac_error *error)
+{
+    int32_t total = arguments->count;
+    bool only_operands = false;
+    arguments->count = 0;
+    for (int32_t i = 0; i < total; i++) {
+        char *word = arguments->words[i];
+        if (only_operands || word[0] != '-' || !word[1]) {
+            arguments->words[arguments->count++] = word;
+            continue;
+        }
+        only_operands = !strcmp(word, "--");
+        if (only_operands) continue;
+        const tac_option *option =
+            find_option(options, strcmp(word, "-h") ? word : "--help", error);
+        const char *equals = strchr(word, '=');
+        if (!option) return false;
+        if (option->given) *option->given = true;
+        if (option->flag && equals)
+            return TAC_FAIL(error, TAC_ERROR_USAGE, "%s takes no value", option->name);
+        if (option->flag)
+            *option->flag = true;
+        else if (!equals && i + 1 == total)
+            return TAC_FAIL(error, TAC_ERROR_USAGE, "%s needs a value: %s", option->name,
+                            option->value);
+        else if (!set_value(option, equals ? equals + 1 : arguments->words[++i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_operands(const tac_usage *usage, const tac_arguments *arguments, tac_error *error)
+{
+    if (arguments->count < usage->min_operands)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "expected %s", usage->operands);
+    return arguments->count <= usage->max_operands ||
+           TAC_FAIL(error, TAC_ERROR_USAGE, "did not expect '%s'",
+                    arguments->words[usage->max_operands]);
+}
+
+/* Looked for first, so that even a mistake before it is reported as JSON. */
+static void notice_json(tac_arguments *arguments)
+{
+    for (int32_t i = 0; i < arguments->count; i++)
+        arguments->json |= !strcmp(arguments->words[i], "--json");
+}
+
+static int usage_failure(const char *command, const tac_arguments *arguments,
+                         const tac_error *error)
+{
+    int status = tac_report_failure(arguments->json, error);
+    fprintf(stderr, "See '%s --help'.\n", command);
+    return status;
+}
+
+bool tac_options_parse(const tac_usage *usage, tac_arguments *arguments)
+{
+    bool help = false;
+    const tac_option common[] = {
+        {"--json", .help = "Print one JSON object per line.", .flag = &arguments->json},
+        {"--help", .help = "Print this.", .flag = &help},
+        {0},
+    };
+    option_list options = {0};
+    flatten(usage->options, &options);
+    flatten(common, &options);
+    notice_json(arguments);
+
+    tac_error error;
+    bool parsed = read_words(&options, arguments, &error) &&
+                  (help || check_operands(usage, arguments, &error));
+    if (!parsed)
+        arguments->status = usage_failure(usage->command, arguments, &error);
+    else if (help)
+        print_help(usage, &options);
+    free(options.items);
+    return parsed && !help;
+}
+
+int tac_subcommand_run(const char *command, const char *about, const tac_subcommand *table,
+                       tac_arguments *arguments)
+{
+    notice_json(arguments);
+    while (arguments->count && !strcmp(arguments->words[0], "--json")) {
+        arguments->words++;
+        arguments->count--;
+    }
+    const char *word = arguments->count ? arguments->words[0] : "";
+    tac_suggestion near = {.word = word};
+    for (const tac_subcommand *entry = table; entry->name; entry++) {
+        tac_suggestion_consider(&near, entry->name);
+        if (strcmp(entry->name, word) != 0) continue;
+        arguments->words++;
+        arguments->count--;
+        return entry->run(arguments);
+    }
+
+    tac_error error;
+    bool help = !strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help");
+    if (!help && *word) {
+        tac_error_set(&error, TAC_ERROR_USAGE, "'%s' has no command '%s'%s", command, word,
+                      tac_suggestion_phrase(&near));
+        return usage_failure(command, arguments, &error);
+    }
+    FILE *out = help ? stdout : stderr;
+    fprintf(out, "usage: %s COMMAND [options]\n\n%s\n\ncommands:\n", command, about);
+    for (const tac_subcommand *entry = table; entry->name; entry++)
+        fprintf(out, "  %-10s %s\n", entry->name, entry->summary);
+    fprintf(out, "\nSee '%s COMMAND --help' for each.\n", command);
+    return help ? TAC_EXIT_SUCCESS : TAC_EXIT_BAD_INPUT;
+}

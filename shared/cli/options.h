@@ -1,0 +1,55 @@
+/* Command-line options. Each stands once, in a table that drives both parsing and --help. */
+#ifndef TAC_CLI_OPTIONS_H
+#define TAC_CLI_OPTIONS_H
+
+#include "base/memory.h"
+
+typedef TAC_ARRAY(const char *) tac_words;
+
+/* Set exactly one of the pointers. What it points to holds the default. */
+typedef struct tac_option {
+    const char *name;  /* with its dashes; NULL ends a table */
+    const char *value; /* as --help shows it: "FILE", or for a choice "on|off" */
+    const char *help;
+    bool *flag;
+    const char **text;
+    int32_t *choice; /* the place of the word within `value` */
+    int32_t *number;
+    int32_t low, high; /* of a number */
+    uint64_t *wide_number;
+    tac_words *repeated;
+    bool *given;                    /* optional: set if the option appears */
+    const struct tac_option *table; /* in place of all the above but a name of "": another table */
+} tac_option;
+
+typedef struct tac_usage {
+    const char *command;  /* "tactus replay dump" */
+    const char *operands; /* "FILE" */
+    int32_t min_operands, max_operands;
+    const char *about;         /* a paragraph */
+    const char *examples;      /* lines; may be NULL */
+    const tac_option *options; /* may be NULL. --json and --help are added. */
+} tac_usage;
+
+/* The arguments of one command, without its name. */
+typedef struct tac_arguments {
+    char **words; /* after parsing: the operands only */
+    int32_t count;
+    bool json;
+    int status; /* if parsing returned false: what to exit with */
+} tac_arguments;
+
+/* False if the program should stop, having printed help or said what was wrong. */
+bool tac_options_parse(const tac_usage *usage, tac_arguments *arguments);
+
+/* Runs the subcommand that the first word names, or lists them. Returns the exit status. */
+typedef struct tac_subcommand {
+    const char *name; /* NULL ends a table */
+    const char *summary;
+    int (*run)(tac_arguments *arguments);
+} tac_subcommand;
+
+int tac_subcommand_run(const char *command, const char *about, const tac_subcommand *table,
+                       tac_arguments *arguments);
+
+#endif

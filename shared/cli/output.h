@@ -1,0 +1,30 @@
+/* What the programs print, and how they exit. Results go to standard output, messages to error. */
+#ifndef TAC_CLI_OUTPUT_H
+#define TAC_CLI_OUTPUT_H
+
+#include "base/json.h"
+#include <tactus/content.h>
+
+enum {
+    TAC_EXIT_SUCCESS,
+    TAC_EXIT_NO, /* the answer is no: a difference, say */
+    TAC_EXIT_BAD_INPUT,
+    TAC_EXIT_FAILURE, /* of the network or the disk, or a refused join */
+};
+
+/* An object, opened. */
+tac_json tac_line_begin(void);
+/* Closes it, prints it as one line, flushes, and frees it. */
+void tac_line_print(tac_json *line);
+
+/* "warning: ..." on standard error. */
+TAC_PRINTF(1) void tac_warn(const char *format, ...);
+/* Prints the message, with --json also as {"error": ...}, and returns the exit status for it. */
+int tac_report_failure(bool json, const tac_error *error);
+/* For tac_content_desc.report. The context is not used. */
+void tac_print_diagnostic(void *context, const tac_diagnostic *diagnostic);
+
+/* The status to leave main with: a failure after all, if standard output could not be written. */
+int tac_finish_output(int status);
+
+#endif

@@ -1,0 +1,40 @@
+/* Recording a match to a file, as `tactus run` and `tactus-server` both do. */
+#ifndef TAC_CLI_RECORDING_H
+#define TAC_CLI_RECORDING_H
+
+#include "cli/options.h"
+#include <tactus/sim.h>
+
+typedef struct tac_recording_options {
+    const char *path;
+    int32_t tracks; /* the place of the word in --tracks */
+    bool overwrite;
+    tac_option table[4]; /* --record FILE, --tracks all|commands|none, --overwrite */
+} tac_recording_options;
+
+/* The table points into the struct, so it must stay where it is. */
+void tac_recording_options_init(tac_recording_options *options);
+
+typedef struct tac_recording tac_recording;
+
+/* Claims the file, so that a bad path is known before anyone joins. A live recording never makes a
+ * tick wait for the disk, makes up a fresh name if none is given, and warns on standard error of a
+ * disk that is filling or full. If nothing is to be recorded, `*recording` is NULL, which every
+ * function below accepts. */
+bool tac_recording_open(tac_recording **recording, const tac_recording_options *options,
+                        const char *game, bool live, tac_error *error);
+/* NULL if nothing is recorded. */
+const char *tac_recording_path(const tac_recording *recording);
+
+/* Once, before the first step. One name for each seat, from seat 1. */
+void tac_recording_start(tac_recording *recording, tac_sim *sim, const char *const *seat_names);
+/* Round each tac_sim_step. The commands, which must be of good form, stay valid until the second.
+ */
+void tac_recording_before_step(tac_recording *recording, const tac_command *commands,
+                               int32_t count);
+void tac_recording_after_step(tac_recording *recording, uint64_t hash);
+
+/* Completes the file, or removes it if the match never started. False if any write failed. */
+bool tac_recording_close(tac_recording *recording, tac_error *error);
+
+#endif

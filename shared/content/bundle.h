@@ -1,0 +1,39 @@
+/* Everything needed to load the same content again somewhere else. */
+#ifndef TAC_CONTENT_BUNDLE_H
+#define TAC_CONTENT_BUNDLE_H
+
+#include "base/pack.h"
+#include <tactus/content.h>
+
+typedef struct tac_file {
+    const char *name;
+    tac_bytes bytes;
+} tac_file;
+
+typedef struct tac_revision {
+    const char *component;
+    int32_t revision;
+} tac_revision;
+
+/* Zero is empty. */
+typedef struct tac_bundle {
+    TAC_ARRAY(tac_file) files;         /* the first is the entry */
+    const char *scenario;              /* "" if the game has none */
+    TAC_ARRAY(tac_param) params;       /* those that were given, as they were given */
+    TAC_ARRAY(tac_revision) revisions; /* of the native components that the game uses */
+    tac_arena arena;
+} tac_bundle;
+
+/* One array. */
+void tac_bundle_pack(const tac_bundle *bundle, tac_buffer *out);
+/* Reads that array, as the next of `items`, into an empty bundle. It copies everything. */
+void tac_bundle_unpack(tac_bundle *bundle, tac_items *items);
+void tac_bundle_free(tac_bundle *bundle);
+
+/* Reads from the bundle and from nowhere else. The bundle must outlive the result. */
+tac_files tac_bundle_files(const tac_bundle *bundle);
+
+/* Fails with TAC_ERROR_VERSION if `natives` lacks one of the bundle's revisions. */
+tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_error *error);
+
+#endif

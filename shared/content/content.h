@@ -1,0 +1,18 @@
+/* What the rest of the engine may ask of loaded content. Results live as long as the content. */
+#ifndef TAC_CONTENT_CONTENT_H
+#define TAC_CONTENT_CONTENT_H
+
+#include "content/bundle.h"
+#include "world/world.h"
+
+const tac_schema *tac_content_schema(const tac_content *content);
+const tac_bundle *tac_content_bundle(const tac_content *content);
+const struct tac_rules *tac_content_rules(const tac_content *content);
+
+/* How many seats the chosen scenario takes. */
+typedef struct tac_seat_range {
+    int32_t min, max;
+} tac_seat_range;
+tac_seat_range tac_content_seats(const tac_content *content);
+
+#endif

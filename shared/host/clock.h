@@ -1,0 +1,13 @@
+/* Time, and other things that differ from run to run. None of it may reach a simulation's state. */
+#ifndef TAC_HOST_CLOCK_H
+#define TAC_HOST_CLOCK_H
+
+#include <tactus/base.h>
+
+/* Never goes back. */
+int64_t tac_clock_ns(void);
+void tac_sleep_ns(int64_t duration_ns);
+/* Under 2^32, so that it is short to type and exact in any JSON reader. */
+uint64_t tac_fresh_seed(void);
+
+#endif

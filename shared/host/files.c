@@ -1,0 +1,50 @@
+/* Reading files. */
+#include "host/files.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/limits.h"
+
+enum { READ_BYTES = 64 << 10 };
+
+tac_path_kind tac_path_kind_of(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) return TAC_PATH_MISSING;
+    return S_ISDIR(status.st_mode) ? TAC_PATH_FOLDER : TAC_PATH_FILE;
+}
+
+bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error *error)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "cannot open %s: %s", path, strerror(errno));
+    out->size = 0;
+    for (size_t got = READ_BYTES; got == READ_BYTES && out->size <= max_size; out->size += got)
+        got = fread(tac_buffer_reserve(out, READ_BYTES), 1, READ_BYTES, file);
+    int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    if (cause)
+        return TAC_FAIL(error, cause == EISDIR ? TAC_ERROR_USAGE : TAC_ERROR_DISK,
+                        "cannot read %s: %s", path, strerror(cause));
+    return out->size <= max_size ||
+           TAC_FAIL(error, TAC_ERROR_LIMIT, "%s is larger than the limit of %zu MiB", path,
+                    max_size >> 20);
+}
+
+static bool read_from_folder(void *context, const char *name, tac_bytes *bytes, tac_error *error)
+{
+    tac_folder *folder = context;
+    tac_buffer path = {0};
+    tac_buffer_print(&path, "%s%s", folder->path, name);
+    bool found =
+        tac_file_read(tac_buffer_text(&path), TAC_MAX_CONTENT_BYTES, &folder->contents, error);
+    tac_buffer_free(&path);
+    *bytes = tac_buffer_bytes(&folder->contents);
+    return found;
+}
+
+tac_files tac_folder_files(tac_folder *folder) { return (tac_files){folder, read_from_folder}; }

@@ -1,0 +1,22 @@
+/* Reading whole files, and a folder as the source of a game's files. */
+#ifndef TAC_HOST_FILES_H
+#define TAC_HOST_FILES_H
+
+#include "base/bytes.h"
+#include <tactus/content.h>
+
+typedef enum tac_path_kind { TAC_PATH_MISSING, TAC_PATH_FOLDER, TAC_PATH_FILE } tac_path_kind;
+tac_path_kind tac_path_kind_of(const char *path);
+
+/* Replaces the buffer's contents. Messages name the path. */
+bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error *error);
+
+/* Set `path`, which is "" or ends in '/'. Release with tac_buffer_free(&folder.contents). */
+typedef struct tac_folder {
+    const char *path;
+    tac_buffer contents;
+} tac_folder;
+
+tac_files tac_folder_files(tac_folder *folder);
+
+#endif

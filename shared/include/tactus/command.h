@@ -1,0 +1,41 @@
+/* Commands: the only way in which anything outside a simulation can change it. */
+#ifndef TACTUS_COMMAND_H
+#define TACTUS_COMMAND_H
+
+#include <tactus/world.h>
+
+/* Kinds are numbered in the order of the game's declarations, after these two. Only a server gives
+ * these, on a seat's behalf. */
+enum { TAC_COMMAND_JOIN, TAC_COMMAND_LEAVE, TAC_COMMAND_FIRST_DECLARED };
+
+typedef struct tac_command {
+    int32_t kind;
+    int32_t seat;
+    uint32_t sequence; /* counts a seat's commands. It orders them, and changes no result. */
+    int32_t argument_count;
+    int32_t arguments[16]; /* in the order of their declaration */
+    int32_t unit_count;
+    const tac_entity *units;
+} tac_command;
+
+/* These numbers are part of the protocol. */
+typedef enum tac_refusal {
+    TAC_ACCEPTED,
+    TAC_REFUSED_MALFORMED, /* no such command or seat, or the wrong number of arguments or units */
+    TAC_REFUSED_ARGUMENT,  /* out of range, dead, or of the wrong type */
+    TAC_REFUSED_NOT_YOURS, /* another seat's unit, or a command that only a server gives */
+    TAC_REFUSED_CONDITION, /* one of the game's own requirements */
+    TAC_REFUSED_TIMING,    /* before the match or after it */
+    TAC_REFUSED_TOO_MANY,  /* more than a server takes from one seat */
+} tac_refusal;
+
+/* What became of a command. A refused one has changed nothing. */
+typedef struct tac_verdict {
+    tac_refusal refusal;
+    char reason[156];
+} tac_verdict;
+
+/* The kind of the command with this name, or -1. */
+TAC_API int32_t tac_command_kind(const tac_world *world, const char *name);
+
+#endif

@@ -1,0 +1,114 @@
+/* Components written in C. The built-in ones use this and nothing else.
+ *
+ * An update must be a pure function of the fields that it declares, the tick and tac_step_random.
+ * Whatever it keeps elsewhere is a cache, which the engine may drop between any two ticks. */
+#ifndef TACTUS_COMPONENT_H
+#define TACTUS_COMPONENT_H
+
+#include <tactus/world.h>
+
+/* The order of a tick is commands, these phases, removals and spawns. */
+typedef enum tac_phase {
+    TAC_PHASE_SENSING = -2,
+    TAC_PHASE_DECIDERS,
+    TAC_PHASE_BEHAVIOURS, /* zero, and so the default */
+    TAC_PHASE_MOVEMENT,
+    TAC_PHASE_EVENTS,
+} tac_phase;
+
+typedef struct tac_field_desc {
+    const char *name;
+    tac_kind kind;
+    int32_t initial; /* the default value */
+    bool shared;     /* stored once per type */
+    int32_t max;     /* above zero, the field is a list of this capacity */
+    tac_send send;
+    const char *labels; /* of an enumeration, with spaces between */
+    /* "Component.field": a field that this one is added to on each tick. It makes deltas smaller.
+     */
+    const char *advances;
+} tac_field_desc;
+
+typedef enum tac_access {
+    TAC_READ,         /* in the rows being updated */
+    TAC_WRITE,        /* likewise, and read as well */
+    TAC_READ_OTHERS,  /* on any entity, through tac_step_read or tac_step_tables */
+    TAC_WRITE_OTHERS, /* on any entity, through tac_step_write */
+} tac_access;
+
+/* A dependency, by name. A component whose field is used in one's own rows is thereby required. */
+typedef struct tac_use {
+    const char *field; /* "Component.field" */
+    tac_access access;
+} tac_use;
+
+/* Some rows of one table. Every array starts at the first of them. */
+typedef struct tac_rows {
+    int32_t type;
+    int32_t count;
+    const tac_entity *ids;
+    const int32_t *owners;
+    tac_mask active;          /* leave other rows as they are: some of them are empty */
+    const tac_values *fields; /* one for each use, in order; all zero where it does not apply */
+} tac_rows;
+
+/* One run of one component. Lent for the length of the call. */
+typedef struct tac_step tac_step;
+
+typedef struct tac_component_desc {
+    const char *name;
+    int32_t revision; /* raise it whenever results change; replays record it */
+    tac_phase phase;
+    const char *requires_components; /* names, with spaces between */
+    const tac_field_desc *fields;
+    int32_t field_count;
+    const tac_use *uses;
+    int32_t use_count;
+    /* The component whose tables tac_step_tables gives. */
+    const char *observes;
+
+    /* Each of these may be NULL. */
+    void (*begin)(tac_step *step); /* once a tick, before the updates, if there will be any */
+    void (*update)(tac_step *step, const tac_rows *rows);
+    bool whole_tables; /* give `update` each table in one piece */
+    void *(*create_cache)(void);
+    void (*destroy_cache)(void *cache);
+} tac_component_desc;
+
+/* The components that a game may name. They must outlive whatever is loaded with them. */
+typedef struct tac_natives {
+    const tac_component_desc *const *items;
+    int32_t count;
+} tac_natives;
+
+/* How writes to one field of one entity are combined. They apply in this order. */
+typedef enum tac_combine {
+    TAC_COMBINE_SET, /* the writer with the lowest id wins */
+    TAC_COMBINE_ADD,
+    TAC_COMBINE_MIN,
+    TAC_COMBINE_MAX,
+} tac_combine;
+
+/* The tick being computed. */
+TAC_API int32_t tac_step_tick(const tac_step *step);
+TAC_API void *tac_step_cache(const tac_step *step);
+/* Whether vector code may be used. It must give the same bits. */
+TAC_API bool tac_step_simd(const tac_step *step);
+/* 32 random bits. Give each call in the component its own `ordinal`. */
+TAC_API uint32_t tac_step_random(const tac_step *step, tac_entity entity, uint32_t ordinal);
+
+/* `use` is a place in the descriptor's list. Reads see values from before this component began. */
+TAC_API int32_t tac_step_read(const tac_step *step, tac_entity entity, int32_t use);
+/* The tables that have the observed component, whole, with it as their mask. */
+TAC_API const tac_rows *tac_step_tables(const tac_step *step, int32_t *count);
+/* Applied when this component has finished. */
+TAC_API void tac_step_write(tac_step *step, tac_entity writer, tac_entity entity, int32_t use,
+                            tac_combine combine, int32_t value);
+
+/* These are applied at the end of the tick. */
+TAC_API void tac_step_spawn(tac_step *step, tac_entity spawner, int32_t type, int32_t owner);
+/* Gives a field of the entity just spawned a value. The use is TAC_WRITE_OTHERS. */
+TAC_API void tac_step_spawn_value(tac_step *step, int32_t use, int32_t value);
+TAC_API void tac_step_remove(tac_step *step, tac_entity entity);
+
+#endif

@@ -1,0 +1,48 @@
+/* Loading a game from its XML. */
+#ifndef TACTUS_CONTENT_H
+#define TACTUS_CONTENT_H
+
+#include <tactus/component.h>
+
+/* Where a game's files come from. Names are relative to the first file's folder, with '/'. */
+typedef struct tac_files {
+    void *context;
+    /* The bytes are lent until the next call. */
+    bool (*read)(void *context, const char *name, tac_bytes *bytes, tac_error *error);
+} tac_files;
+
+typedef struct tac_param {
+    const char *name, *value;
+} tac_param;
+
+/* Lent for the length of the call that reports it. */
+typedef struct tac_diagnostic {
+    bool is_warning;
+    const char *file;
+    int32_t line, column; /* from 1; the column counts characters */
+    const char *message;
+    const char *excerpt; /* two lines: the source, and a mark under the place */
+} tac_diagnostic;
+
+typedef struct tac_content_desc {
+    tac_files files;
+    const char *entry;  /* the first file; NULL is "game.xml" */
+    const char *folder; /* put before file names in messages; may be NULL */
+    tac_natives natives;
+    const char *scenario; /* NULL is the first */
+    const tac_param *params;
+    int32_t param_count;
+    /* Called for every mistake and warning, in the order of the files. May be NULL. */
+    void (*report)(void *context, const tac_diagnostic *diagnostic);
+    void *report_context;
+} tac_content_desc;
+
+/* A game, checked and resolved for one scenario and one set of parameters. It never changes, so any
+ * number of simulations and threads may share it. */
+typedef struct tac_content tac_content;
+
+/* NULL on failure. For TAC_ERROR_CONTENT the message is the first mistake that was reported. */
+TAC_API tac_content *tac_content_load(const tac_content_desc *desc, tac_error *error);
+TAC_API void tac_content_destroy(tac_content *content);
+
+#endif

@@ -1,0 +1,23 @@
+/* Who can write a field: the answer comes from declarations, with no run. */
+#ifndef TAC_LOGIC_WRITERS_H
+#define TAC_LOGIC_WRITERS_H
+
+#include "world/schema.h"
+
+typedef struct tac_writer {
+    bool is_command;
+    const char *name; /* of the component or command */
+    const char *file; /* as named in the bundle; NULL for a native component */
+    int32_t line;
+} tac_writer;
+
+typedef TAC_ARRAY(tac_writer) tac_writers;
+
+struct tac_rules;
+/* Appends them in the order in which a tick runs them. */
+void tac_field_writers(const struct tac_rules *rules, int32_t field, tac_writers *out);
+/* Likewise for the rule that switches a component on one type. */
+void tac_switch_writers(const struct tac_rules *rules, int32_t type, int32_t component,
+                        tac_writers *out);
+
+#endif

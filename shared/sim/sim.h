@@ -1,0 +1,39 @@
+/* What the rest of the engine may ask of a simulation, beyond the public API. */
+#ifndef TAC_SIM_SIM_H
+#define TAC_SIM_SIM_H
+
+#include "content/content.h"
+#include <tactus/sim.h>
+
+const tac_content *tac_sim_content(const tac_sim *sim);
+uint64_t tac_sim_seed(const tac_sim *sim);
+int32_t tac_sim_seats(const tac_sim *sim);
+bool tac_sim_simd(const tac_sim *sim);
+/* For planting a fault on purpose. Nothing else may write to it. */
+tac_world *tac_sim_tamper(tac_sim *sim);
+
+/* How often something was dropped at a limit since the simulation was made. Not state. */
+typedef struct tac_sim_losses {
+    int64_t spawns, list_items;
+} tac_sim_losses;
+tac_sim_losses tac_sim_lost(const tac_sim *sim);
+
+/* A tick in pieces, for tools that look between them. tac_sim_step runs every stage in order:
+ * stage 0 is the commands, each component that does anything has one, and the last is removals and
+ * spawns. Only stage 0 reads the commands. */
+int32_t tac_sim_stage_count(const tac_sim *sim);
+const char *tac_sim_stage_name(const tac_sim *sim, int32_t stage);
+void tac_sim_run_stage(tac_sim *sim, int32_t stage, const tac_command *commands, int32_t count);
+
+/* Makes the simulation, slowly, look for `fixed` results that do not fit. */
+void tac_sim_watch_overflow(tac_sim *sim);
+typedef struct tac_overflow {
+    int32_t tick;
+    tac_entity entity;
+    const char *file; /* as named in the bundle */
+    int32_t line, column;
+} tac_overflow;
+/* The first that it saw, or NULL. */
+const tac_overflow *tac_sim_first_overflow(const tac_sim *sim);
+
+#endif

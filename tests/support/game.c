@@ -1,0 +1,68 @@
+/* Games for tests. */
+#include "game.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "cli/match.h"
+#include <tactus/kit.h>
+
+tac_content *try_xml(const char *xml, tac_content_desc desc, tac_error *error)
+{
+    tac_file file = {"game.xml", {(const uint8_t *)xml, strlen(xml)}};
+    tac_bundle bundle = {.files = {&file, 1}};
+    desc.files = tac_bundle_files(&bundle);
+    if (!desc.natives.count) desc.natives = tac_kit();
+    return tac_content_load(&desc, error);
+}
+
+tac_content *load_xml(const char *xml)
+{
+    tac_error error;
+    tac_content *content = try_xml(xml, (tac_content_desc){0}, &error);
+    cr_assert(content, "%s", error.message);
+    return content;
+}
+
+tac_content *load_shipped(const char *game, const char *scenario, const char *params)
+{
+    tac_match_options options = {.scenario = scenario};
+    char *words = tac_duplicate(params ? params : "");
+    char *rest = NULL;
+    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        TAC_APPEND(options.params, word);
+    tac_error error;
+    tac_content *content = tac_game_open(game, &options, NULL, NULL, &error);
+    tac_match_options_free(&options);
+    free(words);
+    cr_assert(content, "%s", error.message);
+    return content;
+}
+
+tac_sim *start_sim(const tac_content *content, uint64_t seed, int32_t seats)
+{
+    tac_error error;
+    tac_sim *sim =
+        tac_sim_create(&(tac_sim_desc){.content = content, .seed = seed, .seats = seats}, &error);
+    cr_assert(sim, "%s", error.message);
+    return sim;
+}
+
+void end_sim(tac_sim *sim)
+{
+    tac_content *content = (tac_content *)tac_sim_content(sim);
+    tac_sim_destroy(sim);
+    tac_content_destroy(content);
+}
+
+void run_ticks(tac_sim *sim, int32_t count)
+{
+    while (count--) tac_sim_step(sim, NULL, 0);
+}
+
+int32_t value_of(const tac_sim *sim, tac_entity entity, const char *name)
+{
+    int32_t field = tac_world_field(tac_sim_world(sim), name);
+    cr_assert_geq(field, 0, "there is no field %s", name);
+    return tac_world_get(tac_sim_world(sim), entity, field);
+}

@@ -1,0 +1,22 @@
+/* Games for tests. Each of these fails the test if it cannot do its job. */
+#ifndef TESTS_SUPPORT_GAME_H
+#define TESTS_SUPPORT_GAME_H
+
+#include "sim/sim.h"
+
+/* A game from XML, with the built-in components. */
+tac_content *load_xml(const char *xml);
+/* The same with other natives, and returning NULL on failure. */
+tac_content *try_xml(const char *xml, tac_content_desc desc, tac_error *error);
+/* A shipped game. `params` is NULL, or like "count=500 spacing=60". */
+tac_content *load_shipped(const char *game, const char *scenario, const char *params);
+
+tac_sim *start_sim(const tac_content *content, uint64_t seed, int32_t seats);
+/* Destroys the simulation and its content. */
+void end_sim(tac_sim *sim);
+void run_ticks(tac_sim *sim, int32_t count);
+
+/* `name` is "Component.field". */
+int32_t value_of(const tac_sim *sim, tac_entity entity, const char *name);
+
+#endif
