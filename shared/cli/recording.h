@@ -33,6 +33,8 @@ void tac_recording_start(tac_recording *recording, tac_sim *sim, const char *con
 void tac_recording_before_step(tac_recording *recording, const tac_command *commands,
                                int32_t count);
 void tac_recording_after_step(tac_recording *recording, uint64_t hash);
+/* Whether it has given up, so that going on would record nothing. */
+bool tac_recording_failed(const tac_recording *recording);
 
 /* Completes the file, or removes it if the match never started. False if any write failed. */
 bool tac_recording_close(tac_recording *recording, tac_error *error);
