@@ -29,10 +29,15 @@ void tac_pack_bool(tac_buffer *out, bool value)
         msgpack_pack_false(PACKER(out));
 }
 
+void tac_pack_string(tac_buffer *out, tac_bytes text)
+{
+    msgpack_pack_str(PACKER(out), text.size);
+    tac_buffer_append(out, text.data, text.size);
+}
+
 void tac_pack_text(tac_buffer *out, const char *text)
 {
-    msgpack_pack_str(PACKER(out), strlen(text));
-    tac_buffer_append(out, text, strlen(text));
+    tac_pack_string(out, (tac_bytes){(const uint8_t *)text, strlen(text)});
 }
 
 void tac_pack_bytes(tac_buffer *out, tac_bytes bytes)

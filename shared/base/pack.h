@@ -10,6 +10,8 @@ void tac_pack_bool(tac_buffer *out, bool value);
 void tac_pack_int(tac_buffer *out, int64_t value);
 void tac_pack_unsigned(tac_buffer *out, uint64_t value);
 void tac_pack_text(tac_buffer *out, const char *text);
+/* Text that has no terminator. */
+void tac_pack_string(tac_buffer *out, tac_bytes text);
 void tac_pack_bytes(tac_buffer *out, tac_bytes bytes);
 /* An array of integers. */
 void tac_pack_ints(tac_buffer *out, const int32_t *values, int32_t count);
