@@ -120,7 +120,7 @@ static int32_t pick_units(tac_player *player, const tac_world *world,
     if (!units->count) return 0;
     int32_t most = tac_min(tac_min(signature->max_units, MOST_UNITS), units->count);
     int32_t count = tac_dice_roll(&player->dice, 1, most);
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count && i < units->count; i++) {
         int32_t other = tac_dice_roll(&player->dice, i, units->count - 1);
         tac_entity unit = units->items[other];
         units->items[other] = units->items[i];
