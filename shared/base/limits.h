@@ -27,7 +27,7 @@ enum {
     TAC_MAX_ARGUMENTS = 16,
     TAC_MAX_UNITS = 16384, /* in one command */
 
-    TAC_MAX_PACKED_OBJECTS = 1 << 23, /* in one MessagePack value; each takes 24 bytes to hold */
+    TAC_MAX_PACKED_OBJECTS = 10 << 20, /* in one MessagePack value; each takes 24 bytes to hold */
 };
 
 #endif
