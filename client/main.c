@@ -8,6 +8,7 @@
 int main(int argc, char **argv)
 {
     static const tac_subcommand subcommands[] = {
+        {"check", "Report every mistake in a game's files.", tactus_check},
         {0},
     };
     if (argc == 2 && !strcmp(argv[1], "--version")) {

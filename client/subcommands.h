@@ -4,4 +4,6 @@
 
 #include "cli/options.h"
 
+int tactus_check(tac_arguments *arguments);
+
 #endif
