@@ -29,6 +29,14 @@ void tac_warn(const char *format, ...)
     tac_buffer_free(&text);
 }
 
+int tac_exit_status(const tac_error *error)
+{
+    if (error->status == TAC_ERROR_DIFFERENT) return TAC_EXIT_NO;
+    bool outside = error->status == TAC_ERROR_DISK || error->status == TAC_ERROR_NETWORK ||
+                   error->status == TAC_ERROR_REFUSED;
+    return outside ? TAC_EXIT_FAILURE : TAC_EXIT_BAD_INPUT;
+}
+
 int tac_report_failure(bool json, const tac_error *error)
 {
     fflush(stdout);
@@ -38,9 +46,7 @@ int tac_report_failure(bool json, const tac_error *error)
         tac_json_text(&line, "error", error->message);
         tac_line_print(&line);
     }
-    bool outside = error->status == TAC_ERROR_DISK || error->status == TAC_ERROR_NETWORK ||
-                   error->status == TAC_ERROR_REFUSED;
-    return outside ? TAC_EXIT_FAILURE : TAC_EXIT_BAD_INPUT;
+    return tac_exit_status(error);
 }
 
 void tac_print_diagnostic(void *context, const tac_diagnostic *diagnostic)

@@ -29,4 +29,12 @@ bool tac_snapshot_restore(tac_world *world, tac_bytes snapshot, tac_error *error
 /* Moves the world on one tick. */
 bool tac_delta_apply(tac_world *world, tac_bytes delta, tac_error *error);
 
+/* The same, telling `meter` how many of the bytes each column took. It may be NULL. */
+typedef struct tac_delta_meter {
+    void *context;
+    void (*count)(void *context, int32_t type, int32_t column, size_t bytes);
+} tac_delta_meter;
+bool tac_delta_apply_metered(tac_world *world, tac_bytes delta, const tac_delta_meter *meter,
+                             tac_error *error);
+
 #endif

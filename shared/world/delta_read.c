@@ -53,7 +53,8 @@ static void read_blocks(tac_world *world, int32_t type_number, int32_t column, t
 
 /* The limit on size binds the whole world once it is read. On the way, a table may grow before
  * another has shrunk, so twice as much is allowed. */
-static void read_table(tac_world *world, int32_t type_number, tac_cursor *in)
+static void read_table(tac_world *world, int32_t type_number, tac_cursor *in,
+                       const tac_delta_meter *meter)
 {
     const tac_type *type = &world->schema->types.items[type_number];
     tac_table *table = &world->tables[type_number];
@@ -69,7 +70,10 @@ static void read_table(tac_world *world, int32_t type_number, tac_cursor *in)
 
     for (uint32_t column = 0; !in->failed && (column = tac_cursor_varint(in));) {
         in->failed = column > (uint32_t)type->column_count;
-        if (!in->failed) read_blocks(world, type_number, (int32_t)column - 1, in);
+        if (in->failed) return;
+        size_t left = in->left;
+        read_blocks(world, type_number, (int32_t)column - 1, in);
+        if (meter) meter->count(meter->context, type_number, (int32_t)column - 1, left - in->left);
     }
 }
 
@@ -87,11 +91,11 @@ static bool enter_new_ids(tac_world *world, int32_t type)
     return true;
 }
 
-static bool read_tables(tac_world *world, tac_cursor *in)
+static bool read_tables(tac_world *world, tac_cursor *in, const tac_delta_meter *meter)
 {
     for (uint32_t last = 0, type = 0; !in->failed && (type = tac_cursor_varint(in)); last = type) {
         if (type <= last || type > (uint32_t)world->schema->types.count) return false;
-        read_table(world, (int32_t)type - 1, in);
+        read_table(world, (int32_t)type - 1, in, meter);
     }
     const tac_table *own = &world->tables[TAC_WORLD_TYPE];
     if (in->failed || in->left || world->value_count > TAC_MAX_STATE_VALUES) return false;
@@ -108,7 +112,7 @@ bool tac_snapshot_restore(tac_world *world, tac_bytes snapshot, tac_error *error
     tac_cursor in = tac_cursor_of(snapshot);
     uint32_t tick = tac_cursor_varint(&in);
     tac_world_clear(world);
-    if (tick <= TAC_MAX_TICK && read_tables(world, &in)) {
+    if (tick <= TAC_MAX_TICK && read_tables(world, &in, NULL)) {
         world->tick = (int32_t)tick;
         return true;
     }
@@ -119,10 +123,16 @@ bool tac_snapshot_restore(tac_world *world, tac_bytes snapshot, tac_error *error
 
 bool tac_delta_apply(tac_world *world, tac_bytes delta, tac_error *error)
 {
+    return tac_delta_apply_metered(world, delta, NULL, error);
+}
+
+bool tac_delta_apply_metered(tac_world *world, tac_bytes delta, const tac_delta_meter *meter,
+                             tac_error *error)
+{
     tac_cursor in = tac_cursor_of(delta);
     int32_t tick = world->tick + 1;
     tac_world_clear_dirty(world);
-    if (tick <= TAC_MAX_TICK && read_tables(world, &in)) {
+    if (tick <= TAC_MAX_TICK && read_tables(world, &in, meter)) {
         world->tick = tick;
         return true;
     }

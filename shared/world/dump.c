@@ -56,13 +56,18 @@ void tac_dump_components(tac_json *json, const char *key, const tac_world *world
     tac_json_end_object(json);
 }
 
-void tac_dump_entity(tac_json *json, const char *key, const tac_world *world, tac_entity entity)
+void tac_dump_identity(tac_json *json, const tac_world *world, tac_entity entity)
 {
-    tac_json_begin_object(json, key);
     tac_json_int(json, "id", entity);
     tac_json_text(json, "type", tac_world_type_name(world, tac_world_type_of(world, entity)));
     tac_json_text(json, "name", tac_world_name_of(world, entity));
     tac_json_int(json, "owner", tac_world_owner(world, entity));
+}
+
+void tac_dump_entity(tac_json *json, const char *key, const tac_world *world, tac_entity entity)
+{
+    tac_json_begin_object(json, key);
+    tac_dump_identity(json, world, entity);
     tac_dump_components(json, "components", world, entity);
     tac_json_end_object(json);
 }

@@ -14,6 +14,8 @@ void tac_dump_field(tac_json *json, const char *key, const tac_world *world, tac
 /* An object with a member for each component. TAC_WORLD_ID gives the world's own. */
 void tac_dump_components(tac_json *json, const char *key, const tac_world *world,
                          tac_entity entity);
+/* The members id, type, name and owner, into an object that is open. */
+void tac_dump_identity(tac_json *json, const tac_world *world, tac_entity entity);
 /* An object with id, type, name, owner and components. */
 void tac_dump_entity(tac_json *json, const char *key, const tac_world *world, tac_entity entity);
 

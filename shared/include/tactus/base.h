@@ -32,7 +32,8 @@ typedef enum tac_status {
     TAC_ERROR_NOT_FOUND,
     TAC_ERROR_DISK,
     TAC_ERROR_NETWORK,
-    TAC_ERROR_REFUSED, /* the other end said no */
+    TAC_ERROR_REFUSED,   /* the other end said no */
+    TAC_ERROR_DIFFERENT, /* a replay that does not come out as it was recorded */
 } tac_status;
 
 /* A code for programs and a sentence for people. Pass NULL where neither is wanted. */
