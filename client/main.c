@@ -9,6 +9,8 @@ int main(int argc, char **argv)
 {
     static const tac_subcommand subcommands[] = {
         {"check", "Report every mistake in a game's files.", tactus_check},
+        {"run", "Play a match offline, as fast as it will go.", tactus_run},
+        {"replay", "Look into recorded matches, and test with them.", tactus_replay},
         {0},
     };
     if (argc == 2 && !strcmp(argv[1], "--version")) {

@@ -1,0 +1,41 @@
+/* Choosing entities and fields on the command line, for `dump` and `trace`. */
+#ifndef TACTUS_CLIENT_REPLAY_FILTER_H
+#define TACTUS_CLIENT_REPLAY_FILTER_H
+
+#include "cli/options.h"
+#include "world/dump.h"
+
+/* Of each kind of filter, any one must match; and every kind that is given must. */
+typedef struct filter {
+    tac_words entity_words, type_words, component_words, field_words;
+    int32_t owner;
+    bool owner_given;
+    tac_option table[6];
+
+    tac_ints ids, names; /* a name is the world's field that holds the entity */
+    bool *types;         /* NULL is all */
+    bool *fields;        /* likewise */
+    bool *components;    /* that have something to show */
+    bool *switches;      /* the components whose `enabled` is shown */
+} filter;
+
+/* The table points into the struct, so it must stay where it is. */
+void filter_init(filter *f);
+/* Looks the words up. An unknown one gets a suggestion. */
+bool filter_resolve(filter *f, const tac_schema *schema, tac_error *error);
+void filter_free(filter *f);
+
+/* Replaces `ids` with the living entities that match, in order. TAC_WORLD_ID comes first, if no
+ * filter rules it out. */
+void filter_entities(const filter *f, const tac_world *world, tac_ints *ids);
+
+/* Whether a flag of `types`, `fields`, `components` or `switches` is set. */
+static inline bool filter_shows(const bool *flags, int32_t number)
+{
+    return !flags || flags[number];
+}
+
+/* Appends "entity 7 (zombie)", with its name and owner if it has them; or "the world". */
+void print_entity(tac_buffer *out, const tac_world *world, tac_entity entity);
+
+#endif

@@ -1,0 +1,191 @@
+/* `tactus replay`: finds the subcommand, and does what they all do. */
+#include "tool.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "../subcommands.h"
+#include "host/files.h"
+
+int tactus_replay(tac_arguments *arguments)
+{
+    static const tac_subcommand subcommands[] = {
+        {"info", "Say what a replay holds, and whether it is whole.", replay_info},
+        {"dump", "Print the state at one tick.", replay_dump},
+        {"trace", "Follow an entity or a field over time.", replay_trace},
+        {"commands", "Print the commands as a script for 'tactus run'.", replay_commands},
+        {"stats", "Count actions, entities and bytes.", replay_stats},
+        {"verify", "Simulate replays again, and explain any difference.", replay_verify},
+        {"diff", "Find where two recordings part.", replay_diff},
+        {"shrink", "Make a match that fails a test as small as it will go.", replay_shrink},
+        {"rerecord", "Accept a deliberate change: record the same commands again.",
+         replay_rerecord},
+        {"strip", "Keep only commands and hashes.", replay_strip},
+        {"expand", "Rebuild the state track.", replay_expand},
+        {"cut", "Keep a range of ticks.", replay_cut},
+        {0},
+    };
+    return tac_subcommand_run("tactus replay", "Look into recorded matches, and test with them.",
+                              subcommands, arguments);
+}
+
+bool replay_file_open(replay_file *file, const char *path, tac_error *error)
+{
+    *file = (replay_file){path, tac_input_file_open(path, error)};
+    if (!file->input) return false;
+    file->replay = tac_replay_open(tac_input_file_storage(file->input), error);
+    if (file->replay) return true;
+    tac_error_prefix(error, "%s", path);
+    replay_file_close(file);
+    return false;
+}
+
+void replay_file_close(replay_file *file)
+{
+    tac_replay_close(file->replay);
+    tac_input_file_close(file->input);
+    *file = (replay_file){0};
+}
+
+bool replay_paths_gather(const tac_arguments *arguments, tac_paths *paths, tac_arena *arena,
+                         tac_error *error)
+{
+    for (int32_t i = 0; i < arguments->count; i++) {
+        const char *word = arguments->words[i];
+        int32_t before = paths->count;
+        if (tac_path_kind_of(word) != TAC_PATH_FOLDER)
+            TAC_APPEND(*paths, word);
+        else if (!tac_folder_list(word, TAC_REPLAY_EXTENSION, paths, arena, error))
+            return false;
+        if (paths->count == before)
+            return TAC_FAIL(error, TAC_ERROR_NOT_FOUND,
+                            "the folder %s holds no replays (" TAC_REPLAY_EXTENSION " files)",
+                            word);
+    }
+    return true;
+}
+
+static void print_mistake(void *context, const tac_diagnostic *diagnostic)
+{
+    if (!diagnostic->is_warning) tac_print_diagnostic(context, diagnostic);
+}
+
+tac_content *replay_game_load(const char *game, const tac_replay *replay, tac_error *error)
+{
+    const tac_bundle *bundle = tac_replay_header(replay)->bundle;
+    return tac_game_load(game,
+                         (tac_content_desc){.scenario = *bundle->scenario ? bundle->scenario : NULL,
+                                            .params = bundle->params.items,
+                                            .param_count = bundle->params.count,
+                                            .report = print_mistake},
+                         error);
+}
+
+int replay_tool_run(const tac_usage *usage, tac_arguments *arguments, void *options,
+                    bool (*work)(replay_tool *tool, tac_error *error))
+{
+    if (!tac_options_parse(usage, arguments)) return arguments->status;
+    tac_error error;
+    replay_file file;
+    if (!replay_file_open(&file, arguments->words[0], &error))
+        return tac_report_failure(arguments->json, &error);
+    replay_tool tool = {file.replay, tac_replay_header(file.replay),    arguments, arguments->json,
+                        options,     tac_progress_begin(usage->command)};
+    bool done = work(&tool, &error);
+    tac_progress_clear(&tool.progress);
+    if (!done && arguments->count == 1 && error.status != TAC_ERROR_USAGE &&
+        error.status != TAC_ERROR_DISK)
+        tac_error_prefix(&error, "%s", file.path);
+    replay_file_close(&file);
+    return done ? tool.status : tac_report_failure(arguments->json, &error);
+}
+
+void range_options_init(range_options *range)
+{
+    *range = (range_options){
+        .table = {
+            {"--from", "TICK", "The first tick (default: the replay's).", .number = &range->from,
+             .high = TAC_MAX_TICK, .given = &range->from_given},
+            {"--to", "TICK", "The last tick (default: the replay's).", .number = &range->to,
+             .high = TAC_MAX_TICK, .given = &range->to_given},
+        }};
+}
+
+bool range_resolve(range_options *range, const tac_replay *replay, tac_error *error)
+{
+    if (!range->from_given) range->from = tac_replay_first_tick(replay);
+    if (!range->to_given) range->to = tac_replay_last_tick(replay);
+    return tac_replay_check_tick(replay, range->from, error) &&
+           tac_replay_check_tick(replay, range->to, error) &&
+           (range->from <= range->to ||
+            TAC_FAIL(error, TAC_ERROR_USAGE, "--from %d is after --to %d", range->from, range->to));
+}
+
+void output_options_init(output_options *output)
+{
+    *output = (output_options){
+        .table = {
+            {"-o", "FILE", "Where to write the new replay.", .text = &output->path},
+            {"--output", "FILE", "The same.", .text = &output->path},
+            {"--overwrite", .help = "Replace that file if it exists.", .flag = &output->overwrite},
+        }};
+}
+
+tac_draft *output_open(const output_options *output, const replay_tool *tool, tac_error *error)
+{
+    if (!output->path)
+        tac_error_set(error, TAC_ERROR_USAGE, "say where to write the new replay, with -o FILE");
+    else if (tac_same_file(output->path, tool->arguments->words[0]))
+        tac_error_set(error, TAC_ERROR_USAGE, "%s is the input; write to another file",
+                      output->path);
+    else
+        return tac_draft_create(output->path, output->overwrite, error);
+    return NULL;
+}
+
+bool output_close(const output_options *output, replay_tool *tool, tac_draft *draft, bool written,
+                  tac_error *error)
+{
+    tac_progress_clear(&tool->progress);
+    if (!written) tac_draft_discard(draft);
+    if (!written || !tac_draft_commit(draft, error)) return false;
+
+    replay_file file;
+    tac_ending ending;
+    /* What went to a pipe cannot be read back, and needs no word. */
+    if (!replay_file_open(&file, output->path, NULL)) return true;
+    bool read = tac_replay_ending(file.replay, &ending, error);
+    uint64_t size = tac_replay_chunks(file.replay)->size;
+    if (read && tool->json) {
+        tac_json line = tac_line_begin();
+        tac_json_text(&line, "file", output->path);
+        tac_json_int(&line, "first_tick", tac_replay_first_tick(file.replay));
+        tac_json_int(&line, "ticks", ending.last.tick);
+        tac_json_hash(&line, "hash", ending.last.hash);
+        tac_json_unsigned(&line, "commands", ending.totals.commands);
+        tac_json_unsigned(&line, "bytes", size);
+        tac_line_print(&line);
+    } else if (read) {
+        printf("Wrote %s: ticks %d to %d, %" PRIu64 " command%s, %" PRIu64 " bytes.\n",
+               output->path, tac_replay_first_tick(file.replay), ending.last.tick,
+               ending.totals.commands, ending.totals.commands == 1 ? "" : "s", size);
+    }
+    replay_file_close(&file);
+    return read;
+}
+
+void print_text(tac_buffer *text)
+{
+    fputs(tac_buffer_text(text), stdout);
+    tac_buffer_free(text);
+}
+
+void print_duration(tac_buffer *out, int32_t ticks, int32_t tick_rate)
+{
+    int32_t seconds = ticks / tick_rate;
+    if (seconds >= 3600)
+        tac_buffer_print(out, "%d:%02d", seconds / 3600, seconds / 60 % 60);
+    else
+        tac_buffer_print(out, "%d", seconds / 60);
+    tac_buffer_print(out, ":%02d.%d", seconds % 60, ticks % tick_rate * 10 / tick_rate);
+}

@@ -1,0 +1,86 @@
+/* The subcommands of `tactus replay`, and what they have in common. */
+#ifndef TACTUS_CLIENT_REPLAY_TOOL_H
+#define TACTUS_CLIENT_REPLAY_TOOL_H
+
+#include "cli/match.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "host/disk.h"
+#include "replay/reader.h"
+#include <tactus/kit.h>
+
+int replay_commands(tac_arguments *arguments);
+int replay_cut(tac_arguments *arguments);
+int replay_diff(tac_arguments *arguments);
+int replay_dump(tac_arguments *arguments);
+int replay_expand(tac_arguments *arguments);
+int replay_info(tac_arguments *arguments);
+int replay_rerecord(tac_arguments *arguments);
+int replay_shrink(tac_arguments *arguments);
+int replay_stats(tac_arguments *arguments);
+int replay_strip(tac_arguments *arguments);
+int replay_trace(tac_arguments *arguments);
+int replay_verify(tac_arguments *arguments);
+
+/* Zero is closed. */
+typedef struct replay_file {
+    const char *path;
+    tac_input_file *input;
+    tac_replay *replay;
+} replay_file;
+
+bool replay_file_open(replay_file *file, const char *path, tac_error *error);
+void replay_file_close(replay_file *file);
+
+/* Files as they are named, and the replays under folders. A folder with none is an error. */
+bool replay_paths_gather(const tac_arguments *arguments, tac_paths *paths, tac_arena *arena,
+                         tac_error *error);
+/* GAME, with the replay's scenario and parameters. Mistakes in it are printed. */
+tac_content *replay_game_load(const char *game, const tac_replay *replay, tac_error *error);
+
+/* One run of a subcommand whose first operand is a replay. */
+typedef struct replay_tool {
+    tac_replay *replay;
+    const tac_header *header;
+    const tac_arguments *arguments;
+    bool json;
+    void *options;
+    tac_progress progress;
+    int status; /* to exit with, if the work succeeds */
+} replay_tool;
+
+/* Parses the arguments, opens the replay, does the work and reports its failure. */
+int replay_tool_run(const tac_usage *usage, tac_arguments *arguments, void *options,
+                    bool (*work)(replay_tool *tool, tac_error *error));
+
+/* --from and --to. Each table points into its struct, which must stay where it is. */
+typedef struct range_options {
+    int32_t from, to;
+    bool from_given, to_given;
+    tac_option table[3];
+} range_options;
+
+void range_options_init(range_options *range);
+/* Fills in the ends that were not given, and checks those that were. */
+bool range_resolve(range_options *range, const tac_replay *replay, tac_error *error);
+
+/* -o FILE and --overwrite. */
+typedef struct output_options {
+    const char *path;
+    bool overwrite;
+    tac_option table[4];
+} output_options;
+
+void output_options_init(output_options *output);
+/* It may not be the input. */
+tac_draft *output_open(const output_options *output, const replay_tool *tool, tac_error *error);
+/* Commits the replay if it was `written`, and says so. Otherwise it leaves nothing behind. */
+bool output_close(const output_options *output, replay_tool *tool, tac_draft *draft, bool written,
+                  tac_error *error);
+
+/* Prints it to standard output, and frees it. */
+void print_text(tac_buffer *text);
+/* As "1:02:03.5" or "2:03.5". */
+void print_duration(tac_buffer *out, int32_t ticks, int32_t tick_rate);
+
+#endif

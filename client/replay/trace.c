@@ -1,0 +1,184 @@
+/* tactus replay trace: how some values change over time. */
+#include <stdio.h>
+
+#include "base/random.h"
+#include "filter.h"
+#include "host/process.h"
+#include "replay/rerun.h"
+#include "tool.h"
+
+typedef struct trace_options {
+    filter filter;
+    range_options range;
+    bool every_tick;
+} trace_options;
+
+/* What a sample is of, besides a field. In this order, an entity's samples are sorted. */
+enum { ALIVE = -3, OWNER, ENABLED };
+
+typedef struct sample {
+    tac_entity entity;
+    int32_t component, field;
+    uint64_t digest; /* the value itself, unless it is a list */
+} sample;
+
+typedef TAC_ARRAY(sample) samples;
+
+static uint64_t digest_of(const tac_world *world, tac_entity entity, int32_t field)
+{
+    int32_t value = tac_world_get(world, entity, field);
+    uint64_t digest = (uint32_t)value;
+    for (int32_t i = 0; world->schema->fields.items[field].max && i < value; i++)
+        digest = tac_mix64(digest + 1) ^ (uint32_t)tac_list_get(world, entity, field, i);
+    return digest;
+}
+
+static void take_samples(const filter *f, const tac_world *world, tac_entity entity, samples *out)
+{
+    int32_t type_number = tac_world_type_of(world, entity);
+    if (entity > 0) TAC_APPEND(*out, (sample){entity, -1, ALIVE, (uint64_t)type_number});
+    if (entity > 0 && !f->fields)
+        TAC_APPEND(*out, (sample){entity, -1, OWNER, (uint32_t)tac_world_owner(world, entity)});
+    const tac_type *type = &world->schema->types.items[type_number];
+    for (const tac_part *part = type->parts; part < type->parts + type->part_count; part++) {
+        int32_t c = part->component;
+        const tac_component *component = &world->schema->components.items[c];
+        if (filter_shows(f->switches, c))
+            TAC_APPEND(*out, (sample){entity, c, ENABLED, tac_world_enabled(world, entity, c)});
+        for (int32_t field = component->first_field;
+             field < component->first_field + component->field_count; field++)
+            if (filter_shows(f->fields, field))
+                TAC_APPEND(*out, (sample){entity, c, field, digest_of(world, entity, field)});
+    }
+}
+
+static void write_value(tac_json *json, const char *key, const tac_world *world, sample s)
+{
+    if (s.field == ALIVE)
+        tac_json_bool(json, key, tac_world_locate(world, s.entity) != NULL);
+    else if (s.field == OWNER)
+        tac_json_int(json, key, tac_world_owner(world, s.entity));
+    else if (s.field == ENABLED)
+        tac_json_bool(json, key, s.digest);
+    else
+        tac_dump_field(json, key, world, s.entity, s.field);
+}
+
+static void print_sample(replay_tool *tool, const tac_world *world, sample s)
+{
+    static const char *const others[] = {"alive", "owner", "enabled"};
+    const tac_schema *schema = world->schema;
+    const char *component = s.component < 0 ? "Entity" : schema->components.items[s.component].name;
+    const char *field = s.field < 0 ? others[s.field - ALIVE] : schema->fields.items[s.field].name;
+    const char *type = tac_world_type_name(
+        world, s.field == ALIVE ? (int32_t)s.digest : tac_world_type_of(world, s.entity));
+    tac_json line = tool->json ? tac_line_begin() : (tac_json){0};
+    if (tool->json) {
+        tac_json_int(&line, "tick", world->tick);
+        tac_json_id(&line, "entity", tac_max(s.entity, 0));
+        tac_json_text(&line, "type", s.entity > 0 ? type : NULL);
+        tac_json_text(&line, "component", component);
+        tac_json_text(&line, "field", field);
+        write_value(&line, "value", world, s);
+        tac_line_print(&line);
+        return;
+    }
+    write_value(&line, NULL, world, s);
+    if (s.entity > 0)
+        printf("tick %-6d entity %d (%s)", world->tick, s.entity, type);
+    else
+        printf("tick %-6d the world", world->tick);
+    printf("  %s.%s = %s\n", component, field, tac_buffer_text(&line.text));
+    tac_buffer_free(&line.text);
+}
+
+static bool precedes(sample a, sample b)
+{
+    if (a.entity != b.entity) return a.entity < b.entity;
+    return a.component != b.component ? a.component < b.component : a.field < b.field;
+}
+
+/* Both lists are sorted, so one pass finds what came, went or changed. */
+static void print_changes(replay_tool *tool, const tac_world *world, const samples *before,
+                          const samples *now, bool everything)
+{
+    for (int32_t b = 0, n = 0; b < before->count || n < now->count;) {
+        if (n == now->count || (b < before->count && precedes(before->items[b], now->items[n]))) {
+            sample gone = before->items[b++];
+            if (gone.field == ALIVE && !tac_world_locate(world, gone.entity))
+                print_sample(tool, world, gone);
+            continue;
+        }
+        sample s = now->items[n++];
+        bool known = b < before->count && !precedes(s, before->items[b]);
+        bool same = known && before->items[b++].digest == s.digest;
+        /* Being alive is news only if it begins within the range. */
+        bool wanted = s.field == ALIVE
+                          ? !same && world->tick > ((trace_options *)tool->options)->range.from
+                          : !same || everything;
+        if (wanted) print_sample(tool, world, s);
+    }
+}
+
+static bool trace(replay_tool *tool, tac_error *error)
+{
+    trace_options *o = tool->options;
+    if (!filter_resolve(&o->filter, tool->header->schema, error) ||
+        !range_resolve(&o->range, tool->replay, error))
+        return false;
+    if (!o->filter.entity_words.count && !o->filter.fields && !o->filter.types &&
+        !o->filter.owner_given)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "say what to follow, with --entity or --field");
+    tool->progress.enabled &= !tac_stream_is_terminal(1); /* there, the lines show the progress */
+
+    tac_playback playback = {tool->replay, tac_kit()};
+    samples lists[2] = {0};
+    tac_ints ids = {0};
+    bool seen = false;
+    const tac_world *world = NULL;
+    for (int32_t tick = o->range.from; tick <= o->range.to && !ferror(stdout); tick++) {
+        world = tac_playback_seek(&playback, tick, error);
+        if (!world) break;
+        samples *now = &lists[tick % 2];
+        now->count = 0;
+        filter_entities(&o->filter, world, &ids);
+        for (int32_t i = 0; i < ids.count; i++) take_samples(&o->filter, world, ids.items[i], now);
+        print_changes(tool, world, &lists[(tick + 1) % 2], now, o->every_tick);
+        seen |= ids.count > 0;
+        tac_progress_update(&tool->progress, tick - o->range.from, o->range.to - o->range.from);
+    }
+    tac_progress_clear(&tool->progress);
+    if (world && !seen) tac_warn("nothing matches from tick %d to %d", o->range.from, o->range.to);
+    tool->status = seen ? TAC_EXIT_SUCCESS : TAC_EXIT_NO;
+    free(lists[0].items);
+    free(lists[1].items);
+    free(ids.items);
+    tac_rerun_close(&playback.rerun);
+    return world != NULL;
+}
+
+int replay_trace(tac_arguments *arguments)
+{
+    trace_options o = {0};
+    filter_init(&o.filter);
+    range_options_init(&o.range);
+    const tac_option options[] = {
+        {"", .table = o.filter.table},
+        {"", .table = o.range.table},
+        {"--every-tick", .help = "Print values that have not changed, too.", .flag = &o.every_tick},
+        {0},
+    };
+    const tac_usage usage = {
+        "tactus replay trace",
+        "FILE",
+        1,
+        1,
+        "Follows entities or fields over time: a line for each value at the "
+        "start, and then for each change, spawn and removal.",
+        "  tactus replay trace match.tacreplay --entity 7 --from 100 --to 120\n"
+        "  tactus replay trace match.tacreplay --owner 1 --field Health.hp\n",
+        options};
+    int status = replay_tool_run(&usage, arguments, &o, trace);
+    filter_free(&o.filter);
+    return status;
+}

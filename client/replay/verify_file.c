@@ -1,0 +1,171 @@
+/* Verifying one file, and giving an account of it. */
+#include "verify_file.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "host/files.h"
+#include "replay/rewrite.h"
+#include "replay/verify.h"
+
+enum { ARTIFACT_EXTRA_SECONDS = 10, MAX_ARTIFACT_NAME_BYTES = 200, MAX_ARTIFACT_COPIES = 1000 };
+
+/* So that a shell takes it as one word, and as a path. */
+static void print_shell_word(tac_buffer *out, const char *word)
+{
+    bool plain = *word != '\0';
+    for (const char *c = word; *c; c++) plain &= tac_name_span(c, 1) || strchr("-./+,:@%", *c);
+    tac_buffer_print(out, " %s%s", plain ? "" : "'", *word == '-' ? "./" : "");
+    for (const char *c = word; *c; c++)
+        tac_buffer_print(out, *c == '\'' ? "'\\''" : "%c", (uint8_t)*c < ' ' ? '?' : *c);
+    if (!plain) tac_buffer_byte(out, '\'');
+}
+
+void verify_print_command(const verify_options *options, const char *path, int32_t tick,
+                          tac_buffer *out)
+{
+    tac_buffer_print(out, "tactus replay verify");
+    print_shell_word(out, path);
+    if (options->game) {
+        tac_buffer_print(out, " --game");
+        print_shell_word(out, options->game);
+    }
+    if (options->paranoid) tac_buffer_print(out, " --paranoid");
+    if (options->match.simd == TAC_SIMD_OFF) tac_buffer_print(out, " --simd off");
+    if (tick >= 0) tac_buffer_print(out, " --ticks %d", tick);
+}
+
+static void add_parts(tac_json *line, const char *headline, const char *details,
+                      tac_buffer *account)
+{
+    tac_json_text(line, "message", headline);
+    tac_json_end_object(line);
+    const char *parts[ACCOUNT_PARTS] = {tac_buffer_text(&line->text), headline, details};
+    for (int i = 0; i < ACCOUNT_PARTS; i++)
+        tac_buffer_append(account, parts[i], strlen(parts[i]) + 1);
+    tac_buffer_free(&line->text);
+}
+
+void verify_account_failure(const char *path, const char *cause, const char *message,
+                            const char *details, tac_buffer *account)
+{
+    static const char *const unknown[] = {"ticks", "hash", "difference"};
+    tac_json line = tac_line_begin();
+    tac_json_text(&line, "file", path);
+    tac_json_bool(&line, "ok", false);
+    for (int32_t i = 0; i < TAC_COUNT(unknown); i++) tac_json_null(&line, unknown[i]);
+    tac_json_text(&line, "cause", cause);
+    tac_json_text(&line, "error", message);
+    add_parts(&line, message, details, account);
+}
+
+/* Named for the whole path, since files in different folders may share a name. */
+static void name_artifact(const verify_options *options, const char *path, int copy,
+                          tac_buffer *out)
+{
+    size_t length = strlen(path);
+    size_t ending = strlen(TAC_REPLAY_EXTENSION);
+    if (length > ending && !strcmp(path + length - ending, TAC_REPLAY_EXTENSION)) length -= ending;
+    size_t at = length > MAX_ARTIFACT_NAME_BYTES ? length - MAX_ARTIFACT_NAME_BYTES : 0;
+    at += strspn(path + at, "./");
+    out->size = 0;
+    tac_buffer_print(out, "%s/", options->artifacts);
+    for (; at < length; at++) tac_buffer_byte(out, path[at] == '/' ? '-' : (uint8_t)path[at]);
+    tac_buffer_print(out, copy > 1 ? ".actual-%d" : ".actual", copy);
+    tac_buffer_print(out, TAC_REPLAY_EXTENSION);
+}
+
+/* The run as this build makes it, to a little past the difference. */
+static bool save_artifact(const verify_options *options, const char *path, tac_rerun_desc rerun,
+                          int32_t tick, tac_buffer *name, tac_error *error)
+{
+    int copy = 1;
+    do {
+        name_artifact(options, path, copy++, name);
+    } while (!options->overwrite && copy <= MAX_ARTIFACT_COPIES &&
+             tac_path_kind_of(tac_buffer_text(name)) != TAC_PATH_MISSING);
+    tac_draft *draft = tac_draft_create(tac_buffer_text(name), options->overwrite, error);
+    if (!draft) return false;
+    int32_t extra = ARTIFACT_EXTRA_SECONDS * tac_replay_header(rerun.replay)->schema->tick_rate;
+    tac_rerecord_desc desc = {rerun, tac_min(tick + extra, tac_replay_last_tick(rerun.replay)),
+                              .has_state = true, .sink = tac_draft_sink(draft)};
+    tac_rerecording result;
+    bool written = tac_replay_rerecord(&desc, &result, error);
+    tac_notes_free(&result.refusals);
+    if (!written) tac_draft_discard(draft);
+    return written && tac_draft_commit(draft, error);
+}
+
+static void add_leads(const verify_options *options, const char *path, tac_rerun_desc rerun,
+                      int32_t tick, tac_json *line, tac_buffer *details)
+{
+    tac_buffer text = {0};
+    verify_print_command(options, path, tick, &text);
+    tac_json_text(line, "reproduce", tac_buffer_text(&text));
+    tac_buffer_print(details, "  To reproduce it:\n    %s\n", tac_buffer_text(&text));
+    tac_error error;
+    if (options->artifacts && save_artifact(options, path, rerun, tick, &text, &error)) {
+        tac_json_text(line, "artifact", tac_buffer_text(&text));
+        tac_buffer_print(details, "  This run is saved:\n    tactus replay diff");
+        print_shell_word(details, path);
+        print_shell_word(details, tac_buffer_text(&text));
+        tac_buffer_byte(details, '\n');
+    } else if (options->artifacts) {
+        tac_json_text(line, "artifact_error", error.message);
+        tac_buffer_print(details, "  This run could not be saved: %s\n", error.message);
+    }
+    tac_buffer_free(&text);
+}
+
+static void give_account(const verify_options *options, const char *path, tac_rerun_desc rerun,
+                         const tac_inquest *inquest, tac_buffer *account)
+{
+    tac_json line = tac_line_begin();
+    tac_buffer headline = {0};
+    tac_buffer details = {0};
+    tac_json_text(&line, "file", path);
+    tac_inquest_json(inquest, &line);
+    tac_inquest_headline(inquest, &headline);
+    tac_inquest_details(inquest, &details);
+    if (inquest->finding && inquest->finding != TAC_FOUND_DAMAGE)
+        add_leads(options, path, rerun, inquest->ticks, &line, &details);
+    add_parts(&line, tac_buffer_text(&headline), tac_buffer_text(&details), account);
+    tac_buffer_free(&headline);
+    tac_buffer_free(&details);
+}
+
+static void note_progress(void *context, int64_t tick, int64_t last_tick)
+{
+    tac_job_progress *progress = context;
+    progress->done = (int32_t)tick + 1;
+    progress->total = (int32_t)last_tick + 1;
+}
+
+int verify_file(const verify_options *options, const char *path, tac_job_progress *progress,
+                tac_buffer *account)
+{
+    tac_error error;
+    replay_file file;
+    tac_content *game = NULL;
+    tac_inquest inquest = {0};
+    bool answered =
+        replay_file_open(&file, path, &error) &&
+        (!options->game || (game = replay_game_load(options->game, file.replay, &error)));
+    tac_rerun_desc rerun = {file.replay, game, tac_kit(), options->match.simd == TAC_SIMD_OFF};
+    tac_check_desc desc = {{rerun.natives, game, rerun.portable, options->paranoid},
+                           options->match.ticks_given,
+                           options->match.ticks,
+                           {progress, note_progress}};
+    answered = answered && tac_replay_check(file.replay, &desc, &inquest, &error);
+    if (answered)
+        give_account(options, path, rerun, &inquest, account);
+    else
+        verify_account_failure(path, "error", error.message, "", account);
+    int status = !answered         ? tac_exit_status(&error)
+                 : inquest.finding ? TAC_EXIT_NO
+                                   : TAC_EXIT_SUCCESS;
+    tac_inquest_free(&inquest);
+    tac_content_destroy(game);
+    replay_file_close(&file);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* Verifying one file, which `tactus replay verify` does in a process of its own. */
+#ifndef TACTUS_CLIENT_REPLAY_VERIFY_FILE_H
+#define TACTUS_CLIENT_REPLAY_VERIFY_FILE_H
+
+#include "host/process.h"
+#include "tool.h"
+
+typedef struct verify_options {
+    const char *game, *artifacts;
+    bool paranoid, overwrite;
+    tac_match_options match; /* its ticks and engine settings */
+} verify_options;
+
+/* The parts of an account of one file. Each ends with a zero byte. */
+enum { ACCOUNT_JSON, ACCOUNT_HEADLINE, ACCOUNT_DETAILS, ACCOUNT_PARTS };
+
+/* Appends the account, and returns the exit status that this file calls for. */
+int verify_file(const verify_options *options, const char *path, tac_job_progress *progress,
+                tac_buffer *account);
+/* The account of a file that got no answer. `cause` is for programs, and `message` for people. */
+void verify_account_failure(const char *path, const char *cause, const char *message,
+                            const char *details, tac_buffer *account);
+/* Appends a command line that verifies just this file, as far as the tick unless that is -1. */
+void verify_print_command(const verify_options *options, const char *path, int32_t tick,
+                          tac_buffer *out);
+
+#endif
