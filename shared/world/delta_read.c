@@ -61,7 +61,7 @@ static void read_table(tac_world *world, int32_t type_number, tac_cursor *in,
     uint32_t rows = tac_cursor_varint(in);
     in->failed |= rows > TAC_MAX_ENTITIES ||
                   world->value_count + ((int64_t)rows - table->rows) * type->row_values >
-                      2 * (int64_t)TAC_MAX_STATE_VALUES;
+                      2 * world->max_values;
     if (in->failed) return;
     for (int32_t row = (int32_t)rows; row < table->rows; row++)
         tac_directory_leave(
@@ -98,7 +98,7 @@ static bool read_tables(tac_world *world, tac_cursor *in, const tac_delta_meter 
         read_table(world, (int32_t)type - 1, in, meter);
     }
     const tac_table *own = &world->tables[TAC_WORLD_TYPE];
-    if (in->failed || in->left || world->value_count > TAC_MAX_STATE_VALUES) return false;
+    if (in->failed || in->left || world->value_count > world->max_values) return false;
     if (own->rows != 1 || own->columns[TAC_COLUMN_ID].values[0] != TAC_WORLD_ID ||
         !tac_directory_fit(world))
         return false;

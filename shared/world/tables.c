@@ -9,6 +9,7 @@ tac_world *tac_world_create(const tac_schema *schema)
 {
     tac_world *world = TAC_NEW(tac_world);
     world->schema = schema;
+    world->max_values = TAC_MAX_STATE_VALUES;
     world->tables = tac_allocate((size_t)schema->types.count, sizeof(tac_table));
     world->directory = TAC_NEW(tac_place);
     return world;

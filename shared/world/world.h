@@ -35,6 +35,7 @@ struct tac_world {
     const tac_schema *schema; /* borrowed */
     int32_t tick;
     tac_table *tables;
+    int64_t max_values; /* that a decoder accepts; lower it for bytes whose size is known */
 
     /* Caches, which a decoder rebuilds. */
     tac_place *directory; /* indexed by id & directory_mask */
