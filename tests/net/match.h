@@ -1,0 +1,97 @@
+/* A whole match in one process: the real room and seats on the network in memory. */
+#ifndef TESTS_NET_MATCH_H
+#define TESTS_NET_MATCH_H
+
+#include <criterion/criterion.h>
+
+#include "net/room.h"
+#include "player/fault.h"
+#include "player/player.h"
+#include "support/game.h"
+#include "wire.h"
+
+/* Each seat has a keeper, whose Purse has a field of each `send` and a list. Its commands are
+ * `mix N`, whose result depends on order and which refuses 13, `note N`, `forget`, `hatch`, which
+ * spawns something short-lived, and `win`, which bots do not give. */
+tac_content *load_ledger(void);
+
+typedef struct match match;
+
+typedef struct client {
+    wire_quality quality;
+    tac_seat *seat;      /* NULL once it has left */
+    bool plays;          /* random commands; true at first */
+    bool paused;         /* it is not polled */
+    int32_t ms_per_tick; /* how slow it is */
+    tac_fault fault;
+    void (*on_tick)(match *m, struct client *self);
+
+    int32_t counts[TAC_SEAT_FAILED + 1];        /* of events, by kind */
+    tac_seat_event latest[TAC_SEAT_FAILED + 1]; /* likewise */
+    tac_player *player;
+    int64_t busy_until_ns;
+} client;
+
+/* A client that the test drives by hand. */
+typedef struct stranger {
+    wire_quality quality;
+    tac_transport transport;
+    tac_link link;
+    int32_t counts[TAC_MESSAGE_UNKNOWN];
+    tac_message latest[TAC_MESSAGE_UNKNOWN]; /* of what they borrow, only the sizes hold */
+    char reason[256];                        /* the last that it was given */
+    bool closed;
+} stranger;
+
+typedef struct ran_command {
+    int32_t tick, seat, kind, argument;
+} ran_command;
+
+struct match {
+    int64_t now_ns;
+    tac_watch watch;
+    wire *network;
+    tac_sim *sim;
+    const tac_world *world;
+    tac_room *room;
+    TAC_ARRAY(client *) clients;
+    TAC_ARRAY(stranger *) strangers;
+    tac_message_reader reader;
+    tac_commands commands;
+
+    int32_t counts[TAC_ROOM_ENDED + 1]; /* of the room's events, by kind */
+    char text[256];                     /* of the last that had one */
+    tac_ending ending;
+    TAC_ARRAY(ran_command) ran;
+    tac_difference differences[TAC_MAX_SEATS + 1]; /* each seat's last; only its tick if unknown */
+};
+
+/* With a seat for each player, and `more_seats`. It takes the content. */
+match *match_create(tac_content *content, tac_room_desc desc, int32_t more_seats);
+void match_destroy(match *m);
+
+/* Both run for a moment, so that seats go in the order of the calls. */
+client *match_join(match *m, tac_sync sync);
+client *match_join_with(match *m, tac_seat_desc desc, wire_quality quality, int32_t fault_tick);
+void match_leave(client *c);
+
+void match_run_ms(match *m, int32_t duration_ms);
+void match_run_to_tick(match *m, int32_t tick);
+/* Until the room has closed, and the clients have had time to notice. */
+void match_finish(match *m);
+
+/* The client finished, on the room's last tick, with the hash of what it should be shown. */
+void assert_agrees(match *m, const client *c, tac_sync sync);
+
+/* A command of the ledger game to the keeper of seat `owner`. `unit` holds its id. */
+tac_command keeper_command(const match *m, const char *name, int32_t argument, int32_t owner,
+                           tac_entity *unit);
+
+stranger *stranger_connect(match *m);
+/* Says hello and ready, and runs for a moment. */
+stranger *stranger_join(match *m, tac_sync sync);
+void stranger_send(stranger *s, const tac_message *message);
+void stranger_send_packet(stranger *s, tac_channel channel, const void *packet, size_t size);
+void assert_dismissed(const stranger *s, tac_parting parting, const char *words);
+
+#endif

@@ -1,0 +1,158 @@
+/* Who is let into a room, and what becomes of those who misbehave. */
+#include "match.h"
+
+static stranger *say_hello(match *m, int32_t version, const char *name)
+{
+    stranger *s = stranger_connect(m);
+    stranger_send(s, &(tac_message){TAC_MESSAGE_HELLO, version, .name = tac_bytes_of_text(name)});
+    match_run_ms(m, 2);
+    return s;
+}
+
+Test(admission, each_refusal_has_its_reason)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
+    assert_dismissed(say_hello(m, 2, ""), TAC_PARTING_VERSION, "the client version 2");
+    assert_dismissed(say_hello(m, 0, ""), TAC_PARTING_VERSION, "the client version 0");
+    stranger *future = stranger_connect(m);
+    const uint8_t other_fields[] = {0, 0x93, TAC_MESSAGE_HELLO, 9, 0x80};
+    stranger_send_packet(future, TAC_CHANNEL_CONTROL, other_fields, sizeof other_fields);
+    match_run_ms(m, 2);
+    assert_dismissed(future, TAC_PARTING_VERSION, "the client version 9");
+
+    char name[65] = {0};
+    assert_dismissed(say_hello(m, 1, memset(name, 'a', 64)), TAC_PARTING_NAME, "63 bytes");
+    assert_dismissed(say_hello(m, 1, "a\033[2J"), TAC_PARTING_NAME, "control codes");
+    assert_dismissed(say_hello(m, 1, "a\xc2\x9b"), TAC_PARTING_NAME, "control codes");
+    assert_dismissed(say_hello(m, 1, "a\xff"), TAC_PARTING_MALFORMED, "malformed");
+
+    stranger *seated = say_hello(m, 1, "Zoë \"的\"");
+    cr_assert_str_eq(m->text, "Zoë \"的\"");
+    assert_dismissed(say_hello(m, 1, ""), TAC_PARTING_FULL, "full");
+    stranger_send(seated, &(tac_message){TAC_MESSAGE_READY});
+    match_run_ms(m, 2);
+    assert_dismissed(say_hello(m, 1, ""), TAC_PARTING_STARTED, "already started");
+    const tac_error *error = &match_join(m, TAC_SYNC_MIRROR)->latest[TAC_SEAT_FAILED].error;
+    cr_assert(error->status == TAC_ERROR_REFUSED && strstr(error->message, "already started"));
+    match_destroy(m);
+}
+
+Test(admission, a_seat_that_is_left_before_the_start_is_free_again)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 2, .last_tick = 5}, 0);
+    match_leave(match_join(m, TAC_SYNC_MIRROR));
+    match_run_ms(m, 2);
+    stranger *never_ready = say_hello(m, 1, "");
+    match_run_ms(m, 10010);
+    assert_dismissed(never_ready, TAC_PARTING_TIMEOUT, "10000 ms");
+    client *c = match_join(m, TAC_SYNC_LOCKSTEP);
+    match_join(m, TAC_SYNC_MIRROR);
+    match_finish(m);
+    assert_agrees(m, c, TAC_SYNC_LOCKSTEP);
+    cr_assert_eq(tac_seat_status_of(c->seat).seat, 1);
+    cr_assert(tac_list_get(m->world, TAC_WORLD_ID, TAC_MATCH_PRESENT, 0));
+    match_destroy(m);
+}
+
+Test(admission, silent_connections_cannot_keep_a_player_out)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1, .last_tick = 110}, 0);
+    for (int32_t i = 0; i < TAC_MAX_CONNECTIONS; i++) stranger_connect(m);
+    match_run_ms(m, 1);
+    client *c = match_join(m, TAC_SYNC_MIRROR);
+    match_finish(m);
+    assert_agrees(m, c, TAC_SYNC_MIRROR);
+    assert_dismissed(m->strangers.items[0], TAC_PARTING_FULL, "256 connections");
+    assert_dismissed(m->strangers.items[1], TAC_PARTING_TIMEOUT, "did not say hello");
+    match_destroy(m);
+}
+
+Test(admission, sixty_four_players_agree)
+{
+    match *m = match_create(load_ledger(),
+                            (tac_room_desc){.players = 64, .unclocked = true, .last_tick = 60}, 0);
+    for (int32_t i = 0; i < 64; i++) match_join(m, (tac_sync)(i % 8 == 0));
+    match_finish(m);
+    for (int32_t i = 0; i < 64; i++) assert_agrees(m, m->clients.items[i], (tac_sync)(i % 8 == 0));
+    cr_assert_eq(m->counts[TAC_ROOM_DESYNC], 0);
+    match_destroy(m);
+}
+
+Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
+{
+    static const struct {
+        tac_channel channel;
+        uint8_t size, packet[8];
+    } cases[] = {
+        {TAC_CHANNEL_CONTROL, 0, {0}},
+        {TAC_CHANNEL_CONTROL, 3, {2, 0x91, TAC_MESSAGE_READY}},
+        {TAC_CHANNEL_CONTROL, 6, {0, 0xdd, 0x7f, 0xff, 0xff, 0xff}}, /* a vast array */
+        {TAC_CHANNEL_CONTROL, 3, {0, 0x91, 99}},
+        {TAC_CHANNEL_CONTROL, 4, {0, 0x91, TAC_MESSAGE_READY, 0}},
+        {TAC_CHANNEL_CONTROL, 4, {0, 0x92, TAC_MESSAGE_TURN, 100}},
+        {TAC_CHANNEL_CONTROL, 6, {0, 0x94, TAC_MESSAGE_HELLO, 1, 0, 0xa0}},
+        {TAC_CHANNEL_STREAM, 3, {0, 0x91, TAC_MESSAGE_READY}},
+        {TAC_CHANNEL_STREAM, 3, {0, 0x91, TAC_MESSAGE_START}},
+    };
+    tac_room_desc desc = {.players = TAC_COUNT(cases) + 2, .pace = TAC_PACE_STRICT, .last_tick = 9};
+    match *m = match_create(load_ledger(), desc, 0);
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++) stranger_join(m, TAC_SYNC_MIRROR);
+    stranger *endless = stranger_join(m, TAC_SYNC_MIRROR);
+    client *c = match_join(m, TAC_SYNC_LOCKSTEP);
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++)
+        stranger_send_packet(m->strangers.items[i], cases[i].channel, cases[i].packet,
+                             cases[i].size);
+    static const uint8_t more[TAC_MAX_PACKET_BYTES] = {1};
+    for (int32_t i = 0; i < 9; i++)
+        stranger_send_packet(endless, TAC_CHANNEL_CONTROL, more, sizeof more);
+    match_finish(m);
+    for (int32_t i = 0; i < m->strangers.count; i++)
+        assert_dismissed(m->strangers.items[i], TAC_PARTING_MALFORMED, "the client sent");
+    assert_agrees(m, c, TAC_SYNC_LOCKSTEP);
+    cr_assert_lt(m->now_ns, TAC_MILLISECONDS(1000));
+    match_destroy(m);
+}
+
+static bool hear_nothing(void *context, tac_arrival *arrival)
+{
+    (void)context;
+    (void)arrival;
+    return false;
+}
+
+Test(admission, a_flood_whose_answers_go_unread_is_cut_off)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
+    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+    s->transport.receive = hear_nothing;
+    for (int32_t i = 1; i <= 50000; i++)
+        stranger_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = i});
+    match_run_ms(m, 100);
+    cr_assert(strstr(m->text, "faster than it reads"), "%s", m->text);
+    cr_assert_eq(m->world->tick, 2);
+    match_destroy(m);
+}
+
+/* Sanitizers do most of the checking here. */
+Test(admission, damaged_packets_either_way_harm_only_that_client)
+{
+    int32_t harmed = 0;
+    for (uint64_t seed = 1; seed <= 150; seed++) {
+        cr_log_info("seed %d", (int)seed);
+        tac_room_desc desc = {.players = 2, .unclocked = true, .last_tick = 60, .timeout_ms = 600};
+        match *m = match_create(load_ledger(), desc, 0);
+        client *healthy = match_join(m, TAC_SYNC_LOCKSTEP);
+        client *victim = match_join_with(m, (tac_seat_desc){.sync = (tac_sync)(seed % 2)},
+                                         (wire_quality){.damage_one_in = 25, .dice = {seed}}, 20);
+        match_run_ms(m, 700);
+        if (!m->counts[TAC_ROOM_STARTED]) match_join(m, TAC_SYNC_MIRROR);
+        match_run_ms(m, 3000);
+        tac_room_stop(m->room);
+        match_finish(m);
+        harmed += victim->counts[TAC_SEAT_FAILED];
+        cr_assert(healthy->counts[TAC_SEAT_FINISHED] && !healthy->counts[TAC_SEAT_DESYNC],
+                  "seed %d: %s", (int)seed, healthy->latest[TAC_SEAT_FAILED].error.message);
+        match_destroy(m);
+    }
+    cr_assert_gt(harmed, 50);
+}

@@ -1,0 +1,176 @@
+/* Commands on their way through a room. */
+#include "match.h"
+
+static void give(stranger *s, int32_t sequence, int32_t tick, tac_command command)
+{
+    stranger_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = sequence, .tick = tick,
+                                    .command = command});
+}
+
+static void assert_refused(match *m, stranger *s, int32_t sequence, tac_refusal refusal,
+                           const char *words)
+{
+    match_run_ms(m, 60);
+    cr_assert_eq(s->latest[TAC_MESSAGE_REFUSAL].sequence, sequence, "expected '%s'", words);
+    cr_assert_eq(s->latest[TAC_MESSAGE_REFUSAL].code, (int32_t)refusal, "%s", s->reason);
+    cr_assert(strstr(s->reason, words), "expected '%s' in '%s'", words, s->reason);
+    cr_assert_not(s->closed);
+}
+
+Test(commands, run_on_the_next_tick_by_seat_and_then_sequence)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 2}, 1);
+    stranger *first = stranger_join(m, TAC_SYNC_MIRROR);
+    stranger *second = stranger_join(m, TAC_SYNC_MIRROR);
+    match_run_to_tick(m, 5);
+    tac_entity units[3] = {0};
+    tac_verdict verdict;
+    tac_command own = keeper_command(m, "mix", 31, 3, &units[2]);
+    cr_assert(tac_room_give(m->room, &own, &verdict));
+    own.seat = 1;
+    cr_assert_not(tac_room_give(m->room, &own, &verdict));
+    give(second, 1, 5, keeper_command(m, "mix", 21, 2, &units[1]));
+    match_run_ms(m, 5);
+    give(first, 4, 1000, keeper_command(m, "mix", 11, 1, &units[0]));
+    give(first, 9, 0, keeper_command(m, "mix", 12, 1, &units[0]));
+    match_run_to_tick(m, 6);
+
+    const int32_t expected[] = {11, 12, 21, 31};
+    cr_assert_eq(m->ran.count, 4);
+    for (int32_t i = 0; i < 4; i++) cr_assert_eq(m->ran.items[i].argument, expected[i]);
+    cr_assert_eq(value_of(m->sim, units[0], "Purse.gold"), 1112);
+    match_destroy(m);
+}
+
+Test(commands, a_refused_one_changes_nothing_and_its_sender_is_told_why)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 2}, 0);
+    stranger *s = stranger_join(m, TAC_SYNC_LOCKSTEP);
+    tac_entity unit = 0;
+    tac_command good = keeper_command(m, "mix", 1, 1, &unit);
+    give(s, 1, 0, good);
+    assert_refused(m, s, 1, TAC_REFUSED_TIMING, "has not started");
+    stranger *other = stranger_join(m, TAC_SYNC_LOCKSTEP);
+
+    give(s, 2, 0, (tac_command){99});
+    assert_refused(m, s, 2, TAC_REFUSED_MALFORMED, "no command number 99");
+    give(s, 3, 0, (tac_command){TAC_COMMAND_LEAVE});
+    assert_refused(m, s, 3, TAC_REFUSED_NOT_YOURS, "only the server gives leave");
+    give(s, 4, 0, keeper_command(m, "mix", 100, 1, &unit));
+    assert_refused(m, s, 4, TAC_REFUSED_ARGUMENT, "from 0 to 99");
+    give(s, 5, 0, keeper_command(m, "mix", 13, 1, &unit));
+    assert_refused(m, s, 5, TAC_REFUSED_CONDITION, "that is unlucky");
+    give(s, 5, 0, good);
+    assert_refused(m, s, 5, TAC_REFUSED_MALFORMED, "must rise");
+    give(s, 6, 0, keeper_command(m, "mix", 1, 2, &unit));
+    assert_refused(m, s, 6, TAC_REFUSED_NOT_YOURS, "not yours");
+    const uint8_t text_for_a_command[] = {0, 0x94, TAC_MESSAGE_COMMAND, 7, 0, 0xa1, 'x'};
+    stranger_send_packet(s, TAC_CHANNEL_CONTROL, text_for_a_command, sizeof text_for_a_command);
+    assert_refused(m, s, 7, TAC_REFUSED_MALFORMED, "a command is [kind");
+
+    tac_sim *untouched = start_sim(tac_sim_content(m->sim), 7, 2);
+    run_ticks(untouched, m->world->tick);
+    cr_assert_eq(tac_sim_hash(m->sim), tac_sim_hash(untouched));
+    cr_assert_eq(other->counts[TAC_MESSAGE_REFUSAL], 0);
+    tac_sim_destroy(untouched);
+    match_destroy(m);
+}
+
+Test(commands, a_seat_is_bounded_in_commands_and_in_units_for_each_tick)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 2}, 0);
+    client *witness = match_join(m, TAC_SYNC_LOCKSTEP);
+    witness->plays = false;
+    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+    tac_entity *units = tac_allocate(TAC_MAX_UNITS, sizeof *units);
+    tac_command command = keeper_command(m, "mix", 1, 2, units);
+    for (int32_t sequence = 1; sequence <= 65; sequence++) give(s, sequence, 0, command);
+    assert_refused(m, s, 65, TAC_REFUSED_TOO_MANY, "64 commands a tick");
+    cr_assert_eq(m->ran.count, 64);
+
+    /* Ids this long make the largest message, and a selection may hold the dead. */
+    for (int32_t i = 1; i < TAC_MAX_UNITS; i++) units[i] = 1000000 + i;
+    command.unit_count = TAC_MAX_UNITS;
+    for (int32_t sequence = 66; sequence <= 68; sequence++) give(s, sequence, 0, command);
+    assert_refused(m, s, 68, TAC_REFUSED_TOO_MANY, "32768 units");
+    cr_assert(m->ran.count == 66 && s->counts[TAC_MESSAGE_REFUSAL] == 2);
+    tac_room_stop(m->room);
+    match_finish(m);
+    assert_agrees(m, witness, TAC_SYNC_LOCKSTEP);
+    cr_assert_eq(witness->counts[TAC_SEAT_DESYNC], 0);
+    free(units);
+    match_destroy(m);
+}
+
+Test(commands, one_that_the_end_overtakes_is_refused)
+{
+    match *m = match_create(
+        load_ledger(), (tac_room_desc){.players = 1, .pace = TAC_PACE_STRICT, .last_tick = 1}, 0);
+    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+    tac_entity unit = 0;
+    give(s, 1, 0, keeper_command(m, "mix", 1, 1, &unit));
+    stranger_send(s, &(tac_message){TAC_MESSAGE_TURN});
+    assert_refused(m, s, 1, TAC_REFUSED_TIMING, "ended first");
+    match_destroy(m);
+}
+
+Test(commands, a_seat_hears_of_a_refusal_by_its_number)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
+    client *c = match_join(m, TAC_SYNC_MIRROR);
+    c->plays = false;
+    match_run_to_tick(m, 2);
+    tac_entity unit = 0;
+    tac_verdict verdict;
+    tac_command command = keeper_command(m, "mix", 100, 1, &unit);
+    cr_assert(!tac_seat_give(c->seat, &command, &verdict) &&
+              verdict.refusal == TAC_REFUSED_ARGUMENT);
+    command.arguments[0] = 12;
+    cr_assert_eq(tac_seat_give(c->seat, &command, &verdict), 1);
+    command.arguments[0] = 13;
+    cr_assert_eq(tac_seat_give(c->seat, &command, &verdict), 2);
+    match_run_to_tick(m, 4);
+    cr_assert(c->counts[TAC_SEAT_REFUSED] == 1 && c->latest[TAC_SEAT_REFUSED].sequence == 2);
+    cr_assert(strstr(c->latest[TAC_SEAT_REFUSED].verdict.reason, "that is unlucky"));
+    match_destroy(m);
+}
+
+Test(player, gives_a_few_rightful_commands_a_second_and_the_same_on_a_view)
+{
+    tac_sim *sim = start_sim(load_shipped("zombies", NULL, NULL), 3, 2);
+    const tac_world *world = tac_sim_world(sim);
+    tac_world *view = tac_world_create(world->schema);
+    tac_player *players[] = {tac_player_create(world->schema, 2, 9),
+                             tac_player_create(world->schema, 2, 9)};
+    tac_commands given[2] = {0};
+    tac_buffer bytes[2] = {0};
+    int32_t total = 0;
+    for (int32_t tick = 0; tick < 30 * world->schema->tick_rate; tick++) {
+        tac_snapshot_write(world, tac_sight_of_seat(world->schema, 2), &bytes[0]);
+        cr_assert(tac_snapshot_restore(view, tac_buffer_bytes(&bytes[0]), NULL));
+        for (int32_t p = 0; p < 2; p++) {
+            tac_commands_clear(&given[p]);
+            tac_player_think(players[p], p ? view : world, &given[p]);
+            bytes[p].size = 0;
+            for (int32_t i = 0; i < given[p].count; i++)
+                tac_command_pack(&given[p].items[i], &bytes[p]);
+        }
+        cr_assert(bytes[0].size == bytes[1].size &&
+                  (!bytes[0].size || !memcmp(bytes[0].data, bytes[1].data, bytes[0].size)));
+        bytes[0].size = 0;
+        tac_verdict verdict;
+        for (int32_t i = 0; i < given[0].count; i++, total++)
+            cr_assert(tac_command_check_form(world->schema, &given[0].items[i], &verdict) &&
+                          tac_command_check_rights(world, &given[0].items[i], &verdict),
+                      "%s", verdict.reason);
+        tac_sim_step(sim, given[0].items, given[0].count);
+    }
+    cr_assert(total >= 45 && total <= 120, "%d in 30 seconds", total);
+    for (int32_t p = 0; p < 2; p++) {
+        tac_player_destroy(players[p]);
+        tac_commands_free(&given[p]);
+        tac_buffer_free(&bytes[p]);
+    }
+    tac_world_destroy(view);
+    end_sim(sim);
+}

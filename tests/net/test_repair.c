@@ -1,0 +1,146 @@
+/* Desyncs: finding the first difference, and restoring the client. */
+#include <tactus/kit.h>
+
+#include "base/random.h"
+#include "match.h"
+#include "net/replica.h"
+
+static client *join_faulty(match *m, tac_sync sync, int32_t latency_ms, int32_t fault_tick)
+{
+    return match_join_with(m, (tac_seat_desc){.sync = sync, .natives = tac_kit()},
+                           (wire_quality){latency_ms}, fault_tick);
+}
+
+static void assert_found(match *m, const client *c, tac_sync sync, int32_t tick)
+{
+    assert_agrees(m, c, sync);
+    cr_assert_eq(tac_seat_status_of(c->seat).desyncs, 1);
+    const tac_difference *found = &m->differences[tac_seat_status_of(c->seat).seat];
+    cr_assert_eq(found->tick, tick);
+    cr_assert_eq(found->entity, c->fault.entity, "%s", m->text);
+    cr_assert_str_eq(found->component, c->fault.component);
+    cr_assert_str_eq(found->field, c->fault.field);
+    cr_assert_str_neq(found->expected, found->actual);
+}
+
+/* The first and last ticks, and those round the start of a chapter of the room's history. */
+Test(repair, names_the_planted_fault_on_any_tick_and_pace)
+{
+    static const int32_t ticks[] = {0, 1, 127, 128, 129, 256, 299, 300};
+    for (int32_t i = 0; i < 2 * TAC_COUNT(ticks); i++) {
+        int32_t tick = ticks[i / 2];
+        tac_room_desc desc = {
+            .players = 3, .pace = (tac_pace)(i % 2), .speed = 10 * TAC_ONE, .last_tick = 300};
+        match *m = match_create(load_ledger(), desc, 0);
+        client *mirror = join_faulty(m, TAC_SYNC_MIRROR, 12, tick);
+        client *lockstep = join_faulty(m, TAC_SYNC_LOCKSTEP, 7, tick);
+        client *healthy = match_join(m, TAC_SYNC_LOCKSTEP);
+        match_finish(m);
+        assert_found(m, mirror, TAC_SYNC_MIRROR, tick);
+        assert_found(m, lockstep, TAC_SYNC_LOCKSTEP, tick);
+        assert_agrees(m, healthy, TAC_SYNC_LOCKSTEP);
+        cr_assert_eq(healthy->counts[TAC_SEAT_TICK], 300);
+        cr_assert_eq(m->counts[TAC_ROOM_DESYNC], 2);
+        match_destroy(m);
+    }
+}
+
+Test(repair, a_client_too_far_back_for_a_comparison_is_still_restored)
+{
+    match *m = match_create(
+        load_ledger(), (tac_room_desc){.players = 1, .speed = 50 * TAC_ONE, .last_tick = 900}, 0);
+    client *c = join_faulty(m, TAC_SYNC_MIRROR, 200, 10);
+    match_finish(m);
+    assert_agrees(m, c, TAC_SYNC_MIRROR);
+    cr_assert(m->differences[1].tick == 10 && strstr(m->text, "too long ago"), "%s", m->text);
+    match_destroy(m);
+}
+
+static void always_tamper(void *context, tac_world *world, tac_sight sight)
+{
+    (void)context;
+    tac_fault_plant(&(tac_fault){5}, world, sight);
+}
+
+Test(repair, a_client_that_cannot_be_repaired_gives_up_and_the_match_goes_on)
+{
+    match *m = match_create(
+        load_ledger(), (tac_room_desc){.players = 2, .pace = TAC_PACE_STRICT, .last_tick = 40}, 0);
+    client *broken = match_join(m, TAC_SYNC_LOCKSTEP);
+    client *healthy = match_join(m, TAC_SYNC_LOCKSTEP);
+    tac_seat_set_tamperer(broken->seat, always_tamper, NULL);
+    match_finish(m);
+    cr_assert(strstr(broken->latest[TAC_SEAT_FAILED].error.message, "still wrong after 3 repairs"));
+    assert_agrees(m, healthy, TAC_SYNC_LOCKSTEP);
+    match_destroy(m);
+}
+
+Test(repair, crying_desync_earns_a_keyframe_a_second)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
+    stranger *s = stranger_join(m, TAC_SYNC_LOCKSTEP);
+    for (int32_t i = 0; i < 250; i++) {
+        stranger_send(s, &(tac_message){TAC_MESSAGE_DESYNC});
+        stranger_send(s,
+                      &(tac_message){TAC_MESSAGE_EVIDENCE, .snapshot = tac_bytes_of_text("junk")});
+        match_run_ms(m, 10);
+    }
+    cr_assert_eq(s->counts[TAC_MESSAGE_KEYFRAME], 3);
+    cr_assert(strstr(m->text, "cannot be read"), "%s", m->text);
+    match_destroy(m);
+}
+
+Test(repair, evidence_cannot_declare_a_world_far_larger_than_the_match)
+{
+    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
+    stranger *s = stranger_join(m, TAC_SYNC_LOCKSTEP);
+    tac_replica vast = {.view = tac_world_create(m->world->schema), .sight = TAC_SIGHT_ALL};
+    tac_world_begin(vast.view, 1);
+    tac_table_resize(vast.view, tac_schema_type(m->world->schema, "mayfly"), 10000);
+    tac_buffer copy = {0};
+    tac_replica_write(&vast, &copy);
+    stranger_send(s, &(tac_message){TAC_MESSAGE_DESYNC});
+    stranger_send(s, &(tac_message){TAC_MESSAGE_EVIDENCE, .snapshot = tac_buffer_bytes(&copy)});
+    match_run_ms(m, 10);
+    cr_assert(strstr(m->text, "cannot be read"), "%s", m->text);
+    tac_buffer_free(&copy);
+    tac_replica_free(&vast);
+    match_destroy(m);
+}
+
+Test(repair, random_matches_converge)
+{
+    for (uint64_t seed = 1; seed <= 30; seed++) {
+        cr_log_info("seed %d", (int)seed);
+        tac_dice dice = {seed};
+        tac_room_desc desc = {.players = 3, .speed = 4 * TAC_ONE, .last_tick = 150};
+        desc.pace = (tac_pace)tac_dice_roll(&dice, 0, 1);
+        desc.unclocked = tac_dice_roll(&dice, 0, 1);
+        match *m = match_create(load_ledger(), desc, 0);
+        tac_sync syncs[3];
+        for (int32_t i = 0; i < 3; i++) {
+            syncs[i] = (tac_sync)tac_dice_roll(&dice, 0, 1);
+            int32_t latency_ms = tac_dice_roll(&dice, 0, 30);
+            join_faulty(m, syncs[i], latency_ms, tac_dice_roll(&dice, 0, 200));
+        }
+        for (int32_t spell = 0; spell < 12; spell++) {
+            client *c = m->clients.items[tac_dice_roll(&dice, 0, 2)];
+            c->quality.bytes_per_ms = tac_dice_roll(&dice, 0, 20);
+            c->quality.cut = tac_dice_roll(&dice, 0, 1);
+            match_run_ms(m, tac_dice_roll(&dice, 1, 400));
+            c->quality.cut = false;
+        }
+        match_finish(m);
+        int32_t planted = 0;
+        for (int32_t i = 0; i < 3; i++) {
+            const client *c = m->clients.items[i];
+            cr_assert(c->counts[TAC_SEAT_FINISHED], "seed %d: %s", (int)seed,
+                      c->latest[TAC_SEAT_FAILED].error.message);
+            if (c->fault.planted) assert_found(m, c, syncs[i], c->fault.tick);
+            assert_agrees(m, c, syncs[i]);
+            planted += c->fault.planted;
+        }
+        cr_assert_eq(m->counts[TAC_ROOM_DESYNC], planted, "seed %d", (int)seed);
+        match_destroy(m);
+    }
+}

@@ -1,0 +1,27 @@
+/* A network in memory, on a clock that the test moves: the twin of tactus/udp.h. */
+#ifndef TESTS_NET_WIRE_H
+#define TESTS_NET_WIRE_H
+
+#include "base/random.h"
+#include <tactus/net.h>
+
+/* What one client's connection is like, both ways. It may be changed at any time. */
+typedef struct wire_quality {
+    int32_t latency_ms;
+    int32_t bytes_per_ms;  /* shared by the channels, as ENet's window is; 0 is no limit */
+    bool cut;              /* nothing arrives until this is cleared */
+    int32_t damage_one_in; /* packets has a byte changed, as no real transport would allow */
+    tac_dice dice;
+} wire_quality;
+
+typedef struct wire wire;
+
+/* It reads the time from `now_ns`. Both that and each quality must outlive it. */
+wire *wire_create(const int64_t *now_ns);
+void wire_destroy(wire *network);
+
+tac_transport wire_listen(wire *network);
+/* The client's end of a new connection. */
+tac_transport wire_connect(wire *network, wire_quality *quality);
+
+#endif
