@@ -7,5 +7,6 @@
 int tactus_check(tac_arguments *arguments);
 int tactus_replay(tac_arguments *arguments);
 int tactus_run(tac_arguments *arguments);
+int tactus_bot(tac_arguments *arguments);
 
 #endif
