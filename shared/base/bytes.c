@@ -37,6 +37,7 @@ void tac_buffer_varint(tac_buffer *buffer, uint32_t value)
 
 void tac_buffer_vprint(tac_buffer *buffer, const char *format, va_list arguments)
 {
+    TAC_ASSERT(format); /* or, under UBSan, GCC 12 warns of the null that its own check allows */
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, arguments);
