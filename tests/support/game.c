@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/match.h"
+#include "content/query.h"
 #include <tactus/kit.h>
 
 tac_content *try_xml(const char *xml, tac_content_desc desc, tac_error *error)
@@ -65,4 +66,17 @@ int32_t value_of(const tac_sim *sim, tac_entity entity, const char *name)
     int32_t field = tac_world_field(tac_sim_world(sim), name);
     cr_assert_geq(field, 0, "there is no field %s", name);
     return tac_world_get(tac_sim_world(sim), entity, field);
+}
+
+void expect_at(const tac_sim *sim, const char *expression, int line)
+{
+    tac_error error;
+    tac_buffer why = {0};
+    tac_query *query = tac_query_compile(tac_sim_content(sim), expression, NULL, &error);
+    cr_assert(query, "line %d: %s: %s", line, expression, error.message);
+    tac_query_explain(query, tac_sim_world(sim), &why);
+    cr_assert(tac_query_holds(query, tac_sim_world(sim)), "line %d, tick %d: %s, where %s", line,
+              tac_sim_world(sim)->tick, expression, tac_buffer_text(&why));
+    tac_buffer_free(&why);
+    tac_query_destroy(query);
 }

@@ -19,4 +19,8 @@ void run_ticks(tac_sim *sim, int32_t count);
 /* `name` is "Component.field". */
 int32_t value_of(const tac_sim *sim, tac_entity entity, const char *name);
 
+/* An expression of the game must be true now. */
+#define EXPECT(sim, expression) expect_at(sim, expression, __LINE__)
+void expect_at(const tac_sim *sim, const char *expression, int line);
+
 #endif

@@ -1,0 +1,279 @@
+/* Each mistake gets one message, with its cause and its exact place. */
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "games/games.h"
+#include "support/game.h"
+#include <tactus/kit.h>
+
+static void write_down(void *log, const tac_diagnostic *d)
+{
+    tac_buffer_print(log, "%s:%d:%d: %s%s\n", d->file, d->line, d->column,
+                     d->is_warning ? "warning: " : "", d->message);
+}
+
+/* A backquote in `marked` stands before the place where the one message must point. */
+static void expect_one(const char *before, const char *marked, const char *after,
+                       const char *message)
+{
+    tac_buffer xml = {0};
+    tac_buffer log = {0};
+    tac_buffer place = {0};
+    int at = (int)strcspn(marked, "`");
+    tac_buffer_print(&xml, "%s\n%.*s%s%s", before, at, marked, marked + at + 1, after);
+    tac_buffer_print(&place, "game.xml:2:%d: ", at + 1);
+    tac_content *content =
+        try_xml(tac_buffer_text(&xml),
+                (tac_content_desc){.report = write_down, .report_context = &log}, NULL);
+    const char *text = tac_buffer_text(&log);
+    bool right = !strncmp(text, tac_buffer_text(&place), place.size) && strstr(text, message) &&
+                 strchr(text, '\n') == text + log.size - 1;
+    cr_expect(right, "for %.200s\nexpected %s...%s\nbut got %s", marked, tac_buffer_text(&place),
+              message, text);
+    cr_expect_eq(content != NULL, !strncmp(message, "warning", 7), "%.200s", marked);
+    tac_content_destroy(content);
+    tac_buffer_free(&xml);
+    tac_buffer_free(&log);
+    tac_buffer_free(&place);
+}
+
+#define START                                                                                      \
+    "<game><param name='size' default='3'/><components><component name='Other'><field name='n' "   \
+    "type='int'/></component>"                                                                     \
+    "<component name='Health'><field name='hp' type='int'/><field name='f' type='fixed'/><field "  \
+    "name='who' type='entity'/>"                                                                   \
+    "<field name='list' type='int' max='2'/><field name='most' type='int' shared='true'/><field "  \
+    "name='mood' type='enum' values='calm angry'/>"
+#define TYPE "</component></components><types><type name='t'><component class='Health' as='life'>"
+#define END                                                                                        \
+    "</component></type></types><scenario name='s'><spawn type='t' "                               \
+    "name='boss'/></scenario></game>"
+
+Test(mistakes, in_rules)
+{
+    static const char *const cases[][2] = {
+        {"Health.`hpp < 40", "Health has no field 'hpp'; did you mean 'hp'?"},
+        {"1 &lt; 2 &amp; 3 < 4 & <!-- x --> `Helth.hp > 1", "did you mean 'Health'?"},
+        {"<![CDATA[ 1 < 2 && `health.hp > 1]]>", "did you mean 'Health'?"},
+        {"`Other.n > 1", "'t' has no Other component"},
+        {"@boss.`Other.n > 1", "'t' has no Other component"},
+        {"`hp > 1", "did you mean 'Health.hp'?"},
+        {"`size > 1", "did you mean '$size'?"},
+        {"`$sise > 1", "did you mean 'size'?"},
+        {"`@bos.life.hp > 1", "did you mean 'boss'?"},
+        {"`Health.hp + 1", "expected true or false, but this is an int"},
+        {"`true + 1 > 0", "expected a number"},
+        {"Health.who = `3", "expected an entity, but this is an int"},
+        {"Health.mood = `angyr", "did you mean 'angry'?"},
+        {"`Health.list > 1", "list is a list"},
+        {"Health.`hp[0] > 1", "hp is not a list"},
+        {"`mni(1, 2) > 1", "did you mean 'min'?"},
+        {"`abs(1, 2) > 1", "abs() takes 1 argument, not 2"},
+        {"Health.hp > 1`,5", "decimal comma"},
+        {"Health.hp > `99999999999", "out of range"},
+        {"Health.f + `40000 > 1", "out of range"},
+        {"(Health.hp > 1`", "expected ')'"},
+        {"Health.hp > `> 1", "expected a value, but found '>'"},
+        {"Health.hp `1", "expected an operator"},
+        {"self.type = `\u2018t\u2019", "curly quote"},
+        {"self.type = `big-Health.hp", "single quotes"},
+        {"`seat.Health.hp > 0", "seat-type"},
+        {"Health.f > `Health.hp / 2", "warning: an int divided by an int"},
+    };
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++)
+        expect_one(START TYPE "<activation>", cases[i][0], "</activation>" END, cases[i][1]);
+}
+
+Test(mistakes, in_components)
+{
+    static const char *const cases[][2] = {
+        {"<`feild name='x' type='int'/>", "did you mean 'field'?"},
+        {"<field `nmae='x' type='int'/>", "did you mean 'name'?"},
+        {"<`field name='x'/>", "needs the attribute 'type'"},
+        {"<field name='x' type='`float'/><set field='x' to='1.5'/>", "did you mean 'fixed'?"},
+        {"<field name='`hp' type='int'/>", "declared already, at game.xml:1"},
+        {"<field name='`hit-points' type='int'/>", "hyphen"},
+        {"<field name='`enabled' type='bool'/>", "reserved"},
+        {"<field name='x' type='`text'/>", "must be shared"},
+        {"<field name='x' type='int' shared='`yes'/>", "one of false true"},
+        {"<field name='x' type='int' default='`tick'/>", "must be a constant"},
+        {"<field name='x' type='int' max='`0'/>", "must be from 1"},
+        {"<field name='x' type='int' max='1' default='1, `2'/>", "at most 1 items"},
+        {"<set field='`hpp' to='1'/>", "did you mean 'hp'?"},
+        {"<set field='hp' to='`Health.f'/>", "expected an int, but this is a fixed"},
+        {"<set field='f' to='`Health.hp / 2'/>", "warning: an int divided by an int"},
+        {"<set field='`most' to='1'/>", "shared by its whole type"},
+        {"<set field='`Other.n' to='1'/>", "add requires=\"Other\" to Health"},
+        {"<set field='`world.Match.winner' to='1'/>", "the engine's own"},
+        {"<set field='`Health.enabled' to='true'/>", "not a field that can be written"},
+        {"<push field='`hp' value='1'/>", "whole list"},
+        {"<`else/>", "just after"},
+        {"<if test='true'><let name='x' value='1'/></if><set field='hp' to='`x'/>",
+         "nothing named 'x'"},
+        {"<spawn type='`tt'/>", "did you mean 't'?"},
+        {"<set field='hp' to=`1/>", "needs quotes"},
+        {"<set field='hp' to='1'></`sett>", "expected </set>"},
+    };
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++)
+        expect_one(START, cases[i][0], TYPE END, cases[i][1]);
+}
+
+Test(mistakes, in_the_rest_of_a_game)
+{
+    static const char *const cases[][2] = {
+        {"<types><type name='a' extends='`b'/><type name='b' extends='a'/></types>",
+         "cycle: a -> b -> a"},
+        {"<types><type name='a' extends='`a'/></types>", "cycle: a -> a"},
+        {"<components><component name='A' requires='B'/><component name='B' "
+         "requires='`A'/></components>",
+         "cycle: A -> B -> A"},
+        {"<components><component name='A' requires='Motion `Postion'/></components>",
+         "did you mean 'Position'?"},
+        {"<components><component name='A' phase='`behaviors'/></components>",
+         "did you mean 'behaviours'?"},
+        {"<include file='`game.xml'/>", "cycle: game.xml -> game.xml"},
+        {"<include file='`gone.xml'/>", "gone.xml"},
+        {"<`type name='a'/>", "<game> cannot hold <type>"},
+        {"<types><type name='a'><component class='`Moton'/></type></types>",
+         "did you mean 'Motion'?"},
+        {"<types><type name='a'><component class='Motion'><`vz "
+         "value='1'/></component></type></types>",
+         "did you mean 'vx'?"},
+        {"<types><type name='a'><component class='Motion' as='`my-motion'/></type></types>",
+         "hyphen"},
+        {"<types><type name='a'><component class='Motion'/><component "
+         "class='`Motion'/></type></types>",
+         "twice"},
+        {"<types><type name='a'><component class='Motion'/></type><type name='b' "
+         "extends='a'><component class='`Position' remove='true'/></type></types>",
+         "Motion requires it"},
+        {"<types><type name='a'><component class='Sensor'/><component "
+         "class='Motion'><activation>`Sensor.dx > 0</activation></component></type>"
+         "<type name='b' extends='a'><component class='Sensor' remove='true'/></type></types>",
+         "'b' has no Sensor"},
+        {"<types><type name='a'/></types><scenario name='s'><spawn type='a' count='2' "
+         "name='`x'/></scenario>",
+         "one entity"},
+        {"<types><type name='a'/></types><scenario name='s'><spawn type='a' "
+         "count='`3000000'/></scenario>",
+         "limit of 2000000"},
+        {"<types><type name='a'/></types><scenario name='s'><spawn type='a'><component "
+         "class='`Motion'/></spawn></scenario>",
+         "'a' has no Motion"},
+        {"<commands><command name='c'><arg name='x' type='int' min='2' "
+         "max='`1'/></command></commands>",
+         "less than min"},
+        {"<commands><command name='c'><set field='`Position.x' to='1'/></command></commands>",
+         "no <units>"},
+    };
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++)
+        expect_one("<game>", cases[i][0], "</game>", cases[i][1]);
+}
+
+static bool loads_repeated(const char *before, const char *open, int count, const char *middle,
+                           const char *close, const char *after)
+{
+    tac_buffer xml = {0};
+    tac_buffer_print(&xml, "%s", before);
+    for (int i = 0; i < count; i++) tac_buffer_print(&xml, "%s", open);
+    tac_buffer_print(&xml, "%s", middle);
+    for (int i = 0; i < count; i++) tac_buffer_print(&xml, "%s", close);
+    tac_buffer_print(&xml, "%s", after);
+    tac_error error;
+    tac_content *content = try_xml(tac_buffer_text(&xml), (tac_content_desc){0}, &error);
+    cr_assert(content || strstr(error.message, "limit"), "%s", error.message);
+    if (content) {
+        tac_sim *sim = start_sim(content, 1, 0);
+        run_ticks(sim, 1);
+        end_sim(sim);
+    }
+    tac_buffer_free(&xml);
+    return content;
+}
+
+Test(limits, nesting_works_up_to_each_limit_and_is_refused_past_it)
+{
+    static const struct {
+        const char *open, *close;
+        int most;
+    } cases[] = {{"(", ")", 256}, {"-(1 + ", ")", 256}, {"abs(", ")", 256}, {"1 + ", "", 4095}};
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
+        const int counts[] = {cases[i].most, cases[i].most + 1, 200000};
+        for (int c = 0; c < 3; c++)
+            cr_assert_eq(loads_repeated(START "<set field='hp' to='Health.hp + ", cases[i].open,
+                                        counts[c] - (i == 3), "Health.hp", cases[i].close,
+                                        "'/>" TYPE END),
+                         c == 0, "%s %d", cases[i].open, counts[c]);
+    }
+    cr_assert(loads_repeated(START, "<if test='tick > 0'>", 60, "<set field='hp' to='1'/>", "</if>",
+                             TYPE END));
+    cr_assert_not(loads_repeated(START, "<if test='tick > 0'>", 61, "<set field='hp' to='1'/>",
+                                 "</if>", TYPE END));
+    cr_assert_not(loads_repeated(START "<set field='hp' to='", "if(0 < ", 40, "Health.hp",
+                                 " < 2, 1, 0)", "'/>" TYPE END));
+}
+
+Test(mistakes, one_run_reports_them_all_in_order)
+{
+    tac_buffer log = {0};
+    tac_error error;
+    cr_assert_null(
+        try_xml("<game>\n<scenario name='s'><spawn type='b'/></scenario>\n<types><type name='a' "
+                "colour='red'>\n"
+                "<component class='Motion'><activation>Motion.x > "
+                "$y</activation></component></type></types></game>",
+                (tac_content_desc){.report = write_down, .report_context = &log, .folder = "mods/"},
+                &error));
+    cr_assert_str_eq(
+        tac_buffer_text(&log),
+        "mods/game.xml:2:33: there is no type 'b'\n"
+        "mods/game.xml:3:23: <type> has no attribute 'colour'; it takes name, extends\n"
+        "mods/game.xml:4:46: Motion has no field 'x'; did you mean 'vx'?\n"
+        "mods/game.xml:4:50: there is no parameter 'y'\n");
+    cr_assert_str_eq(error.message, "mods/game.xml:2:33: there is no type 'b'");
+    tac_buffer_free(&log);
+}
+
+/* Words of the shipped games are swapped and dropped. What loads must run; the sanitizers judge. */
+Test(mistakes, a_mangled_game_is_refused_or_runs)
+{
+    for (const tac_shipped_game *game = tac_shipped_games; game->name; game++) {
+        tac_file *files = tac_allocate((size_t)game->file_count, sizeof *files);
+        int32_t loaded = 0;
+        for (int32_t seed = 0; seed < 1200; seed++) {
+            tac_dice dice = {(uint64_t)seed};
+            memcpy(files, game->files, (size_t)game->file_count * sizeof *files);
+            tac_file *victim = &files[seed % game->file_count];
+            const char *text = (const char *)victim->bytes.data;
+            int32_t words[2][2];
+            for (int w = 0; w < 2; w++) {
+                words[w][0] = words[w][1] =
+                    tac_dice_roll(&dice, 1, (int32_t)victim->bytes.size - 20);
+                while (words[w][0] && !strchr(" \".<>(", text[words[w][0] - 1])) words[w][0]--;
+                while (!strchr(" \".=/>)", text[words[w][1]])) words[w][1]++;
+            }
+            tac_buffer mangled = {0};
+            tac_buffer_print(&mangled, "%.*s%.*s%.*s", words[0][0], text, words[1][1] - words[1][0],
+                             text + words[1][0], (int)victim->bytes.size - words[0][1],
+                             text + words[0][1]);
+            victim->bytes = tac_buffer_bytes(&mangled);
+            tac_bundle bundle = {.files = {files, game->file_count}};
+            tac_error error = {0};
+            tac_content *content = tac_content_load(
+                &(tac_content_desc){tac_bundle_files(&bundle), .natives = tac_kit()}, &error);
+            tac_sim *sim =
+                content ? tac_sim_create(&(tac_sim_desc){content, .seats = 1}, &error) : NULL;
+            if (sim)
+                run_ticks(sim, 3);
+            else
+                cr_assert_neq(error.status, TAC_OK, "%s, seed %d", game->name, seed);
+            loaded += sim != NULL;
+            tac_sim_destroy(sim);
+            tac_content_destroy(content);
+            tac_buffer_free(&mangled);
+        }
+        cr_assert(loaded > 20 && loaded < 1000, "%d loaded", loaded);
+        free(files);
+    }
+}

@@ -1,0 +1,280 @@
+/* Bytecode against a reference that is written here from the manual, and vector against portable.
+ */
+#include <criterion/criterion.h>
+#include <math.h>
+
+#include "base/simd.h"
+#include "logic/ops.h"
+#include "support/game.h"
+
+static int32_t awkward_value(tac_dice *dice)
+{
+    static const int32_t edges[] = {0,     1,     -1,     INT32_MAX, INT32_MIN, TAC_ONE, -TAC_ONE,
+                                    32767, 32768, -32768, -32769,    3 << 24,   4 << 24};
+    if (tac_dice_roll(dice, 0, 3) == 0)
+        return tac_int_add(edges[tac_dice_roll(dice, 0, TAC_COUNT(edges) - 1)],
+                           tac_dice_roll(dice, -2, 2) / 2);
+    int32_t value = tac_int_wrap((uint32_t)tac_dice_next(dice));
+    return value / (1 << tac_dice_roll(dice, 0, 30));
+}
+
+Test(kernels, vector_equals_portable_on_awkward_values)
+{
+    enum { COUNT = 256, SEED = 5 };
+    if (!tac_simd_available()) cr_skip_test("there is no vector path on this machine");
+    tac_dice dice = {SEED};
+    int32_t in[3][COUNT];
+    int32_t out[2][COUNT];
+    for (int round = 0; round < 600; round++) {
+        for (int i = 0; i < 3 * COUNT; i++) in[i % 3][i / 3] = awkward_value(&dice);
+        for (int i = 0; round % 4 == 0 && i < COUNT;
+             i++) { /* whole lengths, where a rounded root would be wrong */
+            int32_t scale = tac_dice_roll(&dice, 1, INT32_MAX / 4 - 1);
+            in[0][i] = 3 * scale;
+            in[1][i] = 4 * scale - i % 2;
+            if (i % 3 == 0) in[0][i] = (int32_t)sqrt(8.0 * scale);
+        }
+        for (int op = 0; op < TAC_OP_COUNT; op++) {
+            tac_kernel_portable((tac_op)op)(out[0], in[0], in[1], in[2], COUNT);
+            TAC_SIMD_CHOOSE(true, tac_kernel_wide, tac_kernel_portable)
+            ((tac_op)op)(out[1], in[0], in[1], in[2], COUNT);
+            for (int i = 0; i < COUNT; i++)
+                if (out[0][i] != out[1][i])
+                    cr_assert_fail("seed %d, op %d on %d, %d, %d: %d and %d", SEED, op, in[0][i],
+                                   in[1][i], in[2][i], out[0][i], out[1][i]);
+        }
+    }
+}
+
+/* A random expression is written out and worked out for every row in the same descent. */
+enum { ROWS = 275, RESULTS = 12 };
+
+typedef struct generator {
+    tac_dice dice;
+    tac_buffer text;
+    int32_t inputs[3][2][ROWS]; /* by kind: In.int0, In.int1, In.fixed0, ... */
+    int32_t others[ROWS];       /* the row that In.other refers to, or -1 */
+} generator;
+
+static int32_t wrap(int64_t value)
+{
+    return (int32_t)((int64_t)(((uint64_t)value + 0x80000000U) & 0xffffffffU) - 0x80000000);
+}
+static int64_t real(int32_t value, tac_kind kind)
+{
+    return kind == TAC_INT ? (int64_t)value * 65536 : value;
+}
+static int32_t saturate(int64_t value)
+{
+    return (int32_t)(value > INT32_MAX ? INT32_MAX : value < INT32_MIN ? INT32_MIN : value);
+}
+static tac_kind any_number(generator *g)
+{
+    return (tac_kind)tac_dice_roll(&g->dice, TAC_INT, TAC_FIXED);
+}
+
+static void generate(generator *g, tac_kind kind, int depth, int32_t *out);
+
+static void leaf(generator *g, tac_kind kind, int32_t *out)
+{
+    int which = tac_dice_roll(&g->dice, 0, 1);
+    bool through = tac_dice_roll(&g->dice, 0, 4) == 0;
+    tac_buffer_print(&g->text, "%sIn.%s%d", through ? "In.other." : "", tac_kind_name(kind), which);
+    for (int r = 0; r < ROWS; r++)
+        out[r] = !through           ? g->inputs[kind][which][r]
+                 : g->others[r] < 0 ? 0
+                                    : g->inputs[kind][which][g->others[r]];
+}
+
+/* Only a right operand is ever a literal, so that nothing overflows at load. */
+static void operand(generator *g, tac_kind kind, int depth, int32_t *out)
+{
+    if (kind == TAC_BOOL || tac_dice_roll(&g->dice, 0, 3)) {
+        generate(g, kind, depth, out);
+        return;
+    }
+    int32_t value = kind == TAC_INT ? tac_dice_roll(&g->dice, -300, 300) : awkward_value(&g->dice);
+    if (kind == TAC_INT)
+        tac_buffer_print(&g->text, "%d", value);
+    else
+        tac_buffer_print(&g->text, "%.16f", value / 65536.0);
+    for (int r = 0; r < ROWS; r++) out[r] = value;
+}
+
+static int32_t calculate(char sign, int32_t a, tac_kind a_kind, int32_t b, tac_kind b_kind)
+{
+    bool mixed = a_kind != b_kind;
+    int64_t x = mixed ? saturate(real(a, a_kind)) : a;
+    int64_t y = mixed ? saturate(real(b, b_kind)) : b;
+    if (sign == '+' || sign == '-') return wrap(sign == '+' ? x + y : x - y);
+    if (sign == '*') return wrap((int64_t)a * b / (a_kind == TAC_FIXED && !mixed ? 65536 : 1));
+    if (!b) return 0;
+    if (sign == '%') return wrap(x % y);
+    if (b_kind == TAC_INT) return wrap((int64_t)a / b);
+    return b == -1 && mixed ? 0 : wrap(real(a, a_kind) * 65536 / b);
+}
+
+static void arithmetic(generator *g, tac_kind kind, int depth, int32_t *out)
+{
+    int32_t right[ROWS];
+    char sign = "+-*/%"[tac_dice_roll(&g->dice, 0, 4)];
+    tac_kind left_kind = kind == TAC_INT ? TAC_INT : any_number(g);
+    tac_kind right_kind = kind == TAC_INT        ? TAC_INT
+                          : left_kind == TAC_INT ? TAC_FIXED
+                                                 : any_number(g);
+    generate(g, left_kind, depth, out);
+    tac_buffer_print(&g->text, " %c ", sign);
+    operand(g, right_kind, depth, right);
+    for (int r = 0; r < ROWS; r++)
+        out[r] = calculate(sign, out[r], left_kind, right[r], right_kind);
+}
+
+static void comparison(generator *g, int depth, int32_t *out)
+{
+    static const char *const signs[] = {
+        "<", "=", "<=", ">", "!=", ">="}; /* one less than a mask of <, =, > */
+    int32_t right[ROWS];
+    int mask = tac_dice_roll(&g->dice, 1, 6);
+    tac_kind left_kind = any_number(g);
+    tac_kind right_kind = any_number(g);
+    generate(g, left_kind, depth, out);
+    tac_buffer_print(&g->text, " %s ", signs[mask - 1]);
+    operand(g, right_kind, depth, right);
+    for (int r = 0; r < ROWS; r++) {
+        int64_t gap = real(out[r], left_kind) - real(right[r], right_kind);
+        out[r] = (mask & (gap < 0 ? 1 : gap == 0 ? 2 : 4)) != 0;
+    }
+}
+
+static void logic(generator *g, int depth, int32_t *out)
+{
+    static const char *const signs[] = {"&", "&&", "and", "|", "||", "or", "and not", "| !"};
+    int32_t right[ROWS];
+    int which = tac_dice_roll(&g->dice, 0, 7);
+    generate(g, TAC_BOOL, depth, out);
+    tac_buffer_print(&g->text, " %s ", signs[which]);
+    generate(g, TAC_BOOL, depth, right);
+    for (int r = 0; r < ROWS; r++)
+        out[r] = which < 3 || which == 6 ? out[r] && right[r] != (which == 6)
+                                         : out[r] || right[r] != (which == 7);
+}
+
+static void choice(generator *g, tac_kind kind, int depth, int32_t *out)
+{
+    static const char *const names[] = {"if(", "min(", "max("};
+    int32_t test[ROWS];
+    int32_t right[ROWS];
+    int which = kind == TAC_BOOL ? 0 : tac_dice_roll(&g->dice, 0, 2);
+    tac_buffer_print(&g->text, "%s", names[which]);
+    if (!which) generate(g, TAC_BOOL, depth, test);
+    tac_buffer_print(&g->text, "%s", which ? "" : ", ");
+    generate(g, kind, depth, out);
+    tac_buffer_print(&g->text, ", ");
+    operand(g, kind, depth, right);
+    tac_buffer_print(&g->text, ")");
+    for (int r = 0; r < ROWS; r++)
+        out[r] = (which ? (out[r] < right[r]) == (which == 1) : test[r]) ? out[r] : right[r];
+}
+
+static void function(generator *g, tac_kind kind, int depth, int32_t *out)
+{
+    static const char *const names[] = {"floor", "ceil", "round", "int", "abs", "-", "sqrt"};
+    static double (*const roundings[])(double) = {floor, ceil, round, trunc};
+    int which = kind == TAC_INT ? tac_dice_roll(&g->dice, 0, 5) : tac_dice_roll(&g->dice, 4, 6);
+    tac_buffer_print(&g->text, "%s(", names[which]);
+    generate(g, which < 4 ? TAC_FIXED : kind, depth, out);
+    tac_buffer_print(&g->text, ")");
+    for (int r = 0; r < ROWS; r++) {
+        if (which < 4)
+            out[r] = (int32_t)roundings[which](out[r] / 65536.0);
+        else if (which < 6)
+            out[r] = which == 4 && out[r] > 0 ? out[r] : wrap(-(int64_t)out[r]);
+        else
+            out[r] = out[r] < 0 ? 0 : (int32_t)sqrt(out[r] * 65536.0);
+    }
+}
+
+static void generate(generator *g, tac_kind kind, int depth, int32_t *out)
+{
+    int shape = depth ? tac_dice_roll(&g->dice, 0, 6) : 0;
+    tac_buffer_print(&g->text, "(");
+    if (shape == 0)
+        leaf(g, kind, out);
+    else if (shape == 1)
+        choice(g, kind, depth - 1, out);
+    else if (shape <= 3 && kind == TAC_BOOL)
+        logic(g, depth - 1, out);
+    else if (kind == TAC_BOOL)
+        comparison(g, depth - 1, out);
+    else
+        (shape == 2 ? function : arithmetic)(g, kind, depth - 1, out);
+    tac_buffer_print(&g->text, ")");
+}
+
+static void write_game(generator *g, int32_t expected[RESULTS][ROWS])
+{
+    tac_buffer_print(&g->text,
+                     "<game><components><component name='In'><field name='other' type='entity'/>");
+    for (int i = 0; i < 6; i++) {
+        tac_buffer_print(&g->text, "<field name='%s%d' type='%s'/>",
+                         tac_kind_name((tac_kind)(i / 2)), i % 2, tac_kind_name((tac_kind)(i / 2)));
+        for (int r = 0; r < ROWS; r++)
+            g->inputs[i / 2][i % 2][r] =
+                i / 2 == TAC_BOOL ? tac_dice_roll(&g->dice, 0, 1) : awkward_value(&g->dice);
+    }
+    for (int r = 0; r < ROWS; r++)
+        g->others[r] = tac_max(tac_dice_roll(&g->dice, -30, ROWS - 1), -1);
+    for (int n = 0; n < RESULTS; n++) {
+        int32_t when[ROWS];
+        tac_buffer_print(&g->text, "\n<field name='out%d' type='%s'/><set field='out%d' to='", n,
+                         tac_kind_name((tac_kind)(n % 3)), n);
+        generate(g, (tac_kind)(n % 3), 5, expected[n]);
+        tac_buffer_print(&g->text, "' when='%s", n % 2 ? "true or " : "");
+        generate(g, TAC_BOOL, 2, when);
+        tac_buffer_print(&g->text, "'/>");
+        for (int r = 0; r < ROWS; r++) expected[n][r] *= n % 2 || when[r];
+    }
+    tac_buffer_print(
+        &g->text,
+        "</component></components><types><type name='t'><component class='In'/></type></types>"
+        "<scenario name='s'><spawn type='t' count='%d'/></scenario></game>",
+        ROWS);
+}
+
+Test(bytecode, equals_the_reference_on_random_expressions)
+{
+    static const char *const engines[] = {"vector", "portable", "tree walker"};
+    generator *g = TAC_NEW(generator);
+    int32_t expected[RESULTS][ROWS];
+    for (int seed = 0; seed < 150; seed++) {
+        g->dice.state = (uint64_t)seed;
+        g->text.size = 0;
+        write_game(g, expected);
+        tac_content *content = load_xml(tac_buffer_text(&g->text));
+        for (int engine = 0; engine < 3; engine++) {
+            tac_sim *sim =
+                tac_sim_create(&(tac_sim_desc){.content = content, .portable = engine == 1}, NULL);
+            tac_world *world = tac_sim_tamper(sim);
+            int32_t first = tac_world_field(world, "In.other");
+            if (engine == 2) tac_sim_watch_overflow(sim);
+            for (int r = 0; r < ROWS; r++) {
+                tac_world_set(world, r + 1, first,
+                              g->others[r] < 0 ? r % 2 * 9999 : g->others[r] + 1);
+                for (int i = 0; i < 6; i++)
+                    tac_world_set(world, r + 1, first + 1 + i, g->inputs[i / 2][i % 2][r]);
+            }
+            run_ticks(sim, 1);
+            for (int i = 0; i < RESULTS * ROWS; i++) {
+                int32_t actual = tac_world_get(world, i % ROWS + 1, first + 7 + i / ROWS);
+                if (actual != expected[i / ROWS][i % ROWS])
+                    cr_assert_fail("seed %d, %s, out%d, row %d: expected %d, actual %d", seed,
+                                   engines[engine], i / ROWS, i % ROWS,
+                                   expected[i / ROWS][i % ROWS], actual);
+            }
+            tac_sim_destroy(sim);
+        }
+        tac_content_destroy(content);
+    }
+    tac_buffer_free(&g->text);
+    free(g);
+}

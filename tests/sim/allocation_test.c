@@ -1,0 +1,68 @@
+/* A steady tick does not allocate. The linker sends the engine's calls to the allocator here. */
+#include <criterion/criterion.h>
+
+#include "player/player.h"
+#include "support/game.h"
+#include "world/delta.h"
+
+static long *allocations(void)
+{
+    static long count;
+    return &count;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+#define WRAP(name, parameters, arguments)                                                          \
+    void *__real_##name parameters;                                                                \
+    void *__wrap_##name parameters;                                                                \
+    void *__wrap_##name parameters                                                                 \
+    {                                                                                              \
+        ++*allocations();                                                                          \
+        return __real_##name arguments;                                                            \
+    }
+WRAP(malloc, (size_t size), (size))
+WRAP(calloc, (size_t count, size_t size), (count, size))
+WRAP(realloc, (void *memory, size_t size), (memory, size))
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* Counts calls during the second stretch of ticks, each with its commands, hash and delta. */
+static long count_allocations(tac_sim *sim, int32_t warm_up, int32_t ticks)
+{
+    const tac_world *world = tac_sim_world(sim);
+    tac_player *player = tac_player_create(world->schema, 1, 1);
+    tac_view *view = tac_view_create(world, tac_sight_of_seat(world->schema, 1));
+    tac_commands commands = {0};
+    tac_buffer delta = {0};
+    long counts[2] = {0};
+    for (int32_t tick = 0; tick < warm_up + ticks; tick++) {
+        tac_commands_clear(&commands);
+        tac_player_think(player, world, &commands);
+        long before = *allocations();
+        tac_sim_step(sim, commands.items, commands.count);
+        tac_sim_hash(sim);
+        delta.size = 0;
+        tac_view_advance(view, world, &delta);
+        counts[tick >= warm_up] += *allocations() - before;
+    }
+    cr_assert_gt(counts[0], 0, "the first ticks do allocate, so the count must see them");
+    tac_buffer_free(&delta);
+    tac_commands_free(&commands);
+    tac_view_destroy(view);
+    tac_player_destroy(player);
+    return counts[1];
+}
+
+Test(allocation, none_on_the_field)
+{
+    tac_sim *sim = start_sim(load_shipped("zombies", "field", "count=3000"), 1, 1);
+    cr_assert_eq(count_allocations(sim, 100, 300), 0);
+    end_sim(sim);
+}
+
+Test(allocation, none_in_a_match_with_commands_deaths_and_arrivals)
+{
+    tac_sim *sim = start_sim(load_shipped("zombies", NULL, "count=30 survivors=12"), 1, 1);
+    cr_assert_eq(count_allocations(sim, 3000, 3000), 0);
+    EXPECT(sim, "seat(1).Score.kills > 10");
+    end_sim(sim);
+}

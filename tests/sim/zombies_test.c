@@ -1,0 +1,131 @@
+/* The shipped zombies game. */
+#include <criterion/criterion.h>
+
+#include "support/game.h"
+#include <tactus/fixed.h>
+
+enum { WANDER = 1, PURSUE = 2, SHOOT = 4, EVADE = 8 };
+
+static int behaviours_of(const tac_world *world, tac_entity zombie)
+{
+    static const char *const names[] = {"Wander", "Pursue", "Shoot", "Evade"};
+    int active = 0;
+    for (int b = 0; b < 4; b++)
+        active |= tac_world_enabled(world, zombie, tac_schema_component(world->schema, names[b]))
+                  << b;
+    return active;
+}
+
+static void put(tac_sim *sim, tac_entity entity, tac_fixed x, int32_t hp)
+{
+    tac_world *world = tac_sim_tamper(sim);
+    tac_world_set(world, entity, tac_world_field(world, "Position.x"), 100 * TAC_ONE + x);
+    tac_world_set(world, entity, tac_world_field(world, "Position.y"), 100 * TAC_ONE);
+    tac_world_set(world, entity, tac_world_field(world, "Health.hp"), hp);
+}
+
+/* Entity 1 is the seat, 2 the survivor and 3 the zombie. */
+static tac_sim *duel(tac_fixed distance, int32_t zombie_hp)
+{
+    tac_sim *sim = start_sim(load_shipped("zombies", NULL, "count=1 survivors=1 side=9000"), 1, 1);
+    put(sim, 2, 0, 100);
+    put(sim, 3, distance, zombie_hp);
+    return sim;
+}
+
+Test(zombies, four_rules_give_five_combinations)
+{
+    static const struct {
+        tac_fixed distance;
+        int32_t hp;
+        int active;
+    } cases[] = {{100 * TAC_ONE, 40, WANDER | SHOOT},
+                 {500 * TAC_ONE, 100, WANDER | SHOOT},
+                 {100 * TAC_ONE, 39, WANDER},
+                 {100 * TAC_ONE - 1, 40, PURSUE | SHOOT},
+                 {20 * TAC_ONE, 40, PURSUE | SHOOT},
+                 {20 * TAC_ONE - 1, 40, SHOOT},
+                 {0, 100, SHOOT},
+                 {100 * TAC_ONE - 1, 39, EVADE},
+                 {0, 1, EVADE}};
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
+        tac_sim *sim = duel(cases[i].distance, cases[i].hp);
+        run_ticks(sim, 1);
+        cr_assert_eq(behaviours_of(tac_sim_world(sim), 3), cases[i].active, "case %d", i);
+        end_sim(sim);
+    }
+}
+
+Test(zombies, the_field_shows_those_five_and_no_others)
+{
+    tac_sim *sim = start_sim(load_shipped("zombies", "field", "count=3000 spacing=120"), 1, 0);
+    run_ticks(sim, 30);
+    int seen = 0;
+    for (tac_entity zombie = 1; zombie <= 3000; zombie++)
+        seen |= 1 << behaviours_of(tac_sim_world(sim), zombie);
+    cr_assert_eq(seen, 1 << (WANDER | SHOOT) | 1 << WANDER | 1 << (PURSUE | SHOOT) | 1 << SHOOT |
+                           1 << EVADE);
+    end_sim(sim);
+}
+
+Test(zombies, pursue_and_evade_move_at_their_speeds)
+{
+    tac_sim *brave = duel(50 * TAC_ONE, 100);
+    tac_sim *hurt = duel(50 * TAC_ONE, 10);
+    run_ticks(brave, 2);
+    run_ticks(hurt, 2);
+    EXPECT(brave, "entity(3).Position.x = 146");
+    EXPECT(hurt, "entity(3).Position.x = 153");
+    end_sim(brave);
+    end_sim(hurt);
+}
+
+Test(zombies, a_survivor_falls_and_comes_back)
+{
+    tac_sim *sim = duel(10 * TAC_ONE, 100);
+    run_ticks(sim, 45);
+    EXPECT(sim,
+           "entity(2).Health.hp <= 0 and seat(1).Score.falls = 1 and entity(3).Wander.enabled");
+    const tac_world *world = tac_sim_world(sim);
+    tac_sim_step(
+        sim, &(tac_command){tac_command_kind(world, "move"), 1, 0, 2, {0, 0}, 1, &(tac_entity){2}},
+        1);
+    cr_assert_str_eq(tac_sim_verdicts(sim)[0].reason, "a fallen survivor cannot move");
+    run_ticks(sim, 100);
+    EXPECT(sim, "entity(2).Health.hp = 100 and entity(2).Visible.enabled");
+    end_sim(sim);
+}
+
+Test(zombies, survivors_move_and_shoot_and_more_zombies_arrive)
+{
+    tac_sim *sim = duel(120 * TAC_ONE, 60);
+    const tac_world *world = tac_sim_world(sim);
+    const tac_command commands[] = {
+        {tac_command_kind(world, "shoot"), 1, 0, 1, {3}, 1, &(tac_entity){2}},
+        {tac_command_kind(world, "move"),
+         1,
+         1,
+         2,
+         {100 * TAC_ONE, 131 * TAC_ONE},
+         1,
+         &(tac_entity){2}}};
+    tac_sim_step(sim, commands, 2);
+    EXPECT(sim, "entity(3).Health.hp = 25 and abs(entity(2).Position.y - 103) < 0.001");
+    run_ticks(sim, 60);
+    EXPECT(sim, "not alive(entity(3)) and seat(1).Score.kills = 1 and entity(2).Position.y = 131 "
+                "and not entity(2).Walk.going");
+    cr_assert_eq(tac_world_entity_count(world), 2 + 5);
+    end_sim(sim);
+}
+
+Test(zombies, a_match_takes_one_to_sixty_four_seats)
+{
+    tac_content *content = load_shipped("zombies", NULL, NULL);
+    tac_error error;
+    cr_assert_null(tac_sim_create(&(tac_sim_desc){content, .seats = 0}, &error));
+    cr_assert_str_eq(error.message, "scenario 'outbreak' takes from 1 to 64 seats, not 0");
+    cr_assert_null(tac_sim_create(&(tac_sim_desc){content, .seats = 65}, NULL));
+    tac_sim *sim = start_sim(content, 1, 64);
+    cr_assert_eq(tac_world_entity_count(tac_sim_world(sim)), 64 + 3 * 64 + 60);
+    end_sim(sim);
+}

@@ -1,0 +1,209 @@
+/* Snapshots and deltas. */
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "support/churn.h"
+#include "world/delta.h"
+#include "world/diff.h"
+#include "world/dump.h"
+#include "world/hash.h"
+
+static uint64_t hash_of(const tac_world *world, tac_sight sight)
+{
+    tac_hasher hasher = {0};
+    uint64_t hash = tac_world_hash(world, sight, &hasher);
+    tac_buffer_free(&hasher.words);
+    return hash;
+}
+
+/* Checks value by value, with no help from the code that filters views. */
+static bool entity_matches(const tac_world *real, const tac_world *mirror, tac_sight sight,
+                           tac_entity id)
+{
+    bool matches = tac_world_type_of(mirror, id) == tac_world_type_of(real, id) &&
+                   tac_world_owner(mirror, id) == tac_world_owner(real, id);
+    for (int32_t f = 0; f < real->schema->fields.count; f++) {
+        const tac_field *field = &real->schema->fields.items[f];
+        bool owns = sight.seat && tac_world_owner(real, id) == sight.seat;
+        bool shown = sight.everything || field->send == TAC_SEND_ALL ||
+                     (field->send == TAC_SEND_OWNER && owns);
+        int32_t value = shown ? tac_world_get(real, id, f) : 0;
+        matches &= tac_world_get(mirror, id, f) == value &&
+                   tac_world_enabled(mirror, id, field->component) ==
+                       tac_world_enabled(real, id, field->component);
+        for (int32_t i = 0; field->max && i < value; i++)
+            matches &= tac_list_get(mirror, id, f, i) == tac_list_get(real, id, f, i);
+    }
+    return matches;
+}
+
+static bool world_matches(const tac_world *real, const tac_world *mirror, tac_sight sight)
+{
+    tac_ints ids = {0};
+    tac_world_list_entities(real, &ids);
+    bool matches =
+        mirror->entity_count == ids.count && entity_matches(real, mirror, sight, TAC_WORLD_ID);
+    for (int32_t i = 0; i < ids.count; i++)
+        matches &= entity_matches(real, mirror, sight, ids.items[i]);
+    free(ids.items);
+    return matches && hash_of(mirror, sight) == hash_of(real, sight);
+}
+
+static tac_world *copy_of(const tac_world *real, const tac_schema *schema, tac_sight sight)
+{
+    tac_buffer snapshot = {0};
+    tac_world *copy = tac_world_create(schema);
+    tac_snapshot_write(real, sight, &snapshot);
+    cr_assert(tac_snapshot_restore(copy, tac_buffer_bytes(&snapshot), NULL));
+    tac_buffer_free(&snapshot);
+    return copy;
+}
+
+static bool follow(tac_view *view, const tac_world *real, tac_world *mirror, size_t *size)
+{
+    tac_buffer delta = {0};
+    tac_view_advance(view, real, &delta);
+    bool applied = tac_delta_apply(mirror, tac_buffer_bytes(&delta), NULL);
+    if (size) *size = delta.size;
+    tac_buffer_free(&delta);
+    return applied;
+}
+
+Test(delta, a_mirror_holds_the_servers_view_through_spawns_removals_and_lists)
+{
+    const tac_sight sights[] = {TAC_SIGHT_ALL, {.seat = 0}, {.seat = 1}, {.seat = 2}};
+    for (uint64_t seed = 1; seed <= 8; seed++) {
+        tac_sight sight = sights[seed % 4];
+        tac_sim *sim = start_sim(load_churn(), seed, 2);
+        const tac_world *real = tac_sim_world(sim);
+        tac_buffer packed = {0};
+        tac_schema_write(real->schema, &packed);
+        tac_schema *schema = tac_schema_read(tac_buffer_bytes(&packed), NULL);
+        cr_assert(schema);
+        tac_view *view = tac_view_create(real, sight);
+        tac_world *mirror = copy_of(real, schema, sight);
+        int32_t fewest = INT32_MAX;
+        int32_t most = 0;
+        for (int32_t tick = 1; tick <= 90; tick++) {
+            run_ticks(sim, 1);
+            cr_assert(follow(view, real, mirror, NULL) && world_matches(real, mirror, sight),
+                      "seed %d, tick %d", (int)seed, tick);
+            fewest = tac_min(fewest, real->entity_count);
+            most = tac_max(most, real->entity_count);
+            if (tick % 25) continue;
+            tac_world_destroy(mirror); /* a latecomer joins the same stream */
+            mirror = copy_of(real, schema, sight);
+        }
+        cr_assert_gt(most, 2 * fewest, "the game should churn");
+        tac_view_destroy(view);
+        tac_world_destroy(mirror);
+        tac_schema_destroy(schema);
+        tac_buffer_free(&packed);
+        end_sim(sim);
+    }
+}
+
+Test(delta, a_new_owner_is_shown_fields_that_were_not_written)
+{
+    tac_sim *sim = start_sim(load_churn(), 1, 2);
+    tac_world *real = tac_sim_tamper(sim);
+    tac_sight sight = {.seat = 2};
+    run_ticks(sim, 20);
+    tac_view *view = tac_view_create(real, sight);
+    tac_world *mirror = copy_of(real, real->schema, sight);
+    const tac_place *player = tac_world_locate(real, tac_world_seat(real, 1));
+    cr_assert_gt(value_of(sim, player->id, "Purse.gold"), 0);
+    tac_world_clear_dirty(real);
+    real->tick++;
+    tac_column_store(&real->tables[player->type].columns[TAC_COLUMN_OWNER], (size_t)player->row, 2);
+    cr_assert(follow(view, real, mirror, NULL) && world_matches(real, mirror, sight));
+    tac_view_destroy(view);
+    tac_world_destroy(mirror);
+    end_sim(sim);
+}
+
+Test(delta, rest_is_one_byte_a_march_is_nearly_free_and_a_missed_flag_shows)
+{
+    static const char xml[] =
+        "<game><types><type name='a'><component class='Motion'><activation>tick = "
+        "2</activation></component></type></types>"
+        "<scenario name='s'><spawn type='a' count='5000'><component class='Motion'><vx "
+        "value='random(1.0, 2.0)'/></component></spawn></scenario></game>";
+    tac_sim *sim = start_sim(load_xml(xml), 1, 0);
+    tac_world *real = tac_sim_tamper(sim);
+    tac_view *view = tac_view_create(real, TAC_SIGHT_ALL);
+    tac_world *mirror = copy_of(real, real->schema, TAC_SIGHT_ALL);
+    size_t sizes[4];
+    for (int i = 0; i < 4; i++) {
+        run_ticks(sim, 1);
+        if (i == 3) tac_world_values(real, 1, tac_world_field(real, "Position.y")).values[7] = 1;
+        cr_assert(follow(view, real, mirror, &sizes[i]));
+        cr_assert_eq(hash_of(mirror, TAC_SIGHT_ALL) == tac_sim_hash(sim), i < 3);
+    }
+    cr_assert_eq(sizes[0], 1);
+    cr_assert_lt(sizes[1], 5000 / 40);
+    tac_view_destroy(view);
+    tac_world_destroy(mirror);
+    end_sim(sim);
+}
+
+/* Whatever is accepted must be safe to hash, dump and simulate; the sanitizers judge that. */
+Test(delta, a_damaged_snapshot_is_refused_or_safe)
+{
+    tac_sim *sim = start_sim(load_churn(), 5, 2);
+    run_ticks(sim, 58);
+    tac_buffer good = {0};
+    tac_snapshot_write(tac_sim_world(sim), TAC_SIGHT_ALL, &good);
+    uint8_t *bad = tac_allocate(good.size, 1);
+    tac_dice dice = {77};
+    int32_t refused = 0;
+    for (int32_t round = 0; round < 600; round++) {
+        memcpy(bad, good.data, good.size);
+        int32_t at = tac_dice_roll(&dice, 0, round % 2 ? 60 : (int32_t)good.size - 1);
+        bad[at] ^= (uint8_t)(1 << tac_dice_roll(&dice, 0, 7));
+        tac_error error;
+        if (tac_sim_restore(sim, (tac_bytes){bad, good.size}, &error)) {
+            tac_json json = {0};
+            tac_dump_components(&json, NULL, tac_sim_world(sim), TAC_WORLD_ID);
+            tac_buffer_free(&json.text);
+            run_ticks(sim, 1);
+            tac_sim_hash(sim);
+        } else {
+            cr_assert_eq(error.status, TAC_ERROR_MALFORMED, "seed 77, round %d", round);
+            refused++;
+        }
+        cr_assert_not(tac_sim_restore(sim, (tac_bytes){good.data, (size_t)at}, NULL), "cut at %d",
+                      at);
+    }
+    cr_assert(refused > 100 && refused < 600);
+    free(bad);
+    tac_buffer_free(&good);
+    end_sim(sim);
+}
+
+Test(schema, a_damaged_schema_is_refused_or_safe)
+{
+    tac_content *content = load_shipped("zombies", NULL, NULL);
+    tac_buffer bytes = {0};
+    tac_schema_write(tac_content_schema(content), &bytes);
+    int32_t refused = 0;
+    for (size_t bit = 0; bit < 8 * bytes.size; bit += 3) {
+        bytes.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        tac_schema *schema = tac_schema_read(tac_buffer_bytes(&bytes), NULL);
+        refused += !schema;
+        if (schema) {
+            tac_world *world = tac_world_create(schema);
+            tac_world_begin(world, 2);
+            for (int32_t type = 1; type < schema->types.count; type++)
+                tac_world_spawn(world, type, 1);
+            tac_world_destroy(copy_of(world, schema, TAC_SIGHT_ALL));
+            tac_world_destroy(world);
+        }
+        tac_schema_destroy(schema);
+        bytes.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    }
+    cr_assert_gt(refused, 1000);
+    tac_buffer_free(&bytes);
+    tac_content_destroy(content);
+}
