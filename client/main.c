@@ -11,6 +11,7 @@ int main(int argc, char **argv)
         {"check", "Report every mistake in a game's files.", tactus_check},
         {"run", "Play a match offline, as fast as it will go.", tactus_run},
         {"replay", "Look into recorded matches, and test with them.", tactus_replay},
+        {"map", "Look into Tiled and Moving AI maps.", tactus_map},
         {"bot", "Join a match and play it with random commands.", tactus_bot},
         {0},
     };

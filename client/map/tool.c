@@ -1,0 +1,34 @@
+/* tactus map: finds the subcommand, and opens its map. */
+#include "tool.h"
+
+#include <string.h>
+
+#include "../subcommands.h"
+#include "host/files.h"
+
+int tactus_map(tac_arguments *arguments)
+{
+    static const tac_subcommand subcommands[] = {
+        {"info", "Say what a map holds, or what is wrong with it.", map_info},
+        {0},
+    };
+    return tac_subcommand_run("tactus map", "Look into Tiled and Moving AI maps.", subcommands,
+                              arguments);
+}
+
+tac_map *map_open(tac_arguments *arguments)
+{
+    const char *path = arguments->words[0];
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    tac_buffer prefix = {0};
+    tac_buffer_append(&prefix, path, (size_t)(name - path));
+    tac_folder folder = {.path = tac_buffer_text(&prefix)};
+    tac_error error;
+    tac_map *map = tac_map_load(tac_folder_files(&folder), name,
+                                (tac_map_messages){folder.path, tac_print_diagnostic}, &error);
+    tac_buffer_free(&folder.contents);
+    tac_buffer_free(&prefix);
+    if (!map) arguments->status = tac_report_failure(arguments->json, &error);
+    return map;
+}

@@ -1,0 +1,15 @@
+/* The subcommands of `tactus map`, and what they have in common. */
+#ifndef TACTUS_CLIENT_MAP_TOOL_H
+#define TACTUS_CLIENT_MAP_TOOL_H
+
+#include "cli/options.h"
+#include "cli/output.h"
+#include "content/maps/map.h"
+
+int map_info(tac_arguments *arguments);
+
+/* The map that the first operand names. NULL, with every mistake printed and `arguments->status`
+ * set, if it cannot be read. */
+tac_map *map_open(tac_arguments *arguments);
+
+#endif

@@ -1,0 +1,152 @@
+/* Finding a map's files, telling its format, and holding it to the limits. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "content/loader.h"
+#include "content/maps/reader.h"
+
+void tac_map_reader_free(tac_map_reader *reader)
+{
+    tac_names_free(&reader->names);
+    free(reader->files.items);
+}
+
+static tac_map_file *open_named(tac_map_reader *reader, const char *name, tac_error *error)
+{
+    int32_t place = tac_names_find(&reader->names, 0, name);
+    if (place >= 0) return reader->files.items[place];
+    const tac_source *source = reader->open(reader->context, name, error);
+    if (!source) return NULL;
+    tac_map_file *file = TAC_ARENA_NEW(reader->arena, tac_map_file, 1);
+    file->source = source;
+    tac_names_add(&reader->names, 0, source->name, reader->files.count);
+    TAC_APPEND(reader->files, file);
+    return file;
+}
+
+tac_map_file *tac_map_open(tac_map_reader *reader, tac_text path, const char *what)
+{
+    const char *name = tac_join_names(reader->arena, path.spot.source->name, path.text);
+    if (!*path.text || strchr("/\\", *path.text) || path.text[1] == ':') {
+        tac_report_error(reader->report, path.spot,
+                         "the %s '%s' must be named by its path from this file's folder", what,
+                         path.text);
+        return NULL;
+    }
+    tac_error error;
+    tac_map_file *file = open_named(reader, name, &error);
+    if (!file)
+        tac_report_error(reader->report, path.spot, "the %s cannot be read: %s", what,
+                         error.message);
+    return file;
+}
+
+const tac_map *tac_map_read(tac_map_reader *reader, tac_map_file *file)
+{
+    if (file->read) return file->map;
+    file->read = true;
+    int32_t mistakes = reader->report->error_count;
+    const tac_source *source = file->source;
+    tac_spot start = {source, (int32_t)strspn(source->text, " \t\n"), 1};
+    tac_map *map = TAC_ARENA_NEW(reader->arena, tac_map, 1);
+    if (source->text[start.offset] == '{')
+        tac_report_error(reader->report, start,
+                         "this is JSON; in Tiled, save the map as a .tmx file");
+    else
+        tac_read_moving_ai(reader, source, map);
+    if (reader->report->error_count == mistakes && map->blocked) file->map = map;
+    return file->map;
+}
+
+bool tac_map_charge(tac_map_reader *reader, int64_t cells, tac_spot spot)
+{
+    if (reader->cells > TAC_MAX_MAP_LAYER_CELLS) return false;
+    reader->cells += cells;
+    if (reader->cells <= TAC_MAX_MAP_LAYER_CELLS) return true;
+    tac_report_error(reader->report, spot,
+                     "the maps and their layers come to more than the limit of %d cells in all",
+                     TAC_MAX_MAP_LAYER_CELLS);
+    return false;
+}
+
+bool tac_map_set_size(tac_map_reader *reader, tac_map *map, int64_t width, int64_t height,
+                      tac_spot spot)
+{
+    if (width > TAC_MAX_MAP_SIDE || height > TAC_MAX_MAP_SIDE) {
+        tac_report_error(reader->report, spot,
+                         "the map is %" PRId64 " by %" PRId64 " cells, over the limit of %d by %d",
+                         width, height, TAC_MAX_MAP_SIDE, TAC_MAX_MAP_SIDE);
+        return false;
+    }
+    if (!tac_map_charge(reader, width * height, spot)) return false;
+    map->width = (int32_t)width;
+    map->height = (int32_t)height;
+    map->blocked = TAC_ARENA_NEW(reader->arena, uint32_t, height * tac_terrain_words(map->width));
+    return true;
+}
+
+int32_t tac_map_count_blocked(const tac_map *map)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < map->height * tac_terrain_words(map->width); i++)
+        count += __builtin_popcount(map->blocked[i]);
+    return count;
+}
+
+/* --- A map on its own. */
+
+typedef struct lone_map {
+    tac_files files;
+    tac_arena arena;
+    int32_t file_count;
+    size_t bytes;
+} lone_map;
+
+static const tac_source *open_alone(void *context, const char *name, tac_error *error)
+{
+    lone_map *lone = context;
+    tac_bytes bytes;
+    if (!lone->files.read(lone->files.context, name, &bytes, error)) return NULL;
+    if (bytes.size > TAC_MAX_CONTENT_BYTES - lone->bytes) {
+        tac_error_set(error, TAC_ERROR_LIMIT,
+                      "the map's files come to more than the limit of %d MiB",
+                      TAC_MAX_CONTENT_BYTES >> 20);
+        return NULL;
+    }
+    lone->bytes += bytes.size;
+    tac_source *source = tac_source_decode(&lone->arena, name, bytes);
+    source->number = lone->file_count++;
+    return source;
+}
+
+tac_map *tac_map_load(tac_files files, const char *name, tac_map_messages messages,
+                      tac_error *error)
+{
+    lone_map lone = {files};
+    tac_report report = {0};
+    tac_map_reader reader = {&lone.arena, &report, open_alone, &lone};
+    tac_map_file *file = open_named(&reader, name, error);
+    const tac_map *read = file ? tac_map_read(&reader, file) : NULL;
+    tac_report_deliver(&report,
+                       &(tac_content_desc){.folder = messages.folder,
+                                           .report = messages.report,
+                                           .report_context = messages.context},
+                       error);
+    tac_report_free(&report);
+    tac_map_reader_free(&reader);
+    if (!read) {
+        tac_arena_free(&lone.arena);
+        return NULL;
+    }
+    tac_map *map = TAC_NEW(tac_map);
+    *map = *read;
+    map->arena = lone.arena;
+    return map;
+}
+
+void tac_map_destroy(tac_map *map)
+{
+    if (map) tac_arena_free(&map->arena);
+    free(map);
+}

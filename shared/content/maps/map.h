@@ -1,0 +1,79 @@
+/* A map as its file gives it: Tiled's .tmx or Moving AI's .map. It knows nothing of any game. */
+#ifndef TAC_CONTENT_MAPS_MAP_H
+#define TAC_CONTENT_MAPS_MAP_H
+
+#include "content/xml.h"
+#include "logic/terrain.h"
+
+/* In cells from the map's top left corner, with 32 bits of fraction, so that a whole pixel comes
+ * out as a whole number of world units where a cell is as large as a tile. */
+typedef struct tac_map_point {
+    int64_t x, y;
+} tac_map_point;
+
+#define TAC_MAP_CELL (INT64_C(1) << 32)
+
+typedef struct tac_map_property {
+    tac_text name, value;
+    bool is_object; /* the value is another object's id, or 0 */
+} tac_map_property;
+
+typedef struct tac_map_object {
+    int32_t id;
+    tac_text type, name; /* either may be absent */
+    tac_map_point centre, size;
+    bool is_box; /* an upright rectangle, so that `size` says all about its shape */
+    const tac_map_property *properties; /* with those of its template and its tile */
+    int32_t property_count;
+    tac_spot spot;
+} tac_map_object;
+
+typedef struct tac_map {
+    int32_t width, height; /* in cells */
+    uint32_t *blocked;     /* bit rows, as tac_terrain_words describes them */
+    int64_t tile_count;    /* that are not empty, over all layers */
+    tac_map_point *starts; /* seat n's is at n - 1 */
+    int32_t start_count;
+    tac_map_object *objects; /* all of them, the starts too */
+    int32_t object_count;
+    tac_arena arena; /* of one from tac_map_load */
+} tac_map;
+
+/* As in tac_content_desc. Either may be NULL. */
+typedef struct tac_map_messages {
+    const char *folder;
+    void (*report)(void *context, const tac_diagnostic *diagnostic);
+    void *context;
+} tac_map_messages;
+
+/* The format is told by the contents. NULL on failure; for TAC_ERROR_CONTENT the message is the
+ * first mistake. */
+tac_map *tac_map_load(tac_files files, const char *name, tac_map_messages messages,
+                      tac_error *error);
+void tac_map_destroy(tac_map *map);
+
+/* Outside the map, everything is. */
+static inline bool tac_map_blocked(const tac_map *map, int32_t x, int32_t y)
+{
+    return x < 0 || y < 0 || x >= map->width || y >= map->height ||
+           map->blocked[y * tac_terrain_words(map->width) + x / 32] >> x % 32 & 1;
+}
+
+int32_t tac_map_count_blocked(const tac_map *map);
+
+/* One row of a Moving AI .scen file. Both ends are on the map, but may be blocked. */
+typedef struct tac_map_trip {
+    int32_t bucket;
+    int32_t start_x, start_y, goal_x, goal_y;
+    int64_t length_millionths; /* as published, in cells */
+    int32_t line;
+} tac_map_trip;
+
+/* Zero is empty; release with free(trips.items). */
+typedef TAC_ARRAY(tac_map_trip) tac_map_trips;
+
+/* `name` is for messages. It stops at the first mistake. */
+bool tac_map_read_trips(const tac_map *map, const char *name, tac_bytes bytes, tac_map_trips *trips,
+                        tac_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+/* Terrain: the scenario's map, which the world has whenever there is one. It is data only. */
+#include "kit/components.h"
+
+/* The loader fits the lists to the map. `blocked` has (width + 31) / 32 words a row, and cell x is
+ * bit x % 32 of word x / 32. Seat n starts at place n - 1. */
+static const tac_field_desc terrain_fields[] = {
+    {"width", TAC_INT},
+    {"height", TAC_INT},
+    {"cell_size", TAC_FIXED, TAC_ONE},
+    {"blocked", TAC_INT, .max = 1},
+    {"start_x", TAC_FIXED, .max = 1},
+    {"start_y", TAC_FIXED, .max = 1},
+};
+
+const tac_component_desc tac_kit_terrain = {
+    .name = "Terrain",
+    .revision = 1,
+    .phase = TAC_PHASE_SENSING,
+    .fields = terrain_fields,
+    .field_count = KIT_COUNT(terrain_fields),
+};

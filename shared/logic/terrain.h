@@ -1,0 +1,40 @@
+/* A scenario's map, ready to be laid into the world's Terrain when a match begins. */
+#ifndef TAC_LOGIC_TERRAIN_H
+#define TAC_LOGIC_TERRAIN_H
+
+#include "world/world.h"
+#include <tactus/fixed.h>
+
+/* The words in a row of cells. Cell x is bit x % 32 of word x / 32; a 1 is blocked, and the bits
+ * past the width are 0. */
+static inline int32_t tac_terrain_words(int32_t width) { return (width + 31) / 32; }
+
+/* In the order of kit/terrain.c. */
+typedef enum tac_terrain_field {
+    TAC_TERRAIN_WIDTH,
+    TAC_TERRAIN_HEIGHT,
+    TAC_TERRAIN_CELL_SIZE,
+    TAC_TERRAIN_BLOCKED,
+    TAC_TERRAIN_START_X,
+    TAC_TERRAIN_START_Y,
+} tac_terrain_field;
+
+/* In world units. */
+typedef struct tac_point {
+    tac_fixed x, y;
+} tac_point;
+
+typedef struct tac_terrain {
+    int32_t width, height; /* in cells */
+    tac_fixed cell_size;
+    const uint32_t *blocked;
+    const tac_point *starts;
+    int32_t start_count;
+} tac_terrain;
+
+typedef struct tac_map_rule {
+    int32_t first_field; /* of Terrain */
+    tac_terrain terrain;
+} tac_map_rule;
+
+#endif
