@@ -1,0 +1,76 @@
+"""tactus check, and finding a game."""
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+from support import SOURCE, ProgramTest
+
+TYPES = """<types>
+  <type name="ghoul">
+    <component class="Motion">
+      <activation>Motion.vxx < 40</activation>
+    </component>
+  </type>
+</types>"""
+
+
+class Check(ProgramTest):
+    def test_a_mistake_has_its_file_line_column_source_and_suggestion(self):
+        self.write("my game/game.xml", '<game><include file="parts/types.xml"/></game>')
+        self.write("my game/parts/types.xml", TYPES)
+        message = "Motion has no field 'vxx'; did you mean 'vx'?"
+        self.assertEqual(self.tactus("check", "my game", status=1).stderr,
+                         f"my game/parts/types.xml:4:26: {message}\n"
+                         "    <activation>Motion.vxx < 40</activation>\n"
+                         "                       ^~~\n")
+        self.assertEqual(self.result("check", "my game/game.xml", status=1)["errors"], [
+            {"file": "my game/parts/types.xml", "line": 4, "column": 26, "message": message}])
+        self.assertIn(message, self.tactus("run", "my game", status=2).stderr)
+
+    def test_a_warning_does_not_fail(self):
+        self.write("g.xml", TYPES.replace("Motion.vxx < 40", "Motion.vx < tick / 2"))
+        result = self.result("check", "g.xml")
+        self.assertEqual((result["errors"], len(result["warnings"])), ([], 1))
+
+    def test_shipped_games_are_clean_and_well_formed(self):
+        games = sorted(path.parent for path in SOURCE.glob("shared/games/*/game.xml"))
+        self.assertTrue(games)
+        for game in games:
+            result = self.result("check", game.name)
+            self.assertEqual((result["errors"], result["warnings"]), ([], []))
+            self.assertEqual(self.result("run", game.name, "--ticks", 5),
+                             self.result("run", game, "--ticks", 5))
+            for file in game.glob("*.xml"):
+                ElementTree.parse(file)
+
+    def test_the_order_is_printed(self):
+        order = self.result("check", "zombies", "--order")["order"]
+        wanted = ["Sensor", "Wander", "Pursue", "Shoot", "Motion", "Die"]
+        self.assertEqual([name for name in order if name in wanted], wanted)
+
+    def test_bad_usage_is_explained(self):
+        (self.folder / "empty").mkdir()
+        for words, cause in [(["check", "zombis"], "did you mean 'zombies'?"),
+                             (["check", "empty"], "holds no game.xml"),
+                             (["check"], "expected GAME"),
+                             (["chek"], "did you mean 'check'?"),
+                             (["check", "zombies", "--ordr"], "did you mean '--order'?"),
+                             (["check", "zombies", "--param", "count=-1"], "at least 0")]:
+            self.assertIn(cause, self.tactus(*words, status=2).stderr)
+
+
+class Layers(ProgramTest):
+    def check(self, folder):
+        return subprocess.run([sys.executable, SOURCE / "scripts/check_layers.py", folder],
+                              capture_output=True, encoding="utf-8", check=False)
+
+    def test_the_tree_keeps_to_its_layers(self):
+        done = self.check(SOURCE / "shared")
+        self.assertEqual(done.returncode, 0, done.stderr)
+
+    def test_each_kind_of_breach_is_found(self):
+        self.write("world/a.c", '#include "logic/ops.h"\n#include <tactus/sim.h>\n')
+        self.write("sim/b.c", '#include <time.h>\n#include "base/bytes.h"\n')
+        self.write("kit/c.c", '#include "world/world.h"\n')
+        done = self.check(self.folder)
+        self.assertEqual((done.returncode, done.stderr.count("cannot include")), (1, 4))

@@ -1,0 +1,28 @@
+"""The manual's examples load and do what it says, and its links lead somewhere."""
+import re
+
+from support import SOURCE, ProgramTest
+
+PAGES = sorted(SOURCE.glob("docs/*.md")) + [SOURCE / "README.md"]
+# A whole game, and the command script that follows it, if one does.
+EXAMPLE = re.compile(r"```xml\n(<game (?:(?!```).)*</game>)\n```\s*(?:```script\n(.*?)```)?", re.S)
+
+
+class Manual(ProgramTest):
+    def test_every_whole_game_runs_and_meets_its_expectations(self):
+        examples = [(page.name, game, script) for page in PAGES
+                    for game, script in EXAMPLE.findall(page.read_text(encoding="utf-8"))
+                    if "<map " not in game and "<include " not in game]
+        self.assertGreaterEqual(len(examples), 2)
+        for page, game, script in examples:
+            with self.subTest(page=page, game=game.splitlines()[0]):
+                self.write("game.xml", game)
+                self.write("script", script or "ticks 20\n")
+                self.assertEqual(self.result("check", "game.xml")["warnings"], [])
+                result = self.result("run", "game.xml", "--commands", "script", "--paranoid")
+                self.assertEqual(result["expectations"], script.count(" expect "))
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text("utf-8")):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
