@@ -27,10 +27,10 @@ static bool add_recorded(table *t, int32_t tick, tac_error *error)
 {
     tac_rerun *recorded = t->match->recorded;
     int32_t last = tac_replay_last_tick(recorded->replay);
-    tac_ending ending = {0};
+    tac_finale ending = {0};
     tac_frame *frame = &ending.fatal; /* which is empty unless that tick crashed */
     if ((tick <= last && !tac_replay_frame(recorded->replay, tick, frame, error)) ||
-        (tick == last + 1 && !tac_replay_ending(recorded->replay, &ending, error)))
+        (tick == last + 1 && !tac_replay_finale(recorded->replay, &ending, error)))
         return false;
     tac_rerun_translate(recorded, frame);
     for (int32_t i = 0; i < recorded->commands.count; i++)
@@ -129,10 +129,10 @@ static void check_expectations(table *t, int32_t up_to_tick)
     }
 }
 
-static void report_fault(table *t, const tac_fault *fault)
+static void report_fault(table *t, const tac_flaw *fault)
 {
     tac_buffer text = {0};
-    tac_fault_print(fault, &text);
+    tac_flaw_print(fault, &text);
     tac_buffer_print(&text, "\n  ");
     tac_difference_print(&fault->difference, &text);
     tac_progress_clear(&t->progress);
@@ -142,7 +142,7 @@ static void report_fault(table *t, const tac_fault *fault)
     if (!t->match->json) return;
     tac_json json = tac_line_begin();
     tac_json_text(&json, "event", "desync");
-    tac_fault_json(fault, &json, "fault");
+    tac_flaw_json(fault, &json, "fault");
     tac_difference_json(&fault->difference, &json);
     tac_line_print(&json);
 }
@@ -165,7 +165,7 @@ static void step(table *t)
 {
     offline_match *m = t->match;
     bool overflowed = tac_paranoid_overflow(t->paranoid);
-    tac_fault fault;
+    tac_flaw fault;
     bool agreed = true;
     tac_recording_before_step(m->recording, t->commands.items, t->commands.count);
     if (t->paranoid)

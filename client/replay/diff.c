@@ -4,10 +4,10 @@
 #include "replay/verify.h"
 #include "tool.h"
 
-static const char *const partings[] = {[TAC_PARTED_CONTENT] = "content",
-                                       [TAC_PARTED_COMMANDS] = "commands",
-                                       [TAC_PARTED_STATE] = "state",
-                                       [TAC_PARTED_LENGTH] = "length"};
+static const char *const partings[] = {[TAC_DIVERGED_CONTENT] = "content",
+                                       [TAC_DIVERGED_COMMANDS] = "commands",
+                                       [TAC_DIVERGED_STATE] = "state",
+                                       [TAC_DIVERGED_LENGTH] = "length"};
 
 static void write_tick(tac_json *line, const char *key, int32_t tick)
 {
@@ -35,7 +35,7 @@ static void print_json(const tac_comparison *c)
     if (c->state_tick < 0)
         tac_json_null(&line, "difference");
     else
-        tac_parting_json(&line, c->differing ? &c->difference : NULL, c->state_tick, c->hashes);
+        tac_divergence_json(&line, c->differing ? &c->difference : NULL, c->state_tick, c->hashes);
     if (c->differing) tac_json_int(&line, "other_differences", c->differing - 1);
     tac_line_print(&line);
 }
@@ -65,11 +65,11 @@ static void print_state(const tac_comparison *c, tac_buffer *out)
 static void print_plain(const tac_comparison *c, tac_replay *const replays[2])
 {
     static const char *const headlines[] = {
-        [TAC_PARTED_NEVER] = "The recordings are the same.",
-        [TAC_PARTED_CONTENT] = "The content parted first.",
-        [TAC_PARTED_COMMANDS] = "The commands parted first.",
-        [TAC_PARTED_STATE] = "The state parted first, with the same content and commands.",
-        [TAC_PARTED_LENGTH] = "The recordings differ only in length.",
+        [TAC_DIVERGED_NEVER] = "The recordings are the same.",
+        [TAC_DIVERGED_CONTENT] = "The content parted first.",
+        [TAC_DIVERGED_COMMANDS] = "The commands parted first.",
+        [TAC_DIVERGED_STATE] = "The state parted first, with the same content and commands.",
+        [TAC_DIVERGED_LENGTH] = "The recordings differ only in length.",
     };
     tac_buffer out = {0};
     tac_buffer_print(&out, "%s\n", headlines[c->first]);
@@ -81,7 +81,8 @@ static void print_plain(const tac_comparison *c, tac_replay *const replays[2])
                          c -> commands[s].lines.count ? c->commands[s].lines.items[0]
                                                       : "(no more)");
     print_state(c, &out);
-    for (int s = 0; (c->first == TAC_PARTED_LENGTH || c->first == TAC_PARTED_STATE) && s < 2; s++) {
+    for (int s = 0; (c->first == TAC_DIVERGED_LENGTH || c->first == TAC_DIVERGED_STATE) && s < 2;
+         s++) {
         tac_build build = tac_replay_header(replays[s])->build;
         tac_buffer_print(&out, "  %c holds ticks %d to %d, from Tactus %s (%s, %s).\n", "AB"[s],
                          tac_replay_first_tick(replays[s]), tac_replay_last_tick(replays[s]),

@@ -6,7 +6,7 @@
 typedef struct facts {
     bool surveyed, ending_known;
     tac_survey survey;
-    tac_ending ending;
+    tac_finale ending;
     uint64_t bytes;
 } facts;
 
@@ -81,7 +81,7 @@ static void print_setup(const tac_header *header, tac_buffer *out)
                      header->build.compiler, header->build.architecture);
 }
 
-static void print_ending(const tac_ending *ending, tac_buffer *out)
+static void print_ending(const tac_finale *ending, tac_buffer *out)
 {
     tac_buffer_print(out, "commands  %" PRIu64 ", of which %" PRIu64 " refused\n",
                      ending->totals.commands, ending->totals.refused);
@@ -127,7 +127,7 @@ static bool describe(replay_tool *tool, tac_error *error)
         !tac_replay_survey(tool->replay, &f.survey, tac_progress_observer(&tool->progress), error))
         return false;
     tac_progress_clear(&tool->progress);
-    f.ending_known = tac_replay_ending(tool->replay, &f.ending, error);
+    f.ending_known = tac_replay_finale(tool->replay, &f.ending, error);
     if (!f.ending_known && !f.survey.damage_count) return false;
     if (tool->json && f.survey.damage_count) {
         tac_chunk_damaged(tac_replay_chunks(tool->replay), f.survey.damage, error);

@@ -151,10 +151,10 @@ bool output_close(const output_options *output, replay_tool *tool, tac_draft *dr
     if (!written || !tac_draft_commit(draft, error)) return false;
 
     replay_file file;
-    tac_ending ending;
+    tac_finale ending;
     /* What went to a pipe cannot be read back, and needs no word. */
     if (!replay_file_open(&file, output->path, NULL)) return true;
-    bool read = tac_replay_ending(file.replay, &ending, error);
+    bool read = tac_replay_finale(file.replay, &ending, error);
     uint64_t size = tac_replay_chunks(file.replay)->size;
     if (read && tool->json) {
         tac_json line = tac_line_begin();
