@@ -1,0 +1,187 @@
+/* The paranoid twin and verification catch planted faults, and name them. */
+#include <string.h>
+
+#include "base/simd.h"
+#include "planted.h"
+#include "replay/shrink.h"
+
+/* Twenty ticks, with a poke on each. */
+static tape record_planted(const char *component, bool commands_only)
+{
+    tape t = {0};
+    tac_sim *sim = start_sim(load_planted(component), 1, 1);
+    tac_recorder *recorder =
+        tac_recorder_create(&(tac_recorder_desc){tape_sink(&t), sim, NULL, commands_only});
+    for (int32_t tick = 1; tick <= 20; tick++) {
+        tac_command poke = {TAC_COMMAND_FIRST_DECLARED, 1, .argument_count = 1,
+                            .arguments = {tick}};
+        tac_recorder_before_step(recorder, &poke, 1);
+        tac_sim_step(sim, &poke, 1);
+        tac_recorder_after_step(recorder, tac_sim_hash(sim));
+    }
+    cr_assert(tac_recorder_finish(recorder, NULL));
+    end_sim(sim);
+    return t;
+}
+
+static void assert_caught(const char *component, tac_flaw_kind kind, int32_t tick)
+{
+    for (int portable = 0; portable < 2; portable++) {
+        tac_sim *sim = tac_sim_create(
+            &(tac_sim_desc){load_planted(component), .seats = 1, .portable = portable}, NULL);
+        tac_paranoid *paranoid = tac_paranoid_create(sim, NULL);
+        tac_flaw flaw = {0};
+        while (tac_sim_world(sim)->tick < 20 && tac_paranoid_step(paranoid, NULL, 0, &flaw))
+            continue;
+        cr_assert_str_eq(flaw.component, component);
+        cr_assert_eq(flaw.kind, kind);
+        cr_assert_eq(flaw.difference.tick, tick);
+        cr_assert_eq(flaw.difference.entity, 1);
+        cr_assert_str_eq(flaw.difference.component, component);
+        cr_assert_str_eq(flaw.difference.field, "value");
+        tac_paranoid_destroy(paranoid);
+        end_sim(sim);
+    }
+}
+
+Test(faults, a_hidden_static) { assert_caught("HiddenStatic", TAC_FLAW_OUTSIDE, 5); }
+Test(faults, an_unsaved_cache) { assert_caught("UnsavedCache", TAC_FLAW_CACHE, 6); }
+Test(faults, a_dependence_on_an_address) { assert_caught("Address", TAC_FLAW_OUTSIDE, 5); }
+Test(faults, a_write_that_skips_the_dirty_flag)
+{
+    assert_caught("SkipsDirtyFlag", TAC_FLAW_UNMARKED, 5);
+}
+Test(faults, a_read_of_the_clock) { assert_caught("Clock", TAC_FLAW_OUTSIDE, 5); }
+
+Test(faults, vector_code_that_differs)
+{
+    if (!tac_simd_available()) cr_skip_test("this processor has no vector path");
+    assert_caught("VectorOnly", TAC_FLAW_VECTOR, 5);
+}
+
+Test(faults, an_honest_component_passes_with_the_hashes_of_a_plain_run)
+{
+    tape t = record_planted("Honest", false);
+    tac_inquest inquest = tape_check(&t, (tac_verify_desc){planted_natives(), .paranoid = true});
+    cr_assert_eq(inquest.finding, TAC_FOUND_NOTHING);
+    cr_assert_eq(inquest.ticks, 20);
+    tac_inquest_free(&inquest);
+    tac_buffer_free(&t.bytes);
+}
+
+Test(faults, paranoid_verification_names_each_one)
+{
+    static const char *const names[] = {"HiddenStatic", "UnsavedCache", "Address", "SkipsDirtyFlag",
+                                        "Clock"};
+    for (int32_t i = 0; i < TAC_COUNT(names); i++) {
+        tape t = record_planted(names[i], true);
+        tac_replay *replay = tape_open(&t);
+        tac_error error;
+        cr_assert_not(tac_replay_verify(
+            replay, &(tac_verify_desc){planted_natives(), .paranoid = true}, &error));
+        cr_assert_eq(error.status, TAC_ERROR_DIFFERENT);
+        cr_assert(strstr(error.message, names[i]) == error.message &&
+                      strstr(error.message, " is at fault"),
+                  "%s", error.message);
+        tac_replay_close(replay);
+        tac_buffer_free(&t.bytes);
+    }
+}
+
+Test(faults, a_state_track_that_missed_a_write_fails_though_the_hashes_agree)
+{
+    tape t = record_planted("SkipsDirtyFlag", false);
+    tac_inquest inquest = tape_check(&t, (tac_verify_desc){planted_natives()});
+    cr_assert_eq(inquest.finding, TAC_FOUND_BAD_TRACK);
+    cr_assert_eq(inquest.difference.tick, 5);
+    cr_assert_str_eq(inquest.difference.component, "SkipsDirtyFlag");
+    tac_replay *replay = tape_open(&t);
+    cr_assert(tac_replay_seek(replay, 4, NULL));
+    cr_assert_null(tac_replay_seek(replay, 5, NULL));
+    tac_replay_close(replay);
+    tac_inquest_free(&inquest);
+    tac_buffer_free(&t.bytes);
+}
+
+Test(faults, a_changed_engine_is_blamed_even_when_the_game_has_changed_too)
+{
+    tape t = record_planted("Versioned", false);
+    tac_replay *replay = tape_open(&t);
+    tac_bytes file = tac_replay_header(replay)->bundle->files.items[0].bytes;
+    tac_buffer xml = {0};
+    tac_buffer_print(&xml, "%.*s<!-- edited -->", (int)file.size, (const char *)file.data);
+    tac_content *edited =
+        try_xml(tac_buffer_text(&xml), (tac_content_desc){.natives = later_natives()}, NULL);
+    for (int with_game = 0; with_game < 2; with_game++) {
+        tac_inquest inquest =
+            tape_check(&t, (tac_verify_desc){later_natives(), with_game ? edited : NULL});
+        cr_assert_eq(inquest.finding, TAC_FOUND_ENGINE_CHANGE);
+        cr_assert_eq(inquest.difference.tick, 12);
+        cr_assert_str_eq(inquest.difference.expected, "12");
+        cr_assert_str_eq(inquest.difference.actual, "112");
+        cr_assert_eq(inquest.differing, 3 * 2);
+        cr_assert_str_eq(inquest.writers.lines.items[0], "Versioned (native)");
+        tac_inquest_free(&inquest);
+    }
+    tac_content_destroy(edited);
+    tac_buffer_free(&xml);
+    tac_replay_close(replay);
+    tac_buffer_free(&t.bytes);
+}
+
+Test(faults, hashes_alone_give_the_tick_its_commands_and_the_way_to_more)
+{
+    tape t = record_planted("Versioned", true);
+    tac_inquest inquest = tape_check(&t, (tac_verify_desc){later_natives()});
+    cr_assert_eq(inquest.finding, TAC_FOUND_ENGINE_CHANGE);
+    cr_assert_eq(inquest.ticks, 12);
+    cr_assert_eq(inquest.differing, 0);
+    tac_buffer text = {0};
+    tac_inquest_details(&inquest, &text);
+    cr_assert(strstr(tac_buffer_text(&text), "12 1 poke n=12"));
+    cr_assert(strstr(tac_buffer_text(&text), "tactus replay expand"));
+    tac_buffer_free(&text);
+    tac_inquest_free(&inquest);
+    tac_buffer_free(&t.bytes);
+}
+
+Test(faults, a_replay_is_watched_by_a_build_that_cannot_run_it)
+{
+    tape t = record_planted("Honest", false);
+    tac_replay *replay = tape_open(&t);
+    const tac_world *world = tac_replay_seek(replay, 17, NULL);
+    cr_assert_eq(tac_world_get(world, 2, tac_world_field(world, "Honest.value")), 17);
+    tac_error error;
+    cr_assert_not(tac_replay_verify(replay, &(tac_verify_desc){later_natives()}, &error));
+    cr_assert_eq(error.status, TAC_ERROR_VERSION);
+    cr_assert(strstr(error.message, "Honest"));
+    tac_replay_close(replay);
+    tac_buffer_free(&t.bytes);
+}
+
+static bool twin_objects(void *rerun, const tac_case *test_case, int32_t *last_tick)
+{
+    tac_trial trial = {.paranoid = true};
+    cr_assert(tac_case_play(test_case, rerun, &trial, NULL));
+    if (trial.failed_tick >= 0) *last_tick = trial.failed_tick;
+    return trial.failed_tick >= 0;
+}
+
+Test(faults, a_paranoid_failure_shrinks_to_its_first_tick_and_no_commands)
+{
+    tape t = record_planted("UnsavedCache", true);
+    tac_replay *replay = tape_open(&t);
+    tac_rerun rerun;
+    tac_case test_case;
+    cr_assert(
+        tac_rerun_open(&rerun, &(tac_rerun_desc){replay, .natives = planted_natives()}, NULL));
+    cr_assert(tac_case_load(&test_case, &rerun, NULL));
+    cr_assert_eq(test_case.commands.count, 20);
+    tac_case_shrink(&test_case, twin_objects, &rerun);
+    cr_assert_eq(test_case.commands.count, 0);
+    cr_assert_eq(test_case.last_tick, 6);
+    tac_case_free(&test_case);
+    tac_rerun_close(&rerun);
+    tac_replay_close(replay);
+    tac_buffer_free(&t.bytes);
+}

@@ -1,0 +1,49 @@
+/* Replays in memory, beside what really happened as they were recorded. */
+#ifndef TESTS_REPLAY_TAPE_H
+#define TESTS_REPLAY_TAPE_H
+
+#include <criterion/criterion.h>
+
+#include "replay/recorder.h"
+#include "replay/verify.h"
+#include "support/game.h"
+
+/* Zero is empty. Readers see `bytes.size` bytes. */
+typedef struct tape {
+    tac_buffer bytes;
+    bool lagging;
+    size_t bytes_read;
+} tape;
+
+tac_sink tape_sink(tape *t);
+/* NULL on failure. */
+tac_replay *tape_try(tape *t, tac_error *error);
+tac_replay *tape_open(tape *t);
+/* The nth chunk of a kind, from 0. */
+tac_chunk tape_chunk(tape *t, tac_chunk_kind kind, int32_t nth);
+/* Free the result. The replay must open. */
+tac_inquest tape_check(tape *t, tac_verify_desc desc);
+
+tac_content *load_bank(void);
+
+/* A match of bank.xml between two random players. Set any of the first members. */
+typedef struct history {
+    int32_t ticks;
+    bool commands_only;
+    int32_t lag_from, lag_to; /* the sink lags for the ticks from the one to before the other */
+
+    tape tape;
+    uint64_t *hashes; /* these are by tick */
+    tac_buffer *snapshots;
+    tac_buffer *commands; /* packed, with their seats, numbers and refusals */
+    size_t *sizes;        /* of the tape after it */
+} history;
+
+void history_record(history *h);
+void history_free(history *h);
+
+/* Fail the test unless it is just what happened. */
+void assert_true_frame(const history *h, const tac_frame *frame);
+void assert_true_world(const history *h, const tac_world *world, int32_t tick);
+
+#endif
