@@ -12,8 +12,8 @@
 #include "host/disk.h"
 #include "host/files.h"
 #include "host/spool.h"
-#include "planted.h"
 #include "replay/rewrite.h"
+#include "tape.h"
 #include <tactus/kit.h>
 
 typedef struct place {

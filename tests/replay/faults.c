@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/simd.h"
-#include "planted.h"
 #include "replay/shrink.h"
+#include "tape.h"
 
 /* Twenty ticks, with a poke on each. */
 static tape record_planted(const char *component, bool commands_only)

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 
+#include "base/memory.h"
 #include "host/clock.h"
 
 static void fill(const tac_rows *rows, uint32_t value)
@@ -103,27 +104,4 @@ tac_natives later_natives(void)
 {
     static const tac_component_desc *const all[] = {&before, &versioned_later};
     return (tac_natives){all, TAC_COUNT(all)};
-}
-
-tac_content *load_planted(const char *component)
-{
-    tac_buffer xml = {0};
-    tac_buffer_print(
-        &xml,
-        "<game name='planted' tick-rate='10'>"
-        "<components><component name='After' phase='events'>"
-        "  <field name='copy' type='int'/><set field='copy' to='%s.value'/>"
-        "</component></components>"
-        "<types><type name='thing'><component class='Before'/><component class='After'/>"
-        "  <component class='%s'><activation>tick >= 5</activation></component>"
-        "</type></types>"
-        "<commands><command name='poke'><arg name='n' type='int'/></command></commands>"
-        "<scenario name='s'><spawn type='thing' count='3'/></scenario></game>",
-        component, component);
-    tac_error error;
-    tac_content *content =
-        try_xml(tac_buffer_text(&xml), (tac_content_desc){.natives = planted_natives()}, &error);
-    tac_buffer_free(&xml);
-    cr_assert(content, "%s", error.message);
-    return content;
 }

@@ -2,16 +2,12 @@
 #ifndef TESTS_REPLAY_PLANTED_H
 #define TESTS_REPLAY_PLANTED_H
 
-#include "tape.h"
+#include <tactus/component.h>
 
 /* Honest, HiddenStatic, UnsavedCache, Address, SkipsDirtyFlag, Clock, VectorOnly; Aborts and
  * Segfaults, which crash in tick 27; and Versioned, which goes another way from tick 12 in
  * `later_natives`. */
 tac_natives planted_natives(void);
 tac_natives later_natives(void);
-
-/* A game with one seat, whose three entities have the component between two honest ones. It is
- * active from tick 5. The command `poke` has one argument. */
-tac_content *load_planted(const char *component);
 
 #endif

@@ -77,6 +77,29 @@ tac_content *load_bank(void)
     return content;
 }
 
+tac_content *load_planted(const char *component)
+{
+    tac_buffer xml = {0};
+    tac_buffer_print(
+        &xml,
+        "<game name='planted' tick-rate='10'>"
+        "<components><component name='After' phase='events'>"
+        "  <field name='copy' type='int'/><set field='copy' to='%s.value'/>"
+        "</component></components>"
+        "<types><type name='thing'><component class='Before'/><component class='After'/>"
+        "  <component class='%s'><activation>tick >= 5</activation></component>"
+        "</type></types>"
+        "<commands><command name='poke'><arg name='n' type='int'/></command></commands>"
+        "<scenario name='s'><spawn type='thing' count='3'/></scenario></game>",
+        component, component);
+    tac_error error;
+    tac_content *content =
+        try_xml(tac_buffer_text(&xml), (tac_content_desc){.natives = planted_natives()}, &error);
+    tac_buffer_free(&xml);
+    cr_assert(content, "%s", error.message);
+    return content;
+}
+
 static void describe(const tac_command *command, tac_refusal refusal, tac_buffer *out)
 {
     tac_pack_int(out, command->seat);

@@ -4,6 +4,7 @@
 
 #include <criterion/criterion.h>
 
+#include "planted.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
 #include "support/game.h"
@@ -25,6 +26,9 @@ tac_chunk tape_chunk(tape *t, tac_chunk_kind kind, int32_t nth);
 tac_inquest tape_check(tape *t, tac_verify_desc desc);
 
 tac_content *load_bank(void);
+/* A game with one seat, whose three entities have this planted component between two honest ones.
+ * It is active from tick 5. The command `poke` has one argument. */
+tac_content *load_planted(const char *component);
 
 /* A match of bank.xml between two random players. Set any of the first members. */
 typedef struct history {
