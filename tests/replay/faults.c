@@ -119,7 +119,7 @@ Test(faults, a_changed_engine_is_blamed_even_when_the_game_has_changed_too)
         cr_assert_eq(inquest.difference.tick, 12);
         cr_assert_str_eq(inquest.difference.expected, "12");
         cr_assert_str_eq(inquest.difference.actual, "112");
-        cr_assert_eq(inquest.differing, 3 * 2);
+        cr_assert_eq(inquest.differing, 6, "three entities, each with the value and its copy");
         cr_assert_str_eq(inquest.writers.lines.items[0], "Versioned (native)");
         tac_inquest_free(&inquest);
     }
