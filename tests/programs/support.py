@@ -15,6 +15,8 @@ SERVER = str(BUILD / "server" / "tactus-server")
 class ProgramTest(unittest.TestCase):
     """Each test runs in an empty folder of its own."""
 
+    program = TACTUS
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -27,8 +29,8 @@ class ProgramTest(unittest.TestCase):
         return name
 
     def tactus(self, *words, status=0):
-        done = subprocess.run([TACTUS, *map(str, words)], cwd=self.folder, capture_output=True,
-                              encoding="utf-8", timeout=120, check=False)
+        done = subprocess.run([self.program, *map(str, words)], cwd=self.folder, check=False,
+                              capture_output=True, encoding="utf-8", timeout=120)
         self.assertEqual(done.returncode, status, done.stdout[-2000:] + done.stderr[-4000:])
         return done
 
