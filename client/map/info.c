@@ -13,6 +13,13 @@ static void print_json(const tac_map *map)
     tac_json_int(&line, "tiles", map->tile_count);
     tac_json_int(&line, "objects", map->object_count);
     tac_json_int(&line, "starts", map->start_count);
+    tac_json_bool(&line, "infinite", map->infinite);
+    if (map->infinite) {
+        tac_json_int(&line, "left", map->left);
+        tac_json_int(&line, "top", map->top);
+        tac_json_int(&line, "stated_width", map->stated_width);
+        tac_json_int(&line, "stated_height", map->stated_height);
+    }
     tac_line_print(&line);
 }
 
@@ -20,6 +27,9 @@ static void print_summary(const tac_map *map)
 {
     int32_t blocked = tac_map_count_blocked(map);
     printf("size     %d by %d cells\n", map->width, map->height);
+    if (map->infinite)
+        printf("origin   cell %d,%d of an infinite map, whose tiles give the size\n", map->left,
+               map->top);
     printf("blocked  %d (%.1f%%)\n", blocked, 100.0 * blocked / map->width / map->height);
     printf("tiles    %" PRId64 "\n", map->tile_count);
     printf("objects  %d\n", map->object_count);

@@ -10,6 +10,7 @@ int tactus_map(tac_arguments *arguments)
 {
     static const tac_subcommand subcommands[] = {
         {"info", "Say what a map holds, or what is wrong with it.", map_info},
+        {"generate", "Show the map that the generator makes from a seed.", map_generate},
         {0},
     };
     return tac_subcommand_run("tactus map", "Look into Tiled and Moving AI maps.", subcommands,
@@ -29,6 +30,10 @@ tac_map *map_open(tac_arguments *arguments)
                                 (tac_map_messages){folder.path, tac_print_diagnostic}, &error);
     tac_buffer_free(&folder.contents);
     tac_buffer_free(&prefix);
-    if (!map) arguments->status = tac_report_failure(arguments->json, &error);
-    return map;
+    if (map) return map;
+    /* A mistake in the files has been printed already, with its line. */
+    arguments->status = error.status == TAC_ERROR_CONTENT && !arguments->json
+                            ? TAC_EXIT_BAD_INPUT
+                            : tac_report_failure(arguments->json, &error);
+    return NULL;
 }

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "content/maps/map.h"
 
+int map_generate(tac_arguments *arguments);
 int map_info(tac_arguments *arguments);
 
 /* The map that the first operand names. NULL, with every mistake printed and `arguments->status`

@@ -24,7 +24,9 @@ enum {
     TAC_MAX_LOCALS = 64, /* arguments and <let>s in scope at once */
 
     TAC_MAX_MAP_SIDE = 4096,
-    TAC_MAX_MAP_LAYER_CELLS = 1 << 29, /* over every layer of every map of a game */
+    TAC_MAX_MAP_LAYER_CELLS = 1 << 29,   /* over every layer of every map of a game */
+    TAC_MAX_MAP_OBJECT_BYTES = 64 << 20, /* likewise, with templates expanded; see maps/reader.h */
+    TAC_MAX_OBJECT_PROPERTIES = 128,
 
     TAC_MAX_COMMAND_KINDS = 1024,
     TAC_MAX_ARGUMENTS = 16,

@@ -30,11 +30,19 @@ typedef struct tac_terrain {
     const uint32_t *blocked;
     const tac_point *starts;
     int32_t start_count;
+    const tac_point *sites; /* of a generated map: all of seat 1's, then seat 2's, and so on */
 } tac_terrain;
 
 typedef struct tac_map_rule {
     int32_t first_field; /* of Terrain */
     tac_terrain terrain;
+    const struct tac_recipe *recipe; /* if not NULL, the terrain is generated for each match */
 } tac_map_rule;
+
+/* How a placement puts each seat's entities on its sites. */
+typedef struct tac_scatter {
+    int32_t first_site;
+    int32_t x_field, y_field;
+} tac_scatter;
 
 #endif

@@ -53,6 +53,8 @@ const tac_map *tac_map_read(tac_map_reader *reader, tac_map_file *file)
     if (source->text[start.offset] == '{')
         tac_report_error(reader->report, start,
                          "this is JSON; in Tiled, save the map as a .tmx file");
+    else if (source->text[start.offset] == '<')
+        tac_read_tiled(reader, file, map);
     else
         tac_read_moving_ai(reader, source, map);
     if (reader->report->error_count == mistakes && map->blocked) file->map = map;
@@ -67,6 +69,17 @@ bool tac_map_charge(tac_map_reader *reader, int64_t cells, tac_spot spot)
     tac_report_error(reader->report, spot,
                      "the maps and their layers come to more than the limit of %d cells in all",
                      TAC_MAX_MAP_LAYER_CELLS);
+    return false;
+}
+
+bool tac_map_charge_objects(tac_map_reader *reader, int64_t weight, tac_spot spot)
+{
+    if (reader->object_bytes > TAC_MAX_MAP_OBJECT_BYTES) return false;
+    reader->object_bytes += weight;
+    if (reader->object_bytes <= TAC_MAX_MAP_OBJECT_BYTES) return true;
+    tac_report_error(reader->report, spot,
+                     "the maps' objects and their properties come to more than the limit of %d MiB",
+                     TAC_MAX_MAP_OBJECT_BYTES >> 20);
     return false;
 }
 
@@ -92,6 +105,23 @@ int32_t tac_map_count_blocked(const tac_map *map)
     for (int32_t i = 0; i < map->height * tac_terrain_words(map->width); i++)
         count += __builtin_popcount(map->blocked[i]);
     return count;
+}
+
+bool tac_map_holds(const tac_map *map, tac_map_point point)
+{
+    return point.x >= 0 && point.y >= 0 && point.x <= map->width * TAC_MAP_CELL &&
+           point.y <= map->height * TAC_MAP_CELL;
+}
+
+bool tac_map_is_start(const tac_map_object *object)
+{
+    return object->type.text && !strcmp(object->type.text, "start");
+}
+
+tac_fixed tac_map_to_world(int64_t cells, tac_fixed cell_size)
+{
+    int64_t part = (cells % TAC_MAP_CELL * cell_size + TAC_MAP_CELL / 2) / TAC_MAP_CELL;
+    return tac_int_saturate(cells / TAC_MAP_CELL * cell_size + part);
 }
 
 /* --- A map on its own. */

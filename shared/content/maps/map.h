@@ -36,6 +36,12 @@ typedef struct tac_map {
     int32_t start_count;
     tac_map_object *objects; /* all of them, the starts too */
     int32_t object_count;
+    int64_t object_weight; /* what they count for, against TAC_MAX_MAP_OBJECT_BYTES */
+
+    /* An infinite Tiled map is as large as its tiles reach, whatever size it states. */
+    bool infinite;
+    int32_t left, top; /* where our first cell is in Tiled */
+    int32_t stated_width, stated_height;
     tac_arena arena; /* of one from tac_map_load */
 } tac_map;
 
@@ -60,6 +66,10 @@ static inline bool tac_map_blocked(const tac_map *map, int32_t x, int32_t y)
 }
 
 int32_t tac_map_count_blocked(const tac_map *map);
+bool tac_map_holds(const tac_map *map, tac_map_point point);
+bool tac_map_is_start(const tac_map_object *object);
+/* A coordinate or a length, from 0 up, in world units. Saturates. */
+tac_fixed tac_map_to_world(int64_t cells, tac_fixed cell_size);
 
 /* One row of a Moving AI .scen file. Both ends are on the map, but may be blocked. */
 typedef struct tac_map_trip {

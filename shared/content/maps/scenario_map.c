@@ -3,7 +3,6 @@
 
 #include "base/fixed.h"
 #include "content/maps/reader.h"
-#include "content/parser.h"
 
 static const tac_source *embed(void *context, const char *name, tac_error *error)
 {
@@ -23,10 +22,25 @@ static void read_file(tac_map_reader *reader, tac_setting *setting, tac_scenario
         path.text = setting->loader->model->schema->texts.items[text];
     }
     tac_map_file *file = tac_map_open(reader, path, "map");
-    out->map = file ? tac_map_read(reader, file) : NULL;
-    if (out->map)
-        out->rule.terrain =
-            (tac_terrain){out->map->width, out->map->height, .blocked = out->map->blocked};
+    bool shared = file && file->read;
+    const tac_map *map = file ? tac_map_read(reader, file) : NULL;
+    if (!map || (shared && !tac_map_charge_objects(reader, map->object_weight, path.spot))) return;
+    out->map = map;
+    out->rule.terrain = (tac_terrain){map->width, map->height, .blocked = map->blocked,
+                                      .start_count = map->start_count};
+    tac_prepare_objects(setting->loader, out);
+}
+
+static void refuse_recipe(tac_loader *loader, const tac_xml *node)
+{
+    static const char *const attributes[] = {"generate", "size", "cover", "clearing"};
+    for (int32_t i = 0; i < TAC_COUNT(attributes); i++)
+        if (tac_xml_get(node, attributes[i]).text)
+            TAC_MISTAKE(loader, tac_xml_get(node, attributes[i]).spot,
+                        "'%s' is for a generated map, and this one has a file", attributes[i]);
+    if (node->first_child)
+        TAC_MISTAKE(loader, node->first_child->spot,
+                    "<scatter> is for a generated map; in a file, place objects with Tiled");
 }
 
 static void read_cell_size(tac_setting *setting, tac_scenario_map *out)
@@ -47,6 +61,33 @@ static void read_cell_size(tac_setting *setting, tac_scenario_map *out)
         terrain->cell_size = size;
 }
 
+static void read_map(tac_map_reader *reader, tac_setting *setting, tac_scenario_map *map)
+{
+    tac_loader *loader = setting->loader;
+    if (tac_xml_get(map->node, "file").text) {
+        refuse_recipe(loader, map->node);
+        read_file(reader, setting, map);
+    } else if (tac_xml_get(map->node, "generate").text) {
+        tac_read_recipe(setting, map);
+    } else {
+        TAC_MISTAKE(loader, map->node->spot, "<map> needs file=\"...\" or generate=\"ridges\"");
+    }
+    read_cell_size(setting, map);
+    if (!map->map) return;
+    tac_terrain *terrain = &map->rule.terrain;
+    tac_point *starts = TAC_ARENA_NEW(loader->arena, tac_point, terrain->start_count);
+    for (int32_t i = 0; i < terrain->start_count; i++)
+        starts[i] = (tac_point){tac_map_to_world(map->map->starts[i].x, terrain->cell_size),
+                                tac_map_to_world(map->map->starts[i].y, terrain->cell_size)};
+    terrain->starts = starts;
+}
+
+void tac_release_maps(tac_loader *loader)
+{
+    for (int32_t s = 0; loader->maps && s < loader->declarations[TAC_XML_SCENARIO].count; s++)
+        tac_names_free(&loader->maps[s].ids);
+}
+
 void tac_read_maps(tac_loader *loader)
 {
     tac_nodes scenarios = loader->declarations[TAC_XML_SCENARIO];
@@ -65,14 +106,12 @@ void tac_read_maps(tac_loader *loader)
         }
         if (!map->node) continue;
         tac_setting setting = {.loader = loader, .param_space = tac_scenario_params(s)};
-        read_file(&reader, &setting, map);
-        read_cell_size(&setting, map);
+        read_map(&reader, &setting, map);
     }
     tac_map_reader_free(&reader);
 }
 
-/* NULL if the game hides it, or is loaded without the built-in components. */
-static tac_component_decl *find_terrain(const tac_loader *loader)
+tac_component_decl *tac_find_terrain(const tac_loader *loader)
 {
     int32_t number = tac_model_find(loader->model, TAC_NAMES_COMPONENT, "Terrain");
     tac_component_decl *terrain = number < 0 ? NULL : &loader->content->components.items[number];
@@ -82,7 +121,7 @@ static tac_component_decl *find_terrain(const tac_loader *loader)
 
 void tac_add_terrain(tac_loader *loader)
 {
-    tac_component_decl *terrain = find_terrain(loader);
+    tac_component_decl *terrain = tac_find_terrain(loader);
     for (int field = TAC_TERRAIN_WIDTH; terrain && field <= TAC_TERRAIN_CELL_SIZE; field++)
         terrain->fields[field].read_only = true;
     for (int32_t s = 0; s < loader->declarations[TAC_XML_SCENARIO].count; s++) {
@@ -107,7 +146,7 @@ void tac_add_terrain(tac_loader *loader)
 const tac_map_rule *tac_finish_map(tac_loader *loader, int32_t scenario, tac_seat_range *seats)
 {
     tac_scenario_map *map = &loader->maps[scenario];
-    const tac_component_decl *terrain = find_terrain(loader);
+    const tac_component_decl *terrain = tac_find_terrain(loader);
     if (!map->node || !terrain) return NULL;
     int32_t starts = map->rule.terrain.start_count;
     if (starts && starts < seats->min)
@@ -115,6 +154,11 @@ const tac_map_rule *tac_finish_map(tac_loader *loader, int32_t scenario, tac_sea
                     "the map has starts for up to %d, but the scenario needs %d seats", starts,
                     seats->min);
     if (starts) seats->max = tac_min(seats->max, starts);
+    if (map->rule.recipe && seats->max < TAC_RECIPE_MIN_SEATS)
+        TAC_MISTAKE(loader, map->node->spot,
+                    "a generated map needs at least %d seats, but the scenario takes at most %d",
+                    TAC_RECIPE_MIN_SEATS, seats->max);
+    if (map->rule.recipe) seats->min = tac_max(seats->min, TAC_RECIPE_MIN_SEATS);
     map->rule.first_field = terrain->fields[0].number;
     return &map->rule;
 }

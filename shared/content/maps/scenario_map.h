@@ -2,12 +2,15 @@
 #ifndef TAC_CONTENT_MAPS_SCENARIO_MAP_H
 #define TAC_CONTENT_MAPS_SCENARIO_MAP_H
 
-#include "content/loader.h"
 #include "content/maps/map.h"
+#include "content/parser.h"
+#include "logic/generator.h"
 
 typedef struct tac_scenario_map {
     const tac_xml *node; /* NULL if the scenario has no map */
-    const tac_map *map;  /* NULL after a mistake */
+    const tac_map *map;  /* NULL for a generated one, and after a mistake */
+    tac_text *names;     /* of the entity that each object spawns; most are absent */
+    tac_names ids;       /* to places among the objects */
     tac_map_rule rule;
 } tac_scenario_map;
 
@@ -17,5 +20,25 @@ void tac_read_maps(tac_loader *loader);
 void tac_add_terrain(tac_loader *loader);
 /* The nth scenario's map as a rule, or NULL. It narrows `seats` to those that have a start. */
 const tac_map_rule *tac_finish_map(tac_loader *loader, int32_t scenario, tac_seat_range *seats);
+void tac_release_maps(tac_loader *loader);
+/* NULL if the game hides it, or is loaded without the built-in components. */
+tac_component_decl *tac_find_terrain(const tac_loader *loader);
+
+/* --- Objects (spawns.c). */
+
+/* Settles their names, and declares the type "area" if they need it. */
+void tac_prepare_objects(tac_loader *loader, tac_scenario_map *map);
+/* All of the placement but its name. False if the object at this place spawns nothing. */
+bool tac_place_object(tac_setting *setting, const tac_scenario_map *map, int32_t place,
+                      tac_placement *placement);
+/* The number of a "Component.field" that holds one fixed for each entity of the type, or -1. */
+int32_t tac_fixed_field_of(tac_loader *loader, int32_t type, const char *name);
+
+/* --- Generated maps (recipe.c). */
+
+void tac_read_recipe(tac_setting *setting, tac_scenario_map *map);
+/* Completes the placement of a <scatter>, which has been read as a <spawn>. */
+void tac_place_scatter(tac_loader *loader, tac_scenario_map *map, const tac_xml *node,
+                       tac_placement *placement);
 
 #endif

@@ -1,0 +1,291 @@
+/* The map generator. Everything is drawn with discs, and every disc is drawn once for each seat,
+ * turned about the centre. Half and quarter turns are exact on the grid; other turns are right to
+ * the nearest cell. Points are in cells from the centre. */
+#include "logic/generator.h"
+
+#include "base/random.h"
+
+enum {
+    /* Along a road, each cell that the middle line touches has its eight neighbours open: they are
+     * at most 1.42 + 0.71 + half a step from the centre of some disc. */
+    ROAD_RADIUS = 5 * TAC_ONE / 2,
+    ROAD_STEP = TAC_ONE / 2,
+    MARGIN = 4 * TAC_ONE, /* between the rim and the middle of a road */
+    SITE_TRIES = 4000,
+};
+
+typedef enum cell { OPEN, ROCK, REACHED } cell;
+
+typedef struct canvas {
+    int32_t size, seats;
+    tac_fixed half;
+    bool square;   /* its corners are alike for all seats, so it needs no round rim */
+    int32_t exact; /* how many of the turns are exact: 1, 2 or 4 */
+    tac_point turns[TAC_RECIPE_MAX_SEATS]; /* cosines and sines */
+    uint8_t *cells;
+    int32_t rock;
+    tac_dice dice;
+} canvas;
+
+static tac_point polar(tac_point from, tac_fixed angle, tac_fixed length)
+{
+    return (tac_point){from.x + tac_fixed_multiply(length, tac_fixed_cos(angle)),
+                       from.y + tac_fixed_multiply(length, tac_fixed_sin(angle))};
+}
+
+static tac_fixed distance(tac_point a, tac_point b)
+{
+    return tac_fixed_distance(a.x, a.y, b.x, b.y);
+}
+static int32_t cell_at(const canvas *c, tac_fixed place)
+{
+    return tac_fixed_floor(place + c->half);
+}
+static tac_fixed middle_of(const canvas *c, int32_t cell_number)
+{
+    return cell_number * TAC_ONE + TAC_ONE / 2 - c->half;
+}
+
+/* Seat `seat`'s counterpart of a point, counting from 0; with `snap`, in the middle of its cell. */
+static tac_point copy_for(const canvas *c, int32_t seat, tac_point p, bool snap)
+{
+    int32_t inexact = c->seats / c->exact;
+    tac_point turn = c->turns[seat % inexact];
+    p = (tac_point){tac_fixed_multiply(p.x, turn.x) - tac_fixed_multiply(p.y, turn.y),
+                    tac_fixed_multiply(p.x, turn.y) + tac_fixed_multiply(p.y, turn.x)};
+    if (snap) p = (tac_point){middle_of(c, cell_at(c, p.x)), middle_of(c, cell_at(c, p.y))};
+    for (int32_t quarters = seat / inexact * 4 / c->exact; quarters; quarters--)
+        p = (tac_point){-p.y, p.x};
+    return p;
+}
+
+static bool within(int64_t x, int64_t y, int64_t radius)
+{
+    return x * x + y * y <= radius * radius;
+}
+
+static bool inside_rim(const canvas *c, tac_point p, tac_fixed margin)
+{
+    tac_fixed reach = c->half - margin;
+    return c->square ? abs(p.x) <= reach && abs(p.y) <= reach
+                     : reach >= 0 && within(p.x, p.y, reach);
+}
+
+static void draw_disc(canvas *c, tac_point centre, tac_fixed radius, cell kind)
+{
+    for (int32_t seat = 0; seat < c->seats; seat++) {
+        tac_point p = copy_for(c, seat, centre, false);
+        int32_t right = tac_min(cell_at(c, p.x + radius), c->size - 1);
+        int32_t bottom = tac_min(cell_at(c, p.y + radius), c->size - 1);
+        for (int32_t y = tac_max(cell_at(c, p.y - radius), 0); y <= bottom; y++) {
+            for (int32_t x = tac_max(cell_at(c, p.x - radius), 0); x <= right; x++) {
+                if (!within(middle_of(c, x) - p.x, middle_of(c, y) - p.y, radius)) continue;
+                c->rock += (int32_t)kind - c->cells[y * c->size + x];
+                c->cells[y * c->size + x] = (uint8_t)kind;
+            }
+        }
+    }
+}
+
+static void draw_rim(canvas *c)
+{
+    for (int32_t y = 0; y < c->size; y++) {
+        for (int32_t x = 0; x < c->size; x++) {
+            if (inside_rim(c, (tac_point){middle_of(c, x), middle_of(c, y)}, 0)) continue;
+            c->rock += c->cells[y * c->size + x] != ROCK;
+            c->cells[y * c->size + x] = ROCK;
+        }
+    }
+}
+
+static tac_fixed roll(canvas *c, tac_fixed low, tac_fixed high)
+{
+    return tac_dice_roll(&c->dice, low, high);
+}
+
+/* Ridges wander, and swell and shrink as they go. A larger map has larger ones. */
+static void draw_ridges(canvas *c, int32_t cover)
+{
+    int64_t ground = (int64_t)c->size * c->size - c->rock;
+    int64_t wanted = c->rock + ground * cover / 100;
+    tac_fixed thin = TAC_ONE + c->half / 96;
+    while (c->rock < wanted) {
+        tac_point p = {roll(c, -c->half, c->half)};
+        p.y = roll(c, -c->half, c->half);
+        tac_fixed heading = roll(c, -TAC_PI, TAC_PI);
+        tac_fixed radius = roll(c, thin, 2 * thin);
+        for (int32_t steps = roll(c, 4, 16); steps && c->rock < wanted; steps--) {
+            draw_disc(c, p, radius, ROCK);
+            heading += roll(c, -TAC_ONE / 2, TAC_ONE / 2);
+            radius = tac_min(tac_max(radius + roll(c, -thin / 3, thin / 3), thin), 5 * thin / 2);
+            p = polar(p, heading, 2 * radius / 3);
+        }
+    }
+}
+
+static void draw_lane(canvas *c, tac_point from, tac_point to)
+{
+    int64_t steps = distance(from, to) / ROAD_STEP + 1;
+    for (int64_t i = 0; i <= steps; i++)
+        draw_disc(c,
+                  (tac_point){from.x + (tac_fixed)((to.x - from.x) * i / steps),
+                              from.y + (tac_fixed)((to.y - from.y) * i / steps)},
+                  ROAD_RADIUS, OPEN);
+}
+
+/* Each half is pushed aside in its turn, so that the road winds. */
+static void draw_road(canvas *c, tac_point from, tac_point to, int bends)
+{
+    if (!bends) {
+        draw_lane(c, from, to);
+        return;
+    }
+    tac_point middle = {(from.x + to.x) / 2, (from.y + to.y) / 2};
+    tac_fixed aside = roll(c, -TAC_ONE / 4, TAC_ONE / 4);
+    tac_point bend = {middle.x + tac_fixed_multiply(to.y - from.y, aside),
+                      middle.y - tac_fixed_multiply(to.x - from.x, aside)};
+    if (inside_rim(c, bend, MARGIN)) middle = bend;
+    draw_road(c, from, middle, bends - 1);
+    draw_road(c, middle, to, bends - 1);
+}
+
+/* On a square, the starts lie towards the corners. */
+static tac_point choose_start(canvas *c)
+{
+    tac_fixed angle = c->square ? TAC_PI / 4 + roll(c, -TAC_PI / 16, TAC_PI / 16) : 0;
+    angle += c->square ? roll(c, 0, 3) * (TAC_PI / 2) : roll(c, -TAC_PI, TAC_PI);
+    return copy_for(c, 0, polar((tac_point){0}, angle, c->half / 100 * (c->square ? 90 : 72)),
+                    true);
+}
+
+/* A site belongs to the start that is nearest to it, and keeps clear of all the others. */
+static bool site_fits(const canvas *c, const tac_recipe *recipe, tac_point start,
+                      const tac_point *sites, int32_t count)
+{
+    tac_point p = sites[count];
+    const tac_site *site = &recipe->sites[count];
+    tac_fixed from_start = distance(p, start);
+    if (from_start < site->near * TAC_ONE || from_start > site->far * TAC_ONE ||
+        !inside_rim(c, p, site->room * TAC_ONE + MARGIN))
+        return false;
+    for (int32_t seat = 0; seat < c->seats; seat++) {
+        if (seat && distance(p, copy_for(c, seat, start, false)) < from_start + 3 * TAC_ONE)
+            return false;
+        /* Rounding to cells may bring two copies closer than their originals. */
+        tac_fixed slack = c->square ? 0 : 3 * TAC_ONE / 2;
+        for (int32_t i = 0; i < count + (seat > 0); i++) {
+            tac_point other = copy_for(c, seat, sites[i], false);
+            if (within(p.x - other.x, p.y - other.y,
+                       (site->room + recipe->sites[i].room) * TAC_ONE + slack - 1))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool choose_site(canvas *c, const tac_recipe *recipe, tac_point start, tac_point *sites,
+                        int32_t count)
+{
+    const tac_site *site = &recipe->sites[count];
+    for (int tries = 0; tries < SITE_TRIES; tries++) {
+        tac_fixed angle = roll(c, -TAC_PI, TAC_PI);
+        tac_fixed length = roll(c, site->near * TAC_ONE, site->far * TAC_ONE);
+        sites[count] = copy_for(c, 0, polar(start, angle, length), true);
+        if (site_fits(c, recipe, start, sites, count)) return true;
+    }
+    return false;
+}
+
+/* Whether a cell or any of its eight neighbours is of a kind. Off the map is rock. */
+static bool near_has(const canvas *c, int32_t x, int32_t y, cell kind)
+{
+    for (int32_t j = y - 1; j <= y + 1; j++) {
+        for (int32_t i = x - 1; i <= x + 1; i++) {
+            bool off = i < 0 || j < 0 || i >= c->size || j >= c->size;
+            if ((off ? ROCK : c->cells[j * c->size + i]) == kind) return true;
+        }
+    }
+    return false;
+}
+
+/* Keeps only the ground that a body three cells wide can sweep from the centre. That fills pockets,
+ * and the cracks that rounding might open for one seat and not for another. */
+static const uint32_t *keep_reachable(canvas *c, tac_arena *memory)
+{
+    tac_ints open = {0};
+    TAC_APPEND(open, c->size / 2 * c->size + c->size / 2);
+    while (open.count) {
+        int32_t here = open.items[--open.count];
+        const int32_t neighbours[] = {here - 1, here + 1, here - c->size, here + c->size};
+        for (int32_t i = 0; i < TAC_COUNT(neighbours); i++) {
+            int32_t next = neighbours[i];
+            if (c->cells[next] != OPEN || near_has(c, next % c->size, next / c->size, ROCK))
+                continue;
+            c->cells[next] = REACHED;
+            TAC_APPEND(open, next);
+        }
+    }
+    free(open.items);
+
+    int32_t words = tac_terrain_words(c->size);
+    uint32_t *blocked = TAC_ARENA_NEW(memory, uint32_t, c->size * words);
+    for (int32_t y = 0; y < c->size; y++)
+        for (int32_t x = 0; x < c->size; x++)
+            blocked[y * words + x / 32] |= (uint32_t)!near_has(c, x, y, REACHED) << x % 32;
+    return blocked;
+}
+
+/* Each seat's copies of the points, together, in world units. */
+static const tac_point *hand_out(const canvas *c, const tac_point *points, int32_t count,
+                                 tac_fixed cell_size, tac_arena *memory)
+{
+    tac_point *copies = TAC_ARENA_NEW(memory, tac_point, c->seats * count);
+    for (int32_t i = 0; i < c->seats * count; i++) {
+        tac_point p = copy_for(c, i / count, points[i % count], true);
+        copies[i] = (tac_point){tac_fixed_multiply(p.x + c->half, cell_size),
+                                tac_fixed_multiply(p.y + c->half, cell_size)};
+    }
+    return copies;
+}
+
+int32_t tac_generate(const tac_recipe *recipe, uint64_t seed, int32_t seats, tac_arena *memory,
+                     tac_terrain *terrain)
+{
+    TAC_ASSERT(seats >= TAC_RECIPE_MIN_SEATS && seats <= TAC_RECIPE_MAX_SEATS);
+    canvas c = {recipe->size,
+                seats,
+                recipe->size * (TAC_ONE / 2),
+                .square = 4 % seats == 0,
+                .exact = seats % 2   ? 1
+                         : seats % 4 ? 2
+                                     : 4,
+                .dice = {tac_random_key(seed, tac_random_site("map", 0), 0, (uint32_t)seats)}};
+    for (int32_t seat = 0; seat < seats; seat++)
+        c.turns[seat] = seat ? polar((tac_point){0}, 2 * TAC_PI * seat / seats, TAC_ONE)
+                             : (tac_point){TAC_ONE, 0};
+    tac_point start = choose_start(&c);
+    tac_point *sites = TAC_ARENA_NEW(memory, tac_point, recipe->site_count);
+    for (int32_t i = 0; i < recipe->site_count; i++)
+        if (!choose_site(&c, recipe, start, sites, i)) return i;
+
+    c.cells = tac_allocate(tac_offset(c.size, c.size), 1);
+    draw_rim(&c);
+    draw_ridges(&c, recipe->cover);
+    draw_disc(&c, (tac_point){0}, c.half / 8 + ROAD_RADIUS, OPEN);
+    draw_disc(&c, start, (recipe->clearing + 1) * TAC_ONE, OPEN);
+    draw_road(&c, start, (tac_point){0}, 2);
+    draw_road(&c, start, copy_for(&c, 1, start, false), 3);
+    for (int32_t i = 0; i < recipe->site_count; i++) {
+        draw_disc(&c, sites[i], (recipe->sites[i].room + 2) * TAC_ONE, OPEN);
+        draw_road(&c, start, sites[i], 1);
+    }
+    draw_rim(&c);
+
+    terrain->width = terrain->height = c.size;
+    terrain->blocked = keep_reachable(&c, memory);
+    terrain->starts = hand_out(&c, &start, 1, terrain->cell_size, memory);
+    terrain->start_count = seats;
+    terrain->sites = hand_out(&c, sites, recipe->site_count, terrain->cell_size, memory);
+    free(c.cells);
+    return -1;
+}
