@@ -9,11 +9,13 @@ static const char *draw_row(const tac_terrain *terrain, int32_t y, tac_buffer *r
 {
     const uint32_t *words = terrain->blocked + tac_offset(y, tac_terrain_words(terrain->width));
     row->size = 0;
+    uint8_t *letters = tac_buffer_reserve(row, (size_t)terrain->width);
+    row->size = (size_t)terrain->width;
     for (int32_t x = 0; x < terrain->width; x++)
-        tac_buffer_byte(row, words[x / 32] >> x % 32 & 1 ? '@' : '.');
+        letters[x] = words[x / 32] >> x % 32 & 1 ? '@' : '.';
     for (int32_t i = 0; i < terrain->start_count; i++)
         if (tac_fixed_floor(terrain->starts[i].y) == y)
-            row->data[tac_fixed_floor(terrain->starts[i].x)] = 'S';
+            letters[tac_fixed_floor(terrain->starts[i].x)] = 'S';
     return tac_buffer_text(row);
 }
 

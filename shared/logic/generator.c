@@ -11,10 +11,13 @@ enum {
     ROAD_RADIUS = 5 * TAC_ONE / 2,
     ROAD_STEP = TAC_ONE / 2,
     MARGIN = 4 * TAC_ONE, /* between the rim and the middle of a road */
-    SITE_TRIES = 4000,
+    SITE_TRIES = 1000,
+    LAYOUT_TRIES = 8,
+    FILL_ROUNDS = 8,
 };
 
-typedef enum cell { OPEN, ROCK, REACHED } cell;
+/* Flags. Rock is never drawn over ground that has been cleared. */
+typedef enum cell { ROCK = 1, CLEARED = 2, REACHED = 4 } cell;
 
 typedef struct canvas {
     int32_t size, seats;
@@ -80,8 +83,10 @@ static void draw_disc(canvas *c, tac_point centre, tac_fixed radius, cell kind)
         for (int32_t y = tac_max(cell_at(c, p.y - radius), 0); y <= bottom; y++) {
             for (int32_t x = tac_max(cell_at(c, p.x - radius), 0); x <= right; x++) {
                 if (!within(middle_of(c, x) - p.x, middle_of(c, y) - p.y, radius)) continue;
-                c->rock += (int32_t)kind - c->cells[y * c->size + x];
-                c->cells[y * c->size + x] = (uint8_t)kind;
+                uint8_t *flags = &c->cells[y * c->size + x];
+                if (*flags & CLEARED) continue;
+                c->rock += (kind == ROCK) - (*flags & ROCK);
+                *flags = (uint8_t)kind;
             }
         }
     }
@@ -130,7 +135,7 @@ static void draw_lane(canvas *c, tac_point from, tac_point to)
         draw_disc(c,
                   (tac_point){from.x + (tac_fixed)((to.x - from.x) * i / steps),
                               from.y + (tac_fixed)((to.y - from.y) * i / steps)},
-                  ROAD_RADIUS, OPEN);
+                  ROAD_RADIUS, CLEARED);
 }
 
 /* Each half is pushed aside in its turn, so that the road winds. */
@@ -196,37 +201,76 @@ static bool choose_site(canvas *c, const tac_recipe *recipe, tac_point start, ta
     return false;
 }
 
+/* Early sites may leave no room for later ones, so a layout that fails is begun again. Gives the
+ * site at which the last one failed, or -1. */
+static int32_t choose_sites(canvas *c, const tac_recipe *recipe, tac_point start, tac_point *sites)
+{
+    int32_t count = 0;
+    for (int tries = 0; tries < LAYOUT_TRIES && count < recipe->site_count; tries++) {
+        count = 0;
+        while (count < recipe->site_count && choose_site(c, recipe, start, sites, count)) count++;
+    }
+    return count < recipe->site_count ? count : -1;
+}
+
 /* Whether a cell or any of its eight neighbours is of a kind. Off the map is rock. */
 static bool near_has(const canvas *c, int32_t x, int32_t y, cell kind)
 {
     for (int32_t j = y - 1; j <= y + 1; j++) {
         for (int32_t i = x - 1; i <= x + 1; i++) {
             bool off = i < 0 || j < 0 || i >= c->size || j >= c->size;
-            if ((off ? ROCK : c->cells[j * c->size + i]) == kind) return true;
+            if ((off ? ROCK : c->cells[j * c->size + i]) & kind) return true;
         }
     }
     return false;
 }
 
-/* Keeps only the ground that a body three cells wide can sweep from the centre. That fills pockets,
- * and the cracks that rounding might open for one seat and not for another. */
-static const uint32_t *keep_reachable(canvas *c, tac_arena *memory)
+/* Whether a body three cells wide fits there, and has not been there yet. */
+static bool is_unvisited(const canvas *c, int32_t place)
 {
+    return !(c->cells[place] & (ROCK | REACHED)) &&
+           !near_has(c, place % c->size, place / c->size, ROCK);
+}
+
+/* Marks where that body can go from the centre. It never gets to the outermost cells. */
+static void flood(canvas *c)
+{
+    for (int32_t i = 0; i < c->size * c->size; i++) c->cells[i] &= ROCK | CLEARED;
     tac_ints open = {0};
     TAC_APPEND(open, c->size / 2 * c->size + c->size / 2);
     while (open.count) {
         int32_t here = open.items[--open.count];
         const int32_t neighbours[] = {here - 1, here + 1, here - c->size, here + c->size};
         for (int32_t i = 0; i < TAC_COUNT(neighbours); i++) {
-            int32_t next = neighbours[i];
-            if (c->cells[next] != OPEN || near_has(c, next % c->size, next / c->size, ROCK))
-                continue;
-            c->cells[next] = REACHED;
-            TAC_APPEND(open, next);
+            if (!is_unvisited(c, neighbours[i])) continue;
+            c->cells[neighbours[i]] |= REACHED;
+            TAC_APPEND(open, neighbours[i]);
         }
     }
     free(open.items);
+}
 
+/* Rounding may open a pocket for one seat and shut it for another, so one that is shut anywhere is
+ * filled for all. False if there was none. */
+static bool fill_pockets(canvas *c)
+{
+    tac_ints pockets = {0};
+    for (int32_t i = 0; i < c->size * c->size; i++)
+        if (!c->cells[i] && is_unvisited(c, i)) TAC_APPEND(pockets, i);
+    for (int32_t i = 0; i < pockets.count; i++)
+        draw_disc(c,
+                  (tac_point){middle_of(c, pockets.items[i] % c->size),
+                              middle_of(c, pockets.items[i] / c->size)},
+                  TAC_ONE, ROCK);
+    free(pockets.items);
+    return pockets.count;
+}
+
+/* Keeps only the ground that the body can sweep, which leaves no pockets and no cracks. */
+static const uint32_t *keep_reachable(canvas *c, tac_arena *memory)
+{
+    flood(c);
+    for (int round = 0; !c->square && round < FILL_ROUNDS && fill_pockets(c); round++) flood(c);
     int32_t words = tac_terrain_words(c->size);
     uint32_t *blocked = TAC_ARENA_NEW(memory, uint32_t, c->size * words);
     for (int32_t y = 0; y < c->size; y++)
@@ -265,18 +309,18 @@ int32_t tac_generate(const tac_recipe *recipe, uint64_t seed, int32_t seats, tac
                              : (tac_point){TAC_ONE, 0};
     tac_point start = choose_start(&c);
     tac_point *sites = TAC_ARENA_NEW(memory, tac_point, recipe->site_count);
-    for (int32_t i = 0; i < recipe->site_count; i++)
-        if (!choose_site(&c, recipe, start, sites, i)) return i;
+    int32_t crowded = choose_sites(&c, recipe, start, sites);
+    if (crowded >= 0) return crowded;
 
     c.cells = tac_allocate(tac_offset(c.size, c.size), 1);
     draw_rim(&c);
     draw_ridges(&c, recipe->cover);
-    draw_disc(&c, (tac_point){0}, c.half / 8 + ROAD_RADIUS, OPEN);
-    draw_disc(&c, start, (recipe->clearing + 1) * TAC_ONE, OPEN);
+    draw_disc(&c, (tac_point){0}, c.half / 8 + ROAD_RADIUS, CLEARED);
+    draw_disc(&c, start, (recipe->clearing + 1) * TAC_ONE, CLEARED);
     draw_road(&c, start, (tac_point){0}, 2);
     draw_road(&c, start, copy_for(&c, 1, start, false), 3);
     for (int32_t i = 0; i < recipe->site_count; i++) {
-        draw_disc(&c, sites[i], (recipe->sites[i].room + 2) * TAC_ONE, OPEN);
+        draw_disc(&c, sites[i], (recipe->sites[i].room + 2) * TAC_ONE, CLEARED);
         draw_road(&c, start, sites[i], 1);
     }
     draw_rim(&c);
@@ -286,6 +330,7 @@ int32_t tac_generate(const tac_recipe *recipe, uint64_t seed, int32_t seats, tac
     terrain->starts = hand_out(&c, &start, 1, terrain->cell_size, memory);
     terrain->start_count = seats;
     terrain->sites = hand_out(&c, sites, recipe->site_count, terrain->cell_size, memory);
+    terrain->site_count = recipe->site_count;
     free(c.cells);
     return -1;
 }

@@ -31,6 +31,7 @@ typedef struct tac_terrain {
     const tac_point *starts;
     int32_t start_count;
     const tac_point *sites; /* of a generated map: all of seat 1's, then seat 2's, and so on */
+    int32_t site_count;     /* for each seat */
 } tac_terrain;
 
 typedef struct tac_map_rule {

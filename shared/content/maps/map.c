@@ -15,7 +15,7 @@ void tac_map_reader_free(tac_map_reader *reader)
 static tac_map_file *open_named(tac_map_reader *reader, const char *name, tac_error *error)
 {
     int32_t place = tac_names_find(&reader->names, 0, name);
-    if (place >= 0) return reader->files.items[place];
+    if (place >= 0 && place < reader->files.count) return reader->files.items[place];
     const tac_source *source = reader->open(reader->context, name, error);
     if (!source) return NULL;
     tac_map_file *file = TAC_ARENA_NEW(reader->arena, tac_map_file, 1);
@@ -50,7 +50,9 @@ const tac_map *tac_map_read(tac_map_reader *reader, tac_map_file *file)
     const tac_source *source = file->source;
     tac_spot start = {source, (int32_t)strspn(source->text, " \t\n"), 1};
     tac_map *map = TAC_ARENA_NEW(reader->arena, tac_map, 1);
-    if (source->text[start.offset] == '{')
+    if (start.offset == source->size)
+        tac_report_error(reader->report, start, "the file is empty");
+    else if (source->text[start.offset] == '{')
         tac_report_error(reader->report, start,
                          "this is JSON; in Tiled, save the map as a .tmx file");
     else if (source->text[start.offset] == '<')

@@ -67,6 +67,7 @@ static void read_map(tac_map_reader *reader, tac_setting *setting, tac_scenario_
     if (tac_xml_get(map->node, "file").text) {
         refuse_recipe(loader, map->node);
         read_file(reader, setting, map);
+        loader->lost_a_map |= !map->map;
     } else if (tac_xml_get(map->node, "generate").text) {
         tac_read_recipe(setting, map);
     } else {
@@ -114,7 +115,7 @@ void tac_read_maps(tac_loader *loader)
 tac_component_decl *tac_find_terrain(const tac_loader *loader)
 {
     int32_t number = tac_model_find(loader->model, TAC_NAMES_COMPONENT, "Terrain");
-    tac_component_decl *terrain = number < 0 ? NULL : &loader->content->components.items[number];
+    tac_component_decl *terrain = number < 0 ? NULL : &loader->model->components.items[number];
     return terrain && terrain->native && terrain->field_count > TAC_TERRAIN_START_Y ? terrain
                                                                                     : NULL;
 }
