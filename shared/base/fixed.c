@@ -64,10 +64,11 @@ tac_fixed tac_fixed_sin(tac_fixed angle)
 
 tac_fixed tac_fixed_cos(tac_fixed angle) { return sine_of_turns(turns_of(angle) + (uint32_t)UNIT); }
 
-/* Of rise / run, where 0 <= rise <= run. Steep slopes are measured from the diagonal, which keeps
- * the series' argument under 0.43. */
+/* Of rise / run, where 0 <= rise <= run, and 0 if both are. Steep slopes are measured from the
+ * diagonal, which keeps the series' argument under 0.43. */
 static int64_t arctangent(int64_t rise, int64_t run)
 {
+    if (!run) return 0;
     bool steep = 5 * rise > 2 * run;
     int64_t x = steep ? (rise - run) * UNIT / (rise + run) : rise * UNIT / run;
     int64_t square = x * x / UNIT;
@@ -78,7 +79,6 @@ static int64_t arctangent(int64_t rise, int64_t run)
 
 tac_fixed tac_fixed_atan2(tac_fixed y, tac_fixed x)
 {
-    if (!x && !y) return 0;
     int64_t rise = magnitude(y);
     int64_t run = magnitude(x);
     int64_t angle = rise <= run ? arctangent(rise, run) : HALF_PI - arctangent(run, rise);
