@@ -15,6 +15,7 @@ enum {
     WHAT_RESIDUALS = 0,
     WHAT_ONE_RESIDUAL = 4,
     WHAT_ONE_VALUE = 8,
+    WHAT_STEPS = 12,
     WHAT_MASK = 12,
     PREDICT_WITH_RATE = 16,
     MODE_LIMIT = 32,
@@ -61,6 +62,34 @@ static uint8_t *put_varint_quickly(uint8_t *out, uint32_t value)
     return out + extra_bytes + 1;
 }
 
+static int varint_bytes(uint32_t value) { return (31 - __builtin_clz(value | 1)) / 7 + 1; }
+
+/* A new row has no past to be predicted from, but is often near the row before it, as ids are. */
+static bool steps_are_shorter(const int32_t *before, const int32_t *now, const uint8_t *missed,
+                              int32_t miss_count)
+{
+    int32_t saved_bytes = 0;
+    uint32_t last = 0;
+    for (int32_t m = 0; m < miss_count; m++) {
+        if (before[missed[m]]) return false;
+        uint32_t value = (uint32_t)now[missed[m]];
+        saved_bytes += varint_bytes(tac_zigzag(value)) - varint_bytes(tac_zigzag(value - last));
+        last = value;
+    }
+    return saved_bytes > 0;
+}
+
+static uint8_t *put_steps(const int32_t *now, const uint8_t *missed, int32_t miss_count,
+                          uint8_t *out)
+{
+    uint32_t last = 0;
+    for (int32_t m = 0; m < miss_count; m++) {
+        out = put_varint_quickly(out, tac_zigzag((uint32_t)now[missed[m]] - last));
+        last = (uint32_t)now[missed[m]];
+    }
+    return out;
+}
+
 uint8_t *tac_block_encode(const int32_t *before, const int32_t *now, const int32_t *rate,
                           int32_t count, uint8_t *out)
 {
@@ -92,6 +121,10 @@ uint8_t *tac_block_encode(const int32_t *before, const int32_t *now, const int32
         *mode |= WHAT_ONE_VALUE;
         return tac_varint_put(out, tac_zigzag((uint32_t)now[missed[0]]));
     }
+    if (!(*mode & PREDICT_WITH_RATE) && steps_are_shorter(before, now, missed, miss_count)) {
+        *mode |= WHAT_STEPS;
+        return put_steps(now, missed, miss_count, out);
+    }
     /* A residual is never zero here, so that code is free to mean "the value is zero". */
     for (int32_t m = 0; m < miss_count; m++)
         out = put_varint_quickly(out, now[missed[m]] ? tac_zigzag(residuals[missed[m]]) : 0);
@@ -118,16 +151,29 @@ static int32_t read_positions(int where, int32_t count, tac_cursor *in, uint8_t 
     return in->failed ? 0 : miss_count;
 }
 
+static void read_steps(int32_t *values, const uint8_t *missed, int32_t miss_count, tac_cursor *in)
+{
+    uint32_t value = 0;
+    for (int32_t m = 0; m < miss_count; m++) {
+        value += tac_unzigzag(tac_cursor_varint(in));
+        values[missed[m]] = tac_int_wrap(value);
+    }
+}
+
 void tac_block_decode(int32_t *values, const int32_t *rate, int32_t count, tac_cursor *in)
 {
     uint8_t mode = tac_cursor_byte(in);
     int what = mode & WHAT_MASK;
-    in->failed |= mode >= MODE_LIMIT || what == WHAT_MASK || (mode & PREDICT_WITH_RATE && !rate);
+    in->failed |= mode >= MODE_LIMIT || (mode & PREDICT_WITH_RATE && !rate);
     for (int32_t i = 0; rate && mode & PREDICT_WITH_RATE && i < count; i++)
         values[i] = tac_int_add(values[i], rate[i]);
 
-    uint8_t missed[TAC_BLOCK + 1];
+    uint8_t missed[TAC_BLOCK + 1] = {0};
     int32_t miss_count = read_positions(mode & WHERE_MASK, count, in, missed);
+    if (what == WHAT_STEPS) {
+        read_steps(values, missed, miss_count, in);
+        return;
+    }
     tac_cursor codes = *in; /* a copy that the compiler can keep in registers */
     uint32_t code = 0;
     for (int32_t m = 0; m < miss_count; m++) {

@@ -143,6 +143,7 @@ Test(budget, a_world_at_rest_costs_a_mirror_under_40_bytes_a_tick)
     int64_t bytes = tac_seat_status_of(c->seat).bytes_received - joining;
     cr_log_info("%.1f bytes a tick, after %d to join", (double)bytes / 400, (int)joining);
     cr_assert_lt(bytes, (int64_t)40 * 400);
+    cr_assert_lt(joining, 1000);
     match_destroy(m);
 }
 

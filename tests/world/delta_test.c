@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "support/churn.h"
+#include "world/block.h"
 #include "world/delta.h"
 #include "world/diff.h"
 #include "world/dump.h"
@@ -146,6 +147,23 @@ Test(delta, rest_is_one_byte_a_march_is_nearly_free_and_a_missed_flag_shows)
     tac_view_destroy(view);
     tac_world_destroy(mirror);
     end_sim(sim);
+}
+
+/* The bytes are worked out from docs/state-format.md. */
+Test(delta, new_rows_are_sent_as_steps_from_the_row_before)
+{
+    const int32_t now[] = {1000, 1001, 0, 1003, 1002, INT32_MAX, INT32_MIN};
+    const uint8_t expected[] = {3 | 12, 0x7b, 0xd0, 0x0f, 2, 4, 1, 0xaa, 0xf0, 0xff, 0xff, 0x0f, 2};
+    int32_t values[TAC_COUNT(now)] = {0};
+    uint8_t bytes[TAC_BLOCK_MAX_BYTES];
+    size_t size = (size_t)(tac_block_encode(values, now, NULL, TAC_COUNT(now), bytes) - bytes);
+    cr_assert_eq(size, sizeof expected);
+    cr_assert_arr_eq(bytes, expected, size);
+
+    tac_cursor in = tac_cursor_of((tac_bytes){expected, sizeof expected});
+    tac_block_decode(values, NULL, TAC_COUNT(now), &in);
+    cr_assert(!in.failed && !in.left);
+    cr_assert_arr_eq(values, now, sizeof now);
 }
 
 /* Whatever is accepted must be safe to hash, dump and simulate; the sanitizers judge that. */
