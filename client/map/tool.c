@@ -10,6 +10,7 @@ int tactus_map(tac_arguments *arguments)
 {
     static const tac_subcommand subcommands[] = {
         {"info", "Say what a map holds, or what is wrong with it.", map_info},
+        {"path", "Find shortest paths on a map.", map_path},
         {"generate", "Show the map that the generator makes from a seed.", map_generate},
         {0},
     };

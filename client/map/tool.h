@@ -8,6 +8,7 @@
 
 int map_generate(tac_arguments *arguments);
 int map_info(tac_arguments *arguments);
+int map_path(tac_arguments *arguments);
 
 /* The map that the first operand names. NULL, with every mistake printed and `arguments->status`
  * set, if it cannot be read. */

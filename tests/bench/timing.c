@@ -1,6 +1,9 @@
 /* Timing for benchmarks. */
 #include "timing.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "base/sort.h"
 #include "cli/match.h"
 #include "cli/output.h"
@@ -62,4 +65,13 @@ tac_sim *must_start(const tac_sim_desc *desc)
     tac_sim *sim = tac_sim_create(desc, &error);
     if (!sim) exit(tac_report_failure(false, &error));
     return sim;
+}
+
+void begin_row(bool json, const char *path)
+{
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    tac_json line = tac_line_begin();
+    tac_json_text(&line, "map", name);
+    printf(json ? "%s" : "%-24s", json ? tac_buffer_text(&line.text) : name);
+    tac_buffer_free(&line.text);
 }

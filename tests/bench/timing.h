@@ -22,4 +22,7 @@ void tick_sim(void *sim);
 tac_content *must_load(const char *game, const char *scenario, const char *const *params);
 tac_sim *must_start(const tac_sim_desc *desc);
 
+/* Starts a line of a table, or of JSON, with the name of a map's file. */
+void begin_row(bool json, const char *path);
+
 #endif

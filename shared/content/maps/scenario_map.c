@@ -141,6 +141,11 @@ void tac_add_terrain(tac_loader *loader)
             terrain->fields[TAC_TERRAIN_START_Y].field.max = tac_max(size->start_count, 1);
         TAC_APPEND(loader->content->types.items[TAC_WORLD_TYPE].parts,
                    (tac_part_decl){(int32_t)(terrain - loader->model->components.items)});
+        /* Searches are for maps, so their account comes with one. */
+        int32_t routing = tac_model_find(loader->model, TAC_NAMES_COMPONENT, "Routing");
+        if (routing > terrain - loader->model->components.items &&
+            loader->model->components.items[routing].native)
+            TAC_APPEND(loader->content->types.items[TAC_WORLD_TYPE].parts, (tac_part_decl){routing});
     }
 }
 

@@ -34,12 +34,17 @@ typedef enum tac_access {
     TAC_WRITE,        /* likewise, and read as well */
     TAC_READ_OTHERS,  /* on any entity, through tac_step_read or tac_step_tables */
     TAC_WRITE_OTHERS, /* on any entity, through tac_step_write */
+    TAC_READ_WORLD,   /* in the world's own row, through tac_step_world */
+    TAC_WRITE_WORLD,  /* likewise, and read as well; only in `begin` and `end` */
 } tac_access;
 
 /* A dependency, by name. A component whose field is used in one's own rows is thereby required. */
 typedef struct tac_use {
     const char *field; /* "Component.field" */
     tac_access access;
+    /* Only for reading others, and for the world. If the game has no use for the field, or has
+     * something else by its name, then nothing has it. */
+    bool optional;
 } tac_use;
 
 /* Some rows of one table. Every array starts at the first of them. */
@@ -64,13 +69,13 @@ typedef struct tac_component_desc {
     int32_t field_count;
     const tac_use *uses;
     int32_t use_count;
-    /* The component whose tables tac_step_tables gives. */
-    const char *observes;
 
     /* Each of these may be NULL. */
     void (*begin)(tac_step *step); /* once a tick, before the updates, if there will be any */
     void (*update)(tac_step *step, const tac_rows *rows);
+    void (*end)(tac_step *step); /* after them; the fields that they were given are still lent */
     bool whole_tables; /* give `update` each table in one piece */
+    bool sees_inactive; /* give it rows even if none of them is active, to tidy up after itself */
     void *(*create_cache)(void);
     void (*destroy_cache)(void *cache);
 } tac_component_desc;
@@ -99,8 +104,13 @@ TAC_API uint32_t tac_step_random(const tac_step *step, tac_entity entity, uint32
 
 /* `use` is a place in the descriptor's list. Reads see values from before this component began. */
 TAC_API int32_t tac_step_read(const tac_step *step, tac_entity entity, int32_t use);
-/* The tables that have the observed component, whole, with it as their mask. */
-TAC_API const tac_rows *tac_step_tables(const tac_step *step, int32_t *count);
+/* Whether the entity is alive and has the field. */
+TAC_API bool tac_step_has(const tac_step *step, tac_entity entity, int32_t use);
+/* The tables that have the component of that use's field, whole, with it as their mask. Their
+ * fields are the TAC_READ_OTHERS ones. The list is lent until the next call. */
+TAC_API const tac_rows *tac_step_tables(const tac_step *step, int32_t use, int32_t *count);
+/* `values` is NULL if the world lacks the field. */
+TAC_API tac_values tac_step_world(tac_step *step, int32_t use);
 /* Applied when this component has finished. */
 TAC_API void tac_step_write(tac_step *step, tac_entity writer, tac_entity entity, int32_t use,
                             tac_combine combine, int32_t value);

@@ -1,0 +1,73 @@
+/* A bit for each cell of a map, inside a border of zeros, so that no scan needs a bounds check. */
+#ifndef TAC_NAV_BITMAP_H
+#define TAC_NAV_BITMAP_H
+
+#include "base/memory.h"
+
+typedef struct tac_cell {
+    int32_t x, y;
+} tac_cell;
+
+typedef TAC_ARRAY(tac_cell) tac_cells;
+
+/* Cell (x, y) is bit x + 1 of row y + 1. Both sides are padded to a multiple of 64. Zero is empty.
+ */
+typedef struct tac_bitmap {
+    int32_t width, height;
+    int32_t row_words, word_count;
+    uint64_t *words;
+} tac_bitmap;
+
+/* All zeros. It keeps its memory if its size is the same. */
+void tac_bitmap_reset(tac_bitmap *bitmap, int32_t width, int32_t height);
+/* Ones where `blocked`, laid out as Terrain's field is, has zeros. */
+void tac_bitmap_load_open(tac_bitmap *bitmap, int32_t width, int32_t height,
+                          const int32_t *blocked);
+void tac_bitmap_copy(tac_bitmap *to, const tac_bitmap *from);
+void tac_bitmap_transpose(tac_bitmap *to, const tac_bitmap *from);
+/* Leaves a one only at the top left of each square of ones that is `size` cells wide. */
+void tac_bitmap_erode(tac_bitmap *bitmap, int32_t size);
+/* Both corners are included, and lie on the map. */
+void tac_bitmap_clear_box(tac_bitmap *bitmap, tac_cell low, tac_cell high);
+
+/* `y` may be in the border. */
+static inline uint64_t *tac_bitmap_row(const tac_bitmap *bitmap, int32_t y)
+{
+    return bitmap->words + tac_offset(y + 1, bitmap->row_words);
+}
+
+/* A cell's place among all the bits. Its neighbours' places differ by 1 and by the stride. */
+static inline int32_t tac_bitmap_stride(const tac_bitmap *bitmap) { return 64 * bitmap->row_words; }
+static inline int32_t tac_bitmap_place(const tac_bitmap *bitmap, tac_cell cell)
+{
+    return (cell.y + 1) * tac_bitmap_stride(bitmap) + cell.x + 1;
+}
+static inline tac_cell tac_bitmap_cell(const tac_bitmap *bitmap, int32_t place)
+{
+    return (tac_cell){place % tac_bitmap_stride(bitmap) - 1, place / tac_bitmap_stride(bitmap) - 1};
+}
+static inline bool tac_bitmap_at(const tac_bitmap *bitmap, int32_t place)
+{
+    return bitmap->words[(uint32_t)place / 64] >> (uint32_t)place % 64 & 1;
+}
+
+/* Any cell at all: one that is off the map is zero. */
+static inline bool tac_bitmap_test(const tac_bitmap *bitmap, tac_cell cell)
+{
+    return cell.x >= 0 && cell.x < bitmap->width && cell.y >= 0 && cell.y < bitmap->height &&
+           tac_bitmap_at(bitmap, tac_bitmap_place(bitmap, cell));
+}
+
+/* Whether row `y` has ones from `first` to `last`, both included and on the map. */
+static inline bool tac_bitmap_all(const tac_bitmap *bitmap, int32_t y, int32_t first, int32_t last)
+{
+    const uint64_t *row = tac_bitmap_row(bitmap, y);
+    uint32_t low = (uint32_t)first + 1;
+    uint32_t high = (uint32_t)last + 1;
+    uint64_t wanted = UINT64_MAX << low % 64;
+    for (uint32_t word = low / 64; word < high / 64; word++, wanted = UINT64_MAX)
+        if (wanted & ~row[word]) return false;
+    return !(wanted & UINT64_MAX >> (63 - high % 64) & ~row[high / 64]);
+}
+
+#endif

@@ -1,0 +1,154 @@
+/* Squares and lines against the walls. */
+#include "nav/footing.h"
+
+tac_footing tac_footing_measure(tac_fixed radius, tac_fixed cell_size)
+{
+    int64_t size = tac_clamp((2 * (int64_t)radius + cell_size - 1) / cell_size, 1, TAC_MAX_FOOTPRINT);
+    int64_t shift = (size - 1) * cell_size / 2;
+    /* A sixteenth of a cell is spared on each side, so that a unit need not be exactly in line to
+     * enter a gap of its own width. */
+    int64_t half = tac_clamp(radius - shift, 0, (int64_t)cell_size * 7 / 16);
+    return (tac_footing){NULL, (int32_t)size, cell_size, (tac_fixed)shift, (tac_fixed)half};
+}
+
+static tac_vector shifted(const tac_footing *f, tac_xy at)
+{
+    return (tac_vector){(int64_t)at.x - f->shift, (int64_t)at.y - f->shift};
+}
+
+/* Of a shifted coordinate, which is under 2^32. Anything before the map is in cell -1. */
+static int32_t cell_of(const tac_footing *f, int64_t coordinate)
+{
+    uint32_t cell = (uint32_t)coordinate / (uint32_t)f->cell_size;
+    return coordinate < 0 ? -1 : cell < INT16_MAX ? (int32_t)cell : INT16_MAX;
+}
+
+tac_cell tac_footing_cell(const tac_footing *footing, tac_xy at)
+{
+    const tac_bitmap *open = footing->ground->open;
+    tac_vector v = shifted(footing, at);
+    return (tac_cell){(int32_t)tac_clamp(cell_of(footing, v.x), 0, open->width - 1),
+                      (int32_t)tac_clamp(cell_of(footing, v.y), 0, open->height - 1)};
+}
+
+tac_xy tac_footing_centre(const tac_footing *footing, tac_cell cell)
+{
+    int64_t size = footing->cell_size;
+    int64_t offset = size / 2 + footing->shift;
+    return tac_xy_of((tac_vector){cell.x * size + offset, cell.y * size + offset});
+}
+
+/* Whether a row is open under every square whose centre is between `a` and `b`. */
+static inline bool row_is_open(const tac_footing *f, const tac_bitmap *open, int32_t row, int64_t a,
+                               int64_t b)
+{
+    int32_t first = cell_of(f, (a < b ? a : b) - f->half);
+    int32_t last = cell_of(f, (a < b ? b : a) + f->half);
+    return row >= 0 && row < open->height && first >= 0 && last < open->width &&
+           tac_bitmap_all(open, row, first, last);
+}
+
+bool tac_footing_fits_box(const tac_footing *footing, tac_xy a, tac_xy b)
+{
+    if (!footing->ground) return true;
+    tac_vector low = shifted(footing, a.y < b.y ? a : b);
+    tac_vector high = shifted(footing, a.y < b.y ? b : a);
+    int32_t last = cell_of(footing, high.y + footing->half);
+    for (int32_t row = cell_of(footing, low.y - footing->half); row <= last; row++)
+        if (!row_is_open(footing, footing->ground->open, row, low.x, high.x)) return false;
+    return true;
+}
+
+/* It takes the rows that the line crosses, or the columns if they are fewer, and tests in each the
+ * cells that the square touches while it touches that row. */
+bool tac_footing_passes(const tac_footing *footing, tac_xy from, tac_xy to)
+{
+    if (!footing->ground) return true;
+    tac_vector a = shifted(footing, from);
+    tac_vector b = shifted(footing, to);
+    if (a.x < 0 || a.y < 0 || b.x < 0 || b.y < 0) return false;
+    bool steep = tac_magnitude(b.y - a.y) > tac_magnitude(b.x - a.x);
+    if (steep) {
+        a = (tac_vector){a.y, a.x};
+        b = (tac_vector){b.y, b.x};
+    }
+    int32_t step = b.y < a.y ? -1 : 1;
+    int64_t rise = (b.y - a.y) * step;
+    int64_t half = footing->half;
+    int32_t last = cell_of(footing, b.y + step * half);
+    for (int32_t row = cell_of(footing, a.y - step * half); row != last + step; row += step) {
+        int64_t edge = ((int64_t)(row + (step < 0)) * footing->cell_size - a.y) * step;
+        int64_t enters = tac_clamp(edge - half, 0, rise);
+        int64_t leaves = tac_clamp(edge + footing->cell_size + half, 0, rise);
+        if (!row_is_open(footing, &footing->ground->open[steep], row,
+                         rise ? a.x + (b.x - a.x) * enters / rise : a.x,
+                         rise ? a.x + (b.x - a.x) * leaves / rise : b.x))
+            return false;
+    }
+    return true;
+}
+
+/* How much of a move along one axis is open. */
+static tac_fixed slide_along(const tac_footing *f, tac_xy at, int axis, tac_fixed move)
+{
+    tac_vector v = shifted(f, at);
+    int32_t step = move < 0 ? -1 : 1;
+    int64_t front = (axis ? v.y : v.x) + (int64_t)step * f->half;
+    int64_t across = axis ? v.x : v.y;
+    int32_t last = cell_of(f, tac_clamp(front + move, -1, UINT32_MAX));
+    for (int32_t line = cell_of(f, front); line != last; line += step)
+        if (!row_is_open(f, &f->ground->open[!axis], line + step, across, across))
+            return (tac_fixed)((int64_t)(line + (step > 0)) * f->cell_size - (step > 0) - front);
+    return move;
+}
+
+tac_xy tac_footing_slide(const tac_footing *footing, tac_xy at, tac_xy step)
+{
+    tac_xy to = tac_xy_moved(at, tac_vector_of(step));
+    step = tac_xy_of(tac_vector_between(at, to));
+    if (tac_footing_fits_box(footing, at, to) ||
+        (tac_footing_fits(footing, to) && tac_footing_passes(footing, at, to)))
+        return step;
+    if (tac_magnitude(step.x) >= tac_magnitude(step.y)) {
+        step.x = slide_along(footing, at, 0, step.x);
+        step.y = slide_along(footing, (tac_xy){at.x + step.x, at.y}, 1, step.y);
+    } else {
+        step.y = slide_along(footing, at, 1, step.y);
+        step.x = slide_along(footing, (tac_xy){at.x, at.y + step.y}, 0, step.x);
+    }
+    return step;
+}
+
+bool tac_footing_reaches(const tac_footing *footing, tac_xy from, tac_xy goal)
+{
+    if (!footing->ground) return true;
+    int32_t region = tac_ground_region(footing->ground, tac_footing_cell(footing, from));
+    tac_cell under = {cell_of(footing, goal.x), cell_of(footing, goal.y)};
+    for (int32_t y = under.y; region >= 0 && y > under.y - footing->size; y--)
+        for (int32_t x = under.x; x > under.x - footing->size; x--)
+            if (tac_ground_region(footing->ground, (tac_cell){x, y}) == region) return true;
+    return false;
+}
+
+tac_xy tac_footing_nearest(const tac_footing *footing, tac_xy from, tac_xy goal)
+{
+    if (!footing->ground) return goal;
+    tac_cell start = tac_footing_cell(footing, from);
+    tac_cell wanted = tac_footing_cell(footing, goal);
+    tac_cell cell = wanted;
+    int32_t region = tac_ground_region(footing->ground, start);
+    if ((region < 0 || region != tac_ground_region(footing->ground, wanted)) &&
+        !tac_ground_nearest(footing->ground, region, wanted, start, &cell))
+        return from;
+
+    /* It moves no more than it must to be clear of the walls round that cell. */
+    tac_xy centre = tac_footing_centre(footing, cell);
+    int64_t play = tac_max((footing->cell_size - 1) / 2 - footing->half, 0);
+    tac_vector off = tac_vector_between(centre, goal);
+    tac_xy inside = tac_xy_moved(
+        centre, (tac_vector){tac_clamp(off.x, -play, play), tac_clamp(off.y, -play, play)});
+    const tac_xy tries[] = {goal, {inside.x, goal.y}, {goal.x, inside.y}};
+    for (int i = 0; cell.x == wanted.x && cell.y == wanted.y && i < TAC_COUNT(tries); i++)
+        if (tac_footing_fits(footing, tries[i])) return tries[i];
+    return inside;
+}

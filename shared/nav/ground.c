@@ -1,0 +1,158 @@
+/* Preparing a map for searches: where jumps stop, and which cells are connected. */
+#include "nav/ground.h"
+
+/* The open cells of a word whose neighbour, one step back, is blocked. */
+static uint64_t corners(const uint64_t *word, int forward)
+{
+    return *word & ~(forward ? *word << 1 | word[-1] >> 63 : *word >> 1 | word[1] << 63);
+}
+
+static void find_stops(tac_bitmap *stops, const tac_bitmap *open, int forward)
+{
+    tac_bitmap_reset(stops, open->width, open->height);
+    int32_t row = open->row_words;
+    int32_t end = (open->height + 1) * row;
+    for (int32_t i = row; i < end; i++) {
+        /* The rows beside the first and the last are border, and have no corners. */
+        uint64_t above = i >= 2 * row ? corners(open->words + i - row, forward) : 0;
+        uint64_t below = i < end - row ? corners(open->words + i + row, forward) : 0;
+        stops->words[i] = ~open->words[i] | above | below;
+    }
+}
+
+static void list_strips(tac_ground *ground, int32_t y)
+{
+    const uint64_t *row = tac_bitmap_row(&ground->open[0], y);
+    int32_t first = 0;
+    uint64_t carry = 0;
+    for (int32_t w = 0; w < ground->open[0].row_words; carry = row[w++] >> 63) {
+        for (uint64_t edges = row[w] ^ (row[w] << 1 | carry); edges; edges &= edges - 1) {
+            int bit = __builtin_ctzll(edges);
+            int32_t x = 64 * w + bit - 1;
+            if (row[w] >> bit & 1) {
+                first = x;
+                continue;
+            }
+            tac_strip strip = {(int16_t)first, (int16_t)(x - 1), ground->strips.count};
+            TAC_APPEND(ground->strips, strip);
+            ground->open_count += x - first;
+        }
+    }
+}
+
+/* While regions are being joined, a strip's `region` is an earlier strip of the same, or itself. */
+static int32_t root_of(tac_strip *strips, int32_t at)
+{
+    while (strips[at].region != at) at = strips[at].region = strips[strips[at].region].region;
+    return at;
+}
+
+/* No corner may be cut, so cells are connected only through their sides. */
+static void find_regions(tac_ground *ground)
+{
+    int32_t height = ground->open[0].height;
+    TAC_RESERVE(ground->row_starts, height + 1);
+    int32_t *starts = ground->row_starts.items;
+    starts[0] = ground->strips.count = ground->open_count = 0;
+    for (int32_t y = 0; y < height; y++) {
+        list_strips(ground, y);
+        starts[y + 1] = ground->strips.count;
+        tac_strip *strips = ground->strips.items;
+        for (int32_t above = y ? starts[y - 1] : 0, here = starts[y];
+             above < starts[y] && here < starts[y + 1];) {
+            if (strips[above].first <= strips[here].last &&
+                strips[here].first <= strips[above].last) {
+                int32_t a = root_of(strips, above);
+                int32_t b = root_of(strips, here);
+                strips[tac_max(a, b)].region = tac_min(a, b);
+            }
+            if (strips[above].last < strips[here].last)
+                above++;
+            else
+                here++;
+        }
+    }
+    for (int32_t i = 0; i < ground->strips.count; i++)
+        ground->strips.items[i].region = root_of(ground->strips.items, i);
+}
+
+void tac_ground_build(tac_ground *ground, const tac_bitmap *open)
+{
+    tac_bitmap_copy(&ground->open[0], open);
+    tac_bitmap_transpose(&ground->open[1], open);
+    for (int i = 0; i < 4; i++) find_stops(&ground->stops[i / 2][i % 2], &ground->open[i / 2], i % 2);
+    find_regions(ground);
+}
+
+void tac_ground_free(tac_ground *ground)
+{
+    for (int i = 0; i < 2; i++) free(ground->open[i].words);
+    for (int i = 0; i < 4; i++) free(ground->stops[i / 2][i % 2].words);
+    free(ground->strips.items);
+    free(ground->row_starts.items);
+}
+
+/* The first strip of the row that does not end before the cell, or the next row's first. */
+static int32_t strip_from(const tac_ground *ground, tac_cell cell)
+{
+    int32_t low = ground->row_starts.items[cell.y];
+    for (int32_t high = ground->row_starts.items[cell.y + 1]; low < high;) {
+        int32_t middle = low + (high - low) / 2;
+        if (ground->strips.items[middle].last < cell.x)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+int32_t tac_ground_region(const tac_ground *ground, tac_cell cell)
+{
+    return tac_bitmap_test(&ground->open[0], cell)
+               ? ground->strips.items[strip_from(ground, cell)].region
+               : -1;
+}
+
+typedef struct quest {
+    int32_t region;
+    tac_cell goal, from, best;
+    int64_t least; /* the square of the distance to `goal`, then that to `from`, as one number */
+} quest;
+
+static int64_t square_between(tac_cell a, tac_cell b)
+{
+    return (int64_t)(a.x - b.x) * (a.x - b.x) + (int64_t)(a.y - b.y) * (a.y - b.y);
+}
+
+/* Looks along a row from the goal's column, one way, as far as anything could be nearer. */
+static void look_along(const tac_ground *ground, quest *q, int32_t y, int32_t step)
+{
+    const int32_t *starts = ground->row_starts.items + y;
+    for (int32_t i = strip_from(ground, (tac_cell){q->goal.x, y}) - (step < 0);
+         i >= starts[0] && i < starts[1]; i += step) {
+        tac_strip strip = ground->strips.items[i];
+        tac_cell cell = {tac_min(tac_max(q->goal.x, strip.first), strip.last), y};
+        int64_t rank = square_between(cell, q->goal) << 32;
+        if (rank > q->least) return;
+        rank += square_between(cell, q->from);
+        if (rank >= q->least || (q->region >= 0 && strip.region != q->region)) continue;
+        q->least = rank;
+        q->best = cell;
+    }
+}
+
+bool tac_ground_nearest(const tac_ground *ground, int32_t region, tac_cell goal, tac_cell from,
+                        tac_cell *nearest)
+{
+    quest q = {region, goal, from, goal, INT64_MAX};
+    int32_t height = ground->open[0].height;
+    for (int32_t away = 0; away < height && (int64_t)away * away << 32 <= q.least; away++) {
+        for (int32_t y = goal.y - away; y <= goal.y + away; y += tac_max(2 * away, 1)) {
+            if (y < 0 || y >= height) continue;
+            look_along(ground, &q, y, -1);
+            look_along(ground, &q, y, 1);
+        }
+    }
+    *nearest = q.best;
+    return q.least < INT64_MAX;
+}

@@ -1,0 +1,40 @@
+/* The map as units of one size find it, and the tables that searches read. A cell is open if the
+ * square of that size whose top left it is holds nothing blocked, so every search is for a unit of
+ * one cell. All of it is made in a few passes over the bits, and so is cheap to make again. */
+#ifndef TAC_NAV_GROUND_H
+#define TAC_NAV_GROUND_H
+
+#include "nav/bitmap.h"
+
+/* The costs of steps. Their ratio is the root of 2 to five places, and the longest path on the
+ * largest map fits in 32 bits. */
+enum { TAC_STRAIGHT = 169, TAC_DIAGONAL = 239 };
+
+/* Open cells side by side in a row. */
+typedef struct tac_strip {
+    int16_t first, last;
+    int32_t region;
+} tac_strip;
+
+/* Zero is empty. */
+typedef struct tac_ground {
+    tac_bitmap open[2]; /* by rows, and transposed */
+    /* Where a straight jump ends: at a wall, or just past a corner. By axis, then backward and
+     * forward. */
+    tac_bitmap stops[2][2];
+    TAC_ARRAY(tac_strip) strips;
+    tac_ints row_starts; /* in `strips` */
+    int32_t open_count;
+} tac_ground;
+
+void tac_ground_build(tac_ground *ground, const tac_bitmap *open);
+void tac_ground_free(tac_ground *ground);
+
+/* Two cells have a path between them if they have the same region. -1 if the cell is not open. */
+int32_t tac_ground_region(const tac_ground *ground, tac_cell cell);
+/* The cell of a region, or with -1 of any, that is nearest `goal`; of several, the nearest `from`.
+ * Both must be on the map. False if there is no open cell. */
+bool tac_ground_nearest(const tac_ground *ground, int32_t region, tac_cell goal, tac_cell from,
+                        tac_cell *nearest);
+
+#endif

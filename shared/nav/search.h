@@ -1,0 +1,39 @@
+/* Shortest paths between two cells, with eight neighbours and no cutting of corners. */
+#ifndef TAC_NAV_SEARCH_H
+#define TAC_NAV_SEARCH_H
+
+#include "nav/ground.h"
+#include "nav/heap.h"
+
+typedef struct tac_jump_point {
+    tac_cell cell;
+    uint32_t cost;
+    int32_t parent;
+    int8_t axis, step; /* of the straight jump that came here */
+    bool closed;
+} tac_jump_point;
+
+/* Working memory, and the last answer. Zero is empty. No answer depends on an earlier one. */
+typedef struct tac_search {
+    /* From the start to the goal. From each, the path runs diagonally and then straight. */
+    tac_cells turns;
+    int32_t straight_steps, diagonal_steps;
+    int32_t nodes; /* the work that it took: jump points expanded, and an eighth of the jumps */
+
+    const tac_ground *ground;
+    tac_cell goal;
+    int32_t jumps;
+    TAC_ARRAY(tac_jump_point) points;
+    tac_ints point_of_cell; /* never cleared: an entry counts only if that point is on that cell */
+    tac_heap frontier;
+} tac_search;
+
+/* False, at once, if there is no path. The cells may be anywhere. */
+bool tac_search_run(tac_search *search, const tac_ground *ground, tac_cell start, tac_cell goal);
+/* Appends every cell of the last path but its first. */
+void tac_search_trace(const tac_search *search, tac_cells *cells);
+/* Of the last path, in cells. For people: nothing in a match depends on it. */
+double tac_search_length(const tac_search *search);
+void tac_search_free(tac_search *search);
+
+#endif

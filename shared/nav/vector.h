@@ -1,0 +1,76 @@
+/* Vectors of fixed-point numbers, wide enough for the difference of any two positions. */
+#ifndef TAC_NAV_VECTOR_H
+#define TAC_NAV_VECTOR_H
+
+#include "base/fixed.h"
+#include <tactus/nav.h>
+
+typedef struct tac_vector {
+    int64_t x, y;
+} tac_vector;
+
+static inline int64_t tac_magnitude(int64_t value) { return value < 0 ? -value : value; }
+static inline int64_t tac_clamp(int64_t value, int64_t low, int64_t high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+static inline bool tac_xy_equal(tac_xy a, tac_xy b) { return a.x == b.x && a.y == b.y; }
+static inline bool tac_xy_is_zero(tac_xy a) { return !(a.x | a.y); }
+static inline tac_vector tac_vector_of(tac_xy a) { return (tac_vector){a.x, a.y}; }
+static inline tac_vector tac_vector_between(tac_xy from, tac_xy to)
+{
+    return (tac_vector){(int64_t)to.x - from.x, (int64_t)to.y - from.y};
+}
+
+/* Both saturate. */
+static inline tac_xy tac_xy_of(tac_vector v)
+{
+    return (tac_xy){tac_int_saturate(v.x), tac_int_saturate(v.y)};
+}
+static inline tac_xy tac_xy_moved(tac_xy at, tac_vector by)
+{
+    return tac_xy_of((tac_vector){at.x + by.x, at.y + by.y});
+}
+
+/* Rounded down. Where the squares would overflow, it loses its last two bits. */
+static inline int64_t tac_vector_length(tac_vector v)
+{
+    int shift = (tac_magnitude(v.x) | tac_magnitude(v.y)) >> 31 ? 2 : 0;
+    int64_t x = tac_magnitude(v.x) >> shift;
+    int64_t y = tac_magnitude(v.y) >> shift;
+    return (int64_t)tac_square_root((uint64_t)(x * x + y * y)) << shift;
+}
+
+static inline int64_t tac_xy_distance(tac_xy a, tac_xy b)
+{
+    return tac_vector_length(tac_vector_between(a, b));
+}
+
+/* `times` is under 2^30. Dividing by zero gives zero. */
+static inline tac_vector tac_vector_scale(tac_vector v, int64_t times, int64_t over)
+{
+    return over ? (tac_vector){v.x * times / over, v.y * times / over} : (tac_vector){0};
+}
+
+static inline tac_vector tac_vector_unit(tac_vector v)
+{
+    return tac_vector_scale(v, TAC_ONE, tac_vector_length(v));
+}
+
+static inline tac_vector tac_vector_limit(tac_vector v, int64_t most)
+{
+    int64_t length = tac_vector_length(v);
+    return length > most ? tac_vector_scale(v, most, length) : v;
+}
+
+/* A quarter turn to the right, where y runs down. */
+static inline tac_vector tac_vector_right(tac_vector v) { return (tac_vector){-v.y, v.x}; }
+
+/* How far `v` goes in the direction of `unit`. */
+static inline int64_t tac_vector_along(tac_vector v, tac_vector unit)
+{
+    return (v.x * unit.x + v.y * unit.y) / TAC_ONE;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* Watching units travel: the rules that hold on every tick, and a drawing of their tracks. */
+#ifndef TESTS_NAV_WATCH_H
+#define TESTS_NAV_WATCH_H
+
+#include "support/game.h"
+#include <tactus/fixed.h>
+
+/* A scenario of replays/drill/. */
+tac_sim *start_drill(const char *scenario, const char *params, int32_t seats);
+
+/* A game of `xml`, which stands in <game> after the types `walker` (which has Travel) and `block`
+ * (an Obstacle). Its scenario may name "map.map", which is `rows`: lines of '.' and '@', or NULL.
+ */
+tac_sim *start_yard(const char *rows, const char *xml, int32_t seats);
+
+/* Does what a game does to send a unit somewhere. */
+void send_to(tac_sim *sim, tac_entity unit, double x, double y);
+void put_value(tac_sim *sim, tac_entity entity, const char *field, int32_t value);
+/* A fixed-point field. */
+double real_of(const tac_sim *sim, tac_entity entity, const char *field);
+double distance_to(const tac_sim *sim, tac_entity unit, double x, double y);
+
+typedef struct outcome {
+    int32_t ticks; /* until the last came to rest */
+    int32_t units, arrived;
+    /* The deepest that two were in each other, as a share of their radii together. */
+    double overlap_moving, overlap_resting;
+    double longest_walk;
+} outcome;
+
+/* Runs until all have lain still for a while, which must be within `most_ticks`. No unit may ever
+ * pass its speed or walk into a wall, or end in one. If TACTUS_TRACKS names a folder, it draws
+ * NAME.svg there. */
+outcome watch(tac_sim *sim, int32_t most_ticks, const char *name);
+
+#endif
