@@ -113,8 +113,67 @@ Test(zombies, survivors_move_and_shoot_and_more_zombies_arrive)
     EXPECT(sim, "entity(3).Health.hp = 25 and abs(entity(2).Position.y - 103) < 0.001");
     run_ticks(sim, 60);
     EXPECT(sim, "not alive(entity(3)) and seat(1).Score.kills = 1 and entity(2).Position.y = 131 "
-                "and not entity(2).Walk.going");
+                "and not entity(2).Travel.going");
     cr_assert_eq(tac_world_entity_count(world), 2 + 5);
+    end_sim(sim);
+}
+
+/* Cells are 10 wide. The house in the north-west has a west wall from x = 50 to 60, and its nearest
+ * door is in the south wall, at y = 160. The survivor is outside and the zombie in. */
+static tac_sim *across_a_wall(int32_t gap)
+{
+    tac_sim *sim = start_sim(load_shipped("zombies", NULL, "count=1 survivors=1 side=640"), 1, 1);
+    tac_world *world = tac_sim_tamper(sim);
+    for (tac_entity id = 2; id <= 3; id++) {
+        tac_world_set(world, id, tac_world_field(world, "Position.x"),
+                      (45 + (id - 2) * gap) * TAC_ONE);
+        tac_world_set(world, id, tac_world_field(world, "Position.y"), 140 * TAC_ONE);
+    }
+    tac_world_set(world, TAC_WORLD_ID, tac_world_field(world, "Horde.limit"), 0);
+    return sim;
+}
+
+Test(zombies, a_zombie_walks_round_a_wall_and_cannot_strike_through_it)
+{
+    tac_sim *sim = across_a_wall(32);
+    run_ticks(sim, 25);
+    EXPECT(sim, "entity(2).Health.hp = 100 and entity(3).Position.y > 160");
+    run_ticks(sim, 30);
+    EXPECT(sim, "entity(2).Health.hp < 100 and entity(3).Position.x < 60");
+    end_sim(sim);
+}
+
+Test(zombies, a_survivor_holds_fire_until_no_wall_is_between)
+{
+    tac_sim *sim = across_a_wall(70);
+    tac_sim_step(
+        sim,
+        &(tac_command){
+            tac_command_kind(tac_sim_world(sim), "shoot"), 1, 0, 1, {3}, 1, &(tac_entity){2}},
+        1);
+    run_ticks(sim, 5);
+    EXPECT(sim, "entity(3).Health.hp = 100 and entity(2).Position.y > 150");
+    run_ticks(sim, 150);
+    EXPECT(sim, "seat(1).Score.kills = 1");
+    end_sim(sim);
+}
+
+Test(zombies, nobody_walks_into_a_wall)
+{
+    tac_sim *sim = start_sim(load_shipped("zombies", NULL, "count=150 side=640"), 1, 4);
+    const tac_world *world = tac_sim_world(sim);
+    int32_t blocked = tac_world_field(world, "Terrain.blocked");
+    for (int32_t tick = 0; tick < 1000; tick++) {
+        run_ticks(sim, 1);
+        for (tac_entity zombie = 17; zombie < 17 + 150; zombie++) {
+            int32_t x = value_of(sim, zombie, "Position.x") / (10 * TAC_ONE);
+            int32_t y = value_of(sim, zombie, "Position.y") / (10 * TAC_ONE);
+            cr_assert(
+                !((uint32_t)tac_list_get(world, TAC_WORLD_ID, blocked, 2 * y + x / 32) >> x % 32 &
+                  1),
+                "tick %d: %d is in cell %d, %d", tick, zombie, x, y);
+        }
+    }
     end_sim(sim);
 }
 
