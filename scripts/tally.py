@@ -17,11 +17,20 @@ def number(pattern: str, text: str) -> int:
     return sum(int(found) for found in re.findall(pattern, text, re.MULTILINE))
 
 
-def count(output: str) -> tuple[int, int, int]:
+def criterion_skipped(command: list[str]) -> int:
+    """Criterion's summary leaves these out, so they come from the report that it was asked for."""
+    option = "--output=json:"
+    reports = [Path(word[len(option):]) for word in command if word.startswith(option)]
+    return sum(
+        number(r'^  "skipped": (\d+)', report.read_text(encoding="utf-8", errors="replace"))
+        for report in reports if report.exists())
+
+
+def count(command: list[str], output: str) -> tuple[int, int, int]:
     """Passed, failed and skipped, from Criterion's summary or unittest's."""
     if "Synthesis:" in output:
         passed, failed = number(r"Passing: (\d+)", output), number(r"Failing: (\d+)", output)
-        return passed, failed, len(re.findall(r"^\[SKIP\]", output, re.MULTILINE))
+        return passed, failed, criterion_skipped(command)
     verdict = "".join(re.findall(r"^(?:OK|FAILED) \(.*\)$", output, re.MULTILINE))
     failed = number(r"(?:failures|errors)=(\d+)", verdict)
     skipped = number(r"skipped=(\d+)", verdict)
@@ -39,7 +48,8 @@ def main() -> int:
         lines = log.read_text(encoding="utf-8").splitlines() if log.exists() else []
         failed += not lines
         for suite in map(json.loads, lines):
-            counts = count(f"{suite.get('stdout', '')}\n{suite.get('stderr', '')}")
+            output = f"{suite.get('stdout', '')}\n{suite.get('stderr', '')}"
+            counts = count(suite["command"], output)
             passed += counts[0]
             failed += max(counts[1], suite["result"] != "OK" or not any(counts))
             skipped += counts[2]
