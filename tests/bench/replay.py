@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Measures seeking, verifying and size on one-hour replays, made in a temporary folder.
 
 It needs about 1.5 GB of disk, and exits with 1 if a figure misses its target.
@@ -15,7 +14,6 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-ROOT = Path(__file__).resolve().parents[1]
 TICK_RATE = 20
 HOUR_TICKS = 3600 * TICK_RATE
 KEYFRAME_TICKS = 10 * TICK_RATE
@@ -137,12 +135,8 @@ class Bench:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, help="an optimised build's folder",
-                        default=Path(os.environ.get("TACTUS_BUILD", ROOT / "build")))
-    tactus = (parser.parse_args().build / "client" / "tactus").resolve()
-    if not tactus.exists():
-        parser.error(f"there is no {tactus}; build it first, or give --build")
+    argparse.ArgumentParser("scripts/bench replay", description=__doc__).parse_args()
+    tactus = Path(os.environ["TACTUS_BUILD"], "client", "tactus").resolve()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(tactus, Path(folder))
         bench.moving_hour()
