@@ -46,6 +46,22 @@ class Explaining(ReplayTest):
             again = self.result(*shlex.split(found["reproduce"])[1:], status=1)
             self.assertEqual(again["difference"], found["difference"])
 
+    def test_a_command_whose_verdict_changed_is_named_with_the_reason(self):
+        name = self.record()
+        for change, refused, accepted in [
+            (('"deposit">', '"save">'),
+             ["5 1 deposit amount=30: the game no longer has this command or value"], []),
+            (('"deposit">', '"deposit"><require test="tick > 5" reason="closed"/>'),
+             ["5 1 deposit amount=30: closed"], []),
+            ((">= amount", ">= amount - 1"), [], ["7 2 spend amount=11: it was refused"]),
+            (DEARER, [], []),
+        ]:
+            words = "replay", "verify", name, "--game", self.edited(*change)
+            self.assert_has(self.result(*words, status=1), newly_refused=refused,
+                            newly_accepted=accepted)
+            for line in refused + accepted:
+                self.assertIn(line, self.tactus(*words, status=1).stdout)
+
     def test_lists_the_world_and_other_differences(self):
         name = self.record()
         for change, expected, others in [
