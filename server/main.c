@@ -177,9 +177,10 @@ static int run(server *s)
     if (!open_server(s, &error)) return tac_report_failure(s->json, &error);
     report_listening(s->json, &s->options, tac_udp_port(s->udp), s->replay_path);
     serve(s);
-    report_finish(s->json, s->sim, tac_ending_name(s->ending), s->started ? s->replay_path : NULL);
-    return s->recording_error.status ? tac_report_failure(s->json, &s->recording_error)
-                                     : TAC_EXIT_SUCCESS;
+    const tac_error *failure = s->recording_error.status ? &s->recording_error : NULL;
+    report_finish(s->json, s->sim, tac_ending_name(s->ending), s->started ? s->replay_path : NULL,
+                  failure);
+    return failure ? tac_report_failure(false, failure) : TAC_EXIT_SUCCESS;
 }
 
 static void free_server(server *s)

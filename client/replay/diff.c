@@ -91,6 +91,22 @@ static void print_plain(const tac_comparison *c, tac_replay *const replays[2])
     print_text(&out);
 }
 
+/* Ticks whose hashes agree are compared no further, so damage to their state would go unseen. */
+static bool warn_of_damage(replay_tool *tool, tac_replay *const replays[2], tac_error *error)
+{
+    for (int s = 0; s < 2; s++) {
+        tac_survey survey;
+        if (!tac_replay_survey(replays[s], &survey, tac_progress_observer(&tool->progress), error))
+            return false;
+        tac_progress_clear(&tool->progress);
+        if (!survey.damage_count) continue;
+        tac_error damage;
+        tac_chunk_damaged(tac_replay_chunks(replays[s]), survey.damage, &damage);
+        tac_warn("%s: %s", tool->arguments->words[s], damage.message);
+    }
+    return true;
+}
+
 static bool diff(replay_tool *tool, tac_error *error)
 {
     replay_file other;
@@ -98,7 +114,8 @@ static bool diff(replay_tool *tool, tac_error *error)
     tac_replay *const replays[] = {tool->replay, other.replay};
     tac_comparison comparison;
     bool compared = tac_replays_compare(replays, tac_kit(), tac_progress_observer(&tool->progress),
-                                        &comparison, error);
+                                        &comparison, error) &&
+                    warn_of_damage(tool, replays, error);
     tac_progress_clear(&tool->progress);
     if (compared && tool->json) print_json(&comparison);
     if (compared && !tool->json) print_plain(&comparison, replays);

@@ -43,6 +43,7 @@ int tac_report_failure(bool json, const tac_error *error)
     fprintf(stderr, "error: %s\n", error->message);
     if (json) {
         tac_json line = tac_line_begin();
+        tac_json_text(&line, "event", "error");
         tac_json_text(&line, "error", error->message);
         tac_line_print(&line);
     }

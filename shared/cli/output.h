@@ -20,7 +20,7 @@ void tac_line_print(tac_json *line);
 /* "warning: ..." on standard error. */
 TAC_PRINTF(1) void tac_warn(const char *format, ...);
 int tac_exit_status(const tac_error *error);
-/* Prints the message, with --json also as {"error": ...}, and returns the exit status for it. */
+/* Prints the message, with --json also as an `error` event, and returns its exit status. */
 int tac_report_failure(bool json, const tac_error *error);
 /* For tac_content_desc.report. The context is not used. */
 void tac_print_diagnostic(void *context, const tac_diagnostic *diagnostic);

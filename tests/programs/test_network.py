@@ -35,7 +35,7 @@ class Process:
     def until(self, name):
         for line in self.child.stdout:
             self.events.append(json.loads(line))
-            if self.events[-1].get("event") == name:
+            if self.events[-1]["event"] == name:
                 return self.events[-1]
         return self.test.fail(f"no {name} event: {self.events} {self.child.stderr.read()}")
 
@@ -44,6 +44,7 @@ class Process:
         self.events += [json.loads(line) for line in self.child.stdout]
         self.errors = self.child.stderr.read()
         self.test.assertEqual(self.child.wait(), status, f"{self.events} {self.errors}")
+        self.test.assertTrue(all("event" in event for event in self.events), self.events)
         return self.events[-1]
 
     def all(self, name):
@@ -160,8 +161,23 @@ class Matches(NetworkTest):
 
 
 class Endings(NetworkTest):
+    def setUp(self):
+        super().setUp()
+        self.addCleanup(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL))
+
+    def test_a_hang_up_is_ignored_under_nohup(self):
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        server = self.serve("--ticks", 20, "--speed", "max")
+        server.child.send_signal(signal.SIGHUP)
+        self.bot().finish()
+        self.assertEqual(server.finish()["ending"], "ticks")
+
+    def test_a_fresh_name_does_not_look_like_an_option(self):
+        game = self.write("odd.xml", '<game name="-a/b"/>')
+        self.assert_verifies(self.launch(game, "--players", 0, "--ticks", 1).finish())
+
     def test_a_signal_ends_the_match_with_a_complete_replay(self):
-        for stop in (signal.SIGINT, signal.SIGTERM):
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             server = self.serve("--speed", 20)
             bot = self.bot("--sync", "lockstep", "--corrupt", 10)
             server.until("desync")

@@ -249,6 +249,8 @@ class BadInput(ReplayTest):
         self.assertIn("ticks 41 to 50",
                       self.result("replay", "dump", name, "--tick", 70, status=2)["error"])
         self.assertEqual([self.gold(name, tick) for tick in (40, 100, 130)], [15, 15, 115])
+        self.assertIn("hurt.tacreplay: the replay is damaged at ticks 41 to 50",
+                      self.tactus("replay", "diff", "day.tacreplay", name).stderr)
         self.result("replay", "cut", name, "--from", 100, "-o", "rest.tacreplay")
         self.result("replay", "expand", name, "-o", "mended.tacreplay")
         self.assertEqual(self.read("mended.tacreplay"), self.read("day.tacreplay"))

@@ -187,13 +187,16 @@ class Running(ReplayTest):
         self.assertIn("cannot write big.tacreplay", done.stderr)
         self.assertFalse((self.folder / "big.tacreplay").exists())
 
+    def test_tracks_with_nowhere_to_go_are_refused(self):
+        self.assertIn("--record", self.play("", "--tracks", "commands", status=2)["error"])
+
     def test_a_terminal_shows_progress_and_ctrl_c_leaves_a_complete_replay(self):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         with subprocess.Popen([
                 TACTUS, "run", "zombies", "--scenario", "field", "--ticks", "2000000", "--tracks",
-                "commands", "--record", "long.tacreplay"
-        ], cwd=self.folder, stdout=subprocess.DEVNULL, stderr=theirs, env={
+                "commands", "--record", "long.tacreplay", "--json"
+        ], cwd=self.folder, stdout=subprocess.PIPE, stderr=theirs, env={
                 **os.environ, "TERM": "xterm"
         }) as child:
             os.close(theirs)
@@ -202,6 +205,7 @@ class Running(ReplayTest):
             while b"%" not in shown and time.monotonic() < deadline:
                 shown += os.read(ours, 100)
             child.send_signal(signal.SIGINT)
+            self.assertIn(b'"interrupted": true', child.stdout.read())
         self.assertIn(b"\rtactus run [", shown)
         self.assert_has(self.result("replay", "verify", "long.tacreplay"), ok=True, complete=True)
 

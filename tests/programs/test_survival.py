@@ -42,7 +42,9 @@ class Survival(NetworkTest):
         room = (self.folder / whole["replay"]).stat().st_size
         resource.prlimit(server.child.pid, resource.RLIMIT_FSIZE, (room, room))
         self.assertEqual(self.bot().finish()["ticks"], 450)
-        server.finish(status=3)
+        finished = server.finish(status=3)
+        self.assertEqual((finished["event"], finished["ticks"]), ("finished", 450))
+        self.assertIn(f"error: {finished['error']}", server.errors)
         self.assertIn("will fill the disk within 1 minute", server.errors)
         self.assertIn("The match goes on", server.errors)
         verified = self.result("replay", "verify", "live.tacreplay")
