@@ -36,6 +36,7 @@ install_missing() {
 }
 
 # Any arguments are further packages, as above.
+# shellcheck disable=SC2120
 install_build_packages() {
     install_missing cc=gcc /usr/include/stdio.h=libc6-dev meson=meson ninja=ninja-build \
         pkg-config=pkg-config python3=python3 lib:libenet=libenet-dev lib:msgpack=libmsgpack-dev \
@@ -43,6 +44,7 @@ install_build_packages() {
 }
 
 # Any arguments are options for Meson. It says nothing unless it fails.
+# shellcheck disable=SC2120
 configure() {
     local options log
     read -ra options <<<"${TACTUS_SETUP:-}"
@@ -57,6 +59,7 @@ configure() {
 }
 
 # Any arguments are targets. It shows progress on a terminal, and otherwise only a failure.
+# shellcheck disable=SC2120
 compile() {
     local log
     echo "Building in $build" >&2
