@@ -15,6 +15,11 @@ class Corpus(ProgramTest):
             self.assertEqual([line["ok"] and line["complete"] for line in lines],
                              [True] * len(REPLAYS))
 
+    def test_each_replay_has_the_fields_that_this_build_gives_its_game(self):
+        for line in self.lines("replay", "verify", CORPUS, "--ticks", 0):
+            self.assertEqual(line["added_fields"] + line["removed_fields"], [],
+                             f"scripts/record-corpus brings {line['file']} up to date")
+
     def test_each_replay_verifies_with_its_game_as_it_is_now(self):
         for folder in {replay.parent for replay in REPLAYS}:
             game = folder if (folder / "game.xml").exists() else folder.name
