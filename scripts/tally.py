@@ -9,6 +9,7 @@ usage: tally.py [--failed N] TESTLOG.json...
 import argparse
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -17,20 +18,17 @@ def number(pattern: str, text: str) -> int:
     return sum(int(found) for found in re.findall(pattern, text, re.MULTILINE))
 
 
-def criterion_skipped(command: list[str]) -> int:
-    """Criterion's summary leaves these out, so they come from the report that it was asked for."""
-    option = "--output=json:"
-    reports = [Path(word[len(option):]) for word in command if word.startswith(option)]
-    return sum(
-        number(r'^  "skipped": (\d+)', report.read_text(encoding="utf-8", errors="replace"))
-        for report in reports if report.exists())
+def criterion_total(program: str) -> int:
+    """Its summary leaves out the tests that were skipped, and asking it for a report leaks."""
+    listed = subprocess.run([program, "--list"], capture_output=True, encoding="utf-8", check=False)
+    return number(r": (\d+) tests?$", listed.stdout)
 
 
 def count(command: list[str], output: str) -> tuple[int, int, int]:
     """Passed, failed and skipped, from Criterion's summary or unittest's."""
     if "Synthesis:" in output:
         passed, failed = number(r"Passing: (\d+)", output), number(r"Failing: (\d+)", output)
-        return passed, failed, criterion_skipped(command)
+        return passed, failed, max(criterion_total(command[0]) - passed - failed, 0)
     verdict = "".join(re.findall(r"^(?:OK|FAILED) \(.*\)$", output, re.MULTILINE))
     failed = number(r"(?:failures|errors)=(\d+)", verdict)
     skipped = number(r"skipped=(\d+)", verdict)
@@ -51,7 +49,8 @@ def main() -> int:
             output = f"{suite.get('stdout', '')}\n{suite.get('stderr', '')}"
             counts = count(suite["command"], output)
             passed += counts[0]
-            failed += max(counts[1], suite["result"] != "OK" or not any(counts))
+            ran_nothing = not any(counts) or "Tested: 0 " in output
+            failed += max(counts[1], suite["result"] != "OK" or ran_nothing)
             skipped += counts[2]
     print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
     return 1 if failed else 0

@@ -18,7 +18,7 @@ class Tally(ProgramTest):
         suite = str(BUILD / "tests" / "test-world")
         listed = subprocess.run([suite, "--list"], capture_output=True, check=True).stdout
         total = sum(not line.endswith((b" test", b" tests")) for line in listed.splitlines())
-        command = [suite, "--filter=delta/new_rows*", f"--output=json:{self.folder}/report"]
+        command = [suite, "--filter=delta/new_rows*"]
         output = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
         self.assertEqual(self.tally(command, output), f"1 passed, 0 failed, {total - 1} skipped")
 
@@ -28,5 +28,6 @@ class Tally(ProgramTest):
                        status=1), "2 passed, 3 failed, 4 skipped")
 
     def test_a_suite_that_runs_nothing_fails(self):
-        self.assertEqual(self.tally([], "Synthesis: Tested: 0 | Passing: 0 | Failing: 0", status=1),
-                         "0 passed, 1 failed")
+        summary = "Synthesis: Tested: 0 | Passing: 0 | Failing: 0"
+        self.assertRegex(self.tally([str(BUILD / "tests" / "test-world")], summary, status=1),
+                         "^0 passed, 1 failed")
