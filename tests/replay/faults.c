@@ -145,6 +145,22 @@ Test(faults, hashes_alone_give_the_tick_its_commands_and_the_way_to_more)
     tac_buffer_free(&t.bytes);
 }
 
+Test(faults, hashes_alone_verify_when_a_component_has_gained_a_field_that_they_do_not_cover)
+{
+    tape t = record_planted("Versioned", true);
+    tac_component_desc grown = *planted_natives().items[planted_natives().count - 1];
+    const tac_field_desc fields[] = {grown.fields[0], {"colour", TAC_INT, .shared = true}};
+    grown.fields = fields;
+    grown.field_count = TAC_COUNT(fields);
+    const tac_component_desc *const all[] = {planted_natives().items[0], &grown};
+    tac_inquest inquest = tape_check(&t, (tac_verify_desc){{all, TAC_COUNT(all)}});
+    cr_assert_eq(inquest.finding, TAC_FOUND_NOTHING);
+    cr_assert_eq(inquest.ticks, 20);
+    cr_assert_str_eq(inquest.added.lines.items[0], "Versioned.colour");
+    tac_inquest_free(&inquest);
+    tac_buffer_free(&t.bytes);
+}
+
 Test(faults, a_replay_is_watched_by_a_build_that_cannot_run_it)
 {
     tape t = record_planted("Honest", false);
