@@ -1,18 +1,6 @@
 /* Square roots and trigonometry in integers. */
 #include "base/fixed.h"
 
-#include <math.h>
-
-/* Floating point only makes the first guess. The loops make it exact, whatever the guess was. */
-uint32_t tac_square_root(uint64_t value)
-{
-    double guess = sqrt((double)value);
-    uint64_t root = guess < (double)UINT32_MAX ? (uint64_t)guess : UINT32_MAX;
-    while (root * root > value) root--;
-    while (root < UINT32_MAX && (root + 1) * (root + 1) <= value) root++;
-    return (uint32_t)root;
-}
-
 tac_fixed tac_fixed_sqrt(tac_fixed a)
 {
     return a > 0 ? (tac_fixed)tac_square_root((uint64_t)a << 16) : 0;

@@ -2,10 +2,22 @@
 #ifndef TAC_BASE_FIXED_H
 #define TAC_BASE_FIXED_H
 
+#include <math.h>
+
 #include <tactus/fixed.h>
 
-/* Rounded down. */
-uint32_t tac_square_root(uint64_t value);
+/* Rounded down. Under 2^50 a value is an exact double, and a root that is not whole is at least
+ * 2^-26 from a whole number, which is several steps of a double; so rounding cannot carry it
+ * across. Above that, floating point only makes the first guess, and the loops make it exact. */
+static inline uint32_t tac_square_root(uint64_t value)
+{
+    if (value < UINT64_C(1) << 50) return (uint32_t)(int32_t)sqrt((double)(int64_t)value);
+    double guess = sqrt((double)value);
+    uint64_t root = guess < (double)UINT32_MAX ? (uint64_t)(int64_t)guess : UINT32_MAX;
+    while (root * root > value) root--;
+    while (root < UINT32_MAX && (root + 1) * (root + 1) <= value) root++;
+    return (uint32_t)root;
+}
 
 /* The exact decimal value: at most 16 places, and none for a whole number. */
 typedef struct tac_fixed_text {

@@ -12,7 +12,8 @@ typedef struct tac_vector {
 static inline int64_t tac_magnitude(int64_t value) { return value < 0 ? -value : value; }
 static inline int64_t tac_clamp(int64_t value, int64_t low, int64_t high)
 {
-    return value < low ? low : value > high ? high : value;
+    value = value > high ? high : value;
+    return value < low ? low : value;
 }
 
 static inline bool tac_xy_equal(tac_xy a, tac_xy b) { return a.x == b.x && a.y == b.y; }
@@ -33,13 +34,18 @@ static inline tac_xy tac_xy_moved(tac_xy at, tac_vector by)
     return tac_xy_of((tac_vector){at.x + by.x, at.y + by.y});
 }
 
+/* Whether the square of its length is sure to fit. */
+static inline bool tac_vector_is_narrow(tac_vector v)
+{
+    return !((uint64_t)((v.x + (1 << 30)) | (v.y + (1 << 30))) >> 31);
+}
+
 /* Rounded down. Where the squares would overflow, it loses its last two bits. */
 static inline int64_t tac_vector_length(tac_vector v)
 {
-    int shift = (tac_magnitude(v.x) | tac_magnitude(v.y)) >> 31 ? 2 : 0;
-    int64_t x = tac_magnitude(v.x) >> shift;
-    int64_t y = tac_magnitude(v.y) >> shift;
-    return (int64_t)tac_square_root((uint64_t)(x * x + y * y)) << shift;
+    if (tac_vector_is_narrow(v)) return tac_square_root((uint64_t)(v.x * v.x + v.y * v.y));
+    v = (tac_vector){v.x / 4, v.y / 4};
+    return 4 * (int64_t)tac_square_root((uint64_t)(v.x * v.x + v.y * v.y));
 }
 
 static inline int64_t tac_xy_distance(tac_xy a, tac_xy b)
@@ -60,8 +66,8 @@ static inline tac_vector tac_vector_unit(tac_vector v)
 
 static inline tac_vector tac_vector_limit(tac_vector v, int64_t most)
 {
-    int64_t length = tac_vector_length(v);
-    return length > most ? tac_vector_scale(v, most, length) : v;
+    if (tac_vector_is_narrow(v) && v.x * v.x + v.y * v.y <= most * most) return v;
+    return tac_vector_scale(v, most, tac_vector_length(v));
 }
 
 /* A quarter turn to the right, where y runs down. */

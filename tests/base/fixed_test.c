@@ -130,3 +130,11 @@ Test(random, draws_are_even_and_unrelated_to_their_neighbours)
         cr_assert(chi > 160 && chi < 350, "seed %d, case %d: %f", SEED, varied, chi);
     }
 }
+
+/* A root changes only at a square, so these are all the places where it could be out by one. */
+Test(fixed, a_root_is_exact_on_both_sides_of_a_square)
+{
+    for (uint64_t root = 1; root <= UINT32_MAX; root += root < 1 << 26 ? 1 + root % 7 : 9973)
+        if (tac_square_root(root * root) != root || tac_square_root(root * root - 1) != root - 1)
+            cr_assert_fail("the square of %llu", (unsigned long long)root);
+}

@@ -178,12 +178,12 @@ static void run_map(const char *label, tac_bytes bytes, int32_t count, int32_t m
 int main(int argc, char **argv)
 {
     int32_t count = 10000;
-    int32_t ticks = 40000;
+    int32_t ticks = 100000;
     const tac_option options[] = {
         {"--count", "N", "How many units (default: 10000).", .number = &count, .low = 1,
          .high = TAC_MAX_UNITS},
-        {"--ticks", "N", "Stop after this many ticks (default: 40000).", .number = &ticks, .low = 1,
-         .high = 1000000},
+        {"--ticks", "N", "Stop after this many ticks (default: 100000).", .number = &ticks,
+         .low = 1, .high = 1000000},
         {0},
     };
     tac_arguments arguments = {argv + 1, argc - 1};

@@ -1,11 +1,11 @@
 /* Crowds: the drills, formations, and giving way. A walker is 0.75 wide and goes 0.25 a tick. */
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdio.h>
 
+#include "base/random.h"
 #include "watch.h"
 #include "world/delta.h"
-
-#define AT(x, y) "<component class='Position'><x value='" x "'/><y value='" y "'/></component>"
 
 static void check_all_near(tac_sim *sim, tac_entity first, int32_t count, double x, double y,
                            double most)
@@ -34,6 +34,24 @@ Test(crowd, two_hundred_pass_a_gap_three_cells_wide)
     cr_assert_eq(o.arrived, 200);
     check_all_near(sim, 1, 200, 50, 24, 13);
     check_apart(o);
+    end_sim(sim);
+}
+
+/* In single file they would pass at one in 3 ticks. */
+Test(crowd, a_door_one_cell_wide_does_not_jam)
+{
+    char rows[30 * 61 + 1] = "";
+    for (int32_t i = 0; i < 30 * 61; i++)
+        rows[i] = i % 61 == 60 ? '\n' : i % 61 == 25 && i / 61 != 12 ? '@' : '.';
+    tac_sim *sim =
+        start_yard(rows,
+                   "<scenario name='s'><map file='map.map'/><spawn type='walker' count='300'>" AT(
+                       "3 + index % 15", "5 + floor(index / 15)") "</spawn></scenario>",
+                   0);
+    send_all(sim, 1, 300, 46, 15);
+    outcome o = watch(sim, 1800, "needle");
+    cr_assert_eq(o.arrived, 300);
+    cr_assert_lt(o.overlap_resting, 0.15);
     end_sim(sim);
 }
 
@@ -232,4 +250,53 @@ Test(crowd, two_who_meet_head_on_pass_without_touching)
     outcome o = watch(sim, 90, "head-on");
     cr_assert(o.arrived == 2 && o.overlap_moving < 0.02);
     end_sim(sim);
+}
+
+enum { MAZE_SIDE = 40, MAZE_UNITS = 90 };
+
+/* Short walls anywhere inside a clear border, so there are nooks, narrow doors and closed cells. */
+static tac_sim *start_maze(tac_dice *dice)
+{
+    char rows[MAZE_SIDE * (MAZE_SIDE + 1) + 1] = "";
+    for (int32_t i = 0; i < MAZE_SIDE * (MAZE_SIDE + 1); i++)
+        rows[i] = i % (MAZE_SIDE + 1) == MAZE_SIDE ? '\n' : '.';
+    for (int32_t walls = tac_dice_roll(dice, 5, 50); walls; walls--) {
+        int32_t at = tac_dice_roll(dice, 2, MAZE_SIDE - 10) * (MAZE_SIDE + 1);
+        at += tac_dice_roll(dice, 2, MAZE_SIDE - 10);
+        int32_t step = walls % 2 ? 1 : MAZE_SIDE + 1;
+        for (int32_t left = tac_dice_roll(dice, 1, 8); left; left--, at += step) rows[at] = '@';
+    }
+    double radius = tac_dice_roll(dice, 4, 12) / 8.0;
+    double speed = tac_dice_roll(dice, 2, 10) / 8.0;
+    char xml[1024];
+    snprintf(
+        xml, sizeof xml,
+        "<types><type name='a'><component class='Travel'><radius value='%g'/><speed value='%g'/>"
+        "</component></type><type name='b'><component class='Travel'><radius value='2'/>"
+        "<speed value='0.5'/></component></type></types>" SCENARIO(
+            "<map file='map.map' cell-size='3'/><spawn type='a' count='%d'>" AT(
+                "random(120.0)",
+                "random(120.0)") "</spawn><spawn type='b' count='4'>" AT("random(120.0)",
+                                                                         "random(120.0)") "</"
+                                                                                          "spawn>"),
+        radius, speed, MAZE_UNITS - 4);
+    return start_yard(rows, xml, 0);
+}
+
+Test(crowd, groups_of_mixed_sizes_cross_random_mazes_and_all_come_to_rest)
+{
+    int32_t arrived = 0;
+    for (int32_t seed = 1; seed <= 16; seed++) {
+        tac_dice dice = {(uint64_t)seed};
+        tac_sim *sim = start_maze(&dice);
+        int32_t groups = 1 + seed % 4;
+        for (tac_entity id = 1; id <= MAZE_UNITS; id++)
+            send_to(sim, id, id % groups % 2 ? 3 : 117, id % groups / 2 ? 3 : 117);
+        char name[32];
+        snprintf(name, sizeof name, "maze-%d", seed);
+        outcome o = watch(sim, 2500, name);
+        arrived += o.arrived;
+        end_sim(sim);
+    }
+    cr_assert_gt(arrived, 16 * MAZE_UNITS * 97 / 100, "only those that began shut in stop short");
 }

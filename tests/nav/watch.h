@@ -5,6 +5,10 @@
 #include "support/game.h"
 #include <tactus/fixed.h>
 
+#define SCENARIO(contents) "<scenario name='s'>" contents "</scenario>"
+#define AT(x, y) "<component class='Position'><x value='" x "'/><y value='" y "'/></component>"
+#define SPAWN(type, x, y) "<spawn type='" type "'>" AT(x, y) "</spawn>"
+
 /* A scenario of replays/drill/. */
 tac_sim *start_drill(const char *scenario, const char *params, int32_t seats);
 

@@ -1,0 +1,186 @@
+/* The step that each unit takes: it says where it wishes to go, the crowd and the walls have their
+ * say, and some arrive. */
+#include "nav/nav.h"
+
+enum { PATIENCE = 40 }; /* stalls, after which it gives up if others stand firm in its way */
+
+/* The last velocity is kept while it is near enough, since each change costs bytes. In a formation,
+ * near enough is a few degrees: two that have touched then go on in step, and touch no more. */
+static tac_xy velocity_toward(const tac_traveller *t, tac_xy aim)
+{
+    tac_vector off = tac_vector_between(t->at, aim);
+    int64_t distance = tac_vector_length(off);
+    if (distance <= t->speed) return tac_xy_of(off);
+    tac_xy ideal = tac_xy_of(tac_vector_scale(off, t->speed, distance));
+    tac_vector error = tac_vector_between(ideal, t->journey.velocity);
+    int64_t tolerance = t->speed / (t->journey.marks & TAC_PLACED ? 8 : 512);
+    return tac_magnitude(error.x) + tac_magnitude(error.y) <= tolerance ? t->journey.velocity
+                                                                        : ideal;
+}
+
+/* Against a wall, it goes along it at full speed, as far as its aim. */
+static tac_xy wish_of(tac_traveller *t, const tac_footing *footing, bool by_wall)
+{
+    tac_xy aim = tac_journey_aim(&t->journey, footing, 0);
+    tac_xy wish = velocity_toward(t, aim);
+    tac_xy step = by_wall ? tac_footing_slide(footing, t->at, wish) : wish;
+    if (tac_xy_equal(step, wish)) return wish;
+    t->journey.marks |= TAC_STRAYED | TAC_GRAZED;
+    tac_vector off = tac_vector_between(t->at, aim);
+    tac_xy level = step.x != wish.x
+                       ? (tac_xy){step.x, (tac_fixed)tac_clamp(off.y, -t->speed, t->speed)}
+                       : (tac_xy){(tac_fixed)tac_clamp(off.x, -t->speed, t->speed), step.y};
+    return tac_footing_slide(footing, t->at,
+                             tac_xy_of(tac_vector_limit(tac_vector_of(level), t->speed)));
+}
+
+static bool is_by_wall(const tac_traveller *t, const tac_footing *footing)
+{
+    return !tac_footing_fits_box(footing, tac_xy_moved(t->at, (tac_vector){-t->speed, -t->speed}),
+                                 tac_xy_moved(t->at, (tac_vector){t->speed, t->speed}));
+}
+
+/* Sets the velocity that it would have alone, and returns whether it or its neighbours may move. */
+static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footing)
+{
+    tac_journey *j = &t->journey;
+    bool goes = tac_journey_is_on(j);
+    bool driven = !goes && !tac_xy_is_zero(t->velocity);
+    if (!t->active && !t->solid) return false;
+    tac_body body = {
+        .at = t->at,
+        .wish = t->velocity,
+        .aim = goes ? tac_journey_aim(j, footing, 0) : t->at,
+        .low = {-t->speed, -t->speed},
+        .high = {t->speed, t->speed},
+        .radius = t->radius,
+        .speed = t->speed,
+        .team = t->team,
+        .errand = tac_goal_bin(j->goal),
+        .item = (int32_t)(t - nav->travellers),
+        .manner = goes                               ? TAC_GOES
+                  : driven || t->holds || !t->active ? TAC_FIRM
+                                                     : TAC_YIELDS,
+        .stalls = (uint8_t)j->stalls,
+        .keeps_right = goes && j->marks & TAC_TRAFFIC,
+        .unrest = goes ? TAC_SETTLE_TICKS
+                       : (int32_t)tac_clamp((int64_t)j->due - nav->tick, 0, TAC_SETTLE_TICKS),
+    };
+    body.halted = goes && j->marks & TAC_HALTED;
+    bool by_wall = body.by_wall = body.halted || is_by_wall(t, footing);
+    if (body.halted) {
+        body.wish = (tac_xy){0};
+    } else if (driven && !t->solid) {
+        /* The game's own velocity stands. */
+    } else if (by_wall && !tac_footing_fits(footing, t->at)) {
+        body.wish = velocity_toward(t, tac_footing_nearest(footing, t->at, t->at));
+        body.manner = TAC_FIRM;
+        if (goes) j->marks |= TAC_STRAYED | TAC_GRAZED;
+        j->velocity = body.wish;
+        if (!goes) tac_journey_unsettle(nav, j);
+    } else if (driven) {
+        body.wish = tac_footing_slide(footing, t->at, t->velocity);
+    } else {
+        if (goes) body.wish = wish_of(t, footing, by_wall);
+        if (by_wall) {
+            body.low = (tac_xy){tac_footing_slide(footing, t->at, (tac_xy){-t->speed, 0}).x,
+                                tac_footing_slide(footing, t->at, (tac_xy){0, -t->speed}).y};
+            body.high = (tac_xy){tac_footing_slide(footing, t->at, (tac_xy){t->speed, 0}).x,
+                                 tac_footing_slide(footing, t->at, (tac_xy){0, t->speed}).y};
+        }
+    }
+    if (!driven && body.manner != TAC_FIRM) j->velocity = body.wish;
+    t->velocity = body.wish;
+    body.wish =
+        tac_xy_of(tac_vector_limit(tac_vector_of(body.wish), driven ? TAC_MAX_STRIDE : INT32_MAX));
+    if (t->radius) TAC_APPEND(nav->crowd.given, body);
+    return body.unrest || !tac_xy_is_zero(body.wish);
+}
+
+/* Whether it had better stand and wait, since shuffling on the spot costs time and bytes and gains
+ * nothing. One that waits already is woken by a good push. */
+static bool halts(const tac_journey *j, const tac_body *body)
+{
+    int64_t speed = tac_magnitude(body->velocity.x) + tac_magnitude(body->velocity.y);
+    return 2 * speed < body->speed &&
+           (body->halted || (body->queues && j->stalls && !(j->marks & TAC_TRAFFIC)));
+}
+
+static void heed_crowd(tac_nav *nav, const tac_body *body)
+{
+    if (body->manner == TAC_FIRM ||
+        (!body->queues && !body->sees_traffic && tac_xy_equal(body->velocity, body->wish)))
+        return;
+    tac_traveller *t = &nav->travellers[body->item];
+    tac_journey *j = &t->journey;
+    j->marks |= (body->queues ? TAC_QUEUED : 0) | (body->sees_traffic ? TAC_TRAFFIC : 0);
+    if (tac_xy_equal(body->velocity, body->wish)) return;
+    j->marks = (j->marks & ~TAC_HALTED) | (halts(j, body) ? TAC_HALTED : 0);
+    t->velocity = j->marks & TAC_HALTED ? (tac_xy){0} : body->velocity;
+    if (body->by_wall && !(j->marks & TAC_HALTED)) {
+        tac_footing footing = tac_atlas_footing(&nav->atlas, t->radius);
+        t->velocity = tac_footing_slide(&footing, t->at, body->velocity);
+    }
+    j->velocity = t->velocity;
+    if (body->manner == TAC_GOES)
+        j->marks |= TAC_STRAYED;
+    else if (body->unrest)
+        j->due = tac_int_saturate((int64_t)nav->tick + body->unrest);
+}
+
+/* Those sent one by one to the same point gather round it, in a disc that is as large as their
+ * number needs. `other` stands in the way. */
+static bool settles_by(const tac_traveller *t, const tac_traveller *other, const int32_t *gathered)
+{
+    const tac_journey *j = &t->journey;
+    if (j->corner_count || j->stage != TAC_WALKING || j->marks & TAC_PLACED || t->range > 0 ||
+        !tac_xy_equal(j->goal, other->journey.goal))
+        return false;
+    int64_t rings = tac_square_root(256 * (uint64_t)gathered[tac_goal_bin(j->goal)]);
+    return tac_xy_distance(t->at, j->place) <= t->radius * (rings * 5 / 4 + 32) / 16;
+}
+
+/* The longer that a unit has made no headway, the farther from its place it is content to stop. */
+static void try_arriving(const tac_nav *nav, tac_traveller *t)
+{
+    const tac_journey *j = &t->journey;
+    tac_vector off = tac_vector_between(tac_xy_moved(t->at, tac_vector_of(t->velocity)), j->place);
+    int64_t near = j->stalls > 1            ? (int64_t)t->radius * tac_min(j->stalls, 8)
+                   : j->marks & TAC_STRAYED ? t->radius / 4
+                                            : 0;
+    if (tac_magnitude(off.x) <= near && tac_magnitude(off.y) <= near) tac_journey_end(nav, t, true);
+}
+
+static void heed_obstruction(tac_nav *nav, const tac_body *body, const int32_t *gathered)
+{
+    tac_traveller *t = &nav->travellers[body->item];
+    if (settles_by(t, &nav->travellers[body->met], gathered))
+        tac_journey_end(nav, t, true);
+    else if (body->barred && t->journey.stalls >= PATIENCE)
+        tac_journey_end(nav, t, false);
+}
+
+static void conclude(const tac_nav *nav, tac_traveller *t)
+{
+    if (t->journey.stage == TAC_WALKING && !t->journey.corner_count) try_arriving(nav, t);
+    /* If one that is done is not here on the next tick, then the game has moved it. */
+    if (t->journey.stage == TAC_DONE && tac_xy_equal(t->velocity, t->journey.velocity))
+        t->journey.place = tac_xy_moved(t->at, tac_vector_of(t->velocity));
+}
+
+void tac_stride_take(tac_nav *nav, const int32_t *gathered)
+{
+    bool stirs = false;
+    for (tac_traveller *t = nav->travellers; t < nav->travellers + nav->count; t++) {
+        tac_footing footing = tac_atlas_footing(&nav->atlas, t->radius);
+        stirs |= join_crowd(nav, t, &footing);
+    }
+    if (stirs) tac_crowd_solve(&nav->crowd);
+    for (int32_t i = 0; stirs && i < nav->crowd.bodies.count; i++) {
+        const tac_body *body = &nav->crowd.bodies.items[i];
+        heed_crowd(nav, body);
+        if (body->met >= 0) heed_obstruction(nav, body, gathered);
+    }
+    for (tac_traveller *t = nav->travellers; t < nav->travellers + nav->count; t++)
+        conclude(nav, t);
+}

@@ -1,0 +1,280 @@
+/* Searches, flow fields and lines on random maps, against references that are too simple to be
+ * wrong. A failure names its seed. */
+#include <criterion/criterion.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "nav/atlas.h"
+#include "nav/search.h"
+
+enum { MOST_SIDE = 140, SEEDS = 120 };
+
+typedef struct board {
+    tac_dice dice;
+    int32_t width, height, size;
+    int32_t words[MOST_SIDE * 5];
+    uint32_t costs[MOST_SIDE][MOST_SIDE];
+    tac_atlas atlas;
+} board;
+
+static int32_t below(board *b, int32_t limit) { return tac_dice_roll(&b->dice, 0, limit - 1); }
+
+static tac_cell any_cell(board *b)
+{
+    int32_t x = below(b, b->width);
+    return (tac_cell){x, below(b, b->height)};
+}
+
+static uint32_t *word_of(board *b, int32_t x, int32_t y)
+{
+    return (uint32_t *)&b->words[y * ((b->width + 31) / 32) + x / 32];
+}
+
+static bool is_blocked(board *b, int32_t x, int32_t y)
+{
+    return x < 0 || y < 0 || x >= b->width || y >= b->height || *word_of(b, x, y) >> x % 32 & 1;
+}
+
+static bool has_room(board *b, int32_t x, int32_t y)
+{
+    for (int32_t i = 0; i < b->size * b->size; i++)
+        if (is_blocked(b, x + i % b->size, y + i / b->size)) return false;
+    return true;
+}
+
+/* Builds or razes a short wall. */
+static void scribble(board *b, bool builds)
+{
+    tac_cell at = any_cell(b);
+    int32_t across = below(b, 2);
+    for (int32_t left = 1 + below(b, 9); left && at.x < b->width && at.y < b->height; left--) {
+        uint32_t *word = word_of(b, at.x, at.y);
+        *word = (*word & ~(1U << at.x % 32)) | (uint32_t)builds << at.x % 32;
+        at = (tac_cell){at.x + across, at.y + !across};
+    }
+}
+
+static tac_footing footing_of(board *b, tac_fixed radius)
+{
+    tac_atlas_set(&b->atlas,
+                  &(tac_nav_map){b->width, b->height, TAC_ONE, b->words, TAC_COUNT(b->words)});
+    return tac_atlas_footing(&b->atlas, radius);
+}
+
+static const tac_ground *ground_of(board *b) { return footing_of(b, b->size * TAC_ONE / 2).ground; }
+
+/* Sides fall on and beside the edges of words. */
+static board *make_board(uint64_t seed)
+{
+    static const int32_t sides[] = {1, 7, 31, 32, 33, 61, 62, 63, 64, 65, 126, 127, 129};
+    board *b = TAC_NEW(board);
+    b->dice.state = seed;
+    b->width = sides[below(b, TAC_COUNT(sides))];
+    b->height = sides[below(b, b->width > 100 ? 5 : TAC_COUNT(sides))];
+    b->size = seed % 3 ? 1 : 2 + below(b, 2);
+    for (int32_t i = below(b, 1 + b->width * b->height / 12 / b->size / b->size); i > 0; i--)
+        scribble(b, true);
+    return b;
+}
+
+static void free_board(board *b)
+{
+    tac_atlas_free(&b->atlas);
+    free(b);
+}
+
+static bool may_step(board *b, tac_cell from, tac_cell to)
+{
+    return abs(to.x - from.x) <= 1 && abs(to.y - from.y) <= 1 && has_room(b, to.x, to.y) &&
+           has_room(b, from.x, to.y) && has_room(b, to.x, from.y);
+}
+
+static uint32_t cost_of(tac_cell from, tac_cell to)
+{
+    return from.x != to.x && from.y != to.y ? 239 : 169;
+}
+
+/* Lowers costs until none can be. */
+static void flood(board *b, tac_cell goal)
+{
+    memset(b->costs, 0xFF, sizeof b->costs);
+    if (!has_room(b, goal.x, goal.y)) return;
+    tac_cells queue = {0};
+    b->costs[goal.y][goal.x] = 0;
+    TAC_APPEND(queue, goal);
+    for (int32_t i = 0; i < queue.count; i++) {
+        tac_cell at = queue.items[i];
+        for (int d = 0; d < 9; d++) {
+            tac_cell to = {at.x + d % 3 - 1, at.y + d / 3 - 1};
+            uint32_t cost = b->costs[at.y][at.x] + cost_of(at, to);
+            if (!may_step(b, at, to) || cost >= b->costs[to.y][to.x]) continue;
+            b->costs[to.y][to.x] = cost;
+            TAC_APPEND(queue, to);
+        }
+    }
+    free(queue.items);
+}
+
+/* The cost of walking the cells, or UINT32_MAX if a step is not allowed or they end elsewhere. */
+static uint32_t walk(board *b, tac_cell at, const tac_cells *cells, tac_cell goal)
+{
+    uint32_t cost = 0;
+    for (int32_t i = 0; i < cells->count; at = cells->items[i++]) {
+        if (!may_step(b, at, cells->items[i])) return UINT32_MAX;
+        cost += cost_of(at, cells->items[i]);
+    }
+    return at.x == goal.x && at.y == goal.y ? cost : UINT32_MAX;
+}
+
+Test(paths, a_search_finds_a_shortest_path_or_knows_at_once_that_there_is_none)
+{
+    tac_search search = {0};
+    tac_cells cells = {0};
+    int32_t answers[2] = {0};
+    for (int32_t seed = 1; seed <= 3 * SEEDS; seed++) {
+        board *b = make_board((uint64_t)seed);
+        tac_cell goal = any_cell(b);
+        flood(b, goal);
+        for (int i = 0; i < 40; i++) {
+            tac_cell start = any_cell(b);
+            bool found = tac_search_run(&search, ground_of(b), start, goal);
+            cells.count = 0;
+            tac_search_trace(&search, &cells);
+            if (found != (b->costs[start.y][start.x] != UINT32_MAX) ||
+                (found ? walk(b, start, &cells, goal) != b->costs[start.y][start.x] : search.nodes))
+                cr_assert_fail("seed %d, from %d,%d", seed, start.x, start.y);
+            answers[found]++;
+        }
+        free_board(b);
+    }
+    cr_assert(answers[0] > 1000 && answers[1] > 5000);
+    free(cells.items);
+    tac_search_free(&search);
+}
+
+static int32_t square_to(tac_cell a, int32_t x, int32_t y)
+{
+    return (a.x - x) * (a.x - x) + (a.y - y) * (a.y - y);
+}
+
+Test(paths, the_nearest_reachable_cell_is_found)
+{
+    for (int32_t seed = 1; seed <= SEEDS; seed++) {
+        board *b = make_board((uint64_t)seed);
+        tac_cell from = any_cell(b);
+        flood(b, from);
+        for (int i = 0; i < 10 && has_room(b, from.x, from.y); i++) {
+            tac_cell goal = any_cell(b);
+            tac_cell found;
+            const tac_ground *ground = ground_of(b);
+            cr_assert(
+                tac_ground_nearest(ground, tac_ground_region(ground, from), goal, from, &found));
+            int32_t least = INT32_MAX;
+            for (int32_t c = 0; c < b->width * b->height; c++)
+                if (b->costs[c / b->width][c % b->width] != UINT32_MAX)
+                    least = tac_min(least, square_to(goal, c % b->width, c / b->width));
+            cr_assert(b->costs[found.y][found.x] != UINT32_MAX &&
+                          square_to(goal, found.x, found.y) == least,
+                      "seed %d", seed);
+        }
+        free_board(b);
+    }
+}
+
+/* The kept field is asked about a few cells between changes, so it is repaired half spread. */
+Test(paths, a_repaired_field_equals_a_fresh_one)
+{
+    tac_flow fresh = {0};
+    tac_cells paths[2] = {0};
+    for (int32_t seed = 1; seed <= SEEDS; seed++) {
+        board *b = make_board((uint64_t)seed);
+        tac_cell goal = any_cell(b);
+        for (int round = 0; round < 20; round++) {
+            for (int32_t i = below(b, 4); i >= 0; i--) scribble(b, below(b, 3) == 0);
+            flood(b, goal);
+            tac_flow *kept = tac_atlas_field(&b->atlas, ground_of(b), goal, 0);
+            tac_flow_start(&fresh, kept->ground, goal);
+            for (int i = 0; i < (round < 12 ? 1 : 200); i++) {
+                tac_cell from = any_cell(b);
+                uint32_t cost = b->costs[from.y][from.x];
+                uint32_t limit = (uint32_t)below(b, 400 * round + 400);
+                bool right =
+                    tac_flow_cost(kept, from, limit) == (cost <= limit ? cost : UINT32_MAX);
+                paths[0].count = paths[1].count = 0;
+                if (right && cost <= limit)
+                    right = tac_flow_descend(kept, from, 0, INT32_MAX, &paths[0]) &&
+                            tac_flow_descend(&fresh, from, 0, INT32_MAX, &paths[1]) &&
+                            walk(b, from, &paths[0], goal) == cost &&
+                            paths[0].count == paths[1].count &&
+                            (!cost || !memcmp(paths[0].items, paths[1].items,
+                                              (size_t)paths[0].count * sizeof from));
+                if (!right)
+                    cr_assert_fail("seed %d, round %d, from %d,%d", seed, round, from.x, from.y);
+            }
+        }
+        cr_assert_eq(b->atlas.field_count, 1);
+        free_board(b);
+    }
+    tac_flow_free(&fresh);
+    free(paths[0].items);
+    free(paths[1].items);
+}
+
+Test(paths, a_field_does_only_the_work_that_a_question_or_a_change_needs)
+{
+    board *b = TAC_NEW(board);
+    b->width = b->height = 128;
+    b->size = 1;
+    tac_flow *field = tac_atlas_field(&b->atlas, ground_of(b), (tac_cell){10, 10}, 0);
+    cr_assert_eq(tac_flow_cost(field, (tac_cell){15, 10}, UINT32_MAX), 5 * 169);
+    cr_assert_lt(field->visits, 11 * 11);
+    cr_assert_eq(tac_flow_cost(field, (tac_cell){127, 127}, UINT32_MAX), 117 * 239);
+    int64_t before = field->visits;
+    *word_of(b, 120, 10) |= 1U << 120 % 32;
+    ground_of(b);
+    cr_assert_eq(tac_flow_cost(field, (tac_cell){127, 10}, UINT32_MAX), 115 * 169 + 2 * 239);
+    cr_assert_lt(field->visits - before, before / 50);
+    free_board(b);
+}
+
+/* Whether a square that moves along the line touches a blocked cell, by looking at many points. */
+static bool line_touches(board *b, tac_xy from, tac_xy to, double half)
+{
+    for (int i = 0; i <= 2000; i++) {
+        double x = (from.x + (to.x - from.x) * (i / 2000.0)) / TAC_ONE;
+        double y = (from.y + (to.y - from.y) * (i / 2000.0)) / TAC_ONE;
+        for (int32_t row = (int32_t)floor(y - half); row <= (int32_t)floor(y + half); row++)
+            for (int32_t column = (int32_t)floor(x - half); column <= (int32_t)floor(x + half);
+                 column++)
+                if (is_blocked(b, column, row)) return true;
+    }
+    return false;
+}
+
+Test(paths, lines_of_walk_and_of_sight_agree_with_looking_at_every_point)
+{
+    int32_t answers[2] = {0};
+    for (int32_t seed = 1; seed <= SEEDS; seed++) {
+        board *b = make_board((uint64_t)seed);
+        for (int i = 0; i < 40; i++) {
+            int32_t values[4];
+            for (int v = 0; v < 4; v++)
+                values[v] = v < 2 ? below(b, (v ? b->height : b->width) * TAC_ONE)
+                                  : values[v - 2] + below(b, 16 * TAC_ONE) - 8 * TAC_ONE;
+            tac_xy from = {values[0], values[1]};
+            tac_xy to = {values[2], i % 8 ? values[3] : values[1]};
+            double radius = (b->size - 1) / 2.0 + 0.05 + below(b, 38) / 100.0;
+            tac_footing footing = footing_of(b, (tac_fixed)(radius * TAC_ONE));
+            bool passes = tac_footing_passes(&footing, from, to);
+            bool sees = tac_atlas_sees(&b->atlas, from, to);
+            if (passes == line_touches(b, from, to, radius + (passes ? -0.001 : 0.01)) ||
+                sees == line_touches(b, from, to, sees ? 0 : 0.01) ||
+                sees != tac_atlas_sees(&b->atlas, to, from))
+                cr_assert_fail("seed %d, line %d", seed, i);
+            answers[passes]++;
+        }
+        free_board(b);
+    }
+    cr_assert(answers[0] > 500 && answers[1] > 500);
+}
