@@ -8,14 +8,10 @@ static int32_t words_for(int32_t cells) { return (cells + 2 + 63) / 64; }
 void tac_bitmap_reset(tac_bitmap *bitmap, int32_t width, int32_t height)
 {
     int32_t count = words_for(width) * words_for(height) * 64;
-    uint64_t *words = bitmap->words;
-    if (words && count == bitmap->word_count) {
-        memset(words, 0, (size_t)count * sizeof *words);
-    } else {
-        free(words);
-        words = tac_allocate((size_t)count, sizeof *words);
-    }
-    *bitmap = (tac_bitmap){width, height, words_for(width), count, words};
+    if (count != bitmap->word_count)
+        bitmap->words = tac_reallocate(bitmap->words, (size_t)count, sizeof *bitmap->words);
+    memset(bitmap->words, 0, (size_t)count * sizeof *bitmap->words);
+    *bitmap = (tac_bitmap){width, height, words_for(width), count, bitmap->words};
 }
 
 void tac_bitmap_load_open(tac_bitmap *bitmap, int32_t width, int32_t height, const int32_t *blocked)
