@@ -300,3 +300,22 @@ Test(crowd, groups_of_mixed_sizes_cross_random_mazes_and_all_come_to_rest)
     }
     cr_assert_gt(arrived, 16 * MAZE_UNITS * 97 / 100, "only those that began shut in stop short");
 }
+
+/* Their places fill several rooms, so comrades need the same doors from both sides. */
+Test(crowd, a_group_spreads_through_rooms_with_narrow_doors)
+{
+    char rows[31 * 72 + 1] = "";
+    for (int32_t i = 0; i < 31 * 72; i++) {
+        int32_t x = i % 72;
+        int32_t y = i / 72;
+        bool wall = x > 22 && ((x % 8 == 7 && y % 8 != x / 8 % 7) || (y % 8 == 7 && x % 8 != 3));
+        rows[i] = (char)(x == 71 ? '\n' : wall ? '@' : '.');
+    }
+    tac_sim *sim = start_yard(rows,
+                              SCENARIO("<map file='map.map'/><spawn type='walker' count='300'>" AT(
+                                  "3 + index % 15", "5 + floor(index / 15)") "</spawn>"),
+                              0);
+    send_all(sim, 1, 300, 51, 12);
+    cr_assert_eq(watch(sim, 3000, "rooms").arrived, 300);
+    end_sim(sim);
+}
