@@ -27,11 +27,6 @@ static void note(void *context, const tac_diagnostic *diagnostic)
     tac_json_end_object(list);
 }
 
-static const char *stage_name(const tac_rules *rules, int32_t stage)
-{
-    return rules->schema->components.items[rules->stages[stage].component].name;
-}
-
 static void print_json(findings *found, const tac_rules *order)
 {
     tac_json line = tac_line_begin();
@@ -44,7 +39,7 @@ static void print_json(findings *found, const tac_rules *order)
     if (order) {
         tac_json_begin_array(&line, "order");
         for (int32_t s = 0; s < order->stage_count; s++)
-            tac_json_text(&line, NULL, stage_name(order, s));
+            tac_json_text(&line, NULL, order->stages[s].name);
         tac_json_end_array(&line);
     }
     tac_line_print(&line);
@@ -58,7 +53,7 @@ static void print_order(const tac_rules *rules)
         printf("%s\n", phases[p]);
         for (; s < rules->stage_count && (int32_t)rules->stages[s].phase == TAC_PHASE_SENSING + p;
              s++)
-            printf("  %s\n", stage_name(rules, s));
+            printf("  %s\n", rules->stages[s].name);
     }
     printf("removals\nspawns\nhash\n");
 }

@@ -12,6 +12,8 @@ int main(int argc, char **argv)
         {"run", "Play a match offline, as fast as it will go.", tactus_run},
         {"replay", "Look into recorded matches, and test with them.", tactus_replay},
         {"map", "Look into Tiled and Moving AI maps.", tactus_map},
+        {"plan", "Find the cheapest plan in a game's planning domain.", tactus_plan},
+        {"graph", "Write a machine, a tree or a planning domain as Graphviz.", tactus_graph},
         {"bot", "Join a match and play it with random commands.", tactus_bot},
         {0},
     };

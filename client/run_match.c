@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "host/signals.h"
+#include "player/editor.h"
 #include "player/player.h"
 #include "replay/paranoid.h"
 #include "run.h"
@@ -15,6 +16,8 @@ typedef struct table {
     const tac_world *world;
     int32_t first_computer_seat;
     tac_player *players[TAC_MAX_SEATS];
+    tac_editor editor;
+    tac_ints lines; /* the script's line for each of the first commands */
     tac_paranoid *paranoid;
     tac_progress progress;
 
@@ -43,13 +46,15 @@ static bool gather_commands(table *t, int32_t tick, tac_error *error)
 {
     tac_script *script = t->match->script;
     tac_commands_clear(&t->commands);
+    t->lines.count = 0;
     for (;
          t->next_line < script->commands.count && script->commands.items[t->next_line].tick == tick;
          t->next_line++) {
         tac_command command =
             tac_script_command(script, &script->commands.items[t->next_line], t->world);
         command.sequence = ++t->sequences[command.seat];
-        tac_commands_add(&t->commands, &command);
+        tac_editor_give(&t->editor, t->match->sim, &command, &t->commands);
+        while (t->lines.count < t->commands.count) TAC_APPEND(t->lines, t->next_line);
     }
     if (t->match->recorded && !add_recorded(t, tick, error)) return false;
     for (int32_t i = 0; i < t->match->computer_seats; i++)
@@ -81,15 +86,15 @@ static void report_refusal(table *t, const tac_script_line *line, const char *re
     tac_line_print(&json);
 }
 
-static void count_verdicts(table *t, int32_t first_line)
+static void count_verdicts(table *t)
 {
     const tac_verdict *verdicts = tac_sim_verdicts(t->match->sim);
     for (int32_t i = 0; i < t->commands.count; i++) {
         bool own = t->commands.items[i].kind >= TAC_COMMAND_FIRST_DECLARED;
         t->match->commands += own;
         t->match->refused += own && verdicts[i].refusal;
-        if (verdicts[i].refusal && first_line + i < t->next_line)
-            report_refusal(t, &t->match->script->commands.items[first_line + i],
+        if (verdicts[i].refusal && i < t->lines.count)
+            report_refusal(t, &t->match->script->commands.items[t->lines.items[i]],
                            verdicts[i].reason);
     }
 }
@@ -189,11 +194,12 @@ static bool play_ticks(table *t, tac_error *error)
     check_expectations(t, first);
     while (t->world->tick < m->last_tick && !tac_world_ended(t->world) && !m->faulted &&
            !m->interrupted) {
-        int32_t first_line = t->next_line;
+
         if (!gather_commands(t, t->world->tick + 1, error)) return false;
         step(t);
         if (tac_recording_failed(m->recording)) return true; /* closing it will say why */
-        count_verdicts(t, first_line);
+        count_verdicts(t);
+        tac_editor_observe(&t->editor, m->sim);
         check_expectations(t, t->world->tick);
         tac_progress_update(&t->progress, t->world->tick - first, m->last_tick - first);
         m->interrupted = m->recording && t->world->tick % TICKS_BETWEEN_SIGNAL_CHECKS == 0 &&
@@ -224,5 +230,7 @@ bool offline_match_play(offline_match *match, tac_error *error)
     for (int32_t i = 0; i < match->computer_seats; i++) tac_player_destroy(t.players[i]);
     tac_paranoid_destroy(t.paranoid);
     tac_commands_free(&t.commands);
+    tac_editor_free(&t.editor);
+    free(t.lines.items);
     return played;
 }

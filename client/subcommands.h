@@ -5,6 +5,8 @@
 #include "cli/options.h"
 
 int tactus_check(tac_arguments *arguments);
+int tactus_graph(tac_arguments *arguments);
+int tactus_plan(tac_arguments *arguments);
 int tactus_map(tac_arguments *arguments);
 int tactus_replay(tac_arguments *arguments);
 int tactus_run(tac_arguments *arguments);

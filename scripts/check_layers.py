@@ -13,7 +13,8 @@ LAYERS = "base world logic nav content sim kit replay net player host games cli"
 # The folder that implements each public header.
 PUBLIC = {
     "base": "base", "fixed": "base", "world": "world", "space": "world", "command": "logic",
-    "component": "logic", "nav": "nav", "content": "content", "sim": "sim", "kit": "kit",
+    "component": "logic", "planner": "logic",
+    "nav": "nav", "content": "content", "sim": "sim", "kit": "kit",
     "replay": "replay", "net": "net", "udp": "host",
 }
 

@@ -27,7 +27,8 @@ typedef struct server {
     char names[TAC_MAX_SEATS][TAC_MAX_NAME_BYTES + 1]; /* from seat 1 */
     tac_player *computers[TAC_MAX_SEATS];
     tac_commands commands;
-    bool started, warned_of_losses;
+    bool started;
+    uint32_t warned_of_losses;
     int32_t players_present, refusals;
     tac_ending ending;
 } server;
@@ -54,17 +55,6 @@ static void play_computer_seats(server *s)
     tac_verdict verdict;
     for (int32_t i = 0; i < s->commands.count; i++)
         tac_room_give(s->room, &s->commands.items[i], &verdict);
-}
-
-static void warn_of_losses(server *s, int32_t tick)
-{
-    tac_sim_losses lost = tac_sim_lost(s->sim);
-    if (s->warned_of_losses || !(lost.spawns || lost.list_items)) return;
-    s->warned_of_losses = true;
-    tac_warn("by tick %d the game had lost %" PRId64
-             " spawns to the limits on entities and %" PRId64
-             " items to full lists; later losses are not reported",
-             tick, lost.spawns, lost.list_items);
 }
 
 static void note_leaving(server *s)
@@ -116,7 +106,7 @@ static void on_room_event(void *context, const tac_room_event *event)
         break;
     case TAC_ROOM_STEPPED:
         tac_recording_after_step(s->recording, event->hash);
-        warn_of_losses(s, event->tick);
+        tac_warn_of_losses(s->sim, &s->warned_of_losses);
         play_computer_seats(s);
         break;
     case TAC_ROOM_ENDED:

@@ -13,6 +13,8 @@ int tactus_replay(tac_arguments *arguments)
         {"info", "Say what a replay holds, and whether it is whole.", replay_info},
         {"dump", "Print the state at one tick.", replay_dump},
         {"trace", "Follow an entity or a field over time.", replay_trace},
+        {"why", "Say what an entity was doing on a tick, and why.", replay_why},
+        {"events", "List events, with their senders and handlers.", replay_events},
         {"commands", "Print the commands as a script for 'tactus run'.", replay_commands},
         {"stats", "Count actions, entities and bytes.", replay_stats},
         {"verify", "Simulate replays again, and explain any difference.", replay_verify},

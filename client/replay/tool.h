@@ -13,6 +13,7 @@ int replay_commands(tac_arguments *arguments);
 int replay_cut(tac_arguments *arguments);
 int replay_diff(tac_arguments *arguments);
 int replay_dump(tac_arguments *arguments);
+int replay_events(tac_arguments *arguments);
 int replay_expand(tac_arguments *arguments);
 int replay_info(tac_arguments *arguments);
 int replay_rerecord(tac_arguments *arguments);
@@ -21,6 +22,7 @@ int replay_stats(tac_arguments *arguments);
 int replay_strip(tac_arguments *arguments);
 int replay_trace(tac_arguments *arguments);
 int replay_verify(tac_arguments *arguments);
+int replay_why(tac_arguments *arguments);
 
 /* Zero is closed. */
 typedef struct replay_file {

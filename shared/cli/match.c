@@ -140,3 +140,29 @@ tac_content *tac_game_open(const char *game, const tac_match_options *options,
     tac_arena_free(&arena);
     return content;
 }
+
+void tac_warn_of_losses(const tac_sim *sim, uint32_t *warned)
+{
+    static const char *const phrases[TAC_LOSS_KINDS][2] = {
+        [TAC_LOST_SPAWNS] = {"a spawn of", "was dropped at the limit on entities or state"},
+        [TAC_LOST_ITEMS] = {"an item for the list",
+                            "was dropped because the list was full; raise its max"},
+        [TAC_LOST_ORDERS] = {"the order",
+                             "was dropped because its queue was full; raise the queue's max"},
+        [TAC_LOST_STATES] =
+            {"the machine",
+             "forgot its oldest interruption because its stack was full; raise its stack"},
+        [TAC_LOST_EVENTS] = {"the event",
+                             "was dropped because too many were waiting or shown; raise its max"},
+        [TAC_LOST_RUNAWAYS] =
+            {"the event",
+             "was dropped from a chain of handlers that kept emitting; give one of them a delay"},
+    };
+    for (int kind = 0; kind < TAC_LOSS_KINDS; kind++) {
+        tac_loss loss = tac_sim_losses(sim)[kind];
+        if (!loss.count || *warned >> kind & 1) continue;
+        *warned |= 1U << kind;
+        tac_warn("at tick %d, %s '%s' %s (%lld such so far)", loss.tick, phrases[kind][0],
+                 loss.subject, phrases[kind][1], (long long)loss.count);
+    }
+}

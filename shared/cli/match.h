@@ -3,7 +3,7 @@
 #define TAC_CLI_MATCH_H
 
 #include "cli/options.h"
-#include "content/content.h"
+#include "sim/sim.h"
 
 typedef enum tac_simd_choice { TAC_SIMD_ON, TAC_SIMD_OFF } tac_simd_choice;
 
@@ -35,5 +35,8 @@ tac_content *tac_game_load(const char *game, tac_content_desc desc, tac_error *e
 tac_content *tac_game_open(const char *game, const tac_match_options *options,
                            void (*report)(void *, const tac_diagnostic *), void *context,
                            tac_error *error);
+
+/* Warns once of each kind of thing that the match has dropped at a limit. `warned` starts as 0. */
+void tac_warn_of_losses(const tac_sim *sim, uint32_t *warned);
 
 #endif

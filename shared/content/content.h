@@ -9,6 +9,11 @@ const tac_schema *tac_content_schema(const tac_content *content);
 const tac_bundle *tac_content_bundle(const tac_content *content);
 const struct tac_rules *tac_content_rules(const tac_content *content);
 
+/* The decider with this name, or with NULL the only one. `kind` is a noun such as "goap", or NULL
+ * for any that can be drawn. A failure lists those that there are. */
+const struct tac_decider *tac_content_find_decider(const tac_content *content, const char *kind,
+                                                   const char *name, tac_error *error);
+
 /* How many seats the chosen scenario takes. */
 typedef struct tac_seat_range {
     int32_t min, max;

@@ -14,6 +14,13 @@ typedef struct tac_commands {
     tac_buffer scratch;
 } tac_commands;
 
+/* What would undo some edits. Each edit's commands are together, and have its seat and sequence
+ * number. */
+typedef struct tac_inverses {
+    tac_commands commands;
+    tac_ints starts; /* of each edit's */
+} tac_inverses;
+
 /* Copies the command, whose units must not be in this list. */
 void tac_commands_add(tac_commands *list, const tac_command *command);
 /* By seat, then by sequence number: the order in which a tick runs them. Ties keep their order. */

@@ -3,6 +3,8 @@
 #define TAC_SIM_SIM_H
 
 #include "content/content.h"
+#include "logic/command.h"
+#include "logic/losses.h"
 #include <tactus/sim.h>
 
 const tac_content *tac_sim_content(const tac_sim *sim);
@@ -12,11 +14,13 @@ bool tac_sim_simd(const tac_sim *sim);
 /* For planting a fault on purpose. Nothing else may write to it. */
 tac_world *tac_sim_tamper(tac_sim *sim);
 
-/* How often something was dropped at a limit since the simulation was made. Not state. */
-typedef struct tac_sim_losses {
-    int64_t spawns, list_items;
-} tac_sim_losses;
-tac_sim_losses tac_sim_lost(const tac_sim *sim);
+/* For tools that evaluate its expressions or trace its events. */
+struct tac_run *tac_sim_run(tac_sim *sim);
+
+/* What it has dropped at a limit since it was made, by tac_loss_kind. */
+const tac_loss *tac_sim_losses(const tac_sim *sim);
+/* Of the last tick's edits. */
+const tac_inverses *tac_sim_inverses(const tac_sim *sim);
 
 /* A tick in pieces, for tools that look between them. tac_sim_step runs every stage in order:
  * stage 0 is the commands, each component that does anything has one, and the last is removals and

@@ -23,6 +23,20 @@ void tac_dump_value(tac_json *json, const char *key, const tac_schema *schema, t
         tac_json_int(json, key, value);
 }
 
+void tac_dump_arguments(tac_json *json, tac_buffer *text, const tac_schema *schema,
+                        const tac_argument *arguments, int32_t count, const int32_t *values)
+{
+    tac_json_begin_object(json, "arguments");
+    for (int32_t a = 0; a < count; a++) {
+        tac_json value = {0};
+        tac_dump_value(&value, NULL, schema, arguments[a].kind, arguments[a].labels, values[a]);
+        tac_json_raw(json, arguments[a].name, tac_buffer_text(&value.text));
+        tac_buffer_print(text, " %s=%s", arguments[a].name, tac_buffer_text(&value.text));
+        tac_buffer_free(&value.text);
+    }
+    tac_json_end_object(json);
+}
+
 void tac_dump_field(tac_json *json, const char *key, const tac_world *world, tac_entity entity,
                     int32_t field_number)
 {

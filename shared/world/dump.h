@@ -8,6 +8,9 @@
 /* Fixed-point as an exact decimal, a type or a label by name, and no entity or type as null. */
 void tac_dump_value(tac_json *json, const char *key, const tac_schema *schema, tac_kind kind,
                     tac_labels labels, int32_t value);
+/* An object "arguments"; and the same appended to `text`, as " name=value" for each. */
+void tac_dump_arguments(tac_json *json, tac_buffer *text, const tac_schema *schema,
+                        const tac_argument *arguments, int32_t count, const int32_t *values);
 /* One field of a living entity; a list as an array. */
 void tac_dump_field(tac_json *json, const char *key, const tac_world *world, tac_entity entity,
                     int32_t field);

@@ -100,44 +100,104 @@ static int32_t lowest_free_row(tac_table *table)
     return table->first_free;
 }
 
-tac_entity tac_world_spawn(tac_world *world, int32_t type, int32_t owner)
+/* -1 past a limit. */
+static int32_t claim_row(tac_world *world, int32_t type)
 {
     tac_table *table = &world->tables[type];
-    tac_entity id = tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
     int32_t row = lowest_free_row(table);
-    if (world->entity_count >= TAC_MAX_ENTITIES || id < 0 || id >= INT32_MAX - LAST_SPAN) return 0;
-    if (row == table->rows) {
-        int64_t value_count = world->value_count + world->schema->types.items[type].row_values;
-        if (value_count > TAC_MAX_STATE_VALUES || row == TAC_MAX_ENTITIES) return 0;
-        tac_table_resize(world, type, row + 1);
-    }
+    if (row < table->rows) return row;
+    int64_t value_count = world->value_count + world->schema->types.items[type].row_values;
+    if (value_count > TAC_MAX_STATE_VALUES || row == TAC_MAX_ENTITIES) return -1;
+    tac_table_resize(world, type, row + 1);
+    return row;
+}
 
+static void settle_in(tac_world *world, tac_place place, int32_t owner)
+{
+    TAC_ASSERT(tac_directory_enter(world, place));
+    fill_row(world, place, owner);
+}
+
+static bool make_room_for_an_id(tac_world *world)
+{
     int32_t span = world->directory_mask + 1;
-    if (world->entity_count >= span / 2) {
-        tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, 2 * span);
-        TAC_ASSERT(tac_directory_fit(world));
-    }
+    if (world->entity_count >= TAC_MAX_ENTITIES) return false;
+    if (world->entity_count < span / 2) return true;
+    tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, 2 * span);
+    return tac_directory_fit(world);
+}
+
+tac_entity tac_world_spawn(tac_world *world, int32_t type, int32_t owner)
+{
+    tac_entity id = tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
+    int32_t row = id >= 0 && id < INT32_MAX - LAST_SPAN && make_room_for_an_id(world)
+                      ? claim_row(world, type)
+                      : -1;
+    if (row < 0) return 0;
     do {
         id++;
     } while (world->directory[id & world->directory_mask].id);
     tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID, id);
-
-    tac_place place = {id, type, row};
-    TAC_ASSERT(tac_directory_enter(world, place));
-    fill_row(world, place, owner);
+    settle_in(world, (tac_place){id, type, row}, owner);
     return id;
+}
+
+bool tac_world_revive(tac_world *world, tac_entity entity, int32_t type, int32_t owner)
+{
+    bool issued = entity > 0 && entity <= tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
+    bool is_free = issued && !world->directory[entity & world->directory_mask].id;
+    int32_t row = is_free && make_room_for_an_id(world) ? claim_row(world, type) : -1;
+    if (row >= 0) settle_in(world, (tac_place){entity, type, row}, owner);
+    return row >= 0;
+}
+
+static void vacate(tac_world *world, tac_place place)
+{
+    tac_table *table = &world->tables[place.type];
+    tac_column_store(&table->columns[TAC_COLUMN_ID], (size_t)place.row, 0);
+    tac_table_clear_row(world, place.type, place.row);
+    int32_t rows = table->rows;
+    while (rows && !table->columns[TAC_COLUMN_ID].values[rows - 1]) rows--;
+    tac_table_resize(world, place.type, rows);
 }
 
 void tac_world_remove(tac_world *world, tac_entity entity)
 {
     if (entity <= 0 || !tac_world_locate(world, entity)) return;
     tac_place place = *tac_world_locate(world, entity);
-    tac_table *table = &world->tables[place.type];
     tac_directory_leave(world, place);
-    tac_column_store(&table->columns[TAC_COLUMN_ID], (size_t)place.row, 0);
-    tac_table_clear_row(world, place.type, place.row);
+    vacate(world, place);
+}
 
-    int32_t rows = table->rows;
-    while (rows && !table->columns[TAC_COLUMN_ID].values[rows - 1]) rows--;
-    tac_table_resize(world, place.type, rows);
+static void carry_over(tac_world *world, tac_place from, tac_place to)
+{
+    const tac_type *type = &world->schema->types.items[to.type];
+    for (const tac_part *part = type->parts; part < type->parts + type->part_count; part++) {
+        const tac_part *old =
+            tac_type_part(&world->schema->types.items[from.type], part->component);
+        for (int32_t c = 0;
+             old && c < world->schema->components.items[part->component].column_count; c++) {
+            int32_t stride = type->columns[part->first_column + c].stride;
+            const int32_t *values = world->tables[from.type].columns[old->first_column + c].values +
+                                    tac_offset(from.row, stride);
+            for (int32_t i = 0; i < stride; i++)
+                tac_column_store(&world->tables[to.type].columns[part->first_column + c],
+                                 tac_offset(to.row, stride) + (size_t)i, values[i]);
+        }
+    }
+}
+
+bool tac_world_become(tac_world *world, tac_entity entity, int32_t type)
+{
+    int32_t old_type = tac_world_type_of(world, entity);
+    if (!old_type || old_type == type) return true;
+    tac_place from = *tac_world_locate(world, entity);
+    tac_place to = {entity, type, claim_row(world, type)};
+    if (to.row < 0) return false;
+    int32_t owner = tac_world_owner(world, entity);
+    tac_directory_leave(world, from);
+    settle_in(world, to, owner);
+    carry_over(world, from, to);
+    vacate(world, from);
+    return true;
 }

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/simd.h"
 
-enum { HASH_BLOCK = 1024 };
+enum { HASH_BLOCK = 1024, SHORT_LIST = 8 };
 
 static void add_word(tac_hasher *hasher, uint64_t word)
 {
@@ -33,8 +33,19 @@ static void add_items(tac_hasher *hasher, const int32_t *items, size_t stride,
 {
     int32_t block[HASH_BLOCK];
     size_t filled = 0;
+    int32_t any = 0;
+    for (size_t row = 0; row < rows; row++) any |= lengths[row];
+    if (!any) return;
     for (size_t row = 0; row < rows; row++) {
+        if (!lengths[row]) continue;
         const int32_t *next = items + row * stride;
+        /* Most lists are short, and a copy of fixed size is much the quickest. Columns have room
+         * past their end for it. */
+        if (lengths[row] <= SHORT_LIST && filled + SHORT_LIST < HASH_BLOCK) {
+            memcpy(block + filled, next, SHORT_LIST * sizeof *block);
+            filled += (size_t)lengths[row];
+            continue;
+        }
         for (size_t left = (size_t)lengths[row]; left;) {
             size_t taken = left < HASH_BLOCK - filled ? left : HASH_BLOCK - filled;
             memcpy(block + filled, next, taken * sizeof *block);

@@ -8,6 +8,8 @@
 /* Scopes in the map of names. A field's scope is its component's number. */
 enum { COMPONENTS = -1, TYPES = -2, COMMANDS = -3 };
 
+enum { MOST_INDEXED_PAIRS = 1 << 20 }; /* of a type and a component */
+
 static const tac_field match_fields[TAC_MATCH_FIELD_COUNT] = {
     [TAC_MATCH_SEATS] = {.name = "seats", .advances = -1},
     [TAC_MATCH_ENDED] = {.name = "ended", .advances = -1, .kind = TAC_BOOL},
@@ -90,8 +92,18 @@ static void link_rates(const tac_schema *schema, tac_type *type)
     }
 }
 
+static void index_parts(tac_schema *schema, tac_type *type)
+{
+    if (tac_offset(schema->types.count, schema->components.count) > MOST_INDEXED_PAIRS) return;
+    uint16_t *part_of = TAC_ARENA_NEW(&schema->arena, uint16_t, schema->components.count);
+    for (int32_t p = 0; p < type->part_count; p++)
+        part_of[type->parts[p].component] = (uint16_t)(p + 1);
+    type->part_of = part_of;
+}
+
 static void lay_out_type(tac_schema *schema, tac_type *type)
 {
+    index_parts(schema, type);
     type->column_count = TAC_COLUMN_SWITCHES + (type->part_count + 31) / 32;
     for (int32_t p = 0; p < type->part_count; p++) {
         type->parts[p].first_column = type->column_count;
@@ -190,7 +202,7 @@ const char *tac_kind_name(tac_kind kind)
     return names[kind];
 }
 
-const tac_part *tac_type_part(const tac_type *type, int32_t component)
+const tac_part *tac_type_search(const tac_type *type, int32_t component)
 {
     for (int32_t low = 0, high = type->part_count; low < high;) {
         int32_t middle = (low + high) / 2;

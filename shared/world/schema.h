@@ -70,6 +70,8 @@ typedef struct tac_type {
     int32_t part_count;
     tac_layout *columns; /* derived */
     int32_t column_count;
+    const uint16_t
+        *part_of; /* derived: by component, one more than its part's place; NULL in a vast game */
     int64_t row_values; /* derived: the sum of the strides */
 } tac_type;
 
@@ -142,7 +144,12 @@ int32_t tac_labels_find(tac_labels labels, const char *name);
 const char *tac_kind_name(tac_kind kind);
 
 /* NULL if the type lacks the component. */
-const tac_part *tac_type_part(const tac_type *type, int32_t component);
+const tac_part *tac_type_search(const tac_type *type, int32_t component);
+static inline const tac_part *tac_type_part(const tac_type *type, int32_t component)
+{
+    if (!type->part_of || component < 0) return tac_type_search(type, component);
+    return type->part_of[component] ? &type->parts[type->part_of[component] - 1] : NULL;
+}
 
 static inline int32_t tac_part_switch_column(const tac_type *type, const tac_part *part)
 {

@@ -194,7 +194,7 @@ tac_schema *tac_schema_read(tac_bytes bytes, tac_error *error)
         read_type(schema, tac_items_array(&list, INT32_MAX));
     for (tac_items list = tac_items_array(&record, TAC_MAX_TYPE_FIELDS); list.left;)
         TAC_APPEND(schema->texts, tac_items_text(&list, &schema->arena, TAC_MAX_CONTENT_BYTES));
-    for (tac_items list = tac_items_array(&record, TAC_MAX_COMMAND_KINDS); list.left;)
+    for (tac_items list = tac_items_array(&record, 2 * TAC_MAX_COMMAND_KINDS); list.left;)
         read_command(schema, tac_items_array(&list, INT32_MAX));
     tac_unpacker_free(&unpacker);
 

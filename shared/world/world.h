@@ -110,6 +110,11 @@ void tac_world_begin(tac_world *world, int32_t seats);
 /* At once, in the lowest free row, with the type's starting values. 0 past a limit. */
 tac_entity tac_world_spawn(tac_world *world, int32_t type, int32_t owner);
 void tac_world_remove(tac_world *world, tac_entity entity);
+/* Moves a living entity to another type's table. It keeps its id, its owner and the components that
+ * both types have. False past a limit. */
+bool tac_world_become(tac_world *world, tac_entity entity, int32_t type);
+/* Spawns under the id of an entity that was removed, to undo that. False if the id is not free. */
+bool tac_world_revive(tac_world *world, tac_entity entity, int32_t type, int32_t owner);
 
 /* For decoders, which fill the id columns themselves. `enter` is false if the id cannot be right.
  */

@@ -171,6 +171,52 @@ Test(mistakes, in_the_rest_of_a_game)
         expect_one("<game>", cases[i][0], "</game>", cases[i][1]);
 }
 
+Test(mistakes, in_events_and_deciders)
+{
+    static const char *const cases[][2] = {
+        {"<machine name='M'><state name='idle'><go to='`idel'/></state></machine>",
+         "no state 'idel'; did you mean 'idle'?"},
+        {"<machine name='M'><state name='a'><go to='a' on='`nose'/></state></machine>",
+         "no event 'nose'; did you mean 'noise'?"},
+        {"<machine name='M'><state name='a'/><`state name='b'><go to='a'/></state></machine>",
+         "warning: nothing leads to the state 'b'"},
+        {"<machine name='M'><state name='a'><`go when='true'/></state></machine>", "takes one of"},
+        {"<machine name='M'><state name='a'/><state name='`a'/></machine>", "declared already"},
+        {"<machine name='M'><state name='a' runs='`Moton'/></machine>", "did you mean 'Motion'?"},
+        {"<machine name='M'><state name='a' runs='B'/></machine><tree name='B'><task "
+         "runs='`M'/></tree>",
+         "cycle"},
+        {"<machine name='`M' extend='true'><state name='a'/></machine>", "no machine to extend"},
+        {"<machine name='M'><state name='a' accepts='`go'/></machine>", "no command 'go'"},
+        {"<tree name='B'><invert><task/><`task/></invert></tree>", "holds one node"},
+        {"<goap name='G'><fact name='armed'/><action name='a' pre='`!armd'/></goap>",
+         "no fact 'armd'; did you mean 'armed'?"},
+        {"<goap name='G'><fact name='x'/><`goal name='win' want='x'/></goap>",
+         "warning: no action serves the goal 'win'"},
+        {"<goap name='G'><action name='a' cost='`-1'/></goap>", "not negative"},
+        {"<goap name='G'><fact name='x'/><`action name='a' effect='x' runs='Motion'/></goap>",
+         "warning: this action never ends"},
+        {"<orders name='O'><order name='go'><done><issue order='`og'/></done></order></orders>",
+         "did you mean 'go'?"},
+        {"<components><component name='C'><emit event='noise'><`laud "
+         "value='1'/></emit></component></components>",
+         "did you mean 'loud'?"},
+        {"<components><component name='C'><`drop/></component></components>", "here there is none"},
+        {"<components><component name='C'><activate component='`C'/></component></components>",
+         "has no timer"},
+        {"<components><component name='C'><let name='n' value='count(z in "
+         "`Nothing)'/></component></components>",
+         "no component or type"},
+        {"<layers name='L' near='Motion'><`layer name='a'/><layer name='b'/></layers>",
+         "has 'within' but the last"},
+        {"<scenario name='one'/><scenario name='s'><`trigger/></scenario>", "takes one of"},
+    };
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++)
+        expect_one(
+            "<game><events><event name='noise'><arg name='loud' type='int'/></event></events>",
+            cases[i][0], "</game>", cases[i][1]);
+}
+
 static bool loads_repeated(const char *before, const char *open, int count, const char *middle,
                            const char *close, const char *after)
 {

@@ -80,7 +80,7 @@ Test(effects, lists_are_bounded_and_read_as_zero_outside)
                         "N.n = 1");
     EXPECT(sim, "length(@a.N.list) = 2 and @a.N.list[0] = 6 and @a.N.list[1] = 17 and @a.N.list[2] "
                 "= 0 and @a.N.list[-1] = 0");
-    cr_assert_eq(tac_sim_lost(sim).list_items, 1);
+    cr_assert_eq(tac_sim_losses(sim)[TAC_LOST_ITEMS].count, 1);
     end_sim(sim);
 }
 

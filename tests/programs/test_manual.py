@@ -17,9 +17,10 @@ class Manual(ProgramTest):
         for page, game, script in examples:
             with self.subTest(page=page, game=game.splitlines()[0]):
                 self.write("game.xml", game)
-                self.write("script", script or "ticks 20\n")
+                self.write("script", script or "# nothing\n")
                 self.assertEqual(self.result("check", "game.xml")["warnings"], [])
-                result = self.result("run", "game.xml", "--commands", "script", "--paranoid")
+                result = self.result("run", "game.xml", "--commands", "script", "--paranoid",
+                                     "--ticks", 200)
                 self.assertEqual(result["expectations"], script.count(" expect "))
 
     def test_links_lead_somewhere(self):

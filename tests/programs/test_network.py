@@ -83,6 +83,18 @@ class NetworkTest(ProgramTest):
         self.assertTrue(self.result("replay", "info", finished["replay"])["complete"])
 
 
+class Village(NetworkTest):
+    def test_it_runs_with_both_kinds_of_client(self):
+        server = self.launch("village", "--players", 2, "--ticks", 700, "--speed", "max")
+        self.port = server.until("listening")["port"]
+        mirror, lockstep = self.seated_bot(), self.bot("--sync", "lockstep")
+        finished = server.finish()
+        self.assertEqual(lockstep.finish()["hash"], finished["hash"])
+        for result in (mirror.finish(), lockstep.events[-1]):
+            self.assertEqual((result["ticks"], result["desyncs"]), (700, 0))
+        self.assert_verifies(finished)
+
+
 class Matches(NetworkTest):
     def test_server_lockstep_bot_and_verify_end_on_one_hash(self):
         for pace in ("deadline", "strict"):
@@ -131,8 +143,8 @@ class Matches(NetworkTest):
             <scenario name="main"><spawn type="log"/></scenario></game>""")
         server = self.launch(game, "--players", 0, "--ticks", 9, "--speed", "max")
         server.finish()
-        self.assertEqual(server.errors.count("full lists"), 1)
-        self.assertIn("by tick 3", server.errors)
+        self.assertEqual(server.errors.count("the list was full"), 1)
+        self.assertIn("at tick 3", server.errors)
 
     def test_a_corrupted_bot_is_found_out_and_repaired(self):
         server = self.serve("--players", 3, "--ticks", 200, "--speed", "max")

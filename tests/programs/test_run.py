@@ -165,7 +165,7 @@ class Running(ReplayTest):
     def test_what_is_dropped_at_a_limit_is_reported(self):
         game = self.edited('when="length(Purse.ledger) = 4"', 'when="false"')
         self.write("s.txt", "1 1 deposit amount=1\n" * 6)
-        self.assertIn("2 items were dropped",
+        self.assertIn("was dropped because the list was full; raise its max (2 such so far)",
                       self.tactus("run", game, "--commands", "s.txt", "--ticks", 1).stderr)
 
     def test_a_file_is_overwritten_only_when_asked_and_never_an_input(self):

@@ -52,6 +52,13 @@ static long count_allocations(tac_sim *sim, int32_t warm_up, int32_t ticks)
     return counts[1];
 }
 
+Test(allocation, none_in_the_village)
+{
+    tac_sim *sim = start_sim(load_shipped("village", NULL, "day=400"), 1, 1);
+    cr_assert_eq(count_allocations(sim, 4000, 2000), 0);
+    end_sim(sim);
+}
+
 Test(allocation, none_on_the_field)
 {
     tac_sim *sim = start_sim(load_shipped("zombies", "field", "count=3000"), 1, 1);
@@ -62,7 +69,7 @@ Test(allocation, none_on_the_field)
 Test(allocation, none_in_a_match_with_commands_deaths_and_arrivals)
 {
     tac_sim *sim = start_sim(load_shipped("zombies", NULL, "count=30 survivors=12"), 1, 1);
-    cr_assert_eq(count_allocations(sim, 3000, 3000), 0);
+    cr_assert_eq(count_allocations(sim, 6000, 3000), 0); /* by then, every type has appeared */
     EXPECT(sim, "seat(1).Score.kills > 10");
     end_sim(sim);
 }

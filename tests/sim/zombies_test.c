@@ -114,7 +114,7 @@ Test(zombies, survivors_move_and_shoot_and_more_zombies_arrive)
     run_ticks(sim, 60);
     EXPECT(sim, "not alive(entity(3)) and seat(1).Score.kills = 1 and entity(2).Position.y = 131 "
                 "and not entity(2).Travel.going");
-    cr_assert_eq(tac_world_entity_count(world), 2 + 5);
+    cr_assert_eq(tac_world_entity_count(world), 3 + 5);
     end_sim(sim);
 }
 
@@ -185,6 +185,6 @@ Test(zombies, a_match_takes_one_to_sixty_four_seats)
     cr_assert_str_eq(error.message, "scenario 'outbreak' takes from 1 to 64 seats, not 0");
     cr_assert_null(tac_sim_create(&(tac_sim_desc){content, .seats = 65}, NULL));
     tac_sim *sim = start_sim(content, 1, 64);
-    cr_assert_eq(tac_world_entity_count(tac_sim_world(sim)), 64 + 3 * 64 + 60);
+    cr_assert_eq(tac_world_entity_count(tac_sim_world(sim)), 64 + 3 * 64 + 60 + 1);
     end_sim(sim);
 }

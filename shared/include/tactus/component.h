@@ -55,10 +55,18 @@ typedef struct tac_rows {
     const int32_t *owners;
     tac_mask active;          /* leave other rows as they are: some of them are empty */
     const tac_values *fields; /* one for each use, in order; all zero where it does not apply */
+    const int32_t
+        *dt; /* ticks since each row last ran; NULL if the type has no layers, and it is 1 */
 } tac_rows;
 
 /* One run of one component. Lent for the length of the call. */
 typedef struct tac_step tac_step;
+
+typedef struct tac_event {
+    int32_t which; /* its place in the descriptor's `hears` */
+    tac_entity sender, target;
+    const int32_t *arguments;
+} tac_event;
 
 typedef struct tac_component_desc {
     const char *name;
@@ -70,11 +78,21 @@ typedef struct tac_component_desc {
     const tac_use *uses;
     int32_t use_count;
 
+    /* Names from the game's files, with spaces between. */
+    const char *sends; /* events and orders, for tac_step_send */
+    const char *hears; /* events, for `hear` */
+    /* Up to 32 components that this one is a decider of. The nth may run only where bit n of this
+     * one's int field "runs" is set. */
+    const char *runs;
+
     /* Each of these may be NULL. */
     void (*begin)(tac_step *step); /* once a tick, before the updates, if there will be any */
     void (*update)(tac_step *step, const tac_rows *rows);
     void (*end)(tac_step *step); /* after them; the fields that they were given are still lent */
-    bool whole_tables; /* give `update` each table in one piece */
+    /* `rows` is the one entity that gets the event. Returns whether it took it up. */
+    bool (*hear)(tac_step *step, const tac_rows *rows, const tac_event *event);
+    bool every_tick;    /* update layers pass over neither it nor what it requires */
+    bool whole_tables;  /* give `update` each table in one piece */
     bool sees_inactive; /* give it rows even if none of them is active, to tidy up after itself */
     void *(*create_cache)(void);
     void (*destroy_cache)(void *cache);
@@ -115,9 +133,23 @@ TAC_API tac_values tac_step_world(tac_step *step, int32_t use);
 TAC_API void tac_step_write(tac_step *step, tac_entity writer, tac_entity entity, int32_t use,
                             tac_combine combine, int32_t value);
 
+/* An event or an order. */
+typedef struct tac_sending {
+    tac_entity from;
+    tac_entity to;    /* for an event, 0 is everyone */
+    int32_t delay;    /* in ticks */
+    int32_t priority; /* of an order */
+    bool appends;     /* an order joins the queue, and does not replace it */
+    int32_t arguments[16];
+} tac_sending;
+
+/* `which` is a place in the descriptor's `sends`. */
+TAC_API void tac_step_send(tac_step *step, int32_t which, const tac_sending *sending);
+
 /* These are applied at the end of the tick. */
 TAC_API void tac_step_spawn(tac_step *step, tac_entity spawner, int32_t type, int32_t owner);
-/* Gives a field of the entity just spawned a value. The use is TAC_WRITE_OTHERS. */
+TAC_API void tac_step_become(tac_step *step, tac_entity entity, int32_t type);
+/* Gives a field of the entity just spawned or changed a value. The use is TAC_WRITE_OTHERS. */
 TAC_API void tac_step_spawn_value(tac_step *step, int32_t use, int32_t value);
 TAC_API void tac_step_remove(tac_step *step, tac_entity entity);
 

@@ -1,0 +1,177 @@
+/* Reading searches: count(), sum(), best() and nearest(), and the attributes that say the same. */
+#include <string.h>
+
+#include "content/syntax.h"
+
+bool tac_resolve_set(tac_loader *loader, tac_text name, tac_source_set *set)
+{
+    int32_t component = tac_model_find(loader->model, TAC_NAMES_COMPONENT, name.text);
+    int32_t type = tac_model_find(loader->model, TAC_NAMES_TYPE, name.text);
+    *set = (tac_source_set){0};
+    if (component >= 0)
+        set->component = (int16_t)tac_max(loader->model->components.items[component].number, 0);
+    else
+        set->type = (int16_t)tac_max(type, 0);
+    if (component >= 0 || type > 0) return true;
+    tac_suggestion near = {.word = name.text};
+    tac_suggest_from(loader, TAC_NAMES_COMPONENT, &near);
+    tac_suggest_from(loader, TAC_NAMES_TYPE, &near);
+    TAC_MISTAKE(loader, name.spot, "there is no component or type '%s'%s", name.text,
+                tac_suggestion_phrase(&near));
+    return false;
+}
+
+void tac_add_salt(tac_setting *setting, int32_t local)
+{
+    const tac_expr *value = tac_make_leaf(setting->loader, TAC_NODE_LOCAL, TAC_INT, local);
+    setting->salt = setting->salt ? tac_expr_op(setting->loader->arena, TAC_OP_DRAW, TAC_INT,
+                                                setting->salt, value, value)
+                                  : value;
+}
+
+static bool open_candidate(tac_setting *setting, tac_text variable, tac_expr *search)
+{
+    search->value = setting->local_count;
+    if (!tac_add_local(setting, variable, (tac_shape){TAC_ENTITY})) return false;
+    tac_add_salt(setting, search->value);
+    return true;
+}
+
+/* With a radius and no centre, the centre is self. */
+static bool find_centre(tac_setting *setting, tac_expr *search, bool needed)
+{
+    tac_loader *loader = setting->loader;
+    if (!needed) return true;
+    if (loader->model->rules.position[0] < 0)
+        TAC_MISTAKE(loader, search->spot, "this needs distances, but no type has a Position");
+    else if (!search->operands[TAC_SEARCH_CENTRE] && setting->no_self)
+        TAC_MISTAKE(loader, search->spot, "say with 'of' what the distance is from: %s",
+                    setting->no_self);
+    else if (!search->operands[TAC_SEARCH_CENTRE])
+        search->operands[TAC_SEARCH_CENTRE] = tac_make_leaf(loader, TAC_NODE_SELF, TAC_ENTITY, 0);
+    return search->operands[TAC_SEARCH_CENTRE] && loader->model->rules.position[0] >= 0;
+}
+
+const tac_expr *tac_read_search(tac_setting *setting, const tac_xml *node, tac_text variable,
+                                tac_text set)
+{
+    tac_loader *loader = setting->loader;
+    tac_expr search = {TAC_NODE_SUM, .spot = node->spot};
+    bool good = tac_resolve_set(loader, set, &search.source);
+    search.operands[TAC_SEARCH_RADIUS] = tac_parse_attribute(setting, node, "within", TAC_FIXED);
+    search.operands[TAC_SEARCH_CENTRE] = tac_parse_attribute(setting, node, "of", TAC_ENTITY);
+    if (tac_xml_get(node, "of").text && !tac_xml_get(node, "within").text)
+        TAC_MISTAKE(loader, tac_xml_get(node, "of").spot, "'of' goes with 'within'");
+    good &= find_centre(setting, &search, search.operands[TAC_SEARCH_RADIUS]);
+    if (!open_candidate(setting, variable, &search)) return NULL;
+    search.operands[TAC_SEARCH_FILTER] = tac_parse_attribute(setting, node, "where", TAC_BOOL);
+    return good ? tac_expr_make(loader->arena, loader->model->schema, search) : NULL;
+}
+
+static const tac_expr *gap(tac_loader *loader, const tac_expr *a, const tac_expr *b, int axis)
+{
+    int32_t field = loader->model->rules.position[axis];
+    return tac_make_op(loader, TAC_OP_GAP, TAC_FIXED, tac_make_field(loader, a, field),
+                       tac_make_field(loader, b, field));
+}
+
+const tac_expr *tac_make_inside(tac_loader *loader, const tac_expr *entity, const tac_expr *area)
+{
+    const tac_expr *zero = tac_expr_constant(loader->arena, TAC_INT, 0);
+    const tac_expr *test = NULL;
+    for (int axis = 0; axis < 2; axis++) {
+        int32_t component = -1;
+        const tac_field_decl *field =
+            tac_find_field(loader, axis ? "Area.height" : "Area.width", &component);
+        const tac_expr *half = tac_make_op(loader, TAC_OP_DIVIDE, TAC_FIXED,
+                                           tac_make_field(loader, area, field ? field->number : -1),
+                                           tac_expr_constant(loader->arena, TAC_INT, 2));
+        test = tac_make_both(loader, test,
+                             tac_make_op(loader, TAC_OP_LESS_OR_EQUAL, TAC_BOOL,
+                                         gap(loader, entity, area, axis), half));
+    }
+    for (int i = 0; i < 2; i++) {
+        const tac_expr *type =
+            tac_expr_make(loader->arena, loader->model->schema,
+                          (tac_expr){TAC_NODE_TYPE, .operands = {i ? area : entity}});
+        test = tac_make_both(loader, test,
+                             tac_make_op(loader, TAC_OP_NOT_EQUAL, TAC_BOOL, type, zero));
+    }
+    return test;
+}
+
+static bool accept_word(tac_parser *parser, const char *word)
+{
+    return parser->token.kind == TAC_TOKEN_NAME && !strcmp(parser->token.word.text, word) &&
+           tac_accept(parser, TAC_TOKEN_NAME);
+}
+
+static bool parse_clause(tac_parser *parser, const char *word, tac_kind kind, const tac_expr **out)
+{
+    if (!accept_word(parser, word)) return true;
+    *out = tac_coerce(parser, tac_parse_term(parser), (tac_shape){kind}).expr;
+    return *out;
+}
+
+/* NAME in SET [within RADIUS] [of CENTRE] [where FILTER] */
+static bool parse_clauses(tac_parser *parser, tac_expr *search, bool measures)
+{
+    tac_text variable = parser->token.word;
+    if (!tac_accept(parser, TAC_TOKEN_NAME) || !accept_word(parser, "in") ||
+        (parser->token.kind != TAC_TOKEN_NAME && parser->token.kind != TAC_TOKEN_QUOTED)) {
+        tac_expected(parser, "a search, as in count(z in Zombie within 50 where z.Health.hp > 0)");
+        return false;
+    }
+    bool good = tac_resolve_set(parser->loader, tac_take(parser).word, &search->source);
+    good &= parse_clause(parser, "within", TAC_FIXED, &search->operands[TAC_SEARCH_RADIUS]);
+    good &= parse_clause(parser, "of", TAC_ENTITY, &search->operands[TAC_SEARCH_CENTRE]);
+    good = good &&
+           find_centre(parser->setting, search, measures || search->operands[TAC_SEARCH_RADIUS]);
+    variable.text = tac_arena_duplicate(parser->loader->arena, variable.text);
+    good &= open_candidate(parser->setting, variable, search);
+    return parse_clause(parser, "where", TAC_BOOL, &search->operands[TAC_SEARCH_FILTER]) && good;
+}
+
+static const tac_expr *closeness(tac_loader *loader, const tac_expr *search)
+{
+    const tac_expr *candidate = tac_make_leaf(loader, TAC_NODE_LOCAL, TAC_ENTITY, search->value);
+    const tac_expr *centre = search->operands[TAC_SEARCH_CENTRE];
+    const tac_expr *distance =
+        tac_make_op(loader, TAC_OP_LENGTH, TAC_FIXED, gap(loader, candidate, centre, 0),
+                    gap(loader, candidate, centre, 1));
+    return tac_make_op(loader, TAC_OP_SUBTRACT, TAC_FIXED,
+                       tac_expr_constant(loader->arena, TAC_FIXED, 0), distance);
+}
+
+bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term)
+{
+    enum { COUNT, SUM, BEST, NEAREST, KINDS };
+    static const char *const names[KINDS] = {"count", "sum", "best", "nearest"};
+    int which = 0;
+    while (which < KINDS && strcmp(names[which], name.text) != 0) which++;
+    if (which == KINDS) return false;
+
+    tac_setting *setting = parser->setting;
+    const tac_expr *salt = setting->salt;
+    int32_t local_count = setting->local_count;
+    tac_expr search = {which < BEST ? TAC_NODE_SUM : TAC_NODE_BEST,
+                       .kind = which < BEST ? TAC_INT : TAC_ENTITY, .spot = name.spot};
+    bool good = parse_clauses(parser, &search, which == NEAREST);
+    if (which == SUM || which == BEST) {
+        if (!tac_accept(parser, TAC_TOKEN_COMMA))
+            tac_expected(parser, which == SUM ? "',' and what to add up" : "',' and the score");
+        const tac_expr *value = search.operands[TAC_SEARCH_VALUE] =
+            tac_numeric(parser, tac_parse_term(parser)).expr;
+        if (value && which == SUM) search.kind = value->kind;
+        good &= value != NULL;
+    }
+    if (good && which == NEAREST)
+        search.operands[TAC_SEARCH_VALUE] = closeness(parser->loader, &search);
+    if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "')'");
+    setting->salt = salt;
+    setting->local_count = local_count;
+    search.spot = tac_span(parser, name.spot);
+    *term =
+        good && tac_need_match(parser, search.spot) ? tac_node_term(parser, search) : TAC_BAD_TERM;
+    return true;
+}

@@ -1,0 +1,156 @@
+/* Performing effects for one entity. */
+#include "logic/rules.h"
+#include "logic/walk.h"
+
+static tac_write write_of(tac_scope *scope, const tac_effect *effect)
+{
+    tac_write write = {effect->op, scope->self, .field = effect->field};
+    write.entity = tac_evaluate_or(scope, effect->entity, scope->self);
+    write.index = tac_evaluate_or(scope, effect->index, 0);
+    write.value = tac_evaluate_or(scope, effect->value, 0);
+    return write;
+}
+
+static void submit(tac_scope *scope, tac_write write, bool own)
+{
+    if (own || scope->direct)
+        tac_write_apply(&scope->run->changes, scope->run->world, &write);
+    else
+        tac_changes_write(&scope->run->changes, write);
+}
+
+static void perform_write(tac_scope *scope, const tac_effect *effect)
+{
+    const tac_world *world = scope->run->world;
+    tac_write write = write_of(scope, effect);
+    if (scope->run->walks && write.op == TAC_WRITE_ADD && effect->value->kind == TAC_FIXED) {
+        int32_t old = effect->index ? tac_list_get(world, write.entity, write.field, write.index)
+                                    : tac_world_get(world, write.entity, write.field);
+        if (tac_op_overflows(TAC_OP_ADD, old, write.value)) tac_note_overflow(scope, effect->spot);
+    }
+    size_t row = 0;
+    tac_column *own = effect->entity ? NULL : tac_own_column(scope, effect->field, &row);
+    if (own)
+        tac_column_store(own, row, tac_write_combine(write.op, own->values[row], write.value));
+    else
+        submit(scope, write, !effect->entity);
+}
+
+static void give_values(tac_scope *scope, const tac_effect *effect)
+{
+    for (const tac_effect *write = effect->body; write; write = write->next)
+        tac_changes_spawn_write(&scope->run->changes, write_of(scope, write));
+}
+
+static void perform_become(tac_scope *scope, const tac_effect *effect)
+{
+    tac_entity entity = tac_evaluate_or(scope, effect->entity, scope->self);
+    if (tac_changes_become(&scope->run->changes, scope->run->world, scope->self, entity,
+                           tac_evaluate(scope, effect->value)))
+        give_values(scope, effect);
+}
+
+static void perform_each(tac_scope *scope, const tac_effect *effect)
+{
+    tac_ints *found = &scope->run->found;
+    int32_t first = tac_find_candidates(scope, effect->value);
+    for (int32_t i = first, end = found->count; i < end; i++) {
+        scope->locals[effect->local_count] = found->items[i];
+        if (tac_evaluate_or(scope, effect->value->operands[TAC_SEARCH_FILTER], true))
+            tac_perform(scope, effect->body);
+    }
+    found->count = first;
+}
+
+static void perform_emit(tac_scope *scope, const tac_effect *effect)
+{
+    tac_entity target = tac_evaluate_or(scope, effect->entity, 0);
+    int32_t delay = tac_evaluate_or(scope, effect->count, 0);
+    int32_t count = !effect->entity || target; /* an event for nobody is not one for everybody */
+    int32_t *event = tac_events_append(scope->run, effect->field, &count);
+    if (!count) return;
+    tac_event_fill(scope->run, effect->field, event, scope->self, scope->owner, target, delay,
+                   scope->visit);
+    for (int32_t a = 0; a < effect->argument_count; a++)
+        event[TAC_EVENT_ARGUMENTS + a] = tac_evaluate(scope, effect->arguments[a]);
+}
+
+static void perform_issue(tac_scope *scope, const tac_effect *effect)
+{
+    tac_issue issue = {effect, effect->appends, scope->self,
+                       tac_evaluate_or(scope, effect->entity, scope->self)};
+    issue.priority = tac_evaluate_or(scope, effect->value, 0);
+    issue.start = tac_evaluate_or(scope, effect->count, 0);
+    for (int32_t a = 0; a < effect->argument_count; a++)
+        issue.arguments[a] = tac_evaluate(scope, effect->arguments[a]);
+    TAC_APPEND(scope->run->issues, issue);
+}
+
+static void perform_spawn(tac_scope *scope, const tac_effect *effect)
+{
+    tac_changes *changes = &scope->run->changes;
+    int32_t count = tac_evaluate_or(scope, effect->count, 1);
+    uint32_t repeat = scope->repeat;
+    for (int32_t i = 0; i < count; i++) {
+        scope->repeat = tac_mix32(repeat + 1) + (uint32_t)i;
+        scope->locals[effect->local_count] = i;
+        int32_t type = tac_evaluate(scope, effect->value);
+        if (!tac_changes_spawn(changes, scope->run->world, scope->self, type,
+                               tac_evaluate_or(scope, effect->owner, scope->owner)))
+            break;
+        give_values(scope, effect);
+    }
+    scope->repeat = repeat;
+}
+
+/* The first to end a match decides it: within one component, the lowest id. */
+static void perform_end(tac_scope *scope, const tac_effect *effect)
+{
+    const tac_world *world = scope->run->world;
+    if (tac_world_ended(world)) return;
+    int32_t winner = tac_evaluate_or(scope, effect->value, 0);
+    if (winner < 0 || winner > tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_SEATS)) winner = 0;
+    submit(scope,
+           (tac_write){TAC_WRITE_SET, scope->self, TAC_WORLD_ID, TAC_MATCH_WINNER, 0, winner},
+           false);
+    submit(scope, (tac_write){TAC_WRITE_SET, scope->self, TAC_WORLD_ID, TAC_MATCH_ENDED, 0, true},
+           false);
+}
+
+void tac_perform_one(tac_scope *scope, const tac_effect *effect)
+{
+    switch (effect->kind) {
+    case TAC_EFFECT_WRITE: perform_write(scope, effect); break;
+    case TAC_EFFECT_LET:
+        scope->locals[effect->local_count] = tac_evaluate(scope, effect->value);
+        break;
+    case TAC_EFFECT_IF: tac_perform(scope, effect->body); break;
+    case TAC_EFFECT_SPAWN: perform_spawn(scope, effect); break;
+    case TAC_EFFECT_REMOVE: {
+        tac_entity entity = tac_evaluate_or(scope, effect->entity, scope->self);
+        TAC_APPEND(scope->run->changes.removals, entity);
+        break;
+    }
+    case TAC_EFFECT_EACH: perform_each(scope, effect); break;
+    case TAC_EFFECT_BECOME: perform_become(scope, effect); break;
+    case TAC_EFFECT_EMIT: perform_emit(scope, effect); break;
+    case TAC_EFFECT_CHANGE:
+        scope->event[TAC_EVENT_SENDER + effect->field] = scope->locals[effect->field] =
+            tac_evaluate(scope, effect->value);
+        break;
+    case TAC_EFFECT_DROP: scope->event[TAC_EVENT_STATE] = TAC_EVENT_DROPPED; break;
+    case TAC_EFFECT_ISSUE:
+    case TAC_EFFECT_CANCEL: perform_issue(scope, effect); break;
+    case TAC_EFFECT_END: perform_end(scope, effect); break;
+    }
+}
+
+void tac_perform(tac_scope *scope, const tac_effect *effects)
+{
+    for (const tac_effect *effect = effects; effect; effect = effect->next) {
+        if (tac_evaluate_or(scope, effect->when, true))
+            tac_perform_one(scope, effect);
+        else
+            tac_perform(scope, effect->otherwise);
+    }
+}
