@@ -24,19 +24,19 @@ typedef struct canvas {
     tac_fixed half;
     bool square;   /* its corners are alike for all seats, so it needs no round rim */
     int32_t exact; /* how many of the turns are exact: 1, 2 or 4 */
-    tac_point turns[TAC_RECIPE_MAX_SEATS]; /* cosines and sines */
+    tac_location turns[TAC_RECIPE_MAX_SEATS]; /* cosines and sines */
     uint8_t *cells;
     int32_t rock;
     tac_dice dice;
 } canvas;
 
-static tac_point polar(tac_point from, tac_fixed angle, tac_fixed length)
+static tac_location polar(tac_location from, tac_fixed angle, tac_fixed length)
 {
-    return (tac_point){from.x + tac_fixed_multiply(length, tac_fixed_cos(angle)),
-                       from.y + tac_fixed_multiply(length, tac_fixed_sin(angle))};
+    return (tac_location){from.x + tac_fixed_multiply(length, tac_fixed_cos(angle)),
+                          from.y + tac_fixed_multiply(length, tac_fixed_sin(angle))};
 }
 
-static tac_fixed distance(tac_point a, tac_point b)
+static tac_fixed distance(tac_location a, tac_location b)
 {
     return tac_fixed_distance(a.x, a.y, b.x, b.y);
 }
@@ -50,15 +50,15 @@ static tac_fixed middle_of(const canvas *c, int32_t cell_number)
 }
 
 /* Seat `seat`'s counterpart of a point, counting from 0; with `snap`, in the middle of its cell. */
-static tac_point copy_for(const canvas *c, int32_t seat, tac_point p, bool snap)
+static tac_location copy_for(const canvas *c, int32_t seat, tac_location p, bool snap)
 {
     int32_t inexact = c->seats / c->exact;
-    tac_point turn = c->turns[seat % inexact];
-    p = (tac_point){tac_fixed_multiply(p.x, turn.x) - tac_fixed_multiply(p.y, turn.y),
-                    tac_fixed_multiply(p.x, turn.y) + tac_fixed_multiply(p.y, turn.x)};
-    if (snap) p = (tac_point){middle_of(c, cell_at(c, p.x)), middle_of(c, cell_at(c, p.y))};
+    tac_location turn = c->turns[seat % inexact];
+    p = (tac_location){tac_fixed_multiply(p.x, turn.x) - tac_fixed_multiply(p.y, turn.y),
+                       tac_fixed_multiply(p.x, turn.y) + tac_fixed_multiply(p.y, turn.x)};
+    if (snap) p = (tac_location){middle_of(c, cell_at(c, p.x)), middle_of(c, cell_at(c, p.y))};
     for (int32_t quarters = seat / inexact * 4 / c->exact; quarters; quarters--)
-        p = (tac_point){-p.y, p.x};
+        p = (tac_location){-p.y, p.x};
     return p;
 }
 
@@ -67,17 +67,17 @@ static bool within(int64_t x, int64_t y, int64_t radius)
     return x * x + y * y <= radius * radius;
 }
 
-static bool inside_rim(const canvas *c, tac_point p, tac_fixed margin)
+static bool inside_rim(const canvas *c, tac_location p, tac_fixed margin)
 {
     tac_fixed reach = c->half - margin;
     return c->square ? abs(p.x) <= reach && abs(p.y) <= reach
                      : reach >= 0 && within(p.x, p.y, reach);
 }
 
-static void draw_disc(canvas *c, tac_point centre, tac_fixed radius, cell kind)
+static void draw_disc(canvas *c, tac_location centre, tac_fixed radius, cell kind)
 {
     for (int32_t seat = 0; seat < c->seats; seat++) {
-        tac_point p = copy_for(c, seat, centre, false);
+        tac_location p = copy_for(c, seat, centre, false);
         int32_t right = tac_min(cell_at(c, p.x + radius), c->size - 1);
         int32_t bottom = tac_min(cell_at(c, p.y + radius), c->size - 1);
         for (int32_t y = tac_max(cell_at(c, p.y - radius), 0); y <= bottom; y++) {
@@ -96,7 +96,7 @@ static void draw_rim(canvas *c)
 {
     for (int32_t y = 0; y < c->size; y++) {
         for (int32_t x = 0; x < c->size; x++) {
-            if (inside_rim(c, (tac_point){middle_of(c, x), middle_of(c, y)}, 0)) continue;
+            if (inside_rim(c, (tac_location){middle_of(c, x), middle_of(c, y)}, 0)) continue;
             c->rock += c->cells[y * c->size + x] != ROCK;
             c->cells[y * c->size + x] = ROCK;
         }
@@ -115,7 +115,7 @@ static void draw_ridges(canvas *c, int32_t cover)
     int64_t wanted = c->rock + ground * cover / 100;
     tac_fixed thin = TAC_ONE + c->half / 96;
     while (c->rock < wanted) {
-        tac_point p = {roll(c, -c->half, c->half)};
+        tac_location p = {roll(c, -c->half, c->half)};
         p.y = roll(c, -c->half, c->half);
         tac_fixed heading = roll(c, -TAC_PI, TAC_PI);
         tac_fixed radius = roll(c, thin, 2 * thin);
@@ -128,46 +128,46 @@ static void draw_ridges(canvas *c, int32_t cover)
     }
 }
 
-static void draw_lane(canvas *c, tac_point from, tac_point to)
+static void draw_lane(canvas *c, tac_location from, tac_location to)
 {
     int64_t steps = distance(from, to) / ROAD_STEP + 1;
     for (int64_t i = 0; i <= steps; i++)
         draw_disc(c,
-                  (tac_point){from.x + (tac_fixed)((to.x - from.x) * i / steps),
-                              from.y + (tac_fixed)((to.y - from.y) * i / steps)},
+                  (tac_location){from.x + (tac_fixed)((to.x - from.x) * i / steps),
+                                 from.y + (tac_fixed)((to.y - from.y) * i / steps)},
                   ROAD_RADIUS, CLEARED);
 }
 
 /* Each half is pushed aside in its turn, so that the road winds. */
-static void draw_road(canvas *c, tac_point from, tac_point to, int bends)
+static void draw_road(canvas *c, tac_location from, tac_location to, int bends)
 {
     if (!bends) {
         draw_lane(c, from, to);
         return;
     }
-    tac_point middle = {(from.x + to.x) / 2, (from.y + to.y) / 2};
+    tac_location middle = {(from.x + to.x) / 2, (from.y + to.y) / 2};
     tac_fixed aside = roll(c, -TAC_ONE / 4, TAC_ONE / 4);
-    tac_point bend = {middle.x + tac_fixed_multiply(to.y - from.y, aside),
-                      middle.y - tac_fixed_multiply(to.x - from.x, aside)};
+    tac_location bend = {middle.x + tac_fixed_multiply(to.y - from.y, aside),
+                         middle.y - tac_fixed_multiply(to.x - from.x, aside)};
     if (inside_rim(c, bend, MARGIN)) middle = bend;
     draw_road(c, from, middle, bends - 1);
     draw_road(c, middle, to, bends - 1);
 }
 
 /* On a square, the starts lie towards the corners. */
-static tac_point choose_start(canvas *c)
+static tac_location choose_start(canvas *c)
 {
     tac_fixed angle = c->square ? TAC_PI / 4 + roll(c, -TAC_PI / 16, TAC_PI / 16) : 0;
     angle += c->square ? roll(c, 0, 3) * (TAC_PI / 2) : roll(c, -TAC_PI, TAC_PI);
-    return copy_for(c, 0, polar((tac_point){0}, angle, c->half / 100 * (c->square ? 90 : 72)),
+    return copy_for(c, 0, polar((tac_location){0}, angle, c->half / 100 * (c->square ? 90 : 72)),
                     true);
 }
 
 /* A site belongs to the start that is nearest to it, and keeps clear of all the others. */
-static bool site_fits(const canvas *c, const tac_recipe *recipe, tac_point start,
-                      const tac_point *sites, int32_t count)
+static bool site_fits(const canvas *c, const tac_recipe *recipe, tac_location start,
+                      const tac_location *sites, int32_t count)
 {
-    tac_point p = sites[count];
+    tac_location p = sites[count];
     const tac_site *site = &recipe->sites[count];
     tac_fixed from_start = distance(p, start);
     if (from_start < site->near * TAC_ONE || from_start > site->far * TAC_ONE ||
@@ -179,7 +179,7 @@ static bool site_fits(const canvas *c, const tac_recipe *recipe, tac_point start
         /* Rounding to cells may bring two copies closer than their originals. */
         tac_fixed slack = c->square ? 0 : 3 * TAC_ONE / 2;
         for (int32_t i = 0; i < count + (seat > 0); i++) {
-            tac_point other = copy_for(c, seat, sites[i], false);
+            tac_location other = copy_for(c, seat, sites[i], false);
             if (within(p.x - other.x, p.y - other.y,
                        (site->room + recipe->sites[i].room) * TAC_ONE + slack - 1))
                 return false;
@@ -188,8 +188,8 @@ static bool site_fits(const canvas *c, const tac_recipe *recipe, tac_point start
     return true;
 }
 
-static bool choose_site(canvas *c, const tac_recipe *recipe, tac_point start, tac_point *sites,
-                        int32_t count)
+static bool choose_site(canvas *c, const tac_recipe *recipe, tac_location start,
+                        tac_location *sites, int32_t count)
 {
     const tac_site *site = &recipe->sites[count];
     for (int tries = 0; tries < SITE_TRIES; tries++) {
@@ -203,7 +203,8 @@ static bool choose_site(canvas *c, const tac_recipe *recipe, tac_point start, ta
 
 /* Early sites may leave no room for later ones, so a layout that fails is begun again. Gives the
  * site at which the last one failed, or -1. */
-static int32_t choose_sites(canvas *c, const tac_recipe *recipe, tac_point start, tac_point *sites)
+static int32_t choose_sites(canvas *c, const tac_recipe *recipe, tac_location start,
+                            tac_location *sites)
 {
     int32_t count = 0;
     for (int tries = 0; tries < LAYOUT_TRIES && count < recipe->site_count; tries++) {
@@ -259,8 +260,8 @@ static bool fill_pockets(canvas *c)
         if (!c->cells[i] && is_unvisited(c, i)) TAC_APPEND(pockets, i);
     for (int32_t i = 0; i < pockets.count; i++)
         draw_disc(c,
-                  (tac_point){middle_of(c, pockets.items[i] % c->size),
-                              middle_of(c, pockets.items[i] / c->size)},
+                  (tac_location){middle_of(c, pockets.items[i] % c->size),
+                                 middle_of(c, pockets.items[i] / c->size)},
                   TAC_ONE, ROCK);
     free(pockets.items);
     return pockets.count;
@@ -280,14 +281,14 @@ static const uint32_t *keep_reachable(canvas *c, tac_arena *memory)
 }
 
 /* Each seat's copies of the points, together, in world units. */
-static const tac_point *hand_out(const canvas *c, const tac_point *points, int32_t count,
-                                 tac_fixed cell_size, tac_arena *memory)
+static const tac_location *hand_out(const canvas *c, const tac_location *points, int32_t count,
+                                    tac_fixed cell_size, tac_arena *memory)
 {
-    tac_point *copies = TAC_ARENA_NEW(memory, tac_point, c->seats * count);
+    tac_location *copies = TAC_ARENA_NEW(memory, tac_location, c->seats * count);
     for (int32_t i = 0; i < c->seats * count; i++) {
-        tac_point p = copy_for(c, i / count, points[i % count], true);
-        copies[i] = (tac_point){tac_fixed_multiply(p.x + c->half, cell_size),
-                                tac_fixed_multiply(p.y + c->half, cell_size)};
+        tac_location p = copy_for(c, i / count, points[i % count], true);
+        copies[i] = (tac_location){tac_fixed_multiply(p.x + c->half, cell_size),
+                                   tac_fixed_multiply(p.y + c->half, cell_size)};
     }
     return copies;
 }
@@ -305,19 +306,19 @@ int32_t tac_generate(const tac_recipe *recipe, uint64_t seed, int32_t seats, tac
                                      : 4,
                 .dice = {tac_random_key(seed, tac_random_site("map", 0), 0, (uint32_t)seats)}};
     for (int32_t seat = 0; seat < seats; seat++)
-        c.turns[seat] = seat ? polar((tac_point){0}, 2 * TAC_PI * seat / seats, TAC_ONE)
-                             : (tac_point){TAC_ONE, 0};
-    tac_point start = choose_start(&c);
-    tac_point *sites = TAC_ARENA_NEW(memory, tac_point, recipe->site_count);
+        c.turns[seat] = seat ? polar((tac_location){0}, 2 * TAC_PI * seat / seats, TAC_ONE)
+                             : (tac_location){TAC_ONE, 0};
+    tac_location start = choose_start(&c);
+    tac_location *sites = TAC_ARENA_NEW(memory, tac_location, recipe->site_count);
     int32_t crowded = choose_sites(&c, recipe, start, sites);
     if (crowded >= 0) return crowded;
 
     c.cells = tac_allocate(tac_offset(c.size, c.size), 1);
     draw_rim(&c);
     draw_ridges(&c, recipe->cover);
-    draw_disc(&c, (tac_point){0}, c.half / 8 + ROAD_RADIUS, CLEARED);
+    draw_disc(&c, (tac_location){0}, c.half / 8 + ROAD_RADIUS, CLEARED);
     draw_disc(&c, start, (recipe->clearing + 1) * TAC_ONE, CLEARED);
-    draw_road(&c, start, (tac_point){0}, 2);
+    draw_road(&c, start, (tac_location){0}, 2);
     draw_road(&c, start, copy_for(&c, 1, start, false), 3);
     for (int32_t i = 0; i < recipe->site_count; i++) {
         draw_disc(&c, sites[i], (recipe->sites[i].room + 2) * TAC_ONE, CLEARED);

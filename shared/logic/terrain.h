@@ -20,18 +20,18 @@ typedef enum tac_terrain_field {
 } tac_terrain_field;
 
 /* In world units. */
-typedef struct tac_point {
+typedef struct tac_location {
     tac_fixed x, y;
-} tac_point;
+} tac_location;
 
 typedef struct tac_terrain {
     int32_t width, height; /* in cells */
     tac_fixed cell_size;
     const uint32_t *blocked;
-    const tac_point *starts;
+    const tac_location *starts;
     int32_t start_count;
-    const tac_point *sites; /* of a generated map: all of seat 1's, then seat 2's, and so on */
-    int32_t site_count;     /* for each seat */
+    const tac_location *sites; /* of a generated map: all of seat 1's, then seat 2's, and so on */
+    int32_t site_count;        /* for each seat */
 } tac_terrain;
 
 typedef struct tac_map_rule {

@@ -30,7 +30,7 @@ static bool has_room(const tac_terrain *t, int32_t x, int32_t y, int32_t reach)
     return true;
 }
 
-static int32_t cell_of(const tac_terrain *t, tac_point p)
+static int32_t cell_of(const tac_terrain *t, tac_location p)
 {
     return p.y / TAC_ONE * t->width + p.x / TAC_ONE;
 }
@@ -135,9 +135,12 @@ static void check_symmetric(const sample *s)
 
 Test(generator, a_map_looks_the_same_from_every_seat) { for_each_map(check_symmetric); }
 
-static double between(tac_point a, tac_point b) { return hypot(a.x - b.x, a.y - b.y) / TAC_ONE; }
+static double between(tac_location a, tac_location b)
+{
+    return hypot(a.x - b.x, a.y - b.y) / TAC_ONE;
+}
 
-static void check_clear(const sample *s, tac_point p, int32_t radius)
+static void check_clear(const sample *s, tac_location p, int32_t radius)
 {
     int32_t rocks = 0;
     for (int32_t y = -radius; y <= radius; y++)

@@ -76,10 +76,10 @@ static void read_map(tac_map_reader *reader, tac_setting *setting, tac_scenario_
     read_cell_size(setting, map);
     if (!map->map) return;
     tac_terrain *terrain = &map->rule.terrain;
-    tac_point *starts = TAC_ARENA_NEW(loader->arena, tac_point, terrain->start_count);
+    tac_location *starts = TAC_ARENA_NEW(loader->arena, tac_location, terrain->start_count);
     for (int32_t i = 0; i < terrain->start_count; i++)
-        starts[i] = (tac_point){tac_map_to_world(map->map->starts[i].x, terrain->cell_size),
-                                tac_map_to_world(map->map->starts[i].y, terrain->cell_size)};
+        starts[i] = (tac_location){tac_map_to_world(map->map->starts[i].x, terrain->cell_size),
+                                   tac_map_to_world(map->map->starts[i].y, terrain->cell_size)};
     terrain->starts = starts;
 }
 
@@ -145,7 +145,8 @@ void tac_add_terrain(tac_loader *loader)
         int32_t routing = tac_model_find(loader->model, TAC_NAMES_COMPONENT, "Routing");
         if (routing > terrain - loader->model->components.items &&
             loader->model->components.items[routing].native)
-            TAC_APPEND(loader->content->types.items[TAC_WORLD_TYPE].parts, (tac_part_decl){routing});
+            TAC_APPEND(loader->content->types.items[TAC_WORLD_TYPE].parts,
+                       (tac_part_decl){routing});
     }
 }
 
