@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/fixed.h"
 #include "base/error.h"
+#include "base/fixed.h"
 #include "base/limits.h"
 #include "host/files.h"
 #include "nav/footing.h"
@@ -82,7 +82,8 @@ static int find_one(const request *r, const tac_map *map, const tac_ground *grou
         tac_line_print(&line);
     } else if (found) {
         printf("length %.3f:", tac_search_length(search));
-        for (int32_t i = 0; i < cells.count; i++) printf(" %d,%d", cells.items[i].x, cells.items[i].y);
+        for (int32_t i = 0; i < cells.count; i++)
+            printf(" %d,%d", cells.items[i].x, cells.items[i].y);
         printf("\n");
     } else {
         printf("no path: %s\n", !tac_bitmap_test(ground->open, from) ? "the start is blocked"
@@ -98,7 +99,8 @@ static bool report_trip(const request *r, const tac_search *search, tac_map_trip
 {
     double stated = (double)trip.length_millionths / 1e6;
     double length = tac_search_length(search);
-    bool agrees = search->turns.count && length - stated <= TOLERANCE && stated - length <= TOLERANCE;
+    bool agrees =
+        search->turns.count && length - stated <= TOLERANCE && stated - length <= TOLERANCE;
     if (r->json) {
         tac_json line = describe(search, (tac_cell){trip.start_x, trip.start_y},
                                  (tac_cell){trip.goal_x, trip.goal_y});
@@ -132,7 +134,9 @@ static int find_all(const request *r, const tac_map *map, const tac_ground *grou
         printf("%d rows: %d with a path, %d of the stated length\n", trips.count, found, agreeing);
     tac_buffer_free(&text);
     free(trips.items);
-    return !ok ? tac_report_failure(r->json, &error) : found < trips.count ? TAC_EXIT_NO : TAC_EXIT_SUCCESS;
+    return !ok                   ? tac_report_failure(r->json, &error)
+           : found < trips.count ? TAC_EXIT_NO
+                                 : TAC_EXIT_SUCCESS;
 }
 
 static int answer(const request *r, const tac_map *map)
@@ -157,19 +161,21 @@ int map_path(tac_arguments *arguments)
         {"--from", "X,Y", "The cell to start from. The top left is 0,0.", .text = &r.from},
         {"--to", "X,Y", "The cell to go to.", .text = &r.to},
         {"--scen", "FILE", "Find a path for each row of a Moving AI .scen file.", .text = &r.scen},
-        {"--size", "N", "For a unit N cells wide, whose top left is on the cells given (default: 1).",
+        {"--size", "N",
+         "For a unit N cells wide, whose top left is on the cells given (default: 1).",
          .number = &r.size, .low = 1, .high = TAC_MAX_FOOTPRINT},
         {0},
     };
-    const tac_usage usage = {"tactus map path",
-                             "FILE",
-                             1,
-                             1,
-                             "Finds shortest paths, with eight neighbours and no cutting of corners. "
-                             "Lengths are in cells. Exits 1 if any has no path.",
-                             "  tactus map path town.tmx --from 3,4 --to 40,31\n"
-                             "  tactus map path arena.map --scen arena.map.scen --json\n",
-                             options};
+    const tac_usage usage = {
+        "tactus map path",
+        "FILE",
+        1,
+        1,
+        "Finds shortest paths, with eight neighbours and no cutting of corners. "
+        "Lengths are in cells. Exits 1 if any has no path.",
+        "  tactus map path town.tmx --from 3,4 --to 40,31\n"
+        "  tactus map path arena.map --scen arena.map.scen --json\n",
+        options};
     if (!tac_options_parse(&usage, arguments)) return arguments->status;
     r.json = arguments->json;
     if (r.scen ? r.from || r.to : !r.from || !r.to) {

@@ -35,11 +35,11 @@ static void look(tac_step *step, const tac_rows *rows)
     for (int32_t row = 0; row < rows->count; row++) {
         if (!tac_mask_test(rows->active, row)) continue;
         tac_entity target = fields[TARGET].values[row];
-        bool clear = tac_step_has(step, target, KIT_OTHER_X) &&
-                     tac_nav_sees(surroundings->nav,
-                                  (tac_xy){fields[X].values[row], fields[Y].values[row]},
-                                  (tac_xy){tac_step_read(step, target, KIT_OTHER_X),
-                                           tac_step_read(step, target, KIT_OTHER_Y)});
+        bool clear =
+            tac_step_has(step, target, KIT_OTHER_X) &&
+            tac_nav_sees(surroundings->nav, (tac_xy){fields[X].values[row], fields[Y].values[row]},
+                         (tac_xy){tac_step_read(step, target, KIT_OTHER_X),
+                                  tac_step_read(step, target, KIT_OTHER_Y)});
         fields[SEEN].values[row] = clear ? target : 0;
     }
 }

@@ -11,7 +11,10 @@ static const tac_cell steps[DIRECTIONS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
 
 static uint32_t step_cost(int direction) { return direction < 4 ? TAC_STRAIGHT : TAC_DIAGONAL; }
 static uint32_t cost_at(const tac_flow *flow, int32_t place) { return ~flow->marks[place]; }
-static bool is_final(const tac_flow *flow, uint32_t cost) { return cost >> BAND_SHIFT < flow->band; }
+static bool is_final(const tac_flow *flow, uint32_t cost)
+{
+    return cost >> BAND_SHIFT < flow->band;
+}
 
 static int32_t neighbour(const tac_flow *flow, int32_t place, int direction)
 {
@@ -174,7 +177,8 @@ static bool leads_down(const tac_flow *flow, int32_t place, int d)
 {
     const tac_bitmap *open = flow->ground->open;
     uint32_t cost = cost_at(flow, place);
-    return cost >= step_cost(d) && cost_at(flow, neighbour(flow, place, d)) == cost - step_cost(d) &&
+    return cost >= step_cost(d) &&
+           cost_at(flow, neighbour(flow, place, d)) == cost - step_cost(d) &&
            (d < 4 || (tac_bitmap_at(open, neighbour(flow, place, d - 4)) &&
                       tac_bitmap_at(open, neighbour(flow, place, (d - 3) % 4))));
 }

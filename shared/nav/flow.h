@@ -39,6 +39,7 @@ void tac_flow_notice(tac_flow *flow, int32_t place);
 uint32_t tac_flow_cost(tac_flow *flow, tac_cell cell, uint32_t limit);
 /* Appends the cells of a shortest path after `from`, until one costs at most `until`. False if it
  * stopped before that, at `most` cells or for want of a path. */
-bool tac_flow_descend(tac_flow *flow, tac_cell from, uint32_t until, int32_t most, tac_cells *cells);
+bool tac_flow_descend(tac_flow *flow, tac_cell from, uint32_t until, int32_t most,
+                      tac_cells *cells);
 
 #endif

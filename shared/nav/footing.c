@@ -3,7 +3,8 @@
 
 tac_footing tac_footing_measure(tac_fixed radius, tac_fixed cell_size)
 {
-    int64_t size = tac_clamp((2 * (int64_t)radius + cell_size - 1) / cell_size, 1, TAC_MAX_FOOTPRINT);
+    int64_t size =
+        tac_clamp((2 * (int64_t)radius + cell_size - 1) / cell_size, 1, TAC_MAX_FOOTPRINT);
     int64_t shift = (size - 1) * cell_size / 2;
     /* A sixteenth of a cell is spared on each side, so that a unit need not be exactly in line to
      * enter a gap of its own width. */

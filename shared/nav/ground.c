@@ -80,7 +80,8 @@ void tac_ground_build(tac_ground *ground, const tac_bitmap *open)
 {
     tac_bitmap_copy(&ground->open[0], open);
     tac_bitmap_transpose(&ground->open[1], open);
-    for (int i = 0; i < 4; i++) find_stops(&ground->stops[i / 2][i % 2], &ground->open[i / 2], i % 2);
+    for (int i = 0; i < 4; i++)
+        find_stops(&ground->stops[i / 2][i % 2], &ground->open[i / 2], i % 2);
     find_regions(ground);
 }
 

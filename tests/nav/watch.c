@@ -95,20 +95,23 @@ static bool read_walls(scene *s)
     bool *blocked = tac_allocate(size + 1, sizeof(bool));
     for (int32_t y = 0; y < s->height; y++) {
         for (int32_t x = 0; x < s->width; x++) {
-            int32_t word = tac_list_get(world, TAC_WORLD_ID, field, y * ((s->width + 31) / 32) + x / 32);
+            int32_t word =
+                tac_list_get(world, TAC_WORLD_ID, field, y * ((s->width + 31) / 32) + x / 32);
             blocked[y * s->width + x] = (uint32_t)word >> x % 32 & 1;
         }
     }
     for (int32_t i = 0; i < s->obstacles.count; i++) {
         tac_entity id = s->obstacles.items[i];
-        if (!tac_world_enabled(world, id, tac_schema_component(world->schema, "Obstacle"))) continue;
+        if (!tac_world_enabled(world, id, tac_schema_component(world->schema, "Obstacle")))
+            continue;
         double x = real_of(s->sim, id, "Position.x") / s->cell_size - 0.5;
         double y = real_of(s->sim, id, "Position.y") / s->cell_size - 0.5;
         double across = real_of(s->sim, id, "Area.width") / s->cell_size / 2 + 0.5;
         double down = real_of(s->sim, id, "Area.height") / s->cell_size / 2 + 0.5;
         for (int32_t row = 0; row < s->height; row++)
             for (int32_t column = 0; column < s->width; column++)
-                blocked[row * s->width + column] |= fabs(column - x) < across && fabs(row - y) < down;
+                blocked[row * s->width + column] |=
+                    fabs(column - x) < across && fabs(row - y) < down;
     }
     bool changed = !s->blocked || memcmp(blocked, s->blocked, size) != 0;
     free(s->blocked);
@@ -125,7 +128,8 @@ static bool touches_wall(const scene *s, const unit *u)
     double x = u->x / s->cell_size;
     double y = u->y / s->cell_size;
     for (int32_t row = (int32_t)floor(y - radius); row <= (int32_t)floor(y + radius); row++)
-        for (int32_t column = (int32_t)floor(x - radius); column <= (int32_t)floor(x + radius); column++)
+        for (int32_t column = (int32_t)floor(x - radius); column <= (int32_t)floor(x + radius);
+             column++)
             if (row < 0 || column < 0 || row >= s->height || column >= s->width ||
                 s->blocked[row * s->width + column])
                 return true;
@@ -138,7 +142,8 @@ static double deepest_overlap(const scene *s)
     for (const unit *a = s->units.items; a < s->units.items + s->units.count; a++) {
         for (const unit *b = s->units.items; b < a; b++) {
             double radii = a->radius + b->radius;
-            if (fabs(a->x - b->x) < radii && fabs(a->y - b->y) < radii && !a->in_wall && !b->in_wall)
+            if (fabs(a->x - b->x) < radii && fabs(a->y - b->y) < radii && !a->in_wall &&
+                !b->in_wall)
                 deepest = fmax(deepest, 1 - hypot(a->x - b->x, a->y - b->y) / radii);
         }
     }
@@ -158,8 +163,8 @@ static bool follow_units(scene *s, bool first)
         u->x = real_of(s->sim, u->id, "Position.x");
         u->y = real_of(s->sim, u->id, "Position.y");
         bool in_wall = touches_wall(s, u);
-        cr_assert(!in_wall || u->in_wall || walls_changed, "tick %d: %d walks into a wall at %f, %f",
-                  tick, u->id, u->x, u->y);
+        cr_assert(!in_wall || u->in_wall || walls_changed,
+                  "tick %d: %d walks into a wall at %f, %f", tick, u->id, u->x, u->y);
         u->in_wall = in_wall;
         stirs |= step > 0 || value_of(s->sim, u->id, "Travel.going");
         if (s->draws && (first || step > 0)) tac_buffer_print(&u->track, "%.2f,%.2f ", u->x, u->y);
@@ -204,9 +209,9 @@ static scene open_scene(tac_sim *sim)
         if (tac_world_has(world, id, tac_schema_component(world->schema, "Obstacle")))
             TAC_APPEND(s.obstacles, id);
         if (tac_world_has(world, id, tac_schema_component(world->schema, "Travel")))
-            TAC_APPEND(s.units,
-                       (unit){id, .radius = real_of(sim, id, "Travel.radius"),
-                              .speed = real_of(sim, id, "Travel.speed") * real_of(sim, id, "Travel.pace")});
+            TAC_APPEND(s.units, (unit){id, .radius = real_of(sim, id, "Travel.radius"),
+                                       .speed = real_of(sim, id, "Travel.speed") *
+                                                real_of(sim, id, "Travel.pace")});
     }
     return s;
 }
@@ -245,7 +250,8 @@ outcome watch(tac_sim *sim, int32_t most_ticks, const char *name)
     }
     if (s.draws)
         fprintf(stderr, "%s: %d of %d arrived in %d ticks; overlap %.2f, at rest %.2f; walk %.1f\n",
-                name, o.arrived, o.units, o.ticks, o.overlap_moving, o.overlap_resting, o.longest_walk);
+                name, o.arrived, o.units, o.ticks, o.overlap_moving, o.overlap_resting,
+                o.longest_walk);
     cr_assert_leq(o.ticks, most_ticks, "%s: they have not come to rest", name);
     check_silence(sim);
     free(s.units.items);
