@@ -6,7 +6,9 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "games/games.h"
+#include "host/disk.h"
 #include "host/files.h"
+#include "replay/chunk.h"
 #include <tactus/kit.h>
 
 void tac_match_options_init(tac_match_options *o)
@@ -77,6 +79,19 @@ static bool holds_a_game(const char *folder)
     return found;
 }
 
+static bool is_a_replay(const char *path)
+{
+    tac_input_file *file = tac_input_file_open(path, NULL);
+    if (!file) return false;
+    uint8_t start[16];
+    tac_storage storage = tac_input_file_storage(file);
+    bool found = storage.size(storage.context) >= sizeof start &&
+                 storage.read(storage.context, 0, start, sizeof start, NULL) &&
+                 tac_is_replay((tac_bytes){start, sizeof start});
+    tac_input_file_close(file);
+    return found;
+}
+
 tac_content *tac_game_load(const char *game, tac_content_desc desc, tac_error *error)
 {
     desc.natives = tac_kit();
@@ -88,6 +103,13 @@ tac_content *tac_game_load(const char *game, tac_content_desc desc, tac_error *e
     for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++) {
         if (!strcmp(shipped->name, game)) return load_shipped(shipped, desc, error);
         tac_suggestion_consider(&near, shipped->name);
+    }
+    if (kind == TAC_PATH_FILE && is_a_replay(game)) {
+        tac_error_set(error, TAC_ERROR_USAGE,
+                      "%s is a replay, not a game; 'tactus replay verify' checks it, and "
+                      "--resume goes on from it",
+                      game);
+        return NULL;
     }
     if (kind == TAC_PATH_FILE) return load_from_disk(game, false, desc, error);
     if (kind == TAC_PATH_FOLDER) {

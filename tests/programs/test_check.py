@@ -48,6 +48,12 @@ class Check(ProgramTest):
         wanted = ["Sensor", "Wander", "Pursue", "Shoot", "Motion", "Die"]
         self.assertEqual([name for name in order if name in wanted], wanted)
 
+    def test_a_replay_is_not_taken_for_xml(self):
+        self.tactus("run", "zombies", "--ticks", 1, "--record", "x.tacreplay")
+        for verb in "check", "run":
+            self.assertIn("x.tacreplay is a replay, not a game",
+                          self.tactus(verb, "x.tacreplay", status=2).stderr)
+
     def test_bad_usage_is_explained(self):
         (self.folder / "empty").mkdir()
         for words, cause in [(["check", "zombis"], "did you mean 'zombies'?"),
