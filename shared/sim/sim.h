@@ -19,6 +19,7 @@ struct tac_run *tac_sim_run(tac_sim *sim);
 
 /* What it has dropped at a limit since it was made, by tac_loss_kind. */
 const tac_loss *tac_sim_losses(const tac_sim *sim);
+void tac_sim_forget_losses(tac_sim *sim);
 /* Of the last tick's edits. */
 const tac_inverses *tac_sim_inverses(const tac_sim *sim);
 

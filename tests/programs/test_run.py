@@ -168,6 +168,14 @@ class Running(ReplayTest):
         self.assertIn("was dropped because the list was full; raise its max (2 such so far)",
                       self.tactus("run", game, "--commands", "s.txt", "--ticks", 1).stderr)
 
+    def test_a_resumed_match_reports_only_its_own_losses(self):
+        game = self.edited('when="length(Purse.ledger) = 4"', 'when="false"')
+        self.write("s.txt", "1 1 deposit amount=1\n" * 6 + "3 1 deposit amount=1\n")
+        self.tactus("run", game, "--commands", "s.txt", "--ticks", 4, "--record", "l.tacreplay")
+        resume = ["run", "--resume", "l.tacreplay", "--ticks", 4]
+        self.assertEqual(self.tactus(*resume).stderr, "")
+        self.assertRegex(self.tactus(*resume, "--at", 2).stderr, r"at tick 3, .*\(1 such so far")
+
     def test_a_file_is_overwritten_only_when_asked_and_never_an_input(self):
         before = self.read(self.record())
         self.assertIn("--overwrite",
