@@ -158,6 +158,22 @@ Test(goap, plans_again_when_the_world_changes_or_a_step_fails)
     end_sim(sim);
 }
 
+/* Each idle step ends sooner than `retry`, and has it look in vain for a plan to the other goal. */
+Test(goap, a_failed_action_is_tried_again_whatever_the_agent_does_meanwhile)
+{
+    tac_sim *sim = start_stage(
+        "<goap name='D' retry='20'><fact name='done'/><fact name='amused' sense='false'/>"
+        "<action name='work' effect='done' for='2' fails='tick = 2'/>"
+        "<action name='idle' effect='amused' for='5'/>"
+        "<goal name='finish' want='done' priority='5'/><goal name='fun' want='amused'/></goap>",
+        "");
+    run_ticks(sim, 21);
+    EXPECT(sim, "@a.D.action = idle");
+    run_ticks(sim, 1);
+    EXPECT(sim, "@a.D.action = work");
+    end_sim(sim);
+}
+
 Test(goap, follows_priorities_past_a_goal_that_has_no_plan)
 {
     tac_sim *sim = start_stage(
