@@ -146,6 +146,19 @@ Test(tree, a_running_leaf_is_resumed_and_an_interrupted_one_exits_first)
     end_sim(sim);
 }
 
+Test(tree, a_task_that_cannot_take_over_has_no_effects)
+{
+    tac_sim *sim = start_stage("<tree name='D'><selector>"
+                               "<task runs='Q' fails='T.n = 0'>" NOTED(
+                                   1, 2) "</task>"
+                                         "<task runs='P'>" NOTED(3, 4) "</task></selector></tree>",
+                               "");
+    PLAY(sim, 0, 1, 123);
+    PLAY(sim, 0, 3, 0);
+    PLAY(sim, 1, 1, 41);
+    end_sim(sim);
+}
+
 #define YES "<task><done>" LOG(1) "</done></task>"
 #define NO "<task fails='true'><exit>" LOG(2) "</exit></task>"
 #define SLOW "<task for='3'><exit>" LOG(3) "</exit></task>"
@@ -159,7 +172,7 @@ Test(tree, each_node_does_what_the_manual_says)
     } cases[] = {
         {"<sequence>" YES NO YES "</sequence>", 1, 12, "failed"},
         {"<selector>" NO YES NO "</selector>", 1, 21, "succeeded"},
-        {"<selector>" NO SLOW "</selector>", 4, 22223, "succeeded"},
+        {"<selector>" NO SLOW "</selector>", 4, 23, "succeeded"},
         {"<selector resume='true'>" NO SLOW "</selector>", 4, 23, "succeeded"},
         {"<parallel>" YES SLOW "</parallel>", 4, 13, "succeeded"},
         {"<parallel>" SLOW NO "</parallel>", 1, 23, "failed"},
