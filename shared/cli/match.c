@@ -179,6 +179,8 @@ void tac_warn_of_losses(const tac_sim *sim, uint32_t *warned)
         [TAC_LOST_RUNAWAYS] =
             {"the event",
              "was dropped from a chain of handlers that kept emitting; give one of them a delay"},
+        [TAC_LOST_FLOODS] = {"the event", "was dropped at the limit on one kind in a tick; "
+                                          "look for a handler that emits more of it than it gets"},
     };
     for (int kind = 0; kind < TAC_LOSS_KINDS; kind++) {
         tac_loss loss = tac_sim_losses(sim)[kind];

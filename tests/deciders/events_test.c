@@ -101,6 +101,17 @@ Test(events, a_runaway_chain_and_a_full_store_are_cut_off_and_reported)
     end_sim(sim);
 }
 
+Test(events, a_chain_that_doubles_is_not_blamed_on_the_store)
+{
+    tac_sim *sim =
+        start_stage(EVENT("") D("<on event='e'>" EMIT(0, "to='self'") EMIT(0, "to='self'") "</on>"),
+                    EMIT(0, "to='@a'"));
+    run_ticks(sim, 1);
+    cr_assert_gt(tac_sim_losses(sim)[TAC_LOST_FLOODS].count, 0);
+    cr_assert_eq(tac_sim_losses(sim)[TAC_LOST_EVENTS].count, 0);
+    end_sim(sim);
+}
+
 /* Batches of events, sparse rows, searches and changes of type, against the tree walker and
  * snapshots. */
 Test(events, a_storm_is_the_same_however_it_is_run)
