@@ -110,6 +110,20 @@ static bool read_alteration(tac_setting *setting, const tac_xml *node, tac_effec
     return effect->value;
 }
 
+static void check_self_takes(tac_setting *setting, const tac_xml *node, int32_t queue)
+{
+    const tac_content *model = setting->loader->model;
+    for (int32_t i = 0; i < setting->self_type_count; i++) {
+        const tac_type_decl *type = &model->types.items[setting->self_types[i]];
+        if (type->broken || tac_model_part(type, queue)) return;
+    }
+    if (setting->self_type_count)
+        tac_report_warning(&setting->loader->report, node->spot,
+                           "this order goes to '%s', which has no %s; say who gets it with 'to'",
+                           model->types.items[setting->self_types[0]].name,
+                           model->components.items[queue].name);
+}
+
 static bool read_issue(tac_setting *setting, const tac_xml *node, tac_effect *effect)
 {
     tac_loader *loader = setting->loader;
@@ -122,6 +136,7 @@ static bool read_issue(tac_setting *setting, const tac_xml *node, tac_effect *ef
     effect->count = tac_parse_attribute(setting, node, "at", TAC_INT);
     if (place < 0) return false;
     const tac_order_decl *order = &loader->model->orders.items[place];
+    if (!tac_xml_get(node, "to").text) check_self_takes(setting, node, order->component);
     effect->field = loader->model->components.items[order->component].number;
     effect->order = order->number;
     if (!effect->value) effect->value = tac_expr_constant(loader->arena, TAC_INT, order->priority);

@@ -81,9 +81,13 @@ static void read_on_condition(tac_setting *setting, const tac_xml *node,
                               const tac_field_decl *fields, tac_chain *chain)
 {
     tac_loader *loader = setting->loader;
+    const tac_expr *at = tac_parse_attribute(setting, node, "at", TAC_INT);
+    if (at && at->node == TAC_NODE_CONSTANT && at->value < 1)
+        tac_report_warning(&loader->report, tac_xml_get(node, "at").spot,
+                           "this never fires, since triggers run from tick 1; effects that stand "
+                           "in the <scenario> itself run at tick 0");
     const tac_expr *time = tac_make_op(loader, TAC_OP_EQUAL, TAC_BOOL,
-                                       tac_make_leaf(loader, TAC_NODE_TICK, TAC_INT, 0),
-                                       tac_parse_attribute(setting, node, "at", TAC_INT));
+                                       tac_make_leaf(loader, TAC_NODE_TICK, TAC_INT, 0), at);
     const tac_expr *test =
         tac_make_both(loader, time, tac_parse_attribute(setting, node, "when", TAC_BOOL));
     tac_chain_add(loader, chain, (tac_effect){TAC_EFFECT_LET, .value = test});

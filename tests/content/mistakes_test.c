@@ -181,6 +181,12 @@ Test(mistakes, in_events_and_deciders)
         {"<machine name='M'><state name='a'/><`state name='b'><go to='a'/></state></machine>",
          "warning: nothing leads to the state 'b'"},
         {"<machine name='M'><state name='a'><`go when='true'/></state></machine>", "takes one of"},
+        {"<scenario name='s'><trigger at='`0'/></scenario>", "warning: this never fires"},
+        {"<scenario name='s'><trigger when='`Motion.vx = 0'/></scenario>",
+         "'world' has no Motion component"},
+        {"<orders name='O'><order name='go'/></orders><scenario name='s'><`issue "
+         "order='go'/></scenario>",
+         "warning: this order goes to 'world', which has no O"},
         {"<machine name='M'><state name='a'/><state name='`a'/></machine>", "declared already"},
         {"<machine name='M'><state name='a' runs='`Moton'/></machine>", "did you mean 'Motion'?"},
         {"<machine name='M'><state name='a' runs='B'/></machine><tree name='B'><task "
