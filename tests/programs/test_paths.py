@@ -1,4 +1,4 @@
-"""tactus map path, on small maps and on the Moving AI benchmark."""
+"""tactus map path, on small maps and on the Moving AI benchmark; and crowds that are sent about."""
 import os
 import unittest
 from pathlib import Path
@@ -54,3 +54,37 @@ class Paths(ProgramTest):
             self.assertEqual(len(lines), len(rows))
             for line, row in zip(lines, rows):
                 self.assertAlmostEqual(line["length"], float(row.split()[-1]), delta=0.01, msg=row)
+
+
+START = """<component class="Position">
+  <x value="world.Terrain.start_x[owner - 1]"/><y value="world.Terrain.start_y[owner - 1]"/>
+</component>"""
+MUDDLE = f"""<game><param name="radius" default="0.4"/>
+<types>
+  <type name="small"><component class="Travel"><radius value="$radius"/></component></type>
+  <type name="big"><component class="Travel"><radius value="1.2"/></component></type>
+</types>
+<scenario name="s" min-seats="2">
+  <map generate="ridges" size="64"/>
+  <spawn type="small" per-seat="true" count="40">{START}</spawn>
+  <spawn type="big" per-seat="true" count="3">{START}</spawn>
+  <trigger when="tick % 150 = 1 and tick &lt; 500">
+    <let name="x" value="random(-5.0, 70.0)"/><let name="y" value="random(-5.0, 70.0)"/>
+    <each name="u" in="Travel" where="chance(0.7)">
+      <set field="u.Travel.x" to="x"/><set field="u.Travel.y" to="y"/>
+      <set field="u.Travel.going" to="true"/>
+    </each>
+  </trigger>
+</scenario></game>"""
+
+
+class Crowds(ProgramTest):
+    def test_rivals_of_two_sizes_that_are_sent_into_corners_come_to_rest(self):
+        self.write("g.xml", MUDDLE)
+        self.write("s.txt", "3000 expect count(u in Travel where u.Travel.going or u.Motion.vx != 0"
+                   " or u.Motion.vy != 0 or blocked(u.Position.x, u.Position.y)) = 0")
+        for radius in 0.1, 0.5, 0.9:
+            for seed in range(1, 7):
+                with self.subTest(radius=radius, seed=seed):
+                    self.tactus("run", "g.xml", "--param", f"radius={radius}", "--seed", seed,
+                                "--commands", "s.txt", "--ticks", 3000)
