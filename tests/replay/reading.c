@@ -1,5 +1,6 @@
 /* A replay gives back what happened: at any tick, in any order, and as it grows. */
 #include "base/random.h"
+#include "replay/compare.h"
 #include "replay/index.h"
 #include "replay/rewrite.h"
 #include "tape.h"
@@ -192,4 +193,31 @@ Test(reading, the_index_of_the_longest_match_is_no_larger_and_still_even)
         cr_assert_eq(mark.offset, 16 + (uint64_t)mark.tick);
     }
     free(index);
+}
+
+/* Only a type that has no entities differs, and with no natives neither side can be simulated. */
+Test(reading, equal_hashes_are_not_said_to_part)
+{
+#define GAME(spare)                                                                                \
+    "<game><types><type name='a'><component class='Motion'/></type><type name='b'><component "     \
+    "class='" spare "'/></type></types><scenario name='s'><spawn type='a'/></scenario></game>"
+    const char *const games[] = {GAME("Position"), GAME("Motion")};
+    tape tapes[2] = {0};
+    tac_replay *replays[2];
+    for (int i = 0; i < 2; i++) {
+        tac_sim *sim = start_sim(load_xml(games[i]), SEED, 0);
+        tac_recorder_desc desc = {tape_sink(&tapes[i]), sim, .commands_only = true};
+        cr_assert(tac_recorder_finish(tac_recorder_create(&desc), NULL));
+        end_sim(sim);
+        replays[i] = tape_open(&tapes[i]);
+    }
+    tac_comparison found;
+    cr_assert(tac_replays_compare(replays, (tac_natives){0}, (tac_observer){0}, &found, NULL));
+    cr_assert_eq(found.hashes[0], found.hashes[1]);
+    cr_assert_eq(found.state_tick, -1);
+    tac_comparison_free(&found);
+    for (int i = 0; i < 2; i++) {
+        tac_replay_close(replays[i]);
+        tac_buffer_free(&tapes[i].bytes);
+    }
 }
