@@ -10,6 +10,7 @@ int tactus_plan(tac_arguments *arguments);
 int tactus_map(tac_arguments *arguments);
 int tactus_replay(tac_arguments *arguments);
 int tactus_run(tac_arguments *arguments);
+int tactus_tournament(tac_arguments *arguments);
 int tactus_bot(tac_arguments *arguments);
 
 #endif

@@ -5,9 +5,11 @@
 #include "filter.h"
 #include "replay/rerun.h"
 #include "tool.h"
+#include "world/fog.h"
+#include "world/hash.h"
 
 typedef struct dump_options {
-    int32_t tick;
+    int32_t tick, seat;
     bool tick_given;
     filter filter;
 } dump_options;
@@ -92,10 +94,25 @@ static void print_plain(const filter *f, const tac_world *world, uint64_t hash, 
     tac_buffer_free(&out.text);
 }
 
+/* With the hash that the seat's mirror checks, and then with what it remembers. */
+static tac_world *view_of(const tac_world *world, int32_t seat, uint64_t *hash)
+{
+    tac_world *view = tac_world_create(world->schema);
+    tac_sight sight = tac_sight_of_seat(world->schema, seat);
+    tac_hasher hasher = {0};
+    tac_world_project(view, world, sight);
+    *hash = tac_world_hash(view, sight, &hasher);
+    tac_hasher_free(&hasher);
+    tac_world_recall(view, seat, NULL);
+    return view;
+}
+
 static bool dump(replay_tool *tool, tac_error *error)
 {
     dump_options *options = tool->options;
     int32_t tick = options->tick_given ? options->tick : tac_replay_last_tick(tool->replay);
+    if (options->seat > tool->header->seats)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "there is no seat %d; the match has %d", options->seat, tool->header->seats);
     if (!filter_resolve(&options->filter, tool->header->schema, error)) return false;
     tac_playback playback = {tool->replay, tac_kit(), tac_progress_observer(&tool->progress)};
     const tac_world *world = tac_playback_seek(&playback, tick, error);
@@ -103,10 +120,13 @@ static bool dump(replay_tool *tool, tac_error *error)
     bool found = world && tac_replay_frame(tool->replay, tick, &frame, error);
     if (found) {
         tac_ints ids = {0};
+        tac_world *view = options->seat ? view_of(world, options->seat, &frame.hash) : NULL;
+        if (view) world = view;
         filter_entities(&options->filter, world, &ids);
         tac_progress_clear(&tool->progress);
         (tool->json ? print_json : print_plain)(&options->filter, world, frame.hash, &ids);
         free(ids.items);
+        tac_world_destroy(view);
     }
     tac_rerun_close(&playback.rerun);
     return found;
@@ -119,6 +139,7 @@ int replay_dump(tac_arguments *arguments)
     const tac_option options[] = {
         {"--tick", "N", "The tick to show (default: the last).", .number = &o.tick,
          .high = TAC_MAX_TICK, .given = &o.tick_given},
+        {"--seat", "N", "Show only what this seat saw or remembered.", .number = &o.seat, .low = 1, .high = TAC_MAX_SEATS},
         {"", .table = o.filter.table},
         {0},
     };

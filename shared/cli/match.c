@@ -163,6 +163,24 @@ tac_content *tac_game_open(const char *game, const tac_match_options *options,
     return content;
 }
 
+bool tac_levels_parse(const tac_content *content, const char *text, int32_t levels[TAC_MAX_SEATS], tac_error *error)
+{
+    tac_arena arena = {0};
+    int32_t level = 0;
+    bool known = true;
+    for (int32_t i = 0; known && i < TAC_MAX_SEATS; i++) {
+        if (text) {
+            size_t length = strcspn(text, ",");
+            level = tac_content_find_level(content, tac_arena_text(&arena, text, length), error);
+            known = level;
+            text = text[length] ? text + length + 1 : NULL;
+        }
+        levels[i] = level;
+    }
+    tac_arena_free(&arena);
+    return known;
+}
+
 void tac_warn_of_losses(const tac_sim *sim, uint32_t *warned)
 {
     static const char *const phrases[TAC_LOSS_KINDS][2] = {

@@ -5,6 +5,8 @@
 #include "cli/options.h"
 #include <tactus/sim.h>
 
+enum { TAC_TRACKS_ALL, TAC_TRACKS_COMMANDS, TAC_TRACKS_NONE };
+
 typedef struct tac_recording_options {
     const char *path;
     int32_t tracks; /* the place of the word in --tracks */

@@ -14,6 +14,9 @@ const struct tac_rules *tac_content_rules(const tac_content *content);
 const struct tac_decider *tac_content_find_decider(const tac_content *content, const char *kind,
                                                    const char *name, tac_error *error);
 
+/* A level of the game's computer player, by its name or its number, as that number; or 0. */
+int32_t tac_content_find_level(const tac_content *content, const char *name, tac_error *error);
+
 /* How many seats the chosen scenario takes. */
 typedef struct tac_seat_range {
     int32_t min, max;

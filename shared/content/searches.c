@@ -52,6 +52,26 @@ static bool find_centre(tac_setting *setting, tac_expr *search, bool needed)
     return search->operands[TAC_SEARCH_CENTRE] && loader->model->rules.position[0] >= 0;
 }
 
+static bool set_point(tac_loader *loader, tac_expr *search, const tac_expr *x, const tac_expr *y)
+{
+    if (search->operands[TAC_SEARCH_CENTRE])
+        TAC_MISTAKE(loader, search->spot, "a search is measured from one place: give 'of' or 'at'");
+    search->operands[TAC_SEARCH_CENTRE] = x;
+    search->operands[TAC_SEARCH_CENTRE_Y] = y;
+    return x && y;
+}
+
+static bool read_point(tac_setting *setting, tac_text text, tac_expr *search)
+{
+    int32_t mistakes = setting->loader->report.error_count;
+    tac_exprs point = tac_parse_list(setting, text, &(tac_field){"at", TAC_FIXED, .max = 2});
+    if (point.count != 2 && setting->loader->report.error_count == mistakes)
+        TAC_MISTAKE(setting->loader, text.spot, "'at' takes x and y, with a comma between");
+    bool good = point.count == 2 && set_point(setting->loader, search, point.items[0], point.items[1]);
+    free(point.items);
+    return good;
+}
+
 const tac_expr *tac_read_search(tac_setting *setting, const tac_xml *node, tac_text variable,
                                 tac_text set)
 {
@@ -60,8 +80,10 @@ const tac_expr *tac_read_search(tac_setting *setting, const tac_xml *node, tac_t
     bool good = tac_resolve_set(loader, set, &search.source);
     search.operands[TAC_SEARCH_RADIUS] = tac_parse_attribute(setting, node, "within", TAC_FIXED);
     search.operands[TAC_SEARCH_CENTRE] = tac_parse_attribute(setting, node, "of", TAC_ENTITY);
-    if (tac_xml_get(node, "of").text && !tac_xml_get(node, "within").text)
-        TAC_MISTAKE(loader, tac_xml_get(node, "of").spot, "'of' goes with 'within'");
+    tac_text at = tac_xml_get(node, "at");
+    if (at.text) good &= read_point(setting, at, &search);
+    if ((at.text || tac_xml_get(node, "of").text) && !tac_xml_get(node, "within").text)
+        TAC_MISTAKE(loader, tac_xml_get(node, at.text ? "at" : "of").spot, "'%s' goes with 'within'", at.text ? "at" : "of");
     good &= find_centre(setting, &search, search.operands[TAC_SEARCH_RADIUS]);
     if (!open_candidate(setting, variable, &search)) return NULL;
     search.operands[TAC_SEARCH_FILTER] = tac_parse_attribute(setting, node, "where", TAC_BOOL);
@@ -113,7 +135,21 @@ static bool parse_clause(tac_parser *parser, const char *word, tac_kind kind, co
     return *out;
 }
 
-/* NAME in SET [within RADIUS] [of CENTRE] [where FILTER] */
+static bool parse_point(tac_parser *parser, tac_expr *search)
+{
+    static const tac_token_kind marks[] = {TAC_TOKEN_OPEN, TAC_TOKEN_COMMA, TAC_TOKEN_CLOSE};
+    const tac_expr *point[2] = {NULL, NULL};
+    for (int i = 0; i < 3; i++) {
+        if (!tac_accept(parser, marks[i])) {
+            tac_expected(parser, "a point, as in at (x, y)");
+            return false;
+        }
+        if (i < 2) point[i] = tac_coerce(parser, tac_parse_term(parser), (tac_shape){TAC_FIXED}).expr;
+    }
+    return set_point(parser->loader, search, point[0], point[1]);
+}
+
+/* NAME in SET [within RADIUS] [of CENTRE | at (X, Y)] [where FILTER] */
 static bool parse_clauses(tac_parser *parser, tac_expr *search, bool measures)
 {
     tac_text variable = parser->token.word;
@@ -125,8 +161,8 @@ static bool parse_clauses(tac_parser *parser, tac_expr *search, bool measures)
     bool good = tac_resolve_set(parser->loader, tac_take(parser).word, &search->source);
     good &= parse_clause(parser, "within", TAC_FIXED, &search->operands[TAC_SEARCH_RADIUS]);
     good &= parse_clause(parser, "of", TAC_ENTITY, &search->operands[TAC_SEARCH_CENTRE]);
-    good = good &&
-           find_centre(parser->setting, search, measures || search->operands[TAC_SEARCH_RADIUS]);
+    if (accept_word(parser, "at")) good &= parse_point(parser, search);
+    good = good && find_centre(parser->setting, search, measures || search->operands[TAC_SEARCH_RADIUS]);
     variable.text = tac_arena_duplicate(parser->loader->arena, variable.text);
     good &= open_candidate(parser->setting, variable, search);
     return parse_clause(parser, "where", TAC_BOOL, &search->operands[TAC_SEARCH_FILTER]) && good;
@@ -136,9 +172,12 @@ static const tac_expr *closeness(tac_loader *loader, const tac_expr *search)
 {
     const tac_expr *candidate = tac_make_leaf(loader, TAC_NODE_LOCAL, TAC_ENTITY, search->value);
     const tac_expr *centre = search->operands[TAC_SEARCH_CENTRE];
-    const tac_expr *distance =
-        tac_make_op(loader, TAC_OP_LENGTH, TAC_FIXED, gap(loader, candidate, centre, 0),
-                    gap(loader, candidate, centre, 1));
+    const tac_expr *gaps[2];
+    for (int axis = 0; axis < 2; axis++)
+        gaps[axis] = !search->operands[TAC_SEARCH_CENTRE_Y] ? gap(loader, candidate, centre, axis)
+            : tac_make_op(loader, TAC_OP_GAP, TAC_FIXED, tac_make_field(loader, candidate, loader->model->rules.position[axis]),
+                          search->operands[axis ? TAC_SEARCH_CENTRE_Y : TAC_SEARCH_CENTRE]);
+    const tac_expr *distance = tac_make_op(loader, TAC_OP_LENGTH, TAC_FIXED, gaps[0], gaps[1]);
     return tac_make_op(loader, TAC_OP_SUBTRACT, TAC_FIXED,
                        tac_expr_constant(loader->arena, TAC_FIXED, 0), distance);
 }

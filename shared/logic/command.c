@@ -7,6 +7,8 @@
 #include "base/fixed.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "logic/edit.h"
+#include "world/fog.h"
 
 _Static_assert(TAC_COUNT(((tac_command *)0)->arguments) == TAC_MAX_ARGUMENTS, "the public struct");
 
@@ -135,9 +137,13 @@ static bool check_reference(const tac_world *world, int32_t seat, const tac_argu
     const tac_schema *schema = world->schema;
     if (!value && argument->optional) return true;
     int32_t type = argument->kind == TAC_TYPE ? value : tac_world_type_of(world, value);
+    /* The hidden get the same answer as the dead, except in a sandbox. */
+    if (argument->kind == TAC_ENTITY && !tac_world_shows(world, value, seat) &&
+        tac_schema_command(schema, tac_edit_name(TAC_EDIT_REVIVE)) < 0)
+        type = 0;
     if (type <= 0 || type >= schema->types.count)
         return tac_refuse(verdict, TAC_REFUSED_ARGUMENT, "%s must be %s", argument->name,
-                          argument->kind == TAC_TYPE ? "a type" : "a living entity");
+                          argument->kind == TAC_TYPE ? "a type" : schema->has_fog ? "a living entity that you can see" : "a living entity");
     if (argument->own && tac_world_owner(world, value) != seat)
         return tac_refuse(verdict, TAC_REFUSED_NOT_YOURS,
                           "%s must be your own, and entity %d is not", argument->name, value);
@@ -157,7 +163,7 @@ bool tac_command_check_rights(const tac_world *world, const tac_command *command
                           command->seat);
     for (int32_t u = 0; u < command->unit_count; u++) {
         tac_entity unit = command->units[u];
-        if (tac_world_type_of(world, unit) && tac_world_owner(world, unit) != command->seat)
+        if (tac_world_shows(world, unit, command->seat) && tac_world_owner(world, unit) != command->seat)
             return tac_refuse(verdict, TAC_REFUSED_NOT_YOURS, "entity %d is not yours", unit);
     }
     for (int32_t a = 0; a < signature->argument_count; a++) {

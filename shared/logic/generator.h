@@ -27,7 +27,13 @@ typedef struct tac_recipe {
     int32_t clearing; /* the open radius round a start, in cells */
     const tac_site *sites;
     int32_t site_count;
+    int32_t grows; /* cells more for each seat past the second */
 } tac_recipe;
+
+static inline int32_t tac_recipe_size(const tac_recipe *recipe, int32_t seats)
+{
+    return recipe->size + recipe->grows * (seats - TAC_RECIPE_MIN_SEATS);
+}
 
 #define TAC_DEFAULT_RECIPE ((tac_recipe){128, 25, 8})
 

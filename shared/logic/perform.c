@@ -86,6 +86,17 @@ static void perform_issue(tac_scope *scope, const tac_effect *effect)
     TAC_APPEND(scope->run->issues, issue);
 }
 
+static void perform_send(tac_scope *scope, const tac_effect *effect)
+{
+    tac_entity unit = tac_evaluate_or(scope, effect->entity, 0);
+    tac_command command = {effect->field, .argument_count = effect->argument_count,
+                           .unit_count = effect->entity != NULL, .units = &unit};
+    if (!scope->run->outbox || (effect->entity && !unit)) return;
+    for (int32_t a = 0; a < effect->argument_count; a++)
+        command.arguments[a] = tac_evaluate(scope, effect->arguments[a]);
+    tac_commands_add(scope->run->outbox, &command);
+}
+
 static void perform_spawn(tac_scope *scope, const tac_effect *effect)
 {
     tac_changes *changes = &scope->run->changes;
@@ -141,6 +152,7 @@ void tac_perform_one(tac_scope *scope, const tac_effect *effect)
     case TAC_EFFECT_DROP: scope->event[TAC_EVENT_STATE] = TAC_EVENT_DROPPED; break;
     case TAC_EFFECT_ISSUE:
     case TAC_EFFECT_CANCEL: perform_issue(scope, effect); break;
+    case TAC_EFFECT_SEND: perform_send(scope, effect); break;
     case TAC_EFFECT_END: perform_end(scope, effect); break;
     }
 }

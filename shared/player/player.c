@@ -1,7 +1,9 @@
-/* The random player. */
+/* The random player, and the door to a game's own. */
 #include "player/player.h"
 
 #include "base/random.h"
+#include "player/mind.h"
+#include "world/fog.h"
 
 enum {
     COMMANDS_PER_SECOND = 3,
@@ -18,6 +20,8 @@ struct tac_player {
     int64_t next_tick;
     uint32_t sequence;
     tac_ints choices, units;
+    tac_world *lens; /* for fog */
+    tac_mind *mind; /* NULL for the random player */
 };
 
 tac_player *tac_player_create(const tac_schema *schema, int32_t seat, uint64_t seed)
@@ -31,9 +35,18 @@ tac_player *tac_player_create(const tac_schema *schema, int32_t seat, uint64_t s
     return player;
 }
 
+tac_player *tac_player_create_for(const tac_content *content, int32_t seat, uint64_t seed, int32_t level)
+{
+    tac_player *player = tac_player_create(tac_content_schema(content), seat, seed);
+    player->mind = tac_mind_create(content, seat, seed, level);
+    return player;
+}
+
 void tac_player_destroy(tac_player *player)
 {
     if (!player) return;
+    tac_mind_destroy(player->mind);
+    tac_world_destroy(player->lens);
     free(player->choices.items);
     free(player->units.items);
     free(player);
@@ -154,9 +167,10 @@ static bool pick_command(tac_player *player, const tac_world *world, tac_command
     return true;
 }
 
-void tac_player_think(tac_player *player, const tac_world *world, tac_commands *out)
+static void play_at_random(tac_player *player, const tac_world *world, tac_commands *out)
 {
-    if (!player->total_weight || world->tick < player->next_tick || tac_world_ended(world)) return;
+    if (!player->total_weight || world->tick < player->next_tick) return;
+    world = tac_world_through(&player->lens, world, tac_sight_of_seat(player->schema, player->seat));
     int32_t longest_pause = tac_max(2 * player->schema->tick_rate / COMMANDS_PER_SECOND - 1, 1);
     player->next_tick = (int64_t)world->tick + tac_dice_roll(&player->dice, 1, longest_pause);
 
@@ -166,5 +180,20 @@ void tac_player_think(tac_player *player, const tac_world *world, tac_commands *
         command.sequence = ++player->sequence;
         tac_commands_add(out, &command);
         return;
+    }
+}
+
+void tac_player_think(tac_player *player, const tac_world *world, tac_commands *out)
+{
+    if (tac_world_ended(world)) return;
+    if (!player->mind) {
+        play_at_random(player, world, out);
+        return;
+    }
+    const tac_commands *move = tac_mind_think(player->mind, world);
+    for (int32_t i = 0; i < move->count; i++) {
+        tac_command command = move->items[i];
+        command.sequence = ++player->sequence;
+        tac_commands_add(out, &command);
     }
 }

@@ -4,10 +4,12 @@
 
 #include "world/block.h"
 #include "world/delta.h"
+#include "world/fog.h"
 
 struct tac_view {
     tac_world *baseline; /* its directory is not kept */
     tac_sight sight;
+    tac_world *lens; /* for fog */
 };
 
 typedef struct encoder {
@@ -106,18 +108,22 @@ static void write_tables(const encoder *e)
 void tac_snapshot_write(const tac_world *world, tac_sight sight, tac_buffer *out)
 {
     tac_buffer_varint(out, (uint32_t)world->tick);
-    write_tables(&(encoder){world, NULL, sight, out});
+    tac_world *lens = NULL;
+    write_tables(&(encoder){tac_world_through(&lens, world, sight), NULL, sight, out});
+    tac_world_destroy(lens);
 }
 
 void tac_view_advance(tac_view *view, const tac_world *world, tac_buffer *out)
 {
     TAC_ASSERT(world->tick == view->baseline->tick + 1);
     view->baseline->tick++;
+    world = tac_world_through(&view->lens, world, view->sight);
     write_tables(&(encoder){world, view->baseline, view->sight, out});
 }
 
 void tac_view_restart(tac_view *view, const tac_world *world)
 {
+    world = tac_world_through(&view->lens, world, view->sight);
     view->baseline->tick = world->tick;
     for (int32_t t = 0; t < world->schema->types.count; t++) {
         const tac_type *type = &world->schema->types.items[t];
@@ -143,6 +149,8 @@ tac_view *tac_view_create(const tac_world *world, tac_sight sight)
 
 void tac_view_destroy(tac_view *view)
 {
-    if (view) tac_world_destroy(view->baseline);
+    if (!view) return;
+    tac_world_destroy(view->baseline);
+    tac_world_destroy(view->lens);
     free(view);
 }

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/simd.h"
+#include "world/fog.h"
 
 enum { HASH_BLOCK = 1024, SHORT_LIST = 8 };
 
@@ -79,6 +80,7 @@ static void add_column(tac_hasher *hasher, const tac_world *world, tac_sight sig
 
 uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher)
 {
+    world = tac_world_through(&hasher->lens, world, sight);
     hasher->words.size = 0;
     add_word(hasher, (uint64_t)world->tick);
     for (int32_t t = 0; t < world->schema->types.count; t++) {
@@ -90,4 +92,11 @@ uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *has
                 add_column(hasher, world, sight, t, c);
     }
     return tac_hash_bytes(hasher->words.data, hasher->words.size);
+}
+
+void tac_hasher_free(tac_hasher *hasher)
+{
+    tac_buffer_free(&hasher->words);
+    tac_world_destroy(hasher->lens);
+    hasher->lens = NULL;
 }

@@ -4,11 +4,15 @@
 
 #include "world/sight.h"
 
-/* Working memory. Zero is ready for use; release with tac_buffer_free(&hasher.words). */
+/* Working memory. Zero is ready for use, and serves one schema. */
 typedef struct tac_hasher {
     bool simd; /* only if tac_simd_available() */
     tac_buffer words;
+    tac_world *lens; /* for fog */
 } tac_hasher;
+
+/* While the schema is still there. It leaves the hasher ready for use. */
+void tac_hasher_free(tac_hasher *hasher);
 
 /* Of the values themselves, never of dirty flags or a baseline. A mirror's copy, hashed with its
  * own sight, gives what the server's world gives with that sight. */

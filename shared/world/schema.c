@@ -160,13 +160,26 @@ static bool index_types(tac_schema *schema, tac_error *error)
     return true;
 }
 
+static void find_fog(tac_schema *schema)
+{
+    int32_t seen = tac_schema_component(schema, "Seen");
+    int32_t field = schema->fog_field = tac_schema_field(schema, seen, "hidden");
+    schema->has_fog = field >= 0 && tac_schema_field(schema, seen, "hidden_high") == field + 1 &&
+                      schema->components.items[seen].type_count;
+    for (int32_t f = field; schema->has_fog && f <= field + 1; f++)
+        schema->has_fog = !schema->fields.items[f].shared && !schema->fields.items[f].max &&
+                          schema->fields.items[f].send == TAC_SEND_NONE;
+}
+
 bool tac_schema_finish(tac_schema *schema, tac_error *error)
 {
     if (!schema->types.count || !tac_type_part(&schema->types.items[TAC_WORLD_TYPE], 0))
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the schema has no world");
     for (int32_t c = 0; c < schema->commands.count; c++)
         if (!add_name(schema, COMMANDS, schema->commands.items[c].name, c, error)) return false;
-    return index_components(schema, error) && index_types(schema, error);
+    if (!index_components(schema, error) || !index_types(schema, error)) return false;
+    find_fog(schema);
+    return true;
 }
 
 int32_t tac_schema_component(const tac_schema *schema, const char *name)

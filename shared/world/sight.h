@@ -1,5 +1,5 @@
 /* What part of a world someone is shown. Hashes, snapshots and deltas all look through this, so
- * they agree on it. A value that is not shown reads as zero. */
+ * they agree on it. A value that is not shown reads as zero. Whole entities are hidden by fog.h. */
 #ifndef TAC_WORLD_SIGHT_H
 #define TAC_WORLD_SIGHT_H
 
@@ -8,19 +8,21 @@
 typedef struct tac_sight {
     bool everything; /* the full state, as a replay or a lockstep client holds it */
     int32_t seat;    /* otherwise: whose `send="owner"` fields are shown, or 0 for nobody's */
+    bool spectator;  /* every seat's, and through any fog */
 } tac_sight;
 
 #define TAC_SIGHT_ALL ((tac_sight){.everything = true})
+#define TAC_SIGHT_SPECTATOR ((tac_sight){.spectator = true})
 
 /* A mirror client's. Seats that would be shown the same get equal sights, and can share a view. */
 static inline tac_sight tac_sight_of_seat(const tac_schema *schema, int32_t seat)
 {
-    return (tac_sight){.seat = schema->has_owner_fields ? seat : 0};
+    return (tac_sight){.seat = schema->has_owner_fields || schema->has_fog ? seat : 0};
 }
 
 static inline bool tac_sight_equal(tac_sight a, tac_sight b)
 {
-    return a.everything == b.everything && a.seat == b.seat;
+    return a.everything == b.everything && a.seat == b.seat && a.spectator == b.spectator;
 }
 
 static inline bool tac_sight_has_column(tac_sight sight, const tac_layout *column)
@@ -31,7 +33,7 @@ static inline bool tac_sight_has_column(tac_sight sight, const tac_layout *colum
 /* Whether the column is shown for some rows only. */
 static inline bool tac_sight_filters(tac_sight sight, const tac_layout *column)
 {
-    return !sight.everything && column->send == TAC_SEND_OWNER;
+    return !sight.everything && !sight.spectator && column->send == TAC_SEND_OWNER;
 }
 
 static inline bool tac_sight_owns(tac_sight sight, const tac_table *table, size_t row)
@@ -48,9 +50,14 @@ static inline const int32_t *tac_sight_values(tac_sight sight, const tac_world *
     const tac_table *table = &world->tables[type];
     const int32_t *values = table->columns[column].values + first;
     if (!tac_sight_filters(sight, layout)) return values;
-    for (size_t i = 0; i < count; i++)
-        scratch[i] =
-            tac_sight_owns(sight, table, (first + i) / (size_t)layout->stride) ? values[i] : 0;
+        size_t stride = (size_t)layout->stride;
+    for (size_t i = 0; stride == 1 && i < count; i++)
+        scratch[i] = tac_sight_owns(sight, table, first + i) ? values[i] : 0;
+    for (size_t i = 0, row = first / stride; stride > 1 && i < count; row++) {
+        size_t end = (row + 1) * stride - first < count ? (row + 1) * stride - first : count;
+        for (int32_t mask = -(int32_t)tac_sight_owns(sight, table, row); i < end; i++)
+            scratch[i] = values[i] & mask;
+    }
     return scratch;
 }
 

@@ -293,7 +293,11 @@ Test(mistakes, a_mangled_game_is_refused_or_runs)
     for (const tac_shipped_game *game = tac_shipped_games; game->name; game++) {
         tac_file *files = tac_allocate((size_t)game->file_count, sizeof *files);
         int32_t loaded = 0;
-        for (int32_t seed = 0; seed < 1200; seed++) {
+        size_t bytes = 1;
+        for (int32_t f = 0; f < game->file_count; f++) bytes += game->files[f].bytes.size;
+        int32_t seeds =
+            tac_min(1200, (int32_t)(36000000 / bytes)); /* a large game is slower to load */
+        for (int32_t seed = 0; seed < seeds; seed++) {
             tac_dice dice = {(uint64_t)seed};
             memcpy(files, game->files, (size_t)game->file_count * sizeof *files);
             tac_file *victim = &files[seed % game->file_count];
@@ -315,7 +319,11 @@ Test(mistakes, a_mangled_game_is_refused_or_runs)
             tac_content *content = tac_content_load(
                 &(tac_content_desc){tac_bundle_files(&bundle), .natives = tac_kit()}, &error);
             tac_sim *sim =
-                content ? tac_sim_create(&(tac_sim_desc){content, .seats = 1}, &error) : NULL;
+                content ? tac_sim_create(
+                              &(tac_sim_desc){content,
+                                              .seats = tac_max(tac_content_seats(content).min, 1)},
+                              &error)
+                        : NULL;
             if (sim)
                 run_ticks(sim, 3);
             else
@@ -325,7 +333,7 @@ Test(mistakes, a_mangled_game_is_refused_or_runs)
             tac_content_destroy(content);
             tac_buffer_free(&mangled);
         }
-        cr_assert(loaded > 20 && loaded < 1000, "%d loaded", loaded);
+        cr_assert(loaded > seeds / 60 && loaded < seeds * 5 / 6, "%d loaded", loaded);
         free(files);
     }
 }

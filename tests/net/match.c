@@ -199,7 +199,7 @@ void assert_agrees(match *m, const client *c, tac_sync sync)
                                                 : tac_sight_of_seat(m->world->schema, status.seat);
     tac_hasher hasher = {0};
     cr_assert_eq(status.hash, tac_world_hash(m->world, sight, &hasher));
-    tac_buffer_free(&hasher.words);
+    tac_hasher_free(&hasher);
 }
 
 tac_command keeper_command(const match *m, const char *name, int32_t argument, int32_t owner,

@@ -14,7 +14,7 @@ static uint64_t hash_of(const tac_world *world, tac_sight sight)
 {
     tac_hasher hasher = {0};
     uint64_t hash = tac_world_hash(world, sight, &hasher);
-    tac_buffer_free(&hasher.words);
+    tac_hasher_free(&hasher);
     return hash;
 }
 

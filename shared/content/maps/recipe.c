@@ -20,6 +20,7 @@ void tac_read_recipe(tac_setting *setting, tac_scenario_map *map)
     tac_read_choice(loader, node, "generate", "ridges", 0);
     recipe.size =
         tac_read_int_in(setting, node, "size", TAC_RECIPE_MIN_SIZE, TAC_MAX_MAP_SIDE, recipe.size);
+    recipe.grows = tac_read_int_in(setting, node, "grows", 0, (TAC_MAX_MAP_SIDE - recipe.size) / (TAC_RECIPE_MAX_SEATS - TAC_RECIPE_MIN_SEATS), 0);
     recipe.cover = tac_read_int_in(setting, node, "cover", 0, TAC_RECIPE_MAX_COVER, recipe.cover);
     int32_t widest = tac_recipe_widest(&recipe);
     recipe.clearing =
@@ -42,8 +43,8 @@ void tac_read_recipe(tac_setting *setting, tac_scenario_map *map)
     recipe.site_count = sites.count;
     free(sites.items);
     map->rule.recipe = tac_arena_copy(loader->arena, &recipe, 1, sizeof recipe);
-    map->rule.terrain =
-        (tac_terrain){recipe.size, recipe.size, .start_count = TAC_RECIPE_MAX_SEATS};
+    int32_t largest = tac_recipe_size(&recipe, TAC_RECIPE_MAX_SEATS);
+    map->rule.terrain = (tac_terrain){largest, largest, .start_count = TAC_RECIPE_MAX_SEATS};
 }
 
 void tac_place_scatter(tac_loader *loader, tac_scenario_map *map, const tac_xml *node,

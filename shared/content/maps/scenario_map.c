@@ -33,7 +33,7 @@ static void read_file(tac_map_reader *reader, tac_setting *setting, tac_scenario
 
 static void refuse_recipe(tac_loader *loader, const tac_xml *node)
 {
-    static const char *const attributes[] = {"generate", "size", "cover", "clearing"};
+    static const char *const attributes[] = {"generate", "size", "grows", "cover", "clearing"};
     for (int32_t i = 0; i < TAC_COUNT(attributes); i++)
         if (tac_xml_get(node, attributes[i]).text)
             TAC_MISTAKE(loader, tac_xml_get(node, attributes[i]).spot,

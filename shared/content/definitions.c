@@ -1,0 +1,100 @@
+/* A game's own functions. Each call reads the body afresh with its arguments in place, so a call
+ * costs what the written-out expression would, and `self` is the caller's. */
+#include <string.h>
+
+#include "content/syntax.h"
+
+enum { MOST_PARAMETERS = 8, MOST_NESTED_CALLS = 16, MOST_EXPANDED_BYTES = 16 << 20 };
+
+void tac_declare_functions(tac_loader *loader)
+{
+    tac_nodes nodes = loader->declarations[TAC_XML_FUNCTION];
+    for (int32_t i = 0; i < nodes.count; i++) {
+        tac_text name = tac_xml_get(nodes.items[i], "name");
+        tac_check_name(loader, name, "function", TAC_NAME_LEADING);
+        tac_declare(loader, TAC_NAMES_FUNCTION, name, "function", i);
+        if (!nodes.items[i]->content.text)
+            TAC_MISTAKE(loader, nodes.items[i]->spot,
+                        "a <function> holds an expression, as in <function name=\"twice\" "
+                        "of=\"n\">2 * n</function>");
+    }
+    loader->content->functions = TAC_ARENA_KEEP(loader->arena, nodes);
+}
+
+static int32_t parse_arguments(tac_parser *parser, tac_term arguments[MOST_PARAMETERS])
+{
+    int32_t count = 0;
+    if (tac_accept(parser, TAC_TOKEN_CLOSE)) return 0;
+    do {
+        tac_term argument = tac_parse_term(parser);
+        if (count < MOST_PARAMETERS) arguments[count] = argument;
+        count++;
+    } while (tac_accept(parser, TAC_TOKEN_COMMA));
+    if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "',' or ')'");
+    return count;
+}
+
+static bool may_expand(tac_parser *parser, const tac_xml *node, tac_spot spot)
+{
+    tac_loader *loader = parser->loader;
+    bool was_within = loader->expanded_bytes <= MOST_EXPANDED_BYTES;
+    if (!node->content.text || !was_within) return false;
+    loader->expanded_bytes += strlen(node->content.text);
+    if (parser->setting->call_depth == MOST_NESTED_CALLS) {
+        loader->expanded_bytes = MOST_EXPANDED_BYTES + 1;
+        TAC_MISTAKE(loader, spot,
+                    "calls are nested deeper than the limit of %d; a function cannot call itself",
+                    MOST_NESTED_CALLS);
+    } else if (loader->expanded_bytes > MOST_EXPANDED_BYTES) {
+        TAC_MISTAKE(loader, spot, "written out, the calls come to more than the limit of %d MiB",
+                    MOST_EXPANDED_BYTES >> 20);
+    }
+    return loader->expanded_bytes <= MOST_EXPANDED_BYTES;
+}
+
+/* The caller's locals keep their numbers, since the arguments may read them, but lose their names.
+ */
+static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *arguments,
+                       int32_t count, tac_spot spot)
+{
+    tac_setting inner = *parser->setting;
+    tac_text_map names = {tac_xml_get(node, "of")};
+    int32_t wanted = 0;
+    inner.call_depth++;
+    for (int32_t i = 0; i < inner.local_count; i++) inner.locals[i].name = "";
+    for (tac_text name = {0}; tac_text_next_word(parser->loader->arena, &names, &name); wanted++) {
+        if (wanted >= tac_min(count, MOST_PARAMETERS)) continue;
+        if (!tac_add_local(&inner, name, (tac_shape){0})) return TAC_BAD_TERM;
+        inner.locals[inner.local_count - 1].argument = &arguments[wanted];
+    }
+    if (wanted != count || count > MOST_PARAMETERS) {
+        if (wanted == count)
+            TAC_MISTAKE(parser->loader, node->spot, "a function has at most %d arguments",
+                        MOST_PARAMETERS);
+        else
+            TAC_MISTAKE(parser->loader, spot, "%s() takes %d argument%s, not %d",
+                        tac_xml_get(node, "name").text, wanted, wanted == 1 ? "" : "s", count);
+        return TAC_BAD_TERM;
+    }
+    tac_term result = tac_parse_body(&inner, node->content, parser->depth);
+    parser->setting->draws = inner.draws;
+    result.spot = spot;
+    result.source = (tac_target){0};
+    return result;
+}
+
+bool tac_parse_own_call(tac_parser *parser, tac_text name, tac_term *term)
+{
+    int32_t number = tac_model_find(parser->loader->model, TAC_NAMES_FUNCTION, name.text);
+    if (number < 0) return false;
+    const tac_xml *node = parser->loader->model->functions[number];
+    tac_term arguments[MOST_PARAMETERS];
+    int32_t count = parse_arguments(parser, arguments);
+    tac_spot spot = tac_span(parser, name.spot);
+    for (int32_t i = 0; i < tac_min(count, MOST_PARAMETERS); i++)
+        if (arguments[i].whole_list) arguments[i] = tac_settle(parser, arguments[i]);
+    *term = !parser->stopped && may_expand(parser, node, spot)
+                ? expand(parser, node, arguments, count, spot)
+                : TAC_BAD_TERM;
+    return true;
+}

@@ -1,0 +1,102 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What a unit can be told to do. A fight interrupts the behaviours that an order runs, and not the
+     order itself, so the unit goes back to it afterwards. -->
+<game>
+  <function name="there">not Travel.going and Course.laid and Weapon.target = none</function>
+
+  <components>
+    <component name="Course" requires="Travel">
+      <field name="laid" type="bool" send="none"/>       <!-- Travel holds the order's goal -->
+      <field name="mustering" type="bool" send="none"/>  <!-- it is new, and Travel holds its rally point -->
+      <field name="mark" type="entity" send="none"/>     <!-- what a worker is working at -->
+      <field name="mark_x" type="fixed" send="none"/>    <!-- where that is, or where a patrol came from -->
+      <field name="mark_y" type="fixed" send="none"/>
+    </component>
+
+    <component name="March" requires="Course Orders">
+      <set field="Travel.x" to="Orders.x"/>
+      <set field="Travel.y" to="Orders.y"/>
+      <set field="Travel.range" to="0"/>
+      <set field="Travel.going" to="true"/>
+      <set field="Course.laid" to="true"/>
+    </component>
+
+    <component name="Muster" phase="sensing" requires="Course Orders">
+      <if test="Orders.queued = 0">
+        <issue order="attack-move" when="Course.mark = none"><x value="Travel.x"/><y value="Travel.y"/></issue>
+        <issue order="gather" when="Course.mark != none">
+          <target value="Course.mark"/><x value="Travel.x"/><y value="Travel.y"/>
+        </issue>
+      </if>
+      <set field="Course.mustering" to="false"/>
+    </component>
+  </components>
+
+  <orders name="Orders" requires="Course Weapon" max="16">
+    <order name="move" runs="March" until="there()">
+      <arg name="x" type="fixed"/>
+      <arg name="y" type="fixed"/>
+      <enter><set field="Course.laid" to="false"/><set field="Weapon.target" to="none"/></enter>
+      <exit><set field="Travel.going" to="false"/></exit>
+    </order>
+
+    <order name="attack-move" runs="March Seek" until="there()">
+      <arg name="x" type="fixed"/>
+      <arg name="y" type="fixed"/>
+      <enter><set field="Course.laid" to="false"/></enter>
+      <exit><set field="Travel.going" to="false"/><set field="Weapon.target" to="none"/></exit>
+    </order>
+
+    <order name="patrol" runs="March Seek" until="there()">
+      <arg name="x" type="fixed"/>
+      <arg name="y" type="fixed"/>
+      <enter>
+        <set field="Course.laid" to="false"/>
+        <set field="Course.mark_x" to="Position.x"/>
+        <set field="Course.mark_y" to="Position.y"/>
+      </enter>
+      <exit><set field="Travel.going" to="false"/><set field="Weapon.target" to="none"/></exit>
+      <done>
+        <issue order="patrol" mode="append"><x value="Course.mark_x"/><y value="Course.mark_y"/></issue>
+      </done>
+    </order>
+
+    <order name="attack" ready="sees(owner, target)" otherwise="drop" until="Weapon.target = none">
+      <arg name="target" type="entity"/>
+      <enter><set field="Weapon.target" to="target"/></enter>
+      <exit><set field="Travel.going" to="false"/><set field="Weapon.target" to="none"/></exit>
+    </order>
+
+    <order name="hold" runs="Seek" until="Orders.queued > 0">
+      <enter><set field="Travel.holds" to="true"/></enter>
+      <exit><set field="Travel.holds" to="false"/><set field="Weapon.target" to="none"/></exit>
+    </order>
+
+    <order name="gather" runs="Harvest Deliver" until="Course.mark = none">
+      <arg name="target" type="entity"/>
+      <arg name="x" type="fixed"/>
+      <arg name="y" type="fixed"/>
+      <enter>
+        <set field="Course.mark" to="target"/>
+        <set field="Course.mark_x" to="x"/>
+        <set field="Course.mark_y" to="y"/>
+        <set field="Course.laid" to="false"/>
+      </enter>
+      <exit><set field="Travel.going" to="false"/><set field="Travel.holds" to="false"/></exit>
+    </order>
+
+    <order name="repair" runs="Mend" until="whole(target)">
+      <arg name="target" type="entity"/>
+      <enter><set field="Course.mark" to="target"/></enter>
+      <exit><set field="Travel.going" to="false"/></exit>
+    </order>
+
+    <!-- The site is not there yet when this is issued, so it is named by its place. -->
+    <order name="build" runs="Mend" until="finished(Course.mark)">
+      <arg name="x" type="fixed"/>
+      <arg name="y" type="fixed"/>
+      <enter><set field="Course.mark" to="nearest(b in Building within 0 at (x, y) where own(b))"/></enter>
+      <exit><set field="Travel.going" to="false"/></exit>
+    </order>
+  </orders>
+</game>

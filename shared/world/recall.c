@@ -1,0 +1,71 @@
+/* Memories of entities: taking one, and putting it back into a projection. */
+#include "world/fog.h"
+
+/* In the order of kit/fog.c. */
+enum { ID, TYPE, IN_SIGHT, VALUES = 7, RECORD = 24 };
+
+static bool is_remembered(const tac_schema *schema, const tac_layout *layout)
+{
+    const tac_field *field = layout->field < 0 ? NULL : &schema->fields.items[layout->field];
+    return layout->send == TAC_SEND_ALL && (!field || (!field->max && field->kind != TAC_ENTITY));
+}
+
+void tac_world_glimpse(const tac_world *world, tac_entity entity, int32_t *values, int32_t room)
+{
+    const tac_place *place = tac_world_locate(world, entity);
+    const tac_type *type = &world->schema->types.items[place ? place->type : 0];
+    int32_t count = 0;
+    for (int32_t c = TAC_COLUMN_OWNER; place && c < type->column_count && count < room; c++)
+        if (is_remembered(world->schema, &type->columns[c]))
+            values[count++] = world->tables[place->type].columns[c].values[place->row];
+    while (count < room) values[count++] = 0;
+}
+
+/* Remembered entities may crowd the directory, or one that has died may want a living one's place.
+ * It grows for them, though not without end. */
+static bool make_room(tac_world *world, tac_entity id)
+{
+    for (int tries = 0; tries < 8; tries++) {
+        int32_t span = world->directory_mask + 1;
+        if (world->entity_count < span / 2 && !world->directory[id & world->directory_mask].id)
+            return true;
+        tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, 2 * span);
+        if (!tac_directory_fit(world)) break;
+    }
+    tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, world->directory_mask + 1);
+    return false;
+}
+
+static bool recall(tac_world *world, const int32_t *record)
+{
+    int32_t number = record[TYPE];
+    if (record[ID] <= 0 || record[IN_SIGHT] || number <= TAC_WORLD_TYPE ||
+        number >= world->schema->types.count || tac_world_locate(world, record[ID]))
+        return false;
+    const tac_type *type = &world->schema->types.items[number];
+    if (world->value_count + type->row_values > world->max_values || !make_room(world, record[ID]))
+        return false;
+    tac_table *table = &world->tables[number];
+    int32_t row = table->rows;
+    tac_table_resize(world, number, row + 1);
+    tac_column_store(&table->columns[TAC_COLUMN_ID], (size_t)row, record[ID]);
+    tac_directory_enter(world, (tac_place){record[ID], number, row});
+    for (int32_t c = TAC_COLUMN_OWNER, next = VALUES; c < type->column_count && next < RECORD; c++)
+        if (is_remembered(world->schema, &type->columns[c]))
+            tac_column_store(&table->columns[c], (size_t)row, record[next++]);
+    return true;
+}
+
+void tac_world_recall(tac_world *projection, int32_t seat, tac_ints *recalled)
+{
+    int32_t field = tac_world_field(projection, "LastSeen.records");
+    tac_entity holder = tac_world_seat(projection, seat);
+    if (recalled) recalled->count = 0;
+    if (field < 0 || !projection->schema->fields.items[field].max) return;
+    for (int32_t at = 0; at + RECORD <= tac_world_get(projection, holder, field); at += RECORD) {
+        int32_t record[RECORD];
+        for (int32_t i = 0; i < RECORD; i++)
+            record[i] = tac_list_get(projection, holder, field, at + i);
+        if (recall(projection, record) && recalled) TAC_APPEND(*recalled, record[ID]);
+    }
+}
