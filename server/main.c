@@ -125,7 +125,8 @@ static bool open_server(server *s, tac_error *error)
     s->sim = tac_sim_create(&(tac_sim_desc){.content = s->content,
                                             .seed = o->match.seed,
                                             .seats = o->room.players + o->computer_seats,
-                                            .portable = o->match.simd == TAC_SIMD_OFF},
+                                            .portable = o->match.simd == TAC_SIMD_OFF,
+                                            .host = tac_match_host(&s->options.match)},
                             error);
     if (!s->sim) return false;
 

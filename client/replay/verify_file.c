@@ -7,6 +7,7 @@
 #include "host/files.h"
 #include "replay/rewrite.h"
 #include "replay/verify.h"
+#include <tactus/pool.h>
 
 enum { ARTIFACT_EXTRA_SECONDS = 10, MAX_ARTIFACT_NAME_BYTES = 200, MAX_ARTIFACT_COPIES = 1000 };
 
@@ -151,8 +152,10 @@ int verify_file(const verify_options *options, const char *path, tac_job_progres
     bool answered =
         replay_file_open(&file, path, &error) &&
         (!options->game || (game = replay_game_load(options->game, file.replay, &error)));
-    tac_rerun_desc rerun = {file.replay, game, tac_kit(), options->match.simd == TAC_SIMD_OFF};
-    tac_check_desc desc = {{rerun.natives, game, rerun.portable, options->paranoid},
+    tac_host *pool = tac_pool_create(options->match.threads);
+    tac_rerun_desc rerun = {file.replay, game, tac_kit(), options->match.simd == TAC_SIMD_OFF,
+                            pool};
+    tac_check_desc desc = {{rerun.natives, game, rerun.portable, options->paranoid, pool},
                            options->match.ticks_given,
                            options->match.ticks,
                            {progress, note_progress}};
@@ -165,6 +168,7 @@ int verify_file(const verify_options *options, const char *path, tac_job_progres
                  : inquest.finding ? TAC_EXIT_NO
                                    : TAC_EXIT_SUCCESS;
     tac_inquest_free(&inquest);
+    tac_pool_destroy(pool);
     tac_content_destroy(game);
     replay_file_close(&file);
     return status;

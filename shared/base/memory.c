@@ -52,7 +52,8 @@ char *tac_duplicate(const char *text)
  * was moved to reach the boundary. */
 void *tac_allocate_aligned(size_t count, size_t size)
 {
-    unsigned char *memory = tac_allocate(byte_count(count, size) + 2 * (size_t)CACHE_LINE, 1);
+    unsigned char *memory =
+        tac_allocate(byte_count(count, size) + CACHE_LINE + TAC_OVERHANG_BYTES, 1);
     size_t shift = CACHE_LINE - (uintptr_t)memory % CACHE_LINE;
     memory[shift - 1] = (unsigned char)shift;
     return memory + shift;

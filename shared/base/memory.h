@@ -17,7 +17,8 @@ char *tac_duplicate(const char *text);
 /* As realloc: the new part is not zeroed. */
 __attribute__((returns_nonnull)) void *tac_reallocate(void *memory, size_t count, size_t size);
 
-/* Starts on a cache line, and may be read a whole vector past its end. */
+/* Starts on a cache line, and has this much room past its end, for vector code. */
+enum { TAC_OVERHANG_BYTES = 128 };
 __attribute__((returns_nonnull)) void *tac_allocate_aligned(size_t count, size_t size);
 void tac_free_aligned(void *memory);
 

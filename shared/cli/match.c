@@ -10,6 +10,7 @@
 #include "host/files.h"
 #include "replay/chunk.h"
 #include <tactus/kit.h>
+#include <tactus/pool.h>
 
 void tac_match_options_init(tac_match_options *o)
 {
@@ -32,7 +33,7 @@ void tac_match_options_init(tac_match_options *o)
             },
         .engine_table =
             {
-                {"--threads", "N", "The most threads that a tick may use. Today a tick uses one.",
+                {"--threads", "N", "The most threads that a tick may use (default: 1).",
                  .number = &o->threads, .low = 1, .high = 1024},
                 {"--simd", "on|off",
                  "Use vector instructions (default: on). The results are the same.",
@@ -41,7 +42,17 @@ void tac_match_options_init(tac_match_options *o)
     };
 }
 
-void tac_match_options_free(tac_match_options *options) { free(options->params.items); }
+void tac_match_options_free(tac_match_options *options)
+{
+    free(options->params.items);
+    tac_pool_destroy(options->pool);
+}
+
+const tac_host *tac_match_host(tac_match_options *options)
+{
+    if (!options->pool) options->pool = tac_pool_create(options->threads);
+    return options->pool;
+}
 
 static tac_content *load_from_disk(const char *game, bool is_folder, tac_content_desc desc,
                                    tac_error *error)

@@ -16,6 +16,7 @@ typedef struct tac_match_options {
     bool ticks_given;
     int32_t threads;
     int32_t simd; /* a tac_simd_choice */
+    tac_host *pool;
 
     /* For `{"", .table = options.content_table}` in a command's own table. */
     tac_option content_table[3]; /* --scenario, --param */
@@ -26,6 +27,8 @@ typedef struct tac_match_options {
 /* The tables point into the struct, so it must stay where it is. */
 void tac_match_options_init(tac_match_options *options);
 void tac_match_options_free(tac_match_options *options);
+/* The threads that --threads asks for. Lent until the options are freed. */
+const tac_host *tac_match_host(tac_match_options *options);
 
 /* GAME is an XML file, a folder that holds game.xml, or else the name of a shipped game. `desc`
  * gives the scenario, parameters and report; its files and natives are filled in here. */

@@ -15,17 +15,17 @@ bool tac_directory_fit(tac_world *world)
     if (span < FIRST_SPAN || span > LAST_SPAN || (span & (span - 1))) return false;
     if (span == world->directory_mask + 1) return true;
 
-    tac_place *directory = tac_allocate((size_t)span, sizeof *directory);
+    tac_place *directory = tac_allocate_dense(world->host, (size_t)span, sizeof *directory);
     for (int32_t i = 0; i <= world->directory_mask; i++) {
         tac_place place = world->directory[i];
         if (!place.id) continue;
         if (directory[place.id & (span - 1)].id) {
-            free(directory);
+            tac_free_aligned(directory);
             return false;
         }
         directory[place.id & (span - 1)] = place;
     }
-    free(world->directory);
+    tac_free_aligned(world->directory);
     world->directory = directory;
     world->directory_mask = span - 1;
     return true;

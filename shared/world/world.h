@@ -5,6 +5,7 @@
 #ifndef TAC_WORLD_WORLD_H
 #define TAC_WORLD_WORLD_H
 
+#include "base/share.h"
 #include "world/schema.h"
 
 enum {
@@ -13,7 +14,7 @@ enum {
 };
 
 typedef struct tac_column {
-    int32_t *values; /* readable a whole vector past the table's capacity */
+    int32_t *values; /* with TAC_OVERHANG_BYTES of zeros past the table's capacity */
     uint8_t *dirty;  /* a flag for each block that may have changed on this tick */
 } tac_column;
 
@@ -33,6 +34,7 @@ typedef struct tac_place {
 
 struct tac_world {
     const tac_schema *schema; /* borrowed */
+    const tac_host *host;     /* borrowed, or NULL */
     int32_t tick;
     tac_table *tables;
     int64_t max_values; /* that a decoder accepts; lower it for bytes whose size is known */

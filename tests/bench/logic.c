@@ -7,6 +7,7 @@
 #include "plain_logic.h"
 #include "timing.h"
 #include <tactus/kit.h>
+#include <tactus/pool.h>
 
 enum {
     GOALS = 70,
@@ -18,14 +19,14 @@ enum {
     SIDE = 10000
 };
 
-static tac_sim *start(tac_buffer *xml)
+static tac_sim *start(tac_buffer *xml, const tac_host *host)
 {
     tac_file file = {"game.xml", tac_buffer_bytes(xml)};
     tac_error error;
     tac_content *content = tac_bundle_load(&(tac_bundle){.files = {&file, 1}}, tac_kit(), &error);
     if (!content) exit(tac_report_failure(false, &error));
     tac_buffer_free(xml);
-    return must_start(&(tac_sim_desc){.content = content, .seed = 1});
+    return must_start(&(tac_sim_desc){.content = content, .seed = 1, .host = host});
 }
 
 static void stop(tac_sim *sim)
@@ -71,7 +72,7 @@ static void write_domain(tac_buffer *xml)
 
 /* `far` is what becomes of the 95% that are not near, or NULL for no layers. Agents are scattered
  * at random. */
-static tac_sim *start_agents(int32_t count, const char *far)
+static tac_sim *start_agents(int32_t count, const char *far, const tac_host *host)
 {
     tac_buffer xml = {0};
     tac_buffer_print(
@@ -95,7 +96,7 @@ static tac_sim *start_agents(int32_t count, const char *far)
                      "<y value='random(-0.5, 0.5) * %d'/></component></spawn><spawn "
                      "type='player'/></scenario></game>",
                      far ? "<component class='Detail'/>" : "", count, MOOD_RANGE, SIDE, SIDE);
-    return start(&xml);
+    return start(&xml, host);
 }
 
 static double total(const tac_sim *sim, const char *type, const char *field)
@@ -108,9 +109,9 @@ static double total(const tac_sim *sim, const char *type, const char *field)
     return sum;
 }
 
-static void race_planners(int32_t ticks, bool json)
+static void race_planners(const tac_host *host, int32_t ticks, bool json)
 {
-    tac_sim *sim = start_agents(AGENTS, NULL);
+    tac_sim *sim = start_agents(AGENTS, NULL, host);
     plain_agents *plain = plain_agents_create(
         tac_content_find_decider(tac_sim_content(sim), "goap", NULL, NULL)->data, AGENTS);
     rival rivals[] = {{tick_sim, sim}, {plain_agents_tick, plain}};
@@ -129,7 +130,7 @@ static void race_planners(int32_t ticks, bool json)
 static void step_sim(void *sim) { tac_sim_step(sim, NULL, 0); }
 
 /* The game does nothing else, so the whole step is put down to the events. */
-static void race_events(int32_t ticks, bool json)
+static void race_events(const tac_host *host, int32_t ticks, bool json)
 {
     tac_buffer xml = {0};
     tac_buffer_print(&xml,
@@ -144,7 +145,7 @@ static void race_events(int32_t ticks, bool json)
                      "<target value='entity(1 + random(%d))'/><damage value='random(1, "
                      "10)'/></component></spawn></scenario></game>",
                      EVENTS, EVENTS);
-    tac_sim *sim = start(&xml);
+    tac_sim *sim = start(&xml, host);
     plain_events *plain = plain_events_create(EVENTS);
     rival rivals[] = {{step_sim, sim}, {plain_events_tick, plain}};
     race(rivals, 2, 10, ticks);
@@ -158,10 +159,10 @@ static void race_events(int32_t ticks, bool json)
     stop(sim);
 }
 
-static void race_layers(int32_t ticks, bool json)
+static void race_layers(const tac_host *host, int32_t ticks, bool json)
 {
-    tac_sim *sims[] = {start_agents(CROWD, NULL), start_agents(CROWD, "frozen='true'"),
-                       start_agents(CROWD, "every='32'")};
+    tac_sim *sims[] = {start_agents(CROWD, NULL, host), start_agents(CROWD, "frozen='true'", host),
+                       start_agents(CROWD, "every='32'", host)};
     rival rivals[] = {{tick_sim, sims[0]}, {tick_sim, sims[1]}, {tick_sim, sims[2]}};
     race(rivals, 3, 40, ticks);
     printf(json ? "{\"work\": \"layers\", \"agents\": %d, \"near_percent\": %.1f, \"none_ms\": "
@@ -179,7 +180,8 @@ static void race_layers(int32_t ticks, bool json)
 
 int main(int argc, char **argv)
 {
-    static void (*const races[])(int32_t, bool) = {race_planners, race_events, race_layers};
+    static void (*const races[])(const tac_host *, int32_t, bool) = {race_planners, race_events,
+                                                                     race_layers};
     int32_t ticks = 200;
     int32_t only = -1;
     const tac_option options[] = {
@@ -198,7 +200,9 @@ int main(int argc, char **argv)
                              NULL,
                              options};
     if (!tac_options_parse(&usage, &arguments)) return arguments.status;
+    tac_host *pool = tac_pool_create(1);
     for (int32_t i = 0; i < TAC_COUNT(races); i++)
-        if (only < 0 || only == i) races[i](ticks, arguments.json);
+        if (only < 0 || only == i) races[i](pool, ticks, arguments.json);
+    tac_pool_destroy(pool);
     return tac_finish_output(TAC_EXIT_SUCCESS);
 }

@@ -18,31 +18,70 @@ static int32_t awkward_value(tac_dice *dice)
     return value / (1 << tac_dice_roll(dice, 0, 30));
 }
 
-Test(kernels, vector_equals_portable_on_awkward_values)
+enum { COUNT = 256, OUT = 5 };
+
+/* Each operand is a column, or one value for all, by a bit of `uniform`. */
+static void check_kernels(const tac_kernels *kernels, int32_t values[OUT + 1][COUNT], int uniform)
 {
-    enum { COUNT = 256, SEED = 5 };
-    if (!tac_simd_available()) cr_skip_test("there is no vector path on this machine");
-    tac_dice dice = {SEED};
-    int32_t in[3][COUNT];
-    int32_t out[2][COUNT];
+    const tac_wiring wiring = {OUT, {0, 1, 2}, 3, 4};
+    tac_operand operands[OUT + 1];
+    int32_t repeated[OUT + 1][TAC_STRIDE];
+    for (int o = 0; o <= OUT; o++) {
+        for (int i = 0; i < TAC_STRIDE; i++) repeated[o][i] = values[o][0];
+        operands[o] =
+            uniform >> o & 1 ? (tac_operand){repeated[o], 0} : (tac_operand){values[o], TAC_STRIDE};
+    }
+    for (int k = 0; k < 2 * TAC_OP_COUNT; k++) {
+        tac_op op = (tac_op)(k / 2);
+        (k % 2 ? kernels->masked : kernels->plain)[op](operands, &wiring, COUNT);
+        for (int i = 0; i < COUNT; i++) {
+            int32_t in[OUT];
+            for (int o = 0; o < OUT; o++) in[o] = tac_operand_at(operands[o], i);
+            int32_t expected = k % 2 && !in[3] ? in[4] : tac_op_apply(op, in[0], in[1], in[2]);
+            if (values[OUT][i] != expected)
+                cr_assert_fail("op %d on %d, %d, %d: %d, not %d", op, in[0], in[1], in[2],
+                               values[OUT][i], expected);
+        }
+    }
+}
+
+/* Whole lengths, where a rounded root would be wrong; some of them short. */
+static void choose_triangle(tac_dice *dice, int32_t longest, int32_t *a, int32_t *b)
+{
+    int32_t scale = tac_dice_roll(dice, 1, longest / 4 - 1);
+    *a = tac_dice_roll(dice, 0, 2) ? 3 * scale : (int32_t)sqrt(8.0 * scale);
+    *b = 4 * scale - tac_dice_roll(dice, 0, 1);
+}
+
+/* Quotients that are whole or all but, and small enough to be estimated. */
+static void choose_ratio(tac_dice *dice, int shift, int32_t *a, int32_t *b)
+{
+    *b = awkward_value(dice);
+    int64_t most = ((int64_t)INT32_MAX << shift) / (llabs(*b) + 1);
+    int64_t quotient = tac_dice_roll(dice, 0, most < 1 << 20 ? (int32_t)most : 1 << 20);
+    *a = tac_int_wrap(quotient * *b / (1 << shift) + tac_dice_roll(dice, -1, 1));
+    if (tac_dice_roll(dice, 0, 1)) *a = tac_int_subtract(0, *a);
+}
+
+Test(kernels, equal_the_definition_on_awkward_values)
+{
+    tac_dice dice = {5};
+    tac_kernels kernels[2];
+    int32_t values[OUT + 1][COUNT];
+    for (int simd = 0; simd < 2; simd++)
+        tac_kernels_choose(&kernels[simd], simd && tac_simd_available());
     for (int round = 0; round < 600; round++) {
-        for (int i = 0; i < 3 * COUNT; i++) in[i % 3][i / 3] = awkward_value(&dice);
-        for (int i = 0; round % 4 == 0 && i < COUNT;
-             i++) { /* whole lengths, where a rounded root would be wrong */
-            int32_t scale = tac_dice_roll(&dice, 1, INT32_MAX / 4 - 1);
-            in[0][i] = 3 * scale;
-            in[1][i] = 4 * scale - i % 2;
-            if (i % 3 == 0) in[0][i] = (int32_t)sqrt(8.0 * scale);
+        for (int i = 0; i < COUNT; i++) {
+            for (int o = 0; o < OUT; o++) values[o][i] = awkward_value(&dice);
+            values[3][i] *= tac_dice_roll(&dice, 0, 1);
+            if (round % 6 < 2)
+                choose_triangle(&dice, round % 2 ? INT32_MAX : 1 << 23, &values[0][i],
+                                &values[1][i]);
+            else if (round % 6 < 4)
+                choose_ratio(&dice, round % 2 * 16, &values[0][i], &values[1][i]);
         }
-        for (int op = 0; op < TAC_OP_COUNT; op++) {
-            tac_kernel_portable((tac_op)op)(out[0], in[0], in[1], in[2], COUNT);
-            TAC_SIMD_CHOOSE(true, tac_kernel_wide, tac_kernel_portable)
-            ((tac_op)op)(out[1], in[0], in[1], in[2], COUNT);
-            for (int i = 0; i < COUNT; i++)
-                if (out[0][i] != out[1][i])
-                    cr_assert_fail("seed %d, op %d on %d, %d, %d: %d and %d", SEED, op, in[0][i],
-                                   in[1][i], in[2][i], out[0][i], out[1][i]);
-        }
+        check_kernels(&kernels[round % 5 > 0], values,
+                      round % 6 == 5 ? tac_dice_roll(&dice, 0, 31) : 0);
     }
 }
 

@@ -5,6 +5,7 @@
 #ifndef TACTUS_COMPONENT_H
 #define TACTUS_COMPONENT_H
 
+#include <tactus/host.h>
 #include <tactus/world.h>
 
 /* The order of a tick is commands, these phases, removals and spawns. */
@@ -94,6 +95,9 @@ typedef struct tac_component_desc {
     bool every_tick;    /* update layers pass over neither it nor what it requires */
     bool whole_tables;  /* give `update` each table in one piece */
     bool sees_inactive; /* give it rows even if none of them is active, to tidy up after itself */
+    /* Above zero, `update` may run on several threads at once, for different rows, and so may only
+     * read its cache. It is about how many nanoseconds a row takes. */
+    int32_t thread_weight;
     void *(*create_cache)(void);
     void (*destroy_cache)(void *cache);
 } tac_component_desc;
@@ -117,6 +121,9 @@ TAC_API int32_t tac_step_tick(const tac_step *step);
 TAC_API void *tac_step_cache(const tac_step *step);
 /* Whether vector code may be used. It must give the same bits. */
 TAC_API bool tac_step_simd(const tac_step *step);
+/* For a component with no `thread_weight` to share out work of its own. It may be NULL. A job must
+ * not use the step. */
+TAC_API const tac_host *tac_step_host(const tac_step *step);
 /* 32 random bits. Give each call in the component its own `ordinal`. */
 TAC_API uint32_t tac_step_random(const tac_step *step, tac_entity entity, uint32_t ordinal);
 

@@ -4,13 +4,15 @@
 
 #include <tactus/command.h>
 #include <tactus/content.h>
+#include <tactus/host.h>
 
 typedef struct tac_sim_desc {
     const tac_content *content; /* must outlive the simulation */
     uint64_t seed;
     int32_t seats;
-    bool portable;      /* leave the vector unit alone; the results are the same */
-    tac_bytes snapshot; /* if given, start from this and not from the scenario */
+    bool portable;        /* leave the vector unit alone; the results are the same */
+    tac_bytes snapshot;   /* if given, start from this and not from the scenario */
+    const tac_host *host; /* if given, its threads share each tick; it must outlast the last */
 } tac_sim_desc;
 
 typedef struct tac_sim tac_sim;
