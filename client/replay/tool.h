@@ -5,7 +5,7 @@
 #include "cli/match.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "host/disk.h"
+#include "file.h"
 #include "replay/reader.h"
 #include <tactus/kit.h>
 
@@ -16,6 +16,7 @@ int replay_dump(tac_arguments *arguments);
 int replay_events(tac_arguments *arguments);
 int replay_expand(tac_arguments *arguments);
 int replay_info(tac_arguments *arguments);
+int replay_render(tac_arguments *arguments);
 int replay_rerecord(tac_arguments *arguments);
 int replay_shrink(tac_arguments *arguments);
 int replay_stats(tac_arguments *arguments);
@@ -23,16 +24,6 @@ int replay_strip(tac_arguments *arguments);
 int replay_trace(tac_arguments *arguments);
 int replay_verify(tac_arguments *arguments);
 int replay_why(tac_arguments *arguments);
-
-/* Zero is closed. */
-typedef struct replay_file {
-    const char *path;
-    tac_input_file *input;
-    tac_replay *replay;
-} replay_file;
-
-bool replay_file_open(replay_file *file, const char *path, tac_error *error);
-void replay_file_close(replay_file *file);
 
 /* Files as they are named, and the replays under folders. A folder with none is an error. */
 bool replay_paths_gather(const tac_arguments *arguments, tac_paths *paths, tac_arena *arena,

@@ -1,0 +1,136 @@
+/* Working out a look's formulas, and printing its phrases. */
+#include <math.h>
+
+#include "content/look/look.h"
+#include <tactus/fixed.h>
+
+static int32_t whole(double value)
+{
+    return value > INT32_MIN && value < INT32_MAX ? (int32_t)value
+           : value > 0                            ? INT32_MAX
+                                                  : INT32_MIN;
+}
+
+int32_t tac_type_constant(const tac_schema *schema, int32_t type, int32_t field)
+{
+    if (type < 0 || type >= schema->types.count || field < 0) return 0;
+    const tac_part *part =
+        tac_type_part(&schema->types.items[type], schema->fields.items[field].component);
+    return part ? tac_part_constant(schema, part, field)->value : 0;
+}
+
+static int32_t read_member(const tac_formula *f, const tac_outlook *outlook, int32_t of)
+{
+    const tac_world *world = outlook->world;
+    const tac_schema *schema = world->schema;
+    bool of_type = f->operands[0]->kind == TAC_TYPE;
+    switch (f->op) {
+    case TAC_FORMULA_FIELD:
+        if (of_type) return tac_type_constant(schema, of, f->field);
+        if (!f->operands[1]) return tac_world_get(world, of, f->field);
+        return tac_list_get(world, of, f->field, whole(tac_formula_value(f->operands[1], outlook)));
+    case TAC_FORMULA_CONTAINS:
+        for (int32_t i = of_type ? 0 : tac_world_get(world, of, f->field); i-- > 0;)
+            if (tac_list_get(world, of, f->field, i) ==
+                tac_formula_bits(f->operands[1], outlook, schema->fields.items[f->field].kind))
+                return true;
+        return false;
+    case TAC_FORMULA_ENABLED: return tac_world_enabled(world, of, f->field);
+    case TAC_FORMULA_HAS:
+        if (!of_type) return tac_world_has(world, of, f->field);
+        return of > 0 && of < schema->types.count &&
+               tac_type_part(&schema->types.items[of], f->field);
+    case TAC_FORMULA_OWNER: return tac_world_owner(world, of);
+    case TAC_FORMULA_TYPE: return tac_world_type_of(world, of);
+    default: return tac_world_seat(world, of);
+    }
+}
+
+static double combine(tac_formula_op op, double a, double b)
+{
+    switch (op) {
+    case TAC_FORMULA_OR: return a != 0 || b != 0;
+    case TAC_FORMULA_AND: return a != 0 && b != 0;
+    case TAC_FORMULA_EQUAL: return a == b;
+    case TAC_FORMULA_NOT_EQUAL: return a != b;
+    case TAC_FORMULA_LESS: return a < b;
+    case TAC_FORMULA_LESS_OR_EQUAL: return a <= b;
+    case TAC_FORMULA_GREATER: return a > b;
+    case TAC_FORMULA_GREATER_OR_EQUAL: return a >= b;
+    case TAC_FORMULA_PLUS: return a + b;
+    case TAC_FORMULA_MINUS: return a - b;
+    case TAC_FORMULA_TIMES: return fmax(fmin(a * b, 1e18), -1e18);
+    case TAC_FORMULA_OVER: return fabs(b) < 1e-9 ? 0 : fmax(fmin(a / b, 1e18), -1e18);
+    default: return b == 0 ? 0 : fmod(a, b);
+    }
+}
+
+double tac_formula_value(const tac_formula *f, const tac_outlook *outlook)
+{
+    if (!f) return 0;
+    double scale = f->kind == TAC_FIXED ? 1.0 / TAC_ONE : 1;
+    switch (f->op) {
+    case TAC_FORMULA_NUMBER: return f->number;
+    case TAC_FORMULA_SELF: return outlook->self;
+    case TAC_FORMULA_TARGET: return outlook->target;
+    case TAC_FORMULA_VIEWER: return outlook->viewer;
+    case TAC_FORMULA_TICK: return outlook->world->tick;
+    case TAC_FORMULA_ARGUMENT:
+        return tac_list_get(outlook->world, TAC_WORLD_ID, f->field, outlook->event) * scale;
+    default: break;
+    }
+    double first = tac_formula_value(f->operands[0], outlook);
+    if (f->op < TAC_FORMULA_OR) return read_member(f, outlook, whole(first)) * scale;
+    if (f->op == TAC_FORMULA_AND && first == 0) return 0;
+    return combine(f->op, first, tac_formula_value(f->operands[1], outlook));
+}
+
+int32_t tac_formula_bits(const tac_formula *formula, const tac_outlook *outlook, tac_kind kind)
+{
+    double value = tac_formula_value(formula, outlook);
+    return kind == TAC_BOOL ? value != 0 : whole(round(value * (kind == TAC_FIXED ? TAC_ONE : 1)));
+}
+
+void tac_print_as_words(tac_buffer *out, const char *name, bool capital)
+{
+    for (const char *c = name; *c; c++) {
+        bool raised = capital && c == name && *c >= 'a' && *c <= 'z';
+        tac_buffer_byte(out, (uint8_t)(*c == '-' || *c == '_' ? ' '
+                                       : raised               ? *c - 'a' + 'A'
+                                                              : *c));
+    }
+}
+
+static void print_value(const tac_look *look, const tac_formula *f, const tac_outlook *outlook,
+                        tac_buffer *out)
+{
+    const tac_schema *schema = look->schema;
+    double value = tac_formula_value(f, outlook);
+    int32_t number = whole(value);
+    int32_t type = f->kind == TAC_ENTITY ? tac_world_type_of(outlook->world, number) : number;
+    bool named = f->is_seat && outlook->seat_names && number > 0 && number <= TAC_MAX_SEATS &&
+                 outlook->seat_names[number - 1];
+    if (named)
+        tac_buffer_print(out, "%s", outlook->seat_names[number - 1]);
+    else if (f->kind == TAC_ENTITY || f->kind == TAC_TYPE)
+        tac_buffer_print(out, "%s",
+                         type > 0 && type < schema->types.count ? look->drawings[type].label
+                                                                : "nothing");
+    else if (f->kind == TAC_ENUM && number >= 0 && number < f->labels.count)
+        tac_print_as_words(out, f->labels.names[number], !out->size);
+    else if (f->kind == TAC_TEXT)
+        tac_buffer_print(out, "%s", tac_world_text(outlook->world, number));
+    else if (f->kind == TAC_BOOL)
+        tac_buffer_print(out, "%s", number ? "yes" : "no");
+    else
+        tac_buffer_print(out, "%.*f", fabs(value) < 10 && value != floor(value), value);
+}
+
+void tac_phrase_print(const tac_look *look, tac_phrase phrase, const tac_outlook *outlook,
+                      tac_buffer *out)
+{
+    for (int32_t i = 0; i < phrase.count; i++) {
+        tac_buffer_print(out, "%s", phrase.parts[i].text);
+        if (phrase.parts[i].formula) print_value(look, phrase.parts[i].formula, outlook, out);
+    }
+}

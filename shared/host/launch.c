@@ -1,0 +1,95 @@
+/* Starting other programs. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#include "host/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "host/disk.h"
+
+enum { INHERITED_DESCRIPTORS = 256 };
+
+/* It destroys the actions. */
+static bool spawn(tac_child *child, const char *const *words, posix_spawn_file_actions_t *actions,
+                  short flags, tac_error *error)
+{
+    for (int descriptor = STDERR_FILENO + 1; descriptor < INHERITED_DESCRIPTORS; descriptor++)
+        if (!fcntl(descriptor, F_GETFD)) posix_spawn_file_actions_addclose(actions, descriptor);
+    posix_spawnattr_t attributes;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGMASK));
+    pid_t process = 0;
+    int cause =
+        posix_spawnp(&process, words[0], actions, &attributes, (char *const *)words, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(actions);
+    child->process = cause ? 0 : process;
+    return !cause || TAC_FAIL(error, cause == ENOENT ? TAC_ERROR_NOT_FOUND : TAC_ERROR_DISK,
+                              "cannot run %s: %s", words[0], strerror(cause));
+}
+
+bool tac_child_detach(tac_child *child, const char *const *words, const char *log, tac_error *error)
+{
+    int output = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600);
+    if (output < 0) return tac_fail_to_write(error, log, errno);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    bool started = spawn(child, words, &actions, POSIX_SPAWN_SETSID, error);
+    close(output);
+    return started;
+}
+
+bool tac_child_running(tac_child *child)
+{
+    if (child->process && waitpid(child->process, NULL, WNOHANG)) child->process = 0;
+    return child->process;
+}
+
+void tac_child_stop(tac_child *child)
+{
+    if (tac_child_running(child)) kill(child->process, SIGTERM);
+}
+
+bool tac_child_open(tac_child *child, const char *const *words, tac_error *error)
+{
+    int ends[2];
+    if (pipe(ends))
+        return TAC_FAIL(error, TAC_ERROR_DISK, "cannot make a pipe: %s", strerror(errno));
+    signal(SIGPIPE, SIG_IGN);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+    bool started = spawn(child, words, &actions, 0, error);
+    close(ends[0]);
+    if (!started) close(ends[1]);
+    child->input = ends[1];
+    return started;
+}
+
+bool tac_child_feed(tac_child *child, tac_bytes bytes)
+{
+    return tac_descriptor_write(child->input, bytes) == bytes.size;
+}
+
+bool tac_child_close(tac_child *child)
+{
+    int status = 0;
+    pid_t ended = 0;
+    close(child->input);
+    do ended = waitpid(child->process, &status, 0);
+    while (ended < 0 && errno == EINTR);
+    child->process = 0;
+    return ended > 0 && WIFEXITED(status) && !WEXITSTATUS(status);
+}
