@@ -147,6 +147,7 @@ static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawi
     d->turns = tac_read_bool(reader->loader, node, "turns", d->turns);
     d->selectable = tac_read_bool(reader->loader, node, "selectable", d->selectable);
     if (tac_xml_get(node, "faces").text) d->faces = tac_look_formula(reader, node, "faces");
+    if (tac_xml_get(node, "faint").text) d->faint = tac_look_formula(reader, node, "faint");
     sketch s = {0};
     TAC_EACH_CHILD(child, node)
     {

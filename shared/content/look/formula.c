@@ -19,6 +19,13 @@ int32_t tac_type_constant(const tac_schema *schema, int32_t type, int32_t field)
     return part ? tac_part_constant(schema, part, field)->value : 0;
 }
 
+bool tac_seats_are_friends(const tac_world *world, int32_t a, int32_t b)
+{
+    int32_t field = a == b ? -1 : tac_world_field(world, "Team.number");
+    int32_t team = tac_world_get(world, tac_world_seat(world, a), field);
+    return a == b || (team && team == tac_world_get(world, tac_world_seat(world, b), field));
+}
+
 static int32_t read_member(const tac_formula *f, const tac_outlook *outlook, int32_t of)
 {
     const tac_world *world = outlook->world;
@@ -42,6 +49,8 @@ static int32_t read_member(const tac_formula *f, const tac_outlook *outlook, int
                tac_type_part(&schema->types.items[of], f->field);
     case TAC_FORMULA_OWNER: return tac_world_owner(world, of);
     case TAC_FORMULA_TYPE: return tac_world_type_of(world, of);
+    case TAC_FORMULA_FRIENDS:
+        return tac_seats_are_friends(world, of, whole(tac_formula_value(f->operands[1], outlook)));
     default: return tac_world_seat(world, of);
     }
 }

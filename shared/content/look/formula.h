@@ -19,7 +19,8 @@ typedef enum tac_formula_op {
     TAC_FORMULA_HAS,
     TAC_FORMULA_OWNER,
     TAC_FORMULA_TYPE,
-    TAC_FORMULA_SEAT, /* the entity of the seat with that number */
+    TAC_FORMULA_SEAT,    /* the entity of the seat with that number */
+    TAC_FORMULA_FRIENDS, /* of two seats */
     /* In the order of their tokens. */
     TAC_FORMULA_OR,
     TAC_FORMULA_AND,
@@ -81,6 +82,9 @@ void tac_phrase_print(const struct tac_look *look, tac_phrase phrase, const tac_
                       tac_buffer *out);
 /* Appends a name as people would write it: "town-centre" as "Town centre". */
 void tac_print_as_words(tac_buffer *out, const char *name, bool capital);
+
+/* Whether two seats are one, or of one team. */
+bool tac_seats_are_friends(const tac_world *world, int32_t a, int32_t b);
 
 /* The value that a type starts with, or shares. Zero if it lacks the field. */
 int32_t tac_type_constant(const tac_schema *schema, int32_t type, int32_t field);

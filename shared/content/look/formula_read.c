@@ -151,6 +151,15 @@ static const tac_formula *parse_contains(reading *r, tac_text word)
     return keep(r->reader, list);
 }
 
+static const tac_formula *parse_friends(reading *r)
+{
+    tac_formula call = {TAC_FORMULA_FRIENDS, TAC_BOOL, .operands = {parse_binary(r, 1)}};
+    expect(r, TAC_TOKEN_COMMA, "','");
+    call.operands[1] = parse_binary(r, 1);
+    expect(r, TAC_TOKEN_CLOSE, "')'");
+    return keep(r->reader, call);
+}
+
 static const tac_formula *parse_word(reading *r, tac_text word)
 {
     static const struct {
@@ -168,6 +177,8 @@ static const tac_formula *parse_word(reading *r, tac_text word)
     };
     if (!strcmp(word.text, "contains") && tac_accept(&r->parser, TAC_TOKEN_OPEN))
         return parse_contains(r, word);
+    if (!strcmp(word.text, "friends") && tac_accept(&r->parser, TAC_TOKEN_OPEN))
+        return parse_friends(r);
     const tac_formula *argument = event_value(r, word.text);
     if (argument) return argument;
     int32_t label = tac_labels_find(r->labels, word.text);

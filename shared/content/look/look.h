@@ -65,7 +65,7 @@ typedef struct tac_drawing {
     float reach; /* of the shapes from the middle, in units of the size */
     int32_t layer;
     bool turns, selectable;
-    const tac_formula *faces;
+    const tac_formula *faces, *faint;
     const tac_look_shape *shapes;
     int32_t shape_count;
     const tac_formula *const *conditions;

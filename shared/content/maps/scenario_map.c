@@ -73,6 +73,7 @@ static void read_map(tac_map_reader *reader, tac_setting *setting, tac_scenario_
     } else {
         TAC_MISTAKE(loader, map->node->spot, "<map> needs file=\"...\" or generate=\"ridges\"");
     }
+    map->is_bare = tac_read_bool(loader, map->node, "bare", false);
     read_cell_size(setting, map);
     if (!map->map) return;
     tac_terrain *terrain = &map->rule.terrain;

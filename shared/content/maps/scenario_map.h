@@ -12,6 +12,7 @@ typedef struct tac_scenario_map {
     tac_text *names;     /* of the entity that each object spawns; most are absent */
     tac_names ids;       /* to places among the objects */
     tac_map_rule rule;
+    bool is_bare; /* its objects and scatters spawn nothing */
 } tac_scenario_map;
 
 /* Reads every scenario's map, before components are declared. */
