@@ -280,7 +280,7 @@ Test(mistakes, one_run_reports_them_all_in_order)
     cr_assert_str_eq(
         tac_buffer_text(&log),
         "mods/game.xml:2:33: there is no type 'b'\n"
-        "mods/game.xml:3:23: <type> has no attribute 'colour'; it takes name, extends\n"
+        "mods/game.xml:3:23: <type> has no attribute 'colour'; it takes name, extends, extend\n"
         "mods/game.xml:4:46: Motion has no field 'x'; did you mean 'vx'?\n"
         "mods/game.xml:4:50: there is no parameter 'y'\n");
     cr_assert_str_eq(error.message, "mods/game.xml:2:33: there is no type 'b'");
