@@ -1,26 +1,35 @@
-/* tactus bot: joins a match and plays it with seeded random commands. */
+/* tactus bot: joins a match, and lets the game's computer player or the random one play it. */
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/contact.h"
 #include "cli/events.h"
 #include "cli/match.h"
+#include "host/disk.h"
+#include "host/files.h"
 #include "host/signals.h"
 #include "player/fault.h"
 #include "player/player.h"
 #include "subcommands.h"
 #include <tactus/kit.h>
-#include <tactus/udp.h>
 
 typedef struct bot {
-    const char *server;
-    bool json, verbose;
+    const char *server, *level, *token_path, *replay_path;
+    bool json, verbose, stays, overwrite;
     uint64_t seed;
-    tac_udp *udp;
+    int32_t team;
+    tac_visit visit;
     tac_seat *seat;
+    bool joined, paused, held_up;
+    int64_t rejoins; /* that it has reported */
+    int32_t tick;
+
     tac_player *player;
     tac_commands commands;
     tac_fault fault;
-    bool fault_reported;
+    bool corrupts, fault_reported;
+    tac_draft *replay;
+    tac_error failure;
 } bot;
 
 static void report_fault(bot *b)
@@ -37,12 +46,21 @@ static void report_fault(bot *b)
                     fault->field, fault->entity, fault->tick);
 }
 
-static void report_join(const bot *b, int32_t seat, int32_t tick)
+/* A seat in the lobby counts, so that whoever starts bots one by one knows their order. */
+static void report_join(bot *b, int32_t tick)
 {
-    tac_json line = tac_event_begin("joined");
-    tac_json_int(&line, "seat", seat);
+    tac_seat_status status = tac_seat_status_of(b->seat);
+    if (b->joined && b->rejoins == status.rejoins) return;
+    const char *word = b->joined ? "rejoined" : "joined";
+    b->joined = true;
+    b->rejoins = status.rejoins;
+    tac_json line = tac_event_begin(word);
+    tac_json_id(&line, "seat", status.seat);
     tac_json_int(&line, "tick", tick);
-    tac_event_print(&line, b->json, "joined %s in seat %d", b->server, seat);
+    if (status.seat)
+        tac_event_print(&line, b->json, "%s %s in seat %d", word, b->server, status.seat);
+    else
+        tac_event_print(&line, b->json, "%s %s as a spectator", word, b->server);
 }
 
 static void report_tick(const bot *b, const char *name, const char *phrase, int32_t tick)
@@ -62,15 +80,53 @@ static void report_refusal(const bot *b, const tac_seat_event *event)
                     event->verdict.reason);
 }
 
+static void report_loss(const bot *b, const tac_seat_event *event)
+{
+    tac_json line = tac_event_begin("lost");
+    tac_json_int(&line, "first", event->sequence);
+    tac_json_int(&line, "last", event->last_sequence);
+    tac_event_print(&line, b->json, "commands %u to %u may never have run", event->sequence,
+                    event->last_sequence);
+}
+
+static void report_chat(const bot *b, const tac_seat_event *event)
+{
+    tac_json line = tac_event_begin("chat");
+    tac_json_text(&line, "name", event->name);
+    tac_json_text(&line, "text", event->text);
+    tac_event_print(&line, b->json, "<%s> %s", event->name, event->text);
+}
+
+static void report_waiting(bot *b, const tac_lobby *lobby)
+{
+    int32_t seat = 0;
+    for (int32_t i = 0; i < lobby->seat_count && !seat; i++)
+        if (lobby->seats[i].waited_for && lobby->stage == TAC_STAGE_PLAYING) seat = i + 1;
+    if (seat && !b->held_up) {
+        tac_json line = tac_event_begin("waiting");
+        tac_json_int(&line, "seat", seat);
+        tac_event_print(&line, b->json, "waiting for %s in seat %d", lobby->seats[seat - 1].name,
+                        seat);
+    }
+    b->held_up = seat;
+    if (b->paused != (lobby->paused_by != 0))
+        report_tick(b, b->paused ? "unpaused" : "paused", b->paused ? "unpaused" : "paused",
+                    b->tick);
+    b->paused = lobby->paused_by;
+}
+
 static void report_finish(const bot *b, const char *ending)
 {
     tac_seat_status status = tac_seat_status_of(b->seat);
+    if (!tac_seat_world(b->seat)) return;
     tac_json line = tac_event_begin("finished");
+    tac_json_text(&line, "sync", status.sync == TAC_SYNC_LOCKSTEP ? "lockstep" : "mirror");
+    tac_json_int(&line, "rejoins", status.rejoins);
     tac_json_int(&line, "desyncs", status.desyncs);
     tac_json_int(&line, "commands_sent", status.commands_sent);
     tac_json_int(&line, "commands_refused", status.commands_refused);
     tac_json_int(&line, "bytes_received", status.bytes_received);
-    tac_json_int(&line, "udp_bytes_received", tac_udp_bytes_received(b->udp));
+    tac_json_int(&line, "udp_bytes_received", tac_udp_bytes_received(b->visit.udp));
     char more[160];
     snprintf(more, sizeof more,
              "; commands sent: %" PRId64 ", bytes received: %" PRId64 ", desyncs: %" PRId64,
@@ -78,10 +134,32 @@ static void report_finish(const bot *b, const char *ending)
     tac_event_print_finish(&line, b->json, tac_seat_world(b->seat), status.hash, ending, more);
 }
 
-static void play(bot *b)
+static void forget_plans(bot *b)
+{
+    tac_player_destroy(b->player);
+    b->player = NULL;
+}
+
+/* A mirror that cannot load the game still plays it, at random. */
+static void choose_player(bot *b, int32_t seat, const tac_world *world)
+{
+    tac_error error;
+    const tac_content *content = tac_seat_content(b->seat, &error);
+    int32_t level = content && b->level ? tac_content_find_level(content, b->level, &error) : 0;
+    if (!content || (b->level && !level))
+        tac_warn("%s; playing %s", error.message, content ? "as usual" : "at random");
+    b->player = content ? tac_player_create_for(content, seat, b->seed, level)
+                        : tac_player_create(world->schema, seat, b->seed);
+}
+
+static void play(bot *b, bool starts)
 {
     const tac_world *world = tac_seat_world(b->seat);
-    if (!b->player || !world) return;
+    int32_t seat = tac_seat_status_of(b->seat).seat;
+    if (!world || !seat || (!b->player && !starts)) return;
+    /* What it planned in ticks that a crashed server lost no longer holds. */
+    if (world->tick < b->tick) forget_plans(b);
+    if (!b->player) choose_player(b, seat, world);
     tac_commands_clear(&b->commands);
     tac_player_think(b->player, world, &b->commands);
     tac_verdict verdict;
@@ -89,89 +167,168 @@ static void play(bot *b)
         tac_seat_give(b->seat, &b->commands.items[i], &verdict);
 }
 
+static void note_lobby(bot *b)
+{
+    const tac_lobby *lobby = tac_seat_lobby(b->seat);
+    tac_seat_status status = tac_seat_status_of(b->seat);
+    const tac_person *self = tac_lobby_person(lobby, status.person);
+    report_waiting(b, lobby);
+    if (lobby->stage != TAC_STAGE_LOBBY || !self) return;
+    if (b->team && self->seat && !b->joined)
+        tac_seat_request(
+            b->seat, &(tac_request){TAC_REQUEST_TEAM, .seat = self->seat, .value = b->team}, NULL);
+    report_join(b, lobby->first_tick);
+    if (!self->ready && !(b->replay && b->tick))
+        tac_seat_request(b->seat, &(tac_request){TAC_REQUEST_READY, .value = 1}, NULL);
+}
+
+/* The level is checked as soon as the game is known. */
+static void note_content(bot *b)
+{
+    forget_plans(b);
+    const tac_content *content = b->level && !b->tick ? tac_seat_content(b->seat, NULL) : NULL;
+    if (content) tac_content_find_level(content, b->level, &b->failure);
+}
+
+static void keep_replay(bot *b, const tac_error *error)
+{
+    if (error->status) {
+        tac_draft_discard(b->replay);
+        b->failure = *error;
+    } else if (tac_draft_commit(b->replay, &b->failure)) {
+        tac_json line = tac_event_begin("saved");
+        tac_json_text(&line, "replay", b->replay_path);
+        tac_event_print(&line, b->json, "saved the replay as %s", b->replay_path);
+    }
+    b->replay = NULL;
+    if (b->stays) note_lobby(b);
+}
+
 static void react(bot *b, const tac_seat_event *event)
 {
-    int32_t seat = tac_seat_status_of(b->seat).seat;
     switch (event->kind) {
-    case TAC_SEAT_JOINED: report_join(b, seat, event->tick); break;
-    case TAC_SEAT_STARTED:
-        b->player = tac_player_create(tac_seat_world(b->seat)->schema, seat, b->seed);
-        play(b);
+    case TAC_SEAT_LOBBY: note_lobby(b); break;
+    case TAC_SEAT_CONTENT: note_content(b); break;
+    case TAC_SEAT_CHAT: report_chat(b, event); break;
+    case TAC_SEAT_DENIED: tac_warn("%s", event->text); break;
+    case TAC_SEAT_JOINED:
+        forget_plans(b);
+        report_join(b, event->tick);
         break;
-    case TAC_SEAT_TICK: play(b); break;
+    case TAC_SEAT_STARTED: play(b, true); break;
+    case TAC_SEAT_TICK: play(b, false); break;
     case TAC_SEAT_REFUSED:
         if (b->verbose) report_refusal(b, event);
         break;
+    case TAC_SEAT_LOST: report_loss(b, event); break;
     case TAC_SEAT_DESYNC: report_tick(b, "desync", "fell out of step", event->tick); break;
     case TAC_SEAT_RESTORED:
+        report_join(b, event->tick);
         report_tick(b, "restored", "restored from a keyframe", event->tick);
-        play(b);
+        play(b, false);
         break;
-    default: break;
+    case TAC_SEAT_RECONNECTING:
+        report_tick(b, "reconnecting", "lost touch with the server", event->tick);
+        break;
+    case TAC_SEAT_RECONNECTED: report_tick(b, "reconnected", "back in touch", event->tick); break;
+    case TAC_SEAT_FETCHED: keep_replay(b, &event->error); break;
+    case TAC_SEAT_FINISHED: report_finish(b, tac_ending_name(event->ending)); break;
+    case TAC_SEAT_FAILED: break;
     }
+    b->tick = event->tick;
 }
 
-/* Until the match ends, or a stop signal says to leave it. Returns the exit status. */
-static int follow(bot *b)
+/* Until the match ends, or a stop signal says to leave it. */
+static void follow(bot *b)
 {
-    for (int64_t wake_ns = 0; !tac_stop_signal_taken();) {
+    bool between_matches = false;
+    while (!tac_stop_signal_taken()) {
         tac_seat_event event;
-        bool happened = tac_seat_poll(b->seat, tac_udp_wait(b->udp, wake_ns), &event);
-        wake_ns = happened ? 0 : INT64_MAX;
-        if (!happened) continue;
+        if (!tac_visit_poll(&b->visit, &event)) continue;
         report_fault(b);
         react(b, &event);
-        if (event.kind == TAC_SEAT_FINISHED) {
-            report_finish(b, tac_ending_name(event.ending));
-            return TAC_EXIT_SUCCESS;
+        if (event.kind == TAC_SEAT_JOINED || event.kind == TAC_SEAT_FINISHED)
+            between_matches = event.kind == TAC_SEAT_FINISHED;
+        if (event.kind == TAC_SEAT_FAILED && !between_matches) {
+            b->failure = event.error;
+            tac_error_prefix(&b->failure, "%s", b->server);
         }
-        if (event.kind == TAC_SEAT_FAILED) {
-            tac_error_prefix(&event.error, "%s", b->server);
-            return tac_report_failure(b->json, &event.error);
-        }
+        if (event.kind == TAC_SEAT_FAILED || (between_matches && !b->stays) ||
+            b->failure.status == TAC_ERROR_USAGE)
+            return;
     }
-    if (tac_seat_world(b->seat)) report_finish(b, "left");
-    return TAC_EXIT_SUCCESS;
+    if (!between_matches) report_finish(b, "left");
 }
 
-static int run(bot *b, tac_seat_desc desc, bool corrupts)
+/* The token is on disk before the server has heard of it, so no crash can lose a seat. */
+static bool open_seat(bot *b, tac_seat_desc desc)
 {
-    tac_error error;
-    b->udp = tac_udp_connect(b->server, &error);
-    if (b->udp) {
-        desc.transport = tac_udp_transport(b->udp);
-        b->seat = tac_seat_create(&desc, &error);
+    tac_buffer token = {0};
+    bool known = b->token_path && tac_path_kind_of(b->token_path) != TAC_PATH_MISSING;
+    bool opened = !known || tac_file_read(b->token_path, TAC_TEXT_SIZE, &token, &b->failure);
+    token.size = strcspn(tac_buffer_text(&token), "\r\n");
+    if (known) desc.token = tac_buffer_text(&token);
+    if (opened && known && !tac_token_valid(tac_buffer_bytes(&token)))
+        opened = TAC_FAIL(&b->failure, TAC_ERROR_USAGE, "%s does not hold a token", b->token_path);
+    opened = opened && tac_visit_open(&b->visit, b->server, desc, &b->failure);
+    b->seat = b->visit.seat;
+    if (opened && b->token_path && !known) {
+        tac_buffer_print(&token, "%s\n", tac_seat_status_of(b->seat).token);
+        opened = tac_file_write_private(b->token_path, tac_buffer_bytes(&token), &b->failure);
     }
-    if (b->seat && corrupts) tac_seat_set_tamperer(b->seat, tac_fault_plant, &b->fault);
-    tac_stop_signals_hold();
-    int status = b->seat ? follow(b) : tac_report_failure(b->json, &error);
-    tac_player_destroy(b->player);
+    tac_buffer_free(&token);
+    return opened;
+}
+
+static void run(bot *b, tac_seat_desc desc)
+{
+    if (b->replay_path) b->replay = tac_draft_create(b->replay_path, b->overwrite, &b->failure);
+    if (!b->failure.status && open_seat(b, desc)) {
+        if (b->corrupts) tac_seat_set_tamperer(b->seat, tac_fault_plant, &b->fault);
+        if (b->replay) tac_seat_fetch_replay(b->seat, tac_draft_sink(b->replay));
+        follow(b);
+    }
+    forget_plans(b);
     tac_commands_free(&b->commands);
-    tac_seat_destroy(b->seat);
-    tac_udp_destroy(b->udp);
-    return status;
+    tac_visit_close(&b->visit);
+    tac_draft_discard(b->replay);
 }
 
 int tactus_bot(tac_arguments *arguments)
 {
     bot b = {.seed = 1};
-    tac_seat_desc desc = {.natives = tac_kit()};
+    tac_seat_desc desc = {.wants_content = true, .manual_ready = true, .natives = tac_kit()};
     tac_match_options match;
     tac_match_options_init(&match);
+    tac_password_options password;
+    tac_password_options_init(&password);
     int32_t sync = TAC_SYNC_MIRROR;
     int32_t timeout_seconds = 0;
-    bool corrupts = false;
+    bool spectates = false;
     const tac_option options[] = {
         {"--name", "S", "The name to play under (default: player and the seat's number).",
          .text = &desc.name},
         {"--seed", "N", "The seed of its choices (default: 1).", .wide_number = &b.seed},
+        {"--ai-level", "LEVEL", "How well it plays: a level's name or number.", .text = &b.level},
         {"--sync", "mirror|lockstep",
          "Apply the server's deltas (the default), or simulate from its commands.",
          .choice = &sync},
+        {"--seat", "N", "The seat to take, if it is open.", .number = &desc.seat, .low = 1,
+         .high = TAC_MAX_SEATS},
+        {"--team", "N", "The team to choose in the lobby.", .number = &b.team, .low = 1,
+         .high = TAC_MAX_SEATS},
+        {"--spectate", .help = "Watch, and take no seat.", .flag = &spectates},
+        {"", .table = password.table},
+        {"--token-file", "FILE",
+         "Keep its token here, so that it gets its seat back if it is run again.",
+         .text = &b.token_path},
+        {"--save-replay", "FILE", "Fetch the replay when the match ends.", .text = &b.replay_path},
+        {"--overwrite", .help = "Replace that file if it exists.", .flag = &b.overwrite},
+        {"--stay", .help = "Stay for the server's next match.", .flag = &b.stays},
         {"--corrupt", "TICK", "Change one field of its own copy at that tick, to exercise repair.",
-         .number = &b.fault.tick, .high = TAC_MAX_TICK, .given = &corrupts},
-        {"--timeout", "SECONDS", "Give up on a server that falls silent (default: 10).",
-         .number = &timeout_seconds, .low = 1, .high = 3600},
+         .number = &b.fault.tick, .high = TAC_MAX_TICK, .given = &b.corrupts},
+        {"--timeout", "SECONDS", "How long to look for a server that falls silent (default: 30).",
+         .number = &timeout_seconds, .low = 1, .high = 86400},
         {"--verbose", .help = "Print each command that is refused.", .flag = &b.verbose},
         {"", .table = match.engine_table},
         {0},
@@ -180,16 +337,27 @@ int tactus_bot(tac_arguments *arguments)
                        "HOST:PORT",
                        1,
                        1,
-                       "Joins a match and plays it with random commands, checking the hash of "
-                       "every tick. It needs none of the game's files.",
+                       "Joins a match and plays it with the game's computer player, or else with "
+                       "random commands, checking the hash of every tick. It needs none of the "
+                       "game's files. A server on the LAN may be given by its name.",
                        "  tactus bot 127.0.0.1:8228 --name ada --sync lockstep\n",
                        options};
     if (!tac_options_parse(&usage, arguments)) return arguments->status;
 
+    tac_stop_signals_hold();
     b.server = arguments->words[0];
     b.json = arguments->json;
+    desc.role = spectates ? TAC_ROLE_SPECTATOR : TAC_ROLE_PLAYER;
     desc.sync = (tac_sync)sync;
+    desc.stays = b.stays;
     desc.portable = match.simd == TAC_SIMD_OFF;
+    desc.host = tac_match_host(&match);
     desc.timeout_ms = 1000 * timeout_seconds;
-    return run(&b, desc, corrupts);
+    if (tac_password_options_read(&password, &b.failure)) {
+        desc.password = password.text;
+        run(&b, desc);
+    }
+    tac_password_options_free(&password);
+    tac_match_options_free(&match);
+    return b.failure.status ? tac_report_failure(b.json, &b.failure) : TAC_EXIT_SUCCESS;
 }

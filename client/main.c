@@ -10,12 +10,15 @@ int main(int argc, char **argv)
     static const tac_subcommand subcommands[] = {
         {"check", "Report every mistake in a game's files.", tactus_check},
         {"run", "Play a match offline, as fast as it will go.", tactus_run},
-        {"tournament", "Play many matches between computer players, and report win rates.", tactus_tournament},
+        {"tournament", "Play many matches between computer players, and report win rates.",
+         tactus_tournament},
         {"replay", "Look into recorded matches, and test with them.", tactus_replay},
         {"map", "Look into Tiled and Moving AI maps.", tactus_map},
         {"plan", "Find the cheapest plan in a game's planning domain.", tactus_plan},
         {"graph", "Write a machine, a tree or a planning domain as Graphviz.", tactus_graph},
-        {"bot", "Join a match and play it with random commands.", tactus_bot},
+        {"bot", "Join a match, and let the computer play it.", tactus_bot},
+        {"discover", "List the servers on the LAN.", tactus_discover},
+        {"status", "Show how a server and its clients are doing.", tactus_status},
         {0},
     };
     if (argc == 2 && !strcmp(argv[1], "--version")) {

@@ -12,5 +12,7 @@ int tactus_replay(tac_arguments *arguments);
 int tactus_run(tac_arguments *arguments);
 int tactus_tournament(tac_arguments *arguments);
 int tactus_bot(tac_arguments *arguments);
+int tactus_discover(tac_arguments *arguments);
+int tactus_status(tac_arguments *arguments);
 
 #endif

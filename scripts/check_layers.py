@@ -15,7 +15,8 @@ PUBLIC = {
     "base": "base", "fixed": "base", "world": "world", "space": "world", "command": "logic",
     "component": "logic", "planner": "logic",
     "nav": "nav", "content": "content", "sim": "sim", "kit": "kit",
-    "replay": "replay", "net": "net", "udp": "host", "host": "base", "pool": "host",
+    "replay": "replay", "lobby": "net", "room": "net", "net": "net",
+    "udp": "host", "host": "base", "pool": "host",
 }
 
 # The operating system stops at host/.

@@ -1,153 +1,237 @@
-/* tactus-server: ties a room to a socket, a recording, the computer seats and the terminal. */
-#include <inttypes.h>
+/* tactus-server: ties a room to a socket, the disk, the computer players and the terminal. */
 #include <stdio.h>
-#include <string.h>
 
-#include "cli/events.h"
+#include "archive.h"
+#include "cli/output.h"
+#include "computers.h"
+#include "games.h"
+#include "host/clock.h"
+#include "host/files.h"
 #include "host/signals.h"
-#include "player/player.h"
+#include "net/records.h"
+#include "replay/reader.h"
 #include "report.h"
-#include "sim/sim.h"
-#include <tactus/udp.h>
+#include "standby.h"
+#include <tactus/kit.h>
 
-enum { MAX_REPORTED_REFUSALS = 100 };
+enum { MAX_TOKENS_BYTES = 1 << 20 };
 
 typedef struct server {
     server_options options;
-    bool json;
-    tac_content *content;
-    tac_sim *sim;
+    reporter log;
+    game_shelf shelf;
     tac_udp *udp;
     tac_room *room;
-
-    tac_recording *recording;
-    char *replay_path;         /* NULL if there is no replay */
-    tac_error recording_error; /* its status is TAC_OK if there was none */
-
-    char names[TAC_MAX_SEATS][TAC_MAX_NAME_BYTES + 1]; /* from seat 1 */
-    tac_player *computers[TAC_MAX_SEATS];
-    tac_commands commands;
-    bool started;
+    archive files;
+    computers computers;
     uint32_t warned_of_losses;
-    int32_t players_present, refusals;
+    bool reported_finish;
     tac_ending ending;
+    tac_error failure; /* of the first replay that is not whole */
+
+    /* Of a resumed match. With no tokens, the roster holds just the defaults. */
+    char *copy; /* a standby's */
+    tac_input_file *input;
+    tac_replay *replay;
+    tac_buffer tokens;
+    tac_roster roster;
 } server;
 
-static void start_match(server *s)
+static void finish_match(server *s)
 {
-    const char *names[TAC_MAX_SEATS];
-    for (int32_t i = 0; i < TAC_MAX_SEATS; i++) names[i] = s->names[i];
-    for (int32_t i = 0; i < s->options.computer_seats; i++) {
-        int32_t seat = s->options.room.players + i + 1;
-        snprintf(s->names[seat - 1], sizeof s->names[0], "computer %d", seat);
-        s->computers[i] =
-            tac_player_create(tac_content_schema(s->content), seat, s->options.match.seed);
-    }
-    s->started = true;
-    tac_recording_start(s->recording, s->sim, names);
-}
-
-static void play_computer_seats(server *s)
-{
-    tac_commands_clear(&s->commands);
-    for (int32_t i = 0; i < s->options.computer_seats; i++)
-        tac_player_think(s->computers[i], tac_sim_world(s->sim), &s->commands);
-    tac_verdict verdict;
-    for (int32_t i = 0; i < s->commands.count; i++)
-        tac_room_give(s->room, &s->commands.items[i], &verdict);
-}
-
-static void note_leaving(server *s)
-{
-    if (--s->players_present || !s->started) return;
-    if (s->options.when_empty == WHEN_EMPTY_END)
-        tac_room_stop(s->room);
-    else if (!s->options.match.ticks_given)
-        tac_warn("every player has left; the match goes on until the game ends it, or Ctrl-C does");
-}
-
-/* As soon as the match is over, so that no client can delay a complete replay. */
-static void close_recording(server *s)
-{
-    tac_error error;
-    if (!tac_recording_close(s->recording, &error)) s->recording_error = error;
-    s->recording = NULL;
-}
-
-/* Strangers must not be able to fill a log, or a pipe that nobody is reading. */
-static bool may_report_refusal(server *s)
-{
-    if (s->refusals > MAX_REPORTED_REFUSALS) return false;
-    if (s->refusals++ < MAX_REPORTED_REFUSALS) return true;
-    tac_warn("%d connections have been refused; later ones are not reported",
-             MAX_REPORTED_REFUSALS);
-    return false;
+    archive_finish(&s->files, s->room);
+    const tac_error *failure = s->files.failure.status ? &s->files.failure : NULL;
+    if (failure && !s->failure.status) s->failure = *failure;
+    /* A lobby that is stopped between matches has no match to speak of. */
+    if (!s->reported_finish)
+        report_finish(&s->log, tac_room_sim(s->room), s->ending,
+                      s->files.started ? s->files.path : NULL, failure);
+    s->reported_finish = true;
+    computers_dismiss(&s->computers);
 }
 
 static void on_room_event(void *context, const tac_room_event *event)
 {
     server *s = context;
-    if (event->kind == TAC_ROOM_TURNED_AWAY && !may_report_refusal(s)) return;
-    report_event(s->json, event);
+    report_event(&s->log, event,
+                 event->kind == TAC_ROOM_DESYNC ? archive_keep_desync(&s->files, event) : NULL);
     switch (event->kind) {
-    case TAC_ROOM_JOINED:
-        snprintf(s->names[event->seat - 1], sizeof s->names[0], "%s", event->text);
-        s->players_present++;
+    case TAC_ROOM_LAUNCHED:
+        s->warned_of_losses = 0;
+        s->reported_finish = false;
+        archive_start(&s->files, &s->options.recording, s->room);
         break;
-    case TAC_ROOM_LEFT: note_leaving(s); break;
+    case TAC_ROOM_ROSTER: archive_keep_tokens(&s->files, event->bytes); break;
     case TAC_ROOM_STARTED:
-        start_match(s);
-        play_computer_seats(s);
-        /* To a room, a last tick of 0 means none. */
-        if (s->options.match.ticks_given && !s->options.match.ticks) tac_room_stop(s->room);
+        computers_play(&s->computers, s->room, s->roster.rules.computer_levels);
         break;
     case TAC_ROOM_STEPPING:
-        tac_recording_before_step(s->recording, event->commands, event->command_count);
+        tac_recording_before_step(s->files.recording, event->commands, event->command_count);
         break;
     case TAC_ROOM_STEPPED:
-        tac_recording_after_step(s->recording, event->hash);
-        tac_warn_of_losses(s->sim, &s->warned_of_losses);
-        play_computer_seats(s);
+        tac_recording_after_step(s->files.recording, event->hash);
+        tac_warn_of_losses(tac_room_sim(s->room), &s->warned_of_losses);
+        computers_play(&s->computers, s->room, s->roster.rules.computer_levels);
         break;
     case TAC_ROOM_ENDED:
+        /* At once, so that no client can delay a complete replay. */
         s->ending = event->ending;
-        close_recording(s);
+        archive_finish(&s->files, s->room);
         break;
+    case TAC_ROOM_FINISHED: finish_match(s); break;
     default: break;
     }
+}
+
+static tac_content *load_game(void *context, const tac_setup *setup, tac_error *error)
+{
+    return game_shelf_load(&((server *)context)->shelf, setup, error);
+}
+
+static void describe(void *context, tac_advert *advert)
+{
+    server *s = context;
+    const tac_lobby *lobby = tac_room_lobby(s->room);
+    TAC_LABEL_SET(advert->name, lobby->name);
+    TAC_LABEL_SET(advert->game, lobby->setup.game);
+    TAC_LABEL_SET(advert->scenario, lobby->setup.scenario);
+    advert->stage = lobby->stage;
+    advert->seats = lobby->seat_count;
+    advert->has_password = s->options.password.text || *s->roster.lock.key;
+    for (int32_t i = 0; i < lobby->seat_count; i++) advert->open_seats += lobby->seats[i].open;
+    for (int32_t i = 0; i < lobby->person_count; i++) {
+        advert->players += lobby->people[i].seat && !lobby->people[i].away;
+        advert->spectators += lobby->people[i].role == TAC_ROLE_SPECTATOR;
+    }
+}
+
+/* --- Resuming. */
+
+static bool read_tokens(server *s, tac_error *error)
+{
+    tac_buffer name = {0};
+    const char *path = tokens_path(s->options.resume, &name);
+    bool read = true;
+    if (tac_path_kind_of(path) == TAC_PATH_MISSING)
+        tac_warn(
+            "there is no %s, so the first to join gives out the seats, and the match's options "
+            "and password are only those given now",
+            path);
+    else
+        read = tac_file_read(path, MAX_TOKENS_BYTES, &s->tokens, error) &&
+               ((tac_record_read(&tac_roster_form, tac_buffer_bytes(&s->tokens), &s->roster) &&
+                 s->roster.seed == tac_replay_header(s->replay)->seed) ||
+                TAC_FAIL(error, TAC_ERROR_MALFORMED,
+                         "%s is damaged, or is another match's; move it away, and the first to "
+                         "join gives out the seats",
+                         path));
+    tac_buffer_free(&name);
+    return read;
+}
+
+static bool choose_computer_seats(const server *s, tac_room_desc *desc, tac_error *error)
+{
+    const server_options *o = &s->options;
+    int32_t seats = tac_replay_header(s->replay)->seats;
+    if (o->players == NOT_GIVEN && o->computer_seats == NOT_GIVEN) return true;
+    int32_t count = o->computer_seats == NOT_GIVEN ? seats - o->players : o->computer_seats;
+    desc->computer_seats = count ? count : TAC_NONE;
+    return (count >= 0 && count <= seats &&
+            (o->players == NOT_GIVEN || o->players + count == seats)) ||
+           TAC_FAIL(error, TAC_ERROR_USAGE, "--players and --ai must share the replay's %d seats",
+                    seats);
+}
+
+static bool open_resumed(server *s, tac_room_desc *desc, tac_error *error)
+{
+    const server_options *o = &s->options;
+    s->input = tac_input_file_open(o->resume, error);
+    if (!s->input) return false;
+    s->replay = tac_replay_open(tac_input_file_storage(s->input), error);
+    bool forks = o->at != NOT_GIVEN;
+    tac_frame frame;
+    if (!s->replay || !tac_replay_frame(s->replay, forks ? o->at : tac_replay_last_tick(s->replay),
+                                        &frame, error)) {
+        tac_error_prefix(error, "%s", o->resume);
+        return false;
+    }
+    if (frame.ended)
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "%s: the match is over at tick %d; --at takes it over from an earlier one",
+                        o->resume, frame.tick);
+    if (o->match.ticks_given && o->match.ticks < frame.tick)
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "--ticks %d is before tick %d, where the match resumes", o->match.ticks,
+                        frame.tick);
+    if (forks && o->recording.path && tac_same_file(o->recording.path, o->resume))
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "with --at, --record needs another file than %s",
+                        o->resume);
+    if (!forks && !read_tokens(s, error)) return false;
+    desc->resume = (tac_resumption){s->replay, tac_kit(), frame.tick, tac_buffer_bytes(&s->tokens)};
+    return choose_computer_seats(s, desc, error);
+}
+
+/* --- Opening. */
+
+/* The command line's word, or else the resumed match's, or else the default. */
+static void complete_desc(server *s, tac_room_desc *desc)
+{
+    server_options *o = &s->options;
+    tac_roster *roster = &s->roster;
+    if (!*roster->name) {
+        char machine[TAC_TEXT_SIZE];
+        tac_machine_name(machine, sizeof machine);
+        TAC_LABEL_SET(roster->name, machine);
+    }
+    server_options_apply(o, &roster->rules);
+    desc->rules = roster->rules;
+    desc->name = o->name ? o->name : roster->name;
+    desc->address = o->address ? o->address : *roster->address ? roster->address : NULL;
+    desc->port = (uint16_t)(o->port != NOT_GIVEN ? o->port
+                            : roster->port       ? roster->port
+                                                 : TAC_DEFAULT_PORT);
+    desc->password = o->password.text;
+    desc->standby_from = o->standby_from;
+    desc->games = s->shelf.names;
+    desc->has_seed = o->match.seed_given;
+    desc->seed = o->match.seed;
+    desc->portable = o->match.simd == TAC_SIMD_OFF;
+    desc->host = tac_match_host(&o->match);
 }
 
 static bool open_server(server *s, tac_error *error)
 {
     const server_options *o = &s->options;
-    s->content = tac_game_open(o->game, &o->match, NULL, NULL, error);
-    if (!s->content) return false;
-    s->sim = tac_sim_create(&(tac_sim_desc){.content = s->content,
-                                            .seed = o->match.seed,
-                                            .seats = o->room.players + o->computer_seats,
-                                            .portable = o->match.simd == TAC_SIMD_OFF,
-                                            .host = tac_match_host(&s->options.match)},
-                            error);
-    if (!s->sim) return false;
+    tac_setup setup;
+    tac_room_desc desc = {
+        .setup = &setup, .load = load_game, .notify = on_room_event, .context = s};
+    if (o->resume && !open_resumed(s, &desc, error)) return false;
+    game_shelf_fill(&s->shelf, o, s->replay);
+    if (!o->resume) desc.computer_seats = tac_max(o->computer_seats, 0);
+    if (!o->resume && !game_shelf_first_setup(&s->shelf, o, &setup, error)) return false;
+    complete_desc(s, &desc);
 
     /* The port is claimed first, so that one in use cannot cost a file that --overwrite names.
      * Nobody is answered until the recording is open too. */
-    s->udp = tac_udp_listen(o->address, (uint16_t)o->port, error);
+    s->udp = tac_udp_listen(desc.address, desc.port, error);
     if (!s->udp) return false;
-    tac_stop_signals_hold();
-    if (!tac_recording_open(&s->recording, &o->recording, tac_content_schema(s->content)->game,
-                            true, error))
-        return false;
-    const char *path = tac_recording_path(s->recording);
-    s->replay_path = path ? tac_duplicate(path) : NULL;
-
-    tac_room_desc desc = o->room;
-    desc.sim = s->sim;
+    desc.port = tac_udp_port(s->udp);
     desc.transport = tac_udp_transport(s->udp);
-    desc.notify = on_room_event;
-    desc.context = s;
     s->room = tac_room_create(&desc, error);
-    return s->room;
+    if (!s->room) return false;
+    const tac_content *content = tac_sim_content(tac_room_sim(s->room));
+    int32_t levels[TAC_MAX_SEATS];
+    if (!tac_levels_parse(content, o->levels, levels, error) ||
+        !archive_open(&s->files, &o->recording, tac_content_schema(content)->game, o->resume,
+                      o->at == NOT_GIVEN ? s->replay : NULL, error))
+        return false;
+
+    tac_error deaf;
+    if (!o->hidden) tac_udp_advertise(s->udp, describe, s);
+    if (!o->hidden && !tac_udp_hear_broadcasts(s->udp, &deaf))
+        tac_warn("%s. Players can still join by address", deaf.message);
+    report_listening(&s->log, s->room, desc.address, desc.port, s->files.path);
+    return true;
 }
 
 /* The first stop signal ends the match. A second does not wait for the clients to hear of it. */
@@ -159,32 +243,39 @@ static void serve(server *s)
         signals += tac_stop_signal_taken();
         if (signals) tac_room_stop(s->room);
         wake_ns = tac_room_update(s->room, now_ns);
+        tac_recording_tend(s->files.recording);
     }
+    finish_match(s);
 }
 
 static int run(server *s)
 {
+    server_options *o = &s->options;
     tac_error error;
-    if (!open_server(s, &error)) return tac_report_failure(s->json, &error);
-    report_listening(s->json, &s->options, tac_udp_port(s->udp), s->replay_path);
+    tac_stop_signals_hold();
+    if (o->standby_for) {
+        if (!stand_by(o, s->log.json, &s->copy, &error))
+            return tac_report_failure(s->log.json, &error);
+        if (!s->copy) return TAC_EXIT_SUCCESS;
+        o->resume = o->recording.path = s->copy;
+        o->timeout_seconds = NOT_GIVEN; /* it was for the server that is lost */
+    }
+    if (!open_server(s, &error)) return tac_report_failure(s->log.json, &error);
     serve(s);
-    const tac_error *failure = s->recording_error.status ? &s->recording_error : NULL;
-    report_finish(s->json, s->sim, tac_ending_name(s->ending), s->started ? s->replay_path : NULL,
-                  failure);
-    return failure ? tac_report_failure(false, failure) : TAC_EXIT_SUCCESS;
+    return s->failure.status ? tac_report_failure(false, &s->failure) : TAC_EXIT_SUCCESS;
 }
 
 static void free_server(server *s)
 {
-    close_recording(s);
+    archive_close(&s->files);
     tac_room_destroy(s->room);
     tac_udp_destroy(s->udp);
-    for (int32_t i = 0; i < TAC_MAX_SEATS; i++) tac_player_destroy(s->computers[i]);
-    tac_commands_free(&s->commands);
-    free(s->replay_path);
-    if (s->sim) tac_sim_destroy(s->sim);
-    if (s->content) tac_content_destroy(s->content);
-    tac_match_options_free(&s->options.match);
+    tac_replay_close(s->replay);
+    tac_input_file_close(s->input);
+    tac_buffer_free(&s->tokens);
+    server_options_free(&s->options);
+    free(s->copy);
+    free(s);
 }
 
 int main(int argc, char **argv)
@@ -194,10 +285,10 @@ int main(int argc, char **argv)
         return tac_finish_output(TAC_EXIT_SUCCESS);
     }
     tac_arguments arguments = {.words = argv + 1, .count = argc - 1};
-    server s = {0};
-    bool parsed = server_options_parse(&s.options, &arguments);
-    s.json = arguments.json;
-    int status = parsed ? run(&s) : arguments.status;
-    free_server(&s);
+    server *s = TAC_NEW(server);
+    bool parsed = server_options_parse(&s->options, &arguments);
+    s->log.json = arguments.json;
+    int status = parsed ? run(s) : arguments.status;
+    free_server(s);
     return tac_finish_output(status);
 }

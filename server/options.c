@@ -3,59 +3,116 @@
 
 #include "base/fixed.h"
 #include "cli/output.h"
-#include "host/clock.h"
-#include "net/link.h"
-#include <tactus/udp.h>
+#include "net/message.h"
 
-static bool read_speed(const char *text, tac_room_desc *room, tac_error *error)
+enum { LONGEST_SECONDS = 86400 };
+
+static bool read_speed(const char *text, tac_house_rules *rules)
 {
-    room->unclocked = !strcmp(text, "max");
-    return room->unclocked ||
-           (tac_fixed_parse(text, strlen(text), &room->speed) && room->speed > 0) ||
-           TAC_FAIL(error, TAC_ERROR_USAGE,
-                    "--speed takes max, or a number above 0 and below 32768, not '%s'", text);
+    rules->unclocked = !strcmp(text, "max");
+    return rules->unclocked ||
+           (tac_fixed_parse(text, strlen(text), &rules->speed) && rules->speed > 0);
 }
 
-static bool check_together(const server_options *o, tac_error *error)
+/* For a rule in which 0 would mean its default. */
+static void set_count(int32_t *rule, int32_t given)
 {
-    if (o->room.delay_ticks && o->room.pace != TAC_PACE_STRICT)
+    if (given != NOT_GIVEN) *rule = given ? given : TAC_NONE;
+}
+
+/* For an option of two words, of which the second sets the rule. */
+static void set_switch(bool *rule, int32_t given)
+{
+    if (given != NOT_GIVEN) *rule = given;
+}
+
+void server_options_apply(const server_options *o, tac_house_rules *rules)
+{
+    if (o->pace != NOT_GIVEN) rules->pace = o->pace;
+    if (o->speed) read_speed(o->speed, rules);
+    if (o->levels) TAC_LABEL_SET(rules->computer_levels, o->levels);
+    if (o->timeout_seconds != NOT_GIVEN) rules->timeout_ms = 1000 * o->timeout_seconds;
+    if (o->match.ticks_given) rules->last_tick = o->match.ticks;
+    rules->has_last_tick |= o->match.ticks_given;
+    set_count(&rules->delay_ticks, o->delay_ticks);
+    set_count(&rules->reserve_seconds, o->reserve_seconds);
+    set_count(&rules->pauses, o->pauses);
+    set_count(&rules->pause_seconds, o->pause_seconds);
+    set_count(&rules->spectator_delay_seconds, o->spectator_delay_seconds);
+    set_switch(&rules->no_late_join, o->late_join);
+    set_switch(&rules->ends_when_empty, o->when_empty);
+    set_switch(&rules->returns_to_lobby, o->after_match);
+    rules->stand_in |= o->stand_in;
+    rules->fog_lockstep |= o->fog_lockstep;
+}
+
+static bool check_source(const server_options *o, tac_error *error)
+{
+    const tac_match_options *m = &o->match;
+    if (!!o->game + !!o->resume + !!o->standby_for != 1)
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "expected one of GAME, --resume FILE and --standby HOST:PORT");
+    if (!o->game && (m->scenario || m->params.count || m->seed_given))
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "%s takes the game, scenario, parameters and seed from the match",
+                        o->resume ? "--resume" : "--standby");
+    if (o->standby_for && o->recording.tracks != TAC_TRACKS_ALL)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "a standby keeps the tracks that its server does");
+    return o->at == NOT_GIVEN || o->resume ||
+           TAC_FAIL(error, TAC_ERROR_USAGE, "--at goes with --resume");
+}
+
+static bool check_together(server_options *o, tac_error *error)
+{
+    if (!check_source(o, error) || !tac_password_options_read(&o->password, error)) return false;
+    if (o->speed && !read_speed(o->speed, &(tac_house_rules){0}))
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "--speed takes max, or a number above 0 and below 32768, not '%s'",
+                        o->speed);
+    if (o->delay_ticks != NOT_GIVEN && o->pace != TAC_PACE_STRICT)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "--delay applies only with --pace strict");
-    return o->room.players + o->computer_seats <= TAC_MAX_SEATS ||
+    if (o->offers.count >= TAC_LOBBY_GAMES / 2)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "--offer takes at most %d games",
+                        TAC_LOBBY_GAMES / 2 - 1);
+    if (o->game && o->players == NOT_GIVEN) o->players = 1;
+    int32_t seats = tac_max(o->players, 0) + tac_max(o->computer_seats, 0);
+    return seats <= TAC_MAX_SEATS ||
            TAC_FAIL(error, TAC_ERROR_USAGE, "--players and --ai make %d seats; the limit is %d",
-                    o->room.players + o->computer_seats, TAC_MAX_SEATS);
+                    seats, TAC_MAX_SEATS);
 }
 
-bool server_options_parse(server_options *o, tac_arguments *arguments)
+static bool parse_with_rules(server_options *o, const tac_option *rules, tac_arguments *arguments)
 {
-    *o = (server_options){.port = TAC_DEFAULT_PORT, .room.players = 1};
-    tac_match_options_init(&o->match);
-    tac_recording_options_init(&o->recording);
-    const char *speed = "1";
-    int32_t pace = TAC_PACE_DEADLINE;
-    int32_t timeout_seconds = 0;
     const tac_option table[] = {
-        {"--players", "N", "Seats for clients (default: 1). The match starts when they are filled.",
-         .number = &o->room.players, .high = TAC_MAX_SEATS},
+        {"--players", "N",
+         "Seats for clients (default: 1). The match starts when they are filled and ready.",
+         .number = &o->players, .high = TAC_MAX_SEATS},
         {"--ai", "N", "Computer seats, after the clients' (default: 0).",
          .number = &o->computer_seats, .high = TAC_MAX_SEATS},
+        {"--ai-level", "LEVEL", TAC_LEVELS_HELP, .text = &o->levels},
+        {"--name", "S", "What the server is listed as (default: this machine's name).",
+         .text = &o->name},
         {"--bind", "ADDR", "The IPv4 address to listen on (default: all of this machine's).",
          .text = &o->address},
         {"--port", "P", "The UDP port (default: 8228). 0 picks a free one.", .number = &o->port,
          .high = UINT16_MAX},
-        {"--pace", "deadline|strict",
-         "At deadline (the default) a tick never waits. At strict it waits for every player's "
-         "turn.",
-         .choice = &pace},
-        {"--delay", "TICKS", "At strict pace, from a turn to the tick that runs it (default: 2).",
-         .number = &o->room.delay_ticks, .low = 1, .high = TAC_MAX_DELAY_TICKS},
-        {"--speed", "X|max",
-         "Times the game's tick rate (default: 1). max drops the clock, and stays within 32 ticks "
-         "of the slowest player.",
-         .text = &speed},
-        {"--timeout", "SECONDS", "Drop a client that is silent or in the way (default: 10).",
-         .number = &timeout_seconds, .low = 1, .high = 3600},
-        {"--when-empty", "continue|end", "When every player has left (default: continue).",
-         .choice = &o->when_empty},
+        {"--hidden", .help = "Do not answer 'tactus discover'.", .flag = &o->hidden},
+        {"", .table = o->password.table},
+        {"--offer", "GAME",
+         "One more game that the lobby's host may choose, besides the shipped ones. May be "
+         "repeated.",
+         .repeated = &o->offers},
+        {"--resume", "FILE", "Carry on the match in this replay, with the options that it had.",
+         .text = &o->resume},
+        {"--at", "TICK", "With --resume: begin a new match from this tick, for whoever joins.",
+         .number = &o->at, .high = TAC_MAX_TICK},
+        {"--standby", "HOST:PORT",
+         "Keep a live copy of that server's match, and carry it on if that server is lost.",
+         .text = &o->standby_for},
+        {"--admit-standby", "ADDR",
+         "Admit a standby from this IPv4 address, without asking the lobby's host.",
+         .text = &o->standby_from},
+        {"", .table = rules},
         {"", .table = o->match.content_table},
         {"", .table = o->match.match_table},
         {"", .table = o->recording.table},
@@ -64,23 +121,77 @@ bool server_options_parse(server_options *o, tac_arguments *arguments)
     };
     tac_usage usage = {
         "tactus-server",
-        "GAME",
+        "[GAME]",
+        0,
         1,
-        1,
-        "Hosts one match and records it. GAME is a shipped game, a folder that holds game.xml, or "
+        "Hosts a match and records it. GAME is a shipped game, a folder that holds game.xml, or "
         "an XML file. With no --seed it picks a fresh one. Ctrl-C ends the match cleanly.",
-        "  tactus-server zombies --players 2\n"
-        "  tactus-server zombies --players 1 --ai 3 --ticks 1200 --speed max\n",
+        "  tactus-server skirmish --players 2 --ai 2 --stand-in\n"
+        "  tactus-server zombies --players 1 --ai 3 --ticks 1200 --speed max\n"
+        "  tactus-server --resume skirmish-1.tacreplay\n",
         table};
-    if (!tac_options_parse(&usage, arguments)) return false;
+    return tac_options_parse(&usage, arguments);
+}
 
-    o->game = arguments->words[0];
-    o->room.pace = (tac_pace)pace;
-    o->room.last_tick = o->match.ticks;
-    o->room.timeout_ms = 1000 * timeout_seconds;
-    if (!o->match.seed_given) o->match.seed = tac_fresh_seed();
+bool server_options_parse(server_options *o, tac_arguments *arguments)
+{
+    *o = (server_options){0};
+    tac_match_options_init(&o->match);
+    tac_recording_options_init(&o->recording);
+    tac_password_options_init(&o->password);
+    const tac_option rules[] = {
+        {"--pace", "deadline|strict",
+         "At deadline (the default) a tick never waits. At strict it waits for every player's "
+         "turn.",
+         .choice = &o->pace},
+        {"--delay", "TICKS",
+         "At strict pace, from a turn to the tick that runs it (default: it follows the round "
+         "trips).",
+         .number = &o->delay_ticks, .low = 1, .high = TAC_MAX_DELAY_TICKS},
+        {"--speed", "X|max",
+         "Times the game's tick rate (default: 1). max drops the clock, and stays within 32 ticks "
+         "of the slowest player.",
+         .text = &o->speed},
+        {"--timeout", "SECONDS", "Drop a client that is silent or in the way (default: 10).",
+         .number = &o->timeout_seconds, .low = 1, .high = 3600},
+        {"--reserve", "SECONDS",
+         "Keep a lost player's seat from others for this long (default: 300).",
+         .number = &o->reserve_seconds, .high = LONGEST_SECONDS},
+        {"--stand-in", .help = "Have the computer hold each seat that has no player.",
+         .flag = &o->stand_in},
+        {"--late-join", "on|off", "Let newcomers take open seats during the match (default: on).",
+         .choice = &o->late_join},
+        {"--pauses", "N", "How often each seat may pause (default: 3).", .number = &o->pauses,
+         .high = 1000},
+        {"--pause-limit", "SECONDS", "The longest pause (default: 120).",
+         .number = &o->pause_seconds, .low = 1, .high = LONGEST_SECONDS},
+        {"--spectator-delay", "SECONDS",
+         "How far behind spectators are, in game time (default: 120 under fog, and otherwise 0).",
+         .number = &o->spectator_delay_seconds, .high = 3600},
+        {"--fog-lockstep",
+         .help = "Admit lockstep clients to a fogged match, though they see through it.",
+         .flag = &o->fog_lockstep},
+        {"--when-empty", "continue|end", "When everyone has left (default: continue).",
+         .choice = &o->when_empty},
+        {"--after-match", "exit|lobby", "What follows the match (default: exit).",
+         .choice = &o->after_match},
+        {0},
+    };
+    o->players = o->computer_seats = o->port = o->at = NOT_GIVEN;
+    for (const tac_option *rule = rules; rule->name; rule++)
+        if (rule->number || rule->choice) *(rule->number ? rule->number : rule->choice) = NOT_GIVEN;
+    if (!parse_with_rules(o, rules, arguments)) return false;
+
+    o->game = arguments->count ? arguments->words[0] : NULL;
     tac_error error;
-    if (read_speed(speed, &o->room, &error) && check_together(o, &error)) return true;
+    if (check_together(o, &error)) return true;
     arguments->status = tac_report_failure(arguments->json, &error);
     return false;
+}
+
+void server_options_free(server_options *options)
+{
+    tac_match_options_free(&options->match);
+    tac_password_options_free(&options->password);
+    free(options->offers.items);
 }

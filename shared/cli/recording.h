@@ -3,7 +3,7 @@
 #define TAC_CLI_RECORDING_H
 
 #include "cli/options.h"
-#include <tactus/sim.h>
+#include <tactus/replay.h>
 
 enum { TAC_TRACKS_ALL, TAC_TRACKS_COMMANDS, TAC_TRACKS_NONE };
 
@@ -25,8 +25,18 @@ typedef struct tac_recording tac_recording;
  * function below accepts. */
 bool tac_recording_open(tac_recording **recording, const tac_recording_options *options,
                         const char *game, bool live, tac_error *error);
+/* The same for a live match that goes on from the last tick of `replay`, which is the file at
+ * `path`. One that was cut short is carried on in place, unless the options name another file.
+ * Otherwise the new file starts as a copy. The replay must stay open until the recording is
+ * started. */
+bool tac_recording_reopen(tac_recording **recording, const tac_recording_options *options,
+                          const char *path, tac_replay *replay, tac_error *error);
 /* NULL if nothing is recorded. */
 const char *tac_recording_path(const tac_recording *recording);
+/* How much of the file is good to read. */
+uint64_t tac_recording_size(tac_recording *recording);
+/* For one that is a copy of another's bytes, and is never started. It must not be NULL. */
+tac_sink tac_recording_sink(tac_recording *recording);
 
 /* Once, before the first step. One name for each seat, from seat 1. */
 void tac_recording_start(tac_recording *recording, tac_sim *sim, const char *const *seat_names);
@@ -35,6 +45,8 @@ void tac_recording_start(tac_recording *recording, tac_sim *sim, const char *con
 void tac_recording_before_step(tac_recording *recording, const tac_command *commands,
                                int32_t count);
 void tac_recording_after_step(tac_recording *recording, uint64_t hash);
+/* Between steps, at least every half second: a live one writes what it is holding back. */
+void tac_recording_tend(tac_recording *recording);
 /* Whether it has given up, so that going on would record nothing. */
 bool tac_recording_failed(const tac_recording *recording);
 

@@ -28,3 +28,10 @@ uint64_t tac_fresh_seed(void)
 {
     return tac_mix64(tac_mix64((uint64_t)read_clock(CLOCK_REALTIME)) + (uint64_t)getpid()) >> 32;
 }
+
+void tac_machine_name(char *out, size_t size)
+{
+    out[0] = '\0';
+    gethostname(out, size);
+    out[size - 1] = '\0';
+}

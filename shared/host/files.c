@@ -1,12 +1,15 @@
-/* Reading files. */
+/* Whole files. */
 #include "host/files.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/limits.h"
+#include "host/disk.h"
 
 enum { READ_BYTES = 64 << 10 };
 
@@ -48,3 +51,18 @@ static bool read_from_folder(void *context, const char *name, tac_bytes *bytes, 
 }
 
 tac_files tac_folder_files(tac_folder *folder) { return (tac_files){folder, read_from_folder}; }
+
+bool tac_file_write_private(const char *path, tac_bytes bytes, tac_error *error)
+{
+    tac_buffer draft = {0};
+    tac_buffer_print(&draft, "%s.XXXXXX", path);
+    char *name = (char *)tac_buffer_text(&draft);
+    int descriptor = mkstemp(name);
+    bool written = descriptor >= 0 && tac_descriptor_write(descriptor, bytes) == bytes.size &&
+                   rename(name, path) == 0;
+    if (!written) tac_fail_to_write(error, path, errno);
+    if (!written && descriptor >= 0) unlink(name);
+    if (descriptor >= 0) close(descriptor);
+    tac_buffer_free(&draft);
+    return written;
+}

@@ -1,4 +1,4 @@
-/* Reading whole files, and a folder as the source of a game's files. */
+/* Whole files, and a folder as the source of a game's files. */
 #ifndef TAC_HOST_FILES_H
 #define TAC_HOST_FILES_H
 
@@ -10,6 +10,9 @@ tac_path_kind tac_path_kind_of(const char *path);
 
 /* Replaces the buffer's contents. Messages name the path. */
 bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error *error);
+
+/* Replaces the file, whole or not at all, with one that only its owner may read. */
+bool tac_file_write_private(const char *path, tac_bytes bytes, tac_error *error);
 
 /* Set `path`, which is "" or ends in '/'. Release with tac_buffer_free(&folder.contents). */
 typedef struct tac_folder {

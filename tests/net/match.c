@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "cli/match.h"
+#include "replay/recorder.h"
 #include <tactus/kit.h>
 
 enum { LONGEST_MS = 600000 };
@@ -10,7 +12,8 @@ enum { LONGEST_MS = 600000 };
 tac_content *load_ledger(void)
 {
     return load_xml(
-        "<game name='ledger' tick-rate='20'><components>"
+        "<game name='ledger' tick-rate='20' seat-type='chair'><components>"
+        "<component name='Fate'><field name='defeated' type='bool'/></component>"
         "<component name='Purse'>"
         "  <field name='gold' type='int'/>"
         "  <field name='secret' type='int' send='owner'/>"
@@ -24,6 +27,7 @@ tac_content *load_ledger(void)
         "  <set field='age' to='Life.age + 1'/><push field='trail' value='tick'/>"
         "  <remove entity='self' when='Life.age > 30'/>"
         "</component></components><types>"
+        "<type name='chair'><component class='Fate'/></type>"
         "<type name='keeper'><component class='Purse'/></type>"
         "<type name='mayfly'><component class='Life'/></type></types><commands>"
         "<command name='mix' bot-weight='3'><units has='Purse' max='16384'/>"
@@ -37,16 +41,69 @@ tac_content *load_ledger(void)
         "  <erase field='Purse.notes' index='0'/></command>"
         "<command name='hatch' bot-weight='3'><units has='Purse' max='1'/>"
         "  <spawn type='mayfly'/></command>"
+        "<command name='resign' bot-weight='0'><set field='Fate.defeated' to='true'/></command>"
         "<command name='win' bot-weight='0'><units has='Purse' max='1'/>"
         "  <end winner='owner'/></command></commands>"
         "<scenario name='main'><spawn type='keeper' per-seat='true'/></scenario></game>");
 }
 
+static uint64_t buffer_size(void *bytes) { return ((tac_buffer *)bytes)->size; }
+
+static bool buffer_read(void *bytes, uint64_t offset, void *out, size_t size, tac_error *error)
+{
+    (void)error;
+    memcpy(out, ((tac_buffer *)bytes)->data + offset, size);
+    return true;
+}
+
+static bool buffer_write(void *bytes, tac_bytes more, tac_error *error)
+{
+    (void)error;
+    tac_buffer_append(bytes, more.data, more.size);
+    return true;
+}
+
+tac_storage storage_of(tac_buffer *bytes) { return (tac_storage){bytes, buffer_size, buffer_read}; }
+tac_sink sink_of(tac_buffer *bytes) { return (tac_sink){bytes, buffer_write}; }
+
+static void record(match *m, const tac_room_event *event)
+{
+    if (event->kind == TAC_ROOM_LAUNCHED && !m->recorder) {
+        const char *names[TAC_MAX_SEATS];
+        for (int32_t i = 0; i < TAC_MAX_SEATS; i++)
+            names[i] = tac_room_lobby(m->room)->seats[i].name;
+        m->replay.size = 0;
+        m->recorder = tac_recorder_create(&(tac_recorder_desc){sink_of(&m->replay), m->sim, names});
+    }
+    if (!m->recorder) return;
+    if (event->kind == TAC_ROOM_STEPPING)
+        tac_recorder_before_step(m->recorder, event->commands, event->command_count);
+    if (event->kind == TAC_ROOM_STEPPED) tac_recorder_after_step(m->recorder, event->hash);
+    if (event->kind == TAC_ROOM_ENDED) {
+        cr_assert(tac_recorder_finish(m->recorder, NULL));
+        m->recorder = NULL;
+    }
+    tac_room_offer_replay(m->room, storage_of(&m->replay), !m->recorder);
+}
+
+static void look_at_room(match *m)
+{
+    m->sim = tac_room_sim(m->room);
+    m->world = tac_sim_world(m->sim);
+}
+
 static void note_event(void *context, const tac_room_event *event)
 {
     match *m = context;
+    look_at_room(m);
     m->counts[event->kind]++;
+    if (m->terms.recorded) record(m, event);
     if (event->text) snprintf(m->text, sizeof m->text, "%s", event->text);
+    if (event->kind == TAC_ROOM_ROSTER || event->kind == TAC_ROOM_DESYNC) {
+        tac_buffer *kept = event->kind == TAC_ROOM_ROSTER ? &m->roster : &m->evidence;
+        kept->size = 0;
+        tac_buffer_append(kept, event->bytes.data, event->bytes.size);
+    }
     if (event->kind == TAC_ROOM_ENDED) m->ending = event->ending;
     if (event->kind == TAC_ROOM_DESYNC)
         m->differences[event->seat] =
@@ -58,19 +115,72 @@ static void note_event(void *context, const tac_room_event *event)
     }
 }
 
-match *match_create(tac_content *content, tac_room_desc desc, int32_t more_seats)
+static tac_content *load_for_room(void *context, const tac_setup *setup, tac_error *error)
+{
+    const tac_bundle *bundle = tac_content_bundle(((match *)context)->original);
+    tac_param params[TAC_LOBBY_PARAMS];
+    for (int32_t i = 0; i < setup->param_count; i++)
+        params[i] = (tac_param){setup->params[i].name, setup->params[i].value};
+    tac_content_desc desc = {
+        tac_bundle_files(bundle), bundle->files.items[0].name,
+        .natives = tac_kit(),     .scenario = *setup->scenario ? setup->scenario : NULL,
+        .params = params,         .param_count = setup->param_count};
+    return strcmp(setup->game, "own") ? tac_game_load(setup->game, desc, error)
+                                      : tac_content_load(&desc, error);
+}
+
+static void open_room(match *m, tac_resumption resume)
+{
+    const tac_bundle *bundle = tac_content_bundle(m->original);
+    tac_setup setup = {"own", .seats = m->terms.players + m->terms.computers,
+                       .param_count = bundle->params.count};
+    TAC_LABEL_SET(setup.scenario, bundle->scenario);
+    for (int32_t i = 0; i < bundle->params.count; i++) {
+        TAC_LABEL_SET(setup.params[i].name, bundle->params.items[i].name);
+        TAC_LABEL_SET(setup.params[i].value, bundle->params.items[i].value);
+    }
+    tac_error error;
+    m->room = tac_room_create(
+        &(tac_room_desc){wire_listen(m->network), "den", resume.replay ? NULL : m->terms.password,
+                         .standby_from = m->terms.standby_from, .rules = m->terms.rules,
+                         .setup = &setup, .computer_seats = m->terms.computers,
+                         .games = (const char *[]){"zombies", NULL}, .load = load_for_room,
+                         .has_seed = true, .seed = 7, .resume = resume, .notify = note_event,
+                         .context = m},
+        &error);
+    cr_assert(m->room, "%s", error.message);
+    look_at_room(m);
+}
+
+match *match_create(tac_content *content, terms agreed)
 {
     match *m = TAC_NEW(match);
     m->network = wire_create(&m->now_ns);
-    m->sim = desc.sim = start_sim(content, 7, desc.players + more_seats);
-    m->world = tac_sim_world(m->sim);
-    desc.transport = wire_listen(m->network);
-    desc.notify = note_event;
-    desc.context = m;
-    tac_error error;
-    m->room = tac_room_create(&desc, &error);
-    cr_assert(m->room, "%s", error.message);
+    m->terms = agreed;
+    m->original = content;
+    open_room(m, (tac_resumption){0});
     return m;
+}
+
+void match_crash_and_resume(match *m, bool with_roster, int32_t tick)
+{
+    size_t written = m->replay.size;
+    tac_recorder_finish(m->recorder, NULL);
+    m->recorder = NULL;
+    m->replay.size = written;
+    wire_listen(m->network);
+    tac_room_destroy(m->room);
+    tac_replay *replay = tac_replay_open(storage_of(&m->replay), NULL);
+    cr_assert(replay);
+    tac_resumption resume = {replay, tac_kit(), with_roster ? tac_replay_last_tick(replay) : tick};
+    if (with_roster) resume.roster = tac_buffer_bytes(&m->roster);
+    open_room(m, resume);
+    while (m->ran.count && m->ran.items[m->ran.count - 1].tick > resume.tick) m->ran.count--;
+    tac_finale ending;
+    cr_assert(tac_replay_finale(replay, &ending, NULL));
+    if (with_roster)
+        m->recorder = tac_recorder_resume(replay, ending.totals, m->sim, sink_of(&m->replay));
+    tac_replay_close(replay);
 }
 
 void match_leave(client *c)
@@ -83,6 +193,7 @@ void match_leave(client *c)
 
 void match_destroy(match *m)
 {
+    if (m->recorder) tac_recorder_finish(m->recorder, NULL);
     tac_room_destroy(m->room);
     for (int32_t i = 0; i < m->clients.count; i++) {
         match_leave(m->clients.items[i]);
@@ -93,8 +204,11 @@ void match_destroy(match *m)
         free(m->strangers.items[i]);
     }
     wire_destroy(m->network);
-    end_sim(m->sim);
-    tac_message_reader_free(&m->reader);
+    tac_content_destroy(m->original);
+    tac_buffer_free(&m->evidence);
+    tac_buffer_free(&m->replay);
+    tac_buffer_free(&m->roster);
+    tac_record_reader_free(&m->reader);
     tac_commands_free(&m->commands);
     free(m->clients.items);
     free(m->strangers.items);
@@ -112,7 +226,7 @@ client *match_join_with(match *m, tac_seat_desc desc, wire_quality quality, int3
     cr_assert(c->seat, "%s", error.message);
     if (fault_tick >= 0) tac_seat_set_tamperer(c->seat, tac_fault_plant, &c->fault);
     TAC_APPEND(m->clients, c);
-    match_run_ms(m, 2 * quality.latency_ms + 2);
+    match_run_ms(m, 4 * quality.latency_ms + 6);
     return c;
 }
 
@@ -120,6 +234,36 @@ client *match_join(match *m, tac_sync sync)
 {
     return match_join_with(m, (tac_seat_desc){.sync = sync, .natives = tac_kit()},
                            (wire_quality){0}, -1);
+}
+
+client *match_visit(match *m, const char *name, tac_role role)
+{
+    tac_seat_desc desc = {.name = name,
+                          .role = role,
+                          .wants_content = true,
+                          .manual_ready = true,
+                          .stays = true,
+                          .natives = tac_kit()};
+    client *c = match_join_with(m, desc, (wire_quality){0}, -1);
+    c->plays = false;
+    return c;
+}
+
+const char *ask(match *m, client *c, tac_request request)
+{
+    tac_error error;
+    int32_t denials = c->counts[TAC_SEAT_DENIED];
+    cr_assert(tac_seat_request(c->seat, &request, &error), "%s", error.message);
+    match_run_ms(m, 60);
+    return c->counts[TAC_SEAT_DENIED] > denials ? c->latest[TAC_SEAT_DENIED].text : NULL;
+}
+
+int32_t person_of(const client *c) { return tac_seat_status_of(c->seat).person; }
+int32_t seat_of(const client *c) { return tac_seat_status_of(c->seat).seat; }
+
+bool is_present(const match *m, int32_t seat)
+{
+    return tac_list_get(m->world, TAC_WORLD_ID, TAC_MATCH_PRESENT, seat - 1);
 }
 
 static void play(match *m, client *c)
@@ -141,7 +285,13 @@ static void poll_client(match *m, client *c)
            tac_seat_poll(c->seat, m->now_ns, &event)) {
         c->counts[event.kind]++;
         c->latest[event.kind] = event;
-        if (c->plays && (event.kind == TAC_SEAT_TICK || event.kind == TAC_SEAT_STARTED)) play(m, c);
+        if (event.kind == TAC_SEAT_JOINED || event.kind == TAC_SEAT_CONTENT) {
+            tac_player_destroy(c->player);
+            c->player = NULL;
+        }
+        if (c->plays && seat_of(c) &&
+            (event.kind == TAC_SEAT_TICK || event.kind == TAC_SEAT_STARTED))
+            play(m, c);
         if (event.kind != TAC_SEAT_TICK) continue;
         c->busy_until_ns = m->now_ns + TAC_MILLISECONDS(c->ms_per_tick);
         if (c->on_tick) c->on_tick(m, c);
@@ -161,6 +311,10 @@ static void poll_stranger(match *m, stranger *s)
             cr_assert_fail("the room sent a malformed message");
         s->counts[message.type]++;
         s->latest[message.type] = message;
+        if (s->loads &&
+            (message.type == TAC_MESSAGE_KEYFRAME || message.type == TAC_MESSAGE_ORIGIN))
+            stranger_send(
+                s, &(tac_message){TAC_MESSAGE_LOADED, .round = s->latest[TAC_MESSAGE_MATCH].round});
         if (message.reason.size)
             snprintf(s->reason, sizeof s->reason, "%.*s", (int)message.reason.size,
                      (const char *)message.reason.data);
@@ -174,6 +328,7 @@ void match_run_ms(match *m, int32_t duration_ms)
         for (int32_t i = 0; i < m->clients.count; i++) poll_client(m, m->clients.items[i]);
         for (int32_t i = 0; i < m->strangers.count; i++) poll_stranger(m, m->strangers.items[i]);
         tac_room_update(m->room, m->now_ns);
+        look_at_room(m);
     }
 }
 
@@ -196,7 +351,9 @@ void assert_agrees(match *m, const client *c, tac_sync sync)
     cr_assert_eq(c->latest[TAC_SEAT_FINISHED].tick, m->world->tick);
     tac_seat_status status = tac_seat_status_of(c->seat);
     tac_sight sight = sync == TAC_SYNC_LOCKSTEP ? TAC_SIGHT_ALL
-                                                : tac_sight_of_seat(m->world->schema, status.seat);
+                      : !status.seat && m->room->bout.gallery.delay_ticks
+                          ? TAC_SIGHT_SPECTATOR
+                          : tac_sight_of_seat(m->world->schema, status.seat);
     tac_hasher hasher = {0};
     cr_assert_eq(status.hash, tac_world_hash(m->world, sight, &hasher));
     tac_hasher_free(&hasher);
@@ -224,7 +381,10 @@ stranger *stranger_connect(match *m)
     stranger *s = TAC_NEW(stranger);
     s->transport = wire_connect(m->network, &s->quality);
     /* Its watch never moves, so it sends no heartbeats. */
-    s->link = (tac_link){&s->transport, 0, &m->watch, {SIZE_MAX, SIZE_MAX}};
+    s->link = (tac_link){&s->transport,
+                         s->transport.open(s->transport.context, NULL),
+                         &m->watch,
+                         {SIZE_MAX, SIZE_MAX}};
     TAC_APPEND(m->strangers, s);
     return s;
 }
@@ -233,20 +393,21 @@ stranger *stranger_join(match *m, tac_sync sync)
 {
     stranger *s = stranger_connect(m);
     stranger_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, (int32_t)sync});
-    stranger_send(s, &(tac_message){TAC_MESSAGE_READY});
-    match_run_ms(m, 2);
+    stranger_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
+    s->loads = true;
+    match_run_ms(m, 6);
     return s;
 }
 
 void stranger_send(stranger *s, const tac_message *message)
 {
     tac_link_send(&s->link, message);
-    tac_link_pump(&s->link);
+    tac_link_pump(&s->link, 0);
 }
 
 void stranger_send_packet(stranger *s, tac_channel channel, const void *packet, size_t size)
 {
-    s->transport.send(s->transport.context, 0, channel, (tac_bytes){packet, size});
+    s->transport.send(s->transport.context, s->link.connection, channel, (tac_bytes){packet, size});
 }
 
 void assert_dismissed(const stranger *s, tac_parting parting, const char *words)

@@ -5,6 +5,7 @@
 #include <criterion/criterion.h>
 
 #include "net/room.h"
+#include "net/seat.h"
 #include "player/fault.h"
 #include "player/player.h"
 #include "support/game.h"
@@ -12,10 +13,18 @@
 
 /* Each seat has a keeper, whose Purse has a field of each `send` and a list. Its commands are
  * `mix N`, whose result depends on order and which refuses 13, `note N`, `forget`, `hatch`, which
- * spawns something short-lived, and `win`, which bots do not give. */
+ * spawns something short-lived, and `win` and `resign`, which bots do not give. */
 tac_content *load_ledger(void);
 
 typedef struct match match;
+
+/* The host may also choose `zombies`. The seed is 7. */
+typedef struct terms {
+    int32_t players, computers;
+    tac_house_rules rules;
+    const char *password, *standby_from;
+    bool recorded;
+} terms;
 
 typedef struct client {
     wire_quality quality;
@@ -41,6 +50,7 @@ typedef struct stranger {
     tac_message latest[TAC_MESSAGE_UNKNOWN]; /* of what they borrow, only the sizes hold */
     char reason[256];                        /* the last that it was given */
     bool closed;
+    bool loads; /* it says that it holds each world that it is sent */
 } stranger;
 
 typedef struct ran_command {
@@ -51,29 +61,56 @@ struct match {
     int64_t now_ns;
     tac_watch watch;
     wire *network;
+    terms terms;
+    tac_content *original; /* from whose files the room loads its own */
     tac_sim *sim;
     const tac_world *world;
     tac_room *room;
     TAC_ARRAY(client *) clients;
     TAC_ARRAY(stranger *) strangers;
-    tac_message_reader reader;
+    tac_record_reader reader;
     tac_commands commands;
 
-    int32_t counts[TAC_ROOM_ENDED + 1]; /* of the room's events, by kind */
-    char text[256];                     /* of the last that had one */
+    int32_t counts[TAC_ROOM_FINISHED + 1]; /* of the room's events, by kind */
+    char text[256];                        /* of the last that had one */
     tac_ending ending;
     TAC_ARRAY(ran_command) ran;
     tac_difference differences[TAC_MAX_SEATS + 1]; /* each seat's last; only its tick if unknown */
+    tac_buffer evidence;                           /* the replay of the last desync */
+    tac_recorder *recorder;
+    tac_buffer replay, roster;
 };
 
-/* With a seat for each player, and `more_seats`. It takes the content. */
-match *match_create(tac_content *content, tac_room_desc desc, int32_t more_seats);
+/* It takes the content. */
+match *match_create(tac_content *content, terms agreed);
+/* The room vanishes without a word, and another resumes from what the recorder had written: at its
+ * last tick with the roster, or else at `tick` without. */
+void match_crash_and_resume(match *m, bool with_roster, int32_t tick);
+tac_storage storage_of(tac_buffer *bytes);
+tac_sink sink_of(tac_buffer *bytes);
 void match_destroy(match *m);
 
 /* Both run for a moment, so that seats go in the order of the calls. */
 client *match_join(match *m, tac_sync sync);
 client *match_join_with(match *m, tac_seat_desc desc, wire_quality quality, int32_t fault_tick);
 void match_leave(client *c);
+/* One that is ready only when it says so, stays after the match, and gives no commands. */
+client *match_visit(match *m, const char *name, tac_role role);
+/* Sends the request, and runs until it has had its answer. Returns the denial's words, or NULL. */
+const char *ask(match *m, client *c, tac_request request);
+#define GRANTED(m, c, ...)                                                                         \
+    do {                                                                                           \
+        const char *denial = ask(m, c, (tac_request){__VA_ARGS__});                                \
+        cr_assert(!denial, "%s", denial);                                                          \
+    } while (0)
+#define DENIED(m, c, words, ...)                                                                   \
+    do {                                                                                           \
+        const char *denial = ask(m, c, (tac_request){__VA_ARGS__});                                \
+        cr_assert(denial &&strstr(denial, words), "%s", denial ? denial : "it was granted");       \
+    } while (0)
+int32_t person_of(const client *c);
+int32_t seat_of(const client *c);
+bool is_present(const match *m, int32_t seat);
 
 void match_run_ms(match *m, int32_t duration_ms);
 void match_run_to_tick(match *m, int32_t tick);
@@ -88,7 +125,8 @@ tac_command keeper_command(const match *m, const char *name, int32_t argument, i
                            tac_entity *unit);
 
 stranger *stranger_connect(match *m);
-/* Says hello and ready, and runs for a moment. */
+/* Says hello, that it is ready, and that it holds any world that it is sent. It runs for a moment.
+ */
 stranger *stranger_join(match *m, tac_sync sync);
 void stranger_send(stranger *s, const tac_message *message);
 void stranger_send_packet(stranger *s, tac_channel channel, const void *packet, size_t size);

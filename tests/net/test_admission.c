@@ -11,8 +11,8 @@ static stranger *say_hello(match *m, int32_t version, const char *name)
 
 Test(admission, each_refusal_has_its_reason)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
-    assert_dismissed(say_hello(m, 2, ""), TAC_PARTING_VERSION, "the client version 2");
+    match *m = match_create(load_ledger(), (terms){.players = 1});
+    assert_dismissed(say_hello(m, 1, ""), TAC_PARTING_VERSION, "the client version 1");
     assert_dismissed(say_hello(m, 0, ""), TAC_PARTING_VERSION, "the client version 0");
     stranger *future = stranger_connect(m);
     const uint8_t other_fields[] = {0, 0x93, TAC_MESSAGE_HELLO, 9, 0x80};
@@ -21,17 +21,23 @@ Test(admission, each_refusal_has_its_reason)
     assert_dismissed(future, TAC_PARTING_VERSION, "the client version 9");
 
     char name[65] = {0};
-    assert_dismissed(say_hello(m, 1, memset(name, 'a', 64)), TAC_PARTING_NAME, "63 bytes");
-    assert_dismissed(say_hello(m, 1, "a\033[2J"), TAC_PARTING_NAME, "control codes");
-    assert_dismissed(say_hello(m, 1, "a\xc2\x9b"), TAC_PARTING_NAME, "control codes");
-    assert_dismissed(say_hello(m, 1, "a\xff"), TAC_PARTING_MALFORMED, "malformed");
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, memset(name, 'a', 64)), TAC_PARTING_NAME,
+                     "63 bytes");
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\033[2J"), TAC_PARTING_NAME,
+                     "control codes");
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\xc2\x9b"), TAC_PARTING_NAME,
+                     "control codes");
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\xff"), TAC_PARTING_MALFORMED,
+                     "malformed");
 
-    stranger *seated = say_hello(m, 1, "Zoë \"的\"");
-    cr_assert_str_eq(m->text, "Zoë \"的\"");
-    assert_dismissed(say_hello(m, 1, ""), TAC_PARTING_FULL, "full");
-    stranger_send(seated, &(tac_message){TAC_MESSAGE_READY});
+    stranger *seated = say_hello(m, TAC_PROTOCOL_VERSION, "Zoë \"的\"");
+    cr_assert_str_eq(tac_room_lobby(m->room)->seats[0].name, "Zoë \"的\"");
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_PARTING_FULL, "full");
+    stranger_send(seated,
+                  &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     match_run_ms(m, 2);
-    assert_dismissed(say_hello(m, 1, ""), TAC_PARTING_STARTED, "already started");
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_PARTING_STARTED,
+                     "already started");
     const tac_error *error = &match_join(m, TAC_SYNC_MIRROR)->latest[TAC_SEAT_FAILED].error;
     cr_assert(error->status == TAC_ERROR_REFUSED && strstr(error->message, "already started"));
     match_destroy(m);
@@ -39,10 +45,10 @@ Test(admission, each_refusal_has_its_reason)
 
 Test(admission, a_seat_that_is_left_before_the_start_is_free_again)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 2, .last_tick = 5}, 0);
+    match *m = match_create(load_ledger(), (terms){.players = 2, .rules.last_tick = 5});
     match_leave(match_join(m, TAC_SYNC_MIRROR));
     match_run_ms(m, 2);
-    stranger *never_ready = say_hello(m, 1, "");
+    stranger *never_ready = say_hello(m, TAC_PROTOCOL_VERSION, "");
     match_run_ms(m, 10010);
     assert_dismissed(never_ready, TAC_PARTING_TIMEOUT, "10000 ms");
     client *c = match_join(m, TAC_SYNC_LOCKSTEP);
@@ -56,7 +62,7 @@ Test(admission, a_seat_that_is_left_before_the_start_is_free_again)
 
 Test(admission, silent_connections_cannot_keep_a_player_out)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1, .last_tick = 110}, 0);
+    match *m = match_create(load_ledger(), (terms){.players = 1, .rules.last_tick = 110});
     for (int32_t i = 0; i < TAC_MAX_CONNECTIONS; i++) stranger_connect(m);
     match_run_ms(m, 1);
     client *c = match_join(m, TAC_SYNC_MIRROR);
@@ -70,7 +76,7 @@ Test(admission, silent_connections_cannot_keep_a_player_out)
 Test(admission, sixty_four_players_agree)
 {
     match *m = match_create(load_ledger(),
-                            (tac_room_desc){.players = 64, .unclocked = true, .last_tick = 60}, 0);
+                            (terms){.players = 64, .rules.unclocked = true, .rules.last_tick = 60});
     for (int32_t i = 0; i < 64; i++) match_join(m, (tac_sync)(i % 8 == 0));
     match_finish(m);
     for (int32_t i = 0; i < 64; i++) assert_agrees(m, m->clients.items[i], (tac_sync)(i % 8 == 0));
@@ -82,20 +88,22 @@ Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
 {
     static const struct {
         tac_channel channel;
-        uint8_t size, packet[8];
+        uint8_t size, packet[12];
     } cases[] = {
         {TAC_CHANNEL_CONTROL, 0, {0}},
-        {TAC_CHANNEL_CONTROL, 3, {2, 0x91, TAC_MESSAGE_READY}},
+        {TAC_CHANNEL_CONTROL, 4, {2, 0x92, TAC_MESSAGE_TURN, 0}},
         {TAC_CHANNEL_CONTROL, 6, {0, 0xdd, 0x7f, 0xff, 0xff, 0xff}}, /* a vast array */
         {TAC_CHANNEL_CONTROL, 3, {0, 0x91, 99}},
-        {TAC_CHANNEL_CONTROL, 4, {0, 0x91, TAC_MESSAGE_READY, 0}},
+        {TAC_CHANNEL_CONTROL, 5, {0, 0x92, TAC_MESSAGE_TURN, 0, 0}},
         {TAC_CHANNEL_CONTROL, 4, {0, 0x92, TAC_MESSAGE_TURN, 100}},
-        {TAC_CHANNEL_CONTROL, 6, {0, 0x94, TAC_MESSAGE_HELLO, 1, 0, 0xa0}},
-        {TAC_CHANNEL_STREAM, 3, {0, 0x91, TAC_MESSAGE_READY}},
+        {TAC_CHANNEL_CONTROL, 12, {0, 0x9a, TAC_MESSAGE_HELLO, 2, 0, 0xa0, 0, 0, 0xa0, 0xc2, 0, 0}},
+        {TAC_CHANNEL_CONTROL, 4, {0, 0x92, TAC_MESSAGE_PROOF, 0xa0}},
+        {TAC_CHANNEL_STREAM, 4, {0, 0x92, TAC_MESSAGE_TURN, 0}},
         {TAC_CHANNEL_STREAM, 3, {0, 0x91, TAC_MESSAGE_START}},
     };
-    tac_room_desc desc = {.players = TAC_COUNT(cases) + 2, .pace = TAC_PACE_STRICT, .last_tick = 9};
-    match *m = match_create(load_ledger(), desc, 0);
+    terms desc = {
+        .players = TAC_COUNT(cases) + 2, .rules.pace = TAC_PACE_STRICT, .rules.last_tick = 9};
+    match *m = match_create(load_ledger(), desc);
     for (int32_t i = 0; i < TAC_COUNT(cases); i++) stranger_join(m, TAC_SYNC_MIRROR);
     stranger *endless = stranger_join(m, TAC_SYNC_MIRROR);
     client *c = match_join(m, TAC_SYNC_LOCKSTEP);
@@ -122,7 +130,7 @@ static bool hear_nothing(void *context, tac_arrival *arrival)
 
 Test(admission, a_flood_whose_answers_go_unread_is_cut_off)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
+    match *m = match_create(load_ledger(), (terms){.players = 1});
     stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
     s->transport.receive = hear_nothing;
     for (int32_t i = 1; i <= 50000; i++)
@@ -139,13 +147,17 @@ Test(admission, damaged_packets_either_way_harm_only_that_client)
     int32_t harmed = 0;
     for (uint64_t seed = 1; seed <= 150; seed++) {
         cr_log_info("seed %d", (int)seed);
-        tac_room_desc desc = {.players = 2, .unclocked = true, .last_tick = 60, .timeout_ms = 600};
-        match *m = match_create(load_ledger(), desc, 0);
+        terms desc = {
+            .players = 2, .rules.unclocked = true, .rules.last_tick = 60, .rules.timeout_ms = 600};
+        match *m = match_create(load_ledger(), desc);
         client *healthy = match_join(m, TAC_SYNC_LOCKSTEP);
         client *victim = match_join_with(m, (tac_seat_desc){.sync = (tac_sync)(seed % 2)},
                                          (wire_quality){.damage_one_in = 25, .dice = {seed}}, 20);
         match_run_ms(m, 700);
-        if (!m->counts[TAC_ROOM_STARTED]) match_join(m, TAC_SYNC_MIRROR);
+        const tac_lobby *lobby = tac_seat_lobby(healthy->seat);
+        if (lobby->stage == TAC_STAGE_LOBBY && lobby->person_count > 1)
+            ask(m, healthy, (tac_request){TAC_REQUEST_KICK, lobby->people[1].id});
+        if (lobby->stage == TAC_STAGE_LOBBY) ask(m, healthy, (tac_request){TAC_REQUEST_START});
         match_run_ms(m, 3000);
         tac_room_stop(m->room);
         match_finish(m);

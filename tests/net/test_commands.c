@@ -19,7 +19,7 @@ static void assert_refused(match *m, stranger *s, int32_t sequence, tac_refusal 
 
 Test(commands, run_on_the_next_tick_by_seat_and_then_sequence)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 2}, 1);
+    match *m = match_create(load_ledger(), (terms){.players = 2, .computers = 1});
     stranger *first = stranger_join(m, TAC_SYNC_MIRROR);
     stranger *second = stranger_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 5);
@@ -44,7 +44,7 @@ Test(commands, run_on_the_next_tick_by_seat_and_then_sequence)
 
 Test(commands, a_refused_one_changes_nothing_and_its_sender_is_told_why)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 2}, 0);
+    match *m = match_create(load_ledger(), (terms){.players = 2});
     stranger *s = stranger_join(m, TAC_SYNC_LOCKSTEP);
     tac_entity unit = 0;
     tac_command good = keeper_command(m, "mix", 1, 1, &unit);
@@ -78,22 +78,28 @@ Test(commands, a_refused_one_changes_nothing_and_its_sender_is_told_why)
 
 Test(commands, a_seat_is_bounded_in_commands_and_in_units_for_each_tick)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 2}, 0);
+    match *m = match_create(load_ledger(), (terms){.players = 2});
     client *witness = match_join(m, TAC_SYNC_LOCKSTEP);
     witness->plays = false;
     stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
     tac_entity *units = tac_allocate(TAC_MAX_UNITS, sizeof *units);
     tac_command command = keeper_command(m, "mix", 1, 2, units);
-    for (int32_t sequence = 1; sequence <= 65; sequence++) give(s, sequence, 0, command);
-    assert_refused(m, s, 65, TAC_REFUSED_TOO_MANY, "64 commands a tick");
-    cr_assert_eq(m->ran.count, 64);
+    match_run_to_tick(m, 2);
+    m->ran.count = 0;
+    for (int32_t sequence = 1; sequence <= 32 * 64 + 1; sequence++) give(s, sequence, 0, command);
+    assert_refused(m, s, 32 * 64 + 1, TAC_REFUSED_TOO_MANY, "64 commands a tick");
+    match_run_to_tick(m, 40);
+    cr_assert_eq(m->ran.count, 32 * 64);
+    for (int32_t i = 0; i < m->ran.count; i++) cr_assert_eq(m->ran.items[i].tick, 3 + i / 64);
 
     /* Ids this long make the largest message, and a selection may hold the dead. */
     for (int32_t i = 1; i < TAC_MAX_UNITS; i++) units[i] = 1000000 + i;
     command.unit_count = TAC_MAX_UNITS;
-    for (int32_t sequence = 66; sequence <= 68; sequence++) give(s, sequence, 0, command);
-    assert_refused(m, s, 68, TAC_REFUSED_TOO_MANY, "32768 units");
-    cr_assert(m->ran.count == 66 && s->counts[TAC_MESSAGE_REFUSAL] == 2);
+    m->ran.count = 0;
+    for (int32_t sequence = 3001; sequence <= 3003; sequence++) give(s, sequence, 0, command);
+    match_run_to_tick(m, 42);
+    cr_assert(m->ran.count == 3 && m->ran.items[1].tick == 41 && m->ran.items[2].tick == 42);
+    cr_assert_eq(s->counts[TAC_MESSAGE_REFUSAL], 1);
     tac_room_stop(m->room);
     match_finish(m);
     assert_agrees(m, witness, TAC_SYNC_LOCKSTEP);
@@ -105,7 +111,7 @@ Test(commands, a_seat_is_bounded_in_commands_and_in_units_for_each_tick)
 Test(commands, one_that_the_end_overtakes_is_refused)
 {
     match *m = match_create(
-        load_ledger(), (tac_room_desc){.players = 1, .pace = TAC_PACE_STRICT, .last_tick = 1}, 0);
+        load_ledger(), (terms){.players = 1, .rules.pace = TAC_PACE_STRICT, .rules.last_tick = 1});
     stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
     tac_entity unit = 0;
     give(s, 1, 0, keeper_command(m, "mix", 1, 1, &unit));
@@ -116,9 +122,9 @@ Test(commands, one_that_the_end_overtakes_is_refused)
 
 Test(commands, a_seat_hears_of_a_refusal_by_its_number)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
-    client *c = match_join(m, TAC_SYNC_MIRROR);
-    c->plays = false;
+    match *m = match_create(load_ledger(), (terms){.players = 1});
+    client *c = match_visit(m, "ada", TAC_ROLE_PLAYER);
+    GRANTED(m, c, TAC_REQUEST_START);
     match_run_to_tick(m, 2);
     tac_entity unit = 0;
     tac_verdict verdict;

@@ -1,26 +1,27 @@
 /* When a match starts, when its ticks run, and how it ends. */
 #include "match.h"
 
-static match *ledger(tac_room_desc desc) { return match_create(load_ledger(), desc, 0); }
+static match *ledger(terms desc) { return match_create(load_ledger(), desc); }
 
 Test(pace, starts_when_the_seats_are_filled_and_ready)
 {
-    match *m = ledger((tac_room_desc){.players = 2});
+    match *m = ledger((terms){.players = 2});
     match_join(m, TAC_SYNC_MIRROR);
     match_run_ms(m, 30000);
     stranger *s = stranger_connect(m);
     stranger_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION});
     match_run_ms(m, 1000);
     cr_assert(m->counts[TAC_ROOM_JOINED] == 2 && !m->counts[TAC_ROOM_STARTED]);
-    stranger_send(s, &(tac_message){TAC_MESSAGE_READY});
-    match_run_ms(m, 1001);
+    s->loads = true;
+    stranger_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
+    match_run_ms(m, 1010);
     cr_assert_eq(m->world->tick, 20);
     match_destroy(m);
 }
 
 Test(pace, with_no_players_starts_at_once_and_keeps_its_speed)
 {
-    match *m = ledger((tac_room_desc){.speed = 5 * TAC_ONE / 2});
+    match *m = ledger((terms){.rules.speed = 5 * TAC_ONE / 2});
     match_run_ms(m, 2001);
     cr_assert_eq(m->world->tick, 100);
     match_destroy(m);
@@ -28,7 +29,7 @@ Test(pace, with_no_players_starts_at_once_and_keeps_its_speed)
 
 Test(pace, a_suspended_room_neither_rushes_nor_drops_anyone)
 {
-    match *m = ledger((tac_room_desc){.players = 1});
+    match *m = ledger((terms){.players = 1});
     match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 10);
     m->now_ns += TAC_MILLISECONDS(3600000);
@@ -39,7 +40,7 @@ Test(pace, a_suspended_room_neither_rushes_nor_drops_anyone)
 }
 
 /* How far the room gets past a player that stops once it has finished with tick 10. */
-static int32_t lead_over_a_stalled_player(tac_room_desc desc)
+static int32_t lead_over_a_stalled_player(terms desc)
 {
     desc.players = 2;
     match *m = ledger(desc);
@@ -57,18 +58,19 @@ static int32_t lead_over_a_stalled_player(tac_room_desc desc)
 
 Test(pace, each_waits_as_long_as_it_says)
 {
-    cr_assert_eq(lead_over_a_stalled_player((tac_room_desc){0}), 80);
-    cr_assert_eq(lead_over_a_stalled_player((tac_room_desc){.unclocked = true}), 32);
-    cr_assert_eq(lead_over_a_stalled_player((tac_room_desc){.pace = TAC_PACE_STRICT}), 2);
-    cr_assert_eq(lead_over_a_stalled_player((tac_room_desc){
-                     .pace = TAC_PACE_STRICT, .delay_ticks = 32, .unclocked = true}),
+    cr_assert_eq(lead_over_a_stalled_player((terms){0}), 80);
+    cr_assert_eq(lead_over_a_stalled_player((terms){.rules.unclocked = true}), 32);
+    cr_assert_eq(lead_over_a_stalled_player((terms){.rules.pace = TAC_PACE_STRICT}), 2);
+    cr_assert_eq(lead_over_a_stalled_player((terms){.rules.pace = TAC_PACE_STRICT,
+                                                    .rules.delay_ticks = 32,
+                                                    .rules.unclocked = true}),
                  32);
 }
 
-static uint64_t hash_with_latency(tac_room_desc desc, int32_t latency_ms)
+static uint64_t hash_with_latency(terms desc, int32_t latency_ms)
 {
     desc.players = 2;
-    desc.last_tick = 120;
+    desc.rules.last_tick = 120;
     match *m = ledger(desc);
     match_join(m, TAC_SYNC_LOCKSTEP);
     match_join_with(m, (tac_seat_desc){0}, (wire_quality){latency_ms}, -1);
@@ -82,25 +84,19 @@ static uint64_t hash_with_latency(tac_room_desc desc, int32_t latency_ms)
 Test(pace, at_strict_the_network_cannot_change_the_match)
 {
     for (int32_t delay = 1; delay <= 32; delay += 31) {
-        tac_room_desc strict = {.pace = TAC_PACE_STRICT, .delay_ticks = delay};
+        terms strict = {.rules.pace = TAC_PACE_STRICT, .rules.delay_ticks = delay};
         uint64_t hash = hash_with_latency(strict, 0);
         cr_assert_eq(hash_with_latency(strict, 130), hash);
-        strict.unclocked = true;
+        strict.rules.unclocked = true;
         cr_assert_eq(hash_with_latency(strict, 9), hash);
     }
-    cr_assert_neq(hash_with_latency((tac_room_desc){0}, 0),
-                  hash_with_latency((tac_room_desc){0}, 130));
-}
-
-static bool is_present(const match *m, int32_t seat)
-{
-    return tac_list_get(m->world, TAC_WORLD_ID, TAC_MATCH_PRESENT, seat - 1);
+    cr_assert_neq(hash_with_latency((terms){0}, 0), hash_with_latency((terms){0}, 130));
 }
 
 Test(pace, a_match_goes_on_without_those_who_leave_or_fall_silent)
 {
     for (tac_pace pace = TAC_PACE_DEADLINE; pace <= TAC_PACE_STRICT; pace++) {
-        match *m = ledger((tac_room_desc){.players = 3, .pace = pace, .last_tick = 400});
+        match *m = ledger((terms){.players = 3, .rules.pace = pace, .rules.last_tick = 400});
         client *leaver = match_join(m, TAC_SYNC_MIRROR);
         client *lost = match_join(m, TAC_SYNC_MIRROR);
         client *stayer = match_join(m, TAC_SYNC_LOCKSTEP);
@@ -112,6 +108,7 @@ Test(pace, a_match_goes_on_without_those_who_leave_or_fall_silent)
         match_finish(m);
         cr_assert(!is_present(m, 2) && is_present(m, 3));
         cr_assert(m->counts[TAC_ROOM_LEFT] == 2 && m->ending == TAC_ENDING_TICKS);
+        match_run_ms(m, 30000);
         cr_assert(strstr(lost->latest[TAC_SEAT_FAILED].error.message, "lost the server"));
         assert_agrees(m, stayer, TAC_SYNC_LOCKSTEP);
         match_destroy(m);
@@ -120,8 +117,10 @@ Test(pace, a_match_goes_on_without_those_who_leave_or_fall_silent)
 
 Test(pace, a_player_who_is_there_but_never_takes_a_turn_is_dropped)
 {
-    match *m = ledger((tac_room_desc){
-        .players = 1, .pace = TAC_PACE_STRICT, .timeout_ms = 1000, .last_tick = 30});
+    match *m = ledger((terms){.players = 1,
+                              .rules.pace = TAC_PACE_STRICT,
+                              .rules.timeout_ms = 1000,
+                              .rules.last_tick = 30});
     stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
     for (int32_t i = 0; i < 11; i++) {
         cr_assert_eq(m->world->tick, 0);
@@ -136,7 +135,7 @@ Test(pace, a_player_who_is_there_but_never_takes_a_turn_is_dropped)
 
 Test(pace, a_stop_reaches_every_client_that_is_listening)
 {
-    match *m = ledger((tac_room_desc){.players = 2});
+    match *m = ledger((terms){.players = 2});
     client *far = match_join_with(m, (tac_seat_desc){0}, (wire_quality){150}, -1);
     client *asleep = match_join(m, TAC_SYNC_LOCKSTEP);
     match_run_to_tick(m, 33);
@@ -156,7 +155,7 @@ Test(pace, a_stop_reaches_every_client_that_is_listening)
 
 Test(pace, the_game_itself_can_end_the_match)
 {
-    match *m = ledger((tac_room_desc){.players = 2});
+    match *m = ledger((terms){.players = 2});
     match_join(m, TAC_SYNC_LOCKSTEP);
     client *winner = match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 9);

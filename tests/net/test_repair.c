@@ -29,9 +29,11 @@ Test(repair, names_the_planted_fault_on_any_tick_and_pace)
     static const int32_t ticks[] = {0, 1, 127, 128, 129, 256, 299, 300};
     for (int32_t i = 0; i < 2 * TAC_COUNT(ticks); i++) {
         int32_t tick = ticks[i / 2];
-        tac_room_desc desc = {
-            .players = 3, .pace = (tac_pace)(i % 2), .speed = 10 * TAC_ONE, .last_tick = 300};
-        match *m = match_create(load_ledger(), desc, 0);
+        terms desc = {.players = 3,
+                      .rules.pace = (tac_pace)(i % 2),
+                      .rules.speed = 10 * TAC_ONE,
+                      .rules.last_tick = 300};
+        match *m = match_create(load_ledger(), desc);
         client *mirror = join_faulty(m, TAC_SYNC_MIRROR, 12, tick);
         client *lockstep = join_faulty(m, TAC_SYNC_LOCKSTEP, 7, tick);
         client *healthy = match_join(m, TAC_SYNC_LOCKSTEP);
@@ -45,13 +47,27 @@ Test(repair, names_the_planted_fault_on_any_tick_and_pace)
     }
 }
 
-Test(repair, a_client_too_far_back_for_a_comparison_is_still_restored)
+static match *lag_behind(int32_t lag_ticks)
 {
-    match *m = match_create(
-        load_ledger(), (tac_room_desc){.players = 1, .speed = 50 * TAC_ONE, .last_tick = 900}, 0);
-    client *c = join_faulty(m, TAC_SYNC_MIRROR, 200, 10);
+    tac_house_rules rules = {
+        .speed = 25 * TAC_ONE, .last_tick = lag_ticks + 100, .timeout_ms = 60000};
+    match *m = match_create(load_ledger(), (terms){1, .rules = rules});
+    client *c = join_faulty(m, TAC_SYNC_MIRROR, 0, 10);
+    match_run_to_tick(m, 5);
+    c->paused = true;
+    match_run_to_tick(m, lag_ticks);
+    c->paused = false;
     match_finish(m);
     assert_agrees(m, c, TAC_SYNC_MIRROR);
+    return m;
+}
+
+Test(repair, a_client_that_lags_is_found_out_and_one_too_far_back_is_still_restored)
+{
+    match *m = lag_behind(4000);
+    assert_found(m, m->clients.items[0], TAC_SYNC_MIRROR, 10);
+    match_destroy(m);
+    m = lag_behind(4500);
     cr_assert(m->differences[1].tick == 10 && strstr(m->text, "too long ago"), "%s", m->text);
     match_destroy(m);
 }
@@ -65,7 +81,7 @@ static void always_tamper(void *context, tac_world *world, tac_sight sight)
 Test(repair, a_client_that_cannot_be_repaired_gives_up_and_the_match_goes_on)
 {
     match *m = match_create(
-        load_ledger(), (tac_room_desc){.players = 2, .pace = TAC_PACE_STRICT, .last_tick = 40}, 0);
+        load_ledger(), (terms){.players = 2, .rules.pace = TAC_PACE_STRICT, .rules.last_tick = 40});
     client *broken = match_join(m, TAC_SYNC_LOCKSTEP);
     client *healthy = match_join(m, TAC_SYNC_LOCKSTEP);
     tac_seat_set_tamperer(broken->seat, always_tamper, NULL);
@@ -75,31 +91,32 @@ Test(repair, a_client_that_cannot_be_repaired_gives_up_and_the_match_goes_on)
     match_destroy(m);
 }
 
-Test(repair, crying_desync_earns_a_keyframe_a_second)
+Test(repair, crying_desync_earns_keyframes_ever_more_slowly)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
-    stranger *s = stranger_join(m, TAC_SYNC_LOCKSTEP);
-    for (int32_t i = 0; i < 250; i++) {
-        stranger_send(s, &(tac_message){TAC_MESSAGE_DESYNC});
-        stranger_send(s,
-                      &(tac_message){TAC_MESSAGE_EVIDENCE, .snapshot = tac_bytes_of_text("junk")});
+    match *m = match_create(load_ledger(), (terms){.players = 1});
+    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+    for (int32_t i = 0; i < 2400; i++) {
+        stranger_send(s, &(tac_message){TAC_MESSAGE_DESYNC, .tick = m->world->tick, .round = 1});
+        stranger_send(s, &(tac_message){TAC_MESSAGE_EVIDENCE, .tick = m->world->tick,
+                                        .snapshot = tac_bytes_of_text("junk")});
         match_run_ms(m, 10);
     }
-    cr_assert_eq(s->counts[TAC_MESSAGE_KEYFRAME], 3);
+    /* Its first state, and repairs after 0, 1, 3, 7, 15 and 23 seconds. */
+    cr_assert_eq(s->counts[TAC_MESSAGE_KEYFRAME], 7);
     cr_assert(strstr(m->text, "cannot be read"), "%s", m->text);
     match_destroy(m);
 }
 
 Test(repair, evidence_cannot_declare_a_world_far_larger_than_the_match)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 1}, 0);
+    match *m = match_create(load_ledger(), (terms){.players = 1});
     stranger *s = stranger_join(m, TAC_SYNC_LOCKSTEP);
     tac_replica vast = {.view = tac_world_create(m->world->schema), .sight = TAC_SIGHT_ALL};
     tac_world_begin(vast.view, 1);
     tac_table_resize(vast.view, tac_schema_type(m->world->schema, "mayfly"), 10000);
     tac_buffer copy = {0};
     tac_replica_write(&vast, &copy);
-    stranger_send(s, &(tac_message){TAC_MESSAGE_DESYNC});
+    stranger_send(s, &(tac_message){TAC_MESSAGE_DESYNC, .round = 1});
     stranger_send(s, &(tac_message){TAC_MESSAGE_EVIDENCE, .snapshot = tac_buffer_bytes(&copy)});
     match_run_ms(m, 10);
     cr_assert(strstr(m->text, "cannot be read"), "%s", m->text);
@@ -113,10 +130,10 @@ Test(repair, random_matches_converge)
     for (uint64_t seed = 1; seed <= 30; seed++) {
         cr_log_info("seed %d", (int)seed);
         tac_dice dice = {seed};
-        tac_room_desc desc = {.players = 3, .speed = 4 * TAC_ONE, .last_tick = 150};
-        desc.pace = (tac_pace)tac_dice_roll(&dice, 0, 1);
-        desc.unclocked = tac_dice_roll(&dice, 0, 1);
-        match *m = match_create(load_ledger(), desc, 0);
+        terms desc = {.players = 3, .rules.speed = 4 * TAC_ONE, .rules.last_tick = 150};
+        desc.rules.pace = (tac_pace)tac_dice_roll(&dice, 0, 1);
+        desc.rules.unclocked = tac_dice_roll(&dice, 0, 1);
+        match *m = match_create(load_ledger(), desc);
         tac_sync syncs[3];
         for (int32_t i = 0; i < 3; i++) {
             syncs[i] = (tac_sync)tac_dice_roll(&dice, 0, 1);

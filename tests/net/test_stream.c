@@ -51,7 +51,7 @@ static void play_with_mirrors(match *m)
 
 Test(stream, mirrors_equal_their_views_through_spawns_removals_and_lists)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 4, .last_tick = 400}, 0);
+    match *m = match_create(load_ledger(), (terms){.players = 4, .rules.last_tick = 400});
     play_with_mirrors(m);
     int32_t spawned = tac_world_get(m->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
     cr_assert_gt(spawned - m->world->entity_count, 30, "too few came and went");
@@ -61,19 +61,21 @@ Test(stream, mirrors_equal_their_views_through_spawns_removals_and_lists)
 Test(stream, a_zombies_match_ends_in_agreement)
 {
     match *m = match_create(load_shipped("zombies", NULL, NULL),
-                            (tac_room_desc){.players = 4, .last_tick = 150}, 0);
+                            (terms){.players = 4, .rules.last_tick = 150});
     play_with_mirrors(m);
     cr_assert_gt(m->ran.count, 40);
     match_destroy(m);
 }
 
-Test(stream, only_a_lockstep_client_is_sent_the_seed_and_the_files)
+Test(stream, only_a_lockstep_client_is_sent_the_seed_and_unasked_the_files)
 {
-    match *m = match_create(load_ledger(), (tac_room_desc){.players = 2}, 0);
-    const tac_message *mirror = &stranger_join(m, TAC_SYNC_MIRROR)->latest[TAC_MESSAGE_WELCOME];
-    const tac_message *lockstep = &stranger_join(m, TAC_SYNC_LOCKSTEP)->latest[TAC_MESSAGE_WELCOME];
-    cr_assert(mirror->schema.size && !mirror->bundle.size && !mirror->seed);
-    cr_assert(lockstep->bundle.size && lockstep->seed == 7 && lockstep->seats == 2);
+    match *m = match_create(load_ledger(), (terms){.players = 2});
+    const stranger *mirror = stranger_join(m, TAC_SYNC_MIRROR);
+    const stranger *lockstep = stranger_join(m, TAC_SYNC_LOCKSTEP);
+    const tac_message *told = &mirror->latest[TAC_MESSAGE_MATCH];
+    cr_assert(told->schema.size && !told->seed && !mirror->counts[TAC_MESSAGE_CONTENT]);
+    told = &lockstep->latest[TAC_MESSAGE_MATCH];
+    cr_assert(lockstep->counts[TAC_MESSAGE_CONTENT] == 1 && told->seed == 7 && told->seats == 2);
     match_destroy(m);
 }
 
@@ -90,25 +92,25 @@ static tac_content *load_stones(void)
 
 Test(stream, equal_sights_share_a_view_which_goes_with_its_last_user)
 {
-    match *m = match_create(load_stones(), (tac_room_desc){.players = 3}, 0);
+    match *m = match_create(load_stones(), (terms){.players = 3});
     client *first = match_join(m, TAC_SYNC_MIRROR);
     client *second = match_join(m, TAC_SYNC_MIRROR);
     match_join(m, TAC_SYNC_LOCKSTEP);
     match_run_to_tick(m, 5);
-    cr_assert_eq(m->room->feeds.count, 1);
+    cr_assert_eq(m->room->live.feeds.count, 2);
     match_leave(first);
     match_run_to_tick(m, 10);
-    cr_assert_eq(m->room->feeds.count, 1);
+    cr_assert_eq(m->room->live.feeds.count, 2);
     match_leave(second);
     match_run_ms(m, 1);
-    cr_assert_eq(m->room->feeds.count, 0);
+    cr_assert_eq(m->room->live.feeds.count, 1);
     match_destroy(m);
 }
 
 /* Everything that the client is sent, from the welcome on, over the ticks of the match. */
 static double bytes_per_tick(tac_content *content, tac_sync sync, int32_t ticks)
 {
-    match *m = match_create(content, (tac_room_desc){.players = 1, .last_tick = ticks}, 0);
+    match *m = match_create(content, (terms){.players = 1, .rules.last_tick = ticks});
     client *c = match_join(m, sync);
     match_finish(m);
     assert_agrees(m, c, sync);
@@ -134,7 +136,7 @@ Test(budget, a_lockstep_client_of_the_field_takes_100_bytes_a_tick)
 Test(budget, a_world_at_rest_costs_a_mirror_under_40_bytes_a_tick)
 {
     /* What each tick costs, once the client holds the world. */
-    match *m = match_create(load_stones(), (tac_room_desc){.players = 1}, 0);
+    match *m = match_create(load_stones(), (terms){.players = 1});
     client *c = match_join(m, TAC_SYNC_MIRROR);
     cr_assert_eq(c->counts[TAC_SEAT_JOINED], 1);
     int64_t joining = tac_seat_status_of(c->seat).bytes_received;
@@ -149,12 +151,14 @@ Test(budget, a_world_at_rest_costs_a_mirror_under_40_bytes_a_tick)
 
 Test(stream, a_long_download_neither_times_out_nor_holds_up_an_answer)
 {
-    match *m = match_create(load_shipped("zombies", "field", "count=30000"),
-                            (tac_room_desc){.players = 1, .last_tick = 1, .timeout_ms = 2000}, 0);
+    match *m =
+        match_create(load_shipped("zombies", "field", "count=30000"),
+                     (terms){1, .rules = {TAC_PACE_STRICT, .last_tick = 1, .timeout_ms = 2000}});
     stranger *s = stranger_connect(m);
     s->quality.bytes_per_ms = 50;
     stranger_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION});
-    match_run_ms(m, 100);
+    stranger_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
+    match_run_ms(m, 1000);
     stranger_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = 1});
     match_run_ms(m, TAC_STREAM_WINDOW_BYTES / 50 + 10);
     cr_assert_eq(s->counts[TAC_MESSAGE_REFUSAL], 1);
@@ -171,7 +175,7 @@ Test(stream, a_long_download_neither_times_out_nor_holds_up_an_answer)
 Test(stream, a_slow_client_leaps_its_backlog_and_delays_nobody)
 {
     for (tac_sync sync = TAC_SYNC_MIRROR; sync <= TAC_SYNC_LOCKSTEP; sync++) {
-        match *m = match_create(load_ledger(), (tac_room_desc){.players = 2, .last_tick = 800}, 0);
+        match *m = match_create(load_ledger(), (terms){.players = 2, .rules.last_tick = 800});
         client *slow = match_join(m, sync);
         client *healthy = match_join(m, sync);
         slow->ms_per_tick = 100;
@@ -197,14 +201,14 @@ Test(stream, a_backlog_is_bounded_in_bytes)
         "</component></components><types><type name='dot'><component class='Noise'/></type></types>"
         "<scenario name='main'><spawn type='dot' count='250000'><component class='Noise'>"
         "<n value='index'/></component></spawn></scenario></game>");
-    match *m = match_create(noise, (tac_room_desc){.players = 1, .last_tick = 100}, 0);
+    match *m = match_create(noise, (terms){.players = 1, .rules.last_tick = 100});
     client *c = match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 1);
     c->paused = true;
     size_t most = 0;
     for (int32_t tick = 2; tick <= 100; tick++) {
         match_run_to_tick(m, tick);
-        size_t queued = m->room->seated[1]->link.queued_bytes;
+        size_t queued = tac_room_seated(m->room, 1)->link.queued_bytes;
         most = queued > most ? queued : most;
     }
     cr_assert(most > TAC_MAX_BACKLOG_BYTES && most < TAC_MAX_BACKLOG_BYTES + (2 << 20), "%zu",
@@ -219,7 +223,7 @@ Test(stream, a_backlog_is_bounded_in_bytes)
 Test(stream, a_build_without_the_natives_can_only_mirror)
 {
     match *m = match_create(load_shipped("zombies", NULL, NULL),
-                            (tac_room_desc){.players = 1, .last_tick = 20}, 0);
+                            (terms){.players = 1, .rules.last_tick = 20});
     client *lockstep =
         match_join_with(m, (tac_seat_desc){.sync = TAC_SYNC_LOCKSTEP}, (wire_quality){0}, -1);
     match_run_ms(m, 5);

@@ -24,12 +24,21 @@ typedef struct lane {
 typedef struct line {
     wire *network;
     wire_quality *quality;
-    lane up, down; /* to the room, and from it */
+    lane up, down;            /* to the room, and from it */
+    bool orphaned, abandoned; /* by the room, and by the client */
 } line;
+
+typedef struct dialer {
+    wire *network;
+    wire_quality *quality;
+    tac_ints connections;
+} dialer;
 
 struct wire {
     const int64_t *now_ns;
     TAC_ARRAY(line *) lines;
+    TAC_ARRAY(dialer *) dialers;
+    tac_dice dice;
     int32_t next_line; /* that the room reads from, so that each has its turn */
 };
 
@@ -53,6 +62,11 @@ void wire_destroy(wire *network)
         free_lane(&network->lines.items[i]->down);
         free(network->lines.items[i]);
     }
+    for (int32_t i = 0; i < network->dialers.count; i++) {
+        free(network->dialers.items[i]->connections.items);
+        free(network->dialers.items[i]);
+    }
+    free(network->dialers.items);
     free(network->lines.items);
     free(network);
 }
@@ -81,7 +95,8 @@ static void post(const line *on, lane *way, tac_arrival_kind kind, tac_channel c
 
 static bool collect(const line *on, lane *way, const lane *back, tac_arrival *arrival)
 {
-    if (back->closed || on->quality->cut || way->read == way->letters.count ||
+    if (back->closed || on->quality->cut || on->orphaned || on->abandoned ||
+        way->read == way->letters.count ||
         way->letters.items[way->read].due_ns > *on->network->now_ns)
         return false;
     if (way->read) tac_buffer_free(&way->letters.items[way->read - 1].packet);
@@ -129,41 +144,91 @@ static void room_close(void *context, int32_t connection)
     post(on, &on->down, TAC_ARRIVAL_CLOSED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
 }
 
+static tac_route room_route(void *context, int32_t connection)
+{
+    const wire_quality *quality = line_of(context, connection)->quality;
+    tac_route route = {.round_trip_ms = 2 * quality->latency_ms};
+    TAC_LABEL_SET(route.address, quality->address ? quality->address : "10.0.0.2");
+    return route;
+}
+
+static void room_random(void *context, void *out, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)out)[i] = (uint8_t)tac_dice_next(&((wire *)context)->dice);
+}
+
 tac_transport wire_listen(wire *network)
 {
-    return (tac_transport){network, room_receive, room_send, flush, room_in_flight, room_close};
+    for (int32_t i = 0; i < network->lines.count; i++) network->lines.items[i]->orphaned = true;
+    return (tac_transport){network,        room_receive, room_send,  flush,
+                           room_in_flight, room_close,   room_route, room_random};
 }
+
+static wire *network_of(void *context) { return ((dialer *)context)->network; }
 
 static bool seat_receive(void *context, tac_arrival *arrival)
 {
-    line *on = context;
-    return collect(on, &on->down, &on->up, arrival);
+    const tac_ints *connections = &((dialer *)context)->connections;
+    for (int32_t i = 0; i < connections->count; i++) {
+        line *on = line_of(network_of(context), connections->items[i]);
+        if (!collect(on, &on->down, &on->up, arrival)) continue;
+        arrival->connection = connections->items[i];
+        return true;
+    }
+    return false;
 }
 
 static void seat_send(void *context, int32_t connection, tac_channel channel, tac_bytes packet)
 {
-    (void)connection;
-    post(context, &((line *)context)->up, TAC_ARRIVAL_PACKET, channel, packet);
+    line *on = line_of(network_of(context), connection);
+    post(on, &on->up, TAC_ARRIVAL_PACKET, channel, packet);
 }
 
 static size_t seat_in_flight(void *context, int32_t connection, tac_channel channel)
 {
-    (void)connection;
-    return ((line *)context)->up.in_flight[channel];
+    return line_of(network_of(context), connection)->up.in_flight[channel];
 }
 
 static void seat_close(void *context, int32_t connection)
 {
-    (void)connection;
-    post(context, &((line *)context)->up, TAC_ARRIVAL_CLOSED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
+    line *on = line_of(network_of(context), connection);
+    post(on, &on->up, TAC_ARRIVAL_CLOSED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
+}
+
+static tac_route seat_route(void *context, int32_t connection)
+{
+    return room_route(network_of(context), connection);
+}
+
+static void seat_random(void *context, void *out, size_t size)
+{
+    room_random(network_of(context), out, size);
+}
+
+static int32_t seat_open(void *context, const char *elsewhere)
+{
+    dialer *from = context;
+    if (elsewhere) return -1;
+    line *on = TAC_NEW(line);
+    *on = (line){from->network, from->quality};
+    TAC_APPEND(from->connections, from->network->lines.count);
+    TAC_APPEND(from->network->lines, on);
+    post(on, &on->up, TAC_ARRIVAL_OPENED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
+    post(on, &on->down, TAC_ARRIVAL_OPENED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
+    return from->network->lines.count - 1;
+}
+
+static void seat_abandon(void *context, int32_t connection)
+{
+    line_of(network_of(context), connection)->abandoned = true;
 }
 
 tac_transport wire_connect(wire *network, wire_quality *quality)
 {
-    line *on = TAC_NEW(line);
-    *on = (line){network, quality};
-    TAC_APPEND(network->lines, on);
-    post(on, &on->up, TAC_ARRIVAL_OPENED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
-    post(on, &on->down, TAC_ARRIVAL_OPENED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
-    return (tac_transport){on, seat_receive, seat_send, flush, seat_in_flight, seat_close};
+    dialer *from = TAC_NEW(dialer);
+    *from = (dialer){network, quality};
+    TAC_APPEND(network->dialers, from);
+    return (tac_transport){from,       seat_receive, seat_send,   flush,     seat_in_flight,
+                           seat_close, seat_route,   seat_random, seat_open, seat_abandon};
 }

@@ -12,6 +12,7 @@ typedef struct wire_quality {
     bool cut;              /* nothing arrives until this is cleared */
     int32_t damage_one_in; /* packets has a byte changed, as no real transport would allow */
     tac_dice dice;
+    const char *address; /* the client's; NULL is 10.0.0.2 */
 } wire_quality;
 
 typedef struct wire wire;
@@ -20,8 +21,9 @@ typedef struct wire wire;
 wire *wire_create(const int64_t *now_ns);
 void wire_destroy(wire *network);
 
+/* A second call is a new server in place of the first, whose connections fall silent. */
 tac_transport wire_listen(wire *network);
-/* The client's end of a new connection. */
+/* A client's, all of whose connections have that quality. */
 tac_transport wire_connect(wire *network, wire_quality *quality);
 
 #endif

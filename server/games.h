@@ -1,0 +1,28 @@
+/* The games that a server offers. A client chooses among their names, and never gives a path. */
+#ifndef TACTUS_SERVER_GAMES_H
+#define TACTUS_SERVER_GAMES_H
+
+#include "options.h"
+
+typedef struct offered_game {
+    char name[TAC_NAME_SIZE];
+    const char *source;       /* GAME, as on the command line */
+    const tac_bundle *bundle; /* or else its files */
+} offered_game;
+
+/* It must stay where it is. */
+typedef struct game_shelf {
+    offered_game games[TAC_LOBBY_GAMES];
+    const char *names[TAC_LOBBY_GAMES + 1]; /* ending with NULL */
+    int32_t count;
+    bool opened; /* the first game has been loaded, so mistakes are no longer for the terminal */
+} game_shelf;
+
+/* The first is the command line's own, or else the one in `resumed`, which must outlive it. */
+void game_shelf_fill(game_shelf *shelf, const server_options *options, const tac_replay *resumed);
+tac_content *game_shelf_load(game_shelf *shelf, const tac_setup *setup, tac_error *error);
+/* What the command line asks for. */
+bool game_shelf_first_setup(const game_shelf *shelf, const server_options *options,
+                            tac_setup *setup, tac_error *error);
+
+#endif

@@ -1,0 +1,84 @@
+/* Reaching a server. */
+#include "cli/contact.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "host/files.h"
+
+enum { MAX_PASSWORD_BYTES = 4096, SEARCH_MS = 600 };
+
+void tac_password_options_init(tac_password_options *o)
+{
+    *o = (tac_password_options){
+        .table = {
+            {"--password", "TEXT",
+             "The server's password. Others on this machine can read a command line, so prefer "
+             "--password-file, or TACTUS_PASSWORD in the environment.",
+             .text = &o->text},
+            {"--password-file", "FILE", "Take the password from this file's first line.",
+             .text = &o->path},
+        }};
+}
+
+bool tac_password_options_read(tac_password_options *o, tac_error *error)
+{
+    if (o->text && o->path)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "give --password or --password-file, not both");
+    if (o->path) {
+        if (!tac_file_read(o->path, MAX_PASSWORD_BYTES, &o->read, error)) return false;
+        o->read.size = strcspn(tac_buffer_text(&o->read), "\r\n");
+        o->text = tac_buffer_text(&o->read);
+    }
+    if (o->text) return *o->text || TAC_FAIL(error, TAC_ERROR_USAGE, "the password is empty");
+    const char *inherited = getenv("TACTUS_PASSWORD");
+    if (inherited && *inherited) o->text = inherited;
+    return true;
+}
+
+void tac_password_options_free(tac_password_options *options) { tac_buffer_free(&options->read); }
+
+/* It leaves the error as it is, unless it has more to say. */
+static tac_udp *connect_by_name(const char *name, tac_error *error)
+{
+    tac_finder *finder = tac_finder_create(NULL, NULL);
+    int32_t count = 0;
+    const tac_found_server *servers = finder ? tac_finder_poll(finder, SEARCH_MS, &count) : NULL;
+    const char *addresses[2] = {0};
+    for (int32_t i = 0; i < count; i++)
+        if (tac_text_equal_ignoring_case(servers[i].advert.name, name))
+            addresses[addresses[0] != NULL] = servers[i].address;
+    if (addresses[1])
+        tac_error_set(error, TAC_ERROR_NETWORK,
+                      "more than one server is called '%s'; give its address, such as %s or %s",
+                      name, addresses[0], addresses[1]);
+    tac_udp *udp = addresses[0] && !addresses[1] ? tac_udp_connect(addresses[0], error) : NULL;
+    tac_finder_destroy(finder);
+    return udp;
+}
+
+bool tac_visit_open(tac_visit *visit, const char *server, tac_seat_desc desc, tac_error *error)
+{
+    *visit = (tac_visit){tac_udp_connect(server, error)};
+    if (!visit->udp && error->status == TAC_ERROR_NETWORK && !strchr(server, ':'))
+        visit->udp = connect_by_name(server, error);
+    if (!visit->udp) return false;
+    error->status = TAC_OK;
+    desc.transport = tac_udp_transport(visit->udp);
+    visit->seat = tac_seat_create(&desc, error);
+    return visit->seat;
+}
+
+bool tac_visit_poll(tac_visit *visit, tac_seat_event *event)
+{
+    bool happened = tac_seat_poll(visit->seat, tac_udp_wait(visit->udp, visit->wake_ns), event);
+    visit->wake_ns = happened ? 0 : INT64_MAX;
+    return happened;
+}
+
+void tac_visit_close(tac_visit *visit)
+{
+    tac_seat_destroy(visit->seat);
+    tac_udp_destroy(visit->udp);
+    *visit = (tac_visit){0};
+}

@@ -1,0 +1,99 @@
+/* The table of each record. */
+#include "net/records.h"
+
+_Static_assert((int)TAC_LOBBY_SEATS == TAC_MAX_SEATS && TAC_NAME_SIZE == TAC_MAX_NAME_BYTES + 1 &&
+                   TAC_LOBBY_PEOPLE == TAC_MAX_CONNECTIONS + TAC_MAX_SEATS,
+               "the public sizes");
+
+// clang-format off
+#define SEAT(member) TAC_RANGED(member, 0, TAC_MAX_SEATS)
+#define STAGE TAC_RANGED(stage, 0, TAC_STAGE_OVER)
+#define ROLE TAC_RANGED(role, 0, TAC_ROLE_MONITOR)
+#define FLAG(member) TAC_PLAIN(member, BOOL)
+#define WIDE(member) TAC_PLAIN(member, UNSIGNED)
+#define RULE(member) TAC_RANGED(member, TAC_NONE, INT32_MAX)
+
+#define TAC_RECORD tac_setting_text
+static const tac_record_form param_form = TAC_FORM("param", TAC_LABEL(name), TAC_LABEL(value));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_setup
+const tac_record_form tac_setup_form = TAC_FORM("setup",
+    TAC_LABEL(game), TAC_LABEL(scenario), SEAT(seats), TAC_LISTED(params, param_count, param_form));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_person
+static const tac_record_form person_form = TAC_FORM("person",
+    TAC_NATURAL(id), TAC_LABEL(name), ROLE, SEAT(seat), FLAG(ready), FLAG(away),
+    TAC_NATURAL(pauses_left), TAC_NATURAL(round_trip_ms));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_lobby_seat
+static const tac_record_form seat_form = TAC_FORM("seat",
+    TAC_NATURAL(person), TAC_LABEL(name), SEAT(team), FLAG(open), FLAG(computer),
+    TAC_RANGED(level, 0, TAC_MAX_LEVEL), FLAG(stand_in), FLAG(waited_for));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_game_name
+static const tac_record_form game_form = TAC_FORM("game", TAC_LABEL(name));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_lobby
+const tac_record_form tac_lobby_form = TAC_FORM("lobby",
+    TAC_LABEL(name), STAGE, TAC_NATURAL(host), TAC_NESTED(setup, tac_setup_form),
+    TAC_NATURAL(edition), SEAT(min_seats), SEAT(max_seats), FLAG(fogged), FLAG(resumed),
+    TAC_NATURAL(first_tick),
+    TAC_RANGED(pace, 0, TAC_PACE_STRICT), TAC_NATURAL(delay_ticks),
+    TAC_NATURAL(spectator_delay_seconds), SEAT(paused_by), TAC_LABEL(standby),
+    TAC_LISTED(seats, seat_count, seat_form), TAC_LISTED(people, person_count, person_form),
+    TAC_LISTED(games, game_count, game_form));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_client_health
+static const tac_record_form client_form = TAC_FORM("client",
+    SEAT(seat), ROLE, TAC_RANGED(sync, 0, TAC_SYNC_LOCKSTEP), TAC_LABEL(name), FLAG(away),
+    TAC_NATURAL(round_trip_ms), TAC_NATURAL(loss_thousandths), TAC_NATURAL(backlog_ticks),
+    TAC_NATURAL(desyncs), WIDE(backlog_bytes), WIDE(bytes_sent), WIDE(bytes_received));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_health
+const tac_record_form tac_health_form = TAC_FORM("health",
+    TAC_LABEL(name), TAC_LABEL(game), TAC_LABEL(version), STAGE, TAC_NATURAL(tick), SEAT(paused_by),
+    TAC_NATURAL(delay_ticks), TAC_NATURAL(period_us), FLAG(withheld), TAC_NATURAL(tick_mean_us),
+    TAC_NATURAL(tick_p99_us), TAC_NATURAL(tick_max_us),
+    TAC_LISTED(clients, client_count, client_form));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_house_rules
+static const tac_record_form rules_form = TAC_FORM("rules",
+    TAC_RANGED(pace, 0, TAC_PACE_STRICT), TAC_NATURAL(delay_ticks), TAC_NATURAL(speed),
+    FLAG(unclocked), FLAG(has_last_tick), TAC_NATURAL(last_tick), TAC_NATURAL(timeout_ms),
+    RULE(reserve_seconds), RULE(pauses), TAC_NATURAL(pause_seconds), RULE(spectator_delay_seconds),
+    TAC_LABEL(computer_levels), FLAG(stand_in), FLAG(no_late_join),
+    FLAG(fog_lockstep), FLAG(returns_to_lobby), FLAG(ends_when_empty));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_lock
+static const tac_record_form lock_form = TAC_FORM("lock", TAC_LABEL(salt), TAC_LABEL(key));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_claim
+static const tac_record_form claim_form = TAC_FORM("claim",
+    TAC_LABEL(token), WIDE(tenure), FLAG(reserved), TAC_NATURAL(pauses_left));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_roster
+const tac_record_form tac_roster_form = TAC_FORM("roster",
+    WIDE(seed), WIDE(match), TAC_RANGED(resumptions, 0, INT32_MAX - 1), TAC_LABEL(name),
+    TAC_LABEL(address), TAC_RANGED(port, 0, UINT16_MAX), TAC_NESTED(lock, lock_form),
+    TAC_NESTED(rules, rules_form), SEAT(host_seat), TAC_LISTED(seats, seat_count, seat_form),
+    TAC_LISTED(claims, claim_count, claim_form));
+#undef TAC_RECORD
+// clang-format on
+
+const tac_person *tac_lobby_person(const tac_lobby *lobby, int32_t id)
+{
+    for (int32_t i = 0; i < lobby->person_count; i++)
+        if (lobby->people[i].id == id) return &lobby->people[i];
+    return NULL;
+}
