@@ -62,6 +62,7 @@ static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footin
                   : driven || t->holds || !t->active ? TAC_FIRM
                                                      : TAC_YIELDS,
         .stalls = (uint8_t)j->stalls,
+        .chases = t->range > 0,
         .keeps_right = goes && j->marks & TAC_TRAFFIC,
         .unrest = goes ? TAC_SETTLE_TICKS
                        : (int32_t)tac_clamp((int64_t)j->due - nav->tick, 0, TAC_SETTLE_TICKS),
@@ -103,7 +104,8 @@ static bool halts(const tac_journey *j, const tac_body *body)
 {
     int64_t speed = tac_magnitude(body->velocity.x) + tac_magnitude(body->velocity.y);
     return 2 * speed < body->speed &&
-           (body->halted || (body->queues && j->stalls && !(j->marks & TAC_TRAFFIC)));
+           (body->halted ||
+            (body->queues && (j->stalls || body->chases) && !(j->marks & TAC_TRAFFIC)));
 }
 
 static void heed_crowd(tac_nav *nav, const tac_body *body)
