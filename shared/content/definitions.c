@@ -4,7 +4,12 @@
 
 #include "content/syntax.h"
 
-enum { MOST_PARAMETERS = 8, MOST_NESTED_CALLS = 16, MOST_EXPANDED_BYTES = 16 << 20 };
+enum {
+    MOST_PARAMETERS = 8,
+    MOST_NESTED_CALLS = 16,
+    CALL_BYTES = 128,
+    MOST_EXPANDED_BYTES = 16 << 20
+};
 
 void tac_declare_functions(tac_loader *loader)
 {
@@ -39,7 +44,7 @@ static bool may_expand(tac_parser *parser, const tac_xml *node, tac_spot spot)
     tac_loader *loader = parser->loader;
     bool was_within = loader->expanded_bytes <= MOST_EXPANDED_BYTES;
     if (!node->content.text || !was_within) return false;
-    loader->expanded_bytes += strlen(node->content.text);
+    loader->expanded_bytes += CALL_BYTES + strlen(node->content.text);
     if (parser->setting->call_depth == MOST_NESTED_CALLS) {
         loader->expanded_bytes = MOST_EXPANDED_BYTES + 1;
         TAC_MISTAKE(loader, spot,

@@ -15,12 +15,18 @@ const tac_component_desc tac_kit_vision = {
     .field_count = KIT_COUNT(vision_fields),
 };
 
-static void *create_cache(void) { return tac_kit_allocate(sizeof(tac_lit_ground)); }
+typedef struct cache {
+    tac_lit_ground ground;
+    const tac_rows *tables; /* that have Seen, on this tick */
+    int32_t table_count;
+} cache;
 
-static void destroy_cache(void *ground)
+static void *create_cache(void) { return tac_kit_allocate(sizeof(cache)); }
+
+static void destroy_cache(void *memory)
 {
-    tac_lit_ground_free(ground);
-    free(ground);
+    tac_lit_ground_free(&((cache *)memory)->ground);
+    free(memory);
 }
 
 /* The table must be one of tac_step_tables. */
@@ -49,17 +55,21 @@ static const tac_use seen_uses[] = {
     [REMEMBERED] = {"Seen.remembered", TAC_READ_OTHERS},
 };
 
-static void light(tac_step *step)
+static void look(tac_step *step, bool lights)
 {
-    tac_lit_ground_read_teams(tac_step_cache(step), step);
-    tac_lit_ground_light(tac_step_cache(step), step);
+    cache *c = tac_step_cache(step);
+    tac_lit_ground_read_teams(&c->ground, step);
+    if (lights) tac_lit_ground_light(&c->ground, step);
+    c->tables = tac_step_tables(step, REMEMBERED, &c->table_count);
 }
+
+static void begin_hiding(tac_step *step) { look(step, true); }
 
 static void hide(tac_step *step, const tac_rows *rows)
 {
-    const tac_lit_ground *ground = tac_step_cache(step);
-    int32_t count = 0;
-    const tac_rows *table = tac_step_tables(step, REMEMBERED, &count);
+    const cache *c = tac_step_cache(step);
+    const tac_lit_ground *ground = &c->ground;
+    const tac_rows *table = c->tables;
     while (table->type != rows->type) table++;
     uint64_t everyone = 0;
     for (int32_t team = 0; team < ground->team_count; team++) everyone |= ground->members[team];
@@ -68,7 +78,7 @@ static void hide(tac_step *step, const tac_rows *rows)
         if (!rows->ids[row]) continue;
         uint64_t hidden = everyone & ~tac_lit_ground_friends(ground, rows->owners[row]);
         if (tac_mask_test(rows->active, row))
-            hidden &= ~tac_lit_ground_seats(ground, place_of(table, row));
+            hidden &= ~tac_lit_ground_seats(ground, place_of(table, row), hidden);
         rows->fields[HIDDEN].values[row] = tac_int_wrap((uint32_t)hidden);
         rows->fields[HIDDEN_HIGH].values[row] = tac_int_wrap((uint32_t)(hidden >> 32));
     }
@@ -83,7 +93,7 @@ const tac_component_desc tac_kit_seen = {
     .field_count = KIT_COUNT(seen_fields),
     .uses = seen_uses,
     .use_count = KIT_COUNT(seen_uses),
-    .begin = light,
+    .begin = begin_hiding,
     .update = hide,
     .every_tick = true,
     .whole_tables = true,
@@ -117,11 +127,7 @@ static bool checks_places(const tac_step *step)
     return tac_step_tick(step) % TICKS_BETWEEN_CHECKS == 0;
 }
 
-static void begin_remembering(tac_step *step)
-{
-    tac_lit_ground_read_teams(tac_step_cache(step), step);
-    if (checks_places(step)) tac_lit_ground_light(tac_step_cache(step), step);
-}
+static void begin_remembering(tac_step *step) { look(step, checks_places(step)); }
 
 static void note(tac_step *step, memory m, const tac_rows *table, int32_t row)
 {
@@ -143,14 +149,13 @@ static void note(tac_step *step, memory m, const tac_rows *table, int32_t row)
 
 static void note_all(tac_step *step, memory m)
 {
-    uint64_t friends = tac_lit_ground_friends(tac_step_cache(step), m.seat);
-    int32_t count = 0;
-    const tac_rows *tables = tac_step_tables(step, REMEMBERED, &count);
-    for (const tac_rows *table = tables; table < tables + count; table++) {
+    const cache *c = tac_step_cache(step);
+    uint64_t friends = tac_lit_ground_friends(&c->ground, m.seat);
+    for (const tac_rows *table = c->tables; table < c->tables + c->table_count; table++) {
         const int32_t *hidden = table->fields[m.seat > 32 ? HIDDEN_HIGH : HIDDEN].values;
         for (int32_t row = 0; *table->fields[REMEMBERED].values && row < table->count; row++)
             if (table->ids[row] && !((uint32_t)hidden[row] >> (m.seat - 1) % 32 & 1) &&
-                tac_lit_ground_friends(tac_step_cache(step), table->owners[row]) != friends)
+                tac_lit_ground_friends(&c->ground, table->owners[row]) != friends)
                 note(step, m, table, row);
     }
 }
@@ -159,7 +164,7 @@ static void note_all(tac_step *step, memory m)
  * its place is seen to be empty. */
 static void forget(tac_step *step, memory m)
 {
-    const tac_lit_ground *ground = tac_step_cache(step);
+    const tac_lit_ground *ground = &((const cache *)tac_step_cache(step))->ground;
     for (int32_t *r = m.records; r + RECORD <= m.records + *m.length; r += RECORD) {
         if (!r[ID] || (!r[IN_SIGHT] && !checks_places(step))) continue;
         bool alive = tac_step_has(step, r[ID], REMEMBERED) && tac_step_read(step, r[ID], REMEMBERED);
@@ -167,7 +172,7 @@ static void forget(tac_step *step, memory m)
         if (alive && !(hidden >> (m.seat - 1) % 32 & 1)) continue;
         tac_obstacle place = {{r[X], r[Y]}, {r[WIDTH], r[HEIGHT]}};
         bool missed = (r[IN_SIGHT] && !alive) ||
-                      (checks_places(step) && tac_lit_ground_seats(ground, place) >> (m.seat - 1) & 1);
+                      (checks_places(step) && tac_lit_ground_seats(ground, place, UINT64_C(1) << (m.seat - 1)));
         r[IN_SIGHT] = false;
         for (int32_t i = 0; missed && i < RECORD; i++) r[i] = 0;
     }
@@ -175,11 +180,12 @@ static void forget(tac_step *step, memory m)
 
 static void remember(tac_step *step, const tac_rows *rows)
 {
+    const cache *c = tac_step_cache(step);
     tac_values list = rows->fields[RECORDS];
     for (int32_t row = 0; row < rows->count; row++) {
         memory m = {list.values + (ptrdiff_t)row * list.stride, list.lengths + row,
                     rows->owners[row]};
-        if (!tac_mask_test(rows->active, row) || !tac_lit_ground_friends(tac_step_cache(step), m.seat))
+        if (!tac_mask_test(rows->active, row) || !tac_lit_ground_friends(&c->ground, m.seat))
             continue;
         forget(step, m);
         note_all(step, m);

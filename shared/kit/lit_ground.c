@@ -36,6 +36,24 @@ static tac_fixed range_of(const tac_rows *table)
 
 static int64_t floor_divide(int64_t a, int64_t b) { return (a < 0 ? a - b + 1 : a) / b; }
 
+/* With no branch, so that the compiler makes vector code of it. */
+static void widen(const tac_rows *table, int axis, tac_fixed *low, tac_fixed *high)
+{
+    const tac_fixed *at = table->fields[KIT_OTHER_X + axis].values;
+    const tac_mask active = table->active;
+    tac_fixed least = *low;
+    tac_fixed most = *high;
+    for (int32_t row = 0, count = table->count; row < count; row++) {
+        int32_t on = -(int32_t)tac_mask_test(active, row);
+        tac_fixed for_least = (at[row] & on) | (INT32_MAX & ~on);
+        tac_fixed for_most = (at[row] & on) | (INT32_MIN & ~on);
+        least = for_least < least ? for_least : least;
+        most = for_most > most ? for_most : most;
+    }
+    *low = least;
+    *high = most;
+}
+
 /* Covers every viewer with cells, leaving a margin that holds the widest disc. */
 static void lay_out(tac_lit_ground *g, const tac_rows *tables, int32_t count, tac_fixed cell)
 {
@@ -45,14 +63,7 @@ static void lay_out(tac_lit_ground *g, const tac_rows *tables, int32_t count, ta
     for (const tac_rows *table = tables; table < tables + count; table++) {
         if (range_of(table) <= 0) continue;
         if (range_of(table) > widest) widest = range_of(table);
-        for (int axis = 0; axis < 2; axis++) {
-            const tac_fixed *at = table->fields[KIT_OTHER_X + axis].values;
-            for (int32_t row = 0; row < table->count; row++) {
-                if (!tac_mask_test(table->active, row)) continue;
-                low[axis] = at[row] < low[axis] ? at[row] : low[axis];
-                high[axis] = at[row] > high[axis] ? at[row] : high[axis];
-            }
-        }
+        for (int axis = 0; axis < 2; axis++) widen(table, axis, &low[axis], &high[axis]);
     }
     g->words = g->rows = 0;
     g->cell = cell > 0 ? cell : TAC_ONE;
@@ -134,6 +145,8 @@ void tac_lit_ground_light(tac_lit_ground *g, tac_step *step)
 static bool is_lit(const tac_lit_ground *g, int32_t team, const int32_t from[2],
                    const int32_t to[2])
 {
+    if (from[0] == to[0] && from[1] == to[1])
+        return g->bits[(team * g->rows + from[1]) * g->words + from[0] / 64] >> from[0] % 64 & 1;
     for (int32_t y = from[1]; y <= to[1]; y++) {
         const uint64_t *row = g->bits + (ptrdiff_t)(team * g->rows + y) * g->words;
         for (int32_t word = from[0] / 64; word <= to[0] / 64; word++)
@@ -144,7 +157,7 @@ static bool is_lit(const tac_lit_ground *g, int32_t team, const int32_t from[2],
     return false;
 }
 
-uint64_t tac_lit_ground_seats(const tac_lit_ground *g, tac_obstacle place)
+uint64_t tac_lit_ground_seats(const tac_lit_ground *g, tac_obstacle place, uint64_t among)
 {
     const int64_t centre[2] = {place.centre.x - g->left, place.centre.y - g->top};
     const tac_fixed size[2] = {place.size.x, place.size.y};
@@ -160,8 +173,8 @@ uint64_t tac_lit_ground_seats(const tac_lit_ground *g, tac_obstacle place)
     }
     uint64_t seats = 0;
     for (int32_t team = 0; team < g->team_count; team++)
-        seats |= g->members[team] & -(uint64_t)is_lit(g, team, from, to);
-    return seats;
+        if (g->members[team] & among) seats |= g->members[team] & -(uint64_t)is_lit(g, team, from, to);
+    return seats & among;
 }
 
 void tac_lit_ground_free(tac_lit_ground *g)

@@ -32,8 +32,8 @@ void tac_lit_ground_read_teams(tac_lit_ground *ground, tac_step *step);
 void tac_lit_ground_light(tac_lit_ground *ground, tac_step *step);
 void tac_lit_ground_free(tac_lit_ground *ground);
 
-/* The seats that see any cell of the rectangle, which may have no size. */
-uint64_t tac_lit_ground_seats(const tac_lit_ground *ground, tac_obstacle place);
+/* Those of some seats that see any cell of the rectangle, which may have no size. */
+uint64_t tac_lit_ground_seats(const tac_lit_ground *ground, tac_obstacle place, uint64_t among);
 
 static inline uint64_t tac_lit_ground_friends(const tac_lit_ground *ground, int32_t owner)
 {

@@ -19,8 +19,9 @@ class Manual(ProgramTest):
                 self.write("game.xml", game)
                 self.write("script", script or "# nothing\n")
                 self.assertEqual(self.result("check", "game.xml")["warnings"], [])
+                options = "".join(re.findall(r"^# tactus run (.*)", script)).split()
                 result = self.result("run", "game.xml", "--commands", "script", "--paranoid",
-                                     "--ticks", 200)
+                                     "--ticks", 200, *options)
                 self.assertEqual(result["expectations"], script.count(" expect "))
 
     def test_links_lead_somewhere(self):

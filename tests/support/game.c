@@ -6,6 +6,7 @@
 
 #include "cli/match.h"
 #include "content/query.h"
+#include "games/games.h"
 #include <tactus/kit.h>
 
 tac_content *try_xml(const char *xml, tac_content_desc desc, tac_error *error)
@@ -37,6 +38,24 @@ tac_content *load_shipped(const char *game, const char *scenario, const char *pa
     tac_match_options_free(&options);
     free(words);
     cr_assert(content, "%s", error.message);
+    return content;
+}
+
+tac_content *load_with_scenario(const char *game, const char *scenario)
+{
+    const tac_shipped_game *shipped = tac_shipped_games;
+    while (strcmp(shipped->name, game) != 0) shipped++;
+    tac_buffer xml = {0};
+    tac_buffer_print(&xml, "<game seat-type='player'><include file='game.xml'/>%s</game>",
+                     scenario);
+    tac_bundle bundle = {.scenario = "test"};
+    TAC_APPEND(bundle.files, (tac_file){"test.xml", tac_buffer_bytes(&xml)});
+    for (int32_t i = 0; i < shipped->file_count; i++) TAC_APPEND(bundle.files, shipped->files[i]);
+    tac_error error;
+    tac_content *content = tac_bundle_load(&bundle, tac_kit(), &error);
+    cr_assert(content, "%s", error.message);
+    tac_bundle_free(&bundle);
+    tac_buffer_free(&xml);
     return content;
 }
 

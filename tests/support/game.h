@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_GAME_H
 
 #include "sim/sim.h"
+#include <tactus/fixed.h>
 
 /* A game from XML, with the built-in components. */
 tac_content *load_xml(const char *xml);
@@ -10,6 +11,9 @@ tac_content *load_xml(const char *xml);
 tac_content *try_xml(const char *xml, tac_content_desc desc, tac_error *error);
 /* A shipped game. `params` is NULL, or like "count=500 spacing=60". */
 tac_content *load_shipped(const char *game, const char *scenario, const char *params);
+
+/* A shipped game that has seats of the type `player`, with one more scenario, named `test`. */
+tac_content *load_with_scenario(const char *game, const char *scenario);
 
 tac_sim *start_sim(const tac_content *content, uint64_t seed, int32_t seats);
 /* Destroys the simulation and its content. */

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Two armies of `count` units in all, drawn up on open ground, each ordered across to the other's
-     place. Spearmen and cavalry are in front, and archers and a few catapults behind. -->
+     place. Every third rank is of archers, with a few catapults; the rest are spearmen and cavalry. -->
 <scenario name="battle" min-seats="2" max-seats="2">
   <param name="count" default="400" min="2" max="200000"/>
   <param name="to_the_last" default="true"/>
@@ -12,7 +12,7 @@
     <let name="back" value="if(s.owner = 1, -1.1, 1.1)"/>
     <let name="middle" value="20 + 1.1 * $ranks"/>
     <spawn owner="s.owner" count="$army"
-           type="if(index &lt; $army / 2, if(index % 3 = 0, cavalry, spearman), if(index % 25 = 0, catapult, archer))">
+           type="if(int(index / $files) % 3 &lt; 2, if(index % 3 = 0, cavalry, spearman), if(index % 23 = 0, catapult, archer))">
       <component class="Position">
         <x value="middle + back * (10 + int(index / $files))"/>
         <y value="10 + 1.1 * (index % $files)"/>

@@ -162,7 +162,7 @@
          gives nothing back, or it would be a free shield. -->
     <command name="cancel">
       <units has="Building"/>
-      <require test="Health.hp > 0 and (not finished(self) or length(Queue.items) > 0)" reason="there is nothing to cancel"/>
+      <require test="Building.work > 0 or length(Queue.items) > 0" reason="there is nothing to cancel"/>
       <let name="last" value="length(Queue.items) - 1"/>
       <let name="kind" value="if(finished(self), Queue.items[last], self.type)"/>
       <if test="finished(self) or Health.hp >= min(Health.max / 10 + Health.max * (Cost.time - Building.work) / Cost.time, Health.max)">
@@ -176,7 +176,10 @@
         <erase field="Queue.items" index="last"/>
         <set field="Queue.due" to="0" when="last = 0"/>
       </if>
-      <else><set field="Health.hp" to="0"/></else>
+      <else>
+        <set field="Building.work" to="-1"/>  <!-- so that it is not refunded twice on this tick -->
+        <remove/>
+      </else>
     </command>
 
     <!-- New workers gather from a source that is at the rally point. -->

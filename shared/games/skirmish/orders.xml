@@ -68,8 +68,7 @@
     </order>
 
     <order name="hold" runs="Seek" until="Orders.queued > 0">
-      <enter><set field="Travel.holds" to="true"/></enter>
-      <exit><set field="Travel.holds" to="false"/><set field="Weapon.target" to="none"/></exit>
+      <exit><set field="Weapon.target" to="none"/></exit>
     </order>
 
     <order name="gather" runs="Harvest Deliver" until="Course.mark = none">
@@ -82,7 +81,7 @@
         <set field="Course.mark_y" to="y"/>
         <set field="Course.laid" to="false"/>
       </enter>
-      <exit><set field="Travel.going" to="false"/><set field="Travel.holds" to="false"/></exit>
+      <exit><set field="Travel.going" to="false"/></exit>
     </order>
 
     <order name="repair" runs="Mend" until="whole(target)">

@@ -14,6 +14,7 @@
       <component class="Travel"><speed value="0.1"/><radius value="0.35"/></component>
       <component class="Orders"/>
       <component class="Retaliate"/>
+      <component class="Brace"/>
       <component class="Muster"><activation>Course.mustering</activation></component>
       <component class="March"><activation>not Course.laid and Weapon.target = none</activation></component>
       <component class="Track"><activation>Weapon.target != none</activation></component>
@@ -22,6 +23,7 @@
       <component class="UnitCount"><activation>census_day()</activation></component>
       <component class="Die"><activation>Health.hp &lt;= 0</activation></component>
       <component class="Seek" remove="true"/>
+      <component class="Sensor" remove="true"/>
       <component class="Harvest" remove="true"/>
       <component class="Deliver" remove="true"/>
       <component class="Mend" remove="true"/>
@@ -69,7 +71,7 @@
     <type name="cavalry" extends="soldier">
       <component class="Cost"><gold value="80"/><wood value="20"/><time value="440"/><population value="1"/><made_at value="barracks"/></component>
       <component class="Health"><hp value="110"/><max value="110"/></component>
-      <component class="Body"><class value="horse"/><armour value="2"/><radius value="0.42"/></component>
+      <component class="Body"><class value="horse"/><armour value="1"/><radius value="0.42"/></component>
       <component class="Travel"><speed value="0.17"/><radius value="0.42"/></component>
       <component class="Vision"><range value="11"/></component>
       <component class="Weapon"><damage value="8"/><beats value="bow"/><bonus value="5"/></component>
@@ -81,13 +83,13 @@
         <made_at value="barracks"/><needs value="engineering"/>
       </component>
       <component class="Health"><hp value="90"/><max value="90"/></component>
-      <component class="Body"><class value="engine"/><armour value="4"/><radius value="0.48"/></component>
+      <component class="Body"><class value="engine"/><armour value="2"/><radius value="0.48"/></component>
       <component class="Travel"><speed value="0.07"/><radius value="0.48"/></component>
       <component class="Vision"><range value="12"/></component>
       <component class="Sensor"><range value="10.5"/></component>
       <component class="Weapon">
-        <damage value="24"/><reload value="100"/><range value="8.5"/><leash value="14"/>
-        <missile value="stone"/><beats value="building"/><bonus value="90"/>
+        <damage value="18"/><reload value="100"/><range value="8.5"/><too_near value="2.5"/><leash value="14"/>
+        <missile value="stone"/><beats value="building"/><bonus value="96"/>
       </component>
     </type>
 
@@ -176,11 +178,11 @@
       <component class="Obstacle"><opaque value="false"/></component>
       <component class="Area"><width value="3"/><height value="3"/></component>
       <component class="Body"><radius value="1.9"/></component>
-      <component class="Source"><kind value="gold"/><amount value="2000"/></component>
+      <component class="Source"><kind value="gold"/><amount value="2600"/></component>
     </type>
 
     <type name="grove" extends="mine">
-      <component class="Source"><kind value="wood"/><amount value="1200"/></component>
+      <component class="Source"><kind value="wood"/><amount value="1400"/></component>
     </type>
 
     <type name="carts">

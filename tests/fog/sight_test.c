@@ -1,0 +1,162 @@
+/* Who sees what, and what a seat remembers. */
+#include <criterion/criterion.h>
+
+#include "support/game.h"
+#include "world/fog.h"
+
+static tac_sim *start(const char *params, const char *scenario, uint64_t seed, int32_t seats)
+{
+    tac_buffer xml = {0};
+    tac_buffer_print(
+        &xml,
+        "<game seat-type='player'><components><component name='Wall'><field name='hp' type='int'/>"
+        "<field name='secret' type='int' default='7' send='owner'/></component></components><types>"
+        "<type name='player'><component class='Team'/><component class='LastSeen'/></type>"
+        "<type name='spy'><component class='Seen'><activation>tick &lt; "
+        "3</activation></component></type>"
+        "<type name='scout'><component class='Seen'/><component class='Motion'/>"
+        "<component class='Vision'><range value='5'/></component></type>"
+        "<type name='mast' extends='scout'><component class='Vision'><range "
+        "value='23.5'/></component></type>"
+        "<type name='fort'><component class='Seen'><remembered value='true'/></component>"
+        "<component class='Wall'><hp value='100'/></component>"
+        "<component class='Area'><width value='4'/><height value='2'/></component></type>"
+        "</types><scenario name='s'>%s</scenario></game>",
+        scenario);
+    tac_error error;
+    tac_content *content = try_xml(
+        tac_buffer_text(&xml),
+        (tac_content_desc){.params = &(tac_param){"teams", params}, .param_count = 1}, &error);
+    cr_assert(content, "%s", error.message);
+    tac_buffer_free(&xml);
+    return start_sim(content, seed, seats);
+}
+
+static int32_t cell_of(const tac_sim *sim, tac_entity entity, const char *field, tac_fixed offset)
+{
+    return (value_of(sim, entity, field) + offset + 1000 * TAC_ONE) / TAC_ONE;
+}
+
+static bool in_sight_of(const tac_sim *sim, tac_entity viewer, tac_entity seen)
+{
+    int32_t radius = value_of(sim, viewer, "Vision.range") / TAC_ONE;
+    int32_t squares = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        const char *field = axis ? "Position.y" : "Position.x";
+        tac_fixed half = value_of(sim, seen, axis ? "Area.height" : "Area.width") / 2;
+        int32_t at = cell_of(sim, viewer, field, 0);
+        int32_t gap = tac_max(tac_max(cell_of(sim, seen, field, -half) - at, 0),
+                              at - cell_of(sim, seen, field, half - (half > 0)));
+        squares += gap * gap;
+    }
+    return radius && squares <= radius * (radius + 1);
+}
+
+#define ANYWHERE                                                                                   \
+    "<component class='Position'><x value='random(-150.0, 150.0)'/><y value='random(-40.0, "       \
+    "40.0)'/></component>"
+
+Test(sight, is_what_a_search_of_every_pair_finds)
+{
+    enum { SEATS = 40 };
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        tac_sim *sim = start("3,0,3,4,4",
+                             "<spawn type='scout' per-seat='true' count='4'>" ANYWHERE "</spawn>"
+                             "<spawn type='mast' per-seat='true'>" ANYWHERE "</spawn>"
+                             "<spawn type='fort' count='60' owner='index'>" ANYWHERE "</spawn>",
+                             seed, SEATS);
+        const tac_world *world = tac_sim_world(sim);
+        const int32_t teams[SEATS + 1] = {[1] = 3, [3] = 3, [4] = 4, [5] = 4};
+        run_ticks(sim, 1);
+        int32_t shown = 0;
+        for (tac_entity e = SEATS + 1; e <= world->entity_count; e++) {
+            bool expected[SEATS + 1] = {0};
+            for (tac_entity viewer = SEATS + 1; viewer <= world->entity_count; viewer++)
+                expected[tac_world_owner(world, viewer)] |=
+                    viewer == e || in_sight_of(sim, viewer, e);
+            expected[1] = expected[3] |= expected[1];
+            expected[4] = expected[5] |= expected[4];
+            for (int32_t seat = 1; seat <= SEATS; seat++) {
+                cr_assert_eq(tac_world_shows(world, e, seat), expected[seat],
+                             "seed %d: entity %d, seat %d of team %d", (int)seed, e, seat,
+                             teams[seat]);
+                shown += expected[seat];
+            }
+        }
+        cr_assert(shown > 1000 && shown < 6000, "%d", shown);
+        end_sim(sim);
+    }
+}
+
+Test(sight, copes_with_viewers_at_the_ends_of_the_world)
+{
+    tac_sim *sim = start(
+        "",
+        "<spawn type='mast' count='2' owner='1'><component class='Position'>"
+        "<x value='if(index = 0, -32768, 32767.9)'/><y value='Position.x'/></component></spawn>"
+        "<spawn type='scout' name='near' owner='2'><component class='Position'>"
+        "<x value='32760'/><y value='32760'/></component></spawn>"
+        "<spawn type='scout' name='far' owner='2'/>",
+        1, 2);
+    run_ticks(sim, 1);
+    EXPECT(sim, "sees(1, @near) and not sees(1, @far) and sees(2, @far)");
+    end_sim(sim);
+}
+
+Test(sight, one_whose_seen_is_off_shows_only_to_friends)
+{
+    tac_sim *sim = start(
+        "1,1,2", "<spawn type='scout' per-seat='true'/><spawn type='spy' name='spy' owner='1'/>", 1,
+        3);
+    EXPECT(sim, "sees(1, @spy) and not sees(3, @spy)");
+    run_ticks(sim, 2);
+    EXPECT(sim, "sees(3, @spy) and friends(1, 2) and not friends(2, 3)");
+    run_ticks(sim, 1);
+    EXPECT(sim, "sees(1, @spy) and sees(2, @spy) and not sees(3, @spy)");
+    end_sim(sim);
+}
+
+/* The fort's hp as seat 1 has it, negated if that is only a memory. */
+static int32_t known_hp(const tac_sim *sim, tac_world *view, tac_entity fort)
+{
+    tac_ints recalled = {0};
+    tac_world_project(view, tac_sim_world(sim), tac_sight_of_seat(view->schema, 1));
+    tac_world_recall(view, 1, &recalled);
+    int32_t hp = tac_world_get(view, fort, tac_world_field(view, "Wall.hp"));
+    cr_assert_eq(tac_world_get(view, fort, tac_world_field(view, "Wall.secret")), 0);
+    cr_assert(!hp || tac_world_owner(view, fort) == 2);
+    free(recalled.items);
+    return recalled.count ? -hp : hp;
+}
+
+Test(memory, holds_a_building_as_last_seen_until_its_place_is_seen_empty)
+{
+    tac_sim *sim =
+        start("",
+              "<spawn type='scout' name='scout' owner='1'><component class='Position'><x "
+              "value='20'/></component></spawn>"
+              "<spawn type='fort' name='fort' owner='2'/><spawn type='fort' name='other' owner='2'>"
+              "<component class='Position'><x value='90'/></component></spawn>"
+              "<trigger at='10'><set field='@scout.Position.x' to='3'/></trigger>"
+              "<trigger at='15'><set field='@fort.Wall.hp' to='80'/></trigger>"
+              "<trigger at='20'><set field='@scout.Position.x' to='20'/></trigger>"
+              "<trigger at='25'><set field='@fort.Wall.hp' to='30'/></trigger>"
+              "<trigger at='35'><remove entity='@fort'/></trigger>"
+              "<trigger at='50'><set field='@scout.Position.x' to='3'/></trigger>"
+              "<trigger at='60'><set field='@scout.Position.x' to='90'/></trigger>"
+              "<trigger at='65'><remove entity='@other'/></trigger>",
+              1, 2);
+    const tac_world *world = tac_sim_world(sim);
+    const tac_entity forts[] = {tac_world_named(world, "fort"), tac_world_named(world, "other")};
+    static const int32_t steps[][3] = {{9, 0, 0},    {11, 0, 100}, {19, 0, 80}, {21, 0, -80},
+                                       {34, 0, -80}, {49, 0, -80}, {58, 0, 0},  {64, 1, 100},
+                                       {65, 1, 0},   {66, 1, 0}};
+    tac_world *view = tac_world_create(world->schema);
+    for (int32_t i = 0; i < TAC_COUNT(steps); i++) {
+        run_ticks(sim, steps[i][0] - world->tick);
+        cr_assert_eq(known_hp(sim, view, forts[steps[i][1]]), steps[i][2], "at tick %d",
+                     world->tick);
+    }
+    tac_world_destroy(view);
+    end_sim(sim);
+}
