@@ -93,7 +93,7 @@ Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
         {TAC_CHANNEL_CONTROL, 0, {0}},
         {TAC_CHANNEL_CONTROL, 4, {2, 0x92, TAC_MESSAGE_TURN, 0}},
         {TAC_CHANNEL_CONTROL, 6, {0, 0xdd, 0x7f, 0xff, 0xff, 0xff}}, /* a vast array */
-        {TAC_CHANNEL_CONTROL, 3, {0, 0x91, 99}},
+        {TAC_CHANNEL_CONTROL, 5, {0, 0x91, 0xcd, 1, 0}},             /* a number past the last */
         {TAC_CHANNEL_CONTROL, 5, {0, 0x92, TAC_MESSAGE_TURN, 0, 0}},
         {TAC_CHANNEL_CONTROL, 4, {0, 0x92, TAC_MESSAGE_TURN, 100}},
         {TAC_CHANNEL_CONTROL, 12, {0, 0x9a, TAC_MESSAGE_HELLO, 2, 0, 0xa0, 0, 0, 0xa0, 0xc2, 0, 0}},
@@ -118,6 +118,25 @@ Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
         assert_dismissed(m->strangers.items[i], TAC_PARTING_MALFORMED, "the client sent");
     assert_agrees(m, c, TAC_SYNC_LOCKSTEP);
     cr_assert_lt(m->now_ns, TAC_MILLISECONDS(1000));
+    match_destroy(m);
+}
+
+Test(admission, messages_of_a_later_release_are_ignored_at_both_ends)
+{
+    static const uint8_t later[] = {0, 0x93, 0xcc, 255, 0xa1, 'x', 0x80};
+    match *m = match_create(load_ledger(), (terms){.players = 2, .rules.last_tick = 9});
+    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+    client *c = match_join(m, TAC_SYNC_MIRROR);
+    match_run_to_tick(m, 3);
+    stranger_send_packet(s, TAC_CHANNEL_CONTROL, later, sizeof later);
+    const tac_link *link = &tac_room_seated(m->room, 2)->link;
+    for (int32_t channel = 0; channel < TAC_CHANNEL_COUNT; channel++)
+        link->transport->send(link->transport->context, link->connection, (tac_channel)channel,
+                              (tac_bytes){later, sizeof later});
+    match_run_to_tick(m, 8);
+    cr_assert(!s->closed && is_present(m, 1), "%s", s->reason);
+    match_finish(m);
+    assert_agrees(m, c, TAC_SYNC_MIRROR);
     match_destroy(m);
 }
 
