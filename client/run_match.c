@@ -223,8 +223,8 @@ bool offline_match_play(offline_match *match, tac_error *error)
                .progress = tac_progress_begin("tactus run")};
     if (match->paranoid && !(t.paranoid = tac_paranoid_create(match->sim, error))) return false;
     for (int32_t i = 0; i < match->computer_seats; i++)
-        t.players[i] =
-            tac_player_create_for(tac_sim_content(match->sim), t.first_computer_seat + i, tac_sim_seed(match->sim), match->levels[i]);
+        t.players[i] = tac_player_create_for(tac_sim_content(match->sim), t.first_computer_seat + i,
+                                             tac_sim_seed(match->sim), match->levels[i]);
     bool played = play_ticks(&t, error);
     tac_progress_clear(&t.progress);
     for (int32_t i = 0; i < match->computer_seats; i++) tac_player_destroy(t.players[i]);

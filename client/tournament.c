@@ -150,7 +150,8 @@ static void print_match(const tournament *t, int32_t match, const outcome *resul
     tac_buffer text = {0};
     if (!t->json) {
         for (int32_t seat = 1; seat <= t->seats; seat++)
-            tac_buffer_print(&text, "%s%s", seat > 1 ? "," : "", level_name(t, level_of(t, match, seat)));
+            tac_buffer_print(&text, "%s%s", seat > 1 ? "," : "",
+                             level_name(t, level_of(t, match, seat)));
         printf("seed %" PRIu64 ", %s: ", seed_of(t, match), tac_buffer_text(&text));
         if (result->winner)
             printf("seat %d (%s) wins at tick %d\n", result->winner,
@@ -275,7 +276,8 @@ static bool prepare(tournament *t, tac_error *error)
         if (!t->levels[i]) t->levels[i] = computer->usual + 1;
     for (t->turns = 1; !is_unchanged_by(t, t->turns);) t->turns++;
     if (t->turns > 26)
-        return TAC_FAIL(error, TAC_ERROR_USAGE, "different levels can take turns in at most 26 seats");
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "different levels can take turns in at most 26 seats");
     if (!t->options.ticks_given)
         t->options.ticks = SECONDS_PER_HOUR * tac_content_schema(t->content)->tick_rate;
 
@@ -312,19 +314,26 @@ int tactus_tournament(tac_arguments *arguments)
         {"--ai-level", "LEVEL", TAC_LEVELS_HELP, .text = &t.level_text},
         {"--jobs", "N", "How many matches to play at once (default: one for each processor).",
          .number = &t.jobs, .low = 1, .high = 1024},
-        {"--replays", "FOLDER", "Where to keep the replays (default: tournament).", .text = &t.folder},
+        {"--replays", "FOLDER", "Where to keep the replays (default: tournament).",
+         .text = &t.folder},
         {"--tracks", "all|commands|none", "What to record of each match (default: commands).",
          .choice = &t.recording.tracks},
-        {"--overwrite", .help = "Replace replays that are there already.", .flag = &t.recording.overwrite},
+        {"--overwrite", .help = "Replace replays that are there already.",
+         .flag = &t.recording.overwrite},
         {"", .table = t.options.content_table},
         {"", .table = t.options.match_table},
         {"", .table = t.options.engine_table},
         {0},
     };
     const tac_usage usage = {
-        "tactus tournament", "GAME", 1, 1,
-        "Plays many matches between computer players, and reports how often each level and each seat "
-        "won. Different levels swap sides, so each seed is played once for each seating. A match that "
+        "tactus tournament",
+        "GAME",
+        1,
+        1,
+        "Plays many matches between computer players, and reports how often each level and each "
+        "seat "
+        "won. Different levels swap sides, so each seed is played once for each seating. A match "
+        "that "
         "has no winner after --ticks, or an hour of game time, is won by nobody.",
         "  tactus tournament skirmish --ai-level hard,normal\n"
         "  tactus tournament skirmish --scenario fords --seeds 100 --tracks none\n",

@@ -112,7 +112,8 @@ static bool dump(replay_tool *tool, tac_error *error)
     dump_options *options = tool->options;
     int32_t tick = options->tick_given ? options->tick : tac_replay_last_tick(tool->replay);
     if (options->seat > tool->header->seats)
-        return TAC_FAIL(error, TAC_ERROR_USAGE, "there is no seat %d; the match has %d", options->seat, tool->header->seats);
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "there is no seat %d; the match has %d",
+                        options->seat, tool->header->seats);
     if (!filter_resolve(&options->filter, tool->header->schema, error)) return false;
     tac_playback playback = {tool->replay, tac_kit(), tac_progress_observer(&tool->progress)};
     const tac_world *world = tac_playback_seek(&playback, tick, error);
@@ -139,7 +140,8 @@ int replay_dump(tac_arguments *arguments)
     const tac_option options[] = {
         {"--tick", "N", "The tick to show (default: the last).", .number = &o.tick,
          .high = TAC_MAX_TICK, .given = &o.tick_given},
-        {"--seat", "N", "Show only what this seat saw or remembered.", .number = &o.seat, .low = 1, .high = TAC_MAX_SEATS},
+        {"--seat", "N", "Show only what this seat saw or remembered.", .number = &o.seat, .low = 1,
+         .high = TAC_MAX_SEATS},
         {"", .table = o.filter.table},
         {0},
     };

@@ -174,7 +174,8 @@ tac_content *tac_game_open(const char *game, const tac_match_options *options,
     return content;
 }
 
-bool tac_levels_parse(const tac_content *content, const char *text, int32_t levels[TAC_MAX_SEATS], tac_error *error)
+bool tac_levels_parse(const tac_content *content, const char *text, int32_t levels[TAC_MAX_SEATS],
+                      tac_error *error)
 {
     tac_arena arena = {0};
     int32_t level = 0;

@@ -39,11 +39,13 @@ tac_content *tac_game_open(const char *game, const tac_match_options *options,
                            void (*report)(void *, const tac_diagnostic *), void *context,
                            tac_error *error);
 
-#define TAC_LEVELS_HELP "How well the computer plays: a level's name or number, or one for each seat, with commas."
+#define TAC_LEVELS_HELP                                                                            \
+    "How well the computer plays: a level's name or number, or one for each seat, with commas."
 
-/* Reads --ai-level, which may be NULL, into a level for each computer seat in turn. The last that is
- * given goes for the rest. */
-bool tac_levels_parse(const tac_content *content, const char *text, int32_t levels[TAC_MAX_SEATS], tac_error *error);
+/* Reads --ai-level, which may be NULL, into a level for each computer seat in turn. The last that
+ * is given goes for the rest. */
+bool tac_levels_parse(const tac_content *content, const char *text, int32_t levels[TAC_MAX_SEATS],
+                      tac_error *error);
 
 /* Warns once of each kind of thing that the match has dropped at a limit. `warned` starts as 0. */
 void tac_warn_of_losses(const tac_sim *sim, uint32_t *warned);

@@ -16,7 +16,8 @@ static void read_levels(tac_loader *loader, const tac_xml *node, tac_computer *c
     {
         tac_text name = tac_xml_get(child, "name");
         if (computer->level_count == MOST_LEVELS) {
-            TAC_MISTAKE(loader, child->spot, "this is more than the limit of %d levels", MOST_LEVELS);
+            TAC_MISTAKE(loader, child->spot, "this is more than the limit of %d levels",
+                        MOST_LEVELS);
             return;
         }
         tac_check_name(loader, name, "level", TAC_NAME_FREE);
@@ -42,7 +43,8 @@ void tac_read_computer(tac_loader *loader)
         TAC_MISTAKE(loader, node->spot, "<computer> needs at least one <level name type/>");
 
     tac_text usual = tac_xml_get(node, "default");
-    if (usual.text) computer->usual = tac_max(tac_resolve(loader, TAC_NAMES_LEVEL, usual, "level"), 0);
+    if (usual.text)
+        computer->usual = tac_max(tac_resolve(loader, TAC_NAMES_LEVEL, usual, "level"), 0);
     tac_text_map others = {tac_xml_get(node, "imagines")};
     for (tac_text word = {0}; tac_text_next_word(loader->arena, &others, &word);) {
         int32_t type = tac_resolve_type(loader, word);
@@ -54,7 +56,8 @@ void tac_read_computer(tac_loader *loader)
 static bool is_of_the_mind(const tac_content *model, int32_t wanted)
 {
     for (int32_t t = 1; t < model->types.count; t++)
-        for (int32_t type = t; model->rules.computer.imagined[t] && type; type = model->types.items[type].parent)
+        for (int32_t type = t; model->rules.computer.imagined[t] && type;
+             type = model->types.items[type].parent)
             if (type == wanted) return true;
     return false;
 }
@@ -110,8 +113,9 @@ int32_t tac_content_find_level(const tac_content *content, const char *name, tac
         tac_error_set(error, TAC_ERROR_USAGE, "there is no level '%s'; there are: %s", name,
                       tac_buffer_text(&names));
     else
-        tac_error_set(error, TAC_ERROR_USAGE,
-                      "the game has no <computer>, so its computer seats play at random and have no levels");
+        tac_error_set(
+            error, TAC_ERROR_USAGE,
+            "the game has no <computer>, so its computer seats play at random and have no levels");
     tac_buffer_free(&names);
     return 0;
 }

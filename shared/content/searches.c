@@ -67,7 +67,8 @@ static bool read_point(tac_setting *setting, tac_text text, tac_expr *search)
     tac_exprs point = tac_parse_list(setting, text, &(tac_field){"at", TAC_FIXED, .max = 2});
     if (point.count != 2 && setting->loader->report.error_count == mistakes)
         TAC_MISTAKE(setting->loader, text.spot, "'at' takes x and y, with a comma between");
-    bool good = point.count == 2 && set_point(setting->loader, search, point.items[0], point.items[1]);
+    bool good =
+        point.count == 2 && set_point(setting->loader, search, point.items[0], point.items[1]);
     free(point.items);
     return good;
 }
@@ -83,7 +84,8 @@ const tac_expr *tac_read_search(tac_setting *setting, const tac_xml *node, tac_t
     tac_text at = tac_xml_get(node, "at");
     if (at.text) good &= read_point(setting, at, &search);
     if ((at.text || tac_xml_get(node, "of").text) && !tac_xml_get(node, "within").text)
-        TAC_MISTAKE(loader, tac_xml_get(node, at.text ? "at" : "of").spot, "'%s' goes with 'within'", at.text ? "at" : "of");
+        TAC_MISTAKE(loader, tac_xml_get(node, at.text ? "at" : "of").spot,
+                    "'%s' goes with 'within'", at.text ? "at" : "of");
     good &= find_centre(setting, &search, search.operands[TAC_SEARCH_RADIUS]);
     if (!open_candidate(setting, variable, &search)) return NULL;
     search.operands[TAC_SEARCH_FILTER] = tac_parse_attribute(setting, node, "where", TAC_BOOL);
@@ -144,7 +146,8 @@ static bool parse_point(tac_parser *parser, tac_expr *search)
             tac_expected(parser, "a point, as in at (x, y)");
             return false;
         }
-        if (i < 2) point[i] = tac_coerce(parser, tac_parse_term(parser), (tac_shape){TAC_FIXED}).expr;
+        if (i < 2)
+            point[i] = tac_coerce(parser, tac_parse_term(parser), (tac_shape){TAC_FIXED}).expr;
     }
     return set_point(parser->loader, search, point[0], point[1]);
 }
@@ -162,7 +165,8 @@ static bool parse_clauses(tac_parser *parser, tac_expr *search, bool measures)
     good &= parse_clause(parser, "within", TAC_FIXED, &search->operands[TAC_SEARCH_RADIUS]);
     good &= parse_clause(parser, "of", TAC_ENTITY, &search->operands[TAC_SEARCH_CENTRE]);
     if (accept_word(parser, "at")) good &= parse_point(parser, search);
-    good = good && find_centre(parser->setting, search, measures || search->operands[TAC_SEARCH_RADIUS]);
+    good = good &&
+           find_centre(parser->setting, search, measures || search->operands[TAC_SEARCH_RADIUS]);
     variable.text = tac_arena_duplicate(parser->loader->arena, variable.text);
     good &= open_candidate(parser->setting, variable, search);
     return parse_clause(parser, "where", TAC_BOOL, &search->operands[TAC_SEARCH_FILTER]) && good;
@@ -174,9 +178,13 @@ static const tac_expr *closeness(tac_loader *loader, const tac_expr *search)
     const tac_expr *centre = search->operands[TAC_SEARCH_CENTRE];
     const tac_expr *gaps[2];
     for (int axis = 0; axis < 2; axis++)
-        gaps[axis] = !search->operands[TAC_SEARCH_CENTRE_Y] ? gap(loader, candidate, centre, axis)
-            : tac_make_op(loader, TAC_OP_GAP, TAC_FIXED, tac_make_field(loader, candidate, loader->model->rules.position[axis]),
-                          search->operands[axis ? TAC_SEARCH_CENTRE_Y : TAC_SEARCH_CENTRE]);
+        gaps[axis] =
+            !search->operands[TAC_SEARCH_CENTRE_Y]
+                ? gap(loader, candidate, centre, axis)
+                : tac_make_op(
+                      loader, TAC_OP_GAP, TAC_FIXED,
+                      tac_make_field(loader, candidate, loader->model->rules.position[axis]),
+                      search->operands[axis ? TAC_SEARCH_CENTRE_Y : TAC_SEARCH_CENTRE]);
     const tac_expr *distance = tac_make_op(loader, TAC_OP_LENGTH, TAC_FIXED, gaps[0], gaps[1]);
     return tac_make_op(loader, TAC_OP_SUBTRACT, TAC_FIXED,
                        tac_expr_constant(loader->arena, TAC_FIXED, 0), distance);

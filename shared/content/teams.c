@@ -18,7 +18,8 @@ static tac_term both(tac_parser *parser, tac_op op, tac_term a, tac_term b, tac_
     return tac_op_term(parser, op, TAC_BOOL, (tac_term[]){a, b}, 2, spot);
 }
 
-static tac_term read(tac_parser *parser, tac_node node, tac_term entity, int32_t field, tac_spot spot)
+static tac_term read(tac_parser *parser, tac_node node, tac_term entity, int32_t field,
+                     tac_spot spot)
 {
     return entity.expr ? tac_node_term(parser, (tac_expr){node, .value = field,
                                                           .operands = {entity.expr}, .spot = spot})
@@ -33,8 +34,9 @@ tac_term tac_friends_term(tac_parser *parser, tac_term a, tac_term b, tac_spot s
     if (!number || !parser->loader->model->rules.seat_type) return same;
     tac_term teams[2] = {a, b};
     for (int i = 0; i < 2; i++)
-        teams[i] = read(parser, TAC_NODE_FIELD, tac_seat_term(parser, teams[i], TAC_MATCH_ENTITIES, spot),
-                        number->number, spot);
+        teams[i] =
+            read(parser, TAC_NODE_FIELD, tac_seat_term(parser, teams[i], TAC_MATCH_ENTITIES, spot),
+                 number->number, spot);
     tac_term has_team =
         both(parser, TAC_OP_NOT_EQUAL, teams[0], tac_constant_term(parser, TAC_INT, 0, spot), spot);
     return both(parser, TAC_OP_OR, same,
@@ -42,7 +44,6 @@ tac_term tac_friends_term(tac_parser *parser, tac_term a, tac_term b, tac_spot s
                      both(parser, TAC_OP_EQUAL, teams[0], teams[1], spot), spot),
                 spot);
 }
-
 
 tac_term tac_sees_term(tac_parser *parser, tac_term seat, tac_term entity, tac_spot spot)
 {
@@ -55,15 +56,20 @@ tac_term tac_sees_term(tac_parser *parser, tac_term seat, tac_term entity, tac_s
         both(parser, TAC_OP_NOT_EQUAL, read(parser, TAC_NODE_TYPE, entity, 0, spot), zero, spot);
     if (!low || !high) return alive;
 
-    tac_term place = both(parser, TAC_OP_SUBTRACT, seat, tac_constant_term(parser, TAC_INT, 1, spot), spot);
-    tac_term choice[] = {both(parser, TAC_OP_LESS, place, tac_constant_term(parser, TAC_INT, 32, spot), spot),
-                         read(parser, TAC_NODE_FIELD, entity, low->number, spot),
-                         read(parser, TAC_NODE_FIELD, entity, high->number, spot)};
+    tac_term place =
+        both(parser, TAC_OP_SUBTRACT, seat, tac_constant_term(parser, TAC_INT, 1, spot), spot);
+    tac_term choice[] = {
+        both(parser, TAC_OP_LESS, place, tac_constant_term(parser, TAC_INT, 32, spot), spot),
+        read(parser, TAC_NODE_FIELD, entity, low->number, spot),
+        read(parser, TAC_NODE_FIELD, entity, high->number, spot)};
     tac_term hidden =
-        both(parser, TAC_OP_BIT, tac_op_term(parser, TAC_OP_SELECT, TAC_INT, choice, 3, spot), place, spot);
-    tac_term owned = both(parser, TAC_OP_EQUAL, read(parser, TAC_NODE_OWNER, entity, 0, spot), seat, spot);
-    return both(parser, TAC_OP_AND, alive,
-                both(parser, TAC_OP_OR, both(parser, TAC_OP_EQUAL, hidden, zero, spot), owned, spot), spot);
+        both(parser, TAC_OP_BIT, tac_op_term(parser, TAC_OP_SELECT, TAC_INT, choice, 3, spot),
+             place, spot);
+    tac_term owned =
+        both(parser, TAC_OP_EQUAL, read(parser, TAC_NODE_OWNER, entity, 0, spot), seat, spot);
+    return both(
+        parser, TAC_OP_AND, alive,
+        both(parser, TAC_OP_OR, both(parser, TAC_OP_EQUAL, hidden, zero, spot), owned, spot), spot);
 }
 
 static bool parse_teams(const char *text, tac_rules *rules)
@@ -93,8 +99,10 @@ void tac_read_teams(tac_loader *loader)
     content->rules.team_field = has_teams ? number->number : -1;
     loader->failed = !parse_teams(text, &content->rules);
     if (loader->failed)
-        tac_error_set(loader->error, TAC_ERROR_USAGE,
-                      "the parameter teams cannot be '%s': it is each seat's team in turn, as in 1,1,2,2", text);
+        tac_error_set(
+            loader->error, TAC_ERROR_USAGE,
+            "the parameter teams cannot be '%s': it is each seat's team in turn, as in 1,1,2,2",
+            text);
     for (int32_t i = 0; !has_teams && !loader->failed && i < content->rules.team_count; i++) {
         loader->failed = content->rules.teams[i];
         if (loader->failed)

@@ -167,12 +167,14 @@ static void forget(tac_step *step, memory m)
     const tac_lit_ground *ground = &((const cache *)tac_step_cache(step))->ground;
     for (int32_t *r = m.records; r + RECORD <= m.records + *m.length; r += RECORD) {
         if (!r[ID] || (!r[IN_SIGHT] && !checks_places(step))) continue;
-        bool alive = tac_step_has(step, r[ID], REMEMBERED) && tac_step_read(step, r[ID], REMEMBERED);
+        bool alive =
+            tac_step_has(step, r[ID], REMEMBERED) && tac_step_read(step, r[ID], REMEMBERED);
         uint32_t hidden = (uint32_t)tac_step_read(step, r[ID], m.seat > 32 ? HIDDEN_HIGH : HIDDEN);
         if (alive && !(hidden >> (m.seat - 1) % 32 & 1)) continue;
         tac_obstacle place = {{r[X], r[Y]}, {r[WIDTH], r[HEIGHT]}};
         bool missed = (r[IN_SIGHT] && !alive) ||
-                      (checks_places(step) && tac_lit_ground_seats(ground, place, UINT64_C(1) << (m.seat - 1)));
+                      (checks_places(step) &&
+                       tac_lit_ground_seats(ground, place, UINT64_C(1) << (m.seat - 1)));
         r[IN_SIGHT] = false;
         for (int32_t i = 0; missed && i < RECORD; i++) r[i] = 0;
     }

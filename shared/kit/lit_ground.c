@@ -173,7 +173,8 @@ uint64_t tac_lit_ground_seats(const tac_lit_ground *g, tac_obstacle place, uint6
     }
     uint64_t seats = 0;
     for (int32_t team = 0; team < g->team_count; team++)
-        if (g->members[team] & among) seats |= g->members[team] & -(uint64_t)is_lit(g, team, from, to);
+        if (g->members[team] & among)
+            seats |= g->members[team] & -(uint64_t)is_lit(g, team, from, to);
     return seats & among;
 }
 

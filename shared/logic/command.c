@@ -143,7 +143,9 @@ static bool check_reference(const tac_world *world, int32_t seat, const tac_argu
         type = 0;
     if (type <= 0 || type >= schema->types.count)
         return tac_refuse(verdict, TAC_REFUSED_ARGUMENT, "%s must be %s", argument->name,
-                          argument->kind == TAC_TYPE ? "a type" : schema->has_fog ? "a living entity that you can see" : "a living entity");
+                          argument->kind == TAC_TYPE ? "a type"
+                          : schema->has_fog          ? "a living entity that you can see"
+                                                     : "a living entity");
     if (argument->own && tac_world_owner(world, value) != seat)
         return tac_refuse(verdict, TAC_REFUSED_NOT_YOURS,
                           "%s must be your own, and entity %d is not", argument->name, value);
@@ -163,7 +165,8 @@ bool tac_command_check_rights(const tac_world *world, const tac_command *command
                           command->seat);
     for (int32_t u = 0; u < command->unit_count; u++) {
         tac_entity unit = command->units[u];
-        if (tac_world_shows(world, unit, command->seat) && tac_world_owner(world, unit) != command->seat)
+        if (tac_world_shows(world, unit, command->seat) &&
+            tac_world_owner(world, unit) != command->seat)
             return tac_refuse(verdict, TAC_REFUSED_NOT_YOURS, "entity %d is not yours", unit);
     }
     for (int32_t a = 0; a < signature->argument_count; a++) {

@@ -298,7 +298,9 @@ int32_t tac_generate(const tac_recipe *recipe, uint64_t seed, int32_t seats, tac
 {
     TAC_ASSERT(seats >= TAC_RECIPE_MIN_SEATS && seats <= TAC_RECIPE_MAX_SEATS);
     int32_t size = tac_recipe_size(recipe, seats);
-    canvas c = {size, seats, size * (TAC_ONE / 2),
+    canvas c = {size,
+                seats,
+                size * (TAC_ONE / 2),
                 .square = 4 % seats == 0,
                 .exact = seats % 2   ? 1
                          : seats % 4 ? 2

@@ -42,8 +42,9 @@ tac_mind *tac_mind_create(const tac_content *content, int32_t seat, uint64_t see
                  tac_simd_available());
     mind->run.outbox = &mind->sent;
     mind->seat = seat;
-    mind->level = &computer->levels[level >= 1 && level <= computer->level_count ? level - 1
-                                                                                 : computer->usual];
+    mind->level =
+        &computer
+             ->levels[level >= 1 && level <= computer->level_count ? level - 1 : computer->usual];
     for (int32_t s = 0; s < rules->stage_count; s++)
         if (takes_part(rules, &rules->stages[s])) TAC_APPEND(mind->stages, s);
 

@@ -21,7 +21,7 @@ struct tac_player {
     uint32_t sequence;
     tac_ints choices, units;
     tac_world *lens; /* for fog */
-    tac_mind *mind; /* NULL for the random player */
+    tac_mind *mind;  /* NULL for the random player */
 };
 
 tac_player *tac_player_create(const tac_schema *schema, int32_t seat, uint64_t seed)
@@ -35,7 +35,8 @@ tac_player *tac_player_create(const tac_schema *schema, int32_t seat, uint64_t s
     return player;
 }
 
-tac_player *tac_player_create_for(const tac_content *content, int32_t seat, uint64_t seed, int32_t level)
+tac_player *tac_player_create_for(const tac_content *content, int32_t seat, uint64_t seed,
+                                  int32_t level)
 {
     tac_player *player = tac_player_create(tac_content_schema(content), seat, seed);
     player->mind = tac_mind_create(content, seat, seed, level);
@@ -170,7 +171,8 @@ static bool pick_command(tac_player *player, const tac_world *world, tac_command
 static void play_at_random(tac_player *player, const tac_world *world, tac_commands *out)
 {
     if (!player->total_weight || world->tick < player->next_tick) return;
-    world = tac_world_through(&player->lens, world, tac_sight_of_seat(player->schema, player->seat));
+    world =
+        tac_world_through(&player->lens, world, tac_sight_of_seat(player->schema, player->seat));
     int32_t longest_pause = tac_max(2 * player->schema->tick_rate / COMMANDS_PER_SECOND - 1, 1);
     player->next_tick = (int64_t)world->tick + tac_dice_roll(&player->dice, 1, longest_pause);
 

@@ -16,8 +16,7 @@ static const tac_column *fog_columns(const tac_world *world, int32_t type)
 static uint64_t row_hidden_from(const tac_table *table, const tac_column *fog, int32_t row)
 {
     int32_t owner = table->columns[TAC_COLUMN_OWNER].values[row];
-    return join_bits(fog[0].values[row], fog[1].values[row]) &
-           ~tac_seat_bit(owner);
+    return join_bits(fog[0].values[row], fog[1].values[row]) & ~tac_seat_bit(owner);
 }
 
 uint64_t tac_world_hidden_from(const tac_world *world, tac_entity entity)

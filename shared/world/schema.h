@@ -120,8 +120,8 @@ typedef struct tac_schema {
     TAC_ARRAY(tac_signature) commands;
 
     bool has_owner_fields; /* derived: otherwise every seat has the same view */
-    bool has_fog;      /* derived: some type has Seen */
-    int32_t fog_field; /* derived: then, Seen.hidden; Seen.hidden_high is the next */
+    bool has_fog;          /* derived: some type has Seen */
+    int32_t fog_field;     /* derived: then, Seen.hidden; Seen.hidden_high is the next */
     tac_names names;       /* derived */
     tac_arena arena;       /* holds whatever the members above point to */
 } tac_schema;

@@ -50,7 +50,7 @@ static inline const int32_t *tac_sight_values(tac_sight sight, const tac_world *
     const tac_table *table = &world->tables[type];
     const int32_t *values = table->columns[column].values + first;
     if (!tac_sight_filters(sight, layout)) return values;
-        size_t stride = (size_t)layout->stride;
+    size_t stride = (size_t)layout->stride;
     for (size_t i = 0; stride == 1 && i < count; i++)
         scratch[i] = tac_sight_owns(sight, table, first + i) ? values[i] : 0;
     for (size_t i = 0, row = first / stride; stride > 1 && i < count; row++) {

@@ -16,7 +16,8 @@ static int32_t count_units(const tac_world *world)
     const tac_component *soldier =
         &world->schema->components.items[tac_schema_component(world->schema, "Soldier")];
     int32_t count = 0;
-    for (int32_t i = 0; i < soldier->type_count; i++) count += world->tables[soldier->types[i]].alive;
+    for (int32_t i = 0; i < soldier->type_count; i++)
+        count += world->tables[soldier->types[i]].alive;
     return count;
 }
 
@@ -61,7 +62,8 @@ static void weigh_match(uint64_t seed, bool json)
     double recorded = 0;
     double entity_ticks = 0;
     double mirrored[SEATS] = {0};
-    tac_recorder *recorder = tac_recorder_create(&(tac_recorder_desc){{&recorded, count_bytes}, sim});
+    tac_recorder *recorder =
+        tac_recorder_create(&(tac_recorder_desc){{&recorded, count_bytes}, sim});
     tac_player *players[SEATS];
     tac_view *views[SEATS];
     for (int32_t s = 0; s < SEATS; s++) {
@@ -117,10 +119,15 @@ int main(int argc, char **argv)
         {0},
     };
     tac_arguments arguments = {argv + 1, argc - 1};
-    const tac_usage usage = {"scripts/bench skirmish", "", 0, 0,
-                             "Times skirmish's battles on one thread, with the hash, and counts the "
-                             "bytes of a whole match of eight computer players.",
-                             NULL, options};
+    const tac_usage usage = {
+        "scripts/bench skirmish",
+        "",
+        0,
+        0,
+        "Times skirmish's battles on one thread, with the hash, and counts the "
+        "bytes of a whole match of eight computer players.",
+        NULL,
+        options};
     if (!tac_options_parse(&usage, &arguments)) return arguments.status;
     if (only != MATCH) time_battle(count ? count : 4000, arguments.json);
     if (only != MATCH && !count) time_battle(20000, arguments.json);

@@ -20,7 +20,9 @@ void tac_read_recipe(tac_setting *setting, tac_scenario_map *map)
     tac_read_choice(loader, node, "generate", "ridges", 0);
     recipe.size =
         tac_read_int_in(setting, node, "size", TAC_RECIPE_MIN_SIZE, TAC_MAX_MAP_SIDE, recipe.size);
-    recipe.grows = tac_read_int_in(setting, node, "grows", 0, (TAC_MAX_MAP_SIDE - recipe.size) / (TAC_RECIPE_MAX_SEATS - TAC_RECIPE_MIN_SEATS), 0);
+    recipe.grows = tac_read_int_in(
+        setting, node, "grows", 0,
+        (TAC_MAX_MAP_SIDE - recipe.size) / (TAC_RECIPE_MAX_SEATS - TAC_RECIPE_MIN_SEATS), 0);
     recipe.cover = tac_read_int_in(setting, node, "cover", 0, TAC_RECIPE_MAX_COVER, recipe.cover);
     int32_t widest = tac_recipe_widest(&recipe);
     recipe.clearing =

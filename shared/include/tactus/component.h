@@ -135,7 +135,8 @@ TAC_API bool tac_step_has(const tac_step *step, tac_entity entity, int32_t use);
  * fields are the TAC_READ_OTHERS ones. The list is lent until the next call. */
 TAC_API const tac_rows *tac_step_tables(const tac_step *step, int32_t use, int32_t *count);
 /* Fills `values` with what any seat that sees the entity is shown of it, for LastSeen to keep. */
-TAC_API void tac_step_glimpse(const tac_step *step, tac_entity entity, int32_t *values, int32_t room);
+TAC_API void tac_step_glimpse(const tac_step *step, tac_entity entity, int32_t *values,
+                              int32_t room);
 /* `values` is NULL if the world lacks the field. */
 TAC_API tac_values tac_step_world(tac_step *step, int32_t use);
 /* Applied when this component has finished. */
