@@ -132,7 +132,7 @@ static void begin_remembering(tac_step *step) { look(step, checks_places(step));
 static void note(tac_step *step, memory m, const tac_rows *table, int32_t row)
 {
     int32_t *record = NULL;
-    int32_t *end = m.records + *m.length / RECORD * RECORD;
+    int32_t *end = m.records + (*m.length - *m.length % RECORD);
     for (int32_t *r = m.records; r < end && (!record || !record[ID]); r += RECORD)
         if (r[ID] == table->ids[row] || (!r[ID] && !record)) record = r;
     if (!record && end == m.records + (ptrdiff_t)MOST_RECORDS * RECORD) return;

@@ -53,7 +53,7 @@ static inline const int32_t *tac_sight_values(tac_sight sight, const tac_world *
     size_t stride = (size_t)layout->stride;
     for (size_t i = 0; stride == 1 && i < count; i++)
         scratch[i] = tac_sight_owns(sight, table, first + i) ? values[i] : 0;
-    for (size_t i = 0, row = first / stride; stride > 1 && i < count; row++) {
+    for (size_t i = 0, row = first / stride; stride != 1 && i < count; row++) {
         size_t end = (row + 1) * stride - first < count ? (row + 1) * stride - first : count;
         for (int32_t mask = -(int32_t)tac_sight_owns(sight, table, row); i < end; i++)
             scratch[i] = values[i] & mask;

@@ -61,7 +61,7 @@ static void open_node(plain_paths *p, const tac_map_trip *trip, int32_t place, u
     int32_t dx = abs((place & ((1 << p->shift) - 1)) - trip->goal_x);
     int32_t dy = abs((place >> p->shift) - trip->goal_y);
     uint64_t estimate =
-        (uint64_t)(STRAIGHT * tac_max(dx, dy) + (DIAGONAL - STRAIGHT) * tac_min(dx, dy));
+        STRAIGHT * (uint64_t)tac_max(dx, dy) + (DIAGONAL - STRAIGHT) * (uint64_t)tac_min(dx, dy);
     /* The key is the total, then the estimate to the nearest step, then the place. */
     tac_heap_push(&p->heap,
                   ((cost + estimate) << 13 | estimate >> 7) << PLACE_BITS | (uint32_t)place);

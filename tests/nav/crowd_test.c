@@ -42,7 +42,7 @@ Test(crowd, a_door_one_cell_wide_does_not_jam)
 {
     char rows[30 * 61 + 1] = "";
     for (int32_t i = 0; i < 30 * 61; i++)
-        rows[i] = i % 61 == 60 ? '\n' : i % 61 == 25 && i / 61 != 12 ? '@' : '.';
+        rows[i] = (char)(i % 61 == 60 ? '\n' : i % 61 == 25 && i / 61 != 12 ? '@' : '.');
     tac_sim *sim =
         start_yard(rows,
                    "<scenario name='s'><map file='map.map'/><spawn type='walker' count='300'>" AT(

@@ -228,7 +228,7 @@ Test(paths, a_field_does_only_the_work_that_a_question_or_a_change_needs)
     b->size = 1;
     tac_flow *field = tac_atlas_field(&b->atlas, ground_of(b), (tac_cell){10, 10}, 0);
     cr_assert_eq(tac_flow_cost(field, (tac_cell){15, 10}, UINT32_MAX), 5 * 169);
-    cr_assert_lt(field->visits, 11 * 11);
+    cr_assert_lt(field->visits, 11L * 11);
     cr_assert_eq(tac_flow_cost(field, (tac_cell){127, 127}, UINT32_MAX), 117 * 239);
     int64_t before = field->visits;
     *word_of(b, 120, 10) |= 1U << 120 % 32;

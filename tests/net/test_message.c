@@ -46,8 +46,8 @@ Test(message, fields_that_a_later_version_adds_are_ignored)
 
 static void print_fields(const tac_wire_field *fields, tac_buffer *row)
 {
-    static const char *const kinds[] = {"int", "uint64", "bool",    "str",
-                                        "str", "bin",    "command", "array"};
+    static const char *const kinds[] = {"int", "uint64",  "bool",  "str", "str",
+                                        "bin", "command", "array", "",    ""};
     for (const tac_wire_field *field = fields; field->name; field++)
         tac_buffer_print(row, "%s `%s` %s%s", field == fields ? "" : ",", field->name,
                          field->kind == TAC_WIRE_LIST ? "list of " : "",

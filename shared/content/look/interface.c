@@ -66,8 +66,9 @@ static void read_argument(tac_look_reader *reader, const tac_xml *node, tac_acti
 static char read_key(tac_look_reader *reader, const tac_xml *node)
 {
     tac_text key = tac_xml_get(node, "key");
-    char letter = tac_to_lower(key.text ? key.text[0] : '\0');
-    if (!key.text || (letter >= 'a' && letter <= 'z' && !key.text[1])) return letter;
+    if (!key.text) return '\0';
+    char letter = tac_to_lower(key.text[0]);
+    if (letter >= 'a' && letter <= 'z' && !key.text[1]) return letter;
     TAC_MISTAKE(reader->loader, key.spot, "a key is one letter from A to Z");
     return '\0';
 }
