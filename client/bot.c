@@ -11,13 +11,13 @@
 #include "player/fault.h"
 #include "player/player.h"
 #include "subcommands.h"
-#include <tactus/kit.h>
 
 typedef struct bot {
     const char *server, *level, *token_path, *replay_path;
     bool json, verbose, stays, overwrite;
     uint64_t seed;
     int32_t team;
+    const tac_extensions *extensions;
     tac_visit visit;
     tac_seat *seat;
     bool joined, paused, held_up;
@@ -186,6 +186,7 @@ static void note_lobby(bot *b)
 static void note_content(bot *b)
 {
     forget_plans(b);
+    tac_extensions_warn(b->extensions, tac_seat_bundle(b->seat));
     const tac_content *content = b->level && !b->tick ? tac_seat_content(b->seat, NULL) : NULL;
     if (content) tac_content_find_level(content, b->level, &b->failure);
 }
@@ -297,7 +298,7 @@ static void run(bot *b, tac_seat_desc desc)
 int tactus_bot(tac_arguments *arguments)
 {
     bot b = {.seed = 1};
-    tac_seat_desc desc = {.wants_content = true, .manual_ready = true, .natives = tac_kit()};
+    tac_seat_desc desc = {.wants_content = true, .manual_ready = true};
     tac_match_options match;
     tac_match_options_init(&match);
     tac_password_options password;
@@ -330,6 +331,7 @@ int tactus_bot(tac_arguments *arguments)
         {"--timeout", "SECONDS", "How long to look for a server that falls silent (default: 30).",
          .number = &timeout_seconds, .low = 1, .high = 86400},
         {"--verbose", .help = "Print each command that is refused.", .flag = &b.verbose},
+        {"", .table = match.extensions.module_table},
         {"", .table = match.engine_table},
         {0},
     };
@@ -342,7 +344,10 @@ int tactus_bot(tac_arguments *arguments)
                        "game's files. A server on the LAN may be given by its name.",
                        "  tactus bot 127.0.0.1:8228 --name ada --sync lockstep\n",
                        options};
-    if (!tac_options_parse(&usage, arguments)) return arguments->status;
+    if (!tac_options_parse(&usage, arguments)) {
+        tac_match_options_free(&match);
+        return arguments->status;
+    }
 
     tac_stop_signals_hold();
     b.server = arguments->words[0];
@@ -350,6 +355,8 @@ int tactus_bot(tac_arguments *arguments)
     desc.role = spectates ? TAC_ROLE_SPECTATOR : TAC_ROLE_PLAYER;
     desc.sync = (tac_sync)sync;
     desc.stays = b.stays;
+    desc.natives = tac_extensions_natives(&match.extensions);
+    b.extensions = &match.extensions;
     desc.portable = match.simd == TAC_SIMD_OFF;
     desc.host = tac_match_host(&match);
     desc.timeout_ms = 1000 * timeout_seconds;

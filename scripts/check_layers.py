@@ -16,7 +16,7 @@ PUBLIC = {
     "component": "logic", "planner": "logic",
     "nav": "nav", "content": "content", "sim": "sim", "kit": "kit",
     "replay": "replay", "lobby": "net", "room": "net", "net": "net",
-    "udp": "host", "host": "base", "pool": "host",
+    "udp": "host", "host": "base", "pool": "host", "disk": "host",
 }
 
 # The operating system stops at host/.

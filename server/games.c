@@ -4,7 +4,6 @@
 #include "games/games.h"
 #include "net/record.h"
 #include "replay/reader.h"
-#include <tactus/kit.h>
 
 static const offered_game *find(const game_shelf *shelf, const char *name)
 {
@@ -47,23 +46,24 @@ void game_shelf_fill(game_shelf *shelf, const server_options *options, const tac
     else
         add_path(shelf, options->game);
     shelf->opened = header;
+    shelf->extensions = &options->match.extensions;
     for (int32_t i = 0; i < options->offers.count; i++) add_path(shelf, options->offers.items[i]);
     for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++)
         add_path(shelf, shipped->name);
 }
 
-static tac_content *load_first(const offered_game *game, const tac_content_desc *desc,
+static tac_content *load_first(const game_shelf *shelf, const tac_content_desc *desc,
                                tac_error *error)
 {
     tac_arena arena = {0};
-    tac_match_options options = {desc->scenario};
+    tac_match_options options = {desc->scenario, .extensions = *shelf->extensions};
     tac_buffer word = {0};
     for (int32_t i = 0; i < desc->param_count; i++) {
         word.size = 0;
         tac_buffer_print(&word, "%s=%s", desc->params[i].name, desc->params[i].value);
         TAC_APPEND(options.params, tac_arena_duplicate(&arena, tac_buffer_text(&word)));
     }
-    tac_content *content = tac_game_open(game->source, &options, NULL, NULL, error);
+    tac_content *content = tac_game_open(shelf->games[0].source, &options, NULL, NULL, error);
     free(options.params.items);
     tac_buffer_free(&word);
     tac_arena_free(&arena);
@@ -76,13 +76,15 @@ tac_content *game_shelf_load(game_shelf *shelf, const tac_setup *setup, tac_erro
     tac_param params[TAC_LOBBY_PARAMS];
     for (int32_t i = 0; i < setup->param_count; i++)
         params[i] = (tac_param){setup->params[i].name, setup->params[i].value};
-    tac_content_desc desc = {.natives = tac_kit(),
+    tac_content_desc desc = {.natives = tac_extensions_natives(shelf->extensions),
                              .scenario = *setup->scenario ? setup->scenario : NULL,
                              .params = params,
                              .param_count = setup->param_count};
     bool first = !shelf->opened;
     shelf->opened = true;
-    if (first) return load_first(game, &desc, error);
+    if (first) return load_first(shelf, &desc, error);
+    if (game == shelf->games && game->source)
+        return tac_game_load_extended(game->source, shelf->extensions, desc, error);
     if (game->source) return tac_game_load(game->source, desc, error);
     desc.files = tac_bundle_files(game->bundle);
     desc.entry = game->bundle->files.items[0].name;

@@ -15,6 +15,7 @@ typedef struct game_shelf {
     offered_game games[TAC_LOBBY_GAMES];
     const char *names[TAC_LOBBY_GAMES + 1]; /* ending with NULL */
     int32_t count;
+    const tac_extensions *extensions; /* whose add-ons are for the first game alone */
     bool opened; /* the first game has been loaded, so mistakes are no longer for the terminal */
 } game_shelf;
 

@@ -12,7 +12,6 @@
 #include "replay/reader.h"
 #include "report.h"
 #include "standby.h"
-#include <tactus/kit.h>
 
 enum { MAX_TOKENS_BYTES = 1 << 20 };
 
@@ -167,7 +166,9 @@ static bool open_resumed(server *s, tac_room_desc *desc, tac_error *error)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "with --at, --record needs another file than %s",
                         o->resume);
     if (!forks && !read_tokens(s, error)) return false;
-    desc->resume = (tac_resumption){s->replay, tac_kit(), frame.tick, tac_buffer_bytes(&s->tokens)};
+    tac_extensions_warn(&o->match.extensions, tac_replay_header(s->replay)->bundle);
+    desc->resume = (tac_resumption){s->replay, tac_extensions_natives(&o->match.extensions),
+                                    frame.tick, tac_buffer_bytes(&s->tokens)};
     return choose_computer_seats(s, desc, error);
 }
 

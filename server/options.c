@@ -52,9 +52,10 @@ static bool check_source(const server_options *o, tac_error *error)
     if (!!o->game + !!o->resume + !!o->standby_for != 1)
         return TAC_FAIL(error, TAC_ERROR_USAGE,
                         "expected one of GAME, --resume FILE and --standby HOST:PORT");
-    if (!o->game && (m->scenario || m->params.count || m->seed_given))
+    if (!o->game &&
+        (m->scenario || m->params.count || m->extensions.add_ons.count || m->seed_given))
         return TAC_FAIL(error, TAC_ERROR_USAGE,
-                        "%s takes the game, scenario, parameters and seed from the match",
+                        "%s takes the game, add-ons, scenario, parameters and seed from the match",
                         o->resume ? "--resume" : "--standby");
     if (o->standby_for && o->recording.tracks != TAC_TRACKS_ALL)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "a standby keeps the tracks that its server does");

@@ -28,7 +28,7 @@ tac_map *map_open(tac_arguments *arguments)
     tac_folder folder = {.path = tac_buffer_text(&prefix)};
     tac_error error;
     tac_map *map = tac_map_load(tac_folder_files(&folder), name,
-                                (tac_map_messages){folder.path, tac_print_diagnostic}, &error);
+                                (tac_map_messages){tac_print_diagnostic}, &error);
     tac_buffer_free(&folder.contents);
     tac_buffer_free(&prefix);
     if (map) return map;

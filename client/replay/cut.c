@@ -14,7 +14,7 @@ static bool cut(replay_tool *tool, tac_error *error)
     tac_draft *draft = output_open(&o->output, tool, error);
     if (!draft) return false;
     tac_copy_desc desc = {tool->replay,
-                          tac_kit(),
+                          tool->natives,
                           o->range.from,
                           o->range.to,
                           tool->header->has_state,

@@ -113,9 +113,10 @@ static bool diff(replay_tool *tool, tac_error *error)
     if (!replay_file_open(&other, tool->arguments->words[1], error)) return false;
     tac_replay *const replays[] = {tool->replay, other.replay};
     tac_comparison comparison;
-    bool compared = tac_replays_compare(replays, tac_kit(), tac_progress_observer(&tool->progress),
-                                        &comparison, error) &&
-                    warn_of_damage(tool, replays, error);
+    bool compared =
+        tac_replays_compare(replays, tool->natives, tac_progress_observer(&tool->progress),
+                            &comparison, error) &&
+        warn_of_damage(tool, replays, error);
     tac_progress_clear(&tool->progress);
     if (compared && tool->json) print_json(&comparison);
     if (compared && !tool->json) print_plain(&comparison, replays);

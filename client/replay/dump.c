@@ -115,7 +115,7 @@ static bool dump(replay_tool *tool, tac_error *error)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "there is no seat %d; the match has %d",
                         options->seat, tool->header->seats);
     if (!filter_resolve(&options->filter, tool->header->schema, error)) return false;
-    tac_playback playback = {tool->replay, tac_kit(), tac_progress_observer(&tool->progress)};
+    tac_playback playback = {tool->replay, tool->natives, tac_progress_observer(&tool->progress)};
     const tac_world *world = tac_playback_seek(&playback, tick, error);
     tac_frame frame;
     bool found = world && tac_replay_frame(tool->replay, tick, &frame, error);

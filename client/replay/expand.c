@@ -6,7 +6,7 @@ static bool expand(replay_tool *tool, tac_error *error)
 {
     tac_draft *draft = output_open(tool->options, tool, error);
     if (!draft) return false;
-    tac_rerecord_desc desc = {.rerun = {tool->replay, .natives = tac_kit()},
+    tac_rerecord_desc desc = {.rerun = {tool->replay, .natives = tool->natives},
                               .last_tick = tac_replay_last_tick(tool->replay),
                               .has_state = true,
                               .exact = true,

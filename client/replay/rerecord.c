@@ -9,6 +9,7 @@
 typedef struct rerecord_options {
     const char *game;
     bool force, dry_run, json;
+    tac_extensions extensions;
 } rerecord_options;
 
 /* One file, before and after. */
@@ -115,12 +116,12 @@ static bool record_again(const rerecord_options *options, tac_rerun_desc rerun,
 
 /* With no other game, the replay's own files are run by today's components, of whatever revision.
  */
-static tac_content *load_game(const char *game, const tac_replay *replay, tac_error *error)
+static tac_content *load_game(const rerecord_options *o, const tac_replay *replay, tac_error *error)
 {
-    if (game) return replay_game_load(game, replay, error);
+    if (o->game) return replay_game_load(o->game, &o->extensions, replay, error);
     tac_bundle bundle = *tac_replay_header(replay)->bundle;
     bundle.revisions.count = 0;
-    return tac_bundle_load(&bundle, tac_kit(), error);
+    return tac_bundle_load(&bundle, tac_extensions_natives(&o->extensions), error);
 }
 
 static bool examine(const rerecord_options *options, tac_replay *replay, const tac_content *game,
@@ -133,8 +134,10 @@ static bool examine(const rerecord_options *options, tac_replay *replay, const t
                         "it is a match of %s, not %s; --force goes on all the same",
                         header->schema->game, name);
     tac_progress progress = tac_progress_begin("tactus replay rerecord");
-    tac_check_desc check = {
-        {tac_kit(), game}, true, tac_replay_last_tick(replay), tac_progress_observer(&progress)};
+    tac_check_desc check = {{tac_extensions_natives(&options->extensions), game},
+                            true,
+                            tac_replay_last_tick(replay),
+                            tac_progress_observer(&progress)};
     bool done = tac_replay_check(replay, &check, &c->inquest, error) &&
                 tac_replay_frame(replay, check.until, &c->before, error);
     if (done && c->inquest.finding == TAC_FOUND_DAMAGE) {
@@ -144,7 +147,7 @@ static bool examine(const rerecord_options *options, tac_replay *replay, const t
         tac_buffer_free(&text);
     }
     tac_bundles_compare(header->bundle, tac_content_bundle(game), &c->content);
-    tac_revisions_compare(header->bundle, tac_content_bundle(game), &c->content);
+    tac_revisions_compare(header->bundle, tac_content_bundle(game), false, &c->content);
     c->changed = c->inquest.finding || c->content.lines.count ||
                  !tac_schemas_alike(header->schema, tac_content_schema(game));
     c->after.last = c->before;
@@ -160,7 +163,7 @@ static int rerecord_file(const rerecord_options *options, const char *path)
     replay_file file;
     if (!replay_file_open(&file, path, &error)) return tac_report_failure(options->json, &error);
     change c = {path};
-    tac_content *game = load_game(options->game, file.replay, &error);
+    tac_content *game = load_game(options, file.replay, &error);
     int status = TAC_EXIT_SUCCESS;
     if (game && examine(options, file.replay, game, &c, &error)) {
         if (options->json)
@@ -180,9 +183,26 @@ static int rerecord_file(const rerecord_options *options, const char *path)
     return status;
 }
 
+static int rerecord_all(rerecord_options *o, const tac_arguments *arguments)
+{
+    o->json = arguments->json;
+    tac_error error;
+    tac_paths paths = {0};
+    tac_arena arena = {0};
+    bool gathered = replay_game_check(o->game, &o->extensions, &error) &&
+                    replay_paths_gather(arguments, &paths, &arena, &error);
+    int status = gathered ? TAC_EXIT_SUCCESS : tac_report_failure(o->json, &error);
+    for (int32_t i = 0; gathered && i < paths.count; i++)
+        status = tac_max(status, rerecord_file(o, paths.items[i]));
+    free(paths.items);
+    tac_arena_free(&arena);
+    return status;
+}
+
 int replay_rerecord(tac_arguments *arguments)
 {
     rerecord_options o = {0};
+    tac_extensions_init(&o.extensions);
     const tac_option options[] = {
         {"--game", "GAME", "The game as it is now (default: the copy in each replay).",
          .text = &o.game},
@@ -190,6 +210,7 @@ int replay_rerecord(tac_arguments *arguments)
          .help = "Replace a file even if commands are newly refused or the winner changes.",
          .flag = &o.force},
         {"--dry-run", .help = "Show what would change, and replace nothing.", .flag = &o.dry_run},
+        {"", .table = o.extensions.table},
         {0},
     };
     const tac_usage usage = {
@@ -202,17 +223,8 @@ int replay_rerecord(tac_arguments *arguments)
         "exits with 1 if a file was kept for want of --force.",
         "  tactus replay rerecord replays --game mygame\n",
         options};
-    if (!tac_options_parse(&usage, arguments)) return arguments->status;
-    o.json = arguments->json;
-
-    tac_error error;
-    tac_paths paths = {0};
-    tac_arena arena = {0};
-    bool gathered = replay_paths_gather(arguments, &paths, &arena, &error);
-    int status = gathered ? TAC_EXIT_SUCCESS : tac_report_failure(o.json, &error);
-    for (int32_t i = 0; gathered && i < paths.count; i++)
-        status = tac_max(status, rerecord_file(&o, paths.items[i]));
-    free(paths.items);
-    tac_arena_free(&arena);
+    int status =
+        tac_options_parse(&usage, arguments) ? rerecord_all(&o, arguments) : arguments->status;
+    tac_extensions_free(&o.extensions);
     return status;
 }

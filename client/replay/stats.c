@@ -95,7 +95,7 @@ static bool walk(replay_tool *tool, stats *s, tac_error *error)
 {
     int32_t first = tool->header->first_tick;
     int32_t last = tac_replay_last_tick(tool->replay);
-    tac_playback playback = {tool->replay, tac_kit()};
+    tac_playback playback = {tool->replay, tool->natives};
     tac_replay_meter(tool->replay, &(tac_delta_meter){s, count_bytes});
     bool read = true;
     for (int32_t tick = first; read && tick <= last; tick++) {

@@ -7,7 +7,7 @@ static bool strip(replay_tool *tool, tac_error *error)
     tac_draft *draft = output_open(tool->options, tool, error);
     if (!draft) return false;
     tac_copy_desc desc = {.replay = tool->replay,
-                          .natives = tac_kit(),
+                          .natives = tool->natives,
                           .first_tick = tool->header->first_tick,
                           .last_tick = tac_replay_last_tick(tool->replay),
                           .sink = tac_draft_sink(draft),

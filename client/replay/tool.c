@@ -54,27 +54,54 @@ static void print_mistake(void *context, const tac_diagnostic *diagnostic)
     if (!diagnostic->is_warning) tac_print_diagnostic(context, diagnostic);
 }
 
-tac_content *replay_game_load(const char *game, const tac_replay *replay, tac_error *error)
+bool replay_game_check(const char *game, const tac_extensions *extensions, tac_error *error)
+{
+    return game || !extensions->add_ons.count ||
+           TAC_FAIL(error, TAC_ERROR_USAGE,
+                    "--mod goes with --game; a replay holds its own add-ons");
+}
+
+tac_content *replay_game_load(const char *game, const tac_extensions *extensions,
+                              const tac_replay *replay, tac_error *error)
 {
     const tac_bundle *bundle = tac_replay_header(replay)->bundle;
-    return tac_game_load(game,
-                         (tac_content_desc){.scenario = *bundle->scenario ? bundle->scenario : NULL,
-                                            .params = bundle->params.items,
-                                            .param_count = bundle->params.count,
-                                            .report = print_mistake},
-                         error);
+    return tac_game_load_extended(
+        game, extensions,
+        (tac_content_desc){.scenario = *bundle->scenario ? bundle->scenario : NULL,
+                           .params = bundle->params.items,
+                           .param_count = bundle->params.count,
+                           .report = print_mistake},
+        error);
 }
 
 int replay_tool_run(const tac_usage *usage, tac_arguments *arguments, void *options,
                     bool (*work)(replay_tool *tool, tac_error *error))
+{
+    tac_extensions extensions;
+    tac_extensions_init(&extensions);
+    const tac_option table[] = {{"", .table = extensions.module_table}, {0}};
+    const tac_option both[] = {{"", .table = usage->options}, {"", .table = table}, {0}};
+    tac_usage extended = *usage;
+    extended.options = usage->options ? both : table;
+    int status = replay_tool_run_extended(&extended, &extensions, arguments, options, work);
+    tac_extensions_free(&extensions);
+    return status;
+}
+
+int replay_tool_run_extended(const tac_usage *usage, const tac_extensions *extensions,
+                             tac_arguments *arguments, void *options,
+                             bool (*work)(replay_tool *tool, tac_error *error))
 {
     if (!tac_options_parse(usage, arguments)) return arguments->status;
     tac_error error;
     replay_file file;
     if (!replay_file_open(&file, arguments->words[0], &error))
         return tac_report_failure(arguments->json, &error);
-    replay_tool tool = {file.replay, tac_replay_header(file.replay),    arguments, arguments->json,
-                        options,     tac_progress_begin(usage->command)};
+    replay_tool tool = {file.replay, tac_replay_header(file.replay),
+                        arguments,   arguments->json,
+                        options,     tac_progress_begin(usage->command),
+                        extensions,  tac_extensions_natives(extensions)};
+    tac_extensions_warn(extensions, tool.header->bundle);
     bool done = work(&tool, &error);
     tac_progress_clear(&tool.progress);
     if (!done && arguments->count == 1 && error.status != TAC_ERROR_USAGE &&

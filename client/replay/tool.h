@@ -7,7 +7,6 @@
 #include "cli/progress.h"
 #include "file.h"
 #include "replay/reader.h"
-#include <tactus/kit.h>
 
 int replay_commands(tac_arguments *arguments);
 int replay_cut(tac_arguments *arguments);
@@ -28,8 +27,11 @@ int replay_why(tac_arguments *arguments);
 /* Files as they are named, and the replays under folders. A folder with none is an error. */
 bool replay_paths_gather(const tac_arguments *arguments, tac_paths *paths, tac_arena *arena,
                          tac_error *error);
+/* Add-ons go with --game, since a replay holds its own. */
+bool replay_game_check(const char *game, const tac_extensions *extensions, tac_error *error);
 /* GAME, with the replay's scenario and parameters. Mistakes in it are printed. */
-tac_content *replay_game_load(const char *game, const tac_replay *replay, tac_error *error);
+tac_content *replay_game_load(const char *game, const tac_extensions *extensions,
+                              const tac_replay *replay, tac_error *error);
 
 /* One run of a subcommand whose first operand is a replay. */
 typedef struct replay_tool {
@@ -39,12 +41,19 @@ typedef struct replay_tool {
     bool json;
     void *options;
     tac_progress progress;
+    const tac_extensions *extensions;
+    tac_natives natives;
     int status; /* to exit with, if the work succeeds */
 } replay_tool;
 
-/* Parses the arguments, opens the replay, does the work and reports its failure. */
+/* Parses the arguments, with --module besides, opens the replay, does the work and reports its
+ * failure. */
 int replay_tool_run(const tac_usage *usage, tac_arguments *arguments, void *options,
                     bool (*work)(replay_tool *tool, tac_error *error));
+/* The same, where the usage has a table of these extensions already. */
+int replay_tool_run_extended(const tac_usage *usage, const tac_extensions *extensions,
+                             tac_arguments *arguments, void *options,
+                             bool (*work)(replay_tool *tool, tac_error *error));
 
 /* --from and --to. Each table points into its struct, which must stay where it is. */
 typedef struct range_options {

@@ -131,7 +131,7 @@ static bool trace(replay_tool *tool, tac_error *error)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "say what to follow, with --entity or --field");
     tool->progress.enabled &= !tac_stream_is_terminal(1); /* there, the lines show the progress */
 
-    tac_playback playback = {tool->replay, tac_kit()};
+    tac_playback playback = {tool->replay, tool->natives};
     samples lists[2] = {0};
     tac_ints ids = {0};
     bool seen = false;

@@ -22,15 +22,24 @@ static void print_shell_word(tac_buffer *out, const char *word)
     if (!plain) tac_buffer_byte(out, '\'');
 }
 
+static void print_options(tac_buffer *out, const char *name, const char *const *values,
+                          int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        tac_buffer_print(out, " %s", name);
+        print_shell_word(out, values[i]);
+    }
+}
+
 void verify_print_command(const verify_options *options, const char *path, int32_t tick,
                           tac_buffer *out)
 {
     tac_buffer_print(out, "tactus replay verify");
     print_shell_word(out, path);
-    if (options->game) {
-        tac_buffer_print(out, " --game");
-        print_shell_word(out, options->game);
-    }
+    const tac_extensions *extensions = &options->match.extensions;
+    print_options(out, "--game", &options->game, options->game != NULL);
+    print_options(out, "--mod", extensions->add_ons.items, extensions->add_ons.count);
+    print_options(out, "--module", extensions->modules.items, extensions->modules.count);
     if (options->paranoid) tac_buffer_print(out, " --paranoid");
     if (options->match.simd == TAC_SIMD_OFF) tac_buffer_print(out, " --simd off");
     if (tick >= 0) tac_buffer_print(out, " --ticks %d", tick);
@@ -148,13 +157,14 @@ int verify_file(const verify_options *options, const char *path, tac_job_progres
     tac_error error;
     replay_file file;
     tac_content *game = NULL;
+    const tac_extensions *extensions = &options->match.extensions;
     tac_inquest inquest = {0};
-    bool answered =
-        replay_file_open(&file, path, &error) &&
-        (!options->game || (game = replay_game_load(options->game, file.replay, &error)));
+    bool answered = replay_file_open(&file, path, &error) &&
+                    (!options->game ||
+                     (game = replay_game_load(options->game, extensions, file.replay, &error)));
     tac_host *pool = tac_pool_create(options->match.threads);
-    tac_rerun_desc rerun = {file.replay, game, tac_kit(), options->match.simd == TAC_SIMD_OFF,
-                            pool};
+    tac_rerun_desc rerun = {file.replay, game, tac_extensions_natives(extensions),
+                            options->match.simd == TAC_SIMD_OFF, pool};
     tac_check_desc desc = {{rerun.natives, game, rerun.portable, options->paranoid, pool},
                            options->match.ticks_given,
                            options->match.ticks,

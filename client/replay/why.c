@@ -70,7 +70,7 @@ static bool why(replay_tool *tool, tac_error *error)
     tac_rerun rerun = {0};
     bool answered =
         tac_replay_check_tick(tool->replay, o->tick, error) &&
-        tac_rerun_open(&rerun, &(tac_rerun_desc){tool->replay, .natives = tac_kit()}, error) &&
+        tac_rerun_open(&rerun, &(tac_rerun_desc){tool->replay, .natives = tool->natives}, error) &&
         ask(tool, &rerun, error);
     tac_rerun_close(&rerun);
     return answered;

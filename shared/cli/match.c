@@ -8,8 +8,8 @@
 #include "games/games.h"
 #include "host/disk.h"
 #include "host/files.h"
+#include "host/game_files.h"
 #include "replay/chunk.h"
-#include <tactus/kit.h>
 #include <tactus/pool.h>
 
 void tac_match_options_init(tac_match_options *o)
@@ -23,6 +23,7 @@ void tac_match_options_init(tac_match_options *o)
                  .text = &o->scenario},
                 {"--param", "NAME=VALUE", "Set one of the game's parameters. May be repeated.",
                  .repeated = &o->params},
+                {"", .table = o->extensions.table},
             },
         .match_table =
             {
@@ -40,10 +41,12 @@ void tac_match_options_init(tac_match_options *o)
                  .choice = &o->simd},
             },
     };
+    tac_extensions_init(&o->extensions);
 }
 
 void tac_match_options_free(tac_match_options *options)
 {
+    tac_extensions_free(&options->extensions);
     free(options->params.items);
     tac_pool_destroy(options->pool);
 }
@@ -54,31 +57,12 @@ const tac_host *tac_match_host(tac_match_options *options)
     return options->pool;
 }
 
-static tac_content *load_from_disk(const char *game, bool is_folder, tac_content_desc desc,
-                                   tac_error *error)
-{
-    const char *slash = strrchr(game, '/');
-    const char *name = slash ? slash + 1 : game;
-    tac_buffer path = {0};
-    tac_buffer_append(&path, game, is_folder ? strlen(game) : (size_t)(name - game));
-    if (is_folder && *name) tac_buffer_byte(&path, '/');
-
-    tac_folder folder = {.path = tac_buffer_text(&path)};
-    desc.files = tac_folder_files(&folder);
-    desc.folder = folder.path;
-    desc.entry = is_folder ? NULL : name;
-    tac_content *content = tac_content_load(&desc, error);
-    tac_buffer_free(&folder.contents);
-    tac_buffer_free(&path);
-    return content;
-}
-
-static tac_content *load_shipped(const tac_shipped_game *game, tac_content_desc desc,
-                                 tac_error *error)
+static tac_content *load_shipped(const tac_shipped_game *game, tac_words add_ons,
+                                 tac_content_desc desc, tac_error *error)
 {
     tac_bundle bundle = {.files = {(tac_file *)game->files, game->file_count}};
     desc.files = tac_bundle_files(&bundle);
-    return tac_content_load(&desc, error);
+    return tac_content_load_over(&desc, add_ons.items, add_ons.count, error);
 }
 
 static bool holds_a_game(const char *folder)
@@ -105,14 +89,21 @@ static bool is_a_replay(const char *path)
 
 tac_content *tac_game_load(const char *game, tac_content_desc desc, tac_error *error)
 {
-    desc.natives = tac_kit();
+    return tac_game_load_extended(game, &(tac_extensions){0}, desc, error);
+}
+
+tac_content *tac_game_load_extended(const char *game, const tac_extensions *extensions,
+                                    tac_content_desc desc, tac_error *error)
+{
+    tac_words add_ons = extensions->add_ons;
+    if (!desc.natives.count) desc.natives = tac_extensions_natives(extensions);
     tac_path_kind kind = tac_path_kind_of(game);
     if (kind == TAC_PATH_FOLDER && holds_a_game(game))
-        return load_from_disk(game, true, desc, error);
+        return tac_content_load_path(game, add_ons.items, add_ons.count, &desc, error);
 
     tac_suggestion near = {.word = game};
     for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++) {
-        if (!strcmp(shipped->name, game)) return load_shipped(shipped, desc, error);
+        if (!strcmp(shipped->name, game)) return load_shipped(shipped, add_ons, desc, error);
         tac_suggestion_consider(&near, shipped->name);
     }
     if (kind == TAC_PATH_FILE && is_a_replay(game)) {
@@ -122,11 +113,8 @@ tac_content *tac_game_load(const char *game, tac_content_desc desc, tac_error *e
                       game);
         return NULL;
     }
-    if (kind == TAC_PATH_FILE) return load_from_disk(game, false, desc, error);
-    if (kind == TAC_PATH_FOLDER) {
-        tac_error_set(error, TAC_ERROR_NOT_FOUND, "the folder %s holds no game.xml", game);
-        return NULL;
-    }
+    if (kind != TAC_PATH_MISSING)
+        return tac_content_load_path(game, add_ons.items, add_ons.count, &desc, error);
     tac_buffer names = {0};
     for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++)
         tac_buffer_print(&names, "%s%s", names.size ? ", " : "", shipped->name);
@@ -166,7 +154,7 @@ tac_content *tac_game_open(const char *game, const tac_match_options *options,
                              .param_count = options->params.count,
                              .report = report ? report : print_mistake,
                              .report_context = report ? context : &printed};
-    tac_content *content = tac_game_load(game, desc, error);
+    tac_content *content = tac_game_load_extended(game, &options->extensions, desc, error);
     if (printed)
         tac_error_set(error, TAC_ERROR_CONTENT, "%s has %d mistake%s", game, printed,
                       printed == 1 ? "" : "s");

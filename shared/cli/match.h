@@ -2,7 +2,7 @@
 #ifndef TAC_CLI_MATCH_H
 #define TAC_CLI_MATCH_H
 
-#include "cli/options.h"
+#include "cli/extensions.h"
 #include "sim/sim.h"
 
 typedef enum tac_simd_choice { TAC_SIMD_ON, TAC_SIMD_OFF } tac_simd_choice;
@@ -10,6 +10,7 @@ typedef enum tac_simd_choice { TAC_SIMD_ON, TAC_SIMD_OFF } tac_simd_choice;
 typedef struct tac_match_options {
     const char *scenario;
     tac_words params; /* NAME=VALUE */
+    tac_extensions extensions;
     uint64_t seed;
     bool seed_given;
     int32_t ticks;
@@ -19,7 +20,7 @@ typedef struct tac_match_options {
     tac_host *pool;
 
     /* For `{"", .table = options.content_table}` in a command's own table. */
-    tac_option content_table[3]; /* --scenario, --param */
+    tac_option content_table[4]; /* --scenario, --param, --mod, --module */
     tac_option match_table[3];   /* --seed, --ticks */
     tac_option engine_table[3];  /* --threads, --simd */
 } tac_match_options;
@@ -31,8 +32,11 @@ void tac_match_options_free(tac_match_options *options);
 const tac_host *tac_match_host(tac_match_options *options);
 
 /* GAME is an XML file, a folder that holds game.xml, or else the name of a shipped game. `desc`
- * gives the scenario, parameters and report; its files and natives are filled in here. */
+ * gives the scenario, parameters and report; its files are filled in here, and so are its natives
+ * if it has none. */
 tac_content *tac_game_load(const char *game, tac_content_desc desc, tac_error *error);
+tac_content *tac_game_load_extended(const char *game, const tac_extensions *extensions,
+                                    tac_content_desc desc, tac_error *error);
 
 /* The same from the options. With no `report`, mistakes are printed, and warnings are not. */
 tac_content *tac_game_open(const char *game, const tac_match_options *options,

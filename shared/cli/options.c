@@ -71,6 +71,7 @@ static bool set_value(const tac_option *option, const char *value, tac_error *er
 {
     if (option->text) *option->text = value;
     if (option->repeated) TAC_APPEND(*option->repeated, value);
+    if (option->take) return option->take(option->context, value, error);
     if (option->choice) return set_choice(option, value, error);
     if (option->wide_number && !tac_unsigned_parse(value, strlen(value), option->wide_number))
         return TAC_FAIL(error, TAC_ERROR_USAGE,

@@ -18,6 +18,8 @@ typedef struct tac_option {
     int32_t low, high; /* of a number */
     uint64_t *wide_number;
     tac_words *repeated;
+    bool (*take)(void *context, const char *value, tac_error *error);
+    void *context;                  /* for `take` */
     bool *given;                    /* optional: set if the option appears */
     const struct tac_option *table; /* in place of all the above but a name of "": another table */
 } tac_option;

@@ -4,12 +4,16 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "content/natives.h"
 
 enum { MAX_TEXT_BYTES = 4096, MAX_PARAMS = 4096 };
 
 void tac_bundle_pack(const tac_bundle *bundle, tac_buffer *out)
 {
-    tac_pack_array(out, 4);
+    bool has_builds = false;
+    for (int32_t i = 0; i < bundle->revisions.count; i++)
+        has_builds |= bundle->revisions.items[i].build != 0;
+    tac_pack_array(out, 4 + has_builds);
     tac_pack_array(out, 2 * bundle->files.count);
     for (int32_t i = 0; i < bundle->files.count; i++) {
         tac_pack_text(out, bundle->files.items[i].name);
@@ -26,6 +30,9 @@ void tac_bundle_pack(const tac_bundle *bundle, tac_buffer *out)
         tac_pack_text(out, bundle->revisions.items[i].component);
         tac_pack_int(out, bundle->revisions.items[i].revision);
     }
+    if (has_builds) tac_pack_array(out, bundle->revisions.count);
+    for (int32_t i = 0; has_builds && i < bundle->revisions.count; i++)
+        tac_pack_unsigned(out, bundle->revisions.items[i].build);
 }
 
 void tac_bundle_unpack(tac_bundle *bundle, tac_items *items)
@@ -49,6 +56,10 @@ void tac_bundle_unpack(tac_bundle *bundle, tac_items *items)
         TAC_APPEND(bundle->revisions,
                    (tac_revision){name, tac_items_int(&list, INT32_MIN, INT32_MAX)});
     }
+    if (!record.left) return;
+    tac_items builds = tac_items_array(&record, bundle->revisions.count);
+    for (int32_t i = 0; builds.left; i++)
+        bundle->revisions.items[i].build = tac_items_unsigned(&builds);
 }
 
 void tac_bundle_free(tac_bundle *bundle)
@@ -71,37 +82,85 @@ static bool read_file(void *context, const char *name, tac_bytes *bytes, tac_err
     return TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "%s is not among the game's files", name);
 }
 
-tac_files tac_bundle_files(const tac_bundle *bundle)
+int32_t tac_add_on_of(const char *name, const char **within)
 {
-    return (tac_files){(void *)bundle, read_file};
+    if (name[0] != '+' || name[1] == '0') return 0;
+    int32_t number = 0;
+    for (name++; *name >= '0' && *name <= '9' && number <= TAC_MAX_ADD_ONS; name++)
+        number = 10 * number + *name - '0';
+    if (*name != '/' || number > TAC_MAX_ADD_ONS) return 0;
+    *within = name + 1;
+    return number;
 }
 
-static bool check_revision(tac_revision wanted, tac_natives natives, tac_error *error)
+tac_files tac_bundle_files(const tac_bundle *bundle)
 {
-    for (int32_t i = 0; i < natives.count; i++) {
-        if (strcmp(natives.items[i]->name, wanted.component) != 0) continue;
-        return natives.items[i]->revision == wanted.revision ||
-               TAC_FAIL(error, TAC_ERROR_VERSION,
-                        "the game needs revision %d of the native component %s, and this build has "
-                        "revision %d",
-                        wanted.revision, wanted.component, natives.items[i]->revision);
+    bool has[TAC_MAX_ADD_ONS + 2] = {false};
+    for (int32_t i = 0; i < bundle->files.count; i++) {
+        const char *within = "";
+        int32_t number = tac_add_on_of(bundle->files.items[i].name, &within);
+        has[number] |= !strcmp(within, TAC_ADD_ON_ENTRY);
+    }
+    tac_files files = {(void *)bundle, read_file};
+    while (has[files.add_on_count + 1]) files.add_on_count++;
+    return files;
+}
+
+bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives natives, tac_error *notice)
+{
+    for (int32_t i = 0; i < bundle->revisions.count; i++) {
+        tac_revision used = bundle->revisions.items[i];
+        int32_t place = tac_natives_find(natives, used.component);
+        if (!used.build || (place >= 0 && natives.items[place]->build == used.build)) continue;
+        return TAC_FAIL(notice, TAC_ERROR_VERSION,
+                        place < 0 ? "this match takes %s from a module; without --module it can "
+                                    "be watched and mirrored, but not simulated"
+                                  : "this match takes %s from another build of its module; it can "
+                                    "be watched and mirrored, but simulating it may differ",
+                        used.component);
+    }
+    return true;
+}
+
+/* Puts the wanted revision where a game will find it. */
+static bool choose_revision(tac_revision wanted, const tac_component_desc **items, int32_t count,
+                            tac_error *error)
+{
+    int32_t first = tac_natives_find((tac_natives){items, count}, wanted.component);
+    if (first < 0)
+        return TAC_FAIL(error, TAC_ERROR_VERSION, "the game needs the native component %s, %s",
+                        wanted.component,
+                        wanted.build ? "from a module that was not given with --module"
+                                     : "which this build lacks");
+    for (int32_t i = first; i < count; i++) {
+        if (strcmp(items[i]->name, wanted.component) != 0 || items[i]->revision != wanted.revision)
+            continue;
+        items[first] = items[i];
+        return true;
     }
     return TAC_FAIL(error, TAC_ERROR_VERSION,
-                    "the game needs the native component %s, which this build lacks",
-                    wanted.component);
+                    "the game needs revision %d of the native component %s, and this build has "
+                    "revision %d",
+                    wanted.revision, wanted.component, items[first]->revision);
 }
 
 tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_error *error)
 {
-    for (int32_t i = 0; i < bundle->revisions.count; i++)
-        if (!check_revision(bundle->revisions.items[i], natives, error)) return NULL;
-    return tac_content_load(
-        &(tac_content_desc){.files = tac_bundle_files(bundle),
-                            .entry = bundle->files.count ? bundle->files.items[0].name : NULL,
-                            .natives = natives,
-                            .scenario =
-                                bundle->scenario && *bundle->scenario ? bundle->scenario : NULL,
-                            .params = bundle->params.items,
-                            .param_count = bundle->params.count},
-        error);
+    if (!tac_natives_check(natives, error)) return NULL;
+    tac_arena arena = {0};
+    const tac_component_desc **items =
+        tac_arena_copy(&arena, natives.items, (size_t)natives.count, sizeof *items);
+    bool chosen = true;
+    for (int32_t i = 0; chosen && i < bundle->revisions.count; i++)
+        chosen = choose_revision(bundle->revisions.items[i], items, natives.count, error);
+    tac_content_desc desc = {.files = tac_bundle_files(bundle),
+                             .entry = bundle->files.count ? bundle->files.items[0].name : NULL,
+                             .natives = {items, natives.count},
+                             .scenario =
+                                 bundle->scenario && *bundle->scenario ? bundle->scenario : NULL,
+                             .params = bundle->params.items,
+                             .param_count = bundle->params.count};
+    tac_content *content = chosen ? tac_content_load(&desc, error) : NULL;
+    tac_arena_free(&arena);
+    return content;
 }

@@ -13,6 +13,7 @@ typedef struct tac_file {
 typedef struct tac_revision {
     const char *component;
     int32_t revision;
+    uint64_t build; /* of the module that held it, or 0 */
 } tac_revision;
 
 /* Zero is empty. */
@@ -33,6 +34,13 @@ void tac_bundle_free(tac_bundle *bundle);
 /* Reads from the bundle and from nowhere else. The bundle must outlive the result. */
 tac_files tac_bundle_files(const tac_bundle *bundle);
 
+#define TAC_ADD_ON_ENTRY "mod.xml"
+/* The number of the add-on that a file is in, as "+2/types.xml" is in 2, and its name within that;
+ * or 0. */
+int32_t tac_add_on_of(const char *name, const char **within);
+
+/* False, with what to tell the user, if one of its modules is missing or is another build. */
+bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives natives, tac_error *notice);
 /* Fails with TAC_ERROR_VERSION if `natives` lacks one of the bundle's revisions. */
 tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_error *error);
 

@@ -50,7 +50,18 @@ static bool read_from_folder(void *context, const char *name, tac_bytes *bytes, 
     return found;
 }
 
-tac_files tac_folder_files(tac_folder *folder) { return (tac_files){folder, read_from_folder}; }
+static const char *path_in_folder(void *context, const char *name)
+{
+    tac_folder *folder = context;
+    folder->contents.size = 0;
+    tac_buffer_print(&folder->contents, "%s%s", folder->path, name);
+    return tac_buffer_text(&folder->contents);
+}
+
+tac_files tac_folder_files(tac_folder *folder)
+{
+    return (tac_files){folder, read_from_folder, path_in_folder};
+}
 
 bool tac_file_write_private(const char *path, tac_bytes bytes, tac_error *error)
 {

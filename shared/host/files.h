@@ -17,7 +17,7 @@ bool tac_file_write_private(const char *path, tac_bytes bytes, tac_error *error)
 /* Set `path`, which is "" or ends in '/'. Release with tac_buffer_free(&folder.contents). */
 typedef struct tac_folder {
     const char *path;
-    tac_buffer contents;
+    tac_buffer contents; /* or the path that was last asked for */
 } tac_folder;
 
 tac_files tac_folder_files(tac_folder *folder);

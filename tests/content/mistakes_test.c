@@ -275,15 +275,14 @@ Test(mistakes, one_run_reports_them_all_in_order)
                 "colour='red'>\n"
                 "<component class='Motion'><activation>Motion.x > "
                 "$y</activation></component></type></types></game>",
-                (tac_content_desc){.report = write_down, .report_context = &log, .folder = "mods/"},
-                &error));
+                (tac_content_desc){.report = write_down, .report_context = &log}, &error));
     cr_assert_str_eq(
         tac_buffer_text(&log),
-        "mods/game.xml:2:33: there is no type 'b'\n"
-        "mods/game.xml:3:23: <type> has no attribute 'colour'; it takes name, extends, extend\n"
-        "mods/game.xml:4:46: Motion has no field 'x'; did you mean 'vx'?\n"
-        "mods/game.xml:4:50: there is no parameter 'y'\n");
-    cr_assert_str_eq(error.message, "mods/game.xml:2:33: there is no type 'b'");
+        "game.xml:2:33: there is no type 'b'\n"
+        "game.xml:3:23: <type> has no attribute 'colour'; it takes name, extends, extend\n"
+        "game.xml:4:46: Motion has no field 'x'; did you mean 'vx'?\n"
+        "game.xml:4:50: there is no parameter 'y'\n");
+    cr_assert_str_eq(error.message, "game.xml:2:33: there is no type 'b'");
     tac_buffer_free(&log);
 }
 

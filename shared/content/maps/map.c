@@ -161,7 +161,7 @@ tac_map *tac_map_load(tac_files files, const char *name, tac_map_messages messag
     tac_map_file *file = open_named(&reader, name, error);
     const tac_map *read = file ? tac_map_read(&reader, file) : NULL;
     tac_report_deliver(&report,
-                       &(tac_content_desc){.folder = messages.folder,
+                       &(tac_content_desc){.files = files,
                                            .report = messages.report,
                                            .report_context = messages.context},
                        error);

@@ -45,9 +45,8 @@ typedef struct tac_map {
     tac_arena arena; /* of one from tac_map_load */
 } tac_map;
 
-/* As in tac_content_desc. Either may be NULL. */
+/* As in tac_content_desc. */
 typedef struct tac_map_messages {
-    const char *folder;
     void (*report)(void *context, const tac_diagnostic *diagnostic);
     void *context;
 } tac_map_messages;

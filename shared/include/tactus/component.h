@@ -100,13 +100,20 @@ typedef struct tac_component_desc {
     int32_t thread_weight;
     void *(*create_cache)(void);
     void (*destroy_cache)(void *cache);
+    /* Tells one build of the code from another, so that users can be told; replays record it. Leave
+     * it 0: loading a module sets it. */
+    uint64_t build;
 } tac_component_desc;
 
-/* The components that a game may name. They must outlive whatever is loaded with them. */
+/* The components that a game may name. They must outlive whatever is loaded with them. A name may
+ * stand again with an older revision, which then serves only the replays that recorded it. */
 typedef struct tac_natives {
     const tac_component_desc *const *items;
     int32_t count;
 } tac_natives;
+
+/* A module is a shared object that defines this. The programs load one with --module. */
+TAC_API tac_natives tac_module(void);
 
 /* How writes to one field of one entity are combined. They apply in this order. */
 typedef enum tac_combine {

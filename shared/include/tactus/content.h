@@ -9,6 +9,10 @@ typedef struct tac_files {
     void *context;
     /* The bytes are lent until the next call. */
     bool (*read)(void *context, const char *name, tac_bytes *bytes, tac_error *error);
+    /* What messages call the file, lent likewise. May be NULL. */
+    const char *(*path_of)(void *context, const char *name);
+    /* Add-ons are read after the game, from "+1/mod.xml", "+2/mod.xml" and so on. */
+    int32_t add_on_count;
 } tac_files;
 
 typedef struct tac_param {
@@ -26,8 +30,7 @@ typedef struct tac_diagnostic {
 
 typedef struct tac_content_desc {
     tac_files files;
-    const char *entry;  /* the first file; NULL is "game.xml" */
-    const char *folder; /* put before file names in messages; may be NULL */
+    const char *entry; /* the first file; NULL is "game.xml" */
     tac_natives natives;
     const char *scenario; /* NULL is the first */
     const tac_param *params;

@@ -1,0 +1,28 @@
+/* What the user lays over a game: add-ons of XML with --mod, and modules of C with --module. */
+#ifndef TAC_CLI_EXTENSIONS_H
+#define TAC_CLI_EXTENSIONS_H
+
+#include "cli/options.h"
+#include "content/bundle.h"
+
+typedef struct tac_extensions {
+    tac_words add_ons, modules;
+    TAC_ARRAY(const tac_component_desc *) natives; /* empty until a module is loaded */
+    tac_arena arena;
+
+    tac_option table[3];        /* --mod, --module */
+    tac_option module_table[2]; /* --module */
+} tac_extensions;
+
+/* The tables point into the struct, so it must stay where it is. A module is loaded as its option
+ * is parsed. */
+void tac_extensions_init(tac_extensions *extensions);
+/* After whatever was loaded with its components. */
+void tac_extensions_free(tac_extensions *extensions);
+
+/* The built-in components, and then the modules'. `extensions` may be NULL. */
+tac_natives tac_extensions_natives(const tac_extensions *extensions);
+/* Warns if the match's modules are missing, or are other builds. */
+void tac_extensions_warn(const tac_extensions *extensions, const tac_bundle *match);
+
+#endif
