@@ -8,6 +8,7 @@
 #include "host/disk.h"
 #include "host/files.h"
 #include "host/signals.h"
+#include "outside_player.h"
 #include "player/fault.h"
 #include "player/player.h"
 #include "subcommands.h"
@@ -24,6 +25,8 @@ typedef struct bot {
     int64_t rejoins; /* that it has reported */
     int32_t tick;
 
+    outside_desc exec;
+    outside_player *outsider; /* in place of the player */
     tac_player *player;
     tac_commands commands;
     tac_fault fault;
@@ -156,7 +159,7 @@ static void play(bot *b, bool starts)
 {
     const tac_world *world = tac_seat_world(b->seat);
     int32_t seat = tac_seat_status_of(b->seat).seat;
-    if (!world || !seat || (!b->player && !starts)) return;
+    if (b->outsider || !world || !seat || (!b->player && !starts)) return;
     /* What it planned in ticks that a crashed server lost no longer holds. */
     if (world->tick < b->tick) forget_plans(b);
     if (!b->player) choose_player(b, seat, world);
@@ -243,11 +246,13 @@ static void react(bot *b, const tac_seat_event *event)
 static void follow(bot *b)
 {
     bool between_matches = false;
-    while (!tac_stop_signal_taken()) {
+    while (!tac_stop_signal_taken() &&
+           (!b->outsider || outside_player_tend(b->outsider, b->seat))) {
         tac_seat_event event;
         if (!tac_visit_poll(&b->visit, &event)) continue;
         report_fault(b);
         react(b, &event);
+        if (b->outsider) outside_player_tell(b->outsider, b->seat, &event);
         if (event.kind == TAC_SEAT_JOINED || event.kind == TAC_SEAT_FINISHED)
             between_matches = event.kind == TAC_SEAT_FINISHED;
         if (event.kind == TAC_SEAT_FAILED && !between_matches) {
@@ -284,6 +289,8 @@ static bool open_seat(bot *b, tac_seat_desc desc)
 static void run(bot *b, tac_seat_desc desc)
 {
     if (b->replay_path) b->replay = tac_draft_create(b->replay_path, b->overwrite, &b->failure);
+    if (b->exec.program && !b->failure.status)
+        b->outsider = outside_player_start(&b->exec, &b->failure);
     if (!b->failure.status && open_seat(b, desc)) {
         if (b->corrupts) tac_seat_set_tamperer(b->seat, tac_fault_plant, &b->fault);
         if (b->replay) tac_seat_fetch_replay(b->seat, tac_draft_sink(b->replay));
@@ -291,7 +298,9 @@ static void run(bot *b, tac_seat_desc desc)
     }
     forget_plans(b);
     tac_commands_free(&b->commands);
+    outside_player_forget_match(b->outsider);
     tac_visit_close(&b->visit);
+    outside_player_stop(b->outsider, b->failure.status ? NULL : &b->failure);
     tac_draft_discard(b->replay);
 }
 
@@ -311,6 +320,16 @@ int tactus_bot(tac_arguments *arguments)
          .text = &desc.name},
         {"--seed", "N", "The seed of its choices (default: 1).", .wide_number = &b.seed},
         {"--ai-level", "LEVEL", "How well it plays: a level's name or number.", .text = &b.level},
+        {"--exec", "PROGRAM",
+         "Let this program or shell command play. It reads views as JSON lines, and writes "
+         "commands.",
+         .text = &b.exec.program},
+        {"--every", "TICKS",
+         "With --exec: the fewest ticks between views (default: a quarter of a second).",
+         .number = &b.exec.every, .low = 1, .high = TAC_MAX_TICK},
+        {"--wait", "MS",
+         "With --exec: after each view, wait this long for an empty line (default: 0).",
+         .number = &b.exec.wait_ms, .high = 2000},
         {"--sync", "mirror|lockstep",
          "Apply the server's deltas (the default), or simulate from its commands.",
          .choice = &sync},

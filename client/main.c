@@ -8,6 +8,7 @@
 int main(int argc, char **argv)
 {
     static const tac_subcommand subcommands[] = {
+        {"new", "Start a game of your own, with a test.", tactus_new},
         {"check", "Report every mistake in a game's files.", tactus_check},
         {"run", "Play a match offline, as fast as it will go.", tactus_run},
         {"tournament", "Play many matches between computer players, and report win rates.",
@@ -16,6 +17,7 @@ int main(int argc, char **argv)
         {"map", "Look into Tiled and Moving AI maps.", tactus_map},
         {"plan", "Find the cheapest plan in a game's planning domain.", tactus_plan},
         {"graph", "Write a machine, a tree or a planning domain as Graphviz.", tactus_graph},
+        {"schema", "Print the XML Schema of game files, for editors.", tactus_schema},
         {"bot", "Join a match, and let the computer play it.", tactus_bot},
         {"discover", "List the servers on the LAN.", tactus_discover},
         {"status", "Show how a server and its clients are doing.", tactus_status},

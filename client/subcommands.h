@@ -6,6 +6,8 @@
 
 int tactus_check(tac_arguments *arguments);
 int tactus_graph(tac_arguments *arguments);
+int tactus_new(tac_arguments *arguments);
+int tactus_schema(tac_arguments *arguments);
 int tactus_plan(tac_arguments *arguments);
 int tactus_map(tac_arguments *arguments);
 int tactus_replay(tac_arguments *arguments);

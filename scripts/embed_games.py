@@ -1,14 +1,14 @@
 #!/usr/bin/env python3
-"""Write the C file that holds the shipped games. Meson runs this.
+"""Write a C file that holds some games, each a folder. Meson runs this.
 
-usage: embed_games.py OUTPUT GAMES_FOLDER FILE...
+usage: embed_games.py OUTPUT ARRAY_NAME GAMES_FOLDER FILE...
 """
 import json
 import sys
 from pathlib import Path
 
 
-def main(output: str, folder: str, *files: str) -> None:
+def main(output: str, array: str, folder: str, *files: str) -> None:
     lines = ['#include "games/games.h"']
     games: dict[str, list[str]] = {}
     for number, file in enumerate(sorted(files)):
@@ -22,7 +22,7 @@ def main(output: str, folder: str, *files: str) -> None:
     for number, (game, entries) in enumerate(games.items()):
         lines.append(f"static const tac_file game{number}[] = {{{', '.join(entries)}}};")
         table.append(f"{{{json.dumps(game)}, game{number}, {len(entries)}}}, ")
-    lines.append(f"const tac_shipped_game tac_shipped_games[] = {{{''.join(table)}{{0}}}};")
+    lines.append(f"const tac_shipped_game {array}[] = {{{''.join(table)}{{0}}}};")
     Path(output).write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 

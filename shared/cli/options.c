@@ -52,6 +52,43 @@ static void print_help(const tac_usage *usage, const option_list *options)
     if (usage->examples) printf("\nexamples:\n%s", usage->examples);
 }
 
+/* Man pages and shell completion are made from this. */
+static void print_help_as_json(const tac_usage *usage, const option_list *options)
+{
+    tac_json line = tac_line_begin();
+    tac_json_text(&line, "command", usage->command);
+    tac_json_text(&line, "operands", usage->operands);
+    tac_json_text(&line, "about", usage->about);
+    tac_json_text(&line, "examples", usage->examples);
+    tac_json_begin_array(&line, "options");
+    for (int32_t i = 0; i < options->count; i++) {
+        tac_json_begin_object(&line, NULL);
+        tac_json_text(&line, "name", options->items[i]->name);
+        tac_json_text(&line, "value", options->items[i]->value);
+        tac_json_text(&line, "help", options->items[i]->help);
+        tac_json_end_object(&line);
+    }
+    tac_json_end_array(&line);
+    tac_line_print(&line);
+}
+
+static void print_commands_as_json(const char *command, const char *about,
+                                   const tac_subcommand *table)
+{
+    tac_json line = tac_line_begin();
+    tac_json_text(&line, "command", command);
+    tac_json_text(&line, "about", about);
+    tac_json_begin_array(&line, "commands");
+    for (const tac_subcommand *entry = table; entry->name; entry++) {
+        tac_json_begin_object(&line, NULL);
+        tac_json_text(&line, "name", entry->name);
+        tac_json_text(&line, "help", entry->summary);
+        tac_json_end_object(&line);
+    }
+    tac_json_end_array(&line);
+    tac_line_print(&line);
+}
+
 static bool set_choice(const tac_option *option, const char *value, tac_error *error)
 {
     const char *word = option->value;
@@ -172,7 +209,7 @@ bool tac_options_parse(const tac_usage *usage, tac_arguments *arguments)
     if (!parsed)
         arguments->status = usage_failure(usage->command, arguments, &error);
     else if (help)
-        print_help(usage, &options);
+        (arguments->json ? print_help_as_json : print_help)(usage, &options);
     free(options.items);
     return parsed && !help;
 }
@@ -201,6 +238,10 @@ int tac_subcommand_run(const char *command, const char *about, const tac_subcomm
         tac_error_set(&error, TAC_ERROR_USAGE, "'%s' has no command '%s'%s", command, word,
                       tac_suggestion_phrase(&near));
         return usage_failure(command, arguments, &error);
+    }
+    if (help && arguments->json) {
+        print_commands_as_json(command, about, table);
+        return TAC_EXIT_SUCCESS;
     }
     FILE *out = help ? stdout : stderr;
     fprintf(out, "usage: %s COMMAND [options]\n\n%s\n\ncommands:\n", command, about);

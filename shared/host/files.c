@@ -2,6 +2,7 @@
 #include "host/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +62,15 @@ static const char *path_in_folder(void *context, const char *name)
 tac_files tac_folder_files(tac_folder *folder)
 {
     return (tac_files){folder, read_from_folder, path_in_folder};
+}
+
+bool tac_file_create(const char *path, tac_bytes bytes, bool executable, tac_error *error)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, executable ? 0777 : 0666);
+    bool written = (descriptor >= 0 && tac_descriptor_write(descriptor, bytes) == bytes.size) ||
+                   tac_fail_to_write(error, path, errno);
+    if (descriptor >= 0) close(descriptor);
+    return written;
 }
 
 bool tac_file_write_private(const char *path, tac_bytes bytes, tac_error *error)

@@ -11,6 +11,8 @@ tac_path_kind tac_path_kind_of(const char *path);
 /* Replaces the buffer's contents. Messages name the path. */
 bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error *error);
 
+/* Makes a file that does not exist yet. */
+bool tac_file_create(const char *path, tac_bytes bytes, bool executable, tac_error *error);
 /* Replaces the file, whole or not at all, with one that only its owner may read. */
 bool tac_file_write_private(const char *path, tac_bytes bytes, tac_error *error);
 

@@ -1,0 +1,170 @@
+/* tactus new: makes a small game from the templates beside this file.
+ *
+ * In a template, @NAME@ is the game's name. With --native, @MODULE@ is the option that loads the
+ * module; without it, that is nothing, and so is a line that starts with @NATIVE@. */
+#include <stdio.h>
+#include <string.h>
+
+#include "../subcommands.h"
+#include "base/text.h"
+#include "cli/output.h"
+#include "content/xsd.h"
+#include "games/games.h"
+#include "host/disk.h"
+#include "host/files.h"
+#include "host/places.h"
+#include "host/process.h"
+#include <tactus/kit.h>
+
+extern const tac_shipped_game tactus_templates[];
+
+#define MODULE_OPTION " --module module.so"
+#define RECORD "run . --commands tests/first.txt --record replays/first.tacreplay"
+
+typedef struct project {
+    const char *folder;
+    char name[TAC_MAX_NAME_BYTES + 1];
+    bool native;
+} project;
+
+static void print_name(const project *p, bool in_xml, tac_buffer *out)
+{
+    for (const char *c = p->name; *c; c++)
+        tac_buffer_print(out, in_xml && strchr("&<>\"", *c) ? "&#%d;" : "%c", *c);
+}
+
+static bool skip(const char **text, const char *mark)
+{
+    bool found = !strncmp(*text, mark, strlen(mark));
+    if (found) *text += strlen(mark);
+    return found;
+}
+
+static void expand(const project *p, const tac_file *file, tac_buffer *out)
+{
+    tac_buffer template = {0};
+    tac_buffer_append(&template, file->bytes.data, file->bytes.size);
+    for (const char *text = tac_buffer_text(&template); *text;) {
+        if (skip(&text, "@NAME@"))
+            print_name(p, strstr(file->name, ".xml"), out);
+        else if (skip(&text, "@MODULE@"))
+            tac_buffer_print(out, "%s", p->native ? MODULE_OPTION : "");
+        else if (skip(&text, "@NATIVE@"))
+            text += p->native ? 0 : strcspn(text, "\n") + 1;
+        else
+            tac_buffer_byte(out, (uint8_t)*text++);
+    }
+    tac_buffer_free(&template);
+}
+
+/* Frees the contents. With none, it only makes the folders. */
+static bool write_file(const project *p, const char *name, tac_buffer *contents, tac_error *error)
+{
+    tac_buffer path = {0};
+    tac_buffer_print(&path, "%s/%s", p->folder, name);
+    char *text = (char *)tac_buffer_text(&path);
+    char *slash = strrchr(text, '/');
+    *slash = '\0';
+    bool written = tac_folder_make(text, error);
+    *slash = '/';
+    if (contents) {
+        written = written &&
+                  tac_file_create(text, tac_buffer_bytes(contents), strstr(name, ".sh"), error);
+        tac_buffer_free(contents);
+    }
+    tac_buffer_free(&path);
+    return written;
+}
+
+static bool write_files(const project *p, tac_error *error)
+{
+    tac_buffer text = {0};
+    for (const tac_shipped_game *set = tactus_templates; set->name; set++) {
+        for (int32_t i = 0; (p->native || !strcmp(set->name, "plain")) && i < set->file_count;
+             i++) {
+            expand(p, &set->files[i], &text);
+            if (!write_file(p, set->files[i].name, &text, error)) return false;
+        }
+    }
+    tac_xsd_write(tac_kit(), &text);
+    if (!write_file(p, "tactus.xsd", &text, error)) return false;
+    tac_buffer_print(&text, "/*.tacreplay\n/*.tokens\n/module.so\n");
+    return write_file(p, ".gitignore", &text, error) && write_file(p, "replays/", NULL, error);
+}
+
+/* By the commands that the user would give. */
+static bool record_first_replay(const project *p)
+{
+    tac_buffer program = {0};
+    tac_sibling_program("client", "tactus", &program);
+    setenv("TACTUS", tac_buffer_text(&program), true);
+    tac_buffer_free(&program);
+    return !tac_shell_run(
+        p->native ? "first() { cd -- \"$1\" && ./build.sh && \"$TACTUS\" " RECORD MODULE_OPTION
+                    "; }; first"
+                  : "first() { cd -- \"$1\" && \"$TACTUS\" " RECORD "; }; first",
+        p->folder);
+}
+
+static bool choose_name(project *p, tac_error *error)
+{
+    size_t end = strlen(p->folder);
+    while (end && p->folder[end - 1] == '/') end--;
+    size_t start = end;
+    while (start && p->folder[start - 1] != '/') start--;
+    if (tac_path_kind_of(p->folder) != TAC_PATH_MISSING)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "%s exists already; choose another name",
+                        p->folder);
+    tac_text_copy_printable(p->name, sizeof p->name, p->folder + start, end - start);
+    return (*p->name && strlen(p->name) == end - start &&
+            !memcmp(p->name, p->folder + start, end - start)) ||
+           TAC_FAIL(error, TAC_ERROR_USAGE,
+                    "a game's name is 1 to %d bytes of UTF-8, with no control codes",
+                    TAC_MAX_NAME_BYTES);
+}
+
+static void print_result(const project *p, bool recorded, bool json)
+{
+    const char *module = p->native ? MODULE_OPTION : "";
+    if (!recorded)
+        tac_warn(
+            "the first replay could not be recorded. To see why, run this in %s: %stactus " RECORD
+            "%s",
+            p->folder, p->native ? "./build.sh && " : "", module);
+    if (!json) {
+        printf("Made %s. In that folder, 'tactus play .%s' plays it, and './ci.sh' tests it.\n",
+               p->folder, module);
+        return;
+    }
+    tac_json line = tac_line_begin();
+    tac_json_text(&line, "folder", p->folder);
+    tac_json_text(&line, "game", p->name);
+    tac_json_bool(&line, "recorded", recorded);
+    tac_line_print(&line);
+}
+
+int tactus_new(tac_arguments *arguments)
+{
+    project p = {0};
+    const tac_option options[] = {
+        {"--native", .help = "Add a component in C, built as a module. It needs a C compiler.",
+         .flag = &p.native},
+        {0},
+    };
+    const tac_usage usage = {"tactus new",
+                             "NAME",
+                             1,
+                             1,
+                             "Makes the folder NAME, with a small game to build on, a recorded "
+                             "match of it, and a script "
+                             "for CI that verifies the match against the game as it then is.",
+                             "  tactus new crystals\n",
+                             options};
+    if (!tac_options_parse(&usage, arguments)) return arguments->status;
+    p.folder = arguments->words[0];
+    tac_error error;
+    if (!choose_name(&p, &error) || !write_files(&p, &error))
+        return tac_report_failure(arguments->json, &error);
+    print_result(&p, record_first_replay(&p), arguments->json);
+    return TAC_EXIT_SUCCESS;
+}

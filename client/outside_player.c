@@ -1,0 +1,271 @@
+/* Talking to a program that plays. Nothing waits for it unless the user asks: it is shown a new
+ * view only when it has read the last. */
+#include "outside_player.h"
+
+#include <string.h>
+
+#include "cli/output.h"
+#include "host/clock.h"
+#include "host/files.h"
+#include "host/launch.h"
+#include "replay/script.h"
+#include "world/dump.h"
+#include "world/fog.h"
+
+enum {
+    MAX_LINE_BYTES = 1 << 20,
+    MAX_WAITING_REFUSALS = 1000,
+    MAX_WARNINGS = 20,
+    REMEMBERED_LINES = 4096,
+    PARTING_MS = 1000,
+    NS_PER_MS = 1000000,
+};
+
+struct outside_player {
+    outside_desc desc;
+    tac_child child;
+    bool gone;
+
+    tac_buffer unsent;
+    size_t sent;
+    int32_t waiting_refusals;
+    tac_world *view; /* NULL until the match is in play */
+    int32_t seat, next_tick;
+    int64_t views, answers;
+
+    tac_buffer heard;
+    bool skipping; /* the rest of a line that is too long */
+    int64_t line, mistakes;
+    int64_t lines[REMEMBERED_LINES]; /* by the sequence numbers of their commands */
+};
+
+outside_player *outside_player_start(const outside_desc *desc, tac_error *error)
+{
+    tac_buffer path = {0};
+    tac_buffer_print(&path, "%s%s", strchr(desc->program, '/') ? "" : "./", desc->program);
+    const char *direct[] = {tac_buffer_text(&path), NULL};
+    const char *shell[] = {"sh", "-c", desc->program, NULL};
+    outside_player *p = TAC_NEW(outside_player);
+    p->desc = *desc;
+    bool is_file = tac_path_kind_of(desc->program) == TAC_PATH_FILE;
+    if (!tac_child_converse(&p->child, is_file ? direct : shell, error)) {
+        error->status = TAC_ERROR_USAGE;
+        free(p);
+        p = NULL;
+    }
+    tac_buffer_free(&path);
+    return p;
+}
+
+/* --- What it is told. */
+
+static tac_json begin(const char *event)
+{
+    tac_json line = tac_line_begin();
+    tac_json_text(&line, "event", event);
+    return line;
+}
+
+static void say(outside_player *p, tac_json *line)
+{
+    tac_json_end_object(line);
+    tac_buffer_append(&p->unsent, line->text.data, line->text.size);
+    tac_buffer_byte(&p->unsent, '\n');
+    tac_buffer_free(&line->text);
+}
+
+static void describe_command(tac_json *line, const tac_signature *command)
+{
+    tac_json_begin_object(line, command->name);
+    tac_json_bool(line, "units", command->max_units);
+    tac_json_begin_object(line, "arguments");
+    for (int32_t a = 0; a < command->argument_count; a++)
+        tac_json_text(line, command->arguments[a].name, tac_kind_name(command->arguments[a].kind));
+    tac_json_end_object(line);
+    tac_json_end_object(line);
+}
+
+static void tell_start(outside_player *p, const tac_schema *schema)
+{
+    tac_json line = begin("start");
+    tac_json_text(&line, "game", schema->game);
+    tac_json_id(&line, "seat", p->seat);
+    tac_json_int(&line, "tick_rate", schema->tick_rate);
+    tac_json_begin_object(&line, "commands");
+    for (int32_t k = TAC_COMMAND_FIRST_DECLARED; k < schema->commands.count; k++)
+        describe_command(&line, &schema->commands.items[k]);
+    tac_json_end_object(&line);
+    say(p, &line);
+}
+
+/* Even a lockstep client shows it only what its seat may see. */
+static void tell_view(outside_player *p, const tac_world *world)
+{
+    tac_world_project(p->view, world,
+                      p->seat ? tac_sight_of_seat(world->schema, p->seat) : TAC_SIGHT_SPECTATOR);
+    if (p->seat) tac_world_recall(p->view, p->seat, NULL);
+    tac_json line = begin("view");
+    tac_json_int(&line, "tick", world->tick);
+    tac_dump_components(&line, "world", p->view, TAC_WORLD_ID);
+    tac_ints ids = {0};
+    tac_world_list_entities(p->view, &ids);
+    tac_json_begin_array(&line, "entities");
+    for (int32_t i = 0; i < ids.count; i++) tac_dump_entity(&line, NULL, p->view, ids.items[i]);
+    tac_json_end_array(&line);
+    free(ids.items);
+    say(p, &line);
+    p->views++;
+    p->next_tick = world->tick + (p->desc.every ? p->desc.every : world->schema->tick_rate / 4);
+}
+
+static void tell_refusal(outside_player *p, int64_t number, const char *reason)
+{
+    if (p->waiting_refusals == MAX_WAITING_REFUSALS) return;
+    p->waiting_refusals++;
+    tac_json line = begin("refused");
+    tac_json_int(&line, "line", number);
+    tac_json_text(&line, "reason", reason);
+    say(p, &line);
+}
+
+static void tell_finish(outside_player *p, const tac_world *world)
+{
+    tac_json line = begin("finished");
+    tac_json_int(&line, "tick", world->tick);
+    tac_json_id(&line, "winner", tac_world_winner(world));
+    say(p, &line);
+}
+
+static void send_some(outside_player *p)
+{
+    if (!p->unsent.size) return;
+    p->sent +=
+        tac_child_offer(&p->child, (tac_bytes){p->unsent.data + p->sent, p->unsent.size - p->sent});
+    if (p->sent < p->unsent.size) return;
+    p->unsent.size = p->sent = 0;
+    p->waiting_refusals = 0;
+}
+
+/* --- What it says. */
+
+static void note_mistake(void *context, const tac_diagnostic *mistake)
+{
+    outside_player *p = context;
+    tell_refusal(p, p->line, mistake->message);
+    if (p->mistakes++ < MAX_WARNINGS)
+        tac_warn("the program's line %lld: %s", (long long)p->line, mistake->message);
+}
+
+static void take_line(outside_player *p, tac_seat *seat, tac_bytes text)
+{
+    const tac_world *world = tac_seat_world(seat);
+    if (!text.size || (text.size == 1 && *text.data == '\r')) {
+        p->answers += p->answers < p->views;
+        return;
+    }
+    if (!world) {
+        tell_refusal(p, p->line, "the match is not in play");
+        return;
+    }
+    tac_script script = {note_mistake, p};
+    tac_script_read_bare(&script, world->schema, text);
+    for (int32_t i = 0; i < script.commands.count; i++) {
+        tac_command command = tac_script_command(&script, &script.commands.items[i], world);
+        tac_verdict verdict;
+        uint32_t sequence = tac_seat_give(seat, &command, &verdict);
+        p->lines[sequence % REMEMBERED_LINES] = p->line;
+        if (!sequence) tell_refusal(p, p->line, verdict.reason);
+    }
+    tac_script_free(&script);
+}
+
+bool outside_player_tend(outside_player *p, tac_seat *seat)
+{
+    send_some(p);
+    /* What it says before the match is in play stays in the pipe until then. */
+    if (!p->view) return !(p->gone |= tac_child_ended(&p->child));
+    p->gone |= !tac_child_hear(&p->child, &p->heard);
+    if (p->gone && p->heard.size) tac_buffer_byte(&p->heard, '\n');
+    size_t start = 0;
+    const uint8_t *end = NULL;
+    while ((end = memchr(p->heard.data + start, '\n', p->heard.size - start))) {
+        size_t length = (size_t)(end - p->heard.data) - start;
+        p->line++;
+        if (p->skipping)
+            note_mistake(p, &(tac_diagnostic){.message = "it is longer than the limit of 1 MiB"});
+        else
+            take_line(p, seat, (tac_bytes){p->heard.data + start, length});
+        p->skipping = false;
+        start += length + 1;
+    }
+    p->heard.size -= start;
+    memmove(p->heard.data, p->heard.data + start, p->heard.size);
+    p->skipping |= p->heard.size > MAX_LINE_BYTES;
+    if (p->skipping) p->heard.size = 0;
+    return !p->gone;
+}
+
+static void await_answer(outside_player *p, tac_seat *seat)
+{
+    int64_t deadline = tac_clock_ns() + (int64_t)p->desc.wait_ms * NS_PER_MS;
+    while (outside_player_tend(p, seat) && p->answers < p->views) {
+        int64_t left = deadline - tac_clock_ns();
+        if (left <= 0) return;
+        tac_child_await(&p->child, p->unsent.size, (int32_t)(left / NS_PER_MS) + 1);
+    }
+}
+
+static void show(outside_player *p, tac_seat *seat, const tac_world *world)
+{
+    if (!p->view || !world || world->tick < p->next_tick) return;
+    bool waits = p->desc.wait_ms && p->answers == p->views;
+    if (!waits && (p->unsent.size || !tac_child_caught_up(&p->child))) return;
+    if (waits && p->unsent.size > MAX_LINE_BYTES) return;
+    tell_view(p, world);
+    if (waits) await_answer(p, seat);
+}
+
+void outside_player_forget_match(outside_player *p)
+{
+    if (!p) return;
+    tac_world_destroy(p->view);
+    p->view = NULL;
+}
+
+void outside_player_tell(outside_player *p, tac_seat *seat, const tac_seat_event *event)
+{
+    const tac_world *world = tac_seat_world(seat);
+    if (event->kind == TAC_SEAT_JOINED || event->kind == TAC_SEAT_CONTENT)
+        outside_player_forget_match(p);
+    if (world && !p->view && event->kind == TAC_SEAT_STARTED) {
+        p->view = tac_world_create(world->schema);
+        p->seat = tac_seat_status_of(seat).seat;
+        tell_start(p, world->schema);
+        send_some(p);
+        p->next_tick = 0;
+    }
+    if (event->kind == TAC_SEAT_RESTORED) p->next_tick = 0;
+    if (event->kind == TAC_SEAT_TICK || event->kind == TAC_SEAT_STARTED) show(p, seat, world);
+    if (event->kind == TAC_SEAT_REFUSED)
+        tell_refusal(p, p->lines[event->sequence % REMEMBERED_LINES], event->verdict.reason);
+    if (event->kind == TAC_SEAT_FINISHED && world) tell_finish(p, world);
+}
+
+bool outside_player_stop(outside_player *p, tac_error *error)
+{
+    if (!p) return true;
+    int64_t deadline = tac_clock_ns() + (int64_t)PARTING_MS * NS_PER_MS;
+    for (send_some(p); p->unsent.size && tac_clock_ns() < deadline; send_some(p)) {
+        p->heard.size = 0;
+        if (!tac_child_hear(&p->child, &p->heard)) break;
+        tac_child_await(&p->child, true, 10);
+    }
+    int status = tac_child_dismiss(&p->child, PARTING_MS);
+    bool well = !p->gone || !status ||
+                TAC_FAIL(error, TAC_ERROR_REFUSED,
+                         "the program ended with status %d, so the bot has left", status);
+    tac_buffer_free(&p->unsent);
+    tac_buffer_free(&p->heard);
+    free(p);
+    return well;
+}
