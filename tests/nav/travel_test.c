@@ -44,6 +44,27 @@ Test(travel, with_no_map_it_goes_straight_and_stops_on_the_goal)
     end_sim(sim);
 }
 
+/* The goal is a wall, as the middle of a building is, and others are at work on it. */
+Test(travel, one_that_a_crowd_kept_out_of_range_goes_on_when_there_is_room)
+{
+    tac_sim *sim = start_yard("@@@@@@@@@@\n.........@\n@@@@@@@@@@\n",
+                              SCENARIO(MAP SPAWN("walker", "0.5", "1.5") SPAWN(
+                                  "walker", "8.5", "1.5") SPAWN("walker", "7.7", "1.5")),
+                              0);
+    for (int32_t tick = 0; tick < 1100; tick++) {
+        for (tac_entity other = 2; other <= 3; other++) {
+            put_value(sim, other, "Travel.holds", true);
+            if (tick == 1000) put_value(sim, other, "Position.x", (other - 1) * TAC_ONE);
+        }
+        send_to(sim, 1, 9.5, 1.5);
+        put_value(sim, 1, "Travel.range", 5 * TAC_ONE / 4);
+        run_ticks(sim, 1);
+        if (tick == 999) cr_assert_gt(distance_to(sim, 1, 9.5, 1.5), 1.25);
+    }
+    cr_assert_leq(distance_to(sim, 1, 9.5, 1.5), 1.25);
+    end_sim(sim);
+}
+
 /* Two straight lines through the middle of the top gap come to 15.5. */
 Test(travel, a_small_unit_takes_the_narrow_gap_and_a_large_one_the_wide)
 {
