@@ -128,7 +128,7 @@ static tac_look_queue read_queue(tac_look_reader *reader, const tac_xml *node)
 static float reach_of(const tac_look_shape *shapes, int32_t count)
 {
     float reach = 1;
-    for (const tac_look_shape *s = shapes; s < shapes + count; s++) {
+    for (const tac_look_shape *s = shapes; s && s < shapes + count; s++) {
         if (s->kind == TAC_SHAPE_BOX)
             reach = fmaxf(reach, fmaxf(fabsf(s->x) + s->half_width, fabsf(s->y) + s->half_height));
         for (int32_t i = 0; i < 2 * s->point_count; i++)
