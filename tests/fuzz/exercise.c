@@ -205,6 +205,7 @@ static void play_with_twin(tac_sim *sim, tac_sim *twin)
         if (tac_sim_seats(sim)) tac_player_think(computer, world, &commands);
         TAC_ASSERT(tac_sim_restore(twin, tac_sim_snapshot(sim), NULL));
         tac_ints sample = sample_entities(world);
+        TAC_ASSERT(sample.items);
         tac_sim_step_asking_why(twin, commands.items, commands.count,
                                 sample.items[(tick + 1) * (sample.count - 1) / TICKS], &json,
                                 &text);

@@ -22,7 +22,7 @@ static const char game[] =
     "<field name='l' type='int' max='4' default='1, 2'/>"
     "<field name='s' type='text' shared='true' default='x'/></component></components>"
     "<world><component class='A'/></world>"
-    "<scenario name='s'><map generate='ridges' size='32' cell-size='4'/>"
+    "<scenario name='s'><map generate='ridges' size='48' cell-size='4'/>"
     "<spawn type='ant' name='queen' owner='1'/><spawn type='ant' count='9' per-seat='true'>"
     "<component class='A'><i value='index * index * index * 8388608 - 1'/><e value='@queen'/>"
     "<f value='index * 8191.75 - 32767'/><b value='index %% 2 = 0'/></component>"
@@ -45,10 +45,10 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
         "length(A.l) + A.l[A.i] + twice(A.i) + id(self)",
         "contains(A.l, 2) & A.s = 'x' & A.t = none",
         "count(z in ant within 20 where z.A.i > A.i) + sum(u in A where u.owner = 1, u.A.f)",
-        "nearest(b in ant within 9 at (1, A.f)).A.i + best(f in A within 5 of @queen, "
-        "random()).A.i",
+        "nearest(b in ant within 9 at (1, A.f)).A.i",
+        "best(f in A within 5 of @queen, random()).A.i",
         "blocked(Position.x, A.f) & present(1) | blocked(1, 2, 3, A.f) & friends(1, A.i)",
-        "20 <= ant.A.i < pi() * self.type.A.f | sees(1, self) | inside(self, A.e)",
+        "20 <= ant.A.i < pi() * A.t.A.f | sees(1, self) | inside(self, A.e)",
         "world.A.i = 7 & seat(1).A.b & entity(3).A.f < 0",
     };
     for (int32_t i = 0; i < TAC_COUNT(texts); i++) {

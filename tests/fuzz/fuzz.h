@@ -1,5 +1,5 @@
-/* Fuzz targets: each feeds one parser, and then uses whatever that accepted. docs/fuzzing.md says
- * how to run them.
+/* Fuzz targets: each feeds one parser, and then uses whatever that accepted. scripts/fuzz runs
+ * them.
  *
  * An input is a MessagePack array, so that the mutator can find the texts, records and compressed
  * frames inside it. A target adds the checksums itself. It stops the program if a promise is
@@ -10,6 +10,7 @@
 
 #include "base/random.h"
 #include "sim/sim.h"
+#include <tactus/replay.h>
 
 /* Small matches of the games in the tree. */
 enum { FUZZ_GAME_COUNT = 9, FUZZ_SEATS = 2 };
@@ -37,11 +38,15 @@ typedef struct fuzz_target {
 } fuzz_target;
 
 extern const fuzz_target fuzz_expression, fuzz_content, fuzz_script, fuzz_map, fuzz_delta,
-    fuzz_replay;
+    fuzz_replay, fuzz_room, fuzz_seat;
 /* Ends with NULL. */
 extern const fuzz_target *const fuzz_targets[];
 
 bool fuzz_run(const fuzz_target *target, const fuzz_games *games, tac_bytes input);
+
+/* A file in memory. */
+tac_sink fuzz_sink(tac_buffer *buffer);
+tac_storage fuzz_storage(tac_buffer *buffer);
 
 /* --- mutate.c, mutate_xml.c */
 

@@ -1,7 +1,5 @@
 /* Replays. An input is the file's pieces, each [kind, first tick, ticks, level, body]. The body is
  * compressed at that level and given a sound head; with a kind of 0 it stands as it is. */
-#include <string.h>
-
 #include "fuzz.h"
 #include "replay/index.h"
 #include "replay/reader_state.h"
@@ -13,30 +11,12 @@
 
 enum { SEED_GAMES = 4, SEED_TICKS = 9, MOST_TICKS = 12, MOST_PIECES = 64 };
 
-static bool append(void *buffer, tac_bytes bytes, tac_error *error)
-{
-    (void)error;
-    tac_buffer_append(buffer, bytes.data, bytes.size);
-    return true;
-}
-
-static uint64_t size_of(void *buffer) { return ((tac_buffer *)buffer)->size; }
-
-static bool read_at(void *context, uint64_t offset, void *out, size_t size, tac_error *error)
-{
-    (void)error;
-    const tac_buffer *buffer = context;
-    TAC_ASSERT(offset <= buffer->size && size <= buffer->size - offset);
-    memcpy(out, buffer->data + offset, size);
-    return true;
-}
-
 static void record(const tac_content *content, int32_t from, bool commands_only, tac_buffer *file)
 {
     tac_sim *sim = fuzz_start(content, false);
     while (from--) fuzz_step(sim);
     tac_recorder *recorder =
-        tac_recorder_create(&(tac_recorder_desc){{file, append}, sim, NULL, commands_only});
+        tac_recorder_create(&(tac_recorder_desc){fuzz_sink(file), sim, NULL, commands_only});
     tac_commands commands = {0};
     for (int32_t tick = 1; tick <= SEED_TICKS; tick++) {
         tac_commands_clear(&commands);
@@ -65,7 +45,7 @@ static void add_piece(tac_chunk chunk, tac_bytes body, tac_buffer *pieces)
 /* The pieces are not compressed, so the index is made again for their new places. */
 static void take_apart(tac_buffer *file, tac_buffer *seed)
 {
-    tac_chunk_reader reader = {{file, size_of, read_at}, file->size};
+    tac_chunk_reader reader = {fuzz_storage(file), file->size};
     tac_buffer pieces = {0};
     tac_buffer body = {0};
     tac_index *index = TAC_NEW(tac_index);
@@ -183,12 +163,8 @@ static bool use(const fuzz_games *games, tac_replay *replay)
     bool sound = light && verify(replay, NULL, last);
     if (light) verify(replay, games->items[0], last);
     if (light)
-        tac_replay_copy(&(tac_copy_desc){replay,
-                                         tac_kit(),
-                                         tac_min(header->first_tick + 1, last),
-                                         last,
-                                         true,
-                                         {&copy, append}},
+        tac_replay_copy(&(tac_copy_desc){replay, tac_kit(), tac_min(header->first_tick + 1, last),
+                                         last, true, fuzz_sink(&copy)},
                         &error);
     tac_content_destroy(own);
     tac_buffer_free(&copy);
@@ -199,7 +175,7 @@ static bool run(const fuzz_games *games, tac_items input)
 {
     tac_buffer file = {0};
     put_together(input, &file);
-    tac_replay *replay = tac_replay_open((tac_storage){&file, size_of, read_at}, NULL);
+    tac_replay *replay = tac_replay_open(fuzz_storage(&file), NULL);
     bool accepted = replay && use(games, replay);
     tac_replay_close(replay);
     tac_buffer_free(&file);

@@ -1,10 +1,13 @@
 /* The list of targets, and what they have in common. */
+#include <string.h>
+
 #include "fuzz.h"
 
 enum { MAX_INPUT_OBJECTS = 1 << 16 };
 
 const fuzz_target *const fuzz_targets[] = {
-    &fuzz_expression, &fuzz_content, &fuzz_script, &fuzz_map, &fuzz_delta, &fuzz_replay, NULL,
+    &fuzz_expression, &fuzz_content, &fuzz_script, &fuzz_map, &fuzz_delta,
+    &fuzz_replay,     &fuzz_room,    &fuzz_seat,   NULL,
 };
 
 bool fuzz_run(const fuzz_target *target, const fuzz_games *games, tac_bytes input)
@@ -32,3 +35,24 @@ void fuzz_seeds_free(fuzz_seeds *seeds)
     for (int32_t i = 0; i < seeds->count; i++) tac_buffer_free(&seeds->items[i]);
     free(seeds->items);
 }
+
+static bool append(void *buffer, tac_bytes bytes, tac_error *error)
+{
+    (void)error;
+    tac_buffer_append(buffer, bytes.data, bytes.size);
+    return true;
+}
+
+static uint64_t size_of(void *buffer) { return ((tac_buffer *)buffer)->size; }
+
+static bool read_at(void *context, uint64_t offset, void *out, size_t size, tac_error *error)
+{
+    (void)error;
+    const tac_buffer *buffer = context;
+    TAC_ASSERT(offset <= buffer->size && size <= buffer->size - offset);
+    memcpy(out, buffer->data + offset, size);
+    return true;
+}
+
+tac_sink fuzz_sink(tac_buffer *buffer) { return (tac_sink){buffer, append}; }
+tac_storage fuzz_storage(tac_buffer *buffer) { return (tac_storage){buffer, size_of, read_at}; }

@@ -49,3 +49,5 @@ Test(fuzz, script) { try_target(&fuzz_script, 100); }
 Test(fuzz, map) { try_target(&fuzz_map, 100); }
 Test(fuzz, delta) { try_target(&fuzz_delta, 75); }
 Test(fuzz, replay) { try_target(&fuzz_replay, 100); }
+Test(fuzz, room) { try_target(&fuzz_room, 100); }
+Test(fuzz, seat) { try_target(&fuzz_seat, 50); }

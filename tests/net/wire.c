@@ -1,8 +1,6 @@
 /* The network in memory. A packet is in flight until the other end has read it. */
 #include "wire.h"
 
-#include <criterion/criterion.h>
-
 #include "net/link.h"
 
 typedef struct letter {
@@ -74,8 +72,7 @@ void wire_destroy(wire *network)
 static void post(const line *on, lane *way, tac_arrival_kind kind, tac_channel channel,
                  tac_bytes packet)
 {
-    if (way->closed || packet.size > TAC_MAX_PACKET_BYTES)
-        cr_assert_fail("a packet of %zu bytes is too large, or came after a close", packet.size);
+    TAC_ASSERT(!way->closed && packet.size <= TAC_MAX_PACKET_BYTES);
     if (way->free_ns < *on->network->now_ns) way->free_ns = *on->network->now_ns;
     if (on->quality->bytes_per_ms)
         way->free_ns += TAC_MILLISECONDS(packet.size) / on->quality->bytes_per_ms;

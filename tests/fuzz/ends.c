@@ -1,0 +1,159 @@
+/* A real room and real seats, used as the programs use them. */
+#include "base/text.h"
+#include "net/seat.h"
+#include "player/player.h"
+#include "talk.h"
+#include <tactus/kit.h>
+
+enum { LAST_TICK = 12, REPLAY_BYTES = 3000 };
+
+static const char password[] = "open sesame";
+
+static const struct {
+    int32_t game;
+    tac_house_rules rules;
+    const char *password;
+} rooms[FUZZ_ROOM_KINDS] = {
+    {0, {.returns_to_lobby = true}},
+    {0, {TAC_PACE_STRICT, .stand_in = true, .timeout_ms = 1000, .reserve_seconds = 1}},
+    {0, {.unclocked = true, .no_late_join = true, .ends_when_empty = true}},
+    {0, {.pause_seconds = 1}, password},
+    {2, {TAC_PACE_STRICT, 2, .spectator_delay_seconds = 1}},
+    {7, {.spectator_delay_seconds = TAC_NONE}}, /* under fog */
+};
+
+static void check_text(const char *text)
+{
+    TAC_ASSERT(!text || (tac_utf8_valid(text, strlen(text)) && !strchr(text, '\x1b')));
+}
+
+static tac_content *load(void *context, const tac_setup *setup, tac_error *error)
+{
+    const tac_bundle *bundle = tac_content_bundle(((fuzz_host *)context)->game);
+    tac_param params[TAC_LOBBY_PARAMS];
+    for (int32_t i = 0; i < setup->param_count; i++)
+        params[i] = (tac_param){setup->params[i].name, setup->params[i].value};
+    tac_content *content =
+        tac_content_load(&(tac_content_desc){tac_bundle_files(bundle), bundle->files.items[0].name,
+                                             .natives = tac_kit(),
+                                             .scenario = *setup->scenario ? setup->scenario : NULL,
+                                             .params = params, .param_count = setup->param_count},
+                         error);
+    if (!content || fuzz_is_light(content)) return content;
+    tac_content_destroy(content);
+    tac_error_set(error, TAC_ERROR_LIMIT, "that is too large to fuzz");
+    return NULL;
+}
+
+static void notify(void *context, const tac_room_event *event)
+{
+    fuzz_host *host = context;
+    check_text(event->name);
+    check_text(event->text);
+    host->ticks += event->kind == TAC_ROOM_STEPPED;
+    if (event->kind == TAC_ROOM_LAUNCHED || event->kind == TAC_ROOM_ENDED)
+        tac_room_offer_replay(host->room, fuzz_storage(&host->replay),
+                              event->kind == TAC_ROOM_ENDED);
+}
+
+void fuzz_host_open(fuzz_host *host, const fuzz_games *games, int32_t kind, tac_transport transport)
+{
+    *host = (fuzz_host){.game = games->items[rooms[kind].game]};
+    while (host->replay.size < REPLAY_BYTES) tac_buffer_print(&host->replay, "any bytes will do");
+    const tac_bundle *bundle = tac_content_bundle(host->game);
+    tac_setup setup = {"game", .seats = FUZZ_SEATS, .param_count = bundle->params.count};
+    TAC_LABEL_SET(setup.scenario, bundle->scenario);
+    for (int32_t i = 0; i < bundle->params.count; i++) {
+        TAC_LABEL_SET(setup.params[i].name, bundle->params.items[i].name);
+        TAC_LABEL_SET(setup.params[i].value, bundle->params.items[i].value);
+    }
+    tac_room_desc desc = {
+        transport,       "room",       rooms[kind].password, .rules = rooms[kind].rules,
+        .setup = &setup, .load = load, .has_seed = true,     .notify = notify,
+        .context = host};
+    desc.rules.last_tick = LAST_TICK;
+    host->room = tac_room_create(&desc, NULL);
+    TAC_ASSERT(host->room);
+}
+
+void fuzz_host_close(fuzz_host *host)
+{
+    tac_room_destroy(host->room);
+    tac_buffer_free(&host->replay);
+}
+
+/* What a standby and a monitor read for themselves. */
+static void read_record(void *context, const tac_message *message)
+{
+    (void)context;
+    const tac_record_form *form =
+        message->type == TAC_MESSAGE_ROSTER ? &tac_roster_form : &tac_health_form;
+    void *record = tac_allocate(form->size, 1);
+    tac_record_read(form, message->record, record);
+    free(record);
+}
+
+void fuzz_guest_open(fuzz_guest *guest, int32_t kind, tac_transport transport)
+{
+    static const tac_seat_desc seats[FUZZ_SEAT_KINDS] = {
+        {.name = "host", .wants_content = true, .manual_ready = true, .stays = true},
+        {.token = "0123456789abcdef0123456789abcdef", .sync = TAC_SYNC_LOCKSTEP},
+        {.role = TAC_ROLE_SPECTATOR},
+        {.role = TAC_ROLE_STANDBY, .stays = true},
+        {.role = TAC_ROLE_MONITOR, .timeout_ms = 4000},
+    };
+    tac_seat_desc desc = seats[kind];
+    desc.transport = transport;
+    desc.natives = tac_kit();
+    desc.password = kind < FUZZ_SEATS ? password : NULL;
+    *guest = (fuzz_guest){tac_seat_create(&desc, NULL)};
+    TAC_ASSERT(guest->seat);
+    tac_seat_set_listener(guest->seat, read_record, NULL, desc.role == TAC_ROLE_STANDBY);
+}
+
+static void give_commands(fuzz_guest *guest)
+{
+    const tac_world *world = tac_seat_world(guest->seat);
+    int32_t seat = tac_seat_status_of(guest->seat).seat;
+    if (!world || !seat || world->value_count > FUZZ_MAX_VALUES) return;
+    if (!guest->player) guest->player = tac_player_create(world->schema, seat, 1);
+    tac_commands commands = {0};
+    tac_player_think(guest->player, world, &commands);
+    for (int32_t i = 0; i < commands.count; i++)
+        tac_seat_give(guest->seat, &commands.items[i], &(tac_verdict){0});
+    tac_commands_free(&commands);
+}
+
+static void use_event(fuzz_guest *guest, const tac_seat_event *event)
+{
+    check_text(event->name);
+    check_text(event->text);
+    check_text(event->error.message);
+    check_text(event->verdict.reason);
+    if (event->kind == TAC_SEAT_JOINED || event->kind == TAC_SEAT_CONTENT) {
+        tac_player_destroy(guest->player);
+        guest->player = NULL;
+    }
+    if (event->kind == TAC_SEAT_STARTED)
+        tac_seat_fetch_replay(guest->seat, fuzz_sink(&guest->replay));
+    if (event->kind == TAC_SEAT_STARTED || event->kind == TAC_SEAT_TICK) give_commands(guest);
+    bool shows = event->kind == TAC_SEAT_JOINED || event->kind == TAC_SEAT_RESTORED ||
+                 event->kind == TAC_SEAT_FINISHED;
+    if (shows && tac_seat_world(guest->seat)) fuzz_read_world(tac_seat_world(guest->seat));
+    guest->desyncs += event->kind == TAC_SEAT_DESYNC;
+    guest->failed |= event->kind == TAC_SEAT_FAILED;
+}
+
+void fuzz_guest_poll(fuzz_guest *guest, int64_t now_ns)
+{
+    tac_seat_event event = {0};
+    while (event.kind != TAC_SEAT_DESYNC && tac_seat_poll(guest->seat, now_ns, &event))
+        use_event(guest, &event);
+}
+
+void fuzz_guest_close(fuzz_guest *guest)
+{
+    tac_player_destroy(guest->player);
+    tac_seat_destroy(guest->seat);
+    tac_buffer_free(&guest->replay);
+}

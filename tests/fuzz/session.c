@@ -1,0 +1,168 @@
+/* Seeds for the messages: eventful matches on the network in memory, with each end overheard. */
+#include "../net/wire.h"
+#include "player/fault.h"
+#include "talk.h"
+
+enum { HOST, PLAYER, SPECTATOR, STANDBY, MONITOR, STEPS = 64, FAULT_TICK = 3, REJOIN_STEP = 30 };
+
+/* Stands in for a transport, and notes what arrives by it. */
+typedef struct tap {
+    tac_transport real;
+    bool of_room;
+    tac_buffer beats, message[FUZZ_CONNECTIONS][TAC_CHANNEL_COUNT];
+    int32_t beat_count, quiet_steps;
+    fuzz_talk twin; /* for the random bytes that will be drawn when this is played back */
+} tap;
+
+static void note(tap *t, fuzz_beat what, int32_t number, tac_bytes bytes)
+{
+    int32_t quiet_steps = t->quiet_steps;
+    t->quiet_steps = 0;
+    if (quiet_steps) note(t, FUZZ_STEPS, quiet_steps, (tac_bytes){0});
+    tac_pack_array(&t->beats, 3);
+    tac_pack_int(&t->beats, what);
+    tac_pack_int(&t->beats, number);
+    tac_pack_bytes(&t->beats, bytes);
+    t->beat_count++;
+}
+
+static bool overhear(void *context, tac_arrival *arrival)
+{
+    tap *t = context;
+    if (!t->real.receive(t->real.context, arrival)) return false;
+    int32_t number = t->of_room ? arrival->connection % FUZZ_CONNECTIONS : 0;
+    if (arrival->kind != TAC_ARRIVAL_PACKET) {
+        note(t, arrival->kind == TAC_ARRIVAL_OPENED ? FUZZ_OPENED : FUZZ_CLOSED, number,
+             (tac_bytes){0});
+        return true;
+    }
+    tac_buffer *message = &t->message[number][arrival->channel];
+    tac_buffer_append(message, arrival->packet.data + 1, arrival->packet.size - 1);
+    if (arrival->packet.data[0]) return true;
+    note(t, (fuzz_beat)arrival->channel, number, tac_buffer_bytes(message));
+    tac_buffer_free(message);
+    return true;
+}
+
+#define REAL(t, function, ...) ((tap *)(t))->real.function(((tap *)(t))->real.context, __VA_ARGS__)
+
+static void pass_send(void *t, int32_t to, tac_channel channel, tac_bytes packet)
+{
+    REAL(t, send, to, channel, packet);
+}
+static size_t pass_in_flight(void *t, int32_t to, tac_channel channel)
+{
+    return REAL(t, in_flight, to, channel);
+}
+static void pass_close(void *t, int32_t connection) { REAL(t, close, connection); }
+static int32_t pass_open(void *t, const char *elsewhere) { return REAL(t, open, elsewhere); }
+static void pass_abandon(void *t, int32_t connection) { REAL(t, abandon, connection); }
+
+static void draw(void *context, void *out, size_t size)
+{
+    fuzz_talk *twin = &((tap *)context)->twin;
+    fuzz_talk_transport(twin).random(twin, out, size);
+}
+
+static tac_transport tapped(tap *t, tac_transport real)
+{
+    t->real = real;
+    tac_transport idle = fuzz_talk_transport(&t->twin);
+    return (tac_transport){t,          overhear,   pass_send, idle.flush, pass_in_flight,
+                           pass_close, idle.route, draw,      pass_open,  pass_abandon};
+}
+
+static void finish(tap *t, int32_t kind, fuzz_seeds *seeds)
+{
+    if (seeds) {
+        note(t, FUZZ_LEAPS, 2, (tac_bytes){0});
+        tac_buffer *seed = fuzz_seeds_add(seeds);
+        tac_pack_array(seed, 2);
+        tac_pack_int(seed, kind);
+        tac_pack_array(seed, t->beat_count);
+        tac_buffer_append(seed, t->beats.data, t->beats.size);
+    }
+    tac_buffer_free(&t->beats);
+    for (int32_t i = 0; i < FUZZ_CONNECTIONS; i++)
+        for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++) tac_buffer_free(&t->message[i][c]);
+}
+
+static void make_requests(fuzz_guest *guests, int32_t step)
+{
+    static const struct {
+        int32_t step;
+        tac_request request; /* its person is a guest's kind */
+    } plan[] = {
+        {6, {TAC_REQUEST_RENAME, .text = "Zo\u00eb"}},
+        {6, {TAC_REQUEST_CHAT, .text = "hello"}},
+        {7, {TAC_REQUEST_SETUP}},
+        {8, {TAC_REQUEST_TEAM, .seat = 2, .value = 1}},
+        {8, {TAC_REQUEST_COMPUTER, .seat = 2, .value = 1}},
+        {9, {TAC_REQUEST_ADMIT, STANDBY}},
+        {12, {TAC_REQUEST_READY, .value = 1}},
+        {14, {TAC_REQUEST_START}},
+        {26, {TAC_REQUEST_PAUSE}},
+        {27, {TAC_REQUEST_CHAT, .value = TAC_AUDIENCE_TEAM, .text = "wait"}},
+        {28, {TAC_REQUEST_UNPAUSE}},
+        {29, {TAC_REQUEST_SIT, SPECTATOR, 2}},
+        {29, {TAC_REQUEST_OPEN, .seat = 2}},
+        {52, {TAC_REQUEST_END}},
+        {56, {TAC_REQUEST_KICK, STANDBY}},
+        {58, {TAC_REQUEST_PASS_HOST, PLAYER}},
+    };
+    const tac_lobby *lobby = tac_seat_lobby(guests[HOST].seat);
+    for (int32_t i = 0; lobby && i < TAC_COUNT(plan); i++) {
+        tac_request request = plan[i].request;
+        if (request.person) request.person = tac_seat_status_of(guests[request.person].seat).person;
+        tac_setup setup = lobby->setup;
+        if (request.kind == TAC_REQUEST_SETUP) request.setup = &setup;
+        if (plan[i].step == step) tac_seat_request(guests[HOST].seat, &request, NULL);
+    }
+}
+
+static void record_session(const fuzz_games *games, int32_t kind, tac_sender listener,
+                           fuzz_seeds *seeds)
+{
+    int64_t now_ns = 0;
+    wire *network = wire_create(&now_ns);
+    wire_quality quality = {0};
+    tap room_tap = {.of_room = true};
+    tap taps[FUZZ_SEAT_KINDS] = {0};
+    fuzz_host host;
+    fuzz_guest guests[FUZZ_SEAT_KINDS];
+    tac_fault faults[FUZZ_SEAT_KINDS];
+    fuzz_host_open(&host, games, kind, tapped(&room_tap, wire_listen(network)));
+    for (int32_t g = 0; g < FUZZ_SEAT_KINDS; g++) {
+        taps[g].twin.dice.state = (uint64_t)g + 1;
+        fuzz_guest_open(&guests[g], g, tapped(&taps[g], wire_connect(network, &quality)));
+        faults[g] = (tac_fault){FAULT_TICK + g};
+        tac_seat_set_tamperer(guests[g].seat, tac_fault_plant, &faults[g]);
+    }
+    for (int32_t step = 0; step < STEPS; step++, now_ns += TAC_MILLISECONDS(FUZZ_STEP_MS)) {
+        tac_room_update(host.room, now_ns);
+        room_tap.quiet_steps++;
+        make_requests(guests, step);
+        if (step == REJOIN_STEP) {
+            fuzz_guest_close(&guests[PLAYER]);
+            fuzz_guest_open(&guests[PLAYER], PLAYER, wire_connect(network, &quality));
+        }
+        for (int32_t g = 0; g < FUZZ_SEAT_KINDS; g++) {
+            fuzz_guest_poll(&guests[g], now_ns);
+            taps[g].quiet_steps = tac_min(taps[g].quiet_steps + 1, STEPS / 2);
+        }
+    }
+    TAC_ASSERT(host.ticks > FAULT_TICK);
+    fuzz_host_close(&host);
+    finish(&room_tap, kind, listener == TAC_FROM_ROOM ? seeds : NULL);
+    for (int32_t g = 0; g < FUZZ_SEAT_KINDS; g++) {
+        fuzz_guest_close(&guests[g]);
+        finish(&taps[g], g, listener == TAC_FROM_SEAT ? seeds : NULL);
+    }
+    wire_destroy(network);
+}
+
+void fuzz_record_sessions(const fuzz_games *games, tac_sender listener, fuzz_seeds *seeds)
+{
+    for (int32_t kind = 0; kind < FUZZ_ROOM_KINDS; kind++)
+        record_session(games, kind, listener, seeds);
+}
