@@ -16,5 +16,6 @@ int tactus_tournament(tac_arguments *arguments);
 int tactus_bot(tac_arguments *arguments);
 int tactus_discover(tac_arguments *arguments);
 int tactus_status(tac_arguments *arguments);
+int tactus_render(tac_arguments *arguments);
 
 #endif

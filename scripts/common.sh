@@ -44,6 +44,11 @@ install_build_packages() {
         lib:libsodium=libsodium-dev "$@"
 }
 
+# What the window needs besides, for install_build_packages.
+# shellcheck disable=SC2034
+window_packages=(lib:sdl2=libsdl2-dev lib:SDL2_ttf=libsdl2-ttf-dev lib:SDL2_image=libsdl2-image-dev
+    lib:fontconfig=libfontconfig-dev /usr/share/fonts=fonts-dejavu-core)
+
 # Any arguments are options for Meson. It says nothing unless it fails.
 # shellcheck disable=SC2120
 configure() {

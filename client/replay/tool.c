@@ -16,6 +16,7 @@ int tactus_replay(tac_arguments *arguments)
         {"why", "Say what an entity was doing on a tick, and why.", replay_why},
         {"events", "List events, with their senders and handlers.", replay_events},
         {"commands", "Print the commands as a script for 'tactus run'.", replay_commands},
+        {"render", "Draw a picture or a film, with no display.", tactus_render},
         {"stats", "Count actions, entities and bytes.", replay_stats},
         {"verify", "Simulate replays again, and explain any difference.", replay_verify},
         {"diff", "Find where two recordings part.", replay_diff},

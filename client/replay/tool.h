@@ -15,7 +15,6 @@ int replay_dump(tac_arguments *arguments);
 int replay_events(tac_arguments *arguments);
 int replay_expand(tac_arguments *arguments);
 int replay_info(tac_arguments *arguments);
-int replay_render(tac_arguments *arguments);
 int replay_rerecord(tac_arguments *arguments);
 int replay_shrink(tac_arguments *arguments);
 int replay_stats(tac_arguments *arguments);

@@ -17,6 +17,18 @@
 
 enum { INHERITED_DESCRIPTORS = 256, PIPE_BYTES = 1 << 20, HEARD_BYTES = 64 << 10 };
 
+static bool fail_to_run(const char *program, int cause, tac_error *error)
+{
+    return TAC_FAIL(error, cause == ENOENT ? TAC_ERROR_NOT_FOUND : TAC_ERROR_DISK,
+                    "cannot run %s: %s", program, strerror(cause));
+}
+
+void tac_become_program(const char *const *words, tac_error *error)
+{
+    execvp(words[0], (char *const *)words);
+    fail_to_run(words[0], errno, error);
+}
+
 /* It destroys the actions. */
 static bool spawn(tac_child *child, const char *const *words, posix_spawn_file_actions_t *actions,
                   short flags, tac_error *error)
@@ -35,8 +47,7 @@ static bool spawn(tac_child *child, const char *const *words, posix_spawn_file_a
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(actions);
     child->process = cause ? 0 : process;
-    return !cause || TAC_FAIL(error, cause == ENOENT ? TAC_ERROR_NOT_FOUND : TAC_ERROR_DISK,
-                              "cannot run %s: %s", words[0], strerror(cause));
+    return !cause || fail_to_run(words[0], cause, error);
 }
 
 bool tac_child_detach(tac_child *child, const char *const *words, const char *log, tac_error *error)

@@ -19,6 +19,9 @@ bool tac_child_running(tac_child *child);
 /* Asks it to end, as Ctrl-C would. */
 void tac_child_stop(tac_child *child);
 
+/* Puts the program in this one's place. It returns only if that fails. */
+void tac_become_program(const char *const *words, tac_error *error);
+
 /* Starts a program that reads what it is fed, and shares this one's standard error. Fails with
  * TAC_ERROR_NOT_FOUND if it is not installed. */
 bool tac_child_open(tac_child *child, const char *const *words, tac_error *error);

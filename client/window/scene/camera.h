@@ -1,0 +1,56 @@
+/* Which part of the world is on the screen. */
+#ifndef TACTUS_WINDOW_SCENE_CAMERA_H
+#define TACTUS_WINDOW_SCENE_CAMERA_H
+
+#include "draw/geometry.h"
+
+typedef struct camera {
+    point centre; /* in the world */
+    float zoom;   /* units of the screen in one of the world */
+    box port;     /* the part of the screen that no panel hides; `centre` is at its middle */
+} camera;
+
+static inline point to_screen(const camera *c, point world)
+{
+    return point_add(box_middle(c->port), point_times(point_less(world, c->centre), c->zoom));
+}
+
+static inline point to_world(const camera *c, point screen)
+{
+    return point_add(c->centre, point_times(point_less(screen, box_middle(c->port)), 1 / c->zoom));
+}
+
+static inline box box_to_screen(const camera *c, box world)
+{
+    point corner = to_screen(c, (point){world.x, world.y});
+    return (box){corner.x, corner.y, world.w * c->zoom, world.h * c->zoom};
+}
+
+static inline box box_to_world(const camera *c, box screen)
+{
+    point corner = to_world(c, (point){screen.x, screen.y});
+    return (box){corner.x, corner.y, screen.w / c->zoom, screen.h / c->zoom};
+}
+
+static inline float zoom_to_fit(const camera *c, box extent)
+{
+    return least(c->port.w / extent.w, c->port.h / extent.h);
+}
+
+/* Keeps the middle of the view on the map. */
+static inline void camera_confine(camera *c, box extent)
+{
+    c->centre = (point){clamp(c->centre.x, extent.x, extent.x + extent.w),
+                        clamp(c->centre.y, extent.y, extent.y + extent.h)};
+}
+
+/* What is under `anchor` stays there. `finest` is the least width of the world to show. */
+static inline void camera_zoom(camera *c, point anchor, float factor, box extent, float finest)
+{
+    point held = to_world(c, anchor);
+    float furthest = 0.8F * zoom_to_fit(c, extent);
+    c->zoom = clamp(c->zoom * factor, furthest, most(c->port.w / finest, 2 * furthest));
+    c->centre = point_add(c->centre, point_less(held, to_world(c, anchor)));
+}
+
+#endif

@@ -1,0 +1,250 @@
+/* tactus replay render: a picture or a film of a replay, with no display. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/fixed.h"
+#include "base/text.h"
+#include "cli/extensions.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "host/launch.h"
+#include "replay/reader.h"
+#include "sdl/sdl.h"
+#include "source/reel.h"
+
+enum { UNSET = -1 };
+
+typedef struct shoot {
+    const char *output, *follow, *size_text;
+    int32_t tick, from, to, seat, span, rate, speed;
+    int32_t size[2];
+    tac_extensions extensions;
+    reel reel;
+    scene *scene;
+    canvas canvas;
+    tac_ints followed;
+    int32_t frames;
+} shoot;
+
+static bool has_ending(const char *path, const char *ending)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && tac_text_equal_ignoring_case(dot + 1, ending);
+}
+
+static bool check_options(shoot *s, tac_error *error)
+{
+    if (!s->output) return TAC_FAIL(error, TAC_ERROR_USAGE, "say where to write, with -o");
+    if (!size_parse(s->size_text, s->size, error)) return false;
+    if (has_ending(s->output, "png"))
+        return (s->from == UNSET && s->to == UNSET) ||
+               TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "a PNG is of one --tick; for a range, write a .mp4, .webm or .gif");
+    if (!has_ending(s->output, "mp4") && !has_ending(s->output, "webm") &&
+        !has_ending(s->output, "gif"))
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "%s must end in .png, .mp4, .webm or .gif",
+                        s->output);
+    if (!has_ending(s->output, "gif") && (s->size[0] | s->size[1]) & 1)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "a video's width and height must be even");
+    return s->tick == UNSET ||
+           TAC_FAIL(error, TAC_ERROR_USAGE, "a film takes --from and --to, not --tick");
+}
+
+static bool find_followed(shoot *s, tac_error *error)
+{
+    tac_entity id = 0;
+    if (!tac_int_parse(s->follow, strlen(s->follow), &id))
+        id = tac_world_named(scene_world(s->scene), s->follow + (*s->follow == '@'));
+    TAC_APPEND(s->followed, id);
+    return scene_piece(s->scene, id) ||
+           TAC_FAIL(
+               error, TAC_ERROR_USAGE,
+               "no entity '%s' is to be seen at tick %d; 'tactus replay dump' lists those that are",
+               s->follow, s->from);
+}
+
+static bool set_up(shoot *s, tac_error *error)
+{
+    tac_replay *replay = s->reel.replay;
+    if (has_ending(s->output, "png"))
+        s->from = s->to = s->tick == UNSET ? tac_replay_last_tick(replay) : s->tick;
+    if (s->from == UNSET) s->from = tac_replay_first_tick(replay);
+    if (s->to == UNSET) s->to = tac_replay_last_tick(replay);
+    if (!tac_replay_check_tick(replay, s->from, error) ||
+        !tac_replay_check_tick(replay, s->to, error))
+        return false;
+    if (s->from > s->to)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "--from %d is after --to %d", s->from, s->to);
+    if (s->seat > tac_replay_header(replay)->seats)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "the match has no seat %d; it has %d", s->seat,
+                        tac_replay_header(replay)->seats);
+    s->scene = reel_scene(&s->reel);
+    scene_set_viewer(s->scene, s->seat);
+    if (!reel_show(&s->reel, s->scene, s->from, error) || (s->follow && !find_followed(s, error)))
+        return false;
+
+    canvas_begin(&s->canvas, s->size[0], s->size[1],
+                 most(least((float)s->size[0] / 1280, (float)s->size[1] / 720), 1));
+    camera *view = &s->scene->camera;
+    view->port = s->canvas.bounds;
+    scene_go_home(s->scene, s->seat);
+    float span = s->span ? (float)s->span : s->scene->look->span;
+    if (s->span || s->follow || s->seat)
+        view->zoom = span > 0 ? view->port.w / span : view->zoom * (s->follow ? 2.0F : 1);
+    return true;
+}
+
+static void draw(shoot *s)
+{
+    canvas *c = &s->canvas;
+    const piece *followed = s->follow ? scene_piece(s->scene, s->followed.items[0]) : NULL;
+    if (followed) s->scene->camera.centre = piece_place(s->scene, followed);
+    for (int tries = 0; !tries || (tries == 1 && c->atlas.full); tries++) {
+        canvas_begin(c, c->width, c->height, c->scale);
+        scene_draw(s->scene, c, &s->followed);
+        words time = words_of_time(scene_tick(s->scene), s->scene->schema->tick_rate);
+        box badge = {8, 8, text_width(c, STRONG, time.text) + 16, 24};
+        canvas_rounded(c, badge, 5, colour_faded(PANEL, 0.85F));
+        text_put(c, badge, pen_at(STRONG, ALIGN_MIDDLE), time.text);
+    }
+    s->frames++;
+}
+
+static bool feed_frames(shoot *s, tac_child *encoder, tac_error *error)
+{
+    size_t area = tac_offset(s->size[0], s->size[1]);
+    tac_colour *pixels = tac_allocate(area, sizeof *pixels);
+    double step = (double)s->speed * s->scene->schema->tick_rate / s->rate;
+    tac_progress progress = tac_progress_begin("rendering");
+    bool going = true;
+    while (going && s->frames * step <= s->to - s->from + 1e-6) {
+        double time = s->from + s->frames * step;
+        int32_t tick = (int32_t)ceil(time - 1e-6);
+        while (going && scene_tick(s->scene) < tick)
+            going =
+                reel_show(&s->reel, s->scene, step > 8 ? tick : scene_tick(s->scene) + 1, error);
+        s->scene->part = (float)(1 + time - tick);
+        draw(s);
+        canvas_paint(&s->canvas, pixels);
+        if (!tac_child_feed(encoder, (tac_bytes){(uint8_t *)pixels, area * sizeof *pixels})) break;
+        tac_progress_update(&progress, tick - s->from, s->to - s->from);
+    }
+    tac_progress_clear(&progress);
+    free(pixels);
+    return going;
+}
+
+/* It is written under another name, so that a failure costs no file that was there. */
+static bool film(shoot *s, tac_error *error)
+{
+    words size = words_of("%dx%d", s->size[0], s->size[1]);
+    words rate = words_of("%d", s->rate);
+    tac_buffer draft = {0};
+    tac_buffer_print(&draft, "file:%s.part%s", s->output, strrchr(s->output, '.'));
+    const char *path = tac_buffer_text(&draft) + strlen("file:");
+    const char *filter =
+        has_ending(s->output, "gif")
+            ? "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none"
+            : "format=yuv420p";
+    const char *const command[] = {"ffmpeg",
+                                   "-v",
+                                   "error",
+                                   "-y",
+                                   "-f",
+                                   "rawvideo",
+                                   "-pix_fmt",
+                                   "rgba",
+                                   "-s",
+                                   size.text,
+                                   "-r",
+                                   rate.text,
+                                   "-i",
+                                   "-",
+                                   "-vf",
+                                   filter,
+                                   tac_buffer_text(&draft),
+                                   NULL};
+    tac_child encoder = {0};
+    bool made = tac_child_open(&encoder, command, error);
+    if (!made && error->status == TAC_ERROR_NOT_FOUND)
+        tac_error_set(error, TAC_ERROR_USAGE,
+                      "a film needs ffmpeg, which is not installed; a PNG of one --tick does not");
+    if (made) {
+        made = feed_frames(s, &encoder, error);
+        bool encoded = tac_child_close(&encoder);
+        if (made && (!encoded || rename(path, s->output)))
+            made = TAC_FAIL(error, TAC_ERROR_DISK, "ffmpeg could not write %s", s->output);
+        if (!made) tac_path_remove(path);
+    }
+    tac_buffer_free(&draft);
+    return made;
+}
+
+static bool render(shoot *s, const char *path, tac_error *error)
+{
+    typesetter setter;
+    if (!check_options(s, error) ||
+        !reel_open(&s->reel, path, tac_extensions_natives(&s->extensions), error) ||
+        !fonts_open(&setter, error))
+        return false;
+    canvas_open(&s->canvas, setter);
+    bool still = has_ending(s->output, "png");
+    bool made = set_up(s, error);
+    if (made && still) draw(s);
+    made = made && (still ? picture_write(&s->canvas, s->output, error) : film(s, error));
+    canvas_close(&s->canvas);
+    fonts_close(setter);
+    return made;
+}
+
+int window_render(tac_arguments *arguments)
+{
+    shoot s = {
+        .size_text = "1280x720", .tick = UNSET, .from = UNSET, .to = UNSET, .rate = 25, .speed = 1};
+    tac_extensions_init(&s.extensions);
+    const tac_option options[] = {
+        {"-o", "OUT", "The file to write: .png, or through ffmpeg .mp4, .webm or .gif.",
+         .text = &s.output},
+        {"--tick", "N", "The tick of a PNG (default: the last).", .number = &s.tick,
+         .high = TAC_MAX_TICK},
+        {"--from", "N", "The first tick of a film (default: the replay's).", .number = &s.from,
+         .high = TAC_MAX_TICK},
+        {"--to", "N", "Its last (default: the replay's).", .number = &s.to, .high = TAC_MAX_TICK},
+        {"--seat", "N", "Show only what this seat saw, round its home.", .number = &s.seat,
+         .low = 1, .high = TAC_MAX_SEATS},
+        {"--follow", "E", "Keep this entity in the middle: an id, or a name from the scenario.",
+         .text = &s.follow},
+        {"--span", "N", "How many units of the world to show across.", .number = &s.span, .low = 1,
+         .high = 65536},
+        {"--size", "WxH", "In pixels (default: 1280x720).", .text = &s.size_text},
+        {"--rate", "N", "A film's frames a second (default: 25).", .number = &s.rate, .low = 1,
+         .high = 120},
+        {"--speed", "N", "Times the match's own (default: 1).", .number = &s.speed, .low = 1,
+         .high = 1000},
+        {"", .table = s.extensions.module_table},
+        {0},
+    };
+    const tac_usage usage = {
+        "tactus replay render",
+        "FILE",
+        1,
+        1,
+        "Draws a replay as the window would, with no display.",
+        "  tactus replay render match.tacreplay --tick 600 -o moment.png\n"
+        "  tactus replay render match.tacreplay --from 600 --to 900 --follow 42 -o charge.mp4\n",
+        options};
+    if (!tac_options_parse(&usage, arguments)) return arguments->status;
+    tac_error error = {0};
+    bool made = render(&s, arguments->words[0], &error);
+    if (made && arguments->json) {
+        tac_json line = tac_line_begin();
+        tac_json_text(&line, "file", s.output);
+        tac_json_int(&line, "frames", s.frames);
+        tac_line_print(&line);
+    }
+    scene_destroy(s.scene);
+    reel_close(&s.reel);
+    tac_extensions_free(&s.extensions);
+    free(s.followed.items);
+    return made ? TAC_EXIT_SUCCESS : tac_report_failure(arguments->json, &error);
+}

@@ -1,0 +1,47 @@
+/* Opening a replay, and showing any tick of it. */
+#include "source/reel.h"
+
+bool reel_open(reel *r, const char *path, tac_natives natives, tac_error *error)
+{
+    *r = (reel){tac_duplicate(path), tac_input_file_open(path, error)};
+    if (r->input) r->replay = tac_replay_open(tac_input_file_storage(r->input), error);
+    if (r->input && !r->replay) tac_error_prefix(error, "%s", path);
+    r->playback = (tac_playback){r->replay, natives};
+    if (!r->replay) reel_close(r);
+    return r->replay;
+}
+
+void reel_close(reel *r)
+{
+    tac_rerun_close(&r->playback.rerun);
+    tac_replay_close(r->replay);
+    tac_input_file_close(r->input);
+    free(r->path);
+    *r = (reel){0};
+}
+
+scene *reel_scene(const reel *r)
+{
+    const tac_header *header = tac_replay_header(r->replay);
+    const tac_bundle *bundle = header->bundle;
+    scene *s = scene_create(header->schema, tac_bundle_files(bundle),
+                            bundle->files.count ? bundle->files.items[0].name : NULL);
+    for (int32_t seat = 1; seat <= header->seats; seat++)
+        scene_name_seat(s, seat, header->seat_names[seat - 1]);
+    return s;
+}
+
+bool reel_show(reel *r, scene *s, int32_t tick, tac_error *error)
+{
+    bool follows = scene_world(s)->entity_count && scene_tick(s) == tick - 1;
+    const tac_world *world = NULL;
+    if (!follows && tick > tac_replay_first_tick(r->replay))
+        world = tac_playback_seek(&r->playback, tick - 1, &(tac_error){0});
+    if (world) scene_show(s, world, false);
+    world = tac_playback_seek(&r->playback, tick, error);
+    if (world)
+        scene_show(s, world, false);
+    else
+        tac_error_prefix(error, "%s", r->path);
+    return world;
+}
