@@ -249,6 +249,26 @@ client *match_visit(match *m, const char *name, tac_role role)
     return c;
 }
 
+void match_start_with_two(match *m, client **ada, client **bo)
+{
+    *ada = match_visit(m, "ada", TAC_ROLE_PLAYER);
+    *bo = match_visit(m, "bo", TAC_ROLE_PLAYER);
+    GRANTED(m, *ada, TAC_REQUEST_READY, .value = 1);
+    GRANTED(m, *bo, TAC_REQUEST_READY, .value = 1);
+    match_run_to_tick(m, m->world->tick + 2);
+}
+
+client *match_restart(match *m, client *c)
+{
+    tac_seat_status status = tac_seat_status_of(c->seat);
+    c->quality.cut = true;
+    match_leave(c);
+    client *again =
+        match_join_with(m, (tac_seat_desc){.token = status.token}, (wire_quality){0}, -1);
+    again->plays = false;
+    return again;
+}
+
 const char *ask(match *m, client *c, tac_request request)
 {
     tac_error error;
@@ -359,6 +379,12 @@ void assert_agrees(match *m, const client *c, tac_sync sync)
     tac_hasher_free(&hasher);
 }
 
+void assert_failed(const client *c, const char *words)
+{
+    const char *message = c->latest[TAC_SEAT_FAILED].error.message;
+    cr_assert(strstr(message, words), "expected '%s' in '%s'", words, message);
+}
+
 tac_command keeper_command(const match *m, const char *name, int32_t argument, int32_t owner,
                            tac_entity *unit)
 {
@@ -374,6 +400,24 @@ tac_command keeper_command(const match *m, const char *name, int32_t argument, i
                          .arguments = {argument},
                          .unit_count = 1,
                          .units = unit};
+}
+
+uint32_t give_mix(const match *m, client *c, int32_t n)
+{
+    tac_entity unit = 0;
+    tac_verdict verdict;
+    tac_command command = keeper_command(m, "mix", n, seat_of(c), &unit);
+    uint32_t sequence = tac_seat_give(c->seat, &command, &verdict);
+    cr_assert(sequence, "%s", verdict.reason);
+    return sequence;
+}
+
+int32_t runs_of_mix(const match *m, int32_t n)
+{
+    int32_t runs = 0;
+    for (const ran_command *r = m->ran.items; r < m->ran.items + m->ran.count; r++)
+        runs += r->kind == tac_command_kind(m->world, "mix") && r->argument == n;
+    return runs;
 }
 
 stranger *stranger_connect(match *m)

@@ -96,6 +96,10 @@ client *match_join_with(match *m, tac_seat_desc desc, wire_quality quality, int3
 void match_leave(client *c);
 /* One that is ready only when it says so, stays after the match, and gives no commands. */
 client *match_visit(match *m, const char *name, tac_role role);
+/* Two of those, ada and bo, who are ready. It runs until the match is in play. */
+void match_start_with_two(match *m, client **ada, client **bo);
+/* Its program dies without a word, and is started again with the same token. */
+client *match_restart(match *m, client *c);
 /* Sends the request, and runs until it has had its answer. Returns the denial's words, or NULL. */
 const char *ask(match *m, client *c, tac_request request);
 #define GRANTED(m, c, ...)                                                                         \
@@ -119,10 +123,16 @@ void match_finish(match *m);
 
 /* The client finished, on the room's last tick, with the hash of what it should be shown. */
 void assert_agrees(match *m, const client *c, tac_sync sync);
+void assert_failed(const client *c, const char *words);
 
 /* A command of the ledger game to the keeper of seat `owner`. `unit` holds its id. */
 tac_command keeper_command(const match *m, const char *name, int32_t argument, int32_t owner,
                            tac_entity *unit);
+
+/* The client gives `mix N` to its own keeper. Returns the command's number. */
+uint32_t give_mix(const match *m, client *c, int32_t n);
+/* How many times `mix N` has reached a tick. */
+int32_t runs_of_mix(const match *m, int32_t n);
 
 stranger *stranger_connect(match *m);
 /* Says hello, that it is ready, and that it holds any world that it is sent. It runs for a moment.

@@ -79,6 +79,7 @@ static void post(const line *on, lane *way, tac_arrival_kind kind, tac_channel c
     letter posted = {kind, channel,
                      .due_ns = way->free_ns + TAC_MILLISECONDS(on->quality->latency_ms)};
     tac_buffer_append(&posted.packet, packet.data, packet.size);
+    if (on->quality->tap) tac_buffer_append(on->quality->tap, packet.data, packet.size);
     tac_dice *dice = &on->quality->dice;
     if (on->quality->damage_one_in && packet.size &&
         tac_dice_roll(dice, 1, on->quality->damage_one_in) == 1) {
@@ -206,6 +207,7 @@ static void seat_random(void *context, void *out, size_t size)
 static int32_t seat_open(void *context, const char *elsewhere)
 {
     dialer *from = context;
+    from->quality->calls_elsewhere += elsewhere != NULL;
     if (elsewhere) return -1;
     line *on = TAC_NEW(line);
     *on = (line){from->network, from->quality};

@@ -2,6 +2,7 @@
 #ifndef TESTS_NET_WIRE_H
 #define TESTS_NET_WIRE_H
 
+#include "base/bytes.h"
 #include "base/random.h"
 #include <tactus/net.h>
 
@@ -12,7 +13,9 @@ typedef struct wire_quality {
     bool cut;              /* nothing arrives until this is cleared */
     int32_t damage_one_in; /* packets has a byte changed, as no real transport would allow */
     tac_dice dice;
-    const char *address; /* the client's; NULL is 10.0.0.2 */
+    const char *address;     /* the client's; NULL is 10.0.0.2 */
+    tac_buffer *tap;         /* is given every packet; may be NULL */
+    int32_t calls_elsewhere; /* counts its attempts at a standby, which all fail */
 } wire_quality;
 
 typedef struct wire wire;

@@ -1,0 +1,41 @@
+"""A share of what scripts/soak runs, and the bugs that it must find."""
+import os
+import re
+import runpy
+import subprocess
+import unittest
+
+from support import BUILD, SOURCE
+
+SKIPPED = 77
+
+
+class Soak(unittest.TestCase):
+    def soak(self, *words, bug=None):
+        program = BUILD / "tests" / "soak" / ("soak-planted" if bug else "soak")
+        done = subprocess.run([program, *map(str, words)], capture_output=True, check=False,
+                              encoding="utf-8", env={**os.environ, "TACTUS_BUG": bug or ""})
+        if done.returncode == SKIPPED:
+            self.skipTest(done.stdout)
+        self.assertEqual(done.returncode != 0, bool(bug), f"{bug}: {done.stdout}{done.stderr}")
+        return done
+
+    def test_the_first_seeds_pass_and_meet_every_kind_of_fault(self):
+        tallies = re.findall(r"^ +(\d+) (\w+)$", self.soak("--seeds", 50).stdout, re.MULTILINE)
+        self.assertIn("server_crashes", [name for _, name in tallies])
+        self.assertEqual([name for count, name in tallies if count == "0"], [])
+
+    def test_a_seed_repeats_exactly(self):
+        alone = self.soak("--seed", 3, "--trace").stderr
+        self.assertIn("the match has ended", alone)
+        self.assertTrue(self.soak("--seed", 2, "--seeds", 2, "--trace").stderr.endswith(alone))
+
+    def test_ten_minutes_with_a_lossy_link(self):
+        rate = re.search(r"([\d.]+) kB/s", self.soak("--lossy", "--seeds", 1).stdout)
+        self.assertGreaterEqual(float(rate[1]), 20)
+
+    def test_each_planted_bug_is_found_and_its_seed_printed(self):
+        bugs = runpy.run_path(SOURCE / "tests" / "soak" / "plant.py")["BUGS"]
+        for name, (*_, complaint) in bugs.items():
+            self.assertRegex(self.soak("--seeds", 100, bug=name).stdout,
+                             rf"seed \d+ FAILED .*({complaint})", name)

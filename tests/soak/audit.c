@@ -1,0 +1,187 @@
+/* What must hold of a match. The replay is the judge of what has happened. */
+#include <stdio.h>
+
+#include "soak.h"
+#include <tactus/kit.h>
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HAS_ASAN
+#endif
+#endif
+#if defined(HAS_ASAN) || defined(__SANITIZE_ADDRESS__)
+size_t __sanitizer_get_current_allocated_bytes(void); /* NOLINT: the name is the sanitizer's */
+size_t heap_bytes(void) { return __sanitizer_get_current_allocated_bytes(); }
+#else
+#include <malloc.h>
+size_t heap_bytes(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+#endif
+
+enum {
+    MAX_HEAP_BYTES = 32 << 20, /* for all of the machines, apart from their replays */
+    CACHED_BYTES = 256 << 10,  /* that the allocator may count as in use after they are freed */
+    MAX_QUEUED_FRAMES = 400,   /* for a client that is following: 20 s of the match */
+};
+
+void fail(soak *s, const char *format, ...)
+{
+    if (*s->failure) return;
+    int length =
+        snprintf(s->failure, sizeof s->failure, "at %.3f s: ", (double)lan_now_ms() / 1000);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(s->failure + length, sizeof s->failure - (size_t)length, format, arguments);
+    va_end(arguments);
+}
+
+void trace(const soak *s, const char *format, ...)
+{
+    if (!s->verbose) return;
+    fprintf(stderr, "%8.3f ", (double)lan_now_ms() / 1000);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
+/* --- At every moment. */
+
+static void audit_pace(soak *s)
+{
+    server *v = &s->server;
+    const tac_lobby *lobby = v->room ? &v->room->lobby : NULL;
+    if (!lobby || lobby->stage != TAC_STAGE_PLAYING || lobby->paused_by ||
+        lan_now_ms() < v->wake_ms)
+        v->on_time_ms = lan_now_ms();
+    else if (lobby->pace == TAC_PACE_DEADLINE && lan_now_ms() - v->on_time_ms > TICK_MS + STEP_MS)
+        fail(s, "tick %d is late", v->room->world->tick + 1);
+}
+
+static void audit_spectators(soak *s)
+{
+    const server *v = &s->server;
+    int32_t delay = s->rules.spectator_delay_seconds * (1000 / TICK_MS);
+    if (!delay || !v->room || !tac_room_has_match(v->room)) return;
+    for (const client *c = s->clients; c < s->clients + s->client_count; c++) {
+        const tac_world *world = c->seat ? tac_seat_world(c->seat) : NULL;
+        if (world && !c->shown_seat && world->tick > v->latest_tick - delay)
+            fail(s, "client %d watches tick %d of %d", c->machine, world->tick, v->latest_tick);
+    }
+}
+
+static void audit_memory(soak *s)
+{
+    size_t replays = 2 * (s->server.disk.replay.size + s->standby.disk.replay.size);
+    for (int32_t i = 0; i < s->client_count; i++) replays += 2 * s->clients[i].replay.size;
+    if (heap_bytes() > s->heap_before + replays + MAX_HEAP_BYTES)
+        fail(s, "%zu bytes are in use", heap_bytes() - s->heap_before - replays);
+    const tac_room *room = s->server.room;
+    for (int32_t i = 0; room && i < room->members.count; i++) {
+        const tac_member *member = room->members.items[i];
+        if (member->following.turn >= member->following.keyframe_tick &&
+            lan_now_ms() > s->server.wake_ms &&
+            room->watch.awake_ns > member->following.catch_up_ns &&
+            member->link.queue.count > MAX_QUEUED_FRAMES)
+            fail(s, "%d messages are queued for one client", member->link.queue.count);
+    }
+}
+
+void audit_moment(soak *s)
+{
+    audit_pace(s);
+    audit_spectators(s);
+    if (lan_now_ms() % 2000 == 0) audit_memory(s);
+}
+
+void audit_desync(soak *s, const tac_room_event *desync)
+{
+    const tac_difference *found = desync->difference;
+    if (!found) return;
+    s->tallies->desyncs_named++;
+    for (const planted_fault *f = s->faults.items; f < s->faults.items + s->faults.count; f++)
+        if (f->tick == found->tick && f->entity == found->entity && !strcmp(f->field, found->field))
+            return;
+    fail(s, "the server blames a value that was not corrupted: %s", desync->text);
+}
+
+/* --- At the end. */
+
+static void audit_client(soak *s, const client *c)
+{
+    const tac_world *truth = s->server.room->world;
+    const tac_world *held = tac_seat_world(c->seat);
+    tac_sight sight = tac_seat_status_of(c->seat).sync == TAC_SYNC_LOCKSTEP ? TAC_SIGHT_ALL
+                      : !c->shown_seat && s->rules.spectator_delay_seconds
+                          ? TAC_SIGHT_SPECTATOR
+                          : tac_sight_of_seat(truth->schema, c->shown_seat);
+    tac_hasher hashers[2] = {0};
+    if (!held || held->tick != truth->tick ||
+        tac_world_hash(held, sight, &hashers[0]) != tac_world_hash(truth, sight, &hashers[1]))
+        fail(s, "client %d has ended with another world than the server's", c->machine);
+    tac_hasher_free(&hashers[0]);
+    tac_hasher_free(&hashers[1]);
+    const tac_buffer *replay = &s->server.disk.replay;
+    if (c->fetches &&
+        (c->replay.size != replay->size || memcmp(c->replay.data, replay->data, replay->size) != 0))
+        fail(s, "client %d has fetched another replay than the server's", c->machine);
+}
+
+static void note_run(soak *s, const tac_command *command, int32_t tick, uint32_t *latest)
+{
+    int32_t number = command->arguments[0];
+    order *o = &s->orders.items[number];
+    if (o->run_tick) fail(s, "order %d ran twice, on ticks %d and %d", number, o->run_tick, tick);
+    if (o->seat != command->seat) fail(s, "order %d ran for another seat", number);
+    if (o->sequence < latest[o->life]) fail(s, "order %d ran after a later one", number);
+    latest[o->life] = o->sequence;
+    o->run_tick = tick;
+}
+
+static void audit_replay(soak *s)
+{
+    tac_error error;
+    tac_frame frame = {0};
+    uint32_t *latest = tac_allocate((size_t)s->lives + 1, sizeof *latest);
+    tac_replay *replay = tac_replay_open(storage_of_disk(&s->server.disk), &error);
+    bool sound = replay && tac_replay_verify(replay, &(tac_verify_desc){tac_kit()}, &error);
+    for (int32_t tick = 1; sound && tick <= tac_replay_last_tick(replay); tick++) {
+        sound = tac_replay_frame(replay, tick, &frame, &error);
+        for (int32_t i = 0; sound && i < frame.command_count; i++)
+            if (frame.commands[i].argument_count && frame.refusals[i] == TAC_ACCEPTED)
+                note_run(s, &frame.commands[i], tick, latest);
+    }
+    if (!sound) fail(s, "the replay does not verify: %s", error.message);
+    if (frame.hash != tac_sim_hash(tac_room_sim(s->server.room)))
+        fail(s, "the replay ends with another hash than the match");
+    tac_replay_close(replay);
+    free(latest);
+}
+
+void audit_end(soak *s)
+{
+    for (int32_t i = 0; i < s->client_count; i++) audit_client(s, &s->clients[i]);
+    audit_replay(s);
+    for (int32_t i = 0; i < s->orders.count; i++) {
+        const order *o = &s->orders.items[i];
+        s->tallies->commands_run += o->run_tick != 0;
+        s->tallies->commands_refused += o->refused;
+        s->tallies->commands_reported_lost += o->lost;
+        if (o->run_tick && o->refused) fail(s, "order %d was refused, and yet it ran", i);
+        /* A crash may undo what a player did just before it gave up its seat. */
+        bool excused = o->orphaned || (o->disowned && o->reached_a_tick);
+        if (!o->run_tick && !o->refused && !o->lost && !excused)
+            fail(s, "order %d (seat %d, number %u, tick %d) never ran, and nobody was told", i,
+                 o->seat, o->sequence, o->given_tick);
+    }
+}
+
+void audit_leaks(soak *s)
+{
+    if (heap_bytes() > s->heap_before + CACHED_BYTES)
+        fail(s, "%zu bytes have not been freed", heap_bytes() - s->heap_before);
+}

@@ -1,0 +1,19 @@
+/* Ten minutes at 20 kB/s, with two mirrors. The first has a clean link. */
+#include "soak.h"
+
+enum { MATCH_TICKS = 10 * 60 * 1000 / TICK_MS, MOTES = 368 };
+
+void play_long_match(soak *s, bool lossy)
+{
+    s->seats = 2;
+    s->motes = MOTES;
+    s->rules.last_tick = MATCH_TICKS;
+    soak_open(s);
+    client_add(s, TAC_ROLE_PLAYER, TAC_SYNC_MIRROR);
+    client *far = client_add(s, TAC_ROLE_PLAYER, TAC_SYNC_MIRROR);
+    far->wake_ms = lan_now_ms() + 100;
+    if (lossy) *lan_link(far->machine) = (link_quality){.delay_ms = 75, .loss_percent = 10};
+    int64_t until_ms = lan_now_ms() + (int64_t)MATCH_TICKS * TICK_MS;
+    while (lan_now_ms() < until_ms && !*s->failure) soak_step(s);
+    soak_finish(s);
+}

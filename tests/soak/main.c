@@ -1,0 +1,125 @@
+/* scripts/soak: whole matches in one process, on a virtual clock, each from one seed. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/options.h"
+#include "cli/output.h"
+#include "host/crash.h"
+#include "soak.h"
+
+enum { EXIT_SKIPPED = 77, CLEAN_LATENCY_TICKS = 2 };
+
+/* From the tick that a client held when it gave a command, to the one that ran it. */
+typedef struct latency {
+    int64_t commands, total_ticks;
+    int32_t worst_ticks;
+} latency;
+
+static latency latency_of(const soak *s, const client *c)
+{
+    latency found = {0};
+    for (const order *o = s->orders.items; o < s->orders.items + s->orders.count; o++) {
+        if (o->life != c->life || !o->run_tick) continue;
+        found.commands++;
+        found.total_ticks += o->run_tick - o->given_tick;
+        found.worst_ticks = tac_max(found.worst_ticks, o->run_tick - o->given_tick);
+    }
+    return found;
+}
+
+static double mean_of(latency l) { return (double)l.total_ticks / (double)l.commands; }
+
+static void play_lossy(soak *s)
+{
+    soak *clean = TAC_NEW(soak);
+    *clean = (soak){s->seed, .tallies = &(tallies){0}};
+    play_long_match(clean, false);
+    latency usual = latency_of(clean, &clean->clients[0]);
+    soak_close(clean);
+    if (*clean->failure) fail(s, "on clean links, %s", clean->failure);
+    free(clean);
+
+    play_long_match(s, true);
+    if (*s->failure) return;
+    latency near = latency_of(s, &s->clients[0]);
+    latency far = latency_of(s, &s->clients[1]);
+    tac_seat_status status = tac_seat_status_of(s->clients[1].seat);
+    double seconds = s->server.latest_tick * (TICK_MS / 1000.0);
+    printf("seed %" PRIu64 ": %.1f kB/s, %" PRId64 " rejoins; ticks of latency, mean and worst: "
+           "%.2f and %d on the bad link, %.2f and %d beside it, %.2f and %d without it\n",
+           s->seed, (double)status.bytes_received / seconds / 1000, status.rejoins, mean_of(far),
+           far.worst_ticks, mean_of(near), near.worst_ticks, mean_of(usual), usual.worst_ticks);
+    if (!near.commands || mean_of(near) > mean_of(usual) || near.worst_ticks > usual.worst_ticks)
+        fail(s, "the bad link has changed the other client's latency");
+    if (near.worst_ticks > CLEAN_LATENCY_TICKS)
+        fail(s, "a command took %d ticks on a clean link", near.worst_ticks);
+}
+
+static void name_seed(void *line)
+{
+    if (write(STDOUT_FILENO, line, strlen(line)) < 0) return;
+}
+
+static bool play(soak settings, bool lossy)
+{
+    char last_words[64];
+    snprintf(last_words, sizeof last_words, "seed %" PRIu64 " FAILED with a crash\n",
+             settings.seed);
+    tac_crash_watch *watch = tac_crash_watch_create(name_seed, last_words);
+    tac_crash_watch_arm(watch, true);
+    soak *s = TAC_NEW(soak);
+    *s = settings;
+    (lossy ? play_lossy : play_storm)(s);
+    soak_close(s);
+    bool passed = !*s->failure;
+    if (!passed) printf("seed %" PRIu64 " FAILED %s\n", s->seed, s->failure);
+    fflush(stdout);
+    free(s);
+    tac_crash_watch_destroy(watch);
+    return passed;
+}
+
+int main(int argc, char **argv)
+{
+    tallies totals = {0};
+    soak settings = {1, .tallies = &totals};
+    int32_t count = 0;
+    bool lossy = false;
+    bool goes_on = false;
+    const tac_option options[] = {
+        {"--seed", "N", "The first seed (default: 1).", .wide_number = &settings.seed},
+        {"--seeds", "N", "How many (default: 1000, or 20 with --lossy, or 1 with --trace).",
+         .number = &count, .low = 1, .high = INT32_MAX},
+        {"--lossy",
+         .help = "Play ten minutes with one link that loses 10% each way and has a round trip of "
+                 "150 ms, and compare the other client's latency.",
+         .flag = &lossy},
+        {"--trace", .help = "Print what happens, as it happens.", .flag = &settings.verbose},
+        {"--keep-going", .help = "Do not stop at the first seed that fails.", .flag = &goes_on},
+        {0},
+    };
+    tac_arguments arguments = {argv + 1, argc - 1};
+    const tac_usage usage = {
+        "scripts/soak",
+        "",
+        0,
+        0,
+        "Plays whole matches, with every kind of fault, on a simulated network.",
+        "  scripts/soak --seed 417 --trace\n",
+        options};
+    if (!tac_options_parse(&usage, &arguments)) return arguments.status;
+    if (!lan_is_possible()) {
+        puts("skipped: this system's ENet does not let a program replace its sockets");
+        return EXIT_SKIPPED;
+    }
+    if (!count) count = settings.verbose ? 1 : lossy ? 20 : 1000;
+    int32_t passed = 0;
+    int32_t failed = 0;
+    for (; passed + failed < count && (goes_on || !failed); settings.seed++)
+        ++*(play(settings, lossy) ? &passed : &failed);
+#define PRINT_TALLY(name) printf("%10" PRId64 " %s\n", totals.name, #name);
+    TALLIES(PRINT_TALLY)
+    printf("%d seeds passed, %d failed\n", passed, failed);
+    return tac_finish_output(failed ? TAC_EXIT_NO : TAC_EXIT_SUCCESS);
+}

@@ -1,0 +1,324 @@
+/* The server's machine and the standby's, which do in memory what tactus-server does with files. */
+#include "games/games.h"
+#include "replay/recorder.h"
+#include "soak.h"
+#include <stdio.h>
+#include <tactus/kit.h>
+
+enum { FLUSH_MS = 500, FINISH_MS = 180000 };
+
+static const char game_xml[] =
+    "<game name='soak' tick-rate='20'><param name='motes' default='1'/><components>"
+    "<component name='Book'>"
+    "  <field name='sum' type='int'/><field name='secret' type='int' send='owner'/>"
+    "  <field name='hidden' type='int' send='none'/>"
+    "  <set field='secret' to='Book.sum + owner'/><set field='hidden' to='Book.hidden + 1'/>"
+    "</component>"
+    "<component name='Life'>"
+    "  <field name='age' type='int'/><field name='trail' type='int' max='24'/>"
+    "  <set field='age' to='Life.age + 1'/><push field='trail' value='tick'/>"
+    "  <remove entity='self' when='Life.age > 20'/>"
+    "</component>"
+    "<component name='Noise'>"
+    "  <field name='value' type='int'/><set field='value' to='random(0, 30000)'/>"
+    "</component></components><types>"
+    "<type name='clerk'><component class='Book'/></type>"
+    "<type name='mayfly'><component class='Life'/></type>"
+    "<type name='mote'><component class='Noise'/></type></types><commands>"
+    "<command name='enter'><units has='Book' max='1'/>"
+    "  <arg name='n' type='int' min='0' max='10000000'/>"
+    "  <require test='n % 7 != 0' reason='that is a multiple of 7'/>"
+    "  <set field='Book.sum' to='Book.sum * 31 + n'/><spawn type='mayfly'/></command></commands>"
+    "<scenario name='main'><spawn type='clerk' per-seat='true'/>"
+    "<spawn type='mote' count='$motes'/></scenario></game>";
+
+static tac_content *load_game(void *context, const tac_setup *setup, tac_error *error)
+{
+    tac_file file = {"game.xml", tac_bytes_of_text(game_xml)};
+    tac_bundle bundle = {.files = {&file, 1}};
+    tac_param motes = {setup->params[0].name, setup->params[0].value};
+    (void)context;
+    return tac_content_load(&(tac_content_desc){tac_bundle_files(&bundle), .natives = tac_kit(),
+                                                .params = &motes, .param_count = 1},
+                            error);
+}
+
+/* --- The disk. */
+
+static void replace(tac_buffer *kept, tac_bytes bytes)
+{
+    kept->size = 0;
+    tac_buffer_append(kept, bytes.data, bytes.size);
+}
+
+static bool is_full(void *context) { return lan_now_ms() < ((disk *)context)->full_until_ms; }
+
+static bool write_to_disk(void *context, tac_bytes bytes, tac_error *error)
+{
+    disk *d = context;
+    (void)error;
+    tac_buffer_append(&d->replay, bytes.data, bytes.size);
+    if (!is_full(d)) d->written = d->replay.size;
+    return true;
+}
+
+static uint64_t written_size(void *context) { return ((disk *)context)->written; }
+
+static bool read_from_disk(void *context, uint64_t offset, void *out, size_t size, tac_error *error)
+{
+    (void)error;
+    memcpy(out, ((disk *)context)->replay.data + offset, size);
+    return true;
+}
+
+static tac_sink sink_of_disk(disk *d) { return (tac_sink){d, write_to_disk, is_full}; }
+tac_storage storage_of_disk(disk *d) { return (tac_storage){d, written_size, read_from_disk}; }
+
+static void free_disk(disk *d)
+{
+    tac_buffer_free(&d->replay);
+    tac_buffer_free(&d->roster);
+    *d = (disk){0};
+}
+
+/* --- The room. */
+
+static void on_room_event(void *context, const tac_room_event *event)
+{
+    soak *s = context;
+    server *v = &s->server;
+    switch (event->kind) {
+    case TAC_ROOM_LAUNCHED:
+        if (!v->recorder)
+            v->recorder = tac_recorder_create(
+                &(tac_recorder_desc){sink_of_disk(&v->disk), tac_room_sim(v->room)});
+        tac_room_offer_replay(v->room, storage_of_disk(&v->disk), false);
+        break;
+    case TAC_ROOM_ROSTER:
+        replace(&v->roster, event->bytes);
+        if (!is_full(&v->disk)) replace(&v->disk.roster, event->bytes);
+        break;
+    case TAC_ROOM_STEPPING:
+        tac_recorder_before_step(v->recorder, event->commands, event->command_count);
+        for (int32_t i = 0; i < event->command_count; i++)
+            if (event->commands[i].argument_count)
+                s->orders.items[event->commands[i].arguments[0]].reached_a_tick = true;
+        break;
+    case TAC_ROOM_STEPPED:
+        tac_recorder_after_step(v->recorder, event->hash);
+        v->on_time_ms = lan_now_ms();
+        v->latest_tick = tac_max(v->latest_tick, event->tick);
+        s->tallies->ticks++;
+        break;
+    case TAC_ROOM_ENDED:
+        v->ended = true;
+        v->disk.full_until_ms = 0;
+        tac_recorder_finish(v->recorder, NULL);
+        v->recorder = NULL;
+        tac_room_offer_replay(v->room, storage_of_disk(&v->disk), true);
+        trace(s, "server: the match has ended at tick %d", event->tick);
+        break;
+    default:
+        trace(s, "server: event %d, tick %d, seat %d, %s: %s", event->kind, event->tick,
+              event->seat, event->name ? event->name : "", event->text ? event->text : "");
+        if (event->kind == TAC_ROOM_DESYNC) audit_desync(s, event);
+    }
+}
+
+static void open_room(soak *s, tac_resumption resume)
+{
+    server *v = &s->server;
+    tac_setup setup = {"soak", .seats = s->seats, .param_count = 1, .params = {{"motes"}}};
+    snprintf(setup.params[0].value, sizeof setup.params[0].value, "%d", s->motes);
+    v->udp = lan_listen(v->machine);
+    tac_error error;
+    v->room =
+        tac_room_create(&(tac_room_desc){lan_transport(v->udp), .standby_from = "192.0.2.2",
+                                         .rules = s->rules, .setup = &setup, .load = load_game,
+                                         .resume = resume, .notify = on_room_event, .context = s},
+                        &error);
+    if (!v->room) fail(s, "the room did not open: %s", error.message);
+}
+
+static void close_room(server *v)
+{
+    size_t written = v->disk.written;
+    lan_silence(v->machine);
+    if (v->recorder) tac_recorder_finish(v->recorder, NULL);
+    v->disk.written = written;
+    tac_room_destroy(v->room);
+    lan_release(v->machine, v->udp);
+    v->recorder = NULL;
+    v->room = NULL;
+    v->udp = NULL;
+}
+
+static bool can_resume(disk *d)
+{
+    tac_replay *replay = tac_replay_open(storage_of_disk(d), NULL);
+    tac_frame frame;
+    bool can = replay && d->roster.size &&
+               tac_replay_frame(replay, tac_replay_last_tick(replay), &frame, NULL);
+    tac_replay_close(replay);
+    return can;
+}
+
+bool server_crash(soak *s, int32_t down_ms, int32_t torn_bytes)
+{
+    server *v = &s->server;
+    disk left = v->disk;
+    /* A standby is sent only what has been written. */
+    if (!s->standby.seat && left.written > (size_t)torn_bytes) left.written -= (size_t)torn_bytes;
+    if (!v->room || !can_resume(&left)) return false;
+    close_room(v);
+    v->disk.written = left.written;
+    v->wake_ms = lan_now_ms() + down_ms;
+    return true;
+}
+
+static void resume(soak *s)
+{
+    server *v = &s->server;
+    disk *d = &v->disk;
+    /* Whoever took a seat since the roster was last kept is not known to have it. */
+    bool stale = d->roster.size != v->roster.size ||
+                 memcmp(d->roster.data, v->roster.data, d->roster.size) != 0;
+    for (int32_t i = 0; stale && i < s->client_count; i++) s->clients[i].wanders = true;
+    d->full_until_ms = 0;
+    tac_error error;
+    tac_finale finale = {0};
+    tac_replay *replay = tac_replay_open(storage_of_disk(d), &error);
+    if (replay && tac_replay_finale(replay, &finale, &error))
+        open_room(s, (tac_resumption){replay, tac_kit(), tac_replay_last_tick(replay),
+                                      tac_buffer_bytes(&d->roster)});
+    else
+        fail(s, "the replay of a crash cannot be read: %s", error.message);
+    if (v->room) {
+        trace(s, "server: resumed at tick %d%s", tac_replay_last_tick(replay),
+              stale ? ", with an old roster" : "");
+        d->replay.size = d->written = (size_t)tac_replay_whole_bytes(replay);
+        v->recorder =
+            tac_recorder_resume(replay, finale.totals, tac_room_sim(v->room), sink_of_disk(d));
+    }
+    tac_replay_close(replay);
+}
+
+static void server_step(soak *s)
+{
+    server *v = &s->server;
+    int64_t now_ms = lan_now_ms();
+    if (now_ms < v->wake_ms) return;
+    if (!v->room) resume(s);
+    if (!v->room || tac_room_closed(v->room)) return;
+    int64_t now_ns = TAC_MILLISECONDS(now_ms);
+    for (int32_t turns = 0; turns < 50 && tac_room_update(v->room, now_ns) <= now_ns;) turns++;
+    if (v->recorder && now_ms % FLUSH_MS == 0) tac_recorder_flush(v->recorder);
+}
+
+/* --- The standby. */
+
+static void copy_match(void *context, const tac_message *message)
+{
+    standby *b = context;
+    tac_roster roster;
+    if (message->type == TAC_MESSAGE_WELCOME) b->fetching = false;
+    if (message->type == TAC_MESSAGE_ROSTER) {
+        TAC_ASSERT(tac_record_read(&tac_roster_form, message->record, &roster));
+        if (roster.resumptions != b->resumptions) free_disk(&b->disk);
+        b->resumptions = roster.resumptions;
+        replace(&b->disk.roster, message->record);
+        if (!b->fetching)
+            tac_seat_send(b->seat, &(tac_message){TAC_MESSAGE_FETCH, .offset = b->disk.written});
+        b->fetching = true;
+    }
+    if (message->type == TAC_MESSAGE_REPLAY && message->offset == b->disk.written)
+        write_to_disk(&b->disk, message->bytes, NULL);
+}
+
+void standby_start(soak *s)
+{
+    standby *b = &s->standby;
+    b->udp = lan_connect(STANDBY_MACHINE, s->server.machine);
+    b->seat = tac_seat_create(
+        &(tac_seat_desc){lan_transport(b->udp), .role = TAC_ROLE_STANDBY, .timeout_ms = INT32_MAX},
+        NULL);
+    tac_seat_set_listener(b->seat, copy_match, b, SERVER_PORT);
+}
+
+static void standby_stop(standby *b)
+{
+    tac_seat_destroy(b->seat);
+    if (b->udp) lan_release(STANDBY_MACHINE, b->udp);
+    free_disk(&b->disk);
+    *b = (standby){0};
+}
+
+bool standby_take_over(soak *s)
+{
+    standby *b = &s->standby;
+    if (!b->seat || !can_resume(&b->disk)) return false;
+    for (client *c = s->clients; c < s->clients + s->client_count; c++) {
+        const tac_lobby *lobby = c->seat ? tac_seat_lobby(c->seat) : NULL;
+        if (c->seat && !(lobby && *lobby->standby)) client_stop(c, false, 1000);
+    }
+    free_disk(&s->server.disk);
+    s->server.disk = b->disk;
+    s->server.machine = STANDBY_MACHINE;
+    b->disk = (disk){0};
+    standby_stop(b);
+    return true;
+}
+
+static void standby_step(standby *b)
+{
+    tac_seat_event event;
+    while (b->seat && tac_seat_poll(b->seat, TAC_MILLISECONDS(lan_now_ms()), &event)) {
+        const tac_lobby *lobby = tac_seat_lobby(b->seat);
+        if (lobby && lobby->stage == TAC_STAGE_OVER) standby_stop(b);
+    }
+}
+
+/* --- All together. */
+
+void soak_open(soak *s)
+{
+    s->heap_before = heap_bytes();
+    lan_open(s->seed);
+    open_room(s, (tac_resumption){0});
+}
+
+void soak_step(soak *s)
+{
+    lan_advance(STEP_MS);
+    for (int32_t i = 0; i < s->client_count; i++) client_step(&s->clients[i]);
+    standby_step(&s->standby);
+    server_step(s);
+    audit_moment(s);
+}
+
+void soak_finish(soak *s)
+{
+    for (int64_t until_ms = lan_now_ms() + FINISH_MS; !*s->failure; soak_step(s)) {
+        bool done = s->server.room && tac_room_closed(s->server.room);
+        for (int32_t i = 0; i < s->client_count; i++) done &= s->clients[i].finished;
+        if (done) audit_end(s);
+        if (done) return;
+        if (lan_now_ms() > until_ms) fail(s, "the match did not come to its end for everyone");
+    }
+}
+
+void soak_close(soak *s)
+{
+    for (client *c = s->clients; c < s->clients + s->client_count; c++) {
+        client_stop(c, false, 0);
+        tac_buffer_free(&c->replay);
+    }
+    standby_stop(&s->standby);
+    close_room(&s->server);
+    free_disk(&s->server.disk);
+    tac_buffer_free(&s->server.roster);
+    free(s->orders.items);
+    free(s->faults.items);
+    lan_close();
+    audit_leaks(s);
+}
