@@ -7,7 +7,8 @@
 #include "world/fog.h"
 #include "world/hash.h"
 
-/* Seat 1 has a town and a skirmish with an outpost. The rest of seat 2 is far away, at `y`. */
+/* Seat 1 has a town, with a barracks of seat 2 in sight, and a skirmish with an outpost. The rest
+ * of seat 2 is far away, at `y`. */
 static tac_sim *start(int32_t y, int32_t gold)
 {
     static const char format[] =
@@ -18,6 +19,8 @@ static tac_sim *start(int32_t y, int32_t gold)
         "index'/><y value='35'/></component></spawn>"
         "<spawn type='house' owner='2' name='outpost'><component class='Position'><x "
         "value='40'/><y value='30'/></component></spawn>"
+        "<spawn type='barracks' owner='2' name='school'><component class='Position'><x "
+        "value='29.5'/><y value='15.5'/></component></spawn>"
         "<spawn type='cavalry' owner='2' name='rider'><component class='Position'><x "
         "value='70'/><y value='%d'/></component></spawn>"
         "<spawn type='house' owner='2' name='hidden'><component class='Position'><x value='95'/><y "
@@ -51,9 +54,13 @@ static void step(tac_sim *sim, int32_t variant)
 {
     const tac_world *world = tac_sim_world(sim);
     const tac_entity units[] = {named(sim, "rider"), first_of(sim, "worker", 2)};
+    const tac_entity school = named(sim, "school");
     tac_command order = {tac_command_kind(world, variant ? "patrol" : "move"),           2, 0,    3,
                          {(variant ? 60 : 90) * TAC_ONE, (variant ? 90 : 60) * TAC_ONE}, 2, units};
-    tac_sim_step(sim, &order, world->tick == 5 + 20 * variant);
+    if (variant && world->tick == 50)
+        order = (tac_command){tac_command_kind(world, "train"),           2, 0,      1,
+                              {tac_schema_type(world->schema, "blades")}, 1, &school};
+    tac_sim_step(sim, &order, world->tick == 5 + 20 * variant || (variant && world->tick == 50));
 }
 
 Test(secrecy, a_seat_is_sent_the_same_bytes_whatever_the_unseen_do)
@@ -77,6 +84,7 @@ Test(secrecy, a_seat_is_sent_the_same_bytes_whatever_the_unseen_do)
         EXPECT(sims[m],
                "seat(1).Tally.killed + seat(1).Tally.lost > 0 and @hidden.Health.hp < 300");
     }
+    EXPECT(sims[1], "sees(1, @school) and length(@school.Queue.items) = 1");
     cr_assert_neq(tac_sim_hash(sims[0]), tac_sim_hash(sims[1]));
     cr_assert_gt(streams[0].size, 20000);
     cr_assert_eq(streams[0].size, streams[1].size);

@@ -95,6 +95,43 @@ class Economy(Skirmish):
             1000 expect not alive(@first) and not alive(@second) and seat(1).Stock.wood = 230
             1000 expect @ann.Orders.order = none and seat(1).Tally.gathered = 30""")
 
+    def test_a_worker_whose_source_ran_out_before_it_came_takes_another_of_that_kind(self):
+        self.holds(spawn("grove", 0, 15.5, 15.5, "first") + spawn("grove", 0, 21.5, 17.5) +
+                   '<trigger at="4"><remove entity="@first"/></trigger>', """
+            2 1 rally units=@hall x=15 y=15
+            2 1 train units=@hall kind=worker
+            2 1 gather units=@ann target=@first queued=false
+            800 expect count(w in worker where w.Orders.order = gather and w.Pack.kind = wood) = 2
+            800 expect seat(1).Stock.wood >= 220 and @mine.Source.amount = 2600""")
+
+    def test_soldiers_in_a_selection_leave_the_work_to_the_workers(self):
+        self.holds(spawn("spearman", 1, 15, 12, "spear"), """
+            2 1 gather units=@ann,@spear target=@mine queued=false
+            3 expect @ann.Orders.order = gather and @spear.Orders.order = none
+            4 1 build units=@ann,@spear kind=house x=15 y=15 queued=false
+            6 expect @ann.Orders.order = build and @spear.Orders.order = none""")
+
+    def test_a_site_gives_no_sight_until_work_on_it_begins(self):
+        lines = self.play(spawn("worker", 1, 40, 40, "bob") + spawn("worker", 2, 54, 40, "spy"), """
+            2 1 build units=@bob kind=house x=47 y=40 queued=false
+            2 1 stop units=@bob
+            5 expect count(h in house) = 1 and not sees(1, @spy)
+            5 1 build units=@bob kind=house x=52 y=43 queued=false
+            6 1 repair units=@bob target=10 queued=false
+            90 1 move units=@bob x=20 y=40 queued=false
+            250 expect sees(1, @spy) and sum(h in house, h.Building.work) > 0""")
+        self.assertEqual([line["reason"] for line in lines[:-1]], ["that ground is not in sight"])
+
+    def test_a_unit_trained_at_the_edge_comes_out_on_the_map(self):
+        self.holds(spawn("barracks", 1, 1.5, 50.5, "edge") +
+                   spawn("barracks", 1, 98.5, 1.5, "nook"), """
+            2 1 rally units=@edge x=0 y=50.5
+            2 1 rally units=@nook x=99.9 y=0
+            2 1 train units=@edge,@nook kind=spearman
+            321 expect count(u in spearman where on_map(u.Position.x, u.Position.y)) = 2
+            400 1 move units=10,11 x=50 y=30 queued=false
+            1100 expect count(u in spearman within 3 at (50, 30)) = 2""")
+
     def test_building_takes_work_and_a_house_makes_room(self):
         self.holds(spawn("worker", 1, 15, 12, "bob"), """
             2 1 build units=@ann,@bob kind=house x=15.2 y=14.9 queued=false
@@ -182,6 +219,49 @@ class Orders(Skirmish):
             100 expect not alive(@raider) and @bob.Health.hp < 35 and @bob.Orders.order = gather
             300 expect @bob.Pack.amount = 10""")
 
+    def test_a_worker_that_holds_hits_back_from_where_it_is(self):
+        self.holds(spawn("worker", 1, 60, 20, "bob") + spawn("worker", 2, 58, 20, "raider"), """
+            2 1 hold units=@bob queued=false
+            2 2 attack units=@raider target=@bob queued=false
+            100 expect @raider.Health.hp < 35 and @bob.Position.x = 60
+            100 expect @bob.Orders.order = hold""")
+
+    def test_an_attack_chases_its_target_until_it_is_lost_and_then_the_next_order_runs(self):
+        self.holds(spawn("spearman", 1, 40, 40, "spear") +
+                   spawn("cavalry", 2, 46, 40, "rider"), """
+            2 1 attack units=@spear target=@rider queued=false
+            2 1 move units=@spear x=40 y=60 queued=true
+            2 2 move units=@rider x=90 y=40 queued=false
+            30 expect @spear.Orders.order = attack and @spear.Position.x > 42
+            400 expect @spear.Position.y = 60 and @spear.Orders.order = none""")
+
+    def test_a_town_centre_and_a_tower_shoot_back_at_archers(self):
+        self.holds(spawn("archer", 2, 78, 50.5, "one") +
+                   spawn("town_centre", 1, 69.5, 50.5, "fort") +
+                   spawn("archer", 2, 78, 70, "two") + spawn("tower", 1, 70, 70, "tower"), """
+            2 2 attack units=@one target=@fort queued=false
+            2 2 attack units=@two target=@tower queued=false
+            250 expect @fort.Health.hp < 2000 and not alive(@one)
+            250 expect @tower.Health.hp < 550 and not alive(@two)""")
+
+    def test_one_that_holds_shoots_back_at_a_building_that_it_can_reach(self):
+        self.holds(spawn("archer", 1, 40, 50.5, "bow") +
+                   spawn("town_centre", 2, 48.5, 50.5, "fort"), """
+            1 1 hold units=@bow queued=false
+            90 expect @fort.Health.hp < 2000 and @bow.Position.x = 40""")
+
+    def test_every_order_that_is_accepted_is_kept_and_one_too_many_is_refused(self):
+        orders = "".join(f"2 1 move units=@rider x={41 + i} y=40 queued=true\n" for i in range(17))
+        lines = self.play(spawn("cavalry", 1, 40, 40, "rider"), orders + """\
+            400 expect @rider.Position.x = 56 and @rider.Orders.order = none""")
+        self.assertEqual([line["reason"] for line in lines[:-1]], ["no more orders can be queued"])
+
+    def test_a_running_order_does_not_take_a_place_in_the_queue(self):
+        orders = "".join(f"4 1 move units=@rider x={51 + i} y=40 queued=true\n" for i in range(16))
+        self.holds(spawn("cavalry", 1, 40, 40, "rider"), orders + """\
+            2 1 move units=@rider x=50 y=40 queued=false
+            400 expect @rider.Position.x = 66 and @rider.Orders.order = none""")
+
     def test_one_command_moves_thousands_and_the_dead_among_them_do_not_spoil_it(self):
         units = ",".join(map(str, range(8, 3108)))
         self.holds(spawn("spearman", 1, "30 + index % 60", "25 + int(index / 60)", count=3000), f"""
@@ -209,6 +289,21 @@ class Refusals(Skirmish):
             ("build units=@ann kind=town_centre x=18 y=18 queued=false", "not enough wood"),
             ("build units=@ann kind=structure x=15 y=15 queued=false", "cannot be built"),
             ("repair units=@ann target=@hall queued=false", "needs no work"),
+            ("repair units=@ann target=@far_hall queued=false", "that you can see"),
+            ("repair units=@ann target=@shed queued=false", "not your team's"),
+            ("gather units=@ann target=@far_mine queued=false", "that you can see"),
+            ("gather units=@spear target=@mine queued=false", "none of those units has"),
+            ("build units=@spear kind=house x=15 y=15 queued=false", "none of those units has"),
+            ("repair units=@spear target=@hall queued=false", "none of those units has"),
+            ("build units=@ann kind=house x=-1 y=5 queued=false", "off the map"),
+            ("build units=@ann kind=barracks x=0.2 y=12 queued=false", "off the map"),
+            ("build units=@ann kind=worker x=15 y=15 queued=false", "must have Building"),
+            ("attack-move units=@spear x=5 y=100 queued=false", "off the map"),
+            ("attack units=@spear target=@mine queued=false", "must have Health"),
+            ("rally units=@hall x=32767 y=5", "off the map"),
+            ("move units=@hall x=5 y=5 queued=false", "none of those units has"),
+            ("move units=@ann,@foe x=5 y=5 queued=false", "is not yours"),
+            ("cancel units=@shed", "is not yours"),
             ("train units=@hall kind=archer", "not made here"),
             ("train units=@hall kind=house", "not made here"),
             ("train units=@barracks kind=catapult", "needs an upgrade"),
@@ -218,12 +313,15 @@ class Refusals(Skirmish):
         ]
         script = "".join(f"3 1 {command}\n" for command, _ in cases)
         lines = self.play(spawn("worker", 1, "27", "4 + index / 4.0", count=9) +
-                          spawn("worker", 2, 27, 9, "foe"),
+                          spawn("worker", 2, 27, 9, "foe") + spawn("house", 2, 10, 28, "shed") +
+                          spawn("spearman", 1, 5, 5, "spear") +
+                          spawn("mine", 0, 70.5, 70.5, "far_mine"),
                           script + "3 expect seat(1).Tally.spent = 0 and @ann.Orders.order = none",
                           "--param", "gold=150")
         self.assertEqual(len(lines) - 1, len(cases))
         for line, (command, reason) in zip(lines, cases):
-            self.assertIn(reason, line["reason"], command)
+            with self.subTest(command):
+                self.assertIn(reason, line["reason"])
 
 
 class Endings(Skirmish):

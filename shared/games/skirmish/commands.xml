@@ -17,11 +17,15 @@
 
   <!-- The nearest centre at which a thing of this kind covers whole cells. -->
   <function name="snap" of="v kind">floor(v - kind.Area.width / 2 + 0.5) + kind.Area.width / 2</function>
+  <function name="fits_on_map" of="kind x y">
+    on_map(x - kind.Area.width / 2, y - kind.Area.width / 2) and
+    on_map(x + kind.Area.width / 2 - 1, y + kind.Area.width / 2 - 1)
+  </function>
   <function name="overlaps" of="e kind x y">
     max(abs(e.Position.x - x), abs(e.Position.y - y)) &lt; (e.Area.width + kind.Area.width) / 2
   </function>
   <function name="in_view" of="kind x y">
-    count(v in Vision within 12 at (x, y) where friends(v.owner, owner) and
+    count(v in Vision within 12 at (x, y) where friends(v.owner, owner) and v.Vision.enabled and
           distance(v.Position.x, v.Position.y, x, y) + kind.Body.radius &lt;= v.Vision.range) > 0
   </function>
   <function name="clear" of="kind x y">
@@ -96,6 +100,7 @@
       <cancel orders="Orders" when="not queued"/>
       <issue order="gather" mode="append">
         <target value="target"/><x value="target.Position.x"/><y value="target.Position.y"/>
+        <kind value="target.Source.kind"/>
       </issue>
     </command>
 
@@ -107,7 +112,7 @@
       <arg name="y" type="fixed"/>
       <arg name="queued" type="bool"/>
       <require test="kind.Cost.time > 0" reason="that cannot be built"/>
-      <require test="on_map(x, y)" reason="that is off the map"/>
+      <require test="fits_on_map(kind, snap(x, kind), snap(y, kind))" reason="that is off the map"/>
       <require test="takes_order(queued)" reason="no more orders can be queued"/>
       <require test="index > 0 or has_gold_for(kind)" reason="there is not enough gold"/>
       <require test="index > 0 or has_wood_for(kind)" reason="there is not enough wood"/>
@@ -191,6 +196,7 @@
       <let name="source" value="nearest(s in Source within 2.2 at (x, y) where sees(owner, s))"/>
       <set field="Rally.given" to="true"/>
       <set field="Rally.source" to="source"/>
+      <set field="Rally.kind" to="source.Source.kind"/>
       <set field="Rally.x" to="if(source = none, x, source.Position.x)"/>
       <set field="Rally.y" to="if(source = none, y, source.Position.y)"/>
     </command>

@@ -11,6 +11,7 @@
       <field name="mark" type="entity" send="none"/>     <!-- what a worker is working at -->
       <field name="mark_x" type="fixed" send="none"/>    <!-- where that is, or where a patrol came from -->
       <field name="mark_y" type="fixed" send="none"/>
+      <field name="mark_kind" type="resource" send="none"/>  <!-- of the source at its rally point -->
     </component>
 
     <component name="March" requires="Course Orders">
@@ -25,7 +26,7 @@
       <if test="Orders.queued = 0">
         <issue order="attack-move" when="Course.mark = none"><x value="Travel.x"/><y value="Travel.y"/></issue>
         <issue order="gather" when="Course.mark != none">
-          <target value="Course.mark"/><x value="Travel.x"/><y value="Travel.y"/>
+          <target value="Course.mark"/><x value="Travel.x"/><y value="Travel.y"/><kind value="Course.mark_kind"/>
         </issue>
       </if>
       <set field="Course.mustering" to="false"/>
@@ -75,6 +76,7 @@
       <arg name="target" type="entity"/>
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
+      <arg name="kind" type="resource"/>
       <enter>
         <set field="Course.mark" to="target"/>
         <set field="Course.mark_x" to="x"/>

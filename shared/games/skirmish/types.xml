@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Units, buildings, sources, missiles and upgrades. Sensors find units on layer 1 and buildings on
-     layer 2. -->
+     layer 2. A Sensor's range is at least 1.5 short of its Vision's, so that it finds nothing hidden. -->
 <game>
   <components>
     <component name="Soldier"/>
@@ -27,6 +27,7 @@
       <component class="Harvest" remove="true"/>
       <component class="Deliver" remove="true"/>
       <component class="Mend" remove="true"/>
+      <component class="Pack" remove="true"/>
     </type>
 
     <type name="worker" extends="unit">
@@ -34,6 +35,7 @@
       <component class="Health"><hp value="35"/><max value="35"/></component>
       <component class="Travel"><speed value="0.11"/></component>
       <component class="Weapon"><damage value="3"/><leash value="2.5"/></component>
+      <component class="Pack"/>
       <component class="Harvest"><activation>Weapon.target = none and Pack.amount = 0</activation></component>
       <component class="Deliver"><activation>Weapon.target = none and Pack.amount > 0</activation></component>
       <component class="Mend"><activation>Weapon.target = none</activation></component>
@@ -104,7 +106,8 @@
 
     <type name="structure">
       <component class="Seen"><remembered value="true"/></component>
-      <component class="Vision"><range value="8"/></component>
+      <!-- A site that could see would be a scout that costs nothing, since it can be cancelled. -->
+      <component class="Vision"><range value="8"/><activation>Building.work &lt; Cost.time</activation></component>
       <component class="Visible"><layers value="2"/></component>
       <component class="Obstacle"><opaque value="false"/></component>
       <component class="Body"><class value="building"/><armour value="3"/></component>
@@ -121,10 +124,10 @@
       <component class="Building"><room value="10"/><mainstay value="true"/></component>
       <component class="Vision"><range value="12"/></component>
       <component class="Depot"/>
-      <component class="Produce"><activation>length(Queue.items) > 0</activation></component>
+      <component class="Produce"/>
       <component class="Weapon"><damage value="7"/><range value="5"/><missile value="arrow"/></component>
       <component class="Sensor">
-        <range value="8"/><sees value="rivals"/><layers value="1"/>
+        <range value="8.7"/><sees value="rivals"/><layers value="1"/>
         <activation>looking() and finished(self)</activation>
       </component>
       <component class="Seek"><activation>looking() and Sensor.target != none</activation></component>
@@ -154,7 +157,7 @@
       <component class="Area"><width value="3"/><height value="3"/></component>
       <component class="Body"><radius value="1.8"/></component>
       <component class="Building"><mainstay value="true"/></component>
-      <component class="Produce"><activation>length(Queue.items) > 0</activation></component>
+      <component class="Produce"/>
     </type>
 
     <type name="tower" extends="structure">
