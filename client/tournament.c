@@ -1,4 +1,5 @@
 /* tactus tournament: many matches between computer players, and who won them. */
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -9,6 +10,7 @@
 #include "cli/progress.h"
 #include "cli/recording.h"
 #include "host/disk.h"
+#include "host/files.h"
 #include "host/process.h"
 #include "logic/rules.h"
 #include "player/player.h"
@@ -264,6 +266,21 @@ static bool is_unchanged_by(const tournament *t, int32_t turns)
     return true;
 }
 
+/* Otherwise some matches would be played and others refused, and the rates would be of a part. */
+static bool check_names_are_free(const tournament *t, tac_error *error)
+{
+    tac_buffer path = {0};
+    bool are_free = true;
+    for (int32_t match = 0; are_free && match < t->seeds * t->turns; match++) {
+        path.size = 0;
+        name_replay(t, match, &path);
+        are_free = tac_path_kind_of(tac_buffer_text(&path)) == TAC_PATH_MISSING ||
+                   tac_fail_to_write(error, tac_buffer_text(&path), EEXIST);
+    }
+    tac_buffer_free(&path);
+    return are_free;
+}
+
 static bool prepare(tournament *t, tac_error *error)
 {
     t->content = tac_game_open(t->game, &t->options, NULL, NULL, error);
@@ -272,6 +289,9 @@ static bool prepare(tournament *t, tac_error *error)
     int32_t named = 1;
     for (const char *at = t->level_text; at && *at; at++) named += *at == ',';
     if (!t->seats) t->seats = tac_min(tac_max(named, 2), TAC_MAX_SEATS);
+    if (named > t->seats)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "--ai-level names %d levels, for only %d seats",
+                        named, t->seats);
     for (int32_t i = 0; computer->level_count && i < t->seats; i++)
         if (!t->levels[i]) t->levels[i] = computer->usual + 1;
     for (t->turns = 1; !is_unchanged_by(t, t->turns);) t->turns++;
@@ -286,7 +306,9 @@ static bool prepare(tournament *t, tac_error *error)
     bool starts = trial;
     tac_sim_destroy(trial);
     if (t->recording.tracks == TAC_TRACKS_NONE) t->folder = NULL;
-    return starts && (!t->folder || tac_folder_make(t->folder, error));
+    if (!starts || !t->folder) return starts;
+    return tac_folder_make(t->folder, error) &&
+           (t->recording.overwrite || check_names_are_free(t, error));
 }
 
 static bool run(tournament *t, tac_error *error)

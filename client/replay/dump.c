@@ -56,7 +56,15 @@ static void write_components(const filter *f, const tac_world *world, tac_entity
     }
 }
 
-static void print_json(const filter *f, const tac_world *world, uint64_t hash, const tac_ints *ids)
+static bool is_among(tac_entity entity, const tac_ints *ids)
+{
+    for (int32_t i = 0; i < ids->count; i++)
+        if (ids->items[i] == entity) return true;
+    return false;
+}
+
+static void print_json(const filter *f, const tac_world *world, uint64_t hash, const tac_ints *ids,
+                       const tac_ints *recalled)
 {
     tac_json line = tac_line_begin();
     tac_json_int(&line, "tick", world->tick);
@@ -69,6 +77,7 @@ static void print_json(const filter *f, const tac_world *world, uint64_t hash, c
     for (int32_t i = has_world; i < ids->count; i++) {
         tac_json_begin_object(&line, NULL);
         tac_dump_identity(&line, world, ids->items[i]);
+        if (is_among(ids->items[i], recalled)) tac_json_bool(&line, "remembered", true);
         tac_json_begin_object(&line, "components");
         write_components(f, world, ids->items[i], &line, false);
         tac_json_end_object(&line);
@@ -79,7 +88,8 @@ static void print_json(const filter *f, const tac_world *world, uint64_t hash, c
     tac_line_print(&line);
 }
 
-static void print_plain(const filter *f, const tac_world *world, uint64_t hash, const tac_ints *ids)
+static void print_plain(const filter *f, const tac_world *world, uint64_t hash, const tac_ints *ids,
+                        const tac_ints *recalled)
 {
     printf("tick %d, hash " TAC_HASH_FORMAT ", %d entities\n", world->tick, hash,
            world->entity_count);
@@ -87,7 +97,8 @@ static void print_plain(const filter *f, const tac_world *world, uint64_t hash, 
     tac_json out = {0};
     for (int32_t i = 0; i < ids->count; i++) {
         print_entity(&out.text, world, ids->items[i]);
-        tac_buffer_byte(&out.text, '\n');
+        tac_buffer_print(&out.text, "%s\n",
+                         is_among(ids->items[i], recalled) ? ", as last seen" : "");
         write_components(f, world, ids->items[i], &out, true);
         drain(&out.text);
     }
@@ -95,7 +106,7 @@ static void print_plain(const filter *f, const tac_world *world, uint64_t hash, 
 }
 
 /* With the hash that the seat's mirror checks, and then with what it remembers. */
-static tac_world *view_of(const tac_world *world, int32_t seat, uint64_t *hash)
+static tac_world *view_of(const tac_world *world, int32_t seat, uint64_t *hash, tac_ints *recalled)
 {
     tac_world *view = tac_world_create(world->schema);
     tac_sight sight = tac_sight_of_seat(world->schema, seat);
@@ -103,7 +114,7 @@ static tac_world *view_of(const tac_world *world, int32_t seat, uint64_t *hash)
     tac_world_project(view, world, sight);
     *hash = tac_world_hash(view, sight, &hasher);
     tac_hasher_free(&hasher);
-    tac_world_recall(view, seat, NULL);
+    tac_world_recall(view, seat, recalled);
     return view;
 }
 
@@ -121,11 +132,15 @@ static bool dump(replay_tool *tool, tac_error *error)
     bool found = world && tac_replay_frame(tool->replay, tick, &frame, error);
     if (found) {
         tac_ints ids = {0};
-        tac_world *view = options->seat ? view_of(world, options->seat, &frame.hash) : NULL;
+        tac_ints recalled = {0};
+        tac_world *view =
+            options->seat ? view_of(world, options->seat, &frame.hash, &recalled) : NULL;
         if (view) world = view;
         filter_entities(&options->filter, world, &ids);
         tac_progress_clear(&tool->progress);
-        (tool->json ? print_json : print_plain)(&options->filter, world, frame.hash, &ids);
+        (tool->json ? print_json : print_plain)(&options->filter, world, frame.hash, &ids,
+                                                &recalled);
+        free(recalled.items);
         free(ids.items);
         tac_world_destroy(view);
     }

@@ -1,5 +1,6 @@
-"""Tournaments, levels, teams and a seat's view of a replay."""
+"""Tournaments, levels, teams, takeovers and a seat's view of a replay."""
 from support import ProgramTest
+from test_network import NetworkTest
 
 RACE = """<game name="race" seat-type="player">
   <components>
@@ -38,9 +39,10 @@ class Tournament(ProgramTest):
         self.assertEqual(alone["hash"], matches[-1]["hash"])
         verified = self.lines("replay", "verify", "tournament")
         self.assertEqual(sorted(v["hash"] for v in verified), sorted(m["hash"] for m in matches))
-        again = self.tactus("tournament", game, "--ai-level", "2,1", "--seed", 7, "--seeds", 1,
+        again = self.tactus("tournament", game, "--ai-level", "2,1", "--seed", 6, "--seeds", 2,
                             status=2)
-        self.assertIn("--overwrite", again.stderr)
+        self.assertIn("seed-7-a.tacreplay exists already; --overwrite", again.stderr)
+        self.assertEqual(len(list((self.folder / "tournament").iterdir())), 10)
 
     def test_equals_play_each_seed_once_and_an_unfinished_match_has_no_winner(self):
         game = self.write("race.xml", RACE)
@@ -52,6 +54,7 @@ class Tournament(ProgramTest):
         for words, cause in [
                 (["skirmish", "--ai-level", "hardest"], "easy (1), normal (2), hard (3)"),
                 (["zombies", "--ai-level", "1"], "has no <computer>"),
+                (["skirmish", "--ai", 2, "--ai-level", "1,2,3"], "3 levels, for only 2 seats"),
                 (["skirmish", "--ai", 13], "from 2 to 12 seats"),
                 (["skirmish", "--param", "teams=red,blue"], "as in 1,1,2,2"),
                 (["village", "--param", "teams=1,2"], "lacks the component Team")]:
@@ -81,3 +84,43 @@ class Skirmish(ProgramTest):
         stocks = [e["components"]["Stock"]["room"] for e in seen if e["type"] == "player"]
         self.assertTrue(stocks[0] and not stocks[1])
         self.tactus("replay", "dump", "m.tacreplay", "--seat", 3, status=2)
+
+    def test_a_dump_tells_what_is_remembered_from_what_is_seen(self):
+        self.write("script", "1 1 move units=5 x=50 y=18 queued=false\n"
+                             "1 1 move units=5 x=30 y=30 queued=true\n")
+        self.result("run", "skirmish", "--scenario", "fords", "--commands", "script",
+                    "--ticks", 600, "--record", "m.tacreplay")
+        seen = self.result("replay", "dump", "m.tacreplay", "--seat", 1)["entities"]
+        mines = {e["components"]["Position"]["x"]: e.get("remembered")
+                 for e in seen if e["type"] == "mine"}
+        self.assertEqual(mines, {11.5: None, 22.5: None, 54.5: True})
+        plain = self.tactus("replay", "dump", "m.tacreplay", "--seat", 1).stdout
+        self.assertIn("as last seen", plain)
+
+    def test_two_easy_players_finish(self):
+        result = self.result("run", "skirmish", "--ai", 2, "--ai-level", "easy", "--seed", 4,
+                             "--ticks", 36000)
+        self.assertTrue(result["winner"])
+
+
+class Takeover(NetworkTest):
+    def test_remote_bots_take_over_seats_whose_workers_hold_and_patrol(self):
+        self.write("script", "2 1 hold units=4,5,6,7,8 queued=false\n"
+                             "2 2 patrol units=10,11,12,13,14 x=70 y=70 queued=false\n")
+        left = self.result("run", "skirmish", "--scenario", "fords", "--commands", "script",
+                           "--ticks", 300, "--record", "left.tacreplay")
+        self.assertEqual(left["refused"], 0)
+        server = self.launch("--resume", "left.tacreplay", "--at", 300, "--ticks", 2500,
+                             "--pace", "strict", "--delay", 2, "--speed", "max")
+        self.port = server.until("listening")["port"]
+        for bot in [self.seated_bot("--ai-level", "hard"), self.seated_bot()]:
+            finished = bot.finish()
+            self.assertEqual((finished["ticks"], finished["desyncs"]), (2500, 0))
+        finished = server.finish()
+        self.assert_verifies(finished)
+        entities = self.result("replay", "dump", finished["replay"])["entities"]
+        orders = {e["components"]["Orders"]["order"] for e in entities if e["type"] == "worker"}
+        self.assertEqual(orders & {"hold", "patrol"}, set())
+        for seat in entities[:2]:
+            tally = seat["components"]["Tally"]
+            self.assertTrue(tally["gathered"] > 300 and tally["built"] and tally["trained"], tally)
