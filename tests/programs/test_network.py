@@ -39,11 +39,16 @@ class Process:
                 return self.events[-1]
         return self.test.fail(f"no {name} event: {self.events} {self.child.stderr.read()}")
 
-    def finish(self, status=0):
+    def result(self, status=0):
         """Waits for it to exit, and returns its last line."""
         self.events += [json.loads(line) for line in self.child.stdout]
         self.errors = self.child.stderr.read()
         self.test.assertEqual(self.child.wait(), status, f"{self.events} {self.errors}")
+        return self.events[-1]
+
+    def finish(self, status=0):
+        """The same, for a program whose every line is an event."""
+        self.result(status)
         self.test.assertTrue(all("event" in event for event in self.events), self.events)
         return self.events[-1]
 
@@ -53,6 +58,10 @@ class Process:
 
 class NetworkTest(ProgramTest):
     port = 0
+
+    def setUp(self):
+        super().setUp()
+        self.began = time.monotonic()
 
     def launch(self, *words, port=0):
         return Process(self, [SERVER, *words, "--bind", LOOPBACK, "--port", port])
@@ -75,6 +84,13 @@ class NetworkTest(ProgramTest):
         self.addCleanup(own.close)
         own.bind((LOOPBACK, 0))
         return own
+
+    def recorded_ticks(self, replay):
+        """Of a replay that is being written. It is 0 until there is one to read."""
+        self.assertLess(time.monotonic(), self.began + PATIENCE_SECONDS)
+        done = subprocess.run([TACTUS, "replay", "info", replay, "--json"], cwd=self.folder,
+                              capture_output=True, check=False)
+        return 0 if done.returncode else json.loads(done.stdout)["ticks"]
 
     def assert_verifies(self, finished):
         verified = self.result("replay", "verify", finished["replay"])

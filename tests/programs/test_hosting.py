@@ -1,0 +1,119 @@
+"""What a host and its players do besides playing, between real processes on loopback."""
+import json
+import signal
+import time
+
+from test_network import LOOPBACK, NetworkTest
+
+PROBE = b"\xff\xffTACTUS?"
+
+
+class Hosting(NetworkTest):
+    def status(self, *words, status=0):
+        return self.result("status", f"{LOOPBACK}:{self.port}", *words, status=status)
+
+    def test_status_and_a_password_that_is_never_printed(self):
+        secret = ("--password-file", self.write("secret", "open sesame\n"))
+        server = self.serve("--speed", 5, *secret)
+        self.assertIn("needs a password", self.status(status=3)["error"])
+        self.assertIn("password is wrong", self.bot("--password", "x").finish(status=3)["error"])
+        bot = self.seated_bot("--name", "ada", *secret)
+        server.until("started")
+        while not (health := self.status(*secret))["tick"]:
+            pass
+        ada, = health["clients"]
+        self.assertEqual((ada["seat"], ada["name"], ada["sync"]), (1, "ada", "mirror"))
+        self.assertLessEqual({"round_trip_ms", "loss", "backlog_ticks"}, set(ada))
+        self.assertGreater(min(ada["bytes_sent"], ada["bytes_received"], health["tick_max_us"]), 0)
+        server.child.send_signal(signal.SIGINT)
+        replay = (self.folder / server.finish()["replay"]).read_bytes()
+        bot.finish()
+        self.assertNotIn("sesame", json.dumps(server.events) + server.errors + repr(replay))
+
+    def test_a_restarted_bot_has_its_seat_back_and_fetches_the_replay(self):
+        server = self.serve("--players", 2, "--speed", 5, "--stand-in")
+        self.seated_bot()
+        bot = self.seated_bot("--token-file", "token")
+        server.until("started")
+        bot.end()
+        again = self.bot("--token-file", "token", "--save-replay", "mine.tacreplay")
+        self.assertEqual(again.until("joined")["seat"], 2)
+        spectator = self.seated_bot("--spectate", "--sync", "lockstep")
+        server.child.send_signal(signal.SIGINT)
+        finished = server.finish()
+        again.finish()
+        self.assertEqual(spectator.finish()["hash"], finished["hash"])
+        self.assertEqual((self.folder / "mine.tacreplay").read_bytes(),
+                         (self.folder / finished["replay"]).read_bytes())
+        self.assertEqual((self.folder / "token").stat().st_mode & 0o777, 0o600)
+
+    def test_a_desync_leaves_a_bundle_that_shows_the_same_difference(self):
+        server = self.serve("--ticks", 200, "--speed", "max")
+        self.bot("--corrupt", 140).finish()
+        server.finish()
+        desync, = server.all("desync")
+        difference = self.result("replay", "verify", desync["bundle"], status=1)["difference"]
+        for key in ("tick", "entity", "component", "field"):
+            self.assertEqual(difference[key], desync[key])
+
+    def test_the_server_returns_to_the_lobby_and_records_each_match(self):
+        server = self.serve("--ticks", 30, "--speed", "max", "--after-match", "lobby",
+                            "--record", "m.tacreplay")
+        bot = self.bot("--stay", "--sync", "lockstep")
+        for replay in ("m.tacreplay", "m-2.tacreplay"):
+            finished = server.until("finished")
+            self.assertEqual((finished["replay"], finished["hash"]),
+                             (replay, bot.until("finished")["hash"]))
+        bot.end()
+        self.assert_verifies(finished)
+        self.assertEqual(len(server.all("joined")), 1)
+
+    def test_people_take_over_a_recorded_match_from_any_tick(self):
+        self.result("run", "zombies", "--ai", 2, "--ticks", 100, "--record", "old.tacreplay")
+        before = (self.folder / "old.tacreplay").read_bytes()
+        server = self.launch("--resume", "old.tacreplay", "--at", 37, "--players", 1,
+                             "--ticks", 80, "--speed", "max")
+        self.port = server.until("listening")["port"]
+        bot = self.bot("--sync", "lockstep")
+        finished = server.finish()
+        self.assertEqual((bot.finish()["hash"], bot.all("joined")[0]["tick"]),
+                         (finished["hash"], 37))
+        self.assert_verifies(finished)
+        self.assertEqual(*(self.result("replay", "dump", replay, "--tick", 37)["hash"]
+                           for replay in ("old.tacreplay", finished["replay"])))
+        self.assertEqual((self.folder / "old.tacreplay").read_bytes(), before)
+
+    def test_a_match_is_resumed_without_its_tokens_but_not_with_damaged_ones(self):
+        server = self.serve("--players", 2, "--speed", 5, "--record", "m.tacreplay")
+        bots = [self.seated_bot("--name", name) for name in ("ada", "bo")]
+        while not self.recorded_ticks("m.tacreplay"):
+            time.sleep(0.1)
+        self.assertIn("m.tacreplay",
+                      self.launch("--resume", "m.tacreplay").finish(status=2)["error"])
+        for process in (server, *bots):
+            process.end()
+        self.write("m.tacreplay.tokens", "scribble")
+        self.assertIn("damaged", self.launch("--resume", "m.tacreplay").finish(status=2)["error"])
+        (self.folder / "m.tacreplay.tokens").unlink()
+        last = self.recorded_ticks("m.tacreplay") + 20
+        server = self.launch("--resume", "m.tacreplay", "--ticks", last, "--speed", "max")
+        self.port = server.until("listening")["port"]
+        self.assertEqual([self.bot("--name", name).until("joined")["seat"]
+                          for name in ("bo", "ada")], [2, 1])
+        self.assert_verifies(server.finish())
+        self.assertIn("gives out the seats", server.errors)
+
+    def test_an_answer_to_a_probe_is_no_larger_than_the_probe(self):
+        self.serve("--name", "n" * 63)
+        own = self.own_socket()
+        own.settimeout(30)
+        for size in range(len(PROBE) + 8, 321):
+            own.sendto((PROBE + size.to_bytes(8, "big")).ljust(size, b"\0"), (LOOPBACK, self.port))
+            if size % 64 == 0:
+                time.sleep(0.02)  # so that the answers fit this socket's buffer
+        size = 0
+        while size < 320:
+            answer = own.recv(2000)
+            size = int.from_bytes(answer[len(PROBE):][:8], "big")
+            self.assertLessEqual(len(answer), size)
+            self.assertIn(b"n" * 63, answer)
