@@ -5,19 +5,6 @@
 #include "base/json.h"
 #include "world/world.h"
 
-/* It borrows nothing, so it outlives both worlds. */
-typedef struct tac_difference {
-    int32_t tick;
-    tac_entity entity; /* 0 for the world's own state */
-    char type[TAC_MAX_NAME_BYTES + 1];
-    /* "Entity" for what every entity has, whose fields are alive, type, owner and row. */
-    char component[TAC_MAX_NAME_BYTES + 1];
-    char field[TAC_MAX_NAME_BYTES + 1];
-    int32_t index; /* within a list, or -1 */
-    /* As JSON. An item past the end of a list is null. */
-    char expected[TAC_MAX_NAME_BYTES + 3], actual[TAC_MAX_NAME_BYTES + 3];
-} tac_difference;
-
 /* Counts the values that differ, and describes the first: that of the lowest id, in the order of
  * its components, with the world's own state last, since that mostly differs as a consequence.
  *

@@ -82,15 +82,11 @@ static inline const tac_place *tac_world_locate(const tac_world *world, tac_enti
 /* --- One value at a time (values.c). A dead or missing entity reads as zero, and ignores writes.
  */
 
-int32_t tac_world_owner(const tac_world *world, tac_entity entity);
-int32_t tac_world_type_of(const tac_world *world, tac_entity entity);
 bool tac_world_has(const tac_world *world, tac_entity entity, int32_t component);
 bool tac_world_enabled(const tac_world *world, tac_entity entity, int32_t component);
 tac_mask tac_world_mask(const tac_world *world, int32_t type, int32_t component);
 /* The name that the scenario gave it, or NULL. */
 const char *tac_world_name_of(const tac_world *world, tac_entity entity);
-/* The seat's entity, or 0. */
-tac_entity tac_world_seat(const tac_world *world, int32_t seat);
 
 /* The column that holds a field, or a list's length. NULL if the field is shared or missing. */
 tac_column *tac_world_column(const tac_world *world, int32_t type, int32_t field);

@@ -42,12 +42,14 @@ typedef struct tac_error {
     char message[508];
 } tac_error;
 
+enum { TAC_NAME_SIZE = 64 }; /* of any name, with its terminator */
+
 typedef struct tac_bytes {
     const uint8_t *data;
     size_t size;
 } tac_bytes;
 
-/* The release, such as "0.1.0". */
+/* The release, such as "1.0.0". */
 TAC_API const char *tac_version(void);
 
 #endif

@@ -8,8 +8,7 @@
 #include <tactus/base.h>
 
 enum {
-    TAC_NAME_SIZE = 64,  /* with the terminator */
-    TAC_TEXT_SIZE = 256, /* likewise: a line of chat, or a parameter's value */
+    TAC_TEXT_SIZE = 256, /* with the terminator: a line of chat, or a parameter's value */
     TAC_LOBBY_SEATS = 64,
     TAC_LOBBY_PEOPLE = 320, /* every connection, and a player who is away for each seat */
     TAC_LOBBY_PARAMS = 64,

@@ -53,6 +53,8 @@ TAC_API int32_t tac_world_winner(const tac_world *world);
 /* Types are numbered from 1 in the order of their names. Number 0 is the world's own one row. */
 TAC_API int32_t tac_world_type_count(const tac_world *world);
 TAC_API const char *tac_world_type_name(const tac_world *world, int32_t type);
+/* The number of the type with this name, or -1. */
+TAC_API int32_t tac_world_type(const tac_world *world, const char *name);
 
 /* The number of "Component.field", or -1. It holds for every world of the same content. */
 TAC_API int32_t tac_world_field(const tac_world *world, const char *name);
@@ -67,7 +69,25 @@ TAC_API tac_values tac_world_values(const tac_world *world, int32_t type, int32_
 
 /* One value, or a list's length. A dead entity, or one that lacks the field, reads as zero. */
 TAC_API int32_t tac_world_get(const tac_world *world, tac_entity entity, int32_t field);
+/* Likewise. Owner 0 is nobody. */
+TAC_API int32_t tac_world_owner(const tac_world *world, tac_entity entity);
+TAC_API int32_t tac_world_type_of(const tac_world *world, tac_entity entity);
 /* The entity that the scenario gave this name, or 0. */
 TAC_API tac_entity tac_world_named(const tac_world *world, const char *name);
+/* The seat's entity, or 0. */
+TAC_API tac_entity tac_world_seat(const tac_world *world, int32_t seat);
+
+/* Where two worlds first differ. It borrows nothing, so it outlives both. */
+typedef struct tac_difference {
+    int32_t tick;
+    tac_entity entity; /* 0 for the world's own state */
+    char type[TAC_NAME_SIZE];
+    /* "Entity" for what every entity has, whose fields are alive, type, owner and row. */
+    char component[TAC_NAME_SIZE];
+    char field[TAC_NAME_SIZE];
+    int32_t index; /* within a list, or -1 */
+    /* As JSON. An item past the end of a list is null. */
+    char expected[TAC_NAME_SIZE + 2], actual[TAC_NAME_SIZE + 2];
+} tac_difference;
 
 #endif
