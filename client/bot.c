@@ -190,6 +190,12 @@ static void note_content(bot *b)
 {
     forget_plans(b);
     tac_extensions_warn(b->extensions, tac_seat_bundle(b->seat));
+    /* Sooner than the seat would say so, which is when the match starts. */
+    if (tac_seat_status_of(b->seat).sync == TAC_SYNC_LOCKSTEP &&
+        !tac_seat_content(b->seat, &b->failure)) {
+        tac_error_prefix(&b->failure, "only a mirror client can follow this match");
+        return;
+    }
     const tac_content *content = b->level && !b->tick ? tac_seat_content(b->seat, NULL) : NULL;
     if (content) tac_content_find_level(content, b->level, &b->failure);
 }
@@ -260,6 +266,7 @@ static void follow(bot *b)
             tac_error_prefix(&b->failure, "%s", b->server);
         }
         if (event.kind == TAC_SEAT_FAILED || (between_matches && !b->stays) ||
+            (event.kind == TAC_SEAT_CONTENT && b->failure.status) ||
             b->failure.status == TAC_ERROR_USAGE)
             return;
     }

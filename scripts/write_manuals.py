@@ -50,7 +50,8 @@ def man_page(pages: list[Help], version: str) -> Iterator[str]:
     name = pages[0]["command"]
     yield f'.TH {roff(name.upper())} 1 "" "Tactus {version}" "User Commands"'
     yield f".SH NAME\n{name} \\- {SUMMARIES[name]}"
-    yield f".SH SYNOPSIS\n\\fB{roff(name)}\\fR {roff(pages[0].get('operands', 'COMMAND'))} [options]"
+    operands = pages[0].get("operands", "COMMAND")
+    yield f".SH SYNOPSIS\n\\fB{roff(name)}\\fR {roff(operands)} [options]"
     yield ".SH DESCRIPTION"
     yield from man_section(pages[0])
     yield ".PP\n" + roff("With --json, standard output is one JSON object per line, and the result "
@@ -91,7 +92,8 @@ def completion_cases(pages: list[Help], games: str) -> Iterator[str]:
 
 def find_command(pages: list[Help], words: str) -> Iterator[str]:
     known = "|".join(f'"{page["command"]}"' for page in pages)
-    yield f'    for word in {words}; do\n        case "$at $word" in {known}) at="$at $word" ;; esac'
+    yield f'    for word in {words}; do'
+    yield f'        case "$at $word" in {known}) at="$at $word" ;; esac'
     yield "    done"
 
 

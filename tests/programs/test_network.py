@@ -8,7 +8,6 @@ import time
 
 from support import SERVER, TACTUS, ProgramTest
 
-PATIENCE_SECONDS = 60
 LOOPBACK = "127.0.0.1"
 
 
@@ -22,7 +21,7 @@ class Process:
         self.child = subprocess.Popen([*map(str, words), "--json"], cwd=test.folder,
                                       stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                                       encoding="utf-8")
-        self.watchdog = threading.Timer(PATIENCE_SECONDS, self.child.kill)
+        self.watchdog = threading.Timer(test.patience_seconds, self.child.kill)
         self.watchdog.start()
         test.addCleanup(self.end)
 
@@ -58,6 +57,7 @@ class Process:
 
 class NetworkTest(ProgramTest):
     port = 0
+    patience_seconds = 60
 
     def setUp(self):
         super().setUp()

@@ -11,7 +11,8 @@
 
 static tac_content *load(void *folder, const tac_setup *setup, tac_error *error)
 {
-    tac_content_desc game = {.natives = tac_kit(), .scenario = *setup->scenario ? setup->scenario : NULL};
+    tac_content_desc game = {.natives = tac_kit(),
+                             .scenario = *setup->scenario ? setup->scenario : NULL};
     return tac_content_load_path(folder, NULL, 0, &game, error);
 }
 
@@ -41,7 +42,8 @@ static bool play(tac_room *room, tac_udp *listener, tac_seat *seat, tac_error *e
                 return false;
             }
             if (event.kind != TAC_SEAT_FINISHED) continue;
-            printf("client: tick %d, hash %016" PRIx64 "\n", event.tick, tac_seat_status_of(seat).hash);
+            printf("client: tick %d, hash %016" PRIx64 "\n", event.tick,
+                   tac_seat_status_of(seat).hash);
             printf("server: hash %016" PRIx64 "\n", tac_sim_hash(tac_room_sim(room)));
         }
     }
@@ -54,7 +56,8 @@ static bool join(tac_room *room, tac_udp *listener, tac_error *error)
     snprintf(address, sizeof address, "127.0.0.1:%d", tac_udp_port(listener));
     tac_udp *udp = tac_udp_connect(address, error);
     if (!udp) return false;
-    tac_seat_desc desc = {.transport = tac_udp_transport(udp), .sync = TAC_SYNC_LOCKSTEP, .natives = tac_kit()};
+    tac_seat_desc desc = {
+        .transport = tac_udp_transport(udp), .sync = TAC_SYNC_LOCKSTEP, .natives = tac_kit()};
     tac_seat *seat = tac_seat_create(&desc, error);
     bool played = seat && play(room, listener, seat, error);
     tac_seat_destroy(seat);

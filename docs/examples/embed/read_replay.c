@@ -19,7 +19,8 @@ static bool describe(tac_replay *replay, tac_error *error)
     }
     const tac_world *world = tac_replay_seek(replay, last, error);
     if (!world) return false;
-    printf("tick %d: %d entities, hash %016" PRIx64 "\n", last, tac_world_entity_count(world), frame.hash);
+    printf("tick %d: %d entities, hash %016" PRIx64 "\n", last, tac_world_entity_count(world),
+           frame.hash);
     return true;
 }
 

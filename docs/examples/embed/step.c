@@ -13,7 +13,8 @@ static void print_middle_of_horde(const tac_world *world)
     int32_t zombie = tac_world_type(world, "zombie");
     int32_t rows = 0;
     const tac_entity *ids = tac_world_ids(world, zombie, &rows);
-    const tac_fixed *x = tac_world_values(world, zombie, tac_world_field(world, "Position.x")).values;
+    const tac_fixed *x =
+        tac_world_values(world, zombie, tac_world_field(world, "Position.x")).values;
     int64_t sum = 0;
     int32_t alive = 0;
     for (int32_t row = 0; row < rows; row++) {
@@ -51,7 +52,8 @@ static bool record(tac_sim *sim, const char *path, tac_error *error)
 {
     tac_draft *file = tac_draft_create(path, false, error);
     if (!file) return false;
-    tac_recorder *recorder = tac_recorder_create(&(tac_recorder_desc){.sink = tac_draft_sink(file), .sim = sim});
+    tac_recorder *recorder =
+        tac_recorder_create(&(tac_recorder_desc){.sink = tac_draft_sink(file), .sim = sim});
     play(sim, recorder);
     if (tac_recorder_finish(recorder, error)) return tac_draft_commit(file, error);
     tac_draft_discard(file);
@@ -62,8 +64,11 @@ int main(int argc, char **argv)
 {
     tac_error error = {TAC_ERROR_USAGE, "usage: step ZOMBIES_FOLDER REPLAY"};
     tac_content_desc game = {.natives = tac_kit()};
-    tac_content *content = argc == 3 ? tac_content_load_path(argv[1], NULL, 0, &game, &error) : NULL;
-    tac_sim *sim = content ? tac_sim_create(&(tac_sim_desc){.content = content, .seed = 7, .seats = 1}, &error) : NULL;
+    tac_content *content =
+        argc == 3 ? tac_content_load_path(argv[1], NULL, 0, &game, &error) : NULL;
+    tac_sim *sim =
+        content ? tac_sim_create(&(tac_sim_desc){.content = content, .seed = 7, .seats = 1}, &error)
+                : NULL;
     bool done = sim && record(sim, argv[2], &error);
     if (!done) fprintf(stderr, "%s\n", error.message);
     tac_sim_destroy(sim);
