@@ -1,0 +1,1 @@
+<game><param name="oil" default="9" extend="true"/></game>

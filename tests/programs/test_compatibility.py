@@ -1,0 +1,55 @@
+"""What each release promised still holds. The build itself checks types and layouts."""
+import re
+import subprocess
+import sys
+
+from support import BUILD, SERVER, SOURCE, TACTUS, ProgramTest
+
+COMPAT = SOURCE / "tests/compat"
+RELEASES = sorted(path.parent for path in COMPAT.glob("*/api.inc"))
+WINDOW = re.compile(r"option tactus (play|watch|replay render) ")
+
+
+def run(*words):
+    return subprocess.run(words, capture_output=True, encoding="utf-8", check=False, timeout=120)
+
+
+class Compatibility(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.assertTrue(RELEASES)
+
+    def test_the_library_and_the_programs_export_just_what_the_headers_declare(self):
+        headers = "".join(path.read_text() for path in SOURCE.glob("shared/include/tactus/*.h"))
+        declared = set(re.findall(r"^TAC_API [^(]*?(\w+)\(", headers, re.M)) - {"tac_module"}
+        for file in (BUILD / "shared/libtactus.so", TACTUS, SERVER):
+            symbols = run("nm", "--dynamic", "--defined-only", file).stdout
+            self.assertEqual(set(re.findall(r" (tac\w+)$", symbols, re.M)), declared, file)
+
+    def test_options_xml_and_json_keys_are_all_still_there(self):
+        for release in RELEASES:
+            done = run(sys.executable, COMPAT / "surface.py", TACTUS, SERVER, release)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            promised = (release / "surface.txt").read_text().splitlines()
+            if not WINDOW.search(done.stdout):
+                promised = [fact for fact in promised if not WINDOW.match(fact)]
+            self.assertEqual(set(promised) - set(done.stdout.splitlines()), set())
+
+    def test_old_replays_verify(self):
+        for release in RELEASES:
+            self.assertEqual([line["ok"] for line in self.lines("replay", "verify", release)],
+                             [True] * 4)
+
+    def test_the_old_game_still_does_what_it_did(self):
+        game = COMPAT / "game"
+        done = self.tactus("run", game, "--mod", game / "add-on.xml", "--commands",
+                           game / "match.txt")
+        self.assertIn("1 of 1 expectation", done.stdout)
+
+    def test_each_end_understands_the_others_recorded_packets(self):
+        program = BUILD / "tests/compat/old-program"
+        for release in RELEASES:
+            self.assertEqual(run(program, "play", release / "exchange.bin").stdout,
+                             "room: right\nseat: right\n")
+        self.assertEqual(run(program, "play", self.folder / self.write("blank", "")).stdout,
+                         "room: wrong\nseat: wrong\n")
