@@ -62,8 +62,7 @@ def crowd(seconds: int) -> bool:
     with Stage() as stage:
         server = stage.serve("zombies", "--scenario", "field", "--param", "count=5000",
                              "--players", 64, "--seed", 1)
-        for index in range(128):
-            until(stage.bot(*["--spectate"] * (index < 64)), "joined")
+        stage.start(BUILD / "tests" / "bench" / "crowd", stage.address)
         until(server, "started")
         time.sleep(2)
         first, began, spent = stage.status(), time.monotonic(), processor_seconds(server)
