@@ -38,7 +38,14 @@ bool tac_password_options_read(tac_password_options *o, tac_error *error)
 
 void tac_password_options_free(tac_password_options *options) { tac_buffer_free(&options->read); }
 
-/* It leaves the error as it is, unless it has more to say. */
+static bool may_be_a_name(const char *server)
+{
+    return !strchr(server, ':') && server[strspn(server, "0123456789.")] &&
+           strcmp(server, "localhost") != 0;
+}
+
+/* A server is named after its machine by default. So the LAN is asked before the resolver, which
+ * would find the machine and not the port. */
 static tac_udp *connect_by_name(const char *name, tac_error *error)
 {
     tac_finder *finder = tac_finder_create(NULL, NULL);
@@ -52,18 +59,16 @@ static tac_udp *connect_by_name(const char *name, tac_error *error)
         tac_error_set(error, TAC_ERROR_NETWORK,
                       "more than one server is called '%s'; give its address, such as %s or %s",
                       name, addresses[0], addresses[1]);
-    tac_udp *udp = addresses[0] && !addresses[1] ? tac_udp_connect(addresses[0], error) : NULL;
+    tac_udp *udp = addresses[1] ? NULL : tac_udp_connect(addresses[0] ? addresses[0] : name, error);
     tac_finder_destroy(finder);
     return udp;
 }
 
 bool tac_visit_open(tac_visit *visit, const char *server, tac_seat_desc desc, tac_error *error)
 {
-    *visit = (tac_visit){tac_udp_connect(server, error)};
-    if (!visit->udp && error->status == TAC_ERROR_NETWORK && !strchr(server, ':'))
-        visit->udp = connect_by_name(server, error);
+    *visit =
+        (tac_visit){(may_be_a_name(server) ? connect_by_name : tac_udp_connect)(server, error)};
     if (!visit->udp) return false;
-    error->status = TAC_OK;
     desc.transport = tac_udp_transport(visit->udp);
     visit->seat = tac_seat_create(&desc, error);
     return visit->seat;

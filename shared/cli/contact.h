@@ -26,7 +26,7 @@ typedef struct tac_visit {
     int64_t wake_ns;
 } tac_visit;
 
-/* `server` is HOST:PORT, HOST, or else the name of a server on the LAN. The transport is filled in
+/* `server` is HOST:PORT, the name of a server on the LAN, or else HOST. The transport is filled in
  * here. Close it whether or not this succeeds. */
 bool tac_visit_open(tac_visit *visit, const char *server, tac_seat_desc desc, tac_error *error);
 /* Polls the seat, after sleeping for 10 ms at most. */

@@ -10,6 +10,7 @@
 typedef struct tac_peer_state {
     size_t in_flight[TAC_CHANNEL_COUNT];
     bool closing;
+    uint32_t handshake_flushes; /* that it has spent asking to connect */
 } tac_peer_state;
 
 /* What answers discovery's probes. */

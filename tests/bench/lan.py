@@ -17,6 +17,16 @@ BUILD = Path(os.environ.get("TACTUS_BUILD", "build")).resolve()
 TACTUS, SERVER = BUILD / "client" / "tactus", BUILD / "server" / "tactus-server"
 TICK_RATE = 20
 REJOINS = 10
+# No field is for its owner alone, so everyone shares one view. Every entity moves on every tick.
+SHARED_VIEW = """<game name="drift" tick-rate="20">
+  <components><component name="Drift">
+    <field name="x" type="fixed"/><field name="y" type="fixed"/>
+    <set field="x" to="Drift.x + random(-0.02, 0.02)"/>
+    <set field="y" to="Drift.y + random(-0.02, 0.02)"/>
+  </component></components>
+  <types><type name="mote"><component class="Drift"/></type></types>
+  <scenario name="main"><spawn type="mote" count="5000"/></scenario>
+</game>"""
 
 
 class Stage(ExitStack):
@@ -58,10 +68,10 @@ def processor_seconds(child: "subprocess.Popen[bytes]") -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def crowd(seconds: int) -> bool:
+def crowd(label: str, game: list[str], seconds: int) -> bool:
     with Stage() as stage:
-        server = stage.serve("zombies", "--scenario", "field", "--param", "count=5000",
-                             "--players", 64, "--seed", 1)
+        Path(stage.folder, "drift.xml").write_text(SHARED_VIEW, encoding="utf-8")
+        server = stage.serve(*game, "--players", 64, "--seed", 1)
         stage.start(BUILD / "tests" / "bench" / "crowd", stage.address)
         until(server, "started")
         time.sleep(2)
@@ -73,7 +83,7 @@ def crowd(seconds: int) -> bool:
     clients = [client for client in last["clients"] if client["sync"] == "mirror"]
     sent = sum(c["bytes_sent"] for c in clients) - sum(c["bytes_sent"] for c in first["clients"])
     behind = max(client["backlog_ticks"] for client in clients)
-    print(f"crowd: {len(clients)} mirrors of 5,000 entities, {rate:.1f} ticks a second, "
+    print(f"{label}: {len(clients)} mirrors of 5,000 entities, {rate:.1f} ticks a second, "
           f"{cores:.2f} of a core, {sent / elapsed / 1e6:.1f} MB/s; a tick takes "
           f"{last['tick_mean_us'] / 1000:.1f} ms (99%: {last['tick_p99_us'] / 1000:.1f}), "
           f"and the last client is {behind} behind", flush=True)
@@ -107,10 +117,15 @@ def rejoin(minute: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench lan", description=__doc__)
     parser.add_argument("--only", choices=["crowd", "rejoin"])
-    parser.add_argument("--seconds", type=int, default=20, help="for which the crowd is measured")
+    parser.add_argument("--seconds", type=int, default=15, help="for which the crowd is measured")
     arguments = parser.parse_args()
-    met = [crowd(arguments.seconds)] if arguments.only != "rejoin" else []
-    met += [rejoin(1), rejoin(60)] if arguments.only != "crowd" else []
+    met = []
+    if arguments.only != "rejoin":
+        field = ["zombies", "--scenario", "field", "--param", "count=5000"]
+        met += [crowd("one view", ["drift.xml"], arguments.seconds),
+                crowd("a view for each seat", field, arguments.seconds)]
+    if arguments.only != "crowd":
+        met += [rejoin(1), rejoin(60)]
     return 0 if all(met) else 1
 
 

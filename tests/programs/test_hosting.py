@@ -1,11 +1,19 @@
 """What a host and its players do besides playing, between real processes on loopback."""
 import json
 import signal
+import struct
+import threading
 import time
 
 from test_network import LOOPBACK, NetworkTest
 
 PROBE = b"\xff\xffTACTUS?"
+
+
+def enet_connect(number):
+    """The first datagram of an ENet connection, with two channels."""
+    return struct.pack(">HHBBHHBB10I", 0x8FFF, 0, 0x82, 0xFF, 1, 0, 0xFF, 0xFF,
+                       1200, 65536, 2, 0, 0, 5000, 2, 2, number, 0)
 
 
 class Hosting(NetworkTest):
@@ -102,6 +110,33 @@ class Hosting(NetworkTest):
                           for name in ("bo", "ada")], [2, 1])
         self.assert_verifies(server.finish())
         self.assertIn("gives out the seats", server.errors)
+
+    def test_a_flood_of_attempts_to_connect_keeps_nobody_out(self):
+        server = self.serve("--speed", 5)
+        player = self.seated_bot()
+        own, over, flooded = self.own_socket(), threading.Event(), threading.Event()
+
+        def flood():
+            number = 0
+            while not over.wait(0.02):
+                for number in range(number + 1, number + 101):
+                    own.sendto(enet_connect(number), (LOOPBACK, self.port))
+                if number >= 500:
+                    flooded.set()
+
+        thread = threading.Thread(target=flood)
+        thread.start()
+        self.addCleanup(thread.join)
+        self.addCleanup(over.set)
+        flooded.wait()
+        own.settimeout(30)
+        self.assertTrue(own.recv(2000), "the server takes them for real attempts")
+        spectator = self.seated_bot("--spectate")
+        over.set()
+        server.child.send_signal(signal.SIGINT)
+        self.assertEqual({process.finish()["ticks"] for process in (player, spectator)},
+                         {server.finish()["ticks"]})
+        self.assertEqual(player.all("reconnecting") + server.all("left"), [])
 
     def test_an_answer_to_a_probe_is_no_larger_than_the_probe(self):
         self.serve("--name", "n" * 63)

@@ -2,6 +2,7 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -91,23 +92,28 @@ class Lan(NetworkTest):
     def test_discovery_finds_every_server_on_every_interface_once(self):
         one, other, seeker = self.machine(1), self.machine(2, [2]), self.machine(3, [1, 2])
         servers = [one.serve("zombies", "--name", "Attic", "--players", 3),
-                   one.serve("skirmish", "--name", "Barn", "--players", 2, "--port", 41000),
+                   one.serve("skirmish", "--players", 3, "--port", 41000),
                    other.serve("village", "--name", "Cellar", "--bind", "10.0.2.2",
                                "--password", "x"),
                    seeker.serve("zombies", "--name", "Den"),
                    other.serve("zombies", "--name", "Hidden", "--hidden", "--port", 0)]
-        bot = seeker.bot("attic")
+        # The resolver may know the second name too, but not the port.
+        machine = socket.gethostname()[:63]
+        bots = [seeker.tactus("bot", name) for name in ("attic", machine)]
+        for bot in bots:
+            bot.until("joined")
         found = seeker.tactus("discover", "--wait", 400).result()["servers"]
+        found.sort(key=lambda server: server["name"] == machine)
         self.assertEqual(
             [(s["name"], s["address"], s["game"], s["open_seats"], s["password"]) for s in found],
             [("Attic", "10.0.1.1:8228", "zombies", 2, False),
-             ("Barn", "10.0.1.1:41000", "skirmish", 2, False),
              ("Cellar", "10.0.2.2:8228", "village", 1, True),
-             ("Den", found[3]["address"], "zombies", 1, False)])
-        self.assertRegex(found[3]["address"], r"^10\.0\.[12]\.3:8228$")
+             ("Den", found[2]["address"], "zombies", 1, False),
+             (machine, "10.0.1.1:41000", "skirmish", 2, False)])
+        self.assertRegex(found[2]["address"], r"^10\.0\.[12]\.3:8228$")
         version = self.tactus("--version").stdout.split()[-1]
         self.assertTrue(all(s["version"] == version and s["ping_ms"] > 0 for s in found))
-        for process in (bot, *servers):
+        for process in (*bots, *servers):
             process.end()
         nobody = seeker.tactus("discover", "--wait", 20)
         self.assertEqual(nobody.result(status=1), {"servers": []})

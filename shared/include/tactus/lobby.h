@@ -1,6 +1,7 @@
 /* The lobby: who is in a room, what they will play, and what they may ask of it.
  *
- * These are plain values that borrow nothing. Their texts are UTF-8 with no control codes, and the
+ * But for a request, these are plain values that borrow nothing, so they may be copied to any
+ * thread. Their texts are UTF-8 with no control codes, and the
  * numbers of their enumerations are part of the protocol. */
 #ifndef TACTUS_LOBBY_H
 #define TACTUS_LOBBY_H
@@ -127,6 +128,7 @@ typedef enum tac_request_kind {
     TAC_REQUEST_ADMIT,     /* person: a standby, which is then sent everything */
 } tac_request_kind;
 
+/* What it points to is read only while it is being sent. Leave what it does not use zero. */
 typedef struct tac_request {
     tac_request_kind kind;
     int32_t person, seat, value;
