@@ -87,7 +87,7 @@ class NetworkTest(ProgramTest):
 
     def recorded_ticks(self, replay):
         """Of a replay that is being written. It is 0 until there is one to read."""
-        self.assertLess(time.monotonic(), self.began + PATIENCE_SECONDS)
+        self.assertLess(time.monotonic(), self.began + self.patience_seconds)
         done = subprocess.run([TACTUS, "replay", "info", replay, "--json"], cwd=self.folder,
                               capture_output=True, check=False)
         return 0 if done.returncode else json.loads(done.stdout)["ticks"]
