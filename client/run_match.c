@@ -202,7 +202,7 @@ static bool play_ticks(table *t, tac_error *error)
         tac_editor_observe(&t->editor, m->sim);
         check_expectations(t, t->world->tick);
         tac_progress_update(&t->progress, t->world->tick - first, m->last_tick - first);
-        m->interrupted = m->recording && t->world->tick % TICKS_BETWEEN_SIGNAL_CHECKS == 0 &&
+        m->interrupted = m->hears_signals && t->world->tick % TICKS_BETWEEN_SIGNAL_CHECKS == 0 &&
                          tac_stop_signal_taken();
     }
     tac_progress_clear(&t->progress);

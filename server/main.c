@@ -254,6 +254,8 @@ static int run(server *s)
     server_options *o = &s->options;
     tac_error error;
     tac_stop_signals_hold();
+    if (!tac_match_profile_open(&o->match, &o->recording, &error))
+        return tac_report_failure(s->log.json, &error);
     if (o->standby_for) {
         if (!stand_by(o, s->log.json, &s->copy, &error))
             return tac_report_failure(s->log.json, &error);
@@ -263,6 +265,8 @@ static int run(server *s)
     }
     if (!open_server(s, &error)) return tac_report_failure(s->log.json, &error);
     serve(s);
+    if (!tac_match_profile_finish(&o->match, s->log.json, &error))
+        return tac_report_failure(s->log.json, &error);
     return s->failure.status ? tac_report_failure(false, &s->failure) : TAC_EXIT_SUCCESS;
 }
 

@@ -118,6 +118,7 @@ static bool parse_with_rules(server_options *o, const tac_option *rules, tac_arg
         {"", .table = o->match.match_table},
         {"", .table = o->recording.table},
         {"", .table = o->match.engine_table},
+        {"", .table = o->match.profile_table},
         {0},
     };
     tac_usage usage = {

@@ -12,6 +12,19 @@
 #include "replay/chunk.h"
 #include <tactus/pool.h>
 
+static bool begins_as(const char *path, bool (*test)(tac_bytes start))
+{
+    tac_input_file *file = tac_input_file_open(path, NULL);
+    if (!file) return false;
+    uint8_t start[16];
+    tac_storage storage = tac_input_file_storage(file);
+    bool found = storage.size(storage.context) >= sizeof start &&
+                 storage.read(storage.context, 0, start, sizeof start, NULL) &&
+                 test((tac_bytes){start, sizeof start});
+    tac_input_file_close(file);
+    return found;
+}
+
 void tac_match_options_init(tac_match_options *o)
 {
     *o = (tac_match_options){
@@ -40,6 +53,12 @@ void tac_match_options_init(tac_match_options *o)
                  "Use vector instructions (default: on). The results are the same.",
                  .choice = &o->simd},
             },
+        .profile_table =
+            {
+                {"--profile", "FILE",
+                 "Print the time of each phase and component, and write a trace for Perfetto.",
+                 .text = &o->profile_path},
+            },
     };
     tac_extensions_init(&o->extensions);
 }
@@ -48,13 +67,33 @@ void tac_match_options_free(tac_match_options *options)
 {
     tac_extensions_free(&options->extensions);
     free(options->params.items);
+    tac_profile_destroy(options->profile);
     tac_pool_destroy(options->pool);
 }
 
 const tac_host *tac_match_host(tac_match_options *options)
 {
     if (!options->pool) options->pool = tac_pool_create(options->threads);
-    return options->pool;
+    return options->profile ? tac_profile_host(options->profile) : options->pool;
+}
+
+bool tac_match_profile_open(tac_match_options *options, const tac_recording_options *recording,
+                            tac_error *error)
+{
+    const char *path = options->profile_path;
+    if (!path) return true;
+    if (recording->path && (!strcmp(path, recording->path) || tac_same_file(path, recording->path)))
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "--profile and --record both name %s", path);
+    if (tac_path_kind_of(path) == TAC_PATH_FILE && !begins_as(path, tac_is_trace))
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "%s exists and is not a trace; give --profile another file", path);
+    options->profile = tac_profile_create(path, tac_match_host(options), error);
+    return options->profile != NULL;
+}
+
+bool tac_match_profile_finish(tac_match_options *options, bool json, tac_error *error)
+{
+    return !options->profile || tac_profile_finish(options->profile, json, error);
 }
 
 static tac_content *load_shipped(const tac_shipped_game *game, tac_words add_ons,
@@ -71,19 +110,6 @@ static bool holds_a_game(const char *folder)
     tac_buffer_print(&path, "%s/game.xml", folder);
     bool found = tac_path_kind_of(tac_buffer_text(&path)) == TAC_PATH_FILE;
     tac_buffer_free(&path);
-    return found;
-}
-
-static bool is_a_replay(const char *path)
-{
-    tac_input_file *file = tac_input_file_open(path, NULL);
-    if (!file) return false;
-    uint8_t start[16];
-    tac_storage storage = tac_input_file_storage(file);
-    bool found = storage.size(storage.context) >= sizeof start &&
-                 storage.read(storage.context, 0, start, sizeof start, NULL) &&
-                 tac_is_replay((tac_bytes){start, sizeof start});
-    tac_input_file_close(file);
     return found;
 }
 
@@ -106,7 +132,7 @@ tac_content *tac_game_load_extended(const char *game, const tac_extensions *exte
         if (!strcmp(shipped->name, game)) return load_shipped(shipped, add_ons, desc, error);
         tac_suggestion_consider(&near, shipped->name);
     }
-    if (kind == TAC_PATH_FILE && is_a_replay(game)) {
+    if (kind == TAC_PATH_FILE && begins_as(game, tac_is_replay)) {
         tac_error_set(error, TAC_ERROR_USAGE,
                       "%s is a replay, not a game; 'tactus replay verify' checks it, and "
                       "--resume goes on from it",

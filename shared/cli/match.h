@@ -3,6 +3,8 @@
 #define TAC_CLI_MATCH_H
 
 #include "cli/extensions.h"
+#include "cli/profile.h"
+#include "cli/recording.h"
 #include "sim/sim.h"
 
 typedef enum tac_simd_choice { TAC_SIMD_ON, TAC_SIMD_OFF } tac_simd_choice;
@@ -18,11 +20,14 @@ typedef struct tac_match_options {
     int32_t threads;
     int32_t simd; /* a tac_simd_choice */
     tac_host *pool;
+    const char *profile_path;
+    tac_profile *profile;
 
     /* For `{"", .table = options.content_table}` in a command's own table. */
     tac_option content_table[4]; /* --scenario, --param, --mod, --module */
     tac_option match_table[3];   /* --seed, --ticks */
     tac_option engine_table[3];  /* --threads, --simd */
+    tac_option profile_table[2]; /* --profile */
 } tac_match_options;
 
 /* The tables point into the struct, so it must stay where it is. */
@@ -30,6 +35,11 @@ void tac_match_options_init(tac_match_options *options);
 void tac_match_options_free(tac_match_options *options);
 /* The threads that --threads asks for. Lent until the options are freed. */
 const tac_host *tac_match_host(tac_match_options *options);
+/* With --profile, the first claims its file, and must come before tac_match_host. The second prints
+ * the times and writes the trace. */
+bool tac_match_profile_open(tac_match_options *options, const tac_recording_options *recording,
+                            tac_error *error);
+bool tac_match_profile_finish(tac_match_options *options, bool json, tac_error *error);
 
 /* GAME is an XML file, a folder that holds game.xml, or else the name of a shipped game. `desc`
  * gives the scenario, parameters and report; its files are filled in here, and so are its natives

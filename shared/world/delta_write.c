@@ -109,7 +109,9 @@ void tac_snapshot_write(const tac_world *world, tac_sight sight, tac_buffer *out
 {
     tac_buffer_varint(out, (uint32_t)world->tick);
     tac_world *lens = NULL;
+    tac_work_begin(world, "encoding", "snapshots");
     write_tables(&(encoder){tac_world_through(&lens, world, sight), NULL, sight, out});
+    tac_work_end(world);
     tac_world_destroy(lens);
 }
 
@@ -117,8 +119,10 @@ void tac_view_advance(tac_view *view, const tac_world *world, tac_buffer *out)
 {
     TAC_ASSERT(world->tick == view->baseline->tick + 1);
     view->baseline->tick++;
-    world = tac_world_through(&view->lens, world, view->sight);
-    write_tables(&(encoder){world, view->baseline, view->sight, out});
+    tac_work_begin(world, "encoding", view->sight.everything ? "replay deltas" : "mirror deltas");
+    write_tables(&(encoder){tac_world_through(&view->lens, world, view->sight), view->baseline,
+                            view->sight, out});
+    tac_work_end(world);
 }
 
 void tac_view_restart(tac_view *view, const tac_world *world)

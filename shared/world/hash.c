@@ -78,9 +78,8 @@ static void add_column(tac_hasher *hasher, const tac_world *world, tac_sight sig
     }
 }
 
-uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher)
+static uint64_t hash_tables(const tac_world *world, tac_sight sight, tac_hasher *hasher)
 {
-    world = tac_world_through(&hasher->lens, world, sight);
     hasher->words.size = 0;
     add_word(hasher, (uint64_t)world->tick);
     for (int32_t t = 0; t < world->schema->types.count; t++) {
@@ -92,6 +91,14 @@ uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *has
                 add_column(hasher, world, sight, t, c);
     }
     return tac_hash_bytes(hasher->words.data, hasher->words.size);
+}
+
+uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher)
+{
+    tac_work_begin(world, "hashes", sight.everything ? "whole state" : "views");
+    uint64_t hash = hash_tables(tac_world_through(&hasher->lens, world, sight), sight, hasher);
+    tac_work_end(world);
+    return hash;
 }
 
 void tac_hasher_free(tac_hasher *hasher)

@@ -59,6 +59,14 @@ void tac_table_resize(tac_world *world, int32_t type, int32_t rows);
 /* Zeroes every column of a row but its id. */
 void tac_table_clear_row(tac_world *world, int32_t type, int32_t row);
 
+/* Round a part of the work on a world, for its host's profiler. */
+static inline void tac_work_begin(const tac_world *world, const char *phase, const char *name)
+{
+    const tac_host *host = world->host;
+    if (host && host->mark) host->mark(host->context, world->tick, phase, name);
+}
+static inline void tac_work_end(const tac_world *world) { tac_work_begin(world, NULL, NULL); }
+
 static inline void tac_column_mark(tac_column *column, size_t first, size_t count)
 {
     for (size_t at = first / TAC_BLOCK; count && at <= (first + count - 1) / TAC_BLOCK; at++)

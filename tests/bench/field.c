@@ -1,132 +1,171 @@
-/* bench-field: the shipped `field` scenario, hash included, beside the same game written by hand.
- */
-#include <math.h>
+/* Tactus's side of the `field` benchmark: the shipped scenario, hash included, alone or served. */
 #include <stdio.h>
 
-#include "cli/options.h"
+#include "cli/match.h"
 #include "cli/output.h"
-#include "plain_field.h"
+#include "contestant.h"
+#include "host/clock.h"
 #include "timing.h"
-#include "world/delta.h"
+#include <tactus/room.h>
+#include <tactus/udp.h>
 
-enum { VECTOR, PORTABLE, PLAIN, RIVALS, WARM_UP_TICKS = 100, DELTA_TICKS = 50 };
+enum { TURN_NS = 20000 };
 
-static const char *const behaviours[BEHAVIOUR_COUNT] = {"Wander", "Pursue", "Shoot", "Evade"};
+typedef struct match {
+    tac_match_options options;
+    tac_recording_options recording_options;
+    tac_sim *sim;
 
-typedef struct outcome {
-    int32_t count, spacing;
-    rival rivals[RIVALS];
-    double shares[2][BEHAVIOUR_COUNT]; /* ours, and the plain version's */
-    double delta_bytes;                /* to a mirror, for each zombie and tick */
-} outcome;
+    /* Of one that is served. The client shares the process, and its time is left out. */
+    tac_udp *server_udp, *client_udp;
+    tac_room *room;
+    tac_seat *seat;
+    tac_recording *recording;
+    int64_t now_ns; /* of the room and the seat, so that one tick is due at a time */
+    int32_t seen_tick;
+} match;
 
-static double share_active(const tac_world *world, const char *component)
+static census count(void *subject)
 {
+    static const char *const names[BEHAVIOUR_COUNT] = {"Wander", "Pursue", "Shoot", "Evade"};
+    const match *m = subject;
+    const tac_world *world = tac_sim_world(m->sim);
     int32_t type = tac_schema_type(world->schema, "restless-zombie");
-    tac_mask mask = tac_world_mask(world, type, tac_schema_component(world->schema, component));
-    int32_t active = 0;
-    for (int32_t row = 0; row < world->tables[type].rows; row++) active += tac_mask_test(mask, row);
-    return (double)active / world->entity_count;
-}
-
-static double measure_deltas(tac_sim *sim)
-{
-    const tac_world *world = tac_sim_world(sim);
-    tac_view *view = tac_view_create(world, tac_sight_of_seat(world->schema, 1));
-    tac_buffer deltas = {0};
-    for (int32_t t = 0; t < DELTA_TICKS; t++) {
-        tac_sim_step(sim, NULL, 0);
-        tac_view_advance(view, world, &deltas);
-    }
-    double bytes = (double)deltas.size / DELTA_TICKS / world->entity_count;
-    tac_buffer_free(&deltas);
-    tac_view_destroy(view);
-    return bytes;
-}
-
-static void measure(outcome *o, int32_t ticks)
-{
-    char params[2][32];
-    snprintf(params[0], sizeof params[0], "count=%d", o->count);
-    snprintf(params[1], sizeof params[1], "spacing=%d", o->spacing);
-    tac_content *content =
-        must_load("zombies", "field", (const char *[]){params[0], params[1], NULL});
-    tac_sim *vector = must_start(&(tac_sim_desc){.content = content, .seed = 1});
-    tac_sim *portable =
-        must_start(&(tac_sim_desc){.content = content, .seed = 1, .portable = true});
-    plain_field *plain = plain_field_create(o->count, (int32_t)(o->spacing * sqrt(o->count)));
-    o->rivals[VECTOR] = (rival){tick_sim, vector};
-    o->rivals[PORTABLE] = (rival){tick_sim, portable};
-    o->rivals[PLAIN] = (rival){plain_field_tick, plain};
-    race(o->rivals, RIVALS, WARM_UP_TICKS, ticks);
-    TAC_ASSERT(tac_sim_hash(vector) == tac_sim_hash(portable));
-
+    census c = {.hash = tac_sim_hash(m->sim)};
+    if (m->seat) c.mirror_bytes = tac_seat_status_of(m->seat).bytes_received;
     for (int b = 0; b < BEHAVIOUR_COUNT; b++) {
-        o->shares[0][b] = share_active(tac_sim_world(vector), behaviours[b]);
-        o->shares[1][b] = (double)plain_field_active(plain, (behaviour)b) / o->count;
+        tac_mask mask = tac_world_mask(world, type, tac_schema_component(world->schema, names[b]));
+        for (int32_t row = 0; row < world->tables[type].rows; row++)
+            c.active[b] += tac_mask_test(mask, row);
     }
-    o->delta_bytes = measure_deltas(vector);
-    plain_field_destroy(plain);
-    tac_sim_destroy(portable);
-    tac_sim_destroy(vector);
+    int32_t field =
+        tac_schema_field(world->schema, tac_schema_component(world->schema, "Health"), "hp");
+    const int32_t *hp = tac_world_values(world, type, field).values;
+    for (int32_t row = 0; row < world->tables[type].rows; row++) c.health += hp[row];
+    return c;
+}
+
+static int64_t tick_alone(void *subject)
+{
+    tick_sim(((match *)subject)->sim);
+    return 0;
+}
+
+static void must(bool done, const tac_error *error)
+{
+    if (!done) exit(tac_report_failure(false, error));
+}
+
+static tac_content *load(void *context, const tac_setup *setup, tac_error *error)
+{
+    return tac_game_open(setup->game, &((match *)context)->options, NULL, NULL, error);
+}
+
+static void on_room_event(void *context, const tac_room_event *event)
+{
+    match *m = context;
+    if (event->kind == TAC_ROOM_LAUNCHED) {
+        m->sim = tac_room_sim(m->room);
+        tac_recording_start(m->recording, m->sim, (const char *[]){"mirror"});
+    }
+    if (event->kind == TAC_ROOM_STEPPING)
+        tac_recording_before_step(m->recording, event->commands, event->command_count);
+    if (event->kind == TAC_ROOM_STEPPED) tac_recording_after_step(m->recording, event->hash);
+}
+
+/* Each end has a turn. Returns the time that the client's took. */
+static int64_t exchange(match *m)
+{
+    m->now_ns += TURN_NS;
+    tac_udp_wait(m->server_udp, 0);
+    tac_room_update(m->room, m->now_ns);
+    tac_recording_tend(m->recording);
+
+    int64_t start_ns = tac_udp_wait(m->client_udp, 0);
+    for (tac_seat_event event; tac_seat_poll(m->seat, m->now_ns, &event);) {
+        must(event.kind != TAC_SEAT_FAILED, &event.error);
+        TAC_ASSERT(event.kind != TAC_SEAT_DESYNC);
+        if (event.kind == TAC_SEAT_TICK) m->seen_tick = event.tick;
+    }
+    return tac_clock_ns() - start_ns;
+}
+
+/* Until the client holds the next tick, with the right hash. */
+static int64_t tick_served(void *subject)
+{
+    match *m = subject;
+    int64_t client_ns = 0;
+    int64_t period_ns = 1000000000 / tac_sim_world(m->sim)->schema->tick_rate;
+    m->now_ns += period_ns - m->now_ns % period_ns;
+    for (int32_t next = m->seen_tick + 1; m->seen_tick < next;) client_ns += exchange(m);
+    TAC_ASSERT(tac_sim_world(m->sim)->tick == m->seen_tick);
+    return client_ns;
+}
+
+static void serve(match *m)
+{
+    tac_error error;
+    must(tac_recording_open(&m->recording, &m->recording_options, "", true, &error), &error);
+    m->server_udp = tac_udp_listen("127.0.0.1", 0, &error);
+    must(m->server_udp, &error);
+    m->room = tac_room_create(&(tac_room_desc){.transport = tac_udp_transport(m->server_udp),
+                                               .setup = &(tac_setup){"zombies", "field", 1},
+                                               .load = load,
+                                               .has_seed = true,
+                                               .seed = 1,
+                                               .portable = m->options.simd == TAC_SIMD_OFF,
+                                               .host = tac_match_host(&m->options),
+                                               .notify = on_room_event,
+                                               .context = m},
+                              &error);
+    must(m->room, &error);
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%d", tac_udp_port(m->server_udp));
+    m->client_udp = tac_udp_connect(address, &error);
+    must(m->client_udp, &error);
+    m->seat =
+        tac_seat_create(&(tac_seat_desc){.transport = tac_udp_transport(m->client_udp)}, &error);
+    must(m->seat, &error);
+    while (!m->seen_tick) exchange(m);
+
+    contend((contestant){m, tick_served, count});
+    must(tac_recording_close(m->recording, &error), &error);
+    tac_seat_destroy(m->seat);
+    tac_room_destroy(m->room);
+    tac_udp_destroy(m->client_udp);
+    tac_udp_destroy(m->server_udp);
+}
+
+static void run_alone(match *m)
+{
+    tac_error error;
+    tac_content *content = tac_game_open("zombies", &m->options, NULL, NULL, &error);
+    must(content, &error);
+    m->sim = must_start(&(tac_sim_desc){content, 1, .portable = m->options.simd == TAC_SIMD_OFF,
+                                        .host = tac_match_host(&m->options)});
+    contend((contestant){m, tick_alone, count});
+    tac_sim_destroy(m->sim);
     tac_content_destroy(content);
-}
-
-static void print_outcome(const outcome *o, bool json)
-{
-    double ns[RIVALS];
-    for (int r = 0; r < RIVALS; r++) ns[r] = o->rivals[r].median_ns / o->count;
-    printf(json ? "{\"count\": %d, \"spacing\": %d, \"tactus_ns\": %.2f, \"simd_off_ns\": %.2f, "
-                  "\"plain_ns\": %.2f, \"ratio\": %.2f, \"mirror_bytes\": %.2f, \"active\": {"
-                : "%8d %7d %8.1f %8.1f %8.1f %6.2f %7.2f ",
-           o->count, o->spacing, ns[VECTOR], ns[PORTABLE], ns[PLAIN], ns[PLAIN] / ns[VECTOR],
-           o->delta_bytes);
-    for (int b = 0; b < BEHAVIOUR_COUNT; b++) {
-        if (json)
-            printf("%s\"%s\": [%.3f, %.3f]", b ? ", " : "", behaviours[b], o->shares[0][b],
-                   o->shares[1][b]);
-        else
-            printf(" %3.0f/%-3.0f", 100 * o->shares[0][b], 100 * o->shares[1][b]);
-    }
-    printf(json ? "}}\n" : "\n");
-    fflush(stdout);
 }
 
 int main(int argc, char **argv)
 {
-    static const int32_t usual[][2] = {{1000, 60},   {10000, 60}, {100000, 60},
-                                       {10000, 200}, {10000, 20}, {10000, 6}};
-    int32_t count = 0;
-    int32_t spacing = 60;
-    int32_t ticks = 200;
-    const tac_option options[] = {
-        {"--count", "N", "Run only this many zombies.", .number = &count, .low = 2, .high = 250000},
-        {"--spacing", "N", "With --count: how far apart they are (default: 60).",
-         .number = &spacing, .low = 1, .high = 1000},
-        {"--ticks", "N", "How many ticks to time (default: 200).", .number = &ticks, .low = 1,
-         .high = 100000},
-        {0},
-    };
+    match m = {0};
+    tac_match_options_init(&m.options);
+    tac_recording_options_init(&m.recording_options);
+    m.options.scenario = "field";
+    const tac_option options[] = {{"", .table = m.options.content_table},
+                                  {"", .table = m.options.engine_table},
+                                  {"", .table = m.recording_options.table},
+                                  {0}};
+    const tac_usage usage = {
+        "bench-field", "",
+        .about = "Plays the field scenario for as many ticks as each line of standard input says. "
+                 "With --record it also serves a mirror. `scripts/bench field` runs this.",
+        .options = options};
     tac_arguments arguments = {argv + 1, argc - 1};
-    const tac_usage usage = {"scripts/bench field",
-                             "",
-                             0,
-                             0,
-                             "Times the zombies game's field scenario, on one thread and with its "
-                             "hash, beside a plain scalar version with the game written in C.",
-                             NULL,
-                             options};
-    if (!tac_options_parse(&usage, &arguments)) return arguments.status;
-
-    if (!arguments.json)
-        printf(
-            "                  median ns, zombie and tick       mirror   %% active: Tactus/plain\n"
-            " zombies spacing   Tactus simd off    plain  ratio   bytes   Wander  Pursue   Shoot   "
-            "Evade\n");
-    for (int32_t i = 0; i < (count ? 1 : TAC_COUNT(usual)); i++) {
-        outcome o = {count ? count : usual[i][0], count ? spacing : usual[i][1]};
-        measure(&o, ticks);
-        print_outcome(&o, arguments.json);
-    }
-    return tac_finish_output(TAC_EXIT_SUCCESS);
+    bool parsed = tac_options_parse(&usage, &arguments);
+    if (parsed) (m.recording_options.path ? serve : run_alone)(&m);
+    tac_match_options_free(&m.options);
+    return tac_finish_output(parsed ? TAC_EXIT_SUCCESS : arguments.status);
 }
