@@ -24,7 +24,7 @@ size_t heap_bytes(void)
 enum {
     MAX_HEAP_BYTES = 32 << 20, /* for all of the machines, apart from their replays */
     CACHED_BYTES = 256 << 10,  /* that the allocator may count as in use after they are freed */
-    MAX_QUEUED_FRAMES = 400,   /* for a client that is following: 20 s of the match */
+    MAX_QUEUED_FRAMES = 110,   /* for one client: 5 s of the match, and a few other messages */
 };
 
 void fail(soak *s, const char *format, ...)
@@ -80,12 +80,17 @@ static void audit_memory(soak *s)
     for (int32_t i = 0; i < s->client_count; i++) replays += 2 * s->clients[i].replay.size;
     if (heap_bytes() > s->heap_before + replays + MAX_HEAP_BYTES)
         fail(s, "%zu bytes are in use", heap_bytes() - s->heap_before - replays);
+}
+
+/* A client that is fetching a keyframe, or has just done so, is bound to lag. */
+void audit_backlogs(soak *s)
+{
     const tac_room *room = s->server.room;
-    for (int32_t i = 0; room && i < room->members.count; i++) {
+    for (int32_t i = 0; i < room->members.count; i++) {
         const tac_member *member = room->members.items[i];
-        if (member->following.turn >= member->following.keyframe_tick &&
-            lan_now_ms() > s->server.wake_ms &&
-            room->watch.awake_ns > member->following.catch_up_ns &&
+        const tac_following *following = &member->following;
+        if (following->screen == &room->live && following->turn >= following->keyframe_tick &&
+            room->watch.awake_ns > following->catch_up_ns &&
             member->link.queue.count > MAX_QUEUED_FRAMES)
             fail(s, "%d messages are queued for one client", member->link.queue.count);
     }
@@ -115,13 +120,16 @@ static void audit_client(soak *s, const client *c)
 {
     const tac_world *truth = s->server.room->world;
     const tac_world *held = tac_seat_world(c->seat);
-    tac_sight sight = tac_seat_status_of(c->seat).sync == TAC_SYNC_LOCKSTEP ? TAC_SIGHT_ALL
+    bool lockstep = tac_seat_status_of(c->seat).sync == TAC_SYNC_LOCKSTEP;
+    tac_sight sight = lockstep ? TAC_SIGHT_ALL
                       : !c->shown_seat && s->rules.spectator_delay_seconds
                           ? TAC_SIGHT_SPECTATOR
                           : tac_sight_of_seat(truth->schema, c->shown_seat);
+    /* A mirror's copy has been through the fog already. */
+    tac_sight own = s->fogged && !lockstep ? TAC_SIGHT_SPECTATOR : sight;
     tac_hasher hashers[2] = {0};
     if (!held || held->tick != truth->tick ||
-        tac_world_hash(held, sight, &hashers[0]) != tac_world_hash(truth, sight, &hashers[1]))
+        tac_world_hash(held, own, &hashers[0]) != tac_world_hash(truth, sight, &hashers[1]))
         fail(s, "client %d has ended with another world than the server's", c->machine);
     tac_hasher_free(&hashers[0]);
     tac_hasher_free(&hashers[1]);

@@ -34,6 +34,9 @@ BUGS = {
         "if (!BUG) tac_parcel_release(feed->keyframe), feed->keyframe = NULL;", "out of place"),
     "waits-for-the-slow": (
         "room_match.c", "bool patient = strict ||", "bool patient = BUG || strict ||", "is late"),
+    "keeps-any-backlog": (
+        "room_stream.c", "return room->bout.period_ns &&", "return !BUG && room->bout.period_ns &&",
+        "are queued"),
     "leaks-frames": (
         "room_stream.c", "tac_parcel_release(frame);",
         "if (!BUG) tac_parcel_release(frame);", "have not been freed"),

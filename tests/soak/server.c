@@ -1,47 +1,9 @@
 /* The server's machine and the standby's, which do in memory what tactus-server does with files. */
-#include "games/games.h"
 #include "replay/recorder.h"
 #include "soak.h"
-#include <stdio.h>
 #include <tactus/kit.h>
 
 enum { FLUSH_MS = 500, FINISH_MS = 180000 };
-
-static const char game_xml[] =
-    "<game name='soak' tick-rate='20'><param name='motes' default='1'/><components>"
-    "<component name='Book'>"
-    "  <field name='sum' type='int'/><field name='secret' type='int' send='owner'/>"
-    "  <field name='hidden' type='int' send='none'/>"
-    "  <set field='secret' to='Book.sum + owner'/><set field='hidden' to='Book.hidden + 1'/>"
-    "</component>"
-    "<component name='Life'>"
-    "  <field name='age' type='int'/><field name='trail' type='int' max='24'/>"
-    "  <set field='age' to='Life.age + 1'/><push field='trail' value='tick'/>"
-    "  <remove entity='self' when='Life.age > 20'/>"
-    "</component>"
-    "<component name='Noise'>"
-    "  <field name='value' type='int'/><set field='value' to='random(0, 30000)'/>"
-    "</component></components><types>"
-    "<type name='clerk'><component class='Book'/></type>"
-    "<type name='mayfly'><component class='Life'/></type>"
-    "<type name='mote'><component class='Noise'/></type></types><commands>"
-    "<command name='enter'><units has='Book' max='1'/>"
-    "  <arg name='n' type='int' min='0' max='10000000'/>"
-    "  <require test='n % 7 != 0' reason='that is a multiple of 7'/>"
-    "  <set field='Book.sum' to='Book.sum * 31 + n'/><spawn type='mayfly'/></command></commands>"
-    "<scenario name='main'><spawn type='clerk' per-seat='true'/>"
-    "<spawn type='mote' count='$motes'/></scenario></game>";
-
-static tac_content *load_game(void *context, const tac_setup *setup, tac_error *error)
-{
-    tac_file file = {"game.xml", tac_bytes_of_text(game_xml)};
-    tac_bundle bundle = {.files = {&file, 1}};
-    tac_param motes = {setup->params[0].name, setup->params[0].value};
-    (void)context;
-    return tac_content_load(&(tac_content_desc){tac_bundle_files(&bundle), .natives = tac_kit(),
-                                                .params = &motes, .param_count = 1},
-                            error);
-}
 
 /* --- The disk. */
 
@@ -109,6 +71,7 @@ static void on_room_event(void *context, const tac_room_event *event)
         v->on_time_ms = lan_now_ms();
         v->latest_tick = tac_max(v->latest_tick, event->tick);
         s->tallies->ticks++;
+        audit_backlogs(s);
         break;
     case TAC_ROOM_ENDED:
         v->ended = true;
@@ -128,8 +91,7 @@ static void on_room_event(void *context, const tac_room_event *event)
 static void open_room(soak *s, tac_resumption resume)
 {
     server *v = &s->server;
-    tac_setup setup = {"soak", .seats = s->seats, .param_count = 1, .params = {{"motes"}}};
-    snprintf(setup.params[0].value, sizeof setup.params[0].value, "%d", s->motes);
+    tac_setup setup = {"soak", .seats = s->seats};
     v->udp = lan_listen(v->machine);
     tac_error error;
     v->room =

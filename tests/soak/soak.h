@@ -1,5 +1,6 @@
 /* One simulated match: a server, perhaps a standby, and clients, each on a machine of its own.
  *
+ *   game.c    what is played
  *   server.c  the room, its disk and its standby
  *   client.c  seats, and the commands that they give
  *   audit.c   what must hold, at every moment and at the end
@@ -105,6 +106,7 @@ typedef struct soak {
     bool verbose;
     tallies *tallies;
     tac_house_rules rules;
+    bool fogged;
     int32_t seats, motes; /* each mote costs a mirror some bytes on every tick */
 
     server server;
@@ -124,12 +126,19 @@ TAC_PRINTF(2) void fail(soak *s, const char *format, ...);
 TAC_PRINTF(2) void trace(const soak *s, const char *format, ...);
 /* After each step. */
 void audit_moment(soak *s);
+/* After each tick. */
+void audit_backlogs(soak *s);
 /* Once the room has closed. It fills in each order's `run_tick`. */
 void audit_end(soak *s);
 void audit_desync(soak *s, const tac_room_event *desync);
 /* Once everything has been freed. */
 void audit_leaks(soak *s);
 size_t heap_bytes(void);
+
+/* --- game.c */
+
+/* For a room, whose context is the soak. */
+tac_content *load_game(void *context, const tac_setup *setup, tac_error *error);
 
 /* --- server.c */
 

@@ -128,7 +128,8 @@ static void set_scene(storm *w)
     s->motes = one_in(w, 4) ? roll(w, 500, 2000) : roll(w, 0, 200);
     s->rules.pace = one_in(w, 3) ? TAC_PACE_STRICT : TAC_PACE_DEADLINE;
     s->rules.pause_seconds = roll(w, 1, 12);
-    s->rules.spectator_delay_seconds = one_in(w, 2) ? roll(w, 1, 6) : 0;
+    s->fogged = s->rules.fog_lockstep = s->motes < 200 && one_in(w, 3);
+    s->rules.spectator_delay_seconds = s->fogged || one_in(w, 2) ? roll(w, 1, 6) : 0;
     s->rules.stand_in = one_in(w, 2);
     soak_open(s);
     if (one_in(w, 3)) standby_start(s);

@@ -1,0 +1,57 @@
+/* The simulator's game. Each seat has a clerk, and its one command, `enter N`, has a result that
+ * depends on order, spawns something short-lived, and is refused for each seventh N. Motes change
+ * on every tick, and under fog they drift in and out of the clerks' sight. */
+#include "content/bundle.h"
+#include "soak.h"
+#include <tactus/kit.h>
+
+static const char rules[] =
+    "<game name='soak' tick-rate='20' seat-type='player'><components>"
+    "<component name='Book'>"
+    "  <field name='sum' type='int'/><field name='secret' type='int' send='owner'/>"
+    "  <field name='hidden' type='int' send='none'/>"
+    "  <set field='secret' to='Book.sum + owner'/><set field='hidden' to='Book.hidden + 1'/>"
+    "</component>"
+    "<component name='Life'>"
+    "  <field name='age' type='int'/><field name='trail' type='int' max='24'/>"
+    "  <set field='age' to='Life.age + 1'/><push field='trail' value='tick'/>"
+    "  <remove entity='self' when='Life.age > 20'/>"
+    "</component>"
+    "<component name='Noise'>"
+    "  <field name='value' type='int'/><set field='value' to='random(0, 30000)'/>"
+    "</component></components><commands>"
+    "<command name='enter'><units has='Book' max='1'/>"
+    "  <arg name='n' type='int' min='0' max='10000000'/>"
+    "  <require test='n % 7 != 0' reason='that is a multiple of 7'/>"
+    "  <set field='Book.sum' to='Book.sum * 31 + n'/><spawn type='mayfly'/></command></commands>";
+
+static const char clear_types[] =
+    "<types><type name='player'/><type name='clerk'><component class='Book'/></type>"
+    "<type name='mayfly'><component class='Life'/></type>"
+    "<type name='mote'><component class='Noise'/></type></types>";
+
+static const char fogged_types[] =
+    "<components><component name='Drift' requires='Position'>"
+    "  <set field='Position.x' to='random(-20.0, 20.0)' when='chance(0.05)'/>"
+    "</component></components><types>"
+    "<type name='player'><component class='Team'/><component class='LastSeen'/></type>"
+    "<type name='clerk'><component class='Book'/><component class='Vision'/>"
+    "  <component class='Drift'/></type>"
+    "<type name='mayfly'><component class='Life'/><component class='Seen'/></type>"
+    "<type name='mote'><component class='Noise'/><component class='Drift'/>"
+    "  <component class='Seen'><remembered value='true'/></component></type></types>";
+
+tac_content *load_game(void *context, const tac_setup *setup, tac_error *error)
+{
+    const soak *s = context;
+    (void)setup;
+    tac_buffer xml = {0};
+    tac_buffer_print(&xml,
+                     "%s%s<scenario name='main'><spawn type='clerk' per-seat='true'/>"
+                     "<spawn type='mote' count='%d'/></scenario></game>",
+                     rules, s->fogged ? fogged_types : clear_types, s->motes);
+    tac_file file = {"game.xml", tac_buffer_bytes(&xml)};
+    tac_content *content = tac_bundle_load(&(tac_bundle){.files = {&file, 1}}, tac_kit(), error);
+    tac_buffer_free(&xml);
+    return content;
+}
