@@ -21,7 +21,7 @@ typedef struct bot {
     const tac_extensions *extensions;
     tac_visit visit;
     tac_seat *seat;
-    bool joined, paused, held_up;
+    bool joined, paused, held_up, told_of_delay;
     int64_t rejoins; /* that it has reported */
     int32_t tick;
 
@@ -118,6 +118,19 @@ static void report_waiting(bot *b, const tac_lobby *lobby)
     b->paused = lobby->paused_by;
 }
 
+/* Otherwise a spectator would say nothing for minutes. */
+static void report_delay(bot *b, const tac_lobby *lobby)
+{
+    if (b->told_of_delay || !lobby->spectator_delay_seconds || lobby->stage == TAC_STAGE_LOBBY ||
+        tac_seat_status_of(b->seat).seat)
+        return;
+    b->told_of_delay = true;
+    tac_json line = tac_event_begin("delayed");
+    tac_json_int(&line, "seconds", lobby->spectator_delay_seconds);
+    tac_event_print(&line, b->json, "spectators are shown this match %d seconds late",
+                    lobby->spectator_delay_seconds);
+}
+
 static void report_finish(const bot *b, const char *ending)
 {
     tac_seat_status status = tac_seat_status_of(b->seat);
@@ -176,6 +189,7 @@ static void note_lobby(bot *b)
     tac_seat_status status = tac_seat_status_of(b->seat);
     const tac_person *self = tac_lobby_person(lobby, status.person);
     report_waiting(b, lobby);
+    report_delay(b, lobby);
     if (lobby->stage != TAC_STAGE_LOBBY || !self) return;
     if (b->team && self->seat && !b->joined)
         tac_seat_request(

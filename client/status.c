@@ -92,8 +92,7 @@ static void print_text(const tac_health *health)
     if (health->paused_by) printf(", paused by seat %d", health->paused_by);
     if (health->delay_ticks > 1) printf(", input delay %d ticks", health->delay_ticks);
     if (health->withheld)
-        printf("\ntick times and bytes are shown only on the server's own machine, because of the "
-               "fog");
+        printf("\ntick times and bytes are shown only to 127.0.0.1, because of the fog");
     else
         printf("\ntick time: mean %.2f ms, 99th percentile %.2f ms, longest %.2f ms",
                health->tick_mean_us / 1000.0, health->tick_p99_us / 1000.0,

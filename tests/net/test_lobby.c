@@ -69,6 +69,8 @@ Test(lobby, the_host_changes_the_game_and_its_seats_with_nobody_reconnecting)
     cr_assert(!tac_lobby_person(lobby_of(ada), person_of(bo))->ready);
     cr_assert_str_eq(lobby_of(cy)->setup.params[0].value, "9");
     cr_assert_str_eq(tac_content_schema(tac_seat_content(cy->seat, NULL))->game, "zombies");
+    const char *entry = NULL;
+    cr_assert(tac_seat_files(cy->seat, &entry).read && !strcmp(entry, "game.xml"));
     cr_assert_eq(seat_of(cy), 0);
     GRANTED(m, ada, TAC_REQUEST_READY, .value = 1);
     GRANTED(m, bo, TAC_REQUEST_READY, .value = 1);

@@ -55,6 +55,15 @@ class Hosting(NetworkTest):
                          (self.folder / finished["replay"]).read_bytes())
         self.assertEqual((self.folder / "token").stat().st_mode & 0o777, 0o600)
 
+    def test_a_delayed_spectator_says_so_and_sees_the_end(self):
+        server = self.serve("--players", 1, "--spectator-delay", 60, "--speed", 5)
+        self.seated_bot()
+        server.until("started")
+        spectator = self.bot("--spectate", "--sync", "lockstep")
+        self.assertEqual(spectator.until("delayed")["seconds"], 60)
+        server.child.send_signal(signal.SIGINT)
+        self.assertEqual(spectator.finish()["hash"], server.finish()["hash"])
+
     def test_a_desync_leaves_a_bundle_that_shows_the_same_difference(self):
         server = self.serve("--ticks", 200, "--speed", "max")
         self.bot("--corrupt", 140).finish()
