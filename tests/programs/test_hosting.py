@@ -55,6 +55,14 @@ class Hosting(NetworkTest):
                          (self.folder / finished["replay"]).read_bytes())
         self.assertEqual((self.folder / "token").stat().st_mode & 0o777, 0o600)
 
+    def test_the_computer_plays_the_seat_of_one_who_has_left(self):
+        server = self.serve("--stand-in", "--speed", 20, "--ticks", 400)
+        bot = self.bot()
+        server.until("started")
+        bot.child.send_signal(signal.SIGINT)
+        script = self.tactus("replay", "commands", server.finish()["replay"]).stdout
+        self.assertRegex(script, r"1 leave\n *\d+ +1 join\n *\d+ +1 \w+ .*units=")
+
     def test_a_delayed_spectator_says_so_and_sees_the_end(self):
         server = self.serve("--players", 1, "--spectator-delay", 60, "--speed", 5)
         self.seated_bot()
