@@ -8,6 +8,8 @@
 int main(int argc, char **argv)
 {
     static const tac_subcommand subcommands[] = {
+        {"play", "Play in a window: the computer, or others on the LAN.", tactus_play},
+        {"watch", "Watch a replay or a live match in a window.", tactus_watch},
         {"new", "Start a game of your own, with a test.", tactus_new},
         {"check", "Report every mistake in a game's files.", tactus_check},
         {"run", "Play a match offline, as fast as it will go.", tactus_run},

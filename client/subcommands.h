@@ -16,6 +16,8 @@ int tactus_tournament(tac_arguments *arguments);
 int tactus_bot(tac_arguments *arguments);
 int tactus_discover(tac_arguments *arguments);
 int tactus_status(tac_arguments *arguments);
+int tactus_play(tac_arguments *arguments);
+int tactus_watch(tac_arguments *arguments);
 int tactus_render(tac_arguments *arguments);
 
 #endif

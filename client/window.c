@@ -37,3 +37,7 @@ int tactus_render(tac_arguments *arguments)
 {
     return hand_over("tactus replay render", "FILE", arguments);
 }
+
+int tactus_play(tac_arguments *arguments) { return hand_over("tactus play", "[GAME]", arguments); }
+
+int tactus_watch(tac_arguments *arguments) { return hand_over("tactus watch", "FILE", arguments); }

@@ -29,6 +29,12 @@ static inline tac_colour seat_colour(int32_t seat)
     return (tac_colour){(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255};
 }
 
+/* For text on a panel. */
+static inline tac_colour seat_ink(int32_t seat)
+{
+    return colour_mixed(seat_colour(seat), WHITE, 0.25F);
+}
+
 static inline tac_colour ink_colour(tac_ink ink, tac_colour owner)
 {
     return ink.kind == TAC_INK_FIXED         ? ink.colour

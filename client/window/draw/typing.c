@@ -100,7 +100,8 @@ bool ui_field(ui *u, box b, const char *label, char *text, size_t size, int flag
 
     pen p = flags & FIELD_CODE ? CODE : BODY;
     box line = box_inset(b, 8, 0);
-    if (!*text) text_put(c, line, pen_in(p, colour_faded(DIM, 0.7F)), label);
+    if (!*text && !(flags & FIELD_LABELLED))
+        text_put(c, line, pen_in(p, colour_faded(DIM, 0.7F)), label);
     box clip = c->clip;
     c->clip = box_within(box_inset(b, 6, 0), clip);
     float caret = focused ? text_width(c, p, as_shown(text, u->caret, flags).text) : 0;

@@ -28,6 +28,10 @@ enum {
     KEY_F6,
     KEY_F7,
     KEY_F8,
+    KEY_F9,
+    KEY_F10,
+    KEY_F11,
+    KEY_F12,
 };
 
 enum { BUTTON_LEFT, BUTTON_MIDDLE, BUTTON_RIGHT, BUTTON_COUNT };
@@ -112,7 +116,7 @@ int32_t ui_stepper(ui *u, box b, const char *label, const char *value, bool usab
 /* The box for a button of that label, from one end of a row. */
 box ui_cut_button(ui *u, box *row, const char *label, alignment end);
 
-enum { FIELD_SECRET = 1, FIELD_CODE = 2 };
+enum { FIELD_SECRET = 1, FIELD_CODE = 2, FIELD_LABELLED = 4 /* beside it already */ };
 /* A line to type in (typing.c). True on Enter. The label shows while it is empty. */
 bool ui_field(ui *u, box b, const char *label, char *text, size_t size, int flags);
 void ui_focus(ui *u, const char *text);

@@ -44,6 +44,13 @@ static inline void camera_confine(camera *c, box extent)
                         clamp(c->centre.y, extent.y, extent.y + extent.h)};
 }
 
+/* Zooms in and moves as little as it takes for the map to fill the port. */
+static inline void camera_fill(camera *c, box extent)
+{
+    c->zoom = most(c->zoom, most(c->port.w / extent.w, c->port.h / extent.h));
+    camera_confine(c, box_inset(extent, c->port.w / c->zoom / 2, c->port.h / c->zoom / 2));
+}
+
 /* What is under `anchor` stays there. `finest` is the least width of the world to show. */
 static inline void camera_zoom(camera *c, point anchor, float factor, box extent, float finest)
 {

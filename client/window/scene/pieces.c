@@ -36,7 +36,8 @@ static void draw_links(const scene *s, canvas *c, const piece *p, bool chosen)
 {
     const tac_drawing *d = drawing_of(s, p->type);
     tac_outlook outlook = scene_outlook(s, p->id, 0);
-    for (const tac_look_link *link = d->links; link < d->links + d->link_count; link++) {
+    for (int32_t i = 0; i < d->link_count; i++) {
+        const tac_look_link *link = &d->links[i];
         if (link->always == chosen || !tac_formula_holds(link->when, &outlook)) continue;
         const piece *other = scene_piece(s, tac_formula_bits(link->to, &outlook, TAC_ENTITY));
         if (link->to && !other) continue;
@@ -88,7 +89,8 @@ static void draw_bars(const scene *s, canvas *c, const piece *p, point at, point
     float height = clamp(half.x / 4, 2, 4);
     box b = {at.x - width / 2, at.y - half.y * (d->size > 0 ? 1.3F : 1) - height - 5, width,
              height};
-    for (const tac_look_bar *bar = d->bars; bar < d->bars + d->bar_count; bar++) {
+    for (int32_t i = 0; i < d->bar_count; i++) {
+        const tac_look_bar *bar = &d->bars[i];
         float part = bar_part(bar, &outlook);
         if (part < 0 || (part == 1 && !chosen)) continue;
         canvas_strip(c, box_inset(b, -1, -1), colour_faded(NIGHT, 0.85F));
@@ -124,8 +126,8 @@ void scene_draw(const scene *s, canvas *c, const tac_ints *chosen)
         if (p) piece_outline(s, c, p, 1.6F, !s->viewer || p->owner == s->viewer ? WHITE : ACCENT);
     }
     for (int pass = 0; pass < 2; pass++) {
-        for (const piece *p = s->now.pieces.items; p < s->now.pieces.items + s->now.pieces.count;
-             p++) {
+        EACH_PIECE(p, s)
+        {
             point at = to_screen(&s->camera, piece_place(s, p));
             point half = half_on_screen(s, p);
             if (!is_in_view(c, at, half)) continue;
@@ -159,7 +161,8 @@ box minimap_draw(const scene *s, canvas *c, box b)
     c->clip = box_within(map, clip);
     ground_draw_small(s, c, map);
     fog_draw(s, c, map);
-    for (const piece *p = s->now.pieces.items; p < s->now.pieces.items + s->now.pieces.count; p++) {
+    EACH_PIECE(p, s)
+    {
         point size = point_times(p->half, 2 * small.zoom);
         if (drawing_of(s, p->type)->selectable)
             canvas_strip(

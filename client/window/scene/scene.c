@@ -33,11 +33,13 @@ static tac_schema *copy_schema(const tac_schema *schema)
     return copy;
 }
 
-scene *scene_create(const tac_schema *schema, tac_files files, const char *entry)
+scene *scene_of_bundle(const tac_schema *schema, const tac_bundle *bundle)
 {
     scene *s = TAC_NEW(scene);
     s->schema = copy_schema(schema);
-    s->look = tac_look_read(files, entry, s->schema);
+    s->look = bundle->files.count
+                  ? tac_look_read(tac_bundle_files(bundle), bundle->files.items[0].name, s->schema)
+                  : tac_look_read((tac_files){0}, NULL, s->schema);
     s->now.world = tac_world_create(s->schema);
     s->before.world = tac_world_create(s->schema);
     s->camera = (camera){.zoom = 1, .port = {0, 0, 1280, 720}};
@@ -314,6 +316,22 @@ words scene_phrase(const scene *s, tac_phrase phrase, tac_entity self)
     words said = words_of("%s", tac_buffer_text(&text));
     tac_buffer_free(&text);
     return said;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    tac_entity first = *(const tac_entity *)a;
+    tac_entity second = *(const tac_entity *)b;
+    return (first > second) - (first < second);
+}
+
+void ids_put_in_order(tac_ints *ids)
+{
+    if (ids->count) qsort(ids->items, (size_t)ids->count, sizeof *ids->items, compare_ids);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < ids->count; i++)
+        if (!kept || ids->items[i] != ids->items[kept - 1]) ids->items[kept++] = ids->items[i];
+    ids->count = kept;
 }
 
 bool ids_have(const tac_ints *ids, tac_entity id)

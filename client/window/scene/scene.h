@@ -3,6 +3,7 @@
 #ifndef TACTUS_WINDOW_SCENE_SCENE_H
 #define TACTUS_WINDOW_SCENE_SCENE_H
 
+#include "content/bundle.h"
 #include "draw/sprites.h"
 #include "scene/camera.h"
 #include "scene/herald.h"
@@ -64,8 +65,8 @@ typedef struct scene {
     TAC_ARRAY(flash) flashes;
 } scene;
 
-/* There may be no files. It shows nothing until it has been given a world. */
-scene *scene_create(const tac_schema *schema, tac_files files, const char *entry);
+/* The bundle may have no files. It shows nothing until it has been given a world. */
+scene *scene_of_bundle(const tac_schema *schema, const tac_bundle *bundle);
 void scene_destroy(scene *s);
 /* NULL or "" gives "Seat N". */
 void scene_name_seat(scene *s, int32_t seat, const char *name);
@@ -83,6 +84,10 @@ static inline bool scene_has_before(const scene *s)
 {
     return s->before.world->entity_count && s->before.world->tick + 1 == scene_tick(s);
 }
+
+#define EACH_PIECE(p, s)                                                                           \
+    for (const piece *(p) = (s)->now.pieces.items;                                                 \
+         (p) && (p) < (s)->now.pieces.items + (s)->now.pieces.count; (p)++)
 
 static inline const tac_drawing *drawing_of(const scene *s, int32_t type)
 {
@@ -119,7 +124,7 @@ static inline int32_t to_fixed(float value)
     return (int32_t)lroundf(clamp(value, -32767, 32767) * 65536);
 }
 
-/* --- Drawing (ground.c, fog.c, pieces.c). */
+/* --- Drawing (ground.c, fog.c, pieces.c, overlays.c). */
 
 void ground_draw(const scene *s, canvas *c);
 /* The whole map, into a box of its shape. */
@@ -139,6 +144,13 @@ void piece_outline(const scene *s, canvas *c, const piece *p, float width, tac_c
 float bar_part(const tac_look_bar *bar, const tac_outlook *outlook);
 tac_colour bar_colour(const tac_look_bar *bar, float part, int32_t owner);
 
+enum { OVERLAY_PATHS, OVERLAY_SIGHT, OVERLAY_LAYERS, OVERLAY_DIRTY, OVERLAY_COUNT };
+void overlays_draw(const scene *s, canvas *c, const bool shown[OVERLAY_COUNT]);
+/* Whether this tick changed the field. */
+bool scene_changed(const scene *s, tac_entity id, int32_t field);
+
+/* Sorts them, and drops those that repeat. */
+void ids_put_in_order(tac_ints *ids);
 /* Whether a list that is in order holds the id. */
 bool ids_have(const tac_ints *ids, tac_entity id);
 

@@ -6,6 +6,8 @@
 int main(int argc, char **argv)
 {
     static const tac_subcommand subcommands[] = {
+        {"play", "Play in a window.", window_play},
+        {"watch", "Watch a replay or a match in a window.", window_watch},
         {"render", "Draw a picture or a film of a replay.", window_render},
         {0},
     };

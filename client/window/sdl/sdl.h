@@ -15,6 +15,8 @@ bool picture_write(const canvas *c, const char *path, tac_error *error);
 bool size_parse(const char *text, int32_t size[2], tac_error *error);
 
 /* The subcommands. Each returns the exit status. */
+int window_play(tac_arguments *arguments);
+int window_watch(tac_arguments *arguments);
 int window_render(tac_arguments *arguments);
 
 #endif

@@ -23,9 +23,7 @@ void reel_close(reel *r)
 scene *reel_scene(const reel *r)
 {
     const tac_header *header = tac_replay_header(r->replay);
-    const tac_bundle *bundle = header->bundle;
-    scene *s = scene_create(header->schema, tac_bundle_files(bundle),
-                            bundle->files.count ? bundle->files.items[0].name : NULL);
+    scene *s = scene_of_bundle(header->schema, header->bundle);
     for (int32_t seat = 1; seat <= header->seats; seat++)
         scene_name_seat(s, seat, header->seat_names[seat - 1]);
     return s;

@@ -1,0 +1,57 @@
+/* What is on the screen, as JSON. Places are in pixels. */
+#include "screens/app.h"
+
+enum { MOST_DESCRIBED = 200 };
+
+static void describe_place(tac_json *json, const canvas *c, point at)
+{
+    tac_json_int(json, "x", lroundf(at.x * c->scale));
+    tac_json_int(json, "y", lroundf(at.y * c->scale));
+}
+
+static void describe_scene(const stage *st, const canvas *c, tac_json *json)
+{
+    const scene *s = st->scene;
+    int32_t count = 0;
+    tac_json_int(json, "tick", scene_tick(s));
+    tac_json_id(json, "seat", s->viewer);
+    tac_json_int(json, "selected", st->selection.ids.count);
+    tac_json_begin_array(json, "entities");
+    EACH_PIECE(p, s)
+    {
+        point at = to_screen(&s->camera, piece_place(s, p));
+        if (!box_has(c->bounds, at) || ++count > MOST_DESCRIBED) continue;
+        tac_json_begin_object(json, NULL);
+        tac_json_int(json, "id", p->id);
+        tac_json_text(json, "type", s->schema->types.items[p->type].name);
+        tac_json_int(json, "owner", p->owner);
+        tac_json_bool(json, "selected", ids_have(&st->selection.ids, p->id));
+        describe_place(json, c, at);
+        tac_json_end_object(json);
+    }
+    tac_json_end_array(json);
+}
+
+void app_describe(const app *a, tac_json *json)
+{
+    const canvas *c = a->ui.canvas;
+    const bulletin *b = &a->stage.bulletin;
+    tac_json_text(json, "screen", a->screen);
+    tac_json_text(json, "message", a->trouble ? a->trouble_text.message : NULL);
+    tac_json_text(json, "address", a->session && a->session->admitted ? a->session->address : NULL);
+    tac_json_begin_array(json, "notes");
+    for (int32_t i = 0; i < b->count; i++)
+        if (note_is_shown(&b->notes[i])) tac_json_text(json, NULL, b->notes[i].text.text);
+    tac_json_end_array(json);
+    tac_json_begin_array(json, "controls");
+    for (int32_t i = 0; i < a->ui.controls.count; i++) {
+        const ui_control *control = &a->ui.controls.items[i];
+        tac_json_begin_object(json, NULL);
+        tac_json_text(json, "label", control->label);
+        describe_place(json, c, box_middle(control->place));
+        tac_json_int(json, "width", lroundf(control->place.w * c->scale));
+        tac_json_end_object(json);
+    }
+    tac_json_end_array(json);
+    if (a->stage.scene) describe_scene(&a->stage, c, json);
+}

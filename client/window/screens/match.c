@@ -1,0 +1,205 @@
+/* A live match, for a player or for someone who watches. */
+#include "net/defeat.h"
+#include "screens/app.h"
+
+enum { SLOW_MS = 200 };
+
+static bool is_defeated(const stage *st)
+{
+    const scene *s = st->scene;
+    tac_outlook outlook = scene_outlook(s, tac_world_seat(scene_world(s), st->orders.seat), 0);
+    return st->orders.seat &&
+           (s->look->defeated ? tac_formula_holds(s->look->defeated, &outlook)
+                              : tac_is_defeated(scene_world(s), st->orders.seat));
+}
+
+/* Why nothing is happening, or "". */
+static words holdup(const app *a, const tac_lobby *lobby)
+{
+    const session *s = a->session;
+    if (s->finished) return words_of("The match is over.");
+    if (tac_seat_status_of(s->seat).reconnecting)
+        return words_of(
+            "The server has fallen silent. Trying to reach it again; your orders are kept.");
+    if (lobby->paused_by > 0 && lobby->paused_by <= lobby->seat_count)
+        return s->alone ? words_of("Paused. F2 carries on.")
+                        : words_of("%s has paused the match. F2 carries on.",
+                                   lobby->seats[lobby->paused_by - 1].name);
+    for (int32_t i = 0; i < lobby->seat_count; i++)
+        if (lobby->seats[i].waited_for) return words_of("Waiting for %s.", lobby->seats[i].name);
+    if (!s->started) return words_of("Waiting for the others to load the match.");
+    if (s->silence > 0.7F + 3 * s->period)
+        return words_of("The server is lagging: nothing new for %.0f s.", (double)s->silence);
+    return words_of("%s",
+                    is_defeated(&a->stage)
+                        ? "You are out of the match. You may stay and watch, or leave by the menu."
+                        : "");
+}
+
+static void draw_connection(const session *s, const tac_lobby *lobby, canvas *c, box row)
+{
+    tac_seat_status status = tac_seat_status_of(s->seat);
+    if (s->alone || s->finished) return;
+    if (status.seat)
+        text_print(c, row,
+                   pen_at(pen_in(SMALL, status.round_trip_ms > SLOW_MS ? BAD : DIM), ALIGN_RIGHT),
+                   status.round_trip_ms > SLOW_MS ? "Slow connection: %d ms" : "%d ms",
+                   status.round_trip_ms);
+    else
+        text_print(c, row, pen_at(SMALL, ALIGN_RIGHT),
+                   lobby->spectator_delay_seconds ? "Watching, %d s behind" : "Watching live",
+                   lobby->spectator_delay_seconds);
+}
+
+static void set_pause(app *a, bool paused)
+{
+    session_ask(a->session, &a->stage,
+                (tac_request){paused ? TAC_REQUEST_PAUSE : TAC_REQUEST_UNPAUSE});
+}
+
+static bool is_in_menu(const app *a, const tac_action *action)
+{
+    tac_entity self = 0;
+    return action->in_menu &&
+           orders_offer(&a->stage.orders, &a->stage.selection, a->stage.scene, action, &self);
+}
+
+static void draw_menu(app *a, const tac_lobby *lobby)
+{
+    session *s = a->session;
+    stage *st = &a->stage;
+    const tac_look *look = st->scene->look;
+    bool saves = s->hosting.replay && !s->finished;
+    bool pauses = !s->alone && st->orders.seat;
+    bool ends = session_is_host(s) && !s->finished;
+    int32_t rows = 3 + saves + pauses + ends + s->finished;
+    for (int32_t i = 0; i < look->buttons.count; i++)
+        rows += is_in_menu(a, &look->buttons.items[i]);
+    box room = menu_dialogue(a, rows);
+    if (s->finished && menu_row(a, &room, "Results", false)) st->dialogue = DIALOGUE_RESULT;
+    if (pauses && menu_row(a, &room, lobby->paused_by ? "End the pause" : "Pause", false))
+        set_pause(a, !lobby->paused_by);
+    if (saves && menu_row(a, &room, s->save_tick ? "Saving" : "Save", false))
+        s->save_tick = tac_max(scene_tick(st->scene), 1);
+    for (int32_t i = 0; i < look->buttons.count; i++) {
+        const tac_action *action = &look->buttons.items[i];
+        if (!is_in_menu(a, action) || !menu_row(a, &room, action->label, true)) continue;
+        orders_press(&st->orders, &st->selection, st->scene, action, false);
+        st->dialogue = DIALOGUE_NONE;
+    }
+    if (ends && menu_row(a, &room, "End the match", true))
+        session_ask(s, st, (tac_request){TAC_REQUEST_END});
+    menu_last_rows(a, &room, !s->finished && st->orders.seat && !is_defeated(st));
+}
+
+static void draw_result(app *a, const tac_lobby *lobby)
+{
+    ui *u = &a->ui;
+    session *s = a->session;
+    stage *st = &a->stage;
+    int32_t winner = tac_world_winner(scene_world(st->scene));
+    int32_t seat = st->selection.seat;
+    words title = !winner || !seat
+                      ? outcome_of(st->scene)
+                      : words_of("%s", tac_seats_are_friends(scene_world(st->scene), winner, seat)
+                                           ? "Victory"
+                                           : "Defeat");
+    box row = result_dialogue(st, u, title.text);
+    a->screen = "result";
+    if (ui_button(u, cut_right(&row, 140, 8), "Main menu", IS_MAIN)) app_go(a, ERRAND_MENU, "");
+    if (ui_button(u, cut_right(&row, 160, 8), "Watch the replay",
+                  s->has_replay ? IS_PLAIN : IS_OFF))
+        app_go(a, ERRAND_WATCH, s->replay);
+    if (ui_button(u, cut_right(&row, 150, 8), "Look at the map", IS_PLAIN))
+        st->dialogue = DIALOGUE_NONE;
+    a->back_to_lobby = !s->gone && lobby->stage == TAC_STAGE_LOBBY &&
+                       ui_button(u, cut_right(&row, 160, 8), "Back to the lobby", IS_PLAIN);
+    if (s->fetched && !s->gone)
+        text_put(u->canvas, row, SMALL, "Fetching the replay, which has everyone's figures.");
+}
+
+static void draw_chat(app *a, box room)
+{
+    ui *u = &a->ui;
+    bool typing = u->focus == a->chat;
+    room.w = least(room.w, 440);
+    if (typing)
+        chat_field(a, cut_bottom(&room, 28, 4), a->chats_to_team ? "To your team" : "To everyone");
+    bulletin_draw_chat(&a->stage.bulletin, u->canvas, cut_bottom(&room, 170, 0), typing);
+    if (typing || a->session->gone || !ui_key(u, KEY_ENTER)) return;
+    a->chats_to_team = u->in.shift;
+    ui_focus(u, a->chat);
+}
+
+static void go_to_alert(stage *st)
+{
+    for (int32_t i = 0; i < st->bulletin.count; i++)
+        if (st->bulletin.notes[i].kind == TAC_NOTICE_ALERT && st->bulletin.notes[i].placed)
+            st->scene->camera.centre = st->bulletin.notes[i].place;
+}
+
+/* Alone, nobody is kept waiting while a dialogue is up. */
+static void pause_for_dialogue(app *a, const tac_lobby *lobby)
+{
+    const stage *st = &a->stage;
+    bool wanted = st->dialogue && (a->paused_for_menu || !lobby->paused_by);
+    if (!a->session->alone || !a->session->started || !st->orders.seat || is_defeated(st) ||
+        wanted == a->paused_for_menu)
+        return;
+    a->paused_for_menu = wanted;
+    set_pause(a, wanted);
+}
+
+void match_pass(app *a)
+{
+    static const char *const keys[] = {"Right-click",
+                                       "Move, attack or work, as fits",
+                                       "Shift",
+                                       "Queue the order",
+                                       "Letters",
+                                       "The buttons at the bottom",
+                                       "Space",
+                                       "Go to the last alert",
+                                       "F4",
+                                       "Follow what is selected",
+                                       "Enter",
+                                       "Chat",
+                                       "Shift and Enter",
+                                       "Chat to your team",
+                                       "F2",
+                                       "Pause",
+                                       NULL};
+    ui *u = &a->ui;
+    stage *st = &a->stage;
+    const tac_lobby *lobby = session_lobby(a->session);
+    a->screen = "match";
+    box room = field_draw(st, u);
+    draw_connection(a->session, lobby, u->canvas, top_bar(st, u));
+    box map = minimap_panel(st, u, room);
+    box card = command_card(st, u, room);
+    box between = {map.x + map.w + GAP, room.y, card.x - map.x - map.w - 2 * GAP, room.h};
+    if (st->orders.seat) shortcut_buttons(st, u, (box){map.x, map.y - 230, map.w, 226});
+    details_panel(st, u, between);
+    cut_bottom(&between, 124, 0);
+    draw_chat(a, between);
+    side_panels(st, u, (box){room.x, room.y, room.w, card.y - GAP - room.y});
+    words why = holdup(a, lobby);
+    if (*why.text && !st->dialogue)
+        banner_draw(u->canvas, (point){box_middle(room).x, room.y + 26}, ACCENT, why.text);
+    if (ui_key(u, ' ')) go_to_alert(st);
+    st->follows ^= ui_key(u, KEY_F4);
+    if (st->orders.seat && (ui_key(u, KEY_F2) || ui_key(u, KEY_PAUSE)))
+        set_pause(a, !lobby->paused_by);
+    field_take_input(st, u);
+
+    if (st->dialogue == DIALOGUE_MENU) draw_menu(a, lobby);
+    if (st->dialogue == DIALOGUE_RESULT) draw_result(a, lobby);
+    keys_dialogue(st, u, keys);
+    bulletin_draw_refusal(&st->bulletin, u->canvas,
+                          (point){box_middle(room).x, room.y + room.h - 160});
+    stage_take_keys(st, u);
+    pause_for_dialogue(a, lobby);
+    if (a->back_to_lobby) stage_close(st);
+    a->session->finished &= !a->back_to_lobby;
+    a->back_to_lobby = false;
+}

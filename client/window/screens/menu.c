@@ -1,0 +1,338 @@
+/* The menu: a column of choices, beside a match that the computer is playing. */
+#include <stdio.h>
+#include <string.h>
+
+#include "games/games.h"
+#include "host/places.h"
+#include "net/record.h"
+#include "screens/app.h"
+
+enum { COLUMN_WIDTH = 460, PREVIEW_SEED = 3 };
+
+void menu_close(menu *m)
+{
+    tac_finder_destroy(m->finder);
+    free(m->files.items);
+    tac_arena_free(&m->paths);
+    m->finder = NULL;
+    m->server_count = 0;
+    memset(&m->files, 0, sizeof m->files);
+    m->paths = (tac_arena){0};
+    m->scroll.offset = 0;
+    m->listed = false;
+}
+
+static tac_content *load(const app *a, const char *source)
+{
+    tac_extensions extensions = a->settings->match.extensions;
+    if (source != a->settings->game) extensions.add_ons.count = 0;
+    return tac_game_load_extended(source, &extensions, (tac_content_desc){0}, &(tac_error){0});
+}
+
+static void list_game(app *a, const char *source)
+{
+    tac_content *content = load(a, source);
+    if (!content) return;
+    scene *s = scene_of_bundle(tac_content_schema(content), tac_content_bundle(content));
+    TAC_APPEND(a->menu.games, (listed_game){source, words_of("%s", s->look->title),
+                                            words_of("%s", s->look->about)});
+    scene_destroy(s);
+    tac_content_destroy(content);
+}
+
+static void list_games(app *a)
+{
+    const char *given = a->settings->game;
+    if (given) list_game(a, given);
+    for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++)
+        if (!given || strcmp(given, shipped->name) != 0) list_game(a, shipped->name);
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    int64_t first = ((const listed_file *)a)->time_ns;
+    int64_t second = ((const listed_file *)b)->time_ns;
+    return (first < second) - (first > second);
+}
+
+static void list_files(menu *m, const char *name)
+{
+    tac_buffer folder = {0};
+    tac_paths paths = {0};
+    tac_user_folder(name, &folder);
+    tac_folder_list(tac_buffer_text(&folder), TAC_REPLAY_EXTENSION, &paths, &m->paths, NULL);
+    for (int32_t i = 0; i < paths.count; i++)
+        TAC_APPEND(m->files, (listed_file){paths.items[i], tac_file_time_ns(paths.items[i])});
+    if (m->files.count)
+        qsort(m->files.items, (size_t)m->files.count, sizeof *m->files.items, newest_first);
+    free(paths.items);
+    tac_buffer_free(&folder);
+}
+
+static void describe_file(listed_file *file)
+{
+    reel r;
+    tac_buffer about = {0};
+    tac_buffer title = {0};
+    tac_print_time(&about, "%e %b %Y, %H:%M", file->time_ns);
+    if (reel_open(&r, file->path, (tac_natives){0}, &(tac_error){0})) {
+        const tac_header *header = tac_replay_header(r.replay);
+        tac_print_as_words(&title, header->schema->game, true);
+        tac_buffer_print(
+            &title, ", %s, %s", header->bundle->scenario,
+            words_of_time(tac_replay_last_tick(r.replay), header->schema->tick_rate).text);
+        for (int32_t i = 0; i < header->seats; i++)
+            tac_buffer_print(&about, "%s%s", i ? ", " : ". ", header->seat_names[i]);
+    }
+    file->title = words_of("%s", title.size ? tac_buffer_text(&title) : "A damaged file");
+    file->about = words_of("%s", tac_buffer_text(&about) + strspn(tac_buffer_text(&about), " "));
+    reel_close(&r);
+    tac_buffer_free(&about);
+    tac_buffer_free(&title);
+}
+
+static void run_preview(app *a, float seconds)
+{
+    preview *p = &a->preview;
+    menu *m = &a->menu;
+    if (p->scene && (m->previewed != m->game || tac_world_ended(scene_world(p->scene))))
+        preview_close(p);
+    if (!p->own_content && m->games.count) {
+        p->own_content = load(a, m->games.items[m->previewed = m->game].source);
+        if (p->own_content &&
+            local_open(&p->local, (tac_sim_desc){p->own_content, PREVIEW_SEED, 2}, NULL))
+            p->scene = local_scene(&p->local);
+    }
+    if (!p->scene) return;
+    pace_run(&p->pace, seconds, p->scene->schema->tick_rate);
+    for (int steps = 0; steps < 4 && scene_tick(p->scene) < pace_tick(&p->pace); steps++) {
+        local_step(&p->local, 1, 0, NULL);
+        scene_show(p->scene, tac_sim_world(p->local.sim), false);
+    }
+    p->pace.time = fmin(p->pace.time, scene_tick(p->scene));
+    p->scene->part = pace_part(&p->pace);
+}
+
+void menu_advance(app *a, float seconds)
+{
+    menu *m = &a->menu;
+    if (!m->games.count) list_games(a);
+    if (!m->listed) {
+        m->listed = true;
+        if (m->page == PAGE_SAVES || m->page == PAGE_REPLAYS)
+            list_files(m, m->page == PAGE_SAVES ? "saves" : "replays");
+        if (m->page == PAGE_JOIN) m->finder = tac_finder_create(NULL, NULL);
+        m->rejoin.kind =
+            session_recall(m->rejoin.source, m->rejoin.other) ? ERRAND_JOIN : ERRAND_NONE;
+    }
+    if (m->finder) m->servers = tac_finder_poll(m->finder, 0, &m->server_count);
+    run_preview(a, seconds);
+}
+
+static void turn_to(menu *m, page next)
+{
+    menu_close(m);
+    m->page = next;
+}
+
+/* A button of two lines. */
+static bool entry(ui *u, box b, const char *title, const char *about, int state)
+{
+    bool clicked = ui_plate(u, b, title, state);
+    b = box_inset(b, 14, 8);
+    text_put(u->canvas, cut_top(&b, 20, 1),
+             (pen){14,
+                   state & IS_OFF  ? DIM
+                   : state & IS_ON ? ACCENT
+                                   : INK,
+                   FACE_BOLD},
+             title);
+    if (b.h < 2 * line_height(SMALL))
+        text_put(u->canvas, b, SMALL, about);
+    else
+        text_wrap(u->canvas, b, SMALL, about);
+    return clicked;
+}
+
+static void labelled_field(ui *u, box row, const char *label, char *text, size_t size, int flags)
+{
+    text_put(u->canvas, cut_left(&row, 96, 0), QUIET, label);
+    ui_field(u, row, label, text, size, flags | FIELD_LABELLED);
+}
+
+static void home_page(app *a, box room)
+{
+    static const struct {
+        page page;
+        const char *title, *about;
+    } entries[] = {
+        {PAGE_PLAY, "Play the computer", "On this machine alone."},
+        {PAGE_HOST, "Host a match", "For others on your network to join."},
+        {PAGE_JOIN, "Join a match", "From the list, or by its address."},
+        {PAGE_SAVES, "Resume a match", "Carry on from where you saved."},
+        {PAGE_REPLAYS, "Open a replay", "Watch, scrub and inspect any match that you have played."},
+        {PAGE_SANDBOX, "Sandbox", "Place things, change their rules, and see what happens."},
+    };
+    ui *u = &a->ui;
+    box last = cut_bottom(&room, 34, 12);
+    a->done |= ui_button(u, cut_right(&last, 80, 12), "Quit", IS_PLAIN);
+    labelled_field(u, last, "Your name", a->settings->name, sizeof a->settings->name, 0);
+    if (a->menu.rejoin.kind &&
+        entry(u, cut_top(&room, 54, 8), "Rejoin",
+              words_of("Take back your seat at %s.", a->menu.rejoin.source).text, IS_ON))
+        a->errand = a->menu.rejoin;
+    for (int32_t i = 0; i < TAC_COUNT(entries); i++)
+        if (entry(u, cut_top(&room, 54, 8), entries[i].title, entries[i].about, IS_PLAIN))
+            turn_to(&a->menu, entries[i].page);
+}
+
+static void games_page(app *a, box room, box buttons)
+{
+    ui *u = &a->ui;
+    menu *m = &a->menu;
+    settings *given = a->settings;
+    errand_kind kind = m->page == PAGE_PLAY   ? ERRAND_PLAY
+                       : m->page == PAGE_HOST ? ERRAND_HOST
+                                              : ERRAND_SANDBOX;
+    if (kind == ERRAND_HOST) {
+        labelled_field(u, cut_bottom(&room, 30, 8), "Port", given->port, sizeof given->port, 0);
+        labelled_field(u, cut_bottom(&room, 30, 8), "Password", given->password,
+                       sizeof given->password, FIELD_SECRET);
+    }
+    box list = ui_scroll_begin(u, room, &m->scroll);
+    bool goes = false;
+    for (int32_t i = 0; i < m->games.count; i++) {
+        if (!entry(u, cut_top(&list, 70, 8), m->games.items[i].title.text,
+                   m->games.items[i].about.text, m->game == i ? IS_ON : IS_PLAIN))
+            continue;
+        goes = u->in.clicks > 1 && m->game == i;
+        m->game = i;
+    }
+    ui_scroll_end(u, room, &m->scroll, list);
+    goes |= ui_button(u, cut_right(&buttons, 130, 0), "Next", m->games.count ? IS_MAIN : IS_OFF) ||
+            ui_key(u, KEY_ENTER);
+    if (goes && m->games.count) app_go(a, kind, m->games.items[m->game].source);
+}
+
+static void draw_server(app *a, box row, const tac_found_server *server)
+{
+    const tac_advert *ad = &server->advert;
+    words about = words_of("%s, %s. %s, with %d of %d seats open.%s", ad->game, ad->scenario,
+                           ad->stage == TAC_STAGE_LOBBY ? "Gathering" : "In play", ad->open_seats,
+                           ad->seats, ad->has_password ? " Locked." : "");
+    if (!server->compatible)
+        about = words_of("It runs Tactus %s, which this one cannot talk to.", ad->version);
+    int state = !server->compatible                        ? IS_OFF
+                : strcmp(a->menu.address, server->address) ? IS_PLAIN
+                                                           : IS_ON;
+    if (entry(&a->ui, row, ad->name, about.text, state)) {
+        TAC_LABEL_SET(a->menu.address, server->address);
+        if (a->ui.in.clicks > 1)
+            app_go(a, ad->open_seats ? ERRAND_JOIN : ERRAND_SPECTATE, server->address);
+    }
+    text_print(a->ui.canvas, (box){row.x, row.y + 8, row.w - 14, 20}, pen_at(SMALL, ALIGN_RIGHT),
+               "%d ms", (server->ping_us + 500) / 1000);
+}
+
+static void join_page(app *a, box room, box buttons)
+{
+    ui *u = &a->ui;
+    menu *m = &a->menu;
+    labelled_field(u, cut_bottom(&room, 30, 8), "Password", a->settings->password,
+                   sizeof a->settings->password, FIELD_SECRET);
+    box row = cut_bottom(&room, 30, 12);
+    text_put(u->canvas, cut_left(&row, 96, 0), QUIET, "Address");
+    bool joins = ui_field(u, row, "host:port", m->address, sizeof m->address, 0);
+    box list = ui_scroll_begin(u, room, &m->scroll);
+    for (int32_t i = 0; i < m->server_count; i++)
+        draw_server(a, cut_top(&list, 54, 6), &m->servers[i]);
+    if (!m->server_count)
+        text_wrap(u->canvas, list, QUIET,
+                  m->finder ? "Looking for matches on your network. None has answered yet."
+                            : "This network cannot be searched. Type an address below.");
+    ui_scroll_end(u, room, &m->scroll, list);
+    joins |= ui_button(u, cut_right(&buttons, 110, 8), "Join", *m->address ? IS_MAIN : IS_OFF);
+    if (joins && *m->address) app_go(a, ERRAND_JOIN, m->address);
+    if (ui_button(u, cut_right(&buttons, 110, 0), "Watch", *m->address ? IS_PLAIN : IS_OFF))
+        app_go(a, ERRAND_SPECTATE, m->address);
+}
+
+static void files_page(app *a, box room, box buttons)
+{
+    ui *u = &a->ui;
+    menu *m = &a->menu;
+    bool saves = m->page == PAGE_SAVES;
+    bool opens =
+        ui_field(u, cut_bottom(&room, 30, 12), "Or type a file's path", m->path, sizeof m->path, 0);
+    box list = ui_scroll_begin(u, room, &m->scroll);
+    for (int32_t i = 0; i < m->files.count; i++) {
+        listed_file *file = &m->files.items[i];
+        box b = cut_top(&list, 54, 6);
+        if (!boxes_meet(b, room)) continue;
+        if (!*file->title.text) describe_file(file);
+        if (!entry(u, b, file->title.text, file->about.text,
+                   strcmp(m->path, file->path) ? IS_PLAIN : IS_ON))
+            continue;
+        snprintf(m->path, sizeof m->path, "%s", file->path);
+        opens = u->in.clicks > 1;
+    }
+    if (!m->files.count)
+        text_wrap(u->canvas, list, QUIET,
+                  saves ? "Nothing is saved yet. During a match, choose Menu and then Save."
+                        : "Each match that you play is listed here. You can also drop a replay on "
+                          "this window.");
+    ui_scroll_end(u, room, &m->scroll, list);
+    opens |= ui_button(u, cut_right(&buttons, 110, 8), saves ? "Resume" : "Open",
+                       *m->path ? IS_MAIN : IS_OFF);
+    if (opens && *m->path) app_go(a, saves ? ERRAND_PLAY : ERRAND_WATCH, m->path)->resumes = saves;
+    if (saves && ui_button(u, cut_right(&buttons, 150, 0), "Host it for others",
+                           *m->path ? IS_PLAIN : IS_OFF))
+        app_go(a, ERRAND_HOST, m->path)->resumes = true;
+}
+
+static void draw_backdrop(app *a, box port)
+{
+    canvas *c = a->ui.canvas;
+    scene *s = a->preview.scene;
+    canvas_fill(c, c->bounds, NIGHT);
+    if (!s) return;
+    c->clip = s->camera.port = port;
+    scene_go_home(s, 1);
+    s->camera.centre = a->preview.centred ? a->preview.centre : s->camera.centre;
+    a->preview.centre = s->camera.centre;
+    a->preview.centred = true;
+    camera_fill(&s->camera, s->extent);
+    scene_draw(s, c, NULL);
+    c->clip = c->bounds;
+}
+
+void menu_pass(app *a)
+{
+    static const char *const titles[] = {"Tactus",       "Play the computer", "Host a match",
+                                         "Sandbox",      "Join a match",      "Resume a match",
+                                         "Open a replay"};
+    ui *u = &a->ui;
+    canvas *c = u->canvas;
+    page shown = a->menu.page;
+    box port = c->bounds;
+    box room = cut_left(&port, COLUMN_WIDTH, 0);
+    a->screen = "menu";
+    draw_backdrop(a, port);
+    canvas_fill(c, room, PANEL);
+    canvas_fill(c, (box){room.w - 1, 0, 1, room.h}, RULE);
+    room = box_inset(room, 36, most((room.h - 720) / 2, 0) + 32);
+    if (shown == PAGE_HOME) {
+        text_put(c, cut_top(&room, 60, 0), (pen){44, INK, FACE_BOLD}, titles[shown]);
+        text_put(c, cut_top(&room, 22, 34), pen_in(BODY, ACCENT),
+                 "Play it, replay it, and see why.");
+        home_page(a, room);
+        return;
+    }
+    text_put(c, cut_top(&room, 60, 16), (pen){28, INK, FACE_BOLD}, titles[shown]);
+    box buttons = cut_bottom(&room, 34, 16);
+    box back = cut_left(&buttons, 90, 0);
+    (shown == PAGE_JOIN    ? join_page
+     : shown >= PAGE_SAVES ? files_page
+                           : games_page)(a, room, buttons);
+    if (ui_button(u, back, "Back", IS_PLAIN) || ui_key(u, KEY_ESCAPE)) turn_to(&a->menu, PAGE_HOME);
+}

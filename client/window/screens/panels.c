@@ -1,0 +1,233 @@
+/* The panels that every stage has. */
+#include "screens/stage.h"
+
+static void draw_top_figures(stage *st, ui *u, box *row)
+{
+    const scene *s = st->scene;
+    for (int32_t f = 0; f < s->look->figures.count; f++) {
+        const tac_figure *figure = &s->look->figures.items[f];
+        int32_t seat = figure->show & TAC_SHOW_WORLD ? 0 : s->viewer ? s->viewer : st->orders.seat;
+        if (!(figure->show & TAC_SHOW_TOP) || (!seat && !(figure->show & TAC_SHOW_WORLD))) continue;
+        tac_outlook outlook =
+            scene_outlook(s, seat ? tac_world_seat(scene_world(s), seat) : TAC_WORLD_ID, 0);
+        double value = stage_figure(st, f, seat);
+        double limit = tac_formula_value(figure->of, &outlook);
+        words amount = words_of_number(value);
+        if (figure->of) amount = words_of("%s / %s", amount.text, words_of_number(limit).text);
+        float label = text_width(u->canvas, QUIET, figure->label) + 6;
+        float width = most(text_width(u->canvas, STRONG, amount.text), 34) + 14;
+        if (row->w < 16 + label + width) break;
+        canvas_disc(u->canvas, box_middle(cut_left(row, 10, 6)), 5, figure->colour);
+        text_put(u->canvas, cut_left(row, label, 0), QUIET, figure->label);
+        text_put(u->canvas, cut_left(row, width, 0),
+                 pen_in(STRONG, figure->of && value >= limit ? BAD : INK), amount.text);
+    }
+}
+
+static void switch_button(ui *u, box *row, const char *label, int32_t key, const char *tip,
+                          bool *on)
+{
+    box b = ui_cut_button(u, row, label, ALIGN_RIGHT);
+    *on ^= ui_button(u, b, label, *on ? IS_ON : IS_FLAT) || ui_key(u, key);
+    ui_tip(u, b, label, tip);
+}
+
+box top_bar(stage *st, ui *u)
+{
+    canvas *c = u->canvas;
+    box bar = {0, 0, c->bounds.w, BAR_HEIGHT};
+    u->covered |= ui_over(u, bar);
+    canvas_fill(c, bar, PANEL);
+    canvas_fill(c, (box){0, bar.h - 1, bar.w, 1}, RULE);
+    box row = box_inset(bar, GAP, 6);
+    if (ui_button(u, ui_cut_button(u, &row, "Menu", ALIGN_LEFT), "Menu", IS_PLAIN))
+        st->dialogue = DIALOGUE_MENU;
+    text_put(c, cut_left(&row, 62, 8), pen_at(STRONG, ALIGN_MIDDLE),
+             words_of_time(scene_tick(st->scene), st->scene->schema->tick_rate).text);
+    if (ui_button(u, ui_cut_button(u, &row, "Keys", ALIGN_RIGHT), "Keys", IS_FLAT))
+        st->dialogue = DIALOGUE_KEYS;
+    switch_button(u, &row, "Inspect", KEY_F3, "F3. The fields of what is selected, and overlays.",
+                  &st->inspector.open);
+    switch_button(u, &row, "Figures", KEY_TAB, "Tab. A table and graphs of how each seat is doing.",
+                  &st->shows_figures);
+    draw_top_figures(st, u, &row);
+    return row;
+}
+
+int32_t side_panels(stage *st, ui *u, box room)
+{
+    int32_t typed =
+        st->inspector.open ? inspector_panel(st, u, cut_right(&room, INSPECTOR_WIDTH, GAP)) : -1;
+    if (st->shows_figures) figures_panel(st, u, room);
+    room.w = least(room.w, 330);
+    room.h = least(room.h, 250);
+    const note *clicked = bulletin_draw(&st->bulletin, u, room);
+    if (clicked) st->scene->camera.centre = clicked->place;
+    return typed;
+}
+
+static void draw_bars(const scene *s, canvas *c, const piece *p, box *room)
+{
+    const tac_drawing *d = drawing_of(s, p->type);
+    tac_outlook outlook = scene_outlook(s, p->id, 0);
+    for (int32_t i = 0; i < d->bar_count && room->h >= 15; i++) {
+        const tac_look_bar *bar = &d->bars[i];
+        float part = bar_part(bar, &outlook);
+        if (part < 0) continue;
+        box row = cut_top(room, 15, 1);
+        box track = box_inset(cut_left(&row, least(130, row.w / 2), 8), 0, 4);
+        canvas_rounded(c, track, 3, WELL);
+        canvas_rounded(c, (box){track.x, track.y, track.w * part, track.h}, 3,
+                       bar_colour(bar, part, p->owner));
+        text_print(c, row, SMALL, "%s %s / %s", bar->label ? bar->label : "",
+                   words_of_number(most((float)tac_formula_value(bar->value, &outlook), 0)).text,
+                   words_of_number(tac_formula_value(bar->max, &outlook)).text);
+    }
+}
+
+static void draw_queue(stage *st, ui *u, const piece *p, box *room)
+{
+    const scene *s = st->scene;
+    const tac_look_queue *queue = &drawing_of(s, p->type)->queue;
+    int32_t count = queue->list < 0 ? 0 : tac_world_get(scene_world(s), p->id, queue->list);
+    box row = count ? cut_bottom(room, 34, 2) : (box){0};
+    tac_outlook outlook = scene_outlook(s, p->id, 0);
+    for (int32_t i = 0; i < count && row.w >= 34; i++) {
+        int32_t type = tac_list_get(scene_world(s), p->id, queue->list, i);
+        if (type <= 0 || type >= s->schema->types.count) continue;
+        box b = cut_left(&row, 34, 3);
+        bool cancels = queue->command >= 0 && p->owner == st->orders.seat;
+        if (ui_plate(u, b, "Queued", cancels ? IS_PLAIN : IS_OFF)) {
+            orders_press(&st->orders, &st->selection, s, &(tac_action){queue->command}, false);
+            st->orders.armed = NULL;
+        }
+        portrait_draw(s, u->canvas, box_inset(b, 5, 5), type, p->owner, 1);
+        ui_tip(u, b, drawing_of(s, type)->label,
+               cancels ? "Click to cancel the last in the queue." : "");
+        if (!i)
+            canvas_fill(
+                u->canvas,
+                (box){b.x, b.y + b.h - 3,
+                      b.w * clamp((float)tac_formula_value(queue->progress, &outlook), 0, 1), 3},
+                CALM);
+    }
+}
+
+static void describe_one(stage *st, ui *u, const piece *p, box room)
+{
+    const scene *s = st->scene;
+    const tac_drawing *d = drawing_of(s, p->type);
+    canvas *c = u->canvas;
+    box frame = cut_left(&room, 76, 12);
+    canvas_rounded(c, frame, 6, WELL);
+    portrait_draw(s, c, box_inset(frame, 9, 9), p->type, p->owner, 1);
+    box title = cut_top(&room, 20, 2);
+    cut_left(&title, text_put(c, title, (pen){15, INK, FACE_BOLD}, d->label), 10);
+    if (p->owner >= 1 && p->owner <= s->seats)
+        cut_left(&title,
+                 text_put(c, title, pen_in(BODY, seat_ink(p->owner)), s->seat_names[p->owner - 1]),
+                 10);
+    if (p->remembered) text_put(c, title, SMALL, "as last seen");
+    draw_queue(st, u, p, &room);
+    draw_bars(s, c, p, &room);
+    tac_outlook outlook = scene_outlook(s, p->id, 0);
+    for (int32_t i = 0; i < d->detail_count && room.h >= 16; i++)
+        if (tac_formula_holds(d->details[i].when, &outlook))
+            text_put(c, cut_top(&room, 16, 0), pen_in(SMALL, INK),
+                     scene_phrase(s, d->details[i].text, p->id).text);
+    if (room.h >= text_height(c, room.w, SMALL, d->about)) text_wrap(c, room, SMALL, d->about);
+}
+
+static void describe_many(stage *st, ui *u, box room)
+{
+    const scene *s = st->scene;
+    struct tally {
+        int32_t count, owner;
+        float health;
+    } *tallies = tac_allocate((size_t)s->schema->types.count, sizeof *tallies);
+    for (int32_t i = 0; i < st->selection.ids.count; i++) {
+        const piece *p = scene_piece(s, st->selection.ids.items[i]);
+        if (!p) continue;
+        tac_outlook outlook = scene_outlook(s, p->id, 0);
+        tallies[p->type].count++;
+        tallies[p->type].owner = p->owner;
+        if (drawing_of(s, p->type)->bar_count)
+            tallies[p->type].health += most(bar_part(drawing_of(s, p->type)->bars, &outlook), 0);
+    }
+    text_print(u->canvas, cut_top(&room, 20, 6), (pen){15, INK, FACE_BOLD}, "%s selected",
+               words_of_number(st->selection.ids.count).text);
+    for (int32_t type = 1; type < s->schema->types.count && room.w >= 62; type++) {
+        const tac_drawing *d = drawing_of(s, type);
+        if (!tallies[type].count) continue;
+        box b = cut_left(&room, 62, 5);
+        float health = tallies[type].health / (float)tallies[type].count;
+        if (ui_plate(u, b, words_of("Only %s", d->label).text, IS_PLAIN))
+            selection_filter(&st->selection, s, type, !u->in.shift);
+        ui_tip(u, b, d->label, "Click to keep only these, or Shift-click to drop them.");
+        b = box_inset(b, 6, 5);
+        box track = cut_bottom(&b, 3, 2);
+        if (d->bar_count)
+            canvas_fill(u->canvas, (box){track.x, track.y, track.w * health, track.h},
+                        bar_colour(d->bars, health, tallies[type].owner));
+        text_print(u->canvas, cut_bottom(&b, 14, 1), pen_at(STRONG, ALIGN_MIDDLE), "%d",
+                   tallies[type].count);
+        portrait_draw(s, u->canvas, b, type, tallies[type].owner, 1);
+    }
+    free(tallies);
+}
+
+void details_panel(stage *st, ui *u, box room)
+{
+    const tac_ints *ids = &st->selection.ids;
+    const piece *only = ids->count == 1 ? scene_piece(st->scene, ids->items[0]) : NULL;
+    if ((!only && ids->count < 2) || room.w < 240) return;
+    box b = cut_bottom(&room, 116, 0);
+    b.w = least(b.w, 440);
+    b = ui_panel(u, b, 10);
+    if (only)
+        describe_one(st, u, only, b);
+    else
+        describe_many(st, u, b);
+}
+
+static void list_keys(canvas *c, box room, const char *const *rows)
+{
+    for (; *rows; rows += 2) {
+        box row = cut_top(&room, 24, 0);
+        text_put(c, cut_left(&row, 150, 8), pen_in(BODY, ACCENT), rows[0]);
+        text_put(c, row, BODY, rows[1]);
+    }
+}
+
+void keys_dialogue(stage *st, ui *u, const char *const *rows)
+{
+    static const char *const common[] = {"Arrows, middle drag",
+                                         "Move the view",
+                                         "Wheel, + and -",
+                                         "Zoom",
+                                         "Home",
+                                         "Back to the first view",
+                                         "Click, or drag a box",
+                                         "Select; Shift adds",
+                                         "Double-click",
+                                         "Select all of that kind",
+                                         "Ctrl and 0 to 9",
+                                         "Make a group; Shift adds",
+                                         "0 to 9",
+                                         "Select it; again, go there",
+                                         "Tab",
+                                         "Figures",
+                                         "F3",
+                                         "Inspector",
+                                         "F11, F12",
+                                         "Full screen; take a picture",
+                                         "Esc",
+                                         "Cancel, or the menu",
+                                         NULL};
+    if (st->dialogue != DIALOGUE_KEYS) return;
+    box room = ui_dialogue(u, 860, 400, "Keys");
+    box buttons = cut_bottom(&room, 32, 0);
+    list_keys(u->canvas, cut_left(&room, 380, 10), common);
+    list_keys(u->canvas, room, rows);
+    if (ui_button(u, cut_right(&buttons, 110, 0), "Close", IS_MAIN)) st->dialogue = DIALOGUE_NONE;
+}

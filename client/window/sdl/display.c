@@ -1,0 +1,256 @@
+/* SDL's window, renderer and events. */
+#include "sdl/display.h"
+
+#include <SDL.h>
+#include <string.h>
+
+struct display {
+    SDL_Window *window;
+    SDL_Renderer *renderer; /* NULL if frames are painted */
+    SDL_Texture *texture;
+    bool texture_lost;
+    tac_ints indices;
+    TAC_ARRAY(tac_colour) pixels;
+    input state;
+    SDL_Event event;
+    char *lent; /* by SDL */
+};
+
+/* With no display SDL would go on with one of these, and nobody would see it. */
+static bool is_seen(void)
+{
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return driver && strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0 &&
+           strcmp(driver, "evdev") != 0;
+}
+
+static bool make_texture(display *d)
+{
+    SDL_BlendMode over = SDL_ComposeCustomBlendMode(
+        SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA, SDL_BLENDOPERATION_ADD,
+        SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA, SDL_BLENDOPERATION_ADD);
+    if (d->texture) SDL_DestroyTexture(d->texture);
+    d->texture = SDL_CreateTexture(d->renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
+                                   ATLAS_SIDE, ATLAS_SIDE);
+    return d->texture && !SDL_SetTextureBlendMode(d->texture, over) &&
+           !SDL_SetTextureScaleMode(d->texture, SDL_ScaleModeLinear);
+}
+
+static void open_renderer(display *d)
+{
+    d->renderer =
+        SDL_CreateRenderer(d->window, -1, SDL_RENDERER_ACCELERATED | SDL_RENDERER_PRESENTVSYNC);
+    d->texture_lost = true;
+    if (!d->renderer || make_texture(d)) return;
+    SDL_DestroyRenderer(d->renderer);
+    d->renderer = NULL;
+}
+
+display *display_open(const int32_t size[2], bool software, tac_error *error)
+{
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    display *d = TAC_NEW(display);
+    if (!SDL_Init(SDL_INIT_VIDEO) && is_seen())
+        d->window =
+            SDL_CreateWindow("Tactus", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size[0],
+                             size[1], SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (!d->window) {
+        if (is_seen())
+            tac_error_set(error, TAC_ERROR_USAGE, "cannot open a window: %s", SDL_GetError());
+        else
+            tac_error_set(error, TAC_ERROR_USAGE,
+                          "there is no display to open a window on. These need none: 'tactus run' "
+                          "plays a match offline, "
+                          "'tactus-server' hosts one, 'tactus bot' joins one, and 'tactus replay "
+                          "render' draws pictures and films");
+        display_close(d);
+        return NULL;
+    }
+    SDL_SetWindowMinimumSize(d->window, 640, 360);
+    if (!software) open_renderer(d);
+    d->state.pointer = (point){-100, -100};
+    SDL_StartTextInput();
+    return d;
+}
+
+void display_close(display *d)
+{
+    if (d->renderer) SDL_DestroyRenderer(d->renderer);
+    if (d->window) SDL_DestroyWindow(d->window);
+    SDL_free(d->lent);
+    free(d->indices.items);
+    free(d->pixels.items);
+    free(d);
+    SDL_Quit();
+}
+
+static void size_in_pixels(const display *d, int *width, int *height)
+{
+    if (d->renderer)
+        SDL_GetRendererOutputSize(d->renderer, width, height);
+    else
+        SDL_GetWindowSize(d->window, width, height);
+}
+
+static point in_pixels(const display *d, int x, int y)
+{
+    int pixels = 1;
+    int points = 1;
+    int height = 0;
+    size_in_pixels(d, &pixels, &height);
+    SDL_GetWindowSize(d->window, &points, &height);
+    return point_times((point){(float)x, (float)y}, (float)pixels / (float)tac_max(points, 1));
+}
+
+/* Digits go by their place, as do letters on a keyboard that has no Latin ones. */
+static int32_t key_of(SDL_Keysym key)
+{
+    static const SDL_Keycode named[] = {SDLK_LEFT, SDLK_RIGHT, SDLK_UP,   SDLK_DOWN,
+                                        SDLK_HOME, SDLK_END,   SDLK_PAUSE};
+    for (int32_t i = 0; i < TAC_COUNT(named); i++)
+        if (key.sym == named[i]) return KEY_LEFT + i;
+    if (key.sym >= SDLK_F1 && key.sym <= SDLK_F12) return KEY_F1 + key.sym - SDLK_F1;
+    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0)
+        return '0' + ((int32_t)key.scancode - SDL_SCANCODE_1 + 1) % 10;
+    if (key.sym == SDLK_KP_ENTER) return KEY_ENTER;
+    if (key.sym == SDLK_KP_PLUS || key.sym == SDLK_KP_MINUS)
+        return key.sym == SDLK_KP_PLUS ? '+' : '-';
+    if (key.sym > 0 && key.sym <= KEY_DELETE) return key.sym;
+    return key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z
+               ? 'a' + (int32_t)key.scancode - SDL_SCANCODE_A
+               : 0;
+}
+
+/* The modifiers are taken from the events, so that each click has those of its own moment. */
+static void take_key(display *d, const SDL_KeyboardEvent *key)
+{
+    input *in = &d->state;
+    in->shift = key->keysym.mod & KMOD_SHIFT;
+    in->control = key->keysym.mod & KMOD_CTRL;
+    int32_t code = key->type == SDL_KEYDOWN ? key_of(key->keysym) : 0;
+    if (code == KEY_F11) {
+        bool full = SDL_GetWindowFlags(d->window) & SDL_WINDOW_FULLSCREEN;
+        SDL_SetWindowFullscreen(d->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+        SDL_SetWindowGrab(d->window, full ? SDL_FALSE : SDL_TRUE);
+    } else if (code == 'v' && in->control) {
+        in->text = d->lent = SDL_GetClipboardText();
+        in->kind = in->text ? INPUT_TEXT : INPUT_NONE;
+    } else if (code) {
+        in->kind = INPUT_KEY;
+        in->code = code;
+    }
+}
+
+static void take_event(display *d, const SDL_Event *e)
+{
+    input *in = &d->state;
+    switch (e->type) {
+    case SDL_QUIT: in->kind = INPUT_CLOSE; break;
+    case SDL_MOUSEMOTION: in->pointer = in_pixels(d, e->motion.x, e->motion.y); break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        if (e->button.button < SDL_BUTTON_LEFT || e->button.button > SDL_BUTTON_RIGHT) break;
+        in->kind = e->type == SDL_MOUSEBUTTONDOWN ? INPUT_PRESS : INPUT_RELEASE;
+        in->code = e->button.button - SDL_BUTTON_LEFT;
+        in->clicks = e->button.clicks;
+        in->pointer = in_pixels(d, e->button.x, e->button.y);
+        break;
+    case SDL_MOUSEWHEEL:
+        in->kind = INPUT_WHEEL;
+        in->amount = e->wheel.preciseY;
+        break;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP: take_key(d, &e->key); break;
+    case SDL_TEXTINPUT:
+        in->kind = INPUT_TEXT;
+        in->text = e->text.text;
+        break;
+    case SDL_DROPFILE:
+        in->kind = INPUT_FILE;
+        in->text = d->lent = e->drop.file;
+        break;
+    case SDL_RENDER_DEVICE_RESET: d->texture_lost = d->renderer && make_texture(d); break;
+    default: break;
+    }
+}
+
+bool display_poll(display *d, input *in)
+{
+    SDL_free(d->lent);
+    d->lent = NULL;
+    d->state.kind = INPUT_NONE;
+    d->state.code = 0;
+    while (!d->state.kind && SDL_PollEvent(&d->event)) take_event(d, &d->event);
+    const Uint8 *held = SDL_GetKeyboardState(NULL);
+    *in = d->state;
+    in->hovering = SDL_GetMouseFocus() == d->window && SDL_GetKeyboardFocus() == d->window;
+    if (!in->control)
+        in->arrows = (point){(float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]),
+                             (float)(held[SDL_SCANCODE_DOWN] - held[SDL_SCANCODE_UP])};
+    return in->kind;
+}
+
+void display_wait(double seconds)
+{
+    if (seconds > 0) SDL_WaitEventTimeout(NULL, (int)ceil(seconds * 1000));
+}
+
+double display_period(const display *d)
+{
+    SDL_DisplayMode mode = {0};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(d->window), &mode);
+    if (SDL_GetWindowFlags(d->window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) return 0.1;
+    /* A little short, so that where the renderer does wait for the screen, it sets the pace. */
+    return (d->renderer ? 0.8 : 1.0) / (mode.refresh_rate > 0 ? mode.refresh_rate : 60);
+}
+
+/* A larger window gets larger panels, and also more room between them. */
+void display_begin(display *d, canvas *c)
+{
+    int width = 1;
+    int height = 1;
+    size_in_pixels(d, &width, &height);
+    float ratio = least((float)width / 1280, (float)height / 720);
+    canvas_begin(c, width, height,
+                 ratio > 1 ? most(1 + (ratio - 1) * 0.7F, ratio * 0.88F) : most(ratio, 0.1F));
+}
+
+static void show_painted(display *d, const canvas *c)
+{
+    SDL_Surface *screen = SDL_GetWindowSurface(d->window);
+    if (!screen || screen->w != c->width || screen->h != c->height) return;
+    TAC_RESERVE(d->pixels, c->width * c->height);
+    canvas_paint(c, d->pixels.items);
+    SDL_ConvertPixels(c->width, c->height, SDL_PIXELFORMAT_RGBA32, d->pixels.items, 4 * c->width,
+                      screen->format->format, screen->pixels, screen->pitch);
+    SDL_UpdateWindowSurface(d->window);
+}
+
+void display_show(display *d, canvas *c)
+{
+    static const int32_t corners[] = {0, 1, 2, 0, 2, 3};
+    atlas *a = &c->atlas;
+    if (!d->renderer) {
+        show_painted(d, c);
+        return;
+    }
+    if (d->texture_lost) a->dirty[SHEET_COUNT] = (tile){0, 0, ATLAS_SIDE, ATLAS_SIDE};
+    d->texture_lost = false;
+    for (tile *t = a->dirty; t <= a->dirty + SHEET_COUNT; *t++ = (tile){0})
+        if (t->w)
+            SDL_UpdateTexture(d->texture, &(SDL_Rect){t->x, t->y, t->w, t->h}, atlas_row(a, t, 0),
+                              4 * ATLAS_SIDE);
+    int32_t count = c->vertices.count / 4 * 6;
+    for (int32_t i = d->indices.count; i < count; i++)
+        TAC_APPEND(d->indices, i / 6 * 4 + corners[i % 6]);
+    const vertex *v = c->vertices.items;
+    SDL_SetRenderDrawColor(d->renderer, 0, 0, 0, 255);
+    SDL_RenderClear(d->renderer);
+    if (count)
+        SDL_RenderGeometryRaw(d->renderer, d->texture, &v->x, sizeof *v,
+                              (const SDL_Color *)&v->colour, sizeof *v, &v->u, sizeof *v,
+                              c->vertices.count, d->indices.items, count, sizeof *d->indices.items);
+    SDL_RenderPresent(d->renderer);
+}

@@ -1,0 +1,202 @@
+/* Keeping a stage at the right tick of a replay, and answering its inspector. */
+#include "source/viewing.h"
+
+#include <string.h>
+
+#include "host/clock.h"
+#include "replay/compare.h"
+#include "replay/verify.h"
+#include "sim/why.h"
+
+enum { MOST_STEPS = 12 }; /* that one frame shows in turn; past that it leaps */
+
+static void note_difference(viewing *v, const tac_difference *difference, const char *heading)
+{
+    tac_buffer text = {0};
+    tac_difference_print(difference, &text);
+    v->finding = words_of("%s %s", heading, tac_buffer_text(&text));
+    v->parting_tick = difference->tick;
+    v->parting_entity = difference->entity;
+    tac_buffer_free(&text);
+}
+
+static bool compare(viewing *v, tac_natives natives, tac_error *error)
+{
+    reel other;
+    tac_comparison found = {0};
+    bool compared = reel_open(&other, v->other, natives, error) &&
+                    tac_replays_compare((tac_replay *[]){v->reel.replay, other.replay}, natives,
+                                        (tac_observer){0}, &found, error);
+    if (compared && found.state_tick >= 0 && found.differing) {
+        note_difference(v, &found.difference,
+                        "With this replay as the one expected, the two part at");
+    } else if (compared) {
+        v->parting_tick = found.state_tick >= 0 ? found.state_tick : found.commands_tick;
+        v->finding = v->parting_tick < 0
+                         ? words_of("The two replays agree on every tick that both hold.")
+                         : words_of("The two replays' %s part at tick %d.",
+                                    found.state_tick >= 0 ? "hashes" : "commands", v->parting_tick);
+    }
+    tac_comparison_free(&found);
+    reel_close(&other);
+    return compared;
+}
+
+static bool examine_bundle(viewing *v, tac_natives natives, tac_error *error)
+{
+    tac_inquest inquest = {0};
+    bool checked = tac_replay_check(v->reel.replay, &(tac_check_desc){.verify.natives = natives},
+                                    &inquest, error);
+    if (checked && inquest.differing)
+        note_difference(
+            v, &inquest.difference,
+            "This is the client's copy. Taking it as expected, the simulation parts from it at");
+    tac_inquest_free(&inquest);
+    return checked;
+}
+
+viewing *viewing_open(stage *st, const char *path, const char *other, tac_natives natives,
+                      tac_error *error)
+{
+    viewing *v = TAC_NEW(viewing);
+    const char *ending = strrchr(path, '.');
+    v->other = other ? tac_duplicate(other) : NULL;
+    v->parting_tick = -1;
+    bool opened =
+        reel_open(&v->reel, path, natives, error) && scout_open(&v->scout, path, natives, error) &&
+        (other ? compare(v, natives, error)
+               : !ending || strcmp(ending, ".desync") != 0 || examine_bundle(v, natives, error));
+    if (opened) {
+        stage_open(st, reel_scene(&v->reel));
+        v->pace.time =
+            v->parting_tick >= 0 ? v->parting_tick : tac_replay_first_tick(v->reel.replay);
+        opened = reel_show(&v->reel, st->scene, pace_tick(&v->pace), error);
+    }
+    if (!opened) {
+        viewing_close(v);
+        return NULL;
+    }
+    tac_error notice;
+    if (!tac_bundle_modules_match(tac_replay_header(v->reel.replay)->bundle, natives, &notice))
+        bulletin_post(&st->bulletin, (note){TAC_NOTICE_HINT, sentence_of(notice.message)});
+    st->meter = (meter){"Time to read a tick", "Bytes of its delta"};
+    st->shows_figures = !*v->finding.text;
+    if (v->parting_tick >= 0) viewing_go_to_parting(v, st);
+    return v;
+}
+
+void viewing_close(viewing *v)
+{
+    if (!v) return;
+    tac_rerun_close(&v->asking);
+    scout_close(&v->scout);
+    reel_close(&v->reel);
+    free(v->other);
+    free(v);
+}
+
+void viewing_go_to_parting(viewing *v, stage *st)
+{
+    v->pace.paused = true;
+    v->pace.time = v->parting_tick;
+    selection_set(&st->selection, v->parting_entity);
+    st->inspector.open = st->follows = true;
+}
+
+int32_t viewing_reach(const viewing *v)
+{
+    bool waits = !tac_replay_header(v->reel.replay)->has_state && !v->scout.failure.status;
+    return tac_min(waits ? tac_max(v->scout.next, v->parting_tick) : INT32_MAX,
+                   tac_replay_last_tick(v->reel.replay));
+}
+
+static bool step(viewing *v, stage *st, tac_error *error)
+{
+    int32_t tick = scene_tick(st->scene) + 1;
+    int64_t start_ns = tac_clock_ns();
+    const tac_world *world = tac_playback_seek(&v->reel.playback, tick, error);
+    if (!world) return reel_show(&v->reel, st->scene, tick, error);
+    int64_t time_ns = tac_clock_ns() - start_ns;
+    tac_bytes delta = {0};
+    scene_show(st->scene, world, false);
+    if (!v->reel.playback.simulating) tac_replay_delta(v->reel.replay, tick, &delta, NULL);
+    meter_note(&st->meter, world, time_ns, delta.size);
+    if (!v->scrubbing) stage_hear(st);
+    return true;
+}
+
+static bool ask(viewing *v, tac_entity entity, int32_t tick, tac_buffer *why, tac_error *error)
+{
+    tac_rerun *rerun = &v->asking;
+    tac_frame frame;
+    if (tick == tac_replay_first_tick(v->reel.replay))
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "nothing has been decided yet; step on a tick");
+    if (!rerun->content &&
+        !(tac_rerun_open(rerun,
+                         &(tac_rerun_desc){v->reel.replay, .natives = v->reel.playback.natives},
+                         error) &&
+          tac_rerun_start(rerun, error)))
+        return false;
+    scout_lend(&v->scout, rerun->sim, tick - 2);
+    if (!tac_rerun_reach(rerun, tick - 1, (tac_observer){0}, error) ||
+        !tac_replay_frame(v->reel.replay, tick, &frame, error))
+        return false;
+    if (!tac_world_locate(tac_sim_world(rerun->sim), entity))
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "it was not alive as this tick began");
+    tac_json unused = {0};
+    tac_rerun_translate(rerun, &frame);
+    tac_sim_step_asking_why(rerun->sim, rerun->commands.items, rerun->commands.count, entity,
+                            &unused, why);
+    tac_buffer_free(&unused.text);
+    return true;
+}
+
+static void answer(viewing *v, stage *st)
+{
+    inspector *in = &st->inspector;
+    tac_entity entity = inspector_question(st);
+    int32_t tick = scene_tick(st->scene);
+    if (!entity || (entity == in->why_entity && tick == in->why_tick)) return;
+    bool racing = v->scrubbing || (!v->pace.paused && v->pace.doublings > 1);
+    tac_error error = {.message = "pause, or slow down, to see why"};
+    in->why.size = 0;
+    in->why_entity = racing ? 0 : entity;
+    in->why_tick = tick;
+    if (racing || !ask(v, entity, tick, &in->why, &error))
+        tac_buffer_print(&in->why, "%s", sentence_of(error.message).text);
+}
+
+/* A replay may still be being written. */
+static void refresh(viewing *v, float seconds)
+{
+    v->since_refresh += seconds;
+    if (v->since_refresh < 1 || tac_replay_complete(v->reel.replay)) return;
+    v->since_refresh = 0;
+    tac_replay_refresh(v->scout.reel.replay, NULL);
+    tac_replay_refresh(v->reel.replay, NULL);
+}
+
+bool viewing_advance(viewing *v, stage *st, float seconds, tac_error *error)
+{
+    scene *s = st->scene;
+    tac_replay *replay = v->reel.replay;
+    refresh(v, seconds);
+    scene_set_viewer(s, v->viewer);
+    scout_work(&v->scout, s, &st->chronicle);
+    pace_run(&v->pace, v->scrubbing || st->dialogue ? 0 : seconds, s->schema->tick_rate);
+    v->pace.time = fmax(fmin(v->pace.time, viewing_reach(v)), tac_replay_first_tick(replay));
+    v->pace.paused |= v->pace.time == tac_replay_last_tick(replay) && tac_replay_complete(replay);
+    int32_t tick = pace_tick(&v->pace);
+    if (!scene_world(s)->entity_count || tick < scene_tick(s) ||
+        tick > scene_tick(s) + MOST_STEPS) {
+        if (!scene_world(s)->entity_count || tick < scene_tick(s) || v->scrubbing)
+            st->bulletin.count = 0;
+        scout_lend(&v->scout, v->reel.playback.rerun.sim, tick - 2);
+        if (!reel_show(&v->reel, s, tick, error)) return false;
+    }
+    while (scene_tick(s) < tick)
+        if (!step(v, st, error)) return false;
+    s->part = pace_part(&v->pace);
+    answer(v, st);
+    return true;
+}
