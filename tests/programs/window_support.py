@@ -98,7 +98,8 @@ class Window:
             self.send("key", key)
 
     def type(self, text):
-        self.send("type", "--delay", 4, text + "\n")
+        self.send("type", "--delay", 4, text)
+        self.key("Return")
 
     def pixels(self):
         """A function from x and y to the colour that the display holds there now."""

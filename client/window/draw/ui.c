@@ -93,7 +93,7 @@ void ui_tip(ui *u, box b, const char *title, const char *text)
 box ui_panel(ui *u, box b, float padding)
 {
     u->covered |= ui_over(u, b);
-    canvas_rounded(u->canvas, b, 8, colour_faded(PANEL, 0.96F));
+    canvas_rounded(u->canvas, b, 8, PANEL);
     canvas_outline(u->canvas, b, 8, 1, RULE);
     return box_inset(b, padding, padding);
 }
@@ -104,7 +104,6 @@ box ui_dialogue(ui *u, float w, float h, const char *title)
     u->covered = true;
     canvas_fill(u->canvas, u->canvas->bounds, colour_faded(NIGHT, 0.62F));
     box b = box_round(box_middle(u->canvas->bounds), w, h);
-    canvas_rounded(u->canvas, b, 8, PANEL);
     b = ui_panel(u, b, 24);
     text_put(u->canvas, cut_top(&b, 26, 14), HEADING, title);
     return b;
@@ -115,9 +114,9 @@ bool ui_plate(ui *u, box b, const char *label, int state)
     bool lit = !(state & IS_OFF) && ui_over(u, b);
     tac_colour fill = state & IS_OFF    ? colour_mixed(PANEL, RAISED, 0.45F)
                       : state & IS_MAIN ? ACCENT
-                      : state & IS_ON   ? colour_mixed(RAISED, ACCENT, 0.16F)
+                      : state & IS_ON   ? colour_mixed(PANEL, ACCENT, 0.13F)
                                         : RAISED;
-    if (lit) fill = colour_mixed(fill, u->held[BUTTON_LEFT] ? BLACK : WHITE, 0.1F);
+    if (lit) fill = colour_mixed(fill, u->held[BUTTON_LEFT] ? BLACK : WHITE, 0.06F);
     if (lit || !(state & IS_FLAT) || state & IS_ON) canvas_rounded(u->canvas, b, 5, fill);
     if (state & IS_ON) canvas_outline(u->canvas, b, 5, 1, ACCENT);
     return !(state & IS_OFF) && ui_clicked(u, b, label);

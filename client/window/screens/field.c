@@ -30,13 +30,25 @@ static void draw_receipts(stage *st, ui *u)
     st->orders.receipts.count = kept;
 }
 
+/* The camera aims at the middle of what the panels leave, but a panel that opens moves nothing. */
+static void fit_port(stage *st, box port)
+{
+    camera *view = &st->scene->camera;
+    cut_bottom(&port, PANELS_HEIGHT, 0);
+    cut_left(&port, st->inspector.edits ? MINIMAP_SIDE + GAP : 0, 0);
+    cut_right(&port, st->inspector.open ? INSPECTOR_WIDTH + GAP : 0, 0);
+    cut_right(&port, st->shows_figures ? figures_width(st->scene, port.w) + GAP : 0, 0);
+    if (port.h == view->port.h) view->centre = to_world(view, box_middle(port));
+    view->port = port;
+}
+
 box field_draw(stage *st, ui *u)
 {
     scene *s = st->scene;
     box room = u->canvas->bounds;
     cut_top(&room, BAR_HEIGHT, 0);
     u->blocked |= st->dialogue != DIALOGUE_NONE;
-    s->camera.port = (box){room.x, room.y, room.w, room.h - PANELS_HEIGHT};
+    fit_port(st, room);
     if (!st->homed) scene_go_home(s, s->viewer);
     st->homed = true;
     if (st->follows) selection_middle(&st->selection, s, &s->camera.centre);

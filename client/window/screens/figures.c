@@ -25,6 +25,25 @@ static bool is_of_world(const scene *s, int32_t figure)
     return s->look->figures.items[figure].show & TAC_SHOW_WORLD;
 }
 
+static bool is_listed(const scene *s, int32_t figure)
+{
+    return s->look->figures.items[figure].show & (TAC_SHOW_TABLE | TAC_SHOW_WORLD);
+}
+
+static int32_t count_listed(const scene *s)
+{
+    int32_t count = 0;
+    for (int32_t f = 0; f < s->look->figures.count; f++) count += is_listed(s, f);
+    return count;
+}
+
+/* From this one on, and round. There must be one. */
+static int32_t next_listed(const scene *s, int32_t figure)
+{
+    while (!is_listed(s, figure % s->look->figures.count)) figure++;
+    return figure % s->look->figures.count;
+}
+
 void plot_draw(canvas *c, box b, const float *values, int32_t count, int32_t stride, point range,
                tac_colour colour)
 {
@@ -105,7 +124,7 @@ static void draw_block(stage *st, ui *u, box *room, int32_t first, int32_t count
         draw_seat_name(s, c, b, seat, (pen){11, INK});
     }
     for (int32_t f = 0; f < s->look->figures.count; f++) {
-        if (is_of_world(s, f) && first > 1) continue;
+        if (!is_listed(s, f) || (is_of_world(s, f) && first > 1)) continue;
         box row = cut_top(room, ROW, 0);
         const char *label = s->look->figures.items[f].label;
         if (ui_plate(u, row, words_of("Graph %s", label).text,
@@ -126,7 +145,7 @@ static void draw_block(stage *st, ui *u, box *room, int32_t first, int32_t count
 static int32_t seats_listed(const scene *s)
 {
     for (int32_t f = 0; f < s->look->figures.count; f++)
-        if (!is_of_world(s, f)) return s->seats;
+        if (is_listed(s, f) && !is_of_world(s, f)) return s->seats;
     return 0;
 }
 
@@ -140,16 +159,22 @@ static void draw_table(stage *st, ui *u, box b)
     ui_scroll_end(u, b, &st->table_scroll, room);
 }
 
+float figures_width(const scene *s, float room)
+{
+    return clamp((float)(134 + 92 * seats_listed(s)), 280, least(room - 250, 560));
+}
+
 void figures_panel(stage *st, ui *u, box room)
 {
-    int32_t figures = st->scene->look->figures.count;
+    int32_t figures = count_listed(st->scene);
     int32_t seats = seats_listed(st->scene);
-    box b = cut_right(&room, clamp((float)(134 + 92 * seats), 280, least(room.w - 250, 560)), 0);
+    box b = cut_right(&room, figures_width(st->scene, room.w), 0);
     b.h = least(b.h, (float)(ROW * (figures + (seats > 0)) + 137));
     b = ui_panel(u, b, 10);
     box graph = cut_bottom(&b, 108, 8);
     draw_table(st, u, b);
-    if (st->graphed < figures) draw_graph(st, u->canvas, graph, st->graphed);
+    if (figures)
+        draw_graph(st, u->canvas, graph, st->graphed = next_listed(st->scene, st->graphed));
 }
 
 words outcome_of(const scene *s)
@@ -199,7 +224,8 @@ box result_dialogue(stage *st, ui *u, const char *title)
     box buttons = cut_bottom(&room, 34, 16);
     draw_roll(s, c, cut_top(&room, 30, 16));
     box left = cut_left(&room, s->seats > 2 ? 420 : 320, 24);
-    int32_t figures = s->look->figures.count;
+    int32_t figures = count_listed(s);
+    if (figures) st->graphed = next_listed(s, st->graphed);
     draw_table(st, u,
                cut_top(&left,
                        s->seats > 4 ? left.h : least(left.h, (float)(ROW * (figures + 1) + 1)),
@@ -209,9 +235,10 @@ box result_dialogue(stage *st, ui *u, const char *title)
     int32_t small = tac_min(figures - 1, 3);
     box row = small > 0 ? cut_bottom(&room, 130, 12) : room;
     float width = (row.w + 10) / most((float)small, 1) - 10;
-    for (int32_t i = 0; i <= small; i++) {
+    for (int32_t i = 0, figure = st->graphed; i <= small;
+         i++, figure = next_listed(s, figure + 1)) {
         box b = i ? cut_left(&row, width, 10) : room;
-        int32_t figure = (st->graphed + i) % figures;
+
         canvas_rounded(c, b, 6, WELL);
         if (i && ui_clicked(u, b, "Small graph")) st->graphed = figure;
         b = box_inset(b, 10, 6);

@@ -79,7 +79,11 @@ static void draw_menu(app *a, const tac_lobby *lobby)
     if (s->finished && menu_row(a, &room, "Results", false)) st->dialogue = DIALOGUE_RESULT;
     if (pauses && menu_row(a, &room, lobby->paused_by ? "End the pause" : "Pause", false))
         set_pause(a, !lobby->paused_by);
-    if (saves && menu_row(a, &room, s->save_tick ? "Saving" : "Save", false))
+    if (saves && menu_row(a, &room,
+                          s->save_tick                             ? "Saving"
+                          : s->saved_tick == scene_tick(st->scene) ? "Saved"
+                                                                   : "Save",
+                          false))
         s->save_tick = tac_max(scene_tick(st->scene), 1);
     for (int32_t i = 0; i < look->buttons.count; i++) {
         const tac_action *action = &look->buttons.items[i];

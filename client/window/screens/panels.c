@@ -176,13 +176,26 @@ static void describe_many(stage *st, ui *u, box room)
     free(tallies);
 }
 
+static int32_t count_kinds(const stage *st)
+{
+    tac_ints types = {0};
+    for (int32_t i = 0; i < st->selection.ids.count; i++) {
+        int32_t type = tac_world_type_of(scene_world(st->scene), st->selection.ids.items[i]);
+        if (!type || ids_have(&types, type)) continue;
+        TAC_APPEND(types, type);
+        ids_put_in_order(&types);
+    }
+    free(types.items);
+    return types.count;
+}
+
 void details_panel(stage *st, ui *u, box room)
 {
     const tac_ints *ids = &st->selection.ids;
     const piece *only = ids->count == 1 ? scene_piece(st->scene, ids->items[0]) : NULL;
     if ((!only && ids->count < 2) || room.w < 240) return;
     box b = cut_bottom(&room, 116, 0);
-    b.w = least(b.w, 440);
+    b.w = least(b.w, only ? 440 : most((float)(67 * count_kinds(st) + 16), 150));
     b = ui_panel(u, b, 10);
     if (only)
         describe_one(st, u, only, b);

@@ -101,6 +101,7 @@ void keys_dialogue(stage *st, ui *u, const char *const *rows);
 /* --- Figures (figures.c). */
 
 float stage_figure(stage *st, int32_t figure, int32_t seat);
+float figures_width(const scene *s, float room);
 void figures_panel(stage *st, ui *u, box room);
 /* Draws the outcome, the table and the graphs, and returns a row for buttons. */
 box result_dialogue(stage *st, ui *u, const char *title);

@@ -141,7 +141,7 @@ static void draw_finding(app *a, box *room)
 {
     ui *u = &a->ui;
     viewing *v = a->viewing;
-    float width = room->w - (a->stage.inspector.open ? INSPECTOR_WIDTH + GAP : 0);
+    float width = room->w - (a->stage.inspector.open ? (float)INSPECTOR_WIDTH + GAP : 0);
     box b = {room->x, room->y, width,
              most(text_height(u->canvas, width - 300, BODY, v->finding.text), 28) + 20};
     b = ui_panel(u, b, 10);

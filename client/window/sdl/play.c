@@ -164,7 +164,7 @@ static bool plan_play(launch *l, const tac_arguments *arguments, tac_error *erro
                   : l->sandbox     ? ERRAND_SANDBOX
                   : l->hosts       ? ERRAND_HOST
                                    : ERRAND_PLAY;
-    e->straight = e->kind == ERRAND_PLAY;
+    e->straight = e->kind != ERRAND_HOST;
     return true;
 }
 

@@ -212,8 +212,14 @@ static bool carry_over(sandbox *s, stage *st)
                                   .snapshot = tac_buffer_bytes(&snapshot)},
                    &error);
     tac_buffer_free(&snapshot);
-    if (carried) adopt(s, st, content, next);
-    if (!carried) tac_content_destroy(content);
+    if (carried) {
+        selection kept = st->selection;
+        st->selection = (selection){0};
+        adopt(s, st, content, next);
+        st->selection = kept;
+    } else {
+        tac_content_destroy(content);
+    }
     if (!carried && !s->mistake.size) tac_buffer_print(&s->mistake, "%s", error.message);
     return carried;
 }

@@ -107,6 +107,7 @@ static void take_world(session *s, stage *st)
     st->meter = (meter){"Time to apply a tick", "Bytes received for it"};
     st->shows_figures = !seat;
     s->started = s->finished = s->has_replay = false;
+    s->saved_tick = -1;
     s->period = 1 / (float)world->schema->tick_rate;
     s->bytes_before = tac_seat_status_of(s->seat).bytes_received;
     scene_set_viewer(st->scene, seat);
@@ -242,6 +243,7 @@ static void tend_save(session *s, stage *st, float seconds)
     if (!s->save_tick || !due) return;
     hosting_save(&s->hosting, s->save_tick, &saved, &error);
     if (!saved && s->save_wait < SAVE_PATIENCE_SECONDS) return;
+    if (saved) s->saved_tick = s->save_tick;
     s->save_tick = 0;
     if (saved)
         bulletin_say(&st->bulletin, TAC_NOTICE_NEWS, "The match is saved.");

@@ -28,6 +28,7 @@ typedef struct session {
     int64_t bytes_before;
 
     int32_t save_tick; /* that the recording must reach before it is saved, or 0 */
+    int32_t saved_tick;
     float save_wait;
     tac_draft *fetched;
     char *replay; /* where the match's is, or will be */

@@ -156,15 +156,15 @@
     <circle r="0.24" fill="#33291f" edge="none"/>
   </draw>
 
-  <figure label="Gold" value="Stock.gold" fill="#ffd23f" show="top"/>
-  <figure label="Wood" value="Stock.wood" fill="#c99a5f" show="top"/>
-  <figure label="Population" value="Stock.population" of="Stock.room" show="top"/>
   <figure label="Army" count="Soldier" show="table"/>
   <figure label="Workers" count="worker" show="table"/>
   <figure label="Buildings" count="Building" show="table"/>
   <figure label="Gathered" value="Tally.gathered" show="table"/>
   <figure label="Killed" value="Tally.killed" show="table"/>
   <figure label="Lost" value="Tally.lost" show="table"/>
+  <figure label="Gold" value="Stock.gold" fill="#ffd23f"/>
+  <figure label="Wood" value="Stock.wood" fill="#c99a5f"/>
+  <figure label="Population" value="Stock.population" of="Stock.room"/>
 
   <click command="attack" on="Health" when="not friends(target.owner, me)"/>
   <click command="gather" on="Source"/>
