@@ -91,6 +91,24 @@ Test(repair, a_client_that_cannot_be_repaired_gives_up_and_the_match_goes_on)
     match_destroy(m);
 }
 
+/* As a build that simulates differently would. */
+static void tamper_with_simulation(void *context, tac_world *world, tac_sight sight)
+{
+    if (sight.everything && world->tick % 10 == 5) always_tamper(context, world, sight);
+}
+
+Test(repair, a_lockstep_client_that_keeps_failing_goes_on_as_a_mirror)
+{
+    match *m = match_create(load_ledger(), (terms){.players = 1, .rules.last_tick = 200});
+    client *c = match_join(m, TAC_SYNC_LOCKSTEP);
+    tac_seat_set_tamperer(c->seat, tamper_with_simulation, NULL);
+    match_finish(m);
+    tac_seat_status status = tac_seat_status_of(c->seat);
+    cr_assert(status.sync == TAC_SYNC_MIRROR && status.desyncs == 3 && !c->counts[TAC_SEAT_LOST]);
+    assert_agrees(m, c, TAC_SYNC_MIRROR);
+    match_destroy(m);
+}
+
 Test(repair, crying_desync_earns_keyframes_ever_more_slowly)
 {
     match *m = match_create(load_ledger(), (terms){.players = 1});
