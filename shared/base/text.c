@@ -86,6 +86,33 @@ bool tac_name_valid(const char *name, bool allow_hyphens)
     return at == length;
 }
 
+bool tac_is_curly_quote(uint32_t code)
+{
+    return (code >= 0x2018 && code <= 0x201f) || code == 0xab || code == 0xbb;
+}
+
+static bool is_invisible(uint32_t code)
+{
+    return code == 0xa0 || code == 0xad || (code >= 0x2000 && code <= 0x200f) ||
+           (code >= 0x2028 && code <= 0x202f) || code == 0x2060 || code == 0x3000 || code == 0xfeff;
+}
+
+const char *tac_text_doubt(const char *text, size_t length)
+{
+    for (size_t at = 0; at < length; at++) {
+        uint32_t code = 0;
+        if (!tac_utf8_next(text + at, length - at, &code)) continue;
+        if (tac_is_curly_quote(code)) return "; it has a curly quote: use a straight one, or none";
+        if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212)
+            return "; it has a dash, and a minus or a hyphen is '-'";
+        if (is_invisible(code)) return "; it has a character that does not show, so type it afresh";
+        if (code == ',' && at && at + 1 < length && tac_is_digit(text[at - 1]) &&
+            tac_is_digit(text[at + 1]))
+            return "; " TAC_DECIMAL_COMMA;
+    }
+    return "";
+}
+
 /* Insertions, deletions, changes and swaps of neighbours, with case ignored. */
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
@@ -120,7 +147,14 @@ void tac_suggestion_consider(tac_suggestion *suggestion, const char *candidate)
 
 const char *tac_suggestion_phrase(tac_suggestion *suggestion)
 {
-    if (!suggestion->best) return "";
+    return tac_suggestion_or(suggestion, "");
+}
+
+const char *tac_suggestion_or(tac_suggestion *suggestion, const char *otherwise)
+{
+    const char *doubt = tac_text_doubt(suggestion->word, strlen(suggestion->word));
+    if (*doubt) return doubt;
+    if (!suggestion->best) return otherwise;
     snprintf(suggestion->phrase, sizeof suggestion->phrase, "; did you mean '%s'?",
              suggestion->best);
     return suggestion->phrase;

@@ -10,6 +10,12 @@ static inline bool tac_is_space(char c) { return c == ' ' || (c >= '\t' && c <= 
 static inline bool tac_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline char tac_to_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); }
 
+/* In bytes, or 0. What is pasted from a web page may hold no-break spaces. */
+static inline size_t tac_space_size(const char *text)
+{
+    return text[0] == '\xc2' && text[1] == '\xa0' ? 2 : tac_is_space(*text);
+}
+
 /* The length of the well-formed UTF-8 character that starts `text`, or 0. */
 size_t tac_utf8_next(const char *text, size_t length, uint32_t *code);
 bool tac_utf8_valid(const char *text, size_t length);
@@ -24,6 +30,13 @@ size_t tac_name_span(const char *text, size_t length);
 /* A name does not start with a digit or a hyphen, and has at most TAC_MAX_NAME_BYTES. */
 bool tac_name_valid(const char *name, bool allow_hyphens);
 
+/* What a word processor makes of ' and ", in any language. */
+bool tac_is_curly_quote(uint32_t code);
+#define TAC_DECIMAL_COMMA "this looks like a decimal comma; write a point, as in 1.5"
+/* To end a message about a word that was not understood: "; " and the likely cause, if it holds a
+ * curly quote, a dash, a character that does not show or a decimal comma. Otherwise "". */
+const char *tac_text_doubt(const char *text, size_t length);
+
 /* Finds the candidate that a mistyped word most likely meant. */
 typedef struct tac_suggestion {
     const char *word; /* the one member to set */
@@ -33,7 +46,9 @@ typedef struct tac_suggestion {
 } tac_suggestion;
 
 void tac_suggestion_consider(tac_suggestion *suggestion, const char *candidate);
-/* "; did you mean 'hp'?", or "" if nothing was near. */
+/* "; did you mean 'hp'?", or the word's tac_text_doubt, or "". */
 const char *tac_suggestion_phrase(tac_suggestion *suggestion);
+/* The same, with `otherwise` in place of "". */
+const char *tac_suggestion_or(tac_suggestion *suggestion, const char *otherwise);
 
 #endif

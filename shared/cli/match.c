@@ -147,6 +147,7 @@ tac_content *tac_game_load_extended(const char *game, const tac_extensions *exte
     tac_error_set(error, TAC_ERROR_NOT_FOUND,
                   "'%s' is not a file, a folder or a shipped game (%s)%s", game,
                   tac_buffer_text(&names), tac_suggestion_phrase(&near));
+    if (!near.best) tac_path_suggest(game, error);
     tac_buffer_free(&names);
     return NULL;
 }

@@ -26,7 +26,8 @@ void tac_declare_functions(tac_loader *loader)
     loader->content->functions = TAC_ARENA_KEEP(loader->arena, nodes);
 }
 
-static int32_t parse_arguments(tac_parser *parser, tac_term arguments[MOST_PARAMETERS])
+static int32_t parse_arguments(tac_parser *parser, tac_term arguments[MOST_PARAMETERS],
+                               tac_commas *commas)
 {
     int32_t count = 0;
     if (tac_accept(parser, TAC_TOKEN_CLOSE)) return 0;
@@ -34,7 +35,7 @@ static int32_t parse_arguments(tac_parser *parser, tac_term arguments[MOST_PARAM
         tac_term argument = tac_parse_term(parser);
         if (count < MOST_PARAMETERS) arguments[count] = argument;
         count++;
-    } while (tac_accept(parser, TAC_TOKEN_COMMA));
+    } while (tac_accept_comma(parser, commas));
     if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "',' or ')'");
     return count;
 }
@@ -60,7 +61,7 @@ static bool may_expand(tac_parser *parser, const tac_xml *node, tac_spot spot)
 /* The caller's locals keep their numbers, since the arguments may read them, but lose their names.
  */
 static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *arguments,
-                       int32_t count, tac_spot spot)
+                       int32_t count, tac_commas commas, tac_spot spot)
 {
     tac_setting inner = *parser->setting;
     tac_text_map names = {tac_xml_get(node, "of")};
@@ -77,8 +78,9 @@ static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *
             TAC_MISTAKE(parser->loader, node->spot, "a function has at most %d arguments",
                         MOST_PARAMETERS);
         else
-            TAC_MISTAKE(parser->loader, spot, "%s() takes %d argument%s, not %d",
-                        tac_xml_get(node, "name").text, wanted, wanted == 1 ? "" : "s", count);
+            TAC_MISTAKE(parser->loader, spot, "%s() takes %d argument%s, not %d%s",
+                        tac_xml_get(node, "name").text, wanted, wanted == 1 ? "" : "s", count,
+                        count > wanted && commas.doubtful.source ? "; " TAC_DECIMAL_COMMA : "");
         return TAC_BAD_TERM;
     }
     tac_term result = tac_parse_body(&inner, node->content, parser->depth);
@@ -94,12 +96,13 @@ bool tac_parse_own_call(tac_parser *parser, tac_text name, tac_term *term)
     if (number < 0) return false;
     const tac_xml *node = parser->loader->model->functions[number];
     tac_term arguments[MOST_PARAMETERS];
-    int32_t count = parse_arguments(parser, arguments);
+    tac_commas commas = {0};
+    int32_t count = parse_arguments(parser, arguments, &commas);
     tac_spot spot = tac_span(parser, name.spot);
     for (int32_t i = 0; i < tac_min(count, MOST_PARAMETERS); i++)
         if (arguments[i].whole_list) arguments[i] = tac_settle(parser, arguments[i]);
     *term = !parser->stopped && may_expand(parser, node, spot)
-                ? expand(parser, node, arguments, count, spot)
+                ? expand(parser, node, arguments, count, commas, spot)
                 : TAC_BAD_TERM;
     return true;
 }

@@ -1,6 +1,7 @@
 /* Whole files. */
 #include "host/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "host/disk.h"
 
 enum { READ_BYTES = 64 << 10 };
@@ -21,11 +23,50 @@ tac_path_kind tac_path_kind_of(const char *path)
     return S_ISDIR(status.st_mode) ? TAC_PATH_FOLDER : TAC_PATH_FILE;
 }
 
+/* Gives `name`, which ends `path`, the case that it has in its folder. */
+static void correct_last_name(char *path, char *name)
+{
+    char first = *name;
+    *name = '\0';
+    DIR *listing = opendir(*path ? path : ".");
+    *name = first;
+    if (!listing) return;
+    const struct dirent *entry = readdir(listing);
+    while (entry && !tac_text_equal_ignoring_case(entry->d_name, name)) entry = readdir(listing);
+    if (entry) memcpy(name, entry->d_name, strlen(name) + 1);
+    closedir(listing);
+}
+
+void tac_path_suggest(const char *path, tac_error *error)
+{
+    tac_buffer found = {0};
+    for (const char *at = path; *at;) {
+        size_t start = found.size;
+        size_t length = strcspn(at, "/");
+        tac_buffer_append(&found, at, length);
+        char *text = (char *)tac_buffer_text(&found);
+        if (length && tac_path_kind_of(text) == TAC_PATH_MISSING)
+            correct_last_name(text, text + start);
+        at += length;
+        if (*at) tac_buffer_byte(&found, (uint8_t)*at++);
+    }
+    if (error && tac_path_kind_of(tac_buffer_text(&found)) != TAC_PATH_MISSING &&
+        strcmp(tac_buffer_text(&found), path) != 0) {
+        tac_error former = *error;
+        tac_error_set(error, former.status, "%s; did you mean '%s'?", former.message,
+                      tac_buffer_text(&found));
+    }
+    tac_buffer_free(&found);
+}
+
 bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error *error)
 {
     FILE *file = fopen(path, "rb");
-    if (!file)
-        return TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "cannot open %s: %s", path, strerror(errno));
+    if (!file) {
+        tac_error_set(error, TAC_ERROR_NOT_FOUND, "cannot open %s: %s", path, strerror(errno));
+        tac_path_suggest(path, error);
+        return false;
+    }
     out->size = 0;
     for (size_t got = READ_BYTES; got == READ_BYTES && out->size <= max_size; out->size += got)
         got = fread(tac_buffer_reserve(out, READ_BYTES), 1, READ_BYTES, file);

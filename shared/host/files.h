@@ -7,6 +7,9 @@
 
 typedef enum tac_path_kind { TAC_PATH_MISSING, TAC_PATH_FOLDER, TAC_PATH_FILE } tac_path_kind;
 tac_path_kind tac_path_kind_of(const char *path);
+/* Adds to the error's message the path that differs from this one only in case, if there is one, as
+ * there may be in a game that was written on Windows. */
+void tac_path_suggest(const char *path, tac_error *error);
 
 /* Replaces the buffer's contents. Messages name the path. */
 bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error *error);

@@ -187,3 +187,18 @@ Test(admission, damaged_packets_either_way_harm_only_that_client)
     }
     cr_assert_gt(harmed, 50);
 }
+
+Test(admission, the_most_connections_follow_a_match_and_one_more_is_told_the_limit)
+{
+    match *m = match_create(load_ledger(), (terms){.players = 64, .rules.last_tick = 20});
+    for (int32_t i = 0; i < 256; i++) {
+        tac_seat_desc desc = {.role = i < 192 ? TAC_ROLE_SPECTATOR : TAC_ROLE_PLAYER};
+        match_join_with(m, desc, (wire_quality){0}, -1);
+    }
+    client *late = match_visit(m, "late", TAC_ROLE_SPECTATOR);
+    match_finish(m);
+    for (int32_t i = 0; i < 256; i++) assert_agrees(m, m->clients.items[i], TAC_SYNC_MIRROR);
+    const char *reason = late->latest[TAC_SEAT_FAILED].error.message;
+    cr_assert(strstr(reason, "256"), "%s", reason);
+    match_destroy(m);
+}

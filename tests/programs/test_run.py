@@ -98,7 +98,7 @@ class Scripts(ReplayTest):
             ("5 1 dismiss units=4,@alcie", 21, "did you mean 'alice'?"),
             ("5 1 dismiss", 5, "needs units="),
             ("5 1 paint colour=bleu", 18, "did you mean 'blue'?"),
-            ("5 1 paint size=1,5", 17, "decimal point"),
+            ("5 1 paint size=1,5", 17, "decimal comma"),
             ("5 0 leave", 3, "no seat 0"),
             ("0 1 leave", 1, "tick 1"),
             ("5 expcet true", 3, "did you mean 'expect'?"),

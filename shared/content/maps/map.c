@@ -28,7 +28,7 @@ static tac_map_file *open_named(tac_map_reader *reader, const char *name, tac_er
 tac_map_file *tac_map_open(tac_map_reader *reader, tac_text path, const char *what)
 {
     const char *name = tac_join_names(reader->arena, path.spot.source->name, path.text);
-    if (!*path.text || strchr("/\\", *path.text) || path.text[1] == ':') {
+    if (!tac_is_relative_name(path.text)) {
         tac_report_error(reader->report, path.spot,
                          "the %s '%s' must be named by its path from this file's folder", what,
                          path.text);

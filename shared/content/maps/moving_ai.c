@@ -157,8 +157,8 @@ static bool fail_value(tac_spot word, const char *what, const char *rule, tac_er
 {
     char printable[40];
     tac_text_copy_printable(printable, sizeof printable, text_at(word), (size_t)word.length);
-    tac_error_set(error, TAC_ERROR_CONTENT, "the %s is '%s', but must be %s", what, printable,
-                  rule);
+    tac_error_set(error, TAC_ERROR_CONTENT, "the %s is '%s', but must be %s%s", what, printable,
+                  rule, tac_text_doubt(text_at(word), (size_t)word.length));
     return fail_at(word, error);
 }
 
