@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "content/natives.h"
 
-enum { MAX_TEXT_BYTES = 4096, MAX_PARAMS = 4096 };
+enum { MAX_PATH_BYTES = 4096 };
 
 void tac_bundle_pack(const tac_bundle *bundle, tac_buffer *out)
 {
@@ -40,16 +40,17 @@ void tac_bundle_unpack(tac_bundle *bundle, tac_items *items)
     tac_arena *arena = &bundle->arena;
     tac_items record = tac_items_array(items, INT32_MAX);
     for (tac_items list = tac_items_array(&record, 2 * TAC_MAX_CONTENT_FILES); list.left;) {
-        const char *name = tac_items_text(&list, arena, MAX_TEXT_BYTES);
+        const char *name = tac_items_text(&list, arena, MAX_PATH_BYTES);
         tac_bytes bytes = tac_items_bytes(&list);
         bytes.data = tac_arena_copy(arena, bytes.data, bytes.size, 1);
         TAC_APPEND(bundle->files, (tac_file){name, bytes});
     }
     items->unpacker->failed |= !bundle->files.count;
     bundle->scenario = tac_items_text(&record, arena, TAC_MAX_NAME_BYTES);
-    for (tac_items list = tac_items_array(&record, 2 * MAX_PARAMS); list.left;) {
+    for (tac_items list = tac_items_array(&record, 2 * TAC_MAX_GIVEN_PARAMS); list.left;) {
         const char *name = tac_items_text(&list, arena, TAC_MAX_NAME_BYTES);
-        TAC_APPEND(bundle->params, (tac_param){name, tac_items_text(&list, arena, MAX_TEXT_BYTES)});
+        TAC_APPEND(bundle->params,
+                   (tac_param){name, tac_items_text(&list, arena, TAC_MAX_PARAM_BYTES)});
     }
     for (tac_items list = tac_items_array(&record, 2 * TAC_MAX_COMPONENTS); list.left;) {
         const char *name = tac_items_text(&list, arena, TAC_MAX_NAME_BYTES);
