@@ -61,7 +61,8 @@ def command(inside):
 COUNTER = '<add field="n" value="1"/>'
 # What the row starts with, the number's place in it, and a game that has so many.
 COUNTS = [
-    ("Types", 0, lambda n: game(f"""<types>{each('<type name="t#" extends="t"/>', n - 1)}</types>""")),
+    ("Types", 0, lambda n: game(
+        f"""<types>{each('<type name="t#" extends="t"/>', n - 1)}</types>""")),
     ("Types", 1, lambda n: game(components(n - 1))),
     ("Nesting of XML", 0, lambda n: game(
         inside=each('<if test="tick > 0">', n - 4) + COUNTER + each("</if>", n - 4))),
@@ -85,7 +86,8 @@ COUNTS = [
     ("Kinds of event", 0, lambda n: game(f"""<events>{each('<event name="e#"/>', n)}</events>""")),
     ("Levels of a computer", 0, lambda n: game(
         f"""<computer>{each('<level name="l#" type="t"/>', n)}</computer>""")),
-    ("Orders in a queue", 0, lambda n: decider("orders", '<order name="o" for="1"/>', f'max="{n}"')),
+    ("Orders in a queue", 0, lambda n: decider(
+        "orders", '<order name="o" for="1"/>', f'max="{n}"')),
     ("Orders in a queue", 1, lambda n: decider("machine", each('<state name="s#"/>', n))),
     ("Orders in a queue", 2, lambda n: decider("machine", '<state name="s"/>', f'stack="{n}"')),
     ("Orders in a queue", 3, lambda n: decider(
@@ -182,6 +184,7 @@ class Content(Capped):
         self.refused("64 MiB", text, mib=256)
         self.refused("64 MiB", game(), "--commands", "more.xml", mib=256)
 
+    @long_test
     def test_files(self):
         most = stated("A game's files", 1)
         for i in range(most):
