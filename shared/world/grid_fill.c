@@ -1,0 +1,196 @@
+/* Sorting points into a grid's cells: a counting sort. Threads first share the rows, to find each
+ * one's cell, and then take a band of strips each, so that no two write to one cell. */
+#include <string.h>
+
+#include "world/grid.h"
+#include "world/rows.h"
+
+enum {
+    CHUNK = 256,
+    /* A row's note is its cell, and above that a bit for the band; an absent row has no band. */
+    CELL_BITS = 23,
+    CELL_MASK = (1 << CELL_BITS) - 1,
+    MOST_BANDS = 8,
+    ROW_WEIGHT = 2,
+    FETCH_AHEAD = 1 << 15, /* from so many points on, a cell is seldom in a near cache */
+};
+
+typedef struct filling {
+    tac_grid *grid;
+    const tac_points *sets;
+    int32_t set_count, row_count, bands;
+    bool simd;
+    int32_t *notes;       /* for the rows of all sets, end to end */
+    int32_t *strip_notes; /* by strip, and then 0 */
+    int32_t totals[MOST_BANDS], fullest[MOST_BANDS];
+} filling;
+
+void tac_axes_bins_portable(const tac_axes *axes, const tac_points *set, tac_stretch rows,
+                            int32_t *x_bins, int32_t *y_bins)
+{
+    for (int32_t row = rows.first; row < rows.end; row++) {
+        *x_bins++ = tac_axis_bin(&axes->x, set->x[row]);
+        *y_bins++ = tac_mask_test(set->present, row) ? tac_axis_bin(&axes->y, set->y[row])
+                                                     : axes->y.bin_count;
+    }
+}
+
+int32_t tac_counts_add_up_portable(int32_t *counts, int32_t length, int32_t total)
+{
+    int32_t fullest = 0;
+    for (int32_t i = 0; i < length; i++) {
+        int32_t count = counts[i];
+        fullest = tac_max(fullest, count);
+        counts[i] = total;
+        total += count;
+    }
+    return fullest;
+}
+
+static tac_stretch strips_of(const filling *f, int32_t band)
+{
+    return tac_share_of(f->grid->axes->y.cell_count, 1, band, f->bands);
+}
+
+static void note_strips(const filling *f)
+{
+    const tac_axes *axes = f->grid->axes;
+    for (int32_t band = 0, strip = 0; band < f->bands; band++)
+        for (int32_t end = strips_of(f, band).end; strip < end; strip++)
+            f->strip_notes[strip] = strip * axes->x.cell_count | 1 << (CELL_BITS + band);
+    f->strip_notes[axes->y.cell_count] = 0;
+}
+
+static void note_rows(void *data, int32_t piece)
+{
+    const filling *f = data;
+    const uint16_t *columns = f->grid->axes->x.cell_of_bin.items;
+    const uint16_t *strips = f->grid->axes->y.cell_of_bin.items;
+    const int32_t *strip_notes = f->strip_notes;
+    int32_t *notes = f->notes;
+    for (const tac_points *set = f->sets; set < f->sets + f->set_count; notes += set++->count) {
+        tac_stretch rows = tac_share_of(set->count, CHUNK, piece, f->bands);
+        for (int32_t first = rows.first; first < rows.end; first += CHUNK) {
+            int32_t x_bins[CHUNK];
+            int32_t y_bins[CHUNK];
+            int32_t count = tac_min(rows.end - first, CHUNK);
+            TAC_SIMD_CHOOSE(f->simd, tac_axes_bins_wide, tac_axes_bins_portable)
+            (f->grid->axes, set, (tac_stretch){first, first + count}, x_bins, y_bins);
+#pragma GCC unroll 4
+            for (int32_t i = 0; i < count; i++)
+                notes[first + i] = strip_notes[strips[y_bins[i]]] + columns[x_bins[i]];
+        }
+    }
+}
+
+/* Lists those of a chunk's rows that are in the band, and their cells. */
+static int32_t list_band(const filling *f, int32_t band, const int32_t *notes, tac_stretch chunk,
+                         int32_t *restrict rows, int32_t *restrict cells)
+{
+    int32_t count = tac_rows_list(f->simd, (tac_mask){notes, 1 << (CELL_BITS + band)}, chunk.first,
+                                  chunk.end, rows);
+    if (count == chunk.end - chunk.first)
+        for (int32_t i = 0; i < count; i++) cells[i] = notes[chunk.first + i] & CELL_MASK;
+    else
+        for (int32_t i = 0; i < count; i++) cells[i] = notes[rows[i]] & CELL_MASK;
+    return count;
+}
+
+/* A cell's count is kept one place on from its start. */
+static tac_stretch counters_of(const filling *f, int32_t band)
+{
+    tac_stretch strips = strips_of(f, band);
+    int32_t columns = f->grid->axes->x.cell_count;
+    return (tac_stretch){strips.first * columns + 1, strips.end * columns + 1};
+}
+
+static void count_band(void *data, int32_t band)
+{
+    filling *f = data;
+    int32_t *starts = f->grid->starts.items;
+    tac_stretch own = counters_of(f, band);
+    memset(starts + own.first, 0, (size_t)(own.end - own.first) * sizeof *starts);
+    int32_t total = 0;
+    for (int32_t first = 0; first < f->row_count; first += CHUNK) {
+        int32_t rows[CHUNK + TAC_LANES];
+        int32_t cells[CHUNK];
+        tac_stretch chunk = {first, tac_min(first + CHUNK, f->row_count)};
+        int32_t count = list_band(f, band, f->notes, chunk, rows, cells);
+#pragma GCC unroll 4
+        for (int32_t i = 0; i < count; i++) starts[cells[i] + 1]++;
+        total += count;
+    }
+    f->totals[band] = total;
+}
+
+static void place_chunk(const filling *f, int32_t band, const tac_points *shared_set,
+                        int32_t offset, tac_stretch chunk)
+{
+    const tac_points set = *shared_set; /* a copy, which no store can alias */
+    int32_t *restrict next = f->grid->starts.items + 1;
+    int32_t *restrict places = f->grid->places.items + offset;
+    tac_point *restrict points = f->grid->points.items;
+    int32_t rows[CHUNK + TAC_LANES];
+    int32_t cells[CHUNK];
+    int32_t count = list_band(f, band, f->notes + offset, chunk, rows, cells);
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < count; i++) cells[i] = next[cells[i]]++;
+    for (int32_t i = 0; f->row_count >= FETCH_AHEAD && i < count; i++)
+        __builtin_prefetch(points + cells[i], 1);
+    for (int32_t i = 0; i < count; i++) {
+        int32_t row = rows[i];
+        places[row] = cells[i];
+        points[cells[i]] = (tac_point){set.x[row], set.y[row], set.ids[row], set.groups[row]};
+    }
+}
+
+/* Placing a cell's points moves its start, kept one place on, up to the next cell's. Each band
+ * begins at other rows, or all would want the same part of `places` at once. */
+static void place_band(void *data, int32_t band)
+{
+    filling *f = data;
+    tac_stretch own = counters_of(f, band);
+    int32_t before = 0;
+    for (int32_t b = 0; b < band; b++) before += f->totals[b];
+    f->fullest[band] = TAC_SIMD_CHOOSE(f->simd, tac_counts_add_up_wide, tac_counts_add_up_portable)(
+        f->grid->starts.items + own.first, own.end - own.first, before);
+    for (int32_t s = 0, offset = 0; s < f->set_count; offset += f->sets[s++].count) {
+        for (int32_t turn = 0; turn < f->bands; turn++) {
+            tac_stretch rows =
+                tac_share_of(f->sets[s].count, CHUNK, (band + turn) % f->bands, f->bands);
+            for (int32_t first = rows.first; first < rows.end; first += CHUNK)
+                place_chunk(f, band, &f->sets[s], offset,
+                            (tac_stretch){first, tac_min(first + CHUNK, rows.end)});
+        }
+    }
+}
+
+void tac_grid_fill(tac_grid *grid, const tac_axes *axes, const tac_points *sets, int32_t set_count,
+                   tac_grid_means *means)
+{
+    int32_t cell_count = axes->x.cell_count * axes->y.cell_count;
+    TAC_ASSERT(cell_count <= CELL_MASK);
+    filling f = {grid, sets, set_count, .simd = means->simd};
+    for (int32_t s = 0; s < set_count; s++) f.row_count += sets[s].count;
+    f.bands = tac_min(tac_share_count(means->host, (int64_t)f.row_count * ROW_WEIGHT), MOST_BANDS);
+    TAC_RESERVE_DENSE(means->host, means->scratch, f.row_count + TAC_LANES);
+    TAC_RESERVE_DENSE(means->host, grid->points, f.row_count + TAC_GRID_PADDING);
+    TAC_RESERVE_DENSE(means->host, grid->places, f.row_count + TAC_LANES);
+    /* With room to spare, so that a refit seldom allocates. */
+    TAC_RESERVE_DENSE(means->host, grid->starts, tac_max(cell_count + 1, 2 * f.row_count + 64));
+    TAC_RESERVE(means->strip_notes, axes->y.cell_of_bin.capacity + 1);
+    f.notes = means->scratch.items;
+    f.strip_notes = means->strip_notes.items;
+    grid->axes = axes;
+    grid->count = grid->fullest = grid->starts.items[0] = 0;
+
+    note_strips(&f);
+    if (set_count) tac_share_run(means->host, note_rows, &f, f.bands);
+    tac_share_run(means->host, count_band, &f, f.bands);
+    tac_share_run(means->host, place_band, &f, f.bands);
+    for (int32_t band = 0; band < f.bands; band++) {
+        grid->count += f.totals[band];
+        grid->fullest = tac_max(grid->fullest, f.fullest[band]);
+    }
+    tac_grid_pad(grid);
+}
