@@ -2,6 +2,8 @@
 #ifndef TAC_BASE_BYTES_H
 #define TAC_BASE_BYTES_H
 
+#include <string.h>
+
 #include <stdarg.h>
 
 #include "base/error.h"
@@ -85,15 +87,24 @@ static inline uint32_t tac_cursor_varint(tac_cursor *cursor)
 static inline uint32_t tac_zigzag(uint32_t value) { return value << 1 ^ (0U - (value >> 31)); }
 static inline uint32_t tac_unzigzag(uint32_t value) { return value >> 1 ^ (0U - (value & 1)); }
 
+#define TAC_IS_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+
+/* Where the machine is little-endian, a size that is constant makes each of these one access. */
 static inline void tac_little_endian_put(uint8_t *out, uint64_t value, int size)
 {
-    for (int i = 0; i < size; i++) out[i] = (uint8_t)(value >> 8 * i);
+    if (TAC_IS_LITTLE_ENDIAN)
+        memcpy(out, &value, (size_t)size);
+    else
+        for (int i = 0; i < size; i++) out[i] = (uint8_t)(value >> 8 * i);
 }
 
 static inline uint64_t tac_little_endian_get(const uint8_t *in, int size)
 {
     uint64_t value = 0;
-    for (int i = 0; i < size; i++) value |= (uint64_t)in[i] << 8 * i;
+    if (TAC_IS_LITTLE_ENDIAN)
+        memcpy(&value, in, (size_t)size);
+    else
+        for (int i = 0; i < size; i++) value |= (uint64_t)in[i] << 8 * i;
     return value;
 }
 

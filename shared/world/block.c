@@ -21,34 +21,68 @@ enum {
     MODE_LIMIT = 32,
 };
 
-static bool rate_predicts_better(const int32_t *before, const int32_t *now, const int32_t *rate,
-                                 int32_t count)
+static bool rate_predicts_better(const tac_block *b)
 {
     int32_t advantage = 0;
-    for (int32_t i = 0; i < count; i++) {
-        uint32_t step = (uint32_t)now[i] - (uint32_t)before[i];
-        advantage += (step == (uint32_t)rate[i]) - (step == 0);
+    for (int32_t i = 0; i < b->count; i++) {
+        int32_t step = tac_int_subtract(b->now[i], b->before[i]);
+        advantage += (step == b->rate[i]) - (step == 0);
     }
     return advantage > 0;
 }
 
-static uint8_t *put_positions(const uint8_t *missed, int32_t miss_count, int32_t count,
-                              uint8_t *mode, uint8_t *out)
+void tac_misses_find_portable(const tac_block *block, tac_misses *restrict misses)
+{
+    const tac_block b = *block;
+    const bool used_rate = b.rate && rate_predicts_better(&b);
+    int32_t count = 0;
+    int32_t past = 0;
+    for (int32_t first = 0; first < b.count; first += 8) {
+        unsigned bits = 0;
+        for (int32_t i = first; i < tac_min(first + 8, b.count); i++) {
+            int32_t residual = tac_int_subtract(tac_int_subtract(b.now[i], b.before[i]),
+                                                used_rate ? b.rate[i] : 0);
+            misses->residuals[count] = residual;
+            misses->values[count] = b.now[i];
+            count += residual != 0;
+            past |= b.before[i] & -(residual != 0);
+            bits |= (unsigned)(residual != 0) << (i - first);
+        }
+        misses->bitmap[first / 8] = (uint8_t)bits;
+    }
+    misses->used_rate = used_rate;
+    misses->had_past = past;
+    misses->count = count;
+}
+
+/* Says which of the first `count` bits are set, and returns how many are. */
+static int32_t list_bits(const uint8_t *bitmap, int32_t count, uint8_t *places)
+{
+    int32_t listed = 0;
+    for (int32_t first = 0; first < count; first += 64) {
+        int32_t left = count - first;
+        uint64_t bits = left >= 64 ? tac_little_endian_get(bitmap + first / 8, 8)
+                                   : tac_little_endian_get(bitmap + first / 8, (left + 7) / 8) &
+                                         ((UINT64_C(1) << left) - 1);
+        for (; bits; bits &= bits - 1) places[listed++] = (uint8_t)(first + __builtin_ctzll(bits));
+    }
+    return listed;
+}
+
+static uint8_t *put_positions(const tac_misses *misses, int32_t count, uint8_t *mode, uint8_t *out)
 {
     size_t bitmap_size = ((size_t)count + 7) / 8;
-    if (miss_count == 0 || miss_count == count) {
-        *mode |= miss_count ? WHERE_ALL : WHERE_NONE;
+    if (misses->count == 0 || misses->count == count) {
+        *mode |= misses->count ? WHERE_ALL : WHERE_NONE;
         return out;
     }
-    if ((size_t)miss_count + 1 < bitmap_size) {
-        *mode |= WHERE_LISTED;
-        *out++ = (uint8_t)miss_count;
-        return (uint8_t *)memcpy(out, missed, (size_t)miss_count) + miss_count;
+    if ((size_t)misses->count + 1 >= bitmap_size) {
+        *mode |= WHERE_BITMAP;
+        return (uint8_t *)memcpy(out, misses->bitmap, bitmap_size) + bitmap_size;
     }
-    *mode |= WHERE_BITMAP;
-    memset(out, 0, bitmap_size);
-    for (int32_t m = 0; m < miss_count; m++) out[missed[m] / 8] |= (uint8_t)(1U << missed[m] % 8);
-    return out + bitmap_size;
+    *mode |= WHERE_LISTED;
+    *out++ = (uint8_t)misses->count;
+    return out + list_bits(misses->bitmap, count, out);
 }
 
 /* As tac_varint_put with no branch, since residuals vary in size. It scribbles on 8 bytes. */
@@ -64,71 +98,67 @@ static uint8_t *put_varint_quickly(uint8_t *out, uint32_t value)
 
 static int varint_bytes(uint32_t value) { return (31 - __builtin_clz(value | 1)) / 7 + 1; }
 
+uint8_t *tac_misses_write_portable(const tac_misses *misses, int32_t first, int32_t end,
+                                   uint8_t *out)
+{
+    for (int32_t m = first; m < end; m++)
+        out = put_varint_quickly(out, misses->values[m] ? tac_zigzag((uint32_t)misses->residuals[m])
+                                                        : 0);
+    return out;
+}
+
 /* A new row has no past to be predicted from, but is often near the row before it, as ids are. */
-static bool steps_are_shorter(const int32_t *before, const int32_t *now, const uint8_t *missed,
-                              int32_t miss_count)
+static bool steps_are_shorter(const tac_misses *misses)
 {
     int32_t saved_bytes = 0;
     uint32_t last = 0;
-    for (int32_t m = 0; m < miss_count; m++) {
-        if (before[missed[m]]) return false;
-        uint32_t value = (uint32_t)now[missed[m]];
+    for (int32_t m = 0; m < misses->count; m++) {
+        uint32_t value = (uint32_t)misses->values[m];
         saved_bytes += varint_bytes(tac_zigzag(value)) - varint_bytes(tac_zigzag(value - last));
         last = value;
     }
     return saved_bytes > 0;
 }
 
-static uint8_t *put_steps(const int32_t *now, const uint8_t *missed, int32_t miss_count,
-                          uint8_t *out)
+static uint8_t *put_steps(const tac_misses *misses, uint8_t *out)
 {
     uint32_t last = 0;
-    for (int32_t m = 0; m < miss_count; m++) {
-        out = put_varint_quickly(out, tac_zigzag((uint32_t)now[missed[m]] - last));
-        last = (uint32_t)now[missed[m]];
+    for (int32_t m = 0; m < misses->count; m++) {
+        out = put_varint_quickly(out, tac_zigzag((uint32_t)misses->values[m] - last));
+        last = (uint32_t)misses->values[m];
     }
     return out;
 }
 
-uint8_t *tac_block_encode(const int32_t *before, const int32_t *now, const int32_t *rate,
-                          int32_t count, uint8_t *out)
+static bool are_all_equal(const int32_t *values, int32_t count)
 {
-    uint32_t residuals[TAC_BLOCK];
+    return values[0] == values[count - 1] &&
+           !memcmp(values, values + 1, (size_t)(count - 1) * sizeof *values);
+}
+
+uint8_t *tac_block_encode(const tac_block *block, bool simd, uint8_t *out)
+{
+    tac_misses misses;
+    TAC_SIMD_CHOOSE(simd, tac_misses_find_wide, tac_misses_find_portable)(block, &misses);
     uint8_t *mode = out++;
-    *mode = rate && rate_predicts_better(before, now, rate, count) ? PREDICT_WITH_RATE : 0;
-    for (int32_t i = 0; i < count; i++) residuals[i] = (uint32_t)now[i] - (uint32_t)before[i];
-    for (int32_t i = 0; rate && *mode && i < count; i++) residuals[i] -= (uint32_t)rate[i];
+    *mode = misses.used_rate ? PREDICT_WITH_RATE : 0;
+    out = put_positions(&misses, block->count, mode, out);
+    if (!misses.count) return out;
 
-    uint8_t missed[TAC_BLOCK + 1];
-    int32_t miss_count = 0;
-    for (int32_t i = 0; i < count; i++) {
-        missed[miss_count] = (uint8_t)i;
-        miss_count += residuals[i] != 0;
-    }
-    out = put_positions(missed, miss_count, count, mode, out);
-    if (!miss_count) return out;
-
-    int32_t same_residual = 1;
-    int32_t same_value = 1;
-    while (same_residual < miss_count && residuals[missed[same_residual]] == residuals[missed[0]])
-        same_residual++;
-    while (same_value < miss_count && now[missed[same_value]] == now[missed[0]]) same_value++;
-    if (same_residual == miss_count) {
+    if (are_all_equal(misses.residuals, misses.count)) {
         *mode |= WHAT_ONE_RESIDUAL;
-        return tac_varint_put(out, tac_zigzag(residuals[missed[0]]));
+        return tac_varint_put(out, tac_zigzag((uint32_t)misses.residuals[0]));
     }
-    if (same_value == miss_count) {
+    if (are_all_equal(misses.values, misses.count)) {
         *mode |= WHAT_ONE_VALUE;
-        return tac_varint_put(out, tac_zigzag((uint32_t)now[missed[0]]));
+        return tac_varint_put(out, tac_zigzag((uint32_t)misses.values[0]));
     }
-    if (!(*mode & PREDICT_WITH_RATE) && steps_are_shorter(before, now, missed, miss_count)) {
+    if (!misses.used_rate && !misses.had_past && steps_are_shorter(&misses)) {
         *mode |= WHAT_STEPS;
-        return put_steps(now, missed, miss_count, out);
+        return put_steps(&misses, out);
     }
-    /* A residual is never zero here, so that code is free to mean "the value is zero". */
-    for (int32_t m = 0; m < miss_count; m++)
-        out = put_varint_quickly(out, now[missed[m]] ? tac_zigzag(residuals[missed[m]]) : 0);
-    return out;
+    return TAC_SIMD_CHOOSE(simd, tac_misses_write_wide,
+                           tac_misses_write_portable)(&misses, 0, misses.count, out);
 }
 
 static int32_t read_positions(int where, int32_t count, tac_cursor *in, uint8_t *missed)
@@ -143,19 +173,30 @@ static int32_t read_positions(int where, int32_t count, tac_cursor *in, uint8_t 
         }
     } else if (where == WHERE_BITMAP) {
         const uint8_t *bitmap = tac_cursor_take(in, ((size_t)count + 7) / 8);
-        for (int32_t i = 0; bitmap && i < count; i++) {
-            missed[miss_count] = (uint8_t)i;
-            miss_count += bitmap[i / 8] >> i % 8 & 1;
-        }
+        if (bitmap) miss_count = list_bits(bitmap, count, missed);
     }
     return in->failed ? 0 : miss_count;
+}
+
+/* As tac_cursor_varint, with no branch on the size. */
+static inline uint32_t take_varint_quickly(tac_cursor *in)
+{
+    uint64_t v = in->left >= 8 ? tac_little_endian_get(in->at, 8) : UINT64_MAX;
+    uint64_t ends = ~v & UINT64_C(0x8080808080);
+    if (!ends) return tac_cursor_varint(in);
+    size_t size = (size_t)__builtin_ctzll(ends) / 8 + 1;
+    in->at += size;
+    in->left -= size;
+    v &= ends ^ (ends - 1);
+    return (uint32_t)((v & 0x7f) | (v >> 1 & 0x3f80) | (v >> 2 & 0x1fc000) | (v >> 3 & 0xfe00000) |
+                      v >> 32 << 28);
 }
 
 static void read_steps(int32_t *values, const uint8_t *missed, int32_t miss_count, tac_cursor *in)
 {
     uint32_t value = 0;
     for (int32_t m = 0; m < miss_count; m++) {
-        value += tac_unzigzag(tac_cursor_varint(in));
+        value += tac_unzigzag(take_varint_quickly(in));
         values[missed[m]] = tac_int_wrap(value);
     }
 }
@@ -177,8 +218,9 @@ void tac_block_decode(int32_t *values, const int32_t *rate, int32_t count, tac_c
     tac_cursor codes = *in; /* a copy that the compiler can keep in registers */
     uint32_t code = 0;
     for (int32_t m = 0; m < miss_count; m++) {
-        if (m == 0 || what == WHAT_RESIDUALS) code = tac_cursor_varint(&codes);
-        uint32_t start = what == WHAT_ONE_VALUE || !code ? 0 : (uint32_t)values[missed[m]];
+        if (m == 0 || what == WHAT_RESIDUALS) code = take_varint_quickly(&codes);
+        uint32_t start =
+            (uint32_t)values[missed[m]] & -(uint32_t)((what != WHAT_ONE_VALUE) & (code != 0));
         values[missed[m]] = tac_int_wrap(start + tac_unzigzag(code));
     }
     *in = codes;

@@ -17,6 +17,7 @@ typedef struct encoder {
     tac_world *baseline; /* NULL for a snapshot */
     tac_sight sight;
     tac_buffer *out;
+    bool simd;
 } encoder;
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
@@ -56,8 +57,9 @@ static bool write_blocks(const encoder *e, int32_t type, int32_t column)
         next_block = block + 1;
         const int32_t *rate = held && layout->rate >= 0 ? held[layout->rate].values + first : NULL;
         uint8_t *start = tac_buffer_reserve(e->out, TAC_BLOCK_MAX_BYTES);
-        e->out->size +=
-            (size_t)(tac_block_encode(before, now, rate, (int32_t)count, start) - start);
+        e->out->size += (size_t)(tac_block_encode(&(tac_block){before, now, rate, (int32_t)count},
+                                                  e->simd, start) -
+                                 start);
         if (!held) continue;
         for (size_t i = 0; column == TAC_COLUMN_ID && i < count; i++)
             if (before[i] && !now[i]) tac_table_clear_row(e->baseline, type, (int32_t)(first + i));
@@ -110,7 +112,7 @@ void tac_snapshot_write(const tac_world *world, tac_sight sight, tac_buffer *out
     tac_buffer_varint(out, (uint32_t)world->tick);
     tac_world *lens = NULL;
     tac_work_begin(world, "encoding", "snapshots");
-    write_tables(&(encoder){tac_world_through(&lens, world, sight), NULL, sight, out});
+    write_tables(&(encoder){tac_world_through(&lens, world, sight), NULL, sight, out, world->simd});
     tac_work_end(world);
     tac_world_destroy(lens);
 }
@@ -121,7 +123,7 @@ void tac_view_advance(tac_view *view, const tac_world *world, tac_buffer *out)
     view->baseline->tick++;
     tac_work_begin(world, "encoding", view->sight.everything ? "replay deltas" : "mirror deltas");
     write_tables(&(encoder){tac_world_through(&view->lens, world, view->sight), view->baseline,
-                            view->sight, out});
+                            view->sight, out, world->simd});
     tac_work_end(world);
 }
 

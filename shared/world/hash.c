@@ -7,7 +7,13 @@
 #include "base/simd.h"
 #include "world/fog.h"
 
-enum { HASH_BLOCK = 1024, SHORT_LIST = 8 };
+enum { HASH_BLOCK = 1024, SHORT_LIST = 8, VALUES_PER_WEIGHT = 8 };
+
+typedef struct tac_hash_chore {
+    const int32_t *values;
+    int32_t count;
+    size_t first_word; /* in bytes */
+} chore;
 
 static void add_word(tac_hasher *hasher, uint64_t word)
 {
@@ -15,7 +21,7 @@ static void add_word(tac_hasher *hasher, uint64_t word)
     hasher->words.size += 8;
 }
 
-static void add_digest(tac_hasher *hasher, const int32_t *values, size_t count)
+static uint64_t digest_of(const tac_hasher *hasher, const int32_t *values, size_t count)
 {
     const void *bytes = values;
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -24,8 +30,40 @@ static void add_digest(tac_hasher *hasher, const int32_t *values, size_t count)
         tac_little_endian_put(swapped + 4 * i, (uint32_t)values[i], 4);
     bytes = swapped;
 #endif
-    add_word(hasher,
-             TAC_SIMD_CHOOSE(hasher->simd, tac_hash_bytes_wide, tac_hash_bytes)(bytes, 4 * count));
+    return TAC_SIMD_CHOOSE(hasher->simd, tac_hash_bytes_wide, tac_hash_bytes)(bytes, 4 * count);
+}
+
+static void add_digest(tac_hasher *hasher, const int32_t *values, size_t count)
+{
+    add_word(hasher, digest_of(hasher, values, count));
+}
+
+typedef struct sharing {
+    const tac_hasher *hasher;
+    int32_t pieces;
+} sharing;
+
+/* A thread takes the same rows of each column, as it did in the tick. */
+static void do_chores(void *data, int32_t piece)
+{
+    const tac_hasher *hasher = ((const sharing *)data)->hasher;
+    for (int32_t i = 0; i < hasher->chores.count; i++) {
+        chore c = hasher->chores.items[i];
+        tac_stretch own = tac_share_of(c.count, HASH_BLOCK, piece, ((const sharing *)data)->pieces);
+        for (int32_t first = own.first; first < own.end; first += HASH_BLOCK)
+            tac_little_endian_put(
+                hasher->words.data + c.first_word + tac_offset(first / HASH_BLOCK, 8),
+                digest_of(hasher, c.values + first, (size_t)tac_min(own.end - first, HASH_BLOCK)),
+                8);
+    }
+}
+
+static void add_chore(tac_hasher *hasher, const int32_t *values, int32_t count)
+{
+    size_t size = tac_offset((count + HASH_BLOCK - 1) / HASH_BLOCK, 8);
+    TAC_APPEND(hasher->chores, (chore){values, count, hasher->words.size});
+    tac_buffer_reserve(&hasher->words, size);
+    hasher->words.size += size;
 }
 
 /* The items of some rows' lists, end to end, so that a list's capacity makes no difference. */
@@ -64,6 +102,10 @@ static void add_column(tac_hasher *hasher, const tac_world *world, tac_sight sig
 {
     const tac_layout *layout = &world->schema->types.items[type].columns[column];
     const tac_table *table = &world->tables[type];
+    if (!layout->is_items && !tac_sight_filters(sight, layout)) {
+        add_chore(hasher, table->columns[column].values, table->rows);
+        return;
+    }
     size_t rows = (size_t)table->rows;
     size_t stride = (size_t)layout->stride;
     int32_t scratch[HASH_BLOCK];
@@ -78,9 +120,11 @@ static void add_column(tac_hasher *hasher, const tac_world *world, tac_sight sig
     }
 }
 
-static uint64_t hash_tables(const tac_world *world, tac_sight sight, tac_hasher *hasher)
+static uint64_t hash_tables(const tac_world *world, tac_sight sight, tac_hasher *hasher,
+                            const tac_host *host)
 {
     hasher->words.size = 0;
+    hasher->chores.count = 0;
     add_word(hasher, (uint64_t)world->tick);
     for (int32_t t = 0; t < world->schema->types.count; t++) {
         const tac_type *type = &world->schema->types.items[t];
@@ -90,13 +134,18 @@ static uint64_t hash_tables(const tac_world *world, tac_sight sight, tac_hasher 
             if (tac_sight_has_column(sight, &type->columns[c]))
                 add_column(hasher, world, sight, t, c);
     }
+    int64_t values = 0;
+    for (int32_t i = 0; i < hasher->chores.count; i++) values += hasher->chores.items[i].count;
+    sharing shared = {hasher, tac_share_count(host, values / VALUES_PER_WEIGHT)};
+    tac_share_run(host, do_chores, &shared, shared.pieces);
     return tac_hash_bytes(hasher->words.data, hasher->words.size);
 }
 
 uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher)
 {
     tac_work_begin(world, "hashes", sight.everything ? "whole state" : "views");
-    uint64_t hash = hash_tables(tac_world_through(&hasher->lens, world, sight), sight, hasher);
+    uint64_t hash =
+        hash_tables(tac_world_through(&hasher->lens, world, sight), sight, hasher, world->host);
     tac_work_end(world);
     return hash;
 }
@@ -105,5 +154,6 @@ void tac_hasher_free(tac_hasher *hasher)
 {
     tac_buffer_free(&hasher->words);
     tac_world_destroy(hasher->lens);
-    hasher->lens = NULL;
+    free(hasher->chores.items);
+    *hasher = (tac_hasher){.simd = hasher->simd};
 }

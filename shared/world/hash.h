@@ -8,7 +8,8 @@
 typedef struct tac_hasher {
     bool simd; /* only if tac_simd_available() */
     tac_buffer words;
-    tac_world *lens; /* for fog */
+    TAC_ARRAY(struct tac_hash_chore) chores; /* columns that are left for threads to share */
+    tac_world *lens;                         /* for fog */
 } tac_hasher;
 
 /* While the schema is still there. It leaves the hasher ready for use. */

@@ -35,6 +35,7 @@ typedef struct tac_place {
 struct tac_world {
     const tac_schema *schema; /* borrowed */
     const tac_host *host;     /* borrowed, or NULL */
+    bool simd;                /* its deltas may be written with the vector unit */
     int32_t tick;
     tac_table *tables;
     int64_t max_values; /* that a decoder accepts; lower it for bytes whose size is known */

@@ -15,6 +15,12 @@ class Corpus(ProgramTest):
             self.assertEqual([line["ok"] and line["complete"] for line in lines],
                              [True] * len(REPLAYS))
 
+    def test_the_start_of_each_replay_verifies_on_any_number_of_threads(self):
+        self.program = BUILD / "tests" / "verify-threaded"
+        for threads, simd in ((2, "on"), (3, "off"), (9, "on")):
+            done = self.tactus(*REPLAYS, "--threads", threads, "--simd", simd, "--ticks", 40)
+            self.assertIn(f"{len(REPLAYS)} replays verify", done.stdout)
+
     def test_each_replay_has_the_fields_that_this_build_gives_its_game(self):
         for line in self.lines("replay", "verify", CORPUS, "--ticks", 0):
             self.assertEqual(line["added_fields"] + line["removed_fields"], [],

@@ -4,19 +4,24 @@
 #include "base/random.h"
 #include "player/player.h"
 #include "support/churn.h"
+#include <tactus/pool.h>
 
-enum { PLAIN, PORTABLE, WALKED, RESTORED, WAYS, SEATS = 3 };
+enum { PLAIN, PORTABLE, WALKED, RESTORED, THREADED, WAYS, SEATS = 3 };
 
 static void play_every_way(tac_content *content, uint64_t seed, int32_t ticks)
 {
     static const char *const names[WAYS] = {"", "with no vectors", "by walking trees",
-                                            "from snapshots"};
+                                            "from snapshots", "on threads"};
     tac_sim *sims[WAYS];
     tac_player *players[SEATS];
     tac_commands commands = {0};
     tac_dice dice = {seed};
+    tac_host *pool = tac_pool_create(2 + (int32_t)(seed % 3));
+    pool->grain = 128;
     for (int w = 0; w < WAYS; w++)
-        sims[w] = tac_sim_create(&(tac_sim_desc){content, seed, SEATS, w == PORTABLE}, NULL);
+        sims[w] = tac_sim_create(&(tac_sim_desc){content, seed, SEATS, w == PORTABLE,
+                                                 .host = w == THREADED ? pool : NULL},
+                                 NULL);
     for (int s = 0; s < SEATS; s++)
         players[s] = tac_player_create(tac_content_schema(content), s + 1, seed);
     tac_sim_watch_overflow(sims[WALKED]);
@@ -39,6 +44,7 @@ static void play_every_way(tac_content *content, uint64_t seed, int32_t ticks)
     cr_assert_null(tac_sim_first_overflow(sims[WALKED]));
     for (int w = 0; w < WAYS; w++) tac_sim_destroy(sims[w]);
     for (int s = 0; s < SEATS; s++) tac_player_destroy(players[s]);
+    tac_pool_destroy(pool);
     tac_commands_free(&commands);
     tac_content_destroy(content);
 }

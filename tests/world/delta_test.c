@@ -156,7 +156,9 @@ Test(delta, new_rows_are_sent_as_steps_from_the_row_before)
     const uint8_t expected[] = {3 | 12, 0x7b, 0xd0, 0x0f, 2, 4, 1, 0xaa, 0xf0, 0xff, 0xff, 0x0f, 2};
     int32_t values[TAC_COUNT(now)] = {0};
     uint8_t bytes[TAC_BLOCK_MAX_BYTES];
-    size_t size = (size_t)(tac_block_encode(values, now, NULL, TAC_COUNT(now), bytes) - bytes);
+    size_t size =
+        (size_t)(tac_block_encode(&(tac_block){values, now, NULL, TAC_COUNT(now)}, false, bytes) -
+                 bytes);
     cr_assert_eq(size, sizeof expected);
     cr_assert_arr_eq(bytes, expected, size);
 
@@ -164,6 +166,49 @@ Test(delta, new_rows_are_sent_as_steps_from_the_row_before)
     tac_block_decode(values, NULL, TAC_COUNT(now), &in);
     cr_assert(!in.failed && !in.left);
     cr_assert_arr_eq(values, now, sizeof now);
+}
+
+/* Of any size, so that every length of varint is met. */
+static int32_t any_value(tac_dice *dice)
+{
+    int32_t most = INT32_MAX >> tac_dice_roll(dice, 0, 30);
+    return tac_dice_roll(dice, -most - 1, most);
+}
+
+Test(delta, a_block_has_the_same_bytes_with_and_without_vectors_and_comes_back)
+{
+    uint32_t modes = 0;
+    for (int32_t seed = 0; seed < 3000; seed++) {
+        tac_dice dice = {(uint64_t)seed};
+        int32_t before[TAC_BLOCK];
+        int32_t now[TAC_BLOCK];
+        int32_t rate[TAC_BLOCK];
+        int32_t changes_in_64 = 1 << tac_dice_roll(&dice, 0, 6);
+        for (int32_t i = 0; i < TAC_BLOCK; i++) { /* past the block's end too */
+            before[i] = seed % 3 ? any_value(&dice) : 0;
+            rate[i] = any_value(&dice);
+            now[i] = tac_int_add(before[i], seed % 4 ? 0 : rate[i]);
+            if (i && tac_dice_roll(&dice, 0, 63) >= changes_in_64) continue;
+            const int32_t others[] = {tac_int_add(now[i], 9), 70, 5000 + i,
+                                      tac_int_add(now[i], any_value(&dice)),
+                                      i % 3 ? tac_int_add(now[i], i) : 0};
+            now[i] = others[seed % 5];
+        }
+        tac_block block = {before, now, seed % 2 ? NULL : rate,
+                           seed % 7 ? TAC_BLOCK : tac_dice_roll(&dice, 1, TAC_BLOCK)};
+        uint8_t plain[TAC_BLOCK_MAX_BYTES];
+        uint8_t wide[TAC_BLOCK_MAX_BYTES];
+        size_t size = (size_t)(tac_block_encode(&block, false, plain) - plain);
+        bool agree = tac_block_encode(&block, tac_simd_available(), wide) == wide + size &&
+                     !memcmp(plain, wide, size);
+        tac_cursor in = tac_cursor_of((tac_bytes){plain, size});
+        tac_block_decode(before, block.rate, block.count, &in);
+        if (!agree || in.failed || in.left ||
+            memcmp(before, now, (size_t)block.count * sizeof *now) != 0)
+            cr_assert_fail("seed %d", seed);
+        modes |= 1U << plain[0];
+    }
+    cr_assert_geq(__builtin_popcount(modes), 18);
 }
 
 /* Whatever is accepted must be safe to hash, dump and simulate; the sanitizers judge that. */

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include <tactus/pool.h>
 #include <tactus/space.h>
 
 enum { MOST = 600 };
@@ -80,6 +81,8 @@ Test(space, the_nearest_is_exact_in_every_kind_of_crowd)
     crowd *crowds = tac_allocate(4, sizeof(crowd));
     tac_space *spaces[2] = {tac_space_create(false),
                             tac_space_create(true)}; /* kept, so that old fits are met */
+    tac_host *pool = tac_pool_create(3);
+    pool->grain = 1;
     for (int32_t seed = 0; seed < 420; seed++) {
         tac_dice dice = {(uint64_t)seed};
         for (int c = 0; c < 3; c++)
@@ -91,6 +94,7 @@ Test(space, the_nearest_is_exact_in_every_kind_of_crowd)
         tac_nearest out = {crowds[3].ids, crowds[3].teams, crowds[3].x, crowds[3].y};
         for (int simd = 0; simd < 2; simd++) {
             for (int32_t row = 0; row < MOST; row++) out.entity[row] = out.distance[row] = -7;
+            tac_space_share(spaces[simd], seed % 11 < 4 ? pool : NULL);
             tac_space_build(spaces[simd], sets, set_count);
             tac_space_nearest(spaces[simd], seekers, range, &out);
             int32_t row = 0;
@@ -102,6 +106,7 @@ Test(space, the_nearest_is_exact_in_every_kind_of_crowd)
     }
     tac_space_destroy(spaces[0]);
     tac_space_destroy(spaces[1]);
+    tac_pool_destroy(pool);
     free(crowds);
 }
 
