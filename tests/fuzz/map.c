@@ -13,10 +13,10 @@
 enum { MAP, TILESET, TEMPLATE, TRIPS, CELLS, PART_COUNT, MOST_PLAYED_CELLS = 1 << 14 };
 
 static const char game[] =
-    "<game><component name='Ore'><field name='left' type='int'/><field name='e' type='entity'/>"
-    "<field name='f' type='fixed'/><field name='b' type='bool'/><field name='l' type='int' "
-    "max='2'/>"
-    "</component><type name='mine'><component class='Area'/><component class='Ore' as='o'/></type>"
+    "<game><components><component name='Ore'><field name='left' type='int'/>"
+    "<field name='e' type='entity'/><field name='f' type='fixed'/><field name='b' type='bool'/>"
+    "<field name='l' type='int' max='2'/></component></components><types><type name='mine'>"
+    "<component class='Area'/><component class='Ore' as='o'/></type></types>"
     "<scenario name='s'><map file='map' cell-size='10'/></scenario></game>";
 
 #define MARK(name) "<properties><property name='" name "' type='bool' value='true'/></properties>"
@@ -136,18 +136,21 @@ static bool run(const fuzz_games *games, tac_items input)
     tac_bundle bundle = {{files, TAC_COUNT(files)}};
     tac_map *map = tac_map_load(tac_bundle_files(&bundle), "map",
                                 (tac_map_messages){.report = fuzz_check_diagnostic}, NULL);
+    bool played = false;
     if (map && map->width * map->height <= MOST_PLAYED_CELLS) {
         tac_map_trips trips = {0};
         tac_map_read_trips(map, "trips", parts[TRIPS], &trips, NULL);
         free(trips.items);
         TAC_ASSERT(tac_map_count_blocked(map) <= map->width * map->height);
         tac_content *content = tac_bundle_load(&bundle, tac_kit(), NULL);
-        if (content) tac_sim_destroy(fuzz_start(content, true));
+        tac_sim *sim = content ? fuzz_start(content, true) : NULL;
+        played = sim != NULL;
+        tac_sim_destroy(sim);
         tac_content_destroy(content);
     }
     tac_map_destroy(map);
     tac_buffer_free(&text);
-    return map != NULL;
+    return played;
 }
 
 const fuzz_target fuzz_map = {"map", sow, run};

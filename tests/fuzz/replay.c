@@ -1,15 +1,16 @@
 /* Replays. An input is the file's pieces, each [kind, first tick, ticks, level, body]. The body is
- * compressed at that level and given a sound head; with a kind of 0 it stands as it is. */
-#include "fuzz.h"
+ * compressed at that level and given a sound head; with a kind of 0 it stands as it is. A piece
+ * of the kind ROSTER is no part of the file, but what a standby is sent with it. */
 #include "replay/index.h"
 #include "replay/reader_state.h"
 #include "replay/recorder.h"
 #include "replay/rewrite.h"
 #include "replay/script.h"
 #include "replay/verify.h"
+#include "talk.h"
 #include <tactus/kit.h>
 
-enum { SEED_GAMES = 4, SEED_TICKS = 9, MOST_TICKS = 12, MOST_PIECES = 64 };
+enum { SEED_GAMES = 4, SEED_TICKS = 9, MOST_TICKS = 12, MOST_PIECES = 64, ROSTER = UINT8_MAX };
 
 static void record(const tac_content *content, int32_t from, bool commands_only, tac_buffer *file)
 {
@@ -42,8 +43,19 @@ static void add_piece(tac_chunk chunk, tac_bytes body, tac_buffer *pieces)
     tac_pack_bytes(pieces, body);
 }
 
+static void add_roster(tac_buffer *pieces)
+{
+    tac_roster roster = {
+        .seed = 1, .host_seat = 1, .seat_count = FUZZ_SEATS, .claim_count = FUZZ_SEATS};
+    roster.claims[0] = (tac_claim){"0123456789abcdef0123456789abcdef", 1, true, 3};
+    tac_buffer record = {0};
+    tac_record_write(&tac_roster_form, &roster, &record);
+    add_piece((tac_chunk){ROSTER}, tac_buffer_bytes(&record), pieces);
+    tac_buffer_free(&record);
+}
+
 /* The pieces are not compressed, so the index is made again for their new places. */
-static void take_apart(tac_buffer *file, tac_buffer *seed)
+static void take_apart(tac_buffer *file, bool with_roster, tac_buffer *seed)
 {
     tac_chunk_reader reader = {fuzz_storage(file), file->size};
     tac_buffer pieces = {0};
@@ -68,7 +80,8 @@ static void take_apart(tac_buffer *file, tac_buffer *seed)
         previous = offset;
         offset += TAC_CHUNK_HEAD_BYTES + body.size;
     }
-    tac_pack_array(seed, count);
+    if (with_roster) add_roster(&pieces);
+    tac_pack_array(seed, count + with_roster);
     tac_buffer_append(seed, pieces.data, pieces.size);
     free(index);
     tac_buffer_free(&body);
@@ -81,7 +94,7 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
     tac_buffer file = {0};
     for (int32_t i = 0; i < 3 * SEED_GAMES; i++, file.size = 0) {
         record(games->items[i / 3], i % 3 == 1 ? 5 : 0, i % 3 == 2, &file);
-        take_apart(&file, fuzz_seeds_add(seeds));
+        take_apart(&file, i % 2 == 0, fuzz_seeds_add(seeds));
         if (i) continue;
         tac_buffer *whole = fuzz_seeds_add(seeds);
         tac_pack_array(whole, 1);
@@ -90,8 +103,10 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
     tac_buffer_free(&file);
 }
 
-static void put_together(tac_items pieces, tac_buffer *file)
+/* Returns the roster, which may be empty. */
+static tac_bytes put_together(tac_items pieces, tac_buffer *file)
 {
+    tac_bytes roster = {0};
     tac_compressor compressor = {0};
     for (int32_t i = 0; i < MOST_PIECES && pieces.left; i++) {
         tac_items piece = tac_items_array(&pieces, INT32_MAX);
@@ -100,12 +115,15 @@ static void put_together(tac_items pieces, tac_buffer *file)
         chunk.tick_count = tac_items_int(&piece, 0, UINT16_MAX);
         int level = tac_items_int(&piece, 0, 1);
         tac_bytes body = tac_items_bytes(&piece);
-        if (chunk.kind)
+        if (chunk.kind == ROSTER)
+            roster = body;
+        else if (chunk.kind)
             tac_chunk_write(chunk, body, level, &compressor, file);
         else
             tac_buffer_append(file, body.data, body.size);
     }
     tac_compressor_free(&compressor);
+    return roster;
 }
 
 static void watch(tac_replay *replay, int32_t last)
@@ -148,7 +166,22 @@ static bool verify(tac_replay *replay, const tac_content *other, int32_t last)
     return sound;
 }
 
-static bool use(const fuzz_games *games, tac_replay *replay)
+/* As a server does after a crash, with nobody coming back. */
+static bool resume(tac_replay *replay, int32_t last, tac_bytes roster)
+{
+    enum { UPDATES = 3 };
+    fuzz_talk talk = {.listener = TAC_FROM_ROOM};
+    tac_room *room = tac_room_create(
+        &(tac_room_desc){fuzz_talk_transport(&talk), .resume = {replay, tac_kit(), last, roster}},
+        NULL);
+    for (int32_t i = 0; room && i < UPDATES; i++)
+        tac_room_update(room, TAC_MILLISECONDS(i * FUZZ_STEP_MS));
+    if (room) tac_room_destroy(room);
+    fuzz_talk_free(&talk);
+    return room != NULL;
+}
+
+static bool use(const fuzz_games *games, tac_replay *replay, tac_bytes roster)
 {
     const tac_header *header = tac_replay_header(replay);
     int32_t last = tac_min(tac_replay_last_tick(replay), header->first_tick + MOST_TICKS);
@@ -166,6 +199,7 @@ static bool use(const fuzz_games *games, tac_replay *replay)
         tac_replay_copy(&(tac_copy_desc){replay, tac_kit(), tac_min(header->first_tick + 1, last),
                                          last, true, fuzz_sink(&copy)},
                         &error);
+    sound &= light && resume(replay, last, roster);
     tac_content_destroy(own);
     tac_buffer_free(&copy);
     return sound;
@@ -174,9 +208,9 @@ static bool use(const fuzz_games *games, tac_replay *replay)
 static bool run(const fuzz_games *games, tac_items input)
 {
     tac_buffer file = {0};
-    put_together(input, &file);
+    tac_bytes roster = put_together(input, &file);
     tac_replay *replay = tac_replay_open(fuzz_storage(&file), NULL);
-    bool accepted = replay && use(games, replay);
+    bool accepted = replay && use(games, replay, roster);
     tac_replay_close(replay);
     tac_buffer_free(&file);
     return accepted;
