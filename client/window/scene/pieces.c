@@ -179,6 +179,10 @@ void portrait_draw(const scene *s, canvas *c, box b, int32_t type, int32_t owner
     float half = least(b.w, b.h) / 2 / (0.3F + 0.7F * picture.drawing->reach);
     point heading = picture.drawing->turns ? (point){0.7071F, -0.7071F} : (point){1, 0};
     picture.flat = true;
+    bool bare = true;
+    for (int32_t i = 0; i < picture.drawing->shape_count; i++)
+        bare &= picture.drawing->shapes[i].needs != 0;
+    picture.conditions = bare;
     /* A quad that is turned is not clipped. */
     if (box_within(b, c->clip).h > b.h - 1)
         sprite_put(c, &picture, box_middle(b), (point){half, half}, heading,

@@ -37,7 +37,7 @@ static void leave(app *a)
     a->viewing = NULL;
     a->sandbox = NULL;
     a->paused_for_menu = false;
-    a->chat[0] = '\0';
+    a->chat[0] = a->holdup.text[0] = '\0';
 }
 
 void app_destroy(app *a)
@@ -169,6 +169,7 @@ static bool open_session(app *a, const errand *e, tac_error *error)
     s->alone = e->kind == ERRAND_PLAY;
     s->straight = e->straight;
     s->wanted_seat = e->seat;
+    s->timeout_ms = 1000 * a->settings->timeout_seconds;
     s->natives = app_natives(a);
     TAC_LABEL_SET(s->name, a->settings->name);
     TAC_LABEL_SET(s->password, s->alone ? "" : a->settings->password);

@@ -15,6 +15,7 @@ typedef struct settings {
     tac_match_options match;
     const char *bind, *level, *speed; /* may be NULL */
     int32_t players, computers;       /* -1 if they are not given */
+    int32_t timeout_seconds;          /* 0 is the usual */
     char name[TAC_NAME_SIZE], password[TAC_TEXT_SIZE], port[8];
 } settings;
 
@@ -104,6 +105,7 @@ typedef struct app {
     errand errand;
     bool done;
     double now;
+    words holdup;        /* why a live match is standing still, or "" */
     const char *screen;  /* its name, as of the last pass */
     const char *trouble; /* the title of a message that awaits an answer, or NULL */
     tac_error trouble_text;

@@ -1,7 +1,14 @@
 /* The command card, and the buttons that select. */
 #include "screens/stage.h"
 
-enum { COLUMNS = 5, MOST_BUTTONS = 25, BUTTON_WIDTH = 66, BUTTON_HEIGHT = 56, SPACING = 4 };
+enum {
+    COLUMNS = 5,
+    MOST_BUTTONS = 25,
+    MOST_SAMPLED = 32,
+    BUTTON_WIDTH = 66,
+    BUTTON_HEIGHT = 56,
+    SPACING = 4
+};
 
 typedef struct card_button {
     const tac_action *action;
@@ -40,17 +47,33 @@ static void draw_button(stage *st, ui *u, box b, card_button button)
         icon_put(c, action->icon, middle, 12, colour_faded(INK, opacity));
 }
 
+/* A few of each type stand for a large selection, so that the card costs little. */
+static selection sample_of(const stage *st)
+{
+    selection sample = {0};
+    int32_t *counts = tac_allocate((size_t)st->scene->schema->types.count, sizeof *counts);
+    for (int32_t i = 0; i < st->selection.ids.count; i++) {
+        const piece *p = scene_piece(st->scene, st->selection.ids.items[i]);
+        if (p && p->owner == st->orders.seat && counts[p->type]++ < MOST_SAMPLED)
+            TAC_APPEND(sample.ids, p->id);
+    }
+    free(counts);
+    return sample;
+}
+
 box command_card(stage *st, ui *u, box room)
 {
     card_button buttons[MOST_BUTTONS];
+    selection sample = sample_of(st);
     int32_t count = 0;
     for (int32_t i = 0; i < st->scene->look->buttons.count && count < MOST_BUTTONS; i++) {
         card_button button = {&st->scene->look->buttons.items[i]};
         if (!button.action->in_menu)
             button.offer =
-                orders_offer(&st->orders, &st->selection, st->scene, button.action, &button.self);
+                orders_offer(&st->orders, &sample, st->scene, button.action, &button.self);
         if (button.offer) buttons[count++] = button;
     }
+    free(sample.ids.items);
     if (!count) return (box){room.x + room.w + GAP, room.y + room.h + GAP};
     int32_t rows = (count + COLUMNS - 1) / COLUMNS;
     point size = {(float)(tac_min(count, COLUMNS) * (BUTTON_WIDTH + SPACING) + 8),

@@ -39,6 +39,7 @@ void app_describe(const app *a, tac_json *json)
     tac_json_text(json, "screen", a->screen);
     tac_json_text(json, "message", a->trouble ? a->trouble_text.message : NULL);
     tac_json_text(json, "address", a->session && a->session->admitted ? a->session->address : NULL);
+    tac_json_text(json, "holdup", a->holdup.text);
     tac_json_begin_array(json, "notes");
     for (int32_t i = 0; i < b->count; i++)
         if (note_is_shown(&b->notes[i])) tac_json_text(json, NULL, b->notes[i].text.text);

@@ -187,9 +187,9 @@ void match_pass(app *a)
     cut_bottom(&between, 124, 0);
     draw_chat(a, between);
     side_panels(st, u, (box){room.x, room.y, room.w, card.y - GAP - room.y});
-    words why = holdup(a, lobby);
-    if (*why.text && !st->dialogue)
-        banner_draw(u->canvas, (point){box_middle(room).x, room.y + 26}, ACCENT, why.text);
+    a->holdup = holdup(a, lobby);
+    if (*a->holdup.text && !st->dialogue)
+        banner_draw(u->canvas, (point){box_middle(room).x, room.y + 26}, ACCENT, a->holdup.text);
     if (ui_key(u, ' ')) go_to_alert(st);
     st->follows ^= ui_key(u, KEY_F4);
     if (st->orders.seat && (ui_key(u, KEY_F2) || ui_key(u, KEY_PAUSE)))

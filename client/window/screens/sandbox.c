@@ -201,7 +201,7 @@ static void draw_dialogues(app *a)
                                        "Save as an add-on",
                                        "Space, full stop",
                                        "Play or pause; one tick on",
-                                       "[ and ]",
+                                       "[ ], or Page keys",
                                        "Slower, faster",
                                        NULL};
     stage *st = &a->stage;

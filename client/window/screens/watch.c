@@ -128,7 +128,7 @@ static void draw_controls(app *a, box row)
                                         : "See everything",
                               s->seats);
     turn += ui_key(u, 'v');
-    a->viewing->viewer = (s->viewer + turn + s->seats + 1) % (s->seats + 1);
+    v->viewer = (v->viewer + turn + s->seats + 1) % (s->seats + 1);
     cut_left(&row,
              text_print(u->canvas, row, BODY, "%s / %s",
                         words_of_time(scene_tick(s), s->schema->tick_rate).text,
@@ -199,7 +199,7 @@ static void draw_dialogues(app *a)
                                        "Play or pause",
                                        "Comma, full stop",
                                        "One tick back, one tick on",
-                                       "[ and ]",
+                                       "[ ], or Page keys",
                                        "Slower, faster",
                                        "Ctrl and an arrow",
                                        "Ten seconds back or on",

@@ -114,6 +114,8 @@ static int32_t key_of(SDL_Keysym key)
     if (key.sym >= SDLK_F1 && key.sym <= SDLK_F12) return KEY_F1 + key.sym - SDLK_F1;
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0)
         return '0' + ((int32_t)key.scancode - SDL_SCANCODE_1 + 1) % 10;
+    if (key.sym == SDLK_PAGEUP || key.sym == SDLK_PAGEDOWN)
+        return key.sym == SDLK_PAGEUP ? ']' : '[';
     if (key.sym == SDLK_KP_ENTER) return KEY_ENTER;
     if (key.sym == SDLK_KP_PLUS || key.sym == SDLK_KP_MINUS)
         return key.sym == SDLK_KP_PLUS ? '+' : '-';

@@ -22,7 +22,7 @@ typedef struct launch {
     int32_t port, rate;
     bool software, hosts, sandbox, json;
     errand errand;
-    tac_option table[6];
+    tac_option table[7];
 } launch;
 
 static void launch_init(launch *l)
@@ -36,6 +36,9 @@ static void launch_init(launch *l)
         .table = {
             {"--name", "S", "What others see you as (default: your user name).", .text = &l->name},
             {"", .table = l->password.table},
+            {"--timeout", "SECONDS",
+             "How long to look for a server that falls silent (default: 30).",
+             .number = &l->settings.timeout_seconds, .low = 1, .high = 3600},
             {"--size", "WxH", "The window's size at first (default: 1280x720).", .text = &l->size},
             {"--rate", "N", "The most frames a second (default: the display's).",
              .number = &l->rate, .low = 1, .high = 1000},

@@ -216,12 +216,12 @@ static bool connect_seat(session *s, tac_error *error)
     if (!s->dial) s->dial = dial_start(s->address);
     if (!dial_poll(s->dial, &s->udp, error)) return true;
     if (!s->udp) return false;
-    s->seat = tac_seat_create(&(tac_seat_desc){tac_udp_transport(s->udp), *s->name ? s->name : NULL,
-                                               *s->password ? s->password : NULL,
-                                               *s->token ? s->token : NULL, s->role, s->wanted_seat,
-                                               .wants_content = true, .manual_ready = true,
-                                               .stays = true, .natives = s->natives},
-                              error);
+    s->seat = tac_seat_create(
+        &(tac_seat_desc){tac_udp_transport(s->udp), *s->name ? s->name : NULL,
+                         *s->password ? s->password : NULL, *s->token ? s->token : NULL, s->role,
+                         s->wanted_seat, .wants_content = true, .manual_ready = true, .stays = true,
+                         .natives = s->natives, .timeout_ms = s->timeout_ms},
+        error);
     return s->seat;
 }
 

@@ -13,7 +13,7 @@ typedef struct session {
     char address[128]; /* with a hosting, only the host */
     char name[TAC_NAME_SIZE], password[TAC_TEXT_SIZE], token[TAC_TOKEN_SIZE];
     tac_role role;
-    int32_t wanted_seat;
+    int32_t wanted_seat, timeout_ms;
     bool alone;    /* the computer is to have every other seat */
     bool straight; /* it is ready without being asked */
     tac_natives natives;

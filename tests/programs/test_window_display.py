@@ -1,0 +1,152 @@
+"""The window under Xvfb, worked by real mouse and key events. Nothing here opens the LAN list."""
+import json
+import signal
+import subprocess
+import unittest
+
+from support import SERVER, ProgramTest
+from window_support import HAS_DISPLAY, Window
+
+BLUE, VERMILION = (0x56, 0xb4, 0xe9), (0xd5, 0x5e, 0x00)
+SMALL = (960, 540)
+
+
+def beside(place, x, y):
+    return {"x": place["x"] + x, "y": place["y"] + y}
+
+
+def colours_round(window, place, reach=14):
+    colour = window.pixels()
+    return {colour(place["x"] + x, place["y"] + y)
+            for x in range(-reach, reach) for y in range(-reach, reach)}
+
+
+@unittest.skipUnless(HAS_DISPLAY, "this needs the window, Xvfb and xdotool")
+class Display(ProgramTest):
+    def open(self, name, *words):
+        window = Window(self.folder / name, *words, size=SMALL)
+        self.addCleanup(window.close)
+        return window
+
+    def commands(self, window):
+        """Those of the window's replay, as (seat, command, arguments, units)."""
+        path, = window.folder.glob("tactus/replays/*.tacreplay")
+        self.assertTrue(self.result("replay", "verify", path)["ok"])
+        return [(line["seat"], line["command"], line["arguments"], line["units"])
+                for line in self.lines("replay", "commands", path) if "command" in line]
+
+    def host_and_join(self):
+        host = self.open("host", "play", "--name", "Ada", "--bind", "127.0.0.1", "--port", 0,
+                         "--seed", 4)
+        host.click("Host a match")
+        host.click("Skirmish")
+        host.click("Next")
+        guest = self.open("guest", "play", host.shows("lobby")["address"], "--name", "Борис")
+        guest.control("Not ready")
+        guest.click("Say something")
+        guest.type("good luck")
+        host.says("good luck")
+        host.click("Start")
+        for window in (host, guest):
+            window.until(lambda screen: screen.get("tick", 0) > 1)
+        return host, guest
+
+    def test_two_windows_play_a_match_and_one_scrubs_back_through_its_replay(self):
+        host, guest = self.host_and_join()
+        hall, = host.entities("town_centre")
+        self.assertIn(BLUE, colours_round(host, hall))
+        self.assertIn(VERMILION, colours_round(guest, guest.entities("town_centre")[0]))
+        self.assertEqual(host.entities("worker", 2), [])
+
+        workers = sorted(worker["id"] for worker in host.entities("worker"))
+        mine = min(host.entities("mine"), key=lambda place: abs(place["y"] - hall["y"]))
+        host.drag(beside(hall, -150, -150), beside(hall, 150, 150))
+        host.until(lambda screen: screen["selected"] == 5)
+        host.click(mine, 3)
+        host.key("h")
+        host.click(hall)
+        host.says("That ground is occupied.")
+        host.key("h")
+        host.click(beside(hall, -86, 0))
+        host.until(lambda _: host.entities("house"))
+        guest.click(guest.entities("town_centre")[0])
+        guest.click("Worker")
+        host.key("Return")
+        host.type("well played")
+        guest.says("well played")
+
+        guest.key("Escape")
+        guest.click("Resign")
+        guest.click("Resign? Click again")
+        host.shows("result")
+        guest.control("Watch the replay")
+        given = self.commands(host)
+        self.assertEqual(given, self.commands(guest))
+        given = [command for command in given if command[1] not in ("join", "leave")]
+        self.assertEqual([command[:2] for command in given if command[2].get("kind") != "house"],
+                         [(1, "gather"), (2, "train"), (2, "resign")])
+        self.assertEqual(given[0][2:], ({"target": mine["id"], "queued": False}, workers))
+        self.assertIn((1, "build", "house", workers),
+                      [(seat, name, told.get("kind"), ids) for seat, name, told, ids in given])
+
+        host.click("Watch the replay")
+        line = host.control("Timeline")
+        host.key(*["bracketright"] * 3)
+        host.control("Play")
+        host.key("v", "Home")
+        house = host.until(lambda _: host.entities("house"))[0]
+        self.assertTrue(any(blue > green for _, green, blue in colours_round(host, house, 6)))
+        host.drag(beside(line, 0, 6), beside(line, -line["width"] // 2, 6))
+        host.until(lambda screen: screen["tick"] == 0 and not host.entities("house"))
+        self.assertFalse(any(blue > green for _, green, blue in colours_round(host, house, 6)))
+
+    def test_a_hosted_match_outlives_its_hosts_window_who_can_come_back(self):
+        host, guest = self.host_and_join()
+        self.assertEqual(host.close(), 0)
+        left = guest.screen["tick"]
+        guest.until(lambda screen: screen["tick"] > left + 10)
+        host = self.open("host", "play", "--name", "Ada")
+        host.click("Rejoin")
+        self.assertEqual(host.until(lambda screen: screen.get("seat")), 1)
+
+    def test_a_match_is_saved_resumed_and_taken_over(self):
+        window = self.open("alone", "play", "zombies", "--name", "Ada", "--ai", 1)
+        window.until(lambda screen: screen.get("tick", 0) > 4)
+        window.key("q")
+        window.click(beside(window.entities("survivor", 1)[0], 0, 60), 3)
+        window.key("Escape")
+        window.click("Save")
+        window.control("Saved")
+        saved = window.screen["tick"]
+        window.click("Leave")
+        window.click("Leave? Click again")
+        window.click("Resume a match")
+        window.click(window.until(lambda screen: next(
+            (c for c in screen["controls"] if c["label"].startswith("Zombies, outbreak")), None)))
+        window.click("Resume")
+        window.click("Start")
+        self.assertGreaterEqual(window.shows("match")["tick"], saved)
+        window.close()
+
+        save, = window.folder.glob("tactus/saves/*")
+        self.assertEqual(self.result("replay", "info", save)["ticks"], saved)
+        self.assertIn("1 move", self.tactus("replay", "commands", save).stdout)
+        window = self.open("watcher", "watch", save)
+        window.click("Take over from here")
+        window.click("Play as computer 2")
+        self.assertEqual(window.shows("match")["seat"], 2)
+
+    def test_a_spectator_is_told_of_lag_and_a_lost_server_leads_to_the_menu(self):
+        server = subprocess.Popen([SERVER, "village", "--players", "0", "--bind", "127.0.0.1",
+                                   "--port", "0", "--tracks", "none", "--json"],
+                                  stdout=subprocess.PIPE, cwd=self.folder)
+        self.addCleanup(server.communicate)
+        self.addCleanup(server.kill)
+        port = json.loads(server.stdout.readline())["port"]
+        window = self.open("watcher", "watch", f"127.0.0.1:{port}", "--timeout", 2)
+        window.until(lambda _: window.entities("sheep"))
+        server.send_signal(signal.SIGSTOP)
+        window.until(lambda screen: "server" in screen["holdup"])
+        self.assertIn("server", window.shows("menu")["message"])
+        window.click("OK")
+        window.control("Sandbox")

@@ -1,0 +1,185 @@
+/* Giving the window events. */
+#include "window/desk.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "support/game.h"
+
+desk *desk_open(void)
+{
+    desk *d = TAC_NEW(desk);
+    d->folder = tac_folder_make_temporary(NULL);
+    cr_assert(d->folder && !chdir(d->folder) && !setenv("XDG_DATA_HOME", d->folder, 1));
+    canvas_open(&d->canvas, (typesetter){&d->blocks, set_block});
+    d->settings = (settings){.players = -1, .computers = -1};
+    tac_match_options_init(&d->settings.match);
+    d->app = app_create(&d->canvas, &d->settings);
+    d->stage = &d->app->stage;
+    d->in.pointer = (point){-1, -1};
+    return d;
+}
+
+void desk_close(desk *d)
+{
+    tac_paths paths = {0};
+    tac_arena arena = {0};
+    app_destroy(d->app);
+    tac_folder_list(d->folder, "", &paths, &arena, NULL);
+    for (int32_t i = 0; i < paths.count; i++) {
+        char *path = tac_arena_duplicate(&arena, paths.items[i]);
+        for (; strlen(path) > strlen(d->folder); *strrchr(path, '/') = '\0') tac_path_remove(path);
+    }
+    tac_path_remove(d->folder);
+    canvas_close(&d->canvas);
+    tac_match_options_free(&d->settings.match);
+    tac_arena_free(&arena);
+    free(paths.items);
+    free(d->folder);
+    free(d);
+}
+
+void desk_go(desk *d, errand_kind kind, const char *source, const char *other)
+{
+    tac_error error;
+    snprintf(app_go(d->app, kind, source)->other, PATH_SIZE, "%s", other);
+    cr_assert(app_do_errand(d->app, &error), "%s", error.message);
+    wait_for(d, 0);
+}
+
+static void pass(desk *d, input in)
+{
+    canvas_begin(&d->canvas, 1280, 720, 1);
+    app_pass(d->app, in);
+}
+
+void wait_for(desk *d, double seconds)
+{
+    int32_t frames = tac_max((int32_t)ceil(seconds / 0.05 - 1e-6), 1);
+    for (int32_t i = 0; i < frames; i++) {
+        app_advance(d->app, d->app->now + seconds / frames);
+        pass(d, d->in);
+    }
+}
+
+void give(desk *d, input_kind kind, int32_t code)
+{
+    input in = d->in;
+    in.kind = kind;
+    in.code = code;
+    pass(d, in);
+    if (d->holds)
+        pass(d, d->in);
+    else
+        wait_for(d, 0);
+}
+
+void press(desk *d, int32_t key) { give(d, INPUT_KEY, key); }
+
+void type_line(desk *d, const char *text)
+{
+    d->in.text = text;
+    give(d, INPUT_TEXT, 0);
+    press(d, KEY_ENTER);
+}
+
+void click_at(desk *d, point at, int32_t button)
+{
+    d->in.pointer = at;
+    give(d, INPUT_PRESS, button);
+    give(d, INPUT_RELEASE, button);
+}
+
+void drag(desk *d, point from, point to)
+{
+    d->in.pointer = from;
+    give(d, INPUT_PRESS, BUTTON_LEFT);
+    d->in.pointer = to;
+    give(d, INPUT_RELEASE, BUTTON_LEFT);
+}
+
+static const ui_control *find_control(const desk *d, const char *label)
+{
+    for (int32_t i = 0; i < d->app->ui.controls.count; i++)
+        if (!strcmp(d->app->ui.controls.items[i].label, label))
+            return &d->app->ui.controls.items[i];
+    return NULL;
+}
+
+bool has_control(const desk *d, const char *label) { return find_control(d, label); }
+
+box control(const desk *d, const char *label)
+{
+    const ui_control *found = find_control(d, label);
+    cr_assert(found, "there is no '%s' on the screen", label);
+    return found ? found->place : (box){0};
+}
+
+void click(desk *d, const char *label) { click_at(d, box_middle(control(d, label)), BUTTON_LEFT); }
+
+point place_of(const desk *d, tac_entity entity)
+{
+    const scene *s = d->stage->scene;
+    const piece *p = scene_piece(s, entity);
+    cr_assert(p, "entity %d is not in the scene", entity);
+    return p ? to_screen(&s->camera, piece_place(s, p)) : (point){0};
+}
+
+tac_entity named(const desk *d, const char *name)
+{
+    return tac_world_named(scene_world(d->stage->scene), name);
+}
+
+int32_t shown_value(const desk *d, tac_entity entity, const char *field)
+{
+    const tac_world *world = scene_world(d->stage->scene);
+    cr_assert_geq(tac_world_field(world, field), 0, "%s", field);
+    return tac_world_get(world, entity, tac_world_field(world, field));
+}
+
+bool was_said(const desk *d, const char *text)
+{
+    for (int32_t i = 0; i < d->stage->bulletin.count; i++)
+        if (strstr(d->stage->bulletin.notes[i].text.text, text)) return true;
+    return false;
+}
+
+tac_colour pixel_at(desk *d, point at)
+{
+    tac_colour *pixels =
+        tac_allocate(tac_offset(d->canvas.height, d->canvas.width), sizeof *pixels);
+    canvas_paint(&d->canvas, pixels);
+    tac_colour colour = pixels[(int32_t)at.y * d->canvas.width + (int32_t)at.x];
+    free(pixels);
+    return colour;
+}
+
+void write_file(const char *path, const char *text)
+{
+    cr_assert(tac_file_write(path, (tac_bytes){(const uint8_t *)text, strlen(text)}, true, NULL));
+}
+
+void record_match(const char *path, const char *game, int32_t ticks, bool commands_only,
+                  int32_t slip)
+{
+    tac_sim *sim = start_sim(load_shipped(game, NULL, NULL), 5, 2);
+    tac_world *world = tac_sim_tamper(sim);
+    tac_draft *draft = tac_draft_create(path, false, NULL);
+    tac_recorder *recorder = tac_recorder_create(
+        &(tac_recorder_desc){tac_draft_sink(draft), sim, .commands_only = commands_only});
+    tac_player *player = tac_player_create_for(tac_sim_content(sim), 1, 5, 0);
+    tac_commands commands = {0};
+    while (world->tick < ticks) {
+        tac_commands_clear(&commands);
+        tac_player_think(player, world, &commands);
+        tac_recorder_before_step(recorder, commands.items, commands.count);
+        tac_sim_step(sim, commands.items, commands.count);
+        if (world->tick == slip)
+            tac_world_set(world, 3, tac_world_field(world, "Position.x"), 40 * TAC_ONE);
+        tac_recorder_after_step(recorder, tac_sim_hash(sim));
+    }
+    cr_assert(tac_recorder_finish(recorder, NULL) && tac_draft_commit(draft, NULL));
+    tac_commands_free(&commands);
+    tac_player_destroy(player);
+    end_sim(sim);
+}

@@ -1,0 +1,201 @@
+/* Watching a replay: time, views, the inspector and differences. */
+#include "window/desk.h"
+
+#include "host/files.h"
+
+static desk *open_replay(const char *game, int32_t ticks, bool commands_only)
+{
+    desk *d = desk_open();
+    record_match("a.tacreplay", game, ticks, commands_only, 0);
+    desk_go(d, ERRAND_WATCH, "a.tacreplay", "");
+    press(d, ' ');
+    while (d->app->viewing->scout.next <= ticks) wait_for(d, 0);
+    return d;
+}
+
+static void scrub(desk *d, float part)
+{
+    box b = box_inset(control(d, "Timeline"), 6, 0);
+    click_at(d, (point){b.x + b.w * part, b.y + b.h - 4}, BUTTON_LEFT);
+}
+
+static int32_t tick(const desk *d) { return scene_tick(d->stage->scene); }
+
+Test(watch, scrubbing_and_stepping_go_both_ways_with_or_without_a_state_track)
+{
+    for (int commands_only = 0; commands_only < 2; commands_only++) {
+        desk *d = open_replay("village", 800, commands_only);
+        scrub(d, 0.25F);
+        cr_assert_eq(tick(d), 200);
+        point then = place_of(d, named(d, "guard"));
+        scrub(d, 1);
+        cr_assert_eq(tick(d), 800);
+        cr_assert_gt(point_length(point_less(then, place_of(d, named(d, "guard")))), 1);
+        scrub(d, 0.25F);
+        press(d, ',');
+        cr_assert_eq(tick(d), 199);
+        click(d, "Step on");
+        cr_assert_eq(tick(d), 200);
+        cr_assert_eq(point_length(point_less(then, place_of(d, named(d, "guard")))), 0);
+        desk_close(d);
+    }
+}
+
+Test(watch, speeds_run_from_a_quarter_to_64_times_and_motion_is_interpolated)
+{
+    desk *d = open_replay("village", 800, false);
+    for (int i = 0; i < 9; i++) press(d, '[');
+    press(d, ' ');
+    wait_for(d, 3.9);
+    cr_assert_eq(tick(d), 20);
+    const piece *guard = scene_piece(d->stage->scene, named(d, "guard"));
+    point now = piece_place(d->stage->scene, guard);
+    cr_assert(guard->from.x != guard->to.x || guard->from.y != guard->to.y);
+    cr_assert_lt(
+        point_length(point_less(now, point_times(point_add(guard->from, guard->to), 0.5F))), 1e-4);
+    for (int i = 0; i < 12; i++) press(d, ']');
+    wait_for(d, 0.5);
+    cr_assert_eq(tick(d), 20 + 640);
+    wait_for(d, 0.5);
+    cr_assert(tick(d) == 800 && has_control(d, "Play"));
+    desk_close(d);
+}
+
+Test(watch, the_timeline_marks_events_and_the_camera_follows)
+{
+    desk *d = open_replay("village", 800, false);
+    const chronicle *past = &d->stage->chronicle;
+    cr_assert_gt(past->marks.count, 0);
+    cr_assert_eq(past->ticks.items[past->ticks.count - 1], 800);
+    box b = box_inset(control(d, "Timeline"), 6, 0);
+    click_at(d, (point){b.x + b.w * (float)past->marks.items[0].tick / 800 - 2, b.y + 8},
+             BUTTON_LEFT);
+    cr_assert_eq(tick(d), past->marks.items[0].tick);
+    selection_set(&d->stage->selection, named(d, "guard"));
+    press(d, 'f');
+    scrub(d, 0.1F);
+    cr_assert_lt(point_length(point_less(place_of(d, named(d, "guard")),
+                                         box_middle(d->stage->scene->camera.port))),
+                 0.01);
+    desk_close(d);
+}
+
+static int32_t count_owned(const desk *d, int32_t owner)
+{
+    int32_t count = 0;
+    EACH_PIECE(p, d->stage->scene) count += p->owner == owner;
+    return count;
+}
+
+Test(watch, a_seats_view_lacks_what_fog_hid_from_it_and_shades_that_ground)
+{
+    desk *d = open_replay("skirmish", 20, false);
+    scrub(d, 0.5F);
+    cr_assert(count_owned(d, 1) == 6 && count_owned(d, 2) == 6);
+    point middle = to_screen(&d->stage->scene->camera, box_middle(d->stage->scene->extent));
+    tac_colour lit = pixel_at(d, middle);
+    press(d, 'v');
+    cr_assert(count_owned(d, 1) == 6 && count_owned(d, 2) == 0);
+    cr_assert_lt(pixel_at(d, middle).g, lit.g * 0.7);
+    cr_assert_eq(shown_value(d, tac_world_seat(scene_world(d->stage->scene), 2), "Stock.gold"), 0);
+    press(d, 'v');
+    cr_assert(count_owned(d, 1) == 0 && count_owned(d, 2) == 6);
+    cr_assert_eq(shown_value(d, tac_world_seat(scene_world(d->stage->scene), 2), "Stock.gold"),
+                 200);
+    desk_close(d);
+}
+
+Test(watch, the_inspector_marks_changes_and_says_why)
+{
+    desk *d = open_replay("village", 100, false);
+    const tac_world *world = scene_world(d->stage->scene);
+    int32_t hunger = tac_world_field(world, "Body.hunger");
+    int32_t hp = tac_world_field(world, "Health.hp");
+    scrub(d, 0.5F);
+    tac_entity miller = named(d, "miller");
+    click_at(d, place_of(d, miller), BUTTON_LEFT);
+    press(d, KEY_F3);
+    click(d, "Why");
+    cr_assert(scene_changed(d->stage->scene, miller, hunger) &&
+              !scene_changed(d->stage->scene, miller, hp));
+    const char *why = tac_buffer_text(&d->stage->inspector.why);
+    cr_assert(strstr(why, "machine Routine") && strstr(why, "goal: ") &&
+                  strstr(why, "rule Health.hp <= 0"),
+              "%s", why);
+    static const char *const overlays[] = {"Paths", "Sight", "Layers", "Dirty"};
+    for (int32_t i = 0; i < TAC_COUNT(overlays); i++) {
+        click(d, overlays[i]);
+        canvas_begin(&d->canvas, 1280, 720, 1);
+        overlays_draw(d->stage->scene, &d->canvas, d->stage->inspector.overlays);
+        cr_assert_gt(d->canvas.vertices.count, 0, "%s", overlays[i]);
+        click(d, overlays[i]);
+        cr_assert(!d->stage->inspector.overlays[i]);
+    }
+    desk_close(d);
+}
+
+Test(watch, two_replays_open_at_their_first_difference)
+{
+    desk *d = desk_open();
+    record_match("a.tacreplay", "village", 90, false, 0);
+    record_match("b.tacreplay", "village", 90, false, 61);
+    desk_go(d, ERRAND_WATCH, "a.tacreplay", "b.tacreplay");
+    wait_for(d, 1);
+    cr_assert(tick(d) == 61 && inspector_subject(d->stage) == 3);
+    cr_assert(strstr(d->app->viewing->finding.text, "Position.x"));
+    cr_assert_neq(shown_value(d, 3, "Position.x"), 40 * TAC_ONE);
+    click(d, "Show the other");
+    cr_assert(tick(d) == 61 && shown_value(d, 3, "Position.x") == 40 * TAC_ONE);
+
+    record_match("b.desync", "village", 90, false, 45);
+    desk_go(d, ERRAND_WATCH, "b.desync", "");
+    cr_assert(tick(d) == 45 && inspector_subject(d->stage) == 3);
+    desk_close(d);
+}
+
+Test(watch, a_damaged_replay_leads_to_a_message_and_the_menu)
+{
+    desk *d = desk_open();
+    tac_buffer bytes = {0};
+    record_match("a.tacreplay", "village", 800, false, 0);
+    cr_assert(tac_file_read("a.tacreplay", 1 << 24, &bytes, NULL));
+    for (size_t at = bytes.size / 2; at < bytes.size * 3 / 4; at += 97) bytes.data[at] ^= 0x55;
+    cr_assert(tac_file_write("b.tacreplay", tac_buffer_bytes(&bytes), false, NULL));
+    tac_buffer_free(&bytes);
+    write_file("c.tacreplay", "not a replay at all");
+    for (const char *name = "bc"; *name; name++) {
+        words path = words_of("%c.tacreplay", *name);
+        app_go(d->app, ERRAND_WATCH, path.text);
+        wait_for(d, 0);
+        for (int i = 0; i < 800 && d->app->viewing; i++) wait_for(d, 0.05);
+        cr_assert_str_eq(d->app->screen, "menu");
+        cr_assert(strstr(d->app->trouble_text.message, path.text), "%s",
+                  d->app->trouble_text.message);
+        click(d, "OK");
+        cr_assert(has_control(d, "Open a replay"));
+    }
+    desk_close(d);
+}
+
+Test(watch, names_are_set_whole_and_bad_bytes_are_replaced)
+{
+    desk *d = desk_open();
+    static const char *const cases[][2] = {{"\u4e16", "\u4e16"},
+                                           {"\u0633\u0644\u0627\u0645 \u0639\u0644\u064a",
+                                            "\u0633\u0644\u0627\u0645 \u0639\u0644\u064a"},
+                                           {"e\u0301", "e\u0301"},
+                                           {"\xff", "\ufffd"}};
+    canvas_begin(&d->canvas, 100, 100, 1);
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
+        text_put(&d->canvas, d->canvas.bounds, BODY, cases[i][0]);
+        cr_assert_str_eq(d->blocks.last, cases[i][1]);
+    }
+    wait_for(d, 0);
+    click(d, "Your name");
+    d->in.text = "Zo\u00eb\u4e16";
+    give(d, INPUT_TEXT, 0);
+    press(d, KEY_LEFT);
+    press(d, KEY_BACKSPACE);
+    cr_assert_str_eq(d->settings.name, "Zo\u4e16");
+    desk_close(d);
+}
