@@ -67,7 +67,7 @@ class Display(ProgramTest):
         host.click(hall)
         host.says("That ground is occupied.")
         host.key("h")
-        host.click(beside(hall, -86, 0))
+        host.click(beside(hall, 20, -95))
         host.until(lambda _: host.entities("house"))
         guest.click(guest.entities("town_centre")[0])
         guest.click("Worker")

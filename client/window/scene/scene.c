@@ -282,8 +282,12 @@ void scene_go_home(scene *s, int32_t seat)
         if (p->owner == seat && (!largest || p->half.x > largest->half.x)) largest = p;
     }
     float whole = 0.96F * zoom_to_fit(&s->camera, s->extent);
-    s->camera.centre = largest && s->look->span > 0 ? largest->to : box_middle(s->extent);
-    s->camera.zoom = largest && s->look->span > 0 ? most(1280 / s->look->span, whole) : whole;
+    s->camera.centre = box_middle(s->extent);
+    s->camera.zoom = whole;
+    if (!largest || s->look->span <= 0 || 1280 / s->look->span < whole) return;
+    s->camera.centre = largest->to;
+    s->camera.zoom = 1280 / s->look->span;
+    if (s->terrain.columns) camera_fill(&s->camera, s->extent);
 }
 
 /* The nearest of the topmost. Whatever is small can still be hit. */

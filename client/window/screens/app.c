@@ -237,6 +237,7 @@ static void show_trouble(app *a)
 {
     ui *u = &a->ui;
     const char *message = a->trouble_text.message;
+    if (!strncmp(message, "refused: ", strlen("refused: "))) message += strlen("refused: ");
     words said = sentence_of(message);
     if (strlen(message) < sizeof said.text - 2) message = said.text;
     box room = ui_dialogue(u, 540, text_height(u->canvas, 492, BODY, message) + 140, a->trouble);

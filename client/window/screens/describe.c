@@ -1,7 +1,7 @@
 /* What is on the screen, as JSON. Places are in pixels. */
 #include "screens/app.h"
 
-enum { MOST_DESCRIBED = 200 };
+enum { MOST_DESCRIBED = 500 };
 
 static void describe_place(tac_json *json, const canvas *c, point at)
 {

@@ -20,7 +20,8 @@ static void list_param(choices *c, const tac_setup *setup, const tac_xml *node)
 {
     tac_setting_text param;
     TAC_LABEL_SET(param.name, tac_xml_get(node, "name").text);
-    TAC_LABEL_SET(param.value, tac_xml_get(node, "default").text);
+    const char *usual = tac_xml_get(node, "default").text;
+    TAC_LABEL_SET(param.value, strpbrk(usual, "$(") ? "" : usual); /* it is worked out */
     for (int32_t i = 0; i < setup->param_count; i++)
         if (!strcmp(setup->params[i].name, param.name)) param = setup->params[i];
     int32_t at = 0;
@@ -147,7 +148,7 @@ static void draw_seat(app *a, box row, const tac_lobby *lobby, int32_t number)
     } else if (person) {
         if (hosts && !mine && row_button(u, &row, "Remove", number))
             ask(a, (tac_request){TAC_REQUEST_KICK, person->id});
-        if (!a->session->alone)
+        if (person->id != lobby->host)
             text_put(u->canvas, cut_right(&row, 130, 8),
                      pen_at(pen_in(SMALL, person->ready ? GOOD : DIM), ALIGN_RIGHT),
                      person->away ? "away"
@@ -201,9 +202,13 @@ static bool draw_params(app *a, box b, tac_setup *setup, bool usable)
         tac_setting_text *param = &c->params.items[i];
         box row = cut_top(&list, 26, 4);
         text_put(u->canvas, cut_left(&row, 110, 0), QUIET, capital(param->name).text);
-        if (!usable) text_put(u->canvas, box_inset(row, 8, 0), BODY, param->value);
+        if (!usable)
+            text_put(u->canvas, box_inset(row, 8, 0), BODY,
+                     *param->value ? param->value : "automatic");
         if (usable)
             ui_field(u, row, param->name, param->value, sizeof param->value, FIELD_LABELLED);
+        if (usable && !*param->value && u->focus != param->value)
+            text_put(u->canvas, box_inset(row, 8, 0), QUIET, "automatic");
         /* It holds once the caret leaves it, by Enter or otherwise. */
         if (u->focus == param->value && c->typed != i + 1) c->before = *param;
         if (u->focus == param->value) c->typed = i + 1;
@@ -214,6 +219,7 @@ static bool draw_params(app *a, box b, tac_setup *setup, bool usable)
         if (at == TAC_LOBBY_PARAMS || !strcmp(c->before.value, param->value)) continue;
         setup->params[at] = *param;
         setup->param_count += at == setup->param_count;
+        if (!*param->value) setup->params[at] = setup->params[--setup->param_count];
         *param = c->before;
         changed = true;
     }

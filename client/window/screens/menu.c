@@ -230,8 +230,8 @@ static void draw_server(app *a, box row, const tac_found_server *server)
         if (a->ui.in.clicks > 1)
             app_go(a, ad->open_seats ? ERRAND_JOIN : ERRAND_SPECTATE, server->address);
     }
-    text_print(a->ui.canvas, (box){row.x, row.y + 8, row.w - 14, 20}, pen_at(SMALL, ALIGN_RIGHT),
-               "%d ms", (server->ping_us + 500) / 1000);
+    text_put(a->ui.canvas, (box){row.x, row.y + 8, row.w - 14, 20}, pen_at(SMALL, ALIGN_RIGHT),
+             server->address);
 }
 
 static void join_page(app *a, box room, box buttons)

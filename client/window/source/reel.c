@@ -1,6 +1,8 @@
 /* Opening a replay, and showing any tick of it. */
 #include "source/reel.h"
 
+#include <string.h>
+
 bool reel_open(reel *r, const char *path, tac_natives natives, tac_error *error)
 {
     *r = (reel){tac_duplicate(path), tac_input_file_open(path, error)};
@@ -24,8 +26,12 @@ scene *reel_scene(const reel *r)
 {
     const tac_header *header = tac_replay_header(r->replay);
     scene *s = scene_of_bundle(header->schema, header->bundle);
-    for (int32_t seat = 1; seat <= header->seats; seat++)
-        scene_name_seat(s, seat, header->seat_names[seat - 1]);
+    for (int32_t seat = 1; seat <= header->seats; seat++) {
+        const char *name = header->seat_names[seat - 1];
+        int32_t bearers = 0;
+        for (int32_t i = 0; i < header->seats; i++) bearers += !strcmp(header->seat_names[i], name);
+        scene_name_seat(s, seat, *name && bearers > 1 ? words_of("%s %d", name, seat).text : name);
+    }
     return s;
 }
 
