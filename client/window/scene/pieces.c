@@ -118,12 +118,15 @@ void scene_draw(const scene *s, canvas *c, const tac_ints *chosen)
 {
     const tac_ints none = {0};
     if (!chosen) chosen = &none;
+    bool *is_chosen = tac_allocate((size_t)s->now.pieces.count + 1, sizeof *is_chosen);
     ground_draw(s, c);
     fog_draw(s, c, box_to_screen(&s->camera, s->extent));
     for (int32_t i = 0; i < chosen->count; i++) {
         const piece *p = scene_piece(s, chosen->items[i]);
-        if (p && chosen->count <= MOST_LINKED) draw_links(s, c, p, true);
-        if (p) piece_outline(s, c, p, 1.6F, !s->viewer || p->owner == s->viewer ? WHITE : ACCENT);
+        if (!p) continue;
+        is_chosen[p - s->now.pieces.items] = true;
+        if (chosen->count <= MOST_LINKED) draw_links(s, c, p, true);
+        piece_outline(s, c, p, 1.6F, !s->viewer || p->owner == s->viewer ? WHITE : ACCENT);
     }
     for (int pass = 0; pass < 2; pass++) {
         EACH_PIECE(p, s)
@@ -135,11 +138,12 @@ void scene_draw(const scene *s, canvas *c, const tac_ints *chosen)
                 draw_piece(s, c, p, at, half);
             } else {
                 draw_links(s, c, p, false);
-                draw_bars(s, c, p, at, half, ids_have(chosen, p->id));
+                draw_bars(s, c, p, at, half, is_chosen[p - s->now.pieces.items]);
             }
         }
     }
     draw_flashes(s, c);
+    free(is_chosen);
 }
 
 /* What has an owner has its colour, and anything else that of its own last solid shape. */

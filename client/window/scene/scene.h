@@ -131,7 +131,7 @@ void ground_draw(const scene *s, canvas *c);
 void ground_draw_small(const scene *s, canvas *c, box to);
 void fog_draw(const scene *s, canvas *c, box to);
 
-/* Ground, pieces, fog, bars and flashes. `chosen` is in order, and may be NULL. */
+/* Ground, pieces, fog, bars and flashes. `chosen` may be NULL. */
 void scene_draw(const scene *s, canvas *c, const tac_ints *chosen);
 /* Returns the part of the box that the map fills. */
 box minimap_draw(const scene *s, canvas *c, box b);
