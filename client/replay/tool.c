@@ -138,7 +138,6 @@ void output_options_init(output_options *output)
     *output = (output_options){
         .table = {
             {"-o", "FILE", "Where to write the new replay.", .text = &output->path},
-            {"--output", "FILE", "The same.", .text = &output->path},
             {"--overwrite", .help = "Replace that file if it exists.", .flag = &output->overwrite},
         }};
 }

@@ -69,7 +69,7 @@ bool range_resolve(range_options *range, const tac_replay *replay, tac_error *er
 typedef struct output_options {
     const char *path;
     bool overwrite;
-    tac_option table[4];
+    tac_option table[3];
 } output_options;
 
 void output_options_init(output_options *output);

@@ -81,7 +81,7 @@ int replay_why(tac_arguments *arguments)
     why_options o = {0};
     const tac_option options[] = {
         {"--tick", "N", "The tick to explain.", .number = &o.tick, .low = 1, .high = TAC_MAX_TICK},
-        {"--entity", "E", "An id, a name from the scenario, or 'world'.", .text = &o.entity},
+        {"--entity", "ID|NAME", "An id, a name from the scenario, or 'world'.", .text = &o.entity},
         {0},
     };
     const tac_usage usage = {

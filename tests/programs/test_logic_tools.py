@@ -117,6 +117,8 @@ class Village(ProgramTest):
             return sorted((event["tick"], event["event"], event["sender"], str(event["arguments"]))
                           for event in self.lines("replay", "events", "v.tacreplay", *words))
         self.assertEqual(brief("--shown"), [event for event in brief() if event[1] != "blow"])
+        self.assertEqual(brief("--entity", "militia"), brief("--entity", named["militia"]))
+        self.assertIn("help", [event[1] for event in brief("--entity", "militia")])
 
 
 class Sandbox(ProgramTest):

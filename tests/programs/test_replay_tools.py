@@ -194,13 +194,13 @@ class Shrinking(ReplayTest):
 
     def test_a_program_is_given_each_candidate(self):
         game = self.edited('value="-amount"', 'value="if(owner = 1, 1, 0) - amount"')
-        self.assert_has(self.shrink("--program", f"'{TACTUS}' replay verify --game {game}"),
+        self.assert_has(self.shrink("--exec", f"'{TACTUS}' replay verify --game {game}"),
                         commands=2, ticks=1)
         self.result("replay", "verify", "small.tacreplay", "--game", game, status=1)
 
     def test_a_test_that_passes_or_cannot_run_writes_nothing(self):
-        for words, status in [(["--paranoid"], 1), (["--program", "true"], 1),
-                              (["--program", "./missing"], 2), (["--expect", "nonsense"], 2),
+        for words, status in [(["--paranoid"], 1), (["--exec", "true"], 1),
+                              (["--exec", "./missing"], 2), (["--expect", "nonsense"], 2),
                               ([], 2)]:
             self.shrink(*words, status=status)
             (self.folder / "noisy.tacreplay").unlink()

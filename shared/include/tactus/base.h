@@ -22,6 +22,9 @@
 #define TAC_API TAC_EXPORT
 #endif
 
+/* Room in a struct for the members of later releases. Leave it zero. */
+#define TAC_RESERVED(words) void *reserved[words]
+
 typedef enum tac_status {
     TAC_OK,
     TAC_ERROR_USAGE,     /* an argument or option that makes no sense */

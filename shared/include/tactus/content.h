@@ -13,6 +13,7 @@ typedef struct tac_files {
     const char *(*path_of)(void *context, const char *name);
     /* Add-ons are read after the game, from "+1/mod.xml", "+2/mod.xml" and so on. */
     int32_t add_on_count;
+    TAC_RESERVED(2);
 } tac_files;
 
 typedef struct tac_param {
@@ -38,13 +39,15 @@ typedef struct tac_content_desc {
     /* Called for every mistake and warning, in the order of the files. May be NULL. */
     void (*report)(void *context, const tac_diagnostic *diagnostic);
     void *report_context;
+    TAC_RESERVED(4);
 } tac_content_desc;
 
 /* A game, checked and resolved for one scenario and one set of parameters. It never changes, so any
  * number of simulations and threads may share it. */
 typedef struct tac_content tac_content;
 
-/* NULL on failure. For TAC_ERROR_CONTENT the message is the first mistake that was reported. */
+/* It copies all that it needs but the natives' descriptors. NULL on failure. For TAC_ERROR_CONTENT
+ * the message is the first mistake that was reported. */
 TAC_API tac_content *tac_content_load(const tac_content_desc *desc, tac_error *error);
 TAC_API void tac_content_destroy(tac_content *content);
 

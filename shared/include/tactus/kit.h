@@ -4,7 +4,8 @@
 
 #include <tactus/component.h>
 
-/* For tac_content_desc.natives. To add your own, copy these into a longer array. */
+/* For tac_content_desc.natives. To add your own, copy these into a longer array. They last as long
+ * as the program. */
 TAC_API tac_natives tac_kit(void);
 
 #endif

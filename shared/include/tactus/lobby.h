@@ -1,8 +1,8 @@
 /* The lobby: who is in a room, what they will play, and what they may ask of it.
  *
  * But for a request, these are plain values that borrow nothing, so they may be copied to any
- * thread. Their texts are UTF-8 with no control codes, and the
- * numbers of their enumerations are part of the protocol. */
+ * thread. Their texts are UTF-8 with no control codes, and the numbers of their enumerations are
+ * part of the protocol. */
 #ifndef TACTUS_LOBBY_H
 #define TACTUS_LOBBY_H
 
@@ -134,6 +134,7 @@ typedef struct tac_request {
     int32_t person, seat, value;
     const char *text;
     const tac_setup *setup;
+    TAC_RESERVED(2);
 } tac_request;
 
 #endif

@@ -13,10 +13,12 @@ typedef struct tac_sim_desc {
     bool portable;        /* leave the vector unit alone; the results are the same */
     tac_bytes snapshot;   /* if given, start from this and not from the scenario */
     const tac_host *host; /* if given, its threads share each tick; it must outlast the last */
+    TAC_RESERVED(4);
 } tac_sim_desc;
 
 typedef struct tac_sim tac_sim;
 
+/* NULL if the scenario does not take that many seats or passes a limit, or the snapshot is bad. */
 TAC_API tac_sim *tac_sim_create(const tac_sim_desc *desc, tac_error *error);
 TAC_API void tac_sim_destroy(tac_sim *sim);
 
