@@ -5,7 +5,8 @@
 
 build=${TACTUS_BUILD:-build}
 
-# Each argument is PROBE=PACKAGE, where PROBE is a program, lib:NAME for pkg-config, or a path.
+# Each argument is PROBE=PACKAGE, where PROBE is a program, lib:NAME for pkg-config, python:MODULE, or
+# a path.
 install_missing() {
     local pair probe missing=()
     for pair in "$@"; do
@@ -13,6 +14,7 @@ install_missing() {
         case $probe in
         lib:msgpack) pkg-config --exists msgpack-c 2>/dev/null || pkg-config --exists msgpack 2>/dev/null ;;
         lib:*) pkg-config --exists "${probe#lib:}" 2>/dev/null ;;
+        python:*) /usr/bin/python3 -c "import ${probe#python:}" 2>/dev/null ;;
         /*) test -e "$probe" ;;
         *) command -v "$probe" >/dev/null ;;
         esac || missing+=("${pair#*=}")
@@ -48,6 +50,11 @@ install_build_packages() {
 # shellcheck disable=SC2034
 window_packages=(lib:sdl2=libsdl2-dev lib:SDL2_ttf=libsdl2-ttf-dev lib:SDL2_image=libsdl2-image-dev
     lib:fontconfig=libfontconfig-dev /usr/share/fonts=fonts-dejavu-core)
+
+# What docs/examples/protocol_client needs. These are for /usr/bin/python3, whichever is first on PATH.
+# shellcheck disable=SC2034
+protocol_client_packages=(python:enet=python3-enet python:msgpack=python3-msgpack
+    python:xxhash=python3-xxhash python:zstandard=python3-zstandard)
 
 # Any arguments are options for Meson. It says nothing unless it fails.
 # shellcheck disable=SC2120

@@ -14,11 +14,11 @@ LOOPBACK = "127.0.0.1"
 class Process:
     """A program that runs beside the test and prints events."""
 
-    def __init__(self, test, words):
+    def __init__(self, test, words, flags=("--json",)):
         self.test = test
         self.events = []
         self.errors = ""
-        self.child = subprocess.Popen([*map(str, words), "--json"], cwd=test.folder,
+        self.child = subprocess.Popen([*map(str, words), *flags], cwd=test.folder,
                                       stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                                       encoding="utf-8")
         self.watchdog = threading.Timer(test.patience_seconds, self.child.kill)
