@@ -130,15 +130,17 @@ static void read_on_entry(tac_setting *setting, const tac_xml *node, const tac_f
     search.operands[TAC_SEARCH_FILTER] =
         tac_make_both(loader, tac_make_inside(loader, entrant, area),
                       tac_parse_attribute(setting, node, "when", TAC_BOOL));
-    const tac_expr *was_inside =
+    const tac_expr *place =
         tac_expr_make(loader->arena, loader->model->schema,
-                      (tac_expr){TAC_NODE_CONTAINS, .kind = TAC_BOOL,
-                                 .value = fields[INSIDE].number, .operands = {NULL, entrant}});
+                      (tac_expr){TAC_NODE_PLACE, .kind = TAC_INT, .value = fields[INSIDE].number,
+                                 .operands = {NULL, entrant}});
+    const tac_expr *is_new = tac_make_op(loader, TAC_OP_EQUAL, TAC_BOOL, place,
+                                         tac_make_leaf(loader, TAC_NODE_CONSTANT, TAC_INT, 0));
 
     tac_chain bodies[2] = {0};
     tac_effect remember = tac_make_set(setting, fields[INSIDE].number, entrant, node->spot);
     remember.op = TAC_WRITE_PUSH;
-    tac_chain_add(loader, &bodies[0], firing(setting, node, fields, negation(loader, was_inside)));
+    tac_chain_add(loader, &bodies[0], firing(setting, node, fields, is_new));
     tac_chain_add(loader, &bodies[1], remember);
     tac_effect each = {TAC_EFFECT_EACH,
                        .value = tac_expr_make(loader->arena, loader->model->schema, search),

@@ -13,7 +13,7 @@ static tac_content *try_game(const char *sections, const char *effects, tac_erro
         "<field name='left' type='int' default='2'/><field name='parts' type='int' "
         "max='2'/></component>"
         "<component name='T' requires='Position'><field name='n' type='int'/><field name='kind' "
-        "type='type'/>%s"
+        "type='type'/><field name='seen' type='int' max='4' default='4, 2, 4, 5'/>%s"
         "</component></components><types><type name='t'><component class='T'/></type>"
         "<type name='hut'><component class='Cost'><gold value='5'/></component></type>"
         "<type name='inn' extends='hut'><component class='Cost'><gold value='7'/><left "
@@ -41,6 +41,10 @@ Test(functions, give_each_entity_its_own_answer)
         {"", "if(has(T.kind, Cost), inn.Cost.gold, -1)", {7, 7, 7, -1, -1}},
         {"", "count(e in t within 1 at (Position.x + 1.5, 0))", {2, 2, 2, 1, 0}},
         {"", "id(nearest(e in T at (4 - Position.x, 3)))", {5, 4, 3, 2, 1}},
+        {"",
+         "find(T.seen, id(self)) * 10 + if(contains(T.seen, id(self)), 1, 0)",
+         {-10, 11, -10, 1, 31}},
+        {"", "find(entity(id(self) + 3).T.seen, 2)", {1, 1, -1, -1, -1}},
         /* The caller's `e` and the function's are different. */
         {"<function name='left_of' of='other'>count(e in t where e.Position.x &lt; "
          "other.Position.x)</function>",
@@ -82,6 +86,7 @@ Test(functions, mistakes_name_their_cause)
          "did you mean 'twice'"},
         {"<function name='f'/>", "", "holds an expression"},
         {"", "<set field='n' to='hut.Cost.parts'/>", "only from an entity"},
+        {"", "<set field='n' to='find(T.n, 1)'/>", "find() takes a list and then a value"},
         {"", "<set field='hut.Cost.left' to='1'/>", "not a field that can be written"},
         {"", "<set field='n' to='count(e in t within 1 at 3)'/>", "as in at (x, y)"},
         {"", "<each name='e' in='t' within='1' at='3'/>", "takes x and y"},
