@@ -104,6 +104,30 @@ Test(commands, a_refused_one_says_why_and_changes_nothing)
     end_sim(without);
 }
 
+Test(commands, requirements_read_the_opening_lets_as_the_effects_do)
+{
+    tac_sim *sim = start_sim(
+        load_xml(
+            "<game seat-type='player'><components><component name='Dice'>"
+            "<field name='least' type='int' default='100'/><field name='rolls' type='int'/>"
+            "<field name='before' type='int'/></component></components>"
+            "<types><type name='player'><component class='Dice'/></type></types>"
+            "<commands><command name='roll'><arg name='wanted' type='int'/>"
+            "<let name='rolls' value='Dice.rolls + count(p in player where p.owner = wanted)'/>"
+            "<require test='chance(1) and rolls &lt; 20' reason='tired'/>"
+            "<let name='roll' value='random(100) + rolls - Dice.rolls'/>"
+            "<require test='roll >= wanted'/>"
+            "<add field='Dice.rolls' value='1'/><set field='Dice.before' to='rolls'/>"
+            "<lower field='Dice.least' to='roll'/></command></commands></game>"),
+        1, 1);
+    for (int32_t i = 0; i < 200; i++)
+        tac_sim_step(sim, &(tac_command){TAC_COMMAND_FIRST_DECLARED, 1, ARGUMENT(70)}, 1);
+    cr_assert_str_eq(tac_sim_verdicts(sim)[0].reason, "tired");
+    EXPECT(sim, "seat(1).Dice.rolls = 20 and seat(1).Dice.before = 19 and "
+                "70 <= seat(1).Dice.least < 100");
+    end_sim(sim);
+}
+
 Test(commands, a_list_owns_its_units_and_sorts_by_seat_and_sequence)
 {
     tac_commands list = {0};
