@@ -145,6 +145,16 @@ static bool choose_revision(tac_revision wanted, const tac_component_desc **item
                     wanted.revision, wanted.component, items[first]->revision);
 }
 
+tac_content_desc tac_bundle_desc(const tac_bundle *bundle)
+{
+    return (tac_content_desc){.files = tac_bundle_files(bundle),
+                              .entry = bundle->files.count ? bundle->files.items[0].name : NULL,
+                              .scenario =
+                                  bundle->scenario && *bundle->scenario ? bundle->scenario : NULL,
+                              .params = bundle->params.items,
+                              .param_count = bundle->params.count};
+}
+
 tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_error *error)
 {
     if (!tac_natives_check(natives, error)) return NULL;
@@ -154,13 +164,8 @@ tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_
     bool chosen = true;
     for (int32_t i = 0; chosen && i < bundle->revisions.count; i++)
         chosen = choose_revision(bundle->revisions.items[i], items, natives.count, error);
-    tac_content_desc desc = {.files = tac_bundle_files(bundle),
-                             .entry = bundle->files.count ? bundle->files.items[0].name : NULL,
-                             .natives = {items, natives.count},
-                             .scenario =
-                                 bundle->scenario && *bundle->scenario ? bundle->scenario : NULL,
-                             .params = bundle->params.items,
-                             .param_count = bundle->params.count};
+    tac_content_desc desc = tac_bundle_desc(bundle);
+    desc.natives = (tac_natives){items, natives.count};
     tac_content *content = chosen ? tac_content_load(&desc, error) : NULL;
     tac_arena_free(&arena);
     return content;

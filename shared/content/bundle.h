@@ -33,6 +33,8 @@ void tac_bundle_free(tac_bundle *bundle);
 
 /* Reads from the bundle and from nowhere else. The bundle must outlive the result. */
 tac_files tac_bundle_files(const tac_bundle *bundle);
+/* Those files, with its entry, scenario and parameters. */
+tac_content_desc tac_bundle_desc(const tac_bundle *bundle);
 
 #define TAC_ADD_ON_ENTRY "mod.xml"
 /* The number of the add-on that a file is in, as "+2/types.xml" is in 2, and its name within that;

@@ -168,7 +168,7 @@ Test(confinement, a_server_reaches_no_file)
                      c.forgery);
         const char *entry = NULL;
         tac_files files = tac_seat_files(seat, &entry);
-        tac_look_destroy(tac_look_read(files, entry, world->schema));
+        tac_look_destroy(tac_look_read(&(tac_content_desc){files, entry}, world->schema));
         cr_expect_not(was_touched(&c), "forgery %d", c.forgery);
         tac_seat_destroy(seat);
         tac_room_destroy(room);

@@ -120,6 +120,7 @@ static void read_drawing(const tac_look *look, const tac_outlook *outlook, tac_b
     const tac_drawing *drawing = &look->drawings[tac_world_type_of(outlook->world, outlook->self)];
     tac_formula_value(drawing->faces, outlook);
     tac_formula_value(drawing->faint, outlook);
+    tac_formula_value(drawing->range, outlook);
     for (int32_t i = 0; i < drawing->condition_count; i++)
         tac_formula_value(drawing->conditions[i], outlook);
     for (int32_t i = 0; i < drawing->bar_count; i++)
@@ -144,8 +145,8 @@ static void read_action(const tac_look *look, const tac_action *action, const ta
 
 void fuzz_read_look(const tac_bundle *bundle, const tac_world *world)
 {
-    tac_look *look =
-        tac_look_read(tac_bundle_files(bundle), bundle->files.items[0].name, world->schema);
+    tac_content_desc game = tac_bundle_desc(bundle);
+    tac_look *look = tac_look_read(&game, world->schema);
     tac_buffer text = {0};
     tac_ints sample = sample_entities(world);
     tac_outlook outlook = {world, .viewer = 1};

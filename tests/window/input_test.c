@@ -189,9 +189,9 @@ Test(input, a_building_is_placed_on_whole_cells_and_escape_takes_it_back)
     cr_assert_eq(build->arguments[0], barracks);
     cr_assert(fmodf(from_fixed(build->arguments[1]) - half, 1) == 0 &&
               fabsf(from_fixed(build->arguments[1]) - 63.3F) <= 0.5F);
-    cr_assert(placement_is_clear(s, barracks, (point){63, 46}) &&
-              !placement_is_clear(s, barracks, (point){53, 50}) &&
-              !placement_is_clear(s, barracks, (point){0, 50}));
+    cr_assert(placement_is_clear(s, barracks, TAC_ON_OPEN, (point){63, 46}) &&
+              !placement_is_clear(s, barracks, TAC_ON_OPEN, (point){53, 50}) &&
+              !placement_is_clear(s, barracks, TAC_ON_OPEN, (point){0, 50}));
     expect_selected(d, "ann");
     desk_close(d);
 }

@@ -1,7 +1,8 @@
 /* Drawing a scene's pieces, with their links and bars, large or on the minimap. */
 #include "scene/scene.h"
 
-#define SMALLEST_HALF 1.6F /* on the screen, so that nothing is lost from afar */
+#define SMALLEST_HALF 1.6F    /* on the screen, so that nothing is lost from afar */
+#define WIDEST_RANGE 20000.0F /* on the screen */
 #define FLASH_SECONDS 0.45F
 
 enum { MOST_LINKED = 200 }; /* of the pieces that are chosen */
@@ -49,6 +50,14 @@ static void draw_links(const scene *s, canvas *c, const piece *p, bool chosen)
         canvas_line(c, to_screen(&s->camera, piece_place(s, p)), to, 1.2F, colour);
         if (!other) canvas_disc(c, to, 3, colour);
     }
+}
+
+static void draw_range(const scene *s, canvas *c, int32_t type, point place, tac_outlook outlook)
+{
+    float radius = (float)tac_formula_value(drawing_of(s, type)->range, &outlook) * s->camera.zoom;
+    if (radius > 0)
+        canvas_ring(c, to_screen(&s->camera, place), least(radius, WIDEST_RANGE), 1.5F,
+                    colour_faded(WHITE, 0.6F));
 }
 
 static void draw_piece(const scene *s, canvas *c, const piece *p, point at, point half)
@@ -125,7 +134,10 @@ void scene_draw(const scene *s, canvas *c, const tac_ints *chosen)
         const piece *p = scene_piece(s, chosen->items[i]);
         if (!p) continue;
         is_chosen[p - s->now.pieces.items] = true;
-        if (chosen->count <= MOST_LINKED) draw_links(s, c, p, true);
+        if (chosen->count <= MOST_LINKED) {
+            draw_links(s, c, p, true);
+            draw_range(s, c, p->type, piece_place(s, p), scene_outlook(s, p->id, 0));
+        }
         piece_outline(s, c, p, 1.6F, !s->viewer || p->owner == s->viewer ? WHITE : ACCENT);
     }
     for (int pass = 0; pass < 2; pass++) {
@@ -202,5 +214,9 @@ void ghost_draw(const scene *s, canvas *c, point place, int32_t type, int32_t ow
                .facing = {1, 0},
                .half = scene_type_half(s, type),
                .faint = true};
+    tac_outlook outlook = scene_outlook(s, 0, 0);
+    outlook.viewer = owner;
+    outlook.previewed = type;
+    draw_range(s, c, type, place, outlook);
     draw_piece(s, c, &p, to_screen(&s->camera, place), half_on_screen(s, &p));
 }

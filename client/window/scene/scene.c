@@ -37,9 +37,8 @@ scene *scene_of_bundle(const tac_schema *schema, const tac_bundle *bundle)
 {
     scene *s = TAC_NEW(scene);
     s->schema = copy_schema(schema);
-    s->look = bundle->files.count
-                  ? tac_look_read(tac_bundle_files(bundle), bundle->files.items[0].name, s->schema)
-                  : tac_look_read((tac_files){0}, NULL, s->schema);
+    tac_content_desc game = tac_bundle_desc(bundle);
+    s->look = tac_look_read(&game, s->schema);
     s->now.world = tac_world_create(s->schema);
     s->before.world = tac_world_create(s->schema);
     s->camera = (camera){.zoom = 1, .port = {0, 0, 1280, 720}};
@@ -151,9 +150,9 @@ static void add_pieces(scene *s, int32_t type)
         p.to = (point){number_at(x, row, 0), number_at(y, row, 0)};
         p.half = point_times(sized(s, d, number_at(width, row, 0), number_at(height, row, 0)),
                              most(number_at(scale, row, 1), 0.01F));
-        p.facing = !d->turns      ? (point){1, 0}
-                   : angle.values ? point_at_angle(number_at(angle, row, 0))
-                                  : (point){0};
+        p.facing = !d->turns && !d->faces ? (point){1, 0}
+                   : angle.values         ? point_at_angle(number_at(angle, row, 0))
+                                          : (point){0};
         p.faint = d->faint && tac_formula_holds(d->faint, &outlook);
         for (int32_t i = 0; i < d->condition_count; i++)
             p.conditions |= (uint32_t)tac_formula_holds(d->conditions[i], &outlook) << i;

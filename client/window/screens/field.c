@@ -115,12 +115,12 @@ static void draw_pointing(stage *st, ui *u, aim at)
     if (armed && armed->type) {
         point place = placement_snap(s, armed->type, at.place);
         point half = point_times(scene_type_half(s, armed->type), s->camera.zoom);
-        bool clear = placement_is_clear(s, armed->type, place);
+        bool clear = placement_is_clear(s, armed->type, armed->ground, place);
         box b = box_round(to_screen(&s->camera, place), 2 * half.x, 2 * half.y);
         ghost_draw(s, u->canvas, place, armed->type, st->orders.seat);
         canvas_fill(u->canvas, b, colour_faded(clear ? GOOD : BAD, clear ? 0.15F : 0.45F));
         canvas_outline(u->canvas, b, 0, 2, clear ? GOOD : BAD);
-        if (!clear) label_pointer(u, BAD, "Something is in the way");
+        if (!clear) label_pointer(u, BAD, "It cannot stand here");
     } else if (armed) {
         canvas_ring(u->canvas, u->in.pointer, 10, 2, ACCENT);
         label_pointer(u, ACCENT, armed->label);

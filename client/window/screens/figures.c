@@ -1,4 +1,5 @@
 /* The figures that a look declares, as a table and as graphs. */
+#include "net/defeat.h"
 #include "screens/stage.h"
 
 enum { ROW = 22 };
@@ -177,9 +178,19 @@ void figures_panel(stage *st, ui *u, box room)
         draw_graph(st, u->canvas, graph, st->graphed = next_listed(st->scene, st->graphed));
 }
 
-words outcome_of(const scene *s)
+bool is_defeated(const scene *s, int32_t seat)
+{
+    tac_outlook outlook = scene_outlook(s, tac_world_seat(scene_world(s), seat), 0);
+    return seat && (s->look->defeated ? tac_formula_holds(s->look->defeated, &outlook)
+                                      : tac_is_defeated(scene_world(s), seat));
+}
+
+words outcome_of(const scene *s, int32_t player)
 {
     int32_t winner = tac_world_winner(scene_world(s));
+    if (player && winner && tac_seats_are_friends(scene_world(s), winner, player))
+        return words_of("Victory");
+    if (player && (winner || is_defeated(s, player))) return words_of("Defeat");
     if (winner < 1 || winner > s->seats) return words_of("The match is over");
     for (int32_t seat = 1; seat <= s->seats; seat++)
         if (seat != winner && tac_seats_are_friends(scene_world(s), seat, winner))

@@ -1,17 +1,7 @@
 /* A live match, for a player or for someone who watches. */
-#include "net/defeat.h"
 #include "screens/app.h"
 
 enum { SLOW_MS = 200 };
-
-static bool is_defeated(const stage *st)
-{
-    const scene *s = st->scene;
-    tac_outlook outlook = scene_outlook(s, tac_world_seat(scene_world(s), st->orders.seat), 0);
-    return st->orders.seat &&
-           (s->look->defeated ? tac_formula_holds(s->look->defeated, &outlook)
-                              : tac_is_defeated(scene_world(s), st->orders.seat));
-}
 
 /* Why nothing is happening, or "". */
 static words holdup(const app *a, const tac_lobby *lobby)
@@ -31,7 +21,7 @@ static words holdup(const app *a, const tac_lobby *lobby)
     if (s->silence > 0.7F + 3 * s->period)
         return words_of("The server is lagging: nothing new for %.0f s.", (double)s->silence);
     return words_of("%s",
-                    is_defeated(&a->stage)
+                    is_defeated(a->stage.scene, a->stage.orders.seat)
                         ? "You are out of the match. You may stay and watch, or leave by the menu."
                         : "");
 }
@@ -93,7 +83,8 @@ static void draw_menu(app *a, const tac_lobby *lobby)
     }
     if (ends && menu_row(a, &room, "End the match", true))
         session_ask(s, st, (tac_request){TAC_REQUEST_END});
-    menu_last_rows(a, &room, !s->finished && st->orders.seat && !is_defeated(st));
+    menu_last_rows(a, &room,
+                   !s->finished && st->orders.seat && !is_defeated(st->scene, st->orders.seat));
 }
 
 static void draw_result(app *a, const tac_lobby *lobby)
@@ -101,14 +92,7 @@ static void draw_result(app *a, const tac_lobby *lobby)
     ui *u = &a->ui;
     session *s = a->session;
     stage *st = &a->stage;
-    int32_t winner = tac_world_winner(scene_world(st->scene));
-    int32_t seat = st->selection.seat;
-    words title = !winner || !seat
-                      ? outcome_of(st->scene)
-                      : words_of("%s", tac_seats_are_friends(scene_world(st->scene), winner, seat)
-                                           ? "Victory"
-                                           : "Defeat");
-    box row = result_dialogue(st, u, title.text);
+    box row = result_dialogue(st, u, outcome_of(st->scene, st->selection.seat).text);
     a->screen = "result";
     if (ui_button(u, cut_right(&row, 140, 8), "Main menu", IS_MAIN)) app_go(a, ERRAND_MENU, "");
     if (ui_button(u, cut_right(&row, 160, 8), "Watch the replay",
@@ -147,8 +131,8 @@ static void pause_for_dialogue(app *a, const tac_lobby *lobby)
 {
     const stage *st = &a->stage;
     bool wanted = st->dialogue && (a->paused_for_menu || !lobby->paused_by);
-    if (!a->session->alone || !a->session->started || !st->orders.seat || is_defeated(st) ||
-        wanted == a->paused_for_menu)
+    if (!a->session->alone || !a->session->started || !st->orders.seat ||
+        is_defeated(st->scene, st->orders.seat) || wanted == a->paused_for_menu)
         return;
     a->paused_for_menu = wanted;
     set_pause(a, wanted);

@@ -241,7 +241,7 @@ void sandbox_pass(app *a)
     if (s->mistake.size && st->dialogue != DIALOGUE_TYPES) mistake_draw(s, u->canvas, open);
     if (tac_world_ended(scene_world(st->scene)))
         banner_draw(u->canvas, middle, ACCENT,
-                    words_of("%s. The menu starts it afresh.", outcome_of(st->scene).text).text);
+                    words_of("%s. The menu starts it afresh.", outcome_of(st->scene, 0).text).text);
     if (!u->blocked)
         (s->placing ? take_placing : take_dragging)(a, to_world(&st->scene->camera, u->in.pointer));
     field_take_input(st, u);

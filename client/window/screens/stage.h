@@ -106,7 +106,8 @@ void figures_panel(stage *st, ui *u, box room);
 /* Draws the outcome, the table and the graphs, and returns a row for buttons. */
 box result_dialogue(stage *st, ui *u, const char *title);
 /* Who won, as an onlooker would say it. */
-words outcome_of(const scene *s);
+words outcome_of(const scene *s, int32_t player); /* a seat, or 0 for an onlooker */
+bool is_defeated(const scene *s, int32_t seat);
 /* `count` values, `stride` apart, across the box, on a scale from `range.x` to `range.y`. */
 void plot_draw(canvas *c, box b, const float *values, int32_t count, int32_t stride, point range,
                tac_colour colour);

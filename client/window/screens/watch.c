@@ -219,7 +219,7 @@ static void draw_dialogues(app *a)
     if (st->dialogue == DIALOGUE_RESULT) {
         box row =
             result_dialogue(st, u,
-                            tac_world_ended(scene_world(st->scene)) ? outcome_of(st->scene).text
+                            tac_world_ended(scene_world(st->scene)) ? outcome_of(st->scene, 0).text
                                                                     : "How things stand");
         if (ui_button(u, cut_right(&row, 110, 0), "Close", IS_MAIN)) st->dialogue = DIALOGUE_NONE;
     }

@@ -148,6 +148,7 @@ static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawi
     d->selectable = tac_read_bool(reader->loader, node, "selectable", d->selectable);
     if (tac_xml_get(node, "faces").text) d->faces = tac_look_formula(reader, node, "faces");
     if (tac_xml_get(node, "faint").text) d->faint = tac_look_formula(reader, node, "faint");
+    if (tac_xml_get(node, "range").text) d->range = tac_look_formula(reader, node, "range");
     sketch s = {0};
     TAC_EACH_CHILD(child, node)
     {
@@ -258,9 +259,9 @@ static void inherit(tac_look_reader *reader, const tac_xml *const *nodes, bool *
     drawings[type].label = tac_look_words(reader, reader->schema->types.items[type].name);
     drawings[type].about = "";
     declared[type] = declared[parent] || nodes[type];
-    reader->type = type;
+    reader->in_drawing = true;
     if (nodes[type]) read_drawing(reader, nodes[type], &drawings[type]);
-    reader->type = 0;
+    reader->in_drawing = false;
 }
 
 void tac_look_read_drawings(tac_look_reader *reader)

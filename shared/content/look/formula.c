@@ -30,7 +30,10 @@ static int32_t read_member(const tac_formula *f, const tac_outlook *outlook, int
 {
     const tac_world *world = outlook->world;
     const tac_schema *schema = world->schema;
-    bool of_type = f->operands[0]->kind == TAC_TYPE;
+    bool stands_in = outlook->previewed && f->operands[0]->op == TAC_FORMULA_SELF;
+    bool of_type = stands_in || f->operands[0]->kind == TAC_TYPE;
+    if (stands_in && f->op == TAC_FORMULA_OWNER) return outlook->viewer;
+    if (stands_in) of = outlook->previewed;
     switch (f->op) {
     case TAC_FORMULA_FIELD:
         if (of_type) return tac_type_constant(schema, of, f->field);
@@ -42,13 +45,13 @@ static int32_t read_member(const tac_formula *f, const tac_outlook *outlook, int
                 tac_formula_bits(f->operands[1], outlook, schema->fields.items[f->field].kind))
                 return true;
         return false;
-    case TAC_FORMULA_ENABLED: return tac_world_enabled(world, of, f->field);
+    case TAC_FORMULA_ENABLED: return !of_type && tac_world_enabled(world, of, f->field);
     case TAC_FORMULA_HAS:
         if (!of_type) return tac_world_has(world, of, f->field);
         return of > 0 && of < schema->types.count &&
                tac_type_part(&schema->types.items[of], f->field);
     case TAC_FORMULA_OWNER: return tac_world_owner(world, of);
-    case TAC_FORMULA_TYPE: return tac_world_type_of(world, of);
+    case TAC_FORMULA_TYPE: return stands_in ? of : tac_world_type_of(world, of);
     case TAC_FORMULA_FRIENDS:
         return tac_seats_are_friends(world, of, whole(tac_formula_value(f->operands[1], outlook)));
     default: return tac_world_seat(world, of);
@@ -70,6 +73,12 @@ static double combine(tac_formula_op op, double a, double b)
     case TAC_FORMULA_MINUS: return a - b;
     case TAC_FORMULA_TIMES: return fmax(fmin(a * b, 1e18), -1e18);
     case TAC_FORMULA_OVER: return fabs(b) < 1e-9 ? 0 : fmax(fmin(a / b, 1e18), -1e18);
+    case TAC_FORMULA_MIN: return fmin(a, b);
+    case TAC_FORMULA_MAX: return fmax(a, b);
+    case TAC_FORMULA_ABS: return fabs(a);
+    case TAC_FORMULA_FLOOR: return floor(a);
+    case TAC_FORMULA_CEIL: return ceil(a) + 0; /* never a negative zero, which would print as one */
+    case TAC_FORMULA_ROUND: return round(a) + 0;
     default: return b == 0 ? 0 : fmod(a, b);
     }
 }
@@ -90,6 +99,7 @@ double tac_formula_value(const tac_formula *f, const tac_outlook *outlook)
     }
     double first = tac_formula_value(f->operands[0], outlook);
     if (f->op < TAC_FORMULA_OR) return read_member(f, outlook, whole(first)) * scale;
+    if (f->op == TAC_FORMULA_IF) return tac_formula_value(f->operands[first != 0 ? 1 : 2], outlook);
     if (f->op == TAC_FORMULA_AND && first == 0) return 0;
     return combine(f->op, first, tac_formula_value(f->operands[1], outlook));
 }

@@ -35,6 +35,14 @@ typedef enum tac_formula_op {
     TAC_FORMULA_TIMES,
     TAC_FORMULA_OVER,
     TAC_FORMULA_MODULO,
+    /* Functions of numbers. */
+    TAC_FORMULA_MIN,
+    TAC_FORMULA_MAX,
+    TAC_FORMULA_ABS,
+    TAC_FORMULA_FLOOR,
+    TAC_FORMULA_CEIL,
+    TAC_FORMULA_ROUND,
+    TAC_FORMULA_IF,
 } tac_formula_op;
 
 typedef struct tac_formula {
@@ -44,7 +52,7 @@ typedef struct tac_formula {
     bool is_seat;  /* an int that numbers one */
     int32_t field; /* or a component */
     double number;
-    const struct tac_formula *operands[2];
+    const struct tac_formula *operands[3];
 } tac_formula;
 
 /* What a formula is asked about. */
@@ -54,6 +62,7 @@ typedef struct tac_outlook {
     int32_t viewer;                /* a seat, or 0 */
     int32_t event;                 /* its place among this tick's of its kind */
     const char *const *seat_names; /* from seat 1; may be NULL */
+    int32_t previewed;             /* a type that stands in for self, or 0 */
 } tac_outlook;
 
 /* NULL gives zero. */

@@ -151,12 +151,45 @@ static const tac_formula *parse_contains(reading *r, tac_text word)
     return keep(r->reader, list);
 }
 
-static const tac_formula *parse_friends(reading *r)
+/* From just after the opening bracket. */
+static const tac_formula *parse_call(reading *r, tac_text word)
 {
-    tac_formula call = {TAC_FORMULA_FRIENDS, TAC_BOOL, .operands = {parse_binary(r, 1)}};
-    expect(r, TAC_TOKEN_COMMA, "','");
-    call.operands[1] = parse_binary(r, 1);
+    static const struct {
+        const char *name;
+        tac_formula_op op;
+        int32_t count;
+    } functions[] = {
+        {"contains", TAC_FORMULA_CONTAINS, 2},
+        {"friends", TAC_FORMULA_FRIENDS, 2},
+        {"if", TAC_FORMULA_IF, 3},
+        {"min", TAC_FORMULA_MIN, 2},
+        {"max", TAC_FORMULA_MAX, 2},
+        {"abs", TAC_FORMULA_ABS, 1},
+        {"floor", TAC_FORMULA_FLOOR, 1},
+        {"ceil", TAC_FORMULA_CEIL, 1},
+        {"round", TAC_FORMULA_ROUND, 1},
+    };
+    int32_t f = 0;
+    while (f < TAC_COUNT(functions) && strcmp(word.text, functions[f].name) != 0) f++;
+    if (f == TAC_COUNT(functions))
+        return refuse(r, word, "a look has no function",
+                      "; there are: contains, friends, if, min, max, abs, floor, ceil, round");
+    tac_formula call = {functions[f].op,
+                        functions[f].op == TAC_FORMULA_FRIENDS ? TAC_BOOL : TAC_INT};
+    if (call.op == TAC_FORMULA_CONTAINS) return parse_contains(r, word);
+    for (int32_t i = 0; i < functions[f].count; i++) {
+        if (i) expect(r, TAC_TOKEN_COMMA, "','");
+        call.operands[i] = parse_binary(r, 1);
+    }
+    while ((call.op == TAC_FORMULA_MIN || call.op == TAC_FORMULA_MAX) &&
+           tac_accept(&r->parser, TAC_TOKEN_COMMA))
+        call = (tac_formula){call.op, TAC_INT,
+                             .operands = {keep(r->reader, call), parse_binary(r, 1)}};
     expect(r, TAC_TOKEN_CLOSE, "')'");
+    if (call.op == TAC_FORMULA_IF) {
+        call.kind = call.operands[1]->kind;
+        call.labels = call.operands[1]->labels;
+    }
     return keep(r->reader, call);
 }
 
@@ -175,10 +208,7 @@ static const tac_formula *parse_word(reading *r, tac_text word)
         {"false", {TAC_FORMULA_NUMBER, TAC_BOOL}},
         {"true", {TAC_FORMULA_NUMBER, TAC_BOOL, .number = 1}},
     };
-    if (!strcmp(word.text, "contains") && tac_accept(&r->parser, TAC_TOKEN_OPEN))
-        return parse_contains(r, word);
-    if (!strcmp(word.text, "friends") && tac_accept(&r->parser, TAC_TOKEN_OPEN))
-        return parse_friends(r);
+    if (tac_accept(&r->parser, TAC_TOKEN_OPEN)) return parse_call(r, word);
     const tac_formula *argument = event_value(r, word.text);
     if (argument) return argument;
     int32_t label = tac_labels_find(r->labels, word.text);
@@ -186,6 +216,9 @@ static const tac_formula *parse_word(reading *r, tac_text word)
         return tac_look_constant(r->reader, TAC_INT, label);
     for (int32_t i = 0; i < TAC_COUNT(words); i++)
         if (!strcmp(word.text, words[i].word)) return keep(r->reader, words[i].formula);
+    if (r->reader->in_drawing && !strcmp(word.text, "it"))
+        return keep(r->reader,
+                    (tac_formula){TAC_FORMULA_TYPE, TAC_TYPE, .operands = {self(r->reader)}});
     int32_t type =
         !strcmp(word.text, "it") ? r->reader->type : tac_schema_type(r->schema, word.text);
     return type > 0 ? tac_look_constant(r->reader, TAC_TYPE, type)
@@ -201,6 +234,23 @@ static const tac_formula *parse_named(reading *r, tac_text name)
     if (field >= 0) return keep(r->reader, field_of(r->schema, world, field));
     if (r->reader->is_checking) tac_resolve(r->reader->loader, TAC_NAMES_ENTITY, name, "entity");
     return tac_look_constant(r->reader, TAC_ENTITY, 0);
+}
+
+static const tac_formula *parse_param(reading *r, tac_text name)
+{
+    const tac_content *model = r->reader->loader->model;
+    int32_t place = tac_resolve(r->reader->loader, TAC_NAMES_PARAM, name, "parameter");
+    if (place < 0 || model->params.items[place].broken)
+        return tac_look_constant(r->reader, TAC_INT, 0);
+    tac_param_decl param = model->params.items[place];
+    switch (param.shape.kind) {
+    case TAC_FIXED: return tac_look_constant(r->reader, TAC_INT, (double)param.value / TAC_ONE);
+    case TAC_INT:
+    case TAC_BOOL: return tac_look_constant(r->reader, param.shape.kind, param.value);
+    default:
+        return refuse(r, name, "a look reads only numbers and truth values, unlike the parameter",
+                      "");
+    }
 }
 
 static const tac_formula *parse_number(reading *r, tac_text word)
@@ -236,6 +286,8 @@ static const tac_formula *parse_operand(reading *r)
         value = parse_word(r, first.word);
     } else if (tac_accept(&r->parser, TAC_TOKEN_ENTITY)) {
         value = parse_named(r, first.word);
+    } else if (tac_accept(&r->parser, TAC_TOKEN_PARAM)) {
+        value = parse_param(r, first.word);
     } else {
         tac_expected(&r->parser, "a value");
     }

@@ -87,6 +87,8 @@ static void read_action(tac_look_reader *reader, const tac_xml *node)
     action.about = tac_look_phrase(reader, node, "about");
     action.key = read_key(reader, node);
     action.in_menu = tac_read_bool(reader->loader, node, "menu", false);
+    action.ground =
+        (tac_placing)tac_read_choice(reader->loader, node, "ground", "open blocked any", 0);
     action.icon = tac_read_choice(reader->loader, node, "icon", TAC_ACTION_ICONS, TAC_ICON_NONE);
     action.label = tac_look_text(
         reader, node, "label",

@@ -21,13 +21,12 @@ static void read_heading(tac_look_reader *reader, const tac_xml *node)
     }
 }
 
-static tac_look *build(tac_loader *loader, const tac_schema *schema)
+static tac_look *build(tac_loader *loader, const tac_schema *schema, bool is_checking)
 {
     tac_look *look = TAC_NEW(tac_look);
     *look = (tac_look){schema, .about = "", .ground = {74, 84, 82, 255},
                        .patches = {66, 76, 76, 255}, .blocked = {140, 142, 146, 255}};
-    tac_look_reader reader = {
-        loader, loader->content->schema != NULL, look, schema, &look->arena, .event = -1};
+    tac_look_reader reader = {loader, is_checking, look, schema, &look->arena, .event = -1};
     look->title = tac_look_words(&reader, schema->game);
     reader.parents = TAC_ARENA_NEW(&look->arena, int32_t, schema->types.count);
     tac_nodes types = loader->declarations[TAC_XML_TYPE];
@@ -46,13 +45,14 @@ static tac_look *build(tac_loader *loader, const tac_schema *schema)
 void tac_check_look(tac_loader *loader)
 {
     if (loader->declarations[TAC_XML_LOOK].count)
-        tac_look_destroy(build(loader, loader->content->schema));
+        tac_look_destroy(build(loader, loader->content->schema, true));
 }
 
-tac_look *tac_look_read(tac_files files, const char *entry, const tac_schema *schema)
+tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema)
 {
-    tac_loader *outline = tac_outline_read(files, entry);
-    tac_look *look = build(outline, schema);
+    tac_loader *outline = tac_outline_read(game->entry ? game->files : (tac_files){0}, game->entry);
+    tac_outline_read_params(outline, game);
+    tac_look *look = build(outline, schema, false);
     tac_outline_destroy(outline);
     return look;
 }

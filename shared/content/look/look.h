@@ -1,6 +1,6 @@
 /* A game's <look>: how to draw it and what to offer a player. docs/look.md describes the XML.
  *
- * It is read against a schema and needs nothing else of the game, so it serves where the rules
+ * It is read against a schema and needs only the parameters besides, so it serves where the rules
  * cannot be loaded. Nothing here reaches a schema, a state or a hash, so floats are fine. */
 #ifndef TAC_CONTENT_LOOK_LOOK_H
 #define TAC_CONTENT_LOOK_LOOK_H
@@ -65,7 +65,7 @@ typedef struct tac_drawing {
     float reach; /* of the shapes from the middle, in units of the size */
     int32_t layer;
     bool turns, selectable;
-    const tac_formula *faces, *faint;
+    const tac_formula *faces, *faint, *range;
     const tac_look_shape *shapes;
     int32_t shape_count;
     const tac_formula *const *conditions;
@@ -92,6 +92,9 @@ typedef struct tac_figure {
     int32_t show;
 } tac_figure;
 
+/* What a thing may be placed on. */
+typedef enum tac_placing { TAC_ON_OPEN, TAC_ON_BLOCKED, TAC_ON_ANY } tac_placing;
+
 /* A command with some of its arguments given: a button, or what a right-click may mean. */
 typedef struct tac_action {
     int32_t command;
@@ -104,6 +107,7 @@ typedef struct tac_action {
     int32_t icon; /* a tac_action_icon */
     bool in_menu; /* and not on the command card */
     int32_t type; /* that it makes or places, or 0 */
+    tac_placing ground;
 } tac_action;
 
 #define TAC_ACTION_ICONS "none move attack stop hold patrol flag cancel repair gather upgrade bell"
@@ -165,9 +169,9 @@ typedef struct tac_look {
     tac_arena arena;
 } tac_look;
 
-/* Never fails: whatever is missing or mistaken gets a default. There may be no files. The schema
- * must outlive the look. */
-tac_look *tac_look_read(tac_files files, const char *entry, const tac_schema *schema);
+/* Never fails: whatever is missing or mistaken gets a default. With no entry there are no files.
+ * The schema must outlive the look. */
+tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema);
 void tac_look_destroy(tac_look *look);
 
 /* Where a command's arguments can come from in a window. Each is a place, or -1. */
