@@ -102,6 +102,14 @@ Test(functions, mistakes_name_their_cause)
     }
 }
 
+Test(functions, an_unknown_argument_is_reported_at_the_call)
+{
+    tac_error error = {0};
+    cr_assert_null(try_game("\n\n<function name='f' of='a'>a + 1</function>",
+                            "\n<set field='n' to='f(why)'/>", &error));
+    cr_assert(strstr(error.message, ":2:22: there is nothing named 'why'"), "%s", error.message);
+}
+
 Test(functions, calls_that_multiply_are_refused_at_a_limit)
 {
     tac_buffer xml = {0};
