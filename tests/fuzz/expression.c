@@ -43,6 +43,8 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
         "alive(A.e) & has(A.e, A) & self.type = ant & A.e.owner = owner",
         "distance(self, @queen) + distance(1, 2, A.f, Position.x)",
         "length(A.l) + A.l[A.i] + twice(A.i) + id(self)",
+        "find(A.l, A.i) + $p * ceil(it.A.f)",
+        "if(A.b, min($p, A.f, 2), round(abs(A.f)))",
         "contains(A.l, 2) & A.s = 'x' & A.t = none",
         "count(z in ant within 20 where z.A.i > A.i) + sum(u in A where u.owner = 1, u.A.f)",
         "nearest(b in ant within 9 at (1, A.f)).A.i",

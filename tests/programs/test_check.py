@@ -80,3 +80,18 @@ class Layers(ProgramTest):
         self.write("kit/c.c", '#include "world/world.h"\n')
         done = self.check(self.folder)
         self.assertEqual((done.returncode, done.stderr.count("cannot include")), (1, 4))
+
+    def test_a_look_is_told_what_cannot_work_in_a_match(self):
+        self.write("game.xml", """<game><components><component name="Gun">
+            <field name="heat" type="int" send="none"/></component></components>
+            <types><type name="gun"><component class="Gun"/></type><type name="hut"/></types>
+            <commands><command name="build"><arg name="kind" type="type" has="Gun"/></command>
+            </commands><look><draw type="gun" faint="Gun.heat > it.Gun.heat"/>
+            <button command="build"><kind value="hut"/></button>
+            <button command="build" about="{it}"/></look></game>""")
+        result = self.result("check", "game.xml", status=1)
+        self.assertEqual(
+            [(found["line"], found["message"]) for found in result["warnings"] + result["errors"]],
+            [(5, "heat is not sent to players, so in a live match it reads as zero here"),
+             (6, "kind must have Gun, and a hut does not"),
+             (7, "only a <draw>, and a button or a click that gives a type, have 'it'")])

@@ -91,9 +91,14 @@ static const tac_formula *parse_field(reading *r, const tac_formula *of, int32_t
             tac_suggestion_consider(&near, r->schema->fields.items[c->first_field + f].name);
         return refuse(r, name, "that component has no field", tac_suggestion_phrase(&near));
     }
+    const tac_field *f = &r->schema->fields.items[field];
+    if (f->send == TAC_SEND_NONE && !f->shared && of->kind == TAC_ENTITY)
+        tac_report_warning(&r->reader->loader->report, name.spot,
+                           "%s is not sent to players, so in a live match it reads as zero here",
+                           f->name);
     tac_formula formula = field_of(r->schema, of, field);
-    if (r->schema->fields.items[field].max && tac_accept(&r->parser, TAC_TOKEN_OPEN_INDEX)) {
-        formula.kind = r->schema->fields.items[field].kind;
+    if (f->max && tac_accept(&r->parser, TAC_TOKEN_OPEN_INDEX)) {
+        formula.kind = f->kind;
         formula.operands[1] = parse_binary(r, 1);
         expect(r, TAC_TOKEN_CLOSE_INDEX, "']'");
     }
@@ -219,6 +224,9 @@ static const tac_formula *parse_word(reading *r, tac_text word)
     if (r->reader->in_drawing && !strcmp(word.text, "it"))
         return keep(r->reader,
                     (tac_formula){TAC_FORMULA_TYPE, TAC_TYPE, .operands = {self(r->reader)}});
+    if (!r->reader->type && !strcmp(word.text, "it"))
+        return refuse(r, word, "only a <draw>, and a button or a click that gives a type, have",
+                      "");
     int32_t type =
         !strcmp(word.text, "it") ? r->reader->type : tac_schema_type(r->schema, word.text);
     return type > 0 ? tac_look_constant(r->reader, TAC_TYPE, type)

@@ -44,6 +44,15 @@ tac_sockets tac_action_sockets(const tac_schema *schema, const tac_action *actio
     return sockets;
 }
 
+static void check_type(tac_look_reader *reader, tac_spot spot, const tac_argument *argument,
+                       int32_t type)
+{
+    const tac_schema *schema = reader->schema;
+    if (argument->has >= 0 && !tac_type_part(&schema->types.items[type], argument->has))
+        TAC_MISTAKE(reader->loader, spot, "%s must have %s, and a %s does not", argument->name,
+                    schema->components.items[argument->has].name, schema->types.items[type].name);
+}
+
 static void read_argument(tac_look_reader *reader, const tac_xml *node, tac_action *action)
 {
     const tac_signature *signature = &reader->schema->commands.items[action->command];
@@ -54,8 +63,10 @@ static void read_argument(tac_look_reader *reader, const tac_xml *node, tac_acti
         if (strcmp(signature->arguments[a].name, node->tag) != 0) continue;
         if (!value.text) TAC_MISTAKE(reader->loader, node->spot, "<%s> needs a value", node->tag);
         const tac_formula *given = tac_look_parse(reader, value, signature->arguments[a].labels);
-        if (given && given->op == TAC_FORMULA_NUMBER && given->kind == TAC_TYPE)
+        if (given && given->op == TAC_FORMULA_NUMBER && given->kind == TAC_TYPE) {
             action->type = (int32_t)given->number;
+            check_type(reader, value.spot, &signature->arguments[a], action->type);
+        }
         action->arguments[a] = given;
         return;
     }
