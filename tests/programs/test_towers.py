@@ -14,6 +14,10 @@ class Towers(ProgramTest):
         verified = self.lines("replay", "verify", "won.tacreplay", "--game", GAME)[0]
         self.assertEqual((verified["ok"], verified["hash"]), (True, won["hash"]))
 
+    def test_the_seats_are_one_team_whatever_the_lobby_says(self):
+        self.write("script", "seats 2\n1 expect friends(1, 2)\n")
+        self.tactus("run", GAME, "--commands", "script", "--param", "teams=2,0", "--ticks", 1)
+
     def test_doing_nothing_loses_to_the_tenth_creep(self):
         lost = self.result("run", GAME, "--record", "lost.tacreplay")
         self.assertEqual((lost["ended"], lost["winner"]), (True, None))
