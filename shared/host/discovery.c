@@ -9,6 +9,7 @@
 
 #include "base/sort.h"
 #include "host/clock.h"
+#include "host/places.h"
 #include "host/udp.h"
 #include "net/link.h"
 
@@ -89,6 +90,19 @@ static subnets list_subnets(void)
         TAC_APPEND(found, (subnet){own, own | ~host_of(at->ifa_netmask)});
     }
     freeifaddrs(list);
+    return found;
+}
+
+bool tac_print_own_address(tac_buffer *out)
+{
+    subnets all = list_subnets();
+    bool found = false;
+    for (int32_t i = 0; !found && i < all.count; i++) {
+        const uint8_t *own = (const uint8_t *)&all.items[i].own;
+        found = own[0] != 127;
+        if (found) tac_buffer_print(out, "%d.%d.%d.%d", own[0], own[1], own[2], own[3]);
+    }
+    free(all.items);
     return found;
 }
 

@@ -13,6 +13,10 @@ const char *tac_user_name(void);
  * or else its bare name. */
 void tac_sibling_program(const char *folder, const char *name, tac_buffer *path);
 
+/* Appends the IPv4 address by which others on its network most likely reach this machine. False if
+ * it has none but loopback. */
+bool tac_print_own_address(tac_buffer *out);
+
 /* When a file was last written, in nanoseconds from 1970; 0 if it is missing. */
 int64_t tac_file_time_ns(const char *path);
 /* Appends such a time, or with 0 the present, by the local clock and strftime's format. */

@@ -136,6 +136,18 @@ class Display(ProgramTest):
         window.click("Play as computer 2")
         self.assertEqual(window.shows("match")["seat"], 2)
 
+    def test_a_replay_that_needs_a_module_says_so_and_cannot_be_taken_over(self):
+        self.tactus("new", "g", "--native")
+        replay = self.folder / "g/replays/first.tacreplay"
+        window = self.open("without", "watch", replay)
+        window.says("takes Drift from a module")
+        window.click("Timeline")
+        self.assertEqual(window.screen["holdup"], "To simulate Drift, give its --module.")
+        self.assertNotIn("Take over from here", [c["label"] for c in window.screen["controls"]])
+        window = self.open("with", "watch", replay, "--module", self.folder / "g/module.so")
+        window.control("Take over from here")
+        self.assertEqual(window.screen["holdup"], "")
+
     def test_a_spectator_is_told_of_lag_and_a_lost_server_leads_to_the_menu(self):
         server = subprocess.Popen([SERVER, "village", "--players", "0", "--bind", "127.0.0.1",
                                    "--port", "0", "--tracks", "none", "--json"],
@@ -145,8 +157,10 @@ class Display(ProgramTest):
         port = json.loads(server.stdout.readline())["port"]
         window = self.open("watcher", "watch", f"127.0.0.1:{port}", "--timeout", 2)
         window.until(lambda _: window.entities("sheep"))
+        window.key("space")
+        window.click("Catch up")
         server.send_signal(signal.SIGSTOP)
         window.until(lambda screen: "server" in screen["holdup"])
-        self.assertIn("server", window.shows("menu")["message"])
+        self.assertIn("silent for 2 s", window.shows("menu")["message"])
         window.click("OK")
         window.control("Sandbox")

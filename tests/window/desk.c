@@ -137,6 +137,13 @@ int32_t shown_value(const desk *d, tac_entity entity, const char *field)
     return tac_world_get(world, entity, tac_world_field(world, field));
 }
 
+int32_t count_owned(const desk *d, int32_t owner)
+{
+    int32_t count = 0;
+    EACH_PIECE(p, d->stage->scene) count += p->owner == owner;
+    return count;
+}
+
 bool was_said(const desk *d, const char *text)
 {
     for (int32_t i = 0; i < d->stage->bulletin.count; i++)

@@ -41,6 +41,7 @@ void click(desk *d, const char *label);
 point place_of(const desk *d, tac_entity entity);
 tac_entity named(const desk *d, const char *name);
 int32_t shown_value(const desk *d, tac_entity entity, const char *field);
+int32_t count_owned(const desk *d, int32_t owner);
 bool was_said(const desk *d, const char *text);
 tac_colour pixel_at(desk *d, point at);
 

@@ -301,3 +301,28 @@ Test(input, flailing_at_a_replay_always_leaves_the_recorded_state_on_show)
     tac_hasher_free(&hasher);
     desk_close(d);
 }
+
+static bool is_hinted_to_train(bool trains_first)
+{
+    desk *d = open_camp();
+    d->holds = d->app->sandbox->pace.paused = false;
+    scene_set_viewer(d->stage->scene, 1);
+    wait_for(d, 0.2);
+    click_at(d, place_of(d, named(d, "hall")), BUTTON_LEFT);
+    for (int i = 0; trains_first && i < 3; i++) press(d, 'w');
+    click_at(d, place_of(d, named(d, "ann")), BUTTON_LEFT);
+    click_at(d, place_of(d, named(d, "pit")), BUTTON_RIGHT);
+    tac_entity seat = tac_world_seat(scene_world(d->stage->scene), 1);
+    for (int i = 0; i < 60 && !shown_value(d, seat, "Tally.gathered"); i++) wait_for(d, 0.5);
+    cr_assert_gt(shown_value(d, seat, "Tally.gathered"), 0);
+    wait_for(d, 0.5);
+    bool hinted = was_said(d, "train more workers");
+    desk_close(d);
+    return hinted;
+}
+
+Test(input, a_hint_is_not_given_for_what_has_been_done)
+{
+    cr_assert(is_hinted_to_train(false));
+    cr_assert(!is_hinted_to_train(true));
+}

@@ -80,13 +80,6 @@ Test(watch, the_timeline_marks_events_and_the_camera_follows)
     desk_close(d);
 }
 
-static int32_t count_owned(const desk *d, int32_t owner)
-{
-    int32_t count = 0;
-    EACH_PIECE(p, d->stage->scene) count += p->owner == owner;
-    return count;
-}
-
 Test(watch, a_seats_view_lacks_what_fog_hid_from_it_and_shades_that_ground)
 {
     desk *d = open_replay("skirmish", 20, false);
@@ -142,7 +135,11 @@ Test(watch, two_replays_open_at_their_first_difference)
     desk_go(d, ERRAND_WATCH, "a.tacreplay", "b.tacreplay");
     wait_for(d, 1);
     cr_assert(tick(d) == 61 && inspector_subject(d->stage) == 3);
-    cr_assert(strstr(d->app->viewing->finding.text, "Position.x"));
+    cr_assert(strstr(d->app->viewing->finding.text, "tick 61, in Position.x of "));
+    cr_assert(strstr(d->app->viewing->finding.text, "in this replay, and 40 in the other."));
+    cr_assert(d->stage->inspector.marked_entity == 3 && !d->stage->inspector.seeks_mark);
+    cr_assert_eq(d->stage->inspector.marked_field,
+                 tac_world_field(scene_world(d->stage->scene), "Position.x"));
     cr_assert_neq(shown_value(d, 3, "Position.x"), 40 * TAC_ONE);
     click(d, "Show the other");
     cr_assert(tick(d) == 61 && shown_value(d, 3, "Position.x") == 40 * TAC_ONE);
@@ -150,6 +147,7 @@ Test(watch, two_replays_open_at_their_first_difference)
     record_match("b.desync", "village", 90, false, 45);
     desk_go(d, ERRAND_WATCH, "b.desync", "");
     cr_assert(tick(d) == 45 && inspector_subject(d->stage) == 3);
+    cr_assert(strstr(d->app->viewing->finding.text, "It is 40 in the client's copy"));
     desk_close(d);
 }
 
@@ -174,6 +172,100 @@ Test(watch, a_damaged_replay_leads_to_a_message_and_the_menu)
         click(d, "OK");
         cr_assert(has_control(d, "Open a replay"));
     }
+    desk_close(d);
+}
+
+Test(watch, a_replay_that_was_cut_short_says_so)
+{
+    desk *d = open_replay("village", 400, false);
+    tac_buffer bytes = {0};
+    cr_assert_str_eq(viewing_flaw(d->app->viewing).text, "");
+    cr_assert(tac_file_read("a.tacreplay", 1 << 24, &bytes, NULL));
+    cr_assert(
+        tac_file_write("b.tacreplay", (tac_bytes){bytes.data, bytes.size - 200}, false, NULL));
+    desk_go(d, ERRAND_WATCH, "b.tacreplay", "");
+    cr_assert_str_eq(viewing_flaw(d->app->viewing).text,
+                     "This replay stops before the match ended.");
+    tac_buffer_free(&bytes);
+    desk_close(d);
+}
+
+Test(watch, the_inspector_finds_what_cannot_be_clicked)
+{
+    desk *d = open_replay("zombies", 20, false);
+    tac_entity director = named(d, "director");
+    cr_assert(director && !scene_piece(d->stage->scene, director));
+    press(d, KEY_F3);
+    click(d, "Find");
+    click(d, words_of("director %d @director", director).text);
+    cr_assert_eq(inspector_subject(d->stage), director);
+    click(d, "Find");
+    type_line(d, "surv");
+    const piece *found = scene_piece(d->stage->scene, inspector_subject(d->stage));
+    cr_assert(found && found->owner && ids_have(&d->stage->selection.ids, found->id));
+    click(d, "Find");
+    type_line(d, "30");
+    cr_assert_eq(inspector_subject(d->stage), 30);
+    desk_close(d);
+}
+
+Test(watch, a_click_on_the_guard_is_not_taken_by_his_spear)
+{
+    desk *d = open_replay("village", 20, false);
+    scrub(d, 0.5F);
+    click_at(d, place_of(d, named(d, "guard")), BUTTON_LEFT);
+    cr_assert_eq(inspector_subject(d->stage), named(d, "guard"));
+    desk_close(d);
+}
+
+Test(watch, nothing_is_marked_as_changed_in_an_entity_that_is_new)
+{
+    desk *d = open_replay("zombies", 300, false);
+    const scene *s = d->stage->scene;
+    tac_entity born = 0;
+    while (!born && tick(d) < 300) {
+        press(d, '.');
+        EACH_PIECE(p, s) born = tac_world_locate(s->before.world, p->id) ? born : p->id;
+    }
+    cr_assert(born && shown_value(d, born, "Health.hp") == 100);
+    cr_assert(!scene_changed(s, born, tac_world_field(scene_world(s), "Health.hp")));
+    desk_close(d);
+}
+
+Test(watch, a_unit_shows_its_seats_colour_when_the_whole_map_is_in_view)
+{
+    desk *d = open_replay("skirmish", 2, false);
+    const scene *s = d->stage->scene;
+    tac_colour *pixels = tac_allocate(tac_offset(1280, 720), sizeof *pixels);
+    canvas_paint(&d->canvas, pixels);
+    EACH_PIECE(p, s)
+    {
+        if (p->owner != 1 || !drawing_of(s, p->type)->turns) continue;
+        point at = place_of(d, p->id);
+        int32_t blue = 0;
+        for (int32_t y = (int32_t)at.y - 2; y <= (int32_t)at.y + 2; y++)
+            for (int32_t x = (int32_t)at.x - 2; x <= (int32_t)at.x + 2; x++)
+                blue += pixels[y * 1280 + x].b > 140;
+        cr_assert_geq(blue, 6, "%d pixels", blue);
+    }
+    free(pixels);
+    desk_close(d);
+}
+
+Test(watch, a_double_click_that_turns_the_page_does_nothing_on_the_next)
+{
+    desk *d = desk_open();
+    wait_for(d, 0);
+    box entry = control(d, "Play the computer");
+    point at = {entry.x + 20, entry.y + 10};
+    click_at(d, at, BUTTON_LEFT);
+    cr_assert(box_has(control(d, "Skirmish"), at));
+    d->in.clicks = 2;
+    d->holds = true;
+    click_at(d, at, BUTTON_LEFT);
+    cr_assert_eq(d->app->errand.kind, ERRAND_NONE);
+    click_at(d, at, BUTTON_LEFT);
+    cr_assert_eq(d->app->errand.kind, ERRAND_PLAY);
     desk_close(d);
 }
 

@@ -157,6 +157,15 @@ words words_of(const char *format, ...)
     return w;
 }
 
+words words_of_name(const char *name)
+{
+    tac_buffer text = {0};
+    tac_print_as_words(&text, name, true);
+    words said = words_of("%s", tac_buffer_text(&text));
+    tac_buffer_free(&text);
+    return said;
+}
+
 words words_of_time(int32_t ticks, int32_t tick_rate)
 {
     int32_t s = ticks / tick_rate;

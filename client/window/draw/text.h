@@ -43,6 +43,8 @@ typedef struct words {
 } words;
 
 TAC_PRINTF(1) words words_of(const char *format, ...);
+/* As "Town centre", of town_centre. */
+words words_of_name(const char *name);
 /* As "1:02:03" or "2:03". */
 words words_of_time(int32_t ticks, int32_t tick_rate);
 /* As "12", "0.5", "3,400" or "1.2M". */

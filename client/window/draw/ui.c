@@ -72,7 +72,12 @@ static void list_control(ui *u, box b, const char *label)
 bool ui_clicked(ui *u, box b, const char *label)
 {
     list_control(u, b, label);
-    return ui_over(u, b) && box_has(b, u->pressed_at) && ui_take(u, INPUT_RELEASE, BUTTON_LEFT);
+    if (!ui_over(u, b) || !box_has(b, u->pressed_at) || !ui_take(u, INPUT_RELEASE, BUTTON_LEFT))
+        return false;
+    u->doubled =
+        u->in.clicks > 1 && b.x == u->clicked.x && b.y == u->clicked.y && b.h == u->clicked.h;
+    u->clicked = b;
+    return true;
 }
 
 bool ui_dragged(ui *u, box b, const char *label)

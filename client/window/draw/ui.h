@@ -73,6 +73,8 @@ typedef struct ui {
     point moved;
     bool held[BUTTON_COUNT];
     point pressed_at;
+    box clicked;  /* the last control to be */
+    bool doubled; /* that click was the second of two on it */
 
     bool blocked;      /* set while drawing what lies under a dialogue */
     bool covered;      /* the pointer is over some panel */

@@ -66,7 +66,7 @@ static void draw_layer(const scene *s, canvas *c, const piece *p, point at, int3
 
 bool scene_changed(const scene *s, tac_entity id, int32_t field)
 {
-    if (!scene_has_before(s)) return false;
+    if (!scene_had(s, id)) return false;
     int32_t value = tac_world_get(s->now.world, id, field);
     bool differs = value != tac_world_get(s->before.world, id, field);
     for (int32_t i = 0; !differs && s->schema->fields.items[field].max && i < value; i++)
@@ -78,6 +78,7 @@ bool scene_changed(const scene *s, tac_entity id, int32_t field)
 static bool has_changed(const scene *s, const piece *p)
 {
     const tac_type *type = &s->schema->types.items[p->type];
+    if (scene_has_before(s) && !scene_had(s, p->id)) return true;
     for (const tac_layout *column = type->columns; column < type->columns + type->column_count;
          column++)
         if (column->field >= 0 && !column->is_items && scene_changed(s, p->id, column->field))

@@ -1,7 +1,9 @@
 /* Drawing a scene's pieces, with their links and bars, large or on the minimap. */
 #include "scene/scene.h"
 
-#define SMALLEST_HALF 1.6F    /* on the screen, so that nothing is lost from afar */
+/* On the screen, so that nothing is lost from afar, and a seat's colour shows past the edge. */
+#define SMALLEST_HALF 1.6F
+#define SMALLEST_OWNED_HALF 3.4F
 #define WIDEST_RANGE 20000.0F /* on the screen */
 #define FLASH_SECONDS 0.45F
 
@@ -14,7 +16,9 @@ static sprite sprite_of(const scene *s, int32_t type, int32_t owner, uint32_t co
 
 static point half_on_screen(const scene *s, const piece *p)
 {
-    return point_times(p->half, most(s->camera.zoom, SMALLEST_HALF / most(p->half.x, p->half.y)));
+    float smallest =
+        p->owner && drawing_of(s, p->type)->selectable ? SMALLEST_OWNED_HALF : SMALLEST_HALF;
+    return point_times(p->half, most(s->camera.zoom, smallest / most(p->half.x, p->half.y)));
 }
 
 static inline bool is_in_view(const canvas *c, point at, point half)

@@ -23,7 +23,7 @@ static uint64_t name_drawing(const tac_drawing *d)
     return name;
 }
 
-static tac_schema *copy_schema(const tac_schema *schema)
+tac_schema *schema_copy(const tac_schema *schema)
 {
     tac_buffer bytes = {0};
     tac_schema_write(schema, &bytes);
@@ -36,7 +36,7 @@ static tac_schema *copy_schema(const tac_schema *schema)
 scene *scene_of_bundle(const tac_schema *schema, const tac_bundle *bundle)
 {
     scene *s = TAC_NEW(scene);
-    s->schema = copy_schema(schema);
+    s->schema = schema_copy(schema);
     tac_content_desc game = tac_bundle_desc(bundle);
     s->look = tac_look_read(&game, s->schema);
     s->now.world = tac_world_create(s->schema);

@@ -74,6 +74,8 @@ void scene_name_seat(scene *s, int32_t seat, const char *name);
 void scene_set_viewer(scene *s, int32_t seat);
 /* Copies what the viewer may see of a world. `projected` says that it holds no more than that. */
 void scene_show(scene *s, const tac_world *world, bool projected);
+/* Marks in a spectator's copy of a world with fog what is hidden from the viewer (sight.c). */
+void sight_work_out(const scene *s, tac_world *world);
 /* Points the camera at what the seat owns, or with 0 at the whole map. */
 void scene_go_home(scene *s, int32_t seat);
 
@@ -83,6 +85,11 @@ static inline int32_t scene_tick(const scene *s) { return s->now.world->tick; }
 static inline bool scene_has_before(const scene *s)
 {
     return s->before.world->entity_count && s->before.world->tick + 1 == scene_tick(s);
+}
+
+static inline bool scene_had(const scene *s, tac_entity id)
+{
+    return scene_has_before(s) && tac_world_locate(s->before.world, id);
 }
 
 #define EACH_PIECE(p, s)                                                                           \
@@ -146,8 +153,10 @@ tac_colour bar_colour(const tac_look_bar *bar, float part, int32_t owner);
 
 enum { OVERLAY_PATHS, OVERLAY_SIGHT, OVERLAY_LAYERS, OVERLAY_DIRTY, OVERLAY_COUNT };
 void overlays_draw(const scene *s, canvas *c, const bool shown[OVERLAY_COUNT]);
-/* Whether this tick changed the field. */
+/* Whether this tick changed the field of an entity that was there before. */
 bool scene_changed(const scene *s, tac_entity id, int32_t field);
+
+tac_schema *schema_copy(const tac_schema *schema);
 
 /* Sorts them, and drops those that repeat. */
 void ids_put_in_order(tac_ints *ids);

@@ -208,6 +208,20 @@ bool app_do_errand(app *a, tac_error *error)
     return done;
 }
 
+/* One who was in a match is taken to the first page, which offers the seat back. */
+static void give_up_session(app *a, const tac_error *error)
+{
+    const session *s = a->session;
+    if (s->admitted) a->menu.page = PAGE_HOME;
+    if (!s->admitted)
+        give_up(a, s->hosting.log ? "The match cannot start" : "Could not join", error);
+    else
+        give_up(a,
+                error->status == TAC_ERROR_REFUSED ? "You are out of the match"
+                                                   : "The server is lost",
+                error);
+}
+
 void app_advance(app *a, double now)
 {
     float seconds = clamp((float)(now - a->now), 0, 0.25F);
@@ -217,11 +231,7 @@ void app_advance(app *a, double now)
     bulletin_age(&a->stage.bulletin, seconds);
     if (a->session) {
         if (!session_advance(a->session, &a->stage, seconds, &error))
-            give_up(a,
-                    a->session->admitted      ? "The server is lost"
-                    : a->session->hosting.log ? "The match cannot start"
-                                              : "Could not join",
-                    &error);
+            give_up_session(a, &error);
         else
             lobby_advance(a);
     } else if (a->viewing) {
@@ -287,6 +297,8 @@ bool menu_row(app *a, box *room, const char *label, bool grave)
 
 void menu_last_rows(app *a, box *room, bool grave)
 {
+    ui_tip(&a->ui, (box){room->x, room->y, room->w, 34}, "Leave", "Go to the main menu.");
+    ui_tip(&a->ui, (box){room->x, room->y + 42, room->w, 34}, "Quit", "Close the window.");
     if (menu_row(a, room, "Leave", grave)) app_go(a, ERRAND_MENU, "");
     a->done |= menu_row(a, room, "Quit", grave);
 }

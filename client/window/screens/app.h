@@ -3,6 +3,7 @@
 #define TACTUS_WINDOW_SCREENS_APP_H
 
 #include "cli/match.h"
+#include "screens/timeline.h"
 #include "source/sandbox.h"
 #include "source/session.h"
 #include "source/viewing.h"
@@ -86,15 +87,23 @@ typedef struct menu {
     errand rejoin;
 } menu;
 
+typedef struct listed_param {
+    tac_setting_text setting; /* with the value that holds, or that is being typed */
+    const char *about;
+    bool is_switch, is_derived; /* its default is true or false; or is worked out from others */
+} listed_param;
+
 /* What the lobby's host may choose from. Zero is nothing. */
 typedef struct choices {
     int32_t games_heard, edition; /* that these were made for */
     tac_words scenarios, levels;
     int32_t usual_level;
     bool generated;          /* the map */
+    words about;             /* the scenario; or why there is no picture of it */
+    words way_in;            /* for others, to a match that this window hosts */
     int32_t typed;           /* one more than the place of the parameter that has the caret */
     tac_setting_text before; /* what that was */
-    TAC_ARRAY(tac_setting_text) params; /* with the values that hold, or that are being typed */
+    TAC_ARRAY(listed_param) params;
     tac_arena arena;
     scroll seat_scroll, param_scroll;
 } choices;
@@ -105,7 +114,7 @@ typedef struct app {
     errand errand;
     bool done;
     double now;
-    words holdup;        /* why a live match is standing still, or "" */
+    words holdup;        /* why a live match is standing still, what a replay lacks, or "" */
     const char *screen;  /* its name, as of the last pass */
     const char *trouble; /* the title of a message that awaits an answer, or NULL */
     tac_error trouble_text;
@@ -160,8 +169,6 @@ void types_dialogue(app *a);
 float mistake_draw(const sandbox *s, canvas *c, box b);
 
 void preview_close(preview *p);
-/* Pause, steps and speed, from the left of the row. Returns the steps asked for, of either sign. */
-int32_t pace_controls(ui *u, box *row, pace *p, bool goes_back);
 /* A line to chat in. */
 void chat_field(app *a, box b, const char *label);
 /* Opens the menu's dialogue with room for that many rows, of which it draws the first. */

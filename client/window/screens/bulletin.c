@@ -47,6 +47,14 @@ void bulletin_refuse(bulletin *b, const char *reason)
     bulletin_post(b, (note){NOTE_REFUSAL, sentence_of(reason)});
 }
 
+void bulletin_drop_notices(bulletin *b)
+{
+    int32_t kept = 0;
+    for (int32_t i = 0; i < b->count; i++)
+        if (b->notes[i].kind == NOTE_CHAT) b->notes[kept++] = b->notes[i];
+    b->count = kept;
+}
+
 void bulletin_age(bulletin *b, float seconds)
 {
     for (int32_t i = 0; i < b->count; i++) b->notes[i].age += seconds;

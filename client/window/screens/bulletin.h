@@ -29,6 +29,8 @@ void bulletin_post(bulletin *b, note n);
 TAC_PRINTF(3) void bulletin_say(bulletin *b, int32_t kind, const char *format, ...);
 /* One of the engine's messages, as a sentence. */
 void bulletin_refuse(bulletin *b, const char *reason);
+/* After a leap in time. Chat stays. */
+void bulletin_drop_notices(bulletin *b);
 void bulletin_age(bulletin *b, float seconds);
 bool note_is_shown(const note *n);
 tac_colour note_colour(int32_t kind);

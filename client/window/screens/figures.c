@@ -53,7 +53,9 @@ void plot_draw(canvas *c, box b, const float *values, int32_t count, int32_t str
         point to = {
             b.x + b.w * (float)i / most((float)count - 1, 1),
             b.y + b.h * (1 - (values[tac_offset(i, stride)] - range.x) / (range.y - range.x))};
-        if (i) canvas_line(c, from, to, 1.6F, colour);
+        /* Strokes that are shorter than they are wide leave gaps at each bend. */
+        if (i && i < count - 1 && point_length(point_less(to, from)) < 3) continue;
+        if (i) canvas_line(c, from, to, 2, colour);
         from = to;
     }
 }

@@ -48,11 +48,17 @@ static bool draw_field(stage *st, ui *u, box row, tac_entity entity, int32_t num
     const tac_world *world = scene_world(st->scene);
     const tac_field *field = &world->schema->fields.items[number];
     canvas *c = u->canvas;
+    bool marked = entity == in->marked_entity && number == in->marked_field;
+    if (marked && in->seeks_mark) {
+        in->scroll.offset += row.y - box_middle(c->clip).y;
+        in->seeks_mark = false;
+    }
     if (!boxes_meet(row, c->clip)) return false;
     bool changed = scene_changed(st->scene, entity, number);
     words label =
         words_of("%s.%s", world->schema->components.items[field->component].name, field->name);
     if (changed) canvas_rounded(c, row, 3, colour_faded(ACCENT, 0.13F));
+    if (marked) canvas_outline(c, row, 3, 1.5F, BAD);
     text_put(c, box_inset(cut_left(&row, 124, 0), 8, 0), pen_in(CODE, changed ? ACCENT : DIM),
              field->name);
     if (in->edited == number && u->focus == in->typed)
@@ -103,7 +109,7 @@ static int32_t draw_fields(stage *st, ui *u, box *room, tac_entity entity)
                 held += is_held(st, entity, &world->schema->fields.items[f]);
             if ((held == 0) != bare) continue;
             bool on = tac_world_enabled(world, entity, number);
-            bool switched = scene_has_before(st->scene) &&
+            bool switched = scene_had(st->scene, entity) &&
                             on != tac_world_enabled(st->scene->before.world, entity, number);
             box head = cut_top(room, ROW + 3, 0);
             text_put(u->canvas, cut_right(&head, 30, 0),
@@ -133,7 +139,7 @@ static void draw_reasons(stage *st, canvas *c, box *room)
         words line = words_of("%.*s", (int)(length - indent), text + indent);
         bool yes = !strncmp(line.text, "on ", 3) || !strncmp(line.text, "yes ", 4);
         bool no = !strncmp(line.text, "off ", 4) || !strncmp(line.text, "no ", 3);
-        pen p = !indent ? (pen){12, INK} : pen_in(CODE, yes ? GOOD : no ? DIM : INK);
+        pen p = !indent ? (pen){12, INK, FACE_BOLD} : pen_in(CODE, yes ? GOOD : no ? DIM : INK);
         box b = {room->x + 3 * least((float)indent, 16), room->y + (indent ? 0.0F : 4),
                  room->w - 3 * least((float)indent, 16)};
         cut_top(room, text_wrap(c, b, p, line.text), indent ? 0 : 6);
@@ -171,7 +177,6 @@ static void draw_heading(stage *st, ui *u, box row, tac_entity entity)
 {
     const tac_world *world = scene_world(st->scene);
     tac_entity seat = tac_world_seat(world, tac_world_owner(world, entity));
-    const char *name = entity > 0 ? tac_world_name_of(world, entity) : NULL;
     if (entity != TAC_WORLD_ID &&
         ui_button(u, ui_cut_button(u, &row, "World", ALIGN_RIGHT), "World", IS_FLAT))
         visit(st, TAC_WORLD_ID);
@@ -183,14 +188,28 @@ static void draw_heading(stage *st, ui *u, box row, tac_entity entity)
     else if (!tac_world_locate(world, entity))
         text_print(u->canvas, row, QUIET, "%d is not here now", entity);
     else
-        text_print(u->canvas, row, STRONG, "%s %d%s%s",
-                   tac_world_type_name(world, tac_world_type_of(world, entity)), entity,
-                   name ? " @" : "", name ? name : "");
+        text_put(u->canvas, row, STRONG, entity_words(world, entity).text);
+}
+
+static void turn_to(inspector *in, ui *u, inspector_tab tab)
+{
+    in->tab = tab;
+    in->scroll.offset = 0;
+    if (tab == TAB_FIND) ui_focus(u, in->sought);
+}
+
+static void go_to_found(stage *st, ui *u, tac_entity entity)
+{
+    if (!entity) return;
+    selection_set(&st->selection, scene_piece(st->scene, entity) ? entity : 0);
+    selection_middle(&st->selection, st->scene, &st->scene->camera.centre);
+    visit(st, entity);
+    turn_to(&st->inspector, u, TAB_FIELDS);
 }
 
 int32_t inspector_panel(stage *st, ui *u, box b)
 {
-    static const char *const tabs[] = {"Fields", "Why", "Cost"};
+    static const char *const tabs[] = {"Fields", "Why", "Cost", "Find"};
     static const char *const overlays[OVERLAY_COUNT][2] = {
         {"Paths", "Where each is going, by the corners of its route where this client holds them."},
         {"Sight", "The range of vision in the owner's colour, that of sensors in white, and what "
@@ -204,9 +223,9 @@ int32_t inspector_panel(stage *st, ui *u, box b)
     draw_heading(st, u, cut_top(&b, 24, 6), entity);
     box row = cut_top(&b, 24, 8);
     for (int32_t t = 0; t < TAC_COUNT(tabs); t++)
-        if (ui_button(u, cut_left(&row, (b.w - 8) / 3, 4), tabs[t],
+        if (ui_button(u, cut_left(&row, (b.w - 12) / 4, 4), tabs[t],
                       (int32_t)in->tab == t ? IS_ON : IS_PLAIN))
-            in->tab = (inspector_tab)t;
+            turn_to(in, u, (inspector_tab)t);
     row = cut_bottom(&b, 24, 8);
     text_put(u->canvas, cut_left(&row, 48, 0), SMALL, "Overlay");
     for (int32_t o = 0; o < OVERLAY_COUNT; o++) {
@@ -215,6 +234,10 @@ int32_t inspector_panel(stage *st, ui *u, box b)
         ui_tip(u, button, overlays[o][0], overlays[o][1]);
     }
     if (in->tab == TAB_COST) draw_costs(&st->meter, u->canvas, b);
+    if (in->tab == TAB_FIND) {
+        go_to_found(st, u, finder_draw(st, u, b));
+        return -1;
+    }
     if (in->tab == TAB_COST || !tac_world_locate(scene_world(st->scene), entity)) return -1;
     box room = ui_scroll_begin(u, b, &in->scroll);
     int32_t typed = in->tab == TAB_FIELDS ? draw_fields(st, u, &room, entity) : -1;

@@ -2,10 +2,13 @@
 #include <string.h>
 
 #include "content/loader.h"
+#include "host/places.h"
 #include "logic/terrain.h"
 #include "net/record.h"
 #include "net/seat.h"
 #include "screens/app.h"
+
+enum { WIDE_SETTINGS = 500 }; /* there is room to explain each beside it */
 
 void choices_free(choices *c)
 {
@@ -18,16 +21,21 @@ void choices_free(choices *c)
 
 static void list_param(choices *c, const tac_setup *setup, const tac_xml *node)
 {
-    tac_setting_text param;
-    TAC_LABEL_SET(param.name, tac_xml_get(node, "name").text);
+    const char *name = tac_xml_get(node, "name").text;
     const char *usual = tac_xml_get(node, "default").text;
-    TAC_LABEL_SET(param.value, strpbrk(usual, "$(") ? "" : usual); /* it is worked out */
-    for (int32_t i = 0; i < setup->param_count; i++)
-        if (!strcmp(setup->params[i].name, param.name)) param = setup->params[i];
+    const char *about = tac_xml_get(node, "about").text;
+    if (!name || !usual) return;
     int32_t at = 0;
-    while (at < c->params.count && strcmp(c->params.items[at].name, param.name) != 0) at++;
-    if (at == c->params.count) TAC_APPEND(c->params, param);
-    c->params.items[at] = param;
+    while (at < c->params.count && strcmp(c->params.items[at].setting.name, name) != 0) at++;
+    if (at == c->params.count) TAC_APPEND(c->params, (listed_param){.about = ""});
+    listed_param *param = &c->params.items[at];
+    if (about) param->about = tac_arena_duplicate(&c->arena, about);
+    param->is_switch = !strcmp(usual, "true") || !strcmp(usual, "false");
+    param->is_derived = strpbrk(usual, "$(");
+    TAC_LABEL_SET(param->setting.name, name);
+    TAC_LABEL_SET(param->setting.value, param->is_derived ? "" : usual);
+    for (int32_t i = 0; i < setup->param_count; i++)
+        if (!strcmp(setup->params[i].name, name)) param->setting = setup->params[i];
 }
 
 /* These come from the XML alone, so that they are there even if this build cannot load the game. */
@@ -43,13 +51,32 @@ static void list_choices(choices *c, const tac_seat *seat, const tac_setup *setu
         const char *name =
             tac_arena_duplicate(&c->arena, tac_xml_get(scenarios.items[i], "name").text);
         TAC_APPEND(c->scenarios, name);
+        if (strcmp(name, setup->scenario) != 0) continue;
+        const char *about = tac_xml_get(scenarios.items[i], "about").text;
+        c->about = words_of("%s", about ? about : "");
         TAC_EACH_CHILD(node, scenarios.items[i])
         {
-            if (node->element == TAC_XML_PARAM && !strcmp(name, setup->scenario))
-                list_param(c, setup, node);
+            if (node->element == TAC_XML_PARAM) list_param(c, setup, node);
         }
     }
     tac_outline_destroy(outline);
+}
+
+static words way_in(const app *a)
+{
+    const session *s = a->session;
+    const char *bind = a->settings->bind;
+    tac_buffer own = {0};
+    if (bind && strcmp(bind, "0.0.0.0") != 0)
+        tac_buffer_print(&own, "%s", bind);
+    else
+        tac_print_own_address(&own);
+    const char *host = tac_buffer_text(&own);
+    words said = !*host || !strncmp(host, "127.", 4)
+                     ? words_of("Only this machine can join, at %s.", s->address)
+                     : words_of("Others join from their list, or at %s:%d.", host, s->hosting.port);
+    tac_buffer_free(&own);
+    return said;
 }
 
 void lobby_advance(app *a)
@@ -66,8 +93,14 @@ void lobby_advance(app *a)
     c->games_heard = s->games_heard;
     c->edition = lobby->edition;
     list_choices(c, s->seat, &lobby->setup);
-    p->own_content = tac_bundle_load(tac_seat_bundle(s->seat), s->natives, &(tac_error){0});
-    if (!p->own_content) return;
+    c->way_in = s->hosting.port ? way_in(a) : words_of("%s", s->address);
+    tac_error failure = {0};
+    p->own_content = tac_bundle_load(tac_seat_bundle(s->seat), s->natives, &failure);
+    if (!p->own_content) {
+        c->about = words_of("%s You can still play or watch, as the server runs it.",
+                            sentence_of(failure.message).text);
+        return;
+    }
     const tac_rules *rules = tac_content_rules(p->own_content);
     for (int32_t i = 0; i < rules->computer.level_count; i++)
         TAC_APPEND(c->levels, rules->computer.levels[i].name);
@@ -88,15 +121,6 @@ void chat_field(app *a, box b, const char *label)
 
 static void ask(app *a, tac_request request) { session_ask(a->session, &a->stage, request); }
 
-static words capital(const char *name)
-{
-    tac_buffer text = {0};
-    tac_print_as_words(&text, name, true);
-    words said = words_of("%s", tac_buffer_text(&text));
-    tac_buffer_free(&text);
-    return said;
-}
-
 static bool row_button(ui *u, box *row, const char *label, int32_t seat)
 {
     box b = ui_cut_button(u, row, label, ALIGN_RIGHT);
@@ -112,7 +136,7 @@ static void draw_computer(app *a, box row, int32_t number, const tac_lobby_seat 
     if (level >= 1 && level <= c->levels.count) {
         int32_t step =
             ui_stepper(&a->ui, cut_right(&row, 130, 6), words_of("Level %d", number).text,
-                       capital(c->levels.items[level - 1]).text, hosts);
+                       words_of_name(c->levels.items[level - 1]).text, hosts);
         if (step)
             ask(a,
                 (tac_request){TAC_REQUEST_COMPUTER, .seat = number,
@@ -191,40 +215,65 @@ static int32_t setup_row(ui *u, box *room, const char *label, const char *value,
     return ui_stepper(u, row, label, value, usable);
 }
 
-/* True if the host has changed one. */
-static bool draw_params(app *a, box b, tac_setup *setup, bool usable)
+/* True once it has a new value. One that is typed holds when the caret leaves it. */
+static bool draw_param(app *a, box b, int32_t place, bool usable)
 {
     ui *u = &a->ui;
     choices *c = &a->choices;
-    bool changed = false;
+    tac_setting_text *param = &c->params.items[place].setting;
+    if (c->params.items[place].is_switch) {
+        bool on = !strcmp(param->value, "true");
+        if (!ui_stepper(u, b, param->name, on ? "Yes" : "No", usable)) return false;
+        c->before = *param;
+        return TAC_LABEL_SET(param->value, on ? "false" : "true");
+    }
+    if (usable)
+        ui_field(u, b, param->name, param->value, sizeof param->value, FIELD_LABELLED);
+    else
+        text_put(u->canvas, box_inset(b, 8, 0), BODY, param->value);
+    if (!*param->value && u->focus != param->value)
+        text_put(u->canvas, box_inset(b, 8, 0), QUIET, "automatic");
+    if (u->focus == param->value && c->typed != place + 1) c->before = *param;
+    if (u->focus == param->value) c->typed = place + 1;
+    if (u->focus == param->value || c->typed != place + 1) return false;
+    c->typed = 0;
+    return strcmp(c->before.value, param->value) != 0;
+}
+
+/* With no value it goes back to its default. */
+static void ask_for_param(app *a, tac_setup setup, const tac_setting_text *param)
+{
+    int32_t at = 0;
+    while (at < setup.param_count && strcmp(setup.params[at].name, param->name) != 0) at++;
+    if (at == TAC_LOBBY_PARAMS) return;
+    setup.params[at] = *param;
+    setup.param_count += at == setup.param_count;
+    if (!*param->value) setup.params[at] = setup.params[--setup.param_count];
+    ask(a, (tac_request){TAC_REQUEST_SETUP, .setup = &setup});
+}
+
+static void draw_params(app *a, box b, const tac_lobby *lobby)
+{
+    ui *u = &a->ui;
+    choices *c = &a->choices;
+    bool usable = session_is_host(a->session) && !lobby->resumed;
     box list = ui_scroll_begin(u, b, &c->param_scroll);
     for (int32_t i = 0; i < c->params.count; i++) {
-        tac_setting_text *param = &c->params.items[i];
+        listed_param *param = &c->params.items[i];
+        /* What is worked out and not explained is the game's own business. */
+        if (param->is_derived && !*param->about) continue;
         box row = cut_top(&list, 26, 4);
-        text_put(u->canvas, cut_left(&row, 110, 0), QUIET, capital(param->name).text);
-        if (!usable)
-            text_put(u->canvas, box_inset(row, 8, 0), BODY,
-                     *param->value ? param->value : "automatic");
-        if (usable)
-            ui_field(u, row, param->name, param->value, sizeof param->value, FIELD_LABELLED);
-        if (usable && !*param->value && u->focus != param->value)
-            text_put(u->canvas, box_inset(row, 8, 0), QUIET, "automatic");
-        /* It holds once the caret leaves it, by Enter or otherwise. */
-        if (u->focus == param->value && c->typed != i + 1) c->before = *param;
-        if (u->focus == param->value) c->typed = i + 1;
-        if (u->focus == param->value || c->typed != i + 1) continue;
-        c->typed = 0;
-        int32_t at = 0;
-        while (at < setup->param_count && strcmp(setup->params[at].name, param->name) != 0) at++;
-        if (at == TAC_LOBBY_PARAMS || !strcmp(c->before.value, param->value)) continue;
-        setup->params[at] = *param;
-        setup->param_count += at == setup->param_count;
-        if (!*param->value) setup->params[at] = setup->params[--setup->param_count];
-        *param = c->before;
-        changed = true;
+        words label = words_of_name(param->setting.name);
+        if (b.w > WIDE_SETTINGS)
+            text_put(u->canvas, cut_right(&row, row.w - 240, 14), SMALL, param->about);
+        else if (*param->about)
+            ui_tip(u, row, label.text, param->about);
+        text_put(u->canvas, cut_left(&row, 110, 0), QUIET, label.text);
+        if (!draw_param(a, row, i, usable)) continue;
+        ask_for_param(a, lobby->setup, &param->setting);
+        param->setting = c->before;
     }
     ui_scroll_end(u, b, &c->param_scroll, list);
-    return changed;
 }
 
 static void draw_setup(app *a, box room, const tac_lobby *lobby)
@@ -233,16 +282,20 @@ static void draw_setup(app *a, box room, const tac_lobby *lobby)
     const choices *c = &a->choices;
     bool usable = session_is_host(a->session) && !lobby->resumed;
     tac_setup setup = lobby->setup;
-    int32_t game =
-        setup_row(u, &room, "Game", capital(setup.game).text, usable && lobby->game_count > 1);
-    int32_t scenario = setup_row(u, &room, "Scenario", capital(setup.scenario).text,
+    int32_t game = setup_row(u, &room, "Game", words_of_name(setup.game).text,
+                             usable && lobby->game_count > 1);
+    int32_t scenario = setup_row(u, &room, "Scenario", words_of_name(setup.scenario).text,
                                  usable && c->scenarios.count > 1);
     int32_t seats = setup_row(u, &room, "Seats", words_of("%d", lobby->seat_count).text, usable);
-    box map = cut_bottom(&room, least(room.h - 130, 280), 8);
-    bool changed = draw_params(a, room, &setup, usable);
-    if (c->generated)
-        text_put(u->canvas, cut_bottom(&map, 16, 2), pen_at(SMALL, ALIGN_MIDDLE),
-                 "A map like this is made for each match.");
+    words about = words_of("%s%s%s", c->about.text, *c->about.text && c->generated ? " " : "",
+                           c->generated ? "Each match has a new map." : "");
+    pen p = pen_at(SMALL, ALIGN_MIDDLE);
+    text_wrap(u->canvas, cut_bottom(&room, text_height(u->canvas, room.w, p, about.text), 6), p,
+              about.text);
+    box map = a->session->alone
+                  ? room
+                  : cut_bottom(&room, a->preview.scene ? least(room.h - 130, 200) : 0, 8);
+    if (!a->session->alone) draw_params(a, room, lobby);
     if (a->preview.scene) minimap_draw(a->preview.scene, u->canvas, map);
 
     if (game || scenario) setup.seats = setup.param_count = 0;
@@ -259,8 +312,7 @@ static void draw_setup(app *a, box room, const tac_lobby *lobby)
     if (seats)
         setup.seats = tac_min(tac_max(lobby->seat_count + seats, tac_max(lobby->min_seats, 1)),
                               lobby->max_seats);
-    if (game || scenario || seats || changed)
-        ask(a, (tac_request){TAC_REQUEST_SETUP, .setup = &setup});
+    if (game || scenario || seats) ask(a, (tac_request){TAC_REQUEST_SETUP, .setup = &setup});
 }
 
 static void draw_buttons(app *a, box row, const tac_lobby *lobby)
@@ -326,17 +378,15 @@ void lobby_pass(app *a)
     if (lobby->resumed && a->preview.scene)
         text_print(c, head, QUIET, "Resumed from %s",
                    words_of_time(lobby->first_tick, a->preview.scene->schema->tick_rate).text);
-    if (!s->alone)
-        text_put(
-            c, head, pen_at(QUIET, ALIGN_RIGHT),
-            s->hosting.port
-                ? words_of("Others join from their list, or by this machine's address and port %d.",
-                           s->hosting.port)
-                      .text
-                : s->address);
+    if (!s->alone) text_put(c, head, pen_at(QUIET, ALIGN_RIGHT), a->choices.way_in.text);
     box buttons = cut_bottom(&room, 36, 14);
     draw_setup(a, ui_panel(u, cut_right(&room, 380, 14), 14), lobby);
-    if (!s->alone) {
+    if (s->alone) {
+        float seats = least((float)(42 * lobby->seat_count + 25), room.h / 2);
+        box b = ui_panel(u, cut_bottom(&room, room.h - seats - 14, 14), 14);
+        text_put(c, cut_top(&b, 20, 10), STRONG, "Settings");
+        draw_params(a, b, lobby);
+    } else {
         box chat = ui_panel(u, cut_bottom(&room, 220, 14), 12);
         chat_field(a, cut_bottom(&chat, 30, 8), "Say something");
         bulletin_draw_chat(&a->stage.bulletin, c, chat, true);

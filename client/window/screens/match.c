@@ -7,7 +7,7 @@ enum { SLOW_MS = 200 };
 static words holdup(const app *a, const tac_lobby *lobby)
 {
     const session *s = a->session;
-    if (s->finished) return words_of("The match is over.");
+    if (s->finished) return words_of("%s", s->hindsight ? "" : "The match is over.");
     if (tac_seat_status_of(s->seat).reconnecting)
         return words_of(
             "The server has fallen silent. Trying to reach it again; your orders are kept.");
@@ -30,6 +30,10 @@ static void draw_connection(const session *s, const tac_lobby *lobby, canvas *c,
 {
     tac_seat_status status = tac_seat_status_of(s->seat);
     if (s->alone || s->finished) return;
+    const hindsight *h = s->hindsight;
+    int32_t ticks = h && h->behind ? tac_max(tape_last_tick(&h->tape) - pace_tick(&h->pace), 1) : 0;
+    int32_t behind =
+        lobby->spectator_delay_seconds + (ticks ? (ticks - 1) / h->schema->tick_rate + 1 : 0);
     if (status.seat)
         text_print(c, row,
                    pen_at(pen_in(SMALL, status.round_trip_ms > SLOW_MS ? BAD : DIM), ALIGN_RIGHT),
@@ -37,8 +41,7 @@ static void draw_connection(const session *s, const tac_lobby *lobby, canvas *c,
                    status.round_trip_ms);
     else
         text_print(c, row, pen_at(SMALL, ALIGN_RIGHT),
-                   lobby->spectator_delay_seconds ? "Watching, %d s behind" : "Watching live",
-                   lobby->spectator_delay_seconds);
+                   behind ? "Watching, %d s behind" : "Watching live", behind);
 }
 
 static void set_pause(app *a, bool paused)
@@ -62,11 +65,12 @@ static void draw_menu(app *a, const tac_lobby *lobby)
     bool saves = s->hosting.replay && !s->finished;
     bool pauses = !s->alone && st->orders.seat;
     bool ends = session_is_host(s) && !s->finished;
-    int32_t rows = 3 + saves + pauses + ends + s->finished;
+    bool over = s->finished && !s->hindsight;
+    int32_t rows = 3 + saves + pauses + ends + over;
     for (int32_t i = 0; i < look->buttons.count; i++)
         rows += is_in_menu(a, &look->buttons.items[i]);
     box room = menu_dialogue(a, rows);
-    if (s->finished && menu_row(a, &room, "Results", false)) st->dialogue = DIALOGUE_RESULT;
+    if (over && menu_row(a, &room, "Results", false)) st->dialogue = DIALOGUE_RESULT;
     if (pauses && menu_row(a, &room, lobby->paused_by ? "End the pause" : "Pause", false))
         set_pause(a, !lobby->paused_by);
     if (saves && menu_row(a, &room,
@@ -138,6 +142,31 @@ static void pause_for_dialogue(app *a, const tac_lobby *lobby)
     set_pause(a, wanted);
 }
 
+static void draw_timeline(app *a, box b, const tac_lobby *lobby)
+{
+    ui *u = &a->ui;
+    hindsight *h = a->session->hindsight;
+    int32_t last = tape_last_tick(&h->tape);
+    timeline t = {&h->pace, &h->viewer, &h->scrubbing, tape_first_tick(&h->tape), last, last, -1};
+    box row = timeline_track(&a->stage, u, b, &t);
+    int32_t open = h->viewer && h->viewer <= lobby->seat_count && lobby->seats[h->viewer - 1].open
+                       ? h->viewer
+                       : 0;
+    for (int32_t i = 0; !open && i < lobby->seat_count; i++)
+        open = lobby->seats[i].open ? i + 1 : 0;
+    bool sits = open && lobby->stage == TAC_STAGE_PLAYING;
+    box button = ui_cut_button(u, &row, "Take a seat", ALIGN_RIGHT);
+    if (ui_button(u, button, "Take a seat", sits ? IS_PLAIN : IS_OFF))
+        session_ask(a->session, &a->stage, (tac_request){TAC_REQUEST_SIT, .seat = open});
+    ui_tip(u, button, "Take a seat",
+           sits ? words_of("Play in seat %d, from where the match is now.", open).text
+                : "No seat is open.");
+    button = ui_cut_button(u, &row, "Catch up", ALIGN_RIGHT);
+    if (ui_button(u, button, "Catch up", h->behind ? IS_ON : IS_OFF) || ui_key(u, KEY_END))
+        hindsight_catch_up(h);
+    timeline_controls(&a->stage, u, row, &t);
+}
+
 void match_pass(app *a)
 {
     static const char *const keys[] = {"Right-click",
@@ -167,6 +196,11 @@ void match_pass(app *a)
     box card = command_card(st, u, room);
     box between = {map.x + map.w + GAP, room.y, card.x - map.x - map.w - 2 * GAP, room.h};
     if (st->orders.seat) shortcut_buttons(st, u, (box){map.x, map.y - 230, map.w, 226});
+    bool spectates = a->session->hindsight;
+    if (spectates) {
+        draw_timeline(a, cut_bottom(&between, TIMELINE_HEIGHT, GAP), lobby);
+        card.y -= TIMELINE_HEIGHT + GAP;
+    }
     details_panel(st, u, between);
     cut_bottom(&between, 124, 0);
     draw_chat(a, between);
@@ -182,7 +216,7 @@ void match_pass(app *a)
 
     if (st->dialogue == DIALOGUE_MENU) draw_menu(a, lobby);
     if (st->dialogue == DIALOGUE_RESULT) draw_result(a, lobby);
-    keys_dialogue(st, u, keys);
+    keys_dialogue(st, u, spectates ? timeline_keys(true) : keys);
     bulletin_draw_refusal(&st->bulletin, u->canvas,
                           (point){box_middle(room).x, room.y + room.h - 160});
     stage_take_keys(st, u);

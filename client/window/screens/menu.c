@@ -205,7 +205,7 @@ static void games_page(app *a, box room, box buttons)
         if (!entry(u, cut_top(&list, 70, 8), m->games.items[i].title.text,
                    m->games.items[i].about.text, m->game == i ? IS_ON : IS_PLAIN))
             continue;
-        goes = u->in.clicks > 1 && m->game == i;
+        goes = u->doubled;
         m->game = i;
     }
     ui_scroll_end(u, room, &m->scroll, list);
@@ -217,9 +217,9 @@ static void games_page(app *a, box room, box buttons)
 static void draw_server(app *a, box row, const tac_found_server *server)
 {
     const tac_advert *ad = &server->advert;
-    words about = words_of("%s, %s. %s, with %d of %d seats open.%s", ad->game, ad->scenario,
-                           ad->stage == TAC_STAGE_LOBBY ? "Gathering" : "In play", ad->open_seats,
-                           ad->seats, ad->has_password ? " Locked." : "");
+    words about = words_of("%s, %s. %s, with %d of %d seats open.%s", words_of_name(ad->game).text,
+                           ad->scenario, ad->stage == TAC_STAGE_LOBBY ? "Gathering" : "In play",
+                           ad->open_seats, ad->seats, ad->has_password ? " Locked." : "");
     if (!server->compatible)
         about = words_of("It runs Tactus %s, which this one cannot talk to.", ad->version);
     int state = !server->compatible                        ? IS_OFF
@@ -227,7 +227,7 @@ static void draw_server(app *a, box row, const tac_found_server *server)
                                                            : IS_ON;
     if (entry(&a->ui, row, ad->name, about.text, state)) {
         TAC_LABEL_SET(a->menu.address, server->address);
-        if (a->ui.in.clicks > 1)
+        if (a->ui.doubled)
             app_go(a, ad->open_seats ? ERRAND_JOIN : ERRAND_SPECTATE, server->address);
     }
     text_put(a->ui.canvas, (box){row.x, row.y + 8, row.w - 14, 20}, pen_at(SMALL, ALIGN_RIGHT),
@@ -274,7 +274,7 @@ static void files_page(app *a, box room, box buttons)
                    strcmp(m->path, file->path) ? IS_PLAIN : IS_ON))
             continue;
         snprintf(m->path, sizeof m->path, "%s", file->path);
-        opens = u->in.clicks > 1;
+        opens = u->doubled;
     }
     if (!m->files.count)
         text_wrap(u->canvas, list, QUIET,

@@ -58,6 +58,7 @@ int32_t side_panels(stage *st, ui *u, box room)
 {
     int32_t typed =
         st->inspector.open ? inspector_panel(st, u, cut_right(&room, INSPECTOR_WIDTH, GAP)) : -1;
+    cut_top(&room, st->headroom, 0);
     if (st->shows_figures) figures_panel(st, u, room);
     room.w = least(room.w, 330);
     room.h = least(room.h, 250);

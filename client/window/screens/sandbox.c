@@ -236,9 +236,10 @@ void sandbox_pass(app *a)
     if (st->inspector.open) cut_right(&open, INSPECTOR_WIDTH, GAP);
     box card = command_card(st, u, open);
     details_panel(st, u, (box){open.x, open.y, card.x - GAP - open.x, open.h});
+    bool mistaken = s->mistake.size && st->dialogue != DIALOGUE_TYPES;
+    st->headroom = mistaken ? mistake_draw(s, u->canvas, open) + GAP : 0;
     int32_t typed = side_panels(st, u, room);
     if (typed >= 0) set_typed(a, typed);
-    if (s->mistake.size && st->dialogue != DIALOGUE_TYPES) mistake_draw(s, u->canvas, open);
     if (tac_world_ended(scene_world(st->scene)))
         banner_draw(u->canvas, middle, ACCENT,
                     words_of("%s. The menu starts it afresh.", outcome_of(st->scene, 0).text).text);

@@ -26,7 +26,7 @@ typedef struct meter {
     int32_t dirty_blocks, blocks; /* of the last */
 } meter;
 
-typedef enum inspector_tab { TAB_FIELDS, TAB_WHY, TAB_COST } inspector_tab;
+typedef enum inspector_tab { TAB_FIELDS, TAB_WHY, TAB_COST, TAB_FIND } inspector_tab;
 
 typedef struct inspector {
     bool open;
@@ -34,6 +34,12 @@ typedef struct inspector {
     bool overlays[OVERLAY_COUNT];
     tac_entity visited, selected; /* the first is shown for as long as the second is selected */
     scroll scroll;
+    char sought[TAC_NAME_SIZE];
+
+    /* A field that differs from another run's. */
+    tac_entity marked_entity; /* or 0 */
+    int32_t marked_field;
+    bool seeks_mark; /* it is yet to be scrolled to */
 
     /* The source fills `why` in, for inspector_question. */
     tac_buffer why;
@@ -60,6 +66,7 @@ typedef struct stage {
     inspector inspector;
     dialogue dialogue;
     bool shows_figures, follows, boxing;
+    float headroom;   /* that the screen has taken, left of the inspector */
     point box_corner; /* in the world */
     int32_t graphed;  /* a figure */
     scroll table_scroll;
@@ -118,6 +125,8 @@ void plot_draw(canvas *c, box b, const float *values, int32_t count, int32_t str
 tac_entity inspector_subject(const stage *st);
 /* The entity that it would like to know the reasons of, or 0. */
 tac_entity inspector_question(const stage *st);
+/* A list of the entities that match what is typed (finder.c). Returns one that is chosen, or 0. */
+tac_entity finder_draw(stage *st, ui *u, box b);
 /* Returns a field that was typed in, or -1. */
 int32_t inspector_panel(stage *st, ui *u, box b);
 

@@ -1,151 +1,52 @@
-/* Watching a replay: the timeline, and the controls round it. */
+/* Watching a replay: its controls, and where it parts from another. */
 #include <stdio.h>
 
 #include "screens/app.h"
 
-enum { TIMELINE_HEIGHT = 84, LEAP_SECONDS = 10 };
-
-int32_t pace_controls(ui *u, box *row, pace *p, bool goes_back)
-{
-    int32_t steps = 0;
-    if (goes_back)
-        steps -= ui_icon_button(u, cut_left(row, 32, 4), ICON_STEP_BACK, "Step back", IS_PLAIN) ||
-                 ui_key(u, ',');
-    p->paused ^= ui_icon_button(u, cut_left(row, 44, 4), p->paused ? ICON_PLAY : ICON_PAUSE,
-                                p->paused ? "Play" : "Pause", IS_MAIN) ||
-                 ui_key(u, ' ');
-    steps += ui_icon_button(u, cut_left(row, 32, 10), ICON_STEP_ON, "Step on", IS_PLAIN) ||
-             ui_key(u, '.');
-    words speed = p->doublings < 0 ? words_of("1/%d\u00d7", 1 << -p->doublings)
-                                   : words_of("%d\u00d7", 1 << p->doublings);
-    p->doublings += ui_stepper(u, cut_left(row, 100, 12), "Speed", speed.text, true);
-    p->doublings += ui_key(u, ']');
-    p->doublings -= ui_key(u, '[');
-    p->doublings = tac_min(tac_max(p->doublings, SLOWEST), FASTEST);
-    p->paused |= steps != 0;
-    return steps;
-}
-
-typedef struct track {
-    box box;
-    int32_t first, last;
-} track;
-
-static float along(const track *t, int32_t tick)
-{
-    return t->box.x + t->box.w * (float)(tick - t->first) / most((float)(t->last - t->first), 1);
-}
-
-/* Returns the one that the pointer is on, or NULL. */
-static const tiding *draw_marks(const stage *st, ui *u, const track *t)
-{
-    const tiding *nearest = NULL;
-    float gap = 5;
-    for (int32_t i = 0; i < st->chronicle.marks.count; i++) {
-        const tiding *mark = &st->chronicle.marks.items[i];
-        tac_notice_kind kind = mark->reaction->kind;
-        if (st->scene->viewer && mark->seat && mark->seat != st->scene->viewer) continue;
-        float x = along(t, mark->tick);
-        float height = kind == TAC_NOTICE_NEWS ? 6 : 12;
-        tac_colour colour = mark->seat ? seat_colour(mark->seat) : note_colour((int32_t)kind);
-        if (kind == TAC_NOTICE_ACHIEVEMENT)
-            icon_put(u->canvas, ICON_STAR, (point){x, t->box.y + 8}, 7, colour);
-        else
-            canvas_fill(u->canvas, (box){x - 1, t->box.y + 15 - height, 2, height}, colour);
-        if (fabsf(u->in.pointer.x - x) >= gap || !ui_over(u, (box){x - 5, t->box.y, 10, 16}))
-            continue;
-        gap = fabsf(u->in.pointer.x - x);
-        nearest = mark;
-    }
-    return nearest;
-}
-
-static void draw_timeline(app *a, box b)
-{
-    ui *u = &a->ui;
-    canvas *c = u->canvas;
-    viewing *v = a->viewing;
-    stage *st = &a->stage;
-    scene *s = st->scene;
-    track t = {box_inset(b, 6, 0), tac_replay_first_tick(v->reel.replay),
-               tac_replay_last_tick(v->reel.replay)};
-    box groove = {t.box.x, b.y + 18, t.box.w, 6};
-    float now = along(&t, scene_tick(s));
-    canvas_rounded(c, groove, 3, WELL);
-    canvas_rounded(c, (box){groove.x, groove.y, along(&t, viewing_reach(v)) - groove.x, groove.h},
-                   3, RULE);
-    canvas_rounded(c, (box){groove.x, groove.y, now - groove.x, groove.h}, 3, ACCENT);
-    const tiding *mark = draw_marks(st, u, &t);
-    if (v->parting_tick >= 0)
-        canvas_fill(c, (box){along(&t, v->parting_tick) - 1.5F, b.y, 3, b.h}, BAD);
-    canvas_disc(c, (point){now, groove.y + 3}, 7, INK);
-
-    int32_t pointed =
-        t.first + (int32_t)lroundf(clamp((u->in.pointer.x - t.box.x) / t.box.w, 0, 1) *
-                                   (float)(t.last - t.first));
-    words about = !mark        ? words_of("%s", "")
-                  : mark->seat ? words_of("%s: %s", s->seat_names[mark->seat - 1], mark->text.text)
-                               : mark->text;
-    if (ui_over(u, b))
-        ui_tip(u, (box){u->in.pointer.x - 1, b.y, 2, b.h},
-               words_of_time(mark ? mark->tick : pointed, s->schema->tick_rate).text, about.text);
-    if (ui_dragged(u, b, "Timeline")) {
-        v->pace.time = mark ? mark->tick : pointed;
-        if (mark && mark->placed && !u->held[BUTTON_LEFT]) s->camera.centre = mark->place;
-    }
-    v->scrubbing = u->held[BUTTON_LEFT] && !u->blocked && box_has(b, u->pressed_at);
-}
-
-static void draw_controls(app *a, box row)
+static void draw_controls(app *a, box b)
 {
     ui *u = &a->ui;
     viewing *v = a->viewing;
     stage *st = &a->stage;
-    scene *s = st->scene;
-    int32_t last = tac_replay_last_tick(v->reel.replay);
+    const scene *s = st->scene;
+    const tac_replay *replay = v->reel.replay;
+    timeline t = {&v->pace,         &v->viewer,
+                  &v->scrubbing,    tac_replay_first_tick(replay),
+                  viewing_reach(v), tac_replay_last_tick(replay),
+                  v->parting_tick};
     bool was_paused = v->pace.paused;
-    int32_t steps = pace_controls(u, &row, &v->pace, true);
-    if (steps) v->pace.time = pace_tick(&v->pace) + steps;
-    if (was_paused && !v->pace.paused && scene_tick(s) == last) v->pace.time = 0;
-    if (ui_control_key(u, KEY_LEFT)) v->pace.time -= LEAP_SECONDS * s->schema->tick_rate;
-    if (ui_control_key(u, KEY_RIGHT)) v->pace.time += LEAP_SECONDS * s->schema->tick_rate;
-
-    int usable = s->seats && !tac_world_ended(scene_world(s)) ? IS_PLAIN : IS_OFF;
-    if (ui_button(u, ui_cut_button(u, &row, "Take over from here", ALIGN_RIGHT),
-                  "Take over from here", usable))
+    box row = timeline_track(st, u, b, &t);
+    const char *hindrance = *v->hindrance.text ? v->hindrance.text
+                            : !s->seats        ? "This match has no seats."
+                            : tac_world_ended(scene_world(s))
+                                ? "The match is over. Go back a little."
+                                : NULL;
+    box button = ui_cut_button(u, &row, "Take over from here", ALIGN_RIGHT);
+    if (ui_button(u, button, "Take over from here", hindrance ? IS_OFF : IS_PLAIN))
         st->dialogue = DIALOGUE_TAKE_OVER;
+    ui_tip(u, button, "Take over from here",
+           hindrance ? hindrance : "Play on from this tick, in any seat.");
     if (ui_button(u, ui_cut_button(u, &row, "Results", ALIGN_RIGHT), "Results", IS_PLAIN))
         st->dialogue = DIALOGUE_RESULT;
-    box follow = ui_cut_button(u, &row, "Follow", ALIGN_RIGHT);
-    st->follows ^= ui_button(u, follow, "Follow",
-                             !st->selection.ids.count ? IS_OFF
-                             : st->follows            ? IS_ON
-                                                      : IS_PLAIN) ||
-                   ui_key(u, KEY_F4) || ui_key(u, 'f');
-    ui_tip(u, follow, "Follow (F)", "Keep what is selected in the middle.");
-    int32_t turn = ui_stepper(u, cut_right(&row, 200, 12), "View",
-                              s->viewer ? words_of("As %s", s->seat_names[s->viewer - 1]).text
-                                        : "See everything",
-                              s->seats);
-    turn += ui_key(u, 'v');
-    v->viewer = (v->viewer + turn + s->seats + 1) % (s->seats + 1);
-    cut_left(&row,
-             text_print(u->canvas, row, BODY, "%s / %s",
-                        words_of_time(scene_tick(s), s->schema->tick_rate).text,
-                        words_of_time(last, s->schema->tick_rate).text),
-             12);
-    text_print(u->canvas, row, SMALL, "tick %d", scene_tick(s));
+    timeline_controls(st, u, row, &t);
+    if (was_paused && !v->pace.paused && scene_tick(s) == t.last) v->pace.time = 0;
 }
 
-static void draw_finding(app *a, box *room)
+/* At the top of the room, with the notices under it. */
+static void draw_finding(app *a, box room)
 {
     ui *u = &a->ui;
     viewing *v = a->viewing;
-    float width = room->w - (a->stage.inspector.open ? (float)INSPECTOR_WIDTH + GAP : 0);
-    box b = {room->x, room->y, width,
-             most(text_height(u->canvas, width - 300, BODY, v->finding.text), 28) + 20};
+    stage *st = &a->stage;
+    cut_right(&room, st->inspector.open ? INSPECTOR_WIDTH + GAP : 0, 0);
+    float buttons_width = v->other ? 256 : 100;
+    box b = cut_top(
+        &room,
+        most(text_height(u->canvas, room.w - buttons_width - 30, BODY, v->finding.text), 28) + 20,
+        0);
+    st->headroom = b.h + GAP;
     b = ui_panel(u, b, 10);
-    box buttons = cut_right(&b, 270, 10);
+    box buttons = cut_right(&b, buttons_width, 10);
     buttons.h = 28;
     text_wrap(u->canvas, (box){b.x, b.y + (b.h > 28 ? 0.0F : 5), b.w, b.h}, BODY, v->finding.text);
     if (v->parting_tick >= 0 && ui_button(u, cut_right(&buttons, 100, 6), "Go there", IS_PLAIN))
@@ -195,22 +96,9 @@ static void draw_take_over(app *a)
 
 static void draw_dialogues(app *a)
 {
-    static const char *const keys[] = {"Space",
-                                       "Play or pause",
-                                       "Comma, full stop",
-                                       "One tick back, one tick on",
-                                       "[ ], or Page keys",
-                                       "Slower, faster",
-                                       "Ctrl and an arrow",
-                                       "Ten seconds back or on",
-                                       "V",
-                                       "The next seat's view",
-                                       "F",
-                                       "Follow what is selected",
-                                       NULL};
     ui *u = &a->ui;
     stage *st = &a->stage;
-    keys_dialogue(st, u, keys);
+    keys_dialogue(st, u, timeline_keys(false));
     if (st->dialogue == DIALOGUE_TAKE_OVER) draw_take_over(a);
     if (st->dialogue == DIALOGUE_MENU) {
         box room = menu_dialogue(a, 3);
@@ -234,19 +122,17 @@ void watch_pass(app *a)
     a->screen = "watch";
     box room = field_draw(st, u);
     mark_parting(v, st->scene, u->canvas);
-    box bar = top_bar(st, u);
-    if (v->scout.failure.status)
-        text_print(u->canvas, bar, pen_at(pen_in(SMALL, BAD), ALIGN_RIGHT),
-                   "This replay cannot be read at tick %d.", v->scout.next);
+    a->holdup = viewing_flaw(v);
+    text_put(u->canvas, top_bar(st, u),
+             pen_at(pen_in(SMALL, v->scout.failure.status ? BAD : ACCENT), ALIGN_RIGHT),
+             a->holdup.text);
     box rest = room;
     cut_left(&rest, minimap_panel(st, u, room).w, GAP);
-    box controls = ui_panel(u, cut_bottom(&rest, TIMELINE_HEIGHT, GAP), 10);
-    draw_timeline(a, cut_top(&controls, 30, 6));
-    draw_controls(a, controls);
+    draw_controls(a, cut_bottom(&rest, TIMELINE_HEIGHT, GAP));
     room.h = rest.h;
     details_panel(st, u, rest);
+    if (*v->finding.text) draw_finding(a, room);
     side_panels(st, u, room);
-    if (*v->finding.text) draw_finding(a, &room);
     field_take_input(st, u);
     draw_dialogues(a);
 }

@@ -101,6 +101,8 @@ static void take_world(session *s, stage *st)
     int32_t seat = tac_seat_status_of(s->seat).seat;
     if (!world) return;
     scout_close(&s->scout);
+    hindsight_destroy(s->hindsight);
+    s->hindsight = seat ? NULL : hindsight_create(world);
     stage_open(st, scene_of_bundle(world->schema, tac_seat_bundle(s->seat)));
     st->is_mirror = true;
     st->orders.seat = st->selection.seat = seat;
@@ -123,10 +125,15 @@ static void take_tick(session *s, stage *st, int64_t time_ns)
     const tac_world *world = tac_seat_world(s->seat);
     int64_t bytes = tac_seat_status_of(s->seat).bytes_received;
     if (!world || !st->scene) return;
-    scene_show(st->scene, world, true);
-    selection_prune(&st->selection, st->scene);
-    stage_hear(st);
-    chronicle_note(&st->chronicle, st->scene, scene_world(st->scene), tac_world_ended(world));
+    if (s->hindsight) {
+        hindsight_take(s->hindsight, st, world);
+    } else {
+        scene_show(st->scene, world, true);
+        selection_prune(&st->selection, st->scene);
+        stage_hear(st);
+    }
+    chronicle_note(&st->chronicle, st->scene, s->hindsight ? world : scene_world(st->scene),
+                   tac_world_ended(world));
     meter_note(&st->meter, world, time_ns, (size_t)(bytes - s->bytes_before));
     s->bytes_before = bytes;
     /* Ticks come unevenly. Motion keeps to their mean rate, and is never more than one behind. */
@@ -197,7 +204,7 @@ static void take_event(session *s, stage *st, const tac_seat_event *event, int64
         s->finished = true;
         s->has_replay |= s->hosting.replay != NULL;
         st->orders.seat = 0;
-        st->dialogue = DIALOGUE_RESULT;
+        if (!s->hindsight) st->dialogue = DIALOGUE_RESULT;
         session_forget(tac_seat_status_of(s->seat).token);
         break;
     default: break;
@@ -251,10 +258,24 @@ static void tend_save(session *s, stage *st, float seconds)
         bulletin_say(&st->bulletin, TAC_NOTICE_ALERT, "The match is not saved: %s.", error.message);
 }
 
+/* A spectator who is looking back is not told the result before coming to it. */
+static void tend_hindsight(session *s, stage *st, float seconds)
+{
+    hindsight *h = s->hindsight;
+    if (!h || !st->scene) return;
+    hindsight_advance(h, st, seconds);
+    if (!s->finished || h->scrubbing || pace_tick(&h->pace) < tape_last_tick(&h->tape)) return;
+    h->viewer = 0;
+    hindsight_advance(h, st, 0);
+    hindsight_destroy(h);
+    s->hindsight = NULL;
+    st->dialogue = DIALOGUE_RESULT;
+}
+
 /* Once the match is over its replay lifts the fog, and gives everyone's figures from the start. */
 static void tell_whole_story(session *s, stage *st)
 {
-    if (!s->finished || !s->has_replay || !st->scene) return;
+    if (!s->finished || !s->has_replay || !st->scene || s->hindsight) return;
     if (!s->scout.reel.replay) {
         s->has_replay =
             scout_open(&s->scout, s->replay, s->natives, &(tac_error){0}) &&
@@ -276,6 +297,7 @@ bool session_advance(session *s, stage *st, float seconds, tac_error *error)
 {
     if (!s->seat) return connect_seat(s, error);
     send_orders(s, st);
+    tend_hindsight(s, st, seconds);
     s->silence += seconds;
     s->part += seconds / most(s->period, 0.001F);
     tac_seat_event event;
@@ -287,7 +309,7 @@ bool session_advance(session *s, stage *st, float seconds, tac_error *error)
         s->gone = event.kind == TAC_SEAT_FAILED;
         if (s->gone) *error = event.error;
     }
-    if (st->scene) st->scene->part = least(s->part, 1);
+    if (st->scene && !(s->hindsight && s->hindsight->behind)) st->scene->part = least(s->part, 1);
     tend_save(s, st, seconds);
     tell_whole_story(s, st);
     if (s->gone && !s->admitted && *s->token) session_forget(s->token);
@@ -305,6 +327,7 @@ void session_close(session *s)
     hosting_close(&s->hosting, s->alone || !s->admitted);
     tac_draft_discard(s->fetched);
     scout_close(&s->scout);
+    hindsight_destroy(s->hindsight);
     free(s->replay);
     free(s);
 }

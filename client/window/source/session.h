@@ -4,6 +4,7 @@
 
 #include "screens/stage.h"
 #include "source/dial.h"
+#include "source/hindsight.h"
 #include "source/hosting.h"
 #include "source/scout.h"
 
@@ -26,6 +27,7 @@ typedef struct session {
     float part;            /* of a tick's time since the last came */
     float period, silence; /* in seconds: between ticks, and since the last */
     int64_t bytes_before;
+    hindsight *hindsight; /* a spectator's, until it has seen the end; otherwise NULL */
 
     int32_t save_tick; /* that the recording must reach before it is saved, or 0 */
     int32_t saved_tick;

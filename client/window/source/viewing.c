@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "content/natives.h"
 #include "host/clock.h"
 #include "replay/compare.h"
 #include "replay/verify.h"
@@ -10,14 +11,20 @@
 
 enum { MOST_STEPS = 12 }; /* that one frame shows in turn; past that it leaps */
 
-static void note_difference(viewing *v, const tac_difference *difference, const char *heading)
+/* Its expected value is the one that is shown, and `there` says where the other is from. */
+static void note_difference(viewing *v, const tac_difference *d, const char *here,
+                            const char *there)
 {
-    tac_buffer text = {0};
-    tac_difference_print(difference, &text);
-    v->finding = words_of("%s %s", heading, tac_buffer_text(&text));
-    v->parting_tick = difference->tick;
-    v->parting_entity = difference->entity;
-    tac_buffer_free(&text);
+    const tac_schema *schema = tac_replay_header(v->reel.replay)->schema;
+    int32_t component = tac_schema_component(schema, d->component);
+    v->finding = words_of(
+        "The first difference is at tick %d, in %s.%s%s of %s.\nIt is %s %s, and %s %s.", d->tick,
+        d->component, d->field, d->index < 0 ? "" : words_of("[%d]", d->index).text,
+        d->entity ? words_of("%s %d", d->type, d->entity).text : "the world", d->expected, here,
+        d->actual, there);
+    v->parting_tick = d->tick;
+    v->parting_entity = d->entity;
+    v->parting_field = component < 0 ? -1 : tac_schema_field(schema, component, d->field);
 }
 
 static bool compare(viewing *v, tac_natives natives, tac_error *error)
@@ -28,8 +35,7 @@ static bool compare(viewing *v, tac_natives natives, tac_error *error)
                     tac_replays_compare((tac_replay *[]){v->reel.replay, other.replay}, natives,
                                         (tac_observer){0}, &found, error);
     if (compared && found.state_tick >= 0 && found.differing) {
-        note_difference(v, &found.difference,
-                        "With this replay as the one expected, the two part at");
+        note_difference(v, &found.difference, "in this replay", "in the other");
     } else if (compared) {
         v->parting_tick = found.state_tick >= 0 ? found.state_tick : found.commands_tick;
         v->finding = v->parting_tick < 0
@@ -48,9 +54,8 @@ static bool examine_bundle(viewing *v, tac_natives natives, tac_error *error)
     bool checked = tac_replay_check(v->reel.replay, &(tac_check_desc){.verify.natives = natives},
                                     &inquest, error);
     if (checked && inquest.differing)
-        note_difference(
-            v, &inquest.difference,
-            "This is the client's copy. Taking it as expected, the simulation parts from it at");
+        note_difference(v, &inquest.difference, "in the client's copy, shown here",
+                        "in the simulation");
     tac_inquest_free(&inquest);
     return checked;
 }
@@ -61,7 +66,7 @@ viewing *viewing_open(stage *st, const char *path, const char *other, tac_native
     viewing *v = TAC_NEW(viewing);
     const char *ending = strrchr(path, '.');
     v->other = other ? tac_duplicate(other) : NULL;
-    v->parting_tick = -1;
+    v->parting_tick = v->parting_field = -1;
     bool opened =
         reel_open(&v->reel, path, natives, error) && scout_open(&v->scout, path, natives, error) &&
         (other ? compare(v, natives, error)
@@ -76,9 +81,14 @@ viewing *viewing_open(stage *st, const char *path, const char *other, tac_native
         viewing_close(v);
         return NULL;
     }
+    const tac_bundle *bundle = tac_replay_header(v->reel.replay)->bundle;
     tac_error notice;
-    if (!tac_bundle_modules_match(tac_replay_header(v->reel.replay)->bundle, natives, &notice))
+    if (!tac_bundle_modules_match(bundle, natives, &notice))
         bulletin_post(&st->bulletin, (note){TAC_NOTICE_HINT, sentence_of(notice.message)});
+    for (const tac_revision *used = bundle->revisions.items;
+         used && used < bundle->revisions.items + bundle->revisions.count; used++)
+        if (used->build && tac_natives_find(natives, used->component) < 0)
+            v->hindrance = words_of("To simulate %s, give its --module.", used->component);
     st->meter = (meter){"Time to read a tick", "Bytes of its delta"};
     st->shows_figures = !*v->finding.text;
     if (v->parting_tick >= 0) viewing_go_to_parting(v, st);
@@ -100,7 +110,25 @@ void viewing_go_to_parting(viewing *v, stage *st)
     v->pace.paused = true;
     v->pace.time = v->parting_tick;
     selection_set(&st->selection, v->parting_entity);
-    st->inspector.open = st->follows = true;
+    st->inspector.open = st->follows = st->inspector.seeks_mark = true;
+    st->inspector.tab = TAB_FIELDS;
+    st->inspector.visited = 0;
+    st->inspector.marked_entity = v->parting_entity ? v->parting_entity : TAC_WORLD_ID;
+    st->inspector.marked_field = v->parting_field;
+    if (v->parting_entity && st->scene->look->span > 0) {
+        st->scene->camera.zoom = 1280 / st->scene->look->span;
+        st->homed = true;
+    }
+}
+
+words viewing_flaw(const viewing *v)
+{
+    if (v->scout.failure.status)
+        return words_of("This replay cannot be read at tick %d.", v->scout.next);
+    if (*v->hindrance.text || *v->finding.text || tac_replay_complete(v->reel.replay))
+        return v->hindrance;
+    return words_of(v->has_grown ? "This replay is still being written."
+                                 : "This replay stops before the match ended.");
 }
 
 int32_t viewing_reach(const viewing *v)
@@ -173,7 +201,9 @@ static void refresh(viewing *v, float seconds)
     if (v->since_refresh < 1 || tac_replay_complete(v->reel.replay)) return;
     v->since_refresh = 0;
     tac_replay_refresh(v->scout.reel.replay, NULL);
+    int32_t last = tac_replay_last_tick(v->reel.replay);
     tac_replay_refresh(v->reel.replay, NULL);
+    v->has_grown |= tac_replay_last_tick(v->reel.replay) > last;
 }
 
 bool viewing_advance(viewing *v, stage *st, float seconds, tac_error *error)
@@ -190,7 +220,7 @@ bool viewing_advance(viewing *v, stage *st, float seconds, tac_error *error)
     if (!scene_world(s)->entity_count || tick < scene_tick(s) ||
         tick > scene_tick(s) + MOST_STEPS) {
         if (!scene_world(s)->entity_count || tick < scene_tick(s) || v->scrubbing)
-            st->bulletin.count = 0;
+            bulletin_drop_notices(&st->bulletin);
         scout_lend(&v->scout, v->reel.playback.rerun.sim, tick - 2);
         if (!reel_show(&v->reel, s, tick, error)) return false;
     }

@@ -14,12 +14,15 @@ typedef struct viewing {
     int32_t viewer; /* a seat, or 0 */
     bool scrubbing;
     float since_refresh; /* in seconds */
+    bool has_grown;      /* since it was opened */
+    words hindrance;     /* why it cannot be simulated here, or "" */
 
     /* Where it parts from another replay, or a desync's bundle from the simulation. */
     char *other;
     words finding;
     int32_t parting_tick; /* or -1 */
     tac_entity parting_entity;
+    int32_t parting_field; /* or -1 */
 } viewing;
 
 /* `other` may be NULL. It opens the stage too. */
@@ -29,6 +32,8 @@ void viewing_close(viewing *v);
 /* Brings the stage to the pace's time. False if the replay is damaged there. */
 bool viewing_advance(viewing *v, stage *st, float seconds, tac_error *error);
 void viewing_go_to_parting(viewing *v, stage *st);
+/* What is amiss with the replay, in a few words, or "". */
+words viewing_flaw(const viewing *v);
 /* The last tick that can be shown without a long wait. */
 int32_t viewing_reach(const viewing *v);
 

@@ -241,13 +241,13 @@
 
   <notice event="hint" kind="hint" seat="target.owner" when="topic = gather"
           text="Drag a box round your workers, then right-click a gold mine or a grove."/>
-  <notice event="hint" kind="hint" seat="target.owner" when="topic = train_workers"
+  <notice event="hint" kind="hint" seat="target.owner" when="topic = train_workers and target.Stock.population &lt;= 5"
           text="Click your town centre and press W to train more workers."/>
   <notice event="hint" kind="hint" seat="target.owner" when="topic = cut_wood"
           text="Buildings cost wood, so keep some workers at a grove."/>
   <notice event="hint" kind="hint" seat="target.owner" when="topic = build_house"
           text="You are running out of room. Select a worker and press H to build a house."/>
-  <notice event="hint" kind="hint" seat="target.owner" when="topic = build_barracks"
+  <notice event="hint" kind="hint" seat="target.owner" when="topic = build_barracks and target.Standing.mainstays &lt; 2"
           text="Select a worker and press B to build a barracks."/>
   <notice event="hint" kind="hint" seat="target.owner" when="topic = train_army"
           text="Click the barracks to train soldiers. Q selects your whole army."/>

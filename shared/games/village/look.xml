@@ -37,7 +37,7 @@
     <box x="-0.1" width="1.8" height="1.4" round="0.65" fill="#f4f1e8"/>
     <bar label="Health" value="Health.hp" max="40"/>
   </draw>
-  <draw type="fitting" size="0.3" layer="3" turns="true">
+  <draw type="fitting" size="0.3" layer="3" turns="true" selectable="false">
     <line points="-2,0.9 2.2,0.9" width="0.22" fill="#d9c9a0" when="self != @lantern"/>
     <circle y="1.8" r="1" fill="#ffe27a" when="self = @lantern"/>
   </draw>
