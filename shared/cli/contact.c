@@ -26,8 +26,7 @@ bool tac_password_options_read(tac_password_options *o, tac_error *error)
     if (o->text && o->path)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "give --password or --password-file, not both");
     if (o->path) {
-        if (!tac_file_read(o->path, MAX_PASSWORD_BYTES, &o->read, error)) return false;
-        o->read.size = strcspn(tac_buffer_text(&o->read), "\r\n");
+        if (!tac_file_read_line(o->path, MAX_PASSWORD_BYTES, &o->read, error)) return false;
         o->text = tac_buffer_text(&o->read);
     }
     if (o->text) return *o->text || TAC_FAIL(error, TAC_ERROR_USAGE, "the password is empty");

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "base/source.h"
 #include "base/text.h"
 #include "host/disk.h"
 
@@ -78,6 +79,17 @@ bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error
     return out->size <= max_size ||
            TAC_FAIL(error, TAC_ERROR_LIMIT, "%s is larger than the limit of %zu MiB", path,
                     max_size >> 20);
+}
+
+bool tac_file_read_line(const char *path, size_t max_size, tac_buffer *out, tac_error *error)
+{
+    if (!tac_file_read(path, max_size, out, error)) return false;
+    tac_arena arena = {0};
+    const char *text = tac_source_decode(&arena, path, tac_buffer_bytes(out))->text;
+    out->size = 0;
+    tac_buffer_append(out, text, strcspn(text, "\n"));
+    tac_arena_free(&arena);
+    return true;
 }
 
 static bool read_from_folder(void *context, const char *name, tac_bytes *bytes, tac_error *error)

@@ -20,6 +20,13 @@ class Hosting(NetworkTest):
     def status(self, *words, status=0):
         return self.result("status", f"{LOOPBACK}:{self.port}", *words, status=status)
 
+    def test_a_password_file_may_be_saved_in_any_way(self):
+        self.serve("--password", "sésame")
+        for encoding in "utf-8", "utf-8-sig", "utf-16", "cp1252":
+            with self.subTest(encoding):
+                secret = self.write("secret", "sésame\r\nmore".encode(encoding))
+                self.assertEqual(self.status("--password-file", secret)["clients"], [])
+
     def test_status_and_a_password_that_is_never_printed(self):
         secret = ("--password-file", self.write("secret", "open sesame\n"))
         server = self.serve("--speed", 5, *secret)
