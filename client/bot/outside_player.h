@@ -1,6 +1,6 @@
 /* A program that plays a seat: `tactus bot --exec`. docs/bots.md gives what is said. */
-#ifndef TACTUS_CLIENT_OUTSIDE_PLAYER_H
-#define TACTUS_CLIENT_OUTSIDE_PLAYER_H
+#ifndef TACTUS_CLIENT_BOT_OUTSIDE_PLAYER_H
+#define TACTUS_CLIENT_BOT_OUTSIDE_PLAYER_H
 
 #include <tactus/net.h>
 

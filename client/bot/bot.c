@@ -1,28 +1,23 @@
 /* tactus bot: joins a match, and lets the game's computer player or the random one play it. */
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "cli/contact.h"
-#include "cli/events.h"
+#include "../subcommands.h"
 #include "cli/match.h"
+#include "cli/output.h"
 #include "host/disk.h"
 #include "host/files.h"
 #include "host/signals.h"
 #include "outside_player.h"
-#include "player/fault.h"
 #include "player/player.h"
-#include "subcommands.h"
+#include "report.h"
 
 typedef struct bot {
-    const char *server, *level, *token_path, *replay_path;
-    bool json, verbose, stays, overwrite;
+    const char *level, *token_path, *replay_path;
+    bool stays, overwrite;
     uint64_t seed;
     int32_t team;
     const tac_extensions *extensions;
     tac_visit visit;
     tac_seat *seat;
-    bool joined, paused, held_up, told_of_delay;
-    int64_t rejoins; /* that it has reported */
+    bot_reporter log;
     int32_t tick;
 
     outside_desc exec;
@@ -30,125 +25,10 @@ typedef struct bot {
     tac_player *player;
     tac_commands commands;
     tac_fault fault;
-    bool corrupts, fault_reported;
+    bool corrupts;
     tac_draft *replay;
     tac_error failure;
 } bot;
-
-static void report_fault(bot *b)
-{
-    const tac_fault *fault = &b->fault;
-    if (!fault->planted || b->fault_reported) return;
-    b->fault_reported = true;
-    tac_json line = tac_event_begin("corrupted");
-    tac_json_int(&line, "tick", fault->tick);
-    tac_json_id(&line, "entity", fault->entity);
-    tac_json_text(&line, "component", fault->component);
-    tac_json_text(&line, "field", fault->field);
-    tac_event_print(&line, b->json, "corrupted %s.%s of entity %d at tick %d", fault->component,
-                    fault->field, fault->entity, fault->tick);
-}
-
-/* A seat in the lobby counts, so that whoever starts bots one by one knows their order. */
-static void report_join(bot *b, int32_t tick)
-{
-    tac_seat_status status = tac_seat_status_of(b->seat);
-    if (b->joined && b->rejoins == status.rejoins) return;
-    const char *word = b->joined ? "rejoined" : "joined";
-    b->joined = true;
-    b->rejoins = status.rejoins;
-    tac_json line = tac_event_begin(word);
-    tac_json_id(&line, "seat", status.seat);
-    tac_json_int(&line, "tick", tick);
-    if (status.seat)
-        tac_event_print(&line, b->json, "%s %s in seat %d", word, b->server, status.seat);
-    else
-        tac_event_print(&line, b->json, "%s %s as a spectator", word, b->server);
-}
-
-static void report_tick(const bot *b, const char *name, const char *phrase, int32_t tick)
-{
-    tac_json line = tac_event_begin(name);
-    tac_json_int(&line, "tick", tick);
-    tac_event_print(&line, b->json, "%s at tick %d", phrase, tick);
-}
-
-static void report_refusal(const bot *b, const tac_seat_event *event)
-{
-    tac_json line = tac_event_begin("refused");
-    tac_json_int(&line, "sequence", event->sequence);
-    tac_json_int(&line, "code", event->verdict.refusal);
-    tac_json_text(&line, "reason", event->verdict.reason);
-    tac_event_print(&line, b->json, "command %u was refused: %s", event->sequence,
-                    event->verdict.reason);
-}
-
-static void report_loss(const bot *b, const tac_seat_event *event)
-{
-    tac_json line = tac_event_begin("lost");
-    tac_json_int(&line, "first", event->sequence);
-    tac_json_int(&line, "last", event->last_sequence);
-    tac_event_print(&line, b->json, "commands %u to %u may never have run", event->sequence,
-                    event->last_sequence);
-}
-
-static void report_chat(const bot *b, const tac_seat_event *event)
-{
-    tac_json line = tac_event_begin("chat");
-    tac_json_text(&line, "name", event->name);
-    tac_json_text(&line, "text", event->text);
-    tac_event_print(&line, b->json, "<%s> %s", event->name, event->text);
-}
-
-static void report_waiting(bot *b, const tac_lobby *lobby)
-{
-    int32_t seat = 0;
-    for (int32_t i = 0; i < lobby->seat_count && !seat; i++)
-        if (lobby->seats[i].waited_for && lobby->stage == TAC_STAGE_PLAYING) seat = i + 1;
-    if (seat && !b->held_up) {
-        tac_json line = tac_event_begin("waiting");
-        tac_json_int(&line, "seat", seat);
-        tac_event_print(&line, b->json, "waiting for %s in seat %d", lobby->seats[seat - 1].name,
-                        seat);
-    }
-    b->held_up = seat;
-    if (b->paused != (lobby->paused_by != 0))
-        report_tick(b, b->paused ? "unpaused" : "paused", b->paused ? "unpaused" : "paused",
-                    b->tick);
-    b->paused = lobby->paused_by;
-}
-
-/* Otherwise a spectator would say nothing for minutes. */
-static void report_delay(bot *b, const tac_lobby *lobby)
-{
-    if (b->told_of_delay || !lobby->spectator_delay_seconds || lobby->stage == TAC_STAGE_LOBBY ||
-        tac_seat_status_of(b->seat).seat)
-        return;
-    b->told_of_delay = true;
-    tac_json line = tac_event_begin("delayed");
-    tac_json_int(&line, "seconds", lobby->spectator_delay_seconds);
-    tac_event_print(&line, b->json, "spectators are shown this match %d seconds late",
-                    lobby->spectator_delay_seconds);
-}
-
-static void report_finish(const bot *b, const char *ending)
-{
-    tac_seat_status status = tac_seat_status_of(b->seat);
-    if (!tac_seat_world(b->seat)) return;
-    tac_json line = tac_event_begin("finished");
-    tac_json_text(&line, "sync", status.sync == TAC_SYNC_LOCKSTEP ? "lockstep" : "mirror");
-    tac_json_int(&line, "rejoins", status.rejoins);
-    tac_json_int(&line, "desyncs", status.desyncs);
-    tac_json_int(&line, "commands_sent", status.commands_sent);
-    tac_json_int(&line, "commands_refused", status.commands_refused);
-    tac_json_int(&line, "bytes_received", status.bytes_received);
-    tac_json_int(&line, "udp_bytes_received", tac_udp_bytes_received(b->visit.udp));
-    char more[160];
-    snprintf(more, sizeof more,
-             "; commands sent: %" PRId64 ", bytes received: %" PRId64 ", desyncs: %" PRId64,
-             status.commands_sent, status.bytes_received, status.desyncs);
-    tac_event_print_finish(&line, b->json, tac_seat_world(b->seat), status.hash, ending, more);
-}
 
 static void forget_plans(bot *b)
 {
@@ -188,13 +68,13 @@ static void note_lobby(bot *b)
     const tac_lobby *lobby = tac_seat_lobby(b->seat);
     tac_seat_status status = tac_seat_status_of(b->seat);
     const tac_person *self = tac_lobby_person(lobby, status.person);
-    report_waiting(b, lobby);
-    report_delay(b, lobby);
+    report_lobby(&b->log, b->tick);
     if (lobby->stage != TAC_STAGE_LOBBY || !self) return;
-    if (b->team && self->seat && !b->joined)
+    if (b->team && self->seat && !b->log.joined)
         tac_seat_request(
             b->seat, &(tac_request){TAC_REQUEST_TEAM, .seat = self->seat, .value = b->team}, NULL);
-    report_join(b, lobby->first_tick);
+    /* A seat in the lobby counts, so that whoever starts bots one by one knows their order. */
+    report_join(&b->log, lobby->first_tick);
     if (!self->ready && !(b->replay && b->tick))
         tac_seat_request(b->seat, &(tac_request){TAC_REQUEST_READY, .value = 1}, NULL);
 }
@@ -220,9 +100,7 @@ static void keep_replay(bot *b, const tac_error *error)
         tac_draft_discard(b->replay);
         b->failure = *error;
     } else if (tac_draft_commit(b->replay, &b->failure)) {
-        tac_json line = tac_event_begin("saved");
-        tac_json_text(&line, "replay", b->replay_path);
-        tac_event_print(&line, b->json, "saved the replay as %s", b->replay_path);
+        report_saved(&b->log, b->replay_path);
     }
     b->replay = NULL;
     if (b->stays) note_lobby(b);
@@ -233,31 +111,12 @@ static void react(bot *b, const tac_seat_event *event)
     switch (event->kind) {
     case TAC_SEAT_LOBBY: note_lobby(b); break;
     case TAC_SEAT_CONTENT: note_content(b); break;
-    case TAC_SEAT_CHAT: report_chat(b, event); break;
-    case TAC_SEAT_DENIED: tac_warn("%s", event->text); break;
-    case TAC_SEAT_JOINED:
-        forget_plans(b);
-        report_join(b, event->tick);
-        break;
+    case TAC_SEAT_JOINED: forget_plans(b); break;
     case TAC_SEAT_STARTED: play(b, true); break;
-    case TAC_SEAT_TICK: play(b, false); break;
-    case TAC_SEAT_REFUSED:
-        if (b->verbose) report_refusal(b, event);
-        break;
-    case TAC_SEAT_LOST: report_loss(b, event); break;
-    case TAC_SEAT_DESYNC: report_tick(b, "desync", "fell out of step", event->tick); break;
     case TAC_SEAT_RESTORED:
-        report_join(b, event->tick);
-        report_tick(b, "restored", "restored from a keyframe", event->tick);
-        play(b, false);
-        break;
-    case TAC_SEAT_RECONNECTING:
-        report_tick(b, "reconnecting", "lost touch with the server", event->tick);
-        break;
-    case TAC_SEAT_RECONNECTED: report_tick(b, "reconnected", "back in touch", event->tick); break;
+    case TAC_SEAT_TICK: play(b, false); break;
     case TAC_SEAT_FETCHED: keep_replay(b, &event->error); break;
-    case TAC_SEAT_FINISHED: report_finish(b, tac_ending_name(event->ending)); break;
-    case TAC_SEAT_FAILED: break;
+    default: break;
     }
     b->tick = event->tick;
 }
@@ -270,21 +129,22 @@ static void follow(bot *b)
            (!b->outsider || outside_player_tend(b->outsider, b->seat))) {
         tac_seat_event event;
         if (!tac_visit_poll(&b->visit, &event)) continue;
-        report_fault(b);
+        report_fault(&b->log, &b->fault);
+        report_event(&b->log, &event);
         react(b, &event);
         if (b->outsider) outside_player_tell(b->outsider, b->seat, &event);
         if (event.kind == TAC_SEAT_JOINED || event.kind == TAC_SEAT_FINISHED)
             between_matches = event.kind == TAC_SEAT_FINISHED;
         if (event.kind == TAC_SEAT_FAILED && !between_matches) {
             b->failure = event.error;
-            tac_error_prefix(&b->failure, "%s", b->server);
+            tac_error_prefix(&b->failure, "%s", b->log.server);
         }
         if (event.kind == TAC_SEAT_FAILED || (between_matches && !b->stays) ||
             (event.kind == TAC_SEAT_CONTENT && b->failure.status) ||
             b->failure.status == TAC_ERROR_USAGE)
             return;
     }
-    if (!between_matches) report_finish(b, "left");
+    if (!between_matches) report_finish(&b->log, "left");
 }
 
 /* The token is on disk before the server has heard of it, so no crash can lose a seat. */
@@ -292,12 +152,11 @@ static bool open_seat(bot *b, tac_seat_desc desc)
 {
     tac_buffer token = {0};
     bool known = b->token_path && tac_path_kind_of(b->token_path) != TAC_PATH_MISSING;
-    bool opened = !known || tac_file_read(b->token_path, TAC_TEXT_SIZE, &token, &b->failure);
-    token.size = strcspn(tac_buffer_text(&token), "\r\n");
+    bool opened = !known || tac_file_read_line(b->token_path, TAC_TEXT_SIZE, &token, &b->failure);
     if (known) desc.token = tac_buffer_text(&token);
     if (opened && known && !tac_token_valid(tac_buffer_bytes(&token)))
         opened = TAC_FAIL(&b->failure, TAC_ERROR_USAGE, "%s does not hold a token", b->token_path);
-    opened = opened && tac_visit_open(&b->visit, b->server, desc, &b->failure);
+    opened = opened && tac_visit_open(&b->visit, b->log.server, desc, &b->failure);
     b->seat = b->visit.seat;
     if (opened && b->token_path && !known) {
         tac_buffer_print(&token, "%s\n", tac_seat_status_of(b->seat).token);
@@ -370,7 +229,7 @@ int tactus_bot(tac_arguments *arguments)
          .number = &b.fault.tick, .high = TAC_MAX_TICK, .given = &b.corrupts},
         {"--timeout", "SECONDS", "How long to look for a server that falls silent (default: 30).",
          .number = &timeout_seconds, .low = 1, .high = 86400},
-        {"--verbose", .help = "Print each command that is refused.", .flag = &b.verbose},
+        {"--verbose", .help = "Print each command that is refused.", .flag = &b.log.verbose},
         {"", .table = match.extensions.module_table},
         {"", .table = match.engine_table},
         {0},
@@ -390,8 +249,9 @@ int tactus_bot(tac_arguments *arguments)
     }
 
     tac_stop_signals_hold();
-    b.server = arguments->words[0];
-    b.json = arguments->json;
+    b.log.visit = &b.visit;
+    b.log.server = arguments->words[0];
+    b.log.json = arguments->json;
     desc.role = spectates ? TAC_ROLE_SPECTATOR : TAC_ROLE_PLAYER;
     desc.sync = (tac_sync)sync;
     desc.stays = b.stays;
@@ -406,5 +266,5 @@ int tactus_bot(tac_arguments *arguments)
     }
     tac_password_options_free(&password);
     tac_match_options_free(&match);
-    return b.failure.status ? tac_report_failure(b.json, &b.failure) : TAC_EXIT_SUCCESS;
+    return b.failure.status ? tac_report_failure(b.log.json, &b.failure) : TAC_EXIT_SUCCESS;
 }
