@@ -192,6 +192,15 @@ class Content(Capped):
         self.plays(game(each('<include file="#.xml"/>', most - 1)))
         self.refused(most, game(each('<include file="#.xml"/>', most)))
 
+    def test_add_ons(self):
+        most = stated("Add-ons")
+        words = []
+        for i in range(most + 1):
+            words += ["--mod", self.write(f"{i}.xml", (
+                f'<game><param name="p" default="{i + 1}" extend="true"/></game>'))]
+        self.plays(game('<param name="p" default="0"/>'), f"1 expect $p = {most}", *words[:-2])
+        self.refused(most, None, *words)
+
     def test_nested_includes_count_once_however_often_they_are_named(self):
         most = stated("Nesting of XML")
         for i in range(most + 1):
