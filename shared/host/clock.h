@@ -7,8 +7,6 @@
 /* Never goes back. */
 int64_t tac_clock_ns(void);
 void tac_sleep_ns(int64_t duration_ns);
-/* Under 2^32, so that it is short to type and exact in any JSON reader. */
-uint64_t tac_fresh_seed(void);
 /* Terminated, and perhaps cut short. */
 void tac_machine_name(char *out, size_t size);
 

@@ -42,16 +42,14 @@ void tac_commands_add(tac_commands *list, const tac_command *command)
     TAC_APPEND(*list, copy);
 }
 
-static bool command_precedes(const void *left, const void *right)
+static bool has_lower_seat(const void *a, const void *b)
 {
-    const tac_command *a = left;
-    const tac_command *b = right;
-    return a->seat != b->seat ? a->seat < b->seat : a->sequence < b->sequence;
+    return ((const tac_command *)a)->seat < ((const tac_command *)b)->seat;
 }
 
 void tac_commands_sort(tac_commands *list)
 {
-    tac_sort(list->items, list->count, sizeof *list->items, command_precedes, &list->scratch);
+    tac_sort(list->items, list->count, sizeof *list->items, has_lower_seat, &list->scratch);
 }
 
 void tac_commands_clear(tac_commands *list) { list->count = list->units.count = 0; }

@@ -23,7 +23,7 @@ typedef struct tac_inverses {
 
 /* Copies the command, whose units must not be in this list. */
 void tac_commands_add(tac_commands *list, const tac_command *command);
-/* By seat, then by sequence number: the order in which a tick runs them. Ties keep their order. */
+/* By seat, which is how a room orders a tick. Each seat's own keep their order. */
 void tac_commands_sort(tac_commands *list);
 /* Keeps its memory. */
 void tac_commands_clear(tac_commands *list);

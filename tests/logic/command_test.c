@@ -128,14 +128,14 @@ Test(commands, requirements_read_the_opening_lets_as_the_effects_do)
     end_sim(sim);
 }
 
-Test(commands, a_list_owns_its_units_and_sorts_by_seat_and_sequence)
+Test(commands, a_list_owns_its_units_and_sorts_by_seat_alone)
 {
     tac_commands list = {0};
     for (int32_t i = 0; i < 100; i++)
         tac_commands_add(&list, &(tac_command){TRAIN, 2 - i % 2, (uint32_t)(100 - i), UNITS(i, i)});
     tac_commands_sort(&list);
     for (int32_t i = 0; i < 100; i++)
-        cr_assert_eq(list.items[i].units[1], i < 50 ? 99 - 2 * i : 198 - 2 * i);
+        cr_assert_eq(list.items[i].units[1], i < 50 ? 2 * i + 1 : 2 * (i - 50));
     tac_commands_free(&list);
 }
 

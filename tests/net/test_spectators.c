@@ -107,8 +107,7 @@ Test(spectators, catch_up_with_a_match_that_never_rests)
         match_run_ms(m, 2 * TAC_CHAPTER_TICKS);
         cr_assert(tac_room_is_at(m->room, TAC_STAGE_PLAYING));
         cr_assert_gt(cy->counts[TAC_SEAT_TICK], 0, "joining at tick %d", joins_at);
-        cr_assert_leq(tac_seat_world(cy->seat)->tick,
-                      m->world->tick - m->world->schema->tick_rate);
+        cr_assert_leq(tac_seat_world(cy->seat)->tick, m->world->tick - m->world->schema->tick_rate);
         match_destroy(m);
     }
 }
