@@ -23,7 +23,7 @@
 #endif
 
 /* Room in a struct for the members of later releases. Leave it zero. */
-#define TAC_RESERVED(words) void *reserved[words]
+#define TAC_RESERVED(words) void *reserved[words] /* NOLINT(bugprone-macro-parentheses) */
 
 typedef enum tac_status {
     TAC_OK,

@@ -11,7 +11,7 @@ enum { TAC_COMMAND_JOIN, TAC_COMMAND_LEAVE, TAC_COMMAND_FIRST_DECLARED };
 typedef struct tac_command {
     int32_t kind;
     int32_t seat;
-    uint32_t sequence; /* counts a seat's commands. It orders them, and changes no result. */
+    uint32_t sequence; /* counts a seat's commands, and changes no result */
     int32_t argument_count;
     int32_t arguments[16]; /* in the order of their declaration */
     int32_t unit_count;
