@@ -47,6 +47,9 @@ class AddOns(NetworkTest):
         errors = self.result("check", "zombies", "--mod", "a b/x.xml", status=1)["errors"]
         self.assertEqual([(e["file"], e["line"]) for e in errors],
                          [("a b/x.xml", 2), ("a b/x.xml", 3)])
+        twice = ["--mod", self.write("y.xml", "<types><type name='imp'/></types>")] * 2
+        error, = self.result("check", "zombies", *twice, status=1)["errors"]
+        self.assertRegex(error["message"], r"declared already, at .*y\.xml:1$")
         for mod, said in (("a b", "holds no mod.xml"), ("gone", "no file or folder gone")):
             self.assertIn(said, self.tactus("run", "zombies", "--mod", mod, status=2).stderr)
         self.assertIn("at most 64",
@@ -68,6 +71,10 @@ class Modules(NetworkTest):
             source.write_text(source.read_text().replace(old, new))
         subprocess.run(source.with_name("build.sh"), env={**os.environ, "TACTUS": TACTUS},
                        check=True)
+
+    def test_without_it_the_game_says_what_it_lacks(self):
+        self.assertIn("no component 'Drift'; one in C needs its --module",
+                      self.tactus("run", "g", status=2).stderr)
 
     def test_without_it_a_replay_can_only_be_watched(self):
         with_it = self.tactus("replay", "dump", self.REPLAY, *self.MODULE)
