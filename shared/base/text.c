@@ -106,6 +106,8 @@ const char *tac_text_doubt(const char *text, size_t length)
         if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212)
             return "; it has a dash, and a minus or a hyphen is '-'";
         if (is_invisible(code)) return "; it has a character that does not show, so type it afresh";
+        if (code >= 0x300 && code < 0x370)
+            return "; it has an accent that is stored apart from its letter, so type it afresh";
         if (code == ',' && at && at + 1 < length && tac_is_digit(text[at - 1]) &&
             tac_is_digit(text[at + 1]))
             return "; " TAC_DECIMAL_COMMA;

@@ -34,7 +34,8 @@ bool tac_name_valid(const char *name, bool allow_hyphens);
 bool tac_is_curly_quote(uint32_t code);
 #define TAC_DECIMAL_COMMA "this looks like a decimal comma; write a point, as in 1.5"
 /* To end a message about a word that was not understood: "; " and the likely cause, if it holds a
- * curly quote, a dash, a character that does not show or a decimal comma. Otherwise "". */
+ * curly quote, a dash, a character that does not show, a combining accent or a decimal comma.
+ * Otherwise "". */
 const char *tac_text_doubt(const char *text, size_t length);
 
 /* Finds the candidate that a mistyped word most likely meant. */

@@ -148,6 +148,14 @@ class Saving(ProgramTest):
             warning, = self.result("check", FOLDER)["warnings"]
             self.assertIn("decimal comma", warning["message"])
 
+    def test_an_encoding_that_is_not_read_gets_a_warning(self):
+        text = ('<?xml version="1.0" encoding="windows-1251"?>'
+                '<game name="%s"><scenario name="s"/></game>')
+        self.write("a.xml", (text % "Игра").encode("cp1251"))
+        warning, = self.result("check", "a.xml")["warnings"]
+        self.assertIn("windows-1251 is read as Windows-1252", warning["message"])
+        self.assertEqual(self.result("check", self.write("a.xml", text % "Игра"))["warnings"], [])
+
     def test_a_curly_quote_is_named(self):
         self.expect_causes((right, wrong, "curly quote") for right, wrong in [
             ('class="Pot"', "class=“Pot”"), ('class="Pot"', "class=„Pot“"),
@@ -175,5 +183,7 @@ class Saving(ProgramTest):
             ("&lt; 100", "&lt; 100 // full", "a comment is written <!--"),
             ("&lt; 100", "≤ 100", "write !=, <= or >="),
             ("tick &gt;", "tick\u200b &gt;", "does not show"),
+            ("mood=fâché", "mood=fa\u0302che\u0301", "apart from its letter"),
+            ('default="fâché"', 'default="fâche\u0301"', "apart from its letter"),
             ("amount=0.5", "amount=−0.5", "a minus or a hyphen is '-'"),
             ("les pièces/types", "C:\\jeu\\types", "by its path from the file that includes it")])
