@@ -29,6 +29,11 @@ static inline tac_wide wide_max(tac_wide a, tac_wide b) { return _mm256_max_epi3
 static inline tac_wide wide_min_unsigned(tac_wide a, tac_wide b) { return _mm256_min_epu32(a, b); }
 static inline tac_wide wide_max_unsigned(tac_wide a, tac_wide b) { return _mm256_max_epu32(a, b); }
 static inline tac_wide wide_abs(tac_wide a) { return _mm256_abs_epi32(a); }
+/* `a`, negated where `sign` is negative, and zero where it is zero. */
+static inline tac_wide wide_signed_as(tac_wide a, tac_wide sign)
+{
+    return _mm256_sign_epi32(a, sign);
+}
 static inline tac_wide wide_and(tac_wide a, tac_wide b) { return _mm256_and_si256(a, b); }
 static inline tac_wide wide_or(tac_wide a, tac_wide b) { return _mm256_or_si256(a, b); }
 static inline tac_wide wide_xor(tac_wide a, tac_wide b) { return _mm256_xor_si256(a, b); }
@@ -80,28 +85,27 @@ static inline tac_wide wide_pick(tac_wide a, tac_wide lanes)
     return _mm256_permutevar8x32_epi32(a, lanes);
 }
 
-/* `a`, with the low byte of each lane from `low`. */
-static inline tac_wide wide_with_low_byte(tac_wide a, tac_wide low)
+/* Four records of four values become four members of four records, in each half, or the reverse. */
+static inline void wide_transpose(const tac_wide from[4], tac_wide to[4])
 {
-    return _mm256_blendv_epi8(a, low, wide_of(0xff));
+    tac_wide low[2] = {_mm256_unpacklo_epi32(from[0], from[1]),
+                       _mm256_unpacklo_epi32(from[2], from[3])};
+    tac_wide high[2] = {_mm256_unpackhi_epi32(from[0], from[1]),
+                        _mm256_unpackhi_epi32(from[2], from[3])};
+    to[0] = _mm256_unpacklo_epi64(low[0], low[1]);
+    to[1] = _mm256_unpackhi_epi64(low[0], low[1]);
+    to[2] = _mm256_unpacklo_epi64(high[0], high[1]);
+    to[3] = _mm256_unpackhi_epi64(high[0], high[1]);
 }
 
-/* Eight records of four values each, turned into one vector for each member. */
-static inline void wide_load_records(const int32_t *records, const int32_t index[TAC_LANES],
-                                     tac_wide members[4])
+/* Each half is four values, with an address of its own. */
+static inline tac_wide wide_load_halves(const int32_t *low, const int32_t *high)
 {
-    tac_wide pairs[4];
-    for (int i = 0; i < 4; i++)
-        pairs[i] = _mm256_loadu2_m128i((const __m128i *)records + index[i + 4],
-                                       (const __m128i *)records + index[i]);
-    tac_wide low[2] = {_mm256_unpacklo_epi32(pairs[0], pairs[1]),
-                       _mm256_unpacklo_epi32(pairs[2], pairs[3])};
-    tac_wide high[2] = {_mm256_unpackhi_epi32(pairs[0], pairs[1]),
-                        _mm256_unpackhi_epi32(pairs[2], pairs[3])};
-    members[0] = _mm256_unpacklo_epi64(low[0], low[1]);
-    members[1] = _mm256_unpackhi_epi64(low[0], low[1]);
-    members[2] = _mm256_unpacklo_epi64(high[0], high[1]);
-    members[3] = _mm256_unpackhi_epi64(high[0], high[1]);
+    return _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+}
+static inline void wide_store_halves(int32_t *low, int32_t *high, tac_wide a)
+{
+    _mm256_storeu2_m128i((__m128i *)high, (__m128i *)low, a);
 }
 
 /* Thirty-two bits of the unsigned 64-bit product, from bit `shift` up. */
@@ -111,6 +115,57 @@ static inline tac_wide wide_multiply_shifted(tac_wide a, tac_wide b, int shift)
     tac_wide odd = _mm256_mul_epu32(_mm256_srli_epi64(a, 32), _mm256_srli_epi64(b, 32));
     return _mm256_blend_epi32(_mm256_srli_epi64(even, shift), _mm256_slli_epi64(odd, 32 - shift),
                               0xaa);
+}
+
+/* The last member of eight such records in a row. */
+static inline tac_wide wide_load_last_members(const int32_t *records)
+{
+    tac_wide low = _mm256_unpackhi_epi32(wide_load(records), wide_load(records + 8));
+    tac_wide high = _mm256_unpackhi_epi32(wide_load(records + 16), wide_load(records + 24));
+    return wide_pick(_mm256_unpackhi_epi64(low, high), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+/* --- A lane as a pair of 16-bit values, the first in its low half. Sums saturate. */
+
+static inline tac_wide pairs_add(tac_wide a, tac_wide b) { return _mm256_adds_epi16(a, b); }
+static inline tac_wide pairs_subtract(tac_wide a, tac_wide b) { return _mm256_subs_epi16(a, b); }
+static inline tac_wide pairs_less(tac_wide a, tac_wide b) { return _mm256_cmpgt_epi16(b, a); }
+/* The sum of the two squares, unsigned. */
+static inline tac_wide pairs_square(tac_wide a) { return _mm256_madd_epi16(a, a); }
+
+/* A lens makes a pair of two values: each is shifted right, less its origin, and saturated. */
+typedef struct wide_lens {
+    tac_wide shift, origin;
+} wide_lens;
+
+static inline wide_lens wide_lens_of(int32_t shift, const int32_t origin[2])
+{
+    return (wide_lens){wide_of(shift), _mm256_broadcastq_epi64(_mm_loadu_si64(origin))};
+}
+
+static inline tac_wide pairs_focus(tac_wide a, wide_lens lens)
+{
+    return _mm256_sub_epi32(_mm256_srav_epi32(a, lens.shift), lens.origin);
+}
+
+/* The first two members of eight records in a row. */
+static inline tac_wide pairs_load(const int32_t *records, wide_lens lens)
+{
+    tac_wide low = _mm256_unpacklo_epi64(wide_load(records), wide_load(records + 8));
+    tac_wide high = _mm256_unpacklo_epi64(wide_load(records + 16), wide_load(records + 24));
+    return wide_pick(_mm256_packs_epi32(pairs_focus(low, lens), pairs_focus(high, lens)),
+                     _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+/* Two pairs, each in every lane, from four values that have been halved already. */
+static inline void pairs_load_halves(const int32_t halves[4], wide_lens lens, tac_wide pairs[2])
+{
+    lens.shift = wide_add(lens.shift, wide_of(-1));
+    tac_wide all =
+        pairs_focus(_mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)halves)), lens);
+    all = _mm256_packs_epi32(all, all);
+    pairs[0] = _mm256_shuffle_epi32(all, 0);
+    pairs[1] = _mm256_shuffle_epi32(all, 0x55);
 }
 
 /* --- Exact results by way of doubles, four lanes at a time. */

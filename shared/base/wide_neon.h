@@ -97,9 +97,9 @@ static inline tac_wide wide_shift_right_signed(tac_wide a, int bits)
 {
     return wide_shift_signed(a, wide_of(-bits));
 }
-static inline tac_wide wide_with_low_byte(tac_wide a, tac_wide low)
+static inline tac_wide wide_signed_as(tac_wide a, tac_wide sign)
 {
-    return wide_select(wide_of(0xff), low, a);
+    return wide_multiply(a, wide_max(wide_min(sign, wide_of(1)), wide_of(-1)));
 }
 
 static inline int32_t wide_sum(tac_wide a) { return vaddvq_s32(neon_wide_add(a.low, a.high)); }
@@ -125,23 +125,78 @@ static inline tac_wide wide_pick(tac_wide a, tac_wide lanes)
                       vreinterpretq_s32_u8(vqtbl2q_u8(table, vreinterpretq_u8_s32(bytes.high)))};
 }
 
-static inline void wide_load_records(const int32_t *records, const int32_t index[TAC_LANES],
-                                     tac_wide members[4])
+/* Interleaving twice transposes. */
+static inline void wide_transpose(const tac_wide from[4], tac_wide to[4])
 {
-    tac_wide rows[4];
-    for (int i = 0; i < 4; i++)
-        rows[i] = (tac_wide){vld1q_s32(records + 4 * (size_t)index[i]),
-                             vld1q_s32(records + 4 * (size_t)index[i + 4])};
-    /* Interleaving twice transposes. */
+    tac_wide rows[4] = {from[0], from[1], from[2], from[3]};
     for (int round = 0; round < 2; round++) {
-        for (int i = 0; i < 2; i++) {
-            members[2 * i] = (tac_wide){vzip1q_s32(rows[i].low, rows[i + 2].low),
-                                        vzip1q_s32(rows[i].high, rows[i + 2].high)};
-            members[2 * i + 1] = (tac_wide){vzip2q_s32(rows[i].low, rows[i + 2].low),
-                                            vzip2q_s32(rows[i].high, rows[i + 2].high)};
+        for (ptrdiff_t i = 0; i < 2; i++) {
+            to[2 * i] = (tac_wide){vzip1q_s32(rows[i].low, rows[i + 2].low),
+                                   vzip1q_s32(rows[i].high, rows[i + 2].high)};
+            to[2 * i + 1] = (tac_wide){vzip2q_s32(rows[i].low, rows[i + 2].low),
+                                       vzip2q_s32(rows[i].high, rows[i + 2].high)};
         }
-        for (int i = 0; i < 4; i++) rows[i] = members[i];
+        for (int i = 0; i < 4; i++) rows[i] = to[i];
     }
+}
+
+static inline tac_wide wide_load_halves(const int32_t *low, const int32_t *high)
+{
+    return (tac_wide){vld1q_s32(low), vld1q_s32(high)};
+}
+static inline void wide_store_halves(int32_t *low, int32_t *high, tac_wide a)
+{
+    vst1q_s32(low, a.low);
+    vst1q_s32(high, a.high);
+}
+
+static inline tac_wide wide_load_last_members(const int32_t *records)
+{
+    return (tac_wide){vld4q_s32(records).val[3], vld4q_s32(records + 16).val[3]};
+}
+
+/* --- Pairs. */
+
+#define NEON_PAIRS(a) vreinterpretq_s16_s32(a)
+NEON_2(tac_wide, pairs_add, vreinterpretq_s32_s16(vqaddq_s16(NEON_PAIRS(a), NEON_PAIRS(b))))
+NEON_2(tac_wide, pairs_subtract, vreinterpretq_s32_s16(vqsubq_s16(NEON_PAIRS(a), NEON_PAIRS(b))))
+NEON_2(tac_wide, pairs_less, vreinterpretq_s32_u16(vcltq_s16(NEON_PAIRS(a), NEON_PAIRS(b))))
+NEON_1(tac_wide, pairs_square, tac_wide,
+       vpaddq_s32(vmull_s16(vget_low_s16(NEON_PAIRS(a)), vget_low_s16(NEON_PAIRS(a))),
+                  vmull_high_s16(NEON_PAIRS(a), NEON_PAIRS(a))))
+
+typedef struct wide_lens {
+    int32x4_t leftward, origin;
+} wide_lens;
+
+static inline wide_lens wide_lens_of(int32_t shift, const int32_t origin[2])
+{
+    return (wide_lens){vdupq_n_s32(-shift), vcombine_s32(vld1_s32(origin), vld1_s32(origin))};
+}
+
+static inline int16x4_t neon_focus(int32x4_t two_pairs, wide_lens lens)
+{
+    return vqmovn_s32(neon_wide_subtract(vshlq_s32(two_pairs, lens.leftward), lens.origin));
+}
+
+static inline int32x4_t neon_four_pairs(const int32_t *records, wide_lens lens)
+{
+    return vreinterpretq_s32_s16(vcombine_s16(
+        neon_focus(vcombine_s32(vld1_s32(records), vld1_s32(records + 4)), lens),
+        neon_focus(vcombine_s32(vld1_s32(records + 8), vld1_s32(records + 12)), lens)));
+}
+
+static inline tac_wide pairs_load(const int32_t *records, wide_lens lens)
+{
+    return (tac_wide){neon_four_pairs(records, lens), neon_four_pairs(records + 16, lens)};
+}
+
+static inline void pairs_load_halves(const int32_t halves[4], wide_lens lens, tac_wide pairs[2])
+{
+    lens.leftward = vaddq_s32(lens.leftward, vdupq_n_s32(1));
+    int32x2_t both = vreinterpret_s32_s16(neon_focus(vld1q_s32(halves), lens));
+    pairs[0] = wide_of(vget_lane_s32(both, 0));
+    pairs[1] = wide_of(vget_lane_s32(both, 1));
 }
 
 /* --- Sixty-four bits, two lanes at a time. */

@@ -47,6 +47,14 @@ int32_t tac_counts_add_up_portable(int32_t *counts, int32_t length, int32_t tota
     return fullest;
 }
 
+void tac_points_scatter_portable(const tac_points *set, tac_stretch rows, const int32_t *places,
+                                 tac_point *points)
+{
+    for (int32_t row = rows.first; row < rows.end; row++)
+        points[places[row]] =
+            (tac_point){set->x[row], set->y[row], set->ids[row], set->groups[row]};
+}
+
 static tac_stretch strips_of(const filling *f, int32_t band)
 {
     return tac_share_of(f->grid->axes->y.cell_count, 1, band, f->bands);
@@ -165,6 +173,56 @@ static void place_band(void *data, int32_t band)
     }
 }
 
+/* One thread that expects most rows to be present does not list them. It sorts the absent too, into
+ * a strip past the last. */
+static void fill_unsifted(filling *f)
+{
+    const tac_axes *axes = f->grid->axes;
+    const uint16_t *columns = axes->x.cell_of_bin.items;
+    const uint16_t *strips = axes->y.cell_of_bin.items;
+    const int32_t pitch = axes->x.cell_count;
+    const int32_t cell_count = pitch * axes->y.cell_count;
+    int32_t *restrict counts = f->grid->starts.items + 1;
+    int32_t *restrict places = f->grid->places.items; /* at first, each row's cell */
+    memset(counts, 0, (size_t)(cell_count + pitch) * sizeof *counts);
+    for (const tac_points *set = f->sets; set < f->sets + f->set_count; places += set++->count) {
+        for (int32_t first = 0; first < set->count; first += CHUNK) {
+            int32_t x_bins[CHUNK];
+            int32_t y_bins[CHUNK];
+            int32_t count = tac_min(set->count - first, CHUNK);
+            TAC_SIMD_CHOOSE(f->simd, tac_axes_bins_wide, tac_axes_bins_portable)
+            (axes, set, (tac_stretch){first, first + count}, x_bins, y_bins);
+            int32_t *cells = places + first;
+#pragma GCC unroll 8
+            for (ptrdiff_t i = 0; i < count; i++) {
+                size_t cell = (size_t)strips[y_bins[i]] * (size_t)pitch + columns[x_bins[i]];
+                cells[i] = (int32_t)cell;
+                counts[cell]++;
+            }
+        }
+    }
+    tac_count_adder *add_up =
+        TAC_SIMD_CHOOSE(f->simd, tac_counts_add_up_wide, tac_counts_add_up_portable);
+    int32_t absent = 0;
+    for (int32_t i = 0; i < pitch; i++) absent += counts[cell_count + i];
+    f->totals[0] = f->row_count - absent;
+    f->fullest[0] = add_up(counts, cell_count, 0);
+    add_up(counts + cell_count, pitch, f->totals[0]);
+
+    places = f->grid->places.items;
+    for (const tac_points *set = f->sets; set < f->sets + f->set_count; places += set++->count) {
+        for (int32_t first = 0; first < set->count; first += CHUNK) {
+            tac_stretch rows = {first, tac_min(first + CHUNK, set->count)};
+#pragma GCC unroll 8
+            for (ptrdiff_t row = first; row < rows.end; row++) places[row] = counts[places[row]]++;
+            for (int32_t row = first; f->row_count >= FETCH_AHEAD && row < rows.end; row++)
+                __builtin_prefetch(f->grid->points.items + places[row], 1);
+            TAC_SIMD_CHOOSE(f->simd, tac_points_scatter_wide, tac_points_scatter_portable)
+            (set, rows, places, f->grid->points.items);
+        }
+    }
+}
+
 void tac_grid_fill(tac_grid *grid, const tac_axes *axes, const tac_points *sets, int32_t set_count,
                    tac_grid_means *means)
 {
@@ -177,17 +235,23 @@ void tac_grid_fill(tac_grid *grid, const tac_axes *axes, const tac_points *sets,
     TAC_RESERVE_DENSE(means->host, grid->points, f.row_count + TAC_GRID_PADDING);
     TAC_RESERVE_DENSE(means->host, grid->places, f.row_count + TAC_LANES);
     /* With room to spare, so that a refit seldom allocates. */
-    TAC_RESERVE_DENSE(means->host, grid->starts, tac_max(cell_count + 1, 2 * f.row_count + 64));
+    TAC_RESERVE_DENSE(means->host, grid->starts,
+                      tac_max(cell_count + axes->x.cell_count + 1, 2 * f.row_count + 64));
     TAC_RESERVE(means->strip_notes, axes->y.cell_of_bin.capacity + 1);
     f.notes = means->scratch.items;
     f.strip_notes = means->strip_notes.items;
     grid->axes = axes;
+    bool was_mostly_present = grid->count > f.row_count / 2;
     grid->count = grid->fullest = grid->starts.items[0] = 0;
 
-    note_strips(&f);
-    if (set_count) tac_share_run(means->host, note_rows, &f, f.bands);
-    tac_share_run(means->host, count_band, &f, f.bands);
-    tac_share_run(means->host, place_band, &f, f.bands);
+    if (f.bands == 1 && set_count && was_mostly_present) {
+        fill_unsifted(&f);
+    } else {
+        note_strips(&f);
+        if (set_count) tac_share_run(means->host, note_rows, &f, f.bands);
+        tac_share_run(means->host, count_band, &f, f.bands);
+        tac_share_run(means->host, place_band, &f, f.bands);
+    }
     for (int32_t band = 0; band < f.bands; band++) {
         grid->count += f.totals[band];
         grid->fullest = tac_max(grid->fullest, f.fullest[band]);

@@ -146,7 +146,8 @@ int32_t tac_labels_find(tac_labels labels, const char *name);
 const char *tac_kind_name(tac_kind kind);
 
 /* NULL if the type lacks the component. */
-const tac_part *tac_type_search(const tac_type *type, int32_t component);
+__attribute__((cold, pure)) const tac_part *tac_type_search(const tac_type *type,
+                                                            int32_t component);
 static inline const tac_part *tac_type_part(const tac_type *type, int32_t component)
 {
     if (!type->part_of || component < 0) return tac_type_search(type, component);
@@ -155,12 +156,12 @@ static inline const tac_part *tac_type_part(const tac_type *type, int32_t compon
 
 static inline int32_t tac_part_switch_column(const tac_type *type, const tac_part *part)
 {
-    return TAC_COLUMN_SWITCHES + (int32_t)(part - type->parts) / 32;
+    return TAC_COLUMN_SWITCHES + (int32_t)((uint32_t)(part - type->parts) / 32);
 }
 
 static inline int32_t tac_part_switch_bit(const tac_type *type, const tac_part *part)
 {
-    int32_t bit = (int32_t)(part - type->parts) % 32;
+    uint32_t bit = (uint32_t)(part - type->parts) % 32;
     return bit == 31 ? INT32_MIN : 1 << bit;
 }
 

@@ -79,6 +79,8 @@ Test(kernels, equal_the_definition_on_awkward_values)
                                 &values[1][i]);
             else if (round % 6 < 4)
                 choose_ratio(&dice, round % 2 * 16, &values[0][i], &values[1][i]);
+            else if (round % 12 == 4)
+                values[1][i] = tac_int_wrap(1U << tac_dice_roll(&dice, 0, 31 - round % 24 / 16));
         }
         check_kernels(&kernels[round % 5 > 0], values,
                       round % 6 == 5 ? tac_dice_roll(&dice, 0, 31) : 0);

@@ -7,7 +7,17 @@
 #include <tactus/space.h>
 
 enum { MOST = 600 };
-typedef enum layout { EVEN, LATTICE, CLUMPS, STACKED, LINE, WHOLE_WORLD, RING, LAYOUTS } layout;
+typedef enum layout {
+    EVEN,
+    LATTICE,
+    CLUMPS,
+    STACKED,
+    LINE,
+    NEAR_TIES,
+    WHOLE_WORLD,
+    RING,
+    LAYOUTS
+} layout;
 
 typedef struct crowd {
     int32_t x[MOST + 8], y[MOST + 8], ids[MOST + 8], teams[MOST + 8], masks[MOST + 8];
@@ -22,6 +32,8 @@ static int32_t coordinate(tac_dice *dice, layout how, int32_t row, bool is_y)
     case CLUMPS: return (row % 3 - 1) * 9000 * TAC_ONE + tac_dice_roll(dice, 0, 40);
     case STACKED: return row % 4 ? TAC_ONE : tac_dice_roll(dice, 0, 9 * TAC_ONE);
     case LINE: return is_y ? 5 : tac_dice_roll(dice, 0, 3000 * TAC_ONE);
+    case NEAR_TIES: /* which differ by less than a glance can tell */
+        return (is_y ? row / 24 : row % 24) * 30 * TAC_ONE + tac_dice_roll(dice, 0, TAC_ONE / 16);
     case RING:
         return (row % 2 == is_y) * (row % 4 < 2 ? 90 : -90) * (row > 8) *
                (TAC_ONE + tac_dice_roll(dice, 0, 1));
@@ -39,7 +51,7 @@ static void scatter(crowd *c, tac_dice *dice, layout how, int32_t first_id, bool
         c->y[row] = coordinate(dice, how, row, true);
         c->ids[row] = first_id + row * 7 % 601; /* not in the order of the rows */
         c->teams[row] = tac_dice_roll(dice, 0, 9) == 0;
-        c->masks[row] = tac_dice_roll(dice, 0, 9) ? 6 : 2;
+        c->masks[row] = tac_dice_roll(dice, 0, 9) ? 14 : 2;
     }
     c->points = (tac_points){count, c->x, c->y, c->ids, by_team ? c->teams : c->ids, {c->masks, 4}};
 }
@@ -83,13 +95,14 @@ Test(space, the_nearest_is_exact_in_every_kind_of_crowd)
                             tac_space_create(true)}; /* kept, so that old fits are met */
     tac_host *pool = tac_pool_create(3);
     pool->grain = 1;
-    for (int32_t seed = 0; seed < 420; seed++) {
+    for (int32_t seed = 0; seed < 960; seed++) {
         tac_dice dice = {(uint64_t)seed};
         for (int c = 0; c < 3; c++)
             scatter(&crowds[c], &dice, (layout)(seed % LAYOUTS), 1 + 1000 * c, seed % 5 == 0);
         tac_points sets[2] = {crowds[0].points, crowds[1].points};
         int32_t set_count = tac_dice_roll(&dice, 1, 2);
-        const tac_points *seekers = &crowds[tac_dice_roll(&dice, 0, 2) == 0 ? 2 : 0].points;
+        tac_points *seekers = &crowds[tac_dice_roll(&dice, 0, 2) == 0 ? 2 : 0].points;
+        seekers->present.bit = 2 << tac_dice_roll(&dice, 0, 2);
         tac_fixed range = ranges[seed / LAYOUTS % TAC_COUNT(ranges)];
         tac_nearest out = {crowds[3].ids, crowds[3].teams, crowds[3].x, crowds[3].y};
         for (int simd = 0; simd < 2; simd++) {
