@@ -148,6 +148,13 @@ class Display(ProgramTest):
         window.control("Take over from here")
         self.assertEqual(window.screen["holdup"], "")
 
+    def test_a_game_that_needs_a_module_says_so(self):
+        self.write("g.xml", "<game name='g'><types><type name='t'><component class='Drift'/></type>"
+                            "</types><scenario name='s'/></game>")
+        window = self.open("without", "play", self.folder / "g.xml")
+        self.assertIn("'Drift'; one in C needs its --module",
+                      window.shows("menu")["message"])
+
     def test_a_spectator_is_told_of_lag_and_a_lost_server_leads_to_the_menu(self):
         server = subprocess.Popen([SERVER, "village", "--players", "0", "--bind", "127.0.0.1",
                                    "--port", "0", "--tracks", "none", "--json"],

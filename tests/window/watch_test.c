@@ -37,6 +37,8 @@ Test(watch, scrubbing_and_stepping_go_both_ways_with_or_without_a_state_track)
         click(d, "Step on");
         cr_assert_eq(tick(d), 200);
         cr_assert_eq(point_length(point_less(then, place_of(d, named(d, "guard")))), 0);
+        press(d, KEY_END);
+        cr_assert_eq(tick(d), 800);
         desk_close(d);
     }
 }
@@ -206,6 +208,51 @@ Test(watch, the_inspector_finds_what_cannot_be_clicked)
     click(d, "Find");
     type_line(d, "30");
     cr_assert_eq(inspector_subject(d->stage), 30);
+    desk_close(d);
+}
+
+Test(watch, the_inspector_moves_the_view_only_to_uncover_what_is_selected)
+{
+    desk *d = open_replay("village", 20, false);
+    camera *view = &d->stage->scene->camera;
+    tac_entity guard = named(d, "guard");
+    float edge = d->canvas.bounds.w - INSPECTOR_WIDTH - GAP;
+    press(d, KEY_TAB);
+    selection_set(&d->stage->selection, guard);
+    for (int covered = 0; covered < 2; covered++) {
+        float x = covered ? edge + 50 : edge - 300;
+        view->centre.x += (place_of(d, guard).x - x) / view->zoom;
+        press(d, KEY_F3);
+        cr_assert_float_eq(place_of(d, guard).x, covered ? edge - 80 : x, 0.1);
+        press(d, KEY_F3);
+    }
+    desk_close(d);
+}
+
+Test(watch, the_overlay_of_layers_is_offered_only_by_a_game_that_has_them)
+{
+    for (int layered = 0; layered < 2; layered++) {
+        desk *d = open_replay(layered ? "village" : "skirmish", 2, false);
+        press(d, KEY_F3);
+        cr_assert_eq(has_control(d, "Layers"), layered);
+        desk_close(d);
+    }
+}
+
+Test(watch, every_achievement_is_kept_once_though_they_come_together)
+{
+    desk *d = desk_open();
+    write_file("feats.xml", "<game name='feats'><scenario name='s'/><look>"
+                            "<notice rises='tick >= 3' kind='achievement' text='Quick.'/>"
+                            "<notice rises='tick >= 3' kind='achievement' text='Tidy.'/>"
+                            "<notice rises='tick >= 5' kind='achievement' text='Quick.'/>"
+                            "</look></game>");
+    desk_go(d, ERRAND_SANDBOX, "feats.xml", "");
+    while (tick(d) < 8) wait_for(d, 0.1);
+    const chronicle *past = &d->stage->chronicle;
+    cr_assert_eq(past->marks.count, 2);
+    cr_assert_str_eq(past->marks.items[0].text.text, "Quick.");
+    cr_assert_str_eq(past->marks.items[1].text.text, "Tidy.");
     desk_close(d);
 }
 

@@ -51,8 +51,16 @@ static void thin_samples(chronicle *c)
     }
 }
 
+/* The end screen lists achievements, so each is kept, once for each seat. */
 static bool is_crowded(const chronicle *c, const tiding *t, int32_t count)
 {
+    if (t->reaction->kind == TAC_NOTICE_ACHIEVEMENT) {
+        for (int32_t i = 0; i < count; i++)
+            if (c->marks.items[i].seat == t->seat &&
+                !strcmp(c->marks.items[i].text.text, t->text.text))
+                return true;
+        return false;
+    }
     for (const tiding *m = c->marks.items + count;
          count && m-- > c->marks.items && t->tick - m->tick <= c->marks_apart;)
         if (m->seat == t->seat && m->reaction->kind == t->reaction->kind) return true;

@@ -54,6 +54,13 @@ static int32_t layer_field(const scene *s, int32_t type)
     return -1;
 }
 
+bool scene_has_layers(const scene *s)
+{
+    for (int32_t type = 1; type < s->schema->types.count; type++)
+        if (layer_field(s, type) >= 0) return true;
+    return false;
+}
+
 static void draw_layer(const scene *s, canvas *c, const piece *p, point at, int32_t field)
 {
     const tac_colour colours[] = {GOOD, ACCENT, BAD, DIM};

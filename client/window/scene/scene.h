@@ -153,6 +153,8 @@ tac_colour bar_colour(const tac_look_bar *bar, float part, int32_t owner);
 
 enum { OVERLAY_PATHS, OVERLAY_SIGHT, OVERLAY_LAYERS, OVERLAY_DIRTY, OVERLAY_COUNT };
 void overlays_draw(const scene *s, canvas *c, const bool shown[OVERLAY_COUNT]);
+/* Whether any type has update layers. */
+bool scene_has_layers(const scene *s);
 /* Whether this tick changed the field of an entity that was there before. */
 bool scene_changed(const scene *s, tac_entity id, int32_t field);
 

@@ -4,7 +4,7 @@
 #define RECEIPT_SECONDS 0.55F
 #define PAN_SPEED 900.0F /* units of the screen a second */
 
-enum { CLICK_SLACK = 5, EDGE = 3, FINEST_CELLS = 14, PANELS_HEIGHT = 92 };
+enum { CLICK_SLACK = 5, EDGE = 3, FINEST_CELLS = 14, PANELS_HEIGHT = 92, CLEARANCE = 80 };
 
 static void draw_receipts(stage *st, ui *u)
 {
@@ -30,7 +30,19 @@ static void draw_receipts(stage *st, ui *u)
     st->orders.receipts.count = kept;
 }
 
-/* The camera aims at the middle of what the panels leave, but a panel that opens moves nothing. */
+/* If the port's new right edge would hide what is selected, moves the view just far enough. */
+static void uncover_selection(stage *st, box port)
+{
+    camera *view = &st->scene->camera;
+    point middle;
+    if (!selection_middle(&st->selection, st->scene, &middle)) return;
+    point at = to_screen(view, middle);
+    float overlap = at.x - (port.x + port.w - least(CLEARANCE, port.w / 2));
+    if (box_has(view->port, at) && overlap > 0) view->centre.x += overlap / view->zoom;
+}
+
+/* The camera aims at the middle of what the panels leave. A panel that opens moves nothing, unless
+ * it would hide what is being inspected. */
 static void fit_port(stage *st, box port)
 {
     camera *view = &st->scene->camera;
@@ -38,6 +50,7 @@ static void fit_port(stage *st, box port)
     cut_left(&port, st->inspector.edits ? MINIMAP_SIDE + GAP : 0, 0);
     cut_right(&port, st->inspector.open ? INSPECTOR_WIDTH + GAP : 0, 0);
     cut_right(&port, st->shows_figures ? figures_width(st->scene, port.w) + GAP : 0, 0);
+    if (st->inspector.open && port.w < view->port.w) uncover_selection(st, port);
     if (port.h == view->port.h) view->centre = to_world(view, box_middle(port));
     view->port = port;
 }

@@ -152,13 +152,37 @@ static int32_t seats_listed(const scene *s)
     return 0;
 }
 
-static void draw_table(stage *st, ui *u, box b)
+/* The player's own come first. */
+static void draw_feats(const stage *st, canvas *c, box *room)
+{
+    const chronicle *past = &st->chronicle;
+    for (int others = 0; others < 2; others++) {
+        for (int32_t i = 0; i < past->marks.count; i++) {
+            const tiding *t = &past->marks.items[i];
+            if (t->reaction->kind != TAC_NOTICE_ACHIEVEMENT ||
+                (t->seat != st->selection.seat) != others)
+                continue;
+            words text = t->seat && others
+                             ? words_of("%s: %s", st->scene->seat_names[t->seat - 1], t->text.text)
+                             : t->text;
+            cut_top(room, 10, 0);
+            box row = cut_top(room, text_height(c, room->w - 26, SMALL, text.text), 0);
+            box badge = cut_left(&row, 22, 4);
+            icon_put(c, ICON_STAR, (point){badge.x + 12, badge.y + 8}, 7,
+                     t->seat ? seat_colour(t->seat) : ACCENT);
+            text_wrap(c, row, pen_in(SMALL, INK), text.text);
+        }
+    }
+}
+
+static void draw_table(stage *st, ui *u, box b, bool with_feats)
 {
     int32_t seats = seats_listed(st->scene);
     int32_t across = tac_max((int32_t)((b.w - 114) / 62), 1);
     box room = ui_scroll_begin(u, b, &st->table_scroll);
     for (int32_t first = 1; first == 1 || first <= seats; first += across)
         draw_block(st, u, &room, first, tac_min(across, seats - first + 1));
+    if (with_feats) draw_feats(st, u->canvas, &room);
     ui_scroll_end(u, b, &st->table_scroll, room);
 }
 
@@ -175,7 +199,7 @@ void figures_panel(stage *st, ui *u, box room)
     b.h = least(b.h, (float)(ROW * (figures + (seats > 0)) + 137));
     b = ui_panel(u, b, 10);
     box graph = cut_bottom(&b, 108, 8);
-    draw_table(st, u, b);
+    draw_table(st, u, b, false);
     if (figures)
         draw_graph(st, u->canvas, graph, st->graphed = next_listed(st->scene, st->graphed));
 }
@@ -214,19 +238,6 @@ static void draw_roll(const scene *s, canvas *c, box row)
     }
 }
 
-static void draw_feats(const chronicle *past, canvas *c, box room)
-{
-    for (int32_t i = 0; i < past->marks.count && room.h >= 34; i++) {
-        const tiding *t = &past->marks.items[i];
-        if (t->reaction->kind != TAC_NOTICE_ACHIEVEMENT) continue;
-        box row = cut_top(&room, 32, 2);
-        box badge = cut_left(&row, 22, 4);
-        icon_put(c, ICON_STAR, (point){badge.x + 12, badge.y + 8}, 7,
-                 t->seat ? seat_colour(t->seat) : ACCENT);
-        text_wrap(c, row, pen_in(SMALL, INK), t->text.text);
-    }
-}
-
 box result_dialogue(stage *st, ui *u, const char *title)
 {
     const scene *s = st->scene;
@@ -239,11 +250,7 @@ box result_dialogue(stage *st, ui *u, const char *title)
     box left = cut_left(&room, s->seats > 2 ? 420 : 320, 24);
     int32_t figures = count_listed(s);
     if (figures) st->graphed = next_listed(s, st->graphed);
-    draw_table(st, u,
-               cut_top(&left,
-                       s->seats > 4 ? left.h : least(left.h, (float)(ROW * (figures + 1) + 1)),
-                       12));
-    draw_feats(&st->chronicle, c, left);
+    draw_table(st, u, left, true);
     /* The one that is chosen is large, and those after it are small. */
     int32_t small = tac_min(figures - 1, 3);
     box row = small > 0 ? cut_bottom(&room, 130, 12) : room;

@@ -230,8 +230,11 @@ int32_t inspector_panel(stage *st, ui *u, box b)
     text_put(u->canvas, cut_left(&row, 48, 0), SMALL, "Overlay");
     for (int32_t o = 0; o < OVERLAY_COUNT; o++) {
         box button = cut_left(&row, (b.w - 60) / OVERLAY_COUNT, 4);
-        in->overlays[o] ^= ui_button(u, button, overlays[o][0], in->overlays[o] ? IS_ON : IS_PLAIN);
-        ui_tip(u, button, overlays[o][0], overlays[o][1]);
+        bool empty = o == OVERLAY_LAYERS && !scene_has_layers(st->scene);
+        int state = in->overlays[o] ? IS_ON : IS_PLAIN;
+        in->overlays[o] ^= ui_button(u, button, overlays[o][0], empty ? IS_OFF : state);
+        ui_tip(u, button, overlays[o][0],
+               empty ? "This game has no update layers." : overlays[o][1]);
     }
     if (in->tab == TAB_COST) draw_costs(&st->meter, u->canvas, b);
     if (in->tab == TAB_FIND) {

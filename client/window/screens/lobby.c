@@ -227,10 +227,11 @@ static bool draw_param(app *a, box b, int32_t place, bool usable)
         c->before = *param;
         return TAC_LABEL_SET(param->value, on ? "false" : "true");
     }
-    if (usable)
-        ui_field(u, b, param->name, param->value, sizeof param->value, FIELD_LABELLED);
-    else
-        text_put(u->canvas, box_inset(b, 8, 0), BODY, param->value);
+    if (!usable) {
+        ui_stepper(u, b, param->name, *param->value ? param->value : "automatic", false);
+        return false;
+    }
+    ui_field(u, b, param->name, param->value, sizeof param->value, FIELD_LABELLED);
     if (!*param->value && u->focus != param->value)
         text_put(u->canvas, box_inset(b, 8, 0), QUIET, "automatic");
     if (u->focus == param->value && c->typed != place + 1) c->before = *param;

@@ -7,7 +7,8 @@ enum { SLOW_MS = 200 };
 static words holdup(const app *a, const tac_lobby *lobby)
 {
     const session *s = a->session;
-    if (s->finished) return words_of("%s", s->hindsight ? "" : "The match is over.");
+    if (s->finished)
+        return words_of("%s", s->hindsight ? "" : "The match is over. The menu has the results.");
     if (tac_seat_status_of(s->seat).reconnecting)
         return words_of(
             "The server has fallen silent. Trying to reach it again; your orders are kept.");
@@ -217,8 +218,9 @@ void match_pass(app *a)
     if (st->dialogue == DIALOGUE_MENU) draw_menu(a, lobby);
     if (st->dialogue == DIALOGUE_RESULT) draw_result(a, lobby);
     keys_dialogue(st, u, spectates ? timeline_keys(true) : keys);
-    bulletin_draw_refusal(&st->bulletin, u->canvas,
-                          (point){box_middle(room).x, room.y + room.h - 160});
+    if (st->dialogue != DIALOGUE_RESULT)
+        bulletin_draw_refusal(&st->bulletin, u->canvas,
+                              (point){box_middle(room).x, room.y + room.h - 160});
     stage_take_keys(st, u);
     pause_for_dialogue(a, lobby);
     if (a->back_to_lobby) stage_close(st);

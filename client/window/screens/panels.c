@@ -56,6 +56,7 @@ box top_bar(stage *st, ui *u)
 
 int32_t side_panels(stage *st, ui *u, box room)
 {
+    if (st->dialogue == DIALOGUE_RESULT) return -1; /* which would leave only their edges on show */
     int32_t typed =
         st->inspector.open ? inspector_panel(st, u, cut_right(&room, INSPECTOR_WIDTH, GAP)) : -1;
     cut_top(&room, st->headroom, 0);

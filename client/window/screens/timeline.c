@@ -102,6 +102,7 @@ void timeline_controls(stage *st, ui *u, box row, const timeline *line)
     if (steps) p->time = pace_tick(p) + steps;
     if (ui_control_key(u, KEY_LEFT)) p->time -= LEAP_SECONDS * s->schema->tick_rate;
     if (ui_control_key(u, KEY_RIGHT)) p->time += LEAP_SECONDS * s->schema->tick_rate;
+    if (ui_key(u, KEY_END)) p->time = line->reach;
 
     box follow = ui_cut_button(u, &row, "Follow", ALIGN_RIGHT);
     st->follows ^= ui_button(u, follow, "Follow",
@@ -129,7 +130,7 @@ const char *const *timeline_keys(bool live)
     static const char *const keys[] = {"Enter",
                                        "Chat",
                                        "End",
-                                       "Catch up with the match",
+                                       "Go to the latest tick",
                                        "Space",
                                        "Play or pause",
                                        "Comma, full stop",
@@ -143,5 +144,5 @@ const char *const *timeline_keys(bool live)
                                        "F",
                                        "Follow what is selected",
                                        NULL};
-    return keys + (live ? 0 : 4);
+    return keys + (live ? 0 : 2);
 }

@@ -51,6 +51,11 @@ display *display_open(const int32_t size[2], bool software, tac_error *error)
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+#ifdef __linux__
+    /* Trying Wayland where it cannot be prints an error of its own, which would only mislead. */
+    if (!getenv("XDG_RUNTIME_DIR") && !getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET"))
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "x11,KMSDRM", SDL_HINT_DEFAULT);
+#endif
     display *d = TAC_NEW(display);
     if (!SDL_Init(SDL_INIT_VIDEO) && is_seen())
         d->window =

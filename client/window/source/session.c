@@ -117,7 +117,8 @@ static void take_world(session *s, stage *st)
     if (session_lobby(s)) take_lobby(s, st);
     tac_error notice;
     if (!tac_bundle_modules_match(tac_seat_bundle(s->seat), s->natives, &notice))
-        bulletin_post(&st->bulletin, (note){TAC_NOTICE_HINT, sentence_of(notice.message)});
+        bulletin_say(&st->bulletin, TAC_NOTICE_HINT, "%s%s", sentence_of(notice.message).text,
+                     seat ? " You can still play, as the server runs it." : "");
 }
 
 static void take_tick(session *s, stage *st, int64_t time_ns)

@@ -58,7 +58,7 @@
   <figure label="Gold" value="Purse.gold" fill="#ffd23f"/>
   <figure label="Kills" value="Purse.kills" show="table"/>
   <figure label="Towers" count="Tower" show="table"/>
-  <figure label="Lives" value="world.Siege.lives" fill="#ff7a66" show="world"/>
+  <figure label="Lives" value="max(world.Siege.lives, 0)" fill="#ff7a66" show="world"/>
   <figure label="Wave" value="world.Siege.wave" of="$waves" show="world"/>
   <figure label="Next wave in" show="top"
           value="if(world.Siege.wave = $waves, 0, max(0, ceil((world.Siege.next_wave_at - tick) / 20)))"/>
