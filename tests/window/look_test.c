@@ -123,6 +123,30 @@ Test(look, a_range_is_shown_round_what_is_selected_or_being_placed)
     desk_close(d);
 }
 
+Test(look, buttons_come_and_go_without_moving_the_others_under_the_pointer)
+{
+    desk *d = desk_open();
+    write_file("shop.xml", "<game name='shop'><commands><command name='buy'/></commands>"
+                           "<scenario name='s' min-seats='1'/><look>"
+                           "<button command='buy' label='Steady'/>"
+                           "<button command='buy' label='Early' when='10 > tick'/>"
+                           "<button command='buy' label='Late' when='tick >= 5'/></look></game>");
+    desk_go(d, ERRAND_SANDBOX, "shop.xml", "");
+    wait_for(d, 0);
+    point steady = box_middle(control(d, "Steady"));
+    point early = box_middle(control(d, "Early"));
+    d->in.pointer = early;
+    while (scene_tick(d->stage->scene) < 12) {
+        wait_for(d, 0.05);
+        cr_assert(box_has(control(d, "Steady"), steady));
+    }
+    cr_assert(!has_control(d, "Early") && !box_has(control(d, "Late"), early));
+    d->in.pointer = (point){600, 300};
+    wait_for(d, 0);
+    cr_assert(box_has(control(d, "Late"), early));
+    desk_close(d);
+}
+
 Test(look, seats_win_and_lose_together)
 {
     static const char *const cases[][3] = {

@@ -61,10 +61,52 @@ static selection sample_of(const stage *st)
     return sample;
 }
 
+static uint32_t fingerprint(const tac_ints *ids)
+{
+    uint32_t sum = 0;
+    for (int32_t i = 0; i < ids->count; i++) sum = 31 * sum + (uint32_t)ids->items[i];
+    return sum;
+}
+
+static void lay_out_afresh(card_layout *card, const card_button *buttons, int32_t count)
+{
+    *card = (card_layout){.columns = tac_min(count, COLUMNS)};
+    card->rows = (count + COLUMNS - 1) / COLUMNS;
+    for (int32_t i = 0; i < count; i++) card->cells[i] = buttons[i].action;
+}
+
+/* The cell that the action has, or else a new one on top, where it moves no other. Or -1. */
+static int32_t cell_for(card_layout *card, const tac_action *action)
+{
+    int32_t cells = card->rows * card->columns;
+    for (int32_t i = 0; i < cells; i++)
+        if (card->cells[i] == action) return i;
+    int32_t cell = 0;
+    while (cell < card->columns && card->cells[cell]) cell++;
+    if (cell == card->columns) {
+        if (cells + card->columns > CARD_CELLS) return -1;
+        for (int32_t i = cells + card->columns - 1; i >= 0; i--)
+            card->cells[i] = i < card->columns ? NULL : card->cells[i - card->columns];
+        card->rows++;
+        cell = 0;
+    }
+    card->cells[cell] = action;
+    return cell;
+}
+
+static box card_box(const card_layout *card, box room)
+{
+    point size = {(float)(card->columns * (BUTTON_WIDTH + SPACING) + 8),
+                  (float)(card->rows * (BUTTON_HEIGHT + SPACING) + 8)};
+    return (box){room.x + room.w - size.x, room.y + room.h - size.y, size.x, size.y};
+}
+
 box command_card(stage *st, ui *u, box room)
 {
+    card_layout *card = &st->card;
     card_button buttons[MOST_BUTTONS];
     selection sample = sample_of(st);
+    uint32_t chosen = fingerprint(&sample.ids);
     int32_t count = 0;
     for (int32_t i = 0; i < st->scene->look->buttons.count && count < MOST_BUTTONS; i++) {
         card_button button = {&st->scene->look->buttons.items[i]};
@@ -74,16 +116,20 @@ box command_card(stage *st, ui *u, box room)
         if (button.offer) buttons[count++] = button;
     }
     free(sample.ids.items);
+    /* Nothing moves under the pointer, or a second click would give another order. */
+    if (!count || !card->rows || card->chosen != chosen || !ui_over(u, card_box(card, room)))
+        lay_out_afresh(card, buttons, count);
+    card->chosen = chosen;
     if (!count) return (box){room.x + room.w + GAP, room.y + room.h + GAP};
-    int32_t rows = (count + COLUMNS - 1) / COLUMNS;
-    point size = {(float)(tac_min(count, COLUMNS) * (BUTTON_WIDTH + SPACING) + 8),
-                  (float)(rows * (BUTTON_HEIGHT + SPACING) + 8)};
-    box panel = {room.x + room.w - size.x, room.y + room.h - size.y, size.x, size.y};
+    for (int32_t i = 0; i < count; i++) cell_for(card, buttons[i].action);
+    box panel = card_box(card, room);
     box inside = ui_panel(u, panel, 6);
-    box row = {0};
     for (int32_t i = 0; i < count; i++) {
-        if (i % COLUMNS == 0) row = cut_top(&inside, BUTTON_HEIGHT, SPACING);
-        draw_button(st, u, cut_left(&row, BUTTON_WIDTH, SPACING), buttons[i]);
+        int32_t cell = cell_for(card, buttons[i].action);
+        int32_t row = cell / card->columns;
+        box b = {inside.x + (float)(cell % card->columns * (BUTTON_WIDTH + SPACING)),
+                 inside.y + (float)(row * (BUTTON_HEIGHT + SPACING)), BUTTON_WIDTH, BUTTON_HEIGHT};
+        if (cell >= 0) draw_button(st, u, b, buttons[i]);
     }
     return panel;
 }

@@ -51,6 +51,15 @@ typedef struct inspector {
     char typed[256];
 } inspector;
 
+enum { CARD_CELLS = 40 };
+
+/* Where the command card's buttons are. */
+typedef struct card_layout {
+    const tac_action *cells[CARD_CELLS]; /* by row; NULL is empty */
+    int32_t columns, rows;
+    uint32_t chosen; /* stands for the selection that it is of */
+} card_layout;
+
 /* Zero is closed. */
 typedef struct stage {
     scene *scene;
@@ -63,6 +72,7 @@ typedef struct stage {
     floats figures; /* of the tick that is shown */
     uint64_t figures_showing;
     meter meter;
+    card_layout card;
     inspector inspector;
     dialogue dialogue;
     bool shows_figures, follows, boxing;

@@ -220,7 +220,8 @@
           enabled="seat.Stock.gold >= it.Cost.gold and seat.Stock.wood >= it.Cost.wood"><kind value="mail"/></button>
 
   <button command="rally" key="R" icon="flag" about="Where new units go. Workers gather from a mine or a grove there."/>
-  <button command="cancel" key="X" icon="cancel" when="Building.work > 0 or Queue.items > 0"
+  <button command="cancel" key="X" icon="cancel" when="Building.work > 0 or Queue"
+          enabled="Building.work > 0 or Queue.items > 0"
           about="Give up an unfinished building, or the last thing in the queue."/>
   <button command="resign" menu="true" when="not Standing.defeated" about="Give up the match."/>
 
