@@ -106,10 +106,12 @@ static void draw_graph(const stage *st, canvas *c, box b, int32_t figure)
         canvas_fill(c, (box){b.x + b.w * now, b.y, 1, b.h}, colour_faded(INK, 0.6F));
 }
 
+/* Names that are cut short may all read alike, so they follow their seat's number. */
 static void draw_seat_name(const scene *s, canvas *c, box b, int32_t seat, pen p)
 {
+    const char *name = s->seat_names[seat - 1];
     canvas_disc(c, box_middle(cut_left(&b, 10, 6)), 5, seat_colour(seat));
-    text_put(c, b, p, s->seat_names[seat - 1]);
+    text_put(c, b, p, text_width(c, p, name) > b.w ? words_of("%d %s", seat, name).text : name);
 }
 
 /* A column for each of `count` seats. */
@@ -152,6 +154,8 @@ static int32_t seats_listed(const scene *s)
     return 0;
 }
 
+static int32_t seats_across(float width) { return tac_max((int32_t)((width - 114) / 62), 1); }
+
 /* The player's own come first. */
 static void draw_feats(const stage *st, canvas *c, box *room)
 {
@@ -178,7 +182,7 @@ static void draw_feats(const stage *st, canvas *c, box *room)
 static void draw_table(stage *st, ui *u, box b, bool with_feats)
 {
     int32_t seats = seats_listed(st->scene);
-    int32_t across = tac_max((int32_t)((b.w - 114) / 62), 1);
+    int32_t across = seats_across(b.w);
     box room = ui_scroll_begin(u, b, &st->table_scroll);
     for (int32_t first = 1; first == 1 || first <= seats; first += across)
         draw_block(st, u, &room, first, tac_min(across, seats - first + 1));
@@ -196,7 +200,8 @@ void figures_panel(stage *st, ui *u, box room)
     int32_t figures = count_listed(st->scene);
     int32_t seats = seats_listed(st->scene);
     box b = cut_right(&room, figures_width(st->scene, room.w), 0);
-    b.h = least(b.h, (float)(ROW * (figures + (seats > 0)) + 137));
+    int32_t blocks = 1 + tac_max(seats - 1, 0) / seats_across(b.w - 20);
+    b.h = least(b.h, (float)(ROW * blocks * (figures + (seats > 0)) + 137));
     b = ui_panel(u, b, 10);
     box graph = cut_bottom(&b, 108, 8);
     draw_table(st, u, b, false);
