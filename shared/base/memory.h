@@ -63,6 +63,13 @@ char *tac_arena_text(tac_arena *arena, const char *text, size_t length);
 char *tac_arena_duplicate(tac_arena *arena, const char *text);
 void tac_arena_free(tac_arena *arena);
 
+/* Starts to bring these bytes into the cache. GCC would drop a call to it that it did not inline. */
+static inline __attribute__((always_inline)) void tac_fetch_ahead(const void *memory, size_t size)
+{
+    for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)memory + at);
+    __builtin_prefetch((const char *)memory + size - 1);
+}
+
 static inline int32_t tac_min(int32_t a, int32_t b) { return a < b ? a : b; }
 static inline int32_t tac_max(int32_t a, int32_t b) { return a > b ? a : b; }
 /* Sixty-four bits of index, so that the product cannot overflow. */

@@ -6,6 +6,8 @@
 #include "world/delta.h"
 #include "world/fog.h"
 
+enum { BLOCKS_AHEAD = 2 };
+
 struct tac_view {
     tac_world *baseline; /* its directory is not kept */
     tac_sight sight;
@@ -47,6 +49,12 @@ static bool write_blocks(const encoder *e, int32_t type, int32_t column)
         if (held && !table->columns[column].dirty[block] &&
             !(filtered && owners_changed(table, first, count, (size_t)layout->stride)))
             continue;
+        if (held && size - first >= (BLOCKS_AHEAD + 1) * TAC_BLOCK &&
+            table->columns[column].dirty[block + BLOCKS_AHEAD]) {
+            size_t later = first + BLOCKS_AHEAD * TAC_BLOCK;
+            tac_fetch_ahead(table->columns[column].values + later, sizeof zeros);
+            tac_fetch_ahead(held[column].values + later, sizeof zeros);
+        }
         int32_t scratch[TAC_BLOCK];
         const int32_t *now =
             tac_sight_values(e->sight, e->world, type, column, first, count, scratch);
