@@ -265,7 +265,7 @@ TAC_INLINE tac_finding tac_glance_take(const tac_glance *g, const tac_quest *que
     if (!all_apart) wide_store(c.groups + g->total, wide_of(0));
 
     const tac_wide far = wide_of(-1);
-    tac_glancing s = {pairs_load(&seekers->x, lens),
+    tac_glancing s = {all_apart ? wide_load(c.pairs) : pairs_load(&seekers->x, lens),
                       wide_load_last_members(&seekers->x),
                       {far, far, far, far},
                       {far, far},
