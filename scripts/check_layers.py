@@ -46,7 +46,8 @@ def objection(file: str, layer: str, bracket: str, included: str) -> str | None:
         return "a public header may include only public headers"
     if bracket == '"' and layer == "kit" and other != "kit":
         return "the built-in components may use only the public API"
-    if included.startswith("base/wide") and not re.search(r"[/_]wide\.[ch]$", file):
+    is_wide = included.startswith("base/wide") or included.endswith("_wide.h")
+    if is_wide and not re.search(r"[/_]wide\.[ch]$", file):
         return "only files named *_wide.c are compiled for the vector unit"
     return None
 

@@ -63,7 +63,8 @@ char *tac_arena_text(tac_arena *arena, const char *text, size_t length);
 char *tac_arena_duplicate(tac_arena *arena, const char *text);
 void tac_arena_free(tac_arena *arena);
 
-/* Starts to bring these bytes into the cache. GCC would drop a call to it that it did not inline. */
+/* Starts to bring these bytes into the cache. GCC would drop a call to it that it did not inline.
+ */
 static inline __attribute__((always_inline)) void tac_fetch_ahead(const void *memory, size_t size)
 {
     for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)memory + at);

@@ -42,10 +42,6 @@ static inline int32_t tac_bitmap_place(const tac_bitmap *bitmap, tac_cell cell)
 {
     return (cell.y + 1) * tac_bitmap_stride(bitmap) + cell.x + 1;
 }
-static inline tac_cell tac_bitmap_cell(const tac_bitmap *bitmap, int32_t place)
-{
-    return (tac_cell){place % tac_bitmap_stride(bitmap) - 1, place / tac_bitmap_stride(bitmap) - 1};
-}
 static inline bool tac_bitmap_at(const tac_bitmap *bitmap, int32_t place)
 {
     return bitmap->words[(uint32_t)place / 64] >> (uint32_t)place % 64 & 1;

@@ -181,7 +181,8 @@ void tac_stride_take(tac_nav *nav, const int32_t *gathered)
     for (int32_t i = 0; stirs && i < nav->crowd.bodies.count; i++) {
         const tac_body *body = &nav->crowd.bodies.items[i];
         if (i + TAC_BODIES_AHEAD < nav->crowd.bodies.count)
-            tac_fetch_ahead(&nav->travellers[body[TAC_BODIES_AHEAD].item], offsetof(tac_traveller, journey.corners));
+            tac_fetch_ahead(&nav->travellers[body[TAC_BODIES_AHEAD].item],
+                            offsetof(tac_traveller, journey.corners));
         heed_crowd(nav, body);
         if (body->met >= 0) heed_obstruction(nav, body, gathered);
     }

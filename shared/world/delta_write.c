@@ -6,7 +6,7 @@
 #include "world/delta.h"
 #include "world/fog.h"
 
-enum { BLOCKS_AHEAD = 2 };
+enum { BLOCKS_AHEAD = 2, VALUES_AHEAD = BLOCKS_AHEAD * TAC_BLOCK };
 
 struct tac_view {
     tac_world *baseline; /* its directory is not kept */
@@ -49,9 +49,9 @@ static bool write_blocks(const encoder *e, int32_t type, int32_t column)
         if (held && !table->columns[column].dirty[block] &&
             !(filtered && owners_changed(table, first, count, (size_t)layout->stride)))
             continue;
-        if (held && size - first >= (BLOCKS_AHEAD + 1) * TAC_BLOCK &&
+        if (held && size - first >= VALUES_AHEAD + TAC_BLOCK &&
             table->columns[column].dirty[block + BLOCKS_AHEAD]) {
-            size_t later = first + BLOCKS_AHEAD * TAC_BLOCK;
+            size_t later = first + VALUES_AHEAD;
             tac_fetch_ahead(table->columns[column].values + later, sizeof zeros);
             tac_fetch_ahead(held[column].values + later, sizeof zeros);
         }

@@ -4,6 +4,7 @@
 #include "replay/index.h"
 #include "replay/rewrite.h"
 #include "tape.h"
+#include "world/hash.h"
 
 enum { SEED = 2024 };
 
@@ -220,4 +221,28 @@ Test(reading, equal_hashes_are_not_said_to_part)
         tac_replay_close(replays[i]);
         tac_buffer_free(&tapes[i].bytes);
     }
+}
+
+Test(reading, bulky_state_that_hardly_shrinks_is_stored_plain_and_reads_back)
+{
+    tape t = {0};
+    tac_sim *sim = start_sim(load_shipped("zombies", "field", "count=30000"), 1, 0);
+    tac_recorder *recorder = tac_recorder_create(&(tac_recorder_desc){tape_sink(&t), sim});
+    for (int32_t tick = 1; tick <= 24; tick++) {
+        tac_recorder_before_step(recorder, NULL, 0);
+        tac_sim_step(sim, NULL, 0);
+        tac_recorder_after_step(recorder, tac_sim_hash(sim));
+    }
+    cr_assert(tac_recorder_finish(recorder, NULL));
+    cr_assert(tape_chunk(&t, TAC_CHUNK_DELTAS, 0).compressed);
+    cr_assert_not(tape_chunk(&t, TAC_CHUNK_DELTAS, 4).compressed);
+    tac_replay *replay = tape_open(&t);
+    tac_hasher hasher = {0};
+    const tac_world *world = tac_replay_seek(replay, 24, NULL);
+    cr_assert_eq(tac_world_hash(world, TAC_SIGHT_ALL, &hasher), tac_sim_hash(sim));
+    cr_assert_eq(tac_world_tick_rate(world), 20);
+    tac_hasher_free(&hasher);
+    tac_replay_close(replay);
+    tac_buffer_free(&t.bytes);
+    end_sim(sim);
 }

@@ -10,8 +10,8 @@
  * Candidates are laid out in rows of four, and only the least of each row and each column is
  * ranked. The best row and column cross at the winner, and the runner-up is in another of one or
  * the other. An estimate's low byte gives way to a tag, which says which row or column it is. */
-#ifndef TAC_WORLD_GRID_GLANCE_H
-#define TAC_WORLD_GRID_GLANCE_H
+#ifndef TAC_WORLD_GLANCE_WIDE_H
+#define TAC_WORLD_GLANCE_WIDE_H
 
 #include "base/wide.h"
 #include "world/grid.h"
