@@ -45,6 +45,8 @@ static inline bool tac_mask_test(tac_mask mask, int32_t row)
 }
 
 TAC_API int32_t tac_world_tick(const tac_world *world);
+/* How many ticks make a second of the game, for a loop that keeps its pace. */
+TAC_API int32_t tac_world_tick_rate(const tac_world *world);
 TAC_API int32_t tac_world_entity_count(const tac_world *world);
 TAC_API bool tac_world_ended(const tac_world *world);
 /* The seat that won, or 0. */
