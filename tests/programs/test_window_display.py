@@ -136,6 +136,15 @@ class Display(ProgramTest):
         window.click("Play as computer 2")
         self.assertEqual(window.shows("match")["seat"], 2)
 
+    def test_a_match_is_recorded_where_asked_and_never_over_another(self):
+        path = self.folder / "mine.tacreplay"
+        window = self.open("alone", "play", "zombies", "--ticks", 10, "--record", path)
+        window.until(lambda screen: screen.get("tick") == 10)
+        window.until(lambda _: self.result("replay", "info", path)["complete"])
+        self.assertEqual(self.result("replay", "verify", path)["ticks"], 10)
+        refusal = self.tactus("play", "zombies", "--record", path, status=2)
+        self.assertIn("exists already", refusal.stderr)
+
     def test_a_replay_that_needs_a_module_says_so_and_cannot_be_taken_over(self):
         self.tactus("new", "g", "--native")
         replay = self.folder / "g/replays/first.tacreplay"

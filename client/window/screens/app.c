@@ -133,7 +133,7 @@ static bool add_resumption(const errand *e, command_line *line, tac_error *error
 
 static bool start_server(const app *a, const errand *e, session *s, tac_error *error)
 {
-    const settings *given = a->settings;
+    settings *given = a->settings;
     command_line line = {0};
     const char *address = s->alone ? "127.0.0.1" : given->bind;
     bool started = e->resumes ? add_resumption(e, &line, error) : add_new_match(a, e, &line, error);
@@ -141,6 +141,8 @@ static bool start_server(const app *a, const errand *e, session *s, tac_error *e
     add_option(&line, "--ai-level", given->level);
     add_option(&line, "--speed", given->speed);
     add_option(&line, "--threads", words_of("%d", tac_max(given->match.threads, 1)).text);
+    if (given->match.simd == TAC_SIMD_OFF) add_option(&line, "--simd", "off");
+    if (given->record && given->overwrite) TAC_APPEND(line.words, "--overwrite");
     add_option(&line, "--when-empty", "end");
     add_option(&line, "--bind", address);
     add_option(&line, "--port", s->alone ? "0" : *given->port ? given->port : NULL);
@@ -154,7 +156,8 @@ static bool start_server(const app *a, const errand *e, session *s, tac_error *e
     }
     /* Others on this machine could read a command line. */
     if (*s->password) setenv("TACTUS_PASSWORD", s->password, 1);
-    started = started && hosting_start(&s->hosting, &line.words, error);
+    started = started && hosting_start(&s->hosting, given->record, &line.words, error);
+    if (started) given->record = NULL;
     unsetenv("TACTUS_PASSWORD");
     TAC_LABEL_SET(s->address, address && strcmp(address, "0.0.0.0") != 0 ? address : "127.0.0.1");
     free(line.words.items);

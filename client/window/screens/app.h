@@ -15,8 +15,10 @@ typedef struct settings {
     const char *game; /* to which the scenario, the parameters and the add-ons apply; may be NULL */
     tac_match_options match;
     const char *bind, *level, *speed; /* may be NULL */
-    int32_t players, computers;       /* -1 if they are not given */
-    int32_t timeout_seconds;          /* 0 is the usual */
+    const char *record;               /* where the next match is recorded; NULL for the usual */
+    bool overwrite;
+    int32_t players, computers; /* -1 if they are not given */
+    int32_t timeout_seconds;    /* 0 is the usual */
     char name[TAC_NAME_SIZE], password[TAC_TEXT_SIZE], port[8];
 } settings;
 

@@ -162,6 +162,14 @@ static bool plan_play(launch *l, const tac_arguments *arguments, tac_error *erro
         (l->sandbox || m->scenario || m->params.count || m->extensions.add_ons.count))
         return TAC_FAIL(error, TAC_ERROR_USAGE,
                         "--sandbox, --scenario, --param and --mod go with a GAME");
+    const char *record = l->settings.record;
+    if (record && (l->sandbox || (word && is_address(word))))
+        return TAC_FAIL(
+            error, TAC_ERROR_USAGE,
+            "--record goes with a match that this window starts, and not with --sandbox");
+    if (record && !l->settings.overwrite && tac_path_kind_of(record) == TAC_PATH_FILE)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "%s exists already; --overwrite replaces it",
+                        record);
     if (word)
         e->kind = is_address(word) ? ERRAND_JOIN
                   : l->sandbox     ? ERRAND_SANDBOX
@@ -221,6 +229,9 @@ int window_play(tac_arguments *arguments)
          .text = &s->bind},
         {"--port", "P", "The UDP port to host on (default: 8228). 0 picks a free one.",
          .number = &l.port, .high = UINT16_MAX},
+        {"--record", "FILE", "Record the first match here (default: among your replays).",
+         .text = &s->record},
+        {"--overwrite", .help = "Replace that file if it exists.", .flag = &s->overwrite},
         {"", .table = s->match.content_table},
         {"", .table = s->match.match_table},
         {"", .table = s->match.engine_table},

@@ -27,9 +27,10 @@ char *fresh_user_path(const char *folder, const char *ending, tac_error *error)
     return result;
 }
 
-bool hosting_start(hosting *h, const tac_words *options, tac_error *error)
+bool hosting_start(hosting *h, const char *replay, const tac_words *options, tac_error *error)
 {
-    h->replay = fresh_user_path("replays", TAC_REPLAY_EXTENSION, error);
+    h->replay =
+        replay ? tac_duplicate(replay) : fresh_user_path("replays", TAC_REPLAY_EXTENSION, error);
     h->log = h->replay ? fresh_user_path("logs", ".log", error) : NULL;
     if (!h->log) return false;
     tac_buffer program = {0};

@@ -13,8 +13,9 @@ typedef struct hosting {
     int32_t port; /* 0 until it listens */
 } hosting;
 
-/* `options` are tactus-server's, but for those that say where to record and how to report. */
-bool hosting_start(hosting *h, const tac_words *options, tac_error *error);
+/* `options` are tactus-server's, but for those that say where to record and how to report. With no
+ * `replay`, it records among the user's replays. */
+bool hosting_start(hosting *h, const char *replay, const tac_words *options, tac_error *error);
 /* Looks for the port. False if the server has gone, with its last words. */
 bool hosting_poll(hosting *h, tac_error *error);
 /* Forgets it; `stops` also ends its match. */

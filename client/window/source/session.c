@@ -66,7 +66,7 @@ bool session_recall(char address[128], char token[TAC_TOKEN_SIZE])
     return found;
 }
 
-void session_forget(const char *token)
+static void session_forget(const char *token)
 {
     char address[128];
     char kept[TAC_TOKEN_SIZE];

@@ -53,6 +53,5 @@ bool session_is_host(const session *s);
 
 /* The match that was last left in play, to go back to. False if there is none. */
 bool session_recall(char address[128], char token[TAC_TOKEN_SIZE]);
-void session_forget(const char *token);
 
 #endif
