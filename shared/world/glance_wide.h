@@ -156,7 +156,7 @@ TAC_INLINE tac_wide tac_glance_tagged(tac_wide square, tac_wide tag)
 
 /* A seeker's kin get the greatest estimate. */
 TAC_INLINE void tac_glance_row(tac_glancing *s, const tac_candidates *c, size_t first,
-                               tac_kinship kin)
+                               tac_kinship kin, bool opens)
 {
     tac_wide least;
 #pragma GCC unroll 4
@@ -167,10 +167,14 @@ TAC_INLINE void tac_glance_row(tac_glancing *s, const tac_candidates *c, size_t 
                 wide_or(square, wide_equal(wide_of((int32_t)(first + i)), wide_lane_numbers()));
         if (kin == TAC_KIN_GROUP)
             square = wide_or(square, wide_equal(wide_of(c->groups[first + i]), s->own));
-        s->columns[i] = wide_min_unsigned(s->columns[i], square);
+        s->columns[i] = opens ? square : wide_min_unsigned(s->columns[i], square);
         least = i ? wide_min_unsigned(least, square) : square;
     }
-    tac_rank(&s->rows, tac_glance_tagged(least, s->tag));
+    least = tac_glance_tagged(least, s->tag);
+    if (opens)
+        s->rows = (tac_ranking){least, wide_of(-1)};
+    else
+        tac_rank(&s->rows, least);
     s->tag = wide_add(s->tag, wide_of(TAC_GLANCE_ROW));
 }
 
@@ -206,9 +210,9 @@ TAC_INLINE tac_finding tac_glance_judge(const tac_glance *g, const tac_glancing 
                                         const tac_candidates *c, const tac_quest *quest,
                                         wide_lens lens, int32_t beyond)
 {
-    tac_ranking columns = {wide_of(-1), wide_of(-1)};
+    tac_ranking columns = {tac_glance_tagged(s->columns[0], wide_of(0)), wide_of(-1)};
 #pragma GCC unroll 4
-    for (int i = 0; i < TAC_GLANCE_ROW; i++)
+    for (int i = 1; i < TAC_GLANCE_ROW; i++)
         tac_rank(&columns, tac_glance_tagged(s->columns[i], wide_of(i)));
     tac_wide index = wide_and(wide_or(s->rows.best, columns.best), wide_of(TAC_GLANCE_TAG));
     tac_wide offset = wide_of(g->offsets[TAC_GLANCE_RUNS - 1]);
@@ -264,18 +268,15 @@ TAC_INLINE tac_finding tac_glance_take(const tac_glance *g, const tac_quest *que
     wide_store(c.pairs + g->total, wide_of(INT16_MAX << 16 | INT16_MAX));
     if (!all_apart) wide_store(c.groups + g->total, wide_of(0));
 
-    const tac_wide far = wide_of(-1);
     tac_glancing s = {all_apart ? wide_load(c.pairs) : pairs_load(&seekers->x, lens),
-                      wide_load_last_members(&seekers->x),
-                      {far, far, far, far},
-                      {far, far},
-                      wide_of(0)};
-    tac_glance_row(&s, &c, 0, all_apart ? TAC_KIN_SELF : TAC_KIN_GROUP);
-    tac_glance_row(&s, &c, TAC_GLANCE_ROW, all_apart ? TAC_KIN_SELF : TAC_KIN_GROUP);
+                      wide_load_last_members(&seekers->x), .tag = wide_of(0)};
+    tac_kinship kin = all_apart ? TAC_KIN_SELF : TAC_KIN_GROUP;
+    tac_glance_row(&s, &c, 0, kin, true);
+    tac_glance_row(&s, &c, TAC_GLANCE_ROW, kin, false);
+    kin = all_apart ? TAC_KIN_NONE : TAC_KIN_GROUP;
     for (size_t first = TAC_LANES; first < (size_t)g->total; first += TAC_LANES) {
-        tac_kinship kin = all_apart ? TAC_KIN_NONE : TAC_KIN_GROUP;
-        tac_glance_row(&s, &c, first, kin);
-        tac_glance_row(&s, &c, first + TAC_GLANCE_ROW, kin);
+        tac_glance_row(&s, &c, first, kin, false);
+        tac_glance_row(&s, &c, first + TAC_GLANCE_ROW, kin, false);
     }
     return tac_glance_judge(g, &s, &c, quest, lens, strip->beyond);
 }
