@@ -103,6 +103,18 @@ Test(sight, copes_with_viewers_at_the_ends_of_the_world)
     end_sim(sim);
 }
 
+Test(sight, with_nothing_that_gives_it_a_seat_sees_only_its_own)
+{
+    tac_sim *sim = start_sim(
+        load_xml("<game seat-type='player'><types><type name='player'/>"
+                 "<type name='fort'><component class='Seen'/></type></types><scenario name='s'>"
+                 "<spawn type='fort' owner='2' name='fort'/></scenario></game>"),
+        1, 2);
+    run_ticks(sim, 1);
+    EXPECT(sim, "sees(2, @fort) and not sees(1, @fort)");
+    end_sim(sim);
+}
+
 Test(sight, one_whose_seen_is_off_shows_only_to_friends)
 {
     tac_sim *sim = start(

@@ -141,7 +141,7 @@ TAC_API int32_t tac_step_read(const tac_step *step, tac_entity entity, int32_t u
 /* Whether the entity is alive and has the field. */
 TAC_API bool tac_step_has(const tac_step *step, tac_entity entity, int32_t use);
 /* The tables that have the component of that use's field, whole, with it as their mask. Their
- * fields are the TAC_READ_OTHERS ones. The list is lent until the next call. */
+ * fields are the TAC_READ_OTHERS ones. The list is never NULL, and is lent until the next call. */
 TAC_API const tac_rows *tac_step_tables(const tac_step *step, int32_t use, int32_t *count);
 /* Fills `values` with what any seat that sees the entity is shown of it, for LastSeen to keep. */
 TAC_API void tac_step_glimpse(const tac_step *step, tac_entity entity, int32_t *values,
