@@ -103,7 +103,10 @@ static void add_column(tac_hasher *hasher, const tac_world *world, tac_sight sig
     const tac_layout *layout = &world->schema->types.items[type].columns[column];
     const tac_table *table = &world->tables[type];
     if (!layout->is_items && !tac_sight_filters(sight, layout)) {
-        add_chore(hasher, table->columns[column].values, table->rows);
+        if (table->rows <= HASH_BLOCK)
+            add_digest(hasher, table->columns[column].values, (size_t)table->rows);
+        else
+            add_chore(hasher, table->columns[column].values, table->rows);
         return;
     }
     size_t rows = (size_t)table->rows;

@@ -54,9 +54,13 @@ void tac_world_clear_dirty(tac_world *world)
     for (int32_t t = 0; t < world->schema->types.count; t++) {
         const tac_type *type = &world->schema->types.items[t];
         const tac_table *table = &world->tables[t];
-        for (int32_t c = 0; table->rows && c < type->column_count; c++)
-            memset(table->columns[c].dirty, 0,
-                   block_count(tac_offset(table->rows, type->columns[c].stride)));
+        for (int32_t c = 0; table->rows && c < type->column_count; c++) {
+            size_t blocks = block_count(tac_offset(table->rows, type->columns[c].stride));
+            if (blocks == 1)
+                table->columns[c].dirty[0] = 0;
+            else
+                memset(table->columns[c].dirty, 0, blocks);
+        }
     }
 }
 
