@@ -15,6 +15,11 @@
 #define SAME_PLACE(now, then) (sizeof(void *) != 8 || (now) == (then))
 #define HAS_TYPE(thing, ...) __builtin_types_compatible_p(__typeof__(thing), __VA_ARGS__)
 
+/* A function's address, kept so that the linker must find the function. */
+typedef struct {
+    void (*function)(void);
+} need;
+
 #define VALUE(name, value) _Static_assert((name) == (value), #name " has another value");
 #define STRUCT(name, size)                                                                         \
     _Static_assert(SAME_PLACE(sizeof(name), size), #name " has another size");
@@ -24,7 +29,7 @@
                    #name "." #member " has moved or changed");
 #define FUNCTION(name, ...)                                                                        \
     _Static_assert(HAS_TYPE(name, __VA_ARGS__), #name " has another type");                        \
-    void (*const needs_##name)(void) = (void (*)(void))(name);
+    const need needs_##name = {(void (*)(void))(name)};
 #include RELEASE
 
 int main(void) { return puts(tac_version()) < 0; }
