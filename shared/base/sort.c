@@ -30,8 +30,14 @@ void tac_sort(void *items, int32_t count, size_t size, tac_precedes *precedes, t
 {
     if (count < 2) return;
     tac_buffer own = {0};
-    uint8_t *spare = tac_buffer_reserve(scratch ? scratch : &own, (size_t)count / 2 * size);
-    merge_sort(items, (size_t)count, size, precedes, spare);
+    if (!scratch) scratch = &own;
+    if (precedes != tac_int_precedes)
+        merge_sort(items, (size_t)count, size, precedes,
+                   tac_buffer_reserve(scratch, (size_t)count / 2 * size));
+    else if (size == sizeof(int32_t))
+        tac_sort_ints(items, count, scratch);
+    else
+        tac_sort_by_key(items, count, size, (tac_sort_key){0}, scratch);
     tac_buffer_free(&own);
 }
 

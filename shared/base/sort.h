@@ -1,4 +1,4 @@
-/* A stable sort that does not allocate once its scratch has grown. qsort is neither. */
+/* Stable sorts that do not allocate once their scratch has grown. qsort is neither. */
 #ifndef TAC_BASE_SORT_H
 #define TAC_BASE_SORT_H
 
@@ -6,9 +6,26 @@
 
 typedef bool tac_precedes(const void *a, const void *b);
 
-/* `scratch` may be NULL where an allocation does no harm. */
+/* `scratch` may be NULL where an allocation does no harm. With tac_int_precedes, this is
+ * tac_sort_by_key on the first four bytes of each item. */
 void tac_sort(void *items, int32_t count, size_t size, tac_precedes *precedes, tac_buffer *scratch);
 
 bool tac_int_precedes(const void *a, const void *b);
+
+/* --- Sorts by an int32_t key, in linear time (radix_sort.c). They need a scratch. */
+
+typedef struct tac_sort_key {
+    size_t offset; /* of the key in an item, in bytes */
+    bool descending;
+} tac_sort_key;
+
+void tac_sort_ints(int32_t *values, int32_t count, tac_buffer *scratch);
+void tac_sort_by_key(void *items, int32_t count, size_t size, tac_sort_key key,
+                     tac_buffer *scratch);
+
+/* The items' indexes in sorted order, or NULL if the items are in that order already. It moves no
+ * item. The result is lent until the scratch is next used. */
+const uint32_t *tac_sort_indexes(const void *items, int32_t count, size_t size, tac_sort_key key,
+                                 tac_buffer *scratch);
 
 #endif

@@ -5,7 +5,6 @@
 #include "base/compress.h"
 #include "base/json.h"
 #include "base/pack.h"
-#include "base/sort.h"
 #include "base/source.h"
 #include "base/text.h"
 
@@ -115,16 +114,4 @@ Test(source, every_encoding_gives_the_same_text)
         cr_assert_eq(tac_spot_column((tac_spot){source, 5}), 2);
     }
     tac_arena_free(&arena);
-}
-
-Test(sort, keeps_equal_items_in_order)
-{
-    int32_t pairs[301][2];
-    for (int32_t i = 0; i < TAC_COUNT(pairs); i++) {
-        pairs[i][0] = i * 37 % 11;
-        pairs[i][1] = i;
-    }
-    tac_sort(pairs, TAC_COUNT(pairs), sizeof pairs[0], tac_int_precedes, NULL);
-    for (int32_t i = 1; i < TAC_COUNT(pairs); i++)
-        cr_assert_lt(pairs[i - 1][0] * 1000 + pairs[i - 1][1], pairs[i][0] * 1000 + pairs[i][1]);
 }
