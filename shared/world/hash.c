@@ -1,147 +1,177 @@
-/* The state hash: XXH3 over the digests of blocks of little-endian values. */
+/* The state hash: XXH3 over the digests of blocks of little-endian values. Threads first make the
+ * digests of large tables, each for some rows of every column; one then puts all in order. */
 #include "world/hash.h"
 
 #include <string.h>
 
 #include "base/hash.h"
-#include "base/simd.h"
 #include "world/fog.h"
 
-enum { HASH_BLOCK = 1024, SHORT_LIST = 8, VALUES_PER_WEIGHT = 8 };
+enum { VALUES_PER_WEIGHT = 8 };
 
-typedef struct tac_hash_chore {
-    const int32_t *values;
-    int32_t count;
-    size_t first_word; /* in bytes */
-} chore;
+typedef struct tac_hash_share {
+    tac_digester digester;
+    tac_ints ends;        /* where each column's words end */
+    int32_t columns_read; /* while they are put in order */
+} share;
 
-static void add_word(tac_hasher *hasher, uint64_t word)
+typedef struct hashing {
+    const tac_world *world;
+    tac_sight sight;
+    tac_hasher *hasher;
+    int32_t share_count;
+} hashing;
+
+static int32_t blocks_in(tac_stretch rows)
 {
-    tac_little_endian_put(tac_buffer_reserve(&hasher->words, 8), word, 8);
-    hasher->words.size += 8;
+    return (rows.end - rows.first + TAC_HASH_BLOCK - 1) / TAC_HASH_BLOCK;
 }
 
-static uint64_t digest_of(const tac_hasher *hasher, const int32_t *values, size_t count)
+static inline void add_values(tac_digester *digester, const int32_t *values, int32_t count)
 {
-    const void *bytes = values;
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-    uint8_t swapped[4 * HASH_BLOCK];
-    for (size_t i = 0; i < count; i++)
-        tac_little_endian_put(swapped + 4 * i, (uint32_t)values[i], 4);
-    bytes = swapped;
-#endif
-    return TAC_SIMD_CHOOSE(hasher->simd, tac_hash_bytes_wide, tac_hash_bytes)(bytes, 4 * count);
+    TAC_RESERVE(digester->memos, digester->memos.count + 1);
+    tac_digest_memo *memo = &digester->memos.items[digester->memos.count++];
+    tac_digester_add_word(digester, tac_digest_block(digester->simd, values, count, memo));
 }
 
-static void add_digest(tac_hasher *hasher, const int32_t *values, size_t count)
+/* A column of items must come straight after the same rows of its lengths. */
+static void add_column(const hashing *h, tac_digester *digester, int32_t type, int32_t column,
+                       tac_stretch rows)
 {
-    add_word(hasher, digest_of(hasher, values, count));
-}
-
-typedef struct sharing {
-    const tac_hasher *hasher;
-    int32_t pieces;
-} sharing;
-
-/* A thread takes the same rows of each column, as it did in the tick. */
-static void do_chores(void *data, int32_t piece)
-{
-    const tac_hasher *hasher = ((const sharing *)data)->hasher;
-    for (int32_t i = 0; i < hasher->chores.count; i++) {
-        chore c = hasher->chores.items[i];
-        tac_stretch own = tac_share_of(c.count, HASH_BLOCK, piece, ((const sharing *)data)->pieces);
-        for (int32_t first = own.first; first < own.end; first += HASH_BLOCK)
-            tac_little_endian_put(
-                hasher->words.data + c.first_word + tac_offset(first / HASH_BLOCK, 8),
-                digest_of(hasher, c.values + first, (size_t)tac_min(own.end - first, HASH_BLOCK)),
-                8);
-    }
-}
-
-static void add_chore(tac_hasher *hasher, const int32_t *values, int32_t count)
-{
-    size_t size = tac_offset((count + HASH_BLOCK - 1) / HASH_BLOCK, 8);
-    TAC_APPEND(hasher->chores, (chore){values, count, hasher->words.size});
-    tac_buffer_reserve(&hasher->words, size);
-    hasher->words.size += size;
-}
-
-/* The items of some rows' lists, end to end, so that a list's capacity makes no difference. */
-static void add_items(tac_hasher *hasher, const int32_t *items, size_t stride,
-                      const int32_t *lengths, size_t rows)
-{
-    int32_t block[HASH_BLOCK];
-    size_t filled = 0;
-    int32_t any = 0;
-    for (size_t row = 0; row < rows; row++) any |= lengths[row];
-    if (!any) return;
-    for (size_t row = 0; row < rows; row++) {
-        if (!lengths[row]) continue;
-        const int32_t *next = items + row * stride;
-        /* Most lists are short, and a copy of fixed size is much the quickest. Columns have room
-         * past their end for it. */
-        if (lengths[row] <= SHORT_LIST && filled + SHORT_LIST < HASH_BLOCK) {
-            memcpy(block + filled, next, SHORT_LIST * sizeof *block);
-            filled += (size_t)lengths[row];
+    const tac_layout *layout = &h->world->schema->types.items[type].columns[column];
+    const int32_t *items = h->world->tables[type].columns[column].values;
+    int32_t next_memo = digester->memos.count - blocks_in(rows);
+    int32_t scratch[TAC_HASH_BLOCK + TAC_LANES];
+    for (int32_t first = rows.first; first < rows.end; first += TAC_HASH_BLOCK) {
+        int32_t count = tac_min(rows.end - first, TAC_HASH_BLOCK);
+        const int32_t *shown = tac_sight_values(h->sight, h->world, type, column - layout->is_items,
+                                                (size_t)first, (size_t)count, scratch);
+        if (!layout->is_items) {
+            add_values(digester, shown, count);
             continue;
         }
-        for (size_t left = (size_t)lengths[row]; left;) {
-            size_t taken = left < HASH_BLOCK - filled ? left : HASH_BLOCK - filled;
-            memcpy(block + filled, next, taken * sizeof *block);
-            next += taken;
-            left -= taken;
-            filled = (filled + taken) % HASH_BLOCK;
-            if (!filled) add_digest(hasher, block, HASH_BLOCK);
-        }
+        tac_lists lists = {shown, items + tac_offset(first, layout->stride), count, layout->stride};
+        tac_digester_add_lists(digester, &lists, &digester->memos.items[next_memo++]);
     }
-    if (filled) add_digest(hasher, block, filled);
 }
 
-static void add_column(tac_hasher *hasher, const tac_world *world, tac_sight sight, int32_t type,
-                       int32_t column)
+/* A table of one row, such as the world's own, often has the most columns. Each is a progression
+ * that its memo mostly holds, or a list that is mostly empty. */
+static void add_single_row(tac_digester *digester, const tac_type *type, const tac_column *columns)
 {
-    const tac_layout *layout = &world->schema->types.items[type].columns[column];
-    const tac_table *table = &world->tables[type];
-    if (!layout->is_items && !tac_sight_filters(sight, layout)) {
-        if (table->rows <= HASH_BLOCK)
-            add_digest(hasher, table->columns[column].values, (size_t)table->rows);
+    TAC_RESERVE(digester->memos, digester->memos.count + type->column_count);
+    tac_digest_memo *memo = digester->memos.items + digester->memos.count;
+    const tac_layout *layouts = type->columns;
+    for (int32_t c = 0, count = type->column_count; c < count; c++) {
+        const int32_t *values = columns[c].values;
+        if (!layouts[c].is_items) {
+            bool known = memo->values.count == 1 && memo->values.first == (uint32_t)values[0];
+            tac_digester_add_word(
+                digester, known ? memo->digest : tac_digest_block(digester->simd, values, 1, memo));
+            memo++;
+        } else if (columns[c - 1].values[0]) {
+            tac_lists lists = {columns[c - 1].values, values, 1, layouts[c].stride};
+            tac_digester_add_lists(digester, &lists, memo - 1);
+        }
+    }
+    digester->memos.count = (int32_t)(memo - digester->memos.items);
+}
+
+/* What add_column would do for each column of a table of one block, all of which is shown. */
+static void add_small_table(tac_digester *digester, const tac_type *type, const tac_table *table)
+{
+    const tac_column *columns = table->columns;
+    for (int32_t c = 0; c < type->column_count; c++) {
+        if (!type->columns[c].is_items) {
+            add_values(digester, columns[c].values, table->rows);
+            continue;
+        }
+        tac_lists lists = {columns[c - 1].values, columns[c].values, table->rows,
+                           type->columns[c].stride};
+        tac_digester_add_lists(digester, &lists, &digester->memos.items[digester->memos.count - 1]);
+    }
+}
+
+static bool is_large(const tac_table *table) { return table->rows > TAC_HASH_BLOCK; }
+
+/* A thread takes the same rows of each column, as it did in the tick. It works on a copy of its
+ * share, so that no two threads keep writing to one cache line. */
+static void make_share(void *data, int32_t piece)
+{
+    const hashing *h = data;
+    share own = h->hasher->shares.items[piece];
+    tac_digester_restart(&own.digester, h->hasher->simd);
+    own.ends.count = own.columns_read = 0;
+    for (int32_t t = 0; t < h->world->schema->types.count; t++) {
+        const tac_type *type = &h->world->schema->types.items[t];
+        const tac_table *table = &h->world->tables[t];
+        if (!is_large(table)) continue;
+        tac_stretch rows = tac_share_of(table->rows, TAC_HASH_BLOCK, piece, h->share_count);
+        for (int32_t c = 0; c < type->column_count; c++) {
+            if (!tac_sight_has_column(h->sight, &type->columns[c])) continue;
+            add_column(h, &own.digester, t, c, rows);
+            TAC_APPEND(own.ends, own.digester.words.count);
+        }
+    }
+    h->hasher->shares.items[piece] = own;
+}
+
+static int32_t count_shares(const tac_world *world, const tac_host *host)
+{
+    int64_t values = 0;
+    for (int32_t t = 0; host && host->threads > 1 && t < world->schema->types.count; t++)
+        if (is_large(&world->tables[t]))
+            values += (int64_t)world->tables[t].rows * world->schema->types.items[t].column_count;
+    return tac_share_count(host, values / VALUES_PER_WEIGHT);
+}
+
+static void take_shared_column(const hashing *h, tac_digester *digester)
+{
+    for (int32_t piece = 0; piece < h->share_count; piece++) {
+        share *from = &h->hasher->shares.items[piece];
+        int32_t first = from->columns_read ? from->ends.items[from->columns_read - 1] : 0;
+        int32_t end = from->ends.items[from->columns_read++];
+        for (int32_t i = first; i < end; i++)
+            TAC_APPEND(digester->words, from->digester.words.items[i]);
+    }
+}
+
+static void add_table(const hashing *h, tac_digester *digester, int32_t number)
+{
+    const tac_type *type = &h->world->schema->types.items[number];
+    const tac_table *table = &h->world->tables[number];
+    tac_digester_add_word(digester, (uint64_t)number << 32 | (uint64_t)table->rows);
+    if (h->sight.everything && !is_large(table)) {
+        if (table->rows == 1)
+            add_single_row(digester, type, table->columns);
         else
-            add_chore(hasher, table->columns[column].values, table->rows);
+            add_small_table(digester, type, table);
         return;
     }
-    size_t rows = (size_t)table->rows;
-    size_t stride = (size_t)layout->stride;
-    int32_t scratch[HASH_BLOCK];
-    for (size_t first = 0; first < rows; first += HASH_BLOCK) {
-        size_t count = rows - first < HASH_BLOCK ? rows - first : HASH_BLOCK;
-        const int32_t *shown =
-            tac_sight_values(sight, world, type, column - layout->is_items, first, count, scratch);
-        if (layout->is_items)
-            add_items(hasher, table->columns[column].values + first * stride, stride, shown, count);
+    for (int32_t c = 0; c < type->column_count; c++) {
+        if (!tac_sight_has_column(h->sight, &type->columns[c])) continue;
+        if (h->share_count > 1 && is_large(table))
+            take_shared_column(h, digester);
         else
-            add_digest(hasher, shown, count);
+            add_column(h, digester, number, c, (tac_stretch){0, table->rows});
     }
 }
 
 static uint64_t hash_tables(const tac_world *world, tac_sight sight, tac_hasher *hasher,
                             const tac_host *host)
 {
-    hasher->words.size = 0;
-    hasher->chores.count = 0;
-    add_word(hasher, (uint64_t)world->tick);
-    for (int32_t t = 0; t < world->schema->types.count; t++) {
-        const tac_type *type = &world->schema->types.items[t];
-        if (!world->tables[t].rows) continue;
-        add_word(hasher, (uint64_t)t << 32 | (uint64_t)world->tables[t].rows);
-        for (int32_t c = 0; c < type->column_count; c++)
-            if (tac_sight_has_column(sight, &type->columns[c]))
-                add_column(hasher, world, sight, t, c);
+    hashing h = {world, sight, hasher, count_shares(world, host)};
+    if (h.share_count > 1) {
+        TAC_RESERVE(hasher->shares, h.share_count);
+        tac_share_run(host, make_share, &h, h.share_count);
     }
-    int64_t values = 0;
-    for (int32_t i = 0; i < hasher->chores.count; i++) values += hasher->chores.items[i].count;
-    sharing shared = {hasher, tac_share_count(host, values / VALUES_PER_WEIGHT)};
-    tac_share_run(host, do_chores, &shared, shared.pieces);
-    return tac_hash_bytes(hasher->words.data, hasher->words.size);
+    tac_digester *digester = &hasher->digester;
+    tac_digester_restart(digester, hasher->simd);
+    tac_digester_add_word(digester, (uint64_t)world->tick);
+    for (int32_t t = 0; t < world->schema->types.count; t++)
+        if (world->tables[t].rows) add_table(&h, digester, t);
+    return TAC_SIMD_CHOOSE(hasher->simd, tac_hash_bytes_wide, tac_hash_bytes)(
+        digester->words.items, tac_offset(digester->words.count, 8));
 }
 
 uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher)
@@ -155,8 +185,12 @@ uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *has
 
 void tac_hasher_free(tac_hasher *hasher)
 {
-    tac_buffer_free(&hasher->words);
+    tac_digester_free(&hasher->digester);
+    for (int32_t i = 0; i < hasher->shares.capacity; i++) {
+        tac_digester_free(&hasher->shares.items[i].digester);
+        free(hasher->shares.items[i].ends.items);
+    }
+    free(hasher->shares.items);
     tac_world_destroy(hasher->lens);
-    free(hasher->chores.items);
     *hasher = (tac_hasher){.simd = hasher->simd};
 }

@@ -2,13 +2,14 @@
 #ifndef TAC_WORLD_HASH_H
 #define TAC_WORLD_HASH_H
 
+#include "world/digest.h"
 #include "world/sight.h"
 
 /* Working memory. Zero is ready for use, and serves one schema. */
 typedef struct tac_hasher {
     bool simd; /* only if tac_simd_available() */
-    tac_buffer words;
-    TAC_ARRAY(struct tac_hash_chore) chores; /* columns that are left for threads to share */
+    tac_digester digester;
+    TAC_ARRAY(struct tac_hash_share) shares; /* one for each thread; only the capacity is kept */
     tac_world *lens;                         /* for fog */
 } tac_hasher;
 
