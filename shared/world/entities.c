@@ -4,7 +4,7 @@
  * load, a new id skips any number that equals a living id modulo Match.id_span. The span is a power
  * of two, at least twice the most entities that have been alive at once; doubling it keeps living
  * ids apart. The span and the last id are state. The directory is a cache of the id columns. */
-#include "world/world.h"
+#include "world/row_batch.h"
 
 enum { FIRST_SPAN = 64, LAST_SPAN = 1 << 22 };
 _Static_assert(LAST_SPAN >= 2 * TAC_MAX_ENTITIES, "every entity needs a free slot beside it");
@@ -31,54 +31,114 @@ bool tac_directory_fit(tac_world *world)
     return true;
 }
 
+/* An entity that changes type keeps its slot in the directory, but leaves one table for another. */
+static inline void occupy_row(tac_world *world, tac_place place)
+{
+    world->directory[place.id & world->directory_mask] = place;
+    world->tables[place.type].alive++;
+    tac_occupancy_take(&world->tables[place.type].occupancy, place.row);
+}
+
+static inline void release_row(tac_world *world, tac_place place)
+{
+    world->tables[place.type].alive--;
+    tac_occupancy_release(&world->tables[place.type].occupancy, place.row);
+}
+
+static inline void leave(tac_world *world, tac_place place)
+{
+    world->directory[place.id & world->directory_mask] = (tac_place){0};
+    world->entity_count--;
+    release_row(world, place);
+}
+
 bool tac_directory_enter(tac_world *world, tac_place place)
 {
-    tac_place *slot = &world->directory[place.id & world->directory_mask];
+    const tac_place *slot = &world->directory[place.id & world->directory_mask];
     if (slot->id) return slot->id == place.id && slot->type == place.type && slot->row == place.row;
     if (place.id <= 0 || world->entity_count >= (world->directory_mask + 1) / 2) return false;
-    *slot = place;
     world->entity_count++;
-    world->tables[place.type].alive++;
+    occupy_row(world, place);
     return true;
 }
 
 void tac_directory_leave(tac_world *world, tac_place place)
 {
-    tac_place *slot = &world->directory[place.id & world->directory_mask];
-    if (place.id <= 0 || slot->id != place.id || slot->type != place.type || slot->row != place.row)
-        return;
-    tac_table *table = &world->tables[place.type];
-    *slot = (tac_place){0};
-    world->entity_count--;
-    table->alive--;
-    table->first_free = tac_min(table->first_free, place.row);
+    const tac_place *slot = &world->directory[place.id & world->directory_mask];
+    if (place.id > 0 && slot->id == place.id && slot->type == place.type && slot->row == place.row)
+        leave(world, place);
+}
+
+/* The lowest free row, which is added to the table if need be. -1 past a limit. */
+static inline int32_t claim_row(tac_world *world, int32_t type)
+{
+    tac_table *table = &world->tables[type];
+    if (table->alive < table->rows) return tac_occupancy_lowest_free(&table->occupancy);
+    int64_t value_count = world->value_count + world->schema->types.items[type].row_values;
+    if (value_count > TAC_MAX_STATE_VALUES || table->rows == TAC_MAX_ENTITIES) return -1;
+    if (table->rows == table->capacity) {
+        tac_table_resize(world, type, table->rows + 1);
+    } else {
+        world->value_count = value_count;
+        table->rows++;
+    }
+    return table->rows - 1;
+}
+
+static void drop_last_dead_rows(tac_world *world, int32_t type)
+{
+    const tac_table *table = &world->tables[type];
+    int32_t rows = table->rows;
+    while (rows && !table->columns[TAC_COLUMN_ID].values[rows - 1]) rows--;
+    if (rows < table->rows) tac_table_resize(world, type, rows);
+}
+
+/* Rows of any types, which wait to be filled or cleared. */
+typedef struct mixed_rows {
+    int32_t count;
+    int32_t types[TAC_ENTITY_BATCH], rows[TAC_ENTITY_BATCH];
+} mixed_rows;
+
+static inline void add_row(mixed_rows *mixed, tac_place place)
+{
+    mixed->types[mixed->count] = place.type;
+    mixed->rows[mixed->count++] = place.row;
+}
+
+/* Takes out the rows that are of the first one's type. The batch is in `rows` or in `mixed`. */
+static tac_row_batch take_one_type(mixed_rows *mixed, int32_t *rows)
+{
+    const int32_t type = mixed->types[0];
+    const int32_t count = mixed->count;
+    int32_t differences = 0;
+    for (int32_t i = 0; i < count; i++) differences |= mixed->types[i] ^ type;
+    mixed->count = 0;
+    if (!differences) return (tac_row_batch){type, count, mixed->rows};
+
+    int32_t left = 0;
+    for (int32_t i = 0; i < count; i++) {
+        bool stays = mixed->types[i] != type;
+        rows[i - left] = mixed->rows[left] = mixed->rows[i];
+        mixed->types[left] = mixed->types[i];
+        left += stays;
+    }
+    mixed->count = left;
+    return (tac_row_batch){type, count - left, rows};
+}
+
+/* --- Spawning. */
+
+static inline void store_identity(tac_world *world, tac_place place, int32_t owner)
+{
+    tac_column *columns = world->tables[place.type].columns;
+    tac_column_store(&columns[TAC_COLUMN_ID], (size_t)place.row, place.id);
+    tac_column_store(&columns[TAC_COLUMN_OWNER], (size_t)place.row, owner);
 }
 
 static void fill_row(tac_world *world, tac_place place, int32_t owner)
 {
-    const tac_schema *schema = world->schema;
-    const tac_type *type = &schema->types.items[place.type];
-    tac_column *columns = world->tables[place.type].columns;
-    size_t row = (size_t)place.row;
-    tac_column_store(&columns[TAC_COLUMN_ID], row, place.id);
-    tac_column_store(&columns[TAC_COLUMN_OWNER], row, owner);
-
-    for (const tac_part *part = type->parts; part < type->parts + type->part_count; part++) {
-        tac_column *switches = &columns[tac_part_switch_column(type, part)];
-        if (part->starts_enabled)
-            tac_column_store(switches, row,
-                             switches->values[row] | tac_part_switch_bit(type, part));
-        const tac_component *component = &schema->components.items[part->component];
-        for (int32_t f = 0; f < component->field_count; f++) {
-            const tac_field *field = &schema->fields.items[component->first_field + f];
-            if (field->shared) continue;
-            tac_column *column = &columns[part->first_column + field->column];
-            tac_column_store(column, row, part->constants[f].value);
-            for (int32_t i = 0; field->max && i < part->constants[f].value; i++)
-                tac_column_store(column + 1, row * (size_t)field->max + (size_t)i,
-                                 part->constants[f].items[i]);
-        }
-    }
+    store_identity(world, place, owner);
+    tac_row_batch_fill(world, (tac_row_batch){place.type, 1, &place.row});
 }
 
 void tac_world_begin(tac_world *world, int32_t seats)
@@ -91,34 +151,7 @@ void tac_world_begin(tac_world *world, int32_t seats)
     TAC_ASSERT(tac_directory_fit(world));
 }
 
-static int32_t lowest_free_row(tac_table *table)
-{
-    if (table->alive == table->rows) return table->rows;
-    while (table->first_free < table->rows &&
-           table->columns[TAC_COLUMN_ID].values[table->first_free])
-        table->first_free++;
-    return table->first_free;
-}
-
-/* -1 past a limit. */
-static int32_t claim_row(tac_world *world, int32_t type)
-{
-    tac_table *table = &world->tables[type];
-    int32_t row = lowest_free_row(table);
-    if (row < table->rows) return row;
-    int64_t value_count = world->value_count + world->schema->types.items[type].row_values;
-    if (value_count > TAC_MAX_STATE_VALUES || row == TAC_MAX_ENTITIES) return -1;
-    tac_table_resize(world, type, row + 1);
-    return row;
-}
-
-static void settle_in(tac_world *world, tac_place place, int32_t owner)
-{
-    TAC_ASSERT(tac_directory_enter(world, place));
-    fill_row(world, place, owner);
-}
-
-static bool make_room_for_an_id(tac_world *world)
+static inline bool make_room_for_an_id(tac_world *world)
 {
     int32_t span = world->directory_mask + 1;
     if (world->entity_count >= TAC_MAX_ENTITIES) return false;
@@ -127,77 +160,130 @@ static bool make_room_for_an_id(tac_world *world)
     return tac_directory_fit(world);
 }
 
-tac_entity tac_world_spawn(tac_world *world, int32_t type, int32_t owner)
+/* At least half of the slots are free, so this averages at most two steps for each id. */
+static inline tac_entity next_free_id(const tac_world *world, tac_entity id)
 {
-    tac_entity id = tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
-    int32_t row = id >= 0 && id < INT32_MAX - LAST_SPAN && make_room_for_an_id(world)
-                      ? claim_row(world, type)
-                      : -1;
-    if (row < 0) return 0;
     do {
         id++;
     } while (world->directory[id & world->directory_mask].id);
-    tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID, id);
-    settle_in(world, (tac_place){id, type, row}, owner);
     return id;
+}
+
+void tac_world_spawn_batch(tac_world *world, tac_insertion *insertions, int32_t count)
+{
+    mixed_rows unfilled;
+    unfilled.count = 0;
+    tac_entity id = tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
+    for (tac_insertion *insertion = insertions; insertion < insertions + count; insertion++) {
+        tac_place place = {0, insertion->place.type, -1};
+        if (id >= 0 && id < INT32_MAX - LAST_SPAN && make_room_for_an_id(world))
+            place.row = claim_row(world, place.type);
+        if (place.row >= 0) {
+            place.id = id = next_free_id(world, id);
+            world->entity_count++;
+            occupy_row(world, place);
+            store_identity(world, place, insertion->owner);
+            add_row(&unfilled, place);
+        }
+        insertion->place = place;
+    }
+    if (unfilled.count) tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID, id);
+    int32_t rows[TAC_ENTITY_BATCH];
+    while (unfilled.count) tac_row_batch_fill(world, take_one_type(&unfilled, rows));
+}
+
+tac_entity tac_world_spawn(tac_world *world, int32_t type, int32_t owner)
+{
+    tac_insertion insertion = {{.type = type}, owner};
+    tac_world_spawn_batch(world, &insertion, 1);
+    return insertion.place.id;
 }
 
 bool tac_world_revive(tac_world *world, tac_entity entity, int32_t type, int32_t owner)
 {
     bool issued = entity > 0 && entity <= tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
     bool is_free = issued && !world->directory[entity & world->directory_mask].id;
-    int32_t row = is_free && make_room_for_an_id(world) ? claim_row(world, type) : -1;
-    if (row >= 0) settle_in(world, (tac_place){entity, type, row}, owner);
-    return row >= 0;
+    if (!is_free || !make_room_for_an_id(world)) return false;
+    tac_place place = {entity, type, claim_row(world, type)};
+    if (place.row < 0) return false;
+    TAC_ASSERT(tac_directory_enter(world, place));
+    fill_row(world, place, owner);
+    return true;
 }
 
-static void vacate(tac_world *world, tac_place place)
+/* --- Removing. */
+
+static inline const tac_place *find_living(const tac_world *world, tac_entity entity)
 {
-    tac_table *table = &world->tables[place.type];
-    tac_column_store(&table->columns[TAC_COLUMN_ID], (size_t)place.row, 0);
-    tac_table_clear_row(world, place.type, place.row);
-    int32_t rows = table->rows;
-    while (rows && !table->columns[TAC_COLUMN_ID].values[rows - 1]) rows--;
-    tac_table_resize(world, place.type, rows);
+    return entity > 0 ? tac_world_locate(world, entity) : NULL;
+}
+
+void tac_world_remove_batch(tac_world *world, const tac_entity *entities, int32_t count)
+{
+    mixed_rows uncleared;
+    uncleared.count = 0;
+    for (int32_t i = 0; i < count; i++)
+        __builtin_prefetch(&world->directory[entities[i] & world->directory_mask]);
+    for (int32_t i = 0; i < count; i++) {
+        const tac_place *place = find_living(world, entities[i]);
+        if (!place) continue;
+        add_row(&uncleared, *place);
+        leave(world, *place);
+    }
+    int32_t rows[TAC_ENTITY_BATCH];
+    while (uncleared.count) {
+        tac_row_batch batch = take_one_type(&uncleared, rows);
+        tac_row_batch_clear(world, batch);
+        drop_last_dead_rows(world, batch.type);
+    }
 }
 
 void tac_world_remove(tac_world *world, tac_entity entity)
 {
-    if (entity <= 0 || !tac_world_locate(world, entity)) return;
-    tac_place place = *tac_world_locate(world, entity);
-    tac_directory_leave(world, place);
-    vacate(world, place);
+    tac_world_remove_batch(world, &entity, 1);
 }
 
-static void carry_over(tac_world *world, tac_place from, tac_place to)
+/* --- Changing type. */
+
+/* Between the same two types, one table only gains rows and the other only loses them, so no move
+ * depends on the values of another. A move that meets a limit ends the run: rows that the run
+ * has left may be dropped, and make room for it. */
+int32_t tac_world_become_batch(tac_world *world, tac_insertion *insertions, int32_t count)
 {
-    const tac_type *type = &world->schema->types.items[to.type];
-    for (const tac_part *part = type->parts; part < type->parts + type->part_count; part++) {
-        const tac_part *old =
-            tac_type_part(&world->schema->types.items[from.type], part->component);
-        for (int32_t c = 0;
-             old && c < world->schema->components.items[part->component].column_count; c++) {
-            int32_t stride = type->columns[part->first_column + c].stride;
-            const int32_t *values = world->tables[from.type].columns[old->first_column + c].values +
-                                    tac_offset(from.row, stride);
-            for (int32_t i = 0; i < stride; i++)
-                tac_column_store(&world->tables[to.type].columns[part->first_column + c],
-                                 tac_offset(to.row, stride) + (size_t)i, values[i]);
-        }
+    const int32_t type = insertions[0].place.type;
+    const tac_place *first = find_living(world, insertions[0].place.id);
+    if (!first || first->type == type) {
+        insertions[0].place = first ? *first : (tac_place){insertions[0].place.id};
+        return 1;
     }
+    const int32_t old_type = first->type;
+    int32_t old_rows[TAC_ENTITY_BATCH];
+    int32_t rows[TAC_ENTITY_BATCH];
+    int32_t moved = 0;
+    for (; moved < count && insertions[moved].place.type == type; moved++) {
+        const tac_place *from = find_living(world, insertions[moved].place.id);
+        if (!from || from->type != old_type) break;
+        tac_place to = {from->id, type, claim_row(world, type)};
+        if (to.row < 0) break;
+        old_rows[moved] = from->row;
+        rows[moved] = to.row;
+        release_row(world, *from);
+        occupy_row(world, to);
+        insertions[moved].place = to;
+    }
+    if (!moved) {
+        insertions[0].place.id = 0;
+        return 1;
+    }
+    tac_row_batch_move(world, (tac_row_batch){old_type, moved, old_rows},
+                       (tac_row_batch){type, moved, rows});
+    drop_last_dead_rows(world, old_type);
+    return moved;
 }
 
 bool tac_world_become(tac_world *world, tac_entity entity, int32_t type)
 {
-    int32_t old_type = tac_world_type_of(world, entity);
-    if (!old_type || old_type == type) return true;
-    tac_place from = *tac_world_locate(world, entity);
-    tac_place to = {entity, type, claim_row(world, type)};
-    if (to.row < 0) return false;
-    int32_t owner = tac_world_owner(world, entity);
-    tac_directory_leave(world, from);
-    settle_in(world, to, owner);
-    carry_over(world, from, to);
-    vacate(world, from);
-    return true;
+    tac_insertion insertion = {{entity, type}};
+    tac_world_become_batch(world, &insertion, 1);
+    return insertion.place.id == entity;
 }

@@ -3,7 +3,10 @@
 
 #include "world/world.h"
 
-enum { DENSE_LIST = 16 }; /* a list this short leaves no page untouched, once it is used at all */
+enum {
+    DENSE_LIST = 16, /* a list this short leaves no page untouched, once it is used at all */
+    FEW_FLAGS = 128, /* for a column: clearing this many costs about as much as a call to memset */
+};
 
 static size_t block_count(size_t values) { return (values + TAC_BLOCK - 1) / TAC_BLOCK; }
 
@@ -19,10 +22,10 @@ tac_world *tac_world_create(const tac_schema *schema)
 
 static void free_columns(tac_column *columns, const tac_type *type)
 {
-    for (int32_t c = 0; columns && c < type->column_count; c++) {
+    if (!columns) return;
+    for (int32_t c = 0; c < type->column_count; c++)
         if (c == TAC_COLUMN_ID || type->columns[c].is_items) tac_free_aligned(columns[c].values);
-        free(columns[c].dirty);
-    }
+    free(columns[TAC_COLUMN_ID].dirty);
 }
 
 void tac_world_destroy(tac_world *world)
@@ -31,6 +34,8 @@ void tac_world_destroy(tac_world *world)
     for (int32_t t = 0; t < world->schema->types.count; t++) {
         free_columns(world->tables[t].columns, &world->schema->types.items[t]);
         free(world->tables[t].columns);
+        free(world->tables[t].starting_row);
+        tac_occupancy_free(&world->tables[t].occupancy);
     }
     free(world->tables);
     tac_free_aligned(world->directory);
@@ -43,25 +48,29 @@ void tac_world_clear(tac_world *world)
     for (int32_t t = 0; t < world->schema->types.count; t++) {
         tac_table_resize(world, t, 0);
         world->tables[t].alive = 0;
+        tac_occupancy_clear(&world->tables[t].occupancy);
     }
     memset(world->directory, 0, ((size_t)world->directory_mask + 1) * sizeof(tac_place));
     world->entity_count = 0;
     world->tick = 0;
 }
 
+static void clear_flags(const tac_table *table, const tac_type *type)
+{
+    if (table->dirty_size <= tac_offset(type->column_count, FEW_FLAGS)) {
+        memset(table->columns[TAC_COLUMN_ID].dirty, 0, table->dirty_size);
+        return;
+    }
+    for (int32_t c = 0; c < type->column_count; c++)
+        memset(table->columns[c].dirty, 0,
+               block_count(tac_offset(table->rows, type->columns[c].stride)));
+}
+
 void tac_world_clear_dirty(tac_world *world)
 {
-    for (int32_t t = 0; t < world->schema->types.count; t++) {
-        const tac_type *type = &world->schema->types.items[t];
-        const tac_table *table = &world->tables[t];
-        for (int32_t c = 0; table->rows && c < type->column_count; c++) {
-            size_t blocks = block_count(tac_offset(table->rows, type->columns[c].stride));
-            if (blocks == 1)
-                table->columns[c].dirty[0] = 0;
-            else
-                memset(table->columns[c].dirty, 0, blocks);
-        }
-    }
+    const tac_table *tables = world->tables;
+    for (int32_t t = 0, count = world->schema->types.count; t < count; t++)
+        if (tables[t].rows) clear_flags(&tables[t], &world->schema->types.items[t]);
 }
 
 /* Values from one column's start to the next's. An odd number of cache lines, so that one row's
@@ -74,16 +83,22 @@ static size_t column_pitch(int32_t capacity)
 
 /* The plain columns share one allocation, which the ids begin. Each list has its own, since most of
  * a long one may never be touched. */
-static void allocate_columns(const tac_host *host, tac_column *columns, const tac_type *type,
-                             int32_t capacity)
+static void allocate_columns(const tac_host *host, tac_table *table, const tac_type *type)
 {
     size_t plain_count = 0;
-    for (int32_t c = 0; c < type->column_count; c++) plain_count += !type->columns[c].is_items;
-    size_t pitch = column_pitch(capacity);
-    int32_t *next = tac_allocate_dense(host, plain_count * pitch, sizeof *next);
+    table->dirty_size = 0;
     for (int32_t c = 0; c < type->column_count; c++) {
-        size_t size = tac_offset(capacity, type->columns[c].stride);
-        columns[c] = (tac_column){next, tac_allocate(block_count(size), 1)};
+        plain_count += !type->columns[c].is_items;
+        table->dirty_size += block_count(tac_offset(table->capacity, type->columns[c].stride));
+    }
+    size_t pitch = column_pitch(table->capacity);
+    int32_t *next = tac_allocate_dense(host, plain_count * pitch, sizeof *next);
+    uint8_t *next_flags = tac_allocate(table->dirty_size, 1);
+    tac_column *columns = table->columns;
+    for (int32_t c = 0; c < type->column_count; c++) {
+        size_t size = tac_offset(table->capacity, type->columns[c].stride);
+        columns[c] = (tac_column){next, next_flags};
+        next_flags += block_count(size);
         if (type->columns[c].is_items)
             columns[c].values = tac_allocate_dense(
                 type->columns[c].stride <= DENSE_LIST ? host : NULL, size, sizeof *next);
@@ -92,13 +107,34 @@ static void allocate_columns(const tac_host *host, tac_column *columns, const ta
     }
 }
 
-static void grow(const tac_host *host, tac_table *table, const tac_type *type, int32_t rows)
+static tac_constant *make_starting_row(const tac_schema *schema, const tac_type *type)
+{
+    tac_constant *row = tac_allocate((size_t)type->column_count, sizeof *row);
+    for (const tac_part *part = type->parts; part < type->parts + type->part_count; part++) {
+        if (part->starts_enabled)
+            row[tac_part_switch_column(type, part)].value |= tac_part_switch_bit(type, part);
+        const tac_component *component = &schema->components.items[part->component];
+        for (int32_t f = 0; f < component->field_count; f++) {
+            const tac_field *field = &schema->fields.items[component->first_field + f];
+            if (field->shared) continue;
+            row[part->first_column + field->column] = part->constants[f];
+            if (field->max) row[part->first_column + field->column + 1] = part->constants[f];
+        }
+    }
+    return row;
+}
+
+static void grow(const tac_world *world, tac_table *table, const tac_type *type, int32_t rows)
 {
     size_t bytes = (size_t)type->column_count * sizeof(tac_column);
     tac_column *old = table->columns ? memcpy(tac_allocate(bytes, 1), table->columns, bytes) : NULL;
-    if (!old) table->columns = tac_allocate(bytes, 1);
+    if (!old) {
+        table->columns = tac_allocate(bytes, 1);
+        table->starting_row = make_starting_row(world->schema, type);
+    }
     table->capacity = tac_max(rows, table->capacity + table->capacity / 2);
-    allocate_columns(host, table->columns, type, table->capacity);
+    allocate_columns(world->host, table, type);
+    tac_occupancy_grow(&table->occupancy, table->capacity);
     for (int32_t c = 0; old && c < type->column_count; c++) {
         size_t used = tac_offset(table->rows, type->columns[c].stride);
         memcpy(table->columns[c].values, old[c].values, used * sizeof(int32_t));
@@ -113,14 +149,13 @@ void tac_table_resize(tac_world *world, int32_t type_number, int32_t rows)
     const tac_type *type = &world->schema->types.items[type_number];
     tac_table *table = &world->tables[type_number];
     world->value_count += (rows - table->rows) * type->row_values;
-    if (rows > table->capacity) grow(world->host, table, type, rows);
+    if (rows > table->capacity) grow(world, table, type, rows);
     for (int32_t c = 0; rows < table->rows && c < type->column_count; c++) {
         int32_t stride = type->columns[c].stride;
         memset(table->columns[c].values + tac_offset(rows, stride), 0,
                tac_offset(table->rows - rows, stride) * sizeof(int32_t));
     }
     table->rows = rows;
-    table->first_free = tac_min(table->first_free, rows);
 }
 
 void tac_table_clear_row(tac_world *world, int32_t type_number, int32_t row)

@@ -6,6 +6,7 @@
 #define TAC_WORLD_WORLD_H
 
 #include "base/share.h"
+#include "world/occupancy.h"
 #include "world/schema.h"
 
 enum {
@@ -22,8 +23,11 @@ typedef struct tac_table {
     int32_t rows; /* one past the last living row */
     int32_t capacity;
     int32_t alive;
-    int32_t first_free;  /* no row before it is free */
     tac_column *columns; /* NULL until the table first has a row */
+    /* Likewise. What each column of a new row holds; for a list's items, `value` counts them. */
+    tac_constant *starting_row;
+    size_t dirty_size; /* of all columns' flags, which share the allocation that the ids' begin */
+    tac_occupancy occupancy;
 } tac_table;
 
 /* Where an entity is. */
@@ -122,6 +126,25 @@ void tac_world_remove(tac_world *world, tac_entity entity);
 bool tac_world_become(tac_world *world, tac_entity entity, int32_t type);
 /* Spawns under the id of an entity that was removed, to undo that. False if the id is not free. */
 bool tac_world_revive(tac_world *world, tac_entity entity, int32_t type, int32_t owner);
+
+/* The same for up to TAC_ENTITY_BATCH entities, with the results of taking them one at a time in
+ * the order given. */
+
+enum { TAC_ENTITY_BATCH = 256 };
+
+/* An entity that is to be spawned or to change type. */
+typedef struct tac_insertion {
+    tac_place place; /* the caller gives the type, and for a change of type the id */
+    int32_t owner;   /* of a spawn */
+} tac_insertion;
+
+/* Completes the insertions' places. An id is 0 past a limit. */
+void tac_world_spawn_batch(tac_world *world, tac_insertion *insertions, int32_t count);
+void tac_world_remove_batch(tac_world *world, const tac_entity *entities, int32_t count);
+/* Returns how many insertions it dealt with: the first, and those after it that go between the same
+ * two types. It completes their places. An id becomes 0 past a limit, and a type becomes 0 if the
+ * entity is not alive. */
+int32_t tac_world_become_batch(tac_world *world, tac_insertion *insertions, int32_t count);
 
 /* For decoders, which fill the id columns themselves. `enter` is false if the id cannot be right.
  */

@@ -1,1 +1,1 @@
-suites += {'world': files('delta_test.c', 'hash_test.c', 'space_test.c', 'world_test.c')}
+suites += {'world': files('changes_test.c', 'delta_test.c', 'hash_test.c', 'occupancy_test.c', 'space_test.c', 'world_test.c')}
