@@ -46,12 +46,13 @@ bool tac_is_progression_portable(const int32_t *values, tac_progression progress
     return !differences;
 }
 
-uint64_t tac_digest_block(bool simd, const int32_t *values, int32_t count, tac_digest_memo *memo)
+TAC_INLINE uint64_t digest_block(bool simd, const int32_t *values, int32_t count,
+                                 tac_digest_memo *memo)
 {
     uint32_t first = (uint32_t)values[0];
     tac_progression p = {first, (uint32_t)values[count > 1] - first, count};
-    /* The last value rules out most blocks at once. */
-    if ((uint32_t)values[count - 1] != first + (uint32_t)(count - 1) * p.step ||
+    /* The third value rules out most blocks at once. */
+    if ((count > 2 && (uint32_t)values[2] != first + 2 * p.step) ||
         (count > 3 &&
          !TAC_SIMD_CHOOSE(simd, tac_is_progression_wide, tac_is_progression_portable)(values, p))) {
         memo->values.count = 0;
@@ -60,6 +61,28 @@ uint64_t tac_digest_block(bool simd, const int32_t *values, int32_t count, tac_d
     if (memo->values.first != first || memo->values.step != p.step || memo->values.count != count)
         *memo = (tac_digest_memo){p, digest_of(simd, values, count)};
     return memo->digest;
+}
+
+uint64_t tac_digest_block(bool simd, const int32_t *values, int32_t count, tac_digest_memo *memo)
+{
+    return digest_block(simd, values, count, memo);
+}
+
+void tac_digester_add_blocks(tac_digester *digester, const int32_t *values, int32_t count)
+{
+    const bool simd = digester->simd;
+    const int32_t blocks = (count + TAC_HASH_BLOCK - 1) / TAC_HASH_BLOCK;
+    TAC_RESERVE(digester->words, digester->words.count + blocks);
+    TAC_RESERVE(digester->memos, digester->memos.count + blocks);
+    uint64_t *word = digester->words.items + digester->words.count;
+    tac_digest_memo *memo = digester->memos.items + digester->memos.count;
+    digester->words.count += blocks;
+    digester->memos.count += blocks;
+    for (int32_t first = 0; first < count; first += TAC_HASH_BLOCK) {
+        int32_t size = tac_min(count - first, TAC_HASH_BLOCK);
+        tac_little_endian_put((uint8_t *)word++, digest_block(simd, values + first, size, memo++),
+                              8);
+    }
 }
 
 static void add_digest(tac_digester *digester, const int32_t *values, int32_t count)

@@ -45,6 +45,9 @@ static inline void tac_digester_add_word(tac_digester *digester, uint64_t word)
     tac_little_endian_put((uint8_t *)&digester->words.items[digester->words.count++], word, 8);
 }
 
+/* Adds a digest and a memo for each block of the values. */
+void tac_digester_add_blocks(tac_digester *digester, const int32_t *values, int32_t count);
+
 /* Up to TAC_HASH_BLOCK rows of a column of lists. The lengths can be read TAC_LANES past their end,
  * and the items twice as far.
  */

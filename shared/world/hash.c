@@ -39,7 +39,11 @@ static void add_column(const hashing *h, tac_digester *digester, int32_t type, i
                        tac_stretch rows)
 {
     const tac_layout *layout = &h->world->schema->types.items[type].columns[column];
-    const int32_t *items = h->world->tables[type].columns[column].values;
+    const int32_t *values = h->world->tables[type].columns[column].values;
+    if (!layout->is_items && !tac_sight_filters(h->sight, layout)) {
+        tac_digester_add_blocks(digester, values + rows.first, rows.end - rows.first);
+        return;
+    }
     int32_t next_memo = digester->memos.count - blocks_in(rows);
     int32_t scratch[TAC_HASH_BLOCK + TAC_LANES];
     for (int32_t first = rows.first; first < rows.end; first += TAC_HASH_BLOCK) {
@@ -50,7 +54,8 @@ static void add_column(const hashing *h, tac_digester *digester, int32_t type, i
             add_values(digester, shown, count);
             continue;
         }
-        tac_lists lists = {shown, items + tac_offset(first, layout->stride), count, layout->stride};
+        tac_lists lists = {shown, values + tac_offset(first, layout->stride), count,
+                           layout->stride};
         tac_digester_add_lists(digester, &lists, &digester->memos.items[next_memo++]);
     }
 }

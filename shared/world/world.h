@@ -26,7 +26,7 @@ typedef struct tac_table {
     tac_column *columns; /* NULL until the table first has a row */
     /* Likewise. What each column of a new row holds; for a list's items, `value` counts them. */
     tac_constant *starting_row;
-    size_t dirty_size; /* of all columns' flags, which share the allocation that the ids' begin */
+    size_t dirty_size; /* bytes of the one allocation that holds every column's flags */
     tac_occupancy occupancy;
 } tac_table;
 
@@ -138,7 +138,7 @@ typedef struct tac_insertion {
     int32_t owner;   /* of a spawn */
 } tac_insertion;
 
-/* Completes the insertions' places. An id is 0 past a limit. */
+/* Writes each new entity's place to its insertion. An id is 0 past a limit. */
 void tac_world_spawn_batch(tac_world *world, tac_insertion *insertions, int32_t count);
 void tac_world_remove_batch(tac_world *world, const tac_entity *entities, int32_t count);
 /* Returns how many insertions it dealt with: the first, and those after it that go between the same
