@@ -1,0 +1,186 @@
+/* Running one game in every way that the engine can. */
+#include "compare.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "generate.h"
+#include "world/diff.h"
+#include <tactus/pool.h>
+
+enum { WALKED, VECTOR, PORTABLE, THREADED, RESTORED, WAYS };
+enum { MAX_COMMANDS = 12, MAX_UNITS = 40, MAX_ID = 1000 };
+
+typedef struct command_list {
+    tac_command items[MAX_COMMANDS];
+    tac_entity units[MAX_COMMANDS][MAX_UNITS];
+    int32_t count;
+} command_list;
+
+/* Some of the seat's units, and at times one that is dead or another seat's. */
+static int32_t choose_units(tac_dice *dice, const tac_world *world, int32_t seat, tac_entity *units)
+{
+    int32_t wanted = tac_dice_roll(dice, 0, 7) ? tac_dice_roll(dice, 1, 4) : MAX_UNITS;
+    int32_t count = 0;
+    bool is_careless = tac_dice_roll(dice, 0, 9) == 0;
+    int32_t ghost = tac_world_type(world, "ghost");
+    int32_t rock = tac_world_type(world, "rock");
+    tac_entity first = tac_dice_roll(dice, SEATS + 1, SEATS + 1 + tac_world_entity_count(world));
+    for (tac_entity id = first; id < MAX_ID && count < wanted; id++) {
+        int32_t type = tac_world_type_of(world, id);
+        bool is_fit = tac_world_owner(world, id) == seat && type != ghost && type != rock;
+        if (is_fit || (is_careless && id == first)) units[count++] = id;
+    }
+    return count;
+}
+
+static void choose_commands(tac_dice *dice, const tac_world *world, command_list *list)
+{
+    list->count = 0;
+    if (tac_command_kind(world, "first") < 0) return;
+    list->count = tac_dice_roll(dice, 0, MAX_COMMANDS);
+    for (int32_t i = 0; i < list->count; i++) {
+        tac_command *command = &list->items[i];
+        int32_t kind = tac_dice_roll(dice, 0, COMMAND_KINDS - 1);
+        *command = (tac_command){TAC_COMMAND_FIRST_DECLARED + kind, .argument_count = 3};
+        command->seat = tac_dice_roll(dice, 1, SEATS);
+        command->arguments[0] = tac_dice_roll(dice, 0, 5);
+        command->arguments[1] = tac_dice_roll(dice, -6 * TAC_ONE, 6 * TAC_ONE);
+        command->arguments[2] = tac_dice_roll(dice, 0, tac_world_entity_count(world));
+        if (kind == COMMAND_KINDS - 1) continue;
+        command->units = list->units[i];
+        command->unit_count = choose_units(dice, world, command->seat, list->units[i]);
+    }
+}
+
+/* Either moves to a new simulation, which has no caches, or rolls back from a tick that had other
+ * commands, which leaves stale ones. */
+static tac_sim *restore(tac_sim *sim, const comparison *c, bool rolls_back)
+{
+    tac_error error;
+    tac_buffer snapshot = {0};
+    tac_bytes lent = tac_sim_snapshot(sim);
+    tac_buffer_append(&snapshot, lent.data, lent.size);
+    if (rolls_back) {
+        tac_sim_step(sim, NULL, 0);
+        tac_sim_hash(sim);
+        cr_assert(tac_sim_restore(sim, tac_buffer_bytes(&snapshot), &error), "%s", error.message);
+    } else {
+        tac_sim_destroy(sim);
+        sim = tac_sim_create(
+            &(tac_sim_desc){c->content, c->seed, .snapshot = tac_buffer_bytes(&snapshot)}, &error);
+        cr_assert(sim, "%s", error.message);
+    }
+    tac_buffer_free(&snapshot);
+    return sim;
+}
+
+/* What a tick gave besides its state, as text that can be compared and shown. */
+static void describe_outcome(const tac_sim *sim, int32_t command_count, tac_buffer *out)
+{
+    for (int32_t i = 0; i < command_count; i++) {
+        const tac_verdict *verdict = &tac_sim_verdicts(sim)[i];
+        if (verdict->refusal)
+            tac_buffer_print(out, "[command %d refused as %d: %s]", i, (int)verdict->refusal,
+                             verdict->reason);
+    }
+    for (int32_t kind = 0; kind < TAC_LOSS_KINDS; kind++) {
+        const tac_loss *loss = &tac_sim_losses(sim)[kind];
+        if (loss->count)
+            tac_buffer_print(out, "[%lld losses of kind %d, first %s on tick %d]",
+                             (long long)loss->count, kind, loss->subject, loss->tick);
+    }
+}
+
+static void describe_difference(const tac_sim *expected, const tac_sim *actual, tac_buffer *report)
+{
+    tac_difference first;
+    int64_t count = tac_world_diff(tac_sim_world(expected), tac_sim_world(actual), &first);
+    if (!count) {
+        tac_buffer_print(report, "the hashes differ, but no field does");
+        return;
+    }
+    tac_buffer_print(report, "%lld values differ, first at ", (long long)count);
+    tac_difference_print(&first, report);
+}
+
+static bool ways_agree(tac_sim **sims, int32_t command_count, comparison *c, tac_buffer *report)
+{
+    static const char *const names[WAYS] = {"", "with vector kernels", "with portable kernels",
+                                            "on threads", "from snapshots"};
+    tac_buffer expected = {0};
+    uint64_t hash = tac_sim_hash(sims[WALKED]);
+    describe_outcome(sims[WALKED], command_count, &expected);
+    c->digest = tac_hash_text(tac_buffer_text(&expected), tac_mix64(c->digest) ^ hash);
+    bool agree = true;
+    for (int32_t way = VECTOR; way < WAYS && agree; way++) {
+        tac_buffer actual = {0};
+        describe_outcome(sims[way], command_count, &actual);
+        bool same_state = tac_sim_hash(sims[way]) == hash;
+        agree = same_state && strcmp(tac_buffer_text(&expected), tac_buffer_text(&actual)) == 0;
+        if (!agree)
+            tac_buffer_print(report, "tick %d, %s: ", tac_world_tick(tac_sim_world(sims[way])),
+                             names[way]);
+        if (!same_state)
+            describe_difference(sims[WALKED], sims[way], report);
+        else if (!agree)
+            tac_buffer_print(report, "expected '%s', actual '%s'", tac_buffer_text(&expected),
+                             tac_buffer_text(&actual));
+        tac_buffer_free(&actual);
+    }
+    tac_buffer_free(&expected);
+    return agree;
+}
+
+/* A checksum of a field over all entities, which is 0 if every value is. */
+static uint64_t field_checksum(const tac_world *world, const char *name)
+{
+    int32_t field = tac_world_field(world, name);
+    cr_assert_geq(field, 0, "there is no field %s", name);
+    uint64_t sum = 0;
+    for (int32_t type = 0; type < tac_world_type_count(world); type++) {
+        int32_t rows = 0;
+        tac_world_ids(world, type, &rows);
+        const int32_t *values = tac_world_values(world, type, field).values;
+        for (int32_t row = 0; values && row < rows; row++) sum += tac_mix64((uint32_t)values[row]);
+    }
+    return sum;
+}
+
+bool compare_ways(comparison *c, tac_buffer *report)
+{
+    tac_dice dice = {c->seed};
+    tac_host *pool = tac_pool_create(2 + (int32_t)(c->seed % 3));
+    pool->grain = c->seed % 2 ? 1 : 128;
+    tac_sim *sims[WAYS];
+    for (int32_t way = 0; way < WAYS; way++) {
+        tac_error error;
+        sims[way] = tac_sim_create(&(tac_sim_desc){c->content, c->seed, SEATS, way == PORTABLE,
+                                                   .host = way == THREADED ? pool : NULL},
+                                   &error);
+        cr_assert(sims[way], "%s", error.message);
+    }
+    tac_sim_watch_overflow(sims[WALKED]);
+
+    const tac_world *world = tac_sim_world(sims[WALKED]);
+    command_list commands;
+    bool agree = ways_agree(sims, 0, c, report);
+    for (int32_t tick = 1; tick <= c->ticks && agree; tick++) {
+        if (tick % 4 == (int32_t)(c->seed % 4))
+            sims[RESTORED] = restore(sims[RESTORED], c, tac_dice_roll(&dice, 0, 1));
+        choose_commands(&dice, world, &commands);
+        uint64_t log_before = field_checksum(world, "Log.sum");
+        for (int32_t way = 0; way < WAYS; way++) {
+            tac_sim_forget_losses(sims[way]);
+            tac_sim_step(sims[way], commands.items, commands.count);
+        }
+        agree = ways_agree(sims, commands.count, c, report);
+        c->idle_ticks += field_checksum(world, "Log.sum") == log_before;
+        c->has_found |= field_checksum(world, "Log.found") != 0;
+        c->has_evidence |= field_checksum(world, c->evidence) != 0;
+    }
+    for (int32_t way = 0; way < WAYS; way++) tac_sim_destroy(sims[way]);
+    tac_pool_destroy(pool);
+    return agree;
+}

@@ -1,0 +1,23 @@
+/* Running one game in every way that the engine can, and comparing them on each tick. */
+#ifndef TESTS_COMPILED_COMPARE_H
+#define TESTS_COMPILED_COMPARE_H
+
+#include "base/bytes.h"
+#include "sim/sim.h"
+
+typedef struct comparison {
+    const tac_content *content; /* from generate_game */
+    uint64_t seed;
+    int32_t ticks;
+    const char *evidence; /* a field that is not zero once the game has done what is being tested */
+
+    /* The results. */
+    uint64_t digest;              /* of every tick's hash, verdicts and losses */
+    int32_t idle_ticks;           /* on which no entity's Log changed */
+    bool has_evidence, has_found; /* whether `evidence`, and Log.found, were ever other than zero */
+} comparison;
+
+/* False, with the first difference from the tree walker appended to `report`, if there is one. */
+bool compare_ways(comparison *c, tac_buffer *report);
+
+#endif

@@ -1,0 +1,11 @@
+suites += {'compiled': files(
+  'compare.c',
+  'deciders.c',
+  'effects.c',
+  'expressions.c',
+  'generate.c',
+  'grammar.c',
+  'random_games_test.c',
+  'scenario.c',
+  'searches.c',
+)}

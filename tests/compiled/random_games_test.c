@@ -1,0 +1,173 @@
+/* Random games give the same results under the tree walker, the vector kernels and the portable
+ * ones, on threads, and from snapshots.
+ *
+ *   TACTUS_SEEDS=17 or 1-500   runs those seeds in place of the usual ones
+ *   TACTUS_GAMES=FOLDER        keeps the XML of each game that fails, as FOLDER/SUITE-SEED.xml, or
+ *                              of the game when only one seed is run
+ *   TACTUS_DIGESTS=1           prints each game's digest, for comparing two builds */
+#include <criterion/criterion.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/random.h"
+#include "compare.h"
+#include "generate.h"
+#include "support/game.h"
+
+typedef struct suite {
+    const char *name;
+    uint32_t features;
+    uint32_t optional; /* features that about a third of its games have */
+    const char *evidence;
+    int32_t seeds;
+    /* Of the usual seeds, from release 1.0. It catches a change in code that the walker shares with
+     * the other ways. A change to the grammar changes it too. */
+    uint64_t digest;
+} suite;
+
+typedef struct seed_range {
+    int32_t first, last;
+} seed_range;
+
+static seed_range seeds_to_run(const suite *s)
+{
+    const char *text = getenv("TACTUS_SEEDS");
+    if (!text) return (seed_range){1, s->seeds};
+    char *end = NULL;
+    seed_range range = {(int32_t)strtol(text, &end, 10)};
+    range.last = *end == '-' ? (int32_t)strtol(end + 1, &end, 10) : range.first;
+    cr_assert(*text && !*end && range.first <= range.last, "TACTUS_SEEDS must be like 17 or 1-500");
+    return range;
+}
+
+static void keep_game(const suite *s, int32_t seed, const char *xml)
+{
+    const char *folder = getenv("TACTUS_GAMES");
+    if (!folder) return;
+    tac_buffer path = {0};
+    tac_buffer_print(&path, "%s/%s-%d.xml", folder, s->name, seed);
+    FILE *file = fopen(tac_buffer_text(&path), "w");
+    cr_assert(file, "cannot write %s", tac_buffer_text(&path));
+    fputs(xml, file);
+    fclose(file);
+    tac_buffer_free(&path);
+}
+
+static comparison play(const suite *s, int32_t seed, bool is_alone)
+{
+    tac_dice dice = {(uint64_t)seed};
+    uint32_t features = s->features;
+    for (uint32_t feature = 1; feature < WITH_EVERYTHING; feature *= 2)
+        if (tac_dice_roll(&dice, 0, 2) == 0) features |= feature & s->optional;
+
+    tac_buffer xml = {0};
+    tac_buffer report = {0};
+    comparison c = {.seed = (uint64_t)seed, .evidence = s->evidence};
+    c.ticks = generate_game(c.seed, features, &xml);
+    /* Writing it first keeps a game that crashes the engine. */
+    if (is_alone) keep_game(s, seed, tac_buffer_text(&xml));
+    tac_error error;
+    tac_content *content = try_xml(tac_buffer_text(&xml), (tac_content_desc){0}, &error);
+    c.content = content;
+    if (!content) tac_buffer_print(&report, "the game is not valid: %s", error.message);
+    if (!content || !compare_ways(&c, &report)) {
+        keep_game(s, seed, tac_buffer_text(&xml));
+        cr_expect_fail("%s, seed %d: %s", s->name, seed, tac_buffer_text(&report));
+    }
+    if (content) tac_content_destroy(content);
+    tac_buffer_free(&xml);
+    tac_buffer_free(&report);
+    return c;
+}
+
+static void play_suite(suite s)
+{
+    seed_range range = seeds_to_run(&s);
+    int32_t games = range.last - range.first + 1;
+    int32_t busy = 0, found = 0, shown = 0;
+    uint64_t digest = 0;
+    for (int32_t seed = range.first; seed <= range.last; seed++) {
+        comparison c = play(&s, seed, games == 1);
+        if (getenv("TACTUS_DIGESTS")) {
+            printf("%s %d %016" PRIx64 "\n", s.name, seed, c.digest);
+            fflush(stdout);
+        }
+        digest = tac_mix64(digest) ^ c.digest;
+        busy += c.idle_ticks < c.ticks / 2;
+        found += c.has_found;
+        shown += c.has_evidence;
+    }
+    /* A few games are too small a sample for these checks. */
+    if (games < s.seeds) return;
+    cr_expect_gt(busy * 4, games * 3, "only %d of %d games changed on most ticks", busy, games);
+    cr_expect_gt(found * 4, games * 3, "searches found things in only %d of %d games", found,
+                 games);
+    cr_expect_gt(shown * 2, games, "%s was set in only %d of %d games", s.evidence, shown, games);
+    if (!getenv("TACTUS_SEEDS"))
+        cr_expect_eq(digest, s.digest, "%s: the digest is now 0x%016" PRIx64, s.name, digest);
+}
+
+enum { COMMON = WITH_EACH | WITH_CHURN | WITH_EVENTS, SEEDS = 12 };
+
+Test(random_games, searches)
+{
+    play_suite((suite){"searches", 0, WITH_FOG, "Log.found", 4 * SEEDS, 0x41b180b46dce8b3b});
+}
+
+Test(random_games, each)
+{
+    play_suite(
+        (suite){"each", WITH_EACH, COMMON | WITH_ORDERS, "Log.visits", SEEDS, 0xc4cab868a49b4655});
+}
+
+Test(random_games, churn)
+{
+    play_suite((suite){"churn", WITH_CHURN, WITH_EACH, "Log.found", SEEDS, 0x945a7e09768486d6});
+}
+
+Test(random_games, commands)
+{
+    play_suite((suite){"commands", WITH_COMMANDS, COMMON | WITH_FOG, "Log.commands", SEEDS,
+                       0x7f455e0dd4642cfc});
+}
+
+Test(random_games, events)
+{
+    play_suite((suite){"events", WITH_EVENTS, COMMON, "Log.handled", SEEDS, 0x9189e6fe0d74f1a4});
+}
+
+Test(random_games, machines)
+{
+    play_suite((suite){"machines", WITH_MACHINES, COMMON | WITH_COMMANDS | WITH_LAYERS,
+                       "Log.transitions", SEEDS, 0x8d7286be8c1d5636});
+}
+
+Test(random_games, trees)
+{
+    play_suite(
+        (suite){"trees", WITH_TREES, COMMON | WITH_LAYERS, "Log.tasks", SEEDS, 0x672db2973f04cf95});
+}
+
+Test(random_games, orders)
+{
+    play_suite((suite){"orders", WITH_ORDERS, COMMON | WITH_COMMANDS, "Log.orders", SEEDS,
+                       0x175a3e57c54a7414});
+}
+
+Test(random_games, planners)
+{
+    play_suite((suite){"planners", WITH_PLANNERS, WITH_CHURN | WITH_LAYERS, "Log.objects", SEEDS,
+                       0x176d93a00cdf7145});
+}
+
+Test(random_games, sensors)
+{
+    play_suite((suite){"sensors", WITH_SENSORS, WITH_CHURN | WITH_LAYERS | WITH_FOG,
+                       "Sensor.target", SEEDS, 0x1c02c482cc32d403});
+}
+
+Test(random_games, mixed)
+{
+    play_suite((suite){"mixed", WITH_CHURN | WITH_LAYERS, WITH_EVERYTHING, "Detail.layer", SEEDS,
+                       0x5498c1c2d99eba56});
+}
