@@ -190,7 +190,13 @@ int32_t generate_game(uint64_t seed, uint32_t features, tac_buffer *xml)
     return is_large ? 10 : roll(&g, 10, g.populations[ANT] > 30 ? 16 : 30);
 }
 
-static void allow_event(generator *g) { g->scope.flags |= EVENT | ARGUMENTS; }
+/* A handler runs once for each event, and an entity may get several on a tick. */
+static void allow_event(generator *g)
+{
+    g->scope.flags |= EVENT | ARGUMENTS;
+    g->scope.runs *= 6;
+}
+
 static void allow_change(generator *g) { g->scope.flags |= HANDLER; }
 
 const production frame_grammar[] = {

@@ -111,63 +111,63 @@ enum { COMMON = WITH_EACH | WITH_CHURN | WITH_EVENTS, SEEDS = 12 };
 
 Test(random_games, searches)
 {
-    play_suite((suite){"searches", 0, WITH_FOG, "Log.found", 4 * SEEDS, 0x41b180b46dce8b3b});
+    play_suite((suite){"searches", 0, WITH_FOG, "Log.found", 4 * SEEDS, 0x5831a88e7d12f98a});
 }
 
 Test(random_games, each)
 {
     play_suite(
-        (suite){"each", WITH_EACH, COMMON | WITH_ORDERS, "Log.visits", SEEDS, 0xc4cab868a49b4655});
+        (suite){"each", WITH_EACH, COMMON | WITH_ORDERS, "Log.visits", SEEDS, 0x0dd8de42fae8e192});
 }
 
 Test(random_games, churn)
 {
-    play_suite((suite){"churn", WITH_CHURN, WITH_EACH, "Log.found", SEEDS, 0x945a7e09768486d6});
+    play_suite((suite){"churn", WITH_CHURN, WITH_EACH, "Log.found", SEEDS, 0x0df7b87f51e82c9a});
 }
 
 Test(random_games, commands)
 {
     play_suite((suite){"commands", WITH_COMMANDS, COMMON | WITH_FOG, "Log.commands", SEEDS,
-                       0x7f455e0dd4642cfc});
+                       0x94e446268075f679});
 }
 
 Test(random_games, events)
 {
-    play_suite((suite){"events", WITH_EVENTS, COMMON, "Log.handled", SEEDS, 0x9189e6fe0d74f1a4});
+    play_suite((suite){"events", WITH_EVENTS, COMMON, "Log.handled", SEEDS, 0x5b5d5f86a2573ece});
 }
 
 Test(random_games, machines)
 {
     play_suite((suite){"machines", WITH_MACHINES, COMMON | WITH_COMMANDS | WITH_LAYERS,
-                       "Log.transitions", SEEDS, 0x8d7286be8c1d5636});
+                       "Log.transitions", SEEDS, 0x972d3933a59ed95c});
 }
 
 Test(random_games, trees)
 {
     play_suite(
-        (suite){"trees", WITH_TREES, COMMON | WITH_LAYERS, "Log.tasks", SEEDS, 0x672db2973f04cf95});
+        (suite){"trees", WITH_TREES, COMMON | WITH_LAYERS, "Log.tasks", SEEDS, 0x6449a3d362253c13});
 }
 
 Test(random_games, orders)
 {
     play_suite((suite){"orders", WITH_ORDERS, COMMON | WITH_COMMANDS, "Log.orders", SEEDS,
-                       0x175a3e57c54a7414});
+                       0xd5b0d90d0af85fdf});
 }
 
 Test(random_games, planners)
 {
     play_suite((suite){"planners", WITH_PLANNERS, WITH_CHURN | WITH_LAYERS, "Log.objects", SEEDS,
-                       0x176d93a00cdf7145});
+                       0xf178f8314dd4f7b3});
 }
 
 Test(random_games, sensors)
 {
     play_suite((suite){"sensors", WITH_SENSORS, WITH_CHURN | WITH_LAYERS | WITH_FOG,
-                       "Sensor.target", SEEDS, 0x1c02c482cc32d403});
+                       "Sensor.target", SEEDS, 0x7a3f0a0d9a6bc723});
 }
 
 Test(random_games, mixed)
 {
     play_suite((suite){"mixed", WITH_CHURN | WITH_LAYERS, WITH_EVERYTHING, "Detail.layer", SEEDS,
-                       0x5498c1c2d99eba56});
+                       0xac4cdc810c05808c});
 }

@@ -20,7 +20,7 @@ void choose_population(generator *g)
     g->layout = layouts[roll(g, 0, TAC_COUNT(layouts) - 1)];
     g->side = 4;
     while (g->side * g->side < 12 * scale) g->side++;
-    g->spare_pairs = one_in(g, 4) ? 90000 : 12000;
+    g->spare_pairs = one_in(g, 3) ? 3000 + scale * scale : 3000;
 }
 
 static void write_coordinate(generator *g, bool is_x)

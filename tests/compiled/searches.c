@@ -1,7 +1,7 @@
 /* The grammar of searches. The tree walker visits every pair, so sets are chosen to bound them. */
 #include "grammar.h"
 
-enum { USUAL_PAIRS = 3000, NEIGHBOURS = 20, TRIES = 8 };
+enum { USUAL_PAIRS = 2000, NEIGHBOURS = 20, TRIES = 8 };
 
 typedef struct set {
     const char *name;
@@ -82,13 +82,15 @@ static search plan_search(generator *g)
     radius r = radii[tac_dice_roll(&radius_dice, 0, TAC_COUNT(radii) - 1)];
     s.radius = r.text;
     s.radius_seed = tac_dice_next(&radius_dice);
+    /* Every entity can always afford to search its neighbours once. */
+    int32_t limit = tac_max(USUAL_PAIRS, (population_of(g, UNITS) + 2) * NEIGHBOURS);
     for (int32_t attempt = 0; attempt < TRIES; attempt++) {
         set choice = sets[tac_dice_roll(&set_dice, 0, TAC_COUNT(sets) - 1)];
         int32_t visited = population_of(g, choice.types);
         if (r.is_short && g->layout < ONE_SPOT) visited = tac_min(visited, NEIGHBOURS);
         int64_t pairs = g->scope.runs * visited;
-        if (pairs > USUAL_PAIRS + g->spare_pairs) continue;
-        if (pairs > USUAL_PAIRS) g->spare_pairs -= pairs - USUAL_PAIRS;
+        if (pairs > limit + g->spare_pairs) continue;
+        if (pairs > limit) g->spare_pairs -= pairs - limit;
         s.set = choice.name;
         s.candidates = visited;
         break;
