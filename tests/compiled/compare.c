@@ -76,7 +76,8 @@ static tac_sim *restore(tac_sim *sim, const comparison *c, bool rolls_back)
     return sim;
 }
 
-/* What a tick gave besides its state, as text that can be compared and shown. */
+/* What a tick gave besides its state, as text that can be compared and shown. Losses are compared
+ * by count alone: which one came first depends on whether effects run row by row or in batches. */
 static void describe_outcome(const tac_sim *sim, int32_t command_count, tac_buffer *out)
 {
     for (int32_t i = 0; i < command_count; i++) {
@@ -86,10 +87,8 @@ static void describe_outcome(const tac_sim *sim, int32_t command_count, tac_buff
                              verdict->reason);
     }
     for (int32_t kind = 0; kind < TAC_LOSS_KINDS; kind++) {
-        const tac_loss *loss = &tac_sim_losses(sim)[kind];
-        if (loss->count)
-            tac_buffer_print(out, "[%lld losses of kind %d, first %s on tick %d]",
-                             (long long)loss->count, kind, loss->subject, loss->tick);
+        int64_t count = tac_sim_losses(sim)[kind].count;
+        if (count) tac_buffer_print(out, "[%lld losses of kind %d]", (long long)count, kind);
     }
 }
 

@@ -173,7 +173,7 @@ static void write_types(generator *g)
 int32_t generate_game(uint64_t seed, uint32_t features, tac_buffer *xml)
 {
     generator g = {{tac_mix64(seed) + features}, xml, {features}};
-    choose_population(&g);
+    choose_population(&g, seed);
     bool is_large = g.populations[ANT] > 100;
     expand(&g, declarations);
     if (allows(&g, WITH_EVENTS)) write_events(&g);

@@ -92,7 +92,7 @@ uint32_t choose_types(generator *g);
 void give_component(generator *g, uint32_t types, const char *name);
 
 void write_deciders(generator *g);
-void choose_population(generator *g);
+void choose_population(generator *g, uint64_t seed);
 void write_scenario(generator *g);
 
 #endif

@@ -111,63 +111,63 @@ enum { COMMON = WITH_EACH | WITH_CHURN | WITH_EVENTS, SEEDS = 12 };
 
 Test(random_games, searches)
 {
-    play_suite((suite){"searches", 0, WITH_FOG, "Log.found", 4 * SEEDS, 0x5831a88e7d12f98a});
+    play_suite((suite){"searches", 0, WITH_FOG, "Log.found", 4 * SEEDS, 0x7c5deef2172213f9});
 }
 
 Test(random_games, each)
 {
     play_suite(
-        (suite){"each", WITH_EACH, COMMON | WITH_ORDERS, "Log.visits", SEEDS, 0x0dd8de42fae8e192});
+        (suite){"each", WITH_EACH, COMMON | WITH_ORDERS, "Log.visits", SEEDS, 0x67ffe8eb65d4efa7});
 }
 
 Test(random_games, churn)
 {
-    play_suite((suite){"churn", WITH_CHURN, WITH_EACH, "Log.found", SEEDS, 0x0df7b87f51e82c9a});
+    play_suite((suite){"churn", WITH_CHURN, WITH_EACH, "Log.found", SEEDS, 0x242c5f1333cd7220});
 }
 
 Test(random_games, commands)
 {
     play_suite((suite){"commands", WITH_COMMANDS, COMMON | WITH_FOG, "Log.commands", SEEDS,
-                       0x94e446268075f679});
+                       0xe0d9d6a01392a57e});
 }
 
 Test(random_games, events)
 {
-    play_suite((suite){"events", WITH_EVENTS, COMMON, "Log.handled", SEEDS, 0x5b5d5f86a2573ece});
+    play_suite((suite){"events", WITH_EVENTS, COMMON, "Log.handled", SEEDS, 0xb489bef5dca438ad});
 }
 
 Test(random_games, machines)
 {
     play_suite((suite){"machines", WITH_MACHINES, COMMON | WITH_COMMANDS | WITH_LAYERS,
-                       "Log.transitions", SEEDS, 0x972d3933a59ed95c});
+                       "Log.transitions", SEEDS, 0x54700fe498191570});
 }
 
 Test(random_games, trees)
 {
     play_suite(
-        (suite){"trees", WITH_TREES, COMMON | WITH_LAYERS, "Log.tasks", SEEDS, 0x6449a3d362253c13});
+        (suite){"trees", WITH_TREES, COMMON | WITH_LAYERS, "Log.tasks", SEEDS, 0x8f0af12b3e73899f});
 }
 
 Test(random_games, orders)
 {
     play_suite((suite){"orders", WITH_ORDERS, COMMON | WITH_COMMANDS, "Log.orders", SEEDS,
-                       0xd5b0d90d0af85fdf});
+                       0xb3df777eaf1dce4e});
 }
 
 Test(random_games, planners)
 {
     play_suite((suite){"planners", WITH_PLANNERS, WITH_CHURN | WITH_LAYERS, "Log.objects", SEEDS,
-                       0xf178f8314dd4f7b3});
+                       0xeef936d699c42e8a});
 }
 
 Test(random_games, sensors)
 {
     play_suite((suite){"sensors", WITH_SENSORS, WITH_CHURN | WITH_LAYERS | WITH_FOG,
-                       "Sensor.target", SEEDS, 0x7a3f0a0d9a6bc723});
+                       "Sensor.target", SEEDS, 0xe0cb5f8f019f0a92});
 }
 
 Test(random_games, mixed)
 {
     play_suite((suite){"mixed", WITH_CHURN | WITH_LAYERS, WITH_EVERYTHING, "Detail.layer", SEEDS,
-                       0xac4cdc810c05808c});
+                       0x46e30c927bacec7e});
 }

@@ -3,13 +3,14 @@
 
 enum { GROUPS = 4 };
 
-void choose_population(generator *g)
+void choose_population(generator *g, uint64_t seed)
 {
-    static const int32_t scales[] = {3, 12, 25, 25, 40, 40, 70, 70, 140, 300, 520};
+    /* Any twelve seeds in a row have every size. Threads share only tables of over 256 rows. */
+    static const int32_t scales[] = {25, 3, 40, 70, 12, 400, 25, 40, 140, 12, 70, 540};
     static const layout layouts[] = {UNIFORM,  UNIFORM, UNIFORM, LATTICE,  LATTICE,
                                      CLUSTERS, ARMIES,  ARMIES,  ONE_SPOT, EXTREMES};
-    int32_t scale = scales[roll(g, 0, TAC_COUNT(scales) - 1)];
-    g->populations[ANT] = one_in(g, 25) ? 0 : roll(g, scale / 2, scale);
+    int32_t scale = scales[seed % TAC_COUNT(scales)];
+    g->populations[ANT] = scale < 30 && one_in(g, 10) ? 0 : roll(g, scale * 2 / 3, scale);
     g->populations[BEE] = one_in(g, 12) ? 0 : roll(g, scale / 8, scale / 3 + 2);
     g->populations[COW] = roll(g, 0, tac_min(scale, 24));
     g->populations[BOSS] = 2;
