@@ -125,4 +125,4 @@ static double total(const void *game)
     return sum;
 }
 
-const plain_game plain_miners = {"miners", "Miner.ore", 0.02, 0, create, tick, total, destroy};
+const plain_game plain_miners = {"miners", "Miner.ore", 0.03, 0, create, tick, total, destroy};
