@@ -155,7 +155,8 @@ const production effect_grammar[] = {
     {"loop_body", 2, WITH_ORDERS, "{order_effect}"},
     {"visit", 1, 0, "<add field='{z}.Log.visits' value='1'/>\n"},
 
-    {"churn", 4, 0,
+    {"churn", 4, 0, "{spawn}"},
+    {"spawn", 1, 0,
      "<spawn type='{{mobile}|{mobile}|if({bool}, ant, bee)}'{|| count='{0..3}'| count='({int}) % "
      "4'}"
      "{|| owner='{0..3}'| owner='{other}.owner'} when='{birth}'>\n"
@@ -168,6 +169,8 @@ const production effect_grammar[] = {
     {"churn", 1, 0,
      "<become type='{{mobile}|ghost}' entity='{victim}' "
      "when='{rarely}'>{|{unit_values}}</become>\n"},
+    {"mortality", 2, MORTAL, "<remove when='{rarely}'/>\n"},
+    {"mortality", 1, 0, "<remove entity='{other}' when='{rarely}'/>\n"},
     {"mobile", 1, 0, "{ant|ant|bee|bee|cow}"},
     {"birth", 4, 0, "not world.Census.full and {rarely}"},
     {"death", 4, 0, "{rarely}{| and {bool}}"},

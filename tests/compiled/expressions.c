@@ -77,6 +77,7 @@ const production expression_grammar[] = {
     {"bool", 1, WITH_TREES, "{untyped}.Habit.status = running"},
     {"bool", 1, WITH_ORDERS, "{untyped}.Duties.order != none"},
     {"bool", 5, NESTS, "{{int} {compare} {int}|{int} {compare} {0..3}|{fixed} {<|>=} {fixed}}"},
+    {"bool", 2, 0, "{Unit.v {compare} Unit.f|Unit.reach {compare} Unit.w}"},
     {"bool", 4, NESTS, "({bool} {and|or} {bool})"},
     {"bool", 1, NESTS, "(not ({bool}))"},
     {"bool", 2, NESTS, "{search_test}"},

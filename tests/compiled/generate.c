@@ -87,13 +87,39 @@ static void write_rules(generator *g, int32_t count)
                   "<field name='e' type='entity'/>\n{rule}");
         /* The first rule, which every ant has, makes use of each of the game's features. */
         if (r == 0 && allows(g, WITH_EACH)) expand(g, "{loop}{visiting_loop}");
-        if (r == 0 && allows(g, WITH_CHURN)) expand(g, "{churn}{churn}{churn}");
+        if (r == 0 && allows(g, WITH_CHURN)) expand(g, "{churn}{churn}");
         if (r == 0 && allows(g, WITH_ORDERS)) expand(g, "{order_effect}{order_effect}{issue}");
-        if (r == 0 && allows(g, WITH_EVENTS)) expand(g, "{emit}{emit}{ping_handler}");
+        if (r == 0 && allows(g, WITH_EVENTS)) expand(g, "{emit}{ping_handler}");
         if (allows(g, WITH_EVENTS)) expand(g, "{handler}{||{handler}}");
         expand(g, "</component>\n");
     }
     expand(g, "</components>\n");
+}
+
+/* Rules of one effect. A long rule nearly always has something that keeps it off threads or out of
+ * batches. */
+static void write_short_rules(generator *g)
+{
+    static const struct {
+        uint32_t needs;
+        const char *name, *effect;
+    } rules[] = {
+        {0, "Look", "<set field='Log.total' to='{int_search} + {fixed_search}'/>\n"},
+        {0, "Touch", "{{other_write}|{list_edit}|{effect}}"},
+        {WITH_EACH, "Sweep", "{loop}"},
+        {WITH_CHURN, "Breed", "{spawn}"},
+        {WITH_CHURN, "Die", "{mortality}"},
+        {WITH_EVENTS, "Call", "{emit}"},
+    };
+    for (int32_t r = 0; r < TAC_COUNT(rules); r++) {
+        if (!allows(g, rules[r].needs)) continue;
+        enter_types(g, 1 << ANT);
+        give_component(g, 1 << ANT, rules[r].name);
+        g->scope.depth = MAX_DEPTH - 1;
+        expandf(g, "<components><component name='%s' requires='{requires}'>\n%s", rules[r].name,
+                rules[r].effect);
+        expand(g, "</component></components>\n");
+    }
 }
 
 static void write_events(generator *g)
@@ -180,7 +206,8 @@ int32_t generate_game(uint64_t seed, uint32_t features, tac_buffer *xml)
     /* The dearest searches go to whichever is written first. */
     bool deciders_first = one_in(&g, 2);
     if (deciders_first) write_deciders(&g);
-    write_rules(&g, roll(&g, is_large ? 1 : 2, is_large ? 2 : 3));
+    write_rules(&g, roll(&g, 1, is_large ? 2 : 3));
+    write_short_rules(&g);
     if (!deciders_first) write_deciders(&g);
     if (allows(&g, WITH_COMMANDS)) write_commands(&g);
     write_types(&g);

@@ -111,63 +111,63 @@ enum { COMMON = WITH_EACH | WITH_CHURN | WITH_EVENTS, SEEDS = 12 };
 
 Test(random_games, searches)
 {
-    play_suite((suite){"searches", 0, WITH_FOG, "Log.found", 4 * SEEDS, 0x7c5deef2172213f9});
+    play_suite((suite){"searches", 0, WITH_FOG, "Log.found", 4 * SEEDS, 0xdafe6147be53c4d9});
 }
 
 Test(random_games, each)
 {
     play_suite(
-        (suite){"each", WITH_EACH, COMMON | WITH_ORDERS, "Log.visits", SEEDS, 0x67ffe8eb65d4efa7});
+        (suite){"each", WITH_EACH, COMMON | WITH_ORDERS, "Log.visits", SEEDS, 0x2578ff7c075024ce});
 }
 
 Test(random_games, churn)
 {
-    play_suite((suite){"churn", WITH_CHURN, WITH_EACH, "Log.found", SEEDS, 0x242c5f1333cd7220});
+    play_suite((suite){"churn", WITH_CHURN, WITH_EACH, "Log.found", SEEDS, 0xa801a2bc0b305c5b});
 }
 
 Test(random_games, commands)
 {
     play_suite((suite){"commands", WITH_COMMANDS, COMMON | WITH_FOG, "Log.commands", SEEDS,
-                       0xe0d9d6a01392a57e});
+                       0x981d62225bfb5a92});
 }
 
 Test(random_games, events)
 {
-    play_suite((suite){"events", WITH_EVENTS, COMMON, "Log.handled", SEEDS, 0xb489bef5dca438ad});
+    play_suite((suite){"events", WITH_EVENTS, COMMON, "Log.handled", SEEDS, 0x17823666bb3721da});
 }
 
 Test(random_games, machines)
 {
     play_suite((suite){"machines", WITH_MACHINES, COMMON | WITH_COMMANDS | WITH_LAYERS,
-                       "Log.transitions", SEEDS, 0x54700fe498191570});
+                       "Log.transitions", SEEDS, 0xdde95ca60815b127});
 }
 
 Test(random_games, trees)
 {
     play_suite(
-        (suite){"trees", WITH_TREES, COMMON | WITH_LAYERS, "Log.tasks", SEEDS, 0x8f0af12b3e73899f});
+        (suite){"trees", WITH_TREES, COMMON | WITH_LAYERS, "Log.tasks", SEEDS, 0x0ec2ed24b9d7febd});
 }
 
 Test(random_games, orders)
 {
     play_suite((suite){"orders", WITH_ORDERS, COMMON | WITH_COMMANDS, "Log.orders", SEEDS,
-                       0xb3df777eaf1dce4e});
+                       0xfa5c630480cec5b7});
 }
 
 Test(random_games, planners)
 {
     play_suite((suite){"planners", WITH_PLANNERS, WITH_CHURN | WITH_LAYERS, "Log.objects", SEEDS,
-                       0xeef936d699c42e8a});
+                       0x343f9aebe3201cfb});
 }
 
 Test(random_games, sensors)
 {
     play_suite((suite){"sensors", WITH_SENSORS, WITH_CHURN | WITH_LAYERS | WITH_FOG,
-                       "Sensor.target", SEEDS, 0xe0cb5f8f019f0a92});
+                       "Sensor.target", SEEDS, 0x630c0658aec0a4ac});
 }
 
 Test(random_games, mixed)
 {
     play_suite((suite){"mixed", WITH_CHURN | WITH_LAYERS, WITH_EVERYTHING, "Detail.layer", SEEDS,
-                       0x46e30c927bacec7e});
+                       0xd8a9ade3ec38c453});
 }

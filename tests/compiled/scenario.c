@@ -21,7 +21,7 @@ void choose_population(generator *g, uint64_t seed)
     g->layout = layouts[roll(g, 0, TAC_COUNT(layouts) - 1)];
     g->side = 4;
     while (g->side * g->side < 12 * scale) g->side++;
-    g->spare_pairs = one_in(g, 3) ? 3000 + scale * scale : 3000;
+    g->spare_pairs = one_in(g, 3) ? 3000 + scale * tac_min(scale, 160) : 3000;
 }
 
 static void write_coordinate(generator *g, bool is_x)
