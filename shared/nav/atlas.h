@@ -31,8 +31,17 @@ void tac_atlas_set(tac_atlas *atlas, const tac_nav_map *map);
 void tac_atlas_free(tac_atlas *atlas);
 bool tac_atlas_sees(const tac_atlas *atlas, tac_xy a, tac_xy b);
 
+/* Makes `last_footing` the one for this radius. There is a map. */
+void tac_atlas_measure(tac_atlas *atlas, tac_fixed radius);
+
 /* Good until the map is next set. */
-tac_footing tac_atlas_footing(tac_atlas *atlas, tac_fixed radius);
+static inline tac_footing tac_atlas_footing(tac_atlas *atlas, tac_fixed radius)
+{
+    if (atlas->cell_size && (!atlas->last_footing.ground || atlas->last_radius != radius))
+        tac_atlas_measure(atlas, radius);
+    return atlas->last_footing;
+}
+
 /* Lent until the next call. The ground is one of the atlas's. */
 tac_flow *tac_atlas_field(tac_atlas *atlas, const tac_ground *ground, tac_cell goal, int32_t tick);
 

@@ -6,7 +6,7 @@ enum { PATIENCE = 40 }; /* stalls, after which it gives up if others stand firm 
 
 /* The last velocity is kept while it is near enough, since each change costs bytes. In a formation,
  * near enough is a few degrees: two that have touched then go on in step, and touch no more. */
-static tac_xy velocity_toward(const tac_traveller *t, tac_xy aim)
+static inline tac_xy velocity_toward(const tac_traveller *t, tac_xy aim)
 {
     tac_vector off = tac_vector_between(t->at, aim);
     int64_t distance = tac_vector_length(off);
@@ -19,9 +19,8 @@ static tac_xy velocity_toward(const tac_traveller *t, tac_xy aim)
 }
 
 /* Against a wall, it goes along it at full speed, as far as its aim. */
-static tac_xy wish_of(tac_traveller *t, const tac_footing *footing, bool by_wall)
+static tac_xy wish_of(tac_traveller *t, const tac_footing *footing, tac_xy aim, bool by_wall)
 {
-    tac_xy aim = tac_journey_aim(&t->journey, footing, 0);
     tac_xy wish = velocity_toward(t, aim);
     tac_xy step = by_wall ? tac_footing_slide(footing, t->at, wish) : wish;
     if (tac_xy_equal(step, wish)) return wish;
@@ -36,66 +35,71 @@ static tac_xy wish_of(tac_traveller *t, const tac_footing *footing, bool by_wall
 
 static bool is_by_wall(const tac_traveller *t, const tac_footing *footing)
 {
-    return !tac_footing_fits_box(footing, tac_xy_moved(t->at, (tac_vector){-t->speed, -t->speed}),
+    return footing->ground &&
+           !tac_footing_fits_box(footing, tac_xy_moved(t->at, (tac_vector){-t->speed, -t->speed}),
                                  tac_xy_moved(t->at, (tac_vector){t->speed, t->speed}));
 }
 
+/* With no regard for others or for walls. */
+static void describe(const tac_nav *nav, const tac_traveller *t, const tac_footing *footing,
+                     tac_body *body)
+{
+    const tac_journey *j = &t->journey;
+    bool goes = tac_journey_is_on(j);
+    bool firm = !tac_xy_is_zero(t->velocity) | (t->holds != 0) | !t->active;
+    body->at = t->at;
+    body->radius = t->radius;
+    body->speed = t->speed;
+    body->team = t->team;
+    body->manner = goes ? TAC_GOES : firm ? TAC_FIRM : TAC_YIELDS;
+    body->halted = goes & ((j->marks & TAC_HALTED) != 0);
+    body->keeps_right = goes & ((j->marks & TAC_TRAFFIC) != 0);
+    body->chases = t->range > 0;
+    body->aim = tac_journey_aim(j, footing, 0);
+    body->item = (int32_t)(t - nav->travellers);
+    body->errand = (uint16_t)tac_goal_bin(j->goal);
+    body->stalls = (uint8_t)j->stalls;
+    body->low = (tac_xy){-t->speed, -t->speed};
+    body->high = (tac_xy){t->speed, t->speed};
+    body->unrest = goes ? TAC_SETTLE_TICKS
+                        : (int32_t)tac_clamp((int64_t)j->due - nav->tick, 0, TAC_SETTLE_TICKS);
+}
+
 /* Sets the velocity that it would have alone, and returns whether it or its neighbours may move. */
-static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footing)
+static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footing, tac_body *body)
 {
     tac_journey *j = &t->journey;
     bool goes = tac_journey_is_on(j);
     bool driven = !goes && !tac_xy_is_zero(t->velocity);
-    if (!t->active && !t->solid) return false;
-    tac_body body = {
-        .at = t->at,
-        .wish = t->velocity,
-        .aim = goes ? tac_journey_aim(j, footing, 0) : t->at,
-        .low = {-t->speed, -t->speed},
-        .high = {t->speed, t->speed},
-        .radius = t->radius,
-        .speed = t->speed,
-        .team = t->team,
-        .errand = tac_goal_bin(j->goal),
-        .item = (int32_t)(t - nav->travellers),
-        .manner = goes                               ? TAC_GOES
-                  : driven || t->holds || !t->active ? TAC_FIRM
-                                                     : TAC_YIELDS,
-        .stalls = (uint8_t)j->stalls,
-        .chases = t->range > 0,
-        .keeps_right = goes && j->marks & TAC_TRAFFIC,
-        .unrest = goes ? TAC_SETTLE_TICKS
-                       : (int32_t)tac_clamp((int64_t)j->due - nav->tick, 0, TAC_SETTLE_TICKS),
-    };
-    body.halted = goes && j->marks & TAC_HALTED;
-    bool by_wall = body.by_wall = body.halted || is_by_wall(t, footing);
-    if (body.halted) {
-        body.wish = (tac_xy){0};
+    describe(nav, t, footing, body);
+    tac_xy wish = t->velocity;
+    bool by_wall = body->by_wall = body->halted || is_by_wall(t, footing);
+    if (body->halted) {
+        wish = (tac_xy){0};
     } else if (driven && !t->solid) {
         /* The game's own velocity stands. */
     } else if (by_wall && !tac_footing_fits(footing, t->at)) {
-        body.wish = velocity_toward(t, tac_footing_nearest(footing, t->at, t->at));
-        body.manner = TAC_FIRM;
+        wish = velocity_toward(t, tac_footing_nearest(footing, t->at, t->at));
+        body->manner = TAC_FIRM;
         if (goes) j->marks |= TAC_STRAYED | TAC_GRAZED;
-        j->velocity = body.wish;
+        j->velocity = wish;
         if (!goes) tac_journey_unsettle(nav, j);
     } else if (driven) {
-        body.wish = tac_footing_slide(footing, t->at, t->velocity);
+        wish = tac_footing_slide(footing, t->at, t->velocity);
     } else {
-        if (goes) body.wish = wish_of(t, footing, by_wall);
+        if (goes) wish = wish_of(t, footing, body->aim, by_wall);
         if (by_wall) {
-            body.low = (tac_xy){tac_footing_slide(footing, t->at, (tac_xy){-t->speed, 0}).x,
-                                tac_footing_slide(footing, t->at, (tac_xy){0, -t->speed}).y};
-            body.high = (tac_xy){tac_footing_slide(footing, t->at, (tac_xy){t->speed, 0}).x,
-                                 tac_footing_slide(footing, t->at, (tac_xy){0, t->speed}).y};
+            body->low = (tac_xy){tac_footing_slide(footing, t->at, (tac_xy){-t->speed, 0}).x,
+                                 tac_footing_slide(footing, t->at, (tac_xy){0, -t->speed}).y};
+            body->high = (tac_xy){tac_footing_slide(footing, t->at, (tac_xy){t->speed, 0}).x,
+                                  tac_footing_slide(footing, t->at, (tac_xy){0, t->speed}).y};
         }
     }
-    if (!driven && body.manner != TAC_FIRM) j->velocity = body.wish;
-    t->velocity = body.wish;
-    body.wish =
-        tac_xy_of(tac_vector_limit(tac_vector_of(body.wish), driven ? TAC_MAX_STRIDE : INT32_MAX));
-    if (t->radius) TAC_APPEND(nav->crowd.given, body);
-    return body.unrest || !tac_xy_is_zero(body.wish);
+    if (!driven && body->manner != TAC_FIRM) j->velocity = wish;
+    t->velocity = wish;
+    /* Any other wish is about its speed at most. */
+    body->wish = driven ? tac_xy_of(tac_vector_limit(tac_vector_of(wish), TAC_MAX_STRIDE)) : wish;
+    return (body->unrest | body->wish.x | body->wish.y) != 0;
 }
 
 /* Whether it had better stand and wait, since shuffling on the spot costs time and bytes and gains
@@ -104,18 +108,19 @@ static bool halts(const tac_journey *j, const tac_body *body)
 {
     int64_t speed = tac_magnitude(body->velocity.x) + tac_magnitude(body->velocity.y);
     return 2 * speed < body->speed &&
-           (body->halted ||
-            (body->queues && (j->stalls || body->chases) && !(j->marks & TAC_TRAFFIC)));
+           (body->halted || (body->findings & TAC_QUEUES && (j->stalls || body->chases) &&
+                             !(j->marks & TAC_TRAFFIC)));
 }
 
 static void heed_crowd(tac_nav *nav, const tac_body *body)
 {
-    if (body->manner == TAC_FIRM ||
-        (!body->queues && !body->sees_traffic && tac_xy_equal(body->velocity, body->wish)))
+    if (body->manner == TAC_FIRM || (!(body->findings & (TAC_QUEUES | TAC_SEES_TRAFFIC)) &&
+                                     tac_xy_equal(body->velocity, body->wish)))
         return;
     tac_traveller *t = &nav->travellers[body->item];
     tac_journey *j = &t->journey;
-    j->marks |= (body->queues ? TAC_QUEUED : 0) | (body->sees_traffic ? TAC_TRAFFIC : 0);
+    j->marks |= (body->findings & TAC_QUEUES ? TAC_QUEUED : 0) |
+                (body->findings & TAC_SEES_TRAFFIC ? TAC_TRAFFIC : 0);
     if (tac_xy_equal(body->velocity, body->wish)) return;
     j->marks = (j->marks & ~TAC_HALTED) | (halts(j, body) ? TAC_HALTED : 0);
     t->velocity = j->marks & TAC_HALTED ? (tac_xy){0} : body->velocity;
@@ -158,7 +163,7 @@ static void heed_obstruction(tac_nav *nav, const tac_body *body, const int32_t *
     tac_traveller *t = &nav->travellers[body->item];
     if (settles_by(t, &nav->travellers[body->met], gathered))
         tac_journey_end(nav, t, true);
-    else if (body->barred && t->journey.stalls >= PATIENCE)
+    else if (body->findings & TAC_BARRED && t->journey.stalls >= PATIENCE)
         tac_journey_end(nav, t, false);
 }
 
@@ -172,17 +177,24 @@ static void conclude(const tac_nav *nav, tac_traveller *t)
 
 void tac_stride_take(tac_nav *nav, const int32_t *gathered)
 {
+    tac_crowd *crowd = &nav->crowd;
+    tac_crowd_sort(crowd);
     bool stirs = false;
+    const int32_t *place = crowd->places;
     for (tac_traveller *t = nav->travellers; t < nav->travellers + nav->count; t++) {
+        if (!t->active && !t->solid) continue;
         tac_footing footing = tac_atlas_footing(&nav->atlas, t->radius);
-        stirs |= join_crowd(nav, t, &footing);
+        tac_body outsider;
+        stirs |= join_crowd(nav, t, &footing,
+                            tac_traveller_has_body(t) ? &crowd->bodies[*place++] : &outsider);
     }
-    if (stirs) tac_crowd_solve(&nav->crowd);
-    for (int32_t i = 0; stirs && i < nav->crowd.bodies.count; i++) {
-        const tac_body *body = &nav->crowd.bodies.items[i];
-        if (i + TAC_BODIES_AHEAD < nav->crowd.bodies.count)
-            tac_fetch_ahead(&nav->travellers[body[TAC_BODIES_AHEAD].item],
-                            offsetof(tac_traveller, journey.corners));
+    if (stirs) tac_crowd_solve(crowd);
+    for (int32_t i = 0; stirs && i < crowd->count; i++) {
+        const tac_body *body = &crowd->bodies[i];
+        if (i + TAC_BODIES_AHEAD < crowd->count)
+            tac_fetch_ahead(&nav->travellers[body[TAC_BODIES_AHEAD].item].velocity,
+                            offsetof(tac_traveller, journey.post) -
+                                offsetof(tac_traveller, velocity));
         heed_crowd(nav, body);
         if (body->met >= 0) heed_obstruction(nav, body, gathered);
     }

@@ -79,4 +79,10 @@ static inline int64_t tac_vector_along(tac_vector v, tac_vector unit)
     return (v.x * unit.x + v.y * unit.y) / TAC_ONE;
 }
 
+static inline tac_xy tac_xy_right(tac_xy v) { return (tac_xy){-v.y, v.x}; }
+static inline int64_t tac_xy_along(tac_xy v, tac_xy unit)
+{
+    return tac_vector_along(tac_vector_of(v), tac_vector_of(unit));
+}
+
 #endif
