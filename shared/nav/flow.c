@@ -1,121 +1,244 @@
-/* Flow fields: Dijkstra's search with buckets for a heap, and its repair. */
+/* Flow fields: A* search over tiles, from the goal toward the cell that is asked about, and its
+ * repair. */
 #include "nav/flow.h"
 
 #include <string.h>
 
-enum { BAND_SHIFT = 7, MOST_CHANGES = 4096, DIRECTIONS = 8 };
+enum { LAST = TAC_TILE_SIDE - 1, PITCH = LAST, MOST_CHANGES = 4096, DIRECTIONS = 8 };
 
 /* Straight steps first. Diagonal 4 + i lies between straight steps i and i + 1. */
 static const tac_cell steps[DIRECTIONS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
                                            {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
 
 static uint32_t step_cost(int direction) { return direction < 4 ? TAC_STRAIGHT : TAC_DIAGONAL; }
-static uint32_t cost_at(const tac_flow *flow, int32_t place) { return ~flow->marks[place]; }
-static bool is_final(const tac_flow *flow, uint32_t cost)
+
+static tac_cell neighbour(tac_cell cell, int direction)
 {
-    return cost >> BAND_SHIFT < flow->band;
+    return (tac_cell){cell.x + steps[direction].x, cell.y + steps[direction].y};
 }
 
-static int32_t neighbour(const tac_flow *flow, int32_t place, int direction)
+/* The last of the tiles that hold a cell of the map. */
+static tac_cell tile_of(tac_cell cell)
 {
-    return place + steps[direction].x + steps[direction].y * tac_bitmap_stride(flow->ground->open);
+    return (tac_cell){(int32_t)((uint32_t)cell.x / PITCH), (int32_t)((uint32_t)cell.y / PITCH)};
 }
 
-/* A bit for each direction in which a step may be taken. */
-static inline uint32_t exits_of(const tac_flow *flow, int32_t place)
+static bool has_tile(const tac_flow *flow, tac_cell tile)
 {
-    uint32_t open = 0;
-    for (int d = 0; d < DIRECTIONS; d++)
-        open |= (uint32_t)tac_bitmap_at(flow->ground->open, neighbour(flow, place, d)) << d;
-    uint32_t sides = open & 15;
-    return open & (15 | (sides & (sides >> 1 | sides << 3)) << 4);
+    return (uint32_t)tile.x < (uint32_t)flow->across && (uint32_t)tile.y < (uint32_t)flow->down;
 }
 
-static inline void lower(tac_flow *flow, int32_t place, uint32_t cost)
+static tac_tile_state *state_of(const tac_flow *flow, tac_cell tile)
 {
-    uint32_t before = cost_at(flow, place);
-    if (cost >= before) return;
-    flow->marks[place] = ~cost;
-    flow->first_marked = tac_min(flow->first_marked, place);
-    flow->last_marked = tac_max(flow->last_marked, place);
-    if (is_final(flow, cost))
-        tac_heap_push(&flow->heap, (uint64_t)cost << 32 | (uint32_t)place);
-    else if (cost >> BAND_SHIFT != before >> BAND_SHIFT)
-        TAC_APPEND(flow->ring[(cost >> BAND_SHIFT) % 4], place);
+    return &flow->states[tile.y * flow->across + tile.x];
 }
 
-static void visit(tac_flow *flow, int32_t place)
+/* The cell may be off the map. */
+static inline uint32_t cost_at(const tac_flow *flow, tac_cell cell)
 {
-    uint32_t cost = cost_at(flow, place);
-    uint32_t cheaper = 0;
-    for (int d = 0; d < DIRECTIONS; d++)
-        cheaper |= (uint32_t)(cost + step_cost(d) < cost_at(flow, neighbour(flow, place, d))) << d;
-    for (cheaper &= exits_of(flow, place); cheaper; cheaper &= cheaper - 1) {
-        int d = __builtin_ctz(cheaper);
-        lower(flow, neighbour(flow, place, d), cost + step_cost(d));
+    tac_cell tile = tile_of(cell);
+    if (!has_tile(flow, tile)) return TAC_TILE_FAR;
+    const tac_tile *costs = &flow->tiles[state_of(flow, tile)->slot];
+    return costs->costs[cell.y - tile.y * PITCH][cell.x - tile.x * PITCH];
+}
+
+/* Gives the tile a slot of its own if it has none. */
+static tac_tile *claim(tac_flow *flow, tac_tile_state *state)
+{
+    if (!state->slot) flow->tiles[state->slot = flow->slot_count++] = flow->tiles[0];
+    return &flow->tiles[state->slot];
+}
+
+/* The least that a path through a seeded tile to the target can cost, and then the tile. */
+static uint64_t queue_key(const tac_flow *flow, tac_cell tile)
+{
+    int32_t x = tac_max(abs(tile.x - flow->target.x) - 1, 0) * PITCH;
+    int32_t y = tac_max(abs(tile.y - flow->target.y) - 1, 0) * PITCH;
+    uint32_t rest =
+        (uint32_t)(TAC_STRAIGHT * tac_max(x, y) + (TAC_DIAGONAL - TAC_STRAIGHT) * tac_min(x, y));
+    return (uint64_t)(state_of(flow, tile)->least + rest) << 32 | (uint32_t)(tile.y << 16 | tile.x);
+}
+
+static tac_cell tile_of_key(uint64_t key)
+{
+    return (tac_cell){(int32_t)(key & 0xFFFF), (int32_t)(key >> 16 & 0xFFFF)};
+}
+
+/* A tile is queued again whenever its least cost falls, and its older keys are passed over. */
+static bool is_current(const tac_flow *flow, uint64_t key)
+{
+    return state_of(flow, tile_of_key(key))->seeded && queue_key(flow, tile_of_key(key)) == key;
+}
+
+static void seed(tac_flow *flow, tac_cell tile, uint32_t rows, uint32_t least)
+{
+    tac_tile_state *state = state_of(flow, tile);
+    bool is_sooner = !state->seeded || least < state->least;
+    state->seeded |= rows;
+    if (!is_sooner) return;
+    state->least = least;
+    tac_heap_push(&flow->queue, queue_key(flow, tile));
+}
+
+static void set_cost(tac_flow *flow, tac_cell cell, uint32_t cost)
+{
+    tac_cell home = tile_of(cell);
+    for (int32_t y = home.y; y >= 0 && cell.y - y * PITCH <= LAST; y--) {
+        for (int32_t x = home.x; x >= 0 && cell.x - x * PITCH <= LAST; x--) {
+            tac_cell tile = {x, y};
+            claim(flow, state_of(flow, tile))->costs[cell.y - y * PITCH][cell.x - x * PITCH] = cost;
+            if (cost < TAC_TILE_FAR) seed(flow, tile, UINT32_C(1) << (cell.y - y * PITCH), cost);
+        }
     }
+}
+
+/* Copies what is lower along an edge, or at a corner, to the tile that shares it. */
+TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_tile *own, int dx, int dy)
+{
+    tac_cell next = {tile.x + dx, tile.y + dy};
+    if (!has_tile(flow, next)) return;
+    tac_tile_state *state = state_of(flow, next);
+    const int count = dx && dy ? 1 : TAC_TILE_SIDE;
+    uint32_t least = UINT32_MAX;
+    uint32_t rows = 0;
+    for (int i = 0; i < count; i++) {
+        int x = dx ? LAST * (dx > 0) : i;
+        int y = dy ? LAST * (dy > 0) : i;
+        uint32_t cost = own->costs[y][x];
+        if (cost >= flow->tiles[state->slot].costs[y - LAST * dy][x - LAST * dx]) continue;
+        claim(flow, state)->costs[y - LAST * dy][x - LAST * dx] = cost;
+        least = cost < least ? cost : least;
+        rows |= UINT32_C(1) << (y - LAST * dy);
+    }
+    if (rows) seed(flow, next, rows, least);
+}
+
+static void read_open(const tac_bitmap *open, tac_cell tile, uint32_t rows[TAC_TILE_SIDE])
+{
+    int32_t word = (tile.x * PITCH + 1) / 64;
+    int32_t shift = (tile.x * PITCH + 1) % 64;
+    int32_t count = tac_min(open->height - tile.y * PITCH, TAC_TILE_SIDE);
+    bool straddles = shift > 64 - TAC_TILE_SIDE && word + 1 < open->row_words;
+    for (int32_t y = 0; y < count; y++) {
+        const uint64_t *words = tac_bitmap_row(open, tile.y * PITCH + y) + word;
+        rows[y] = (uint32_t)(words[0] >> shift | (straddles ? words[1] << (64 - shift) : 0));
+    }
+    for (int32_t y = count; y < TAC_TILE_SIDE; y++) rows[y] = 0;
+}
+
+static void visit(tac_flow *flow, tac_cell tile)
+{
+    tac_tile_state *state = state_of(flow, tile);
+    tac_tile *own = &flow->tiles[state->slot];
+    uint32_t open[TAC_TILE_SIDE];
+    read_open(flow->ground->open, tile, open);
+    TAC_SIMD_CHOOSE(flow->simd, tac_tile_relax_wide, tac_tile_relax_portable)
+    (own, open, state->seeded);
+    state->seeded = 0;
+#pragma GCC unroll 8
+    for (int d = 0; d < DIRECTIONS; d++) share_edge(flow, tile, own, steps[d].x, steps[d].y);
     flow->visits++;
 }
 
-/* Makes one more band final. No step stays within a band, so their order does not matter. */
-static bool spread(tac_flow *flow)
+static void aim_at(tac_flow *flow, tac_cell target)
 {
-    if (!(flow->ring[0].count | flow->ring[1].count | flow->ring[2].count | flow->ring[3].count))
-        return false;
-    tac_ints *waiting = &flow->ring[flow->band % 4];
-    for (int32_t i = 0; i < waiting->count; i++)
-        if (cost_at(flow, waiting->items[i]) >> BAND_SHIFT == flow->band)
-            visit(flow, waiting->items[i]);
-    waiting->count = 0;
-    flow->band++;
-    return true;
+    if (target.x == flow->target.x && target.y == flow->target.y) return;
+    uint64_t *keys = flow->queue.items;
+    int32_t count = 0;
+    for (int32_t i = 0; i < flow->queue.count; i++)
+        if (is_current(flow, keys[i])) keys[count++] = keys[i];
+    flow->queue.count = count;
+    flow->target = target;
+    for (int32_t i = 0; i < count; i++)
+        tac_heap_rise(keys, i, queue_key(flow, tile_of_key(keys[i])));
+}
+
+/* Visits tiles until no path through one that is queued could cost as little as the cell does, or
+ * as `limit`. */
+static void spread(tac_flow *flow, tac_cell cell, uint32_t limit)
+{
+    aim_at(flow, tile_of(cell));
+    uint32_t bound = UINT32_MAX;
+    while (flow->queue.count) {
+        uint32_t least = (uint32_t)(flow->queue.items[0] >> 32);
+        if (least > limit || least > cost_at(flow, cell)) {
+            bound = least;
+            break;
+        }
+        uint64_t key = tac_heap_pop(&flow->queue);
+        if (is_current(flow, key)) visit(flow, tile_of_key(key));
+    }
+    state_of(flow, tile_of(cell))->final_below = bound;
+}
+
+/* Pages of slots that are never claimed take no memory. */
+static void allocate(tac_flow *flow, int32_t across, int32_t down)
+{
+    size_t count = tac_offset(across, down);
+    free(flow->states);
+    tac_free_aligned(flow->tiles);
+    flow->across = across;
+    flow->down = down;
+    flow->states = tac_allocate(count, sizeof *flow->states);
+    flow->tiles = tac_allocate_aligned(count + 1, sizeof *flow->tiles);
+    for (int y = 0; y < TAC_TILE_SIDE; y++)
+        for (int x = 0; x < TAC_TILE_SIDE; x++) flow->tiles->costs[y][x] = TAC_TILE_FAR;
+    TAC_RESERVE(flow->queue, 8 * (across + down));
 }
 
 void tac_flow_start(tac_flow *flow, const tac_ground *ground, tac_cell goal)
 {
-    int32_t count = 64 * ground->open->word_count;
-    if (count != flow->mark_count) {
-        free(flow->marks);
-        flow->marks = tac_allocate((size_t)count, sizeof *flow->marks);
-    } else if (flow->first_marked <= flow->last_marked) {
-        memset(flow->marks + flow->first_marked, 0,
-               (size_t)(flow->last_marked - flow->first_marked + 1) * sizeof *flow->marks);
-    }
+    tac_cell last = tile_of((tac_cell){ground->open->width - 1, ground->open->height - 1});
+    if (last.x + 1 != flow->across || last.y + 1 != flow->down)
+        allocate(flow, last.x + 1, last.y + 1);
+    else
+        memset(flow->states, 0, tac_offset(flow->across, flow->down) * sizeof *flow->states);
     flow->ground = ground;
     flow->goal = goal;
-    flow->first_marked = flow->mark_count = count;
-    flow->last_marked = flow->changed.count = 0;
-    flow->band = 0;
+    flow->slot_count = 1;
+    flow->queue.count = flow->changed.count = 0;
     flow->must_restart = false;
-    for (int i = 0; i < 4; i++) flow->ring[i].count = 0;
-    if (tac_bitmap_test(ground->open, goal)) lower(flow, tac_bitmap_place(ground->open, goal), 0);
+    if (tac_bitmap_test(ground->open, goal)) set_cost(flow, goal, 0);
 }
 
 void tac_flow_free(tac_flow *flow)
 {
-    free(flow->marks);
-    for (int i = 0; i < 4; i++) free(flow->ring[i].items);
+    free(flow->states);
+    tac_free_aligned(flow->tiles);
+    free(flow->queue.items);
     free(flow->changed.items);
     free(flow->suspects.items);
-    free(flow->heap.items);
 }
 
 void tac_flow_notice(tac_flow *flow, int32_t place)
 {
+    int32_t stride = tac_bitmap_stride(flow->ground->open);
     flow->must_restart |= flow->changed.count == MOST_CHANGES ||
                           place == tac_bitmap_place(flow->ground->open, flow->goal);
-    if (!flow->must_restart) TAC_APPEND(flow->changed, place);
+    if (!flow->must_restart)
+        TAC_APPEND(flow->changed, (tac_cell){place % stride - 1, place / stride - 1});
 }
 
-/* The least that a cell can cost by way of a neighbour whose cost is final. */
-static uint32_t best_offer(const tac_flow *flow, int32_t place)
+/* Whether a step from a cell of the map cuts a corner. */
+static bool cuts_corner(const tac_flow *flow, tac_cell cell, int direction)
 {
-    uint32_t best = TAC_FLOW_UNREACHED;
-    if (!tac_bitmap_at(flow->ground->open, place)) return best;
-    for (uint32_t exits = exits_of(flow, place); exits; exits &= exits - 1) {
-        int d = __builtin_ctz(exits);
-        uint32_t cost = cost_at(flow, neighbour(flow, place, d));
-        if (is_final(flow, cost) && cost + step_cost(d) < best) best = cost + step_cost(d);
+    const tac_bitmap *open = flow->ground->open;
+    int32_t place = tac_bitmap_place(open, cell);
+    return direction >= 4 &&
+           !(tac_bitmap_at(open, place + steps[direction].x) &&
+             tac_bitmap_at(open, place + steps[direction].y * tac_bitmap_stride(open)));
+}
+
+/* The least that a cell can cost by way of a neighbour. */
+static uint32_t best_offer(const tac_flow *flow, tac_cell cell)
+{
+    uint32_t best = TAC_TILE_FAR;
+    if (!tac_bitmap_test(flow->ground->open, cell)) return best;
+    for (int d = 0; d < DIRECTIONS; d++) {
+        uint32_t offer = cost_at(flow, neighbour(cell, d)) + step_cost(d);
+        if (offer < best && tac_bitmap_test(flow->ground->open, neighbour(cell, d)) &&
+            !cuts_corner(flow, cell, d))
+            best = offer;
     }
     return best;
 }
@@ -124,18 +247,18 @@ static uint32_t best_offer(const tac_flow *flow, int32_t place)
  * if they are so many that starting again is quicker. */
 static bool forget_unfounded(tac_flow *flow)
 {
-    int32_t most = flow->suspects.count + (flow->last_marked - flow->first_marked) / 4 + 256;
+    int32_t most = flow->suspects.count + 64 * flow->slot_count + 256;
     for (int32_t i = 0; i < flow->suspects.count; i++) {
-        int32_t place = flow->suspects.items[i];
-        uint32_t cost = cost_at(flow, place);
-        flow->visits++;
-        if (!cost || cost == TAC_FLOW_UNREACHED || best_offer(flow, place) <= cost) continue;
+        tac_cell cell = flow->suspects.items[i];
+        uint32_t cost = cost_at(flow, cell);
+        if (!cost || cost == TAC_TILE_FAR || best_offer(flow, cell) <= cost) continue;
         if (flow->suspects.count > most) return false;
-        flow->marks[place] = 0;
-        for (int d = 0; d < DIRECTIONS; d++)
-            if (cost_at(flow, neighbour(flow, place, d)) >= cost + step_cost(d) &&
-                flow->marks[neighbour(flow, place, d)])
-                TAC_APPEND(flow->suspects, neighbour(flow, place, d));
+        set_cost(flow, cell, TAC_TILE_FAR);
+        for (int d = 0; d < DIRECTIONS; d++) {
+            uint32_t next = cost_at(flow, neighbour(cell, d));
+            if (next >= cost + step_cost(d) && next != TAC_TILE_FAR)
+                TAC_APPEND(flow->suspects, neighbour(cell, d));
+        }
     }
     return true;
 }
@@ -147,56 +270,52 @@ static void repair(tac_flow *flow)
     for (int32_t i = 0; i < flow->changed.count; i++) {
         TAC_APPEND(flow->suspects, flow->changed.items[i]);
         for (int d = 0; d < DIRECTIONS; d++)
-            TAC_APPEND(flow->suspects, neighbour(flow, flow->changed.items[i], d));
+            TAC_APPEND(flow->suspects, neighbour(flow->changed.items[i], d));
     }
     flow->changed.count = 0;
     if (flow->must_restart || !forget_unfounded(flow)) {
         tac_flow_start(flow, flow->ground, flow->goal);
         return;
     }
-    for (int32_t i = 0; i < flow->suspects.count; i++)
-        lower(flow, flow->suspects.items[i], best_offer(flow, flow->suspects.items[i]));
-    while (flow->heap.count) {
-        uint64_t key = tac_heap_pop(&flow->heap);
-        int32_t place = (int32_t)(key & INT32_MAX);
-        if (cost_at(flow, place) == key >> 32) visit(flow, place);
+    for (int32_t i = 0; i < flow->suspects.count; i++) {
+        tac_cell cell = flow->suspects.items[i];
+        uint32_t offer = best_offer(flow, cell);
+        if (offer < cost_at(flow, cell)) set_cost(flow, cell, offer);
     }
+    for (int32_t i = 0; i < flow->across * flow->down; i++) flow->states[i].final_below = 0;
 }
 
 uint32_t tac_flow_cost(tac_flow *flow, tac_cell cell, uint32_t limit)
 {
     if (!tac_bitmap_test(flow->ground->open, cell)) return TAC_FLOW_UNREACHED;
     if (flow->changed.count || flow->must_restart) repair(flow);
-    int32_t place = tac_bitmap_place(flow->ground->open, cell);
-    while (!is_final(flow, cost_at(flow, place)) && !is_final(flow, limit))
-        if (!spread(flow)) break;
-    return cost_at(flow, place) <= limit ? cost_at(flow, place) : TAC_FLOW_UNREACHED;
+    uint32_t final_below = state_of(flow, tile_of(cell))->final_below;
+    if (limit >= final_below && cost_at(flow, cell) >= final_below) spread(flow, cell, limit);
+    uint32_t cost = cost_at(flow, cell);
+    return cost <= limit && cost != TAC_TILE_FAR ? cost : TAC_FLOW_UNREACHED;
 }
 
-static bool leads_down(const tac_flow *flow, int32_t place, int d)
+/* A neighbour whose cost is not final is on no shortest path, and too high a cost cannot put it on
+ * one. */
+static inline bool leads_down(const tac_flow *flow, tac_cell cell, uint32_t cost, int d)
 {
-    const tac_bitmap *open = flow->ground->open;
-    uint32_t cost = cost_at(flow, place);
-    return cost >= step_cost(d) &&
-           cost_at(flow, neighbour(flow, place, d)) == cost - step_cost(d) &&
-           (d < 4 || (tac_bitmap_at(open, neighbour(flow, place, d - 4)) &&
-                      tac_bitmap_at(open, neighbour(flow, place, (d - 3) % 4))));
+    return cost_at(flow, neighbour(cell, d)) + step_cost(d) == cost && !cuts_corner(flow, cell, d);
 }
 
 /* It tries the step before last first. That mixes straight and diagonal steps where either would
  * do, and so keeps nearer the straight line than all of one and then all of the other. */
 bool tac_flow_descend(tac_flow *flow, tac_cell from, uint32_t until, int32_t most, tac_cells *cells)
 {
-    if (tac_flow_cost(flow, from, TAC_FLOW_UNREACHED) == TAC_FLOW_UNREACHED) return false;
-    int32_t place = tac_bitmap_place(flow->ground->open, from);
-    for (int last = 0, other = 4; cost_at(flow, place) > until; most--) {
+    uint32_t cost = tac_flow_cost(flow, from, TAC_FLOW_UNREACHED);
+    if (cost == TAC_FLOW_UNREACHED) return false;
+    for (int last = 0, other = 4; cost > until; most--) {
         if (!most) return false;
-        int d = leads_down(flow, place, other) ? other : last;
-        for (int next = 0; !leads_down(flow, place, d); next++) d = next;
+        int d = other;
+        for (int next = -1; !leads_down(flow, from, cost, d); next++) d = next < 0 ? last : next;
         if (d != last) other = last;
         last = d;
-        place = neighbour(flow, place, d);
-        from = (tac_cell){from.x + steps[d].x, from.y + steps[d].y};
+        from = neighbour(from, d);
+        cost -= step_cost(d);
         TAC_APPEND(*cells, from);
     }
     return true;

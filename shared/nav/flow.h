@@ -1,32 +1,44 @@
-/* A flow field: the cost of the shortest path from each cell to one goal. It spreads only as far as
- * it has been asked, and is repaired when the ground changes. Every answer is the true cost on the
- * ground as it is, so none depends on what was asked or changed before. */
+/* A flow field: the cost of the shortest path from each cell to one goal. It spreads only toward
+ * the cells that it is asked about, and is repaired when the ground changes. Every answer is the
+ * true cost on the ground as it is, so none depends on what was asked or changed before. */
 #ifndef TAC_NAV_FLOW_H
 #define TAC_NAV_FLOW_H
 
-#include "nav/ground.h"
 #include "nav/heap.h"
+#include "nav/tile.h"
 
 #define TAC_FLOW_UNREACHED UINT32_MAX
 
+/* What a field knows of one tile of the map. Zero is untouched. */
+typedef struct tac_tile_state {
+    int32_t slot;    /* in the field's `tiles`; nothing in slot 0 has been reached */
+    uint32_t seeded; /* the rows in which a cost has been lowered since it was last relaxed */
+    uint32_t least;  /* of those costs */
+    /* Each of its cells that truly costs less than this has that cost, and so has every cell on a
+     * shortest path from there. */
+    uint32_t final_below;
+} tac_tile_state;
+
 /* Zero is empty. */
 typedef struct tac_flow {
+    bool simd; /* the owner sets this */
     const tac_ground *ground;
     tac_cell goal;
-    uint32_t *marks; /* by place: the complement of the cost, so that zero is unreached */
-    int32_t mark_count;
-    int32_t first_marked, last_marked;
 
-    /* Costs fall into bands narrower than a step. Those before `band` are final, and the cells next
-     * to them wait in the ring. */
-    uint32_t band;
-    tac_ints ring[4];
-    int64_t visits; /* of cells, over its whole life: a measure of work */
+    /* Neighbouring tiles share a row or a column, so every step lies within some tile. All the
+     * copies of a cell have the same cost, which is never below the true one. */
+    tac_tile_state *states;
+    int32_t across, down;
+    tac_tile *tiles;
+    int32_t slot_count;
 
-    tac_ints changed; /* the places that have opened or closed since the last repair */
+    tac_heap queue;  /* of seeded tiles, by the least that a path through them can cost */
+    tac_cell target; /* the tile to which those paths lead */
+    int64_t visits;  /* of tiles, over its whole life: a measure of work */
+
+    tac_cells changed; /* that have opened or closed since the last repair */
     bool must_restart;
-    tac_ints suspects;
-    tac_heap heap;
+    tac_cells suspects;
 } tac_flow;
 
 /* The ground is borrowed, and must keep its size. The goal is on the map. */

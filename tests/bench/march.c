@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/limits.h"
+#include "base/random.h"
 #include "base/sort.h"
 #include "cli/options.h"
 #include "cli/output.h"
@@ -15,6 +16,7 @@
 #include <tactus/kit.h>
 
 enum { FIRST_UNIT = 2, SETTING_OFF_TICKS = 100, STEADY_TICKS = 800 };
+enum { LARGE_SIDE = 2048, LARGE_TICKS = 200 };
 
 static const char game[] =
     "<game seat-type='player'>"
@@ -72,15 +74,18 @@ static tac_xy muster(tac_sim *sim, const tac_footing *footing, int32_t count)
     tac_flow flow = {0};
     tac_flow_start(&flow, ground, ends[0]);
     int64_t *cells = tac_allocate(tac_offset(width, height), sizeof *cells);
-    for (int32_t i = 0; i < width * height; i++)
-        cells[i] =
-            (int64_t)tac_flow_cost(&flow, (tac_cell){i % width, i / width}, TAC_FLOW_UNREACHED)
-                << 24 |
-            i;
-    tac_sort(cells, width * height, sizeof *cells, is_less, NULL);
+    int32_t found = 0;
+    for (uint32_t limit = 128 * TAC_STRAIGHT; found < count && limit < INT32_MAX; limit *= 2) {
+        found = 0;
+        for (int32_t i = 0; i < width * height; i++) {
+            uint32_t cost = tac_flow_cost(&flow, (tac_cell){i % width, i / width}, limit);
+            if (cost != TAC_FLOW_UNREACHED) cells[found++] = (int64_t)cost << 24 | i;
+        }
+    }
+    tac_sort(cells, found, sizeof *cells, is_less, NULL);
     tac_world *world = tac_sim_tamper(sim);
     for (int32_t i = 0; i < count; i++) {
-        int32_t cell = (int32_t)(cells[i % (width * height)] & 0xFFFFFF);
+        int32_t cell = (int32_t)(cells[i % tac_max(found, 1)] & 0xFFFFFF);
         tac_xy at = tac_footing_centre(footing, (tac_cell){cell % width, cell / width});
         uint32_t lot = (uint32_t)i * 0x9E3779B1U;
         tac_world_set(world, FIRST_UNIT + i, tac_world_field(world, "Position.x"),
@@ -175,6 +180,43 @@ static void run_map(const char *label, tac_bytes bytes, int32_t count, int32_t m
     tac_content_destroy(content);
 }
 
+typedef bool wall_rule(int32_t x, int32_t y);
+
+static bool no_walls(int32_t x, int32_t y) { return x < 0 || y < 0; }
+
+/* Squares of 8 cells, of which a fifth are blocked. */
+static bool rocks(int32_t x, int32_t y)
+{
+    return tac_mix64((uint64_t)(y / 8) << 32 | (uint32_t)(x / 8)) % 5 == 0;
+}
+
+/* Rooms of 64 cells, with a door of 8 somewhere in each wall. */
+static bool rooms(int32_t x, int32_t y)
+{
+    uint64_t doors = tac_mix64((uint64_t)(y / 64) << 32 | (uint32_t)(x / 64));
+    return (x % 64 == 0 && y % 64 / 8 != (int32_t)(doors % 8)) ||
+           (y % 64 == 0 && x % 64 / 8 != (int32_t)(doors / 8 % 8));
+}
+
+/* Walls across the map, open at each end in turn, so that a path passes through most of it. */
+static bool bends(int32_t x, int32_t y)
+{
+    return y % 256 == 255 && (y / 256 % 2 ? x >= 64 : x < LARGE_SIDE - 64);
+}
+
+static void run_drawn_map(const char *label, wall_rule *is_wall, int32_t side, int32_t count,
+                          int32_t most_ticks, bool json)
+{
+    tac_buffer text = {0};
+    tac_buffer_print(&text, "type octile\nheight %d\nwidth %d\nmap\n", side, side);
+    for (int32_t y = 0; y < side; y++) {
+        for (int32_t x = 0; x < side; x++) tac_buffer_byte(&text, is_wall(x, y) ? '@' : '.');
+        tac_buffer_byte(&text, '\n');
+    }
+    run_map(label, tac_buffer_bytes(&text), count, most_ticks, json);
+    tac_buffer_free(&text);
+}
+
 int main(int argc, char **argv)
 {
     int32_t count = 10000;
@@ -194,7 +236,8 @@ int main(int argc, char **argv)
         1000,
         "Orders an army from one corner of each Moving AI map to the other, and "
         "times each tick, on one thread and with its hash, until all lie still. "
-        "With no map, the ground is open, and 512 by 512.",
+        "With no map, it crosses open ground of 512 by 512, and then times the first 200 ticks "
+        "on four maps of 2,048 by 2,048.",
         NULL,
         options};
     if (!tac_options_parse(&usage, &arguments)) return arguments.status;
@@ -211,9 +254,12 @@ int main(int argc, char **argv)
         run_map(arguments.words[i], tac_buffer_bytes(&text), count, ticks, arguments.json);
     }
     if (!arguments.count) {
-        tac_buffer_print(&text, "type octile\nheight 512\nwidth 512\nmap\n");
-        for (int32_t i = 0; i < 513 * 512; i++) tac_buffer_byte(&text, i % 513 == 512 ? '\n' : '.');
-        run_map("open", tac_buffer_bytes(&text), count, ticks, arguments.json);
+        run_drawn_map("open", no_walls, 512, count, ticks, arguments.json);
+        ticks = tac_min(ticks, LARGE_TICKS);
+        run_drawn_map("open 2048", no_walls, LARGE_SIDE, count, ticks, arguments.json);
+        run_drawn_map("rocks 2048", rocks, LARGE_SIDE, count, ticks, arguments.json);
+        run_drawn_map("rooms 2048", rooms, LARGE_SIDE, count, ticks, arguments.json);
+        run_drawn_map("bends 2048", bends, LARGE_SIDE, count, ticks, arguments.json);
     }
     tac_buffer_free(&text);
     return tac_finish_output(TAC_EXIT_SUCCESS);

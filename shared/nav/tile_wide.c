@@ -1,0 +1,83 @@
+/* Sweeping a tile, a row of four vectors at a time. */
+#include "base/wide.h"
+#include "nav/tile.h"
+
+TAC_INLINE tac_wide load(const uint32_t *costs) { return wide_load((const int32_t *)costs); }
+
+/* A mask of the cells from column `x` on whose bits are not set. */
+TAC_INLINE tac_wide outside(uint32_t cells, int x)
+{
+    static const uint32_t bits[TAC_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return wide_is_zero(wide_and(wide_of((int32_t)cells), wide_shift_left(load(bits), x)));
+}
+
+/* The costs from `from` with a step added, or where there is no such step, all ones. */
+TAC_INLINE tac_wide offers(const uint32_t *from, int32_t cost, uint32_t cells, int x)
+{
+    return wide_or(wide_add(load(from + x), wide_of(cost)), outside(cells, x));
+}
+
+/* The cells that a step to the right (1) or left (-1) would lower, walls or no walls. */
+TAC_INLINE uint32_t find_gains(const uint32_t *row, int way)
+{
+    uint32_t kept = 0;
+    for (int x = 0; x < TAC_TILE_SIDE; x += TAC_LANES) {
+        tac_wide offer = wide_add(load(row + x - way), wide_of(TAC_STRAIGHT));
+        kept |= wide_bits(wide_equal(wide_max_unsigned(offer, load(row + x)), offer)) << x;
+    }
+    return ~kept;
+}
+
+/* Offers some cells the cost of a walk along the row from column `start`. */
+TAC_INLINE void walk(uint32_t *row, int start, int way, uint32_t cells)
+{
+    tac_wide slope = wide_multiply(wide_lane_numbers(), wide_of(way * TAC_STRAIGHT));
+    uint32_t cost = row[start] - (uint32_t)(way * start * TAC_STRAIGHT);
+    for (int x = 0; x < TAC_TILE_SIDE; x += TAC_LANES) {
+        tac_wide offer =
+            wide_add(slope, wide_of((int32_t)(cost + (uint32_t)(way * x * TAC_STRAIGHT))));
+        wide_store((int32_t *)row + x,
+                   wide_min_unsigned(load(row + x), wide_or(offer, outside(cells, x))));
+    }
+}
+
+/* Each walk starts beside the first cell that gains, and goes as far as a wall. It can leave no new
+ * gain behind it, so only those that were found at first are looked at again. */
+TAC_INLINE bool spread(uint32_t *row, uint32_t open)
+{
+    uint32_t rightward = find_gains(row, 1) & open & open << 1;
+    uint32_t leftward = find_gains(row, -1) & open & open >> 1;
+    bool lowered = rightward | leftward;
+    for (; rightward; rightward &= find_gains(row, 1)) {
+        int x = __builtin_ctz(rightward);
+        walk(row, x - 1, 1, open & ~(open + (UINT32_C(1) << x)));
+    }
+    for (; leftward; leftward &= find_gains(row, -1)) {
+        int x = 31 - __builtin_clz(leftward);
+        uint32_t before = UINT32_MAX >> (31 - x);
+        uint32_t walls = ~open & before;
+        walk(row, x + 1, -1, walls ? before & ~(UINT32_MAX >> __builtin_clz(walls)) : before);
+    }
+    return lowered;
+}
+
+TAC_INLINE bool step(uint32_t *row, const uint32_t *from, uint32_t straight, uint32_t rightward,
+                     uint32_t leftward)
+{
+    tac_wide kept = wide_of(-1);
+    for (int x = 0; x < TAC_TILE_SIDE; x += TAC_LANES) {
+        tac_wide before = load(row + x);
+        tac_wide after =
+            wide_min_unsigned(wide_min_unsigned(before, offers(from, TAC_STRAIGHT, straight, x)),
+                              wide_min_unsigned(offers(from - 1, TAC_DIAGONAL, rightward, x),
+                                                offers(from + 1, TAC_DIAGONAL, leftward, x)));
+        wide_store((int32_t *)row + x, after);
+        kept = wide_and(kept, wide_equal(before, after));
+    }
+    return wide_bits(kept) != 0xFF;
+}
+
+void tac_tile_relax_wide(tac_tile *tile, const uint32_t *open, uint32_t seeded)
+{
+    tac_tile_sweep(tile, open, seeded, spread, step);
+}
