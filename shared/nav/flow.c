@@ -2,9 +2,7 @@
  * repair. */
 #include "nav/flow.h"
 
-#include <string.h>
-
-enum { LAST = TAC_TILE_SIDE - 1, PITCH = LAST, MOST_CHANGES = 4096, DIRECTIONS = 8 };
+enum { PITCH = TAC_TILE_PITCH, MOST_CHANGES = 4096, DIRECTIONS = 8 };
 
 /* Straight steps first. Diagonal 4 + i lies between straight steps i and i + 1. */
 static const tac_cell steps[DIRECTIONS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
@@ -17,36 +15,14 @@ static tac_cell neighbour(tac_cell cell, int direction)
     return (tac_cell){cell.x + steps[direction].x, cell.y + steps[direction].y};
 }
 
-/* The last of the tiles that hold a cell of the map. */
-static tac_cell tile_of(tac_cell cell)
-{
-    return (tac_cell){(int32_t)((uint32_t)cell.x / PITCH), (int32_t)((uint32_t)cell.y / PITCH)};
-}
-
-static bool has_tile(const tac_flow *flow, tac_cell tile)
-{
-    return (uint32_t)tile.x < (uint32_t)flow->across && (uint32_t)tile.y < (uint32_t)flow->down;
-}
-
 static tac_tile_state *state_of(const tac_flow *flow, tac_cell tile)
 {
-    return &flow->states[tile.y * flow->across + tile.x];
+    return &flow->grid.states[tac_cost_grid_index(&flow->grid, tile)];
 }
 
-/* The cell may be off the map. */
-static inline uint32_t cost_at(const tac_flow *flow, tac_cell cell)
+static inline uint32_t cost_at(tac_flow *flow, tac_cell cell)
 {
-    tac_cell tile = tile_of(cell);
-    if (!has_tile(flow, tile)) return TAC_TILE_FAR;
-    const tac_tile *costs = &flow->tiles[state_of(flow, tile)->slot];
-    return costs->costs[cell.y - tile.y * PITCH][cell.x - tile.x * PITCH];
-}
-
-/* Gives the tile a slot of its own if it has none. */
-static tac_tile *claim(tac_flow *flow, tac_tile_state *state)
-{
-    if (!state->slot) flow->tiles[state->slot = flow->slot_count++] = flow->tiles[0];
-    return &flow->tiles[state->slot];
+    return tac_cost_grid_at(&flow->grid, cell);
 }
 
 /* The least that a path through a seeded tile to the target can cost, and then the tile. */
@@ -80,63 +56,72 @@ static void seed(tac_flow *flow, tac_cell tile, uint32_t rows, uint32_t least)
     tac_heap_push(&flow->queue, queue_key(flow, tile));
 }
 
+/* Lists the tiles that have a copy of a cell of the map, and returns how many they are. */
+static int list_holders(tac_cell cell, tac_cell tiles[4])
+{
+    tac_cell last = tac_tile_of(cell);
+    int count = 0;
+    for (int32_t y = last.y; y >= 0 && cell.y - y * PITCH <= PITCH; y--)
+        for (int32_t x = last.x; x >= 0 && cell.x - x * PITCH <= PITCH; x--)
+            tiles[count++] = (tac_cell){x, y};
+    return count;
+}
+
 static void set_cost(tac_flow *flow, tac_cell cell, uint32_t cost)
 {
-    tac_cell home = tile_of(cell);
-    for (int32_t y = home.y; y >= 0 && cell.y - y * PITCH <= LAST; y--) {
-        for (int32_t x = home.x; x >= 0 && cell.x - x * PITCH <= LAST; x--) {
-            tac_cell tile = {x, y};
-            claim(flow, state_of(flow, tile))->costs[cell.y - y * PITCH][cell.x - x * PITCH] = cost;
-            if (cost < TAC_TILE_FAR) seed(flow, tile, UINT32_C(1) << (cell.y - y * PITCH), cost);
-        }
+    tac_cell tiles[4];
+    for (int i = 0, count = list_holders(cell, tiles); i < count; i++) {
+        tac_cell within = {cell.x - tiles[i].x * PITCH, cell.y - tiles[i].y * PITCH};
+        tac_cost_grid_claim(&flow->grid, tiles[i], false)->costs[within.y][within.x] = cost;
+        if (cost < TAC_TILE_FAR) seed(flow, tiles[i], UINT32_C(1) << within.y, cost);
     }
 }
 
 /* Copies what is lower along an edge, or at a corner, to the tile that shares it. */
-TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_tile *own, int dx, int dy)
+TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_tile *own, tac_cell way)
 {
-    tac_cell next = {tile.x + dx, tile.y + dy};
-    if (!has_tile(flow, next)) return;
-    tac_tile_state *state = state_of(flow, next);
-    const int count = dx && dy ? 1 : TAC_TILE_SIDE;
+    tac_cost_grid *grid = &flow->grid;
+    tac_cell next = {tile.x + way.x, tile.y + way.y};
+    if (!tac_cost_grid_has(grid, next)) return;
+    const tac_tile_state *state = state_of(flow, next);
+    const tac_tile_edges *edges = &grid->edges[tac_cost_grid_index(grid, next)];
+    const int count = way.x && way.y ? 1 : TAC_TILE_SIDE;
+    const tac_cell along = {!way.x, !way.y};
+    const tac_cell from = {PITCH * (way.x > 0), PITCH * (way.y > 0)};
+    const tac_cell to = {PITCH * (way.x < 0), PITCH * (way.y < 0)};
+
+    const tac_tile *known = &grid->slots[state->slot];
+    const uint32_t *kept = way.x ? edges->costs[0][way.x < 0] + to.y : edges->costs[1][way.y < 0];
     uint32_t least = UINT32_MAX;
+    for (int i = 0; i < count; i++) {
+        uint32_t cost = own->costs[from.y + i * along.y][from.x + i * along.x];
+        uint32_t other =
+            state->evicted ? kept[i] : known->costs[to.y + i * along.y][to.x + i * along.x];
+        cost |= -(uint32_t)(cost >= other);
+        least = cost < least ? cost : least;
+    }
+    if (least == UINT32_MAX) return;
+
+    tac_tile *target = tac_cost_grid_claim(grid, next, true);
     uint32_t rows = 0;
     for (int i = 0; i < count; i++) {
-        int x = dx ? LAST * (dx > 0) : i;
-        int y = dy ? LAST * (dy > 0) : i;
-        uint32_t cost = own->costs[y][x];
-        if (cost >= flow->tiles[state->slot].costs[y - LAST * dy][x - LAST * dx]) continue;
-        claim(flow, state)->costs[y - LAST * dy][x - LAST * dx] = cost;
-        least = cost < least ? cost : least;
-        rows |= UINT32_C(1) << (y - LAST * dy);
+        uint32_t cost = own->costs[from.y + i * along.y][from.x + i * along.x];
+        uint32_t *other = &target->costs[to.y + i * along.y][to.x + i * along.x];
+        rows |= (uint32_t)(cost < *other) << (to.y + i * along.y);
+        *other = cost < *other ? cost : *other;
     }
-    if (rows) seed(flow, next, rows, least);
+    seed(flow, next, rows, least);
 }
 
-static void read_open(const tac_bitmap *open, tac_cell tile, uint32_t rows[TAC_TILE_SIDE])
-{
-    int32_t word = (tile.x * PITCH + 1) / 64;
-    int32_t shift = (tile.x * PITCH + 1) % 64;
-    int32_t count = tac_min(open->height - tile.y * PITCH, TAC_TILE_SIDE);
-    bool straddles = shift > 64 - TAC_TILE_SIDE && word + 1 < open->row_words;
-    for (int32_t y = 0; y < count; y++) {
-        const uint64_t *words = tac_bitmap_row(open, tile.y * PITCH + y) + word;
-        rows[y] = (uint32_t)(words[0] >> shift | (straddles ? words[1] << (64 - shift) : 0));
-    }
-    for (int32_t y = count; y < TAC_TILE_SIDE; y++) rows[y] = 0;
-}
-
+/* The tile stays seeded until the end, so that it keeps its slot. */
 static void visit(tac_flow *flow, tac_cell tile)
 {
     tac_tile_state *state = state_of(flow, tile);
-    tac_tile *own = &flow->tiles[state->slot];
-    uint32_t open[TAC_TILE_SIDE];
-    read_open(flow->ground->open, tile, open);
-    TAC_SIMD_CHOOSE(flow->simd, tac_tile_relax_wide, tac_tile_relax_portable)
-    (own, open, state->seeded);
-    state->seeded = 0;
+    tac_cost_grid_relax(&flow->grid, tile, state->seeded);
 #pragma GCC unroll 8
-    for (int d = 0; d < DIRECTIONS; d++) share_edge(flow, tile, own, steps[d].x, steps[d].y);
+    for (int d = 0; d < DIRECTIONS; d++)
+        share_edge(flow, tile, &flow->grid.slots[state->slot], steps[d]);
+    state->seeded = 0;
     flow->visits++;
 }
 
@@ -157,7 +142,7 @@ static void aim_at(tac_flow *flow, tac_cell target)
  * as `limit`. */
 static void spread(tac_flow *flow, tac_cell cell, uint32_t limit)
 {
-    aim_at(flow, tile_of(cell));
+    aim_at(flow, tac_tile_of(cell));
     uint32_t bound = UINT32_MAX;
     while (flow->queue.count) {
         uint32_t least = (uint32_t)(flow->queue.items[0] >> 32);
@@ -168,34 +153,15 @@ static void spread(tac_flow *flow, tac_cell cell, uint32_t limit)
         uint64_t key = tac_heap_pop(&flow->queue);
         if (is_current(flow, key)) visit(flow, tile_of_key(key));
     }
-    state_of(flow, tile_of(cell))->final_below = bound;
-}
-
-/* Pages of slots that are never claimed take no memory. */
-static void allocate(tac_flow *flow, int32_t across, int32_t down)
-{
-    size_t count = tac_offset(across, down);
-    free(flow->states);
-    tac_free_aligned(flow->tiles);
-    flow->across = across;
-    flow->down = down;
-    flow->states = tac_allocate(count, sizeof *flow->states);
-    flow->tiles = tac_allocate_aligned(count + 1, sizeof *flow->tiles);
-    for (int y = 0; y < TAC_TILE_SIDE; y++)
-        for (int x = 0; x < TAC_TILE_SIDE; x++) flow->tiles->costs[y][x] = TAC_TILE_FAR;
-    TAC_RESERVE(flow->queue, 8 * (across + down));
+    state_of(flow, tac_tile_of(cell))->final_below = bound;
 }
 
 void tac_flow_start(tac_flow *flow, const tac_ground *ground, tac_cell goal)
 {
-    tac_cell last = tile_of((tac_cell){ground->open->width - 1, ground->open->height - 1});
-    if (last.x + 1 != flow->across || last.y + 1 != flow->down)
-        allocate(flow, last.x + 1, last.y + 1);
-    else
-        memset(flow->states, 0, tac_offset(flow->across, flow->down) * sizeof *flow->states);
+    tac_cost_grid_reset(&flow->grid, ground->open, goal);
+    TAC_RESERVE(flow->queue, 8 * (flow->grid.across + flow->grid.down));
     flow->ground = ground;
     flow->goal = goal;
-    flow->slot_count = 1;
     flow->queue.count = flow->changed.count = 0;
     flow->must_restart = false;
     if (tac_bitmap_test(ground->open, goal)) set_cost(flow, goal, 0);
@@ -203,8 +169,7 @@ void tac_flow_start(tac_flow *flow, const tac_ground *ground, tac_cell goal)
 
 void tac_flow_free(tac_flow *flow)
 {
-    free(flow->states);
-    tac_free_aligned(flow->tiles);
+    tac_cost_grid_free(&flow->grid);
     free(flow->queue.items);
     free(flow->changed.items);
     free(flow->suspects.items);
@@ -215,8 +180,12 @@ void tac_flow_notice(tac_flow *flow, int32_t place)
     int32_t stride = tac_bitmap_stride(flow->ground->open);
     flow->must_restart |= flow->changed.count == MOST_CHANGES ||
                           place == tac_bitmap_place(flow->ground->open, flow->goal);
-    if (!flow->must_restart)
-        TAC_APPEND(flow->changed, (tac_cell){place % stride - 1, place / stride - 1});
+    if (flow->must_restart) return;
+    tac_cell cell = {place % stride - 1, place / stride - 1};
+    TAC_APPEND(flow->changed, cell);
+    tac_cell tiles[4];
+    for (int i = 0, count = list_holders(cell, tiles); i < count; i++)
+        if (state_of(flow, tiles[i])->evicted) tac_cost_grid_claim(&flow->grid, tiles[i], false);
 }
 
 /* Whether a step from a cell of the map cuts a corner. */
@@ -230,7 +199,7 @@ static bool cuts_corner(const tac_flow *flow, tac_cell cell, int direction)
 }
 
 /* The least that a cell can cost by way of a neighbour. */
-static uint32_t best_offer(const tac_flow *flow, tac_cell cell)
+static uint32_t best_offer(tac_flow *flow, tac_cell cell)
 {
     uint32_t best = TAC_TILE_FAR;
     if (!tac_bitmap_test(flow->ground->open, cell)) return best;
@@ -247,7 +216,7 @@ static uint32_t best_offer(const tac_flow *flow, tac_cell cell)
  * if they are so many that starting again is quicker. */
 static bool forget_unfounded(tac_flow *flow)
 {
-    int32_t most = flow->suspects.count + 64 * flow->slot_count + 256;
+    int32_t most = flow->suspects.count + 64 * flow->grid.touched_count + 256;
     for (int32_t i = 0; i < flow->suspects.count; i++) {
         tac_cell cell = flow->suspects.items[i];
         uint32_t cost = cost_at(flow, cell);
@@ -282,14 +251,15 @@ static void repair(tac_flow *flow)
         uint32_t offer = best_offer(flow, cell);
         if (offer < cost_at(flow, cell)) set_cost(flow, cell, offer);
     }
-    for (int32_t i = 0; i < flow->across * flow->down; i++) flow->states[i].final_below = 0;
+    for (int32_t i = 0; i < flow->grid.across * flow->grid.down; i++)
+        flow->grid.states[i].final_below = 0;
 }
 
 uint32_t tac_flow_cost(tac_flow *flow, tac_cell cell, uint32_t limit)
 {
     if (!tac_bitmap_test(flow->ground->open, cell)) return TAC_FLOW_UNREACHED;
     if (flow->changed.count || flow->must_restart) repair(flow);
-    uint32_t final_below = state_of(flow, tile_of(cell))->final_below;
+    uint32_t final_below = state_of(flow, tac_tile_of(cell))->final_below;
     if (limit >= final_below && cost_at(flow, cell) >= final_below) spread(flow, cell, limit);
     uint32_t cost = cost_at(flow, cell);
     return cost <= limit && cost != TAC_TILE_FAR ? cost : TAC_FLOW_UNREACHED;
@@ -297,7 +267,7 @@ uint32_t tac_flow_cost(tac_flow *flow, tac_cell cell, uint32_t limit)
 
 /* A neighbour whose cost is not final is on no shortest path, and too high a cost cannot put it on
  * one. */
-static inline bool leads_down(const tac_flow *flow, tac_cell cell, uint32_t cost, int d)
+static inline bool leads_down(tac_flow *flow, tac_cell cell, uint32_t cost, int d)
 {
     return cost_at(flow, neighbour(cell, d)) + step_cost(d) == cost && !cuts_corner(flow, cell, d);
 }

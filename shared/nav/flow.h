@@ -4,33 +4,16 @@
 #ifndef TAC_NAV_FLOW_H
 #define TAC_NAV_FLOW_H
 
+#include "nav/cost_grid.h"
 #include "nav/heap.h"
-#include "nav/tile.h"
 
 #define TAC_FLOW_UNREACHED UINT32_MAX
 
-/* What a field knows of one tile of the map. Zero is untouched. */
-typedef struct tac_tile_state {
-    int32_t slot;    /* in the field's `tiles`; nothing in slot 0 has been reached */
-    uint32_t seeded; /* the rows in which a cost has been lowered since it was last relaxed */
-    uint32_t least;  /* of those costs */
-    /* Each of its cells that truly costs less than this has that cost, and so has every cell on a
-     * shortest path from there. */
-    uint32_t final_below;
-} tac_tile_state;
-
 /* Zero is empty. */
 typedef struct tac_flow {
-    bool simd; /* the owner sets this */
     const tac_ground *ground;
     tac_cell goal;
-
-    /* Neighbouring tiles share a row or a column, so every step lies within some tile. All the
-     * copies of a cell have the same cost, which is never below the true one. */
-    tac_tile_state *states;
-    int32_t across, down;
-    tac_tile *tiles;
-    int32_t slot_count;
+    tac_cost_grid grid; /* no cost in it is below the true one */
 
     tac_heap queue;  /* of seeded tiles, by the least that a path through them can cost */
     tac_cell target; /* the tile to which those paths lead */
@@ -44,7 +27,7 @@ typedef struct tac_flow {
 /* The ground is borrowed, and must keep its size. The goal is on the map. */
 void tac_flow_start(tac_flow *flow, const tac_ground *ground, tac_cell goal);
 void tac_flow_free(tac_flow *flow);
-/* Tells it that the cell at this place of the ground's bitmap has opened or closed. */
+/* Tells it that the cell at this place of the ground's bitmap is about to open or close. */
 void tac_flow_notice(tac_flow *flow, int32_t place);
 
 /* TAC_FLOW_UNREACHED if there is no path, or none that costs at most `limit`. */

@@ -10,7 +10,6 @@ enum { TAC_TILE_SIDE = 32 };
 /* The cost of a cell that has not been reached. A step can be added to it without overflow. */
 #define TAC_TILE_FAR (UINT32_MAX - 255)
 
-/* Vector code reads the value on each side of a tile, and ignores it. */
 typedef struct tac_tile {
     uint32_t costs[TAC_TILE_SIDE][TAC_TILE_SIDE];
 } tac_tile;

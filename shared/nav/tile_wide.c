@@ -2,6 +2,8 @@
 #include "base/wide.h"
 #include "nav/tile.h"
 
+enum { VECTORS = TAC_TILE_SIDE / TAC_LANES, SHORT_RUN = 8 };
+
 TAC_INLINE tac_wide load(const uint32_t *costs) { return wide_load((const int32_t *)costs); }
 
 /* A mask of the cells from column `x` on whose bits are not set. */
@@ -11,18 +13,26 @@ TAC_INLINE tac_wide outside(uint32_t cells, int x)
     return wide_is_zero(wide_and(wide_of((int32_t)cells), wide_shift_left(load(bits), x)));
 }
 
-/* The costs from `from` with a step added, or where there is no such step, all ones. */
-TAC_INLINE tac_wide offers(const uint32_t *from, int32_t cost, uint32_t cells, int x)
+/* For each cell, the cost from which a step to the right (1) or left (-1) comes to it; the row
+ * wraps round. A load that straddled two vectors would wait for both to be stored. */
+TAC_INLINE void shift_row(const uint32_t *row, int way, tac_wide shifted[VECTORS])
 {
-    return wide_or(wide_add(load(from + x), wide_of(cost)), outside(cells, x));
+    tac_wide lanes = wide_and(wide_subtract(wide_lane_numbers(), wide_of(way)), wide_of(7));
+    tac_wide leaving = wide_equal(wide_lane_numbers(), wide_of(way > 0 ? TAC_LANES - 1 : 0));
+    for (size_t i = 0; i < VECTORS; i++) {
+        tac_wide beside = load(row + (i + (size_t)(VECTORS - way)) % VECTORS * TAC_LANES);
+        shifted[i] = wide_pick(wide_select(leaving, beside, load(row + i * TAC_LANES)), lanes);
+    }
 }
 
-/* The cells that a step to the right (1) or left (-1) would lower, walls or no walls. */
+/* The cells that a step that way would lower, walls or no walls. */
 TAC_INLINE uint32_t find_gains(const uint32_t *row, int way)
 {
+    tac_wide from[VECTORS];
+    shift_row(row, way, from);
     uint32_t kept = 0;
     for (int x = 0; x < TAC_TILE_SIDE; x += TAC_LANES) {
-        tac_wide offer = wide_add(load(row + x - way), wide_of(TAC_STRAIGHT));
+        tac_wide offer = wide_add(from[x / TAC_LANES], wide_of(TAC_STRAIGHT));
         kept |= wide_bits(wide_equal(wide_max_unsigned(offer, load(row + x)), offer)) << x;
     }
     return ~kept;
@@ -41,36 +51,63 @@ TAC_INLINE void walk(uint32_t *row, int start, int way, uint32_t cells)
     }
 }
 
+/* The open cells from column `x` as far as a wall. */
+TAC_INLINE uint32_t run_from(uint32_t open, int x, int way)
+{
+    if (way > 0) return open & ~(open + (UINT32_C(1) << x));
+    uint32_t before = UINT32_MAX >> (31 - x);
+    uint32_t walls = ~open & before;
+    return walls ? before & ~(UINT32_MAX >> __builtin_clz(walls)) : before;
+}
+
 /* Each walk starts beside the first cell that gains, and goes as far as a wall. It can leave no new
  * gain behind it, so only those that were found at first are looked at again. */
+TAC_INLINE void take_gains(uint32_t *row, uint32_t open, uint32_t gains, int way)
+{
+    while (gains) {
+        int x = way > 0 ? __builtin_ctz(gains) : 31 - __builtin_clz(gains);
+        uint32_t run = run_from(open, x, way);
+        int length = __builtin_popcount(run);
+        if (length > SHORT_RUN) {
+            walk(row, x - way, way, run);
+            gains &= find_gains(row, way);
+            continue;
+        }
+        for (uint32_t cost = row[x - way]; length; length--, x += way)
+            row[x] = cost = cost + TAC_STRAIGHT < row[x] ? cost + TAC_STRAIGHT : row[x];
+        gains &= ~run;
+    }
+}
+
 TAC_INLINE bool spread(uint32_t *row, uint32_t open)
 {
     uint32_t rightward = find_gains(row, 1) & open & open << 1;
     uint32_t leftward = find_gains(row, -1) & open & open >> 1;
-    bool lowered = rightward | leftward;
-    for (; rightward; rightward &= find_gains(row, 1)) {
-        int x = __builtin_ctz(rightward);
-        walk(row, x - 1, 1, open & ~(open + (UINT32_C(1) << x)));
-    }
-    for (; leftward; leftward &= find_gains(row, -1)) {
-        int x = 31 - __builtin_clz(leftward);
-        uint32_t before = UINT32_MAX >> (31 - x);
-        uint32_t walls = ~open & before;
-        walk(row, x + 1, -1, walls ? before & ~(UINT32_MAX >> __builtin_clz(walls)) : before);
-    }
-    return lowered;
+    take_gains(row, open, rightward, 1);
+    take_gains(row, open, leftward, -1);
+    return rightward | leftward;
+}
+
+/* Costs with a step added, or where there is no such step, all ones. */
+TAC_INLINE tac_wide offers(tac_wide from, int32_t cost, uint32_t cells, int x)
+{
+    return wide_or(wide_add(from, wide_of(cost)), outside(cells, x));
 }
 
 TAC_INLINE bool step(uint32_t *row, const uint32_t *from, uint32_t straight, uint32_t rightward,
                      uint32_t leftward)
 {
+    tac_wide from_left[VECTORS];
+    tac_wide from_right[VECTORS];
+    shift_row(from, 1, from_left);
+    shift_row(from, -1, from_right);
     tac_wide kept = wide_of(-1);
     for (int x = 0; x < TAC_TILE_SIDE; x += TAC_LANES) {
         tac_wide before = load(row + x);
-        tac_wide after =
-            wide_min_unsigned(wide_min_unsigned(before, offers(from, TAC_STRAIGHT, straight, x)),
-                              wide_min_unsigned(offers(from - 1, TAC_DIAGONAL, rightward, x),
-                                                offers(from + 1, TAC_DIAGONAL, leftward, x)));
+        tac_wide after = wide_min_unsigned(
+            wide_min_unsigned(before, offers(load(from + x), TAC_STRAIGHT, straight, x)),
+            wide_min_unsigned(offers(from_left[x / TAC_LANES], TAC_DIAGONAL, rightward, x),
+                              offers(from_right[x / TAC_LANES], TAC_DIAGONAL, leftward, x)));
         wide_store((int32_t *)row + x, after);
         kept = wide_and(kept, wide_equal(before, after));
     }

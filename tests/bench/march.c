@@ -71,7 +71,7 @@ static tac_xy muster(tac_sim *sim, const tac_footing *footing, int32_t count)
     for (int i = 0; i < 2; i++)
         tac_ground_nearest(ground, tac_ground_region(ground, middle), ends[i], middle, &ends[i]);
 
-    tac_flow flow = {0};
+    tac_flow flow = {.grid.simd = tac_simd_available()};
     tac_flow_start(&flow, ground, ends[0]);
     int64_t *cells = tac_allocate(tac_offset(width, height), sizeof *cells);
     int32_t found = 0;
@@ -108,7 +108,8 @@ static bool any_stirs(const tac_world *world, int32_t count)
     return false;
 }
 
-/* The time of a tick is its command, its step and its hash. */
+/* The time of a tick is its command, its step and its hash. The first tick, which prepares the map,
+ * is timed too, and the order comes on the second. */
 static outcome march(tac_sim *sim, int32_t count, tac_xy goal, int32_t most_ticks)
 {
     const tac_world *world = tac_sim_world(sim);
@@ -119,9 +120,9 @@ static outcome march(tac_sim *sim, int32_t count, tac_xy goal, int32_t most_tick
     int64_t *times = tac_allocate((size_t)most_ticks, sizeof *times);
     tac_buffer delta = {0};
     outcome o = {0};
-    for (; o.ticks < most_ticks && (!o.ticks || any_stirs(world, count)); o.ticks++) {
+    for (; o.ticks < most_ticks && (o.ticks < 2 || any_stirs(world, count)); o.ticks++) {
         int64_t before = tac_clock_ns();
-        tac_sim_step(sim, &order, !o.ticks);
+        tac_sim_step(sim, &order, o.ticks == 1);
         tac_sim_hash(sim);
         times[o.ticks] = tac_clock_ns() - before;
         o.mean_ms += (double)times[o.ticks] / 1e6;

@@ -31,7 +31,7 @@ static void note_length(outcome *o, double length, tac_map_trip trip)
 /* Out to every cell that can be reached from the first row's goal. */
 static double time_field(const tac_ground *ground, tac_map_trip trip)
 {
-    tac_flow flow = {.simd = tac_simd_available()};
+    tac_flow flow = {.grid.simd = tac_simd_available()};
     int64_t start = tac_clock_ns();
     tac_flow_start(&flow, ground, (tac_cell){trip.goal_x, trip.goal_y});
     for (int32_t y = 0; y < ground->open->height; y += 8)

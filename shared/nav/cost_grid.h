@@ -1,0 +1,80 @@
+/* The costs of a flow field's cells, in tiles. Neighbouring tiles share a row or a column, so every
+ * step lies within some tile, and all the copies of a cell have the same cost.
+ *
+ * Touching new memory takes longer than relaxing a tile. So a wide search keeps only the edges of
+ * the tiles that it has passed, and the rest of one is worked out again if it is wanted. */
+#ifndef TAC_NAV_COST_GRID_H
+#define TAC_NAV_COST_GRID_H
+
+#include "nav/tile.h"
+
+enum { TAC_TILE_PITCH = TAC_TILE_SIDE - 1 };
+
+/* Zero is untouched. */
+typedef struct tac_tile_state {
+    int32_t slot;    /* in the grid's `slots`; nothing in slot 0 has been reached */
+    uint32_t seeded; /* the rows in which a cost has been lowered since it was last relaxed */
+    uint32_t least;  /* of those costs */
+    /* Each of its cells that truly costs less than this has that cost, and so has every cell on a
+     * shortest path from there. */
+    uint32_t final_below;
+    bool evicted; /* it has no slot, and its edges have been kept */
+} tac_tile_state;
+
+/* By axis, and then the first or last line across it: left and right, then top and bottom. */
+typedef struct tac_tile_edges {
+    uint32_t costs[2][2][TAC_TILE_SIDE];
+} tac_tile_edges;
+
+/* Zero is empty. A tile is named by its column and row among the tiles. */
+typedef struct tac_cost_grid {
+    bool simd; /* the owner sets this */
+    const tac_bitmap *open;
+    tac_cell goal;
+    int32_t across, down;
+    tac_tile_state *states;
+    tac_tile_edges *edges; /* by tile */
+    tac_tile *slots;
+    tac_cell *tenants; /* by slot */
+    int32_t slot_count, last_evicted, touched_count;
+} tac_cost_grid;
+
+/* No cell is reached, not even the goal. The bitmap is borrowed. */
+void tac_cost_grid_reset(tac_cost_grid *grid, const tac_bitmap *open, tac_cell goal);
+void tac_cost_grid_free(tac_cost_grid *grid);
+
+/* Gives the tile a slot if it has none. Only if `may_evict` can that be another tile's, and never a
+ * seeded one's. An evicted tile must be claimed before any of its cells opens or closes. */
+tac_tile *tac_cost_grid_claim(tac_cost_grid *grid, tac_cell tile, bool may_evict);
+/* Takes every step within a tile that has a slot, from its seeded rows on. */
+void tac_cost_grid_relax(tac_cost_grid *grid, tac_cell tile, uint32_t seeded);
+
+/* The last of the tiles that hold a cell. */
+static inline tac_cell tac_tile_of(tac_cell cell)
+{
+    return (tac_cell){(int32_t)((uint32_t)cell.x / TAC_TILE_PITCH),
+                      (int32_t)((uint32_t)cell.y / TAC_TILE_PITCH)};
+}
+
+static inline bool tac_cost_grid_has(const tac_cost_grid *grid, tac_cell tile)
+{
+    return (uint32_t)tile.x < (uint32_t)grid->across && (uint32_t)tile.y < (uint32_t)grid->down;
+}
+
+static inline int32_t tac_cost_grid_index(const tac_cost_grid *grid, tac_cell tile)
+{
+    return tile.y * grid->across + tile.x;
+}
+
+/* The cell may be off the map. */
+static inline uint32_t tac_cost_grid_at(tac_cost_grid *grid, tac_cell cell)
+{
+    tac_cell tile = tac_tile_of(cell);
+    if (!tac_cost_grid_has(grid, tile)) return TAC_TILE_FAR;
+    const tac_tile_state *state = &grid->states[tac_cost_grid_index(grid, tile)];
+    if (state->evicted) tac_cost_grid_claim(grid, tile, false);
+    return grid->slots[state->slot]
+        .costs[cell.y - tile.y * TAC_TILE_PITCH][cell.x - tile.x * TAC_TILE_PITCH];
+}
+
+#endif
