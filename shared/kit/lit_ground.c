@@ -1,32 +1,30 @@
-/* Lighting the ground. Viewers are first marked as single bits. Each word that holds any is then
- * spread into discs all at once, so a dense army costs little more than its outline. */
+/* What teams see. A viewer sees a disc of cells. A place outside the box round a team's discs is
+ * ruled out at once, and one inside is tested against each disc. Once a team has been asked about
+ * often enough to repay it, its discs are painted into rows of bits. */
 #include "kit/lit_ground.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Past either of these the cells are made larger. */
-enum { MOST_CELLS = 1024, MOST_RADIUS = 63 };
+enum {
+    DISC_LANES = 8, /* a team's last disc is repeated, to make a multiple of this */
+    /* A team is painted after so many questions, and so many tests of a disc. */
+    FREE_SCANS = 4,
+    FREE_TESTS = 8192,
+};
 
 void tac_lit_ground_read_teams(tac_lit_ground *g, tac_step *step)
 {
     int32_t seats = *tac_step_world(step, KIT_SEAT_COUNT).values;
     tac_surroundings_read_teams(&g->surroundings, step);
     g->team_count = 0;
-    for (int32_t seat = 0; seat < TAC_NAV_OWNERS; seat++) {
-        g->team_of[seat] = -1;
-        if (!seat || seat > seats) continue;
+    memset(g->team_of, -1, sizeof g->team_of);
+    for (int32_t seat = 1; seat <= seats && seat < TAC_NAV_OWNERS; seat++) {
         int32_t first = g->surroundings.teams[seat];
-        if (first == seat) g->members[g->team_count++] = 0;
+        if (first == seat) g->teams[g->team_count++] = (tac_team_sight){0};
         g->team_of[seat] = first == seat ? g->team_count - 1 : g->team_of[first];
-        g->members[g->team_of[seat]] |= UINT64_C(1) << (seat - 1);
+        g->teams[g->team_of[seat]].members |= UINT64_C(1) << (seat - 1);
     }
-}
-
-static int32_t viewing_team(const tac_lit_ground *g, const tac_rows *table, int32_t row)
-{
-    uint32_t owner = (uint32_t)table->owners[row];
-    return tac_mask_test(table->active, row) && owner < TAC_NAV_OWNERS ? g->team_of[owner] : -1;
 }
 
 static tac_fixed range_of(const tac_rows *table)
@@ -34,153 +32,203 @@ static tac_fixed range_of(const tac_rows *table)
     return table->fields[KIT_OTHER_X].values ? *table->fields[KIT_VISION_RANGE].values : 0;
 }
 
+static int32_t lesser(int32_t a, int32_t b) { return a < b ? a : b; }
+static int32_t greater(int32_t a, int32_t b) { return a > b ? a : b; }
 static int64_t floor_divide(int64_t a, int64_t b) { return (a < 0 ? a - b + 1 : a) / b; }
 
-/* With no branch, so that the compiler makes vector code of it. */
-static void widen(const tac_rows *table, int axis, tac_fixed *low, tac_fixed *high)
+/* Of all viewers, even those that are on no team. */
+typedef struct extent {
+    tac_xy low, high;
+    tac_fixed widest;
+} extent;
+
+/* Lists the viewers that are on a team, and leaves their numbers in each team's `end`. */
+static extent list_viewers(tac_lit_ground *g, const tac_rows *tables, int32_t table_count)
 {
-    const tac_fixed *at = table->fields[KIT_OTHER_X + axis].values;
-    const tac_mask active = table->active;
-    tac_fixed least = *low;
-    tac_fixed most = *high;
-    for (int32_t row = 0, count = table->count; row < count; row++) {
-        int32_t on = -(int32_t)tac_mask_test(active, row);
-        tac_fixed for_least = (at[row] & on) | (INT32_MAX & ~on);
-        tac_fixed for_most = (at[row] & on) | (INT32_MIN & ~on);
-        least = for_least < least ? for_least : least;
-        most = for_most > most ? for_most : most;
+    extent e = {{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};
+    int32_t count = 0;
+    g->table_ends =
+        tac_kit_reserve(g->table_ends, &g->table_capacity, table_count, sizeof(int32_t));
+    for (int32_t t = 0; t < table_count; t++) {
+        const tac_rows table = tables[t];
+        int32_t rows = range_of(&table) > 0 ? table.count : 0;
+        const tac_fixed *xs = table.fields[KIT_OTHER_X].values;
+        const tac_fixed *ys = table.fields[KIT_OTHER_Y].values;
+        e.widest = greater(e.widest, range_of(&table));
+        g->viewers =
+            tac_kit_reserve(g->viewers, &g->viewer_capacity, count + rows, sizeof *g->viewers);
+        for (int32_t row = 0; row < rows; row++) {
+            if (!tac_mask_test(table.active, row)) continue;
+            const tac_xy at = {xs[row], ys[row]};
+            e.low = (tac_xy){lesser(e.low.x, at.x), lesser(e.low.y, at.y)};
+            e.high = (tac_xy){greater(e.high.x, at.x), greater(e.high.y, at.y)};
+            uint32_t owner = (uint32_t)table.owners[row];
+            int32_t team = owner < TAC_NAV_OWNERS ? g->team_of[owner] : -1;
+            if (team < 0) continue;
+            g->viewers[count++] = (tac_viewer){at, team};
+            g->teams[team].end++;
+        }
+        g->table_ends[t] = count;
     }
-    *low = least;
-    *high = most;
+    return e;
 }
 
 /* Covers every viewer with cells, leaving a margin that holds the widest disc. */
-static void lay_out(tac_lit_ground *g, const tac_rows *tables, int32_t count, tac_fixed cell)
+static void lay_out(tac_lit_ground *g, extent e, tac_fixed cell)
 {
-    tac_fixed low[2] = {INT32_MAX, INT32_MAX};
-    tac_fixed high[2] = {INT32_MIN, INT32_MIN};
-    tac_fixed widest = 0;
-    for (const tac_rows *table = tables; table < tables + count; table++) {
-        if (range_of(table) <= 0) continue;
-        if (range_of(table) > widest) widest = range_of(table);
-        for (int axis = 0; axis < 2; axis++) widen(table, axis, &low[axis], &high[axis]);
-    }
-    g->words = g->rows = 0;
+    g->width = g->height = g->words = g->rows = 0;
     g->cell = cell > 0 ? cell : TAC_ONE;
-    if (low[0] > high[0]) return;
-    while ((int64_t)high[0] - low[0] > g->cell * MOST_CELLS ||
-           (int64_t)high[1] - low[1] > g->cell * MOST_CELLS || widest / g->cell > MOST_RADIUS)
+    if (e.low.x > e.high.x) return;
+    while ((int64_t)e.high.x - e.low.x > g->cell * KIT_MOST_CELLS ||
+           (int64_t)e.high.y - e.low.y > g->cell * KIT_MOST_CELLS ||
+           e.widest / g->cell > KIT_MOST_RADIUS)
         g->cell *= 2;
-    g->left = (floor_divide(low[0], g->cell) - 64) * g->cell;
-    g->top = (floor_divide(low[1], g->cell) - widest / g->cell) * g->cell;
-    g->words = (int32_t)((high[0] - g->left) / g->cell / 64 + 2);
-    g->rows = (int32_t)((high[1] - g->top) / g->cell + widest / g->cell + 1);
+    g->left = (floor_divide(e.low.x, g->cell) - 64) * g->cell;
+    g->top = (floor_divide(e.low.y, g->cell) - e.widest / g->cell) * g->cell;
+    g->words = (int32_t)((e.high.x - g->left) / g->cell / 64 + 2);
+    g->rows = (int32_t)((e.high.y - g->top) / g->cell + e.widest / g->cell + 1);
+    g->width = g->cell * 64 * g->words;
+    g->height = g->cell * g->rows;
 }
 
-/* The offset is not negative. Cells are nearly always one unit, which needs no division. */
-static int32_t cell_at(const tac_lit_ground *g, int64_t offset)
+/* Leaves each team's discs empty, with room for them all. */
+static void make_room(tac_lit_ground *g)
 {
-    return (int32_t)(g->cell == TAC_ONE ? offset >> 16 : offset / g->cell);
-}
-
-static int32_t sow(tac_lit_ground *g, const tac_rows *table)
-{
-    int32_t count = 0;
-    g->touched = tac_kit_reserve(g->touched, &g->touched_capacity, table->count, sizeof(int32_t));
-    for (int32_t row = 0; row < table->count; row++) {
-        int32_t team = viewing_team(g, table, row);
-        if (team < 0) continue;
-        int32_t x = cell_at(g, table->fields[KIT_OTHER_X].values[row] - g->left);
-        int32_t y = cell_at(g, table->fields[KIT_OTHER_Y].values[row] - g->top);
-        int32_t word = (team * g->rows + y) * g->words + x / 64;
-        if (!g->seeds[word]) g->touched[count++] = word;
-        g->seeds[word] |= UINT64_C(1) << x % 64;
+    int32_t total = 0;
+    for (tac_team_sight *team = g->teams; team < g->teams + g->team_count; team++) {
+        int32_t count = (team->end + DISC_LANES - 1) / DISC_LANES * DISC_LANES;
+        team->first = team->end = total;
+        total += count;
     }
-    return count;
+    g->xs = tac_kit_reserve(g->xs, &g->disc_capacity, total, 3 * sizeof *g->xs);
+    g->ys = g->xs + g->disc_capacity;
+    g->radii = g->ys + g->disc_capacity;
+    g->touched = tac_kit_reserve(g->touched, &g->touched_capacity, total, sizeof *g->touched);
+
+    int32_t size = g->rows * g->words;
+    int32_t zeros = g->seed_capacity;
+    g->bits = tac_kit_reserve(g->bits, &g->bit_capacity, g->team_count * size, sizeof *g->bits);
+    g->seeds = tac_kit_reserve(g->seeds, &g->seed_capacity, size, sizeof *g->seeds);
+    if (g->seed_capacity > zeros)
+        memset(g->seeds + zeros, 0, (size_t)(g->seed_capacity - zeros) * sizeof *g->seeds);
 }
 
-/* From the disc's top and bottom rows to its middle, the run of bits only ever widens. */
-static void spread(tac_lit_ground *g, int32_t word, const int32_t *widths, int32_t radius)
+/* These keep to 16 bits, so that the compiler makes vector code of the loops that use them. */
+static int16_t least(int16_t a, int16_t b) { return (int16_t)(a < b ? a : b); }
+static int16_t most(int16_t a, int16_t b) { return (int16_t)(a > b ? a : b); }
+
+static void finish_team(tac_lit_ground *g, tac_team_sight *team)
 {
-    uint64_t run[3] = {0, g->seeds[word], 0};
-    g->seeds[word] = 0;
-    for (int32_t dy = radius, width = 0; dy >= 0; dy--) {
-        for (; width < widths[dy]; width++) {
-            run[0] |= run[0] >> 1 | run[1] << 63;
-            run[2] |= run[2] << 1 | run[1] >> 63;
-            run[1] |= run[1] << 1 | run[1] >> 1;
-        }
-        for (int32_t i = 0; i < 3; i++) {
-            g->bits[word - dy * g->words + i - 1] |= run[i];
-            g->bits[word + dy * g->words + i - 1] |= run[i];
-        }
+    for (; team->end % DISC_LANES; team->end++) {
+        g->xs[team->end] = g->xs[team->end - 1];
+        g->ys[team->end] = g->ys[team->end - 1];
+        g->radii[team->end] = g->radii[team->end - 1];
     }
+    int16_t left = INT16_MAX;
+    int16_t top = INT16_MAX;
+    int16_t right = -1;
+    int16_t bottom = -1;
+    for (int32_t i = team->first; i < team->end; i++) {
+        left = least(left, (int16_t)(g->xs[i] - g->radii[i]));
+        top = least(top, (int16_t)(g->ys[i] - g->radii[i]));
+        right = most(right, (int16_t)(g->xs[i] + g->radii[i]));
+        bottom = most(bottom, (int16_t)(g->ys[i] + g->radii[i]));
+    }
+    team->box = (tac_cell_box){left, top, right, bottom};
+    team->scans_left = FREE_SCANS + FREE_TESTS / greater(team->end - team->first, 1);
 }
 
 void tac_lit_ground_light(tac_lit_ground *g, tac_step *step)
 {
-    int32_t count = 0;
-    const tac_rows *tables = tac_step_tables(step, KIT_VISION_RANGE, &count);
+    int32_t table_count = 0;
+    const tac_rows *tables = tac_step_tables(step, KIT_VISION_RANGE, &table_count);
     const int32_t *cell = tac_step_world(step, KIT_CELL_SIZE).values;
-    lay_out(g, tables, count, cell ? *cell : 0);
-    int32_t size = g->team_count * g->rows * g->words;
-    g->bits = tac_kit_reserve(g->bits, &g->bit_capacity, size, sizeof *g->bits);
-    g->seeds = tac_kit_reserve(g->seeds, &g->seed_capacity, size, sizeof *g->seeds);
-    memset(g->bits, 0, (size_t)size * sizeof *g->bits);
-    memset(g->seeds, 0, (size_t)size * sizeof *g->seeds);
-
-    for (int32_t t = 0; size && t < count; t++) {
-        if (range_of(&tables[t]) <= 0) continue;
-        int32_t radius = (int32_t)(range_of(&tables[t]) / g->cell);
-        int32_t widths[MOST_RADIUS + 1];
-        for (int32_t dy = radius, width = 0; dy >= 0; dy--) {
-            while ((width + 1) * (width + 1) + dy * dy <= radius * (radius + 1)) width++;
-            widths[dy] = width;
+    lay_out(g, list_viewers(g, tables, table_count), cell ? *cell : 0);
+    make_room(g);
+    for (int32_t t = 0, i = 0; t < table_count; t++) {
+        int16_t radius = tac_lit_ground_cell(g, greater(range_of(&tables[t]), 0));
+        for (const int32_t end = g->table_ends[t]; i < end; i++) {
+            const tac_viewer viewer = g->viewers[i];
+            int32_t disc = g->teams[viewer.team].end++;
+            g->xs[disc] = tac_lit_ground_cell(g, viewer.at.x - g->left);
+            g->ys[disc] = tac_lit_ground_cell(g, viewer.at.y - g->top);
+            g->radii[disc] = radius;
         }
-        for (int32_t i = 0, touched = sow(g, &tables[t]); i < touched; i++)
-            spread(g, g->touched[i], widths, radius);
     }
+    for (int32_t team = 0; team < g->team_count; team++) finish_team(g, &g->teams[team]);
 }
 
-static bool is_lit(const tac_lit_ground *g, int32_t team, const int32_t from[2],
-                   const int32_t to[2])
+/* From a cell to the nearest of a span, but no more than is sure to be outside any disc. */
+static int16_t gap_between(int16_t cell, int16_t first, int16_t last)
 {
-    if (from[0] == to[0] && from[1] == to[1])
-        return g->bits[(team * g->rows + from[1]) * g->words + from[0] / 64] >> from[0] % 64 & 1;
-    for (int32_t y = from[1]; y <= to[1]; y++) {
-        const uint64_t *row = g->bits + (ptrdiff_t)(team * g->rows + y) * g->words;
-        for (int32_t word = from[0] / 64; word <= to[0] / 64; word++)
-            if (row[word] & UINT64_MAX << (word == from[0] / 64 ? from[0] % 64 : 0) &
-                UINT64_MAX >> (word == to[0] / 64 ? 63 - to[0] % 64 : 0))
+    return least(most(most((int16_t)(first - cell), (int16_t)(cell - last)), 0),
+                 KIT_MOST_RADIUS + 1);
+}
+
+static bool any_disc_meets(const tac_lit_ground *g, const tac_team_sight *team, tac_cell_box cells)
+{
+    int16_t best = -1;
+    for (int32_t i = team->first; i < team->end; i++) {
+        int16_t x = gap_between(g->xs[i], cells.left, cells.right);
+        int16_t y = gap_between(g->ys[i], cells.top, cells.bottom);
+        best = most(best, (int16_t)(g->radii[i] * (g->radii[i] + 1) - x * x - y * y));
+    }
+    return best >= 0;
+}
+
+static bool any_bit_is_set(const tac_lit_ground *g, int32_t team, tac_cell_box cells)
+{
+    for (int32_t y = cells.top; y <= cells.bottom; y++) {
+        const uint64_t *row = tac_lit_ground_row(g, team, y);
+        for (int32_t word = cells.left / 64; word <= cells.right / 64; word++)
+            if (row[word] & UINT64_MAX << (word == cells.left / 64 ? cells.left % 64 : 0) &
+                UINT64_MAX >> (word == cells.right / 64 ? 63 - cells.right % 64 : 0))
                 return true;
     }
     return false;
 }
 
-uint64_t tac_lit_ground_seats(const tac_lit_ground *g, tac_obstacle place, uint64_t among)
+bool tac_lit_ground_sees(tac_lit_ground *g, int32_t team, tac_cell_box cells)
 {
-    const int64_t centre[2] = {place.centre.x - g->left, place.centre.y - g->top};
-    const tac_fixed size[2] = {place.size.x, place.size.y};
-    const int64_t end[2] = {g->cell * 64 * g->words, g->cell * g->rows};
-    int32_t from[2];
-    int32_t to[2];
-    for (int axis = 0; axis < 2; axis++) {
-        int64_t low = centre[axis] - (size[axis] > 1 ? size[axis] / 2 : 0);
-        int64_t high = centre[axis] + (size[axis] > 1 ? size[axis] / 2 - 1 : 0);
-        if (high < 0 || low >= end[axis] || !end[axis]) return 0;
-        from[axis] = cell_at(g, low < 0 ? 0 : low);
-        to[axis] = cell_at(g, high < end[axis] ? high : end[axis] - 1);
-    }
+    tac_team_sight *sight = &g->teams[team];
+    if (!sight->is_painted && !sight->scans_left--) tac_lit_ground_paint(g, team);
+    return sight->is_painted ? any_bit_is_set(g, team, cells) : any_disc_meets(g, sight, cells);
+}
+
+/* The cells that a span overlaps, of those that the ground has. False if there are none. */
+static inline bool cover(const tac_lit_ground *g, int64_t centre, tac_fixed size, int64_t end,
+                         int16_t *first, int16_t *last)
+{
+    int64_t low = centre - (size > 1 ? size / 2 : 0);
+    int64_t high = centre + (size > 1 ? size / 2 - 1 : 0);
+    if (high < 0 || low >= end || !end) return false;
+    *first = tac_lit_ground_cell(g, low < 0 ? 0 : low);
+    *last = tac_lit_ground_cell(g, high < end ? high : end - 1);
+    return true;
+}
+
+uint64_t tac_lit_ground_seats(tac_lit_ground *g, tac_obstacle place, uint64_t among)
+{
+    tac_cell_box cells;
+    if (!cover(g, place.centre.x - g->left, place.size.x, g->width, &cells.left, &cells.right) ||
+        !cover(g, place.centre.y - g->top, place.size.y, g->height, &cells.top, &cells.bottom))
+        return 0;
     uint64_t seats = 0;
-    for (int32_t team = 0; team < g->team_count; team++)
-        if (g->members[team] & among)
-            seats |= g->members[team] & -(uint64_t)is_lit(g, team, from, to);
+    for (int32_t team = 0; team < g->team_count; team++) {
+        const tac_team_sight *sight = &g->teams[team];
+        if (sight->members & among && tac_cell_boxes_meet(sight->box, cells) &&
+            tac_lit_ground_sees(g, team, cells))
+            seats |= sight->members;
+    }
     return seats & among;
 }
 
 void tac_lit_ground_free(tac_lit_ground *g)
 {
     tac_surroundings_free(&g->surroundings);
+    free(g->viewers);
+    free(g->table_ends);
+    free(g->xs);
     free(g->bits);
     free(g->seeds);
     free(g->touched);

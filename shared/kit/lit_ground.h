@@ -1,5 +1,4 @@
-/* The ground that each team can see on one tick, as rows of bits. It is a cache, made from Vision.
- */
+/* The ground that each team can see on one tick. It is a cache, made from Vision. */
 #ifndef TAC_KIT_LIT_GROUND_H
 #define TAC_KIT_LIT_GROUND_H
 
@@ -12,16 +11,45 @@ enum { KIT_SEAT_COUNT = KIT_OWN_USES, KIT_VISION_RANGE, KIT_LIGHT_USES };
     KIT_SURROUNDING_USES, [KIT_SEAT_COUNT] = {"Match.seats", TAC_READ_WORLD},                      \
                           [KIT_VISION_RANGE] = {"Vision.range", TAC_READ_OTHERS, .optional = true}
 
+/* Past either of these the cells are made larger. */
+enum { KIT_MOST_CELLS = 1024, KIT_MOST_RADIUS = 63 };
+
+/* Cells from `left` and `top` to `right` and `bottom`, all included. */
+typedef struct tac_cell_box {
+    int16_t left, top, right, bottom;
+} tac_cell_box;
+
+typedef struct tac_team_sight {
+    uint64_t members;   /* seat n is bit n - 1 */
+    tac_cell_box box;   /* round all that it sees */
+    int32_t first, end; /* of its discs */
+    int32_t scans_left; /* questions to answer from its discs, before painting them is cheaper */
+    bool is_painted;
+} tac_team_sight;
+
+typedef struct tac_viewer {
+    tac_xy at;
+    int32_t team;
+} tac_viewer;
+
 /* Zero is empty. */
 typedef struct tac_lit_ground {
     tac_surroundings surroundings;
     int32_t team_count;
-    int32_t team_of[TAC_NAV_OWNERS];  /* by seat: a place below team_count; for nobody, -1 */
-    uint64_t members[TAC_NAV_OWNERS]; /* by that place; seat n is bit n - 1 */
+    int32_t team_of[TAC_NAV_OWNERS]; /* by seat: a place in `teams`; for nobody, -1 */
+    tac_team_sight teams[TAC_NAV_OWNERS];
 
     int64_t left, top, cell;
-    int32_t words, rows; /* of one team's */
-    uint64_t *bits, *seeds;
+    int64_t width, height; /* in the world's units */
+    tac_viewer *viewers;   /* by table */
+    int32_t viewer_capacity;
+    int32_t *table_ends; /* in `viewers` */
+    int32_t table_capacity;
+    int16_t *xs, *ys, *radii; /* of the viewers' discs, in cells and by team; one allocation */
+    int32_t disc_capacity;
+
+    int32_t words, rows;    /* of one team's bits */
+    uint64_t *bits, *seeds; /* the seeds are zeros between paintings */
     int32_t bit_capacity, seed_capacity;
     int32_t *touched; /* words of `seeds` */
     int32_t touched_capacity;
@@ -32,14 +60,68 @@ void tac_lit_ground_read_teams(tac_lit_ground *ground, tac_step *step);
 void tac_lit_ground_light(tac_lit_ground *ground, tac_step *step);
 void tac_lit_ground_free(tac_lit_ground *ground);
 
+/* Sets a team's bits from its discs. */
+void tac_lit_ground_paint(tac_lit_ground *ground, int32_t team);
+/* Whether the team sees any of the cells, which are on the ground. */
+bool tac_lit_ground_sees(tac_lit_ground *ground, int32_t team, tac_cell_box cells);
 /* Those of some seats that see any cell of the rectangle, which may have no size. */
-uint64_t tac_lit_ground_seats(const tac_lit_ground *ground, tac_obstacle place, uint64_t among);
+uint64_t tac_lit_ground_seats(tac_lit_ground *ground, tac_obstacle place, uint64_t among);
+
+/* The offset is on the ground. Cells are nearly always one unit, which needs no division. */
+static inline int16_t tac_lit_ground_cell(const tac_lit_ground *ground, int64_t offset)
+{
+    return (int16_t)(ground->cell == TAC_ONE ? offset >> 16 : offset / ground->cell);
+}
+
+static inline const uint64_t *tac_lit_ground_row(const tac_lit_ground *ground, int32_t team,
+                                                 int32_t y)
+{
+    return ground->bits + (ptrdiff_t)(team * ground->rows + y) * ground->words;
+}
+
+static inline bool tac_cell_boxes_meet(tac_cell_box a, tac_cell_box b)
+{
+    return ((a.right - b.left) | (b.right - a.left) | (a.bottom - b.top) | (b.bottom - a.top)) >= 0;
+}
+
+/* As tac_lit_ground_seats, for a place with no size. */
+static inline uint64_t tac_lit_ground_seats_at(tac_lit_ground *ground, tac_xy at, uint64_t among)
+{
+    if ((uint64_t)(at.x - ground->left) >= (uint64_t)ground->width ||
+        (uint64_t)(at.y - ground->top) >= (uint64_t)ground->height)
+        return 0;
+    int16_t x = tac_lit_ground_cell(ground, at.x - ground->left);
+    int16_t y = tac_lit_ground_cell(ground, at.y - ground->top);
+    const tac_cell_box cell = {x, y, x, y};
+    uint64_t seats = 0;
+    for (int32_t team = 0; team < ground->team_count; team++) {
+        const tac_team_sight *sight = &ground->teams[team];
+        if (sight->is_painted)
+            seats |=
+                sight->members &
+                -(tac_lit_ground_row(ground, team, y)[(uint16_t)x / 64] >> (uint16_t)x % 64 & 1);
+        else if (sight->members & among && tac_cell_boxes_meet(sight->box, cell) &&
+                 tac_lit_ground_sees(ground, team, cell))
+            seats |= sight->members;
+    }
+    return seats & among;
+}
 
 static inline uint64_t tac_lit_ground_friends(const tac_lit_ground *ground, int32_t owner)
 {
     return owner > 0 && owner < TAC_NAV_OWNERS && ground->team_of[owner] >= 0
-               ? ground->members[ground->team_of[owner]]
+               ? ground->teams[ground->team_of[owner]].members
                : 0;
+}
+
+/* The table must be one of tac_step_tables. */
+static inline tac_obstacle tac_place_of(const tac_rows *table, int32_t row)
+{
+    const tac_values *f = table->fields;
+    tac_obstacle place = {{f[KIT_OTHER_X].values[row], f[KIT_OTHER_Y].values[row]}};
+    if (f[KIT_AREA_WIDTH].values && f[KIT_AREA_HEIGHT].values)
+        place.size = (tac_xy){f[KIT_AREA_WIDTH].values[row], f[KIT_AREA_HEIGHT].values[row]};
+    return place;
 }
 
 #endif

@@ -56,7 +56,12 @@ static inline int32_t tac_team_of(const tac_surroundings *s, int32_t owner)
 
 /* Zeroed. */
 void *tac_kit_allocate(size_t size);
+void *tac_kit_grow(void *items, int32_t *capacity, int32_t wanted, size_t size);
+
 /* An array with room for `wanted`, which keeps what it held. */
-void *tac_kit_reserve(void *items, int32_t *capacity, int32_t wanted, size_t size);
+static inline void *tac_kit_reserve(void *items, int32_t *capacity, int32_t wanted, size_t size)
+{
+    return items && wanted <= *capacity ? items : tac_kit_grow(items, capacity, wanted, size);
+}
 
 #endif

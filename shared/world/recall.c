@@ -1,7 +1,9 @@
 /* Memories of entities: taking one, and putting it back into a projection. */
 #include "world/fog.h"
 
-/* In the order of kit/fog.c. */
+#include <string.h>
+
+/* In the order of kit/last_seen.c. */
 enum { ID, TYPE, IN_SIGHT, VALUES = 7, RECORD = 24 };
 
 static bool is_remembered(const tac_schema *schema, const tac_layout *layout)
@@ -62,10 +64,15 @@ void tac_world_recall(tac_world *projection, int32_t seat, tac_ints *recalled)
     tac_entity holder = tac_world_seat(projection, seat);
     if (recalled) recalled->count = 0;
     if (field < 0 || !projection->schema->fields.items[field].max) return;
-    for (int32_t at = 0; at + RECORD <= tac_world_get(projection, holder, field); at += RECORD) {
+    const tac_place *place = tac_world_locate(projection, holder);
+    if (!place) return;
+    const tac_place home = *place;
+    int32_t length = tac_world_get(projection, holder, field);
+    for (int32_t at = 0; at + RECORD <= length; at += RECORD) {
+        /* A recall may move the list, so it is found afresh for each. */
+        tac_values list = tac_world_values(projection, home.type, field);
         int32_t record[RECORD];
-        for (int32_t i = 0; i < RECORD; i++)
-            record[i] = tac_list_get(projection, holder, field, at + i);
+        memcpy(record, list.values + tac_offset(home.row, list.stride) + at, sizeof record);
         if (recall(projection, record) && recalled) TAC_APPEND(*recalled, record[ID]);
     }
 }

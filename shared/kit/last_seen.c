@@ -1,0 +1,194 @@
+/* LastSeen, in which a seat remembers what it has seen. It runs after Seen. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "kit/lit_ground.h"
+
+enum { HIDDEN = KIT_LIGHT_USES, HIDDEN_HIGH, REMEMBERED, RECORDS };
+
+/* A record never moves, so that one which does not change costs no bytes. A free one is zeros. */
+enum { ID, TYPE, IN_SIGHT, X, Y, WIDTH, HEIGHT, VALUES, RECORD = 24 };
+enum { MOST_RECORDS = 768, TICKS_BETWEEN_CHECKS = 8 };
+
+static const tac_field_desc last_seen_fields[] = {
+    {"records", TAC_INT, .max = MOST_RECORDS * RECORD, .send = TAC_SEND_OWNER}};
+
+static const tac_use last_seen_uses[] = {
+    KIT_LIT_GROUND_USES,
+    [HIDDEN] = {"Seen.hidden", TAC_READ_OTHERS},
+    [HIDDEN_HIGH] = {"Seen.hidden_high", TAC_READ_OTHERS},
+    [REMEMBERED] = {"Seen.remembered", TAC_READ_OTHERS},
+    [RECORDS] = {"LastSeen.records", TAC_WRITE},
+};
+
+/* An entity in sight that has no record. */
+typedef struct newcomer {
+    const tac_rows *table;
+    int32_t row;
+} newcomer;
+
+enum { MOST_BUCKETS = 2048 };
+
+typedef struct cache {
+    tac_lit_ground ground;
+    const tac_rows *tables; /* that have Seen, on this tick */
+    int32_t table_count;
+
+    /* The rest is of the seat that is being updated. The buckets are a hash table from an id to one
+     * more than the number of its first record, and are filled when they are first needed. */
+    uint16_t buckets[MOST_BUCKETS];
+    int32_t bucket_bits; /* 0 until then */
+    bool refreshed[MOST_RECORDS];
+    newcomer newcomers[MOST_RECORDS]; /* no more than these could be given records */
+    int32_t newcomer_count;
+} cache;
+
+typedef struct memory {
+    int32_t *records;
+    int32_t count; /* of records, with the free ones among them */
+    int32_t seat;
+} memory;
+
+static void *create_cache(void) { return tac_kit_allocate(sizeof(cache)); }
+
+static void destroy_cache(void *c)
+{
+    tac_lit_ground_free(&((cache *)c)->ground);
+    free(c);
+}
+
+static bool checks_places(const tac_step *step)
+{
+    return tac_step_tick(step) % TICKS_BETWEEN_CHECKS == 0;
+}
+
+static void begin_remembering(tac_step *step)
+{
+    cache *c = tac_step_cache(step);
+    tac_lit_ground_read_teams(&c->ground, step);
+    if (checks_places(step)) tac_lit_ground_light(&c->ground, step);
+    c->tables = tac_step_tables(step, REMEMBERED, &c->table_count);
+}
+
+static int32_t *record_at(memory m, int32_t number)
+{
+    return m.records + (ptrdiff_t)number * RECORD;
+}
+
+/* The bucket that holds the id, or else the empty one where it would go. */
+static uint16_t *bucket_of(cache *c, memory m, tac_entity id)
+{
+    uint32_t at = (uint32_t)id * 0x9E3779B1U >> (32 - c->bucket_bits);
+    while (c->buckets[at] && record_at(m, c->buckets[at] - 1)[ID] != id)
+        at = (at + 1) & ((1U << c->bucket_bits) - 1);
+    return &c->buckets[at];
+}
+
+static void fill_buckets(cache *c, memory m)
+{
+    for (c->bucket_bits = 4; 1 << c->bucket_bits < 2 * m.count;) c->bucket_bits++;
+    memset(c->buckets, 0, sizeof *c->buckets << c->bucket_bits);
+    for (int32_t number = m.count - 1; number >= 0; number--)
+        if (record_at(m, number)[ID])
+            *bucket_of(c, m, record_at(m, number)[ID]) = (uint16_t)(number + 1);
+}
+
+static void note(tac_step *step, int32_t *record, const tac_rows *table, int32_t row)
+{
+    tac_obstacle place = tac_place_of(table, row);
+    const int32_t head[VALUES] = {table->ids[row], table->type,  true,        place.centre.x,
+                                  place.centre.y,  place.size.x, place.size.y};
+    for (int32_t i = 0; i < VALUES; i++) record[i] = head[i];
+    tac_step_glimpse(step, table->ids[row], record + VALUES, RECORD - VALUES);
+}
+
+/* Brings up to date the records of those that are in sight, and lists those that have none. */
+static void refresh(tac_step *step, memory m)
+{
+    cache *c = tac_step_cache(step);
+    uint64_t friends = tac_lit_ground_friends(&c->ground, m.seat);
+    uint32_t seat_bit = 1U << (m.seat - 1) % 32;
+    c->bucket_bits = c->newcomer_count = 0;
+    memset(c->refreshed, 0, (size_t)m.count * sizeof *c->refreshed);
+    for (const tac_rows *table = c->tables; table < c->tables + c->table_count; table++) {
+        const int32_t *hidden = table->fields[m.seat > 32 ? HIDDEN_HIGH : HIDDEN].values;
+        int32_t rows = *table->fields[REMEMBERED].values ? table->count : 0;
+        for (int32_t row = 0; row < rows; row++) {
+            if ((uint32_t)hidden[row] & seat_bit || !table->ids[row] ||
+                tac_lit_ground_friends(&c->ground, table->owners[row]) == friends)
+                continue;
+            if (!c->bucket_bits) fill_buckets(c, m);
+            int32_t number = *bucket_of(c, m, table->ids[row]) - 1;
+            if (number >= 0) {
+                note(step, record_at(m, number), table, row);
+                c->refreshed[number] = true;
+            } else if (c->newcomer_count < MOST_RECORDS) {
+                c->newcomers[c->newcomer_count++] = (newcomer){table, row};
+            }
+        }
+    }
+}
+
+/* One that was in sight a tick ago and is gone is forgotten at once. Any other is forgotten when
+ * its place is seen to be empty. */
+static void forget(tac_step *step, memory m)
+{
+    cache *c = tac_step_cache(step);
+    const bool checks = checks_places(step);
+    for (int32_t number = 0; number < m.count; number++) {
+        int32_t *r = record_at(m, number);
+        if (c->refreshed[number] || !r[ID] || (!r[IN_SIGHT] && !checks)) continue;
+        tac_obstacle place = {{r[X], r[Y]}, {r[WIDTH], r[HEIGHT]}};
+        bool missed =
+            checks && tac_lit_ground_seats(&c->ground, place, UINT64_C(1) << (m.seat - 1));
+        if (!missed && !r[IN_SIGHT]) continue;
+        bool alive =
+            tac_step_has(step, r[ID], REMEMBERED) && tac_step_read(step, r[ID], REMEMBERED);
+        uint32_t hidden = (uint32_t)tac_step_read(step, r[ID], m.seat > 32 ? HIDDEN_HIGH : HIDDEN);
+        if (alive && !(hidden >> (m.seat - 1) % 32 & 1)) continue;
+        r[IN_SIGHT] = false;
+        if (missed || !alive) memset(r, 0, RECORD * sizeof *r);
+    }
+}
+
+/* Each newcomer takes the first free record, while there are any. */
+static void admit(tac_step *step, memory m, int32_t *length)
+{
+    const cache *c = tac_step_cache(step);
+    for (int32_t i = 0, number = 0; i < c->newcomer_count; i++, number++) {
+        while (number < m.count && record_at(m, number)[ID]) number++;
+        if (number == MOST_RECORDS) return;
+        if (number >= m.count) *length = (number + 1) * RECORD;
+        note(step, record_at(m, number), c->newcomers[i].table, c->newcomers[i].row);
+    }
+}
+
+static void remember(tac_step *step, const tac_rows *rows)
+{
+    const cache *c = tac_step_cache(step);
+    tac_values list = rows->fields[RECORDS];
+    for (int32_t row = 0; row < rows->count; row++) {
+        memory m = {list.values + (ptrdiff_t)row * list.stride, list.lengths[row] / RECORD,
+                    rows->owners[row]};
+        if (!tac_mask_test(rows->active, row) || !tac_lit_ground_friends(&c->ground, m.seat))
+            continue;
+        refresh(step, m);
+        forget(step, m);
+        admit(step, m, &list.lengths[row]);
+    }
+}
+
+const tac_component_desc tac_kit_last_seen = {
+    .name = "LastSeen",
+    .revision = 1,
+    .phase = TAC_PHASE_EVENTS,
+    .fields = last_seen_fields,
+    .field_count = KIT_COUNT(last_seen_fields),
+    .uses = last_seen_uses,
+    .use_count = KIT_COUNT(last_seen_uses),
+    .begin = begin_remembering,
+    .update = remember,
+    .every_tick = true,
+    .create_cache = create_cache,
+    .destroy_cache = destroy_cache,
+};

@@ -1,0 +1,57 @@
+/* Painting a team's discs into rows of bits. Viewers are first marked as single bits. Each word
+ * that holds any is then spread into discs all at once, so a dense army costs little more than its
+ * outline. */
+#include <string.h>
+
+#include "kit/lit_ground.h"
+
+/* From the disc's top and bottom rows to its middle, the run of bits only ever widens. */
+static void spread(tac_lit_ground *g, uint64_t *bits, int32_t word, const int32_t *widths,
+                   int32_t radius)
+{
+    uint64_t run[3] = {0, g->seeds[word], 0};
+    const int32_t words = g->words;
+    g->seeds[word] = 0;
+    for (int32_t dy = radius, width = 0; dy >= 0; dy--) {
+        for (; width < widths[dy]; width++) {
+            run[0] |= run[0] >> 1 | run[1] << 63;
+            run[2] |= run[2] << 1 | run[1] >> 63;
+            run[1] |= run[1] << 1 | run[1] >> 1;
+        }
+        for (int32_t i = 0; i < 3; i++) {
+            bits[word - dy * words + i - 1] |= run[i];
+            bits[word + dy * words + i - 1] |= run[i];
+        }
+    }
+}
+
+/* Paints the discs from `first` on that have its radius, and returns the one after them. */
+static int32_t paint_alike(tac_lit_ground *g, uint64_t *bits, int32_t first, int32_t end)
+{
+    const int32_t radius = g->radii[first];
+    int32_t widths[KIT_MOST_RADIUS + 1];
+    for (int32_t dy = radius, width = 0; dy >= 0; dy--) {
+        while ((width + 1) * (width + 1) + dy * dy <= radius * (radius + 1)) width++;
+        widths[dy] = width;
+    }
+    int32_t count = 0;
+    int32_t disc = first;
+    for (const int32_t words = g->words; disc < end && g->radii[disc] == radius; disc++) {
+        int32_t word = g->ys[disc] * words + (uint16_t)g->xs[disc] / 64;
+        g->touched[count] = word;
+        count += !g->seeds[word];
+        g->seeds[word] |= UINT64_C(1) << (uint16_t)g->xs[disc] % 64;
+    }
+    for (int32_t i = 0; i < count; i++) spread(g, bits, g->touched[i], widths, radius);
+    return disc;
+}
+
+void tac_lit_ground_paint(tac_lit_ground *g, int32_t team)
+{
+    tac_team_sight *sight = &g->teams[team];
+    uint64_t *bits = g->bits + (ptrdiff_t)team * g->rows * g->words;
+    memset(bits, 0, (size_t)g->rows * (size_t)g->words * sizeof *bits);
+    for (int32_t disc = sight->first; disc < sight->end;)
+        disc = paint_alike(g, bits, disc, sight->end);
+    sight->is_painted = true;
+}
