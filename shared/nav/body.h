@@ -70,7 +70,9 @@ typedef struct tac_body {
      * zero for one that goes. */
     int32_t unrest;
     int32_t contacts_left; /* that it may still make with the neighbours that it finds */
-    int32_t padding;
+    /* If this is not negative, its wish is its last velocity, which is yet to be turned toward its
+     * aim. */
+    tac_fixed tolerance;
 } tac_body;
 
 typedef struct tac_contact {
@@ -95,6 +97,17 @@ static inline bool tac_body_is_still(const tac_body *body)
     return body->halted || (body->manner == TAC_FIRM && tac_xy_is_zero(body->wish));
 }
 
+/* The velocity toward a point that is `off` and `distance` away. The last one is kept while it is
+ * within `tolerance` of that. */
+static inline tac_xy tac_velocity_toward(tac_vector off, int64_t distance, tac_fixed speed,
+                                         tac_xy last, tac_fixed tolerance)
+{
+    if (distance <= speed) return tac_xy_of(off);
+    tac_xy ideal = tac_xy_of(tac_vector_scale(off, speed, distance));
+    tac_vector error = tac_vector_between(ideal, last);
+    return tac_magnitude(error.x) + tac_magnitude(error.y) <= tolerance ? last : ideal;
+}
+
 static inline void tac_body_prepare(tac_body *body)
 {
     tac_vector off = tac_vector_between(body->at, body->manner == TAC_GOES ? body->aim : body->at);
@@ -102,6 +115,8 @@ static inline void tac_body_prepare(tac_body *body)
     body->heading = tac_xy_of(tac_vector_scale(off, TAC_ONE, away));
     body->away = tac_int_saturate(away);
     body->reach = tac_body_reach(body->radius, body->speed);
+    if (body->tolerance >= 0)
+        body->wish = tac_velocity_toward(off, away, body->speed, body->wish, body->tolerance);
     body->velocity = body->wish;
     body->crush = body->findings = 0;
     body->threat = (tac_threat){.gap = INT32_MAX};

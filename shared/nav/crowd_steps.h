@@ -8,6 +8,7 @@
 enum {
     TAC_MOST_LOOKS = 96, /* for each body: these two bound the work in a heap of units */
     TAC_MOST_CONTACTS = 10,
+    TAC_WINDOW_BINS = 16, /* and are allowed again for every so many bins that it looks through */
     TAC_SQUEEZE_STALLS = 12,
 };
 
@@ -23,6 +24,7 @@ typedef struct tac_crowd_steps {
 /* Prepares the bodies, and returns the vector steps; or NULL, if some number is too large for them.
  */
 const tac_crowd_steps *tac_crowd_prepare_wide(tac_crowd *crowd);
+void tac_crowd_meet_all_wide(tac_crowd *crowd);
 
 /* Two bodies that are in reach take note of each other, and may become a contact. */
 void tac_crowd_meet(tac_crowd *crowd, int32_t first, int32_t second);
@@ -42,9 +44,9 @@ static inline int32_t tac_crowd_bin(const tac_crowd *crowd, int32_t column, int3
     return (row & mask) << crowd->side_shift | (column & mask);
 }
 
-/* Appends to the crowd's `count` pairs those of body `number` with the bodies from `first` up to
- * `end` that are in reach and that it answers for, and returns the new count. A pair is found by
- * the one that comes first, or in a crowd of unlike sizes, by the one that reaches farther. */
+/* Takes the bodies from `first` up to `end` as candidates for body `number`. `count` is of what it
+ * has listed so far, and it returns the new one. A pair is found by the body that comes first, or
+ * in a crowd of unlike sizes, by the one that reaches farther. */
 typedef int32_t tac_crowd_sifter(const tac_crowd *crowd, int32_t number, int32_t first, int32_t end,
                                  bool all_alike, int32_t count);
 
@@ -60,7 +62,7 @@ TAC_INLINE int32_t tac_crowd_look_round(const tac_crowd *crowd, int32_t number, 
     int32_t top = tac_crowd_line(crowd, at.y - range);
     int32_t right = tac_min(tac_crowd_line(crowd, at.x + range), left + last_line);
     int32_t bottom = tac_min(tac_crowd_line(crowd, at.y + range), top + last_line);
-    int32_t scale = 1 + (right - left) * (bottom - top) / 16;
+    int32_t scale = 1 + (right - left) * (bottom - top) / TAC_WINDOW_BINS;
     int32_t looks = TAC_MOST_LOOKS * scale;
     crowd->bodies[number].contacts_left = TAC_MOST_CONTACTS * scale;
 

@@ -1,102 +1,7 @@
-/* The steps of crowd.c, eight bodies, candidates or contacts at a time. */
+/* The steps of crowd.c but the search for neighbours, eight bodies or contacts at a time. */
 #include <string.h>
 
 #include "nav/body_wide.h"
-
-enum { BATCH_PAIRS = 512 };
-
-/* Floats only narrow the choice: the range is stretched by far more than they can be out, and
- * drop_harmless makes the exact test. No position is below -2^30, so a difference that wraps round
- * is still far out of range. */
-TAC_INLINE int32_t sift(const tac_crowd *crowd, int32_t number, int32_t first, int32_t end,
-                        bool all_alike, int32_t count)
-{
-    const tac_wide own = wide_of(number);
-    const tac_wide own_reach = wide_of(crowd->reach[number]);
-    do {
-        tac_wide_real x =
-            real_from_wide(wide_subtract(wide_load(crowd->x + first), wide_of(crowd->x[number])));
-        tac_wide_real y =
-            real_from_wide(wide_subtract(wide_load(crowd->y + first), wide_of(crowd->y[number])));
-        tac_wide reach = wide_load(crowd->reach + first);
-        tac_wide_real range = real_from_wide(wide_add(reach, own_reach));
-        tac_wide near = wide_less(real_bits(real_multiply_add(x, x, real_multiply(y, y))),
-                                  wide_add(real_bits(real_multiply(range, range)), wide_of(64)));
-        tac_wide others = wide_add(wide_of(first), wide_lane_numbers());
-        if (!all_alike)
-            near = wide_and(near, wide_less(wide_add(reach, wide_less(own, others)), own_reach));
-        near = wide_unless(wide_and(wide_load(crowd->still + first), wide_of(crowd->still[number])),
-                           wide_and(near, wide_less(others, wide_of(end))));
-        unsigned bits = wide_bits(near);
-        wide_store(crowd->firsts.items + count, own);
-        wide_store(crowd->seconds.items + count,
-                   wide_add(wide_of(first), wide_places_of_bits(bits)));
-        count += __builtin_popcount(bits);
-        first += TAC_LANES;
-    } while (first < end);
-    return count;
-}
-
-/* So that a last vector of pairs names only bodies that there are. */
-static void pad_pairs(const tac_crowd *crowd, int32_t count)
-{
-    wide_store(crowd->firsts.items + count, wide_of(0));
-    wide_store(crowd->seconds.items + count, wide_of(0));
-}
-
-/* Keeps the pairs that are in reach and do not keep clear, with their distances. A root that is
- * rounded down is under a whole number exactly when its square is under that number's. */
-static int32_t drop_harmless(const tac_crowd *crowd, int32_t count)
-{
-    int32_t *firsts = crowd->firsts.items;
-    int32_t *seconds = crowd->seconds.items;
-    int32_t *distances = crowd->distances.items;
-    const tac_body *bodies = crowd->bodies;
-    int32_t kept = 0;
-    pad_pairs(crowd, count);
-    for (int32_t i = 0; i < count; i += TAC_LANES) {
-        wide_record a = RECORD_LOAD(bodies, at, firsts + i);
-        wide_record b = RECORD_LOAD(bodies, at, seconds + i);
-        wide_xy apart = xy_between(a.xy, b.xy);
-        tac_wide distance = wide_root_of_products(apart.x, apart.x, apart.y, apart.y);
-        wide_xy drift = xy_between(RECORD_LOAD(bodies, wish, firsts + i).xy,
-                                   RECORD_LOAD(bodies, wish, seconds + i).xy);
-        tac_wide speeds = wide_add(a.fourth, b.fourth);
-        tac_wide room = wide_add(wide_add(a.third, b.third),
-                                 wide_shift_right(wide_multiply(speeds, wide_of(3)), 3));
-        tac_wide range = wide_add(reach_of(a.third, a.fourth), reach_of(b.third, b.fourth));
-        tac_wide diverge =
-            wide_less(wide_shift_right(speeds, 2), wide_add(wide_abs(drift.x), wide_abs(drift.y)));
-        unsigned bits =
-            wide_bits(wide_and(wide_and(wide_less(distance, range), lanes_below(count - i)),
-                               wide_or(wide_less(distance, room), diverge)));
-        tac_wide lanes = wide_places_of_bits(bits);
-        wide_store(firsts + kept, wide_pick(wide_load(firsts + i), lanes));
-        wide_store(seconds + kept, wide_pick(wide_load(seconds + i), lanes));
-        wide_store(distances + kept, wide_pick(distance, lanes));
-        kept += __builtin_popcount(bits);
-    }
-    pad_pairs(crowd, kept);
-    return kept;
-}
-
-/* Which pairs there are does not depend on any meeting, so many are listed before the first meets.
- */
-static void meet_all(tac_crowd *crowd)
-{
-    TAC_RESERVE(crowd->firsts, BATCH_PAIRS + crowd->capacity);
-    TAC_RESERVE(crowd->seconds, BATCH_PAIRS + crowd->capacity);
-    TAC_RESERVE(crowd->distances, BATCH_PAIRS + crowd->capacity);
-    const tac_crowd c = *crowd; /* a copy, so that no store can seem to change it */
-    for (int32_t number = 0; number < c.count;) {
-        int32_t count = 0;
-        for (; c.farthest && number < c.count && count < BATCH_PAIRS; number++)
-            count = tac_crowd_look_round(&c, number, true, sift, count);
-        for (; !c.farthest && number < c.count && count < BATCH_PAIRS; number++)
-            count = tac_crowd_look_round(&c, number, false, sift, count);
-        tac_crowd_meet_wide(crowd, drop_harmless(crowd, count));
-    }
-}
 
 /* A part of a unit vector times `amount`, toward zero. */
 TAC_INLINE tac_wide part_of(tac_wide unit, tac_wide amount)
@@ -173,6 +78,7 @@ static void steer(tac_crowd *crowd)
     }
 }
 
+/* It packs the lanes in a second loop, for the reason that neighbours_wide.c gives. */
 static int32_t list_broken(tac_crowd *crowd)
 {
     const int32_t total = crowd->contacts.count;
@@ -181,37 +87,99 @@ static int32_t list_broken(tac_crowd *crowd)
     const tac_body *bodies = crowd->bodies;
     int32_t *broken = crowd->broken.items;
     memset(crowd->contacts.items + total, 0, TAC_LANES * sizeof *contacts);
-    int32_t count = 0;
+    TAC_RESERVE(crowd->masks, crowd->contacts.capacity / TAC_LANES);
+    int32_t *masks = crowd->masks.items;
     for (int32_t i = 0; i < total; i += TAC_LANES) {
         int32_t firsts[TAC_LANES];
         int32_t seconds[TAC_LANES];
         wide_record pair = RECORD_LOAD(contacts + i, a, wide_in_turn);
-        wide_store(firsts, pair.xy.x);
-        wide_store(seconds, pair.xy.y);
+        for (int lane = 0; lane < TAC_LANES; lane++) {
+            firsts[lane] = contacts[i + lane].a;
+            seconds[lane] = contacts[i + lane].b;
+        }
         wide_xy closing = xy_between(RECORD_LOAD(bodies, velocity, seconds).xy,
                                      RECORD_LOAD(bodies, velocity, firsts).xy);
         wide_xy allowed = RECORD_LOAD(contacts + i, slack, wide_in_turn).xy;
-        unsigned bits = wide_bits(wide_less(wide_add(allowed.x, allowed.y),
-                                            xy_along(closing, (wide_xy){pair.third, pair.fourth})));
+        masks[i / TAC_LANES] = (int32_t)wide_bits(wide_less(
+            wide_add(allowed.x, allowed.y), xy_along(closing, (wide_xy){pair.third, pair.fourth})));
+    }
+    int32_t count = 0;
+    for (int32_t i = 0; i < total; i += TAC_LANES) {
+        unsigned bits = (unsigned)masks[i / TAC_LANES];
         wide_store(broken + count, wide_add(wide_of(i), wide_places_of_bits(bits)));
         count += __builtin_popcount(bits);
     }
     return count;
 }
 
-/* As tac_body_prepare. Returns other than zero for those with a number that is too large. */
-TAC_INLINE tac_wide prepare(tac_crowd *crowd, int32_t first)
+/* Whether a number is too large for the vector steps. With no coordinate below -2^30, an offset
+ * that wraps round is still too long. */
+static bool is_too_large(const tac_crowd *crowd)
+{
+    tac_wide speeds = wide_of(0);
+    tac_wide radii = wide_of(0);
+    tac_wide offsets = wide_of(0);
+    tac_wide least = wide_of(0);
+    for (int32_t i = 0; i < crowd->count; i += 2) {
+        /* Of two bodies at once, one in each half. */
+        const tac_body *pair = crowd->bodies + i;
+        tac_wide disc = wide_load_halves(&pair[0].at.x, &pair[1].at.x);
+        tac_wide aim = wide_load_halves(&pair[0].aim.x, &pair[1].aim.x);
+        radii = wide_or(radii, disc);
+        speeds = wide_or(speeds, wide_abs(wide_load_halves(&pair[0].wish.x, &pair[1].wish.x)));
+        offsets = wide_or(offsets, wide_abs(wide_subtract(aim, disc)));
+        least = wide_min(least, wide_min(disc, aim));
+    }
+    static const int32_t places[TAC_LANES] = {-1, -1, 0, 0, -1, -1, 0, 0};
+    static const int32_t sizes[TAC_LANES] = {0, 0, -WIDE_RADIUS_LIMIT, -WIDE_SPEED_LIMIT,
+                                             0, 0, -WIDE_RADIUS_LIMIT, -WIDE_SPEED_LIMIT};
+    tac_wide excess = wide_or(
+        wide_or(wide_and(speeds, wide_of(-WIDE_SPEED_LIMIT)), wide_shift_right(offsets, 29)),
+        wide_less(least, wide_of(-(1 << 30))));
+    excess = wide_or(wide_and(excess, wide_load(places)), wide_and(radii, wide_load(sizes)));
+    return wide_bits(wide_is_zero(excess)) != 0xFF;
+}
+
+/* off * speed / distance, toward zero, where `off` is no longer than `distance`. The quotient is
+ * under 2^20, so the estimate is at most one out; and the remainder that settles it fits in 32
+ * bits, even though the products do not. */
+TAC_INLINE tac_wide scaled(tac_wide off, tac_wide speed, tac_wide distance, tac_wide_real ratio)
+{
+    tac_wide size = wide_abs(off);
+    tac_wide guess = real_truncate(real_multiply(real_from_wide(size), ratio));
+    tac_wide rest = wide_subtract(wide_multiply(size, speed), wide_multiply(guess, distance));
+    guess = wide_add(guess, wide_add(wide_less(rest, wide_of(0)), wide_less(rest, distance)));
+    return wide_signed_as(wide_add(guess, wide_of(1)), off);
+}
+
+/* As tac_velocity_toward. */
+TAC_INLINE wide_xy velocity_toward(wide_xy off, tac_wide distance, tac_wide speed, wide_xy last,
+                                   tac_wide tolerance)
+{
+    tac_wide_real ratio = real_divide(real_from_wide(speed), real_from_wide(distance));
+    wide_xy ideal = {scaled(off.x, speed, distance, ratio), scaled(off.y, speed, distance, ratio)};
+    wide_xy error = xy_between(ideal, last);
+    tac_wide strays = wide_less(tolerance, wide_add(wide_abs(error.x), wide_abs(error.y)));
+    return xy_select(wide_less(speed, distance), xy_select(strays, ideal, last), off);
+}
+
+/* As tac_body_prepare. */
+TAC_INLINE void prepare(tac_crowd *crowd, int32_t first)
 {
     tac_body *bodies = crowd->bodies + first;
     const tac_wide zero = wide_of(0);
     wide_record disc = RECORD_LOAD(bodies, at, wide_in_turn);
     wide_record wish = RECORD_LOAD(bodies, wish, wide_in_turn);
+    tac_wide tolerance = RECORD_LOAD(bodies, met, wide_in_turn).fourth;
     tac_wide manner = byte_of(wish, offsetof(tac_body, manner));
-    wide_xy aim = xy_select(wide_equal(manner, wide_of(TAC_GOES)),
-                            RECORD_LOAD(bodies, aim, wide_in_turn).xy, disc.xy);
-    wide_xy off = xy_between(disc.xy, aim);
+    wide_xy off =
+        xy_between(disc.xy, xy_select(wide_equal(manner, wide_of(TAC_GOES)),
+                                      RECORD_LOAD(bodies, aim, wide_in_turn).xy, disc.xy));
     tac_wide away = wide_length(wide_abs(off.x), wide_abs(off.y));
     tac_wide reach = reach_of(disc.third, disc.fourth);
+    wish.xy = xy_select(wide_less(tolerance, zero), wish.xy,
+                        velocity_toward(off, away, disc.fourth, wish.xy, tolerance));
+    RECORD_STORE(bodies, wish, wish);
     RECORD_STORE(bodies, heading, (wide_record){xy_unit(off, away), away, reach});
     RECORD_STORE(bodies, velocity, (wide_record){wish.xy, zero, zero});
     for (int i = 0; i < TAC_LANES; i++) {
@@ -225,23 +193,14 @@ TAC_INLINE tac_wide prepare(tac_crowd *crowd, int32_t first)
                wide_or(flag_of(wish, offsetof(tac_body, halted)),
                        wide_and(wide_equal(manner, wide_of(TAC_FIRM)),
                                 wide_is_zero(wide_or(wish.xy.x, wish.xy.y)))));
-
-    /* With no coordinate below -2^30, an offset that wraps round is still too long. */
-    tac_wide least = wide_min(wide_min(disc.xy.x, disc.xy.y), wide_min(aim.x, aim.y));
-    tac_wide speeds = wide_or(disc.fourth, wide_or(wide_abs(wish.xy.x), wide_abs(wish.xy.y)));
-    tac_wide excess = wide_or(wide_or(wide_and(speeds, wide_of(-WIDE_SPEED_LIMIT)),
-                                      wide_and(disc.third, wide_of(-WIDE_RADIUS_LIMIT))),
-                              wide_shift_right(wide_or(wide_abs(off.x), wide_abs(off.y)), 30));
-    return wide_or(excess, wide_less(least, wide_of(-(1 << 30))));
 }
 
 const tac_crowd_steps *tac_crowd_prepare_wide(tac_crowd *crowd)
 {
-    static const tac_crowd_steps steps = {meet_all, steer, list_broken};
+    static const tac_crowd_steps steps = {tac_crowd_meet_all_wide, steer, list_broken};
     size_t spare = (size_t)(TAC_LANES - 1 - (crowd->count - 1) % TAC_LANES);
     memset(crowd->bodies + crowd->count, 0, spare * sizeof *crowd->bodies);
-    tac_wide too_large = wide_of(0);
-    for (int32_t first = 0; first < crowd->count; first += TAC_LANES)
-        too_large = wide_or(too_large, prepare(crowd, first));
-    return wide_bits(wide_is_zero(too_large)) == 0xFF ? &steps : NULL;
+    if (is_too_large(crowd)) return NULL;
+    for (int32_t first = 0; first < crowd->count; first += TAC_LANES) prepare(crowd, first);
+    return &steps;
 }

@@ -9,7 +9,8 @@ tac_footing tac_footing_measure(tac_fixed radius, tac_fixed cell_size)
     /* A sixteenth of a cell is spared on each side, so that a unit need not be exactly in line to
      * enter a gap of its own width. */
     int64_t half = tac_clamp(radius - shift, 0, (int64_t)cell_size * 7 / 16);
-    return (tac_footing){NULL, (int32_t)size, cell_size, (tac_fixed)shift, (tac_fixed)half};
+    int32_t bits = cell_size & (cell_size - 1) ? -1 : __builtin_ctz((uint32_t)cell_size);
+    return (tac_footing){NULL, (int32_t)size, cell_size, (tac_fixed)shift, (tac_fixed)half, bits};
 }
 
 static tac_vector shifted(const tac_footing *f, tac_xy at)
@@ -20,7 +21,8 @@ static tac_vector shifted(const tac_footing *f, tac_xy at)
 /* Of a shifted coordinate, which is under 2^32. Anything before the map is in cell -1. */
 static int32_t cell_of(const tac_footing *f, int64_t coordinate)
 {
-    uint32_t cell = (uint32_t)coordinate / (uint32_t)f->cell_size;
+    uint32_t cell = f->cell_bits >= 0 ? (uint32_t)coordinate >> f->cell_bits
+                                      : (uint32_t)coordinate / (uint32_t)f->cell_size;
     return coordinate < 0 ? -1 : cell < INT16_MAX ? (int32_t)cell : INT16_MAX;
 }
 
@@ -52,12 +54,21 @@ static inline bool row_is_open(const tac_footing *f, const tac_bitmap *open, int
 bool tac_footing_fits_box(const tac_footing *footing, tac_xy a, tac_xy b)
 {
     if (!footing->ground) return true;
-    tac_vector low = shifted(footing, a.y < b.y ? a : b);
-    tac_vector high = shifted(footing, a.y < b.y ? b : a);
-    int32_t last = cell_of(footing, high.y + footing->half);
-    for (int32_t row = cell_of(footing, low.y - footing->half); row <= last; row++)
-        if (!row_is_open(footing, footing->ground->open, row, low.x, high.x)) return false;
-    return true;
+    const tac_bitmap *open = footing->ground->open;
+    tac_vector low = shifted(footing, (tac_xy){tac_min(a.x, b.x), tac_min(a.y, b.y)});
+    tac_vector high = shifted(footing, (tac_xy){tac_max(a.x, b.x), tac_max(a.y, b.y)});
+    if (((low.x - footing->half) | (low.y - footing->half)) < 0) return false;
+    tac_cell first = {cell_of(footing, low.x - footing->half),
+                      cell_of(footing, low.y - footing->half)};
+    tac_cell last = {cell_of(footing, high.x + footing->half),
+                     cell_of(footing, high.y + footing->half)};
+    if (last.x >= open->width || last.y >= open->height) return false;
+    /* Most boxes lie on one row or two, and which cannot be guessed. */
+    bool fits = tac_bitmap_all(open, first.y, first.x, last.x) &&
+                tac_bitmap_all(open, last.y, first.x, last.x);
+    for (int32_t row = first.y + 1; fits && row < last.y; row++)
+        fits = tac_bitmap_all(open, row, first.x, last.x);
+    return fits;
 }
 
 /* It takes the rows that the line crosses, or the columns if they are fewer, and tests in each the

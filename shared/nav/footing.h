@@ -14,6 +14,7 @@ typedef struct tac_footing {
     const tac_ground *ground; /* NULL with no map, where everything is open */
     int32_t size;             /* in cells */
     tac_fixed cell_size, shift, half;
+    int32_t cell_bits; /* if the cell size is a power of two, which; otherwise -1 */
 } tac_footing;
 
 /* All but the ground. */

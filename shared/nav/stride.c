@@ -6,16 +6,16 @@ enum { PATIENCE = 40 }; /* stalls, after which it gives up if others stand firm 
 
 /* The last velocity is kept while it is near enough, since each change costs bytes. In a formation,
  * near enough is a few degrees: two that have touched then go on in step, and touch no more. */
-static inline tac_xy velocity_toward(const tac_traveller *t, tac_xy aim)
+static tac_fixed tolerance_of(const tac_traveller *t)
+{
+    return t->speed >> (t->journey.marks & TAC_PLACED ? 3 : 9);
+}
+
+static tac_xy velocity_toward(const tac_traveller *t, tac_xy aim)
 {
     tac_vector off = tac_vector_between(t->at, aim);
-    int64_t distance = tac_vector_length(off);
-    if (distance <= t->speed) return tac_xy_of(off);
-    tac_xy ideal = tac_xy_of(tac_vector_scale(off, t->speed, distance));
-    tac_vector error = tac_vector_between(ideal, t->journey.velocity);
-    int64_t tolerance = t->speed / (t->journey.marks & TAC_PLACED ? 8 : 512);
-    return tac_magnitude(error.x) + tac_magnitude(error.y) <= tolerance ? t->journey.velocity
-                                                                        : ideal;
+    return tac_velocity_toward(off, tac_vector_length(off), t->speed, t->journey.velocity,
+                               tolerance_of(t));
 }
 
 /* Against a wall, it goes along it at full speed, as far as its aim. */
@@ -55,17 +55,19 @@ static void describe(const tac_nav *nav, const tac_traveller *t, const tac_footi
     body->halted = goes & ((j->marks & TAC_HALTED) != 0);
     body->keeps_right = goes & ((j->marks & TAC_TRAFFIC) != 0);
     body->chases = t->range > 0;
-    body->aim = tac_journey_aim(j, footing, 0);
+    body->aim = goes ? tac_journey_aim(j, footing, 0) : t->at;
     body->item = (int32_t)(t - nav->travellers);
     body->errand = (uint16_t)tac_goal_bin(j->goal);
     body->stalls = (uint8_t)j->stalls;
+    body->tolerance = -1;
     body->low = (tac_xy){-t->speed, -t->speed};
     body->high = (tac_xy){t->speed, t->speed};
     body->unrest = goes ? TAC_SETTLE_TICKS
                         : (int32_t)tac_clamp((int64_t)j->due - nav->tick, 0, TAC_SETTLE_TICKS);
 }
 
-/* Sets the velocity that it would have alone, and returns whether it or its neighbours may move. */
+/* Sets the velocity that it would have alone, and returns whether it or its neighbours may move. In
+ * the open, that velocity is left for the crowd to work out. */
 static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footing, tac_body *body)
 {
     tac_journey *j = &t->journey;
@@ -74,6 +76,11 @@ static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footin
     describe(nav, t, footing, body);
     tac_xy wish = t->velocity;
     bool by_wall = body->by_wall = body->halted || is_by_wall(t, footing);
+    if (goes && !by_wall && t->radius) {
+        body->wish = j->velocity;
+        body->tolerance = tolerance_of(t);
+        return true;
+    }
     if (body->halted) {
         wish = (tac_xy){0};
     } else if (driven && !t->solid) {
@@ -112,13 +119,11 @@ static bool halts(const tac_journey *j, const tac_body *body)
                              !(j->marks & TAC_TRAFFIC)));
 }
 
-static void heed_crowd(tac_nav *nav, const tac_body *body)
+static void heed_crowd(tac_nav *nav, tac_traveller *t, const tac_body *body)
 {
-    if (body->manner == TAC_FIRM || (!(body->findings & (TAC_QUEUES | TAC_SEES_TRAFFIC)) &&
-                                     tac_xy_equal(body->velocity, body->wish)))
-        return;
-    tac_traveller *t = &nav->travellers[body->item];
     tac_journey *j = &t->journey;
+    if (body->manner == TAC_FIRM) return;
+    t->velocity = j->velocity = body->wish;
     j->marks |= (body->findings & TAC_QUEUES ? TAC_QUEUED : 0) |
                 (body->findings & TAC_SEES_TRAFFIC ? TAC_TRAFFIC : 0);
     if (tac_xy_equal(body->velocity, body->wish)) return;
@@ -152,27 +157,54 @@ static void try_arriving(const tac_nav *nav, tac_traveller *t)
 {
     const tac_journey *j = &t->journey;
     tac_vector off = tac_vector_between(tac_xy_moved(t->at, tac_vector_of(t->velocity)), j->place);
+    int64_t away = tac_clamp(tac_magnitude(off.x), tac_magnitude(off.y), INT64_MAX);
+    if (away > 8 * (int64_t)t->radius) return;
     int64_t near = j->stalls > 1            ? (int64_t)t->radius * tac_min(j->stalls, 8)
                    : j->marks & TAC_STRAYED ? t->radius / 4
                                             : 0;
-    if (tac_magnitude(off.x) <= near && tac_magnitude(off.y) <= near) tac_journey_end(nav, t, true);
+    if (away <= near) tac_journey_end(nav, t, true);
 }
 
-static void heed_obstruction(tac_nav *nav, const tac_body *body, const int32_t *gathered)
+static void heed_obstruction(tac_nav *nav, tac_traveller *t, const tac_body *body,
+                             const int32_t *gathered)
 {
-    tac_traveller *t = &nav->travellers[body->item];
     if (settles_by(t, &nav->travellers[body->met], gathered))
         tac_journey_end(nav, t, true);
     else if (body->findings & TAC_BARRED && t->journey.stalls >= PATIENCE)
         tac_journey_end(nav, t, false);
 }
 
-static void conclude(const tac_nav *nav, tac_traveller *t)
+static inline void conclude(const tac_nav *nav, tac_traveller *t)
 {
     if (t->journey.stage == TAC_WALKING && !t->journey.corner_count) try_arriving(nav, t);
     /* If one that is done is not here on the next tick, then the game has moved it. */
     if (t->journey.stage == TAC_DONE && tac_xy_equal(t->velocity, t->journey.velocity))
         t->journey.place = tac_xy_moved(t->at, tac_vector_of(t->velocity));
+}
+
+/* One that is walking out of a wall can be in another's way, and that one reads its goal. So it
+ * arrives only after the rest have. */
+static void heed_all(tac_nav *nav, const int32_t *gathered)
+{
+    const tac_crowd *crowd = &nav->crowd;
+    const int32_t *place = crowd->places;
+    nav->latecomers.count = 0;
+    for (tac_traveller *t = nav->travellers; t < nav->travellers + nav->count; t++) {
+        if (tac_traveller_has_body(t)) {
+            if (place + TAC_BODIES_AHEAD < crowd->places + crowd->count)
+                tac_fetch_ahead(&crowd->bodies[place[TAC_BODIES_AHEAD]], sizeof(tac_body) / 2 + 1);
+            const tac_body *body = &crowd->bodies[*place++];
+            heed_crowd(nav, t, body);
+            if (body->met >= 0) heed_obstruction(nav, t, body, gathered);
+            if ((body->manner == TAC_FIRM) & (t->journey.stage == TAC_WALKING)) {
+                TAC_APPEND(nav->latecomers, body->item);
+                continue;
+            }
+        }
+        conclude(nav, t);
+    }
+    for (int32_t i = 0; i < nav->latecomers.count; i++)
+        conclude(nav, &nav->travellers[nav->latecomers.items[i]]);
 }
 
 void tac_stride_take(tac_nav *nav, const int32_t *gathered)
@@ -188,16 +220,10 @@ void tac_stride_take(tac_nav *nav, const int32_t *gathered)
         stirs |= join_crowd(nav, t, &footing,
                             tac_traveller_has_body(t) ? &crowd->bodies[*place++] : &outsider);
     }
-    if (stirs) tac_crowd_solve(crowd);
-    for (int32_t i = 0; stirs && i < crowd->count; i++) {
-        const tac_body *body = &crowd->bodies[i];
-        if (i + TAC_BODIES_AHEAD < crowd->count)
-            tac_fetch_ahead(&nav->travellers[body[TAC_BODIES_AHEAD].item].velocity,
-                            offsetof(tac_traveller, journey.post) -
-                                offsetof(tac_traveller, velocity));
-        heed_crowd(nav, body);
-        if (body->met >= 0) heed_obstruction(nav, body, gathered);
+    if (stirs) {
+        tac_crowd_solve(crowd);
+        heed_all(nav, gathered);
+        return;
     }
-    for (tac_traveller *t = nav->travellers; t < nav->travellers + nav->count; t++)
-        conclude(nav, t);
+    for (int32_t i = 0; i < nav->count; i++) conclude(nav, &nav->travellers[i]);
 }

@@ -53,6 +53,14 @@ static inline int64_t tac_xy_distance(tac_xy a, tac_xy b)
     return tac_vector_length(tac_vector_between(a, b));
 }
 
+/* Whether the distance is at most `most`, which is not negative. */
+static inline bool tac_xy_is_within(tac_xy a, tac_xy b, tac_fixed most)
+{
+    tac_vector v = tac_vector_between(a, b);
+    if (!tac_vector_is_narrow(v)) return tac_vector_length(v) <= most;
+    return v.x * v.x + v.y * v.y < ((int64_t)most + 1) * ((int64_t)most + 1);
+}
+
 /* `times` is under 2^30. Dividing by zero gives zero. */
 static inline tac_vector tac_vector_scale(tac_vector v, int64_t times, int64_t over)
 {
