@@ -74,9 +74,9 @@ static void hide(tac_step *step, const tac_rows *given)
         if (!rows.ids[row]) continue;
         uint64_t hidden = c->everyone & ~tac_lit_ground_friends(ground, rows.owners[row]);
         if (tac_mask_test(rows.active, row))
-            hidden &=
-                ~(has_area ? tac_lit_ground_seats(ground, tac_place_of(table, row), hidden)
-                           : tac_lit_ground_seats_at(ground, (tac_xy){xs[row], ys[row]}, hidden));
+            hidden &= ~(has_area ? tac_lit_ground_seats(ground, tac_place_of(table, row), hidden)
+                                 : tac_lit_ground_seats(ground, (tac_obstacle){{xs[row], ys[row]}},
+                                                        hidden));
         low[row] = tac_int_wrap((uint32_t)hidden);
         high[row] = tac_int_wrap((uint32_t)(hidden >> 32));
     }

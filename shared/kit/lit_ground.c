@@ -76,7 +76,7 @@ static extent list_viewers(tac_lit_ground *g, const tac_rows *tables, int32_t ta
 /* Covers every viewer with cells, leaving a margin that holds the widest disc. */
 static void lay_out(tac_lit_ground *g, extent e, tac_fixed cell)
 {
-    g->width = g->height = g->words = g->rows = 0;
+    g->words = g->rows = 0;
     g->cell = cell > 0 ? cell : TAC_ONE;
     if (e.low.x > e.high.x) return;
     while ((int64_t)e.high.x - e.low.x > g->cell * KIT_MOST_CELLS ||
@@ -87,8 +87,6 @@ static void lay_out(tac_lit_ground *g, extent e, tac_fixed cell)
     g->top = (floor_divide(e.low.y, g->cell) - e.widest / g->cell) * g->cell;
     g->words = (int32_t)((e.high.x - g->left) / g->cell / 64 + 2);
     g->rows = (int32_t)((e.high.y - g->top) / g->cell + e.widest / g->cell + 1);
-    g->width = g->cell * 64 * g->words;
-    g->height = g->cell * g->rows;
 }
 
 /* Leaves each team's discs empty, with room for them all. */
@@ -119,6 +117,10 @@ static int16_t most(int16_t a, int16_t b) { return (int16_t)(a > b ? a : b); }
 
 static void finish_team(tac_lit_ground *g, tac_team_sight *team)
 {
+    if (team->first == team->end) {
+        team->low.x = INT64_MAX / 2; /* so that nothing is in its box */
+        return;
+    }
     for (; team->end % DISC_LANES; team->end++) {
         g->xs[team->end] = g->xs[team->end - 1];
         g->ys[team->end] = g->ys[team->end - 1];
@@ -134,8 +136,10 @@ static void finish_team(tac_lit_ground *g, tac_team_sight *team)
         right = most(right, (int16_t)(g->xs[i] + g->radii[i]));
         bottom = most(bottom, (int16_t)(g->ys[i] + g->radii[i]));
     }
-    team->box = (tac_cell_box){left, top, right, bottom};
-    team->scans_left = FREE_SCANS + FREE_TESTS / greater(team->end - team->first, 1);
+    team->low = (tac_corner){g->left + left * g->cell, g->top + top * g->cell};
+    team->high =
+        (tac_corner){g->left + (right + 1) * g->cell - 1, g->top + (bottom + 1) * g->cell - 1};
+    team->scans_left = FREE_SCANS + FREE_TESTS / (team->end - team->first);
 }
 
 void tac_lit_ground_light(tac_lit_ground *g, tac_step *step)
@@ -158,6 +162,11 @@ void tac_lit_ground_light(tac_lit_ground *g, tac_step *step)
     for (int32_t team = 0; team < g->team_count; team++) finish_team(g, &g->teams[team]);
 }
 
+/* All four sides are included. */
+typedef struct cell_box {
+    int16_t left, top, right, bottom;
+} cell_box;
+
 /* From a cell to the nearest of a span, but no more than is sure to be outside any disc. */
 static int16_t gap_between(int16_t cell, int16_t first, int16_t last)
 {
@@ -165,7 +174,7 @@ static int16_t gap_between(int16_t cell, int16_t first, int16_t last)
                  KIT_MOST_RADIUS + 1);
 }
 
-static bool any_disc_meets(const tac_lit_ground *g, const tac_team_sight *team, tac_cell_box cells)
+static bool any_disc_meets(const tac_lit_ground *g, const tac_team_sight *team, cell_box cells)
 {
     int16_t best = -1;
     for (int32_t i = team->first; i < team->end; i++) {
@@ -176,7 +185,7 @@ static bool any_disc_meets(const tac_lit_ground *g, const tac_team_sight *team, 
     return best >= 0;
 }
 
-static bool any_bit_is_set(const tac_lit_ground *g, int32_t team, tac_cell_box cells)
+static bool any_bit_is_set(const tac_lit_ground *g, int32_t team, cell_box cells)
 {
     for (int32_t y = cells.top; y <= cells.bottom; y++) {
         const uint64_t *row = tac_lit_ground_row(g, team, y);
@@ -188,39 +197,16 @@ static bool any_bit_is_set(const tac_lit_ground *g, int32_t team, tac_cell_box c
     return false;
 }
 
-bool tac_lit_ground_sees(tac_lit_ground *g, int32_t team, tac_cell_box cells)
+bool tac_lit_ground_sees(tac_lit_ground *g, int32_t team, tac_corner low, tac_corner high)
 {
     tac_team_sight *sight = &g->teams[team];
+    const cell_box cells = {
+        tac_lit_ground_cell(g, (low.x > sight->low.x ? low.x : sight->low.x) - g->left),
+        tac_lit_ground_cell(g, (low.y > sight->low.y ? low.y : sight->low.y) - g->top),
+        tac_lit_ground_cell(g, (high.x < sight->high.x ? high.x : sight->high.x) - g->left),
+        tac_lit_ground_cell(g, (high.y < sight->high.y ? high.y : sight->high.y) - g->top)};
     if (!sight->is_painted && !sight->scans_left--) tac_lit_ground_paint(g, team);
     return sight->is_painted ? any_bit_is_set(g, team, cells) : any_disc_meets(g, sight, cells);
-}
-
-/* The cells that a span overlaps, of those that the ground has. False if there are none. */
-static inline bool cover(const tac_lit_ground *g, int64_t centre, tac_fixed size, int64_t end,
-                         int16_t *first, int16_t *last)
-{
-    int64_t low = centre - (size > 1 ? size / 2 : 0);
-    int64_t high = centre + (size > 1 ? size / 2 - 1 : 0);
-    if (high < 0 || low >= end || !end) return false;
-    *first = tac_lit_ground_cell(g, low < 0 ? 0 : low);
-    *last = tac_lit_ground_cell(g, high < end ? high : end - 1);
-    return true;
-}
-
-uint64_t tac_lit_ground_seats(tac_lit_ground *g, tac_obstacle place, uint64_t among)
-{
-    tac_cell_box cells;
-    if (!cover(g, place.centre.x - g->left, place.size.x, g->width, &cells.left, &cells.right) ||
-        !cover(g, place.centre.y - g->top, place.size.y, g->height, &cells.top, &cells.bottom))
-        return 0;
-    uint64_t seats = 0;
-    for (int32_t team = 0; team < g->team_count; team++) {
-        const tac_team_sight *sight = &g->teams[team];
-        if (sight->members & among && tac_cell_boxes_meet(sight->box, cells) &&
-            tac_lit_ground_sees(g, team, cells))
-            seats |= sight->members;
-    }
-    return seats & among;
 }
 
 void tac_lit_ground_free(tac_lit_ground *g)

@@ -14,16 +14,16 @@ enum { KIT_SEAT_COUNT = KIT_OWN_USES, KIT_VISION_RANGE, KIT_LIGHT_USES };
 /* Past either of these the cells are made larger. */
 enum { KIT_MOST_CELLS = 1024, KIT_MOST_RADIUS = 63 };
 
-/* Cells from `left` and `top` to `right` and `bottom`, all included. */
-typedef struct tac_cell_box {
-    int16_t left, top, right, bottom;
-} tac_cell_box;
+/* A position that may lie past those that an entity can have. */
+typedef struct tac_corner {
+    int64_t x, y;
+} tac_corner;
 
 typedef struct tac_team_sight {
-    uint64_t members;   /* seat n is bit n - 1 */
-    tac_cell_box box;   /* round all that it sees */
-    int32_t first, end; /* of its discs */
-    int32_t scans_left; /* questions to answer from its discs, before painting them is cheaper */
+    uint64_t members;     /* seat n is bit n - 1 */
+    tac_corner low, high; /* of a box on the ground round all that it sees; both are included */
+    int32_t first, end;   /* of its discs */
+    int32_t scans_left;   /* questions to answer from its discs, before painting them is cheaper */
     bool is_painted;
 } tac_team_sight;
 
@@ -40,8 +40,7 @@ typedef struct tac_lit_ground {
     tac_team_sight teams[TAC_NAV_OWNERS];
 
     int64_t left, top, cell;
-    int64_t width, height; /* in the world's units */
-    tac_viewer *viewers;   /* by table */
+    tac_viewer *viewers; /* by table */
     int32_t viewer_capacity;
     int32_t *table_ends; /* in `viewers` */
     int32_t table_capacity;
@@ -62,10 +61,9 @@ void tac_lit_ground_free(tac_lit_ground *ground);
 
 /* Sets a team's bits from its discs. */
 void tac_lit_ground_paint(tac_lit_ground *ground, int32_t team);
-/* Whether the team sees any of the cells, which are on the ground. */
-bool tac_lit_ground_sees(tac_lit_ground *ground, int32_t team, tac_cell_box cells);
-/* Those of some seats that see any cell of the rectangle, which may have no size. */
-uint64_t tac_lit_ground_seats(tac_lit_ground *ground, tac_obstacle place, uint64_t among);
+/* Whether the team sees any cell of a rectangle. It includes both corners, and meets the
+ * team's box. */
+bool tac_lit_ground_sees(tac_lit_ground *ground, int32_t team, tac_corner low, tac_corner high);
 
 /* The offset is on the ground. Cells are nearly always one unit, which needs no division. */
 static inline int16_t tac_lit_ground_cell(const tac_lit_ground *ground, int64_t offset)
@@ -79,30 +77,31 @@ static inline const uint64_t *tac_lit_ground_row(const tac_lit_ground *ground, i
     return ground->bits + (ptrdiff_t)(team * ground->rows + y) * ground->words;
 }
 
-static inline bool tac_cell_boxes_meet(tac_cell_box a, tac_cell_box b)
+/* Those of some seats that see any cell of the rectangle, which may have no size. It is inlined so
+ * that a point takes a short path. */
+static inline __attribute__((always_inline)) uint64_t
+tac_lit_ground_seats(tac_lit_ground *ground, tac_obstacle place, uint64_t among)
 {
-    return ((a.right - b.left) | (b.right - a.left) | (a.bottom - b.top) | (b.bottom - a.top)) >= 0;
-}
-
-/* As tac_lit_ground_seats, for a place with no size. */
-static inline uint64_t tac_lit_ground_seats_at(tac_lit_ground *ground, tac_xy at, uint64_t among)
-{
-    if ((uint64_t)(at.x - ground->left) >= (uint64_t)ground->width ||
-        (uint64_t)(at.y - ground->top) >= (uint64_t)ground->height)
-        return 0;
-    int16_t x = tac_lit_ground_cell(ground, at.x - ground->left);
-    int16_t y = tac_lit_ground_cell(ground, at.y - ground->top);
-    const tac_cell_box cell = {x, y, x, y};
+    const tac_xy half = {place.size.x > 1 ? place.size.x / 2 : 0,
+                         place.size.y > 1 ? place.size.y / 2 : 0};
+    const int64_t left = (int64_t)place.centre.x - half.x;
+    const int64_t top = (int64_t)place.centre.y - half.y;
+    const int64_t right = (int64_t)place.centre.x + half.x - (half.x > 0);
+    const int64_t bottom = (int64_t)place.centre.y + half.y - (half.y > 0);
     uint64_t seats = 0;
     for (int32_t team = 0; team < ground->team_count; team++) {
         const tac_team_sight *sight = &ground->teams[team];
-        if (sight->is_painted)
-            seats |=
-                sight->members &
-                -(tac_lit_ground_row(ground, team, y)[(uint16_t)x / 64] >> (uint16_t)x % 64 & 1);
-        else if (sight->members & among && tac_cell_boxes_meet(sight->box, cell) &&
-                 tac_lit_ground_sees(ground, team, cell))
+        int64_t overlap = (right - sight->low.x) | (sight->high.x - left) |
+                          (bottom - sight->low.y) | (sight->high.y - top);
+        if (!(overlap < 0 ? 0 : sight->members & among)) continue;
+        if (sight->is_painted && !(half.x | half.y)) {
+            uint16_t x = (uint16_t)tac_lit_ground_cell(ground, left - ground->left);
+            int16_t y = tac_lit_ground_cell(ground, top - ground->top);
+            seats |= sight->members & -(tac_lit_ground_row(ground, team, y)[x / 64] >> x % 64 & 1);
+        } else if (tac_lit_ground_sees(ground, team, (tac_corner){left, top},
+                                       (tac_corner){right, bottom})) {
             seats |= sight->members;
+        }
     }
     return seats & among;
 }

@@ -66,4 +66,21 @@ static inline bool tac_bitmap_all(const tac_bitmap *bitmap, int32_t y, int32_t f
     return !(wanted & UINT64_MAX >> (63 - high % 64) & ~row[high / 64]);
 }
 
+/* Both corners are included, and lie on the map. */
+static inline bool tac_bitmap_all_in_box(const tac_bitmap *bitmap, tac_cell low, tac_cell high)
+{
+    uint32_t first = (uint32_t)low.x + 1;
+    uint32_t last = (uint32_t)high.x + 1;
+    /* Most boxes lie in one word of three rows at most, and how many rows cannot be guessed. */
+    if (first / 64 == last / 64 && high.y - low.y < 3) {
+        uint64_t ones = tac_bitmap_row(bitmap, low.y)[first / 64] &
+                        tac_bitmap_row(bitmap, (low.y + high.y) >> 1)[first / 64] &
+                        tac_bitmap_row(bitmap, high.y)[first / 64];
+        return !(~ones >> first % 64 << (63 - (last - first)));
+    }
+    for (int32_t y = low.y; y <= high.y; y++)
+        if (!tac_bitmap_all(bitmap, y, low.x, high.x)) return false;
+    return true;
+}
+
 #endif

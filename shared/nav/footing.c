@@ -21,8 +21,7 @@ static tac_vector shifted(const tac_footing *f, tac_xy at)
 /* Of a shifted coordinate, which is under 2^32. Anything before the map is in cell -1. */
 static int32_t cell_of(const tac_footing *f, int64_t coordinate)
 {
-    uint32_t cell = f->cell_bits >= 0 ? (uint32_t)coordinate >> f->cell_bits
-                                      : (uint32_t)coordinate / (uint32_t)f->cell_size;
+    uint32_t cell = tac_footing_line(f, coordinate);
     return coordinate < 0 ? -1 : cell < INT16_MAX ? (int32_t)cell : INT16_MAX;
 }
 
@@ -49,26 +48,6 @@ static inline bool row_is_open(const tac_footing *f, const tac_bitmap *open, int
     int32_t last = cell_of(f, (a < b ? b : a) + f->half);
     return row >= 0 && row < open->height && first >= 0 && last < open->width &&
            tac_bitmap_all(open, row, first, last);
-}
-
-bool tac_footing_fits_box(const tac_footing *footing, tac_xy a, tac_xy b)
-{
-    if (!footing->ground) return true;
-    const tac_bitmap *open = footing->ground->open;
-    tac_vector low = shifted(footing, (tac_xy){tac_min(a.x, b.x), tac_min(a.y, b.y)});
-    tac_vector high = shifted(footing, (tac_xy){tac_max(a.x, b.x), tac_max(a.y, b.y)});
-    if (((low.x - footing->half) | (low.y - footing->half)) < 0) return false;
-    tac_cell first = {cell_of(footing, low.x - footing->half),
-                      cell_of(footing, low.y - footing->half)};
-    tac_cell last = {cell_of(footing, high.x + footing->half),
-                     cell_of(footing, high.y + footing->half)};
-    if (last.x >= open->width || last.y >= open->height) return false;
-    /* Most boxes lie on one row or two, and which cannot be guessed. */
-    bool fits = tac_bitmap_all(open, first.y, first.x, last.x) &&
-                tac_bitmap_all(open, last.y, first.x, last.x);
-    for (int32_t row = first.y + 1; fits && row < last.y; row++)
-        fits = tac_bitmap_all(open, row, first.x, last.x);
-    return fits;
 }
 
 /* It takes the rows that the line crosses, or the columns if they are fewer, and tests in each the
@@ -101,7 +80,7 @@ bool tac_footing_passes(const tac_footing *footing, tac_xy from, tac_xy to)
 }
 
 /* How much of a move along one axis is open. */
-static tac_fixed slide_along(const tac_footing *f, tac_xy at, int axis, tac_fixed move)
+static inline tac_fixed slide_along(const tac_footing *f, tac_xy at, int axis, tac_fixed move)
 {
     tac_vector v = shifted(f, at);
     int32_t step = move < 0 ? -1 : 1;
@@ -129,6 +108,14 @@ tac_xy tac_footing_slide(const tac_footing *footing, tac_xy at, tac_xy step)
         step.x = slide_along(footing, (tac_xy){at.x, at.y + step.y}, 0, step.x);
     }
     return step;
+}
+
+void tac_footing_limits(const tac_footing *footing, tac_xy at, tac_fixed speed, tac_xy *low,
+                        tac_xy *high)
+{
+    tac_xy most = tac_xy_of(tac_vector_between(at, tac_xy_moved(at, (tac_vector){speed, speed})));
+    *low = (tac_xy){slide_along(footing, at, 0, -speed), slide_along(footing, at, 1, -speed)};
+    *high = (tac_xy){slide_along(footing, at, 0, most.x), slide_along(footing, at, 1, most.y)};
 }
 
 bool tac_footing_reaches(const tac_footing *footing, tac_xy from, tac_xy goal)

@@ -24,8 +24,37 @@ tac_footing tac_footing_measure(tac_fixed radius, tac_fixed cell_size);
 tac_cell tac_footing_cell(const tac_footing *footing, tac_xy at);
 tac_xy tac_footing_centre(const tac_footing *footing, tac_cell cell);
 
+/* The cell that holds a shifted coordinate, which is from 0 to 2^32. */
+static inline uint32_t tac_footing_line(const tac_footing *footing, int64_t coordinate)
+{
+    return footing->cell_bits >= 0 ? (uint32_t)coordinate >> footing->cell_bits
+                                   : (uint32_t)coordinate / (uint32_t)footing->cell_size;
+}
+
+/* Whether it can stand anywhere in a rectangle. There is a ground, and `high` is a position. */
+static inline bool tac_footing_fits_within(const tac_footing *footing, tac_vector low,
+                                           tac_vector high)
+{
+    const tac_bitmap *open = footing->ground->open;
+    int64_t before = (int64_t)footing->shift + footing->half;
+    int64_t after = (int64_t)footing->half - footing->shift;
+    if (((low.x - before) | (low.y - before)) < 0) return false;
+    uint32_t right = tac_footing_line(footing, high.x + after);
+    uint32_t bottom = tac_footing_line(footing, high.y + after);
+    if (right >= (uint32_t)open->width || bottom >= (uint32_t)open->height) return false;
+    return tac_bitmap_all_in_box(open,
+                                 (tac_cell){(int32_t)tac_footing_line(footing, low.x - before),
+                                            (int32_t)tac_footing_line(footing, low.y - before)},
+                                 (tac_cell){(int32_t)right, (int32_t)bottom});
+}
+
 /* Whether it can stand anywhere in the rectangle that has these two as corners. */
-bool tac_footing_fits_box(const tac_footing *footing, tac_xy a, tac_xy b);
+static inline bool tac_footing_fits_box(const tac_footing *footing, tac_xy a, tac_xy b)
+{
+    return !footing->ground ||
+           tac_footing_fits_within(footing, (tac_vector){tac_min(a.x, b.x), tac_min(a.y, b.y)},
+                                   (tac_vector){tac_max(a.x, b.x), tac_max(a.y, b.y)});
+}
 static inline bool tac_footing_fits(const tac_footing *footing, tac_xy at)
 {
     return tac_footing_fits_box(footing, at, at);
@@ -34,6 +63,10 @@ static inline bool tac_footing_fits(const tac_footing *footing, tac_xy at)
 bool tac_footing_passes(const tac_footing *footing, tac_xy from, tac_xy to);
 /* As much of a step as the walls allow, sliding along them. It must fit where it is. */
 tac_xy tac_footing_slide(const tac_footing *footing, tac_xy at, tac_xy step);
+/* How far it can go each way along each axis, up to `speed`. There is a ground, and it fits where
+ * it is. */
+void tac_footing_limits(const tac_footing *footing, tac_xy at, tac_fixed speed, tac_xy *low,
+                        tac_xy *high);
 
 /* Whether a walk from `from`, where it fits, can bring some part of it over `goal`'s cell. */
 bool tac_footing_reaches(const tac_footing *footing, tac_xy from, tac_xy goal);

@@ -35,9 +35,10 @@ static tac_xy wish_of(tac_traveller *t, const tac_footing *footing, tac_xy aim, 
 
 static bool is_by_wall(const tac_traveller *t, const tac_footing *footing)
 {
-    return footing->ground &&
-           !tac_footing_fits_box(footing, tac_xy_moved(t->at, (tac_vector){-t->speed, -t->speed}),
-                                 tac_xy_moved(t->at, (tac_vector){t->speed, t->speed}));
+    tac_vector low = {(int64_t)t->at.x - t->speed, (int64_t)t->at.y - t->speed};
+    tac_vector high = {tac_clamp((int64_t)t->at.x + t->speed, INT64_MIN, INT32_MAX),
+                       tac_clamp((int64_t)t->at.y + t->speed, INT64_MIN, INT32_MAX)};
+    return footing->ground && !tac_footing_fits_within(footing, low, high);
 }
 
 /* With no regard for others or for walls. */
@@ -95,12 +96,7 @@ static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footin
         wish = tac_footing_slide(footing, t->at, t->velocity);
     } else {
         if (goes) wish = wish_of(t, footing, body->aim, by_wall);
-        if (by_wall) {
-            body->low = (tac_xy){tac_footing_slide(footing, t->at, (tac_xy){-t->speed, 0}).x,
-                                 tac_footing_slide(footing, t->at, (tac_xy){0, -t->speed}).y};
-            body->high = (tac_xy){tac_footing_slide(footing, t->at, (tac_xy){t->speed, 0}).x,
-                                  tac_footing_slide(footing, t->at, (tac_xy){0, t->speed}).y};
-        }
+        if (by_wall) tac_footing_limits(footing, t->at, t->speed, &body->low, &body->high);
     }
     if (!driven && body->manner != TAC_FIRM) j->velocity = wish;
     t->velocity = wish;
