@@ -56,6 +56,14 @@ static inline tac_cell tac_tile_of(tac_cell cell)
                       (int32_t)((uint32_t)cell.y / TAC_TILE_PITCH)};
 }
 
+/* The most memory that a grid for this bitmap can come to use. */
+static inline int64_t tac_cost_grid_bytes(const tac_bitmap *open)
+{
+    tac_cell last = tac_tile_of((tac_cell){open->width - 1, open->height - 1});
+    return (int64_t)(last.x + 1) * (last.y + 1) *
+           (int64_t)(sizeof(tac_tile) + sizeof(tac_tile_edges));
+}
+
 static inline bool tac_cost_grid_has(const tac_cost_grid *grid, tac_cell tile)
 {
     return (uint32_t)tile.x < (uint32_t)grid->across && (uint32_t)tile.y < (uint32_t)grid->down;

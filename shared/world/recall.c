@@ -15,11 +15,17 @@ static bool is_remembered(const tac_schema *schema, const tac_layout *layout)
 void tac_world_glimpse(const tac_world *world, tac_entity entity, int32_t *values, int32_t room)
 {
     const tac_place *place = tac_world_locate(world, entity);
-    const tac_type *type = &world->schema->types.items[place ? place->type : 0];
     int32_t count = 0;
-    for (int32_t c = TAC_COLUMN_OWNER; place && c < type->column_count && count < room; c++)
-        if (is_remembered(world->schema, &type->columns[c]))
-            values[count++] = world->tables[place->type].columns[c].values[place->row];
+    if (place) {
+        const tac_type *type = &world->schema->types.items[place->type];
+        const tac_column *columns = world->tables[place->type].columns;
+        const int32_t row = place->row;
+        for (int32_t c = TAC_COLUMN_OWNER, end = room > 0 ? type->column_count : 0; c < end; c++) {
+            if (!is_remembered(world->schema, &type->columns[c])) continue;
+            values[count++] = columns[c].values[row];
+            if (count == room) break;
+        }
+    }
     while (count < room) values[count++] = 0;
 }
 

@@ -88,6 +88,30 @@ Test(sight, is_what_a_search_of_every_pair_finds)
     }
 }
 
+/* Seat 1 has so many viewers that its sight is painted part of the way through a tick. */
+Test(sight, is_the_same_for_a_large_army_as_for_a_small_one)
+{
+    tac_sim *sim = start("",
+                         "<spawn type='scout' owner='1' count='250'>" ANYWHERE "</spawn>"
+                         "<spawn type='mast' owner='1' count='2'>" ANYWHERE "</spawn>"
+                         "<spawn type='scout' owner='2' count='120'>" ANYWHERE "</spawn>"
+                         "<spawn type='fort' owner='2' count='120'>" ANYWHERE "</spawn>",
+                         5, 2);
+    const tac_world *world = tac_sim_world(sim);
+    run_ticks(sim, 2);
+    int32_t answers[2] = {0};
+    for (tac_entity e = 3; e <= world->entity_count; e++) {
+        int32_t rival = 3 - tac_world_owner(world, e);
+        bool expected = false;
+        for (tac_entity viewer = 3; viewer <= world->entity_count && !expected; viewer++)
+            expected = tac_world_owner(world, viewer) == rival && in_sight_of(sim, viewer, e);
+        cr_assert_eq(tac_world_shows(world, e, rival), expected, "entity %d", e);
+        answers[expected]++;
+    }
+    cr_assert(answers[0] > 100 && answers[1] > 100);
+    end_sim(sim);
+}
+
 Test(sight, copes_with_viewers_at_the_ends_of_the_world)
 {
     tac_sim *sim = start(
@@ -170,5 +194,30 @@ Test(memory, holds_a_building_as_last_seen_until_its_place_is_seen_empty)
                      world->tick);
     }
     tac_world_destroy(view);
+    end_sim(sim);
+}
+
+/* All 800 forts are in sight, and a seat has room for 768. */
+Test(memory, gives_each_newcomer_the_first_free_record_and_moves_no_other)
+{
+    enum { RECORD = 24, MOST_RECORDS = 768, FIRST_FORT = 4 };
+    tac_sim *sim = start(
+        "", "<spawn type='scout' owner='1'/><spawn type='fort' owner='2' count='800'/>", 1, 2);
+    tac_world *world = tac_sim_tamper(sim);
+    const int32_t field = tac_world_field(world, "LastSeen.records");
+    const tac_entity seat = tac_world_seat(world, 1);
+    tac_entity expected[MOST_RECORDS];
+    for (int32_t i = 0; i < MOST_RECORDS; i++) expected[i] = FIRST_FORT + i;
+    for (int32_t round = 0, next = FIRST_FORT + MOST_RECORDS; round < 12; round++) {
+        run_ticks(sim, 1);
+        cr_assert_eq(tac_world_get(world, seat, field), MOST_RECORDS * RECORD);
+        for (int32_t i = 0; i < MOST_RECORDS; i++)
+            if (tac_list_get(world, seat, field, i * RECORD) != expected[i])
+                cr_assert_fail("round %d, record %d", round, i);
+        for (int32_t i = round * 7; i < MOST_RECORDS; i += 200) {
+            tac_world_remove(world, expected[i]);
+            expected[i] = next < FIRST_FORT + 800 ? next++ : 0;
+        }
+    }
     end_sim(sim);
 }

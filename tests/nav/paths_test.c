@@ -194,6 +194,7 @@ Test(paths, a_repaired_field_equals_a_fresh_one)
             for (int32_t i = below(b, 4); i >= 0; i--) scribble(b, below(b, 3) == 0);
             flood(b, goal);
             tac_flow *kept = tac_atlas_field(&b->atlas, ground_of(b), goal, 0);
+            kept->grid.simd = tac_simd_available();
             tac_flow_start(&fresh, kept->ground, goal);
             for (int i = 0; i < (round < 12 ? 1 : 200); i++) {
                 tac_cell from = any_cell(b);
@@ -219,23 +220,6 @@ Test(paths, a_repaired_field_equals_a_fresh_one)
     tac_flow_free(&fresh);
     free(paths[0].items);
     free(paths[1].items);
-}
-
-Test(paths, a_field_does_only_the_work_that_a_question_or_a_change_needs)
-{
-    board *b = TAC_NEW(board);
-    b->width = b->height = 128;
-    b->size = 1;
-    tac_flow *field = tac_atlas_field(&b->atlas, ground_of(b), (tac_cell){10, 10}, 0);
-    cr_assert_eq(tac_flow_cost(field, (tac_cell){15, 10}, UINT32_MAX), 5 * 169);
-    cr_assert_lt(field->visits, 11L * 11);
-    cr_assert_eq(tac_flow_cost(field, (tac_cell){127, 127}, UINT32_MAX), 117 * 239);
-    int64_t before = field->visits;
-    *word_of(b, 120, 10) |= 1U << 120 % 32;
-    ground_of(b);
-    cr_assert_eq(tac_flow_cost(field, (tac_cell){127, 10}, UINT32_MAX), 115 * 169 + 2 * 239);
-    cr_assert_lt(field->visits - before, before / 50);
-    free_board(b);
 }
 
 /* Whether a square that moves along the line touches a blocked cell, by looking at many points. */

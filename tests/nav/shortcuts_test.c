@@ -1,0 +1,157 @@
+/* The navigator's quick paths, each against a plain one. A failure names its seed. */
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "nav/nav.h"
+
+static int32_t below(tac_dice *dice, int64_t limit)
+{
+    return tac_dice_roll(dice, 0, (int32_t)limit - 1);
+}
+
+static tac_xy within(tac_dice *dice, int64_t low, int64_t size)
+{
+    tac_fixed x = (tac_fixed)(low + below(dice, size));
+    return (tac_xy){x, (tac_fixed)(low + below(dice, size))};
+}
+
+/* Some are heaps, some are of unlike sizes, and some are too large or too far out for vectors. */
+static tac_body any_body(tac_dice *dice, uint64_t seed, int32_t count, const tac_body *last)
+{
+    static const int64_t units[] = {TAC_ONE, TAC_ONE, 40, 50000, 31 << 16, 70 << 16, TAC_ONE};
+    const int64_t unit = units[seed % 7];
+    const int64_t side = unit * (1 + tac_square_root((uint64_t)count) * (int64_t)(seed % 5) / 3);
+    const int64_t corners[] = {0, -side / 2, INT32_MAX - side, -(1 << 30), 0, INT32_MIN};
+    const int64_t corner = corners[seed / 7 % 6];
+    tac_body b = {.at = last && !below(dice, 30) ? last->at : within(dice, corner, side)};
+    b.radius =
+        (tac_fixed)(unit / 3 + below(dice, seed % 3 || below(dice, 9) ? unit / 8 : 3 * unit));
+    b.speed = below(dice, unit / 2);
+    b.wish = below(dice, 4) ? within(dice, -b.speed, 2 * (int64_t)b.speed + 1) : (tac_xy){0};
+    b.aim = last && below(dice, 2) ? last->aim : within(dice, corner, side);
+    b.team = below(dice, 2);
+    b.manner = (uint8_t)(below(dice, 2) ? TAC_GOES : below(dice, 3));
+    b.errand = (uint16_t)below(dice, 3);
+    b.stalls = (uint8_t)(below(dice, 2) ? 0 : below(dice, 50));
+    b.halted = b.manner == TAC_GOES && !below(dice, 6);
+    b.keeps_right = !below(dice, 5);
+    b.chases = below(dice, 2);
+    b.by_wall = !below(dice, 4);
+    b.low = b.by_wall ? within(dice, -b.speed, b.speed + 1) : (tac_xy){-b.speed, -b.speed};
+    b.high = b.by_wall ? within(dice, 0, b.speed + 1) : (tac_xy){b.speed, b.speed};
+    b.unrest = b.manner == TAC_GOES ? 40 : below(dice, 2) * 7;
+    b.tolerance = b.manner == TAC_GOES && !b.halted && below(dice, 2) ? b.speed / 2 : -1;
+    return b;
+}
+
+Test(shortcuts, a_crowd_has_the_same_answers_with_vectors_and_without)
+{
+    enum { MOST = 600 };
+    tac_body *given = tac_allocate(MOST, sizeof *given);
+    tac_crowd crowds[2] = {{.simd = false}, {.simd = tac_simd_available()}};
+    int32_t contacts = 0;
+    for (uint64_t seed = 1; seed <= 630; seed++) {
+        tac_dice dice = {seed};
+        int32_t count = 1 + below(&dice, seed % 4 ? 60 : MOST);
+        for (int32_t i = 0; i < count; i++) {
+            given[i] = any_body(&dice, seed, count, i ? &given[i - 1] : NULL);
+            given[i].item = i;
+        }
+        for (tac_crowd *crowd = crowds; crowd < crowds + 2; crowd++) {
+            tac_crowd_clear(crowd, count);
+            for (int32_t i = 0; i < count; i++)
+                tac_crowd_add(crowd, given[i].at, given[i].radius, given[i].speed);
+            tac_crowd_sort(crowd);
+            for (int32_t i = 0; i < count; i++) crowd->bodies[crowd->places[i]] = given[i];
+            tac_crowd_solve(crowd);
+        }
+        contacts += crowds[0].contacts.count;
+        bool same = crowds[0].contacts.count == crowds[1].contacts.count &&
+                    !memcmp(crowds[0].bodies, crowds[1].bodies, (size_t)count * sizeof *given) &&
+                    !memcmp(crowds[0].contacts.items, crowds[1].contacts.items,
+                            (size_t)crowds[0].contacts.count * sizeof(tac_contact));
+        if (!same) cr_assert_fail("seed %d", (int)seed);
+    }
+    cr_assert_gt(contacts, 50000);
+    for (int i = 0; i < 2; i++) tac_crowd_free(&crowds[i]);
+    free(given);
+}
+
+static int compare_ranked(const void *first, const void *second)
+{
+    const tac_ranked *a = first;
+    const tac_ranked *b = second;
+    if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
+    if (a->tie != b->tie) return a->tie < b->tie ? -1 : 1;
+    return a->item - b->item;
+}
+
+Test(shortcuts, the_sort_is_stable_at_every_size_and_spread)
+{
+    enum { MOST = 900 };
+    tac_nav *nav = tac_nav_create();
+    for (uint64_t seed = 1; seed <= 128; seed++) {
+        tac_dice dice = {seed};
+        tac_ranked items[MOST];
+        tac_ranked expected[MOST];
+        int32_t count = below(&dice, MOST);
+        for (int32_t i = 0; i < count; i++) {
+            int64_t rank = (int64_t)(tac_dice_next(&dice) >> 1 >> seed % 64);
+            int32_t tie = seed % 3 ? below(&dice, 5) - 2 : tac_dice_roll(&dice, -INT32_MAX, 0);
+            expected[i] = items[i] = (tac_ranked){below(&dice, 2) ? rank : -rank - 1, tie, i};
+        }
+        qsort(expected, (size_t)count, sizeof *items, compare_ranked);
+        tac_nav_sort(nav, items, count);
+        cr_assert(!memcmp(items, expected, (size_t)count * sizeof *items), "seed %d", (int)seed);
+    }
+    tac_nav_destroy(nav);
+}
+
+static bool fits_every_cell(const tac_footing *f, tac_xy low, tac_xy high)
+{
+    int64_t before = f->shift + f->half;
+    int64_t after = f->half - f->shift;
+    if (low.x < before || low.y < before) return false;
+    for (int64_t y = (low.y - before) / f->cell_size; y <= (high.y + after) / f->cell_size; y++)
+        for (int64_t x = (low.x - before) / f->cell_size; x <= (high.x + after) / f->cell_size; x++)
+            if (!tac_bitmap_test(f->ground->open, (tac_cell){(int32_t)x, (int32_t)y})) return false;
+    return true;
+}
+
+Test(shortcuts, boxes_and_limits_agree_with_every_cell_and_with_slides)
+{
+    enum { SIDE = 96 };
+    int32_t answers[2] = {0};
+    for (uint64_t seed = 1; seed <= 40; seed++) {
+        tac_dice dice = {seed};
+        const int64_t cell = seed % 2 ? 1 << (10 + seed % 9) : 30000 + below(&dice, 90000);
+        int32_t words[SIDE * 3] = {0};
+        for (int i = 0; i < 300; i++) {
+            int32_t *word = &words[below(&dice, TAC_COUNT(words))];
+            *word = tac_int_wrap((uint32_t)*word | 1U << below(&dice, 32));
+        }
+        tac_atlas atlas = {0};
+        tac_atlas_set(&atlas, &(tac_nav_map){SIDE, SIDE, (tac_fixed)cell, words, TAC_COUNT(words)});
+        for (int i = 0; i < 2000; i++) {
+            tac_footing f = tac_atlas_footing(&atlas, below(&dice, cell));
+            tac_xy at = within(&dice, -cell, (SIDE + 2) * cell);
+            tac_xy far = tac_xy_moved(at, tac_vector_of(within(&dice, 0, 4 * cell)));
+            bool fits = fits_every_cell(&f, at, far);
+            answers[fits]++;
+            if (tac_footing_fits_box(&f, far, at) != fits) cr_assert_fail("seed %d", (int)seed);
+            if (!fits_every_cell(&f, at, at)) continue;
+            tac_fixed speed = below(&dice, 3 * cell);
+            tac_xy low;
+            tac_xy high;
+            tac_footing_limits(&f, at, speed, &low, &high);
+            if (low.x != tac_footing_slide(&f, at, (tac_xy){-speed, 0}).x ||
+                low.y != tac_footing_slide(&f, at, (tac_xy){0, -speed}).y ||
+                high.x != tac_footing_slide(&f, at, (tac_xy){speed, 0}).x ||
+                high.y != tac_footing_slide(&f, at, (tac_xy){0, speed}).y)
+                cr_assert_fail("seed %d", (int)seed);
+        }
+        tac_atlas_free(&atlas);
+    }
+    cr_assert(answers[0] > 5000 && answers[1] > 5000);
+}
