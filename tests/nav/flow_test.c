@@ -31,7 +31,7 @@ static void draw_line(land *l, tac_cell at, tac_cell way, int32_t length, bool b
     }
 }
 
-/* Half of them lie on the lines that tiles share. */
+/* Many lie on the lines that tiles share. */
 static tac_cell any_cell(land *l)
 {
     tac_cell cell = {below(l, WIDTH), 0};
@@ -114,10 +114,27 @@ static bool descends(const land *l, tac_flow *field, tac_cell from)
     return right;
 }
 
+/* Within one tile, and across the way from a cell to the goal, so that costs beyond it rise. */
+static void bar_the_way(land *l, tac_cell at)
+{
+    for (int32_t steps = 100 + below(l, 2000); steps; steps--) {
+        for (int d = 0; d < 9; d++) {
+            tac_cell to = {at.x + d % 3 - 1, at.y + d / 3 - 1};
+            uint32_t step = step_cost(l, at, to);
+            if (!step || l->costs[to.y][to.x] + step != l->costs[at.y][at.x]) continue;
+            if (l->costs[to.y][to.x] > 100 * 169) at = to;
+            break;
+        }
+    }
+    tac_cell corner = {at.x - at.x % TAC_TILE_PITCH, at.y - at.y % TAC_TILE_PITCH};
+    draw_line(l, (tac_cell){corner.x + 3, corner.y + 15}, (tac_cell){1, 0}, 26, true);
+    draw_line(l, (tac_cell){corner.x + 15, corner.y + 3}, (tac_cell){0, 1}, 26, true);
+}
+
 Test(flow, costs_stay_true_as_tiles_are_evicted_and_the_map_changes)
 {
     int32_t evicted = 0;
-    for (uint64_t seed = 1; seed <= 4; seed++) {
+    for (uint64_t seed = 1; seed <= 6; seed++) {
         land *l = make_land(seed);
         tac_cell goal = any_cell(l);
         draw_line(l, goal, (tac_cell){1, 0}, 5, false);
@@ -136,6 +153,7 @@ Test(flow, costs_stay_true_as_tiles_are_evicted_and_the_map_changes)
             }
             for (int32_t i = 0; i < field->grid.across * field->grid.down; i++)
                 evicted += field->grid.states[i].evicted;
+            bar_the_way(l, any_cell(l));
             for (int32_t i = below(l, 6); i >= 0; i--) scribble(l, below(l, 2));
         }
         free_land(l);

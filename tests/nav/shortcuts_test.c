@@ -22,7 +22,7 @@ static tac_body any_body(tac_dice *dice, uint64_t seed, int32_t count, const tac
     static const int64_t units[] = {TAC_ONE, TAC_ONE, 40, 50000, 31 << 16, 70 << 16, TAC_ONE};
     const int64_t unit = units[seed % 7];
     const int64_t side = unit * (1 + tac_square_root((uint64_t)count) * (int64_t)(seed % 5) / 3);
-    const int64_t corners[] = {0, -side / 2, INT32_MAX - side, -(1 << 30), 0, INT32_MIN};
+    const int64_t corners[] = {0, -side / 2, INT32_MAX - side, -(1 << 30), unit * 7 / 2, INT32_MIN};
     const int64_t corner = corners[seed / 7 % 6];
     tac_body b = {.at = last && !below(dice, 30) ? last->at : within(dice, corner, side)};
     b.radius =
@@ -32,6 +32,8 @@ static tac_body any_body(tac_dice *dice, uint64_t seed, int32_t count, const tac
     b.aim = last && below(dice, 2) ? last->aim : within(dice, corner, side);
     b.team = below(dice, 2);
     b.manner = (uint8_t)(below(dice, 2) ? TAC_GOES : below(dice, 3));
+    /* Firm bodies make no contacts with one another, so a heap of them uses up every look. */
+    if (seed % 20 == 0 && below(dice, 40)) b.manner = TAC_FIRM;
     b.errand = (uint16_t)below(dice, 3);
     b.stalls = (uint8_t)(below(dice, 2) ? 0 : below(dice, 50));
     b.halted = b.manner == TAC_GOES && !below(dice, 6);
