@@ -19,6 +19,14 @@ static inline uint32_t tac_square_root(uint64_t value)
     return (uint32_t)root;
 }
 
+/* Whether the length of (dx, dy), rounded down, is at most the radius. */
+static inline bool tac_is_within(int64_t dx, int64_t dy, tac_fixed radius)
+{
+    int64_t beyond = (int64_t)radius + 1;
+    return dx < beyond && -dx < beyond && dy < beyond && -dy < beyond &&
+           dx * dx + dy * dy < beyond * beyond;
+}
+
 /* The exact decimal value: at most 16 places, and none for a whole number. */
 typedef struct tac_fixed_text {
     char text[24];

@@ -64,6 +64,15 @@ static inline unsigned wide_bits(tac_wide mask)
     return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(mask));
 }
 
+/* The same for four masks: bit 8m + n is lane n of mask m. */
+static inline uint32_t wide_bits_of_four(const tac_wide masks[4])
+{
+    tac_wide bytes = _mm256_packs_epi16(_mm256_packs_epi32(masks[0], masks[1]),
+                                        _mm256_packs_epi32(masks[2], masks[3]));
+    return (uint32_t)_mm256_movemask_epi8(
+        _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+}
+
 static inline int32_t wide_sum(tac_wide a)
 {
     __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1));

@@ -109,6 +109,12 @@ static inline unsigned wide_bits(tac_wide mask)
     return (unsigned)wide_sum(wide_shift_signed(wide_shift_right(mask, 31), wide_lane_numbers()));
 }
 
+static inline uint32_t wide_bits_of_four(const tac_wide masks[4])
+{
+    return wide_bits(masks[0]) | wide_bits(masks[1]) << 8 | wide_bits(masks[2]) << 16 |
+           wide_bits(masks[3]) << 24;
+}
+
 static inline tac_wide wide_running_sum(tac_wide a)
 {
     const int32x4_t zero = vdupq_n_s32(0);

@@ -184,8 +184,9 @@ static void compile_gates(tac_loader *loader, int32_t number, tac_part_decl *par
         all = tac_make_both(loader, all, part->gating.gates[g].test);
     if (!all) return;
     bool same = inherited && inherited->gating.rule && inherited->gating.rule->rule == all;
-    part->gating.rule = same ? inherited->gating.rule
-                             : tac_compile_rule(loader->arena, model->schema, component, all);
+    part->gating.rule = same
+                            ? inherited->gating.rule
+                            : tac_compile_rule(&loader->content->rules.compilation, component, all);
     ((tac_part *)tac_type_part(&model->schema->types.items[number], component))->starts_enabled =
         false;
 }

@@ -36,7 +36,7 @@ const tac_expr *tac_make_op(tac_loader *loader, tac_op op, tac_kind kind, const 
 
 const tac_expr *tac_make_both(tac_loader *loader, const tac_expr *a, const tac_expr *b)
 {
-    return !a ? b : !b ? a : tac_make_op(loader, TAC_OP_AND, TAC_BOOL, a, b);
+    return tac_expr_both(loader->arena, a, b);
 }
 
 tac_effect tac_make_set(const tac_setting *setting, int32_t field, const tac_expr *value,

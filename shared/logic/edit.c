@@ -156,6 +156,7 @@ static void remove_entity(tac_run *run, const tac_command *command)
 void tac_edit_run(tac_run *run, const tac_command *command, tac_verdict *verdict)
 {
     tac_edit edit = (tac_edit)(command->kind - run->rules->first_edit);
+    tac_run_distrust(run);
     TAC_APPEND(run->inverses.starts, run->inverses.commands.count);
     if (edit <= TAC_EDIT_SET_FIXED)
         set(run, command, verdict);

@@ -96,6 +96,17 @@ static inline void tac_event_queue_note(tac_event_queue *queue, int32_t visit, i
     queue->last_visit = visit;
 }
 
+/* How the queues stood before a decider's batch. */
+typedef struct tac_event_marks {
+    const tac_event_queue *queues; /* or NULL if it emits nothing */
+} tac_event_marks;
+
+/* The marks are taken from the run's stack. */
+tac_event_marks tac_events_mark(tac_run *run, bool emits);
+/* Sorts the events that have been emitted since by their visits, which are rows. They then get
+ * visit 0, as every event of a decider has. */
+void tac_events_order_since(tac_run *run, tac_event_marks marks);
+
 /* Puts what a component has emitted in a fixed order. */
 void tac_events_settle(tac_run *run);
 /* Delivers the events of one phase, and those that their handlers emit. */

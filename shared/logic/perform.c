@@ -17,6 +17,7 @@ static void submit(tac_scope *scope, tac_write write, bool own)
         tac_write_apply(&scope->run->changes, scope->run->world, &write);
     else
         tac_changes_write(&scope->run->changes, write);
+    if (scope->direct) tac_run_note_write(scope->run, write.entity, write.field);
 }
 
 static void perform_write(tac_scope *scope, const tac_effect *effect)
@@ -29,7 +30,8 @@ static void perform_write(tac_scope *scope, const tac_effect *effect)
         if (tac_op_overflows(TAC_OP_ADD, old, write.value)) tac_note_overflow(scope, effect->spot);
     }
     size_t row = 0;
-    tac_column *own = effect->entity ? NULL : tac_own_column(scope, effect->field, &row);
+    tac_column *own =
+        effect->entity || scope->direct ? NULL : tac_own_column(scope, effect->field, &row);
     if (own)
         tac_column_store(own, row, tac_write_combine(write.op, own->values[row], write.value));
     else
@@ -53,13 +55,16 @@ static void perform_become(tac_scope *scope, const tac_effect *effect)
 static void perform_each(tac_scope *scope, const tac_effect *effect)
 {
     tac_ints *found = &scope->run->found;
-    int32_t first = tac_find_candidates(scope, effect->value);
+    const tac_expr *filter = NULL;
+    int32_t first = tac_find_for_each(scope, effect->value, &filter);
+    bool was_plain = scope->is_plain;
+    scope->is_plain |= effect->value->has_shadowing;
     for (int32_t i = first, end = found->count; i < end; i++) {
         scope->locals[effect->local_count] = found->items[i];
-        if (tac_evaluate_or(scope, effect->value->operands[TAC_SEARCH_FILTER], true))
-            tac_perform(scope, effect->body);
+        if (tac_evaluate_or(scope, filter, true)) tac_perform(scope, effect->body);
     }
     found->count = first;
+    scope->is_plain = was_plain;
 }
 
 static void perform_emit(tac_scope *scope, const tac_effect *effect)
@@ -103,7 +108,7 @@ static void perform_spawn(tac_scope *scope, const tac_effect *effect)
     int32_t count = tac_evaluate_or(scope, effect->count, 1);
     uint32_t repeat = scope->repeat;
     for (int32_t i = 0; i < count; i++) {
-        scope->repeat = tac_mix32(repeat + 1) + (uint32_t)i;
+        scope->repeat = tac_spawn_repeat(repeat, i);
         scope->locals[effect->local_count] = i;
         int32_t type = tac_evaluate(scope, effect->value);
         if (!tac_changes_spawn(changes, scope->run->world, scope->self, type,
@@ -160,6 +165,7 @@ void tac_perform_one(tac_scope *scope, const tac_effect *effect)
 void tac_perform(tac_scope *scope, const tac_effect *effects)
 {
     for (const tac_effect *effect = effects; effect; effect = effect->next) {
+        tac_run_at_line(scope->run, effect->spot, true);
         if (tac_evaluate_or(scope, effect->when, true))
             tac_perform_one(scope, effect);
         else

@@ -32,6 +32,7 @@ static void brief_helpers(tac_run *run, int32_t count)
         tac_run *helper = run->helpers.items[i];
         helper->frozen_switch = run->frozen_switch;
         helper->visits = run->visits;
+        helper->generation = run->generation;
         helper->epoch = run->epoch;
     }
 }
@@ -69,7 +70,7 @@ static void take_events(tac_run *run, int32_t kind, tac_event_queue *more)
     tac_event_queue_note(queue, more->values.items[TAC_EVENT_SERIAL], more->has_delayed);
     queue->out_of_order |= more->out_of_order;
     queue->last_visit = more->last_visit;
-    *more = (tac_event_queue){{more->values.items, 0, more->values.capacity}};
+    *more = (tac_event_queue){{more->values.items, 0, more->values.capacity}, more->round};
 }
 
 static void take_queues(tac_run *run, tac_run *helper)

@@ -303,7 +303,7 @@ static const void *build(tac_builder *builder, const tac_xml *node)
     const tac_effect *choice = tac_build_choice(builder);
     TAC_APPEND(builder->effects, choice);
     if (!loader->report.error_count)
-        goap->choice = tac_compile_effects(loader->arena, loader->model->schema, choice);
+        goap->choice = tac_compile_effects(&loader->content->rules.compilation, choice);
     builder->first = thinking.first;
     return goap;
 }

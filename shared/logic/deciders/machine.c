@@ -27,62 +27,75 @@ static int32_t place_of(const tac_agent *agent, int32_t state)
     return place;
 }
 
-static bool is_active(const tac_agent *agent, int32_t state)
+bool tac_machine_is_active(const tac_agent *agent, int32_t state)
 {
     int32_t place = place_of(agent, state);
     return !state || (place < active_count(agent) &&
                       tac_agent_items(agent, TAC_MACHINE_ACTIVE)[place] == state);
 }
 
-static void enter_one(tac_agent *agent, int32_t state, int32_t spent)
+bool tac_machine_add_state(tac_agent *agent, int32_t state, int32_t spent)
 {
     int32_t place = place_of(agent, state);
-    if (active_count(agent) == agent->decider->fields[TAC_MACHINE_ACTIVE].max) return;
+    if (active_count(agent) == agent->decider->fields[TAC_MACHINE_ACTIVE].max) return false;
     tac_agent_splice(agent, TAC_MACHINE_ACTIVE, place, 0, &state, 1);
     tac_agent_splice(agent, TAC_MACHINE_SINCE, place, 0,
                      &(int32_t){tac_int_subtract(tac_agent_tick(agent), spent)}, 1);
-    tac_perform(agent->scope, state_at(agent, state)->task.enter);
+    return true;
 }
 
-/* Enters what is inside an active state: toward the target, and elsewhere the initial states. */
+void tac_machine_remove_state(tac_agent *agent, int32_t state)
+{
+    int32_t place = place_of(agent, state);
+    if (place == active_count(agent)) return;
+    tac_agent_splice(agent, TAC_MACHINE_ACTIVE, place, 1, NULL, 0);
+    tac_agent_splice(agent, TAC_MACHINE_SINCE, place, 1, NULL, 0);
+}
+
+static void enter_one(tac_agent *agent, int32_t state, int32_t spent)
+{
+    if (tac_machine_add_state(agent, state, spent))
+        tac_perform(agent->scope, state_at(agent, state)->task.enter);
+}
+
+/* Toward the target, and elsewhere the initial states. */
+bool tac_machine_enters(const tac_state *states, int32_t outer, int32_t child, int32_t target)
+{
+    bool aimed = target > outer && target < states[outer].end;
+    return states[outer].parallel ||
+           (aimed ? target >= child && target < states[child].end : child == states[outer].initial);
+}
+
+/* Enters what is inside an active state. */
 static void enter_below(tac_agent *agent, int32_t outer, int32_t target)
 {
-    const tac_state *state = state_at(agent, outer);
-    bool aimed = target != outer && is_inside(agent, target, outer);
-    for (int32_t child = outer + 1; child < state->end; child = state_at(agent, child)->end) {
-        if (is_active(agent, child) || !(state->parallel || (aimed ? is_inside(agent, target, child)
-                                                                   : child == state->initial)))
+    const tac_state *states = machine_of(agent)->states;
+    for (int32_t child = outer + 1; child < states[outer].end; child = states[child].end) {
+        if (tac_machine_is_active(agent, child) ||
+            !tac_machine_enters(states, outer, child, target))
             continue;
         enter_one(agent, child, 0);
         enter_below(agent, child, target);
     }
 }
 
-/* The states from `first` to before `end`. */
-typedef struct span {
-    int32_t first, end;
-} span;
-
-/* What must be left to enter a state whose parent is active. */
-static span in_the_way_of(const tac_agent *agent, int32_t state)
+tac_stretch tac_machine_in_the_way(const tac_state *states, int32_t state)
 {
-    int32_t parent = state_at(agent, state)->parent;
-    return state_at(agent, parent)->parallel ? (span){state, state_at(agent, state)->end}
-                                             : (span){parent + 1, state_at(agent, parent)->end};
+    int32_t parent = states[state].parent;
+    return states[parent].parallel ? (tac_stretch){state, states[state].end}
+                                   : (tac_stretch){parent + 1, states[parent].end};
 }
 
 /* The locals are put back afterwards, since a transition's effects may read its event. */
-static void leave(tac_agent *agent, span states)
+static void leave(tac_agent *agent, tac_stretch states)
 {
     int32_t locals[TAC_MAX_LOCALS];
     if (agent->scope->event) memcpy(locals, agent->scope->locals, sizeof locals);
     for (int32_t first = place_of(agent, states.first), place = place_of(agent, states.end) - 1;
          place >= first; place--) {
-        tac_task_stop(agent,
-                      &state_at(agent, tac_agent_items(agent, TAC_MACHINE_ACTIVE)[place])->task,
-                      TAC_FAILED);
-        tac_agent_splice(agent, TAC_MACHINE_ACTIVE, place, 1, NULL, 0);
-        tac_agent_splice(agent, TAC_MACHINE_SINCE, place, 1, NULL, 0);
+        int32_t state = tac_agent_items(agent, TAC_MACHINE_ACTIVE)[place];
+        tac_task_stop(agent, &state_at(agent, state)->task, TAC_FAILED);
+        tac_machine_remove_state(agent, state);
     }
     if (agent->scope->event) memcpy(agent->scope->locals, locals, sizeof locals);
 }
@@ -103,7 +116,7 @@ static int32_t frame_length(const tac_agent *agent, int32_t start)
 }
 
 /* A full stack forgets its oldest frame. */
-static void push_frame(tac_agent *agent, span states)
+static void push_frame(tac_agent *agent, tac_stretch states)
 {
     int32_t first = place_of(agent, states.first);
     int32_t end = place_of(agent, states.end);
@@ -130,13 +143,14 @@ static void push_frame(tac_agent *agent, span states)
 
 /* Forgets interruptions that there is no going back from: those inside states that were left for
  * good, and those whose state has been entered again by another way. */
-static void drop_frames(tac_agent *agent, span left)
+void tac_machine_drop_frames(tac_agent *agent, tac_stretch left)
 {
     for (int32_t at = 0; at < tac_agent_get(agent, TAC_MACHINE_STACK);) {
         int32_t state = tac_agent_items(agent, TAC_MACHINE_STACK)[at];
         int32_t parent = state_at(agent, state)->parent;
-        bool stale = (parent >= left.first && parent < left.end) ||
-                     (state >= left.first && state < left.end && is_active(agent, state));
+        bool stale =
+            (parent >= left.first && parent < left.end) ||
+            (state >= left.first && state < left.end && tac_machine_is_active(agent, state));
         if (stale)
             splice_stack(agent, at, frame_length(agent, at), NULL, NULL);
         else
@@ -152,37 +166,49 @@ static int32_t frame_under(const tac_agent *agent, int32_t source)
          at += frame_length(agent, at)) {
         int32_t state = tac_agent_items(agent, TAC_MACHINE_STACK)[at];
         int32_t parent = state_at(agent, state)->parent;
-        if (state && is_active(agent, parent) && is_inside(agent, source, parent)) found = at;
+        if (state && tac_machine_is_active(agent, parent) && is_inside(agent, source, parent))
+            found = at;
     }
     return found;
 }
 
 /* Each returns the states that it left or entered. */
-static span pop(tac_agent *agent, const tac_transition *transition, int32_t frame)
+static tac_stretch pop(tac_agent *agent, const tac_transition *transition, int32_t frame)
 {
     const int32_t *stack = tac_agent_items(agent, TAC_MACHINE_STACK);
-    span changed = in_the_way_of(agent, stack[frame]);
+    tac_stretch changed = tac_machine_in_the_way(machine_of(agent)->states, stack[frame]);
     leave(agent, changed);
     tac_perform(agent->scope, transition->effects);
     for (int32_t at = frame; stack[at]; at++)
-        if (!is_active(agent, stack[at]))
+        if (!tac_machine_is_active(agent, stack[at]))
             enter_one(agent, stack[at], tac_agent_items(agent, TAC_MACHINE_STACK_SPENT)[at]);
     splice_stack(agent, frame, frame_length(agent, frame), NULL, NULL);
     return changed;
 }
 
-static span go(tac_agent *agent, const tac_transition *transition)
+static tac_stretch go(tac_agent *agent, const tac_transition *transition)
 {
     int32_t branch = transition->target;
-    while (!is_active(agent, state_at(agent, branch)->parent))
+    while (!tac_machine_is_active(agent, state_at(agent, branch)->parent))
         branch = state_at(agent, branch)->parent;
-    span changed = in_the_way_of(agent, branch);
+    tac_stretch changed = tac_machine_in_the_way(machine_of(agent)->states, branch);
     if (transition->kind == TAC_GO_PUSH) push_frame(agent, changed);
     leave(agent, changed);
     tac_perform(agent->scope, transition->effects);
     enter_below(agent, state_at(agent, branch)->parent, transition->target);
-    if (transition->kind == TAC_GO_TO) drop_frames(agent, changed);
+    if (transition->kind == TAC_GO_TO) tac_machine_drop_frames(agent, changed);
     return changed;
+}
+
+bool tac_machine_can_pop(const tac_agent *agent, int32_t source)
+{
+    return frame_under(agent, source) >= 0;
+}
+
+tac_stretch tac_machine_take(tac_agent *agent, int32_t source, const tac_transition *transition)
+{
+    return transition->kind == TAC_GO_POP ? pop(agent, transition, frame_under(agent, source))
+                                          : go(agent, transition);
 }
 
 static bool is_open(tac_agent *agent, int32_t source, const tac_transition *transition)
@@ -192,12 +218,12 @@ static bool is_open(tac_agent *agent, int32_t source, const tac_transition *tran
         (int64_t)tac_agent_tick(agent) - since < tac_evaluate(agent->scope, transition->after))
         return false;
     /* An outer state's way to an inner one is not taken again while that is active. */
-    if (transition->kind == TAC_GO_POP
-            ? frame_under(agent, source) < 0
-            : is_active(agent, transition->target) && !is_inside(agent, source, transition->target))
+    if (transition->kind == TAC_GO_POP ? !tac_machine_can_pop(agent, source)
+                                       : tac_machine_is_active(agent, transition->target) &&
+                                             !is_inside(agent, source, transition->target))
         return false;
     return tac_evaluate_or(agent->scope, transition->filter, true) &&
-           tac_evaluate_or(agent->scope, transition->when, true);
+           (!transition->when || tac_test(agent->scope, transition->when));
 }
 
 /* Outer states are tried first. A state that has just been entered is not, so each region moves at
@@ -217,9 +243,7 @@ static bool take_transitions(tac_agent *agent, int32_t event)
         for (int32_t t = 0; state && t < state->transition_count; t++) {
             const tac_transition *transition = &state->transitions[t];
             if (transition->event != event || !is_open(agent, waiting[i], transition)) continue;
-            span changed = transition->kind == TAC_GO_POP
-                               ? pop(agent, transition, frame_under(agent, waiting[i]))
-                               : go(agent, transition);
+            tac_stretch changed = tac_machine_take(agent, waiting[i], transition);
             for (int32_t later = i + 1; later < count; later++)
                 if (waiting[later] >= changed.first && waiting[later] < changed.end)
                     waiting[later] = -1;
@@ -231,9 +255,7 @@ static bool take_transitions(tac_agent *agent, int32_t event)
     return moved;
 }
 
-/* State that came from a stranger's snapshot, or a sandbox's edit, is started afresh if it makes no
- * sense. */
-static void check_sanity(tac_agent *agent)
+bool tac_machine_is_sane(const tac_agent *agent)
 {
     const int32_t *active = tac_agent_items(agent, TAC_MACHINE_ACTIVE);
     const int32_t *stack = tac_agent_items(agent, TAC_MACHINE_STACK);
@@ -245,20 +267,34 @@ static void check_sanity(tac_agent *agent)
         sane &= active[i] > (i ? active[i - 1] : 0) && active[i] < machine_of(agent)->state_count;
     for (int32_t i = 0; i < stacked; i++)
         sane &= stack[i] >= 0 && stack[i] < machine_of(agent)->state_count;
-    for (int32_t field = TAC_MACHINE_ACTIVE; !sane && field <= TAC_MACHINE_STACK_SPENT; field++)
+    return sane;
+}
+
+/* State that came from a stranger's snapshot, or a sandbox's edit, is started afresh if it makes no
+ * sense. */
+static void check_sanity(tac_agent *agent)
+{
+    if (tac_machine_is_sane(agent)) return;
+    for (int32_t field = TAC_MACHINE_ACTIVE; field <= TAC_MACHINE_STACK_SPENT; field++)
         tac_agent_store(agent, field, NULL, 0);
 }
 
-static void publish(tac_agent *agent)
+int32_t tac_machine_innermost(const tac_agent *agent)
+{
+    const int32_t *active = tac_agent_items(agent, TAC_MACHINE_ACTIVE);
+    int32_t innermost = 0;
+    for (int32_t i = 0; i < active_count(agent); i++)
+        if (state_at(agent, active[i])->parent == innermost) innermost = active[i];
+    return innermost;
+}
+
+void tac_machine_publish(tac_agent *agent)
 {
     const int32_t *active = tac_agent_items(agent, TAC_MACHINE_ACTIVE);
     tac_runs runs = {0};
-    int32_t innermost = 0;
-    for (int32_t i = 0; i < active_count(agent); i++) {
+    for (int32_t i = 0; i < active_count(agent); i++)
         tac_runs_add(&runs, &state_at(agent, active[i])->task.runs);
-        if (state_at(agent, active[i])->parent == innermost) innermost = active[i];
-    }
-    tac_agent_set(agent, TAC_MACHINE_STATE, innermost);
+    tac_agent_set(agent, TAC_MACHINE_STATE, tac_machine_innermost(agent));
     tac_agent_allow(agent, &runs);
 }
 
@@ -267,7 +303,7 @@ static void update(tac_agent *agent)
     check_sanity(agent);
     bool starts = !active_count(agent);
     if (starts) enter_below(agent, 0, 0);
-    if (starts || take_transitions(agent, -1)) publish(agent);
+    if (starts || take_transitions(agent, -1)) tac_machine_publish(agent);
     for (int32_t i = 0; i < active_count(agent); i++)
         tac_perform(agent->scope,
                     state_at(agent, tac_agent_items(agent, TAC_MACHINE_ACTIVE)[i])->task.during);
@@ -277,14 +313,14 @@ static bool hear(tac_agent *agent, int32_t event)
 {
     check_sanity(agent);
     bool moved = active_count(agent) && take_transitions(agent, event);
-    if (moved) publish(agent);
+    if (moved) tac_machine_publish(agent);
     return moved;
 }
 
 static void halt(tac_agent *agent)
 {
     check_sanity(agent);
-    leave(agent, (span){1, machine_of(agent)->state_count});
+    leave(agent, (tac_stretch){1, machine_of(agent)->state_count});
     splice_stack(agent, 0, tac_agent_get(agent, TAC_MACHINE_STACK), NULL, NULL);
     tac_agent_set(agent, TAC_MACHINE_STATE, 0);
 }
@@ -306,8 +342,10 @@ const char *tac_machine_answer(tac_agent *agent, int32_t kind, const tac_effect 
 
 const tac_decider_class tac_machine_class = {"machine",
                                              tac_agents_run,
-                                             .update = update,
+                                             .update = {update, tac_machine_update_batch},
                                              .halt = halt,
                                              .hear = hear,
+                                             .compile = tac_machine_compile,
+                                             .is_regular = tac_machine_is_regular,
                                              .describe = tac_machine_describe,
                                              .graph = tac_machine_graph};

@@ -90,6 +90,9 @@ void tac_orders_settle(tac_run *run)
         int32_t entry[MOST_VALUES] = {issue->effect->order, issue->priority, issue->start};
         memcpy(entry + TAC_QUEUED_ARGUMENTS, issue->arguments, sizeof issue->arguments);
         if (!cancels) enqueue(&agent, entry, false);
+        for (int32_t field = TAC_ORDERS_CANCELLED; field <= TAC_ORDERS_QUEUE; field++)
+            tac_run_note_write(run, issue->entity,
+                               tac_decider_field(run->world->schema, agent.decider, field));
     }
     run->issues.count = 0;
 }
@@ -230,5 +233,10 @@ static void describe(tac_agent *agent, tac_json *json, tac_buffer *text)
     tac_json_end_array(json);
 }
 
-const tac_decider_class tac_orders_class = {"orders", tac_agents_run, .update = update,
-                                            .halt = halt, .describe = describe};
+const tac_decider_class tac_orders_class = {"orders",
+                                            tac_agents_run,
+                                            .update = {update, tac_orders_update_batch},
+                                            .compile = tac_orders_compile,
+                                            .is_regular = tac_orders_are_regular,
+                                            .halt = halt,
+                                            .describe = describe};

@@ -48,4 +48,13 @@ enum { TAC_MAX_TREE_NODES = 1024 };
 
 extern const tac_decider_class tac_tree_class;
 
+/* What the running tasks switch on. */
+tac_runs tac_tree_runs(const tac_agent *agent);
+
+/* --- tree_batch.c */
+
+const void *tac_tree_compile(tac_decider_compiler *compiler);
+bool tac_tree_is_regular(const tac_agent *agent);
+const uint64_t *tac_tree_update_batch(tac_agent_batch *batch, const uint64_t *rows);
+
 #endif

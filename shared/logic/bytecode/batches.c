@@ -29,15 +29,9 @@ static void walk_rows(tac_run *run, const tac_program *program, int32_t type_num
     }
 }
 
-static int32_t whole_strides(int32_t rows) { return (rows + TAC_STRIDE - 1) & -TAC_STRIDE; }
-
-static void run_gathered(tac_batch *batch)
+static void run_batch(tac_batch *batch, const int32_t *flags)
 {
-    if (!batch->count) return;
-    alignas(64) int32_t flags[TAC_BLOCK];
-    for (int32_t lane = 0, count = batch->count, end = whole_strides(count); lane < end; lane++)
-        flags[lane] = lane < count;
-    tac_batch_run(batch, flags);
+    if (batch->count) tac_batch_run(batch, flags);
     batch->count = 0;
 }
 
@@ -47,12 +41,6 @@ typedef struct pass {
     tac_mask mask;
 } pass;
 
-static void run_in_place(tac_batch *batch, const int32_t *flags)
-{
-    if (batch->count) tac_batch_run(batch, flags);
-    batch->count = 0;
-}
-
 /* Rows are run in their order either way, which keeps the events that they emit in order too. */
 static void run_blocks(tac_run *run, const void *context, tac_stretch span)
 {
@@ -60,23 +48,26 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
     const int32_t type = ((const pass *)context)->type;
     const tac_mask mask = ((const pass *)context)->mask;
     const tac_table *table = &run->world->tables[type];
+    const tac_stack_mark mark = run->stack.top;
     int32_t rows[TAC_BLOCK + TAC_LANES];
     alignas(64) int32_t flags[TAC_LONG_BATCH];
-    tac_batch placed = {run, program, type, .first_visit = run->visits, .visits_by_row = true};
-    tac_batch gathered = placed;
-    gathered.rows = rows;
+    tac_batch placed = {0};
+    tac_batch gathered = {0};
     /* The ids of a table that is mostly full serve as they are. */
     bool everyone = mask.bit == -1 && table->alive > table->rows / 2;
-    bool bound = false;
     for (int32_t first = span.first; first < span.end; first += TAC_BLOCK) {
         int32_t count = tac_min(table->rows - first, TAC_BLOCK);
         int32_t active = everyone ? count
-                                  : tac_rows_flag(run->simd, mask, first, whole_strides(count),
+                                  : tac_rows_flag(run->simd, mask, first, tac_whole_strides(count),
                                                   flags + placed.count);
-        if (active && !bound) tac_program_bind(run, program, type);
-        bound |= active;
+        if (active && !placed.program) {
+            tac_batch_bind(&placed, run, program, type);
+            placed.first_visit = run->visits;
+            gathered = placed;
+            gathered.rows = rows;
+        }
         bool in_place = everyone || active >= FEW_ROWS || (active && table->rows <= TAC_BLOCK);
-        if (in_place || gathered.count + active > TAC_BLOCK) run_gathered(&gathered);
+        if (in_place || gathered.count + active > TAC_BLOCK) run_batch(&gathered, NULL);
         if (in_place) {
             if (!placed.count) placed.first = first;
             placed.count += count;
@@ -85,9 +76,10 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
                 tac_rows_list(run->simd, mask, first, first + count, rows + gathered.count);
         }
         if (!in_place || placed.count == program->most_rows || first + TAC_BLOCK >= span.end)
-            run_in_place(&placed, everyone ? mask.words + placed.first : flags);
+            run_batch(&placed, everyone ? mask.words + placed.first : flags);
     }
-    run_gathered(&gathered);
+    run_batch(&gathered, NULL);
+    run->stack.top = mark;
 }
 
 void tac_program_run(tac_run *run, const tac_program *program, int32_t type, tac_mask mask)
@@ -104,11 +96,9 @@ void tac_program_run(tac_run *run, const tac_program *program, int32_t type, tac
 static void load_locals(const tac_batch *batch, const tac_errands *errands,
                         const tac_delivery *deliveries)
 {
-    for (int32_t local = 0; local < errands->local_count; local++) {
-        if (!(batch->program->locals >> local & 1)) continue;
-        int32_t *restrict values =
-            batch->run->registers + tac_offset(local, tac_program_pitch(batch->program));
-        const int32_t *from = errands->locals + local;
+    for (int32_t n = 0; n < batch->program->input_count; n++) {
+        int32_t *restrict values = tac_batch_input(batch, n);
+        const int32_t *from = errands->locals + tac_program_input(batch->program, n);
         for (int32_t lane = 0, count = batch->count, stride = errands->stride; lane < count; lane++)
             values[lane] = from[tac_offset(deliveries[lane].event, stride)];
     }
@@ -120,7 +110,12 @@ void tac_program_run_errands(tac_run *run, const tac_program *program, const tac
 {
     int32_t type = errands->deliveries[0].type;
     int32_t rows[TAC_BLOCK];
-    tac_program_bind(run, program, type);
+    int32_t visits[TAC_BLOCK];
+    const tac_stack_mark mark = run->stack.top;
+    tac_batch batch;
+    tac_batch_bind(&batch, run, program, type);
+    batch.rows = rows;
+    batch.visits = visits;
     TAC_RESERVE(run->stamps, run->world->tables[type].rows);
     for (int32_t done = 0; done < errands->count;) {
         const tac_delivery *deliveries = errands->deliveries + done;
@@ -133,10 +128,12 @@ void tac_program_run_errands(tac_run *run, const tac_program *program, const tac
             stamps[rows[count++]] = stamp;
         } while (count < most && stamps[deliveries[count].row] != stamp);
 
-        tac_batch batch = {run,   program,      type,
-                           count, .rows = rows, .first_visit = tac_int_add(run->visits, done)};
+        batch.count = count;
+        for (int32_t lane = 0, first = tac_int_add(run->visits, done); lane < count; lane++)
+            visits[lane] = tac_int_add(first, lane);
         load_locals(&batch, errands, deliveries);
-        run_gathered(&batch);
+        tac_batch_run(&batch, NULL);
         done += count;
     }
+    run->stack.top = mark;
 }

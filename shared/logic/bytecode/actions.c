@@ -1,0 +1,188 @@
+/* Carrying out an effect for some rows of a batch, whose values have been worked out. */
+#include <string.h>
+
+#include "logic/bytecode/steps.h"
+#include "logic/rules.h"
+#include "logic/walk.h"
+
+static tac_write write_of(const tac_effect *effect, tac_entity writer, tac_entity entity,
+                          int32_t index, int32_t value)
+{
+    return (tac_write){effect->op, writer, entity, effect->field, index, value};
+}
+
+void tac_step_queue(tac_batch *shared, const tac_instruction *instruction, tac_lanes lanes)
+{
+    const tac_batch batch = *shared; /* copies, which no store can alias */
+    const tac_effect effect = *instruction->effect;
+    const tac_operand in[] = {tac_batch_in(shared, instruction, 0),
+                              tac_batch_in(shared, instruction, 1),
+                              tac_batch_in(shared, instruction, 2)};
+    const tac_entity *ids = tac_batch_column(shared, TAC_COLUMN_ID);
+    tac_write *restrict writes = tac_changes_append(&batch.run->changes, effect.op, lanes.count);
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        writes[i] = write_of(&effect, ids[tac_batch_row(&batch, lane)], tac_operand_at(in[0], lane),
+                             tac_operand_at(in[1], lane), tac_operand_at(in[2], lane));
+    }
+}
+
+void tac_step_apply(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    tac_world *world = batch->run->world;
+    const tac_effect *effect = instruction->effect;
+    const tac_operand indexes = tac_batch_in(batch, instruction, 1);
+    const tac_operand values = tac_batch_in(batch, instruction, 2);
+    const tac_entity *ids = tac_batch_column(batch, TAC_COLUMN_ID);
+    bool is_list = world->schema->fields.items[effect->field].max;
+    tac_column *column = tac_world_column(world, batch->type, effect->field);
+    for (int32_t i = 0; column && i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        size_t row = (size_t)tac_batch_row(batch, lane);
+        tac_write write = write_of(effect, ids[row], ids[row], tac_operand_at(indexes, lane),
+                                   tac_operand_at(values, lane));
+        if (is_list)
+            tac_write_apply(&batch->run->changes, world, &write);
+        else
+            tac_column_store(column, row,
+                             tac_write_combine(write.op, column->values[row], write.value));
+    }
+    if (!is_list || !batch->rows) return;
+    tac_batch_store(batch);
+    tac_batch_load(batch); /* for the list's length */
+}
+
+/* One member of each event, from an operand. */
+static void spread(int32_t *restrict members, size_t size, tac_operand from, tac_lanes lanes)
+{
+    for (int32_t i = 0; i < lanes.count; i++)
+        members[(size_t)i * size] = tac_operand_at(from, lanes.items[i]);
+}
+
+static void locate_events(const tac_batch *batch, int32_t *events, size_t size, tac_lanes lanes)
+{
+    tac_batch_store(batch);
+    for (int axis = 0; axis < 2; axis++) {
+        const tac_fixed *position =
+            tac_world_values(batch->run->world, batch->type, batch->run->rules->position[axis])
+                .values;
+        for (int32_t i = 0; position && i < lanes.count; i++)
+            events[(size_t)i * size + TAC_EVENT_X + (size_t)axis] =
+                position[tac_batch_row(batch, lanes.items[i])];
+    }
+}
+
+/* What tac_event_fill does for one event, with the look-ups made once for the batch. */
+void tac_step_emit(tac_batch *shared, const tac_instruction *instruction, tac_lanes lanes)
+{
+    const tac_batch batch = *shared; /* a copy, which no store can alias */
+    const tac_effect *effect = instruction->effect;
+    const tac_event_rule *rule = &batch.run->rules->events[effect->field];
+    const size_t size = (size_t)tac_event_size(rule);
+    int32_t room = lanes.count;
+    int32_t *restrict events = tac_events_append(batch.run, effect->field, &room);
+    if (!room) return;
+    lanes.count = room;
+
+    const int32_t *owners = tac_batch_column(shared, TAC_COLUMN_OWNER);
+    const tac_entity *ids = tac_batch_column(shared, TAC_COLUMN_ID);
+    const tac_operand targets = tac_batch_in(shared, instruction, 0);
+    const tac_operand delays = tac_batch_in(shared, instruction, 1);
+    const int32_t tick = batch.run->world->tick;
+    const int32_t fresh[TAC_EVENT_SERIAL] = {[TAC_EVENT_DUE] = tick, [TAC_EVENT_TYPE] = batch.type};
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        int32_t row = tac_batch_row(&batch, lane);
+        int32_t *event = memcpy(events + (size_t)i * size, fresh, sizeof fresh);
+        event[TAC_EVENT_SENDER] = tac_max(ids[row], 0);
+        event[TAC_EVENT_TARGET] = tac_operand_at(targets, lane);
+        event[TAC_EVENT_OWNER] = owners[row];
+        event[TAC_EVENT_SERIAL] = tac_batch_visit(&batch, lane);
+    }
+    for (int32_t a = 0; a < effect->argument_count; a++)
+        spread(events + TAC_EVENT_ARGUMENTS + a, size, batch.operands[instruction->arguments[a]],
+               lanes);
+
+    int32_t longest = 0;
+    for (int32_t i = 0; effect->count && i < lanes.count; i++) {
+        int32_t delay = tac_max(tac_operand_at(delays, lanes.items[i]), 0);
+        events[(size_t)i * size + TAC_EVENT_DUE] = tac_int_saturate((int64_t)tick + delay);
+        longest = tac_max(longest, delay);
+    }
+    if (rule->located) locate_events(shared, events, size, lanes);
+    /* The visits of one batch rise, so its ends speak for it. */
+    tac_event_queue *queue = &batch.run->event_queues[effect->field];
+    tac_event_queue_note(queue, tac_batch_visit(shared, lanes.items[0]), longest);
+    tac_event_queue_note(queue, tac_batch_visit(shared, lanes.items[lanes.count - 1]), longest);
+}
+
+void tac_step_issue(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    const tac_entity *ids = tac_batch_column(batch, TAC_COLUMN_ID);
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        tac_issue issue = {instruction->effect,
+                           instruction->effect->appends,
+                           ids[tac_batch_row(batch, lane)],
+                           tac_operand_at(tac_batch_in(batch, instruction, 0), lane),
+                           tac_operand_at(tac_batch_in(batch, instruction, 1), lane),
+                           tac_operand_at(tac_batch_in(batch, instruction, 2), lane)};
+        for (int32_t a = 0; a < instruction->argument_count; a++)
+            issue.arguments[a] = tac_operand_at(batch->operands[instruction->arguments[a]], lane);
+        TAC_APPEND(batch->run->issues, issue);
+    }
+}
+
+void tac_step_removal(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    tac_ints *removals = &batch->run->changes.removals;
+    TAC_RESERVE(*removals, removals->count + lanes.count);
+    spread(removals->items + removals->count, 1, tac_batch_in(batch, instruction, 0), lanes);
+    removals->count += lanes.count;
+}
+
+/* A spawn or a change of type. Once a copy of a spawn has failed, so do the rest. */
+void tac_step_create(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    tac_changes *changes = &batch->run->changes;
+    const tac_world *world = batch->run->world;
+    const tac_entity *ids = tac_batch_column(batch, TAC_COLUMN_ID);
+    const tac_operand in[] = {tac_batch_in(batch, instruction, 0),
+                              tac_batch_in(batch, instruction, 1),
+                              tac_batch_in(batch, instruction, 2)};
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        if (batch->spawn_failed && tac_operand_at(in[2], lane)) continue;
+        tac_entity self = ids[tac_batch_row(batch, lane)];
+        int32_t type = tac_operand_at(in[0], lane);
+        int32_t second = tac_operand_at(in[1], lane);
+        batch->spawn_failed = instruction->code == TAC_CODE_SPAWN
+                                  ? !tac_changes_spawn(changes, world, self, type, second)
+                                  : !tac_changes_become(changes, world, self, second, type);
+        if (batch->spawn_failed) continue;
+        tac_write *writes = tac_changes_spawn_writes(changes, instruction->argument_count);
+        const int32_t *slot = instruction->arguments;
+        for (const tac_effect *value = instruction->effect->body; value; value = value->next)
+            *writes++ = write_of(value, 0, 0, 0, tac_operand_at(batch->operands[*slot++], lane));
+    }
+}
+
+void tac_step_walk(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    tac_scope scope;
+    tac_batch_store(batch);
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        tac_scope_enter_row(&scope, batch->run, batch->type, tac_batch_row(batch, lane));
+        scope.visit = tac_batch_visit(batch, lane);
+        for (int32_t local = 0; local < instruction->argument_count; local++)
+            scope.locals[local] =
+                tac_operand_at(batch->operands[instruction->arguments[local]], lane);
+        if (instruction->effect)
+            tac_perform_one(&scope, instruction->effect);
+        else
+            batch->operands[instruction->slots.out].values[lane] =
+                tac_evaluate(&scope, instruction->expr);
+    }
+    tac_batch_load(batch);
+}

@@ -1,0 +1,201 @@
+/* Beginning and completing a program: its slots, their room, and what running it costs. */
+#include "logic/bytecode/compiler.h"
+#include "logic/bytecode/hazards.h"
+
+enum {
+    KERNELS_PER_WEIGHT = 16,
+    SEARCH_WEIGHT = 16,
+    /* What a row costs, in halves of a kernel: to be given to a batch in place, and to be listed
+     * and to have one column copied for a gathered one. */
+    PLACING_COST = 3,
+    LISTING_COST = 12,
+    COPYING_COST = 10,
+};
+
+void tac_compilation_free(tac_compilation *compilation)
+{
+    free(compilation->searches.items);
+    tac_names_free(&compilation->search_numbers);
+}
+
+static int32_t add_slot(tac_compiler *c, tac_slot slot)
+{
+    TAC_APPEND(c->slots, slot);
+    TAC_APPEND(c->outer_masks, TAC_SLOT_OF_ROWS);
+    return c->slots.count - 1;
+}
+
+int32_t tac_new_register(tac_compiler *c) { return add_slot(c, (tac_slot){TAC_SLOT_REGISTER}); }
+
+static int32_t find_slot(tac_compiler *c, tac_slot slot)
+{
+    static const char *const keys[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"};
+    _Static_assert(TAC_COUNT(keys) == TAC_SLOT_DT + 1, "one for each kind");
+    if (tac_names_add(&c->slot_numbers, slot.value, keys[slot.kind], c->slots.count))
+        return add_slot(c, slot);
+    int32_t found = tac_names_find(&c->slot_numbers, slot.value, keys[slot.kind]);
+    return tac_expr_equal(c->slots.items[found].expr, slot.expr) ? found : add_slot(c, slot);
+}
+
+int32_t tac_slot_of(tac_compiler *c, tac_slot_kind kind, int32_t value)
+{
+    return find_slot(c, (tac_slot){kind, value});
+}
+
+int32_t tac_slot_of_uniform(tac_compiler *c, const tac_expr *expr)
+{
+    return expr->node == TAC_NODE_CONSTANT
+               ? tac_slot_of(c, TAC_SLOT_CONSTANT, expr->value)
+               : find_slot(c, (tac_slot){TAC_SLOT_UNIFORM, tac_int_wrap(expr->hash), expr});
+}
+
+int32_t tac_slot_of_local(tac_compiler *c, int32_t local)
+{
+    return c->locals[local] ? c->locals[local] : tac_slot_of(c, TAC_SLOT_INPUT, local);
+}
+
+int32_t *tac_new_slot_list(const tac_compiler *c, int32_t count)
+{
+    return TAC_ARENA_NEW(c->shared->arena, int32_t, count);
+}
+
+void tac_emit(tac_compiler *c, tac_instruction instruction)
+{
+    if (!instruction.spot.source) instruction.spot = c->spot;
+    TAC_APPEND(c->code, instruction);
+}
+
+void tac_emit_walk(tac_compiler *c, tac_instruction instruction, uint64_t read, int32_t count)
+{
+    instruction.arguments = tac_new_slot_list(c, count);
+    instruction.argument_count = count;
+    for (int32_t local = 0; local < count; local++)
+        if (read >> local & 1) instruction.arguments[local] = tac_slot_of_local(c, local);
+    tac_emit(c, instruction);
+}
+
+int32_t tac_emit_kernel(tac_compiler *c, tac_op op, int32_t a, int32_t b, int32_t third)
+{
+    int32_t out = tac_new_register(c);
+    tac_emit(c, (tac_instruction){TAC_CODE_PLAIN, op, {out, {a, b, third}}});
+    return out;
+}
+
+void tac_compiler_open(tac_compiler *c, tac_compilation *shared)
+{
+    *c = (tac_compiler){shared};
+    tac_new_register(c); /* TAC_SLOT_OF_ROWS */
+}
+
+static void lay_out(tac_compiler *c, tac_program *program)
+{
+    tac_ints columns = {0};
+    tac_ints inputs = {0};
+    for (int32_t s = 0; s < c->slots.count; s++) {
+        tac_slot *slot = &c->slots.items[s];
+        slot->offset = program->room;
+        if (slot->kind <= TAC_SLOT_INPUT) {
+            program->room += program->most_rows + TAC_REGISTER_GAP;
+            if (slot->kind == TAC_SLOT_INPUT) TAC_APPEND(inputs, s);
+        } else if (slot->kind >= TAC_SLOT_SWITCH_WORD) {
+            program->room += TAC_BLOCK + TAC_REGISTER_GAP;
+            TAC_APPEND(columns, s);
+        } else if (slot->kind != TAC_SLOT_CONSTANT) {
+            program->room += TAC_STRIDE;
+        } else {
+            /* On a boundary of a vector, so that no load straddles two cache lines. */
+            int32_t *lanes = TAC_ARENA_NEW(c->shared->arena, int32_t, TAC_STRIDE + TAC_LANES);
+            slot->lanes = lanes + (0 - (uintptr_t)lanes / sizeof *lanes) % TAC_LANES;
+            for (int32_t lane = 0; lane < TAC_STRIDE; lane++) slot->lanes[lane] = slot->value;
+        }
+    }
+    program->columns = TAC_ARENA_KEEP(c->shared->arena, columns);
+    program->column_count = columns.count;
+    program->inputs = TAC_ARENA_KEEP(c->shared->arena, inputs);
+    program->input_count = inputs.count;
+    free(columns.items);
+    free(inputs.items);
+}
+
+static void estimate_costs(const tac_compiler *c, tac_program *program)
+{
+    int32_t copies = 0;
+    for (int32_t s = 0; s < c->slots.count; s++)
+        copies += (c->slots.items[s].kind >= TAC_SLOT_SWITCH_WORD) + c->slots.items[s].written;
+    program->most_rows = TAC_LONG_BATCH;
+    for (int32_t i = 0; i < c->code.count; i++) {
+        if (c->code.items[i].code > TAC_CODE_MASKED) program->most_rows = TAC_BLOCK;
+        program->has_search |= c->code.items[i].search != NULL;
+    }
+    if (program->result_count) program->most_rows = TAC_VALUES_BATCH;
+    int64_t kernels = 2 * (int64_t)c->code.count;
+    program->dense_from = (int32_t)(TAC_BLOCK * (kernels + PLACING_COST) /
+                                    (kernels + LISTING_COST + (int64_t)copies * COPYING_COST));
+    program->weight =
+        tac_needs_one_thread(program->rule, &program->effects, 1)
+            ? 0
+            : 1 + c->code.count / KERNELS_PER_WEIGHT + (program->has_search ? SEARCH_WEIGHT : 0);
+}
+
+const tac_program *tac_compiler_close(tac_compiler *c, tac_program program)
+{
+    tac_arena *arena = c->shared->arena;
+    tac_share_registers(c, (int32_t *)program.results, program.result_count);
+    estimate_costs(c, &program);
+    lay_out(c, &program);
+    program.code = TAC_ARENA_KEEP(arena, c->code);
+    program.length = c->code.count;
+    program.slots = TAC_ARENA_KEEP(arena, c->slots);
+    program.slot_count = c->slots.count;
+    tac_names_free(&c->slot_numbers);
+    free(c->code.items);
+    free(c->slots.items);
+    free(c->outer_masks.items);
+    free(c->known.items);
+    return tac_arena_copy(arena, &program, 1, sizeof program);
+}
+
+const tac_program *tac_compile_rule(tac_compilation *compilation, int32_t component,
+                                    const tac_expr *rule)
+{
+    tac_compiler c;
+    tac_compiler_open(&c, compilation);
+    c.sure_values = &rule;
+    c.sure_value_count = 1;
+    int32_t on = tac_emit_test(&c, rule, TAC_SLOT_OF_ROWS);
+    int32_t word = tac_slot_of(&c, TAC_SLOT_SWITCH_WORD, component);
+    int32_t bit = tac_slot_of(&c, TAC_SLOT_SWITCH_BIT, component);
+    c.slots.items[word].written = true;
+    tac_emit(&c, (tac_instruction){TAC_CODE_PLAIN, TAC_OP_SET_BITS, {word, {word, bit, on}}});
+    return tac_compiler_close(&c, (tac_program){.component = component, .rule = rule});
+}
+
+const tac_program *tac_compile_effects(tac_compilation *compilation, const tac_effect *effects)
+{
+    tac_compiler c;
+    tac_compiler_open(&c, compilation);
+    c.written_fields = tac_own_writes(effects);
+    tac_emit_effects(&c, effects, TAC_SLOT_OF_ROWS);
+    return tac_compiler_close(&c, (tac_program){.effects = effects});
+}
+
+const tac_program *tac_compile_values(tac_compilation *compilation, const tac_expr *test,
+                                      const tac_expr *const *values, int32_t count)
+{
+    tac_compiler c;
+    tac_compiler_open(&c, compilation);
+    int32_t *results = tac_new_slot_list(&c, count + 1);
+    c.sure_values = &test;
+    c.sure_value_count = test != NULL;
+    results[0] = tac_emit_test(&c, test, TAC_SLOT_OF_ROWS);
+    c.sure_mask = results[0];
+    c.sure_values = values;
+    c.sure_value_count = count;
+    for (int32_t i = 0; i < count; i++) results[i + 1] = tac_emit_value(&c, values[i], results[0]);
+    return tac_compiler_close(
+        &c, (tac_program){.results = results,
+                          .result_count = count + 1,
+                          .test = test,
+                          .values = tac_arena_copy(compilation->arena, values, (size_t)count,
+                                                   sizeof *values)});
+}

@@ -1,0 +1,284 @@
+/* Effects into bytecode. The body of an <each>, and of a <spawn> with a count, is a program of its
+ * own, whose batches hold a row once for each of its candidates or copies. */
+#include "logic/bytecode/compiler.h"
+#include "logic/bytecode/hazards.h"
+#include "logic/search/plan.h"
+
+static int32_t emit_or_constant(tac_compiler *c, const tac_expr *expr, int32_t absent, int32_t mask)
+{
+    return expr ? tac_emit_value(c, expr, mask) : tac_slot_of(c, TAC_SLOT_CONSTANT, absent);
+}
+
+static int32_t emit_or_self(tac_compiler *c, const tac_expr *entity, int32_t mask)
+{
+    return entity ? tac_emit_value(c, entity, mask)
+                  : tac_slot_of(c, TAC_SLOT_COLUMN, TAC_COLUMN_ID);
+}
+
+/* Nothing is done for no entity, and most rows of some rules have none. */
+static int32_t emit_where_given(tac_compiler *c, int32_t entity, int32_t mask)
+{
+    int32_t zero = tac_slot_of(c, TAC_SLOT_CONSTANT, 0);
+    int32_t given = tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, entity, zero, mask);
+    c->outer_masks.items[given] = mask;
+    return given;
+}
+
+/* `x = if(test, value, x)` is a store under a narrower mask. */
+static bool keeps_otherwise(const tac_effect *write)
+{
+    const tac_expr *kept =
+        tac_expr_is_op(write->value, TAC_OP_SELECT) ? write->value->operands[2] : NULL;
+    return kept && kept->node == TAC_NODE_FIELD && kept->value == write->field &&
+           !kept->operands[0];
+}
+
+/* The last operation of the value is fused with the store. */
+static void emit_store(tac_compiler *c, const tac_effect *effect, int32_t mask)
+{
+    const tac_expr *value = effect->value;
+    if (effect->op == TAC_WRITE_SET && keeps_otherwise(effect)) {
+        mask = tac_emit_test(c, value->operands[0], mask);
+        value = value->operands[1];
+    }
+    int32_t column = tac_slot_of(c, TAC_SLOT_FIELD, effect->field);
+    int32_t first = c->code.count;
+    int32_t slot = tac_emit_value(c, value, mask);
+    if (effect->op != TAC_WRITE_SET)
+        tac_emit_kernel(c, tac_write_combiner(effect->op), column, slot, 0);
+    else if (!tac_take_maker(c, slot, first))
+        tac_emit_kernel(c, TAC_OP_COPY, slot, 0, 0);
+    tac_instruction *store = &c->code.items[c->code.count - 1];
+    store->code = TAC_CODE_MASKED;
+    store->slots.out = store->slots.otherwise = column;
+    store->slots.mask = mask;
+    c->slots.items[column].written = true;
+}
+
+static void emit_write(tac_compiler *c, const tac_effect *effect, int32_t mask)
+{
+    if (!effect->entity && !c->rows_repeat && !c->shared->schema->fields.items[effect->field].max) {
+        emit_store(c, effect, mask);
+        return;
+    }
+    int32_t entity = tac_emit_value(c, effect->entity, mask);
+    if (effect->entity) mask = emit_where_given(c, entity, mask);
+    int32_t index = emit_or_constant(c, effect->index, 0, mask);
+    int32_t value = emit_or_constant(c, effect->value, 0, mask);
+    tac_emit(c, (tac_instruction){effect->entity ? TAC_CODE_QUEUE : TAC_CODE_APPLY,
+                                  .slots = {0, {entity, index, value}, mask}, .effect = effect});
+}
+
+static void emit_let(tac_compiler *c, const tac_effect *effect, int32_t mask)
+{
+    int32_t slot = tac_emit_value(c, effect->value, mask);
+    tac_slot source = c->slots.items[slot];
+    if (source.kind == TAC_SLOT_FIELD && c->written_fields & tac_field_bit(source.value))
+        slot = tac_emit_kernel(c, TAC_OP_COPY, slot, 0, 0);
+    c->locals[effect->local_count] = slot;
+    tac_forget_values(c, UINT64_C(1) << effect->local_count, 0);
+}
+
+static void emit_message(tac_compiler *c, const tac_effect *effect, int32_t mask)
+{
+    tac_instruction instruction = {TAC_CODE_EMIT, .effect = effect,
+                                   .arguments = tac_new_slot_list(c, effect->argument_count),
+                                   .argument_count = effect->argument_count};
+    int32_t *in = instruction.slots.in;
+    if (effect->kind == TAC_EFFECT_EMIT) {
+        in[0] = emit_or_constant(c, effect->entity, 0, mask);
+        if (effect->entity) mask = emit_where_given(c, in[0], mask);
+        in[1] = emit_or_constant(c, effect->count, 0, mask);
+    } else {
+        instruction.code = TAC_CODE_ISSUE;
+        in[0] = emit_or_self(c, effect->entity, mask);
+        in[1] = emit_or_constant(c, effect->value, 0, mask);
+        in[2] = emit_or_constant(c, effect->count, 0, mask);
+    }
+    for (int32_t a = 0; a < effect->argument_count; a++)
+        instruction.arguments[a] = tac_emit_value(c, effect->arguments[a], mask);
+    instruction.slots.mask = mask;
+    tac_emit(c, instruction);
+}
+
+/* Which copy of a spawn a value is for. */
+typedef struct copy {
+    int32_t index_local;
+    const tac_expr *index, *repeat;
+} copy;
+
+static const tac_expr *replace_for_copy(const tac_rewriter *rewriter, const tac_expr *expr)
+{
+    const copy *which = rewriter->context;
+    if (expr->node == TAC_NODE_LOCAL && expr->value == which->index_local) return which->index;
+    if (expr->node != TAC_NODE_KEY) return NULL;
+    tac_expr key = *expr;
+    key.operands[0] = which->repeat;
+    return tac_expr_make(rewriter->arena, rewriter->schema, key);
+}
+
+/* One copy for each row, with the random numbers that the walker would draw for it. For a
+ * <become>, `index` is NULL. */
+static void emit_spawn(tac_compiler *c, const tac_effect *effect, const tac_expr *index,
+                       int32_t mask)
+{
+    tac_arena *arena = c->shared->arena;
+    copy which = {effect->local_count, index};
+    if (index)
+        which.repeat = tac_expr_op(
+            arena, TAC_OP_ADD, TAC_INT, index,
+            tac_expr_constant(arena, TAC_INT, tac_int_wrap(tac_spawn_repeat(0, 0))), NULL);
+    const tac_rewriter rewriter = {arena, c->shared->schema, replace_for_copy, &which};
+#define FOR_COPY(expr) (index ? tac_expr_rewrite(expr, &rewriter) : (expr))
+
+    tac_instruction instruction = {index ? TAC_CODE_SPAWN : TAC_CODE_BECOME, .slots.mask = mask,
+                                   .effect = effect};
+    int32_t *in = instruction.slots.in;
+    in[0] = tac_emit_value(c, FOR_COPY(effect->value), mask);
+    in[1] = !index          ? emit_or_self(c, effect->entity, mask)
+            : effect->owner ? tac_emit_value(c, FOR_COPY(effect->owner), mask)
+                            : tac_slot_of(c, TAC_SLOT_COLUMN, TAC_COLUMN_OWNER);
+    in[2] = emit_or_constant(c, index, 0, mask);
+    for (const tac_effect *write = effect->body; write; write = write->next)
+        instruction.argument_count++;
+    int32_t *next = instruction.arguments = tac_new_slot_list(c, instruction.argument_count);
+    for (const tac_effect *write = effect->body; write; write = write->next)
+        *next++ = emit_or_constant(c, FOR_COPY(write->value), 0, mask);
+    tac_emit(c, instruction);
+#undef FOR_COPY
+}
+
+/* The body's own local, the candidate or the index, is an input like those of the outer ones. */
+static void open_body(tac_compiler *body, const tac_compiler *outer, const tac_effect *effect)
+{
+    tac_compiler_open(body, outer->shared);
+    body->rows_repeat = true;
+    body->local_count = effect->local_count + 1;
+    body->spot = effect->spot;
+}
+
+/* The slots of the outer program that the body's inputs are filled from. */
+static void list_inputs(tac_compiler *c, const tac_instruction *instruction, int32_t *slots)
+{
+    for (int32_t i = 0; i < instruction->body->input_count; i++) {
+        int32_t local = tac_program_input(instruction->body, i);
+        slots[i] = local < instruction->effect->local_count ? tac_slot_of_local(c, local) : 0;
+    }
+}
+
+static void emit_spawns(tac_compiler *c, const tac_effect *effect, int32_t mask)
+{
+    tac_arena *arena = c->shared->arena;
+    if (!effect->count || (effect->count->node == TAC_NODE_CONSTANT && effect->count->value == 1)) {
+        emit_spawn(c, effect, tac_expr_constant(arena, TAC_INT, 0), mask);
+        return;
+    }
+    tac_compiler body;
+    open_body(&body, c, effect);
+    emit_spawn(&body, effect,
+               tac_expr_make(arena, NULL, (tac_expr){TAC_NODE_LOCAL, .value = effect->local_count}),
+               TAC_SLOT_OF_ROWS);
+    tac_instruction instruction = {
+        TAC_CODE_SPAWN_MANY, .slots = {0, {tac_emit_value(c, effect->count, mask)}, mask},
+        .effect = effect, .body = tac_compiler_close(&body, (tac_program){0})};
+    instruction.argument_count = instruction.body->input_count;
+    instruction.arguments = tac_new_slot_list(c, instruction.argument_count);
+    list_inputs(c, &instruction, instruction.arguments);
+    tac_emit(c, instruction);
+}
+
+static void note_locals(void *locals, const tac_expr *expr) { *(uint64_t *)locals |= expr->locals; }
+
+static void emit_walk(tac_compiler *c, const tac_effect *effect, int32_t mask)
+{
+    uint64_t read = 0;
+    tac_effect alone = *effect;
+    alone.next = alone.otherwise = NULL;
+    tac_effects_visit(&alone, &(tac_visitor){note_locals, NULL, &read});
+    tac_emit_walk(c, (tac_instruction){TAC_CODE_PERFORM, .slots.mask = mask, .effect = effect},
+                  read, effect->local_count);
+}
+
+static void emit_each(tac_compiler *c, const tac_effect *effect, int32_t mask)
+{
+    tac_each_form form = tac_each_form_of(effect, c->shared->position);
+    if (form == TAC_EACH_ONE_BY_ONE) {
+        emit_walk(c, effect, mask);
+        return;
+    }
+    tac_search_call call = tac_plan_each(c->shared, effect, false);
+    TAC_ASSERT(!call.late_filter);
+    tac_compiler body;
+    open_body(&body, c, effect);
+    tac_emit_effects(&body, effect->body, TAC_SLOT_OF_ROWS);
+    tac_instruction instruction = {
+        TAC_CODE_EACH, .slots.mask = tac_emit_test(c, call.guard, mask), .effect = effect,
+        .search = call.search,
+        .body = tac_compiler_close(&body, (tac_program){.needs_order = form == TAC_EACH_IN_ORDER})};
+    instruction.argument_count = call.search->input_count + instruction.body->input_count;
+    instruction.arguments = tac_new_slot_list(c, instruction.argument_count);
+    for (int32_t i = 0; i < call.search->input_count; i++)
+        instruction.arguments[i] = tac_emit_value(c, call.inputs[i], instruction.slots.mask);
+    list_inputs(c, &instruction, instruction.arguments + call.search->input_count);
+    tac_emit(c, instruction);
+}
+
+static void emit_action(tac_compiler *c, const tac_effect *effect, int32_t mask)
+{
+    switch (effect->kind) {
+    case TAC_EFFECT_WRITE: emit_write(c, effect, mask); break;
+    case TAC_EFFECT_LET: emit_let(c, effect, mask); break;
+    case TAC_EFFECT_IF: tac_emit_effects(c, effect->body, mask); break;
+    case TAC_EFFECT_EACH: emit_each(c, effect, mask); break;
+    case TAC_EFFECT_SPAWN: emit_spawns(c, effect, mask); break;
+    case TAC_EFFECT_BECOME: emit_spawn(c, effect, NULL, mask); break;
+    case TAC_EFFECT_EMIT:
+    case TAC_EFFECT_ISSUE:
+    case TAC_EFFECT_CANCEL: emit_message(c, effect, mask); break;
+    case TAC_EFFECT_REMOVE:
+        tac_emit(c, (tac_instruction){TAC_CODE_REMOVE,
+                                      .slots = {0, {emit_or_self(c, effect->entity, mask)}, mask}});
+        break;
+    default: emit_walk(c, effect, mask);
+    }
+    if (effect->kind == TAC_EFFECT_WRITE && !effect->entity)
+        tac_forget_values(c, 0, tac_field_bit(effect->field));
+    if (effect->kind == TAC_EFFECT_EACH) tac_forget_values(c, 0, tac_own_writes(effect->body));
+}
+
+/* Returns the instruction, for end_skip. */
+static int32_t begin_skip(tac_compiler *c, int32_t mask)
+{
+    tac_emit(c, (tac_instruction){TAC_CODE_SKIP, .slots.mask = mask});
+    return c->code.count - 1;
+}
+
+static void end_skip(tac_compiler *c, int32_t skip) { c->code.items[skip].target = c->code.count; }
+
+static void emit_conditional(tac_compiler *c, const tac_effect *effect, int32_t mask)
+{
+    int32_t chosen = tac_emit_test(c, effect->when, mask);
+    int32_t skip = begin_skip(c, chosen);
+    emit_action(c, effect, chosen);
+    end_skip(c, skip);
+    if (!effect->otherwise) return;
+
+    int32_t others = tac_emit_others(c, chosen, mask);
+    skip = begin_skip(c, others);
+    tac_emit_effects(c, effect->otherwise, others);
+    end_skip(c, skip);
+}
+
+void tac_emit_effects(tac_compiler *c, const tac_effect *effects, int32_t mask)
+{
+    for (const tac_effect *effect = effects; effect; effect = effect->next) {
+        c->sure_mask = mask;
+        c->sure_effects = effect;
+        c->local_count = effect->local_count;
+        if (effect->spot.source) c->spot = effect->spot;
+        if (effect->when)
+            emit_conditional(c, effect, mask);
+        else
+            emit_action(c, effect, mask);
+    }
+}

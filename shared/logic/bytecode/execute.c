@@ -1,0 +1,165 @@
+/* Binding a program to a table, and running it over one batch. */
+#include "logic/bytecode/steps.h"
+#include "logic/rules.h"
+#include "logic/walk.h"
+#include "world/rows.h"
+
+/* NULL if the type has no such column. */
+static tac_column *column_of(const tac_run *run, const tac_slot *slot, int32_t type_number)
+{
+    const tac_type *type = &run->world->schema->types.items[type_number];
+    tac_column *columns = run->world->tables[type_number].columns;
+    if (slot->kind == TAC_SLOT_COLUMN) return &columns[slot->value];
+    if (slot->kind == TAC_SLOT_SWITCH_WORD)
+        return &columns[tac_part_switch_column(type, tac_type_part(type, slot->value))];
+    int32_t number =
+        slot->kind == TAC_SLOT_DT ? run->rules->layerings[type_number].dt_field : slot->value;
+    if (slot->kind == TAC_SLOT_DT && !number) return NULL;
+    const tac_field *field = &run->world->schema->fields.items[number];
+    const tac_part *part = tac_type_part(type, field->component);
+    if (!part) return NULL;
+    if (slot->kind == TAC_SLOT_FROZEN && run->frozen_fields[number])
+        columns = run->before->tables[type_number].columns;
+    return &columns[part->first_column + field->column];
+}
+
+static int32_t uniform_value(const tac_batch *batch, const tac_slot *slot)
+{
+    tac_run *run = batch->run;
+    if (slot->kind == TAC_SLOT_SWITCH_BIT) {
+        const tac_type *type = &run->world->schema->types.items[batch->type];
+        return tac_part_switch_bit(type, tac_type_part(type, slot->value));
+    }
+    if (!slot->expr) return slot->kind == TAC_SLOT_DT;
+    if (slot->expr->node == TAC_NODE_TICK) return run->world->tick;
+    tac_scope scope;
+    if (batch->type < 0)
+        tac_scope_enter(&scope, run, 0, 0);
+    else /* any living row will do, and the last is one */
+        tac_scope_enter_row(&scope, run, batch->type, run->world->tables[batch->type].rows - 1);
+    return tac_evaluate(&scope, slot->expr);
+}
+
+void tac_batch_bind(tac_batch *batch, tac_run *run, const tac_program *program, int32_t type)
+{
+    *batch = (tac_batch){run,
+                         program,
+                         type,
+                         TAC_STACK_NEW(&run->stack, int32_t, program->room),
+                         TAC_STACK_NEW(&run->stack, tac_operand, program->slot_count),
+                         TAC_STACK_NEW(&run->stack, tac_column *, program->slot_count)};
+    for (int32_t s = 0; s < program->slot_count; s++) {
+        const tac_slot *slot = &program->slots[s];
+        int32_t *values = slot->lanes ? slot->lanes : batch->registers + slot->offset;
+        tac_column *column = batch->columns[s] =
+            slot->kind >= TAC_SLOT_SWITCH_WORD ? column_of(run, slot, type) : NULL;
+        bool varies = column || slot->kind <= TAC_SLOT_INPUT;
+        batch->operands[s] = (tac_operand){values, varies ? TAC_STRIDE : 0};
+        if (varies || slot->lanes) continue;
+        int32_t value = uniform_value(batch, slot);
+        for (int32_t lane = 0; lane < TAC_STRIDE; lane++) values[lane] = value;
+    }
+}
+
+void tac_batch_load(const tac_batch *batch)
+{
+    const tac_program *program = batch->program;
+    const int32_t *restrict rows = batch->rows;
+    for (int32_t i = 0, count = batch->count; i < program->column_count; i++) {
+        int32_t s = program->columns[i];
+        if (!batch->columns[s]) continue;
+        int32_t *values = batch->columns[s]->values;
+        int32_t *restrict copy = batch->operands[s].values =
+            rows ? batch->registers + program->slots[s].offset : values + batch->first;
+#pragma GCC unroll 4
+        for (int32_t lane = 0; rows && lane < count; lane++) copy[lane] = values[rows[lane]];
+    }
+}
+
+void tac_batch_store(const tac_batch *batch)
+{
+    const tac_program *program = batch->program;
+    for (int32_t i = 0; batch->rows && i < program->column_count; i++) {
+        int32_t s = program->columns[i];
+        if (!program->slots[s].written) continue;
+        tac_column column = *batch->columns[s];
+        const int32_t *copy = batch->operands[s].values;
+        const int32_t *rows = batch->rows;
+        for (int32_t lane = 0, count = batch->count; lane < count; lane++)
+            tac_column_store(&column, (size_t)rows[lane], copy[lane]);
+    }
+}
+
+/* The first stride is usually enough to tell. */
+static bool any_lane(const int32_t *mask, int32_t count)
+{
+    int32_t seen = 0;
+    for (int32_t i = 0; i < TAC_STRIDE; i++) seen |= mask[i];
+    if (seen) return true;
+    for (const int32_t *rest = mask + TAC_STRIDE; rest < mask + count; rest += TAC_STRIDE)
+        for (int32_t i = 0; i < TAC_STRIDE; i++) seen |= rest[i];
+    return seen;
+}
+
+static const int32_t *flag_all_rows(const tac_batch *batch)
+{
+    int32_t *flags = batch->registers + batch->program->slots[TAC_SLOT_OF_ROWS].offset;
+    for (int32_t lane = 0, count = batch->count, end = tac_whole_strides(count); lane < end; lane++)
+        flags[lane] = lane < count;
+    return flags;
+}
+
+static void take_step(tac_batch *batch, const tac_instruction *instruction)
+{
+    static tac_step_function *const steps[TAC_CODE_COUNT] = {
+        [TAC_CODE_CALCULATE] = tac_step_calculate, [TAC_CODE_LOCATE] = tac_step_locate,
+        [TAC_CODE_FETCH] = tac_step_fetch,         [TAC_CODE_READ_LIST] = tac_step_read_list,
+        [TAC_CODE_EVALUATE] = tac_step_walk,       [TAC_CODE_SEARCH] = tac_step_search,
+        [TAC_CODE_QUEUE] = tac_step_queue,         [TAC_CODE_APPLY] = tac_step_apply,
+        [TAC_CODE_EMIT] = tac_step_emit,           [TAC_CODE_ISSUE] = tac_step_issue,
+        [TAC_CODE_REMOVE] = tac_step_removal,      [TAC_CODE_SPAWN] = tac_step_create,
+        [TAC_CODE_BECOME] = tac_step_create,       [TAC_CODE_SPAWN_MANY] = tac_step_spawn_many,
+        [TAC_CODE_EACH] = tac_step_each,           [TAC_CODE_PERFORM] = tac_step_walk};
+    tac_run *run = batch->run;
+    tac_stack_mark mark = run->stack.top;
+    int32_t *items = TAC_STACK_NEW(&run->stack, int32_t, batch->count + TAC_LANES);
+    tac_mask mask = {batch->operands[instruction->slots.mask].values, -1};
+    tac_lanes lanes = {items, tac_rows_list(run->simd, mask, 0, batch->count, items)};
+    if (lanes.count || instruction->code <= TAC_CODE_SEARCH)
+        steps[instruction->code](batch, instruction, lanes);
+    run->stack.top = mark;
+}
+
+void tac_batch_run(tac_batch *batch, const int32_t *flags)
+{
+    tac_run *run = batch->run;
+    tac_operand *operands = batch->operands;
+    const tac_instruction *code = batch->program->code;
+    tac_batch_load(batch);
+    /* No instruction writes to it. */
+    operands[TAC_SLOT_OF_ROWS].values = (int32_t *)(flags ? flags : flag_all_rows(batch));
+
+    for (const tac_instruction *next = code, *end = code + batch->program->length; next < end;) {
+        const tac_instruction *instruction = next++;
+        const tac_wiring *slots = &instruction->slots;
+        if (run->profiles && batch->type >= 0 &&
+            (instruction == code || instruction[-1].code > TAC_CODE_MASKED ||
+             instruction[-1].spot.offset != instruction->spot.offset))
+            tac_run_report_line(run, instruction->spot,
+                                instruction->code == TAC_CODE_PERFORM ||
+                                    instruction->code == TAC_CODE_EVALUATE);
+        if (instruction->code <= TAC_CODE_MASKED) {
+            (instruction->code == TAC_CODE_PLAIN
+                 ? run->kernels.plain
+                 : run->kernels.masked)[instruction->op](operands, slots, batch->count);
+            tac_column *written = batch->columns[slots->out];
+            for (int32_t row = 0; written && !batch->rows && row < batch->count; row += TAC_BLOCK)
+                written->dirty[(batch->first + row) / TAC_BLOCK] = 1;
+        } else if (instruction->code != TAC_CODE_SKIP) {
+            take_step(batch, instruction);
+        } else if (!any_lane(operands[slots->mask].values, batch->count)) {
+            next = code + instruction->target;
+        }
+    }
+    tac_batch_store(batch);
+}

@@ -1,0 +1,150 @@
+/* The instructions that do something many times for each row: a search, an <each>, and a <spawn>
+ * with a count. */
+#include "base/sort.h"
+#include "logic/bytecode/steps.h"
+#include "logic/search/search.h"
+
+/* The rows of the mask become the search's seekers, which are numbered from 0. */
+static tac_seekers seekers_of(const tac_batch *batch, const tac_instruction *instruction,
+                              tac_lanes lanes)
+{
+    tac_stack *stack = &batch->run->stack;
+    int32_t input_count = instruction->search->input_count;
+    tac_operand *inputs = TAC_STACK_NEW(stack, tac_operand, input_count);
+    for (int32_t i = 0; i < input_count; i++)
+        inputs[i] = batch->operands[instruction->arguments[i]];
+    tac_seekers all = {inputs, batch->count};
+    tac_seekers seekers = lanes.count == batch->count ? all
+                                                      : tac_seekers_among(stack, all, input_count,
+                                                                          lanes.items, lanes.count);
+    bool is_placed = batch->type >= 0 && !batch->rows;
+    int64_t rows_left =
+        is_placed ? batch->run->world->tables[batch->type].rows - batch->first : batch->expected;
+    seekers.expected = (int32_t)(rows_left * lanes.count / batch->count);
+    return seekers;
+}
+
+void tac_step_search(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    int32_t *answers[TAC_MAX_AGGREGATES];
+    bool is_whole = lanes.count == batch->count;
+    for (int32_t i = 0; i < instruction->result_count; i++) {
+        int32_t *result = tac_batch_clear(batch, instruction->results[i]);
+        answers[i] = is_whole ? result : TAC_STACK_NEW(&batch->run->stack, int32_t, lanes.count);
+    }
+    if (!lanes.count) return;
+    tac_search_answer(batch->run, instruction->search, seekers_of(batch, instruction, lanes),
+                      answers);
+    for (int32_t i = 0; !is_whole && i < instruction->result_count; i++) {
+        int32_t *result = batch->operands[instruction->results[i]].values;
+        for (int32_t k = 0; k < lanes.count; k++) result[lanes.items[k]] = answers[i][k];
+    }
+}
+
+/* A body, and the turns that wait to fill its next batch. Each is a lane of the outer batch, with a
+ * value for the body's own local. */
+typedef struct loop {
+    tac_batch *outer;
+    const tac_instruction *instruction;
+    const int32_t *input_slots; /* of the outer program */
+    tac_batch body;
+    int32_t lanes[TAC_BLOCK], values[TAC_BLOCK], rows[TAC_BLOCK], visits[TAC_BLOCK];
+    int32_t count;
+
+    /* Of an <each>: the lane of each seeker, and the one whose candidates are on `run->found`. */
+    const int32_t *seeker_lanes;
+    int32_t seeker, first_found;
+} loop;
+
+static loop *open_loop(tac_batch *outer, const tac_instruction *instruction)
+{
+    loop *l = TAC_STACK_NEW(&outer->run->stack, loop, 1);
+    l->outer = outer;
+    l->instruction = instruction;
+    l->input_slots =
+        instruction->arguments + instruction->argument_count - instruction->body->input_count;
+    l->count = 0;
+    tac_batch_bind(&l->body, outer->run, instruction->body, outer->type);
+    l->body.rows = l->rows;
+    l->body.visits = l->visits;
+    tac_batch_store(outer);
+    return l;
+}
+
+static void run_body(loop *l)
+{
+    const tac_program *body = l->instruction->body;
+    int32_t count = l->body.count = l->count;
+    if (!count) return;
+    for (int32_t i = 0; i < count; i++) {
+        l->rows[i] = tac_batch_row(l->outer, l->lanes[i]);
+        l->visits[i] = tac_batch_visit(l->outer, l->lanes[i]);
+    }
+    for (int32_t n = 0; n < body->input_count; n++) {
+        int32_t *input = tac_batch_input(&l->body, n);
+        bool is_own = tac_program_input(body, n) == l->instruction->effect->local_count;
+        tac_operand outer = l->outer->operands[l->input_slots[n]];
+        for (int32_t i = 0; i < count; i++)
+            input[i] = is_own ? l->values[i] : tac_operand_at(outer, l->lanes[i]);
+    }
+    tac_batch_run(&l->body, NULL);
+    l->count = 0;
+}
+
+static void add_turn(loop *l, int32_t lane, int32_t value)
+{
+    l->lanes[l->count] = lane;
+    l->values[l->count++] = value;
+    if (l->count == TAC_BLOCK) run_body(l);
+}
+
+void tac_step_spawn_many(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    loop *l = open_loop(batch, instruction);
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t count = tac_operand_at(tac_batch_in(batch, instruction, 0), lanes.items[i]);
+        for (int32_t index = 0; index < count; index++) {
+            add_turn(l, lanes.items[i], index);
+            if (!l->count && l->body.spawn_failed) break;
+        }
+    }
+    run_body(l);
+}
+
+static void finish_seeker(loop *l)
+{
+    tac_run *run = l->outer->run;
+    int32_t end = run->found.count;
+    if (end > l->first_found)
+        tac_sort_ints(run->found.items + l->first_found, end - l->first_found,
+                      &run->changes.scratch);
+    for (int32_t i = l->first_found; i < end; i++)
+        add_turn(l, l->seeker_lanes[l->seeker], run->found.items[i]);
+    run->found.count = l->first_found;
+}
+
+static void take_candidates(void *context, const int32_t *seekers, const tac_entity *ids,
+                            int32_t count)
+{
+    loop *l = context;
+    for (int32_t i = 0; !l->instruction->body->needs_order && i < count; i++)
+        add_turn(l, l->seeker_lanes[seekers[i]], ids[i]);
+    for (int32_t i = 0; l->instruction->body->needs_order && i < count; i++) {
+        if (seekers[i] != l->seeker) finish_seeker(l);
+        l->seeker = seekers[i];
+        TAC_APPEND(l->outer->run->found, ids[i]);
+    }
+}
+
+void tac_step_each(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    loop *l = open_loop(batch, instruction);
+    l->seeker_lanes = lanes.items;
+    l->seeker = 0;
+    l->first_found = batch->run->found.count;
+    tac_search_list(batch->run, instruction->search, seekers_of(batch, instruction, lanes),
+                    take_candidates, l);
+    finish_seeker(l);
+    run_body(l);
+    tac_batch_load(batch);
+}

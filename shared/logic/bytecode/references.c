@@ -1,0 +1,169 @@
+/* Reading other entities and lists for a batch, and the few operations that have no kernel.
+ *
+ * An entity is located once: one register gets its type and another its row. The type is 0 for no
+ * entity, and -1 for the world. */
+#include "logic/bytecode/steps.h"
+#include "logic/walk.h"
+
+enum { WORLD = -1, KEPT_TYPES = 16 };
+
+void tac_step_calculate(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    int32_t *out = batch->operands[instruction->slots.out].values;
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t operands[TAC_OPERANDS];
+        for (int k = 0; k < TAC_OPERANDS; k++)
+            operands[k] =
+                tac_operand_at(batch->operands[instruction->arguments[k]], lanes.items[i]);
+        out[lanes.items[i]] = tac_calculate(batch->run, instruction->expr, operands);
+    }
+}
+
+/* Whether an entity is alive is often as good as random, so that is not a branch. */
+void tac_step_locate(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    const tac_operand entities = tac_batch_in(batch, instruction, 0);
+    const int32_t lane_mask = entities.step ? -1 : 0;
+    const tac_place *directory = batch->run->world->directory;
+    const int32_t directory_mask = batch->run->world->directory_mask;
+    int32_t *restrict types = tac_batch_clear(batch, instruction->results[0]);
+    int32_t *restrict rows = tac_batch_clear(batch, instruction->results[1]);
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        tac_entity id = entities.values[lane & lane_mask];
+        tac_place place = directory[id & directory_mask];
+        int32_t found = -(int32_t)(place.id == id);
+        types[lane] = (place.type & found) | -(int32_t)(id == TAC_WORLD_ID);
+        rows[lane] = place.row & found;
+    }
+}
+
+/* One type's answers to a reading: `values[row & row_mask]`. */
+typedef struct answers {
+    const int32_t *values;
+    int32_t row_mask, constant, type;
+} answers;
+
+static void find_answers(answers *to, const tac_run *run, const tac_expr *expr, int32_t type)
+{
+    tac_reading reading = type ? tac_reading_of(run, expr, tac_max(type, 0)) : (tac_reading){0};
+    tac_values found = reading.values;
+    *to = (answers){&to->constant, 0, reading.constant, type};
+    if (!found.values) return;
+    to->values = found.lengths ? found.lengths : found.values;
+    to->row_mask = found.stride ? -1 : 0;
+}
+
+/* The one type among a batch's located entities, 0 if there are none, or -1 if it is not so simple.
+ */
+static int32_t only_type(const int32_t *types, int32_t count)
+{
+    int32_t any = 0;
+    int32_t all = -1;
+    for (const int32_t *next = types; next < types + count; next += TAC_STRIDE) {
+        for (int i = 0; i < TAC_STRIDE; i++) {
+            any |= next[i];
+            all &= next[i] | -(int32_t)(next[i] == 0);
+        }
+    }
+    return !any || any == all ? any : -1;
+}
+
+static void fetch_values(const tac_batch *batch, const tac_instruction *instruction,
+                         tac_lanes lanes)
+{
+    const int32_t *types = tac_batch_in(batch, instruction, 0).values;
+    const int32_t *rows = tac_batch_in(batch, instruction, 1).values;
+    int32_t *restrict out = batch->operands[instruction->slots.out].values;
+    int32_t only = only_type(types, batch->count);
+    answers kept[KEPT_TYPES];
+    if (only >= 0) {
+        find_answers(kept, batch->run, instruction->expr, only);
+        const int32_t *values = kept->values;
+        for (int32_t i = 0, row_mask = kept->row_mask; i < lanes.count; i++) {
+            int32_t lane = lanes.items[i];
+            out[lane] = values[rows[lane] & row_mask] & -(int32_t)(types[lane] != 0);
+        }
+        return;
+    }
+    for (int32_t i = 0; i < KEPT_TYPES; i++) kept[i].type = INT32_MIN;
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        answers *from = &kept[(uint32_t)types[lane] % KEPT_TYPES];
+        if (from->type != types[lane])
+            find_answers(from, batch->run, instruction->expr, types[lane]);
+        out[lane] = from->values[rows[lane] & from->row_mask];
+    }
+}
+
+void tac_step_fetch(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    const tac_expr *expr = instruction->expr;
+    if (!lanes.count) return;
+    if (expr->node == TAC_NODE_FIELD || expr->node >= TAC_NODE_HAS) {
+        fetch_values(batch, instruction, lanes);
+        return;
+    }
+    const int32_t *types = tac_batch_in(batch, instruction, 0).values;
+    const int32_t *rows = tac_batch_in(batch, instruction, 1).values;
+    const tac_operand indexes = tac_batch_in(batch, instruction, 2);
+    int32_t *out = batch->operands[instruction->slots.out].values;
+    int32_t type = 0;
+    tac_reading reading = {0};
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        if (types[lane] && types[lane] != type) {
+            type = types[lane];
+            reading = tac_reading_of(batch->run, expr, type == WORLD ? TAC_WORLD_TYPE : type);
+        }
+        out[lane] = types[lane] ? tac_reading_at(&reading, expr->node, rows[lane],
+                                                 tac_operand_at(indexes, lane))
+                                : 0;
+    }
+}
+
+/* Items past a list's length are zero, so only its capacity need be minded. */
+static void read_own_items(const tac_batch *batch, tac_values list, tac_operand indexes,
+                           tac_lanes lanes, int32_t *restrict out)
+{
+    if (!indexes.step && (uint32_t)*indexes.values < (uint32_t)list.stride && !batch->rows) {
+        const int32_t *items =
+            list.values + tac_offset(batch->first, list.stride) + *indexes.values;
+        for (int32_t i = 0; i < lanes.count; i++)
+            out[lanes.items[i]] = items[tac_offset(lanes.items[i], list.stride)];
+        return;
+    }
+    for (int32_t i = 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        int32_t index = tac_operand_at(indexes, lane);
+        int32_t fits = -(int32_t)((uint32_t)index < (uint32_t)list.stride);
+        out[lane] = list.values[tac_offset(tac_batch_row(batch, lane), list.stride) +
+                                (size_t)(index & fits)] &
+                    fits;
+    }
+}
+
+void tac_step_read_list(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+{
+    const tac_expr *expr = instruction->expr;
+    const tac_operand indexes = tac_batch_in(batch, instruction, 1);
+    int32_t *out = batch->operands[instruction->slots.out].values;
+    if (!lanes.count) return;
+    const tac_place own = {.type = batch->type};
+    const tac_place *place =
+        expr->operands[0]
+            ? tac_world_locate(batch->run->world, *tac_batch_in(batch, instruction, 0).values)
+            : &own;
+    const tac_reading reading =
+        place ? tac_reading_of(batch->run, expr, place->type) : (tac_reading){0};
+    if (place == &own && expr->node == TAC_NODE_ITEM && reading.values.stride) {
+        read_own_items(batch, reading.values, indexes, lanes, out);
+        return;
+    }
+    for (int32_t i = 0, row = place ? place->row : 0; i < lanes.count; i++) {
+        int32_t lane = lanes.items[i];
+        out[lane] =
+            tac_reading_at(&reading, expr->node, place == &own ? tac_batch_row(batch, lane) : row,
+                           tac_operand_at(indexes, lane));
+    }
+}

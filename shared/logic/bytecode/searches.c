@@ -1,0 +1,92 @@
+/* Searches into bytecode. Those that are sure to follow, over the same candidates and for the same
+ * rows, are answered by the same instruction. */
+#include "logic/bytecode/compiler.h"
+#include "logic/bytecode/hazards.h"
+#include "logic/search/plan.h"
+
+enum { EFFECTS_AHEAD = 32, NODES_AHEAD = 4096 }; /* these bound the time to compile */
+
+typedef struct shared_pass {
+    tac_compiler *compiler;
+    const tac_expr *searches[TAC_MAX_AGGREGATES];
+    int32_t count;
+    uint64_t written_fields; /* on self, between the first search and the one that is looked at */
+    int32_t nodes_left;
+} shared_pass;
+
+static void consider(shared_pass *pass, const tac_expr *search)
+{
+    tac_compiler *c = pass->compiler;
+    bool is_ready = !(search->own_fields & pass->written_fields) &&
+                    (c->local_count == TAC_MAX_LOCALS || !(search->locals >> c->local_count));
+    if (!is_ready || pass->count == TAC_MAX_AGGREGATES ||
+        tac_find_known(c, search, false, c->sure_mask) >= 0)
+        return;
+    for (int32_t i = 0; i < pass->count; i++)
+        if (tac_expr_equal(pass->searches[i], search)) return;
+    if (tac_searches_can_share(c->shared, pass->searches[0], search))
+        pass->searches[pass->count++] = search;
+}
+
+/* It keeps to the operands that are always evaluated. */
+static void look_in(shared_pass *pass, const tac_expr *expr)
+{
+    if (!expr || !expr->has_search || pass->nodes_left-- <= 0) return;
+    if (tac_expr_is_search(expr)) {
+        consider(pass, expr);
+        return;
+    }
+    bool branches = tac_expr_is_op(expr, TAC_OP_SELECT) || tac_expr_is_op(expr, TAC_OP_AND) ||
+                    tac_expr_is_op(expr, TAC_OP_OR);
+    for (int i = 0; i < (branches ? 1 : TAC_OPERANDS); i++) look_in(pass, expr->operands[i]);
+}
+
+static void look_ahead(shared_pass *pass)
+{
+    const tac_compiler *c = pass->compiler;
+    for (int32_t i = 0; i < tac_min(c->sure_value_count, EFFECTS_AHEAD); i++)
+        look_in(pass, c->sure_values[i]);
+    const tac_effect *effect = c->sure_effects;
+    for (int32_t i = 0; effect && i < EFFECTS_AHEAD; i++, effect = effect->next) {
+        bool is_plain = effect->kind == TAC_EFFECT_WRITE || effect->kind == TAC_EFFECT_LET;
+        look_in(pass, effect->when ? effect->when : is_plain ? effect->value : NULL);
+        tac_effect alone = *effect;
+        alone.next = NULL;
+        pass->written_fields |= tac_own_writes(&alone);
+    }
+}
+
+int32_t tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask)
+{
+    if (search->has_shadowing) {
+        int32_t out = tac_new_register(c);
+        tac_emit_walk(
+            c, (tac_instruction){TAC_CODE_EVALUATE, .slots = {out, .mask = mask}, .expr = search},
+            search->locals, search->value);
+        return out;
+    }
+    const tac_expr *quicker = tac_search_without_exception(c->shared, search);
+    if (quicker) return tac_emit_value(c, quicker, mask);
+
+    shared_pass pass = {c, {search}, 1, .nodes_left = NODES_AHEAD};
+    if (mask == c->sure_mask) look_ahead(&pass);
+    tac_search_call call = tac_plan_searches(c->shared, pass.searches, pass.count);
+    tac_instruction instruction = {TAC_CODE_SEARCH,
+                                   .slots.mask = tac_emit_test(c, call.guard, mask),
+                                   .arguments = tac_new_slot_list(c, call.search->input_count),
+                                   .results = tac_new_slot_list(c, pass.count),
+                                   .argument_count = call.search->input_count,
+                                   .result_count = pass.count,
+                                   .search = call.search,
+                                   .spot = search->spot};
+    for (int32_t i = 0; i < instruction.argument_count; i++)
+        instruction.arguments[i] = tac_emit_value(c, call.inputs[i], instruction.slots.mask);
+    for (int32_t i = 0; i < pass.count; i++) {
+        instruction.results[i] = tac_new_register(c);
+        if (i)
+            TAC_APPEND(c->known,
+                       (tac_known_value){pass.searches[i], false, instruction.results[i], mask});
+    }
+    tac_emit(c, instruction);
+    return instruction.results[0];
+}

@@ -1,0 +1,248 @@
+/* Expressions into bytecode. A value that is known already is not worked out again. A cheap operand
+ * is worked out for every row, and a dear one only for the rows that will use it. */
+#include "logic/bytecode/compiler.h"
+
+enum { MOST_KNOWN = 256 }; /* it bounds the time to compile, and the registers that are held */
+
+static bool lies_within(const tac_compiler *c, int32_t mask, int32_t outer)
+{
+    while (mask > outer) mask = c->outer_masks.items[mask];
+    return mask == outer;
+}
+
+int32_t tac_find_known(const tac_compiler *c, const tac_expr *expr, bool is_location, int32_t mask)
+{
+    for (int32_t i = c->known.count - 1; i >= tac_max(c->known.count - MOST_KNOWN, 0); i--) {
+        const tac_known_value *known = &c->known.items[i];
+        if (known->expr->hash == expr->hash && known->is_location == is_location &&
+            lies_within(c, mask, known->mask) && tac_expr_equal(known->expr, expr))
+            return known->slot;
+    }
+    return -1;
+}
+
+void tac_forget_values(tac_compiler *c, uint64_t locals, uint64_t own_fields)
+{
+    int32_t kept = 0;
+    for (int32_t i = tac_max(c->known.count - MOST_KNOWN, 0); i < c->known.count; i++) {
+        tac_known_value known = c->known.items[i];
+        if (!(known.expr->locals & locals) && !(known.expr->own_fields & own_fields))
+            c->known.items[kept++] = known;
+    }
+    c->known.count = kept;
+}
+
+tac_instruction *tac_take_maker(tac_compiler *c, int32_t value, int32_t first)
+{
+    tac_instruction *last = c->code.count > first ? &c->code.items[c->code.count - 1] : NULL;
+    if (!last || last->code != TAC_CODE_PLAIN || last->slots.out != value) return NULL;
+    while (c->known.count && c->known.items[c->known.count - 1].slot == value) c->known.count--;
+    return last;
+}
+
+static int32_t constant(tac_compiler *c, int32_t value)
+{
+    return tac_slot_of(c, TAC_SLOT_CONSTANT, value);
+}
+
+static bool is_uniform(const tac_expr *expr) { return !tac_expr_varies(expr) && !expr->has_search; }
+
+static int32_t narrowed(tac_compiler *c, int32_t mask, int32_t outer)
+{
+    c->outer_masks.items[mask] = outer;
+    return mask;
+}
+
+static tac_op narrowing_form(tac_op op)
+{
+    if (op == TAC_OP_TEST_BITS) return TAC_OP_WHERE_BITS;
+    bool compares = op >= TAC_OP_EQUAL && op <= TAC_OP_LESS_OR_EQUAL;
+    return compares ? (tac_op)(op + TAC_OP_WHERE_EQUAL - TAC_OP_EQUAL) : TAC_OP_COUNT;
+}
+
+/* The second half of an `and` is asked only about the rows that passed the first. A comparison is
+ * fused with the narrowing of the mask. */
+int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
+{
+    if (!test) return mask;
+    if (tac_expr_is_op(test, TAC_OP_AND) && !is_uniform(test))
+        return tac_emit_test(c, test->operands[1], tac_emit_test(c, test->operands[0], mask));
+    if (test->spot.source && (!c->spot.source || !c->sure_effects)) c->spot = test->spot;
+    int32_t first = c->code.count;
+    int32_t value = tac_emit_value(c, test, mask);
+    tac_instruction *maker = tac_take_maker(c, value, first);
+    if (!maker || narrowing_form(maker->op) == TAC_OP_COUNT) {
+        int32_t zero = constant(c, 0);
+        return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, value, zero, mask), mask);
+    }
+    maker->op = narrowing_form(maker->op);
+    maker->slots.in[2] = mask;
+    return narrowed(c, value, mask);
+}
+
+int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask)
+{
+    int32_t zero = constant(c, 0);
+    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_EQUAL, chosen, zero, mask), mask);
+}
+
+static int32_t emit_select(tac_compiler *c, const tac_expr *expr, int32_t mask)
+{
+    const tac_expr *const *operands = expr->operands;
+    bool narrows = operands[1]->is_dear || tac_expr_is_op(operands[0], TAC_OP_AND);
+    int32_t test = (narrows ? tac_emit_test : tac_emit_value)(c, operands[0], mask);
+    int32_t yes = tac_emit_value(c, operands[1], operands[1]->is_dear ? test : mask);
+    int32_t no = tac_emit_value(c, operands[2],
+                                operands[2]->is_dear ? tac_emit_others(c, test, mask) : mask);
+    return tac_emit_kernel(c, TAC_OP_SELECT, test, yes, no);
+}
+
+static int32_t emit_or(tac_compiler *c, const tac_expr *expr, int32_t mask)
+{
+    int32_t first = tac_emit_value(c, expr->operands[0], mask);
+    if (expr->operands[1]->is_dear) mask = tac_emit_others(c, first, mask);
+    return tac_emit_kernel(c, TAC_OP_OR, first, tac_emit_value(c, expr->operands[1], mask), 0);
+}
+
+/* A length that is only compared needs no square root. */
+static int32_t emit_within(tac_compiler *c, const tac_expr *expr, int32_t mask)
+{
+    tac_arena *arena = c->shared->arena;
+    const tac_expr *radius = expr->operands[1];
+    if (expr->op == TAC_OP_LESS) {
+        radius = tac_expr_op(arena, TAC_OP_MAX, TAC_INT, radius,
+                             tac_expr_constant(arena, TAC_INT, 0), NULL);
+        radius = tac_expr_op(arena, TAC_OP_SUBTRACT, TAC_INT, radius,
+                             tac_expr_constant(arena, TAC_INT, 1), NULL);
+    }
+    int32_t x = tac_emit_value(c, expr->operands[0]->operands[0], mask);
+    int32_t y = tac_emit_value(c, expr->operands[0]->operands[1], mask);
+    return tac_emit_kernel(c, TAC_OP_WITHIN, x, y, tac_emit_value(c, radius, mask));
+}
+
+/* The shift that divides as the expression does, or -1. */
+static int32_t shift_of_division(const tac_expr *expr)
+{
+    const tac_expr *divisor = expr->operands[1];
+    if ((expr->op != TAC_OP_DIVIDE && expr->op != TAC_OP_FIXED_DIVIDE) ||
+        divisor->node != TAC_NODE_CONSTANT || divisor->value <= 0 ||
+        divisor->value & (divisor->value - 1))
+        return -1;
+    int32_t shift = __builtin_ctz((unsigned)divisor->value) - (expr->op == TAC_OP_DIVIDE ? 0 : 16);
+    return shift < 16 ? shift : -1;
+}
+
+static int32_t emit_calculation(tac_compiler *c, const tac_expr *expr, int32_t mask)
+{
+    tac_instruction instruction = {TAC_CODE_CALCULATE, .slots.mask = mask, .expr = expr,
+                                   .arguments = tac_new_slot_list(c, TAC_OPERANDS),
+                                   .argument_count = TAC_OPERANDS};
+    for (int i = 0; i < TAC_OPERANDS; i++)
+        instruction.arguments[i] = tac_emit_value(c, expr->operands[i], mask);
+    instruction.slots.out = tac_new_register(c);
+    tac_emit(c, instruction);
+    return instruction.slots.out;
+}
+
+static int32_t emit_operation(tac_compiler *c, const tac_expr *expr, int32_t mask)
+{
+    const tac_expr *first = expr->operands[0];
+    if (expr->op == TAC_OP_COPY) return tac_emit_value(c, first, mask);
+    if (expr->op == TAC_OP_SELECT) return emit_select(c, expr, mask);
+    if (expr->op == TAC_OP_OR) return emit_or(c, expr, mask);
+    if (tac_op_is_scalar(expr->op)) return emit_calculation(c, expr, mask);
+    if (expr->op == TAC_OP_AND) {
+        int32_t rows = tac_emit_test(c, expr, mask);
+        return tac_emit_kernel(c, TAC_OP_NOT_EQUAL, rows, constant(c, 0), 0);
+    }
+    if ((expr->op == TAC_OP_LESS || expr->op == TAC_OP_LESS_OR_EQUAL) &&
+        tac_expr_is_op(first, TAC_OP_LENGTH) && !is_uniform(first) &&
+        tac_find_known(c, first, false, mask) < 0)
+        return emit_within(c, expr, mask);
+    int32_t in[3] = {tac_emit_value(c, first, mask)};
+    if (shift_of_division(expr) >= 0)
+        return tac_emit_kernel(c, TAC_OP_DIVIDE_BY_POWER, in[0],
+                               constant(c, shift_of_division(expr)), 0);
+    for (int i = 1; i < 3; i++) in[i] = tac_emit_value(c, expr->operands[i], mask);
+    return tac_emit_kernel(c, expr->op, in[0], in[1], in[2]);
+}
+
+/* An entity is looked up once for all that is read of it. */
+static int32_t emit_location(tac_compiler *c, const tac_expr *entity, int32_t mask)
+{
+    int32_t known = tac_find_known(c, entity, true, mask);
+    if (known >= 0) return known;
+    int32_t id = tac_emit_value(c, entity, mask);
+    int32_t *results = tac_new_slot_list(c, 2);
+    for (int i = 0; i < 2; i++) results[i] = tac_new_register(c);
+    tac_emit(c, (tac_instruction){TAC_CODE_LOCATE, .slots = {0, {id}, mask}, .results = results,
+                                  .result_count = 2});
+    TAC_APPEND(c->known, (tac_known_value){entity, true, results[0], mask});
+    return results[0];
+}
+
+/* What is read of self through a reference needs no look-up. Returns -1 where it does. */
+static int32_t emit_reading_of_self(tac_compiler *c, const tac_expr *expr, int32_t mask)
+{
+    if (expr->node == TAC_NODE_FIELD && !c->shared->schema->fields.items[expr->value].shared)
+        return tac_slot_of(c, TAC_SLOT_FROZEN, expr->value);
+    if (expr->node != TAC_NODE_FIELD && expr->node < TAC_NODE_HAS) return -1;
+    tac_expr own = *expr;
+    own.operands[0] = NULL;
+    return tac_emit_value(c, tac_expr_make(c->shared->arena, c->shared->schema, own), mask);
+}
+
+static int32_t emit_reading(tac_compiler *c, const tac_expr *expr, int32_t mask)
+{
+    const tac_expr *entity = expr->operands[0];
+    if (!entity && expr->node == TAC_NODE_FIELD) return tac_slot_of(c, TAC_SLOT_FIELD, expr->value);
+    if (!entity && expr->node == TAC_NODE_OWNER)
+        return tac_slot_of(c, TAC_SLOT_COLUMN, TAC_COLUMN_OWNER);
+    if (!entity && expr->node == TAC_NODE_ENABLED) {
+        int32_t word = tac_slot_of(c, TAC_SLOT_SWITCH_WORD, expr->value);
+        int32_t bit = tac_slot_of(c, TAC_SLOT_SWITCH_BIT, expr->value);
+        return tac_emit_kernel(c, TAC_OP_TEST_BITS, word, bit, 0);
+    }
+    int32_t own =
+        entity && entity->node == TAC_NODE_SELF ? emit_reading_of_self(c, expr, mask) : -1;
+    if (own >= 0) return own;
+
+    tac_instruction instruction = {TAC_CODE_READ_LIST, .slots.mask = mask, .expr = expr};
+    int32_t *in = instruction.slots.in;
+    if (!entity || is_uniform(entity)) {
+        in[0] = tac_emit_value(c, entity, mask);
+        in[1] = tac_emit_value(c, expr->operands[1], mask);
+    } else {
+        instruction.code = TAC_CODE_FETCH;
+        in[0] = emit_location(c, entity, mask);
+        if (expr->node == TAC_NODE_TYPE)
+            return tac_emit_kernel(c, TAC_OP_MAX, in[0], constant(c, 0), 0);
+        in[1] = in[0] + 1;
+        in[2] = tac_emit_value(c, expr->operands[1], mask);
+    }
+    instruction.slots.out = tac_new_register(c);
+    tac_emit(c, instruction);
+    return instruction.slots.out;
+}
+
+int32_t tac_emit_value(tac_compiler *c, const tac_expr *expr, int32_t mask)
+{
+    if (!expr) return 0;
+    if (is_uniform(expr)) return tac_slot_of_uniform(c, expr);
+    switch (expr->node) {
+    case TAC_NODE_SELF: return tac_slot_of(c, TAC_SLOT_COLUMN, TAC_COLUMN_ID);
+    case TAC_NODE_DT: return tac_slot_of(c, TAC_SLOT_DT, 0);
+    case TAC_NODE_LOCAL: return tac_slot_of_local(c, expr->value);
+    case TAC_NODE_INPUT: return tac_slot_of(c, TAC_SLOT_INPUT, expr->value);
+    default: break;
+    }
+    int32_t slot = tac_find_known(c, expr, false, mask);
+    if (slot >= 0) return slot;
+    slot = expr->node == TAC_NODE_OP     ? emit_operation(c, expr, mask)
+           : tac_expr_is_search(expr)    ? tac_emit_search(c, expr, mask)
+           : tac_expr_reads_entity(expr) ? emit_reading(c, expr, mask)
+                                         : emit_calculation(c, expr, mask);
+    if (c->slots.items[slot].kind == TAC_SLOT_REGISTER)
+        TAC_APPEND(c->known, (tac_known_value){expr, false, slot, mask});
+    return slot;
+}

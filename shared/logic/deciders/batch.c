@@ -1,0 +1,162 @@
+/* A decider's pass over a table: in batches where it can be, and otherwise one row at a time. */
+#include "logic/deciders/batch.h"
+
+#include "logic/rules.h"
+
+enum {
+    BATCH_WEIGHT = 3, /* of a row, for tac_run_share */
+    FEW_AGENTS = 4,   /* are sooner taken one at a time */
+    ROWS_AHEAD = 8,
+    MOST_PREFETCHED = 32,
+};
+
+void tac_agents_set(tac_agent_batch *batch, const tac_bits *rows, int32_t field, int32_t value)
+{
+    const tac_row_range *range = &batch->range;
+    tac_stack_mark mark = range->run->stack.top;
+    tac_column *column = tac_agents_column(batch, field);
+    const tac_bits *differing = tac_select_except(
+        range, rows, tac_select_between(range, rows, column->values, value, value));
+    tac_row_list list = tac_selection_any(range, differing) ? tac_selection_list(range, differing)
+                                                            : (tac_row_list){0};
+    for (int32_t i = 0; i < list.count; i++) column->values[list.rows[i]] = value;
+    tac_agents_mark(column, list, 1);
+    range->run->stack.top = mark;
+}
+
+void tac_agents_stop(tac_agent_batch *batch, const tac_task_code *code, const tac_bits *rows)
+{
+    tac_row_list list =
+        code->runs_deciders ? tac_selection_list(&batch->range, rows) : (tac_row_list){0};
+    for (int32_t i = 0; i < list.count; i++)
+        tac_task_halt_deciders(tac_agents_open(batch, list.rows[i]), code->task);
+    tac_selection_perform(&batch->range, rows, code->exit);
+}
+
+void tac_agent_prefetch(const tac_agent *agent, size_t row)
+{
+    const tac_component *component =
+        &agent->scope->run->world->schema->components.items[agent->decider->component];
+    for (const tac_field *field = agent->decider->fields,
+                         *end = field + tac_min(component->field_count, MOST_PREFETCHED);
+         field < end; field++)
+        if (!field->shared) __builtin_prefetch(agent->columns[field->column].values + row);
+}
+
+typedef struct pass {
+    const tac_decider *decider;
+    int32_t type;
+    tac_mask due, on;
+    tac_agent_step step;
+    bool batches;
+} pass;
+
+/* Rows that are scattered through a large table are each a cache miss in every column. Asking for
+ * them some rows ahead lets the misses overlap. */
+static void visit_alone(const pass *p, tac_agent_batch *batch, const tac_bits *rows)
+{
+    tac_row_list list = tac_selection_list(&batch->range, rows);
+    bool scattered = batch->range.run->world->tables[p->type].rows > TAC_RANGE_ROWS &&
+                     4 * list.count < batch->range.count;
+    for (int32_t i = 0; i < list.count; i++) {
+        tac_agent *agent = tac_agents_open(batch, list.rows[i]);
+        if (!p->batches) batch->scope.visit = 0;
+        if (scattered && i + ROWS_AHEAD < list.count)
+            tac_agent_prefetch(agent, (size_t)list.rows[i + ROWS_AHEAD]);
+        if (!tac_mask_test(p->on, list.rows[i])) {
+            tac_agent_halt(agent);
+            continue;
+        }
+        tac_agent_set(agent, TAC_FIELD_RUNNING, true);
+        p->step.alone(agent);
+    }
+}
+
+/* The rows that the batched form leaves are handled alone, in their order. */
+static void visit_together(const pass *p, tac_agent_batch *batch, const tac_bits *due)
+{
+    const tac_row_range *range = &batch->range;
+    tac_event_marks events = tac_events_mark(range->run, p->decider->emits);
+    tac_bits *on = tac_select_both(range, due, tac_select_mask(range, p->on));
+    tac_bits *halting = tac_select_except(range, due, on);
+    if (tac_selection_any(range, halting))
+        tac_selection_remove(range, halting,
+                             tac_select_between(range, halting,
+                                                tac_agents_column(batch, TAC_FIELD_RUNNING)->values,
+                                                0, 0));
+    if (tac_selection_any(range, on)) {
+        tac_agents_set(batch, on, TAC_FIELD_RUNNING, true);
+        const tac_bits *left = p->step.together(batch, on);
+        if (left) tac_selection_add(range, halting, left);
+    }
+    if (tac_selection_any(range, halting)) visit_alone(p, batch, halting);
+    tac_events_order_since(range->run, events);
+}
+
+static void visit_rows(tac_run *run, const void *context, tac_stretch span)
+{
+    const pass *p = context;
+    tac_agent_batch batch;
+    batch.agent =
+        (tac_agent){&batch.scope, p->decider, tac_decider_columns(run, p->decider, p->type)};
+    TAC_ASSERT(batch.agent.columns);
+    for (int32_t first = span.first; first < span.end; first += TAC_RANGE_ROWS) {
+        tac_stack_mark mark = run->stack.top;
+        int32_t count = tac_min(span.end - first, TAC_RANGE_ROWS);
+        batch.range = (tac_row_range){
+            run,     TAC_SIMD_CHOOSE(run->simd, &tac_bitset_wide, &tac_bitset_portable),
+            p->type, first,
+            count,   tac_bitset_words(count)};
+        (p->batches ? visit_together : visit_alone)(p, &batch,
+                                                    tac_select_mask(&batch.range, p->due));
+        run->stack.top = mark;
+    }
+}
+
+static bool is_regular(tac_run *run, const tac_decider *decider)
+{
+    bool *known = &run->is_regular[run->rules->stage_of[decider->component]];
+    const tac_component *component = &run->world->schema->components.items[decider->component];
+    for (int32_t i = 0; !*known && i < component->type_count; i++) {
+        int32_t type = component->types[i];
+        const tac_table *table = &run->world->tables[type];
+        tac_scope scope = {run};
+        for (int32_t row = 0; row < table->rows; row++) {
+            tac_agent agent = {&scope, decider, tac_decider_columns(run, decider, type),
+                               (size_t)row};
+            if (table->columns[TAC_COLUMN_ID].values[row] && !decider->class->is_regular(&agent))
+                return false;
+        }
+    }
+    return *known = true;
+}
+
+/* A computer player's world is made anew for each thought, and its commands must keep their order.
+ */
+static void make_pass(tac_run *run, pass p)
+{
+    const tac_stage *stage = &run->rules->stages[run->rules->stage_of[p.decider->component]];
+    const tac_table *table = &run->world->tables[p.type];
+    p.batches = p.decider->code && !run->walks && !run->outbox && table->alive > FEW_AGENTS &&
+                is_regular(run, p.decider);
+    int32_t weight = stage->reserves               ? 0
+                     : !p.batches                  ? TAC_WALKING_WEIGHT
+                     : p.decider->needs_one_thread ? 0
+                     : p.decider->has_search       ? TAC_WALKING_WEIGHT
+                                                   : BATCH_WEIGHT;
+    tac_run_at_line(run, p.decider->spot, !p.batches);
+    tac_run_share(run, table->rows, (int64_t)table->rows * weight, visit_rows, &p);
+    if (stage->reserves && run->helpers.count) tac_run_drop_indexes(run); /* theirs too */
+}
+
+void tac_agents_run(tac_run *run, const tac_decider *decider, int32_t type, tac_mask due)
+{
+    make_pass(run, (pass){decider, type, due, tac_world_mask(run->world, type, decider->component),
+                          decider->class->update});
+}
+
+void tac_agents_each(tac_run *run, const tac_decider *decider, int32_t type, tac_mask mask,
+                     tac_agent_step step)
+{
+    make_pass(run, (pass){decider, type, mask, mask, step});
+}

@@ -1,0 +1,89 @@
+/* Running a decider for many entities at once.
+ *
+ * Each class has a plain form, which takes one entity through its whole turn and is the reference,
+ * and a batched form, which takes a selection of rows through the same steps together. Entities do
+ * not see each other's steps, so only the order of the events that they emit could tell the two
+ * apart, and those are put back in the order of their rows.
+ *
+ * The batched forms rely on a decider's fields being as the plain form leaves them. That is checked
+ * whenever they may have come from elsewhere, and a decider that fails takes the plain form. */
+#ifndef TAC_LOGIC_DECIDERS_BATCH_H
+#define TAC_LOGIC_DECIDERS_BATCH_H
+
+#include "logic/deciders/decider.h"
+#include "logic/deciders/selection.h"
+
+struct tac_agent_batch {
+    tac_row_range range;
+    tac_scope scope;
+    tac_agent agent; /* for the rows that are handled alone */
+};
+
+/* Opens one row of the batch. */
+static inline tac_agent *tac_agents_open(tac_agent_batch *batch, int32_t row)
+{
+    tac_scope_enter_row(&batch->scope, batch->range.run, batch->range.type, row);
+    batch->scope.visit = row;
+    batch->agent.row = (size_t)row;
+    return &batch->agent;
+}
+
+/* The column of one of the decider's own fields. For a list, its items are in the next. */
+static inline tac_column *tac_agents_column(const tac_agent_batch *batch, int32_t field)
+{
+    return &batch->agent.columns[batch->agent.decider->fields[field].column];
+}
+
+/* Marks a column from the first of some rows to the last. `stride` is 1, or a list's capacity. */
+static inline void tac_agents_mark(tac_column *column, tac_row_list list, int32_t stride)
+{
+    if (list.count)
+        tac_column_mark(column, tac_offset(list.rows[0], stride),
+                        tac_offset(list.rows[list.count - 1] - list.rows[0] + 1, stride));
+}
+
+void tac_agents_set(tac_agent_batch *batch, const tac_bits *rows, int32_t field, int32_t value);
+
+/* A task's effects as bytecode. Each is NULL if it has none. */
+typedef struct tac_task_code {
+    const tac_task *task;
+    const tac_program *enter, *during, *exit, *done;
+    bool runs_deciders;
+} tac_task_code;
+
+/* Stops the deciders that the task runs, and performs its exit. */
+void tac_agents_stop(tac_agent_batch *batch, const tac_task_code *code, const tac_bits *rows);
+
+/* --- Compiling. Trees that are made here have no spot, and NULL stands for false. */
+
+struct tac_decider_compiler {
+    tac_compilation *compilation;
+    const tac_decider *decider;
+    const tac_expr *locals[TAC_MAX_ARGUMENTS]; /* what the first locals stand for */
+    int32_t local_count;
+};
+
+const tac_expr *tac_decider_number(const tac_decider_compiler *c, int32_t value);
+const tac_expr *tac_decider_op(const tac_decider_compiler *c, tac_op op, const tac_expr *a,
+                               const tac_expr *b);
+const tac_expr *tac_decider_tick(const tac_decider_compiler *c);
+/* One of the decider's own fields, and an item of one. */
+const tac_expr *tac_decider_own(const tac_decider_compiler *c, int32_t field);
+const tac_expr *tac_decider_item(const tac_decider_compiler *c, int32_t field,
+                                 const tac_expr *index);
+/* Whether at least `ticks` have passed since a tick that is not negative. NULL if `ticks` is. */
+const tac_expr *tac_decider_elapsed(const tac_decider_compiler *c, const tac_expr *since,
+                                    const tac_expr *ticks);
+/* The expression with the compiler's locals written in. */
+const tac_expr *tac_decider_closed(const tac_decider_compiler *c, const tac_expr *expr);
+/* Whether tac_task_poll would say that the task has ended, one way or the other. */
+const tac_expr *tac_task_has_ended(const tac_decider_compiler *c, const tac_task *task,
+                                   const tac_expr *since);
+
+/* Each gives NULL for NULL. */
+const tac_program *tac_decider_test(const tac_decider_compiler *c, const tac_expr *test);
+const tac_program *tac_decider_value(const tac_decider_compiler *c, const tac_expr *value);
+const tac_program *tac_decider_effects(const tac_decider_compiler *c, const tac_effect *effects);
+tac_task_code tac_task_compile(const tac_decider_compiler *c, const tac_task *task);
+
+#endif

@@ -1,0 +1,122 @@
+/* Running planners for a selection of rows. An agent for which nothing has changed only performs
+ * its action's <during>. The others are left to goap.c. */
+#include "logic/deciders/batch.h"
+#include "logic/deciders/goap.h"
+
+typedef struct action_code {
+    const tac_program *has_ended, *during;
+} action_code;
+
+typedef struct goap_code {
+    const tac_program *needs_review; /* whatever its action's own tests say */
+    const tac_program *carries_on;
+    const action_code *actions;
+    bool has_during;
+} goap_code;
+
+static const tac_expr *is_zero(const tac_decider_compiler *c, const tac_expr *value)
+{
+    return tac_decider_op(c, TAC_OP_EQUAL, value, tac_decider_number(c, 0));
+}
+
+static const tac_expr *both(const tac_decider_compiler *c, const tac_expr *a, const tac_expr *b)
+{
+    return tac_expr_both(c->compilation->arena, a, b);
+}
+
+static const tac_expr *either(const tac_decider_compiler *c, const tac_expr *a, const tac_expr *b)
+{
+    return tac_expr_either(c->compilation->arena, a, b);
+}
+
+static const tac_expr *make_needs_review(const tac_decider_compiler *c, const tac_expr *object)
+{
+    const tac_goap *goap = c->decider->data;
+    const tac_expr *retry = tac_decider_own(c, TAC_GOAP_RETRY);
+    const tac_expr *any = either(
+        c, both(c, retry, tac_decider_op(c, TAC_OP_LESS_OR_EQUAL, retry, tac_decider_tick(c))),
+        both(c, tac_decider_own(c, TAC_GOAP_GOAL), is_zero(c, tac_decider_own(c, TAC_GOAP_PLAN))));
+    for (int32_t w = 0; w < goap->words; w++)
+        any = either(c, any,
+                     tac_decider_op(c, TAC_OP_NOT_EQUAL, tac_decider_own(c, TAC_GOAP_FACTS + w),
+                                    tac_decider_own(c, goap->checked_field + w)));
+    if (!goap->has_offers) return any;
+    const tac_expr *type = tac_expr_make(c->compilation->arena, c->compilation->schema,
+                                         (tac_expr){TAC_NODE_TYPE, .operands = {object}});
+    return either(c, any,
+                  both(c, both(c, tac_decider_own(c, TAC_GOAP_OBJECTS), object), is_zero(c, type)));
+}
+
+/* It has the plan that it wants, and is in the middle of a step or has nothing to do. */
+static const tac_expr *make_carries_on(const tac_decider_compiler *c)
+{
+    const tac_expr *is_idle = is_zero(c, tac_decider_own(c, TAC_GOAP_PLAN));
+    for (int32_t word = 0; 32 * word < c->decider->named_count; word++)
+        is_idle = both(c, is_idle, is_zero(c, tac_decider_own(c, c->decider->runs_field + word)));
+    return both(c,
+                both(c, is_zero(c, tac_decider_own(c, TAC_GOAP_WAITING)),
+                     tac_decider_op(c, TAC_OP_EQUAL, tac_decider_own(c, TAC_GOAP_WANTED),
+                                    tac_decider_own(c, TAC_GOAP_GOAL))),
+                either(c, tac_decider_own(c, TAC_GOAP_ACTION), is_idle));
+}
+
+const void *tac_goap_compile(tac_decider_compiler *c)
+{
+    const tac_goap *goap = c->decider->data;
+    goap_code *code = TAC_ARENA_NEW(c->compilation->arena, goap_code, 1);
+    action_code *actions = TAC_ARENA_NEW(c->compilation->arena, action_code, goap->action_count);
+    const tac_expr *object = tac_decider_item(c, TAC_GOAP_OBJECTS, tac_decider_number(c, 0));
+    *code = (goap_code){tac_decider_test(c, make_needs_review(c, object)),
+                        tac_decider_test(c, make_carries_on(c)), actions};
+    c->locals[c->local_count++] = object;
+    for (int32_t a = 0; a < goap->action_count; a++) {
+        const tac_task *task = &goap->steps[a].task;
+        actions[a].has_ended =
+            tac_decider_test(c, tac_task_has_ended(c, task, tac_decider_own(c, TAC_GOAP_SINCE)));
+        actions[a].during = tac_decider_effects(c, task->during);
+        code->has_during |= task->during != NULL;
+    }
+    return code;
+}
+
+bool tac_goap_is_regular(const tac_agent *agent)
+{
+    const tac_goap *goap = agent->decider->data;
+    int32_t action = tac_agent_get(agent, TAC_GOAP_ACTION);
+    return action >= 0 && action <= goap->action_count &&
+           tac_agent_get(agent, TAC_GOAP_SINCE) >= 0 &&
+           (goap->has_offers || !tac_agent_get(agent, TAC_GOAP_OBJECTS)) &&
+           (!action || tac_agent_allows(agent, &goap->steps[action - 1].task.runs));
+}
+
+static tac_bits **by_action(const tac_agent_batch *batch, const tac_bits *rows)
+{
+    return tac_select_by_value(&batch->range, rows,
+                               tac_agents_column(batch, TAC_GOAP_ACTION)->values,
+                               ((const tac_goap *)batch->agent.decider->data)->action_count + 1);
+}
+
+const tac_bits *tac_goap_review_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const tac_row_range *range = &batch->range;
+    const goap_code *code = batch->agent.decider->code;
+    tac_bits *changing = tac_select_where(range, rows, code->needs_review);
+    tac_bits **doing = by_action(batch, tac_select_except(range, rows, changing));
+    for (int32_t a = 0; a < ((const tac_goap *)batch->agent.decider->data)->action_count; a++)
+        if (doing[a + 1])
+            tac_selection_add(range, changing,
+                              tac_select_where(range, doing[a + 1], code->actions[a].has_ended));
+    return changing;
+}
+
+const tac_bits *tac_goap_act_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const tac_row_range *range = &batch->range;
+    const goap_code *code = batch->agent.decider->code;
+    const tac_bits *steady = tac_select_where(range, rows, code->carries_on);
+    tac_bits **doing = code->has_during ? by_action(batch, steady) : NULL;
+    for (int32_t a = 0; doing && a < ((const tac_goap *)batch->agent.decider->data)->action_count;
+         a++)
+        if (doing[a + 1]) tac_selection_perform(range, doing[a + 1], code->actions[a].during);
+    return tac_select_except(range, rows, steady);
+}

@@ -1,0 +1,233 @@
+/* Choosing among the objects that offer an action.
+ *
+ * The plain way tries them all. The planned way goes through them from the nearest, and works out
+ * the least that the cost could be at that distance or more, from the ranges of its operands. Once
+ * that is no better than the best so far, it stops. */
+#include "logic/deciders/offers.h"
+
+#include "logic/rules.h"
+#include "logic/search/cache.h"
+
+enum { OBJECT = 0, FIRST_COLUMN = TAC_CANDIDATE_Y + 1, MOST_COLUMNS = 8 };
+
+typedef struct tac_offer_plan {
+    const tac_search *search;
+    const tac_expr
+        *columns[MOST_COLUMNS]; /* the parts of the cost that depend on the object alone */
+    int32_t column_count;
+    bool tries_all;
+} offer_plan;
+
+typedef struct interval {
+    int64_t low, high;
+} interval;
+
+static const interval anything = {INT32_MIN, INT32_MAX};
+
+static bool reads_object(const tac_expr *expr) { return expr && expr->locals >> OBJECT & 1; }
+
+static bool is_coordinate_of_object(const tac_expr *expr, int32_t field)
+{
+    return expr->node == TAC_NODE_FIELD && expr->value == field && expr->operands[0] &&
+           expr->operands[0]->node == TAC_NODE_LOCAL;
+}
+
+/* Whether it is the object's distance from a point, which it then gives. */
+static bool is_distance(const tac_expr *expr, const int32_t position[2], const tac_expr *from[2])
+{
+    for (int axis = 0; axis < 2; axis++) {
+        const tac_expr *gap = tac_expr_is_op(expr, TAC_OP_LENGTH) ? expr->operands[axis] : NULL;
+        if (!gap || !tac_expr_is_op(gap, TAC_OP_GAP)) return false;
+        int object = reads_object(gap->operands[1]);
+        from[axis] = gap->operands[!object];
+        if (!is_coordinate_of_object(gap->operands[object], position[axis]) ||
+            reads_object(from[axis]))
+            return false;
+    }
+    return true;
+}
+
+/* Each of these rises or falls with one operand while the other is held, so its extremes are at the
+ * corners. */
+static bool is_monotonic(tac_op op)
+{
+    return op == TAC_OP_COPY || op == TAC_OP_ADD || op == TAC_OP_SUBTRACT ||
+           op == TAC_OP_MULTIPLY || op == TAC_OP_DIVIDE || op == TAC_OP_FIXED_MULTIPLY ||
+           op == TAC_OP_FIXED_DIVIDE || op == TAC_OP_MIN || op == TAC_OP_MAX || op == TAC_OP_SQRT ||
+           (op >= TAC_OP_TO_FIXED && op <= TAC_OP_ROUND);
+}
+
+static void study_cost(offer_plan *plan, const int32_t position[2], const tac_expr *expr)
+{
+    const tac_expr *from[2];
+    if (!reads_object(expr) || is_distance(expr, position, from)) return;
+    if (!expr->reads_self && !expr->reads_scope && plan->column_count < MOST_COLUMNS) {
+        plan->columns[plan->column_count++] = expr;
+    } else if (expr->node == TAC_NODE_OP && is_monotonic(expr->op)) {
+        for (int i = 0; i < 2; i++) study_cost(plan, position, expr->operands[i]);
+    } else {
+        plan->tries_all = true;
+    }
+}
+
+const offer_plan *tac_offer_plan(tac_compilation *compilation, const tac_goap_action *step)
+{
+    offer_plan *plan = TAC_ARENA_NEW(compilation->arena, offer_plan, 1);
+    study_cost(plan, compilation->position, step->cost);
+    plan->search =
+        tac_plan_candidates(compilation, step->offers, plan->columns, plan->column_count);
+    return plan;
+}
+
+bool tac_offer_tries_all(const offer_plan *plan) { return plan->tries_all; }
+
+typedef struct choice {
+    tac_agent *agent;
+    const tac_goap_action *step;
+    tac_fixed x, y;
+    tac_offer best;
+    int64_t best_rank;
+    const tac_index *index;
+} choice;
+
+static interval range_of_operation(tac_op op, interval a, interval b)
+{
+    bool divides = op == TAC_OP_DIVIDE || op == TAC_OP_FIXED_DIVIDE;
+    if (divides && b.low <= 0 && b.high >= 0) return anything;
+    interval range = {INT64_MAX, INT64_MIN};
+    for (int corner = 0; corner < 4; corner++) {
+        int32_t first = (int32_t)(corner & 1 ? a.high : a.low);
+        int32_t second = (int32_t)(corner & 2 ? b.high : b.low);
+        if (op != TAC_OP_TO_FIXED && tac_op_overflows(op, first, second)) return anything;
+        int32_t value = tac_op_apply(op, first, second, 0);
+        range = (interval){value < range.low ? value : range.low,
+                           value > range.high ? value : range.high};
+    }
+    return range;
+}
+
+static interval range_of(const choice *c, const tac_expr *expr, interval distance)
+{
+    const offer_plan *plan = c->step->offer_plan;
+    tac_scope *scope = c->agent->scope;
+    const tac_expr *from[2];
+    if (!reads_object(expr)) {
+        int32_t value = tac_evaluate_or(scope, expr, 0);
+        return (interval){value, value};
+    }
+    if (is_distance(expr, scope->run->rules->position, from))
+        return tac_evaluate(scope, from[0]) == c->x && tac_evaluate(scope, from[1]) == c->y
+                   ? distance
+                   : (interval){0, INT32_MAX};
+    for (int32_t i = 0; i < plan->column_count; i++)
+        if (plan->columns[i] == expr)
+            return (interval){c->index->ranges.items[FIRST_COLUMN + i].first,
+                              c->index->ranges.items[FIRST_COLUMN + i].end};
+    return range_of_operation(expr->op, range_of(c, expr->operands[0], distance),
+                              range_of(c, expr->operands[1], distance));
+}
+
+/* Returns the entity that keeps the agent from the object, or 0. A holder that has died, or has
+ * stopped planning, holds nothing. */
+static tac_entity holder_of(const tac_agent *agent, tac_entity object, int32_t reservation)
+{
+    const tac_run *run = agent->scope->run;
+    tac_entity holder = reservation >= 0 ? tac_world_get(run->world, object, reservation) : 0;
+    if (!holder || holder == agent->scope->self) return 0;
+    if (tac_world_has(run->world, holder, agent->decider->component)) return holder;
+    for (const tac_stage *stage = run->rules->stages;
+         stage < run->rules->stages + run->rules->stage_count; stage++)
+        if (stage->decider && stage->decider->class == &tac_goap_class &&
+            tac_world_has(run->world, holder, stage->component))
+            return holder;
+    return 0;
+}
+
+static int64_t rank_of(int64_t cost, int64_t distance)
+{
+    return (cost > 0 ? cost : 0) << 31 | distance;
+}
+
+static void consider(choice *c, tac_entity object)
+{
+    tac_scope *scope = c->agent->scope;
+    scope->locals[OBJECT] = object;
+    if (!tac_evaluate_or(scope, c->step->offers->operands[TAC_SEARCH_FILTER], true)) return;
+    int32_t cost = tac_goap_cost(c->agent, c->step);
+    int64_t rank =
+        rank_of(cost, tac_fixed_distance(c->x, c->y, tac_coordinate(scope->run, object, 0),
+                                         tac_coordinate(scope->run, object, 1)));
+    if (rank >= c->best_rank) return;
+    c->best_rank = rank;
+    c->best = (tac_offer){object, cost};
+}
+
+static void try_all(choice *c)
+{
+    tac_run *run = c->agent->scope->run;
+    int32_t first = tac_find_candidates(c->agent->scope, c->step->offers);
+    for (int32_t i = first, end = run->found.count; i < end; i++)
+        if (!holder_of(c->agent, run->found.items[i], c->step->reservation))
+            consider(c, run->found.items[i]);
+    run->found.count = first;
+}
+
+/* From the agent to the farthest corner of the objects' box. */
+static tac_fixed farthest(const choice *c)
+{
+    const tac_stretch *box = c->index->ranges.items + TAC_CANDIDATE_X;
+    const tac_fixed at[] = {c->x, c->y};
+    tac_fixed corner[2];
+    for (int axis = 0; axis < 2; axis++)
+        corner[axis] = 2 * (int64_t)at[axis] < (int64_t)box[axis].first + box[axis].end
+                           ? box[axis].end
+                           : box[axis].first;
+    return tac_fixed_distance(c->x, c->y, corner[0], corner[1]);
+}
+
+/* Only an agent that waits for a plan can let go of an object before this stage ends, so one that
+ * any other holds is hidden from those who ask later. */
+static void try_from_nearest(choice *c, tac_index *index, tac_bvh_cursor *cursor, tac_fixed radius)
+{
+    const tac_world *world = c->agent->scope->run->world;
+    int32_t waiting = tac_decider_field(world->schema, c->agent->decider, TAC_GOAP_WAITING);
+    tac_bvh_tree tree = tac_index_tree(index, 0);
+    tac_fixed most = tac_min(farthest(c), radius);
+    tac_bvh_entry point;
+    tac_bvh_open(cursor, &index->bvh, tree, c->x, c->y, true);
+    while (tac_bvh_next(cursor, &point) && (int64_t)point.distance <= radius) {
+        if (index->is_strict && !tac_is_within((int64_t)index->bvh.x[point.place] - c->x,
+                                               (int64_t)index->bvh.y[point.place] - c->y, radius))
+            continue;
+        tac_entity holder = holder_of(c->agent, point.id, c->step->reservation);
+        if (holder && !tac_world_get(world, holder, waiting))
+            tac_bvh_hide(&index->bvh, tree, point.place);
+        if (!holder) consider(c, point.id);
+        interval from_here = {(int64_t)point.distance, most};
+        if (c->best.object &&
+            rank_of(range_of(c, c->step->cost, from_here).low, from_here.low) >= c->best_rank)
+            return;
+    }
+}
+
+tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)
+{
+    tac_scope *scope = agent->scope;
+    tac_run *run = scope->run;
+    choice c = {agent, step, tac_coordinate(run, scope->self, 0),
+                tac_coordinate(run, scope->self, 1), .best_rank = INT64_MAX};
+    tac_run_at_line(run, step->offers->spot, true);
+    if (!step->offer_plan || step->offer_plan->tries_all || run->walks) {
+        try_all(&c);
+        return c.best;
+    }
+    const tac_expr *within = step->offers->operands[TAC_SEARCH_RADIUS];
+    if (within && !tac_world_type_of(run->world, scope->self)) return c.best;
+    tac_fixed radius = tac_evaluate_or(scope, within, INT32_MAX);
+    tac_cached_search *cached = tac_search_open(run, step->offer_plan->search);
+    tac_index *index = tac_search_hierarchy(run, cached);
+    c.index = index;
+    if (index->count) try_from_nearest(&c, index, &cached->cursor, radius);
+    cached->is_busy = false;
+    return c.best;
+}

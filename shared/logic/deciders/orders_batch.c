@@ -1,0 +1,120 @@
+/* Running order queues for a selection of rows. An entity whose order goes on, and whose queue has
+ * nothing to put in its place, only performs that order's <during>. The others are left to
+ * orders.c.
+ */
+#include "logic/deciders/batch.h"
+#include "logic/deciders/orders.h"
+
+typedef struct order_code {
+    const tac_program *has_ended, *during;
+} order_code;
+
+typedef struct orders_code {
+    const tac_program *may_change; /* whatever the running order's own tests say */
+    const tac_program *waits;      /* of an idle entity: its first order holds up all the others */
+    const order_code *orders;
+} orders_code;
+
+static const tac_expr *queued(const tac_decider_compiler *c, int32_t index)
+{
+    return tac_decider_item(c, TAC_ORDERS_QUEUE, tac_decider_number(c, index));
+}
+
+static const tac_expr *is_idle(const tac_decider_compiler *c)
+{
+    return tac_decider_op(c, TAC_OP_EQUAL, tac_decider_own(c, TAC_ORDERS_ORDER),
+                          tac_decider_number(c, 0));
+}
+
+static const tac_expr *make_may_change(const tac_decider_compiler *c)
+{
+    const tac_expr *outranks = tac_decider_op(
+        c, TAC_OP_LESS, tac_decider_own(c, TAC_ORDERS_PRIORITY), queued(c, TAC_QUEUED_PRIORITY));
+    return tac_decider_op(c, TAC_OP_OR, tac_decider_own(c, TAC_ORDERS_CANCELLED),
+                          tac_decider_op(c, TAC_OP_AND, tac_decider_own(c, TAC_ORDERS_QUEUE),
+                                         tac_decider_op(c, TAC_OP_OR, is_idle(c), outranks)));
+}
+
+static const tac_expr *make_waits(tac_decider_compiler *c)
+{
+    enum { MOST_ORDERS = 64 }; /* it bounds the height of the tree */
+    const tac_orders *orders = c->decider->data;
+    const tac_expr *waits =
+        tac_decider_op(c, TAC_OP_LESS, tac_decider_tick(c), queued(c, TAC_QUEUED_START));
+    for (int32_t o = 0; o < tac_min(orders->order_count, MOST_ORDERS); o++) {
+        const tac_order *order = &orders->orders[o];
+        if (!order->ready || order->drops) continue;
+        for (c->local_count = 0; c->local_count < order->argument_count; c->local_count++)
+            c->locals[c->local_count] = queued(c, TAC_QUEUED_ARGUMENTS + c->local_count);
+        const tac_expr *is_first = tac_decider_op(c, TAC_OP_EQUAL, queued(c, TAC_QUEUED_ORDER),
+                                                  tac_decider_number(c, o + 1));
+        const tac_expr *is_unready = tac_decider_op(
+            c, TAC_OP_EQUAL, tac_decider_closed(c, order->ready), tac_decider_number(c, 0));
+        waits = tac_decider_op(c, TAC_OP_OR, waits,
+                               tac_decider_op(c, TAC_OP_AND, is_first, is_unready));
+    }
+    c->local_count = 0;
+    const tac_expr *last_priority = tac_decider_item(
+        c, TAC_ORDERS_QUEUE,
+        tac_decider_op(c, TAC_OP_ADD, tac_decider_own(c, TAC_ORDERS_QUEUE),
+                       tac_decider_number(c, TAC_QUEUED_PRIORITY - orders->entry_size)));
+    const tac_expr *all_rank_alike =
+        tac_decider_op(c, TAC_OP_EQUAL, queued(c, TAC_QUEUED_PRIORITY), last_priority);
+    return tac_decider_op(c, TAC_OP_AND, tac_decider_op(c, TAC_OP_AND, is_idle(c), all_rank_alike),
+                          waits);
+}
+
+const void *tac_orders_compile(tac_decider_compiler *c)
+{
+    const tac_orders *orders = c->decider->data;
+    orders_code *code = TAC_ARENA_NEW(c->compilation->arena, orders_code, 1);
+    order_code *each = TAC_ARENA_NEW(c->compilation->arena, order_code, orders->order_count);
+    code->may_change = tac_decider_test(c, make_may_change(c));
+    code->waits = tac_decider_test(c, make_waits(c));
+    code->orders = each;
+    for (int32_t o = 0; o < orders->order_count; o++) {
+        const tac_order *order = &orders->orders[o];
+        for (c->local_count = 0; c->local_count < order->argument_count; c->local_count++)
+            c->locals[c->local_count] = tac_decider_own(c, order->argument_fields[c->local_count]);
+        each[o].has_ended = tac_decider_test(
+            c, tac_task_has_ended(c, &order->task, tac_decider_own(c, TAC_ORDERS_SINCE)));
+        each[o].during = tac_decider_effects(c, order->task.during);
+    }
+    return code;
+}
+
+bool tac_orders_are_regular(const tac_agent *agent)
+{
+    const tac_orders *orders = agent->decider->data;
+    const int32_t *queue = tac_agent_items(agent, TAC_ORDERS_QUEUE);
+    int32_t length = tac_agent_get(agent, TAC_ORDERS_QUEUE);
+    int32_t number = tac_agent_get(agent, TAC_ORDERS_ORDER);
+    if (number < 0 || number > orders->order_count || length % orders->entry_size ||
+        tac_agent_get(agent, TAC_ORDERS_SINCE) < 0)
+        return false;
+    for (int32_t at = orders->entry_size + TAC_QUEUED_PRIORITY; at < length;
+         at += orders->entry_size)
+        if (queue[at] > queue[at - orders->entry_size]) return false;
+    return tac_agent_allows(agent, number ? &orders->orders[number - 1].task.runs : NULL);
+}
+
+const tac_bits *tac_orders_update_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const tac_row_range *range = &batch->range;
+    const orders_code *code = batch->agent.decider->code;
+    int32_t order_count = ((const tac_orders *)batch->agent.decider->data)->order_count;
+    tac_bits *changing = tac_select_where(range, rows, code->may_change);
+    tac_selection_remove(range, changing, tac_select_where(range, changing, code->waits));
+    tac_bits **doing =
+        tac_select_by_value(range, tac_select_except(range, rows, changing),
+                            tac_agents_column(batch, TAC_ORDERS_ORDER)->values, order_count + 1);
+    for (int32_t number = 1; number <= order_count; number++) {
+        if (!doing[number]) continue;
+        const tac_bits *ended =
+            tac_select_where(range, doing[number], code->orders[number - 1].has_ended);
+        tac_selection_add(range, changing, ended);
+        tac_selection_remove(range, doing[number], ended);
+        tac_selection_perform(range, doing[number], code->orders[number - 1].during);
+    }
+    return changing;
+}

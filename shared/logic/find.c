@@ -1,0 +1,263 @@
+/* The tree walker's searches: going through the entities of a set, all of them or those near a
+ * point; and through the cells of a rectangle. */
+#include <string.h>
+
+#include "base/sort.h"
+#include "logic/rules.h"
+#include "logic/search/search.h"
+#include "logic/terrain.h"
+#include "logic/walk.h"
+
+enum {
+    LEAST_MOVES = 64, /* an index is made anew after more moves than this and its root */
+    FEW_ROWS = 4,     /* are sooner walked than answered by a plan */
+};
+
+const int32_t *tac_set_types(const tac_schema *schema, tac_source_set set, int32_t *count,
+                             int32_t *only)
+{
+    const tac_component *component = &schema->components.items[set.component];
+    *only = set.type;
+    *count = set.component ? component->type_count : set.type != 0;
+    return set.component ? component->types : only;
+}
+
+static int64_t rows_of(const tac_run *run, tac_source_set set)
+{
+    int32_t count = 0;
+    int32_t only = 0;
+    const int32_t *types = tac_set_types(run->world->schema, set, &count, &only);
+    int64_t rows = 0;
+    for (int32_t i = 0; i < count; i++) rows += run->world->tables[types[i]].rows;
+    return rows;
+}
+
+/* With no Position, a table has no points. The world's own row is never one. */
+static tac_points points_of(const tac_run *run, int32_t type, bool placed)
+{
+    const tac_table *table = &run->world->tables[type];
+    if (!table->rows || type == TAC_WORLD_TYPE) return (tac_points){0};
+    const tac_entity *ids = table->columns[TAC_COLUMN_ID].values;
+    tac_points points = {table->rows, .ids = ids, .groups = ids, .present = {ids, -1}};
+    if (!placed) return points;
+    points.x = tac_run_others(run, type, run->rules->position[0]).values;
+    points.y = tac_run_others(run, type, run->rules->position[1]).values;
+    return points.x ? points : (tac_points){0};
+}
+
+static void build_index(tac_run *run, tac_source_set set, tac_set_index *index)
+{
+    int32_t count = 0;
+    int32_t only = 0;
+    const int32_t *types = tac_set_types(run->world->schema, set, &count, &only);
+    run->sets.count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        tac_points points = points_of(run, types[i], true);
+        if (points.count) TAC_APPEND(run->sets, points);
+    }
+    if (!index->space) index->space = tac_space_create(run->simd);
+    tac_space_build(index->space, run->sets.items, run->sets.count);
+    index->generation = run->generation;
+    index->moved.count = 0;
+}
+
+/* Where the entity is among those that have moved, or where it would go. */
+static int32_t place_among_moved(const tac_set_index *index, tac_entity id)
+{
+    int32_t low = 0;
+    for (int32_t high = index->moved.count; low < high;) {
+        int32_t middle = (low + high) / 2;
+        if (index->moved.items[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool has_moved(const tac_set_index *index, tac_entity id)
+{
+    int32_t place = place_among_moved(index, id);
+    return place < index->moved.count && index->moved.items[place].id == id;
+}
+
+static void note_move(const tac_run *run, tac_source_set set, tac_set_index *index, tac_entity id)
+{
+    int32_t type = tac_world_type_of(run->world, id);
+    bool is_member =
+        set.component ? tac_world_has(run->world, id, set.component) : type == set.type;
+    if (!is_member || !points_of(run, type, true).count) return;
+    int32_t place = place_among_moved(index, id);
+    if (!has_moved(index, id)) {
+        TAC_RESERVE(index->moved, index->moved.count + 1);
+        memmove(index->moved.items + place + 1, index->moved.items + place,
+                (size_t)(index->moved.count++ - place) * sizeof(tac_moved));
+    }
+    index->moved.items[place] =
+        (tac_moved){id, tac_coordinate(run, id, 0), tac_coordinate(run, id, 1)};
+}
+
+/* It catches up once in an epoch. Entities that commands have moved are listed beside it. */
+static const tac_set_index *current_index(tac_run *run, tac_source_set set)
+{
+    tac_set_index *index =
+        &run->indexes[set.component ? set.component
+                                    : run->world->schema->components.count + set.type];
+    if (index->epoch == run->epoch) return index;
+    int64_t moves = (int64_t)index->moved.count + run->moved.count - index->moves_seen;
+    if (index->generation != run->generation ||
+        (moves > LEAST_MOVES && moves * moves > LEAST_MOVES * rows_of(run, set)))
+        build_index(run, set, index);
+    else
+        for (int32_t i = index->moves_seen; i < run->moved.count; i++)
+            note_move(run, set, index, run->moved.items[i]);
+    index->moves_seen = run->moved.count;
+    index->epoch = run->epoch;
+    return index;
+}
+
+tac_space *tac_set_space(tac_run *run, tac_source_set set)
+{
+    const tac_set_index *index = current_index(run, set);
+    TAC_ASSERT(!index->moved.count);
+    return index->space;
+}
+
+static void find_in_index(tac_run *run, const tac_set_index *index, tac_fixed x, tac_fixed y,
+                          tac_fixed radius)
+{
+    tac_ints *found = &run->found;
+    int32_t first = found->count;
+    int32_t count = 0;
+    const tac_entity *near = tac_space_within(index->space, x, y, radius, &count);
+    TAC_RESERVE(*found, first + count + index->moved.count);
+    for (int32_t i = 0; i < count; i++)
+        if (!has_moved(index, near[i])) found->items[found->count++] = near[i];
+    for (int32_t i = 0; i < index->moved.count; i++) {
+        tac_moved moved = index->moved.items[i];
+        if (tac_is_within((int64_t)moved.x - x, (int64_t)moved.y - y, radius))
+            found->items[found->count++] = moved.id;
+    }
+    if (index->moved.count)
+        tac_sort_ints(found->items + first, found->count - first, &run->changes.scratch);
+}
+
+int32_t tac_find(tac_run *run, tac_source_set set, tac_fixed x, tac_fixed y, tac_fixed radius)
+{
+    tac_ints *found = &run->found;
+    int32_t first = found->count;
+    if (radius >= 0 && rows_of(run, set) > TAC_FEW_CANDIDATES) {
+        find_in_index(run, current_index(run, set), x, y, radius);
+        return first;
+    }
+    int32_t count = 0;
+    int32_t only = 0;
+    const int32_t *types = tac_set_types(run->world->schema, set, &count, &only);
+    for (int32_t i = 0; i < count; i++) {
+        tac_points points = points_of(run, types[i], radius >= 0);
+        for (int32_t row = 0; row < points.count; row++)
+            if (points.ids[row] &&
+                (!points.x || tac_fixed_distance(x, y, points.x[row], points.y[row]) <= radius))
+                TAC_APPEND(*found, points.ids[row]);
+    }
+    if (found->count > first)
+        tac_sort_ints(found->items + first, found->count - first, &run->changes.scratch);
+    return first;
+}
+
+tac_fixed tac_coordinate(const tac_run *run, tac_entity entity, int axis)
+{
+    const tac_place *place =
+        run->rules->position[axis] >= 0 ? tac_world_locate(run->world, entity) : NULL;
+    const tac_fixed *values =
+        place ? tac_run_others(run, place->type, run->rules->position[axis]).values : NULL;
+    return values ? values[place->row] : 0;
+}
+
+int32_t tac_find_candidates(tac_scope *scope, const tac_expr *search)
+{
+    tac_run *run = scope->run;
+    if (!search->operands[TAC_SEARCH_RADIUS]) return tac_find(run, search->source, 0, 0, -1);
+    tac_fixed radius = tac_evaluate(scope, search->operands[TAC_SEARCH_RADIUS]);
+    tac_entity centre = tac_evaluate(scope, search->operands[TAC_SEARCH_CENTRE]);
+    if (radius >= 0 && search->operands[TAC_SEARCH_CENTRE_Y])
+        return tac_find(run, search->source, centre,
+                        tac_evaluate(scope, search->operands[TAC_SEARCH_CENTRE_Y]), radius);
+    if (radius < 0 || !tac_world_type_of(run->world, centre)) return run->found.count;
+    return tac_find(run, search->source, tac_coordinate(run, centre, 0),
+                    tac_coordinate(run, centre, 1), radius);
+}
+
+/* A search with a radius in a command sees positions as they were when its set was first searched
+ * in that command, which only the set's own index knows. */
+static bool follows_plan(const tac_scope *scope, const tac_expr *search)
+{
+    return search->calls && !scope->run->walks && !scope->is_plain &&
+           !(scope->direct && search->operands[TAC_SEARCH_RADIUS]) &&
+           rows_of(scope->run, search->source) > FEW_ROWS;
+}
+
+int32_t tac_find_for_each(tac_scope *scope, const tac_expr *search, const tac_expr **filter)
+{
+    *filter = search->operands[TAC_SEARCH_FILTER];
+    if (!follows_plan(scope, search)) return tac_find_candidates(scope, search);
+    const tac_search_call *call = &search->calls[scope->direct];
+    *filter = call->late_filter;
+    return tac_search_list_for(scope, call);
+}
+
+int32_t tac_evaluate_search(tac_scope *scope, const tac_expr *search)
+{
+    if (follows_plan(scope, search)) return tac_search_answer_for(scope, search->calls);
+    tac_ints *found = &scope->run->found;
+    int32_t first = tac_find_candidates(scope, search);
+    bool was_plain = scope->is_plain;
+    scope->is_plain |= search->has_shadowing;
+    int32_t result = 0;
+    int32_t best_score = 0;
+    for (int32_t i = first, end = found->count; i < end; i++) {
+        scope->locals[search->value] = found->items[i];
+        if (!tac_evaluate_or(scope, search->operands[TAC_SEARCH_FILTER], true)) continue;
+        int32_t value = tac_evaluate_or(scope, search->operands[TAC_SEARCH_VALUE], 1);
+        if (search->node == TAC_NODE_SUM) {
+            result = tac_int_add(result, value);
+        } else if (!result || value > best_score) {
+            result = found->items[i];
+            best_score = value;
+        }
+    }
+    found->count = first;
+    scope->is_plain = was_plain;
+    return result;
+}
+
+bool tac_is_blocked(const tac_run *run, const tac_fixed rectangle[4])
+{
+    const tac_world *world = run->world;
+    const tac_map_rule *map = run->rules->map;
+    if (!map) return false;
+    int64_t cell =
+        tac_max(tac_world_get(world, TAC_WORLD_ID, map->first_field + TAC_TERRAIN_CELL_SIZE), 1);
+    int32_t sides[2];
+    int32_t from[2];
+    int32_t to[2];
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t centre = rectangle[axis];
+        int64_t half = tac_max(rectangle[2 + axis], 0) / 2;
+        int64_t last = (centre + half - (half > 0)) / cell;
+        sides[axis] =
+            tac_world_get(world, TAC_WORLD_ID, map->first_field + TAC_TERRAIN_WIDTH + axis);
+        if (centre < half || last >= tac_min(sides[axis], TAC_MAX_MAP_SIDE)) return true;
+        from[axis] = (int32_t)((centre - half) / cell);
+        to[axis] = (int32_t)last;
+    }
+    tac_reading blocked = {
+        tac_run_others(run, TAC_WORLD_TYPE, map->first_field + TAC_TERRAIN_BLOCKED)};
+    int32_t words = tac_terrain_words(tac_min(sides[0], TAC_MAX_MAP_SIDE));
+    for (int32_t y = from[1]; y <= to[1]; y++)
+        for (int32_t x = from[0]; x <= to[0]; x++)
+            if ((uint32_t)tac_reading_at(&blocked, TAC_NODE_ITEM, 0, y * words + x / 32) >> x % 32 &
+                1)
+                return true;
+    return false;
+}

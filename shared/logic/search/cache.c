@@ -1,0 +1,146 @@
+/* Keeping indexes and answers for as long as they hold. */
+#include "logic/search/cache.h"
+
+#include <string.h>
+
+enum { FIRST_SLOTS = 64 };
+
+void tac_search_cache_destroy(tac_search_cache *cache)
+{
+    if (!cache) return;
+    for (int32_t i = 0; i < cache->searches.count; i++) {
+        free(cache->searches.items[i]->answers.items);
+        free(cache->searches.items[i]->slots.items);
+        free(cache->searches.items[i]->cursor.heap.items);
+        free(cache->searches.items[i]);
+    }
+    for (int32_t i = 0; i < cache->indexes.count; i++) {
+        tac_index_free(cache->indexes.items[i]);
+        free(cache->indexes.items[i]);
+    }
+    free(cache->searches.items);
+    free(cache->indexes.items);
+    free(cache->scratch.groups.items);
+    free(cache->scratch.places.items);
+    free(cache->scratch.spare.items);
+    tac_buffer_free(&cache->scratch.sort);
+    free(cache);
+}
+
+void tac_search_drop_index(tac_cached_search *cached)
+{
+    if (cached->index) cached->index->search = NULL;
+    cached->index = NULL;
+}
+
+static bool reads_any(const tac_search *search, tac_ints fields)
+{
+    for (int32_t f = 0; f < fields.count; f++)
+        for (int32_t r = 0; r < search->read_count; r++)
+            if (search->reads[r] == fields.items[f]) return true;
+    return false;
+}
+
+static void drop_what_has_changed(tac_run *run, tac_search_cache *cache)
+{
+    bool is_stale = cache->generation != run->generation;
+    for (int32_t i = 0; (is_stale || run->written_fields.count) && i < cache->searches.count; i++) {
+        tac_cached_search *cached = cache->searches.items[i];
+        if (!cached->search || (!is_stale && !reads_any(cached->search, run->written_fields)))
+            continue;
+        TAC_ASSERT(!cached->is_busy);
+        tac_search_drop_index(cached);
+        cached->search = NULL;
+    }
+    cache->generation = run->generation;
+    run->written_fields.count = 0;
+}
+
+tac_cached_search *tac_search_open(tac_run *run, const tac_search *search)
+{
+    if (!run->search_cache) run->search_cache = TAC_NEW(tac_search_cache);
+    tac_search_cache *cache = run->search_cache;
+    drop_what_has_changed(run, cache);
+    tac_cached_search *found = NULL;
+    for (int32_t i = 0; i < cache->searches.count && (!found || !found->search); i++) {
+        tac_cached_search *cached = cache->searches.items[i];
+        if (cached->search ? cached->search == search && !cached->is_busy : !found) found = cached;
+    }
+    if (!found) TAC_APPEND(cache->searches, found = TAC_NEW(tac_cached_search));
+    if (!found->search) found->answers.count = found->slots.count = 0;
+    found->search = search;
+    found->is_busy = true;
+    return found;
+}
+
+static void gather(tac_run *run, tac_cached_search *cached)
+{
+    tac_search_cache *cache = run->search_cache;
+    int32_t i = 0;
+    while (i < cache->indexes.count && cache->indexes.items[i]->search) i++;
+    if (i == cache->indexes.count) TAC_APPEND(cache->indexes, TAC_NEW(tac_index));
+    cached->index = cache->indexes.items[i];
+    tac_index_gather(cached->index, run, cached->search);
+}
+
+tac_index *tac_search_index(tac_run *run, tac_cached_search *cached, tac_seekers seekers)
+{
+    if (!cached->index) gather(run, cached);
+    tac_index_arrange(cached->index, &run->search_cache->scratch, run->simd, seekers);
+    return cached->index;
+}
+
+tac_index *tac_search_hierarchy(tac_run *run, tac_cached_search *cached)
+{
+    if (cached->index) return cached->index;
+    gather(run, cached);
+    tac_index *index = cached->index;
+    if (!index->count) return index;
+    tac_index_sort_by_curve(index, &run->search_cache->scratch, run->simd);
+    TAC_RESERVE(index->ranges, cached->search->column_count);
+    for (int32_t c = 0; c < cached->search->column_count; c++)
+        index->ranges.items[c] = tac_range_of(tac_index_column(index, c), index->count);
+    return index;
+}
+
+static int32_t *slot_for(const tac_cached_search *cached, const int32_t *inputs)
+{
+    int32_t count = cached->search->input_count;
+    uint32_t hash = 0;
+    for (int32_t i = 0; i < count; i++) hash = tac_hash_step(hash, inputs[i]);
+    for (;; hash++) {
+        int32_t *slot = &cached->slots.items[hash & (uint32_t)(cached->slots.count - 1)];
+        int32_t differences = 0;
+        for (int32_t i = 0; *slot && i < count; i++)
+            differences |= inputs[i] ^ cached->answers.items[*slot - 1 + i];
+        if (!differences) return slot;
+    }
+}
+
+static void grow_slots(tac_cached_search *cached, int32_t size)
+{
+    int32_t count = tac_max(2 * cached->slots.count, FIRST_SLOTS);
+    TAC_RESERVE_DENSE(NULL, cached->slots, count);
+    cached->slots.count = count;
+    memset(cached->slots.items, 0, (size_t)count * sizeof *cached->slots.items);
+    for (int32_t at = 0; at < cached->answers.count; at += size)
+        *slot_for(cached, cached->answers.items + at) = at + 1;
+}
+
+int32_t tac_search_recall(tac_cached_search *cached, const tac_operand *inputs, int32_t seeker,
+                          bool *is_new)
+{
+    int32_t input_count = cached->search->input_count;
+    int32_t size = input_count + cached->search->aggregate_count;
+    if (cached->answers.count >= (int64_t)cached->slots.count / 2 * size) grow_slots(cached, size);
+    TAC_RESERVE(cached->answers, cached->answers.count + size);
+    int32_t *record = cached->answers.items + cached->answers.count;
+    for (int32_t i = 0; i < input_count; i++) record[i] = tac_operand_at(inputs[i], seeker);
+    int32_t *slot = slot_for(cached, record);
+    *is_new = !*slot;
+    if (*is_new) {
+        *slot = cached->answers.count + 1;
+        cached->answers.count += size;
+    }
+    return *slot - 1 + input_count;
+}

@@ -1,0 +1,77 @@
+/* Joining a batch of seekers with an index. A probe is a seeker and a group that it must look in.
+ * Probes become spans, spans become pairs, the search's program runs over those, and each seeker's
+ * pairs are reduced to its answers. Sums wrap and ties end in the id, so no order matters. */
+#ifndef TAC_LOGIC_SEARCH_JOIN_H
+#define TAC_LOGIC_SEARCH_JOIN_H
+
+#include "logic/search/pairs.h"
+
+enum { TAC_MAX_SPANS = 512 };
+
+typedef struct tac_probes {
+    const int32_t *seekers;
+    const int32_t *groups; /* or NULL if each is `group` */
+    int32_t group, count;
+} tac_probes;
+
+static inline int32_t tac_probe_group(tac_probes probes, int32_t n)
+{
+    return probes.groups ? probes.groups[n] : probes.group;
+}
+
+typedef struct tac_join {
+    tac_run *run;
+    const tac_search *search;
+    const tac_index *index;
+    const tac_pair_kernels *kernels;
+    tac_seekers seekers;
+    int32_t *numbers; /* 0, 1, 2 and so on, for each seeker */
+    tac_circles circles;
+
+    /* Where the answers go, by aggregate and seeker. A best is kept as its tac_rank_of, or 0. */
+    int32_t *const *sums;
+    uint64_t *ranks[TAC_MAX_AGGREGATES];
+    tac_pair_sink *sink;
+    void *context; /* the sink's, or that of whoever gets the probes */
+
+    tac_batch batch;
+    int32_t span_count;
+    tac_span spans[TAC_MAX_SPANS];
+    tac_pairs pairs;
+} tac_join;
+
+/* A higher score has a higher rank, and so does a lower id with the same score. */
+static inline uint64_t tac_rank_of(int32_t score, tac_entity id)
+{
+    return (uint64_t)tac_unsigned_of(score) << 32 | ~(uint32_t)id;
+}
+
+static inline tac_entity tac_entity_of_rank(uint64_t rank)
+{
+    return rank ? (tac_entity) ~(uint32_t)rank : 0;
+}
+
+/* --- join.c */
+
+/* It and its memory are taken from the run's stack. The index is not empty. */
+tac_join *tac_join_open(tac_run *run, const tac_index *index, tac_seekers seekers);
+/* Gives every seeker's probes. For a list they come in the order of the seekers. */
+void tac_join_probe(tac_join *join, void (*take)(tac_join *join, tac_probes probes));
+/* Pairs each seeker with its group, or with as much of that as its circle may reach. */
+void tac_join_scan(tac_join *join, tac_probes probes);
+/* Adds one span. */
+void tac_join_add(tac_join *join, tac_span span);
+/* Reduces whatever has been added. */
+void tac_join_flush(tac_join *join);
+
+/* --- reduce.c */
+
+/* Runs the program over the join's pairs, adds them to the answers, and empties the batch. */
+void tac_join_reduce(tac_join *join);
+
+/* --- nearest.c */
+
+/* Fills the first aggregate's ranks. */
+void tac_join_nearest(tac_join *join, tac_bvh_cursor *cursor);
+
+#endif

@@ -1,0 +1,50 @@
+/* The kernels over pairs, in plain C. */
+#include "logic/search/pairs.h"
+
+static void measure(const tac_circles *circles, int32_t count)
+{
+    tac_measure_circles(circles, count);
+}
+
+static int32_t collect(tac_pairs *pairs, const tac_circles *circles, tac_span *spans, int32_t count)
+{
+    for (tac_span *span = spans; span < spans + count; span++) {
+        for (; span->first < span->end; span->first += TAC_LANES) {
+            if (tac_pairs_are_full(pairs)) return (int32_t)(span - spans);
+            tac_chunk chunk = {span->seeker, span->first, 0, pairs->count};
+            for (int32_t i = 0; i < tac_min(span->end - span->first, TAC_LANES); i++) {
+                bool takes = !circles || tac_circle_holds(circles, span->seeker, span->first + i);
+                chunk.bits |= (uint32_t)takes << i;
+                pairs->count += takes;
+            }
+            pairs->chunks[pairs->chunk_count] = chunk;
+            pairs->chunk_count += chunk.bits != 0;
+        }
+    }
+    return count;
+}
+
+static void copy_candidates(const tac_pairs *pairs, const int32_t *column, int32_t *out)
+{
+    for (const tac_chunk *chunk = pairs->chunks; chunk < pairs->chunks + pairs->chunk_count;
+         chunk++)
+        for (uint32_t bits = chunk->bits; bits; bits &= bits - 1)
+            *out++ = column[chunk->first + __builtin_ctz(bits)];
+}
+
+static void copy_seekers(const tac_pairs *pairs, const int32_t *input, int32_t *out)
+{
+    for (const tac_chunk *chunk = pairs->chunks; chunk < pairs->chunks + pairs->chunk_count;
+         chunk++)
+        for (int32_t i = 0, value = input[chunk->seeker]; i < TAC_LANES; i++)
+            out[chunk->offset + i] = value;
+}
+
+static void add_up(const int32_t *values, int32_t count, int32_t *sums)
+{
+    sums[0] = 0;
+    for (int32_t i = 0, sum = 0; i < count; i++) sums[i + 1] = sum = tac_int_add(sum, values[i]);
+}
+
+const tac_pair_kernels tac_pair_kernels_portable = {measure, collect, copy_candidates, copy_seekers,
+                                                    add_up};

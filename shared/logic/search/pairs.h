@@ -1,0 +1,107 @@
+/* A batch of pairs of a seeker and a candidate, and the kernels that make and use one.
+ *
+ * Pairs are kept in chunks: one seeker with some of eight candidates that lie together in the
+ * index. So a column of the batch is filled with one load and one shuffle for each chunk. */
+#ifndef TAC_LOGIC_SEARCH_PAIRS_H
+#define TAC_LOGIC_SEARCH_PAIRS_H
+
+#include "logic/search/index.h"
+
+/* A seeker, and candidates that lie together in the index. */
+typedef struct tac_span {
+    int32_t seeker, first, end;
+} tac_span;
+
+typedef struct tac_chunk {
+    int32_t seeker, first;
+    uint32_t bits;  /* which of the eight are taken; never none */
+    int32_t offset; /* of its first pair in the batch */
+} tac_chunk;
+
+typedef struct tac_pairs {
+    int32_t count, chunk_count;
+    tac_chunk chunks[TAC_VALUES_BATCH + 1];
+} tac_pairs;
+
+static inline bool tac_pairs_are_full(const tac_pairs *pairs)
+{
+    return pairs->count > TAC_VALUES_BATCH - TAC_LANES;
+}
+
+/* What tells whether a candidate is within a seeker's radius. */
+typedef struct tac_circles {
+    const tac_index *index;
+    const tac_fixed *x, *y, *radius; /* by seeker, as are the rest */
+    /* The estimate of the least square that is too far, as wide_square gives one; or -1 if a
+     * difference of coordinates may not fit. */
+    int32_t *beyond;
+    int32_t *left, *right, *top, *bottom; /* the cells that it may reach; none if left > right */
+} tac_circles;
+
+static inline bool tac_circle_holds(const tac_circles *circles, int32_t seeker, int32_t place)
+{
+    const tac_index *index = circles->index;
+    return (circles->radius[seeker] == INT32_MAX && !index->is_strict) ||
+           tac_is_within((int64_t)index->bvh.x[place] - circles->x[seeker],
+                         (int64_t)index->bvh.y[place] - circles->y[seeker],
+                         circles->radius[seeker]);
+}
+
+typedef struct tac_pair_kernels {
+    /* Fills in the last five members for so many seekers. */
+    void (*measure)(const tac_circles *circles, int32_t count);
+    /* Adds the pairs of some spans, or with `circles` those that are in range, until the batch is
+     * full. Returns how many spans it finished. One that it began is shortened. */
+    int32_t (*collect)(tac_pairs *pairs, const tac_circles *circles, tac_span *spans,
+                       int32_t count);
+    /* Each fills a column of the batch, which has room for TAC_LANES more. */
+    void (*copy_candidates)(const tac_pairs *pairs, const int32_t *column, int32_t *out);
+    void (*copy_seekers)(const tac_pairs *pairs, const int32_t *input, int32_t *out);
+    /* `sums[n]` becomes the sum of the first n values. It has room for TAC_LANES more. */
+    void (*add_up)(const int32_t *values, int32_t count, int32_t *sums);
+} tac_pair_kernels;
+
+extern const tac_pair_kernels tac_pair_kernels_portable, tac_pair_kernels_wide;
+
+/* --- What both sets of kernels share. The loop has no branch, so the compiler makes vector code.
+ */
+
+/* Returns whether the circle misses the candidates on this axis, and notes if one is too far off.
+ */
+TAC_INLINE bool tac_measure_axis(tac_cell_axis axis, tac_fixed at, uint32_t radius, int32_t *first,
+                                 int32_t *last, uint32_t *spread)
+{
+    uint32_t centre = tac_unsigned_of(at);
+    uint32_t low = (centre > radius ? centre : radius) - radius;
+    uint32_t high = (centre < ~radius ? centre : ~radius) + radius;
+    *first = tac_cell_of(axis, low > axis.low ? low : axis.low);
+    *last = tac_cell_of(axis, high < axis.high ? high : axis.high);
+    *spread |= (centre > axis.high ? centre : axis.high) - (centre < axis.low ? centre : axis.low);
+    return (low > axis.high) | (high < axis.low);
+}
+
+TAC_INLINE void tac_measure_circles(const tac_circles *shared, int32_t count)
+{
+    const tac_circles c = *shared; /* copies, which no store can alias */
+    const tac_cell_axis across = c.index->axes[0];
+    const tac_cell_axis down = c.index->axes[1];
+    const int32_t boundless = c.index->is_strict ? -1 : INT32_MAX;
+#pragma GCC ivdep
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t radius = (uint32_t)tac_max(c.radius[i], 0);
+        uint32_t spread = 0;
+        int32_t right = 0;
+        bool misses = c.radius[i] < 0;
+        misses |= tac_measure_axis(across, c.x[i], radius, &c.left[i], &right, &spread);
+        misses |= tac_measure_axis(down, c.y[i], radius, &c.top[i], &c.bottom[i], &spread);
+        c.right[i] = right | -(int32_t)misses;
+        union {
+            float real;
+            int32_t bits;
+        } beyond = {((float)(int32_t)radius + 1) * ((float)(int32_t)radius + 1)};
+        c.beyond[i] = beyond.bits | -(int32_t)(spread >> 31);
+        c.beyond[i] |= (int32_t)radius == boundless ? INT32_MAX : 0;
+    }
+}
+
+#endif

@@ -1,0 +1,138 @@
+/* Running a search's program over a batch of pairs, and reducing those to answers. */
+#include "logic/search/join.h"
+
+#include "world/rows.h"
+
+/* The pairs of one seeker that come together. Each begins where the one before it ends. */
+typedef struct segments {
+    int32_t count;
+    int32_t seekers[TAC_VALUES_BATCH + 1], starts[TAC_VALUES_BATCH + 1];
+} segments;
+
+static void find_segments(const tac_pairs *pairs, segments *out)
+{
+    int32_t count = 0;
+    int32_t last = -1;
+    for (const tac_chunk *chunk = pairs->chunks, *end = chunk + pairs->chunk_count; chunk < end;
+         chunk++) {
+        int32_t seeker = chunk->seeker;
+        out->seekers[count] = seeker;
+        out->starts[count] = chunk->offset;
+        count += seeker != last;
+        last = seeker;
+    }
+    out->starts[count] = pairs->count;
+    out->count = count;
+}
+
+/* Returns the candidates' ids, if the program happens to read them. */
+static const tac_entity *fill_inputs(tac_join *join)
+{
+    tac_batch *batch = &join->batch;
+    const tac_program *program = batch->program;
+    const tac_operand *given = join->seekers.inputs;
+    const tac_entity *ids = NULL;
+    for (int32_t n = 0; n < program->input_count; n++) {
+        int32_t input = tac_program_input(program, n);
+        int32_t *out = tac_batch_input(batch, n);
+        if (tac_input_is_column(input)) {
+            join->kernels->copy_candidates(&join->pairs, tac_index_column(join->index, input / 2),
+                                           out);
+            if (input / 2 == TAC_CANDIDATE_ID) ids = out;
+            continue;
+        }
+        /* A field of self and that field as others see it are often one column. */
+        int32_t twin = 0;
+        while (tac_input_is_column(tac_program_input(program, twin)) ||
+               given[tac_program_input(program, twin) / 2].values != given[input / 2].values)
+            twin++;
+        if (!given[input / 2].step)
+            batch->operands[program->inputs[n]] = given[input / 2];
+        else if (twin < n)
+            batch->operands[program->inputs[n]] = batch->operands[program->inputs[twin]];
+        else
+            join->kernels->copy_seekers(&join->pairs, given[input / 2].values, out);
+    }
+    return ids;
+}
+
+static void add_sums(const tac_join *join, const segments *s, tac_operand values, int32_t *running,
+                     int32_t *restrict sums)
+{
+    if (values.step) join->kernels->add_up(values.values, join->pairs.count, running);
+    for (int32_t i = 0; values.step && i < s->count; i++)
+        sums[s->seekers[i]] =
+            tac_int_add(sums[s->seekers[i]],
+                        tac_int_subtract(running[s->starts[i + 1]], running[s->starts[i]]));
+    for (int32_t i = 0; !values.step && i < s->count; i++)
+        sums[s->seekers[i]] = tac_int_add(
+            sums[s->seekers[i]], tac_int_multiply(*values.values, s->starts[i + 1] - s->starts[i]));
+}
+
+static void keep_bests(const segments *s, tac_operand passes, tac_operand scores,
+                       const tac_entity *ids, uint64_t *restrict ranks)
+{
+    const int32_t pass_mask = passes.step ? -1 : 0;
+    const int32_t score_mask = scores.step ? -1 : 0;
+    for (int32_t i = 0; i < s->count; i++) {
+        uint64_t best = ranks[s->seekers[i]];
+        for (int32_t pair = s->starts[i]; pair < s->starts[i + 1]; pair++) {
+            uint64_t rank = tac_rank_of(scores.values[pair & score_mask], ids[pair]) &
+                            (0 - (uint64_t)(passes.values[pair & pass_mask] != 0));
+            best = rank > best ? rank : best;
+        }
+        ranks[s->seekers[i]] = best;
+    }
+}
+
+static void list_pairs(tac_join *join, const tac_entity *ids)
+{
+    tac_stack *stack = &join->run->stack;
+    int32_t count = join->pairs.count;
+    tac_operand passes = tac_batch_result(&join->batch, 1);
+    int32_t *seekers = TAC_STACK_NEW(stack, int32_t, count + TAC_LANES);
+    join->kernels->copy_seekers(&join->pairs, join->numbers, seekers);
+    if (passes.step) {
+        int32_t *kept = TAC_STACK_NEW(stack, int32_t, count + TAC_LANES);
+        count = tac_rows_list(join->run->simd, (tac_mask){passes.values, -1}, 0, count, kept);
+        for (int32_t i = 0; i < count; i++) {
+            seekers[i] = seekers[kept[i]];
+            kept[i] = ids[kept[i]];
+        }
+        ids = kept;
+    }
+    if (passes.step || *passes.values) join->sink(join->context, seekers, ids, count);
+}
+
+static void aggregate_pairs(tac_join *join, const tac_entity *ids)
+{
+    segments *s = TAC_STACK_NEW(&join->run->stack, segments, 1);
+    int32_t *running = TAC_STACK_NEW(&join->run->stack, int32_t, join->pairs.count + TAC_LANES + 1);
+    find_segments(&join->pairs, s);
+    for (int32_t a = 0; a < join->search->aggregate_count; a++) {
+        tac_operand values = tac_batch_result(&join->batch, 2 * a + 2);
+        if (join->search->bests >> a & 1)
+            keep_bests(s, tac_batch_result(&join->batch, 2 * a + 1), values, ids, join->ranks[a]);
+        else
+            add_sums(join, s, values, running, join->sums[a]);
+    }
+}
+
+void tac_join_reduce(tac_join *join)
+{
+    tac_stack *stack = &join->run->stack;
+    tac_stack_mark mark = stack->top;
+    bool lists = join->search->kind == TAC_SEARCH_LIST;
+    const tac_entity *ids = fill_inputs(join);
+    join->batch.count = join->pairs.count;
+    if (join->batch.program->length) tac_batch_run(&join->batch, NULL);
+    if (!ids && (lists || join->search->bests)) {
+        int32_t *copy = TAC_STACK_NEW(stack, int32_t, join->pairs.count + TAC_LANES);
+        join->kernels->copy_candidates(&join->pairs,
+                                       tac_index_column(join->index, TAC_CANDIDATE_ID), copy);
+        ids = copy;
+    }
+    (lists ? list_pairs : aggregate_pairs)(join, ids);
+    join->pairs.count = join->pairs.chunk_count = 0;
+    stack->top = mark;
+}

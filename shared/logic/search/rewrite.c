@@ -1,0 +1,137 @@
+/* Choices that are made before a search is planned: which searches go together, and which are
+ * better said another way. */
+#include "logic/search/terms.h"
+
+static bool holds_a_search(const tac_expr *search)
+{
+    const tac_expr *filter = search->operands[TAC_SEARCH_FILTER];
+    const tac_expr *value = search->operands[TAC_SEARCH_VALUE];
+    return search->has_shadowing || (filter && filter->has_search) || (value && value->has_search);
+}
+
+/* A term that only one of them has must not cost the other its guard. Without a radius, it must not
+ * cost the other its groups or its shared answers either. */
+static bool extra_terms_are_harmless(const tac_search_parts *a, const tac_search_parts *b)
+{
+    for (int32_t i = 0; i < a->terms.count; i++) {
+        const tac_expr *term = a->terms.items[i];
+        bool is_harmless = a->radius ? !tac_is_of_seeker(a, term) : tac_is_of_candidate(term);
+        if (!is_harmless && !tac_terms_hold(b->terms, term)) return false;
+    }
+    return true;
+}
+
+bool tac_searches_can_share(tac_compilation *compilation, const tac_expr *a, const tac_expr *b)
+{
+    if (a->source.component != b->source.component || a->source.type != b->source.type ||
+        !a->operands[TAC_SEARCH_RADIUS] != !b->operands[TAC_SEARCH_RADIUS] || holds_a_search(a) ||
+        holds_a_search(b))
+        return false;
+    tac_search_parts first = tac_take_search_apart(compilation, a);
+    tac_search_parts second = tac_take_search_apart(compilation, b);
+    bool radii_compare =
+        tac_expr_equal(first.radius, second.radius) ||
+        (first.radius && second.radius && first.radius->node == TAC_NODE_CONSTANT &&
+         second.radius->node == TAC_NODE_CONSTANT);
+    return radii_compare && !first.is_nearest && !second.is_nearest &&
+           tac_expr_equal(first.centre[0], second.centre[0]) &&
+           tac_expr_equal(first.centre[1], second.centre[1]) &&
+           tac_expr_equal(first.has_place, second.has_place) &&
+           extra_terms_are_harmless(&first, &second) && extra_terms_are_harmless(&second, &first);
+}
+
+static const tac_expr *with_filter(tac_compilation *compilation, const tac_expr *search,
+                                   const tac_expr *filter)
+{
+    tac_expr copy = *search;
+    copy.operands[TAC_SEARCH_FILTER] = filter;
+    return tac_expr_make(compilation->arena, compilation->schema, copy);
+}
+
+/* A sum is that of all, less that of the exception. The best of all is the answer, unless it is the
+ * exception itself, and only that seeker has to search again. */
+const tac_expr *tac_search_without_exception(tac_compilation *compilation, const tac_expr *search)
+{
+    tac_arena *arena = compilation->arena;
+    if (search->operands[TAC_SEARCH_RADIUS] || holds_a_search(search)) return NULL;
+    tac_search_parts parts = tac_take_search_apart(compilation, search);
+    tac_terms written = tac_terms_of(arena, search->operands[TAC_SEARCH_FILTER]);
+    const tac_expr *exception = NULL;
+    const tac_expr *is_exception = NULL;
+    const tac_expr *others = NULL;
+    for (int32_t i = 0; i < written.count; i++) {
+        const tac_expr *term = written.items[i];
+        if (!exception && (exception = tac_exception_of(&parts, parts.terms.items[i])))
+            is_exception = tac_expr_op(arena, TAC_OP_EQUAL, TAC_BOOL, term->operands[0],
+                                       term->operands[1], NULL);
+        else
+            others = tac_expr_both(arena, others, term);
+    }
+    if (!exception || parts.centre[0]) return NULL;
+    const tac_expr *of_all = with_filter(compilation, search, others);
+    tac_search_call call = tac_plan_searches(compilation, &of_all, 1);
+    if (call.is_quadratic || !call.search->remembers) return NULL;
+    if (search->node == TAC_NODE_SUM)
+        return tac_expr_op(
+            arena, TAC_OP_SUBTRACT, search->kind, of_all,
+            with_filter(compilation, search, tac_expr_both(arena, others, is_exception)), NULL);
+
+    /* Written with `not`, so that it is not rewritten again. */
+    const tac_expr *is_another = tac_expr_op(arena, TAC_OP_EQUAL, TAC_BOOL, is_exception,
+                                             tac_expr_constant(arena, TAC_BOOL, false), NULL);
+    return tac_expr_op(arena, TAC_OP_SELECT, search->kind,
+                       tac_expr_op(arena, TAC_OP_NOT_EQUAL, TAC_BOOL, of_all, exception, NULL),
+                       of_all,
+                       with_filter(compilation, search, tac_expr_both(arena, others, is_another)));
+}
+
+typedef struct write_list {
+    bool direct;
+    tac_ints fields;
+} write_list;
+
+/* The body of a spawn writes to the new entity. */
+static void list_writes(write_list *list, const tac_effect *effects)
+{
+    for (const tac_effect *effect = effects; effect; effect = effect->next) {
+        if (effect->kind == TAC_EFFECT_WRITE && (list->direct || !effect->entity))
+            TAC_APPEND(list->fields, effect->field);
+        if (effect->kind == TAC_EFFECT_END && list->direct) {
+            TAC_APPEND(list->fields, TAC_MATCH_ENDED);
+            TAC_APPEND(list->fields, TAC_MATCH_WINNER);
+        }
+        if (effect->kind != TAC_EFFECT_SPAWN && effect->kind != TAC_EFFECT_BECOME)
+            list_writes(list, effect->body);
+        list_writes(list, effect->otherwise);
+    }
+}
+
+static bool may_change(const tac_compilation *compilation, const write_list *writes,
+                       const tac_expr *term)
+{
+    tac_ints reads = {0};
+    bool found = false;
+    tac_list_reads(compilation, term, writes->direct, true, &reads);
+    for (int32_t r = 0; r < reads.count; r++)
+        for (int32_t w = 0; w < writes->fields.count; w++)
+            found |= reads.items[r] == writes->fields.items[w];
+    free(reads.items);
+    return found;
+}
+
+tac_search_call tac_plan_each(tac_compilation *compilation, const tac_effect *each, bool direct)
+{
+    write_list writes = {direct};
+    list_writes(&writes, each->body);
+    tac_terms terms = tac_terms_of(compilation->arena, each->value->operands[TAC_SEARCH_FILTER]);
+    const tac_expr *filters[2] = {NULL, NULL}; /* early and late */
+    for (int32_t i = 0; i < terms.count; i++) {
+        const tac_expr **filter = &filters[may_change(compilation, &writes, terms.items[i])];
+        *filter = tac_expr_both(compilation->arena, *filter, terms.items[i]);
+    }
+    free(writes.fields.items);
+    tac_search_call call =
+        tac_plan_list(compilation, with_filter(compilation, each->value, filters[0]));
+    call.late_filter = filters[1];
+    return call;
+}

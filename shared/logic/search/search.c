@@ -1,0 +1,151 @@
+/* Answering a search: from what is remembered where that can be, and otherwise by a join. */
+#include "logic/search/cache.h"
+#include "logic/search/join.h"
+
+#include <string.h>
+
+#include "base/sort.h"
+
+tac_seekers tac_seekers_among(tac_stack *stack, tac_seekers all, int32_t input_count,
+                              const int32_t *chosen, int32_t count)
+{
+    tac_operand *inputs = TAC_STACK_NEW(stack, tac_operand, input_count);
+    for (int32_t n = 0; n < input_count; n++) {
+        inputs[n] = all.inputs[n];
+        if (!inputs[n].step) continue;
+        int32_t *restrict values = inputs[n].values =
+            TAC_STACK_NEW(stack, int32_t, tac_whole_strides(count));
+        for (int32_t i = 0; i < count; i++) values[i] = all.inputs[n].values[chosen[i]];
+    }
+    return (tac_seekers){inputs, count};
+}
+
+static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
+                     int32_t *const *answers)
+{
+    const tac_search *search = cached->search;
+    size_t count = (size_t)seekers.count;
+    for (int32_t a = 0; a < search->aggregate_count; a++)
+        memset(answers[a], 0, count * sizeof(int32_t));
+    const tac_index *index = tac_search_index(run, cached, seekers);
+    if (!index->count) return;
+
+    tac_join *join = tac_join_open(run, index, seekers);
+    join->sums = answers;
+    for (int32_t a = 0; a < search->aggregate_count; a++)
+        if (search->bests >> a & 1)
+            join->ranks[a] =
+                memset(TAC_STACK_NEW(&run->stack, uint64_t, count), 0, count * sizeof(uint64_t));
+    if (search->kind == TAC_SEARCH_NEAREST && index->order != TAC_BY_CELL) {
+        tac_join_nearest(join, &cached->cursor);
+    } else {
+        tac_join_probe(join, tac_join_scan);
+        tac_join_flush(join);
+    }
+    for (int32_t a = 0; a < search->aggregate_count; a++)
+        for (size_t i = 0; search->bests >> a & 1 && i < count; i++)
+            answers[a][i] = tac_entity_of_rank(join->ranks[a][i]);
+}
+
+/* Only the first seeker with each set of inputs is worked out. */
+static void recall_or_work_out(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
+                               int32_t *const *answers)
+{
+    const tac_search *search = cached->search;
+    bool all_alike = true;
+    for (int32_t n = 0; n < search->input_count; n++) all_alike &= !seekers.inputs[n].step;
+    int32_t asked = all_alike ? 1 : seekers.count;
+    int32_t *places = TAC_STACK_NEW(&run->stack, int32_t, asked);
+    int32_t *fresh = TAC_STACK_NEW(&run->stack, int32_t, asked);
+    int32_t fresh_count = 0;
+    for (int32_t i = 0; i < asked; i++) {
+        bool is_new = false;
+        places[i] = tac_search_recall(cached, seekers.inputs, i, &is_new);
+        fresh[fresh_count] = i;
+        fresh_count += is_new;
+    }
+    if (fresh_count)
+        work_out(run, cached,
+                 tac_seekers_among(&run->stack, seekers, search->input_count, fresh, fresh_count),
+                 answers);
+    if (!search->input_count) tac_search_drop_index(cached);
+    for (int32_t a = 0; a < search->aggregate_count; a++) {
+        int32_t *kept = cached->answers.items + a;
+        int32_t *restrict out = answers[a];
+        for (int32_t i = 0; i < fresh_count; i++) kept[places[fresh[i]]] = out[i];
+        for (int32_t i = 0; all_alike && i < seekers.count; i++) out[i] = kept[*places];
+        for (int32_t i = 0; !all_alike && i < seekers.count; i++) out[i] = kept[places[i]];
+    }
+}
+
+void tac_search_answer(tac_run *run, const tac_search *search, tac_seekers seekers,
+                       int32_t *const *answers)
+{
+    tac_stack_mark mark = run->stack.top;
+    tac_cached_search *cached = tac_search_open(run, search);
+    (search->remembers ? recall_or_work_out : work_out)(run, cached, seekers, answers);
+    cached->is_busy = false;
+    run->stack.top = mark;
+}
+
+void tac_search_list(tac_run *run, const tac_search *search, tac_seekers seekers,
+                     tac_pair_sink *sink, void *context)
+{
+    tac_stack_mark mark = run->stack.top;
+    tac_cached_search *cached = tac_search_open(run, search);
+    const tac_index *index = tac_search_index(run, cached, seekers);
+    if (index->count) {
+        tac_join *join = tac_join_open(run, index, seekers);
+        join->sink = sink;
+        join->context = context;
+        tac_join_probe(join, tac_join_scan);
+        tac_join_flush(join);
+    }
+    cached->is_busy = false;
+    run->stack.top = mark;
+}
+
+static tac_seekers one_seeker(tac_scope *scope, const tac_search_call *call)
+{
+    tac_stack *stack = &scope->run->stack;
+    tac_operand *inputs = TAC_STACK_NEW(stack, tac_operand, call->search->input_count);
+    for (int32_t n = 0; n < call->search->input_count; n++) {
+        int32_t value = tac_evaluate(scope, call->inputs[n]);
+        inputs[n] = (tac_operand){TAC_STACK_NEW(stack, int32_t, TAC_STRIDE), 0};
+        for (int32_t lane = 0; lane < TAC_STRIDE; lane++) inputs[n].values[lane] = value;
+    }
+    return (tac_seekers){inputs, 1};
+}
+
+int32_t tac_search_answer_for(tac_scope *scope, const tac_search_call *call)
+{
+    tac_stack_mark mark = scope->run->stack.top;
+    int32_t answer = 0;
+    if (tac_evaluate_or(scope, call->guard, true))
+        tac_search_answer(scope->run, call->search, one_seeker(scope, call),
+                          (int32_t *[]){&answer});
+    scope->run->stack.top = mark;
+    return answer;
+}
+
+static void push_found(void *context, const int32_t *seekers, const tac_entity *ids, int32_t count)
+{
+    (void)seekers;
+    tac_ints *found = context;
+    TAC_RESERVE(*found, found->count + count);
+    memcpy(found->items + found->count, ids, (size_t)count * sizeof *ids);
+    found->count += count;
+}
+
+int32_t tac_search_list_for(tac_scope *scope, const tac_search_call *call)
+{
+    tac_run *run = scope->run;
+    tac_stack_mark mark = run->stack.top;
+    int32_t first = run->found.count;
+    if (tac_evaluate_or(scope, call->guard, true))
+        tac_search_list(run, call->search, one_seeker(scope, call), push_found, &run->found);
+    if (run->found.count > first)
+        tac_sort_ints(run->found.items + first, run->found.count - first, &run->changes.scratch);
+    run->stack.top = mark;
+    return first;
+}

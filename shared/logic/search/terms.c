@@ -1,0 +1,206 @@
+/* Taking a search apart, and recognising the distances in it. */
+#include "logic/search/terms.h"
+
+static void collect_terms(const tac_expr *test, tac_terms *terms)
+{
+    if (tac_expr_is_op(test, TAC_OP_AND)) {
+        collect_terms(test->operands[0], terms);
+        collect_terms(test->operands[1], terms);
+        return;
+    }
+    if (terms->items) terms->items[terms->count] = test;
+    terms->count++;
+}
+
+tac_terms tac_terms_of(tac_arena *arena, const tac_expr *test)
+{
+    tac_terms terms = {0};
+    if (!test) return terms;
+    collect_terms(test, &terms);
+    terms = (tac_terms){TAC_ARENA_NEW(arena, const tac_expr *, terms.count)};
+    collect_terms(test, &terms);
+    return terms;
+}
+
+bool tac_terms_hold(tac_terms terms, const tac_expr *term)
+{
+    for (int32_t i = 0; i < terms.count; i++)
+        if (tac_expr_equal(terms.items[i], term)) return true;
+    return false;
+}
+
+typedef struct substitution {
+    int32_t local;
+    const tac_expr *replacement;
+} substitution;
+
+static const tac_expr *substitute(const tac_rewriter *rewriter, const tac_expr *expr)
+{
+    const substitution *s = rewriter->context;
+    if (!(expr->locals >> s->local & 1)) return expr;
+    return expr->node == TAC_NODE_LOCAL ? s->replacement : NULL;
+}
+
+const tac_expr *tac_replace_local(tac_compilation *compilation, const tac_expr *expr, int32_t local,
+                                  const tac_expr *replacement)
+{
+    return tac_expr_rewrite(expr, &(tac_rewriter){compilation->arena, compilation->schema,
+                                                  substitute, &(substitution){local, replacement}});
+}
+
+static const tac_expr *make(tac_compilation *compilation, tac_expr node)
+{
+    return tac_expr_make(compilation->arena, compilation->schema, node);
+}
+
+const tac_expr *tac_candidate(tac_compilation *compilation)
+{
+    return make(compilation,
+                (tac_expr){TAC_NODE_LOCAL, .kind = TAC_ENTITY, .value = TAC_CANDIDATE_LOCAL});
+}
+
+static const tac_expr *coordinate_of(tac_compilation *compilation, const tac_expr *entity, int axis)
+{
+    if (compilation->position[axis] < 0) return tac_expr_constant(compilation->arena, TAC_FIXED, 0);
+    return make(compilation,
+                (tac_expr){TAC_NODE_FIELD, .kind = TAC_FIXED, .value = compilation->position[axis],
+                           .operands = {entity}});
+}
+
+const tac_expr *tac_candidate_coordinate(tac_compilation *compilation, int axis)
+{
+    return coordinate_of(compilation, tac_candidate(compilation), axis);
+}
+
+const tac_expr *tac_candidate_distance(const tac_search_parts *parts)
+{
+    tac_arena *arena = parts->compilation->arena;
+    const tac_expr *gaps[2];
+    for (int axis = 0; axis < 2; axis++)
+        gaps[axis] = tac_expr_op(arena, TAC_OP_GAP, TAC_FIXED,
+                                 tac_candidate_coordinate(parts->compilation, axis),
+                                 parts->centre[axis], NULL);
+    return tac_expr_op(arena, TAC_OP_LENGTH, TAC_FIXED, gaps[0], gaps[1], NULL);
+}
+
+bool tac_split_comparison(const tac_search_parts *parts, const tac_expr *term, tac_op op,
+                          const tac_expr *sides[2])
+{
+    for (int first = 0; tac_expr_is_op(term, op) && first < 2; first++) {
+        sides[0] = term->operands[first];
+        sides[1] = term->operands[!first];
+        if (tac_is_of_candidate(sides[0]) && tac_is_of_seeker(parts, sides[1])) return true;
+    }
+    return false;
+}
+
+const tac_expr *tac_exception_of(const tac_search_parts *parts, const tac_expr *term)
+{
+    const tac_expr *sides[2];
+    return tac_split_comparison(parts, term, TAC_OP_NOT_EQUAL, sides) &&
+                   sides[0]->node == TAC_NODE_LOCAL
+               ? sides[1]
+               : NULL;
+}
+
+/* Whether it is the candidate's distance from a point of the seeker's, which it then gives. */
+static bool is_distance(const tac_search_parts *parts, const tac_expr *expr,
+                        const tac_expr *from[2])
+{
+    if (!tac_expr_is_op(expr, TAC_OP_LENGTH)) return false;
+    for (int axis = 0; axis < 2; axis++) {
+        const tac_expr *sides[2];
+        if (!tac_split_comparison(parts, expr->operands[axis], TAC_OP_GAP, sides) ||
+            !tac_expr_equal(sides[0], tac_candidate_coordinate(parts->compilation, axis)))
+            return false;
+        from[axis] = sides[1];
+    }
+    return true;
+}
+
+static void find_stated_radius(tac_search_parts *parts)
+{
+    tac_compilation *compilation = parts->compilation;
+    const tac_expr *const *operands = parts->search->operands;
+    parts->radius = operands[TAC_SEARCH_RADIUS];
+    parts->centre[0] = operands[TAC_SEARCH_CENTRE];
+    parts->centre[1] = operands[TAC_SEARCH_CENTRE_Y];
+    if (operands[TAC_SEARCH_CENTRE_Y]) return;
+    for (int axis = 0; axis < 2; axis++)
+        parts->centre[axis] = coordinate_of(compilation, operands[TAC_SEARCH_CENTRE], axis);
+    parts->has_place = tac_expr_op(
+        compilation->arena, TAC_OP_NOT_EQUAL, TAC_BOOL,
+        make(compilation, (tac_expr){TAC_NODE_TYPE, .operands = {operands[TAC_SEARCH_CENTRE]}}),
+        tac_expr_constant(compilation->arena, TAC_INT, 0), NULL);
+}
+
+/* The term stays, since it may be `<` and not `<=`. */
+static void find_implied_radius(tac_search_parts *parts)
+{
+    for (int32_t i = 0; i < parts->terms.count && !parts->radius; i++) {
+        const tac_expr *term = parts->terms.items[i];
+        const tac_expr *from[2];
+        if ((!tac_expr_is_op(term, TAC_OP_LESS) && !tac_expr_is_op(term, TAC_OP_LESS_OR_EQUAL)) ||
+            !tac_is_of_seeker(parts, term->operands[1]) ||
+            !is_distance(parts, term->operands[0], from))
+            continue;
+        parts->radius = term->operands[1];
+        parts->centre[0] = from[0];
+        parts->centre[1] = from[1];
+    }
+}
+
+static void find_nearest(tac_search_parts *parts)
+{
+    const tac_expr *score = parts->value;
+    const tac_expr *from[2];
+    if (parts->search->node != TAC_NODE_BEST || !tac_expr_is_op(score, TAC_OP_SUBTRACT) ||
+        score->operands[0]->node != TAC_NODE_CONSTANT || score->operands[0]->value ||
+        !is_distance(parts, score->operands[1], from))
+        return;
+    parts->is_nearest = !parts->radius || (tac_expr_equal(from[0], parts->centre[0]) &&
+                                           tac_expr_equal(from[1], parts->centre[1]));
+    for (int axis = 0; parts->is_nearest && axis < 2; axis++) parts->centre[axis] = from[axis];
+}
+
+tac_search_parts tac_take_search_apart(tac_compilation *compilation, const tac_expr *search)
+{
+    const tac_expr *candidate = tac_candidate(compilation);
+    tac_search_parts parts = {
+        compilation, search, search->value,
+        tac_terms_of(compilation->arena,
+                     tac_replace_local(compilation, search->operands[TAC_SEARCH_FILTER],
+                                       search->value, candidate)),
+        tac_replace_local(compilation, search->operands[TAC_SEARCH_VALUE], search->value,
+                          candidate)};
+    if (search->operands[TAC_SEARCH_RADIUS])
+        find_stated_radius(&parts);
+    else
+        find_implied_radius(&parts);
+    find_nearest(&parts);
+    return parts;
+}
+
+typedef struct read_list {
+    const int32_t *position;
+    bool others, own;
+    tac_ints *fields;
+} read_list;
+
+static void note_read(void *context, const tac_expr *expr)
+{
+    const read_list *list = context;
+    bool is_placed = tac_expr_is_search(expr) && expr->operands[TAC_SEARCH_RADIUS];
+    for (int axis = 0; list->others && is_placed && axis < 2; axis++)
+        TAC_APPEND(*list->fields, list->position[axis]);
+    if (tac_expr_reads_entity(expr) && expr->node <= TAC_NODE_PLACE &&
+        (expr->operands[0] ? list->others : list->own))
+        TAC_APPEND(*list->fields, expr->value);
+}
+
+void tac_list_reads(const tac_compilation *compilation, const tac_expr *expr, bool others, bool own,
+                    tac_ints *fields)
+{
+    tac_expr_visit(expr, &(tac_visitor){note_read, NULL,
+                                        &(read_list){compilation->position, others, own, fields}});
+}

@@ -1,0 +1,63 @@
+/* A search taken apart for the planner: its centre, its radius and the terms of its `where`. */
+#ifndef TAC_LOGIC_SEARCH_TERMS_H
+#define TAC_LOGIC_SEARCH_TERMS_H
+
+#include "logic/search/plan.h"
+
+/* The candidate is renumbered to a local that no game can name, so that searches which were written
+ * among different locals can be compared. */
+enum { TAC_CANDIDATE_LOCAL = TAC_MAX_LOCALS - 1 };
+
+typedef struct tac_terms {
+    const tac_expr **items;
+    int32_t count;
+} tac_terms;
+
+typedef struct tac_search_parts {
+    tac_compilation *compilation;
+    const tac_expr *search;
+    int32_t first_bound; /* locals from this one up are bound inside the search */
+    tac_terms terms;
+    const tac_expr *value;     /* or NULL */
+    const tac_expr *centre[2]; /* NULL if it has neither a radius nor a distance as its score */
+    const tac_expr *radius;    /* or NULL */
+    const tac_expr *has_place; /* whether the entity at the centre is alive, or NULL */
+    bool is_nearest;
+} tac_search_parts;
+
+tac_search_parts tac_take_search_apart(tac_compilation *compilation, const tac_expr *search);
+/* The operands of a chain of `and`. NULL has none. */
+tac_terms tac_terms_of(tac_arena *arena, const tac_expr *test);
+bool tac_terms_hold(tac_terms terms, const tac_expr *term);
+
+/* The expression with one local replaced. */
+const tac_expr *tac_replace_local(tac_compilation *compilation, const tac_expr *expr, int32_t local,
+                                  const tac_expr *replacement);
+const tac_expr *tac_candidate(tac_compilation *compilation);
+const tac_expr *tac_candidate_coordinate(tac_compilation *compilation, int axis);
+/* From the centre to the candidate. */
+const tac_expr *tac_candidate_distance(const tac_search_parts *parts);
+
+static inline bool tac_is_of_seeker(const tac_search_parts *parts, const tac_expr *expr)
+{
+    return !(expr->locals >> parts->first_bound);
+}
+
+static inline bool tac_is_of_candidate(const tac_expr *expr)
+{
+    return expr->locals == UINT64_C(1) << TAC_CANDIDATE_LOCAL && !expr->reads_self &&
+           !expr->reads_scope;
+}
+
+/* If the term is `op` on something of the candidate and something of the seeker, gives those two.
+ */
+bool tac_split_comparison(const tac_search_parts *parts, const tac_expr *term, tac_op op,
+                          const tac_expr *sides[2]);
+/* If the term is `candidate != entity`, gives that entity. Otherwise NULL. */
+const tac_expr *tac_exception_of(const tac_search_parts *parts, const tac_expr *term);
+
+/* Appends the fields that it reads: on other entities, on self, or both. */
+void tac_list_reads(const tac_compilation *compilation, const tac_expr *expr, bool others, bool own,
+                    tac_ints *fields);
+
+#endif
