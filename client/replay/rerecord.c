@@ -120,7 +120,7 @@ static tac_content *load_game(const rerecord_options *o, const tac_replay *repla
 {
     if (o->game) return replay_game_load(o->game, &o->extensions, replay, error);
     tac_bundle bundle = *tac_replay_header(replay)->bundle;
-    bundle.revisions.count = 0;
+    bundle.revisions.count = bundle.rules_revision = 0;
     return tac_bundle_load(&bundle, tac_extensions_natives(&o->extensions), error);
 }
 

@@ -5,8 +5,14 @@
 
 #include "base/limits.h"
 #include "content/natives.h"
+#include "logic/revision.h"
 
 enum { MAX_PATH_BYTES = 4096 };
+
+/* The revision of the rules is stored after those of the components, under a name that none can
+ * have.
+ */
+#define RULES_NAME "the-rules"
 
 void tac_bundle_pack(const tac_bundle *bundle, tac_buffer *out)
 {
@@ -25,10 +31,15 @@ void tac_bundle_pack(const tac_bundle *bundle, tac_buffer *out)
         tac_pack_text(out, bundle->params.items[i].name);
         tac_pack_text(out, bundle->params.items[i].value);
     }
-    tac_pack_array(out, 2 * bundle->revisions.count);
+    bool names_rules = bundle->rules_revision != TAC_RULES_1_0;
+    tac_pack_array(out, 2 * (bundle->revisions.count + names_rules));
     for (int32_t i = 0; i < bundle->revisions.count; i++) {
         tac_pack_text(out, bundle->revisions.items[i].component);
         tac_pack_int(out, bundle->revisions.items[i].revision);
+    }
+    if (names_rules) {
+        tac_pack_text(out, RULES_NAME);
+        tac_pack_int(out, bundle->rules_revision ? bundle->rules_revision : TAC_RULES_NEWEST);
     }
     if (has_builds) tac_pack_array(out, bundle->revisions.count);
     for (int32_t i = 0; has_builds && i < bundle->revisions.count; i++)
@@ -52,10 +63,14 @@ void tac_bundle_unpack(tac_bundle *bundle, tac_items *items)
         TAC_APPEND(bundle->params,
                    (tac_param){name, tac_items_text(&list, arena, TAC_MAX_PARAM_BYTES)});
     }
+    bundle->rules_revision = TAC_RULES_1_0;
     for (tac_items list = tac_items_array(&record, 2 * TAC_MAX_COMPONENTS); list.left;) {
         const char *name = tac_items_text(&list, arena, TAC_MAX_NAME_BYTES);
-        TAC_APPEND(bundle->revisions,
-                   (tac_revision){name, tac_items_int(&list, INT32_MIN, INT32_MAX)});
+        if (!strcmp(name, RULES_NAME))
+            bundle->rules_revision = tac_items_int(&list, TAC_RULES_1_0, INT32_MAX);
+        else
+            TAC_APPEND(bundle->revisions,
+                       (tac_revision){name, tac_items_int(&list, INT32_MIN, INT32_MAX)});
     }
     if (!record.left) return;
     tac_items builds = tac_items_array(&record, bundle->revisions.count);
@@ -152,7 +167,8 @@ tac_content_desc tac_bundle_desc(const tac_bundle *bundle)
                               .scenario =
                                   bundle->scenario && *bundle->scenario ? bundle->scenario : NULL,
                               .params = bundle->params.items,
-                              .param_count = bundle->params.count};
+                              .param_count = bundle->params.count,
+                              .rules_revision = bundle->rules_revision};
 }
 
 tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_error *error)

@@ -22,6 +22,7 @@ typedef struct tac_bundle {
     const char *scenario;              /* "" if the game has none */
     TAC_ARRAY(tac_param) params;       /* those that were given, as they were given */
     TAC_ARRAY(tac_revision) revisions; /* of the native components that the game uses */
+    int32_t rules_revision;            /* see logic/revision.h; 0 is the newest */
     tac_arena arena;
 } tac_bundle;
 

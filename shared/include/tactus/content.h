@@ -39,7 +39,10 @@ typedef struct tac_content_desc {
     /* Called for every mistake and warning, in the order of the files. May be NULL. */
     void (*report)(void *context, const tac_diagnostic *diagnostic);
     void *report_context;
-    TAC_RESERVED(4);
+    /* Leave it 0, for the newest rules. A stored replay is loaded with the revision that it names.
+     */
+    int32_t rules_revision;
+    TAC_RESERVED(3);
 } tac_content_desc;
 
 /* A game, checked and resolved for one scenario and one set of parameters. It never changes, so any
