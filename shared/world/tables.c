@@ -124,7 +124,7 @@ static tac_constant *make_starting_row(const tac_schema *schema, const tac_type 
     return row;
 }
 
-static void grow(const tac_world *world, tac_table *table, const tac_type *type, int32_t rows)
+static void grow(tac_world *world, tac_table *table, const tac_type *type, int32_t rows)
 {
     size_t bytes = (size_t)type->column_count * sizeof(tac_column);
     tac_column *old = table->columns ? memcpy(tac_allocate(bytes, 1), table->columns, bytes) : NULL;
@@ -132,6 +132,7 @@ static void grow(const tac_world *world, tac_table *table, const tac_type *type,
         table->columns = tac_allocate(bytes, 1);
         table->starting_row = make_starting_row(world->schema, type);
     }
+    world->layout++;
     table->capacity = tac_max(rows, table->capacity + table->capacity / 2);
     allocate_columns(world->host, table, type);
     tac_occupancy_grow(&table->occupancy, table->capacity);

@@ -42,6 +42,7 @@ struct tac_world {
     bool simd;                /* its deltas may be written with the vector unit */
     int32_t tick;
     tac_table *tables;
+    uint64_t layout;    /* moves on whenever a table's memory does */
     int64_t max_values; /* that a decoder accepts; lower it for bytes whose size is known */
 
     /* Caches, which a decoder rebuilds. */

@@ -66,7 +66,7 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
             gathered = placed;
             gathered.rows = rows;
         }
-        bool in_place = everyone || active >= FEW_ROWS || (active && table->rows <= TAC_BLOCK);
+        bool in_place = everyone || active >= FEW_ROWS;
         if (in_place || gathered.count + active > TAC_BLOCK) run_batch(&gathered, NULL);
         if (in_place) {
             if (!placed.count) placed.first = first;
@@ -82,12 +82,46 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
     run->stack.top = mark;
 }
 
+/* A table of one block is run where it is, with none of the above. */
+static void run_block(tac_run *run, const tac_program *program, int32_t type, tac_mask mask)
+{
+    alignas(64) int32_t flags[TAC_BLOCK];
+    int32_t rows = run->world->tables[type].rows;
+    if (mask.bit != -1 && !tac_rows_flag(run->simd, mask, 0, tac_whole_strides(rows), flags)) return;
+    const tac_stack_mark mark = run->stack.top;
+    tac_batch batch;
+    tac_batch_bind(&batch, run, program, type);
+    batch.count = rows;
+    batch.first_visit = run->visits;
+    tac_batch_run(&batch, mask.bit == -1 ? mask.words : flags);
+    run->stack.top = mark;
+}
+
+static void switch_off(tac_run *run, int32_t component, int32_t type_number)
+{
+    const tac_type *type = &run->world->schema->types.items[type_number];
+    const tac_part *part = tac_type_part(type, component);
+    const tac_table *table = &run->world->tables[type_number];
+    tac_column *switches = &table->columns[tac_part_switch_column(type, part)];
+    int32_t *words = switches->values;
+    const int32_t bit = tac_part_switch_bit(type, part);
+    const int32_t rows = table->rows;
+    if (!tac_mask_has_any((tac_mask){words, bit}, 0, rows)) return;
+    for (int32_t row = 0; row < rows; row++) words[row] &= ~bit;
+    tac_column_mark(switches, 0, (size_t)rows);
+}
+
 void tac_program_run(tac_run *run, const tac_program *program, int32_t type, tac_mask mask)
 {
     int32_t rows = run->world->tables[type].rows;
+    if (!rows) return;
     if (run->walks)
         walk_rows(run, program, type, mask);
-    else if (rows)
+    else if (program->precondition && !tac_evaluate_uniform(run, program->precondition, type))
+        switch_off(run, program->component, type);
+    else if (rows <= TAC_BLOCK)
+        run_block(run, program, type, mask);
+    else
         tac_run_share(run, rows, (int64_t)rows * program->weight, run_blocks,
                       &(pass){program, type, mask});
     run->visits = tac_int_add(run->visits, rows);

@@ -1,6 +1,7 @@
 /* Beginning and completing a program: its slots, their room, and what running it costs. */
 #include "logic/bytecode/compiler.h"
 #include "logic/bytecode/hazards.h"
+#include "logic/search/terms.h"
 
 enum {
     KERNELS_PER_WEIGHT = 16,
@@ -87,34 +88,53 @@ void tac_compiler_open(tac_compiler *c, tac_compilation *shared)
     tac_new_register(c); /* TAC_SLOT_OF_ROWS */
 }
 
+static void note_change(void *changes, const tac_expr *expr)
+{
+    *(bool *)changes |= expr->node != TAC_NODE_CONSTANT && expr->node != TAC_NODE_OP &&
+                        (!tac_expr_reads_entity(expr) || expr->operands[0]);
+}
+
+/* On a boundary of a vector, so that no load straddles two cache lines. */
+static int32_t *constant_lanes(tac_arena *arena, int32_t value)
+{
+    int32_t *lanes = TAC_ARENA_NEW(arena, int32_t, TAC_STRIDE + TAC_LANES);
+    lanes += (0 - (uintptr_t)lanes / sizeof *lanes) % TAC_LANES;
+    for (int32_t lane = 0; lane < TAC_STRIDE; lane++) lanes[lane] = value;
+    return lanes;
+}
+
 static void lay_out(tac_compiler *c, tac_program *program)
 {
+    tac_arena *arena = c->shared->arena;
     tac_ints columns = {0};
     tac_ints inputs = {0};
+    tac_ints changing = {0};
     for (int32_t s = 0; s < c->slots.count; s++) {
         tac_slot *slot = &c->slots.items[s];
+        bool is_column = slot->kind >= TAC_SLOT_SWITCH_WORD;
         slot->offset = program->room;
-        if (slot->kind <= TAC_SLOT_INPUT) {
-            program->room += program->most_rows + TAC_REGISTER_GAP;
-            if (slot->kind == TAC_SLOT_INPUT) TAC_APPEND(inputs, s);
-        } else if (slot->kind >= TAC_SLOT_SWITCH_WORD) {
-            program->room += TAC_BLOCK + TAC_REGISTER_GAP;
-            TAC_APPEND(columns, s);
-        } else if (slot->kind != TAC_SLOT_CONSTANT) {
-            program->room += TAC_STRIDE;
-        } else {
-            /* On a boundary of a vector, so that no load straddles two cache lines. */
-            int32_t *lanes = TAC_ARENA_NEW(c->shared->arena, int32_t, TAC_STRIDE + TAC_LANES);
-            slot->lanes = lanes + (0 - (uintptr_t)lanes / sizeof *lanes) % TAC_LANES;
-            for (int32_t lane = 0; lane < TAC_STRIDE; lane++) slot->lanes[lane] = slot->value;
-        }
+        slot->uniform_offset = program->uniform_room;
+        if (slot->kind <= TAC_SLOT_INPUT) program->room += program->most_rows + TAC_REGISTER_GAP;
+        if (is_column) program->room += TAC_BLOCK + TAC_REGISTER_GAP;
+        if (slot->kind == TAC_SLOT_CONSTANT) slot->lanes = constant_lanes(arena, slot->value);
+        if (slot->kind > TAC_SLOT_CONSTANT && slot->kind != TAC_SLOT_SWITCH_WORD &&
+            slot->kind != TAC_SLOT_COLUMN)
+            program->uniform_room += TAC_STRIDE;
+        slot->changes = slot->kind == TAC_SLOT_FROZEN;
+        tac_expr_visit(slot->expr, &(tac_visitor){note_change, NULL, &slot->changes});
+        if (slot->kind == TAC_SLOT_INPUT) TAC_APPEND(inputs, s);
+        if (is_column) TAC_APPEND(columns, s);
+        if (slot->changes) TAC_APPEND(changing, s);
     }
-    program->columns = TAC_ARENA_KEEP(c->shared->arena, columns);
+    program->columns = TAC_ARENA_KEEP(arena, columns);
     program->column_count = columns.count;
-    program->inputs = TAC_ARENA_KEEP(c->shared->arena, inputs);
+    program->inputs = TAC_ARENA_KEEP(arena, inputs);
     program->input_count = inputs.count;
+    program->changing = TAC_ARENA_KEEP(arena, changing);
+    program->changing_count = changing.count;
     free(columns.items);
     free(inputs.items);
+    free(changing.items);
 }
 
 static void estimate_costs(const tac_compiler *c, tac_program *program)
@@ -158,16 +178,23 @@ const tac_program *tac_compiler_close(tac_compiler *c, tac_program program)
 const tac_program *tac_compile_rule(tac_compilation *compilation, int32_t component,
                                     const tac_expr *rule)
 {
+    const tac_expr *parts[2] = {NULL, NULL}; /* the terms that differ by row, and the others */
+    tac_terms terms = tac_terms_of(compilation->arena, rule);
+    for (int32_t i = 0; i < terms.count; i++) {
+        const tac_expr **part = &parts[tac_expr_is_uniform(terms.items[i])];
+        *part = tac_expr_both(compilation->arena, *part, terms.items[i]);
+    }
     tac_compiler c;
     tac_compiler_open(&c, compilation);
-    c.sure_values = &rule;
+    c.sure_values = parts;
     c.sure_value_count = 1;
-    int32_t on = tac_emit_test(&c, rule, TAC_SLOT_OF_ROWS);
+    int32_t on = tac_emit_test(&c, parts[0], TAC_SLOT_OF_ROWS);
     int32_t word = tac_slot_of(&c, TAC_SLOT_SWITCH_WORD, component);
     int32_t bit = tac_slot_of(&c, TAC_SLOT_SWITCH_BIT, component);
     c.slots.items[word].written = true;
+    if (!c.spot.source) c.spot = rule->spot;
     tac_emit(&c, (tac_instruction){TAC_CODE_PLAIN, TAC_OP_SET_BITS, {word, {word, bit, on}}});
-    return tac_compiler_close(&c, (tac_program){.component = component, .rule = rule});
+    return tac_compiler_close(&c, (tac_program){.component = component, .rule = rule, .precondition = parts[1]});
 }
 
 const tac_program *tac_compile_effects(tac_compilation *compilation, const tac_effect *effects)

@@ -62,6 +62,8 @@ int32_t tac_emit_value(tac_compiler *c, const tac_expr *expr, int32_t mask);
 int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask);
 /* Returns the mask of those rows of `mask` that are not in `chosen`. */
 int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask);
+/* Returns the mask of those rows of `mask` where the entity is not none. In some rules most are. */
+int32_t tac_emit_where_given(tac_compiler *c, int32_t entity, int32_t mask);
 /* The plain kernel that has just made this value, for the caller to change. The value is then no
  * longer known. NULL if it was made before instruction `first`, or in another way. */
 tac_instruction *tac_take_maker(tac_compiler *c, int32_t value, int32_t first);

@@ -15,15 +15,6 @@ static int32_t emit_or_self(tac_compiler *c, const tac_expr *entity, int32_t mas
                   : tac_slot_of(c, TAC_SLOT_COLUMN, TAC_COLUMN_ID);
 }
 
-/* Nothing is done for no entity, and most rows of some rules have none. */
-static int32_t emit_where_given(tac_compiler *c, int32_t entity, int32_t mask)
-{
-    int32_t zero = tac_slot_of(c, TAC_SLOT_CONSTANT, 0);
-    int32_t given = tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, entity, zero, mask);
-    c->outer_masks.items[given] = mask;
-    return given;
-}
-
 /* `x = if(test, value, x)` is a store under a narrower mask. */
 static bool keeps_otherwise(const tac_effect *write)
 {
@@ -62,7 +53,7 @@ static void emit_write(tac_compiler *c, const tac_effect *effect, int32_t mask)
         return;
     }
     int32_t entity = tac_emit_value(c, effect->entity, mask);
-    if (effect->entity) mask = emit_where_given(c, entity, mask);
+    if (effect->entity) mask = tac_emit_where_given(c, entity, mask);
     int32_t index = emit_or_constant(c, effect->index, 0, mask);
     int32_t value = emit_or_constant(c, effect->value, 0, mask);
     tac_emit(c, (tac_instruction){effect->entity ? TAC_CODE_QUEUE : TAC_CODE_APPLY,
@@ -87,7 +78,7 @@ static void emit_message(tac_compiler *c, const tac_effect *effect, int32_t mask
     int32_t *in = instruction.slots.in;
     if (effect->kind == TAC_EFFECT_EMIT) {
         in[0] = emit_or_constant(c, effect->entity, 0, mask);
-        if (effect->entity) mask = emit_where_given(c, in[0], mask);
+        if (effect->entity) mask = tac_emit_where_given(c, in[0], mask);
         in[1] = emit_or_constant(c, effect->count, 0, mask);
     } else {
         instruction.code = TAC_CODE_ISSUE;

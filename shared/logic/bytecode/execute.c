@@ -1,4 +1,6 @@
 /* Binding a program to a table, and running it over one batch. */
+#include <stdalign.h>
+
 #include "logic/bytecode/steps.h"
 #include "logic/rules.h"
 #include "logic/walk.h"
@@ -25,40 +27,55 @@ static tac_column *column_of(const tac_run *run, const tac_slot *slot, int32_t t
 
 static int32_t uniform_value(const tac_batch *batch, const tac_slot *slot)
 {
-    tac_run *run = batch->run;
     if (slot->kind == TAC_SLOT_SWITCH_BIT) {
-        const tac_type *type = &run->world->schema->types.items[batch->type];
+        const tac_type *type = &batch->run->world->schema->types.items[batch->type];
         return tac_part_switch_bit(type, tac_type_part(type, slot->value));
     }
-    if (!slot->expr) return slot->kind == TAC_SLOT_DT;
-    if (slot->expr->node == TAC_NODE_TICK) return run->world->tick;
-    tac_scope scope;
-    if (batch->type < 0)
-        tac_scope_enter(&scope, run, 0, 0);
-    else /* any living row will do, and the last is one */
-        tac_scope_enter_row(&scope, run, batch->type, run->world->tables[batch->type].rows - 1);
-    return tac_evaluate(&scope, slot->expr);
+    return slot->expr ? tac_evaluate_uniform(batch->run, slot->expr, batch->type)
+                      : slot->kind == TAC_SLOT_DT;
 }
 
+/* A program's slots in one table. Its uniform values, operands and columns follow. */
+typedef struct binding {
+    alignas(64) int32_t *registers; /* that the operands point into */
+} binding;
+
+static void bind_slot(const tac_batch *batch, int32_t number, int32_t *uniforms)
+{
+    const tac_slot *slot = &batch->program->slots[number];
+    tac_column *column = batch->columns[number] =
+        slot->kind >= TAC_SLOT_SWITCH_WORD ? column_of(batch->run, slot, batch->type) : NULL;
+    if (column || slot->kind <= TAC_SLOT_INPUT) {
+        batch->operands[number] = (tac_operand){batch->registers + slot->offset, TAC_STRIDE};
+    } else if (slot->lanes) {
+        batch->operands[number] = (tac_operand){slot->lanes, 0};
+    } else {
+        int32_t *lanes = uniforms + slot->uniform_offset;
+        int32_t value = uniform_value(batch, slot);
+        for (int32_t lane = 0; lane < TAC_STRIDE; lane++) lanes[lane] = value;
+        batch->operands[number] = (tac_operand){lanes, 0};
+    }
+}
+
+/* A program over pairs may be in use twice at once, so its binding is not kept. */
 void tac_batch_bind(tac_batch *batch, tac_run *run, const tac_program *program, int32_t type)
 {
-    *batch = (tac_batch){run,
-                         program,
-                         type,
-                         TAC_STACK_NEW(&run->stack, int32_t, program->room),
-                         TAC_STACK_NEW(&run->stack, tac_operand, program->slot_count),
-                         TAC_STACK_NEW(&run->stack, tac_column *, program->slot_count)};
-    for (int32_t s = 0; s < program->slot_count; s++) {
-        const tac_slot *slot = &program->slots[s];
-        int32_t *values = slot->lanes ? slot->lanes : batch->registers + slot->offset;
-        tac_column *column = batch->columns[s] =
-            slot->kind >= TAC_SLOT_SWITCH_WORD ? column_of(run, slot, type) : NULL;
-        bool varies = column || slot->kind <= TAC_SLOT_INPUT;
-        batch->operands[s] = (tac_operand){values, varies ? TAC_STRIDE : 0};
-        if (varies || slot->lanes) continue;
-        int32_t value = uniform_value(batch, slot);
-        for (int32_t lane = 0; lane < TAC_STRIDE; lane++) values[lane] = value;
-    }
+    size_t size = sizeof(binding) + (size_t)program->uniform_room * sizeof(int32_t) +
+                  (size_t)program->slot_count * (sizeof(tac_operand) + sizeof(tac_column *));
+    int32_t *registers = TAC_STACK_NEW(&run->stack, int32_t, program->room);
+    tac_binding_slot *slot = type < 0 ? NULL : tac_run_binding(run, program, type);
+    binding *bound = slot ? slot->binding : NULL;
+    bool is_current = bound && bound->registers == registers;
+    if (!bound)
+        bound = slot ? tac_bindings_add(&run->bindings, slot, program, type, size, &run->stack)
+                     : tac_stack_take(&run->stack, size);
+    bound->registers = registers;
+    int32_t *uniforms = (int32_t *)(bound + 1);
+    tac_operand *operands = (tac_operand *)(uniforms + program->uniform_room);
+    *batch = (tac_batch){run,       program,  type,
+                         registers, operands, (tac_column **)(operands + program->slot_count)};
+    for (int32_t i = 0; i < (is_current ? program->changing_count : program->slot_count); i++)
+        bind_slot(batch, is_current ? program->changing[i] : i, uniforms);
 }
 
 void tac_batch_load(const tac_batch *batch)

@@ -45,8 +45,6 @@ static int32_t constant(tac_compiler *c, int32_t value)
     return tac_slot_of(c, TAC_SLOT_CONSTANT, value);
 }
 
-static bool is_uniform(const tac_expr *expr) { return !tac_expr_varies(expr) && !expr->has_search; }
-
 static int32_t narrowed(tac_compiler *c, int32_t mask, int32_t outer)
 {
     c->outer_masks.items[mask] = outer;
@@ -65,7 +63,7 @@ static tac_op narrowing_form(tac_op op)
 int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
 {
     if (!test) return mask;
-    if (tac_expr_is_op(test, TAC_OP_AND) && !is_uniform(test))
+    if (tac_expr_is_op(test, TAC_OP_AND) && !tac_expr_is_uniform(test))
         return tac_emit_test(c, test->operands[1], tac_emit_test(c, test->operands[0], mask));
     if (test->spot.source && (!c->spot.source || !c->sure_effects)) c->spot = test->spot;
     int32_t first = c->code.count;
@@ -84,6 +82,12 @@ int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask)
 {
     int32_t zero = constant(c, 0);
     return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_EQUAL, chosen, zero, mask), mask);
+}
+
+int32_t tac_emit_where_given(tac_compiler *c, int32_t entity, int32_t mask)
+{
+    int32_t zero = constant(c, 0);
+    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, entity, zero, mask), mask);
 }
 
 static int32_t emit_select(tac_compiler *c, const tac_expr *expr, int32_t mask)
@@ -156,7 +160,7 @@ static int32_t emit_operation(tac_compiler *c, const tac_expr *expr, int32_t mas
         return tac_emit_kernel(c, TAC_OP_NOT_EQUAL, rows, constant(c, 0), 0);
     }
     if ((expr->op == TAC_OP_LESS || expr->op == TAC_OP_LESS_OR_EQUAL) &&
-        tac_expr_is_op(first, TAC_OP_LENGTH) && !is_uniform(first) &&
+        tac_expr_is_op(first, TAC_OP_LENGTH) && !tac_expr_is_uniform(first) &&
         tac_find_known(c, first, false, mask) < 0)
         return emit_within(c, expr, mask);
     int32_t in[3] = {tac_emit_value(c, first, mask)};
@@ -173,9 +177,10 @@ static int32_t emit_location(tac_compiler *c, const tac_expr *entity, int32_t ma
     int32_t known = tac_find_known(c, entity, true, mask);
     if (known >= 0) return known;
     int32_t id = tac_emit_value(c, entity, mask);
+    int32_t given = tac_emit_where_given(c, id, mask);
     int32_t *results = tac_new_slot_list(c, 2);
     for (int i = 0; i < 2; i++) results[i] = tac_new_register(c);
-    tac_emit(c, (tac_instruction){TAC_CODE_LOCATE, .slots = {0, {id}, mask}, .results = results,
+    tac_emit(c, (tac_instruction){TAC_CODE_LOCATE, .slots = {0, {id}, given}, .results = results,
                                   .result_count = 2});
     TAC_APPEND(c->known, (tac_known_value){entity, true, results[0], mask});
     return results[0];
@@ -209,7 +214,7 @@ static int32_t emit_reading(tac_compiler *c, const tac_expr *expr, int32_t mask)
 
     tac_instruction instruction = {TAC_CODE_READ_LIST, .slots.mask = mask, .expr = expr};
     int32_t *in = instruction.slots.in;
-    if (!entity || is_uniform(entity)) {
+    if (!entity || tac_expr_is_uniform(entity)) {
         in[0] = tac_emit_value(c, entity, mask);
         in[1] = tac_emit_value(c, expr->operands[1], mask);
     } else {
@@ -228,7 +233,7 @@ static int32_t emit_reading(tac_compiler *c, const tac_expr *expr, int32_t mask)
 int32_t tac_emit_value(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
     if (!expr) return 0;
-    if (is_uniform(expr)) return tac_slot_of_uniform(c, expr);
+    if (tac_expr_is_uniform(expr)) return tac_slot_of_uniform(c, expr);
     switch (expr->node) {
     case TAC_NODE_SELF: return tac_slot_of(c, TAC_SLOT_COLUMN, TAC_COLUMN_ID);
     case TAC_NODE_DT: return tac_slot_of(c, TAC_SLOT_DT, 0);

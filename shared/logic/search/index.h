@@ -36,6 +36,14 @@ typedef struct tac_group_grid {
     int32_t first_cell;
 } tac_group_grid;
 
+TAC_INLINE int32_t tac_cell_in(const tac_group_grid *grid, const tac_cell_axis axes[2], tac_fixed x,
+                               tac_fixed y)
+{
+    int32_t column = (tac_cell_of(axes[0], tac_unsigned_of(x)) - grid->left) & grid->column_mask;
+    int32_t strip = (tac_cell_of(axes[1], tac_unsigned_of(y)) - grid->top) & grid->strip_mask;
+    return grid->first_cell + strip * grid->columns + column;
+}
+
 typedef struct tac_index {
     const tac_search *search;
     int32_t count, pitch;

@@ -37,7 +37,7 @@ tac_join *tac_join_open(tac_run *run, const tac_index *index, tac_seekers seeker
     join->run = run;
     join->search = index->search;
     join->index = index;
-    join->kernels = TAC_SIMD_CHOOSE(run->simd, &tac_pair_kernels_wide, &tac_pair_kernels_portable);
+    join->kernels = tac_pair_kernels_for(run->simd);
     join->seekers = seekers;
     int32_t *numbers = join->numbers = TAC_STACK_NEW(&run->stack, int32_t, seekers.count);
     for (int32_t i = 0; i < seekers.count; i++) numbers[i] = i;
@@ -71,16 +71,17 @@ void tac_join_add(tac_join *join, tac_span span)
     if (join->span_count == TAC_MAX_SPANS) collect_spans(join);
 }
 
-/* A window of any size, which may wrap round in either direction. Its sides count from the grid's.
- */
-static void add_window(tac_join *join, const tac_group_grid *grid, int32_t seeker,
-                       tac_stretch across, tac_stretch down)
+/* A window of any size, which may wrap round in either direction. */
+static void add_window(tac_join *join, const tac_group_grid *grid, int32_t seeker)
 {
-    bool is_whole = across.end - across.first >= grid->columns;
-    int32_t left = is_whole ? 0 : across.first & grid->column_mask;
-    int32_t end = left + (is_whole ? grid->columns : across.end - across.first);
-    for (int32_t strip = down.first; strip < tac_min(down.end, down.first + grid->strips);
-         strip++) {
+    const tac_circles *c = &join->circles;
+    int32_t left = tac_max(c->left[seeker] - grid->left, 0);
+    int32_t width = tac_min(c->right[seeker], grid->right) - grid->left - left + 1;
+    int32_t top = tac_max(c->top[seeker] - grid->top, 0);
+    int32_t height = tac_min(c->bottom[seeker], grid->bottom) - grid->top - top + 1;
+    left = width >= grid->columns ? 0 : left & grid->column_mask;
+    int32_t end = left + tac_min(width, grid->columns);
+    for (int32_t strip = top; width > 0 && strip < top + tac_min(height, grid->strips); strip++) {
         const int32_t *starts = join->index->cell_starts.items + grid->first_cell +
                                 tac_offset(strip & grid->strip_mask, grid->columns);
         tac_join_add(join, (tac_span){seeker, starts[left], starts[tac_min(end, grid->columns)]});
@@ -89,53 +90,77 @@ static void add_window(tac_join *join, const tac_group_grid *grid, int32_t seeke
     }
 }
 
-/* Most windows are a few strips that do not wrap sideways. Whether a span is empty is as good as
- * random, so that is not a branch. */
-TAC_INLINE void scan_cells(tac_join *join, tac_probes probes, bool has_one_group)
+/* Reads where each strip of each window begins and how many candidates it has, with no branch. A
+ * strip past the window's last has none. */
+TAC_INLINE void read_strips(const int32_t *cell_starts, tac_group_grid grid, tac_windows windows,
+                            int32_t count, int32_t strips, int32_t *restrict firsts,
+                            int32_t *restrict sizes)
 {
-    enum { USUAL_STRIPS = 4 };
-    const tac_circles c = join->circles; /* copies, which no store can alias */
-    const int32_t *cell_starts = join->index->cell_starts.items;
-    const tac_group_grid *grids = join->index->grids.items;
-    tac_group_grid grid = grids[probes.group];
-    tac_span *next = join->spans + join->span_count;
-    for (int32_t n = 0; n < probes.count; n++) {
-        int32_t seeker = probes.seekers[n];
-        if (!has_one_group) grid = grids[probes.groups[n]];
-        int32_t left = tac_max(c.left[seeker] - grid.left, 0);
-        int32_t width = tac_min(c.right[seeker], grid.right) - grid.left - left + 1;
-        int32_t top = tac_max(c.top[seeker] - grid.top, 0);
-        int32_t height = tac_min(c.bottom[seeker], grid.bottom) - grid.top - top + 1;
-        if (width <= 0 || height <= 0) continue;
-        int32_t column = left & grid.column_mask;
-        if (__builtin_expect(column + width > grid.columns || height > USUAL_STRIPS ||
-                                 height > grid.strips ||
-                                 next >= join->spans + TAC_MAX_SPANS - USUAL_STRIPS,
-                             false)) {
-            join->span_count = (int32_t)(next - join->spans);
-            add_window(join, &grids[tac_probe_group(probes, n)], seeker,
-                       (tac_stretch){left, left + width}, (tac_stretch){top, top + height});
-            if (join->span_count >= TAC_MAX_SPANS - USUAL_STRIPS) collect_spans(join);
-            next = join->spans + join->span_count;
-            continue;
-        }
-        const int32_t *starts = cell_starts + grid.first_cell + column;
-        for (int32_t strip = top; strip < top + height; strip++) {
-            const int32_t *cell = starts + tac_offset(strip & grid.strip_mask, grid.columns);
-            *next = (tac_span){seeker, cell[0], cell[width]};
-            next += cell[0] < cell[width];
+    for (int32_t n = 0; n < count; n++) {
+        const int32_t *column = cell_starts + grid.first_cell + windows.columns[n];
+        int32_t width = windows.widths[n];
+        for (int32_t k = 0; k < strips; k++) {
+            int32_t is_in = -(int32_t)(k < windows.heights[n]);
+            const int32_t *cell =
+                column + ((windows.tops[n] + (k & is_in)) & grid.strip_mask) * grid.columns;
+            *firsts++ = *cell;
+            *sizes++ = cell[width & is_in] - *cell;
         }
     }
-    join->span_count = (int32_t)(next - join->spans);
+}
+
+/* Whether a strip is empty is as good as random, so those that are not are listed all at once. */
+static void scan_one_grid(tac_join *join, tac_probes probes)
+{
+    tac_stack *stack = &join->run->stack;
+    const tac_stack_mark mark = stack->top;
+    const tac_group_grid *grid = &join->index->grids.items[probes.group];
+    const int32_t count = probes.count;
+    int32_t *memory[5];
+    for (int i = 0; i < TAC_COUNT(memory); i++) memory[i] = TAC_STACK_NEW(stack, int32_t, count + TAC_LANES);
+    const tac_windows windows = {memory[0], memory[1], memory[2], memory[3], memory[4]};
+    join->kernels->frame(&join->circles, grid, count == join->seekers.count ? NULL : probes.seekers,
+                         count, &windows);
+
+    int32_t tallest = 0;
+    for (int32_t n = 0; n < count; n++) tallest |= windows.heights[n] + 1;
+    const int32_t strips = tallest > TAC_USUAL_STRIPS ? TAC_USUAL_STRIPS : 2;
+    int32_t *firsts = TAC_STACK_NEW(stack, int32_t, strips * count);
+    int32_t *sizes = TAC_STACK_NEW(stack, int32_t, strips * count + TAC_LANES);
+    int32_t *listed = TAC_STACK_NEW(stack, int32_t, strips * count + TAC_LANES);
+    if (strips == 2)
+        read_strips(join->index->cell_starts.items, *grid, windows, count, 2, firsts, sizes);
+    else
+        read_strips(join->index->cell_starts.items, *grid, windows, count, TAC_USUAL_STRIPS, firsts, sizes);
+    int32_t span_count = tac_rows_list(join->run->simd, (tac_mask){sizes, -1}, 0, strips * count, listed);
+    int32_t *unusual = windows.columns;
+    int32_t unusual_count =
+        tac_rows_list(join->run->simd, (tac_mask){windows.is_unusual, -1}, 0, count, unusual);
+
+    /* The unusual windows are put in among the others, to keep the seekers in order. */
+    const uint32_t reciprocal = (1U << 16) / (uint32_t)strips + 1;
+    for (int32_t i = 0, u = 0; u <= unusual_count; u++) {
+        int32_t stop = u < unusual_count ? unusual[u] * strips : INT32_MAX;
+        while (i < span_count && listed[i] < stop) {
+            tac_span *next = join->spans + join->span_count;
+            for (const tac_span *end = join->spans + TAC_MAX_SPANS;
+                 next < end && i < span_count && listed[i] < stop; i++)
+                *next++ = (tac_span){probes.seekers[(uint32_t)listed[i] * reciprocal >> 16],
+                                     firsts[listed[i]], firsts[listed[i]] + sizes[listed[i]]};
+            join->span_count = (int32_t)(next - join->spans);
+            if (join->span_count == TAC_MAX_SPANS) collect_spans(join);
+        }
+        if (u < unusual_count) add_window(join, grid, probes.seekers[unusual[u]]);
+    }
+    stack->top = mark;
 }
 
 void tac_join_scan(tac_join *join, tac_probes probes)
 {
     if (join->index->order == TAC_BY_CELL) {
-        if (probes.groups)
-            scan_cells(join, probes, false);
-        else
-            scan_cells(join, probes, true);
+        if (!probes.groups) scan_one_grid(join, probes);
+        for (int32_t n = 0; probes.groups && n < probes.count; n++)
+            add_window(join, &join->index->grids.items[probes.groups[n]], probes.seekers[n]);
         return;
     }
     for (int32_t n = 0; n < probes.count; n++) {

@@ -1,5 +1,5 @@
 /* Putting an index's candidates in order. Each order is a counting sort of all its columns. */
-#include "logic/search/index.h"
+#include "logic/search/pairs.h"
 
 #include <string.h>
 
@@ -15,6 +15,7 @@ enum {
     MOST_CLASSES_WITH_CELLS = 3,
     /* The nearest is sooner found in a hierarchy than among more candidates than this. */
     CROWDED_WINDOW = 48,
+    FEW_GROUPS = 4,
     CELLS_PER_ENTITY = 2,
     LEAST_RADIUS = 1 << 10,
 };
@@ -119,16 +120,17 @@ static double size_cells(tac_index *index, double radius)
     return (2 / width + 1) * (2 / height + 1);
 }
 
+/* A few groups each get the whole box, which spares a pass over the candidates. */
 static void bound_groups(tac_index *index, const int32_t *groups)
 {
+    const tac_group_grid whole = {0, tac_cell_of(index->axes[0], index->axes[0].high), 0,
+                                  tac_cell_of(index->axes[1], index->axes[1].high)};
+    bool are_few = index->group_count <= FEW_GROUPS;
     TAC_RESERVE(index->grids, index->group_count);
     tac_group_grid *grids = index->grids.items;
     for (int32_t group = 0; group < index->group_count; group++)
-        grids[group] = (tac_group_grid){INT32_MAX, 0, INT32_MAX, 0};
-    if (!groups)
-        *grids = (tac_group_grid){0, tac_cell_of(index->axes[0], index->axes[0].high), 0,
-                                  tac_cell_of(index->axes[1], index->axes[1].high)};
-    for (int32_t i = 0; groups && i < index->count; i++) {
+        grids[group] = are_few ? whole : (tac_group_grid){INT32_MAX, 0, INT32_MAX, 0};
+    for (int32_t i = 0; !are_few && i < index->count; i++) {
         tac_group_grid *grid = &grids[groups[i]];
         int32_t column = tac_cell_of(index->axes[0], tac_unsigned_of(index->bvh.x[i]));
         int32_t strip = tac_cell_of(index->axes[1], tac_unsigned_of(index->bvh.y[i]));
@@ -152,24 +154,16 @@ static void fit_cells(tac_group_grid *grid, int64_t most_cells)
     }
 }
 
-TAC_INLINE int32_t cell_in(const tac_group_grid *grid, const tac_cell_axis axes[2], tac_fixed x,
-                           tac_fixed y)
+static void find_cells(const tac_index *index, const tac_pair_kernels *kernels, const int32_t *groups,
+                       int32_t *restrict cells)
 {
-    int32_t column = (tac_cell_of(axes[0], tac_unsigned_of(x)) - grid->left) & grid->column_mask;
-    int32_t strip = (tac_cell_of(axes[1], tac_unsigned_of(y)) - grid->top) & grid->strip_mask;
-    return grid->first_cell + strip * grid->columns + column;
-}
-
-static void find_cells(const tac_index *index, const int32_t *groups, int32_t *restrict cells)
-{
-    const tac_cell_axis axes[2] = {index->axes[0], index->axes[1]};
-    const tac_group_grid only = *index->grids.items;
-    const tac_fixed *x = index->bvh.x;
-    const tac_fixed *y = index->bvh.y;
-    const int32_t count = index->count;
-    for (int32_t i = 0; !groups && i < count; i++) cells[i] = cell_in(&only, axes, x[i], y[i]);
-    for (int32_t i = 0; groups && i < count; i++)
-        cells[i] = cell_in(&index->grids.items[groups[i]], axes, x[i], y[i]);
+    const tac_group_grid *grids = index->grids.items;
+    if (index->group_count <= FEW_GROUPS) {
+        kernels->find_cells(index, groups, cells);
+        return;
+    }
+    for (int32_t i = 0; i < index->count; i++)
+        cells[i] = tac_cell_in(&grids[groups[i]], index->axes, index->bvh.x[i], index->bvh.y[i]);
 }
 
 /* False, with no candidate moved, if a window would hold more than `most_in_window`. */
@@ -178,19 +172,19 @@ static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd
 {
     const int32_t *groups = choose_groups(index, scratch, MOST_CLASSES_WITH_CELLS);
     double window_cells = size_cells(index, mean_radius(index, seekers));
-    count_groups(index, groups);
+    bool are_few = index->group_count <= FEW_GROUPS;
+    if (!are_few) count_groups(index, groups);
     bound_groups(index, groups);
-    int32_t *group_ends = index->group_starts.items + 2;
+    const int32_t *group_ends = index->group_starts.items + 2;
     int32_t cell_count = 0;
     int64_t entities = (int64_t)index->count + tac_max(seekers.expected, seekers.count);
     for (int32_t group = 0; group < index->group_count; group++) {
         tac_group_grid *grid = &index->grids.items[group];
-        int32_t size = group_ends[group] - group_ends[group - 1];
+        int32_t size = are_few ? index->count / index->group_count : group_ends[group] - group_ends[group - 1];
         fit_cells(grid, CELLS_PER_ENTITY * entities * size / index->count);
         grid->first_cell = cell_count;
         cell_count += grid->columns * grid->strips;
     }
-    memmove(group_ends - 2, group_ends - 1, ((size_t)index->group_count + 1) * sizeof *group_ends);
 
     /* With room to spare, so that a grid of another shape seldom allocates. */
     TAC_RESERVE_DENSE(NULL, index->cell_starts,
@@ -198,7 +192,7 @@ static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd
     int32_t *restrict counts = index->cell_starts.items + 1;
     int32_t *restrict places = scratch->places.items; /* at first, each candidate's cell */
     memset(counts - 1, 0, ((size_t)cell_count + 1) * sizeof *counts);
-    find_cells(index, groups, places);
+    find_cells(index, tac_pair_kernels_for(simd), groups, places);
     int64_t fellows = 0; /* pairs that share a cell */
     for (int32_t i = 0; i < index->count; i++) fellows += counts[places[i]]++;
     if (2 * (double)fellows / index->count * window_cells > most_in_window) return false;
@@ -207,6 +201,9 @@ static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd
     (counts, cell_count, 0);
     for (int32_t i = 0; i < index->count; i++) places[i] = counts[places[i]]++;
     move_candidates(index, scratch, places);
+    for (int32_t group = 0; group < index->group_count; group++)
+        index->group_starts.items[group] = index->cell_starts.items[index->grids.items[group].first_cell];
+    index->group_starts.items[index->group_count] = index->count;
     index->order = TAC_BY_CELL;
     return true;
 }

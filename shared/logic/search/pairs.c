@@ -1,9 +1,20 @@
 /* The kernels over pairs, in plain C. */
 #include "logic/search/pairs.h"
 
+static void find_cells(const tac_index *index, const int32_t *groups, int32_t *cells)
+{
+    tac_find_cells(index, groups, cells);
+}
+
 static void measure(const tac_circles *circles, int32_t count)
 {
     tac_measure_circles(circles, count);
+}
+
+static void frame(const tac_circles *circles, const tac_group_grid *grid, const int32_t *seekers,
+                  int32_t count, const tac_windows *windows)
+{
+    tac_frame_windows(circles, grid, seekers, count, windows);
 }
 
 static int32_t collect(tac_pairs *pairs, const tac_circles *circles, tac_span *spans, int32_t count)
@@ -46,5 +57,5 @@ static void add_up(const int32_t *values, int32_t count, int32_t *sums)
     for (int32_t i = 0, sum = 0; i < count; i++) sums[i + 1] = sum = tac_int_add(sum, values[i]);
 }
 
-const tac_pair_kernels tac_pair_kernels_portable = {measure, collect, copy_candidates, copy_seekers,
+const tac_pair_kernels tac_pair_kernels_portable = {find_cells, measure, frame, collect, copy_candidates, copy_seekers,
                                                     add_up};

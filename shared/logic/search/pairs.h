@@ -47,9 +47,21 @@ static inline bool tac_circle_holds(const tac_circles *circles, int32_t seeker, 
                          circles->radius[seeker]);
 }
 
+/* Where the windows of some seekers begin in one grid, and their sizes in cells. One that wraps
+ * sideways, or is more than TAC_USUAL_STRIPS tall, has a height of 0 and is flagged. */
+enum { TAC_USUAL_STRIPS = 3 };
+typedef struct tac_windows {
+    int32_t *columns, *widths, *tops, *heights, *is_unusual;
+} tac_windows;
+
 typedef struct tac_pair_kernels {
+    /* Each candidate's cell, where all the groups' grids are alike. With one group, `groups` is NULL. */
+    void (*find_cells)(const tac_index *index, const int32_t *groups, int32_t *cells);
     /* Fills in the last five members for so many seekers. */
     void (*measure)(const tac_circles *circles, int32_t count);
+    /* For the seekers that are listed; or with NULL, for the first so many. */
+    void (*frame)(const tac_circles *circles, const tac_group_grid *grid, const int32_t *seekers,
+ int32_t count, const tac_windows *windows);
     /* Adds the pairs of some spans, or with `circles` those that are in range, until the batch is
      * full. Returns how many spans it finished. One that it began is shortened. */
     int32_t (*collect)(tac_pairs *pairs, const tac_circles *circles, tac_span *spans,
@@ -63,8 +75,24 @@ typedef struct tac_pair_kernels {
 
 extern const tac_pair_kernels tac_pair_kernels_portable, tac_pair_kernels_wide;
 
-/* --- What both sets of kernels share. The loop has no branch, so the compiler makes vector code.
+static inline const tac_pair_kernels *tac_pair_kernels_for(bool simd)
+{
+    return TAC_SIMD_CHOOSE(simd, &tac_pair_kernels_wide, &tac_pair_kernels_portable);
+}
+
+/* --- What both sets of kernels share. The loops have no branch, so the compiler makes vector code.
  */
+
+TAC_INLINE void tac_find_cells(const tac_index *index, const int32_t *groups, int32_t *restrict cells)
+{
+    const tac_cell_axis axes[2] = {index->axes[0], index->axes[1]};
+    const tac_group_grid grid = *index->grids.items;
+    const tac_fixed *x = index->bvh.x;
+    const tac_fixed *y = index->bvh.y;
+    const int32_t count = index->count;
+    for (int32_t i = 0; i < count; i++) cells[i] = tac_cell_in(&grid, axes, x[i], y[i]);
+    for (int32_t i = 0; groups && i < count; i++) cells[i] += groups[i] * (grid.columns * grid.strips);
+}
 
 /* Returns whether the circle misses the candidates on this axis, and notes if one is too far off.
  */
@@ -102,6 +130,40 @@ TAC_INLINE void tac_measure_circles(const tac_circles *shared, int32_t count)
         c.beyond[i] = beyond.bits | -(int32_t)(spread >> 31);
         c.beyond[i] |= (int32_t)radius == boundless ? INT32_MAX : 0;
     }
+}
+
+TAC_INLINE void tac_frame_window(const tac_circles *c, tac_group_grid grid, int32_t seeker,
+                                 const tac_windows *out, int32_t n)
+{
+    int32_t left = tac_max(c->left[seeker] - grid.left, 0);
+    int32_t width = tac_min(c->right[seeker], grid.right) - grid.left - left + 1;
+    int32_t top = tac_max(c->top[seeker] - grid.top, 0);
+    int32_t height = tac_min(c->bottom[seeker], grid.bottom) - grid.top - top + 1;
+    int32_t column = left & grid.column_mask;
+    int32_t reaches = -(int32_t)((width > 0) & (height > 0));
+    int32_t is_unusual = reaches & -(int32_t)((column + width > grid.columns) |
+                                              (height > tac_min(grid.strips, TAC_USUAL_STRIPS)));
+    int32_t is_usual = reaches & ~is_unusual;
+    out->columns[n] = column & is_usual;
+    out->widths[n] = width & is_usual;
+    out->tops[n] = top & is_usual;
+    out->heights[n] = height & is_usual;
+    out->is_unusual[n] = is_unusual;
+}
+
+TAC_INLINE void tac_frame_windows(const tac_circles *circles, const tac_group_grid *shared,
+                                  const int32_t *seekers, int32_t count, const tac_windows *windows)
+{
+    const tac_circles c = *circles; /* copies, which no store can alias */
+    const tac_group_grid grid = *shared;
+    const tac_windows out = *windows;
+    if (seekers) {
+#pragma GCC ivdep
+        for (int32_t n = 0; n < count; n++) tac_frame_window(&c, grid, seekers[n], &out, n);
+        return;
+    }
+#pragma GCC ivdep
+    for (int32_t n = 0; n < count; n++) tac_frame_window(&c, grid, n, &out, n);
 }
 
 #endif

@@ -3,9 +3,20 @@
 #include "base/wide.h"
 #include "logic/search/pairs.h"
 
+static void find_cells(const tac_index *index, const int32_t *groups, int32_t *cells)
+{
+    tac_find_cells(index, groups, cells);
+}
+
 static void measure(const tac_circles *circles, int32_t count)
 {
     tac_measure_circles(circles, count);
+}
+
+static void frame(const tac_circles *circles, const tac_group_grid *grid, const int32_t *seekers,
+                  int32_t count, const tac_windows *windows)
+{
+    tac_frame_windows(circles, grid, seekers, count, windows);
 }
 
 static __attribute__((noinline)) unsigned exact_bits(const tac_circles *circles, int32_t seeker,
@@ -92,5 +103,5 @@ static void add_up(const int32_t *values, int32_t count, int32_t *sums)
     }
 }
 
-const tac_pair_kernels tac_pair_kernels_wide = {measure, collect, copy_candidates, copy_seekers,
+const tac_pair_kernels tac_pair_kernels_wide = {find_cells, measure, frame, collect, copy_candidates, copy_seekers,
                                                 add_up};
