@@ -23,8 +23,8 @@ void tac_bindings_reset(tac_bindings *bindings, uint64_t layout)
     bindings->used = 0;
 }
 
-void *tac_bindings_add(tac_bindings *bindings, tac_binding_slot *slot, const void *owner, int32_t key,
-                       size_t size, tac_stack *spare)
+void *tac_bindings_add(tac_bindings *bindings, tac_binding_slot *slot, const void *owner,
+                       int32_t key, size_t size, tac_stack *spare)
 {
     size = (size | 63) + 1;
     if (bindings->count >= TAC_BINDING_SLOTS / 2 || size > MEMORY_BYTES - bindings->used)

@@ -38,7 +38,7 @@ static inline tac_binding_slot *tac_bindings_find(tac_bindings *bindings, uint64
 
 /* Memory for a binding, which starts on a cache line and which the caller fills. It is kept in the
  * empty slot; or if there are too many, it is taken from `spare` and serves once. */
-void *tac_bindings_add(tac_bindings *bindings, tac_binding_slot *slot, const void *owner, int32_t key,
-                       size_t size, tac_stack *spare);
+void *tac_bindings_add(tac_bindings *bindings, tac_binding_slot *slot, const void *owner,
+                       int32_t key, size_t size, tac_stack *spare);
 
 #endif

@@ -87,7 +87,8 @@ static void run_block(tac_run *run, const tac_program *program, int32_t type, ta
 {
     alignas(64) int32_t flags[TAC_BLOCK];
     int32_t rows = run->world->tables[type].rows;
-    if (mask.bit != -1 && !tac_rows_flag(run->simd, mask, 0, tac_whole_strides(rows), flags)) return;
+    if (mask.bit != -1 && !tac_rows_flag(run->simd, mask, 0, tac_whole_strides(rows), flags))
+        return;
     const tac_stack_mark mark = run->stack.top;
     tac_batch batch;
     tac_batch_bind(&batch, run, program, type);

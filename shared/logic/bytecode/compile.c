@@ -194,7 +194,8 @@ const tac_program *tac_compile_rule(tac_compilation *compilation, int32_t compon
     c.slots.items[word].written = true;
     if (!c.spot.source) c.spot = rule->spot;
     tac_emit(&c, (tac_instruction){TAC_CODE_PLAIN, TAC_OP_SET_BITS, {word, {word, bit, on}}});
-    return tac_compiler_close(&c, (tac_program){.component = component, .rule = rule, .precondition = parts[1]});
+    return tac_compiler_close(
+        &c, (tac_program){.component = component, .rule = rule, .precondition = parts[1]});
 }
 
 const tac_program *tac_compile_effects(tac_compilation *compilation, const tac_effect *effects)

@@ -105,7 +105,8 @@ void tac_step_spawn_many(tac_batch *batch, const tac_instruction *instruction, t
         int32_t count = tac_operand_at(tac_batch_in(batch, instruction, 0), lanes.items[i]);
         for (int32_t index = 0; index < count; index++) {
             add_turn(l, lanes.items[i], index);
-            /* After a failure the queue may be full, and a whole batch of copies would be wasted. */
+            /* After a failure the queue may be full, and a whole batch of copies would be wasted.
+             */
             if (l->body.spawn_failed) run_body(l);
             if (!l->count && l->body.spawn_failed) break;
         }

@@ -8,7 +8,8 @@
 enum { WORLD = -1, KEPT_TYPES = 16 };
 
 /* The copies of a spawn have few random keys between them, so the latest are kept. */
-static void calculate_keys(const tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+static void calculate_keys(const tac_batch *batch, const tac_instruction *instruction,
+                           tac_lanes lanes)
 {
     enum { KEPT = 16 };
     const tac_operand repeats = batch->operands[instruction->arguments[0]];
@@ -20,7 +21,8 @@ static void calculate_keys(const tac_batch *batch, const tac_instruction *instru
         int32_t repeat = tac_operand_at(repeats, lanes.items[i]);
         uint32_t place = (uint32_t)repeat % KEPT;
         if (kept_repeats[place] != repeat)
-            keys[place] = tac_calculate(batch->run, instruction->expr, (int32_t[TAC_OPERANDS]){repeat});
+            keys[place] =
+                tac_calculate(batch->run, instruction->expr, (int32_t[TAC_OPERANDS]){repeat});
         kept_repeats[place] = repeat;
         out[lanes.items[i]] = keys[place];
     }
@@ -36,7 +38,8 @@ void tac_step_calculate(tac_batch *batch, const tac_instruction *instruction, ta
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t operands[TAC_OPERANDS];
         for (int k = 0; k < TAC_OPERANDS; k++)
-            operands[k] = tac_operand_at(batch->operands[instruction->arguments[k]], lanes.items[i]);
+            operands[k] =
+                tac_operand_at(batch->operands[instruction->arguments[k]], lanes.items[i]);
         out[lanes.items[i]] = tac_calculate(batch->run, instruction->expr, operands);
     }
 }

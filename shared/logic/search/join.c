@@ -117,7 +117,8 @@ static void scan_one_grid(tac_join *join, tac_probes probes)
     const tac_group_grid *grid = &join->index->grids.items[probes.group];
     const int32_t count = probes.count;
     int32_t *memory[5];
-    for (int i = 0; i < TAC_COUNT(memory); i++) memory[i] = TAC_STACK_NEW(stack, int32_t, count + TAC_LANES);
+    for (int i = 0; i < TAC_COUNT(memory); i++)
+        memory[i] = TAC_STACK_NEW(stack, int32_t, count + TAC_LANES);
     const tac_windows windows = {memory[0], memory[1], memory[2], memory[3], memory[4]};
     join->kernels->frame(&join->circles, grid, count == join->seekers.count ? NULL : probes.seekers,
                          count, &windows);
@@ -131,8 +132,10 @@ static void scan_one_grid(tac_join *join, tac_probes probes)
     if (strips == 2)
         read_strips(join->index->cell_starts.items, *grid, windows, count, 2, firsts, sizes);
     else
-        read_strips(join->index->cell_starts.items, *grid, windows, count, TAC_USUAL_STRIPS, firsts, sizes);
-    int32_t span_count = tac_rows_list(join->run->simd, (tac_mask){sizes, -1}, 0, strips * count, listed);
+        read_strips(join->index->cell_starts.items, *grid, windows, count, TAC_USUAL_STRIPS, firsts,
+                    sizes);
+    int32_t span_count =
+        tac_rows_list(join->run->simd, (tac_mask){sizes, -1}, 0, strips * count, listed);
     int32_t *unusual = windows.columns;
     int32_t unusual_count =
         tac_rows_list(join->run->simd, (tac_mask){windows.is_unusual, -1}, 0, count, unusual);

@@ -154,8 +154,8 @@ static void fit_cells(tac_group_grid *grid, int64_t most_cells)
     }
 }
 
-static void find_cells(const tac_index *index, const tac_pair_kernels *kernels, const int32_t *groups,
-                       int32_t *restrict cells)
+static void find_cells(const tac_index *index, const tac_pair_kernels *kernels,
+                       const int32_t *groups, int32_t *restrict cells)
 {
     const tac_group_grid *grids = index->grids.items;
     if (index->group_count <= FEW_GROUPS) {
@@ -180,7 +180,8 @@ static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd
     int64_t entities = (int64_t)index->count + tac_max(seekers.expected, seekers.count);
     for (int32_t group = 0; group < index->group_count; group++) {
         tac_group_grid *grid = &index->grids.items[group];
-        int32_t size = are_few ? index->count / index->group_count : group_ends[group] - group_ends[group - 1];
+        int32_t size =
+            are_few ? index->count / index->group_count : group_ends[group] - group_ends[group - 1];
         fit_cells(grid, CELLS_PER_ENTITY * entities * size / index->count);
         grid->first_cell = cell_count;
         cell_count += grid->columns * grid->strips;
@@ -202,7 +203,8 @@ static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd
     for (int32_t i = 0; i < index->count; i++) places[i] = counts[places[i]]++;
     move_candidates(index, scratch, places);
     for (int32_t group = 0; group < index->group_count; group++)
-        index->group_starts.items[group] = index->cell_starts.items[index->grids.items[group].first_cell];
+        index->group_starts.items[group] =
+            index->cell_starts.items[index->grids.items[group].first_cell];
     index->group_starts.items[index->group_count] = index->count;
     index->order = TAC_BY_CELL;
     return true;

@@ -57,5 +57,5 @@ static void add_up(const int32_t *values, int32_t count, int32_t *sums)
     for (int32_t i = 0, sum = 0; i < count; i++) sums[i + 1] = sum = tac_int_add(sum, values[i]);
 }
 
-const tac_pair_kernels tac_pair_kernels_portable = {find_cells, measure, frame, collect, copy_candidates, copy_seekers,
-                                                    add_up};
+const tac_pair_kernels tac_pair_kernels_portable = {find_cells,      measure,      frame, collect,
+                                                    copy_candidates, copy_seekers, add_up};

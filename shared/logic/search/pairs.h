@@ -55,13 +55,14 @@ typedef struct tac_windows {
 } tac_windows;
 
 typedef struct tac_pair_kernels {
-    /* Each candidate's cell, where all the groups' grids are alike. With one group, `groups` is NULL. */
+    /* Each candidate's cell, where all the groups' grids are alike. With one group, `groups` is
+     * NULL. */
     void (*find_cells)(const tac_index *index, const int32_t *groups, int32_t *cells);
     /* Fills in the last five members for so many seekers. */
     void (*measure)(const tac_circles *circles, int32_t count);
     /* For the seekers that are listed; or with NULL, for the first so many. */
     void (*frame)(const tac_circles *circles, const tac_group_grid *grid, const int32_t *seekers,
- int32_t count, const tac_windows *windows);
+                  int32_t count, const tac_windows *windows);
     /* Adds the pairs of some spans, or with `circles` those that are in range, until the batch is
      * full. Returns how many spans it finished. One that it began is shortened. */
     int32_t (*collect)(tac_pairs *pairs, const tac_circles *circles, tac_span *spans,
@@ -83,7 +84,8 @@ static inline const tac_pair_kernels *tac_pair_kernels_for(bool simd)
 /* --- What both sets of kernels share. The loops have no branch, so the compiler makes vector code.
  */
 
-TAC_INLINE void tac_find_cells(const tac_index *index, const int32_t *groups, int32_t *restrict cells)
+TAC_INLINE void tac_find_cells(const tac_index *index, const int32_t *groups,
+                               int32_t *restrict cells)
 {
     const tac_cell_axis axes[2] = {index->axes[0], index->axes[1]};
     const tac_group_grid grid = *index->grids.items;
@@ -91,7 +93,8 @@ TAC_INLINE void tac_find_cells(const tac_index *index, const int32_t *groups, in
     const tac_fixed *y = index->bvh.y;
     const int32_t count = index->count;
     for (int32_t i = 0; i < count; i++) cells[i] = tac_cell_in(&grid, axes, x[i], y[i]);
-    for (int32_t i = 0; groups && i < count; i++) cells[i] += groups[i] * (grid.columns * grid.strips);
+    for (int32_t i = 0; groups && i < count; i++)
+        cells[i] += groups[i] * (grid.columns * grid.strips);
 }
 
 /* Returns whether the circle misses the candidates on this axis, and notes if one is too far off.

@@ -103,5 +103,5 @@ static void add_up(const int32_t *values, int32_t count, int32_t *sums)
     }
 }
 
-const tac_pair_kernels tac_pair_kernels_wide = {find_cells, measure, frame, collect, copy_candidates, copy_seekers,
-                                                add_up};
+const tac_pair_kernels tac_pair_kernels_wide = {find_cells,      measure,      frame, collect,
+                                                copy_candidates, copy_seekers, add_up};
