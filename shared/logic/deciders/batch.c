@@ -72,23 +72,26 @@ static void visit_alone(const pass *p, tac_agent_batch *batch, const tac_bits *r
     }
 }
 
-/* The rows that the batched form leaves are handled alone, in their order. */
-static void visit_together(const pass *p, tac_agent_batch *batch, const tac_bits *due)
+/* The rows that the batched form leaves are handled alone, in their order. A dead row is zero, so
+ * where every live row is due there is no need to find them. */
+static void visit_together(const pass *p, tac_agent_batch *batch)
 {
     const tac_row_range *range = &batch->range;
     tac_event_marks events = tac_events_mark(range->run, p->decider->emits);
-    tac_bits *on = tac_select_both(range, due, tac_select_mask(range, p->on));
-    tac_bits *halting = tac_select_except(range, due, on);
-    if (tac_selection_any(range, halting))
-        tac_selection_remove(range, halting,
-                             tac_select_between(range, halting,
-                                                tac_agents_column(batch, TAC_FIELD_RUNNING)->values,
-                                                0, 0));
-    if (tac_selection_any(range, on)) {
-        tac_agents_set(batch, on, TAC_FIELD_RUNNING, true);
-        const tac_bits *left = p->step.together(batch, on);
-        if (left) tac_selection_add(range, halting, left);
+    tac_column *running = tac_agents_column(batch, TAC_FIELD_RUNNING);
+    tac_bits *on = tac_select_mask(range, p->on);
+    tac_bits *halting = tac_select_mask(range, (tac_mask){running->values, -1});
+    if (p->due.words != range->run->world->tables[range->type].columns[TAC_COLUMN_ID].values) {
+        const tac_bits *due = tac_select_mask(range, p->due);
+        on = tac_select_both(range, on, due);
+        halting = tac_select_both(range, halting, due);
     }
+    const tac_bits *starting = tac_select_except(range, on, halting);
+    tac_selection_remove(range, halting, on);
+    if (tac_selection_any(range, starting))
+        tac_agents_set(batch, starting, TAC_FIELD_RUNNING, true);
+    const tac_bits *left = tac_selection_any(range, on) ? p->step.together(batch, on) : NULL;
+    if (left) tac_selection_add(range, halting, left);
     if (tac_selection_any(range, halting)) visit_alone(p, batch, halting);
     tac_events_order_since(range->run, events);
 }
@@ -107,8 +110,10 @@ static void visit_rows(tac_run *run, const void *context, tac_stretch span)
             run,     TAC_SIMD_CHOOSE(run->simd, &tac_bitset_wide, &tac_bitset_portable),
             p->type, first,
             count,   tac_bitset_words(count)};
-        (p->batches ? visit_together : visit_alone)(p, &batch,
-                                                    tac_select_mask(&batch.range, p->due));
+        if (p->batches)
+            visit_together(p, &batch);
+        else
+            visit_alone(p, &batch, tac_select_mask(&batch.range, p->due));
         run->stack.top = mark;
     }
 }

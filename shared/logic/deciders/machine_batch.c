@@ -1,131 +1,14 @@
 /* Running a state machine for a selection of rows. It follows machine.c step for step, with a
- * selection for each state. The lists of active states are kept up to date as it goes, so a row can
- * be handed to machine.c at any point, as it is for a push or a pop. */
-#include "logic/deciders/batch.h"
-#include "logic/deciders/machine.h"
-
-typedef struct transition_code {
-    const tac_program *test; /* NULL if it is always open */
-    const tac_program *effects;
-} transition_code;
-
-typedef struct state_code {
-    tac_task_code task;
-    const transition_code *transitions;
-    /* Outside parallel regions, the active states are a path from the root. A state's place in the
-     * lists is then its depth, and the innermost one tells all the others. */
-    bool is_in_region;
-    int32_t place;
-    tac_runs runs; /* with those of the states round it */
-} state_code;
-
-typedef struct machine_code {
-    const state_code *states;
-    bool has_regions, has_stack;
-} machine_code;
-
-static const tac_program *compile_test(const tac_decider_compiler *c, int32_t number,
-                                       const state_code *state, const tac_transition *transition)
-{
-    const tac_expr *place = tac_decider_number(c, state->place);
-    if (state->is_in_region) {
-        tac_expr find = {TAC_NODE_PLACE, .value = tac_decider_own(c, TAC_MACHINE_ACTIVE)->value,
-                         .operands = {NULL, tac_decider_number(c, number)}};
-        place = tac_decider_op(c, TAC_OP_SUBTRACT,
-                               tac_expr_make(c->compilation->arena, c->compilation->schema, find),
-                               tac_decider_number(c, 1));
-    }
-    const tac_expr *since =
-        number ? tac_decider_item(c, TAC_MACHINE_SINCE, place) : tac_decider_number(c, 0);
-    return tac_decider_test(c, tac_expr_both(c->compilation->arena,
-                                             tac_decider_elapsed(c, since, transition->after),
-                                             transition->when));
-}
-
-const void *tac_machine_compile(tac_decider_compiler *c)
-{
-    const tac_machine *machine = c->decider->data;
-    tac_arena *arena = c->compilation->arena;
-    machine_code *code = TAC_ARENA_NEW(arena, machine_code, 1);
-    state_code *states = TAC_ARENA_NEW(arena, state_code, machine->state_count);
-    code->states = states;
-    for (int32_t s = 0; s < machine->state_count; s++) {
-        const tac_state *state = &machine->states[s];
-        const state_code *parent = &states[state->parent];
-        transition_code *transitions =
-            TAC_ARENA_NEW(arena, transition_code, state->transition_count);
-        states[s] =
-            (state_code){tac_task_compile(c, &state->task), transitions,
-                         s && (parent->is_in_region || machine->states[state->parent].parallel),
-                         s ? parent->place + 1 : -1, parent->runs};
-        if (s) tac_runs_add(&states[s].runs, &state->task.runs);
-        code->has_regions |= states[s].is_in_region;
-        for (int32_t t = 0; t < state->transition_count; t++) {
-            const tac_transition *transition = &state->transitions[t];
-            code->has_stack |= transition->kind == TAC_GO_PUSH;
-            if (transition->event >= 0) continue;
-            transitions[t].test = compile_test(c, s, &states[s], transition);
-            if (transition->kind == TAC_GO_TO)
-                transitions[t].effects = tac_decider_effects(c, transition->effects);
-        }
-    }
-    return code;
-}
-
-/* Whether these are the state `root` and all that would be active inside it. State 0 is left out.
+ * selection for each state. Unless the machine jumps, the lists of active states are kept up to
+ * date as it goes, so a row can be handed to machine.c at any point, as it is for a push or a pop.
  */
-static bool is_configuration(const tac_machine *machine, const int32_t *states, int32_t count,
-                             int32_t root)
-{
-    int32_t place = root != 0;
-    for (int32_t s = root + 1; s < machine->states[root].end;) {
-        const tac_state *state = &machine->states[s];
-        bool is_active = place < count && states[place] == s;
-        bool has_sibling_before = place > (root != 0) && states[place - 1] > state->parent;
-        bool is_last_hope = state->end == machine->states[state->parent].end && !has_sibling_before;
-        if (machine->states[state->parent].parallel ? !is_active
-            : is_active                             ? has_sibling_before
-                                                    : is_last_hope)
-            return false;
-        place += is_active;
-        s = is_active ? s + 1 : state->end;
-    }
-    return place == count;
-}
-
-static bool are_past_ticks(const tac_agent *agent, int32_t field)
-{
-    const int32_t *ticks = tac_agent_items(agent, field);
-    for (int32_t i = 0; i < tac_agent_get(agent, field); i++)
-        if (ticks[i] < 0 || ticks[i] > tac_agent_tick(agent)) return false;
-    return true;
-}
-
-bool tac_machine_is_regular(const tac_agent *agent)
-{
-    const tac_machine *machine = agent->decider->data;
-    const int32_t *stack = tac_agent_items(agent, TAC_MACHINE_STACK);
-    int32_t stacked = tac_agent_get(agent, TAC_MACHINE_STACK);
-    int32_t count = tac_agent_get(agent, TAC_MACHINE_ACTIVE);
-    if (!tac_machine_is_sane(agent) || !are_past_ticks(agent, TAC_MACHINE_SINCE) ||
-        !are_past_ticks(agent, TAC_MACHINE_STACK_SPENT) ||
-        (stacked && !((const machine_code *)agent->decider->code)->has_stack) ||
-        tac_agent_get(agent, TAC_MACHINE_STATE) != tac_machine_innermost(agent))
-        return false;
-    for (int32_t first = 0, end = 0; first < stacked; first = ++end) {
-        while (stack[end]) end++;
-        if (end == first || !is_configuration(machine, stack + first, end - first, stack[first]))
-            return false;
-    }
-    return !count ||
-           is_configuration(machine, tac_agent_items(agent, TAC_MACHINE_ACTIVE), count, 0);
-}
+#include "logic/deciders/machine_code.h"
 
 typedef struct turn {
     tac_agent_batch *batch;
     const tac_row_range *range;
     const tac_state *states;
-    const machine_code *code;
+    const tac_machine_code *code;
     /* A selection for each state: where it is active, and where it is yet to try its transitions.
      */
     tac_bits *active, *untried;
@@ -149,6 +32,10 @@ static void find_active(turn *t, int32_t number)
     tac_stack_mark mark = t->range->run->stack.top;
     if (t->states[state->parent].parallel) {
         tac_selection_add(t->range, active_in(t, number), outer);
+    } else if (state->end == t->states[state->parent].end) {
+        tac_selection_add(t->range, active_in(t, number), outer);
+        for (int32_t rival = state->parent + 1; rival < number; rival = t->states[rival].end)
+            tac_selection_remove(t->range, active_in(t, number), active_in(t, rival));
     } else if (!t->code->states[number].is_in_region) {
         const int32_t *innermost = tac_agents_column(t->batch, TAC_MACHINE_STATE)->values;
         tac_selection_add(t->range, active_in(t, number),
@@ -164,6 +51,16 @@ static void find_active(turn *t, int32_t number)
     t->range->run->stack.top = mark;
 }
 
+/* Sets one value of each row: the only one, or with a stride, an item of a list. */
+static void fill(tac_column *column, tac_row_list list, int32_t stride, int32_t place,
+                 int32_t value)
+{
+    int32_t *restrict values = column->values + place;
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < list.count; i++) values[tac_offset(list.rows[i], stride)] = value;
+    tac_agents_mark(column, list, stride);
+}
+
 /* Adds a state to the end of the rows' lists, or takes it off. */
 static void set_last_state(const turn *t, tac_row_list list, int32_t number, bool enters)
 {
@@ -171,20 +68,43 @@ static void set_last_state(const turn *t, tac_row_list list, int32_t number, boo
     const int32_t values[] = {enters ? number : 0, enters ? t->range->run->world->tick : 0};
     for (int32_t field = TAC_MACHINE_ACTIVE; field <= TAC_MACHINE_SINCE; field++) {
         tac_column *column = tac_agents_column(t->batch, field);
-        int32_t *restrict lengths = column[0].values;
-        int32_t *restrict items = column[1].values + place;
-        int32_t stride = t->batch->agent.decider->fields[field].max;
-        for (int32_t i = 0, value = values[field - TAC_MACHINE_ACTIVE]; i < list.count; i++) {
-            lengths[list.rows[i]] = place + enters;
-            items[tac_offset(list.rows[i], stride)] = value;
-        }
-        tac_agents_mark(column, list, 1);
-        tac_agents_mark(column + 1, list, stride);
+        fill(column, list, 1, 0, place + enters);
+        fill(column + 1, list, t->batch->agent.decider->fields[field].max, place,
+             values[field - TAC_MACHINE_ACTIVE]);
     }
+}
+
+/* Writes all the fields of rows that went from `source` to `target`, and never left `outer`. */
+static void jump(const turn *t, int32_t source, int32_t outer, int32_t target, const tac_bits *rows)
+{
+    const tac_decider *decider = t->batch->agent.decider;
+    const tac_state_code *states = t->code->states;
+    const int32_t leaf = states[target].leaf;
+    const int32_t stride = decider->fields[TAC_MACHINE_ACTIVE].max;
+    const tac_row_list list = tac_selection_list(t->range, rows);
+    tac_column *active = tac_agents_column(t->batch, TAC_MACHINE_ACTIVE);
+    tac_column *since = tac_agents_column(t->batch, TAC_MACHINE_SINCE);
+    if (states[source].leaf != source || states[source].place != states[leaf].place) {
+        fill(active, list, 1, 0, states[leaf].place + 1);
+        fill(since, list, 1, 0, states[leaf].place + 1);
+    }
+    for (int32_t place = states[leaf].place + 1; place <= states[source].deepest; place++) {
+        fill(active + 1, list, stride, place, 0);
+        fill(since + 1, list, stride, place, 0);
+    }
+    for (int32_t state = leaf; state != outer; state = t->states[state].parent) {
+        fill(active + 1, list, stride, states[state].place, state);
+        fill(since + 1, list, stride, states[state].place, t->range->run->world->tick);
+    }
+    fill(tac_agents_column(t->batch, TAC_MACHINE_STATE), list, 1, 0, leaf);
+    for (int32_t word = 0; 32 * word < decider->named_count; word++)
+        fill(tac_agents_column(t->batch, decider->runs_field + word), list, 1, 0,
+             tac_int_wrap(states[leaf].runs.words[word]));
 }
 
 static void list_state(const turn *t, int32_t number, const tac_bits *rows, bool enters)
 {
+    if (t->code->jumps) return;
     tac_row_list list = tac_selection_list(t->range, rows);
     if (!t->code->states[number].is_in_region) {
         set_last_state(t, list, number, enters);
@@ -247,6 +167,7 @@ static void go(const turn *t, int32_t source, int32_t number, tac_bits *rows)
         leave(t, changed.first, changed.end, source, going);
         tac_selection_perform(t->range, going, t->code->states[source].transitions[number].effects);
         enter_below(t, parent, target, going);
+        if (t->code->jumps) jump(t, source, parent, target, going);
         tac_row_list list =
             t->code->has_stack ? tac_selection_list(t->range, going) : (tac_row_list){0};
         for (int32_t i = 0; i < list.count; i++)
@@ -355,12 +276,15 @@ const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits 
     }
     memcpy(t.untried, t.active, words * sizeof(tac_bits));
     tac_selection_add(range, t.active, rows);
-    if (tac_selection_any(range, t.moved)) enter_below(&t, 0, 0, t.moved);
+    if (tac_selection_any(range, t.moved)) {
+        enter_below(&t, 0, 0, t.moved);
+        if (t.code->jumps) jump(&t, 0, 0, 0, t.moved);
+    }
 
     for (int32_t s = 0; s < count; s++)
         if (t.states[s].transition_count && tac_selection_any(range, untried_in(&t, s)))
             try_transitions(&t, s);
-    if (tac_selection_any(range, t.moved)) publish(&t);
+    if (!t.code->jumps && tac_selection_any(range, t.moved)) publish(&t);
     for (int32_t s = 1; s < count; s++)
         tac_selection_perform(range, active_in(&t, s), t.code->states[s].task.during);
     return NULL;
