@@ -93,35 +93,81 @@ void tac_bvh_hide(tac_bvh *bvh, tac_bvh_tree tree, int32_t place)
     }
 }
 
+static bool are_equal(const int32_t *values, int32_t count)
+{
+    tac_stretch range = tac_range_of(values, count);
+    return range.first == range.end;
+}
+
+/* A node comes after its children, so their labels are ready. */
+void tac_bvh_label_nodes(const tac_bvh *bvh, const int32_t *groups, tac_bvh_label *labels)
+{
+    for (int32_t number = 0; number < bvh->nodes.count; number++) {
+        const tac_bvh_node *node = &bvh->nodes.items[number];
+        tac_bvh_label label = {0};
+        for (int32_t child = 0; child < __builtin_popcount(node->children); child++) {
+            int32_t below = node->first + child * (node->has_leaves ? TAC_LANES : 1);
+            const int32_t *parts = node->has_leaves ? groups + below : labels[below].groups;
+            unsigned present =
+                node->has_leaves ? node->points[child] : bvh->nodes.items[below].children;
+            label.groups[child] = parts[0];
+            if ((node->has_leaves || labels[below].uniform == present) &&
+                are_equal(parts, __builtin_popcount(present)))
+                label.uniform |= (uint8_t)(1U << child);
+        }
+        labels[number] = label;
+    }
+}
+
+static unsigned children_to_visit(const tac_bvh *bvh, const tac_bvh_node *node,
+                                  const tac_bvh_filter *filter)
+{
+    if (!filter || !filter->groups) return node->children;
+    const tac_bvh_label *label = &filter->labels[node - bvh->nodes.items];
+    unsigned skipped = 0;
+    for (int child = 0; child < TAC_LANES; child++)
+        skipped |= (unsigned)(label->groups[child] == filter->skipped_group) << child;
+    return node->children & ~(skipped & label->uniform);
+}
+
 /* The nearest child first, since what it finds rules out the others. */
-static void descend(const tac_bvh *bvh, const tac_bvh_node *node, tac_bvh_query *query)
+static void descend(const tac_bvh *bvh, const tac_bvh_node *node, tac_bvh_query *query,
+                    const tac_bvh_filter *filter)
 {
     uint64_t squares[TAC_LANES];
     for (int child = 0; child < TAC_LANES; child++)
         squares[child] = tac_bvh_child_square(node, child, query->x, query->y);
-    for (unsigned left = node->children; left;) {
+    for (unsigned left = children_to_visit(bvh, node, filter); left;) {
         int child = __builtin_ctz(left);
         for (unsigned others = left; others; others &= others - 1)
             if (squares[__builtin_ctz(others)] < squares[child]) child = __builtin_ctz(others);
         if (squares[child] >= query->beyond) return;
         left &= ~(1U << child);
         if (!tac_bvh_contends(query, squares[child], node->least_id[child])) continue;
-        if (!node->has_leaves) descend(bvh, &bvh->nodes.items[node->first + child], query);
+        if (!node->has_leaves) descend(bvh, &bvh->nodes.items[node->first + child], query, filter);
         for (unsigned points = node->points[child]; points; points &= points - 1)
-            tac_bvh_offer(bvh, query, node->first + child * TAC_LANES + __builtin_ctz(points));
+            tac_bvh_offer_where(bvh, query, node->first + child * TAC_LANES + __builtin_ctz(points),
+                                filter);
     }
 }
 
-static void nearest_portable(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query)
+static void nearest_portable(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query,
+                             const tac_bvh_filter *filter)
 {
-    if (tree.root >= 0) descend(bvh, &bvh->nodes.items[tree.root], query);
+    if (tree.root >= 0) descend(bvh, &bvh->nodes.items[tree.root], query, filter);
     for (int32_t place = tree.points.first; tree.root < 0 && place < tree.points.end; place++)
-        tac_bvh_offer(bvh, query, place);
+        tac_bvh_offer_where(bvh, query, place, filter);
+}
+
+void tac_bvh_nearest_where(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query,
+                           const tac_bvh_filter *filter)
+{
+    TAC_SIMD_CHOOSE(bvh->simd, tac_bvh_nearest_wide, nearest_portable)(bvh, tree, query, filter);
 }
 
 void tac_bvh_nearest(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query)
 {
-    TAC_SIMD_CHOOSE(bvh->simd, tac_bvh_nearest_wide, nearest_portable)(bvh, tree, query);
+    tac_bvh_nearest_where(bvh, tree, query, NULL);
 }
 
 void tac_bvh_nearest_each(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *queries,

@@ -75,6 +75,28 @@ void tac_bvh_nearest(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query
 void tac_bvh_nearest_each(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *queries,
                           const int32_t *chosen, int32_t count);
 
+/* Which children of a node hold points of one group only, and that group. */
+typedef struct tac_bvh_label {
+    int32_t groups[TAC_LANES];
+    uint8_t uniform; /* a bit for each such child */
+} tac_bvh_label;
+
+/* Writes a label for each node, from a group for each point. No point may be hidden yet. */
+void tac_bvh_label_nodes(const tac_bvh *bvh, const int32_t *groups, tac_bvh_label *labels);
+
+/* The points that a search passes over. Either half may be zero. */
+typedef struct tac_bvh_filter {
+    const int32_t *groups; /* a column like the hierarchy's own */
+    const tac_bvh_label *labels;
+    int32_t skipped_group;
+    bool (*accepts)(const void *context, int32_t place); /* asked only about the nearest so far */
+    const void *context;
+} tac_bvh_filter;
+
+/* As tac_bvh_nearest. A box that holds only the skipped group is passed over in one step. */
+void tac_bvh_nearest_where(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query,
+                           const tac_bvh_filter *filter);
+
 /* A point or a box that a cursor has yet to visit. */
 typedef struct tac_bvh_entry {
     uint64_t distance; /* rounded down, or squared, as the cursor says */
@@ -143,6 +165,19 @@ static inline bool tac_bvh_offer(const tac_bvh *bvh, tac_bvh_query *query, int32
     return true;
 }
 
+/* The same, if the filter is NULL or lets the point through. */
+static inline bool tac_bvh_offer_where(const tac_bvh *bvh, tac_bvh_query *query, int32_t place,
+                                       const tac_bvh_filter *filter)
+{
+    if (filter && filter->groups && filter->groups[place] == filter->skipped_group) return false;
+    if (!filter || !filter->accepts) return tac_bvh_offer(bvh, query, place);
+    tac_bvh_query trial = *query;
+    if (!tac_bvh_offer(bvh, &trial, place) || !filter->accepts(filter->context, place))
+        return false;
+    *query = trial;
+    return true;
+}
+
 /* The place of each point on a Hilbert curve through a square of 2^15 cells a side. */
 static inline void tac_hilbert_keys(const tac_fixed *x, const tac_fixed *y, int32_t count,
                                     const tac_fixed origin[2], int shift, int32_t *restrict keys)
@@ -167,7 +202,8 @@ static inline void tac_hilbert_keys(const tac_fixed *x, const tac_fixed *y, int3
 
 void tac_hilbert_keys_wide(const tac_fixed *x, const tac_fixed *y, int32_t count,
                            const tac_fixed origin[2], int shift, int32_t *keys);
-void tac_bvh_nearest_wide(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query);
+void tac_bvh_nearest_wide(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query,
+                          const tac_bvh_filter *filter);
 /* Goes through every point for eight queries at a time, and returns how many it has answered. */
 int32_t tac_bvh_scan_wide(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *queries,
                           const int32_t *chosen, int32_t count);

@@ -7,6 +7,7 @@
 typedef struct descent {
     const tac_bvh *bvh;
     tac_bvh_query *query;
+    const tac_bvh_filter *filter; /* or NULL */
     tac_wide x, y;
     int32_t too_far; /* an estimate above this is surely not under the query's `beyond` */
     int32_t closer;  /* one below this is surely under its `nearer` */
@@ -64,20 +65,34 @@ TAC_INLINE bool any_in_reach(const descent *d, tac_wide ranks)
     return wide_any(wide_less(ranks, wide_of(d->too_far)));
 }
 
+/* A bit for each of eight groups that is the one to skip. */
+TAC_INLINE unsigned skipped(const tac_bvh_filter *filter, const int32_t *groups)
+{
+    return wide_bits(wide_equal(wide_load(groups), wide_of(filter->skipped_group)));
+}
+
 TAC_INLINE void scan_leaf(descent *d, int32_t first, unsigned present)
 {
+    if (d->filter && d->filter->groups) present &= ~skipped(d->filter, d->filter->groups + first);
     tac_wide x = wide_load(d->bvh->x + first);
     tac_wide y = wide_load(d->bvh->y + first);
     tac_wide ranks = rank(wide_square(gap(d->x, x, x), gap(d->y, y, y)), present);
     while (any_in_reach(d, ranks))
-        if (tac_bvh_offer(d->bvh, d->query, first + take_least(&ranks) % TAC_LANES)) note_answer(d);
+        if (tac_bvh_offer_where(d->bvh, d->query, first + take_least(&ranks) % TAC_LANES,
+                                d->filter))
+            note_answer(d);
 }
 
 static void descend(descent *d, const tac_bvh_node *node)
 {
+    unsigned children = node->children;
+    if (d->filter && d->filter->groups) {
+        const tac_bvh_label *label = &d->filter->labels[node - d->bvh->nodes.items];
+        children &= ~(label->uniform & skipped(d->filter, label->groups));
+    }
     tac_wide ranks = rank(wide_square(gap(d->x, wide_load(node->left), wide_load(node->right)),
                                       gap(d->y, wide_load(node->top), wide_load(node->bottom))),
-                          node->children);
+                          children);
     while (any_in_reach(d, ranks)) {
         int32_t least = take_least(&ranks);
         int child = least % TAC_LANES;
@@ -92,9 +107,10 @@ static void descend(descent *d, const tac_bvh_node *node)
     }
 }
 
-void tac_bvh_nearest_wide(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query)
+void tac_bvh_nearest_wide(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query,
+                          const tac_bvh_filter *filter)
 {
-    descent d = {bvh, query, wide_of(query->x), wide_of(query->y)};
+    descent d = {bvh, query, filter, wide_of(query->x), wide_of(query->y)};
     note_answer(&d);
     if (tree.root >= 0) descend(&d, &bvh->nodes.items[tree.root]);
     for (int32_t at = tree.points.first; tree.root < 0 && at < tree.points.end; at += TAC_LANES)
@@ -137,7 +153,7 @@ static void scan_for_eight(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query 
         if (is_sure >> i & 1)
             tac_bvh_offer(bvh, &queries[chosen[i]], lanes[0][i]);
         else
-            tac_bvh_nearest_wide(bvh, tree, &queries[chosen[i]]);
+            tac_bvh_nearest_wide(bvh, tree, &queries[chosen[i]], NULL);
     }
 }
 

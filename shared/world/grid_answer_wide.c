@@ -39,13 +39,13 @@ TAC_INLINE void answer_group(const tac_quest *quest, const tac_points *seekers, 
     store_where(quest->out.dy + row, absent, wide_and(seen, dy));
 }
 
-void tac_quest_answer_wide(const tac_quest *shared_quest, tac_stretch rows)
+int32_t tac_quest_answer_wide(const tac_quest *shared_quest, tac_stretch rows)
 {
     const tac_quest quest = *shared_quest; /* copies, which no store can alias */
     const tac_points seekers = *quest.seekers;
     const tac_grid grid = *quest.grid;
     const int32_t *own_places = quest.sorted->places.items;
-    if (!quest.sorted->count) return;
+    if (!quest.sorted->count) return 0;
     for (int32_t first = rows.first; first < rows.end; first += CHUNK) {
         int32_t count = (tac_min(rows.end - first, CHUNK) + TAC_LANES - 1) & -TAC_LANES;
         int32_t places[CHUNK];
@@ -68,4 +68,5 @@ void tac_quest_answer_wide(const tac_quest *shared_quest, tac_stretch rows)
                 answer_group(&quest, &seekers, first + i, places + i, NULL);
         }
     }
+    return 0;
 }

@@ -223,6 +223,23 @@ static void fill_unsifted(filling *f)
     }
 }
 
+/* With one cell there is nothing to sort. An absent row is written over by the next. */
+static void fill_one_cell(filling *f)
+{
+    int32_t *restrict places = f->grid->places.items;
+    tac_point *restrict points = f->grid->points.items;
+    int32_t count = 0;
+    for (int32_t s = 0; s < f->set_count; s++) {
+        const tac_points set = f->sets[s]; /* a copy, which no store can alias */
+        for (int32_t row = 0; row < set.count; row++) {
+            *places++ = count;
+            points[count] = (tac_point){set.x[row], set.y[row], set.ids[row], set.groups[row]};
+            count += tac_mask_test(set.present, row);
+        }
+    }
+    f->totals[0] = f->fullest[0] = f->grid->starts.items[1] = count;
+}
+
 void tac_grid_fill(tac_grid *grid, const tac_axes *axes, const tac_points *sets, int32_t set_count,
                    tac_grid_means *means)
 {
@@ -244,7 +261,9 @@ void tac_grid_fill(tac_grid *grid, const tac_axes *axes, const tac_points *sets,
     bool was_mostly_present = grid->count > f.row_count / 2;
     grid->count = grid->fullest = grid->starts.items[0] = 0;
 
-    if (f.bands == 1 && set_count && was_mostly_present) {
+    if (cell_count == 1) {
+        fill_one_cell(&f);
+    } else if (f.bands == 1 && set_count && was_mostly_present) {
         fill_unsifted(&f);
     } else {
         note_strips(&f);

@@ -1,0 +1,140 @@
+/* Building a hierarchy from a grid, and answering seekers from it. */
+#include "world/grid_bvh.h"
+
+#include "base/sort.h"
+
+static void order_along_curve(tac_grid_bvh *h, tac_buffer *scratch)
+{
+    const tac_grid *grid = h->grid;
+    for (int32_t i = 0; i < grid->count; i++) {
+        h->x.items[i] = grid->points.items[i].x;
+        h->y.items[i] = grid->points.items[i].y;
+    }
+    int32_t *keys = h->ids.items;
+    const uint32_t *order =
+        tac_bvh_order(h->bvh.simd, h->x.items, h->y.items, grid->count, keys, scratch);
+    for (int32_t i = 0; i < grid->count; i++) h->places.items[i] = order ? (int32_t)order[i] : i;
+}
+
+/* The sort is stable, so each group stays in the order of the curve. */
+static void order_by_group(tac_grid_bvh *h, tac_buffer *scratch)
+{
+    const tac_grid *grid = h->grid;
+    int32_t *before = h->ids.items;
+    for (int32_t i = 0; i < grid->count; i++) {
+        before[i] = h->places.items[i];
+        h->groups.items[i] = grid->points.items[before[i]].group;
+    }
+    const uint32_t *order =
+        tac_sort_indexes(h->groups.items, grid->count, sizeof(int32_t), (tac_sort_key){0}, scratch);
+    for (int32_t i = 0; order && i < grid->count; i++) h->places.items[i] = before[order[i]];
+}
+
+static void fill_columns(tac_grid_bvh *h)
+{
+    for (int32_t i = 0; i < h->grid->count; i++) {
+        tac_point point = h->grid->points.items[h->places.items[i]];
+        h->x.items[i] = point.x;
+        h->y.items[i] = point.y;
+        h->ids.items[i] = point.id;
+        h->groups.items[i] = point.group;
+    }
+    h->bvh.x = h->x.items;
+    h->bvh.y = h->y.items;
+    h->bvh.ids = h->ids.items;
+}
+
+static void add_trees(tac_grid_bvh *h)
+{
+    const int32_t *groups = h->groups.items;
+    int32_t count = h->grid->count;
+    h->bvh.nodes.count = h->trees.count = 0;
+    for (int32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && (!h->by_group || groups[end] == groups[first])) end++;
+        tac_bvh_tree tree = tac_bvh_add(&h->bvh, (tac_stretch){first, end});
+        TAC_APPEND(h->trees, tree);
+    }
+    if (h->by_group) return;
+    TAC_RESERVE(h->labels, h->bvh.nodes.capacity);
+    tac_bvh_label_nodes(&h->bvh, groups, h->labels.items);
+}
+
+void tac_grid_bvh_build(tac_grid_bvh *hierarchy, const tac_grid *grid, bool by_group,
+                        const tac_grid_means *means, tac_buffer *scratch)
+{
+    tac_ints *columns[] = {&hierarchy->x, &hierarchy->y, &hierarchy->ids, &hierarchy->groups,
+                           &hierarchy->places};
+    for (int32_t i = 0; i < (int32_t)TAC_COUNT(columns); i++)
+        TAC_RESERVE_DENSE(means->host, *columns[i], grid->count + TAC_LANES);
+    hierarchy->grid = grid;
+    hierarchy->by_group = by_group;
+    hierarchy->bvh.simd = means->simd;
+    order_along_curve(hierarchy, scratch);
+    if (by_group) order_by_group(hierarchy, scratch);
+    fill_columns(hierarchy);
+    add_trees(hierarchy);
+}
+
+void tac_grid_bvh_free(tac_grid_bvh *hierarchy)
+{
+    free(hierarchy->bvh.nodes.items);
+    free(hierarchy->x.items);
+    free(hierarchy->y.items);
+    free(hierarchy->ids.items);
+    free(hierarchy->groups.items);
+    free(hierarchy->places.items);
+    free(hierarchy->trees.items);
+    free(hierarchy->labels.items);
+}
+
+/* The tree that a seeker of that group searches, or NULL if there is none. */
+static const tac_bvh_tree *tree_for(const tac_grid_bvh *h, int32_t group)
+{
+    for (int32_t low = 0, high = h->trees.count; low < high;) {
+        int32_t middle = low + (high - low) / 2;
+        const tac_bvh_tree *tree = &h->trees.items[middle];
+        int32_t here = h->groups.items[tree->points.first];
+        if (!h->by_group || here == group) return tree;
+        if (here < group)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+typedef struct accept_context {
+    const tac_quest *quest;
+    tac_point seeker;
+} accept_context;
+
+static bool accepts_place(const void *context, int32_t place)
+{
+    const accept_context *c = context;
+    const tac_quest *quest = c->quest;
+    tac_point point = quest->grid->points.items[quest->hierarchy->places.items[place]];
+    return quest->filter->accepts(quest->filter->context, c->seeker, point);
+}
+
+static int32_t nearest_place(const tac_quest *quest, tac_point seeker)
+{
+    const tac_grid_bvh *h = quest->hierarchy;
+    uint64_t beyond = (uint64_t)quest->range * (uint64_t)quest->range;
+    tac_bvh_query query = {seeker.x, seeker.y, h->by_group ? seeker.id : 0, .nearer = beyond,
+                           .beyond = beyond};
+    const accept_context context = {quest, seeker};
+    const tac_bvh_filter filter = {
+        h->by_group ? NULL : h->groups.items, h->labels.items, seeker.group,
+        quest->filter && quest->filter->accepts ? accepts_place : NULL, &context};
+    const tac_bvh_tree *tree = tree_for(h, seeker.group);
+    if (tree) tac_bvh_nearest_where(&h->bvh, *tree, &query, &filter);
+    return query.id ? h->places.items[query.place] : quest->grid->count;
+}
+
+int32_t tac_quest_resolve(const tac_quest *quest, tac_stretch stretch)
+{
+    for (int32_t i = stretch.first; i < stretch.end; i++)
+        if (quest->found[i] == TAC_UNRESOLVED)
+            quest->found[i] = nearest_place(quest, quest->sorted->points.items[i]);
+    return 0;
+}
