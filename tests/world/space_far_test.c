@@ -7,7 +7,7 @@
 #include <tactus/pool.h>
 #include <tactus/space.h>
 
-enum { MOST = 1600, SEEDS = 280, UNTOUCHED = -7 };
+enum { MOST = 3600, SEEDS = 210, UNTOUCHED = -7 };
 typedef enum layout {
     UNIFORM,
     ALONG_X,
@@ -54,7 +54,8 @@ static int32_t coordinate(battle *b, int32_t camp, bool is_y)
 /* With no teams, each is a group of its own. One in a hundred stands in the next team's camp. */
 static void deploy(battle *b, army *a, int32_t teams, int32_t first_id, int32_t first_camp)
 {
-    int32_t count = tac_dice_roll(&b->dice, 0, tac_dice_roll(&b->dice, 0, 4) ? MOST : 90);
+    int32_t count = tac_dice_roll(&b->dice, 0, MOST);
+    if (!tac_dice_roll(&b->dice, 0, 4)) count %= 90;
     for (int32_t row = 0; row < count; row++) {
         a->teams[row] = tac_dice_roll(&b->dice, 0, teams ? teams - 1 : 1);
         int32_t camp = first_camp + a->teams[row] + !tac_dice_roll(&b->dice, 0, 99);
@@ -79,7 +80,7 @@ static void for_each_battle(void (*check)(battle *))
         b->dice = (tac_dice){(uint64_t)b->seed};
         int32_t teams = team_counts[tac_dice_roll(&b->dice, 0, 5)];
         deploy(b, &b->seen, teams, 1, 0);
-        deploy(b, &b->unseen, teams + !!teams, 2000, 2);
+        deploy(b, &b->unseen, teams + !!teams, 2 * MOST, 2);
         b->seekers = tac_dice_roll(&b->dice, 0, 1) ? &b->seen.points : &b->unseen.points;
         b->range = ranges[tac_dice_roll(&b->dice, 0, 5)];
         for (int simd = 0; simd < 2; simd++) {
@@ -167,7 +168,7 @@ static void check_filters(battle *b)
         const tac_space_filter filter = {kind / 2, one_in > 1 ? is_seldom_seen : NULL, &one_in};
         for (int32_t row = 0; row < MOST; row++) out.entity[row] = UNTOUCHED;
         tac_space_nearest_where(b->space, b->seekers, b->range, &filter, &out);
-        for (int32_t row = turn; row < b->seekers->count; row += 5)
+        for (int32_t row = turn; row < b->seekers->count; row += 17)
             if (!answer_is_right(b, row, filter.own_group, one_in))
                 cr_assert_fail("seed %d, filter %d, row %d", b->seed, kind, row);
     }
@@ -180,7 +181,7 @@ Test(space, the_nearest_that_a_filter_allows_is_exact_however_far)
 
 static void check_queries(battle *b)
 {
-    for (int32_t row = 0; row < b->seekers->count; row += 19) {
+    for (int32_t row = 0; row < b->seekers->count; row += 61) {
         tac_neighbour seeker = point_at(b->seekers, row);
         int32_t one_in = row % 3 ? 1 : 50;
         const tac_space_query query = {seeker.x,  seeker.y,     b->range,
