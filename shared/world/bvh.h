@@ -50,7 +50,8 @@ static inline tac_stretch tac_range_of(const int32_t *values, int32_t count)
 }
 
 /* The points' indexes along a Hilbert curve, or NULL if they are in that order. `keys` has room for
- * `count`. The result is lent until the scratch is next used. */
+ * `count`. The result is lent until the scratch is next used. `x` and `y` may lie in the scratch,
+ * and are then lost. */
 const uint32_t *tac_bvh_order(bool simd, const tac_fixed *x, const tac_fixed *y, int32_t count,
                               int32_t *keys, tac_buffer *scratch);
 tac_bvh_tree tac_bvh_add(tac_bvh *bvh, tac_stretch points);

@@ -3,50 +3,67 @@
 
 #include "base/sort.h"
 
-static void order_along_curve(tac_grid_bvh *h, tac_buffer *scratch)
+enum { X, Y, IDS, GROUPS, COLUMN_COUNT };
+
+/* Lent until the storage is next used as a sort's scratch. */
+static int32_t *column_of(tac_grid_bvh *h, size_t column)
+{
+    size_t length = (size_t)h->grid->count + TAC_LANES;
+    void *memory = tac_buffer_reserve(&h->storage, COLUMN_COUNT * length * sizeof(int32_t));
+    return (int32_t *)memory + column * length;
+}
+
+static void order_along_curve(tac_grid_bvh *h)
 {
     const tac_grid *grid = h->grid;
+    tac_fixed *x = column_of(h, X);
+    tac_fixed *y = column_of(h, Y);
     for (int32_t i = 0; i < grid->count; i++) {
-        h->x.items[i] = grid->points.items[i].x;
-        h->y.items[i] = grid->points.items[i].y;
+        x[i] = grid->points.items[i].x;
+        y[i] = grid->points.items[i].y;
     }
-    int32_t *keys = h->ids.items;
     const uint32_t *order =
-        tac_bvh_order(h->bvh.simd, h->x.items, h->y.items, grid->count, keys, scratch);
+        tac_bvh_order(h->bvh.simd, x, y, grid->count, h->places.items, &h->storage);
     for (int32_t i = 0; i < grid->count; i++) h->places.items[i] = order ? (int32_t)order[i] : i;
 }
 
 /* The sort is stable, so each group stays in the order of the curve. */
-static void order_by_group(tac_grid_bvh *h, tac_buffer *scratch)
+static void order_by_group(tac_grid_bvh *h, tac_grid_means *means)
 {
     const tac_grid *grid = h->grid;
-    int32_t *before = h->ids.items;
-    for (int32_t i = 0; i < grid->count; i++) {
-        before[i] = h->places.items[i];
-        h->groups.items[i] = grid->points.items[before[i]].group;
-    }
+    TAC_RESERVE_DENSE(means->host, means->scratch, grid->count);
+    int32_t *spare = means->scratch.items;
+    for (int32_t i = 0; i < grid->count; i++)
+        spare[i] = grid->points.items[h->places.items[i]].group;
     const uint32_t *order =
-        tac_sort_indexes(h->groups.items, grid->count, sizeof(int32_t), (tac_sort_key){0}, scratch);
-    for (int32_t i = 0; order && i < grid->count; i++) h->places.items[i] = before[order[i]];
+        tac_sort_indexes(spare, grid->count, sizeof *spare, (tac_sort_key){0}, &h->storage);
+    if (!order) return;
+    memcpy(spare, h->places.items, (size_t)grid->count * sizeof *spare);
+    for (int32_t i = 0; i < grid->count; i++) h->places.items[i] = spare[order[i]];
 }
 
 static void fill_columns(tac_grid_bvh *h)
 {
-    for (int32_t i = 0; i < h->grid->count; i++) {
-        tac_point point = h->grid->points.items[h->places.items[i]];
-        h->x.items[i] = point.x;
-        h->y.items[i] = point.y;
-        h->ids.items[i] = point.id;
-        h->groups.items[i] = point.group;
+    tac_fixed *x = column_of(h, X);
+    tac_fixed *y = column_of(h, Y);
+    tac_entity *ids = column_of(h, IDS);
+    int32_t *groups = column_of(h, GROUPS);
+    for (int32_t i = 0; i < h->grid->count + TAC_LANES; i++) {
+        tac_point point = h->grid->points.items[i < h->grid->count ? h->places.items[i] : i];
+        x[i] = point.x;
+        y[i] = point.y;
+        ids[i] = point.id;
+        groups[i] = point.group;
     }
-    h->bvh.x = h->x.items;
-    h->bvh.y = h->y.items;
-    h->bvh.ids = h->ids.items;
+    h->bvh.x = x;
+    h->bvh.y = y;
+    h->bvh.ids = ids;
+    h->groups = groups;
 }
 
 static void add_trees(tac_grid_bvh *h)
 {
-    const int32_t *groups = h->groups.items;
+    const int32_t *groups = h->groups;
     int32_t count = h->grid->count;
     h->bvh.nodes.count = h->trees.count = 0;
     for (int32_t first = 0, end = 0; first < count; first = end) {
@@ -60,17 +77,14 @@ static void add_trees(tac_grid_bvh *h)
 }
 
 void tac_grid_bvh_build(tac_grid_bvh *hierarchy, const tac_grid *grid, bool by_group,
-                        const tac_grid_means *means, tac_buffer *scratch)
+                        tac_grid_means *means)
 {
-    tac_ints *columns[] = {&hierarchy->x, &hierarchy->y, &hierarchy->ids, &hierarchy->groups,
-                           &hierarchy->places};
-    for (int32_t i = 0; i < (int32_t)TAC_COUNT(columns); i++)
-        TAC_RESERVE_DENSE(means->host, *columns[i], grid->count + TAC_LANES);
+    TAC_RESERVE_DENSE(means->host, hierarchy->places, grid->count + TAC_LANES);
     hierarchy->grid = grid;
     hierarchy->by_group = by_group;
     hierarchy->bvh.simd = means->simd;
-    order_along_curve(hierarchy, scratch);
-    if (by_group) order_by_group(hierarchy, scratch);
+    order_along_curve(hierarchy);
+    if (by_group) order_by_group(hierarchy, means);
     fill_columns(hierarchy);
     add_trees(hierarchy);
 }
@@ -78,10 +92,7 @@ void tac_grid_bvh_build(tac_grid_bvh *hierarchy, const tac_grid *grid, bool by_g
 void tac_grid_bvh_free(tac_grid_bvh *hierarchy)
 {
     free(hierarchy->bvh.nodes.items);
-    free(hierarchy->x.items);
-    free(hierarchy->y.items);
-    free(hierarchy->ids.items);
-    free(hierarchy->groups.items);
+    tac_buffer_free(&hierarchy->storage);
     free(hierarchy->places.items);
     free(hierarchy->trees.items);
     free(hierarchy->labels.items);
@@ -93,7 +104,7 @@ static const tac_bvh_tree *tree_for(const tac_grid_bvh *h, int32_t group)
     for (int32_t low = 0, high = h->trees.count; low < high;) {
         int32_t middle = low + (high - low) / 2;
         const tac_bvh_tree *tree = &h->trees.items[middle];
-        int32_t here = h->groups.items[tree->points.first];
+        int32_t here = h->groups[tree->points.first];
         if (!h->by_group || here == group) return tree;
         if (here < group)
             low = middle + 1;
@@ -123,9 +134,9 @@ static int32_t nearest_place(const tac_quest *quest, tac_point seeker)
     tac_bvh_query query = {seeker.x, seeker.y, h->by_group ? seeker.id : 0, .nearer = beyond,
                            .beyond = beyond};
     const accept_context context = {quest, seeker};
-    const tac_bvh_filter filter = {
-        h->by_group ? NULL : h->groups.items, h->labels.items, seeker.group,
-        quest->filter && quest->filter->accepts ? accepts_place : NULL, &context};
+    const tac_bvh_filter filter = {h->by_group ? NULL : h->groups, h->labels.items, seeker.group,
+                                   quest->filter && quest->filter->accepts ? accepts_place : NULL,
+                                   &context};
     const tac_bvh_tree *tree = tree_for(h, seeker.group);
     if (tree) tac_bvh_nearest_where(&h->bvh, *tree, &query, &filter);
     return query.id ? h->places.items[query.place] : quest->grid->count;

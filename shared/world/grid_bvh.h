@@ -11,14 +11,15 @@ typedef struct tac_grid_bvh {
     const tac_grid *grid; /* that it was built from; NULL if it is out of date */
     bool by_group;        /* a tree for each group, in their order; otherwise one, with labels */
     tac_bvh bvh;
-    tac_ints x, y, ids, groups;
-    tac_ints places; /* in the grid */
+    const int32_t *groups; /* a column like those of `bvh` */
+    tac_buffer storage;    /* of the columns; until they are filled, the sorts' scratch */
+    tac_ints places;       /* in the grid */
     TAC_ARRAY(tac_bvh_tree) trees;
     TAC_ARRAY(tac_bvh_label) labels;
 } tac_grid_bvh;
 
 void tac_grid_bvh_build(tac_grid_bvh *hierarchy, const tac_grid *grid, bool by_group,
-                        const tac_grid_means *means, tac_buffer *scratch);
+                        tac_grid_means *means);
 void tac_grid_bvh_free(tac_grid_bvh *hierarchy);
 
 /* Resolves those in a stretch of the sorted seekers that are unresolved. The hierarchy must be by
