@@ -98,28 +98,12 @@ static void run_block(tac_run *run, const tac_program *program, int32_t type, ta
     run->stack.top = mark;
 }
 
-static void switch_off(tac_run *run, int32_t component, int32_t type_number)
-{
-    const tac_type *type = &run->world->schema->types.items[type_number];
-    const tac_part *part = tac_type_part(type, component);
-    const tac_table *table = &run->world->tables[type_number];
-    tac_column *switches = &table->columns[tac_part_switch_column(type, part)];
-    int32_t *words = switches->values;
-    const int32_t bit = tac_part_switch_bit(type, part);
-    const int32_t rows = table->rows;
-    if (!tac_mask_has_any((tac_mask){words, bit}, 0, rows)) return;
-    for (int32_t row = 0; row < rows; row++) words[row] &= ~bit;
-    tac_column_mark(switches, 0, (size_t)rows);
-}
-
 void tac_program_run(tac_run *run, const tac_program *program, int32_t type, tac_mask mask)
 {
     int32_t rows = run->world->tables[type].rows;
     if (!rows) return;
     if (run->walks)
         walk_rows(run, program, type, mask);
-    else if (program->precondition && !tac_evaluate_uniform(run, program->precondition, type))
-        switch_off(run, program->component, type);
     else if (rows <= TAC_BLOCK)
         run_block(run, program, type, mask);
     else

@@ -1,0 +1,175 @@
+/* Finding the terms of a rule that a sieve can try, and trying them. */
+#include "logic/sieve.h"
+
+#include "base/simd.h"
+#include "logic/search/terms.h"
+
+#define LEAST (UINT32_C(1) << 31)
+
+typedef struct reader {
+    const tac_schema *schema;
+    const tac_type *type;
+} reader;
+
+/* The part that holds the field which the node reads on self, or NULL if it does not read one. */
+static const tac_part *own_part(const reader *r, const tac_expr *expr, bool shared)
+{
+    if (expr->node != TAC_NODE_FIELD || expr->operands[0]) return NULL;
+    const tac_field *field = &r->schema->fields.items[expr->value];
+    return field->shared == shared ? tac_type_part(r->type, field->component) : NULL;
+}
+
+static bool read_column(const reader *r, const tac_expr *expr, tac_sieve_term *term)
+{
+    const tac_part *part = own_part(r, expr, false);
+    *term = (tac_sieve_term){TAC_COLUMN_OWNER, UINT32_MAX};
+    if (part) term->column = part->first_column + r->schema->fields.items[expr->value].column;
+    return part || (expr->node == TAC_NODE_OWNER && !expr->operands[0]);
+}
+
+/* The tick is read as 0, for the caller to scale. */
+static bool read_number(const reader *r, const tac_expr *expr, uint32_t *number)
+{
+    const tac_part *part = own_part(r, expr, true);
+    *number = (uint32_t)(part ? tac_part_constant(r->schema, part, expr->value)->value
+                         : expr->node == TAC_NODE_CONSTANT ? expr->value
+                                                           : 0);
+    return part || expr->node == TAC_NODE_CONSTANT || expr->node == TAC_NODE_TICK;
+}
+
+/* A term that holds for every value has no opposite that is a range. */
+static bool negate(tac_sieve_term *term)
+{
+    if (term->span == UINT32_MAX) return false;
+    *term = (tac_sieve_term){term->column,
+                             term->mask,
+                             term->low + term->span + 1,
+                             ~term->span - 1,
+                             term->low_per_tick + term->span_per_tick,
+                             -term->span_per_tick};
+    return true;
+}
+
+/* With the column on the left or, if `swapped`, on the right. No range that the tick bounds is
+ * empty or full, as long as the tick is not the last there can be. */
+static bool read_comparison(const reader *r, const tac_expr *expr, bool swapped,
+                            tac_sieve_term *term)
+{
+    uint32_t number = 0;
+    if (!read_column(r, expr->operands[swapped], term) ||
+        !read_number(r, expr->operands[!swapped], &number))
+        return false;
+    const bool is_tick = expr->operands[!swapped]->node == TAC_NODE_TICK;
+    const bool is_strict = expr->op == TAC_OP_LESS;
+    if (expr->op == TAC_OP_TEST_BITS) {
+        term->mask = number;
+        return !is_tick && negate(term);
+    }
+    if (expr->op == TAC_OP_EQUAL || expr->op == TAC_OP_NOT_EQUAL) {
+        term->low = number;
+        term->low_per_tick = is_tick;
+        return expr->op == TAC_OP_EQUAL || negate(term);
+    }
+    if (!is_strict && expr->op != TAC_OP_LESS_OR_EQUAL) return false;
+    if (is_strict && number == (swapped ? LEAST - 1 : LEAST)) return false;
+    term->low = swapped ? number + is_strict : LEAST;
+    term->span = (swapped ? LEAST - 1 : number - is_strict) - term->low;
+    term->low_per_tick = swapped && is_tick;
+    term->span_per_tick = swapped ? -is_tick : is_tick;
+    return true;
+}
+
+static bool read_term(const reader *r, const tac_expr *expr, tac_sieve_term *term)
+{
+    if (read_column(r, expr, term)) return negate(term);
+    const tac_part *part = expr->node == TAC_NODE_ENABLED && !expr->operands[0]
+                               ? tac_type_part(r->type, expr->value)
+                               : NULL;
+    if (part) {
+        *term = (tac_sieve_term){tac_part_switch_column(r->type, part),
+                                 (uint32_t)tac_part_switch_bit(r->type, part)};
+        return negate(term);
+    }
+    if (expr->node != TAC_NODE_OP || !expr->operands[1]) return false;
+    if (read_comparison(r, expr, false, term) || read_comparison(r, expr, true, term)) return true;
+    return expr->op == TAC_OP_EQUAL && expr->operands[1]->node == TAC_NODE_CONSTANT &&
+           !expr->operands[1]->value && read_term(r, expr->operands[0], term) && negate(term);
+}
+
+typedef struct switch_reads {
+    int32_t component;
+    bool found;
+} switch_reads;
+
+static void note_switch(void *context, const tac_expr *expr)
+{
+    switch_reads *reads = context;
+    reads->found |= expr->node == TAC_NODE_ENABLED && expr->value == reads->component;
+}
+
+tac_sieve tac_sieve_of(tac_compilation *compilation, const tac_program *rule, int32_t type)
+{
+    const reader r = {compilation->schema, &compilation->schema->types.items[type]};
+    const tac_terms terms = tac_terms_of(compilation->arena, rule->rule);
+    tac_sieve_term found[TAC_MOST_SIEVE_TERMS];
+    tac_sieve sieve = {.is_whole = true};
+    for (int32_t i = 0; i < terms.count; i++) {
+        if (tac_expr_is_uniform(terms.items[i])) continue;
+        bool fits = sieve.count < TAC_MOST_SIEVE_TERMS &&
+                    read_term(&r, terms.items[i], &found[sieve.count]);
+        sieve.count += fits;
+        sieve.is_whole &= fits;
+    }
+    /* The rest of the rule would see the switch as the sieve left it. */
+    switch_reads reads = {rule->component};
+    tac_expr_visit(rule->rule, &(tac_visitor){note_switch, NULL, &reads});
+    if (reads.found && !sieve.is_whole) sieve.count = 0;
+    sieve.terms = tac_arena_copy(compilation->arena, found, (size_t)sieve.count, sizeof *found);
+    return sieve;
+}
+
+int tac_sieve_portable(const tac_sieve_test *tests, int32_t count, tac_stretch rows,
+                       int32_t *switches, int32_t bit)
+{
+    int32_t on[TAC_BLOCK];
+    const int32_t length = rows.end - rows.first;
+    for (int32_t i = 0; i < length; i++) on[i] = bit;
+    for (const tac_sieve_test *test = tests; test < tests + count; test++)
+        for (int32_t i = 0; i < length; i++)
+            on[i] &=
+                -(((uint32_t)test->values[rows.first + i] & test->mask) - test->low <= test->span);
+    int32_t passed = 0;
+    int32_t changed = 0;
+    for (int32_t i = 0; i < length; i++) {
+        int32_t change = (switches[rows.first + i] & bit) ^ on[i];
+        switches[rows.first + i] ^= change;
+        changed |= change;
+        passed |= on[i];
+    }
+    return (passed ? TAC_SIEVE_PASSED : 0) | (changed ? TAC_SIEVE_CHANGED : 0);
+}
+
+bool tac_sieve_run(const tac_run *run, const tac_sieve *sieve, int32_t type, tac_mask due,
+                   tac_column *switches, int32_t bit)
+{
+    const tac_table *table = &run->world->tables[type];
+    const uint32_t tick = (uint32_t)run->world->tick;
+    tac_sieve_test tests[TAC_MOST_SIEVE_TERMS + 1];
+    tests[0] = (tac_sieve_test){due.words, (uint32_t)due.bit, 1, UINT32_MAX - 1};
+    for (int32_t i = 0; i < sieve->count; i++) {
+        const tac_sieve_term *term = &sieve->terms[i];
+        tests[i + 1] = (tac_sieve_test){table->columns[term->column].values, term->mask,
+                                        term->low + tick * (uint32_t)term->low_per_tick,
+                                        term->span + tick * (uint32_t)term->span_per_tick};
+    }
+    tac_sieve_kernel *kernel = TAC_SIMD_CHOOSE(run->simd, tac_sieve_wide, tac_sieve_portable);
+    int seen = 0;
+    for (int32_t first = 0; first < table->rows; first += TAC_BLOCK) {
+        int found = kernel(tests, sieve->count + 1,
+                           (tac_stretch){first, tac_min(first + TAC_BLOCK, table->rows)},
+                           switches->values, bit);
+        switches->dirty[first / TAC_BLOCK] |= (found & TAC_SIEVE_CHANGED) != 0;
+        seen |= found;
+    }
+    return seen & TAC_SIEVE_PASSED;
+}

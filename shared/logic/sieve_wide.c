@@ -1,0 +1,41 @@
+/* A sieve, eight rows at a time. */
+#include "base/fixed.h"
+#include "base/wide.h"
+#include "logic/sieve.h"
+
+/* With 2^31 added to both sides, a signed comparison is the unsigned one. */
+TAC_INLINE tac_wide fails(const tac_sieve_test *test, int32_t row)
+{
+    tac_wide values = wide_and(wide_load(test->values + row), wide_of(tac_int_wrap(test->mask)));
+    return wide_less(wide_of(tac_int_wrap((1U << 31) + test->span)),
+                     wide_add(values, wide_of(tac_int_wrap((1U << 31) - test->low))));
+}
+
+TAC_INLINE bool any_bit(tac_wide lanes) { return wide_bits(wide_is_zero(lanes)) != 0xff; }
+
+TAC_INLINE int sift(const tac_sieve_test *restrict tests, int32_t count, tac_stretch rows,
+                    int32_t *switches, int32_t bit)
+{
+    tac_wide passed = wide_of(0);
+    tac_wide changed = wide_of(0);
+    const tac_sieve_test due = tests[0];
+    const tac_sieve_test first = tests[count > 1];
+    for (int32_t row = rows.first; row < rows.end; row += TAC_LANES) {
+        tac_wide failed = wide_or(fails(&due, row), fails(&first, row));
+        for (int32_t i = 2; i < count; i++) failed = wide_or(failed, fails(&tests[i], row));
+        tac_wide on = wide_unless(failed, wide_of(bit));
+        tac_wide words = wide_load(switches + row);
+        tac_wide change = wide_xor(wide_and(words, wide_of(bit)), on);
+        wide_store(switches + row, wide_xor(words, change));
+        passed = wide_or(passed, on);
+        changed = wide_or(changed, change);
+    }
+    return (any_bit(passed) ? TAC_SIEVE_PASSED : 0) | (any_bit(changed) ? TAC_SIEVE_CHANGED : 0);
+}
+
+int tac_sieve_wide(const tac_sieve_test *tests, int32_t count, tac_stretch rows, int32_t *switches,
+                   int32_t bit)
+{
+    return count == 2 ? sift(tests, 2, rows, switches, bit)
+                      : sift(tests, count, rows, switches, bit);
+}
