@@ -7,7 +7,7 @@ void tac_stack_grow(tac_stack *stack, size_t size)
 {
     if (stack->top.blocks == stack->blocks.count) TAC_APPEND(stack->blocks, (tac_stack_block){0});
     tac_stack_block *block = &stack->blocks.items[stack->top.blocks];
-    if (block->size < size) {
+    if (!block->bytes || block->size < size) {
         tac_free_aligned(block->bytes);
         block->size = size < BLOCK_BYTES ? BLOCK_BYTES : size;
         block->bytes = tac_allocate_aligned(block->size, 1);

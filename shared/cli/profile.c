@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 #include "cli/output.h"
+#include "cli/profile_lines.h"
 #include "host/clock.h"
 #include <tactus/disk.h>
 
@@ -37,6 +38,8 @@ struct tac_profile {
     TAC_ARRAY(part) parts;
     TAC_ARRAY(span) spans;
     span current;
+    tac_profile_lines lines;
+    bool is_in_span;
     bool overflowed; /* there were more spans than a trace holds */
     int64_t ticks, total_ns;
 };
@@ -75,6 +78,8 @@ static void charge(part *to, span spent)
 static void end_span(tac_profile *p)
 {
     p->current.end_ns = tac_clock_ns();
+    tac_profile_lines_end(&p->lines, p->current.end_ns);
+    p->is_in_span = false;
     part *spent_on = &p->parts.items[p->current.part];
     charge(spent_on, p->current);
     charge(&p->parts.items[spent_on->whole], p->current);
@@ -97,6 +102,14 @@ static void mark(void *context, int32_t tick, const char *phase, const char *nam
     }
     p->ticks += !strcmp(phase, "commands");
     p->current = (span){tac_clock_ns(), 0, found, tick};
+    p->is_in_span = true;
+}
+
+/* Setting a match up is no part of any tick. */
+static void mark_line(void *context, const char *file, int32_t line, bool row_by_row)
+{
+    tac_profile *p = context;
+    if (p->is_in_span) tac_profile_lines_begin(&p->lines, file, line, row_by_row);
 }
 
 static void run(void *context, tac_job *job, void *data, int32_t pieces)
@@ -110,7 +123,8 @@ tac_profile *tac_profile_create(const char *path, const tac_host *pool, tac_erro
     tac_draft *file = tac_draft_create(path, true, error);
     if (!file) return NULL;
     tac_profile *p = TAC_NEW(tac_profile);
-    *p = (tac_profile){{pool->threads, pool->grain, run, pool->will_fill, p, mark}, pool, file};
+    *p = (tac_profile){
+        {pool->threads, pool->grain, run, pool->will_fill, p, mark, mark_line}, pool, file};
     return p;
 }
 
@@ -121,6 +135,7 @@ void tac_profile_destroy(tac_profile *profile)
     if (!profile) return;
     tac_draft_discard(profile->file);
     tac_arena_free(&profile->texts);
+    tac_profile_lines_free(&profile->lines);
     free(profile->parts.items);
     free(profile->spans.items);
     free(profile);
@@ -208,7 +223,7 @@ static bool part_precedes(const void *left, const void *right)
     return !a->name != !b->name ? !a->name : a->total_ns > b->total_ns;
 }
 
-static void print_table(const tac_profile *p, const part *parts)
+static void print_table(tac_profile *p, const part *parts)
 {
     double ticks = p->ticks ? (double)p->ticks : 1;
     double total_ns = p->total_ns ? (double)p->total_ns : 1;
@@ -220,9 +235,10 @@ static void print_table(const tac_profile *p, const part *parts)
                 (double)at->worst_ns / 1e3, 100 * (double)at->total_ns / total_ns,
                 at->name ? "  " : "", at->name ? at->name : at->phase);
     }
+    tac_profile_lines_print(&p->lines, p->ticks, p->total_ns);
 }
 
-static void print_event(const tac_profile *p, const part *parts)
+static void print_event(tac_profile *p, const part *parts)
 {
     tac_json line = tac_line_begin();
     tac_json_text(&line, "event", "profile");
@@ -238,6 +254,7 @@ static void print_event(const tac_profile *p, const part *parts)
         tac_json_end_object(&line);
     }
     tac_json_end_array(&line);
+    tac_profile_lines_add_json(&p->lines, &line);
     tac_line_print(&line);
 }
 

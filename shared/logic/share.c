@@ -30,6 +30,7 @@ static void brief_helpers(tac_run *run, int32_t count)
     }
     for (int32_t i = 0; i < count; i++) {
         tac_run *helper = run->helpers.items[i];
+        helper->freeze = run->freeze;
         helper->frozen_switch = run->frozen_switch;
         helper->visits = run->visits;
         helper->generation = run->generation;

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/simd.h"
+
 static uint64_t join_bits(int32_t low, int32_t high)
 {
     return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
@@ -106,18 +108,19 @@ static void project_values(const projection *p, int32_t type, int32_t c)
     const int32_t *values = p->world->tables[type].columns[c].values;
     const int32_t open = -(int32_t)!tac_sight_filters(p->sight, layout);
     const int32_t seat = p->sight.seat ? p->sight.seat : -1;
-    bool refers = holds_entities(p->world->schema, layout);
-    for (int32_t first = 0; first < to->rows; first += TAC_BLOCK) {
-        int32_t shown[TAC_BLOCK];
-        int32_t count = tac_min(to->rows - first, TAC_BLOCK);
-        for (int32_t i = 0; i < count; i++)
+    const bool refers = holds_entities(p->world->schema, layout);
+    int32_t *restrict held = to->columns[c].values;
+    for (int32_t first = 0, rows = to->rows; first < rows; first += TAC_LANES) {
+        int32_t shown[TAC_LANES];
+        int32_t differs = 0;
+        for (int32_t i = 0; i < TAC_LANES; i++)
             shown[i] = values[first + i] & -(int32_t)(ids[first + i] != 0) &
                        (open | -(int32_t)(owners[first + i] == seat));
-        for (int32_t i = 0; refers && i < count; i++)
+        for (int32_t i = 0; refers && i < TAC_LANES; i++)
             if (shown[i]) shown[i] = reference(p, shown[i]);
-        if (!memcmp(to->columns[c].values + first, shown, (size_t)count * sizeof *shown)) continue;
-        memcpy(to->columns[c].values + first, shown, (size_t)count * sizeof *shown);
-        to->columns[c].dirty[first / TAC_BLOCK] = 1;
+        for (int32_t i = 0; i < TAC_LANES; i++) differs |= held[first + i] ^ shown[i];
+        memcpy(held + first, shown, sizeof shown);
+        to->columns[c].dirty[first / TAC_BLOCK] |= differs != 0;
     }
 }
 
@@ -142,12 +145,13 @@ static void project_lists(const projection *p, int32_t type, int32_t c)
     const tac_layout *layout = &p->world->schema->types.items[type].columns[c];
     const tac_column *from = &p->world->tables[type].columns[c];
     tac_table *to = &p->into->tables[type];
-    const tac_column *veil = veil_of(p, type, layout);
+    const tac_column *veil = *from->values ? veil_of(p, type, layout) : NULL;
     bool refers = holds_entities(p->world->schema, layout + 1);
     for (size_t row = 0; row < (size_t)to->rows; row++) {
         int32_t length = may_read(p, to, layout, row) ? from[0].values[row] : 0;
         int32_t before = to->columns[c].values[row];
         size_t first = row * (size_t)layout[1].stride;
+        if (!length && !before) continue;
         if (length == before && !veil && !refers &&
             !memcmp(from[1].values + first, to->columns[c + 1].values + first,
                     (size_t)length * sizeof(int32_t)))

@@ -6,12 +6,6 @@
 /* In the order of kit/last_seen.c. */
 enum { ID, TYPE, IN_SIGHT, VALUES = 7, RECORD = 24 };
 
-static bool is_remembered(const tac_schema *schema, const tac_layout *layout)
-{
-    const tac_field *field = layout->field < 0 ? NULL : &schema->fields.items[layout->field];
-    return layout->send == TAC_SEND_ALL && (!field || (!field->max && field->kind != TAC_ENTITY));
-}
-
 void tac_world_glimpse(const tac_world *world, tac_entity entity, int32_t *values, int32_t room)
 {
     const tac_place *place = tac_world_locate(world, entity);
@@ -20,11 +14,8 @@ void tac_world_glimpse(const tac_world *world, tac_entity entity, int32_t *value
         const tac_type *type = &world->schema->types.items[place->type];
         const tac_column *columns = world->tables[place->type].columns;
         const int32_t row = place->row;
-        for (int32_t c = TAC_COLUMN_OWNER, end = room > 0 ? type->column_count : 0; c < end; c++) {
-            if (!is_remembered(world->schema, &type->columns[c])) continue;
-            values[count++] = columns[c].values[row];
-            if (count == room) break;
-        }
+        for (const int32_t end = tac_min(room, type->remembered_count); count < end; count++)
+            values[count] = columns[type->remembered[count]].values[row];
     }
     while (count < room) values[count++] = 0;
 }
@@ -58,9 +49,8 @@ static bool recall(tac_world *world, const int32_t *record)
     tac_table_resize(world, number, row + 1);
     tac_column_store(&table->columns[TAC_COLUMN_ID], (size_t)row, record[ID]);
     tac_directory_enter(world, (tac_place){record[ID], number, row});
-    for (int32_t c = TAC_COLUMN_OWNER, next = VALUES; c < type->column_count && next < RECORD; c++)
-        if (is_remembered(world->schema, &type->columns[c]))
-            tac_column_store(&table->columns[c], (size_t)row, record[next++]);
+    for (int32_t i = 0; i < tac_min(type->remembered_count, RECORD - VALUES); i++)
+        tac_column_store(&table->columns[type->remembered[i]], (size_t)row, record[VALUES + i]);
     return true;
 }
 

@@ -101,6 +101,18 @@ static void index_parts(tac_schema *schema, tac_type *type)
     type->part_of = part_of;
 }
 
+static void list_remembered(tac_schema *schema, tac_type *type)
+{
+    int32_t *columns = TAC_ARENA_NEW(&schema->arena, int32_t, type->column_count);
+    type->remembered = columns;
+    for (int32_t c = TAC_COLUMN_OWNER; c < type->column_count; c++) {
+        const tac_layout *layout = &type->columns[c];
+        const tac_field *field = layout->field < 0 ? NULL : &schema->fields.items[layout->field];
+        if (layout->send == TAC_SEND_ALL && (!field || (!field->max && field->kind != TAC_ENTITY)))
+            columns[type->remembered_count++] = c;
+    }
+}
+
 static void lay_out_type(tac_schema *schema, tac_type *type)
 {
     index_parts(schema, type);
@@ -126,6 +138,7 @@ static void lay_out_type(tac_schema *schema, tac_type *type)
     }
     for (int32_t c = 0; c < type->column_count; c++) type->row_values += type->columns[c].stride;
     link_rates(schema, type);
+    list_remembered(schema, type);
 }
 
 static bool index_types(tac_schema *schema, tac_error *error)

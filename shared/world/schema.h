@@ -72,6 +72,8 @@ typedef struct tac_type {
     int32_t column_count;
     const uint16_t
         *part_of; /* derived: by component, one more than its part's place; NULL in a vast game */
+    const int32_t *remembered; /* derived: the columns that a glimpse holds, in order */
+    int32_t remembered_count;
     int64_t row_values; /* derived: the sum of the strides */
 } tac_type;
 

@@ -75,8 +75,10 @@ static inline void tac_work_end(const tac_world *world) { tac_work_begin(world, 
 
 static inline void tac_column_mark(tac_column *column, size_t first, size_t count)
 {
-    for (size_t at = first / TAC_BLOCK; count && at <= (first + count - 1) / TAC_BLOCK; at++)
-        column->dirty[at] = 1;
+    if (!count) return;
+    uint8_t *dirty = column->dirty + first / TAC_BLOCK;
+    *dirty = 1;
+    for (size_t at = 1; at * TAC_BLOCK < first % TAC_BLOCK + count; at++) dirty[at] = 1;
 }
 
 static inline void tac_column_store(tac_column *column, size_t index, int32_t value)

@@ -8,4 +8,5 @@ suites += {'compiled': files(
   'random_games_test.c',
   'scenario.c',
   'searches.c',
+  'sieve_test.c',
 )}

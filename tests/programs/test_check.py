@@ -12,6 +12,13 @@ TYPES = """<types>
     </component>
   </type>
 </types>"""
+CROWD = """<game><components><component name="Unit" requires="Position">
+    <field name="hp" type="int"/><field name="n" type="int"/>
+    <field name="foe" type="entity"/>
+    {effect}
+  </component></components>
+  <types><type name="unit"><component class="Unit"/></type></types>
+  <scenario name="s"><spawn type="unit" count="{count}"/></scenario></game>"""
 
 
 class Check(ProgramTest):
@@ -31,6 +38,30 @@ class Check(ProgramTest):
         self.write("g.xml", TYPES.replace("Motion.vxx < 40", "Motion.vx < tick / 2"))
         result = self.result("check", "g.xml")
         self.assertEqual((result["errors"], len(result["warnings"])), ([], 1))
+
+    def quadratic_lines(self, effect, count=100):
+        self.write("g.xml", CROWD.format(effect=effect, count=count))
+        warnings = self.result("check", "g.xml")["warnings"]
+        for warning in warnings:
+            self.assertRegex(warning["message"], "is quadratic: .* Limit it with `within`")
+        return [warning["line"] for warning in warnings]
+
+    def test_a_quadratic_rule_is_a_warning(self):
+        for effect in ('<set field="n" to="count(u in Unit where u.Unit.hp > Unit.hp)"/>',
+                       '<set field="foe" to="best(u in Unit, u.Unit.hp - distance(self, u))"/>',
+                       '<each name="u" in="Unit"><add field="u.Unit.hp" value="1"/></each>'):
+            with self.subTest(effect):
+                self.assertEqual(self.quadratic_lines(effect), [4])
+                self.assertEqual(self.quadratic_lines(effect, count=4), [])
+
+    def test_a_search_that_is_planned_is_no_warning(self):
+        for effect in ('<set field="n" to="count(u in Unit within 5 where u.Unit.hp > Unit.hp)"/>',
+                       '<set field="n" to="count(u in Unit where u.owner = owner and u != self)"/>',
+                       '<set field="n" to="sum(u in Unit where u.Unit.foe = self, u.Unit.hp)"/>',
+                       '<set field="foe" to="nearest(u in Unit where u.owner != owner)"/>',
+                       '<set field="foe" to="best(u in Unit, u.Unit.hp)"/>'):
+            with self.subTest(effect):
+                self.assertEqual(self.quadratic_lines(effect), [])
 
     def test_shipped_games_are_clean_and_well_formed(self):
         games = sorted(path.parent for path in SOURCE.glob("shared/games/*/game.xml"))

@@ -9,6 +9,17 @@ sys.path.append(str(SOURCE / "tests" / "bench"))
 import field  # noqa: E402
 
 FIELD = ("zombies", "--scenario", "field", "--param", "count=3000", "--ticks", 12)
+LINES = """<game><components>
+  <component name="Ant" requires="Position">
+    <field name="age" type="int"/><field name="near" type="int"/><field name="best" type="int"/>
+    <add field="age" value="1"/>
+    <set field="near" to="count(a in Ant within 2)"/>
+    <each name="a" in="Ant" within="2"><set field="best" to="Ant.best / 2 + a.Ant.age"/></each>
+  </component></components>
+  <types><type name="ant"><component class="Ant"/></type></types>
+  <scenario name="s"><spawn type="ant" count="500">
+    <component class="Position"><x value="random(0, 40)"/><y value="random(0, 40)"/></component>
+  </spawn></scenario></game>"""
 
 
 class Profile(ProgramTest):
@@ -30,6 +41,19 @@ class Profile(ProgramTest):
             self.assertEqual(parts[phase, None],
                              sum(ns for (p, n), ns in parts.items() if p == phase and n))
         self.assertEqual(totals["total_ns"], sum(ns for (_, n), ns in parts.items() if not n))
+
+    def test_lines_are_timed_and_those_that_go_row_by_row_are_marked(self):
+        self.write("g.xml", LINES)
+        totals = self.profile("run", "g.xml", "--ticks", 5)[0]
+        lines = totals["lines"]
+        self.assertEqual({(line["file"], line["line"]): line["row_by_row"] for line in lines},
+                         {("g.xml", 4): False, ("g.xml", 5): False, ("g.xml", 6): True})
+        times = [line["total_ns"] for line in lines]
+        self.assertEqual(times, sorted(times, reverse=True))
+        self.assertLessEqual(sum(times), totals["total_ns"])
+        table = self.tactus("run", "g.xml", "--ticks", 5, "--profile", "trace.json").stderr
+        self.assertRegex(table, r"%  g.xml:6  row by row\n")
+        self.assertRegex(table, r"%  g.xml:5\n")
 
     def test_slices_nest_as_a_viewer_needs(self):
         open_ends = []

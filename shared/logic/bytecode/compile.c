@@ -120,7 +120,6 @@ static void lay_out(tac_compiler *c, tac_program *program)
         if (slot->kind > TAC_SLOT_CONSTANT && slot->kind != TAC_SLOT_SWITCH_WORD &&
             slot->kind != TAC_SLOT_COLUMN)
             program->uniform_room += TAC_STRIDE;
-        slot->changes = slot->kind == TAC_SLOT_FROZEN;
         tac_expr_visit(slot->expr, &(tac_visitor){note_change, NULL, &slot->changes});
         if (slot->kind == TAC_SLOT_INPUT) TAC_APPEND(inputs, s);
         if (is_column) TAC_APPEND(columns, s);

@@ -38,6 +38,7 @@ static int32_t uniform_value(const tac_batch *batch, const tac_slot *slot)
 /* A program's slots in one table. Its uniform values, operands and columns follow. */
 typedef struct binding {
     alignas(64) int32_t *registers; /* that the operands point into */
+    const tac_freeze *freeze;       /* that tells which columns other entities are read in */
 } binding;
 
 static void bind_slot(const tac_batch *batch, int32_t number, int32_t *uniforms)
@@ -65,11 +66,11 @@ void tac_batch_bind(tac_batch *batch, tac_run *run, const tac_program *program, 
     int32_t *registers = TAC_STACK_NEW(&run->stack, int32_t, program->room);
     tac_binding_slot *slot = type < 0 ? NULL : tac_run_binding(run, program, type);
     binding *bound = slot ? slot->binding : NULL;
-    bool is_current = bound && bound->registers == registers;
+    bool is_current = bound && bound->registers == registers && bound->freeze == run->freeze;
     if (!bound)
         bound = slot ? tac_bindings_add(&run->bindings, slot, program, type, size, &run->stack)
                      : tac_stack_take(&run->stack, size);
-    bound->registers = registers;
+    *bound = (binding){registers, run->freeze};
     int32_t *uniforms = (int32_t *)(bound + 1);
     tac_operand *operands = (tac_operand *)(uniforms + program->uniform_room);
     *batch = (tac_batch){run,       program,  type,
@@ -152,6 +153,7 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
     tac_run *run = batch->run;
     tac_operand *operands = batch->operands;
     const tac_instruction *code = batch->program->code;
+    const bool profiles = run->profiles && batch->type >= 0;
     tac_batch_load(batch);
     /* No instruction writes to it. */
     operands[TAC_SLOT_OF_ROWS].values = (int32_t *)(flags ? flags : flag_all_rows(batch));
@@ -159,9 +161,8 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
     for (const tac_instruction *next = code, *end = code + batch->program->length; next < end;) {
         const tac_instruction *instruction = next++;
         const tac_wiring *slots = &instruction->slots;
-        if (run->profiles && batch->type >= 0 &&
-            (instruction == code || instruction[-1].code > TAC_CODE_MASKED ||
-             instruction[-1].spot.offset != instruction->spot.offset))
+        if (profiles && (instruction == code || instruction[-1].code > TAC_CODE_MASKED ||
+                         instruction[-1].spot.offset != instruction->spot.offset))
             tac_run_report_line(run, instruction->spot,
                                 instruction->code == TAC_CODE_PERFORM ||
                                     instruction->code == TAC_CODE_EVALUATE);

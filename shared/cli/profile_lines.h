@@ -1,0 +1,38 @@
+/* The part of a profile that says which lines of a game's files the time goes to. */
+#ifndef TAC_CLI_PROFILE_LINES_H
+#define TAC_CLI_PROFILE_LINES_H
+
+#include "base/memory.h"
+#include "base/names.h"
+#include "cli/output.h"
+
+typedef struct tac_line_cost {
+    const char *file;
+    int32_t line;
+    int64_t total_ns, row_by_row_ns;
+} tac_line_cost;
+
+/* Zero is empty. */
+typedef struct tac_profile_lines {
+    TAC_ARRAY(tac_line_cost) costs;
+    tac_names places; /* in `costs`, by line and file */
+    tac_arena texts;
+
+    /* The line that is being worked for. `file` is the caller's own text, and NULL for none. */
+    const char *file;
+    int32_t line, place;
+    bool row_by_row;
+    int64_t since_ns;
+} tac_profile_lines;
+
+/* With a NULL file, it only ends the line before. */
+void tac_profile_lines_begin(tac_profile_lines *lines, const char *file, int32_t line,
+                             bool row_by_row);
+void tac_profile_lines_end(tac_profile_lines *lines, int64_t now_ns);
+void tac_profile_lines_free(tac_profile_lines *lines);
+
+/* These show the dearest first, and end the counting. */
+void tac_profile_lines_print(tac_profile_lines *lines, int64_t ticks, int64_t total_ns);
+void tac_profile_lines_add_json(tac_profile_lines *lines, tac_json *json);
+
+#endif
