@@ -56,7 +56,7 @@ static void print_game(tac_dice *dice, tac_buffer *xml)
     }
     tac_buffer_print(xml, "</type><type name='b' extends='a'>"
                           "<component class='Log'><kind value='7'/></component></type></types>"
-                          "<scenario name='s' seats='1-8'><spawn type='a' count='300' owner='1'/>"
+                          "<scenario name='s' min-seats='1'><spawn type='a' count='300' owner='1'/>"
                           "<spawn type='b' count='5'/></scenario></game>");
 }
 

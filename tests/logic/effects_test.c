@@ -194,3 +194,22 @@ Test(expressions, mean_what_the_manual_says)
     for (int32_t i = 0; i < TAC_COUNT(truths); i++) EXPECT(sim, truths[i]);
     end_sim(sim);
 }
+
+Test(effects, the_greatest_radius_reaches_across_the_world)
+{
+    tac_sim *sim = start_sim(
+        load_xml(
+            "<game><components><component name='Eye' requires='Position'>"
+            "<field name='seen' type='int'/>"
+            "<set field='seen' to='count(f in far within 32767.99999)'/></component></components>"
+            "<types><type name='eye'><component class='Eye'/></type>"
+            "<type name='far'><component class='Position'/></type></types>"
+            "<scenario name='s'>"
+            "<spawn type='eye' count='9'><component class='Position'><x value='-30000'/>"
+            "</component></spawn><spawn type='far' count='2'><component class='Position'>"
+            "<x value='30000'/></component></spawn></scenario></game>"),
+        1, 0);
+    run_ticks(sim, 1);
+    EXPECT(sim, "sum(e in Eye, e.Eye.seen) = 18");
+    end_sim(sim);
+}

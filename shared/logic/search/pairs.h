@@ -120,11 +120,12 @@ TAC_INLINE void tac_measure_circles(const tac_circles *shared, int32_t count)
 #pragma GCC ivdep
     for (int32_t i = 0; i < count; i++) {
         uint32_t radius = (uint32_t)tac_max(c.radius[i], 0);
+        uint32_t reach = radius | -(uint32_t)((int32_t)radius == boundless);
         uint32_t spread = 0;
         int32_t right = 0;
         bool misses = c.radius[i] < 0;
-        misses |= tac_measure_axis(across, c.x[i], radius, &c.left[i], &right, &spread);
-        misses |= tac_measure_axis(down, c.y[i], radius, &c.top[i], &c.bottom[i], &spread);
+        misses |= tac_measure_axis(across, c.x[i], reach, &c.left[i], &right, &spread);
+        misses |= tac_measure_axis(down, c.y[i], reach, &c.top[i], &c.bottom[i], &spread);
         c.right[i] = right | -(int32_t)misses;
         union {
             float real;
