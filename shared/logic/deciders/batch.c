@@ -19,8 +19,7 @@ void tac_agents_set(tac_agent_batch *batch, const tac_bits *rows, int32_t field,
         range, rows, tac_select_between(range, rows, column->values, value, value));
     tac_row_list list = tac_selection_any(range, differing) ? tac_selection_list(range, differing)
                                                             : (tac_row_list){0};
-    for (int32_t i = 0; i < list.count; i++) column->values[list.rows[i]] = value;
-    tac_agents_mark(column, list, 1);
+    tac_agents_fill(column, list, 1, 0, value);
     range->run->stack.top = mark;
 }
 

@@ -42,6 +42,16 @@ static inline void tac_agents_mark(tac_column *column, tac_row_list list, int32_
                         tac_offset(list.rows[list.count - 1] - list.rows[0] + 1, stride));
 }
 
+/* Sets one value of each row: the only one, or with a stride, an item of a list. */
+static inline void tac_agents_fill(tac_column *column, tac_row_list list, int32_t stride,
+                                   int32_t place, int32_t value)
+{
+    int32_t *restrict values = column->values + place;
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < list.count; i++) values[tac_offset(list.rows[i], stride)] = value;
+    tac_agents_mark(column, list, stride);
+}
+
 void tac_agents_set(tac_agent_batch *batch, const tac_bits *rows, int32_t field, int32_t value);
 
 /* A task's effects as bytecode. Each is NULL if it has none. */

@@ -51,16 +51,6 @@ static void find_active(turn *t, int32_t number)
     t->range->run->stack.top = mark;
 }
 
-/* Sets one value of each row: the only one, or with a stride, an item of a list. */
-static void fill(tac_column *column, tac_row_list list, int32_t stride, int32_t place,
-                 int32_t value)
-{
-    int32_t *restrict values = column->values + place;
-#pragma GCC unroll 4
-    for (int32_t i = 0; i < list.count; i++) values[tac_offset(list.rows[i], stride)] = value;
-    tac_agents_mark(column, list, stride);
-}
-
 /* Adds a state to the end of the rows' lists, or takes it off. */
 static void set_last_state(const turn *t, tac_row_list list, int32_t number, bool enters)
 {
@@ -68,9 +58,9 @@ static void set_last_state(const turn *t, tac_row_list list, int32_t number, boo
     const int32_t values[] = {enters ? number : 0, enters ? t->range->run->world->tick : 0};
     for (int32_t field = TAC_MACHINE_ACTIVE; field <= TAC_MACHINE_SINCE; field++) {
         tac_column *column = tac_agents_column(t->batch, field);
-        fill(column, list, 1, 0, place + enters);
-        fill(column + 1, list, t->batch->agent.decider->fields[field].max, place,
-             values[field - TAC_MACHINE_ACTIVE]);
+        tac_agents_fill(column, list, 1, 0, place + enters);
+        tac_agents_fill(column + 1, list, t->batch->agent.decider->fields[field].max, place,
+                        values[field - TAC_MACHINE_ACTIVE]);
     }
 }
 
@@ -85,21 +75,21 @@ static void jump(const turn *t, int32_t source, int32_t outer, int32_t target, c
     tac_column *active = tac_agents_column(t->batch, TAC_MACHINE_ACTIVE);
     tac_column *since = tac_agents_column(t->batch, TAC_MACHINE_SINCE);
     if (states[source].leaf != source || states[source].place != states[leaf].place) {
-        fill(active, list, 1, 0, states[leaf].place + 1);
-        fill(since, list, 1, 0, states[leaf].place + 1);
+        tac_agents_fill(active, list, 1, 0, states[leaf].place + 1);
+        tac_agents_fill(since, list, 1, 0, states[leaf].place + 1);
     }
     for (int32_t place = states[leaf].place + 1; place <= states[source].deepest; place++) {
-        fill(active + 1, list, stride, place, 0);
-        fill(since + 1, list, stride, place, 0);
+        tac_agents_fill(active + 1, list, stride, place, 0);
+        tac_agents_fill(since + 1, list, stride, place, 0);
     }
     for (int32_t state = leaf; state != outer; state = t->states[state].parent) {
-        fill(active + 1, list, stride, states[state].place, state);
-        fill(since + 1, list, stride, states[state].place, t->range->run->world->tick);
+        tac_agents_fill(active + 1, list, stride, states[state].place, state);
+        tac_agents_fill(since + 1, list, stride, states[state].place, t->range->run->world->tick);
     }
-    fill(tac_agents_column(t->batch, TAC_MACHINE_STATE), list, 1, 0, leaf);
+    tac_agents_fill(tac_agents_column(t->batch, TAC_MACHINE_STATE), list, 1, 0, leaf);
     for (int32_t word = 0; 32 * word < decider->named_count; word++)
-        fill(tac_agents_column(t->batch, decider->runs_field + word), list, 1, 0,
-             tac_int_wrap(states[leaf].runs.words[word]));
+        tac_agents_fill(tac_agents_column(t->batch, decider->runs_field + word), list, 1, 0,
+                        tac_int_wrap(states[leaf].runs.words[word]));
 }
 
 static void list_state(const turn *t, int32_t number, const tac_bits *rows, bool enters)

@@ -8,7 +8,7 @@
 #include "logic/rules.h"
 #include "logic/search/cache.h"
 
-enum { OBJECT = 0, FIRST_COLUMN = TAC_CANDIDATE_Y + 1, MOST_COLUMNS = 8 };
+enum { OBJECT = 0, FIRST_COLUMN = TAC_CANDIDATE_Y + 1, MOST_COLUMNS = 8, QUICK_TRIES = 8 };
 
 typedef struct tac_offer_plan {
     const tac_search *search;
@@ -185,29 +185,45 @@ static tac_fixed farthest(const choice *c)
     return tac_fixed_distance(c->x, c->y, corner[0], corner[1]);
 }
 
+typedef enum verdict { SETTLED, HIDDEN, GO_ON } verdict;
+
 /* Only an agent that waits for a plan can let go of an object before this stage ends, so one that
  * any other holds is hidden from those who ask later. */
-static void try_from_nearest(choice *c, tac_index *index, tac_bvh_cursor *cursor, tac_fixed radius)
+static verdict try_object(choice *c, tac_index *index, tac_bvh_entry point, tac_fixed radius)
 {
     const tac_world *world = c->agent->scope->run->world;
     int32_t waiting = tac_decider_field(world->schema, c->agent->decider, TAC_GOAP_WAITING);
-    tac_bvh_tree tree = tac_index_tree(index, 0);
-    tac_fixed most = tac_min(farthest(c), radius);
-    tac_bvh_entry point;
-    tac_bvh_open(cursor, &index->bvh, tree, c->x, c->y, true);
-    while (tac_bvh_next(cursor, &point) && (int64_t)point.distance <= radius) {
-        if (index->is_strict && !tac_is_within((int64_t)index->bvh.x[point.place] - c->x,
-                                               (int64_t)index->bvh.y[point.place] - c->y, radius))
-            continue;
-        tac_entity holder = holder_of(c->agent, point.id, c->step->reservation);
-        if (holder && !tac_world_get(world, holder, waiting))
-            tac_bvh_hide(&index->bvh, tree, point.place);
-        if (!holder) consider(c, point.id);
-        interval from_here = {(int64_t)point.distance, most};
-        if (c->best.object &&
-            rank_of(range_of(c, c->step->cost, from_here).low, from_here.low) >= c->best_rank)
-            return;
+    if ((int64_t)point.distance > radius) return SETTLED;
+    if (index->is_strict && !tac_is_within((int64_t)index->bvh.x[point.place] - c->x,
+                                           (int64_t)index->bvh.y[point.place] - c->y, radius))
+        return GO_ON;
+    tac_entity holder = holder_of(c->agent, point.id, c->step->reservation);
+    bool hides = holder && !tac_world_get(world, holder, waiting);
+    if (hides) tac_bvh_hide(&index->bvh, tac_index_tree(index, 0), point.place);
+    if (!holder) consider(c, point.id);
+    interval from_here = {(int64_t)point.distance, tac_min(farthest(c), radius)};
+    if (c->best.object &&
+        rank_of(range_of(c, c->step->cost, from_here).low, from_here.low) >= c->best_rank)
+        return SETTLED;
+    return hides ? HIDDEN : GO_ON;
+}
+
+/* The nearest free object usually settles it, and is found with no cursor. */
+static void try_from_nearest(choice *c, tac_index *index, tac_bvh_cursor *cursor, tac_fixed radius)
+{
+    const tac_bvh_tree tree = tac_index_tree(index, 0);
+    verdict last = HIDDEN;
+    for (int tries = 0; last == HIDDEN && tries < QUICK_TRIES; tries++) {
+        tac_bvh_query query = {c->x, c->y, 0, true, UINT64_MAX, UINT64_MAX};
+        tac_bvh_nearest(&index->bvh, tree, &query);
+        if (!query.id) return;
+        last = try_object(
+            c, index, (tac_bvh_entry){tac_distance_of_square(query.nearer), query.id, query.place},
+            radius);
     }
+    if (last != SETTLED) tac_bvh_open(cursor, &index->bvh, tree, c->x, c->y, true);
+    for (tac_bvh_entry point; last != SETTLED && tac_bvh_next(cursor, &point);)
+        last = try_object(c, index, point, radius);
 }
 
 tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)

@@ -1,111 +1,6 @@
 /* Running a behaviour tree for a selection of rows. It follows tree.c step for step: each node is
  * visited once, with all the rows that come to it, and sorts them by how it ends for them. */
-#include "logic/deciders/batch.h"
-#include "logic/deciders/tree.h"
-
-typedef struct node_code {
-    tac_task_code task;
-    /* A condition; whether a task succeeds; whether a repeat has run out; or whether the deadline
-     * of a timeout or a cooldown is yet to come. */
-    const tac_program *test;
-    const tac_program *fails, *ticks;
-    int32_t parent;
-    /* Outside parallels, the running nodes are a path from the root, which ends where the list of
-     * outcomes does. */
-    bool is_in_parallel;
-} node_code;
-
-typedef struct tree_code {
-    const node_code *nodes;
-    bool has_parallel;
-} tree_code;
-
-static bool counts(const tac_branch *node)
-{
-    return (node->kind == TAC_TREE_REPEAT || node->kind == TAC_TREE_RETRY) && node->expr;
-}
-
-/* Whether it has a memory, and forgets that when it stops running. */
-static bool remembers_while_running(const tac_branch *node)
-{
-    return node->kind == TAC_TREE_TASK || node->kind == TAC_TREE_TIMEOUT || counts(node);
-}
-
-static void compile_node(const tac_decider_compiler *c, const tac_branch *node, int32_t n,
-                         node_code *code)
-{
-    const tac_expr *memory = tac_decider_item(c, TAC_TREE_MEMORY, tac_decider_number(c, n));
-    const tac_expr *test = node->expr;
-    if (node->kind == TAC_TREE_TASK) {
-        code->task = tac_task_compile(c, &node->task);
-        code->fails = tac_decider_test(c, node->task.fails);
-        test = tac_decider_op(c, TAC_OP_OR, node->task.until,
-                              tac_decider_elapsed(c, memory, node->task.duration));
-    } else if (counts(node)) {
-        test = tac_decider_op(c, TAC_OP_LESS_OR_EQUAL, node->expr, memory);
-    } else if (node->kind == TAC_TREE_TIMEOUT || node->kind == TAC_TREE_COOLDOWN) {
-        code->ticks = tac_decider_value(c, node->expr);
-        test = tac_decider_op(c, TAC_OP_LESS, tac_decider_tick(c), memory);
-    }
-    code->test = tac_decider_test(c, test);
-}
-
-const void *tac_tree_compile(tac_decider_compiler *c)
-{
-    const tac_tree *tree = c->decider->data;
-    tree_code *code = TAC_ARENA_NEW(c->compilation->arena, tree_code, 1);
-    node_code *nodes = TAC_ARENA_NEW(c->compilation->arena, node_code, tree->node_count);
-    code->nodes = nodes;
-    for (int32_t n = 0; n < tree->node_count; n++) {
-        const tac_branch *node = &tree->nodes[n];
-        compile_node(c, node, n, &nodes[n]);
-        code->has_parallel |= node->kind == TAC_TREE_PARALLEL;
-        for (int32_t child = n + 1; child < node->end; child = tree->nodes[child].end) {
-            nodes[child].parent = n;
-            nodes[child].is_in_parallel =
-                nodes[n].is_in_parallel || node->kind == TAC_TREE_PARALLEL;
-        }
-    }
-    return code;
-}
-
-static int32_t item_of(const tac_agent *agent, int32_t field, int32_t n)
-{
-    return n < tac_agent_get(agent, field) ? tac_agent_items(agent, field)[n] : 0;
-}
-
-static bool node_is_regular(const tac_agent *agent, int32_t n)
-{
-    const tac_branch *nodes = ((const tac_tree *)agent->decider->data)->nodes;
-    int32_t parent = ((const tree_code *)agent->decider->code)->nodes[n].parent;
-    int32_t outcome = item_of(agent, TAC_TREE_OUTCOMES, n);
-    int32_t memory = item_of(agent, TAC_TREE_MEMORY, n);
-    bool is_parallels_child = n && nodes[parent].kind == TAC_TREE_PARALLEL;
-    if (memory && nodes[n].kind != TAC_TREE_COOLDOWN &&
-        (outcome != TAC_RUNNING || !remembers_while_running(&nodes[n])))
-        return false;
-    if (nodes[n].kind == TAC_TREE_TASK && (memory < 0 || memory > tac_agent_tick(agent)))
-        return false;
-    if (!outcome) return true;
-    if (outcome < 0 || outcome > (is_parallels_child ? TAC_FAILED : TAC_RUNNING)) return false;
-    for (int32_t before = parent + 1; !is_parallels_child && before < n; before = nodes[before].end)
-        if (item_of(agent, TAC_TREE_OUTCOMES, before)) return false;
-    return item_of(agent, TAC_TREE_OUTCOMES, parent) == TAC_RUNNING;
-}
-
-bool tac_tree_is_regular(const tac_agent *agent)
-{
-    int32_t longest = 0;
-    for (int32_t field = TAC_TREE_OUTCOMES; field <= TAC_TREE_MEMORY; field++) {
-        int32_t length = tac_agent_get(agent, field);
-        if (length && !tac_agent_items(agent, field)[length - 1]) return false;
-        longest = tac_max(longest, length);
-    }
-    for (int32_t n = 0; n < longest; n++)
-        if (!node_is_regular(agent, n)) return false;
-    tac_runs runs = tac_tree_runs(agent);
-    return tac_agent_allows(agent, &runs);
-}
+#include "logic/deciders/tree_code.h"
 
 /* The rows where a selector's running child comes after the one that is being tried. */
 typedef struct threat {
@@ -117,7 +12,7 @@ typedef struct climb {
     tac_agent_batch *batch;
     const tac_row_range *range;
     const tac_branch *nodes;
-    const node_code *code;
+    const tac_node_code *code;
     /* For each node, a selection where it is running. With parallels, two more follow: where it has
      * succeeded and where it has failed, as the child of one. */
     tac_bits *outcomes;
@@ -151,15 +46,15 @@ static void write_items(const climb *c, tac_row_list list, int32_t field, int32_
     int32_t *restrict lengths = column[0].values;
     int32_t *restrict items = column[1].values + n;
     int32_t stride = c->batch->agent.decider->fields[field].max;
+    uint8_t *restrict dirty = column[1].dirty;
     for (int32_t i = 0; i < list.count; i++) {
         int32_t row = list.rows[i];
+        dirty[(tac_offset(row, stride) + (size_t)n) / TAC_BLOCK] = 1;
         items[tac_offset(row, stride)] =
             more ? tac_int_saturate((int64_t)value + more[row - c->range->first]) : value;
         lengths[row] = tac_max(lengths[row], n + 1);
     }
     tac_agents_mark(column, list, 1);
-    for (int32_t i = 0; i < list.count; i++)
-        tac_column_mark(column + 1, tac_offset(list.rows[i], stride) + (size_t)n, 1);
 }
 
 /* Returns the rows, listed. */
@@ -188,7 +83,7 @@ static void forget(const climb *c, int32_t n, const tac_bits *rows)
         tac_row_list list = set_outcome(c, n, tac_select_both(c->range, rows, marked), TAC_IDLE);
         if (!list.count) continue;
         tac_selection_remove(c->range, marked, rows);
-        if (!kept && remembers_while_running(&c->nodes[n]))
+        if (!kept && tac_branch_remembers_while_running(&c->nodes[n]))
             write_items(c, list, TAC_TREE_MEMORY, n, 0, NULL);
     }
 }
@@ -236,7 +131,7 @@ static void start_task(const climb *c, int32_t n, const tac_bits *rows)
 static ending visit_task(const climb *c, int32_t n, const tac_bits *rows)
 {
     const tac_row_range *range = c->range;
-    const node_code *code = &c->code[n];
+    const tac_node_code *code = &c->code[n];
     const tac_task *task = &c->nodes[n].task;
     tac_bits *starting = tac_select_except(range, rows, rows_with(c, n, TAC_RUNNING));
     const tac_bits *doomed = c->threat_count ? make_way(c, n, starting) : NULL;
@@ -348,7 +243,7 @@ static ending visit_repeatedly(climb *c, int32_t n, const tac_bits *rows, tac_ou
         int32_t *times = TAC_STACK_NEW(&range->run->stack, int32_t, range->count);
         for (int32_t i = 0; i < list.count; i++)
             times[list.rows[i] - range->first] = tac_int_add(
-                item_of(tac_agents_open(c->batch, list.rows[i]), TAC_TREE_MEMORY, n), 1);
+                tac_tree_item(tac_agents_open(c->batch, list.rows[i]), TAC_TREE_MEMORY, n), 1);
         write_items(c, list, TAC_TREE_MEMORY, n, 0, times);
         tac_selection_add(range, c->changed, repeating);
     }
@@ -361,7 +256,7 @@ static ending visit_repeatedly(climb *c, int32_t n, const tac_bits *rows, tac_ou
 static ending visit_timed(climb *c, int32_t n, const tac_bits *rows)
 {
     const tac_row_range *range = c->range;
-    const node_code *code = &c->code[n];
+    const tac_node_code *code = &c->code[n];
     const int32_t tick = range->run->world->tick;
     bool is_timeout = c->nodes[n].kind == TAC_TREE_TIMEOUT;
     if (is_timeout) {
@@ -458,29 +353,51 @@ static void find_outcomes(const climb *c, int32_t n, const tac_bits *outer)
     range->run->stack.top = mark;
 }
 
-/* Trims the lists that were written, and says what may now run. */
-static void finish_rows(const climb *c, bool has_parallel)
+/* Shortens a list to its last item that is not zero. None is past `most`. */
+static void trim(const climb *c, tac_row_list list, int32_t field, int32_t most)
+{
+    const tac_column *column = tac_agents_column(c->batch, field);
+    for (int32_t i = 0; i < list.count; i++) {
+        const int32_t *items = column[1].values + tac_offset(list.rows[i], c->nodes->end);
+        int32_t length = tac_min(column->values[list.rows[i]], most);
+        while (length && !items[length - 1]) length--;
+        column->values[list.rows[i]] = length;
+    }
+}
+
+/* These two trim the lists that were written, and say what may now run. */
+
+static void finish_rows(const climb *c)
+{
+    tac_row_list list = tac_selection_list(c->range, c->changed);
+    for (int32_t field = TAC_TREE_OUTCOMES; field <= TAC_TREE_MEMORY; field++)
+        trim(c, list, field, INT32_MAX);
+    for (int32_t i = 0; c->batch->agent.decider->named_count && i < list.count; i++) {
+        c->batch->agent.row = (size_t)list.rows[i];
+        tac_runs runs = tac_tree_runs(&c->batch->agent);
+        tac_agent_allow(&c->batch->agent, &runs);
+    }
+}
+
+/* With no parallels, the last running node tells both. */
+static void finish_paths(const climb *c, int32_t cooldowns_end)
 {
     const tac_decider *decider = c->batch->agent.decider;
-    tac_row_list list = tac_selection_list(c->range, c->changed);
-    for (int32_t field = TAC_TREE_OUTCOMES; field <= TAC_TREE_MEMORY; field++) {
-        const tac_column *column = tac_agents_column(c->batch, field);
-        for (int32_t i = 0; i < list.count; i++) {
-            const int32_t *items = column[1].values + tac_offset(list.rows[i], c->nodes->end);
-            int32_t length = column->values[list.rows[i]];
-            while (length && !items[length - 1]) length--;
-            column->values[list.rows[i]] = length;
+    for (int32_t end = c->nodes->end; end >= 0; end--) {
+        tac_stack_mark mark = c->range->run->stack.top;
+        const tac_bits *rows =
+            end ? tac_select_both(c->range, c->changed, rows_with(c, end - 1, TAC_RUNNING))
+                : c->changed;
+        if (tac_selection_any(c->range, rows)) {
+            tac_row_list list = tac_selection_list(c->range, rows);
+            tac_agents_fill(tac_agents_column(c->batch, TAC_TREE_OUTCOMES), list, 1, 0, end);
+            trim(c, list, TAC_TREE_MEMORY, tac_max(end, cooldowns_end));
+            for (int32_t word = 0; 32 * word < decider->named_count; word++)
+                tac_agents_fill(tac_agents_column(c->batch, decider->runs_field + word), list, 1, 0,
+                                end ? tac_int_wrap(c->nodes[end - 1].task.runs.words[word]) : 0);
+            tac_selection_remove(c->range, c->changed, rows);
         }
-    }
-    const int32_t *lengths = tac_agents_column(c->batch, TAC_TREE_OUTCOMES)->values;
-    for (int32_t i = 0; decider->named_count && i < list.count; i++) {
-        int32_t length = lengths[list.rows[i]];
-        c->batch->agent.row = (size_t)list.rows[i];
-        tac_runs all;
-        if (has_parallel) all = tac_tree_runs(&c->batch->agent);
-        tac_agent_allow(&c->batch->agent, has_parallel ? &all
-                                          : length     ? &c->nodes[length - 1].task.runs
-                                                       : NULL);
+        c->range->run->stack.top = mark;
     }
 }
 
@@ -488,7 +405,7 @@ const tac_bits *tac_tree_update_batch(tac_agent_batch *batch, const tac_bits *ro
 {
     const tac_row_range *range = &batch->range;
     const tac_tree *tree = batch->agent.decider->data;
-    const tree_code *code = batch->agent.decider->code;
+    const tac_tree_code *code = batch->agent.decider->code;
     climb c = {batch,
                range,
                tree->nodes,
@@ -506,6 +423,9 @@ const tac_bits *tac_tree_update_batch(tac_agent_batch *batch, const tac_bits *ro
     tac_agents_set(batch, e.succeeded, TAC_TREE_STATUS, TAC_SUCCEEDED);
     tac_agents_set(batch, e.failed, TAC_TREE_STATUS, TAC_FAILED);
     tac_agents_set(batch, rows_with(&c, 0, TAC_RUNNING), TAC_TREE_STATUS, TAC_RUNNING);
-    if (tac_selection_any(range, c.changed)) finish_rows(&c, code->has_parallel);
+    if (code->has_parallel)
+        finish_rows(&c);
+    else if (tac_selection_any(range, c.changed))
+        finish_paths(&c, code->cooldowns_end);
     return NULL;
 }
