@@ -42,6 +42,7 @@ struct tac_world {
     bool simd;                /* its deltas may be written with the vector unit */
     int32_t tick;
     tac_table *tables;
+    uint64_t layout;    /* moves on whenever a table's memory does */
     int64_t max_values; /* that a decoder accepts; lower it for bytes whose size is known */
 
     /* Caches, which a decoder rebuilds. */
@@ -74,8 +75,10 @@ static inline void tac_work_end(const tac_world *world) { tac_work_begin(world, 
 
 static inline void tac_column_mark(tac_column *column, size_t first, size_t count)
 {
-    for (size_t at = first / TAC_BLOCK; count && at <= (first + count - 1) / TAC_BLOCK; at++)
-        column->dirty[at] = 1;
+    if (!count) return;
+    uint8_t *dirty = column->dirty + first / TAC_BLOCK;
+    *dirty = 1;
+    for (size_t at = 1; at * TAC_BLOCK < first % TAC_BLOCK + count; at++) dirty[at] = 1;
 }
 
 static inline void tac_column_store(tac_column *column, size_t index, int32_t value)
