@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/fixed.h"
 #include "base/limits.h"
+#include "host/converter.h"
 #include "host/files.h"
 #include "nav/footing.h"
 #include "nav/search.h"
@@ -121,7 +122,8 @@ static int find_all(const request *r, const tac_map *map, const tac_ground *grou
     tac_buffer text = {0};
     tac_map_trips trips = {0};
     bool ok = tac_file_read(r->scen, TAC_MAX_CONTENT_BYTES, &text, &error) &&
-              tac_map_read_trips(map, r->scen, tac_buffer_bytes(&text), &trips, &error);
+              tac_map_read_trips(map, r->scen, tac_buffer_bytes(&text), tac_system_converter(),
+                                 &trips, &error);
     int32_t found = 0;
     int32_t agreeing = 0;
     for (int32_t i = 0; ok && i < trips.count; i++) {

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "content/content.h"
+#include "content/migration.h"
 #include "content/natives.h"
 #include "logic/revision.h"
 
@@ -72,6 +74,7 @@ void tac_bundle_unpack(tac_bundle *bundle, tac_items *items)
             TAC_APPEND(bundle->revisions,
                        (tac_revision){name, tac_items_int(&list, INT32_MIN, INT32_MAX)});
     }
+    if (bundle->rules_revision == TAC_RULES_1_0) tac_bundle_migrate_text(bundle);
     if (!record.left) return;
     tac_items builds = tac_items_array(&record, bundle->revisions.count);
     for (int32_t i = 0; builds.left; i++)
@@ -98,6 +101,18 @@ static bool read_file(void *context, const char *name, tac_bytes *bytes, tac_err
     return TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "%s is not among the game's files", name);
 }
 
+static void list_files(void *context, const char *folder, void (*visit)(void *, const char *),
+                       void *visitor)
+{
+    const tac_bundle *bundle = context;
+    size_t length = strlen(folder);
+    for (int32_t i = 0; i < bundle->files.count; i++) {
+        const char *name = bundle->files.items[i].name;
+        if (!strncmp(name, folder, length) && !strchr(name + length, '/'))
+            visit(visitor, name + length);
+    }
+}
+
 int32_t tac_add_on_of(const char *name, const char **within)
 {
     if (name[0] != '+' || name[1] == '0') return 0;
@@ -117,7 +132,7 @@ tac_files tac_bundle_files(const tac_bundle *bundle)
         int32_t number = tac_add_on_of(bundle->files.items[i].name, &within);
         has[number] |= !strcmp(within, TAC_ADD_ON_ENTRY);
     }
-    tac_files files = {(void *)bundle, read_file};
+    tac_files files = {(void *)bundle, read_file, .list = list_files};
     while (has[files.add_on_count + 1]) files.add_on_count++;
     return files;
 }
@@ -182,7 +197,7 @@ tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_
         chosen = choose_revision(bundle->revisions.items[i], items, natives.count, error);
     tac_content_desc desc = tac_bundle_desc(bundle);
     desc.natives = (tac_natives){items, natives.count};
-    tac_content *content = chosen ? tac_content_load(&desc, error) : NULL;
+    tac_content *content = chosen ? tac_content_build(&desc, error) : NULL;
     tac_arena_free(&arena);
     return content;
 }

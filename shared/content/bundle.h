@@ -18,7 +18,7 @@ typedef struct tac_revision {
 
 /* Zero is empty. */
 typedef struct tac_bundle {
-    TAC_ARRAY(tac_file) files;         /* the first is the entry */
+    TAC_ARRAY(tac_file) files;         /* all UTF-8; the first is the entry */
     const char *scenario;              /* "" if the game has none */
     TAC_ARRAY(tac_param) params;       /* those that were given, as they were given */
     TAC_ARRAY(tac_revision) revisions; /* of the native components that the game uses */

@@ -5,6 +5,10 @@
 #include "content/bundle.h"
 #include "world/world.h"
 
+/* As tac_content_load, which is this with the system's converter as a default. With no converter,
+ * only UTF-8 is read. */
+tac_content *tac_content_build(const tac_content_desc *desc, tac_error *error);
+
 const tac_schema *tac_content_schema(const tac_content *content);
 const tac_bundle *tac_content_bundle(const tac_content *content);
 const struct tac_rules *tac_content_rules(const tac_content *content);

@@ -20,6 +20,8 @@ typedef struct tac_report {
 
 TAC_PRINTF(3) void tac_report_error(tac_report *report, tac_spot spot, const char *format, ...);
 TAC_PRINTF(3) void tac_report_warning(tac_report *report, tac_spot spot, const char *format, ...);
+/* False, after reporting it, if the file could not be decoded. */
+bool tac_report_decoding(tac_report *report, const tac_source *source);
 /* Once it is, further mistakes are only counted, and are not worth a search for a suggestion. */
 bool tac_report_is_full(const tac_report *report);
 

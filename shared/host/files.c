@@ -13,6 +13,7 @@
 #include "base/limits.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "host/converter.h"
 #include "host/disk.h"
 
 enum { READ_BYTES = 64 << 10 };
@@ -85,11 +86,13 @@ bool tac_file_read_line(const char *path, size_t max_size, tac_buffer *out, tac_
 {
     if (!tac_file_read(path, max_size, out, error)) return false;
     tac_arena arena = {0};
-    const char *text = tac_source_decode(&arena, path, tac_buffer_bytes(out))->text;
+    const tac_source *source =
+        tac_source_decode(&arena, path, tac_buffer_bytes(out), tac_system_converter());
+    bool decoded = tac_source_check(source, error);
     out->size = 0;
-    tac_buffer_append(out, text, strcspn(text, "\n"));
+    if (decoded) tac_buffer_append(out, source->text, strcspn(source->text, "\n"));
     tac_arena_free(&arena);
-    return true;
+    return decoded;
 }
 
 static bool read_from_folder(void *context, const char *name, tac_bytes *bytes, tac_error *error)
@@ -112,9 +115,21 @@ static const char *path_in_folder(void *context, const char *name)
     return tac_buffer_text(&folder->contents);
 }
 
+static void list_folder(void *context, const char *name, void (*visit)(void *, const char *),
+                        void *visitor)
+{
+    const char *path = path_in_folder(context, name);
+    DIR *listing = opendir(*path ? path : ".");
+    if (!listing) return;
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
+        visit(visitor, entry->d_name);
+    closedir(listing);
+}
+
 tac_files tac_folder_files(tac_folder *folder)
 {
-    return (tac_files){folder, read_from_folder, path_in_folder};
+    return (tac_files){folder, read_from_folder, path_in_folder, .list = list_folder,
+                       .converter = tac_system_converter()};
 }
 
 bool tac_file_create(const char *path, tac_bytes bytes, bool executable, tac_error *error)

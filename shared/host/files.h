@@ -13,7 +13,7 @@ void tac_path_suggest(const char *path, tac_error *error);
 
 /* Replaces the buffer's contents. Messages name the path. */
 bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error *error);
-/* The same for the first line of a text file, as UTF-8 however it was saved, without its end. */
+/* The same for the first line of a text file, as UTF-8 and without its end. */
 bool tac_file_read_line(const char *path, size_t max_size, tac_buffer *out, tac_error *error);
 
 /* Makes a file that does not exist yet. */

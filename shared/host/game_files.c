@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "content/bundle.h"
+#include "content/content.h"
+#include "host/converter.h"
 #include "host/files.h"
 
 /* A folder and its first file. */
@@ -18,6 +19,14 @@ typedef struct layers {
     origin add_ons[TAC_MAX_ADD_ONS];
     int32_t count;
 } layers;
+
+/* It is here, and not in content/, because the core knows nothing of the system's converter. */
+tac_content *tac_content_load(const tac_content_desc *desc, tac_error *error)
+{
+    tac_content_desc complete = *desc;
+    if (!complete.files.converter) complete.files.converter = tac_system_converter();
+    return tac_content_build(&complete, error);
+}
 
 static bool locate(const char *path, const char *usual_entry, tac_arena *arena, origin *found,
                    tac_error *error)
@@ -64,6 +73,13 @@ static const char *layered_path(void *context, const char *name)
     return files.path_of ? files.path_of(files.context, name) : name;
 }
 
+static void list_layered(void *context, const char *folder, void (*visit)(void *, const char *),
+                         void *visitor)
+{
+    tac_files files = layer_of(context, &folder);
+    if (files.list) files.list(files.context, folder, visit, visitor);
+}
+
 tac_content *tac_content_load_over(const tac_content_desc *desc, const char *const *add_ons,
                                    int32_t add_on_count, tac_error *error)
 {
@@ -77,7 +93,8 @@ tac_content *tac_content_load_over(const tac_content_desc *desc, const char *con
         found =
             locate(add_ons[all.count], TAC_ADD_ON_ENTRY, &arena, &all.add_ons[all.count], error);
     tac_content_desc layered = *desc;
-    layered.files = (tac_files){&all, read_layered, layered_path, all.count};
+    layered.files = (tac_files){&all,      read_layered, layered_path,
+                                all.count, list_layered, desc->files.converter};
     tac_content *content = found ? tac_content_load(&layered, error) : NULL;
     for (int32_t i = 0; i < all.count; i++) tac_buffer_free(&all.add_ons[i].folder.contents);
     tac_arena_free(&arena);
@@ -94,6 +111,7 @@ tac_content *tac_content_load_path(const char *path, const char *const *add_ons,
     if (locate(path, "game.xml", &arena, &game, error)) {
         tac_content_desc from_disk = *desc;
         from_disk.files = tac_folder_files(&game.folder);
+        from_disk.files.converter = desc->files.converter;
         from_disk.entry = game.entry;
         content = tac_content_load_over(&from_disk, add_ons, add_on_count, error);
     }

@@ -89,7 +89,8 @@ static void run_map(const char *path, bool json)
     }
     tac_buffer_print(&name, "%s.scen", path);
     if (!map || !tac_file_read(tac_buffer_text(&name), TAC_MAX_CONTENT_BYTES, &text, &error) ||
-        !tac_map_read_trips(map, tac_buffer_text(&name), tac_buffer_bytes(&text), &trips, &error))
+        !tac_map_read_trips(map, tac_buffer_text(&name), tac_buffer_bytes(&text), NULL, &trips,
+                            &error))
         exit(tac_report_failure(json, &error));
     outcome o = trips.count ? measure(map, trips.items, trips.count) : (outcome){0};
     begin_row(json, path);

@@ -139,7 +139,7 @@ static bool run(const fuzz_games *games, tac_items input)
     bool played = false;
     if (map && map->width * map->height <= MOST_PLAYED_CELLS) {
         tac_map_trips trips = {0};
-        tac_map_read_trips(map, "trips", parts[TRIPS], &trips, NULL);
+        tac_map_read_trips(map, "trips", parts[TRIPS], NULL, &trips, NULL);
         free(trips.items);
         TAC_ASSERT(tac_map_count_blocked(map) <= map->width * map->height);
         tac_content *content = tac_bundle_load(&bundle, tac_kit(), NULL);

@@ -40,7 +40,7 @@ Test(trips, are_read_with_any_spacing_and_line_ends)
         tac_map_read_trips(&(tac_map){8, 5}, "a.scen",
                            bytes_of("version 1.0\r\n3\tmy maps/a.map\t8\t5\t7\t4\t1\t2\t6.82843"
                                     "\r\n\r\n0 a.map  8 5 0 0 0 0 0"),
-                           &trips, &error),
+                           NULL, &trips, &error),
         "%s", error.message);
     cr_assert_eq(trips.count, 2);
     tac_map_trip trip = trips.items[0];
@@ -66,8 +66,8 @@ Test(trips, a_mistake_has_its_place_and_cause)
     for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
         tac_map_trips trips = {0};
         tac_error error;
-        cr_assert_not(
-            tac_map_read_trips(&(tac_map){8, 5}, "a.scen", bytes_of(cases[i][0]), &trips, &error));
+        cr_assert_not(tac_map_read_trips(&(tac_map){8, 5}, "a.scen", bytes_of(cases[i][0]), NULL,
+                                         &trips, &error));
         cr_assert_eq(strstr(error.message, cases[i][1]), error.message, "%s", error.message);
         free(trips.items);
     }

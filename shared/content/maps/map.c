@@ -50,6 +50,7 @@ const tac_map *tac_map_read(tac_map_reader *reader, tac_map_file *file)
     const tac_source *source = file->source;
     tac_spot start = {source, (int32_t)strspn(source->text, " \t\n"), 1};
     tac_map *map = TAC_ARENA_NEW(reader->arena, tac_map, 1);
+    if (!tac_report_decoding(reader->report, source)) return NULL;
     if (start.offset == source->size)
         tac_report_error(reader->report, start, "the file is empty");
     else if (source->text[start.offset] == '{')
@@ -147,7 +148,7 @@ static const tac_source *open_alone(void *context, const char *name, tac_error *
         return NULL;
     }
     lone->bytes += bytes.size;
-    tac_source *source = tac_source_decode(&lone->arena, name, bytes);
+    tac_source *source = tac_source_decode(&lone->arena, name, bytes, lone->files.converter);
     source->number = lone->file_count++;
     return source;
 }

@@ -82,7 +82,7 @@ typedef struct tac_map_trip {
 typedef TAC_ARRAY(tac_map_trip) tac_map_trips;
 
 /* `name` is for messages. It stops at the first mistake. */
-bool tac_map_read_trips(const tac_map *map, const char *name, tac_bytes bytes, tac_map_trips *trips,
-                        tac_error *error);
+bool tac_map_read_trips(const tac_map *map, const char *name, tac_bytes bytes,
+                        const tac_converter *converter, tac_map_trips *trips, tac_error *error);
 
 #endif

@@ -221,14 +221,15 @@ static bool read_trips(const tac_map *map, const tac_source *source, tac_map_tri
     return true;
 }
 
-bool tac_map_read_trips(const tac_map *map, const char *name, tac_bytes bytes, tac_map_trips *trips,
-                        tac_error *error)
+bool tac_map_read_trips(const tac_map *map, const char *name, tac_bytes bytes,
+                        const tac_converter *converter, tac_map_trips *trips, tac_error *error)
 {
     if (bytes.size > TAC_MAX_CONTENT_BYTES)
         return TAC_FAIL(error, TAC_ERROR_LIMIT, "%s is larger than the limit of %d MiB", name,
                         TAC_MAX_CONTENT_BYTES >> 20);
     tac_arena arena = {0};
-    bool read = read_trips(map, tac_source_decode(&arena, name, bytes), trips, error);
+    const tac_source *source = tac_source_decode(&arena, name, bytes, converter);
+    bool read = tac_source_check(source, error) && read_trips(map, source, trips, error);
     tac_arena_free(&arena);
     return read;
 }

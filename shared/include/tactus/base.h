@@ -55,4 +55,16 @@ typedef struct tac_bytes {
 /* The release, such as "1.0.0". */
 TAC_API const char *tac_version(void);
 
+/* Turns text in another encoding into UTF-8. */
+typedef struct tac_converter {
+    void *context;
+    /* `encoding` is a name such as "windows-1251" or "UTF-16LE". `*size` is the room at `out`, and
+     * becomes what was written. Returns TAC_ERROR_NOT_FOUND for an encoding that it does not know.
+     * It stops with TAC_ERROR_MALFORMED at bytes that are not in the encoding, and with
+     * TAC_ERROR_LIMIT when it has no more room. */
+    tac_status (*to_utf8)(void *context, const char *encoding, tac_bytes bytes, uint8_t *out,
+                          size_t *size);
+    TAC_RESERVED(2);
+} tac_converter;
+
 #endif

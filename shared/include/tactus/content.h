@@ -13,7 +13,12 @@ typedef struct tac_files {
     const char *(*path_of)(void *context, const char *name);
     /* Add-ons are read after the game, from "+1/mod.xml", "+2/mod.xml" and so on. */
     int32_t add_on_count;
-    TAC_RESERVED(2);
+    /* Calls `visit` with the name, without its folder, of each file in `folder`, which is "" or
+     * ends in '/'. It is how a map's Tiled project is found. May be NULL. */
+    void (*list)(void *context, const char *folder, void (*visit)(void *visitor, const char *name),
+                 void *visitor);
+    /* For files that state an encoding other than UTF-8. NULL is the system's own. */
+    const tac_converter *converter;
 } tac_files;
 
 typedef struct tac_param {
