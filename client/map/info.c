@@ -43,7 +43,7 @@ int map_info(tac_arguments *arguments)
         "FILE",
         1,
         1,
-        "Reads a Tiled .tmx or a Moving AI .map, and counts its cells, tiles and objects. "
+        "Reads a Tiled .tmx or .tmj, or a Moving AI .map, and counts its cells, tiles and objects. "
         "Every mistake is reported with its place.",
         "  tactus map info arena.tmx\n"};
     tac_map *map = tac_options_parse(&usage, arguments) ? map_open(arguments) : NULL;

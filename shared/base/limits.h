@@ -30,6 +30,8 @@ enum {
     TAC_MAX_MAP_LAYER_CELLS = 1 << 29,   /* over every layer of every map of a game */
     TAC_MAX_MAP_OBJECT_BYTES = 64 << 20, /* likewise, with templates expanded; see maps/reader.h */
     TAC_MAX_OBJECT_PROPERTIES = 128,
+    TAC_MAX_JSON_VALUES = 1 << 22,              /* in one file; an array of numbers counts as one */
+    TAC_MAX_JSON_NESTING = 2 * TAC_MAX_NESTING, /* an element is an object within an array */
 
     TAC_MAX_COMMAND_KINDS = 1024,
     TAC_MAX_ARGUMENTS = 16,

@@ -5,22 +5,24 @@
 #include "base/text.h"
 #include "content/loader.h"
 #include "content/maps/reader.h"
+#include "logic/revision.h"
 
 void tac_map_reader_free(tac_map_reader *reader)
 {
     tac_names_free(&reader->names);
     free(reader->files.items);
+    free(reader->folders.items);
 }
 
 static tac_map_file *open_named(tac_map_reader *reader, const char *name, tac_error *error)
 {
-    int32_t place = tac_names_find(&reader->names, 0, name);
+    int32_t place = tac_names_find(&reader->names, TAC_MAP_SCOPE_FILES, name);
     if (place >= 0 && place < reader->files.count) return reader->files.items[place];
     const tac_source *source = reader->open(reader->context, name, error);
     if (!source) return NULL;
     tac_map_file *file = TAC_ARENA_NEW(reader->arena, tac_map_file, 1);
     file->source = source;
-    tac_names_add(&reader->names, 0, source->name, reader->files.count);
+    tac_names_add(&reader->names, TAC_MAP_SCOPE_FILES, source->name, reader->files.count);
     TAC_APPEND(reader->files, file);
     return file;
 }
@@ -34,11 +36,16 @@ tac_map_file *tac_map_open(tac_map_reader *reader, tac_text path, const char *wh
                          path.text);
         return NULL;
     }
+    return tac_map_open_named(reader, name, path.spot, what);
+}
+
+tac_map_file *tac_map_open_named(tac_map_reader *reader, const char *name, tac_spot spot,
+                                 const char *what)
+{
     tac_error error;
     tac_map_file *file = open_named(reader, name, &error);
     if (!file)
-        tac_report_error(reader->report, path.spot, "the %s cannot be read: %s", what,
-                         error.message);
+        tac_report_error(reader->report, spot, "the %s cannot be read: %s", what, error.message);
     return file;
 }
 
@@ -53,10 +60,7 @@ const tac_map *tac_map_read(tac_map_reader *reader, tac_map_file *file)
     if (!tac_report_decoding(reader->report, source)) return NULL;
     if (start.offset == source->size)
         tac_report_error(reader->report, start, "the file is empty");
-    else if (source->text[start.offset] == '{')
-        tac_report_error(reader->report, start,
-                         "this is JSON; in Tiled, save the map as a .tmx file");
-    else if (source->text[start.offset] == '<')
+    else if (strchr("<{[", source->text[start.offset]))
         tac_read_tiled(reader, file, map);
     else
         tac_read_moving_ai(reader, source, map);
@@ -158,7 +162,8 @@ tac_map *tac_map_load(tac_files files, const char *name, tac_map_messages messag
 {
     lone_map lone = {files};
     tac_report report = {0};
-    tac_map_reader reader = {&lone.arena, &report, open_alone, &lone};
+    tac_map_reader reader = {&lone.arena, &report, open_alone,
+                             &lone,       &files,  .rules_revision = TAC_RULES_NEWEST};
     tac_map_file *file = open_named(&reader, name, error);
     const tac_map *read = file ? tac_map_read(&reader, file) : NULL;
     tac_report_deliver(&report,

@@ -1,4 +1,5 @@
-/* A map as its file gives it: Tiled's .tmx or Moving AI's .map. It knows nothing of any game. */
+/* A map as its file gives it: Tiled's .tmx or .tmj, or Moving AI's .map. It knows nothing of any
+ * game. */
 #ifndef TAC_CONTENT_MAPS_MAP_H
 #define TAC_CONTENT_MAPS_MAP_H
 
@@ -13,17 +14,28 @@ typedef struct tac_map_point {
 
 #define TAC_MAP_CELL (INT64_C(1) << 32)
 
+/* A member of a property that is a class is named "property.member". */
 typedef struct tac_map_property {
     tac_text name, value;
+    const char *outer;  /* of such a member, the name of the outermost property; otherwise NULL */
+    const char *labels; /* of an enum that is saved as a number, what that stands for */
+    const struct tac_map_property *items; /* of a list, whose value is theirs with commas between */
+    int32_t item_count;
+    int32_t
+        precedence; /* on an object: its own are highest, then its template's, tile's and class's */
     bool is_object; /* the value is another object's id, or 0 */
+    bool is_list;
+    bool is_nested;  /* it is an item that is itself a list or a class */
+    bool is_default; /* it comes from a class in the project */
 } tac_map_property;
 
 typedef struct tac_map_object {
     int32_t id;
     tac_text type, name; /* either may be absent */
+    bool has_template_name;
     tac_map_point centre, size;
     bool is_box; /* an upright rectangle, so that `size` says all about its shape */
-    const tac_map_property *properties; /* with those of its template and its tile */
+    const tac_map_property *properties; /* with those of its template, tile and class */
     int32_t property_count;
     tac_spot spot;
 } tac_map_object;

@@ -99,7 +99,7 @@ static bool read_header(tac_map_reader *reader, const tac_source *source, int32_
         else
             tac_report_error(reader->report, key,
                              "expected 'type', 'height', 'width' or 'map', as in a Moving AI .map, "
-                             "or the XML of a Tiled .tmx");
+                             "or a Tiled .tmx or .tmj");
         return false;
     }
     tac_report_error(reader->report, line, "the file ends before the line 'map' and its rows");

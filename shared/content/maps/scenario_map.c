@@ -13,6 +13,12 @@ static const tac_source *embed(void *context, const char *name, tac_error *error
     return NULL;
 }
 
+static bool has_type(void *context, const char *name)
+{
+    const tac_loader *loader = context;
+    return tac_model_find(loader->model, TAC_NAMES_TYPE, name) >= 0;
+}
+
 static void read_file(tac_map_reader *reader, tac_setting *setting, tac_scenario_map *out)
 {
     tac_text path = tac_xml_get(out->node, "file");
@@ -93,7 +99,13 @@ void tac_release_maps(tac_loader *loader)
 void tac_read_maps(tac_loader *loader)
 {
     tac_nodes scenarios = loader->declarations[TAC_XML_SCENARIO];
-    tac_map_reader reader = {loader->arena, &loader->report, embed, loader};
+    tac_map_reader reader = {loader->arena,
+                             &loader->report,
+                             embed,
+                             loader,
+                             &loader->desc->files,
+                             has_type,
+                             loader->model->rules.revision};
     loader->maps = TAC_ARENA_NEW(loader->arena, tac_scenario_map, scenarios.count);
     for (int32_t s = 0; s < scenarios.count; s++) {
         tac_scenario_map *map = &loader->maps[s];

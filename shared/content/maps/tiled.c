@@ -13,7 +13,7 @@ typedef struct patch {
     const tac_xml *holder;
     int32_t x, y, width, height;
     int marks;
-    int32_t *gids;
+    uint32_t *gids;
 } patch;
 
 static bool read_heading(tac_tiled *tiled, const tac_xml *root)
@@ -36,15 +36,25 @@ static bool read_heading(tac_tiled *tiled, const tac_xml *root)
     return tiled->reader->report->error_count == mistakes;
 }
 
+static void check_image_layer(tac_tiled *tiled, const tac_xml *node)
+{
+    if (!tac_tiled_reads_as(tiled, TAC_RULES_1_0) &&
+        tac_tiled_marks_of(tiled, node, "layer") & TAC_MARKS_ALL)
+        TAC_TILED_WARNING(tiled, node->spot,
+                          "an image layer covers no ground; use tiles, rectangles or polygons");
+}
+
 /* Hidden layers count too: a layer of walls is often hidden. */
 static void list_layers(tac_tiled *tiled, const tac_layer *group, layer_list *layers)
 {
     TAC_EACH_CHILD(node, group->node)
     {
         bool is_group = tac_tiled_is(node, "group");
+        if (tac_tiled_is(node, "imagelayer")) check_image_layer(tiled, node);
         if (!is_group && !tac_tiled_is(node, "layer") && !tac_tiled_is(node, "objectgroup"))
             continue;
-        tac_layer layer = {node, group->offset, group->marks | tac_tiled_marks_of(tiled, node)};
+        tac_layer layer = {node, group->offset,
+                           tac_marks_over(group->marks, tac_tiled_marks_of(tiled, node, "layer"))};
         layer.offset.x += tac_tiled_pixels(tiled, node, "offsetx", 0);
         layer.offset.y += tac_tiled_pixels(tiled, node, "offsety", 0);
         if (is_group)
@@ -58,26 +68,46 @@ static void widen(extent *bounds, const patch *p)
 {
     for (int32_t y = 0; y < p->height; y++)
         for (int32_t x = 0; x < p->width; x++)
-            if (p->gids[y * p->width + x])
+            if (p->gids[y * p->width + x] & TAC_TILED_GID_MASK)
                 *bounds =
                     (extent){tac_min(bounds->left, p->x + x), tac_min(bounds->top, p->y + y),
                              tac_max(bounds->right, p->x + x), tac_max(bounds->bottom, p->y + y)};
 }
 
-/* The marks of the tile at a place in the patch, or -1 after a mistake. */
-static int look_up(tac_tiled *tiled, const patch *p, int32_t place, bool *warned)
+/* What a tile does to the ground. */
+typedef struct footprint {
+    tac_marked_cell whole;         /* the cell that it counts as standing in, from its own */
+    const tac_marked_cell *others; /* those under its collision shapes */
+    int32_t other_count;
+} footprint;
+
+static footprint footprint_of(tac_tiled *tiled, const tac_tileset *tileset, const tac_tile *tile,
+                              uint32_t gid, tac_spot spot)
 {
-    int32_t gid = p->gids[place];
+    int marks = tac_tile_marks(tileset, tile, 0);
+    if (!(tile && tile->shape_count) && !tileset->offset.x && !tileset->offset.y)
+        return (footprint){{.marks = marks}};
+    if (tac_names_add(&tiled->footprint_places, (int32_t)gid, "", tiled->footprints.count))
+        TAC_APPEND(tiled->footprints, tac_tiled_footprint(tiled, tileset, tile, gid, spot));
+    tac_marked_cells cells =
+        tiled->footprints.items[tac_names_find(&tiled->footprint_places, (int32_t)gid, "")];
+    return (footprint){cells.items[0], cells.items + 1, cells.count - 1};
+}
+
+/* Of the tile at a place in the patch. False after a mistake. */
+static bool look_up(tac_tiled *tiled, const patch *p, int32_t place, bool *warned, footprint *found)
+{
+    int32_t gid = (int32_t)(p->gids[place] & TAC_TILED_GID_MASK);
     int32_t x = p->x + place % p->width;
     int32_t y = p->y + place / p->width;
     const tac_tile_range *range = tac_palette_range(tiled->palette, gid);
     if (!range) {
         TAC_TILED_MISTAKE(tiled, p->holder->spot,
                           "cell %d,%d has tile %d, but the map has no tileset for it", x, y, gid);
-        return -1;
+        return false;
     }
     const tac_tileset *tileset = range->tileset;
-    if (!tileset) return 0;
+    if (!tileset) return false;
     int32_t id = gid - range->first_gid;
     const tac_tile *tile = tac_tileset_tile(tileset, id);
     /* Tiled opens such a map too: the tileset's image may have grown since it was saved. */
@@ -87,25 +117,29 @@ static int look_up(tac_tiled *tiled, const patch *p, int32_t place, bool *warned
                            gid);
         *warned = true;
     }
-    return tileset->marks | (tile ? tile->marks : 0);
+    *found = footprint_of(tiled, tileset, tile, p->gids[place], p->holder->spot);
+    return true;
 }
 
 static void lay(tac_tiled *tiled, const patch *p)
 {
     tac_map *map = tiled->map;
-    int32_t last_gid = 0;
-    int marks = 0;
+    uint32_t last_gid = 0;
+    footprint tile = {0};
     bool warned = false;
     for (int32_t row = 0, place = 0; row < p->height; row++) {
         int32_t y = p->y + row - map->top;
         for (int32_t x = p->x - map->left; x < p->x - map->left + p->width; x++, place++) {
-            if (!p->gids[place]) continue;
-            if (p->gids[place] != last_gid) marks = look_up(tiled, p, place, &warned);
-            if (marks < 0) return;
+            if (!(p->gids[place] & TAC_TILED_GID_MASK)) continue;
+            if (p->gids[place] != last_gid && !look_up(tiled, p, place, &warned, &tile)) return;
             last_gid = p->gids[place];
             map->tile_count++;
-            if (x >= 0 && y >= 0 && x < map->width && y < map->height)
-                tac_tiled_mark(map, x, y, marks | p->marks);
+            tac_tiled_mark(map, x + tile.whole.x, y + tile.whole.y, tile.whole.marks | p->marks);
+            if (!tile.other_count) continue;
+            if (!tac_map_charge(tiled->reader, tile.other_count, p->holder->spot)) return;
+            for (int32_t i = 0; i < tile.other_count; i++)
+                tac_tiled_mark(map, x + tile.others[i].x, y + tile.others[i].y,
+                               tile.others[i].marks);
         }
     }
 }
@@ -138,7 +172,7 @@ static void read_tiles(tac_tiled *tiled, const tac_layer *layer, extent *bounds)
 {
     const tac_xml *data = tac_tiled_child(layer->node, "data");
     if (!data) {
-        TAC_TILED_MISTAKE(tiled, layer->node->spot, "this <layer> has no <data>");
+        TAC_TILED_MISTAKE(tiled, layer->node->spot, "this layer has no data");
         return;
     }
     patch whole = {data, nearest_cells(layer->offset.x, tiled->tile_width),
@@ -188,6 +222,7 @@ void tac_read_tiled(tac_map_reader *reader, tac_map_file *file, tac_map *map)
     tac_tiled tiled = {reader, map};
     const tac_xml *root = tac_tiled_root(&tiled, file, "map", (tac_spot){file->source, 0, 1});
     if (!root || !read_heading(&tiled, root)) return;
+    tac_tiled_find_project(&tiled, root);
     tiled.palette = tac_tiled_palette(&tiled, root);
     layer_list layers = {0};
     list_layers(&tiled, &(tac_layer){root}, &layers);
@@ -202,6 +237,9 @@ void tac_read_tiled(tac_map_reader *reader, tac_map_file *file, tac_map *map)
         map->object_count = tiled.objects.count;
         tac_tiled_find_starts(&tiled);
     }
+    for (int32_t i = 0; i < tiled.footprints.count; i++) free(tiled.footprints.items[i].items);
+    free(tiled.footprints.items);
+    tac_names_free(&tiled.footprint_places);
     free(tiled.objects.items);
     free(layers.items);
 }
