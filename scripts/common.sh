@@ -43,7 +43,7 @@ install_build_packages() {
     install_missing cc=gcc /usr/include/stdio.h=libc6-dev meson=meson ninja=ninja-build \
         pkg-config=pkg-config python3=python3 lib:libenet=libenet-dev lib:msgpack=libmsgpack-dev \
         lib:libxxhash=libxxhash-dev lib:expat=libexpat1-dev lib:libzstd=libzstd-dev lib:zlib=zlib1g-dev \
-        lib:libsodium=libsodium-dev "$@"
+        lib:libsodium=libsodium-dev lib:jansson=libjansson-dev "$@"
 }
 
 # What the window needs besides, for install_build_packages.
