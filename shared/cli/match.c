@@ -152,11 +152,10 @@ tac_content *tac_game_load_extended(const char *game, const tac_extensions *exte
     return NULL;
 }
 
-static void print_mistake(void *count, const tac_diagnostic *diagnostic)
+static void print_and_count(void *mistakes, const tac_diagnostic *diagnostic)
 {
-    if (diagnostic->is_warning) return;
     tac_print_diagnostic(NULL, diagnostic);
-    ++*(int32_t *)count;
+    *(int32_t *)mistakes += !diagnostic->is_warning;
 }
 
 tac_content *tac_game_open(const char *game, const tac_match_options *options,
@@ -179,7 +178,7 @@ tac_content *tac_game_open(const char *game, const tac_match_options *options,
     tac_content_desc desc = {.scenario = options->scenario,
                              .params = params,
                              .param_count = options->params.count,
-                             .report = report ? report : print_mistake,
+                             .report = report ? report : print_and_count,
                              .report_context = report ? context : &printed};
     tac_content *content = tac_game_load_extended(game, &options->extensions, desc, error);
     if (printed)

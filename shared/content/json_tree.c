@@ -35,8 +35,26 @@ static bool count_value(builder *b, const char *at)
     return b->count <= TAC_MAX_JSON_VALUES;
 }
 
-/* Refuses what would be too large or too deep, before Jansson spends memory and stack on it. */
-static bool check_limits(builder b)
+/* Jansson would spend 40 bytes on each cell of a layer, and an array of numbers is kept as text
+ * anyway. So an array of whole numbers is shown to it as spaces and then its last number. */
+static void blank_whole_numbers(char *items)
+{
+    char *last = items;
+    char *at = items;
+    for (;;) {
+        while (tac_is_space(*at)) at++;
+        if (!tac_is_digit(*at)) return;
+        while (tac_is_digit(*at)) at++;
+        while (tac_is_space(*at)) at++;
+        if (*at != ',') break;
+        last = ++at;
+    }
+    if (*at == ']') memset(items, ' ', (size_t)(last - items));
+}
+
+/* Refuses what would be too large or too deep, before Jansson spends memory and stack on it.
+ * `shown` is the copy of the source that it will get. */
+static bool prepare(builder b, char *shown)
 {
     int32_t depth = 0;
     for (const char *at = strpbrk(b.at, "\"[]{}"); at; at = strpbrk(at + 1, "\"[]{}")) {
@@ -51,6 +69,8 @@ static bool check_limits(builder b)
             tac_report_error(b.report, spot_of(&b, at, at + 1),
                              "values are nested deeper than the limit of %d", TAC_MAX_JSON_NESTING);
             return false;
+        } else if (*at == '[') {
+            blank_whole_numbers(shown + (at + 1 - b.source->text));
         }
     }
     return true;
@@ -141,14 +161,16 @@ static void report_syntax(const builder *b, const json_error_t *error)
 const tac_json_node *tac_json_parse(tac_arena *arena, const tac_source *source, tac_report *report)
 {
     builder b = {arena, source, report, source->text};
-    if (!tac_report_decoding(report, source) || !check_limits(b)) return NULL;
-    json_error_t error;
-    json_t *root = json_loadb(source->text, (size_t)source->size,
-                              JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
-    if (!root) {
-        report_syntax(&b, &error);
-        return NULL;
+    if (!tac_report_decoding(report, source)) return NULL;
+    char *shown = tac_duplicate(source->text);
+    json_t *root = NULL;
+    if (prepare(b, shown)) {
+        json_error_t error;
+        root = json_loads(shown, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
+        if (!root) report_syntax(&b, &error);
     }
+    free(shown);
+    if (!root) return NULL;
     const tac_json_node *tree = build(&b, root);
     json_decref(root);
     return tree;

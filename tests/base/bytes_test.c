@@ -7,6 +7,7 @@
 #include "base/pack.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "host/converter.h"
 
 #define BYTES(literal) ((tac_bytes){(const uint8_t *)(literal), sizeof(literal) - 1})
 
@@ -102,16 +103,32 @@ Test(source, every_encoding_gives_the_same_text)
     const tac_bytes saved[] = {BYTES("a\n\xe2\x82\xac"),
                                BYTES("\xef\xbb\xbf"
                                      "a\r\n\xe2\x82\xac"),
-                               BYTES("a\r\x80"),
+                               BYTES("a\r\xe2\x82\xac"),
                                BYTES("\xff\xfe"
                                      "a\0\r\0\n\0\xac\x20"),
-                               BYTES("\0a\0\n\x20\xac")};
+                               BYTES("\xfe\xff\0a\0\n\x20\xac")};
     tac_arena arena = {0};
     for (int32_t i = 0; i < TAC_COUNT(saved); i++) {
-        const tac_source *source = tac_source_decode(&arena, "file", saved[i]);
+        const tac_source *source =
+            tac_source_decode(&arena, "file", saved[i], tac_system_converter());
+        cr_assert_null(source->mistake);
         cr_assert_str_eq(source->text, "a\n\xe2\x82\xac", "case %d", i);
         cr_assert_eq(tac_spot_line((tac_spot){source, 5}), 2);
         cr_assert_eq(tac_spot_column((tac_spot){source, 5}), 2);
     }
+    tac_arena_free(&arena);
+}
+
+Test(source, with_no_converter_only_utf8_is_read)
+{
+    tac_arena arena = {0};
+    tac_bytes declared = BYTES("<?xml version='1.0' encoding='koi8-r'?>\xf1");
+    const tac_source *refused = tac_source_decode(&arena, "file", declared, NULL);
+    cr_assert(strstr(refused->mistake, "koi8-r cannot be read here"));
+
+    tac_bytes kept = tac_source_decode(&arena, "file", declared, tac_system_converter())->converted;
+    const tac_source *again = tac_source_decode(&arena, "file", kept, NULL);
+    cr_assert_null(again->mistake);
+    cr_assert_str_eq(again->text, "<?xml version='1.0' encoding='koi8-r'?>\xd0\xaf");
     tac_arena_free(&arena);
 }

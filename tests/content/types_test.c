@@ -145,13 +145,41 @@ Test(xml, every_way_of_writing_a_game_gives_one_match)
                                         "<![CDATA[N.n < 3 & true]]>",
                                         "\n N.n <!-- a < b & c -->&#60; 3\n", "3 &gt; N.n"};
     static const char *const starts[] = {"\n\n<?xml version='1.0' encoding='latin1'?>\r\n<game>",
-                                         "\xef\xbb\xbf<!-- caf\xe9 --><game>",
+                                         "\xef\xbb\xbf<!-- caf\xc3\xa9 --><game>",
                                          "<!DOCTYPE game><game xmlns='x'>"};
     uint64_t plain = hash_after_ticks("<game>", "N.n &lt; 3 &amp; true", "true", "");
     for (int32_t i = 0; i < TAC_COUNT(rules); i++)
         cr_assert_eq(
             hash_after_ticks(starts[i % 3], rules[i], " 1 < 2 & 2 > 1 ", "<type name='z'/>"), plain,
             "%s", rules[i]);
+}
+
+static tac_status spell_with_x(void *context, const char *encoding, tac_bytes bytes, uint8_t *out,
+                               size_t *size)
+{
+    (void)context;
+    cr_assert_str_eq(encoding, "latin1");
+    for (size_t i = 0; i < bytes.size; i++) out[i] = bytes.data[i] < 0x80 ? bytes.data[i] : 'x';
+    *size = bytes.size;
+    return TAC_OK;
+}
+
+Test(xml, a_program_gets_the_systems_converter_unless_it_gives_its_own)
+{
+    static const char text[] = "<?xml version='1.0' encoding='latin1'?><game name='caf\xe9'/>";
+    tac_file file = {"game.xml", {(const uint8_t *)text, sizeof text - 1}};
+    tac_bundle bundle = {.files = {&file, 1}};
+    const tac_converter own = {.to_utf8 = spell_with_x};
+    for (int is_own = 0; is_own < 2; is_own++) {
+        tac_content_desc desc = {tac_bundle_files(&bundle)};
+        desc.files.converter = is_own ? &own : NULL;
+        tac_content *content = tac_content_load(&desc, NULL);
+        /* A bundle is loaded with no converter. */
+        tac_content *again = tac_bundle_load(tac_content_bundle(content), tac_kit(), NULL);
+        cr_assert_str_eq(tac_content_schema(again)->game, is_own ? "cafx" : "caf\xc3\xa9");
+        tac_content_destroy(again);
+        tac_content_destroy(content);
+    }
 }
 
 Test(types, a_games_own_component_hides_a_built_in)

@@ -1,5 +1,5 @@
-/* Maps. An input is [map, tileset, template, trips, cells]. The cells take the place of a '%' in
- * the map, in base64, so that the mutator can change them beneath that and beneath their
+/* Maps. An input is [map, tileset, template, trips, cells, project]. The cells take the place of a
+ * '%' in the map, in base64, so that the mutator can change them beneath that and beneath their
  * compression. */
 #include <sodium.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 #include "fuzz.h"
 #include <tactus/kit.h>
 
-enum { MAP, TILESET, TEMPLATE, TRIPS, CELLS, PART_COUNT, MOST_PLAYED_CELLS = 1 << 14 };
+enum { MAP, TILESET, TEMPLATE, TRIPS, CELLS, PROJECT, PART_COUNT, MOST_PLAYED_CELLS = 1 << 14 };
 
 static const char game[] =
     "<game><components><component name='Ore'><field name='left' type='int'/>"
@@ -64,6 +64,48 @@ static const char *const maps[] = {
                                      "</properties></object></objectgroup>"),
 };
 
+/* In these, an apostrophe stands for a double quote. */
+#define JSON_MARK "'properties':[{'name':'blocked','type':'bool','value':true}]"
+#define TMJ(more, layers)                                                                          \
+    "{'type':'map','width':4,'height':2,'tilewidth':24,'tileheight':24," more "'layers':[" layers  \
+    "]}"
+#define JSON_TILESET "'tilesets':[{'firstgid':1,'source':'ground.tsx'}],"
+
+static const char *const json_maps[] = {
+    TMJ(JSON_TILESET, "{'type':'tilelayer','encoding':'base64','data':'%'}"),
+    TMJ(JSON_TILESET "'infinite':true,",
+        "{'type':'group','class':'wall','layers':[{'type':'tilelayer','chunks':["
+        "{'x':-2,'y':0,'width':2,'height':1,'data':[1,2147483650]}]}]}"),
+    TMJ("'tilesets':[{'firstgid':1,'tilewidth':48,'tileheight':24,'tileoffset':{'x':-9,'y':20},"
+        "'fillmode':'preserve-aspect-fit','terrains':[{" JSON_MARK "}],"
+        "'tiles':[{'id':0,'terrain':[0,0,-1,0],'objectgroup':{'objects':["
+        "{'type':'wall','x':2,'width':40,'height':20,'capsule':true},"
+        "{" JSON_MARK ",'polygon':[{'x':0,'y':0},{'x':30,'y':2.5},{'x':1,'y':20}]}]}}],"
+        "'wangsets':[{'colors':[{'class':'wall'}],"
+        "'wangtiles':[{'tileid':1,'wangid':[0,1,0,1,0,0,0,0]}]}]}],",
+        "{'type':'tilelayer','data':[1,2,0,0,536870913,0,0,0]},{'type':'objectgroup','objects':["
+        "{'id':1,'gid':1,'x':30,'y':30,'width':20,'height':30,'rotation':45},"
+        "{'id':2,'text':{'text':'a'}},{'id':3,'template':'mine.tx','x':9,'y':40},"
+        "{'id':4,'type':'mine','x':9,'y':9,'properties':[{'name':'f','value':1e-05},"
+        "{'name':'o','type':'class','propertytype':'Ore','value':{'e':3}},"
+        "{'name':'l','type':'list','value':[{'type':'int','value':1}]}]}]}"),
+};
+
+static const char project[] =
+    "{'propertyTypes':[{'type':'class','name':'wall','members':[{'name':'blocked','value':true}]},"
+    "{'type':'class','name':'mine','useAs':['object'],'members':["
+    "{'name':'o','type':'class','propertyType':'Ore','value':{'b':true}}]},"
+    "{'type':'class','name':'Ore','members':[{'name':'e','type':'object','value':0},"
+    "{'name':'left','type':'int','propertyType':'Size','value':1}]},"
+    "{'type':'enum','name':'Size','values':['a','b'],'valuesAsFlags':true}]}";
+
+static tac_bytes with_double_quotes(const char *text, tac_buffer *out)
+{
+    out->size = 0;
+    for (; *text; text++) tac_buffer_byte(out, (uint8_t)(*text == '\'' ? '"' : *text));
+    return tac_buffer_bytes(out);
+}
+
 static void add_seed(tac_bytes map, fuzz_seeds *seeds)
 {
     static const uint8_t cells[32] = {1, [4] = 2, [12] = 3, [15] = 0x80, [28] = 2};
@@ -78,6 +120,7 @@ static void add_seed(tac_bytes map, fuzz_seeds *seeds)
     tac_pack_bytes(seed, tac_buffer_bytes(&file));
     tac_pack_bytes(seed, (tac_bytes){(const uint8_t *)trips, strlen(trips)});
     tac_pack_bytes(seed, (tac_bytes){cells, sizeof cells});
+    tac_pack_bytes(seed, with_double_quotes(project, &file));
     tac_buffer_free(&file);
 }
 
@@ -87,6 +130,8 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
     for (int32_t i = 0; i < TAC_COUNT(maps); i++)
         add_seed((tac_bytes){(const uint8_t *)maps[i], strlen(maps[i])}, seeds);
     tac_buffer file = {0};
+    for (int32_t i = 0; i < TAC_COUNT(json_maps); i++)
+        add_seed(with_double_quotes(json_maps[i], &file), seeds);
     fuzz_read_file("replays/atlas/isle.tmx", &file);
     add_seed(tac_buffer_bytes(&file), seeds);
     tac_buffer_free(&file);
@@ -132,7 +177,8 @@ static bool run(const fuzz_games *games, tac_items input)
     tac_file files[] = {{"game.xml", {(const uint8_t *)game, strlen(game)}},
                         {"map", tac_buffer_bytes(&text)},
                         {"ground.tsx", parts[TILESET]},
-                        {"mine.tx", parts[TEMPLATE]}};
+                        {"mine.tx", parts[TEMPLATE]},
+                        {"a.tiled-project", parts[PROJECT]}};
     tac_bundle bundle = {{files, TAC_COUNT(files)}};
     tac_map *map = tac_map_load(tac_bundle_files(&bundle), "map",
                                 (tac_map_messages){.report = fuzz_check_diagnostic}, NULL);

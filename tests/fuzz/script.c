@@ -1,6 +1,7 @@
 /* Command scripts. An input is [game, text]. */
 #include "replay/script.h"
 #include "fuzz.h"
+#include "host/converter.h"
 
 enum { SEED_TICKS = 6, MOST_COMMANDS = 16 };
 
@@ -13,7 +14,7 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
         tac_header header = tac_header_of(sim, NULL, false);
         text.size = 0;
         tac_script_print_directives(&header, SEED_TICKS, &text);
-        tac_buffer_print(&text, "param \"a b\" = \"\\x41\\\"\" # Caf\xe9\r\n");
+        tac_buffer_print(&text, "param \"a b\" = \"\\x41\\\"\" # Caf\xc3\xa9\r\n");
         for (int32_t tick = 1; tick <= SEED_TICKS; tick++) {
             tac_commands_clear(&commands);
             fuzz_choose_commands(sim, &commands);
@@ -60,7 +61,7 @@ static bool run(const fuzz_games *games, tac_items input)
 {
     const tac_content *content = fuzz_pick_game(games, &input);
     tac_bytes text = fuzz_isolate(tac_items_bytes(&input));
-    tac_script script = {fuzz_check_diagnostic};
+    tac_script script = {fuzz_check_diagnostic, .converter = tac_system_converter()};
     tac_script_read_directives(&script, "script", text);
     bool accepted = tac_script_read_lines(&script, content, FUZZ_SEATS);
     if (accepted) perform(&script, content);

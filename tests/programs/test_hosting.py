@@ -20,12 +20,15 @@ class Hosting(NetworkTest):
     def status(self, *words, status=0):
         return self.result("status", f"{LOOPBACK}:{self.port}", *words, status=status)
 
-    def test_a_password_file_may_be_saved_in_any_way(self):
+    def test_a_password_file_is_utf_8_or_has_a_byte_order_mark(self):
         self.serve("--password", "sésame")
-        for encoding in "utf-8", "utf-8-sig", "utf-16", "cp1252":
+        for encoding in "utf-8", "utf-8-sig", "utf-16", "utf-32":
             with self.subTest(encoding):
                 secret = self.write("secret", "sésame\r\nmore".encode(encoding))
                 self.assertEqual(self.status("--password-file", secret)["clients"], [])
+        secret = self.write("secret", "sésame".encode("cp1252"))
+        self.assertRegex(self.status("--password-file", secret, status=2)["error"],
+                         "^secret:1:2: .*save it as UTF-8")
 
     def test_status_and_a_password_that_is_never_printed(self):
         secret = ("--password-file", self.write("secret", "open sesame\n"))

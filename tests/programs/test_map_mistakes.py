@@ -1,5 +1,6 @@
 """Each mistake in a map gets its place and its cause. In these texts, '^' marks the place."""
 import base64
+import json
 import zlib
 
 from map_support import (BLOCKED, GAME, TILESET, MapTest, encode, layer, objects, properties, tmx)
@@ -45,14 +46,13 @@ class Mistakes(MapTest):
             self.assertIn("a.tmx:1:", self.result("map", "info", "a.tmx", status=2)["error"])
 
     def test_files_that_are_missing_or_something_else(self):
-        self.write("t.tsj", '{"tilecount": 4}')
+        self.write("t.tsj", '{"type": "template"}')
         for source, cause in (("gone.tsx", "the tileset cannot be read: cannot open gone.tsx"),
-                              ("t.tsj", "is JSON"), ("a.tmx", "is not a tileset"),
+                              ("t.tsj", "its type is 'template'"), ("a.tmx", "is not a tileset"),
                               ("game.xml", "part of the game's XML"), ("C:/t.tsx", "by its path")):
             self.expect(tmx(GRASS, tileset=f'<tileset firstgid="1" source="^{source}"/>'), cause)
         self.expect(tmx(GRASS.replace("<data", "<^data"), tileset=""), "has no tileset for it")
         self.expect(tmx(objects('<object template="^gone.tx"/>')), "the template cannot be read")
-        self.expect('^{"width": 4}', "save the map as a .tmx")
         self.expect("^<tileset/>", "is not a map")
         self.write("a.tmx", tmx(GRASS, tileset='<tileset firstgid="1" source="t.tsx"/>'))
         self.expect(f'<tileset>\n<tile id="0">{properties(blocked="^maybe")}</tile></tileset>',
@@ -107,9 +107,7 @@ class Mistakes(MapTest):
         self.expect(tmx(objects('<^object type="orc" x="65"/>')), "outside the map")
         self.expect(tmx(objects('<object type="orc" x="^1,5"/>')), "must be a number")
         self.expect(tmx(objects('<object><polygon points="^0,0 1"/></object>')), "needs points")
-        for name, value, cause in (("^hpp", 1, "did you mean 'hp'"),
-                                   ("^size", 1, "both Health.size and Guard.size"),
-                                   ("^Area.width", 1, "'orc' has no Area"),
+        for name, value, cause in (("^size", 1, "both Health.size and Guard.size"),
                                    ("^kind", 1, "shared by its whole type"),
                                    ("hp", "^1.5", "int"), ("mood", "^angyr", "angry"),
                                    ("owner", "^65", "a seat from 1 to 64"),
@@ -117,6 +115,70 @@ class Mistakes(MapTest):
             self.expect(orc(properties(**{name: value})), cause)
         link = '<property name="ward" type="object" value="^7"/>'
         self.expect(orc(f"<properties>{link}</properties>"), "no object with the id 7")
+
+    def test_lists_and_terrain(self):
+        def listed(name, items):
+            return orc(f'<properties><property name="{name}" type="list">{items}</property>'
+                       "</properties>")
+        self.expect(listed("^hp", '<item value="1"/>'), "hp holds one value")
+        self.expect(listed("route", '<^item type="list"/>'), "cannot be a list or a class")
+        self.expect(listed("^route", '<item value="1"/>' * 5), "at most 4 items")
+        for wang_id in "0,1,0,2,0,1,0,1", "0,1", "0xg":
+            self.expect(tmx(GRASS, tileset=(
+                f'<tileset firstgid="1"><wangsets><wangset><wangcolor>{BLOCKED}</wangcolor>'
+                f'<wangtile tileid="0" wangid="^{wang_id}"/></wangset></wangsets></tileset>')),
+                "wangid must be eight numbers")
+
+    def test_json(self):
+        head = '{"name": "é \\" ]", "width": 2, "height": 1, "tilewidth": 8, "tileheight": 8,\n'
+        cells = (head + '"tilesets": [{"firstgid": 1}], '
+                 '"layers": [{"type": "tilelayer", %s}]}')
+        shape = head + '"layers": [{"type": "objectgroup", "objects": [{"a": [[], {}, [1]], %s}]}]}'
+        for text, cause in (
+            (head + '"layers": [] ^{', "not well-formed JSON"),
+            (head + '^“layers”: []}', "curly quote"),
+            (head + '"width^": 3}', "duplicate object key"),
+            ('^{"width": 2, "height": 1, "tilewidth": 8}', "needs the key 'tileheight'"),
+            ("^[]", "is a JSON object"),
+            (head + '"orientation": "^isometric"}', "isometric maps are not supported"),
+            (head + '"layers": ^{}}', "must be an array of objects"),
+            (head + '"layers": [{"type": "^tiles"}]}', "must be tilelayer"),
+            (head + '"tilesets": [{"^tileproperties": {}}]}', "before 1.2"),
+            (cells % '"^data": [1]', "has 1 cells, but 2 by 1 needs 2"),
+            (cells % '"data": [1,\n ^-1]', "'-1' is not a tile's number"),
+            (cells % '"data": [1, 1, ^]', "not well-formed JSON"),
+            (cells % '"data": [1, ^, 1]', "not well-formed JSON"),
+            (cells % '"data": [1 ^1, 1]', "not well-formed JSON"),
+            (cells % '"data": [1, ^null]', "'null' is not a tile's number"),
+            (cells % '"encoding": "base64", "data": "AQ^!A"', "not base64"),
+            (shape % '"x": ^{}', "must be a number"),
+            (shape % '"polygon": ^[{"x": 1}]', "needs points"),
+            (shape % '"type": "^ork"', "did you mean 'orc'"),
+            (shape % '"type": "orc", "properties": [{"name": "hp", "value": ^1.5}]', "int"),
+            ('{"a":' + "[" * 127 + "^[", "deeper than the limit of 128"),
+        ):
+            self.expect(text, cause)
+        self.write("a.tmx", "[" + "[]," * (1 << 22))
+        self.assertIn("limit of 4194304 JSON values",
+                      self.result("map", "info", "a.tmx", status=2)["error"])
+
+    def test_projects(self):
+        def holding(name, *others):
+            return {"type": "class", "name": name, "members": [
+                {"name": f"m{i}", "type": "class", "propertyType": other, "value": {}}
+                for i, other in enumerate(others)]}
+
+        self.write("a.tmx", orc(""))
+        self.expect('{"propertyTypes":\n^3}', "must be an array", "p.tiled-project")
+        doubling = [holding(f"c{i}", f"c{i + 1}", f"c{i + 1}") for i in range(60)]
+        doubling += [holding("orc", "c0"), holding("c60")]
+        for types, cause in (([holding("orc", "orc", "orc")], "does one hold itself?"),
+                             (doubling, "limit of 64 MiB")):
+            self.write("p.tiled-project", json.dumps({"propertyTypes": types}))
+            error, = self.result("check", "game.xml", status=1)["errors"]
+            self.assertIn(cause, error["message"])
+        self.write("q.tiled-project", "{}")
+        self.expect(orc("").replace('"orc', '"^orc'), "both p.tiled-project and q.tiled-project")
 
     def test_the_names_in_a_map_that_cannot_be_read_are_not_missed(self):
         self.game('<map file="a.tmx"/><remove entity="@chief"/>')
@@ -139,6 +201,15 @@ class Mistakes(MapTest):
              "upright rectangle"),
             (tmx(objects('<object type="orc" name="a"/>', '<object type="orc" name="^a"/>')),
              "@a names neither"),
+            (orc(properties(**{"^hpp": 1})), "did you mean 'hp'"),
+            (orc(properties(**{"^Health.hpp": 1})), "did you mean 'hp'"),
+            (orc(properties(**{"^Area.width": 1})), "'orc' has no Area"),
+            (tmx(objects(f'<object type="start">{properties(**{"^team": 1})}</object>')),
+             "a start has no property 'team'"),
+            (tmx(objects(f"<^object>{BLOCKED}<text>a</text></object>")), "text covers no ground"),
+            (tmx(f"<^imagelayer>{BLOCKED}</imagelayer>"), "image layer covers no ground"),
+            (orc('<properties><property name="Health" type="class" propertytype="^Health"/>'
+                 "</properties>"), "no .tiled-project file was found"),
         ):
             self.expect(text, cause, kind="warnings")
 

@@ -125,7 +125,7 @@ class Scripts(ReplayTest):
                 "tabs, and no last line end": DAY.replace(" ", "\t").rstrip(),
                 "no-break spaces": DAY.replace(" ", "\u00a0"),
                 "UTF-16": loose.encode("utf-16"),
-                "Windows-1252": loose.encode("cp1252"),
+                "UTF-32": loose.encode("utf-32"),
         }.items():
             with self.subTest(label):
                 self.assertEqual(self.play(contents)["hash"], expected)

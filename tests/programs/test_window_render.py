@@ -7,7 +7,9 @@ import unittest
 import zlib
 from unittest import mock
 
+from map_support import layer, tmx
 from support import TACTUS, ProgramTest
+from tiled_json import as_json
 from window_support import HAS_WINDOW
 
 GAME = """<game name="dots" tick-rate="10">
@@ -71,6 +73,16 @@ class Render(ProgramTest):
         rows = self.picture("--tick", 5, "--follow", "left")
         self.assertEqual((len(rows[0]), len(rows)), (200, 100))
         self.assertEqual([rows[50][x] for x in (100, 140, 180)], [BLUE, GROUND, VERMILION])
+
+    def test_a_json_map_is_drawn_as_its_xml_is(self):
+        self.write("dots.xml", GAME.replace('seats="2">', 'seats="2"><map file="a.map"/>'))
+        walled, bare = tmx(layer([1, 1, 2, 1, 2, 1, 1, 1])), tmx(layer([1] * 8))
+        pictures = []
+        for text in walled, as_json(walled), as_json(bare):
+            self.write("a.map", text)
+            self.tactus("run", "dots.xml", "--ticks", 1, "--record", "a.tacreplay", "--overwrite")
+            pictures.append(self.picture("--tick", 0))
+        self.assertTrue(pictures[0] == pictures[1] != pictures[2])
 
     def test_a_seats_picture_lacks_what_it_could_not_see(self):
         rows = self.picture("--tick", 5, "--follow", "right", "--seat", 2)

@@ -83,7 +83,9 @@ static int32_t new_scope(tac_map_reader *reader)
 static tac_custom_type read_type(tac_map_reader *reader, const tac_xml *node)
 {
     const char *kind = tac_xml_get(node, "type").text;
-    tac_custom_type type = {node, .scope = new_scope(reader),
+    const char *flags = tac_xml_get(node, "valuesAsFlags").text;
+    tac_custom_type type = {tac_tiled_child(node, "useAs"), .scope = new_scope(reader),
+                            .is_flags = flags && !strcmp(flags, "1"),
                             .is_class = kind && !strcmp(kind, "class")};
     const tac_xml *holder = type.is_class ? tac_tiled_child(node, "properties") : node;
     if (!holder) return type;
@@ -149,7 +151,7 @@ bool tac_class_is_for(const tac_custom_type *class, const char *use)
 {
     enum { MOST_USES = 16 }; /* Tiled has nine */
     int count = 0;
-    for (const tac_xml *node = tac_tiled_child(class->node, "useAs");
+    for (const tac_xml *node = class->uses;
          node && tac_tiled_is(node, "useAs") && count < MOST_USES; node = node->next, count++)
         if (!strcmp(node->content.text, use)) return true;
     return !count;

@@ -40,7 +40,7 @@ static const char *labels_of(tac_tiled *tiled, const tac_custom_type *type, cons
     int32_t number = 0;
     if (!type || type->is_class || !tac_int_parse(value, strlen(value), &number) || number < 0)
         return NULL;
-    if (!is(tac_xml_get(type->node, "valuesAsFlags"), "1"))
+    if (!type->is_flags)
         return number < type->member_count ? type->members[number]->content.text : NULL;
     tac_buffer text = {0};
     for (int32_t bit = 0; bit < tac_min(type->member_count, 31); bit++)
@@ -84,7 +84,8 @@ static void read_items(tac_tiled *tiled, const tac_xml *list, tac_map_property *
     }
     property->is_list = true;
     if (!items.count) return;
-    property->value = (tac_text){keep(tiled, &text), property->name.spot};
+    property->value =
+        (tac_text){keep(tiled, &text), {property->name.spot.source, property->name.spot.offset}};
     property->items = TAC_ARENA_KEEP(tiled->reader->arena, items);
     property->item_count = items.count;
     free(items.items);
