@@ -213,7 +213,8 @@ class Xml(MapTest):
 
     def test_a_classs_defaults_set_fields(self):
         self.project(
-            custom_class("orc", "object tile", ("hp", "int", 50), ("name", "string", ""),
+            custom_class("orc", "object tile", ("hp", "int", 50), ("name", "string", "An orc"),
+                         ("Guard.size", "string", ""),
                          ("Guard", "class", {"awake": True}, "Guard"), ("kind", "int", 3)),
             custom_class("Guard", "property", ("awake", "bool", False), ("ward", "object", 0),
                          ("mood", "int", 1, "Mood"),
