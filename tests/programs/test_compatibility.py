@@ -37,8 +37,16 @@ class Compatibility(ProgramTest):
 
     def test_old_replays_verify(self):
         for release in RELEASES:
-            self.assertEqual([line["ok"] for line in self.lines("replay", "verify", release)],
-                             [True] * 4)
+            count = len(list(release.rglob("*.tacreplay")))
+            self.assertGreaterEqual(count, 4)
+            for simd in ("on", "off"):
+                lines = self.lines("replay", "verify", release, "--jobs", 2, "--simd", simd)
+                self.assertEqual([line["ok"] and line["complete"] for line in lines],
+                                 [True] * count)
+
+    def test_the_start_of_each_old_replay_passes_the_paranoid_twin(self):
+        for release in RELEASES:
+            self.tactus("replay", "verify", release, "--paranoid", "--ticks", 60, "--jobs", 2)
 
     def test_the_old_game_still_does_what_it_did(self):
         game = COMPAT / "game"
