@@ -1,7 +1,11 @@
 /* A scenario's triggers. They become one component of the world, which runs last. */
 #include "content/parser.h"
 
-enum { USUAL_MOST_INSIDE = 256 };
+/* An entity that a trigger cannot keep track of would come in anew on every tick. */
+static int32_t usual_most_inside(const tac_loader *loader)
+{
+    return loader->content->rules.revision == TAC_RULES_1_0 ? 256 : 65536;
+}
 
 /* Each trigger has these two fields, and one for an area has the third. */
 enum { FIRED, HELD, INSIDE };
@@ -31,9 +35,10 @@ void tac_declare_triggers(tac_loader *loader)
             tac_add_hidden_field(loader, component, tac_format_name(loader, "held%d", number),
                                  TAC_BOOL, 0);
             if (tac_xml_get(node, "enters").text)
-                tac_add_hidden_field(
-                    loader, component, tac_format_name(loader, "inside%d", number), TAC_ENTITY,
-                    tac_read_int(loader, node, "max", 1, TAC_MAX_ENTITIES, USUAL_MOST_INSIDE));
+                tac_add_hidden_field(loader, component, tac_format_name(loader, "inside%d", number),
+                                     TAC_ENTITY,
+                                     tac_read_int(loader, node, "max", 1, TAC_MAX_ENTITIES,
+                                                  usual_most_inside(loader)));
         }
     }
 }

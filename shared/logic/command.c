@@ -157,7 +157,6 @@ static bool check_reference(const tac_world *world, int32_t seat, const tac_argu
 bool tac_command_check_rights(const tac_world *world, const tac_command *command,
                               tac_verdict *verdict)
 {
-    const tac_signature *signature = &world->schema->commands.items[command->kind];
     if (command->seat < 1 || command->seat > tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_SEATS))
         return tac_refuse(verdict, TAC_REFUSED_MALFORMED, "the match has no seat %d",
                           command->seat);
@@ -167,6 +166,13 @@ bool tac_command_check_rights(const tac_world *world, const tac_command *command
             tac_world_owner(world, unit) != command->seat)
             return tac_refuse(verdict, TAC_REFUSED_NOT_YOURS, "entity %d is not yours", unit);
     }
+    return tac_command_check_arguments(world, command, verdict);
+}
+
+bool tac_command_check_arguments(const tac_world *world, const tac_command *command,
+                                 tac_verdict *verdict)
+{
+    const tac_signature *signature = &world->schema->commands.items[command->kind];
     for (int32_t a = 0; a < signature->argument_count; a++) {
         const tac_argument *argument = &signature->arguments[a];
         bool refers = argument->kind == TAC_ENTITY || argument->kind == TAC_TYPE;

@@ -42,6 +42,9 @@ bool tac_command_check_form(const tac_schema *schema, const tac_command *command
 /* For a command of good form: the seat's right to its units, and its arguments' entities. */
 bool tac_command_check_rights(const tac_world *world, const tac_command *command,
                               tac_verdict *verdict);
+/* The last of those alone. */
+bool tac_command_check_arguments(const tac_world *world, const tac_command *command,
+                                 tac_verdict *verdict);
 
 /* Always returns false. */
 TAC_PRINTF(3) bool tac_refuse(tac_verdict *verdict, tac_refusal refusal, const char *format, ...);

@@ -2,6 +2,7 @@
 #include "logic/edit.h"
 
 #include "base/text.h"
+#include "logic/deciders/exits.h"
 #include "logic/rules.h"
 
 const char *tac_edit_name(tac_edit edit)
@@ -139,10 +140,22 @@ static bool spawn(tac_run *run, const tac_command *command, bool revives, tac_ve
     return true;
 }
 
+static void run_exits(tac_run *run, tac_entity entity)
+{
+    tac_ints *removals = &run->changes.removals;
+    int32_t place = removals->count;
+    TAC_APPEND(*removals, entity);
+    tac_exits_run(run, true);
+    removals->items[place] = 0; /* the caller removes it */
+}
+
+/* What is noted is the entity after its exits. If it is brought back, its deciders start again, and
+ * so take again whatever those exits gave up. */
 static void remove_entity(tac_run *run, const tac_command *command)
 {
     tac_world *world = run->world;
     tac_entity entity = command->arguments[0];
+    run_exits(run, entity);
     const tac_type *type = &world->schema->types.items[tac_world_type_of(world, entity)];
     add_inverse(run, command, TAC_EDIT_REVIVE, tac_world_type_of(world, entity),
                 tac_world_owner(world, entity), entity, 0);
@@ -151,6 +164,7 @@ static void remove_entity(tac_run *run, const tac_command *command)
         if (column->field >= 0 && !column->is_items)
             note_field(run, command, entity, column->field);
     tac_world_remove(world, entity);
+    tac_run_drop_indexes(run); /* an exit may have searched */
 }
 
 void tac_edit_run(tac_run *run, const tac_command *command, tac_verdict *verdict)

@@ -81,12 +81,19 @@ static bool has_moved(const tac_set_index *index, tac_entity id)
     return place < index->moved.count && index->moved.items[place].id == id;
 }
 
-static void note_move(const tac_run *run, tac_source_set set, tac_set_index *index, tac_entity id)
+bool tac_set_has_type(const tac_schema *schema, tac_source_set set, int32_t type)
 {
+    return set.component ? tac_type_part(&schema->types.items[type], set.component) != NULL
+                         : type == set.type;
+}
+
+static void note_move(const tac_run *run, tac_source_set set, tac_set_index *index, tac_move move)
+{
+    const tac_schema *schema = run->world->schema;
+    if (!move.type || !tac_set_has_type(schema, set, move.type)) return;
+    tac_entity id = move.id;
     int32_t type = tac_world_type_of(run->world, id);
-    bool is_member =
-        set.component ? tac_world_has(run->world, id, set.component) : type == set.type;
-    if (!is_member || !points_of(run, type, true).count) return;
+    bool has_left = !tac_set_has_type(schema, set, type) || !points_of(run, type, true).count;
     int32_t place = place_among_moved(index, id);
     if (!has_moved(index, id)) {
         TAC_RESERVE(index->moved, index->moved.count + 1);
@@ -94,16 +101,17 @@ static void note_move(const tac_run *run, tac_source_set set, tac_set_index *ind
                 (size_t)(index->moved.count++ - place) * sizeof(tac_moved));
     }
     index->moved.items[place] =
-        (tac_moved){id, tac_coordinate(run, id, 0), tac_coordinate(run, id, 1)};
+        (tac_moved){id, tac_coordinate(run, id, 0), tac_coordinate(run, id, 1), has_left};
 }
 
-/* It catches up once in an epoch. Entities that commands have moved are listed beside it. */
+/* Entities that commands have moved, removed or spawned are listed beside it. */
 static const tac_set_index *current_index(tac_run *run, tac_source_set set)
 {
     tac_set_index *index =
         &run->indexes[set.component ? set.component
                                     : run->world->schema->components.count + set.type];
-    if (index->epoch == run->epoch) return index;
+    /* It once caught up only for the first search of a command, or of a scenario. */
+    if (run->rules->revision == TAC_RULES_1_0 && index->epoch == run->epoch) return index;
     int64_t moves = (int64_t)index->moved.count + run->moved.count - index->moves_seen;
     if (index->generation != run->generation ||
         (moves > LEAST_MOVES && moves * moves > LEAST_MOVES * rows_of(run, set)))
@@ -135,7 +143,7 @@ static void find_in_index(tac_run *run, const tac_set_index *index, tac_fixed x,
         if (!has_moved(index, near[i])) found->items[found->count++] = near[i];
     for (int32_t i = 0; i < index->moved.count; i++) {
         tac_moved moved = index->moved.items[i];
-        if (tac_is_within((int64_t)moved.x - x, (int64_t)moved.y - y, radius))
+        if (!moved.has_left && tac_is_within((int64_t)moved.x - x, (int64_t)moved.y - y, radius))
             found->items[found->count++] = moved.id;
     }
     if (index->moved.count)
@@ -188,8 +196,8 @@ int32_t tac_find_candidates(tac_scope *scope, const tac_expr *search)
                     tac_coordinate(run, centre, 1), radius);
 }
 
-/* A search with a radius in a command sees positions as they were when its set was first searched
- * in that command, which only the set's own index knows. */
+/* A search with a radius in a command uses the set's own index, which keeps up with changes. A
+ * plan's index would be made anew after each. */
 static bool follows_plan(const tac_scope *scope, const tac_expr *search)
 {
     return search->calls && !scope->run->walks && !scope->is_plain &&

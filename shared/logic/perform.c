@@ -13,6 +13,7 @@ static tac_write write_of(tac_scope *scope, const tac_effect *effect)
 
 static void submit(tac_scope *scope, tac_write write, bool own)
 {
+    if (scope->direct) tac_journal_save_write(scope->run, &write);
     if (own || scope->direct)
         tac_write_apply(&scope->run->changes, scope->run->world, &write);
     else

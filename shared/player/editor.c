@@ -38,6 +38,20 @@ void tac_editor_give(tac_editor *editor, const tac_sim *sim, const tac_command *
     tac_commands_free(&reversal);
 }
 
+/* Bringing an entity back sets each of its fields. Removing it again must not first reset them, or
+ * its deciders would have nothing to exit from. */
+static void drop_edits_of_removed(tac_commands *commands, int32_t first_edit)
+{
+    const tac_command last = commands->items[commands->count - 1];
+    if (last.kind != first_edit + TAC_EDIT_REMOVE) return;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < commands->count; i++)
+        if (commands->items[i].kind != first_edit + TAC_EDIT_SET ||
+            commands->items[i].arguments[0] != last.arguments[0])
+            commands->items[kept++] = commands->items[i];
+    commands->count = kept;
+}
+
 /* An undo may be several edits, and those are reversed last first. */
 void tac_editor_observe(tac_editor *editor, const tac_sim *sim)
 {
@@ -54,6 +68,8 @@ void tac_editor_observe(tac_editor *editor, const tac_sim *sim)
             }
         }
         if (!reversal.commands.count) continue;
+        drop_edits_of_removed(&reversal.commands,
+                              tac_content_rules(tac_sim_content(sim))->first_edit);
         for (tac_commands stale; given.is_fresh && take(&editor->redo, given.seat, &stale);)
             tac_commands_free(&stale);
         tac_reversals *stack = given.is_undo ? &editor->redo : &editor->undo;

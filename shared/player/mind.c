@@ -19,6 +19,7 @@ struct tac_mind {
     int64_t next_tick; /* 0 until it has first thought */
     tac_ints stages;   /* those that an imagined type takes part in */
     tac_commands sent, move;
+    tac_changes set_aside; /* the thought's own removals and spawns, while its commands are tried */
     tac_ints units, recalled;
 };
 
@@ -61,6 +62,7 @@ void tac_mind_destroy(tac_mind *mind)
     if (!mind) return;
     tac_run_free(&mind->run);
     tac_world_destroy(mind->run.world);
+    tac_changes_free(&mind->set_aside);
     tac_commands_free(&mind->sent);
     tac_commands_free(&mind->move);
     free(mind->stages.items);
@@ -96,19 +98,41 @@ static bool is_same_but_for_units(const tac_command *a, const tac_command *b)
            !memcmp(a->arguments, b->arguments, sizeof a->arguments);
 }
 
+/* What a command has spawned in the mind's world will have another id in the match. */
+static bool is_in_the_match(tac_entity entity) { return entity <= FIRST_ID; }
+
+static bool names_only_real_entities(const tac_signature *signature, const tac_command *command)
+{
+    for (int32_t a = 0; a < signature->argument_count; a++)
+        if (signature->arguments[a].kind == TAC_ENTITY && !is_in_the_match(command->arguments[a]))
+            return false;
+    return true;
+}
+
+static void swap_changes(tac_mind *mind)
+{
+    tac_changes changes = mind->run.changes;
+    mind->run.changes = mind->set_aside;
+    mind->set_aside = changes;
+}
+
 /* Equal commands to several units in a row become one. Each is then tried on the mind's own world,
  * which weeds out most that would be refused, and shows later thoughts what it has cost. */
 static void try_commands(tac_mind *mind)
 {
     const tac_commands *sent = &mind->sent;
+    if (!sent->count) return;
+    swap_changes(mind);
     for (int32_t i = 0; i < sent->count;) {
         tac_command command = sent->items[i];
-        int32_t most = mind->run.world->schema->commands.items[command.kind].max_units;
+        const tac_signature *signature = &mind->run.world->schema->commands.items[command.kind];
         mind->units.count = 0;
         do {
-            if (sent->items[i].unit_count) TAC_APPEND(mind->units, sent->items[i].units[0]);
-        } while (++i < sent->count && mind->units.count < most &&
+            if (sent->items[i].unit_count && is_in_the_match(sent->items[i].units[0]))
+                TAC_APPEND(mind->units, sent->items[i].units[0]);
+        } while (++i < sent->count && mind->units.count < signature->max_units &&
                  is_same_but_for_units(&command, &sent->items[i]));
+        if (!names_only_real_entities(signature, &command)) continue;
         command.seat = mind->seat;
         command.units = mind->units.items;
         command.unit_count = mind->units.count;
@@ -116,6 +140,7 @@ static void try_commands(tac_mind *mind)
         tac_command_run(&mind->run, &command, (uint32_t)mind->move.count, &verdict);
         if (!verdict.refusal) tac_commands_add(&mind->move, &command);
     }
+    swap_changes(mind);
     tac_commands_clear(&mind->sent);
 }
 

@@ -104,16 +104,26 @@ static void describe_difference(const tac_sim *expected, const tac_sim *actual, 
     tac_difference_print(&first, report);
 }
 
+static int32_t first_way(const comparison *c)
+{
+    return c->takes_one_way ? (int32_t)(c->seed % WAYS) : WALKED;
+}
+static int32_t end_of_ways(const comparison *c)
+{
+    return c->takes_one_way ? first_way(c) + 1 : WAYS;
+}
+
 static bool ways_agree(tac_sim **sims, int32_t command_count, comparison *c, tac_buffer *report)
 {
     static const char *const names[WAYS] = {"", "with vector kernels", "with portable kernels",
                                             "on threads", "from snapshots"};
     tac_buffer expected = {0};
-    uint64_t hash = tac_sim_hash(sims[WALKED]);
-    describe_outcome(sims[WALKED], command_count, &expected);
+    tac_sim *reference = sims[first_way(c)];
+    uint64_t hash = tac_sim_hash(reference);
+    describe_outcome(reference, command_count, &expected);
     c->digest = tac_hash_text(tac_buffer_text(&expected), tac_mix64(c->digest) ^ hash);
     bool agree = true;
-    for (int32_t way = VECTOR; way < WAYS && agree; way++) {
+    for (int32_t way = first_way(c) + 1; way < end_of_ways(c) && agree; way++) {
         tac_buffer actual = {0};
         describe_outcome(sims[way], command_count, &actual);
         bool same_state = tac_sim_hash(sims[way]) == hash;
@@ -122,7 +132,7 @@ static bool ways_agree(tac_sim **sims, int32_t command_count, comparison *c, tac
             tac_buffer_print(report, "tick %d, %s: ", tac_world_tick(tac_sim_world(sims[way])),
                              names[way]);
         if (!same_state)
-            describe_difference(sims[WALKED], sims[way], report);
+            describe_difference(reference, sims[way], report);
         else if (!agree)
             tac_buffer_print(report, "expected '%s', actual '%s'", tac_buffer_text(&expected),
                              tac_buffer_text(&actual));
@@ -152,25 +162,28 @@ bool compare_ways(comparison *c, tac_buffer *report)
     tac_dice dice = {c->seed};
     tac_host *pool = tac_pool_create(2 + (int32_t)(c->seed % 3));
     pool->grain = c->seed % 2 ? 1 : 128;
-    tac_sim *sims[WAYS];
-    for (int32_t way = 0; way < WAYS; way++) {
+    const int32_t first = first_way(c), end = end_of_ways(c);
+    tac_sim *sims[WAYS] = {0};
+    for (int32_t way = first; way < end; way++) {
         tac_error error;
         sims[way] = tac_sim_create(&(tac_sim_desc){c->content, c->seed, SEATS, way == PORTABLE,
                                                    .host = way == THREADED ? pool : NULL},
                                    &error);
         cr_assert(sims[way], "%s", error.message);
     }
-    tac_sim_watch_overflow(sims[WALKED]);
+    if (sims[WALKED]) tac_sim_watch_overflow(sims[WALKED]);
 
-    const tac_world *world = tac_sim_world(sims[WALKED]);
     command_list commands;
     bool agree = ways_agree(sims, 0, c, report);
     for (int32_t tick = 1; tick <= c->ticks && agree; tick++) {
-        if (tick % 4 == (int32_t)(c->seed % 4))
-            sims[RESTORED] = restore(sims[RESTORED], c, tac_dice_roll(&dice, 0, 1));
+        if (tick % 4 == (int32_t)(c->seed % 4)) {
+            bool rolls_back = tac_dice_roll(&dice, 0, 1);
+            if (sims[RESTORED]) sims[RESTORED] = restore(sims[RESTORED], c, rolls_back);
+        }
+        const tac_world *world = tac_sim_world(sims[first]);
         choose_commands(&dice, world, &commands);
         uint64_t log_before = field_checksum(world, "Log.sum");
-        for (int32_t way = 0; way < WAYS; way++) {
+        for (int32_t way = first; way < end; way++) {
             tac_sim_forget_losses(sims[way]);
             tac_sim_step(sims[way], commands.items, commands.count);
         }
@@ -179,7 +192,7 @@ bool compare_ways(comparison *c, tac_buffer *report)
         c->has_found |= field_checksum(world, "Log.found") != 0;
         c->has_evidence |= field_checksum(world, c->evidence) != 0;
     }
-    for (int32_t way = 0; way < WAYS; way++) tac_sim_destroy(sims[way]);
+    for (int32_t way = first; way < end; way++) tac_sim_destroy(sims[way]);
     tac_pool_destroy(pool);
     return agree;
 }

@@ -9,6 +9,7 @@ typedef struct comparison {
     const tac_content *content; /* from generate_game */
     uint64_t seed;
     int32_t ticks;
+    bool takes_one_way;   /* which the seed chooses; it is then only the digest that tells */
     const char *evidence; /* a field that is not zero once the game has done what is being tested */
 
     /* The results. */

@@ -135,6 +135,8 @@ const production decider_grammar[] = {
     {"hooks", 1, 0,
      "{|<enter>\n{task_effects}</enter>\n}{|<during>\n{task_effects}</during>\n}"
      "{||<exit>\n{task_effects}</exit>\n}"},
+    {"hooks", 1, WITH_NEWER_RULES,
+     "<exit>\n{in_task}{effects}<add field='@king.Log.sum' value='1'/></exit>\n"},
     {"ending", 1, 0,
      "{| for='{1..3}'| for='{1..3}'| until='{test}'| until='{test}' for='4'| for='Unit.v'}"
      "{|| fails='{test} and chance(0.5)'}"},
@@ -168,6 +170,9 @@ const production decider_grammar[] = {
     {"node", 2, NESTS, "{<invert>{node}</invert>|<succeed>{node}</succeed>|<fail>{node}</fail>}\n"},
     {"node", 1, NESTS, "<repeat{| times='{1..3}'}>\n{node}</repeat>\n"},
     {"node", 1, NESTS, "<retry{| times='{1..3}'}>\n{node}</retry>\n"},
+    {"node", 2, NESTS | WITH_NEWER_RULES,
+     "{<repeat times='{times}'>\n{node}</repeat>|<retry times='{times}'>\n{node}</retry>}\n"},
+    {"times", 1, 0, "{0|-1|Unit.v|Unit.v % 3|tick % 4|random(3)}"},
     {"node", 1, NESTS, "<timeout ticks='{1..4}'>\n{node}</timeout>\n"},
     {"node", 1, NESTS, "<cooldown ticks='{1..5}'>\n{node}</cooldown>\n"},
 

@@ -18,6 +18,9 @@ enum feature {
     WITH_SENSORS = 1 << 9,
     WITH_FOG = 1 << 10,
     WITH_EVERYTHING = (1 << 11) - 1,
+    /* More of what the rules have changed since release 1.0, whose digests are of games without it.
+     */
+    WITH_NEWER_RULES = 1 << 11,
 };
 
 /* The commands of a game are its first declared kinds. Each takes an int from 0 to 5, a fixed and

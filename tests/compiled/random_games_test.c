@@ -1,10 +1,11 @@
 /* Random games give the same results under the tree walker, the vector kernels and the portable
- * ones, on threads, and from snapshots.
+ * ones, on threads, and from snapshots. Under the rules of release 1.0, each game is run in one of
+ * those ways, and must give what that release gave.
  *
  *   TACTUS_SEEDS=17 or 1-500   runs those seeds in place of the usual ones
  *   TACTUS_GAMES=FOLDER        keeps the XML of each game that fails, as FOLDER/SUITE-SEED.xml, or
  *                              of the game when only one seed is run
- *   TACTUS_DIGESTS=1           prints each game's digest, for comparing two builds */
+ *   TACTUS_DIGESTS=1           prints each seed's digests, under 1.0's rules and the newest */
 #include <criterion/criterion.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,6 +13,7 @@
 #include "base/random.h"
 #include "compare.h"
 #include "generate.h"
+#include "logic/revision.h"
 #include "support/game.h"
 
 typedef struct suite {
@@ -53,21 +55,25 @@ static void keep_game(const suite *s, int32_t seed, const char *xml)
     tac_buffer_free(&path);
 }
 
-static comparison play(const suite *s, int32_t seed, bool is_alone)
+static comparison play(const suite *s, int32_t seed, int32_t revision, bool is_alone)
 {
     tac_dice dice = {(uint64_t)seed};
     uint32_t features = s->features;
     for (uint32_t feature = 1; feature < WITH_EVERYTHING; feature *= 2)
         if (tac_dice_roll(&dice, 0, 2) == 0) features |= feature & s->optional;
+    if (revision != TAC_RULES_1_0) features |= WITH_NEWER_RULES;
 
     tac_buffer xml = {0};
     tac_buffer report = {0};
-    comparison c = {.seed = (uint64_t)seed, .evidence = s->evidence};
+    comparison c = {.seed = (uint64_t)seed,
+                    .takes_one_way = revision == TAC_RULES_1_0,
+                    .evidence = s->evidence};
     c.ticks = generate_game(c.seed, features, &xml);
     /* Writing it first keeps a game that crashes the engine. */
     if (is_alone) keep_game(s, seed, tac_buffer_text(&xml));
     tac_error error;
-    tac_content *content = try_xml(tac_buffer_text(&xml), (tac_content_desc){0}, &error);
+    tac_content *content =
+        try_xml(tac_buffer_text(&xml), (tac_content_desc){.rules_revision = revision}, &error);
     c.content = content;
     if (!content) tac_buffer_print(&report, "the game is not valid: %s", error.message);
     if (!content || !compare_ways(&c, &report)) {
@@ -87,12 +93,13 @@ static void play_suite(suite s)
     int32_t busy = 0, found = 0, shown = 0;
     uint64_t digest = 0;
     for (int32_t seed = range.first; seed <= range.last; seed++) {
-        comparison c = play(&s, seed, games == 1);
+        uint64_t old_digest = play(&s, seed, TAC_RULES_1_0, false).digest;
+        comparison c = play(&s, seed, TAC_RULES_NEWEST, games == 1);
         if (getenv("TACTUS_DIGESTS")) {
-            printf("%s %d %016" PRIx64 "\n", s.name, seed, c.digest);
+            printf("%s %d %016" PRIx64 " %016" PRIx64 "\n", s.name, seed, old_digest, c.digest);
             fflush(stdout);
         }
-        digest = tac_mix64(digest) ^ c.digest;
+        digest = tac_mix64(digest) ^ old_digest;
         busy += c.idle_ticks < c.ticks / 2;
         found += c.has_found;
         shown += c.has_evidence;

@@ -122,7 +122,11 @@ Test(machine, a_state_refuses_commands_and_a_macro_is_all_or_nothing)
     cr_assert_eq(tac_sim_verdicts(sim)[0].refusal, TAC_REFUSED_ARGUMENT);
     both.arguments[0] = 3;
     tac_sim_step(sim, &both, 1);
-    EXPECT(sim, "@a.T.log = 37"); /* both were checked before either was applied */
+    cr_assert_eq(tac_sim_verdicts(sim)[0].refusal, TAC_REFUSED_CONDITION);
+    EXPECT(sim, "@a.T.log = 0"); /* the second saw the first's 3 */
+    both.arguments[0] = 1;
+    tac_sim_step(sim, &both, 1);
+    EXPECT(sim, "@a.T.log = 17");
     PLAY(sim, 1, 1, 0);
     tac_sim_step(sim, &both, 1);
     cr_assert_str_eq(tac_sim_verdicts(sim)[0].reason, "two is not accepted in the state 'y'");

@@ -161,13 +161,14 @@ class Economy(Skirmish):
             600 expect seat(1).Tally.gathered > 0""")
 
     def test_a_site_is_refunded_once_and_two_on_one_spot_cost_one(self):
-        self.holds("", """
+        lines = self.play("", """
             2 1 build units=@ann kind=house x=15 y=15 queued=false
             2 1 build units=@ann kind=house x=16 y=15 queued=true
             3 expect count(h in house) = 1 and seat(1).Stock.wood = 150
             4 1 cancel units=8,8
             4 expect count(h in house) = 0 and seat(1).Stock.wood = 200
             4 expect seat(1).Tally.spent = 0 and seat(1).Tally.lost = 0""")
+        self.assertEqual([line["reason"] for line in lines[:-1]], ["that ground is occupied"])
 
     def test_upgrades_apply_and_unlock(self):
         self.holds(spawn("spearman", 1, 40, 40, "spear") + spawn("house", 2, 70, 40, "house"), """

@@ -41,4 +41,5 @@ class Towers(ProgramTest):
         lines = self.lines("run", GAME, "--commands", "script", "--paranoid")
         self.assertEqual([line["reason"] for line in lines[:-1]],
                          ["a tower stands there already", "a tower cannot stand on the road",
-                          "you lack the gold", "it is sold", "a tower stands there already"])
+                          "you lack the gold", "none of those units is alive",
+                          "a tower stands there already"])

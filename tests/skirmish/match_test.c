@@ -69,6 +69,7 @@ Test(skirmish, resources_are_conserved_under_random_commands)
     for (int32_t s = 0; s < 4; s++) players[s] = tac_player_create(world->schema, s + 1, 2);
     tac_commands commands = {0};
     int64_t resources = all_resources(world);
+    int64_t most_spent = 0; /* they also cancel, so what stays spent at the end is chance */
     while (world->tick < 3000) {
         tac_commands_clear(&commands);
         for (int32_t s = 0; s < 4; s++) tac_player_think(players[s], world, &commands);
@@ -80,8 +81,10 @@ Test(skirmish, resources_are_conserved_under_random_commands)
                         c->arguments[a] % (6 * TAC_ONE);
         tac_sim_step(sim, commands.items, commands.count);
         cr_assert_eq(all_resources(world), resources, "at tick %d", world->tick);
+        if (total_of(world, "Tally.spent") > most_spent)
+            most_spent = total_of(world, "Tally.spent");
     }
-    cr_assert_gt(total_of(world, "Tally.spent"), 1000);
+    cr_assert_gt(most_spent, 1400);
     for (int s = 0; s < 4; s++) tac_player_destroy(players[s]);
     tac_commands_free(&commands);
     end_sim(sim);

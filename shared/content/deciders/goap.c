@@ -75,6 +75,17 @@ static void declare_facts(tac_loader *loader, tac_component_decl *component, tac
         component->fields[TAC_GOAP_FACTS + w].initial_value = tac_int_wrap(goap->initial.words[w]);
 }
 
+/* Fields are declared before any expression is read, so whatever is not a plain number counts. */
+static bool may_vary_in_cost(const tac_xml *node)
+{
+    TAC_EACH_CHILD(child, node)
+    {
+        const char *cost = tac_xml_get(child, "cost").text;
+        if (cost && cost[strspn(cost, "0123456789.")]) return true;
+    }
+    return false;
+}
+
 static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
 {
     tac_component_decl *component = &loader->content->components.items[number];
@@ -108,6 +119,9 @@ static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
     goap->checked_field = add_words(loader, component, "checked", facts.count);
     goap->blocked_field = add_words(loader, component, "unplannable", goals.count);
     declare_facts(loader, component, goap);
+    goap->reviews_steps = loader->content->rules.revision != TAC_RULES_1_0;
+    if (goap->reviews_steps && may_vary_in_cost(node))
+        goap->costs_field = tac_add_hidden_field(loader, component, "step-costs", TAC_INT, steps);
     free(facts.items);
     free(actions.items);
     free(goals.items);

@@ -93,6 +93,16 @@ static void visit_together(const pass *p, tac_agent_batch *batch, const tac_bits
     tac_events_order_since(range->run, events);
 }
 
+/* As many of the rows from `first` to before `end` as one range holds. */
+static tac_row_range range_from(tac_run *run, int32_t type, int32_t first, int32_t end)
+{
+    int32_t count = tac_min(end - first, TAC_RANGE_ROWS);
+    return (tac_row_range){
+        run,   TAC_SIMD_CHOOSE(run->simd, &tac_bitset_wide, &tac_bitset_portable),
+        type,  first,
+        count, tac_bitset_words(count)};
+}
+
 static void visit_rows(tac_run *run, const void *context, tac_stretch span)
 {
     const pass *p = context;
@@ -102,11 +112,7 @@ static void visit_rows(tac_run *run, const void *context, tac_stretch span)
     TAC_ASSERT(batch.agent.columns);
     for (int32_t first = span.first; first < span.end; first += TAC_RANGE_ROWS) {
         tac_stack_mark mark = run->stack.top;
-        int32_t count = tac_min(span.end - first, TAC_RANGE_ROWS);
-        batch.range = (tac_row_range){
-            run,     TAC_SIMD_CHOOSE(run->simd, &tac_bitset_wide, &tac_bitset_portable),
-            p->type, first,
-            count,   tac_bitset_words(count)};
+        batch.range = range_from(run, p->type, first, span.end);
         (p->batches ? visit_together : visit_alone)(p, &batch,
                                                     tac_select_mask(&batch.range, p->due));
         run->stack.top = mark;
@@ -133,12 +139,16 @@ static bool is_regular(tac_run *run, const tac_decider *decider)
 
 /* A computer player's world is made anew for each thought, and its commands must keep their order.
  */
+static bool may_batch(tac_run *run, const tac_decider *decider)
+{
+    return decider->code && !run->walks && !run->outbox && is_regular(run, decider);
+}
+
 static void make_pass(tac_run *run, pass p)
 {
     const tac_stage *stage = &run->rules->stages[run->rules->stage_of[p.decider->component]];
     const tac_table *table = &run->world->tables[p.type];
-    p.batches = p.decider->code && !run->walks && !run->outbox && table->alive > FEW_AGENTS &&
-                is_regular(run, p.decider);
+    p.batches = table->alive > FEW_AGENTS && may_batch(run, p.decider);
     int32_t weight = stage->reserves               ? 0
                      : !p.batches                  ? TAC_WALKING_WEIGHT
                      : p.decider->needs_one_thread ? 0
@@ -159,4 +169,46 @@ void tac_agents_each(tac_run *run, const tac_decider *decider, int32_t type, tac
                      tac_agent_step step)
 {
     make_pass(run, (pass){decider, type, mask, mask, step});
+}
+
+/* The batched form performs the exits. In any rows that it leaves, there are only fields to clear.
+ */
+static void halt_together(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const tac_row_range *range = &batch->range;
+    const tac_decider *decider = batch->agent.decider;
+    tac_event_marks events = tac_events_mark(range->run, decider->emits);
+    const tac_bits *left = decider->class->halt.together(batch, rows);
+    tac_row_list list = left ? tac_selection_list(range, left) : (tac_row_list){0};
+    for (int32_t i = 0; i < list.count; i++)
+        decider->class->halt.alone(tac_agents_open(batch, list.rows[i]));
+    tac_agents_set(batch, rows, TAC_FIELD_RUNNING, false);
+    for (int32_t word = 0; 32 * word < decider->named_count; word++)
+        tac_agents_set(batch, rows, decider->runs_field + word, 0);
+    tac_events_order_since(range->run, events);
+}
+
+void tac_agents_halt(tac_run *run, const tac_decider *decider, int32_t type, const int32_t *rows,
+                     int32_t count)
+{
+    bool batches = count > FEW_AGENTS && may_batch(run, decider);
+    tac_agent_batch batch;
+    batch.agent = (tac_agent){&batch.scope, decider, tac_decider_columns(run, decider, type)};
+    tac_run_at_line(run, decider->spot, !batches);
+    for (int32_t next = 0; next < count;) {
+        tac_stack_mark mark = run->stack.top;
+        int32_t first = rows[next] / TAC_RANGE_ROWS * TAC_RANGE_ROWS;
+        batch.range = range_from(run, type, first, run->world->tables[type].rows);
+        if (batches) {
+            tac_bits *selection = tac_select_none(&batch.range);
+            for (; next < count && rows[next] < first + TAC_RANGE_ROWS; next++)
+                tac_selection_put(&batch.range, selection, rows[next], true);
+            halt_together(&batch, selection);
+        } else {
+            tac_agent *agent = tac_agents_open(&batch, rows[next++]);
+            batch.scope.visit = 0;
+            tac_agent_halt(agent);
+        }
+        run->stack.top = mark;
+    }
 }

@@ -4,7 +4,8 @@
 #include "logic/deciders/goap.h"
 
 typedef struct action_code {
-    const tac_program *has_ended, *during;
+    const tac_program *has_ended;
+    tac_task_code task;
 } action_code;
 
 typedef struct goap_code {
@@ -73,7 +74,7 @@ const void *tac_goap_compile(tac_decider_compiler *c)
         const tac_task *task = &goap->steps[a].task;
         actions[a].has_ended =
             tac_decider_test(c, tac_task_has_ended(c, task, tac_decider_own(c, TAC_GOAP_SINCE)));
-        actions[a].during = tac_decider_effects(c, task->during);
+        actions[a].task = tac_task_compile(c, task);
         code->has_during |= task->during != NULL;
     }
     return code;
@@ -117,6 +118,16 @@ const tac_bits *tac_goap_act_batch(tac_agent_batch *batch, const tac_bits *rows)
     tac_bits **doing = code->has_during ? by_action(batch, steady) : NULL;
     for (int32_t a = 0; doing && a < ((const tac_goap *)batch->agent.decider->data)->action_count;
          a++)
-        if (doing[a + 1]) tac_selection_perform(range, doing[a + 1], code->actions[a].during);
+        if (doing[a + 1]) tac_selection_perform(range, doing[a + 1], code->actions[a].task.during);
     return tac_select_except(range, rows, steady);
+}
+
+const tac_bits *tac_goap_halt_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const goap_code *code = batch->agent.decider->code;
+    tac_bits **doing = by_action(batch, rows);
+    for (int32_t a = 0; a < ((const tac_goap *)batch->agent.decider->data)->action_count; a++)
+        if (doing[a + 1]) tac_agents_stop(batch, &code->actions[a].task, doing[a + 1]);
+    tac_agents_set(batch, rows, TAC_GOAP_ACTION, 0);
+    return rows;
 }

@@ -343,7 +343,7 @@ const char *tac_machine_answer(tac_agent *agent, int32_t kind, const tac_effect 
 const tac_decider_class tac_machine_class = {"machine",
                                              tac_agents_run,
                                              .update = {update, tac_machine_update_batch},
-                                             .halt = halt,
+                                             .halt = {halt, tac_machine_halt_batch},
                                              .hear = hear,
                                              .compile = tac_machine_compile,
                                              .is_regular = tac_machine_is_regular,

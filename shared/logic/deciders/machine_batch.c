@@ -334,7 +334,8 @@ static void publish(const turn *t)
     }
 }
 
-const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits *rows)
+/* The rows that have no state yet count as moved. */
+static turn begin_turn(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;
     const tac_machine *machine = batch->agent.decider->data;
@@ -355,6 +356,14 @@ const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits 
     }
     memcpy(t.untried, t.active, words * sizeof(tac_bits));
     tac_selection_add(range, t.active, rows);
+    return t;
+}
+
+const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const tac_row_range *range = &batch->range;
+    const turn t = begin_turn(batch, rows);
+    const int32_t count = t.states[0].end;
     if (tac_selection_any(range, t.moved)) enter_below(&t, 0, 0, t.moved);
 
     for (int32_t s = 0; s < count; s++)
@@ -364,4 +373,12 @@ const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits 
     for (int32_t s = 1; s < count; s++)
         tac_selection_perform(range, active_in(&t, s), t.code->states[s].task.during);
     return NULL;
+}
+
+const tac_bits *tac_machine_halt_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const turn t = begin_turn(batch, rows);
+    leave(&t, 1, t.states[0].end, 0, rows);
+    tac_agents_set(batch, rows, TAC_MACHINE_STATE, 0);
+    return t.code->has_stack ? rows : NULL;
 }

@@ -231,3 +231,19 @@ tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)
     cached->is_busy = false;
     return c.best;
 }
+
+bool tac_offer_stands(tac_agent *agent, const tac_goap_action *step, tac_entity object)
+{
+    tac_scope *scope = agent->scope;
+    const tac_run *run = scope->run;
+    int32_t type = tac_world_type_of(run->world, object);
+    if (!type || !tac_set_has_type(run->world->schema, step->offers->source, type)) return false;
+    const tac_expr *within = step->offers->operands[TAC_SEARCH_RADIUS];
+    if (within &&
+        tac_fixed_distance(tac_coordinate(run, scope->self, 0), tac_coordinate(run, scope->self, 1),
+                           tac_coordinate(run, object, 0),
+                           tac_coordinate(run, object, 1)) > tac_evaluate(scope, within))
+        return false;
+    scope->locals[OBJECT] = object;
+    return tac_evaluate_or(scope, step->offers->operands[TAC_SEARCH_FILTER], true);
+}

@@ -85,14 +85,16 @@ void tac_orders_settle(tac_run *run)
         tac_scope_enter(&scope, run, issue->entity, 0);
         if (stage < 0 || !tac_agent_find(&agent, &scope, run->rules->stages[stage].decider))
             continue;
+        for (int32_t own = TAC_ORDERS_CANCELLED; own <= TAC_ORDERS_QUEUE; own++) {
+            int32_t field = tac_decider_field(run->world->schema, agent.decider, own);
+            tac_journal_save_field(run, issue->entity, field);
+            tac_run_note_write(run, issue->entity, field);
+        }
         bool cancels = issue->effect->kind == TAC_EFFECT_CANCEL;
         if (cancels || !issue->appends) cancel(&agent, cancels ? issue->effect->order : 0);
         int32_t entry[MOST_VALUES] = {issue->effect->order, issue->priority, issue->start};
         memcpy(entry + TAC_QUEUED_ARGUMENTS, issue->arguments, sizeof issue->arguments);
         if (!cancels) enqueue(&agent, entry, false);
-        for (int32_t field = TAC_ORDERS_CANCELLED; field <= TAC_ORDERS_QUEUE; field++)
-            tac_run_note_write(run, issue->entity,
-                               tac_decider_field(run->world->schema, agent.decider, field));
     }
     run->issues.count = 0;
 }
@@ -103,20 +105,25 @@ static void load_arguments(tac_agent *agent, const tac_order *order, int32_t *ar
         arguments[a] = tac_agent_get(agent, order->argument_fields[a]);
 }
 
-/* An outcome of TAC_RUNNING interrupts it: it goes back in the queue, to start again in its turn.
- */
-static void stop(tac_agent *agent, const tac_order *order, tac_outcome outcome)
+void tac_orders_clear_running(tac_agent *agent, bool interrupted)
 {
+    const tac_order *order = running_order(agent);
     int32_t entry[MOST_VALUES] = {tac_agent_get(agent, TAC_ORDERS_ORDER),
                                   tac_agent_get(agent, TAC_ORDERS_PRIORITY)};
     load_arguments(agent, order, entry + TAC_QUEUED_ARGUMENTS);
-    load_arguments(agent, order, agent->scope->locals);
-    tac_task_stop(agent, &order->task, outcome);
-    if (outcome == TAC_RUNNING) enqueue(agent, entry, true);
+    if (interrupted) enqueue(agent, entry, true);
     for (int32_t field = TAC_ORDERS_ORDER; field <= TAC_ORDERS_CANCELLED; field++)
         tac_agent_set(agent, field, 0);
     for (int32_t a = 0; a < order->argument_count; a++)
         tac_agent_set(agent, order->argument_fields[a], 0);
+}
+
+/* An outcome of TAC_RUNNING interrupts it. */
+static void stop(tac_agent *agent, const tac_order *order, tac_outcome outcome)
+{
+    load_arguments(agent, order, agent->scope->locals);
+    tac_task_stop(agent, &order->task, outcome);
+    tac_orders_clear_running(agent, outcome == TAC_RUNNING);
 }
 
 /* The order that should start now, or -1. One that must wait holds up those behind it of its own
@@ -238,5 +245,5 @@ const tac_decider_class tac_orders_class = {"orders",
                                             .update = {update, tac_orders_update_batch},
                                             .compile = tac_orders_compile,
                                             .is_regular = tac_orders_are_regular,
-                                            .halt = halt,
+                                            .halt = {halt, tac_orders_halt_batch},
                                             .describe = describe};

@@ -6,7 +6,8 @@
 #include "logic/deciders/orders.h"
 
 typedef struct order_code {
-    const tac_program *has_ended, *during;
+    const tac_program *has_ended;
+    tac_task_code task;
 } order_code;
 
 typedef struct orders_code {
@@ -78,7 +79,7 @@ const void *tac_orders_compile(tac_decider_compiler *c)
             c->locals[c->local_count] = tac_decider_own(c, order->argument_fields[c->local_count]);
         each[o].has_ended = tac_decider_test(
             c, tac_task_has_ended(c, &order->task, tac_decider_own(c, TAC_ORDERS_SINCE)));
-        each[o].during = tac_decider_effects(c, order->task.during);
+        each[o].task = tac_task_compile(c, &order->task);
     }
     return code;
 }
@@ -114,7 +115,25 @@ const tac_bits *tac_orders_update_batch(tac_agent_batch *batch, const tac_bits *
             tac_select_where(range, doing[number], code->orders[number - 1].has_ended);
         tac_selection_add(range, changing, ended);
         tac_selection_remove(range, doing[number], ended);
-        tac_selection_perform(range, doing[number], code->orders[number - 1].during);
+        tac_selection_perform(range, doing[number], code->orders[number - 1].task.during);
     }
     return changing;
+}
+
+const tac_bits *tac_orders_halt_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const orders_code *code = batch->agent.decider->code;
+    int32_t order_count = ((const tac_orders *)batch->agent.decider->data)->order_count;
+    tac_bits **doing = tac_select_by_value(
+        &batch->range, rows, tac_agents_column(batch, TAC_ORDERS_ORDER)->values, order_count + 1);
+    for (int32_t number = 1; number <= order_count; number++) {
+        if (!doing[number]) continue;
+        tac_agents_stop(batch, &code->orders[number - 1].task, doing[number]);
+        tac_row_list list = tac_selection_list(&batch->range, doing[number]);
+        for (int32_t i = 0; i < list.count; i++) {
+            tac_agent *agent = tac_agents_open(batch, list.rows[i]);
+            tac_orders_clear_running(agent, !tac_agent_get(agent, TAC_ORDERS_CANCELLED));
+        }
+    }
+    return NULL;
 }

@@ -48,6 +48,9 @@ enum { TAC_MAX_TREE_NODES = 1024 };
 
 extern const tac_decider_class tac_tree_class;
 
+/* Whether a <repeat> or a <retry> looks at its count before each run of its child, as well as
+ * after. Under TAC_RULES_1_0 it does not, and so runs it at least once. */
+bool tac_tree_counts_first(const tac_run *run, const tac_branch *node);
 /* What the running tasks switch on. */
 tac_runs tac_tree_runs(const tac_agent *agent);
 
@@ -56,5 +59,6 @@ tac_runs tac_tree_runs(const tac_agent *agent);
 const void *tac_tree_compile(tac_decider_compiler *compiler);
 bool tac_tree_is_regular(const tac_agent *agent);
 const uint64_t *tac_tree_update_batch(tac_agent_batch *batch, const uint64_t *rows);
+const uint64_t *tac_tree_halt_batch(tac_agent_batch *batch, const uint64_t *rows);
 
 #endif

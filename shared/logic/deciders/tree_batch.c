@@ -340,7 +340,13 @@ static ending visit_parallel(climb *c, int32_t n, const tac_bits *rows)
 static ending visit_repeatedly(climb *c, int32_t n, const tac_bits *rows, tac_outcome again)
 {
     const tac_row_range *range = c->range;
-    ending e = visit(c, n + 1, rows);
+    const tac_bits *run_out =
+        tac_tree_counts_first(range->run, &c->nodes[n])
+            ? tac_select_where(range,
+                               tac_select_except(range, rows, rows_with(c, n + 1, TAC_RUNNING)),
+                               c->code[n].test)
+            : NULL;
+    ending e = visit(c, n + 1, run_out ? tac_select_except(range, rows, run_out) : rows);
     tac_bits *repeating = side_of(e, again);
     if (c->nodes[n].expr && tac_selection_any(range, repeating)) {
         start(c, n, repeating);
@@ -355,6 +361,7 @@ static ending visit_repeatedly(climb *c, int32_t n, const tac_bits *rows, tac_ou
     tac_selection_remove(
         range, repeating,
         tac_select_except(range, repeating, tac_select_where(range, repeating, c->code[n].test)));
+    if (run_out) tac_selection_add(range, repeating, run_out);
     return e;
 }
 
@@ -459,9 +466,11 @@ static void find_outcomes(const climb *c, int32_t n, const tac_bits *outer)
 }
 
 /* Trims the lists that were written, and says what may now run. */
-static void finish_rows(const climb *c, bool has_parallel)
+static void finish_rows(const climb *c)
 {
+    if (!tac_selection_any(c->range, c->changed)) return;
     const tac_decider *decider = c->batch->agent.decider;
+    const bool has_parallel = ((const tree_code *)decider->code)->has_parallel;
     tac_row_list list = tac_selection_list(c->range, c->changed);
     for (int32_t field = TAC_TREE_OUTCOMES; field <= TAC_TREE_MEMORY; field++) {
         const tac_column *column = tac_agents_column(c->batch, field);
@@ -484,7 +493,7 @@ static void finish_rows(const climb *c, bool has_parallel)
     }
 }
 
-const tac_bits *tac_tree_update_batch(tac_agent_batch *batch, const tac_bits *rows)
+static climb begin_climb(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;
     const tac_tree *tree = batch->agent.decider->data;
@@ -502,10 +511,25 @@ const tac_bits *tac_tree_update_batch(tac_agent_batch *batch, const tac_bits *ro
         find_outcomes(&c, n, n ? rows_with(&c, c.code[n].parent, TAC_RUNNING) : rows);
         n = tac_selection_any(range, rows_with(&c, n, TAC_RUNNING)) ? n + 1 : c.nodes[n].end;
     }
+    return c;
+}
+
+const tac_bits *tac_tree_update_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    climb c = begin_climb(batch, rows);
     ending e = visit(&c, 0, rows);
     tac_agents_set(batch, e.succeeded, TAC_TREE_STATUS, TAC_SUCCEEDED);
     tac_agents_set(batch, e.failed, TAC_TREE_STATUS, TAC_FAILED);
     tac_agents_set(batch, rows_with(&c, 0, TAC_RUNNING), TAC_TREE_STATUS, TAC_RUNNING);
-    if (tac_selection_any(range, c.changed)) finish_rows(&c, code->has_parallel);
+    finish_rows(&c);
+    return NULL;
+}
+
+const tac_bits *tac_tree_halt_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    climb c = begin_climb(batch, rows);
+    interrupt(&c, 0, c.nodes[0].end, rows);
+    tac_agents_set(batch, rows, TAC_TREE_STATUS, TAC_IDLE);
+    finish_rows(&c);
     return NULL;
 }

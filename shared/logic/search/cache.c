@@ -41,19 +41,38 @@ static bool reads_any(const tac_search *search, tac_ints fields)
     return false;
 }
 
+static void note_other_entities(void *found, const tac_expr *expr)
+{
+    const tac_expr *entity = tac_expr_reads_entity(expr) ? expr->operands[0] : NULL;
+    *(bool *)found |= tac_expr_is_search(expr) || (entity && entity->node != TAC_NODE_LOCAL);
+}
+
+/* Whether it may read an entity of one of the types: as a candidate, or through one. */
+static bool sees_any(const tac_schema *schema, const tac_search *search, tac_ints types)
+{
+    bool found = false;
+    for (int32_t i = 0; i < types.count; i++)
+        found |= tac_set_has_type(schema, search->set, types.items[i]);
+    for (int32_t i = 0; types.count && !found && i < search->shape_count; i++)
+        tac_expr_visit(search->shape[i], &(tac_visitor){note_other_entities, NULL, &found});
+    return found;
+}
+
 static void drop_what_has_changed(tac_run *run, tac_search_cache *cache)
 {
     bool is_stale = cache->generation != run->generation;
-    for (int32_t i = 0; (is_stale || run->written_fields.count) && i < cache->searches.count; i++) {
+    bool any = is_stale || run->written_fields.count || run->changed_types.count;
+    for (int32_t i = 0; any && i < cache->searches.count; i++) {
         tac_cached_search *cached = cache->searches.items[i];
-        if (!cached->search || (!is_stale && !reads_any(cached->search, run->written_fields)))
+        if (!cached->search || (!is_stale && !reads_any(cached->search, run->written_fields) &&
+                                !sees_any(run->world->schema, cached->search, run->changed_types)))
             continue;
         TAC_ASSERT(!cached->is_busy);
         tac_search_drop_index(cached);
         cached->search = NULL;
     }
     cache->generation = run->generation;
-    run->written_fields.count = 0;
+    run->written_fields.count = run->changed_types.count = 0;
 }
 
 tac_cached_search *tac_search_open(tac_run *run, const tac_search *search)

@@ -1,0 +1,16 @@
+/* Stopping the deciders of entities that are about to be removed, or to become a type that lacks
+ * them, so that their tasks exit and their reservations are let go. */
+#ifndef TAC_LOGIC_DECIDERS_EXITS_H
+#define TAC_LOGIC_DECIDERS_EXITS_H
+
+#include "logic/rules.h"
+
+/* Fills in the rules' `exits`, once each decider's `has_exits` is known. */
+void tac_exits_analyse(tac_rules *rules, tac_arena *arena);
+
+/* For the removals and changes of type that wait, which must be settled, and for any more that the
+ * exits ask for. With `direct`, the exits' writes apply at once, as a command's do; otherwise each
+ * decider takes a turn like any component's. */
+void tac_exits_run(tac_run *run, bool direct);
+
+#endif

@@ -1,0 +1,176 @@
+/* Saving what a macro's steps change, and putting it back. */
+#include "logic/journal.h"
+
+#include <string.h>
+
+#include "logic/rules.h"
+
+typedef enum entry_kind {
+    SAVED_FIELD,  /* a value, or a list's length and then its items */
+    SAVED_LENGTH, /* of a list that only grows */
+    SAVED_ITEM,
+    SAVED_ROW, /* each column's values, which go back in a row that is free */
+    TO_REMOVE,
+} entry_kind;
+
+typedef struct tac_journal_entry {
+    entry_kind kind;
+    tac_place place; /* only a row has more than the id */
+    int32_t field, index;
+    int32_t first_value;
+} entry;
+
+void tac_journal_open(tac_run *run)
+{
+    tac_journal *journal = &run->journal;
+    journal->is_open = true;
+    journal->entries.count = journal->values.count = journal->event_queues.count = 0;
+    for (int32_t kind = 0; kind < run->rules->event_count; kind++)
+        TAC_APPEND(journal->event_queues, run->event_queues[kind]);
+    memcpy(journal->losses, run->changes.losses, sizeof journal->losses);
+    journal->newcomer_count = run->newcomers.count;
+    journal->last_id = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
+    journal->id_span = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN);
+}
+
+void tac_journal_free(tac_journal *journal)
+{
+    free(journal->entries.items);
+    free(journal->values.items);
+    free(journal->event_queues.items);
+}
+
+static void begin_entry(tac_journal *journal, entry e)
+{
+    e.first_value = journal->values.count;
+    TAC_APPEND(journal->entries, e);
+}
+
+void tac_journal_save_field(tac_run *run, tac_entity entity, int32_t field)
+{
+    tac_journal *journal = &run->journal;
+    if (!journal->is_open) return;
+    int32_t value = tac_world_get(run->world, entity, field);
+    begin_entry(journal, (entry){SAVED_FIELD, {entity}, field});
+    TAC_APPEND(journal->values, value);
+    for (int32_t i = 0; run->world->schema->fields.items[field].max && i < value; i++)
+        TAC_APPEND(journal->values, tac_list_get(run->world, entity, field, i));
+}
+
+/* A list may be long, so no more of it is saved than the write can change. */
+void tac_journal_save_write(tac_run *run, const tac_write *write)
+{
+    tac_journal *journal = &run->journal;
+    if (!journal->is_open) return;
+    if (!run->world->schema->fields.items[write->field].max || write->op == TAC_WRITE_ERASE ||
+        write->op == TAC_WRITE_CLEAR) {
+        tac_journal_save_field(run, write->entity, write->field);
+    } else if (write->op == TAC_WRITE_PUSH) {
+        begin_entry(journal, (entry){SAVED_LENGTH, {write->entity}, write->field});
+        TAC_APPEND(journal->values, tac_world_get(run->world, write->entity, write->field));
+    } else {
+        begin_entry(journal, (entry){SAVED_ITEM, {write->entity}, write->field, write->index});
+        TAC_APPEND(journal->values,
+                   tac_list_get(run->world, write->entity, write->field, write->index));
+    }
+}
+
+/* A row's values in one column: one, or those of a list that are in use. */
+static int32_t values_in(const tac_world *world, tac_place place, int32_t column)
+{
+    return world->schema->types.items[place.type].columns[column].is_items
+               ? world->tables[place.type].columns[column - 1].values[place.row]
+               : 1;
+}
+
+static void save_row(tac_journal *journal, const tac_world *world, tac_place place)
+{
+    const tac_type *type = &world->schema->types.items[place.type];
+    begin_entry(journal, (entry){SAVED_ROW, place});
+    for (int32_t c = 0; c < type->column_count; c++) {
+        const int32_t *values = world->tables[place.type].columns[c].values +
+                                tac_offset(place.row, type->columns[c].stride);
+        for (int32_t i = 0, count = values_in(world, place, c); i < count; i++)
+            TAC_APPEND(journal->values, values[i]);
+    }
+}
+
+/* One of them may take the row that another has left. Entries are undone from the last, so all are
+ * taken out before any is put back. */
+void tac_journal_save_entities(tac_run *run, const tac_entity *entities, int32_t count)
+{
+    for (int32_t i = 0; run->journal.is_open && i < count; i++) {
+        const tac_place *place = entities[i] > 0 ? tac_world_locate(run->world, entities[i]) : NULL;
+        if (place) save_row(&run->journal, run->world, *place);
+    }
+    tac_journal_note_spawns(run, entities, count);
+}
+
+void tac_journal_note_spawns(tac_run *run, const tac_entity *entities, int32_t count)
+{
+    for (int32_t i = 0; run->journal.is_open && i < count; i++)
+        begin_entry(&run->journal, (entry){TO_REMOVE, {entities[i]}});
+}
+
+static void restore_row(tac_world *world, tac_place place, const int32_t *saved)
+{
+    const tac_type *type = &world->schema->types.items[place.type];
+    if (place.row >= world->tables[place.type].rows)
+        tac_table_resize(world, place.type, place.row + 1);
+    TAC_ASSERT(tac_directory_enter(world, place));
+    for (int32_t c = 0; c < type->column_count; c++) {
+        size_t first = tac_offset(place.row, type->columns[c].stride);
+        for (int32_t i = 0, count = values_in(world, place, c); i < count; i++)
+            tac_column_store(&world->tables[place.type].columns[c], first + (size_t)i, *saved++);
+    }
+}
+
+static void restore_field(tac_world *world, const entry *e, const int32_t *saved)
+{
+    tac_entity entity = e->place.id;
+    if (e->kind == SAVED_ITEM) {
+        tac_list_set(world, entity, e->field, e->index, *saved);
+    } else if (!world->schema->fields.items[e->field].max) {
+        tac_world_set(world, entity, e->field, *saved);
+    } else {
+        tac_list_resize(world, entity, e->field, *saved);
+        for (int32_t i = 0; e->kind == SAVED_FIELD && i < *saved; i++)
+            tac_list_set(world, entity, e->field, i, saved[1 + i]);
+    }
+}
+
+static void undo(tac_run *run, const entry *e)
+{
+    if (e->kind == TO_REMOVE) {
+        tac_run_note_entity(run, e->place.id);
+        tac_world_remove(run->world, e->place.id);
+        return;
+    }
+    const int32_t *saved = run->journal.values.items + e->first_value;
+    if (e->kind == SAVED_ROW) {
+        restore_row(run->world, e->place, saved);
+        tac_run_note_entity(run, e->place.id);
+    } else {
+        restore_field(run->world, e, saved);
+        tac_run_note_write(run, e->place.id, e->field);
+    }
+}
+
+void tac_journal_roll_back(tac_run *run)
+{
+    tac_journal *journal = &run->journal;
+    for (int32_t i = journal->entries.count - 1; i >= 0; i--) undo(run, &journal->entries.items[i]);
+    tac_world_set(run->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID, journal->last_id);
+    tac_world_set(run->world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, journal->id_span);
+    tac_directory_fit(run->world);
+    run->newcomers.count = journal->newcomer_count;
+
+    for (int32_t kind = 0; kind < run->rules->event_count; kind++) {
+        tac_event_queue before = journal->event_queues.items[kind];
+        before.values.items = run->event_queues[kind].values.items; /* it may have grown */
+        before.values.capacity = run->event_queues[kind].values.capacity;
+        run->event_queues[kind] = before;
+    }
+    memcpy(run->changes.losses, journal->losses, sizeof journal->losses);
+    tac_journal_close(journal);
+}

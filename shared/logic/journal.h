@@ -1,0 +1,39 @@
+/* An undo log, so that a macro whose step is refused can take back the steps before it.
+ *
+ * Whatever changes the world for a command first saves what it is about to change. While the
+ * journal is closed, saving does nothing. */
+#ifndef TAC_LOGIC_JOURNAL_H
+#define TAC_LOGIC_JOURNAL_H
+
+#include "logic/changes.h"
+
+struct tac_run;
+
+/* Zero is closed. It keeps its memory from one macro to the next. */
+typedef struct tac_journal {
+    bool is_open;
+    TAC_ARRAY(struct tac_journal_entry) entries;
+    tac_ints values; /* that the entries have saved */
+
+    /* As they were when it was opened. */
+    TAC_ARRAY(struct tac_event_queue) event_queues;
+    tac_loss losses[TAC_LOSS_KINDS];
+    int32_t last_id, id_span, newcomer_count;
+} tac_journal;
+
+/* No change may be waiting when it is opened or rolled back. */
+void tac_journal_open(struct tac_run *run);
+/* Keeps the changes. */
+static inline void tac_journal_close(tac_journal *journal) { journal->is_open = false; }
+/* Puts the world and the queues of events back as they were, and closes the journal. */
+void tac_journal_roll_back(struct tac_run *run);
+void tac_journal_free(tac_journal *journal);
+
+void tac_journal_save_write(struct tac_run *run, const tac_write *write);
+void tac_journal_save_field(struct tac_run *run, tac_entity entity, int32_t field);
+/* Before these are removed, change type, or change in any other way. Some may be dead. */
+void tac_journal_save_entities(struct tac_run *run, const tac_entity *entities, int32_t count);
+/* After these have been spawned. */
+void tac_journal_note_spawns(struct tac_run *run, const tac_entity *entities, int32_t count);
+
+#endif
