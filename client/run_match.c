@@ -1,6 +1,7 @@
 /* Playing an offline match. */
 #include <stdio.h>
 
+#include "base/hash.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "host/signals.h"
@@ -134,6 +135,47 @@ static void check_expectations(table *t, int32_t up_to_tick)
     }
 }
 
+static void check_needs(table *t)
+{
+    offline_match *m = t->match;
+    tac_notes unmet = {0};
+    tac_needs_check(&m->script->needs, tac_content_bundle(tac_sim_content(m->sim)), t->world->tick,
+                    &unmet);
+    m->has_unmet_needs = unmet.lines.count;
+    for (int32_t i = 0; i < unmet.lines.count; i++) {
+        tac_warn("the script's match %s", unmet.lines.items[i]);
+        if (!m->json) continue;
+        tac_json json = tac_line_begin();
+        tac_json_text(&json, "event", "unmet_need");
+        tac_json_text(&json, "reason", unmet.lines.items[i]);
+        tac_line_print(&json);
+    }
+    tac_notes_free(&unmet);
+}
+
+/* At the tick that the script names, or at an earlier one on which the match has ended. */
+static void check_hash(table *t)
+{
+    offline_match *m = t->match;
+    const tac_script *script = m->script;
+    int32_t tick = t->world->tick;
+    bool is_due =
+        tick == script->hash_tick || (tick < script->hash_tick && tac_world_ended(t->world));
+    if (!script->has_hash || !is_due || tac_sim_hash(m->sim) == script->hash) return;
+    m->hash_differs = true;
+    tac_progress_clear(&t->progress);
+    tac_warn("this is not the script's match: that had hash " TAC_HASH_FORMAT
+             " at tick %d, and this has " TAC_HASH_FORMAT " at tick %d",
+             script->hash, script->hash_tick, tac_sim_hash(m->sim), tick);
+    if (!m->json) return;
+    tac_json json = tac_line_begin();
+    tac_json_text(&json, "event", "hash_differs");
+    tac_json_int(&json, "tick", tick);
+    tac_json_hash(&json, "expected", script->hash);
+    tac_json_hash(&json, "actual", tac_sim_hash(m->sim));
+    tac_line_print(&json);
+}
+
 static void report_fault(table *t, const tac_flaw *fault)
 {
     tac_buffer text = {0};
@@ -191,7 +233,9 @@ static bool play_ticks(table *t, tac_error *error)
     while (t->next_line < script->commands.count &&
            script->commands.items[t->next_line].tick <= first)
         t->next_line++;
+    check_needs(t);
     check_expectations(t, first);
+    check_hash(t);
     while (t->world->tick < m->last_tick && !tac_world_ended(t->world) && !m->faulted &&
            !m->interrupted) {
 
@@ -201,6 +245,7 @@ static bool play_ticks(table *t, tac_error *error)
         count_verdicts(t);
         tac_editor_observe(&t->editor, m->sim);
         check_expectations(t, t->world->tick);
+        check_hash(t);
         tac_progress_update(&t->progress, t->world->tick - first, m->last_tick - first);
         m->interrupted = m->hears_signals && t->world->tick % TICKS_BETWEEN_SIGNAL_CHECKS == 0 &&
                          tac_stop_signal_taken();

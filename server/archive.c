@@ -25,10 +25,12 @@ static void note_path(archive *a, const char *game)
 }
 
 bool archive_open(archive *a, const tac_recording_options *options, const char *game,
-                  const char *from, tac_replay *resumed, tac_error *error)
+                  const char *from, tac_replay *resumed, bool is_upgraded, tac_error *error)
 {
-    bool opened = resumed ? tac_recording_reopen(&a->recording, options, from, resumed, error)
-                          : tac_recording_open(&a->recording, options, game, true, error);
+    bool opened = !resumed ? tac_recording_open(&a->recording, options, game, true, error)
+                  : is_upgraded
+                      ? tac_recording_open_sequel(&a->recording, options, from, resumed, error)
+                      : tac_recording_reopen(&a->recording, options, from, resumed, error);
     note_path(a, game);
     return opened;
 }

@@ -23,9 +23,10 @@ typedef struct archive {
 /* FILE.tokens. It is lent until `name` changes. */
 const char *tokens_path(const char *replay, tac_buffer *name);
 
-/* Claims the first match's file. `resumed` is the replay at `from` that it carries on, or NULL. */
+/* Claims the first match's file. `resumed` is the replay at `from` that it carries on, or NULL. If
+ * the match has been upgraded to newer revisions, that file is left as it is. */
 bool archive_open(archive *a, const tac_recording_options *options, const char *game,
-                  const char *from, tac_replay *resumed, tac_error *error);
+                  const char *from, tac_replay *resumed, bool is_upgraded, tac_error *error);
 void archive_start(archive *a, const tac_recording_options *options, tac_room *room);
 void archive_keep_tokens(archive *a, tac_bytes roster);
 /* Returns the path, which is lent until the archive is next used, or NULL. */

@@ -221,10 +221,11 @@ static bool open_server(server *s, tac_error *error)
     s->room = tac_room_create(&desc, error);
     if (!s->room) return false;
     const tac_content *content = tac_sim_content(tac_room_sim(s->room));
+    bool is_upgraded = o->resume && tac_note_upgrade(o->resume, s->replay, content);
     int32_t levels[TAC_MAX_SEATS];
     if (!tac_levels_parse(content, o->levels, levels, error) ||
         !archive_open(&s->files, &o->recording, tac_content_schema(content)->game, o->resume,
-                      o->at == NOT_GIVEN ? s->replay : NULL, error))
+                      o->at == NOT_GIVEN ? s->replay : NULL, is_upgraded, error))
         return false;
 
     tac_error deaf;

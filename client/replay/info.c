@@ -1,5 +1,6 @@
 /* tactus replay info: what a replay holds, and whether it is whole. */
 #include "base/hash.h"
+#include "logic/revision.h"
 #include "replay/translate.h"
 #include "tool.h"
 
@@ -26,6 +27,7 @@ static void write_setup(const tac_header *header, tac_json *line)
     tac_json_end_array(line);
     tac_json_int(line, "tick_rate", header->schema->tick_rate);
     tac_json_int(line, "format", TAC_REPLAY_FORMAT);
+    tac_json_int(line, "rules", header->bundle->rules_revision);
     tac_json_begin_object(line, "build");
     tac_json_text(line, "version", header->build.version);
     tac_json_text(line, "compiler", header->build.compiler);
@@ -79,6 +81,11 @@ static void print_setup(const tac_header *header, tac_buffer *out)
                          *header->seat_names[i] ? header->seat_names[i] : "-");
     tac_buffer_print(out, "\nbuild     Tactus %s, %s, %s\n", header->build.version,
                      header->build.compiler, header->build.architecture);
+    int32_t rules = header->bundle->rules_revision;
+    tac_buffer_print(out, "rules     revision %d", rules);
+    if (rules != TAC_RULES_NEWEST)
+        tac_buffer_print(out, "; this build's new matches have revision %d", TAC_RULES_NEWEST);
+    tac_buffer_byte(out, '\n');
 }
 
 static void print_ending(const tac_finale *ending, tac_buffer *out)

@@ -114,14 +114,13 @@ static bool record_again(const rerecord_options *options, tac_rerun_desc rerun,
     return recorded && (!c->replaced || tac_draft_commit(draft, error));
 }
 
-/* With no other game, the replay's own files are run by today's components, of whatever revision.
+/* With no other game, the replay's own files are run by today's rules and components.
  */
 static tac_content *load_game(const rerecord_options *o, const tac_replay *replay, tac_error *error)
 {
     if (o->game) return replay_game_load(o->game, &o->extensions, replay, error);
-    tac_bundle bundle = *tac_replay_header(replay)->bundle;
-    bundle.revisions.count = bundle.rules_revision = 0;
-    return tac_bundle_load(&bundle, tac_extensions_natives(&o->extensions), error);
+    return tac_bundle_load_newest(tac_replay_header(replay)->bundle,
+                                  tac_extensions_natives(&o->extensions), error);
 }
 
 static bool examine(const rerecord_options *options, tac_replay *replay, const tac_content *game,

@@ -31,6 +31,13 @@ bool tac_recording_open(tac_recording **recording, const tac_recording_options *
  * started. */
 bool tac_recording_reopen(tac_recording **recording, const tac_recording_options *options,
                           const char *path, tac_replay *replay, tac_error *error);
+/* The same for a match that goes on under newer rules or components than the replay's. One file has
+ * one revision of each, so this is a new file, even if the options name the old one. */
+bool tac_recording_open_sequel(tac_recording **recording, const tac_recording_options *options,
+                               const char *path, const tac_replay *replay, tac_error *error);
+/* Tells the user if a match that is resumed with this content has other revisions than its replay,
+ * which is the file at `path`. Returns whether it has. */
+bool tac_note_upgrade(const char *path, const tac_replay *replay, const tac_content *content);
 /* NULL if nothing is recorded. */
 const char *tac_recording_path(const tac_recording *recording);
 /* How much of the file is good to read. */

@@ -186,3 +186,20 @@ tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_
     tac_arena_free(&arena);
     return content;
 }
+
+tac_content *tac_bundle_load_newest(const tac_bundle *bundle, tac_natives natives, tac_error *error)
+{
+    tac_bundle newest = *bundle;
+    newest.revisions.count = newest.rules_revision = 0;
+    return tac_bundle_load(&newest, natives, error);
+}
+
+bool tac_bundle_is_outdated(const tac_bundle *bundle, tac_natives natives)
+{
+    for (int32_t i = 0; i < bundle->revisions.count; i++) {
+        int32_t newest = tac_natives_find(natives, bundle->revisions.items[i].component);
+        if (newest >= 0 && natives.items[newest]->revision != bundle->revisions.items[i].revision)
+            return true;
+    }
+    return bundle->rules_revision && bundle->rules_revision < TAC_RULES_NEWEST;
+}

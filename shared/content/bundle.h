@@ -46,5 +46,10 @@ int32_t tac_add_on_of(const char *name, const char **within);
 bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives natives, tac_error *notice);
 /* Fails with TAC_ERROR_VERSION if `natives` lacks one of the bundle's revisions. */
 tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_error *error);
+/* With the newest rules, and the newest revision of each native component. */
+tac_content *tac_bundle_load_newest(const tac_bundle *bundle, tac_natives natives,
+                                    tac_error *error);
+/* Whether those two would load different revisions. */
+bool tac_bundle_is_outdated(const tac_bundle *bundle, tac_natives natives);
 
 #endif

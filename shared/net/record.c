@@ -83,7 +83,7 @@ static void read_fields(const tac_record_form *form, tac_record_reader *reader, 
                         void *record)
 {
     for (const tac_wire_field *field = form->fields; field->name; field++)
-        tac_field_read(field, reader, &items, record);
+        if (items.left || !field->is_optional) tac_field_read(field, reader, &items, record);
 }
 
 static void read_list(const tac_wire_field *field, tac_record_reader *reader, tac_items *items,

@@ -34,6 +34,7 @@ typedef struct tac_wire_field {
     int32_t low, high;
     const struct tac_record_form *form; /* of a record, or of a list's items */
     size_t count_offset;
+    bool is_optional; /* it was added at a record's end, and is zero where an older one lacks it */
 } tac_wire_field;
 
 typedef struct tac_record_form {
@@ -49,6 +50,8 @@ typedef struct tac_record_form {
 #define TAC_PLAIN(member, kind) {TAC_MEMBER(member), TAC_WIRE_##kind}
 #define TAC_RANGED(member, low, high) {TAC_MEMBER(member), TAC_WIRE_INT, low, high}
 #define TAC_NATURAL(member) TAC_RANGED(member, 0, INT32_MAX)
+#define TAC_ADDED_NATURAL(member) \
+    {TAC_MEMBER(member), TAC_WIRE_INT, 0, INT32_MAX, .is_optional = true}
 #define TAC_LABEL(member) {TAC_MEMBER(member), TAC_WIRE_LABEL, 0, TAC_MEMBER_COUNT(member)}
 #define TAC_NESTED(member, form) {TAC_MEMBER(member), TAC_WIRE_RECORD, 0, 0, &(form)}
 #define TAC_LISTED(member, count, form) \

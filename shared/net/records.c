@@ -79,7 +79,8 @@ static const tac_record_form lock_form = TAC_FORM("lock", TAC_LABEL(salt), TAC_L
 
 #define TAC_RECORD tac_claim
 static const tac_record_form claim_form = TAC_FORM("claim",
-    TAC_LABEL(token), WIDE(tenure), FLAG(reserved), TAC_NATURAL(pauses_left));
+    TAC_LABEL(token), WIDE(tenure), FLAG(reserved), TAC_NATURAL(pauses_left),
+    TAC_ADDED_NATURAL(first_sequence));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_roster

@@ -14,6 +14,7 @@ typedef struct tac_claim {
     uint64_t tenure;            /* changes with the token, and with the match */
     bool reserved;              /* its player has not given it up */
     int32_t pauses_left;
+    int32_t first_sequence; /* in a roster: that of the seat's account */
 } tac_claim;
 
 /* All that a replay does not hold, and that a room needs in order to carry its match on. */

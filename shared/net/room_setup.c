@@ -187,6 +187,9 @@ static bool recall_roster(tac_room *room, tac_bytes bytes, tac_error *error)
             if (seat == roster.host_seat) room->chosen_host = guest->shown.id;
         }
         room->chairs[seat].claim = *claim;
+        tac_account *account = &room->bout.agenda.accounts[seat];
+        account->sequence = account->last_run = account->first_sequence =
+            (uint32_t)claim->first_sequence;
     }
     room->start_asked = true;
     return true;
@@ -201,6 +204,7 @@ bool tac_room_resume(tac_room *room, const tac_resumption *resume, tac_error *er
                                                     room->desc.portable, room->desc.host},
                                   error) &&
                    tac_rerun_reach(&rerun, resume->tick, (tac_observer){0}, error) &&
+                   tac_rerun_upgrade(&rerun, resume->natives, error) &&
                    (tac_sim_seats(rerun.sim) == header->seats ||
                     TAC_FAIL(error, TAC_ERROR_MALFORMED,
                              "the replay's header and state disagree on the seats"));
@@ -213,6 +217,14 @@ bool tac_room_resume(tac_room *room, const tac_resumption *resume, tac_error *er
     if (!reached) return false;
     room->lobby.resumed = true;
     recall_names(room, header);
-    return recall_commands(room, resume->replay, error) &&
-           (!resume->roster.size || recall_roster(room, resume->roster, error));
+    if ((resume->roster.size && !recall_roster(room, resume->roster, error)) ||
+        !recall_commands(room, resume->replay, error))
+        return false;
+    /* The new replay will not say which commands have run, and a client must not repeat them if the
+     * match is resumed again. */
+    if (tac_bundle_is_outdated(header->bundle, resume->natives))
+        for (int32_t seat = 1; seat <= room->lobby.seat_count; seat++)
+            room->bout.agenda.accounts[seat].first_sequence =
+                room->bout.agenda.accounts[seat].sequence;
+    return true;
 }

@@ -31,7 +31,7 @@ void tac_fields_missing(const tac_schema *a, const tac_schema *b, tac_notes *not
 /* Adds a line for each way in which the files, scenario or parameters differ, such as
  * "types.xml differs from line 14". */
 void tac_bundles_compare(const tac_bundle *before, const tac_bundle *after, tac_notes *notes);
-/* Likewise for the revisions of native components. */
+/* Likewise for the revisions of the rules and of native components. */
 void tac_revisions_compare(const tac_bundle *before, const tac_bundle *after, bool with_builds,
                            tac_notes *notes);
 

@@ -125,6 +125,7 @@ static tac_content *load_for_room(void *context, const tac_setup *setup, tac_err
         tac_bundle_files(bundle), bundle->files.items[0].name,
         .natives = tac_kit(),     .scenario = *setup->scenario ? setup->scenario : NULL,
         .params = params,         .param_count = setup->param_count};
+    desc.rules_revision = ((match *)context)->terms.rules_revision;
     return strcmp(setup->game, "own") ? tac_game_load(setup->game, desc, error)
                                       : tac_content_load(&desc, error);
 }
@@ -178,7 +179,8 @@ void match_crash_and_resume(match *m, bool with_roster, int32_t tick)
     while (m->ran.count && m->ran.items[m->ran.count - 1].tick > resume.tick) m->ran.count--;
     tac_finale ending;
     cr_assert(tac_replay_finale(replay, &ending, NULL));
-    if (with_roster)
+    /* An upgraded match is recorded anew when it is launched. */
+    if (with_roster && !tac_bundle_is_outdated(tac_replay_header(replay)->bundle, tac_kit()))
         m->recorder = tac_recorder_resume(replay, ending.totals, m->sim, sink_of(&m->replay));
     tac_replay_close(replay);
 }

@@ -24,6 +24,7 @@ typedef struct terms {
     tac_house_rules rules;
     const char *password, *standby_from;
     bool recorded;
+    int32_t rules_revision; /* 0 is the newest */
 } terms;
 
 typedef struct client {

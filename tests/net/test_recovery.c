@@ -1,4 +1,5 @@
 /* A room that is lost, and the one that carries its match on. */
+#include "logic/revision.h"
 #include "match.h"
 
 static match *play_for_a_while(terms agreed, client **ada, client **bo)
@@ -33,6 +34,28 @@ Test(recovery, clients_return_to_their_seats_drop_later_ticks_and_resend)
     cr_assert(tac_replay_verify(replay, &(tac_verify_desc){0}, &error), "%s", error.message);
     cr_assert(tac_replay_first_tick(replay) == 0 && tac_replay_last_tick(replay) == 100);
     tac_replay_close(replay);
+    match_destroy(m);
+}
+
+Test(recovery, clients_follow_a_match_to_newer_rules_and_repeat_no_command)
+{
+    client *ada = NULL;
+    client *bo = NULL;
+    terms old = {2, .rules.last_tick = 400, .rules_revision = TAC_RULES_1_0};
+    match *m = play_for_a_while(old, &ada, &bo);
+    tac_seat_desc watcher = {.role = TAC_ROLE_SPECTATOR, .sync = TAC_SYNC_LOCKSTEP};
+    client *twin = match_join_with(m, watcher, (wire_quality){0}, -1);
+    ada->plays = bo->plays = false;
+    for (int crash = 0; crash < 2; crash++) {
+        match_run_to_tick(m, m->world->tick + 70);
+        match_crash_and_resume(m, true, 0);
+        cr_assert_eq(tac_content_bundle(tac_sim_content(m->sim))->rules_revision, TAC_RULES_NEWEST);
+    }
+    match_run_ms(m, 30000);
+    cr_assert_eq(runs_of_mix(m, 1), 1);
+    cr_assert_eq(m->counts[TAC_ROOM_DESYNC], 0);
+    assert_agrees(m, twin, TAC_SYNC_LOCKSTEP);
+    assert_agrees(m, bo, TAC_SYNC_MIRROR);
     match_destroy(m);
 }
 

@@ -114,6 +114,31 @@ class Modules(NetworkTest):
         self.tactus("replay", "verify", self.REPLAY, *self.MODULE)
         self.tactus("replay", "verify", self.REPLAY, *self.MODULE, "--game", "g", status=1)
 
+    def test_a_resumed_match_takes_the_newest_revision_and_its_new_field(self):
+        self.rebuild((".revision = 1", ".revision = 2"), ("{&drift}", "{&drift, &old}"),
+                     ('"turn_at", .kind = TAC_INT},',
+                      '"turn_at", .kind = TAC_INT}, {"mood", TAC_INT, .initial = 7},'),
+                     ("tac_natives tac_module",
+                      'static const tac_component_desc old = {"Drift", 1, .fields = fields, '
+                      ".field_count = 2, .uses = uses, .use_count = 4, .update = update};\n"
+                      "tac_natives tac_module"))
+        done = self.tactus("run", "--resume", self.REPLAY, "--at", 10, *self.MODULE, "--ticks", 60,
+                           "--record", "on.tacreplay")
+        self.assertIn("Drift has revision 2, not 1", done.stderr)
+        self.tactus("replay", "verify", "on.tacreplay", *self.MODULE)
+        old, new = (self.tactus("replay", "dump", name, "--tick", 60).stdout
+                    for name in (self.REPLAY, "on.tacreplay"))
+        self.assertIn(" mood=7", new)
+        self.assertEqual(new.replace(" mood=7", "").splitlines()[1:], old.splitlines()[1:])
+
+    def test_a_script_says_that_it_needs_it(self):
+        printed = self.tactus("replay", "commands", self.REPLAY)
+        self.assertIn("lacks the module that has Drift", printed.stdout)
+        self.rebuild(("tick + 40", "tick + 41"))
+        done = self.tactus("run", "g", *self.MODULE, "--commands",
+                           self.write("s.txt", printed.stdout), status=1)
+        self.assertIn("give the same build of it with --module", done.stderr)
+
     def test_a_match_is_mirrored_without_it_and_simulated_with_it(self):
         server = self.launch("g", *self.MODULE, "--players", 2, "--ticks", 100, "--speed", "max")
         self.port = server.until("listening")["port"]
