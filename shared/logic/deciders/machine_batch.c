@@ -51,14 +51,13 @@ static void find_active(turn *t, int32_t number)
     t->range->run->stack.top = mark;
 }
 
-/* Adds a state to the end of the rows' lists, or takes it off. */
-static void set_last_state(const turn *t, tac_row_list list, int32_t number, bool enters)
+/* Makes the rows' lists end with a state at that place; or with 0, just before it. */
+static void set_last_place(const turn *t, tac_row_list list, int32_t place, int32_t state)
 {
-    int32_t place = t->code->states[number].place;
-    const int32_t values[] = {enters ? number : 0, enters ? t->range->run->world->tick : 0};
+    const int32_t values[] = {state, state ? t->range->run->world->tick : 0};
     for (int32_t field = TAC_MACHINE_ACTIVE; field <= TAC_MACHINE_SINCE; field++) {
         tac_column *column = tac_agents_column(t->batch, field);
-        tac_agents_fill(column, list, 1, 0, place + enters);
+        tac_agents_fill(column, list, 1, 0, place + (state != 0));
         tac_agents_fill(column + 1, list, t->batch->agent.decider->fields[field].max, place,
                         values[field - TAC_MACHINE_ACTIVE]);
     }
@@ -97,7 +96,7 @@ static void list_state(const turn *t, int32_t number, const tac_bits *rows, bool
     if (t->code->jumps) return;
     tac_row_list list = tac_selection_list(t->range, rows);
     if (!t->code->states[number].is_in_region) {
-        set_last_state(t, list, number, enters);
+        set_last_place(t, list, t->code->states[number].place, enters ? number : 0);
         return;
     }
     for (int32_t i = 0; i < list.count; i++) {
@@ -245,7 +244,8 @@ static void publish(const turn *t)
     }
 }
 
-const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits *rows)
+/* The rows that have no state yet count as moved. */
+static turn begin_turn(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;
     const tac_machine *machine = batch->agent.decider->data;
@@ -266,6 +266,14 @@ const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits 
     }
     memcpy(t.untried, t.active, words * sizeof(tac_bits));
     tac_selection_add(range, t.active, rows);
+    return t;
+}
+
+const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const tac_row_range *range = &batch->range;
+    const turn t = begin_turn(batch, rows);
+    const int32_t count = t.states[0].end;
     if (tac_selection_any(range, t.moved)) {
         enter_below(&t, 0, 0, t.moved);
         if (t.code->jumps) jump(&t, 0, 0, 0, t.moved);
@@ -278,4 +286,15 @@ const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits 
     for (int32_t s = 1; s < count; s++)
         tac_selection_perform(range, active_in(&t, s), t.code->states[s].task.during);
     return NULL;
+}
+
+const tac_bits *tac_machine_halt_batch(tac_agent_batch *batch, const tac_bits *rows)
+{
+    const turn t = begin_turn(batch, rows);
+    leave(&t, 1, t.states[0].end, 0, rows);
+    const tac_row_list list = tac_selection_list(&batch->range, rows);
+    for (int32_t place = t.code->states[0].deepest; t.code->jumps && place >= 0; place--)
+        set_last_place(&t, list, place, 0);
+    tac_agents_set(batch, rows, TAC_MACHINE_STATE, 0);
+    return t.code->has_stack ? rows : NULL;
 }
