@@ -101,6 +101,7 @@ void tac_run_share(tac_run *run, int32_t rows, int64_t work_in_all, tac_row_work
         work(run, context, (tac_stretch){0, rows});
         return;
     }
+    if (run->asks_reach) run->rules->reach.class->prepare(run);
     brief_helpers(run, count - 1);
     tac_share_run(run->world->host, run_share, &(sharing){run, work, context, rows, count}, count);
     for (int32_t i = 0; i < count - 1; i++) take_queues(run, run->helpers.items[i]);

@@ -19,6 +19,8 @@ typedef struct tac_atlas {
 
     tac_ground grounds[TAC_MAX_FOOTPRINT]; /* from size 1 */
     bool is_current[TAC_MAX_FOOTPRINT];
+    tac_ground terrain; /* the regions of `bare` */
+    bool terrain_is_current;
     tac_footing last_footing;
     tac_fixed last_radius;
 
@@ -30,6 +32,12 @@ typedef struct tac_atlas {
 void tac_atlas_set(tac_atlas *atlas, const tac_nav_map *map);
 void tac_atlas_free(tac_atlas *atlas);
 bool tac_atlas_sees(const tac_atlas *atlas, tac_xy a, tac_xy b);
+
+/* The cells that an obstacle blocks, corners included. False if none is on the map. */
+bool tac_atlas_cells_under(const tac_atlas *atlas, tac_obstacle obstacle, tac_cell *low,
+                           tac_cell *high);
+/* How a point finds the map without its obstacles. Its ground has only regions. There is a map. */
+tac_footing tac_atlas_terrain(tac_atlas *atlas);
 
 /* Makes `last_footing` the one for this radius. There is a map. */
 void tac_atlas_measure(tac_atlas *atlas, tac_fixed radius);

@@ -11,6 +11,10 @@ enum { TAC_MAX_STRIDE = 1024 * TAC_ONE };
 /* One that waits behind others counts no more stalls than this. */
 enum { TAC_QUEUE_STALLS = 20 };
 
+/* A flag in tac_body.errand: it walks through those that go another way, and through idle friends.
+ */
+enum { TAC_ERRAND_SLIPS = 0x8000 };
+
 /* Shares and depths are counted in parts of this. */
 enum { TAC_WHOLE = 256 };
 

@@ -7,15 +7,19 @@ static bool gives_way_to(const tac_body *body, const tac_body *other)
     return body->manner == TAC_YIELDS && body->team == other->team;
 }
 
+static bool share_errand(const tac_body *a, const tac_body *b)
+{
+    return !((a->errand ^ b->errand) & ~TAC_ERRAND_SLIPS);
+}
+
 static bool opposes(const tac_body *body, const tac_body *other)
 {
-    return body->errand != other->errand &&
-           tac_xy_along(body->heading, other->heading) < -TAC_ONE / 2;
+    return !share_errand(body, other) && tac_xy_along(body->heading, other->heading) < -TAC_ONE / 2;
 }
 
 static bool are_comrades(const tac_body *a, const tac_body *b)
 {
-    return a->manner == TAC_GOES && b->manner == TAC_GOES && a->errand == b->errand;
+    return a->manner == TAC_GOES && b->manner == TAC_GOES && share_errand(a, b);
 }
 
 /* Of two that go, whether `b`, which is in the direction of `normal`, has the right of way. */
@@ -144,10 +148,22 @@ static int32_t meet_stranger(encounter *e)
     return total ? (int32_t)(TAC_WHOLE * weight / total) : -1;
 }
 
+/* One of the two slips. Those that go much the same way still queue. */
+static bool slip_past(tac_body *a, tac_body *b)
+{
+    if (a->manner != TAC_GOES || b->manner != TAC_GOES)
+        return gives_way_to(a, b) || gives_way_to(b, a);
+    if (tac_xy_along(a->heading, b->heading) >= TAC_ONE / 2) return false;
+    if (a->errand & TAC_ERRAND_SLIPS) a->findings |= TAC_SEES_TRAFFIC;
+    if (b->errand & TAC_ERRAND_SLIPS) b->findings |= TAC_SEES_TRAFFIC;
+    return true;
+}
+
 void tac_crowd_meet(tac_crowd *crowd, int32_t first, int32_t second)
 {
     tac_body *a = &crowd->bodies[first];
     tac_body *b = &crowd->bodies[second];
+    if ((a->errand | b->errand) & TAC_ERRAND_SLIPS && slip_past(a, b)) return;
     tac_vector apart = tac_vector_between(a->at, b->at);
     encounter e = {a, b,
                    .distance = tac_square_root((uint64_t)(apart.x * apart.x + apart.y * apart.y))};

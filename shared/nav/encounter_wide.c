@@ -1,6 +1,7 @@
 /* The meetings of encounter.c, eight pairs at a time. Between bodies that go or stand firm, what a
  * meeting finds depends on no other meeting. So the findings are worked out together, and then
- * noted in order. A pair with one that yields, or on one spot, is left to tac_crowd_meet. */
+ * noted in order. A pair with one that yields or slips, or on one spot, is left to tac_crowd_meet.
+ */
 #include "nav/body_wide.h"
 
 /* One body of each pair. Whatever says "whether" is a mask. */
@@ -188,8 +189,9 @@ void tac_crowd_meet_wide(tac_crowd *crowd, int32_t count)
         side a = load_side(bodies, firsts);
         side b = load_side(bodies, seconds);
         encounter e = measure(&a, &b, wide_load(crowd->distances.items + at));
-        unsigned left_over =
-            wide_bits(wide_or(wide_or(a.yields, b.yields), wide_is_zero(e.distance)));
+        tac_wide slips = wide_less(wide_of(TAC_ERRAND_SLIPS - 1), wide_or(a.errand, b.errand));
+        unsigned left_over = wide_bits(
+            wide_or(wide_or(a.yields, b.yields), wide_or(slips, wide_is_zero(e.distance))));
 
         notes of_first;
         notes of_second;

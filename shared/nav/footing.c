@@ -120,12 +120,62 @@ void tac_footing_limits(const tac_footing *footing, tac_xy at, tac_fixed speed, 
 
 bool tac_footing_reaches(const tac_footing *footing, tac_xy from, tac_xy goal)
 {
-    if (!footing->ground) return true;
-    int32_t region = tac_ground_region(footing->ground, tac_footing_cell(footing, from));
+    return !footing->ground ||
+           tac_footing_region_reaches(
+               footing, tac_ground_region(footing->ground, tac_footing_cell(footing, from)), goal);
+}
+
+bool tac_footing_region_reaches(const tac_footing *footing, int32_t region, tac_xy goal)
+{
     tac_cell under = {cell_of(footing, goal.x), cell_of(footing, goal.y)};
     for (int32_t y = under.y; region >= 0 && y > under.y - footing->size; y--)
         for (int32_t x = under.x; x > under.x - footing->size; x--)
             if (tac_ground_region(footing->ground, (tac_cell){x, y}) == region) return true;
+    return false;
+}
+
+tac_xy tac_footing_inside(const tac_footing *footing, tac_cell cell, tac_xy goal)
+{
+    tac_xy centre = tac_footing_centre(footing, cell);
+    int64_t play = tac_max((footing->cell_size - 1) / 2 - footing->half, 0);
+    tac_vector off = tac_vector_between(centre, goal);
+    return tac_xy_moved(centre,
+                        (tac_vector){tac_clamp(off.x, -play, play), tac_clamp(off.y, -play, play)});
+}
+
+/* Goes through a row's strips from the goal's column, one way, until they are out of range. */
+static bool approach_along(const tac_footing *f, int32_t region, tac_cell from, int32_t step,
+                           tac_xy goal, tac_fixed range, tac_xy *place)
+{
+    const int32_t *starts = f->ground->row_starts.items + from.y;
+    for (int32_t i = tac_ground_strip_from(f->ground, from) - (step < 0);
+         i >= starts[0] && i < starts[1]; i += step) {
+        tac_strip strip = f->ground->strips.items[i];
+        tac_xy left = tac_footing_inside(f, (tac_cell){strip.first, from.y}, goal);
+        tac_xy right = tac_footing_inside(f, (tac_cell){strip.last, from.y}, goal);
+        *place = (tac_xy){tac_min(tac_max(goal.x, left.x), right.x), left.y};
+        if (!tac_xy_is_within(*place, goal, range)) return false;
+        if (strip.region == region) return true;
+    }
+    return false;
+}
+
+bool tac_footing_approach(const tac_footing *footing, int32_t region, tac_xy goal, tac_fixed range,
+                          tac_xy *place)
+{
+    tac_cell middle = tac_footing_cell(footing, goal);
+    *place = goal;
+    if (region < 0) return false;
+    if (tac_ground_region(footing->ground, middle) == region && tac_footing_fits(footing, goal))
+        return true;
+    int32_t height = footing->ground->open->height;
+    int32_t rows = tac_min(range / footing->cell_size, height) + 1;
+    for (int32_t away = 0; away <= rows; away++)
+        for (int32_t y = middle.y - away; y <= middle.y + away; y += tac_max(2 * away, 1))
+            for (int32_t step = -1; step <= 1 && y >= 0 && y < height; step += 2)
+                if (approach_along(footing, region, (tac_cell){middle.x, y}, step, goal, range,
+                                   place))
+                    return true;
     return false;
 }
 
@@ -141,11 +191,7 @@ tac_xy tac_footing_nearest(const tac_footing *footing, tac_xy from, tac_xy goal)
         return from;
 
     /* It moves no more than it must to be clear of the walls round that cell. */
-    tac_xy centre = tac_footing_centre(footing, cell);
-    int64_t play = tac_max((footing->cell_size - 1) / 2 - footing->half, 0);
-    tac_vector off = tac_vector_between(centre, goal);
-    tac_xy inside = tac_xy_moved(
-        centre, (tac_vector){tac_clamp(off.x, -play, play), tac_clamp(off.y, -play, play)});
+    tac_xy inside = tac_footing_inside(footing, cell, goal);
     const tac_xy tries[] = {goal, {inside.x, goal.y}, {goal.x, inside.y}};
     for (int i = 0; cell.x == wanted.x && cell.y == wanted.y && i < TAC_COUNT(tries); i++)
         if (tac_footing_fits(footing, tries[i])) return tries[i];

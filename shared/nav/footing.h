@@ -70,6 +70,14 @@ void tac_footing_limits(const tac_footing *footing, tac_xy at, tac_fixed speed, 
 
 /* Whether a walk from `from`, where it fits, can bring some part of it over `goal`'s cell. */
 bool tac_footing_reaches(const tac_footing *footing, tac_xy from, tac_xy goal);
+/* The same from anywhere in a region. There is a ground. */
+bool tac_footing_region_reaches(const tac_footing *footing, int32_t region, tac_xy goal);
+/* Finds a place in a region where it can stand at most `range` from `goal`, or returns false. It
+ * looks only at the rows that are in range. There is a ground. */
+bool tac_footing_approach(const tac_footing *footing, int32_t region, tac_xy goal, tac_fixed range,
+                          tac_xy *place);
+/* The place nearest `goal` at which it lies wholly in one cell of the ground. */
+tac_xy tac_footing_inside(const tac_footing *footing, tac_cell cell, tac_xy goal);
 /* The place nearest `goal` that it can walk to from `from`; or, if `from` is in a wall, that it can
  * stand on. With no such place, `from`. */
 tac_xy tac_footing_nearest(const tac_footing *footing, tac_xy from, tac_xy goal);

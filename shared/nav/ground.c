@@ -72,17 +72,41 @@ static void find_regions(tac_ground *ground)
                 here++;
         }
     }
-    for (int32_t i = 0; i < ground->strips.count; i++)
-        ground->strips.items[i].region = root_of(ground->strips.items, i);
+}
+
+/* Gives each strip its region's number. A region's first strip comes before all its others. */
+static void measure_regions(tac_ground *ground)
+{
+    tac_strip *strips = ground->strips.items;
+    TAC_RESERVE(ground->regions, ground->strips.capacity);
+    ground->largest_region = 0;
+    for (int32_t y = 0, i = 0; y < ground->open[0].height; y++) {
+        for (; i < ground->row_starts.items[y + 1]; i++) {
+            strips[i].region = root_of(strips, i);
+            tac_region *region = &ground->regions.items[strips[i].region];
+            if (strips[i].region == i) *region = (tac_region){0, i, y};
+            const tac_strip *longest = &strips[region->longest];
+            if (strips[i].last - strips[i].first > longest->last - longest->first)
+                *region = (tac_region){region->cells, i, y};
+            region->cells += strips[i].last - strips[i].first + 1;
+            ground->largest_region = tac_max(ground->largest_region, region->cells);
+        }
+    }
+}
+
+void tac_ground_build_regions(tac_ground *ground, const tac_bitmap *open)
+{
+    tac_bitmap_copy(&ground->open[0], open);
+    find_regions(ground);
+    measure_regions(ground);
 }
 
 void tac_ground_build(tac_ground *ground, const tac_bitmap *open)
 {
-    tac_bitmap_copy(&ground->open[0], open);
+    tac_ground_build_regions(ground, open);
     tac_bitmap_transpose(&ground->open[1], open);
     for (int i = 0; i < 4; i++)
         find_stops(&ground->stops[i / 2][i % 2], &ground->open[i / 2], i % 2);
-    find_regions(ground);
 }
 
 void tac_ground_free(tac_ground *ground)
@@ -91,10 +115,10 @@ void tac_ground_free(tac_ground *ground)
     for (int i = 0; i < 4; i++) free(ground->stops[i / 2][i % 2].words);
     free(ground->strips.items);
     free(ground->row_starts.items);
+    free(ground->regions.items);
 }
 
-/* The first strip of the row that does not end before the cell, or the next row's first. */
-static int32_t strip_from(const tac_ground *ground, tac_cell cell)
+int32_t tac_ground_strip_from(const tac_ground *ground, tac_cell cell)
 {
     int32_t low = ground->row_starts.items[cell.y];
     for (int32_t high = ground->row_starts.items[cell.y + 1]; low < high;) {
@@ -110,8 +134,15 @@ static int32_t strip_from(const tac_ground *ground, tac_cell cell)
 int32_t tac_ground_region(const tac_ground *ground, tac_cell cell)
 {
     return tac_bitmap_test(&ground->open[0], cell)
-               ? ground->strips.items[strip_from(ground, cell)].region
+               ? ground->strips.items[tac_ground_strip_from(ground, cell)].region
                : -1;
+}
+
+tac_cell tac_ground_landmark(const tac_ground *ground, int32_t region)
+{
+    const tac_region *found = &ground->regions.items[region];
+    const tac_strip *strip = &ground->strips.items[found->longest];
+    return (tac_cell){(strip->first + strip->last) / 2, found->row};
 }
 
 typedef struct quest {
@@ -129,7 +160,7 @@ static int64_t square_between(tac_cell a, tac_cell b)
 static void look_along(const tac_ground *ground, quest *q, int32_t y, int32_t step)
 {
     const int32_t *starts = ground->row_starts.items + y;
-    for (int32_t i = strip_from(ground, (tac_cell){q->goal.x, y}) - (step < 0);
+    for (int32_t i = tac_ground_strip_from(ground, (tac_cell){q->goal.x, y}) - (step < 0);
          i >= starts[0] && i < starts[1]; i += step) {
         tac_strip strip = ground->strips.items[i];
         tac_cell cell = {tac_min(tac_max(q->goal.x, strip.first), strip.last), y};

@@ -16,6 +16,11 @@ typedef struct tac_strip {
     int32_t region;
 } tac_strip;
 
+typedef struct tac_region {
+    int32_t cells;
+    int32_t longest, row; /* its longest strip, and where that is */
+} tac_region;
+
 /* Zero is empty. */
 typedef struct tac_ground {
     tac_bitmap open[2]; /* by rows, and transposed */
@@ -23,15 +28,22 @@ typedef struct tac_ground {
      * forward. */
     tac_bitmap stops[2][2];
     TAC_ARRAY(tac_strip) strips;
-    tac_ints row_starts; /* in `strips` */
-    int32_t open_count;
+    tac_ints row_starts;                /* in `strips` */
+    TAC_ARRAY(tac_region) regions;      /* by number, which is that of a region's first strip */
+    int32_t open_count, largest_region; /* both in cells */
 } tac_ground;
 
 void tac_ground_build(tac_ground *ground, const tac_bitmap *open);
+/* Leaves out the tables that only searches and lines read. */
+void tac_ground_build_regions(tac_ground *ground, const tac_bitmap *open);
 void tac_ground_free(tac_ground *ground);
 
 /* Two cells have a path between them if they have the same region. -1 if the cell is not open. */
 int32_t tac_ground_region(const tac_ground *ground, tac_cell cell);
+/* A cell that stands for a region: the middle of its longest strip. */
+tac_cell tac_ground_landmark(const tac_ground *ground, int32_t region);
+/* The first strip of the row that does not end before the cell, or the next row's first. */
+int32_t tac_ground_strip_from(const tac_ground *ground, tac_cell cell);
 /* The cell of a region, or with -1 of any, that is nearest `goal`; of several, the nearest `from`.
  * Both must be on the map. False if there is no open cell. */
 bool tac_ground_nearest(const tac_ground *ground, int32_t region, tac_cell goal, tac_cell from,

@@ -54,17 +54,38 @@ static void describe(const tac_nav *nav, const tac_traveller *t, const tac_footi
     body->team = t->team;
     body->manner = goes ? TAC_GOES : firm ? TAC_FIRM : TAC_YIELDS;
     body->halted = goes & ((j->marks & TAC_HALTED) != 0);
-    body->keeps_right = goes & ((j->marks & TAC_TRAFFIC) != 0);
+    body->keeps_right = goes & ((j->marks & (TAC_TRAFFIC | TAC_SLIPS)) == TAC_TRAFFIC);
     body->chases = t->range > 0;
     body->aim = goes ? tac_journey_aim(j, footing, 0) : t->at;
     body->item = (int32_t)(t - nav->travellers);
-    body->errand = (uint16_t)tac_goal_bin(j->goal);
+    body->errand =
+        (uint16_t)(tac_goal_bin(j->goal) | (j->marks & TAC_SLIPS ? TAC_ERRAND_SLIPS : 0));
     body->stalls = (uint8_t)j->stalls;
     body->tolerance = -1;
     body->low = (tac_xy){-t->speed, -t->speed};
     body->high = (tac_xy){t->speed, t->speed};
     body->unrest = goes ? TAC_SETTLE_TICKS
                         : (int32_t)tac_clamp((int64_t)j->due - nav->tick, 0, TAC_SETTLE_TICKS);
+}
+
+/* The velocity of one that is inside a wall. If there is no way out, its journey ends. */
+static tac_xy walk_out(tac_nav *nav, tac_traveller *t, const tac_footing *footing)
+{
+    tac_journey *j = &t->journey;
+    tac_xy aim = nav->is_1_0
+                     ? tac_footing_nearest(footing, t->at, t->at)
+                     : tac_escape_find(&nav->atlas, footing, t->at, tac_journey_origin(j)).aim;
+    if (!nav->is_1_0 && tac_xy_equal(aim, t->at)) {
+        if (tac_journey_is_on(j)) tac_journey_end(nav, t, false);
+        return (tac_xy){0};
+    }
+    if (tac_journey_is_on(j))
+        j->marks |= TAC_STRAYED | TAC_GRAZED;
+    else
+        tac_journey_unsettle(nav, j);
+    /* A velocity that is only near enough could cut a corner of the terrain. */
+    if (!nav->is_1_0) j->velocity = (tac_xy){0};
+    return velocity_toward(t, aim);
 }
 
 /* Sets the velocity that it would have alone, and returns whether it or its neighbours may move. In
@@ -87,11 +108,9 @@ static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footin
     } else if (driven && !t->solid) {
         /* The game's own velocity stands. */
     } else if (by_wall && !tac_footing_fits(footing, t->at)) {
-        wish = velocity_toward(t, tac_footing_nearest(footing, t->at, t->at));
+        wish = walk_out(nav, t, footing);
         body->manner = TAC_FIRM;
-        if (goes) j->marks |= TAC_STRAYED | TAC_GRAZED;
         j->velocity = wish;
-        if (!goes) tac_journey_unsettle(nav, j);
     } else if (driven) {
         wish = tac_footing_slide(footing, t->at, t->velocity);
     } else {

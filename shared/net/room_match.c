@@ -83,6 +83,7 @@ static bool apply_teams(tac_room *room)
     tac_room_notice(room, "denied", 0, "the match cannot start, so its teams are undone: %s",
                     error.message);
     for (int32_t i = 0; i < room->lobby.seat_count; i++) room->lobby.seats[i].team = 0;
+    room->start_asked = false;
     tac_room_unready(room);
     return false;
 }

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- What a seat can ask for. No requirement reads anything that the seat cannot see, or a refusal
-     would give it away. -->
+     would give it away. The exception is whether there is a way to a site, which any unit that is
+     sent there shows at once. -->
 <game>
   <function name="on_map" of="x y">
     x >= 0 and y >= 0 and
@@ -118,6 +119,7 @@
       <require test="index > 0 or has_wood_for(kind)" reason="there is not enough wood"/>
       <require test="index > 0 or in_view(kind, snap(x, kind), snap(y, kind))" reason="that ground is not in sight"/>
       <require test="index > 0 or clear(kind, snap(x, kind), snap(y, kind))" reason="that ground is occupied"/>
+      <require test="workable_at(self, kind, snap(x, kind), snap(y, kind))" reason="there is no way to that ground"/>
       <if test="index = 0">
         <add field="seat.Stock.gold" value="-kind.Cost.gold"/>
         <add field="seat.Stock.wood" value="-kind.Cost.wood"/>

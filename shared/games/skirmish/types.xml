@@ -48,6 +48,9 @@
         <range value="7.5"/><sees value="rivals"/>
         <activation>looking()</activation>
       </component>
+      <component class="Reconsider">
+        <activation>looking() and Sensor.target != none and not fair_game(Sensor.target)</activation>
+      </component>
       <component class="Seek"><activation>looking() and Sensor.target != none</activation></component>
       <component class="Guard">
         <activation>
@@ -93,6 +96,7 @@
         <damage value="18"/><reload value="100"/><range value="8.5"/><too_near value="2.5"/><leash value="14"/>
         <missile value="stone"/><beats value="building"/><bonus value="96"/>
       </component>
+      <component class="BackOff"><activation>Weapon.target != none and crowds(Weapon.target)</activation></component>
     </type>
 
     <type name="arrow">

@@ -1,6 +1,8 @@
 /* Taking a search apart, and recognising the distances in it. */
 #include "logic/search/terms.h"
 
+#include "logic/reach.h"
+
 static void collect_terms(const tac_expr *test, tac_terms *terms)
 {
     if (tac_expr_is_op(test, TAC_OP_AND)) {
@@ -183,6 +185,7 @@ tac_search_parts tac_take_search_apart(tac_compilation *compilation, const tac_e
 
 typedef struct read_list {
     const int32_t *position;
+    const tac_reach_rule *reach;
     bool others, own;
     tac_ints *fields;
 } read_list;
@@ -193,6 +196,7 @@ static void note_read(void *context, const tac_expr *expr)
     bool is_placed = tac_expr_is_search(expr) && expr->operands[TAC_SEARCH_RADIUS];
     for (int axis = 0; list->others && is_placed && axis < 2; axis++)
         TAC_APPEND(*list->fields, list->position[axis]);
+    if (list->others && tac_expr_asks_reach(expr)) tac_reach_list_reads(list->reach, list->fields);
     if (tac_expr_reads_entity(expr) && expr->node <= TAC_NODE_PLACE &&
         (expr->operands[0] ? list->others : list->own))
         TAC_APPEND(*list->fields, expr->value);
@@ -202,5 +206,6 @@ void tac_list_reads(const tac_compilation *compilation, const tac_expr *expr, bo
                     tac_ints *fields)
 {
     tac_expr_visit(expr, &(tac_visitor){note_read, NULL,
-                                        &(read_list){compilation->position, others, own, fields}});
+                                        &(read_list){compilation->position, compilation->reach,
+                                                     others, own, fields}});
 }

@@ -1,0 +1,272 @@
+/* Finding the way out of a wall: a breadth-first search through the cells that a unit cannot stand
+ * on, to those that it can. It crosses as little as it must, and never enters terrain from outside.
+ * Nothing is kept, since each step brings the chosen exit nearer and the next search agrees. */
+#include "nav/escape.h"
+
+#include <string.h>
+
+enum {
+    WINDOW_REACH = 32, /* cells each way from the unit, to which a search is confined */
+    WINDOW_SIDE = 2 * WINDOW_REACH + 1,
+    BURIED_SLACK = 8, /* steps through terrain that a better exit is worth */
+    MOST_EXITS = 16,
+    MOST_COVERS = 8,
+};
+
+/* What a search may cross, from the least to the most. The first two go by the unit's square, and
+ * the others by the cell that holds its centre. */
+typedef enum crossing {
+    OWN_OBSTACLES, /* those that it is inside already */
+    ANY_OBSTACLE,
+    NARROW_GROUND, /* where it is too wide, but its centre is clear of terrain */
+    TERRAIN,
+} crossing;
+
+typedef struct box {
+    tac_cell low, high;
+} box;
+
+/* The nearest way into one region. */
+typedef struct way_out {
+    int32_t region, steps;
+    tac_cell first_step;
+    int32_t kinship; /* 2 if the spawner is in the region, 1 if only obstacles part it from the
+                        origin */
+    int32_t cells;
+} way_out;
+
+typedef struct escape_search {
+    const tac_atlas *atlas;
+    const tac_footing *footing;
+    tac_footing terrain;
+    tac_xy at;
+    int32_t spawner_region, origin_land; /* of the footing and of the terrain; each may be -1 */
+
+    crossing crosses;
+    tac_cell start;
+    box covers[MOST_COVERS];
+    int32_t cover_count;
+    way_out exits[MOST_EXITS];
+    int32_t exit_count;
+} escape_search;
+
+/* A cell that the search has come to, counted from its start. */
+typedef struct visit {
+    int8_t x, y, first_x, first_y;
+} visit;
+
+static void list_covers(escape_search *s)
+{
+    const tac_atlas *atlas = s->atlas;
+    int32_t size = s->footing->size;
+    for (int32_t i = 0; i < atlas->obstacles.count && s->cover_count < MOST_COVERS; i++) {
+        tac_obstacle obstacle = atlas->obstacles.items[i];
+        box *b = &s->covers[s->cover_count];
+        int64_t near = obstacle.size.x / 2 + (size + 1) * (int64_t)atlas->cell_size;
+        if (tac_magnitude((int64_t)obstacle.centre.x - s->at.x) <= near &&
+            tac_atlas_cells_under(atlas, obstacle, &b->low, &b->high) &&
+            b->low.x < s->start.x + size && b->high.x >= s->start.x &&
+            b->low.y < s->start.y + size && b->high.y >= s->start.y)
+            s->cover_count++;
+    }
+}
+
+static bool is_covered(const escape_search *s, tac_cell cell)
+{
+    for (const box *b = s->covers; b < s->covers + s->cover_count; b++)
+        if (cell.x >= b->low.x && cell.x <= b->high.x && cell.y >= b->low.y && cell.y <= b->high.y)
+            return true;
+    return false;
+}
+
+static bool may_cross(const escape_search *s, tac_cell cell)
+{
+    const tac_bitmap *bare = &s->atlas->bare;
+    int32_t size = s->crosses <= ANY_OBSTACLE ? s->footing->size : 1;
+    tac_cell last = {cell.x + size - 1, cell.y + size - 1};
+    if (cell.x < 0 || cell.y < 0 || last.x >= bare->width || last.y >= bare->height) return false;
+    if (s->crosses == TERRAIN) return !tac_bitmap_test(bare, cell);
+    if (!tac_bitmap_all_in_box(bare, cell, last)) return false;
+    for (tac_cell c = cell; s->crosses == OWN_OBSTACLES && c.y <= last.y; c.y++)
+        for (c.x = cell.x; c.x <= last.x; c.x++)
+            if (!tac_bitmap_test(&s->atlas->open, c) && !is_covered(s, c)) return false;
+    return true;
+}
+
+/* The cell of the unit's own ground that a cell of the search stands for. */
+static tac_cell ground_cell(const escape_search *s, tac_cell cell)
+{
+    int32_t back = s->crosses <= ANY_OBSTACLE ? 0 : (s->footing->size - 1) / 2;
+    return (tac_cell){cell.x - back, cell.y - back};
+}
+
+/* Where the unit goes to be in a cell of the search. */
+static tac_xy place_in(const escape_search *s, tac_cell cell)
+{
+    tac_cell own = ground_cell(s, cell);
+    return s->crosses <= ANY_OBSTACLE || tac_bitmap_test(s->footing->ground->open, own)
+               ? tac_footing_inside(s->footing, own, s->at)
+               : tac_footing_centre(&s->terrain, cell);
+}
+
+/* Out of terrain, any ground will do for now, so there the regions are the terrain's own. */
+static bool note_exit(escape_search *s, tac_cell cell, tac_cell first_step, int32_t steps)
+{
+    bool buried = s->crosses == TERRAIN;
+    const tac_ground *ground = buried ? s->terrain.ground : s->footing->ground;
+    int32_t region = tac_ground_region(ground, buried ? cell : ground_cell(s, cell));
+    if (region < 0) return false;
+    for (int32_t i = 0; i < s->exit_count; i++)
+        if (s->exits[i].region == region) return true;
+    int32_t kinship = !buried && region == s->spawner_region
+                          ? 2
+                          : tac_ground_region(s->terrain.ground, cell) == s->origin_land;
+    if (s->exit_count < MOST_EXITS)
+        s->exits[s->exit_count++] =
+            (way_out){region, steps, first_step, kinship, ground->regions.items[region].cells};
+    return true;
+}
+
+/* Whether no exit that is yet to be found could be chosen over the last. */
+static bool is_settled(const escape_search *s, int32_t steps)
+{
+    if (!s->exit_count) return false;
+    const way_out *last = &s->exits[s->exit_count - 1];
+    if (s->crosses == TERRAIN)
+        return steps > s->exits[0].steps + BURIED_SLACK || last->kinship ||
+               (s->origin_land < 0 && 2 * last->cells >= s->terrain.ground->largest_region);
+    return s->spawner_region >= 0 ? last->kinship == 2
+                                  : 2 * last->cells >= s->footing->ground->largest_region;
+}
+
+/* The four steps, with those first that the unit is nearest to having made. Of two ways that are
+ * equally long, it then keeps to the one that it has begun. */
+static void order_steps(const escape_search *s, tac_cell steps[4])
+{
+    tac_xy centre =
+        tac_footing_centre(s->crosses <= ANY_OBSTACLE ? s->footing : &s->terrain, s->start);
+    tac_vector off = tac_vector_between(centre, s->at);
+    bool upright = tac_magnitude(off.y) > tac_magnitude(off.x);
+    steps[upright] = (tac_cell){off.x < 0 ? -1 : 1, 0};
+    steps[!upright] = (tac_cell){0, off.y < 0 ? -1 : 1};
+    for (int i = 0; i < 2; i++) steps[3 - i] = (tac_cell){-steps[i].x, -steps[i].y};
+}
+
+static void list_exits(escape_search *s)
+{
+    bool seen[WINDOW_SIDE][WINDOW_SIDE];
+    visit queue[WINDOW_SIDE * WINDOW_SIDE];
+    tac_cell steps[4];
+    if (note_exit(s, s->start, s->start, 0)) return;
+    memset(seen, 0, sizeof seen);
+    order_steps(s, steps);
+    seen[WINDOW_REACH][WINDOW_REACH] = true;
+    queue[0] = (visit){0};
+    for (int32_t at = 0, count = 1, ring_end = 1, depth = 1; at < count; at++) {
+        if (at == ring_end) {
+            ring_end = count;
+            depth++;
+        }
+        for (int i = 0; i < 4; i++) {
+            int32_t x = queue[at].x + steps[i].x;
+            int32_t y = queue[at].y + steps[i].y;
+            if (tac_max(abs(x), abs(y)) > WINDOW_REACH || seen[y + WINDOW_REACH][x + WINDOW_REACH])
+                continue;
+            seen[y + WINDOW_REACH][x + WINDOW_REACH] = true;
+            tac_cell cell = {s->start.x + x, s->start.y + y};
+            tac_cell first = at ? (tac_cell){queue[at].first_x, queue[at].first_y} : steps[i];
+            if (is_settled(s, depth)) return;
+            if (!note_exit(s, cell, (tac_cell){s->start.x + first.x, s->start.y + first.y},
+                           depth) &&
+                may_cross(s, cell))
+                queue[count++] = (visit){(int8_t)x, (int8_t)y, (int8_t)first.x, (int8_t)first.y};
+        }
+    }
+}
+
+/* Of the exits that are most akin to its origin, the nearest that is not a pocket: a region less
+ * than half the size of another. NULL if there is none. */
+static const way_out *choose_exit(const escape_search *s)
+{
+    const way_out *largest = NULL;
+    for (const way_out *e = s->exits; e < s->exits + s->exit_count; e++)
+        if (!largest || e->kinship > largest->kinship ||
+            (e->kinship == largest->kinship && e->cells > largest->cells))
+            largest = e;
+    for (const way_out *e = s->exits; largest && e < largest; e++)
+        if (e->kinship == largest->kinship && 2 * e->cells >= largest->cells) return e;
+    return largest;
+}
+
+static const way_out *search(escape_search *s, crossing crosses)
+{
+    s->crosses = crosses;
+    s->start = tac_footing_cell(crosses <= ANY_OBSTACLE ? s->footing : &s->terrain, s->at);
+    s->exit_count = 0;
+    if (crosses == OWN_OBSTACLES) list_covers(s);
+    if (may_cross(s, s->start)) list_exits(s);
+    return choose_exit(s);
+}
+
+/* With no exit in the window, it goes straight to the nearest place that it can stand on, unless
+ * that would take it into terrain. */
+static tac_escape escape_far(const escape_search *s)
+{
+    tac_xy place = tac_footing_nearest(s->footing, s->at, s->at);
+    tac_vector line = tac_vector_between(s->at, place);
+    tac_cell cell = tac_footing_cell(&s->terrain, s->at);
+    int64_t parts = 2 * tac_vector_length(line) / s->atlas->cell_size + 1;
+    for (int64_t i = 1; i <= parts; i++) {
+        tac_cell next =
+            tac_footing_cell(&s->terrain, tac_xy_moved(s->at, tac_vector_scale(line, i, parts)));
+        if (!tac_bitmap_test(&s->atlas->bare, next) ||
+            !tac_bitmap_test(&s->atlas->bare, (tac_cell){cell.x, next.y}))
+            return (tac_escape){s->at, -1};
+        cell = next;
+    }
+    return (tac_escape){place,
+                        tac_ground_region(s->footing->ground, tac_footing_cell(s->footing, place))};
+}
+
+/* From deep in terrain it goes straight, to its origin's land if that is not much farther. */
+static tac_escape escape_terrain(escape_search *s)
+{
+    const tac_ground *land = s->terrain.ground;
+    tac_cell start = tac_footing_cell(&s->terrain, s->at);
+    tac_cell nearest;
+    if (!tac_ground_nearest(land, -1, start, start, &nearest)) return (tac_escape){s->at, -1};
+    int32_t depth = abs(nearest.x - start.x) + abs(nearest.y - start.y);
+    const way_out *way = depth <= BURIED_SLACK ? search(s, TERRAIN) : NULL;
+    s->crosses = TERRAIN;
+    tac_cell cell = nearest;
+    if (way)
+        tac_ground_nearest(land, way->region, start, start, &cell);
+    else if (s->origin_land >= 0 && tac_ground_nearest(land, s->origin_land, start, start, &cell) &&
+             abs(cell.x - start.x) + abs(cell.y - start.y) > depth + BURIED_SLACK)
+        cell = nearest;
+    tac_xy end = place_in(s, cell);
+    return (tac_escape){way ? place_in(s, way->first_step) : end,
+                        tac_ground_region(s->footing->ground, ground_cell(s, cell))};
+}
+
+tac_escape tac_escape_find(tac_atlas *atlas, const tac_footing *footing, tac_xy at,
+                           tac_origin origin)
+{
+    int32_t region = tac_ground_region(footing->ground, tac_footing_cell(footing, at));
+    if (region >= 0) return (tac_escape){tac_footing_nearest(footing, at, at), region};
+
+    escape_search s = {atlas, footing, tac_atlas_terrain(atlas), at, -1, -1};
+    if (!tac_xy_is_zero(origin.at)) {
+        s.origin_land =
+            tac_ground_region(s.terrain.ground, tac_footing_cell(&s.terrain, origin.at));
+        if (origin.is_spawner)
+            s.spawner_region = tac_escape_find(atlas, footing, origin.at, (tac_origin){0}).region;
+    }
+    if (!tac_bitmap_test(&atlas->bare, tac_footing_cell(&s.terrain, at))) return escape_terrain(&s);
+
+    /* One that was spawned in a fence of obstacles may have to cross its spawner to get back. */
+    const way_out *way = search(&s, OWN_OBSTACLES);
+    if (!way || (s.spawner_region >= 0 && way->kinship < 2)) way = search(&s, ANY_OBSTACLE);
+    if (!way && !may_cross(&s, s.start)) way = search(&s, NARROW_GROUND);
+    return way ? (tac_escape){place_in(&s, way->first_step), way->region} : escape_far(&s);
+}

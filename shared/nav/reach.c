@@ -1,0 +1,136 @@
+/* Answering reachable() from the regions of an atlas, which is kept in step with the world as other
+ * entities see it. */
+#include "nav/reach.h"
+
+#include "logic/rules.h"
+#include "logic/walk.h"
+#include "nav/body.h"
+#include "nav/escape.h"
+
+typedef struct reach_memory {
+    tac_atlas atlas;
+    TAC_ARRAY(tac_obstacle) obstacles;
+} reach_memory;
+
+static void destroy(void *memory)
+{
+    reach_memory *m = memory;
+    tac_atlas_free(&m->atlas);
+    free(m->obstacles.items);
+    free(m);
+}
+
+/* It has no values if the type lacks the field. */
+static tac_reading reading_of(const tac_run *run, int32_t type, tac_reach_field which)
+{
+    int32_t field = run->rules->reach.fields[which];
+    return field >= 0 ? (tac_reading){tac_run_others(run, type, field)} : (tac_reading){0};
+}
+
+static int32_t value_at(const tac_run *run, int32_t type, int32_t row, tac_reach_field which)
+{
+    tac_reading reading = reading_of(run, type, which);
+    return tac_reading_at(&reading, TAC_NODE_FIELD, row, 0);
+}
+
+static void list_obstacles(const tac_run *run, int32_t type, reach_memory *m)
+{
+    int32_t rows = run->world->tables[type].rows;
+    if (!rows) return;
+    tac_mask enabled = tac_run_others_mask(run, type, run->rules->reach.obstacle);
+    tac_reading readings[4];
+    for (int i = 0; i < 4; i++)
+        readings[i] = reading_of(run, type, (tac_reach_field)(TAC_REACH_X + i));
+    TAC_RESERVE(m->obstacles, m->obstacles.count + rows);
+    for (int32_t row = 0; row < rows; row++) {
+        if (!tac_mask_test(enabled, row)) continue;
+        int32_t values[4];
+        for (int i = 0; i < 4; i++)
+            values[i] = tac_reading_at(&readings[i], TAC_NODE_FIELD, row, 0);
+        m->obstacles.items[m->obstacles.count++] =
+            (tac_obstacle){{values[0], values[1]}, {values[2], values[3]}};
+    }
+}
+
+static void read_map(const tac_run *run, reach_memory *m)
+{
+    int32_t obstacle = run->rules->reach.obstacle;
+    const tac_component *component =
+        obstacle >= 0 ? &run->world->schema->components.items[obstacle] : NULL;
+    m->obstacles.count = 0;
+    for (int32_t i = 0; component && i < component->type_count; i++)
+        list_obstacles(run, component->types[i], m);
+    tac_values blocked =
+        tac_run_others(run, TAC_WORLD_TYPE, run->rules->reach.fields[TAC_REACH_BLOCKED]);
+    tac_atlas_set(&m->atlas, &(tac_nav_map){value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_WIDTH),
+                                            value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_HEIGHT),
+                                            value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_CELL_SIZE),
+                                            blocked.values, blocked.lengths ? *blocked.lengths : 0,
+                                            m->obstacles.items, m->obstacles.count});
+}
+
+static tac_atlas *atlas_of(const tac_run *run)
+{
+    tac_reach_cache *cache = run->reach;
+    if (cache->generation != run->generation || cache->epoch != run->epoch) {
+        if (!cache->memory) cache->memory = TAC_NEW(reach_memory);
+        read_map(run, cache->memory);
+        cache->generation = run->generation;
+        cache->epoch = run->epoch;
+    }
+    return &((reach_memory *)cache->memory)->atlas;
+}
+
+/* Unlike tac_atlas_footing, it writes nothing once the ground of that size is made. */
+static tac_footing footing_of(tac_atlas *atlas, tac_fixed radius)
+{
+    radius = (tac_fixed)tac_clamp(radius, 0, TAC_MAX_STRIDE);
+    tac_footing footing = tac_footing_measure(radius, atlas->cell_size);
+    if (!atlas->is_current[footing.size - 1]) tac_atlas_measure(atlas, radius);
+    footing.ground = &atlas->grounds[footing.size - 1];
+    return footing;
+}
+
+static void prepare(const tac_run *run)
+{
+    tac_atlas *atlas = atlas_of(run);
+    if (!atlas->cell_size) return;
+    tac_atlas_terrain(atlas);
+    footing_of(atlas, 0);
+    for (int32_t type = 0; type < run->world->schema->types.count; type++)
+        if (run->world->tables[type].rows)
+            footing_of(atlas, value_at(run, type, 0, TAC_REACH_RADIUS));
+}
+
+static tac_origin origin_of(const tac_run *run, tac_entity entity)
+{
+    const tac_place *place = tac_world_locate(run->world, entity);
+    if (!place) return (tac_origin){0};
+    int32_t type = place->type;
+    int32_t row = place->row;
+    return tac_journey_origin(&(tac_journey){.stage = value_at(run, type, row, TAC_REACH_STAGE),
+                                             .marks = value_at(run, type, row, TAC_REACH_MARKS),
+                                             .place = {value_at(run, type, row, TAC_REACH_PLACE_X),
+                                                       value_at(run, type, row, TAC_REACH_PLACE_Y)},
+                                             .post = {value_at(run, type, row, TAC_REACH_POST_X),
+                                                      value_at(run, type, row, TAC_REACH_POST_Y)}});
+}
+
+static int32_t answer(const tac_run *run, tac_node node, const int32_t operands[TAC_OPERANDS])
+{
+    tac_atlas *atlas = atlas_of(run);
+    if (!atlas->cell_size) return true;
+    tac_xy point = {operands[0], operands[1]};
+    tac_footing footing = footing_of(atlas, operands[2]);
+    if (node == TAC_NODE_REGION) {
+        int32_t region = tac_ground_region(footing.ground, tac_footing_cell(&footing, point));
+        return region >= 0
+                   ? region
+                   : tac_escape_find(atlas, &footing, point, origin_of(run, operands[3])).region;
+    }
+    tac_xy place;
+    return operands[4] > 0 ? tac_footing_approach(&footing, operands[3], point, operands[4], &place)
+                           : tac_footing_region_reaches(&footing, operands[3], point);
+}
+
+const tac_reach_class tac_nav_reach = {answer, prepare, destroy};
