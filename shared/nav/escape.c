@@ -26,10 +26,11 @@ typedef struct box {
     tac_cell low, high;
 } box;
 
-/* The nearest way into one region. */
+/* The nearest way into one region. From terrain, it may instead be into an obstacle or a narrow
+ * place, and then `region` is -1 less the number of the terrain's region. */
 typedef struct way_out {
     int32_t region, steps;
-    tac_cell first_step;
+    tac_cell cell, first_step;
     int32_t kinship; /* 2 if the spawner is in the region, 1 if only obstacles part it from the
                         origin */
     int32_t cells;
@@ -109,21 +110,26 @@ static tac_xy place_in(const escape_search *s, tac_cell cell)
                : tac_footing_centre(&s->terrain, cell);
 }
 
-/* Out of terrain, any ground will do for now, so there the regions are the terrain's own. */
+/* Returns whether the cell is an exit. */
 static bool note_exit(escape_search *s, tac_cell cell, tac_cell first_step, int32_t steps)
 {
-    bool buried = s->crosses == TERRAIN;
-    const tac_ground *ground = buried ? s->terrain.ground : s->footing->ground;
-    int32_t region = tac_ground_region(ground, buried ? cell : ground_cell(s, cell));
-    if (region < 0) return false;
+    const tac_ground *ground = s->footing->ground;
+    int32_t land = tac_ground_region(s->terrain.ground, cell);
+    way_out way = {tac_ground_region(ground, ground_cell(s, cell)), steps, cell, first_step,
+                   land == s->origin_land};
+    if (land < 0 || (way.region < 0 && s->crosses != TERRAIN)) return false;
+    if (way.region >= 0) {
+        way.cells = ground->regions.items[way.region].cells;
+        if (way.region == s->spawner_region) way.kinship = 2;
+    } else {
+        /* From there it can still choose among all the regions of that land. */
+        way.region = -1 - land;
+        way.cells = s->terrain.ground->regions.items[land].cells;
+        if (way.kinship && s->spawner_region >= 0) way.kinship = 2;
+    }
     for (int32_t i = 0; i < s->exit_count; i++)
-        if (s->exits[i].region == region) return true;
-    int32_t kinship = !buried && region == s->spawner_region
-                          ? 2
-                          : tac_ground_region(s->terrain.ground, cell) == s->origin_land;
-    if (s->exit_count < MOST_EXITS)
-        s->exits[s->exit_count++] =
-            (way_out){region, steps, first_step, kinship, ground->regions.items[region].cells};
+        if (s->exits[i].region == way.region) return true;
+    if (s->exit_count < MOST_EXITS) s->exits[s->exit_count++] = way;
     return true;
 }
 
@@ -132,11 +138,10 @@ static bool is_settled(const escape_search *s, int32_t steps)
 {
     if (!s->exit_count) return false;
     const way_out *last = &s->exits[s->exit_count - 1];
-    if (s->crosses == TERRAIN)
-        return steps > s->exits[0].steps + BURIED_SLACK || last->kinship ||
-               (s->origin_land < 0 && 2 * last->cells >= s->terrain.ground->largest_region);
-    return s->spawner_region >= 0 ? last->kinship == 2
-                                  : 2 * last->cells >= s->footing->ground->largest_region;
+    if (s->crosses == TERRAIN && steps > s->exits[0].steps + BURIED_SLACK) return true;
+    if (s->spawner_region >= 0) return last->kinship == 2;
+    return (last->kinship || s->origin_land < 0 || s->crosses != TERRAIN) &&
+           2 * last->cells >= s->footing->ground->largest_region;
 }
 
 /* The four steps, with those first that the unit is nearest to having made. Of two ways that are
@@ -228,6 +233,16 @@ static tac_escape escape_far(const escape_search *s)
                         tac_ground_region(s->footing->ground, tac_footing_cell(s->footing, place))};
 }
 
+/* Its centre is clear of terrain. */
+static tac_escape escape_obstacles(escape_search *s)
+{
+    /* One that was spawned in a fence of obstacles may have to cross its spawner to get back. */
+    const way_out *way = search(s, OWN_OBSTACLES);
+    if (!way || (s->spawner_region >= 0 && way->kinship < 2)) way = search(s, ANY_OBSTACLE);
+    if (!way && !may_cross(s, s->start)) way = search(s, NARROW_GROUND);
+    return way ? (tac_escape){place_in(s, way->first_step), way->region} : escape_far(s);
+}
+
 /* From deep in terrain it goes straight, to its origin's land if that is not much farther. */
 static tac_escape escape_terrain(escape_search *s)
 {
@@ -238,15 +253,16 @@ static tac_escape escape_terrain(escape_search *s)
     int32_t depth = abs(nearest.x - start.x) + abs(nearest.y - start.y);
     const way_out *way = depth <= BURIED_SLACK ? search(s, TERRAIN) : NULL;
     s->crosses = TERRAIN;
-    tac_cell cell = nearest;
-    if (way)
-        tac_ground_nearest(land, way->region, start, start, &cell);
-    else if (s->origin_land >= 0 && tac_ground_nearest(land, s->origin_land, start, start, &cell) &&
-             abs(cell.x - start.x) + abs(cell.y - start.y) > depth + BURIED_SLACK)
+    tac_cell cell = way ? way->cell : nearest;
+    if (!way && s->origin_land >= 0 &&
+        tac_ground_nearest(land, s->origin_land, start, start, &cell) &&
+        abs(cell.x - start.x) + abs(cell.y - start.y) > depth + BURIED_SLACK)
         cell = nearest;
     tac_xy end = place_in(s, cell);
-    return (tac_escape){way ? place_in(s, way->first_step) : end,
-                        tac_ground_region(s->footing->ground, ground_cell(s, cell))};
+    tac_xy aim = way ? place_in(s, way->first_step) : end;
+    s->at = end;
+    int32_t region = tac_ground_region(s->footing->ground, ground_cell(s, cell));
+    return (tac_escape){aim, region >= 0 ? region : escape_obstacles(s).region};
 }
 
 tac_escape tac_escape_find(tac_atlas *atlas, const tac_footing *footing, tac_xy at,
@@ -262,11 +278,6 @@ tac_escape tac_escape_find(tac_atlas *atlas, const tac_footing *footing, tac_xy 
         if (origin.is_spawner)
             s.spawner_region = tac_escape_find(atlas, footing, origin.at, (tac_origin){0}).region;
     }
-    if (!tac_bitmap_test(&atlas->bare, tac_footing_cell(&s.terrain, at))) return escape_terrain(&s);
-
-    /* One that was spawned in a fence of obstacles may have to cross its spawner to get back. */
-    const way_out *way = search(&s, OWN_OBSTACLES);
-    if (!way || (s.spawner_region >= 0 && way->kinship < 2)) way = search(&s, ANY_OBSTACLE);
-    if (!way && !may_cross(&s, s.start)) way = search(&s, NARROW_GROUND);
-    return way ? (tac_escape){place_in(&s, way->first_step), way->region} : escape_far(&s);
+    return tac_bitmap_test(&atlas->bare, tac_footing_cell(&s.terrain, at)) ? escape_obstacles(&s)
+                                                                           : escape_terrain(&s);
 }

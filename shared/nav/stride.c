@@ -177,6 +177,8 @@ static void try_arriving(const tac_nav *nav, tac_traveller *t)
     int64_t near = j->stalls > 1            ? (int64_t)t->radius * tac_min(j->stalls, 8)
                    : j->marks & TAC_STRAYED ? t->radius / 4
                                             : 0;
+    if (t->range > 0 && j->stalls <= 1 && !nav->is_1_0)
+        near = 0; /* short of its place may be out of range */
     if (away <= near) tac_journey_end(nav, t, true);
 }
 

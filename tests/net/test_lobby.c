@@ -51,6 +51,23 @@ Test(lobby, names_teams_and_seats_reach_everyone_and_the_match)
     match_destroy(m);
 }
 
+Test(lobby, a_match_with_too_few_teams_does_not_start)
+{
+    match *m = match_create(load_shipped("skirmish", NULL, NULL), (terms){.players = 2});
+    client *ada = match_visit(m, "ada", TAC_ROLE_PLAYER);
+    client *bo = match_visit(m, "bo", TAC_ROLE_PLAYER);
+    GRANTED(m, ada, TAC_REQUEST_TEAM, .seat = 1, .value = 3);
+    GRANTED(m, ada, TAC_REQUEST_TEAM, .seat = 2, .value = 3);
+    GRANTED(m, bo, TAC_REQUEST_READY, .value = 1);
+    DENIED(m, ada, "needs at least 2 teams", TAC_REQUEST_START);
+    match_run_ms(m, 500);
+    cr_assert_eq(lobby_of(bo)->stage, TAC_STAGE_LOBBY);
+    GRANTED(m, bo, TAC_REQUEST_READY, .value = 1);
+    GRANTED(m, ada, TAC_REQUEST_START);
+    match_run_to_tick(m, 3);
+    match_destroy(m);
+}
+
 Test(lobby, the_host_changes_the_game_and_its_seats_with_nobody_reconnecting)
 {
     match *m = match_create(load_ledger(), (terms){.players = 3, .rules.last_tick = 5});

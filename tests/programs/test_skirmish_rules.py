@@ -324,7 +324,89 @@ class Refusals(Skirmish):
                 self.assertIn(reason, line["reason"])
 
 
+class Walls(Skirmish):
+    """A wall at y = 50 parts the map, and seat 1's town is north of it."""
+
+    def setUp(self):
+        super().setUp()
+        self.draw(lambda x, y: y == 50)
+
+    def draw(self, is_wall):
+        rows = "".join("".join(".@"[is_wall(x, y)] for x in range(100)) + "\n" for y in range(100))
+        self.write("open.map", "type octile\nheight 100\nwidth 100\nmap\n" + rows)
+
+    def test_a_unit_is_trained_on_its_own_side_and_not_into_a_pocket(self):
+        pocket = {(39, 49), (41, 49)}
+        self.draw(lambda x, y: y == 50 or (x, y) in pocket)
+        self.holds(spawn("barracks", 1, 20.5, 48.5, "a") + spawn("barracks", 1, 40.5, 47.5, "b"),
+                   """
+            2 1 rally units=@a x=20.5 y=60
+            2 1 rally units=@b x=40.5 y=60
+            2 1 train units=@a,@b kind=spearman
+            323 expect count(u in spearman where not blocked(u.Position.x, u.Position.y)) = 2
+            450 expect count(u in spearman where reachable(u, @ann)) = 2""")
+
+    def test_a_soldier_passes_over_a_foe_beyond_the_wall_and_an_archer_shoots_it(self):
+        self.holds(spawn("spearman", 1, 30, 49, "spear") + spawn("worker", 2, 30, 52, "safe") +
+                   spawn("house", 2, 36, 46, "near") + spawn("archer", 1, 60, 48, "bow") +
+                   spawn("worker", 2, 60, 52, "shot"), """
+            300 expect @near.Health.hp < 300 and @safe.Health.hp = 35 and not alive(@shot)""")
+
+    def test_a_rider_rides_on_and_an_attack_that_cannot_be_made_ends(self):
+        self.holds(spawn("cavalry", 1, 30, 49, "rider") + spawn("archer", 2, 33, 53, "bow") +
+                   spawn("spearman", 1, 70, 47, "spear") + spawn("house", 2, 70, 54, "shed"), """
+            2 1 attack-move units=@rider x=50 y=45 queued=false
+            2 1 attack units=@spear target=@shed queued=false
+            2 1 move units=@spear x=80 y=40 queued=true
+            250 expect distance(@rider.Position.x, @rider.Position.y, 50, 45) < 1
+            250 expect distance(@spear.Position.x, @spear.Position.y, 80, 40) < 1""")
+
+    def test_a_worker_takes_the_depot_and_the_source_that_it_can_get_to(self):
+        self.holds(spawn("worker", 1, 60, 47, "bob") + spawn("storehouse", 1, 60, 53) +
+                   spawn("storehouse", 1, 60, 34) + spawn("mine", 0, 64.5, 53.5, "beyond") +
+                   spawn("mine", 0, 55.5, 46.5), """
+            2 1 gather units=@bob target=@beyond queued=false
+            400 expect seat(1).Stock.gold = 210 and @beyond.Source.amount = 2600""")
+
+    def test_a_site_with_no_way_to_it_is_refused_or_given_up_and_refunded(self):
+        self.draw(lambda x, y: y == 50 and x != 40)
+        shut = ('<trigger at="8"><spawn type="mine"><component class="Position">'
+                '<x value="40.5"/><y value="50.5"/></component></spawn></trigger>')
+        lines = self.play(spawn("worker", 1, 60, 48, "bob") + shut, """
+            2 1 build units=@bob kind=house x=60 y=54 queued=false
+            2 1 move units=@bob x=70 y=40 queued=true
+            5 expect seat(1).Stock.wood = 150 and count(h in house) = 1
+            20 1 build units=@bob kind=house x=63 y=53 queued=true
+            250 expect seat(1).Stock.wood = 200 and count(h in house) = 0
+            250 expect distance(@bob.Position.x, @bob.Position.y, 70, 40) < 1""")
+        self.assertEqual([line["reason"] for line in lines[:-1]],
+                         ["there is no way to that ground"])
+
+    def test_a_catapult_backs_off_along_a_wall_or_shoots_something_else(self):
+        self.holds(spawn("catapult", 1, 30, 49.5, "told") + spawn("house", 2, 30, 48, "close") +
+                   spawn("catapult", 1, 70, 30, "free") + spawn("house", 2, 72, 30, "beside") +
+                   spawn("house", 2, 70, 37, "far"), """
+            2 1 attack units=@told target=@close queued=false
+            100 expect @close.Health.hp < 300 and @far.Health.hp < 300 and @free.Position.x = 70
+            700 expect count(h in house) = 0""")
+
+    def test_the_computer_gathers_only_what_it_can_get_to_and_fears_no_foe_beyond_the_wall(self):
+        town = (spawn("town_centre", 1, 10.5, 10.5) + spawn("town_centre", 2, 50.5, 58.5) +
+                spawn("worker", 2, "48 + index", 54, count=3) + spawn("spearman", 2, 45, 60, "own"))
+        self.holds(spawn("grove", 0, 50.5, 47.5) + spawn("mine", 0, 54.5, 47.5) +
+                   spawn("mine", 0, 59.5, 61.5) + spawn("spearman", 1, 42, 48), """
+            900 expect seat(2).Tally.gathered >= 100 and @own.Orders.y != 48""",
+                   "--players", 1, "--ai", 1, towns=town)
+
+
 class Endings(Skirmish):
+    def test_a_match_with_one_team_is_refused(self):
+        for teams, seats in (("1,1", 2), ("4,4,4,1", 3)):
+            done = self.tactus("run", "skirmish", "--param", f"teams={teams}", "--ai", seats,
+                               status=2)
+            self.assertIn(f"needs at least 2 teams, and its {seats} seats make only 1", done.stderr)
+        self.tactus("run", "skirmish", "--param", "teams=1,1", "--ai", 3, "--ticks", 1)
+
     def test_a_team_wins_when_the_last_rival_has_lost_its_mainstays_or_resigned(self):
         frail = '<component class="Health"><hp value="3"/></component>'
         result = self.play(

@@ -57,6 +57,7 @@ class Tournament(ProgramTest):
                 (["skirmish", "--ai", 2, "--ai-level", "1,2,3"], "3 levels, for only 2 seats"),
                 (["skirmish", "--ai", 13], "from 2 to 12 seats"),
                 (["skirmish", "--param", "teams=red,blue"], "as in 1,1,2,2"),
+                (["skirmish", "--param", "teams=2,2"], "needs at least 2 teams"),
                 (["village", "--param", "teams=1,2"], "lacks the component Team")]:
             self.assertIn(cause, self.tactus("tournament", *words, status=2).stderr)
 

@@ -86,19 +86,18 @@
       <exit><set field="Travel.going" to="false"/></exit>
     </order>
 
-    <order name="repair" runs="Mend" until="whole(target) or cut_off(target)">
+    <order name="repair" runs="Mend" until="whole(target) or Course.mark = none">
       <arg name="target" type="entity"/>
       <enter><set field="Course.mark" to="target"/></enter>
       <exit><set field="Travel.going" to="false"/></exit>
     </order>
 
     <!-- The site is not there yet when this is issued, so it is named by its place. -->
-    <order name="build" runs="Mend" until="finished(Course.mark) or cut_off(Course.mark)">
+    <order name="build" runs="Mend" until="finished(Course.mark)">
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
       <enter><set field="Course.mark" to="nearest(b in Building within 0 at (x, y) where own(b))"/></enter>
       <exit><set field="Travel.going" to="false"/></exit>
-      <done><emit event="abandon" to="Course.mark" when="not finished(Course.mark)"/></done>
     </order>
   </orders>
 </game>

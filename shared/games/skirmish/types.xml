@@ -39,6 +39,7 @@
       <component class="Harvest"><activation>Weapon.target = none and Pack.amount = 0</activation></component>
       <component class="Deliver"><activation>Weapon.target = none and Pack.amount > 0</activation></component>
       <component class="Mend"><activation>Weapon.target = none</activation></component>
+      <component class="Redirect"><activation>looking() and Course.mark != none</activation></component>
       <component class="Spill"><activation>Health.hp &lt;= 0</activation></component>
     </type>
 
@@ -47,9 +48,6 @@
       <component class="Sensor">
         <range value="7.5"/><sees value="rivals"/>
         <activation>looking()</activation>
-      </component>
-      <component class="Reconsider">
-        <activation>looking() and Sensor.target != none and not fair_game(Sensor.target)</activation>
       </component>
       <component class="Seek"><activation>looking() and Sensor.target != none</activation></component>
       <component class="Guard">
