@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kit/components.h"
+#include "kit/surroundings.h"
 
 static const tac_field_desc pose_fields[] = {{"angle", TAC_FIXED}, {"scale", TAC_FIXED, TAC_ONE}};
 
@@ -50,7 +50,7 @@ static const tac_use uses[] = {
     [ORPHAN] = {"Attachment.orphan", TAC_READ},
 };
 
-enum { LONGEST_CHAIN = 16, MEMO_COUNT = 1 << 14 };
+enum { LONGEST_CHAIN_1_0 = 16, IN_A_LOOP = -1, MEMO_COUNT = 1 << 14 };
 
 typedef struct pose {
     tac_fixed values[POSE_VALUES];
@@ -59,9 +59,28 @@ typedef struct pose {
 /* Zero is a true memo: nothing, at no scale, comes to nothing. */
 typedef struct memo {
     pose parent, offset, result;
+    /* These say whose result it is on this tick, so that a long chain is climbed only once. */
+    tac_entity link;
+    int32_t depth; /* links from the top, or IN_A_LOOP if it is in one or hangs from one */
+    uint64_t turn;
 } memo;
 
-static void *create_cache(void) { return calloc(MEMO_COUNT, sizeof(memo)); }
+typedef struct cache {
+    memo memos[MEMO_COUNT];
+    uint64_t turn; /* counts the ticks that it has served */
+    tac_entity *chain;
+    int32_t capacity;
+} cache;
+
+static void *create_cache(void) { return tac_kit_allocate(sizeof(cache)); }
+
+static void destroy_cache(void *memory)
+{
+    free(((cache *)memory)->chain);
+    free(memory);
+}
+
+static void begin(tac_step *step) { ((cache *)tac_step_cache(step))->turn++; }
 
 static pose read_pose(const tac_step *step, tac_entity entity, int32_t first_use)
 {
@@ -84,47 +103,76 @@ static pose compose(const tac_fixed *parent, const tac_fixed *offset)
                    tac_fixed_multiply(parent[SCALE], offset[SCALE])}};
 }
 
-static pose follow(const tac_step *step, tac_entity link, pose parent)
+static memo follow(const tac_step *step, cache *c, tac_entity link, const memo *above)
 {
-    memo *memos = tac_step_cache(step);
-    memo fresh = {parent, read_pose(step, link, OFFSET)};
-    memo *kept = memos ? &memos[link % MEMO_COUNT] : NULL;
-    if (kept && !memcmp(kept, &fresh, offsetof(memo, result))) return kept->result;
-    fresh.result = compose(parent.values, fresh.offset.values);
-    if (kept) *kept = fresh;
-    return fresh.result;
+    memo *kept = &c->memos[link % MEMO_COUNT];
+    memo fresh = {above->result,
+                  read_pose(step, link, OFFSET),
+                  kept->result,
+                  link,
+                  above->depth == IN_A_LOOP ? IN_A_LOOP : above->depth + 1,
+                  c->turn};
+    if (memcmp(kept, &fresh, offsetof(memo, result)) != 0)
+        fresh.result = compose(fresh.parent.values, fresh.offset.values);
+    return *kept = fresh;
 }
 
-static void update(tac_step *step, const tac_rows *rows)
+/* Climbs to the top of the entity's chain, or to a link that is settled, and works back down. A
+ * loop comes back to the link at which the count was last a power of two. */
+static memo settle(const tac_step *step, cache *c, tac_entity entity)
 {
+    memo above = {0};
+    int32_t count = 0;
+    for (tac_entity link = entity, marker = 0;;) {
+        const memo *known = &c->memos[link % MEMO_COUNT];
+        if (known->link == link && known->turn == c->turn) {
+            above = *known;
+            break;
+        }
+        tac_entity parent = tac_step_read(step, link, PARENT);
+        if (link == marker || !tac_step_has(step, parent, THEIRS + X)) {
+            above.depth = link == marker ? IN_A_LOOP : 0;
+            above.result = read_pose(step, link, THEIRS);
+            if (!tac_step_has(step, link, THEIRS + SCALE)) above.result.values[SCALE] = TAC_ONE;
+            break;
+        }
+        c->chain = tac_kit_reserve(c->chain, &c->capacity, count + 1, sizeof *c->chain);
+        c->chain[count++] = link;
+        if (!(count & (count - 1))) marker = link;
+        link = parent;
+    }
+    while (count--) above = follow(step, c, c->chain[count], &above);
+    return above;
+}
+
+static void update_chains(tac_step *step, const tac_rows *rows, int32_t longest_chain)
+{
+    cache *c = tac_step_cache(step);
     for (int32_t row = 0; row < rows->count; row++) {
         if (!tac_mask_test(rows->active, row)) continue;
-        tac_entity chain[LONGEST_CHAIN + 2] = {rows->ids[row]};
-        int32_t top = 0;
-        do {
-            chain[top + 1] = tac_step_read(step, chain[top], PARENT);
-        } while (tac_step_has(step, chain[top + 1], THEIRS + X) && ++top <= LONGEST_CHAIN);
-        if (!top && chain[1] && *rows->fields[ORPHAN].values == GOES)
-            tac_step_remove(step, chain[0]);
-        if (!top || top > LONGEST_CHAIN) continue; /* a loop is a chain that is too long */
-
-        pose p = read_pose(step, chain[top], THEIRS);
-        if (!tac_step_has(step, chain[top], THEIRS + SCALE)) p.values[SCALE] = TAC_ONE;
-        while (top--) p = follow(step, chain[top], p);
-        for (int i = 0; i < POSE_VALUES; i++) rows->fields[OWN + i].values[row] = p.values[i];
+        tac_entity entity = rows->ids[row];
+        memo settled = settle(step, c, entity);
+        if (!settled.depth && *rows->fields[ORPHAN].values == GOES &&
+            tac_step_read(step, entity, PARENT))
+            tac_step_remove(step, entity);
+        if (settled.depth <= 0 || settled.depth > longest_chain) continue;
+        for (int i = 0; i < POSE_VALUES; i++)
+            rows->fields[OWN + i].values[row] = settled.result.values[i];
     }
 }
 
-const tac_component_desc tac_kit_attachment = {
-    .name = "Attachment",
-    .revision = 1,
-    .phase = TAC_PHASE_MOVEMENT,
-    .fields = fields,
-    .field_count = KIT_COUNT(fields),
-    .uses = uses,
-    .use_count = KIT_COUNT(uses),
-    .update = update,
-    .every_tick = true,
-    .create_cache = create_cache,
-    .destroy_cache = free,
-};
+static void update(tac_step *step, const tac_rows *rows) { update_chains(step, rows, INT32_MAX); }
+static void update_1_0(tac_step *step, const tac_rows *rows)
+{
+    update_chains(step, rows, LONGEST_CHAIN_1_0);
+}
+
+#define ATTACHMENT_DESC                                                                            \
+    .name = "Attachment", .phase = TAC_PHASE_MOVEMENT, .fields = fields,                           \
+    .field_count = KIT_COUNT(fields), .uses = uses, .use_count = KIT_COUNT(uses), .begin = begin,  \
+    .every_tick = true, .create_cache = create_cache, .destroy_cache = destroy_cache
+
+const tac_component_desc tac_kit_attachment = {ATTACHMENT_DESC, .revision = 2, .update = update};
+/* For the replays of release 1.0, which left the rest of a long chain alone. */
+const tac_component_desc tac_kit_attachment_1_0 = {ATTACHMENT_DESC, .revision = 1,
+                                                   .update = update_1_0};

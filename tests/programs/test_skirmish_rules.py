@@ -376,7 +376,7 @@ class Walls(Skirmish):
             2 1 build units=@bob kind=house x=60 y=54 queued=false
             2 1 move units=@bob x=70 y=40 queued=true
             5 expect seat(1).Stock.wood = 150 and count(h in house) = 1
-            20 1 build units=@bob kind=house x=63 y=53 queued=true
+            30 1 build units=@bob kind=house x=63 y=53 queued=true
             250 expect seat(1).Stock.wood = 200 and count(h in house) = 0
             250 expect distance(@bob.Position.x, @bob.Position.y, 70, 40) < 1""")
         self.assertEqual([line["reason"] for line in lines[:-1]],

@@ -39,7 +39,7 @@
       <component class="Harvest"><activation>Weapon.target = none and Pack.amount = 0</activation></component>
       <component class="Deliver"><activation>Weapon.target = none and Pack.amount > 0</activation></component>
       <component class="Mend"><activation>Weapon.target = none</activation></component>
-      <component class="Redirect"><activation>looking() and Course.mark != none</activation></component>
+      <component class="Redirect"><activation>tick % 20 = 0 and Course.mark != none</activation></component>
       <component class="Spill"><activation>Health.hp &lt;= 0</activation></component>
     </type>
 
