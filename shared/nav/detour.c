@@ -5,12 +5,15 @@
 
 #include <string.h>
 
+#include "base/fixed.h"
+
 enum {
     WINDOW_SIDE = 128,
     AHEAD_CELLS = 64, /* along the path, to where a detour joins it again */
     WAITER_COST = 5 * TAC_STRAIGHT,
     LEAST_WAITERS = 4,             /* on the path, for a search to be worth making */
     LEAST_GAIN = 6 * TAC_STRAIGHT, /* so that a unit does not waver between two doors */
+    CORNER_CELLS = 4, /* along the path, so that the corner of its own door hides nothing */
     MOST_NODES = 2000,
     CLOSED = 8, /* in `steps`, beside the direction of the step that came to the cell */
 };
@@ -45,12 +48,12 @@ void tac_detour_clear(tac_detour *detour, int32_t width, int32_t height)
     TAC_RESERVE(detour->cells, MOST_NODES);
 }
 
-void tac_detour_add_waiter(tac_detour *detour, tac_cell cell)
+void tac_detour_add_waiters(tac_detour *detour, tac_cell cell, int32_t count)
 {
     int32_t place = cell.y * detour->width + cell.x;
-    uint8_t *count = &detour->waiting.items[place];
-    if (!*count) TAC_APPEND(detour->occupied, place);
-    if (*count < UINT8_MAX) ++*count;
+    uint8_t *waiting = &detour->waiting.items[place];
+    if (!*waiting) TAC_APPEND(detour->occupied, place);
+    *waiting = (uint8_t)tac_min(*waiting + count, UINT8_MAX);
 }
 
 void tac_detour_free(tac_detour *detour)
@@ -145,15 +148,18 @@ static bool is_wall_between(const tac_bitmap *open, tac_cell a, tac_cell b)
     return false;
 }
 
-/* A way that is never out of sight of the path leads to the same door, and only jumps its queue. */
+/* Walks back along the way and the path side by side. If the two are never out of each other's
+ * sight, the way leads to the same door, and only jumps its queue. */
 static bool is_another_way(const detour_search *s, const tac_cell *path, int32_t joint)
 {
     const tac_cells *way = &s->detour->cells;
-    for (int32_t i = 0; i < way->count; i++) {
-        tac_cell nearest = path[0];
-        for (int32_t k = 1; k <= joint; k++)
-            if (octile(path[k], way->items[i]) < octile(nearest, way->items[i])) nearest = path[k];
-        if (is_wall_between(s->open, way->items[i], nearest)) return true;
+    for (int32_t i = 0, nearest = joint; i < way->count; i++) {
+        tac_cell cell = way->items[i];
+        while (nearest && octile(path[nearest - 1], cell) <= octile(path[nearest], cell)) nearest--;
+        if (is_wall_between(s->open, cell, path[nearest]) &&
+            is_wall_between(s->open, cell, path[tac_max(nearest - CORNER_CELLS, 0)]) &&
+            is_wall_between(s->open, cell, path[tac_min(nearest + CORNER_CELLS, joint)]))
+            return true;
     }
     return false;
 }

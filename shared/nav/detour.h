@@ -20,7 +20,7 @@ typedef struct tac_detour {
 
 /* Forgets all who wait, and makes room for a map of this size. */
 void tac_detour_clear(tac_detour *detour, int32_t width, int32_t height);
-void tac_detour_add_waiter(tac_detour *detour, tac_cell cell);
+void tac_detour_add_waiters(tac_detour *detour, tac_cell cell, int32_t count);
 /* If a path meets a queue soon, and a way round would be quicker, puts that way in its place and
  * returns true. The path keeps its first and last cells. A waiter's cell is the one that holds its
  * centre, which is `offset` cells down and to the right of the unit's cell on this ground. */

@@ -185,6 +185,8 @@ static void try_arriving(const tac_nav *nav, tac_traveller *t)
 static void heed_obstruction(tac_nav *nav, tac_traveller *t, const tac_body *body,
                              const int32_t *gathered)
 {
+    if (body->findings & TAC_BARRED && t->journey.stalls && !nav->is_1_0)
+        t->journey.marks |= TAC_OBSTRUCTED;
     if (settles_by(t, &nav->travellers[body->met], gathered))
         tac_journey_end(nav, t, true);
     else if (body->findings & TAC_BARRED && t->journey.stalls >= PATIENCE)

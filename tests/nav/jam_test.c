@@ -55,6 +55,21 @@ Test(jam, the_tail_of_a_long_queue_takes_another_door)
     throng_close(&t);
 }
 
+Test(jam, a_rival_who_stands_in_a_door_is_passed_by_another)
+{
+    for (int32_t count = 1; count < 60; count *= 7) {
+        for (int32_t row = 14; row <= 20; row += 6) {
+            throng t = throng_open(64, 40);
+            for (int32_t y = 0; y < t.height; y++) throng_set_wall(&t, 30, y, y != 20 && y != 34);
+            throng_add(&t, 2, 30, 20);
+            for (int32_t i = throng_add_army(&t, 1, 15, row, count); i < t.units.count; i++)
+                throng_send(&t.units.items[i], 50, row);
+            cr_assert_eq(throng_run(&t, 2000), count, "%d from row %d", count, row);
+            throng_close(&t);
+        }
+    }
+}
+
 Test(jam, detours_and_slipping_need_no_cache_and_no_vector_unit)
 {
     throng twins[2];
