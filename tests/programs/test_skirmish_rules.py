@@ -26,10 +26,10 @@ class Skirmish(ProgramTest):
         rows = "".join("." * 30 + ("@" if y < 4 else ".") + "." * 69 + "\n" for y in range(100))
         self.write("open.map", "type octile\nheight 100\nwidth 100\nmap\n" + rows)
 
-    def play(self, spawns, script, *options, towns=TOWNS):
+    def play(self, spawns, script, *options, towns=TOWNS, ground="open.map"):
         """Returns every line of the run, in which each expectation must hold."""
         self.write("game.xml", '<game seat-type="player"><include file="skirmish/game.xml"/>'
-                   f'<scenario name="test" min-seats="2"><map file="open.map"/>{towns}{spawns}'
+                   f'<scenario name="test" min-seats="2"><map file="{ground}"/>{towns}{spawns}'
                    '</scenario></game>')
         lines = [line.strip() for line in script.strip().splitlines()]
         self.write("script", "\n".join(lines) + "\n")
@@ -345,6 +345,15 @@ class Walls(Skirmish):
             2 1 train units=@a,@b kind=spearman
             323 expect count(u in spearman where not blocked(u.Position.x, u.Position.y)) = 2
             450 expect count(u in spearman where reachable(u, @ann)) = 2""")
+
+    def test_and_so_it_is_on_crossroads(self):
+        """The first barracks seals a notch in the ridge at x = 66, and the second touches it."""
+        self.holds(spawn("barracks", 1, 64.5, 8.5, "a") + spawn("barracks", 1, 64.5, 11.5, "b"), """
+            2 1 rally units=@a,@b x=80 y=9
+            2 1 train units=@a,@b kind=spearman
+            345 expect count(u in spearman where u.Position.x < 66) = 2
+            2000 expect count(u in spearman where u.Position.x > 75) = 2""",
+                   towns="", ground="skirmish/maps/crossroads.tmx")
 
     def test_a_soldier_passes_over_a_foe_beyond_the_wall_and_an_archer_shoots_it(self):
         self.holds(spawn("spearman", 1, 30, 49, "spear") + spawn("worker", 2, 30, 52, "safe") +
