@@ -86,7 +86,7 @@
       <exit><set field="Travel.going" to="false"/></exit>
     </order>
 
-    <order name="repair" runs="Mend" until="whole(target)">
+    <order name="repair" runs="Mend" until="whole(target) or Course.mark = none">
       <arg name="target" type="entity"/>
       <enter><set field="Course.mark" to="target"/></enter>
       <exit><set field="Travel.going" to="false"/></exit>

@@ -39,6 +39,7 @@
       <component class="Harvest"><activation>Weapon.target = none and Pack.amount = 0</activation></component>
       <component class="Deliver"><activation>Weapon.target = none and Pack.amount > 0</activation></component>
       <component class="Mend"><activation>Weapon.target = none</activation></component>
+      <component class="Redirect"><activation>tick % 20 = 0 and Course.mark != none</activation></component>
       <component class="Spill"><activation>Health.hp &lt;= 0</activation></component>
     </type>
 
@@ -93,6 +94,7 @@
         <damage value="18"/><reload value="100"/><range value="8.5"/><too_near value="2.5"/><leash value="14"/>
         <missile value="stone"/><beats value="building"/><bonus value="96"/>
       </component>
+      <component class="BackOff"><activation>Weapon.target != none and crowds(Weapon.target)</activation></component>
     </type>
 
     <type name="arrow">
