@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/hash.h"
+#include "cli/match.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "host/signals.h"
@@ -194,24 +195,16 @@ static void report_fault(table *t, const tac_flaw *fault)
     tac_line_print(&json);
 }
 
-static void report_overflow(table *t, const tac_overflow *overflow)
+static void report_overflows(table *t)
 {
-    tac_buffer text = {0};
-    tac_overflow_print(overflow, &text);
-    tac_progress_clear(&t->progress);
-    tac_warn("%s", tac_buffer_text(&text));
-    tac_buffer_free(&text);
-    if (!t->match->json) return;
-    tac_json json = tac_line_begin();
-    tac_json_text(&json, "event", "overflow");
-    tac_overflow_json(overflow, &json, "overflow");
-    tac_line_print(&json);
+    offline_match *m = t->match;
+    if (tac_sim_overflows(m->sim)->count > m->overflows) tac_progress_clear(&t->progress);
+    tac_warn_of_overflows(m->sim, m->json, &m->overflows);
 }
 
 static void step(table *t)
 {
     offline_match *m = t->match;
-    bool overflowed = tac_paranoid_overflow(t->paranoid);
     tac_flaw fault;
     bool agreed = true;
     tac_recording_before_step(m->recording, t->commands.items, t->commands.count);
@@ -220,8 +213,7 @@ static void step(table *t)
     else
         tac_sim_step(m->sim, t->commands.items, t->commands.count);
     if (m->recording) tac_recording_after_step(m->recording, tac_sim_hash(m->sim));
-    if (!overflowed && tac_paranoid_overflow(t->paranoid))
-        report_overflow(t, tac_paranoid_overflow(t->paranoid));
+    report_overflows(t);
     if (!agreed) report_fault(t, &fault);
 }
 
@@ -234,6 +226,7 @@ static bool play_ticks(table *t, tac_error *error)
            script->commands.items[t->next_line].tick <= first)
         t->next_line++;
     check_needs(t);
+    report_overflows(t);
     check_expectations(t, first);
     check_hash(t);
     while (t->world->tick < m->last_tick && !tac_world_ended(t->world) && !m->faulted &&

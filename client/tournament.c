@@ -110,6 +110,7 @@ static int work(void *context, int32_t match, tac_job_progress *progress, tac_bu
     bool played = sim && tac_recording_open(&recording, &t->recording, "", false, &result.error);
     if (played) {
         play_out(t, match, sim, recording, progress);
+        tac_warn_of_overflows(sim, false, &(int32_t){0});
         result.ticks = tac_sim_world(sim)->tick;
         result.winner = tac_world_winner(tac_sim_world(sim));
         result.hash = tac_sim_hash(sim);

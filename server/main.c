@@ -24,6 +24,7 @@ typedef struct server {
     archive files;
     computers computers;
     uint32_t warned_of_losses;
+    int32_t reported_overflows;
     bool reported_finish;
     tac_ending ending;
     tac_error failure; /* of the first replay that is not whole */
@@ -57,6 +58,7 @@ static void on_room_event(void *context, const tac_room_event *event)
     switch (event->kind) {
     case TAC_ROOM_LAUNCHED:
         s->warned_of_losses = 0;
+        s->reported_overflows = 0;
         s->reported_finish = false;
         archive_start(&s->files, &s->options.recording, s->room);
         break;
@@ -70,6 +72,7 @@ static void on_room_event(void *context, const tac_room_event *event)
     case TAC_ROOM_STEPPED:
         tac_recording_after_step(s->files.recording, event->hash);
         tac_warn_of_losses(tac_room_sim(s->room), &s->warned_of_losses);
+        tac_warn_of_overflows(tac_room_sim(s->room), s->log.json, &s->reported_overflows);
         computers_play(&s->computers, s->room, s->roster.rules.computer_levels);
         break;
     case TAC_ROOM_ENDED:

@@ -37,20 +37,23 @@ static tac_fixed sine_of_turns(uint32_t turns)
     return turns >> 31 ? -sine : sine;
 }
 
-/* Of the angle's magnitude, so that sine is exactly odd and cosine exactly even. */
-static uint32_t turns_of(tac_fixed angle)
+/* Of the angle's magnitude, so that sine is exactly odd and cosine exactly even. Whole turns are in
+ * the bits that the product loses. */
+static uint32_t turns_of(int64_t angle)
 {
     const uint64_t turns_per_radian = UINT64_C(44798133900177); /* 2^48 / 2 pi */
     return (uint32_t)((uint64_t)magnitude(angle) * turns_per_radian >> 32);
 }
 
-tac_fixed tac_fixed_sin(tac_fixed angle)
+tac_fixed tac_long_sin(int64_t angle)
 {
     tac_fixed sine = sine_of_turns(turns_of(angle));
     return angle < 0 ? -sine : sine;
 }
 
-tac_fixed tac_fixed_cos(tac_fixed angle) { return sine_of_turns(turns_of(angle) + (uint32_t)UNIT); }
+tac_fixed tac_long_cos(int64_t angle) { return sine_of_turns(turns_of(angle) + (uint32_t)UNIT); }
+tac_fixed tac_fixed_sin(tac_fixed angle) { return tac_long_sin(angle); }
+tac_fixed tac_fixed_cos(tac_fixed angle) { return tac_long_cos(angle); }
 
 /* Of rise / run, where 0 <= rise <= run, and 0 if both are. Steep slopes are measured from the
  * diagonal, which keeps the series' argument under 0.43. */

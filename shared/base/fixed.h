@@ -19,6 +19,10 @@ static inline uint32_t tac_square_root(uint64_t value)
     return (uint32_t)root;
 }
 
+/* Of an angle that may be past the range of a fixed, and is not INT64_MIN. */
+tac_fixed tac_long_sin(int64_t angle);
+tac_fixed tac_long_cos(int64_t angle);
+
 /* Whether the length of (dx, dy), rounded down, is at most the radius. */
 static inline bool tac_is_within(int64_t dx, int64_t dy, tac_fixed radius)
 {

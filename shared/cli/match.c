@@ -234,3 +234,18 @@ void tac_warn_of_losses(const tac_sim *sim, uint32_t *warned)
                  loss.subject, phrases[kind][1], (long long)loss.count);
     }
 }
+
+void tac_warn_of_overflows(const tac_sim *sim, bool json, int32_t *reported)
+{
+    for (const tac_overflows *all = tac_sim_overflows(sim); *reported < all->count; ++*reported) {
+        tac_buffer text = {0};
+        tac_overflow_print(&all->items[*reported], &text);
+        tac_warn("%s", tac_buffer_text(&text));
+        tac_buffer_free(&text);
+        if (!json) continue;
+        tac_json line = tac_line_begin();
+        tac_json_text(&line, "event", "overflow");
+        tac_overflow_json(&all->items[*reported], &line, "overflow");
+        tac_line_print(&line);
+    }
+}

@@ -63,5 +63,7 @@ bool tac_levels_parse(const tac_content *content, const char *text, int32_t leve
 
 /* Warns once of each kind of thing that the match has dropped at a limit. `warned` starts as 0. */
 void tac_warn_of_losses(const tac_sim *sim, uint32_t *warned);
+/* Warns of each overflow after the first `*reported`, and with `json` prints its event too. */
+void tac_warn_of_overflows(const tac_sim *sim, bool json, int32_t *reported);
 
 #endif

@@ -42,6 +42,8 @@ static bool find_centre(tac_setting *setting, tac_expr *search, bool needed)
 {
     tac_loader *loader = setting->loader;
     if (!needed) return true;
+    search->operands[TAC_SEARCH_RADIUS] =
+        tac_expr_narrow(loader->arena, search->operands[TAC_SEARCH_RADIUS]);
     if (loader->model->rules.position[0] < 0)
         TAC_MISTAKE(loader, search->spot, "this needs distances, but no type has a Position");
     else if (!search->operands[TAC_SEARCH_CENTRE] && setting->no_self)
@@ -56,8 +58,8 @@ static bool set_point(tac_loader *loader, tac_expr *search, const tac_expr *x, c
 {
     if (search->operands[TAC_SEARCH_CENTRE])
         TAC_MISTAKE(loader, search->spot, "a search is measured from one place: give 'of' or 'at'");
-    search->operands[TAC_SEARCH_CENTRE] = x;
-    search->operands[TAC_SEARCH_CENTRE_Y] = y;
+    search->operands[TAC_SEARCH_CENTRE] = tac_expr_narrow(loader->arena, x);
+    search->operands[TAC_SEARCH_CENTRE_Y] = tac_expr_narrow(loader->arena, y);
     return x && y;
 }
 
@@ -190,6 +192,55 @@ static const tac_expr *closeness(tac_loader *loader, const tac_expr *search)
                        tac_expr_constant(loader->arena, TAC_FIXED, 0), distance);
 }
 
+/* Where the locals of a search's surroundings have gone, and the first that is free. */
+typedef struct renumbering {
+    int32_t numbers[TAC_MAX_LOCALS];
+    int32_t first_free;
+} renumbering;
+
+static const tac_expr *renumber(const tac_rewriter *rewriter, const tac_expr *expr)
+{
+    const renumbering *outer = rewriter->context;
+    if (expr->node != TAC_NODE_LOCAL && !tac_expr_is_search(expr)) return NULL;
+    tac_expr node = *expr;
+    renumbering inner = *outer;
+    if (tac_expr_is_search(expr)) {
+        inner.numbers[expr->value] =
+            tac_min(tac_max(expr->value, outer->first_free), TAC_MAX_LOCALS - 2);
+        inner.first_free = inner.numbers[expr->value] + 1;
+    }
+    node.value = inner.numbers[expr->value];
+    for (int i = 0; i < TAC_OPERANDS; i++) {
+        bool sees_candidate = i == TAC_SEARCH_FILTER || i == TAC_SEARCH_VALUE;
+        node.operands[i] = tac_expr_rewrite(
+            expr->operands[i], &(tac_rewriter){rewriter->arena, rewriter->schema, renumber,
+                                               sees_candidate ? &inner : rewriter->context});
+    }
+    return tac_expr_make(rewriter->arena, rewriter->schema, node);
+}
+
+/* A search that was read outside another, as its centre or as a function's argument, may end up
+ * inside it, and then needs a local of its own. Release 1.0 let it overwrite the other's. */
+static const tac_expr *without_shadowing(tac_loader *loader, const tac_expr *search)
+{
+    if (!search || !search->has_shadowing || loader->model->rules.revision == TAC_RULES_1_0)
+        return search;
+    renumbering same = {0};
+    for (int32_t local = 0; local < TAC_MAX_LOCALS; local++) same.numbers[local] = local;
+    return tac_expr_rewrite(search,
+                            &(tac_rewriter){loader->arena, loader->model->schema, renumber, &same});
+}
+
+/* A score of minus a distance asks for the nearest. */
+static const tac_expr *score_of(tac_loader *loader, const tac_expr *value)
+{
+    bool negates = value && tac_expr_is_op(value, TAC_OP_SUBTRACT) &&
+                   value->operands[0]->node == TAC_NODE_CONSTANT && !value->operands[0]->value;
+    const tac_expr *distance = negates ? tac_short_distance(loader, value->operands[1]) : NULL;
+    return distance ? tac_make_op(loader, TAC_OP_SUBTRACT, TAC_FIXED, value->operands[0], distance)
+                    : value;
+}
+
 bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term)
 {
     enum { COUNT, SUM, BEST, NEAREST, KINDS };
@@ -210,6 +261,7 @@ bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term)
         const tac_expr *value = search.operands[TAC_SEARCH_VALUE] =
             tac_numeric(parser, tac_parse_term(parser)).expr;
         if (value && which == SUM) search.kind = value->kind;
+        if (which == BEST) search.operands[TAC_SEARCH_VALUE] = score_of(parser->loader, value);
         good &= value != NULL;
     }
     if (good && which == NEAREST)
@@ -220,5 +272,6 @@ bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term)
     search.spot = tac_span(parser, name.spot);
     *term =
         good && tac_need_match(parser, search.spot) ? tac_node_term(parser, search) : TAC_BAD_TERM;
+    term->expr = without_shadowing(parser->loader, term->expr);
     return true;
 }

@@ -10,17 +10,22 @@ static inline int32_t all_if_active(tac_mask active, int32_t row)
     return -(int32_t)tac_mask_test(active, row);
 }
 
+/* It stops at the ends of the range. */
 static inline void advance(tac_fixed *restrict position, const tac_fixed *restrict velocity,
                            const tac_rows *rows)
 {
     const tac_mask active = rows->active;
     const int32_t *dt = rows->dt;
     const int32_t count = rows->count;
-    for (int32_t row = 0; !dt && row < count; row++)
-        position[row] = tac_int_add(position[row], velocity[row] & all_if_active(active, row));
+    for (int32_t row = 0; !dt && row < count; row++) {
+        tac_fixed step = velocity[row] & all_if_active(active, row);
+        tac_fixed moved = tac_int_add(position[row], step);
+        position[row] =
+            ((position[row] ^ moved) & (step ^ moved)) < 0 ? INT32_MAX ^ -(step < 0) : moved;
+    }
     for (int32_t row = 0; dt && row < count; row++)
-        position[row] = tac_int_add(position[row], tac_int_multiply(velocity[row], dt[row]) &
-                                                       all_if_active(active, row));
+        position[row] = tac_int_saturate(
+            position[row] + (int64_t)velocity[row] * (dt[row] & all_if_active(active, row)));
 }
 
 static inline void clamp(tac_fixed *restrict position, tac_fixed low, tac_fixed high,

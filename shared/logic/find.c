@@ -214,29 +214,31 @@ int32_t tac_find_for_each(tac_scope *scope, const tac_expr *search, const tac_ex
     return tac_search_list_for(scope, call);
 }
 
-int32_t tac_evaluate_search(tac_scope *scope, const tac_expr *search)
+tac_long tac_evaluate_search(tac_scope *scope, const tac_expr *search)
 {
     if (follows_plan(scope, search)) return tac_search_answer_for(scope, search->calls);
     tac_ints *found = &scope->run->found;
     int32_t first = tac_find_candidates(scope, search);
     bool was_plain = scope->is_plain;
     scope->is_plain |= search->has_shadowing;
-    int32_t result = 0;
-    int32_t best_score = 0;
+    const tac_expr *term = search->operands[TAC_SEARCH_VALUE];
+    uint64_t total = 0;
+    tac_entity best = 0;
+    tac_long best_score = 0;
     for (int32_t i = first, end = found->count; i < end; i++) {
         scope->locals[search->value] = found->items[i];
         if (!tac_evaluate_or(scope, search->operands[TAC_SEARCH_FILTER], true)) continue;
-        int32_t value = tac_evaluate_or(scope, search->operands[TAC_SEARCH_VALUE], 1);
-        if (search->node == TAC_NODE_SUM) {
-            result = tac_int_add(result, value);
-        } else if (!result || value > best_score) {
-            result = found->items[i];
-            best_score = value;
-        }
+        tac_long value = term ? tac_evaluate_long(scope, term) : 1;
+        total += (uint64_t)value;
+        if (best && value <= best_score) continue;
+        best = found->items[i];
+        best_score = value;
     }
     found->count = first;
     scope->is_plain = was_plain;
-    return result;
+    if (search->node == TAC_NODE_BEST) return best;
+    int32_t low = tac_int_wrap((uint32_t)total);
+    return search->is_long ? tac_long_join(low, tac_carry_of_bits(total)) : low;
 }
 
 bool tac_is_blocked(const tac_run *run, const tac_fixed rectangle[4])

@@ -2,12 +2,21 @@
 #include "logic/rules.h"
 #include "logic/walk.h"
 
+/* The value of something that the effect stores. NULL gives 0. */
+static int32_t stored(tac_scope *scope, const tac_effect *effect, const tac_expr *expr)
+{
+    if (!expr || !expr->is_long) return tac_evaluate_or(scope, expr, 0);
+    return tac_changes_fit(&scope->run->changes, scope->run->world, tac_evaluate_long(scope, expr),
+                           &effect->spot, scope->self);
+}
+
+/* All but its value. */
 static tac_write write_of(tac_scope *scope, const tac_effect *effect)
 {
-    tac_write write = {effect->op, scope->self, .field = effect->field};
+    tac_write write = {effect->op, scope->self, .field = effect->field,
+                       .place = effect->saturates ? &effect->spot : NULL};
     write.entity = tac_evaluate_or(scope, effect->entity, scope->self);
     write.index = tac_evaluate_or(scope, effect->index, 0);
-    write.value = tac_evaluate_or(scope, effect->value, 0);
     return write;
 }
 
@@ -23,13 +32,13 @@ static void submit(tac_scope *scope, tac_write write, bool own)
 
 static void perform_write(tac_scope *scope, const tac_effect *effect)
 {
-    const tac_world *world = scope->run->world;
+    tac_run *run = scope->run;
     tac_write write = write_of(scope, effect);
-    if (scope->run->walks && write.op == TAC_WRITE_ADD && effect->value->kind == TAC_FIXED) {
-        int32_t old = effect->index ? tac_list_get(world, write.entity, write.field, write.index)
-                                    : tac_world_get(world, write.entity, write.field);
-        if (tac_op_overflows(TAC_OP_ADD, old, write.value)) tac_note_overflow(scope, effect->spot);
-    }
+    if (effect->saturates && (scope->direct || !effect->entity))
+        tac_write_add_at_once(&run->changes, run->world, &write,
+                              tac_evaluate_long(scope, effect->value));
+    else if (write.entity)
+        write.value = stored(scope, effect, effect->value);
     size_t row = 0;
     tac_column *own =
         effect->entity || scope->direct ? NULL : tac_own_column(scope, effect->field, &row);
@@ -39,10 +48,20 @@ static void perform_write(tac_scope *scope, const tac_effect *effect)
         submit(scope, write, !effect->entity);
 }
 
+static void perform_let(tac_scope *scope, const tac_effect *effect)
+{
+    tac_long value = tac_evaluate_long(scope, effect->value);
+    scope->locals[effect->local_count] = tac_int_wrap(value);
+    if (effect->value->is_long) scope->locals[effect->local_count + 1] = tac_long_carry(value);
+}
+
 static void give_values(tac_scope *scope, const tac_effect *effect)
 {
-    for (const tac_effect *write = effect->body; write; write = write->next)
-        tac_changes_spawn_write(&scope->run->changes, write_of(scope, write));
+    for (const tac_effect *write = effect->body; write; write = write->next) {
+        tac_write given = write_of(scope, write);
+        given.value = stored(scope, write, write->value);
+        tac_changes_spawn_write(&scope->run->changes, given);
+    }
 }
 
 static void perform_become(tac_scope *scope, const tac_effect *effect)
@@ -78,7 +97,7 @@ static void perform_emit(tac_scope *scope, const tac_effect *effect)
     tac_event_fill(scope->run, effect->field, event, scope->self, scope->owner, target, delay,
                    scope->visit);
     for (int32_t a = 0; a < effect->argument_count; a++)
-        event[TAC_EVENT_ARGUMENTS + a] = tac_evaluate(scope, effect->arguments[a]);
+        event[TAC_EVENT_ARGUMENTS + a] = stored(scope, effect, effect->arguments[a]);
 }
 
 static void perform_issue(tac_scope *scope, const tac_effect *effect)
@@ -88,7 +107,7 @@ static void perform_issue(tac_scope *scope, const tac_effect *effect)
     issue.priority = tac_evaluate_or(scope, effect->value, 0);
     issue.start = tac_evaluate_or(scope, effect->count, 0);
     for (int32_t a = 0; a < effect->argument_count; a++)
-        issue.arguments[a] = tac_evaluate(scope, effect->arguments[a]);
+        issue.arguments[a] = stored(scope, effect, effect->arguments[a]);
     TAC_APPEND(scope->run->issues, issue);
 }
 
@@ -99,7 +118,7 @@ static void perform_send(tac_scope *scope, const tac_effect *effect)
                            .unit_count = effect->entity != NULL, .units = &unit};
     if (!scope->run->outbox || (effect->entity && !unit)) return;
     for (int32_t a = 0; a < effect->argument_count; a++)
-        command.arguments[a] = tac_evaluate(scope, effect->arguments[a]);
+        command.arguments[a] = stored(scope, effect, effect->arguments[a]);
     tac_commands_add(scope->run->outbox, &command);
 }
 
@@ -138,9 +157,7 @@ void tac_perform_one(tac_scope *scope, const tac_effect *effect)
 {
     switch (effect->kind) {
     case TAC_EFFECT_WRITE: perform_write(scope, effect); break;
-    case TAC_EFFECT_LET:
-        scope->locals[effect->local_count] = tac_evaluate(scope, effect->value);
-        break;
+    case TAC_EFFECT_LET: perform_let(scope, effect); break;
     case TAC_EFFECT_IF: tac_perform(scope, effect->body); break;
     case TAC_EFFECT_SPAWN: perform_spawn(scope, effect); break;
     case TAC_EFFECT_REMOVE: {
@@ -153,7 +170,7 @@ void tac_perform_one(tac_scope *scope, const tac_effect *effect)
     case TAC_EFFECT_EMIT: perform_emit(scope, effect); break;
     case TAC_EFFECT_CHANGE:
         scope->event[TAC_EVENT_SENDER + effect->field] = scope->locals[effect->field] =
-            tac_evaluate(scope, effect->value);
+            stored(scope, effect, effect->value);
         break;
     case TAC_EFFECT_DROP: scope->event[TAC_EVENT_STATE] = TAC_EVENT_DROPPED; break;
     case TAC_EFFECT_ISSUE:

@@ -85,6 +85,9 @@ static void take_queues(tac_run *run, tac_run *helper)
     for (int32_t kind = 0; helper->has_fresh_events && kind < run->rules->event_count; kind++)
         take_events(run, kind, &helper->event_queues[kind]);
     helper->has_fresh_events = false;
+    for (int32_t i = 0; i < helper->changes.overflows.count; i++)
+        tac_overflows_add(&run->changes.overflows, helper->changes.overflows.items[i]);
+    helper->changes.overflows.count = 0;
     for (int kind = 0; kind < TAC_LOSS_KINDS; kind++) {
         tac_loss *loss = &helper->changes.losses[kind];
         if (loss->count)

@@ -5,6 +5,7 @@
 #include "content/content.h"
 #include "logic/command.h"
 #include "logic/losses.h"
+#include "logic/overflows.h"
 #include <tactus/sim.h>
 
 const tac_content *tac_sim_content(const tac_sim *sim);
@@ -30,15 +31,9 @@ int32_t tac_sim_stage_count(const tac_sim *sim);
 const char *tac_sim_stage_name(const tac_sim *sim, int32_t stage);
 void tac_sim_run_stage(tac_sim *sim, int32_t stage, const tac_command *commands, int32_t count);
 
-/* Makes the simulation, slowly, look for `fixed` results that do not fit. */
-void tac_sim_watch_overflow(tac_sim *sim);
-typedef struct tac_overflow {
-    int32_t tick;
-    tac_entity entity;
-    const char *file; /* as named in the bundle */
-    int32_t line, column;
-} tac_overflow;
-/* The first that it saw, or NULL. */
-const tac_overflow *tac_sim_first_overflow(const tac_sim *sim);
+/* Makes the simulation slow, by leaving all its logic to the tree walker. */
+void tac_sim_walk_trees(tac_sim *sim);
+/* Since it was made, in the order in which they were first seen. */
+const tac_overflows *tac_sim_overflows(const tac_sim *sim);
 
 #endif

@@ -171,7 +171,7 @@ bool compare_ways(comparison *c, tac_buffer *report)
                                    &error);
         cr_assert(sims[way], "%s", error.message);
     }
-    if (sims[WALKED]) tac_sim_watch_overflow(sims[WALKED]);
+    if (sims[WALKED]) tac_sim_walk_trees(sims[WALKED]);
 
     command_list commands;
     bool agree = ways_agree(sims, 0, c, report);

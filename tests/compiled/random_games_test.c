@@ -9,12 +9,14 @@
 #include <criterion/criterion.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/random.h"
 #include "compare.h"
 #include "generate.h"
 #include "logic/revision.h"
 #include "support/game.h"
+#include <tactus/kit.h>
 
 typedef struct suite {
     const char *name;
@@ -55,6 +57,23 @@ static void keep_game(const suite *s, int32_t seed, const char *xml)
     tac_buffer_free(&path);
 }
 
+enum { MOST_NATIVES = 64 };
+
+/* Release 1.0 had revision 1 of every built-in component. */
+static tac_natives kit_of(int32_t revision, const tac_component_desc *natives[MOST_NATIVES])
+{
+    tac_natives kit = tac_kit();
+    if (revision != TAC_RULES_1_0) return kit;
+    int32_t count = 0;
+    for (int32_t i = 0; i < kit.count; i++) {
+        int32_t place = 0;
+        while (place < count && strcmp(natives[place]->name, kit.items[i]->name) != 0) place++;
+        natives[place] = kit.items[i];
+        count += place == count;
+    }
+    return (tac_natives){natives, count};
+}
+
 static comparison play(const suite *s, int32_t seed, int32_t revision, bool is_alone)
 {
     tac_dice dice = {(uint64_t)seed};
@@ -72,8 +91,11 @@ static comparison play(const suite *s, int32_t seed, int32_t revision, bool is_a
     /* Writing it first keeps a game that crashes the engine. */
     if (is_alone) keep_game(s, seed, tac_buffer_text(&xml));
     tac_error error;
-    tac_content *content =
-        try_xml(tac_buffer_text(&xml), (tac_content_desc){.rules_revision = revision}, &error);
+    const tac_component_desc *natives[MOST_NATIVES];
+    tac_content *content = try_xml(
+        tac_buffer_text(&xml),
+        (tac_content_desc){.natives = kit_of(revision, natives), .rules_revision = revision},
+        &error);
     c.content = content;
     if (!content) tac_buffer_print(&report, "the game is not valid: %s", error.message);
     if (!content || !compare_ways(&c, &report)) {

@@ -67,7 +67,7 @@ Test(sieve, agrees_with_the_walker)
         tac_buffer report = {0};
         print_game(&(tac_dice){seed}, &xml);
         tac_content *content = load_xml(tac_buffer_text(&xml));
-        comparison c = {content, seed, TICKS, "Log.runs"};
+        comparison c = {content, seed, TICKS, .evidence = "Log.runs"};
         cr_expect(compare_ways(&c, &report), "seed %d: %s", (int)seed, tac_buffer_text(&report));
         cr_expect(c.has_evidence);
         tac_content_destroy(content);

@@ -72,7 +72,7 @@ Test(mistakes, in_rules)
         {"`abs(1, 2) > 1", "abs() takes 1 argument, not 2"},
         {"Health.hp > 1`,5", "decimal comma"},
         {"Health.hp > `99999999999", "out of range"},
-        {"Health.f + `40000 > 1", "out of range"},
+        {"Health.f + `40000.0 > 1", "out of range"},
         {"(Health.hp > 1`", "expected ')'"},
         {"Health.hp > `> 1", "expected a value, but found '>'"},
         {"Health.hp `1", "expected an operator"},

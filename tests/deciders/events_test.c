@@ -147,7 +147,7 @@ Test(events, a_storm_is_the_same_however_it_is_run)
     tac_sim *sim = start_sim(load_xml(xml), 9, 0);
     tac_sim *twin =
         tac_sim_create(&(tac_sim_desc){tac_sim_content(sim), 9, .portable = true}, NULL);
-    tac_sim_watch_overflow(twin);
+    tac_sim_walk_trees(twin);
     for (int32_t tick = 1; tick <= 60; tick++) {
         cr_assert(tac_sim_restore(twin, tac_sim_snapshot(sim), NULL));
         run_ticks(sim, 1);

@@ -199,7 +199,7 @@ static void play_with_twin(tac_sim *sim, tac_sim *twin)
     tac_commands commands = {0};
     tac_json json = {0};
     tac_buffer text = {0};
-    tac_sim_watch_overflow(twin);
+    tac_sim_walk_trees(twin);
     for (int32_t tick = 0; tick < TICKS && world->value_count <= FUZZ_MAX_VALUES; tick++) {
         tac_commands_clear(&commands);
         fuzz_choose_commands(sim, &commands);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/simd.h"
-#include "logic/ops.h"
+#include "logic/long_ops.h"
 #include "support/game.h"
 
 static int32_t awkward_value(tac_dice *dice)
@@ -31,7 +31,7 @@ static void check_kernels(const tac_kernels *kernels, int32_t values[OUT + 1][CO
         operands[o] =
             uniform >> o & 1 ? (tac_operand){repeated[o], 0} : (tac_operand){values[o], TAC_STRIDE};
     }
-    for (int k = 0; k < 2 * TAC_OP_COUNT; k++) {
+    for (int k = 0; k < 2 * TAC_OP_LOW_HALF; k++) {
         tac_op op = (tac_op)(k / 2);
         (k % 2 ? kernels->masked : kernels->plain)[op](operands, &wiring, COUNT);
         for (int i = 0; i < COUNT; i++) {
@@ -43,6 +43,49 @@ static void check_kernels(const tac_kernels *kernels, int32_t values[OUT + 1][CO
                                values[OUT][i], expected);
         }
     }
+}
+
+/* A checked kernel is right for the rows that it does, and leaves the rest. Returns the former. */
+static int32_t check_checked_kernel(tac_checked_kernel *kernel, tac_op op,
+                                    int32_t values[OUT + 1][COUNT])
+{
+    tac_operand operands[OUT + 1];
+    for (int o = 0; o <= OUT; o++) operands[o] = (tac_operand){values[o], TAC_STRIDE};
+    for (int i = 0; i < COUNT; i++) values[OUT][i] = i;
+    int32_t done = kernel(operands, &(tac_wiring){OUT, {0, 1, 2}, 3, 4}, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        tac_long expected = i >= done      ? i
+                            : values[3][i] ? tac_long_apply(op, values[0][i], values[1][i], 0)
+                                           : values[4][i];
+        if (values[OUT][i] != expected)
+            cr_assert_fail("op %d on %d, %d: %d", op, values[0][i], values[1][i], values[OUT][i]);
+    }
+    return done;
+}
+
+Test(kernels, checked_ones_stop_before_an_overflow)
+{
+    tac_dice dice = {7};
+    int32_t values[OUT + 1][COUNT];
+    int32_t done[TAC_OP_COUNT] = {0};
+    int32_t stops[TAC_OP_COUNT] = {0};
+    for (int round = 0; round < 4000; round++) {
+        tac_kernels kernels;
+        tac_kernels_choose(&kernels, round % 2 && tac_simd_available());
+        for (int i = 0; i < COUNT; i++) {
+            for (int o = 0; o < OUT; o++) values[o][i] = awkward_value(&dice);
+            values[3][i] = tac_dice_roll(&dice, 0, 40) == 0;
+        }
+        for (int op = 0; op < TAC_OP_COUNT; op++) {
+            if (!kernels.checked[op]) continue;
+            int32_t rows = check_checked_kernel(kernels.checked[op], (tac_op)op, values);
+            done[op] += rows;
+            stops[op] += rows < COUNT;
+        }
+    }
+    for (int op = 0; op < TAC_OP_COUNT; op++)
+        cr_expect(!tac_op_may_overflow((tac_op)op) || (done[op] > 100 * COUNT && stops[op]),
+                  "op %d", op);
 }
 
 /* Whole lengths, where a rounded root would be wrong; some of them short. */
@@ -97,26 +140,32 @@ typedef struct generator {
     int32_t others[ROWS];       /* the row that In.other refers to, or -1 */
 } generator;
 
-static int32_t wrap(int64_t value)
+__extension__ typedef __int128 exact;
+
+static int32_t wrap(exact value)
 {
     return (int32_t)((int64_t)(((uint64_t)value + 0x80000000U) & 0xffffffffU) - 0x80000000);
 }
-static int64_t real(int32_t value, tac_kind kind)
+static int64_t real(int64_t value, tac_kind kind)
 {
-    return kind == TAC_INT ? (int64_t)value * 65536 : value;
+    return kind == TAC_INT ? value * 65536 : value;
 }
-static int32_t saturate(int64_t value)
+static int64_t limited(exact value, int64_t low, int64_t high)
 {
-    return (int32_t)(value > INT32_MAX ? INT32_MAX : value < INT32_MIN ? INT32_MIN : value);
+    return (int64_t)(value > high ? high : value < low ? low : value);
+}
+static int64_t result_of(exact value, tac_kind kind)
+{
+    return kind == TAC_INT ? wrap(value) : limited(value, -TAC_LONG_MAX, TAC_LONG_MAX);
 }
 static tac_kind any_number(generator *g)
 {
     return (tac_kind)tac_dice_roll(&g->dice, TAC_INT, TAC_FIXED);
 }
 
-static void generate(generator *g, tac_kind kind, int depth, int32_t *out);
+static void generate(generator *g, tac_kind kind, int depth, int64_t *out);
 
-static void leaf(generator *g, tac_kind kind, int32_t *out)
+static void leaf(generator *g, tac_kind kind, int64_t *out)
 {
     int which = tac_dice_roll(&g->dice, 0, 1);
     bool through = tac_dice_roll(&g->dice, 0, 4) == 0;
@@ -128,7 +177,7 @@ static void leaf(generator *g, tac_kind kind, int32_t *out)
 }
 
 /* Only a right operand is ever a literal, so that nothing overflows at load. */
-static void operand(generator *g, tac_kind kind, int depth, int32_t *out)
+static void operand(generator *g, tac_kind kind, int depth, int64_t *out)
 {
     if (kind == TAC_BOOL || tac_dice_roll(&g->dice, 0, 3)) {
         generate(g, kind, depth, out);
@@ -142,22 +191,21 @@ static void operand(generator *g, tac_kind kind, int depth, int32_t *out)
     for (int r = 0; r < ROWS; r++) out[r] = value;
 }
 
-static int32_t calculate(char sign, int32_t a, tac_kind a_kind, int32_t b, tac_kind b_kind)
+static exact calculate(char sign, int64_t a, tac_kind a_kind, int64_t b, tac_kind b_kind)
 {
     bool mixed = a_kind != b_kind;
-    int64_t x = mixed ? saturate(real(a, a_kind)) : a;
-    int64_t y = mixed ? saturate(real(b, b_kind)) : b;
-    if (sign == '+' || sign == '-') return wrap(sign == '+' ? x + y : x - y);
-    if (sign == '*') return wrap((int64_t)a * b / (a_kind == TAC_FIXED && !mixed ? 65536 : 1));
+    exact x = mixed ? real(a, a_kind) : a;
+    exact y = mixed ? real(b, b_kind) : b;
+    if (sign == '+' || sign == '-') return sign == '+' ? x + y : x - y;
+    if (sign == '*') return (exact)a * b / (a_kind == TAC_FIXED && !mixed ? 65536 : 1);
     if (!b) return 0;
-    if (sign == '%') return wrap(x % y);
-    if (b_kind == TAC_INT) return wrap((int64_t)a / b);
-    return b == -1 && mixed ? 0 : wrap(real(a, a_kind) * 65536 / b);
+    if (sign == '%') return x % y;
+    return b_kind == TAC_INT ? a / b : x * 65536 / b;
 }
 
-static void arithmetic(generator *g, tac_kind kind, int depth, int32_t *out)
+static void arithmetic(generator *g, tac_kind kind, int depth, int64_t *out)
 {
-    int32_t right[ROWS];
+    int64_t right[ROWS];
     char sign = "+-*/%"[tac_dice_roll(&g->dice, 0, 4)];
     tac_kind left_kind = kind == TAC_INT ? TAC_INT : any_number(g);
     tac_kind right_kind = kind == TAC_INT        ? TAC_INT
@@ -167,14 +215,14 @@ static void arithmetic(generator *g, tac_kind kind, int depth, int32_t *out)
     tac_buffer_print(&g->text, " %c ", sign);
     operand(g, right_kind, depth, right);
     for (int r = 0; r < ROWS; r++)
-        out[r] = calculate(sign, out[r], left_kind, right[r], right_kind);
+        out[r] = result_of(calculate(sign, out[r], left_kind, right[r], right_kind), kind);
 }
 
-static void comparison(generator *g, int depth, int32_t *out)
+static void comparison(generator *g, int depth, int64_t *out)
 {
     static const char *const signs[] = {
         "<", "=", "<=", ">", "!=", ">="}; /* one less than a mask of <, =, > */
-    int32_t right[ROWS];
+    int64_t right[ROWS];
     int mask = tac_dice_roll(&g->dice, 1, 6);
     tac_kind left_kind = any_number(g);
     tac_kind right_kind = any_number(g);
@@ -182,15 +230,15 @@ static void comparison(generator *g, int depth, int32_t *out)
     tac_buffer_print(&g->text, " %s ", signs[mask - 1]);
     operand(g, right_kind, depth, right);
     for (int r = 0; r < ROWS; r++) {
-        int64_t gap = real(out[r], left_kind) - real(right[r], right_kind);
+        exact gap = (exact)real(out[r], left_kind) - real(right[r], right_kind);
         out[r] = (mask & (gap < 0 ? 1 : gap == 0 ? 2 : 4)) != 0;
     }
 }
 
-static void logic(generator *g, int depth, int32_t *out)
+static void logic(generator *g, int depth, int64_t *out)
 {
     static const char *const signs[] = {"&", "&&", "and", "|", "||", "or", "and not", "| !"};
-    int32_t right[ROWS];
+    int64_t right[ROWS];
     int which = tac_dice_roll(&g->dice, 0, 7);
     generate(g, TAC_BOOL, depth, out);
     tac_buffer_print(&g->text, " %s ", signs[which]);
@@ -200,11 +248,11 @@ static void logic(generator *g, int depth, int32_t *out)
                                          : out[r] || right[r] != (which == 7);
 }
 
-static void choice(generator *g, tac_kind kind, int depth, int32_t *out)
+static void choice(generator *g, tac_kind kind, int depth, int64_t *out)
 {
     static const char *const names[] = {"if(", "min(", "max("};
-    int32_t test[ROWS];
-    int32_t right[ROWS];
+    int64_t test[ROWS];
+    int64_t right[ROWS];
     int which = kind == TAC_BOOL ? 0 : tac_dice_roll(&g->dice, 0, 2);
     tac_buffer_print(&g->text, "%s", names[which]);
     if (!which) generate(g, TAC_BOOL, depth, test);
@@ -217,25 +265,26 @@ static void choice(generator *g, tac_kind kind, int depth, int32_t *out)
         out[r] = (which ? (out[r] < right[r]) == (which == 1) : test[r]) ? out[r] : right[r];
 }
 
-static void function(generator *g, tac_kind kind, int depth, int32_t *out)
+static void function(generator *g, tac_kind kind, int depth, int64_t *out)
 {
     static const char *const names[] = {"floor", "ceil", "round", "int", "abs", "-", "sqrt"};
-    static double (*const roundings[])(double) = {floor, ceil, round, trunc};
+    static long double (*const roundings[])(long double) = {floorl, ceill, roundl, truncl};
     int which = kind == TAC_INT ? tac_dice_roll(&g->dice, 0, 5) : tac_dice_roll(&g->dice, 4, 6);
-    tac_buffer_print(&g->text, "%s(", names[which]);
+    const int64_t most = 2000000000; /* under which a root has all its bits */
+    tac_buffer_print(&g->text, "%s(%s", names[which], which == 6 ? "min(" : "");
     generate(g, which < 4 ? TAC_FIXED : kind, depth, out);
-    tac_buffer_print(&g->text, ")");
+    tac_buffer_print(&g->text, which == 6 ? ", %d))" : ")", (int)most);
     for (int r = 0; r < ROWS; r++) {
         if (which < 4)
-            out[r] = (int32_t)roundings[which](out[r] / 65536.0);
+            out[r] = wrap((int64_t)roundings[which]((long double)out[r] / 65536));
         else if (which < 6)
-            out[r] = which == 4 && out[r] > 0 ? out[r] : wrap(-(int64_t)out[r]);
+            out[r] = which == 4 && out[r] > 0 ? out[r] : result_of(-out[r], kind);
         else
-            out[r] = out[r] < 0 ? 0 : (int32_t)sqrt(out[r] * 65536.0);
+            out[r] = (int64_t)sqrtl((long double)limited(out[r], 0, most * 65536) * 65536);
     }
 }
 
-static void generate(generator *g, tac_kind kind, int depth, int32_t *out)
+static void generate(generator *g, tac_kind kind, int depth, int64_t *out)
 {
     int shape = depth ? tac_dice_roll(&g->dice, 0, 6) : 0;
     tac_buffer_print(&g->text, "(");
@@ -252,7 +301,7 @@ static void generate(generator *g, tac_kind kind, int depth, int32_t *out)
     tac_buffer_print(&g->text, ")");
 }
 
-static void write_game(generator *g, int32_t expected[RESULTS][ROWS])
+static void write_game(generator *g, int64_t expected[RESULTS][ROWS])
 {
     tac_buffer_print(&g->text,
                      "<game><components><component name='In'><field name='other' type='entity'/>");
@@ -266,14 +315,15 @@ static void write_game(generator *g, int32_t expected[RESULTS][ROWS])
     for (int r = 0; r < ROWS; r++)
         g->others[r] = tac_max(tac_dice_roll(&g->dice, -30, ROWS - 1), -1);
     for (int n = 0; n < RESULTS; n++) {
-        int32_t when[ROWS];
+        int64_t when[ROWS];
         tac_buffer_print(&g->text, "\n<field name='out%d' type='%s'/><set field='out%d' to='", n,
                          tac_kind_name((tac_kind)(n % 3)), n);
         generate(g, (tac_kind)(n % 3), 5, expected[n]);
         tac_buffer_print(&g->text, "' when='%s", n % 2 ? "true or " : "");
         generate(g, TAC_BOOL, 2, when);
         tac_buffer_print(&g->text, "'/>");
-        for (int r = 0; r < ROWS; r++) expected[n][r] *= n % 2 || when[r];
+        for (int r = 0; r < ROWS; r++)
+            expected[n][r] = n % 2 || when[r] ? limited(expected[n][r], INT32_MIN, INT32_MAX) : 0;
     }
     tac_buffer_print(
         &g->text,
@@ -286,7 +336,7 @@ Test(bytecode, equals_the_reference_on_random_expressions)
 {
     static const char *const engines[] = {"vector", "portable", "tree walker"};
     generator *g = TAC_NEW(generator);
-    int32_t expected[RESULTS][ROWS];
+    int64_t expected[RESULTS][ROWS];
     for (int seed = 0; seed < 150; seed++) {
         g->dice.state = (uint64_t)seed;
         g->text.size = 0;
@@ -297,7 +347,7 @@ Test(bytecode, equals_the_reference_on_random_expressions)
                 tac_sim_create(&(tac_sim_desc){.content = content, .portable = engine == 1}, NULL);
             tac_world *world = tac_sim_tamper(sim);
             int32_t first = tac_world_field(world, "In.other");
-            if (engine == 2) tac_sim_watch_overflow(sim);
+            if (engine == 2) tac_sim_walk_trees(sim);
             for (int r = 0; r < ROWS; r++) {
                 tac_world_set(world, r + 1, first,
                               g->others[r] < 0 ? r % 2 * 9999 : g->others[r] + 1);
@@ -310,7 +360,7 @@ Test(bytecode, equals_the_reference_on_random_expressions)
                 if (actual != expected[i / ROWS][i % ROWS])
                     cr_assert_fail("seed %d, %s, out%d, row %d: expected %d, actual %d", seed,
                                    engines[engine], i / ROWS, i % ROWS,
-                                   expected[i / ROWS][i % ROWS], actual);
+                                   (int)expected[i / ROWS][i % ROWS], actual);
             }
             tac_sim_destroy(sim);
         }

@@ -131,9 +131,8 @@ Test(effects, the_first_overflow_and_a_fields_writers_have_their_lines)
     tac_sim *sim = ring("<set field='f' to='if(N.n > 9, 30000.0 * N.n, 1)'/>\n<set field='f' "
                         "to='12000.0 * N.n * (tick - 1)'/>",
                         "");
-    tac_sim_watch_overflow(sim);
     run_ticks(sim, 2);
-    const tac_overflow *overflow = tac_sim_first_overflow(sim);
+    const tac_overflow *overflow = tac_sim_overflows(sim)->items;
     cr_assert(overflow && overflow->tick == 2 && overflow->entity == 3 && overflow->line == 3);
 
     tac_writers writers = {0};

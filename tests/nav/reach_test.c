@@ -99,7 +99,7 @@ Test(reach, batches_threads_the_tree_walker_and_a_fresh_cache_agree)
     pool->grain = 1;
     for (int i = 1; i < 4; i++)
         sims[i] = tac_sim_create(&(tac_sim_desc){content, 1, .host = i == 1 ? pool : NULL}, NULL);
-    tac_sim_watch_overflow(sims[2]);
+    tac_sim_walk_trees(sims[2]);
     for (int32_t tick = 1; tick <= 12; tick++) {
         cr_assert(tac_sim_restore(sims[3], tac_sim_snapshot(sims[0]), NULL));
         for (int i = 0; i < 4; i++) {

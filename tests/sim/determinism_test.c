@@ -24,7 +24,7 @@ static void play_every_way(tac_content *content, uint64_t seed, int32_t ticks)
                                  NULL);
     for (int s = 0; s < SEATS; s++)
         players[s] = tac_player_create(tac_content_schema(content), s + 1, seed);
-    tac_sim_watch_overflow(sims[WALKED]);
+    tac_sim_walk_trees(sims[WALKED]);
 
     for (int32_t tick = 1; tick <= ticks; tick++) {
         if (tac_dice_roll(&dice, 0, 5) == 0) {
@@ -41,7 +41,7 @@ static void play_every_way(tac_content *content, uint64_t seed, int32_t ticks)
             cr_assert_eq(tac_sim_hash(sims[w]), tac_sim_hash(sims[PLAIN]), "seed %d, tick %d, %s",
                          (int)seed, tick, names[w]);
     }
-    cr_assert_null(tac_sim_first_overflow(sims[WALKED]));
+    for (int i = 0; i <= WALKED; i++) cr_assert_eq(tac_sim_overflows(sims[i])->count, 0);
     for (int w = 0; w < WAYS; w++) tac_sim_destroy(sims[w]);
     for (int s = 0; s < SEATS; s++) tac_player_destroy(players[s]);
     tac_pool_destroy(pool);

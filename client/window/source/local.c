@@ -1,6 +1,7 @@
 /* Stepping a simulation of one's own. */
 #include "source/local.h"
 
+#include "cli/match.h"
 #include "sim/why.h"
 
 bool local_open(local *l, tac_sim_desc desc, tac_error *error)
@@ -54,6 +55,7 @@ void local_step(local *l, int32_t first_computer, tac_entity asked, tac_buffer *
         tac_sim_step(l->sim, l->commands.items, l->commands.count);
     tac_buffer_free(&unused.text);
     tac_editor_observe(&l->editor, l->sim);
+    tac_warn_of_overflows(l->sim, false, &l->reported_overflows);
     l->refusal.refusal = TAC_ACCEPTED;
     for (int32_t i = 0; i < given; i++)
         if (tac_sim_verdicts(l->sim)[i].refusal) l->refusal = tac_sim_verdicts(l->sim)[i];

@@ -14,6 +14,7 @@ typedef struct local {
     tac_commands commands; /* for the next tick */
     uint32_t sequence;
     tac_verdict refusal; /* the last tick's last, of those that came through local_give */
+    int32_t reported_overflows;
 } local;
 
 /* The seats are brought within what the scenario takes, and there is one at least if it can be. */

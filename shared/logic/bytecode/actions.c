@@ -8,22 +8,30 @@
 static tac_write write_of(const tac_effect *effect, tac_entity writer, tac_entity entity,
                           int32_t index, int32_t value)
 {
-    return (tac_write){effect->op, writer, entity, effect->field, index, value};
+    return (tac_write){effect->op,
+                       writer,
+                       entity,
+                       effect->field,
+                       index,
+                       value,
+                       effect->saturates ? &effect->spot : NULL};
 }
 
 void tac_step_queue(tac_batch *shared, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_batch batch = *shared; /* copies, which no store can alias */
-    const tac_effect effect = *instruction->effect;
+    const tac_write common = write_of(instruction->effect, 0, 0, 0, 0);
     const tac_operand in[] = {tac_batch_in(shared, instruction, 0),
                               tac_batch_in(shared, instruction, 1),
                               tac_batch_in(shared, instruction, 2)};
     const tac_entity *ids = tac_batch_column(shared, TAC_COLUMN_ID);
-    tac_write *restrict writes = tac_changes_append(&batch.run->changes, effect.op, lanes.count);
+    tac_write *restrict writes = tac_changes_append(&batch.run->changes, common.op, lanes.count);
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t lane = lanes.items[i];
-        writes[i] = write_of(&effect, ids[tac_batch_row(&batch, lane)], tac_operand_at(in[0], lane),
-                             tac_operand_at(in[1], lane), tac_operand_at(in[2], lane));
+        writes[i] =
+            (tac_write){common.op,    ids[tac_batch_row(&batch, lane)], tac_operand_at(in[0], lane),
+                        common.field, tac_operand_at(in[1], lane),      tac_operand_at(in[2], lane),
+                        common.place};
     }
 }
 
@@ -41,6 +49,11 @@ void tac_step_apply(tac_batch *batch, const tac_instruction *instruction, tac_la
         size_t row = (size_t)tac_batch_row(batch, lane);
         tac_write write = write_of(effect, ids[row], ids[row], tac_operand_at(indexes, lane),
                                    tac_operand_at(values, lane));
+        if (effect->saturates)
+            tac_write_add_at_once(
+                &batch->run->changes, world, &write,
+                tac_long_join(write.value,
+                              tac_operand_at(tac_batch_in(batch, instruction, 0), lane)));
         if (is_list)
             tac_write_apply(&batch->run->changes, world, &write);
         else

@@ -28,9 +28,11 @@ static int32_t add_slot(tac_compiler *c, tac_slot slot)
 
 int32_t tac_new_register(tac_compiler *c) { return add_slot(c, (tac_slot){TAC_SLOT_REGISTER}); }
 
+int32_t tac_new_carry(tac_compiler *c) { return add_slot(c, (tac_slot){TAC_SLOT_CARRY}); }
+
 static int32_t find_slot(tac_compiler *c, tac_slot slot)
 {
-    static const char *const keys[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"};
+    static const char *const keys[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k"};
     _Static_assert(TAC_COUNT(keys) == TAC_SLOT_DT + 1, "one for each kind");
     if (tac_names_add(&c->slot_numbers, slot.value, keys[slot.kind], c->slots.count))
         return add_slot(c, slot);
@@ -143,7 +145,7 @@ static void estimate_costs(const tac_compiler *c, tac_program *program)
         copies += (c->slots.items[s].kind >= TAC_SLOT_SWITCH_WORD) + c->slots.items[s].written;
     program->most_rows = TAC_LONG_BATCH;
     for (int32_t i = 0; i < c->code.count; i++) {
-        if (c->code.items[i].code > TAC_CODE_MASKED) program->most_rows = TAC_BLOCK;
+        if (c->code.items[i].code > TAC_CODE_REDO) program->most_rows = TAC_BLOCK;
         program->has_search |= c->code.items[i].search != NULL;
     }
     if (program->result_count) program->most_rows = TAC_VALUES_BATCH;

@@ -8,9 +8,10 @@
 /* A value that has been worked out already, in the rows of `mask`. */
 typedef struct tac_known_value {
     const tac_expr *expr;
-    bool is_location; /* of the entity that `expr` gives; the type is in `slot`, the row in the next
-                       */
-    int32_t slot, mask;
+    /* Most values are one slot, and `second` is 0. It is the carry of a long value, or for an
+     * entity that has been located, `slot` is its type and this is its row. */
+    int32_t slot, second;
+    int32_t mask;
 } tac_known_value;
 
 typedef struct tac_compiler {
@@ -45,6 +46,7 @@ int32_t tac_slot_of(tac_compiler *c, tac_slot_kind kind, int32_t value);
 int32_t tac_slot_of_uniform(tac_compiler *c, const tac_expr *expr);
 int32_t tac_slot_of_local(tac_compiler *c, int32_t local);
 int32_t tac_new_register(tac_compiler *c);
+int32_t tac_new_carry(tac_compiler *c);
 int32_t *tac_new_slot_list(const tac_compiler *c, int32_t count);
 
 void tac_emit(tac_compiler *c, tac_instruction instruction);
@@ -64,18 +66,38 @@ int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask);
 int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask);
 /* Returns the mask of those rows of `mask` where the entity is not none. In some rules most are. */
 int32_t tac_emit_where_given(tac_compiler *c, int32_t entity, int32_t mask);
+/* The test of an `if()`. `masks` gets the rows for which each of its two values must be right. */
+int32_t tac_emit_choice(tac_compiler *c, const tac_expr *select, int32_t mask, int32_t masks[2]);
+/* One kernel, for an operation whose operands are in these slots. */
+int32_t tac_emit_op(tac_compiler *c, const tac_expr *expr, const int32_t in[3]);
 /* The plain kernel that has just made this value, for the caller to change. The value is then no
  * longer known. NULL if it was made before instruction `first`, or in another way. */
 tac_instruction *tac_take_maker(tac_compiler *c, int32_t value, int32_t first);
 
-/* The slot of a value that is known in all the rows of `mask`, or -1. */
-int32_t tac_find_known(const tac_compiler *c, const tac_expr *expr, bool is_location, int32_t mask);
+/* A value that is known in all the rows of `mask`, as one slot or as a pair; or NULL. */
+const tac_known_value *tac_find_known(const tac_compiler *c, const tac_expr *expr, bool is_pair,
+                                      int32_t mask);
 /* Forgets the values that read any of these locals, or of these fields of self. */
 void tac_forget_values(tac_compiler *c, uint64_t locals, uint64_t own_fields);
 
+/* --- Expressions that need 64 bits (long_values.c). */
+
+typedef struct tac_halves {
+    int32_t low, carry; /* slots */
+} tac_halves;
+
+tac_halves tac_emit_halves(tac_compiler *c, const tac_expr *expr, int32_t mask);
+/* What it comes to in 32 bits. */
+int32_t tac_emit_narrowed(tac_compiler *c, const tac_expr *expr, int32_t mask);
+/* Any value that an effect stores, so that an overflow is reported. A long one is put straight into
+ * the slot `column`, unless that is 0. */
+int32_t tac_emit_stored(tac_compiler *c, const tac_expr *expr, int32_t mask,
+                        const tac_effect *effect, int32_t column);
+
 /* --- Searches (searches.c), effects (effects.c) and registers (registers.c). */
 
-int32_t tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask);
+/* Only a long search has a carry. */
+tac_halves tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask);
 void tac_emit_effects(tac_compiler *c, const tac_effect *effects, int32_t mask);
 /* Renumbers the slots, in the code and in `results`. */
 void tac_share_registers(tac_compiler *c, int32_t *results, int32_t result_count);

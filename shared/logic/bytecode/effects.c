@@ -9,6 +9,12 @@ static int32_t emit_or_constant(tac_compiler *c, const tac_expr *expr, int32_t a
     return expr ? tac_emit_value(c, expr, mask) : tac_slot_of(c, TAC_SLOT_CONSTANT, absent);
 }
 
+static int32_t emit_stored_or_zero(tac_compiler *c, const tac_effect *effect, const tac_expr *expr,
+                                   int32_t mask)
+{
+    return expr ? tac_emit_stored(c, expr, mask, effect, 0) : tac_slot_of(c, TAC_SLOT_CONSTANT, 0);
+}
+
 static int32_t emit_or_self(tac_compiler *c, const tac_expr *entity, int32_t mask)
 {
     return entity ? tac_emit_value(c, entity, mask)
@@ -24,17 +30,31 @@ static bool keeps_otherwise(const tac_effect *write)
            !kept->operands[0];
 }
 
+static const tac_expr *sum_with_field(const tac_compiler *c, const tac_effect *add)
+{
+    tac_arena *arena = c->shared->arena;
+    const tac_expr *field =
+        tac_expr_make(arena, c->shared->schema,
+                      (tac_expr){TAC_NODE_FIELD, .kind = TAC_FIXED, .value = add->field});
+    return tac_expr_make(arena, NULL,
+                         (tac_expr){TAC_NODE_OP, TAC_OP_ADD, TAC_FIXED,
+                                    .operands = {field, add->value}, .is_long = true});
+}
+
 /* The last operation of the value is fused with the store. */
 static void emit_store(tac_compiler *c, const tac_effect *effect, int32_t mask)
 {
-    const tac_expr *value = effect->value;
+    const tac_expr *value = effect->saturates ? sum_with_field(c, effect) : effect->value;
     if (effect->op == TAC_WRITE_SET && keeps_otherwise(effect)) {
         mask = tac_emit_test(c, value->operands[0], mask);
         value = value->operands[1];
     }
     int32_t column = tac_slot_of(c, TAC_SLOT_FIELD, effect->field);
     int32_t first = c->code.count;
-    int32_t slot = tac_emit_value(c, value, mask);
+    const bool is_result = effect->op == TAC_WRITE_SET || effect->saturates;
+    int32_t slot = tac_emit_stored(c, value, mask, effect, is_result ? column : 0);
+    c->slots.items[column].written = true;
+    if (value->is_long && is_result) return;
     if (effect->op != TAC_WRITE_SET)
         tac_emit_kernel(c, tac_write_combiner(effect->op), column, slot, 0);
     else if (!tac_take_maker(c, slot, first))
@@ -43,7 +63,6 @@ static void emit_store(tac_compiler *c, const tac_effect *effect, int32_t mask)
     store->code = TAC_CODE_MASKED;
     store->slots.out = store->slots.otherwise = column;
     store->slots.mask = mask;
-    c->slots.items[column].written = true;
 }
 
 static void emit_write(tac_compiler *c, const tac_effect *effect, int32_t mask)
@@ -55,19 +74,24 @@ static void emit_write(tac_compiler *c, const tac_effect *effect, int32_t mask)
     int32_t entity = tac_emit_value(c, effect->entity, mask);
     if (effect->entity) mask = tac_emit_where_given(c, entity, mask);
     int32_t index = emit_or_constant(c, effect->index, 0, mask);
-    int32_t value = emit_or_constant(c, effect->value, 0, mask);
-    tac_emit(c, (tac_instruction){effect->entity ? TAC_CODE_QUEUE : TAC_CODE_APPLY,
-                                  .slots = {0, {entity, index, value}, mask}, .effect = effect});
+    tac_halves value = effect->saturates && !effect->entity
+                           ? tac_emit_halves(c, effect->value, mask)
+                           : (tac_halves){emit_stored_or_zero(c, effect, effect->value, mask)};
+    tac_emit(c, (tac_instruction){
+                    effect->entity ? TAC_CODE_QUEUE : TAC_CODE_APPLY,
+                    .slots = {0, {effect->entity ? entity : value.carry, index, value.low}, mask},
+                    .effect = effect});
 }
 
 static void emit_let(tac_compiler *c, const tac_effect *effect, int32_t mask)
 {
-    int32_t slot = tac_emit_value(c, effect->value, mask);
-    tac_slot source = c->slots.items[slot];
+    tac_halves value = tac_emit_halves(c, effect->value, mask);
+    tac_slot source = c->slots.items[value.low];
     if (source.kind == TAC_SLOT_FIELD && c->written_fields & tac_field_bit(source.value))
-        slot = tac_emit_kernel(c, TAC_OP_COPY, slot, 0, 0);
-    c->locals[effect->local_count] = slot;
-    tac_forget_values(c, UINT64_C(1) << effect->local_count, 0);
+        value.low = tac_emit_kernel(c, TAC_OP_COPY, value.low, 0, 0);
+    c->locals[effect->local_count] = value.low;
+    if (effect->value->is_long) c->locals[effect->local_count + 1] = value.carry;
+    tac_forget_values(c, UINT64_C(3) << effect->local_count, 0);
 }
 
 static void emit_message(tac_compiler *c, const tac_effect *effect, int32_t mask)
@@ -87,7 +111,7 @@ static void emit_message(tac_compiler *c, const tac_effect *effect, int32_t mask
         in[2] = emit_or_constant(c, effect->count, 0, mask);
     }
     for (int32_t a = 0; a < effect->argument_count; a++)
-        instruction.arguments[a] = tac_emit_value(c, effect->arguments[a], mask);
+        instruction.arguments[a] = tac_emit_stored(c, effect->arguments[a], mask, effect, 0);
     instruction.slots.mask = mask;
     tac_emit(c, instruction);
 }
@@ -134,7 +158,7 @@ static void emit_spawn(tac_compiler *c, const tac_effect *effect, const tac_expr
         instruction.argument_count++;
     int32_t *next = instruction.arguments = tac_new_slot_list(c, instruction.argument_count);
     for (const tac_effect *write = effect->body; write; write = write->next)
-        *next++ = emit_or_constant(c, FOR_COPY(write->value), 0, mask);
+        *next++ = emit_stored_or_zero(c, write, FOR_COPY(write->value), mask);
     tac_emit(c, instruction);
 #undef FOR_COPY
 }

@@ -127,22 +127,48 @@ static const int32_t *flag_all_rows(const tac_batch *batch)
     return flags;
 }
 
-static void take_step(tac_batch *batch, const tac_instruction *instruction)
+void tac_batch_drop_carry(const tac_batch *batch, int32_t slot)
+{
+    static const alignas(64) int32_t zeros[TAC_STRIDE] = {0};
+    batch->operands[slot] = (tac_operand){(int32_t *)zeros, 0}; /* which nothing writes to */
+}
+
+static bool has_carry(const tac_batch *batch, const tac_wiring *slots)
+{
+    const tac_operand carry = batch->operands[slots->in[0]];
+    const int32_t *mask = batch->operands[slots->mask].values;
+    int32_t seen = carry.step ? 0 : *carry.values;
+    for (int32_t i = 0, end = carry.step ? batch->count : 0; i < end; i++)
+        seen |= carry.values[i] & -(int32_t)(mask[i] != 0);
+    return seen;
+}
+
+/* For the rows of its mask from `first` on. */
+static void take_step(tac_batch *batch, const tac_instruction *instruction, int32_t first)
 {
     static tac_step_function *const steps[TAC_CODE_COUNT] = {
-        [TAC_CODE_CALCULATE] = tac_step_calculate, [TAC_CODE_LOCATE] = tac_step_locate,
-        [TAC_CODE_FETCH] = tac_step_fetch,         [TAC_CODE_READ_LIST] = tac_step_read_list,
-        [TAC_CODE_EVALUATE] = tac_step_walk,       [TAC_CODE_SEARCH] = tac_step_search,
-        [TAC_CODE_QUEUE] = tac_step_queue,         [TAC_CODE_APPLY] = tac_step_apply,
-        [TAC_CODE_EMIT] = tac_step_emit,           [TAC_CODE_ISSUE] = tac_step_issue,
-        [TAC_CODE_REMOVE] = tac_step_removal,      [TAC_CODE_SPAWN] = tac_step_create,
-        [TAC_CODE_BECOME] = tac_step_create,       [TAC_CODE_SPAWN_MANY] = tac_step_spawn_many,
-        [TAC_CODE_EACH] = tac_step_each,           [TAC_CODE_PERFORM] = tac_step_walk};
+        [TAC_CODE_CALCULATE] = tac_step_calculate,
+        [TAC_CODE_LOCATE] = tac_step_locate,
+        [TAC_CODE_FETCH] = tac_step_fetch,
+        [TAC_CODE_READ_LIST] = tac_step_read_list,
+        [TAC_CODE_EVALUATE] = tac_step_walk,
+        [TAC_CODE_SEARCH] = tac_step_search,
+        [TAC_CODE_QUEUE] = tac_step_queue,
+        [TAC_CODE_APPLY] = tac_step_apply,
+        [TAC_CODE_EMIT] = tac_step_emit,
+        [TAC_CODE_ISSUE] = tac_step_issue,
+        [TAC_CODE_REMOVE] = tac_step_removal,
+        [TAC_CODE_SPAWN] = tac_step_create,
+        [TAC_CODE_BECOME] = tac_step_create,
+        [TAC_CODE_SPAWN_MANY] = tac_step_spawn_many,
+        [TAC_CODE_EACH] = tac_step_each,
+        [TAC_CODE_PERFORM] = tac_step_walk,
+        [TAC_CODE_REDO] = tac_step_redo};
     tac_run *run = batch->run;
     tac_stack_mark mark = run->stack.top;
     int32_t *items = TAC_STACK_NEW(&run->stack, int32_t, batch->count + TAC_LANES);
     tac_mask mask = {batch->operands[instruction->slots.mask].values, -1};
-    tac_lanes lanes = {items, tac_rows_list(run->simd, mask, 0, batch->count, items)};
+    tac_lanes lanes = {items, tac_rows_list(run->simd, mask, first, batch->count, items)};
     if (lanes.count || instruction->code <= TAC_CODE_SEARCH)
         steps[instruction->code](batch, instruction, lanes);
     run->stack.top = mark;
@@ -153,6 +179,7 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
     tac_run *run = batch->run;
     tac_operand *operands = batch->operands;
     const tac_instruction *code = batch->program->code;
+    int32_t sound = batch->count;
     const bool profiles = run->profiles && batch->type >= 0;
     tac_batch_load(batch);
     /* No instruction writes to it. */
@@ -161,23 +188,33 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
     for (const tac_instruction *next = code, *end = code + batch->program->length; next < end;) {
         const tac_instruction *instruction = next++;
         const tac_wiring *slots = &instruction->slots;
-        if (profiles && (instruction == code || instruction[-1].code > TAC_CODE_MASKED ||
+        if (profiles && (instruction == code || instruction[-1].code > TAC_CODE_REDO ||
                          instruction[-1].spot.offset != instruction->spot.offset))
             tac_run_report_line(run, instruction->spot,
                                 instruction->code == TAC_CODE_PERFORM ||
                                     instruction->code == TAC_CODE_EVALUATE);
-        if (instruction->code <= TAC_CODE_MASKED) {
-            (instruction->code == TAC_CODE_PLAIN
-                 ? run->kernels.plain
-                 : run->kernels.masked)[instruction->op](operands, slots, batch->count);
-            tac_column *written = batch->columns[slots->out];
-            for (int32_t row = 0; written && !batch->rows && row < batch->count; row += TAC_BLOCK)
-                written->dirty[(batch->first + row) / TAC_BLOCK] = 1;
-        } else if (instruction->code != TAC_CODE_SKIP) {
-            take_step(batch, instruction);
-        } else if (!any_lane(operands[slots->mask].values, batch->count)) {
-            next = code + instruction->target;
+        switch (instruction->code) {
+        case TAC_CODE_PLAIN: run->kernels.plain[instruction->op](operands, slots, sound); break;
+        case TAC_CODE_MASKED: run->kernels.masked[instruction->op](operands, slots, sound); break;
+        case TAC_CODE_CHECKED:
+            sound = run->kernels.checked[instruction->op](operands, slots, sound);
+            break;
+        case TAC_CODE_TEST_CARRY: sound = has_carry(batch, slots) ? 0 : sound; continue;
+        case TAC_CODE_REDO:
+            if (instruction->result_count) tac_batch_drop_carry(batch, *instruction->results);
+            if (sound == batch->count) continue;
+            take_step(batch, instruction, sound);
+            sound = batch->count;
+            break;
+        case TAC_CODE_SKIP:
+            if (!any_lane(operands[slots->mask].values, batch->count))
+                next = code + instruction->target;
+            continue;
+        default: take_step(batch, instruction, 0); continue;
         }
+        tac_column *written = batch->columns[slots->out];
+        for (int32_t row = 0; written && !batch->rows && row < batch->count; row += TAC_BLOCK)
+            written->dirty[(batch->first + row) / TAC_BLOCK] = 1;
     }
     tac_batch_store(batch);
 }

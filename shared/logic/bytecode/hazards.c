@@ -81,7 +81,8 @@ static void note_destination(each_hazards *h, int32_t kind, int32_t number, int3
 static void note_write(each_hazards *h, const tac_effect *write)
 {
     tac_write_op op = write->op;
-    bool commutes = op != TAC_WRITE_SET && op != TAC_WRITE_ERASE && op != TAC_WRITE_PUSH;
+    bool commutes = op != TAC_WRITE_SET && op != TAC_WRITE_ERASE && op != TAC_WRITE_PUSH &&
+                    !(write->saturates && !write->entity);
     bool is_to_candidate = write->entity && write->entity->node == TAC_NODE_LOCAL &&
                            write->entity->value == h->candidate;
     h->needs_order |= !commutes && !is_to_candidate;

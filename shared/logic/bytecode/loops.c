@@ -24,19 +24,31 @@ static tac_seekers seekers_of(const tac_batch *batch, const tac_instruction *ins
     return seekers;
 }
 
+static bool are_zeros(const int32_t *values, int32_t count)
+{
+    int32_t seen = 0;
+    for (int32_t i = 0; i < count; i++) seen |= values[i];
+    return !seen;
+}
+
 void tac_step_search(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
-    int32_t *answers[TAC_MAX_AGGREGATES];
-    bool is_whole = lanes.count == batch->count;
+    int32_t *answers[2 * TAC_MAX_AGGREGATES];
+    const int32_t first_carry = instruction->search->aggregate_count;
+    const bool is_whole = lanes.count == batch->count;
     for (int32_t i = 0; i < instruction->result_count; i++) {
-        int32_t *result = tac_batch_clear(batch, instruction->results[i]);
-        answers[i] = is_whole ? result : TAC_STACK_NEW(&batch->run->stack, int32_t, lanes.count);
+        int32_t *result = i < first_carry ? tac_batch_clear(batch, instruction->results[i]) : NULL;
+        if (!result) tac_batch_drop_carry(batch, instruction->results[i]);
+        answers[i] =
+            is_whole && result ? result : TAC_STACK_NEW(&batch->run->stack, int32_t, lanes.count);
     }
     if (!lanes.count) return;
     tac_search_answer(batch->run, instruction->search, seekers_of(batch, instruction, lanes),
                       answers);
-    for (int32_t i = 0; !is_whole && i < instruction->result_count; i++) {
-        int32_t *result = batch->operands[instruction->results[i]].values;
+    for (int32_t i = 0; i < instruction->result_count; i++) {
+        if (i < first_carry ? is_whole : are_zeros(answers[i], lanes.count)) continue;
+        int32_t *result = i < first_carry ? batch->operands[instruction->results[i]].values
+                                          : tac_batch_open_carry(batch, instruction->results[i]);
         for (int32_t k = 0; k < lanes.count; k++) result[lanes.items[k]] = answers[i][k];
     }
 }

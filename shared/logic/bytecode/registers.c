@@ -57,7 +57,7 @@ static void renumber(allocation *a, int32_t *slot) { *slot = a->numbers[*slot]; 
 static void allocate(allocation *a, tac_instruction *instruction)
 {
     each_read(a, instruction, assign);
-    if (instruction->code <= TAC_CODE_MASKED) each_read(a, instruction, release);
+    if (instruction->code <= TAC_CODE_CHECKED) each_read(a, instruction, release);
     each_write(a, instruction, assign);
     each_read(a, instruction, release);
     each_write(a, instruction, release);

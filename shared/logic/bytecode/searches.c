@@ -20,7 +20,7 @@ static void consider(shared_pass *pass, const tac_expr *search)
     bool is_ready = !(search->own_fields & pass->written_fields) &&
                     (c->local_count == TAC_MAX_LOCALS || !(search->locals >> c->local_count));
     if (!is_ready || pass->count == TAC_MAX_AGGREGATES ||
-        tac_find_known(c, search, false, c->sure_mask) >= 0)
+        tac_find_known(c, search, search->is_long, c->sure_mask))
         return;
     for (int32_t i = 0; i < pass->count; i++)
         if (tac_expr_equal(pass->searches[i], search)) return;
@@ -56,17 +56,17 @@ static void look_ahead(shared_pass *pass)
     }
 }
 
-int32_t tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask)
+tac_halves tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask)
 {
     if (search->has_shadowing) {
         int32_t out = tac_new_register(c);
         tac_emit_walk(
             c, (tac_instruction){TAC_CODE_EVALUATE, .slots = {out, .mask = mask}, .expr = search},
             search->locals, search->value);
-        return out;
+        return (tac_halves){out};
     }
     const tac_expr *quicker = tac_search_without_exception(c->shared, search);
-    if (quicker) return tac_emit_value(c, quicker, mask);
+    if (quicker) return tac_emit_halves(c, quicker, mask);
 
     shared_pass pass = {c, {search}, 1, .nodes_left = NODES_AHEAD};
     if (mask == c->sure_mask) look_ahead(&pass);
@@ -74,19 +74,23 @@ int32_t tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask)
     tac_instruction instruction = {TAC_CODE_SEARCH,
                                    .slots.mask = tac_emit_test(c, call.guard, mask),
                                    .arguments = tac_new_slot_list(c, call.search->input_count),
-                                   .results = tac_new_slot_list(c, pass.count),
+                                   .results = tac_new_slot_list(c, call.search->answer_count),
                                    .argument_count = call.search->input_count,
-                                   .result_count = pass.count,
+                                   .result_count = call.search->answer_count,
                                    .search = call.search,
                                    .spot = search->spot};
     for (int32_t i = 0; i < instruction.argument_count; i++)
         instruction.arguments[i] = tac_emit_value(c, call.inputs[i], instruction.slots.mask);
-    for (int32_t i = 0; i < pass.count; i++) {
-        instruction.results[i] = tac_new_register(c);
+    int32_t *results = instruction.results;
+    for (int32_t i = 0; i < instruction.result_count; i++)
+        results[i] = i < pass.count ? tac_new_register(c) : tac_new_carry(c);
+    tac_emit(c, instruction);
+    tac_halves answer = {0};
+    for (int32_t i = pass.count - 1; i >= 0; i--) {
+        answer = (tac_halves){results[i], pass.searches[i]->is_long ? results[pass.count + i] : 0};
         if (i)
             TAC_APPEND(c->known,
-                       (tac_known_value){pass.searches[i], false, instruction.results[i], mask});
+                       (tac_known_value){pass.searches[i], answer.low, answer.carry, mask});
     }
-    tac_emit(c, instruction);
-    return instruction.results[0];
+    return answer;
 }

@@ -19,6 +19,8 @@ tac_step_function tac_step_calculate, tac_step_locate, tac_step_fetch, tac_step_
 /* actions.c */
 tac_step_function tac_step_queue, tac_step_apply, tac_step_emit, tac_step_issue, tac_step_removal,
     tac_step_create, tac_step_walk;
+/* redo.c */
+tac_step_function tac_step_redo;
 /* loops.c */
 tac_step_function tac_step_search, tac_step_spawn_many, tac_step_each;
 
@@ -56,6 +58,15 @@ static inline int32_t *tac_batch_clear(const tac_batch *batch, int32_t slot)
     for (int32_t *next = values; next < values + batch->count; next += TAC_STRIDE)
         for (int i = 0; i < TAC_STRIDE; i++) next[i] = 0;
     return values;
+}
+
+/* These two each set a carry to zero in every row. The second returns its room, to be filled. */
+void tac_batch_drop_carry(const tac_batch *batch, int32_t slot);
+static inline int32_t *tac_batch_open_carry(const tac_batch *batch, int32_t slot)
+{
+    batch->operands[slot] =
+        (tac_operand){batch->registers + batch->program->slots[slot].offset, TAC_STRIDE};
+    return tac_batch_clear(batch, slot);
 }
 
 #endif

@@ -10,15 +10,16 @@ static bool lies_within(const tac_compiler *c, int32_t mask, int32_t outer)
     return mask == outer;
 }
 
-int32_t tac_find_known(const tac_compiler *c, const tac_expr *expr, bool is_location, int32_t mask)
+const tac_known_value *tac_find_known(const tac_compiler *c, const tac_expr *expr, bool is_pair,
+                                      int32_t mask)
 {
     for (int32_t i = c->known.count - 1; i >= tac_max(c->known.count - MOST_KNOWN, 0); i--) {
         const tac_known_value *known = &c->known.items[i];
-        if (known->expr->hash == expr->hash && known->is_location == is_location &&
+        if (known->expr->hash == expr->hash && (known->second != 0) == is_pair &&
             lies_within(c, mask, known->mask) && tac_expr_equal(known->expr, expr))
-            return known->slot;
+            return known;
     }
-    return -1;
+    return NULL;
 }
 
 void tac_forget_values(tac_compiler *c, uint64_t locals, uint64_t own_fields)
@@ -90,14 +91,22 @@ int32_t tac_emit_where_given(tac_compiler *c, int32_t entity, int32_t mask)
     return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, entity, zero, mask), mask);
 }
 
-static int32_t emit_select(tac_compiler *c, const tac_expr *expr, int32_t mask)
+int32_t tac_emit_choice(tac_compiler *c, const tac_expr *select, int32_t mask, int32_t masks[2])
 {
-    const tac_expr *const *operands = expr->operands;
+    const tac_expr *const *operands = select->operands;
     bool narrows = operands[1]->is_dear || tac_expr_is_op(operands[0], TAC_OP_AND);
     int32_t test = (narrows ? tac_emit_test : tac_emit_value)(c, operands[0], mask);
-    int32_t yes = tac_emit_value(c, operands[1], operands[1]->is_dear ? test : mask);
-    int32_t no = tac_emit_value(c, operands[2],
-                                operands[2]->is_dear ? tac_emit_others(c, test, mask) : mask);
+    masks[0] = operands[1]->is_dear ? test : mask;
+    masks[1] = operands[2]->is_dear ? tac_emit_others(c, test, mask) : mask;
+    return test;
+}
+
+static int32_t emit_select(tac_compiler *c, const tac_expr *expr, int32_t mask)
+{
+    int32_t masks[2];
+    int32_t test = tac_emit_choice(c, expr, mask, masks);
+    int32_t yes = tac_emit_value(c, expr->operands[1], masks[0]);
+    int32_t no = tac_emit_value(c, expr->operands[2], masks[1]);
     return tac_emit_kernel(c, TAC_OP_SELECT, test, yes, no);
 }
 
@@ -136,6 +145,13 @@ static int32_t shift_of_division(const tac_expr *expr)
     return shift < 16 ? shift : -1;
 }
 
+int32_t tac_emit_op(tac_compiler *c, const tac_expr *expr, const int32_t in[3])
+{
+    int32_t shift = shift_of_division(expr);
+    return shift >= 0 ? tac_emit_kernel(c, TAC_OP_DIVIDE_BY_POWER, in[0], constant(c, shift), 0)
+                      : tac_emit_kernel(c, expr->op, in[0], in[1], in[2]);
+}
+
 static int32_t emit_calculation(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
     tac_instruction instruction = {TAC_CODE_CALCULATE, .slots.mask = mask, .expr = expr,
@@ -161,28 +177,25 @@ static int32_t emit_operation(tac_compiler *c, const tac_expr *expr, int32_t mas
     }
     if ((expr->op == TAC_OP_LESS || expr->op == TAC_OP_LESS_OR_EQUAL) &&
         tac_expr_is_op(first, TAC_OP_LENGTH) && !tac_expr_is_uniform(first) &&
-        tac_find_known(c, first, false, mask) < 0)
+        !tac_find_known(c, first, false, mask))
         return emit_within(c, expr, mask);
-    int32_t in[3] = {tac_emit_value(c, first, mask)};
-    if (shift_of_division(expr) >= 0)
-        return tac_emit_kernel(c, TAC_OP_DIVIDE_BY_POWER, in[0],
-                               constant(c, shift_of_division(expr)), 0);
-    for (int i = 1; i < 3; i++) in[i] = tac_emit_value(c, expr->operands[i], mask);
-    return tac_emit_kernel(c, expr->op, in[0], in[1], in[2]);
+    int32_t in[3];
+    for (int i = 0; i < 3; i++) in[i] = tac_emit_value(c, expr->operands[i], mask);
+    return tac_emit_op(c, expr, in);
 }
 
 /* An entity is looked up once for all that is read of it. */
 static int32_t emit_location(tac_compiler *c, const tac_expr *entity, int32_t mask)
 {
-    int32_t known = tac_find_known(c, entity, true, mask);
-    if (known >= 0) return known;
+    const tac_known_value *known = tac_find_known(c, entity, true, mask);
+    if (known) return known->slot;
     int32_t id = tac_emit_value(c, entity, mask);
     int32_t given = tac_emit_where_given(c, id, mask);
     int32_t *results = tac_new_slot_list(c, 2);
     for (int i = 0; i < 2; i++) results[i] = tac_new_register(c);
     tac_emit(c, (tac_instruction){TAC_CODE_LOCATE, .slots = {0, {id}, given}, .results = results,
                                   .result_count = 2});
-    TAC_APPEND(c->known, (tac_known_value){entity, true, results[0], mask});
+    TAC_APPEND(c->known, (tac_known_value){entity, results[0], results[1], mask});
     return results[0];
 }
 
@@ -241,13 +254,16 @@ int32_t tac_emit_value(tac_compiler *c, const tac_expr *expr, int32_t mask)
     case TAC_NODE_INPUT: return tac_slot_of(c, TAC_SLOT_INPUT, expr->value);
     default: break;
     }
-    int32_t slot = tac_find_known(c, expr, false, mask);
-    if (slot >= 0) return slot;
-    slot = expr->node == TAC_NODE_OP     ? emit_operation(c, expr, mask)
-           : tac_expr_is_search(expr)    ? tac_emit_search(c, expr, mask)
-           : tac_expr_reads_entity(expr) ? emit_reading(c, expr, mask)
-                                         : emit_calculation(c, expr, mask);
+    if (tac_expr_is_op(expr, TAC_OP_LOW_HALF)) return tac_emit_halves(c, *expr->operands, mask).low;
+    if (tac_expr_is_op(expr, TAC_OP_CARRY)) return tac_emit_halves(c, *expr->operands, mask).carry;
+    const tac_known_value *known = tac_find_known(c, expr, false, mask);
+    if (known) return known->slot;
+    int32_t slot = expr->needs_64_bits           ? tac_emit_narrowed(c, expr, mask)
+                   : expr->node == TAC_NODE_OP   ? emit_operation(c, expr, mask)
+                   : tac_expr_is_search(expr)    ? tac_emit_search(c, expr, mask).low
+                   : tac_expr_reads_entity(expr) ? emit_reading(c, expr, mask)
+                                                 : emit_calculation(c, expr, mask);
     if (c->slots.items[slot].kind == TAC_SLOT_REGISTER)
-        TAC_APPEND(c->known, (tac_known_value){expr, false, slot, mask});
+        TAC_APPEND(c->known, (tac_known_value){expr, slot, 0, mask});
     return slot;
 }

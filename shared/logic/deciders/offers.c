@@ -18,12 +18,6 @@ typedef struct tac_offer_plan {
     bool tries_all;
 } offer_plan;
 
-typedef struct interval {
-    int64_t low, high;
-} interval;
-
-static const interval anything = {INT32_MIN, INT32_MAX};
-
 static bool reads_object(const tac_expr *expr) { return expr && expr->locals >> OBJECT & 1; }
 
 static bool is_coordinate_of_object(const tac_expr *expr, int32_t field)
@@ -61,7 +55,8 @@ static void study_cost(offer_plan *plan, const int32_t position[2], const tac_ex
 {
     const tac_expr *from[2];
     if (!reads_object(expr) || is_distance(expr, position, from)) return;
-    if (!expr->reads_self && !expr->reads_scope && plan->column_count < MOST_COLUMNS) {
+    if (!expr->reads_self && !expr->reads_scope && !expr->is_long &&
+        plan->column_count < MOST_COLUMNS) {
         plan->columns[plan->column_count++] = expr;
     } else if (expr->node == TAC_NODE_OP && is_monotonic(expr->op)) {
         for (int i = 0; i < 2; i++) study_cost(plan, position, expr->operands[i]);
@@ -90,41 +85,29 @@ typedef struct choice {
     const tac_index *index;
 } choice;
 
-static interval range_of_operation(tac_op op, interval a, interval b)
-{
-    bool divides = op == TAC_OP_DIVIDE || op == TAC_OP_FIXED_DIVIDE;
-    if (divides && b.low <= 0 && b.high >= 0) return anything;
-    interval range = {INT64_MAX, INT64_MIN};
-    for (int corner = 0; corner < 4; corner++) {
-        int32_t first = (int32_t)(corner & 1 ? a.high : a.low);
-        int32_t second = (int32_t)(corner & 2 ? b.high : b.low);
-        if (op != TAC_OP_TO_FIXED && tac_op_overflows(op, first, second)) return anything;
-        int32_t value = tac_op_apply(op, first, second, 0);
-        range = (interval){value < range.low ? value : range.low,
-                           value > range.high ? value : range.high};
-    }
-    return range;
-}
-
-static interval range_of(const choice *c, const tac_expr *expr, interval distance)
+static tac_interval range_of(const choice *c, const tac_expr *expr, tac_interval distance)
 {
     const offer_plan *plan = c->step->offer_plan;
     tac_scope *scope = c->agent->scope;
     const tac_expr *from[2];
     if (!reads_object(expr)) {
-        int32_t value = tac_evaluate_or(scope, expr, 0);
-        return (interval){value, value};
+        tac_long value = tac_evaluate_long(scope, expr);
+        return (tac_interval){value, value};
     }
-    if (is_distance(expr, scope->run->rules->position, from))
-        return tac_evaluate(scope, from[0]) == c->x && tac_evaluate(scope, from[1]) == c->y
-                   ? distance
-                   : (interval){0, INT32_MAX};
+    if (is_distance(expr, scope->run->rules->position, from)) {
+        if (tac_evaluate(scope, from[0]) != c->x || tac_evaluate(scope, from[1]) != c->y)
+            distance = (tac_interval){0, INT32_MAX};
+        if (expr->is_long && distance.high == INT32_MAX) distance.high = TAC_LONG_MAX;
+        return distance;
+    }
     for (int32_t i = 0; i < plan->column_count; i++)
         if (plan->columns[i] == expr)
-            return (interval){c->index->ranges.items[FIRST_COLUMN + i].first,
-                              c->index->ranges.items[FIRST_COLUMN + i].end};
-    return range_of_operation(expr->op, range_of(c, expr->operands[0], distance),
-                              range_of(c, expr->operands[1], distance));
+            return (tac_interval){c->index->ranges.items[FIRST_COLUMN + i].first,
+                                  c->index->ranges.items[FIRST_COLUMN + i].end};
+    const tac_interval in[3] = {range_of(c, expr->operands[0], distance),
+                                range_of(c, expr->operands[1], distance)};
+    tac_interval range = tac_long_range(expr->op, in);
+    return expr->is_long || tac_interval_fits(range) ? range : TAC_ANY_32_BITS;
 }
 
 /* Returns the entity that keeps the agent from the object, or 0. A holder that has died, or has
@@ -201,9 +184,9 @@ static verdict try_object(choice *c, tac_index *index, tac_bvh_entry point, tac_
     bool hides = holder && !tac_world_get(world, holder, waiting);
     if (hides) tac_bvh_hide(&index->bvh, tac_index_tree(index, 0), point.place);
     if (!holder) consider(c, point.id);
-    interval from_here = {(int64_t)point.distance, tac_min(farthest(c), radius)};
-    if (c->best.object &&
-        rank_of(range_of(c, c->step->cost, from_here).low, from_here.low) >= c->best_rank)
+    tac_interval from_here = {(int64_t)point.distance, tac_min(farthest(c), radius)};
+    if (c->best.object && rank_of(tac_int_saturate(range_of(c, c->step->cost, from_here).low),
+                                  from_here.low) >= c->best_rank)
         return SETTLED;
     return hides ? HIDDEN : GO_ON;
 }

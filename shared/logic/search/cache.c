@@ -150,7 +150,7 @@ int32_t tac_search_recall(tac_cached_search *cached, const tac_operand *inputs, 
                           bool *is_new)
 {
     int32_t input_count = cached->search->input_count;
-    int32_t size = input_count + cached->search->aggregate_count;
+    int32_t size = input_count + cached->search->answer_count;
     if (cached->answers.count >= (int64_t)cached->slots.count / 2 * size) grow_slots(cached, size);
     TAC_RESERVE(cached->answers, cached->answers.count + size);
     int32_t *record = cached->answers.items + cached->answers.count;

@@ -28,7 +28,8 @@ typedef struct tac_join {
     int32_t *numbers; /* 0, 1, 2 and so on, for each seeker */
     tac_circles circles;
 
-    /* Where the answers go, by aggregate and seeker. A best is kept as its tac_rank_of, or 0. */
+    /* Where the answers go, by aggregate and seeker. A best is kept as its tac_rank_of, or 0, with
+     * the top of a long score where its carry will go. A long sum is kept in `ranks` too. */
     int32_t *const *sums;
     uint64_t *ranks[TAC_MAX_AGGREGATES];
     tac_pair_sink *sink;

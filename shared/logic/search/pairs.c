@@ -51,10 +51,17 @@ static void copy_seekers(const tac_pairs *pairs, const int32_t *input, int32_t *
             out[chunk->offset + i] = value;
 }
 
-static void add_up(const int32_t *values, int32_t count, int32_t *sums)
+static int32_t add_up(const int32_t *values, int32_t count, int shift, int32_t *sums)
 {
+    int32_t sizes = 0;
     sums[0] = 0;
-    for (int32_t i = 0, sum = 0; i < count; i++) sums[i + 1] = sum = tac_int_add(sum, values[i]);
+    for (int32_t i = 0, sum = 0; i < count; i++) {
+        int32_t sign = -(int32_t)(values[i] < 0);
+        int32_t size = (values[i] ^ sign) >> shift;
+        sizes |= size;
+        sums[i + 1] = sum = tac_int_add(sum, size ^ sign);
+    }
+    return sizes;
 }
 
 const tac_pair_kernels tac_pair_kernels_portable = {find_cells,      measure,      frame, collect,

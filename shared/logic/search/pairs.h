@@ -70,8 +70,10 @@ typedef struct tac_pair_kernels {
     /* Each fills a column of the batch, which has room for TAC_LANES more. */
     void (*copy_candidates)(const tac_pairs *pairs, const int32_t *column, int32_t *out);
     void (*copy_seekers)(const tac_pairs *pairs, const int32_t *input, int32_t *out);
-    /* `sums[n]` becomes the sum of the first n values. It has room for TAC_LANES more. */
-    void (*add_up)(const int32_t *values, int32_t count, int32_t *sums);
+    /* `sums[n]` becomes the sum of the first n values, each divided by 2^shift and rounded down. It
+     * has room for TAC_LANES more. Returns a number that none of those exceeds in size by more
+     * than 1. */
+    int32_t (*add_up)(const int32_t *values, int32_t count, int shift, int32_t *sums);
 } tac_pair_kernels;
 
 extern const tac_pair_kernels tac_pair_kernels_portable, tac_pair_kernels_wide;

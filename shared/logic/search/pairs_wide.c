@@ -92,15 +92,22 @@ static void copy_seekers(const tac_pairs *pairs, const int32_t *input, int32_t *
         wide_store(out + chunk->offset, wide_of(input[chunk->seeker]));
 }
 
-static void add_up(const int32_t *values, int32_t count, int32_t *sums)
+static int32_t add_up(const int32_t *values, int32_t count, int shift, int32_t *sums)
 {
     tac_wide before = wide_of(0);
+    tac_wide sizes = wide_of(0);
     sums[0] = 0;
     for (int32_t i = 0; i < count; i += TAC_LANES) {
-        tac_wide running = wide_running_sum(wide_load(values + i));
+        tac_wide some = wide_shift_right_signed(wide_load(values + i), shift);
+        tac_wide running = wide_running_sum(some);
+        sizes = wide_or(sizes, wide_abs(some));
         wide_store(sums + i + 1, wide_add(running, before));
         before = wide_add(before, wide_pick(running, wide_of(TAC_LANES - 1)));
     }
+    int32_t lanes[TAC_LANES];
+    wide_store(lanes, wide_min_unsigned(sizes, wide_of(INT32_MAX)));
+    for (int i = 1; i < TAC_LANES; i++) lanes[0] |= lanes[i];
+    return lanes[0];
 }
 
 const tac_pair_kernels tac_pair_kernels_wide = {find_cells,      measure,      frame, collect,

@@ -41,16 +41,28 @@ static bool suits_a_column(const draft *d, const tac_expr *expr)
     return tac_is_of_candidate(expr) && !(expr->has_search && d->parts.radius);
 }
 
+/* One of the inputs or of the columns; or for a long value, two. */
+static const tac_expr *passed_in(draft *d, const tac_expr *expr, bool is_column)
+{
+    tac_arena *arena = d->compilation->arena;
+    if (!expr->is_long)
+        return input_leaf(d, 2 * place_in(is_column ? &d->columns : &d->inputs, expr) + is_column,
+                          expr->kind);
+    const tac_expr *low = passed_in(d, tac_expr_half(arena, expr, TAC_OP_LOW_HALF), is_column);
+    return tac_expr_join(arena, low,
+                         passed_in(d, tac_expr_half(arena, expr, TAC_OP_CARRY), is_column));
+}
+
 static const tac_expr *hoist(const tac_rewriter *rewriter, const tac_expr *expr)
 {
     draft *d = rewriter->context;
     if (tac_is_of_seeker(&d->parts, expr)) {
         bool is_fixed = !tac_expr_varies(expr) && !expr->reads_scope && !expr->has_search;
-        return is_fixed ? expr : input_leaf(d, 2 * place_in(&d->inputs, expr), expr->kind);
+        return is_fixed ? expr : passed_in(d, expr, false);
     }
     if (suits_a_column(d, expr) &&
         (d->columns.count < MOST_COLUMNS || expr->node == TAC_NODE_LOCAL))
-        return input_leaf(d, 2 * place_in(&d->columns, expr) + 1, expr->kind);
+        return passed_in(d, expr, true);
     if (!tac_expr_reads_entity(expr) || expr->operands[0]) return NULL;
 
     /* One of self's lists, at an index that depends on the candidate. Pairs have no self. */
@@ -194,6 +206,8 @@ static void place_own_terms(draft *d, const tac_search_parts *all, int32_t count
         d->tests[s] = for_pairs(d, tac_expr_both(arena, filter, test));
         d->values[s] = for_pairs(d, all[s].value);
         d->search.bests |= (uint32_t)(all[s].search->node == TAC_NODE_BEST) << s;
+        d->search.longs |=
+            (uint32_t)(all[s].search->is_long || (all[s].value && all[s].value->is_long)) << s;
     }
     if (all_filter) d->filter = tac_expr_both(arena, d->filter, any_takes);
     note_personal_inputs(d, known_inputs);
@@ -252,9 +266,20 @@ static const tac_program *compile_pairs(const draft *d, const tac_expr *group_te
         const tac_expr *value = d->values[i] ? d->values[i] : one;
         bool is_sum = d->search.kind != TAC_SEARCH_LIST && !(d->search.bests >> i & 1);
         bool selects = test && (is_sum || value->is_dear);
-        results[2 * i] = test && !is_sum ? test : one;
-        results[2 * i + 1] =
-            selects ? tac_expr_op(arena, TAC_OP_SELECT, value->kind, test, value, zero) : value;
+        if (selects)
+            value = tac_expr_make(arena, NULL,
+                                  (tac_expr){TAC_NODE_OP, TAC_OP_SELECT, value->kind,
+                                             .operands = {test, value, zero},
+                                             .is_long = value->is_long});
+        const tac_expr *carry = tac_expr_half(arena, value, TAC_OP_CARRY);
+        results[2 * i] = is_sum ? carry : test ? test : one;
+        if (!is_sum && value->is_long)
+            results[2 * i] =
+                tac_expr_op(arena, TAC_OP_SELECT, TAC_INT, results[2 * i],
+                            tac_expr_op(arena, TAC_OP_ADD, TAC_INT, carry,
+                                        tac_expr_constant(arena, TAC_INT, INT32_MIN), NULL),
+                            zero);
+        results[2 * i + 1] = tac_expr_half(arena, value, TAC_OP_LOW_HALF);
     }
     return tac_compile_values(d->compilation, NULL, results, 2 * d->search.aggregate_count);
 }
@@ -273,7 +298,8 @@ static int32_t describe(draft *d)
                                s->has_centre,     s->has_radius,    s->is_placed,
                                s->remembers,      d->inputs.count,  s->except,
                                s->has_residual,   s->key_count,     d->columns.count,
-                               (int32_t)s->bests, s->has_classes,   d->group_columns.count};
+                               (int32_t)s->bests, s->has_classes,   d->group_columns.count,
+                               (int32_t)s->longs};
     expr_list shape = {0};
     add_numbers(d, &shape, numbers, TAC_COUNT(numbers));
     add_numbers(d, &shape, s->key_inputs, s->key_count);
@@ -319,6 +345,7 @@ static const tac_search *compile_once(draft *d)
         return compilation->searches.items[known];
 
     search->input_count = d->inputs.count;
+    search->answer_count = search->aggregate_count * (search->longs ? 2 : 1);
     search->group_columns = TAC_ARENA_KEEP(compilation->arena, d->group_columns);
     search->group_column_count = d->group_columns.count;
     compile_gather(d);

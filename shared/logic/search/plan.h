@@ -40,7 +40,9 @@ typedef struct tac_search {
     int32_t input_count, column_count;
     int32_t except; /* for the nearest: an input that is an entity to pass over, or -1 */
     int32_t aggregate_count;
-    uint32_t bests; /* a bit for each aggregate that is not a sum */
+    uint32_t bests;       /* a bit for each aggregate that is not a sum */
+    uint32_t longs;       /* and for each that is a long sum, or has a long score */
+    int32_t answer_count; /* one for each aggregate, and then if any is long, a carry for each */
 
     const tac_program *gather; /* over a candidate's table: the filter, and the columns */
 
@@ -51,8 +53,9 @@ typedef struct tac_search {
     bool has_classes;
     const tac_program *group_test; /* over pairs: the terms of the keys and classes; or NULL */
 
-    /* Over pairs: for each aggregate, whether the pair counts and then its value. The first is for
-     * pairs that are known to pass the group test. */
+    /* Over pairs: for each aggregate, whether the pair counts and then its value. A sum has the
+     * value's carry in place of the former, and a long best has it there as tac_unsigned_of it. The
+     * first is for pairs that are known to pass the group test. */
     const tac_program *pairs[2];
     bool has_residual; /* the first may reject a pair, for more than being the exception */
 

@@ -59,7 +59,7 @@ static const tac_entity *fill_inputs(tac_join *join)
 static void add_sums(const tac_join *join, const segments *s, tac_operand values, int32_t *running,
                      int32_t *restrict sums)
 {
-    if (values.step) join->kernels->add_up(values.values, join->pairs.count, running);
+    if (values.step) join->kernels->add_up(values.values, join->pairs.count, 0, running);
     for (int32_t i = 0; values.step && i < s->count; i++)
         sums[s->seekers[i]] =
             tac_int_add(sums[s->seekers[i]],
@@ -67,6 +67,61 @@ static void add_sums(const tac_join *join, const segments *s, tac_operand values
     for (int32_t i = 0; !values.step && i < s->count; i++)
         sums[s->seekers[i]] = tac_int_add(
             sums[s->seekers[i]], tac_int_multiply(*values.values, s->starts[i + 1] - s->starts[i]));
+}
+
+/* Adds each segment's sum of the values, times `scale`. Returns what add_up does. */
+static int32_t add_scaled(const tac_join *join, const segments *s, tac_operand values,
+                          uint64_t scale, int32_t *running, uint64_t *restrict sums)
+{
+    int32_t sizes = join->kernels->add_up(values.values, join->pairs.count, 0, running);
+    for (int32_t i = 0; i < s->count; i++)
+        sums[s->seekers[i]] +=
+            (uint64_t)(int64_t)tac_int_subtract(running[s->starts[i + 1]], running[s->starts[i]]) *
+            scale;
+    return sizes;
+}
+
+/* A segment's sum is first taken in 32 bits, which is all of it unless the values are large. */
+static void add_long_sums(const tac_join *join, const segments *s, tac_operand carries,
+                          tac_operand values, int32_t *running, uint64_t *restrict sums)
+{
+    const uint64_t carry_scale = UINT64_C(1) << 32;
+    for (int32_t i = 0; (!values.step || (!carries.step && *carries.values)) && i < s->count; i++)
+        sums[s->seekers[i]] += (uint64_t)(s->starts[i + 1] - s->starts[i]) *
+                               ((values.step ? 0 : (uint64_t)(int64_t)*values.values) +
+                                (carries.step ? 0 : (uint32_t)*carries.values * carry_scale));
+    if (carries.step) add_scaled(join, s, carries, carry_scale, running, sums);
+    if (!values.step ||
+        add_scaled(join, s, values, 1, running, sums) < INT32_MAX / TAC_VALUES_BATCH)
+        return;
+
+    /* The sum of the top halves is short of the true one by less than 2^25. */
+    int32_t *tops = TAC_STACK_NEW(&join->run->stack, int32_t, join->pairs.count + TAC_LANES + 1);
+    join->kernels->add_up(values.values, join->pairs.count, 16, tops);
+    for (int32_t i = 0; i < s->count; i++) {
+        int64_t near = (int64_t)(tops[s->starts[i + 1]] - tops[s->starts[i]]) * TAC_ONE;
+        int32_t added = tac_int_subtract(running[s->starts[i + 1]], running[s->starts[i]]);
+        sums[s->seekers[i]] += (uint32_t)tac_long_carry(near - added) * carry_scale;
+    }
+}
+
+/* `tops` and `passes` hold the top of a score, which is never 0. */
+static void keep_long_bests(const segments *s, tac_operand passes, tac_operand scores,
+                            const tac_entity *ids, uint64_t *restrict ranks, int32_t *restrict tops)
+{
+    for (int32_t i = 0; i < s->count; i++) {
+        uint64_t best = ranks[s->seekers[i]];
+        uint32_t best_top = (uint32_t)tops[s->seekers[i]];
+        for (int32_t pair = s->starts[i]; pair < s->starts[i + 1]; pair++) {
+            uint32_t top = (uint32_t)tac_operand_at(passes, pair);
+            uint64_t rank =
+                tac_rank_of(tac_operand_at(scores, pair), ids[pair]) & (0 - (uint64_t)(top != 0));
+            best = (top > best_top) | ((top == best_top) & (rank > best)) ? rank : best;
+            best_top = top > best_top ? top : best_top;
+        }
+        ranks[s->seekers[i]] = best;
+        tops[s->seekers[i]] = tac_int_wrap(best_top);
+    }
 }
 
 static void keep_bests(const segments *s, tac_operand passes, tac_operand scores,
@@ -111,8 +166,15 @@ static void aggregate_pairs(tac_join *join, const tac_entity *ids)
     find_segments(&join->pairs, s);
     for (int32_t a = 0; a < join->search->aggregate_count; a++) {
         tac_operand values = tac_batch_result(&join->batch, 2 * a + 2);
-        if (join->search->bests >> a & 1)
-            keep_bests(s, tac_batch_result(&join->batch, 2 * a + 1), values, ids, join->ranks[a]);
+        tac_operand first = tac_batch_result(&join->batch, 2 * a + 1);
+        bool is_long = join->search->longs >> a & 1;
+        if (join->search->bests >> a & 1 && is_long)
+            keep_long_bests(s, first, values, ids, join->ranks[a],
+                            join->sums[join->search->aggregate_count + a]);
+        else if (join->search->bests >> a & 1)
+            keep_bests(s, first, values, ids, join->ranks[a]);
+        else if (is_long)
+            add_long_sums(join, s, first, values, running, join->ranks[a]);
         else
             add_sums(join, s, values, running, join->sums[a]);
     }

@@ -72,9 +72,13 @@ const tac_expr *tac_search_without_exception(tac_compilation *compilation, const
     tac_search_call call = tac_plan_searches(compilation, &of_all, 1);
     if (call.is_quadratic || !call.search->remembers) return NULL;
     if (search->node == TAC_NODE_SUM)
-        return tac_expr_op(
-            arena, TAC_OP_SUBTRACT, search->kind, of_all,
-            with_filter(compilation, search, tac_expr_both(arena, others, is_exception)), NULL);
+        return tac_expr_make(
+            arena, NULL,
+            (tac_expr){
+                TAC_NODE_OP, TAC_OP_SUBTRACT, search->kind,
+                .operands = {of_all, with_filter(compilation, search,
+                                                 tac_expr_both(arena, others, is_exception))},
+                .is_long = search->is_long});
 
     /* Written with `not`, so that it is not rewritten again. */
     const tac_expr *is_another = tac_expr_op(arena, TAC_OP_EQUAL, TAC_BOOL, is_exception,

@@ -20,12 +20,26 @@ tac_seekers tac_seekers_among(tac_stack *stack, tac_seekers all, int32_t input_c
     return (tac_seekers){inputs, count};
 }
 
+static void give_answers(const tac_join *join, int32_t a, int32_t *const *answers)
+{
+    const tac_search *search = join->search;
+    const uint64_t *kept = join->ranks[a];
+    const int32_t count = join->seekers.count;
+    const bool is_best = search->bests >> a & 1;
+    int32_t *restrict values = answers[a];
+    for (int32_t i = 0; is_best && i < count; i++) values[i] = tac_entity_of_rank(kept[i]);
+    if (!(search->longs >> a & 1)) return;
+    int32_t *restrict carries = answers[search->aggregate_count + a];
+    for (int32_t i = 0; i < count; i++) carries[i] = is_best ? 0 : tac_carry_of_bits(kept[i]);
+    for (int32_t i = 0; !is_best && i < count; i++) values[i] = tac_int_wrap((uint32_t)kept[i]);
+}
+
 static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
                      int32_t *const *answers)
 {
     const tac_search *search = cached->search;
     size_t count = (size_t)seekers.count;
-    for (int32_t a = 0; a < search->aggregate_count; a++)
+    for (int32_t a = 0; a < search->answer_count; a++)
         memset(answers[a], 0, count * sizeof(int32_t));
     const tac_index *index = tac_search_index(run, cached, seekers);
     if (!index->count) return;
@@ -33,7 +47,7 @@ static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seeker
     tac_join *join = tac_join_open(run, index, seekers);
     join->sums = answers;
     for (int32_t a = 0; a < search->aggregate_count; a++)
-        if (search->bests >> a & 1)
+        if ((search->bests | search->longs) >> a & 1)
             join->ranks[a] =
                 memset(TAC_STACK_NEW(&run->stack, uint64_t, count), 0, count * sizeof(uint64_t));
     if (search->kind == TAC_SEARCH_NEAREST && index->order != TAC_BY_CELL) {
@@ -42,9 +56,7 @@ static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seeker
         tac_join_probe(join, tac_join_scan);
         tac_join_flush(join);
     }
-    for (int32_t a = 0; a < search->aggregate_count; a++)
-        for (size_t i = 0; search->bests >> a & 1 && i < count; i++)
-            answers[a][i] = tac_entity_of_rank(join->ranks[a][i]);
+    for (int32_t a = 0; a < search->aggregate_count; a++) give_answers(join, a, answers);
 }
 
 /* Only the first seeker with each set of inputs is worked out. */
@@ -69,7 +81,7 @@ static void recall_or_work_out(tac_run *run, tac_cached_search *cached, tac_seek
                  tac_seekers_among(&run->stack, seekers, search->input_count, fresh, fresh_count),
                  answers);
     if (!search->input_count) tac_search_drop_index(cached);
-    for (int32_t a = 0; a < search->aggregate_count; a++) {
+    for (int32_t a = 0; a < search->answer_count; a++) {
         int32_t *kept = cached->answers.items + a;
         int32_t *restrict out = answers[a];
         for (int32_t i = 0; i < fresh_count; i++) kept[places[fresh[i]]] = out[i];
@@ -117,15 +129,16 @@ static tac_seekers one_seeker(tac_scope *scope, const tac_search_call *call)
     return (tac_seekers){inputs, 1};
 }
 
-int32_t tac_search_answer_for(tac_scope *scope, const tac_search_call *call)
+tac_long tac_search_answer_for(tac_scope *scope, const tac_search_call *call)
 {
     tac_stack_mark mark = scope->run->stack.top;
     int32_t answer = 0;
+    int32_t carry = 0;
     if (tac_evaluate_or(scope, call->guard, true))
         tac_search_answer(scope->run, call->search, one_seeker(scope, call),
-                          (int32_t *[]){&answer});
+                          (int32_t *[]){&answer, &carry});
     scope->run->stack.top = mark;
-    return answer;
+    return tac_long_join(answer, carry);
 }
 
 static void push_found(void *context, const int32_t *seekers, const tac_entity *ids, int32_t count)

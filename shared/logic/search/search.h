@@ -16,7 +16,7 @@ typedef struct tac_seekers {
 tac_seekers tac_seekers_among(tac_stack *stack, tac_seekers all, int32_t input_count,
                               const int32_t *chosen, int32_t count);
 
-/* Fills `answers[aggregate][seeker]`. */
+/* Fills `answers[n][seeker]`, for each of the search's `answer_count`. */
 void tac_search_answer(tac_run *run, const tac_search *search, tac_seekers seekers,
                        int32_t *const *answers);
 
@@ -27,7 +27,7 @@ void tac_search_list(tac_run *run, const tac_search *search, tac_seekers seekers
                      tac_pair_sink *sink, void *context);
 
 /* The same two for the tree walker's one entity. The second works as tac_find does. */
-int32_t tac_search_answer_for(tac_scope *scope, const tac_search_call *call);
+tac_long tac_search_answer_for(tac_scope *scope, const tac_search_call *call);
 int32_t tac_search_list_for(tac_scope *scope, const tac_search_call *call);
 
 void tac_search_cache_destroy(struct tac_search_cache *cache);

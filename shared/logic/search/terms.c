@@ -91,7 +91,8 @@ bool tac_split_comparison(const tac_search_parts *parts, const tac_expr *term, t
     for (int first = 0; tac_expr_is_op(term, op) && first < 2; first++) {
         sides[0] = term->operands[first];
         sides[1] = term->operands[!first];
-        if (tac_is_of_candidate(sides[0]) && tac_is_of_seeker(parts, sides[1])) return true;
+        if (tac_is_of_candidate(sides[0]) && tac_is_of_seeker(parts, sides[1]))
+            return !term->needs_64_bits;
     }
     return false;
 }
@@ -109,7 +110,7 @@ const tac_expr *tac_exception_of(const tac_search_parts *parts, const tac_expr *
 static bool is_distance(const tac_search_parts *parts, const tac_expr *expr,
                         const tac_expr *from[2])
 {
-    if (!tac_expr_is_op(expr, TAC_OP_LENGTH)) return false;
+    if (!tac_expr_is_op(expr, TAC_OP_LENGTH) || expr->is_long) return false;
     for (int axis = 0; axis < 2; axis++) {
         const tac_expr *sides[2];
         if (!tac_split_comparison(parts, expr->operands[axis], TAC_OP_GAP, sides) ||
@@ -196,7 +197,8 @@ static void note_read(void *context, const tac_expr *expr)
     bool is_placed = tac_expr_is_search(expr) && expr->operands[TAC_SEARCH_RADIUS];
     for (int axis = 0; list->others && is_placed && axis < 2; axis++)
         TAC_APPEND(*list->fields, list->position[axis]);
-    if (list->others && tac_expr_asks_reach(expr)) tac_reach_list_reads(list->reach, list->fields);
+    if (list->others && (tac_expr_asks_reach(expr) || expr->node == TAC_NODE_BLOCKED))
+        tac_reach_list_reads(list->reach, list->fields);
     if (tac_expr_reads_entity(expr) && expr->node <= TAC_NODE_PLACE &&
         (expr->operands[0] ? list->others : list->own))
         TAC_APPEND(*list->fields, expr->value);

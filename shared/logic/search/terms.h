@@ -50,7 +50,7 @@ static inline bool tac_is_of_candidate(const tac_expr *expr)
 }
 
 /* If the term is `op` on something of the candidate and something of the seeker, gives those two.
- */
+ * Neither is long. */
 bool tac_split_comparison(const tac_search_parts *parts, const tac_expr *term, tac_op op,
                           const tac_expr *sides[2]);
 /* If the term is `candidate != entity`, gives that entity. Otherwise NULL. */

@@ -1,0 +1,51 @@
+/* Keeping and describing the places where a fixed result did not fit. */
+#include "logic/overflows.h"
+
+static tac_overflow *find(const tac_overflows *all, const char *file, int32_t line)
+{
+    for (int32_t i = 0; i < all->count; i++)
+        if (all->items[i].line == line && all->items[i].file == file) return &all->items[i];
+    return NULL;
+}
+
+static bool comes_first(const tac_overflow *known, int32_t tick, tac_entity entity)
+{
+    return !known || (tick == known->tick && entity < known->entity);
+}
+
+void tac_overflows_add(tac_overflows *all, tac_overflow overflow)
+{
+    tac_overflow *known = find(all, overflow.file, overflow.line);
+    if (!known)
+        TAC_APPEND(*all, overflow);
+    else if (comes_first(known, overflow.tick, overflow.entity))
+        *known = overflow;
+}
+
+void tac_overflows_note(tac_overflows *all, tac_spot spot, int32_t tick, tac_entity entity)
+{
+    if (!spot.source) return;
+    tac_overflow overflow = {spot.source->name, tac_spot_line(spot), 0, tick, tac_max(entity, 0)};
+    if (!comes_first(find(all, overflow.file, overflow.line), tick, overflow.entity)) return;
+    overflow.column = tac_spot_column(spot);
+    tac_overflows_add(all, overflow);
+}
+
+void tac_overflow_print(const tac_overflow *overflow, tac_buffer *out)
+{
+    tac_buffer_print(out, "%s:%d:%d: a fixed value overflows, first at tick %d", overflow->file,
+                     overflow->line, overflow->column, overflow->tick);
+    if (overflow->entity) tac_buffer_print(out, " for entity %d", overflow->entity);
+    tac_buffer_print(out, "; it stops at the end of the range, -32768 to just under 32768");
+}
+
+void tac_overflow_json(const tac_overflow *overflow, tac_json *json, const char *key)
+{
+    tac_json_begin_object(json, key);
+    tac_json_text(json, "file", overflow->file);
+    tac_json_int(json, "line", overflow->line);
+    tac_json_int(json, "column", overflow->column);
+    tac_json_int(json, "tick", overflow->tick);
+    tac_json_id(json, "entity", overflow->entity);
+    tac_json_end_object(json);
+}
