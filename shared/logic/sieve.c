@@ -155,19 +155,24 @@ bool tac_sieve_run(const tac_run *run, const tac_sieve *sieve, int32_t type, tac
     const tac_table *table = &run->world->tables[type];
     const uint32_t tick = (uint32_t)run->world->tick;
     tac_sieve_test tests[TAC_MOST_SIEVE_TERMS + 1];
-    tests[0] = (tac_sieve_test){due.words, (uint32_t)due.bit, 1, UINT32_MAX - 1};
-    for (int32_t i = 0; i < sieve->count; i++) {
-        const tac_sieve_term *term = &sieve->terms[i];
-        tests[i + 1] = (tac_sieve_test){table->columns[term->column].values, term->mask,
-                                        term->low + tick * (uint32_t)term->low_per_tick,
-                                        term->span + tick * (uint32_t)term->span_per_tick};
+    bool fails_zeros = false;
+    int32_t count = 0;
+    for (const tac_sieve_term *term = sieve->terms; count < sieve->count; term++) {
+        tac_sieve_test test = {table->columns[term->column].values, term->mask,
+                               term->low + tick * (uint32_t)term->low_per_tick,
+                               term->span + tick * (uint32_t)term->span_per_tick};
+        fails_zeros |= 0 - test.low > test.span;
+        tests[count++] = test;
     }
+    /* A dead row is zeros, so it may need no test of its own. */
+    if (!fails_zeros || due.words != table->columns[TAC_COLUMN_ID].values)
+        tests[count++] = (tac_sieve_test){due.words, (uint32_t)due.bit, 1, UINT32_MAX - 1};
     tac_sieve_kernel *kernel = TAC_SIMD_CHOOSE(run->simd, tac_sieve_wide, tac_sieve_portable);
     int seen = 0;
     for (int32_t first = 0; first < table->rows; first += TAC_BLOCK) {
-        int found = kernel(tests, sieve->count + 1,
-                           (tac_stretch){first, tac_min(first + TAC_BLOCK, table->rows)},
-                           switches->values, bit);
+        int found =
+            kernel(tests, count, (tac_stretch){first, tac_min(first + TAC_BLOCK, table->rows)},
+                   switches->values, bit);
         switches->dirty[first / TAC_BLOCK] |= (found & TAC_SIEVE_CHANGED) != 0;
         seen |= found;
     }

@@ -18,10 +18,11 @@ TAC_INLINE int sift(const tac_sieve_test *restrict tests, int32_t count, tac_str
 {
     tac_wide passed = wide_of(0);
     tac_wide changed = wide_of(0);
-    const tac_sieve_test due = tests[0];
-    const tac_sieve_test first = tests[count > 1];
+    const tac_sieve_test first = tests[0];
+    const tac_sieve_test second = tests[count > 1];
     for (int32_t row = rows.first; row < rows.end; row += TAC_LANES) {
-        tac_wide failed = wide_or(fails(&due, row), fails(&first, row));
+        tac_wide failed = fails(&first, row);
+        if (count > 1) failed = wide_or(failed, fails(&second, row));
         for (int32_t i = 2; i < count; i++) failed = wide_or(failed, fails(&tests[i], row));
         tac_wide on = wide_unless(failed, wide_of(bit));
         tac_wide words = wide_load(switches + row);
@@ -36,6 +37,8 @@ TAC_INLINE int sift(const tac_sieve_test *restrict tests, int32_t count, tac_str
 int tac_sieve_wide(const tac_sieve_test *tests, int32_t count, tac_stretch rows, int32_t *switches,
                    int32_t bit)
 {
-    return count == 2 ? sift(tests, 2, rows, switches, bit)
+    if (count == 1) return sift(tests, 1, rows, switches, bit);
+    if (count == 2) return sift(tests, 2, rows, switches, bit);
+    return count == 3 ? sift(tests, 3, rows, switches, bit)
                       : sift(tests, count, rows, switches, bit);
 }

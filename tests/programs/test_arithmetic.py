@@ -106,7 +106,7 @@ class Results(Arithmetic):
                  ('<add field="list[0]" value="Position.x"/>', "entity(600).C.list[0]", 57),
                  ('<add field="world.Bank.total" value="100"/>', "world.Bank.total", None),
                  ('<add field="@first.C.list[0]" value="100"/>', "@first.C.list[0]", 1),
-                 ('<raise field="f" value="Position.x * 2"/>', "entity(600).C.f", 329),
+                 ('<raise field="f" to="Position.x * 2"/>', "entity(600).C.f", 329),
                  ('<push field="list" value="Position.x * 2"/>', "entity(600).C.list[1]", 329),
                  ('<each name="u" in="C" within="50"><add field="f" value="u.Position.x"/></each>',
                   "entity(600).C.f", 220),

@@ -95,7 +95,7 @@ static void emit_kernel(formula *f, int32_t number, int32_t out)
     if (!checks && !out) return;
     kernel->code = checks ? TAC_CODE_CHECKED : TAC_CODE_MASKED;
     kernel->slots.mask = planned->mask;
-    kernel->slots.otherwise = out ? out : in[0];
+    kernel->slots.otherwise = out;
     if (out) planned->slot = kernel->slots.out = out;
 }
 

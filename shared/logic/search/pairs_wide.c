@@ -92,13 +92,15 @@ static void copy_seekers(const tac_pairs *pairs, const int32_t *input, int32_t *
         wide_store(out + chunk->offset, wide_of(input[chunk->seeker]));
 }
 
-static int32_t add_up(const int32_t *values, int32_t count, int shift, int32_t *sums)
+TAC_INLINE int32_t add_up_shifted(const int32_t *values, int32_t count, int shift, int32_t *sums)
 {
     tac_wide before = wide_of(0);
     tac_wide sizes = wide_of(0);
     sums[0] = 0;
     for (int32_t i = 0; i < count; i += TAC_LANES) {
         tac_wide some = wide_shift_right_signed(wide_load(values + i), shift);
+        if (i + TAC_LANES > count)
+            some = wide_and(some, wide_less(wide_lane_numbers(), wide_of(count - i)));
         tac_wide running = wide_running_sum(some);
         sizes = wide_or(sizes, wide_abs(some));
         wide_store(sums + i + 1, wide_add(running, before));
@@ -108,6 +110,12 @@ static int32_t add_up(const int32_t *values, int32_t count, int shift, int32_t *
     wide_store(lanes, wide_min_unsigned(sizes, wide_of(INT32_MAX)));
     for (int i = 1; i < TAC_LANES; i++) lanes[0] |= lanes[i];
     return lanes[0];
+}
+
+static int32_t add_up(const int32_t *values, int32_t count, int shift, int32_t *sums)
+{
+    return shift ? add_up_shifted(values, count, shift, sums)
+                 : add_up_shifted(values, count, 0, sums);
 }
 
 const tac_pair_kernels tac_pair_kernels_wide = {find_cells,      measure,      frame, collect,
