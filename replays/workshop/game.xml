@@ -33,6 +33,7 @@
       <field name="ahead" type="bool"/>
       <set field="p" to="random(-150.0, 150.0)"/>
       <set field="q" to="if(chance(0.1), 0, random(-3.0, 3.0))"/>
+      <!-- These two overflow now and then, on purpose. -->
       <set field="ratio" to="Real.p / Real.q + Real.p * Real.p * Real.q + Real.p % Real.q"/>
       <set field="wave" to="sin(Real.p) * cos(Real.q) + sqrt(abs(Real.p))
                             + distance(Real.p, Real.q, Real.ratio, -Real.ratio)"/>
