@@ -31,10 +31,7 @@ const tac_expr *tac_make_leaf(tac_loader *loader, tac_node node, tac_kind kind, 
 const tac_expr *tac_make_op(tac_loader *loader, tac_op op, tac_kind kind, const tac_expr *a,
                             const tac_expr *b)
 {
-    tac_arena *arena = loader->arena;
-    return a && b ? tac_expr_op(arena, op, kind, tac_expr_narrow(arena, a),
-                                tac_expr_narrow(arena, b), NULL)
-                  : NULL;
+    return a && b ? tac_expr_op(loader->arena, op, kind, a, b, NULL) : NULL;
 }
 
 const tac_expr *tac_make_both(tac_loader *loader, const tac_expr *a, const tac_expr *b)

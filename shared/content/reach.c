@@ -43,8 +43,10 @@ static tac_term is_in_range(tac_parser *parser, const tac_reach_question *q, tac
     for (int axis = 0; axis < 2; axis++)
         gaps[axis] = tac_op_term(parser, TAC_OP_GAP, TAC_FIXED,
                                  (tac_term[]){q->from[axis], q->to[axis]}, 2, spot);
-    return test(parser, TAC_OP_LESS_OR_EQUAL,
-                tac_op_term(parser, TAC_OP_LENGTH, TAC_FIXED, gaps, 2, spot), q->range, spot);
+    tac_term distance = tac_op_term(parser, TAC_OP_LENGTH, TAC_FIXED, gaps, 2, spot);
+    if (distance.expr && distance.expr->is_long)
+        distance.expr = tac_short_distance(parser->loader, distance.expr);
+    return test(parser, TAC_OP_LESS_OR_EQUAL, distance, q->range, spot);
 }
 
 /* The walker's region is a node of its own, so that a search works it out once for all the
@@ -71,11 +73,13 @@ static tac_term has_way(tac_parser *parser, const tac_reach_question *q, tac_spo
 
 tac_term tac_reachable_term(tac_parser *parser, const tac_reach_question *question, tac_spot spot)
 {
-    const tac_term parts[] = {question->walker, question->from[0], question->from[1],
-                              question->to[0],  question->to[1],   question->range};
-    for (int32_t i = 0; i < TAC_COUNT(parts); i++)
-        if (!parts[i].expr) return TAC_BAD_TERM;
-    return tac_need_match(parser, spot) ? has_way(parser, question, spot) : TAC_BAD_TERM;
+    tac_reach_question q = *question;
+    tac_term *parts[] = {&q.walker, &q.from[0], &q.from[1], &q.to[0], &q.to[1], &q.range};
+    for (int32_t i = 0; i < TAC_COUNT(parts); i++) {
+        if (!parts[i]->expr) return TAC_BAD_TERM;
+        parts[i]->expr = tac_expr_narrow(parser->loader->arena, parts[i]->expr);
+    }
+    return tac_need_match(parser, spot) ? has_way(parser, &q, spot) : TAC_BAD_TERM;
 }
 
 const tac_effect *tac_add_origin(tac_setting *setting, int32_t type, const tac_effect *values,

@@ -91,12 +91,20 @@ class OnTheWay(Arithmetic):
         self.play('<add field="world.Bank.total" value="if(id(self) > 300, -20000, 20001)"/>',
                   "world.Bank.total = 300")
 
+    def test_a_place_past_the_world_is_blocked(self):
+        self.write("m.map", "type octile\nheight 2\nwidth 2\nmap\n..\n.@\n")
+        game = GAME.format(effects='<set field="b" to="blocked(Position.x * 2, 0.5 * tick)"/>')
+        self.write("g.xml", game.replace('"s">', '"s"><map file="m.map"/>'))
+        self.write("s.txt", "1 expect count(u in C where u.C.b) = 599\n")
+        self.tactus("run", "g.xml", "--commands", "s.txt", "--ticks", 1, "--paranoid")
+
     def test_an_int_wraps(self):
         self.play('<set field="n" to="2147483647 + tick"/>', "@first.C.n = -2147483647 - 1")
 
     def test_a_search_inside_another_keeps_its_own_candidate(self):
         self.play('<set field="e" to="nearest(u in C of best(v in C, v.Position.x)'
-                  ' where u.Position.x &lt; 1000)" when="self = @first"/>', "@first.C.e = entity(20)")
+                  ' where u.Position.x &lt; 1000)" when="self = @first"/>',
+                  "@first.C.e = entity(20)")
 
 
 class Results(Arithmetic):

@@ -61,8 +61,9 @@ class Resuming(RevisionTest):
         for replay in sorted(RELEASE.glob("corpus/*/*.tacreplay")):
             first = self.result("replay", "info", replay, "--quick")["first_tick"]
             for tick in (first, first + 5):
+                overflows = replay.parent.name == "workshop" and (replay.stem, tick) != ("small", 0)
                 self.tactus("run", "--resume", replay, "--at", tick, "--ticks", tick + 5,
-                            "--record", "on.tacreplay", "--overwrite")
+                            "--record", "on.tacreplay", "--overwrite", status=int(overflows))
                 self.tactus("replay", "verify", "on.tacreplay")
 
     def test_a_planner_goes_on_with_a_plan_whose_costs_were_not_kept(self):

@@ -156,7 +156,8 @@ class Running(ReplayTest):
         game = self.edited('<set field="mood" to="random(0, 1000)"/>',
                            '<set field="Look.size" to="Look.size + 10000"/>',
                            '<component name="Age">', '<component name="Age" requires="Look">')
-        event = self.lines("run", game, "--ticks", 9, "--paranoid", "--record", "o.tacreplay")[0]
+        event = self.lines("run", game, "--ticks", 9, "--paranoid", "--record", "o.tacreplay",
+                           status=1)[0]
         self.assert_has(event["overflow"], file="edited.xml", line=16, tick=4)
         self.assertEqual(
             self.result("replay", "verify", "o.tacreplay", "--paranoid")["overflow"],

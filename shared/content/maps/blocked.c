@@ -35,6 +35,8 @@ tac_term tac_blocked_term(tac_parser *parser, tac_term x, tac_term y, tac_spot s
     if (!b.terrain || !b.terrain->types.count || b.terrain->types.items[0] != TAC_WORLD_TYPE)
         return tac_constant_term(parser, TAC_BOOL, false, spot);
 
+    x.expr = tac_expr_narrow(parser->loader->arena, x.expr);
+    y.expr = tac_expr_narrow(parser->loader->arena, y.expr);
     tac_term width = field_of(&b, TAC_TERRAIN_WIDTH, NULL);
     tac_term size = field_of(&b, TAC_TERRAIN_CELL_SIZE, NULL);
     tac_term column = op(&b, TAC_OP_DIVIDE, TAC_INT, x, size);

@@ -17,10 +17,7 @@ const tac_expr *tac_decider_op(const tac_decider_compiler *c, tac_op op, const t
                                const tac_expr *b)
 {
     if (op == TAC_OP_OR) return tac_expr_either(c->compilation->arena, a, b);
-    tac_arena *arena = c->compilation->arena;
-    return a && b ? tac_expr_op(arena, op, TAC_INT, tac_expr_narrow(arena, a),
-                                tac_expr_narrow(arena, b), NULL)
-                  : NULL;
+    return a && b ? tac_expr_op(c->compilation->arena, op, TAC_INT, a, b, NULL) : NULL;
 }
 
 const tac_expr *tac_decider_tick(const tac_decider_compiler *c)
