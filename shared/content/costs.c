@@ -90,6 +90,17 @@ static void check_expr(const census *c, const tac_expr *expr, bool is_asked_ofte
     check_operands(c, expr, is_asked_often);
 }
 
+static bool is_broadcast_to_many(const census *c, const tac_effect *effect)
+{
+    if (effect->kind != TAC_EFFECT_EMIT || effect->entity) return false;
+    const tac_event_rule *event = &c->rules->events[effect->field];
+    for (int32_t h = 0; h < event->handler_count; h++)
+        if (!event->handlers[h].within &&
+            has_many(c, (tac_source_set){(int16_t)event->handlers[h].component}))
+            return true;
+    return false;
+}
+
 static void check_effects(const census *c, const tac_effect *effects, bool is_asked_often)
 {
     for (const tac_effect *effect = effects; effect; effect = effect->next) {
@@ -100,6 +111,11 @@ static void check_effects(const census *c, const tac_effect *effects, bool is_as
                 &c->loader->report, effect->spot,
                 "this <each> is quadratic: each entity that runs it goes through every candidate. "
                 "Limit it with `within`, or match an entity with `=`");
+        if (is_asked_often && is_broadcast_to_many(c, effect))
+            tac_report_warning(
+                &c->loader->report, effect->spot,
+                "this <emit> is quadratic: each entity that runs it is heard by every "
+                "listener. Limit it with `within` on the handler, or send it `to` one");
         const tac_expr *parts[] = {effect->when, effect->entity, effect->index, effect->count,
                                    effect->owner};
         for (int32_t i = 0; i < TAC_COUNT(parts); i++) check_expr(c, parts[i], is_asked_often);
@@ -120,7 +136,8 @@ static void check_offers(const census *c, const tac_goap *goap)
             tac_report_warning(
                 &c->loader->report, step->offers->spot,
                 "this action is quadratic: each agent that plans tries every object that offers "
-                "it. Limit it with `within`, or make its cost a sum that grows with the distance");
+                "it. Limit it with `within`, or keep its cost to the distance and fields of the "
+                "object, added or multiplied");
 }
 
 static void check_stage(const census *c, const tac_stage *stage)
@@ -159,6 +176,7 @@ void tac_check_costs(tac_loader *loader)
             check_effects(&c, event->handlers[h].effect,
                           has_many(&c, (tac_source_set){(int16_t)event->handlers[h].component}));
     for (int32_t kind = 0; kind < rules->schema->commands.count; kind++)
-        check_effects(&c, rules->commands[kind].effects, false);
+        check_effects(&c, rules->commands[kind].effects,
+                      rules->schema->commands.items[kind].max_units > FEW_ENTITIES);
     free(c.counts);
 }

@@ -43,7 +43,7 @@ static bool find_centre(tac_setting *setting, tac_expr *search, bool needed)
     tac_loader *loader = setting->loader;
     if (!needed) return true;
     search->operands[TAC_SEARCH_RADIUS] =
-        tac_expr_narrow(loader->arena, search->operands[TAC_SEARCH_RADIUS]);
+        tac_expr_fit(loader->arena, search->operands[TAC_SEARCH_RADIUS], search->spot);
     if (loader->model->rules.position[0] < 0)
         TAC_MISTAKE(loader, search->spot, "this needs distances, but no type has a Position");
     else if (!search->operands[TAC_SEARCH_CENTRE] && setting->no_self)
@@ -58,8 +58,8 @@ static bool set_point(tac_loader *loader, tac_expr *search, const tac_expr *x, c
 {
     if (search->operands[TAC_SEARCH_CENTRE])
         TAC_MISTAKE(loader, search->spot, "a search is measured from one place: give 'of' or 'at'");
-    search->operands[TAC_SEARCH_CENTRE] = tac_expr_narrow(loader->arena, x);
-    search->operands[TAC_SEARCH_CENTRE_Y] = tac_expr_narrow(loader->arena, y);
+    search->operands[TAC_SEARCH_CENTRE] = tac_expr_fit(loader->arena, x, search->spot);
+    search->operands[TAC_SEARCH_CENTRE_Y] = tac_expr_fit(loader->arena, y, search->spot);
     return x && y;
 }
 
@@ -135,7 +135,8 @@ static bool accept_word(tac_parser *parser, const char *word)
 static bool parse_clause(tac_parser *parser, const char *word, tac_kind kind, const tac_expr **out)
 {
     if (!accept_word(parser, word)) return true;
-    *out = tac_coerce(parser, tac_parse_term(parser), (tac_shape){kind}).expr;
+    *out = tac_result_of(parser->loader,
+                         tac_coerce(parser, tac_parse_term(parser), (tac_shape){kind}));
     return *out;
 }
 

@@ -70,6 +70,7 @@ typedef struct cache {
     uint64_t turn; /* counts the ticks that it has served */
     tac_entity *chain;
     int32_t capacity;
+    bool wraps; /* as a pose did in release 1.0 */
 } cache;
 
 static void *create_cache(void) { return tac_kit_allocate(sizeof(cache)); }
@@ -89,18 +90,27 @@ static pose read_pose(const tac_step *step, tac_entity entity, int32_t first_use
     return p;
 }
 
-static pose compose(const tac_fixed *parent, const tac_fixed *offset)
+/* a * b, of which `a` may be past the range of a fixed. */
+static int64_t times(int64_t a, tac_fixed b) { return a * b / TAC_ONE; }
+
+static pose compose(const tac_fixed *parent, const tac_fixed *offset, bool wraps)
 {
     tac_fixed cosine = tac_fixed_cos(parent[ANGLE]);
     tac_fixed sine = tac_fixed_sin(parent[ANGLE]);
-    tac_fixed x = tac_fixed_multiply(offset[X], parent[SCALE]);
-    tac_fixed y = tac_fixed_multiply(offset[Y], parent[SCALE]);
-    return (pose){{tac_int_add(parent[X], tac_int_subtract(tac_fixed_multiply(x, cosine),
-                                                           tac_fixed_multiply(y, sine))),
-                   tac_int_add(parent[Y], tac_int_add(tac_fixed_multiply(x, sine),
-                                                      tac_fixed_multiply(y, cosine))),
-                   tac_int_add(parent[ANGLE], offset[ANGLE]),
-                   tac_fixed_multiply(parent[SCALE], offset[SCALE])}};
+    int64_t x = times(offset[X], parent[SCALE]);
+    int64_t y = times(offset[Y], parent[SCALE]);
+    if (wraps) {
+        x = tac_int_wrap(x);
+        y = tac_int_wrap(y);
+    }
+    const int64_t values[POSE_VALUES] = {parent[X] + times(x, cosine) - times(y, sine),
+                                         parent[Y] + times(x, sine) + times(y, cosine),
+                                         (int64_t)parent[ANGLE] + offset[ANGLE],
+                                         times(parent[SCALE], offset[SCALE])};
+    pose result;
+    for (int i = 0; i < POSE_VALUES; i++)
+        result.values[i] = wraps ? tac_int_wrap(values[i]) : tac_int_saturate(values[i]);
+    return result;
 }
 
 static memo follow(const tac_step *step, cache *c, tac_entity link, const memo *above)
@@ -113,7 +123,7 @@ static memo follow(const tac_step *step, cache *c, tac_entity link, const memo *
                   above->depth == IN_A_LOOP ? IN_A_LOOP : above->depth + 1,
                   c->turn};
     if (memcmp(kept, &fresh, offsetof(memo, result)) != 0)
-        fresh.result = compose(fresh.parent.values, fresh.offset.values);
+        fresh.result = compose(fresh.parent.values, fresh.offset.values, c->wraps);
     return *kept = fresh;
 }
 
@@ -164,6 +174,7 @@ static void update_chains(tac_step *step, const tac_rows *rows, int32_t longest_
 static void update(tac_step *step, const tac_rows *rows) { update_chains(step, rows, INT32_MAX); }
 static void update_1_0(tac_step *step, const tac_rows *rows)
 {
+    ((cache *)tac_step_cache(step))->wraps = true;
     update_chains(step, rows, LONGEST_CHAIN_1_0);
 }
 
@@ -173,6 +184,6 @@ static void update_1_0(tac_step *step, const tac_rows *rows)
     .every_tick = true, .create_cache = create_cache, .destroy_cache = destroy_cache
 
 const tac_component_desc tac_kit_attachment = {ATTACHMENT_DESC, .revision = 2, .update = update};
-/* For the replays of release 1.0, which left the rest of a long chain alone. */
+/* For the replays of release 1.0, which left the rest of a long chain alone, and wrapped. */
 const tac_component_desc tac_kit_attachment_1_0 = {ATTACHMENT_DESC, .revision = 1,
                                                    .update = update_1_0};

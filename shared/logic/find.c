@@ -196,13 +196,16 @@ int32_t tac_find_candidates(tac_scope *scope, const tac_expr *search)
                     tac_coordinate(run, centre, 1), radius);
 }
 
-/* A search with a radius in a command uses the set's own index, which keeps up with changes. A
- * plan's index would be made anew after each. */
+/* Once a command has changed something, a search with a radius uses the set's own index, which
+ * keeps up with changes. A plan's index would be made anew after each. Release 1.0 always did. */
 static bool follows_plan(const tac_scope *scope, const tac_expr *search)
 {
-    return search->calls && !scope->run->walks && !scope->is_plain &&
-           !(scope->direct && search->operands[TAC_SEARCH_RADIUS]) &&
-           rows_of(scope->run, search->source) > FEW_ROWS;
+    const tac_run *run = scope->run;
+    if (!search->calls || run->walks || scope->is_plain) return false;
+    bool may_be_stale = scope->direct && search->operands[TAC_SEARCH_RADIUS] &&
+                        (run->rules->revision == TAC_RULES_1_0 || run->moved.count ||
+                         tac_search_is_outdated(run, search->calls->search));
+    return !may_be_stale && rows_of(run, search->source) > FEW_ROWS;
 }
 
 int32_t tac_find_for_each(tac_scope *scope, const tac_expr *search, const tac_expr **filter)

@@ -130,6 +130,7 @@ static inline tac_long floor_of(tac_long a) { return a / TAC_ONE - (a % TAC_ONE 
     OP(GAP, greatest(add(a, -b), add(b, -a)))                                                      \
     OP(LENGTH, length(a, b))                                                                       \
     OP(BETWEEN, between(a, b, c))                                                                  \
+    OP(FIT, tac_int_saturate(a))                                                                   \
     OP(LOW_HALF, tac_int_wrap(a))                                                                  \
     OP(CARRY, tac_long_carry(a))                                                                   \
     OP(JOIN, tac_long_join(tac_int_wrap(a), tac_int_wrap(b)))
@@ -194,6 +195,7 @@ tac_interval tac_long_range(tac_op op, const tac_interval in[3])
     case TAC_OP_ROUND:
         return widest(a) / TAC_ONE < INT32_MAX ? between_corners(op, a, b) : TAC_ANY_32_BITS;
     case TAC_OP_COPY:
+    case TAC_OP_FIT:
     case TAC_OP_ADD:
     case TAC_OP_SUBTRACT:
     case TAC_OP_MULTIPLY:

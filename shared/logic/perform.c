@@ -34,11 +34,15 @@ static void perform_write(tac_scope *scope, const tac_effect *effect)
 {
     tac_run *run = scope->run;
     tac_write write = write_of(scope, effect);
-    if (effect->saturates && (scope->direct || !effect->entity))
-        tac_write_add_at_once(&run->changes, run->world, &write,
-                              tac_evaluate_long(scope, effect->value));
-    else if (write.entity)
-        write.value = stored(scope, effect, effect->value);
+    tac_long amount = effect->saturates ? tac_evaluate_long(scope, effect->value) : 0;
+    if (!effect->saturates) {
+        write.value = write.entity ? stored(scope, effect, effect->value) : 0;
+    } else if (scope->direct || !effect->entity) {
+        tac_write_add_at_once(&run->changes, run->world, &write, amount);
+    } else {
+        write.value = tac_int_wrap(amount);
+        tac_changes_carry(&run->changes, write, tac_long_carry(amount));
+    }
     size_t row = 0;
     tac_column *own =
         effect->entity || scope->direct ? NULL : tac_own_column(scope, effect->field, &row);

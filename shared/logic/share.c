@@ -78,6 +78,7 @@ static void take_queues(tac_run *run, tac_run *helper)
 {
     for (int op = 0; op < TAC_WRITE_OP_COUNT; op++)
         TAKE_ALL(run->changes.writes[op], helper->changes.writes[op]);
+    TAKE_ALL(run->changes.carries, helper->changes.carries);
     TAKE_ALL(run->changes.removals, helper->changes.removals);
     TAKE_ALL(run->issues, helper->issues);
     TAKE_ALL(run->requests, helper->requests);

@@ -21,6 +21,20 @@ GAME = """<game name="g">
     </spawn>
   </scenario>
 </game>"""
+SHIP = """<game><types><type name="ship"><component class="Pose"><scale value="200"/></component>
+  </type><type name="gun"><component class="Attachment"><x value="3"/><scale value="200"/>
+  </component></type></types><scenario name="s">
+    <spawn type="ship" name="ship"><component class="Position"><x value="32700"/></component>
+    </spawn><spawn type="gun" name="gun"><component class="Attachment"><parent value="@ship"/>
+  </component></spawn></scenario></game>"""
+PLANNER = """<game><components><component name="Body">
+    <field name="hunger" type="fixed" default="190"/><field name="meals" type="int"/>
+  </component></components><goap name="Agent" requires="Body"><fact name="fed"/>
+    <action name="eat" effect="fed" for="1" cost="Body.hunger * 1000">
+      <enter><add field="Body.meals" value="1"/></enter></action>
+    <goal name="feed" want="fed" priority="Body.hunger * Body.hunger"/></goap>
+  <types><type name="agent"><component class="Agent"/></type></types>
+  <scenario name="s"><spawn type="agent" name="agent"/></scenario></game>"""
 LINE = 8
 MOST = "32767.99999"
 WAYS = ((), ("--simd", "off"), ("--paranoid",))
@@ -98,6 +112,14 @@ class OnTheWay(Arithmetic):
         self.write("s.txt", "1 expect count(u in C where u.C.b) = 599\n")
         self.tactus("run", "g.xml", "--commands", "s.txt", "--ticks", 1, "--paranoid")
 
+    def test_an_amount_need_not_fit_if_the_total_does(self):
+        self.play('<set field="f" to="-30000"/><add field="self.C.f" value="200.0 * 200 * tick"/>'
+                  '<lower field="Position.y" to="Position.x * Position.x"/>', "@first.C.f = 10000")
+
+    def test_a_distance_may_be_past_the_range(self):
+        self.play('<set field="b" to="distance(-20000, 0, Position.x, 0) &lt; C.list[0] * 1.5"/>',
+                  "count(u in C where u.C.b) = 500")
+
     def test_an_int_wraps(self):
         self.play('<set field="n" to="2147483647 + tick"/>', "@first.C.n = -2147483647 - 1")
 
@@ -138,6 +160,21 @@ class Results(Arithmetic):
     def test_motion_stops_at_the_edge_of_the_world(self):
         self.play('<set field="Motion.vx" to="9000"/><set field="Motion.vy" to="-9000"/>',
                   f"@first.Position.x = {MOST}", "@first.Position.y = -32768", ticks=5)
+
+    def test_an_attachment_stops_at_the_edge_of_the_world(self):
+        self.write("g.xml", SHIP)
+        self.write("s.txt", f"1 expect @gun.Position.x = {MOST} and @gun.Pose.scale = {MOST}\n")
+        self.tactus("run", "g.xml", "--commands", "s.txt", "--ticks", 1)
+
+    def test_a_radius_that_does_not_fit(self):
+        self.assertEqual(self.play('<set field="n" to="count(u in C within Position.x * 2)"/>',
+                                   status=1), [(LINE, 1, 329)])
+
+    def test_a_priority_and_a_cost_that_do_not_fit(self):
+        self.write("g.xml", PLANNER)
+        self.write("s.txt", "3 expect @agent.Body.meals > 0\n")
+        lines = self.lines("run", "g.xml", "--commands", "s.txt", "--ticks", 3, status=1)
+        self.assertEqual(sorted(line["overflow"]["line"] for line in lines[:-1]), [4, 6])
 
     def test_a_constant_that_cannot_fit_is_a_mistake(self):
         self.write("g.xml", GAME.format(effects='<set field="f" to="200.0 * 200"/>'))

@@ -16,7 +16,7 @@ CROWD = """<game><components><component name="Unit" requires="Position">
     <field name="hp" type="int"/><field name="n" type="int"/>
     <field name="foe" type="entity"/>
     {effect}
-  </component></components>
+  </component></components><events><event name="cry"/></events>
   <types><type name="unit"><component class="Unit"/></type></types>
   <scenario name="s"><spawn type="unit" count="{count}"/></scenario></game>"""
 
@@ -49,7 +49,8 @@ class Check(ProgramTest):
     def test_a_quadratic_rule_is_a_warning(self):
         for effect in ('<set field="n" to="count(u in Unit where u.Unit.hp > Unit.hp)"/>',
                        '<set field="foe" to="best(u in Unit, u.Unit.hp - distance(self, u))"/>',
-                       '<each name="u" in="Unit"><add field="u.Unit.hp" value="1"/></each>'):
+                       '<each name="u" in="Unit"><add field="u.Unit.hp" value="1"/></each>',
+                       '<emit event="cry"/><on event="cry"><add field="n" value="1"/></on>'):
             with self.subTest(effect):
                 self.assertEqual(self.quadratic_lines(effect), [4])
                 self.assertEqual(self.quadratic_lines(effect, count=4), [])

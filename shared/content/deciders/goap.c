@@ -209,7 +209,9 @@ static void read_cost(tac_builder *builder, const tac_xml *node, tac_action *act
         constant ? (int64_t)cost->value * (shape.kind == TAC_INT ? TAC_ONE : 1) : TAC_ONE;
     if (shape.kind > TAC_FIXED || action->cost < 0)
         TAC_MISTAKE(builder->loader, text.spot, "a cost is a number, and is not negative");
-    if (!constant) step->cost = tac_build_expr(builder, cost);
+    if (!constant)
+        step->cost =
+            tac_build_expr(builder, tac_expr_fit(builder->loader->arena, cost, node->spot));
 }
 
 static void read_action(tac_builder *builder, const tac_xml *node, tac_action *action,
@@ -276,7 +278,9 @@ static void read_goal(tac_builder *builder, const tac_xml *node, const tac_goap 
     int32_t errors = loader->report.error_count;
     *goal = (tac_goal){tac_xml_get(node, "name").text, read_condition(builder, node, "want"),
                        .spot = node->spot};
-    goal->priority = tac_parse_attribute(builder->setting, node, "priority", TAC_FIXED);
+    goal->priority = tac_expr_fit(
+        loader->arena, tac_parse_attribute(builder->setting, node, "priority", TAC_FIXED),
+        node->spot);
     if (!goal->priority) goal->priority = tac_expr_constant(loader->arena, TAC_FIXED, TAC_ONE);
     goal->relevant_facts =
         tac_find_relevant(goap->actions, goap->action_count, &goal->want, &relevant);

@@ -66,7 +66,8 @@ static void add_sharing(tac_builder *b, tac_chain *chain, const tac_xml *node,
     tac_setting *setting = b->setting;
     tac_expr search = {TAC_NODE_SUM, .value = setting->local_count, .spot = node->spot,
                        .source = {(int16_t)b->component->number}};
-    search.operands[TAC_SEARCH_RADIUS] = tac_parse_attribute(setting, node, "share", TAC_FIXED);
+    search.operands[TAC_SEARCH_RADIUS] = tac_expr_fit(
+        loader->arena, tac_parse_attribute(setting, node, "share", TAC_FIXED), node->spot);
     if (!search.operands[TAC_SEARCH_RADIUS]) return;
     if (b->component->types.count && loader->model->rules.position[0] < 0)
         TAC_MISTAKE(loader, tac_xml_get(node, "share").spot,

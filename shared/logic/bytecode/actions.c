@@ -33,6 +33,10 @@ void tac_step_queue(tac_batch *shared, const tac_instruction *instruction, tac_l
                         common.field, tac_operand_at(in[1], lane),      tac_operand_at(in[2], lane),
                         common.place};
     }
+    if (!common.place) return;
+    const tac_operand carries = batch.operands[*instruction->arguments];
+    for (int32_t i = 0; (carries.step || *carries.values) && i < lanes.count; i++)
+        tac_changes_carry(&batch.run->changes, writes[i], tac_operand_at(carries, lanes.items[i]));
 }
 
 void tac_step_apply(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
@@ -53,7 +57,7 @@ void tac_step_apply(tac_batch *batch, const tac_instruction *instruction, tac_la
             tac_write_add_at_once(
                 &batch->run->changes, world, &write,
                 tac_long_join(write.value,
-                              tac_operand_at(tac_batch_in(batch, instruction, 0), lane)));
+                              tac_operand_at(batch->operands[*instruction->arguments], lane)));
         if (is_list)
             tac_write_apply(&batch->run->changes, world, &write);
         else

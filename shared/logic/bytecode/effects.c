@@ -74,13 +74,15 @@ static void emit_write(tac_compiler *c, const tac_effect *effect, int32_t mask)
     int32_t entity = tac_emit_value(c, effect->entity, mask);
     if (effect->entity) mask = tac_emit_where_given(c, entity, mask);
     int32_t index = emit_or_constant(c, effect->index, 0, mask);
-    tac_halves value = effect->saturates && !effect->entity
+    tac_halves value = effect->saturates
                            ? tac_emit_halves(c, effect->value, mask)
                            : (tac_halves){emit_stored_or_zero(c, effect, effect->value, mask)};
-    tac_emit(c, (tac_instruction){
-                    effect->entity ? TAC_CODE_QUEUE : TAC_CODE_APPLY,
-                    .slots = {0, {effect->entity ? entity : value.carry, index, value.low}, mask},
-                    .effect = effect});
+    int32_t *carry = tac_new_slot_list(c, 1);
+    *carry = value.carry;
+    tac_emit(c,
+             (tac_instruction){effect->entity ? TAC_CODE_QUEUE : TAC_CODE_APPLY,
+                               .slots = {0, {entity, index, value.low}, mask}, .arguments = carry,
+                               .argument_count = effect->saturates, .effect = effect});
 }
 
 static void emit_let(tac_compiler *c, const tac_effect *effect, int32_t mask)

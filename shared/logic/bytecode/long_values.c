@@ -64,7 +64,8 @@ static int32_t add_operation(formula *f, const tac_expr *expr, int32_t mask)
 
 static int32_t add_value(formula *f, const tac_expr *expr, int32_t mask)
 {
-    for (int32_t i = f->planned.count - 1; i >= tac_max(f->planned.count - STEPS_BEHIND, 0); i--) {
+    for (int32_t i = tac_max(f->planned.count - STEPS_BEHIND, 0);
+         f->planned.items && i < f->planned.count; i++) {
         const planned_step *known = &f->planned.items[i];
         if ((known->mask == mask || known->mask == f->mask) && tac_expr_equal(known->expr, expr))
             return i;
@@ -168,7 +169,10 @@ tac_halves tac_emit_halves(tac_compiler *c, const tac_expr *expr, int32_t mask)
 
 int32_t tac_emit_narrowed(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
-    return emit_formula(c, expr, (tac_instruction){.slots.mask = mask});
+    bool reports = tac_expr_is_op(expr, TAC_OP_FIT);
+    return emit_formula(
+        c, reports ? expr->operands[0] : expr,
+        (tac_instruction){.slots.mask = mask, .place = reports ? &expr->spot : NULL});
 }
 
 int32_t tac_emit_stored(tac_compiler *c, const tac_expr *expr, int32_t mask,
@@ -176,5 +180,5 @@ int32_t tac_emit_stored(tac_compiler *c, const tac_expr *expr, int32_t mask,
 {
     if (!expr->is_long) return tac_emit_value(c, expr, mask);
     return emit_formula(c, expr,
-                        (tac_instruction){.slots = {column, .mask = mask}, .effect = effect});
+                        (tac_instruction){.slots = {column, .mask = mask}, .place = &effect->spot});
 }

@@ -37,10 +37,13 @@ void tac_step_search(tac_batch *batch, const tac_instruction *instruction, tac_l
     const int32_t first_carry = instruction->search->aggregate_count;
     const bool is_whole = lanes.count == batch->count;
     for (int32_t i = 0; i < instruction->result_count; i++) {
-        int32_t *result = i < first_carry ? tac_batch_clear(batch, instruction->results[i]) : NULL;
-        if (!result) tac_batch_drop_carry(batch, instruction->results[i]);
-        answers[i] =
-            is_whole && result ? result : TAC_STACK_NEW(&batch->run->stack, int32_t, lanes.count);
+        if (i < first_carry)
+            tac_batch_clear(batch, instruction->results[i]);
+        else
+            tac_batch_drop_carry(batch, instruction->results[i]);
+        answers[i] = is_whole && i < first_carry
+                         ? batch->operands[instruction->results[i]].values
+                         : TAC_STACK_NEW(&batch->run->stack, int32_t, lanes.count);
     }
     if (!lanes.count) return;
     tac_search_answer(batch->run, instruction->search, seekers_of(batch, instruction, lanes),

@@ -32,17 +32,16 @@ static const tac_long *work_out(const tac_batch *batch, const tac_instruction *i
     return values + tac_offset(instruction->step_count - 1, CHUNK);
 }
 
-static void report(const tac_batch *batch, const tac_effect *effect, tac_lanes lanes,
-                   const tac_long *results)
+static void report(const tac_batch *batch, tac_spot place, tac_lanes lanes, const tac_long *results)
 {
-    const tac_entity *ids = tac_batch_column(batch, TAC_COLUMN_ID);
+    const tac_entity *ids = batch->type < 0 ? NULL : tac_batch_column(batch, TAC_COLUMN_ID);
     int64_t lowest = INT64_MAX;
     for (int32_t i = 0; i < lanes.count; i++) {
-        tac_entity id = ids[tac_batch_row(batch, lanes.items[i])];
+        tac_entity id = ids ? ids[tac_batch_row(batch, lanes.items[i])] : 0;
         if (!tac_long_fits(results[i]) && id < lowest) lowest = id;
     }
     if (lowest < INT64_MAX)
-        tac_overflows_note(&batch->run->changes.overflows, effect->spot, batch->run->world->tick,
+        tac_overflows_note(&batch->run->changes.overflows, place, batch->run->world->tick,
                            (tac_entity)lowest);
 }
 
@@ -60,6 +59,6 @@ void tac_step_redo(tac_batch *batch, const tac_instruction *instruction, tac_lan
             out[some.items[i]] = carries ? tac_int_wrap(results[i]) : tac_int_saturate(results[i]);
         for (int32_t i = 0; carries && i < some.count; i++)
             carries[some.items[i]] = tac_long_carry(results[i]);
-        if (instruction->effect) report(batch, instruction->effect, some, results);
+        if (instruction->place) report(batch, *instruction->place, some, results);
     }
 }

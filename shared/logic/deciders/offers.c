@@ -7,15 +7,16 @@
 
 #include "logic/rules.h"
 #include "logic/search/cache.h"
+#include "logic/search/join.h"
 
 enum { OBJECT = 0, FIRST_COLUMN = TAC_CANDIDATE_Y + 1, MOST_COLUMNS = 8, QUICK_TRIES = 8 };
 
 typedef struct tac_offer_plan {
-    const tac_search *search;
+    tac_search_call call;
     const tac_expr
         *columns[MOST_COLUMNS]; /* the parts of the cost that depend on the object alone */
     int32_t column_count;
-    bool tries_all;
+    bool tries_all, has_distance;
 } offer_plan;
 
 static bool reads_object(const tac_expr *expr) { return expr && expr->locals >> OBJECT & 1; }
@@ -45,7 +46,7 @@ static bool is_distance(const tac_expr *expr, const int32_t position[2], const t
  * corners. */
 static bool is_monotonic(tac_op op)
 {
-    return op == TAC_OP_COPY || op == TAC_OP_ADD || op == TAC_OP_SUBTRACT ||
+    return op == TAC_OP_COPY || op == TAC_OP_FIT || op == TAC_OP_ADD || op == TAC_OP_SUBTRACT ||
            op == TAC_OP_MULTIPLY || op == TAC_OP_DIVIDE || op == TAC_OP_FIXED_MULTIPLY ||
            op == TAC_OP_FIXED_DIVIDE || op == TAC_OP_MIN || op == TAC_OP_MAX || op == TAC_OP_SQRT ||
            (op >= TAC_OP_TO_FIXED && op <= TAC_OP_ROUND);
@@ -54,7 +55,11 @@ static bool is_monotonic(tac_op op)
 static void study_cost(offer_plan *plan, const int32_t position[2], const tac_expr *expr)
 {
     const tac_expr *from[2];
-    if (!reads_object(expr) || is_distance(expr, position, from)) return;
+    if (!reads_object(expr)) return;
+    if (is_distance(expr, position, from)) {
+        plan->has_distance = true;
+        return;
+    }
     if (!expr->reads_self && !expr->reads_scope && !expr->is_long &&
         plan->column_count < MOST_COLUMNS) {
         plan->columns[plan->column_count++] = expr;
@@ -69,12 +74,14 @@ const offer_plan *tac_offer_plan(tac_compilation *compilation, const tac_goap_ac
 {
     offer_plan *plan = TAC_ARENA_NEW(compilation->arena, offer_plan, 1);
     study_cost(plan, compilation->position, step->cost);
-    plan->search =
-        tac_plan_candidates(compilation, step->offers, plan->columns, plan->column_count);
+    plan->call = tac_plan_candidates(compilation, step->offers, plan->columns, plan->column_count);
     return plan;
 }
 
-bool tac_offer_tries_all(const offer_plan *plan) { return plan->tries_all; }
+bool tac_offer_tries_all(const offer_plan *plan)
+{
+    return plan->tries_all || (plan->column_count && !plan->has_distance);
+}
 
 typedef struct choice {
     tac_agent *agent;
@@ -82,7 +89,9 @@ typedef struct choice {
     tac_fixed x, y;
     tac_offer best;
     int64_t best_rank;
-    const tac_index *index;
+    tac_index *index;
+    tac_bvh_cursor *cursor;
+    tac_fixed radius;
 } choice;
 
 static tac_interval range_of(const choice *c, const tac_expr *expr, tac_interval distance)
@@ -140,7 +149,7 @@ static void consider(choice *c, tac_entity object)
     int64_t rank =
         rank_of(cost, tac_fixed_distance(c->x, c->y, tac_coordinate(scope->run, object, 0),
                                          tac_coordinate(scope->run, object, 1)));
-    if (rank >= c->best_rank) return;
+    if (rank > c->best_rank || (rank == c->best_rank && object >= c->best.object)) return;
     c->best_rank = rank;
     c->best = (tac_offer){object, cost};
 }
@@ -172,8 +181,10 @@ typedef enum verdict { SETTLED, HIDDEN, GO_ON } verdict;
 
 /* Only an agent that waits for a plan can let go of an object before this stage ends, so one that
  * any other holds is hidden from those who ask later. */
-static verdict try_object(choice *c, tac_index *index, tac_bvh_entry point, tac_fixed radius)
+static verdict try_object(choice *c, tac_bvh_tree tree, tac_bvh_entry point)
 {
+    tac_index *index = c->index;
+    const tac_fixed radius = c->radius;
     const tac_world *world = c->agent->scope->run->world;
     int32_t waiting = tac_decider_field(world->schema, c->agent->decider, TAC_GOAP_WAITING);
     if ((int64_t)point.distance > radius) return SETTLED;
@@ -182,31 +193,55 @@ static verdict try_object(choice *c, tac_index *index, tac_bvh_entry point, tac_
         return GO_ON;
     tac_entity holder = holder_of(c->agent, point.id, c->step->reservation);
     bool hides = holder && !tac_world_get(world, holder, waiting);
-    if (hides) tac_bvh_hide(&index->bvh, tac_index_tree(index, 0), point.place);
+    if (hides) tac_bvh_hide(&index->bvh, tree, point.place);
     if (!holder) consider(c, point.id);
     tac_interval from_here = {(int64_t)point.distance, tac_min(farthest(c), radius)};
-    if (c->best.object && rank_of(tac_int_saturate(range_of(c, c->step->cost, from_here).low),
-                                  from_here.low) >= c->best_rank)
+    int64_t least =
+        c->best.object
+            ? rank_of(tac_int_saturate(range_of(c, c->step->cost, from_here).low), from_here.low)
+            : 0;
+    if (least > c->best_rank || (least == c->best_rank && point.id >= c->best.object))
         return SETTLED;
     return hides ? HIDDEN : GO_ON;
 }
 
 /* The nearest free object usually settles it, and is found with no cursor. */
-static void try_from_nearest(choice *c, tac_index *index, tac_bvh_cursor *cursor, tac_fixed radius)
+static void try_from_nearest(choice *c, int32_t group)
 {
-    const tac_bvh_tree tree = tac_index_tree(index, 0);
+    const tac_bvh *bvh = &c->index->bvh;
+    const tac_bvh_tree tree = tac_index_tree(c->index, group);
     verdict last = HIDDEN;
     for (int tries = 0; last == HIDDEN && tries < QUICK_TRIES; tries++) {
         tac_bvh_query query = {c->x, c->y, 0, true, UINT64_MAX, UINT64_MAX};
-        tac_bvh_nearest(&index->bvh, tree, &query);
+        tac_bvh_nearest(bvh, tree, &query);
         if (!query.id) return;
         last = try_object(
-            c, index, (tac_bvh_entry){tac_distance_of_square(query.nearer), query.id, query.place},
-            radius);
+            c, tree, (tac_bvh_entry){tac_distance_of_square(query.nearer), query.id, query.place});
     }
-    if (last != SETTLED) tac_bvh_open(cursor, &index->bvh, tree, c->x, c->y, true);
-    for (tac_bvh_entry point; last != SETTLED && tac_bvh_next(cursor, &point);)
-        last = try_object(c, index, point, radius);
+    if (last != SETTLED) tac_bvh_open(c->cursor, bvh, tree, c->x, c->y, true);
+    for (tac_bvh_entry point; last != SETTLED && tac_bvh_next(c->cursor, &point);)
+        last = try_object(c, tree, point);
+}
+
+static void try_probes(tac_join *join, tac_probes probes)
+{
+    for (int32_t n = 0; n < probes.count; n++)
+        try_from_nearest(join->context, tac_probe_group(probes, n));
+}
+
+/* Those that the agent's keys and classes lead to. */
+static void try_groups(choice *c, const tac_search_call *call)
+{
+    tac_scope *scope = c->agent->scope;
+    if (c->index->grouping == TAC_UNGROUPED) {
+        try_from_nearest(c, 0);
+        return;
+    }
+    tac_stack_mark mark = scope->run->stack.top;
+    tac_join *join = tac_join_open(scope->run, c->index, tac_one_seeker(scope, call));
+    join->context = c;
+    tac_join_probe(join, try_probes);
+    scope->run->stack.top = mark;
 }
 
 tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)
@@ -222,11 +257,13 @@ tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)
     }
     const tac_expr *within = step->offers->operands[TAC_SEARCH_RADIUS];
     if (within && !tac_world_type_of(run->world, scope->self)) return c.best;
-    tac_fixed radius = tac_evaluate_or(scope, within, INT32_MAX);
-    tac_cached_search *cached = tac_search_open(run, step->offer_plan->search);
-    tac_index *index = tac_search_hierarchy(run, cached);
-    c.index = index;
-    if (index->count) try_from_nearest(&c, index, &cached->cursor, radius);
+    const tac_search_call *call = &step->offer_plan->call;
+    if (!tac_evaluate_or(scope, call->guard, true)) return c.best;
+    c.radius = tac_evaluate_or(scope, within, INT32_MAX);
+    tac_cached_search *cached = tac_search_open(run, call->search);
+    c.index = tac_search_hierarchy(run, cached);
+    c.cursor = &cached->cursor;
+    if (c.index->count) try_groups(&c, call);
     cached->is_busy = false;
     return c.best;
 }

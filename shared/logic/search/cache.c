@@ -41,6 +41,11 @@ static bool reads_any(const tac_search *search, tac_ints fields)
     return false;
 }
 
+bool tac_search_is_outdated(const tac_run *run, const tac_search *search)
+{
+    return reads_any(search, run->written_fields);
+}
+
 static void note_other_entities(void *found, const tac_expr *expr)
 {
     const tac_expr *entity = tac_expr_reads_entity(expr) ? expr->operands[0] : NULL;

@@ -9,7 +9,12 @@
 
 enum { TAC_MAX_CLASSES = 64 }; /* with more groups than this, only keys make groups */
 
-typedef enum tac_grouping { TAC_UNGROUPED, TAC_GROUPED_BY_KEYS, TAC_GROUPED_BY_ALL } tac_grouping;
+typedef enum tac_grouping {
+    TAC_UNGROUPED,
+    TAC_GROUPED_BY_KEYS,
+    TAC_GROUPED_BY_SURE_CLASSES,
+    TAC_GROUPED_BY_ALL
+} tac_grouping;
 
 /* One axis of the candidates' box. Its coordinates have 2^31 added, and so are unsigned. */
 typedef struct tac_cell_axis {

@@ -191,7 +191,8 @@ static void probe_by_keys(tac_join *join, void (*take)(tac_join *join, tac_probe
 static void probe_by_test(tac_join *join, void (*take)(tac_join *join, tac_probes probes))
 {
     const tac_index *index = join->index;
-    const tac_program *test = join->search->group_test;
+    const tac_program *test =
+        index->grouping == TAC_GROUPED_BY_ALL ? join->search->group_test : join->search->sure_test;
     int32_t *seekers = TAC_STACK_NEW(&join->run->stack, int32_t, join->seekers.count + TAC_LANES);
     tac_batch batch;
     tac_batch_bind(&batch, join->run, test, -1);
@@ -218,7 +219,7 @@ static void probe_by_test(tac_join *join, void (*take)(tac_join *join, tac_probe
 void tac_join_probe(tac_join *join, void (*take)(tac_join *join, tac_probes probes))
 {
     const tac_index *index = join->index;
-    bool by_classes = index->grouping == TAC_GROUPED_BY_ALL && join->search->has_classes;
+    bool by_classes = index->grouping > TAC_GROUPED_BY_KEYS && join->search->has_classes;
     bool by_few_keys = index->grouping == TAC_GROUPED_BY_ALL && index->group_count <= FEW_GROUPS &&
                        join->search->kind != TAC_SEARCH_LIST && join->seekers.count >= TAC_STRIDE;
     if (index->grouping == TAC_UNGROUPED)

@@ -31,6 +31,9 @@ static const int32_t *choose_groups(tac_index *index, tac_index_scratch *scratch
     if (search->has_classes &&
         tac_index_find_groups(index, search->group_column_count, most_classes, groups))
         index->grouping = TAC_GROUPED_BY_ALL;
+    else if (search->sure_test &&
+             tac_index_find_groups(index, search->sure_column_count, most_classes, groups))
+        index->grouping = TAC_GROUPED_BY_SURE_CLASSES;
     else if (search->key_count &&
              tac_index_find_groups(index, search->key_count, INT32_MAX, groups))
         index->grouping = search->has_classes ? TAC_GROUPED_BY_KEYS : TAC_GROUPED_BY_ALL;

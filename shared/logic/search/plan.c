@@ -15,6 +15,7 @@ typedef struct draft {
     tac_ints group_columns;
     const tac_expr *filter;                   /* in terms of the candidate */
     const tac_expr *group_test, *shared_test; /* in terms of inputs and columns, as are these */
+    const tac_expr *sure_test;
     const tac_expr *tests[TAC_MAX_AGGREGATES], *values[TAC_MAX_AGGREGATES];
     bool has_narrow_key;     /* one that is likely to make small groups */
     bool has_personal_input; /* one that is likely to differ for every seeker */
@@ -94,17 +95,19 @@ static bool has_few_values(const tac_expr *expr)
     return true;
 }
 
-/* Whether a term tells only a few kinds of candidate apart, as far as its form shows. */
-static bool is_class(const draft *d, const tac_expr *term)
+/* Whether a term tells only a few kinds of candidate apart, as far as its form shows. An int
+ * field may or may not. */
+static bool is_class(const draft *d, const tac_expr *term, bool surely)
 {
     if (!term || tac_is_of_seeker(&d->parts, term)) return !term || term->node != TAC_NODE_SELF;
     if (suits_a_column(d, term))
-        return has_few_values(term) || (term->kind == TAC_INT && term->node != TAC_NODE_OP);
+        return has_few_values(term) ||
+               (!surely && term->kind == TAC_INT && term->node != TAC_NODE_OP);
     if (term->node != TAC_NODE_OP || term->op == TAC_OP_DRAW) return false;
     bool orders = term->op == TAC_OP_LESS || term->op == TAC_OP_LESS_OR_EQUAL ||
                   term->op == TAC_OP_COMPARE_MIXED;
     for (int i = 0; i < 3; i++)
-        if (!is_class(d, term->operands[i])) return false;
+        if (!is_class(d, term->operands[i], surely)) return false;
     return !orders;
 }
 
@@ -149,7 +152,7 @@ static void place_pair_term(draft *d, const tac_expr *term)
     tac_arena *arena = d->compilation->arena;
     int32_t known_inputs = d->inputs.count;
     const tac_expr *test = for_pairs(d, term);
-    if (d->search.kind != TAC_SEARCH_LIST && is_class(d, term)) {
+    if (d->search.kind != TAC_SEARCH_LIST && is_class(d, term, false)) {
         tac_expr_visit(test, &(tac_visitor){note_group_column, NULL, d});
         d->group_test = tac_expr_both(arena, d->group_test, test);
         d->search.has_classes = true;
@@ -171,14 +174,23 @@ static bool all_hold(const tac_search_parts *all, int32_t count, const tac_expr 
     return true;
 }
 
-/* Keys come first among the columns that group. */
+/* Keys come first among the columns that group, and then the classes that are sure to be few. */
 static void place_shared_terms(draft *d, const tac_search_parts *all, int32_t count)
 {
     expr_list left = {0};
     for (int32_t i = 0; i < all->terms.count; i++)
         if (all_hold(all, count, all->terms.items[i]) && !place_simple_term(d, all->terms.items[i]))
             TAC_APPEND(left, all->terms.items[i]);
-    for (int32_t i = 0; i < left.count; i++) place_pair_term(d, left.items[i]);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < left.count; i++)
+        if (is_class(d, left.items[i], true))
+            place_pair_term(d, left.items[i]);
+        else
+            left.items[kept++] = left.items[i];
+    const tac_expr *sure_test = d->search.has_classes ? d->group_test : NULL;
+    d->search.sure_column_count = d->group_columns.count;
+    for (int32_t i = 0; i < kept; i++) place_pair_term(d, left.items[i]);
+    if (d->group_columns.count > d->search.sure_column_count) d->sure_test = sure_test;
     free(left.items);
 }
 
@@ -306,6 +318,7 @@ static int32_t describe(draft *d)
     add_numbers(d, &shape, d->group_columns.items, d->group_columns.count);
     TAC_APPEND(shape, d->filter);
     TAC_APPEND(shape, d->group_test);
+    TAC_APPEND(shape, d->sure_test);
     TAC_APPEND(shape, d->shared_test);
     for (int32_t i = 0; i < d->columns.count; i++) TAC_APPEND(shape, d->columns.items[i]);
     for (int32_t i = 0; i < s->aggregate_count; i++) {
@@ -334,16 +347,10 @@ static bool have_one_shape(const tac_search *a, const tac_search *b)
     return a->shape_count == b->shape_count;
 }
 
-/* The plan of an equal search, if there has been one. */
-static const tac_search *compile_once(draft *d)
+static const tac_search *compile(draft *d)
 {
     tac_compilation *compilation = d->compilation;
     tac_search *search = &d->search;
-    int32_t hash = describe(d);
-    int32_t known = tac_names_find(&compilation->search_numbers, hash, "");
-    if (known >= 0 && have_one_shape(compilation->searches.items[known], search))
-        return compilation->searches.items[known];
-
     search->input_count = d->inputs.count;
     search->answer_count = search->aggregate_count * (search->longs ? 2 : 1);
     search->group_columns = TAC_ARENA_KEEP(compilation->arena, d->group_columns);
@@ -354,7 +361,19 @@ static const tac_search *compile_once(draft *d)
         search->group_test = tac_compile_values(compilation, d->group_test, NULL, 0);
         search->pairs[1] = compile_pairs(d, d->group_test);
     }
-    search = tac_arena_copy(compilation->arena, search, 1, sizeof *search);
+    if (d->sure_test) search->sure_test = tac_compile_values(compilation, d->sure_test, NULL, 0);
+    return tac_arena_copy(compilation->arena, search, 1, sizeof *search);
+}
+
+/* The plan of an equal search, if there has been one. */
+static const tac_search *compile_once(draft *d)
+{
+    tac_compilation *compilation = d->compilation;
+    int32_t hash = describe(d);
+    int32_t known = tac_names_find(&compilation->search_numbers, hash, "");
+    if (known >= 0 && have_one_shape(compilation->searches.items[known], &d->search))
+        return compilation->searches.items[known];
+    const tac_search *search = compile(d);
     tac_names_add(&compilation->search_numbers, hash, "", compilation->searches.count);
     TAC_APPEND(compilation->searches, search);
     return search;
@@ -409,21 +428,20 @@ tac_search_call tac_plan_list(tac_compilation *compilation, const tac_expr *sear
     return plan(compilation, &search, 1, true);
 }
 
-const tac_search *tac_plan_candidates(tac_compilation *compilation, const tac_expr *search,
-                                      const tac_expr *const *columns, int32_t count)
+tac_search_call tac_plan_candidates(tac_compilation *compilation, const tac_expr *search,
+                                    const tac_expr *const *columns, int32_t count)
 {
     tac_search_parts parts = tac_take_search_apart(compilation, search);
     parts.centre[0] = parts.centre[1] = tac_expr_constant(compilation->arena, TAC_FIXED, 0);
     draft d;
     open_draft(&d, parts, TAC_SEARCH_NEAREST, 0);
-    for (int32_t i = 0; i < parts.terms.count; i++)
-        if (suits_a_column(&d, parts.terms.items[i]))
-            d.filter = tac_expr_both(compilation->arena, d.filter, parts.terms.items[i]);
     for (int32_t i = 0; i < count; i++)
         TAC_APPEND(d.columns, tac_replace_local(compilation, columns[i], search->value,
                                                 tac_candidate(compilation)));
+    place_shared_terms(&d, &parts, 1);
     describe(&d);
-    compile_gather(&d);
+    d.call.search = compile(&d);
+    d.call.inputs = TAC_ARENA_KEEP(compilation->arena, d.inputs);
     close_draft(&d);
-    return tac_arena_copy(compilation->arena, &d.search, 1, sizeof d.search);
+    return d.call;
 }

@@ -52,6 +52,9 @@ typedef struct tac_search {
     int32_t key_inputs[TAC_MAX_KEYS];
     bool has_classes;
     const tac_program *group_test; /* over pairs: the terms of the keys and classes; or NULL */
+    /* If the last classes may prove too many: the columns before those, and their terms. */
+    int32_t sure_column_count;
+    const tac_program *sure_test;
 
     /* Over pairs: for each aggregate, whether the pair counts and then its value. A sum has the
      * value's carry in place of the former, and a long best has it there as tac_unsigned_of it. The
@@ -84,10 +87,10 @@ tac_search_call tac_plan_list(tac_compilation *compilation, const tac_expr *sear
 /* With `direct`, its writes to other entities apply at once. */
 tac_search_call tac_plan_each(tac_compilation *compilation, const tac_effect *each, bool direct);
 
-/* The candidates of a search that pass the terms on the candidate alone, with their positions and
- * then these columns. The search is shared with no other. */
-const tac_search *tac_plan_candidates(tac_compilation *compilation, const tac_expr *search,
-                                      const tac_expr *const *columns, int32_t count);
+/* The candidates of a search that pass the terms on the candidate alone, in their groups, with
+ * their positions and then these columns. The search is shared with no other. */
+tac_search_call tac_plan_candidates(tac_compilation *compilation, const tac_expr *search,
+                                    const tac_expr *const *columns, int32_t count);
 
 /* Where only `z != self` or the like keeps seekers from sharing an answer: the same value, made
  * from searches that lack that term. Otherwise NULL. */

@@ -117,7 +117,7 @@ void tac_search_list(tac_run *run, const tac_search *search, tac_seekers seekers
     run->stack.top = mark;
 }
 
-static tac_seekers one_seeker(tac_scope *scope, const tac_search_call *call)
+tac_seekers tac_one_seeker(tac_scope *scope, const tac_search_call *call)
 {
     tac_stack *stack = &scope->run->stack;
     tac_operand *inputs = TAC_STACK_NEW(stack, tac_operand, call->search->input_count);
@@ -135,7 +135,7 @@ tac_long tac_search_answer_for(tac_scope *scope, const tac_search_call *call)
     int32_t answer = 0;
     int32_t carry = 0;
     if (tac_evaluate_or(scope, call->guard, true))
-        tac_search_answer(scope->run, call->search, one_seeker(scope, call),
+        tac_search_answer(scope->run, call->search, tac_one_seeker(scope, call),
                           (int32_t *[]){&answer, &carry});
     scope->run->stack.top = mark;
     return tac_long_join(answer, carry);
@@ -156,7 +156,7 @@ int32_t tac_search_list_for(tac_scope *scope, const tac_search_call *call)
     tac_stack_mark mark = run->stack.top;
     int32_t first = run->found.count;
     if (tac_evaluate_or(scope, call->guard, true))
-        tac_search_list(run, call->search, one_seeker(scope, call), push_found, &run->found);
+        tac_search_list(run, call->search, tac_one_seeker(scope, call), push_found, &run->found);
     if (run->found.count > first)
         tac_sort_ints(run->found.items + first, run->found.count - first, &run->changes.scratch);
     run->stack.top = mark;

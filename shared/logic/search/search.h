@@ -26,10 +26,14 @@ typedef void tac_pair_sink(void *context, const int32_t *seekers, const tac_enti
 void tac_search_list(tac_run *run, const tac_search *search, tac_seekers seekers,
                      tac_pair_sink *sink, void *context);
 
+/* The tree walker's entity. Its memory is taken from the run's stack. */
+tac_seekers tac_one_seeker(tac_scope *scope, const tac_search_call *call);
 /* The same two for the tree walker's one entity. The second works as tac_find does. */
 tac_long tac_search_answer_for(tac_scope *scope, const tac_search_call *call);
 int32_t tac_search_list_for(tac_scope *scope, const tac_search_call *call);
 
+/* Whether a command has written to a field that it reads, since its index was last looked at. */
+bool tac_search_is_outdated(const tac_run *run, const tac_search *search);
 void tac_search_cache_destroy(struct tac_search_cache *cache);
 
 #endif

@@ -92,7 +92,7 @@ bool tac_split_comparison(const tac_search_parts *parts, const tac_expr *term, t
         sides[0] = term->operands[first];
         sides[1] = term->operands[!first];
         if (tac_is_of_candidate(sides[0]) && tac_is_of_seeker(parts, sides[1]))
-            return !term->needs_64_bits;
+            return !sides[0]->is_long && !sides[1]->is_long;
     }
     return false;
 }
@@ -110,7 +110,7 @@ const tac_expr *tac_exception_of(const tac_search_parts *parts, const tac_expr *
 static bool is_distance(const tac_search_parts *parts, const tac_expr *expr,
                         const tac_expr *from[2])
 {
-    if (!tac_expr_is_op(expr, TAC_OP_LENGTH) || expr->is_long) return false;
+    if (!tac_expr_is_op(expr, TAC_OP_LENGTH)) return false;
     for (int axis = 0; axis < 2; axis++) {
         const tac_expr *sides[2];
         if (!tac_split_comparison(parts, expr->operands[axis], TAC_OP_GAP, sides) ||
@@ -147,7 +147,7 @@ static void find_implied_radius(tac_search_parts *parts)
             !tac_is_of_seeker(parts, term->operands[1]) ||
             !is_distance(parts, term->operands[0], from))
             continue;
-        parts->radius = term->operands[1];
+        parts->radius = tac_expr_narrow(parts->compilation->arena, term->operands[1]);
         parts->centre[0] = from[0];
         parts->centre[1] = from[1];
     }
@@ -159,7 +159,7 @@ static void find_nearest(tac_search_parts *parts)
     const tac_expr *from[2];
     if (parts->search->node != TAC_NODE_BEST || !tac_expr_is_op(score, TAC_OP_SUBTRACT) ||
         score->operands[0]->node != TAC_NODE_CONSTANT || score->operands[0]->value ||
-        !is_distance(parts, score->operands[1], from))
+        score->needs_64_bits || !is_distance(parts, score->operands[1], from))
         return;
     parts->is_nearest = !parts->radius || (tac_expr_equal(from[0], parts->centre[0]) &&
                                            tac_expr_equal(from[1], parts->centre[1]));
