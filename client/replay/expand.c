@@ -14,7 +14,9 @@ static bool expand(replay_tool *tool, tac_error *error)
                               .observer = tac_progress_observer(&tool->progress)};
     tac_rerecording result;
     bool written = tac_replay_rerecord(&desc, &result, error);
-    tac_notes_free(&result.refusals);
+    for (int32_t i = 0; i < result.overflows.lines.count; i++)
+        tac_warn("%s", result.overflows.lines.items[i]);
+    tac_rerecording_free(&result);
     return output_close(tool->options, tool, draft, written, error);
 }
 

@@ -108,6 +108,8 @@ static bool record_again(const rerecord_options *options, tac_rerun_desc rerun,
                                             : (tac_sink){.write = discard_bytes},
                               .observer = observer};
     bool recorded = tac_replay_rerecord(&desc, &c->after, error);
+    for (int32_t i = 0; i < c->after.overflows.lines.count; i++)
+        tac_warn("%s: %s", c->path, c->after.overflows.lines.items[i]);
     c->needs_force = recorded && (c->after.newly_refused || winner_changed(c));
     c->replaced = recorded && draft && (!c->needs_force || options->force);
     if (!c->replaced) tac_draft_discard(draft);
@@ -176,7 +178,7 @@ static int rerecord_file(const rerecord_options *options, const char *path)
     }
     tac_inquest_free(&c.inquest);
     tac_notes_free(&c.content);
-    tac_notes_free(&c.after.refusals);
+    tac_rerecording_free(&c.after);
     tac_content_destroy(game);
     replay_file_close(&file);
     return status;

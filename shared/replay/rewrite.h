@@ -27,15 +27,16 @@ typedef struct tac_rerecord_desc {
     tac_observer observer;
 } tac_rerecord_desc;
 
-/* Release with tac_notes_free(&result.refusals). */
 typedef struct tac_rerecording {
     tac_frame
         last; /* with no commands. It is earlier than was asked if the match now ends there. */
     int64_t newly_refused, newly_accepted;
     tac_notes refusals; /* the first few, with their reasons */
+    tac_notes overflows;
 } tac_rerecording;
 
 /* Records a new simulation of the same commands. */
 bool tac_replay_rerecord(const tac_rerecord_desc *desc, tac_rerecording *result, tac_error *error);
+void tac_rerecording_free(tac_rerecording *result);
 
 #endif

@@ -187,6 +187,8 @@ class Results(Arithmetic):
         self.assertIn(message, done.stderr)
         self.assertIn("tick 9,", done.stdout)
         self.assertIn(message, self.tactus("replay", "verify", "o.tacreplay").stdout)
+        self.assertIn(message, self.tactus("replay", "rerecord", "o.tacreplay").stderr)
+        self.assertIn(message, self.tactus("replay", "expand", "o.tacreplay", "-o", "e").stderr)
         self.program = SERVER
         self.assertIn(message, self.tactus("g.xml", "--players", 0, "--ai", 1, "--ticks", 9,
                                            "--speed", "max", "--bind", "127.0.0.1", "--port", 0,

@@ -158,9 +158,25 @@ static void estimate_costs(const tac_compiler *c, tac_program *program)
             : 1 + c->code.count / KERNELS_PER_WEIGHT + (program->has_search ? SEARCH_WEIGHT : 0);
 }
 
+/* Before registers are shared, a mask has a slot of its own. A jump or a redo breaks the chain. */
+static void find_kept_lanes(tac_compiler *c)
+{
+    int32_t *jumps_to = tac_allocate((size_t)c->code.count + 1, sizeof *jumps_to);
+    for (int32_t i = 0, mask = -1; i < c->code.count; i++) {
+        tac_instruction *instruction = &c->code.items[i];
+        if (instruction->code == TAC_CODE_SKIP) jumps_to[instruction->target] = true;
+        if (jumps_to[i] || instruction->code == TAC_CODE_REDO) mask = -1;
+        if (instruction->code <= TAC_CODE_SKIP) continue;
+        instruction->keeps_lanes = instruction->slots.mask == mask;
+        mask = instruction->slots.mask;
+    }
+    free(jumps_to);
+}
+
 const tac_program *tac_compiler_close(tac_compiler *c, tac_program program)
 {
     tac_arena *arena = c->shared->arena;
+    find_kept_lanes(c);
     tac_share_registers(c, (int32_t *)program.results, program.result_count);
     estimate_costs(c, &program);
     lay_out(c, &program);

@@ -143,8 +143,15 @@ static bool has_carry(const tac_batch *batch, const tac_wiring *slots)
     return seen;
 }
 
+/* The lanes of the latest step. */
+typedef struct lane_list {
+    int32_t count;
+    int32_t items[TAC_LONG_BATCH + TAC_LANES];
+} lane_list;
+
 /* For the rows of its mask from `first` on. */
-static void take_step(tac_batch *batch, const tac_instruction *instruction, int32_t first)
+static void take_step(tac_batch *batch, const tac_instruction *instruction, int32_t first,
+                      lane_list *listed)
 {
     static tac_step_function *const steps[TAC_CODE_COUNT] = {
         [TAC_CODE_CALCULATE] = tac_step_calculate,
@@ -166,9 +173,10 @@ static void take_step(tac_batch *batch, const tac_instruction *instruction, int3
         [TAC_CODE_REDO] = tac_step_redo};
     tac_run *run = batch->run;
     tac_stack_mark mark = run->stack.top;
-    int32_t *items = TAC_STACK_NEW(&run->stack, int32_t, batch->count + TAC_LANES);
     tac_mask mask = {batch->operands[instruction->slots.mask].values, -1};
-    tac_lanes lanes = {items, tac_rows_list(run->simd, mask, first, batch->count, items)};
+    if (!instruction->keeps_lanes)
+        listed->count = tac_rows_list(run->simd, mask, first, batch->count, listed->items);
+    const tac_lanes lanes = {listed->items, listed->count};
     if (lanes.count || instruction->code <= TAC_CODE_SEARCH)
         steps[instruction->code](batch, instruction, lanes);
     run->stack.top = mark;
@@ -180,6 +188,8 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
     tac_operand *operands = batch->operands;
     const tac_instruction *code = batch->program->code;
     int32_t sound = batch->count;
+    const tac_stack_mark mark = run->stack.top;
+    lane_list *listed = TAC_STACK_NEW(&run->stack, lane_list, 1);
     const bool profiles = run->profiles && batch->type >= 0;
     tac_batch_load(batch);
     /* No instruction writes to it. */
@@ -203,18 +213,19 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
         case TAC_CODE_REDO:
             if (instruction->result_count) tac_batch_drop_carry(batch, *instruction->results);
             if (sound == batch->count) continue;
-            take_step(batch, instruction, sound);
+            take_step(batch, instruction, sound, listed);
             sound = batch->count;
             break;
         case TAC_CODE_SKIP:
             if (!any_lane(operands[slots->mask].values, batch->count))
                 next = code + instruction->target;
             continue;
-        default: take_step(batch, instruction, 0); continue;
+        default: take_step(batch, instruction, 0, listed); continue;
         }
         tac_column *written = batch->columns[slots->out];
         for (int32_t row = 0; written && !batch->rows && row < batch->count; row += TAC_BLOCK)
             written->dirty[(batch->first + row) / TAC_BLOCK] = 1;
     }
     tac_batch_store(batch);
+    run->stack.top = mark;
 }

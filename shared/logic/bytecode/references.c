@@ -100,7 +100,7 @@ static void fetch_values(const tac_batch *batch, const tac_instruction *instruct
     const int32_t *types = tac_batch_in(batch, instruction, 0).values;
     const int32_t *rows = tac_batch_in(batch, instruction, 1).values;
     int32_t *restrict out = batch->operands[instruction->slots.out].values;
-    int32_t only = only_type(types, batch->count);
+    int32_t only = lanes.count == 1 ? types[*lanes.items] : only_type(types, batch->count);
     answers kept[KEPT_TYPES];
     if (only >= 0) {
         find_answers(kept, batch->run, instruction->expr, only);

@@ -102,7 +102,8 @@ TAC_INLINE void read_strips(const int32_t *cell_starts, tac_group_grid grid, tac
         for (int32_t k = 0; k < strips; k++) {
             int32_t is_in = -(int32_t)(k < windows.heights[n]);
             const int32_t *cell =
-                column + ((windows.tops[n] + (k & is_in)) & grid.strip_mask) * grid.columns;
+                column +
+                tac_offset((windows.tops[n] + (k & is_in)) & grid.strip_mask, grid.columns);
             *firsts++ = *cell;
             *sizes++ = cell[width & is_in] - *cell;
         }

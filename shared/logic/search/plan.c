@@ -1,4 +1,6 @@
 /* Making a plan from the parts of one or more searches. */
+#include <string.h>
+
 #include "logic/search/terms.h"
 
 /* Past this many columns, what is read of a candidate is read for each pair. */
@@ -31,8 +33,11 @@ static int32_t place_in(expr_list *list, const tac_expr *expr)
 
 static const tac_expr *input_leaf(const draft *d, int32_t number, tac_kind kind)
 {
-    return tac_expr_make(d->compilation->arena, NULL,
-                         (tac_expr){TAC_NODE_INPUT, .kind = kind, .value = number});
+    const tac_expr **kept = &d->compilation->input_leaves[(uint32_t)number % TAC_KEPT_INPUTS];
+    if (!*kept || (*kept)->value != number || (*kept)->kind != kind)
+        *kept = tac_expr_make(d->compilation->arena, NULL,
+                              (tac_expr){TAC_NODE_INPUT, .kind = kind, .value = number});
+    return *kept;
 }
 
 /* With a radius, few of the candidates may ever be looked at, and a search of their own can wait.
@@ -296,10 +301,9 @@ static const tac_program *compile_pairs(const draft *d, const tac_expr *group_te
     return tac_compile_values(d->compilation, NULL, results, 2 * d->search.aggregate_count);
 }
 
-static void add_numbers(const draft *d, expr_list *shape, const int32_t *numbers, int32_t count)
+static void add_numbers(tac_ints *all, const int32_t *numbers, int32_t count)
 {
-    for (int32_t i = 0; i < count; i++)
-        TAC_APPEND(*shape, tac_expr_constant(d->compilation->arena, TAC_INT, numbers[i]));
+    for (int32_t i = 0; i < count; i++) TAC_APPEND(*all, numbers[i]);
 }
 
 /* Returns a hash of the shape. */
@@ -313,9 +317,10 @@ static int32_t describe(draft *d)
                                (int32_t)s->bests, s->has_classes,   d->group_columns.count,
                                (int32_t)s->longs};
     expr_list shape = {0};
-    add_numbers(d, &shape, numbers, TAC_COUNT(numbers));
-    add_numbers(d, &shape, s->key_inputs, s->key_count);
-    add_numbers(d, &shape, d->group_columns.items, d->group_columns.count);
+    tac_ints traits = {0};
+    add_numbers(&traits, numbers, TAC_COUNT(numbers));
+    add_numbers(&traits, s->key_inputs, s->key_count);
+    add_numbers(&traits, d->group_columns.items, d->group_columns.count);
     TAC_APPEND(shape, d->filter);
     TAC_APPEND(shape, d->group_test);
     TAC_APPEND(shape, d->sure_test);
@@ -327,6 +332,7 @@ static int32_t describe(draft *d)
     }
     uint32_t hash = 0;
     tac_ints reads = {0};
+    for (int32_t i = 0; i < traits.count; i++) hash = tac_mix32(hash) + (uint32_t)traits.items[i];
     for (int32_t i = 0; i < shape.count; i++) {
         hash = tac_mix32(hash) + (shape.items[i] ? shape.items[i]->hash : 0);
         tac_list_reads(d->compilation, shape.items[i], true, false, &reads);
@@ -335,6 +341,9 @@ static int32_t describe(draft *d)
     d->search.shape_count = shape.count;
     d->search.reads = TAC_ARENA_KEEP(d->compilation->arena, reads);
     d->search.read_count = reads.count;
+    d->search.traits = TAC_ARENA_KEEP(d->compilation->arena, traits);
+    d->search.trait_count = traits.count;
+    free(traits.items);
     free(shape.items);
     free(reads.items);
     return tac_int_wrap(hash);
@@ -344,7 +353,8 @@ static bool have_one_shape(const tac_search *a, const tac_search *b)
 {
     for (int32_t i = 0; a->shape_count == b->shape_count && i < a->shape_count; i++)
         if (!tac_expr_equal(a->shape[i], b->shape[i])) return false;
-    return a->shape_count == b->shape_count;
+    return a->shape_count == b->shape_count && a->trait_count == b->trait_count &&
+           !memcmp(a->traits, b->traits, (size_t)a->trait_count * sizeof *a->traits);
 }
 
 static const tac_search *compile(draft *d)
@@ -393,7 +403,8 @@ static tac_search_call plan(tac_compilation *compilation, const tac_expr *const 
                             int32_t count, bool lists)
 {
     tac_search_parts all[TAC_MAX_AGGREGATES];
-    for (int32_t i = 0; i < count; i++) all[i] = tac_take_search_apart(compilation, searches[i]);
+    all[0] = tac_take_search_apart(compilation, *searches);
+    for (int32_t i = 1; i < count; i++) all[i] = tac_take_search_apart(compilation, searches[i]);
     tac_search_parts widest = all[0];
     for (int32_t i = 1; i < count; i++) {
         widest.first_bound = tac_min(widest.first_bound, all[i].first_bound);
@@ -420,7 +431,13 @@ static tac_search_call plan(tac_compilation *compilation, const tac_expr *const 
 tac_search_call tac_plan_searches(tac_compilation *compilation, const tac_expr *const *searches,
                                   int32_t count)
 {
-    return plan(compilation, searches, count, false);
+    if (count > 1) return plan(compilation, searches, count, false);
+    if (!(*searches)->calls) {
+        tac_search_call call = plan(compilation, searches, 1, false);
+        /* The trees are the loader's own, and nothing has run yet. */
+        ((tac_expr *)*searches)->calls = tac_arena_copy(compilation->arena, &call, 1, sizeof call);
+    }
+    return *(*searches)->calls;
 }
 
 tac_search_call tac_plan_list(tac_compilation *compilation, const tac_expr *search)

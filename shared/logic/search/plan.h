@@ -64,8 +64,10 @@ typedef struct tac_search {
 
     const int32_t *reads; /* fields, on the candidates or through them */
     int32_t read_count;
-    const tac_expr *const *shape; /* all that tells it from another search */
-    int32_t shape_count;
+    /* These two are all that tells it from another search. */
+    const tac_expr *const *shape;
+    const int32_t *traits;
+    int32_t shape_count, trait_count;
 } tac_search;
 
 /* A search as it is asked in one place. */
@@ -79,7 +81,7 @@ typedef struct tac_search_call {
 
 /* Whether one pass over pairs is sure to be no worse than two. */
 bool tac_searches_can_share(tac_compilation *compilation, const tac_expr *a, const tac_expr *b);
-/* Each of the others can share with the first. */
+/* Each of the others can share with the first. The plan of one alone is kept as its `calls`. */
 tac_search_call tac_plan_searches(tac_compilation *compilation, const tac_expr *const *searches,
                                   int32_t count);
 /* The candidates that pass the search's whole filter. */

@@ -134,6 +134,7 @@ tac_long tac_search_answer_for(tac_scope *scope, const tac_search_call *call)
     tac_stack_mark mark = scope->run->stack.top;
     int32_t answer = 0;
     int32_t carry = 0;
+    TAC_ASSERT(call->search->aggregate_count == 1 && call->search->answer_count <= 2);
     if (tac_evaluate_or(scope, call->guard, true))
         tac_search_answer(scope->run, call->search, tac_one_seeker(scope, call),
                           (int32_t *[]){&answer, &carry});
