@@ -1,5 +1,5 @@
 """Values that do not fit a fixed: on the way to a result, and as one."""
-from support import SERVER, ProgramTest
+from support import SERVER, SOURCE, ProgramTest
 
 GAME = """<game name="g">
   <events><event name="ping"><arg name="size" type="fixed"/></event></events>
@@ -180,6 +180,13 @@ class Results(Arithmetic):
         self.write("g.xml", GAME.format(effects='<set field="f" to="200.0 * 200"/>'))
         self.assertIn("out of range", self.tactus("check", "g.xml", status=1).stderr)
 
+    def test_an_old_replay_that_wrapped_is_reported_when_it_is_recorded_again(self):
+        old = SOURCE / "tests/compat/1.0/faults/fixed-adds.tacreplay"
+        self.write("old.tacreplay", old.read_bytes())
+        self.assertNotIn("overflows", self.tactus("replay", "verify", "old.tacreplay").stdout)
+        self.assertIn("game.xml:5:37: a fixed value overflows, first at tick 3",
+                      self.tactus("replay", "rerecord", "old.tacreplay").stderr)
+
     def test_the_run_is_recorded_and_verifies(self):
         self.write("g.xml", GAME.format(effects='<add field="f" value="10000"/>'))
         done = self.tactus("run", "g.xml", "--ticks", 9, "--record", "o.tacreplay", status=1)
@@ -187,7 +194,6 @@ class Results(Arithmetic):
         self.assertIn(message, done.stderr)
         self.assertIn("tick 9,", done.stdout)
         self.assertIn(message, self.tactus("replay", "verify", "o.tacreplay").stdout)
-        self.assertIn(message, self.tactus("replay", "rerecord", "o.tacreplay").stderr)
         self.assertIn(message, self.tactus("replay", "expand", "o.tacreplay", "-o", "e").stderr)
         self.program = SERVER
         self.assertIn(message, self.tactus("g.xml", "--players", 0, "--ai", 1, "--ticks", 9,
