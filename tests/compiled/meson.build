@@ -9,4 +9,5 @@ suites += {'compiled': files(
   'scenario.c',
   'searches.c',
   'sieve_test.c',
+  'vicinity_test.c',
 )}

@@ -107,10 +107,16 @@ static void gather(tac_run *run, tac_cached_search *cached)
     tac_index_gather(cached->index, run, cached->search);
 }
 
-tac_index *tac_search_index(tac_run *run, tac_cached_search *cached, tac_seekers seekers)
+tac_index *tac_search_candidates(tac_run *run, tac_cached_search *cached)
 {
     if (!cached->index) gather(run, cached);
-    tac_index_arrange(cached->index, &run->search_cache->scratch, run->simd, seekers);
+    return cached->index;
+}
+
+tac_index *tac_search_index(tac_run *run, tac_cached_search *cached, tac_seekers seekers)
+{
+    tac_index_arrange(tac_search_candidates(run, cached), &run->search_cache->scratch, run->simd,
+                      seekers);
     return cached->index;
 }
 

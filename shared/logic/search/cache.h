@@ -23,6 +23,8 @@ typedef struct tac_search_cache {
 
 /* The search's entry, which is busy until the caller says otherwise. */
 tac_cached_search *tac_search_open(tac_run *run, const tac_search *search);
+/* Its index, in whatever order that is. */
+tac_index *tac_search_candidates(tac_run *run, tac_cached_search *cached);
 /* Its index, in an order that suits these seekers and those before them. */
 tac_index *tac_search_index(tac_run *run, tac_cached_search *cached, tac_seekers seekers);
 /* Its index as one hierarchy, with the ranges of its columns. */

@@ -67,6 +67,8 @@ void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)
     index->seekers = 0;
     index->order = TAC_AS_GATHERED;
     index->grouping = TAC_UNGROUPED;
+    index->vicinity =
+        (tac_vicinity){.bits = {index->vicinity.bits.items, 0, index->vicinity.bits.capacity}};
     index->group_count = 1;
     TAC_RESERVE(index->group_starts, TAC_MAX_CLASSES + 2);
     index->group_starts.items[0] = 0;
@@ -86,6 +88,7 @@ void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)
 
 void tac_index_free(tac_index *index)
 {
+    free(index->vicinity.bits.items);
     free(index->values.items);
     free(index->group_starts.items);
     free(index->slots.items);

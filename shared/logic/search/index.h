@@ -49,6 +49,14 @@ TAC_INLINE int32_t tac_cell_in(const tac_group_grid *grid, const tac_cell_axis a
     return grid->first_cell + strip * grid->columns + column;
 }
 
+/* A bit for each square cell of ground: whether some candidate may be near it. */
+typedef struct tac_vicinity {
+    tac_fixed radius; /* the greatest that it serves, or 0 until it is made */
+    int32_t cell_shift, side_shift;
+    bool is_crowded; /* it turned few away */
+    TAC_ARRAY(uint32_t) bits;
+} tac_vicinity;
+
 typedef struct tac_index {
     const tac_search *search;
     int32_t count, pitch;
@@ -58,6 +66,7 @@ typedef struct tac_index {
     int64_t seekers; /* that have asked */
     enum { TAC_AS_GATHERED, TAC_BY_GROUP, TAC_BY_CELL, TAC_BY_CURVE } order;
 
+    tac_vicinity vicinity;
     tac_grouping grouping;
     int32_t group_count;
     tac_ints group_starts; /* and the end */
@@ -126,5 +135,9 @@ static inline uint32_t tac_hash_step(uint32_t hash, int32_t value)
 bool tac_index_find_groups(tac_index *index, int32_t column_count, int32_t most, int32_t *groups);
 /* The group whose keys are these inputs of a seeker, or -1. Only keys may have made the groups. */
 int32_t tac_index_group_of(const tac_index *index, const tac_operand *inputs, int32_t seeker);
+
+/* Lists the seekers that may have a candidate within their radius, and returns how many they are;
+ * or -1, if finding that out would not pay. `kept` has room for TAC_LANES more (vicinity.c). */
+int32_t tac_index_turn_away(tac_index *index, tac_run *run, tac_seekers seekers, int32_t *kept);
 
 #endif

@@ -49,7 +49,7 @@ static inline uint64_t tac_rank_of(int32_t score, tac_entity id)
 
 static inline tac_entity tac_entity_of_rank(uint64_t rank)
 {
-    return rank ? (tac_entity) ~(uint32_t)rank : 0;
+    return tac_max(tac_int_wrap(~(uint32_t)rank), 0);
 }
 
 /* --- join.c */

@@ -34,16 +34,13 @@ static void give_answers(const tac_join *join, int32_t a, int32_t *const *answer
     for (int32_t i = 0; !is_best && i < count; i++) values[i] = tac_int_wrap((uint32_t)kept[i]);
 }
 
-static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
-                     int32_t *const *answers)
+/* The answers start as zeros. */
+static void join_with(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
+                      int32_t *const *answers)
 {
     const tac_search *search = cached->search;
-    size_t count = (size_t)seekers.count;
-    for (int32_t a = 0; a < search->answer_count; a++)
-        memset(answers[a], 0, count * sizeof(int32_t));
+    const size_t count = (size_t)seekers.count;
     const tac_index *index = tac_search_index(run, cached, seekers);
-    if (!index->count) return;
-
     tac_join *join = tac_join_open(run, index, seekers);
     join->sums = answers;
     for (int32_t a = 0; a < search->aggregate_count; a++)
@@ -57,6 +54,30 @@ static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seeker
         tac_join_flush(join);
     }
     for (int32_t a = 0; a < search->aggregate_count; a++) give_answers(join, a, answers);
+}
+
+static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
+                     int32_t *const *answers)
+{
+    const tac_search *search = cached->search;
+    for (int32_t a = 0; a < search->answer_count; a++)
+        memset(answers[a], 0, (size_t)seekers.count * sizeof(int32_t));
+    tac_index *index = tac_search_candidates(run, cached);
+    if (!index->count) return;
+    int32_t *kept = TAC_STACK_NEW(&run->stack, int32_t, seekers.count + TAC_LANES);
+    const int32_t count = tac_index_turn_away(index, run, seekers, kept);
+    if (count < 0) join_with(run, cached, seekers, answers);
+    if (count <= 0) return;
+
+    int32_t *found[2 * TAC_MAX_AGGREGATES] = {0};
+    for (int32_t a = 0; a < search->answer_count; a++)
+        found[a] =
+            memset(TAC_STACK_NEW(&run->stack, int32_t, count), 0, (size_t)count * sizeof(int32_t));
+    tac_seekers near = tac_seekers_among(&run->stack, seekers, search->input_count, kept, count);
+    near.expected = (int32_t)((int64_t)seekers.expected * count / seekers.count);
+    join_with(run, cached, near, found);
+    for (int32_t a = 0; a < search->answer_count; a++)
+        for (int32_t i = 0; i < count; i++) answers[a][kept[i]] = found[a][i];
 }
 
 /* Only the first seeker with each set of inputs is worked out. */
