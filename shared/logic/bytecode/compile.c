@@ -84,6 +84,14 @@ int32_t tac_emit_kernel(tac_compiler *c, tac_op op, int32_t a, int32_t b, int32_
     return out;
 }
 
+int32_t tac_begin_skip(tac_compiler *c, int32_t mask)
+{
+    tac_emit(c, (tac_instruction){TAC_CODE_SKIP, .slots.mask = mask});
+    return c->code.count - 1;
+}
+
+void tac_end_skip(tac_compiler *c, int32_t skip) { c->code.items[skip].target = c->code.count; }
+
 void tac_compiler_open(tac_compiler *c, tac_compilation *shared)
 {
     *c = (tac_compiler){shared};

@@ -55,6 +55,9 @@ void tac_emit(tac_compiler *c, tac_instruction instruction);
 void tac_emit_walk(tac_compiler *c, tac_instruction instruction, uint64_t read, int32_t count);
 /* Returns the new register that gets the result. */
 int32_t tac_emit_kernel(tac_compiler *c, tac_op op, int32_t a, int32_t b, int32_t third);
+/* What is emitted between these two is passed over if no row is in the mask. */
+int32_t tac_begin_skip(tac_compiler *c, int32_t mask);
+void tac_end_skip(tac_compiler *c, int32_t skip);
 
 /* --- Expressions (values.c). */
 

@@ -263,27 +263,18 @@ static void emit_action(tac_compiler *c, const tac_effect *effect, int32_t mask)
     if (effect->kind == TAC_EFFECT_EACH) tac_forget_values(c, 0, tac_own_writes(effect->body));
 }
 
-/* Returns the instruction, for end_skip. */
-static int32_t begin_skip(tac_compiler *c, int32_t mask)
-{
-    tac_emit(c, (tac_instruction){TAC_CODE_SKIP, .slots.mask = mask});
-    return c->code.count - 1;
-}
-
-static void end_skip(tac_compiler *c, int32_t skip) { c->code.items[skip].target = c->code.count; }
-
 static void emit_conditional(tac_compiler *c, const tac_effect *effect, int32_t mask)
 {
     int32_t chosen = tac_emit_test(c, effect->when, mask);
-    int32_t skip = begin_skip(c, chosen);
+    int32_t skip = tac_begin_skip(c, chosen);
     emit_action(c, effect, chosen);
-    end_skip(c, skip);
+    tac_end_skip(c, skip);
     if (!effect->otherwise) return;
 
     int32_t others = tac_emit_others(c, chosen, mask);
-    skip = begin_skip(c, others);
+    skip = tac_begin_skip(c, others);
     tac_emit_effects(c, effect->otherwise, others);
-    end_skip(c, skip);
+    tac_end_skip(c, skip);
 }
 
 void tac_emit_effects(tac_compiler *c, const tac_effect *effects, int32_t mask)

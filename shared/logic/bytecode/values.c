@@ -2,7 +2,10 @@
  * is worked out for every row, and a dear one only for the rows that will use it. */
 #include "logic/bytecode/compiler.h"
 
-enum { MOST_KNOWN = 256 }; /* it bounds the time to compile, and the registers that are held */
+enum {
+    MOST_KNOWN = 256,  /* it bounds the time to compile, and the registers that are held */
+    LARGE_OPERAND = 8, /* nodes */
+};
 
 static bool lies_within(const tac_compiler *c, int32_t mask, int32_t outer)
 {
@@ -59,13 +62,39 @@ static tac_op narrowing_form(tac_op op)
     return compares ? (tac_op)(op + TAC_OP_WHERE_EQUAL - TAC_OP_EQUAL) : TAC_OP_COUNT;
 }
 
+static bool is_worth_skipping(const tac_expr *operand)
+{
+    return operand->is_dear && operand->size >= LARGE_OPERAND;
+}
+
+/* The value of a branch, which perhaps no row of a batch takes. */
+static int32_t emit_branch(tac_compiler *c, const tac_expr *operand, int32_t mask)
+{
+    if (!is_worth_skipping(operand)) return tac_emit_value(c, operand, mask);
+    int32_t skip = tac_begin_skip(c, mask);
+    int32_t value = tac_emit_value(c, operand, mask);
+    tac_end_skip(c, skip);
+    return value;
+}
+
+/* The last kernel makes the mask empty, if the code that makes it has been passed over. */
+static int32_t emit_second_test(tac_compiler *c, const tac_expr *test, int32_t mask)
+{
+    if (!is_worth_skipping(test)) return tac_emit_test(c, test, mask);
+    int32_t skip = tac_begin_skip(c, mask);
+    int32_t passed = tac_emit_test(c, test, mask);
+    tac_end_skip(c, skip);
+    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, passed, constant(c, 0), mask),
+                    passed);
+}
+
 /* The second half of an `and` is asked only about the rows that passed the first. A comparison is
  * fused with the narrowing of the mask. */
 int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
 {
     if (!test) return mask;
     if (tac_expr_is_op(test, TAC_OP_AND) && !tac_expr_is_uniform(test))
-        return tac_emit_test(c, test->operands[1], tac_emit_test(c, test->operands[0], mask));
+        return emit_second_test(c, test->operands[1], tac_emit_test(c, test->operands[0], mask));
     if (test->spot.source && (!c->spot.source || !c->sure_effects)) c->spot = test->spot;
     int32_t first = c->code.count;
     int32_t value = tac_emit_value(c, test, mask);
@@ -105,8 +134,8 @@ static int32_t emit_select(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
     int32_t masks[2];
     int32_t test = tac_emit_choice(c, expr, mask, masks);
-    int32_t yes = tac_emit_value(c, expr->operands[1], masks[0]);
-    int32_t no = tac_emit_value(c, expr->operands[2], masks[1]);
+    int32_t yes = emit_branch(c, expr->operands[1], masks[0]);
+    int32_t no = emit_branch(c, expr->operands[2], masks[1]);
     return tac_emit_kernel(c, TAC_OP_SELECT, test, yes, no);
 }
 
@@ -114,7 +143,7 @@ static int32_t emit_or(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
     int32_t first = tac_emit_value(c, expr->operands[0], mask);
     if (expr->operands[1]->is_dear) mask = tac_emit_others(c, first, mask);
-    return tac_emit_kernel(c, TAC_OP_OR, first, tac_emit_value(c, expr->operands[1], mask), 0);
+    return tac_emit_kernel(c, TAC_OP_OR, first, emit_branch(c, expr->operands[1], mask), 0);
 }
 
 /* A length that is only compared needs no square root. */
