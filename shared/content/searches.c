@@ -220,16 +220,21 @@ static const tac_expr *renumber(const tac_rewriter *rewriter, const tac_expr *ex
     return tac_expr_make(rewriter->arena, rewriter->schema, node);
 }
 
+const tac_expr *tac_keep_locals_below(tac_loader *loader, const tac_expr *expr, int32_t first_free)
+{
+    renumbering same = {.first_free = first_free};
+    for (int32_t local = 0; local < TAC_MAX_LOCALS; local++) same.numbers[local] = local;
+    return tac_expr_rewrite(expr,
+                            &(tac_rewriter){loader->arena, loader->model->schema, renumber, &same});
+}
+
 /* A search that was read outside another, as its centre or as a function's argument, may end up
  * inside it, and then needs a local of its own. Release 1.0 let it overwrite the other's. */
 static const tac_expr *without_shadowing(tac_loader *loader, const tac_expr *search)
 {
-    if (!search || !search->has_shadowing || loader->model->rules.revision == TAC_RULES_1_0)
-        return search;
-    renumbering same = {0};
-    for (int32_t local = 0; local < TAC_MAX_LOCALS; local++) same.numbers[local] = local;
-    return tac_expr_rewrite(search,
-                            &(tac_rewriter){loader->arena, loader->model->schema, renumber, &same});
+    return search && search->has_shadowing && loader->model->rules.revision != TAC_RULES_1_0
+               ? tac_keep_locals_below(loader, search, 0)
+               : search;
 }
 
 /* A score of minus a distance asks for the nearest. */

@@ -29,6 +29,7 @@ void tac_journal_open(tac_run *run)
         TAC_APPEND(journal->event_queues, run->event_queues[kind]);
     memcpy(journal->losses, run->changes.losses, sizeof journal->losses);
     journal->newcomer_count = run->newcomers.count;
+    journal->overflow_count = run->changes.overflows.count;
     journal->last_id = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
     journal->id_span = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN);
 }
@@ -164,6 +165,7 @@ void tac_journal_roll_back(tac_run *run)
     tac_world_set(run->world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, journal->id_span);
     tac_directory_fit(run->world);
     run->newcomers.count = journal->newcomer_count;
+    run->changes.overflows.count = journal->overflow_count;
 
     for (int32_t kind = 0; kind < run->rules->event_count; kind++) {
         tac_event_queue before = journal->event_queues.items[kind];

@@ -18,7 +18,7 @@ typedef struct tac_journal {
     /* As they were when it was opened. */
     TAC_ARRAY(struct tac_event_queue) event_queues;
     tac_loss losses[TAC_LOSS_KINDS];
-    int32_t last_id, id_span, newcomer_count;
+    int32_t last_id, id_span, newcomer_count, overflow_count;
 } tac_journal;
 
 /* No change may be waiting when it is opened or rolled back. */

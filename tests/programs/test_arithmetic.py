@@ -35,6 +35,13 @@ PLANNER = """<game><components><component name="Body">
     <goal name="feed" want="fed" priority="Body.hunger * Body.hunger"/></goap>
   <types><type name="agent"><component class="Agent"/></type></types>
   <scenario name="s"><spawn type="agent" name="agent"/></scenario></game>"""
+FACT = """<game><components><component name="Boss" requires="Position">
+    <set field="nearest(a in agent).Agent.calm" to="false"/></component></components>
+  <goap name="Agent" requires="Position"><fact name="calm" initial="true"/><fact name="fed"/>
+    <action name="eat" effect="fed" for="100"/><goal name="feed" want="fed"/></goap>
+  <types><type name="agent"><component class="Agent"/></type>
+    <type name="boss"><component class="Boss"/></type></types>
+  <scenario name="s"><spawn type="agent" name="agent"/><spawn type="boss"/></scenario></game>"""
 LINE = 8
 MOST = "32767.99999"
 WAYS = ((), ("--simd", "off"), ("--paranoid",))
@@ -127,6 +134,11 @@ class OnTheWay(Arithmetic):
         self.play('<set field="e" to="nearest(u in C of best(v in C, v.Position.x)'
                   ' where u.Position.x &lt; 1000)" when="self = @first"/>',
                   "@first.C.e = entity(20)")
+
+    def test_a_search_for_the_holder_of_a_fact_leaves_its_value_alone(self):
+        self.write("g.xml", FACT)
+        self.write("s.txt", "2 expect not @agent.Agent.calm\n")
+        self.tactus("run", "g.xml", "--commands", "s.txt", "--ticks", 2, "--paranoid")
 
 
 class Results(Arithmetic):

@@ -102,7 +102,8 @@ static void note_effects(each_hazards *h, const tac_effect *effects)
         for (int axis = 0; effect->kind == TAC_EFFECT_EMIT && axis < 2; axis++)
             TAC_APPEND(h->own_reads, h->position[axis]);
         h->needs_order |= is_spawn(effect) || issues || effect->kind == TAC_EFFECT_EMIT;
-        h->needs_walker |= effect->kind == TAC_EFFECT_END || effect->kind == TAC_EFFECT_SEND;
+        h->needs_walker |= tac_effect_shadows(effect) || effect->kind == TAC_EFFECT_END ||
+                           effect->kind == TAC_EFFECT_SEND;
         if (!is_spawn(effect)) note_effects(h, effect->body);
         note_effects(h, effect->otherwise);
     }
