@@ -33,6 +33,12 @@ static void visit_command(const tac_rules *rules, const tac_command_rule *comman
     tac_effects_visit(command->effects, visitor);
 }
 
+void tac_rules_visit_commands(const tac_rules *rules, const tac_visitor *visitor)
+{
+    for (int32_t kind = 0; kind < rules->schema->commands.count; kind++)
+        visit_command(rules, &rules->commands[kind], visitor);
+}
+
 void tac_rules_visit(const tac_rules *rules, const tac_visitor *visitor)
 {
     for (const tac_stage *stage = rules->stages; stage < rules->stages + rules->stage_count;
@@ -47,8 +53,7 @@ void tac_rules_visit(const tac_rules *rules, const tac_visitor *visitor)
             tac_expr_visit(rules->events[e].handlers[h].within, visitor);
         }
     }
-    for (int32_t kind = 0; kind < rules->schema->commands.count; kind++)
-        visit_command(rules, &rules->commands[kind], visitor);
+    tac_rules_visit_commands(rules, visitor);
     for (int32_t p = 0; p < rules->placement_count; p++)
         tac_effects_visit(rules->placements[p].values, visitor);
     tac_effects_visit(rules->opening, visitor);

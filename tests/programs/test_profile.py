@@ -14,7 +14,7 @@ LINES = """<game><components>
     <field name="age" type="int"/><field name="near" type="int"/><field name="best" type="int"/>
     <add field="age" value="1"/>
     <set field="near" to="count(a in Ant within 2)"/>
-    <each name="a" in="Ant" within="2"><set field="best" to="Ant.best / 2 + a.Ant.age"/></each>
+    <each name="a" in="Ant" within="2"><end when="a.Ant.age > Ant.best + 100"/></each>
   </component></components>
   <types><type name="ant"><component class="Ant"/></type></types>
   <scenario name="s"><spawn type="ant" count="500">

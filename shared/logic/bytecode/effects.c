@@ -224,14 +224,21 @@ static void emit_each(tac_compiler *c, const tac_effect *effect, int32_t mask)
         return;
     }
     tac_search_call call = tac_plan_each(c->shared, effect, false);
-    TAC_ASSERT(!call.late_filter);
+    const tac_effect *effects = effect->body;
+    if (call.late_filter) {
+        tac_effect test = {TAC_EFFECT_IF, .local_count = effect->local_count + 1,
+                           .when = call.late_filter, .body = effects, .spot = effect->spot};
+        effects = tac_arena_copy(c->shared->arena, &test, 1, sizeof test);
+    }
     tac_compiler body;
     open_body(&body, c, effect);
-    tac_emit_effects(&body, effect->body, TAC_SLOT_OF_ROWS);
+    body.rows_repeat = form != TAC_EACH_IN_ROUNDS;
+    body.written_fields = tac_own_writes(effects);
+    tac_emit_effects(&body, effects, TAC_SLOT_OF_ROWS);
     tac_instruction instruction = {
         TAC_CODE_EACH, .slots.mask = tac_emit_test(c, call.guard, mask), .effect = effect,
         .search = call.search,
-        .body = tac_compiler_close(&body, (tac_program){.needs_order = form == TAC_EACH_IN_ORDER})};
+        .body = tac_compiler_close(&body, (tac_program){.form = form, .effects = effects})};
     instruction.argument_count = call.search->input_count + instruction.body->input_count;
     instruction.arguments = tac_new_slot_list(c, instruction.argument_count);
     for (int32_t i = 0; i < call.search->input_count; i++)

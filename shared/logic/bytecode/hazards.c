@@ -131,18 +131,19 @@ tac_each_form tac_each_form_of(const tac_effect *each, const int32_t position[2]
     note_effects(&h, each->body);
     tac_effects_visit(each->body, &reads);
     tac_expr_visit(each->value->operands[TAC_SEARCH_FILTER], &reads);
-    h.needs_walker |= each->value->has_shadowing || have_one_in_common(h.own_reads, h.own_writes);
+    h.needs_walker |= each->value->has_shadowing;
+    bool needs_rounds = have_one_in_common(h.own_reads, h.own_writes);
 
     const destination *all = h.destinations.items;
     tac_sort(h.destinations.items, h.destinations.count, sizeof *all, tac_int_precedes, NULL);
     for (int32_t i = 1; i < h.destinations.count; i++)
-        h.needs_walker |=
-            all[i].key == all[i - 1].key &&
-            (all[i].commuting_op < 0 || all[i].commuting_op != all[i - 1].commuting_op);
+        needs_rounds |= all[i].key == all[i - 1].key &&
+                        (all[i].commuting_op < 0 || all[i].commuting_op != all[i - 1].commuting_op);
     free(h.destinations.items);
     free(h.own_reads.items);
     free(h.own_writes.items);
     return h.needs_walker  ? TAC_EACH_ONE_BY_ONE
+           : needs_rounds  ? TAC_EACH_IN_ROUNDS
            : h.needs_order ? TAC_EACH_IN_ORDER
                            : TAC_EACH_ANY_ORDER;
 }

@@ -3,20 +3,13 @@
 #ifndef TAC_LOGIC_BYTECODE_HAZARDS_H
 #define TAC_LOGIC_BYTECODE_HAZARDS_H
 
-#include "logic/expr.h"
+#include "logic/program.h"
 
 /* The tac_field_bit of each field that they write on self. */
 uint64_t tac_own_writes(const tac_effect *effects);
 
 /* Whether sharing the rows of a rule, or of these lists of effects, could change a result. */
 bool tac_needs_one_thread(const tac_expr *rule, const tac_effect *const *lists, int32_t count);
-
-/* How the body of an <each> can be run. */
-typedef enum tac_each_form {
-    TAC_EACH_ANY_ORDER,  /* over batches of pairs, in any order */
-    TAC_EACH_IN_ORDER,   /* likewise, but with each row's candidates in the order of their ids */
-    TAC_EACH_ONE_BY_ONE, /* by the tree walker, since a candidate's turn affects the next one's */
-} tac_each_form;
 
 tac_each_form tac_each_form_of(const tac_effect *each, const int32_t position[2]);
 

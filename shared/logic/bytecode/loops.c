@@ -56,6 +56,11 @@ void tac_step_search(tac_batch *batch, const tac_instruction *instruction, tac_l
     }
 }
 
+enum {
+    WALKED_ROWS = 2,        /* of a round are sooner left to the tree walker */
+    MOST_WAITING = 1 << 16, /* candidates, past which the rounds are run */
+};
+
 /* A body, and the turns that wait to fill its next batch. Each is a lane of the outer batch, with a
  * value for the body's own local. */
 typedef struct loop {
@@ -69,6 +74,12 @@ typedef struct loop {
     /* Of an <each>: the lane of each seeker, and the one whose candidates are on `run->found`. */
     const int32_t *seeker_lanes;
     int32_t seeker, first_found;
+    /* For rounds: the lanes whose candidates are on `run->found` before those, from `bottom`. */
+    struct {
+        int32_t lane;
+        tac_stretch found;
+    } waiting[TAC_BLOCK];
+    int32_t waiting_count, bottom;
 } loop;
 
 static loop *open_loop(tac_batch *outer, const tac_instruction *instruction)
@@ -129,13 +140,53 @@ void tac_step_spawn_many(tac_batch *batch, const tac_instruction *instruction, t
     run_body(l);
 }
 
+static void walk_turn(const loop *l, int32_t lane, int32_t candidate)
+{
+    const tac_program *body = l->instruction->body;
+    tac_scope scope;
+    tac_scope_enter_row(&scope, l->outer->run, l->outer->type, tac_batch_row(l->outer, lane));
+    scope.visit = tac_batch_visit(l->outer, lane);
+    for (int32_t n = 0; n < body->input_count; n++)
+        scope.locals[tac_program_input(body, n)] =
+            tac_operand_at(l->outer->operands[l->input_slots[n]], lane);
+    scope.locals[l->instruction->effect->local_count] = candidate;
+    tac_perform(&scope, body->effects);
+}
+
+static void run_rounds(loop *l)
+{
+    tac_ints *found = &l->outer->run->found;
+    while (l->waiting_count) {
+        const bool walks = l->waiting_count <= WALKED_ROWS && !l->instruction->body->has_search;
+        int32_t kept = 0;
+        for (int32_t i = 0; i < l->waiting_count; i++) {
+            int32_t candidate = found->items[l->waiting[i].found.first++];
+            if (walks)
+                walk_turn(l, l->waiting[i].lane, candidate);
+            else
+                add_turn(l, l->waiting[i].lane, candidate);
+            l->waiting[kept] = l->waiting[i];
+            kept += l->waiting[i].found.first < l->waiting[i].found.end;
+        }
+        l->waiting_count = kept;
+        run_body(l);
+    }
+    l->first_found = found->count = l->bottom;
+}
+
 static void finish_seeker(loop *l)
 {
     tac_run *run = l->outer->run;
     int32_t end = run->found.count;
-    if (end > l->first_found)
-        tac_sort_ints(run->found.items + l->first_found, end - l->first_found,
-                      &run->changes.scratch);
+    if (end == l->first_found) return;
+    tac_sort_ints(run->found.items + l->first_found, end - l->first_found, &run->changes.scratch);
+    if (l->instruction->body->form == TAC_EACH_IN_ROUNDS) {
+        l->waiting[l->waiting_count].lane = l->seeker_lanes[l->seeker];
+        l->waiting[l->waiting_count++].found = (tac_stretch){l->first_found, end};
+        l->first_found = end;
+        if (end - l->bottom > MOST_WAITING) run_rounds(l);
+        return;
+    }
     for (int32_t i = l->first_found; i < end; i++)
         add_turn(l, l->seeker_lanes[l->seeker], run->found.items[i]);
     run->found.count = l->first_found;
@@ -145,9 +196,10 @@ static void take_candidates(void *context, const int32_t *seekers, const tac_ent
                             int32_t count)
 {
     loop *l = context;
-    for (int32_t i = 0; !l->instruction->body->needs_order && i < count; i++)
+    const bool is_ordered = l->instruction->body->form != TAC_EACH_ANY_ORDER;
+    for (int32_t i = 0; !is_ordered && i < count; i++)
         add_turn(l, l->seeker_lanes[seekers[i]], ids[i]);
-    for (int32_t i = 0; l->instruction->body->needs_order && i < count; i++) {
+    for (int32_t i = 0; is_ordered && i < count; i++) {
         if (seekers[i] != l->seeker) finish_seeker(l);
         l->seeker = seekers[i];
         TAC_APPEND(l->outer->run->found, ids[i]);
@@ -158,11 +210,12 @@ void tac_step_each(tac_batch *batch, const tac_instruction *instruction, tac_lan
 {
     loop *l = open_loop(batch, instruction);
     l->seeker_lanes = lanes.items;
-    l->seeker = 0;
-    l->first_found = batch->run->found.count;
+    l->seeker = l->waiting_count = 0;
+    l->first_found = l->bottom = batch->run->found.count;
     tac_search_list(batch->run, instruction->search, seekers_of(batch, instruction, lanes),
                     take_candidates, l);
     finish_seeker(l);
+    run_rounds(l);
     run_body(l);
     tac_batch_load(batch);
 }

@@ -19,7 +19,24 @@ static void plan_each(void *compilation, const tac_effect *effect)
     ((tac_expr *)effect->value)->calls = calls;
 }
 
+static void note_write(void *fields, const tac_effect *effect)
+{
+    if (effect->kind == TAC_EFFECT_WRITE) *(uint64_t *)fields |= tac_field_bit(effect->field);
+}
+
+/* A position is in the index whatever is done, so it does not count as live. */
+static void plan_commands(tac_rules *rules, const tac_visitor *planner)
+{
+    uint64_t *live = &rules->compilation.live_fields;
+    tac_rules_visit_commands(rules, &(tac_visitor){NULL, note_write, live});
+    *live &= ~(tac_field_bit(rules->position[0]) | tac_field_bit(rules->position[1]));
+    tac_rules_visit_commands(rules, planner);
+    *live = 0;
+}
+
 void tac_rules_plan_searches(tac_rules *rules)
 {
-    tac_rules_visit(rules, &(tac_visitor){plan_search, plan_each, &rules->compilation});
+    const tac_visitor planner = {plan_search, plan_each, &rules->compilation};
+    plan_commands(rules, &planner);
+    tac_rules_visit(rules, &planner);
 }

@@ -40,11 +40,27 @@ static const tac_expr *input_leaf(const draft *d, int32_t number, tac_kind kind)
     return *kept;
 }
 
+static void note_field(void *fields, const tac_expr *expr)
+{
+    if (expr->node >= TAC_NODE_FIELD && expr->node <= TAC_NODE_PLACE)
+        *(uint64_t *)fields |= tac_field_bit(expr->value);
+}
+
+/* What commands write is best read afresh for the few candidates that a `nearest` tries, since the
+ * index then outlasts each write. */
+static bool is_live(const draft *d, const tac_expr *expr)
+{
+    uint64_t fields = 0;
+    if (d->search.kind == TAC_SEARCH_NEAREST && d->compilation->live_fields)
+        tac_expr_visit(expr, &(tac_visitor){note_field, NULL, &fields});
+    return fields & d->compilation->live_fields;
+}
+
 /* With a radius, few of the candidates may ever be looked at, and a search of their own can wait.
  */
 static bool suits_a_column(const draft *d, const tac_expr *expr)
 {
-    return tac_is_of_candidate(expr) && !(expr->has_search && d->parts.radius);
+    return tac_is_of_candidate(expr) && !(expr->has_search && d->parts.radius) && !is_live(d, expr);
 }
 
 /* One of the inputs or of the columns; or for a long value, two. */
@@ -335,7 +351,9 @@ static int32_t describe(draft *d)
     for (int32_t i = 0; i < traits.count; i++) hash = tac_mix32(hash) + (uint32_t)traits.items[i];
     for (int32_t i = 0; i < shape.count; i++) {
         hash = tac_mix32(hash) + (shape.items[i] ? shape.items[i]->hash : 0);
-        tac_list_reads(d->compilation, shape.items[i], true, false, &reads);
+        bool is_kept = d->search.remembers || shape.items[i] != d->shared_test;
+        if (is_kept || d->search.kind != TAC_SEARCH_NEAREST || !d->search.aggregate_count)
+            tac_list_reads(d->compilation, shape.items[i], true, false, &reads);
     }
     d->search.shape = TAC_ARENA_KEEP(d->compilation->arena, shape);
     d->search.shape_count = shape.count;
@@ -396,7 +414,7 @@ static bool is_worth_remembering(const draft *d)
         bool is_centre = d->search.has_centre && i < TAC_SEEKER_RADIUS;
         if (input->node == TAC_NODE_SELF || (is_centre && !has_few_values(input))) return false;
     }
-    return d->search.kind != TAC_SEARCH_LIST;
+    return d->search.kind != TAC_SEARCH_LIST && !is_live(d, d->shared_test);
 }
 
 static tac_search_call plan(tac_compilation *compilation, const tac_expr *const *searches,
