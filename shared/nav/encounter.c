@@ -48,7 +48,7 @@ static void follow(const encounter *e)
     if (e->gap < 0 && ahead > 0)
         body->crush =
             tac_max(body->crush, (int32_t)(ahead * -e->gap / (TAC_WHOLE * (e->distance - e->gap))));
-    body->findings |= (ahead > TAC_ONE / 3) & (2 * e->gap <= body->speed) ? TAC_QUEUES : 0;
+    body->findings |= ((ahead > TAC_ONE / 3) & (2 * e->gap <= body->speed)) ? TAC_QUEUES : 0;
 }
 
 /* What a body makes of one that is not its comrade. */

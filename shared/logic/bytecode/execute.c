@@ -89,8 +89,9 @@ void tac_batch_load(const tac_batch *batch)
         int32_t *values = batch->columns[s]->values;
         int32_t *restrict copy = batch->operands[s].values =
             rows ? batch->registers + program->slots[s].offset : values + batch->first;
+        if (!rows) continue;
 #pragma GCC unroll 4
-        for (int32_t lane = 0; rows && lane < count; lane++) copy[lane] = values[rows[lane]];
+        for (int32_t lane = 0; lane < count; lane++) copy[lane] = values[rows[lane]];
     }
 }
 

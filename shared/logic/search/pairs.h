@@ -119,7 +119,7 @@ TAC_INLINE void tac_measure_circles(const tac_circles *shared, int32_t count)
     const tac_cell_axis across = c.index->axes[0];
     const tac_cell_axis down = c.index->axes[1];
     const int32_t boundless = c.index->is_strict ? -1 : INT32_MAX;
-#pragma GCC ivdep
+    TAC_INDEPENDENT_TURNS
     for (int32_t i = 0; i < count; i++) {
         uint32_t radius = (uint32_t)tac_max(c.radius[i], 0);
         uint32_t reach = radius | -(uint32_t)((int32_t)radius == boundless);
@@ -164,11 +164,11 @@ TAC_INLINE void tac_frame_windows(const tac_circles *circles, const tac_group_gr
     const tac_group_grid grid = *shared;
     const tac_windows out = *windows;
     if (seekers) {
-#pragma GCC ivdep
+        TAC_INDEPENDENT_TURNS
         for (int32_t n = 0; n < count; n++) tac_frame_window(&c, grid, seekers[n], &out, n);
         return;
     }
-#pragma GCC ivdep
+    TAC_INDEPENDENT_TURNS
     for (int32_t n = 0; n < count; n++) tac_frame_window(&c, grid, n, &out, n);
 }
 
