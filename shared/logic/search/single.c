@@ -1,0 +1,53 @@
+/* Searching for a single seeker, as commands and effects that go row by row do. */
+#include "logic/search/join.h"
+
+#include <string.h>
+
+#include "base/sort.h"
+
+tac_seekers tac_one_seeker(tac_scope *scope, const tac_search_call *call)
+{
+    tac_stack *stack = &scope->run->stack;
+    tac_operand *inputs = TAC_STACK_NEW(stack, tac_operand, call->search->input_count);
+    for (int32_t n = 0; n < call->search->input_count; n++) {
+        int32_t value = tac_evaluate(scope, call->inputs[n]);
+        inputs[n] = (tac_operand){TAC_STACK_NEW(stack, int32_t, TAC_STRIDE), 0};
+        for (int32_t lane = 0; lane < TAC_STRIDE; lane++) inputs[n].values[lane] = value;
+    }
+    return (tac_seekers){inputs, 1};
+}
+
+tac_long tac_search_answer_for(tac_scope *scope, const tac_search_call *call)
+{
+    tac_stack_mark mark = scope->run->stack.top;
+    int32_t answer = 0;
+    int32_t carry = 0;
+    TAC_ASSERT(call->search->aggregate_count == 1 && call->search->answer_count <= 2);
+    if (tac_evaluate_or(scope, call->guard, true))
+        tac_search_answer(scope->run, call->search, tac_one_seeker(scope, call),
+                          (int32_t *[]){&answer, &carry});
+    scope->run->stack.top = mark;
+    return tac_long_join(answer, carry);
+}
+
+static void push_found(void *context, const int32_t *seekers, const tac_entity *ids, int32_t count)
+{
+    (void)seekers;
+    tac_ints *found = context;
+    TAC_RESERVE(*found, found->count + count);
+    memcpy(found->items + found->count, ids, (size_t)count * sizeof *ids);
+    found->count += count;
+}
+
+int32_t tac_search_list_for(tac_scope *scope, const tac_search_call *call)
+{
+    tac_run *run = scope->run;
+    tac_stack_mark mark = run->stack.top;
+    int32_t first = run->found.count;
+    if (tac_evaluate_or(scope, call->guard, true))
+        tac_search_list(run, call->search, tac_one_seeker(scope, call), push_found, &run->found);
+    if (run->found.count > first)
+        tac_sort_ints(run->found.items + first, run->found.count - first, &run->changes.scratch);
+    run->stack.top = mark;
+    return first;
+}
