@@ -5,7 +5,7 @@
 #include "cli/match.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "host/signals.h"
+#include "platform/signals.h"
 #include "player/editor.h"
 #include "player/player.h"
 #include "replay/paranoid.h"

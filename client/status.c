@@ -4,8 +4,8 @@
 
 #include "cli/contact.h"
 #include "cli/events.h"
-#include "host/signals.h"
 #include "net/seat.h"
+#include "platform/signals.h"
 #include "subcommands.h"
 
 typedef struct monitor {

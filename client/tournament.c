@@ -9,10 +9,10 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/recording.h"
-#include "host/disk.h"
-#include "host/files.h"
-#include "host/process.h"
 #include "logic/rules.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+#include "platform/process.h"
 #include "player/player.h"
 #include "subcommands.h"
 

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "cli/output.h"
-#include "host/launch.h"
-#include "host/places.h"
+#include "platform/launch.h"
+#include "platform/places.h"
 #include "subcommands.h"
 
 #define MISSING                                                                                    \

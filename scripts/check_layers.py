@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = "base world logic nav content sim kit replay net player host games cli".split()
+LAYERS = "base world logic nav content sim kit replay net player platform games cli".split()
 
 # The folder that implements each public header.
 PUBLIC = {
@@ -16,10 +16,10 @@ PUBLIC = {
     "component": "logic", "planner": "logic",
     "nav": "nav", "content": "content", "sim": "sim", "kit": "kit",
     "replay": "replay", "lobby": "net", "room": "net", "net": "net",
-    "udp": "host", "host": "base", "pool": "host", "disk": "host",
+    "udp": "platform", "host": "base", "pool": "platform", "disk": "platform",
 }
 
-# The operating system stops at host/.
+# The operating system stops at platform/.
 SYSTEM = re.compile(
     r"(sys|enet|netinet|arpa)/|(unistd|fcntl|dirent|time|signal|pthread|threads|poll|netdb|dlfcn"
     r"|locale)\.h")
@@ -33,8 +33,8 @@ def layer_of(path: str) -> str | None:
 
 
 def objection(file: str, layer: str, bracket: str, included: str) -> str | None:
-    if SYSTEM.match(included) and LAYERS.index(layer) < LAYERS.index("host"):
-        return "only host/ and what follows it may touch the operating system"
+    if SYSTEM.match(included) and LAYERS.index(layer) < LAYERS.index("platform"):
+        return "only platform/ and what follows it may touch the operating system"
     if bracket == "<" and not included.startswith("tactus/"):
         return None
     other = layer_of(included)

@@ -2,8 +2,8 @@
 #include "archive.h"
 
 #include "cli/output.h"
-#include "host/files.h"
 #include "net/record.h"
+#include "platform/files.h"
 #include "replay/chunk.h"
 #include "sim/sim.h"
 

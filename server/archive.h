@@ -5,7 +5,7 @@
 
 #include "base/bytes.h"
 #include "cli/recording.h"
-#include "host/disk.h"
+#include "platform/disk.h"
 #include <tactus/room.h>
 
 /* Zero is closed. It must stay where it is. */

@@ -3,10 +3,10 @@
 
 #include "archive.h"
 #include "cli/events.h"
-#include "host/files.h"
-#include "host/signals.h"
 #include "net/link.h"
 #include "net/seat.h"
+#include "platform/files.h"
+#include "platform/signals.h"
 
 typedef struct standby {
     const server_options *options;

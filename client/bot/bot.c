@@ -2,10 +2,10 @@
 #include "../subcommands.h"
 #include "cli/match.h"
 #include "cli/output.h"
-#include "host/disk.h"
-#include "host/files.h"
-#include "host/signals.h"
 #include "outside_player.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+#include "platform/signals.h"
 #include "player/player.h"
 #include "report.h"
 

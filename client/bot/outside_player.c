@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "cli/output.h"
-#include "host/clock.h"
-#include "host/files.h"
-#include "host/launch.h"
+#include "platform/clock.h"
+#include "platform/files.h"
+#include "platform/launch.h"
 #include "replay/script.h"
 #include "world/dump.h"
 #include "world/fog.h"

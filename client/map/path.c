@@ -5,10 +5,10 @@
 #include "base/error.h"
 #include "base/fixed.h"
 #include "base/limits.h"
-#include "host/converter.h"
-#include "host/files.h"
-#include "nav/footing.h"
+#include "nav/clearance.h"
 #include "nav/search.h"
+#include "platform/converter.h"
+#include "platform/files.h"
 #include "tool.h"
 
 /* Published lengths are rounded. */

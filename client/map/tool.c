@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "../subcommands.h"
-#include "host/files.h"
+#include "platform/files.h"
 
 int tactus_map(tac_arguments *arguments)
 {

@@ -10,10 +10,10 @@
 #include "cli/output.h"
 #include "content/xsd.h"
 #include "games/games.h"
-#include "host/disk.h"
-#include "host/files.h"
-#include "host/places.h"
-#include "host/process.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+#include "platform/places.h"
+#include "platform/process.h"
 #include <tactus/kit.h>
 
 extern const tac_shipped_game tactus_templates[];

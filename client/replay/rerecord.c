@@ -15,7 +15,7 @@ typedef struct rerecord_options {
 /* One file, before and after. */
 typedef struct change {
     const char *path;
-    tac_inquest inquest;
+    tac_verify_result verify_result;
     tac_notes content;
     tac_frame before;
     tac_rerecording after;
@@ -40,7 +40,7 @@ static void print_json(const change *c)
         tac_json_hash(&line, now ? "hash" : "old_hash", frame->hash);
         tac_json_id(&line, now ? "winner" : "old_winner", frame->winner);
     }
-    tac_inquest_difference_json(&c->inquest, &line);
+    tac_verify_result_difference_json(&c->verify_result, &line);
     tac_notes_json(&c->content, &line, "changes");
     tac_json_int(&line, "newly_refused", c->after.newly_refused);
     tac_json_int(&line, "newly_accepted", c->after.newly_accepted);
@@ -69,13 +69,13 @@ static void print_plain(const change *c, const rerecord_options *options)
     tac_buffer_print(&out, "%s\n", title.lines.items[0]);
     tac_notes_free(&title);
     tac_notes_print(&c->content, "In the game:", &out);
-    if (c->inquest.finding) {
+    if (c->verify_result.finding) {
         tac_buffer_print(&out, "  First difference: ");
-        tac_inquest_headline(&c->inquest, &out);
+        tac_verify_result_headline(&c->verify_result, &out);
         tac_buffer_byte(&out, '\n');
     }
-    tac_notes_print(&c->inquest.added, "New fields:", &out);
-    tac_notes_print(&c->inquest.removed, "Fields that are gone:", &out);
+    tac_notes_print(&c->verify_result.added, "New fields:", &out);
+    tac_notes_print(&c->verify_result.removed, "Fields that are gone:", &out);
     if (c->changed) {
         print_outcome("Before:", &c->before, &out);
         print_outcome("After: ", &c->after.last, &out);
@@ -139,17 +139,17 @@ static bool examine(const rerecord_options *options, tac_replay *replay, const t
                             true,
                             tac_replay_last_tick(replay),
                             tac_progress_observer(&progress)};
-    bool done = tac_replay_check(replay, &check, &c->inquest, error) &&
+    bool done = tac_replay_check(replay, &check, &c->verify_result, error) &&
                 tac_replay_frame(replay, check.until, &c->before, error);
-    if (done && c->inquest.finding == TAC_FOUND_DAMAGE) {
+    if (done && c->verify_result.finding == TAC_FOUND_DAMAGE) {
         tac_buffer text = {0};
-        tac_inquest_headline(&c->inquest, &text);
+        tac_verify_result_headline(&c->verify_result, &text);
         done = TAC_FAIL(error, TAC_ERROR_MALFORMED, "%s", tac_buffer_text(&text));
         tac_buffer_free(&text);
     }
     tac_bundles_compare(header->bundle, tac_content_bundle(game), &c->content);
     tac_revisions_compare(header->bundle, tac_content_bundle(game), false, &c->content);
-    c->changed = c->inquest.finding || c->content.lines.count ||
+    c->changed = c->verify_result.finding || c->content.lines.count ||
                  !tac_schemas_alike(header->schema, tac_content_schema(game));
     c->after.last = c->before;
     done = done && (!c->changed || record_again(options, (tac_rerun_desc){replay, game},
@@ -176,7 +176,7 @@ static int rerecord_file(const rerecord_options *options, const char *path)
         tac_error_prefix(&error, "%s", path);
         status = tac_report_failure(options->json, &error);
     }
-    tac_inquest_free(&c.inquest);
+    tac_verify_result_free(&c.verify_result);
     tac_notes_free(&c.content);
     tac_rerecording_free(&c.after);
     tac_content_destroy(game);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "../subcommands.h"
-#include "host/files.h"
+#include "platform/files.h"
 
 int tactus_replay(tac_arguments *arguments)
 {

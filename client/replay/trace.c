@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "filter.h"
-#include "host/process.h"
+#include "platform/process.h"
 #include "replay/rerun.h"
 #include "tool.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "host/files.h"
+#include "platform/files.h"
 #include "replay/rewrite.h"
 #include "replay/verify.h"
 #include <tactus/pool.h>
@@ -128,17 +128,17 @@ static void add_leads(const verify_options *options, const char *path, tac_rerun
 }
 
 static void give_account(const verify_options *options, const char *path, tac_rerun_desc rerun,
-                         const tac_inquest *inquest, tac_buffer *account)
+                         const tac_verify_result *verify_result, tac_buffer *account)
 {
     tac_json line = tac_line_begin();
     tac_buffer headline = {0};
     tac_buffer details = {0};
     tac_json_text(&line, "file", path);
-    tac_inquest_json(inquest, &line);
-    tac_inquest_headline(inquest, &headline);
-    tac_inquest_details(inquest, &details);
-    if (inquest->finding && inquest->finding != TAC_FOUND_DAMAGE)
-        add_leads(options, path, rerun, inquest->ticks, &line, &details);
+    tac_verify_result_json(verify_result, &line);
+    tac_verify_result_headline(verify_result, &headline);
+    tac_verify_result_details(verify_result, &details);
+    if (verify_result->finding && verify_result->finding != TAC_FOUND_DAMAGE)
+        add_leads(options, path, rerun, verify_result->ticks, &line, &details);
     add_parts(&line, tac_buffer_text(&headline), tac_buffer_text(&details), account);
     tac_buffer_free(&headline);
     tac_buffer_free(&details);
@@ -158,7 +158,7 @@ int verify_file(const verify_options *options, const char *path, tac_job_progres
     replay_file file;
     tac_content *game = NULL;
     const tac_extensions *extensions = &options->match.extensions;
-    tac_inquest inquest = {0};
+    tac_verify_result verify_result = {0};
     bool answered = replay_file_open(&file, path, &error) &&
                     (!options->game ||
                      (game = replay_game_load(options->game, extensions, file.replay, &error)));
@@ -169,15 +169,15 @@ int verify_file(const verify_options *options, const char *path, tac_job_progres
                            options->match.ticks_given,
                            options->match.ticks,
                            {progress, note_progress}};
-    answered = answered && tac_replay_check(file.replay, &desc, &inquest, &error);
+    answered = answered && tac_replay_check(file.replay, &desc, &verify_result, &error);
     if (answered)
-        give_account(options, path, rerun, &inquest, account);
+        give_account(options, path, rerun, &verify_result, account);
     else
         verify_account_failure(path, "error", error.message, "", account);
-    int status = !answered         ? tac_exit_status(&error)
-                 : inquest.finding ? TAC_EXIT_NO
-                                   : TAC_EXIT_SUCCESS;
-    tac_inquest_free(&inquest);
+    int status = !answered               ? tac_exit_status(&error)
+                 : verify_result.finding ? TAC_EXIT_NO
+                                         : TAC_EXIT_SUCCESS;
+    tac_verify_result_free(&verify_result);
     tac_pool_destroy(pool);
     tac_content_destroy(game);
     replay_file_close(&file);

@@ -2,7 +2,7 @@
 #ifndef TACTUS_CLIENT_REPLAY_VERIFY_FILE_H
 #define TACTUS_CLIENT_REPLAY_VERIFY_FILE_H
 
-#include "host/process.h"
+#include "platform/process.h"
 #include "tool.h"
 
 typedef struct verify_options {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "host/files.h"
+#include "platform/files.h"
 
 enum { MAX_PASSWORD_BYTES = 4096, SEARCH_MS = 600 };
 

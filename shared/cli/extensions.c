@@ -3,7 +3,7 @@
 
 #include "cli/output.h"
 #include "content/natives.h"
-#include "host/module.h"
+#include "platform/module.h"
 #include <tactus/kit.h>
 
 /* A module's component hides a built-in of the same name, so that a new built-in breaks no game. */

@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "games/games.h"
-#include "host/disk.h"
-#include "host/files.h"
-#include "host/game_files.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+#include "platform/game_files.h"
 #include "replay/chunk.h"
 #include <tactus/pool.h>
 

@@ -9,7 +9,7 @@
 #include "base/sort.h"
 #include "cli/output.h"
 #include "cli/profile_lines.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 #include <tactus/disk.h>
 
 #define TRACE_START "{\"traceEvents\":["

@@ -6,7 +6,7 @@
 
 #include "base/sort.h"
 #include "base/text.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 
 enum { PRINTED_LINES = 10 };
 

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "host/clock.h"
-#include "host/process.h"
+#include "platform/clock.h"
+#include "platform/process.h"
 
 enum { FIRST_DRAW_NS = 400000000, REDRAW_NS = 100000000, BAR_WIDTH = 30, STANDARD_ERROR = 2 };
 

@@ -3,8 +3,8 @@
 #ifndef TAC_NAV_ATLAS_H
 #define TAC_NAV_ATLAS_H
 
+#include "nav/clearance.h"
 #include "nav/flow.h"
-#include "nav/footing.h"
 
 enum { TAC_MOST_FIELDS = 128 };
 
@@ -21,7 +21,7 @@ typedef struct tac_atlas {
     bool is_current[TAC_MAX_FOOTPRINT];
     tac_ground terrain; /* the regions of `bare` */
     bool terrain_is_current;
-    tac_footing last_footing;
+    tac_clearance last_clearance;
     tac_fixed last_radius;
 
     tac_flow fields[TAC_MOST_FIELDS];
@@ -37,17 +37,17 @@ bool tac_atlas_sees(const tac_atlas *atlas, tac_xy a, tac_xy b);
 bool tac_atlas_cells_under(const tac_atlas *atlas, tac_obstacle obstacle, tac_cell *low,
                            tac_cell *high);
 /* How a point finds the map without its obstacles. Its ground has only regions. There is a map. */
-tac_footing tac_atlas_terrain(tac_atlas *atlas);
+tac_clearance tac_atlas_terrain(tac_atlas *atlas);
 
-/* Makes `last_footing` the one for this radius. There is a map. */
+/* Makes `last_clearance` the one for this radius. There is a map. */
 void tac_atlas_measure(tac_atlas *atlas, tac_fixed radius);
 
 /* Good until the map is next set. */
-static inline tac_footing tac_atlas_footing(tac_atlas *atlas, tac_fixed radius)
+static inline tac_clearance tac_atlas_clearance(tac_atlas *atlas, tac_fixed radius)
 {
-    if (atlas->cell_size && (!atlas->last_footing.ground || atlas->last_radius != radius))
+    if (atlas->cell_size && (!atlas->last_clearance.ground || atlas->last_radius != radius))
         tac_atlas_measure(atlas, radius);
-    return atlas->last_footing;
+    return atlas->last_clearance;
 }
 
 /* Lent until the next call. The ground is one of the atlas's. */

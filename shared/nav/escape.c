@@ -38,10 +38,10 @@ typedef struct way_out {
 
 typedef struct escape_search {
     const tac_atlas *atlas;
-    const tac_footing *footing;
-    tac_footing terrain;
+    const tac_clearance *clearance;
+    tac_clearance terrain;
     tac_xy at;
-    int32_t spawner_region, origin_land; /* of the footing and of the terrain; each may be -1 */
+    int32_t spawner_region, origin_land; /* of the clearance and of the terrain; each may be -1 */
 
     crossing crosses;
     tac_cell start;
@@ -59,7 +59,7 @@ typedef struct visit {
 static void list_covers(escape_search *s)
 {
     const tac_atlas *atlas = s->atlas;
-    int32_t size = s->footing->size;
+    int32_t size = s->clearance->size;
     for (int32_t i = 0; i < atlas->obstacles.count && s->cover_count < MOST_COVERS; i++) {
         tac_obstacle obstacle = atlas->obstacles.items[i];
         box *b = &s->covers[s->cover_count];
@@ -83,7 +83,7 @@ static bool is_covered(const escape_search *s, tac_cell cell)
 static bool may_cross(const escape_search *s, tac_cell cell)
 {
     const tac_bitmap *bare = &s->atlas->bare;
-    int32_t size = s->crosses <= ANY_OBSTACLE ? s->footing->size : 1;
+    int32_t size = s->crosses <= ANY_OBSTACLE ? s->clearance->size : 1;
     tac_cell last = {cell.x + size - 1, cell.y + size - 1};
     if (cell.x < 0 || cell.y < 0 || last.x >= bare->width || last.y >= bare->height) return false;
     if (s->crosses == TERRAIN) return !tac_bitmap_test(bare, cell);
@@ -97,7 +97,7 @@ static bool may_cross(const escape_search *s, tac_cell cell)
 /* The cell of the unit's own ground that a cell of the search stands for. */
 static tac_cell ground_cell(const escape_search *s, tac_cell cell)
 {
-    int32_t back = s->crosses <= ANY_OBSTACLE ? 0 : (s->footing->size - 1) / 2;
+    int32_t back = s->crosses <= ANY_OBSTACLE ? 0 : (s->clearance->size - 1) / 2;
     return (tac_cell){cell.x - back, cell.y - back};
 }
 
@@ -105,15 +105,15 @@ static tac_cell ground_cell(const escape_search *s, tac_cell cell)
 static tac_xy place_in(const escape_search *s, tac_cell cell)
 {
     tac_cell own = ground_cell(s, cell);
-    return s->crosses <= ANY_OBSTACLE || tac_bitmap_test(s->footing->ground->open, own)
-               ? tac_footing_inside(s->footing, own, s->at)
-               : tac_footing_centre(&s->terrain, cell);
+    return s->crosses <= ANY_OBSTACLE || tac_bitmap_test(s->clearance->ground->open, own)
+               ? tac_clearance_inside(s->clearance, own, s->at)
+               : tac_clearance_centre(&s->terrain, cell);
 }
 
 /* Returns whether the cell is an exit. */
 static bool note_exit(escape_search *s, tac_cell cell, tac_cell first_step, int32_t steps)
 {
-    const tac_ground *ground = s->footing->ground;
+    const tac_ground *ground = s->clearance->ground;
     int32_t land = tac_ground_region(s->terrain.ground, cell);
     way_out way = {tac_ground_region(ground, ground_cell(s, cell)), steps, cell, first_step,
                    land == s->origin_land};
@@ -141,7 +141,7 @@ static bool is_settled(const escape_search *s, int32_t steps)
     if (s->crosses == TERRAIN && steps > s->exits[0].steps + BURIED_SLACK) return true;
     if (s->spawner_region >= 0) return last->kinship == 2;
     return (last->kinship || s->origin_land < 0 || s->crosses != TERRAIN) &&
-           2 * last->cells >= s->footing->ground->largest_region;
+           2 * last->cells >= s->clearance->ground->largest_region;
 }
 
 /* The four steps, with those first that the unit is nearest to having made. Of two ways that are
@@ -149,7 +149,7 @@ static bool is_settled(const escape_search *s, int32_t steps)
 static void order_steps(const escape_search *s, tac_cell steps[4])
 {
     tac_xy centre =
-        tac_footing_centre(s->crosses <= ANY_OBSTACLE ? s->footing : &s->terrain, s->start);
+        tac_clearance_centre(s->crosses <= ANY_OBSTACLE ? s->clearance : &s->terrain, s->start);
     tac_vector off = tac_vector_between(centre, s->at);
     bool upright = tac_magnitude(off.y) > tac_magnitude(off.x);
     steps[upright] = (tac_cell){off.x < 0 ? -1 : 1, 0};
@@ -206,7 +206,7 @@ static const way_out *choose_exit(const escape_search *s)
 static const way_out *search(escape_search *s, crossing crosses)
 {
     s->crosses = crosses;
-    s->start = tac_footing_cell(crosses <= ANY_OBSTACLE ? s->footing : &s->terrain, s->at);
+    s->start = tac_clearance_cell(crosses <= ANY_OBSTACLE ? s->clearance : &s->terrain, s->at);
     s->exit_count = 0;
     if (crosses == OWN_OBSTACLES) list_covers(s);
     if (may_cross(s, s->start)) list_exits(s);
@@ -217,20 +217,20 @@ static const way_out *search(escape_search *s, crossing crosses)
  * that would take it into terrain. */
 static tac_escape escape_far(const escape_search *s)
 {
-    tac_xy place = tac_footing_nearest(s->footing, s->at, s->at);
+    tac_xy place = tac_clearance_nearest(s->clearance, s->at, s->at);
     tac_vector line = tac_vector_between(s->at, place);
-    tac_cell cell = tac_footing_cell(&s->terrain, s->at);
+    tac_cell cell = tac_clearance_cell(&s->terrain, s->at);
     int64_t parts = 2 * tac_vector_length(line) / s->atlas->cell_size + 1;
     for (int64_t i = 1; i <= parts; i++) {
         tac_cell next =
-            tac_footing_cell(&s->terrain, tac_xy_moved(s->at, tac_vector_scale(line, i, parts)));
+            tac_clearance_cell(&s->terrain, tac_xy_moved(s->at, tac_vector_scale(line, i, parts)));
         if (!tac_bitmap_test(&s->atlas->bare, next) ||
             !tac_bitmap_test(&s->atlas->bare, (tac_cell){cell.x, next.y}))
             return (tac_escape){s->at, -1};
         cell = next;
     }
-    return (tac_escape){place,
-                        tac_ground_region(s->footing->ground, tac_footing_cell(s->footing, place))};
+    return (tac_escape){
+        place, tac_ground_region(s->clearance->ground, tac_clearance_cell(s->clearance, place))};
 }
 
 /* Its centre is clear of terrain. */
@@ -247,7 +247,7 @@ static tac_escape escape_obstacles(escape_search *s)
 static tac_escape escape_terrain(escape_search *s)
 {
     const tac_ground *land = s->terrain.ground;
-    tac_cell start = tac_footing_cell(&s->terrain, s->at);
+    tac_cell start = tac_clearance_cell(&s->terrain, s->at);
     tac_cell nearest;
     if (!tac_ground_nearest(land, -1, start, start, &nearest)) return (tac_escape){s->at, -1};
     int32_t depth = abs(nearest.x - start.x) + abs(nearest.y - start.y);
@@ -261,23 +261,23 @@ static tac_escape escape_terrain(escape_search *s)
     tac_xy end = place_in(s, cell);
     tac_xy aim = way ? place_in(s, way->first_step) : end;
     s->at = end;
-    int32_t region = tac_ground_region(s->footing->ground, ground_cell(s, cell));
+    int32_t region = tac_ground_region(s->clearance->ground, ground_cell(s, cell));
     return (tac_escape){aim, region >= 0 ? region : escape_obstacles(s).region};
 }
 
-tac_escape tac_escape_find(tac_atlas *atlas, const tac_footing *footing, tac_xy at,
+tac_escape tac_escape_find(tac_atlas *atlas, const tac_clearance *clearance, tac_xy at,
                            tac_origin origin)
 {
-    int32_t region = tac_ground_region(footing->ground, tac_footing_cell(footing, at));
-    if (region >= 0) return (tac_escape){tac_footing_nearest(footing, at, at), region};
+    int32_t region = tac_ground_region(clearance->ground, tac_clearance_cell(clearance, at));
+    if (region >= 0) return (tac_escape){tac_clearance_nearest(clearance, at, at), region};
 
-    escape_search s = {atlas, footing, tac_atlas_terrain(atlas), at, -1, -1};
+    escape_search s = {atlas, clearance, tac_atlas_terrain(atlas), at, -1, -1};
     if (!tac_xy_is_zero(origin.at)) {
         s.origin_land =
-            tac_ground_region(s.terrain.ground, tac_footing_cell(&s.terrain, origin.at));
+            tac_ground_region(s.terrain.ground, tac_clearance_cell(&s.terrain, origin.at));
         if (origin.is_spawner)
-            s.spawner_region = tac_escape_find(atlas, footing, origin.at, (tac_origin){0}).region;
+            s.spawner_region = tac_escape_find(atlas, clearance, origin.at, (tac_origin){0}).region;
     }
-    return tac_bitmap_test(&atlas->bare, tac_footing_cell(&s.terrain, at)) ? escape_obstacles(&s)
-                                                                           : escape_terrain(&s);
+    return tac_bitmap_test(&atlas->bare, tac_clearance_cell(&s.terrain, at)) ? escape_obstacles(&s)
+                                                                             : escape_terrain(&s);
 }

@@ -20,9 +20,9 @@ typedef struct tac_escape {
     int32_t region; /* in which it will come out, or -1 if there is no way out */
 } tac_escape;
 
-/* The footing is the atlas's, and has a ground. Once tac_atlas_terrain has been called for this
+/* The clearance is the atlas's, and has a ground. Once tac_atlas_terrain has been called for this
  * map, it changes nothing, and so threads may share the atlas. */
-tac_escape tac_escape_find(tac_atlas *atlas, const tac_footing *footing, tac_xy at,
+tac_escape tac_escape_find(tac_atlas *atlas, const tac_clearance *clearance, tac_xy at,
                            tac_origin origin);
 
 #endif

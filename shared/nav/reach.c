@@ -81,14 +81,14 @@ static tac_atlas *atlas_of(const tac_run *run)
     return &((reach_memory *)cache->memory)->atlas;
 }
 
-/* Unlike tac_atlas_footing, it writes nothing once the ground of that size is made. */
-static tac_footing footing_of(tac_atlas *atlas, tac_fixed radius)
+/* Unlike tac_atlas_clearance, it writes nothing once the ground of that size is made. */
+static tac_clearance clearance_of(tac_atlas *atlas, tac_fixed radius)
 {
     radius = (tac_fixed)tac_clamp(radius, 0, TAC_MAX_STRIDE);
-    tac_footing footing = tac_footing_measure(radius, atlas->cell_size);
-    if (!atlas->is_current[footing.size - 1]) tac_atlas_measure(atlas, radius);
-    footing.ground = &atlas->grounds[footing.size - 1];
-    return footing;
+    tac_clearance clearance = tac_clearance_measure(radius, atlas->cell_size);
+    if (!atlas->is_current[clearance.size - 1]) tac_atlas_measure(atlas, radius);
+    clearance.ground = &atlas->grounds[clearance.size - 1];
+    return clearance;
 }
 
 static void prepare(const tac_run *run)
@@ -96,10 +96,10 @@ static void prepare(const tac_run *run)
     tac_atlas *atlas = atlas_of(run);
     if (!atlas->cell_size) return;
     tac_atlas_terrain(atlas);
-    footing_of(atlas, 0);
+    clearance_of(atlas, 0);
     for (int32_t type = 0; type < run->world->schema->types.count; type++)
         if (run->world->tables[type].rows)
-            footing_of(atlas, value_at(run, type, 0, TAC_REACH_RADIUS));
+            clearance_of(atlas, value_at(run, type, 0, TAC_REACH_RADIUS));
 }
 
 static tac_origin origin_of(const tac_run *run, tac_entity entity)
@@ -121,16 +121,17 @@ static int32_t answer(const tac_run *run, tac_node node, const int32_t operands[
     tac_atlas *atlas = atlas_of(run);
     if (!atlas->cell_size) return true;
     tac_xy point = {operands[0], operands[1]};
-    tac_footing footing = footing_of(atlas, operands[2]);
+    tac_clearance clearance = clearance_of(atlas, operands[2]);
     if (node == TAC_NODE_REGION) {
-        int32_t region = tac_ground_region(footing.ground, tac_footing_cell(&footing, point));
+        int32_t region = tac_ground_region(clearance.ground, tac_clearance_cell(&clearance, point));
         return region >= 0
                    ? region
-                   : tac_escape_find(atlas, &footing, point, origin_of(run, operands[3])).region;
+                   : tac_escape_find(atlas, &clearance, point, origin_of(run, operands[3])).region;
     }
     tac_xy place;
-    return operands[4] > 0 ? tac_footing_approach(&footing, operands[3], point, operands[4], &place)
-                           : tac_footing_region_reaches(&footing, operands[3], point);
+    return operands[4] > 0
+               ? tac_clearance_approach(&clearance, operands[3], point, operands[4], &place)
+               : tac_clearance_region_reaches(&clearance, operands[3], point);
 }
 
 const tac_reach_class tac_nav_reach = {answer, prepare, destroy};

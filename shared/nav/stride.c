@@ -19,30 +19,30 @@ static tac_xy velocity_toward(const tac_traveller *t, tac_xy aim)
 }
 
 /* Against a wall, it goes along it at full speed, as far as its aim. */
-static tac_xy wish_of(tac_traveller *t, const tac_footing *footing, tac_xy aim, bool by_wall)
+static tac_xy wish_of(tac_traveller *t, const tac_clearance *clearance, tac_xy aim, bool by_wall)
 {
     tac_xy wish = velocity_toward(t, aim);
-    tac_xy step = by_wall ? tac_footing_slide(footing, t->at, wish) : wish;
+    tac_xy step = by_wall ? tac_clearance_slide(clearance, t->at, wish) : wish;
     if (tac_xy_equal(step, wish)) return wish;
     t->journey.marks |= TAC_STRAYED | TAC_GRAZED;
     tac_vector off = tac_vector_between(t->at, aim);
     tac_xy level = step.x != wish.x
                        ? (tac_xy){step.x, (tac_fixed)tac_clamp(off.y, -t->speed, t->speed)}
                        : (tac_xy){(tac_fixed)tac_clamp(off.x, -t->speed, t->speed), step.y};
-    return tac_footing_slide(footing, t->at,
-                             tac_xy_of(tac_vector_limit(tac_vector_of(level), t->speed)));
+    return tac_clearance_slide(clearance, t->at,
+                               tac_xy_of(tac_vector_limit(tac_vector_of(level), t->speed)));
 }
 
-static bool is_by_wall(const tac_traveller *t, const tac_footing *footing)
+static bool is_by_wall(const tac_traveller *t, const tac_clearance *clearance)
 {
     tac_vector low = {(int64_t)t->at.x - t->speed, (int64_t)t->at.y - t->speed};
     tac_vector high = {tac_clamp((int64_t)t->at.x + t->speed, INT64_MIN, INT32_MAX),
                        tac_clamp((int64_t)t->at.y + t->speed, INT64_MIN, INT32_MAX)};
-    return footing->ground && !tac_footing_fits_within(footing, low, high);
+    return clearance->ground && !tac_clearance_fits_within(clearance, low, high);
 }
 
 /* With no regard for others or for walls. */
-static void describe(const tac_nav *nav, const tac_traveller *t, const tac_footing *footing,
+static void describe(const tac_nav *nav, const tac_traveller *t, const tac_clearance *clearance,
                      tac_body *body)
 {
     const tac_journey *j = &t->journey;
@@ -56,7 +56,7 @@ static void describe(const tac_nav *nav, const tac_traveller *t, const tac_footi
     body->halted = goes & ((j->marks & TAC_HALTED) != 0);
     body->keeps_right = goes & ((j->marks & (TAC_TRAFFIC | TAC_SLIPS)) == TAC_TRAFFIC);
     body->chases = t->range > 0;
-    body->aim = goes ? tac_journey_aim(j, footing, 0) : t->at;
+    body->aim = goes ? tac_journey_aim(j, clearance, 0) : t->at;
     body->item = (int32_t)(t - nav->travellers);
     body->errand =
         (uint16_t)(tac_goal_bin(j->goal) | (j->marks & TAC_SLIPS ? TAC_ERRAND_SLIPS : 0));
@@ -69,12 +69,12 @@ static void describe(const tac_nav *nav, const tac_traveller *t, const tac_footi
 }
 
 /* The velocity of one that is inside a wall. If there is no way out, its journey ends. */
-static tac_xy walk_out(tac_nav *nav, tac_traveller *t, const tac_footing *footing)
+static tac_xy walk_out(tac_nav *nav, tac_traveller *t, const tac_clearance *clearance)
 {
     tac_journey *j = &t->journey;
     tac_xy aim = nav->is_1_0
-                     ? tac_footing_nearest(footing, t->at, t->at)
-                     : tac_escape_find(&nav->atlas, footing, t->at, tac_journey_origin(j)).aim;
+                     ? tac_clearance_nearest(clearance, t->at, t->at)
+                     : tac_escape_find(&nav->atlas, clearance, t->at, tac_journey_origin(j)).aim;
     if (!nav->is_1_0 && tac_xy_equal(aim, t->at)) {
         if (tac_journey_is_on(j)) tac_journey_end(nav, t, false);
         return (tac_xy){0};
@@ -90,14 +90,15 @@ static tac_xy walk_out(tac_nav *nav, tac_traveller *t, const tac_footing *footin
 
 /* Sets the velocity that it would have alone, and returns whether it or its neighbours may move. In
  * the open, that velocity is left for the crowd to work out. */
-static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footing, tac_body *body)
+static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_clearance *clearance,
+                       tac_body *body)
 {
     tac_journey *j = &t->journey;
     bool goes = tac_journey_is_on(j);
     bool driven = !goes && !tac_xy_is_zero(t->velocity);
-    describe(nav, t, footing, body);
+    describe(nav, t, clearance, body);
     tac_xy wish = t->velocity;
-    bool by_wall = body->by_wall = body->halted || is_by_wall(t, footing);
+    bool by_wall = body->by_wall = body->halted || is_by_wall(t, clearance);
     if (goes && !by_wall && t->radius) {
         body->wish = j->velocity;
         body->tolerance = tolerance_of(t);
@@ -107,15 +108,15 @@ static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_footing *footin
         wish = (tac_xy){0};
     } else if (driven && !t->solid) {
         /* The game's own velocity stands. */
-    } else if (by_wall && !tac_footing_fits(footing, t->at)) {
-        wish = walk_out(nav, t, footing);
+    } else if (by_wall && !tac_clearance_fits(clearance, t->at)) {
+        wish = walk_out(nav, t, clearance);
         body->manner = TAC_FIRM;
         j->velocity = wish;
     } else if (driven) {
-        wish = tac_footing_slide(footing, t->at, t->velocity);
+        wish = tac_clearance_slide(clearance, t->at, t->velocity);
     } else {
-        if (goes) wish = wish_of(t, footing, body->aim, by_wall);
-        if (by_wall) tac_footing_limits(footing, t->at, t->speed, &body->low, &body->high);
+        if (goes) wish = wish_of(t, clearance, body->aim, by_wall);
+        if (by_wall) tac_clearance_limits(clearance, t->at, t->speed, &body->low, &body->high);
     }
     if (!driven && body->manner != TAC_FIRM) j->velocity = wish;
     t->velocity = wish;
@@ -145,8 +146,8 @@ static void heed_crowd(tac_nav *nav, tac_traveller *t, const tac_body *body)
     j->marks = (j->marks & ~TAC_HALTED) | (halts(j, body) ? TAC_HALTED : 0);
     t->velocity = j->marks & TAC_HALTED ? (tac_xy){0} : body->velocity;
     if (body->by_wall && !(j->marks & TAC_HALTED)) {
-        tac_footing footing = tac_atlas_footing(&nav->atlas, t->radius);
-        t->velocity = tac_footing_slide(&footing, t->at, body->velocity);
+        tac_clearance clearance = tac_atlas_clearance(&nav->atlas, t->radius);
+        t->velocity = tac_clearance_slide(&clearance, t->at, body->velocity);
     }
     j->velocity = t->velocity;
     if (body->manner == TAC_GOES)
@@ -234,9 +235,9 @@ void tac_stride_take(tac_nav *nav, const int32_t *gathered)
     const int32_t *place = crowd->places;
     for (tac_traveller *t = nav->travellers; t < nav->travellers + nav->count; t++) {
         if (!t->active && !t->solid) continue;
-        tac_footing footing = tac_atlas_footing(&nav->atlas, t->radius);
+        tac_clearance clearance = tac_atlas_clearance(&nav->atlas, t->radius);
         tac_body outsider;
-        stirs |= join_crowd(nav, t, &footing,
+        stirs |= join_crowd(nav, t, &clearance,
                             tac_traveller_has_body(t) ? &crowd->bodies[*place++] : &outsider);
     }
     if (stirs) {

@@ -12,7 +12,7 @@ enum { TAC_CHAPTER_TICKS = 128, TAC_MAX_HISTORY_BYTES = 256 << 20 };
 /* A snapshot, then a step message for each tick after it. */
 typedef struct tac_chapter {
     int32_t tick;
-    tac_parcels parcels;
+    tac_shared_buffers shared_buffers;
     size_t step_bytes;
 } tac_chapter;
 
@@ -25,7 +25,7 @@ typedef struct tac_history {
 /* Starts from the world as it is, unless it has started already. */
 void tac_history_begin(tac_history *history, const tac_world *world);
 /* After each tick, with the step that led to `world`. */
-void tac_history_add(tac_history *history, const tac_world *world, tac_parcel *step,
+void tac_history_add(tac_history *history, const tac_world *world, tac_shared_buffer *step,
                      int32_t chapter_ticks);
 /* Forgets what is not needed to reach `tick`, and more if it holds too much. */
 void tac_history_forget(tac_history *history, int32_t tick);
@@ -34,11 +34,12 @@ void tac_history_free(tac_history *history);
 /* The last that starts at or before the tick, or NULL. Lent until the history changes. */
 const tac_chapter *tac_history_chapter(const tac_history *history, int32_t tick);
 /* The step that leads to the tick, or NULL. */
-tac_parcel *tac_history_step(const tac_history *history, int32_t tick);
+tac_shared_buffer *tac_history_step(const tac_history *history, int32_t tick);
 
 /* A second simulation of the match, from a chapter's snapshot. */
-tac_sim *tac_sim_revisit(const tac_sim *match, const tac_parcel *snapshot, const tac_host *host);
+tac_sim *tac_sim_revisit(const tac_sim *match, const tac_shared_buffer *snapshot,
+                         const tac_host *host);
 /* Runs a step message, and returns it. It borrows from the reader. */
-tac_message tac_sim_repeat(tac_sim *sim, const tac_parcel *step, tac_record_reader *reader);
+tac_message tac_sim_repeat(tac_sim *sim, const tac_shared_buffer *step, tac_record_reader *reader);
 
 #endif

@@ -17,8 +17,8 @@ void tac_room_free_game(tac_room *room)
     tac_screen_free(&room->live);
     tac_hasher_free(&room->hasher);
     if (room->content) tac_content_destroy(room->content);
-    tac_parcel_release(room->content_parcel);
-    room->content_parcel = NULL;
+    tac_shared_buffer_release(room->content_shared_buffer);
+    room->content_shared_buffer = NULL;
     tac_buffer_free(&room->schema);
 }
 

@@ -4,14 +4,14 @@
 #include "logic/explain.h"
 #include "logic/rules.h"
 
-typedef struct inquest {
+typedef struct verify_result {
     tac_run *run;
     tac_entity entity;
     tac_json components;
     tac_buffer lines;
-} inquest;
+} verify_result;
 
-static void note_gate(inquest *q, const char *kind, const char *name, bool allows,
+static void note_gate(verify_result *q, const char *kind, const char *name, bool allows,
                       const char *values, tac_buffer *line)
 {
     tac_json_begin_object(&q->components, NULL);
@@ -24,7 +24,7 @@ static void note_gate(inquest *q, const char *kind, const char *name, bool allow
     if (*values) tac_buffer_print(line, "           %s\n", values);
 }
 
-static void explain_gate(inquest *q, const tac_gate *gate, tac_buffer *line)
+static void explain_gate(verify_result *q, const tac_gate *gate, tac_buffer *line)
 {
     static const char *const kinds[] = {
         [TAC_GATE_RULE] = "rule", [TAC_GATE_TIMER] = "timer", [TAC_GATE_DECIDER] = "decider"};
@@ -49,7 +49,7 @@ static void explain_gate(inquest *q, const tac_gate *gate, tac_buffer *line)
 }
 
 /* Before the stage, reads of other entities give just what the rule will see. */
-static void run_stage(inquest *q, tac_sim *sim, int32_t number)
+static void run_stage(verify_result *q, tac_sim *sim, int32_t number)
 {
     const tac_rules *rules = q->run->rules;
     const tac_world *world = q->run->world;
@@ -81,7 +81,7 @@ static void run_stage(inquest *q, tac_sim *sim, int32_t number)
     tac_buffer_free(&gates);
 }
 
-static void describe_deciders(const inquest *q, tac_json *json, tac_buffer *text)
+static void describe_deciders(const verify_result *q, tac_json *json, tac_buffer *text)
 {
     const tac_rules *rules = q->run->rules;
     tac_scope scope;
@@ -104,7 +104,7 @@ static void describe_deciders(const inquest *q, tac_json *json, tac_buffer *text
 void tac_sim_step_asking_why(tac_sim *sim, const tac_command *commands, int32_t count,
                              tac_entity entity, tac_json *json, tac_buffer *text)
 {
-    inquest q = {tac_sim_run(sim), entity};
+    verify_result q = {tac_sim_run(sim), entity};
     tac_json_begin_array(&q.components, NULL);
     tac_sim_run_stage(sim, 0, commands, count);
     for (int32_t s = 0; s < q.run->rules->stage_count; s++) run_stage(&q, sim, s);

@@ -115,37 +115,39 @@ static const tac_bvh_tree *tree_for(const tac_grid_bvh *h, int32_t group)
 }
 
 typedef struct accept_context {
-    const tac_quest *quest;
+    const tac_nearest_query *nearest_query;
     tac_point seeker;
 } accept_context;
 
 static bool accepts_place(const void *context, int32_t place)
 {
     const accept_context *c = context;
-    const tac_quest *quest = c->quest;
-    tac_point point = quest->grid->points.items[quest->hierarchy->places.items[place]];
-    return quest->filter->accepts(quest->filter->context, c->seeker, point);
+    const tac_nearest_query *nearest_query = c->nearest_query;
+    tac_point point =
+        nearest_query->grid->points.items[nearest_query->hierarchy->places.items[place]];
+    return nearest_query->filter->accepts(nearest_query->filter->context, c->seeker, point);
 }
 
-static int32_t nearest_place(const tac_quest *quest, tac_point seeker)
+static int32_t nearest_place(const tac_nearest_query *nearest_query, tac_point seeker)
 {
-    const tac_grid_bvh *h = quest->hierarchy;
-    uint64_t beyond = (uint64_t)quest->range * (uint64_t)quest->range;
+    const tac_grid_bvh *h = nearest_query->hierarchy;
+    uint64_t beyond = (uint64_t)nearest_query->range * (uint64_t)nearest_query->range;
     tac_bvh_query query = {seeker.x, seeker.y, h->by_group ? seeker.id : 0, .nearer = beyond,
                            .beyond = beyond};
-    const accept_context context = {quest, seeker};
-    const tac_bvh_filter filter = {h->by_group ? NULL : h->groups, h->labels.items, seeker.group,
-                                   quest->filter && quest->filter->accepts ? accepts_place : NULL,
-                                   &context};
+    const accept_context context = {nearest_query, seeker};
+    const tac_bvh_filter filter = {
+        h->by_group ? NULL : h->groups, h->labels.items, seeker.group,
+        nearest_query->filter && nearest_query->filter->accepts ? accepts_place : NULL, &context};
     const tac_bvh_tree *tree = tree_for(h, seeker.group);
     if (tree) tac_bvh_nearest_where(&h->bvh, *tree, &query, &filter);
-    return query.id ? h->places.items[query.place] : quest->grid->count;
+    return query.id ? h->places.items[query.place] : nearest_query->grid->count;
 }
 
-int32_t tac_quest_resolve(const tac_quest *quest, tac_stretch stretch)
+int32_t tac_nearest_query_resolve(const tac_nearest_query *nearest_query, tac_stretch stretch)
 {
     for (int32_t i = stretch.first; i < stretch.end; i++)
-        if (quest->found[i] == TAC_UNRESOLVED)
-            quest->found[i] = nearest_place(quest, quest->sorted->points.items[i]);
+        if (nearest_query->found[i] == TAC_UNRESOLVED)
+            nearest_query->found[i] =
+                nearest_place(nearest_query, nearest_query->sorted->points.items[i]);
     return 0;
 }

@@ -24,6 +24,6 @@ void tac_grid_bvh_free(tac_grid_bvh *hierarchy);
 
 /* Resolves those in a stretch of the sorted seekers that are unresolved. The hierarchy must be by
  * group just if the filter asks for a seeker's own group. */
-tac_quest_step tac_quest_resolve;
+tac_nearest_query_step tac_nearest_query_resolve;
 
 #endif

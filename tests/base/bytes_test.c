@@ -7,7 +7,7 @@
 #include "base/pack.h"
 #include "base/source.h"
 #include "base/text.h"
-#include "host/converter.h"
+#include "platform/converter.h"
 
 #define BYTES(literal) ((tac_bytes){(const uint8_t *)(literal), sizeof(literal) - 1})
 

@@ -3,7 +3,7 @@
  * switching between them. It runs until it is killed, or one of them fails or falls out of step. */
 #include "cli/contact.h"
 #include "cli/output.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 
 enum { CLIENTS = 2 * TAC_LOBBY_SEATS, ROUND_NS = 5000000 };
 

@@ -4,7 +4,7 @@
 #include "cli/match.h"
 #include "cli/output.h"
 #include "contestant.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 #include "timing.h"
 #include <tactus/room.h>
 #include <tactus/udp.h>

@@ -3,7 +3,7 @@
 
 #include "cli/options.h"
 #include "cli/output.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 #include "screens/stage.h"
 #include "source/local.h"
 #include "timing.h"

@@ -7,10 +7,10 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "content/bundle.h"
-#include "host/clock.h"
-#include "host/files.h"
+#include "nav/clearance.h"
 #include "nav/flow.h"
-#include "nav/footing.h"
+#include "platform/clock.h"
+#include "platform/files.h"
 #include "timing.h"
 #include "world/delta.h"
 #include <tactus/kit.h>
@@ -60,9 +60,9 @@ static bool is_less(const void *a, const void *b)
 
 /* Stands a unit in each of the cells that are the shortest walk from a point a tenth of the way
  * along the map's diagonal, a little off centre. Returns the goal, which is nine tenths along. */
-static tac_xy muster(tac_sim *sim, const tac_footing *footing, int32_t count)
+static tac_xy muster(tac_sim *sim, const tac_clearance *clearance, int32_t count)
 {
-    const tac_ground *ground = footing->ground;
+    const tac_ground *ground = clearance->ground;
     int32_t width = ground->open->width;
     int32_t height = ground->open->height;
     tac_cell middle = {width / 2, height / 2};
@@ -86,7 +86,7 @@ static tac_xy muster(tac_sim *sim, const tac_footing *footing, int32_t count)
     tac_world *world = tac_sim_tamper(sim);
     for (int32_t i = 0; i < count; i++) {
         int32_t cell = (int32_t)(cells[i % tac_max(found, 1)] & 0xFFFFFF);
-        tac_xy at = tac_footing_centre(footing, (tac_cell){cell % width, cell / width});
+        tac_xy at = tac_clearance_centre(clearance, (tac_cell){cell % width, cell / width});
         uint32_t lot = (uint32_t)i * 0x9E3779B1U;
         tac_world_set(world, FIRST_UNIT + i, tac_world_field(world, "Position.x"),
                       at.x + (int32_t)(lot >> 18) - 8192);
@@ -95,7 +95,7 @@ static tac_xy muster(tac_sim *sim, const tac_footing *footing, int32_t count)
     }
     free(cells);
     tac_flow_free(&flow);
-    return tac_footing_centre(footing, ends[1]);
+    return tac_clearance_centre(clearance, ends[1]);
 }
 
 static bool any_stirs(const tac_world *world, int32_t count)
@@ -157,14 +157,15 @@ static void run_map(const char *label, tac_bytes bytes, int32_t count, int32_t m
         get(world, TAC_WORLD_ID, "Terrain.height"),
         tac_world_values(world, 0, tac_world_field(world, "Terrain.blocked")).values);
     tac_ground_build(&ground, &open);
-    tac_footing footing = tac_footing_measure(get(world, FIRST_UNIT, "Travel.radius"), TAC_ONE);
-    footing.ground = &ground;
+    tac_clearance clearance =
+        tac_clearance_measure(get(world, FIRST_UNIT, "Travel.radius"), TAC_ONE);
+    clearance.ground = &ground;
 
-    outcome o = march(sim, count, muster(sim, &footing, count), most_ticks);
+    outcome o = march(sim, count, muster(sim, &clearance, count), most_ticks);
     for (tac_entity unit = FIRST_UNIT; unit < FIRST_UNIT + count; unit++) {
         o.arrived += get(world, unit, "Travel.arrived");
-        o.in_walls += !tac_footing_fits(
-            &footing, (tac_xy){get(world, unit, "Position.x"), get(world, unit, "Position.y")});
+        o.in_walls += !tac_clearance_fits(
+            &clearance, (tac_xy){get(world, unit, "Position.x"), get(world, unit, "Position.y")});
     }
     begin_row(json, label);
     printf(json ? ", \"ticks\": %d, \"arrived\": %d, \"in_walls\": %d, \"mean_ms\": %.2f, "

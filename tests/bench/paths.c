@@ -6,11 +6,11 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "content/bundle.h"
-#include "host/clock.h"
-#include "host/files.h"
 #include "nav/flow.h"
 #include "nav/search.h"
 #include "plain_paths.h"
+#include "platform/clock.h"
+#include "platform/files.h"
 #include "timing.h"
 
 enum { TURN_ROWS = 20 };

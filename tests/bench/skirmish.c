@@ -3,7 +3,7 @@
 
 #include "cli/options.h"
 #include "cli/output.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 #include "player/player.h"
 #include "timing.h"
 #include "world/delta.h"

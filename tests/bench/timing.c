@@ -7,7 +7,7 @@
 #include "base/sort.h"
 #include "cli/match.h"
 #include "cli/output.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 
 enum { TURN_TICKS = 20 };
 

@@ -10,8 +10,8 @@
 
 #include "../net/wire.h"
 #include "content/look/look.h"
-#include "host/files.h"
-#include "host/process.h"
+#include "platform/files.h"
+#include "platform/process.h"
 #include "replay/recorder.h"
 #include "support/game.h"
 #include "talk.h"

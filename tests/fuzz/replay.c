@@ -150,18 +150,18 @@ static void watch(tac_replay *replay, int32_t last)
 
 static bool verify(tac_replay *replay, const tac_content *other, int32_t last)
 {
-    tac_inquest inquest;
+    tac_verify_result verify_result;
     tac_json json = {0};
     tac_error error;
     bool checked = tac_replay_check(replay, &(tac_check_desc){{tac_kit(), other}, true, last},
-                                    &inquest, &error);
+                                    &verify_result, &error);
     if (checked) {
-        tac_inquest_json(&inquest, &json);
-        tac_inquest_headline(&inquest, &json.text);
-        tac_inquest_details(&inquest, &json.text);
+        tac_verify_result_json(&verify_result, &json);
+        tac_verify_result_headline(&verify_result, &json.text);
+        tac_verify_result_details(&verify_result, &json.text);
     }
-    bool sound = checked && inquest.finding == TAC_FOUND_NOTHING;
-    tac_inquest_free(&inquest);
+    bool sound = checked && verify_result.finding == TAC_FOUND_NOTHING;
+    tac_verify_result_free(&verify_result);
     tac_buffer_free(&json.text);
     return sound;
 }

@@ -1,7 +1,7 @@
 /* Command scripts. An input is [game, text]. */
 #include "replay/script.h"
 #include "fuzz.h"
-#include "host/converter.h"
+#include "platform/converter.h"
 
 enum { SEED_TICKS = 6, MOST_COMMANDS = 16 };
 

@@ -4,7 +4,7 @@
 
 #include "cli/match.h"
 #include "fuzz.h"
-#include "host/files.h"
+#include "platform/files.h"
 
 static const char *in_tree(const char *path, tac_buffer *out)
 {

@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "content/bundle.h"
 #include "content/maps/reader.h"
-#include "host/files.h"
+#include "platform/files.h"
 #include "sim/sim.h"
 #include <tactus/kit.h>
 

@@ -91,7 +91,7 @@ static void dijkstra(land *l, tac_cell goal)
 static tac_flow *field_of(land *l, tac_cell goal, bool simd)
 {
     tac_atlas_set(&l->atlas, &(tac_nav_map){WIDTH, HEIGHT, TAC_ONE, l->words, TAC_COUNT(l->words)});
-    tac_flow *field = tac_atlas_field(&l->atlas, tac_atlas_footing(&l->atlas, 0).ground, goal, 0);
+    tac_flow *field = tac_atlas_field(&l->atlas, tac_atlas_clearance(&l->atlas, 0).ground, goal, 0);
     field->grid.simd = simd && tac_simd_available();
     return field;
 }

@@ -55,14 +55,17 @@ static void scribble(board *b, bool builds)
     }
 }
 
-static tac_footing footing_of(board *b, tac_fixed radius)
+static tac_clearance clearance_of(board *b, tac_fixed radius)
 {
     tac_atlas_set(&b->atlas,
                   &(tac_nav_map){b->width, b->height, TAC_ONE, b->words, TAC_COUNT(b->words)});
-    return tac_atlas_footing(&b->atlas, radius);
+    return tac_atlas_clearance(&b->atlas, radius);
 }
 
-static const tac_ground *ground_of(board *b) { return footing_of(b, b->size * TAC_ONE / 2).ground; }
+static const tac_ground *ground_of(board *b)
+{
+    return clearance_of(b, b->size * TAC_ONE / 2).ground;
+}
 
 /* Sides fall on and beside the edges of words. */
 static board *make_board(uint64_t seed)
@@ -249,8 +252,8 @@ Test(paths, lines_of_walk_and_of_sight_agree_with_looking_at_every_point)
             tac_xy from = {values[0], values[1]};
             tac_xy to = {values[2], i % 8 ? values[3] : values[1]};
             double radius = (b->size - 1) / 2.0 + 0.05 + below(b, 38) / 100.0;
-            tac_footing footing = footing_of(b, (tac_fixed)(radius * TAC_ONE));
-            bool passes = tac_footing_passes(&footing, from, to);
+            tac_clearance clearance = clearance_of(b, (tac_fixed)(radius * TAC_ONE));
+            bool passes = tac_clearance_passes(&clearance, from, to);
             bool sees = tac_atlas_sees(&b->atlas, from, to);
             if (passes == line_touches(b, from, to, radius + (passes ? -0.001 : 0.01)) ||
                 sees == line_touches(b, from, to, sees ? 0 : 0.01) ||

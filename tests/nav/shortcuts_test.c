@@ -110,7 +110,7 @@ Test(shortcuts, the_sort_is_stable_at_every_size_and_spread)
     tac_nav_destroy(nav);
 }
 
-static bool fits_every_cell(const tac_footing *f, tac_xy low, tac_xy high)
+static bool fits_every_cell(const tac_clearance *f, tac_xy low, tac_xy high)
 {
     int64_t before = f->shift + f->half;
     int64_t after = f->half - f->shift;
@@ -136,21 +136,21 @@ Test(shortcuts, boxes_and_limits_agree_with_every_cell_and_with_slides)
         tac_atlas atlas = {0};
         tac_atlas_set(&atlas, &(tac_nav_map){SIDE, SIDE, (tac_fixed)cell, words, TAC_COUNT(words)});
         for (int i = 0; i < 2000; i++) {
-            tac_footing f = tac_atlas_footing(&atlas, below(&dice, cell));
+            tac_clearance f = tac_atlas_clearance(&atlas, below(&dice, cell));
             tac_xy at = within(&dice, -cell, (SIDE + 2) * cell);
             tac_xy far = tac_xy_moved(at, tac_vector_of(within(&dice, 0, 4 * cell)));
             bool fits = fits_every_cell(&f, at, far);
             answers[fits]++;
-            if (tac_footing_fits_box(&f, far, at) != fits) cr_assert_fail("seed %d", (int)seed);
+            if (tac_clearance_fits_box(&f, far, at) != fits) cr_assert_fail("seed %d", (int)seed);
             if (!fits_every_cell(&f, at, at)) continue;
             tac_fixed speed = below(&dice, 3 * cell);
             tac_xy low;
             tac_xy high;
-            tac_footing_limits(&f, at, speed, &low, &high);
-            if (low.x != tac_footing_slide(&f, at, (tac_xy){-speed, 0}).x ||
-                low.y != tac_footing_slide(&f, at, (tac_xy){0, -speed}).y ||
-                high.x != tac_footing_slide(&f, at, (tac_xy){speed, 0}).x ||
-                high.y != tac_footing_slide(&f, at, (tac_xy){0, speed}).y)
+            tac_clearance_limits(&f, at, speed, &low, &high);
+            if (low.x != tac_clearance_slide(&f, at, (tac_xy){-speed, 0}).x ||
+                low.y != tac_clearance_slide(&f, at, (tac_xy){0, -speed}).y ||
+                high.x != tac_clearance_slide(&f, at, (tac_xy){speed, 0}).x ||
+                high.y != tac_clearance_slide(&f, at, (tac_xy){0, speed}).y)
                 cr_assert_fail("seed %d", (int)seed);
         }
         tac_atlas_free(&atlas);

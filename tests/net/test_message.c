@@ -1,9 +1,9 @@
 /* The bytes of messages, and the document that describes them. */
 #include <criterion/criterion.h>
 
-#include "host/files.h"
-#include "host/udp.h"
 #include "net/message.h"
+#include "platform/files.h"
+#include "platform/udp.h"
 
 Test(message, a_step_has_the_bytes_that_messagepack_gives_it)
 {

@@ -76,14 +76,14 @@ static void assert_flip_is_contained(history *h, tac_chunk hit)
         return;
     }
     cr_assert(replay, "%s", error.message);
-    tac_inquest inquest = tape_check(&h->tape, (tac_verify_desc){0});
-    cr_assert_eq(inquest.finding, TAC_FOUND_DAMAGE);
-    cr_assert_eq(inquest.survey.damage_count, 1);
-    tac_chunk told = inquest.survey.damage[0];
+    tac_verify_result verify_result = tape_check(&h->tape, (tac_verify_desc){0});
+    cr_assert_eq(verify_result.finding, TAC_FOUND_DAMAGE);
+    cr_assert_eq(verify_result.survey.damage_count, 1);
+    tac_chunk told = verify_result.survey.damage[0];
     if (hit.tick_count)
         cr_assert(told.first_tick <= hit.first_tick && told.tick_count <= 10 &&
                   tac_chunk_last_tick(&told) == tac_chunk_last_tick(&hit));
-    tac_inquest_free(&inquest);
+    tac_verify_result_free(&verify_result);
 
     /* Keyframes are 100 ticks apart. Only what lies between the damage and the next one is lost. */
     assert_never_false(h, replay);

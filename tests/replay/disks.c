@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "cli/recording.h"
-#include "host/clock.h"
-#include "host/disk.h"
-#include "host/files.h"
-#include "host/spool.h"
+#include "platform/clock.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+#include "platform/spool.h"
 #include "replay/rewrite.h"
 #include "tape.h"
 #include <tactus/kit.h>
@@ -158,12 +158,13 @@ Test(disks, a_stalled_disk_costs_state_and_never_a_tick)
     pthread_join(thread, NULL);
     close(d.descriptor);
 
-    tac_inquest inquest = tape_check(&d.tape, (tac_verify_desc){tac_kit()});
-    cr_assert(!inquest.finding && inquest.complete);
-    cr_assert_eq(inquest.ticks, TICKS);
-    cr_assert_eq(inquest.hash, tac_sim_hash(sim));
-    cr_assert(inquest.survey.ticks_with_state > 100 && inquest.survey.ticks_with_state < 350);
-    tac_inquest_free(&inquest);
+    tac_verify_result verify_result = tape_check(&d.tape, (tac_verify_desc){tac_kit()});
+    cr_assert(!verify_result.finding && verify_result.complete);
+    cr_assert_eq(verify_result.ticks, TICKS);
+    cr_assert_eq(verify_result.hash, tac_sim_hash(sim));
+    cr_assert(verify_result.survey.ticks_with_state > 100 &&
+              verify_result.survey.ticks_with_state < 350);
+    tac_verify_result_free(&verify_result);
     tac_buffer_free(&d.tape.bytes);
     end_sim(sim);
     remove_place(&p);
@@ -201,10 +202,10 @@ Test(disks, a_full_disk_that_recovers_loses_no_command)
 
     tape t = {0};
     cr_assert(tac_file_read(path, 1 << 20, &t.bytes, NULL));
-    tac_inquest inquest = tape_check(&t, (tac_verify_desc){0});
-    cr_assert(!inquest.finding && inquest.ticks == 60);
-    cr_assert_eq(inquest.survey.ticks_with_state, 1 + 20);
-    tac_inquest_free(&inquest);
+    tac_verify_result verify_result = tape_check(&t, (tac_verify_desc){0});
+    cr_assert(!verify_result.finding && verify_result.ticks == 60);
+    cr_assert_eq(verify_result.survey.ticks_with_state, 1 + 20);
+    tac_verify_result_free(&verify_result);
     tac_buffer_free(&t.bytes);
     end_sim(sim);
     remove_place(&p);

@@ -62,10 +62,11 @@ Test(faults, vector_code_that_differs)
 Test(faults, an_honest_component_passes_with_the_hashes_of_a_plain_run)
 {
     tape t = record_planted("Honest", false);
-    tac_inquest inquest = tape_check(&t, (tac_verify_desc){planted_natives(), .paranoid = true});
-    cr_assert_eq(inquest.finding, TAC_FOUND_NOTHING);
-    cr_assert_eq(inquest.ticks, 20);
-    tac_inquest_free(&inquest);
+    tac_verify_result verify_result =
+        tape_check(&t, (tac_verify_desc){planted_natives(), .paranoid = true});
+    cr_assert_eq(verify_result.finding, TAC_FOUND_NOTHING);
+    cr_assert_eq(verify_result.ticks, 20);
+    tac_verify_result_free(&verify_result);
     tac_buffer_free(&t.bytes);
 }
 
@@ -91,15 +92,15 @@ Test(faults, paranoid_verification_names_each_one)
 Test(faults, a_state_track_that_missed_a_write_fails_though_the_hashes_agree)
 {
     tape t = record_planted("SkipsDirtyFlag", false);
-    tac_inquest inquest = tape_check(&t, (tac_verify_desc){planted_natives()});
-    cr_assert_eq(inquest.finding, TAC_FOUND_BAD_TRACK);
-    cr_assert_eq(inquest.difference.tick, 5);
-    cr_assert_str_eq(inquest.difference.component, "SkipsDirtyFlag");
+    tac_verify_result verify_result = tape_check(&t, (tac_verify_desc){planted_natives()});
+    cr_assert_eq(verify_result.finding, TAC_FOUND_BAD_TRACK);
+    cr_assert_eq(verify_result.difference.tick, 5);
+    cr_assert_str_eq(verify_result.difference.component, "SkipsDirtyFlag");
     tac_replay *replay = tape_open(&t);
     cr_assert(tac_replay_seek(replay, 4, NULL));
     cr_assert_null(tac_replay_seek(replay, 5, NULL));
     tac_replay_close(replay);
-    tac_inquest_free(&inquest);
+    tac_verify_result_free(&verify_result);
     tac_buffer_free(&t.bytes);
 }
 
@@ -113,15 +114,16 @@ Test(faults, a_changed_engine_is_blamed_even_when_the_game_has_changed_too)
     tac_content *edited =
         try_xml(tac_buffer_text(&xml), (tac_content_desc){.natives = later_natives()}, NULL);
     for (int with_game = 0; with_game < 2; with_game++) {
-        tac_inquest inquest =
+        tac_verify_result verify_result =
             tape_check(&t, (tac_verify_desc){later_natives(), with_game ? edited : NULL});
-        cr_assert_eq(inquest.finding, TAC_FOUND_ENGINE_CHANGE);
-        cr_assert_eq(inquest.difference.tick, 12);
-        cr_assert_str_eq(inquest.difference.expected, "12");
-        cr_assert_str_eq(inquest.difference.actual, "112");
-        cr_assert_eq(inquest.differing, 6, "three entities, each with the value and its copy");
-        cr_assert_str_eq(inquest.writers.lines.items[0], "Versioned (native)");
-        tac_inquest_free(&inquest);
+        cr_assert_eq(verify_result.finding, TAC_FOUND_ENGINE_CHANGE);
+        cr_assert_eq(verify_result.difference.tick, 12);
+        cr_assert_str_eq(verify_result.difference.expected, "12");
+        cr_assert_str_eq(verify_result.difference.actual, "112");
+        cr_assert_eq(verify_result.differing, 6,
+                     "three entities, each with the value and its copy");
+        cr_assert_str_eq(verify_result.writers.lines.items[0], "Versioned (native)");
+        tac_verify_result_free(&verify_result);
     }
     tac_content_destroy(edited);
     tac_buffer_free(&xml);
@@ -132,16 +134,16 @@ Test(faults, a_changed_engine_is_blamed_even_when_the_game_has_changed_too)
 Test(faults, hashes_alone_give_the_tick_its_commands_and_the_way_to_more)
 {
     tape t = record_planted("Versioned", true);
-    tac_inquest inquest = tape_check(&t, (tac_verify_desc){later_natives()});
-    cr_assert_eq(inquest.finding, TAC_FOUND_ENGINE_CHANGE);
-    cr_assert_eq(inquest.ticks, 12);
-    cr_assert_eq(inquest.differing, 0);
+    tac_verify_result verify_result = tape_check(&t, (tac_verify_desc){later_natives()});
+    cr_assert_eq(verify_result.finding, TAC_FOUND_ENGINE_CHANGE);
+    cr_assert_eq(verify_result.ticks, 12);
+    cr_assert_eq(verify_result.differing, 0);
     tac_buffer text = {0};
-    tac_inquest_details(&inquest, &text);
+    tac_verify_result_details(&verify_result, &text);
     cr_assert(strstr(tac_buffer_text(&text), "12 1 poke n=12"));
     cr_assert(strstr(tac_buffer_text(&text), "tactus replay expand"));
     tac_buffer_free(&text);
-    tac_inquest_free(&inquest);
+    tac_verify_result_free(&verify_result);
     tac_buffer_free(&t.bytes);
 }
 
@@ -153,11 +155,11 @@ Test(faults, hashes_alone_verify_when_a_component_has_gained_a_field_that_they_d
     grown.fields = fields;
     grown.field_count = TAC_COUNT(fields);
     const tac_component_desc *const all[] = {planted_natives().items[0], &grown};
-    tac_inquest inquest = tape_check(&t, (tac_verify_desc){{all, TAC_COUNT(all)}});
-    cr_assert_eq(inquest.finding, TAC_FOUND_NOTHING);
-    cr_assert_eq(inquest.ticks, 20);
-    cr_assert_str_eq(inquest.added.lines.items[0], "Versioned.colour");
-    tac_inquest_free(&inquest);
+    tac_verify_result verify_result = tape_check(&t, (tac_verify_desc){{all, TAC_COUNT(all)}});
+    cr_assert_eq(verify_result.finding, TAC_FOUND_NOTHING);
+    cr_assert_eq(verify_result.ticks, 20);
+    cr_assert_str_eq(verify_result.added.lines.items[0], "Versioned.colour");
+    tac_verify_result_free(&verify_result);
     tac_buffer_free(&t.bytes);
 }
 

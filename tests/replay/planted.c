@@ -4,7 +4,7 @@
 #include <signal.h>
 
 #include "base/memory.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 
 static void fill(const tac_rows *rows, uint32_t value)
 {

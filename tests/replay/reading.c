@@ -121,10 +121,10 @@ Test(reading, a_lagging_disk_loses_state_until_a_keyframe_and_never_a_command)
             assert_true_world(&h, world, tick);
         assert_true_world(&h, tac_playback_seek(&playback, tick, NULL), tick);
     }
-    tac_inquest inquest = tape_check(&h.tape, (tac_verify_desc){0});
-    cr_assert_eq(inquest.finding, TAC_FOUND_NOTHING);
-    cr_assert_eq(inquest.survey.ticks_with_state, 121 - 33);
-    tac_inquest_free(&inquest);
+    tac_verify_result verify_result = tape_check(&h.tape, (tac_verify_desc){0});
+    cr_assert_eq(verify_result.finding, TAC_FOUND_NOTHING);
+    cr_assert_eq(verify_result.survey.ticks_with_state, 121 - 33);
+    tac_verify_result_free(&verify_result);
     tac_rerun_close(&playback.rerun);
     tac_replay_close(replay);
     history_free(&h);
@@ -140,10 +140,10 @@ Test(reading, a_cut_verifies_wherever_it_starts_even_within_a_gap)
         int32_t last = tac_min(first + 41, 130);
         cr_assert(tac_replay_copy(
             &(tac_copy_desc){whole, {0}, first, last, first % 2, tape_sink(&part)}, NULL));
-        tac_inquest inquest = tape_check(&part, (tac_verify_desc){0});
-        cr_assert_eq(inquest.finding, TAC_FOUND_NOTHING, "from tick %d", first);
-        cr_assert_eq(inquest.hash, h.hashes[last]);
-        tac_inquest_free(&inquest);
+        tac_verify_result verify_result = tape_check(&part, (tac_verify_desc){0});
+        cr_assert_eq(verify_result.finding, TAC_FOUND_NOTHING, "from tick %d", first);
+        cr_assert_eq(verify_result.hash, h.hashes[last]);
+        tac_verify_result_free(&verify_result);
         tac_buffer_free(&part.bytes);
     }
     tac_replay_close(whole);

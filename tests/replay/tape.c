@@ -54,15 +54,15 @@ tac_chunk tape_chunk(tape *t, tac_chunk_kind kind, int32_t nth)
     return chunk;
 }
 
-tac_inquest tape_check(tape *t, tac_verify_desc desc)
+tac_verify_result tape_check(tape *t, tac_verify_desc desc)
 {
     tac_replay *replay = tape_open(t);
-    tac_inquest inquest;
+    tac_verify_result verify_result;
     tac_error error;
-    cr_assert(tac_replay_check(replay, &(tac_check_desc){desc}, &inquest, &error), "%s",
+    cr_assert(tac_replay_check(replay, &(tac_check_desc){desc}, &verify_result, &error), "%s",
               error.message);
     tac_replay_close(replay);
-    return inquest;
+    return verify_result;
 }
 
 tac_content *load_bank(void)

@@ -23,7 +23,7 @@ tac_replay *tape_open(tape *t);
 /* The nth chunk of a kind, from 0. */
 tac_chunk tape_chunk(tape *t, tac_chunk_kind kind, int32_t nth);
 /* Free the result. The replay must open. */
-tac_inquest tape_check(tape *t, tac_verify_desc desc);
+tac_verify_result tape_check(tape *t, tac_verify_desc desc);
 
 tac_content *load_bank(void);
 /* A game with one seat, whose three entities have this planted component between two honest ones.

@@ -27,15 +27,15 @@ static bool verify(const char *path, const tac_match_options *options, const tac
     tac_error error;
     tac_input_file *file = tac_input_file_open(path, &error);
     tac_replay *replay = file ? tac_replay_open(tac_input_file_storage(file), &error) : NULL;
-    tac_inquest inquest = {0};
+    tac_verify_result verify_result = {0};
     tac_check_desc desc = {{tac_kit(), .portable = options->simd == TAC_SIMD_OFF, .host = host},
                            options->ticks_given,
                            replay ? tac_int_add(tac_replay_first_tick(replay), options->ticks) : 0};
-    bool checked = replay && tac_replay_check(replay, &desc, &inquest, &error);
-    bool agreed = checked && !inquest.finding;
+    bool checked = replay && tac_replay_check(replay, &desc, &verify_result, &error);
+    bool agreed = checked && !verify_result.finding;
     if (!checked) tac_report_failure(false, &error);
-    if (checked && !agreed) fprintf(stderr, "%s differs at tick %d\n", path, inquest.ticks);
-    tac_inquest_free(&inquest);
+    if (checked && !agreed) fprintf(stderr, "%s differs at tick %d\n", path, verify_result.ticks);
+    tac_verify_result_free(&verify_result);
     tac_replay_close(replay);
     tac_input_file_close(file);
     return agreed;

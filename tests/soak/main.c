@@ -5,7 +5,7 @@
 
 #include "cli/options.h"
 #include "cli/output.h"
-#include "host/crash.h"
+#include "platform/crash.h"
 #include "soak.h"
 
 enum { EXIT_SKIPPED = 77, CLEAN_LATENCY_TICKS = 2 };

@@ -30,16 +30,16 @@ BUGS = {
         "room_repair.c", "    tac_room_interrupt(member);",
         "    if (!BUG) tac_room_interrupt(member);", "converged|its end"),
     "keeps-a-stale-keyframe": (
-        "room_stream.c", "tac_parcel_release(feed->keyframe);\n        feed->keyframe = NULL;",
-        "if (!BUG) tac_parcel_release(feed->keyframe), feed->keyframe = NULL;", "out of place"),
+        "room_stream.c", "tac_shared_buffer_release(feed->keyframe);\n        feed->keyframe = NULL;",
+        "if (!BUG) tac_shared_buffer_release(feed->keyframe), feed->keyframe = NULL;", "out of place"),
     "waits-for-the-slow": (
         "room_match.c", "bool patient = strict ||", "bool patient = BUG || strict ||", "is late"),
     "keeps-any-backlog": (
         "room_stream.c", "return room->bout.period_ns &&", "return !BUG && room->bout.period_ns &&",
         "are queued"),
     "leaks-frames": (
-        "room_stream.c", "tac_parcel_release(frame);",
-        "if (!BUG) tac_parcel_release(frame);", "have not been freed"),
+        "room_stream.c", "tac_shared_buffer_release(frame);",
+        "if (!BUG) tac_shared_buffer_release(frame);", "have not been freed"),
     "records-a-wrong-hash": (
         "room_match.c", "TAC_ROOM_STEPPED, .hash = room->live.hash",
         "TAC_ROOM_STEPPED, .hash = room->live.hash + (BUG && room->world->tick == 99)", "replay"),

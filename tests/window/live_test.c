@@ -1,7 +1,7 @@
 /* The lobby, and looking back over a live match. Servers here listen on loopback only. */
 #include "window/desk.h"
 
-#include "host/clock.h"
+#include "platform/clock.h"
 #include "support/game.h"
 #include "world/fog.h"
 #include "world/hash.h"

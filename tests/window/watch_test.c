@@ -1,7 +1,7 @@
 /* Watching a replay: time, views, the inspector and differences. */
 #include "window/desk.h"
 
-#include "host/files.h"
+#include "platform/files.h"
 
 static desk *open_replay(const char *game, int32_t ticks, bool commands_only)
 {
@@ -66,7 +66,7 @@ Test(watch, speeds_run_from_a_quarter_to_64_times_and_motion_is_interpolated)
 Test(watch, the_timeline_marks_events_and_the_camera_follows)
 {
     desk *d = open_replay("village", 800, false);
-    const chronicle *past = &d->stage->chronicle;
+    const match_stats *past = &d->stage->match_stats;
     cr_assert_gt(past->marks.count, 0);
     cr_assert_eq(past->ticks.items[past->ticks.count - 1], 800);
     box b = box_inset(control(d, "Timeline"), 6, 0);
@@ -249,7 +249,7 @@ Test(watch, every_achievement_is_kept_once_though_they_come_together)
                             "</look></game>");
     desk_go(d, ERRAND_SANDBOX, "feats.xml", "");
     while (tick(d) < 8) wait_for(d, 0.1);
-    const chronicle *past = &d->stage->chronicle;
+    const match_stats *past = &d->stage->match_stats;
     cr_assert_eq(past->marks.count, 2);
     cr_assert_str_eq(past->marks.items[0].text.text, "Quick.");
     cr_assert_str_eq(past->marks.items[1].text.text, "Tidy.");

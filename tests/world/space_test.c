@@ -32,7 +32,7 @@ static int32_t coordinate(tac_dice *dice, layout how, int32_t row, bool is_y)
     case CLUMPS: return (row % 3 - 1) * 9000 * TAC_ONE + tac_dice_roll(dice, 0, 40);
     case STACKED: return row % 4 ? TAC_ONE : tac_dice_roll(dice, 0, 9 * TAC_ONE);
     case LINE: return is_y ? 5 : tac_dice_roll(dice, 0, 3000 * TAC_ONE);
-    case NEAR_TIES: /* which differ by less than a glance can tell */
+    case NEAR_TIES: /* which differ by less than a nearest_batch can tell */
         return (is_y ? row / 24 : row % 24) * 30 * TAC_ONE + tac_dice_roll(dice, 0, TAC_ONE / 16);
     case RING:
         return (row % 2 == is_y) * (row % 4 < 2 ? 90 : -90) * (row > 8) *

@@ -66,7 +66,7 @@ void scene_destroy(scene *s)
     if (!s) return;
     free_cast(&s->now);
     free_cast(&s->before);
-    herald_free(&s->herald);
+    notifier_free(&s->notifier);
     tac_look_destroy(s->look);
     tac_schema_destroy(s->schema);
     free(s->layered.items);
@@ -91,7 +91,7 @@ void scene_set_viewer(scene *s, int32_t seat)
     tac_world_clear(s->now.world);
     tac_world_clear(s->before.world);
     s->now.pieces.count = s->before.pieces.count = s->terrain.columns = 0;
-    herald_free(&s->herald);
+    notifier_free(&s->notifier);
 }
 
 static piece *piece_in(const cast *c, tac_entity id)
@@ -237,8 +237,8 @@ static void gather_flashes(scene *s)
         if (age > 0 && age < s->schema->tick_rate) s->flashes.items[kept++] = s->flashes.items[i];
     }
     s->flashes.count = kept;
-    for (int32_t i = 0; i < s->herald.tidings.count && s->flashes.count < MOST_FLASHES; i++) {
-        const tiding *t = &s->herald.tidings.items[i];
+    for (int32_t i = 0; i < s->notifier.tidings.count && s->flashes.count < MOST_FLASHES; i++) {
+        const tiding *t = &s->notifier.tidings.items[i];
         if (t->reaction->size)
             TAC_APPEND(s->flashes, (flash){t->place, t->size, t->reaction->colour, t->tick});
     }
@@ -268,7 +268,7 @@ void scene_show(scene *s, const tac_world *world, bool projected)
     for (int32_t i = 0; i < s->layered.count; i++) add_pieces(s, s->layered.items[i]);
     join_up(s, scene_has_before(s));
     if (!s->terrain.columns) survey_bare_ground(s);
-    herald_listen(&s->herald, s->look, scene_outlook(s, 0, 0));
+    notifier_listen(&s->notifier, s->look, scene_outlook(s, 0, 0));
     gather_flashes(s);
     s->begun = true;
 }

@@ -6,7 +6,7 @@
 #include "content/bundle.h"
 #include "draw/sprites.h"
 #include "scene/camera.h"
-#include "scene/herald.h"
+#include "scene/notifier.h"
 
 /* An entity that has a Position, in world units. */
 typedef struct piece {
@@ -61,7 +61,7 @@ typedef struct scene {
     box extent;
     camera camera;
 
-    herald herald; /* holds the tidings of the last tick */
+    notifier notifier; /* holds the tidings of the last tick */
     TAC_ARRAY(flash) flashes;
 } scene;
 

@@ -121,13 +121,13 @@ static bool add_new_match(const app *a, const errand *e, command_line *line, tac
 /* With --at the match goes on in a new file, and so what was saved stays as it was. */
 static bool add_resumption(const errand *e, command_line *line, tac_error *error)
 {
-    reel saved;
-    if (!reel_open(&saved, e->source, (tac_natives){0}, error)) return false;
+    replay_source saved;
+    if (!replay_source_open(&saved, e->source, (tac_natives){0}, error)) return false;
     add_option(line, "--resume", e->source);
     add_option(line, "--at",
                words_of("%d", e->tick < 0 ? tac_replay_last_tick(saved.replay) : e->tick).text);
     if (e->seat) add_option(line, "--ai", "0");
-    reel_close(&saved);
+    replay_source_close(&saved);
     return true;
 }
 

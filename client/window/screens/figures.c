@@ -70,7 +70,7 @@ static float round_up(float value)
 static void draw_graph(const stage *st, canvas *c, box b, int32_t figure)
 {
     const scene *s = st->scene;
-    const chronicle *past = &st->chronicle;
+    const match_stats *past = &st->match_stats;
     if (past->ticks.count < 2) return;
     int32_t stride = past->values.count / past->ticks.count;
     int32_t first = !is_of_world(s, figure);
@@ -159,7 +159,7 @@ static int32_t seats_across(float width) { return tac_max((int32_t)((width - 114
 /* The player's own come first. */
 static void draw_feats(const stage *st, canvas *c, box *room)
 {
-    const chronicle *past = &st->chronicle;
+    const match_stats *past = &st->match_stats;
     for (int others = 0; others < 2; others++) {
         for (int32_t i = 0; i < past->marks.count; i++) {
             const tiding *t = &past->marks.items[i];

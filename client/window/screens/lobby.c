@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "content/loader.h"
-#include "host/places.h"
 #include "logic/terrain.h"
 #include "net/record.h"
 #include "net/seat.h"
+#include "platform/places.h"
 #include "screens/app.h"
 
 enum { WIDE_SETTINGS = 500 }; /* there is room to explain each beside it */

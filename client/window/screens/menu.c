@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "games/games.h"
-#include "host/places.h"
 #include "net/record.h"
+#include "platform/places.h"
 #include "screens/app.h"
 
 enum { COLUMN_WIDTH = 460, PREVIEW_SEED = 3 };
@@ -71,11 +71,11 @@ static void list_files(menu *m, const char *name)
 
 static void describe_file(listed_file *file)
 {
-    reel r;
+    replay_source r;
     tac_buffer about = {0};
     tac_buffer title = {0};
     tac_print_time(&about, "%e %b %Y, %H:%M", file->time_ns);
-    if (reel_open(&r, file->path, (tac_natives){0}, &(tac_error){0})) {
+    if (replay_source_open(&r, file->path, (tac_natives){0}, &(tac_error){0})) {
         const tac_header *header = tac_replay_header(r.replay);
         tac_print_as_words(&title, header->schema->game, true);
         tac_buffer_print(
@@ -86,7 +86,7 @@ static void describe_file(listed_file *file)
     }
     file->title = words_of("%s", title.size ? tac_buffer_text(&title) : "A damaged file");
     file->about = words_of("%s", tac_buffer_text(&about) + strspn(tac_buffer_text(&about), " "));
-    reel_close(&r);
+    replay_source_close(&r);
     tac_buffer_free(&about);
     tac_buffer_free(&title);
 }

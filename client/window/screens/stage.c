@@ -8,7 +8,7 @@ void stage_close(stage *st)
     scene_destroy(st->scene);
     selection_free(&st->selection);
     orders_free(&st->orders);
-    chronicle_free(&st->chronicle);
+    match_stats_free(&st->match_stats);
     free(st->figures.items);
     tac_buffer_free(&st->inspector.why);
     memset(st, 0, sizeof *st);
@@ -30,8 +30,8 @@ void stage_open(stage *st, scene *s)
 void stage_hear(stage *st)
 {
     const scene *s = st->scene;
-    for (int32_t i = 0; i < s->herald.tidings.count; i++) {
-        const tiding *t = &s->herald.tidings.items[i];
+    for (int32_t i = 0; i < s->notifier.tidings.count; i++) {
+        const tiding *t = &s->notifier.tidings.items[i];
         note n = {(int32_t)t->reaction->kind, t->text, .placed = t->placed, .place = t->place};
         if (t->seat && !s->viewer) {
             n.seat = t->seat;

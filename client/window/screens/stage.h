@@ -3,7 +3,7 @@
 #define TACTUS_WINDOW_SCREENS_STAGE_H
 
 #include "play/orders.h"
-#include "scene/chronicle.h"
+#include "scene/match_stats.h"
 #include "screens/bulletin.h"
 
 enum { BAR_HEIGHT = 38, MINIMAP_SIDE = 172, INSPECTOR_WIDTH = 340, GAP = 8, METERED_TICKS = 150 };
@@ -68,7 +68,7 @@ typedef struct stage {
     selection selection;
     orders orders;
     bulletin bulletin;
-    chronicle chronicle;
+    match_stats match_stats;
     floats figures; /* of the tick that is shown */
     uint64_t figures_showing;
     meter meter;

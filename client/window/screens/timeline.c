@@ -39,8 +39,8 @@ static const tiding *draw_marks(const stage *st, ui *u, const track *t)
 {
     const tiding *nearest = NULL;
     float gap = 5;
-    for (int32_t i = 0; i < st->chronicle.marks.count; i++) {
-        const tiding *mark = &st->chronicle.marks.items[i];
+    for (int32_t i = 0; i < st->match_stats.marks.count; i++) {
+        const tiding *mark = &st->match_stats.marks.items[i];
         tac_notice_kind kind = mark->reaction->kind;
         if (mark->tick < t->first) continue;
         if (st->scene->viewer && mark->seat && mark->seat != st->scene->viewer) continue;

@@ -9,7 +9,7 @@ static void draw_controls(app *a, box b)
     viewing *v = a->viewing;
     stage *st = &a->stage;
     const scene *s = st->scene;
-    const tac_replay *replay = v->reel.replay;
+    const tac_replay *replay = v->replay_source.replay;
     timeline t = {&v->pace,         &v->viewer,
                   &v->scrubbing,    tac_replay_first_tick(replay),
                   viewing_reach(v), tac_replay_last_tick(replay),
@@ -52,7 +52,7 @@ static void draw_finding(app *a, box room)
     if (v->parting_tick >= 0 && ui_button(u, cut_right(&buttons, 100, 6), "Go there", IS_PLAIN))
         viewing_go_to_parting(v, &a->stage);
     if (v->other && ui_button(u, cut_right(&buttons, 150, 0), "Show the other", IS_PLAIN))
-        snprintf(app_go(a, ERRAND_WATCH, v->other)->other, PATH_SIZE, "%s", v->reel.path);
+        snprintf(app_go(a, ERRAND_WATCH, v->other)->other, PATH_SIZE, "%s", v->replay_source.path);
 }
 
 static void mark_parting(const viewing *v, const scene *s, canvas *c)
@@ -82,7 +82,7 @@ static void draw_take_over(app *a)
     for (int32_t seat = 1; seat <= s->seats; seat++) {
         box b = cut_top(&list, 34, 6);
         if (ui_button(u, b, words_of("Play as %s", s->seat_names[seat - 1]).text, IS_PLAIN)) {
-            errand *e = app_go(a, ERRAND_PLAY, a->viewing->reel.path);
+            errand *e = app_go(a, ERRAND_PLAY, a->viewing->replay_source.path);
             e->straight = e->resumes = true;
             e->tick = scene_tick(s);
             e->seat = seat;

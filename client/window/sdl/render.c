@@ -7,10 +7,10 @@
 #include "cli/extensions.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "host/launch.h"
+#include "platform/launch.h"
 #include "replay/reader.h"
 #include "sdl/sdl.h"
-#include "source/reel.h"
+#include "source/replay_source.h"
 
 enum { UNSET = -1 };
 
@@ -19,7 +19,7 @@ typedef struct shoot {
     int32_t tick, from, to, seat, span, rate, speed;
     int32_t size[2];
     tac_extensions extensions;
-    reel reel;
+    replay_source replay_source;
     scene *scene;
     canvas canvas;
     tac_ints followed;
@@ -65,7 +65,7 @@ static bool find_followed(shoot *s, tac_error *error)
 
 static bool set_up(shoot *s, tac_error *error)
 {
-    tac_replay *replay = s->reel.replay;
+    tac_replay *replay = s->replay_source.replay;
     if (has_ending(s->output, "png"))
         s->from = s->to = s->tick == UNSET ? tac_replay_last_tick(replay) : s->tick;
     if (s->from == UNSET) s->from = tac_replay_first_tick(replay);
@@ -78,9 +78,10 @@ static bool set_up(shoot *s, tac_error *error)
     if (s->seat > tac_replay_header(replay)->seats)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "the match has no seat %d; it has %d", s->seat,
                         tac_replay_header(replay)->seats);
-    s->scene = reel_scene(&s->reel);
+    s->scene = replay_source_scene(&s->replay_source);
     scene_set_viewer(s->scene, s->seat);
-    if (!reel_show(&s->reel, s->scene, s->from, error) || (s->follow && !find_followed(s, error)))
+    if (!replay_source_show(&s->replay_source, s->scene, s->from, error) ||
+        (s->follow && !find_followed(s, error)))
         return false;
 
     canvas_begin(&s->canvas, s->size[0], s->size[1],
@@ -121,8 +122,8 @@ static bool feed_frames(shoot *s, tac_child *encoder, tac_error *error)
         double time = s->from + s->frames * step;
         int32_t tick = (int32_t)ceil(time - 1e-6);
         while (going && scene_tick(s->scene) < tick)
-            going =
-                reel_show(&s->reel, s->scene, step > 8 ? tick : scene_tick(s->scene) + 1, error);
+            going = replay_source_show(&s->replay_source, s->scene,
+                                       step > 8 ? tick : scene_tick(s->scene) + 1, error);
         s->scene->part = (float)(1 + time - tick);
         draw(s);
         canvas_paint(&s->canvas, pixels);
@@ -184,7 +185,8 @@ static bool render(shoot *s, const char *path, tac_error *error)
 {
     typesetter setter;
     if (!check_options(s, error) ||
-        !reel_open(&s->reel, path, tac_extensions_natives(&s->extensions), error) ||
+        !replay_source_open(&s->replay_source, path, tac_extensions_natives(&s->extensions),
+                            error) ||
         !fonts_open(&setter, error))
         return false;
     canvas_open(&s->canvas, setter);
@@ -243,7 +245,7 @@ int window_render(tac_arguments *arguments)
         tac_line_print(&line);
     }
     scene_destroy(s.scene);
-    reel_close(&s.reel);
+    replay_source_close(&s.replay_source);
     tac_extensions_free(&s.extensions);
     free(s.followed.items);
     return made ? TAC_EXIT_SUCCESS : tac_report_failure(arguments->json, &error);

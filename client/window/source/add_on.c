@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "content/loader.h"
-#include "host/disk.h"
-#include "host/files.h"
 #include "logic/terrain.h"
+#include "platform/disk.h"
+#include "platform/files.h"
 #include "play/values.h"
 #include "source/sandbox.h"
 #include "world/dump.h"

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/fixed.h"
-#include "host/files.h"
-#include "host/places.h"
-#include "source/reel.h"
+#include "platform/files.h"
+#include "platform/places.h"
+#include "source/replay_source.h"
 
 enum { LONGEST_LOG = 16 << 20, COPY_BYTES = 1 << 20 };
 
@@ -79,7 +79,7 @@ void hosting_close(hosting *h, bool stops)
     *h = (hosting){0};
 }
 
-static bool copy_whole_spans(const reel *from, const char *path, tac_error *error)
+static bool copy_whole_spans(const replay_source *from, const char *path, tac_error *error)
 {
     tac_draft *draft = tac_draft_create(path, false, error);
     if (!draft) return false;
@@ -100,12 +100,12 @@ static bool copy_whole_spans(const reel *from, const char *path, tac_error *erro
 
 bool hosting_save(const hosting *h, int32_t tick, bool *saved, tac_error *error)
 {
-    reel recording;
-    bool sound = reel_open(&recording, h->replay, (tac_natives){0}, error);
+    replay_source recording;
+    bool sound = replay_source_open(&recording, h->replay, (tac_natives){0}, error);
     *saved = sound && tac_replay_last_tick(recording.replay) >= tick;
     char *path = *saved ? fresh_user_path("saves", TAC_REPLAY_EXTENSION, error) : NULL;
     if (*saved) sound = *saved = path && copy_whole_spans(&recording, path, error);
     free(path);
-    reel_close(&recording);
+    replay_source_close(&recording);
     return sound;
 }

@@ -4,7 +4,7 @@
 #define TACTUS_WINDOW_SOURCE_HOSTING_H
 
 #include "cli/options.h"
-#include "host/launch.h"
+#include "platform/launch.h"
 
 /* Zero is none. */
 typedef struct hosting {

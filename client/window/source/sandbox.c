@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "content/model.h"
-#include "host/clock.h"
-#include "host/files.h"
-#include "host/places.h"
+#include "platform/clock.h"
+#include "platform/files.h"
+#include "platform/places.h"
 #include "replay/translate.h"
 #include "sim/why.h"
 #include "world/delta.h"
@@ -281,7 +281,7 @@ static void step(sandbox *s, stage *st)
     scene_show(st->scene, world, false);
     selection_prune(&st->selection, st->scene);
     stage_hear(st);
-    chronicle_note(&st->chronicle, st->scene, world, false);
+    match_stats_note(&st->match_stats, st->scene, world, false);
 }
 
 /* The last tick was not asked about this entity, so a copy takes the next. */

@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "host/clock.h"
-#include "host/files.h"
-#include "host/places.h"
 #include "net/record.h"
 #include "net/seat.h"
+#include "platform/clock.h"
+#include "platform/files.h"
+#include "platform/places.h"
 
 enum { SLICE_NS = 12000000, SAVE_PATIENCE_SECONDS = 5 };
 
@@ -133,8 +133,8 @@ static void take_tick(session *s, stage *st, int64_t time_ns)
         selection_prune(&st->selection, st->scene);
         stage_hear(st);
     }
-    chronicle_note(&st->chronicle, st->scene, s->hindsight ? world : scene_world(st->scene),
-                   tac_world_ended(world));
+    match_stats_note(&st->match_stats, st->scene, s->hindsight ? world : scene_world(st->scene),
+                     tac_world_ended(world));
     meter_note(&st->meter, world, time_ns, (size_t)(bytes - s->bytes_before));
     s->bytes_before = bytes;
     /* Ticks come unevenly. Motion keeps to their mean rate, and is never more than one behind. */
@@ -277,15 +277,15 @@ static void tend_hindsight(session *s, stage *st, float seconds)
 static void tell_whole_story(session *s, stage *st)
 {
     if (!s->finished || !s->has_replay || !st->scene || s->hindsight) return;
-    if (!s->scout.reel.replay) {
-        s->has_replay =
-            scout_open(&s->scout, s->replay, s->natives, &(tac_error){0}) &&
-            tac_schemas_alike(tac_replay_header(s->scout.reel.replay)->schema, st->scene->schema);
-        if (s->has_replay) chronicle_free(&st->chronicle);
+    if (!s->scout.replay_source.replay) {
+        s->has_replay = scout_open(&s->scout, s->replay, s->natives, &(tac_error){0}) &&
+                        tac_schemas_alike(tac_replay_header(s->scout.replay_source.replay)->schema,
+                                          st->scene->schema);
+        if (s->has_replay) match_stats_free(&st->match_stats);
     } else if (!s->scout.failure.status && st->is_mirror &&
-               !scout_work(&s->scout, st->scene, &st->chronicle)) {
-        const tac_world *last =
-            tac_playback_seek(&s->scout.reel.playback, s->scout.next - 1, &s->scout.failure);
+               !scout_work(&s->scout, st->scene, &st->match_stats)) {
+        const tac_world *last = tac_playback_seek(&s->scout.replay_source.playback,
+                                                  s->scout.next - 1, &s->scout.failure);
         if (!last) return;
         scene_set_viewer(st->scene, 0);
         scene_show(st->scene, last, false);

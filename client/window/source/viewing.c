@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "content/natives.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 #include "replay/compare.h"
 #include "replay/verify.h"
 #include "sim/why.h"
@@ -15,7 +15,7 @@ enum { MOST_STEPS = 12 }; /* that one frame shows in turn; past that it leaps */
 static void note_difference(viewing *v, const tac_difference *d, const char *here,
                             const char *there)
 {
-    const tac_schema *schema = tac_replay_header(v->reel.replay)->schema;
+    const tac_schema *schema = tac_replay_header(v->replay_source.replay)->schema;
     int32_t component = tac_schema_component(schema, d->component);
     v->finding = words_of(
         "The first difference is at tick %d, in %s.%s%s of %s.\nIt is %s %s, and %s %s.", d->tick,
@@ -29,11 +29,11 @@ static void note_difference(viewing *v, const tac_difference *d, const char *her
 
 static bool compare(viewing *v, tac_natives natives, tac_error *error)
 {
-    reel other;
+    replay_source other;
     tac_comparison found = {0};
-    bool compared = reel_open(&other, v->other, natives, error) &&
-                    tac_replays_compare((tac_replay *[]){v->reel.replay, other.replay}, natives,
-                                        (tac_observer){0}, &found, error);
+    bool compared = replay_source_open(&other, v->other, natives, error) &&
+                    tac_replays_compare((tac_replay *[]){v->replay_source.replay, other.replay},
+                                        natives, (tac_observer){0}, &found, error);
     if (compared && found.state_tick >= 0 && found.differing) {
         note_difference(v, &found.difference, "in this replay", "in the other");
     } else if (compared) {
@@ -44,19 +44,20 @@ static bool compare(viewing *v, tac_natives natives, tac_error *error)
                                     found.state_tick >= 0 ? "hashes" : "commands", v->parting_tick);
     }
     tac_comparison_free(&found);
-    reel_close(&other);
+    replay_source_close(&other);
     return compared;
 }
 
 static bool examine_bundle(viewing *v, tac_natives natives, tac_error *error)
 {
-    tac_inquest inquest = {0};
-    bool checked = tac_replay_check(v->reel.replay, &(tac_check_desc){.verify.natives = natives},
-                                    &inquest, error);
-    if (checked && inquest.differing)
-        note_difference(v, &inquest.difference, "in the client's copy, shown here",
+    tac_verify_result verify_result = {0};
+    bool checked =
+        tac_replay_check(v->replay_source.replay, &(tac_check_desc){.verify.natives = natives},
+                         &verify_result, error);
+    if (checked && verify_result.differing)
+        note_difference(v, &verify_result.difference, "in the client's copy, shown here",
                         "in the simulation");
-    tac_inquest_free(&inquest);
+    tac_verify_result_free(&verify_result);
     return checked;
 }
 
@@ -68,20 +69,21 @@ viewing *viewing_open(stage *st, const char *path, const char *other, tac_native
     v->other = other ? tac_duplicate(other) : NULL;
     v->parting_tick = v->parting_field = -1;
     bool opened =
-        reel_open(&v->reel, path, natives, error) && scout_open(&v->scout, path, natives, error) &&
+        replay_source_open(&v->replay_source, path, natives, error) &&
+        scout_open(&v->scout, path, natives, error) &&
         (other ? compare(v, natives, error)
                : !ending || strcmp(ending, ".desync") != 0 || examine_bundle(v, natives, error));
     if (opened) {
-        stage_open(st, reel_scene(&v->reel));
+        stage_open(st, replay_source_scene(&v->replay_source));
         v->pace.time =
-            v->parting_tick >= 0 ? v->parting_tick : tac_replay_first_tick(v->reel.replay);
-        opened = reel_show(&v->reel, st->scene, pace_tick(&v->pace), error);
+            v->parting_tick >= 0 ? v->parting_tick : tac_replay_first_tick(v->replay_source.replay);
+        opened = replay_source_show(&v->replay_source, st->scene, pace_tick(&v->pace), error);
     }
     if (!opened) {
         viewing_close(v);
         return NULL;
     }
-    const tac_bundle *bundle = tac_replay_header(v->reel.replay)->bundle;
+    const tac_bundle *bundle = tac_replay_header(v->replay_source.replay)->bundle;
     tac_error notice;
     if (!tac_bundle_modules_match(bundle, natives, &notice))
         bulletin_post(&st->bulletin, (note){TAC_NOTICE_HINT, sentence_of(notice.message)});
@@ -100,7 +102,7 @@ void viewing_close(viewing *v)
     if (!v) return;
     tac_rerun_close(&v->asking);
     scout_close(&v->scout);
-    reel_close(&v->reel);
+    replay_source_close(&v->replay_source);
     free(v->other);
     free(v);
 }
@@ -125,7 +127,7 @@ words viewing_flaw(const viewing *v)
 {
     if (v->scout.failure.status)
         return words_of("This replay cannot be read at tick %d.", v->scout.next);
-    if (*v->hindrance.text || *v->finding.text || tac_replay_complete(v->reel.replay))
+    if (*v->hindrance.text || *v->finding.text || tac_replay_complete(v->replay_source.replay))
         return v->hindrance;
     return words_of(v->has_grown ? "This replay is still being written."
                                  : "This replay stops before the match ended.");
@@ -133,21 +135,22 @@ words viewing_flaw(const viewing *v)
 
 int32_t viewing_reach(const viewing *v)
 {
-    bool waits = !tac_replay_header(v->reel.replay)->has_state && !v->scout.failure.status;
+    bool waits = !tac_replay_header(v->replay_source.replay)->has_state && !v->scout.failure.status;
     return tac_min(waits ? tac_max(v->scout.next, v->parting_tick) : INT32_MAX,
-                   tac_replay_last_tick(v->reel.replay));
+                   tac_replay_last_tick(v->replay_source.replay));
 }
 
 static bool step(viewing *v, stage *st, tac_error *error)
 {
     int32_t tick = scene_tick(st->scene) + 1;
     int64_t start_ns = tac_clock_ns();
-    const tac_world *world = tac_playback_seek(&v->reel.playback, tick, error);
-    if (!world) return reel_show(&v->reel, st->scene, tick, error);
+    const tac_world *world = tac_playback_seek(&v->replay_source.playback, tick, error);
+    if (!world) return replay_source_show(&v->replay_source, st->scene, tick, error);
     int64_t time_ns = tac_clock_ns() - start_ns;
     tac_bytes delta = {0};
     scene_show(st->scene, world, false);
-    if (!v->reel.playback.simulating) tac_replay_delta(v->reel.replay, tick, &delta, NULL);
+    if (!v->replay_source.playback.simulating)
+        tac_replay_delta(v->replay_source.replay, tick, &delta, NULL);
     meter_note(&st->meter, world, time_ns, delta.size);
     if (!v->scrubbing) stage_hear(st);
     return true;
@@ -157,17 +160,18 @@ static bool ask(viewing *v, tac_entity entity, int32_t tick, tac_buffer *why, ta
 {
     tac_rerun *rerun = &v->asking;
     tac_frame frame;
-    if (tick == tac_replay_first_tick(v->reel.replay))
+    if (tick == tac_replay_first_tick(v->replay_source.replay))
         return TAC_FAIL(error, TAC_ERROR_USAGE, "nothing has been decided yet; step on a tick");
     if (!rerun->content &&
         !(tac_rerun_open(rerun,
-                         &(tac_rerun_desc){v->reel.replay, .natives = v->reel.playback.natives},
+                         &(tac_rerun_desc){v->replay_source.replay,
+                                           .natives = v->replay_source.playback.natives},
                          error) &&
           tac_rerun_start(rerun, error)))
         return false;
     scout_lend(&v->scout, rerun->sim, tick - 2);
     if (!tac_rerun_reach(rerun, tick - 1, (tac_observer){0}, error) ||
-        !tac_replay_frame(v->reel.replay, tick, &frame, error))
+        !tac_replay_frame(v->replay_source.replay, tick, &frame, error))
         return false;
     if (!tac_world_locate(tac_sim_world(rerun->sim), entity))
         return TAC_FAIL(error, TAC_ERROR_USAGE, "it was not alive as this tick began");
@@ -198,21 +202,21 @@ static void answer(viewing *v, stage *st)
 static void refresh(viewing *v, float seconds)
 {
     v->since_refresh += seconds;
-    if (v->since_refresh < 1 || tac_replay_complete(v->reel.replay)) return;
+    if (v->since_refresh < 1 || tac_replay_complete(v->replay_source.replay)) return;
     v->since_refresh = 0;
-    tac_replay_refresh(v->scout.reel.replay, NULL);
-    int32_t last = tac_replay_last_tick(v->reel.replay);
-    tac_replay_refresh(v->reel.replay, NULL);
-    v->has_grown |= tac_replay_last_tick(v->reel.replay) > last;
+    tac_replay_refresh(v->scout.replay_source.replay, NULL);
+    int32_t last = tac_replay_last_tick(v->replay_source.replay);
+    tac_replay_refresh(v->replay_source.replay, NULL);
+    v->has_grown |= tac_replay_last_tick(v->replay_source.replay) > last;
 }
 
 bool viewing_advance(viewing *v, stage *st, float seconds, tac_error *error)
 {
     scene *s = st->scene;
-    tac_replay *replay = v->reel.replay;
+    tac_replay *replay = v->replay_source.replay;
     refresh(v, seconds);
     scene_set_viewer(s, v->viewer);
-    scout_work(&v->scout, s, &st->chronicle);
+    scout_work(&v->scout, s, &st->match_stats);
     pace_run(&v->pace, v->scrubbing || st->dialogue ? 0 : seconds, s->schema->tick_rate);
     v->pace.time = fmax(fmin(v->pace.time, viewing_reach(v)), tac_replay_first_tick(replay));
     v->pace.paused |= v->pace.time == tac_replay_last_tick(replay) && tac_replay_complete(replay);
@@ -221,8 +225,8 @@ bool viewing_advance(viewing *v, stage *st, float seconds, tac_error *error)
         tick > scene_tick(s) + MOST_STEPS) {
         if (!scene_world(s)->entity_count || tick < scene_tick(s) || v->scrubbing)
             bulletin_drop_notices(&st->bulletin);
-        scout_lend(&v->scout, v->reel.playback.rerun.sim, tick - 2);
-        if (!reel_show(&v->reel, s, tick, error)) return false;
+        scout_lend(&v->scout, v->replay_source.playback.rerun.sim, tick - 2);
+        if (!replay_source_show(&v->replay_source, s, tick, error)) return false;
     }
     while (scene_tick(s) < tick)
         if (!step(v, st, error)) return false;

@@ -7,7 +7,7 @@
 #include "source/scout.h"
 
 typedef struct viewing {
-    reel reel;
+    replay_source replay_source;
     scout scout;
     tac_rerun asking; /* why */
     pace pace;

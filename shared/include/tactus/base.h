@@ -22,9 +22,6 @@
 #define TAC_API TAC_EXPORT
 #endif
 
-/* Room in a struct for the members of later releases. Leave it zero. */
-#define TAC_RESERVED(words) void *reserved[words] /* NOLINT(bugprone-macro-parentheses) */
-
 typedef enum tac_status {
     TAC_OK,
     TAC_ERROR_USAGE,     /* an argument or option that makes no sense */
@@ -52,7 +49,7 @@ typedef struct tac_bytes {
     size_t size;
 } tac_bytes;
 
-/* The release, such as "1.0.0". */
+/* The release, such as "2.0.0". */
 TAC_API const char *tac_version(void);
 
 /* Turns text in another encoding into UTF-8. */
@@ -64,7 +61,6 @@ typedef struct tac_converter {
      * TAC_ERROR_LIMIT when it has no more room. */
     tac_status (*to_utf8)(void *context, const char *encoding, tac_bytes bytes, uint8_t *out,
                           size_t *size);
-    TAC_RESERVED(2);
 } tac_converter;
 
 #endif

@@ -28,7 +28,6 @@ typedef struct tac_field_desc {
     /* "Component.field": a field that this one is added to on each tick. It makes deltas smaller.
      */
     const char *advances;
-    TAC_RESERVED(2);
 } tac_field_desc;
 
 typedef enum tac_access {
@@ -104,7 +103,6 @@ typedef struct tac_component_desc {
     /* Tells one build of the code from another, so that users can be told; replays record it. Leave
      * it 0: loading a module sets it. */
     uint64_t build;
-    TAC_RESERVED(8);
 } tac_component_desc;
 
 /* The components that a game may name. They must outlive whatever is loaded with them. A name may
@@ -160,7 +158,6 @@ typedef struct tac_sending {
     int32_t priority; /* of an order */
     bool appends;     /* an order joins the queue, and does not replace it */
     int32_t arguments[16];
-    TAC_RESERVED(2);
 } tac_sending;
 
 /* `which` is a place in the descriptor's `sends`. */

@@ -47,7 +47,6 @@ typedef struct tac_content_desc {
     /* Leave it 0, for the newest rules. A stored replay is loaded with the revision that it names.
      */
     int32_t rules_revision;
-    TAC_RESERVED(3);
 } tac_content_desc;
 
 /* A game, checked and resolved for one scenario and one set of parameters. It never changes, so any

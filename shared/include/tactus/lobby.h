@@ -134,7 +134,6 @@ typedef struct tac_request {
     int32_t person, seat, value;
     const char *text;
     const tac_setup *setup;
-    TAC_RESERVED(2);
 } tac_request;
 
 #endif

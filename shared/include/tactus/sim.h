@@ -13,7 +13,6 @@ typedef struct tac_sim_desc {
     bool portable;        /* leave the vector unit alone; the results are the same */
     tac_bytes snapshot;   /* if given, start from this and not from the scenario */
     const tac_host *host; /* if given, its threads share each tick; it must outlast the last */
-    TAC_RESERVED(4);
 } tac_sim_desc;
 
 typedef struct tac_sim tac_sim;

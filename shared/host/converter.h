@@ -1,9 +1,0 @@
-/* The system's converter between encodings. */
-#ifndef TAC_HOST_CONVERTER_H
-#define TAC_HOST_CONVERTER_H
-
-#include <tactus/base.h>
-
-const tac_converter *tac_system_converter(void);
-
-#endif

@@ -1,0 +1,292 @@
+/* A nearest_batch: eight neighbouring seekers against the points round them in three strips, with
+ * hardly a branch. It is part of grid_wide.c.
+ *
+ * The points are seen through a lens, which makes each a pair of 16-bit coordinates, so that a
+ * squared distance takes two instructions. A distance is then out by less than 1.42 steps, and what
+ * saturates only seems nearer. A seeker's reach is over 3 steps more than its best estimate. If no
+ * other estimate, no edge of the window and no edge of the lens is in reach, the best is the true
+ * nearest. Other estimates that are in reach are compared exactly.
+ *
+ * Candidates are laid out in rows of four, and only the least of each row and each column is
+ * ranked. The best row and column cross at the winner, and the runner-up is in another of one or
+ * the other. An estimate's low byte gives way to a tag, which says which row or column it is. */
+#ifndef TAC_WORLD_NEAREST_BATCH_WIDE_H
+#define TAC_WORLD_NEAREST_BATCH_WIDE_H
+
+#include "base/wide.h"
+#include "world/grid.h"
+
+enum {
+    TAC_NEAREST_BATCH_MOST = 248,            /* candidates; a tag has 8 bits */
+    TAC_NEAREST_BATCH_USUAL = 2 * TAC_LANES, /* the most points in a usual run */
+    TAC_NEAREST_BATCH_ROW = 4,
+    TAC_NEAREST_BATCH_RUNS = 4,
+    TAC_NEAREST_BATCH_TAG = 0xff,
+};
+
+/* The two least so far, unsigned. */
+typedef struct tac_ranking {
+    tac_wide best, second;
+} tac_ranking;
+
+TAC_INLINE void tac_rank(tac_ranking *r, tac_wide value)
+{
+    r->second = wide_min_unsigned(r->second, wide_max_unsigned(r->best, value));
+    r->best = wide_min_unsigned(r->best, value);
+}
+
+/* Each seeker's nearest, and a bit for each that may have a nearer outside the window, or in it. */
+typedef struct tac_finding {
+    tac_wide place;
+    unsigned uncovered, close;
+} tac_finding;
+
+/* What the nearest_batchs along one strip have in common. */
+typedef struct tac_nearest_batch_strip {
+    const int32_t *above, *level, *below; /* the starts of cells; NULL past the grid's edge */
+    int32_t top, bottom;                  /* of all three, in halves */
+    int32_t shift, middle;                /* of the lens */
+    int32_t beyond;                       /* an estimate from which a point is out of range */
+} tac_nearest_batch_strip;
+
+/* Runs of points are laid end to end. The first begins with the seekers, if they are points, and
+ * the last is what comes before them. */
+typedef struct tac_nearest_batch {
+    int32_t first, count, left, right;  /* the seekers, and their columns */
+    int32_t origin[2];                  /* of the lens */
+    int32_t edges[4];                   /* of the window: left, top, right and bottom, in halves */
+    int32_t at[TAC_NEAREST_BATCH_RUNS]; /* where each run is laid */
+    int32_t offsets[TAC_NEAREST_BATCH_RUNS]; /* from there to its place in the grid */
+    int32_t total;
+} tac_nearest_batch;
+
+/* The lens takes in the usual width of eight seekers and their reach, which affects only speed. It
+ * never shows so much that a difference could wrap. */
+TAC_INLINE tac_nearest_batch_strip
+tac_nearest_batch_strip_of(const tac_nearest_query *nearest_query, int32_t strip)
+{
+    const tac_axis *y = &nearest_query->grid->axes->y;
+    int64_t top = tac_max(y->half_edges.items[strip], y->halves.first);
+    int64_t bottom = tac_min(y->half_edges.items[strip + 1], y->halves.end);
+    int64_t height = bottom > top ? 2 * (bottom - top) : 0;
+    int64_t radius = 4 * height + (nearest_query->range < height ? nearest_query->range : height);
+    int32_t shift = tac_min(64 - 15 - __builtin_clzll((uint64_t)radius | 1 << 16), 15);
+    int32_t range = tac_min((nearest_query->range >> shift) + 3, INT16_MAX);
+
+    int32_t pitch = nearest_query->grid->axes->x.cell_count;
+    const int32_t *level = nearest_query->grid->starts.items + tac_offset(strip, pitch);
+    bool is_last = strip == y->cell_count - 1;
+    return (tac_nearest_batch_strip){strip ? level - pitch : NULL,
+                                     level,
+                                     is_last ? NULL : level + pitch,
+                                     y->half_edges.items[tac_max(strip - 1, 0)],
+                                     y->half_edges.items[strip + 2 - is_last],
+                                     shift,
+                                     (int32_t)((top + bottom) >> shift),
+                                     range * range + TAC_NEAREST_BATCH_TAG};
+}
+
+/* Fills in all but the seekers and their columns. */
+TAC_INLINE void tac_nearest_batch_plan(tac_nearest_batch *restrict g, const tac_axis *x,
+                                       const tac_nearest_batch_strip *strip, int64_t middle,
+                                       bool all_apart)
+{
+    g->origin[0] = (int32_t)(middle >> strip->shift);
+    g->origin[1] = strip->middle;
+    int32_t left = tac_max(g->left - TAC_COLUMNS_PER_STRIP, 0);
+    int32_t end = tac_min(g->right + TAC_COLUMNS_PER_STRIP + 1, x->cell_count);
+    g->edges[0] = x->half_edges.items[left];
+    g->edges[1] = strip->top;
+    g->edges[2] = x->half_edges.items[end];
+    g->edges[3] = strip->bottom;
+
+    int32_t split = all_apart ? g->first : strip->level[left];
+    const tac_stretch runs[TAC_NEAREST_BATCH_RUNS] = {
+        {split, strip->level[end]},
+        strip->above ? (tac_stretch){strip->above[left], strip->above[end]} : (tac_stretch){0},
+        strip->below ? (tac_stretch){strip->below[left], strip->below[end]} : (tac_stretch){0},
+        {strip->level[left], split}};
+    int32_t total = 0;
+#pragma GCC unroll 4
+    for (int run = 0; run < TAC_NEAREST_BATCH_RUNS; run++) {
+        g->at[run] = total;
+        g->offsets[run] = runs[run].first - total;
+        total += runs[run].end - runs[run].first;
+    }
+    g->total = total;
+}
+
+typedef struct tac_candidates {
+    int32_t pairs[TAC_NEAREST_BATCH_MOST + 3 * TAC_LANES],
+        groups[TAC_NEAREST_BATCH_MOST + 3 * TAC_LANES];
+} tac_candidates;
+
+TAC_INLINE void tac_nearest_batch_lay_eight(tac_candidates *restrict to, ptrdiff_t at,
+                                            const tac_point *from, wide_lens lens, bool all_apart)
+{
+    wide_store(to->pairs + at, pairs_load(&from->x, lens));
+    if (!all_apart) wide_store(to->groups + at, wide_load_last_members(&from->x));
+}
+
+/* Lays `surely` points whether the run has so many or not, which spares a branch. */
+TAC_INLINE void tac_nearest_batch_lay(tac_candidates *restrict to, const tac_nearest_batch *g,
+                                      const tac_point *points, wide_lens lens, int run,
+                                      ptrdiff_t surely, bool all_apart)
+{
+    ptrdiff_t at = g->at[run];
+    ptrdiff_t end = run + 1 < TAC_NEAREST_BATCH_RUNS ? g->at[run + 1] : g->total;
+    const tac_point *from = points + (at + g->offsets[run]);
+    ptrdiff_t i = 0;
+#pragma GCC unroll 2
+    for (; i < surely; i += TAC_LANES)
+        tac_nearest_batch_lay_eight(to, at + i, from + i, lens, all_apart);
+    for (; __builtin_expect(at + i < end, false); i += TAC_LANES)
+        tac_nearest_batch_lay_eight(to, at + i, from + i, lens, all_apart);
+}
+
+typedef struct tac_glancing {
+    tac_wide seekers, own;
+    tac_wide columns[TAC_NEAREST_BATCH_ROW];
+    tac_ranking rows;
+    tac_wide tag; /* of the next row: where it begins */
+} tac_glancing;
+
+typedef enum tac_kinship { TAC_KIN_NONE, TAC_KIN_SELF, TAC_KIN_GROUP } tac_kinship;
+
+TAC_INLINE tac_wide tac_nearest_batch_tagged(tac_wide square, tac_wide tag)
+{
+    return wide_or(wide_and(square, wide_of(~TAC_NEAREST_BATCH_TAG)), tag);
+}
+
+/* A seeker's kin get the greatest estimate. */
+TAC_INLINE void tac_nearest_batch_row(tac_glancing *s, const tac_candidates *c, size_t first,
+                                      tac_kinship kin, bool opens)
+{
+    tac_wide least;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < TAC_NEAREST_BATCH_ROW; i++) {
+        tac_wide square = pairs_square(pairs_subtract(wide_of(c->pairs[first + i]), s->seekers));
+        if (kin == TAC_KIN_SELF)
+            square =
+                wide_or(square, wide_equal(wide_of((int32_t)(first + i)), wide_lane_numbers()));
+        if (kin == TAC_KIN_GROUP)
+            square = wide_or(square, wide_equal(wide_of(c->groups[first + i]), s->own));
+        s->columns[i] = opens ? square : wide_min_unsigned(s->columns[i], square);
+        least = i ? wide_min_unsigned(least, square) : square;
+    }
+    least = tac_nearest_batch_tagged(least, s->tag);
+    if (opens)
+        s->rows = (tac_ranking){least, wide_of(-1)};
+    else
+        tac_rank(&s->rows, least);
+    s->tag = wide_add(s->tag, wide_of(TAC_NEAREST_BATCH_ROW));
+}
+
+/* Settles a close call: the exact nearest among the candidates whose estimates are under `limit`.
+ */
+static __attribute__((noinline)) int32_t
+tac_nearest_batch_again(const tac_nearest_batch *g, const tac_candidates *c,
+                        const tac_nearest_query *nearest_query, int32_t lane, int32_t pair,
+                        int32_t limit)
+{
+    const tac_point seeker = nearest_query->sorted->points.items[g->first + lane];
+    tac_contest contest = tac_contest_open(nearest_query->grid, nearest_query->range);
+    for (int32_t first = 0; first < g->total; first += 64) {
+        uint64_t near = 0;
+        for (int32_t i = 0; i < 64 && first + i < g->total; i += TAC_LANES) {
+            tac_wide square =
+                pairs_square(pairs_subtract(wide_load(c->pairs + first + i), wide_of(pair)));
+            near |=
+                (uint64_t)wide_bits(wide_equal(square, wide_min_unsigned(square, wide_of(limit))))
+                << i;
+        }
+        for (; near; near &= near - 1) {
+            int32_t index = first + __builtin_ctzll(near);
+            int run = (index >= g->at[1]) + (index >= g->at[2]) + (index >= g->at[3]);
+            if (index < g->total)
+                tac_contest_enter(&contest, nearest_query->grid, seeker, index + g->offsets[run]);
+        }
+    }
+    return contest.place;
+}
+
+TAC_INLINE tac_finding tac_nearest_batch_judge(const tac_nearest_batch *g, const tac_glancing *s,
+                                               const tac_candidates *c,
+                                               const tac_nearest_query *nearest_query,
+                                               wide_lens lens, int32_t beyond)
+{
+    tac_ranking columns = {tac_nearest_batch_tagged(s->columns[0], wide_of(0)), wide_of(-1)};
+#pragma GCC unroll 4
+    for (int i = 1; i < TAC_NEAREST_BATCH_ROW; i++)
+        tac_rank(&columns, tac_nearest_batch_tagged(s->columns[i], wide_of(i)));
+    tac_wide index = wide_and(wide_or(s->rows.best, columns.best), wide_of(TAC_NEAREST_BATCH_TAG));
+    tac_wide offset = wide_of(g->offsets[TAC_NEAREST_BATCH_RUNS - 1]);
+#pragma GCC unroll 3
+    for (int run = TAC_NEAREST_BATCH_RUNS - 1; run > 0; run--)
+        offset = wide_select(wide_less(index, wide_of(g->at[run])), wide_of(g->offsets[run - 1]),
+                             offset);
+
+    tac_wide best = wide_min_unsigned(s->rows.best, wide_of(beyond));
+    tac_wide none = wide_equal(best, wide_of(beyond));
+    tac_wide root =
+        real_truncate(real_sqrt(real_from_wide(wide_or(best, wide_of(TAC_NEAREST_BATCH_TAG)))));
+    tac_wide reach = wide_min(wide_add(root, wide_of(4)), wide_of(INT16_MAX));
+    tac_wide second =
+        wide_min_unsigned(wide_min_unsigned(s->rows.second, columns.second), wide_of(INT32_MAX));
+    tac_wide limit = wide_add(pairs_square(reach), wide_of(TAC_NEAREST_BATCH_TAG));
+    unsigned close = wide_bits(wide_unless(none, wide_less(second, limit)));
+
+    tac_wide corners[2];
+    pairs_load_halves(g->edges, lens, corners);
+    reach = wide_or(reach, wide_shift_left(reach, 16));
+    tac_wide covered = wide_and(pairs_less(corners[0], pairs_subtract(s->seekers, reach)),
+                                pairs_less(pairs_add(s->seekers, reach), corners[1]));
+    unsigned lanes = (1U << g->count) - 1;
+    tac_finding finding = {
+        wide_select(none, wide_of(nearest_query->grid->count), wide_add(index, offset)),
+        ~wide_bits(wide_equal(covered, wide_of(-1))) & lanes};
+    if (__builtin_expect(!(close & lanes) || finding.uncovered, true)) return finding;
+
+    int32_t places[TAC_LANES];
+    int32_t pairs[TAC_LANES];
+    int32_t limits[TAC_LANES];
+    wide_store(places, finding.place);
+    wide_store(pairs, s->seekers);
+    wide_store(limits, limit);
+    for (close &= lanes; close; close &= close - 1) {
+        int lane = __builtin_ctz(close);
+        places[lane] =
+            tac_nearest_batch_again(g, c, nearest_query, lane, pairs[lane], limits[lane]);
+    }
+    return (tac_finding){wide_load(places)};
+}
+
+TAC_INLINE tac_finding tac_nearest_batch_take(const tac_nearest_batch *g,
+                                              const tac_nearest_query *nearest_query,
+                                              const tac_nearest_batch_strip *strip, bool all_apart)
+{
+    const tac_point *points = nearest_query->grid->points.items;
+    const tac_point *seekers = nearest_query->sorted->points.items + g->first;
+    const wide_lens lens = wide_lens_of(strip->shift, g->origin);
+    tac_candidates c;
+    tac_nearest_batch_lay(&c, g, points, lens, 0, TAC_NEAREST_BATCH_USUAL, all_apart);
+    tac_nearest_batch_lay(&c, g, points, lens, 1, TAC_NEAREST_BATCH_USUAL, all_apart);
+    tac_nearest_batch_lay(&c, g, points, lens, 2, TAC_NEAREST_BATCH_USUAL, all_apart);
+    if (all_apart) tac_nearest_batch_lay(&c, g, points, lens, 3, TAC_LANES, true);
+    wide_store(c.pairs + g->total, wide_of(INT16_MAX << 16 | INT16_MAX));
+    if (!all_apart) wide_store(c.groups + g->total, wide_of(0));
+
+    tac_glancing s = {all_apart ? wide_load(c.pairs) : pairs_load(&seekers->x, lens),
+                      wide_load_last_members(&seekers->x), .tag = wide_of(0)};
+    tac_kinship kin = all_apart ? TAC_KIN_SELF : TAC_KIN_GROUP;
+    tac_nearest_batch_row(&s, &c, 0, kin, true);
+    tac_nearest_batch_row(&s, &c, TAC_NEAREST_BATCH_ROW, kin, false);
+    kin = all_apart ? TAC_KIN_NONE : TAC_KIN_GROUP;
+    for (size_t first = TAC_LANES; first < (size_t)g->total; first += TAC_LANES) {
+        tac_nearest_batch_row(&s, &c, first, kin, false);
+        tac_nearest_batch_row(&s, &c, first + TAC_NEAREST_BATCH_ROW, kin, false);
+    }
+    return tac_nearest_batch_judge(g, &s, &c, nearest_query, lens, strip->beyond);
+}
+
+#endif
