@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plays skirmish: gathers, builds, and throws each army at the nearest enemy it knows of.
+"""A bot for skirmish. It gathers, builds, and sends each army to the nearest known enemy.
 
     tactus-server skirmish --players 1 --ai 1 --ai-level easy
     tactus bot localhost --exec docs/examples/raider.py

@@ -29,7 +29,7 @@ def report(event: str, **details: object) -> None:
 
 
 class Showing:
-    """Follows a match, from one `match` message to the next."""
+    """The client's state for one `match` message. A later `match` message replaces it."""
 
     def __init__(self, link: Link, options: argparse.Namespace, round_number: int, seat: int,
                  sequence: int, schema: Schema) -> None:
@@ -82,7 +82,7 @@ class Showing:
             self.link.send(Message.TURN, self.view.tick)
 
     def give(self, name: str, *words: str) -> None:
-        """Gives a command to all of the seat's units that can take it."""
+        """Sends the named command to all of the seat's units that can carry it out."""
         shapes = [(command.name, len(command.arguments)) for command in self.schema.commands]
         if (name, len(words)) not in shapes:
             raise ValueError(f"the game has no command '{name}' with {len(words)} arguments")

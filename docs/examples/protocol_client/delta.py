@@ -1,4 +1,4 @@
-"""Reading deltas and snapshots: see state-format.md."""
+"""Decodes deltas and snapshots, as state-format.md specifies."""
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -6,8 +6,9 @@ from schema import ID, Schema
 from view import Table, View
 
 BLOCK_VALUES = 256
-POSITIONS, NO_POSITIONS, ALL_POSITIONS, LISTED = 3, 0, 1, 2  # a mask of the mode, and its values
-CODES, ONE_CORRECTION, ONE_VALUE, STEPS = 12, 4, 8, 12  # likewise
+# POSITIONS and CODES are masks of a block's mode byte. Each is followed by values that it can give.
+POSITIONS, NO_POSITIONS, ALL_POSITIONS, LISTED = 3, 0, 1, 2
+CODES, ONE_CORRECTION, ONE_VALUE, STEPS = 12, 4, 8, 12
 ADVANCED = 16
 
 
@@ -51,7 +52,7 @@ def read_positions(reader: Reader, mode: int, count: int) -> list[int]:
 
 
 def read_corrected(reader: Reader, mode: int, predictions: list[int]) -> list[int]:
-    """The true values of those that missed."""
+    """Reads the codes, and returns the correct value for each wrong prediction."""
     if not predictions:
         return []
     if mode & CODES == ONE_VALUE:

@@ -1,4 +1,4 @@
-"""Messages to and from a server: the transport, pieces and heartbeats of protocol.md."""
+"""Sends and receives messages over ENet, with the pieces and heartbeats of protocol.md."""
 import time
 from enum import IntEnum
 from typing import Any
@@ -13,7 +13,7 @@ SILENCE_SECONDS = 10
 
 
 class Message(IntEnum):
-    """Those that this client knows."""
+    """The numbers of the messages that this client uses."""
 
     HELLO = 0
     GOODBYE = 1
@@ -53,7 +53,7 @@ class Link:
             self.peer.send(channel, enet.Packet(flag + piece, enet.PACKET_FLAG_RELIABLE))
 
     def receive(self) -> Any:
-        """Waits for a whole message, and gives its number and fields as a list."""
+        """Waits for a whole message, and returns its number and fields as a list."""
         while (now := time.monotonic()) < self.heard_at + SILENCE_SECONDS:
             if now >= self.beat_at + HEARTBEAT_SECONDS:
                 self.beat_at = now
@@ -72,7 +72,7 @@ class Link:
         raise ConnectionError("the server is lost")
 
     def close(self) -> None:
-        """Disconnects once what was sent has arrived. A plain disconnect would drop it."""
+        """Disconnects after all queued packets have arrived. A plain disconnect would drop them."""
         self.peer.disconnect_later()
         deadline = time.monotonic() + 1
         while self.peer.state != enet.PEER_STATE_DISCONNECTED and time.monotonic() < deadline:

@@ -1,4 +1,4 @@
-"""A game's schema, and the columns that it gives each type: see state-format.md."""
+"""Parses a game's schema and lays out each type's columns, as state-format.md specifies."""
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +21,7 @@ JOIN_AND_LEAVE = [["join", 0, -1, 0, []], ["leave", 0, -1, 0, []]]
 
 @dataclass
 class Kind:
-    """What the 32 bits of a field or an argument mean."""
+    """The data type of a field or an argument, which says how to interpret its 32 bits."""
 
     number: int
     labels: list[str]
@@ -54,9 +54,9 @@ class Field:
 class Column:
     name: str
     in_view: bool = True
-    kind: Kind | None = None  # only for a field's values
-    capacity: int = 0  # not 0 for a list's items, whose lengths are in the column before
-    advanced_by: int | None = None  # a column's number
+    kind: Kind | None = None  # None for ids, owners, switch bits and list lengths
+    capacity: int = 0  # nonzero for a list's items; the previous column holds the lengths
+    advanced_by: int | None = None  # the column that is added to this one to predict it
 
     @property
     def width(self) -> int:
@@ -82,7 +82,7 @@ def lay_out(parts: list[list[Field]]) -> list[Column]:
     columns = [Column("id"), Column("owner")]
     columns += [Column(f"switches {first}") for first in range(0, len(parts), 32)]
     stored = [field for part in parts for field in part if not field.shared]
-    places = {}  # the column of each field that is not a list
+    places = {}  # maps each field that is not a list to its column number
     for field in stored:
         in_view = field.send != SEND_NONE
         if field.capacity:

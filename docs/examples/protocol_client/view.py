@@ -1,4 +1,4 @@
-"""One seat's view of the world, and its hash: see state-format.md."""
+"""Stores and hashes one seat's view of the world, as state-format.md specifies."""
 import struct
 from collections.abc import Iterator
 
@@ -79,7 +79,7 @@ class View:
                 for row, entity in enumerate(table.values[ID]) if entity]
 
     def units(self, seat: int, component: int) -> list[int]:
-        """The ids of the seat's entities that have the component, or of all of them for -1."""
+        """Returns the ids of the seat's entities that have the component; -1 matches all."""
         return [entity for table in self.tables if component in (-1, *table.type.components)
                 for entity, owner in zip(table.values[ID], table.values[OWNER])
                 if entity > 0 and owner == seat]
