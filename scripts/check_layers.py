@@ -19,6 +19,9 @@ PUBLIC = {
     "udp": "platform", "host": "base", "pool": "platform", "disk": "platform",
 }
 
+# The one private header that a built-in component may include: Travel's interface to steering.
+TRAVEL = ("kit/travel.c", "nav/travel.h")
+
 # The operating system stops at platform/.
 SYSTEM = re.compile(
     r"(sys|enet|netinet|arpa)/|(unistd|fcntl|dirent|time|signal|pthread|threads|poll|netdb|dlfcn"
@@ -44,7 +47,7 @@ def objection(file: str, layer: str, bracket: str, included: str) -> str | None:
         return f"{other} comes after {layer}"
     if bracket == '"' and file.startswith("include/"):
         return "a public header may include only public headers"
-    if bracket == '"' and layer == "kit" and other != "kit":
+    if bracket == '"' and layer == "kit" and other != "kit" and (file, included) != TRAVEL:
         return "the built-in components may use only the public API"
     is_wide = included.startswith("base/wide") or included.endswith("_wide.h")
     if is_wide and not re.search(r"[/_]wide\.[ch]$", file):

@@ -1,15 +1,15 @@
 /* tactus map path: shortest paths, by the search that units use. */
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/fixed.h"
 #include "base/limits.h"
-#include "nav/clearance.h"
-#include "nav/search.h"
 #include "platform/converter.h"
 #include "platform/files.h"
 #include "tool.h"
+#include <tactus/nav.h>
 
 /* Published lengths are rounded. */
 static const double TOLERANCE = 0.01;
@@ -20,7 +20,48 @@ typedef struct request {
     bool json;
 } request;
 
-static bool read_cell(const tac_map *map, const char *option, const char *text, tac_cell *cell,
+typedef struct map_cell {
+    int32_t x, y;
+} map_cell;
+
+/* The answer for one start and goal. */
+typedef struct cell_path {
+    map_cell from, to;
+    tac_nav_path_status status;
+    TAC_ARRAY(map_cell) cells; /* both ends included; empty if there is no path */
+    double length;             /* in cells */
+    int32_t nodes;
+} cell_path;
+
+static int32_t sign(int32_t value) { return (value > 0) - (value < 0); }
+
+/* Cells are one unit wide here, so the unit's centre is one radius right of and below its top left
+ * cell. The length is summed again because a tac_fixed has fewer places than are printed. */
+static void find_path(tac_nav *nav, int32_t size, cell_path *path)
+{
+    const tac_fixed radius = size * TAC_ONE / 2;
+    path->status = tac_nav_find_path(
+        nav, (tac_xy){path->from.x * TAC_ONE + radius, path->from.y * TAC_ONE + radius},
+        (tac_xy){path->to.x * TAC_ONE + radius, path->to.y * TAC_ONE + radius}, radius);
+    path->nodes = tac_nav_path_nodes(nav);
+    int32_t count = 0;
+    const tac_xy *corners = tac_nav_path_corners(nav, &count);
+    map_cell at = path->from;
+    int32_t steps[2] = {0, 0}; /* straight, and diagonal */
+    path->cells.count = 0;
+    if (count) TAC_APPEND(path->cells, at);
+    for (int32_t i = 1; i < count; i++) {
+        map_cell to = {(corners[i].x - radius) / TAC_ONE, (corners[i].y - radius) / TAC_ONE};
+        while (at.x != to.x || at.y != to.y) {
+            steps[at.x != to.x && at.y != to.y]++;
+            at = (map_cell){at.x + sign(to.x - at.x), at.y + sign(to.y - at.y)};
+            TAC_APPEND(path->cells, at);
+        }
+    }
+    path->length = steps[0] + sqrt(2) * steps[1];
+}
+
+static bool read_cell(const tac_map *map, const char *option, const char *text, map_cell *cell,
                       tac_error *error)
 {
     const char *comma = strchr(text, ',');
@@ -33,7 +74,7 @@ static bool read_cell(const tac_map *map, const char *option, const char *text, 
                     text, map->width, map->height);
 }
 
-static void put_cell(tac_json *line, const char *key, tac_cell cell)
+static void put_cell(tac_json *line, const char *key, map_cell cell)
 {
     tac_json_begin_array(line, key);
     tac_json_int(line, NULL, cell.x);
@@ -48,75 +89,64 @@ static void put_length(tac_json *line, const char *key, double length)
     tac_json_raw(line, key, text);
 }
 
-/* Begins the line for the last search. */
-static tac_json describe(const tac_search *search, tac_cell from, tac_cell to)
+/* Begins a line of JSON about the path. */
+static tac_json describe(const cell_path *path)
 {
     tac_json line = tac_line_begin();
-    put_cell(&line, "from", from);
-    put_cell(&line, "to", to);
-    if (search->turns.count)
-        put_length(&line, "length", tac_search_length(search));
+    put_cell(&line, "from", path->from);
+    put_cell(&line, "to", path->to);
+    if (path->cells.count)
+        put_length(&line, "length", path->length);
     else
         tac_json_null(&line, "length");
-    tac_json_int(&line, "nodes", search->nodes);
+    tac_json_int(&line, "nodes", path->nodes);
     return line;
 }
 
-static int find_one(const request *r, const tac_map *map, const tac_ground *ground,
-                    tac_search *search)
+static int find_one(const request *r, const tac_map *map, tac_nav *nav, cell_path *path)
 {
+    static const char *const reasons[] = {[TAC_NAV_PATH_START_BLOCKED] = "the start is blocked",
+                                          [TAC_NAV_PATH_GOAL_BLOCKED] = "the goal is blocked",
+                                          [TAC_NAV_PATH_UNREACHABLE] = "walls lie between the two"};
     tac_error error;
-    tac_cell from;
-    tac_cell to;
-    if (!read_cell(map, "--from", r->from, &from, &error) ||
-        !read_cell(map, "--to", r->to, &to, &error))
+    if (!read_cell(map, "--from", r->from, &path->from, &error) ||
+        !read_cell(map, "--to", r->to, &path->to, &error))
         return tac_report_failure(r->json, &error);
-    bool found = tac_search_run(search, ground, from, to);
-    tac_cells cells = {0};
-    if (found) TAC_APPEND(cells, from);
-    tac_search_trace(search, &cells);
+    find_path(nav, r->size, path);
+    const map_cell *cells = path->cells.items;
     if (r->json) {
-        tac_json line = describe(search, from, to);
+        tac_json line = describe(path);
         tac_json_begin_array(&line, "cells");
-        for (int32_t i = 0; i < cells.count; i++) put_cell(&line, NULL, cells.items[i]);
+        for (int32_t i = 0; i < path->cells.count; i++) put_cell(&line, NULL, cells[i]);
         tac_json_end_array(&line);
         tac_line_print(&line);
-    } else if (found) {
-        printf("length %.3f:", tac_search_length(search));
-        for (int32_t i = 0; i < cells.count; i++)
-            printf(" %d,%d", cells.items[i].x, cells.items[i].y);
+    } else if (path->cells.count) {
+        printf("length %.3f:", path->length);
+        for (int32_t i = 0; i < path->cells.count; i++) printf(" %d,%d", cells[i].x, cells[i].y);
         printf("\n");
     } else {
-        printf("no path: %s\n", !tac_bitmap_test(ground->open, from) ? "the start is blocked"
-                                : !tac_bitmap_test(ground->open, to) ? "the goal is blocked"
-                                                                     : "walls lie between the two");
+        printf("no path: %s\n", reasons[path->status]);
     }
-    free(cells.items);
-    return found ? TAC_EXIT_SUCCESS : TAC_EXIT_NO;
+    return path->cells.count ? TAC_EXIT_SUCCESS : TAC_EXIT_NO;
 }
 
 /* Returns whether the length is the stated one. */
-static bool report_trip(const request *r, const tac_search *search, tac_map_trip trip)
+static bool report_trip(const request *r, const cell_path *path, double stated)
 {
-    double stated = (double)trip.length_millionths / 1e6;
-    double length = tac_search_length(search);
-    bool agrees =
-        search->turns.count && length - stated <= TOLERANCE && stated - length <= TOLERANCE;
+    bool agrees = path->cells.count && fabs(path->length - stated) <= TOLERANCE;
     if (r->json) {
-        tac_json line = describe(search, (tac_cell){trip.start_x, trip.start_y},
-                                 (tac_cell){trip.goal_x, trip.goal_y});
+        tac_json line = describe(path);
         put_length(&line, "stated", stated);
         tac_line_print(&line);
         return agrees;
     }
-    printf("%d,%d to %d,%d: ", trip.start_x, trip.start_y, trip.goal_x, trip.goal_y);
-    printf(search->turns.count ? "%.3f" : "no path", length);
+    printf("%d,%d to %d,%d: ", path->from.x, path->from.y, path->to.x, path->to.y);
+    printf(path->cells.count ? "%.3f" : "no path", path->length);
     printf(agrees ? "\n" : " (the file says %.3f)\n", stated);
     return agrees;
 }
 
-static int find_all(const request *r, const tac_map *map, const tac_ground *ground,
-                    tac_search *search)
+static int find_all(const request *r, const tac_map *map, tac_nav *nav, cell_path *path)
 {
     tac_error error;
     tac_buffer text = {0};
@@ -128,9 +158,11 @@ static int find_all(const request *r, const tac_map *map, const tac_ground *grou
     int32_t agreeing = 0;
     for (int32_t i = 0; ok && i < trips.count; i++) {
         tac_map_trip trip = trips.items[i];
-        found += tac_search_run(search, ground, (tac_cell){trip.start_x, trip.start_y},
-                                (tac_cell){trip.goal_x, trip.goal_y});
-        agreeing += report_trip(r, search, trip);
+        path->from = (map_cell){trip.start_x, trip.start_y};
+        path->to = (map_cell){trip.goal_x, trip.goal_y};
+        find_path(nav, r->size, path);
+        found += path->status == TAC_NAV_PATH_FOUND;
+        agreeing += report_trip(r, path, (double)trip.length_millionths / 1e6);
     }
     if (ok && !r->json)
         printf("%d rows: %d with a path, %d of the stated length\n", trips.count, found, agreeing);
@@ -143,16 +175,14 @@ static int find_all(const request *r, const tac_map *map, const tac_ground *grou
 
 static int answer(const request *r, const tac_map *map)
 {
-    tac_bitmap open = {0};
-    tac_ground ground = {0};
-    tac_search search = {0};
-    tac_bitmap_load_open(&open, map->width, map->height, (const int32_t *)map->blocked);
-    tac_bitmap_erode(&open, r->size);
-    tac_ground_build(&ground, &open);
-    int status = (r->scen ? find_all : find_one)(r, map, &ground, &search);
-    tac_search_free(&search);
-    tac_ground_free(&ground);
-    free(open.words);
+    tac_nav *nav = tac_nav_create();
+    cell_path path = {0};
+    tac_nav_set_map(nav,
+                    &(tac_nav_map){map->width, map->height, TAC_ONE, (const int32_t *)map->blocked,
+                                   (map->width + 31) / 32 * map->height});
+    int status = (r->scen ? find_all : find_one)(r, map, nav, &path);
+    free(path.cells.items);
+    tac_nav_destroy(nav);
     return status;
 }
 
@@ -165,7 +195,7 @@ int map_path(tac_arguments *arguments)
         {"--scen", "FILE", "Find a path for each row of a Moving AI .scen file.", .text = &r.scen},
         {"--size", "N",
          "For a unit N cells wide, whose top left is on the cells given (default: 1).",
-         .number = &r.size, .low = 1, .high = TAC_MAX_FOOTPRINT},
+         .number = &r.size, .low = 1, .high = TAC_NAV_MAX_UNIT_CELLS},
         {0},
     };
     const tac_usage usage = {

@@ -19,7 +19,7 @@ void tac_lit_ground_read_teams(tac_lit_ground *g, tac_step *step)
     tac_surroundings_read_teams(&g->surroundings, step);
     g->team_count = 0;
     memset(g->team_of, -1, sizeof g->team_of);
-    for (int32_t seat = 1; seat <= seats && seat < TAC_NAV_OWNERS; seat++) {
+    for (int32_t seat = 1; seat <= seats && seat < KIT_OWNERS; seat++) {
         int32_t first = g->surroundings.teams[seat];
         if (first == seat) g->teams[g->team_count++] = (tac_team_sight){0};
         g->team_of[seat] = first == seat ? g->team_count - 1 : g->team_of[first];
@@ -63,7 +63,7 @@ static extent list_viewers(tac_lit_ground *g, const tac_rows *tables, int32_t ta
             e.low = (tac_xy){lesser(e.low.x, at.x), lesser(e.low.y, at.y)};
             e.high = (tac_xy){greater(e.high.x, at.x), greater(e.high.y, at.y)};
             uint32_t owner = (uint32_t)table.owners[row];
-            int32_t team = owner < TAC_NAV_OWNERS ? g->team_of[owner] : -1;
+            int32_t team = owner < KIT_OWNERS ? g->team_of[owner] : -1;
             if (team < 0) continue;
             g->viewers[count++] = (tac_viewer){at, team};
             g->teams[team].end++;

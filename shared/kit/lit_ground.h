@@ -36,8 +36,8 @@ typedef struct tac_viewer {
 typedef struct tac_lit_ground {
     tac_surroundings surroundings;
     int32_t team_count;
-    int32_t team_of[TAC_NAV_OWNERS]; /* by seat: a place in `teams`; for nobody, -1 */
-    tac_team_sight teams[TAC_NAV_OWNERS];
+    int32_t team_of[KIT_OWNERS]; /* by seat: a place in `teams`; for nobody, -1 */
+    tac_team_sight teams[KIT_OWNERS];
 
     int64_t left, top, cell;
     tac_viewer *viewers; /* by table */
@@ -108,7 +108,7 @@ tac_lit_ground_seats(tac_lit_ground *ground, tac_obstacle place, uint64_t among)
 
 static inline uint64_t tac_lit_ground_friends(const tac_lit_ground *ground, int32_t owner)
 {
-    return owner > 0 && owner < TAC_NAV_OWNERS && ground->team_of[owner] >= 0
+    return owner > 0 && owner < KIT_OWNERS && ground->team_of[owner] >= 0
                ? ground->teams[ground->team_of[owner]].members
                : 0;
 }

@@ -40,7 +40,7 @@ typedef struct tac_surroundings {
     tac_nav *nav;
     tac_obstacle *obstacles;
     int32_t obstacle_capacity;
-    int32_t teams[TAC_NAV_OWNERS]; /* by owner: the lowest seat that is on its team */
+    int32_t teams[KIT_OWNERS]; /* by owner: the lowest seat that is on its team */
     bool has_allies;
 } tac_surroundings;
 
@@ -51,7 +51,7 @@ void tac_surroundings_free(tac_surroundings *s);
 
 static inline int32_t tac_team_of(const tac_surroundings *s, int32_t owner)
 {
-    return owner > 0 && owner < TAC_NAV_OWNERS ? s->teams[owner] : owner;
+    return owner > 0 && owner < KIT_OWNERS ? s->teams[owner] : owner;
 }
 
 /* Zeroed. */

@@ -17,8 +17,8 @@ typedef struct tac_atlas {
     tac_bitmap eroded;
     int32_t digest; /* of `open` */
 
-    tac_ground grounds[TAC_MAX_FOOTPRINT]; /* from size 1 */
-    bool is_current[TAC_MAX_FOOTPRINT];
+    tac_ground grounds[TAC_NAV_MAX_UNIT_CELLS]; /* from size 1 */
+    bool is_current[TAC_NAV_MAX_UNIT_CELLS];
     tac_ground terrain; /* the regions of `bare` */
     bool terrain_is_current;
     tac_clearance last_clearance;

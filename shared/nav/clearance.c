@@ -4,7 +4,7 @@
 tac_clearance tac_clearance_measure(tac_fixed radius, tac_fixed cell_size)
 {
     int64_t size =
-        tac_clamp((2 * (int64_t)radius + cell_size - 1) / cell_size, 1, TAC_MAX_FOOTPRINT);
+        tac_clamp((2 * (int64_t)radius + cell_size - 1) / cell_size, 1, TAC_NAV_MAX_UNIT_CELLS);
     int64_t shift = (size - 1) * cell_size / 2;
     /* A sixteenth of a cell is spared on each side, so that a unit need not be exactly in line to
      * enter a gap of its own width. */

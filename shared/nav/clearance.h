@@ -8,8 +8,6 @@
 #include "nav/ground.h"
 #include "nav/vector.h"
 
-enum { TAC_MAX_FOOTPRINT = 16 }; /* cells */
-
 typedef struct tac_clearance {
     const tac_ground *ground; /* NULL with no map, where everything is open */
     int32_t size;             /* in cells */

@@ -3,6 +3,7 @@
 #define TAC_NAV_ESCAPE_H
 
 #include "nav/atlas.h"
+#include "nav/travel.h"
 
 /* Where a unit came from. */
 typedef struct tac_origin {

@@ -17,7 +17,6 @@ typedef struct tac_jump_point {
 typedef struct tac_search {
     /* From the start to the goal. From each, the path runs diagonally and then straight. */
     tac_cells turns;
-    int32_t straight_steps, diagonal_steps;
     int32_t nodes; /* the work that it took: jump points expanded, and an eighth of the jumps */
 
     const tac_ground *ground;
@@ -32,8 +31,6 @@ typedef struct tac_search {
 bool tac_search_run(tac_search *search, const tac_ground *ground, tac_cell start, tac_cell goal);
 /* Appends every cell of the last path but its first. */
 void tac_search_trace(const tac_search *search, tac_cells *cells);
-/* Of the last path, in cells. For people: nothing in a match depends on it. */
-double tac_search_length(const tac_search *search);
 void tac_search_free(tac_search *search);
 
 #endif

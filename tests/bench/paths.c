@@ -28,6 +28,17 @@ static void note_length(outcome *o, double length, tac_map_trip trip)
     o->worst_error = fmax(o->worst_error, fabs(length - (double)trip.length_millionths / 1e6));
 }
 
+static double length_of(const tac_cells *turns)
+{
+    double length = 0;
+    for (int32_t i = 1; i < turns->count; i++) {
+        int32_t dx = abs(turns->items[i].x - turns->items[i - 1].x);
+        int32_t dy = abs(turns->items[i].y - turns->items[i - 1].y);
+        length += abs(dx - dy) + sqrt(2) * tac_min(dx, dy);
+    }
+    return length;
+}
+
 /* Out to every cell that can be reached from the first row's goal. */
 static double time_field(const tac_ground *ground, tac_map_trip trip)
 {
@@ -61,7 +72,7 @@ static outcome measure(const tac_map *map, const tac_map_trip *trips, int32_t co
         for (const tac_map_trip *t = trips + first; t < end; t++) {
             tac_search_run(&search, &ground, (tac_cell){t->start_x, t->start_y},
                            (tac_cell){t->goal_x, t->goal_y});
-            note_length(&o, tac_search_length(&search), *t);
+            note_length(&o, length_of(&search.turns), *t);
         }
         o.ours_us += microseconds_since(start) / count;
         start = tac_clock_ns();

@@ -156,6 +156,110 @@ Test(paths, a_search_finds_a_shortest_path_or_knows_at_once_that_there_is_none)
     tac_search_free(&search);
 }
 
+/* The cost of the steps along the corners, or UINT32_MAX if a leg is not a run of allowed steps in
+ * one direction, or goes on in the direction of the leg before it. */
+static uint32_t walk_corners(board *b, const tac_xy *corners, int32_t count, tac_fixed radius)
+{
+    uint32_t cost = 0;
+    tac_cell last_step = {0, 0};
+    for (int32_t i = 1; i < count; i++) {
+        tac_cell at = {(corners[i - 1].x - radius) / TAC_ONE,
+                       (corners[i - 1].y - radius) / TAC_ONE};
+        tac_cell leg = {(corners[i].x - corners[i - 1].x) / TAC_ONE,
+                        (corners[i].y - corners[i - 1].y) / TAC_ONE};
+        int32_t steps = tac_max(abs(leg.x), abs(leg.y));
+        if (!steps || leg.x % steps || leg.y % steps) return UINT32_MAX;
+        tac_cell step = {leg.x / steps, leg.y / steps};
+        if (step.x == last_step.x && step.y == last_step.y) return UINT32_MAX;
+        for (last_step = step; steps; steps--) {
+            tac_cell next = {at.x + step.x, at.y + step.y};
+            if (!may_step(b, at, next)) return UINT32_MAX;
+            cost += cost_of(at, next);
+            at = next;
+        }
+    }
+    return cost;
+}
+
+Test(paths, the_public_query_gives_the_corners_of_a_shortest_path_or_why_there_is_none)
+{
+    tac_nav *nav = tac_nav_create();
+    int32_t answers[4] = {0};
+    for (int32_t seed = 1; seed <= 3 * SEEDS; seed++) {
+        board *b = make_board((uint64_t)seed);
+        tac_nav_set_map(
+            nav, &(tac_nav_map){b->width, b->height, TAC_ONE, b->words, TAC_COUNT(b->words)});
+        const tac_fixed radius = b->size * TAC_ONE / 2;
+        tac_cell goal = any_cell(b);
+        tac_xy to = {goal.x * TAC_ONE + radius, goal.y * TAC_ONE + radius};
+        flood(b, goal);
+        for (int i = 0; i < 40; i++) {
+            tac_cell start = any_cell(b);
+            tac_xy from = {start.x * TAC_ONE + radius, start.y * TAC_ONE + radius};
+            uint32_t cost = b->costs[start.y][start.x];
+            tac_nav_path_status expected =
+                !has_room(b, start.x, start.y) ? TAC_NAV_PATH_START_BLOCKED
+                : !has_room(b, goal.x, goal.y) ? TAC_NAV_PATH_GOAL_BLOCKED
+                : cost == UINT32_MAX           ? TAC_NAV_PATH_UNREACHABLE
+                                               : TAC_NAV_PATH_FOUND;
+            bool right = tac_nav_find_path(nav, from, to, radius) == expected;
+            int32_t count = 0;
+            const tac_xy *corners = tac_nav_path_corners(nav, &count);
+            double length = (double)tac_nav_path_length(nav) / TAC_ONE;
+            if (expected == TAC_NAV_PATH_FOUND)
+                right = right && count && tac_xy_equal(corners[0], from) &&
+                        tac_xy_equal(corners[count - 1], to) &&
+                        walk_corners(b, corners, count, radius) == cost &&
+                        fabs(length - cost / 169.0) < 0.01 && tac_nav_path_nodes(nav) > 0;
+            else
+                right = right && !count && length == 0 && !tac_nav_path_nodes(nav);
+            if (!right) cr_assert_fail("seed %d, from %d,%d", seed, start.x, start.y);
+            answers[expected]++;
+        }
+        free_board(b);
+    }
+    for (int i = 0; i < 4; i++) cr_assert_gt(answers[i], 50, "status %d", i);
+    tac_nav_destroy(nav);
+}
+
+/* Cells are 2 units wide, and an obstacle fills the middle one of the top row of two. */
+Test(paths, the_public_query_joins_its_ends_to_the_grid_and_heeds_obstacles)
+{
+    enum { HALF = TAC_ONE / 2 };
+    const int32_t blocked[2] = {0, 0};
+    const tac_obstacle obstacle = {{3 * TAC_ONE, TAC_ONE}, {TAC_ONE, TAC_ONE}};
+    const tac_xy expected[] = {{HALF, TAC_ONE},        {TAC_ONE, TAC_ONE},
+                               {TAC_ONE, 3 * TAC_ONE}, {5 * TAC_ONE, 3 * TAC_ONE},
+                               {5 * TAC_ONE, TAC_ONE}, {5 * TAC_ONE, HALF}};
+    tac_nav *nav = tac_nav_create();
+    tac_nav_set_map(nav, &(tac_nav_map){3, 2, 2 * TAC_ONE, blocked, 2, &obstacle, 1});
+    cr_assert_eq(tac_nav_find_path(nav, expected[0], expected[5], HALF), TAC_NAV_PATH_FOUND);
+    int32_t count = 0;
+    const tac_xy *corners = tac_nav_path_corners(nav, &count);
+    cr_assert_eq(count, TAC_COUNT(expected));
+    cr_assert_arr_eq(corners, expected, sizeof expected);
+    cr_assert_eq(tac_nav_path_length(nav), 9 * (int64_t)TAC_ONE);
+
+    const tac_xy outside[] = {{-TAC_ONE, TAC_ONE}, {INT32_MIN, INT32_MIN}, {INT32_MAX, INT32_MAX}};
+    for (int32_t i = 0; i < TAC_COUNT(outside); i++) {
+        cr_assert_eq(tac_nav_find_path(nav, outside[i], expected[1], 0),
+                     TAC_NAV_PATH_START_BLOCKED);
+        cr_assert_eq(tac_nav_find_path(nav, expected[1], outside[i], -5),
+                     TAC_NAV_PATH_GOAL_BLOCKED);
+    }
+    cr_assert_eq(tac_nav_find_path(nav, expected[1], expected[1], INT32_MAX),
+                 TAC_NAV_PATH_START_BLOCKED);
+
+    tac_nav_set_map(nav, &(tac_nav_map){0});
+    cr_assert_eq(tac_nav_find_path(nav, (tac_xy){-15000 * TAC_ONE, -20000 * TAC_ONE},
+                                   (tac_xy){15000 * TAC_ONE, 20000 * TAC_ONE}, HALF),
+                 TAC_NAV_PATH_FOUND);
+    tac_nav_path_corners(nav, &count);
+    cr_assert_eq(count, 2, "with no map it is a straight line");
+    cr_assert_eq(tac_nav_path_length(nav), 50000 * (int64_t)TAC_ONE);
+    tac_nav_destroy(nav);
+}
+
 static int32_t square_to(tac_cell a, int32_t x, int32_t y)
 {
     return (a.x - x) * (a.x - x) + (a.y - y) * (a.y - y);

@@ -3,7 +3,7 @@
 #define TESTS_NAV_THRONG_H
 
 #include "base/memory.h"
-#include <tactus/nav.h>
+#include "nav/travel.h"
 
 /* Cells are one unit wide. */
 typedef struct throng {

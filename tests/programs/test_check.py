@@ -113,6 +113,14 @@ class Layers(ProgramTest):
         done = self.check(self.folder)
         self.assertEqual((done.returncode, done.stderr.count("cannot include")), (1, 4))
 
+    def test_only_travel_may_include_the_steering_header_and_it_may_include_no_other(self):
+        self.write("kit/travel.c", '#include "nav/travel.h"\n#include "nav/nav.h"\n')
+        self.write("kit/sight.c", '#include "nav/travel.h"\n')
+        said = self.check(self.folder).stderr
+        self.assertEqual(said.count("cannot include"), 2)
+        self.assertIn("sight.c:1:", said)
+        self.assertIn("travel.c:2:", said)
+
     def test_a_look_is_told_what_cannot_work_in_a_match(self):
         self.write("game.xml", """<game><components><component name="Gun">
             <field name="heat" type="int" send="none"/></component></components>
