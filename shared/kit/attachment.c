@@ -93,7 +93,8 @@ static pose read_pose(const tac_step *step, tac_entity entity, int32_t first_use
 /* a * b, of which `a` may be past the range of a fixed. */
 static int64_t times(int64_t a, tac_fixed b) { return a * b / TAC_ONE; }
 
-static pose compose(const tac_fixed *parent, const tac_fixed *offset, bool wraps)
+/* Returns whether a value did not fit, and was stopped at the end of the range. */
+static bool compose(const tac_fixed *parent, const tac_fixed *offset, bool wraps, pose *result)
 {
     tac_fixed cosine = tac_fixed_cos(parent[ANGLE]);
     tac_fixed sine = tac_fixed_sin(parent[ANGLE]);
@@ -107,13 +108,15 @@ static pose compose(const tac_fixed *parent, const tac_fixed *offset, bool wraps
                                          parent[Y] + times(x, sine) + times(y, cosine),
                                          (int64_t)parent[ANGLE] + offset[ANGLE],
                                          times(parent[SCALE], offset[SCALE])};
-    pose result;
-    for (int i = 0; i < POSE_VALUES; i++)
-        result.values[i] = wraps ? tac_int_wrap(values[i]) : tac_int_saturate(values[i]);
-    return result;
+    bool overflows = false;
+    for (int i = 0; i < POSE_VALUES; i++) {
+        result->values[i] = wraps ? tac_int_wrap(values[i]) : tac_int_saturate(values[i]);
+        overflows |= result->values[i] != values[i];
+    }
+    return overflows && !wraps;
 }
 
-static memo follow(const tac_step *step, cache *c, tac_entity link, const memo *above)
+static memo follow(tac_step *step, cache *c, tac_entity link, const memo *above)
 {
     memo *kept = &c->memos[link % MEMO_COUNT];
     memo fresh = {above->result,
@@ -122,14 +125,16 @@ static memo follow(const tac_step *step, cache *c, tac_entity link, const memo *
                   link,
                   above->depth == IN_A_LOOP ? IN_A_LOOP : above->depth + 1,
                   c->turn};
-    if (memcmp(kept, &fresh, offsetof(memo, result)) != 0)
-        fresh.result = compose(fresh.parent.values, fresh.offset.values, c->wraps);
+    if (memcmp(kept, &fresh, offsetof(memo, result)) != 0 &&
+        compose(fresh.parent.values, fresh.offset.values, c->wraps, &fresh.result) &&
+        fresh.depth != IN_A_LOOP)
+        tac_step_overflow(step, link);
     return *kept = fresh;
 }
 
 /* Climbs to the top of the entity's chain, or to a link that is settled, and works back down. A
  * loop comes back to the link at which the count was last a power of two. */
-static memo settle(const tac_step *step, cache *c, tac_entity entity)
+static memo settle(tac_step *step, cache *c, tac_entity entity)
 {
     memo above = {0};
     int32_t count = 0;

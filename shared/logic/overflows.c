@@ -33,8 +33,9 @@ void tac_overflows_note(tac_overflows *all, tac_spot spot, int32_t tick, tac_ent
 
 void tac_overflow_print(const tac_overflow *overflow, tac_buffer *out)
 {
-    tac_buffer_print(out, "%s:%d:%d: a fixed value overflows, first at tick %d", overflow->file,
-                     overflow->line, overflow->column, overflow->tick);
+    tac_buffer_print(out, "%s", overflow->file);
+    if (overflow->line) tac_buffer_print(out, ":%d:%d", overflow->line, overflow->column);
+    tac_buffer_print(out, ": a fixed value overflows, first at tick %d", overflow->tick);
     if (overflow->entity) tac_buffer_print(out, " for entity %d", overflow->entity);
     tac_buffer_print(out, "; it stops at the end of the range, -32768 to just under 32768");
 }
@@ -42,9 +43,10 @@ void tac_overflow_print(const tac_overflow *overflow, tac_buffer *out)
 void tac_overflow_json(const tac_overflow *overflow, tac_json *json, const char *key)
 {
     tac_json_begin_object(json, key);
-    tac_json_text(json, "file", overflow->file);
-    tac_json_int(json, "line", overflow->line);
-    tac_json_int(json, "column", overflow->column);
+    tac_json_text(json, "file", overflow->line ? overflow->file : NULL);
+    tac_json_id(json, "line", overflow->line);
+    tac_json_id(json, "column", overflow->column);
+    if (!overflow->line) tac_json_text(json, "component", overflow->file);
     tac_json_int(json, "tick", overflow->tick);
     tac_json_id(json, "entity", overflow->entity);
     tac_json_end_object(json);

@@ -8,8 +8,8 @@
 #include <tactus/world.h>
 
 typedef struct tac_overflow {
-    const char *file; /* as named in the bundle; it lasts as long as the content */
-    int32_t line, column;
+    const char *file;     /* as named in the bundle; it lasts as long as the content */
+    int32_t line, column; /* 0 for a component that is written in C, whose name `file` then is */
     int32_t tick;
     tac_entity entity; /* 0 for the world */
 } tac_overflow;

@@ -27,6 +27,14 @@ SHIP = """<game><types><type name="ship"><component class="Pose"><scale value="2
     <spawn type="ship" name="ship"><component class="Position"><x value="32700"/></component>
     </spawn><spawn type="gun" name="gun"><component class="Attachment"><parent value="@ship"/>
   </component></spawn></scenario></game>"""
+SLOW = """<game><layers name="Detail" near="eye" check="1"><layer name="close" within="1"/>
+    <layer name="far" every="10"/></layers>
+  <types><type name="eye"><component class="Position"/></type>
+    <type name="u"><component class="Detail"/><component class="Motion"/></type></types>
+  <scenario name="s"><spawn type="u" name="a"><component class="Motion"><vx value="9000"/>
+      <vy value="-20000"/></component></spawn>
+    <spawn type="u" name="b"><component class="Motion"><vx value="1"/></component></spawn>
+  </scenario></game>"""
 PLANNER = """<game><components><component name="Body">
     <field name="hunger" type="fixed" default="190"/><field name="meals" type="int"/>
   </component></components><goap name="Agent" requires="Body"><fact name="fed"/>
@@ -170,13 +178,36 @@ class Results(Arithmetic):
         self.assertEqual(found, [(LINE, 4, 1), (LINE + 1, 7, 1)])
 
     def test_motion_stops_at_the_edge_of_the_world(self):
-        self.play('<set field="Motion.vx" to="9000"/><set field="Motion.vy" to="-9000"/>',
-                  f"@first.Position.x = {MOST}", "@first.Position.y = -32768", ticks=5)
+        """Entity n starts at x = 50 * (n - 1), and 477 is the first for which 9000 more is out."""
+        found = self.play('<set field="Motion.vx" to="9000"/><set field="Motion.vy" to="-9000"/>',
+                          f"@first.Position.x = {MOST}", "@first.Position.y = -32768", ticks=5,
+                          status=1, ways=WAYS + (("--threads", 2),))
+        self.assertEqual(found, [(None, 1, 477)])
+
+    def test_motion_leaves_alone_those_that_stay_inside_or_land_on_the_edge(self):
+        found = self.play('<set field="Motion.vy" to="if(id(self) = 9, -16385, -16384)"/>',
+                          "count(u in C where u.Position.y = -32768) = 600",
+                          "entity(600).Position.x = 29950", ticks=2, status=1)
+        self.assertEqual(found, [(None, 2, 9)])
+
+    def test_motion_in_a_slow_layer_stops_at_the_edge_of_the_world(self):
+        self.write("g.xml", SLOW)
+        self.write("s.txt", f"40 expect @a.Position.x = {MOST} and @a.Position.y = -32768\n"
+                            "40 expect 0 < @b.Position.x <= 40\n")
+        event, result = self.lines("run", "g.xml", "--commands", "s.txt", "--ticks", 40, status=1)
+        self.assertEqual([event["overflow"][key] for key in ("component", "entity")], ["Motion", 1])
+        self.assertEqual((result["expectations"], result["expectations_failed"]), (2, 0))
 
     def test_an_attachment_stops_at_the_edge_of_the_world(self):
         self.write("g.xml", SHIP)
         self.write("s.txt", f"1 expect @gun.Position.x = {MOST} and @gun.Pose.scale = {MOST}\n")
-        self.tactus("run", "g.xml", "--commands", "s.txt", "--ticks", 1)
+        words = ("run", "g.xml", "--commands", "s.txt", "--ticks", 3)
+        self.assertIn("Attachment: a fixed value overflows, first at tick 1 for entity 2",
+                      self.tactus(*words, status=1).stderr)
+        event, result = self.lines(*words, status=1)
+        self.assertEqual(event["overflow"], {"file": None, "line": None, "column": None,
+                                             "component": "Attachment", "tick": 1, "entity": 2})
+        self.assertEqual((result["expectations"], result["expectations_failed"]), (1, 0))
 
     def test_a_radius_that_does_not_fit(self):
         self.assertEqual(self.play('<set field="n" to="count(u in C within Position.x * 2)"/>',

@@ -150,6 +150,11 @@ TAC_API tac_values tac_step_world(tac_step *step, int32_t use);
 TAC_API void tac_step_write(tac_step *step, tac_entity writer, tac_entity entity, int32_t use,
                             tac_combine combine, int32_t value);
 
+/* Reports that a fixed result for `entity` did not fit, and that the component has stopped it at
+ * the end of the range. Programs warn of a component's first, as of a rule's. It changes no state.
+ */
+TAC_API void tac_step_overflow(tac_step *step, tac_entity entity);
+
 /* An event or an order. */
 typedef struct tac_sending {
     tac_entity from;
