@@ -143,35 +143,37 @@ static inline tac_wide pairs_less(tac_wide a, tac_wide b) { return _mm256_cmpgt_
 static inline tac_wide pairs_square(tac_wide a) { return _mm256_madd_epi16(a, a); }
 
 /* A lens makes a pair of two values: each is shifted right, less its origin, and saturated. */
-typedef struct wide_lens {
+typedef struct wide_quantizer {
     tac_wide shift, origin;
-} wide_lens;
+} wide_quantizer;
 
-static inline wide_lens wide_lens_of(int32_t shift, const int32_t origin[2])
+static inline wide_quantizer wide_quantizer_of(int32_t shift, const int32_t origin[2])
 {
-    return (wide_lens){wide_of(shift), _mm256_broadcastq_epi64(_mm_loadu_si64(origin))};
+    return (wide_quantizer){wide_of(shift), _mm256_broadcastq_epi64(_mm_loadu_si64(origin))};
 }
 
-static inline tac_wide pairs_focus(tac_wide a, wide_lens lens)
+static inline tac_wide pairs_quantize(tac_wide a, wide_quantizer quantizer)
 {
-    return _mm256_sub_epi32(_mm256_srav_epi32(a, lens.shift), lens.origin);
+    return _mm256_sub_epi32(_mm256_srav_epi32(a, quantizer.shift), quantizer.origin);
 }
 
 /* The first two members of eight records in a row. */
-static inline tac_wide pairs_load(const int32_t *records, wide_lens lens)
+static inline tac_wide pairs_load(const int32_t *records, wide_quantizer quantizer)
 {
     tac_wide low = _mm256_unpacklo_epi64(wide_load(records), wide_load(records + 8));
     tac_wide high = _mm256_unpacklo_epi64(wide_load(records + 16), wide_load(records + 24));
-    return wide_pick(_mm256_packs_epi32(pairs_focus(low, lens), pairs_focus(high, lens)),
-                     _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    return wide_pick(
+        _mm256_packs_epi32(pairs_quantize(low, quantizer), pairs_quantize(high, quantizer)),
+        _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
 /* Two pairs, each in every lane, from four values that have been halved already. */
-static inline void pairs_load_halves(const int32_t halves[4], wide_lens lens, tac_wide pairs[2])
+static inline void pairs_load_halves(const int32_t halves[4], wide_quantizer quantizer,
+                                     tac_wide pairs[2])
 {
-    lens.shift = wide_add(lens.shift, wide_of(-1));
-    tac_wide all =
-        pairs_focus(_mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)halves)), lens);
+    quantizer.shift = wide_add(quantizer.shift, wide_of(-1));
+    tac_wide all = pairs_quantize(
+        _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)halves)), quantizer);
     all = _mm256_packs_epi32(all, all);
     pairs[0] = _mm256_shuffle_epi32(all, 0);
     pairs[1] = _mm256_shuffle_epi32(all, 0x55);

@@ -171,36 +171,39 @@ NEON_1(tac_wide, pairs_square, tac_wide,
        vpaddq_s32(vmull_s16(vget_low_s16(NEON_PAIRS(a)), vget_low_s16(NEON_PAIRS(a))),
                   vmull_high_s16(NEON_PAIRS(a), NEON_PAIRS(a))))
 
-typedef struct wide_lens {
+typedef struct wide_quantizer {
     int32x4_t leftward, origin;
-} wide_lens;
+} wide_quantizer;
 
-static inline wide_lens wide_lens_of(int32_t shift, const int32_t origin[2])
+static inline wide_quantizer wide_quantizer_of(int32_t shift, const int32_t origin[2])
 {
-    return (wide_lens){vdupq_n_s32(-shift), vcombine_s32(vld1_s32(origin), vld1_s32(origin))};
+    return (wide_quantizer){vdupq_n_s32(-shift), vcombine_s32(vld1_s32(origin), vld1_s32(origin))};
 }
 
-static inline int16x4_t neon_focus(int32x4_t two_pairs, wide_lens lens)
+static inline int16x4_t neon_quantize(int32x4_t two_pairs, wide_quantizer quantizer)
 {
-    return vqmovn_s32(neon_wide_subtract(vshlq_s32(two_pairs, lens.leftward), lens.origin));
+    return vqmovn_s32(
+        neon_wide_subtract(vshlq_s32(two_pairs, quantizer.leftward), quantizer.origin));
 }
 
-static inline int32x4_t neon_four_pairs(const int32_t *records, wide_lens lens)
+static inline int32x4_t neon_four_pairs(const int32_t *records, wide_quantizer quantizer)
 {
     return vreinterpretq_s32_s16(vcombine_s16(
-        neon_focus(vcombine_s32(vld1_s32(records), vld1_s32(records + 4)), lens),
-        neon_focus(vcombine_s32(vld1_s32(records + 8), vld1_s32(records + 12)), lens)));
+        neon_quantize(vcombine_s32(vld1_s32(records), vld1_s32(records + 4)), quantizer),
+        neon_quantize(vcombine_s32(vld1_s32(records + 8), vld1_s32(records + 12)), quantizer)));
 }
 
-static inline tac_wide pairs_load(const int32_t *records, wide_lens lens)
+static inline tac_wide pairs_load(const int32_t *records, wide_quantizer quantizer)
 {
-    return (tac_wide){neon_four_pairs(records, lens), neon_four_pairs(records + 16, lens)};
+    return (tac_wide){neon_four_pairs(records, quantizer),
+                      neon_four_pairs(records + 16, quantizer)};
 }
 
-static inline void pairs_load_halves(const int32_t halves[4], wide_lens lens, tac_wide pairs[2])
+static inline void pairs_load_halves(const int32_t halves[4], wide_quantizer quantizer,
+                                     tac_wide pairs[2])
 {
-    lens.leftward = vaddq_s32(lens.leftward, vdupq_n_s32(1));
-    int32x2_t both = vreinterpret_s32_s16(neon_focus(vld1q_s32(halves), lens));
+    quantizer.leftward = vaddq_s32(quantizer.leftward, vdupq_n_s32(1));
+    int32x2_t both = vreinterpret_s32_s16(neon_quantize(vld1q_s32(halves), quantizer));
     pairs[0] = wide_of(vget_lane_s32(both, 0));
     pairs[1] = wide_of(vget_lane_s32(both, 1));
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kit/surroundings.h"
+#include "kit/environment.h"
 
 static const tac_field_desc pose_fields[] = {{"angle", TAC_FIXED}, {"scale", TAC_FIXED, TAC_ONE}};
 

@@ -2,7 +2,7 @@
  * so a tick's view is true of its end. */
 #include <stdlib.h>
 
-#include "kit/lit_ground.h"
+#include "kit/visibility.h"
 
 static const tac_field_desc vision_fields[] = {{"range", TAC_FIXED, 8 * TAC_ONE, .shared = true}};
 
@@ -16,7 +16,7 @@ const tac_component_desc tac_kit_vision = {
 };
 
 typedef struct cache {
-    tac_lit_ground ground;
+    tac_visibility visibility;
     const tac_rows *tables; /* that have Seen, on this tick */
     int32_t table_count;
     uint64_t everyone; /* the seats */
@@ -26,7 +26,7 @@ static void *create_cache(void) { return tac_kit_allocate(sizeof(cache)); }
 
 static void destroy_cache(void *memory)
 {
-    tac_lit_ground_free(&((cache *)memory)->ground);
+    tac_visibility_free(&((cache *)memory)->visibility);
     free(memory);
 }
 
@@ -37,10 +37,10 @@ static const tac_field_desc seen_fields[] = {
     {"remembered", TAC_BOOL, .shared = true},
 };
 
-enum { HIDDEN = KIT_LIGHT_USES, HIDDEN_HIGH, REMEMBERED };
+enum { HIDDEN = KIT_AFTER_VISIBILITY_USES, HIDDEN_HIGH, REMEMBERED };
 
 static const tac_use seen_uses[] = {
-    KIT_LIT_GROUND_USES,
+    KIT_VISIBILITY_USES,
     [HIDDEN] = {"Seen.hidden", TAC_WRITE},
     [HIDDEN_HIGH] = {"Seen.hidden_high", TAC_WRITE},
     [REMEMBERED] = {"Seen.remembered", TAC_READ_OTHERS},
@@ -49,18 +49,18 @@ static const tac_use seen_uses[] = {
 static void begin_hiding(tac_step *step)
 {
     cache *c = tac_step_cache(step);
-    tac_lit_ground_read_teams(&c->ground, step);
-    tac_lit_ground_light(&c->ground, step);
+    tac_visibility_read_teams(&c->visibility, step);
+    tac_visibility_update(&c->visibility, step);
     c->tables = tac_step_tables(step, REMEMBERED, &c->table_count);
     c->everyone = 0;
-    for (int32_t team = 0; team < c->ground.team_count; team++)
-        c->everyone |= c->ground.teams[team].members;
+    for (int32_t team = 0; team < c->visibility.team_count; team++)
+        c->everyone |= c->visibility.teams[team].members;
 }
 
 static void hide(tac_step *step, const tac_rows *given)
 {
     cache *c = tac_step_cache(step);
-    tac_lit_ground *ground = &c->ground;
+    tac_visibility *visibility = &c->visibility;
     const tac_rows rows = *given;
     const tac_rows *table = c->tables;
     while (table->type != rows.type) table++;
@@ -72,11 +72,11 @@ static void hide(tac_step *step, const tac_rows *given)
 
     for (int32_t row = 0; row < rows.count; row++) {
         if (!rows.ids[row]) continue;
-        uint64_t hidden = c->everyone & ~tac_lit_ground_friends(ground, rows.owners[row]);
+        uint64_t hidden = c->everyone & ~tac_visibility_friends(visibility, rows.owners[row]);
         if (tac_mask_test(rows.active, row))
-            hidden &= ~(has_area ? tac_lit_ground_seats(ground, tac_place_of(table, row), hidden)
-                                 : tac_lit_ground_seats(ground, (tac_obstacle){{xs[row], ys[row]}},
-                                                        hidden));
+            hidden &= ~(has_area ? tac_visibility_seats(visibility, tac_area_of(table, row), hidden)
+                                 : tac_visibility_seats(
+                                       visibility, (tac_obstacle){{xs[row], ys[row]}}, hidden));
         low[row] = tac_int_wrap((uint32_t)hidden);
         high[row] = tac_int_wrap((uint32_t)(hidden >> 32));
     }

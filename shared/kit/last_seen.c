@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kit/lit_ground.h"
+#include "kit/visibility.h"
 
-enum { HIDDEN = KIT_LIGHT_USES, HIDDEN_HIGH, REMEMBERED, RECORDS };
+enum { HIDDEN = KIT_AFTER_VISIBILITY_USES, HIDDEN_HIGH, REMEMBERED, RECORDS };
 
 /* A record never moves, so that one which does not change costs no bytes. A free one is zeros. */
 enum { ID, TYPE, IN_SIGHT, X, Y, WIDTH, HEIGHT, VALUES, RECORD = 24 };
@@ -14,7 +14,7 @@ static const tac_field_desc last_seen_fields[] = {
     {"records", TAC_INT, .max = MOST_RECORDS * RECORD, .send = TAC_SEND_OWNER}};
 
 static const tac_use last_seen_uses[] = {
-    KIT_LIT_GROUND_USES,
+    KIT_VISIBILITY_USES,
     [HIDDEN] = {"Seen.hidden", TAC_READ_OTHERS},
     [HIDDEN_HIGH] = {"Seen.hidden_high", TAC_READ_OTHERS},
     [REMEMBERED] = {"Seen.remembered", TAC_READ_OTHERS},
@@ -30,7 +30,7 @@ typedef struct newcomer {
 enum { MOST_BUCKETS = 2048 };
 
 typedef struct cache {
-    tac_lit_ground ground;
+    tac_visibility visibility;
     const tac_rows *tables; /* that have Seen, on this tick */
     int32_t table_count;
 
@@ -43,17 +43,17 @@ typedef struct cache {
     int32_t newcomer_count;
 } cache;
 
-typedef struct memory {
+typedef struct record_list {
     int32_t *records;
     int32_t count; /* of records, with the free ones among them */
     int32_t seat;
-} memory;
+} record_list;
 
 static void *create_cache(void) { return tac_kit_allocate(sizeof(cache)); }
 
 static void destroy_cache(void *c)
 {
-    tac_lit_ground_free(&((cache *)c)->ground);
+    tac_visibility_free(&((cache *)c)->visibility);
     free(c);
 }
 
@@ -65,37 +65,37 @@ static bool checks_places(const tac_step *step)
 static void begin_remembering(tac_step *step)
 {
     cache *c = tac_step_cache(step);
-    tac_lit_ground_read_teams(&c->ground, step);
-    if (checks_places(step)) tac_lit_ground_light(&c->ground, step);
+    tac_visibility_read_teams(&c->visibility, step);
+    if (checks_places(step)) tac_visibility_update(&c->visibility, step);
     c->tables = tac_step_tables(step, REMEMBERED, &c->table_count);
 }
 
-static int32_t *record_at(memory m, int32_t number)
+static int32_t *record_at(record_list list, int32_t number)
 {
-    return m.records + (ptrdiff_t)number * RECORD;
+    return list.records + (ptrdiff_t)number * RECORD;
 }
 
 /* The bucket that holds the id, or else the empty one where it would go. */
-static uint16_t *bucket_of(cache *c, memory m, tac_entity id)
+static uint16_t *bucket_of(cache *c, record_list list, tac_entity id)
 {
     uint32_t at = (uint32_t)id * 0x9E3779B1U >> (32 - c->bucket_bits);
-    while (c->buckets[at] && record_at(m, c->buckets[at] - 1)[ID] != id)
+    while (c->buckets[at] && record_at(list, c->buckets[at] - 1)[ID] != id)
         at = (at + 1) & ((1U << c->bucket_bits) - 1);
     return &c->buckets[at];
 }
 
-static void fill_buckets(cache *c, memory m)
+static void fill_buckets(cache *c, record_list list)
 {
-    for (c->bucket_bits = 4; 1 << c->bucket_bits < 2 * m.count;) c->bucket_bits++;
+    for (c->bucket_bits = 4; 1 << c->bucket_bits < 2 * list.count;) c->bucket_bits++;
     memset(c->buckets, 0, sizeof *c->buckets << c->bucket_bits);
-    for (int32_t number = m.count - 1; number >= 0; number--)
-        if (record_at(m, number)[ID])
-            *bucket_of(c, m, record_at(m, number)[ID]) = (uint16_t)(number + 1);
+    for (int32_t number = list.count - 1; number >= 0; number--)
+        if (record_at(list, number)[ID])
+            *bucket_of(c, list, record_at(list, number)[ID]) = (uint16_t)(number + 1);
 }
 
-static void note(tac_step *step, int32_t *record, const tac_rows *table, int32_t row)
+static void write_record(tac_step *step, int32_t *record, const tac_rows *table, int32_t row)
 {
-    tac_obstacle place = tac_place_of(table, row);
+    tac_obstacle place = tac_area_of(table, row);
     const int32_t head[VALUES] = {table->ids[row], table->type,  true,        place.centre.x,
                                   place.centre.y,  place.size.x, place.size.y};
     for (int32_t i = 0; i < VALUES; i++) record[i] = head[i];
@@ -103,24 +103,24 @@ static void note(tac_step *step, int32_t *record, const tac_rows *table, int32_t
 }
 
 /* Brings up to date the records of those that are in sight, and lists those that have none. */
-static void refresh(tac_step *step, memory m)
+static void refresh(tac_step *step, record_list list)
 {
     cache *c = tac_step_cache(step);
-    uint64_t friends = tac_lit_ground_friends(&c->ground, m.seat);
-    uint32_t seat_bit = 1U << (m.seat - 1) % 32;
+    uint64_t friends = tac_visibility_friends(&c->visibility, list.seat);
+    uint32_t seat_bit = 1U << (list.seat - 1) % 32;
     c->bucket_bits = c->newcomer_count = 0;
-    memset(c->refreshed, 0, (size_t)m.count * sizeof *c->refreshed);
+    memset(c->refreshed, 0, (size_t)list.count * sizeof *c->refreshed);
     for (const tac_rows *table = c->tables; table < c->tables + c->table_count; table++) {
-        const int32_t *hidden = table->fields[m.seat > 32 ? HIDDEN_HIGH : HIDDEN].values;
+        const int32_t *hidden = table->fields[list.seat > 32 ? HIDDEN_HIGH : HIDDEN].values;
         int32_t rows = *table->fields[REMEMBERED].values ? table->count : 0;
         for (int32_t row = 0; row < rows; row++) {
             if ((uint32_t)hidden[row] & seat_bit || !table->ids[row] ||
-                tac_lit_ground_friends(&c->ground, table->owners[row]) == friends)
+                tac_visibility_friends(&c->visibility, table->owners[row]) == friends)
                 continue;
-            if (!c->bucket_bits) fill_buckets(c, m);
-            int32_t number = *bucket_of(c, m, table->ids[row]) - 1;
+            if (!c->bucket_bits) fill_buckets(c, list);
+            int32_t number = *bucket_of(c, list, table->ids[row]) - 1;
             if (number >= 0) {
-                note(step, record_at(m, number), table, row);
+                write_record(step, record_at(list, number), table, row);
                 c->refreshed[number] = true;
             } else if (c->newcomer_count < MOST_RECORDS) {
                 c->newcomers[c->newcomer_count++] = (newcomer){table, row};
@@ -131,50 +131,51 @@ static void refresh(tac_step *step, memory m)
 
 /* One that was in sight a tick ago and is gone is forgotten at once. Any other is forgotten when
  * its place is seen to be empty. */
-static void forget(tac_step *step, memory m)
+static void forget(tac_step *step, record_list list)
 {
     cache *c = tac_step_cache(step);
     const bool checks = checks_places(step);
-    for (int32_t number = 0; number < m.count; number++) {
-        int32_t *r = record_at(m, number);
+    for (int32_t number = 0; number < list.count; number++) {
+        int32_t *r = record_at(list, number);
         if (c->refreshed[number] || !r[ID] || (!r[IN_SIGHT] && !checks)) continue;
         tac_obstacle place = {{r[X], r[Y]}, {r[WIDTH], r[HEIGHT]}};
         bool missed =
-            checks && tac_lit_ground_seats(&c->ground, place, UINT64_C(1) << (m.seat - 1));
+            checks && tac_visibility_seats(&c->visibility, place, UINT64_C(1) << (list.seat - 1));
         if (!missed && !r[IN_SIGHT]) continue;
         bool alive =
             tac_step_has(step, r[ID], REMEMBERED) && tac_step_read(step, r[ID], REMEMBERED);
-        uint32_t hidden = (uint32_t)tac_step_read(step, r[ID], m.seat > 32 ? HIDDEN_HIGH : HIDDEN);
-        if (alive && !(hidden >> (m.seat - 1) % 32 & 1)) continue;
+        uint32_t hidden =
+            (uint32_t)tac_step_read(step, r[ID], list.seat > 32 ? HIDDEN_HIGH : HIDDEN);
+        if (alive && !(hidden >> (list.seat - 1) % 32 & 1)) continue;
         r[IN_SIGHT] = false;
         if (missed || !alive) memset(r, 0, RECORD * sizeof *r);
     }
 }
 
 /* Each newcomer takes the first free record, while there are any. */
-static void admit(tac_step *step, memory m, int32_t *length)
+static void add_newcomers(tac_step *step, record_list list, int32_t *length)
 {
     const cache *c = tac_step_cache(step);
     for (int32_t i = 0, number = 0; i < c->newcomer_count; i++, number++) {
-        while (number < m.count && record_at(m, number)[ID]) number++;
+        while (number < list.count && record_at(list, number)[ID]) number++;
         if (number == MOST_RECORDS) return;
-        if (number >= m.count) *length = (number + 1) * RECORD;
-        note(step, record_at(m, number), c->newcomers[i].table, c->newcomers[i].row);
+        if (number >= list.count) *length = (number + 1) * RECORD;
+        write_record(step, record_at(list, number), c->newcomers[i].table, c->newcomers[i].row);
     }
 }
 
 static void remember(tac_step *step, const tac_rows *rows)
 {
     const cache *c = tac_step_cache(step);
-    tac_values list = rows->fields[RECORDS];
+    tac_values records = rows->fields[RECORDS];
     for (int32_t row = 0; row < rows->count; row++) {
-        memory m = {list.values + (ptrdiff_t)row * list.stride, list.lengths[row] / RECORD,
-                    rows->owners[row]};
-        if (!tac_mask_test(rows->active, row) || !tac_lit_ground_friends(&c->ground, m.seat))
+        record_list list = {records.values + (ptrdiff_t)row * records.stride,
+                            records.lengths[row] / RECORD, rows->owners[row]};
+        if (!tac_mask_test(rows->active, row) || !tac_visibility_friends(&c->visibility, list.seat))
             continue;
-        refresh(step, m);
-        forget(step, m);
-        admit(step, m, &list.lengths[row]);
+        refresh(step, list);
+        forget(step, list);
+        add_newcomers(step, list, &records.lengths[row]);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Sight: whether there is a clear line to an entity that the game has chosen. */
 #include <stdlib.h>
 
-#include "kit/surroundings.h"
+#include "kit/environment.h"
 
 static const tac_field_desc sight_fields[] = {
     {"target", TAC_ENTITY, .send = TAC_SEND_NONE},
@@ -11,33 +11,33 @@ static const tac_field_desc sight_fields[] = {
 enum { X = KIT_OWN_USES, Y, TARGET, SEEN };
 
 static const tac_use sight_uses[] = {
-    KIT_SURROUNDING_USES,
+    KIT_ENVIRONMENT_USES,
     [X] = {"Position.x", TAC_READ},
     [Y] = {"Position.y", TAC_READ},
     [TARGET] = {"Sight.target", TAC_READ},
     [SEEN] = {"Sight.seen", TAC_WRITE},
 };
 
-static void *create_cache(void) { return tac_kit_allocate(sizeof(tac_surroundings)); }
+static void *create_cache(void) { return tac_kit_allocate(sizeof(tac_environment)); }
 
 static void destroy_cache(void *cache)
 {
-    tac_surroundings_free(cache);
+    tac_environment_free(cache);
     free(cache);
 }
 
-static void begin(tac_step *step) { tac_surroundings_read_map(tac_step_cache(step), step, true); }
+static void begin(tac_step *step) { tac_environment_read_map(tac_step_cache(step), step, true); }
 
 static void look(tac_step *step, const tac_rows *rows)
 {
-    const tac_surroundings *surroundings = tac_step_cache(step);
+    const tac_environment *environment = tac_step_cache(step);
     const tac_values *fields = rows->fields;
     for (int32_t row = 0; row < rows->count; row++) {
         if (!tac_mask_test(rows->active, row)) continue;
         tac_entity target = fields[TARGET].values[row];
         bool clear =
             tac_step_has(step, target, KIT_OTHER_X) &&
-            tac_nav_sees(surroundings->nav, (tac_xy){fields[X].values[row], fields[Y].values[row]},
+            tac_nav_sees(environment->nav, (tac_xy){fields[X].values[row], fields[Y].values[row]},
                          (tac_xy){tac_step_read(step, target, KIT_OTHER_X),
                                   tac_step_read(step, target, KIT_OTHER_Y)});
         fields[SEEN].values[row] = clear ? target : 0;

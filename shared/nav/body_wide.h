@@ -12,8 +12,8 @@
  * distance between neighbours under 2^24. */
 enum { WIDE_SPEED_LIMIT = 1 << 20, WIDE_RADIUS_LIMIT = 1 << 21 };
 
-static_assert(sizeof(tac_body) == 128 && offsetof(tac_body, manner) == 28 &&
-                  offsetof(tac_body, errand) == 44 && sizeof(tac_contact) == 32,
+static_assert(sizeof(tac_body) == 128 && offsetof(tac_body, mode) == 28 &&
+                  offsetof(tac_body, group) == 44 && sizeof(tac_contact) == 32,
               "records of 16 bytes");
 
 typedef struct wide_xy {

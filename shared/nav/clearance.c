@@ -13,21 +13,21 @@ tac_clearance tac_clearance_measure(tac_fixed radius, tac_fixed cell_size)
     return (tac_clearance){NULL, (int32_t)size, cell_size, (tac_fixed)shift, (tac_fixed)half, bits};
 }
 
-static tac_vector shifted(const tac_clearance *f, tac_xy at)
+static tac_vector shifted(const tac_clearance *c, tac_xy at)
 {
-    return (tac_vector){(int64_t)at.x - f->shift, (int64_t)at.y - f->shift};
+    return (tac_vector){(int64_t)at.x - c->shift, (int64_t)at.y - c->shift};
 }
 
 /* Of a shifted coordinate, which is under 2^32. Anything before the map is in cell -1. */
-static int32_t cell_of(const tac_clearance *f, int64_t coordinate)
+static int32_t cell_of(const tac_clearance *c, int64_t coordinate)
 {
-    uint32_t cell = tac_clearance_line(f, coordinate);
+    uint32_t cell = tac_clearance_to_cells(c, coordinate);
     return coordinate < 0 ? -1 : cell < INT16_MAX ? (int32_t)cell : INT16_MAX;
 }
 
 tac_cell tac_clearance_cell(const tac_clearance *clearance, tac_xy at)
 {
-    const tac_bitmap *open = clearance->ground->open;
+    const tac_bitmap *open = clearance->grid->open;
     tac_vector v = shifted(clearance, at);
     return (tac_cell){(int32_t)tac_clamp(cell_of(clearance, v.x), 0, open->width - 1),
                       (int32_t)tac_clamp(cell_of(clearance, v.y), 0, open->height - 1)};
@@ -41,20 +41,20 @@ tac_xy tac_clearance_centre(const tac_clearance *clearance, tac_cell cell)
 }
 
 /* Whether a row is open under every square whose centre is between `a` and `b`. */
-static inline bool row_is_open(const tac_clearance *f, const tac_bitmap *open, int32_t row,
+static inline bool row_is_open(const tac_clearance *c, const tac_bitmap *open, int32_t row,
                                int64_t a, int64_t b)
 {
-    int32_t first = cell_of(f, (a < b ? a : b) - f->half);
-    int32_t last = cell_of(f, (a < b ? b : a) + f->half);
+    int32_t first = cell_of(c, (a < b ? a : b) - c->half);
+    int32_t last = cell_of(c, (a < b ? b : a) + c->half);
     return row >= 0 && row < open->height && first >= 0 && last < open->width &&
            tac_bitmap_all(open, row, first, last);
 }
 
 /* It takes the rows that the line crosses, or the columns if they are fewer, and tests in each the
  * cells that the square touches while it touches that row. */
-bool tac_clearance_passes(const tac_clearance *clearance, tac_xy from, tac_xy to)
+bool tac_clearance_can_walk(const tac_clearance *clearance, tac_xy from, tac_xy to)
 {
-    if (!clearance->ground) return true;
+    if (!clearance->grid) return true;
     tac_vector a = shifted(clearance, from);
     tac_vector b = shifted(clearance, to);
     if (a.x < 0 || a.y < 0 || b.x < 0 || b.y < 0) return false;
@@ -71,7 +71,7 @@ bool tac_clearance_passes(const tac_clearance *clearance, tac_xy from, tac_xy to
         int64_t edge = ((int64_t)(row + (step < 0)) * clearance->cell_size - a.y) * step;
         int64_t enters = tac_clamp(edge - half, 0, rise);
         int64_t leaves = tac_clamp(edge + clearance->cell_size + half, 0, rise);
-        if (!row_is_open(clearance, &clearance->ground->open[steep], row,
+        if (!row_is_open(clearance, &clearance->grid->open[steep], row,
                          rise ? a.x + (b.x - a.x) * enters / rise : a.x,
                          rise ? a.x + (b.x - a.x) * leaves / rise : b.x))
             return false;
@@ -80,16 +80,16 @@ bool tac_clearance_passes(const tac_clearance *clearance, tac_xy from, tac_xy to
 }
 
 /* How much of a move along one axis is open. */
-static inline tac_fixed slide_along(const tac_clearance *f, tac_xy at, int axis, tac_fixed move)
+static inline tac_fixed slide_along(const tac_clearance *c, tac_xy at, int axis, tac_fixed move)
 {
-    tac_vector v = shifted(f, at);
+    tac_vector v = shifted(c, at);
     int32_t step = move < 0 ? -1 : 1;
-    int64_t front = (axis ? v.y : v.x) + (int64_t)step * f->half;
+    int64_t front = (axis ? v.y : v.x) + (int64_t)step * c->half;
     int64_t across = axis ? v.x : v.y;
-    int32_t last = cell_of(f, tac_clamp(front + move, -1, UINT32_MAX));
-    for (int32_t line = cell_of(f, front); line != last; line += step)
-        if (!row_is_open(f, &f->ground->open[!axis], line + step, across, across))
-            return (tac_fixed)((int64_t)(line + (step > 0)) * f->cell_size - (step > 0) - front);
+    int32_t last = cell_of(c, tac_clamp(front + move, -1, UINT32_MAX));
+    for (int32_t line = cell_of(c, front); line != last; line += step)
+        if (!row_is_open(c, &c->grid->open[!axis], line + step, across, across))
+            return (tac_fixed)((int64_t)(line + (step > 0)) * c->cell_size - (step > 0) - front);
     return move;
 }
 
@@ -98,7 +98,7 @@ tac_xy tac_clearance_slide(const tac_clearance *clearance, tac_xy at, tac_xy ste
     tac_xy to = tac_xy_moved(at, tac_vector_of(step));
     step = tac_xy_of(tac_vector_between(at, to));
     if (tac_clearance_fits_box(clearance, at, to) ||
-        (tac_clearance_fits(clearance, to) && tac_clearance_passes(clearance, at, to)))
+        (tac_clearance_fits(clearance, to) && tac_clearance_can_walk(clearance, at, to)))
         return step;
     if (tac_magnitude(step.x) >= tac_magnitude(step.y)) {
         step.x = slide_along(clearance, at, 0, step.x);
@@ -120,9 +120,9 @@ void tac_clearance_limits(const tac_clearance *clearance, tac_xy at, tac_fixed s
 
 bool tac_clearance_reaches(const tac_clearance *clearance, tac_xy from, tac_xy goal)
 {
-    return !clearance->ground ||
+    return !clearance->grid ||
            tac_clearance_region_reaches(
-               clearance, tac_ground_region(clearance->ground, tac_clearance_cell(clearance, from)),
+               clearance, tac_nav_grid_region(clearance->grid, tac_clearance_cell(clearance, from)),
                goal);
 }
 
@@ -131,7 +131,7 @@ bool tac_clearance_region_reaches(const tac_clearance *clearance, int32_t region
     tac_cell under = {cell_of(clearance, goal.x), cell_of(clearance, goal.y)};
     for (int32_t y = under.y; region >= 0 && y > under.y - clearance->size; y--)
         for (int32_t x = under.x; x > under.x - clearance->size; x--)
-            if (tac_ground_region(clearance->ground, (tac_cell){x, y}) == region) return true;
+            if (tac_nav_grid_region(clearance->grid, (tac_cell){x, y}) == region) return true;
     return false;
 }
 
@@ -145,15 +145,15 @@ tac_xy tac_clearance_inside(const tac_clearance *clearance, tac_cell cell, tac_x
 }
 
 /* Goes through a row's strips from the goal's column, one way, until they are out of range. */
-static bool approach_along(const tac_clearance *f, int32_t region, tac_cell from, int32_t step,
+static bool approach_along(const tac_clearance *c, int32_t region, tac_cell from, int32_t step,
                            tac_xy goal, tac_fixed range, tac_xy *place)
 {
-    const int32_t *starts = f->ground->row_starts.items + from.y;
-    for (int32_t i = tac_ground_strip_from(f->ground, from) - (step < 0);
+    const int32_t *starts = c->grid->row_starts.items + from.y;
+    for (int32_t i = tac_nav_grid_strip_from(c->grid, from) - (step < 0);
          i >= starts[0] && i < starts[1]; i += step) {
-        tac_strip strip = f->ground->strips.items[i];
-        tac_xy left = tac_clearance_inside(f, (tac_cell){strip.first, from.y}, goal);
-        tac_xy right = tac_clearance_inside(f, (tac_cell){strip.last, from.y}, goal);
+        tac_strip strip = c->grid->strips.items[i];
+        tac_xy left = tac_clearance_inside(c, (tac_cell){strip.first, from.y}, goal);
+        tac_xy right = tac_clearance_inside(c, (tac_cell){strip.last, from.y}, goal);
         *place = (tac_xy){tac_min(tac_max(goal.x, left.x), right.x), left.y};
         if (!tac_xy_is_within(*place, goal, range)) return false;
         if (strip.region == region) return true;
@@ -167,10 +167,10 @@ bool tac_clearance_approach(const tac_clearance *clearance, int32_t region, tac_
     tac_cell middle = tac_clearance_cell(clearance, goal);
     *place = goal;
     if (region < 0) return false;
-    if (tac_ground_region(clearance->ground, middle) == region &&
+    if (tac_nav_grid_region(clearance->grid, middle) == region &&
         tac_clearance_fits(clearance, goal))
         return true;
-    int32_t height = clearance->ground->open->height;
+    int32_t height = clearance->grid->open->height;
     int32_t rows = tac_min(range / clearance->cell_size, height) + 1;
     for (int32_t away = 0; away <= rows; away++)
         for (int32_t y = middle.y - away; y <= middle.y + away; y += tac_max(2 * away, 1))
@@ -183,13 +183,13 @@ bool tac_clearance_approach(const tac_clearance *clearance, int32_t region, tac_
 
 tac_xy tac_clearance_nearest(const tac_clearance *clearance, tac_xy from, tac_xy goal)
 {
-    if (!clearance->ground) return goal;
+    if (!clearance->grid) return goal;
     tac_cell start = tac_clearance_cell(clearance, from);
     tac_cell wanted = tac_clearance_cell(clearance, goal);
     tac_cell cell = wanted;
-    int32_t region = tac_ground_region(clearance->ground, start);
-    if ((region < 0 || region != tac_ground_region(clearance->ground, wanted)) &&
-        !tac_ground_nearest(clearance->ground, region, wanted, start, &cell))
+    int32_t region = tac_nav_grid_region(clearance->grid, start);
+    if ((region < 0 || region != tac_nav_grid_region(clearance->grid, wanted)) &&
+        !tac_nav_grid_nearest(clearance->grid, region, wanted, start, &cell))
         return from;
 
     /* It moves no more than it must to be clear of the walls round that cell. */

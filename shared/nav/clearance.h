@@ -5,11 +5,11 @@
 #ifndef TAC_NAV_CLEARANCE_H
 #define TAC_NAV_CLEARANCE_H
 
-#include "nav/ground.h"
+#include "nav/nav_grid.h"
 #include "nav/vector.h"
 
 typedef struct tac_clearance {
-    const tac_ground *ground; /* NULL with no map, where everything is open */
+    const tac_nav_grid *grid; /* NULL with no map, where everything is open */
     int32_t size;             /* in cells */
     tac_fixed cell_size, shift, half;
     int32_t cell_bits; /* if the cell size is a power of two, which; otherwise -1 */
@@ -23,7 +23,7 @@ tac_cell tac_clearance_cell(const tac_clearance *clearance, tac_xy at);
 tac_xy tac_clearance_centre(const tac_clearance *clearance, tac_cell cell);
 
 /* The cell that holds a shifted coordinate, which is from 0 to 2^32. */
-static inline uint32_t tac_clearance_line(const tac_clearance *clearance, int64_t coordinate)
+static inline uint32_t tac_clearance_to_cells(const tac_clearance *clearance, int64_t coordinate)
 {
     return clearance->cell_bits >= 0 ? (uint32_t)coordinate >> clearance->cell_bits
                                      : (uint32_t)coordinate / (uint32_t)clearance->cell_size;
@@ -33,23 +33,24 @@ static inline uint32_t tac_clearance_line(const tac_clearance *clearance, int64_
 static inline bool tac_clearance_fits_within(const tac_clearance *clearance, tac_vector low,
                                              tac_vector high)
 {
-    const tac_bitmap *open = clearance->ground->open;
+    const tac_bitmap *open = clearance->grid->open;
     int64_t before = (int64_t)clearance->shift + clearance->half;
     int64_t after = (int64_t)clearance->half - clearance->shift;
     if (((low.x - before) | (low.y - before)) < 0) return false;
-    uint32_t right = tac_clearance_line(clearance, high.x + after);
-    uint32_t bottom = tac_clearance_line(clearance, high.y + after);
+    uint32_t right = tac_clearance_to_cells(clearance, high.x + after);
+    uint32_t bottom = tac_clearance_to_cells(clearance, high.y + after);
     if (right >= (uint32_t)open->width || bottom >= (uint32_t)open->height) return false;
-    return tac_bitmap_all_in_box(open,
-                                 (tac_cell){(int32_t)tac_clearance_line(clearance, low.x - before),
-                                            (int32_t)tac_clearance_line(clearance, low.y - before)},
-                                 (tac_cell){(int32_t)right, (int32_t)bottom});
+    return tac_bitmap_all_in_box(
+        open,
+        (tac_cell){(int32_t)tac_clearance_to_cells(clearance, low.x - before),
+                   (int32_t)tac_clearance_to_cells(clearance, low.y - before)},
+        (tac_cell){(int32_t)right, (int32_t)bottom});
 }
 
 /* Whether it can stand anywhere in the rectangle that has these two as corners. */
 static inline bool tac_clearance_fits_box(const tac_clearance *clearance, tac_xy a, tac_xy b)
 {
-    return !clearance->ground ||
+    return !clearance->grid ||
            tac_clearance_fits_within(clearance, (tac_vector){tac_min(a.x, b.x), tac_min(a.y, b.y)},
                                      (tac_vector){tac_max(a.x, b.x), tac_max(a.y, b.y)});
 }
@@ -58,7 +59,7 @@ static inline bool tac_clearance_fits(const tac_clearance *clearance, tac_xy at)
     return tac_clearance_fits_box(clearance, at, at);
 }
 /* Whether it can walk the straight line. */
-bool tac_clearance_passes(const tac_clearance *clearance, tac_xy from, tac_xy to);
+bool tac_clearance_can_walk(const tac_clearance *clearance, tac_xy from, tac_xy to);
 /* As much of a step as the walls allow, sliding along them. It must fit where it is. */
 tac_xy tac_clearance_slide(const tac_clearance *clearance, tac_xy at, tac_xy step);
 /* How far it can go each way along each axis, up to `speed`. There is a ground, and it fits where

@@ -13,7 +13,7 @@ void tac_cost_grid_free(tac_cost_grid *grid)
 {
     free(grid->states);
     free(grid->edges);
-    free(grid->tenants);
+    free(grid->slot_tiles);
     tac_free_aligned(grid->slots);
 }
 
@@ -30,7 +30,7 @@ void tac_cost_grid_reset(tac_cost_grid *grid, const tac_bitmap *open, tac_cell g
         grid->down = last.y + 1;
         grid->states = tac_allocate(count, sizeof *grid->states);
         grid->edges = tac_reallocate(NULL, count, sizeof *grid->edges);
-        grid->tenants = tac_allocate(count + 1, sizeof *grid->tenants);
+        grid->slot_tiles = tac_allocate(count + 1, sizeof *grid->slot_tiles);
         grid->slots = tac_allocate_aligned(count + 1, sizeof *grid->slots);
         for (int y = 0; y < TAC_TILE_SIDE; y++)
             for (int x = 0; x < TAC_TILE_SIDE; x++) grid->slots->costs[y][x] = TAC_TILE_FAR;
@@ -68,9 +68,9 @@ static int32_t evict(tac_cost_grid *grid)
 {
     for (int try = 0; try < EVICTION_TRIES; try++) {
         int32_t slot = grid->last_evicted = grid->last_evicted % (grid->slot_count - 1) + 1;
-        int32_t index = tac_cost_grid_index(grid, grid->tenants[slot]);
+        int32_t index = tac_cost_grid_index(grid, grid->slot_tiles[slot]);
         if (grid->states[index].seeded) continue;
-        const tac_tile *tile = &grid->slots[slot];
+        const tac_cost_tile *tile = &grid->slots[slot];
         tac_tile_edges *edges = &grid->edges[index];
         for (int side = 0, line = 0; side < 2; side++, line = PITCH) {
             for (int i = 0; i < TAC_TILE_SIDE; i++) edges->costs[0][side][i] = tile->costs[i][line];
@@ -85,7 +85,7 @@ static int32_t evict(tac_cost_grid *grid)
 
 /* The tile had been relaxed, so each of its costs was that of the best path within it from an edge
  * or from the goal. */
-static void restore(tac_cost_grid *grid, tac_cell place, tac_tile *tile)
+static void restore(tac_cost_grid *grid, tac_cell place, tac_cost_tile *tile)
 {
     const tac_tile_edges *edges = &grid->edges[tac_cost_grid_index(grid, place)];
     for (int side = 0, line = 0; side < 2; side++, line = PITCH) {
@@ -98,14 +98,14 @@ static void restore(tac_cost_grid *grid, tac_cell place, tac_tile *tile)
     tac_cost_grid_relax(grid, place, UINT32_MAX);
 }
 
-tac_tile *tac_cost_grid_claim(tac_cost_grid *grid, tac_cell tile, bool may_evict)
+tac_cost_tile *tac_cost_grid_claim(tac_cost_grid *grid, tac_cell tile, bool may_evict)
 {
     tac_tile_state *state = &grid->states[tac_cost_grid_index(grid, tile)];
     if (state->slot) return &grid->slots[state->slot];
     if (may_evict && grid->slot_count > AMPLE_SLOTS) state->slot = evict(grid);
     if (!state->slot) state->slot = grid->slot_count++;
-    grid->tenants[state->slot] = tile;
-    tac_tile *costs = &grid->slots[state->slot];
+    grid->slot_tiles[state->slot] = tile;
+    tac_cost_tile *costs = &grid->slots[state->slot];
     memcpy(costs, grid->slots, sizeof *costs);
     if (state->evicted)
         restore(grid, tile, costs);

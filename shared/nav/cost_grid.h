@@ -34,8 +34,8 @@ typedef struct tac_cost_grid {
     int32_t across, down;
     tac_tile_state *states;
     tac_tile_edges *edges; /* by tile */
-    tac_tile *slots;
-    tac_cell *tenants; /* by slot */
+    tac_cost_tile *slots;
+    tac_cell *slot_tiles; /* by slot */
     int32_t slot_count, last_evicted, touched_count;
 } tac_cost_grid;
 
@@ -45,7 +45,7 @@ void tac_cost_grid_free(tac_cost_grid *grid);
 
 /* Gives the tile a slot if it has none. Only if `may_evict` can that be another tile's, and never a
  * seeded one's. An evicted tile must be claimed before any of its cells opens or closes. */
-tac_tile *tac_cost_grid_claim(tac_cost_grid *grid, tac_cell tile, bool may_evict);
+tac_cost_tile *tac_cost_grid_claim(tac_cost_grid *grid, tac_cell tile, bool may_evict);
 /* Takes every step within a tile that has a slot, from its seeded rows on. */
 void tac_cost_grid_relax(tac_cost_grid *grid, tac_cell tile, uint32_t seeded);
 
@@ -61,7 +61,7 @@ static inline int64_t tac_cost_grid_bytes(const tac_bitmap *open)
 {
     tac_cell last = tac_tile_of((tac_cell){open->width - 1, open->height - 1});
     return (int64_t)(last.x + 1) * (last.y + 1) *
-           (int64_t)(sizeof(tac_tile) + sizeof(tac_tile_edges));
+           (int64_t)(sizeof(tac_cost_tile) + sizeof(tac_tile_edges));
 }
 
 static inline bool tac_cost_grid_has(const tac_cost_grid *grid, tac_cell tile)

@@ -6,7 +6,7 @@
 #include "nav/crowd.h"
 
 enum {
-    TAC_MOST_LOOKS = 96, /* for each body: these two bound the work in a heap of units */
+    TAC_MOST_CANDIDATES = 96, /* for each body: these two bound the work in a heap of units */
     TAC_MOST_CONTACTS = 10,
     TAC_WINDOW_BINS = 16, /* and are allowed again for every so many bins that it looks through */
     TAC_SQUEEZE_STALLS = 12,
@@ -14,23 +14,23 @@ enum {
 
 typedef struct tac_crowd_steps {
     /* Lets each near pair meet, in the order of the body that finds it. */
-    void (*meet_all)(tac_crowd *crowd);
+    void (*collide_all)(tac_crowd *crowd);
     /* Changes each velocity for what its body has met. */
     void (*steer)(tac_crowd *crowd);
     /* Lists the contacts that close too fast, and returns how many they are. */
-    int32_t (*list_broken)(tac_crowd *crowd);
+    int32_t (*list_violated)(tac_crowd *crowd);
 } tac_crowd_steps;
 
 /* Prepares the bodies, and returns the vector steps; or NULL, if some number is too large for them.
  */
 const tac_crowd_steps *tac_crowd_prepare_wide(tac_crowd *crowd);
-void tac_crowd_meet_all_wide(tac_crowd *crowd);
+void tac_crowd_collide_all_wide(tac_crowd *crowd);
 
 /* Two bodies that are in reach take note of each other, and may become a contact. */
-void tac_crowd_meet(tac_crowd *crowd, int32_t first, int32_t second);
+void tac_crowd_collide(tac_crowd *crowd, int32_t first, int32_t second);
 /* The same for the crowd's first `count` pairs in turn, while their first bodies may make contacts.
  */
-void tac_crowd_meet_wide(tac_crowd *crowd, int32_t count);
+void tac_crowd_collide_wide(tac_crowd *crowd, int32_t count);
 
 /* The bins wrap round, so they cover any spread of bodies; far ones merely share a bin. */
 static inline int32_t tac_crowd_line(const tac_crowd *crowd, int64_t coordinate)
@@ -47,36 +47,36 @@ static inline int32_t tac_crowd_bin(const tac_crowd *crowd, int32_t column, int3
 /* Takes the bodies from `first` up to `end` as candidates for body `number`. `count` is of what it
  * has listed so far, and it returns the new one. A pair is found by the body that comes first, or
  * in a crowd of unlike sizes, by the one that reaches farther. */
-typedef int32_t tac_crowd_sifter(const tac_crowd *crowd, int32_t number, int32_t first, int32_t end,
-                                 bool all_alike, int32_t count);
+typedef int32_t tac_candidate_filter(const tac_crowd *crowd, int32_t number, int32_t first,
+                                     int32_t end, bool same_size, int32_t count);
 
 /* Sifts the bins round a body, and sets how many contacts it may make. */
-TAC_INLINE int32_t tac_crowd_look_round(const tac_crowd *crowd, int32_t number, bool all_alike,
-                                        tac_crowd_sifter *sift, int32_t count)
+TAC_INLINE int32_t tac_crowd_scan_bins(const tac_crowd *crowd, int32_t number, bool same_size,
+                                       tac_candidate_filter *filter_candidates, int32_t count)
 {
     const tac_xy at = {crowd->x[number], crowd->y[number]};
     int64_t range =
-        (int64_t)crowd->reach[number] + (all_alike ? crowd->farthest : crowd->reach[number]);
+        (int64_t)crowd->reach[number] + (same_size ? crowd->farthest : crowd->reach[number]);
     int32_t last_line = (1 << crowd->side_shift) - 1;
     int32_t left = tac_crowd_line(crowd, at.x - range);
     int32_t top = tac_crowd_line(crowd, at.y - range);
     int32_t right = tac_min(tac_crowd_line(crowd, at.x + range), left + last_line);
     int32_t bottom = tac_min(tac_crowd_line(crowd, at.y + range), top + last_line);
     int32_t scale = 1 + (right - left) * (bottom - top) / TAC_WINDOW_BINS;
-    int32_t looks = TAC_MOST_LOOKS * scale;
+    int32_t candidates = TAC_MOST_CANDIDATES * scale;
     crowd->bodies[number].contacts_left = TAC_MOST_CONTACTS * scale;
 
     /* Unless they wrap round, the rows above its own hold only bodies that come before it. */
     int32_t own_row = tac_crowd_line(crowd, at.y);
-    if (all_alike && own_row <= (top | last_line)) top = own_row;
+    if (same_size && own_row <= (top | last_line)) top = own_row;
     for (int32_t row = top; row <= bottom; row++) {
         for (int32_t column = left, last = 0; column <= right; column = last + 1) {
             last = tac_min(right, column | last_line);
             const int32_t *starts = crowd->starts.items + tac_crowd_bin(crowd, column, row);
-            int32_t first = all_alike ? tac_max(*starts, number + 1) : *starts;
-            int32_t end = tac_min(starts[last - column + 1], first + looks);
-            count = sift(crowd, number, first, end, all_alike, count);
-            looks -= tac_max(end - first, 0);
+            int32_t first = same_size ? tac_max(*starts, number + 1) : *starts;
+            int32_t end = tac_min(starts[last - column + 1], first + candidates);
+            count = filter_candidates(crowd, number, first, end, same_size, count);
+            candidates -= tac_max(end - first, 0);
         }
     }
     return count;

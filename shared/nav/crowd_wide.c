@@ -23,18 +23,18 @@ TAC_INLINE wide_xy pushed(wide_xy velocity, wide_xy unit, tac_wide amount, wide_
 TAC_INLINE wide_xy turned_aside(const tac_body *bodies, wide_xy velocity, wide_record threat,
                                 wide_record limits)
 {
-    wide_record wish = RECORD_LOAD(bodies, wish, wide_in_turn);
-    wide_record aim = RECORD_LOAD(bodies, aim, wide_in_turn);
+    wide_record desired = RECORD_LOAD(bodies, desired, wide_in_turn);
+    wide_record waypoint = RECORD_LOAD(bodies, waypoint, wide_in_turn);
     wide_record heading = RECORD_LOAD(bodies, heading, wide_in_turn);
     tac_wide radius = RECORD_LOAD(bodies, at, wide_in_turn).third;
-    tac_wide stalls = byte_of(aim, offsetof(tac_body, stalls));
-    tac_wide one_handed = wide_unless(wide_is_zero(threat.fourth), wide_less(wide_of(1), stalls));
-    tac_wide hand = wide_shift_right_signed(
-        wide_shift_left(wide_xor(wide_shift_right(stalls, 4), aim.third), 31), 31);
-    tac_wide bias = wide_select(flag_of(wish, offsetof(tac_body, keeps_right)),
+    tac_wide stalls = byte_of(waypoint, offsetof(tac_body, stalls));
+    tac_wide keeps_side = wide_unless(wide_is_zero(threat.fourth), wide_less(wide_of(1), stalls));
+    tac_wide side_kept = wide_shift_right_signed(
+        wide_shift_left(wide_xor(wide_shift_right(stalls, 4), waypoint.third), 31), 31);
+    tac_wide bias = wide_select(flag_of(desired, offsetof(tac_body, keeps_right)),
                                 wide_of(TAC_ONE * 3 / 4), wide_of(TAC_ONE / 4));
-    tac_wide goes_left =
-        wide_select(one_handed, hand, wide_less(bias, xy_along(threat.xy, xy_right(heading.xy))));
+    tac_wide goes_left = wide_select(keeps_side, side_kept,
+                                     wide_less(bias, xy_along(threat.xy, xy_right(heading.xy))));
     wide_xy tangent = xy_right(
         xy_select(goes_left, xy_between(threat.xy, (wide_xy){wide_of(0), wide_of(0)}), threat.xy));
 
@@ -43,7 +43,7 @@ TAC_INLINE wide_xy turned_aside(const tac_body *bodies, wide_xy velocity, wide_r
     tac_wide gap = wide_min(wide_max(threat.third, wide_of(0)), room);
     tac_wide urgency = wide_subtract(wide_of(TAC_WHOLE), wide_divide(gap, room, TAC_WHOLE));
     tac_wide amount = shift_toward_zero(
-        wide_multiply(xy_along(wish.xy, heading.xy), wide_multiply(urgency, wide_of(3))), 10);
+        wide_multiply(xy_along(desired.xy, heading.xy), wide_multiply(urgency, wide_of(3))), 10);
     velocity = pushed(velocity, heading.xy, wide_subtract(wide_of(0), amount), limits);
     return pushed(velocity, tangent, amount, limits);
 }
@@ -56,9 +56,9 @@ static void steer(tac_crowd *crowd)
         wide_record threat = RECORD_LOAD(bodies, threat, wide_in_turn);
         tac_wide threatened = wide_less(threat.third, wide_of(INT32_MAX));
         tac_wide keeps_right =
-            flag_of(RECORD_LOAD(bodies, wish, wide_in_turn), offsetof(tac_body, keeps_right));
-        tac_wide crushed = wide_less(wide_of(TAC_WHOLE / 32), answer.third);
-        if (!wide_any(wide_or(wide_or(threatened, keeps_right), crushed))) continue;
+            flag_of(RECORD_LOAD(bodies, desired, wide_in_turn), offsetof(tac_body, keeps_right));
+        tac_wide overlapping = wide_less(wide_of(TAC_WHOLE / 32), answer.third);
+        if (!wide_any(wide_or(wide_or(threatened, keeps_right), overlapping))) continue;
 
         wide_record limits = RECORD_LOAD(bodies, low, wide_in_turn);
         wide_xy v = answer.xy;
@@ -70,7 +70,7 @@ static void steer(tac_crowd *crowd)
         tac_wide kept =
             wide_max(wide_subtract(wide_of(TAC_WHOLE), wide_shift_left(answer.third, 3)),
                      wide_of(TAC_WHOLE / 8));
-        answer.xy = xy_select(crushed,
+        answer.xy = xy_select(overlapping,
                               (wide_xy){shift_toward_zero(wide_multiply(v.x, kept), 8),
                                         shift_toward_zero(wide_multiply(v.y, kept), 8)},
                               v);
@@ -79,13 +79,13 @@ static void steer(tac_crowd *crowd)
 }
 
 /* It packs the lanes in a second loop, for the reason that neighbours_wide.c gives. */
-static int32_t list_broken(tac_crowd *crowd)
+static int32_t list_violated(tac_crowd *crowd)
 {
     const int32_t total = crowd->contacts.count;
     TAC_RESERVE(crowd->contacts, total + TAC_LANES);
     const tac_contact *contacts = crowd->contacts.items;
     const tac_body *bodies = crowd->bodies;
-    int32_t *broken = crowd->broken.items;
+    int32_t *violated = crowd->violated.items;
     memset(crowd->contacts.items + total, 0, TAC_LANES * sizeof *contacts);
     TAC_RESERVE(crowd->masks, crowd->contacts.capacity / TAC_LANES);
     int32_t *masks = crowd->masks.items;
@@ -106,7 +106,7 @@ static int32_t list_broken(tac_crowd *crowd)
     int32_t count = 0;
     for (int32_t i = 0; i < total; i += TAC_LANES) {
         unsigned bits = (unsigned)masks[i / TAC_LANES];
-        wide_store(broken + count, wide_add(wide_of(i), wide_places_of_bits(bits)));
+        wide_store(violated + count, wide_add(wide_of(i), wide_places_of_bits(bits)));
         count += __builtin_popcount(bits);
     }
     return count;
@@ -124,11 +124,12 @@ static bool is_too_large(const tac_crowd *crowd)
         /* Of two bodies at once, one in each half. */
         const tac_body *pair = crowd->bodies + i;
         tac_wide disc = wide_load_halves(&pair[0].at.x, &pair[1].at.x);
-        tac_wide aim = wide_load_halves(&pair[0].aim.x, &pair[1].aim.x);
+        tac_wide waypoint = wide_load_halves(&pair[0].waypoint.x, &pair[1].waypoint.x);
         radii = wide_or(radii, disc);
-        speeds = wide_or(speeds, wide_abs(wide_load_halves(&pair[0].wish.x, &pair[1].wish.x)));
-        offsets = wide_or(offsets, wide_abs(wide_subtract(aim, disc)));
-        least = wide_min(least, wide_min(disc, aim));
+        speeds =
+            wide_or(speeds, wide_abs(wide_load_halves(&pair[0].desired.x, &pair[1].desired.x)));
+        offsets = wide_or(offsets, wide_abs(wide_subtract(waypoint, disc)));
+        least = wide_min(least, wide_min(disc, waypoint));
     }
     static const int32_t places[TAC_LANES] = {-1, -1, 0, 0, -1, -1, 0, 0};
     static const int32_t sizes[TAC_LANES] = {0, 0, -WIDE_RADIUS_LIMIT, -WIDE_SPEED_LIMIT,
@@ -169,35 +170,35 @@ TAC_INLINE void prepare(tac_crowd *crowd, int32_t first)
     tac_body *bodies = crowd->bodies + first;
     const tac_wide zero = wide_of(0);
     wide_record disc = RECORD_LOAD(bodies, at, wide_in_turn);
-    wide_record wish = RECORD_LOAD(bodies, wish, wide_in_turn);
-    tac_wide tolerance = RECORD_LOAD(bodies, met, wide_in_turn).fourth;
-    tac_wide manner = byte_of(wish, offsetof(tac_body, manner));
+    wide_record desired = RECORD_LOAD(bodies, desired, wide_in_turn);
+    tac_wide tolerance = RECORD_LOAD(bodies, blocker, wide_in_turn).fourth;
+    tac_wide mode = byte_of(desired, offsetof(tac_body, mode));
     wide_xy off =
-        xy_between(disc.xy, xy_select(wide_equal(manner, wide_of(TAC_GOES)),
-                                      RECORD_LOAD(bodies, aim, wide_in_turn).xy, disc.xy));
+        xy_between(disc.xy, xy_select(wide_equal(mode, wide_of(TAC_BODY_MOVING)),
+                                      RECORD_LOAD(bodies, waypoint, wide_in_turn).xy, disc.xy));
     tac_wide away = wide_length(wide_abs(off.x), wide_abs(off.y));
     tac_wide reach = reach_of(disc.third, disc.fourth);
-    wish.xy = xy_select(wide_less(tolerance, zero), wish.xy,
-                        velocity_toward(off, away, disc.fourth, wish.xy, tolerance));
-    RECORD_STORE(bodies, wish, wish);
+    desired.xy = xy_select(wide_less(tolerance, zero), desired.xy,
+                           velocity_toward(off, away, disc.fourth, desired.xy, tolerance));
+    RECORD_STORE(bodies, desired, desired);
     RECORD_STORE(bodies, heading, (wide_record){xy_unit(off, away), away, reach});
-    RECORD_STORE(bodies, velocity, (wide_record){wish.xy, zero, zero});
+    RECORD_STORE(bodies, velocity, (wide_record){desired.xy, zero, zero});
     for (int i = 0; i < TAC_LANES; i++) {
         bodies[i].threat = (tac_threat){.gap = INT32_MAX};
-        bodies[i].met = -1;
+        bodies[i].blocker = -1;
     }
     wide_store(crowd->x + first, disc.xy.x);
     wide_store(crowd->y + first, disc.xy.y);
     wide_store(crowd->reach + first, reach);
     wide_store(crowd->still + first,
-               wide_or(flag_of(wish, offsetof(tac_body, halted)),
-                       wide_and(wide_equal(manner, wide_of(TAC_FIRM)),
-                                wide_is_zero(wide_or(wish.xy.x, wish.xy.y)))));
+               wide_or(flag_of(desired, offsetof(tac_body, halted)),
+                       wide_and(wide_equal(mode, wide_of(TAC_BODY_FIRM)),
+                                wide_is_zero(wide_or(desired.xy.x, desired.xy.y)))));
 }
 
 const tac_crowd_steps *tac_crowd_prepare_wide(tac_crowd *crowd)
 {
-    static const tac_crowd_steps steps = {tac_crowd_meet_all_wide, steer, list_broken};
+    static const tac_crowd_steps steps = {tac_crowd_collide_all_wide, steer, list_violated};
     size_t spare = (size_t)(TAC_LANES - 1 - (crowd->count - 1) % TAC_LANES);
     memset(crowd->bodies + crowd->count, 0, spare * sizeof *crowd->bodies);
     if (is_too_large(crowd)) return NULL;

@@ -175,11 +175,11 @@ static void splice(const tac_cells *way, tac_cells *path, int32_t joint)
     path->count = 1 + way->count + rest;
 }
 
-bool tac_detour_take(tac_detour *detour, const tac_ground *ground, int32_t offset, tac_cells *path)
+bool tac_detour_take(tac_detour *detour, const tac_nav_grid *grid, int32_t offset, tac_cells *path)
 {
     int32_t joint = tac_min(path->count - 1, AHEAD_CELLS);
     tac_cell start = path->items[0];
-    detour_search s = {detour, ground->open, offset, .goal = path->items[joint]};
+    detour_search s = {detour, grid->open, offset, .goal = path->items[joint]};
     s.corner =
         (tac_cell){(start.x + s.goal.x - WINDOW_SIDE) / 2, (start.y + s.goal.y - WINDOW_SIDE) / 2};
     detour->nodes = 0;

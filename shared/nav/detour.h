@@ -2,8 +2,8 @@
 #ifndef TAC_NAV_DETOUR_H
 #define TAC_NAV_DETOUR_H
 
-#include "nav/ground.h"
 #include "nav/heap.h"
+#include "nav/nav_grid.h"
 
 /* Working memory. Zero is empty. */
 typedef struct tac_detour {
@@ -24,7 +24,7 @@ void tac_detour_add_waiters(tac_detour *detour, tac_cell cell, int32_t count);
 /* If a path meets a queue soon, and a way round would be quicker, puts that way in its place and
  * returns true. The path keeps its first and last cells. A waiter's cell is the one that holds its
  * centre, which is `offset` cells down and to the right of the unit's cell on this ground. */
-bool tac_detour_take(tac_detour *detour, const tac_ground *ground, int32_t offset, tac_cells *path);
+bool tac_detour_take(tac_detour *detour, const tac_nav_grid *grid, int32_t offset, tac_cells *path);
 void tac_detour_free(tac_detour *detour);
 
 #endif

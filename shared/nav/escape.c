@@ -10,7 +10,7 @@ enum {
     WINDOW_SIDE = 2 * WINDOW_REACH + 1,
     BURIED_SLACK = 8, /* steps through terrain that a better exit is worth */
     MOST_EXITS = 16,
-    MOST_COVERS = 8,
+    MOST_OWN_OBSTACLES = 8,
 };
 
 /* What a search may cross, from the least to the most. The first two go by the unit's square, and
@@ -18,7 +18,7 @@ enum {
 typedef enum crossing {
     OWN_OBSTACLES, /* those that it is inside already */
     ANY_OBSTACLE,
-    NARROW_GROUND, /* where it is too wide, but its centre is clear of terrain */
+    NARROW_GAPS, /* where it is too wide, but its centre is clear of terrain */
     TERRAIN,
 } crossing;
 
@@ -31,22 +31,22 @@ typedef struct box {
 typedef struct way_out {
     int32_t region, steps;
     tac_cell cell, first_step;
-    int32_t kinship; /* 2 if the spawner is in the region, 1 if only obstacles part it from the
+    int32_t preference; /* 2 if the spawner is in the region, 1 if only obstacles part it from the
                         origin */
     int32_t cells;
 } way_out;
 
 typedef struct escape_search {
-    const tac_atlas *atlas;
+    const tac_map_cache *map_cache;
     const tac_clearance *clearance;
     tac_clearance terrain;
     tac_xy at;
-    int32_t spawner_region, origin_land; /* of the clearance and of the terrain; each may be -1 */
+    int32_t spawner_region, origin_region; /* of the clearance and of the terrain; each may be -1 */
 
     crossing crosses;
     tac_cell start;
-    box covers[MOST_COVERS];
-    int32_t cover_count;
+    box own_obstacles[MOST_OWN_OBSTACLES];
+    int32_t own_obstacle_count;
     way_out exits[MOST_EXITS];
     int32_t exit_count;
 } escape_search;
@@ -56,25 +56,26 @@ typedef struct visit {
     int8_t x, y, first_x, first_y;
 } visit;
 
-static void list_covers(escape_search *s)
+static void list_own_obstacles(escape_search *s)
 {
-    const tac_atlas *atlas = s->atlas;
+    const tac_map_cache *map_cache = s->map_cache;
     int32_t size = s->clearance->size;
-    for (int32_t i = 0; i < atlas->obstacles.count && s->cover_count < MOST_COVERS; i++) {
-        tac_obstacle obstacle = atlas->obstacles.items[i];
-        box *b = &s->covers[s->cover_count];
-        int64_t near = obstacle.size.x / 2 + (size + 1) * (int64_t)atlas->cell_size;
+    for (int32_t i = 0;
+         i < map_cache->obstacles.count && s->own_obstacle_count < MOST_OWN_OBSTACLES; i++) {
+        tac_obstacle obstacle = map_cache->obstacles.items[i];
+        box *b = &s->own_obstacles[s->own_obstacle_count];
+        int64_t near = obstacle.size.x / 2 + (size + 1) * (int64_t)map_cache->cell_size;
         if (tac_magnitude((int64_t)obstacle.centre.x - s->at.x) <= near &&
-            tac_atlas_cells_under(atlas, obstacle, &b->low, &b->high) &&
+            tac_map_cache_cells_under(map_cache, obstacle, &b->low, &b->high) &&
             b->low.x < s->start.x + size && b->high.x >= s->start.x &&
             b->low.y < s->start.y + size && b->high.y >= s->start.y)
-            s->cover_count++;
+            s->own_obstacle_count++;
     }
 }
 
-static bool is_covered(const escape_search *s, tac_cell cell)
+static bool is_in_own_obstacle(const escape_search *s, tac_cell cell)
 {
-    for (const box *b = s->covers; b < s->covers + s->cover_count; b++)
+    for (const box *b = s->own_obstacles; b < s->own_obstacles + s->own_obstacle_count; b++)
         if (cell.x >= b->low.x && cell.x <= b->high.x && cell.y >= b->low.y && cell.y <= b->high.y)
             return true;
     return false;
@@ -82,20 +83,21 @@ static bool is_covered(const escape_search *s, tac_cell cell)
 
 static bool may_cross(const escape_search *s, tac_cell cell)
 {
-    const tac_bitmap *bare = &s->atlas->bare;
+    const tac_bitmap *terrain_open = &s->map_cache->terrain_open;
     int32_t size = s->crosses <= ANY_OBSTACLE ? s->clearance->size : 1;
     tac_cell last = {cell.x + size - 1, cell.y + size - 1};
-    if (cell.x < 0 || cell.y < 0 || last.x >= bare->width || last.y >= bare->height) return false;
-    if (s->crosses == TERRAIN) return !tac_bitmap_test(bare, cell);
-    if (!tac_bitmap_all_in_box(bare, cell, last)) return false;
+    if (cell.x < 0 || cell.y < 0 || last.x >= terrain_open->width || last.y >= terrain_open->height)
+        return false;
+    if (s->crosses == TERRAIN) return !tac_bitmap_test(terrain_open, cell);
+    if (!tac_bitmap_all_in_box(terrain_open, cell, last)) return false;
     for (tac_cell c = cell; s->crosses == OWN_OBSTACLES && c.y <= last.y; c.y++)
         for (c.x = cell.x; c.x <= last.x; c.x++)
-            if (!tac_bitmap_test(&s->atlas->open, c) && !is_covered(s, c)) return false;
+            if (!tac_bitmap_test(&s->map_cache->open, c) && !is_in_own_obstacle(s, c)) return false;
     return true;
 }
 
 /* The cell of the unit's own ground that a cell of the search stands for. */
-static tac_cell ground_cell(const escape_search *s, tac_cell cell)
+static tac_cell grid_cell(const escape_search *s, tac_cell cell)
 {
     int32_t back = s->crosses <= ANY_OBSTACLE ? 0 : (s->clearance->size - 1) / 2;
     return (tac_cell){cell.x - back, cell.y - back};
@@ -104,8 +106,8 @@ static tac_cell ground_cell(const escape_search *s, tac_cell cell)
 /* Where the unit goes to be in a cell of the search. */
 static tac_xy place_in(const escape_search *s, tac_cell cell)
 {
-    tac_cell own = ground_cell(s, cell);
-    return s->crosses <= ANY_OBSTACLE || tac_bitmap_test(s->clearance->ground->open, own)
+    tac_cell own = grid_cell(s, cell);
+    return s->crosses <= ANY_OBSTACLE || tac_bitmap_test(s->clearance->grid->open, own)
                ? tac_clearance_inside(s->clearance, own, s->at)
                : tac_clearance_centre(&s->terrain, cell);
 }
@@ -113,19 +115,19 @@ static tac_xy place_in(const escape_search *s, tac_cell cell)
 /* Returns whether the cell is an exit. */
 static bool note_exit(escape_search *s, tac_cell cell, tac_cell first_step, int32_t steps)
 {
-    const tac_ground *ground = s->clearance->ground;
-    int32_t land = tac_ground_region(s->terrain.ground, cell);
-    way_out way = {tac_ground_region(ground, ground_cell(s, cell)), steps, cell, first_step,
-                   land == s->origin_land};
-    if (land < 0 || (way.region < 0 && s->crosses != TERRAIN)) return false;
+    const tac_nav_grid *grid = s->clearance->grid;
+    int32_t terrain_region = tac_nav_grid_region(s->terrain.grid, cell);
+    way_out way = {tac_nav_grid_region(grid, grid_cell(s, cell)), steps, cell, first_step,
+                   terrain_region == s->origin_region};
+    if (terrain_region < 0 || (way.region < 0 && s->crosses != TERRAIN)) return false;
     if (way.region >= 0) {
-        way.cells = ground->regions.items[way.region].cells;
-        if (way.region == s->spawner_region) way.kinship = 2;
+        way.cells = grid->regions.items[way.region].cells;
+        if (way.region == s->spawner_region) way.preference = 2;
     } else {
         /* From there it can still choose among all the regions of that land. */
-        way.region = -1 - land;
-        way.cells = s->terrain.ground->regions.items[land].cells;
-        if (way.kinship && s->spawner_region >= 0) way.kinship = 2;
+        way.region = -1 - terrain_region;
+        way.cells = s->terrain.grid->regions.items[terrain_region].cells;
+        if (way.preference && s->spawner_region >= 0) way.preference = 2;
     }
     for (int32_t i = 0; i < s->exit_count; i++)
         if (s->exits[i].region == way.region) return true;
@@ -139,9 +141,9 @@ static bool is_settled(const escape_search *s, int32_t steps)
     if (!s->exit_count) return false;
     const way_out *last = &s->exits[s->exit_count - 1];
     if (s->crosses == TERRAIN && steps > s->exits[0].steps + BURIED_SLACK) return true;
-    if (s->spawner_region >= 0) return last->kinship == 2;
-    return (last->kinship || s->origin_land < 0 || s->crosses != TERRAIN) &&
-           2 * last->cells >= s->clearance->ground->largest_region;
+    if (s->spawner_region >= 0) return last->preference == 2;
+    return (last->preference || s->origin_region < 0 || s->crosses != TERRAIN) &&
+           2 * last->cells >= s->clearance->grid->largest_region;
 }
 
 /* The four steps, with those first that the unit is nearest to having made. Of two ways that are
@@ -195,11 +197,11 @@ static const way_out *choose_exit(const escape_search *s)
 {
     const way_out *largest = NULL;
     for (const way_out *e = s->exits; e < s->exits + s->exit_count; e++)
-        if (!largest || e->kinship > largest->kinship ||
-            (e->kinship == largest->kinship && e->cells > largest->cells))
+        if (!largest || e->preference > largest->preference ||
+            (e->preference == largest->preference && e->cells > largest->cells))
             largest = e;
     for (const way_out *e = s->exits; largest && e < largest; e++)
-        if (e->kinship == largest->kinship && 2 * e->cells >= largest->cells) return e;
+        if (e->preference == largest->preference && 2 * e->cells >= largest->cells) return e;
     return largest;
 }
 
@@ -208,7 +210,7 @@ static const way_out *search(escape_search *s, crossing crosses)
     s->crosses = crosses;
     s->start = tac_clearance_cell(crosses <= ANY_OBSTACLE ? s->clearance : &s->terrain, s->at);
     s->exit_count = 0;
-    if (crosses == OWN_OBSTACLES) list_covers(s);
+    if (crosses == OWN_OBSTACLES) list_own_obstacles(s);
     if (may_cross(s, s->start)) list_exits(s);
     return choose_exit(s);
 }
@@ -220,17 +222,17 @@ static tac_escape escape_far(const escape_search *s)
     tac_xy place = tac_clearance_nearest(s->clearance, s->at, s->at);
     tac_vector line = tac_vector_between(s->at, place);
     tac_cell cell = tac_clearance_cell(&s->terrain, s->at);
-    int64_t parts = 2 * tac_vector_length(line) / s->atlas->cell_size + 1;
+    int64_t parts = 2 * tac_vector_length(line) / s->map_cache->cell_size + 1;
     for (int64_t i = 1; i <= parts; i++) {
         tac_cell next =
             tac_clearance_cell(&s->terrain, tac_xy_moved(s->at, tac_vector_scale(line, i, parts)));
-        if (!tac_bitmap_test(&s->atlas->bare, next) ||
-            !tac_bitmap_test(&s->atlas->bare, (tac_cell){cell.x, next.y}))
+        if (!tac_bitmap_test(&s->map_cache->terrain_open, next) ||
+            !tac_bitmap_test(&s->map_cache->terrain_open, (tac_cell){cell.x, next.y}))
             return (tac_escape){s->at, -1};
         cell = next;
     }
     return (tac_escape){
-        place, tac_ground_region(s->clearance->ground, tac_clearance_cell(s->clearance, place))};
+        place, tac_nav_grid_region(s->clearance->grid, tac_clearance_cell(s->clearance, place))};
 }
 
 /* Its centre is clear of terrain. */
@@ -238,46 +240,48 @@ static tac_escape escape_obstacles(escape_search *s)
 {
     /* One that was spawned in a fence of obstacles may have to cross its spawner to get back. */
     const way_out *way = search(s, OWN_OBSTACLES);
-    if (!way || (s->spawner_region >= 0 && way->kinship < 2)) way = search(s, ANY_OBSTACLE);
-    if (!way && !may_cross(s, s->start)) way = search(s, NARROW_GROUND);
+    if (!way || (s->spawner_region >= 0 && way->preference < 2)) way = search(s, ANY_OBSTACLE);
+    if (!way && !may_cross(s, s->start)) way = search(s, NARROW_GAPS);
     return way ? (tac_escape){place_in(s, way->first_step), way->region} : escape_far(s);
 }
 
 /* From deep in terrain it goes straight, to its origin's land if that is not much farther. */
 static tac_escape escape_terrain(escape_search *s)
 {
-    const tac_ground *land = s->terrain.ground;
+    const tac_nav_grid *terrain = s->terrain.grid;
     tac_cell start = tac_clearance_cell(&s->terrain, s->at);
     tac_cell nearest;
-    if (!tac_ground_nearest(land, -1, start, start, &nearest)) return (tac_escape){s->at, -1};
+    if (!tac_nav_grid_nearest(terrain, -1, start, start, &nearest)) return (tac_escape){s->at, -1};
     int32_t depth = abs(nearest.x - start.x) + abs(nearest.y - start.y);
     const way_out *way = depth <= BURIED_SLACK ? search(s, TERRAIN) : NULL;
     s->crosses = TERRAIN;
     tac_cell cell = way ? way->cell : nearest;
-    if (!way && s->origin_land >= 0 &&
-        tac_ground_nearest(land, s->origin_land, start, start, &cell) &&
+    if (!way && s->origin_region >= 0 &&
+        tac_nav_grid_nearest(terrain, s->origin_region, start, start, &cell) &&
         abs(cell.x - start.x) + abs(cell.y - start.y) > depth + BURIED_SLACK)
         cell = nearest;
     tac_xy end = place_in(s, cell);
-    tac_xy aim = way ? place_in(s, way->first_step) : end;
+    tac_xy waypoint = way ? place_in(s, way->first_step) : end;
     s->at = end;
-    int32_t region = tac_ground_region(s->clearance->ground, ground_cell(s, cell));
-    return (tac_escape){aim, region >= 0 ? region : escape_obstacles(s).region};
+    int32_t region = tac_nav_grid_region(s->clearance->grid, grid_cell(s, cell));
+    return (tac_escape){waypoint, region >= 0 ? region : escape_obstacles(s).region};
 }
 
-tac_escape tac_escape_find(tac_atlas *atlas, const tac_clearance *clearance, tac_xy at,
+tac_escape tac_escape_find(tac_map_cache *map_cache, const tac_clearance *clearance, tac_xy at,
                            tac_origin origin)
 {
-    int32_t region = tac_ground_region(clearance->ground, tac_clearance_cell(clearance, at));
+    int32_t region = tac_nav_grid_region(clearance->grid, tac_clearance_cell(clearance, at));
     if (region >= 0) return (tac_escape){tac_clearance_nearest(clearance, at, at), region};
 
-    escape_search s = {atlas, clearance, tac_atlas_terrain(atlas), at, -1, -1};
+    escape_search s = {map_cache, clearance, tac_map_cache_terrain(map_cache), at, -1, -1};
     if (!tac_xy_is_zero(origin.at)) {
-        s.origin_land =
-            tac_ground_region(s.terrain.ground, tac_clearance_cell(&s.terrain, origin.at));
+        s.origin_region =
+            tac_nav_grid_region(s.terrain.grid, tac_clearance_cell(&s.terrain, origin.at));
         if (origin.is_spawner)
-            s.spawner_region = tac_escape_find(atlas, clearance, origin.at, (tac_origin){0}).region;
+            s.spawner_region =
+                tac_escape_find(map_cache, clearance, origin.at, (tac_origin){0}).region;
     }
-    return tac_bitmap_test(&atlas->bare, tac_clearance_cell(&s.terrain, at)) ? escape_obstacles(&s)
-                                                                             : escape_terrain(&s);
+    return tac_bitmap_test(&map_cache->terrain_open, tac_clearance_cell(&s.terrain, at))
+               ? escape_obstacles(&s)
+               : escape_terrain(&s);
 }

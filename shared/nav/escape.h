@@ -2,7 +2,7 @@
 #ifndef TAC_NAV_ESCAPE_H
 #define TAC_NAV_ESCAPE_H
 
-#include "nav/atlas.h"
+#include "nav/map_cache.h"
 #include "nav/travel.h"
 
 /* Where a unit came from. */
@@ -17,13 +17,13 @@ typedef struct tac_origin {
 tac_origin tac_journey_origin(const tac_journey *j);
 
 typedef struct tac_escape {
-    tac_xy aim;     /* to make for now */
-    int32_t region; /* in which it will come out, or -1 if there is no way out */
+    tac_xy waypoint; /* to make for now */
+    int32_t region;  /* in which it will come out, or -1 if there is no way out */
 } tac_escape;
 
-/* The clearance is the atlas's, and has a ground. Once tac_atlas_terrain has been called for this
- * map, it changes nothing, and so threads may share the atlas. */
-tac_escape tac_escape_find(tac_atlas *atlas, const tac_clearance *clearance, tac_xy at,
+/* The clearance is the atlas's, and has a ground. Once tac_map_cache_terrain has been called for
+ * this map, it changes nothing, and so threads may share the atlas. */
+tac_escape tac_escape_find(tac_map_cache *map_cache, const tac_clearance *clearance, tac_xy at,
                            tac_origin origin);
 
 #endif

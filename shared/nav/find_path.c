@@ -22,11 +22,12 @@ static tac_nav_path_status find_cells(tac_nav *nav, const tac_clearance *clearan
     if (!tac_clearance_fits(clearance, from)) return TAC_NAV_PATH_START_BLOCKED;
     if (!tac_clearance_fits(clearance, to)) return TAC_NAV_PATH_GOAL_BLOCKED;
     tac_cell start = tac_clearance_cell(clearance, from);
-    if (!tac_search_run(&nav->search, clearance->ground, start, tac_clearance_cell(clearance, to)))
+    if (!tac_path_search_run(&nav->search, clearance->grid, start,
+                             tac_clearance_cell(clearance, to)))
         return TAC_NAV_PATH_UNREACHABLE;
     nav->found.nodes = nav->search.nodes;
     TAC_APPEND(nav->path, start);
-    tac_search_trace(&nav->search, &nav->path);
+    tac_path_search_trace(&nav->search, &nav->path);
     return TAC_NAV_PATH_FOUND;
 }
 
@@ -34,10 +35,10 @@ tac_nav_path_status tac_nav_find_path(tac_nav *nav, tac_xy from, tac_xy to, tac_
 {
     tac_found_path *found = &nav->found;
     found->length = found->nodes = found->corners.count = nav->path.count = 0;
-    tac_clearance clearance =
-        tac_atlas_clearance(&nav->atlas, (tac_fixed)tac_clamp(radius, 0, TAC_MAX_STRIDE));
+    tac_clearance clearance = tac_map_cache_clearance(
+        &nav->map_cache, (tac_fixed)tac_clamp(radius, 0, TAC_MAX_BODY_LENGTH));
     tac_nav_path_status status =
-        clearance.ground ? find_cells(nav, &clearance, from, to) : TAC_NAV_PATH_FOUND;
+        clearance.grid ? find_cells(nav, &clearance, from, to) : TAC_NAV_PATH_FOUND;
     if (status != TAC_NAV_PATH_FOUND) return status;
 
     TAC_APPEND(found->corners, from);

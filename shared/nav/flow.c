@@ -17,12 +17,12 @@ static tac_cell neighbour(tac_cell cell, int direction)
 
 static tac_tile_state *state_of(const tac_flow *flow, tac_cell tile)
 {
-    return &flow->grid.states[tac_cost_grid_index(&flow->grid, tile)];
+    return &flow->cost_grid.states[tac_cost_grid_index(&flow->cost_grid, tile)];
 }
 
 static inline uint32_t cost_at(tac_flow *flow, tac_cell cell)
 {
-    return tac_cost_grid_at(&flow->grid, cell);
+    return tac_cost_grid_at(&flow->cost_grid, cell);
 }
 
 /* The least that a path through a seeded tile to the target can cost, and then the tile. */
@@ -72,15 +72,15 @@ static void set_cost(tac_flow *flow, tac_cell cell, uint32_t cost)
     tac_cell tiles[4];
     for (int i = 0, count = list_holders(cell, tiles); i < count; i++) {
         tac_cell within = {cell.x - tiles[i].x * PITCH, cell.y - tiles[i].y * PITCH};
-        tac_cost_grid_claim(&flow->grid, tiles[i], false)->costs[within.y][within.x] = cost;
+        tac_cost_grid_claim(&flow->cost_grid, tiles[i], false)->costs[within.y][within.x] = cost;
         if (cost < TAC_TILE_FAR) seed(flow, tiles[i], UINT32_C(1) << within.y, cost);
     }
 }
 
 /* Copies what is lower along an edge, or at a corner, to the tile that shares it. */
-TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_tile *own, tac_cell way)
+TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_cost_tile *own, tac_cell way)
 {
-    tac_cost_grid *grid = &flow->grid;
+    tac_cost_grid *grid = &flow->cost_grid;
     tac_cell next = {tile.x + way.x, tile.y + way.y};
     if (!tac_cost_grid_has(grid, next)) return;
     const tac_tile_state *state = state_of(flow, next);
@@ -90,7 +90,7 @@ TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_tile *own, t
     const tac_cell from = {PITCH * (way.x > 0), PITCH * (way.y > 0)};
     const tac_cell to = {PITCH * (way.x < 0), PITCH * (way.y < 0)};
 
-    const tac_tile *known = &grid->slots[state->slot];
+    const tac_cost_tile *known = &grid->slots[state->slot];
     const uint32_t *kept = way.x ? edges->costs[0][way.x < 0] + to.y : edges->costs[1][way.y < 0];
     uint32_t least = UINT32_MAX;
     for (int i = 0; i < count; i++) {
@@ -102,7 +102,7 @@ TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_tile *own, t
     }
     if (least == UINT32_MAX) return;
 
-    tac_tile *target = tac_cost_grid_claim(grid, next, true);
+    tac_cost_tile *target = tac_cost_grid_claim(grid, next, true);
     uint32_t rows = 0;
     for (int i = 0; i < count; i++) {
         uint32_t cost = own->costs[from.y + i * along.y][from.x + i * along.x];
@@ -117,15 +117,15 @@ TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_tile *own, t
 static void visit(tac_flow *flow, tac_cell tile)
 {
     tac_tile_state *state = state_of(flow, tile);
-    tac_cost_grid_relax(&flow->grid, tile, state->seeded);
+    tac_cost_grid_relax(&flow->cost_grid, tile, state->seeded);
 #pragma GCC unroll 8
     for (int d = 0; d < DIRECTIONS; d++)
-        share_edge(flow, tile, &flow->grid.slots[state->slot], steps[d]);
+        share_edge(flow, tile, &flow->cost_grid.slots[state->slot], steps[d]);
     state->seeded = 0;
     flow->visits++;
 }
 
-static void aim_at(tac_flow *flow, tac_cell target)
+static void set_target(tac_flow *flow, tac_cell target)
 {
     if (target.x == flow->target.x && target.y == flow->target.y) return;
     uint64_t *keys = flow->queue.items;
@@ -142,7 +142,7 @@ static void aim_at(tac_flow *flow, tac_cell target)
  * as `limit`. */
 static void spread(tac_flow *flow, tac_cell cell, uint32_t limit)
 {
-    aim_at(flow, tac_tile_of(cell));
+    set_target(flow, tac_tile_of(cell));
     uint32_t bound = UINT32_MAX;
     while (flow->queue.count) {
         uint32_t least = (uint32_t)(flow->queue.items[0] >> 32);
@@ -156,20 +156,20 @@ static void spread(tac_flow *flow, tac_cell cell, uint32_t limit)
     state_of(flow, tac_tile_of(cell))->final_below = bound;
 }
 
-void tac_flow_start(tac_flow *flow, const tac_ground *ground, tac_cell goal)
+void tac_flow_start(tac_flow *flow, const tac_nav_grid *grid, tac_cell goal)
 {
-    tac_cost_grid_reset(&flow->grid, ground->open, goal);
-    TAC_RESERVE(flow->queue, 8 * (flow->grid.across + flow->grid.down));
-    flow->ground = ground;
+    tac_cost_grid_reset(&flow->cost_grid, grid->open, goal);
+    TAC_RESERVE(flow->queue, 8 * (flow->cost_grid.across + flow->cost_grid.down));
+    flow->grid = grid;
     flow->goal = goal;
     flow->queue.count = flow->changed.count = 0;
     flow->must_restart = false;
-    if (tac_bitmap_test(ground->open, goal)) set_cost(flow, goal, 0);
+    if (tac_bitmap_test(grid->open, goal)) set_cost(flow, goal, 0);
 }
 
 void tac_flow_free(tac_flow *flow)
 {
-    tac_cost_grid_free(&flow->grid);
+    tac_cost_grid_free(&flow->cost_grid);
     free(flow->queue.items);
     free(flow->changed.items);
     free(flow->suspects.items);
@@ -177,21 +177,22 @@ void tac_flow_free(tac_flow *flow)
 
 void tac_flow_notice(tac_flow *flow, int32_t place)
 {
-    int32_t stride = tac_bitmap_stride(flow->ground->open);
+    int32_t stride = tac_bitmap_stride(flow->grid->open);
     flow->must_restart |= flow->changed.count == MOST_CHANGES ||
-                          place == tac_bitmap_place(flow->ground->open, flow->goal);
+                          place == tac_bitmap_place(flow->grid->open, flow->goal);
     if (flow->must_restart) return;
     tac_cell cell = {place % stride - 1, place / stride - 1};
     TAC_APPEND(flow->changed, cell);
     tac_cell tiles[4];
     for (int i = 0, count = list_holders(cell, tiles); i < count; i++)
-        if (state_of(flow, tiles[i])->evicted) tac_cost_grid_claim(&flow->grid, tiles[i], false);
+        if (state_of(flow, tiles[i])->evicted)
+            tac_cost_grid_claim(&flow->cost_grid, tiles[i], false);
 }
 
 /* Whether a step from a cell of the map cuts a corner. */
 static bool cuts_corner(const tac_flow *flow, tac_cell cell, int direction)
 {
-    const tac_bitmap *open = flow->ground->open;
+    const tac_bitmap *open = flow->grid->open;
     int32_t place = tac_bitmap_place(open, cell);
     return direction >= 4 &&
            !(tac_bitmap_at(open, place + steps[direction].x) &&
@@ -202,10 +203,10 @@ static bool cuts_corner(const tac_flow *flow, tac_cell cell, int direction)
 static uint32_t best_offer(tac_flow *flow, tac_cell cell)
 {
     uint32_t best = TAC_TILE_FAR;
-    if (!tac_bitmap_test(flow->ground->open, cell)) return best;
+    if (!tac_bitmap_test(flow->grid->open, cell)) return best;
     for (int d = 0; d < DIRECTIONS; d++) {
         uint32_t offer = cost_at(flow, neighbour(cell, d)) + step_cost(d);
-        if (offer < best && tac_bitmap_test(flow->ground->open, neighbour(cell, d)) &&
+        if (offer < best && tac_bitmap_test(flow->grid->open, neighbour(cell, d)) &&
             !cuts_corner(flow, cell, d))
             best = offer;
     }
@@ -214,9 +215,9 @@ static uint32_t best_offer(tac_flow *flow, tac_cell cell)
 
 /* Forgets each cost that no neighbour bears out any longer, and then those that rested on it. False
  * if they are so many that starting again is quicker. */
-static bool forget_unfounded(tac_flow *flow)
+static bool clear_stale_costs(tac_flow *flow)
 {
-    int32_t most = flow->suspects.count + 64 * flow->grid.touched_count + 256;
+    int32_t most = flow->suspects.count + 64 * flow->cost_grid.touched_count + 256;
     for (int32_t i = 0; i < flow->suspects.count; i++) {
         tac_cell cell = flow->suspects.items[i];
         uint32_t cost = cost_at(flow, cell);
@@ -242,8 +243,8 @@ static void repair(tac_flow *flow)
             TAC_APPEND(flow->suspects, neighbour(flow->changed.items[i], d));
     }
     flow->changed.count = 0;
-    if (flow->must_restart || !forget_unfounded(flow)) {
-        tac_flow_start(flow, flow->ground, flow->goal);
+    if (flow->must_restart || !clear_stale_costs(flow)) {
+        tac_flow_start(flow, flow->grid, flow->goal);
         return;
     }
     for (int32_t i = 0; i < flow->suspects.count; i++) {
@@ -251,13 +252,13 @@ static void repair(tac_flow *flow)
         uint32_t offer = best_offer(flow, cell);
         if (offer < cost_at(flow, cell)) set_cost(flow, cell, offer);
     }
-    for (int32_t i = 0; i < flow->grid.across * flow->grid.down; i++)
-        flow->grid.states[i].final_below = 0;
+    for (int32_t i = 0; i < flow->cost_grid.across * flow->cost_grid.down; i++)
+        flow->cost_grid.states[i].final_below = 0;
 }
 
 uint32_t tac_flow_cost(tac_flow *flow, tac_cell cell, uint32_t limit)
 {
-    if (!tac_bitmap_test(flow->ground->open, cell)) return TAC_FLOW_UNREACHED;
+    if (!tac_bitmap_test(flow->grid->open, cell)) return TAC_FLOW_UNREACHED;
     if (flow->changed.count || flow->must_restart) repair(flow);
     uint32_t final_below = state_of(flow, tac_tile_of(cell))->final_below;
     if (limit >= final_below && cost_at(flow, cell) >= final_below) spread(flow, cell, limit);

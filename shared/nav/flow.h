@@ -11,9 +11,9 @@
 
 /* Zero is empty. */
 typedef struct tac_flow {
-    const tac_ground *ground;
+    const tac_nav_grid *grid;
     tac_cell goal;
-    tac_cost_grid grid; /* no cost in it is below the true one */
+    tac_cost_grid cost_grid; /* no cost in it is below the true one */
 
     tac_heap queue;  /* of seeded tiles, by the least that a path through them can cost */
     tac_cell target; /* the tile to which those paths lead */
@@ -25,7 +25,7 @@ typedef struct tac_flow {
 } tac_flow;
 
 /* The ground is borrowed, and must keep its size. The goal is on the map. */
-void tac_flow_start(tac_flow *flow, const tac_ground *ground, tac_cell goal);
+void tac_flow_start(tac_flow *flow, const tac_nav_grid *grid, tac_cell goal);
 void tac_flow_free(tac_flow *flow);
 /* Tells it that the cell at this place of the ground's bitmap is about to open or close. */
 void tac_flow_notice(tac_flow *flow, int32_t place);

@@ -12,10 +12,10 @@ enum {
 };
 
 TAC_INLINE int32_t add_span(const tac_crowd *crowd, int32_t number, int32_t first, int32_t end,
-                            bool all_alike, int32_t count)
+                            bool same_size, int32_t count)
 {
-    (void)all_alike;
-    crowd->spans.items[count] = (tac_span){number, first, end};
+    (void)same_size;
+    crowd->spans.items[count] = (tac_body_span){number, first, end};
     return count + (first < end);
 }
 
@@ -35,7 +35,7 @@ TAC_INLINE tac_wide look_up(const int32_t *values, tac_wide places)
 }
 
 /* The spans of eight bodies in a crowd of like sizes. Returns a bit for each for which they are all
- * that tac_crowd_look_round would list: its window does not wrap round, and is small, and holds no
+ * that tac_crowd_scan_bins would list: its window does not wrap round, and is small, and holds no
  * more bodies than it may look at. */
 TAC_INLINE unsigned find_plain_spans(const tac_crowd *crowd, int32_t number,
                                      int32_t firsts[PLAIN_ROWS][TAC_LANES],
@@ -52,7 +52,7 @@ TAC_INLINE unsigned find_plain_spans(const tac_crowd *crowd, int32_t number,
     tac_wide own_row = line_of(crowd, y);
     tac_wide next = wide_add(wide_of(number + 1), wide_lane_numbers());
 
-    tac_wide looks = wide_of(0);
+    tac_wide candidates = wide_of(0);
     for (int32_t i = 0; i < PLAIN_ROWS; i++) {
         tac_wide row = wide_add(own_row, wide_of(i));
         tac_wide bins = wide_shift_left(wide_and(row, last_line), crowd->side_shift);
@@ -64,7 +64,7 @@ TAC_INLINE unsigned find_plain_spans(const tac_crowd *crowd, int32_t number,
         end = wide_max(first, wide_unless(wide_less(bottom, row), end));
         wide_store(firsts[i], first);
         wide_store(ends[i], end);
-        looks = wide_add(looks, wide_subtract(end, first));
+        candidates = wide_add(candidates, wide_subtract(end, first));
     }
 
     tac_wide wraps = wide_less(last_line, wide_or(wide_xor(left, right), wide_xor(top, own_row)));
@@ -72,7 +72,7 @@ TAC_INLINE unsigned find_plain_spans(const tac_crowd *crowd, int32_t number,
     tac_wide area = wide_multiply(wide_subtract(right, left), wide_subtract(bottom, top));
     tac_wide large = wide_or(wide_less(wide_of(TAC_WINDOW_BINS - 1), area),
                              wide_less(wide_of(PLAIN_ROWS - 1), wide_subtract(bottom, own_row)));
-    tac_wide crowded = wide_less(wide_of(TAC_MOST_LOOKS), looks);
+    tac_wide crowded = wide_less(wide_of(TAC_MOST_CANDIDATES), candidates);
     return ~wide_bits(wide_or(wide_or(wraps, overflows), wide_or(large, crowded)));
 }
 
@@ -83,14 +83,14 @@ static int32_t list_spans(const tac_crowd *given, int32_t *next)
     int32_t number = *next;
     int32_t count = 0;
     for (; !crowd.farthest && number < crowd.count && count < BATCH; number++)
-        count = tac_crowd_look_round(&crowd, number, false, add_span, count);
+        count = tac_crowd_scan_bins(&crowd, number, false, add_span, count);
     while (number < crowd.count && count < BATCH) {
         int32_t firsts[PLAIN_ROWS][TAC_LANES];
         int32_t ends[PLAIN_ROWS][TAC_LANES];
         unsigned plain = find_plain_spans(&crowd, number, firsts, ends);
         for (int lane = 0; lane < TAC_LANES && number < crowd.count; lane++, number++) {
             if (!(plain >> lane & 1)) {
-                count = tac_crowd_look_round(&crowd, number, true, add_span, count);
+                count = tac_crowd_scan_bins(&crowd, number, true, add_span, count);
                 continue;
             }
             crowd.bodies[number].contacts_left = TAC_MOST_CONTACTS;
@@ -105,12 +105,12 @@ static int32_t list_spans(const tac_crowd *given, int32_t *next)
 /* Floats only narrow the choice: the range is stretched by far more than they can be out, and
  * drop_harmless makes the exact test. No position is below -2^30, so a difference that wraps round
  * is still far out of range. */
-TAC_INLINE int32_t sift(const tac_crowd *given, int32_t span_count, bool all_alike)
+TAC_INLINE int32_t filter_candidates(const tac_crowd *given, int32_t span_count, bool same_size)
 {
     const tac_crowd crowd = *given;
-    tac_sifted *out = crowd.sifted.items;
+    tac_candidate_mask *out = crowd.filtered.items;
     for (int32_t i = 0; i < span_count; i++) {
-        tac_span span = crowd.spans.items[i];
+        tac_body_span span = crowd.spans.items[i];
         const wide_xy at = {wide_of(crowd.x[span.number]), wide_of(crowd.y[span.number])};
         const tac_wide own_reach = wide_of(crowd.reach[span.number]);
         const tac_wide still = wide_of(crowd.still[span.number]);
@@ -122,17 +122,17 @@ TAC_INLINE int32_t sift(const tac_crowd *given, int32_t span_count, bool all_ali
             tac_wide near =
                 wide_less(real_bits(real_multiply_add(x, x, real_multiply(y, y))),
                           wide_add(real_bits(real_multiply(range, range)), wide_of(64)));
-            if (!all_alike) {
+            if (!same_size) {
                 tac_wide later = wide_less(wide_of(span.number - span.first), wide_lane_numbers());
                 near = wide_and(near, wide_less(wide_add(reach, later), own_reach));
             }
             near = wide_unless(wide_and(wide_load(crowd.still + span.first), still),
                                wide_and(near, lanes_below(span.end - span.first)));
-            *out++ = (tac_sifted){span.number, span.first, wide_bits(near)};
+            *out++ = (tac_candidate_mask){span.number, span.first, wide_bits(near)};
             span.first += TAC_LANES;
         } while (span.first < span.end);
     }
-    return (int32_t)(out - crowd.sifted.items);
+    return (int32_t)(out - crowd.filtered.items);
 }
 
 /* So that a last vector of pairs names only bodies that there are. */
@@ -142,18 +142,18 @@ static void pad_pairs(const tac_crowd *crowd, int32_t count)
     wide_store(crowd->seconds.items + count, wide_of(0));
 }
 
-static int32_t list_pairs(tac_crowd *crowd, int32_t sifted_count)
+static int32_t list_pairs(tac_crowd *crowd, int32_t filtered_count)
 {
-    TAC_RESERVE(crowd->firsts, tac_max(sifted_count + 1, 3 * BATCH) * TAC_LANES);
+    TAC_RESERVE(crowd->firsts, tac_max(filtered_count + 1, 3 * BATCH) * TAC_LANES);
     TAC_RESERVE(crowd->seconds, crowd->firsts.capacity);
     TAC_RESERVE(crowd->distances, crowd->firsts.capacity);
     TAC_RESERVE(crowd->masks, crowd->firsts.capacity / TAC_LANES);
-    const tac_sifted *sifted = crowd->sifted.items;
+    const tac_candidate_mask *filtered = crowd->filtered.items;
     int32_t *firsts = crowd->firsts.items;
     int32_t *seconds = crowd->seconds.items;
     int32_t count = 0;
-    for (int32_t i = 0; i < sifted_count; i++) {
-        const tac_sifted s = sifted[i];
+    for (int32_t i = 0; i < filtered_count; i++) {
+        const tac_candidate_mask s = filtered[i];
         wide_store(firsts + count, wide_of(s.number));
         wide_store(seconds + count, wide_add(wide_of(s.first), wide_places_of_bits(s.bits)));
         count += __builtin_popcount(s.bits);
@@ -176,8 +176,8 @@ static int32_t drop_harmless(const tac_crowd *crowd, int32_t count)
         wide_record b = RECORD_LOAD(bodies, at, seconds + i);
         wide_xy apart = xy_between(a.xy, b.xy);
         tac_wide distance = wide_root_of_products(apart.x, apart.x, apart.y, apart.y);
-        wide_xy drift = xy_between(RECORD_LOAD(bodies, wish, firsts + i).xy,
-                                   RECORD_LOAD(bodies, wish, seconds + i).xy);
+        wide_xy drift = xy_between(RECORD_LOAD(bodies, desired, firsts + i).xy,
+                                   RECORD_LOAD(bodies, desired, seconds + i).xy);
         tac_wide speeds = wide_add(a.fourth, b.fourth);
         tac_wide room = wide_add(wide_add(a.third, b.third),
                                  wide_shift_right(wide_multiply(speeds, wide_of(3)), 3));
@@ -204,7 +204,7 @@ static int32_t drop_harmless(const tac_crowd *crowd, int32_t count)
 
 /* Which pairs there are does not depend on any meeting, so many are listed before the first meets.
  */
-void tac_crowd_meet_all_wide(tac_crowd *crowd)
+void tac_crowd_collide_all_wide(tac_crowd *crowd)
 {
     /* A body may look at two pieces of each row of bins. */
     TAC_RESERVE(crowd->spans, BATCH + TAC_LANES * (2 << crowd->side_shift));
@@ -213,9 +213,9 @@ void tac_crowd_meet_all_wide(tac_crowd *crowd)
         int32_t candidates = 0;
         for (int32_t i = 0; i < span_count; i++)
             candidates += crowd->spans.items[i].end - crowd->spans.items[i].first;
-        TAC_RESERVE(crowd->sifted, tac_max(span_count + candidates / TAC_LANES, 3 * BATCH));
-        int32_t sifted_count =
-            crowd->farthest ? sift(crowd, span_count, true) : sift(crowd, span_count, false);
-        tac_crowd_meet_wide(crowd, drop_harmless(crowd, list_pairs(crowd, sifted_count)));
+        TAC_RESERVE(crowd->filtered, tac_max(span_count + candidates / TAC_LANES, 3 * BATCH));
+        int32_t filtered_count = crowd->farthest ? filter_candidates(crowd, span_count, true)
+                                                 : filter_candidates(crowd, span_count, false);
+        tac_crowd_collide_wide(crowd, drop_harmless(crowd, list_pairs(crowd, filtered_count)));
     }
 }

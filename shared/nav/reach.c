@@ -8,14 +8,14 @@
 #include "nav/escape.h"
 
 typedef struct reach_memory {
-    tac_atlas atlas;
+    tac_map_cache map_cache;
     TAC_ARRAY(tac_obstacle) obstacles;
 } reach_memory;
 
 static void destroy(void *memory)
 {
     reach_memory *m = memory;
-    tac_atlas_free(&m->atlas);
+    tac_map_cache_free(&m->map_cache);
     free(m->obstacles.items);
     free(m);
 }
@@ -62,14 +62,15 @@ static void read_map(const tac_run *run, reach_memory *m)
         list_obstacles(run, component->types[i], m);
     tac_values blocked =
         tac_run_others(run, TAC_WORLD_TYPE, run->rules->reach.fields[TAC_REACH_BLOCKED]);
-    tac_atlas_set(&m->atlas, &(tac_nav_map){value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_WIDTH),
-                                            value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_HEIGHT),
-                                            value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_CELL_SIZE),
-                                            blocked.values, blocked.lengths ? *blocked.lengths : 0,
-                                            m->obstacles.items, m->obstacles.count});
+    tac_map_cache_set(&m->map_cache,
+                      &(tac_nav_map){value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_WIDTH),
+                                     value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_HEIGHT),
+                                     value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_CELL_SIZE),
+                                     blocked.values, blocked.lengths ? *blocked.lengths : 0,
+                                     m->obstacles.items, m->obstacles.count});
 }
 
-static tac_atlas *atlas_of(const tac_run *run)
+static tac_map_cache *map_cache_of(const tac_run *run)
 {
     tac_reach_cache *cache = run->reach;
     if (cache->generation != run->generation || cache->epoch != run->epoch) {
@@ -78,28 +79,28 @@ static tac_atlas *atlas_of(const tac_run *run)
         cache->generation = run->generation;
         cache->epoch = run->epoch;
     }
-    return &((reach_memory *)cache->memory)->atlas;
+    return &((reach_memory *)cache->memory)->map_cache;
 }
 
-/* Unlike tac_atlas_clearance, it writes nothing once the ground of that size is made. */
-static tac_clearance clearance_of(tac_atlas *atlas, tac_fixed radius)
+/* Unlike tac_map_cache_clearance, it writes nothing once the ground of that size is made. */
+static tac_clearance clearance_of(tac_map_cache *map_cache, tac_fixed radius)
 {
-    radius = (tac_fixed)tac_clamp(radius, 0, TAC_MAX_STRIDE);
-    tac_clearance clearance = tac_clearance_measure(radius, atlas->cell_size);
-    if (!atlas->is_current[clearance.size - 1]) tac_atlas_measure(atlas, radius);
-    clearance.ground = &atlas->grounds[clearance.size - 1];
+    radius = (tac_fixed)tac_clamp(radius, 0, TAC_MAX_BODY_LENGTH);
+    tac_clearance clearance = tac_clearance_measure(radius, map_cache->cell_size);
+    if (!map_cache->is_current[clearance.size - 1]) tac_map_cache_prepare(map_cache, radius);
+    clearance.grid = &map_cache->grids[clearance.size - 1];
     return clearance;
 }
 
 static void prepare(const tac_run *run)
 {
-    tac_atlas *atlas = atlas_of(run);
-    if (!atlas->cell_size) return;
-    tac_atlas_terrain(atlas);
-    clearance_of(atlas, 0);
+    tac_map_cache *map_cache = map_cache_of(run);
+    if (!map_cache->cell_size) return;
+    tac_map_cache_terrain(map_cache);
+    clearance_of(map_cache, 0);
     for (int32_t type = 0; type < run->world->schema->types.count; type++)
         if (run->world->tables[type].rows)
-            clearance_of(atlas, value_at(run, type, 0, TAC_REACH_RADIUS));
+            clearance_of(map_cache, value_at(run, type, 0, TAC_REACH_RADIUS));
 }
 
 static tac_origin origin_of(const tac_run *run, tac_entity entity)
@@ -118,15 +119,16 @@ static tac_origin origin_of(const tac_run *run, tac_entity entity)
 
 static int32_t answer(const tac_run *run, tac_node node, const int32_t operands[TAC_OPERANDS])
 {
-    tac_atlas *atlas = atlas_of(run);
-    if (!atlas->cell_size) return true;
+    tac_map_cache *map_cache = map_cache_of(run);
+    if (!map_cache->cell_size) return true;
     tac_xy point = {operands[0], operands[1]};
-    tac_clearance clearance = clearance_of(atlas, operands[2]);
+    tac_clearance clearance = clearance_of(map_cache, operands[2]);
     if (node == TAC_NODE_REGION) {
-        int32_t region = tac_ground_region(clearance.ground, tac_clearance_cell(&clearance, point));
+        int32_t region = tac_nav_grid_region(clearance.grid, tac_clearance_cell(&clearance, point));
         return region >= 0
                    ? region
-                   : tac_escape_find(atlas, &clearance, point, origin_of(run, operands[3])).region;
+                   : tac_escape_find(map_cache, &clearance, point, origin_of(run, operands[3]))
+                         .region;
     }
     tac_xy place;
     return operands[4] > 0

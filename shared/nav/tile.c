@@ -38,7 +38,7 @@ TAC_INLINE bool step(uint32_t *row, const uint32_t *from, uint32_t straight, uin
     return lowered;
 }
 
-void tac_tile_relax_portable(tac_tile *tile, const uint32_t *open, uint32_t seeded)
+void tac_tile_relax_portable(tac_cost_tile *tile, const uint32_t *open, uint32_t seeded)
 {
     tac_tile_sweep(tile, open, seeded, spread, step);
 }

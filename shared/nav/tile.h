@@ -3,20 +3,20 @@
 #define TAC_NAV_TILE_H
 
 #include "base/simd.h"
-#include "nav/ground.h"
+#include "nav/nav_grid.h"
 
 enum { TAC_TILE_SIDE = 32 };
 
 /* The cost of a cell that has not been reached. A step can be added to it without overflow. */
 #define TAC_TILE_FAR (UINT32_MAX - 255)
 
-typedef struct tac_tile {
+typedef struct tac_cost_tile {
     uint32_t costs[TAC_TILE_SIDE][TAC_TILE_SIDE];
-} tac_tile;
+} tac_cost_tile;
 
 /* Lowers costs until no step within the tile can lower another. Only steps from the rows that have
  * a bit in `seeded` could at first. Bit x of `open[y]` is set if that cell is open. */
-typedef void tac_tile_relaxer(tac_tile *tile, const uint32_t *open, uint32_t seeded);
+typedef void tac_tile_relaxer(tac_cost_tile *tile, const uint32_t *open, uint32_t seeded);
 tac_tile_relaxer tac_tile_relax_portable, tac_tile_relax_wide;
 
 /* Both return whether they lowered a cost. The first takes every step along a row. The second takes
@@ -26,7 +26,7 @@ typedef bool tac_row_spreader(uint32_t *row, uint32_t open);
 typedef bool tac_row_stepper(uint32_t *row, const uint32_t *from, uint32_t straight,
                              uint32_t rightward, uint32_t leftward);
 
-TAC_INLINE void tac_tile_sweep(tac_tile *tile, const uint32_t *open, uint32_t seeded,
+TAC_INLINE void tac_tile_sweep(tac_cost_tile *tile, const uint32_t *open, uint32_t seeded,
                                tac_row_spreader *spread, tac_row_stepper *step)
 {
     uint32_t unspread = seeded;

@@ -36,7 +36,7 @@ void tac_misses_find_portable(const tac_block *block, tac_misses *restrict misse
     const tac_block b = *block;
     const bool used_rate = b.rate && rate_predicts_better(&b);
     int32_t count = 0;
-    int32_t past = 0;
+    int32_t old_bits = 0;
     for (int32_t first = 0; first < b.count; first += 8) {
         unsigned bits = 0;
         for (int32_t i = first; i < tac_min(first + 8, b.count); i++) {
@@ -45,13 +45,13 @@ void tac_misses_find_portable(const tac_block *block, tac_misses *restrict misse
             misses->residuals[count] = residual;
             misses->values[count] = b.now[i];
             count += residual != 0;
-            past |= b.before[i] & -(residual != 0);
+            old_bits |= b.before[i] & -(residual != 0);
             bits |= (unsigned)(residual != 0) << (i - first);
         }
         misses->bitmap[first / 8] = (uint8_t)bits;
     }
     misses->used_rate = used_rate;
-    misses->had_past = past;
+    misses->had_old_values = old_bits;
     misses->count = count;
 }
 
@@ -153,7 +153,7 @@ uint8_t *tac_block_encode(const tac_block *block, bool simd, uint8_t *out)
         *mode |= WHAT_ONE_VALUE;
         return tac_varint_put(out, tac_zigzag((uint32_t)misses.values[0]));
     }
-    if (!misses.used_rate && !misses.had_past && steps_are_shorter(&misses)) {
+    if (!misses.used_rate && !misses.had_old_values && steps_are_shorter(&misses)) {
         *mode |= WHAT_STEPS;
         return put_steps(&misses, out);
     }

@@ -23,8 +23,8 @@ void tac_block_decode(int32_t *values, const int32_t *rate, int32_t count, tac_c
 /* --- The encoder's two long loops, which have a vector form. */
 
 typedef struct tac_misses {
-    bool used_rate; /* since it predicts more of the values than their standing still does */
-    bool had_past;  /* any of the misses was other than zero before */
+    bool used_rate;      /* since it predicts more of the values than their standing still does */
+    bool had_old_values; /* any of the misses was other than zero before */
     int32_t count;
     uint8_t bitmap[TAC_BLOCK / 8];
     int32_t residuals[TAC_BLOCK + TAC_LANES], values[TAC_BLOCK + TAC_LANES]; /* of each miss */

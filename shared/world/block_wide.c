@@ -22,7 +22,7 @@ void tac_misses_find_wide(const tac_block *block, tac_misses *misses)
 {
     const tac_block b = *block; /* a copy, which no store can alias */
     const bool used_rate = b.rate && rate_predicts_better(&b);
-    tac_wide past = wide_of(0);
+    tac_wide old_bits = wide_of(0);
     int32_t count = 0;
     for (int32_t i = 0; i < b.count; i += TAC_LANES) {
         tac_wide now = wide_load(b.now + i);
@@ -35,11 +35,11 @@ void tac_misses_find_wide(const tac_block *block, tac_misses *misses)
         wide_store(misses->residuals + count, wide_pick(residual, places));
         wide_store(misses->values + count, wide_pick(now, places));
         misses->bitmap[i / 8] = (uint8_t)bits;
-        past = wide_or(past, wide_and(before, missed));
+        old_bits = wide_or(old_bits, wide_and(before, missed));
         count += __builtin_popcount(bits);
     }
     misses->used_rate = used_rate;
-    misses->had_past = wide_bits(wide_is_zero(past)) != 0xff;
+    misses->had_old_values = wide_bits(wide_is_zero(old_bits)) != 0xff;
     misses->count = count;
 }
 

@@ -11,7 +11,7 @@ enum { BLOCKS_AHEAD = 2, VALUES_AHEAD = BLOCKS_AHEAD * TAC_BLOCK };
 struct tac_view {
     tac_world *baseline; /* its directory is not kept */
     tac_sight sight;
-    tac_world *lens; /* for fog */
+    tac_world *fogged; /* for fog */
 };
 
 typedef struct encoder {
@@ -118,11 +118,12 @@ static void write_tables(const encoder *e)
 void tac_snapshot_write(const tac_world *world, tac_sight sight, tac_buffer *out)
 {
     tac_buffer_varint(out, (uint32_t)world->tick);
-    tac_world *lens = NULL;
+    tac_world *fogged = NULL;
     tac_work_begin(world, "encoding", "snapshots");
-    write_tables(&(encoder){tac_world_through(&lens, world, sight), NULL, sight, out, world->simd});
+    write_tables(
+        &(encoder){tac_world_through(&fogged, world, sight), NULL, sight, out, world->simd});
     tac_work_end(world);
-    tac_world_destroy(lens);
+    tac_world_destroy(fogged);
 }
 
 void tac_view_advance(tac_view *view, const tac_world *world, tac_buffer *out)
@@ -130,14 +131,14 @@ void tac_view_advance(tac_view *view, const tac_world *world, tac_buffer *out)
     TAC_ASSERT(world->tick == view->baseline->tick + 1);
     view->baseline->tick++;
     tac_work_begin(world, "encoding", view->sight.everything ? "replay deltas" : "mirror deltas");
-    write_tables(&(encoder){tac_world_through(&view->lens, world, view->sight), view->baseline,
+    write_tables(&(encoder){tac_world_through(&view->fogged, world, view->sight), view->baseline,
                             view->sight, out, world->simd});
     tac_work_end(world);
 }
 
 void tac_view_restart(tac_view *view, const tac_world *world)
 {
-    world = tac_world_through(&view->lens, world, view->sight);
+    world = tac_world_through(&view->fogged, world, view->sight);
     view->baseline->tick = world->tick;
     for (int32_t t = 0; t < world->schema->types.count; t++) {
         const tac_type *type = &world->schema->types.items[t];
@@ -165,6 +166,6 @@ void tac_view_destroy(tac_view *view)
 {
     if (!view) return;
     tac_world_destroy(view->baseline);
-    tac_world_destroy(view->lens);
+    tac_world_destroy(view->fogged);
     free(view);
 }

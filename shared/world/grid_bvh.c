@@ -28,11 +28,11 @@ static void order_along_curve(tac_grid_bvh *h)
 }
 
 /* The sort is stable, so each group stays in the order of the curve. */
-static void order_by_group(tac_grid_bvh *h, tac_grid_means *means)
+static void order_by_group(tac_grid_bvh *h, tac_grid_workspace *workspace)
 {
     const tac_grid *grid = h->grid;
-    TAC_RESERVE_DENSE(means->host, means->scratch, grid->count);
-    int32_t *spare = means->scratch.items;
+    TAC_RESERVE_DENSE(workspace->host, workspace->scratch, grid->count);
+    int32_t *spare = workspace->scratch.items;
     for (int32_t i = 0; i < grid->count; i++)
         spare[i] = grid->points.items[h->places.items[i]].group;
     const uint32_t *order =
@@ -77,14 +77,14 @@ static void add_trees(tac_grid_bvh *h)
 }
 
 void tac_grid_bvh_build(tac_grid_bvh *hierarchy, const tac_grid *grid, bool by_group,
-                        tac_grid_means *means)
+                        tac_grid_workspace *workspace)
 {
-    TAC_RESERVE_DENSE(means->host, hierarchy->places, grid->count + TAC_LANES);
+    TAC_RESERVE_DENSE(workspace->host, hierarchy->places, grid->count + TAC_LANES);
     hierarchy->grid = grid;
     hierarchy->by_group = by_group;
-    hierarchy->bvh.simd = means->simd;
+    hierarchy->bvh.simd = workspace->simd;
     order_along_curve(hierarchy);
-    if (by_group) order_by_group(hierarchy, means);
+    if (by_group) order_by_group(hierarchy, workspace);
     fill_columns(hierarchy);
     add_trees(hierarchy);
 }
@@ -115,39 +115,37 @@ static const tac_bvh_tree *tree_for(const tac_grid_bvh *h, int32_t group)
 }
 
 typedef struct accept_context {
-    const tac_nearest_query *nearest_query;
+    const tac_nearest_query *query;
     tac_point seeker;
 } accept_context;
 
 static bool accepts_place(const void *context, int32_t place)
 {
     const accept_context *c = context;
-    const tac_nearest_query *nearest_query = c->nearest_query;
-    tac_point point =
-        nearest_query->grid->points.items[nearest_query->hierarchy->places.items[place]];
-    return nearest_query->filter->accepts(nearest_query->filter->context, c->seeker, point);
+    const tac_nearest_query *query = c->query;
+    tac_point point = query->grid->points.items[query->hierarchy->places.items[place]];
+    return query->filter->accepts(query->filter->context, c->seeker, point);
 }
 
-static int32_t nearest_place(const tac_nearest_query *nearest_query, tac_point seeker)
+static int32_t nearest_place(const tac_nearest_query *query, tac_point seeker)
 {
-    const tac_grid_bvh *h = nearest_query->hierarchy;
-    uint64_t beyond = (uint64_t)nearest_query->range * (uint64_t)nearest_query->range;
-    tac_bvh_query query = {seeker.x, seeker.y, h->by_group ? seeker.id : 0, .nearer = beyond,
-                           .beyond = beyond};
-    const accept_context context = {nearest_query, seeker};
-    const tac_bvh_filter filter = {
-        h->by_group ? NULL : h->groups, h->labels.items, seeker.group,
-        nearest_query->filter && nearest_query->filter->accepts ? accepts_place : NULL, &context};
+    const tac_grid_bvh *h = query->hierarchy;
+    uint64_t beyond = (uint64_t)query->range * (uint64_t)query->range;
+    tac_bvh_query search = {seeker.x, seeker.y, h->by_group ? seeker.id : 0, .nearer = beyond,
+                            .beyond = beyond};
+    const accept_context context = {query, seeker};
+    const tac_bvh_filter filter = {h->by_group ? NULL : h->groups, h->labels.items, seeker.group,
+                                   query->filter && query->filter->accepts ? accepts_place : NULL,
+                                   &context};
     const tac_bvh_tree *tree = tree_for(h, seeker.group);
-    if (tree) tac_bvh_nearest_where(&h->bvh, *tree, &query, &filter);
-    return query.id ? h->places.items[query.place] : nearest_query->grid->count;
+    if (tree) tac_bvh_nearest_where(&h->bvh, *tree, &search, &filter);
+    return search.id ? h->places.items[search.place] : query->grid->count;
 }
 
-int32_t tac_nearest_query_resolve(const tac_nearest_query *nearest_query, tac_stretch stretch)
+int32_t tac_nearest_query_resolve(const tac_nearest_query *query, tac_stretch stretch)
 {
     for (int32_t i = stretch.first; i < stretch.end; i++)
-        if (nearest_query->found[i] == TAC_UNRESOLVED)
-            nearest_query->found[i] =
-                nearest_place(nearest_query, nearest_query->sorted->points.items[i]);
+        if (query->found[i] == TAC_UNRESOLVED)
+            query->found[i] = nearest_place(query, query->sorted->points.items[i]);
     return 0;
 }

@@ -19,7 +19,7 @@ typedef struct tac_grid_bvh {
 } tac_grid_bvh;
 
 void tac_grid_bvh_build(tac_grid_bvh *hierarchy, const tac_grid *grid, bool by_group,
-                        tac_grid_means *means);
+                        tac_grid_workspace *workspace);
 void tac_grid_bvh_free(tac_grid_bvh *hierarchy);
 
 /* Resolves those in a stretch of the sorted seekers that are unresolved. The hierarchy must be by

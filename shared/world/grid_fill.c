@@ -20,8 +20,8 @@ typedef struct filling {
     const tac_points *sets;
     int32_t set_count, row_count, bands;
     bool simd;
-    int32_t *notes;       /* for the rows of all sets, end to end */
-    int32_t *strip_notes; /* by strip, and then 0 */
+    int32_t *keys;       /* for the rows of all sets, end to end */
+    int32_t *strip_keys; /* by strip, and then 0 */
     int32_t totals[MOST_BANDS], fullest[MOST_BANDS];
 } filling;
 
@@ -60,23 +60,23 @@ static tac_stretch strips_of(const filling *f, int32_t band)
     return tac_share_of(f->grid->axes->y.cell_count, 1, band, f->bands);
 }
 
-static void note_strips(const filling *f)
+static void find_strip_keys(const filling *f)
 {
     const tac_axes *axes = f->grid->axes;
     for (int32_t band = 0, strip = 0; band < f->bands; band++)
         for (int32_t end = strips_of(f, band).end; strip < end; strip++)
-            f->strip_notes[strip] = strip * axes->x.cell_count | 1 << (CELL_BITS + band);
-    f->strip_notes[axes->y.cell_count] = 0;
+            f->strip_keys[strip] = strip * axes->x.cell_count | 1 << (CELL_BITS + band);
+    f->strip_keys[axes->y.cell_count] = 0;
 }
 
-static void note_rows(void *data, int32_t piece)
+static void find_row_keys(void *data, int32_t piece)
 {
     const filling *f = data;
     const uint16_t *columns = f->grid->axes->x.cell_of_bin.items;
     const uint16_t *strips = f->grid->axes->y.cell_of_bin.items;
-    const int32_t *strip_notes = f->strip_notes;
-    int32_t *notes = f->notes;
-    for (const tac_points *set = f->sets; set < f->sets + f->set_count; notes += set++->count) {
+    const int32_t *strip_keys = f->strip_keys;
+    int32_t *keys = f->keys;
+    for (const tac_points *set = f->sets; set < f->sets + f->set_count; keys += set++->count) {
         tac_stretch rows = tac_share_of(set->count, CHUNK, piece, f->bands);
         for (int32_t first = rows.first; first < rows.end; first += CHUNK) {
             int32_t x_bins[CHUNK];
@@ -86,21 +86,21 @@ static void note_rows(void *data, int32_t piece)
             (f->grid->axes, set, (tac_stretch){first, first + count}, x_bins, y_bins);
 #pragma GCC unroll 4
             for (int32_t i = 0; i < count; i++)
-                notes[first + i] = strip_notes[strips[y_bins[i]]] + columns[x_bins[i]];
+                keys[first + i] = strip_keys[strips[y_bins[i]]] + columns[x_bins[i]];
         }
     }
 }
 
 /* Lists those of a chunk's rows that are in the band, and their cells. */
-static int32_t list_band(const filling *f, int32_t band, const int32_t *notes, tac_stretch chunk,
+static int32_t list_band(const filling *f, int32_t band, const int32_t *keys, tac_stretch chunk,
                          int32_t *restrict rows, int32_t *restrict cells)
 {
-    int32_t count = tac_rows_list(f->simd, (tac_mask){notes, 1 << (CELL_BITS + band)}, chunk.first,
+    int32_t count = tac_rows_list(f->simd, (tac_mask){keys, 1 << (CELL_BITS + band)}, chunk.first,
                                   chunk.end, rows);
     if (count == chunk.end - chunk.first)
-        for (int32_t i = 0; i < count; i++) cells[i] = notes[chunk.first + i] & CELL_MASK;
+        for (int32_t i = 0; i < count; i++) cells[i] = keys[chunk.first + i] & CELL_MASK;
     else
-        for (int32_t i = 0; i < count; i++) cells[i] = notes[rows[i]] & CELL_MASK;
+        for (int32_t i = 0; i < count; i++) cells[i] = keys[rows[i]] & CELL_MASK;
     return count;
 }
 
@@ -123,7 +123,7 @@ static void count_band(void *data, int32_t band)
         int32_t rows[CHUNK + TAC_LANES];
         int32_t cells[CHUNK];
         tac_stretch chunk = {first, tac_min(first + CHUNK, f->row_count)};
-        int32_t count = list_band(f, band, f->notes, chunk, rows, cells);
+        int32_t count = list_band(f, band, f->keys, chunk, rows, cells);
 #pragma GCC unroll 4
         for (int32_t i = 0; i < count; i++) starts[cells[i] + 1]++;
         total += count;
@@ -140,7 +140,7 @@ static void place_chunk(const filling *f, int32_t band, const tac_points *shared
     tac_point *restrict points = f->grid->points.items;
     int32_t rows[CHUNK + TAC_LANES];
     int32_t cells[CHUNK];
-    int32_t count = list_band(f, band, f->notes + offset, chunk, rows, cells);
+    int32_t count = list_band(f, band, f->keys + offset, chunk, rows, cells);
 #pragma GCC unroll 4
     for (int32_t i = 0; i < count; i++) cells[i] = next[cells[i]]++;
     for (int32_t i = 0; f->row_count >= FETCH_AHEAD && i < count; i++)
@@ -175,7 +175,7 @@ static void place_band(void *data, int32_t band)
 
 /* One thread that expects most rows to be present does not list them. It sorts the absent too, into
  * a strip past the last. */
-static void fill_unsifted(filling *f)
+static void fill_with_absent_rows(filling *f)
 {
     const tac_axes *axes = f->grid->axes;
     const uint16_t *columns = axes->x.cell_of_bin.items;
@@ -241,22 +241,23 @@ static void fill_one_cell(filling *f)
 }
 
 void tac_grid_fill(tac_grid *grid, const tac_axes *axes, const tac_points *sets, int32_t set_count,
-                   tac_grid_means *means)
+                   tac_grid_workspace *workspace)
 {
     int32_t cell_count = axes->x.cell_count * axes->y.cell_count;
     TAC_ASSERT(cell_count <= CELL_MASK);
-    filling f = {grid, sets, set_count, .simd = means->simd};
+    filling f = {grid, sets, set_count, .simd = workspace->simd};
     for (int32_t s = 0; s < set_count; s++) f.row_count += sets[s].count;
-    f.bands = tac_min(tac_share_count(means->host, (int64_t)f.row_count * ROW_WEIGHT), MOST_BANDS);
-    TAC_RESERVE_DENSE(means->host, means->scratch, f.row_count + TAC_LANES);
-    TAC_RESERVE_DENSE(means->host, grid->points, f.row_count + TAC_GRID_PADDING);
-    TAC_RESERVE_DENSE(means->host, grid->places, f.row_count + TAC_LANES);
+    f.bands =
+        tac_min(tac_share_count(workspace->host, (int64_t)f.row_count * ROW_WEIGHT), MOST_BANDS);
+    TAC_RESERVE_DENSE(workspace->host, workspace->scratch, f.row_count + TAC_LANES);
+    TAC_RESERVE_DENSE(workspace->host, grid->points, f.row_count + TAC_GRID_PADDING);
+    TAC_RESERVE_DENSE(workspace->host, grid->places, f.row_count + TAC_LANES);
     /* With room to spare, so that a refit seldom allocates. */
-    TAC_RESERVE_DENSE(means->host, grid->starts,
+    TAC_RESERVE_DENSE(workspace->host, grid->starts,
                       tac_max(cell_count + axes->x.cell_count + 1, 2 * f.row_count + 64));
-    TAC_RESERVE(means->strip_notes, axes->y.cell_of_bin.capacity + 1);
-    f.notes = means->scratch.items;
-    f.strip_notes = means->strip_notes.items;
+    TAC_RESERVE(workspace->strip_keys, axes->y.cell_of_bin.capacity + 1);
+    f.keys = workspace->scratch.items;
+    f.strip_keys = workspace->strip_keys.items;
     grid->axes = axes;
     bool was_mostly_present = grid->count > f.row_count / 2;
     grid->count = grid->fullest = grid->starts.items[0] = 0;
@@ -264,12 +265,12 @@ void tac_grid_fill(tac_grid *grid, const tac_axes *axes, const tac_points *sets,
     if (cell_count == 1) {
         fill_one_cell(&f);
     } else if (f.bands == 1 && set_count && was_mostly_present) {
-        fill_unsifted(&f);
+        fill_with_absent_rows(&f);
     } else {
-        note_strips(&f);
-        if (set_count) tac_share_run(means->host, note_rows, &f, f.bands);
-        tac_share_run(means->host, count_band, &f, f.bands);
-        tac_share_run(means->host, place_band, &f, f.bands);
+        find_strip_keys(&f);
+        if (set_count) tac_share_run(workspace->host, find_row_keys, &f, f.bands);
+        tac_share_run(workspace->host, count_band, &f, f.bands);
+        tac_share_run(workspace->host, place_band, &f, f.bands);
     }
     for (int32_t band = 0; band < f.bands; band++) {
         grid->count += f.totals[band];

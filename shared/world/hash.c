@@ -183,7 +183,7 @@ uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *has
 {
     tac_work_begin(world, "hashes", sight.everything ? "whole state" : "views");
     uint64_t hash =
-        hash_tables(tac_world_through(&hasher->lens, world, sight), sight, hasher, world->host);
+        hash_tables(tac_world_through(&hasher->fogged, world, sight), sight, hasher, world->host);
     tac_work_end(world);
     return hash;
 }
@@ -196,6 +196,6 @@ void tac_hasher_free(tac_hasher *hasher)
         free(hasher->shares.items[i].ends.items);
     }
     free(hasher->shares.items);
-    tac_world_destroy(hasher->lens);
+    tac_world_destroy(hasher->fogged);
     *hasher = (tac_hasher){.simd = hasher->simd};
 }

@@ -10,7 +10,7 @@ typedef struct tac_hasher {
     bool simd; /* only if tac_simd_available() */
     tac_digester digester;
     TAC_ARRAY(struct tac_hash_share) shares; /* one for each thread; only the capacity is kept */
-    tac_world *lens;                         /* for fog */
+    tac_world *fogged;                       /* for fog */
 } tac_hasher;
 
 /* While the schema is still there. It leaves the hasher ready for use. */

@@ -25,21 +25,21 @@ enum {
 };
 
 /* The two least so far, unsigned. */
-typedef struct tac_ranking {
+typedef struct tac_two_least {
     tac_wide best, second;
-} tac_ranking;
+} tac_two_least;
 
-TAC_INLINE void tac_rank(tac_ranking *r, tac_wide value)
+TAC_INLINE void tac_two_least_add(tac_two_least *r, tac_wide value)
 {
     r->second = wide_min_unsigned(r->second, wide_max_unsigned(r->best, value));
     r->best = wide_min_unsigned(r->best, value);
 }
 
 /* Each seeker's nearest, and a bit for each that may have a nearer outside the window, or in it. */
-typedef struct tac_finding {
+typedef struct tac_batch_result {
     tac_wide place;
     unsigned uncovered, close;
-} tac_finding;
+} tac_batch_result;
 
 /* What the nearest_batchs along one strip have in common. */
 typedef struct tac_nearest_batch_strip {
@@ -62,19 +62,19 @@ typedef struct tac_nearest_batch {
 
 /* The lens takes in the usual width of eight seekers and their reach, which affects only speed. It
  * never shows so much that a difference could wrap. */
-TAC_INLINE tac_nearest_batch_strip
-tac_nearest_batch_strip_of(const tac_nearest_query *nearest_query, int32_t strip)
+TAC_INLINE tac_nearest_batch_strip tac_nearest_batch_strip_of(const tac_nearest_query *query,
+                                                              int32_t strip)
 {
-    const tac_axis *y = &nearest_query->grid->axes->y;
+    const tac_axis *y = &query->grid->axes->y;
     int64_t top = tac_max(y->half_edges.items[strip], y->halves.first);
     int64_t bottom = tac_min(y->half_edges.items[strip + 1], y->halves.end);
     int64_t height = bottom > top ? 2 * (bottom - top) : 0;
-    int64_t radius = 4 * height + (nearest_query->range < height ? nearest_query->range : height);
+    int64_t radius = 4 * height + (query->range < height ? query->range : height);
     int32_t shift = tac_min(64 - 15 - __builtin_clzll((uint64_t)radius | 1 << 16), 15);
-    int32_t range = tac_min((nearest_query->range >> shift) + 3, INT16_MAX);
+    int32_t range = tac_min((query->range >> shift) + 3, INT16_MAX);
 
-    int32_t pitch = nearest_query->grid->axes->x.cell_count;
-    const int32_t *level = nearest_query->grid->starts.items + tac_offset(strip, pitch);
+    int32_t pitch = query->grid->axes->x.cell_count;
+    const int32_t *level = query->grid->starts.items + tac_offset(strip, pitch);
     bool is_last = strip == y->cell_count - 1;
     return (tac_nearest_batch_strip){strip ? level - pitch : NULL,
                                      level,
@@ -87,20 +87,20 @@ tac_nearest_batch_strip_of(const tac_nearest_query *nearest_query, int32_t strip
 }
 
 /* Fills in all but the seekers and their columns. */
-TAC_INLINE void tac_nearest_batch_plan(tac_nearest_batch *restrict g, const tac_axis *x,
+TAC_INLINE void tac_nearest_batch_plan(tac_nearest_batch *restrict batch, const tac_axis *x,
                                        const tac_nearest_batch_strip *strip, int64_t middle,
-                                       bool all_apart)
+                                       bool unique_groups)
 {
-    g->origin[0] = (int32_t)(middle >> strip->shift);
-    g->origin[1] = strip->middle;
-    int32_t left = tac_max(g->left - TAC_COLUMNS_PER_STRIP, 0);
-    int32_t end = tac_min(g->right + TAC_COLUMNS_PER_STRIP + 1, x->cell_count);
-    g->edges[0] = x->half_edges.items[left];
-    g->edges[1] = strip->top;
-    g->edges[2] = x->half_edges.items[end];
-    g->edges[3] = strip->bottom;
+    batch->origin[0] = (int32_t)(middle >> strip->shift);
+    batch->origin[1] = strip->middle;
+    int32_t left = tac_max(batch->left - TAC_COLUMNS_PER_STRIP, 0);
+    int32_t end = tac_min(batch->right + TAC_COLUMNS_PER_STRIP + 1, x->cell_count);
+    batch->edges[0] = x->half_edges.items[left];
+    batch->edges[1] = strip->top;
+    batch->edges[2] = x->half_edges.items[end];
+    batch->edges[3] = strip->bottom;
 
-    int32_t split = all_apart ? g->first : strip->level[left];
+    int32_t split = unique_groups ? batch->first : strip->level[left];
     const tac_stretch runs[TAC_NEAREST_BATCH_RUNS] = {
         {split, strip->level[end]},
         strip->above ? (tac_stretch){strip->above[left], strip->above[end]} : (tac_stretch){0},
@@ -109,11 +109,11 @@ TAC_INLINE void tac_nearest_batch_plan(tac_nearest_batch *restrict g, const tac_
     int32_t total = 0;
 #pragma GCC unroll 4
     for (int run = 0; run < TAC_NEAREST_BATCH_RUNS; run++) {
-        g->at[run] = total;
-        g->offsets[run] = runs[run].first - total;
+        batch->at[run] = total;
+        batch->offsets[run] = runs[run].first - total;
         total += runs[run].end - runs[run].first;
     }
-    g->total = total;
+    batch->total = total;
 }
 
 typedef struct tac_candidates {
@@ -121,37 +121,39 @@ typedef struct tac_candidates {
         groups[TAC_NEAREST_BATCH_MOST + 3 * TAC_LANES];
 } tac_candidates;
 
-TAC_INLINE void tac_nearest_batch_lay_eight(tac_candidates *restrict to, ptrdiff_t at,
-                                            const tac_point *from, wide_lens lens, bool all_apart)
+TAC_INLINE void tac_nearest_batch_load_eight(tac_candidates *restrict to, ptrdiff_t at,
+                                             const tac_point *from, wide_quantizer quantizer,
+                                             bool unique_groups)
 {
-    wide_store(to->pairs + at, pairs_load(&from->x, lens));
-    if (!all_apart) wide_store(to->groups + at, wide_load_last_members(&from->x));
+    wide_store(to->pairs + at, pairs_load(&from->x, quantizer));
+    if (!unique_groups) wide_store(to->groups + at, wide_load_last_members(&from->x));
 }
 
-/* Lays `surely` points whether the run has so many or not, which spares a branch. */
-TAC_INLINE void tac_nearest_batch_lay(tac_candidates *restrict to, const tac_nearest_batch *g,
-                                      const tac_point *points, wide_lens lens, int run,
-                                      ptrdiff_t surely, bool all_apart)
+/* Lays `at_least` points whether the run has so many or not, which spares a branch. */
+TAC_INLINE void tac_nearest_batch_load_run(tac_candidates *restrict to,
+                                           const tac_nearest_batch *batch, const tac_point *points,
+                                           wide_quantizer quantizer, int run, ptrdiff_t at_least,
+                                           bool unique_groups)
 {
-    ptrdiff_t at = g->at[run];
-    ptrdiff_t end = run + 1 < TAC_NEAREST_BATCH_RUNS ? g->at[run + 1] : g->total;
-    const tac_point *from = points + (at + g->offsets[run]);
+    ptrdiff_t at = batch->at[run];
+    ptrdiff_t end = run + 1 < TAC_NEAREST_BATCH_RUNS ? batch->at[run + 1] : batch->total;
+    const tac_point *from = points + (at + batch->offsets[run]);
     ptrdiff_t i = 0;
 #pragma GCC unroll 2
-    for (; i < surely; i += TAC_LANES)
-        tac_nearest_batch_lay_eight(to, at + i, from + i, lens, all_apart);
+    for (; i < at_least; i += TAC_LANES)
+        tac_nearest_batch_load_eight(to, at + i, from + i, quantizer, unique_groups);
     for (; __builtin_expect(at + i < end, false); i += TAC_LANES)
-        tac_nearest_batch_lay_eight(to, at + i, from + i, lens, all_apart);
+        tac_nearest_batch_load_eight(to, at + i, from + i, quantizer, unique_groups);
 }
 
-typedef struct tac_glancing {
+typedef struct tac_batch_scan {
     tac_wide seekers, own;
     tac_wide columns[TAC_NEAREST_BATCH_ROW];
-    tac_ranking rows;
+    tac_two_least rows;
     tac_wide tag; /* of the next row: where it begins */
-} tac_glancing;
+} tac_batch_scan;
 
-typedef enum tac_kinship { TAC_KIN_NONE, TAC_KIN_SELF, TAC_KIN_GROUP } tac_kinship;
+typedef enum tac_exclusion { TAC_EXCLUDE_NONE, TAC_EXCLUDE_SELF, TAC_EXCLUDE_GROUP } tac_exclusion;
 
 TAC_INLINE tac_wide tac_nearest_batch_tagged(tac_wide square, tac_wide tag)
 {
@@ -159,41 +161,40 @@ TAC_INLINE tac_wide tac_nearest_batch_tagged(tac_wide square, tac_wide tag)
 }
 
 /* A seeker's kin get the greatest estimate. */
-TAC_INLINE void tac_nearest_batch_row(tac_glancing *s, const tac_candidates *c, size_t first,
-                                      tac_kinship kin, bool opens)
+TAC_INLINE void tac_nearest_batch_row(tac_batch_scan *s, const tac_candidates *c, size_t first,
+                                      tac_exclusion exclude, bool is_first)
 {
     tac_wide least;
 #pragma GCC unroll 4
     for (size_t i = 0; i < TAC_NEAREST_BATCH_ROW; i++) {
         tac_wide square = pairs_square(pairs_subtract(wide_of(c->pairs[first + i]), s->seekers));
-        if (kin == TAC_KIN_SELF)
+        if (exclude == TAC_EXCLUDE_SELF)
             square =
                 wide_or(square, wide_equal(wide_of((int32_t)(first + i)), wide_lane_numbers()));
-        if (kin == TAC_KIN_GROUP)
+        if (exclude == TAC_EXCLUDE_GROUP)
             square = wide_or(square, wide_equal(wide_of(c->groups[first + i]), s->own));
-        s->columns[i] = opens ? square : wide_min_unsigned(s->columns[i], square);
+        s->columns[i] = is_first ? square : wide_min_unsigned(s->columns[i], square);
         least = i ? wide_min_unsigned(least, square) : square;
     }
     least = tac_nearest_batch_tagged(least, s->tag);
-    if (opens)
-        s->rows = (tac_ranking){least, wide_of(-1)};
+    if (is_first)
+        s->rows = (tac_two_least){least, wide_of(-1)};
     else
-        tac_rank(&s->rows, least);
+        tac_two_least_add(&s->rows, least);
     s->tag = wide_add(s->tag, wide_of(TAC_NEAREST_BATCH_ROW));
 }
 
 /* Settles a close call: the exact nearest among the candidates whose estimates are under `limit`.
  */
 static __attribute__((noinline)) int32_t
-tac_nearest_batch_again(const tac_nearest_batch *g, const tac_candidates *c,
-                        const tac_nearest_query *nearest_query, int32_t lane, int32_t pair,
-                        int32_t limit)
+tac_nearest_batch_settle(const tac_nearest_batch *batch, const tac_candidates *c,
+                         const tac_nearest_query *query, int32_t lane, int32_t pair, int32_t limit)
 {
-    const tac_point seeker = nearest_query->sorted->points.items[g->first + lane];
-    tac_contest contest = tac_contest_open(nearest_query->grid, nearest_query->range);
-    for (int32_t first = 0; first < g->total; first += 64) {
+    const tac_point seeker = query->sorted->points.items[batch->first + lane];
+    tac_best_point best = tac_best_point_start(query->grid, query->range);
+    for (int32_t first = 0; first < batch->total; first += 64) {
         uint64_t near = 0;
-        for (int32_t i = 0; i < 64 && first + i < g->total; i += TAC_LANES) {
+        for (int32_t i = 0; i < 64 && first + i < batch->total; i += TAC_LANES) {
             tac_wide square =
                 pairs_square(pairs_subtract(wide_load(c->pairs + first + i), wide_of(pair)));
             near |=
@@ -202,29 +203,30 @@ tac_nearest_batch_again(const tac_nearest_batch *g, const tac_candidates *c,
         }
         for (; near; near &= near - 1) {
             int32_t index = first + __builtin_ctzll(near);
-            int run = (index >= g->at[1]) + (index >= g->at[2]) + (index >= g->at[3]);
-            if (index < g->total)
-                tac_contest_enter(&contest, nearest_query->grid, seeker, index + g->offsets[run]);
+            int run = (index >= batch->at[1]) + (index >= batch->at[2]) + (index >= batch->at[3]);
+            if (index < batch->total)
+                tac_best_point_offer(&best, query->grid, seeker, index + batch->offsets[run]);
         }
     }
-    return contest.place;
+    return best.place;
 }
 
-TAC_INLINE tac_finding tac_nearest_batch_judge(const tac_nearest_batch *g, const tac_glancing *s,
-                                               const tac_candidates *c,
-                                               const tac_nearest_query *nearest_query,
-                                               wide_lens lens, int32_t beyond)
+TAC_INLINE tac_batch_result tac_nearest_batch_decide(const tac_nearest_batch *batch,
+                                                     const tac_batch_scan *s,
+                                                     const tac_candidates *c,
+                                                     const tac_nearest_query *query,
+                                                     wide_quantizer quantizer, int32_t beyond)
 {
-    tac_ranking columns = {tac_nearest_batch_tagged(s->columns[0], wide_of(0)), wide_of(-1)};
+    tac_two_least columns = {tac_nearest_batch_tagged(s->columns[0], wide_of(0)), wide_of(-1)};
 #pragma GCC unroll 4
     for (int i = 1; i < TAC_NEAREST_BATCH_ROW; i++)
-        tac_rank(&columns, tac_nearest_batch_tagged(s->columns[i], wide_of(i)));
+        tac_two_least_add(&columns, tac_nearest_batch_tagged(s->columns[i], wide_of(i)));
     tac_wide index = wide_and(wide_or(s->rows.best, columns.best), wide_of(TAC_NEAREST_BATCH_TAG));
-    tac_wide offset = wide_of(g->offsets[TAC_NEAREST_BATCH_RUNS - 1]);
+    tac_wide offset = wide_of(batch->offsets[TAC_NEAREST_BATCH_RUNS - 1]);
 #pragma GCC unroll 3
     for (int run = TAC_NEAREST_BATCH_RUNS - 1; run > 0; run--)
-        offset = wide_select(wide_less(index, wide_of(g->at[run])), wide_of(g->offsets[run - 1]),
-                             offset);
+        offset = wide_select(wide_less(index, wide_of(batch->at[run])),
+                             wide_of(batch->offsets[run - 1]), offset);
 
     tac_wide best = wide_min_unsigned(s->rows.best, wide_of(beyond));
     tac_wide none = wide_equal(best, wide_of(beyond));
@@ -237,56 +239,59 @@ TAC_INLINE tac_finding tac_nearest_batch_judge(const tac_nearest_batch *g, const
     unsigned close = wide_bits(wide_unless(none, wide_less(second, limit)));
 
     tac_wide corners[2];
-    pairs_load_halves(g->edges, lens, corners);
+    pairs_load_halves(batch->edges, quantizer, corners);
     reach = wide_or(reach, wide_shift_left(reach, 16));
     tac_wide covered = wide_and(pairs_less(corners[0], pairs_subtract(s->seekers, reach)),
                                 pairs_less(pairs_add(s->seekers, reach), corners[1]));
-    unsigned lanes = (1U << g->count) - 1;
-    tac_finding finding = {
-        wide_select(none, wide_of(nearest_query->grid->count), wide_add(index, offset)),
+    unsigned lanes = (1U << batch->count) - 1;
+    tac_batch_result result = {
+        wide_select(none, wide_of(query->grid->count), wide_add(index, offset)),
         ~wide_bits(wide_equal(covered, wide_of(-1))) & lanes};
-    if (__builtin_expect(!(close & lanes) || finding.uncovered, true)) return finding;
+    if (__builtin_expect(!(close & lanes) || result.uncovered, true)) return result;
 
     int32_t places[TAC_LANES];
     int32_t pairs[TAC_LANES];
     int32_t limits[TAC_LANES];
-    wide_store(places, finding.place);
+    wide_store(places, result.place);
     wide_store(pairs, s->seekers);
     wide_store(limits, limit);
     for (close &= lanes; close; close &= close - 1) {
         int lane = __builtin_ctz(close);
-        places[lane] =
-            tac_nearest_batch_again(g, c, nearest_query, lane, pairs[lane], limits[lane]);
+        places[lane] = tac_nearest_batch_settle(batch, c, query, lane, pairs[lane], limits[lane]);
     }
-    return (tac_finding){wide_load(places)};
+    return (tac_batch_result){wide_load(places)};
 }
 
-TAC_INLINE tac_finding tac_nearest_batch_take(const tac_nearest_batch *g,
-                                              const tac_nearest_query *nearest_query,
-                                              const tac_nearest_batch_strip *strip, bool all_apart)
+TAC_INLINE tac_batch_result tac_nearest_batch_run(const tac_nearest_batch *batch,
+                                                  const tac_nearest_query *query,
+                                                  const tac_nearest_batch_strip *strip,
+                                                  bool unique_groups)
 {
-    const tac_point *points = nearest_query->grid->points.items;
-    const tac_point *seekers = nearest_query->sorted->points.items + g->first;
-    const wide_lens lens = wide_lens_of(strip->shift, g->origin);
+    const tac_point *points = query->grid->points.items;
+    const tac_point *seekers = query->sorted->points.items + batch->first;
+    const wide_quantizer quantizer = wide_quantizer_of(strip->shift, batch->origin);
     tac_candidates c;
-    tac_nearest_batch_lay(&c, g, points, lens, 0, TAC_NEAREST_BATCH_USUAL, all_apart);
-    tac_nearest_batch_lay(&c, g, points, lens, 1, TAC_NEAREST_BATCH_USUAL, all_apart);
-    tac_nearest_batch_lay(&c, g, points, lens, 2, TAC_NEAREST_BATCH_USUAL, all_apart);
-    if (all_apart) tac_nearest_batch_lay(&c, g, points, lens, 3, TAC_LANES, true);
-    wide_store(c.pairs + g->total, wide_of(INT16_MAX << 16 | INT16_MAX));
-    if (!all_apart) wide_store(c.groups + g->total, wide_of(0));
+    tac_nearest_batch_load_run(&c, batch, points, quantizer, 0, TAC_NEAREST_BATCH_USUAL,
+                               unique_groups);
+    tac_nearest_batch_load_run(&c, batch, points, quantizer, 1, TAC_NEAREST_BATCH_USUAL,
+                               unique_groups);
+    tac_nearest_batch_load_run(&c, batch, points, quantizer, 2, TAC_NEAREST_BATCH_USUAL,
+                               unique_groups);
+    if (unique_groups) tac_nearest_batch_load_run(&c, batch, points, quantizer, 3, TAC_LANES, true);
+    wide_store(c.pairs + batch->total, wide_of(INT16_MAX << 16 | INT16_MAX));
+    if (!unique_groups) wide_store(c.groups + batch->total, wide_of(0));
 
-    tac_glancing s = {all_apart ? wide_load(c.pairs) : pairs_load(&seekers->x, lens),
-                      wide_load_last_members(&seekers->x), .tag = wide_of(0)};
-    tac_kinship kin = all_apart ? TAC_KIN_SELF : TAC_KIN_GROUP;
-    tac_nearest_batch_row(&s, &c, 0, kin, true);
-    tac_nearest_batch_row(&s, &c, TAC_NEAREST_BATCH_ROW, kin, false);
-    kin = all_apart ? TAC_KIN_NONE : TAC_KIN_GROUP;
-    for (size_t first = TAC_LANES; first < (size_t)g->total; first += TAC_LANES) {
-        tac_nearest_batch_row(&s, &c, first, kin, false);
-        tac_nearest_batch_row(&s, &c, first + TAC_NEAREST_BATCH_ROW, kin, false);
+    tac_batch_scan s = {unique_groups ? wide_load(c.pairs) : pairs_load(&seekers->x, quantizer),
+                        wide_load_last_members(&seekers->x), .tag = wide_of(0)};
+    tac_exclusion exclude = unique_groups ? TAC_EXCLUDE_SELF : TAC_EXCLUDE_GROUP;
+    tac_nearest_batch_row(&s, &c, 0, exclude, true);
+    tac_nearest_batch_row(&s, &c, TAC_NEAREST_BATCH_ROW, exclude, false);
+    exclude = unique_groups ? TAC_EXCLUDE_NONE : TAC_EXCLUDE_GROUP;
+    for (size_t first = TAC_LANES; first < (size_t)batch->total; first += TAC_LANES) {
+        tac_nearest_batch_row(&s, &c, first, exclude, false);
+        tac_nearest_batch_row(&s, &c, first + TAC_NEAREST_BATCH_ROW, exclude, false);
     }
-    return tac_nearest_batch_judge(g, &s, &c, nearest_query, lens, strip->beyond);
+    return tac_nearest_batch_decide(batch, &s, &c, query, quantizer, strip->beyond);
 }
 
 #endif

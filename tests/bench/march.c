@@ -62,17 +62,17 @@ static bool is_less(const void *a, const void *b)
  * along the map's diagonal, a little off centre. Returns the goal, which is nine tenths along. */
 static tac_xy muster(tac_sim *sim, const tac_clearance *clearance, int32_t count)
 {
-    const tac_ground *ground = clearance->ground;
-    int32_t width = ground->open->width;
-    int32_t height = ground->open->height;
+    const tac_nav_grid *grid = clearance->grid;
+    int32_t width = grid->open->width;
+    int32_t height = grid->open->height;
     tac_cell middle = {width / 2, height / 2};
     tac_cell ends[2] = {{width / 10, height / 10}, {width * 9 / 10, height * 9 / 10}};
-    tac_ground_nearest(ground, -1, middle, middle, &middle);
+    tac_nav_grid_nearest(grid, -1, middle, middle, &middle);
     for (int i = 0; i < 2; i++)
-        tac_ground_nearest(ground, tac_ground_region(ground, middle), ends[i], middle, &ends[i]);
+        tac_nav_grid_nearest(grid, tac_nav_grid_region(grid, middle), ends[i], middle, &ends[i]);
 
-    tac_flow flow = {.grid.simd = tac_simd_available()};
-    tac_flow_start(&flow, ground, ends[0]);
+    tac_flow flow = {.cost_grid.simd = tac_simd_available()};
+    tac_flow_start(&flow, grid, ends[0]);
     int64_t *cells = tac_allocate(tac_offset(width, height), sizeof *cells);
     int32_t found = 0;
     for (uint32_t limit = 128 * TAC_STRAIGHT; found < count && limit < INT32_MAX; limit *= 2) {
@@ -151,15 +151,15 @@ static void run_map(const char *label, tac_bytes bytes, int32_t count, int32_t m
     tac_sim *sim = start(bytes, count);
     const tac_world *world = tac_sim_world(sim);
     tac_bitmap open = {0};
-    tac_ground ground = {0};
+    tac_nav_grid grid = {0};
     tac_bitmap_load_open(
         &open, get(world, TAC_WORLD_ID, "Terrain.width"),
         get(world, TAC_WORLD_ID, "Terrain.height"),
         tac_world_values(world, 0, tac_world_field(world, "Terrain.blocked")).values);
-    tac_ground_build(&ground, &open);
+    tac_nav_grid_build(&grid, &open);
     tac_clearance clearance =
         tac_clearance_measure(get(world, FIRST_UNIT, "Travel.radius"), TAC_ONE);
-    clearance.ground = &ground;
+    clearance.grid = &grid;
 
     outcome o = march(sim, count, muster(sim, &clearance, count), most_ticks);
     for (tac_entity unit = FIRST_UNIT; unit < FIRST_UNIT + count; unit++) {
@@ -175,7 +175,7 @@ static void run_map(const char *label, tac_bytes bytes, int32_t count, int32_t m
            o.ticks, o.arrived, o.in_walls, o.mean_ms, o.p999_ms, o.worst_ms, o.bytes,
            o.steady_bytes);
     fflush(stdout);
-    tac_ground_free(&ground);
+    tac_nav_grid_free(&grid);
     free(open.words);
     tac_content *content = (tac_content *)tac_sim_content(sim);
     tac_sim_destroy(sim);

@@ -7,7 +7,7 @@
 #include "cli/output.h"
 #include "content/bundle.h"
 #include "nav/flow.h"
-#include "nav/search.h"
+#include "nav/path_search.h"
 #include "plain_paths.h"
 #include "platform/clock.h"
 #include "platform/files.h"
@@ -40,13 +40,13 @@ static double length_of(const tac_cells *turns)
 }
 
 /* Out to every cell that can be reached from the first row's goal. */
-static double time_field(const tac_ground *ground, tac_map_trip trip)
+static double time_field(const tac_nav_grid *grid, tac_map_trip trip)
 {
-    tac_flow flow = {.grid.simd = tac_simd_available()};
+    tac_flow flow = {.cost_grid.simd = tac_simd_available()};
     int64_t start = tac_clock_ns();
-    tac_flow_start(&flow, ground, (tac_cell){trip.goal_x, trip.goal_y});
-    for (int32_t y = 0; y < ground->open->height; y += 8)
-        for (int32_t x = 0; x < ground->open->width; x += 8)
+    tac_flow_start(&flow, grid, (tac_cell){trip.goal_x, trip.goal_y});
+    for (int32_t y = 0; y < grid->open->height; y += 8)
+        for (int32_t x = 0; x < grid->open->width; x += 8)
             tac_flow_cost(&flow, (tac_cell){x, y}, TAC_FLOW_UNREACHED);
     double time = microseconds_since(start);
     tac_flow_free(&flow);
@@ -57,21 +57,21 @@ static outcome measure(const tac_map *map, const tac_map_trip *trips, int32_t co
 {
     outcome o = {0};
     tac_bitmap open = {0};
-    tac_ground ground = {0};
-    tac_search search = {0};
+    tac_nav_grid grid = {0};
+    tac_path_search search = {0};
     int64_t start = tac_clock_ns();
     tac_bitmap_load_open(&open, map->width, map->height, (const int32_t *)map->blocked);
-    tac_ground_build(&ground, &open);
+    tac_nav_grid_build(&grid, &open);
     o.prepare_us = microseconds_since(start);
-    o.field_us = time_field(&ground, trips[0]);
+    o.field_us = time_field(&grid, trips[0]);
 
     plain_paths *plain = plain_paths_create(map);
     for (int32_t first = 0; first < count; first += TURN_ROWS) {
         const tac_map_trip *end = trips + tac_min(first + TURN_ROWS, count);
         start = tac_clock_ns();
         for (const tac_map_trip *t = trips + first; t < end; t++) {
-            tac_search_run(&search, &ground, (tac_cell){t->start_x, t->start_y},
-                           (tac_cell){t->goal_x, t->goal_y});
+            tac_path_search_run(&search, &grid, (tac_cell){t->start_x, t->start_y},
+                                (tac_cell){t->goal_x, t->goal_y});
             note_length(&o, length_of(&search.turns), *t);
         }
         o.ours_us += microseconds_since(start) / count;
@@ -81,8 +81,8 @@ static outcome measure(const tac_map *map, const tac_map_trip *trips, int32_t co
         o.plain_us += microseconds_since(start) / count;
     }
     plain_paths_destroy(plain);
-    tac_search_free(&search);
-    tac_ground_free(&ground);
+    tac_path_search_free(&search);
+    tac_nav_grid_free(&grid);
     free(open.words);
     return o;
 }

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "nav/atlas.h"
-#include "nav/search.h"
+#include "nav/map_cache.h"
+#include "nav/path_search.h"
 
 enum { MOST_SIDE = 140, SEEDS = 120 };
 
@@ -15,7 +15,7 @@ typedef struct board {
     int32_t width, height, size;
     int32_t words[MOST_SIDE * 5];
     uint32_t costs[MOST_SIDE][MOST_SIDE];
-    tac_atlas atlas;
+    tac_map_cache map_cache;
 } board;
 
 static int32_t below(board *b, int32_t limit) { return tac_dice_roll(&b->dice, 0, limit - 1); }
@@ -57,15 +57,12 @@ static void scribble(board *b, bool builds)
 
 static tac_clearance clearance_of(board *b, tac_fixed radius)
 {
-    tac_atlas_set(&b->atlas,
-                  &(tac_nav_map){b->width, b->height, TAC_ONE, b->words, TAC_COUNT(b->words)});
-    return tac_atlas_clearance(&b->atlas, radius);
+    tac_map_cache_set(&b->map_cache,
+                      &(tac_nav_map){b->width, b->height, TAC_ONE, b->words, TAC_COUNT(b->words)});
+    return tac_map_cache_clearance(&b->map_cache, radius);
 }
 
-static const tac_ground *ground_of(board *b)
-{
-    return clearance_of(b, b->size * TAC_ONE / 2).ground;
-}
+static const tac_nav_grid *grid_of(board *b) { return clearance_of(b, b->size * TAC_ONE / 2).grid; }
 
 /* Sides fall on and beside the edges of words. */
 static board *make_board(uint64_t seed)
@@ -83,7 +80,7 @@ static board *make_board(uint64_t seed)
 
 static void free_board(board *b)
 {
-    tac_atlas_free(&b->atlas);
+    tac_map_cache_free(&b->map_cache);
     free(b);
 }
 
@@ -132,7 +129,7 @@ static uint32_t walk(board *b, tac_cell at, const tac_cells *cells, tac_cell goa
 
 Test(paths, a_search_finds_a_shortest_path_or_knows_at_once_that_there_is_none)
 {
-    tac_search search = {0};
+    tac_path_search search = {0};
     tac_cells cells = {0};
     int32_t answers[2] = {0};
     for (int32_t seed = 1; seed <= 3 * SEEDS; seed++) {
@@ -141,9 +138,9 @@ Test(paths, a_search_finds_a_shortest_path_or_knows_at_once_that_there_is_none)
         flood(b, goal);
         for (int i = 0; i < 40; i++) {
             tac_cell start = any_cell(b);
-            bool found = tac_search_run(&search, ground_of(b), start, goal);
+            bool found = tac_path_search_run(&search, grid_of(b), start, goal);
             cells.count = 0;
-            tac_search_trace(&search, &cells);
+            tac_path_search_trace(&search, &cells);
             if (found != (b->costs[start.y][start.x] != UINT32_MAX) ||
                 (found ? walk(b, start, &cells, goal) != b->costs[start.y][start.x] : search.nodes))
                 cr_assert_fail("seed %d, from %d,%d", seed, start.x, start.y);
@@ -153,7 +150,7 @@ Test(paths, a_search_finds_a_shortest_path_or_knows_at_once_that_there_is_none)
     }
     cr_assert(answers[0] > 1000 && answers[1] > 5000);
     free(cells.items);
-    tac_search_free(&search);
+    tac_path_search_free(&search);
 }
 
 /* The cost of the steps along the corners, or UINT32_MAX if a leg is not a run of allowed steps in
@@ -274,9 +271,9 @@ Test(paths, the_nearest_reachable_cell_is_found)
         for (int i = 0; i < 10 && has_room(b, from.x, from.y); i++) {
             tac_cell goal = any_cell(b);
             tac_cell found;
-            const tac_ground *ground = ground_of(b);
+            const tac_nav_grid *grid = grid_of(b);
             cr_assert(
-                tac_ground_nearest(ground, tac_ground_region(ground, from), goal, from, &found));
+                tac_nav_grid_nearest(grid, tac_nav_grid_region(grid, from), goal, from, &found));
             int32_t least = INT32_MAX;
             for (int32_t c = 0; c < b->width * b->height; c++)
                 if (b->costs[c / b->width][c % b->width] != UINT32_MAX)
@@ -300,9 +297,9 @@ Test(paths, a_repaired_field_equals_a_fresh_one)
         for (int round = 0; round < 20; round++) {
             for (int32_t i = below(b, 4); i >= 0; i--) scribble(b, below(b, 3) == 0);
             flood(b, goal);
-            tac_flow *kept = tac_atlas_field(&b->atlas, ground_of(b), goal, 0);
-            kept->grid.simd = tac_simd_available();
-            tac_flow_start(&fresh, kept->ground, goal);
+            tac_flow *kept = tac_map_cache_field(&b->map_cache, grid_of(b), goal, 0);
+            kept->cost_grid.simd = tac_simd_available();
+            tac_flow_start(&fresh, kept->grid, goal);
             for (int i = 0; i < (round < 12 ? 1 : 200); i++) {
                 tac_cell from = any_cell(b);
                 uint32_t cost = b->costs[from.y][from.x];
@@ -321,7 +318,7 @@ Test(paths, a_repaired_field_equals_a_fresh_one)
                     cr_assert_fail("seed %d, round %d, from %d,%d", seed, round, from.x, from.y);
             }
         }
-        cr_assert_eq(b->atlas.field_count, 1);
+        cr_assert_eq(b->map_cache.field_count, 1);
         free_board(b);
     }
     tac_flow_free(&fresh);
@@ -357,11 +354,11 @@ Test(paths, lines_of_walk_and_of_sight_agree_with_looking_at_every_point)
             tac_xy to = {values[2], i % 8 ? values[3] : values[1]};
             double radius = (b->size - 1) / 2.0 + 0.05 + below(b, 38) / 100.0;
             tac_clearance clearance = clearance_of(b, (tac_fixed)(radius * TAC_ONE));
-            bool passes = tac_clearance_passes(&clearance, from, to);
-            bool sees = tac_atlas_sees(&b->atlas, from, to);
+            bool passes = tac_clearance_can_walk(&clearance, from, to);
+            bool sees = tac_map_cache_sees(&b->map_cache, from, to);
             if (passes == line_touches(b, from, to, radius + (passes ? -0.001 : 0.01)) ||
                 sees == line_touches(b, from, to, sees ? 0 : 0.01) ||
-                sees != tac_atlas_sees(&b->atlas, to, from))
+                sees != tac_map_cache_sees(&b->map_cache, to, from))
                 cr_assert_fail("seed %d, line %d", seed, i);
             answers[passes]++;
         }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
-#include "watch.h"
+#include "sim_harness.h"
 #include <tactus/pool.h>
 
 #define AREA(width, height)                                                                        \
@@ -18,7 +18,7 @@ static const char rooms[] = "....@....@..\n"
 
 Test(reach, it_heeds_walls_the_walkers_size_and_a_range)
 {
-    tac_sim *sim = start_yard(rooms,
+    tac_sim *sim = start_game(rooms,
                               "<types>" GIANT "</types>" SCENARIO(
                                   "<map file='map.map'/>" SPAWN("walker", "1.5", "1.5")
                                       SPAWN("giant", "2", "2") SPAWN("walker", "10.5", "1.5")),
@@ -43,14 +43,14 @@ Test(reach, it_heeds_walls_the_walkers_size_and_a_range)
 
 Test(reach, with_no_map_everything_that_is_alive_can_be_reached)
 {
-    tac_sim *sim = start_yard(NULL, SCENARIO(SPAWN("walker", "1", "1")), 0);
+    tac_sim *sim = start_game(NULL, SCENARIO(SPAWN("walker", "1", "1")), 0);
     EXPECT(sim, "reachable(entity(1), -500, 9000) and not reachable(entity(1), entity(2))");
     end_sim(sim);
 }
 
 Test(reach, a_command_sees_at_once_what_it_has_done_to_the_map)
 {
-    tac_sim *sim = start_yard(
+    tac_sim *sim = start_game(
         rooms,
         "<components><component name='Counts'><field name='before' type='int'/><field name='after' "
         "type='int'/></component></components>"
@@ -71,7 +71,7 @@ Test(reach, a_command_sees_at_once_what_it_has_done_to_the_map)
  * late would show. */
 Test(reach, batches_threads_the_tree_walker_and_a_fresh_cache_agree)
 {
-    tac_sim *sims[4] = {start_yard(
+    tac_sim *sims[4] = {start_game(
         rooms,
         "<components><component name='Ask' requires='Position'><field name='found' type='int'/>"
         "<set field='Position.y' to='0.5 + (tick + id(self)) % 3' when='has(self, Obstacle)'/>"
@@ -134,7 +134,7 @@ Test(reach, on_random_maps_it_foretells_whether_travel_arrives)
                  "2</activation></component></type></types>" SCENARIO(
                      "<map file='map.map'/><spawn type='a'>" AT("7", "7") "</spawn>"),
                  seed % 2 ? "0.375" : "0.8");
-        tac_sim *sim = start_yard(rows, xml, 0);
+        tac_sim *sim = start_game(rows, xml, 0);
         run_ticks(sim, 59);
         for (int32_t trial = 0; trial < 10; trial++) {
             put_value(sim, 1, "Travel.x", tac_dice_roll(&dice, 0, 14 * TAC_ONE - 1));

@@ -28,22 +28,22 @@ static tac_body any_body(tac_dice *dice, uint64_t seed, int32_t count, const tac
     b.radius =
         (tac_fixed)(unit / 3 + below(dice, seed % 3 || below(dice, 9) ? unit / 8 : 3 * unit));
     b.speed = below(dice, unit / 2);
-    b.wish = below(dice, 4) ? within(dice, -b.speed, 2 * (int64_t)b.speed + 1) : (tac_xy){0};
-    b.aim = last && below(dice, 2) ? last->aim : within(dice, corner, side);
+    b.desired = below(dice, 4) ? within(dice, -b.speed, 2 * (int64_t)b.speed + 1) : (tac_xy){0};
+    b.waypoint = last && below(dice, 2) ? last->waypoint : within(dice, corner, side);
     b.team = below(dice, 2);
-    b.manner = (uint8_t)(below(dice, 2) ? TAC_GOES : below(dice, 3));
+    b.mode = (uint8_t)(below(dice, 2) ? TAC_BODY_MOVING : below(dice, 3));
     /* Firm bodies make no contacts with one another, so a heap of them uses up every look. */
-    if (seed % 20 == 0 && below(dice, 40)) b.manner = TAC_FIRM;
-    b.errand = (uint16_t)below(dice, 3);
+    if (seed % 20 == 0 && below(dice, 40)) b.mode = TAC_BODY_FIRM;
+    b.group = (uint16_t)below(dice, 3);
     b.stalls = (uint8_t)(below(dice, 2) ? 0 : below(dice, 50));
-    b.halted = b.manner == TAC_GOES && !below(dice, 6);
+    b.halted = b.mode == TAC_BODY_MOVING && !below(dice, 6);
     b.keeps_right = !below(dice, 5);
     b.chases = below(dice, 2);
     b.by_wall = !below(dice, 4);
     b.low = b.by_wall ? within(dice, -b.speed, b.speed + 1) : (tac_xy){-b.speed, -b.speed};
     b.high = b.by_wall ? within(dice, 0, b.speed + 1) : (tac_xy){b.speed, b.speed};
-    b.unrest = b.manner == TAC_GOES ? 40 : below(dice, 2) * 7;
-    b.tolerance = b.manner == TAC_GOES && !b.halted && below(dice, 2) ? b.speed / 2 : -1;
+    b.settle_ticks = b.mode == TAC_BODY_MOVING ? 40 : below(dice, 2) * 7;
+    b.tolerance = b.mode == TAC_BODY_MOVING && !b.halted && below(dice, 2) ? b.speed / 2 : -1;
     return b;
 }
 
@@ -80,11 +80,11 @@ Test(shortcuts, a_crowd_has_the_same_answers_with_vectors_and_without)
     free(given);
 }
 
-static int compare_ranked(const void *first, const void *second)
+static int compare_items(const void *first, const void *second)
 {
-    const tac_ranked *a = first;
-    const tac_ranked *b = second;
-    if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
+    const tac_sort_item *a = first;
+    const tac_sort_item *b = second;
+    if (a->key != b->key) return a->key < b->key ? -1 : 1;
     if (a->tie != b->tie) return a->tie < b->tie ? -1 : 1;
     return a->item - b->item;
 }
@@ -95,29 +95,29 @@ Test(shortcuts, the_sort_is_stable_at_every_size_and_spread)
     tac_nav *nav = tac_nav_create();
     for (uint64_t seed = 1; seed <= 128; seed++) {
         tac_dice dice = {seed};
-        tac_ranked items[MOST];
-        tac_ranked expected[MOST];
+        tac_sort_item items[MOST];
+        tac_sort_item expected[MOST];
         int32_t count = below(&dice, MOST);
         for (int32_t i = 0; i < count; i++) {
-            int64_t rank = (int64_t)(tac_dice_next(&dice) >> 1 >> seed % 64);
+            int64_t key = (int64_t)(tac_dice_next(&dice) >> 1 >> seed % 64);
             int32_t tie = seed % 3 ? below(&dice, 5) - 2 : tac_dice_roll(&dice, -INT32_MAX, 0);
-            expected[i] = items[i] = (tac_ranked){below(&dice, 2) ? rank : -rank - 1, tie, i};
+            expected[i] = items[i] = (tac_sort_item){below(&dice, 2) ? key : -key - 1, tie, i};
         }
-        qsort(expected, (size_t)count, sizeof *items, compare_ranked);
+        qsort(expected, (size_t)count, sizeof *items, compare_items);
         tac_nav_sort(nav, items, count);
         cr_assert(!memcmp(items, expected, (size_t)count * sizeof *items), "seed %d", (int)seed);
     }
     tac_nav_destroy(nav);
 }
 
-static bool fits_every_cell(const tac_clearance *f, tac_xy low, tac_xy high)
+static bool fits_every_cell(const tac_clearance *c, tac_xy low, tac_xy high)
 {
-    int64_t before = f->shift + f->half;
-    int64_t after = f->half - f->shift;
+    int64_t before = c->shift + c->half;
+    int64_t after = c->half - c->shift;
     if (low.x < before || low.y < before) return false;
-    for (int64_t y = (low.y - before) / f->cell_size; y <= (high.y + after) / f->cell_size; y++)
-        for (int64_t x = (low.x - before) / f->cell_size; x <= (high.x + after) / f->cell_size; x++)
-            if (!tac_bitmap_test(f->ground->open, (tac_cell){(int32_t)x, (int32_t)y})) return false;
+    for (int64_t y = (low.y - before) / c->cell_size; y <= (high.y + after) / c->cell_size; y++)
+        for (int64_t x = (low.x - before) / c->cell_size; x <= (high.x + after) / c->cell_size; x++)
+            if (!tac_bitmap_test(c->grid->open, (tac_cell){(int32_t)x, (int32_t)y})) return false;
     return true;
 }
 
@@ -133,27 +133,28 @@ Test(shortcuts, boxes_and_limits_agree_with_every_cell_and_with_slides)
             int32_t *word = &words[below(&dice, TAC_COUNT(words))];
             *word = tac_int_wrap((uint32_t)*word | 1U << below(&dice, 32));
         }
-        tac_atlas atlas = {0};
-        tac_atlas_set(&atlas, &(tac_nav_map){SIDE, SIDE, (tac_fixed)cell, words, TAC_COUNT(words)});
+        tac_map_cache map_cache = {0};
+        tac_map_cache_set(&map_cache,
+                          &(tac_nav_map){SIDE, SIDE, (tac_fixed)cell, words, TAC_COUNT(words)});
         for (int i = 0; i < 2000; i++) {
-            tac_clearance f = tac_atlas_clearance(&atlas, below(&dice, cell));
+            tac_clearance c = tac_map_cache_clearance(&map_cache, below(&dice, cell));
             tac_xy at = within(&dice, -cell, (SIDE + 2) * cell);
             tac_xy far = tac_xy_moved(at, tac_vector_of(within(&dice, 0, 4 * cell)));
-            bool fits = fits_every_cell(&f, at, far);
+            bool fits = fits_every_cell(&c, at, far);
             answers[fits]++;
-            if (tac_clearance_fits_box(&f, far, at) != fits) cr_assert_fail("seed %d", (int)seed);
-            if (!fits_every_cell(&f, at, at)) continue;
+            if (tac_clearance_fits_box(&c, far, at) != fits) cr_assert_fail("seed %d", (int)seed);
+            if (!fits_every_cell(&c, at, at)) continue;
             tac_fixed speed = below(&dice, 3 * cell);
             tac_xy low;
             tac_xy high;
-            tac_clearance_limits(&f, at, speed, &low, &high);
-            if (low.x != tac_clearance_slide(&f, at, (tac_xy){-speed, 0}).x ||
-                low.y != tac_clearance_slide(&f, at, (tac_xy){0, -speed}).y ||
-                high.x != tac_clearance_slide(&f, at, (tac_xy){speed, 0}).x ||
-                high.y != tac_clearance_slide(&f, at, (tac_xy){0, speed}).y)
+            tac_clearance_limits(&c, at, speed, &low, &high);
+            if (low.x != tac_clearance_slide(&c, at, (tac_xy){-speed, 0}).x ||
+                low.y != tac_clearance_slide(&c, at, (tac_xy){0, -speed}).y ||
+                high.x != tac_clearance_slide(&c, at, (tac_xy){speed, 0}).x ||
+                high.y != tac_clearance_slide(&c, at, (tac_xy){0, speed}).y)
                 cr_assert_fail("seed %d", (int)seed);
         }
-        tac_atlas_free(&atlas);
+        tac_map_cache_free(&map_cache);
     }
     cr_assert(answers[0] > 5000 && answers[1] > 5000);
 }

@@ -1,7 +1,7 @@
 /* Teams, lines of sight and counting, as a game sees them. */
 #include <criterion/criterion.h>
 
-#include "watch.h"
+#include "sim_harness.h"
 
 #define LOOKOUT(name, sensor, nearby)                                                              \
     "<type name='" name                                                                            \
@@ -22,7 +22,7 @@ static const char screen[] = "................\n"
 /* From (4.5, 1.5), seat 2 is 3 away behind the wall, seat 3 is 4 away, and seat 4 is 2 away. */
 static tac_sim *start_lookouts(void)
 {
-    return start_yard(
+    return start_game(
         screen,
         "<types><type name='mark'><component class='Visible'/></type>" LOOKOUT(
             "nose", "<sees value='rivals'/>", "")
@@ -70,7 +70,7 @@ Test(sight, one_that_needs_sight_looks_past_the_nearest_if_a_wall_hides_it)
 Test(sight, an_opaque_obstacle_hides_what_is_behind_it_but_not_itself)
 {
     tac_sim *sim =
-        start_yard(screen,
+        start_game(screen,
                    "<types><type name='eye'><component class='Sight'/></type><type "
                    "name='pond'><component class='Obstacle'>"
                    "<opaque value='false'/></component></type></types>" SCENARIO(

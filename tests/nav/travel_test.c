@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "player/player.h"
-#include "watch.h"
+#include "sim_harness.h"
 
 #define MAP "<map file='map.map'/>"
 #define GIANT(radius)                                                                              \
@@ -29,7 +29,7 @@ static int32_t debt_of(const tac_sim *sim, int32_t owner)
 
 Test(travel, with_no_map_it_goes_straight_and_stops_on_the_goal)
 {
-    tac_sim *sim = start_yard(NULL, SCENARIO(SPAWN("walker", "0", "0")), 0);
+    tac_sim *sim = start_game(NULL, SCENARIO(SPAWN("walker", "0", "0")), 0);
     send_to(sim, 1, -3, 4);
     run_ticks(sim, 19);
     EXPECT(sim, "entity(1).Travel.going and not entity(1).Travel.arrived");
@@ -39,7 +39,7 @@ Test(travel, with_no_map_it_goes_straight_and_stops_on_the_goal)
     send_to(sim, 1, 17, 4);
     put_value(sim, 1, "Travel.pace", 2 * TAC_ONE);
     put_value(sim, 1, "Travel.range", 5 * TAC_ONE);
-    cr_assert_eq(watch(sim, 30, "range").arrived, 1);
+    cr_assert_eq(run_until_still(sim, 30, "range").arrived, 1);
     EXPECT(sim, "entity(1).Position.x = 12");
     end_sim(sim);
 }
@@ -47,7 +47,7 @@ Test(travel, with_no_map_it_goes_straight_and_stops_on_the_goal)
 /* The goal is a wall, as the middle of a building is, and others are at work on it. */
 Test(travel, one_that_a_crowd_kept_out_of_range_goes_on_when_there_is_room)
 {
-    tac_sim *sim = start_yard("@@@@@@@@@@\n.........@\n@@@@@@@@@@\n",
+    tac_sim *sim = start_game("@@@@@@@@@@\n.........@\n@@@@@@@@@@\n",
                               SCENARIO(MAP SPAWN("walker", "0.5", "1.5") SPAWN(
                                   "walker", "8.5", "1.5") SPAWN("walker", "7.7", "1.5")),
                               0);
@@ -68,18 +68,18 @@ Test(travel, one_that_a_crowd_kept_out_of_range_goes_on_when_there_is_room)
 /* Two straight lines through the middle of the top gap come to 15.5. */
 Test(travel, a_small_unit_takes_the_narrow_gap_and_a_large_one_the_wide)
 {
-    tac_sim *sim = start_yard(fence, SCENARIO(MAP SPAWN("walker", "2.5", "3.5")), 0);
+    tac_sim *sim = start_game(fence, SCENARIO(MAP SPAWN("walker", "2.5", "3.5")), 0);
     send_to(sim, 1, 17.5, 3.5);
-    outcome o = watch(sim, 70, "small");
+    outcome o = run_until_still(sim, 70, "small");
     cr_assert(o.longest_walk < 15.9 && distance_to(sim, 1, 17.5, 3.5) == 0);
     end_sim(sim);
     for (int fits = 0; fits < 2; fits++) {
-        sim = start_yard(fence,
+        sim = start_game(fence,
                          fits ? GIANT("1.5") SCENARIO(MAP SPAWN("giant", "2.5", "3.5"))
                               : GIANT("1.51") SCENARIO(MAP SPAWN("giant", "2.5", "3.5")),
                          0);
         send_to(sim, 1, 17.5, 3.5);
-        o = watch(sim, 90, "large");
+        o = run_until_still(sim, 90, "large");
         cr_assert_eq(o.arrived, fits);
         cr_assert(fits ? o.longest_walk > 18 : real_of(sim, 1, "Position.x") < 8.5);
         end_sim(sim);
@@ -90,9 +90,9 @@ Test(travel, a_goal_in_a_wall_or_off_the_map_ends_at_the_nearest_place)
 {
     static const double cases[][4] = {{10.5, 4.5, 9.625, 4.5}, {30000, -30000, 19.625, 0.375}};
     for (int i = 0; i < 2; i++) {
-        tac_sim *sim = start_yard(fence, SCENARIO(MAP SPAWN("walker", "2.5", "3.5")), 0);
+        tac_sim *sim = start_game(fence, SCENARIO(MAP SPAWN("walker", "2.5", "3.5")), 0);
         send_to(sim, 1, cases[i][0], cases[i][1]);
-        cr_assert_eq(watch(sim, 90, "short").arrived, 0);
+        cr_assert_eq(run_until_still(sim, 90, "short").arrived, 0);
         cr_assert_lt(distance_to(sim, 1, cases[i][2], cases[i][3]), 0.01);
         end_sim(sim);
     }
@@ -102,7 +102,7 @@ Test(travel, the_same_order_on_every_tick_changes_nothing)
 {
     tac_sim *sims[2];
     for (int i = 0; i < 2; i++) {
-        sims[i] = start_yard(
+        sims[i] = start_game(
             fence, SCENARIO(MAP "<spawn type='walker' count='5'>" AT("2", "2 + index") "</spawn>"),
             0);
         for (tac_entity id = 1; id <= 5; id++) send_to(sims[i], id, 16, 4);
@@ -124,7 +124,7 @@ Test(travel, the_same_order_on_every_tick_changes_nothing)
 
 Test(travel, a_chase_round_a_wall_takes_few_searches)
 {
-    tac_sim *sim = start_yard(fence, SCENARIO(MAP SPAWN("walker", "1.5", "4.5")), 0);
+    tac_sim *sim = start_game(fence, SCENARIO(MAP SPAWN("walker", "1.5", "4.5")), 0);
     put_value(sim, 1, "Travel.range", TAC_ONE / 2);
     int32_t searches = 0;
     int32_t tick = 0;
@@ -149,7 +149,7 @@ Test(travel, a_chase_round_a_wall_takes_few_searches)
 Test(travel, the_games_own_velocity_is_left_alone_but_walls_stop_a_solid_unit)
 {
     for (int i = 0; i < 4; i++) {
-        tac_sim *sim = start_yard(fence, i / 2 ? DRIFTER("true") : DRIFTER("false"), 0);
+        tac_sim *sim = start_game(fence, i / 2 ? DRIFTER("true") : DRIFTER("false"), 0);
         send_to(sim, 1, 8, 4.5);
         run_ticks(sim, 2);
         put_value(sim, 1, i % 2 ? "Switch.on" : "Travel.going", false);
@@ -162,21 +162,21 @@ Test(travel, the_games_own_velocity_is_left_alone_but_walls_stop_a_solid_unit)
 
 Test(travel, switched_off_it_stops_and_switched_on_it_goes_on)
 {
-    tac_sim *sim = start_yard(fence, DRIFTER("false"), 0);
+    tac_sim *sim = start_game(fence, DRIFTER("false"), 0);
     send_to(sim, 1, 8, 4.5);
     run_ticks(sim, 2);
     put_value(sim, 1, "Switch.on", false);
     run_ticks(sim, 9);
     EXPECT(sim, "entity(1).Position.x = 3 and entity(1).Motion.vx = 0");
     put_value(sim, 1, "Switch.on", true);
-    cr_assert_eq(watch(sim, 20, "resumed").arrived, 1);
+    cr_assert_eq(run_until_still(sim, 20, "resumed").arrived, 1);
     end_sim(sim);
 }
 
 /* Walker 1 is bound for the top gap and 2 for the bottom. The block, 3, lands in the top one. */
 Test(travel, a_change_redoes_only_the_routes_that_it_blocks)
 {
-    tac_sim *sim = start_yard(fence,
+    tac_sim *sim = start_game(fence,
                               SCENARIO(MAP "<spawn type='walker' owner='1'>" AT(
                                   "1", "3") "</spawn>"
                                             "<spawn type='walker' owner='2'>" AT(
@@ -193,13 +193,13 @@ Test(travel, a_change_redoes_only_the_routes_that_it_blocks)
         for (int32_t seat = 1; seat <= 2; seat++) charged[seat] += debt_of(sim, seat);
     }
     cr_assert(charged[1] > 0 && charged[2] == 0);
-    cr_assert_eq(watch(sim, 100, "redone").arrived, 2);
+    cr_assert_eq(run_until_still(sim, 100, "redone").arrived, 2);
     end_sim(sim);
 }
 
 Test(travel, one_that_stopped_short_and_is_still_told_to_go_does_so_when_a_door_opens)
 {
-    tac_sim *sim = start_yard("..........\n",
+    tac_sim *sim = start_game("..........\n",
                               SCENARIO(MAP SPAWN("walker", "0.5", "0.5") "<spawn type='block'>" AT(
                                   "5.5", "0.5") "<component class='Area'><width value='1'/><height "
                                                 "value='1'/></component></spawn>"),
@@ -216,7 +216,7 @@ Test(travel, one_that_stopped_short_and_is_still_told_to_go_does_so_when_a_door_
 
 Test(travel, a_seat_past_its_budget_waits_its_turn_and_delays_no_other)
 {
-    tac_sim *sim = start_yard(
+    tac_sim *sim = start_game(
         fence,
         "<world><component class='Routing'><budget value='2'/></component></world>" SCENARIO(
             MAP "<spawn type='walker' owner='1' count='4'>" AT(
@@ -233,7 +233,7 @@ Test(travel, a_seat_past_its_budget_waits_its_turn_and_delays_no_other)
     EXPECT(sim, "entity(4).Travel.stage = waiting");
     run_ticks(sim, 1);
     EXPECT(sim, "entity(4).Travel.stage = walking and entity(5).Travel.stage = waiting");
-    cr_assert_eq(watch(sim, 150, "budget").arrived, 5);
+    cr_assert_eq(run_until_still(sim, 150, "budget").arrived, 5);
     end_sim(sim);
 }
 
@@ -287,6 +287,6 @@ Test(travel, nonsense_in_any_field_is_survived_and_forgotten_at_the_next_order)
     }
     run_ticks(sim, 1);
     for (tac_entity id = 1; id <= 64; id++) send_to(sim, id, 34, 8);
-    cr_assert_eq(watch(sim, 500, "nonsense").arrived, 64);
+    cr_assert_eq(run_until_still(sim, 500, "nonsense").arrived, 64);
     end_sim(sim);
 }

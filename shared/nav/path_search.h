@@ -1,9 +1,9 @@
 /* Shortest paths between two cells, with eight neighbours and no cutting of corners. */
-#ifndef TAC_NAV_SEARCH_H
-#define TAC_NAV_SEARCH_H
+#ifndef TAC_NAV_PATH_SEARCH_H
+#define TAC_NAV_PATH_SEARCH_H
 
-#include "nav/ground.h"
 #include "nav/heap.h"
+#include "nav/nav_grid.h"
 
 typedef struct tac_jump_point {
     tac_cell cell;
@@ -14,23 +14,24 @@ typedef struct tac_jump_point {
 } tac_jump_point;
 
 /* Working memory, and the last answer. Zero is empty. No answer depends on an earlier one. */
-typedef struct tac_search {
+typedef struct tac_path_search {
     /* From the start to the goal. From each, the path runs diagonally and then straight. */
     tac_cells turns;
     int32_t nodes; /* the work that it took: jump points expanded, and an eighth of the jumps */
 
-    const tac_ground *ground;
+    const tac_nav_grid *grid;
     tac_cell goal;
     int32_t jumps;
     TAC_ARRAY(tac_jump_point) points;
     tac_ints point_of_cell; /* never cleared: an entry counts only if that point is on that cell */
     tac_heap frontier;
-} tac_search;
+} tac_path_search;
 
 /* False, at once, if there is no path. The cells may be anywhere. */
-bool tac_search_run(tac_search *search, const tac_ground *ground, tac_cell start, tac_cell goal);
+bool tac_path_search_run(tac_path_search *search, const tac_nav_grid *grid, tac_cell start,
+                         tac_cell goal);
 /* Appends every cell of the last path but its first. */
-void tac_search_trace(const tac_search *search, tac_cells *cells);
-void tac_search_free(tac_search *search);
+void tac_path_search_trace(const tac_path_search *search, tac_cells *cells);
+void tac_path_search_free(tac_path_search *search);
 
 #endif

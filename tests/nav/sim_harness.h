@@ -1,6 +1,6 @@
 /* Watching units travel: the rules that hold on every tick, and a drawing of their tracks. */
-#ifndef TESTS_NAV_WATCH_H
-#define TESTS_NAV_WATCH_H
+#ifndef TESTS_NAV_SIM_HARNESS_H
+#define TESTS_NAV_SIM_HARNESS_H
 
 #include "support/game.h"
 #include <tactus/fixed.h>
@@ -15,7 +15,7 @@ tac_sim *start_drill(const char *scenario, const char *params, int32_t seats);
 /* A game of `xml`, which stands in <game> after the types `walker` (which has Travel) and `block`
  * (an Obstacle). Its scenario may name "map.map", which is `rows`: lines of '.' and '@', or NULL.
  */
-tac_sim *start_yard(const char *rows, const char *xml, int32_t seats);
+tac_sim *start_game(const char *rows, const char *xml, int32_t seats);
 
 /* Does what a game does to send a unit somewhere. */
 void send_to(tac_sim *sim, tac_entity unit, double x, double y);
@@ -35,6 +35,6 @@ typedef struct outcome {
 /* Runs until all have lain still for a while, which must be within `most_ticks`. No unit may ever
  * pass its speed or walk into a wall, or end in one. If TACTUS_TRACKS names a folder, it draws
  * NAME.svg there. */
-outcome watch(tac_sim *sim, int32_t most_ticks, const char *name);
+outcome run_until_still(tac_sim *sim, int32_t most_ticks, const char *name);
 
 #endif

@@ -1,16 +1,16 @@
 /* Making and running crowds. */
-#include "throng.h"
+#include "nav_harness.h"
 
 #include "base/random.h"
 
-throng throng_open(int32_t width, int32_t height)
+harness harness_create(int32_t width, int32_t height)
 {
-    return (throng){width, height,
-                    tac_allocate(tac_offset((width + 31) / 32, height), sizeof(int32_t)),
-                    .routing = {20000}};
+    return (harness){width, height,
+                     tac_allocate(tac_offset((width + 31) / 32, height), sizeof(int32_t)),
+                     .routing = {20000}};
 }
 
-void throng_close(throng *t)
+void harness_destroy(harness *t)
 {
     tac_nav_destroy(t->nav);
     free(t->blocked);
@@ -18,18 +18,18 @@ void throng_close(throng *t)
     free(t->obstacles.items);
 }
 
-static uint32_t *word_of(const throng *t, int32_t x, int32_t y)
+static uint32_t *word_of(const harness *t, int32_t x, int32_t y)
 {
     return (uint32_t *)&t->blocked[y * ((t->width + 31) / 32) + x / 32];
 }
 
-void throng_set_wall(throng *t, int32_t x, int32_t y, bool blocked)
+void harness_set_wall(harness *t, int32_t x, int32_t y, bool blocked)
 {
     if (x < 0 || y < 0 || x >= t->width || y >= t->height) return;
     *word_of(t, x, y) = (*word_of(t, x, y) & ~(1U << x % 32)) | (uint32_t)blocked << x % 32;
 }
 
-bool throng_is_wall(const throng *t, int32_t x, int32_t y)
+bool harness_is_wall(const harness *t, int32_t x, int32_t y)
 {
     return x < 0 || y < 0 || x >= t->width || y >= t->height || *word_of(t, x, y) >> x % 32 & 1;
 }
@@ -39,7 +39,7 @@ static tac_xy middle_of(int32_t x, int32_t y)
     return (tac_xy){x * TAC_ONE + TAC_ONE / 2, y * TAC_ONE + TAC_ONE / 2};
 }
 
-tac_traveller *throng_add(throng *t, int32_t owner, int32_t x, int32_t y)
+tac_traveller *harness_add(harness *t, int32_t owner, int32_t x, int32_t y)
 {
     tac_traveller unit = {t->units.count + 1,
                           owner,
@@ -53,24 +53,24 @@ tac_traveller *throng_add(throng *t, int32_t owner, int32_t x, int32_t y)
     return &t->units.items[t->units.count - 1];
 }
 
-void throng_send(tac_traveller *unit, int32_t x, int32_t y)
+void harness_send(tac_traveller *unit, int32_t x, int32_t y)
 {
     unit->goal = middle_of(x, y);
     unit->going = true;
 }
 
 /* The cells that are joined to one, as y * width + x, with the nearest first. */
-static tac_ints flood(const throng *t, int32_t x, int32_t y)
+static tac_ints flood(const harness *t, int32_t x, int32_t y)
 {
     tac_ints cells = {0};
     bool *seen = tac_allocate(tac_offset(t->width, t->height), sizeof *seen);
-    if (!throng_is_wall(t, x, y)) TAC_APPEND(cells, y * t->width + x);
+    if (!harness_is_wall(t, x, y)) TAC_APPEND(cells, y * t->width + x);
     seen[y * t->width + x] = true;
     for (int32_t i = 0; i < cells.count; i++) {
         for (int32_t way = 0; way < 4; way++) {
             x = cells.items[i] % t->width + (way == 0) - (way == 1);
             y = cells.items[i] / t->width + (way == 2) - (way == 3);
-            if (throng_is_wall(t, x, y) || seen[y * t->width + x]) continue;
+            if (harness_is_wall(t, x, y) || seen[y * t->width + x]) continue;
             seen[y * t->width + x] = true;
             TAC_APPEND(cells, y * t->width + x);
         }
@@ -79,17 +79,17 @@ static tac_ints flood(const throng *t, int32_t x, int32_t y)
     return cells;
 }
 
-int32_t throng_add_army(throng *t, int32_t owner, int32_t x, int32_t y, int32_t count)
+int32_t harness_add_army(harness *t, int32_t owner, int32_t x, int32_t y, int32_t count)
 {
     int32_t first = t->units.count;
     tac_ints cells = flood(t, x, y);
     for (int32_t i = 0; i < count && i < cells.count; i++)
-        throng_add(t, owner, cells.items[i] % t->width, cells.items[i] / t->width);
+        harness_add(t, owner, cells.items[i] % t->width, cells.items[i] / t->width);
     free(cells.items);
     return first;
 }
 
-bool throng_joins(const throng *t, int32_t x0, int32_t y0, int32_t x1, int32_t y1)
+bool harness_connects(const harness *t, int32_t x0, int32_t y0, int32_t x1, int32_t y1)
 {
     tac_ints cells = flood(t, x0, y0);
     bool found = false;
@@ -98,18 +98,18 @@ bool throng_joins(const throng *t, int32_t x0, int32_t y0, int32_t x1, int32_t y
     return found;
 }
 
-static bool trespasses(const throng *t, tac_xy from, tac_xy to)
+static bool wall_entries(const harness *t, tac_xy from, tac_xy to)
 {
     int32_t x[] = {from.x / TAC_ONE, to.x / TAC_ONE};
     int32_t y[] = {from.y / TAC_ONE, to.y / TAC_ONE};
-    return !throng_is_wall(t, x[0], y[0]) &&
-           (throng_is_wall(t, x[1], y[1]) ||
-            (throng_is_wall(t, x[0], y[1]) && throng_is_wall(t, x[1], y[0])));
+    return !harness_is_wall(t, x[0], y[0]) &&
+           (harness_is_wall(t, x[1], y[1]) ||
+            (harness_is_wall(t, x[0], y[1]) && harness_is_wall(t, x[1], y[0])));
 }
 
-bool throng_step(throng *t)
+bool harness_step(harness *t)
 {
-    if (!t->nav || t->forgets) {
+    if (!t->nav || t->drops_cache) {
         tac_nav_destroy(t->nav);
         t->nav = tac_nav_create();
         tac_nav_set_simd(t->nav, !t->portable);
@@ -122,16 +122,16 @@ bool throng_step(throng *t)
     for (int32_t i = 0; i < t->units.count; i++) {
         tac_traveller *unit = &t->units.items[i];
         tac_xy to = {unit->at.x + unit->velocity.x, unit->at.y + unit->velocity.y};
-        t->trespasses += trespasses(t, unit->at, to);
+        t->wall_entries += wall_entries(t, unit->at, to);
         unit->at = to;
         any_goes |= unit->going;
     }
     return any_goes;
 }
 
-int32_t throng_run(throng *t, int32_t last_tick)
+int32_t harness_run(harness *t, int32_t last_tick)
 {
-    while (t->tick < last_tick && throng_step(t)) continue;
+    while (t->tick < last_tick && harness_step(t)) continue;
     int32_t arrived = 0;
     for (int32_t i = 0; i < t->units.count; i++) arrived += t->units.items[i].arrived;
     return arrived;
@@ -140,43 +140,43 @@ int32_t throng_run(throng *t, int32_t last_tick)
 /* A random map has a yard at each end, and its walls between them. */
 enum { WIDTH = 48, HEIGHT = 24, YARD = 12 };
 
-static void scatter_walls(throng *t, tac_dice *dice)
+static void scatter_walls(harness *t, tac_dice *dice)
 {
     for (int32_t walls = tac_dice_roll(dice, 10, 40); walls; walls--) {
         int32_t x = tac_dice_roll(dice, YARD, WIDTH - YARD - 1);
         int32_t y = tac_dice_roll(dice, 0, HEIGHT - 1);
         for (int32_t left = tac_dice_roll(dice, 1, 8); left && x < WIDTH - YARD;
              left--, *(walls % 2 ? &x : &y) += 1)
-            throng_set_wall(t, x, y, true);
+            harness_set_wall(t, x, y, true);
     }
 }
 
-static void build_rooms(throng *t, tac_dice *dice)
+static void build_rooms(harness *t, tac_dice *dice)
 {
     int32_t side = tac_dice_roll(dice, 4, 8);
     for (int32_t x = YARD; x < WIDTH - YARD; x++)
         for (int32_t y = 0; y < HEIGHT; y++)
-            throng_set_wall(t, x, y, (x - YARD) % side == 0 || y % side == 0);
+            harness_set_wall(t, x, y, (x - YARD) % side == 0 || y % side == 0);
     for (int32_t x = YARD; x < WIDTH - YARD; x += side) {
         for (int32_t y = 0; y < HEIGHT; y += side) {
-            throng_set_wall(t, x, y + tac_dice_roll(dice, 1, side - 1), false);
-            throng_set_wall(t, x + tac_dice_roll(dice, 1, side - 1), y, false);
+            harness_set_wall(t, x, y + tac_dice_roll(dice, 1, side - 1), false);
+            harness_set_wall(t, x + tac_dice_roll(dice, 1, side - 1), y, false);
         }
     }
 }
 
 /* They wander, so they have bends and junctions. */
-static void dig_passages(throng *t, tac_dice *dice)
+static void dig_passages(harness *t, tac_dice *dice)
 {
     for (int32_t x = YARD; x < WIDTH - YARD; x++)
-        for (int32_t y = 0; y < HEIGHT; y++) throng_set_wall(t, x, y, true);
+        for (int32_t y = 0; y < HEIGHT; y++) harness_set_wall(t, x, y, true);
     for (int32_t passages = tac_dice_roll(dice, 1, 3); passages; passages--) {
         int32_t y = tac_dice_roll(dice, 0, HEIGHT - 2);
         int32_t extra = tac_dice_roll(dice, 0, 3) / 3;
         for (int32_t x = YARD; x < WIDTH - YARD; x++) {
             int32_t to = tac_dice_roll(dice, 0, 7) ? y : tac_dice_roll(dice, 0, HEIGHT - 2);
             for (int32_t row = tac_min(y, to); row <= tac_max(y, to) + extra; row++)
-                throng_set_wall(t, x, row, false);
+                harness_set_wall(t, x, row, false);
             y = to;
         }
     }
@@ -184,12 +184,12 @@ static void dig_passages(throng *t, tac_dice *dice)
 
 /* Rivals who have arrived may rightly bar a way, so they are sent only to the yards. Friends give
  * way, and are sent anywhere. */
-throng throng_random(uint64_t seed)
+harness harness_random(uint64_t seed)
 {
-    static void (*const builders[])(throng *, tac_dice *) = {scatter_walls, build_rooms,
-                                                             dig_passages};
+    static void (*const builders[])(harness *, tac_dice *) = {scatter_walls, build_rooms,
+                                                              dig_passages};
     tac_dice dice = {seed};
-    throng t = throng_open(WIDTH, HEIGHT);
+    harness t = harness_create(WIDTH, HEIGHT);
     builders[seed % 3](&t, &dice);
     bool rivals = seed / 3 % 2;
     for (int32_t group = 0, groups = tac_dice_roll(&dice, 2, 4); group < groups; group++) {
@@ -204,12 +204,12 @@ throng throng_random(uint64_t seed)
         int32_t count = tac_dice_roll(&dice, 3, 40);
         tac_fixed radius = TAC_ONE * tac_dice_roll(&dice, 8, 15) / 32;
         tac_fixed speed = TAC_ONE * tac_dice_roll(&dice, 2, 6) / 16;
-        if (!throng_joins(&t, x, y, goal_x, goal_y)) continue;
-        for (int32_t i = throng_add_army(&t, rivals ? group + 1 : 1, x, y, count);
+        if (!harness_connects(&t, x, y, goal_x, goal_y)) continue;
+        for (int32_t i = harness_add_army(&t, rivals ? group + 1 : 1, x, y, count);
              i < t.units.count; i++) {
             t.units.items[i].radius = radius;
             t.units.items[i].speed = speed;
-            throng_send(&t.units.items[i], goal_x, goal_y);
+            harness_send(&t.units.items[i], goal_x, goal_y);
         }
     }
     return t;

@@ -1,8 +1,8 @@
 /* The map as units of one size find it, and the tables that searches read. A cell is open if the
  * square of that size whose top left it is holds nothing blocked, so every search is for a unit of
  * one cell. All of it is made in a few passes over the bits, and so is cheap to make again. */
-#ifndef TAC_NAV_GROUND_H
-#define TAC_NAV_GROUND_H
+#ifndef TAC_NAV_NAV_GRID_H
+#define TAC_NAV_NAV_GRID_H
 
 #include "nav/bitmap.h"
 
@@ -22,7 +22,7 @@ typedef struct tac_region {
 } tac_region;
 
 /* Zero is empty. */
-typedef struct tac_ground {
+typedef struct tac_nav_grid {
     tac_bitmap open[2]; /* by rows, and transposed */
     /* Where a straight jump ends: at a wall, or just past a corner. By axis, then backward and
      * forward. */
@@ -31,22 +31,22 @@ typedef struct tac_ground {
     tac_ints row_starts;                /* in `strips` */
     TAC_ARRAY(tac_region) regions;      /* by number, which is that of a region's first strip */
     int32_t open_count, largest_region; /* both in cells */
-} tac_ground;
+} tac_nav_grid;
 
-void tac_ground_build(tac_ground *ground, const tac_bitmap *open);
+void tac_nav_grid_build(tac_nav_grid *grid, const tac_bitmap *open);
 /* Leaves out the tables that only searches and lines read. */
-void tac_ground_build_regions(tac_ground *ground, const tac_bitmap *open);
-void tac_ground_free(tac_ground *ground);
+void tac_nav_grid_build_regions(tac_nav_grid *grid, const tac_bitmap *open);
+void tac_nav_grid_free(tac_nav_grid *grid);
 
 /* Two cells have a path between them if they have the same region. -1 if the cell is not open. */
-int32_t tac_ground_region(const tac_ground *ground, tac_cell cell);
+int32_t tac_nav_grid_region(const tac_nav_grid *grid, tac_cell cell);
 /* A cell that stands for a region: the middle of its longest strip. */
-tac_cell tac_ground_landmark(const tac_ground *ground, int32_t region);
+tac_cell tac_nav_grid_landmark(const tac_nav_grid *grid, int32_t region);
 /* The first strip of the row that does not end before the cell, or the next row's first. */
-int32_t tac_ground_strip_from(const tac_ground *ground, tac_cell cell);
+int32_t tac_nav_grid_strip_from(const tac_nav_grid *grid, tac_cell cell);
 /* The cell of a region, or with -1 of any, that is nearest `goal`; of several, the nearest `from`.
  * Both must be on the map. False if there is no open cell. */
-bool tac_ground_nearest(const tac_ground *ground, int32_t region, tac_cell goal, tac_cell from,
-                        tac_cell *nearest);
+bool tac_nav_grid_nearest(const tac_nav_grid *grid, int32_t region, tac_cell goal, tac_cell from,
+                          tac_cell *nearest);
 
 #endif

@@ -1,14 +1,14 @@
 /* The ground that each team can see on one tick. It is a cache, made from Vision. */
-#ifndef TAC_KIT_LIT_GROUND_H
-#define TAC_KIT_LIT_GROUND_H
+#ifndef TAC_KIT_VISIBILITY_H
+#define TAC_KIT_VISIBILITY_H
 
-#include "kit/surroundings.h"
+#include "kit/environment.h"
 
 /* A component that uses this file starts its list of uses with these. */
-enum { KIT_SEAT_COUNT = KIT_OWN_USES, KIT_VISION_RANGE, KIT_LIGHT_USES };
+enum { KIT_SEAT_COUNT = KIT_OWN_USES, KIT_VISION_RANGE, KIT_AFTER_VISIBILITY_USES };
 
-#define KIT_LIT_GROUND_USES                                                                        \
-    KIT_SURROUNDING_USES, [KIT_SEAT_COUNT] = {"Match.seats", TAC_READ_WORLD},                      \
+#define KIT_VISIBILITY_USES                                                                        \
+    KIT_ENVIRONMENT_USES, [KIT_SEAT_COUNT] = {"Match.seats", TAC_READ_WORLD},                      \
                           [KIT_VISION_RANGE] = {"Vision.range", TAC_READ_OTHERS, .optional = true}
 
 /* Past either of these the cells are made larger. */
@@ -24,7 +24,7 @@ typedef struct tac_team_sight {
     tac_corner low, high; /* of a box on the ground round all that it sees; both are included */
     int32_t first, end;   /* of its discs */
     int32_t scans_left;   /* questions to answer from its discs, before painting them is cheaper */
-    bool is_painted;
+    bool is_rasterized;
 } tac_team_sight;
 
 typedef struct tac_viewer {
@@ -33,8 +33,8 @@ typedef struct tac_viewer {
 } tac_viewer;
 
 /* Zero is empty. */
-typedef struct tac_lit_ground {
-    tac_surroundings surroundings;
+typedef struct tac_visibility {
+    tac_environment environment;
     int32_t team_count;
     int32_t team_of[KIT_OWNERS]; /* by seat: a place in `teams`; for nobody, -1 */
     tac_team_sight teams[KIT_OWNERS];
@@ -52,35 +52,35 @@ typedef struct tac_lit_ground {
     int32_t bit_capacity, seed_capacity;
     int32_t *touched; /* words of `seeds` */
     int32_t touched_capacity;
-} tac_lit_ground;
+} tac_visibility;
 
-void tac_lit_ground_read_teams(tac_lit_ground *ground, tac_step *step);
+void tac_visibility_read_teams(tac_visibility *visibility, tac_step *step);
 /* After the teams. */
-void tac_lit_ground_light(tac_lit_ground *ground, tac_step *step);
-void tac_lit_ground_free(tac_lit_ground *ground);
+void tac_visibility_update(tac_visibility *visibility, tac_step *step);
+void tac_visibility_free(tac_visibility *visibility);
 
 /* Sets a team's bits from its discs. */
-void tac_lit_ground_paint(tac_lit_ground *ground, int32_t team);
+void tac_visibility_rasterize(tac_visibility *visibility, int32_t team);
 /* Whether the team sees any cell of a rectangle. It includes both corners, and meets the
  * team's box. */
-bool tac_lit_ground_sees(tac_lit_ground *ground, int32_t team, tac_corner low, tac_corner high);
+bool tac_visibility_sees(tac_visibility *visibility, int32_t team, tac_corner low, tac_corner high);
 
 /* The offset is on the ground. Cells are nearly always one unit, which needs no division. */
-static inline int16_t tac_lit_ground_cell(const tac_lit_ground *ground, int64_t offset)
+static inline int16_t tac_visibility_cell(const tac_visibility *visibility, int64_t offset)
 {
-    return (int16_t)(ground->cell == TAC_ONE ? offset >> 16 : offset / ground->cell);
+    return (int16_t)(visibility->cell == TAC_ONE ? offset >> 16 : offset / visibility->cell);
 }
 
-static inline const uint64_t *tac_lit_ground_row(const tac_lit_ground *ground, int32_t team,
+static inline const uint64_t *tac_visibility_row(const tac_visibility *visibility, int32_t team,
                                                  int32_t y)
 {
-    return ground->bits + (ptrdiff_t)(team * ground->rows + y) * ground->words;
+    return visibility->bits + (ptrdiff_t)(team * visibility->rows + y) * visibility->words;
 }
 
 /* Those of some seats that see any cell of the rectangle, which may have no size. It is inlined so
  * that a point takes a short path. */
 static inline __attribute__((always_inline)) uint64_t
-tac_lit_ground_seats(tac_lit_ground *ground, tac_obstacle place, uint64_t among)
+tac_visibility_seats(tac_visibility *visibility, tac_obstacle place, uint64_t among)
 {
     const tac_xy half = {place.size.x > 1 ? place.size.x / 2 : 0,
                          place.size.y > 1 ? place.size.y / 2 : 0};
@@ -89,16 +89,17 @@ tac_lit_ground_seats(tac_lit_ground *ground, tac_obstacle place, uint64_t among)
     const int64_t right = (int64_t)place.centre.x + half.x - (half.x > 0);
     const int64_t bottom = (int64_t)place.centre.y + half.y - (half.y > 0);
     uint64_t seats = 0;
-    for (int32_t team = 0; team < ground->team_count; team++) {
-        const tac_team_sight *sight = &ground->teams[team];
+    for (int32_t team = 0; team < visibility->team_count; team++) {
+        const tac_team_sight *sight = &visibility->teams[team];
         int64_t overlap = (right - sight->low.x) | (sight->high.x - left) |
                           (bottom - sight->low.y) | (sight->high.y - top);
         if (!(overlap < 0 ? 0 : sight->members & among)) continue;
-        if (sight->is_painted && !(half.x | half.y)) {
-            uint16_t x = (uint16_t)tac_lit_ground_cell(ground, left - ground->left);
-            int16_t y = tac_lit_ground_cell(ground, top - ground->top);
-            seats |= sight->members & -(tac_lit_ground_row(ground, team, y)[x / 64] >> x % 64 & 1);
-        } else if (tac_lit_ground_sees(ground, team, (tac_corner){left, top},
+        if (sight->is_rasterized && !(half.x | half.y)) {
+            uint16_t x = (uint16_t)tac_visibility_cell(visibility, left - visibility->left);
+            int16_t y = tac_visibility_cell(visibility, top - visibility->top);
+            seats |=
+                sight->members & -(tac_visibility_row(visibility, team, y)[x / 64] >> x % 64 & 1);
+        } else if (tac_visibility_sees(visibility, team, (tac_corner){left, top},
                                        (tac_corner){right, bottom})) {
             seats |= sight->members;
         }
@@ -106,15 +107,15 @@ tac_lit_ground_seats(tac_lit_ground *ground, tac_obstacle place, uint64_t among)
     return seats & among;
 }
 
-static inline uint64_t tac_lit_ground_friends(const tac_lit_ground *ground, int32_t owner)
+static inline uint64_t tac_visibility_friends(const tac_visibility *visibility, int32_t owner)
 {
-    return owner > 0 && owner < KIT_OWNERS && ground->team_of[owner] >= 0
-               ? ground->teams[ground->team_of[owner]].members
+    return owner > 0 && owner < KIT_OWNERS && visibility->team_of[owner] >= 0
+               ? visibility->teams[visibility->team_of[owner]].members
                : 0;
 }
 
 /* The table must be one of tac_step_tables. */
-static inline tac_obstacle tac_place_of(const tac_rows *table, int32_t row)
+static inline tac_obstacle tac_area_of(const tac_rows *table, int32_t row)
 {
     const tac_values *f = table->fields;
     tac_obstacle place = {{f[KIT_OTHER_X].values[row], f[KIT_OTHER_Y].values[row]}};

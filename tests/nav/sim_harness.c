@@ -1,5 +1,5 @@
 /* Watching units travel. It judges them in floating point, with none of the engine's geometry. */
-#include "watch.h"
+#include "sim_harness.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
@@ -20,7 +20,7 @@ tac_sim *start_drill(const char *scenario, const char *params, int32_t seats)
     return start_sim(load_shipped(path, scenario, params), 1, seats);
 }
 
-tac_sim *start_yard(const char *rows, const char *xml, int32_t seats)
+tac_sim *start_game(const char *rows, const char *xml, int32_t seats)
 {
     tac_buffer game = {0};
     tac_buffer map = {0};
@@ -230,7 +230,7 @@ static void check_silence(tac_sim *sim)
     tac_view_destroy(view);
 }
 
-outcome watch(tac_sim *sim, int32_t most_ticks, const char *name)
+outcome run_until_still(tac_sim *sim, int32_t most_ticks, const char *name)
 {
     scene s = open_scene(sim);
     outcome o = {.units = s.units.count};

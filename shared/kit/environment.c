@@ -1,5 +1,5 @@
 /* Obstacle and Team, which are data only, and reading them for the components that heed them. */
-#include "kit/surroundings.h"
+#include "kit/environment.h"
 
 #include <stdlib.h>
 
@@ -45,7 +45,7 @@ static int32_t world_value(tac_step *step, int32_t use)
     return value ? *value : 0;
 }
 
-static int32_t list_obstacles(tac_surroundings *s, tac_step *step, bool for_sight)
+static int32_t list_obstacles(tac_environment *env, tac_step *step, bool for_sight)
 {
     int32_t count = 0;
     int32_t table_count = 0;
@@ -55,45 +55,45 @@ static int32_t list_obstacles(tac_surroundings *s, tac_step *step, bool for_sigh
         if (!f[KIT_OTHER_X].values || !f[KIT_AREA_WIDTH].values || !f[KIT_AREA_HEIGHT].values ||
             (for_sight && !*f[KIT_OPAQUE].values))
             continue;
-        s->obstacles = tac_kit_reserve(s->obstacles, &s->obstacle_capacity, count + tables[t].count,
-                                       sizeof *s->obstacles);
+        env->obstacles = tac_kit_reserve(env->obstacles, &env->obstacle_capacity,
+                                         count + tables[t].count, sizeof *env->obstacles);
         for (int32_t row = 0; row < tables[t].count; row++)
             if (tac_mask_test(tables[t].active, row))
-                s->obstacles[count++] =
+                env->obstacles[count++] =
                     (tac_obstacle){{f[KIT_OTHER_X].values[row], f[KIT_OTHER_Y].values[row]},
                                    {f[KIT_AREA_WIDTH].values[row], f[KIT_AREA_HEIGHT].values[row]}};
     }
     return count;
 }
 
-void tac_surroundings_read_map(tac_surroundings *s, tac_step *step, bool for_sight)
+void tac_environment_read_map(tac_environment *env, tac_step *step, bool for_sight)
 {
-    if (!s->nav) s->nav = tac_nav_create();
+    if (!env->nav) env->nav = tac_nav_create();
     tac_values blocked = tac_step_world(step, KIT_BLOCKED);
     tac_nav_map map = {world_value(step, KIT_WIDTH), world_value(step, KIT_HEIGHT),
                        world_value(step, KIT_CELL_SIZE), blocked.values,
                        blocked.lengths ? *blocked.lengths : 0};
-    map.obstacle_count = list_obstacles(s, step, for_sight);
-    map.obstacles = s->obstacles;
-    tac_nav_set_map(s->nav, &map);
+    map.obstacle_count = list_obstacles(env, step, for_sight);
+    map.obstacles = env->obstacles;
+    tac_nav_set_map(env->nav, &map);
 }
 
-void tac_surroundings_read_teams(tac_surroundings *s, tac_step *step)
+void tac_environment_read_teams(tac_environment *env, tac_step *step)
 {
     tac_values seats = tac_step_world(step, KIT_SEAT_ENTITIES);
     int32_t numbers[KIT_OWNERS];
-    s->has_allies = false;
-    for (int32_t seat = 0; seat < KIT_OWNERS; seat++) s->teams[seat] = seat;
+    env->has_allies = false;
+    for (int32_t seat = 0; seat < KIT_OWNERS; seat++) env->teams[seat] = seat;
     for (int32_t seat = 1; seat <= *seats.lengths && seat < KIT_OWNERS; seat++) {
         numbers[seat] = tac_step_read(step, seats.values[seat - 1], KIT_TEAM);
-        s->teams[seat] = numbers[seat] ? 1 : seat;
-        while (numbers[s->teams[seat]] != numbers[seat]) s->teams[seat]++;
-        s->has_allies |= s->teams[seat] != seat;
+        env->teams[seat] = numbers[seat] ? 1 : seat;
+        while (numbers[env->teams[seat]] != numbers[seat]) env->teams[seat]++;
+        env->has_allies |= env->teams[seat] != seat;
     }
 }
 
-void tac_surroundings_free(tac_surroundings *s)
+void tac_environment_free(tac_environment *env)
 {
-    tac_nav_destroy(s->nav);
-    free(s->obstacles);
+    tac_nav_destroy(env->nav);
+    free(env->obstacles);
 }

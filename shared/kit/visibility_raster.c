@@ -3,15 +3,15 @@
  * outline. */
 #include <string.h>
 
-#include "kit/lit_ground.h"
+#include "kit/visibility.h"
 
 /* From the disc's top and bottom rows to its middle, the run of bits only ever widens. */
-static void spread(tac_lit_ground *g, uint64_t *bits, int32_t word, const int32_t *widths,
+static void spread(tac_visibility *v, uint64_t *bits, int32_t word, const int32_t *widths,
                    int32_t radius)
 {
-    uint64_t run[3] = {0, g->seeds[word], 0};
-    const int32_t words = g->words;
-    g->seeds[word] = 0;
+    uint64_t run[3] = {0, v->seeds[word], 0};
+    const int32_t words = v->words;
+    v->seeds[word] = 0;
     for (int32_t dy = radius, width = 0; dy >= 0; dy--) {
         for (; width < widths[dy]; width++) {
             run[0] |= run[0] >> 1 | run[1] << 63;
@@ -26,9 +26,9 @@ static void spread(tac_lit_ground *g, uint64_t *bits, int32_t word, const int32_
 }
 
 /* Paints the discs from `first` on that have its radius, and returns the one after them. */
-static int32_t paint_alike(tac_lit_ground *g, uint64_t *bits, int32_t first, int32_t end)
+static int32_t rasterize_same_radius(tac_visibility *v, uint64_t *bits, int32_t first, int32_t end)
 {
-    const int32_t radius = g->radii[first];
+    const int32_t radius = v->radii[first];
     int32_t widths[KIT_MOST_RADIUS + 1];
     for (int32_t dy = radius, width = 0; dy >= 0; dy--) {
         while ((width + 1) * (width + 1) + dy * dy <= radius * (radius + 1)) width++;
@@ -36,22 +36,22 @@ static int32_t paint_alike(tac_lit_ground *g, uint64_t *bits, int32_t first, int
     }
     int32_t count = 0;
     int32_t disc = first;
-    for (const int32_t words = g->words; disc < end && g->radii[disc] == radius; disc++) {
-        int32_t word = g->ys[disc] * words + (uint16_t)g->xs[disc] / 64;
-        g->touched[count] = word;
-        count += !g->seeds[word];
-        g->seeds[word] |= UINT64_C(1) << (uint16_t)g->xs[disc] % 64;
+    for (const int32_t words = v->words; disc < end && v->radii[disc] == radius; disc++) {
+        int32_t word = v->ys[disc] * words + (uint16_t)v->xs[disc] / 64;
+        v->touched[count] = word;
+        count += !v->seeds[word];
+        v->seeds[word] |= UINT64_C(1) << (uint16_t)v->xs[disc] % 64;
     }
-    for (int32_t i = 0; i < count; i++) spread(g, bits, g->touched[i], widths, radius);
+    for (int32_t i = 0; i < count; i++) spread(v, bits, v->touched[i], widths, radius);
     return disc;
 }
 
-void tac_lit_ground_paint(tac_lit_ground *g, int32_t team)
+void tac_visibility_rasterize(tac_visibility *v, int32_t team)
 {
-    tac_team_sight *sight = &g->teams[team];
-    uint64_t *bits = g->bits + (ptrdiff_t)team * g->rows * g->words;
-    memset(bits, 0, (size_t)g->rows * (size_t)g->words * sizeof *bits);
+    tac_team_sight *sight = &v->teams[team];
+    uint64_t *bits = v->bits + (ptrdiff_t)team * v->rows * v->words;
+    memset(bits, 0, (size_t)v->rows * (size_t)v->words * sizeof *bits);
     for (int32_t disc = sight->first; disc < sight->end;)
-        disc = paint_alike(g, bits, disc, sight->end);
-    sight->is_painted = true;
+        disc = rasterize_same_radius(v, bits, disc, sight->end);
+    sight->is_rasterized = true;
 }

@@ -1,7 +1,7 @@
 /* Jump point search (Harabor and Grastien) over rows of bits. A straight jump is a count of zeros
  * in the ground's table of stops. A diagonal one leaves no nodes of its own: what its straight
  * jumps find goes to the frontier directly. */
-#include "nav/search.h"
+#include "nav/path_search.h"
 
 static int32_t sign(int32_t value) { return (value > 0) - (value < 0); }
 
@@ -13,13 +13,13 @@ static uint32_t estimate(tac_cell a, tac_cell b)
                       (TAC_DIAGONAL - TAC_STRAIGHT) * tac_min(dx, dy));
 }
 
-static void reach(tac_search *search, int32_t parent, tac_cell cell, int axis, int step)
+static void reach(tac_path_search *search, int32_t parent, tac_cell cell, int axis, int step)
 {
     tac_jump_point point = {cell, 0, parent, (int8_t)axis, (int8_t)step};
     if (parent >= 0)
         point.cost =
             search->points.items[parent].cost + estimate(search->points.items[parent].cell, cell);
-    int32_t *number = &search->point_of_cell.items[cell.y * search->ground->open[0].width + cell.x];
+    int32_t *number = &search->point_of_cell.items[cell.y * search->grid->open[0].width + cell.x];
     tac_jump_point *known = *number < search->points.count ? &search->points.items[*number] : NULL;
     if (known && known->cell.x == cell.x && known->cell.y == cell.y) {
         if (known->cost <= point.cost) return;
@@ -45,23 +45,23 @@ static inline int32_t next_stop(const uint64_t *row, int32_t along, int step)
            (step > 0 ? __builtin_ctzll(stops) : 63 - __builtin_clzll(stops)) - 1;
 }
 
-static inline void jump_straight(tac_search *search, int32_t parent, tac_cell from, int axis,
+static inline void jump_straight(tac_path_search *search, int32_t parent, tac_cell from, int axis,
                                  int step)
 {
-    const tac_ground *ground = search->ground;
+    const tac_nav_grid *grid = search->grid;
     tac_cell at = axis ? (tac_cell){from.y, from.x} : from;
     tac_cell goal = axis ? (tac_cell){search->goal.y, search->goal.x} : search->goal;
-    int32_t end = next_stop(tac_bitmap_row(&ground->stops[axis][step > 0], at.y), at.x, step);
+    int32_t end = next_stop(tac_bitmap_row(&grid->stops[axis][step > 0], at.y), at.x, step);
     if (goal.y == at.y && (goal.x - at.x) * step > 0 && (end - goal.x) * step >= 0) end = goal.x;
     at.x = end;
     search->jumps++;
-    if (tac_bitmap_at(&ground->open[axis], tac_bitmap_place(&ground->open[axis], at)))
+    if (tac_bitmap_at(&grid->open[axis], tac_bitmap_place(&grid->open[axis], at)))
         reach(search, parent, axis ? (tac_cell){at.y, at.x} : at, axis, step);
 }
 
-static void jump_diagonally(tac_search *search, int32_t parent, tac_cell at, int dx, int dy)
+static void jump_diagonally(tac_path_search *search, int32_t parent, tac_cell at, int dx, int dy)
 {
-    const tac_bitmap *open = &search->ground->open[0];
+    const tac_bitmap *open = &search->grid->open[0];
     int32_t down = dy * tac_bitmap_stride(open);
     for (int32_t place = tac_bitmap_place(open, at);
          (int)tac_bitmap_at(open, place + dx) & (int)tac_bitmap_at(open, place + down) &
@@ -77,7 +77,7 @@ static void jump_diagonally(tac_search *search, int32_t parent, tac_cell at, int
     }
 }
 
-static void expand_start(tac_search *search, tac_cell start)
+static void expand_start(tac_path_search *search, tac_cell start)
 {
     for (int i = 0; i < 4; i++) {
         jump_straight(search, 0, start, i / 2, i % 2 ? 1 : -1);
@@ -86,10 +86,10 @@ static void expand_start(tac_search *search, tac_cell start)
 }
 
 /* A path goes on, or turns round a corner that it has just passed. */
-static void expand(tac_search *search, int32_t number)
+static void expand(tac_path_search *search, int32_t number)
 {
     tac_jump_point point = search->points.items[number];
-    const tac_bitmap *open = &search->ground->open[0];
+    const tac_bitmap *open = &search->grid->open[0];
     int32_t place = tac_bitmap_place(open, point.cell);
     int32_t ahead = point.step * (point.axis ? tac_bitmap_stride(open) : 1);
     jump_straight(search, number, point.cell, point.axis, point.step);
@@ -102,7 +102,7 @@ static void expand(tac_search *search, int32_t number)
     }
 }
 
-static void list_turns(tac_search *search, int32_t last)
+static void list_turns(tac_path_search *search, int32_t last)
 {
     const tac_jump_point *points = search->points.items;
     for (int32_t at = last; at >= 0; at = points[at].parent) search->turns.count++;
@@ -111,19 +111,20 @@ static void list_turns(tac_search *search, int32_t last)
     for (int32_t at = last; at >= 0; at = points[at].parent) *--turn = points[at].cell;
 }
 
-bool tac_search_run(tac_search *search, const tac_ground *ground, tac_cell start, tac_cell goal)
+bool tac_path_search_run(tac_path_search *search, const tac_nav_grid *grid, tac_cell start,
+                         tac_cell goal)
 {
     search->turns.count = search->points.count = search->frontier.count = 0;
     search->nodes = search->jumps = 0;
-    int32_t region = tac_ground_region(ground, start);
-    if (region < 0 || region != tac_ground_region(ground, goal)) return false;
+    int32_t region = tac_nav_grid_region(grid, start);
+    if (region < 0 || region != tac_nav_grid_region(grid, goal)) return false;
 
-    int32_t cells = ground->open[0].width * ground->open[0].height;
+    int32_t cells = grid->open[0].width * grid->open[0].height;
     if (search->point_of_cell.capacity < cells) {
         free(search->point_of_cell.items);
         search->point_of_cell = (tac_ints){tac_allocate((size_t)cells, sizeof(int32_t)), 0, cells};
     }
-    search->ground = ground;
+    search->grid = grid;
     search->goal = goal;
     reach(search, -1, start, 0, 0);
     while (search->frontier.count) {
@@ -145,7 +146,7 @@ bool tac_search_run(tac_search *search, const tac_ground *ground, tac_cell start
     return search->turns.count > 0;
 }
 
-void tac_search_trace(const tac_search *search, tac_cells *cells)
+void tac_path_search_trace(const tac_path_search *search, tac_cells *cells)
 {
     for (int32_t i = 1; i < search->turns.count; i++) {
         tac_cell to = search->turns.items[i];
@@ -156,7 +157,7 @@ void tac_search_trace(const tac_search *search, tac_cells *cells)
     }
 }
 
-void tac_search_free(tac_search *search)
+void tac_path_search_free(tac_path_search *search)
 {
     free(search->turns.items);
     free(search->points.items);

@@ -1,7 +1,7 @@
 /* What several components need to know of the world: the map with its obstacles, and the teams. A
  * game may have none of these. */
-#ifndef TAC_KIT_SURROUNDINGS_H
-#define TAC_KIT_SURROUNDINGS_H
+#ifndef TAC_KIT_ENVIRONMENT_H
+#define TAC_KIT_ENVIRONMENT_H
 
 #include "kit/components.h"
 #include <tactus/nav.h>
@@ -22,7 +22,7 @@ enum {
     KIT_OWN_USES,
 };
 
-#define KIT_SURROUNDING_USES                                                                       \
+#define KIT_ENVIRONMENT_USES                                                                       \
     [KIT_WIDTH] = {"Terrain.width", TAC_READ_WORLD, .optional = true},                             \
     [KIT_HEIGHT] = {"Terrain.height", TAC_READ_WORLD, .optional = true},                           \
     [KIT_CELL_SIZE] = {"Terrain.cell_size", TAC_READ_WORLD, .optional = true},                     \
@@ -36,22 +36,22 @@ enum {
     [KIT_TEAM] = {"Team.number", TAC_READ_OTHERS, .optional = true}
 
 /* Part of a cache. Zero is empty. */
-typedef struct tac_surroundings {
+typedef struct tac_environment {
     tac_nav *nav;
     tac_obstacle *obstacles;
     int32_t obstacle_capacity;
     int32_t teams[KIT_OWNERS]; /* by owner: the lowest seat that is on its team */
     bool has_allies;
-} tac_surroundings;
+} tac_environment;
 
 /* Brings `nav` up to date. For sight, obstacles that are not opaque are left out. */
-void tac_surroundings_read_map(tac_surroundings *s, tac_step *step, bool for_sight);
-void tac_surroundings_read_teams(tac_surroundings *s, tac_step *step);
-void tac_surroundings_free(tac_surroundings *s);
+void tac_environment_read_map(tac_environment *env, tac_step *step, bool for_sight);
+void tac_environment_read_teams(tac_environment *env, tac_step *step);
+void tac_environment_free(tac_environment *env);
 
-static inline int32_t tac_team_of(const tac_surroundings *s, int32_t owner)
+static inline int32_t tac_team_of(const tac_environment *env, int32_t owner)
 {
-    return owner > 0 && owner < KIT_OWNERS ? s->teams[owner] : owner;
+    return owner > 0 && owner < KIT_OWNERS ? env->teams[owner] : owner;
 }
 
 /* Zeroed. */
