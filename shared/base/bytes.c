@@ -1,4 +1,4 @@
-/* The growing buffer. */
+/* A growable buffer of bytes. */
 #include "base/bytes.h"
 
 #include <stdio.h>
@@ -37,7 +37,8 @@ void tac_buffer_varint(tac_buffer *buffer, uint32_t value)
 
 void tac_buffer_vprint(tac_buffer *buffer, const char *format, va_list arguments)
 {
-    TAC_ASSERT(format); /* or, under UBSan, GCC 12 warns of the null that its own check allows */
+    /* Without this assertion, GCC 12 under UBSan warns that `format` may be null. */
+    TAC_ASSERT(format);
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, arguments);

@@ -8,7 +8,8 @@
 
 #include "base/error.h"
 
-/* Zero is empty. Setting `size` to 0 empties it and keeps its memory. */
+/* A growable buffer, which is empty when zeroed. Setting `size` to 0 empties it and keeps its
+ * memory. */
 typedef struct tac_buffer {
     uint8_t *data;
     size_t size, capacity;
@@ -21,7 +22,7 @@ void tac_buffer_byte(tac_buffer *buffer, uint8_t byte);
 void tac_buffer_varint(tac_buffer *buffer, uint32_t value);
 TAC_PRINTF(2) void tac_buffer_print(tac_buffer *buffer, const char *format, ...);
 void tac_buffer_vprint(tac_buffer *buffer, const char *format, va_list arguments);
-/* The contents with a terminator after them. Lent until the buffer changes. */
+/* Returns the contents as a terminated string, which is lent until the buffer changes. */
 const char *tac_buffer_text(tac_buffer *buffer);
 void tac_buffer_free(tac_buffer *buffer);
 
@@ -30,7 +31,8 @@ static inline tac_bytes tac_buffer_bytes(const tac_buffer *buffer)
     return (tac_bytes){buffer->data, buffer->size};
 }
 
-/* A read past the end gives zeros and sets `failed`, so a decoder can check once, at its end. */
+/* A position in bytes that are being read. A read past the end gives zeros and sets `failed`, so a
+ * decoder can check once, when it has finished. */
 typedef struct tac_cursor {
     const uint8_t *at;
     size_t left;
@@ -42,7 +44,7 @@ static inline tac_cursor tac_cursor_of(tac_bytes bytes)
     return (tac_cursor){bytes.data, bytes.size, false};
 }
 
-/* NULL past the end. */
+/* Returns the next `size` bytes and moves past them, or returns NULL if there are too few. */
 static inline const uint8_t *tac_cursor_take(tac_cursor *cursor, size_t size)
 {
     if (size > cursor->left || !cursor->at) {
@@ -83,13 +85,15 @@ static inline uint32_t tac_cursor_varint(tac_cursor *cursor)
     return 0;
 }
 
-/* Folds a wrapped difference so that small sizes of either sign are small: 0, -1, 1, -2, ... */
+/* Zigzag coding maps 0, -1, 1, -2, ... to 0, 1, 2, 3, ..., so that a small difference of either
+ * sign makes a short varint. */
 static inline uint32_t tac_zigzag(uint32_t value) { return value << 1 ^ (0U - (value >> 31)); }
 static inline uint32_t tac_unzigzag(uint32_t value) { return value >> 1 ^ (0U - (value & 1)); }
 
 #define TAC_IS_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
-/* Where the machine is little-endian, a size that is constant makes each of these one access. */
+/* These two write and read an integer of `size` bytes. On a little-endian machine, a constant size
+ * makes each of them one memory access. */
 static inline void tac_little_endian_put(uint8_t *out, uint64_t value, int size)
 {
     if (TAC_IS_LITTLE_ENDIAN)

@@ -1,4 +1,4 @@
-/* Zstandard. */
+/* Compressing and decompressing with the Zstandard library. */
 #include "base/compress.h"
 
 #include <zstd.h>

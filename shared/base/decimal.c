@@ -1,4 +1,4 @@
-/* Numbers to and from decimal text, exactly, and with no locale. */
+/* Converting numbers to and from decimal text, exactly and whatever the locale. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

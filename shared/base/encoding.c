@@ -1,4 +1,4 @@
-/* Finding the encoding that a file states, and having the file converted from it. */
+/* Finding the encoding that a file states, and converting the file from it to UTF-8. */
 #include "base/encoding.h"
 
 #include <string.h>
@@ -8,13 +8,16 @@
 
 #define HOW_TO_SAVE "save it as UTF-8 (in most editors, Save As and then Encoding)"
 
-enum { NAME_BYTES = 41, DECLARATION_BYTES = 256, MOST_GROWTH = 12 /* of one byte, in TSCII */ };
+/* The last of these is the most bytes of UTF-8 that one byte can become, which it does in TSCII. */
+enum { NAME_BYTES = 41, DECLARATION_BYTES = 256, MOST_GROWTH = 12 };
 
 typedef struct signature {
     char bytes[5];
     size_t size;
     const char *encoding;
-    bool is_mark; /* otherwise it is the start of a declaration, which must name the encoding */
+    /* True for a byte-order mark. Otherwise the bytes start an XML declaration, which must name the
+     * encoding. */
+    bool is_mark;
 } signature;
 
 static bool starts_with(tac_bytes bytes, const char *start, size_t size)
@@ -22,7 +25,7 @@ static bool starts_with(tac_bytes bytes, const char *start, size_t size)
     return bytes.size >= size && !memcmp(bytes.data, start, size);
 }
 
-/* As in appendix F of the XML specification. */
+/* Recognises an encoding by a file's first bytes, as appendix F of the XML specification does. */
 static const signature *signature_of(tac_bytes bytes)
 {
     static const signature signatures[] = {
@@ -35,8 +38,8 @@ static const signature *signature_of(tac_bytes bytes)
     return NULL;
 }
 
-/* Copies the name in <?xml ... encoding="name"?>. False if there is none. Only the characters that
- * XML allows in such a name are taken, so none of a converter's options can ride in with it. */
+/* Copies the name in <?xml ... encoding="name"?>, or returns false if there is none. It takes only
+ * the characters that XML allows there, so a file cannot pass options to the converter. */
 static bool read_declaration(tac_bytes bytes, char name[NAME_BYTES])
 {
     size_t start = 0;
@@ -62,7 +65,7 @@ static bool names_utf8(const char *name)
            tac_text_equal_ignoring_case(name, "UTF8");
 }
 
-/* Cuts the text short at the first byte that does not belong in it. */
+/* Fails at the first byte that is zero or is not UTF-8, and cuts `text` short there. */
 static bool check_utf8(tac_bytes *text, tac_error *error)
 {
     const char *data = (const char *)text->data;
@@ -92,7 +95,7 @@ tac_bytes tac_encoding_mark_utf8(tac_arena *arena, tac_bytes text)
     return (tac_bytes){marked, added + text.size};
 }
 
-/* A declaration that is true reads the same once the file is converted. */
+/* Whether the converted file still declares the encoding, as it must if the declaration is true. */
 static bool confirms(tac_bytes converted, const char *encoding)
 {
     char name[NAME_BYTES];
@@ -131,7 +134,7 @@ static bool convert(tac_arena *arena, tac_bytes bytes, const char *encoding, boo
                     is_declared ? ", and declare encoding=\"UTF-8\"" : "");
 }
 
-/* `declared` is room for the result. */
+/* Returns the name of the file's encoding. The name may be stored in `declared`. */
 static const char *stated_encoding(tac_bytes bytes, char declared[NAME_BYTES])
 {
     const signature *found = signature_of(bytes);

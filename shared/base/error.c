@@ -1,4 +1,4 @@
-/* Errors, assertions and the version. */
+/* Filling in errors, reporting failed assertions, and the library's version. */
 #include "base/error.h"
 
 #include <stdarg.h>
@@ -13,7 +13,7 @@ const char *tac_version(void) { return TACTUS_VERSION; }
 void tac_error_set(tac_error *error, tac_status status, const char *format, ...)
 {
     if (!error) return;
-    char message[sizeof error->message]; /* an argument may be the old message */
+    char message[sizeof error->message]; /* a copy, since an argument may be the old message */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);

@@ -37,8 +37,8 @@ static tac_fixed sine_of_turns(uint32_t turns)
     return turns >> 31 ? -sine : sine;
 }
 
-/* Of the angle's magnitude, so that sine is exactly odd and cosine exactly even. Whole turns are in
- * the bits that the product loses. */
+/* Converts the magnitude of an angle to 2^32nds of a turn. Dropping the sign makes sine exactly odd
+ * and cosine exactly even. Whole turns fall in the bits that the product loses. */
 static uint32_t turns_of(int64_t angle)
 {
     const uint64_t turns_per_radian = UINT64_C(44798133900177); /* 2^48 / 2 pi */
@@ -55,8 +55,8 @@ tac_fixed tac_long_cos(int64_t angle) { return sine_of_turns(turns_of(angle) + (
 tac_fixed tac_fixed_sin(tac_fixed angle) { return tac_long_sin(angle); }
 tac_fixed tac_fixed_cos(tac_fixed angle) { return tac_long_cos(angle); }
 
-/* Of rise / run, where 0 <= rise <= run, and 0 if both are. Steep slopes are measured from the
- * diagonal, which keeps the series' argument under 0.43. */
+/* Returns the arctangent of rise / run, where 0 <= rise <= run, or 0 if both are 0. A steep slope
+ * is measured from the diagonal, which keeps the series' argument under 0.43. */
 static int64_t arctangent(int64_t rise, int64_t run)
 {
     if (!run) return 0;

@@ -1,4 +1,4 @@
-/* XXH3 from the system's library. */
+/* Hashing with XXH3 from the system's xxHash library. */
 #include "base/hash.h"
 
 #include <string.h>

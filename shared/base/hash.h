@@ -1,4 +1,4 @@
-/* XXH3, 64 bits. */
+/* Hashing bytes and text with 64-bit XXH3. */
 #ifndef TAC_BASE_HASH_H
 #define TAC_BASE_HASH_H
 
@@ -12,7 +12,7 @@
 uint64_t tac_hash_bytes(const void *data, size_t size);
 uint64_t tac_hash_text(const char *text, uint64_t seed);
 
-/* The same result as tac_hash_bytes, from vector code. Only if tac_simd_available(). */
+/* Gives the same result as tac_hash_bytes, faster. Call it only if tac_simd_available(). */
 uint64_t tac_hash_bytes_wide(const void *data, size_t size);
 
 #endif

@@ -1,4 +1,4 @@
-/* Writing JSON. */
+/* Writing JSON text, with its commas and escapes. */
 #include "base/json.h"
 
 #include <string.h>

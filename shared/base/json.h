@@ -5,7 +5,8 @@
 #include "base/bytes.h"
 #include <tactus/fixed.h>
 
-/* Zero is empty; release with tac_buffer_free(&json.text). */
+/* A JSON text that is being written, and is empty when zeroed. Release it with
+ * tac_buffer_free(&json.text). */
 typedef struct tac_json {
     tac_buffer text;
     bool needs_comma;
@@ -20,13 +21,13 @@ void tac_json_null(tac_json *json, const char *key);
 void tac_json_bool(tac_json *json, const char *key, bool value);
 void tac_json_int(tac_json *json, const char *key, int64_t value);
 void tac_json_unsigned(tac_json *json, const char *key, uint64_t value);
-/* Null for 0, which stands for no seat and no entity. */
+/* Writes null for 0, which stands for no seat and no entity. */
 void tac_json_id(tac_json *json, const char *key, int32_t id);
 void tac_json_fixed(tac_json *json, const char *key, tac_fixed value);
-/* Null for NULL. Bytes that are not UTF-8 become U+FFFD. */
+/* Writes null for NULL. Bytes that are not UTF-8 become U+FFFD. */
 void tac_json_text(tac_json *json, const char *key, const char *text);
 void tac_json_hash(tac_json *json, const char *key, uint64_t hash);
-/* `value` is JSON already. */
+/* Writes `value`, which is JSON already, as it is. */
 void tac_json_raw(tac_json *json, const char *key, const char *value);
 
 #endif

@@ -1,4 +1,4 @@
-/* Every stated limit. docs/limits.md lists them for users. */
+/* The limits on the size of a game, a match and a message. docs/limits.md lists them for users. */
 #ifndef TAC_BASE_LIMITS_H
 #define TAC_BASE_LIMITS_H
 
@@ -14,7 +14,7 @@ enum {
     TAC_MAX_ADD_ONS = 64,
     TAC_MAX_CONTENT_FILES = 16384,
     TAC_MAX_GIVEN_PARAMS = 4096,
-    TAC_MAX_PARAM_BYTES = 4096, /* of a value that is given */
+    TAC_MAX_PARAM_BYTES = 4096, /* in the value of one parameter */
     TAC_MAX_TYPES = 16384,
     TAC_MAX_COMPONENTS = 4096,
     TAC_MAX_FIELDS = 65536,

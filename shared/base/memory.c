@@ -19,7 +19,8 @@ _Noreturn static void out_of_memory(size_t count, size_t size)
     abort();
 }
 
-/* Leaves room for the small overheads that callers add. */
+/* Returns count * size. It refuses half of all sizes, so a caller can add a small overhead
+ * safely. */
 static size_t byte_count(size_t count, size_t size)
 {
     if (size && count > SIZE_MAX / 2 / size) out_of_memory(count, size);
@@ -48,8 +49,8 @@ char *tac_duplicate(const char *text)
     return memcpy(tac_allocate(size, 1), text, size);
 }
 
-/* Built on calloc, whose untouched pages cost nothing. The byte before the result says how far it
- * was moved to reach the boundary. */
+/* This uses calloc, whose pages cost nothing until they are touched. The byte before the result
+ * says how far the result was moved to reach a cache line. */
 void *tac_allocate_aligned(size_t count, size_t size)
 {
     unsigned char *memory =

@@ -1,4 +1,4 @@
-/* An open-addressed table of names, at most half full. */
+/* The map from names to numbers: an open-addressed hash table that is at most half full. */
 #include "base/names.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* MessagePack over msgpack-c. */
+/* Writing and reading MessagePack with the msgpack-c library. */
 #include "base/pack.h"
 
 #include <msgpack.h>
@@ -62,7 +62,8 @@ static uint64_t read_big_endian(tac_cursor *cursor, int size)
 /* Steps over one object's own bytes, and returns how many objects it holds. */
 static uint64_t skip_object(tac_cursor *cursor)
 {
-    /* From tag 0xc4 to 0xdb: the size of the length, and the bytes that follow besides. */
+    /* For each tag from 0xc4 to 0xdb: the size of its length, and how many other bytes follow
+     * it. */
     static const struct {
         uint8_t length_size, extra;
     } layouts[] = {{1, 0}, {2, 0}, {4, 0}, {1, 1}, {2, 1},  {4, 1}, {0, 4}, {0, 8},
@@ -80,8 +81,8 @@ static uint64_t skip_object(tac_cursor *cursor)
     return 0;
 }
 
-/* msgpack-c reserves memory for whatever count a header declares, so the counts are checked first.
- */
+/* Whether the bytes are exactly one value, of at most `max_objects` objects. This is checked before
+ * parsing, because msgpack-c reserves memory for whatever count a header declares. */
 static bool is_one_value(tac_bytes bytes, int32_t max_objects)
 {
     tac_cursor cursor = tac_cursor_of(bytes);

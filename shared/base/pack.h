@@ -1,4 +1,4 @@
-/* MessagePack over msgpack-c: writing to a buffer, and reading what a stranger may have written. */
+/* MessagePack: writing values to a buffer, and reading untrusted values safely. */
 #ifndef TAC_BASE_PACK_H
 #define TAC_BASE_PACK_H
 
@@ -10,20 +10,20 @@ void tac_pack_bool(tac_buffer *out, bool value);
 void tac_pack_int(tac_buffer *out, int64_t value);
 void tac_pack_unsigned(tac_buffer *out, uint64_t value);
 void tac_pack_text(tac_buffer *out, const char *text);
-/* Text that has no terminator. */
+/* Writes text that has no terminator. */
 void tac_pack_string(tac_buffer *out, tac_bytes text);
 void tac_pack_bytes(tac_buffer *out, tac_bytes bytes);
-/* An array of integers. */
+/* Writes an array of integers. */
 void tac_pack_ints(tac_buffer *out, const int32_t *values, int32_t count);
 
-/* Holds one parsed value, and reuses its memory for the next. Zero is ready for use. */
+/* Holds one parsed value, and reuses its memory for the next. A zeroed one is ready for use. */
 typedef struct tac_unpacker {
     struct msgpack_zone *zone;
     bool failed; /* some read since tac_unpack met the wrong type, range or length */
 } tac_unpacker;
 
-/* The items of an array that are still to be read. Every record is an array. Readers ignore items
- * after those that they know, which is how a format grows. */
+/* The items of an array that are still to be read. Every record in our formats is an array, and
+ * readers ignore items after those that they know, so a later version can add items. */
 typedef struct tac_items {
     tac_unpacker *unpacker;
     const struct msgpack_object *next;
@@ -42,9 +42,9 @@ bool tac_items_bool(tac_items *items);
 int32_t tac_items_int(tac_items *items, int32_t low, int32_t high);
 uint64_t tac_items_unsigned(tac_items *items);
 tac_bytes tac_items_bytes(tac_items *items);
-/* Valid UTF-8 with no zero byte. It has no terminator. */
+/* Reads a string, which must be valid UTF-8 with no zero byte. The result has no terminator. */
 tac_bytes tac_items_string(tac_items *items, size_t max_bytes);
-/* The same, copied and terminated. */
+/* Reads a string likewise, and returns a terminated copy in the arena. */
 const char *tac_items_text(tac_items *items, tac_arena *arena, size_t max_bytes);
 
 #endif

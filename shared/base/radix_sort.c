@@ -1,5 +1,5 @@
 /* Sorting by an integer key: a radix sort from the lowest digit, over only the bits in which the
- * keys differ. Input that is short, in order or in reverse order takes a quicker way. */
+ * keys differ. Input that is short, sorted or in reverse order is handled without it. */
 #include "base/memory.h"
 #include "base/simd.h"
 #include "base/sort.h"
@@ -66,7 +66,8 @@ TAC_INLINE uint32_t *sort_records(uint32_t *records, uint32_t *spare, size_t cou
         lowest = records[i * width] < lowest ? records[i * width] : lowest;
         highest = records[i * width] > highest ? records[i * width] : highest;
     }
-    /* A digit has not many more values than there are records, so that counting stays cheap. */
+    /* A digit is kept narrow enough that its values do not far outnumber the records, since each
+     * value needs a counter. */
     int bits = tac_max(bit_length(highest - lowest), 1);
     int widest = tac_min(bit_length((uint32_t)count) + 1, MAX_DIGIT_BITS);
     int passes = (bits + widest - 1) / widest;
@@ -80,7 +81,7 @@ TAC_INLINE uint32_t *sort_records(uint32_t *records, uint32_t *spare, size_t cou
     return records;
 }
 
-/* From the start of the buffer, which is aligned for any type. */
+/* Returns `size` bytes at the start of the buffer, which is aligned for any type. */
 static void *reserve_scratch(tac_buffer *scratch, size_t size)
 {
     scratch->size = 0;
@@ -103,7 +104,7 @@ void tac_sort_ints(int32_t *values, int32_t count, tac_buffer *scratch)
 typedef struct key_reader {
     const uint8_t *first;
     size_t size;
-    uint32_t flipped_bits; /* which turn a key into a rank */
+    uint32_t flipped_bits; /* the bits to invert to turn a key into a rank */
 } key_reader;
 
 static inline uint32_t rank_at(key_reader keys, size_t index)
@@ -134,7 +135,7 @@ static bool list_in_reverse(key_reader keys, size_t count, uint32_t *indexes)
     return true;
 }
 
-/* The indexes are at the start of the scratch. */
+/* It leaves the indexes at the start of the scratch buffer, which tac_sort_by_key relies on. */
 const uint32_t *tac_sort_indexes(const void *items, int32_t count, size_t size, tac_sort_key key,
                                  tac_buffer *scratch)
 {
@@ -155,7 +156,8 @@ const uint32_t *tac_sort_indexes(const void *items, int32_t count, size_t size, 
     return words;
 }
 
-/* Copies of a fixed size are inlined, so an item moves eight bytes at a time where it can. */
+/* The compiler inlines a copy of constant size, so a small item is moved as three overlapping
+ * copies of eight bytes. */
 static inline void copy_item(uint8_t *to, const uint8_t *from, size_t size)
 {
     if (size < 8 || size > 24) {
@@ -171,7 +173,7 @@ void tac_sort_by_key(void *items, int32_t count, size_t size, tac_sort_key key, 
 {
     if (!tac_sort_indexes(items, count, size, key, scratch)) return;
     const size_t n = (size_t)count;
-    scratch->size = n * sizeof(uint32_t); /* so that the indexes outlast any growth */
+    scratch->size = n * sizeof(uint32_t); /* so that the indexes are kept if the buffer grows */
     uint8_t *sorted = tac_buffer_reserve(scratch, n * size);
     const uint32_t *indexes = (const void *)scratch->data;
     for (size_t i = 0; i < n; i++)

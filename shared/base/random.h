@@ -24,14 +24,15 @@ static inline uint32_t tac_mix32(uint32_t h)
     return h ^ h >> 16;
 }
 
-/* A call site is the name of what holds it, and its ordinal there. */
+/* Identifies a call site, by the name of the component or decider that holds it and its ordinal
+ * there. */
 static inline uint64_t tac_random_site(const char *name, uint32_t ordinal)
 {
     return tac_hash_text(name, ordinal);
 }
 
-/* What one site's draws have in common on one tick. `repeat` tells apart several runs of the site
- * for one entity: the copies of a spawn, or the commands of a tick. */
+/* Returns the key that all of one site's draws share on one tick. `repeat` tells apart several runs
+ * of the site for one entity, such as the copies of a spawn or the commands of a tick. */
 static inline uint64_t tac_random_key(uint64_t seed, uint64_t site, int32_t tick, uint32_t repeat)
 {
     return tac_mix64(tac_mix64(tac_mix64(seed) ^ site) + ((uint64_t)repeat << 32 | (uint32_t)tick));
@@ -42,14 +43,16 @@ static inline uint32_t tac_random_draw(uint64_t key, int32_t entity)
     return tac_mix32(tac_mix32((uint32_t)entity ^ (uint32_t)key) + (uint32_t)(key >> 32));
 }
 
-/* Maps a draw to `low` or more and less than `high`; to `low` if there is no such number. */
+/* Maps a draw to a number that is at least `low` and less than `high`, or to `low` if there is
+ * none. */
 static inline int32_t tac_random_between(uint32_t draw, int32_t low, int32_t high)
 {
     if (high <= low) return low;
     return (int32_t)(low + (int64_t)((uint64_t)draw * (uint64_t)((int64_t)high - low) >> 32));
 }
 
-/* A plain sequence, for what lives outside a simulation: bots and tests. */
+/* An ordinary sequential generator (SplitMix64), for code outside a simulation, such as bots and
+ * tests. */
 typedef struct tac_dice {
     uint64_t state;
 } tac_dice;
@@ -60,7 +63,7 @@ static inline uint64_t tac_dice_next(tac_dice *dice)
     return tac_mix64(dice->state);
 }
 
-/* From `low` to `high`, both included. */
+/* Returns a number from `low` to `high`, both included. */
 static inline int32_t tac_dice_roll(tac_dice *dice, int32_t low, int32_t high)
 {
     return (int32_t)(low + (int64_t)(tac_dice_next(dice) % (uint64_t)((int64_t)high - low + 1)));

@@ -1,4 +1,4 @@
-/* Merge sort. Input that is in order already costs one comparison an item. */
+/* A stable merge sort. Input that is sorted already costs one comparison for each item. */
 #include "base/sort.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* The blocks of a stack of working memory. */
+/* Growing and freeing the blocks of memory that a tac_stack is made of. */
 #include "base/stack.h"
 
 enum { BLOCK_BYTES = 1 << 20 }; /* pages that are never touched take no memory */

@@ -1,5 +1,5 @@
-/* Working memory that is taken and given back in order. What has been taken never moves, and once
- * the stack has been as deep, taking more does not allocate. */
+/* A stack allocator for temporary memory. An allocation never moves, and the stack calls the
+ * system's allocator only when it grows deeper than it has been before. */
 #ifndef TAC_BASE_STACK_H
 #define TAC_BASE_STACK_H
 
@@ -10,14 +10,15 @@ typedef struct tac_stack_block {
     size_t size;
 } tac_stack_block;
 
-/* How full a stack is. To give memory back, put an earlier one back in `top`. */
+/* A position in a stack. To free everything taken since a mark was copied, assign it back to
+ * `top`. */
 typedef struct tac_stack_mark {
     uint8_t *next;
     size_t left;
-    int32_t blocks; /* in use */
+    int32_t blocks; /* how many blocks are in use */
 } tac_stack_mark;
 
-/* Zero is empty. */
+/* A stack is empty when zeroed. */
 typedef struct tac_stack {
     tac_stack_mark top;
     TAC_ARRAY(tac_stack_block) blocks;
@@ -26,7 +27,7 @@ typedef struct tac_stack {
 __attribute__((cold)) void tac_stack_grow(tac_stack *stack, size_t size);
 void tac_stack_free(tac_stack *stack);
 
-/* It starts on a cache line, and holds zeros or whatever was last there. */
+/* Returns `size` bytes that start on a cache line. They are not cleared. */
 static inline void *tac_stack_take(tac_stack *stack, size_t size)
 {
     size = (size | 63) + 1;

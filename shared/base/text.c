@@ -1,4 +1,4 @@
-/* UTF-8, names and suggestions. */
+/* Checking UTF-8 and names, and suggesting a correction for a mistyped word. */
 #include "base/text.h"
 
 #include <stdio.h>
@@ -54,7 +54,8 @@ bool tac_text_equal_ignoring_case(const char *a, const char *b)
     return !*a && !*b;
 }
 
-/* Outside ASCII, everything counts but the punctuation and signs that word processors put in. */
+/* Outside ASCII, any character is allowed but the punctuation and signs that word processors put
+ * in. */
 static bool is_name_character(uint32_t code)
 {
     if (code < 0x80) {
@@ -115,7 +116,8 @@ const char *tac_text_doubt(const char *text, size_t length)
     return "";
 }
 
-/* Insertions, deletions, changes and swaps of neighbours, with case ignored. */
+/* Counts the insertions, deletions, changes and swaps of neighbours that turn `a` into `b`,
+ * ignoring case. */
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
     int rows[3][TAC_MAX_NAME_BYTES + 1] = {{0}};

@@ -1,5 +1,5 @@
-/* Text that comes from outside: UTF-8, names, and suggestions for near misses. No locale is read.
- */
+/* Handling text that comes from outside: UTF-8, names, and suggestions for mistyped words. Nothing
+ * here depends on the locale. */
 #ifndef TAC_BASE_TEXT_H
 #define TAC_BASE_TEXT_H
 
@@ -10,13 +10,15 @@ static inline bool tac_is_space(char c) { return c == ' ' || (c >= '\t' && c <= 
 static inline bool tac_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline char tac_to_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); }
 
-/* In bytes, or 0. What is pasted from a web page may hold no-break spaces. */
+/* Returns the size in bytes of the white space character that starts `text`, or 0. A no-break space
+ * counts, since text that is pasted from a web page may hold them. */
 static inline size_t tac_space_size(const char *text)
 {
     return text[0] == '\xc2' && text[1] == '\xa0' ? 2 : tac_is_space(*text);
 }
 
-/* The length of the well-formed UTF-8 character that starts `text`, or 0. */
+/* Decodes the UTF-8 character that starts `text` into `*code`, and returns its size in bytes, or 0
+ * if it is not well formed. */
 size_t tac_utf8_next(const char *text, size_t length, uint32_t *code);
 bool tac_utf8_valid(const char *text, size_t length);
 
@@ -30,24 +32,25 @@ size_t tac_name_span(const char *text, size_t length);
 /* A name does not start with a digit or a hyphen, and has at most TAC_MAX_NAME_BYTES. */
 bool tac_name_valid(const char *name, bool allow_hyphens);
 
-/* What a word processor makes of ' and ", in any language. */
+/* Whether it is one of the quotation marks that word processors put in place of ' and ". */
 bool tac_is_curly_quote(uint32_t code);
 #define TAC_DECIMAL_COMMA "this looks like a decimal comma; write a point, as in 1.5"
-/* To end a message about a word that was not understood: "; " and the likely cause, if it holds a
- * curly quote, a dash, a character that does not show, a combining accent or a decimal comma.
- * Otherwise "". */
+/* Returns a hint to append to a message about a word that was not understood. If the word holds a
+ * curly quote, a dash, an invisible character, a combining accent or a decimal comma, the hint is
+ * "; " and that cause. Otherwise it is "". */
 const char *tac_text_doubt(const char *text, size_t length);
 
 /* Finds the candidate that a mistyped word most likely meant. */
 typedef struct tac_suggestion {
-    const char *word; /* the one member to set */
+    const char *word; /* the caller sets this, and zeroes the rest */
     const char *best;
     int distance;
     char phrase[TAC_MAX_NAME_BYTES + 32];
 } tac_suggestion;
 
 void tac_suggestion_consider(tac_suggestion *suggestion, const char *candidate);
-/* "; did you mean 'hp'?", or the word's tac_text_doubt, or "". */
+/* Returns text to append to a message: the word's tac_text_doubt if it has one, or else a phrase
+ * such as "; did you mean 'hp'?", or else "". */
 const char *tac_suggestion_phrase(tac_suggestion *suggestion);
 /* The same, with `otherwise` in place of "". */
 const char *tac_suggestion_or(tac_suggestion *suggestion, const char *otherwise);

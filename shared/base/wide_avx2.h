@@ -1,4 +1,4 @@
-/* The wide type in AVX2. Include base/wide.h. */
+/* The vector type and its operations in AVX2. Include base/wide.h, and not this. */
 #ifndef TAC_BASE_WIDE_AVX2_H
 #define TAC_BASE_WIDE_AVX2_H
 
@@ -94,7 +94,8 @@ static inline tac_wide wide_pick(tac_wide a, tac_wide lanes)
     return _mm256_permutevar8x32_epi32(a, lanes);
 }
 
-/* Four records of four values become four members of four records, in each half, or the reverse. */
+/* Transposes each half as a 4 by 4 matrix, so that four records become four members, or the
+ * reverse. */
 static inline void wide_transpose(const tac_wide from[4], tac_wide to[4])
 {
     tac_wide low[2] = {_mm256_unpacklo_epi32(from[0], from[1]),
@@ -107,7 +108,7 @@ static inline void wide_transpose(const tac_wide from[4], tac_wide to[4])
     to[3] = _mm256_unpackhi_epi64(high[0], high[1]);
 }
 
-/* Each half is four values, with an address of its own. */
+/* Loads the low four lanes from one address, and the high four from another. */
 static inline tac_wide wide_load_halves(const int32_t *low, const int32_t *high)
 {
     return _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
@@ -126,7 +127,7 @@ static inline tac_wide wide_multiply_shifted(tac_wide a, tac_wide b, int shift)
                               0xaa);
 }
 
-/* The last member of eight such records in a row. */
+/* Loads the last member of each of eight consecutive records of four values. */
 static inline tac_wide wide_load_last_members(const int32_t *records)
 {
     tac_wide low = _mm256_unpackhi_epi32(wide_load(records), wide_load(records + 8));
@@ -134,7 +135,7 @@ static inline tac_wide wide_load_last_members(const int32_t *records)
     return wide_pick(_mm256_unpackhi_epi64(low, high), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
-/* --- A lane as a pair of 16-bit values, the first in its low half. Sums saturate. */
+/* --- Pairs: each lane holds two 16-bit values, the first in its low half. Sums saturate. */
 
 static inline tac_wide pairs_add(tac_wide a, tac_wide b) { return _mm256_adds_epi16(a, b); }
 static inline tac_wide pairs_subtract(tac_wide a, tac_wide b) { return _mm256_subs_epi16(a, b); }
@@ -142,7 +143,8 @@ static inline tac_wide pairs_less(tac_wide a, tac_wide b) { return _mm256_cmpgt_
 /* The sum of the two squares, unsigned. */
 static inline tac_wide pairs_square(tac_wide a) { return _mm256_madd_epi16(a, a); }
 
-/* A lens makes a pair of two values: each is shifted right, less its origin, and saturated. */
+/* A quantizer turns two 32-bit coordinates into a pair. It shifts each right, subtracts its origin,
+ * and saturates the result to 16 bits. */
 typedef struct wide_quantizer {
     tac_wide shift, origin;
 } wide_quantizer;
@@ -157,7 +159,7 @@ static inline tac_wide pairs_quantize(tac_wide a, wide_quantizer quantizer)
     return _mm256_sub_epi32(_mm256_srav_epi32(a, quantizer.shift), quantizer.origin);
 }
 
-/* The first two members of eight records in a row. */
+/* Quantizes the first two members of each of eight consecutive records of four values. */
 static inline tac_wide pairs_load(const int32_t *records, wide_quantizer quantizer)
 {
     tac_wide low = _mm256_unpacklo_epi64(wide_load(records), wide_load(records + 8));
@@ -167,7 +169,8 @@ static inline tac_wide pairs_load(const int32_t *records, wide_quantizer quantiz
         _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
-/* Two pairs, each in every lane, from four values that have been halved already. */
+/* Quantizes two points whose coordinates have been halved already, and puts each in every lane of
+ * one vector. */
 static inline void pairs_load_halves(const int32_t halves[4], wide_quantizer quantizer,
                                      tac_wide pairs[2])
 {
@@ -179,7 +182,7 @@ static inline void pairs_load_halves(const int32_t halves[4], wide_quantizer qua
     pairs[1] = _mm256_shuffle_epi32(all, 0x55);
 }
 
-/* --- Exact results by way of doubles, four lanes at a time. */
+/* --- Exact integer results that are computed in doubles, four lanes at a time. */
 
 static inline __m256d wide_low_half(tac_wide a)
 {
@@ -223,7 +226,8 @@ static inline tac_wide wide_root_of_products(tac_wide a, tac_wide b, tac_wide c,
     return wide_join_halves(_mm256_sqrt_pd(low), _mm256_sqrt_pd(high));
 }
 
-/* -1, 0 or 1: what takes `root`, which is at most one out, to the length of (x, y). */
+/* Returns -1, 0 or 1: the correction that turns `root`, which is at most one out, into the length
+ * of (x, y). */
 static inline tac_wide wide_root_error(tac_wide x, tac_wide y, tac_wide root)
 {
     tac_wide steps[2];
@@ -241,12 +245,12 @@ static inline tac_wide wide_root_error(tac_wide x, tac_wide y, tac_wide root)
     return _mm256_blend_epi32(steps[0], _mm256_slli_epi64(steps[1], 32), 0xaa);
 }
 
-/* --- Single precision, for estimates whose error is bounded and then allowed for. The bits of
- * reals that are not negative are ordered as integers are. */
+/* --- Floats, for estimates whose error is bounded and then allowed for. The bits of floats that
+ * are not negative compare as integers do. */
 
 static inline tac_wide_real real_of(float value) { return _mm256_set1_ps(value); }
 static inline tac_wide_real real_from_wide(tac_wide a) { return _mm256_cvtepi32_ps(a); }
-/* Out of range, it gives one of the two extremes. */
+/* A value that is out of range gives INT32_MIN or INT32_MAX, depending on the processor. */
 static inline tac_wide real_truncate(tac_wide_real a) { return _mm256_cvttps_epi32(a); }
 static inline tac_wide real_bits(tac_wide_real a) { return _mm256_castps_si256(a); }
 static inline tac_wide_real real_from_bits(tac_wide a) { return _mm256_castsi256_ps(a); }

@@ -1,4 +1,5 @@
-/* The wide type in NEON, as two registers of four lanes. Include base/wide.h. */
+/* The vector type and its operations in NEON, as two registers of four lanes. Include base/wide.h,
+ * and not this. wide_avx2.h documents the operations. */
 #ifndef TAC_BASE_WIDE_NEON_H
 #define TAC_BASE_WIDE_NEON_H
 
@@ -17,7 +18,8 @@ typedef struct tac_wide_real {
 #define NEON_SIGNED(a) vreinterpretq_s32_u32(a)
 #define NEON_UNSIGNED(a) vreinterpretq_u32_s32(a)
 
-/* Each defines a function of so many operands from what it does to one half of `a`, `b` and `c`. */
+/* NEON_n defines a function of n operands. `result` is what it does to one half of `a`, `b` and
+ * `c`. */
 #define NEON_1(to, name, from, result)                                                             \
     static inline __typeof__((to){0}.low) neon_##name(__typeof__((from){0}.low) a)                 \
     {                                                                                              \
@@ -66,7 +68,8 @@ static inline tac_wide wide_of(int32_t value)
 }
 static inline tac_wide wide_lane_numbers(void) { return (tac_wide){{0, 1, 2, 3}, {4, 5, 6, 7}}; }
 
-/* The signed forms of these three are C's operators, for which overflow is undefined. */
+/* These three use unsigned forms, because the signed forms are C's operators, whose overflow is
+ * undefined. */
 NEON_2(tac_wide, wide_add, NEON_SIGNED(vaddq_u32(NEON_UNSIGNED(a), NEON_UNSIGNED(b))))
 NEON_2(tac_wide, wide_subtract, NEON_SIGNED(vsubq_u32(NEON_UNSIGNED(a), NEON_UNSIGNED(b))))
 NEON_2(tac_wide, wide_multiply, NEON_SIGNED(vmulq_u32(NEON_UNSIGNED(a), NEON_UNSIGNED(b))))
@@ -131,7 +134,7 @@ static inline tac_wide wide_pick(tac_wide a, tac_wide lanes)
                       vreinterpretq_s32_u8(vqtbl2q_u8(table, vreinterpretq_u8_s32(bytes.high)))};
 }
 
-/* Interleaving twice transposes. */
+/* Interleaving the rows twice transposes them. */
 static inline void wide_transpose(const tac_wide from[4], tac_wide to[4])
 {
     tac_wide rows[4] = {from[0], from[1], from[2], from[3]};
@@ -161,7 +164,7 @@ static inline tac_wide wide_load_last_members(const int32_t *records)
     return (tac_wide){vld4q_s32(records).val[3], vld4q_s32(records + 16).val[3]};
 }
 
-/* --- Pairs. */
+/* --- Pairs of 16-bit values. */
 
 #define NEON_PAIRS(a) vreinterpretq_s16_s32(a)
 NEON_2(tac_wide, pairs_add, vreinterpretq_s32_s16(vqaddq_s16(NEON_PAIRS(a), NEON_PAIRS(b))))
@@ -208,7 +211,7 @@ static inline void pairs_load_halves(const int32_t halves[4], wide_quantizer qua
     pairs[1] = wide_of(vget_lane_s32(both, 1));
 }
 
-/* --- Sixty-four bits, two lanes at a time. */
+/* --- Operations that need 64 bits, two lanes at a time. */
 
 static inline int32x2_t neon_pair(tac_wide a, int which)
 {
@@ -216,7 +219,7 @@ static inline int32x2_t neon_pair(tac_wide a, int which)
     return which % 2 ? vget_high_s32(half) : vget_low_s32(half);
 }
 
-/* The low 32 bits of each. */
+/* Makes one vector from the low 32 bits of each of eight values. */
 static inline tac_wide neon_join(const int64x2_t pairs[4])
 {
     return (tac_wide){vmovn_high_s64(vmovn_s64(pairs[0]), pairs[1]),
@@ -274,7 +277,7 @@ static inline tac_wide wide_root_error(tac_wide x, tac_wide y, tac_wide root)
     return neon_join(pairs);
 }
 
-/* --- Single precision. */
+/* --- Floats. */
 
 static inline tac_wide_real real_of(float value)
 {

@@ -1,12 +1,12 @@
-/* Pose and Attachment: an entity that takes its position, rotation and scale from a parent.
+/* Pose and Attachment, with which an entity takes its position, rotation and scale from a parent.
  *
- * The pose is worked down from the top of the chain, so a whole chain settles within one tick. Each
- * link remembers its last inputs and result, and is worked out again only beneath something that
- * changed. */
+ * Poses are computed from the top of a chain of parents downward, so a whole chain settles within
+ * one tick. Each link's last inputs and result are cached, and it is computed again only if its
+ * inputs have changed. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "kit/environment.h"
+#include "kit/components.h"
 
 static const tac_field_desc pose_fields[] = {{"angle", TAC_FIXED}, {"scale", TAC_FIXED, TAC_ONE}};
 
@@ -56,21 +56,23 @@ typedef struct pose {
     tac_fixed values[POSE_VALUES];
 } pose;
 
-/* Zero is a true memo: nothing, at no scale, comes to nothing. */
+/* The cached inputs and result of one link. A zeroed memo is correct, since zero inputs give a zero
+ * result. */
 typedef struct memo {
     pose parent, offset, result;
-    /* These say whose result it is on this tick, so that a long chain is climbed only once. */
+    /* These say which link the result belongs to on this tick, so that a long chain is climbed only
+     * once. */
     tac_entity link;
-    int32_t depth; /* links from the top, or IN_A_LOOP if it is in one or hangs from one */
+    int32_t depth; /* links from the top, or IN_A_LOOP if it is in a loop or hangs from one */
     uint64_t turn;
 } memo;
 
 typedef struct cache {
     memo memos[MEMO_COUNT];
-    uint64_t turn; /* counts the ticks that it has served */
+    uint64_t turn; /* counts the ticks that this cache has been used for */
     tac_entity *chain;
     int32_t capacity;
-    bool wraps; /* as a pose did in release 1.0 */
+    bool wraps; /* a result that does not fit wraps, as it did in release 1.0 */
 } cache;
 
 static void *create_cache(void) { return tac_kit_allocate(sizeof(cache)); }
@@ -90,7 +92,7 @@ static pose read_pose(const tac_step *step, tac_entity entity, int32_t first_use
     return p;
 }
 
-/* a * b, of which `a` may be past the range of a fixed. */
+/* Multiplies two fixed-point values, of which `a` may need more than 32 bits. */
 static int64_t times(int64_t a, tac_fixed b) { return a * b / TAC_ONE; }
 
 /* Returns whether a value did not fit, and was stopped at the end of the range. */
@@ -132,8 +134,9 @@ static memo follow(tac_step *step, cache *c, tac_entity link, const memo *above)
     return *kept = fresh;
 }
 
-/* Climbs to the top of the entity's chain, or to a link that is settled, and works back down. A
- * loop comes back to the link at which the count was last a power of two. */
+/* Climbs to the top of the entity's chain, or to a link that is settled on this tick, and computes
+ * the poses back down. It detects a loop by Brent's method: the climb returns to the link at which
+ * the count was last a power of two. */
 static memo settle(tac_step *step, cache *c, tac_entity entity)
 {
     memo above = {0};
@@ -189,6 +192,7 @@ static void update_1_0(tac_step *step, const tac_rows *rows)
     .every_tick = true, .create_cache = create_cache, .destroy_cache = destroy_cache
 
 const tac_component_desc tac_kit_attachment = {ATTACHMENT_DESC, .revision = 2, .update = update};
-/* For the replays of release 1.0, which left the rest of a long chain alone, and wrapped. */
+/* For the replays of release 1.0, in which links past the 16th did not follow, and results
+ * wrapped. */
 const tac_component_desc tac_kit_attachment_1_0 = {ATTACHMENT_DESC, .revision = 1,
                                                    .update = update_1_0};

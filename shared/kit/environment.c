@@ -1,4 +1,5 @@
-/* Obstacle and Team, which are data only, and reading them for the components that heed them. */
+/* Obstacle and Team, which hold data only, and reading the map and the teams for the components
+ * that need them. */
 #include "kit/environment.h"
 
 #include <stdlib.h>
@@ -23,21 +24,6 @@ const tac_component_desc tac_kit_team = {
     .fields = team_fields,
     .field_count = KIT_COUNT(team_fields),
 };
-
-void *tac_kit_allocate(size_t size)
-{
-    void *memory = calloc(1, size);
-    if (!memory) abort();
-    return memory;
-}
-
-void *tac_kit_grow(void *items, int32_t *capacity, int32_t wanted, size_t size)
-{
-    *capacity = wanted + wanted / 2 + 64;
-    void *grown = realloc(items, (size_t)*capacity * size);
-    if (!grown) abort();
-    return grown;
-}
 
 static int32_t world_value(tac_step *step, int32_t use)
 {

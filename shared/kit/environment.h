@@ -1,12 +1,13 @@
-/* What several components need to know of the world: the map with its obstacles, and the teams. A
- * game may have none of these. */
+/* What several built-in components need to know about the world: the map with its obstacles, and
+ * the teams. A game may have none of these. */
 #ifndef TAC_KIT_ENVIRONMENT_H
 #define TAC_KIT_ENVIRONMENT_H
 
 #include "kit/components.h"
 #include <tactus/nav.h>
 
-/* A component that uses this file starts its list of uses with these. */
+/* The places of the uses in KIT_ENVIRONMENT_USES. A component that reads the environment starts its
+ * list of uses with those, and numbers its own from KIT_OWN_USES. */
 enum {
     KIT_WIDTH,
     KIT_HEIGHT,
@@ -35,16 +36,16 @@ enum {
     [KIT_SEAT_ENTITIES] = {"Match.entities", TAC_READ_WORLD},                                      \
     [KIT_TEAM] = {"Team.number", TAC_READ_OTHERS, .optional = true}
 
-/* Part of a cache. Zero is empty. */
+/* It is part of a component's cache, and is empty when zeroed. */
 typedef struct tac_environment {
     tac_nav *nav;
     tac_obstacle *obstacles;
     int32_t obstacle_capacity;
-    int32_t teams[KIT_OWNERS]; /* by owner: the lowest seat that is on its team */
+    int32_t teams[KIT_OWNERS]; /* for each owner, the lowest seat that is on its team */
     bool has_allies;
 } tac_environment;
 
-/* Brings `nav` up to date. For sight, obstacles that are not opaque are left out. */
+/* Brings `nav` up to date. With `for_sight`, obstacles that are not opaque are left out. */
 void tac_environment_read_map(tac_environment *env, tac_step *step, bool for_sight);
 void tac_environment_read_teams(tac_environment *env, tac_step *step);
 void tac_environment_free(tac_environment *env);
@@ -52,16 +53,6 @@ void tac_environment_free(tac_environment *env);
 static inline int32_t tac_team_of(const tac_environment *env, int32_t owner)
 {
     return owner > 0 && owner < KIT_OWNERS ? env->teams[owner] : owner;
-}
-
-/* Zeroed. */
-void *tac_kit_allocate(size_t size);
-void *tac_kit_grow(void *items, int32_t *capacity, int32_t wanted, size_t size);
-
-/* An array with room for `wanted`, which keeps what it held. */
-static inline void *tac_kit_reserve(void *items, int32_t *capacity, int32_t wanted, size_t size)
-{
-    return items && wanted <= *capacity ? items : tac_kit_grow(items, capacity, wanted, size);
 }
 
 #endif

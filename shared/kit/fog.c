@@ -1,5 +1,6 @@
-/* Vision, which gives a team sight, and Seen, which says who is denied it. They run after movement,
- * so a tick's view is true of its end. */
+/* Fog of war: Vision, which lets a team see round an entity, and Seen, which records the seats that
+ * an entity is hidden from. They run after movement, so that a tick's view matches its final
+ * positions. */
 #include <stdlib.h>
 
 #include "kit/visibility.h"
@@ -17,9 +18,9 @@ const tac_component_desc tac_kit_vision = {
 
 typedef struct cache {
     tac_visibility visibility;
-    const tac_rows *tables; /* that have Seen, on this tick */
+    const tac_rows *tables; /* the tables that have Seen, on this tick */
     int32_t table_count;
-    uint64_t everyone; /* the seats */
+    uint64_t everyone; /* a bit for each seat */
 } cache;
 
 static void *create_cache(void) { return tac_kit_allocate(sizeof(cache)); }
@@ -30,7 +31,8 @@ static void destroy_cache(void *memory)
     free(memory);
 }
 
-/* A new entity is hidden until the next tick has looked at it. */
+/* `hidden` and `hidden_high` have a bit for each seat. A new entity is hidden from all until Seen
+ * has run for it. */
 static const tac_field_desc seen_fields[] = {
     {"hidden", TAC_INT, -1, .send = TAC_SEND_NONE},
     {"hidden_high", TAC_INT, -1, .send = TAC_SEND_NONE},

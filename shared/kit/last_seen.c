@@ -1,4 +1,5 @@
-/* LastSeen, in which a seat remembers what it has seen. It runs after Seen. */
+/* LastSeen, which gives a seat a record of each remembered entity as the seat last saw it. It runs
+ * after Seen. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,7 +7,8 @@
 
 enum { HIDDEN = KIT_AFTER_VISIBILITY_USES, HIDDEN_HIGH, REMEMBERED, RECORDS };
 
-/* A record never moves, so that one which does not change costs no bytes. A free one is zeros. */
+/* The layout of a record, which is RECORD values of the list. Records never move, so that one which
+ * does not change costs no bytes in a delta. A free record is zeros. */
 enum { ID, TYPE, IN_SIGHT, X, Y, WIDTH, HEIGHT, VALUES, RECORD = 24 };
 enum { MOST_RECORDS = 768, TICKS_BETWEEN_CHECKS = 8 };
 
@@ -31,13 +33,14 @@ enum { MOST_BUCKETS = 2048 };
 
 typedef struct cache {
     tac_visibility visibility;
-    const tac_rows *tables; /* that have Seen, on this tick */
+    const tac_rows *tables; /* the tables that have Seen, on this tick */
     int32_t table_count;
 
-    /* The rest is of the seat that is being updated. The buckets are a hash table from an id to one
-     * more than the number of its first record, and are filled when they are first needed. */
+    /* The members below are for the seat that is being updated. The buckets are a hash table from
+     * an id to one more than the number of its first record, and are filled when they are first
+     * needed. */
     uint16_t buckets[MOST_BUCKETS];
-    int32_t bucket_bits; /* 0 until then */
+    int32_t bucket_bits; /* 0 until the buckets are filled */
     bool refreshed[MOST_RECORDS];
     newcomer newcomers[MOST_RECORDS]; /* no more than these could be given records */
     int32_t newcomer_count;
@@ -45,7 +48,7 @@ typedef struct cache {
 
 typedef struct record_list {
     int32_t *records;
-    int32_t count; /* of records, with the free ones among them */
+    int32_t count; /* how many records there are, including free ones */
     int32_t seat;
 } record_list;
 
@@ -75,7 +78,7 @@ static int32_t *record_at(record_list list, int32_t number)
     return list.records + (ptrdiff_t)number * RECORD;
 }
 
-/* The bucket that holds the id, or else the empty one where it would go. */
+/* Returns the bucket that holds the id, or else the empty one where it would go. */
 static uint16_t *bucket_of(cache *c, record_list list, tac_entity id)
 {
     uint32_t at = (uint32_t)id * 0x9E3779B1U >> (32 - c->bucket_bits);
@@ -102,7 +105,7 @@ static void write_record(tac_step *step, int32_t *record, const tac_rows *table,
     tac_step_glimpse(step, table->ids[row], record + VALUES, RECORD - VALUES);
 }
 
-/* Brings up to date the records of those that are in sight, and lists those that have none. */
+/* Updates the records of the entities that are in sight, and lists those that have no record. */
 static void refresh(tac_step *step, record_list list)
 {
     cache *c = tac_step_cache(step);
@@ -129,8 +132,8 @@ static void refresh(tac_step *step, record_list list)
     }
 }
 
-/* One that was in sight a tick ago and is gone is forgotten at once. Any other is forgotten when
- * its place is seen to be empty. */
+/* Frees the records of entities that the seat knows to be gone. One that was in sight a tick ago is
+ * forgotten as soon as it is removed. Any other is forgotten when its place is seen to be empty. */
 static void forget(tac_step *step, record_list list)
 {
     cache *c = tac_step_cache(step);

@@ -1,5 +1,5 @@
-/* The loops of Motion and Bounds. They have no branches, so that the compiler makes vector code of
- * them: for the target's least processor in motion.c, and for its vector unit in motion_wide.c. */
+/* The loops of Motion and Bounds. They have no branches, so that the compiler vectorises them: for
+ * the baseline processor in motion.c, and for the vector unit in motion_wide.c. */
 #ifndef TAC_KIT_MOTION_LOOPS_H
 #define TAC_KIT_MOTION_LOOPS_H
 
@@ -54,7 +54,7 @@ static inline bool move_rows(const tac_rows *rows)
     return wrapped;
 }
 
-/* For each axis, the position and its two bounds. */
+/* For each axis, the uses are the position and its two bounds. */
 static inline void confine_rows(const tac_rows *rows)
 {
     for (const tac_values *axis = rows->fields; axis < rows->fields + 6; axis += 3)

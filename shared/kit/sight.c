@@ -1,4 +1,4 @@
-/* Sight: whether there is a clear line to an entity that the game has chosen. */
+/* Sight, which tests whether there is a clear line to an entity that the game has chosen. */
 #include <stdlib.h>
 
 #include "kit/environment.h"

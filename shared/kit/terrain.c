@@ -1,8 +1,9 @@
-/* Terrain: the scenario's map, which the world has whenever there is one. It is data only. */
+/* Terrain, which holds the scenario's map and has no update. The world has it whenever there is a
+ * map. */
 #include "kit/components.h"
 
-/* The loader fits the lists to the map. `blocked` has (width + 31) / 32 words a row, and cell x is
- * bit x % 32 of word x / 32. Seat n starts at place n - 1. */
+/* The loader sizes the lists for the map. `blocked` has (width + 31) / 32 words a row, and cell x
+ * is bit x % 32 of word x / 32. Seat n starts at item n - 1 of `start_x` and `start_y`. */
 static const tac_field_desc terrain_fields[] = {
     {"width", TAC_INT},
     {"height", TAC_INT},

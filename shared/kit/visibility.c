@@ -1,6 +1,7 @@
-/* What teams see. A viewer sees a disc of cells. A place outside the box round a team's discs is
- * ruled out at once, and one inside is tested against each disc. Once a team has been asked about
- * often enough to repay it, its discs are painted into rows of bits. */
+/* Computing what each team sees. A viewer, which is an entity with Vision, sees a disc of cells. A
+ * place outside the box round a team's discs is ruled out at once, and one inside is tested against
+ * each disc. Once a team has had enough such queries to repay it, its discs are rasterized into a
+ * bitmap. */
 #include "kit/visibility.h"
 
 #include <stdlib.h>
@@ -8,7 +9,8 @@
 
 enum {
     DISC_LANES = 8, /* a team's last disc is repeated, to make a multiple of this */
-    /* A team is painted after so many questions, and so many tests of a disc. */
+    /* A team is rasterized after this many queries, and as many more as make this many tests of a
+     * disc. */
     FREE_SCANS = 4,
     FREE_TESTS = 8192,
 };
@@ -36,13 +38,13 @@ static int32_t lesser(int32_t a, int32_t b) { return a < b ? a : b; }
 static int32_t greater(int32_t a, int32_t b) { return a > b ? a : b; }
 static int64_t floor_divide(int64_t a, int64_t b) { return (a < 0 ? a - b + 1 : a) / b; }
 
-/* Of all viewers, even those that are on no team. */
+/* The bounding box and the greatest range of all viewers, even those that are on no team. */
 typedef struct extent {
     tac_xy low, high;
     tac_fixed widest;
 } extent;
 
-/* Lists the viewers that are on a team, and leaves their numbers in each team's `end`. */
+/* Lists the viewers that are on a team, and counts them in each team's `end`. */
 static extent list_viewers(tac_visibility *v, const tac_rows *tables, int32_t table_count)
 {
     extent e = {{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};
@@ -73,7 +75,7 @@ static extent list_viewers(tac_visibility *v, const tac_rows *tables, int32_t ta
     return e;
 }
 
-/* Covers every viewer with cells, leaving a margin that holds the widest disc. */
+/* Chooses a grid of cells that covers every viewer, with a margin that holds the widest disc. */
 static void lay_out(tac_visibility *v, extent e, tac_fixed cell)
 {
     v->words = v->rows = 0;
@@ -89,7 +91,7 @@ static void lay_out(tac_visibility *v, extent e, tac_fixed cell)
     v->rows = (int32_t)((e.high.y - v->top) / v->cell + e.widest / v->cell + 1);
 }
 
-/* Leaves each team's discs empty, with room for them all. */
+/* Gives each team an empty range of discs with room for its viewers, and sizes the bitmaps. */
 static void make_room(tac_visibility *v)
 {
     int32_t total = 0;
@@ -111,7 +113,7 @@ static void make_room(tac_visibility *v)
         memset(v->seeds + zeros, 0, (size_t)(v->seed_capacity - zeros) * sizeof *v->seeds);
 }
 
-/* These keep to 16 bits, so that the compiler makes vector code of the loops that use them. */
+/* These two use 16 bits, so that the compiler vectorises the loops that call them. */
 static int16_t least(int16_t a, int16_t b) { return (int16_t)(a < b ? a : b); }
 static int16_t most(int16_t a, int16_t b) { return (int16_t)(a > b ? a : b); }
 
@@ -162,12 +164,13 @@ void tac_visibility_update(tac_visibility *v, tac_step *step)
     for (int32_t team = 0; team < v->team_count; team++) finish_team(v, &v->teams[team]);
 }
 
-/* All four sides are included. */
+/* A rectangle of cells, with all four sides included. */
 typedef struct cell_box {
     int16_t left, top, right, bottom;
 } cell_box;
 
-/* From a cell to the nearest of a span, but no more than is sure to be outside any disc. */
+/* Returns the distance from a cell to the nearest cell of a span, capped at a distance that is
+ * outside any disc. */
 static int16_t gap_between(int16_t cell, int16_t first, int16_t last)
 {
     return least(most(most((int16_t)(first - cell), (int16_t)(cell - last)), 0),

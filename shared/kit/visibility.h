@@ -1,29 +1,31 @@
-/* The ground that each team can see on one tick. It is a cache, made from Vision. */
+/* The cells that each team can see on one tick, for fog of war. It is a cache, made from Vision. */
 #ifndef TAC_KIT_VISIBILITY_H
 #define TAC_KIT_VISIBILITY_H
 
 #include "kit/environment.h"
 
-/* A component that uses this file starts its list of uses with these. */
+/* A component that uses this file starts its list of uses with KIT_VISIBILITY_USES, and numbers its
+ * own from KIT_AFTER_VISIBILITY_USES. */
 enum { KIT_SEAT_COUNT = KIT_OWN_USES, KIT_VISION_RANGE, KIT_AFTER_VISIBILITY_USES };
 
 #define KIT_VISIBILITY_USES                                                                        \
     KIT_ENVIRONMENT_USES, [KIT_SEAT_COUNT] = {"Match.seats", TAC_READ_WORLD},                      \
                           [KIT_VISION_RANGE] = {"Vision.range", TAC_READ_OTHERS, .optional = true}
 
-/* Past either of these the cells are made larger. */
+/* The most cells that the viewers may span, and the greatest radius in cells. Past either, the
+ * cells are made larger. */
 enum { KIT_MOST_CELLS = 1024, KIT_MOST_RADIUS = 63 };
 
-/* A position that may lie past those that an entity can have. */
+/* A position with 64 bits, since it may lie beyond those that an entity can have. */
 typedef struct tac_corner {
     int64_t x, y;
 } tac_corner;
 
 typedef struct tac_team_sight {
     uint64_t members;     /* seat n is bit n - 1 */
-    tac_corner low, high; /* of a box on the ground round all that it sees; both are included */
-    int32_t first, end;   /* of its discs */
-    int32_t scans_left;   /* questions to answer from its discs, before painting them is cheaper */
+    tac_corner low, high; /* the corners, both included, of a box round all that it sees */
+    int32_t first, end;   /* its range of the discs */
+    int32_t scans_left; /* how many more queries to answer from its discs before rasterizing them */
     bool is_rasterized;
 } tac_team_sight;
 
@@ -32,40 +34,42 @@ typedef struct tac_viewer {
     int32_t team;
 } tac_viewer;
 
-/* Zero is empty. */
+/* It is empty when zeroed. */
 typedef struct tac_visibility {
     tac_environment environment;
     int32_t team_count;
-    int32_t team_of[KIT_OWNERS]; /* by seat: a place in `teams`; for nobody, -1 */
+    int32_t team_of[KIT_OWNERS]; /* each seat's index in `teams`, or -1 */
     tac_team_sight teams[KIT_OWNERS];
 
     int64_t left, top, cell;
-    tac_viewer *viewers; /* by table */
+    tac_viewer *viewers; /* in the order of their tables */
     int32_t viewer_capacity;
-    int32_t *table_ends; /* in `viewers` */
+    int32_t *table_ends; /* where each table's viewers end */
     int32_t table_capacity;
-    int16_t *xs, *ys, *radii; /* of the viewers' discs, in cells and by team; one allocation */
+    /* The discs, in cells and sorted by team; they share one allocation. */
+    int16_t *xs, *ys, *radii;
     int32_t disc_capacity;
 
-    int32_t words, rows;    /* of one team's bits */
-    uint64_t *bits, *seeds; /* the seeds are zeros between paintings */
+    int32_t words, rows;    /* the size of one team's bitmap: words in a row, and rows */
+    uint64_t *bits, *seeds; /* the teams' bitmaps, and a scratch bitmap that is kept zeroed */
     int32_t bit_capacity, seed_capacity;
-    int32_t *touched; /* words of `seeds` */
+    int32_t *touched; /* the words of `seeds` that are in use */
     int32_t touched_capacity;
 } tac_visibility;
 
 void tac_visibility_read_teams(tac_visibility *visibility, tac_step *step);
-/* After the teams. */
+/* Finds this tick's discs. Call it after tac_visibility_read_teams. */
 void tac_visibility_update(tac_visibility *visibility, tac_step *step);
 void tac_visibility_free(tac_visibility *visibility);
 
-/* Sets a team's bits from its discs. */
+/* Draws a team's discs into its bitmap. */
 void tac_visibility_rasterize(tac_visibility *visibility, int32_t team);
-/* Whether the team sees any cell of a rectangle. It includes both corners, and meets the
- * team's box. */
+/* Whether the team sees any cell of a rectangle. The rectangle includes both corners, and must
+ * overlap the team's box. */
 bool tac_visibility_sees(tac_visibility *visibility, int32_t team, tac_corner low, tac_corner high);
 
-/* The offset is on the ground. Cells are nearly always one unit, which needs no division. */
+/* Converts a distance from the grid's edge to cells. Cells are nearly always one unit wide, which
+ * needs no division. */
 static inline int16_t tac_visibility_cell(const tac_visibility *visibility, int64_t offset)
 {
     return (int16_t)(visibility->cell == TAC_ONE ? offset >> 16 : offset / visibility->cell);
@@ -77,8 +81,8 @@ static inline const uint64_t *tac_visibility_row(const tac_visibility *visibilit
     return visibility->bits + (ptrdiff_t)(team * visibility->rows + y) * visibility->words;
 }
 
-/* Those of some seats that see any cell of the rectangle, which may have no size. It is inlined so
- * that a point takes a short path. */
+/* Returns those of the seats in `among` that see any cell of the rectangle, which may be a point.
+ * It is inlined so that a point takes a short path. */
 static inline __attribute__((always_inline)) uint64_t
 tac_visibility_seats(tac_visibility *visibility, tac_obstacle place, uint64_t among)
 {
@@ -107,6 +111,7 @@ tac_visibility_seats(tac_visibility *visibility, tac_obstacle place, uint64_t am
     return seats & among;
 }
 
+/* Returns a bit for each seat on the owner's team. */
 static inline uint64_t tac_visibility_friends(const tac_visibility *visibility, int32_t owner)
 {
     return owner > 0 && owner < KIT_OWNERS && visibility->team_of[owner] >= 0
@@ -114,7 +119,8 @@ static inline uint64_t tac_visibility_friends(const tac_visibility *visibility, 
                : 0;
 }
 
-/* The table must be one of tac_step_tables. */
+/* Returns the rectangle that an entity covers, which has no size if it lacks Area. The table must
+ * come from tac_step_tables. */
 static inline tac_obstacle tac_area_of(const tac_rows *table, int32_t row)
 {
     const tac_values *f = table->fields;

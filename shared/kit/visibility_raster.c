@@ -1,11 +1,12 @@
-/* Painting a team's discs into rows of bits. Viewers are first marked as single bits. Each word
- * that holds any is then spread into discs all at once, so a dense army costs little more than its
+/* Rasterizing a team's discs into a bitmap. Viewers are first marked as single bits. Each word that
+ * holds any is then spread into all its discs at once, so a dense army costs little more than its
  * outline. */
 #include <string.h>
 
 #include "kit/visibility.h"
 
-/* From the disc's top and bottom rows to its middle, the run of bits only ever widens. */
+/* Draws the discs of the viewers in one word of the seeds. It goes from a disc's top and bottom
+ * rows to its middle, so the run of bits only ever widens. */
 static void spread(tac_visibility *v, uint64_t *bits, int32_t word, const int32_t *widths,
                    int32_t radius)
 {
@@ -25,7 +26,8 @@ static void spread(tac_visibility *v, uint64_t *bits, int32_t word, const int32_
     }
 }
 
-/* Paints the discs from `first` on that have its radius, and returns the one after them. */
+/* Draws the run of discs from `first` on that have the same radius, and returns the index after
+ * them. */
 static int32_t rasterize_same_radius(tac_visibility *v, uint64_t *bits, int32_t first, int32_t end)
 {
     const int32_t radius = v->radii[first];

@@ -1,4 +1,4 @@
-/* Operations on whole bitmaps, a word at a time. */
+/* Operations on a whole bitmap of cells, a word at a time. */
 #include "nav/bitmap.h"
 
 #include <string.h>
@@ -33,7 +33,8 @@ void tac_bitmap_copy(tac_bitmap *to, const tac_bitmap *from)
     memcpy(to->words, from->words, (size_t)from->word_count * sizeof *from->words);
 }
 
-/* Swaps the two off-diagonal quarters of the square, then those of each quarter, and so on. */
+/* Transposes 64 by 64 bits. It swaps the two off-diagonal quarters of the square, then those of
+ * each quarter, and so on. */
 static void transpose_square(uint64_t rows[64])
 {
     uint64_t mask = UINT32_MAX;
@@ -61,7 +62,8 @@ void tac_bitmap_transpose(tac_bitmap *to, const tac_bitmap *from)
     }
 }
 
-/* Each pass takes one cell off the right and the bottom. The border keeps rows apart. */
+/* Each pass clears every cell whose right or lower neighbour is clear. The border of zeros stops
+ * one row from affecting the next. */
 void tac_bitmap_erode(tac_bitmap *bitmap, int32_t size)
 {
     uint64_t *words = bitmap->words;

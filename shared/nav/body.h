@@ -1,108 +1,114 @@
-/* A member of a crowd, and a contact between two. */
+/* A body, which is one unit as the crowd solver (crowd.h) sees it, and a contact between two. */
 #ifndef TAC_NAV_BODY_H
 #define TAC_NAV_BODY_H
 
 #include "base/memory.h"
 #include "nav/vector.h"
 
-/* Of a radius and a speed, so that products fit in 64 bits. */
+/* The greatest radius and the greatest speed, so that products fit in 64 bits. */
 enum { TAC_MAX_BODY_LENGTH = 1024 * TAC_ONE };
 
-/* One that waits behind others counts no more stalls than this. */
+/* A unit that waits in a queue stops counting its stalls here. */
 enum { TAC_QUEUE_STALLS = 20 };
 
-/* A flag in tac_body.errand: it walks through those that go another way, and through idle friends.
- */
+/* A flag in tac_body.group. The body walks through those that go another way, and through idle
+ * friends. */
 enum { TAC_PASSES_THROUGH = 0x8000 };
 
-/* Shares and depths are counted in parts of this. */
+/* Shares and overlaps are fractions, in which this is one. */
 enum { TAC_WHOLE = 256 };
 
 typedef enum tac_body_mode {
     TAC_BODY_MOVING,
     TAC_BODY_YIELDING, /* it stands, and gives way to friends */
-    TAC_BODY_FIRM,     /* nothing changes its velocity */
+    TAC_BODY_FIRM,     /* the solver never changes its velocity */
 } tac_body_mode;
 
-/* tac_body.findings */
+/* The bits of tac_body.flags, which say what the solver found. */
 enum {
     TAC_BODY_SEES_TRAFFIC = 1,
     TAC_BODY_QUEUES = 2,
-    TAC_BODY_BLOCKED = 4, /* by one that stands and will not give way */
+    TAC_BODY_BLOCKED = 4, /* one that stands and will not give way is in its path */
 };
 
-/* The nearest body in another's path. */
+/* The nearest other body that is in a body's path. */
 typedef struct tac_threat {
     tac_xy normal;
     tac_fixed gap; /* INT32_MAX if there is none */
     int32_t stands;
 } tac_threat;
 
-/* Vector code reads and writes it in records of 16 bytes, which blank lines set apart here. The
- * caller fills in all that tac_body_prepare does not. */
+/* Vector code reads and writes this in records of 16 bytes, which blank lines set apart here. The
+ * caller sets every member that tac_body_prepare does not, apart from `contacts_left`. */
 typedef struct tac_body {
     tac_xy at;
     tac_fixed radius, speed;
 
+    /* The velocity that it would have if it were alone. */
     tac_xy desired;
     int32_t team;
     uint8_t mode;
-    bool halted; /* it goes, but for now waits in a queue, and takes no notice of others that do */
-    bool keeps_right; /* it has met oncoming traffic lately, or followed one that has */
-    bool chases;      /* its goal is a range from something, so rivals in its way are no traffic */
+    bool halted;      /* it is waiting in a queue, and ignores others that are */
+    bool keeps_right; /* it has lately met oncoming traffic, or followed one that has */
+    /* It has a range to come within, so it does not treat rivals as oncoming traffic. */
+    bool chases;
 
     tac_xy waypoint;
-    int32_t item;   /* the caller's own, and no two have the same */
-    uint16_t group; /* those with the same are never oncoming traffic to each other */
-    uint8_t stalls; /* the more, the less it gives way */
-    bool by_wall;   /* or it may be */
+    int32_t item;   /* the caller's number for it, which is unique */
+    uint16_t group; /* bodies of one group are never oncoming traffic to each other */
+    uint8_t stalls; /* the more it has, the less it gives way */
+    bool by_wall;   /* it may be within one step of a wall */
 
-    tac_xy heading; /* toward its aim, and of unit length */
+    tac_xy heading; /* the unit vector toward its waypoint */
+    /* The distance to its waypoint, and its tac_body_reach. */
     tac_fixed away, reach;
 
-    tac_xy velocity; /* the answer */
-    int32_t overlap; /* how deep it is in one that goes before it */
+    tac_xy velocity; /* the solver's answer */
+    int32_t overlap; /* how deep it is in one ahead of it, in parts of TAC_WHOLE */
     int32_t flags;
 
-    tac_xy low, high; /* the limits of its velocity, which are its speed until walls narrow them */
+    tac_xy low, high; /* the limits of its velocity: its speed, unless walls narrow them */
 
     tac_threat threat;
 
     int32_t blocker; /* the item of a standing body that is in its way, or -1 */
-    /* For so many more ticks, if it stands, it moves out of others that stand. Whoever pushes it
-     * passes on its own count, so all unrest starts from one that goes, and dies out. It is above
-     * zero for one that goes. */
+    /* For this many more ticks, a standing body moves out of other standing bodies. It is above
+     * zero for a moving body. A body that pushes another passes on its own count, so all such
+     * shuffling starts from a moving body, and dies out. */
     int32_t settle_ticks;
-    int32_t contacts_left; /* that it may still make with the neighbours that it finds */
-    /* If this is not negative, its wish is its last velocity, which is yet to be turned toward its
-     * aim. */
+    /* How many more contacts it may make with the neighbours that it finds. */
+    int32_t contacts_left;
+    /* If this is not negative, `desired` holds the body's last velocity, and tac_body_prepare turns
+     * that toward the waypoint unless it is within this tolerance already. */
     tac_fixed tolerance;
 } tac_body;
 
+/* A limit on how fast two near bodies may approach each other. */
 typedef struct tac_contact {
     int32_t a, b;
     tac_xy normal; /* from a to b */
 
     tac_fixed slack;     /* how fast they may close; if negative, how fast they must part */
-    tac_fixed tolerance; /* how much faster than that is let be */
-    int32_t share;       /* of a correction that a takes */
+    tac_fixed tolerance; /* how much faster than that is tolerated */
+    int32_t share;       /* the part of a correction that `a` takes, out of TAC_WHOLE */
     int32_t padding;
 } tac_contact;
 
-/* Two bodies take notice of each other when they are nearer than their reaches together. */
+/* Returns a body's reach. Two bodies interact when they are nearer than the sum of their
+ * reaches. */
 static inline tac_fixed tac_body_reach(tac_fixed radius, tac_fixed speed)
 {
     return radius + tac_min(tac_max(speed, radius * 3 / 4), 2 * radius);
 }
 
-/* Two that are take no notice of each other. */
+/* Two bodies that are both still do not interact. */
 static inline bool tac_body_is_still(const tac_body *body)
 {
     return body->halted || (body->mode == TAC_BODY_FIRM && tac_xy_is_zero(body->desired));
 }
 
-/* The velocity toward a point that is `off` and `distance` away. The last one is kept while it is
- * within `tolerance` of that. */
+/* Returns the velocity toward a point at offset `off`, whose length is `distance`. It returns
+ * `last` if that is within `tolerance` of the ideal. */
 static inline tac_xy tac_velocity_toward(tac_vector off, int64_t distance, tac_fixed speed,
                                          tac_xy last, tac_fixed tolerance)
 {
@@ -112,6 +118,7 @@ static inline tac_xy tac_velocity_toward(tac_vector off, int64_t distance, tac_f
     return tac_magnitude(error.x) + tac_magnitude(error.y) <= tolerance ? last : ideal;
 }
 
+/* Derives the rest of a body from what the caller has set, and clears its results. */
 static inline void tac_body_prepare(tac_body *body)
 {
     tac_vector off =
@@ -128,7 +135,8 @@ static inline void tac_body_prepare(tac_body *body)
     body->blocker = -1;
 }
 
-/* `amount` is a few speeds at most. */
+/* Adds `amount`, which is a few speeds at most, along a unit vector, and keeps the velocity within
+ * its limits. */
 static inline void tac_body_push(tac_body *body, tac_xy unit, int64_t amount)
 {
     tac_fixed x = body->velocity.x + (tac_fixed)(unit.x * amount / TAC_ONE);

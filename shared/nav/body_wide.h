@@ -1,4 +1,5 @@
-/* Eight bodies at a time, and exact products of their vectors in 32-bit lanes. */
+/* Helpers for the vector crowd code: loading and storing eight bodies at a time, and exact products
+ * of their vectors in 32-bit lanes. */
 #ifndef TAC_NAV_BODY_WIDE_H
 #define TAC_NAV_BODY_WIDE_H
 
@@ -7,9 +8,9 @@
 #include "base/wide.h"
 #include "nav/crowd_steps.h"
 
-/* The vector steps run only where each speed, and each part of each wish, is under the first of
- * these, and each radius under the second. A difference of velocities is then under 2^21, and a
- * distance between neighbours under 2^24. */
+/* The vector steps run only if every speed, and each coordinate of every desired velocity, is under
+ * the first of these, and every radius is under the second. A difference of velocities is then
+ * under 2^21, and a distance between neighbours under 2^24. */
 enum { WIDE_SPEED_LIMIT = 1 << 20, WIDE_RADIUS_LIMIT = 1 << 21 };
 
 static_assert(sizeof(tac_body) == 128 && offsetof(tac_body, mode) == 28 &&
@@ -20,7 +21,7 @@ typedef struct wide_xy {
     tac_wide x, y;
 } wide_xy;
 
-/* One record of a struct, for eight of them. */
+/* The same 16-byte record from eight structs, with one vector for each of its four values. */
 typedef struct wide_record {
     wide_xy xy;
     tac_wide third, fourth;
@@ -28,7 +29,8 @@ typedef struct wide_record {
 
 static const int32_t wide_in_turn[TAC_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
 
-/* `first` is the record of item 0, and `size` is an item's. */
+/* Loads one record from each of eight items of an array. `first` points to that record in item 0,
+ * and `size` is the size of an item. */
 TAC_INLINE wide_record record_load(const void *first, size_t size, const int32_t *items)
 {
     const char *bytes = first;
@@ -41,7 +43,7 @@ TAC_INLINE wide_record record_load(const void *first, size_t size, const int32_t
     return (wide_record){{members[0], members[1]}, members[2], members[3]};
 }
 
-/* To eight items in a row. */
+/* Stores one record to each of eight consecutive items. */
 TAC_INLINE void record_store(void *first, size_t size, wide_record record)
 {
     char *bytes = first;
@@ -52,18 +54,18 @@ TAC_INLINE void record_store(void *first, size_t size, wide_record record)
                           rows[i]);
 }
 
-/* The record that starts with this member. */
+/* These load and store the record that starts at the named member. */
 #define RECORD_LOAD(array, member, items) record_load(&(array)->member, sizeof *(array), items)
 #define RECORD_STORE(array, member, ...)                                                           \
     record_store(&(array)->member, sizeof *(array), __VA_ARGS__)
 
-/* A byte of a record's fourth value, by its offset in the struct. */
+/* Extracts a byte of a record's fourth value, given the byte's offset in the struct. */
 TAC_INLINE tac_wide byte_of(wide_record record, size_t offset)
 {
     return wide_and(wide_shift_right(record.fourth, (int)(offset % 4 * 8)), wide_of(0xFF));
 }
 
-/* Likewise a bool, as a mask. */
+/* Extracts a bool likewise, as a mask. */
 TAC_INLINE tac_wide flag_of(wide_record record, size_t offset)
 {
     return wide_shift_right_signed(wide_shift_left(record.fourth, (int)(31 - offset % 4 * 8)), 31);
@@ -92,9 +94,9 @@ TAC_INLINE wide_xy xy_unit(wide_xy v, tac_wide length)
     return (wide_xy){wide_divide(v.x, length, TAC_ONE), wide_divide(v.y, length, TAC_ONE)};
 }
 
-/* As tac_xy_along, where the parts of `v` are under 2^21. Each part of `unit` is split into its low
- * byte and the rest, so that both sums of products fit. Adding 65535 to a negative total before the
- * shifts makes them round toward zero. */
+/* As tac_xy_along, where the coordinates of `v` are under 2^21. Each coordinate of `unit` is split
+ * into its low byte and the rest, so that both sums of products fit. Adding 65535 to a negative
+ * total before the shifts makes them round toward zero. */
 TAC_INLINE tac_wide xy_along(wide_xy v, wide_xy unit)
 {
     const tac_wide byte = wide_of(0xFF);

@@ -1,4 +1,5 @@
-/* Squares and lines against the walls. */
+/* Testing a unit's square against the walls, where it stands and along a line, and finding places
+ * where it fits. */
 #include "nav/clearance.h"
 
 tac_clearance tac_clearance_measure(tac_fixed radius, tac_fixed cell_size)
@@ -18,7 +19,8 @@ static tac_vector shifted(const tac_clearance *c, tac_xy at)
     return (tac_vector){(int64_t)at.x - c->shift, (int64_t)at.y - c->shift};
 }
 
-/* Of a shifted coordinate, which is under 2^32. Anything before the map is in cell -1. */
+/* Returns the cell that holds a shifted coordinate, which is under 2^32. Anything before the map is
+ * in cell -1. */
 static int32_t cell_of(const tac_clearance *c, int64_t coordinate)
 {
     uint32_t cell = tac_clearance_to_cells(c, coordinate);
@@ -50,8 +52,8 @@ static inline bool row_is_open(const tac_clearance *c, const tac_bitmap *open, i
            tac_bitmap_all(open, row, first, last);
 }
 
-/* It takes the rows that the line crosses, or the columns if they are fewer, and tests in each the
- * cells that the square touches while it touches that row. */
+/* It goes through the rows that the line crosses, or the columns if they are fewer. In each, it
+ * tests the cells that the square touches while it touches that row. */
 bool tac_clearance_can_walk(const tac_clearance *clearance, tac_xy from, tac_xy to)
 {
     if (!clearance->grid) return true;
@@ -79,7 +81,7 @@ bool tac_clearance_can_walk(const tac_clearance *clearance, tac_xy from, tac_xy 
     return true;
 }
 
-/* How much of a move along one axis is open. */
+/* Returns how much of a move along one axis can be made before a wall. */
 static inline tac_fixed slide_along(const tac_clearance *c, tac_xy at, int axis, tac_fixed move)
 {
     tac_vector v = shifted(c, at);
@@ -144,7 +146,8 @@ tac_xy tac_clearance_inside(const tac_clearance *clearance, tac_cell cell, tac_x
                         (tac_vector){tac_clamp(off.x, -play, play), tac_clamp(off.y, -play, play)});
 }
 
-/* Goes through a row's strips from the goal's column, one way, until they are out of range. */
+/* Looks for a place in the region and in range, among one row's strips. It starts at the goal's
+ * column, and goes in the direction of `step` until the strips are out of range. */
 static bool approach_along(const tac_clearance *c, int32_t region, tac_cell from, int32_t step,
                            tac_xy goal, tac_fixed range, tac_xy *place)
 {
@@ -192,7 +195,7 @@ tac_xy tac_clearance_nearest(const tac_clearance *clearance, tac_xy from, tac_xy
         !tac_nav_grid_nearest(clearance->grid, region, wanted, start, &cell))
         return from;
 
-    /* It moves no more than it must to be clear of the walls round that cell. */
+    /* Move the goal no more than is needed to be clear of the walls round that cell. */
     tac_xy inside = tac_clearance_inside(clearance, cell, goal);
     const tac_xy tries[] = {goal, {inside.x, goal.y}, {goal.x, inside.y}};
     for (int i = 0; cell.x == wanted.x && cell.y == wanted.y && i < TAC_COUNT(tries); i++)

@@ -1,7 +1,10 @@
 /* Where a unit of some radius can stand and walk, in the world's own coordinates.
  *
- * To walls a unit is a square. On the ground for its size it is a smaller square, of less than one
- * cell, that is `shift` up and to the left; the one is clear exactly when the other is. */
+ * To walls a unit is a square. It is tested on the grid for its size (nav_grid.h), as a square that
+ * is smaller than one cell, with a half-width of `half`, and moved up and left by `shift`. That
+ * small square is clear on that grid exactly when the unit is clear on the map.
+ *
+ * A function here "needs a grid" if it must not be called with no map. */
 #ifndef TAC_NAV_CLEARANCE_H
 #define TAC_NAV_CLEARANCE_H
 
@@ -10,26 +13,28 @@
 
 typedef struct tac_clearance {
     const tac_nav_grid *grid; /* NULL with no map, where everything is open */
-    int32_t size;             /* in cells */
+    int32_t size;             /* the unit's width in cells, rounded up */
     tac_fixed cell_size, shift, half;
-    int32_t cell_bits; /* if the cell size is a power of two, which; otherwise -1 */
+    int32_t cell_bits; /* log2 of the cell size if that is a power of two, and otherwise -1 */
 } tac_clearance;
 
-/* All but the ground. */
+/* Returns the clearance for a radius, with no grid. */
 tac_clearance tac_clearance_measure(tac_fixed radius, tac_fixed cell_size);
 
-/* These two need a ground. The cell is the nearest that is on the map. */
+/* These convert between a unit's position and its cell, and need a grid. A position that is off the
+ * map gives the nearest cell that is on it. */
 tac_cell tac_clearance_cell(const tac_clearance *clearance, tac_xy at);
 tac_xy tac_clearance_centre(const tac_clearance *clearance, tac_cell cell);
 
-/* The cell that holds a shifted coordinate, which is from 0 to 2^32. */
+/* Returns the column or row that holds a shifted coordinate, which is from 0 to 2^32. */
 static inline uint32_t tac_clearance_to_cells(const tac_clearance *clearance, int64_t coordinate)
 {
     return clearance->cell_bits >= 0 ? (uint32_t)coordinate >> clearance->cell_bits
                                      : (uint32_t)coordinate / (uint32_t)clearance->cell_size;
 }
 
-/* Whether it can stand anywhere in a rectangle. There is a ground, and `high` is a position. */
+/* Whether the unit can stand at every point of a rectangle. It needs a grid, and `high` must fit in
+ * a tac_xy. */
 static inline bool tac_clearance_fits_within(const tac_clearance *clearance, tac_vector low,
                                              tac_vector high)
 {
@@ -47,7 +52,7 @@ static inline bool tac_clearance_fits_within(const tac_clearance *clearance, tac
         (tac_cell){(int32_t)right, (int32_t)bottom});
 }
 
-/* Whether it can stand anywhere in the rectangle that has these two as corners. */
+/* Whether the unit can stand at every point of the rectangle that has these two as corners. */
 static inline bool tac_clearance_fits_box(const tac_clearance *clearance, tac_xy a, tac_xy b)
 {
     return !clearance->grid ||
@@ -58,27 +63,29 @@ static inline bool tac_clearance_fits(const tac_clearance *clearance, tac_xy at)
 {
     return tac_clearance_fits_box(clearance, at, at);
 }
-/* Whether it can walk the straight line. */
+/* Whether the unit can walk the straight line without touching a wall. */
 bool tac_clearance_can_walk(const tac_clearance *clearance, tac_xy from, tac_xy to);
-/* As much of a step as the walls allow, sliding along them. It must fit where it is. */
+/* Returns as much of a step as the walls allow, sliding along them. The unit must fit where it
+ * is. */
 tac_xy tac_clearance_slide(const tac_clearance *clearance, tac_xy at, tac_xy step);
-/* How far it can go each way along each axis, up to `speed`. There is a ground, and it fits where
- * it is. */
+/* Finds how far the unit can go each way along each axis, up to `speed`. It needs a grid, and the
+ * unit must fit where it is. */
 void tac_clearance_limits(const tac_clearance *clearance, tac_xy at, tac_fixed speed, tac_xy *low,
                           tac_xy *high);
 
-/* Whether a walk from `from`, where it fits, can bring some part of it over `goal`'s cell. */
+/* Whether a walk from `from`, where the unit fits, can bring some part of it over `goal`'s cell. */
 bool tac_clearance_reaches(const tac_clearance *clearance, tac_xy from, tac_xy goal);
-/* The same from anywhere in a region. There is a ground. */
+/* The same, from anywhere in a region. It needs a grid. */
 bool tac_clearance_region_reaches(const tac_clearance *clearance, int32_t region, tac_xy goal);
-/* Finds a place in a region where it can stand at most `range` from `goal`, or returns false. It
- * looks only at the rows that are in range. There is a ground. */
+/* Finds a place in a region where the unit can stand at most `range` from `goal`, or returns false.
+ * It looks only at the rows that are in range, and needs a grid. */
 bool tac_clearance_approach(const tac_clearance *clearance, int32_t region, tac_xy goal,
                             tac_fixed range, tac_xy *place);
-/* The place nearest `goal` at which it lies wholly in one cell of the ground. */
+/* Returns the position nearest `goal` at which the unit's small square lies wholly in the given
+ * cell. */
 tac_xy tac_clearance_inside(const tac_clearance *clearance, tac_cell cell, tac_xy goal);
-/* The place nearest `goal` that it can walk to from `from`; or, if `from` is in a wall, that it can
- * stand on. With no such place, `from`. */
+/* Returns the position nearest `goal` that the unit can walk to from `from` or, if `from` is in a
+ * wall, that it can stand on. If there is none, it returns `from`. */
 tac_xy tac_clearance_nearest(const tac_clearance *clearance, tac_xy from, tac_xy goal);
 
 #endif

@@ -1,5 +1,5 @@
-/* What two near bodies make of each other: who follows, who is in whose path, and how they share
- * the work of keeping apart. */
+/* Colliding two bodies that are near each other: deciding which follows which, whether one is in
+ * the other's path, and how they share the correction that keeps them apart. */
 #include "nav/crowd_steps.h"
 
 static bool gives_way_to(const tac_body *body, const tac_body *other)
@@ -22,7 +22,8 @@ static bool are_group_mates(const tac_body *a, const tac_body *b)
     return a->mode == TAC_BODY_MOVING && b->mode == TAC_BODY_MOVING && share_group(a, b);
 }
 
-/* Of two that go, whether `b`, which is in the direction of `normal`, has the right of way. */
+/* Whether `b` has the right of way over `a`. Both are moving, and `normal` points from `a` to
+ * `b`. */
 static bool is_behind(const tac_body *a, const tac_body *b, tac_xy normal)
 {
     int64_t lead =
@@ -33,14 +34,16 @@ static bool is_behind(const tac_body *a, const tac_body *b, tac_xy normal)
     return lead ? lead > 0 : b->item < a->item;
 }
 
-/* Two bodies, as the first finds them. */
+/* Two near bodies. `normal` points from `body` to `other`, `gap` is the distance between their
+ * edges, and `closing` is how fast their desired velocities would shrink it. */
 typedef struct pair {
     tac_body *body, *other;
     tac_xy normal;
     int64_t distance, gap, closing;
 } pair;
 
-/* `body` goes, and the other goes before it. */
+/* Records that `body`, which is moving, is behind the other: how deeply it overlaps it, and whether
+ * it is near enough to be in a queue. */
 static void follow(const pair *p)
 {
     tac_body *body = p->body;
@@ -51,7 +54,8 @@ static void follow(const pair *p)
     body->flags |= ((ahead > TAC_ONE / 3) & (2 * p->gap <= body->speed)) ? TAC_BODY_QUEUES : 0;
 }
 
-/* What a body makes of one that is not its comrade. */
+/* Records how a moving body reacts to one ahead of it that is not a moving member of its group. It
+ * may follow that body, push it aside, or note it as a threat, a blocker or oncoming traffic. */
 static void react_to(const pair *p)
 {
     tac_body *body = p->body;
@@ -88,17 +92,17 @@ static pair reversed(pair p)
     return (pair){p.other, p.body, {-p.normal.x, -p.normal.y}, p.distance, p.gap, p.closing};
 }
 
-/* Comrades can need one door from both sides, or wait for one another in a ring. By a wall, those
- * that have long been stuck, and do not go the same way, walk through each other. */
+/* Members of one group can need one door from both sides, or wait for one another in a ring. So two
+ * that have long been stuck by a wall, and do not go the same way, walk through each other. */
 static bool are_deadlocked(const tac_body *a, const tac_body *b)
 {
     return tac_min(a->stalls, b->stalls) >= TAC_SQUEEZE_STALLS && (a->by_wall || b->by_wall) &&
            tac_xy_along(a->heading, b->heading) < TAC_ONE / 2;
 }
 
-/* Returns the first body's share of a correction, or -1 for none. The one behind takes most. It
- * takes all if the leader is at its corner, or stuck at the head of a queue, or they would wedge in
- * a door. */
+/* Returns the first body's share of a correction, or -1 for no contact. The one behind takes most
+ * of it. It takes all if the leader is at its waypoint, or is stuck at the head of a queue, since
+ * they would otherwise wedge in a door. */
 static int32_t collide_group_mates(pair p)
 {
     if (are_deadlocked(p.body, p.other)) return -1;
@@ -113,7 +117,8 @@ static int32_t collide_group_mates(pair p)
     return behind ? share : TAC_WHOLE - share;
 }
 
-/* How much of a correction falls to `body`, which heads into the other as `heads` says. */
+/* Returns the weight of `body` in sharing a correction. `heads` is how directly it heads into the
+ * other. */
 static int64_t weight_of(const tac_body *body, const tac_body *other, int64_t heads)
 {
     if (body->mode == TAC_BODY_FIRM) return 0;
@@ -125,8 +130,9 @@ static int64_t weight_of(const tac_body *body, const tac_body *other, int64_t he
                : 0;
 }
 
-/* Two that have stalled face to face squeeze past, and in the end walk through. So does one that
- * has stalled against a friend who has no room to give way. */
+/* Returns a count of stalls by which the two may overlap more. Two that have stalled face to face
+ * squeeze past, and in the end walk through. So does one that has stalled against a friend who has
+ * no room to give way. */
 static int32_t squeeze_of(const tac_body *a, const tac_body *b)
 {
     if (!(a->stalls | b->stalls)) return 0;
@@ -150,7 +156,8 @@ static int32_t collide_others(pair *p)
     return total ? (int32_t)(TAC_WHOLE * weight / total) : -1;
 }
 
-/* One of the two slips. Those that go much the same way still queue. */
+/* Returns whether the two ignore each other, given that one has TAC_PASSES_THROUGH. Two that go
+ * much the same way still queue. */
 static bool pass_through(tac_body *a, tac_body *b)
 {
     if (a->mode != TAC_BODY_MOVING || b->mode != TAC_BODY_MOVING)
@@ -168,7 +175,7 @@ void tac_crowd_collide(tac_crowd *crowd, int32_t first, int32_t second)
     if ((a->group | b->group) & TAC_PASSES_THROUGH && pass_through(a, b)) return;
     tac_vector apart = tac_vector_between(a->at, b->at);
     pair p = {a, b, .distance = tac_square_root((uint64_t)(apart.x * apart.x + apart.y * apart.y))};
-    /* Two on one spot part in a direction that differs from pair to pair. */
+    /* Two bodies at the same position part in a direction that differs from pair to pair. */
     p.normal = tac_xy_of(p.distance ? tac_vector_scale(apart, TAC_ONE, p.distance)
                                     : tac_vector_unit((tac_vector){(a->item * 5 + b->item) % 7 - 3,
                                                                    b->item * 3 % 8 * 2 - 7}));
@@ -178,7 +185,7 @@ void tac_crowd_collide(tac_crowd *crowd, int32_t first, int32_t second)
     int32_t share = are_group_mates(a, b) ? collide_group_mates(p) : collide_others(&p);
     if (share < 0 || p.gap >= (a->speed + b->speed + tac_magnitude(p.closing)) / 2) return;
 
-    /* A slight overlap is let be, and so is any between two that have settled. */
+    /* A slight overlap is tolerated, and so is any overlap between two that have settled. */
     int64_t radii = p.distance - p.gap;
     bool parts = (a->settle_ticks | b->settle_ticks) && 16 * p.gap < -radii;
     int64_t slack = parts ? (p.gap + radii / 32) / 2 : p.gap > 0 ? p.gap : 0;

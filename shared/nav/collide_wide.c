@@ -1,16 +1,15 @@
-/* The meetings of encounter.c, eight pairs at a time. Between bodies that go or stand firm, what a
- * meeting finds depends on no other meeting. So the findings are worked out together, and then
- * noted in order. A pair with one that yields or slips, or on one spot, is left to
- * tac_crowd_collide.
- */
+/* The collisions of collide.c, eight pairs at a time. Between bodies that are moving or firm, one
+ * collision's effects depend on no other collision. So the effects are computed together, and then
+ * applied in order. A pair is left to tac_crowd_collide if either body yields or passes through
+ * others, or if both are at the same position. */
 #include "nav/body_wide.h"
 
-/* One body of each pair. Whatever says "whether" is a mask. */
+/* One body of each of eight pairs. A member that is true or false is a mask. */
 typedef struct side {
     wide_xy at, desired, waypoint, heading;
     tac_wide radius, speed, team, item, group, stalls, away;
     tac_wide moving, yields, halted, keeps_right, chases, by_wall;
-    tac_wide ahead;  /* how much it heads toward the other */
+    tac_wide ahead;  /* how directly it heads toward the other */
     tac_wide behind; /* whether the other has the right of way */
 } side;
 
@@ -20,7 +19,7 @@ typedef struct pair {
     tac_wide group_mates, deadlocked, opposed, friends;
 } pair;
 
-/* What one body of each pair is to note. */
+/* What the collision changes in one body of each pair. */
 typedef struct effects {
     tac_threat threats[TAC_LANES];
     int32_t overlaps[TAC_LANES], flags[TAC_LANES], items[TAC_LANES];
@@ -57,7 +56,7 @@ TAC_INLINE side load_side(const tac_body *bodies, const int32_t *numbers)
 TAC_INLINE tac_wide is_positive(tac_wide a) { return wide_less(wide_of(0), a); }
 TAC_INLINE tac_wide negated(tac_wide a) { return wide_subtract(wide_of(0), a); }
 
-/* Also sets `ahead` and `behind` of both. */
+/* Measures the pairs, and sets `ahead` and `behind` of both sides. */
 TAC_INLINE pair measure(side *a, side *b, tac_wide distance)
 {
     pair p = {xy_unit(xy_between(a->at, b->at), distance), distance};
@@ -86,7 +85,8 @@ TAC_INLINE pair measure(side *a, side *b, tac_wide distance)
     return p;
 }
 
-/* As regard, follow and their part of meet_comrade. `normal` is from `body` to `other`. */
+/* As react_to, follow and their part of collide_group_mates in collide.c. `normal` points from
+ * `body` to `other`. */
 TAC_INLINE void react_to(const pair *p, const side *body, const side *other, wide_xy normal,
                          effects *out)
 {
@@ -121,7 +121,7 @@ TAC_INLINE void react_to(const pair *p, const side *body, const side *other, wid
                                wide_unless(other->moving, wide_of(1))});
 }
 
-/* The share of a comrade that is behind. */
+/* Returns the share of the correction for a group mate that is behind the other. */
 TAC_INLINE tac_wide share_behind(const side *body, const side *other)
 {
     tac_wide insists =
@@ -131,7 +131,8 @@ TAC_INLINE tac_wide share_behind(const side *body, const side *other)
     return wide_select(insists, wide_of(TAC_WHOLE), wide_of(TAC_WHOLE * 3 / 4));
 }
 
-/* The dividend is under 2^17, so a quotient that is not whole is many steps of a float from one. */
+/* As weight_of in collide.c. The float division is exact once truncated: the dividend is under
+ * 2^17, so a quotient that is not whole is many steps of a float from a whole number. */
 TAC_INLINE tac_wide weight_of(const side *body)
 {
     tac_wide heads = wide_min(wide_max(body->ahead, wide_of(0)), wide_of(TAC_ONE));
@@ -141,8 +142,8 @@ TAC_INLINE tac_wide weight_of(const side *body)
     return wide_and(body->moving, real_truncate(weight));
 }
 
-/* Fills in the contacts' second records, and returns a bit for each pair that is a contact. One of
- * such a pair goes, so there is always unrest to part them. */
+/* Fills in the contacts' second records, and returns a bit for each pair that is a contact. One
+ * body of such a pair is moving, so its `settle_ticks` is above zero and need not be tested. */
 TAC_INLINE unsigned make_contacts(const pair *p, const side *a, const side *b,
                                   tac_contact *contacts)
 {
@@ -172,7 +173,7 @@ TAC_INLINE unsigned make_contacts(const pair *p, const side *a, const side *b,
         wide_unless(wide_select(p->group_mates, p->deadlocked, wide_is_zero(total)), near));
 }
 
-/* With no branch to guess. */
+/* Applies one lane's effects to its body, with no branches. */
 TAC_INLINE void apply_effects(tac_body *body, const effects *from, int lane)
 {
     body->overlap = tac_max(body->overlap, from->overlaps[lane]);

@@ -1,11 +1,13 @@
-/* Giving tiles memory, taking it back, and restoring a tile from its edges. */
+/* Giving memory to a flow field's tiles, evicting them, and restoring a tile from its edges. */
 #include "nav/cost_grid.h"
 
 #include <string.h>
 
 enum {
     PITCH = TAC_TILE_PITCH,
-    AMPLE_SLOTS = 256, /* about twice the tiles along the front of a search on a large map */
+    /* Tiles are evicted only past this many slots, which is about twice the tiles along the front
+     * of a search on a large map. */
+    AMPLE_SLOTS = 256,
     EVICTION_TRIES = 8,
 };
 
@@ -17,7 +19,7 @@ void tac_cost_grid_free(tac_cost_grid *grid)
     tac_free_aligned(grid->slots);
 }
 
-/* There is a slot for every tile. Pages of those that are never claimed take no memory. */
+/* It allocates a slot for every tile. The pages of slots that are never claimed take no memory. */
 void tac_cost_grid_reset(tac_cost_grid *grid, const tac_bitmap *open, tac_cell goal)
 {
     tac_cell last = tac_tile_of((tac_cell){open->width - 1, open->height - 1});
@@ -63,7 +65,7 @@ void tac_cost_grid_relax(tac_cost_grid *grid, tac_cell tile, uint32_t seeded)
     relax(&grid->slots[grid->states[tac_cost_grid_index(grid, tile)].slot], open, seeded);
 }
 
-/* Takes the slots in turn. Returns the one that it has freed, or 0. */
+/* Tries the next few slots in turn. Returns the one that it has freed, or 0. */
 static int32_t evict(tac_cost_grid *grid)
 {
     for (int try = 0; try < EVICTION_TRIES; try++) {
@@ -83,8 +85,8 @@ static int32_t evict(tac_cost_grid *grid)
     return 0;
 }
 
-/* The tile had been relaxed, so each of its costs was that of the best path within it from an edge
- * or from the goal. */
+/* Recomputes an evicted tile from its edges. That is exact because the tile had been relaxed, so
+ * each of its costs was that of the best path within it from an edge or from the goal. */
 static void restore(tac_cost_grid *grid, tac_cell place, tac_cost_tile *tile)
 {
     const tac_tile_edges *edges = &grid->edges[tac_cost_grid_index(grid, place)];

@@ -1,8 +1,8 @@
-/* The costs of a flow field's cells, in tiles. Neighbouring tiles share a row or a column, so every
- * step lies within some tile, and all the copies of a cell have the same cost.
+/* The storage for a flow field's costs, in square tiles. Neighbouring tiles share a row or a
+ * column, so every step lies within some tile, and all the copies of a cell have the same cost.
  *
- * Touching new memory takes longer than relaxing a tile. So a wide search keeps only the edges of
- * the tiles that it has passed, and the rest of one is worked out again if it is wanted. */
+ * Touching new memory takes longer than relaxing a tile. So a wide search evicts the tiles that it
+ * has passed, and keeps only their edges. The inside of one is computed again if it is needed. */
 #ifndef TAC_NAV_COST_GRID_H
 #define TAC_NAV_COST_GRID_H
 
@@ -10,23 +10,24 @@
 
 enum { TAC_TILE_PITCH = TAC_TILE_SIDE - 1 };
 
-/* Zero is untouched. */
+/* A zeroed state is that of a tile that the search has not touched. A tile is seeded if it has
+ * lowered costs that have yet to be spread. */
 typedef struct tac_tile_state {
-    int32_t slot;    /* in the grid's `slots`; nothing in slot 0 has been reached */
-    uint32_t seeded; /* the rows in which a cost has been lowered since it was last relaxed */
-    uint32_t least;  /* of those costs */
-    /* Each of its cells that truly costs less than this has that cost, and so has every cell on a
-     * shortest path from there. */
+    int32_t slot;    /* in the grid's `slots`; slot 0 is a shared tile with no cell reached */
+    uint32_t seeded; /* a bit for each row in which a cost has fallen since it was relaxed */
+    uint32_t least;  /* the least of those costs */
+    /* Every cell of the tile whose true cost is under this has that cost already, and so has every
+     * cell on a shortest path from it. */
     uint32_t final_below;
     bool evicted; /* it has no slot, and its edges have been kept */
 } tac_tile_state;
 
-/* By axis, and then the first or last line across it: left and right, then top and bottom. */
+/* The costs along an evicted tile's edges: left and right, then top and bottom. */
 typedef struct tac_tile_edges {
     uint32_t costs[2][2][TAC_TILE_SIDE];
 } tac_tile_edges;
 
-/* Zero is empty. A tile is named by its column and row among the tiles. */
+/* It is empty when zeroed. A tile is identified by its column and row among the tiles. */
 typedef struct tac_cost_grid {
     bool simd; /* the owner sets this */
     const tac_bitmap *open;
@@ -35,21 +36,22 @@ typedef struct tac_cost_grid {
     tac_tile_state *states;
     tac_tile_edges *edges; /* by tile */
     tac_cost_tile *slots;
-    tac_cell *slot_tiles; /* by slot */
+    tac_cell *slot_tiles; /* the tile that each slot holds */
     int32_t slot_count, last_evicted, touched_count;
 } tac_cost_grid;
 
-/* No cell is reached, not even the goal. The bitmap is borrowed. */
+/* Marks every cell as not reached, even the goal. The bitmap is borrowed. */
 void tac_cost_grid_reset(tac_cost_grid *grid, const tac_bitmap *open, tac_cell goal);
 void tac_cost_grid_free(tac_cost_grid *grid);
 
-/* Gives the tile a slot if it has none. Only if `may_evict` can that be another tile's, and never a
- * seeded one's. An evicted tile must be claimed before any of its cells opens or closes. */
+/* Returns a tile's costs, and first gives it a slot if it has none. If `may_evict`, that may be the
+ * slot of another tile that is not seeded. An evicted tile must be claimed before any of its cells
+ * opens or closes. */
 tac_cost_tile *tac_cost_grid_claim(tac_cost_grid *grid, tac_cell tile, bool may_evict);
-/* Takes every step within a tile that has a slot, from its seeded rows on. */
+/* Spreads the costs of the seeded rows through a tile, which must have a slot. */
 void tac_cost_grid_relax(tac_cost_grid *grid, tac_cell tile, uint32_t seeded);
 
-/* The last of the tiles that hold a cell. */
+/* Returns the last of the tiles that hold a cell. */
 static inline tac_cell tac_tile_of(tac_cell cell)
 {
     return (tac_cell){(int32_t)((uint32_t)cell.x / TAC_TILE_PITCH),
@@ -74,7 +76,7 @@ static inline int32_t tac_cost_grid_index(const tac_cost_grid *grid, tac_cell ti
     return tile.y * grid->across + tile.x;
 }
 
-/* The cell may be off the map. */
+/* Returns a cell's cost so far, or TAC_TILE_FAR. The cell may be off the map. */
 static inline uint32_t tac_cost_grid_at(tac_cost_grid *grid, tac_cell cell)
 {
     tac_cell tile = tac_tile_of(cell);

@@ -1,9 +1,10 @@
-/* The steps of crowd.c but the search for neighbours, eight bodies or contacts at a time. */
+/* The vector form of the steps in crowd.c, eight bodies or contacts at a time. The search for
+ * neighbours is in neighbours_wide.c. */
 #include <string.h>
 
 #include "nav/body_wide.h"
 
-/* A part of a unit vector times `amount`, toward zero. */
+/* Multiplies one coordinate of a unit vector by `amount`, rounding toward zero. */
 TAC_INLINE tac_wide part_of(tac_wide unit, tac_wide amount)
 {
     tac_wide size = wide_multiply_shifted(wide_abs(unit), wide_abs(amount), 16);
@@ -19,7 +20,7 @@ TAC_INLINE wide_xy pushed(wide_xy velocity, wide_xy unit, tac_wide amount, wide_
                      wide_max(wide_min(y, limits.fourth), limits.xy.y)};
 }
 
-/* As turn_aside. Lanes with no threat get a value of no use. */
+/* As turn_aside in crowd.c. The result is meaningless in lanes that have no threat. */
 TAC_INLINE wide_xy turned_aside(const tac_body *bodies, wide_xy velocity, wide_record threat,
                                 wide_record limits)
 {
@@ -38,7 +39,7 @@ TAC_INLINE wide_xy turned_aside(const tac_body *bodies, wide_xy velocity, wide_r
     wide_xy tangent = xy_right(
         xy_select(goes_left, xy_between(threat.xy, (wide_xy){wide_of(0), wide_of(0)}), threat.xy));
 
-    /* A gap below zero or above the room has the urgency that those have. */
+    /* Clamping the gap to the room gives the same result as clamping the urgency. */
     tac_wide room = wide_add(wide_shift_left(wide_subtract(heading.fourth, radius), 1), wide_of(1));
     tac_wide gap = wide_min(wide_max(threat.third, wide_of(0)), room);
     tac_wide urgency = wide_subtract(wide_of(TAC_WHOLE), wide_divide(gap, room, TAC_WHOLE));
@@ -121,7 +122,7 @@ static bool is_too_large(const tac_crowd *crowd)
     tac_wide offsets = wide_of(0);
     tac_wide least = wide_of(0);
     for (int32_t i = 0; i < crowd->count; i += 2) {
-        /* Of two bodies at once, one in each half. */
+        /* Take two bodies at once, one in each half of a vector. */
         const tac_body *pair = crowd->bodies + i;
         tac_wide disc = wide_load_halves(&pair[0].at.x, &pair[1].at.x);
         tac_wide waypoint = wide_load_halves(&pair[0].waypoint.x, &pair[1].waypoint.x);

@@ -1,6 +1,7 @@
-/* A* from a path's first cell to one some way along it, within a window round the two. A queue at a
- * door is about as wide as it is deep, so a path through it meets only a few of those that it will
- * wait for, and each therefore counts for several cells. */
+/* Finding a detour with A*, from a path's first cell to one some way along it, within a window
+ * round the two. A queue at a door is about as wide as it is deep, so a path through it meets only
+ * a few of the units that it must wait for. Each of them therefore costs as much as several
+ * cells. */
 #include "nav/detour.h"
 
 #include <string.h>
@@ -9,13 +10,16 @@
 
 enum {
     WINDOW_SIDE = 128,
-    AHEAD_CELLS = 64, /* along the path, to where a detour joins it again */
+    AHEAD_CELLS = 64, /* how far along the path a detour joins it again */
     WAITER_COST = 5 * TAC_STRAIGHT,
-    LEAST_WAITERS = 4,             /* on the path, for a search to be worth making */
-    LEAST_GAIN = 6 * TAC_STRAIGHT, /* so that a unit does not waver between two doors */
-    CORNER_CELLS = 4, /* along the path, so that the corner of its own door hides nothing */
+    LEAST_WAITERS = 4, /* a path with fewer waiting units is not worth a search */
+    /* The least saving, so that a unit does not waver between doors. */
+    LEAST_GAIN = 6 * TAC_STRAIGHT,
+    /* How far along the path to look as well, so that a cell is not hidden only by the corner of
+     * the path's own door. */
+    CORNER_CELLS = 4,
     MOST_NODES = 2000,
-    CLOSED = 8, /* in `steps`, beside the direction of the step that came to the cell */
+    CLOSED = 8, /* a flag in `steps`, above the direction of the step into the cell */
 };
 
 static const tac_cell directions[8] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
@@ -25,9 +29,9 @@ typedef struct detour_search {
     tac_detour *detour;
     const tac_bitmap *open;
     int32_t offset;
-    tac_cell corner; /* of the window */
+    tac_cell corner; /* the window's top left */
     tac_cell goal;
-    uint32_t limit; /* that a way must cost less than */
+    uint32_t limit; /* a detour must cost less than this */
 } detour_search;
 
 void tac_detour_clear(tac_detour *detour, int32_t width, int32_t height)
@@ -79,7 +83,7 @@ static uint32_t octile(tac_cell a, tac_cell b)
                       (TAC_DIAGONAL - TAC_STRAIGHT) * tac_min(dx, dy));
 }
 
-/* -1 outside the window. */
+/* Returns a cell's index in the window, or -1 if it is outside. */
 static int32_t number_of(const detour_search *s, tac_cell cell)
 {
     int32_t x = cell.x - s->corner.x;
@@ -126,7 +130,7 @@ static bool run_search(const detour_search *s, tac_cell start)
     return false;
 }
 
-/* Lists the way that was found, from its end, and without its start. */
+/* Lists the cells of the detour that was found, from its end, and without its start. */
 static void trace(const detour_search *s, tac_cell start)
 {
     tac_cells *way = &s->detour->cells;
@@ -148,8 +152,8 @@ static bool is_wall_between(const tac_bitmap *open, tac_cell a, tac_cell b)
     return false;
 }
 
-/* Walks back along the way and the path side by side. If the two are never out of each other's
- * sight, the way leads to the same door, and only jumps its queue. */
+/* Walks back along the detour and the path side by side. If no wall ever comes between them, the
+ * detour leads to the same door and would only jump its queue. */
 static bool is_another_way(const detour_search *s, const tac_cell *path, int32_t joint)
 {
     const tac_cells *way = &s->detour->cells;
@@ -164,7 +168,7 @@ static bool is_another_way(const detour_search *s, const tac_cell *path, int32_t
     return false;
 }
 
-/* Puts the way in place of the path's cells from 1 to `joint`. */
+/* Puts the detour in place of the path's cells from 1 to `joint`. */
 static void splice(const tac_cells *way, tac_cells *path, int32_t joint)
 {
     int32_t rest = path->count - joint - 1;

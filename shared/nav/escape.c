@@ -1,22 +1,23 @@
-/* Finding the way out of a wall: a breadth-first search through the cells that a unit cannot stand
- * on, to those that it can. It crosses as little as it must, and never enters terrain from outside.
- * Nothing is kept, since each step brings the chosen exit nearer and the next search agrees. */
+/* Finding the way out of a wall, by a breadth-first search through the cells that a unit cannot
+ * stand on to those that it can. The unit crosses as little as it must, and never enters terrain
+ * from outside. No route is stored, since each step brings the chosen exit nearer, and so the next
+ * tick's search chooses it again. */
 #include "nav/escape.h"
 
 #include <string.h>
 
 enum {
-    WINDOW_REACH = 32, /* cells each way from the unit, to which a search is confined */
+    WINDOW_REACH = 32, /* a search stays within this many cells of the unit */
     WINDOW_SIDE = 2 * WINDOW_REACH + 1,
-    BURIED_SLACK = 8, /* steps through terrain that a better exit is worth */
+    BURIED_SLACK = 8, /* how many more steps through terrain a better exit is worth */
     MOST_EXITS = 16,
     MOST_OWN_OBSTACLES = 8,
 };
 
-/* What a search may cross, from the least to the most. The first two go by the unit's square, and
- * the others by the cell that holds its centre. */
+/* What a search may cross, from the least to the most. The first two test the unit's whole square,
+ * and the others only the cell that holds its centre. */
 typedef enum crossing {
-    OWN_OBSTACLES, /* those that it is inside already */
+    OWN_OBSTACLES, /* the obstacles that it is inside already */
     ANY_OBSTACLE,
     NARROW_GAPS, /* where it is too wide, but its centre is clear of terrain */
     TERRAIN,
@@ -26,13 +27,14 @@ typedef struct box {
     tac_cell low, high;
 } box;
 
-/* The nearest way into one region. From terrain, it may instead be into an obstacle or a narrow
- * place, and then `region` is -1 less the number of the terrain's region. */
+/* The nearest exit into one region. An exit from terrain may instead lead into an obstacle or a
+ * narrow gap, and then `region` is -1 minus the number of the terrain's region. */
 typedef struct way_out {
     int32_t region, steps;
     tac_cell cell, first_step;
-    int32_t preference; /* 2 if the spawner is in the region, 1 if only obstacles part it from the
-                        origin */
+    /* 2 if the spawner is in the region, 1 if only obstacles separate the region from the unit's
+     * origin, and otherwise 0. */
+    int32_t preference;
     int32_t cells;
 } way_out;
 
@@ -41,7 +43,9 @@ typedef struct escape_search {
     const tac_clearance *clearance;
     tac_clearance terrain;
     tac_xy at;
-    int32_t spawner_region, origin_region; /* of the clearance and of the terrain; each may be -1 */
+    /* The spawner's region on the unit's grid, and the origin's region of the terrain. Each may be
+     * -1. */
+    int32_t spawner_region, origin_region;
 
     crossing crosses;
     tac_cell start;
@@ -51,7 +55,8 @@ typedef struct escape_search {
     int32_t exit_count;
 } escape_search;
 
-/* A cell that the search has come to, counted from its start. */
+/* A cell that the search has reached, and the first step on the way to it. Both are relative to the
+ * start. */
 typedef struct visit {
     int8_t x, y, first_x, first_y;
 } visit;
@@ -96,14 +101,14 @@ static bool may_cross(const escape_search *s, tac_cell cell)
     return true;
 }
 
-/* The cell of the unit's own ground that a cell of the search stands for. */
+/* Converts a cell of the search to the matching cell of the unit's own grid. */
 static tac_cell grid_cell(const escape_search *s, tac_cell cell)
 {
     int32_t back = s->crosses <= ANY_OBSTACLE ? 0 : (s->clearance->size - 1) / 2;
     return (tac_cell){cell.x - back, cell.y - back};
 }
 
-/* Where the unit goes to be in a cell of the search. */
+/* Returns the position that the unit goes to in order to be in a cell of the search. */
 static tac_xy place_in(const escape_search *s, tac_cell cell)
 {
     tac_cell own = grid_cell(s, cell);
@@ -112,7 +117,7 @@ static tac_xy place_in(const escape_search *s, tac_cell cell)
                : tac_clearance_centre(&s->terrain, cell);
 }
 
-/* Returns whether the cell is an exit. */
+/* Returns whether the cell is an exit, and records it if it is the first into its region. */
 static bool note_exit(escape_search *s, tac_cell cell, tac_cell first_step, int32_t steps)
 {
     const tac_nav_grid *grid = s->clearance->grid;
@@ -124,7 +129,8 @@ static bool note_exit(escape_search *s, tac_cell cell, tac_cell first_step, int3
         way.cells = grid->regions.items[way.region].cells;
         if (way.region == s->spawner_region) way.preference = 2;
     } else {
-        /* From there it can still choose among all the regions of that land. */
+        /* From there the unit can still reach any region that lies within that region of the
+         * terrain. */
         way.region = -1 - terrain_region;
         way.cells = s->terrain.grid->regions.items[terrain_region].cells;
         if (way.preference && s->spawner_region >= 0) way.preference = 2;
@@ -146,8 +152,8 @@ static bool is_settled(const escape_search *s, int32_t steps)
            2 * last->cells >= s->clearance->grid->largest_region;
 }
 
-/* The four steps, with those first that the unit is nearest to having made. Of two ways that are
- * equally long, it then keeps to the one that it has begun. */
+/* Lists the four steps, starting with those toward which the unit is already off centre. Of two
+ * ways that are equally long, the unit then keeps to the one that it has begun. */
 static void order_steps(const escape_search *s, tac_cell steps[4])
 {
     tac_xy centre =
@@ -191,8 +197,9 @@ static void list_exits(escape_search *s)
     }
 }
 
-/* Of the exits that are most akin to its origin, the nearest that is not a pocket: a region less
- * than half the size of another. NULL if there is none. */
+/* Among the exits with the highest preference, returns the nearest that does not lead into a
+ * pocket, which is a region less than half the size of another. Returns NULL if there are no
+ * exits. */
 static const way_out *choose_exit(const escape_search *s)
 {
     const way_out *largest = NULL;
@@ -215,8 +222,8 @@ static const way_out *search(escape_search *s, crossing crosses)
     return choose_exit(s);
 }
 
-/* With no exit in the window, it goes straight to the nearest place that it can stand on, unless
- * that would take it into terrain. */
+/* For a unit with no exit in the window: it goes straight to the nearest place that it can stand
+ * on, unless that would take it into terrain. */
 static tac_escape escape_far(const escape_search *s)
 {
     tac_xy place = tac_clearance_nearest(s->clearance, s->at, s->at);
@@ -235,17 +242,18 @@ static tac_escape escape_far(const escape_search *s)
         place, tac_nav_grid_region(s->clearance->grid, tac_clearance_cell(s->clearance, place))};
 }
 
-/* Its centre is clear of terrain. */
+/* Finds the way out for a unit whose centre is clear of terrain. */
 static tac_escape escape_obstacles(escape_search *s)
 {
-    /* One that was spawned in a fence of obstacles may have to cross its spawner to get back. */
+    /* A unit that was spawned in a fence of obstacles may have to cross its spawner to get back. */
     const way_out *way = search(s, OWN_OBSTACLES);
     if (!way || (s->spawner_region >= 0 && way->preference < 2)) way = search(s, ANY_OBSTACLE);
     if (!way && !may_cross(s, s->start)) way = search(s, NARROW_GAPS);
     return way ? (tac_escape){place_in(s, way->first_step), way->region} : escape_far(s);
 }
 
-/* From deep in terrain it goes straight, to its origin's land if that is not much farther. */
+/* Finds the way out for a unit whose centre is in terrain. From deep inside it goes straight, to
+ * its origin's side if that is not much farther. */
 static tac_escape escape_terrain(escape_search *s)
 {
     const tac_nav_grid *terrain = s->terrain.grid;

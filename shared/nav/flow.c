@@ -1,5 +1,5 @@
-/* Flow fields: A* search over tiles, from the goal toward the cell that is asked about, and its
- * repair. */
+/* Computing a flow field by A* over tiles, from the goal toward the cell that is asked about, and
+ * repairing it when the map changes. */
 #include "nav/flow.h"
 
 enum { PITCH = TAC_TILE_PITCH, MOST_CHANGES = 4096, DIRECTIONS = 8 };
@@ -25,7 +25,8 @@ static inline uint32_t cost_at(tac_flow *flow, tac_cell cell)
     return tac_cost_grid_at(&flow->cost_grid, cell);
 }
 
-/* The least that a path through a seeded tile to the target can cost, and then the tile. */
+/* Returns a seeded tile's key in the queue. The high half is a lower bound on the cost of a path
+ * through the tile to the target, and the low half is the tile. */
 static uint64_t queue_key(const tac_flow *flow, tac_cell tile)
 {
     int32_t x = tac_max(abs(tile.x - flow->target.x) - 1, 0) * PITCH;
@@ -40,7 +41,7 @@ static tac_cell tile_of_key(uint64_t key)
     return (tac_cell){(int32_t)(key & 0xFFFF), (int32_t)(key >> 16 & 0xFFFF)};
 }
 
-/* A tile is queued again whenever its least cost falls, and its older keys are passed over. */
+/* A tile is queued again whenever its least cost falls, so its older keys must be skipped. */
 static bool is_current(const tac_flow *flow, uint64_t key)
 {
     return state_of(flow, tile_of_key(key))->seeded && queue_key(flow, tile_of_key(key)) == key;
@@ -77,7 +78,8 @@ static void set_cost(tac_flow *flow, tac_cell cell, uint32_t cost)
     }
 }
 
-/* Copies what is lower along an edge, or at a corner, to the tile that shares it. */
+/* Copies the costs along one edge, or at a corner, to the neighbouring tile that shares it,
+ * wherever they are lower than that tile's. */
 TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_cost_tile *own, tac_cell way)
 {
     tac_cost_grid *grid = &flow->cost_grid;
@@ -113,7 +115,8 @@ TAC_INLINE void share_edge(tac_flow *flow, tac_cell tile, const tac_cost_tile *o
     seed(flow, next, rows, least);
 }
 
-/* The tile stays seeded until the end, so that it keeps its slot. */
+/* Relaxes a tile and shares its edges. The tile stays seeded until the end, so that it is not
+ * evicted meanwhile. */
 static void visit(tac_flow *flow, tac_cell tile)
 {
     tac_tile_state *state = state_of(flow, tile);
@@ -138,8 +141,8 @@ static void set_target(tac_flow *flow, tac_cell target)
         tac_heap_rise(keys, i, queue_key(flow, tile_of_key(keys[i])));
 }
 
-/* Visits tiles until no path through one that is queued could cost as little as the cell does, or
- * as `limit`. */
+/* Visits tiles until no path through a queued tile could cost as little as the cell does, or as
+ * `limit`. */
 static void spread(tac_flow *flow, tac_cell cell, uint32_t limit)
 {
     set_target(flow, tac_tile_of(cell));
@@ -199,7 +202,7 @@ static bool cuts_corner(const tac_flow *flow, tac_cell cell, int direction)
              tac_bitmap_at(open, place + steps[direction].y * tac_bitmap_stride(open)));
 }
 
-/* The least that a cell can cost by way of a neighbour. */
+/* Returns the least that a cell can cost by way of a neighbour. */
 static uint32_t best_offer(tac_flow *flow, tac_cell cell)
 {
     uint32_t best = TAC_TILE_FAR;
@@ -213,8 +216,8 @@ static uint32_t best_offer(tac_flow *flow, tac_cell cell)
     return best;
 }
 
-/* Forgets each cost that no neighbour bears out any longer, and then those that rested on it. False
- * if they are so many that starting again is quicker. */
+/* Clears each cost that no neighbour accounts for any longer, and then those that depended on it.
+ * Returns false if there are so many that starting again is quicker. */
 static bool clear_stale_costs(tac_flow *flow)
 {
     int32_t most = flow->suspects.count + 64 * flow->cost_grid.touched_count + 256;
@@ -233,7 +236,8 @@ static bool clear_stale_costs(tac_flow *flow)
     return true;
 }
 
-/* A changed cell alters only the steps between itself and its neighbours. */
+/* Updates the costs for the cells that have changed. A changed cell alters only the steps between
+ * itself and its neighbours. */
 static void repair(tac_flow *flow)
 {
     flow->suspects.count = 0;
@@ -266,15 +270,16 @@ uint32_t tac_flow_cost(tac_flow *flow, tac_cell cell, uint32_t limit)
     return cost <= limit && cost != TAC_TILE_FAR ? cost : TAC_FLOW_UNREACHED;
 }
 
-/* A neighbour whose cost is not final is on no shortest path, and too high a cost cannot put it on
- * one. */
+/* Whether step `d` is on a shortest path. The neighbour's cost need not be final: if it is not, the
+ * neighbour is on no shortest path, and too high a cost cannot make it seem to be. */
 static inline bool leads_down(tac_flow *flow, tac_cell cell, uint32_t cost, int d)
 {
     return cost_at(flow, neighbour(cell, d)) + step_cost(d) == cost && !cuts_corner(flow, cell, d);
 }
 
-/* It tries the step before last first. That mixes straight and diagonal steps where either would
- * do, and so keeps nearer the straight line than all of one and then all of the other. */
+/* It first tries the direction that it took before the last change of direction. That mixes
+ * straight and diagonal steps where either would do, and so keeps nearer the straight line than all
+ * of one kind and then all of the other. */
 bool tac_flow_descend(tac_flow *flow, tac_cell from, uint32_t until, int32_t most, tac_cells *cells)
 {
     uint32_t cost = tac_flow_cost(flow, from, TAC_FLOW_UNREACHED);

@@ -1,6 +1,6 @@
 /* A flow field: the cost of the shortest path from each cell to one goal. It spreads only toward
- * the cells that it is asked about, and is repaired when the ground changes. Every answer is the
- * true cost on the ground as it is, so none depends on what was asked or changed before. */
+ * the cells that it is asked about, and is repaired when the grid changes. Every answer is the true
+ * cost on the grid as it is, so none depends on what was asked or changed before. */
 #ifndef TAC_NAV_FLOW_H
 #define TAC_NAV_FLOW_H
 
@@ -9,31 +9,33 @@
 
 #define TAC_FLOW_UNREACHED UINT32_MAX
 
-/* Zero is empty. */
+/* It is empty when zeroed. */
 typedef struct tac_flow {
     const tac_nav_grid *grid;
     tac_cell goal;
     tac_cost_grid cost_grid; /* no cost in it is below the true one */
 
-    tac_heap queue;  /* of seeded tiles, by the least that a path through them can cost */
+    tac_heap queue;  /* the seeded tiles, by the least that a path through them can cost */
     tac_cell target; /* the tile to which those paths lead */
-    int64_t visits;  /* of tiles, over its whole life: a measure of work */
+    int64_t visits;  /* how many times it has relaxed a tile, as a measure of work */
 
-    tac_cells changed; /* that have opened or closed since the last repair */
+    tac_cells changed; /* the cells that have opened or closed since the last repair */
     bool must_restart;
     tac_cells suspects;
 } tac_flow;
 
-/* The ground is borrowed, and must keep its size. The goal is on the map. */
+/* Starts a field afresh for a goal, which must be on the map. The grid is borrowed, and must keep
+ * its size. */
 void tac_flow_start(tac_flow *flow, const tac_nav_grid *grid, tac_cell goal);
 void tac_flow_free(tac_flow *flow);
-/* Tells it that the cell at this place of the ground's bitmap is about to open or close. */
+/* Tells the field that the cell at this place of the grid's bitmap is about to open or close. */
 void tac_flow_notice(tac_flow *flow, int32_t place);
 
-/* TAC_FLOW_UNREACHED if there is no path, or none that costs at most `limit`. */
+/* Returns the cost from a cell to the goal, or TAC_FLOW_UNREACHED if no path costs at most
+ * `limit`. */
 uint32_t tac_flow_cost(tac_flow *flow, tac_cell cell, uint32_t limit);
-/* Appends the cells of a shortest path after `from`, until one costs at most `until`. False if it
- * stopped before that, at `most` cells or for want of a path. */
+/* Appends the cells of a shortest path after `from`, until one costs at most `until`. Returns false
+ * if it stopped before that, because it had appended `most` cells or there is no path. */
 bool tac_flow_descend(tac_flow *flow, tac_cell from, uint32_t until, int32_t most,
                       tac_cells *cells);
 

@@ -1,4 +1,4 @@
-/* Keeping grounds and flow fields in step with the map. */
+/* Keeping the grids and flow fields up to date with the map, and testing lines of sight on it. */
 #include "nav/map_cache.h"
 
 #include <string.h>
@@ -6,8 +6,8 @@
 #include "base/limits.h"
 
 enum {
-    FIELD_BYTES = 256 << 20, /* in all, though two are always allowed */
-    FIELD_REST_TICKS = 600,  /* unused for so long, a field's memory is used again */
+    FIELD_BYTES = 256 << 20, /* for all flow fields, though two are always allowed */
+    FIELD_REST_TICKS = 600,  /* a field that is unused for this long may be replaced */
 };
 
 void tac_map_cache_free(tac_map_cache *cache)
@@ -23,7 +23,7 @@ void tac_map_cache_free(tac_map_cache *cache)
     memset(cache, 0, sizeof *cache);
 }
 
-/* The cells along one axis that a span overlaps. False if there are none on the map. */
+/* Finds the cells along one axis that a span overlaps. Returns false if none is on the map. */
 static bool cover(tac_fixed centre, tac_fixed size, tac_fixed cell_size, int32_t cells,
                   int32_t *first, int32_t *last)
 {
@@ -62,7 +62,7 @@ static void lay_obstacles(tac_map_cache *cache)
     cache->last_clearance.grid = NULL;
 }
 
-/* Whether the copy had to change. */
+/* Updates a copy, and returns whether it changed. */
 static bool refresh(void *copy, const void *given, size_t size)
 {
     if (!size || !memcmp(copy, given, size)) return false;
@@ -127,7 +127,8 @@ bool tac_map_cache_sees(const tac_map_cache *cache, tac_xy a, tac_xy b)
     int64_t size = cache->cell_size;
     if (!size) return true;
     if (a.x < 0 || a.y < 0 || b.x < 0 || b.y < 0) return false;
-    /* Going always down, and along a row always right, makes it the same both ways. */
+    /* Tracing always downward, and along a row always rightward, makes the answer the same in both
+     * directions. */
     bool flips = a.y != b.y ? a.y > b.y : a.x > b.x;
     tac_xy top = flips ? b : a;
     tac_vector line = tac_vector_between(top, flips ? a : b);
@@ -151,7 +152,7 @@ bool tac_map_cache_sees(const tac_map_cache *cache, tac_xy a, tac_xy b)
     return true;
 }
 
-/* Tells each field on the ground of the cells that are about to change. */
+/* Tells each flow field on the grid which cells are about to change. */
 static void warn_fields(tac_map_cache *cache, const tac_nav_grid *grid, const tac_bitmap *next)
 {
     for (int32_t word = 0; word < grid->open->word_count; word++) {

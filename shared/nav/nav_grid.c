@@ -1,7 +1,8 @@
-/* Preparing a map for searches: where jumps stop, and which cells are connected. */
+/* Building a navigation grid's tables, which say where jumps stop and which cells are connected,
+ * and looking cells up in them. */
 #include "nav/nav_grid.h"
 
-/* The open cells of a word whose neighbour, one step back, is blocked. */
+/* Returns the open cells of a word whose neighbour, one step back, is blocked. */
 static uint64_t corners(const uint64_t *word, int forward)
 {
     return *word & ~(forward ? *word << 1 | word[-1] >> 63 : *word >> 1 | word[1] << 63);
@@ -40,7 +41,8 @@ static void list_strips(tac_nav_grid *grid, int32_t y)
     }
 }
 
-/* While regions are being joined, a strip's `region` is an earlier strip of the same, or itself. */
+/* Union-find. While regions are being joined, a strip's `region` is an earlier strip of the same
+ * region, or the strip itself. */
 static int32_t root_of(tac_strip *strips, int32_t at)
 {
     while (strips[at].region != at) at = strips[at].region = strips[strips[at].region].region;
@@ -147,7 +149,9 @@ tac_cell tac_nav_grid_landmark(const tac_nav_grid *grid, int32_t region)
 typedef struct nearest_search {
     int32_t region;
     tac_cell goal, from, best;
-    int64_t least; /* the square of the distance to `goal`, then that to `from`, as one number */
+    /* The best cell's squared distance to `goal` in the high half, and to `from` in the low
+     * half. */
+    int64_t least;
 } nearest_search;
 
 static int64_t square_between(tac_cell a, tac_cell b)
@@ -155,7 +159,8 @@ static int64_t square_between(tac_cell a, tac_cell b)
     return (int64_t)(a.x - b.x) * (a.x - b.x) + (int64_t)(a.y - b.y) * (a.y - b.y);
 }
 
-/* Looks along a row from the goal's column, one way, as far as anything could be nearer. */
+/* Searches one row from the goal's column in the direction of `step`, for as long as a cell could
+ * be nearer than the best. */
 static void look_along(const tac_nav_grid *grid, nearest_search *s, int32_t y, int32_t step)
 {
     const int32_t *starts = grid->row_starts.items + y;

@@ -1,5 +1,5 @@
-/* Finding the pairs that meet, with the vector unit: spans of candidates are listed, sifted
- * roughly, and then tested exactly.
+/* Finding the pairs of bodies that collide, with the vector unit. Spans of candidates are listed,
+ * filtered roughly, and then tested exactly.
  *
  * A step that keeps some lanes first stores their masks, and packs the lanes in a second loop. If
  * it packed them at once, each store's address would wait for a long chain of arithmetic, and the
@@ -7,8 +7,8 @@
 #include "nav/body_wide.h"
 
 enum {
-    BATCH = 256,    /* spans */
-    PLAIN_ROWS = 3, /* of bins, from a body's own down */
+    BATCH = 256,    /* spans that are listed before any is filtered */
+    PLAIN_ROWS = 3, /* rows of bins that the fast path scans, from a body's own down */
 };
 
 TAC_INLINE int32_t add_span(const tac_crowd *crowd, int32_t number, int32_t first, int32_t end,
@@ -34,9 +34,9 @@ TAC_INLINE tac_wide look_up(const int32_t *values, tac_wide places)
     return wide_load(lanes);
 }
 
-/* The spans of eight bodies in a crowd of like sizes. Returns a bit for each for which they are all
- * that tac_crowd_scan_bins would list: its window does not wrap round, and is small, and holds no
- * more bodies than it may look at. */
+/* Finds the spans of eight bodies in a crowd of similar sizes. Returns a bit for each body for
+ * which they are all that tac_crowd_scan_bins would list: its window is small, does not wrap round,
+ * and holds no more candidates than the limit. */
 TAC_INLINE unsigned find_plain_spans(const tac_crowd *crowd, int32_t number,
                                      int32_t firsts[PLAIN_ROWS][TAC_LANES],
                                      int32_t ends[PLAIN_ROWS][TAC_LANES])
@@ -76,10 +76,11 @@ TAC_INLINE unsigned find_plain_spans(const tac_crowd *crowd, int32_t number,
     return ~wide_bits(wide_or(wide_or(wraps, overflows), wide_or(large, crowded)));
 }
 
-/* Of the bodies from `*next` on, until there are enough for a batch. Returns how many there are. */
+/* Lists the spans of the bodies from `*next` on, until there are enough for a batch. Returns their
+ * number. */
 static int32_t list_spans(const tac_crowd *given, int32_t *next)
 {
-    const tac_crowd crowd = *given; /* a copy, so that no store can seem to change it */
+    const tac_crowd crowd = *given; /* a copy, which no store can alias */
     int32_t number = *next;
     int32_t count = 0;
     for (; !crowd.farthest && number < crowd.count && count < BATCH; number++)
@@ -102,7 +103,7 @@ static int32_t list_spans(const tac_crowd *given, int32_t *next)
     return count;
 }
 
-/* Floats only narrow the choice: the range is stretched by far more than they can be out, and
+/* Floats only narrow the choice: the range is increased by far more than their error, and
  * drop_harmless makes the exact test. No position is below -2^30, so a difference that wraps round
  * is still far out of range. */
 TAC_INLINE int32_t filter_candidates(const tac_crowd *given, int32_t span_count, bool same_size)
@@ -135,7 +136,7 @@ TAC_INLINE int32_t filter_candidates(const tac_crowd *given, int32_t span_count,
     return (int32_t)(out - crowd.filtered.items);
 }
 
-/* So that a last vector of pairs names only bodies that there are. */
+/* Pads the lists, so that the last vector of pairs names only bodies that exist. */
 static void pad_pairs(const tac_crowd *crowd, int32_t count)
 {
     wide_store(crowd->firsts.items + count, wide_of(0));
@@ -161,8 +162,9 @@ static int32_t list_pairs(tac_crowd *crowd, int32_t filtered_count)
     return count;
 }
 
-/* Keeps the pairs that are in reach and do not keep clear, with their distances. A root that is
- * rounded down is under a whole number exactly when its square is under that number's. */
+/* Keeps the pairs that are in reach and for which keep_clear in crowd.c is false, with their
+ * distances. A root that is rounded down is under a whole number exactly when its square is under
+ * that number's. */
 static int32_t drop_harmless(const tac_crowd *crowd, int32_t count)
 {
     int32_t *firsts = crowd->firsts.items;
@@ -202,11 +204,11 @@ static int32_t drop_harmless(const tac_crowd *crowd, int32_t count)
     return kept;
 }
 
-/* Which pairs there are does not depend on any meeting, so many are listed before the first meets.
- */
+/* Which pairs there are does not depend on any collision, so many are listed before the first
+ * collides. */
 void tac_crowd_collide_all_wide(tac_crowd *crowd)
 {
-    /* A body may look at two pieces of each row of bins. */
+    /* A body may have two spans in each row of bins. */
     TAC_RESERVE(crowd->spans, BATCH + TAC_LANES * (2 << crowd->side_shift));
     for (int32_t next = 0; next < crowd->count;) {
         int32_t span_count = list_spans(crowd, &next);

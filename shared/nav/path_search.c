@@ -1,6 +1,6 @@
 /* Jump point search (Harabor and Grastien) over rows of bits. A straight jump is a count of zeros
- * in the ground's table of stops. A diagonal one leaves no nodes of its own: what its straight
- * jumps find goes to the frontier directly. */
+ * in the grid's table of stops. A diagonal jump makes no nodes of its own: the points that its
+ * straight jumps find go directly to the frontier. */
 #include "nav/path_search.h"
 
 static int32_t sign(int32_t value) { return (value > 0) - (value < 0); }
@@ -28,12 +28,14 @@ static void reach(tac_path_search *search, int32_t parent, tac_cell cell, int ax
         *number = search->points.count;
         TAC_APPEND(search->points, point);
     }
-    /* Of two that promise the same, the newer is likely to be nearer the goal. */
+    /* Of two points with the same estimate, the newer comes first, since it is likely to be nearer
+     * the goal. */
     tac_heap_push(&search->frontier,
                   (uint64_t)(point.cost + estimate(cell, search->goal)) << 32 | ~(uint32_t)*number);
 }
 
-/* The first stop after `along` in a row. The border is one, so there always is. */
+/* Returns the first stop after `along` in a row. There always is one, since the border is a
+ * stop. */
 static inline int32_t next_stop(const uint64_t *row, int32_t along, int step)
 {
     uint32_t bit = (uint32_t)(along + 1 + step);
@@ -85,7 +87,7 @@ static void expand_start(tac_path_search *search, tac_cell start)
     }
 }
 
-/* A path goes on, or turns round a corner that it has just passed. */
+/* From a jump point, a path goes straight on, or turns round a corner that it has just passed. */
 static void expand(tac_path_search *search, int32_t number)
 {
     tac_jump_point point = search->points.items[number];

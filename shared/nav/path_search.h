@@ -13,9 +13,11 @@ typedef struct tac_jump_point {
     bool closed;
 } tac_jump_point;
 
-/* Working memory, and the last answer. Zero is empty. No answer depends on an earlier one. */
+/* Working memory, and the last result. It is empty when zeroed. No result depends on an earlier
+ * one. */
 typedef struct tac_path_search {
-    /* From the start to the goal. From each, the path runs diagonally and then straight. */
+    /* The path's jump points, from the start to the goal. From each, the path runs diagonally and
+     * then straight to the next. */
     tac_cells turns;
     int32_t nodes; /* the work that it took: jump points expanded, and an eighth of the jumps */
 
@@ -27,7 +29,8 @@ typedef struct tac_path_search {
     tac_heap frontier;
 } tac_path_search;
 
-/* False, at once, if there is no path. The cells may be anywhere. */
+/* Finds a shortest path. If there is none, it returns false without searching. The cells may be off
+ * the map. */
 bool tac_path_search_run(tac_path_search *search, const tac_nav_grid *grid, tac_cell start,
                          tac_cell goal);
 /* Appends every cell of the last path but its first. */

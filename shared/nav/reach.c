@@ -1,5 +1,5 @@
-/* Answering reachable() from the regions of an atlas, which is kept in step with the world as other
- * entities see it. */
+/* Answering a game's reachable() from the regions of a map cache. The cache is kept up to date with
+ * the map as a rule would read it: as it was when the running component began. */
 #include "nav/reach.h"
 
 #include "logic/rules.h"
@@ -20,7 +20,7 @@ static void destroy(void *memory)
     free(m);
 }
 
-/* It has no values if the type lacks the field. */
+/* The reading has no values if the type lacks the field. */
 static tac_reading reading_of(const tac_run *run, int32_t type, tac_reach_field which)
 {
     int32_t field = run->rules->reach.fields[which];
@@ -82,7 +82,8 @@ static tac_map_cache *map_cache_of(const tac_run *run)
     return &((reach_memory *)cache->memory)->map_cache;
 }
 
-/* Unlike tac_map_cache_clearance, it writes nothing once the ground of that size is made. */
+/* Unlike tac_map_cache_clearance, this writes nothing once the grid of that size is built, so
+ * threads may call it together. */
 static tac_clearance clearance_of(tac_map_cache *map_cache, tac_fixed radius)
 {
     radius = (tac_fixed)tac_clamp(radius, 0, TAC_MAX_BODY_LENGTH);

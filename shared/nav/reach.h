@@ -1,4 +1,4 @@
-/* The navigator's answers to reachable(). */
+/* The functions that answer a game's reachable(), which the loader gives to logic/. */
 #ifndef TAC_NAV_REACH_H
 #define TAC_NAV_REACH_H
 

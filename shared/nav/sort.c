@@ -1,4 +1,5 @@
-/* A stable sort that knows its items: an order to an army sorts it five times in one tick. */
+/* A stable sort of tac_sort_item. It is specialised for speed, because an order to an army sorts it
+ * five times in one tick. */
 #include <string.h>
 
 #include "nav/nav.h"
@@ -20,7 +21,7 @@ static void merge_sort(tac_sort_item *items, int32_t count, tac_sort_item *spare
     const tac_sort_item *left = memcpy(spare, items, (size_t)half * sizeof *items);
     int32_t l = 0;
     for (int32_t r = half; l < half && r < count;) {
-        /* With no branch to guess. */
+        /* Choose by indexing, since a branch here would be unpredictable. */
         const tac_sort_item *heads[2] = {&left[l], &items[r]};
         bool takes_right = precedes(items[r], left[l]);
         items[l + r - half] = *heads[takes_right];
@@ -30,13 +31,13 @@ static void merge_sort(tac_sort_item *items, int32_t count, tac_sort_item *spare
     memcpy(items + count - (half - l), left + l, (size_t)(half - l) * sizeof *items);
 }
 
-/* Unsigned, and in the same order. */
+/* Returns the key or the tie as an unsigned number with the same order. */
 static uint64_t key_of(const tac_sort_item *item, bool by_key)
 {
     return (uint64_t)(by_key ? item->key : item->tie) ^ UINT64_C(1) << 63;
 }
 
-/* By the bytes of each key's distance from the least, lowest first. */
+/* Sorts by the bytes of each key's distance from the least key, lowest byte first. */
 static void radix_sort(tac_sort_item *items, int32_t count, tac_sort_item *spare, bool by_key)
 {
     uint64_t least = UINT64_MAX;

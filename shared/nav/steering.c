@@ -1,13 +1,16 @@
-/* The step that each unit takes: it says where it wishes to go, the crowd and the walls have their
- * say, and some arrive. */
+/* Steering: choosing each unit's velocity for this tick. A unit's desired velocity points at its
+ * waypoint, and the crowd solver and the walls then change it. Units that reach their places end
+ * their journeys. */
 #include "nav/nav.h"
 
 enum {
     MOST_BLOCKED_STALLS = 40
-}; /* stalls, after which it gives up if others stand firm in its way */
+    /* After this many stalls, a unit gives up if others stand firm in its way. */
+};
 
-/* The last velocity is kept while it is near enough, since each change costs bytes. In a formation,
- * near enough is a few degrees: two that have touched then go on in step, and touch no more. */
+/* Returns how far the last velocity may be from the ideal and still be kept, since each change
+ * costs bytes in a delta. In a formation that is a few degrees, so two units that have touched go
+ * on in parallel and do not touch again. */
 static tac_fixed tolerance_of(const tac_traveller *t)
 {
     return t->speed >> (t->journey.marks & TAC_MARK_IN_FORMATION ? 3 : 9);
@@ -20,7 +23,8 @@ static tac_xy velocity_toward(const tac_traveller *t, tac_xy waypoint)
                                tolerance_of(t));
 }
 
-/* Against a wall, it goes along it at full speed, as far as its aim. */
+/* Returns the velocity toward the waypoint. A unit that meets a wall slides along it at full speed,
+ * until it is level with the waypoint. */
 static tac_xy desired_velocity(tac_traveller *t, const tac_clearance *clearance, tac_xy waypoint,
                                bool by_wall)
 {
@@ -44,7 +48,7 @@ static bool is_by_wall(const tac_traveller *t, const tac_clearance *clearance)
     return clearance->grid && !tac_clearance_fits_within(clearance, low, high);
 }
 
-/* With no regard for others or for walls. */
+/* Fills in the members of a body that depend on neither other units nor walls. */
 static void fill_body(const tac_nav *nav, const tac_traveller *t, const tac_clearance *clearance,
                       tac_body *body)
 {
@@ -73,7 +77,8 @@ static void fill_body(const tac_nav *nav, const tac_traveller *t, const tac_clea
                              : (int32_t)tac_clamp((int64_t)j->due - nav->tick, 0, TAC_SETTLE_TICKS);
 }
 
-/* The velocity of one that is inside a wall. If there is no way out, its journey ends. */
+/* Returns the velocity of a unit that is inside a wall. If there is no way out, its journey
+ * ends. */
 static tac_xy walk_out(tac_nav *nav, tac_traveller *t, const tac_clearance *clearance)
 {
     tac_journey *j = &t->journey;
@@ -89,13 +94,14 @@ static tac_xy walk_out(tac_nav *nav, tac_traveller *t, const tac_clearance *clea
         j->marks |= TAC_MARK_DEFLECTED | TAC_MARK_TOUCHED_WALL;
     else
         tac_journey_unsettle(nav, j);
-    /* A velocity that is only near enough could cut a corner of the terrain. */
+    /* Forget the last velocity, since one that is only near the ideal could cut a corner of the
+     * terrain. */
     if (!nav->is_1_0) j->velocity = (tac_xy){0};
     return velocity_toward(t, waypoint);
 }
 
-/* Sets the velocity that it would have alone, and returns whether it or its neighbours may move. In
- * the open, that velocity is left for the crowd to work out. */
+/* Fills in a unit's body, with the velocity that it would have alone, and returns whether it or its
+ * neighbours may move. Away from walls, the crowd solver computes that velocity. */
 static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_clearance *clearance,
                        tac_body *body)
 {
@@ -113,7 +119,7 @@ static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_clearance *clea
     if (body->halted) {
         desired = (tac_xy){0};
     } else if (driven && !t->solid) {
-        /* The game's own velocity stands. */
+        /* The velocity that the game set is left as it is. */
     } else if (by_wall && !tac_clearance_fits(clearance, t->at)) {
         desired = walk_out(nav, t, clearance);
         body->mode = TAC_BODY_FIRM;
@@ -126,14 +132,14 @@ static bool join_crowd(tac_nav *nav, tac_traveller *t, const tac_clearance *clea
     }
     if (!driven && body->mode != TAC_BODY_FIRM) j->velocity = desired;
     t->velocity = desired;
-    /* Any other wish is about its speed at most. */
+    /* Only a velocity that the game set can be much more than the unit's speed. */
     body->desired =
         driven ? tac_xy_of(tac_vector_limit(tac_vector_of(desired), TAC_MAX_BODY_LENGTH)) : desired;
     return (body->settle_ticks | body->desired.x | body->desired.y) != 0;
 }
 
-/* Whether it had better stand and wait, since shuffling on the spot costs time and bytes and gains
- * nothing. One that waits already is woken by a good push. */
+/* Whether the unit should stand and wait, since shuffling on the spot costs time and bytes and
+ * gains nothing. A unit that is waiting already moves again if it is pushed hard enough. */
 static bool halts(const tac_journey *j, const tac_body *body)
 {
     int64_t speed = tac_magnitude(body->velocity.x) + tac_magnitude(body->velocity.y);
@@ -163,8 +169,8 @@ static void apply_body(tac_nav *nav, tac_traveller *t, const tac_body *body)
         j->due = tac_int_saturate((int64_t)nav->tick + body->settle_ticks);
 }
 
-/* Those sent one by one to the same point gather round it, in a disc that is as large as their
- * number needs. `other` stands in the way. */
+/* Whether `t` should stop beside `other`, which stands in its way. Units that are sent one by one
+ * to the same point gather round it, in a disc that is as large as their number needs. */
 static bool stops_beside(const tac_traveller *t, const tac_traveller *other,
                          const int32_t *standing_counts)
 {
@@ -176,7 +182,7 @@ static bool stops_beside(const tac_traveller *t, const tac_traveller *other,
     return tac_xy_distance(t->at, j->place) <= t->radius * (rings * 5 / 4 + 32) / 16;
 }
 
-/* The longer that a unit has made no headway, the farther from its place it is content to stop. */
+/* The longer a unit has made no progress, the farther from its place it may stop. */
 static void try_arriving(const tac_nav *nav, tac_traveller *t)
 {
     const tac_journey *j = &t->journey;
@@ -187,7 +193,7 @@ static void try_arriving(const tac_nav *nav, tac_traveller *t)
                    : j->marks & TAC_MARK_DEFLECTED ? t->radius / 4
                                                    : 0;
     if (t->range > 0 && j->stalls <= 1 && !nav->is_1_0)
-        near = 0; /* short of its place may be out of range */
+        near = 0; /* stopping short of its place could leave it out of range */
     if (away <= near) tac_journey_end(nav, t, true);
 }
 
@@ -205,13 +211,15 @@ static void handle_blocker(tac_nav *nav, tac_traveller *t, const tac_body *body,
 static inline void check_arrival(const tac_nav *nav, tac_traveller *t)
 {
     if (t->journey.stage == TAC_JOURNEY_WALKING && !t->journey.corner_count) try_arriving(nav, t);
-    /* If one that is done is not here on the next tick, then the game has moved it. */
+    /* Record where a finished unit will be. If it is elsewhere on the next tick, the game has moved
+     * it. */
     if (t->journey.stage == TAC_JOURNEY_DONE && tac_xy_equal(t->velocity, t->journey.velocity))
         t->journey.place = tac_xy_moved(t->at, tac_vector_of(t->velocity));
 }
 
-/* One that is walking out of a wall can be in another's way, and that one reads its goal. So it
- * arrives only after the rest have. */
+/* Copies the solver's results to the travellers, and checks for arrivals. A unit that is walking
+ * out of a wall can block another, which then reads its goal. So it is checked only after the
+ * rest. */
 static void apply_crowd(tac_nav *nav, const int32_t *standing_counts)
 {
     const tac_crowd *crowd = &nav->crowd;

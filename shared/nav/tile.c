@@ -1,4 +1,4 @@
-/* Sweeping a tile, one cell at a time. */
+/* The portable form of relaxing a flow field's tile, one cell at a time. */
 #include "nav/tile.h"
 
 static inline bool lower(uint32_t *cost, uint32_t offer)

@@ -1,4 +1,5 @@
-/* Shortest paths within one square tile of a flow field, found by sweeping up and down its rows. */
+/* Relaxing one square tile of a flow field: finding the shortest paths within it, by sweeping up
+ * and down its rows. */
 #ifndef TAC_NAV_TILE_H
 #define TAC_NAV_TILE_H
 
@@ -14,14 +15,15 @@ typedef struct tac_cost_tile {
     uint32_t costs[TAC_TILE_SIDE][TAC_TILE_SIDE];
 } tac_cost_tile;
 
-/* Lowers costs until no step within the tile can lower another. Only steps from the rows that have
- * a bit in `seeded` could at first. Bit x of `open[y]` is set if that cell is open. */
+/* Lowers costs until no step within the tile can lower another. `seeded` has a bit for each row
+ * from which a step might do so at first. Bit x of `open[y]` is set if that cell is open. */
 typedef void tac_tile_relaxer(tac_cost_tile *tile, const uint32_t *open, uint32_t seeded);
 tac_tile_relaxer tac_tile_relax_portable, tac_tile_relax_wide;
 
-/* Both return whether they lowered a cost. The first takes every step along a row. The second takes
- * one step into a row from the one beside it: to each cell in `straight` from its own column, and
- * to each in `rightward` or `leftward` from the column before or after. */
+/* The two operations of a sweep, which each return whether they lowered a cost. A spreader takes
+ * every step along a row. A stepper takes one step into a row from the row beside it: to each cell
+ * in `straight` from its own column, and to each in `rightward` or `leftward` from the column
+ * before or after. */
 typedef bool tac_row_spreader(uint32_t *row, uint32_t open);
 typedef bool tac_row_stepper(uint32_t *row, const uint32_t *from, uint32_t straight,
                              uint32_t rightward, uint32_t leftward);

@@ -1,4 +1,4 @@
-/* Sweeping a tile, a row of four vectors at a time. */
+/* The vector form of relaxing a flow field's tile, in which a row is four vectors. */
 #include "base/wide.h"
 #include "nav/tile.h"
 
@@ -13,8 +13,8 @@ TAC_INLINE tac_wide outside(uint32_t cells, int x)
     return wide_is_zero(wide_and(wide_of((int32_t)cells), wide_shift_left(load(bits), x)));
 }
 
-/* For each cell, the cost from which a step to the right (1) or left (-1) comes to it; the row
- * wraps round. A load that straddled two vectors would wait for both to be stored. */
+/* Shifts a row by one cell to the right (1) or left (-1), wrapping round. It does not load across
+ * two vectors, since such a load would wait for both to be stored. */
 TAC_INLINE void shift_row(const uint32_t *row, int way, tac_wide shifted[VECTORS])
 {
     tac_wide lanes = wide_and(wide_subtract(wide_lane_numbers(), wide_of(way)), wide_of(7));
@@ -25,7 +25,7 @@ TAC_INLINE void shift_row(const uint32_t *row, int way, tac_wide shifted[VECTORS
     }
 }
 
-/* The cells that a step that way would lower, walls or no walls. */
+/* Returns a bit for each cell whose cost a step in that direction would lower, ignoring walls. */
 TAC_INLINE uint32_t find_gains(const uint32_t *row, int way)
 {
     tac_wide from[VECTORS];
@@ -38,7 +38,8 @@ TAC_INLINE uint32_t find_gains(const uint32_t *row, int way)
     return ~kept;
 }
 
-/* Offers some cells the cost of a walk along the row from column `start`. */
+/* Lowers the costs of `cells` to those of a walk along the row from column `start`, where that is
+ * less. */
 TAC_INLINE void walk(uint32_t *row, int start, int way, uint32_t cells)
 {
     tac_wide slope = wide_multiply(wide_lane_numbers(), wide_of(way * TAC_STRAIGHT));
@@ -51,7 +52,7 @@ TAC_INLINE void walk(uint32_t *row, int start, int way, uint32_t cells)
     }
 }
 
-/* The open cells from column `x` as far as a wall. */
+/* Returns a bit for each open cell from column `x` as far as a wall. */
 TAC_INLINE uint32_t run_from(uint32_t open, int x, int way)
 {
     if (way > 0) return open & ~(open + (UINT32_C(1) << x));
@@ -60,8 +61,9 @@ TAC_INLINE uint32_t run_from(uint32_t open, int x, int way)
     return walls ? before & ~(UINT32_MAX >> __builtin_clz(walls)) : before;
 }
 
-/* Each walk starts beside the first cell that gains, and goes as far as a wall. It can leave no new
- * gain behind it, so only those that were found at first are looked at again. */
+/* Lowers the cells in `gains`. Each walk starts beside the first of them, and goes as far as a
+ * wall. It can leave no new gain behind it, so only those that were found at first are tested
+ * again. */
 TAC_INLINE void take_gains(uint32_t *row, uint32_t open, uint32_t gains, int way)
 {
     while (gains) {
@@ -88,7 +90,7 @@ TAC_INLINE bool spread(uint32_t *row, uint32_t open)
     return rightward | leftward;
 }
 
-/* Costs with a step added, or where there is no such step, all ones. */
+/* Returns the costs with a step added, or all ones where there is no such step. */
 TAC_INLINE tac_wide offers(tac_wide from, int32_t cost, uint32_t cells, int x)
 {
     return wide_or(wide_add(from, wide_of(cost)), outside(cells, x));

@@ -1,18 +1,19 @@
-/* A tick of travel, up to the step itself: orders are taken, and routes are followed, checked and
- * asked for. */
+/* One tick of travel. For each unit, this file takes its order, follows and checks its route, and
+ * asks for a new route if it needs one. It then runs the other steps, which nav.h lists. */
 #include <string.h>
 
 #include "nav/nav.h"
 
 enum {
-    CHECK_TICKS = 8,   /* a unit looks up from its route this often, each on its own ticks */
-    REFILL_CELLS = 32, /* from the last corner that it holds, it asks for the next */
+    CHECK_TICKS = 8,   /* a unit checks its route this often, on ticks that depend on its id */
+    REFILL_CELLS = 32, /* this near the last corner that it holds, it asks for more */
     MOST_STALLS = 255,
     STUCK_CHECK_TICKS = 16 * CHECK_TICKS,
-    PASS_THROUGH_STALLS =
-        16, /* in oncoming traffic, after which it passes through; in a narrow place, one */
-    DETOUR_TICKS = 8 * CHECK_TICKS, /* in a queue, it thinks of a way round this often */
-    GIVE_UP_STALLS = 80,            /* at which one that is stuck gives up */
+    /* After this many stalls in oncoming traffic, a unit passes through it. In a narrow passage,
+     * one is enough. */
+    PASS_THROUGH_STALLS = 16,
+    DETOUR_TICKS = 8 * CHECK_TICKS, /* a unit in a queue asks for a detour this often */
+    GIVE_UP_STALLS = 80,            /* a unit that is stuck gives up at this many */
 };
 
 static bool is_check_tick(const tac_nav *nav, const tac_traveller *t)
@@ -44,7 +45,7 @@ static void ask_for_route(const tac_nav *nav, tac_journey *j)
     j->stage = TAC_JOURNEY_WAITING;
 }
 
-/* One that is waiting already keeps its turn. */
+/* A unit that is waiting for a route already keeps its turn. */
 static void start_journey(tac_nav *nav, tac_traveller *t)
 {
     tac_journey *j = &t->journey;
@@ -62,8 +63,9 @@ static void start_journey(tac_nav *nav, tac_traveller *t)
     TAC_APPEND(nav->orders, (tac_sort_item){.item = (int32_t)(t - nav->travellers)});
 }
 
-/* A goal that has moved a little, for how far off it is, leaves the route as it is. In sight of its
- * place, the unit just moves that too. False if it needs a new route. */
+/* Returns false if the goal has moved so far that the unit needs a new route. A goal that has moved
+ * little, compared with its distance, leaves the route as it is. If the unit can walk straight to
+ * its place, the place moves with the goal. */
 static bool follow_goal(tac_nav *nav, tac_traveller *t, const tac_clearance *clearance)
 {
     tac_journey *j = &t->journey;
@@ -82,6 +84,7 @@ static bool follow_goal(tac_nav *nav, tac_traveller *t, const tac_clearance *cle
     return true;
 }
 
+/* Compares the unit's `going` and goal with its journey, and starts, keeps or ends the journey. */
 static void take_order(tac_nav *nav, tac_traveller *t, const tac_clearance *clearance)
 {
     tac_journey *j = &t->journey;
@@ -94,7 +97,8 @@ static void take_order(tac_nav *nav, tac_traveller *t, const tac_clearance *clea
         return;
     }
     bool same = tac_xy_equal(t->goal, j->goal);
-    /* A way to the goal may have opened, or the last have closed. */
+    /* If the map has changed, a way to the goal may have opened, or the last way may have
+     * closed. */
     bool is_still_valid =
         nav->routing->changed != nav->tick || j->stage == TAC_JOURNEY_WAITING ||
         tac_clearance_reaches(clearance, t->at, j->goal) == !(j->marks & TAC_MARK_UNREACHABLE);
@@ -118,8 +122,8 @@ static void pass_corner(tac_journey *j)
     j->left = 0;
 }
 
-/* One that is pushed to and fro, or keeps getting new routes, seems to make headway. So now and
- * then it also asks whether it has left the spot. */
+/* A unit that is pushed to and fro, or keeps getting new routes, can seem to make progress. So now
+ * and then this checks whether it has really left its post. */
 static void check_stuck(const tac_nav *nav, tac_traveller *t)
 {
     tac_journey *j = &t->journey;
@@ -138,7 +142,8 @@ static void check_stuck(const tac_nav *nav, tac_traveller *t)
     j->post = j->marks & TAC_MARK_DEFLECTED ? t->at : (tac_xy){0};
 }
 
-/* A unit that nothing has turned aside keeps no count, so that its state does not change. */
+/* Counts a stall if the unit has come no nearer its waypoint. A unit that nothing has turned aside
+ * is not measured, so that its state does not change. */
 static void check_progress(tac_traveller *t, tac_xy waypoint)
 {
     tac_journey *j = &t->journey;
@@ -154,8 +159,8 @@ static void check_progress(tac_traveller *t, tac_xy waypoint)
     }
 }
 
-/* Whether it is still good. The first leg may be spoilt by being pushed off it, and any by a change
- * to the map. A unit that only brushes a corner slides round it. */
+/* Whether the route is still open. A push can block the first leg, and a change to the map can
+ * block any. A unit that only brushes a corner slides round it. */
 static bool route_is_clear(const tac_nav *nav, const tac_traveller *t,
                            const tac_clearance *clearance)
 {
@@ -173,8 +178,9 @@ static bool route_is_clear(const tac_nav *nav, const tac_traveller *t,
     return true;
 }
 
-/* In a crowd a unit may never get to the corner itself, so it turns once it is near, or past. If
- * all turned as soon as they could see the next, they would all brush the same wall. */
+/* Moves on to the next waypoint when it is time. In a crowd a unit may never get to the corner
+ * itself, so it turns once it is near, or past. If all turned as soon as they could see the next
+ * waypoint, they would all brush the same wall. */
 static void round_corner(const tac_nav *nav, tac_traveller *t, const tac_clearance *clearance)
 {
     tac_journey *j = &t->journey;
@@ -198,10 +204,10 @@ static void round_corner(const tac_nav *nav, tac_traveller *t, const tac_clearan
     if ((near || ahead <= 0 || j->stalls > 2) && tac_clearance_can_walk(clearance, t->at, next))
         pass_corner(j);
     else if (checks && ahead < -t->radius)
-        ask_for_route(nav, j); /* turning back would be against the stream */
+        ask_for_route(nav, j); /* turning back would go against the crowd */
 }
 
-/* Whether there is no room beside it for another to pass. */
+/* Whether there is no room beside the unit for another to pass. */
 static bool is_in_narrow_passage(const tac_traveller *t, const tac_clearance *clearance,
                                  tac_xy waypoint)
 {
@@ -211,7 +217,9 @@ static bool is_in_narrow_passage(const tac_traveller *t, const tac_clearance *cl
            !tac_clearance_fits(clearance, tac_xy_moved(t->at, (tac_vector){-aside.x, -aside.y}));
 }
 
-/* Two files that meet in a passage would otherwise stall afresh at each pair. */
+/* Decides whether a stalled unit passes through others, and whether it asks for a detour. It goes
+ * on passing through until it is clear, or two lines that meet in a passage would stall afresh at
+ * each pair. */
 static void check_traffic(const tac_nav *nav, tac_traveller *t, const tac_clearance *clearance)
 {
     tac_journey *j = &t->journey;
@@ -233,6 +241,8 @@ static void check_traffic(const tac_nav *nav, tac_traveller *t, const tac_cleara
         j->marks |= TAC_MARK_WANTS_DETOUR;
 }
 
+/* Advances a unit along its route, makes its periodic checks, and queues any request for a
+ * route. */
 static void follow_route(tac_nav *nav, tac_traveller *t, const tac_clearance *clearance)
 {
     tac_journey *j = &t->journey;
@@ -241,7 +251,7 @@ static void follow_route(tac_nav *nav, tac_traveller *t, const tac_clearance *cl
     if (checks && was_walking && !(j->marks & TAC_MARK_IN_WALL)) check_stuck(nav, t);
     if (j->corner_count) round_corner(nav, t, clearance);
     if (!waypoint_count(j)) ask_for_route(nav, j);
-    /* One that is halted may ask for a route on every look, and must still count its stalls. */
+    /* A halted unit may ask for a route at every check, and must still count its stalls. */
     if (checks && (j->stage == TAC_JOURNEY_WALKING ||
                    (was_walking && j->marks & TAC_MARK_HALTED && !nav->is_1_0))) {
         if (!(j->marks & TAC_MARK_STUCK)) check_progress(t, tac_journey_waypoint(j, clearance, 0));
@@ -264,21 +274,23 @@ static void follow_route(tac_nav *nav, tac_traveller *t, const tac_clearance *cl
 
 void tac_journey_end(const tac_nav *nav, tac_traveller *t, bool is_there)
 {
-    /* Its last step is yet to be taken. Release 1.0 measured the range from before that step. */
+    /* The unit's last step is yet to be taken. Release 1.0 measured the range from before that
+     * step. */
     tac_xy end = is_there && !nav->is_1_0 ? tac_xy_moved(t->at, tac_vector_of(t->velocity)) : t->at;
-    /* If its place is in range, then only the crowd has stopped it, and it may try again. */
+    /* If its place is in range, then only the crowd has stopped the unit, and it may try again. */
     if (t->range > 0 && tac_xy_distance(t->journey.place, t->goal) <= t->range &&
         tac_xy_distance(end, t->goal) > t->range)
         t->journey.marks &= ~TAC_MARK_UNREACHABLE;
     if (is_there && !tac_xy_equal(t->goal, t->journey.goal))
-        stop(nav, &t->journey, TAC_JOURNEY_IDLE); /* the goal has moved on, and it sets out again */
+        stop(nav, &t->journey, TAC_JOURNEY_IDLE); /* the goal has moved, so it will start again */
     else
         finish(nav, t,
                tac_xy_distance(end, t->goal) <= t->range ||
                    (is_there && t->range <= 0 && !(t->journey.marks & TAC_MARK_UNREACHABLE)));
 }
 
-/* One that stands keeps its origin as its post. One that walks has a place that it can get to. */
+/* A standing unit keeps its origin in its post. For a walking unit, its place serves, since it can
+ * reach that. */
 tac_origin tac_journey_origin(const tac_journey *j)
 {
     bool has_place = j->stage == TAC_JOURNEY_WALKING && !(j->marks & TAC_MARK_IN_WALL);
@@ -286,9 +298,10 @@ tac_origin tac_journey_origin(const tac_journey *j)
                         j->marks & TAC_MARK_FROM_SPAWNER || !(j->marks & TAC_MARK_STARTED)};
 }
 
-/* A unit can come to be inside a wall on its first tick, when the map changes, or when the game
- * moves it. One that stands in the clear keeps a landmark of its land, so that if terrain is laid
- * over it, it still knows which side is its own. */
+/* Records which side of the walls a unit belongs on. It can come to be inside a wall on its first
+ * tick, when the map changes, or when the game moves it. A unit that stands in the clear keeps a
+ * landmark of its region of the terrain, so that it still knows its side if terrain is laid over
+ * it. */
 static void note_origin(tac_nav *nav, tac_traveller *t)
 {
     tac_journey *j = &t->journey;
@@ -316,7 +329,8 @@ static bool must_note_origin(const tac_nav *nav, const tac_traveller *t)
            (!tac_journey_is_active(j) && (tac_xy_is_zero(j->post) || is_check_tick(nav, t)));
 }
 
-/* A game can write any field, so none is trusted to be in range. */
+/* Clamps a traveller's fields and starts its tick. A game can write any field, so none is trusted
+ * to be in range. */
 static void prepare_traveller(tac_nav *nav, tac_traveller *t)
 {
     tac_journey *j = &t->journey;
@@ -331,7 +345,7 @@ static void prepare_traveller(tac_nav *nav, tac_traveller *t)
         j->marks |= TAC_MARK_STARTED;
         tac_journey_unsettle(nav, j);
     }
-    /* It takes back the velocity that it gave, unless the game has put another in its place. */
+    /* Take back the velocity that steering gave, unless the game has put another in its place. */
     if (tac_xy_equal(t->velocity, j->velocity)) t->velocity = (tac_xy){0};
 }
 
@@ -351,7 +365,7 @@ void tac_nav_travel(tac_nav *nav, tac_traveller *travellers, int32_t count, tac_
     TAC_RESERVE(nav->marchers, 2 * count);
     tac_crowd_clear(&nav->crowd, count);
 
-    int32_t standing_counts[TAC_GOAL_BINS] = {0}; /* how many stand, by their last goal */
+    int32_t standing_counts[TAC_GOAL_BINS] = {0}; /* by the bin of their last goal */
     for (tac_traveller *t = travellers; t < travellers + count; t++) {
         prepare_traveller(nav, t);
         if (tac_traveller_has_body(t)) tac_crowd_add(&nav->crowd, t->at, t->radius, t->speed);

@@ -1,4 +1,5 @@
-/* Vectors of fixed-point numbers, wide enough for the difference of any two positions. */
+/* Two-dimensional vectors of fixed-point numbers, with 64 bits so that they hold the difference of
+ * any two positions. */
 #ifndef TAC_NAV_VECTOR_H
 #define TAC_NAV_VECTOR_H
 
@@ -24,7 +25,7 @@ static inline tac_vector tac_vector_between(tac_xy from, tac_xy to)
     return (tac_vector){(int64_t)to.x - from.x, (int64_t)to.y - from.y};
 }
 
-/* Both saturate. */
+/* These two saturate. */
 static inline tac_xy tac_xy_of(tac_vector v)
 {
     return (tac_xy){tac_int_saturate(v.x), tac_int_saturate(v.y)};
@@ -34,13 +35,14 @@ static inline tac_xy tac_xy_moved(tac_xy at, tac_vector by)
     return tac_xy_of((tac_vector){at.x + by.x, at.y + by.y});
 }
 
-/* Whether the square of its length is sure to fit. */
+/* Whether the square of the vector's length is sure to fit in 64 bits. */
 static inline bool tac_vector_is_narrow(tac_vector v)
 {
     return !((uint64_t)((v.x + (1 << 30)) | (v.y + (1 << 30))) >> 31);
 }
 
-/* Rounded down. Where the squares would overflow, it loses its last two bits. */
+/* Returns the length, rounded down. If the squares would overflow, the result loses its last two
+ * bits. */
 static inline int64_t tac_vector_length(tac_vector v)
 {
     if (tac_vector_is_narrow(v)) return tac_square_root((uint64_t)(v.x * v.x + v.y * v.y));
@@ -61,7 +63,7 @@ static inline bool tac_xy_is_within(tac_xy a, tac_xy b, tac_fixed most)
     return v.x * v.x + v.y * v.y < ((int64_t)most + 1) * ((int64_t)most + 1);
 }
 
-/* `times` is under 2^30. Dividing by zero gives zero. */
+/* Returns v * times / over, or zero if `over` is. `times` must be under 2^30. */
 static inline tac_vector tac_vector_scale(tac_vector v, int64_t times, int64_t over)
 {
     return over ? (tac_vector){v.x * times / over, v.y * times / over} : (tac_vector){0};
@@ -78,10 +80,10 @@ static inline tac_vector tac_vector_limit(tac_vector v, int64_t most)
     return tac_vector_scale(v, most, tac_vector_length(v));
 }
 
-/* A quarter turn to the right, where y runs down. */
+/* Turns a vector a quarter turn to the right, where y runs down. */
 static inline tac_vector tac_vector_right(tac_vector v) { return (tac_vector){-v.y, v.x}; }
 
-/* How far `v` goes in the direction of `unit`. */
+/* The dot product: how far `v` goes in the direction of `unit`. */
 static inline int64_t tac_vector_along(tac_vector v, tac_vector unit)
 {
     return (v.x * unit.x + v.y * unit.y) / TAC_ONE;

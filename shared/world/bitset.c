@@ -1,4 +1,4 @@
-/* Sets of rows in plain C. */
+/* The portable kernels for sets of rows. */
 #include "world/bitset.h"
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-/* Sets of rows as bits: row n is bit n % 64 of word n / 64. */
+/* Sets of a table's rows, held as bits: row n is bit n % 64 of word n / 64. */
 #ifndef TAC_WORLD_BITSET_H
 #define TAC_WORLD_BITSET_H
 
@@ -8,19 +8,21 @@ typedef uint64_t tac_bits;
 
 static inline int32_t tac_bitset_words(int32_t rows) { return (rows + 63) / 64; }
 
-/* The values whose bits under `mask` make a number from `low` to `high`, as unsigned numbers. */
+/* A test of a value: whether `value & mask`, as an unsigned number, is from `low` to `high`. */
 typedef struct tac_value_range {
     uint32_t mask, low, high;
 } tac_value_range;
 
 typedef struct tac_bitset_kernels {
-    /* The rows whose value is in the range. Values can be read to a multiple of 32 rows. */
+    /* Makes the set of rows whose value is in the range. `values` must be readable up to a multiple
+     * of 32 rows. */
     void (*select)(const int32_t *values, int32_t rows, tac_value_range range, tac_bits *set);
-    /* Sets a flag to other than zero for each row of the set, up to a multiple of 32 rows. */
+    /* Writes a flag for each row, up to a multiple of 32, which is nonzero if the row is in the
+     * set. */
     void (*flag)(const tac_bits *set, int32_t rows, int32_t *flags);
     int32_t (*count)(const tac_bits *set, int32_t words);
-    /* Lists `first` plus each row, and returns how many they are. It has room for TAC_LANES more.
-     */
+    /* Lists the set's rows, each with `first` added, and returns their number. `rows` must have
+     * room for TAC_LANES more. */
     int32_t (*list)(const tac_bits *set, int32_t words, int32_t first, int32_t *rows);
 } tac_bitset_kernels;
 

@@ -1,11 +1,11 @@
-/* Sets of rows, eight rows at a time. */
+/* The vector kernels for sets of rows, which take eight rows at a time. */
 #include "base/fixed.h"
 #include "base/wide.h"
 #include "world/bitset.h"
 
 enum { HALF_WORD = 32, SPARSE_WORD = 4 };
 
-/* With 2^31 added to both sides, a signed comparison is the unsigned one. */
+/* Tests 32 values. Adding 2^31 to both sides turns the unsigned comparison into a signed one. */
 TAC_INLINE uint32_t select_half(const int32_t *values, tac_wide mask, tac_wide shift, tac_wide most)
 {
     tac_wide outside[4];
@@ -49,8 +49,8 @@ static int32_t count_rows(const tac_bits *set, int32_t words)
     return count;
 }
 
-/* How many rows a word has is hard to foresee, so it is not a loop's length. A word with few gives
- * four places whatever their number. */
+/* A loop over a word's set bits would end at a branch that is hard to predict. So a word with few
+ * bits always writes SPARSE_WORD entries, and any other is taken a byte at a time. */
 static int32_t list_rows(const tac_bits *set, int32_t words, int32_t first, int32_t *rows)
 {
     int32_t *out = rows;

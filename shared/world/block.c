@@ -1,11 +1,12 @@
-/* The block codec. */
+/* Encoding and decoding one block of a column's delta. docs/state-format.md specifies the bytes. */
 #include "world/block.h"
 
 #include <string.h>
 
 #include <tactus/fixed.h>
 
-/* The first byte is one from each of these groups. */
+/* A block's first byte combines one WHERE, which says how the positions of the misses are written,
+ * one WHAT, which says how their values are, and perhaps PREDICT_WITH_RATE. */
 enum {
     WHERE_NONE = 0,
     WHERE_ALL = 1,
@@ -55,7 +56,7 @@ void tac_misses_find_portable(const tac_block *block, tac_misses *restrict misse
     misses->count = count;
 }
 
-/* Says which of the first `count` bits are set, and returns how many are. */
+/* Lists the set bits among the first `count` in `places`, and returns their number. */
 static int32_t list_bits(const uint8_t *bitmap, int32_t count, uint8_t *places)
 {
     int32_t listed = 0;
@@ -85,7 +86,8 @@ static uint8_t *put_positions(const tac_misses *misses, int32_t count, uint8_t *
     return out + list_bits(misses->bitmap, count, out);
 }
 
-/* As tac_varint_put with no branch, since residuals vary in size. It scribbles on 8 bytes. */
+/* As tac_varint_put, but with no branch, since the sizes of residuals are unpredictable. It may
+ * overwrite 8 bytes. */
 static uint8_t *put_varint_quickly(uint8_t *out, uint32_t value)
 {
     uint64_t v = value;
@@ -107,7 +109,8 @@ uint8_t *tac_misses_write_portable(const tac_misses *misses, int32_t first, int3
     return out;
 }
 
-/* A new row has no past to be predicted from, but is often near the row before it, as ids are. */
+/* Whether to write each value as a step from the one before. A new row has no old value to predict
+ * from, but its value is often near that of the row before it, as ids are. */
 static bool steps_are_shorter(const tac_misses *misses)
 {
     int32_t saved_bytes = 0;

@@ -7,7 +7,9 @@ enum {
     CURVE_BITS = 15,
     FEW_POINTS = 2 * TAC_LANES,
     LEAF_NODE_POINTS = TAC_LANES * TAC_LANES,
-    MOST_SCANNED = 200, /* points, which many queries sooner go through together than descend to */
+    /* In a tree of at most this many points, a batch of queries tests every point, which is quicker
+     * than descending. */
+    MOST_SCANNED = 200,
 };
 
 const uint32_t *tac_bvh_order(bool simd, const tac_fixed *x, const tac_fixed *y, int32_t count,
@@ -41,7 +43,7 @@ static void add_leaves(tac_bvh *bvh, int32_t first, int32_t end)
     for (int32_t child = 0, at = first; at < end; child++, at += TAC_LANES) {
         const tac_fixed *const sides[] = {bvh->x + at, bvh->x + at, bvh->y + at, bvh->y + at};
         int32_t count = tac_min(end - at, TAC_LANES);
-        if (count == TAC_LANES) /* a constant count makes vector code */
+        if (count == TAC_LANES) /* the compiler vectorises a constant count */
             enclose(&node, child, sides, bvh->ids + at, TAC_LANES);
         else
             enclose(&node, child, sides, bvh->ids + at, count);
@@ -130,7 +132,7 @@ static unsigned children_to_visit(const tac_bvh *bvh, const tac_bvh_node *node,
     return node->children & ~(skipped & label->uniform);
 }
 
-/* The nearest child first, since what it finds rules out the others. */
+/* Visits the nearest child first, since a point that is found there may rule out the others. */
 static void descend(const tac_bvh *bvh, const tac_bvh_node *node, tac_bvh_query *query,
                     const tac_bvh_filter *filter)
 {

@@ -1,8 +1,9 @@
 /* A bounding volume hierarchy over points, with eight children to a node. It finds the nearest
- * point however far away that is, since a box of empty ground is passed over in one step.
+ * point quickly however far away that is, since it crosses empty space in one step.
  *
- * The caller puts the points in the order of tac_bvh_order, and adds a tree for each run of them
- * that is searched by itself. A gap along one axis stops at INT32_MAX, as in tac_fixed_distance. */
+ * The caller puts the points in the order that tac_bvh_order gives, and adds a tree for each range
+ * of them that is to be searched separately. A point's place is its index in that order. A distance
+ * along one axis saturates at INT32_MAX, as in tac_fixed_distance. */
 #ifndef TAC_WORLD_BVH_H
 #define TAC_WORLD_BVH_H
 
@@ -16,14 +17,15 @@ typedef struct tac_bvh_node {
     /* Each child's box, and the lowest id in it. */
     tac_fixed left[TAC_LANES], right[TAC_LANES], top[TAC_LANES], bottom[TAC_LANES];
     tac_entity least_id[TAC_LANES];
-    int32_t first;             /* child: a node, or the first point of a leaf */
-    int32_t parent;            /* or -1 */
-    uint8_t children;          /* a bit for each that has points left */
-    bool has_leaves;           /* each child is up to eight points */
-    uint8_t points[TAC_LANES]; /* then, a bit for each point that a child has left */
+    int32_t first;             /* the first child node or, with leaves, the first point */
+    int32_t parent;            /* -1 for the root */
+    uint8_t children;          /* a bit for each child that has a point that is not hidden */
+    bool has_leaves;           /* each child is a leaf of up to eight points */
+    uint8_t points[TAC_LANES]; /* for each leaf, a bit for each point that is not hidden */
 } tac_bvh_node;
 
-/* Set the first four members, and `nodes.count` to 0. The columns can be read 8 past their end. */
+/* The points, and the nodes of all their trees. To start, set the first four members, and set
+ * `nodes.count` to 0. The columns are borrowed, and must be readable 8 values past their end. */
 typedef struct tac_bvh {
     bool simd;
     const tac_fixed *x, *y;
@@ -34,10 +36,10 @@ typedef struct tac_bvh {
 typedef struct tac_bvh_tree {
     tac_stretch points;
     int32_t root;       /* -1 if the points are too few to need nodes */
-    int32_t first_node; /* those that have leaves come first */
+    int32_t first_node; /* a tree's nodes are consecutive, and those with leaves come first */
 } tac_bvh_tree;
 
-/* The least and the greatest of some values. */
+/* Returns the least value in `first` and the greatest in `end`. */
 static inline tac_stretch tac_range_of(const int32_t *values, int32_t count)
 {
     int32_t low = INT32_MAX;
@@ -49,52 +51,58 @@ static inline tac_stretch tac_range_of(const int32_t *values, int32_t count)
     return (tac_stretch){low, high};
 }
 
-/* The points' indexes along a Hilbert curve, or NULL if they are in that order. `keys` has room for
- * `count`. The result is lent until the scratch is next used. `x` and `y` may lie in the scratch,
- * and are then lost. */
+/* Returns the points' indexes in order along a Hilbert curve, or NULL if they need no sorting.
+ * `keys` is working memory for `count` values. The result is lent until `scratch` is next used. `x`
+ * and `y` may lie in `scratch`, and are then overwritten. */
 const uint32_t *tac_bvh_order(bool simd, const tac_fixed *x, const tac_fixed *y, int32_t count,
                               int32_t *keys, tac_buffer *scratch);
+/* Builds a tree over a range of the points. */
 tac_bvh_tree tac_bvh_add(tac_bvh *bvh, tac_stretch points);
-/* Tells later searches that they need not find this point. They still may, in a small tree. */
+/* Tells later searches that they need not find this point. In a tree with no nodes, they still
+ * may. */
 void tac_bvh_hide(tac_bvh *bvh, tac_bvh_tree tree, int32_t place);
 
-/* The nearest point so far. A point replaces it if its squared distance is under `nearer`, or is
- * under `beyond` and its id is lower. */
+/* A search, and the nearest point that it has found so far. Another point replaces that one if its
+ * squared distance is under `nearer`, or is under `beyond` and its id is lower. To start, set both
+ * to the square of the range. */
 typedef struct tac_bvh_query {
     tac_fixed x, y;
-    tac_entity except; /* a point to pass over, or 0 */
+    tac_entity except; /* the id of a point to ignore, or 0 */
     bool rounds;       /* distances are compared after rounding down, and not as squares */
     uint64_t nearer, beyond;
-    tac_entity id; /* 0 while there is none, and then `nearer` is `beyond` */
+    tac_entity id; /* 0 until a point is found */
     int32_t place;
 } tac_bvh_query;
 
-/* It may be called for several trees in turn, with one query. */
+/* Updates the query with the tree's nearest point. One query may be given to several trees in
+ * turn. */
 void tac_bvh_nearest(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query);
 
-/* The same for each of the queries that `chosen` lists. */
+/* Does the same for each of the `count` queries whose indexes are in `chosen`. */
 void tac_bvh_nearest_each(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *queries,
                           const int32_t *chosen, int32_t count);
 
-/* Which children of a node hold points of one group only, and that group. */
+/* Says which children of a node hold points of one group only, and which group that is. */
 typedef struct tac_bvh_label {
     int32_t groups[TAC_LANES];
     uint8_t uniform; /* a bit for each such child */
 } tac_bvh_label;
 
-/* Writes a label for each node, from a group for each point. No point may be hidden yet. */
+/* Writes a label for each node, given the group of each point. Call it before hiding any point. */
 void tac_bvh_label_nodes(const tac_bvh *bvh, const int32_t *groups, tac_bvh_label *labels);
 
-/* The points that a search passes over. Either half may be zero. */
+/* Says which points a search ignores: those of one group, those that a callback refuses, or
+ * both. */
 typedef struct tac_bvh_filter {
-    const int32_t *groups; /* a column like the hierarchy's own */
+    const int32_t *groups; /* the group of each point, or NULL to skip no group */
     const tac_bvh_label *labels;
     int32_t skipped_group;
-    bool (*accepts)(const void *context, int32_t place); /* asked only about the nearest so far */
+    /* May be NULL. It is called only for a point that would be the nearest so far. */
+    bool (*accepts)(const void *context, int32_t place);
     const void *context;
 } tac_bvh_filter;
 
-/* As tac_bvh_nearest. A box that holds only the skipped group is passed over in one step. */
+/* As tac_bvh_nearest, with a filter. A box that holds only the skipped group is not entered. */
 void tac_bvh_nearest_where(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query,
                            const tac_bvh_filter *filter);
 
@@ -105,7 +113,8 @@ typedef struct tac_bvh_entry {
     int32_t place; /* of a point; for a box, -1 - (8 * node + child) */
 } tac_bvh_entry;
 
-/* Goes through a tree's points from the nearest to the farthest, ties by id. Zero is empty. */
+/* An iterator over a tree's points from the nearest to the farthest, with ties in the order of
+ * their ids. Zero it before it is first opened. */
 typedef struct tac_bvh_cursor {
     const tac_bvh *bvh;
     tac_fixed x, y;
@@ -115,10 +124,10 @@ typedef struct tac_bvh_cursor {
 
 void tac_bvh_open(tac_bvh_cursor *cursor, const tac_bvh *bvh, tac_bvh_tree tree, tac_fixed x,
                   tac_fixed y, bool rounds);
-/* False when there are no more. */
+/* Sets `*point` to the next point, or returns false if there are no more. */
 bool tac_bvh_next(tac_bvh_cursor *cursor, tac_bvh_entry *point);
 
-/* --- Between the files. */
+/* --- The rest is for the hierarchy's own files. */
 
 /* The squared distance from a point to a box. */
 static inline uint64_t tac_box_square(tac_fixed x, tac_fixed y, tac_fixed left, tac_fixed right,
@@ -136,7 +145,7 @@ static inline uint64_t tac_bvh_child_square(const tac_bvh_node *node, int child,
                           node->bottom[child]);
 }
 
-/* Rounded down. Saturates. */
+/* Returns the root of a squared distance, rounded down and saturated. */
 static inline uint32_t tac_distance_of_square(uint64_t square)
 {
     return (uint32_t)tac_int_saturate(tac_square_root(square));
@@ -148,7 +157,8 @@ static inline bool tac_bvh_contends(const tac_bvh_query *query, uint64_t square,
     return square < query->nearer || (square < query->beyond && id < query->id);
 }
 
-/* Returns whether the point became the answer. */
+/* Makes the point the query's answer if it is better than the present one, and returns whether it
+ * was. */
 static inline bool tac_bvh_offer(const tac_bvh *bvh, tac_bvh_query *query, int32_t place)
 {
     tac_fixed x = bvh->x[place];
@@ -166,7 +176,7 @@ static inline bool tac_bvh_offer(const tac_bvh *bvh, tac_bvh_query *query, int32
     return true;
 }
 
-/* The same, if the filter is NULL or lets the point through. */
+/* As tac_bvh_offer, for a point that the filter allows. The filter may be NULL. */
 static inline bool tac_bvh_offer_where(const tac_bvh *bvh, tac_bvh_query *query, int32_t place,
                                        const tac_bvh_filter *filter)
 {
@@ -179,7 +189,8 @@ static inline bool tac_bvh_offer_where(const tac_bvh *bvh, tac_bvh_query *query,
     return true;
 }
 
-/* The place of each point on a Hilbert curve through a square of 2^15 cells a side. */
+/* Sets each key to the point's position along a Hilbert curve that fills a square of 2^15 cells a
+ * side. */
 static inline void tac_hilbert_keys(const tac_fixed *x, const tac_fixed *y, int32_t count,
                                     const tac_fixed origin[2], int shift, int32_t *restrict keys)
 {
@@ -205,7 +216,7 @@ void tac_hilbert_keys_wide(const tac_fixed *x, const tac_fixed *y, int32_t count
                            const tac_fixed origin[2], int shift, int32_t *keys);
 void tac_bvh_nearest_wide(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *query,
                           const tac_bvh_filter *filter);
-/* Goes through every point for eight queries at a time, and returns how many it has answered. */
+/* Answers eight queries at a time by testing every point, and returns how many it has answered. */
 int32_t tac_bvh_scan_wide(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *queries,
                           const int32_t *chosen, int32_t count);
 

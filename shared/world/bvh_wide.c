@@ -1,6 +1,6 @@
-/* Searching a hierarchy with the vector unit, which measures a node's eight boxes or a leaf's eight
- * points at once. Its squares are estimates, and only ever rule out what is clearly too far. What
- * is left is settled in integers. */
+/* Searching a bounding volume hierarchy with the vector unit, which measures a node's eight boxes
+ * or a leaf's eight points at once. Its squared distances are estimates in floats, which only rule
+ * out what is clearly too far. The rest is decided in integers. */
 #include "base/wide.h"
 #include "world/bvh.h"
 
@@ -10,7 +10,7 @@ typedef struct descent {
     const tac_bvh_filter *filter; /* or NULL */
     tac_wide x, y;
     int32_t too_far; /* an estimate above this is surely not under the query's `beyond` */
-    int32_t closer;  /* one below this is surely under its `nearer` */
+    int32_t closer;  /* an estimate below this is surely under the query's `nearer` */
 } descent;
 
 void tac_hilbert_keys_wide(const tac_fixed *x, const tac_fixed *y, int32_t count,
@@ -40,7 +40,8 @@ static inline tac_wide gap(tac_wide at, tac_wide low, tac_wide high)
                              wide_of(INT32_MAX));
 }
 
-/* Each estimate with its lane in its last three bits, and INT32_MAX for a lane that is absent. */
+/* Returns sort keys: each estimate with its lane's number in its low three bits, or INT32_MAX for a
+ * lane that is absent. */
 static inline tac_wide rank(tac_wide squares, unsigned present)
 {
     tac_wide lanes = wide_lane_numbers();
@@ -50,7 +51,7 @@ static inline tac_wide rank(tac_wide squares, unsigned present)
                    wide_shift_right(absent, 1));
 }
 
-/* Removes the least rank, and returns it. */
+/* Removes the least key, and returns it. */
 TAC_INLINE int32_t take_least(tac_wide *ranks)
 {
     int32_t lanes[TAC_LANES];
@@ -65,7 +66,7 @@ TAC_INLINE bool any_in_reach(const descent *d, tac_wide ranks)
     return wide_any(wide_less(ranks, wide_of(d->too_far)));
 }
 
-/* A bit for each of eight groups that is the one to skip. */
+/* Returns a bit for each of eight groups that is the filter's skipped group. */
 TAC_INLINE unsigned skipped(const tac_bvh_filter *filter, const int32_t *groups)
 {
     return wide_bits(wide_equal(wide_load(groups), wide_of(filter->skipped_group)));
@@ -117,8 +118,9 @@ void tac_bvh_nearest_wide(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *
         scan_leaf(&d, at, (1U << tac_min(tree.points.end - at, TAC_LANES)) - 1);
 }
 
-/* The best estimate is the true nearest if the second best is a whole step of distance farther,
- * with room for the estimates' errors. Any other query descends by itself. */
+/* Tests every point against eight queries. The best estimate belongs to the true nearest if the
+ * second best is a whole step of distance farther, allowing for the estimates' errors. Any other
+ * query searches the tree by itself. */
 static void scan_for_eight(const tac_bvh *bvh, tac_bvh_tree tree, tac_bvh_query *queries,
                            const int32_t *chosen)
 {

@@ -1,5 +1,6 @@
-/* Deltas and snapshots. A snapshot is a tick number and a delta from the empty world, so one codec
- * serves both. docs/state-format.md gives the bytes. */
+/* Deltas, which say how a world changed in one tick, and snapshots, which hold all of it. A
+ * snapshot is a tick number and a delta from the empty world, so one codec serves both.
+ * docs/state-format.md specifies the bytes. */
 #ifndef TAC_WORLD_DELTA_H
 #define TAC_WORLD_DELTA_H
 
@@ -8,28 +9,31 @@
 /* No snapshot or delta of a world within the limits is larger. */
 #define TAC_MAX_SNAPSHOT_BYTES ((size_t)TAC_MAX_STATE_VALUES * 6)
 
-/* The sending end of a stream of deltas. It keeps a baseline: what the receivers hold. */
+/* The sending end of a stream of deltas. It keeps a baseline, which is a copy of the world that the
+ * receivers hold. */
 typedef struct tac_view tac_view;
 
-/* Its stream starts from a snapshot of `world` as it is now, taken with the same sight. The schema
- * must outlive it. */
+/* Starts a stream whose receivers hold a snapshot of `world` as it is now, taken with the same
+ * sight. The world's schema must outlive the view. */
 tac_view *tac_view_create(const tac_world *world, tac_sight sight);
 void tac_view_destroy(tac_view *view);
-/* Starts again from `world` as it is now, as after a gap in the stream. */
+/* Resets the baseline to `world` as it is now, for use after a gap in the stream. */
 void tac_view_restart(tac_view *view, const tac_world *world);
-/* Appends the delta to `world`, which must be one tick on. It looks at dirty blocks only. */
+/* Appends to `out` the delta from the baseline to `world`, which must be exactly one tick later. It
+ * looks at dirty blocks only. */
 void tac_view_advance(tac_view *view, const tac_world *world, tac_buffer *out);
 
-/* Appends. */
+/* Appends to `out` a snapshot of what the sight shows of the world. */
 void tac_snapshot_write(const tac_world *world, tac_sight sight, tac_buffer *out);
 
-/* Both leave the blocks that changed marked dirty, so a view can follow a decoded world. After a
- * failure the world is empty. */
+/* Replaces the world's state with the snapshot's. This and tac_delta_apply mark the blocks that
+ * change as dirty, so a view can follow a decoded world. After a failure the world is empty. */
 bool tac_snapshot_restore(tac_world *world, tac_bytes snapshot, tac_error *error);
-/* Moves the world on one tick. */
+/* Applies a delta, which moves the world on by one tick. */
 bool tac_delta_apply(tac_world *world, tac_bytes delta, tac_error *error);
 
-/* The same, telling `meter` how many of the bytes each column took. It may be NULL. */
+/* A callback that tac_delta_apply_metered tells how many bytes each column took. The meter may be
+ * NULL. */
 typedef struct tac_delta_meter {
     void *context;
     void (*count)(void *context, int32_t type, int32_t column, size_t bytes);

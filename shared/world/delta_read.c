@@ -1,4 +1,4 @@
-/* Applying deltas and snapshots, which may come from anyone. Whatever the bytes, a world that is
+/* Applying deltas and snapshots. The bytes are untrusted: whatever they are, a world that is
  * accepted is safe to read and to simulate. */
 #include <string.h>
 
@@ -12,8 +12,8 @@ static bool lengths_fit(const int32_t *lengths, int32_t count, int32_t max)
     return true;
 }
 
-/* Ids that go leave the directory at once. Those that come enter it when all tables are read,
- * since one may take the slot of another that has yet to go. */
+/* Removes from the directory the ids that a block has lost. New ids are entered only when every
+ * table has been read, since one may need the slot of an id that a later table loses. */
 static void retire_ids(tac_world *world, int32_t type, int32_t first, const int32_t *before,
                        int32_t count)
 {
@@ -51,8 +51,8 @@ static void read_blocks(tac_world *world, int32_t type_number, int32_t column, t
     }
 }
 
-/* The limit on size binds the whole world once it is read. On the way, a table may grow before
- * another has shrunk, so twice as much is allowed. */
+/* The limit on the world's size is checked when all tables have been read. Until then twice as much
+ * is allowed, since one table may grow before another has shrunk. */
 static void read_table(tac_world *world, int32_t type_number, tac_cursor *in,
                        const tac_delta_meter *meter)
 {

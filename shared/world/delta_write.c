@@ -1,5 +1,5 @@
-/* Writing deltas and snapshots. The baseline changes just as a receiver's world will, step by step,
- * so both ends make the same predictions. */
+/* Writing deltas and snapshots. The encoder updates its baseline in the same order as a receiver
+ * updates its world, so both ends make the same predictions. */
 #include <string.h>
 
 #include "world/block.h"
@@ -9,9 +9,9 @@
 enum { BLOCKS_AHEAD = 2, VALUES_AHEAD = BLOCKS_AHEAD * TAC_BLOCK };
 
 struct tac_view {
-    tac_world *baseline; /* its directory is not kept */
+    tac_world *baseline; /* only its columns are maintained, and not its directory */
     tac_sight sight;
-    tac_world *fogged; /* for fog */
+    tac_world *fogged; /* the world without what fog hides; made when first needed */
 };
 
 typedef struct encoder {
@@ -24,7 +24,8 @@ typedef struct encoder {
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-/* A new owner changes what is shown of a row, though none of its other columns was written. */
+/* Whether any row of these values may have a new owner. That changes which of the row's values are
+ * shown, even if none of them was written. */
 static bool owners_changed(const tac_table *table, size_t first, size_t count, size_t stride)
 {
     for (size_t block = first / stride / TAC_BLOCK;
@@ -76,7 +77,8 @@ static bool write_blocks(const encoder *e, int32_t type, int32_t column)
     return next_block > 0;
 }
 
-/* Columns that follow a rate come last, so that they can use this tick's. */
+/* Returns whether it wrote anything. Columns that are predicted from a rate come last, so that the
+ * decoder has this tick's rates by then. */
 static bool write_columns(const encoder *e, int32_t type_number)
 {
     const tac_type *type = &e->world->schema->types.items[type_number];

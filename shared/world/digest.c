@@ -1,4 +1,4 @@
-/* Digests of blocks and of lists. */
+/* Computing the digests of blocks of values and of lists, for the state hash. */
 #include "world/digest.h"
 
 #include <string.h>
@@ -51,7 +51,7 @@ TAC_INLINE uint64_t digest_block(bool simd, const int32_t *values, int32_t count
 {
     uint32_t first = (uint32_t)values[0];
     tac_progression p = {first, (uint32_t)values[count > 1] - first, count};
-    /* The third value rules out most blocks at once. */
+    /* The third value is enough to show that most blocks are not progressions. */
     if ((count > 2 && (uint32_t)values[2] != first + 2 * p.step) ||
         (count > 3 &&
          !TAC_SIMD_CHOOSE(simd, tac_is_progression_wide, tac_is_progression_portable)(values, p))) {
@@ -90,14 +90,15 @@ static void add_digest(tac_digester *digester, const int32_t *values, int32_t co
     tac_digester_add_word(digester, digest_of(digester->simd, values, count));
 }
 
-/* For items that lie end to end already. */
+/* Adds the digests of items that are contiguous already. */
 static void add_in_place(tac_digester *digester, const int32_t *items, int32_t count)
 {
     for (int32_t first = 0; first < count; first += TAC_HASH_BLOCK)
         add_digest(digester, items + first, tac_min(count - first, TAC_HASH_BLOCK));
 }
 
-/* A copy of fixed size is much the quickest. The next list overwrites what is past this one. */
+/* It copies TAC_LANES values whatever a list's length, since a copy of constant size is much the
+ * quickest. The next list overwrites the excess. */
 int32_t tac_lists_pack_portable(const tac_lists *lists, int32_t *row, int32_t *block,
                                 int32_t filled)
 {
@@ -143,7 +144,8 @@ static int32_t append_list(tac_digester *digester, int32_t *block, int32_t fille
     return filled;
 }
 
-/* The memory of an empty list is not touched. */
+/* It lists the rows whose lists have items first, so that the memory of an empty list is not
+ * touched. */
 static void add_long_lists(tac_digester *digester, const tac_lists *lists)
 {
     _Alignas(64) int32_t block[TAC_HASH_BLOCK];

@@ -1,5 +1,5 @@
-/* The digests that the state hash is made of, for runs of a column's values and of a list's items.
- * docs/state-format.md specifies them. */
+/* The digests that the state hash is made of. Each is the XXH3 of one block of a column's values,
+ * or of its lists' items. docs/state-format.md specifies them. */
 #ifndef TAC_WORLD_DIGEST_H
 #define TAC_WORLD_DIGEST_H
 
@@ -8,31 +8,33 @@
 #include "base/simd.h"
 
 enum {
-    TAC_HASH_BLOCK = 1024, /* values in a digest */
+    TAC_HASH_BLOCK = 1024, /* values in the block that one digest covers */
     /* Values that a packer may write past a full block. */
     TAC_PACKING_SLACK = TAC_LANES * TAC_LANES,
 };
 
-/* The values first, first + step, first + 2 * step... with sums that wrap. Many blocks are one:
- * zeros, a starting value, ids in the order of their rows, and any block of one or two rows. */
+/* An arithmetic progression: first, first + step, first + 2 * step and so on, with sums that wrap.
+ * Many blocks are one, such as zeros, a starting value, ids in the order of their rows, and any
+ * block of one or two rows. */
 typedef struct tac_progression {
     uint32_t first, step;
     int32_t count;
 } tac_progression;
 
-/* The digest of a progression. It is true whatever becomes of the world, so it is never stale; a
- * block takes it only when all of its values have been read and found to be that progression. */
+/* The remembered digest of a progression. It cannot become stale, because it is used for a block
+ * only after all of the block's values have been read and found to be that progression. */
 typedef struct tac_digest_memo {
-    tac_progression values; /* with a count of 0, it holds nothing */
+    tac_progression values; /* a count of 0 means that the memo is empty */
     uint64_t digest;
 } tac_digest_memo;
 
-/* Makes one thread's sequence of words. Zero is ready for use. */
+/* Collects one thread's part of the 64-bit words that are hashed to make the state hash. A zeroed
+ * one is ready for use. */
 typedef struct tac_digester {
     bool simd;
     TAC_ARRAY(uint64_t) words; /* little-endian */
-    /* One for each block of values since the restart, which says if it was a progression. The rest
-     * of the capacity is from before, when the same blocks mostly came in the same order. */
+    /* One memo for each block that has been added since the restart. The entries past `count` are
+     * left from the previous hash, in which the same blocks mostly came in the same order. */
     TAC_ARRAY(tac_digest_memo) memos;
 } tac_digester;
 
@@ -48,25 +50,24 @@ static inline void tac_digester_add_word(tac_digester *digester, uint64_t word)
 /* Adds a digest and a memo for each block of the values. */
 void tac_digester_add_blocks(tac_digester *digester, const int32_t *values, int32_t count);
 
-/* Up to TAC_HASH_BLOCK rows of a column of lists. The lengths can be read TAC_LANES past their end,
- * and the items twice as far.
- */
+/* Up to TAC_HASH_BLOCK rows of a column of lists. The lengths must be readable TAC_LANES values
+ * past their end, and the items twice as far. */
 typedef struct tac_lists {
     const int32_t *lengths, *items;
     int32_t count, stride;
 } tac_lists;
 
-/* Adds the digests of the items, end to end. `lengths` is the memo of the block of their lengths.
- */
+/* Adds the digests of the lists' items, joined end to end. `lengths` is the memo of the block that
+ * holds their lengths. */
 void tac_digester_add_lists(tac_digester *digester, const tac_lists *lists,
                             const tac_digest_memo *lengths);
 
-/* Makes the memo describe the block, and returns the block's digest. */
+/* Returns the block's digest, and updates the memo to describe the block. */
 uint64_t tac_digest_block(bool simd, const int32_t *values, int32_t count, tac_digest_memo *memo);
 
-/* --- The two long loops, which have a vector form. */
+/* --- The two long loops, each in a portable form and a vector form. */
 
-/* Whether the values are the progression. They can be read TAC_LANES past their end. */
+/* Whether the values are the progression. They must be readable TAC_LANES values past their end. */
 typedef bool tac_progression_test(const int32_t *values, tac_progression progression);
 tac_progression_test tac_is_progression_portable, tac_is_progression_wide;
 

@@ -4,10 +4,10 @@
 
 enum {
     TEST_STRETCH = 8 * TAC_LANES, /* values that are compared between one branch and the next */
-    FETCH_AHEAD_BYTES = 8192,     /* as the hash itself looks ahead */
+    FETCH_AHEAD_BYTES = 8192,     /* the same distance as base/hash_wide.c uses */
 };
 
-/* By way of an integer, since the place may be past the end of the column. */
+/* It computes the address as an integer, since that may be past the end of the column. */
 TAC_INLINE void fetch_ahead(const int32_t *values, int32_t count)
 {
     uintptr_t first = (uintptr_t)values + FETCH_AHEAD_BYTES;
@@ -67,7 +67,7 @@ TAC_INLINE int32_t *pack_by_lanes(const int32_t *lengths, const int32_t *items, 
     return out;
 }
 
-/* Packs eight rows with a vector for each. The next list overwrites what is past this one. */
+/* Packs eight rows, with one vector for each. Each list overwrites the excess of the one before. */
 TAC_INLINE int32_t *pack_by_rows(const int32_t *lengths, const int32_t *items, int32_t stride,
                                  int32_t *out)
 {

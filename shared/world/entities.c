@@ -1,4 +1,5 @@
-/* Spawning, removing and finding entities.
+/* Spawning entities, removing them and changing their types, and the directory that finds an
+ * entity's row from its id.
  *
  * Ids count upward and are never reused, so a stale one finds nothing. To keep a look-up to one
  * load, a new id skips any number that equals a living id modulo Match.id_span. The span is a power
@@ -69,7 +70,8 @@ void tac_directory_leave(tac_world *world, tac_place place)
         leave(world, place);
 }
 
-/* The lowest free row, which is added to the table if need be. -1 past a limit. */
+/* Returns the lowest free row, which is added to the table if need be, or -1 if that would pass a
+ * limit. */
 static inline int32_t claim_row(tac_world *world, int32_t type)
 {
     tac_table *table = &world->tables[type];
@@ -105,7 +107,8 @@ static inline void add_row(mixed_rows *mixed, tac_place place)
     mixed->rows[mixed->count++] = place.row;
 }
 
-/* Takes out the rows that are of the first one's type. The batch is in `rows` or in `mixed`. */
+/* Removes the rows that have the same type as the first, and returns them as a batch. The batch
+ * points into `rows` or into `mixed`. */
 static tac_row_batch take_one_type(mixed_rows *mixed, int32_t *rows)
 {
     const int32_t type = mixed->types[0];
@@ -245,9 +248,9 @@ void tac_world_remove(tac_world *world, tac_entity entity)
 
 /* --- Changing type. */
 
-/* Between the same two types, one table only gains rows and the other only loses them, so no move
- * depends on the values of another. A move that meets a limit ends the run: rows that the run
- * has left may be dropped, and make room for it. */
+/* It moves a run of entities that all go between the same two types. One table then only gains rows
+ * and the other only loses them, so no move depends on the values of another. A move that meets a
+ * limit ends the run, because dropping the rows that the run has vacated may make room for it. */
 int32_t tac_world_become_batch(tac_world *world, tac_insertion *insertions, int32_t count)
 {
     const int32_t type = insertions[0].place.type;

@@ -5,7 +5,7 @@
 
 enum {
     CHUNK = 256,
-    FETCH_AHEAD = 1 << 15, /* from so many points on, they are seldom in a near cache */
+    FETCH_AHEAD = 1 << 15, /* a grid of this many points is seldom in the cache, so prefetch it */
 };
 
 static inline tac_wide absent_from(const tac_points *seekers, int32_t row)
@@ -14,7 +14,7 @@ static inline tac_wide absent_from(const tac_points *seekers, int32_t row)
         wide_and(wide_load(seekers->present.words + row), wide_of(seekers->present.bit)));
 }
 
-/* Lanes are kept as they were where `absent` is set, if it is given. */
+/* Stores a vector. If `absent` is not NULL, the lanes that are set in it keep their old values. */
 TAC_INLINE void store_where(int32_t *to, const tac_wide *absent, tac_wide value)
 {
     wide_store(to, absent ? wide_select(*absent, wide_load(to), value) : value);
@@ -50,7 +50,7 @@ int32_t tac_nearest_query_answer_wide(const tac_nearest_query *shared_query, tac
         int32_t count = (tac_min(rows.end - first, CHUNK) + TAC_LANES - 1) & -TAC_LANES;
         int32_t places[CHUNK];
         tac_wide absent[CHUNK / TAC_LANES];
-        /* An absent row borrows the first seeker's answer, and does nothing with it. */
+        /* An absent row looks up the first seeker's answer, which is then ignored. */
         for (int32_t i = 0; i < count; i += TAC_LANES) {
             tac_wide past = wide_less(wide_of(seekers.count - first - i - 1), wide_lane_numbers());
             absent[i / TAC_LANES] = wide_or(absent_from(&seekers, first + i), past);

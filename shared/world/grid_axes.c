@@ -34,8 +34,8 @@ static int32_t choose_bins(tac_axis *axis, const tac_points *sets, int32_t set_c
     return count;
 }
 
-/* Leaves in each bin the number of points before it, and returns how wide the middle half of them
- * is. */
+/* Sets `ranks` to the number of points before each bin, and returns the width that the middle half
+ * of the points spans. */
 static int64_t rank_bins(const tac_axis *axis, const tac_points *sets, int32_t set_count, bool is_y,
                          int32_t count, int32_t *ranks)
 {
@@ -54,7 +54,8 @@ static int64_t rank_bins(const tac_axis *axis, const tac_points *sets, int32_t s
     return middle_bins << axis->shift;
 }
 
-/* Returns the fewest bins in any cell but the last. */
+/* Divides the bins into cells with about equal numbers of points. Returns the fewest bins in any
+ * cell but the last. */
 static int32_t draw_lines(tac_axis *axis, const int32_t *ranks, int32_t count, int64_t wanted_cells)
 {
     axis->half_edges.items[0] = INT32_MIN;
@@ -77,7 +78,8 @@ static int32_t draw_lines(tac_axis *axis, const int32_t *ranks, int32_t count, i
     return narrowest;
 }
 
-/* Bins are then made as wide as the cells allow, since their table competes for the cache. */
+/* Draws the lines, and then widens the bins as far as the cells allow, so that the table of bins
+ * takes less of the cache. */
 static void cut(tac_axis *axis, int32_t *ranks, int32_t count, int64_t wanted_cells)
 {
     TAC_RESERVE(axis->cell_of_bin, tac_min(MOST_BINS, BINS_PER_POINT * (count + 1)) + 1);

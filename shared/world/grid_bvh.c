@@ -1,11 +1,12 @@
-/* Building a hierarchy from a grid, and answering seekers from it. */
+/* Building a bounding volume hierarchy from a grid's points, and answering seekers from it. */
 #include "world/grid_bvh.h"
 
 #include "base/sort.h"
 
 enum { X, Y, IDS, GROUPS, COLUMN_COUNT };
 
-/* Lent until the storage is next used as a sort's scratch. */
+/* Returns one of the columns in `storage`. Using the storage as a sort's scratch overwrites
+ * them. */
 static int32_t *column_of(tac_grid_bvh *h, size_t column)
 {
     size_t length = (size_t)h->grid->count + TAC_LANES;

@@ -1,9 +1,11 @@
 /* Counting the points in range of a query, eight at a time. An estimate of the squared distance
- * decides, unless it is too near the range's to be sure; then the exact length does. */
+ * decides, unless it is too near the square of the range to be sure; then the exact length
+ * decides. */
 #include "base/wide.h"
 #include "world/grid.h"
 
-/* A gap of the whole range is out of range already, so it need be no greater. */
+/* Returns the distance along one axis, capped at the range, since a point that far away is out of
+ * range anyway. */
 static inline tac_wide gap(tac_wide a, tac_wide b, tac_wide range)
 {
     return wide_min_unsigned(wide_subtract(wide_max(a, b), wide_min(a, b)), range);

@@ -1,5 +1,6 @@
-/* Sorting points into a grid's cells: a counting sort. Threads first share the rows, to find each
- * one's cell, and then take a band of strips each, so that no two write to one cell. */
+/* Sorting points into a grid's cells with a counting sort. Threads first divide the rows among
+ * them, to find each row's cell. Then each takes a band of strips, so that no two write to one
+ * cell. */
 #include <string.h>
 
 #include "world/grid.h"
@@ -7,12 +8,13 @@
 
 enum {
     CHUNK = 256,
-    /* A row's note is its cell, and above that a bit for the band; an absent row has no band. */
+    /* A row's key holds its cell in the low bits, and above them one bit for its band. An absent
+     * row has no band. */
     CELL_BITS = 23,
     CELL_MASK = (1 << CELL_BITS) - 1,
     MOST_BANDS = 8,
     ROW_WEIGHT = 2,
-    FETCH_AHEAD = 1 << 15, /* from so many points on, a cell is seldom in a near cache */
+    FETCH_AHEAD = 1 << 15, /* a grid of this many points is seldom in the cache, so prefetch it */
 };
 
 typedef struct filling {
@@ -21,7 +23,7 @@ typedef struct filling {
     int32_t set_count, row_count, bands;
     bool simd;
     int32_t *keys;       /* for the rows of all sets, end to end */
-    int32_t *strip_keys; /* by strip, and then 0 */
+    int32_t *strip_keys; /* the key of each strip's first cell, and then 0 for absent rows */
     int32_t totals[MOST_BANDS], fullest[MOST_BANDS];
 } filling;
 
@@ -104,7 +106,7 @@ static int32_t list_band(const filling *f, int32_t band, const int32_t *keys, ta
     return count;
 }
 
-/* A cell's count is kept one place on from its start. */
+/* Returns the entries of `starts` that count the band's cells. Cell c is counted in entry c + 1. */
 static tac_stretch counters_of(const filling *f, int32_t band)
 {
     tac_stretch strips = strips_of(f, band);
@@ -152,8 +154,9 @@ static void place_chunk(const filling *f, int32_t band, const tac_points *shared
     }
 }
 
-/* Placing a cell's points moves its start, kept one place on, up to the next cell's. Each band
- * begins at other rows, or all would want the same part of `places` at once. */
+/* Copies a band's points to their places. Entry c + 1 of `starts` first becomes the start of cell
+ * c, and placing the cell's points then advances it to the start of cell c + 1. Each band begins at
+ * different rows, so that the threads do not all write to the same part of `places` at once. */
 static void place_band(void *data, int32_t band)
 {
     filling *f = data;
@@ -173,8 +176,8 @@ static void place_band(void *data, int32_t band)
     }
 }
 
-/* One thread that expects most rows to be present does not list them. It sorts the absent too, into
- * a strip past the last. */
+/* The quicker fill for one thread when most rows are present. It does not list those rows first,
+ * but sorts the absent rows too, into an extra strip after the last. */
 static void fill_with_absent_rows(filling *f)
 {
     const tac_axes *axes = f->grid->axes;
@@ -223,7 +226,7 @@ static void fill_with_absent_rows(filling *f)
     }
 }
 
-/* With one cell there is nothing to sort. An absent row is written over by the next. */
+/* With one cell there is nothing to sort. An absent row is overwritten by the next row. */
 static void fill_one_cell(filling *f)
 {
     int32_t *restrict places = f->grid->places.items;
@@ -252,7 +255,7 @@ void tac_grid_fill(tac_grid *grid, const tac_axes *axes, const tac_points *sets,
     TAC_RESERVE_DENSE(workspace->host, workspace->scratch, f.row_count + TAC_LANES);
     TAC_RESERVE_DENSE(workspace->host, grid->points, f.row_count + TAC_GRID_PADDING);
     TAC_RESERVE_DENSE(workspace->host, grid->places, f.row_count + TAC_LANES);
-    /* With room to spare, so that a refit seldom allocates. */
+    /* This leaves room to spare, so that placing the lines afresh seldom needs an allocation. */
     TAC_RESERVE_DENSE(workspace->host, grid->starts,
                       tac_max(cell_count + axes->x.cell_count + 1, 2 * f.row_count + 64));
     TAC_RESERVE(workspace->strip_keys, axes->y.cell_of_bin.capacity + 1);

@@ -1,5 +1,6 @@
-/* The state hash: XXH3 over the digests of blocks of little-endian values. Threads first make the
- * digests of large tables, each for some rows of every column; one then puts all in order. */
+/* Computing the state hash: XXH3 over the digests of blocks of little-endian values. Threads first
+ * make the digests of large tables, each for some rows of every column. The calling thread then
+ * puts all the digests in order. */
 #include "world/hash.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ enum { VALUES_PER_WEIGHT = 8 };
 typedef struct tac_hash_share {
     tac_digester digester;
     tac_ints ends;        /* where each column's words end */
-    int32_t columns_read; /* while they are put in order */
+    int32_t columns_read; /* how many columns have been merged into the final order */
 } share;
 
 typedef struct hashing {
@@ -34,7 +35,8 @@ static inline void add_values(tac_digester *digester, const int32_t *values, int
     tac_digester_add_word(digester, tac_digest_block(digester->simd, values, count, memo));
 }
 
-/* A column of items must come straight after the same rows of its lengths. */
+/* Adds the digests of some rows of a column. For a column of items, the same rows of its lengths
+ * must have been added just before, since their memos are used. */
 static void add_column(const hashing *h, tac_digester *digester, int32_t type, int32_t column,
                        tac_stretch rows)
 {
@@ -60,8 +62,8 @@ static void add_column(const hashing *h, tac_digester *digester, int32_t type, i
     }
 }
 
-/* A table of one row, such as the world's own, often has the most columns. Each is a progression
- * that its memo mostly holds, or a list that is mostly empty. */
+/* A fast path for a table of one row, such as the world's own, which often has the most columns.
+ * Each value's digest is usually in its memo, and each list is usually empty. */
 static void add_single_row(tac_digester *digester, const tac_type *type, const tac_column *columns)
 {
     TAC_RESERVE(digester->memos, digester->memos.count + type->column_count);
@@ -82,7 +84,8 @@ static void add_single_row(tac_digester *digester, const tac_type *type, const t
     digester->memos.count = (int32_t)(memo - digester->memos.items);
 }
 
-/* What add_column would do for each column of a table of one block, all of which is shown. */
+/* A fast path for a table that fits in one block and is shown whole. It gives the same digests as
+ * add_column. */
 static void add_small_table(tac_digester *digester, const tac_type *type, const tac_table *table)
 {
     const tac_column *columns = table->columns;
@@ -99,8 +102,8 @@ static void add_small_table(tac_digester *digester, const tac_type *type, const 
 
 static bool is_large(const tac_table *table) { return table->rows > TAC_HASH_BLOCK; }
 
-/* A thread takes the same rows of each column, as it did in the tick. It works on a copy of its
- * share, so that no two threads keep writing to one cache line. */
+/* Makes one thread's digests. The thread takes the same rows of each column, as it did during the
+ * tick. It works on a copy of its share, so that no two threads keep writing to one cache line. */
 static void make_share(void *data, int32_t piece)
 {
     const hashing *h = data;

@@ -1,23 +1,25 @@
-/* The state hash. docs/state-format.md specifies it, and recorded matches pin it. */
+/* The state hash: one number that shows whether two worlds are the same. docs/state-format.md
+ * specifies it, and it can never change, because replays record it. */
 #ifndef TAC_WORLD_HASH_H
 #define TAC_WORLD_HASH_H
 
 #include "world/digest.h"
 #include "world/sight.h"
 
-/* Working memory. Zero is ready for use, and serves one schema. */
+/* The working memory for hashing worlds of one schema. A zeroed one is ready for use. */
 typedef struct tac_hasher {
-    bool simd; /* only if tac_simd_available() */
+    bool simd; /* may be set only if tac_simd_available() */
     tac_digester digester;
-    TAC_ARRAY(struct tac_hash_share) shares; /* one for each thread; only the capacity is kept */
-    tac_world *fogged;                       /* for fog */
+    TAC_ARRAY(struct tac_hash_share) shares; /* one for each thread; `count` is not used */
+    tac_world *fogged; /* the world without what fog hides; made when first needed */
 } tac_hasher;
 
-/* While the schema is still there. It leaves the hasher ready for use. */
+/* Call this before the schema is destroyed. It leaves the hasher ready for use. */
 void tac_hasher_free(tac_hasher *hasher);
 
-/* Of the values themselves, never of dirty flags or a baseline. A mirror's copy, hashed with its
- * own sight, gives what the server's world gives with that sight. */
+/* Hashes what the sight shows of the world. It reads the values themselves, and never dirty flags
+ * or a baseline. A mirror's copy gives the same hash as the server's world does with the mirror's
+ * sight. */
 uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher);
 
 #endif

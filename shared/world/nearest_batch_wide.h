@@ -1,15 +1,16 @@
-/* A nearest_batch: eight neighbouring seekers against the points round them in three strips, with
- * hardly a branch. It is part of grid_wide.c.
+/* The fast path of grid_wide.c: a batch of eight neighbouring seekers is compared with the points
+ * round them in three strips, with almost no branches.
  *
- * The points are seen through a lens, which makes each a pair of 16-bit coordinates, so that a
- * squared distance takes two instructions. A distance is then out by less than 1.42 steps, and what
- * saturates only seems nearer. A seeker's reach is over 3 steps more than its best estimate. If no
- * other estimate, no edge of the window and no edge of the lens is in reach, the best is the true
- * nearest. Other estimates that are in reach are compared exactly.
+ * Each point is quantized to a pair of 16-bit coordinates, so that a squared distance takes two
+ * instructions. A distance is then out by less than 1.42 steps, and a coordinate that saturates can
+ * only make a point seem nearer. A seeker's reach is its best estimate plus more than 3 steps. If
+ * no other estimate, no edge of the window and no edge of the quantizer's range is within that
+ * reach, the best is the true nearest. Other estimates that are within it are compared exactly.
  *
- * Candidates are laid out in rows of four, and only the least of each row and each column is
- * ranked. The best row and column cross at the winner, and the runner-up is in another of one or
- * the other. An estimate's low byte gives way to a tag, which says which row or column it is. */
+ * To find the best two cheaply, the candidates are treated as a matrix with rows of four, and only
+ * the least of each row and of each column is ranked. The winner is where the best row and the best
+ * column cross, and the runner-up is in the second best row or the second best column. An
+ * estimate's low byte is replaced by a tag, which says which row or column it came from. */
 #ifndef TAC_WORLD_NEAREST_BATCH_WIDE_H
 #define TAC_WORLD_NEAREST_BATCH_WIDE_H
 
@@ -17,14 +18,14 @@
 #include "world/grid.h"
 
 enum {
-    TAC_NEAREST_BATCH_MOST = 248,            /* candidates; a tag has 8 bits */
-    TAC_NEAREST_BATCH_USUAL = 2 * TAC_LANES, /* the most points in a usual run */
+    TAC_NEAREST_BATCH_MOST = 248,            /* candidates in a batch, since a tag has 8 bits */
+    TAC_NEAREST_BATCH_USUAL = 2 * TAC_LANES, /* a run seldom has more points than this */
     TAC_NEAREST_BATCH_ROW = 4,
     TAC_NEAREST_BATCH_RUNS = 4,
     TAC_NEAREST_BATCH_TAG = 0xff,
 };
 
-/* The two least so far, unsigned. */
+/* The least and the second least of some unsigned values, in each lane. */
 typedef struct tac_two_least {
     tac_wide best, second;
 } tac_two_least;
@@ -35,33 +36,37 @@ TAC_INLINE void tac_two_least_add(tac_two_least *r, tac_wide value)
     r->best = wide_min_unsigned(r->best, value);
 }
 
-/* Each seeker's nearest, and a bit for each that may have a nearer outside the window, or in it. */
+/* The place of each seeker's nearest point. `uncovered` has a bit for each seeker that may have a
+ * nearer point outside the window, and `close` for each that may have one inside it. */
 typedef struct tac_batch_result {
     tac_wide place;
     unsigned uncovered, close;
 } tac_batch_result;
 
-/* What the nearest_batchs along one strip have in common. */
+/* What all the batches along one strip have in common. */
 typedef struct tac_nearest_batch_strip {
-    const int32_t *above, *level, *below; /* the starts of cells; NULL past the grid's edge */
-    int32_t top, bottom;                  /* of all three, in halves */
-    int32_t shift, middle;                /* of the lens */
-    int32_t beyond;                       /* an estimate from which a point is out of range */
+    /* The `starts` of the strip above, this strip and the one below. Each is NULL if there is no
+     * such strip. */
+    const int32_t *above, *level, *below;
+    int32_t top, bottom;   /* half the y of the edges of those three strips */
+    int32_t shift, middle; /* the quantizer's shift, and its origin in y */
+    int32_t beyond;        /* an estimate of this or more is out of range */
 } tac_nearest_batch_strip;
 
-/* Runs of points are laid end to end. The first begins with the seekers, if they are points, and
- * the last is what comes before them. */
+/* The plan for one batch. Its candidates are four runs of the grid's points, copied end to end: the
+ * seekers' own strip, the one above, the one below, and a fourth. If the seekers are themselves the
+ * points, the first run starts at them, and the fourth is the part of their strip before them. */
 typedef struct tac_nearest_batch {
-    int32_t first, count, left, right;  /* the seekers, and their columns */
-    int32_t origin[2];                  /* of the lens */
-    int32_t edges[4];                   /* of the window: left, top, right and bottom, in halves */
-    int32_t at[TAC_NEAREST_BATCH_RUNS]; /* where each run is laid */
-    int32_t offsets[TAC_NEAREST_BATCH_RUNS]; /* from there to its place in the grid */
+    int32_t first, count, left, right; /* the seekers, and their first and last columns */
+    int32_t origin[2];                 /* of the quantizer */
+    int32_t edges[4];                  /* of the window: left, top, right and bottom, each halved */
+    int32_t at[TAC_NEAREST_BATCH_RUNS];      /* where each run starts among the candidates */
+    int32_t offsets[TAC_NEAREST_BATCH_RUNS]; /* from a candidate's index to its place in the grid */
     int32_t total;
 } tac_nearest_batch;
 
-/* The lens takes in the usual width of eight seekers and their reach, which affects only speed. It
- * never shows so much that a difference could wrap. */
+/* The quantizer's range is chosen to cover the usual width of eight seekers and their reach, which
+ * affects only speed. It is never so large that a difference could wrap. */
 TAC_INLINE tac_nearest_batch_strip tac_nearest_batch_strip_of(const tac_nearest_query *query,
                                                               int32_t strip)
 {
@@ -86,7 +91,7 @@ TAC_INLINE tac_nearest_batch_strip tac_nearest_batch_strip_of(const tac_nearest_
                                      range * range + TAC_NEAREST_BATCH_TAG};
 }
 
-/* Fills in all but the seekers and their columns. */
+/* Fills in the plan, whose `first`, `count`, `left` and `right` the caller has set. */
 TAC_INLINE void tac_nearest_batch_plan(tac_nearest_batch *restrict batch, const tac_axis *x,
                                        const tac_nearest_batch_strip *strip, int64_t middle,
                                        bool unique_groups)
@@ -129,7 +134,8 @@ TAC_INLINE void tac_nearest_batch_load_eight(tac_candidates *restrict to, ptrdif
     if (!unique_groups) wide_store(to->groups + at, wide_load_last_members(&from->x));
 }
 
-/* Lays `at_least` points whether the run has so many or not, which spares a branch. */
+/* Quantizes one run into the candidates. It copies `at_least` points even if the run has fewer,
+ * which saves a branch. */
 TAC_INLINE void tac_nearest_batch_load_run(tac_candidates *restrict to,
                                            const tac_nearest_batch *batch, const tac_point *points,
                                            wide_quantizer quantizer, int run, ptrdiff_t at_least,
@@ -150,7 +156,7 @@ typedef struct tac_batch_scan {
     tac_wide seekers, own;
     tac_wide columns[TAC_NEAREST_BATCH_ROW];
     tac_two_least rows;
-    tac_wide tag; /* of the next row: where it begins */
+    tac_wide tag; /* the index of the next row's first candidate */
 } tac_batch_scan;
 
 typedef enum tac_exclusion { TAC_EXCLUDE_NONE, TAC_EXCLUDE_SELF, TAC_EXCLUDE_GROUP } tac_exclusion;
@@ -160,7 +166,8 @@ TAC_INLINE tac_wide tac_nearest_batch_tagged(tac_wide square, tac_wide tag)
     return wide_or(wide_and(square, wide_of(~TAC_NEAREST_BATCH_TAG)), tag);
 }
 
-/* A seeker's kin get the greatest estimate. */
+/* Compares the seekers with one row of four candidates. An excluded candidate, which is the seeker
+ * itself or one of its group, gets the greatest estimate. */
 TAC_INLINE void tac_nearest_batch_row(tac_batch_scan *s, const tac_candidates *c, size_t first,
                                       tac_exclusion exclude, bool is_first)
 {
@@ -184,8 +191,8 @@ TAC_INLINE void tac_nearest_batch_row(tac_batch_scan *s, const tac_candidates *c
     s->tag = wide_add(s->tag, wide_of(TAC_NEAREST_BATCH_ROW));
 }
 
-/* Settles a close call: the exact nearest among the candidates whose estimates are under `limit`.
- */
+/* Settles a close call for one seeker: returns the exact nearest among the candidates whose
+ * estimates are at most `limit`. */
 static __attribute__((noinline)) int32_t
 tac_nearest_batch_settle(const tac_nearest_batch *batch, const tac_candidates *c,
                          const tac_nearest_query *query, int32_t lane, int32_t pair, int32_t limit)
@@ -211,6 +218,8 @@ tac_nearest_batch_settle(const tac_nearest_batch *batch, const tac_candidates *c
     return best.place;
 }
 
+/* Finds each seeker's winner, checks that the window covers its reach, and settles any close
+ * calls. */
 TAC_INLINE tac_batch_result tac_nearest_batch_decide(const tac_nearest_batch *batch,
                                                      const tac_batch_scan *s,
                                                      const tac_candidates *c,
@@ -262,6 +271,7 @@ TAC_INLINE tac_batch_result tac_nearest_batch_decide(const tac_nearest_batch *ba
     return (tac_batch_result){wide_load(places)};
 }
 
+/* Runs a planned batch, which has at most TAC_NEAREST_BATCH_MOST candidates. */
 TAC_INLINE tac_batch_result tac_nearest_batch_run(const tac_nearest_batch *batch,
                                                   const tac_nearest_query *query,
                                                   const tac_nearest_batch_strip *strip,

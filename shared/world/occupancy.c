@@ -1,9 +1,9 @@
-/* The memory of a table's occupancy, and the search through its levels. */
+/* Allocating a table's bitmap of occupied rows, and searching its levels for a free row. */
 #include "world/occupancy.h"
 
 #include <string.h>
 
-/* Enough for so many bits and one more. */
+/* Returns the number of words that hold `bits` bits and one more. */
 static int32_t words_for(int32_t bits) { return bits / 64 + 1; }
 
 static size_t words_in_all(int32_t word_count)
@@ -41,8 +41,9 @@ void tac_occupancy_free(tac_occupancy *occupancy)
     *occupancy = (tac_occupancy){0};
 }
 
-/* From a full word it goes up a level, and notes there that the word is full. From any other it
- * goes down, by the lowest clear bit. Only the top level is scanned, at 262,144 rows to a word. */
+/* From a full word the search goes up a level, and records there that the word is full. From any
+ * other word it goes down, by the lowest clear bit. Only the top level is scanned, and each of its
+ * words covers 262,144 rows. */
 void tac_occupancy_search(tac_occupancy *occupancy)
 {
     const int top = TAC_OCCUPANCY_LEVELS - 1;

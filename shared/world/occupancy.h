@@ -1,5 +1,5 @@
-/* Which rows of a table hold an entity, kept so that the lowest free one is found in a few steps at
- * any size. It is a cache that the directory keeps: a row is taken when an id enters it.
+/* A bitmap of the rows of a table that hold an entity, which finds the lowest free row in a few
+ * steps at any size. It is a cache, which entities.c updates along with the directory of ids.
  *
  * Level 0 has a bit for each row. A bit of a higher level stands for a word of the level below, and
  * is set only if that word is full. Those bits are set by the search that finds the word full. */
@@ -10,14 +10,14 @@
 
 enum { TAC_OCCUPANCY_LEVELS = 3 };
 
-/* Zero has no room for any row. */
+/* When zeroed, it has room for no rows. */
 typedef struct tac_occupancy {
     uint64_t *levels[TAC_OCCUPANCY_LEVELS]; /* in one allocation */
-    int32_t word_count;                     /* of level 0, which ends with a bit that is not set */
-    int32_t first_word;                     /* of level 0; every word before it is full */
+    int32_t word_count;                     /* in level 0, whose last bit is always clear */
+    int32_t first_word;                     /* every word of level 0 before this one is full */
 } tac_occupancy;
 
-/* Makes room for rows up to `capacity`, which is no less than it was. */
+/* Makes room for `capacity` rows, which must be no fewer than before. */
 void tac_occupancy_grow(tac_occupancy *occupancy, int32_t capacity);
 /* Makes every row free. */
 void tac_occupancy_clear(tac_occupancy *occupancy);
@@ -39,7 +39,8 @@ static inline void tac_occupancy_release(tac_occupancy *occupancy, int32_t row)
 /* Moves `first_word` on from a full word to the first that is not full. */
 void tac_occupancy_search(tac_occupancy *occupancy);
 
-/* The capacity itself, if every row is taken. It must have been grown at least once. */
+/* Returns the lowest free row, which is the capacity if every row is taken. The bitmap must have
+ * been grown at least once. */
 static inline int32_t tac_occupancy_lowest_free(tac_occupancy *occupancy)
 {
     if (occupancy->levels[0][occupancy->first_word] == UINT64_MAX) tac_occupancy_search(occupancy);

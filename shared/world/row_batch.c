@@ -1,5 +1,6 @@
-/* Filling, moving and clearing rows. Each job is compiled twice: for any batch, and for a batch of
- * one, which is usual where types are mixed and whose loops over rows then vanish. */
+/* Filling, moving and clearing rows. Each operation is compiled twice: for a batch of any size, and
+ * for a batch of one row, in which the loops over rows vanish. Batches of one are common where
+ * types are mixed. */
 #include "world/row_batch.h"
 
 #include <string.h>
@@ -13,7 +14,8 @@ TAC_INLINE tac_row_batch first_row_of(tac_row_batch batch)
     return (tac_row_batch){batch.type, 1, batch.rows};
 }
 
-/* How many places of a row's list may be other than zero. `items` is a column of items. */
+/* Returns how many items of a row's list may be other than zero. `items` is the list's column of
+ * items, so the column before it holds the lengths. */
 static inline size_t places_used(const tac_column *items, int32_t stride, int32_t row)
 {
     return (size_t)(stride <= SHORT_LIST ? stride : items[-1].values[row]);
@@ -25,8 +27,9 @@ static inline void store_items(tac_column *column, size_t first, const int32_t *
     tac_column_mark(column, first, count);
 }
 
-/* A column is passed by value, since the store of a dirty flag could alias one in memory. Several
- * rows are loaded before any is stored to, so that the loads need not wait for the stores. */
+/* Stores one value in each row of the batch. The column is passed by value, since the store of a
+ * dirty flag could alias a column in memory. Several row numbers are loaded before any store, so
+ * that the loads need not wait for the stores. */
 TAC_INLINE void store_all(tac_column column, tac_row_batch batch, int32_t value)
 {
     int32_t i = 0;

@@ -1,11 +1,11 @@
-/* Writing the values of rows as entities come, change type and go, a column at a time. Nothing here
- * knows of the directory. */
+/* Writing the values of rows, a column at a time, as entities are spawned, change type and are
+ * removed. The caller updates the directory of ids. */
 #ifndef TAC_WORLD_ROW_BATCH_H
 #define TAC_WORLD_ROW_BATCH_H
 
 #include "world/world.h"
 
-/* Some different rows of one table, in any order. */
+/* Some distinct rows of one table, in any order. */
 typedef struct tac_row_batch {
     int32_t type, count;
     const int32_t *rows;
@@ -19,7 +19,7 @@ void tac_row_batch_fill(tac_world *world, tac_row_batch batch);
  * values. The rows of `from` are then dead. */
 void tac_row_batch_move(tac_world *world, tac_row_batch from, tac_row_batch to);
 
-/* Makes the rows dead. */
+/* Zeroes the rows, which makes them dead. */
 void tac_row_batch_clear(tac_world *world, tac_row_batch batch);
 
 #endif

@@ -1,4 +1,4 @@
-/* Listing the rows of a mask in plain C. */
+/* The portable loops that list or flag the rows of a mask. */
 #include "world/rows.h"
 
 int32_t tac_rows_list_portable(tac_mask mask, int32_t first, int32_t end, int32_t *rows)

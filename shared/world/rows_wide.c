@@ -1,4 +1,4 @@
-/* Listing the rows of a mask eight at a time. */
+/* The vector loops that list or flag the rows of a mask, eight at a time. */
 #include "base/wide.h"
 #include "world/rows.h"
 

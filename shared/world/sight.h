@@ -1,5 +1,5 @@
-/* What part of a world someone is shown. Hashes, snapshots and deltas all look through this, so
- * they agree on it. A value that is not shown reads as zero. Whole entities are hidden by fog.h. */
+/* A sight says which of a world's values a client is shown. Hashes, snapshots and deltas all apply
+ * it, so they agree. A value that is not shown reads as zero. fog.h hides whole entities. */
 #ifndef TAC_WORLD_SIGHT_H
 #define TAC_WORLD_SIGHT_H
 
@@ -7,14 +7,15 @@
 
 typedef struct tac_sight {
     bool everything; /* the full state, as a replay or a lockstep client holds it */
-    int32_t seat;    /* otherwise: whose `send="owner"` fields are shown, or 0 for nobody's */
-    bool spectator;  /* every seat's, and through any fog */
+    int32_t seat;    /* otherwise, the seat whose `send="owner"` fields are shown, or 0 for none */
+    bool spectator;  /* every seat's owner fields are shown, and fog hides nothing */
 } tac_sight;
 
 #define TAC_SIGHT_ALL ((tac_sight){.everything = true})
 #define TAC_SIGHT_SPECTATOR ((tac_sight){.spectator = true})
 
-/* A mirror client's. Seats that would be shown the same get equal sights, and can share a view. */
+/* Returns the sight of a mirror client in that seat. Seats that would be shown the same values get
+ * equal sights, and so can share a view. */
 static inline tac_sight tac_sight_of_seat(const tac_schema *schema, int32_t seat)
 {
     return (tac_sight){.seat = schema->has_owner_fields || schema->has_fog ? seat : 0};
@@ -41,7 +42,8 @@ static inline bool tac_sight_owns(tac_sight sight, const tac_table *table, size_
     return sight.seat && table->columns[TAC_COLUMN_OWNER].values[row] == sight.seat;
 }
 
-/* A run of a column's values as they are shown: the column itself, or a copy in `scratch`. */
+/* Returns `count` of a column's values as they are shown. The result points into the column, or
+ * into `scratch` if some values must be zeroed. */
 static inline const int32_t *tac_sight_values(tac_sight sight, const tac_world *world, int32_t type,
                                               int32_t column, size_t first, size_t count,
                                               int32_t *scratch)

@@ -1,11 +1,12 @@
-/* The memory of a world: tables, their columns and their dirty flags. */
+/* Allocating and resizing a world's tables, their columns and their dirty flags. */
 #include <string.h>
 
 #include "world/world.h"
 
 enum {
-    DENSE_LIST = 16, /* a list this short leaves no page untouched, once it is used at all */
-    FEW_FLAGS = 128, /* for a column: clearing this many costs about as much as a call to memset */
+    /* Lists this short touch every page of their column, if they are used at all. */
+    DENSE_LIST = 16,
+    FEW_FLAGS = 128, /* clearing this many flags costs about as much as one call to memset */
 };
 
 static size_t block_count(size_t values) { return (values + TAC_BLOCK - 1) / TAC_BLOCK; }
@@ -73,16 +74,16 @@ void tac_world_clear_dirty(tac_world *world)
         if (tables[t].rows) clear_flags(&tables[t], &world->schema->types.items[t]);
 }
 
-/* Values from one column's start to the next's. An odd number of cache lines, so that one row's
- * values do not all compete for the same few places in the cache. */
+/* Returns the number of values from one column's start to the next's. It is an odd number of cache
+ * lines, so that one row's values do not all fall in the same few sets of the cache. */
 static size_t column_pitch(int32_t capacity)
 {
     const size_t line = 64 / sizeof(int32_t);
     return (((size_t)capacity + TAC_OVERHANG_BYTES / sizeof(int32_t) + line - 1) / line | 1) * line;
 }
 
-/* The plain columns share one allocation, which the ids begin. Each list has its own, since most of
- * a long one may never be touched. */
+/* The columns that are not lists share one allocation, which starts with the ids. Each list has its
+ * own, since most of a long one may never be touched. */
 static void allocate_columns(const tac_host *host, tac_table *table, const tac_type *type)
 {
     size_t plain_count = 0;

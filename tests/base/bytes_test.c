@@ -1,4 +1,4 @@
-/* MessagePack, compression, JSON and text, given what strangers might write. */
+/* Tests MessagePack, compression, JSON and text on untrusted input. */
 #include <criterion/criterion.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* Q16.16 against hand calculations and the C library's floating point. */
+/* Tests Q16.16 against hand calculations and the C library's floating point, and tests random
+ * draws. */
 #include <criterion/criterion.h>
 #include <math.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 
 enum { SEED = 11, SAMPLES = 200000, HALF = TAC_ONE / 2 };
 
-/* Of every size, from one step up to the whole range. */
+/* Returns a value of any magnitude, from one step up to the whole range. */
 static int32_t any_value(tac_dice *dice)
 {
     int32_t value = tac_int_wrap((uint32_t)tac_dice_next(dice));

@@ -1,4 +1,4 @@
-/* The sorts, against qsort with ties ended by the first place of each item. */
+/* Tests the sorts against qsort, with ties broken by each item's original index. */
 #include <criterion/criterion.h>
 
 #include "base/memory.h"

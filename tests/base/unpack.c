@@ -1,5 +1,6 @@
-/* Shows what our MessagePack reader makes of each argument: an array in hex. It prints a Python
- * literal for each, in which an item is a dict with a key for each reader that accepts it. */
+/* A program that shows how our MessagePack reader parses each argument, which is an array in hex.
+ * It prints a Python literal for each, in which an item is a dict with a key for each reader that
+ * accepts it. */
 #include <inttypes.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -9,7 +10,7 @@
 
 enum { MOST_BYTES = 1024 };
 
-/* A fresh try at the first item. */
+/* Resets `attempt` to the first item, so that another reader can try it. */
 static tac_items *again(tac_items *attempt, tac_items items)
 {
     items.unpacker->failed = false;

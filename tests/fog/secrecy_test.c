@@ -1,4 +1,4 @@
-/* What a fogged seat is sent, and is told, gives away nothing that it cannot see. */
+/* Tests that what a seat is sent and told under fog reveals nothing that it cannot see. */
 #include <criterion/criterion.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Who sees what, and what a seat remembers. */
+/* Tests who sees what under fog, and what a seat remembers. */
 #include <criterion/criterion.h>
 
 #include "support/game.h"
@@ -88,7 +88,7 @@ Test(sight, is_what_a_search_of_every_pair_finds)
     }
 }
 
-/* Seat 1 has so many viewers that its sight is painted part of the way through a tick. */
+/* Seat 1 has so many viewers that its sight is rasterized part of the way through a tick. */
 Test(sight, is_the_same_for_a_large_army_as_for_a_small_one)
 {
     tac_sim *sim = start("",

@@ -1,4 +1,5 @@
-/* Crowds: the drills, formations, and giving way. A walker is 0.75 wide and goes 0.25 a tick. */
+/* Tests crowds: the scenarios of replays/drill/, formations, and giving way. A walker is 0.75 wide
+ * and goes 0.25 a tick. */
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdio.h>
@@ -26,7 +27,8 @@ static void send_all(tac_sim *sim, tac_entity first, int32_t count, double x, do
     for (tac_entity id = first; id < first + count; id++) send_to(sim, id, x, y);
 }
 
-/* The last has 55 cells to walk, which is 220 ticks, and three abreast they pass in 200 more. */
+/* The last unit has 55 cells to walk, which is 220 ticks, and three abreast they pass in 200
+ * more. */
 Test(crowd, two_hundred_pass_a_gap_three_cells_wide)
 {
     tac_sim *sim = start_drill("gap", NULL, 0);
@@ -37,7 +39,7 @@ Test(crowd, two_hundred_pass_a_gap_three_cells_wide)
     end_sim(sim);
 }
 
-/* In single file they would pass at one in 3 ticks. */
+/* In single file, one would pass every 3 ticks. */
 Test(crowd, a_door_one_cell_wide_does_not_jam)
 {
     char rows[30 * 61 + 1] = "";
@@ -254,7 +256,8 @@ Test(crowd, two_who_meet_head_on_pass_without_touching)
 
 enum { MAZE_SIDE = 40, MAZE_UNITS = 90 };
 
-/* Short walls anywhere inside a clear border, so there are nooks, narrow doors and closed cells. */
+/* Makes short walls anywhere inside a clear border, so there are nooks, narrow doors and closed
+ * cells. */
 static tac_sim *start_maze(tac_dice *dice)
 {
     char rows[MAZE_SIDE * (MAZE_SIDE + 1) + 1] = "";
@@ -301,7 +304,7 @@ Test(crowd, groups_of_mixed_sizes_cross_random_mazes_and_all_come_to_rest)
     cr_assert_gt(arrived, 16 * MAZE_UNITS * 97 / 100, "only those that began shut in stop short");
 }
 
-/* Their places fill several rooms, so comrades need the same doors from both sides. */
+/* Their places fill several rooms, so members of the group need the same doors from both sides. */
 Test(crowd, a_group_spreads_through_rooms_with_narrow_doors)
 {
     char rows[31 * 72 + 1] = "";

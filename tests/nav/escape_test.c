@@ -1,4 +1,4 @@
-/* Units that are spawned in a wall, or built over, come out on their own side. */
+/* Tests that units that are spawned in a wall, or built over, come out on their own side. */
 #include <criterion/criterion.h>
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-/* Flow fields on maps of more tiles than a field keeps whole, against Dijkstra's search. A failure
+/* Tests flow fields against Dijkstra's search, on maps so large that tiles are evicted. A failure
  * names its seed. */
 #include <criterion/criterion.h>
 #include <string.h>
@@ -31,7 +31,7 @@ static void draw_line(test_map *m, tac_cell at, tac_cell way, int32_t length, bo
     }
 }
 
-/* Many lie on the lines that tiles share. */
+/* Returns a random cell, which often lies on a line that tiles share. */
 static tac_cell any_cell(test_map *m)
 {
     tac_cell cell = {below(m, WIDTH), 0};
@@ -116,7 +116,8 @@ static bool descends(const test_map *m, tac_flow *field, tac_cell from)
     return right;
 }
 
-/* Within one tile, and across the way from a cell to the goal, so that costs beyond it rise. */
+/* Builds walls within one tile, across the path from a cell to the goal, so that the costs beyond
+ * them rise. */
 static void bar_the_way(test_map *m, tac_cell at)
 {
     for (int32_t steps = 100 + below(m, 2000); steps; steps--) {
@@ -143,7 +144,7 @@ Test(flow, costs_stay_true_as_tiles_are_evicted_and_the_map_changes)
         for (int round = 0; round < 6; round++) {
             dijkstra(m, goal);
             tac_flow *field = field_of(m, goal, seed % 2);
-            /* Few questions leave tiles evicted for the next change to find. */
+            /* Asking few questions leaves some tiles evicted when the next change comes. */
             for (int i = 0; i < (round == 5 ? 3000 : 5); i++) {
                 tac_cell from = any_cell(m);
                 uint32_t cost = m->costs[from.y][from.x];

@@ -1,4 +1,4 @@
-/* Crowds clear: in passages, at doors, and on random maps. */
+/* Tests that traffic jams clear: in passages, at doors, and on random maps. */
 #include <criterion/criterion.h>
 #include <stdio.h>
 #include <string.h>

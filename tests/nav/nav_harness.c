@@ -1,4 +1,4 @@
-/* Making and running crowds. */
+/* Building maps and units for the navigator, and stepping them with no simulation. */
 #include "nav_harness.h"
 
 #include "base/random.h"
@@ -59,7 +59,7 @@ void harness_send(tac_traveller *unit, int32_t x, int32_t y)
     unit->going = true;
 }
 
-/* The cells that are joined to one, as y * width + x, with the nearest first. */
+/* Returns the cells that are connected to one, as y * width + x, with the nearest first. */
 static tac_ints flood(const harness *t, int32_t x, int32_t y)
 {
     tac_ints cells = {0};
@@ -165,7 +165,7 @@ static void build_rooms(harness *t, tac_dice *dice)
     }
 }
 
-/* They wander, so they have bends and junctions. */
+/* The passages wander, so they have bends and junctions. */
 static void dig_passages(harness *t, tac_dice *dice)
 {
     for (int32_t x = YARD; x < WIDTH - YARD; x++)

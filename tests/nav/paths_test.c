@@ -1,5 +1,5 @@
-/* Searches, flow fields and lines on random maps, against references that are too simple to be
- * wrong. A failure names its seed. */
+/* Tests searches, flow fields and lines on random maps, against simple references. A failure names
+ * its seed. */
 #include <criterion/criterion.h>
 #include <math.h>
 #include <string.h>
@@ -43,7 +43,7 @@ static bool has_room(board *b, int32_t x, int32_t y)
     return true;
 }
 
-/* Builds or razes a short wall. */
+/* Builds or removes a short wall. */
 static void scribble(board *b, bool builds)
 {
     tac_cell at = any_cell(b);
@@ -64,7 +64,7 @@ static tac_clearance clearance_of(board *b, tac_fixed radius)
 
 static const tac_nav_grid *grid_of(board *b) { return clearance_of(b, b->size * TAC_ONE / 2).grid; }
 
-/* Sides fall on and beside the edges of words. */
+/* The sizes fall on and beside the boundaries of words. */
 static board *make_board(uint64_t seed)
 {
     static const int32_t sides[] = {1, 7, 31, 32, 33, 61, 62, 63, 64, 65, 126, 127, 129};
@@ -95,7 +95,7 @@ static uint32_t cost_of(tac_cell from, tac_cell to)
     return from.x != to.x && from.y != to.y ? 239 : 169;
 }
 
-/* Lowers costs until none can be. */
+/* Finds every cell's cost to the goal, by lowering costs until none can be. */
 static void flood(board *b, tac_cell goal)
 {
     memset(b->costs, 0xFF, sizeof b->costs);
@@ -286,7 +286,8 @@ Test(paths, the_nearest_reachable_cell_is_found)
     }
 }
 
-/* The kept field is asked about a few cells between changes, so it is repaired half spread. */
+/* The kept field is asked about only a few cells between changes, so it is repaired while it is
+ * incomplete. */
 Test(paths, a_repaired_field_equals_a_fresh_one)
 {
     tac_flow fresh = {0};

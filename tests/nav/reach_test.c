@@ -1,4 +1,4 @@
-/* reachable(), against maps drawn by hand and against what Travel then does. */
+/* Tests reachable() on small fixed maps, and against what Travel then does. */
 #include <criterion/criterion.h>
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-/* The navigator's quick paths, each against a plain one. A failure names its seed. */
+/* Tests each of the navigator's fast paths against a plain one. A failure names its seed. */
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -16,7 +16,8 @@ static tac_xy within(tac_dice *dice, int64_t low, int64_t size)
     return (tac_xy){x, (tac_fixed)(low + below(dice, size))};
 }
 
-/* Some are heaps, some are of unlike sizes, and some are too large or too far out for vectors. */
+/* Depending on the seed, the bodies are piled up, of mixed sizes, or too large or too far out for
+ * the vector steps. */
 static tac_body any_body(tac_dice *dice, uint64_t seed, int32_t count, const tac_body *last)
 {
     static const int64_t units[] = {TAC_ONE, TAC_ONE, 40, 50000, 31 << 16, 70 << 16, TAC_ONE};
@@ -32,7 +33,8 @@ static tac_body any_body(tac_dice *dice, uint64_t seed, int32_t count, const tac
     b.waypoint = last && below(dice, 2) ? last->waypoint : within(dice, corner, side);
     b.team = below(dice, 2);
     b.mode = (uint8_t)(below(dice, 2) ? TAC_BODY_MOVING : below(dice, 3));
-    /* Firm bodies make no contacts with one another, so a heap of them uses up every look. */
+    /* Firm bodies make no contacts with one another, so a pile of them reaches the limit on
+     * candidates. */
     if (seed % 20 == 0 && below(dice, 40)) b.mode = TAC_BODY_FIRM;
     b.group = (uint16_t)below(dice, 3);
     b.stalls = (uint8_t)(below(dice, 2) ? 0 : below(dice, 50));

@@ -1,4 +1,4 @@
-/* Teams, lines of sight and counting, as a game sees them. */
+/* Tests Team, Sensor, Nearby and Sight through a game. */
 #include <criterion/criterion.h>
 
 #include "sim_harness.h"

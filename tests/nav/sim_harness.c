@@ -1,4 +1,5 @@
-/* Watching units travel. It judges them in floating point, with none of the engine's geometry. */
+/* Running units in a simulation and checking them on every tick. The checks use floating point, and
+ * none of the engine's geometry. */
 #include "sim_harness.h"
 
 #include <criterion/criterion.h>
@@ -150,7 +151,7 @@ static double deepest_overlap(const scene *s)
     return deepest;
 }
 
-/* Returns whether any moved, or means to. */
+/* Returns whether any unit moved, or is still going. */
 static bool follow_units(scene *s, bool first)
 {
     bool walls_changed = read_walls(s);

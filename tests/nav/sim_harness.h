@@ -1,4 +1,5 @@
-/* Watching units travel: the rules that hold on every tick, and a drawing of their tracks. */
+/* A harness that runs units in a whole simulation, checks the rules that must hold on every tick,
+ * and can draw their tracks. */
 #ifndef TESTS_NAV_SIM_HARNESS_H
 #define TESTS_NAV_SIM_HARNESS_H
 
@@ -9,25 +10,25 @@
 #define AT(x, y) "<component class='Position'><x value='" x "'/><y value='" y "'/></component>"
 #define SPAWN(type, x, y) "<spawn type='" type "'>" AT(x, y) "</spawn>"
 
-/* A scenario of replays/drill/. */
+/* Starts a scenario of replays/drill/. */
 tac_sim *start_drill(const char *scenario, const char *params, int32_t seats);
 
-/* A game of `xml`, which stands in <game> after the types `walker` (which has Travel) and `block`
- * (an Obstacle). Its scenario may name "map.map", which is `rows`: lines of '.' and '@', or NULL.
- */
+/* Starts a game of `xml`, which stands in <game> after the types `walker` (which has Travel) and
+ * `block` (an Obstacle). Its scenario may name "map.map", which is `rows`: lines of '.' and '@', or
+ * NULL. */
 tac_sim *start_game(const char *rows, const char *xml, int32_t seats);
 
 /* Does what a game does to send a unit somewhere. */
 void send_to(tac_sim *sim, tac_entity unit, double x, double y);
 void put_value(tac_sim *sim, tac_entity entity, const char *field, int32_t value);
-/* A fixed-point field. */
+/* Reads a fixed-point field as a double. */
 double real_of(const tac_sim *sim, tac_entity entity, const char *field);
 double distance_to(const tac_sim *sim, tac_entity unit, double x, double y);
 
 typedef struct outcome {
     int32_t ticks; /* until the last came to rest */
     int32_t units, arrived;
-    /* The deepest that two were in each other, as a share of their radii together. */
+    /* The deepest overlap of two units, as a fraction of the sum of their radii. */
     double overlap_moving, overlap_resting;
     double longest_walk;
 } outcome;

@@ -1,4 +1,4 @@
-/* One unit at a time: orders, walls, doors, chases, and the budget. */
+/* Tests Travel on single units: orders, walls, doors, chases, and the budget. */
 #include <criterion/criterion.h>
 
 #include "player/player.h"
@@ -237,7 +237,7 @@ Test(travel, a_seat_past_its_budget_waits_its_turn_and_delays_no_other)
     end_sim(sim);
 }
 
-/* One twin keeps its caches. The other loses them on most ticks, and keeps them for a few. */
+/* One simulation keeps its caches. The other loses them on most ticks, and keeps them for a few. */
 Test(travel, cold_caches_change_no_result_and_no_tick)
 {
     tac_sim *warm = start_drill("melee", NULL, 4);

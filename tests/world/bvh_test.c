@@ -1,4 +1,4 @@
-/* The bounding volume hierarchy against a search of every point. */
+/* Tests the bounding volume hierarchy against a search of every point. */
 #include <criterion/criterion.h>
 
 #include "base/random.h"

@@ -1,5 +1,5 @@
-/* Queued writes, removals, changes of type and spawns, against a model that holds a struct for each
- * entity and takes the changes one at a time. */
+/* Tests queued writes, removals, changes of type and spawns against a model that holds a struct for
+ * each entity and takes the changes one at a time. */
 #include <criterion/criterion.h>
 
 #include "base/random.h"
@@ -44,7 +44,8 @@ typedef struct model {
 
 static bool has_part(int32_t type, int32_t p) { return type >> p & 1; }
 
-/* The id, the owner and the switches; and a number, a length and the items for each part. */
+/* A row holds the id, the owner and the switches, and then a number, a length and the items for
+ * each part. */
 static int32_t values_in_row(int32_t type)
 {
     int32_t count = 3;

@@ -1,4 +1,4 @@
-/* Snapshots and deltas. */
+/* Tests that snapshots and deltas reproduce a world, and that damaged ones are refused or safe. */
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -168,7 +168,7 @@ Test(delta, new_rows_are_sent_as_steps_from_the_row_before)
     cr_assert_arr_eq(values, now, sizeof now);
 }
 
-/* Of any size, so that every length of varint is met. */
+/* Returns a value of any magnitude, so that every length of varint occurs. */
 static int32_t any_value(tac_dice *dice)
 {
     int32_t most = INT32_MAX >> tac_dice_roll(dice, 0, 30);

@@ -1,4 +1,4 @@
-/* The state hash, against docs/state-format.md followed one value at a time. */
+/* Tests the state hash against a plain implementation of docs/state-format.md. */
 #include <criterion/criterion.h>
 #include <xxhash.h>
 
@@ -73,7 +73,8 @@ static uint64_t hash_plainly(const tac_world *world, tac_sight sight)
 
 typedef enum pattern { ZEROS, HIGHEST, EQUAL, RISING, SPARSE, RANDOM } pattern;
 
-/* Values from 0 to `high` in a pattern, which one of them may break. No dirty flag is set. */
+/* Fills in values from 0 to `high` in a pattern, which one of them may break. No dirty flag is
+ * set. */
 static void fill_values(tac_dice *dice, int32_t *values, int32_t count, int32_t high)
 {
     pattern kind = (pattern)tac_dice_roll(dice, ZEROS, RANDOM);
@@ -109,7 +110,8 @@ static void fill_table(tac_dice *dice, tac_world *world, int32_t t)
     }
 }
 
-/* Changes one value in each table, unmarked, so that what the hashers remember is nearly right. */
+/* Changes one value in each table without marking it dirty, so that the hashers' memos are nearly
+ * right. */
 static void change_a_little(tac_dice *dice, tac_world *world)
 {
     tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_WINNER, tac_dice_roll(dice, 0, 2));

@@ -1,4 +1,4 @@
-/* The lowest free row, against a scan of flags. */
+/* Tests the search for the lowest free row against a scan of flags. */
 #include <criterion/criterion.h>
 #include <string.h>
 

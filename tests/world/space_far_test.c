@@ -1,4 +1,4 @@
-/* The spatial index against a search of every point, for filters, counts and distant matches. */
+/* Tests the spatial index's filters, counts and distant matches against a search of every point. */
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -51,7 +51,8 @@ static int32_t coordinate(battle *b, int32_t camp, bool is_y)
     }
 }
 
-/* With no teams, each is a group of its own. One in a hundred stands in the next team's camp. */
+/* With no teams, each point is a group of its own. One in a hundred stands in the next team's
+ * camp. */
 static void deploy(battle *b, army *a, int32_t teams, int32_t first_id, int32_t first_camp)
 {
     int32_t count = tac_dice_roll(&b->dice, 0, MOST);
@@ -158,7 +159,8 @@ static bool answer_is_right(const battle *b, int32_t row, bool own_group, int32_
            b->answers[3][row] == (found.id ? found.y - seeker.y : 0);
 }
 
-/* One build serves every filter in turn, so what one leaves behind is met by the next. */
+/* One build serves every filter in turn, so anything that one filter leaves behind would upset the
+ * next. */
 static void check_filters(battle *b)
 {
     const tac_nearest out = {b->answers[0], b->answers[1], b->answers[2], b->answers[3]};

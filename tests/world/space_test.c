@@ -1,4 +1,4 @@
-/* The spatial index against a search of every point. */
+/* Tests the spatial index against a search of every point. */
 #include <criterion/criterion.h>
 
 #include "base/memory.h"
@@ -32,7 +32,7 @@ static int32_t coordinate(tac_dice *dice, layout how, int32_t row, bool is_y)
     case CLUMPS: return (row % 3 - 1) * 9000 * TAC_ONE + tac_dice_roll(dice, 0, 40);
     case STACKED: return row % 4 ? TAC_ONE : tac_dice_roll(dice, 0, 9 * TAC_ONE);
     case LINE: return is_y ? 5 : tac_dice_roll(dice, 0, 3000 * TAC_ONE);
-    case NEAR_TIES: /* which differ by less than a nearest_batch can tell */
+    case NEAR_TIES: /* distances differ by less than 16-bit estimates can tell */
         return (is_y ? row / 24 : row % 24) * 30 * TAC_ONE + tac_dice_roll(dice, 0, TAC_ONE / 16);
     case RING:
         return (row % 2 == is_y) * (row % 4 < 2 ? 90 : -90) * (row > 8) *
@@ -92,7 +92,8 @@ Test(space, the_nearest_is_exact_in_every_kind_of_crowd)
     const tac_fixed ranges[] = {100 * TAC_ONE, 40 * TAC_ONE, 3, 5000 * TAC_ONE, INT32_MAX, 0};
     crowd *crowds = tac_allocate(4, sizeof(crowd));
     tac_space *spaces[2] = {tac_space_create(false),
-                            tac_space_create(true)}; /* kept, so that old fits are met */
+                            /* Reused, so that stale grid lines are tested. */
+                            tac_space_create(true)};
     tac_host *pool = tac_pool_create(3);
     pool->grain = 1;
     for (int32_t seed = 0; seed < 960; seed++) {

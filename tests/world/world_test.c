@@ -1,4 +1,4 @@
-/* Entities, the hash, diffs and dumps. */
+/* Tests entities' ids, the hash, diffs and dumps on a small game. */
 #include <criterion/criterion.h>
 #include <string.h>
 #include <xxhash.h>

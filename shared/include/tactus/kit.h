@@ -4,8 +4,8 @@
 
 #include <tactus/component.h>
 
-/* For tac_content_desc.natives. To add your own, copy these into a longer array. They last as long
- * as the program. */
+/* Returns the built-in components, for tac_content_desc.natives. They last as long as the program.
+ * To add your own, copy these into a longer array. */
 TAC_API tac_natives tac_kit(void);
 
 #endif
