@@ -16,6 +16,7 @@ static int append(void *buffer, const char *data, size_t size)
 
 void tac_pack_array(tac_buffer *out, int32_t count)
 {
+    TAC_ASSERT(count >= 0);
     msgpack_pack_array(PACKER(out), (size_t)count);
 }
 void tac_pack_int(tac_buffer *out, int64_t value) { msgpack_pack_int64(PACKER(out), value); }
@@ -105,6 +106,7 @@ static tac_items items_of(tac_unpacker *unpacker, const msgpack_object *object, 
 
 tac_items tac_unpack(tac_unpacker *unpacker, tac_bytes bytes, int32_t max_objects)
 {
+    TAC_ASSERT(max_objects >= 0);
     if (unpacker->zone)
         msgpack_zone_clear(unpacker->zone);
     else

@@ -140,6 +140,7 @@ const uint32_t *tac_sort_indexes(const void *items, int32_t count, size_t size, 
                                  tac_buffer *scratch)
 {
     if (count < 2) return NULL;
+    TAC_ASSERT(scratch && key.offset + sizeof(int32_t) <= size);
     const size_t n = (size_t)count;
     key_reader keys = {(const uint8_t *)items + key.offset, size,
                        key.descending ? ~sign_bit : sign_bit};

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/memory.h"
 
 size_t tac_utf8_next(const char *text, size_t length, uint32_t *code)
@@ -34,6 +35,7 @@ bool tac_utf8_valid(const char *text, size_t length)
 
 void tac_text_copy_printable(char *out, size_t size, const char *text, size_t length)
 {
+    TAC_ASSERT(size > 0);
     size_t used = 0;
     for (size_t at = 0; at < length;) {
         uint32_t code = 0;

@@ -30,6 +30,7 @@ typedef struct newcomer {
 } newcomer;
 
 enum { MOST_BUCKETS = 2048 };
+_Static_assert(MOST_BUCKETS >= 2 * MOST_RECORDS, "the hash table is at most half full");
 
 typedef struct cache {
     tac_visibility visibility;

@@ -3,10 +3,13 @@
 
 #include <string.h>
 
+#include "base/limits.h"
+
 static int32_t words_for(int32_t cells) { return (cells + 2 + 63) / 64; }
 
 void tac_bitmap_reset(tac_bitmap *bitmap, int32_t width, int32_t height)
 {
+    TAC_ASSERT(width > 0 && width <= TAC_MAX_MAP_SIDE && height > 0 && height <= TAC_MAX_MAP_SIDE);
     int32_t count = words_for(width) * words_for(height) * 64;
     if (count != bitmap->word_count)
         bitmap->words = tac_reallocate(bitmap->words, (size_t)count, sizeof *bitmap->words);
@@ -49,6 +52,7 @@ static void transpose_square(uint64_t rows[64])
 
 void tac_bitmap_transpose(tac_bitmap *to, const tac_bitmap *from)
 {
+    TAC_ASSERT(to != from);
     tac_bitmap_reset(to, from->height, from->width);
     for (int32_t down = 0; down < to->row_words; down++) {
         for (int32_t across = 0; across < from->row_words; across++) {

@@ -3,6 +3,7 @@
 #ifndef TAC_NAV_BITMAP_H
 #define TAC_NAV_BITMAP_H
 
+#include "base/error.h"
 #include "base/memory.h"
 
 typedef struct tac_cell {
@@ -49,10 +50,15 @@ static inline bool tac_bitmap_at(const tac_bitmap *bitmap, int32_t place)
     return bitmap->words[(uint32_t)place / 64] >> (uint32_t)place % 64 & 1;
 }
 
+static inline bool tac_bitmap_contains(const tac_bitmap *bitmap, tac_cell cell)
+{
+    return cell.x >= 0 && cell.x < bitmap->width && cell.y >= 0 && cell.y < bitmap->height;
+}
+
 /* Returns a cell's bit, or false for a cell that is off the map. */
 static inline bool tac_bitmap_test(const tac_bitmap *bitmap, tac_cell cell)
 {
-    return cell.x >= 0 && cell.x < bitmap->width && cell.y >= 0 && cell.y < bitmap->height &&
+    return tac_bitmap_contains(bitmap, cell) &&
            tac_bitmap_at(bitmap, tac_bitmap_place(bitmap, cell));
 }
 

@@ -181,6 +181,7 @@ static void splice(const tac_cells *way, tac_cells *path, int32_t joint)
 
 bool tac_detour_take(tac_detour *detour, const tac_nav_grid *grid, int32_t offset, tac_cells *path)
 {
+    TAC_ASSERT(path->count > 0 && detour->width == grid->open->width);
     int32_t joint = tac_min(path->count - 1, AHEAD_CELLS);
     tac_cell start = path->items[0];
     detour_search s = {detour, grid->open, offset, .goal = path->items[joint]};

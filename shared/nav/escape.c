@@ -278,6 +278,7 @@ static tac_escape escape_terrain(escape_search *s)
 tac_escape tac_escape_find(tac_map_cache *map_cache, const tac_clearance *clearance, tac_xy at,
                            tac_origin origin)
 {
+    TAC_ASSERT(clearance->grid && clearance->cell_size == map_cache->cell_size);
     int32_t region = tac_nav_grid_region(clearance->grid, tac_clearance_cell(clearance, at));
     if (region >= 0) return (tac_escape){tac_clearance_nearest(clearance, at, at), region};
 

@@ -161,6 +161,7 @@ static void spread(tac_flow *flow, tac_cell cell, uint32_t limit)
 
 void tac_flow_start(tac_flow *flow, const tac_nav_grid *grid, tac_cell goal)
 {
+    TAC_ASSERT(tac_bitmap_contains(grid->open, goal));
     tac_cost_grid_reset(&flow->cost_grid, grid->open, goal);
     TAC_RESERVE(flow->queue, 8 * (flow->cost_grid.across + flow->cost_grid.down));
     flow->grid = grid;

@@ -72,6 +72,7 @@ static bool refresh(void *copy, const void *given, size_t size)
 
 void tac_map_cache_set(tac_map_cache *cache, const tac_nav_map *map)
 {
+    TAC_ASSERT(map->obstacle_count >= 0 && (map->obstacles || !map->obstacle_count));
     bool exists = map->blocked && map->cell_size > 0 && map->width > 0 && map->height > 0 &&
                   map->width <= TAC_MAX_MAP_SIDE && map->height <= TAC_MAX_MAP_SIDE &&
                   map->word_count >= (map->width + 31) / 32 * map->height;
@@ -176,6 +177,7 @@ tac_clearance tac_map_cache_terrain(tac_map_cache *cache)
 
 void tac_map_cache_prepare(tac_map_cache *cache, tac_fixed radius)
 {
+    TAC_ASSERT(cache->cell_size > 0);
     tac_clearance clearance = tac_clearance_measure(radius, cache->cell_size);
     tac_nav_grid *grid = &cache->grids[clearance.size - 1];
     if (!cache->is_current[clearance.size - 1]) {
@@ -193,6 +195,7 @@ void tac_map_cache_prepare(tac_map_cache *cache, tac_fixed radius)
 tac_flow *tac_map_cache_field(tac_map_cache *cache, const tac_nav_grid *grid, tac_cell goal,
                               int32_t tick)
 {
+    TAC_ASSERT(grid >= cache->grids && grid < cache->grids + TAC_COUNT(cache->grids));
     int32_t chosen = 0;
     for (int32_t i = 0; i < cache->field_count; i++) {
         tac_flow *field = &cache->fields[i];

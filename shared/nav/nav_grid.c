@@ -180,6 +180,7 @@ static void look_along(const tac_nav_grid *grid, nearest_search *s, int32_t y, i
 bool tac_nav_grid_nearest(const tac_nav_grid *grid, int32_t region, tac_cell goal, tac_cell from,
                           tac_cell *nearest)
 {
+    TAC_ASSERT(tac_bitmap_contains(grid->open, goal) && tac_bitmap_contains(grid->open, from));
     nearest_search s = {region, goal, from, goal, INT64_MAX};
     int32_t height = grid->open[0].height;
     for (int32_t away = 0; away < height && (int64_t)away * away << 32 <= s.least; away++) {

@@ -116,6 +116,7 @@ static void list_turns(tac_path_search *search, int32_t last)
 bool tac_path_search_run(tac_path_search *search, const tac_nav_grid *grid, tac_cell start,
                          tac_cell goal)
 {
+    TAC_ASSERT(grid->stops[0][0].words);
     search->turns.count = search->points.count = search->frontier.count = 0;
     search->nodes = search->jumps = 0;
     int32_t region = tac_nav_grid_region(grid, start);

@@ -2,7 +2,12 @@
  * asks for a new route if it needs one. It then runs the other steps, which nav.h lists. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "nav/nav.h"
+
+_Static_assert(TAC_NAV_OWNERS == TAC_MAX_SEATS + 1, "every owner has a debt");
+_Static_assert((int)TAC_GOAL_BINS <= (int)TAC_PASSES_THROUGH,
+               "a body's group holds a bin and a flag");
 
 enum {
     CHECK_TICKS = 8,   /* a unit checks its route this often, on ticks that depend on its id */
@@ -352,6 +357,7 @@ static void prepare_traveller(tac_nav *nav, tac_traveller *t)
 void tac_nav_travel(tac_nav *nav, tac_traveller *travellers, int32_t count, tac_routing *routing,
                     int32_t tick)
 {
+    TAC_ASSERT(count >= 0 && (travellers || !count));
     nav->travellers = travellers;
     nav->count = count;
     nav->routing = routing;

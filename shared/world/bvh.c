@@ -66,6 +66,7 @@ static void add_parent(tac_bvh *bvh, int32_t first, int32_t end)
 
 tac_bvh_tree tac_bvh_add(tac_bvh *bvh, tac_stretch points)
 {
+    TAC_ASSERT(points.first >= 0 && points.first <= points.end);
     tac_bvh_tree tree = {points, -1, bvh->nodes.count};
     if (points.end - points.first <= FEW_POINTS) return tree;
     for (int32_t at = points.first; at < points.end; at += LEAF_NODE_POINTS)

@@ -140,6 +140,7 @@ void tac_view_advance(tac_view *view, const tac_world *world, tac_buffer *out)
 
 void tac_view_restart(tac_view *view, const tac_world *world)
 {
+    TAC_ASSERT(world->schema->types.count == view->baseline->schema->types.count);
     world = tac_world_through(&view->fogged, world, view->sight);
     view->baseline->tick = world->tick;
     for (int32_t t = 0; t < world->schema->types.count; t++) {

@@ -146,6 +146,7 @@ static void fill_row(tac_world *world, tac_place place, int32_t owner)
 
 void tac_world_begin(tac_world *world, int32_t seats)
 {
+    TAC_ASSERT(!world->tables[TAC_WORLD_TYPE].rows);
     tac_table_resize(world, TAC_WORLD_TYPE, 1);
     fill_row(world, *tac_world_locate(world, TAC_WORLD_ID), 0);
     tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_SEATS, seats);
@@ -174,6 +175,7 @@ static inline tac_entity next_free_id(const tac_world *world, tac_entity id)
 
 void tac_world_spawn_batch(tac_world *world, tac_insertion *insertions, int32_t count)
 {
+    TAC_ASSERT(count <= TAC_ENTITY_BATCH);
     mixed_rows unfilled;
     unfilled.count = 0;
     tac_entity id = tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
@@ -223,6 +225,7 @@ static inline const tac_place *find_living(const tac_world *world, tac_entity en
 
 void tac_world_remove_batch(tac_world *world, const tac_entity *entities, int32_t count)
 {
+    TAC_ASSERT(count <= TAC_ENTITY_BATCH);
     mixed_rows uncleared;
     uncleared.count = 0;
     for (int32_t i = 0; i < count; i++)
@@ -253,6 +256,7 @@ void tac_world_remove(tac_world *world, tac_entity entity)
  * limit ends the run, because dropping the rows that the run has vacated may make room for it. */
 int32_t tac_world_become_batch(tac_world *world, tac_insertion *insertions, int32_t count)
 {
+    TAC_ASSERT(count > 0 && count <= TAC_ENTITY_BATCH);
     const int32_t type = insertions[0].place.type;
     const tac_place *first = find_living(world, insertions[0].place.id);
     if (!first || first->type == type) {

@@ -145,6 +145,8 @@ static int32_t nearest_place(const tac_nearest_query *query, tac_point seeker)
 
 int32_t tac_nearest_query_resolve(const tac_nearest_query *query, tac_stretch stretch)
 {
+    TAC_ASSERT(query->hierarchy->grid == query->grid);
+    TAC_ASSERT(query->hierarchy->by_group == (query->filter && query->filter->own_group));
     for (int32_t i = stretch.first; i < stretch.end; i++)
         if (query->found[i] == TAC_UNRESOLVED)
             query->found[i] = nearest_place(query, query->sorted->points.items[i]);

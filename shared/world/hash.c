@@ -184,6 +184,7 @@ static uint64_t hash_tables(const tac_world *world, tac_sight sight, tac_hasher 
 
 uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher)
 {
+    TAC_ASSERT(!hasher->simd || tac_simd_available());
     tac_work_begin(world, "hashes", sight.everything ? "whole state" : "views");
     uint64_t hash =
         hash_tables(tac_world_through(&hasher->fogged, world, sight), sight, hasher, world->host);

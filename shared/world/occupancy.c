@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
+
 /* Returns the number of words that hold `bits` bits and one more. */
 static int32_t words_for(int32_t bits) { return bits / 64 + 1; }
 
@@ -16,6 +18,7 @@ static size_t words_in_all(int32_t word_count)
 
 void tac_occupancy_grow(tac_occupancy *occupancy, int32_t capacity)
 {
+    TAC_ASSERT(capacity >= 0 && words_for(capacity) >= occupancy->word_count);
     tac_occupancy old = *occupancy;
     int32_t word_count = occupancy->word_count = words_for(capacity);
     uint64_t *next = tac_allocate(words_in_all(word_count), sizeof *next);

@@ -13,6 +13,7 @@ static size_t block_count(size_t values) { return (values + TAC_BLOCK - 1) / TAC
 
 tac_world *tac_world_create(const tac_schema *schema)
 {
+    TAC_ASSERT(schema->types.count > TAC_WORLD_TYPE);
     tac_world *world = TAC_NEW(tac_world);
     world->schema = schema;
     world->max_values = TAC_MAX_STATE_VALUES;
@@ -148,6 +149,7 @@ static void grow(tac_world *world, tac_table *table, const tac_type *type, int32
 
 void tac_table_resize(tac_world *world, int32_t type_number, int32_t rows)
 {
+    TAC_ASSERT(type_number >= 0 && type_number < world->schema->types.count && rows >= 0);
     const tac_type *type = &world->schema->types.items[type_number];
     tac_table *table = &world->tables[type_number];
     world->value_count += (rows - table->rows) * type->row_values;
