@@ -141,8 +141,8 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
 
 void tac_suggestion_consider(tac_suggestion *suggestion, const char *candidate)
 {
-    int word_length = (int)strnlen(suggestion->word, TAC_MAX_NAME_BYTES);
-    int length = (int)strnlen(candidate, TAC_MAX_NAME_BYTES);
+    int word_length = (int)tac_strnlen(suggestion->word, TAC_MAX_NAME_BYTES);
+    int length = (int)tac_strnlen(candidate, TAC_MAX_NAME_BYTES);
     int allowed = tac_min((tac_max(word_length, length) + 1) / 3, 3);
     if (abs(word_length - length) > allowed) return;
     int distance = edit_distance(suggestion->word, word_length, candidate, length);

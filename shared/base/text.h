@@ -3,6 +3,8 @@
 #ifndef TAC_BASE_TEXT_H
 #define TAC_BASE_TEXT_H
 
+#include <string.h>
+
 #include "base/limits.h"
 #include <tactus/base.h>
 
@@ -15,6 +17,13 @@ static inline char tac_to_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c
 static inline size_t tac_space_size(const char *text)
 {
     return text[0] == '\xc2' && text[1] == '\xa0' ? 2 : tac_is_space(*text);
+}
+
+/* The length of the text, or `limit` if that is less. This is POSIX's strnlen, which C17 lacks. */
+static inline size_t tac_strnlen(const char *text, size_t limit)
+{
+    const char *end = memchr(text, 0, limit);
+    return end ? (size_t)(end - text) : limit;
 }
 
 /* Decodes the UTF-8 character that starts `text` into `*code`, and returns its size in bytes, or 0
