@@ -241,7 +241,7 @@ static bool play_ticks(table *t, tac_error *error)
         check_hash(t);
         tac_progress_update(&t->progress, t->world->tick - first, m->last_tick - first);
         m->interrupted = m->hears_signals && t->world->tick % TICKS_BETWEEN_SIGNAL_CHECKS == 0 &&
-                         tac_stop_signal_taken();
+                         tac_stop_signal_poll();
     }
     tac_progress_clear(&t->progress);
     if (!m->faulted) check_expectations(t, TAC_MAX_TICK);

@@ -122,9 +122,9 @@ static void watch(monitor *m, const char *server, const char *password, bool fol
     tac_seat_desc desc = {.password = password, .role = TAC_ROLE_MONITOR};
     if (tac_visit_open(&visit, server, desc, &m->failure)) {
         tac_seat_set_listener(visit.seat, listen_to_server, m, 0);
-        tac_stop_signals_hold();
+        tac_stop_signals_catch();
     }
-    while (!m->failure.status && (follows || !m->reports) && !tac_stop_signal_taken() &&
+    while (!m->failure.status && (follows || !m->reports) && !tac_stop_signal_poll() &&
            !ferror(stdout)) {
         tac_seat_event event;
         if (!tac_visit_poll(&visit, &event) || event.kind != TAC_SEAT_FAILED) continue;

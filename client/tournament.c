@@ -1,5 +1,4 @@
 /* tactus tournament: many matches between computer players, and who won them. */
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -9,16 +8,18 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/recording.h"
+#include "content/bundle.h"
 #include "logic/rules.h"
-#include "platform/disk.h"
 #include "platform/files.h"
-#include "platform/process.h"
+#include "platform/jobs.h"
+#include "platform/machine.h"
+#include "platform/paths.h"
 #include "player/player.h"
 #include "subcommands.h"
 
 enum { SECONDS_PER_HOUR = 3600, MOST_SEEDS = 100000 };
 
-/* What a job tells its parent. */
+/* A job's output. */
 typedef struct outcome {
     int32_t ticks, winner;
     uint64_t hash;
@@ -67,8 +68,37 @@ static void name_replay(const tournament *t, int32_t match, tac_buffer *path)
                      "abcdefghijklmnopqrstuvwxyz"[match % t->turns % 26]);
 }
 
+static bool is_unchanged_by(const tournament *t, int32_t turns)
+{
+    for (int32_t i = 0; i < t->seats; i++)
+        if (t->levels[i] != t->levels[(i + turns) % t->seats]) return false;
+    return true;
+}
+
+/* Settles the seats, their levels and the tick limit, from the options and the content. */
+static bool arrange(tournament *t, tac_error *error)
+{
+    if (!tac_levels_parse(t->content, t->level_text, t->levels, error)) return false;
+    const tac_computer *computer = &tac_content_rules(t->content)->computer;
+    int32_t named = 1;
+    for (const char *at = t->level_text; at && *at; at++) named += *at == ',';
+    if (!t->seats) t->seats = tac_min(tac_max(named, 2), TAC_MAX_SEATS);
+    if (named > t->seats)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "--ai-level names %d levels, for only %d seats",
+                        named, t->seats);
+    for (int32_t i = 0; computer->level_count && i < t->seats; i++)
+        if (!t->levels[i]) t->levels[i] = computer->usual + 1;
+    for (t->turns = 1; !is_unchanged_by(t, t->turns);) t->turns++;
+    if (t->turns > 26)
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "different levels can take turns in at most 26 seats");
+    if (!t->options.ticks_given)
+        t->options.ticks = SECONDS_PER_HOUR * tac_content_schema(t->content)->tick_rate;
+    return true;
+}
+
 static void play_out(const tournament *t, int32_t match, tac_sim *sim, tac_recording *recording,
-                     tac_job_progress *progress)
+                     tac_worker *worker)
 {
     const tac_world *world = tac_sim_world(sim);
     tac_player *players[TAC_MAX_SEATS];
@@ -80,7 +110,6 @@ static void play_out(const tournament *t, int32_t match, tac_sim *sim, tac_recor
     }
     tac_recording_start(recording, sim, names);
     tac_commands commands = {0};
-    progress->total = t->options.ticks;
     while (world->tick < t->options.ticks && !tac_world_ended(world) &&
            !tac_recording_failed(recording)) {
         tac_commands_clear(&commands);
@@ -88,16 +117,14 @@ static void play_out(const tournament *t, int32_t match, tac_sim *sim, tac_recor
         tac_recording_before_step(recording, commands.items, commands.count);
         tac_sim_step(sim, commands.items, commands.count);
         if (recording) tac_recording_after_step(recording, tac_sim_hash(sim));
-        progress->done = world->tick;
+        tac_worker_progress(worker, world->tick, t->options.ticks);
     }
     tac_commands_free(&commands);
     for (int32_t i = 0; i < t->seats; i++) tac_player_destroy(players[i]);
 }
 
-static int work(void *context, int32_t match, tac_job_progress *progress, tac_buffer *output)
+static bool play(tournament *t, int32_t match, tac_worker *worker, outcome *result)
 {
-    tournament *t = context;
-    outcome result = {0};
     tac_buffer path = {0};
     tac_recording *recording = NULL;
     name_replay(t, match, &path);
@@ -106,19 +133,57 @@ static int work(void *context, int32_t match, tac_job_progress *progress, tac_bu
                                                   .seed = seed_of(t, match),
                                                   .seats = t->seats,
                                                   .portable = t->options.simd == TAC_SIMD_OFF},
-                                  &result.error);
-    bool played = sim && tac_recording_open(&recording, &t->recording, "", false, &result.error);
+                                  &result->error);
+    bool played = sim && tac_recording_open(&recording, &t->recording, "", false, &result->error);
     if (played) {
-        play_out(t, match, sim, recording, progress);
+        play_out(t, match, sim, recording, worker);
         tac_warn_of_overflows(sim, false, &(int32_t){0});
-        result.ticks = tac_sim_world(sim)->tick;
-        result.winner = tac_world_winner(tac_sim_world(sim));
-        result.hash = tac_sim_hash(sim);
-        played = tac_recording_close(recording, &result.error);
+        result->ticks = tac_sim_world(sim)->tick;
+        result->winner = tac_world_winner(tac_sim_world(sim));
+        result->hash = tac_sim_hash(sim);
+        played = tac_recording_close(recording, &result->error);
     }
-    tac_buffer_append(output, &result, sizeof result);
     tac_sim_destroy(sim);
     tac_buffer_free(&path);
+    return played;
+}
+
+/* A job's input is the number of its match, and the game as the parent read it. So every match is
+ * of the same game, even if that came from a pipe or is edited during the tournament. */
+static void describe(void *context, int32_t match, tac_buffer *input)
+{
+    tac_pack_array(input, 2);
+    tac_pack_int(input, match);
+    tac_bundle_pack(tac_content_bundle(((tournament *)context)->content), input);
+}
+
+static bool read_job(tournament *t, tac_bytes input, int32_t *match, tac_error *error)
+{
+    tac_unpacker unpacker = {0};
+    tac_bundle bundle = {0};
+    tac_items items = tac_unpack(&unpacker, input, INT32_MAX);
+    *match = tac_items_int(&items, 0, INT32_MAX);
+    tac_bundle_unpack(&bundle, &items);
+    tac_natives natives = tac_extensions_natives(&t->options.extensions);
+    if (unpacker.failed)
+        tac_error_set(error, TAC_ERROR_MALFORMED, "the game could not be passed to its process");
+    else if (!tac_bundle_modules_match(&bundle, natives, NULL))
+        tac_error_set(error, TAC_ERROR_VERSION, "a module has changed since the tournament began");
+    else
+        t->content = tac_bundle_load(&bundle, natives, error);
+    tac_bundle_free(&bundle);
+    tac_unpacker_free(&unpacker);
+    return t->content;
+}
+
+static int work(void *context, tac_worker *worker, tac_bytes input, tac_buffer *output)
+{
+    tournament *t = context;
+    outcome result = {0};
+    int32_t match = 0;
+    bool played = read_job(t, input, &match, &result.error) && arrange(t, &result.error) &&
+                  play(t, match, worker, &result);
+    tac_buffer_append(output, &result, sizeof result);
     return played ? TAC_EXIT_SUCCESS : tac_exit_status(&result.error);
 }
 
@@ -185,11 +250,15 @@ static void finished(void *context, int32_t match, const tac_job_result *job)
 {
     tournament *t = context;
     outcome result = {0};
-    if (job->output.size == sizeof result) memcpy(&result, job->output.data, sizeof result);
+    bool answered = job->output.size == sizeof result;
+    if (answered) memcpy(&result, job->output.data, sizeof result);
     tac_progress_clear(&t->progress);
     if (job->crash)
         tac_error_set(&result.error, TAC_ERROR_CONTENT, "%s after tick %d", job->crash, job->done);
-    if (job->crash || job->status) {
+    else if (!answered)
+        tac_error_set(&result.error, TAC_ERROR_CONTENT, "exited with status %d after tick %d",
+                      job->status, job->done);
+    if (job->crash || job->status || !answered) {
         tac_error_prefix(&result.error, "seed %" PRIu64, seed_of(t, match));
         t->status = tac_max(t->status, tac_report_failure(t->json, &result.error));
         return;
@@ -260,13 +329,6 @@ static void print_standings(const tournament *t)
     if (json) tac_line_print(json);
 }
 
-static bool is_unchanged_by(const tournament *t, int32_t turns)
-{
-    for (int32_t i = 0; i < t->seats; i++)
-        if (t->levels[i] != t->levels[(i + turns) % t->seats]) return false;
-    return true;
-}
-
 /* Otherwise some matches would be played and others refused, and the rates would be of a part. */
 static bool check_names_are_free(const tournament *t, tac_error *error)
 {
@@ -276,7 +338,7 @@ static bool check_names_are_free(const tournament *t, tac_error *error)
         path.size = 0;
         name_replay(t, match, &path);
         are_free = tac_path_kind_of(tac_buffer_text(&path)) == TAC_PATH_MISSING ||
-                   tac_fail_to_write(error, tac_buffer_text(&path), EEXIST);
+                   tac_fail_file_exists(error, tac_buffer_text(&path));
     }
     tac_buffer_free(&path);
     return are_free;
@@ -285,39 +347,27 @@ static bool check_names_are_free(const tournament *t, tac_error *error)
 static bool prepare(tournament *t, tac_error *error)
 {
     t->content = tac_game_open(t->game, &t->options, NULL, NULL, error);
-    if (!t->content || !tac_levels_parse(t->content, t->level_text, t->levels, error)) return false;
-    const tac_computer *computer = &tac_content_rules(t->content)->computer;
-    int32_t named = 1;
-    for (const char *at = t->level_text; at && *at; at++) named += *at == ',';
-    if (!t->seats) t->seats = tac_min(tac_max(named, 2), TAC_MAX_SEATS);
-    if (named > t->seats)
-        return TAC_FAIL(error, TAC_ERROR_USAGE, "--ai-level names %d levels, for only %d seats",
-                        named, t->seats);
-    for (int32_t i = 0; computer->level_count && i < t->seats; i++)
-        if (!t->levels[i]) t->levels[i] = computer->usual + 1;
-    for (t->turns = 1; !is_unchanged_by(t, t->turns);) t->turns++;
-    if (t->turns > 26)
-        return TAC_FAIL(error, TAC_ERROR_USAGE,
-                        "different levels can take turns in at most 26 seats");
-    if (!t->options.ticks_given)
-        t->options.ticks = SECONDS_PER_HOUR * tac_content_schema(t->content)->tick_rate;
-
+    if (!t->content || !arrange(t, error)) return false;
     tac_sim *trial = tac_sim_create(
         &(tac_sim_desc){.content = t->content, .seed = t->options.seed, .seats = t->seats}, error);
     bool starts = trial;
     tac_sim_destroy(trial);
-    if (t->recording.tracks == TAC_TRACKS_NONE) t->folder = NULL;
     if (!starts || !t->folder) return starts;
     return tac_folder_make(t->folder, error) &&
            (t->recording.overwrite || check_names_are_free(t, error));
 }
 
-static bool run(tournament *t, tac_error *error)
+static bool run(tournament *t, const tac_arguments *arguments, tac_error *error)
 {
     if (!prepare(t, error)) return false;
     t->progress = tac_progress_begin("tactus tournament");
-    bool ran = tac_jobs_run(
-        &(tac_jobs_desc){t->seeds * t->turns, t->jobs, 0, t, work, finished, waiting}, error);
+    tac_words command = {0};
+    TAC_APPEND(command, "tournament");
+    tac_arguments_repeat(arguments, &command);
+    bool ran = tac_jobs_run(&(tac_jobs_desc){t->seeds * t->turns, t->jobs, 0, command.items, t,
+                                             describe, work, finished, waiting},
+                            error);
+    free(command.items);
     tac_progress_clear(&t->progress);
     if (ran && t->played) print_standings(t);
     if (ran && t->played && t->folder && !t->json) printf("The replays are in %s.\n", t->folder);
@@ -365,7 +415,9 @@ int tactus_tournament(tac_arguments *arguments)
     if (tac_options_parse(&usage, arguments)) {
         t.game = arguments->words[0];
         t.json = arguments->json;
-        if (!run(&t, &error)) t.status = tac_report_failure(t.json, &error);
+        if (t.recording.tracks == TAC_TRACKS_NONE) t.folder = NULL;
+        if (!tac_worker_serve(work, &t, &t.status) && !run(&t, arguments, &error))
+            t.status = tac_report_failure(t.json, &error);
     } else {
         t.status = arguments->status;
     }

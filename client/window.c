@@ -1,16 +1,16 @@
-/* The commands that need SDL, each of which hands over to the program tactus-window. */
+/* The commands that need SDL, each of which runs tactus-window in its place. */
 #include <string.h>
 
 #include "cli/output.h"
-#include "platform/launch.h"
-#include "platform/places.h"
+#include "platform/machine.h"
+#include "platform/process.h"
 #include "subcommands.h"
 
 #define MISSING                                                                                    \
     "this command needs the program tactus-window, which is built where SDL2, SDL2_ttf, "          \
     "SDL2_image and Fontconfig are installed; scripts/run installs them"
 
-static int hand_over(const char *command, const char *operands, tac_arguments *arguments)
+static int run_window(const char *command, const char *operands, tac_arguments *arguments)
 {
     tac_buffer program = {0};
     tac_sibling_program("client/window", "tactus-window", &program);
@@ -24,7 +24,7 @@ static int hand_over(const char *command, const char *operands, tac_arguments *a
         wants_help |= !strcmp(arguments->words[i], "--help");
     }
     tac_error error;
-    tac_become_program(words, &error);
+    tac_process_exec(words, &error);
     free(words);
     tac_buffer_free(&program);
     const tac_usage usage = {command, operands, .about = "Not in this build: " MISSING "."};
@@ -35,9 +35,9 @@ static int hand_over(const char *command, const char *operands, tac_arguments *a
 
 int tactus_render(tac_arguments *arguments)
 {
-    return hand_over("tactus replay render", "FILE", arguments);
+    return run_window("tactus replay render", "FILE", arguments);
 }
 
-int tactus_play(tac_arguments *arguments) { return hand_over("tactus play", "[GAME]", arguments); }
+int tactus_play(tac_arguments *arguments) { return run_window("tactus play", "[GAME]", arguments); }
 
-int tactus_watch(tac_arguments *arguments) { return hand_over("tactus watch", "FILE", arguments); }
+int tactus_watch(tac_arguments *arguments) { return run_window("tactus watch", "FILE", arguments); }

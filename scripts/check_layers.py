@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Check that each folder of shared/ includes only what it may.
+"""Check that each folder of shared/ includes only what it may, and that nothing in shared/, client/
+or server/ touches the operating system outside shared/platform/.
 
-usage: check_layers.py [SHARED_FOLDER]
+usage: check_layers.py [SOURCE_FOLDER]
 """
 import re
 import sys
@@ -22,10 +23,21 @@ PUBLIC = {
 # The one private header that a built-in component may include: Travel's interface to steering.
 TRAVEL = ("kit/travel.c", "nav/travel.h")
 
-# The operating system stops at platform/.
-SYSTEM = re.compile(
-    r"(sys|enet|netinet|arpa)/|(unistd|fcntl|dirent|time|signal|pthread|threads|poll|netdb|dlfcn"
-    r"|locale)\.h")
+# The headers of C that read no clock, locale or system error, and the libraries that are portable.
+PORTABLE = re.compile(
+    r"(assert|float|inttypes|limits|math|std(align|arg|atomic|bool|def|int|io|lib)|string"
+    r"|arm_neon|immintrin|expat|jansson|msgpack|sodium|xxhash|zlib|zstd|zstd_errors)\.h$|tactus/")
+# Headers that only certain files may include, with a pattern of those files.
+CONFINED = {
+    r"SDL|fontconfig/": r"client/window/sdl/",
+    r"enet/|platform/udp_state\.h": r"shared/platform/(udp|udp_state|discovery)\.[ch]",
+    r"platform/posix/": r"shared/platform/posix/",
+    r"platform/(advert|append_file|library|sockets)\.h": r"shared/platform/",
+}
+SYSTEM_CODE = re.compile(r"shared/platform/posix/")
+# What needs no system header: a system's path, a feature macro, or a file function of <stdio.h>.
+SYSTEM_USE = re.compile(r'"/(bin|dev|etc|proc|tmp|usr)\b|define _\w+_SOURCE'
+                        r"|(?<![\w.>])(fopen|freopen|remove|rename|system|tmpfile)\(")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+)[>"]')
 
 
@@ -36,8 +48,6 @@ def layer_of(path: str) -> str | None:
 
 
 def objection(file: str, layer: str, bracket: str, included: str) -> str | None:
-    if SYSTEM.match(included) and LAYERS.index(layer) < LAYERS.index("platform"):
-        return "only platform/ and what follows it may touch the operating system"
     if bracket == "<" and not included.startswith("tactus/"):
         return None
     other = layer_of(included)
@@ -68,6 +78,28 @@ def problems(shared: Path) -> Iterator[str]:
                 yield f"{path}:{number}: cannot include {match[2]}: {cause}"
 
 
+def system_objection(file: str, line: str) -> str | None:
+    match = INCLUDE.match(line)
+    for header, files in CONFINED.items():
+        if match and re.match(header, match[2]):
+            return None if re.match(files, file) else f"{match[2]} is only for {files}"
+    if SYSTEM_CODE.match(file):
+        return None
+    if match and match[1] == "<" and not PORTABLE.match(match[2]):
+        return f"{match[2]} is not known to be portable; use shared/platform/"
+    use = SYSTEM_USE.search(line)
+    return f"{use[0]} depends on the system; use shared/platform/" if use else None
+
+
+def system_problems(root: Path) -> Iterator[str]:
+    for folder in ("shared", "client", "server"):
+        for path in sorted((root / folder).rglob("*.[ch]")):
+            for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+                if cause := system_objection(path.relative_to(root).as_posix(), line):
+                    yield f"{path}:{number}: {cause}"
+
+
 if __name__ == "__main__":
-    found = list(problems(Path(sys.argv[1] if len(sys.argv) > 1 else "shared")))
+    source = Path(sys.argv[1] if len(sys.argv) > 1 else ".")
+    found = [*problems(source / "shared"), *system_problems(source)]
     sys.exit("\n".join(found) if found else 0)

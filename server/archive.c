@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "net/record.h"
 #include "platform/files.h"
+#include "platform/paths.h"
 #include "replay/chunk.h"
 #include "sim/sim.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/bytes.h"
 #include "cli/recording.h"
-#include "platform/disk.h"
+#include <tactus/disk.h>
 #include <tactus/room.h>
 
 /* Zero is closed. It must stay where it is. */

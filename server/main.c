@@ -6,8 +6,9 @@
 #include "computers.h"
 #include "games.h"
 #include "net/records.h"
-#include "platform/clock.h"
 #include "platform/files.h"
+#include "platform/machine.h"
+#include "platform/paths.h"
 #include "platform/signals.h"
 #include "replay/reader.h"
 #include "report.h"
@@ -245,7 +246,7 @@ static void serve(server *s)
     int32_t signals = 0;
     for (int64_t wake_ns = 0; !tac_room_closed(s->room) && signals < 2;) {
         int64_t now_ns = tac_udp_wait(s->udp, wake_ns);
-        signals += tac_stop_signal_taken();
+        signals += tac_stop_signal_poll();
         if (signals) tac_room_stop(s->room);
         wake_ns = tac_room_update(s->room, now_ns);
         tac_recording_tend(s->files.recording);
@@ -257,7 +258,7 @@ static int run(server *s)
 {
     server_options *o = &s->options;
     tac_error error;
-    tac_stop_signals_hold();
+    tac_stop_signals_catch();
     if (!tac_match_profile_open(&o->match, &o->recording, &error))
         return tac_report_failure(s->log.json, &error);
     if (o->standby_for) {

@@ -6,6 +6,7 @@
 #include "net/link.h"
 #include "net/seat.h"
 #include "platform/files.h"
+#include "platform/paths.h"
 #include "platform/signals.h"
 
 typedef struct standby {
@@ -124,7 +125,7 @@ static void note_lobby(standby *s)
 /* True if the server was lost while the copy was up to date. */
 static bool follow(standby *s)
 {
-    while (!s->whole && !s->failure.status && !tac_stop_signal_taken()) {
+    while (!s->whole && !s->failure.status && !tac_stop_signal_poll()) {
         tac_seat_event event;
         if (!tac_visit_poll(&s->visit, &event)) continue;
         if (event.kind == TAC_SEAT_LOBBY) note_lobby(s);

@@ -3,8 +3,8 @@
 #include "cli/match.h"
 #include "cli/output.h"
 #include "outside_player.h"
-#include "platform/disk.h"
 #include "platform/files.h"
+#include "platform/paths.h"
 #include "platform/signals.h"
 #include "player/player.h"
 #include "report.h"
@@ -125,8 +125,7 @@ static void react(bot *b, const tac_seat_event *event)
 static void follow(bot *b)
 {
     bool between_matches = false;
-    while (!tac_stop_signal_taken() &&
-           (!b->outsider || outside_player_tend(b->outsider, b->seat))) {
+    while (!tac_stop_signal_poll() && (!b->outsider || outside_player_tend(b->outsider, b->seat))) {
         tac_seat_event event;
         if (!tac_visit_poll(&b->visit, &event)) continue;
         report_fault(&b->log, &b->fault);
@@ -248,7 +247,7 @@ int tactus_bot(tac_arguments *arguments)
         return arguments->status;
     }
 
-    tac_stop_signals_hold();
+    tac_stop_signals_catch();
     b.log.visit = &b.visit;
     b.log.server = arguments->words[0];
     b.log.json = arguments->json;

@@ -1,13 +1,13 @@
-/* Talking to a program that plays. Nothing waits for it unless the user asks: it is shown a new
- * view only when it has read the last. */
+/* Exchanging lines with a program that plays a seat. The bot waits for the program only if the user
+ * asks it to. Otherwise the program is sent a new view only when it has read the last one. */
 #include "outside_player.h"
 
 #include <string.h>
 
 #include "cli/output.h"
 #include "platform/clock.h"
-#include "platform/files.h"
-#include "platform/launch.h"
+#include "platform/paths.h"
+#include "platform/process.h"
 #include "replay/script.h"
 #include "world/dump.h"
 #include "world/fog.h"
@@ -17,14 +17,14 @@ enum {
     MAX_WAITING_REFUSALS = 1000,
     MAX_WARNINGS = 20,
     REMEMBERED_LINES = 4096,
-    PARTING_MS = 1000,
+    EXIT_WAIT_MS = 1000,
     NS_PER_MS = 1000000,
 };
 
 struct outside_player {
     outside_desc desc;
-    tac_child child;
-    bool gone;
+    tac_process *process;
+    bool gone; /* it has closed its output */
 
     tac_buffer unsent;
     size_t sent;
@@ -33,22 +33,29 @@ struct outside_player {
     int32_t seat, next_tick;
     int64_t views, answers;
 
-    tac_buffer heard;
-    bool skipping; /* the rest of a line that is too long */
+    tac_buffer received;
+    bool skipping; /* the current line is too long, and is being thrown away */
     int64_t line, mistakes;
-    int64_t lines[REMEMBERED_LINES]; /* by the sequence numbers of their commands */
+    int64_t lines[REMEMBERED_LINES]; /* the line of each command, by its sequence number */
 };
 
 outside_player *outside_player_start(const outside_desc *desc, tac_error *error)
 {
+    TAC_ASSERT(desc->program && desc->every >= 0 && desc->wait_ms >= 0);
+    /* A file's bare name would be searched for on the PATH. */
     tac_buffer path = {0};
-    tac_buffer_print(&path, "%s%s", strchr(desc->program, '/') ? "" : "./", desc->program);
+    bool is_bare = tac_path_name(desc->program) == desc->program;
+    tac_buffer_print(&path, "%s%s", is_bare ? "./" : "", desc->program);
     const char *direct[] = {tac_buffer_text(&path), NULL};
-    const char *shell[] = {"sh", "-c", desc->program, NULL};
     outside_player *p = TAC_NEW(outside_player);
     p->desc = *desc;
     bool is_file = tac_path_kind_of(desc->program) == TAC_PATH_FILE;
-    if (!tac_child_converse(&p->child, is_file ? direct : shell, error)) {
+    p->process = tac_process_start(
+        &(tac_process_desc){is_file ? direct : NULL, is_file ? NULL : desc->program,
+                            .mode = TAC_PROCESS_GROUP, .input = {TAC_REDIRECT_PIPE},
+                            .output = {TAC_REDIRECT_PIPE}},
+        error);
+    if (!p->process) {
         error->status = TAC_ERROR_USAGE;
         free(p);
         p = NULL;
@@ -57,7 +64,7 @@ outside_player *outside_player_start(const outside_desc *desc, tac_error *error)
     return p;
 }
 
-/* --- What it is told. */
+/* --- Writing to the program. */
 
 static tac_json begin(const char *event)
 {
@@ -66,7 +73,7 @@ static tac_json begin(const char *event)
     return line;
 }
 
-static void say(outside_player *p, tac_json *line)
+static void queue_line(outside_player *p, tac_json *line)
 {
     tac_json_end_object(line);
     tac_buffer_append(&p->unsent, line->text.data, line->text.size);
@@ -85,7 +92,7 @@ static void describe_command(tac_json *line, const tac_signature *command)
     tac_json_end_object(line);
 }
 
-static void tell_start(outside_player *p, const tac_schema *schema)
+static void queue_start(outside_player *p, const tac_schema *schema)
 {
     tac_json line = begin("start");
     tac_json_text(&line, "game", schema->game);
@@ -95,11 +102,11 @@ static void tell_start(outside_player *p, const tac_schema *schema)
     for (int32_t k = TAC_COMMAND_FIRST_DECLARED; k < schema->commands.count; k++)
         describe_command(&line, &schema->commands.items[k]);
     tac_json_end_object(&line);
-    say(p, &line);
+    queue_line(p, &line);
 }
 
-/* Even a lockstep client shows it only what its seat may see. */
-static void tell_view(outside_player *p, const tac_world *world)
+/* A lockstep client has the whole state, but the program gets only what its seat may see. */
+static void queue_view(outside_player *p, const tac_world *world)
 {
     tac_world_project(p->view, world,
                       p->seat ? tac_sight_of_seat(world->schema, p->seat) : TAC_SIGHT_SPECTATOR);
@@ -113,45 +120,51 @@ static void tell_view(outside_player *p, const tac_world *world)
     for (int32_t i = 0; i < ids.count; i++) tac_dump_entity(&line, NULL, p->view, ids.items[i]);
     tac_json_end_array(&line);
     free(ids.items);
-    say(p, &line);
+    queue_line(p, &line);
     p->views++;
     p->next_tick = world->tick + (p->desc.every ? p->desc.every : world->schema->tick_rate / 4);
 }
 
-static void tell_refusal(outside_player *p, int64_t number, const char *reason)
+static void queue_refusal(outside_player *p, int64_t number, const char *reason)
 {
     if (p->waiting_refusals == MAX_WAITING_REFUSALS) return;
     p->waiting_refusals++;
     tac_json line = begin("refused");
     tac_json_int(&line, "line", number);
     tac_json_text(&line, "reason", reason);
-    say(p, &line);
+    queue_line(p, &line);
 }
 
-static void tell_finish(outside_player *p, const tac_world *world)
+static void queue_finish(outside_player *p, const tac_world *world)
 {
     tac_json line = begin("finished");
     tac_json_int(&line, "tick", world->tick);
     tac_json_id(&line, "winner", tac_world_winner(world));
-    say(p, &line);
+    queue_line(p, &line);
 }
 
 static void send_some(outside_player *p)
 {
     if (!p->unsent.size) return;
-    p->sent +=
-        tac_child_offer(&p->child, (tac_bytes){p->unsent.data + p->sent, p->unsent.size - p->sent});
+    p->sent += tac_process_write(p->process,
+                                 (tac_bytes){p->unsent.data + p->sent, p->unsent.size - p->sent});
     if (p->sent < p->unsent.size) return;
     p->unsent.size = p->sent = 0;
     p->waiting_refusals = 0;
 }
 
-/* --- What it says. */
+static void wait_for_pipes(const outside_player *p, int32_t timeout_ms)
+{
+    tac_process_wait_any(&(tac_process_wakeup){p->process, true, p->unsent.size > 0}, 1,
+                         timeout_ms);
+}
+
+/* --- Reading the program's lines. */
 
 static void note_mistake(void *context, const tac_diagnostic *mistake)
 {
     outside_player *p = context;
-    tell_refusal(p, p->line, mistake->message);
+    queue_refusal(p, p->line, mistake->message);
     if (p->mistakes++ < MAX_WARNINGS)
         tac_warn("the program's line %lld: %s", (long long)p->line, mistake->message);
 }
@@ -164,7 +177,7 @@ static void take_line(outside_player *p, tac_seat *seat, tac_bytes text)
         return;
     }
     if (!world) {
-        tell_refusal(p, p->line, "the match is not in play");
+        queue_refusal(p, p->line, "the match is not in play");
         return;
     }
     tac_script script = {note_mistake, p};
@@ -174,7 +187,7 @@ static void take_line(outside_player *p, tac_seat *seat, tac_bytes text)
         tac_verdict verdict;
         uint32_t sequence = tac_seat_give(seat, &command, &verdict);
         p->lines[sequence % REMEMBERED_LINES] = p->line;
-        if (!sequence) tell_refusal(p, p->line, verdict.reason);
+        if (!sequence) queue_refusal(p, p->line, verdict.reason);
     }
     tac_script_free(&script);
 }
@@ -182,26 +195,26 @@ static void take_line(outside_player *p, tac_seat *seat, tac_bytes text)
 bool outside_player_tend(outside_player *p, tac_seat *seat)
 {
     send_some(p);
-    /* What it says before the match is in play stays in the pipe until then. */
-    if (!p->view) return !(p->gone |= tac_child_ended(&p->child));
-    p->gone |= !tac_child_hear(&p->child, &p->heard);
-    if (p->gone && p->heard.size) tac_buffer_byte(&p->heard, '\n');
+    /* Lines that the program writes before the match starts stay in the pipe until then. */
+    if (!p->view) return !(p->gone |= tac_process_output_ended(p->process));
+    p->gone |= !tac_process_read(p->process, &p->received);
+    if (p->gone && p->received.size) tac_buffer_byte(&p->received, '\n');
     size_t start = 0;
     const uint8_t *end = NULL;
-    while ((end = memchr(p->heard.data + start, '\n', p->heard.size - start))) {
-        size_t length = (size_t)(end - p->heard.data) - start;
+    while ((end = memchr(p->received.data + start, '\n', p->received.size - start))) {
+        size_t length = (size_t)(end - p->received.data) - start;
         p->line++;
         if (p->skipping)
             note_mistake(p, &(tac_diagnostic){.message = "it is longer than the limit of 1 MiB"});
         else
-            take_line(p, seat, (tac_bytes){p->heard.data + start, length});
+            take_line(p, seat, (tac_bytes){p->received.data + start, length});
         p->skipping = false;
         start += length + 1;
     }
-    p->heard.size -= start;
-    memmove(p->heard.data, p->heard.data + start, p->heard.size);
-    p->skipping |= p->heard.size > MAX_LINE_BYTES;
-    if (p->skipping) p->heard.size = 0;
+    p->received.size -= start;
+    memmove(p->received.data, p->received.data + start, p->received.size);
+    p->skipping |= p->received.size > MAX_LINE_BYTES;
+    if (p->skipping) p->received.size = 0;
     return !p->gone;
 }
 
@@ -211,17 +224,17 @@ static void await_answer(outside_player *p, tac_seat *seat)
     while (outside_player_tend(p, seat) && p->answers < p->views) {
         int64_t left = deadline - tac_clock_ns();
         if (left <= 0) return;
-        tac_child_await(&p->child, p->unsent.size, (int32_t)(left / NS_PER_MS) + 1);
+        wait_for_pipes(p, (int32_t)(left / NS_PER_MS) + 1);
     }
 }
 
-static void show(outside_player *p, tac_seat *seat, const tac_world *world)
+static void send_view_if_due(outside_player *p, tac_seat *seat, const tac_world *world)
 {
     if (!p->view || !world || world->tick < p->next_tick) return;
     bool waits = p->desc.wait_ms && p->answers == p->views;
-    if (!waits && (p->unsent.size || !tac_child_caught_up(&p->child))) return;
+    if (!waits && (p->unsent.size || !tac_process_input_drained(p->process))) return;
     if (waits && p->unsent.size > MAX_LINE_BYTES) return;
-    tell_view(p, world);
+    queue_view(p, world);
     if (waits) await_answer(p, seat);
 }
 
@@ -240,32 +253,33 @@ void outside_player_tell(outside_player *p, tac_seat *seat, const tac_seat_event
     if (world && !p->view && event->kind == TAC_SEAT_STARTED) {
         p->view = tac_world_create(world->schema);
         p->seat = tac_seat_status_of(seat).seat;
-        tell_start(p, world->schema);
+        queue_start(p, world->schema);
         send_some(p);
         p->next_tick = 0;
     }
     if (event->kind == TAC_SEAT_RESTORED) p->next_tick = 0;
-    if (event->kind == TAC_SEAT_TICK || event->kind == TAC_SEAT_STARTED) show(p, seat, world);
+    if (event->kind == TAC_SEAT_TICK || event->kind == TAC_SEAT_STARTED)
+        send_view_if_due(p, seat, world);
     if (event->kind == TAC_SEAT_REFUSED)
-        tell_refusal(p, p->lines[event->sequence % REMEMBERED_LINES], event->verdict.reason);
-    if (event->kind == TAC_SEAT_FINISHED && world) tell_finish(p, world);
+        queue_refusal(p, p->lines[event->sequence % REMEMBERED_LINES], event->verdict.reason);
+    if (event->kind == TAC_SEAT_FINISHED && world) queue_finish(p, world);
 }
 
 bool outside_player_stop(outside_player *p, tac_error *error)
 {
     if (!p) return true;
-    int64_t deadline = tac_clock_ns() + (int64_t)PARTING_MS * NS_PER_MS;
+    int64_t deadline = tac_clock_ns() + (int64_t)EXIT_WAIT_MS * NS_PER_MS;
     for (send_some(p); p->unsent.size && tac_clock_ns() < deadline; send_some(p)) {
-        p->heard.size = 0;
-        if (!tac_child_hear(&p->child, &p->heard)) break;
-        tac_child_await(&p->child, true, 10);
+        p->received.size = 0;
+        if (!tac_process_read(p->process, &p->received)) break;
+        wait_for_pipes(p, 10);
     }
-    int status = tac_child_dismiss(&p->child, PARTING_MS);
-    bool well = !p->gone || !status ||
-                TAC_FAIL(error, TAC_ERROR_REFUSED,
-                         "the program ended with status %d, so the bot has left", status);
+    int status = tac_process_finish(p->process, EXIT_WAIT_MS).status;
+    bool succeeded = !p->gone || !status ||
+                     TAC_FAIL(error, TAC_ERROR_REFUSED,
+                              "the program ended with status %d, so the bot has left", status);
     tac_buffer_free(&p->unsent);
-    tac_buffer_free(&p->heard);
+    tac_buffer_free(&p->received);
     free(p);
-    return well;
+    return succeeded;
 }

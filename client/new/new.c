@@ -10,16 +10,18 @@
 #include "cli/output.h"
 #include "content/xsd.h"
 #include "games/games.h"
-#include "platform/disk.h"
 #include "platform/files.h"
-#include "platform/places.h"
+#include "platform/machine.h"
+#include "platform/paths.h"
 #include "platform/process.h"
 #include <tactus/kit.h>
 
 extern const tac_shipped_game tactus_templates[];
 
 #define MODULE_OPTION " --module module.so"
-#define RECORD "run . --commands tests/first.txt --record replays/first.tacreplay"
+#define FIRST_SCRIPT "tests/first.txt"
+#define FIRST_REPLAY "replays/first.tacreplay"
+#define RECORD "run . --commands " FIRST_SCRIPT " --record " FIRST_REPLAY
 
 typedef struct project {
     const char *folder;
@@ -92,18 +94,38 @@ static bool write_files(const project *p, tac_error *error)
     return write_file(p, ".gitignore", &text, error) && write_file(p, "replays/", NULL, error);
 }
 
-/* By the commands that the user would give. */
+static bool succeeds(tac_process_desc desc)
+{
+    desc.input = desc.output = desc.errors = (tac_redirect){TAC_REDIRECT_NULL};
+    tac_process *process = tac_process_start(&desc, NULL);
+    return process && !tac_process_finish(process, TAC_WAIT_FOREVER).status;
+}
+
+/* Runs the commands that the user would give: build.sh, and RECORD. */
 static bool record_first_replay(const project *p)
 {
     tac_buffer program = {0};
+    tac_buffer variable = {0};
     tac_sibling_program("client", "tactus", &program);
-    setenv("TACTUS", tac_buffer_text(&program), true);
+    tac_buffer_print(&variable, "TACTUS=%s", tac_buffer_text(&program));
+    const char *const build[] = {"./build.sh", NULL};
+    const char *const record[] = {tac_buffer_text(&program),
+                                  "run",
+                                  ".",
+                                  "--commands",
+                                  FIRST_SCRIPT,
+                                  "--record",
+                                  FIRST_REPLAY,
+                                  p->native ? "--module" : NULL,
+                                  "module.so",
+                                  NULL};
+    bool recorded =
+        (!p->native || succeeds((tac_process_desc){build, .folder = p->folder,
+                                                   .variable = tac_buffer_text(&variable)})) &&
+        succeeds((tac_process_desc){record, .folder = p->folder});
+    tac_buffer_free(&variable);
     tac_buffer_free(&program);
-    return !tac_shell_run(
-        p->native ? "first() { cd -- \"$1\" && ./build.sh && \"$TACTUS\" " RECORD MODULE_OPTION
-                    "; }; first"
-                  : "first() { cd -- \"$1\" && \"$TACTUS\" " RECORD "; }; first",
-        p->folder);
+    return recorded;
 }
 
 static bool choose_name(project *p, tac_error *error)

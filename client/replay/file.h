@@ -2,7 +2,7 @@
 #ifndef TACTUS_CLIENT_REPLAY_FILE_H
 #define TACTUS_CLIENT_REPLAY_FILE_H
 
-#include "platform/disk.h"
+#include <tactus/disk.h>
 
 /* Zero is closed. */
 typedef struct replay_file {

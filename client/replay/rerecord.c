@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "platform/paths.h"
 #include "replay/rewrite.h"
 #include "replay/verify.h"
 #include "tool.h"

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "../subcommands.h"
-#include "platform/files.h"
+#include "platform/paths.h"
 
 int tactus_replay(tac_arguments *arguments)
 {

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "file.h"
+#include "platform/paths.h"
 #include "replay/reader.h"
 
 int replay_commands(tac_arguments *arguments);

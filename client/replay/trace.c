@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "filter.h"
-#include "platform/process.h"
+#include "platform/machine.h"
 #include "replay/rerun.h"
 #include "tool.h"
 
@@ -129,7 +129,8 @@ static bool trace(replay_tool *tool, tac_error *error)
     if (!o->filter.entity_words.count && !o->filter.fields && !o->filter.types &&
         !o->filter.owner_given)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "say what to follow, with --entity or --field");
-    tool->progress.enabled &= !tac_stream_is_terminal(1); /* there, the lines show the progress */
+    /* On a terminal, the lines themselves show the progress. */
+    tool->progress.enabled &= !tac_stream_is_terminal(TAC_STANDARD_OUTPUT);
 
     tac_playback playback = {tool->replay, tool->natives};
     samples lists[2] = {0};

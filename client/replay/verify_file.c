@@ -3,31 +3,21 @@
 
 #include <string.h>
 
-#include "base/text.h"
-#include "platform/files.h"
+#include "platform/jobs.h"
+#include "platform/paths.h"
+#include "platform/shell.h"
 #include "replay/rewrite.h"
 #include "replay/verify.h"
 #include <tactus/pool.h>
 
 enum { ARTIFACT_EXTRA_SECONDS = 10, MAX_ARTIFACT_NAME_BYTES = 200, MAX_ARTIFACT_COPIES = 1000 };
 
-/* So that a shell takes it as one word, and as a path. */
-static void print_shell_word(tac_buffer *out, const char *word)
-{
-    bool plain = *word != '\0';
-    for (const char *c = word; *c; c++) plain &= tac_name_span(c, 1) || strchr("-./+,:@%", *c);
-    tac_buffer_print(out, " %s%s", plain ? "" : "'", *word == '-' ? "./" : "");
-    for (const char *c = word; *c; c++)
-        tac_buffer_print(out, *c == '\'' ? "'\\''" : "%c", (uint8_t)*c < ' ' ? '?' : *c);
-    if (!plain) tac_buffer_byte(out, '\'');
-}
-
 static void print_options(tac_buffer *out, const char *name, const char *const *values,
                           int32_t count)
 {
     for (int32_t i = 0; i < count; i++) {
         tac_buffer_print(out, " %s", name);
-        print_shell_word(out, values[i]);
+        tac_shell_print_path(out, values[i]);
     }
 }
 
@@ -35,7 +25,7 @@ void verify_print_command(const verify_options *options, const char *path, int32
                           tac_buffer *out)
 {
     tac_buffer_print(out, "tactus replay verify");
-    print_shell_word(out, path);
+    tac_shell_print_path(out, path);
     const tac_extensions *extensions = &options->match.extensions;
     print_options(out, "--game", &options->game, options->game != NULL);
     print_options(out, "--mod", extensions->add_ons.items, extensions->add_ons.count);
@@ -117,8 +107,8 @@ static void add_leads(const verify_options *options, const char *path, tac_rerun
     if (options->artifacts && save_artifact(options, path, rerun, tick, &text, &error)) {
         tac_json_text(line, "artifact", tac_buffer_text(&text));
         tac_buffer_print(details, "  This run is saved:\n    tactus replay diff");
-        print_shell_word(details, path);
-        print_shell_word(details, tac_buffer_text(&text));
+        tac_shell_print_path(details, path);
+        tac_shell_print_path(details, tac_buffer_text(&text));
         tac_buffer_byte(details, '\n');
     } else if (options->artifacts) {
         tac_json_text(line, "artifact_error", error.message);
@@ -144,14 +134,13 @@ static void give_account(const verify_options *options, const char *path, tac_re
     tac_buffer_free(&details);
 }
 
-static void note_progress(void *context, int64_t tick, int64_t last_tick)
+/* `tick` has been checked, so a crash from here on is in the next. */
+static void note_progress(void *worker, int64_t tick, int64_t last_tick)
 {
-    tac_job_progress *progress = context;
-    progress->done = (int32_t)tick + 1;
-    progress->total = (int32_t)last_tick + 1;
+    tac_worker_progress(worker, (int32_t)tick + 1, (int32_t)last_tick + 1);
 }
 
-int verify_file(const verify_options *options, const char *path, tac_job_progress *progress,
+int verify_file(const verify_options *options, const char *path, tac_worker *worker,
                 tac_buffer *account)
 {
     tac_error error;
@@ -168,7 +157,7 @@ int verify_file(const verify_options *options, const char *path, tac_job_progres
     tac_check_desc desc = {{rerun.natives, game, rerun.portable, options->paranoid, pool},
                            options->match.ticks_given,
                            options->match.ticks,
-                           {progress, note_progress}};
+                           {worker, note_progress}};
     answered = answered && tac_replay_check(file.replay, &desc, &verify_result, &error);
     if (answered)
         give_account(options, path, rerun, &verify_result, account);

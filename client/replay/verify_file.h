@@ -2,7 +2,7 @@
 #ifndef TACTUS_CLIENT_REPLAY_VERIFY_FILE_H
 #define TACTUS_CLIENT_REPLAY_VERIFY_FILE_H
 
-#include "platform/process.h"
+#include "platform/jobs.h"
 #include "tool.h"
 
 typedef struct verify_options {
@@ -14,8 +14,9 @@ typedef struct verify_options {
 /* The parts of an account of one file. Each ends with a zero byte. */
 enum { ACCOUNT_JSON, ACCOUNT_HEADLINE, ACCOUNT_DETAILS, ACCOUNT_PARTS };
 
-/* Appends the account, and returns the exit status that this file calls for. */
-int verify_file(const verify_options *options, const char *path, tac_job_progress *progress,
+/* Appends the account, and returns the exit status that this file calls for. It reports each tick
+ * to the worker's parent before simulating it. */
+int verify_file(const verify_options *options, const char *path, tac_worker *worker,
                 tac_buffer *account);
 /* The account of a file that got no answer. `cause` is for programs, and `message` for people. */
 void verify_account_failure(const char *path, const char *cause, const char *message,

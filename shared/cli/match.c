@@ -6,9 +6,8 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "games/games.h"
-#include "platform/disk.h"
-#include "platform/files.h"
 #include "platform/game_files.h"
+#include "platform/paths.h"
 #include "replay/chunk.h"
 #include <tactus/pool.h>
 

@@ -143,7 +143,10 @@ static bool read_words(const option_list *options, tac_arguments *arguments, tac
     for (int32_t i = 0; i < total; i++) {
         char *word = arguments->words[i];
         if (only_operands || word[0] != '-' || !word[1]) {
-            arguments->words[arguments->count++] = word;
+            char **options_start = arguments->words + arguments->count++;
+            memmove(options_start + 1, options_start,
+                    (size_t)(i + 1 - arguments->count) * sizeof word);
+            *options_start = word;
             continue;
         }
         only_operands = !strcmp(word, "--");
@@ -163,6 +166,7 @@ static bool read_words(const option_list *options, tac_arguments *arguments, tac
         else if (!set_value(option, equals ? equals + 1 : arguments->words[++i], error))
             return false;
     }
+    arguments->option_words = total - arguments->count - only_operands;
     return true;
 }
 
@@ -212,6 +216,16 @@ bool tac_options_parse(const tac_usage *usage, tac_arguments *arguments)
         (arguments->json ? print_help_as_json : print_help)(usage, &options);
     free(options.items);
     return parsed && !help;
+}
+
+void tac_arguments_repeat(const tac_arguments *arguments, tac_words *out)
+{
+    TAC_ASSERT(arguments->count > 0);
+    for (int32_t i = 0; i < arguments->option_words; i++)
+        TAC_APPEND(*out, arguments->words[arguments->count + i]);
+    TAC_APPEND(*out, "--");
+    TAC_APPEND(*out, arguments->words[0]);
+    TAC_APPEND(*out, NULL);
 }
 
 int tac_subcommand_run(const char *command, const char *about, const tac_subcommand *table,

@@ -35,14 +35,19 @@ typedef struct tac_usage {
 
 /* The arguments of one command, without its name. */
 typedef struct tac_arguments {
-    char **words; /* after parsing: the operands only */
-    int32_t count;
+    char **words;  /* after parsing: the operands, and then the options with their values */
+    int32_t count; /* after parsing: of the operands only */
     bool json;
-    int status; /* if parsing returned false: what to exit with */
+    int status;           /* if parsing returned false: what to exit with */
+    int32_t option_words; /* after parsing: how many words follow the operands */
 } tac_arguments;
 
 /* False if the program should stop, having printed help or said what was wrong. */
 bool tac_options_parse(const tac_usage *usage, tac_arguments *arguments);
+
+/* Appends the options that were parsed, the first operand and a NULL: the arguments with which
+ * another process of the same command gets the same settings. The words are borrowed. */
+void tac_arguments_repeat(const tac_arguments *arguments, tac_words *out);
 
 /* Runs the subcommand that the first word names, or lists them. Returns the exit status. */
 typedef struct tac_subcommand {

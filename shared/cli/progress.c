@@ -4,13 +4,13 @@
 #include <stdio.h>
 
 #include "platform/clock.h"
-#include "platform/process.h"
+#include "platform/machine.h"
 
-enum { FIRST_DRAW_NS = 400000000, REDRAW_NS = 100000000, BAR_WIDTH = 30, STANDARD_ERROR = 2 };
+enum { FIRST_DRAW_NS = 400000000, REDRAW_NS = 100000000, BAR_WIDTH = 30 };
 
 tac_progress tac_progress_begin(const char *label)
 {
-    return (tac_progress){label, tac_stream_is_terminal(STANDARD_ERROR),
+    return (tac_progress){label, tac_stream_is_terminal(TAC_STANDARD_ERROR),
                           .started_ns = tac_clock_ns()};
 }
 

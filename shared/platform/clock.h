@@ -1,13 +1,16 @@
-/* Time, and other things that differ from run to run. None of it may reach a simulation's state. */
+/* Clocks. No time that is read here may reach a simulation's state. */
 #ifndef TAC_PLATFORM_CLOCK_H
 #define TAC_PLATFORM_CLOCK_H
 
-#include <tactus/base.h>
+#include "base/bytes.h"
 
-/* Never goes back. */
+/* A monotonic clock, with an arbitrary origin. */
 int64_t tac_clock_ns(void);
+/* Returns at once unless the duration is positive. A crash handler may call it. */
 void tac_sleep_ns(int64_t duration_ns);
-/* Terminated, and perhaps cut short. */
-void tac_machine_name(char *out, size_t size);
+
+/* Appends a local date and time in strftime's `format`. `time_ns` counts from 1970, and 0 means
+ * now. */
+void tac_print_time(tac_buffer *out, const char *format, int64_t time_ns);
 
 #endif

@@ -1,17 +1,15 @@
 /* Finding servers. A probe is broadcast to one well-known port, which every server on a machine
  * shares, and each answers from its own port. So the answer's source is the address to join. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#include <errno.h>
-#include <ifaddrs.h>
-#include <net/if.h>
 #include <sodium.h>
 #include <stdio.h>
 
 #include "base/sort.h"
 #include "net/link.h"
+#include "platform/advert.h"
 #include "platform/clock.h"
-#include "platform/places.h"
-#include "platform/udp.h"
+#include "platform/machine.h"
+#include "platform/sockets.h"
+#include "platform/udp_state.h"
 
 /* No ENet datagram starts with these two bytes. */
 #define PROBE "\xff\xffTACTUS?"
@@ -21,8 +19,8 @@ enum {
     MAGIC_BYTES = sizeof PROBE - 1,
     STAMP_BYTES = 8,
     IDENTITY_BYTES = 8,
-    HEAD_BYTES = MAGIC_BYTES + STAMP_BYTES + IDENTITY_BYTES, /* of an answer */
-    PROBE_BYTES = 320,                                       /* which any answer fits in */
+    HEAD_BYTES = MAGIC_BYTES + STAMP_BYTES + IDENTITY_BYTES, /* an answer's header */
+    PROBE_BYTES = 320, /* padded, so that no answer is larger */
     ANSWERS_PER_SECOND = 500,
     DATAGRAMS_PER_CALL = 256,
 
@@ -54,7 +52,7 @@ static void send_datagram(ENetSocket socket, const ENetAddress *to, tac_bytes by
     enet_socket_send(socket, to, &buffer, 1);
 }
 
-/* False when there are no more. One that is too large comes as empty. */
+/* Returns false when no datagram is waiting. One that is too large is returned as empty. */
 static bool receive_datagram(ENetSocket socket, ENetAddress *from, ENetBuffer room,
                              tac_bytes *bytes)
 {
@@ -63,39 +61,9 @@ static bool receive_datagram(ENetSocket socket, ENetAddress *from, ENetBuffer ro
     return size;
 }
 
-/* An interface's own address, and the one that reaches all of its neighbours. */
-typedef struct subnet {
-    enet_uint32 own, broadcast;
-} subnet;
-typedef TAC_ARRAY(subnet) subnets;
-
-static enet_uint32 host_of(const struct sockaddr *address)
+bool tac_machine_address(tac_buffer *out)
 {
-    struct sockaddr_in plain;
-    memcpy(&plain, address, sizeof plain);
-    return plain.sin_addr.s_addr;
-}
-
-/* 255.255.255.255 would leave by one interface only, and by none without a default route. */
-static subnets list_subnets(void)
-{
-    subnets found = {0};
-    struct ifaddrs *list = NULL;
-    if (getifaddrs(&list) != 0) return found;
-    for (const struct ifaddrs *at = list; at; at = at->ifa_next) {
-        if (!at->ifa_addr || !at->ifa_netmask || at->ifa_addr->sa_family != AF_INET ||
-            !(at->ifa_flags & IFF_UP))
-            continue;
-        enet_uint32 own = host_of(at->ifa_addr);
-        TAC_APPEND(found, (subnet){own, own | ~host_of(at->ifa_netmask)});
-    }
-    freeifaddrs(list);
-    return found;
-}
-
-bool tac_print_own_address(tac_buffer *out)
-{
-    subnets all = list_subnets();
+    tac_subnets all = tac_subnets_list();
     bool found = false;
     for (int32_t i = 0; !found && i < all.count; i++) {
         const uint8_t *own = (const uint8_t *)&all.items[i].own;
@@ -111,21 +79,21 @@ bool tac_print_own_address(tac_buffer *out)
 /* An answer is never larger than its probe, so a forged sender gains nothing by it. */
 static void answer(tac_udp *udp, tac_bytes probe, const ENetAddress *sender)
 {
-    tac_beacon *beacon = &udp->beacon;
+    tac_responder *responder = &udp->responder;
     enet_uint32 second = enet_time_get() / 1000;
-    if (second != beacon->second) beacon->answers = 0;
-    beacon->second = second;
-    if (!beacon->describe || !starts_with(probe, PROBE, MAGIC_BYTES + STAMP_BYTES) ||
-        beacon->answers == ANSWERS_PER_SECOND)
+    if (second != responder->second) responder->answers = 0;
+    responder->second = second;
+    if (!responder->describe || !starts_with(probe, PROBE, MAGIC_BYTES + STAMP_BYTES) ||
+        responder->answers == ANSWERS_PER_SECOND)
         return;
-    beacon->answers++;
+    responder->answers++;
     tac_advert advert = {TAC_PROTOCOL_VERSION};
     TAC_LABEL_SET(advert.version, tac_version());
-    beacon->describe(beacon->context, &advert);
+    responder->describe(responder->context, &advert);
     tac_buffer reply = {0};
     tac_buffer_append(&reply, ANSWER, MAGIC_BYTES);
     tac_buffer_append(&reply, probe.data + MAGIC_BYTES, STAMP_BYTES);
-    tac_buffer_append(&reply, beacon->identity, IDENTITY_BYTES);
+    tac_buffer_append(&reply, responder->identity, IDENTITY_BYTES);
     tac_record_write(&tac_advert_form, &advert, &reply);
     if (reply.size <= probe.size)
         send_datagram(udp->host->socket, sender, tac_buffer_bytes(&reply));
@@ -144,62 +112,65 @@ static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event)
 void tac_udp_advertise(tac_udp *udp, void (*describe)(void *context, tac_advert *advert),
                        void *context)
 {
-    udp->beacon.describe = describe;
-    udp->beacon.context = context;
-    randombytes_buf(udp->beacon.identity, IDENTITY_BYTES);
+    TAC_ASSERT(udp && describe);
+    udp->responder.describe = describe;
+    udp->responder.context = context;
+    randombytes_buf(udp->responder.identity, IDENTITY_BYTES);
     udp->host->intercept = intercept;
 }
 
 bool tac_udp_hear_broadcasts(tac_udp *udp, tac_error *error)
 {
-    if (is_loopback(udp->address.host) || udp->beacon.socket != ENET_SOCKET_NULL) return true;
-    /* A server that keeps to one address hears only that subnet's. */
+    if (is_loopback(udp->address.host) || udp->responder.socket != ENET_SOCKET_NULL) return true;
+    /* A server that is bound to one address receives only that subnet's broadcasts. */
     ENetAddress own = {udp->address.host, TAC_DISCOVERY_PORT};
-    subnets near = list_subnets();
-    for (int32_t i = 0; i < near.count; i++)
-        if (near.items[i].own == udp->address.host) own.host = near.items[i].broadcast;
-    free(near.items);
+    tac_subnets subnets = tac_subnets_list();
+    for (int32_t i = 0; i < subnets.count; i++)
+        if (subnets.items[i].own == udp->address.host) own.host = subnets.items[i].broadcast;
+    free(subnets.items);
     ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
     if (socket == ENET_SOCKET_NULL || enet_socket_set_option(socket, ENET_SOCKOPT_NONBLOCK, 1) ||
         enet_socket_set_option(socket, ENET_SOCKOPT_REUSEADDR, 1) ||
         enet_socket_bind(socket, &own)) {
         tac_error_set(error, TAC_ERROR_NETWORK, "cannot listen for discovery on UDP port %d: %s",
-                      TAC_DISCOVERY_PORT, strerror(errno));
+                      TAC_DISCOVERY_PORT, tac_socket_failure());
         enet_socket_destroy(socket);
         return false;
     }
-    udp->beacon.socket = socket;
+    udp->responder.socket = socket;
     return true;
 }
 
-void tac_beacon_serve(tac_udp *udp)
+void tac_responder_update(tac_udp *udp)
 {
     uint8_t bytes[4 * PROBE_BYTES];
     ENetBuffer room = {.data = bytes, .dataLength = sizeof bytes};
     ENetAddress sender;
     tac_bytes probe;
-    for (int32_t i = 0; i < DATAGRAMS_PER_CALL && udp->beacon.socket != ENET_SOCKET_NULL &&
-                        receive_datagram(udp->beacon.socket, &sender, room, &probe);
+    for (int32_t i = 0; i < DATAGRAMS_PER_CALL && udp->responder.socket != ENET_SOCKET_NULL &&
+                        receive_datagram(udp->responder.socket, &sender, room, &probe);
          i++)
         answer(udp, probe, &sender);
 }
 
-/* --- The seeker's side. */
+/* --- The client's side. */
 
-typedef struct sighting {
+typedef struct known_server {
     tac_found_server server;
     uint8_t identity[IDENTITY_BYTES];
     ENetAddress address;
     int64_t heard_ns;
-} sighting;
+} known_server;
 
 struct tac_finder {
     ENetSocket socket;
     ENetAddress target; /* with no port if it broadcasts */
-    uint64_t secret;    /* hides the clock in a stamp, and spoils answers that nobody asked for */
+    /* A probe's timestamp is XORed with this, and an answer echoes it. That hides the clock, and
+     * gives an answer that nobody asked for an impossible ping, so it is dropped. */
+    uint64_t secret;
     int32_t probes;
     int64_t next_probe_ns;
-    TAC_ARRAY(sighting) sightings;
+    TAC_ARRAY(known_server) known;
     TAC_ARRAY(tac_found_server) listed;
 };
 
@@ -211,7 +182,7 @@ tac_finder *tac_finder_create(const char *server, tac_error *error)
                             ? ENET_SOCKET_NULL
                             : enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
     if (socket == ENET_SOCKET_NULL) {
-        tac_error_set(error, TAC_ERROR_NETWORK, "cannot open a socket: %s", strerror(errno));
+        tac_error_set(error, TAC_ERROR_NETWORK, "cannot open a socket: %s", tac_socket_failure());
         return NULL;
     }
     enet_socket_set_option(socket, ENET_SOCKOPT_NONBLOCK, 1);
@@ -227,7 +198,7 @@ void tac_finder_destroy(tac_finder *finder)
     if (!finder) return;
     enet_socket_destroy(finder->socket);
     enet_deinitialize();
-    free(finder->sightings.items);
+    free(finder->known.items);
     free(finder->listed.items);
     free(finder);
 }
@@ -251,18 +222,19 @@ static void probe_if_due(tac_finder *finder, int64_t now_ns)
         probe(finder, finder->target);
         return;
     }
-    subnets near = list_subnets();
-    for (int32_t i = 0; i < near.count; i++)
-        probe(finder, (ENetAddress){near.items[i].broadcast, TAC_DISCOVERY_PORT});
-    free(near.items);
+    /* 255.255.255.255 would leave by one interface only, and by none without a default route. */
+    tac_subnets subnets = tac_subnets_list();
+    for (int32_t i = 0; i < subnets.count; i++)
+        probe(finder, (ENetAddress){subnets.items[i].broadcast, TAC_DISCOVERY_PORT});
+    free(subnets.items);
 }
 
-/* Of a server's addresses it keeps the first to answer, unless that is one that only this machine
- * could use. */
-static void note_sighting(tac_finder *finder, sighting seen)
+/* A server may answer from several addresses. The first is kept, unless it is a loopback address
+ * and a later one is not. */
+static void remember_server(tac_finder *finder, known_server seen)
 {
-    for (int32_t i = 0; i < finder->sightings.count; i++) {
-        sighting *known = &finder->sightings.items[i];
+    for (int32_t i = 0; i < finder->known.count; i++) {
+        known_server *known = &finder->known.items[i];
         bool same_address =
             known->address.host == seen.address.host && known->address.port == seen.address.port;
         if (!same_address && memcmp(known->identity, seen.identity, IDENTITY_BYTES) != 0) continue;
@@ -270,14 +242,14 @@ static void note_sighting(tac_finder *finder, sighting seen)
             *known = seen;
         return;
     }
-    if (finder->sightings.count < MAX_SERVERS) TAC_APPEND(finder->sightings, seen);
+    if (finder->known.count < MAX_SERVERS) TAC_APPEND(finder->known, seen);
 }
 
 static void take_answers(tac_finder *finder)
 {
     uint8_t bytes[PROBE_BYTES];
     ENetBuffer room = {.data = bytes, .dataLength = sizeof bytes};
-    sighting seen;
+    known_server seen;
     tac_bytes reply;
     for (int32_t i = 0;
          i < DATAGRAMS_PER_CALL && receive_datagram(finder->socket, &seen.address, room, &reply);
@@ -298,7 +270,7 @@ static void take_answers(tac_finder *finder)
         server->ping_us = (int32_t)(ping_ns / 1000);
         server->compatible = server->advert.protocol == TAC_PROTOCOL_VERSION;
         memcpy(seen.identity, bytes + MAGIC_BYTES + STAMP_BYTES, IDENTITY_BYTES);
-        note_sighting(finder, seen);
+        remember_server(finder, seen);
     }
 }
 
@@ -312,6 +284,7 @@ static bool server_precedes(const void *left, const void *right)
 
 const tac_found_server *tac_finder_poll(tac_finder *finder, int32_t wait_ms, int32_t *count)
 {
+    TAC_ASSERT(finder && count);
     int64_t now_ns = tac_clock_ns();
     for (int64_t until_ns = now_ns + TAC_MILLISECONDS(wait_ms);; now_ns = tac_clock_ns()) {
         probe_if_due(finder, now_ns);
@@ -322,13 +295,13 @@ const tac_found_server *tac_finder_poll(tac_finder *finder, int32_t wait_ms, int
     }
     int32_t kept = 0;
     finder->listed.count = 0;
-    for (int32_t i = 0; i < finder->sightings.count; i++) {
-        sighting seen = finder->sightings.items[i];
+    for (int32_t i = 0; i < finder->known.count; i++) {
+        known_server seen = finder->known.items[i];
         if (now_ns - seen.heard_ns > TAC_MILLISECONDS(FORGET_MS)) continue;
-        finder->sightings.items[kept++] = seen;
+        finder->known.items[kept++] = seen;
         TAC_APPEND(finder->listed, seen.server);
     }
-    *count = finder->sightings.count = kept;
+    *count = finder->known.count = kept;
     tac_sort(finder->listed.items, kept, sizeof *finder->listed.items, server_precedes, NULL);
     return finder->listed.items;
 }

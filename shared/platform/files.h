@@ -1,32 +1,36 @@
-/* Whole files, and a folder as the source of a game's files. */
+/* Reading and writing whole files, and a folder as the source of a game's files. An error's message
+ * names the path. <tactus/disk.h> reads and writes files in pieces. */
 #ifndef TAC_PLATFORM_FILES_H
 #define TAC_PLATFORM_FILES_H
 
 #include "base/bytes.h"
-#include <tactus/content.h>
+#include <tactus/disk.h>
 
-typedef enum tac_path_kind { TAC_PATH_MISSING, TAC_PATH_FOLDER, TAC_PATH_FILE } tac_path_kind;
-tac_path_kind tac_path_kind_of(const char *path);
-/* Adds to the error's message the path that differs from this one only in case, if there is one, as
- * there may be in a game that was written on Windows. */
-void tac_path_suggest(const char *path, tac_error *error);
-
-/* Replaces the buffer's contents. Messages name the path. */
+/* Replaces the buffer's contents with the file's. Fails with TAC_ERROR_LIMIT past `max_size`. */
 bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error *error);
-/* The same for the first line of a text file, as UTF-8 and without its end. */
+/* The same for all of standard input. */
+bool tac_standard_input_read(size_t max_size, tac_buffer *out, tac_error *error);
+/* The same for the first line of a text file, converted to UTF-8 and without its line end. */
 bool tac_file_read_line(const char *path, size_t max_size, tac_buffer *out, tac_error *error);
 
-/* Makes a file that does not exist yet. */
-bool tac_file_create(const char *path, tac_bytes bytes, bool executable, tac_error *error);
-/* Replaces the file, whole or not at all, with one that only its owner may read. */
+/* Writes a file through a tac_draft, so that it appears whole or not at all. */
+bool tac_file_write(const char *path, tac_bytes bytes, bool overwrite, tac_error *error);
+/* Replaces a file, whole or not at all, with one that only this user may read. */
 bool tac_file_write_private(const char *path, tac_bytes bytes, tac_error *error);
+/* Makes a file that must not exist yet. `executable` marks it as a program, on systems that have
+ * such a mark. */
+bool tac_file_create(const char *path, tac_bytes bytes, bool executable, tac_error *error);
+/* Reports that the file exists and that --overwrite was not given. Always returns false. */
+bool tac_fail_file_exists(tac_error *error, const char *path);
 
-/* Set `path`, which is "" or ends in '/'. Release with tac_buffer_free(&folder.contents). */
+/* Set `path`, which is "" or ends in a separator. Release with tac_buffer_free(&folder.contents).
+ */
 typedef struct tac_folder {
     const char *path;
-    tac_buffer contents; /* or the path that was last asked for */
+    tac_buffer contents; /* the file or the path that was last lent out */
 } tac_folder;
 
+/* The folder must outlive the result. */
 tac_files tac_folder_files(tac_folder *folder);
 
 #endif

@@ -7,42 +7,43 @@
 #include "content/content.h"
 #include "platform/converter.h"
 #include "platform/files.h"
+#include "platform/paths.h"
 
-/* A folder and its first file. */
-typedef struct origin {
+/* Where a game or an add-on is: its folder, and the name of its first file there. */
+typedef struct location {
     tac_folder folder;
     const char *entry;
-} origin;
+} location;
 
 typedef struct layers {
     tac_files base;
-    origin add_ons[TAC_MAX_ADD_ONS];
+    location add_ons[TAC_MAX_ADD_ONS];
     int32_t count;
 } layers;
 
-/* It is here, and not in content/, because the core knows nothing of the system's converter. */
+/* This is here because its default is the system's converter. none.c has the core's version. */
 tac_content *tac_content_load(const tac_content_desc *desc, tac_error *error)
 {
+    TAC_ASSERT(desc);
     tac_content_desc complete = *desc;
     if (!complete.files.converter) complete.files.converter = tac_system_converter();
     return tac_content_build(&complete, error);
 }
 
-static bool locate(const char *path, const char *usual_entry, tac_arena *arena, origin *found,
+static bool locate(const char *path, const char *usual_entry, tac_arena *arena, location *found,
                    tac_error *error)
 {
     tac_path_kind kind = tac_path_kind_of(path);
     if (kind == TAC_PATH_MISSING)
         return TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "there is no file or folder %s", path);
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = tac_path_name(path);
     if (kind == TAC_PATH_FILE) {
-        *found = (origin){{tac_arena_text(arena, path, (size_t)(name - path))}, name};
+        *found = (location){{tac_arena_text(arena, path, (size_t)(name - path))}, name};
         return true;
     }
     tac_buffer text = {0};
     tac_buffer_print(&text, "%s%s", path, *name ? "/" : "");
-    *found = (origin){{tac_arena_duplicate(arena, tac_buffer_text(&text))}, usual_entry};
+    *found = (location){{tac_arena_duplicate(arena, tac_buffer_text(&text))}, usual_entry};
     tac_buffer_print(&text, "%s", usual_entry);
     bool holds = tac_path_kind_of(tac_buffer_text(&text)) == TAC_PATH_FILE;
     tac_buffer_free(&text);
@@ -50,13 +51,14 @@ static bool locate(const char *path, const char *usual_entry, tac_arena *arena, 
            TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "the folder %s holds no %s", path, usual_entry);
 }
 
-/* The files that hold `*name`, which becomes its name among them. */
+/* Returns the files of the game or add-on that `*name` is in, and changes `*name` to the file's
+ * name within that. */
 static tac_files layer_of(layers *all, const char **name)
 {
     const char *within = NULL;
     int32_t number = tac_add_on_of(*name, &within);
     if (!number || number > all->count) return all->base;
-    origin *add_on = &all->add_ons[number - 1];
+    location *add_on = &all->add_ons[number - 1];
     *name = strcmp(within, TAC_ADD_ON_ENTRY) ? within : add_on->entry;
     return tac_folder_files(&add_on->folder);
 }
@@ -83,6 +85,7 @@ static void list_layered(void *context, const char *folder, void (*visit)(void *
 tac_content *tac_content_load_over(const tac_content_desc *desc, const char *const *add_ons,
                                    int32_t add_on_count, tac_error *error)
 {
+    TAC_ASSERT(desc && add_on_count >= 0 && (add_ons || !add_on_count));
     if (!add_on_count) return tac_content_load(desc, error);
     layers all = {desc->files};
     tac_arena arena = {0};
@@ -105,8 +108,9 @@ tac_content *tac_content_load_path(const char *path, const char *const *add_ons,
                                    int32_t add_on_count, const tac_content_desc *desc,
                                    tac_error *error)
 {
+    TAC_ASSERT(path && desc);
     tac_arena arena = {0};
-    origin game = {0};
+    location game = {0};
     tac_content *content = NULL;
     if (locate(path, "game.xml", &arena, &game, error)) {
         tac_content_desc from_disk = *desc;

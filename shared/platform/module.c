@@ -1,36 +1,62 @@
-/* Loading a module. */
+/* Loading a module, and refusing one that was built for another major version. */
 #include "platform/module.h"
 
-#include <dlfcn.h>
-#include <string.h>
+#include <stdio.h>
 
 #include "base/hash.h"
 #include "content/natives.h"
 #include "platform/files.h"
+#include "platform/library.h"
+#include "platform/paths.h"
 
-enum { MAX_MODULE_BYTES = 1 << 30 };
+enum { MAX_MODULE_BYTES = 1 << 30, HIGHEST_MAJOR_VERSION = 99 };
 
 typedef tac_natives module_entry(void);
 
-static module_entry *find_entry(const char *path, tac_error *error)
+/* <tactus/component.h> adds the major version to the entry point's name, from version 2 on. */
+static module_entry *entry_of_version(tac_library *library, int major)
 {
-    /* A name with no slash would be looked for among the system's libraries. */
-    tac_buffer exact = {0};
-    tac_buffer_print(&exact, "%s%s", strchr(path, '/') ? "" : "./", path);
-    void *library = dlopen(tac_buffer_text(&exact), RTLD_NOW | RTLD_LOCAL);
-    tac_buffer_free(&exact);
-    void *symbol = library ? dlsym(library, "tac_module") : NULL;
-    if (!library)
-        tac_error_set(error, TAC_ERROR_USAGE, "cannot load the module %s", dlerror());
-    else if (!symbol)
-        tac_error_set(error, TAC_ERROR_USAGE, "%s is not a module: it does not define tac_module()",
-                      path);
-    module_entry *entry = NULL;
-    memcpy(&entry, &symbol, sizeof entry);
-    return entry;
+    char name[32] = "tac_module";
+    if (major > 1) snprintf(name, sizeof name, "tac_module_v%d", major);
+    return (module_entry *)tac_library_find(library, name);
 }
 
-static bool fingerprint(const char *path, uint64_t *build, tac_error *error)
+/* The major version that a library was built for, or 0 if it is not a module. */
+static int version_of(tac_library *library)
+{
+    int major = HIGHEST_MAJOR_VERSION;
+    while (major && !entry_of_version(library, major)) major--;
+    return major;
+}
+
+static module_entry *load_entry(const char *path, tac_error *error)
+{
+    int own_major = (int)strtol(tac_version(), NULL, 10);
+    tac_error failure = {0};
+    tac_library *library = tac_library_open(path, &failure);
+    module_entry *entry = library ? entry_of_version(library, own_major) : NULL;
+    if (entry) return entry;
+
+    /* A module for another version may import functions that this one lacks. The version is then
+     * the cause to report, and not the missing function. */
+    if (!library) library = tac_library_open_unbound(path);
+    int major = library ? version_of(library) : 0;
+    if (library) tac_library_close(library);
+    if (major && major != own_major)
+        tac_error_set(error, TAC_ERROR_VERSION,
+                      "the module %s was built for Tactus %d.x, and this is Tactus %s; rebuild it "
+                      "with this release's headers",
+                      path, major, tac_version());
+    else if (failure.status)
+        tac_error_set(error, failure.status, "cannot load the module %s", failure.message);
+    else
+        tac_error_set(error, TAC_ERROR_USAGE, "%s is not a module: it does not define tac_module()",
+                      path);
+    return NULL;
+}
+
+/* The hash is never 0, which stands for a built-in component. */
+static bool hash_file(const char *path, uint64_t *build, tac_error *error)
 {
     if (tac_path_kind_of(path) == TAC_PATH_FOLDER)
         return TAC_FAIL(error, TAC_ERROR_USAGE,
@@ -45,8 +71,9 @@ static bool fingerprint(const char *path, uint64_t *build, tac_error *error)
 
 bool tac_module_load(const char *path, tac_arena *arena, tac_natives *natives, tac_error *error)
 {
+    TAC_ASSERT(path && arena && natives);
     uint64_t build = 0;
-    module_entry *entry = fingerprint(path, &build, error) ? find_entry(path, error) : NULL;
+    module_entry *entry = hash_file(path, &build, error) ? load_entry(path, error) : NULL;
     if (!entry) return false;
     tac_natives own = entry();
     if (!tac_natives_check(own, error)) {

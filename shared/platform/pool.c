@@ -1,49 +1,47 @@
 /* A pool of threads for jobs that last microseconds.
  *
- * Each thread has its own run of a job's pieces, so that it meets the same rows from one job to the
- * next and finds them in its cache. One that runs out takes the others', so a thread that is slow
- * to wake holds nobody up. Between jobs a thread spins for a moment, and then sleeps. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#include <pthread.h>
-#include <sched.h>
+ * Each thread starts on its own range of a job's pieces, so that it meets the same rows from one
+ * job to the next and finds them in its cache. A thread that finishes its range steals from the
+ * others, so one that is slow to wake delays nobody. Between jobs a thread spins briefly, and then
+ * sleeps. */
+#include <tactus/pool.h>
+
 #include <stdalign.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
 
 #include "base/share.h"
 #include "platform/clock.h"
-#include "platform/signals.h"
-#include <tactus/pool.h>
+#include "platform/machine.h"
+#include "platform/thread.h"
 
 enum {
     GRAIN = 16384,      /* at half this, two threads were sometimes slower than one */
-    EAGER_SPINS = 1024, /* before a waiting thread starts to offer its core to others */
-    AWAKE_NS = 300000,  /* longer than most of the gaps within a tick */
-    LARGE_PAGE = 2 << 20,
+    EAGER_SPINS = 1024, /* after this many, a spinning thread yields on each spin */
+    AWAKE_NS = 300000,  /* how long it spins: longer than most gaps within a tick */
 };
 
 typedef struct pool pool;
 
 typedef struct worker {
-    alignas(64) atomic_uint pieces; /* the next that is unclaimed, and above it, the end */
+    alignas(64) atomic_uint pieces; /* low 16 bits: the next piece to claim; high: the end */
     pool *pool;
-    pthread_t thread;
+    tac_thread *thread;
 } worker;
 
 struct pool {
     tac_host host;
     worker *workers; /* the caller is the first */
-    int32_t started; /* threads, the caller's too; 0 until the first job */
+    int32_t started; /* running threads, counting the caller's; 0 until the first job */
 
-    /* Read only by a thread that holds a piece, and so never while they change. */
+    /* A thread reads these only while it holds a piece, and so never while they change. */
     tac_job *job;
     void *data;
 
     atomic_int unfinished, sleepers;
-    atomic_uint jobs; /* how many there have been */
+    atomic_uint jobs; /* counts the jobs so far; a change wakes the threads */
     atomic_bool closing;
-    pthread_mutex_t lock;
-    pthread_cond_t woken;
+    tac_mutex *lock;
+    tac_condition *woken;
 };
 
 static int32_t claim(worker *owner)
@@ -66,9 +64,9 @@ static void work(pool *p, int32_t own)
     }
 }
 
-static void relax(int64_t spins)
+static void spin(int64_t spins)
 {
-    if (spins >= EAGER_SPINS) sched_yield();
+    if (spins >= EAGER_SPINS) tac_thread_yield();
 #if defined(__x86_64__) || defined(__i386__)
     __builtin_ia32_pause();
 #endif
@@ -76,19 +74,19 @@ static void relax(int64_t spins)
 
 static void await_job(pool *p, unsigned seen)
 {
-    int64_t bedtime = tac_clock_ns() + AWAKE_NS;
-    for (int64_t spins = 0; spins < EAGER_SPINS || tac_clock_ns() < bedtime; spins++) {
+    int64_t sleep_at_ns = tac_clock_ns() + AWAKE_NS;
+    for (int64_t spins = 0; spins < EAGER_SPINS || tac_clock_ns() < sleep_at_ns; spins++) {
         if (atomic_load(&p->jobs) != seen) return;
-        relax(spins);
+        spin(spins);
     }
-    pthread_mutex_lock(&p->lock);
+    tac_mutex_lock(p->lock);
     atomic_fetch_add(&p->sleepers, 1);
-    while (atomic_load(&p->jobs) == seen) pthread_cond_wait(&p->woken, &p->lock);
+    while (atomic_load(&p->jobs) == seen) tac_condition_wait(p->woken, p->lock);
     atomic_fetch_sub(&p->sleepers, 1);
-    pthread_mutex_unlock(&p->lock);
+    tac_mutex_unlock(p->lock);
 }
 
-static void *run_thread(void *argument)
+static void run_thread(void *argument)
 {
     worker *self = argument;
     pool *p = self->pool;
@@ -97,16 +95,15 @@ static void *run_thread(void *argument)
         work(p, (int32_t)(self - p->workers));
         await_job(p, seen);
     }
-    return NULL;
 }
 
-static void announce(pool *p)
+static void wake_threads(pool *p)
 {
     atomic_fetch_add(&p->jobs, 1);
     if (!atomic_load(&p->sleepers)) return;
-    pthread_mutex_lock(&p->lock);
-    pthread_cond_broadcast(&p->woken);
-    pthread_mutex_unlock(&p->lock);
+    tac_mutex_lock(p->lock);
+    tac_condition_broadcast(p->woken);
+    tac_mutex_unlock(p->lock);
 }
 
 static void start_threads(pool *p)
@@ -114,7 +111,8 @@ static void start_threads(pool *p)
     for (p->started = 1; p->started < p->host.threads; p->started++) {
         worker *next = &p->workers[p->started];
         next->pool = p;
-        if (tac_thread_start(&next->thread, run_thread, next)) return;
+        next->thread = tac_thread_start(run_thread, next, NULL);
+        if (!next->thread) return;
     }
 }
 
@@ -129,39 +127,32 @@ static void run(void *context, tac_job *job, void *data, int32_t pieces)
         tac_stretch own = tac_share_of(pieces, 1, i, takers);
         atomic_store(&p->workers[i].pieces, (unsigned)own.end << 16 | (unsigned)own.first);
     }
-    announce(p);
+    wake_threads(p);
     work(p, 0);
-    for (int64_t spins = 0; atomic_load(&p->unfinished); spins++) relax(spins);
-}
-
-static void will_fill(void *memory, size_t size)
-{
-    size_t lead = -(uintptr_t)memory % LARGE_PAGE;
-    if (size < lead + LARGE_PAGE) return;
-#ifdef MADV_HUGEPAGE
-    madvise((char *)memory + lead, (size - lead) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
-#endif
+    for (int64_t spins = 0; atomic_load(&p->unfinished); spins++) spin(spins);
 }
 
 tac_host *tac_pool_create(int32_t threads)
 {
     pool *p = TAC_NEW(pool);
-    p->host = (tac_host){tac_min(tac_max(threads, 1), TAC_MAX_PIECES), GRAIN, run, will_fill, p};
+    p->host = (tac_host){tac_min(tac_max(threads, 1), TAC_MAX_PIECES), GRAIN, run,
+                         tac_memory_prefer_large_pages, p};
     p->workers = tac_allocate_aligned((size_t)p->host.threads, sizeof(worker));
-    pthread_mutex_init(&p->lock, NULL);
-    pthread_cond_init(&p->woken, NULL);
+    p->lock = tac_mutex_create();
+    p->woken = tac_condition_create();
     return &p->host;
 }
 
 void tac_pool_destroy(tac_host *host)
 {
     if (!host) return;
+    TAC_ASSERT(host->run == run);
     pool *p = host->context;
     atomic_store(&p->closing, true);
-    announce(p);
-    for (int32_t i = 1; i < p->started; i++) pthread_join(p->workers[i].thread, NULL);
-    pthread_cond_destroy(&p->woken);
-    pthread_mutex_destroy(&p->lock);
+    wake_threads(p);
+    for (int32_t i = 1; i < p->started; i++) tac_thread_join(p->workers[i].thread);
+    tac_condition_destroy(p->woken);
+    tac_mutex_destroy(p->lock);
     tac_free_aligned(p->workers);
     free(p);
 }

@@ -1,21 +1,21 @@
-/* The transport over ENet. A connection's number is the place of its peer in the host. */
-#include "platform/udp.h"
-
+/* The transport over ENet. A connection's number is the index of its peer in the ENet host. */
+#include <enet/enet.h>
 #include <enet/time.h>
-#include <errno.h>
-#include <poll.h>
 #include <sodium.h>
 
 #include "base/fixed.h"
+#include "net/record.h"
 #include "platform/clock.h"
+#include "platform/sockets.h"
+#include "platform/udp_state.h"
 
 enum {
-    SPARE_PEERS = 64, /* a full ENet host ignores newcomers, and they should be told why */
-    FREE_PEERS = 32,  /* of those, that no flood of attempts to connect may take */
+    SPARE_PEERS = 64, /* a full ENet host is silent, so these let a full room answer */
+    FREE_PEERS = 32,  /* spare peers that unfinished handshakes may not fill */
     SEAT_PEERS = 4,   /* a connection, an attempt at another, and those that are closing */
     /* With its headers, a datagram fits the 1,280 bytes that any modern link carries whole. */
     DATAGRAM_BYTES = 1200,
-    MAX_WAITING_BYTES = 512 << 10, /* that one peer has sent, and that cannot be delivered yet */
+    MAX_WAITING_BYTES = 512 << 10, /* from one peer, received but not yet deliverable */
     SOCKET_BUFFER_BYTES = 4 << 20,
     MAX_HOST_NAME_BYTES = 255,
     LONGEST_WAIT_MS = 10, /* ENet resends only while it is being serviced */
@@ -33,10 +33,11 @@ static tac_udp *create(size_t peer_count, tac_error *error)
                          ? NULL
                          : enet_host_create(NULL, peer_count, TAC_CHANNEL_COUNT, 0, 0);
     if (!host) {
-        tac_error_set(error, TAC_ERROR_NETWORK, "cannot open a socket: %s", strerror(errno));
+        tac_error_set(error, TAC_ERROR_NETWORK, "cannot open a socket: %s", tac_socket_failure());
         return NULL;
     }
-    /* A first fragment makes ENet allocate all that it declares, up to these. */
+    /* ENet allocates a packet's declared size when its first fragment arrives, up to these limits.
+     */
     host->maximumPacketSize = TAC_MAX_PACKET_BYTES;
     host->maximumWaitingData = MAX_WAITING_BYTES;
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
@@ -44,7 +45,7 @@ static tac_udp *create(size_t peer_count, tac_error *error)
     enet_socket_set_option(host->socket, ENET_SOCKOPT_BROADCAST, 0);
     tac_udp *udp = TAC_NEW(tac_udp);
     udp->host = host;
-    udp->beacon.socket = ENET_SOCKET_NULL;
+    udp->responder.socket = ENET_SOCKET_NULL;
     host->mtu = DATAGRAM_BYTES;
     for (size_t i = 0; i < peer_count; i++) {
         enet_peer_reset(&host->peers[i]);
@@ -63,24 +64,17 @@ static bool resolve(const char *name, ENetAddress *address, tac_error *error)
                     name);
 }
 
-static const char *bind_remedy(int cause)
-{
-    if (cause == EADDRINUSE) return "the port is in use; choose another, or 0 for any free one";
-    if (cause == EADDRNOTAVAIL) return "that address is not one of this machine's";
-    return strerror(cause);
-}
-
 tac_udp *tac_udp_listen(const char *address, uint16_t port, tac_error *error)
 {
     ENetAddress own = {ENET_HOST_ANY, port};
     if (address && !resolve(address, &own, error)) return NULL;
     tac_udp *udp = create(TAC_MAX_CONNECTIONS + SPARE_PEERS, error);
     if (!udp) return NULL;
-    /* Bound here and not by enet_host_create, which does not say what went wrong. */
+    /* The socket is bound here because enet_host_create does not say why binding failed. */
     if (enet_socket_bind(udp->host->socket, &own) ||
         enet_socket_get_address(udp->host->socket, &own)) {
         tac_error_set(error, TAC_ERROR_NETWORK, "cannot listen on %s:%u: %s",
-                      address ? address : "0.0.0.0", port, bind_remedy(errno));
+                      address ? address : "0.0.0.0", port, tac_socket_failure());
         tac_udp_destroy(udp);
         return NULL;
     }
@@ -90,6 +84,7 @@ tac_udp *tac_udp_listen(const char *address, uint16_t port, tac_error *error)
 
 bool tac_udp_parse_server(const char *server, ENetAddress *address, tac_error *error)
 {
+    TAC_ASSERT(server);
     size_t length = strcspn(server, ":");
     const char *digits = server + length + 1;
     int32_t port = TAC_DEFAULT_PORT;
@@ -107,7 +102,7 @@ bool tac_udp_parse_server(const char *server, ENetAddress *address, tac_error *e
 }
 
 /* ENet's own timeouts drop lossy links that still work, so liveness is left to the heartbeat. */
-static void be_patient(ENetPeer *peer) { enet_peer_timeout(peer, 4096, 3600000, 3600000); }
+static void disable_timeouts(ENetPeer *peer) { enet_peer_timeout(peer, 4096, 3600000, 3600000); }
 
 tac_udp *tac_udp_connect(const char *server, tac_error *error)
 {
@@ -118,9 +113,9 @@ tac_udp *tac_udp_connect(const char *server, tac_error *error)
     return udp;
 }
 
-/* A server that has been restarted knows nothing of the former connection, and could give the new
- * one its place and its session, and so take in its stragglers. It picks the session after the one
- * that it is offered. */
+/* A restarted server knows nothing of the old connection. It could give the new one the same peer
+ * and session ids, and would then accept late packets of the old one. ENet picks the session id
+ * after the one that it is offered, so the client offers its latest. */
 static void offer_latest_session(const tac_udp *udp)
 {
     for (size_t i = 0; udp->latest && i < udp->host->peerCount; i++) {
@@ -131,7 +126,7 @@ static void offer_latest_session(const tac_udp *udp)
     }
 }
 
-/* The address comes from a server, so it must be in numbers: a look-up could block. */
+/* `elsewhere` comes from a server. It must be a numeric address, since a look-up could block. */
 static int32_t udp_open(void *context, const char *elsewhere)
 {
     tac_udp *udp = context;
@@ -159,7 +154,8 @@ static void udp_abandon(void *context, int32_t connection)
     enet_peer_reset(&((tac_udp *)context)->host->peers[connection]);
 }
 
-/* A failure is not fatal: one oversized datagram from anyone causes it, as does a failed send. */
+/* Takes ENet's next event. An ENet failure is not fatal: one oversized datagram from anyone causes
+ * it, as does a failed send. */
 static bool service(tac_udp *udp, ENetEvent *event)
 {
     if (udp->lent) enet_packet_destroy(udp->lent);
@@ -183,9 +179,9 @@ static bool udp_receive(void *context, tac_arrival *arrival)
             arrival->kind = TAC_ARRIVAL_OPENED;
             state->closing = false;
             udp->latest = event.peer;
-            be_patient(event.peer);
-            /* The throttle takes any rise in the round trip for congestion, and slows to a crawl.
-             * The stream's own window does that job. */
+            disable_timeouts(event.peer);
+            /* This turns ENet's throttle off. It takes any rise in the round trip for congestion,
+             * and the stream has flow control of its own. */
             enet_peer_throttle_configure(event.peer, 5000, 2, 0);
         } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
             arrival->kind = TAC_ARRIVAL_PACKET;
@@ -227,7 +223,7 @@ static void limit_backoff(ENetPeer *peer)
          at = enet_list_next(at)) {
         ENetOutgoingCommand *command = (ENetOutgoingCommand *)at;
         if (command->roundTripTimeout > longest) command->roundTripTimeout = longest;
-        /* And it looks for losses only when the oldest packet is due. */
+        /* ENet looks for losses only at `nextTimeout`, so that must come forward too. */
         enet_uint32 due = command->sentTime + command->roundTripTimeout;
         if (ENET_TIME_LESS(due, peer->nextTimeout)) peer->nextTimeout = due;
     }
@@ -251,22 +247,22 @@ static void udp_flush(void *context)
     for (size_t i = 0; i < udp->host->peerCount; i++) {
         ENetPeer *peer = &udp->host->peers[i];
         if (peer->state == ENET_PEER_STATE_CONNECTED) limit_backoff(peer);
-        bool shaking = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
-        if (shaking) enet_peer_timeout(peer, 0, HANDSHAKE_MS, HANDSHAKE_MS);
-        udp->peers[i].handshake_flushes = shaking ? udp->peers[i].handshake_flushes + 1 : 0;
-        handshakes += shaking;
+        bool in_handshake = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
+        if (in_handshake) enet_peer_timeout(peer, 0, HANDSHAKE_MS, HANDSHAKE_MS);
+        udp->peers[i].handshake_flushes = in_handshake ? udp->peers[i].handshake_flushes + 1 : 0;
+        handshakes += in_handshake;
         free_peers += peer->state == ENET_PEER_STATE_DISCONNECTED;
     }
     /* Attempts that their senders never finish must not fill the host. */
     for (; free_peers < FREE_PEERS && handshakes > FREE_PEERS; free_peers++, handshakes--)
         drop_oldest_handshake(udp);
-    tac_beacon_serve(udp);
+    tac_responder_update(udp);
 }
 
 static tac_route udp_route(void *context, int32_t connection)
 {
     const ENetPeer *peer = &((tac_udp *)context)->host->peers[connection];
-    /* ENet's own figure for loss is ten seconds old. */
+    /* ENet updates packetLoss only every ten seconds, so the counts since then are preferred. */
     uint64_t loss = peer->packetsSent >= LOSS_SAMPLE_PACKETS
                         ? UINT64_C(1000) * peer->packetsLost / peer->packetsSent
                         : UINT64_C(1000) * peer->packetLoss / ENET_PEER_PACKET_LOSS_SCALE;
@@ -298,6 +294,7 @@ static void udp_close(void *context, int32_t connection)
 
 tac_transport tac_udp_transport(tac_udp *udp)
 {
+    TAC_ASSERT(udp);
     return (tac_transport){udp,       udp_receive, udp_send,   udp_flush, udp_in_flight,
                            udp_close, udp_route,   udp_random, udp_open,  udp_abandon};
 }
@@ -310,8 +307,8 @@ int64_t tac_udp_wait(tac_udp *udp, int64_t until_ns)
     int64_t now_ns = tac_clock_ns();
     if (until_ns <= now_ns) return now_ns;
     int64_t wait_ms = (until_ns - now_ns - 1) / NS_PER_MS + 1;
-    struct pollfd sockets[] = {{udp->host->socket, POLLIN}, {udp->beacon.socket, POLLIN}};
-    poll(sockets, TAC_COUNT(sockets), wait_ms < LONGEST_WAIT_MS ? (int)wait_ms : LONGEST_WAIT_MS);
+    tac_sockets_wait((intptr_t)udp->host->socket, (intptr_t)udp->responder.socket,
+                     wait_ms < LONGEST_WAIT_MS ? (int32_t)wait_ms : LONGEST_WAIT_MS);
     return tac_clock_ns();
 }
 
@@ -331,7 +328,7 @@ void tac_udp_destroy(tac_udp *udp)
         enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
         if (!service(udp, &event)) enet_socket_wait(udp->host->socket, &condition, LONGEST_WAIT_MS);
     }
-    enet_socket_destroy(udp->beacon.socket);
+    enet_socket_destroy(udp->responder.socket);
     if (udp->lent) enet_packet_destroy(udp->lent);
     enet_host_destroy(udp->host);
     enet_deinitialize();

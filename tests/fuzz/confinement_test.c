@@ -11,7 +11,7 @@
 #include "../net/wire.h"
 #include "content/look/look.h"
 #include "platform/files.h"
-#include "platform/process.h"
+#include "platform/shell.h"
 #include "replay/recorder.h"
 #include "support/game.h"
 #include "talk.h"

@@ -2,8 +2,9 @@
 #include <criterion/criterion.h>
 
 #include "net/message.h"
+#include "platform/advert.h"
 #include "platform/files.h"
-#include "platform/udp.h"
+#include <tactus/udp.h>
 
 Test(message, a_step_has_the_bytes_that_messagepack_gives_it)
 {

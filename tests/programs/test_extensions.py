@@ -163,3 +163,38 @@ class Modules(NetworkTest):
         self.assertIn("Drift: fields[0] needs a name", refusal("g/module.so"))
         self.rebuild(("tac_module", "other"))
         self.assertIn("does not define tac_module", refusal("g/module.so"))
+
+    def test_a_module_for_another_major_version_is_refused_before_it_is_called(self):
+        # Without the header's macro, the entry point has the name that release 1.0 gave it.
+        entry = "tac_natives tac_module(void)\n{"
+        source = (self.folder / "g/drift.c").read_text()
+        for name, major in (("tac_module", 1), ("tac_module_v3", 3)):
+            for call in ("__builtin_trap", "tac_function_of_that_version"):
+                self.write("g/drift.c", source)
+                self.rebuild((entry, "#undef tac_module\nvoid tac_function_of_that_version(void);\n"
+                                     f"TAC_API tac_natives {name}(void)\n{{ {call}();"))
+                self.assertRegex(
+                    self.tactus("run", "g", *self.MODULE, status=2).stderr,
+                    rf"module g/module\.so was built for Tactus {major}\.x, .* 2\..*; rebuild it")
+        self.write("g/drift.c", source)
+        self.rebuild()
+        self.tactus("replay", "verify", self.REPLAY, *self.MODULE)
+
+    def test_a_function_that_the_program_lacks_is_named(self):
+        self.rebuild(("static void update", "void tac_absent(void);\nstatic void update"),
+                     ("turn_at[row] = tick", "tac_absent(), turn_at[row] = tick"))
+        self.assertRegex(self.tactus("run", "g", *self.MODULE, status=2).stderr,
+                         "cannot load the module g/module.so.*tac_absent")
+
+    def test_what_it_prints_or_does_to_its_process_affects_only_its_own_job(self):
+        self.rebuild(("static void update", "#include <stdio.h>\n#include <stdlib.h>\n"
+                                            "static void update"),
+                     ("    tac_fixed speed =", '    if (tick == 3) puts("from the module");\n'
+                                               "    if (tick == 7) exit(0);\n"
+                                               "    tac_fixed speed ="))
+        done = self.tactus("replay", "verify", self.REPLAY, *self.MODULE, "--ticks", 5)
+        self.assertRegex(done.stdout, r"^from the module\nok ")
+        done = self.tactus("replay", "verify", self.REPLAY, *self.MODULE, status=1)
+        self.assertIn("exited with status 0 in tick 7", done.stderr)
+        done = self.tactus("tournament", "g", *self.MODULE, "--seeds", 2, "--ai", 1, status=2)
+        self.assertEqual(done.stderr.count("exited with status 0 after tick 6"), 2)

@@ -1,5 +1,7 @@
 """The tools against native components with planted faults, from tests/replay/planted.c."""
 import signal
+import subprocess
+import time
 
 from replay_support import ReplayTest
 from support import BUILD
@@ -75,3 +77,43 @@ class Planted(ReplayTest):
         self.tactus("replay", "verify", "all/a.tacreplay", "--game", "Honest.xml")
         self.tactus("replay", "rerecord", "all/a.tacreplay", "--game", "Honest.xml")
         self.assertEqual(self.script_of("all/a.tacreplay"), ["26 1 poke n=1", "27 1 poke n=2"])
+
+    def test_a_tournament_names_each_match_that_crashes_and_its_tick(self):
+        done = self.tactus("tournament", self.game("Aborts"), "--seeds", 2, "--ai", 1, status=2)
+        self.assertEqual(done.stderr.splitlines(),
+                         [f"error: seed {n}: Aborted after tick 26" for n in (1, 2)])
+
+    def hanging_verification(self):
+        self.tactus("run", self.game("Honest"), "--ticks", 30, "--record", "h.tacreplay")
+        both = GAME.format("Honest").replace("</type>", '<component class="Hangs"/></type>')
+        return ["replay", "verify", "h.tacreplay", "--game", self.write("both.xml", both)]
+
+    def test_a_hang_names_its_tick(self):
+        self.assert_has(self.result(*self.hanging_verification(), "--timeout", 3, status=1),
+                        cause="timeout", message="timed out after 3 s in tick 27")
+
+    def test_a_worker_that_hangs_dies_with_its_parent(self):
+        with subprocess.Popen([self.program, *self.hanging_verification()], cwd=self.folder,
+                              stdout=subprocess.PIPE) as parent:
+            time.sleep(0.5)
+            parent.kill()
+            # The worker shares this pipe, which therefore ends only when it has gone.
+            self.assertEqual(parent.communicate(timeout=30)[0], b"")
+
+    def test_jobs_can_take_their_files_from_standard_input(self):
+        game = self.game("Honest")
+        tournament = ["--seeds", "2", "--ai", "1", "--ticks", "30", "--overwrite"]
+        piped = subprocess.run([self.program, "tournament", "/dev/stdin", *tournament], check=True,
+                               cwd=self.folder, input=self.read(game), stdout=subprocess.PIPE)
+        self.assertEqual(piped.stdout.decode(), self.tactus("tournament", game, *tournament).stdout)
+        with open(self.folder / "tournament/seed-1-a.tacreplay", "rb") as replay:
+            done = subprocess.run([self.program, "replay", "verify", "/dev/stdin"], stdin=replay,
+                                  check=True, stdout=subprocess.PIPE)
+        self.assertRegex(done.stdout, b"^ok +/dev/stdin: 30 ticks")
+
+    def test_jobs_get_options_from_among_the_operands_and_a_name_like_an_option(self):
+        self.tactus("run", self.game("Honest"), "--ticks", 30, "--record", "./-a.tacreplay")
+        lines = self.lines("replay", "verify", "./-a.tacreplay", "--ticks", 9, "./-a.tacreplay")
+        self.assertEqual([line["ticks"] for line in lines], [9, 9])
+        done = self.tactus("replay", "verify", "--ticks=8", "--", "-a.tacreplay")
+        self.assertIn("-a.tacreplay: 8 ticks", done.stdout)

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "cli/recording.h"
+#include "platform/async_writer.h"
 #include "platform/clock.h"
-#include "platform/disk.h"
 #include "platform/files.h"
-#include "platform/spool.h"
+#include "platform/paths.h"
 #include "replay/rewrite.h"
 #include "tape.h"
 #include <tactus/kit.h>
@@ -170,9 +170,9 @@ Test(disks, a_stalled_disk_costs_state_and_never_a_tick)
     remove_place(&p);
 }
 
-static void wait_for_failure(tac_spool *spool, bool failed)
+static void wait_for_failure(tac_async_writer *writer, bool failed)
 {
-    for (int i = 0; (tac_spool_status_of(spool).failure.status != TAC_OK) != failed; i++) {
+    for (int i = 0; (tac_async_writer_status_of(writer).failure.status != TAC_OK) != failed; i++) {
         cr_assert_lt(i, 6000);
         tac_sleep_ns(10000000);
     }
@@ -184,21 +184,23 @@ Test(disks, a_full_disk_that_recovers_loses_no_command)
     const char *path = make_place(&p);
     struct rlimit unlimited;
     getrlimit(RLIMIT_FSIZE, &unlimited);
-    tac_spool *spool = tac_spool_open(&(tac_spool_desc){path, .live = true}, NULL);
+    tac_async_writer *writer =
+        tac_async_writer_open(&(tac_async_writer_desc){path, .live = true}, NULL);
     tac_sim *sim = start_sim(load_bank(), 1, 1);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){500, unlimited.rlim_max});
-    tac_recorder *recorder = tac_recorder_create(&(tac_recorder_desc){tac_spool_sink(spool), sim});
-    wait_for_failure(spool, true);
+    tac_recorder *recorder =
+        tac_recorder_create(&(tac_recorder_desc){tac_async_writer_sink(writer), sim});
+    wait_for_failure(writer, true);
     for (int32_t tick = 1; tick <= 60; tick++) {
         if (tick == 41) {
             setrlimit(RLIMIT_FSIZE, &unlimited);
-            wait_for_failure(spool, false);
+            wait_for_failure(writer, false);
         }
         tac_recorder_before_step(recorder, NULL, 0);
         tac_sim_step(sim, NULL, 0);
         tac_recorder_after_step(recorder, tac_sim_hash(sim));
     }
-    cr_assert(tac_recorder_finish(recorder, NULL) && tac_spool_close(spool, NULL));
+    cr_assert(tac_recorder_finish(recorder, NULL) && tac_async_writer_close(writer, NULL));
 
     tape t = {0};
     cr_assert(tac_file_read(path, 1 << 20, &t.bytes, NULL));

@@ -65,6 +65,12 @@ static void fault_in_time(tac_step *step, const tac_rows *rows)
     if (tac_step_tick(step) == 27) raise(SIGSEGV);
 }
 
+static void hang_in_time(tac_step *step, const tac_rows *rows)
+{
+    use_tick(step, rows);
+    while (tac_step_tick(step) == 27) tac_sleep_ns(1000000000);
+}
+
 static const tac_field_desc value_field[] = {{"value", TAC_INT}};
 
 #define PLANT(variable, title, access, function, ...)                                              \
@@ -89,14 +95,15 @@ PLANT(clock_reader, "Clock", TAC_WRITE, use_clock, );
 PLANT(vector_only, "VectorOnly", TAC_WRITE, use_vector_setting, );
 PLANT(aborts, "Aborts", TAC_WRITE, abort_in_time, );
 PLANT(segfaults, "Segfaults", TAC_WRITE, fault_in_time, );
+PLANT(hangs, "Hangs", TAC_WRITE, hang_in_time, );
 PLANT(versioned, "Versioned", TAC_WRITE, use_tick, );
 PLANT(versioned_later, "Versioned", TAC_WRITE, use_tick_later, );
 
 tac_natives planted_natives(void)
 {
     static const tac_component_desc *const all[] = {
-        &before,       &honest,      &hidden_static, &unsaved_cache, &address,  &skips_dirty_flag,
-        &clock_reader, &vector_only, &aborts,        &segfaults,     &versioned};
+        &before,       &honest,      &hidden_static, &unsaved_cache, &address, &skips_dirty_flag,
+        &clock_reader, &vector_only, &aborts,        &segfaults,     &hangs,   &versioned};
     return (tac_natives){all, TAC_COUNT(all)};
 }
 

@@ -66,8 +66,8 @@ static bool play(soak settings, bool lossy)
     char last_words[64];
     snprintf(last_words, sizeof last_words, "seed %" PRIu64 " FAILED with a crash\n",
              settings.seed);
-    tac_crash_watch *watch = tac_crash_watch_create(name_seed, last_words);
-    tac_crash_watch_arm(watch, true);
+    tac_crash_handler *watch = tac_crash_handler_create(name_seed, last_words);
+    tac_crash_handler_arm(watch, true);
     soak *s = TAC_NEW(soak);
     *s = settings;
     (lossy ? play_lossy : play_storm)(s);
@@ -76,7 +76,7 @@ static bool play(soak settings, bool lossy)
     if (!passed) printf("seed %" PRIu64 " FAILED %s\n", s->seed, s->failure);
     fflush(stdout);
     free(s);
-    tac_crash_watch_destroy(watch);
+    tac_crash_handler_destroy(watch);
     return passed;
 }
 

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "platform/files.h"
+#include "platform/paths.h"
 #include "support/game.h"
 
 desk *desk_open(void)

@@ -2,6 +2,8 @@
 #include "window/desk.h"
 
 #include "platform/clock.h"
+#include "platform/files.h"
+#include "platform/process.h"
 #include "support/game.h"
 #include "world/fog.h"
 #include "world/hash.h"
@@ -130,8 +132,42 @@ Test(live, a_host_is_told_where_others_can_join)
         d->app->choices.way_in.text,
         words_of("Only this machine can join, at 127.0.0.1:%d.", d->app->session->hosting.port)
             .text);
-    tac_child_stop(&d->app->session->hosting.child);
+    tac_process_terminate(d->app->session->hosting.server);
     desk_close(d);
+}
+
+Test(live, the_port_is_found_beside_a_seed_of_64_bits_and_a_failure_gives_the_servers_cause)
+{
+    desk *host = desk_open();
+    host->settings.bind = "127.0.0.1";
+    strcpy(host->settings.port, "0");
+    host->settings.match.seed = UINT64_MAX;
+    host->settings.match.seed_given = true;
+    desk_go(host, ERRAND_HOST, "zombies", "");
+    const hosting *first = &host->app->session->hosting;
+    UNTIL(host, first->port);
+    tac_buffer events = {0};
+    cr_assert(tac_file_read(first->events, 1 << 20, &events, NULL));
+    cr_assert(strstr(tac_buffer_text(&events), "18446744073709551615"));
+    tac_buffer_free(&events);
+
+    words port = words_of("%d", first->port);
+    const char *options[] = {"zombies", "--bind", "127.0.0.1", "--port", port.text};
+    hosting second = {0};
+    tac_error error;
+    cr_assert(hosting_start(&second, "second.tacreplay", "",
+                            &(tac_words){options, TAC_COUNT(options)}, NULL));
+    UNTIL(host, !hosting_poll(&second, &error));
+    cr_assert_str_eq(error.message, words_of("cannot listen on 127.0.0.1:%d: the port is in use; "
+                                             "choose another, or 0 for any free one",
+                                             first->port)
+                                        .text);
+    cr_assert(tac_file_read(second.log, 1 << 20, &events, NULL));
+    cr_assert(strstr(tac_buffer_text(&events), error.message));
+    tac_buffer_free(&events);
+    hosting_close(&second, true);
+    tac_process_terminate(first->server);
+    desk_close(host);
 }
 
 Test(live, a_spectator_takes_an_open_seat_and_is_told_of_being_removed)
@@ -157,7 +193,7 @@ Test(live, a_spectator_takes_an_open_seat_and_is_told_of_being_removed)
     cr_assert_str_eq(d->app->trouble, "You are out of the match");
     click(d, "OK");
     cr_assert(has_control(d, "Sandbox"));
-    tac_child_stop(&host->app->session->hosting.child);
+    tac_process_terminate(host->app->session->hosting.server);
     desk_close(d);
     desk_close(host);
 }

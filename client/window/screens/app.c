@@ -154,11 +154,8 @@ static bool start_server(const app *a, const errand *e, session *s, tac_error *e
     } else if (*given->name) {
         add_option(&line, "--name", words_of("%.48s's match", given->name).text);
     }
-    /* Others on this machine could read a command line. */
-    if (*s->password) setenv("TACTUS_PASSWORD", s->password, 1);
-    started = started && hosting_start(&s->hosting, given->record, &line.words, error);
+    started = started && hosting_start(&s->hosting, given->record, s->password, &line.words, error);
     if (started) given->record = NULL;
-    unsetenv("TACTUS_PASSWORD");
     TAC_LABEL_SET(s->address, address && strcmp(address, "0.0.0.0") != 0 ? address : "127.0.0.1");
     free(line.words.items);
     tac_arena_free(&line.arena);

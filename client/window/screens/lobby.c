@@ -5,7 +5,7 @@
 #include "logic/terrain.h"
 #include "net/record.h"
 #include "net/seat.h"
-#include "platform/places.h"
+#include "platform/machine.h"
 #include "screens/app.h"
 
 enum { WIDE_SETTINGS = 500 }; /* there is room to explain each beside it */
@@ -70,7 +70,7 @@ static words way_in(const app *a)
     if (bind && strcmp(bind, "0.0.0.0") != 0)
         tac_buffer_print(&own, "%s", bind);
     else
-        tac_print_own_address(&own);
+        tac_machine_address(&own);
     const char *host = tac_buffer_text(&own);
     words said = !*host || !strncmp(host, "127.", 4)
                      ? words_of("Only this machine can join, at %s.", s->address)

@@ -4,7 +4,9 @@
 
 #include "games/games.h"
 #include "net/record.h"
-#include "platform/places.h"
+#include "platform/clock.h"
+#include "platform/machine.h"
+#include "platform/paths.h"
 #include "screens/app.h"
 
 enum { COLUMN_WIDTH = 460, PREVIEW_SEED = 3 };

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/fixed.h"
-#include "platform/disk.h"
+#include "platform/files.h"
 #include "sdl/sdl.h"
 
 enum { SMALLEST_SIDE = 64, LARGEST_SIDE = 8192 };

@@ -7,7 +7,8 @@
 #include "cli/extensions.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "platform/launch.h"
+#include "platform/paths.h"
+#include "platform/process.h"
 #include "replay/reader.h"
 #include "sdl/sdl.h"
 #include "source/replay_source.h"
@@ -111,7 +112,7 @@ static void draw(shoot *s)
     s->frames++;
 }
 
-static bool feed_frames(shoot *s, tac_child *encoder, tac_error *error)
+static bool feed_frames(shoot *s, tac_process *encoder, tac_error *error)
 {
     size_t area = tac_offset(s->size[0], s->size[1]);
     tac_colour *pixels = tac_allocate(area, sizeof *pixels);
@@ -127,7 +128,8 @@ static bool feed_frames(shoot *s, tac_child *encoder, tac_error *error)
         s->scene->part = (float)(1 + time - tick);
         draw(s);
         canvas_paint(&s->canvas, pixels);
-        if (!tac_child_feed(encoder, (tac_bytes){(uint8_t *)pixels, area * sizeof *pixels})) break;
+        if (!tac_process_write_all(encoder, (tac_bytes){(uint8_t *)pixels, area * sizeof *pixels}))
+            break;
         tac_progress_update(&progress, tick - s->from, s->to - s->from);
     }
     tac_progress_clear(&progress);
@@ -165,15 +167,16 @@ static bool film(shoot *s, tac_error *error)
                                    filter,
                                    tac_buffer_text(&draft),
                                    NULL};
-    tac_child encoder = {0};
-    bool made = tac_child_open(&encoder, command, error);
+    tac_process *encoder =
+        tac_process_start(&(tac_process_desc){command, .input = {TAC_REDIRECT_PIPE}}, error);
+    bool made = encoder;
     if (!made && error->status == TAC_ERROR_NOT_FOUND)
         tac_error_set(error, TAC_ERROR_USAGE,
                       "a film needs ffmpeg, which is not installed; a PNG of one --tick does not");
     if (made) {
-        made = feed_frames(s, &encoder, error);
-        bool encoded = tac_child_close(&encoder);
-        if (made && (!encoded || rename(path, s->output)))
+        made = feed_frames(s, encoder, error);
+        bool encoded = !tac_process_finish(encoder, TAC_WAIT_FOREVER).status;
+        if (made && (!encoded || !tac_file_rename(path, s->output, NULL)))
             made = TAC_FAIL(error, TAC_ERROR_DISK, "ffmpeg could not write %s", s->output);
         if (!made) tac_path_remove(path);
     }

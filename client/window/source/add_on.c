@@ -3,8 +3,8 @@
 
 #include "content/loader.h"
 #include "logic/terrain.h"
-#include "platform/disk.h"
 #include "platform/files.h"
+#include "platform/paths.h"
 #include "play/values.h"
 #include "source/sandbox.h"
 #include "world/dump.h"

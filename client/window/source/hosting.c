@@ -1,14 +1,17 @@
-/* Starting tactus-server, and reading its log. */
+/* Starting tactus-server, and reading its events. */
 #include "source/hosting.h"
 
+#include <jansson.h>
 #include <string.h>
 
-#include "base/fixed.h"
+#include "platform/clock.h"
 #include "platform/files.h"
-#include "platform/places.h"
+#include "platform/machine.h"
+#include "platform/paths.h"
+#include "platform/process.h"
 #include "source/replay_source.h"
 
-enum { LONGEST_LOG = 16 << 20, COPY_BYTES = 1 << 20 };
+enum { MAX_EVENTS_BYTES = 16 << 20, COPY_BYTES = 1 << 20 };
 
 char *fresh_user_path(const char *folder, const char *ending, tac_error *error)
 {
@@ -27,12 +30,18 @@ char *fresh_user_path(const char *folder, const char *ending, tac_error *error)
     return result;
 }
 
-bool hosting_start(hosting *h, const char *replay, const tac_words *options, tac_error *error)
+bool hosting_start(hosting *h, const char *replay, const char *password, const tac_words *options,
+                   tac_error *error)
 {
+    TAC_ASSERT(!h->server && password);
     h->replay =
         replay ? tac_duplicate(replay) : fresh_user_path("replays", TAC_REPLAY_EXTENSION, error);
     h->log = h->replay ? fresh_user_path("logs", ".log", error) : NULL;
     if (!h->log) return false;
+    tac_buffer events = {0};
+    tac_buffer_print(&events, "%.*s.jsonl", (int)(strlen(h->log) - strlen(".log")), h->log);
+    h->events = (char *)tac_buffer_text(&events);
+
     tac_buffer program = {0};
     tac_sibling_program("../server", "tactus-server", &program);
     tac_words all = {0};
@@ -40,42 +49,73 @@ bool hosting_start(hosting *h, const char *replay, const tac_words *options, tac
     for (int32_t i = 0; i < TAC_COUNT(first); i++) TAC_APPEND(all, first[i]);
     for (int32_t i = 0; i < options->count; i++) TAC_APPEND(all, options->items[i]);
     TAC_APPEND(all, NULL);
-    bool started = tac_child_detach(&h->child, all.items, h->log, error);
+    /* The password is not an argument, because other users of the machine can read those. */
+    tac_buffer variable = {0};
+    tac_buffer_print(&variable, "TACTUS_PASSWORD=%s", password);
+    /* The events go to a file, because a pipe would break when the window closes. */
+    h->server = tac_process_start(
+        &(tac_process_desc){all.items, .variable = *password ? tac_buffer_text(&variable) : NULL,
+                            .mode = TAC_PROCESS_DETACHED, .input = {TAC_REDIRECT_NULL},
+                            .output = {TAC_REDIRECT_FILE, h->events},
+                            .errors = {TAC_REDIRECT_FILE, h->log}},
+        error);
+    tac_buffer_free(&variable);
     free(all.items);
     tac_buffer_free(&program);
-    return started;
+    return h->server;
+}
+
+/* A line that the server has not finished writing is not JSON yet, and is skipped. */
+static void read_event(hosting *h, const char *line, size_t length, tac_error *failure)
+{
+    /* Integers are read as reals, because a seed may be too large for Jansson's. */
+    json_t *event = json_loadb(line, length, JSON_DECODE_INT_AS_REAL, NULL);
+    const char *name = json_string_value(json_object_get(event, "event"));
+    const char *message = json_string_value(json_object_get(event, "error"));
+    double port = json_number_value(json_object_get(event, "port"));
+    if (name && !strcmp(name, "listening") && port >= 1 && port <= UINT16_MAX)
+        h->port = (int32_t)port;
+    if (name && !strcmp(name, "error") && message)
+        tac_error_set(failure, TAC_ERROR_NETWORK, "%s", message);
+    json_decref(event);
+}
+
+/* Reads as far as the event that gives the port, or the error that kept the server from starting.
+ */
+static void read_first_events(hosting *h, tac_error *failure)
+{
+    tac_buffer events = {0};
+    tac_file_read(h->events, MAX_EVENTS_BYTES, &events, NULL);
+    for (const char *line = tac_buffer_text(&events); *line && !h->port && !failure->status;) {
+        size_t length = strcspn(line, "\n");
+        read_event(h, line, length, failure);
+        line += length + (line[length] == '\n');
+    }
+    tac_buffer_free(&events);
 }
 
 bool hosting_poll(hosting *h, tac_error *error)
 {
-    static const char port_key[] = "\"port\": ";
-    static const char error_key[] = "error: ";
-    bool running = tac_child_running(&h->child);
-    if (running && h->port) return true;
-    tac_buffer log = {0};
-    tac_file_read(h->log, LONGEST_LOG, &log, NULL);
-    const char *text = tac_buffer_text(&log);
-    const char *port = strstr(text, port_key);
-    const char *cause = strstr(text, error_key);
-    if (port) port += strlen(port_key);
-    if (port && strchr(port, '\n')) tac_int_parse(port, strspn(port, "0123456789"), &h->port);
-    if (!running && cause && !h->port)
-        tac_error_set(error, TAC_ERROR_NETWORK, "%.*s",
-                      (int)strcspn(cause + strlen(error_key), "\n"), cause + strlen(error_key));
-    else if (!running)
-        tac_error_set(error, TAC_ERROR_NETWORK,
-                      "the server has stopped. What was played is among the replays, where you can "
-                      "take it over. Its log is %s",
-                      h->log);
-    tac_buffer_free(&log);
-    return running;
+    TAC_ASSERT(h->server);
+    /* This is asked first, so that the events of a server that has exited are all there. */
+    bool running = tac_process_running(h->server);
+    tac_error failure = {0};
+    if (!h->port) read_first_events(h, &failure);
+    if (running) return true;
+    if (failure.status) return TAC_FAIL(error, failure.status, "%s", failure.message);
+    return TAC_FAIL(error, TAC_ERROR_NETWORK,
+                    "the server has stopped. What was played is among the replays, where you can "
+                    "take it over. Its log is %s",
+                    h->log);
 }
 
 void hosting_close(hosting *h, bool stops)
 {
-    if (stops) tac_child_stop(&h->child);
+    if (stops && h->server) tac_process_terminate(h->server);
+    tac_process_release(h->server);
     free(h->replay);
     free(h->log);
+    free(h->events);
     *h = (hosting){0};
 }
 

@@ -4,28 +4,32 @@
 #define TACTUS_WINDOW_SOURCE_HOSTING_H
 
 #include "cli/options.h"
-#include "platform/launch.h"
+#include "platform/process.h"
 
-/* Zero is none. */
+/* A zeroed struct means that there is no server. */
 typedef struct hosting {
-    tac_child child;
-    char *replay, *log;
+    tac_process *server;
+    /* The paths of its replay, of its messages for people, and of its events as JSON lines. */
+    char *replay, *log, *events;
     int32_t port; /* 0 until it listens */
 } hosting;
 
-/* `options` are tactus-server's, but for those that say where to record and how to report. With no
- * `replay`, it records among the user's replays. */
-bool hosting_start(hosting *h, const char *replay, const tac_words *options, tac_error *error);
-/* Looks for the port. False if the server has gone, with its last words. */
+/* Starts tactus-server with these options, which must not include --record or --json. If `replay`
+ * is NULL, it records among the user's replays. `password` may be "". Call hosting_close even if
+ * this fails. */
+bool hosting_start(hosting *h, const char *replay, const char *password, const tac_words *options,
+                   tac_error *error);
+/* Sets `port` once the server has reported it. Returns false, with the cause, if it has exited. */
 bool hosting_poll(hosting *h, tac_error *error);
-/* Forgets it; `stops` also ends its match. */
+/* Frees what `h` holds. The server runs on, unless `stops` is true. */
 void hosting_close(hosting *h, bool stops);
 
-/* Copies the recording among the saved matches, if it has reached the tick; `*saved` says so. */
+/* Copies the replay into the user's saved matches if it has reached the tick, and sets `*saved` to
+ * whether it did. */
 bool hosting_save(const hosting *h, int32_t tick, bool *saved, tac_error *error);
 
-/* A path in one of the user's folders, named by the time, that no file has. It makes the folder.
- * Release it with free(). */
+/* Returns a path that no file has, named after the time, in one of the user's folders, which it
+ * makes. Release it with free(). NULL on failure. */
 char *fresh_user_path(const char *folder, const char *ending, tac_error *error);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef TACTUS_WINDOW_SOURCE_REPLAY_SOURCE_H
 #define TACTUS_WINDOW_SOURCE_REPLAY_SOURCE_H
 
-#include "platform/disk.h"
 #include "replay/rerun.h"
 #include "scene/scene.h"
+#include <tactus/disk.h>
 
 /* Zero is closed. */
 typedef struct replay_source {

@@ -5,8 +5,7 @@
 
 #include "content/model.h"
 #include "platform/clock.h"
-#include "platform/files.h"
-#include "platform/places.h"
+#include "platform/paths.h"
 #include "replay/translate.h"
 #include "sim/why.h"
 #include "world/delta.h"

@@ -8,7 +8,8 @@
 #include "net/seat.h"
 #include "platform/clock.h"
 #include "platform/files.h"
-#include "platform/places.h"
+#include "platform/machine.h"
+#include "platform/paths.h"
 
 enum { SLICE_NS = 12000000, SAVE_PATIENCE_SECONDS = 5 };
 
@@ -221,8 +222,8 @@ static bool connect_seat(session *s, tac_error *error)
         if (!s->hosting.port) return true;
         TAC_LABEL_SET(s->address, words_of("%s:%d", s->address, s->hosting.port).text);
     }
-    if (!s->dial) s->dial = dial_start(s->address);
-    if (!dial_poll(s->dial, &s->udp, error)) return true;
+    if (!s->resolver) s->resolver = resolver_start(s->address);
+    if (!resolver_poll(s->resolver, &s->udp, error)) return true;
     if (!s->udp) return false;
     s->seat = tac_seat_create(
         &(tac_seat_desc){tac_udp_transport(s->udp), *s->name ? s->name : NULL,
@@ -324,7 +325,7 @@ void session_close(session *s)
     if (!s) return;
     tac_seat_destroy(s->seat);
     tac_udp_destroy(s->udp);
-    dial_end(s->dial);
+    resolver_release(s->resolver);
     hosting_close(&s->hosting, s->alone || !s->admitted);
     tac_draft_discard(s->fetched);
     scout_close(&s->scout);

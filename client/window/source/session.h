@@ -3,9 +3,9 @@
 #define TACTUS_WINDOW_SOURCE_SESSION_H
 
 #include "screens/stage.h"
-#include "source/dial.h"
 #include "source/hindsight.h"
 #include "source/hosting.h"
+#include "source/resolver.h"
 #include "source/scout.h"
 
 typedef struct session {
@@ -19,7 +19,7 @@ typedef struct session {
     bool straight; /* it is ready without being asked */
     tac_natives natives;
 
-    dial *dial;
+    resolver *resolver;
     tac_udp *udp;
     tac_seat *seat;
     bool admitted, started, finished, gone;

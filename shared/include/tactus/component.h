@@ -112,7 +112,10 @@ typedef struct tac_natives {
     int32_t count;
 } tac_natives;
 
-/* A module is a shared object that defines this. The programs load one with --module. */
+/* A module is a shared object that defines this function. The programs load one with --module. The
+ * exported name carries the library's major version, so that they can refuse a module that was
+ * built for another. */
+#define tac_module tac_module_v2
 TAC_API tac_natives tac_module(void);
 
 /* How writes to one field of one entity are combined. They apply in this order. */

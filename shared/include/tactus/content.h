@@ -17,7 +17,8 @@ typedef struct tac_files {
      * ends in '/'. It is how a map's Tiled project is found. May be NULL. */
     void (*list)(void *context, const char *folder, void (*visit)(void *visitor, const char *name),
                  void *visitor);
-    /* For files that state an encoding other than UTF-8. NULL is the system's own. */
+    /* For files that state an encoding other than UTF-8. NULL is the system's own, or in
+     * libtactus-core, none. */
     const tac_converter *converter;
 } tac_files;
 

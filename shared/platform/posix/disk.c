@@ -1,19 +1,16 @@
-/* Large files and folders. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): O_TMPFILE \
-                     */
-#include "platform/disk.h"
+/* Input files and drafts, as <tactus/disk.h> declares them. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#include <tactus/disk.h>
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/sort.h"
-#include "base/text.h"
+#include "platform/paths.h"
+#include "platform/posix/descriptor.h"
 
 struct tac_input_file {
     int descriptor;
@@ -21,6 +18,8 @@ struct tac_input_file {
 
 tac_input_file *tac_input_file_open(const char *path, tac_error *error)
 {
+    TAC_ASSERT(path);
+    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0) {
@@ -59,6 +58,7 @@ static bool input_read(void *context, uint64_t offset, void *out, size_t size, t
 
 tac_storage tac_input_file_storage(tac_input_file *file)
 {
+    TAC_ASSERT(file);
     return (tac_storage){file, input_size, input_read};
 }
 
@@ -68,40 +68,22 @@ void tac_input_file_close(tac_input_file *file)
     free(file);
 }
 
-bool tac_fail_to_write(tac_error *error, const char *path, int cause)
-{
-    if (cause == EEXIST)
-        return TAC_FAIL(error, TAC_ERROR_USAGE, "%s exists already; --overwrite replaces it", path);
-    return TAC_FAIL(error, cause == EISDIR ? TAC_ERROR_USAGE : TAC_ERROR_DISK,
-                    "cannot write %s: %s", path, strerror(cause));
-}
-
-size_t tac_descriptor_write(int descriptor, tac_bytes bytes)
-{
-    size_t done = 0;
-    while (done < bytes.size) {
-        ssize_t put = write(descriptor, bytes.data + done, bytes.size - done);
-        if (put < 0 && errno != EINTR) break;
-        done += put > 0 ? (size_t)put : 0;
-    }
-    return done;
-}
-
 struct tac_draft {
     int descriptor;
     char *path;
-    tac_buffer temporary; /* the name that it has, or will have for a moment, beside `path` */
-    bool overwrite, direct, named;
+    tac_buffer temporary; /* a name beside `path`, from which the file is renamed */
+    bool overwrite;
+    bool direct; /* `path` is a device or a pipe, and is written as it is */
+    bool named;  /* the file exists under the temporary name */
 };
 
-/* A file with no name, where the system has them. */
+/* Opens a file with no name in the folder of `path`. Returns -1 if the system cannot. */
 static int open_unnamed(const char *path)
 {
 #ifdef O_TMPFILE
     if (access("/proc/self/fd", X_OK) != 0) return -1;
-    const char *slash = strrchr(path, '/');
     tac_buffer folder = {0};
-    tac_buffer_print(&folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    tac_buffer_print(&folder, "%.*s.", (int)(tac_path_name(path) - path), path);
     int descriptor = open(tac_buffer_text(&folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     tac_buffer_free(&folder);
     return descriptor;
@@ -113,15 +95,16 @@ static int open_unnamed(const char *path)
 
 tac_draft *tac_draft_create(const char *path, bool overwrite, tac_error *error)
 {
+    TAC_ASSERT(path);
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (exists && S_ISREG(status.st_mode) && !overwrite) {
         tac_fail_to_write(error, path, EEXIST);
         return NULL;
     }
-    signal(SIGXFSZ, SIG_IGN); /* a file that may grow no more is then an error like any other */
+    signal(SIGXFSZ, SIG_IGN); /* so that the limit on file size gives an ordinary error */
     tac_draft *draft = TAC_NEW(tac_draft);
-    char *target = exists ? realpath(path, NULL) : NULL; /* a link stays a link */
+    char *target = exists ? realpath(path, NULL) : NULL; /* a link's target is replaced */
     draft->path = target ? target : tac_duplicate(path);
     draft->overwrite = overwrite;
     draft->direct = exists && !S_ISREG(status.st_mode);
@@ -150,9 +133,13 @@ static bool draft_write(void *context, tac_bytes bytes, tac_error *error)
            tac_fail_to_write(error, draft->path, errno);
 }
 
-tac_sink tac_draft_sink(tac_draft *draft) { return (tac_sink){draft, draft_write}; }
+tac_sink tac_draft_sink(tac_draft *draft)
+{
+    TAC_ASSERT(draft);
+    return (tac_sink){draft, draft_write};
+}
 
-/* Sets errno if it fails. */
+/* Gives the file its final name. Sets errno if it fails. */
 static bool give_name(tac_draft *draft)
 {
     const char *temporary = tac_buffer_text(&draft->temporary);
@@ -178,6 +165,7 @@ static bool give_name(tac_draft *draft)
 
 bool tac_draft_commit(tac_draft *draft, tac_error *error)
 {
+    TAC_ASSERT(draft);
     bool done = draft->direct || give_name(draft) || tac_fail_to_write(error, draft->path, errno);
     tac_draft_discard(draft);
     return done;
@@ -191,92 +179,4 @@ void tac_draft_discard(tac_draft *draft)
     tac_buffer_free(&draft->temporary);
     free(draft->path);
     free(draft);
-}
-
-bool tac_file_write(const char *path, tac_bytes bytes, bool overwrite, tac_error *error)
-{
-    tac_draft *draft = tac_draft_create(path, overwrite, error);
-    if (!draft) return false;
-    tac_sink sink = tac_draft_sink(draft);
-    if (sink.write(sink.context, bytes, error)) return tac_draft_commit(draft, error);
-    tac_draft_discard(draft);
-    return false;
-}
-
-bool tac_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-bool tac_folder_make(const char *path, tac_error *error)
-{
-    char *parent = tac_duplicate(path);
-    for (char *slash = parent; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(parent, 0777);
-    }
-    free(parent);
-    int cause = mkdir(path, 0777) ? errno : 0;
-    struct stat status;
-    return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
-           TAC_FAIL(error, TAC_ERROR_DISK, "cannot make the folder %s: %s", path, strerror(cause));
-}
-
-char *tac_folder_make_temporary(tac_error *error)
-{
-    const char *parent = getenv("TMPDIR");
-    tac_buffer path = {0};
-    tac_buffer_print(&path, "%s/tactus-XXXXXX", parent && *parent ? parent : "/tmp");
-    char *name = (char *)tac_buffer_text(&path);
-    if (mkdtemp(name)) return name;
-    tac_fail_to_write(error, name, errno);
-    tac_buffer_free(&path);
-    return NULL;
-}
-
-void tac_path_remove(const char *path) { remove(path); }
-
-static bool path_precedes(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b) < 0;
-}
-
-static bool gather(const char *folder, const char *ending, tac_paths *paths, tac_arena *arena,
-                   tac_error *error)
-{
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "cannot open %s: %s", folder, strerror(errno));
-    bool listed = true;
-    tac_buffer path = {0};
-    for (const struct dirent *entry; listed && (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.') continue;
-        path.size = 0;
-        tac_buffer_print(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-                         entry->d_name);
-        const char *name = tac_buffer_text(&path);
-        struct stat status;
-        if (lstat(name, &status) == 0 && S_ISDIR(status.st_mode))
-            listed = gather(name, ending, paths, arena, error);
-        else if (path.size > strlen(ending) &&
-                 tac_text_equal_ignoring_case(name + path.size - strlen(ending), ending))
-            TAC_APPEND(*paths, tac_arena_duplicate(arena, name));
-    }
-    tac_buffer_free(&path);
-    closedir(listing);
-    return listed;
-}
-
-bool tac_folder_list(const char *folder, const char *ending, tac_paths *paths, tac_arena *arena,
-                     tac_error *error)
-{
-    int32_t first = paths->count;
-    if (!gather(folder, ending, paths, arena, error)) return false;
-    if (paths->count > first)
-        tac_sort(paths->items + first, paths->count - first, sizeof *paths->items, path_precedes,
-                 NULL);
-    return true;
 }

@@ -1,6 +1,7 @@
 /* Stop signals. They are blocked and then collected, which needs no handler and no global. */
 #include "platform/signals.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <time.h>
 
@@ -10,14 +11,14 @@ static sigset_t stop_signals(void)
     sigemptyset(&set);
     sigaddset(&set, SIGINT);
     sigaddset(&set, SIGTERM);
-    /* A hang-up that is ignored, as under nohup, would still be kept if it were blocked. */
+    /* nohup ignores SIGHUP. Blocking it would undo that, since a blocked signal stays pending. */
     struct sigaction hang_up;
     if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
         sigaddset(&set, SIGHUP);
     return set;
 }
 
-void tac_stop_signals_hold(void)
+void tac_stop_signals_catch(void)
 {
     sigset_t set = stop_signals();
     pthread_sigmask(SIG_BLOCK, &set, NULL);
@@ -26,19 +27,8 @@ void tac_stop_signals_hold(void)
     signal(SIGPIPE, SIG_IGN);
 }
 
-bool tac_stop_signal_taken(void)
+bool tac_stop_signal_poll(void)
 {
     sigset_t set = stop_signals();
     return sigtimedwait(&set, NULL, &(struct timespec){0}) > 0;
-}
-
-int tac_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cause = pthread_create(thread, NULL, run, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return cause;
 }

@@ -1,8 +1,7 @@
-/* Clocks. */
+/* The monotonic clock and the calendar. */
 #include "platform/clock.h"
 
 #include <time.h>
-#include <unistd.h>
 
 enum { NS_PER_SECOND = 1000000000 };
 
@@ -20,9 +19,11 @@ void tac_sleep_ns(int64_t duration_ns)
     if (duration_ns > 0) nanosleep(&duration, NULL);
 }
 
-void tac_machine_name(char *out, size_t size)
+void tac_print_time(tac_buffer *out, const char *format, int64_t time_ns)
 {
-    out[0] = '\0';
-    gethostname(out, size);
-    out[size - 1] = '\0';
+    time_t seconds = time_ns ? (time_t)(time_ns / NS_PER_SECOND) : time(NULL);
+    struct tm parts;
+    char text[128];
+    if (localtime_r(&seconds, &parts))
+        tac_buffer_append(out, text, strftime(text, sizeof text, format, &parts));
 }

@@ -1,0 +1,109 @@
+/* Threads, over pthreads. */
+#include "platform/thread.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+struct tac_thread {
+    pthread_t id;
+};
+
+struct tac_mutex {
+    pthread_mutex_t native;
+};
+
+struct tac_condition {
+    pthread_cond_t native;
+};
+
+/* The new thread frees this. It is apart from the handle, which may be freed first. */
+typedef struct entry_point {
+    void (*run)(void *context);
+    void *context;
+} entry_point;
+
+static void *enter(void *argument)
+{
+    entry_point entry = *(entry_point *)argument;
+    free(argument);
+    entry.run(entry.context);
+    return NULL;
+}
+
+tac_thread *tac_thread_start(void (*run)(void *context), void *context, tac_error *error)
+{
+    TAC_ASSERT(run);
+    tac_thread *thread = TAC_NEW(tac_thread);
+    entry_point *entry = TAC_NEW(entry_point);
+    *entry = (entry_point){run, context};
+    /* A thread inherits its creator's signal mask. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int cause = pthread_create(&thread->id, NULL, enter, entry);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (!cause) return thread;
+    tac_error_set(error, TAC_ERROR_DISK, "%s", strerror(cause));
+    free(entry);
+    free(thread);
+    return NULL;
+}
+
+void tac_thread_join(tac_thread *thread)
+{
+    pthread_join(thread->id, NULL);
+    free(thread);
+}
+
+void tac_thread_detach(tac_thread *thread)
+{
+    pthread_detach(thread->id);
+    free(thread);
+}
+
+void tac_thread_yield(void) { sched_yield(); }
+
+tac_mutex *tac_mutex_create(void)
+{
+    tac_mutex *mutex = TAC_NEW(tac_mutex);
+    pthread_mutex_init(&mutex->native, NULL);
+    return mutex;
+}
+
+void tac_mutex_destroy(tac_mutex *mutex)
+{
+    pthread_mutex_destroy(&mutex->native);
+    free(mutex);
+}
+
+void tac_mutex_lock(tac_mutex *mutex) { pthread_mutex_lock(&mutex->native); }
+void tac_mutex_unlock(tac_mutex *mutex) { pthread_mutex_unlock(&mutex->native); }
+
+tac_condition *tac_condition_create(void)
+{
+    tac_condition *condition = TAC_NEW(tac_condition);
+    pthread_cond_init(&condition->native, NULL);
+    return condition;
+}
+
+void tac_condition_destroy(tac_condition *condition)
+{
+    pthread_cond_destroy(&condition->native);
+    free(condition);
+}
+
+void tac_condition_wait(tac_condition *condition, tac_mutex *mutex)
+{
+    pthread_cond_wait(&condition->native, &mutex->native);
+}
+
+void tac_condition_broadcast(tac_condition *condition)
+{
+    pthread_cond_broadcast(&condition->native);
+}
