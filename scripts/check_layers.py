@@ -82,11 +82,12 @@ def system_objection(file: str, line: str) -> str | None:
     match = INCLUDE.match(line)
     for header, files in CONFINED.items():
         if match and re.match(header, match[2]):
-            return None if re.match(files, file) else f"{match[2]} is only for {files}"
+            allowed = re.match(files, file)
+            return None if allowed else f"cannot include {match[2]}: it is only for {files}"
     if SYSTEM_CODE.match(file):
         return None
     if match and match[1] == "<" and not PORTABLE.match(match[2]):
-        return f"{match[2]} is not known to be portable; use shared/platform/"
+        return f"cannot include {match[2]}: it is not known to be portable; use shared/platform/"
     use = SYSTEM_USE.search(line)
     return f"{use[0]} depends on the system; use shared/platform/" if use else None
 
@@ -101,5 +102,7 @@ def system_problems(root: Path) -> Iterator[str]:
 
 if __name__ == "__main__":
     source = Path(sys.argv[1] if len(sys.argv) > 1 else ".")
+    if not (source / "shared").is_dir():
+        sys.exit(f"{source} has no shared/ folder")
     found = [*problems(source / "shared"), *system_problems(source)]
     sys.exit("\n".join(found) if found else 0)

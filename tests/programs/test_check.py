@@ -103,23 +103,33 @@ class Layers(ProgramTest):
                               capture_output=True, encoding="utf-8", check=False)
 
     def test_the_tree_keeps_to_its_layers(self):
-        done = self.check(SOURCE / "shared")
+        done = self.check(SOURCE)
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_each_kind_of_breach_is_found(self):
-        self.write("world/a.c", '#include "logic/ops.h"\n#include <tactus/sim.h>\n')
-        self.write("sim/b.c", '#include <time.h>\n#include "base/bytes.h"\n')
-        self.write("kit/c.c", '#include "world/world.h"\n')
+        self.write("shared/world/a.c", '#include "logic/ops.h"\n#include <tactus/sim.h>\n')
+        self.write("shared/sim/b.c", '#include <time.h>\n#include "base/bytes.h"\n')
+        self.write("shared/kit/c.c", '#include "world/world.h"\n')
         done = self.check(self.folder)
         self.assertEqual((done.returncode, done.stderr.count("cannot include")), (1, 4))
 
     def test_only_travel_may_include_the_steering_header_and_it_may_include_no_other(self):
-        self.write("kit/travel.c", '#include "nav/travel.h"\n#include "nav/nav.h"\n')
-        self.write("kit/sight.c", '#include "nav/travel.h"\n')
+        self.write("shared/kit/travel.c", '#include "nav/travel.h"\n#include "nav/nav.h"\n')
+        self.write("shared/kit/sight.c", '#include "nav/travel.h"\n')
         said = self.check(self.folder).stderr
         self.assertEqual(said.count("cannot include"), 2)
         self.assertIn("sight.c:1:", said)
         self.assertIn("travel.c:2:", said)
+
+    def test_the_system_is_refused_everywhere_but_in_its_own_folder(self):
+        uses = '#include <unistd.h>\n#include "platform/posix/descriptor.h"\nf("/dev/stdin");\n'
+        self.write("shared/platform/posix/a.c", uses)
+        self.write("client/window/sdl/a.c", "#include <SDL.h>\n")
+        self.assertEqual(self.check(self.folder).stderr, "")
+        for folder in ("client", "server", "shared/cli", "shared/platform"):
+            self.write(f"{folder}/b.c", uses + "#include <SDL.h>\n#include <enet/enet.h>\n")
+            done = self.check(self.folder)
+            self.assertEqual((done.returncode, done.stderr.count(f"{folder}/b.c:")), (1, 5))
 
     def test_a_look_is_told_what_cannot_work_in_a_match(self):
         self.write("game.xml", """<game><components><component name="Gun">

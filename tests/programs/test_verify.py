@@ -173,6 +173,10 @@ class Folders(ReplayTest):
                 self.skipTest("this kernel does not list a process's children")
             while not (found := children.read_text().split()) and parent.poll() is None:
                 time.sleep(0.001)
+            # Until the child has started its own program, stopping it would stop the parent too.
+            child, own = (Path(f"/proc/{pid}/cmdline") for pid in (found[0], parent.pid))
+            while child.read_bytes() == own.read_bytes():
+                time.sleep(0.001)
             os.kill(int(found[0]), signal.SIGSTOP)  # as good as a hang
             causes = [json.loads(line)["cause"] for line in parent.stdout]
         self.assertEqual((parent.returncode, causes), (1, ["timeout"] + [None] * 5))
