@@ -164,13 +164,13 @@ static void remove_entity(tac_run *run, const tac_command *command)
         if (column->field >= 0 && !column->is_items)
             note_field(run, command, entity, column->field);
     tac_world_remove(world, entity);
-    tac_run_drop_indexes(run); /* an exit may have searched */
+    tac_indexes_invalidate(&run->indexes); /* an exit may have searched */
 }
 
 void tac_edit_run(tac_run *run, const tac_command *command, tac_verdict *verdict)
 {
     tac_edit edit = (tac_edit)(command->kind - run->rules->first_edit);
-    tac_run_distrust(run);
+    tac_run_world_replaced(run);
     TAC_APPEND(run->inverses.starts, run->inverses.commands.count);
     if (edit <= TAC_EDIT_SET_FIXED)
         set(run, command, verdict);

@@ -89,26 +89,6 @@ int32_t *tac_events_append(tac_run *run, int32_t kind, int32_t *count);
 void tac_event_fill(tac_run *run, int32_t kind, int32_t *event, tac_entity sender, int32_t owner,
                     tac_entity target, int32_t delay, int32_t visit);
 
-static inline void tac_event_queue_note(tac_event_queue *queue, int32_t visit, int32_t delay)
-{
-    queue->out_of_order |= visit < queue->last_visit;
-    queue->has_delayed |= delay > 0;
-    queue->last_visit = visit;
-}
-
-/* How the queues stood before a decider's batch. */
-typedef struct tac_event_marks {
-    const tac_event_queue *queues; /* or NULL if it emits nothing */
-} tac_event_marks;
-
-/* The marks are taken from the run's stack. */
-tac_event_marks tac_events_mark(tac_run *run, bool emits);
-/* Sorts the events that have been emitted since by their visits, which are rows. They then get
- * visit 0, as every event of a decider has. */
-void tac_events_order_since(tac_run *run, tac_event_marks marks);
-
-/* Puts what a component has emitted in a fixed order. */
-void tac_events_settle(tac_run *run);
 /* Delivers the events of one phase, and those that their handlers emit. */
 void tac_events_deliver(tac_run *run, tac_phase phase);
 /* At the end of the tick, moves what is left into the world. */

@@ -13,6 +13,13 @@ enum {
     FEW_ROWS = 4,     /* are sooner walked than answered by a plan */
 };
 
+/* Where an entity was when its set's index last caught up with it. */
+typedef struct tac_moved {
+    tac_entity id;
+    tac_fixed x, y;
+    bool has_left; /* the entity is no longer in the set */
+} tac_moved;
+
 const int32_t *tac_set_types(const tac_schema *schema, tac_source_set set, int32_t *count,
                              int32_t *only)
 {
@@ -40,8 +47,8 @@ static tac_points points_of(const tac_run *run, int32_t type, bool placed)
     const tac_entity *ids = table->columns[TAC_COLUMN_ID].values;
     tac_points points = {table->rows, .ids = ids, .groups = ids, .present = {ids, -1}};
     if (!placed) return points;
-    points.x = tac_run_others(run, type, run->rules->position[0]).values;
-    points.y = tac_run_others(run, type, run->rules->position[1]).values;
+    points.x = tac_frozen_values(&run->frozen, type, run->rules->position[0]).values;
+    points.y = tac_frozen_values(&run->frozen, type, run->rules->position[1]).values;
     return points.x ? points : (tac_points){0};
 }
 
@@ -50,14 +57,14 @@ static void build_index(tac_run *run, tac_source_set set, tac_set_index *index)
     int32_t count = 0;
     int32_t only = 0;
     const int32_t *types = tac_set_types(run->world->schema, set, &count, &only);
-    run->sets.count = 0;
+    run->indexes.points.count = 0;
     for (int32_t i = 0; i < count; i++) {
         tac_points points = points_of(run, types[i], true);
-        if (points.count) TAC_APPEND(run->sets, points);
+        if (points.count) TAC_APPEND(run->indexes.points, points);
     }
     if (!index->space) index->space = tac_space_create(run->simd);
-    tac_space_build(index->space, run->sets.items, run->sets.count);
-    index->generation = run->generation;
+    tac_space_build(index->space, run->indexes.points.items, run->indexes.points.count);
+    index->generation = run->indexes.generation;
     index->moved.count = 0;
 }
 
@@ -108,19 +115,19 @@ static void note_move(const tac_run *run, tac_source_set set, tac_set_index *ind
 static const tac_set_index *current_index(tac_run *run, tac_source_set set)
 {
     tac_set_index *index =
-        &run->indexes[set.component ? set.component
-                                    : run->world->schema->components.count + set.type];
+        &run->indexes
+             .sets[set.component ? set.component : run->world->schema->components.count + set.type];
     /* It once caught up only for the first search of a command, or of a scenario. */
-    if (run->rules->revision == TAC_RULES_1_0 && index->epoch == run->epoch) return index;
-    int64_t moves = (int64_t)index->moved.count + run->moved.count - index->moves_seen;
-    if (index->generation != run->generation ||
+    if (run->rules->revision == TAC_RULES_1_0 && index->epoch == run->indexes.epoch) return index;
+    int64_t moves = (int64_t)index->moved.count + run->indexes.moves.count - index->moves_seen;
+    if (index->generation != run->indexes.generation ||
         (moves > LEAST_MOVES && moves * moves > LEAST_MOVES * rows_of(run, set)))
         build_index(run, set, index);
     else
-        for (int32_t i = index->moves_seen; i < run->moved.count; i++)
-            note_move(run, set, index, run->moved.items[i]);
-    index->moves_seen = run->moved.count;
-    index->epoch = run->epoch;
+        for (int32_t i = index->moves_seen; i < run->indexes.moves.count; i++)
+            note_move(run, set, index, run->indexes.moves.items[i]);
+    index->moves_seen = run->indexes.moves.count;
+    index->epoch = run->indexes.epoch;
     return index;
 }
 
@@ -134,7 +141,7 @@ tac_space *tac_set_space(tac_run *run, tac_source_set set)
 static void find_in_index(tac_run *run, const tac_set_index *index, tac_fixed x, tac_fixed y,
                           tac_fixed radius)
 {
-    tac_ints *found = &run->found;
+    tac_ints *found = &run->vm.found;
     int32_t first = found->count;
     int32_t count = 0;
     const tac_entity *near = tac_space_within(index->space, x, y, radius, &count);
@@ -147,12 +154,12 @@ static void find_in_index(tac_run *run, const tac_set_index *index, tac_fixed x,
             found->items[found->count++] = moved.id;
     }
     if (index->moved.count)
-        tac_sort_ints(found->items + first, found->count - first, &run->changes.scratch);
+        tac_sort_ints(found->items + first, found->count - first, &run->vm.scratch);
 }
 
 int32_t tac_find(tac_run *run, tac_source_set set, tac_fixed x, tac_fixed y, tac_fixed radius)
 {
-    tac_ints *found = &run->found;
+    tac_ints *found = &run->vm.found;
     int32_t first = found->count;
     if (radius >= 0 && rows_of(run, set) > TAC_FEW_CANDIDATES) {
         find_in_index(run, current_index(run, set), x, y, radius);
@@ -169,7 +176,7 @@ int32_t tac_find(tac_run *run, tac_source_set set, tac_fixed x, tac_fixed y, tac
                 TAC_APPEND(*found, points.ids[row]);
     }
     if (found->count > first)
-        tac_sort_ints(found->items + first, found->count - first, &run->changes.scratch);
+        tac_sort_ints(found->items + first, found->count - first, &run->vm.scratch);
     return first;
 }
 
@@ -178,7 +185,8 @@ tac_fixed tac_coordinate(const tac_run *run, tac_entity entity, int axis)
     const tac_place *place =
         run->rules->position[axis] >= 0 ? tac_world_locate(run->world, entity) : NULL;
     const tac_fixed *values =
-        place ? tac_run_others(run, place->type, run->rules->position[axis]).values : NULL;
+        place ? tac_frozen_values(&run->frozen, place->type, run->rules->position[axis]).values
+              : NULL;
     return values ? values[place->row] : 0;
 }
 
@@ -191,7 +199,7 @@ int32_t tac_find_candidates(tac_scope *scope, const tac_expr *search)
     if (radius >= 0 && search->operands[TAC_SEARCH_CENTRE_Y])
         return tac_find(run, search->source, centre,
                         tac_evaluate(scope, search->operands[TAC_SEARCH_CENTRE_Y]), radius);
-    if (radius < 0 || !tac_world_type_of(run->world, centre)) return run->found.count;
+    if (radius < 0 || !tac_world_type_of(run->world, centre)) return run->vm.found.count;
     return tac_find(run, search->source, tac_coordinate(run, centre, 0),
                     tac_coordinate(run, centre, 1), radius);
 }
@@ -201,10 +209,10 @@ int32_t tac_find_candidates(tac_scope *scope, const tac_expr *search)
 static bool follows_plan(const tac_scope *scope, const tac_expr *search)
 {
     const tac_run *run = scope->run;
-    if (!search->calls || run->walks || scope->is_plain) return false;
+    if (!search->calls || run->vm.walks_trees || scope->is_plain) return false;
     bool may_be_stale = scope->direct && search->operands[TAC_SEARCH_RADIUS] &&
-                        (run->rules->revision == TAC_RULES_1_0 || run->moved.count ||
-                         tac_search_is_outdated(run, search->calls->search));
+                        (run->rules->revision == TAC_RULES_1_0 || run->indexes.moves.count ||
+                         tac_search_is_outdated(&run->indexes, search->calls->search));
     return !may_be_stale && rows_of(run, search->source) > FEW_ROWS;
 }
 
@@ -220,7 +228,7 @@ int32_t tac_find_for_each(tac_scope *scope, const tac_expr *search, const tac_ex
 tac_long tac_evaluate_search(tac_scope *scope, const tac_expr *search)
 {
     if (follows_plan(scope, search)) return tac_search_answer_for(scope, search->calls);
-    tac_ints *found = &scope->run->found;
+    tac_ints *found = &scope->run->vm.found;
     int32_t first = tac_find_candidates(scope, search);
     bool was_plain = scope->is_plain;
     scope->is_plain |= search->has_shadowing;
@@ -265,7 +273,7 @@ bool tac_is_blocked(const tac_run *run, const tac_fixed rectangle[4])
         to[axis] = (int32_t)last;
     }
     tac_reading blocked = {
-        tac_run_others(run, TAC_WORLD_TYPE, map->first_field + TAC_TERRAIN_BLOCKED)};
+        tac_frozen_values(&run->frozen, TAC_WORLD_TYPE, map->first_field + TAC_TERRAIN_BLOCKED)};
     int32_t words = tac_terrain_words(tac_min(sides[0], TAC_MAX_MAP_SIDE));
     for (int32_t y = from[1]; y <= to[1]; y++)
         for (int32_t x = from[0]; x <= to[0]; x++)

@@ -25,10 +25,9 @@ void tac_journal_open(tac_run *run)
     tac_journal *journal = &run->journal;
     journal->is_open = true;
     journal->entries.count = journal->values.count = journal->event_queues.count = 0;
-    for (int32_t kind = 0; kind < run->rules->event_count; kind++)
-        TAC_APPEND(journal->event_queues, run->event_queues[kind]);
+    TAC_EXTEND(journal->event_queues, run->events.queues, run->events.count);
     memcpy(journal->losses, run->changes.losses, sizeof journal->losses);
-    journal->newcomer_count = run->newcomers.count;
+    journal->new_entity_count = run->dispatcher.new_entities.count;
     journal->overflow_count = run->changes.overflows.count;
     journal->last_id = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
     journal->id_span = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN);
@@ -47,32 +46,30 @@ static void begin_entry(tac_journal *journal, entry e)
     TAC_APPEND(journal->entries, e);
 }
 
-void tac_journal_save_field(tac_run *run, tac_entity entity, int32_t field)
+void tac_journal_save_field(tac_journal *journal, const tac_world *world, tac_entity entity,
+                            int32_t field)
 {
-    tac_journal *journal = &run->journal;
     if (!journal->is_open) return;
-    int32_t value = tac_world_get(run->world, entity, field);
+    int32_t value = tac_world_get(world, entity, field);
     begin_entry(journal, (entry){SAVED_FIELD, {entity}, field});
     TAC_APPEND(journal->values, value);
-    for (int32_t i = 0; run->world->schema->fields.items[field].max && i < value; i++)
-        TAC_APPEND(journal->values, tac_list_get(run->world, entity, field, i));
+    for (int32_t i = 0; world->schema->fields.items[field].max && i < value; i++)
+        TAC_APPEND(journal->values, tac_list_get(world, entity, field, i));
 }
 
 /* A list may be long, so no more of it is saved than the write can change. */
-void tac_journal_save_write(tac_run *run, const tac_write *write)
+void tac_journal_save_write(tac_journal *journal, const tac_world *world, const tac_write *write)
 {
-    tac_journal *journal = &run->journal;
     if (!journal->is_open) return;
-    if (!run->world->schema->fields.items[write->field].max || write->op == TAC_WRITE_ERASE ||
+    if (!world->schema->fields.items[write->field].max || write->op == TAC_WRITE_ERASE ||
         write->op == TAC_WRITE_CLEAR) {
-        tac_journal_save_field(run, write->entity, write->field);
+        tac_journal_save_field(journal, world, write->entity, write->field);
     } else if (write->op == TAC_WRITE_PUSH) {
         begin_entry(journal, (entry){SAVED_LENGTH, {write->entity}, write->field});
-        TAC_APPEND(journal->values, tac_world_get(run->world, write->entity, write->field));
+        TAC_APPEND(journal->values, tac_world_get(world, write->entity, write->field));
     } else {
         begin_entry(journal, (entry){SAVED_ITEM, {write->entity}, write->field, write->index});
-        TAC_APPEND(journal->values,
-                   tac_list_get(run->world, write->entity, write->field, write->index));
+        TAC_APPEND(journal->values, tac_list_get(world, write->entity, write->field, write->index));
     }
 }
 
@@ -98,19 +95,20 @@ static void save_row(tac_journal *journal, const tac_world *world, tac_place pla
 
 /* One of them may take the row that another has left. Entries are undone from the last, so all are
  * taken out before any is put back. */
-void tac_journal_save_entities(tac_run *run, const tac_entity *entities, int32_t count)
+void tac_journal_save_entities(tac_journal *journal, const tac_world *world,
+                               const tac_entity *entities, int32_t count)
 {
-    for (int32_t i = 0; run->journal.is_open && i < count; i++) {
-        const tac_place *place = entities[i] > 0 ? tac_world_locate(run->world, entities[i]) : NULL;
-        if (place) save_row(&run->journal, run->world, *place);
+    for (int32_t i = 0; journal->is_open && i < count; i++) {
+        const tac_place *place = entities[i] > 0 ? tac_world_locate(world, entities[i]) : NULL;
+        if (place) save_row(journal, world, *place);
     }
-    tac_journal_note_spawns(run, entities, count);
+    tac_journal_note_spawns(journal, entities, count);
 }
 
-void tac_journal_note_spawns(tac_run *run, const tac_entity *entities, int32_t count)
+void tac_journal_note_spawns(tac_journal *journal, const tac_entity *entities, int32_t count)
 {
-    for (int32_t i = 0; run->journal.is_open && i < count; i++)
-        begin_entry(&run->journal, (entry){TO_REMOVE, {entities[i]}});
+    for (int32_t i = 0; journal->is_open && i < count; i++)
+        begin_entry(journal, (entry){TO_REMOVE, {entities[i]}});
 }
 
 static void restore_row(tac_world *world, tac_place place, const int32_t *saved)
@@ -143,17 +141,17 @@ static void restore_field(tac_world *world, const entry *e, const int32_t *saved
 static void undo(tac_run *run, const entry *e)
 {
     if (e->kind == TO_REMOVE) {
-        tac_run_note_entity(run, e->place.id);
+        tac_indexes_note_entity(&run->indexes, run->world, e->place.id);
         tac_world_remove(run->world, e->place.id);
         return;
     }
     const int32_t *saved = run->journal.values.items + e->first_value;
     if (e->kind == SAVED_ROW) {
         restore_row(run->world, e->place, saved);
-        tac_run_note_entity(run, e->place.id);
+        tac_indexes_note_entity(&run->indexes, run->world, e->place.id);
     } else {
         restore_field(run->world, e, saved);
-        tac_run_note_write(run, e->place.id, e->field);
+        tac_indexes_note_write(run, e->place.id, e->field);
     }
 }
 
@@ -164,14 +162,14 @@ void tac_journal_roll_back(tac_run *run)
     tac_world_set(run->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID, journal->last_id);
     tac_world_set(run->world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, journal->id_span);
     tac_directory_fit(run->world);
-    run->newcomers.count = journal->newcomer_count;
+    run->dispatcher.new_entities.count = journal->new_entity_count;
     run->changes.overflows.count = journal->overflow_count;
 
     for (int32_t kind = 0; kind < run->rules->event_count; kind++) {
         tac_event_queue before = journal->event_queues.items[kind];
-        before.values.items = run->event_queues[kind].values.items; /* it may have grown */
-        before.values.capacity = run->event_queues[kind].values.capacity;
-        run->event_queues[kind] = before;
+        before.values.items = run->events.queues[kind].values.items; /* it may have grown */
+        before.values.capacity = run->events.queues[kind].values.capacity;
+        run->events.queues[kind] = before;
     }
     memcpy(run->changes.losses, journal->losses, sizeof journal->losses);
     tac_journal_close(journal);

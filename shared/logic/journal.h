@@ -18,7 +18,7 @@ typedef struct tac_journal {
     /* As they were when it was opened. */
     TAC_ARRAY(struct tac_event_queue) event_queues;
     tac_loss losses[TAC_LOSS_KINDS];
-    int32_t last_id, id_span, newcomer_count, overflow_count;
+    int32_t last_id, id_span, new_entity_count, overflow_count;
 } tac_journal;
 
 /* No change may be waiting when it is opened or rolled back. */
@@ -29,11 +29,13 @@ static inline void tac_journal_close(tac_journal *journal) { journal->is_open = 
 void tac_journal_roll_back(struct tac_run *run);
 void tac_journal_free(tac_journal *journal);
 
-void tac_journal_save_write(struct tac_run *run, const tac_write *write);
-void tac_journal_save_field(struct tac_run *run, tac_entity entity, int32_t field);
+void tac_journal_save_write(tac_journal *journal, const tac_world *world, const tac_write *write);
+void tac_journal_save_field(tac_journal *journal, const tac_world *world, tac_entity entity,
+                            int32_t field);
 /* Before these are removed, change type, or change in any other way. Some may be dead. */
-void tac_journal_save_entities(struct tac_run *run, const tac_entity *entities, int32_t count);
+void tac_journal_save_entities(tac_journal *journal, const tac_world *world,
+                               const tac_entity *entities, int32_t count);
 /* After these have been spawned. */
-void tac_journal_note_spawns(struct tac_run *run, const tac_entity *entities, int32_t count);
+void tac_journal_note_spawns(tac_journal *journal, const tac_entity *entities, int32_t count);
 
 #endif

@@ -1,4 +1,5 @@
 /* Performing effects for one entity. */
+#include "logic/deciders/orders.h"
 #include "logic/rules.h"
 #include "logic/walk.h"
 
@@ -22,12 +23,12 @@ static tac_write write_of(tac_scope *scope, const tac_effect *effect)
 
 static void submit(tac_scope *scope, tac_write write, bool own)
 {
-    if (scope->direct) tac_journal_save_write(scope->run, &write);
+    if (scope->direct) tac_journal_save_write(&scope->run->journal, scope->run->world, &write);
     if (own || scope->direct)
         tac_write_apply(&scope->run->changes, scope->run->world, &write);
     else
         tac_changes_write(&scope->run->changes, write);
-    if (scope->direct) tac_run_note_write(scope->run, write.entity, write.field);
+    if (scope->direct) tac_indexes_note_write(scope->run, write.entity, write.field);
 }
 
 static void perform_write(tac_scope *scope, const tac_effect *effect)
@@ -78,7 +79,7 @@ static void perform_become(tac_scope *scope, const tac_effect *effect)
 
 static void perform_each(tac_scope *scope, const tac_effect *effect)
 {
-    tac_ints *found = &scope->run->found;
+    tac_ints *found = &scope->run->vm.found;
     const tac_expr *filter = NULL;
     int32_t first = tac_find_for_each(scope, effect->value, &filter);
     bool was_plain = scope->is_plain;
@@ -106,13 +107,13 @@ static void perform_emit(tac_scope *scope, const tac_effect *effect)
 
 static void perform_issue(tac_scope *scope, const tac_effect *effect)
 {
-    tac_issue issue = {effect, effect->appends, scope->self,
-                       tac_evaluate_or(scope, effect->entity, scope->self)};
+    tac_order_request issue = {effect, effect->appends, scope->self,
+                               tac_evaluate_or(scope, effect->entity, scope->self)};
     issue.priority = tac_evaluate_or(scope, effect->value, 0);
     issue.start = tac_evaluate_or(scope, effect->count, 0);
     for (int32_t a = 0; a < effect->argument_count; a++)
         issue.arguments[a] = stored(scope, effect, effect->arguments[a]);
-    TAC_APPEND(scope->run->issues, issue);
+    TAC_APPEND(scope->run->deciders.orders, issue);
 }
 
 static void perform_send(tac_scope *scope, const tac_effect *effect)
@@ -187,7 +188,7 @@ void tac_perform_one(tac_scope *scope, const tac_effect *effect)
 void tac_perform(tac_scope *scope, const tac_effect *effects)
 {
     for (const tac_effect *effect = effects; effect; effect = effect->next) {
-        tac_run_at_line(scope->run, effect->spot, true);
+        tac_vm_at_line(&scope->run->vm, effect->spot, true);
         if (tac_evaluate_or(scope, effect->when, true))
             tac_perform_one(scope, effect);
         else

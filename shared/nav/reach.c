@@ -24,7 +24,8 @@ static void destroy(void *memory)
 static tac_reading reading_of(const tac_run *run, int32_t type, tac_reach_field which)
 {
     int32_t field = run->rules->reach.fields[which];
-    return field >= 0 ? (tac_reading){tac_run_others(run, type, field)} : (tac_reading){0};
+    return field >= 0 ? (tac_reading){tac_frozen_values(&run->frozen, type, field)}
+                      : (tac_reading){0};
 }
 
 static int32_t value_at(const tac_run *run, int32_t type, int32_t row, tac_reach_field which)
@@ -37,7 +38,7 @@ static void list_obstacles(const tac_run *run, int32_t type, reach_memory *m)
 {
     int32_t rows = run->world->tables[type].rows;
     if (!rows) return;
-    tac_mask enabled = tac_run_others_mask(run, type, run->rules->reach.obstacle);
+    tac_mask enabled = tac_frozen_mask(&run->frozen, type, run->rules->reach.obstacle);
     tac_reading readings[4];
     for (int i = 0; i < 4; i++)
         readings[i] = reading_of(run, type, (tac_reach_field)(TAC_REACH_X + i));
@@ -60,8 +61,8 @@ static void read_map(const tac_run *run, reach_memory *m)
     m->obstacles.count = 0;
     for (int32_t i = 0; component && i < component->type_count; i++)
         list_obstacles(run, component->types[i], m);
-    tac_values blocked =
-        tac_run_others(run, TAC_WORLD_TYPE, run->rules->reach.fields[TAC_REACH_BLOCKED]);
+    tac_values blocked = tac_frozen_values(&run->frozen, TAC_WORLD_TYPE,
+                                           run->rules->reach.fields[TAC_REACH_BLOCKED]);
     tac_map_cache_set(&m->map_cache,
                       &(tac_nav_map){value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_WIDTH),
                                      value_at(run, TAC_WORLD_TYPE, 0, TAC_REACH_HEIGHT),
@@ -72,12 +73,12 @@ static void read_map(const tac_run *run, reach_memory *m)
 
 static tac_map_cache *map_cache_of(const tac_run *run)
 {
-    tac_reach_cache *cache = run->reach;
-    if (cache->generation != run->generation || cache->epoch != run->epoch) {
+    tac_reach_cache *cache = run->indexes.reach;
+    if (cache->generation != run->indexes.generation || cache->epoch != run->indexes.epoch) {
         if (!cache->memory) cache->memory = TAC_NEW(reach_memory);
         read_map(run, cache->memory);
-        cache->generation = run->generation;
-        cache->epoch = run->epoch;
+        cache->generation = run->indexes.generation;
+        cache->epoch = run->indexes.epoch;
     }
     return &((reach_memory *)cache->memory)->map_cache;
 }

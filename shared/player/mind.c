@@ -89,7 +89,7 @@ static void look(tac_mind *mind, const tac_world *world)
     mark_recalled(mind, -1);
     if (tac_world_get(own, TAC_WORLD_ID, TAC_MATCH_LAST_ID) >= FIRST_ID + IMAGINED_IDS / 2)
         tac_world_set(own, TAC_WORLD_ID, TAC_MATCH_LAST_ID, FIRST_ID);
-    tac_run_distrust(&mind->run);
+    tac_run_world_replaced(&mind->run);
 }
 
 static bool is_same_but_for_units(const tac_command *a, const tac_command *b)

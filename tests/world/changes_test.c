@@ -312,7 +312,7 @@ static void play_tick(tac_dice *dice, model *m, tac_changes *changes, tac_world 
     world->tick++;
     tac_world_clear_dirty(world);
     world->value_count += padding;
-    tac_changes_settle(changes, world);
+    tac_changes_flush(changes, world);
     tac_changes_commit(changes, world, NULL);
     world->value_count -= padding;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "logic/bytecode/steps.h"
+#include "logic/deciders/orders.h"
 #include "logic/rules.h"
 #include "logic/walk.h"
 
@@ -128,7 +129,7 @@ void tac_step_emit(tac_batch *shared, const tac_instruction *instruction, tac_la
     }
     if (rule->located) locate_events(shared, events, size, lanes);
     /* The visits of one batch rise, so its ends speak for it. */
-    tac_event_queue *queue = &batch.run->event_queues[effect->field];
+    tac_event_queue *queue = &batch.run->events.queues[effect->field];
     tac_event_queue_note(queue, tac_batch_visit(shared, lanes.items[0]), longest);
     tac_event_queue_note(queue, tac_batch_visit(shared, lanes.items[lanes.count - 1]), longest);
 }
@@ -138,15 +139,15 @@ void tac_step_issue(tac_batch *batch, const tac_instruction *instruction, tac_la
     const tac_entity *ids = tac_batch_column(batch, TAC_COLUMN_ID);
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t lane = lanes.items[i];
-        tac_issue issue = {instruction->effect,
-                           instruction->effect->appends,
-                           ids[tac_batch_row(batch, lane)],
-                           tac_operand_at(tac_batch_in(batch, instruction, 0), lane),
-                           tac_operand_at(tac_batch_in(batch, instruction, 1), lane),
-                           tac_operand_at(tac_batch_in(batch, instruction, 2), lane)};
+        tac_order_request issue = {instruction->effect,
+                                   instruction->effect->appends,
+                                   ids[tac_batch_row(batch, lane)],
+                                   tac_operand_at(tac_batch_in(batch, instruction, 0), lane),
+                                   tac_operand_at(tac_batch_in(batch, instruction, 1), lane),
+                                   tac_operand_at(tac_batch_in(batch, instruction, 2), lane)};
         for (int32_t a = 0; a < instruction->argument_count; a++)
             issue.arguments[a] = tac_operand_at(batch->operands[instruction->arguments[a]], lane);
-        TAC_APPEND(batch->run->issues, issue);
+        TAC_APPEND(batch->run->deciders.orders, issue);
     }
 }
 

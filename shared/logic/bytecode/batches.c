@@ -17,7 +17,7 @@ static void walk_rows(tac_run *run, const tac_program *program, int32_t type_num
     for (int32_t row = 0; row < table->rows; row++) {
         if (!tac_mask_test(mask, row)) continue;
         tac_scope_enter_row(&scope, run, type_number, row);
-        scope.visit = tac_int_add(run->visits, row);
+        scope.visit = tac_int_add(run->vm.next_sequence, row);
         tac_perform(&scope, program->effects);
         if (!program->rule) continue;
         const tac_part *part = tac_type_part(type, program->component);
@@ -48,7 +48,7 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
     const int32_t type = ((const pass *)context)->type;
     const tac_mask mask = ((const pass *)context)->mask;
     const tac_table *table = &run->world->tables[type];
-    const tac_stack_mark mark = run->stack.top;
+    const tac_stack_mark mark = run->vm.stack.top;
     int32_t rows[TAC_BLOCK + TAC_LANES];
     alignas(64) int32_t flags[TAC_LONG_BATCH];
     tac_batch placed = {0};
@@ -62,7 +62,7 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
                                                   flags + placed.count);
         if (active && !placed.program) {
             tac_batch_bind(&placed, run, program, type);
-            placed.first_visit = run->visits;
+            placed.first_visit = run->vm.next_sequence;
             gathered = placed;
             gathered.rows = rows;
         }
@@ -79,7 +79,7 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
             run_batch(&placed, everyone ? mask.words + placed.first : flags);
     }
     run_batch(&gathered, NULL);
-    run->stack.top = mark;
+    run->vm.stack.top = mark;
 }
 
 /* A table of one block is run where it is, with none of the above. */
@@ -89,27 +89,27 @@ static void run_block(tac_run *run, const tac_program *program, int32_t type, ta
     int32_t rows = run->world->tables[type].rows;
     if (mask.bit != -1 && !tac_rows_flag(run->simd, mask, 0, tac_whole_strides(rows), flags))
         return;
-    const tac_stack_mark mark = run->stack.top;
+    const tac_stack_mark mark = run->vm.stack.top;
     tac_batch batch;
     tac_batch_bind(&batch, run, program, type);
     batch.count = rows;
-    batch.first_visit = run->visits;
+    batch.first_visit = run->vm.next_sequence;
     tac_batch_run(&batch, mask.bit == -1 ? mask.words : flags);
-    run->stack.top = mark;
+    run->vm.stack.top = mark;
 }
 
 void tac_program_run(tac_run *run, const tac_program *program, int32_t type, tac_mask mask)
 {
     int32_t rows = run->world->tables[type].rows;
     if (!rows) return;
-    if (run->walks)
+    if (run->vm.walks_trees)
         walk_rows(run, program, type, mask);
     else if (rows <= TAC_BLOCK)
         run_block(run, program, type, mask);
     else
-        tac_run_share(run, rows, (int64_t)rows * program->weight, run_blocks,
-                      &(pass){program, type, mask});
-    run->visits = tac_int_add(run->visits, rows);
+        tac_run_parallel(run, rows, (int64_t)rows * program->weight, run_blocks,
+                         &(pass){program, type, mask});
+    run->vm.next_sequence = tac_int_add(run->vm.next_sequence, rows);
 }
 
 static void load_locals(const tac_batch *batch, const tac_errands *errands,
@@ -130,16 +130,16 @@ void tac_program_run_errands(tac_run *run, const tac_program *program, const tac
     int32_t type = errands->deliveries[0].type;
     int32_t rows[TAC_BLOCK];
     int32_t visits[TAC_BLOCK];
-    const tac_stack_mark mark = run->stack.top;
+    const tac_stack_mark mark = run->vm.stack.top;
     tac_batch batch;
     tac_batch_bind(&batch, run, program, type);
     batch.rows = rows;
     batch.visits = visits;
-    TAC_RESERVE(run->stamps, run->world->tables[type].rows);
+    TAC_RESERVE(run->vm.stamps, run->world->tables[type].rows);
     for (int32_t done = 0; done < errands->count;) {
         const tac_delivery *deliveries = errands->deliveries + done;
-        int32_t *restrict stamps = run->stamps.items;
-        int32_t stamp = run->stamp = tac_int_add(run->stamp, 1);
+        int32_t *restrict stamps = run->vm.stamps.items;
+        int32_t stamp = run->vm.stamp = tac_int_add(run->vm.stamp, 1);
         int32_t most = tac_min(errands->count - done, TAC_BLOCK);
         int32_t count = 0;
         do {
@@ -148,11 +148,12 @@ void tac_program_run_errands(tac_run *run, const tac_program *program, const tac
         } while (count < most && stamps[deliveries[count].row] != stamp);
 
         batch.count = count;
-        for (int32_t lane = 0, first = tac_int_add(run->visits, done); lane < count; lane++)
+        for (int32_t lane = 0, first = tac_int_add(run->vm.next_sequence, done); lane < count;
+             lane++)
             visits[lane] = tac_int_add(first, lane);
         load_locals(&batch, errands, deliveries);
         tac_batch_run(&batch, NULL);
         done += count;
     }
-    run->stack.top = mark;
+    run->vm.stack.top = mark;
 }

@@ -20,8 +20,8 @@ static tac_column *column_of(const tac_run *run, const tac_slot *slot, int32_t t
     const tac_field *field = &run->world->schema->fields.items[number];
     const tac_part *part = tac_type_part(type, field->component);
     if (!part) return NULL;
-    if (slot->kind == TAC_SLOT_FROZEN && run->frozen_fields[number])
-        columns = run->before->tables[type_number].columns;
+    if (slot->kind == TAC_SLOT_FROZEN && run->frozen.has_field[number])
+        columns = run->frozen.copy->tables[type_number].columns;
     return &columns[part->first_column + field->column];
 }
 
@@ -63,14 +63,15 @@ void tac_batch_bind(tac_batch *batch, tac_run *run, const tac_program *program, 
 {
     size_t size = sizeof(binding) + (size_t)program->uniform_room * sizeof(int32_t) +
                   (size_t)program->slot_count * (sizeof(tac_operand) + sizeof(tac_column *));
-    int32_t *registers = TAC_STACK_NEW(&run->stack, int32_t, program->room);
+    int32_t *registers = TAC_STACK_NEW(&run->vm.stack, int32_t, program->room);
     tac_binding_slot *slot = type < 0 ? NULL : tac_run_binding(run, program, type);
     binding *bound = slot ? slot->binding : NULL;
-    bool is_current = bound && bound->registers == registers && bound->freeze == run->freeze;
+    bool is_current = bound && bound->registers == registers && bound->freeze == run->frozen.freeze;
     if (!bound)
-        bound = slot ? tac_bindings_add(&run->bindings, slot, program, type, size, &run->stack)
-                     : tac_stack_take(&run->stack, size);
-    *bound = (binding){registers, run->freeze};
+        bound = slot
+                    ? tac_bindings_add(&run->vm.bindings, slot, program, type, size, &run->vm.stack)
+                    : tac_stack_take(&run->vm.stack, size);
+    *bound = (binding){registers, run->frozen.freeze};
     int32_t *uniforms = (int32_t *)(bound + 1);
     tac_operand *operands = (tac_operand *)(uniforms + program->uniform_room);
     *batch = (tac_batch){run,       program,  type,
@@ -173,14 +174,14 @@ static void take_step(tac_batch *batch, const tac_instruction *instruction, int3
         [TAC_CODE_PERFORM] = tac_step_walk,
         [TAC_CODE_REDO] = tac_step_redo};
     tac_run *run = batch->run;
-    tac_stack_mark mark = run->stack.top;
+    tac_stack_mark mark = run->vm.stack.top;
     tac_mask mask = {batch->operands[instruction->slots.mask].values, -1};
     if (!instruction->keeps_lanes)
         listed->count = tac_rows_list(run->simd, mask, first, batch->count, listed->items);
     const tac_lanes lanes = {listed->items, listed->count};
     if (lanes.count || instruction->code <= TAC_CODE_SEARCH)
         steps[instruction->code](batch, instruction, lanes);
-    run->stack.top = mark;
+    run->vm.stack.top = mark;
 }
 
 void tac_batch_run(tac_batch *batch, const int32_t *flags)
@@ -189,9 +190,9 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
     tac_operand *operands = batch->operands;
     const tac_instruction *code = batch->program->code;
     int32_t sound = batch->count;
-    const tac_stack_mark mark = run->stack.top;
-    lane_list *listed = TAC_STACK_NEW(&run->stack, lane_list, 1);
-    const bool profiles = run->profiles && batch->type >= 0;
+    const tac_stack_mark mark = run->vm.stack.top;
+    lane_list *listed = TAC_STACK_NEW(&run->vm.stack, lane_list, 1);
+    const bool profiles = run->vm.profiler && batch->type >= 0;
     tac_batch_load(batch);
     /* No instruction writes to it. */
     operands[TAC_SLOT_OF_ROWS].values = (int32_t *)(flags ? flags : flag_all_rows(batch));
@@ -201,14 +202,16 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
         const tac_wiring *slots = &instruction->slots;
         if (profiles && (instruction == code || instruction[-1].code > TAC_CODE_REDO ||
                          instruction[-1].spot.offset != instruction->spot.offset))
-            tac_run_report_line(run, instruction->spot,
-                                instruction->code == TAC_CODE_PERFORM ||
-                                    instruction->code == TAC_CODE_EVALUATE);
+            tac_vm_at_line(&run->vm, instruction->spot,
+                           instruction->code == TAC_CODE_PERFORM ||
+                               instruction->code == TAC_CODE_EVALUATE);
         switch (instruction->code) {
-        case TAC_CODE_PLAIN: run->kernels.plain[instruction->op](operands, slots, sound); break;
-        case TAC_CODE_MASKED: run->kernels.masked[instruction->op](operands, slots, sound); break;
+        case TAC_CODE_PLAIN: run->vm.kernels.plain[instruction->op](operands, slots, sound); break;
+        case TAC_CODE_MASKED:
+            run->vm.kernels.masked[instruction->op](operands, slots, sound);
+            break;
         case TAC_CODE_CHECKED:
-            sound = run->kernels.checked[instruction->op](operands, slots, sound);
+            sound = run->vm.kernels.checked[instruction->op](operands, slots, sound);
             break;
         case TAC_CODE_TEST_CARRY: sound = has_carry(batch, slots) ? 0 : sound; continue;
         case TAC_CODE_REDO:
@@ -228,5 +231,5 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
             written->dirty[(batch->first + row) / TAC_BLOCK] = 1;
     }
     tac_batch_store(batch);
-    run->stack.top = mark;
+    run->vm.stack.top = mark;
 }

@@ -8,7 +8,7 @@
 static tac_seekers seekers_of(const tac_batch *batch, const tac_instruction *instruction,
                               tac_lanes lanes)
 {
-    tac_stack *stack = &batch->run->stack;
+    tac_stack *stack = &batch->run->vm.stack;
     int32_t input_count = instruction->search->input_count;
     tac_operand *inputs = TAC_STACK_NEW(stack, tac_operand, input_count);
     for (int32_t i = 0; i < input_count; i++)
@@ -43,7 +43,7 @@ void tac_step_search(tac_batch *batch, const tac_instruction *instruction, tac_l
             tac_batch_drop_carry(batch, instruction->results[i]);
         answers[i] = is_whole && i < first_carry
                          ? batch->operands[instruction->results[i]].values
-                         : TAC_STACK_NEW(&batch->run->stack, int32_t, lanes.count);
+                         : TAC_STACK_NEW(&batch->run->vm.stack, int32_t, lanes.count);
     }
     if (!lanes.count) return;
     tac_search_answer(batch->run, instruction->search, seekers_of(batch, instruction, lanes),
@@ -71,10 +71,11 @@ typedef struct loop {
     int32_t lanes[TAC_BLOCK], values[TAC_BLOCK], rows[TAC_BLOCK], visits[TAC_BLOCK];
     int32_t count;
 
-    /* Of an <each>: the lane of each seeker, and the one whose candidates are on `run->found`. */
+    /* Of an <each>: the lane of each seeker, and the one whose candidates are on `run->vm.found`.
+     */
     const int32_t *seeker_lanes;
     int32_t seeker, first_found;
-    /* For rounds: the lanes whose candidates are on `run->found` before those, from `bottom`. */
+    /* For rounds: the lanes whose candidates are on `run->vm.found` before those, from `bottom`. */
     struct {
         int32_t lane;
         tac_stretch found;
@@ -84,7 +85,7 @@ typedef struct loop {
 
 static loop *open_loop(tac_batch *outer, const tac_instruction *instruction)
 {
-    loop *l = TAC_STACK_NEW(&outer->run->stack, loop, 1);
+    loop *l = TAC_STACK_NEW(&outer->run->vm.stack, loop, 1);
     l->outer = outer;
     l->instruction = instruction;
     l->input_slots =
@@ -155,7 +156,7 @@ static void walk_turn(const loop *l, int32_t lane, int32_t candidate)
 
 static void run_rounds(loop *l)
 {
-    tac_ints *found = &l->outer->run->found;
+    tac_ints *found = &l->outer->run->vm.found;
     while (l->waiting_count) {
         const bool walks = l->waiting_count <= WALKED_ROWS && !l->instruction->body->has_search;
         int32_t kept = 0;
@@ -177,9 +178,9 @@ static void run_rounds(loop *l)
 static void finish_seeker(loop *l)
 {
     tac_run *run = l->outer->run;
-    int32_t end = run->found.count;
+    int32_t end = run->vm.found.count;
     if (end == l->first_found) return;
-    tac_sort_ints(run->found.items + l->first_found, end - l->first_found, &run->changes.scratch);
+    tac_sort_ints(run->vm.found.items + l->first_found, end - l->first_found, &run->vm.scratch);
     if (l->instruction->body->form == TAC_EACH_IN_ROUNDS) {
         l->waiting[l->waiting_count].lane = l->seeker_lanes[l->seeker];
         l->waiting[l->waiting_count++].found = (tac_stretch){l->first_found, end};
@@ -188,8 +189,8 @@ static void finish_seeker(loop *l)
         return;
     }
     for (int32_t i = l->first_found; i < end; i++)
-        add_turn(l, l->seeker_lanes[l->seeker], run->found.items[i]);
-    run->found.count = l->first_found;
+        add_turn(l, l->seeker_lanes[l->seeker], run->vm.found.items[i]);
+    run->vm.found.count = l->first_found;
 }
 
 static void take_candidates(void *context, const int32_t *seekers, const tac_entity *ids,
@@ -202,7 +203,7 @@ static void take_candidates(void *context, const int32_t *seekers, const tac_ent
     for (int32_t i = 0; is_ordered && i < count; i++) {
         if (seekers[i] != l->seeker) finish_seeker(l);
         l->seeker = seekers[i];
-        TAC_APPEND(l->outer->run->found, ids[i]);
+        TAC_APPEND(l->outer->run->vm.found, ids[i]);
     }
 }
 
@@ -211,7 +212,7 @@ void tac_step_each(tac_batch *batch, const tac_instruction *instruction, tac_lan
     loop *l = open_loop(batch, instruction);
     l->seeker_lanes = lanes.items;
     l->seeker = l->waiting_count = 0;
-    l->first_found = l->bottom = batch->run->found.count;
+    l->first_found = l->bottom = batch->run->vm.found.count;
     tac_search_list(batch->run, instruction->search, seekers_of(batch, instruction, lanes),
                     take_candidates, l);
     finish_seeker(l);

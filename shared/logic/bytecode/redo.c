@@ -48,7 +48,7 @@ static void report(const tac_batch *batch, tac_spot place, tac_lanes lanes, cons
 void tac_step_redo(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     tac_long *values =
-        TAC_STACK_NEW(&batch->run->stack, tac_long, tac_offset(instruction->step_count, CHUNK));
+        TAC_STACK_NEW(&batch->run->vm.stack, tac_long, tac_offset(instruction->step_count, CHUNK));
     int32_t *out = batch->operands[instruction->slots.out].values;
     int32_t *carries =
         instruction->result_count ? tac_batch_open_carry(batch, *instruction->results) : NULL;

@@ -4,7 +4,7 @@
 #include "logic/rules.h"
 
 enum {
-    BATCH_WEIGHT = 3, /* of a row, for tac_run_share */
+    BATCH_WEIGHT = 3, /* of a row, for tac_run_parallel */
     FEW_AGENTS = 4,   /* are sooner taken one at a time */
     ROWS_AHEAD = 8,
     MOST_PREFETCHED = 32,
@@ -13,14 +13,14 @@ enum {
 void tac_agents_set(tac_agent_batch *batch, const tac_bits *rows, int32_t field, int32_t value)
 {
     const tac_row_range *range = &batch->range;
-    tac_stack_mark mark = range->run->stack.top;
+    tac_stack_mark mark = range->stack->top;
     tac_column *column = tac_agents_column(batch, field);
     const tac_bits *differing = tac_select_except(
         range, rows, tac_select_between(range, rows, column->values, value, value));
     tac_row_list list = tac_selection_any(range, differing) ? tac_selection_list(range, differing)
                                                             : (tac_row_list){0};
     tac_agents_fill(column, list, 1, 0, value);
-    range->run->stack.top = mark;
+    range->stack->top = mark;
 }
 
 void tac_agents_stop(tac_agent_batch *batch, const tac_task_code *code, const tac_bits *rows)
@@ -76,7 +76,8 @@ static void visit_alone(const pass *p, tac_agent_batch *batch, const tac_bits *r
 static void visit_together(const pass *p, tac_agent_batch *batch)
 {
     const tac_row_range *range = &batch->range;
-    tac_event_marks events = tac_events_mark(range->run, p->decider->emits);
+    tac_event_queues *events = &range->run->events;
+    const tac_event_queue *marks = p->decider->emits ? tac_events_mark(events, range->stack) : NULL;
     tac_column *running = tac_agents_column(batch, TAC_FIELD_RUNNING);
     tac_bits *on = tac_select_mask(range, p->on);
     tac_bits *halting = tac_select_mask(range, (tac_mask){running->values, -1});
@@ -92,17 +93,17 @@ static void visit_together(const pass *p, tac_agent_batch *batch)
     const tac_bits *left = tac_selection_any(range, on) ? p->step.together(batch, on) : NULL;
     if (left) tac_selection_add(range, halting, left);
     if (tac_selection_any(range, halting)) visit_alone(p, batch, halting);
-    tac_events_order_since(range->run, events);
+    tac_events_order_since(events, marks, &range->run->vm.scratch);
 }
 
 /* As many of the rows from `first` to before `end` as one range holds. */
 static tac_row_range range_from(tac_run *run, int32_t type, int32_t first, int32_t end)
 {
     int32_t count = tac_min(end - first, TAC_RANGE_ROWS);
-    return (tac_row_range){
-        run,   TAC_SIMD_CHOOSE(run->simd, &tac_bitset_wide, &tac_bitset_portable),
-        type,  first,
-        count, tac_bitset_words(count)};
+    const tac_bitset_kernels *kernels =
+        TAC_SIMD_CHOOSE(run->simd, &tac_bitset_wide, &tac_bitset_portable);
+    return (tac_row_range){run,   &run->vm.stack,         kernels, type, first,
+                           count, tac_bitset_words(count)};
 }
 
 static void visit_rows(tac_run *run, const void *context, tac_stretch span)
@@ -113,19 +114,19 @@ static void visit_rows(tac_run *run, const void *context, tac_stretch span)
         (tac_agent){&batch.scope, p->decider, tac_decider_columns(run, p->decider, p->type)};
     TAC_ASSERT(batch.agent.columns);
     for (int32_t first = span.first; first < span.end; first += TAC_RANGE_ROWS) {
-        tac_stack_mark mark = run->stack.top;
+        tac_stack_mark mark = run->vm.stack.top;
         batch.range = range_from(run, p->type, first, span.end);
         if (p->batches)
             visit_together(p, &batch);
         else
             visit_alone(p, &batch, tac_select_mask(&batch.range, p->due));
-        run->stack.top = mark;
+        run->vm.stack.top = mark;
     }
 }
 
 static bool is_regular(tac_run *run, const tac_decider *decider)
 {
-    bool *known = &run->is_regular[run->rules->stage_of[decider->component]];
+    bool *known = &run->stage_caches[run->rules->stage_of[decider->component]].is_regular;
     const tac_component *component = &run->world->schema->components.items[decider->component];
     for (int32_t i = 0; !*known && i < component->type_count; i++) {
         int32_t type = component->types[i];
@@ -145,7 +146,7 @@ static bool is_regular(tac_run *run, const tac_decider *decider)
  */
 static bool may_batch(tac_run *run, const tac_decider *decider)
 {
-    return decider->code && !run->walks && !run->outbox && is_regular(run, decider);
+    return decider->code && !run->vm.walks_trees && !run->outbox && is_regular(run, decider);
 }
 
 static void make_pass(tac_run *run, pass p)
@@ -158,9 +159,10 @@ static void make_pass(tac_run *run, pass p)
                      : p.decider->needs_one_thread ? 0
                      : p.decider->has_search       ? TAC_WALKING_WEIGHT
                                                    : BATCH_WEIGHT;
-    tac_run_at_line(run, p.decider->spot, !p.batches);
-    tac_run_share(run, table->rows, (int64_t)table->rows * weight, visit_rows, &p);
-    if (stage->reserves && run->helpers.count) tac_run_drop_indexes(run); /* theirs too */
+    tac_vm_at_line(&run->vm, p.decider->spot, !p.batches);
+    tac_run_parallel(run, table->rows, (int64_t)table->rows * weight, visit_rows, &p);
+    if (stage->reserves && run->workers.count)
+        tac_indexes_invalidate(&run->indexes); /* theirs too */
 }
 
 void tac_agents_run(tac_run *run, const tac_decider *decider, int32_t type, tac_mask due)
@@ -181,7 +183,8 @@ static void halt_together(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;
     const tac_decider *decider = batch->agent.decider;
-    tac_event_marks events = tac_events_mark(range->run, decider->emits);
+    tac_event_queues *events = &range->run->events;
+    const tac_event_queue *marks = decider->emits ? tac_events_mark(events, range->stack) : NULL;
     const tac_bits *left = decider->class->halt.together(batch, rows);
     tac_row_list list = left ? tac_selection_list(range, left) : (tac_row_list){0};
     for (int32_t i = 0; i < list.count; i++)
@@ -189,7 +192,7 @@ static void halt_together(tac_agent_batch *batch, const tac_bits *rows)
     tac_agents_set(batch, rows, TAC_FIELD_RUNNING, false);
     for (int32_t word = 0; 32 * word < decider->named_count; word++)
         tac_agents_set(batch, rows, decider->runs_field + word, 0);
-    tac_events_order_since(range->run, events);
+    tac_events_order_since(events, marks, &range->run->vm.scratch);
 }
 
 void tac_agents_halt(tac_run *run, const tac_decider *decider, int32_t type, const int32_t *rows,
@@ -198,9 +201,9 @@ void tac_agents_halt(tac_run *run, const tac_decider *decider, int32_t type, con
     bool batches = count > FEW_AGENTS && may_batch(run, decider);
     tac_agent_batch batch;
     batch.agent = (tac_agent){&batch.scope, decider, tac_decider_columns(run, decider, type)};
-    tac_run_at_line(run, decider->spot, !batches);
+    tac_vm_at_line(&run->vm, decider->spot, !batches);
     for (int32_t next = 0; next < count;) {
-        tac_stack_mark mark = run->stack.top;
+        tac_stack_mark mark = run->vm.stack.top;
         int32_t first = rows[next] / TAC_RANGE_ROWS * TAC_RANGE_ROWS;
         batch.range = range_from(run, type, first, run->world->tables[type].rows);
         if (batches) {
@@ -213,6 +216,6 @@ void tac_agents_halt(tac_run *run, const tac_decider *decider, int32_t type, con
             batch.scope.visit = 0;
             tac_agent_halt(agent);
         }
-        run->stack.top = mark;
+        run->vm.stack.top = mark;
     }
 }

@@ -46,7 +46,7 @@ static void add_departure(tac_run *run, tac_entity entity, int32_t becomes, cons
 {
     const tac_place *place = entity > 0 ? tac_world_locate(run->world, entity) : NULL;
     if (place && types[place->type])
-        TAC_APPEND(run->departures, (tac_departure){place->type, place->row, becomes});
+        TAC_APPEND(run->deciders.departures, (tac_departure){place->type, place->row, becomes});
 }
 
 /* How much of each queue earlier rounds have dealt with. */
@@ -60,7 +60,7 @@ static bool list_departures(tac_run *run, progress *done)
 {
     const tac_exit_rules *exits = &run->rules->exits;
     tac_changes *changes = &run->changes;
-    run->departures.count = 0;
+    run->deciders.departures.count = 0;
     if (done->removals < changes->removals.count && any_alive(run->world, exits->on_removal))
         for (int32_t i = done->removals; i < changes->removals.count; i++)
             add_departure(run, changes->removals.items[i], 0, exits->on_removal);
@@ -69,12 +69,12 @@ static bool list_departures(tac_run *run, progress *done)
             add_departure(run, changes->spawns.items[i].becomes, changes->spawns.items[i].type,
                           exits->on_becoming);
     *done = (progress){changes->removals.count, changes->spawns.count};
-    if (!run->departures.count) return false;
+    if (!run->deciders.departures.count) return false;
 
     static const size_t keys[] = {offsetof(tac_departure, row), offsetof(tac_departure, type)};
     for (int32_t k = 0; k < TAC_COUNT(keys); k++)
-        tac_sort_by_key(run->departures.items, run->departures.count, sizeof(tac_departure),
-                        (tac_sort_key){keys[k]}, &changes->scratch);
+        tac_sort_by_key(run->deciders.departures.items, run->deciders.departures.count,
+                        sizeof(tac_departure), (tac_sort_key){keys[k]}, &changes->scratch);
     return true;
 }
 
@@ -83,11 +83,13 @@ static int32_t list_rows(const tac_run *run, const tac_decider *decider, int32_t
                          int32_t *rows)
 {
     const tac_type *types = run->world->schema->types.items;
-    const int32_t type = run->departures.items[*next].type;
+    const int32_t type = run->deciders.departures.items[*next].type;
     const tac_column *columns = tac_decider_columns(run, decider, type);
     int32_t count = 0;
-    for (; *next < run->departures.count && run->departures.items[*next].type == type; ++*next) {
-        tac_departure d = run->departures.items[*next];
+    for (; *next < run->deciders.departures.count &&
+           run->deciders.departures.items[*next].type == type;
+         ++*next) {
+        tac_departure d = run->deciders.departures.items[*next];
         if (!columns || !columns[TAC_FIELD_RUNNING].values[d.row] ||
             (count && rows[count - 1] == d.row))
             continue;
@@ -103,17 +105,17 @@ static void halt_directly(tac_run *run, const tac_decider *decider, int32_t type
     tac_agent agent;
     tac_scope_enter_row(&scope, run, type, row);
     scope.direct = true;
-    tac_journal_save_entities(run, &scope.self, 1);
+    tac_journal_save_entities(&run->journal, run->world, &scope.self, 1);
     if (tac_agent_find(&agent, &scope, decider)) tac_agent_halt(&agent);
 }
 
 static void run_stage(tac_run *run, const tac_stage *stage, bool direct)
 {
-    tac_stack_mark mark = run->stack.top;
-    int32_t *rows = TAC_STACK_NEW(&run->stack, int32_t, run->departures.count);
+    tac_stack_mark mark = run->vm.stack.top;
+    int32_t *rows = TAC_STACK_NEW(&run->vm.stack, int32_t, run->deciders.departures.count);
     bool has_begun = false;
-    for (int32_t next = 0; next < run->departures.count;) {
-        int32_t type = run->departures.items[next].type;
+    for (int32_t next = 0; next < run->deciders.departures.count;) {
+        int32_t type = run->deciders.departures.items[next].type;
         int32_t count = list_rows(run, stage->decider, &next, rows);
         if (!count) continue;
         if (!direct && !has_begun) tac_run_freeze(run, &stage->freeze);
@@ -122,8 +124,8 @@ static void run_stage(tac_run *run, const tac_stage *stage, bool direct)
         for (int32_t i = 0; direct && i < count; i++)
             halt_directly(run, stage->decider, type, rows[i]);
     }
-    if (has_begun) tac_run_settle(run, direct ? NULL : &stage->freeze);
-    run->stack.top = mark;
+    if (has_begun) tac_run_flush(run, direct ? NULL : &stage->freeze);
+    run->vm.stack.top = mark;
 }
 
 /* An outer decider's stage comes first, and it stops those that it runs before its own exit. */

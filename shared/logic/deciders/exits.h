@@ -5,6 +5,12 @@
 
 #include "logic/rules.h"
 
+/* An entity that is about to be removed, or to become another type. */
+typedef struct tac_departure {
+    int32_t type, row;
+    int32_t becomes; /* the new type, or 0 for a removal */
+} tac_departure;
+
 /* Fills in the rules' `exits`, once each decider's `has_exits` is known. */
 void tac_exits_analyse(tac_rules *rules, tac_arena *arena);
 

@@ -42,9 +42,9 @@ static void measure(tac_run *run, const tac_decider *decider, int32_t type)
     int32_t count = rows.end - rows.first;
     int32_t room = count + TAC_LANES;
     if (!count) return;
-    TAC_RESERVE(run->rows, 3 * room);
+    TAC_RESERVE(run->deciders.distances, 3 * room);
     /* Seekers of group 0 pass over nothing, so an entity that matters is near itself. */
-    int32_t *groups = run->rows.items;
+    int32_t *groups = run->deciders.distances.items;
     int32_t *distances = groups + room;
     int32_t *unwanted = distances + room;
     for (int32_t i = 0; i < room; i++) groups[i] = 0;

@@ -29,7 +29,7 @@ static void find_active(turn *t, int32_t number)
 {
     const tac_state *state = &t->states[number];
     const tac_bits *outer = active_in(t, state->parent);
-    tac_stack_mark mark = t->range->run->stack.top;
+    tac_stack_mark mark = t->range->stack->top;
     if (t->states[state->parent].parallel) {
         tac_selection_add(t->range, active_in(t, number), outer);
     } else if (state->end == t->states[state->parent].end) {
@@ -48,7 +48,7 @@ static void find_active(turn *t, int32_t number)
                               tac_machine_is_active(&t->batch->agent, number));
         }
     }
-    t->range->run->stack.top = mark;
+    t->range->stack->top = mark;
 }
 
 /* Makes the rows' lists end with a state at that place; or with 0, just before it. */
@@ -112,13 +112,13 @@ static void enter_below(const turn *t, int32_t outer, int32_t target, const tac_
 {
     for (int32_t child = outer + 1; child < t->states[outer].end; child = t->states[child].end) {
         if (!tac_machine_enters(t->states, outer, child, target)) continue;
-        tac_stack_mark mark = t->range->run->stack.top;
+        tac_stack_mark mark = t->range->stack->top;
         const tac_bits *entering = tac_select_except(t->range, rows, active_in(t, child));
         list_state(t, child, entering, true);
         tac_selection_add(t->range, active_in(t, child), entering);
         tac_selection_perform(t->range, entering, t->code->states[child].task.enter);
         enter_below(t, child, target, entering);
-        t->range->run->stack.top = mark;
+        t->range->stack->top = mark;
     }
 }
 
@@ -131,7 +131,7 @@ static void leave(const turn *t, int32_t first, int32_t end, int32_t source, con
     bool is_known = !t->states[state->parent].parallel && source >= first && source < end;
     if (!is_known || source >= state->end) leave(t, state->end, end, source, rows);
     if (is_known && source >= state->end) return;
-    tac_stack_mark mark = t->range->run->stack.top;
+    tac_stack_mark mark = t->range->stack->top;
     const tac_bits *leaving = tac_select_both(t->range, rows, active_in(t, first));
     if (tac_selection_any(t->range, leaving)) {
         leave(t, first + 1, state->end, source, leaving);
@@ -140,7 +140,7 @@ static void leave(const turn *t, int32_t first, int32_t end, int32_t source, con
         tac_selection_remove(t->range, active_in(t, first), leaving);
         tac_selection_remove(t->range, untried_in(t, first), leaving);
     }
-    t->range->run->stack.top = mark;
+    t->range->stack->top = mark;
 }
 
 static void go(const turn *t, int32_t source, int32_t number, tac_bits *rows)
@@ -204,10 +204,10 @@ static void try_transitions(const turn *t, int32_t source)
     for (int32_t number = 0; number < state->transition_count; number++) {
         const tac_transition *transition = &state->transitions[number];
         if (transition->event >= 0) continue;
-        tac_stack_mark mark = t->range->run->stack.top;
+        tac_stack_mark mark = t->range->stack->top;
         tac_bits *open = where_open(t, source, number);
         if (tac_selection_any(t->range, open)) {
-            tac_run_at_line(t->range->run, state->task.spot, transition->kind != TAC_GO_TO);
+            tac_vm_at_line(&t->range->run->vm, state->task.spot, transition->kind != TAC_GO_TO);
             tac_selection_remove(t->range, untried_in(t, source), open);
             tac_selection_add(t->range, t->moved, open);
             if (transition->kind == TAC_GO_TO)
@@ -215,7 +215,7 @@ static void try_transitions(const turn *t, int32_t source)
             else
                 take_alone(t, source, transition, open);
         }
-        t->range->run->stack.top = mark;
+        t->range->stack->top = mark;
     }
 }
 
@@ -256,8 +256,8 @@ static turn begin_turn(tac_agent_batch *batch, const tac_bits *rows)
         range,
         machine->states,
         batch->agent.decider->code,
-        memset(TAC_STACK_NEW(&range->run->stack, tac_bits, words), 0, words * sizeof(tac_bits)),
-        TAC_STACK_NEW(&range->run->stack, tac_bits, words),
+        memset(TAC_STACK_NEW(range->stack, tac_bits, words), 0, words * sizeof(tac_bits)),
+        TAC_STACK_NEW(range->stack, tac_bits, words),
         tac_select_between(range, rows, tac_agents_column(batch, TAC_MACHINE_STATE)->values, 0, 0)};
     tac_selection_add(range, t.active, tac_select_except(range, rows, t.moved));
     for (int32_t s = 1; s < count;) {

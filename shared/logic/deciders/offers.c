@@ -158,10 +158,10 @@ static void try_all(choice *c)
 {
     tac_run *run = c->agent->scope->run;
     int32_t first = tac_find_candidates(c->agent->scope, c->step->offers);
-    for (int32_t i = first, end = run->found.count; i < end; i++)
-        if (!holder_of(c->agent, run->found.items[i], c->step->reservation))
-            consider(c, run->found.items[i]);
-    run->found.count = first;
+    for (int32_t i = first, end = run->vm.found.count; i < end; i++)
+        if (!holder_of(c->agent, run->vm.found.items[i], c->step->reservation))
+            consider(c, run->vm.found.items[i]);
+    run->vm.found.count = first;
 }
 
 /* From the agent to the farthest corner of the objects' box. */
@@ -237,11 +237,11 @@ static void try_groups(choice *c, const tac_search_call *call)
         try_from_nearest(c, 0);
         return;
     }
-    tac_stack_mark mark = scope->run->stack.top;
+    tac_stack_mark mark = scope->run->vm.stack.top;
     tac_join *join = tac_join_open(scope->run, c->index, tac_one_seeker(scope, call));
     join->context = c;
     tac_join_probe(join, try_probes);
-    scope->run->stack.top = mark;
+    scope->run->vm.stack.top = mark;
 }
 
 tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)
@@ -250,8 +250,8 @@ tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)
     tac_run *run = scope->run;
     choice c = {agent, step, tac_coordinate(run, scope->self, 0),
                 tac_coordinate(run, scope->self, 1), .best_rank = INT64_MAX};
-    tac_run_at_line(run, step->offers->spot, true);
-    if (!step->offer_plan || step->offer_plan->tries_all || run->walks) {
+    tac_vm_at_line(&run->vm, step->offers->spot, true);
+    if (!step->offer_plan || step->offer_plan->tries_all || run->vm.walks_trees) {
         try_all(&c);
         return c.best;
     }

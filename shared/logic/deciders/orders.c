@@ -70,15 +70,15 @@ static void cancel(tac_agent *agent, int32_t number)
 
 static bool by_writer(const void *a, const void *b)
 {
-    return ((const tac_issue *)a)->writer < ((const tac_issue *)b)->writer;
+    return ((const tac_order_request *)a)->writer < ((const tac_order_request *)b)->writer;
 }
 
-void tac_orders_settle(tac_run *run)
+void tac_orders_flush(tac_run *run)
 {
-    tac_sort(run->issues.items, run->issues.count, sizeof(tac_issue), by_writer,
-             &run->changes.scratch);
-    for (int32_t i = 0; i < run->issues.count; i++) {
-        const tac_issue *issue = &run->issues.items[i];
+    tac_sort(run->deciders.orders.items, run->deciders.orders.count, sizeof(tac_order_request),
+             by_writer, &run->vm.scratch);
+    for (int32_t i = 0; i < run->deciders.orders.count; i++) {
+        const tac_order_request *issue = &run->deciders.orders.items[i];
         int32_t stage = run->rules->stage_of[issue->effect->field];
         tac_scope scope;
         tac_agent agent;
@@ -87,8 +87,8 @@ void tac_orders_settle(tac_run *run)
             continue;
         for (int32_t own = TAC_ORDERS_CANCELLED; own <= TAC_ORDERS_QUEUE; own++) {
             int32_t field = tac_decider_field(run->world->schema, agent.decider, own);
-            tac_journal_save_field(run, issue->entity, field);
-            tac_run_note_write(run, issue->entity, field);
+            tac_journal_save_field(&run->journal, run->world, issue->entity, field);
+            tac_indexes_note_write(run, issue->entity, field);
         }
         bool cancels = issue->effect->kind == TAC_EFFECT_CANCEL;
         if (cancels || !issue->appends) cancel(&agent, cancels ? issue->effect->order : 0);
@@ -96,7 +96,7 @@ void tac_orders_settle(tac_run *run)
         memcpy(entry + TAC_QUEUED_ARGUMENTS, issue->arguments, sizeof issue->arguments);
         if (!cancels) enqueue(&agent, entry, false);
     }
-    run->issues.count = 0;
+    run->deciders.orders.count = 0;
 }
 
 static void load_arguments(tac_agent *agent, const tac_order *order, int32_t *arguments)

@@ -15,7 +15,7 @@ static const tac_value_range not_zero = {UINT32_MAX, 1, UINT32_MAX};
 static tac_bits *select_range(const tac_row_range *range, const int32_t *column,
                               tac_value_range values)
 {
-    tac_bits *rows = TAC_STACK_NEW(&range->run->stack, tac_bits, range->words);
+    tac_bits *rows = TAC_STACK_NEW(range->stack, tac_bits, range->words);
     range->kernels->select(column + range->first, range->count, values, rows);
     return rows;
 }
@@ -36,15 +36,15 @@ tac_bits *tac_select_between(const tac_row_range *range, const tac_bits *rows,
 
 tac_row_list tac_selection_list(const tac_row_range *range, const tac_bits *rows)
 {
-    int32_t *list = TAC_STACK_NEW(&range->run->stack, int32_t,
-                                  range->kernels->count(rows, range->words) + TAC_LANES);
+    int32_t *list =
+        TAC_STACK_NEW(range->stack, int32_t, range->kernels->count(rows, range->words) + TAC_LANES);
     return (tac_row_list){list, range->kernels->list(rows, range->words, range->first, list)};
 }
 
 tac_bits **tac_select_by_value(const tac_row_range *range, const tac_bits *rows,
                                const int32_t *column, int32_t count)
 {
-    tac_bits **selections = TAC_STACK_NEW(&range->run->stack, tac_bits *, count);
+    tac_bits **selections = TAC_STACK_NEW(range->stack, tac_bits *, count);
     bool compares = count <= FEW_VALUES && range->count > FEW_VALUES * TAC_LANES;
     for (int32_t value = 0; value < count; value++) {
         tac_bits *found = compares ? tac_select_between(range, rows, column, value, value) : NULL;
@@ -84,7 +84,7 @@ static void run_in_place(const tac_row_range *range, const tac_bits *rows, tac_b
                          outputs out)
 {
     const int32_t most = batch->program->most_rows;
-    int32_t *flags = TAC_STACK_NEW(&range->run->stack, int32_t, most);
+    int32_t *flags = TAC_STACK_NEW(range->stack, int32_t, most);
     for (int32_t done = 0; done < range->count; done += most) {
         batch->first = range->first + done;
         batch->count = tac_min(range->count - done, most);
@@ -101,7 +101,7 @@ static void run_in_place(const tac_row_range *range, const tac_bits *rows, tac_b
 static void run_gathered(const tac_row_range *range, tac_row_list list, tac_batch *batch,
                          outputs out)
 {
-    int32_t *lanes = TAC_STACK_NEW(&range->run->stack, int32_t, TAC_BLOCK + TAC_LANES);
+    int32_t *lanes = TAC_STACK_NEW(range->stack, int32_t, TAC_BLOCK + TAC_LANES);
     for (int32_t done = 0; done < list.count; done += TAC_BLOCK) {
         const int32_t *rows = batch->rows = list.rows + done;
         batch->count = tac_min(list.count - done, TAC_BLOCK);
@@ -124,7 +124,7 @@ static void run_program(const tac_row_range *range, const tac_bits *rows,
 {
     int32_t count = program ? range->kernels->count(rows, range->words) : 0;
     if (!count) return;
-    tac_stack_mark mark = range->run->stack.top;
+    tac_stack_mark mark = range->stack->top;
     if (count <= WALKED_ROWS && !program->has_search) {
         walk(range, tac_selection_list(range, rows), program, out);
     } else {
@@ -138,7 +138,7 @@ static void run_program(const tac_row_range *range, const tac_bits *rows,
         else
             run_gathered(range, tac_selection_list(range, rows), &batch, out);
     }
-    range->run->stack.top = mark;
+    range->stack->top = mark;
 }
 
 tac_bits *tac_select_where(const tac_row_range *range, const tac_bits *rows,
@@ -158,7 +158,7 @@ void tac_selection_perform(const tac_row_range *range, const tac_bits *rows,
 const int32_t *tac_selection_values(const tac_row_range *range, const tac_bits *rows,
                                     const tac_program *program)
 {
-    int32_t *values = TAC_STACK_NEW(&range->run->stack, int32_t, range->count);
+    int32_t *values = TAC_STACK_NEW(range->stack, int32_t, range->count);
     run_program(range, rows, program, (outputs){NULL, values});
     return values;
 }

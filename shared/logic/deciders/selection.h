@@ -13,6 +13,7 @@ enum { TAC_RANGE_ROWS = 16 * TAC_BLOCK };
 
 typedef struct tac_row_range {
     tac_run *run;
+    tac_stack *stack; /* the run's */
     const tac_bitset_kernels *kernels;
     int32_t type, first, count;
     int32_t words; /* of a selection */
@@ -28,14 +29,14 @@ typedef struct tac_row_list {
 
 static inline tac_bits *tac_select_none(const tac_row_range *range)
 {
-    return memset(TAC_STACK_NEW(&range->run->stack, tac_bits, range->words), 0,
+    return memset(TAC_STACK_NEW(range->stack, tac_bits, range->words), 0,
                   (size_t)range->words * sizeof(tac_bits));
 }
 
 static inline tac_bits *tac_select_both(const tac_row_range *range, const tac_bits *a,
                                         const tac_bits *b)
 {
-    tac_bits *restrict both = TAC_STACK_NEW(&range->run->stack, tac_bits, range->words);
+    tac_bits *restrict both = TAC_STACK_NEW(range->stack, tac_bits, range->words);
     for (int32_t w = 0; w < range->words; w++) both[w] = a[w] & b[w];
     return both;
 }
@@ -48,7 +49,7 @@ static inline tac_bits *tac_select_copy(const tac_row_range *range, const tac_bi
 static inline tac_bits *tac_select_except(const tac_row_range *range, const tac_bits *rows,
                                           const tac_bits *unwanted)
 {
-    tac_bits *restrict rest = TAC_STACK_NEW(&range->run->stack, tac_bits, range->words);
+    tac_bits *restrict rest = TAC_STACK_NEW(range->stack, tac_bits, range->words);
     for (int32_t w = 0; w < range->words; w++) rest[w] = rows[w] & ~unwanted[w];
     return rest;
 }

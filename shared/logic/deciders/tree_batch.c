@@ -94,14 +94,14 @@ static void interrupt(const climb *c, int32_t first, int32_t end, const tac_bits
     if (first == end) return;
     const tac_branch *node = &c->nodes[first];
     interrupt(c, node->end, end, rows);
-    tac_stack_mark mark = c->range->run->stack.top;
+    tac_stack_mark mark = c->range->stack->top;
     const tac_bits *running = tac_select_both(c->range, rows, rows_with(c, first, TAC_RUNNING));
     bool any_running = tac_selection_any(c->range, running);
     if (any_running) interrupt(c, first + 1, node->end, running);
     if (any_running && node->kind == TAC_TREE_TASK)
         tac_agents_stop(c->batch, &c->code[first].task, running);
     if (any_running || c->code[first].is_in_parallel) forget(c, first, rows);
-    c->range->run->stack.top = mark;
+    c->range->stack->top = mark;
 }
 
 static ending visit(climb *c, int32_t n, const tac_bits *rows);
@@ -172,14 +172,14 @@ static ending visit_in_turn(climb *c, int32_t n, const tac_bits *rows, tac_outco
     if (resumes) tac_selection_remove(range, going, later);
 
     /* A child's own record is no guide here, since an earlier child may have interrupted it. */
-    tac_bits **was_running = TAC_STACK_NEW(&range->run->stack, tac_bits *, end - n);
+    tac_bits **was_running = TAC_STACK_NEW(range->stack, tac_bits *, end - n);
     for (int32_t child = n + 1; child < end; child = c->nodes[child].end)
         was_running[child - n] = tac_select_both(range, rows, rows_with(c, child, TAC_RUNNING));
     for (int32_t child = n + 1; child < end; child = c->nodes[child].end) {
         tac_selection_remove(range, later, was_running[child - n]);
         if (resumes) tac_selection_add(range, going, was_running[child - n]);
         if (!tac_selection_any(range, going)) continue;
-        tac_stack_mark mark = range->run->stack.top;
+        tac_stack_mark mark = range->stack->top;
         bool threatens = !resumes && tac_selection_any(range, later);
         if (threatens) c->threats[c->threat_count++] = (threat){c->nodes[child].end, end, later};
         ending of_child = visit(c, child, going);
@@ -191,7 +191,7 @@ static ending visit_in_turn(climb *c, int32_t n, const tac_bits *rows, tac_outco
         const tac_bits *replacing = threatens ? tac_select_both(range, stopping, later) : NULL;
         if (replacing && tac_selection_any(range, replacing))
             interrupt(c, c->nodes[child].end, end, replacing);
-        range->run->stack.top = mark;
+        range->stack->top = mark;
     }
     return e;
 }
@@ -199,7 +199,7 @@ static ending visit_in_turn(climb *c, int32_t n, const tac_bits *rows, tac_outco
 /* `at_least[k]` is the rows that are in k or more of the selections that have been counted. */
 static tac_bits **open_tally(const climb *c, const tac_bits *rows, int32_t most)
 {
-    tac_bits **at_least = TAC_STACK_NEW(&c->range->run->stack, tac_bits *, most + 1);
+    tac_bits **at_least = TAC_STACK_NEW(c->range->stack, tac_bits *, most + 1);
     for (int32_t k = 0; k <= most; k++)
         at_least[k] = k ? tac_select_none(c->range) : tac_select_copy(c->range, rows);
     return at_least;
@@ -219,7 +219,7 @@ static ending visit_parallel(climb *c, int32_t n, const tac_bits *rows)
     tac_bits **successes = open_tally(c, rows, needed);
     tac_bits **hopes = open_tally(c, rows, needed);
     for (int32_t child = n + 1; child < c->nodes[n].end; child = c->nodes[child].end) {
-        tac_stack_mark mark = range->run->stack.top;
+        tac_stack_mark mark = range->stack->top;
         tac_bits *going = tac_select_except(range, rows, rows_with(c, child, TAC_SUCCEEDED));
         tac_selection_remove(range, going, rows_with(c, child, TAC_FAILED));
         ending e = visit(c, child, going);
@@ -227,7 +227,7 @@ static ending visit_parallel(climb *c, int32_t n, const tac_bits *rows)
         set_outcome(c, child, e.failed, TAC_FAILED);
         tally(c, successes, needed, rows_with(c, child, TAC_SUCCEEDED));
         tally(c, hopes, needed, tac_select_except(range, rows, rows_with(c, child, TAC_FAILED)));
-        range->run->stack.top = mark;
+        range->stack->top = mark;
     }
     return (ending){successes[needed], tac_select_except(range, rows, hopes[needed])};
 }
@@ -246,7 +246,7 @@ static ending visit_repeatedly(climb *c, int32_t n, const tac_bits *rows, tac_ou
     if (c->nodes[n].expr && tac_selection_any(range, repeating)) {
         start(c, n, repeating);
         tac_row_list list = tac_selection_list(range, repeating);
-        int32_t *times = TAC_STACK_NEW(&range->run->stack, int32_t, range->count);
+        int32_t *times = TAC_STACK_NEW(range->stack, int32_t, range->count);
         for (int32_t i = 0; i < list.count; i++)
             times[list.rows[i] - range->first] = tac_int_add(
                 tac_tree_item(tac_agents_open(c->batch, list.rows[i]), TAC_TREE_MEMORY, n), 1);
@@ -325,8 +325,8 @@ static ending visit(climb *c, int32_t n, const tac_bits *rows)
     ending e = decide(c, n, rows);
     if (node->kind == TAC_TREE_CONDITION || (node->kind == TAC_TREE_TASK && node->task.instant))
         return e;
-    tac_run_at_line(range->run, node->task.spot, false);
-    tac_stack_mark mark = range->run->stack.top;
+    tac_vm_at_line(&range->run->vm, node->task.spot, false);
+    tac_stack_mark mark = range->stack->top;
     tac_bits *ended = tac_select_copy(range, e.succeeded);
     tac_selection_add(range, ended, e.failed);
     start(c, n, tac_select_except(range, rows, ended));
@@ -336,7 +336,7 @@ static ending visit(climb *c, int32_t n, const tac_bits *rows)
         interrupt(c, n + 1, node->end, ended);
         forget(c, n, ended);
     }
-    range->run->stack.top = mark;
+    range->stack->top = mark;
     return e;
 }
 
@@ -344,7 +344,7 @@ static void find_outcomes(const climb *c, int32_t n, const tac_bits *outer)
 {
     const tac_row_range *range = c->range;
     const tac_column *outcomes = tac_agents_column(c->batch, TAC_TREE_OUTCOMES);
-    tac_stack_mark mark = range->run->stack.top;
+    tac_stack_mark mark = range->stack->top;
     if (!c->code[n].is_in_parallel)
         tac_selection_add(
             range, rows_with(c, n, TAC_RUNNING),
@@ -357,7 +357,7 @@ static void find_outcomes(const climb *c, int32_t n, const tac_bits *outer)
         tac_selection_put(range, rows_with(c, n, is_set ? (tac_outcome)outcome : TAC_RUNNING),
                           list.rows[i], is_set);
     }
-    range->run->stack.top = mark;
+    range->stack->top = mark;
 }
 
 /* Shortens a list to its last item that is not zero. None is past `most`. */
@@ -391,7 +391,7 @@ static void finish_paths(const climb *c, int32_t cooldowns_end)
 {
     const tac_decider *decider = c->batch->agent.decider;
     for (int32_t end = c->nodes->end; end >= 0; end--) {
-        tac_stack_mark mark = c->range->run->stack.top;
+        tac_stack_mark mark = c->range->stack->top;
         const tac_bits *rows =
             end ? tac_select_both(c->range, c->changed, rows_with(c, end - 1, TAC_RUNNING))
                 : c->changed;
@@ -404,7 +404,7 @@ static void finish_paths(const climb *c, int32_t cooldowns_end)
                                 end ? tac_int_wrap(c->nodes[end - 1].task.runs.words[word]) : 0);
             tac_selection_remove(c->range, c->changed, rows);
         }
-        c->range->run->stack.top = mark;
+        c->range->stack->top = mark;
     }
 }
 
@@ -430,8 +430,7 @@ static climb begin_climb(tac_agent_batch *batch, const tac_bits *rows)
                .kept_outcomes = code->has_parallel ? 3 : 1,
                .changed = tac_select_none(range)};
     size_t words = tac_offset(tree->node_count * c.kept_outcomes, range->words);
-    c.outcomes =
-        memset(TAC_STACK_NEW(&range->run->stack, tac_bits, words), 0, words * sizeof(tac_bits));
+    c.outcomes = memset(TAC_STACK_NEW(range->stack, tac_bits, words), 0, words * sizeof(tac_bits));
     for (int32_t n = 0; n < tree->node_count;) {
         find_outcomes(&c, n, n ? rows_with(&c, c.code[n].parent, TAC_RUNNING) : rows);
         n = tac_selection_any(range, rows_with(&c, n, TAC_RUNNING)) ? n + 1 : c.nodes[n].end;

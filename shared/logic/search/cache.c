@@ -33,17 +33,9 @@ void tac_search_drop_index(tac_cached_search *cached)
     cached->index = NULL;
 }
 
-static bool reads_any(const tac_search *search, tac_ints fields)
+bool tac_search_is_outdated(const tac_indexes *indexes, const tac_search *search)
 {
-    for (int32_t f = 0; f < fields.count; f++)
-        for (int32_t r = 0; r < search->read_count; r++)
-            if (search->reads[r] == fields.items[f]) return true;
-    return false;
-}
-
-bool tac_search_is_outdated(const tac_run *run, const tac_search *search)
-{
-    return reads_any(search, run->written_fields);
+    return tac_ints_contain_any(indexes->written_fields, search->reads, search->read_count);
 }
 
 static void note_other_entities(void *found, const tac_expr *expr)
@@ -63,28 +55,29 @@ static bool sees_any(const tac_schema *schema, const tac_search *search, tac_int
     return found;
 }
 
-static void drop_what_has_changed(tac_run *run, tac_search_cache *cache)
+static void drop_what_has_changed(tac_indexes *indexes, const tac_schema *schema)
 {
-    bool is_stale = cache->generation != run->generation;
-    bool any = is_stale || run->written_fields.count || run->changed_types.count;
+    tac_search_cache *cache = indexes->searches;
+    bool is_stale = cache->generation != indexes->generation;
+    bool any = is_stale || indexes->written_fields.count || indexes->changed_types.count;
     for (int32_t i = 0; any && i < cache->searches.count; i++) {
         tac_cached_search *cached = cache->searches.items[i];
-        if (!cached->search || (!is_stale && !reads_any(cached->search, run->written_fields) &&
-                                !sees_any(run->world->schema, cached->search, run->changed_types)))
+        if (!cached->search || (!is_stale && !tac_search_is_outdated(indexes, cached->search) &&
+                                !sees_any(schema, cached->search, indexes->changed_types)))
             continue;
         TAC_ASSERT(!cached->is_busy);
         tac_search_drop_index(cached);
         cached->search = NULL;
     }
-    cache->generation = run->generation;
-    run->written_fields.count = run->changed_types.count = 0;
+    cache->generation = indexes->generation;
+    indexes->written_fields.count = indexes->changed_types.count = 0;
 }
 
 tac_cached_search *tac_search_open(tac_run *run, const tac_search *search)
 {
-    if (!run->search_cache) run->search_cache = TAC_NEW(tac_search_cache);
-    tac_search_cache *cache = run->search_cache;
-    drop_what_has_changed(run, cache);
+    if (!run->indexes.searches) run->indexes.searches = TAC_NEW(tac_search_cache);
+    tac_search_cache *cache = run->indexes.searches;
+    drop_what_has_changed(&run->indexes, run->world->schema);
     tac_cached_search *found = NULL;
     for (int32_t i = 0; i < cache->searches.count && (!found || !found->search); i++) {
         tac_cached_search *cached = cache->searches.items[i];
@@ -99,7 +92,7 @@ tac_cached_search *tac_search_open(tac_run *run, const tac_search *search)
 
 static void gather(tac_run *run, tac_cached_search *cached)
 {
-    tac_search_cache *cache = run->search_cache;
+    tac_search_cache *cache = run->indexes.searches;
     int32_t i = 0;
     while (i < cache->indexes.count && cache->indexes.items[i]->search) i++;
     if (i == cache->indexes.count) TAC_APPEND(cache->indexes, TAC_NEW(tac_index));
@@ -115,8 +108,8 @@ tac_index *tac_search_candidates(tac_run *run, tac_cached_search *cached)
 
 tac_index *tac_search_index(tac_run *run, tac_cached_search *cached, tac_seekers seekers)
 {
-    tac_index_arrange(tac_search_candidates(run, cached), &run->search_cache->scratch, run->simd,
-                      seekers);
+    tac_index_arrange(tac_search_candidates(run, cached), &run->indexes.searches->scratch,
+                      run->simd, seekers);
     return cached->index;
 }
 
@@ -126,7 +119,7 @@ tac_index *tac_search_hierarchy(tac_run *run, tac_cached_search *cached)
     gather(run, cached);
     tac_index *index = cached->index;
     if (!index->count) return index;
-    tac_index_sort_by_curve(index, &run->search_cache->scratch, run->simd);
+    tac_index_sort_by_curve(index, &run->indexes.searches->scratch, run->simd);
     TAC_RESERVE(index->ranges, cached->search->column_count);
     for (int32_t c = 0; c < cached->search->column_count; c++)
         index->ranges.items[c] = tac_range_of(tac_index_column(index, c), index->count);

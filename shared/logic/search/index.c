@@ -33,8 +33,8 @@ static void append_batch(tac_index *index, const tac_batch *batch, int32_t *lane
 static void gather_table(tac_index *index, tac_run *run, int32_t type)
 {
     const tac_table *table = &run->world->tables[type];
-    tac_stack_mark mark = run->stack.top;
-    int32_t *lanes = TAC_STACK_NEW(&run->stack, int32_t, TAC_VALUES_BATCH + TAC_LANES);
+    tac_stack_mark mark = run->vm.stack.top;
+    int32_t *lanes = TAC_STACK_NEW(&run->vm.stack, int32_t, TAC_VALUES_BATCH + TAC_LANES);
     tac_batch batch;
     tac_batch_bind(&batch, run, index->search->gather, type);
     for (batch.first = 0; batch.first < table->rows; batch.first += TAC_VALUES_BATCH) {
@@ -42,7 +42,7 @@ static void gather_table(tac_index *index, tac_run *run, int32_t type)
         tac_batch_run(&batch, table->columns[TAC_COLUMN_ID].values + batch.first);
         append_batch(index, &batch, lanes);
     }
-    run->stack.top = mark;
+    run->vm.stack.top = mark;
 }
 
 void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)

@@ -15,7 +15,7 @@ static const int32_t *every_value(tac_stack *stack, tac_operand input, int32_t c
 
 static void open_circles(tac_join *join)
 {
-    tac_stack *stack = &join->run->stack;
+    tac_stack *stack = &join->run->vm.stack;
     const tac_operand *inputs = join->seekers.inputs;
     int32_t count = join->seekers.count;
     tac_circles *circles = &join->circles;
@@ -33,13 +33,13 @@ static void open_circles(tac_join *join)
 
 tac_join *tac_join_open(tac_run *run, const tac_index *index, tac_seekers seekers)
 {
-    tac_join *join = TAC_STACK_NEW(&run->stack, tac_join, 1);
+    tac_join *join = TAC_STACK_NEW(&run->vm.stack, tac_join, 1);
     join->run = run;
     join->search = index->search;
     join->index = index;
     join->kernels = tac_pair_kernels_for(run->simd);
     join->seekers = seekers;
-    int32_t *numbers = join->numbers = TAC_STACK_NEW(&run->stack, int32_t, seekers.count);
+    int32_t *numbers = join->numbers = TAC_STACK_NEW(&run->vm.stack, int32_t, seekers.count);
     for (int32_t i = 0; i < seekers.count; i++) numbers[i] = i;
     join->span_count = join->pairs.count = join->pairs.chunk_count = 0;
     if (join->search->has_centre) open_circles(join);
@@ -113,7 +113,7 @@ TAC_INLINE void read_strips(const int32_t *cell_starts, tac_group_grid grid, tac
 /* Whether a strip is empty is as good as random, so those that are not are listed all at once. */
 static void scan_one_grid(tac_join *join, tac_probes probes)
 {
-    tac_stack *stack = &join->run->stack;
+    tac_stack *stack = &join->run->vm.stack;
     const tac_stack_mark mark = stack->top;
     const tac_group_grid *grid = &join->index->grids.items[probes.group];
     const int32_t count = probes.count;
@@ -177,8 +177,8 @@ void tac_join_scan(tac_join *join, tac_probes probes)
 
 static void probe_by_keys(tac_join *join, void (*take)(tac_join *join, tac_probes probes))
 {
-    int32_t *seekers = TAC_STACK_NEW(&join->run->stack, int32_t, join->seekers.count);
-    int32_t *groups = TAC_STACK_NEW(&join->run->stack, int32_t, join->seekers.count);
+    int32_t *seekers = TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->seekers.count);
+    int32_t *groups = TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->seekers.count);
     int32_t count = 0;
     for (int32_t seeker = 0; seeker < join->seekers.count; seeker++) {
         seekers[count] = seeker;
@@ -194,7 +194,8 @@ static void probe_by_test(tac_join *join, void (*take)(tac_join *join, tac_probe
     const tac_index *index = join->index;
     const tac_program *test =
         index->grouping == TAC_GROUPED_BY_ALL ? join->search->group_test : join->search->sure_test;
-    int32_t *seekers = TAC_STACK_NEW(&join->run->stack, int32_t, join->seekers.count + TAC_LANES);
+    int32_t *seekers =
+        TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->seekers.count + TAC_LANES);
     tac_batch batch;
     tac_batch_bind(&batch, join->run, test, -1);
     batch.count = join->seekers.count;

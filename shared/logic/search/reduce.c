@@ -96,7 +96,7 @@ static void add_long_sums(const tac_join *join, const segments *s, tac_operand c
         return;
 
     /* The sum of the top halves is short of the true one by less than 2^25. */
-    int32_t *tops = TAC_STACK_NEW(&join->run->stack, int32_t, join->pairs.count + TAC_LANES + 1);
+    int32_t *tops = TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->pairs.count + TAC_LANES + 1);
     join->kernels->add_up(values.values, join->pairs.count, 16, tops);
     for (int32_t i = 0; i < s->count; i++) {
         int64_t near = (int64_t)(tops[s->starts[i + 1]] - tops[s->starts[i]]) * TAC_ONE;
@@ -142,7 +142,7 @@ static void keep_bests(const segments *s, tac_operand passes, tac_operand scores
 
 static void list_pairs(tac_join *join, const tac_entity *ids)
 {
-    tac_stack *stack = &join->run->stack;
+    tac_stack *stack = &join->run->vm.stack;
     int32_t count = join->pairs.count;
     tac_operand passes = tac_batch_result(&join->batch, 1);
     int32_t *seekers = TAC_STACK_NEW(stack, int32_t, count + TAC_LANES);
@@ -161,8 +161,9 @@ static void list_pairs(tac_join *join, const tac_entity *ids)
 
 static void aggregate_pairs(tac_join *join, const tac_entity *ids)
 {
-    segments *s = TAC_STACK_NEW(&join->run->stack, segments, 1);
-    int32_t *running = TAC_STACK_NEW(&join->run->stack, int32_t, join->pairs.count + TAC_LANES + 1);
+    segments *s = TAC_STACK_NEW(&join->run->vm.stack, segments, 1);
+    int32_t *running =
+        TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->pairs.count + TAC_LANES + 1);
     find_segments(&join->pairs, s);
     for (int32_t a = 0; a < join->search->aggregate_count; a++) {
         tac_operand values = tac_batch_result(&join->batch, 2 * a + 2);
@@ -182,7 +183,7 @@ static void aggregate_pairs(tac_join *join, const tac_entity *ids)
 
 void tac_join_reduce(tac_join *join)
 {
-    tac_stack *stack = &join->run->stack;
+    tac_stack *stack = &join->run->vm.stack;
     tac_stack_mark mark = stack->top;
     bool lists = join->search->kind == TAC_SEARCH_LIST;
     const tac_entity *ids = fill_inputs(join);

@@ -44,7 +44,7 @@ static void join_with(tac_run *run, tac_cached_search *cached, tac_seekers seeke
     for (int32_t a = 0; a < search->aggregate_count; a++)
         if ((search->bests | search->longs) >> a & 1)
             join->ranks[a] =
-                memset(TAC_STACK_NEW(&run->stack, uint64_t, count), 0, count * sizeof(uint64_t));
+                memset(TAC_STACK_NEW(&run->vm.stack, uint64_t, count), 0, count * sizeof(uint64_t));
     if (search->kind == TAC_SEARCH_NEAREST && index->order != TAC_BY_CELL) {
         tac_join_nearest(join, &cached->cursor);
     } else {
@@ -62,16 +62,16 @@ static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seeker
         memset(answers[a], 0, (size_t)seekers.count * sizeof(int32_t));
     tac_index *index = tac_search_candidates(run, cached);
     if (!index->count) return;
-    int32_t *kept = TAC_STACK_NEW(&run->stack, int32_t, seekers.count + TAC_LANES);
+    int32_t *kept = TAC_STACK_NEW(&run->vm.stack, int32_t, seekers.count + TAC_LANES);
     const int32_t count = tac_index_turn_away(index, run, seekers, kept);
     if (count < 0) join_with(run, cached, seekers, answers);
     if (count <= 0) return;
 
     int32_t *found[2 * TAC_MAX_AGGREGATES] = {0};
     for (int32_t a = 0; a < search->answer_count; a++)
-        found[a] =
-            memset(TAC_STACK_NEW(&run->stack, int32_t, count), 0, (size_t)count * sizeof(int32_t));
-    tac_seekers near = tac_seekers_among(&run->stack, seekers, search->input_count, kept, count);
+        found[a] = memset(TAC_STACK_NEW(&run->vm.stack, int32_t, count), 0,
+                          (size_t)count * sizeof(int32_t));
+    tac_seekers near = tac_seekers_among(&run->vm.stack, seekers, search->input_count, kept, count);
     near.expected = (int32_t)((int64_t)seekers.expected * count / seekers.count);
     join_with(run, cached, near, found);
     for (int32_t a = 0; a < search->answer_count; a++)
@@ -86,8 +86,8 @@ static void recall_or_work_out(tac_run *run, tac_cached_search *cached, tac_seek
     bool all_alike = true;
     for (int32_t n = 0; n < search->input_count; n++) all_alike &= !seekers.inputs[n].step;
     int32_t asked = all_alike ? 1 : seekers.count;
-    int32_t *places = TAC_STACK_NEW(&run->stack, int32_t, asked);
-    int32_t *fresh = TAC_STACK_NEW(&run->stack, int32_t, asked);
+    int32_t *places = TAC_STACK_NEW(&run->vm.stack, int32_t, asked);
+    int32_t *fresh = TAC_STACK_NEW(&run->vm.stack, int32_t, asked);
     int32_t fresh_count = 0;
     for (int32_t i = 0; i < asked; i++) {
         bool is_new = false;
@@ -96,9 +96,10 @@ static void recall_or_work_out(tac_run *run, tac_cached_search *cached, tac_seek
         fresh_count += is_new;
     }
     if (fresh_count)
-        work_out(run, cached,
-                 tac_seekers_among(&run->stack, seekers, search->input_count, fresh, fresh_count),
-                 answers);
+        work_out(
+            run, cached,
+            tac_seekers_among(&run->vm.stack, seekers, search->input_count, fresh, fresh_count),
+            answers);
     if (!search->input_count) tac_search_drop_index(cached);
     for (int32_t a = 0; a < search->answer_count; a++) {
         int32_t *kept = cached->answers.items + a;
@@ -112,17 +113,17 @@ static void recall_or_work_out(tac_run *run, tac_cached_search *cached, tac_seek
 void tac_search_answer(tac_run *run, const tac_search *search, tac_seekers seekers,
                        int32_t *const *answers)
 {
-    tac_stack_mark mark = run->stack.top;
+    tac_stack_mark mark = run->vm.stack.top;
     tac_cached_search *cached = tac_search_open(run, search);
     (search->remembers ? recall_or_work_out : work_out)(run, cached, seekers, answers);
     cached->is_busy = false;
-    run->stack.top = mark;
+    run->vm.stack.top = mark;
 }
 
 void tac_search_list(tac_run *run, const tac_search *search, tac_seekers seekers,
                      tac_pair_sink *sink, void *context)
 {
-    tac_stack_mark mark = run->stack.top;
+    tac_stack_mark mark = run->vm.stack.top;
     tac_cached_search *cached = tac_search_open(run, search);
     const tac_index *index = tac_search_index(run, cached, seekers);
     if (index->count) {
@@ -133,5 +134,5 @@ void tac_search_list(tac_run *run, const tac_search *search, tac_seekers seekers
         tac_join_flush(join);
     }
     cached->is_busy = false;
-    run->stack.top = mark;
+    run->vm.stack.top = mark;
 }

@@ -33,7 +33,7 @@ tac_long tac_search_answer_for(tac_scope *scope, const tac_search_call *call);
 int32_t tac_search_list_for(tac_scope *scope, const tac_search_call *call);
 
 /* Whether a command has written to a field that it reads, since its index was last looked at. */
-bool tac_search_is_outdated(const tac_run *run, const tac_search *search);
+bool tac_search_is_outdated(const tac_indexes *indexes, const tac_search *search);
 void tac_search_cache_destroy(struct tac_search_cache *cache);
 
 #endif

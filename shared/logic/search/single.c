@@ -7,7 +7,7 @@
 
 tac_seekers tac_one_seeker(tac_scope *scope, const tac_search_call *call)
 {
-    tac_stack *stack = &scope->run->stack;
+    tac_stack *stack = &scope->run->vm.stack;
     tac_operand *inputs = TAC_STACK_NEW(stack, tac_operand, call->search->input_count);
     for (int32_t n = 0; n < call->search->input_count; n++) {
         int32_t value = tac_evaluate(scope, call->inputs[n]);
@@ -19,14 +19,14 @@ tac_seekers tac_one_seeker(tac_scope *scope, const tac_search_call *call)
 
 tac_long tac_search_answer_for(tac_scope *scope, const tac_search_call *call)
 {
-    tac_stack_mark mark = scope->run->stack.top;
+    tac_stack_mark mark = scope->run->vm.stack.top;
     int32_t answer = 0;
     int32_t carry = 0;
     TAC_ASSERT(call->search->aggregate_count == 1 && call->search->answer_count <= 2);
     if (tac_evaluate_or(scope, call->guard, true))
         tac_search_answer(scope->run, call->search, tac_one_seeker(scope, call),
                           (int32_t *[]){&answer, &carry});
-    scope->run->stack.top = mark;
+    scope->run->vm.stack.top = mark;
     return tac_long_join(answer, carry);
 }
 
@@ -42,12 +42,12 @@ static void push_found(void *context, const int32_t *seekers, const tac_entity *
 int32_t tac_search_list_for(tac_scope *scope, const tac_search_call *call)
 {
     tac_run *run = scope->run;
-    tac_stack_mark mark = run->stack.top;
-    int32_t first = run->found.count;
+    tac_stack_mark mark = run->vm.stack.top;
+    int32_t first = run->vm.found.count;
     if (tac_evaluate_or(scope, call->guard, true))
-        tac_search_list(run, call->search, tac_one_seeker(scope, call), push_found, &run->found);
-    if (run->found.count > first)
-        tac_sort_ints(run->found.items + first, run->found.count - first, &run->changes.scratch);
-    run->stack.top = mark;
+        tac_search_list(run, call->search, tac_one_seeker(scope, call), push_found, &run->vm.found);
+    if (run->vm.found.count > first)
+        tac_sort_ints(run->vm.found.items + first, run->vm.found.count - first, &run->vm.scratch);
+    run->vm.stack.top = mark;
     return first;
 }

@@ -64,7 +64,7 @@ int32_t tac_index_turn_away(tac_index *index, tac_run *run, tac_seekers seekers,
     const tac_vicinity v = index->vicinity;
     const tac_fixed *x = inputs[TAC_SEEKER_X].values;
     const tac_fixed *y = inputs[TAC_SEEKER_Y].values;
-    uint32_t *restrict places = TAC_STACK_NEW(&run->stack, uint32_t, seekers.count + TAC_LANES);
+    uint32_t *restrict places = TAC_STACK_NEW(&run->vm.stack, uint32_t, seekers.count + TAC_LANES);
     for (int32_t i = 0; i < seekers.count; i++)
         places[i] = bit_at(&v, tac_unsigned_of(x[i]) >> v.cell_shift,
                            tac_unsigned_of(y[i]) >> v.cell_shift);

@@ -1,13 +1,13 @@
 /* Keeping what commands have made out of the rest of the tick's updates. */
-#include "logic/newcomers.h"
+#include "logic/new_entities.h"
 
 /* NULL unless it is alive, and the component is new to it. */
-static const tac_place *place_if_new(const tac_world *world, tac_newcomer newcomer,
+static const tac_place *place_if_new(const tac_world *world, tac_new_entity entity,
                                      int32_t component)
 {
     const tac_type *types = world->schema->types.items;
-    const tac_place *place = tac_world_locate(world, newcomer.id);
-    bool had_it = newcomer.old_type && tac_type_part(&types[newcomer.old_type], component);
+    const tac_place *place = tac_world_locate(world, entity.id);
+    bool had_it = entity.old_type && tac_type_part(&types[entity.old_type], component);
     return place && !had_it && tac_type_part(&types[place->type], component) ? place : NULL;
 }
 
@@ -22,18 +22,19 @@ static void set_switch(tac_world *world, tac_place place, int32_t component, boo
                      !is_held && part->starts_enabled ? others | bit : others);
 }
 
-void tac_newcomers_hold(tac_run *run, int32_t component, int32_t type)
+void tac_new_entities_disable(const tac_new_entities *list, tac_world *world, int32_t component,
+                              int32_t type)
 {
-    for (int32_t i = 0; i < run->newcomers.count; i++) {
-        const tac_place *place = place_if_new(run->world, run->newcomers.items[i], component);
-        if (place && place->type == type) set_switch(run->world, *place, component, true);
+    for (int32_t i = 0; i < list->count; i++) {
+        const tac_place *place = place_if_new(world, list->items[i], component);
+        if (place && place->type == type) set_switch(world, *place, component, true);
     }
 }
 
-void tac_newcomers_release(tac_run *run, int32_t component)
+void tac_new_entities_restore(const tac_new_entities *list, tac_world *world, int32_t component)
 {
-    for (int32_t i = 0; i < run->newcomers.count; i++) {
-        const tac_place *place = place_if_new(run->world, run->newcomers.items[i], component);
-        if (place) set_switch(run->world, *place, component, false);
+    for (int32_t i = 0; i < list->count; i++) {
+        const tac_place *place = place_if_new(world, list->items[i], component);
+        if (place) set_switch(world, *place, component, false);
     }
 }

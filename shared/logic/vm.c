@@ -1,0 +1,18 @@
+/* Creates and frees the virtual machine's working memory. */
+#include "logic/vm.h"
+
+void tac_vm_init(tac_vm *vm, bool simd)
+{
+    tac_stack_grow(&vm->stack, 0); /* so that the lowest mark is already in the first block */
+    tac_kernels_choose(&vm->kernels, simd);
+}
+
+void tac_vm_free(tac_vm *vm)
+{
+    tac_stack_free(&vm->stack);
+    tac_bindings_free(&vm->bindings);
+    tac_buffer_free(&vm->scratch);
+    free(vm->found.items);
+    free(vm->stamps.items);
+    free(vm->tables.items);
+}

@@ -1,0 +1,105 @@
+/* Sharing a table's rows among threads.
+ *
+ * Each share but the first runs in a worker: a run with the same world, and with its own working
+ * memory and queues. Afterwards the queues are joined in the order of the shares, which leaves them
+ * as one thread would have, limits and all. */
+#include <string.h>
+
+#include "logic/deciders/goap.h"
+#include "logic/deciders/orders.h"
+#include "logic/rules.h"
+
+typedef struct sharing {
+    tac_run *run;
+    tac_row_work *work;
+    const void *context;
+    int32_t rows, count;
+} sharing;
+
+static void run_share(void *data, int32_t share)
+{
+    const sharing *s = data;
+    s->work(share ? s->run->workers.items[share - 1] : s->run, s->context,
+            tac_share_of(s->rows, TAC_BLOCK, share, s->count));
+}
+
+static void prepare_workers(tac_run *run, int32_t count)
+{
+    while (run->workers.count < count) tac_run_add_worker(run);
+    for (int32_t i = 0; i < count; i++) {
+        tac_run *worker = run->workers.items[i];
+        worker->frozen = run->frozen;
+        worker->vm.next_sequence = run->vm.next_sequence;
+        worker->indexes.generation = run->indexes.generation;
+        worker->indexes.epoch = run->indexes.epoch;
+    }
+}
+
+/* Moves all of one array to the end of another. */
+#define TAKE_ALL(to, from) (TAC_EXTEND(to, (from).items, (from).count), (from).count = 0)
+
+static void take_spawns(tac_changes *changes, tac_changes *more, const tac_world *world)
+{
+    for (int32_t i = 0; i < more->spawns.count; i++) {
+        tac_spawn spawn = more->spawns.items[i];
+        if (!tac_changes_spawn(changes, world, spawn.spawner, spawn.type, spawn.owner)) continue;
+        changes->spawns.items[changes->spawns.count - 1].becomes = spawn.becomes;
+        for (int32_t w = 0; w < spawn.write_count; w++)
+            tac_changes_spawn_write(changes, more->spawn_writes.items[spawn.first_write + w]);
+    }
+    more->spawns.count = more->spawn_writes.count = 0;
+}
+
+static void take_events(tac_run *run, int32_t kind, tac_event_queue *more)
+{
+    if (!more->values.count) return;
+    tac_event_queue *queue = &run->events.queues[kind];
+    int32_t size = tac_event_size(&run->rules->events[kind]);
+    int32_t count = more->values.count / size;
+    int32_t *events = tac_events_append(run, kind, &count);
+    memcpy(events, more->values.items, tac_offset(count, size) * sizeof *events);
+    tac_event_queue_note(queue, more->values.items[TAC_EVENT_SERIAL], more->has_delayed);
+    queue->out_of_order |= more->out_of_order;
+    queue->last_sequence = more->last_sequence;
+    tac_event_queue_clear(more);
+}
+
+static void take_queues(tac_run *run, tac_run *worker)
+{
+    for (int op = 0; op < TAC_WRITE_OP_COUNT; op++)
+        TAKE_ALL(run->changes.writes[op], worker->changes.writes[op]);
+    TAKE_ALL(run->changes.carries, worker->changes.carries);
+    TAKE_ALL(run->changes.removals, worker->changes.removals);
+    TAKE_ALL(run->deciders.orders, worker->deciders.orders);
+    TAKE_ALL(run->deciders.plans, worker->deciders.plans);
+    take_spawns(&run->changes, &worker->changes, run->world);
+    for (int32_t kind = 0; worker->events.has_fresh && kind < run->rules->event_count; kind++)
+        take_events(run, kind, &worker->events.queues[kind]);
+    worker->events.has_fresh = false;
+    for (int32_t i = 0; i < worker->changes.overflows.count; i++)
+        tac_overflows_add(&run->changes.overflows, worker->changes.overflows.items[i]);
+    worker->changes.overflows.count = 0;
+    for (int kind = 0; kind < TAC_LOSS_KINDS; kind++) {
+        tac_loss *loss = &worker->changes.losses[kind];
+        if (loss->count)
+            tac_loss_add(&run->changes.losses[kind], loss->tick, loss->subject, loss->count);
+        loss->count = 0;
+    }
+}
+
+void tac_run_parallel(tac_run *run, int32_t rows, int64_t total_weight, tac_row_work *work,
+                      const void *context)
+{
+    TAC_ASSERT(run->frozen.freeze);
+    int32_t count =
+        run->vm.walks_trees || run->outbox ? 1 : tac_share_count(run->world->host, total_weight);
+    count = tac_min(count, (rows + TAC_BLOCK - 1) / TAC_BLOCK);
+    if (count < 2) {
+        work(run, context, (tac_stretch){0, rows});
+        return;
+    }
+    if (run->frozen.freeze->asks_reach) run->rules->reach.class->prepare(run);
+    prepare_workers(run, count - 1);
+    tac_share_run(run->world->host, run_share, &(sharing){run, work, context, rows, count}, count);
+    for (int32_t i = 0; i < count - 1; i++) take_queues(run, run->workers.items[i]);
+}
