@@ -37,8 +37,7 @@ void tac_commands_add(tac_commands *list, const tac_command *command)
     tac_command copy = *command;
     make_room_for_units(list, copy.unit_count);
     copy.units = list->units.items + list->units.count;
-    for (int32_t i = 0; i < copy.unit_count; i++)
-        list->units.items[list->units.count++] = command->units[i];
+    TAC_EXTEND(list->units, command->units, copy.unit_count);
     TAC_APPEND(*list, copy);
 }
 

@@ -20,10 +20,7 @@ void tac_event_queues_free(tac_event_queues *events)
         free(events->queues[kind].values.items);
         free(events->queues[kind].round.items);
     }
-    free(events->queues);
-    free(events->deliveries.items);
-    free(events->sorted.items);
-    free(events->starts.items);
+    TAC_FREE(events->queues, events->deliveries.items, events->sorted.items, events->starts.items);
 }
 
 static void sort_from(tac_event_queues *events, int32_t kind, int32_t first, tac_buffer *scratch)

@@ -20,22 +20,11 @@ typedef struct tac_moved {
     bool has_left; /* the entity is no longer in the set */
 } tac_moved;
 
-const int32_t *tac_set_types(const tac_schema *schema, tac_source_set set, int32_t *count,
-                             int32_t *only)
+int64_t tac_set_rows(const tac_world *world, tac_source_set set)
 {
-    const tac_component *component = &schema->components.items[set.component];
-    *only = set.type;
-    *count = set.component ? component->type_count : set.type != 0;
-    return set.component ? component->types : only;
-}
-
-static int64_t rows_of(const tac_run *run, tac_source_set set)
-{
-    int32_t count = 0;
-    int32_t only = 0;
-    const int32_t *types = tac_set_types(run->world->schema, set, &count, &only);
     int64_t rows = 0;
-    for (int32_t i = 0; i < count; i++) rows += run->world->tables[types[i]].rows;
+    for (int32_t i = 0; i < tac_set_type_count(world->schema, set); i++)
+        rows += world->tables[tac_set_type(world->schema, set, i)].rows;
     return rows;
 }
 
@@ -54,12 +43,10 @@ static tac_points points_of(const tac_run *run, int32_t type, bool placed)
 
 static void build_index(tac_run *run, tac_source_set set, tac_set_index *index)
 {
-    int32_t count = 0;
-    int32_t only = 0;
-    const int32_t *types = tac_set_types(run->world->schema, set, &count, &only);
+    const tac_schema *schema = run->world->schema;
     run->indexes.points.count = 0;
-    for (int32_t i = 0; i < count; i++) {
-        tac_points points = points_of(run, types[i], true);
+    for (int32_t i = 0; i < tac_set_type_count(schema, set); i++) {
+        tac_points points = points_of(run, tac_set_type(schema, set, i), true);
         if (points.count) TAC_APPEND(run->indexes.points, points);
     }
     if (!index->space) index->space = tac_space_create(run->simd);
@@ -71,15 +58,7 @@ static void build_index(tac_run *run, tac_source_set set, tac_set_index *index)
 /* Where the entity is among those that have moved, or where it would go. */
 static int32_t place_among_moved(const tac_set_index *index, tac_entity id)
 {
-    int32_t low = 0;
-    for (int32_t high = index->moved.count; low < high;) {
-        int32_t middle = (low + high) / 2;
-        if (index->moved.items[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return tac_lower_bound(index->moved.items, index->moved.count, sizeof(tac_moved), id);
 }
 
 static bool has_moved(const tac_set_index *index, tac_entity id)
@@ -121,7 +100,7 @@ static const tac_set_index *current_index(tac_run *run, tac_source_set set)
     if (run->rules->revision == TAC_RULES_1_0 && index->epoch == run->indexes.epoch) return index;
     int64_t moves = (int64_t)index->moved.count + run->indexes.moves.count - index->moves_seen;
     if (index->generation != run->indexes.generation ||
-        (moves > LEAST_MOVES && moves * moves > LEAST_MOVES * rows_of(run, set)))
+        (moves > LEAST_MOVES && moves * moves > LEAST_MOVES * tac_set_rows(run->world, set)))
         build_index(run, set, index);
     else
         for (int32_t i = index->moves_seen; i < run->indexes.moves.count; i++)
@@ -161,15 +140,13 @@ int32_t tac_find(tac_run *run, tac_source_set set, tac_fixed x, tac_fixed y, tac
 {
     tac_ints *found = &run->vm.found;
     int32_t first = found->count;
-    if (radius >= 0 && rows_of(run, set) > TAC_FEW_CANDIDATES) {
+    if (radius >= 0 && tac_set_rows(run->world, set) > TAC_FEW_CANDIDATES) {
         find_in_index(run, current_index(run, set), x, y, radius);
         return first;
     }
-    int32_t count = 0;
-    int32_t only = 0;
-    const int32_t *types = tac_set_types(run->world->schema, set, &count, &only);
-    for (int32_t i = 0; i < count; i++) {
-        tac_points points = points_of(run, types[i], radius >= 0);
+    const tac_schema *schema = run->world->schema;
+    for (int32_t i = 0; i < tac_set_type_count(schema, set); i++) {
+        tac_points points = points_of(run, tac_set_type(schema, set, i), radius >= 0);
         for (int32_t row = 0; row < points.count; row++)
             if (points.ids[row] &&
                 (!points.x || tac_fixed_distance(x, y, points.x[row], points.y[row]) <= radius))
@@ -213,7 +190,7 @@ static bool follows_plan(const tac_scope *scope, const tac_expr *search)
     bool may_be_stale = scope->direct && search->operands[TAC_SEARCH_RADIUS] &&
                         (run->rules->revision == TAC_RULES_1_0 || run->indexes.moves.count ||
                          tac_search_is_outdated(&run->indexes, search->calls->search));
-    return !may_be_stale && rows_of(run, search->source) > FEW_ROWS;
+    return !may_be_stale && tac_set_rows(run->world, search->source) > FEW_ROWS;
 }
 
 int32_t tac_find_for_each(tac_scope *scope, const tac_expr *search, const tac_expr **filter)

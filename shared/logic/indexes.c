@@ -21,11 +21,8 @@ void tac_indexes_free(tac_indexes *indexes)
         free(indexes->sets[i].moved.items);
     }
     tac_search_cache_destroy(indexes->searches);
-    free(indexes->sets);
-    free(indexes->written_fields.items);
-    free(indexes->changed_types.items);
-    free(indexes->moves.items);
-    free(indexes->points.items);
+    TAC_FREE(indexes->sets, indexes->written_fields.items, indexes->changed_types.items,
+             indexes->moves.items, indexes->points.items);
 }
 
 void tac_indexes_note_write(tac_run *run, tac_entity entity, int32_t field)

@@ -35,9 +35,7 @@ void tac_journal_open(tac_run *run)
 
 void tac_journal_free(tac_journal *journal)
 {
-    free(journal->entries.items);
-    free(journal->values.items);
-    free(journal->event_queues.items);
+    TAC_FREE(journal->entries.items, journal->values.items, journal->event_queues.items);
 }
 
 static void begin_entry(tac_journal *journal, entry e)
@@ -88,8 +86,8 @@ static void save_row(tac_journal *journal, const tac_world *world, tac_place pla
     for (int32_t c = 0; c < type->column_count; c++) {
         const int32_t *values = world->tables[place.type].columns[c].values +
                                 tac_offset(place.row, type->columns[c].stride);
-        for (int32_t i = 0, count = values_in(world, place, c); i < count; i++)
-            TAC_APPEND(journal->values, values[i]);
+        const int32_t count = values_in(world, place, c);
+        TAC_EXTEND(journal->values, values, count);
     }
 }
 

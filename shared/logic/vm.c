@@ -12,7 +12,5 @@ void tac_vm_free(tac_vm *vm)
     tac_stack_free(&vm->stack);
     tac_bindings_free(&vm->bindings);
     tac_buffer_free(&vm->scratch);
-    free(vm->found.items);
-    free(vm->stamps.items);
-    free(vm->tables.items);
+    TAC_FREE(vm->found.items, vm->stamps.items, vm->tables.items);
 }

@@ -36,7 +36,11 @@ static void prepare_workers(tac_run *run, int32_t count)
 }
 
 /* Moves all of one array to the end of another. */
-#define TAKE_ALL(to, from) (TAC_EXTEND(to, (from).items, (from).count), (from).count = 0)
+#define TAKE_ALL(to, from)                                                                         \
+    do {                                                                                           \
+        TAC_EXTEND(to, (from).items, (from).count);                                                \
+        (from).count = 0;                                                                          \
+    } while (0)
 
 static void take_spawns(tac_changes *changes, tac_changes *more, const tac_world *world)
 {

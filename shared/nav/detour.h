@@ -3,7 +3,7 @@
 #ifndef TAC_NAV_DETOUR_H
 #define TAC_NAV_DETOUR_H
 
-#include "nav/heap.h"
+#include "base/heap.h"
 #include "nav/nav_grid.h"
 
 /* The waiting units, and working memory. It is empty when zeroed. */

@@ -4,8 +4,8 @@
 #ifndef TAC_NAV_FLOW_H
 #define TAC_NAV_FLOW_H
 
+#include "base/heap.h"
 #include "nav/cost_grid.h"
-#include "nav/heap.h"
 
 #define TAC_FLOW_UNREACHED UINT32_MAX
 

@@ -2,7 +2,7 @@
 #ifndef TAC_NAV_PATH_SEARCH_H
 #define TAC_NAV_PATH_SEARCH_H
 
-#include "nav/heap.h"
+#include "base/heap.h"
 #include "nav/nav_grid.h"
 
 typedef struct tac_jump_point {

@@ -113,13 +113,15 @@ typedef struct tac_bvh_entry {
     int32_t place; /* of a point; for a box, -1 - (8 * node + child) */
 } tac_bvh_entry;
 
+typedef TAC_ARRAY(tac_bvh_entry) tac_bvh_heap;
+
 /* An iterator over a tree's points from the nearest to the farthest, with ties in the order of
  * their ids. Zero it before it is first opened. */
 typedef struct tac_bvh_cursor {
     const tac_bvh *bvh;
     tac_fixed x, y;
     bool rounds;
-    TAC_ARRAY(tac_bvh_entry) heap;
+    tac_bvh_heap heap;
 } tac_bvh_cursor;
 
 void tac_bvh_open(tac_bvh_cursor *cursor, const tac_bvh *bvh, tac_bvh_tree tree, tac_fixed x,

@@ -2,35 +2,19 @@
  * A box comes no later than any point in it, since it is no farther and has their lowest id. */
 #include "world/bvh.h"
 
+#include "base/heap.h"
+
 static bool precedes(tac_bvh_entry a, tac_bvh_entry b)
 {
     return a.distance != b.distance ? a.distance < b.distance : a.id < b.id;
 }
 
+TAC_DEFINE_HEAP(heap, tac_bvh_heap, tac_bvh_entry, precedes)
+
 static void push(tac_bvh_cursor *cursor, uint64_t square, tac_entity id, int32_t place)
 {
     tac_bvh_entry entry = {cursor->rounds ? tac_distance_of_square(square) : square, id, place};
-    TAC_APPEND(cursor->heap, entry);
-    tac_bvh_entry *heap = cursor->heap.items;
-    int32_t at = cursor->heap.count - 1;
-    for (; at && precedes(entry, heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = entry;
-}
-
-static tac_bvh_entry pop(tac_bvh_cursor *cursor)
-{
-    tac_bvh_entry *heap = cursor->heap.items;
-    tac_bvh_entry first = heap[0];
-    tac_bvh_entry last = heap[--cursor->heap.count];
-    int32_t at = 0;
-    for (int32_t child = 1; child < cursor->heap.count; at = child, child = 2 * at + 1) {
-        child += child + 1 < cursor->heap.count && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], last)) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return first;
+    heap_push(&cursor->heap, entry);
 }
 
 static void push_point(tac_bvh_cursor *cursor, int32_t place)
@@ -62,7 +46,7 @@ void tac_bvh_open(tac_bvh_cursor *cursor, const tac_bvh *bvh, tac_bvh_tree tree,
 bool tac_bvh_next(tac_bvh_cursor *cursor, tac_bvh_entry *point)
 {
     while (cursor->heap.count) {
-        *point = pop(cursor);
+        *point = heap_pop(&cursor->heap);
         if (point->place >= 0) return true;
         const tac_bvh_node *node = &cursor->bvh->nodes.items[(-1 - point->place) / TAC_LANES];
         int32_t child = (-1 - point->place) % TAC_LANES;

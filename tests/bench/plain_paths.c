@@ -2,7 +2,7 @@
  * legal moves worked out beforehand, and stamps in place of clearing. It allocates nothing. */
 #include "plain_paths.h"
 
-#include "nav/heap.h"
+#include "base/heap.h"
 
 enum { STRAIGHT = 169, DIAGONAL = 239, PLACE_BITS = 24, CLOSED = 8 };
 

@@ -141,9 +141,7 @@ static void lay_out(tac_compiler *c, tac_program *program)
     program->input_count = inputs.count;
     program->changing = TAC_ARENA_KEEP(arena, changing);
     program->changing_count = changing.count;
-    free(columns.items);
-    free(inputs.items);
-    free(changing.items);
+    TAC_FREE(columns.items, inputs.items, changing.items);
 }
 
 static void estimate_costs(const tac_compiler *c, tac_program *program)
@@ -193,10 +191,7 @@ const tac_program *tac_compiler_close(tac_compiler *c, tac_program program)
     program.slots = TAC_ARENA_KEEP(arena, c->slots);
     program.slot_count = c->slots.count;
     tac_names_free(&c->slot_numbers);
-    free(c->code.items);
-    free(c->slots.items);
-    free(c->outer_masks.items);
-    free(c->known.items);
+    TAC_FREE(c->code.items, c->slots.items, c->outer_masks.items, c->known.items);
     return tac_arena_copy(arena, &program, 1, sizeof program);
 }
 

@@ -68,7 +68,7 @@ int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask);
 /* Returns the mask of those rows of `mask` that are not in `chosen`. */
 int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask);
 /* Returns the mask of those rows of `mask` where the entity is not none. In some rules most are. */
-int32_t tac_emit_where_given(tac_compiler *c, int32_t entity, int32_t mask);
+int32_t tac_emit_where_given(tac_compiler *c, int32_t value, int32_t mask);
 /* The test of an `if()`. `masks` gets the rows for which each of its two values must be right. */
 int32_t tac_emit_choice(tac_compiler *c, const tac_expr *select, int32_t mask, int32_t masks[2]);
 /* One kernel, for an operation whose operands are in these slots. */

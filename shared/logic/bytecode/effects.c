@@ -32,13 +32,11 @@ static bool keeps_otherwise(const tac_effect *write)
 
 static const tac_expr *sum_with_field(const tac_compiler *c, const tac_effect *add)
 {
-    tac_arena *arena = c->shared->arena;
-    const tac_expr *field =
-        tac_expr_make(arena, c->shared->schema,
-                      (tac_expr){TAC_NODE_FIELD, .kind = TAC_FIXED, .value = add->field});
-    return tac_expr_make(arena, NULL,
-                         (tac_expr){TAC_NODE_OP, TAC_OP_ADD, TAC_FIXED,
-                                    .operands = {field, add->value}, .is_long = true});
+    const tac_expr *field = tac_compilation_node(
+        c->shared, (tac_expr){TAC_NODE_FIELD, .kind = TAC_FIXED, .value = add->field});
+    return tac_compilation_node(c->shared,
+                                (tac_expr){TAC_NODE_OP, TAC_OP_ADD, TAC_FIXED,
+                                           .operands = {field, add->value}, .is_long = true});
 }
 
 /* The last operation of the value is fused with the store. */

@@ -111,7 +111,7 @@ static void note_effects(each_hazards *h, const tac_effect *effects)
 
 static void note_own_read(void *context, const tac_expr *expr)
 {
-    if (tac_expr_reads_entity(expr) && expr->node <= TAC_NODE_PLACE && !expr->operands[0])
+    if (tac_expr_reads_field(expr) && !expr->operands[0])
         TAC_APPEND(((each_hazards *)context)->own_reads, expr->value);
 }
 
@@ -139,9 +139,7 @@ tac_each_form tac_each_form_of(const tac_effect *each, const int32_t position[2]
     for (int32_t i = 1; i < h.destinations.count; i++)
         needs_rounds |= all[i].key == all[i - 1].key &&
                         (all[i].commuting_op < 0 || all[i].commuting_op != all[i - 1].commuting_op);
-    free(h.destinations.items);
-    free(h.own_reads.items);
-    free(h.own_writes.items);
+    TAC_FREE(h.destinations.items, h.own_reads.items, h.own_writes.items);
     return h.needs_walker  ? TAC_EACH_ONE_BY_ONE
            : needs_rounds  ? TAC_EACH_IN_ROUNDS
            : h.needs_order ? TAC_EACH_IN_ORDER

@@ -136,9 +136,7 @@ static int32_t emit_formula(tac_compiler *c, const tac_expr *expr, tac_instructi
     redo.arguments = TAC_ARENA_KEEP(c->shared->arena, f.arguments);
     redo.argument_count = f.arguments.count;
     tac_emit(c, redo);
-    free(f.steps.items);
-    free(f.planned.items);
-    free(f.arguments.items);
+    TAC_FREE(f.steps.items, f.planned.items, f.arguments.items);
     return redo.slots.out;
 }
 

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "logic/bytecode/steps.h"
 #include "logic/search/search.h"
+#include "world/rows.h"
 
 /* The rows of the mask become the search's seekers, which are numbered from 0. */
 static tac_seekers seekers_of(const tac_batch *batch, const tac_instruction *instruction,
@@ -24,13 +25,6 @@ static tac_seekers seekers_of(const tac_batch *batch, const tac_instruction *ins
     return seekers;
 }
 
-static bool are_zeros(const int32_t *values, int32_t count)
-{
-    int32_t seen = 0;
-    for (int32_t i = 0; i < count; i++) seen |= values[i];
-    return !seen;
-}
-
 void tac_step_search(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     int32_t *answers[2 * TAC_MAX_AGGREGATES];
@@ -49,7 +43,9 @@ void tac_step_search(tac_batch *batch, const tac_instruction *instruction, tac_l
     tac_search_answer(batch->run, instruction->search, seekers_of(batch, instruction, lanes),
                       answers);
     for (int32_t i = 0; i < instruction->result_count; i++) {
-        if (i < first_carry ? is_whole : are_zeros(answers[i], lanes.count)) continue;
+        if (i < first_carry ? is_whole
+                            : !tac_mask_has_any((tac_mask){answers[i], -1}, 0, lanes.count))
+            continue;
         int32_t *result = i < first_carry ? batch->operands[instruction->results[i]].values
                                           : tac_batch_open_carry(batch, instruction->results[i]);
         for (int32_t k = 0; k < lanes.count; k++) result[lanes.items[k]] = answers[i][k];

@@ -86,7 +86,5 @@ void tac_share_registers(tac_compiler *c, int32_t *results, int32_t result_count
     c->slots.items = a.slots.items;
     c->slots.count = a.slots.count;
     c->slots.capacity = a.slots.capacity;
-    free(a.numbers);
-    free(a.last_reads);
-    free(a.spare.items);
+    TAC_FREE(a.numbers, a.last_reads, a.spare.items);
 }

@@ -99,10 +99,8 @@ int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
     int32_t first = c->code.count;
     int32_t value = tac_emit_value(c, test, mask);
     tac_instruction *maker = tac_take_maker(c, value, first);
-    if (!maker || narrowing_form(maker->op) == TAC_OP_COUNT) {
-        int32_t zero = constant(c, 0);
-        return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, value, zero, mask), mask);
-    }
+    if (!maker || narrowing_form(maker->op) == TAC_OP_COUNT)
+        return tac_emit_where_given(c, value, mask);
     maker->op = narrowing_form(maker->op);
     maker->slots.in[2] = mask;
     return narrowed(c, value, mask);
@@ -110,14 +108,13 @@ int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
 
 int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask)
 {
-    int32_t zero = constant(c, 0);
-    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_EQUAL, chosen, zero, mask), mask);
+    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_EQUAL, chosen, constant(c, 0), mask), mask);
 }
 
-int32_t tac_emit_where_given(tac_compiler *c, int32_t entity, int32_t mask)
+int32_t tac_emit_where_given(tac_compiler *c, int32_t value, int32_t mask)
 {
-    int32_t zero = constant(c, 0);
-    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, entity, zero, mask), mask);
+    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, value, constant(c, 0), mask),
+                    mask);
 }
 
 int32_t tac_emit_choice(tac_compiler *c, const tac_expr *select, int32_t mask, int32_t masks[2])
@@ -236,7 +233,7 @@ static int32_t emit_reading_of_self(tac_compiler *c, const tac_expr *expr, int32
     if (expr->node != TAC_NODE_FIELD && expr->node < TAC_NODE_HAS) return -1;
     tac_expr own = *expr;
     own.operands[0] = NULL;
-    return tac_emit_value(c, tac_expr_make(c->shared->arena, c->shared->schema, own), mask);
+    return tac_emit_value(c, tac_compilation_node(c->shared, own), mask);
 }
 
 static int32_t emit_reading(tac_compiler *c, const tac_expr *expr, int32_t mask)

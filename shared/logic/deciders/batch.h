@@ -76,6 +76,20 @@ struct tac_decider_compiler {
 const tac_expr *tac_decider_number(const tac_decider_compiler *c, int32_t value);
 const tac_expr *tac_decider_op(const tac_decider_compiler *c, tac_op op, const tac_expr *a,
                                const tac_expr *b);
+static inline const tac_expr *tac_decider_and(const tac_decider_compiler *c, const tac_expr *a,
+                                              const tac_expr *b)
+{
+    return tac_decider_op(c, TAC_OP_AND, a, b);
+}
+static inline const tac_expr *tac_decider_or(const tac_decider_compiler *c, const tac_expr *a,
+                                             const tac_expr *b)
+{
+    return tac_expr_either(c->compilation->arena, a, b);
+}
+static inline const tac_expr *tac_decider_not(const tac_decider_compiler *c, const tac_expr *a)
+{
+    return tac_decider_op(c, TAC_OP_EQUAL, a, tac_decider_number(c, 0));
+}
 const tac_expr *tac_decider_tick(const tac_decider_compiler *c);
 /* One of the decider's own fields, and an item of one. */
 const tac_expr *tac_decider_own(const tac_decider_compiler *c, int32_t field);

@@ -3,11 +3,6 @@
 
 #include "logic/search/terms.h"
 
-static const tac_expr *make(const tac_decider_compiler *c, tac_expr node)
-{
-    return tac_expr_make(c->compilation->arena, c->compilation->schema, node);
-}
-
 const tac_expr *tac_decider_number(const tac_decider_compiler *c, int32_t value)
 {
     return tac_expr_constant(c->compilation->arena, TAC_INT, value);
@@ -16,28 +11,30 @@ const tac_expr *tac_decider_number(const tac_decider_compiler *c, int32_t value)
 const tac_expr *tac_decider_op(const tac_decider_compiler *c, tac_op op, const tac_expr *a,
                                const tac_expr *b)
 {
-    if (op == TAC_OP_OR) return tac_expr_either(c->compilation->arena, a, b);
     return a && b ? tac_expr_op(c->compilation->arena, op, TAC_INT, a, b, NULL) : NULL;
 }
 
 const tac_expr *tac_decider_tick(const tac_decider_compiler *c)
 {
-    return make(c, (tac_expr){TAC_NODE_TICK});
+    return tac_compilation_node(c->compilation, (tac_expr){TAC_NODE_TICK});
 }
 
 const tac_expr *tac_decider_own(const tac_decider_compiler *c, int32_t field)
 {
-    return make(c,
-                (tac_expr){TAC_NODE_FIELD, .kind = c->decider->fields[field].kind,
-                           .value = tac_decider_field(c->compilation->schema, c->decider, field)});
+    return tac_compilation_node(
+        c->compilation,
+        (tac_expr){TAC_NODE_FIELD, .kind = c->decider->fields[field].kind,
+                   .value = tac_decider_field(c->compilation->schema, c->decider, field)});
 }
 
 const tac_expr *tac_decider_item(const tac_decider_compiler *c, int32_t field,
                                  const tac_expr *index)
 {
-    return make(c, (tac_expr){TAC_NODE_ITEM, .kind = c->decider->fields[field].kind,
-                              .value = tac_decider_field(c->compilation->schema, c->decider, field),
-                              .operands = {NULL, index}});
+    return tac_compilation_node(
+        c->compilation,
+        (tac_expr){TAC_NODE_ITEM, .kind = c->decider->fields[field].kind,
+                   .value = tac_decider_field(c->compilation->schema, c->decider, field),
+                   .operands = {NULL, index}});
 }
 
 const tac_expr *tac_decider_elapsed(const tac_decider_compiler *c, const tac_expr *since,
@@ -58,7 +55,7 @@ const tac_expr *tac_task_has_ended(const tac_decider_compiler *c, const tac_task
                                    const tac_expr *since)
 {
     if (task->instant) return tac_decider_number(c, true);
-    return tac_decider_op(c, TAC_OP_OR, tac_decider_op(c, TAC_OP_OR, task->fails, task->until),
+    return tac_decider_or(c, tac_decider_or(c, task->fails, task->until),
                           tac_decider_elapsed(c, since, task->duration));
 }
 

@@ -15,50 +15,43 @@ typedef struct goap_code {
     bool has_during;
 } goap_code;
 
-static const tac_expr *is_zero(const tac_decider_compiler *c, const tac_expr *value)
-{
-    return tac_decider_op(c, TAC_OP_EQUAL, value, tac_decider_number(c, 0));
-}
-
-static const tac_expr *both(const tac_decider_compiler *c, const tac_expr *a, const tac_expr *b)
-{
-    return tac_expr_both(c->compilation->arena, a, b);
-}
-
-static const tac_expr *either(const tac_decider_compiler *c, const tac_expr *a, const tac_expr *b)
-{
-    return tac_expr_either(c->compilation->arena, a, b);
-}
-
 static const tac_expr *make_needs_review(const tac_decider_compiler *c, const tac_expr *object)
 {
     const tac_goap *goap = c->decider->data;
     const tac_expr *retry = tac_decider_own(c, TAC_GOAP_RETRY);
-    const tac_expr *any = either(
-        c, both(c, retry, tac_decider_op(c, TAC_OP_LESS_OR_EQUAL, retry, tac_decider_tick(c))),
-        both(c, tac_decider_own(c, TAC_GOAP_GOAL), is_zero(c, tac_decider_own(c, TAC_GOAP_PLAN))));
+    const tac_expr *any = tac_decider_or(
+        c,
+        tac_decider_and(c, retry,
+                        tac_decider_op(c, TAC_OP_LESS_OR_EQUAL, retry, tac_decider_tick(c))),
+        tac_decider_and(c, tac_decider_own(c, TAC_GOAP_GOAL),
+                        tac_decider_not(c, tac_decider_own(c, TAC_GOAP_PLAN))));
     for (int32_t w = 0; w < goap->words; w++)
-        any = either(c, any,
-                     tac_decider_op(c, TAC_OP_NOT_EQUAL, tac_decider_own(c, TAC_GOAP_FACTS + w),
-                                    tac_decider_own(c, goap->checked_field + w)));
+        any = tac_decider_or(c, any,
+                             tac_decider_op(c, TAC_OP_NOT_EQUAL,
+                                            tac_decider_own(c, TAC_GOAP_FACTS + w),
+                                            tac_decider_own(c, goap->checked_field + w)));
     if (!goap->has_offers) return any;
-    const tac_expr *type = tac_expr_make(c->compilation->arena, c->compilation->schema,
-                                         (tac_expr){TAC_NODE_TYPE, .operands = {object}});
-    return either(c, any,
-                  both(c, both(c, tac_decider_own(c, TAC_GOAP_OBJECTS), object), is_zero(c, type)));
+    const tac_expr *type =
+        tac_compilation_node(c->compilation, (tac_expr){TAC_NODE_TYPE, .operands = {object}});
+    return tac_decider_or(
+        c, any,
+        tac_decider_and(c, tac_decider_and(c, tac_decider_own(c, TAC_GOAP_OBJECTS), object),
+                        tac_decider_not(c, type)));
 }
 
 /* It has the plan that it wants, and is in the middle of a step or has nothing to do. */
 static const tac_expr *make_carries_on(const tac_decider_compiler *c)
 {
-    const tac_expr *is_idle = is_zero(c, tac_decider_own(c, TAC_GOAP_PLAN));
+    const tac_expr *is_idle = tac_decider_not(c, tac_decider_own(c, TAC_GOAP_PLAN));
     for (int32_t word = 0; 32 * word < c->decider->named_count; word++)
-        is_idle = both(c, is_idle, is_zero(c, tac_decider_own(c, c->decider->runs_field + word)));
-    return both(c,
-                both(c, is_zero(c, tac_decider_own(c, TAC_GOAP_WAITING)),
-                     tac_decider_op(c, TAC_OP_EQUAL, tac_decider_own(c, TAC_GOAP_WANTED),
-                                    tac_decider_own(c, TAC_GOAP_GOAL))),
-                either(c, tac_decider_own(c, TAC_GOAP_ACTION), is_idle));
+        is_idle = tac_decider_and(
+            c, is_idle, tac_decider_not(c, tac_decider_own(c, c->decider->runs_field + word)));
+    return tac_decider_and(
+        c,
+        tac_decider_and(c, tac_decider_not(c, tac_decider_own(c, TAC_GOAP_WAITING)),
+                        tac_decider_op(c, TAC_OP_EQUAL, tac_decider_own(c, TAC_GOAP_WANTED),
+                                       tac_decider_own(c, TAC_GOAP_GOAL))),
+        tac_decider_or(c, tac_decider_own(c, TAC_GOAP_ACTION), is_idle));
 }
 
 const void *tac_goap_compile(tac_decider_compiler *c)

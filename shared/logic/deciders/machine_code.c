@@ -2,6 +2,8 @@
  */
 #include "logic/deciders/machine_code.h"
 
+#include "logic/rules.h"
+
 static const tac_program *compile_test(const tac_decider_compiler *c, int32_t number,
                                        const tac_state_code *state,
                                        const tac_transition *transition)
@@ -10,8 +12,7 @@ static const tac_program *compile_test(const tac_decider_compiler *c, int32_t nu
     if (state->is_in_region) {
         tac_expr find = {TAC_NODE_PLACE, .value = tac_decider_own(c, TAC_MACHINE_ACTIVE)->value,
                          .operands = {NULL, tac_decider_number(c, number)}};
-        place = tac_decider_op(c, TAC_OP_SUBTRACT,
-                               tac_expr_make(c->compilation->arena, c->compilation->schema, find),
+        place = tac_decider_op(c, TAC_OP_SUBTRACT, tac_compilation_node(c->compilation, find),
                                tac_decider_number(c, 1));
     }
     const tac_expr *since =
@@ -30,18 +31,15 @@ static void note_own_read(void *context, const tac_expr *expr)
 {
     own_reads *reads = context;
     const tac_field *fields = reads->compiler->compilation->schema->fields.items;
-    reads->found |= expr->node >= TAC_NODE_FIELD && expr->node <= TAC_NODE_PLACE &&
+    reads->found |= tac_expr_reads_field(expr) &&
                     fields[expr->value].component == reads->compiler->decider->component;
 }
 
 static bool reads_itself(const tac_decider_compiler *c)
 {
     own_reads reads = {c};
-    const tac_visitor visitor = {note_own_read, NULL, &reads};
-    for (int32_t i = 0; i < c->decider->expr_count; i++)
-        tac_expr_visit(c->decider->exprs[i], &visitor);
-    for (int32_t i = 0; i < c->decider->effect_count; i++)
-        tac_effects_visit(c->decider->effects[i], &visitor);
+    tac_stage_visit(&(tac_stage){.decider = c->decider},
+                    &(tac_visitor){note_own_read, NULL, &reads});
     return reads.found;
 }
 

@@ -21,27 +21,6 @@ typedef struct tac_offer_plan {
 
 static bool reads_object(const tac_expr *expr) { return expr && expr->locals >> OBJECT & 1; }
 
-static bool is_coordinate_of_object(const tac_expr *expr, int32_t field)
-{
-    return expr->node == TAC_NODE_FIELD && expr->value == field && expr->operands[0] &&
-           expr->operands[0]->node == TAC_NODE_LOCAL;
-}
-
-/* Whether it is the object's distance from a point, which it then gives. */
-static bool is_distance(const tac_expr *expr, const int32_t position[2], const tac_expr *from[2])
-{
-    for (int axis = 0; axis < 2; axis++) {
-        const tac_expr *gap = tac_expr_is_op(expr, TAC_OP_LENGTH) ? expr->operands[axis] : NULL;
-        if (!gap || !tac_expr_is_op(gap, TAC_OP_GAP)) return false;
-        int object = reads_object(gap->operands[1]);
-        from[axis] = gap->operands[!object];
-        if (!is_coordinate_of_object(gap->operands[object], position[axis]) ||
-            reads_object(from[axis]))
-            return false;
-    }
-    return true;
-}
-
 /* Each of these rises or falls with one operand while the other is held, so its extremes are at the
  * corners. */
 static bool is_monotonic(tac_op op)
@@ -56,7 +35,7 @@ static void study_cost(offer_plan *plan, const int32_t position[2], const tac_ex
 {
     const tac_expr *from[2];
     if (!reads_object(expr)) return;
-    if (is_distance(expr, position, from)) {
+    if (tac_expr_is_distance(expr, OBJECT, position, from)) {
         plan->has_distance = true;
         return;
     }
@@ -103,7 +82,7 @@ static tac_interval range_of(const choice *c, const tac_expr *expr, tac_interval
         tac_long value = tac_evaluate_long(scope, expr);
         return (tac_interval){value, value};
     }
-    if (is_distance(expr, scope->run->rules->position, from)) {
+    if (tac_expr_is_distance(expr, OBJECT, scope->run->rules->position, from)) {
         if (tac_evaluate(scope, from[0]) != c->x || tac_evaluate(scope, from[1]) != c->y)
             distance = (tac_interval){0, INT32_MAX};
         if (expr->is_long && distance.high == INT32_MAX) distance.high = TAC_LONG_MAX;

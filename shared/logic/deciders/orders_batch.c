@@ -21,19 +21,14 @@ static const tac_expr *queued(const tac_decider_compiler *c, int32_t index)
     return tac_decider_item(c, TAC_ORDERS_QUEUE, tac_decider_number(c, index));
 }
 
-static const tac_expr *is_idle(const tac_decider_compiler *c)
-{
-    return tac_decider_op(c, TAC_OP_EQUAL, tac_decider_own(c, TAC_ORDERS_ORDER),
-                          tac_decider_number(c, 0));
-}
-
 static const tac_expr *make_may_change(const tac_decider_compiler *c)
 {
+    const tac_expr *is_idle = tac_decider_not(c, tac_decider_own(c, TAC_ORDERS_ORDER));
     const tac_expr *outranks = tac_decider_op(
         c, TAC_OP_LESS, tac_decider_own(c, TAC_ORDERS_PRIORITY), queued(c, TAC_QUEUED_PRIORITY));
-    return tac_decider_op(c, TAC_OP_OR, tac_decider_own(c, TAC_ORDERS_CANCELLED),
-                          tac_decider_op(c, TAC_OP_AND, tac_decider_own(c, TAC_ORDERS_QUEUE),
-                                         tac_decider_op(c, TAC_OP_OR, is_idle(c), outranks)));
+    return tac_decider_or(c, tac_decider_own(c, TAC_ORDERS_CANCELLED),
+                          tac_decider_and(c, tac_decider_own(c, TAC_ORDERS_QUEUE),
+                                          tac_decider_or(c, is_idle, outranks)));
 }
 
 static const tac_expr *make_waits(tac_decider_compiler *c)
@@ -49,20 +44,18 @@ static const tac_expr *make_waits(tac_decider_compiler *c)
             c->locals[c->local_count] = queued(c, TAC_QUEUED_ARGUMENTS + c->local_count);
         const tac_expr *is_first = tac_decider_op(c, TAC_OP_EQUAL, queued(c, TAC_QUEUED_ORDER),
                                                   tac_decider_number(c, o + 1));
-        const tac_expr *is_unready = tac_decider_op(
-            c, TAC_OP_EQUAL, tac_decider_closed(c, order->ready), tac_decider_number(c, 0));
-        waits = tac_decider_op(c, TAC_OP_OR, waits,
-                               tac_decider_op(c, TAC_OP_AND, is_first, is_unready));
+        const tac_expr *is_unready = tac_decider_not(c, tac_decider_closed(c, order->ready));
+        waits = tac_decider_or(c, waits, tac_decider_and(c, is_first, is_unready));
     }
     c->local_count = 0;
     const tac_expr *last_priority = tac_decider_item(
         c, TAC_ORDERS_QUEUE,
         tac_decider_op(c, TAC_OP_ADD, tac_decider_own(c, TAC_ORDERS_QUEUE),
                        tac_decider_number(c, TAC_QUEUED_PRIORITY - orders->entry_size)));
+    const tac_expr *is_idle = tac_decider_not(c, tac_decider_own(c, TAC_ORDERS_ORDER));
     const tac_expr *all_rank_alike =
         tac_decider_op(c, TAC_OP_EQUAL, queued(c, TAC_QUEUED_PRIORITY), last_priority);
-    return tac_decider_op(c, TAC_OP_AND, tac_decider_op(c, TAC_OP_AND, is_idle(c), all_rank_alike),
-                          waits);
+    return tac_decider_and(c, tac_decider_and(c, is_idle, all_rank_alike), waits);
 }
 
 const void *tac_orders_compile(tac_decider_compiler *c)

@@ -1,9 +1,9 @@
 /* A* over sets of facts. */
 #include "logic/deciders/planner.h"
 
-#include <string.h>
-
+#include "base/arrays.h"
 #include "base/error.h"
+#include "base/heap.h"
 #include "base/random.h"
 
 enum {
@@ -23,12 +23,14 @@ typedef struct entry {
     int32_t node;
 } entry;
 
+typedef TAC_ARRAY(entry) entry_heap;
+
 struct tac_planner {
     tac_ints relevant, plan;
     TAC_ARRAY(node) nodes;
     TAC_ARRAY(uint32_t) states; /* `words` for each node */
     tac_ints slots;             /* a hash table of nodes, from 1 */
-    TAC_ARRAY(entry) heap;
+    entry_heap heap;
 
     int32_t words;
     tac_facts kept;                /* the facts that can matter */
@@ -40,14 +42,8 @@ tac_planner *tac_planner_create(void) { return TAC_NEW(tac_planner); }
 void tac_planner_destroy(tac_planner *planner)
 {
     if (!planner) return;
-    void *arrays[] = {planner->relevant.items,
-                      planner->plan.items,
-                      planner->nodes.items,
-                      planner->states.items,
-                      planner->slots.items,
-                      planner->heap.items,
-                      planner};
-    for (int32_t i = 0; i < TAC_COUNT(arrays); i++) free(arrays[i]);
+    TAC_FREE(planner->relevant.items, planner->plan.items, planner->nodes.items,
+             planner->states.items, planner->slots.items, planner->heap.items, planner);
 }
 
 /* Facts that may be true, and facts that may be false. */
@@ -160,29 +156,7 @@ static bool precedes(entry a, entry b)
     return a.cost != b.cost ? a.cost > b.cost : a.node < b.node;
 }
 
-static void push(tac_planner *p, entry added)
-{
-    TAC_APPEND(p->heap, added);
-    int32_t at = p->heap.count - 1;
-    for (; at && precedes(added, p->heap.items[(at - 1) / 2]); at = (at - 1) / 2)
-        p->heap.items[at] = p->heap.items[(at - 1) / 2];
-    p->heap.items[at] = added;
-}
-
-static entry pop(tac_planner *p)
-{
-    entry *heap = p->heap.items;
-    entry first = heap[0];
-    entry last = heap[--p->heap.count];
-    int32_t at = 0;
-    for (int32_t child = 1; child < p->heap.count; at = child, child = 2 * at + 1) {
-        child += child + 1 < p->heap.count && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], last)) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return first;
-}
+TAC_DEFINE_HEAP(heap, entry_heap, entry, precedes)
 
 static uint32_t *state_of(const tac_planner *p, int32_t number)
 {
@@ -220,7 +194,7 @@ static void reach(tac_planner *p, const tac_condition *goal, uint32_t *state, no
         *slot = p->nodes.count;
     }
     p->nodes.items[*slot - 1] = way;
-    push(p, (entry){way.cost + estimate(p, goal, state), way.cost, *slot - 1});
+    heap_push(&p->heap, (entry){way.cost + estimate(p, goal, state), way.cost, *slot - 1});
 }
 
 static void expand(tac_planner *p, const tac_question *q, entry from)
@@ -264,7 +238,7 @@ tac_plan tac_planner_search(tac_planner *p, const tac_question *q)
                                        : MOST_NODES);
     int32_t expanded = 0;
     while (p->heap.count) {
-        entry best = pop(p);
+        entry best = heap_pop(&p->heap);
         if (best.cost > p->nodes.items[best.node].cost) continue;
         if (tac_condition_holds(&q->goal, state_of(p, best.node), p->words))
             return trace_back(p, best, expanded);

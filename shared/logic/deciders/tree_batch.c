@@ -249,7 +249,7 @@ static ending visit_repeatedly(climb *c, int32_t n, const tac_bits *rows, tac_ou
         int32_t *times = TAC_STACK_NEW(range->stack, int32_t, range->count);
         for (int32_t i = 0; i < list.count; i++)
             times[list.rows[i] - range->first] = tac_int_add(
-                tac_tree_item(tac_agents_open(c->batch, list.rows[i]), TAC_TREE_MEMORY, n), 1);
+                tac_agent_item(tac_agents_open(c->batch, list.rows[i]), TAC_TREE_MEMORY, n), 1);
         write_items(c, list, TAC_TREE_MEMORY, n, 0, times);
         tac_selection_add(range, c->changed, repeating);
     }

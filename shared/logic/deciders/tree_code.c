@@ -10,7 +10,7 @@ static void compile_node(const tac_decider_compiler *c, const tac_branch *node, 
     if (node->kind == TAC_TREE_TASK) {
         code->task = tac_task_compile(c, &node->task);
         code->fails = tac_decider_test(c, node->task.fails);
-        test = tac_decider_op(c, TAC_OP_OR, node->task.until,
+        test = tac_decider_or(c, node->task.until,
                               tac_decider_elapsed(c, memory, node->task.duration));
     } else if (tac_branch_counts(node)) {
         test = tac_decider_op(c, TAC_OP_LESS_OR_EQUAL, node->expr, memory);
@@ -45,8 +45,8 @@ static bool node_is_regular(const tac_agent *agent, int32_t n)
 {
     const tac_branch *nodes = ((const tac_tree *)agent->decider->data)->nodes;
     int32_t parent = ((const tac_tree_code *)agent->decider->code)->nodes[n].parent;
-    int32_t outcome = tac_tree_item(agent, TAC_TREE_OUTCOMES, n);
-    int32_t memory = tac_tree_item(agent, TAC_TREE_MEMORY, n);
+    int32_t outcome = tac_agent_item(agent, TAC_TREE_OUTCOMES, n);
+    int32_t memory = tac_agent_item(agent, TAC_TREE_MEMORY, n);
     bool is_parallels_child = n && nodes[parent].kind == TAC_TREE_PARALLEL;
     if (memory && nodes[n].kind != TAC_TREE_COOLDOWN &&
         (outcome != TAC_RUNNING || !tac_branch_remembers_while_running(&nodes[n])))
@@ -56,8 +56,8 @@ static bool node_is_regular(const tac_agent *agent, int32_t n)
     if (!outcome) return true;
     if (outcome < 0 || outcome > (is_parallels_child ? TAC_FAILED : TAC_RUNNING)) return false;
     for (int32_t before = parent + 1; !is_parallels_child && before < n; before = nodes[before].end)
-        if (tac_tree_item(agent, TAC_TREE_OUTCOMES, before)) return false;
-    return tac_tree_item(agent, TAC_TREE_OUTCOMES, parent) == TAC_RUNNING;
+        if (tac_agent_item(agent, TAC_TREE_OUTCOMES, before)) return false;
+    return tac_agent_item(agent, TAC_TREE_OUTCOMES, parent) == TAC_RUNNING;
 }
 
 bool tac_tree_is_regular(const tac_agent *agent)

@@ -34,9 +34,4 @@ static inline bool tac_branch_remembers_while_running(const tac_branch *node)
     return node->kind == TAC_TREE_TASK || node->kind == TAC_TREE_TIMEOUT || tac_branch_counts(node);
 }
 
-static inline int32_t tac_tree_item(const tac_agent *agent, int32_t field, int32_t n)
-{
-    return n < tac_agent_get(agent, field) ? tac_agent_items(agent, field)[n] : 0;
-}
-
 #endif

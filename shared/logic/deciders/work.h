@@ -2,7 +2,7 @@
 #ifndef TAC_LOGIC_DECIDERS_WORK_H
 #define TAC_LOGIC_DECIDERS_WORK_H
 
-#include "base/memory.h"
+#include "base/arrays.h"
 
 /* Zero is empty. Each type is defined beside the code that serves it. */
 typedef struct tac_decider_work {
@@ -14,10 +14,7 @@ typedef struct tac_decider_work {
 
 static inline void tac_decider_work_free(tac_decider_work *work)
 {
-    free(work->orders.items);
-    free(work->plans.items);
-    free(work->departures.items);
-    free(work->distances.items);
+    TAC_FREE(work->orders.items, work->plans.items, work->departures.items, work->distances.items);
 }
 
 #endif

@@ -9,20 +9,15 @@ void tac_search_cache_destroy(tac_search_cache *cache)
 {
     if (!cache) return;
     for (int32_t i = 0; i < cache->searches.count; i++) {
-        free(cache->searches.items[i]->answers.items);
-        free(cache->searches.items[i]->slots.items);
-        free(cache->searches.items[i]->cursor.heap.items);
-        free(cache->searches.items[i]);
+        TAC_FREE(cache->searches.items[i]->answers.items, cache->searches.items[i]->slots.items,
+                 cache->searches.items[i]->cursor.heap.items, cache->searches.items[i]);
     }
     for (int32_t i = 0; i < cache->indexes.count; i++) {
         tac_index_free(cache->indexes.items[i]);
         free(cache->indexes.items[i]);
     }
-    free(cache->searches.items);
-    free(cache->indexes.items);
-    free(cache->scratch.groups.items);
-    free(cache->scratch.places.items);
-    free(cache->scratch.spare.items);
+    TAC_FREE(cache->searches.items, cache->indexes.items, cache->scratch.groups.items,
+             cache->scratch.places.items, cache->scratch.spare.items);
     tac_buffer_free(&cache->scratch.sort);
     free(cache);
 }
@@ -90,19 +85,16 @@ tac_cached_search *tac_search_open(tac_run *run, const tac_search *search)
     return found;
 }
 
-static void gather(tac_run *run, tac_cached_search *cached)
+tac_index *tac_search_candidates(tac_run *run, tac_cached_search *cached)
 {
+    if (cached->index) return cached->index;
     tac_search_cache *cache = run->indexes.searches;
     int32_t i = 0;
     while (i < cache->indexes.count && cache->indexes.items[i]->search) i++;
     if (i == cache->indexes.count) TAC_APPEND(cache->indexes, TAC_NEW(tac_index));
     cached->index = cache->indexes.items[i];
     tac_index_gather(cached->index, run, cached->search);
-}
 
-tac_index *tac_search_candidates(tac_run *run, tac_cached_search *cached)
-{
-    if (!cached->index) gather(run, cached);
     return cached->index;
 }
 
@@ -116,8 +108,7 @@ tac_index *tac_search_index(tac_run *run, tac_cached_search *cached, tac_seekers
 tac_index *tac_search_hierarchy(tac_run *run, tac_cached_search *cached)
 {
     if (cached->index) return cached->index;
-    gather(run, cached);
-    tac_index *index = cached->index;
+    tac_index *index = tac_search_candidates(run, cached);
     if (!index->count) return index;
     tac_index_sort_by_curve(index, &run->indexes.searches->scratch, run->simd);
     TAC_RESERVE(index->ranges, cached->search->column_count);

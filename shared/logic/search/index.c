@@ -6,13 +6,6 @@
 #include "logic/rules.h"
 #include "world/rows.h"
 
-static bool offers_candidates(const tac_run *run, const tac_search *search, int32_t type)
-{
-    return type != TAC_WORLD_TYPE && run->world->tables[type].rows &&
-           (!search->is_placed ||
-            tac_world_values(run->world, type, run->rules->position[0]).values);
-}
-
 static void append_batch(tac_index *index, const tac_batch *batch, int32_t *lanes)
 {
     tac_mask passes = {tac_batch_result(batch, 0).values, -1};
@@ -33,6 +26,10 @@ static void append_batch(tac_index *index, const tac_batch *batch, int32_t *lane
 static void gather_table(tac_index *index, tac_run *run, int32_t type)
 {
     const tac_table *table = &run->world->tables[type];
+    if (type == TAC_WORLD_TYPE || !table->rows) return;
+    if (index->search->is_placed &&
+        !tac_world_values(run->world, type, run->rules->position[0]).values)
+        return;
     tac_stack_mark mark = run->vm.stack.top;
     int32_t *lanes = TAC_STACK_NEW(&run->vm.stack, int32_t, TAC_VALUES_BATCH + TAC_LANES);
     tac_batch batch;
@@ -47,22 +44,19 @@ static void gather_table(tac_index *index, tac_run *run, int32_t type)
 
 void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)
 {
-    int32_t type_count = 0;
-    int32_t only = 0;
-    const int32_t *types = tac_set_types(run->world->schema, search->set, &type_count, &only);
-    int64_t rows = 0;
+    const tac_schema *schema = run->world->schema;
+    const int32_t type_count = tac_set_type_count(schema, search->set);
     int32_t alive = 0;
-    for (int32_t i = 0; i < type_count; i++) {
-        rows += run->world->tables[types[i]].rows;
-        alive += run->world->tables[types[i]].alive;
-    }
+    for (int32_t i = 0; i < type_count; i++)
+        alive += run->world->tables[tac_set_type(schema, search->set, i)].alive;
     index->search = search;
     index->count = 0;
     index->pitch = (alive + 3 * TAC_LANES) / (2 * TAC_LANES) * (2 * TAC_LANES);
-    index->is_strict = search->is_placed && rows > TAC_FEW_CANDIDATES;
+    index->is_strict =
+        search->is_placed && tac_set_rows(run->world, search->set) > TAC_FEW_CANDIDATES;
     TAC_RESERVE_DENSE(NULL, index->values, index->pitch * search->column_count);
     for (int32_t i = 0; i < type_count; i++)
-        if (offers_candidates(run, search, types[i])) gather_table(index, run, types[i]);
+        gather_table(index, run, tac_set_type(schema, search->set, i));
 
     index->seekers = 0;
     index->order = TAC_AS_GATHERED;
@@ -88,13 +82,7 @@ void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)
 
 void tac_index_free(tac_index *index)
 {
-    free(index->vicinity.bits.items);
-    free(index->values.items);
-    free(index->group_starts.items);
-    free(index->slots.items);
-    free(index->grids.items);
-    free(index->cell_starts.items);
-    free(index->bvh.nodes.items);
-    free(index->trees.items);
-    free(index->ranges.items);
+    TAC_FREE(index->vicinity.bits.items, index->values.items, index->group_starts.items,
+             index->slots.items, index->grids.items, index->cell_starts.items,
+             index->bvh.nodes.items, index->trees.items, index->ranges.items);
 }

@@ -3,22 +3,6 @@
 #include "base/wide.h"
 #include "logic/search/pairs.h"
 
-static void find_cells(const tac_index *index, const int32_t *groups, int32_t *cells)
-{
-    tac_find_cells(index, groups, cells);
-}
-
-static void measure(const tac_circles *circles, int32_t count)
-{
-    tac_measure_circles(circles, count);
-}
-
-static void frame(const tac_circles *circles, const tac_group_grid *grid, const int32_t *seekers,
-                  int32_t count, const tac_windows *windows)
-{
-    tac_frame_windows(circles, grid, seekers, count, windows);
-}
-
 static __attribute__((noinline)) unsigned exact_bits(const tac_circles *circles, int32_t seeker,
                                                      int32_t first, unsigned present)
 {
@@ -118,5 +102,6 @@ static int32_t add_up(const int32_t *values, int32_t count, int shift, int32_t *
                  : add_up_shifted(values, count, 0, sums);
 }
 
-const tac_pair_kernels tac_pair_kernels_wide = {find_cells,      measure,      frame, collect,
-                                                copy_candidates, copy_seekers, add_up};
+const tac_pair_kernels tac_pair_kernels_wide = {
+    tac_find_cells, tac_measure_circles, tac_frame_windows, collect, copy_candidates, copy_seekers,
+    add_up};

@@ -35,15 +35,14 @@ static const tac_expr *input_leaf(const draft *d, int32_t number, tac_kind kind)
 {
     const tac_expr **kept = &d->compilation->input_leaves[(uint32_t)number % TAC_KEPT_INPUTS];
     if (!*kept || (*kept)->value != number || (*kept)->kind != kind)
-        *kept = tac_expr_make(d->compilation->arena, NULL,
-                              (tac_expr){TAC_NODE_INPUT, .kind = kind, .value = number});
+        *kept = tac_compilation_node(d->compilation,
+                                     (tac_expr){TAC_NODE_INPUT, .kind = kind, .value = number});
     return *kept;
 }
 
 static void note_field(void *fields, const tac_expr *expr)
 {
-    if (expr->node >= TAC_NODE_FIELD && expr->node <= TAC_NODE_PLACE)
-        *(uint64_t *)fields |= tac_field_bit(expr->value);
+    if (tac_expr_reads_field(expr)) *(uint64_t *)fields |= tac_field_bit(expr->value);
 }
 
 /* What commands write is best read afresh for the few candidates that a `nearest` tries, since the
@@ -135,10 +134,8 @@ static bool is_class(const draft *d, const tac_expr *term, bool surely)
 static void note_group_column(void *context, const tac_expr *expr)
 {
     draft *d = context;
-    if (expr->node != TAC_NODE_INPUT || !tac_input_is_column(expr->value)) return;
-    for (int32_t i = 0; i < d->group_columns.count; i++)
-        if (d->group_columns.items[i] == expr->value / 2) return;
-    TAC_APPEND(d->group_columns, expr->value / 2);
+    if (expr->node == TAC_NODE_INPUT && tac_input_is_column(expr->value))
+        tac_ints_add_once(&d->group_columns, expr->value / 2);
 }
 
 static void note_personal_inputs(draft *d, int32_t first)
@@ -268,16 +265,14 @@ static void open_draft(draft *d, tac_search_parts parts, tac_search_kind kind, i
 
 static void close_draft(draft *d)
 {
-    free(d->inputs.items);
-    free(d->columns.items);
-    free(d->group_columns.items);
+    TAC_FREE(d->inputs.items, d->columns.items, d->group_columns.items);
 }
 
 static void compile_gather(draft *d)
 {
     tac_compilation *compilation = d->compilation;
     const tac_expr *self =
-        tac_expr_make(compilation->arena, NULL, (tac_expr){TAC_NODE_SELF, .kind = TAC_ENTITY});
+        tac_compilation_node(compilation, (tac_expr){TAC_NODE_SELF, .kind = TAC_ENTITY});
     const tac_expr **columns = TAC_ARENA_KEEP(compilation->arena, d->columns);
     for (int32_t i = 0; i < d->columns.count; i++)
         columns[i] = tac_replace_local(compilation, columns[i], TAC_CANDIDATE_LOCAL, self);
@@ -317,11 +312,6 @@ static const tac_program *compile_pairs(const draft *d, const tac_expr *group_te
     return tac_compile_values(d->compilation, NULL, results, 2 * d->search.aggregate_count);
 }
 
-static void add_numbers(tac_ints *all, const int32_t *numbers, int32_t count)
-{
-    for (int32_t i = 0; i < count; i++) TAC_APPEND(*all, numbers[i]);
-}
-
 /* Returns a hash of the shape. */
 static int32_t describe(draft *d)
 {
@@ -334,14 +324,14 @@ static int32_t describe(draft *d)
                                (int32_t)s->longs};
     expr_list shape = {0};
     tac_ints traits = {0};
-    add_numbers(&traits, numbers, TAC_COUNT(numbers));
-    add_numbers(&traits, s->key_inputs, s->key_count);
-    add_numbers(&traits, d->group_columns.items, d->group_columns.count);
+    TAC_EXTEND(traits, numbers, TAC_COUNT(numbers));
+    TAC_EXTEND(traits, s->key_inputs, s->key_count);
+    TAC_EXTEND(traits, d->group_columns.items, d->group_columns.count);
     TAC_APPEND(shape, d->filter);
     TAC_APPEND(shape, d->group_test);
     TAC_APPEND(shape, d->sure_test);
     TAC_APPEND(shape, d->shared_test);
-    for (int32_t i = 0; i < d->columns.count; i++) TAC_APPEND(shape, d->columns.items[i]);
+    TAC_EXTEND(shape, d->columns.items, d->columns.count);
     for (int32_t i = 0; i < s->aggregate_count; i++) {
         TAC_APPEND(shape, d->tests[i]);
         TAC_APPEND(shape, d->values[i]);
@@ -361,9 +351,7 @@ static int32_t describe(draft *d)
     d->search.read_count = reads.count;
     d->search.traits = TAC_ARENA_KEEP(d->compilation->arena, traits);
     d->search.trait_count = traits.count;
-    free(traits.items);
-    free(shape.items);
-    free(reads.items);
+    TAC_FREE(traits.items, shape.items, reads.items);
     return tac_int_wrap(hash);
 }
 

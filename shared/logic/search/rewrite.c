@@ -45,7 +45,7 @@ static const tac_expr *with_filter(tac_compilation *compilation, const tac_expr 
 {
     tac_expr copy = *search;
     copy.operands[TAC_SEARCH_FILTER] = filter;
-    return tac_expr_make(compilation->arena, compilation->schema, copy);
+    return tac_compilation_node(compilation, copy);
 }
 
 /* A sum is that of all, less that of the exception. The best of all is the answer, unless it is the
@@ -114,11 +114,8 @@ static bool may_change(const tac_compilation *compilation, const write_list *wri
                        const tac_expr *term)
 {
     tac_ints reads = {0};
-    bool found = false;
     tac_list_reads(compilation, term, writes->direct, true, &reads);
-    for (int32_t r = 0; r < reads.count; r++)
-        for (int32_t w = 0; w < writes->fields.count; w++)
-            found |= reads.items[r] == writes->fields.items[w];
+    bool found = tac_ints_contain_any(writes->fields, reads.items, reads.count);
     free(reads.items);
     return found;
 }

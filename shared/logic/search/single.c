@@ -1,8 +1,6 @@
 /* Searching for a single seeker, as commands and effects that go row by row do. */
 #include "logic/search/join.h"
 
-#include <string.h>
-
 #include "base/sort.h"
 
 tac_seekers tac_one_seeker(tac_scope *scope, const tac_search_call *call)
@@ -33,10 +31,7 @@ tac_long tac_search_answer_for(tac_scope *scope, const tac_search_call *call)
 static void push_found(void *context, const int32_t *seekers, const tac_entity *ids, int32_t count)
 {
     (void)seekers;
-    tac_ints *found = context;
-    TAC_RESERVE(*found, found->count + count);
-    memcpy(found->items + found->count, ids, (size_t)count * sizeof *ids);
-    found->count += count;
+    TAC_EXTEND(*(tac_ints *)context, ids, count);
 }
 
 int32_t tac_search_list_for(tac_scope *scope, const tac_search_call *call)

@@ -50,23 +50,18 @@ const tac_expr *tac_replace_local(tac_compilation *compilation, const tac_expr *
                                                   substitute, &(substitution){local, replacement}});
 }
 
-static const tac_expr *make(tac_compilation *compilation, tac_expr node)
-{
-    return tac_expr_make(compilation->arena, compilation->schema, node);
-}
-
 const tac_expr *tac_candidate(tac_compilation *compilation)
 {
-    return make(compilation,
-                (tac_expr){TAC_NODE_LOCAL, .kind = TAC_ENTITY, .value = TAC_CANDIDATE_LOCAL});
+    return tac_compilation_node(
+        compilation, (tac_expr){TAC_NODE_LOCAL, .kind = TAC_ENTITY, .value = TAC_CANDIDATE_LOCAL});
 }
 
 static const tac_expr *coordinate_of(tac_compilation *compilation, const tac_expr *entity, int axis)
 {
     if (compilation->position[axis] < 0) return tac_expr_constant(compilation->arena, TAC_FIXED, 0);
-    return make(compilation,
-                (tac_expr){TAC_NODE_FIELD, .kind = TAC_FIXED, .value = compilation->position[axis],
-                           .operands = {entity}});
+    return tac_compilation_node(compilation, (tac_expr){TAC_NODE_FIELD, .kind = TAC_FIXED,
+                                                        .value = compilation->position[axis],
+                                                        .operands = {entity}});
 }
 
 const tac_expr *tac_candidate_coordinate(tac_compilation *compilation, int axis)
@@ -110,15 +105,9 @@ const tac_expr *tac_exception_of(const tac_search_parts *parts, const tac_expr *
 static bool is_distance(const tac_search_parts *parts, const tac_expr *expr,
                         const tac_expr *from[2])
 {
-    if (!tac_expr_is_op(expr, TAC_OP_LENGTH)) return false;
-    for (int axis = 0; axis < 2; axis++) {
-        const tac_expr *sides[2];
-        if (!tac_split_comparison(parts, expr->operands[axis], TAC_OP_GAP, sides) ||
-            !tac_expr_equal(sides[0], tac_candidate_coordinate(parts->compilation, axis)))
-            return false;
-        from[axis] = sides[1];
-    }
-    return true;
+    return tac_expr_is_distance(expr, TAC_CANDIDATE_LOCAL, parts->compilation->position, from) &&
+           !from[0]->is_long && !from[1]->is_long && tac_is_of_seeker(parts, from[0]) &&
+           tac_is_of_seeker(parts, from[1]);
 }
 
 static void find_stated_radius(tac_search_parts *parts)
@@ -133,7 +122,8 @@ static void find_stated_radius(tac_search_parts *parts)
         parts->centre[axis] = coordinate_of(compilation, operands[TAC_SEARCH_CENTRE], axis);
     parts->has_place = tac_expr_op(
         compilation->arena, TAC_OP_NOT_EQUAL, TAC_BOOL,
-        make(compilation, (tac_expr){TAC_NODE_TYPE, .operands = {operands[TAC_SEARCH_CENTRE]}}),
+        tac_compilation_node(compilation,
+                             (tac_expr){TAC_NODE_TYPE, .operands = {operands[TAC_SEARCH_CENTRE]}}),
         tac_expr_constant(compilation->arena, TAC_INT, 0), NULL);
 }
 
@@ -199,8 +189,7 @@ static void note_read(void *context, const tac_expr *expr)
         TAC_APPEND(*list->fields, list->position[axis]);
     if (list->others && (tac_expr_asks_reach(expr) || expr->node == TAC_NODE_BLOCKED))
         tac_reach_list_reads(list->reach, list->fields);
-    if (tac_expr_reads_entity(expr) && expr->node <= TAC_NODE_PLACE &&
-        (expr->operands[0] ? list->others : list->own))
+    if (tac_expr_reads_field(expr) && (expr->operands[0] ? list->others : list->own))
         TAC_APPEND(*list->fields, expr->value);
 }
 

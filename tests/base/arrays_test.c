@@ -1,0 +1,58 @@
+/* The heap and the binary search, against plain scans. */
+#include <criterion/criterion.h>
+
+#include "base/arrays.h"
+#include "base/heap.h"
+#include "base/random.h"
+
+typedef struct item {
+    int32_t key, serial;
+} item;
+
+typedef TAC_ARRAY(item) items;
+
+static bool precedes(item a, item b)
+{
+    return a.key != b.key ? a.key < b.key : a.serial < b.serial;
+}
+TAC_DEFINE_HEAP(heap, items, item, precedes)
+
+static item take_least(items *list)
+{
+    int32_t least = 0;
+    for (int32_t i = 1; i < list->count; i++)
+        if (precedes(list->items[i], list->items[least])) least = i;
+    item taken = list->items[least];
+    list->items[least] = list->items[--list->count];
+    return taken;
+}
+
+Test(heap, pops_the_least_between_any_pushes)
+{
+    for (int seed = 0; seed < 50; seed++) {
+        tac_dice dice = {(uint64_t)seed};
+        items heap = {0};
+        items plain = {0};
+        for (int32_t turn = 0; turn < 400 || plain.count; turn++) {
+            if (turn < 400 && (!plain.count || tac_dice_roll(&dice, 0, 4) < 3)) {
+                item added = {tac_dice_roll(&dice, -seed, seed), turn};
+                heap_push(&heap, added);
+                TAC_APPEND(plain, added);
+            } else {
+                cr_assert_eq(heap_pop(&heap).serial, take_least(&plain).serial, "seed %d", seed);
+            }
+        }
+        cr_assert_eq(heap.count, 0);
+        TAC_FREE(heap.items, plain.items);
+    }
+}
+
+Test(lower_bound, finds_the_first_key_that_is_not_less)
+{
+    const item sorted[] = {{INT32_MIN}, {-3}, {4}, {4}, {4}, {9}};
+    const int32_t keys[] = {INT32_MIN, -4, -3, 0, 4, 5, 9, 10, INT32_MAX};
+    const int32_t places[] = {0, 1, 1, 2, 2, 5, 5, 6, 6};
+    for (int32_t i = 0; i < TAC_COUNT(keys); i++)
+        cr_expect_eq(tac_lower_bound(sorted, TAC_COUNT(sorted), sizeof(item), keys[i]), places[i]);
+    cr_expect_eq(tac_lower_bound(NULL, 0, sizeof(item), 7), 0);
+}
