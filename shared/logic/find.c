@@ -202,6 +202,33 @@ int32_t tac_find_for_each(tac_scope *scope, const tac_expr *search, const tac_ex
     return tac_search_list_for(scope, call);
 }
 
+/* Chooses again among the candidates from `first` on, if they tied only because their distances
+ * stopped at the greatest fixed. Release 1.0 took the lowest id among them. */
+static tac_entity break_far_tie(tac_scope *scope, const tac_expr *search, int32_t first,
+                                tac_entity best)
+{
+    const tac_run *run = scope->run;
+    const tac_expr *from[2];
+    if (run->rules->revision == TAC_RULES_1_0 ||
+        !tac_expr_is_closeness(search->operands[TAC_SEARCH_VALUE], search->value,
+                               run->rules->position, from))
+        return best;
+    const tac_long x = tac_evaluate(scope, from[0]);
+    const tac_long y = tac_evaluate(scope, from[1]);
+    tac_long nearest = TAC_LONG_MAX;
+    for (int32_t i = first; i < run->vm.found.count; i++) {
+        const tac_entity id = scope->locals[search->value] = run->vm.found.items[i];
+        tac_long distance = tac_long_apply(TAC_OP_LENGTH, tac_coordinate(run, id, 0) - x,
+                                           tac_coordinate(run, id, 1) - y, 0);
+        if (distance >= nearest ||
+            !tac_evaluate_or(scope, search->operands[TAC_SEARCH_FILTER], true))
+            continue;
+        nearest = distance;
+        best = id;
+    }
+    return best;
+}
+
 tac_long tac_evaluate_search(tac_scope *scope, const tac_expr *search)
 {
     if (follows_plan(scope, search)) return tac_search_answer_for(scope, search->calls);
@@ -222,6 +249,8 @@ tac_long tac_evaluate_search(tac_scope *scope, const tac_expr *search)
         best = found->items[i];
         best_score = value;
     }
+    if (best_score == TAC_FAR_SCORE && search->node == TAC_NODE_BEST)
+        best = break_far_tie(scope, search, first, best);
     found->count = first;
     scope->is_plain = was_plain;
     if (search->node == TAC_NODE_BEST) return best;

@@ -13,12 +13,14 @@ static inline tac_long with_sign(uint64_t size, bool is_negative)
     return is_negative ? -value : value;
 }
 
+static inline bool is_infinite(tac_long a) { return size_of(a) == MOST; }
 static inline tac_long least(tac_long a, tac_long b) { return a < b ? a : b; }
 static inline tac_long greatest(tac_long a, tac_long b) { return a > b ? a : b; }
 
 static inline tac_long add(tac_long a, tac_long b)
 {
     tac_long sum = 0;
+    if (is_infinite(a) || is_infinite(b)) return is_infinite(a) ? a : b;
     return __builtin_add_overflow(a, b, &sum) ? with_sign(MOST, a < 0) : tac_long_limit(sum);
 }
 
@@ -36,15 +38,21 @@ static inline tac_long multiply(tac_long a, tac_long b)
 static inline tac_long fixed_multiply(tac_long a, tac_long b)
 {
     if (tac_long_fits(a) && tac_long_fits(b)) return a * b / TAC_ONE;
+    if (is_infinite(a) || is_infinite(b)) return multiply(a, b);
     uint64_t x = size_of(a);
     uint64_t y = size_of(b);
     uint64_t of_fraction = x % TAC_ONE * (y / TAC_ONE) + x % TAC_ONE * (y % TAC_ONE) / TAC_ONE;
     return with_sign(product(x / TAC_ONE, y) + of_fraction, (a < 0) != (b < 0));
 }
 
+static inline tac_long divide(tac_long a, tac_long b)
+{
+    return !b ? 0 : is_infinite(a) ? multiply(a, b) : a / b;
+}
+
 static tac_long fixed_divide(tac_long a, tac_long b)
 {
-    if (!b) return 0;
+    if (!b || is_infinite(a)) return divide(a, b);
     if (size_of(a) < MOST / TAC_ONE) return a * TAC_ONE / b;
     uint64_t divisor = size_of(b);
     uint64_t remainder = size_of(a) % divisor;
@@ -67,12 +75,14 @@ static int excess_bits(uint64_t size, int bits)
 
 static tac_long root(tac_long a)
 {
+    if (a == TAC_LONG_MAX) return a;
     int half = (excess_bits(size_of(a), 48) + 1) / 2;
     return a > 0 ? (tac_long)tac_square_root((uint64_t)a >> 2 * half << 16) << half : 0;
 }
 
 static tac_long length(tac_long a, tac_long b)
 {
+    if (is_infinite(a) || is_infinite(b)) return TAC_LONG_MAX;
     int shift = excess_bits(size_of(a) | size_of(b), 31);
     uint64_t x = size_of(a) >> shift;
     uint64_t y = size_of(b) >> shift;
@@ -103,7 +113,7 @@ static inline tac_long floor_of(tac_long a) { return a / TAC_ONE - (a % TAC_ONE 
     OP(ADD, add(a, b))                                                                             \
     OP(SUBTRACT, add(a, -b))                                                                       \
     OP(MULTIPLY, multiply(a, b))                                                                   \
-    OP(DIVIDE, b ? a / b : 0)                                                                      \
+    OP(DIVIDE, divide(a, b))                                                                       \
     OP(REMAINDER, b ? a % b : 0)                                                                   \
     OP(FIXED_MULTIPLY, fixed_multiply(a, b))                                                       \
     OP(FIXED_DIVIDE, fixed_divide(a, b))                                                           \

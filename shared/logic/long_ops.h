@@ -8,7 +8,10 @@
 
 typedef int64_t tac_long;
 
-/* Results stop here, and at its negative. It leaves room for a carry of either sign. */
+/* Results stop here, and at its negative. It leaves room for a carry of either sign. Both limits
+ * act as infinities: adding, multiplying, dividing or taking a root gives a limit again, except
+ * with a factor or a divisor of 0. So a value that has passed them is reported as an overflow where
+ * it is stored, and does not come back into range as a wrong number. */
 #define TAC_LONG_MAX (INT64_MAX - (INT64_C(1) << 33))
 
 static inline bool tac_long_fits(tac_long value) { return value == tac_int_wrap(value); }

@@ -5,24 +5,24 @@
 #include "base/heap.h"
 #include "base/random.h"
 
-typedef struct item {
+typedef struct entry {
     int32_t key, serial;
-} item;
+} entry;
 
-typedef TAC_ARRAY(item) items;
+typedef TAC_ARRAY(entry) entries;
 
-static bool precedes(item a, item b)
+static bool precedes(entry a, entry b)
 {
     return a.key != b.key ? a.key < b.key : a.serial < b.serial;
 }
-TAC_DEFINE_HEAP(heap, items, item, precedes)
+TAC_DEFINE_HEAP(heap, entries, entry, precedes)
 
-static item take_least(items *list)
+static entry take_least(entries *list)
 {
     int32_t least = 0;
     for (int32_t i = 1; i < list->count; i++)
         if (precedes(list->items[i], list->items[least])) least = i;
-    item taken = list->items[least];
+    entry taken = list->items[least];
     list->items[least] = list->items[--list->count];
     return taken;
 }
@@ -31,11 +31,11 @@ Test(heap, pops_the_least_between_any_pushes)
 {
     for (int seed = 0; seed < 50; seed++) {
         tac_dice dice = {(uint64_t)seed};
-        items heap = {0};
-        items plain = {0};
+        entries heap = {0};
+        entries plain = {0};
         for (int32_t turn = 0; turn < 400 || plain.count; turn++) {
             if (turn < 400 && (!plain.count || tac_dice_roll(&dice, 0, 4) < 3)) {
-                item added = {tac_dice_roll(&dice, -seed, seed), turn};
+                entry added = {tac_dice_roll(&dice, -seed, seed), turn};
                 heap_push(&heap, added);
                 TAC_APPEND(plain, added);
             } else {
@@ -49,10 +49,10 @@ Test(heap, pops_the_least_between_any_pushes)
 
 Test(lower_bound, finds_the_first_key_that_is_not_less)
 {
-    const item sorted[] = {{INT32_MIN}, {-3}, {4}, {4}, {4}, {9}};
+    const entry sorted[] = {{INT32_MIN}, {-3}, {4}, {4}, {4}, {9}};
     const int32_t keys[] = {INT32_MIN, -4, -3, 0, 4, 5, 9, 10, INT32_MAX};
     const int32_t places[] = {0, 1, 1, 2, 2, 5, 5, 6, 6};
     for (int32_t i = 0; i < TAC_COUNT(keys); i++)
-        cr_expect_eq(tac_lower_bound(sorted, TAC_COUNT(sorted), sizeof(item), keys[i]), places[i]);
-    cr_expect_eq(tac_lower_bound(NULL, 0, sizeof(item), 7), 0);
+        cr_expect_eq(tac_lower_bound(sorted, TAC_COUNT(sorted), sizeof(entry), keys[i]), places[i]);
+    cr_expect_eq(tac_lower_bound(NULL, 0, sizeof(entry), 7), 0);
 }

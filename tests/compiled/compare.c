@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "generate.h"
+#include "world/delta.h"
 #include "world/diff.h"
 #include <tactus/pool.h>
 
@@ -55,7 +56,7 @@ static void choose_commands(tac_dice *dice, const tac_world *world, command_list
 }
 
 /* Either moves to a new simulation, which has no caches, or rolls back from a tick that had other
- * commands, which leaves stale ones. */
+ * commands. On odd seeds a rollback keeps the caches that check themselves. */
 static tac_sim *restore(tac_sim *sim, const comparison *c, bool rolls_back)
 {
     tac_error error;
@@ -65,7 +66,10 @@ static tac_sim *restore(tac_sim *sim, const comparison *c, bool rolls_back)
     if (rolls_back) {
         tac_sim_step(sim, NULL, 0);
         tac_sim_hash(sim);
-        cr_assert(tac_sim_restore(sim, tac_buffer_bytes(&snapshot), &error), "%s", error.message);
+        tac_bytes bytes = tac_buffer_bytes(&snapshot);
+        cr_assert(c->seed % 2 ? tac_snapshot_restore(tac_sim_tamper(sim), bytes, &error)
+                              : tac_sim_restore(sim, bytes, &error),
+                  "%s", error.message);
     } else {
         tac_sim_destroy(sim);
         sim = tac_sim_create(

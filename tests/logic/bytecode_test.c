@@ -191,11 +191,18 @@ static void operand(generator *g, tac_kind kind, int depth, int64_t *out)
     for (int r = 0; r < ROWS; r++) out[r] = value;
 }
 
+static bool is_infinite(exact value) { return value == TAC_LONG_MAX || value == -TAC_LONG_MAX; }
+
 static exact calculate(char sign, int64_t a, tac_kind a_kind, int64_t b, tac_kind b_kind)
 {
     bool mixed = a_kind != b_kind;
     exact x = mixed ? real(a, a_kind) : a;
     exact y = mixed ? real(b, b_kind) : b;
+    if (sign == '+' || sign == '-') {
+        if (is_infinite(x) || is_infinite(y)) return is_infinite(x) ? x : sign == '+' ? y : -y;
+    } else if (sign == '*' ? is_infinite(a) || is_infinite(b) : sign == '/' && is_infinite(a)) {
+        return (exact)((a > 0) - (a < 0)) * ((b > 0) - (b < 0)) * TAC_LONG_MAX;
+    }
     if (sign == '+' || sign == '-') return sign == '+' ? x + y : x - y;
     if (sign == '*') return (exact)a * b / (a_kind == TAC_FIXED && !mixed ? 65536 : 1);
     if (!b) return 0;

@@ -39,6 +39,7 @@ tac_join *tac_join_open(tac_run *run, const tac_index *index, tac_seekers seeker
     join->index = index;
     join->kernels = tac_pair_kernels_for(run->simd);
     join->seekers = seekers;
+    join->is_far = NULL;
     int32_t *numbers = join->numbers = TAC_STACK_NEW(&run->vm.stack, int32_t, seekers.count);
     for (int32_t i = 0; i < seekers.count; i++) numbers[i] = i;
     join->span_count = join->pairs.count = join->pairs.chunk_count = 0;

@@ -32,6 +32,7 @@ typedef struct tac_join {
      * the top of a long score where its carry will go. A long sum is kept in `ranks` too. */
     int32_t *const *sums;
     uint64_t *ranks[TAC_MAX_AGGREGATES];
+    const bool *is_far; /* by seeker, during tac_join_break_far_ties; otherwise NULL */
     tac_pair_sink *sink;
     void *context; /* the sink's, or that of whoever gets the probes */
 
@@ -74,5 +75,8 @@ void tac_join_reduce(tac_join *join);
 
 /* Fills the first aggregate's ranks. */
 void tac_join_nearest(tac_join *join, tac_bvh_cursor *cursor);
+/* For a search that has an origin. A seeker whose best has TAC_FAR_SCORE has no nearer candidate,
+ * so this ranks all of that seeker's candidates again, by their whole distances. */
+void tac_join_break_far_ties(tac_join *join);
 
 #endif

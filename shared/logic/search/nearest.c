@@ -104,12 +104,13 @@ void tac_join_nearest(tac_join *join, tac_bvh_cursor *cursor)
     open_queries(join, s.queries);
     tac_join_probe(join, find_nearest);
 
-    /* The hierarchy's distances stop at the greatest fixed, which a strict radius does not. */
+    /* The hierarchy's distances stop at the greatest fixed. The program must judge a candidate that
+     * is so far away, since it may be out of range, or may tie with others. */
     bool is_sure = !join->search->has_residual && tac_index_groups_are_exact(join->index);
     for (int32_t i = 0; i < count; i++) {
         const tac_bvh_query *query = &s.queries[i];
         if (!query->id) continue;
-        if (is_sure && (query->beyond != UINT64_MAX || !join->index->is_strict))
+        if (is_sure && query->beyond != UINT64_MAX)
             ranks[i] = tac_rank_of(0, query->id);
         else
             tac_join_add(join, (tac_span){i, query->place, query->place + 1});
@@ -119,4 +120,24 @@ void tac_join_nearest(tac_join *join, tac_bvh_cursor *cursor)
     for (int32_t i = 0; i < count; i++) any_open |= s.is_open[i] = s.queries[i].id && !ranks[i];
     if (any_open) tac_join_probe(join, look_further);
     join->context = NULL;
+}
+
+static void scan_for_far_seekers(tac_join *join, tac_probes probes)
+{
+    for (int32_t n = 0; n < probes.count; n++)
+        if (join->is_far[probes.seekers[n]])
+            tac_join_scan(join,
+                          (tac_probes){&probes.seekers[n], NULL, tac_probe_group(probes, n), 1});
+}
+
+void tac_join_break_far_ties(tac_join *join)
+{
+    bool *is_far = TAC_STACK_NEW(&join->run->vm.stack, bool, join->seekers.count);
+    bool any = false;
+    for (int32_t i = 0; i < join->seekers.count; i++)
+        any |= is_far[i] = join->ranks[0][i] >> 32 == tac_unsigned_of(TAC_FAR_SCORE);
+    if (!any) return;
+    join->is_far = is_far;
+    tac_join_probe(join, scan_for_far_seekers);
+    tac_join_flush(join);
 }

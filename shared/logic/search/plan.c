@@ -250,7 +250,7 @@ static void open_draft(draft *d, tac_search_parts parts, tac_search_kind kind, i
                  parts,
                  {kind, parts.search->source, parts.centre[0] != NULL, parts.radius != NULL,
                   parts.search->operands[TAC_SEARCH_RADIUS] != NULL, .except = -1,
-                  .aggregate_count = count},
+                  .origin = {-1, -1}, .aggregate_count = count},
                  {.guard = parts.has_place}};
     TAC_APPEND(d->columns, tac_candidate(compilation));
     if (!d->search.has_centre) return;
@@ -321,7 +321,7 @@ static int32_t describe(draft *d)
                                s->remembers,      d->inputs.count,  s->except,
                                s->has_residual,   s->key_count,     d->columns.count,
                                (int32_t)s->bests, s->has_classes,   d->group_columns.count,
-                               (int32_t)s->longs};
+                               (int32_t)s->longs, s->origin[0],     s->origin[1]};
     expr_list shape = {0};
     tac_ints traits = {0};
     TAC_EXTEND(traits, numbers, TAC_COUNT(numbers));
@@ -425,6 +425,8 @@ static tac_search_call plan(tac_compilation *compilation, const tac_expr *const 
                count);
     place_shared_terms(&d, all, count);
     place_own_terms(&d, all, count);
+    for (int axis = 0; widest.has_origin && axis < 2; axis++)
+        d.search.origin[axis] = place_in(&d.inputs, widest.origin[axis]);
     d.search.remembers = is_worth_remembering(&d);
     d.call.search = compile_once(&d);
     d.call.inputs = TAC_ARENA_KEEP(compilation->arena, d.inputs);

@@ -38,7 +38,8 @@ typedef struct tac_search {
     bool is_placed; /* it has a `within`, and so only candidates that have a Position */
     bool remembers; /* many seekers are likely to have the same inputs, and can share an answer */
     int32_t input_count, column_count;
-    int32_t except; /* for the nearest: an input that is an entity to pass over, or -1 */
+    int32_t except;    /* for the nearest: an input that is an entity to pass over, or -1 */
+    int32_t origin[2]; /* if the score is minus the distance from a point, its inputs; or -1 */
     int32_t aggregate_count;
     uint32_t bests;       /* a bit for each aggregate that is not a sum */
     uint32_t longs;       /* and for each that is a long sum, or has a long score */

@@ -159,6 +159,27 @@ static void list_pairs(tac_join *join, const tac_entity *ids)
     if (passes.step || *passes.values) join->sink(join->context, seekers, ids, count);
 }
 
+/* Scores pairs that are all at least INT32_MAX apart. No distance reaches three times that, so each
+ * new score fits, and beats TAC_FAR_SCORE. */
+static tac_operand far_scores(const tac_join *join, const segments *s)
+{
+    const int32_t room = join->pairs.count + TAC_LANES;
+    int32_t *x = TAC_STACK_NEW(&join->run->vm.stack, int32_t, room);
+    int32_t *y = TAC_STACK_NEW(&join->run->vm.stack, int32_t, room);
+    join->kernels->copy_candidates(&join->pairs, join->index->bvh.x, x);
+    join->kernels->copy_candidates(&join->pairs, join->index->bvh.y, y);
+    for (int32_t i = 0; i < s->count; i++) {
+        tac_long from_x =
+            tac_operand_at(join->seekers.inputs[join->search->origin[0]], s->seekers[i]);
+        tac_long from_y =
+            tac_operand_at(join->seekers.inputs[join->search->origin[1]], s->seekers[i]);
+        for (int32_t n = s->starts[i]; n < s->starts[i + 1]; n++)
+            x[n] = tac_int_saturate(2 * (tac_long)INT32_MAX -
+                                    tac_long_apply(TAC_OP_LENGTH, x[n] - from_x, y[n] - from_y, 0));
+    }
+    return (tac_operand){x, TAC_STRIDE};
+}
+
 static void aggregate_pairs(tac_join *join, const tac_entity *ids)
 {
     segments *s = TAC_STACK_NEW(&join->run->vm.stack, segments, 1);
@@ -173,7 +194,7 @@ static void aggregate_pairs(tac_join *join, const tac_entity *ids)
             keep_long_bests(s, first, values, ids, join->ranks[a],
                             join->sums[join->search->aggregate_count + a]);
         else if (join->search->bests >> a & 1)
-            keep_bests(s, first, values, ids, join->ranks[a]);
+            keep_bests(s, first, join->is_far ? far_scores(join, s) : values, ids, join->ranks[a]);
         else if (is_long)
             add_long_sums(join, s, first, values, running, join->ranks[a]);
         else

@@ -33,7 +33,7 @@ bool tac_searches_can_share(tac_compilation *compilation, const tac_expr *a, con
         tac_expr_equal(first.radius, second.radius) ||
         (first.radius && second.radius && first.radius->node == TAC_NODE_CONSTANT &&
          second.radius->node == TAC_NODE_CONSTANT);
-    return radii_compare && !first.is_nearest && !second.is_nearest &&
+    return radii_compare && !first.has_origin && !second.has_origin &&
            tac_expr_equal(first.centre[0], second.centre[0]) &&
            tac_expr_equal(first.centre[1], second.centre[1]) &&
            tac_expr_equal(first.has_place, second.has_place) &&
@@ -46,6 +46,16 @@ static const tac_expr *with_filter(tac_compilation *compilation, const tac_expr 
     tac_expr copy = *search;
     copy.operands[TAC_SEARCH_FILTER] = filter;
     return tac_compilation_node(compilation, copy);
+}
+
+/* A test that a long sum is within half of its range, which needs only its carry. */
+static const tac_expr *is_finite(tac_arena *arena, const tac_expr *sum)
+{
+    const tac_expr *size =
+        tac_expr_op(arena, TAC_OP_GAP, TAC_INT, tac_expr_half(arena, sum, TAC_OP_CARRY),
+                    tac_expr_constant(arena, TAC_INT, 0), NULL);
+    return tac_expr_op(arena, TAC_OP_LESS, TAC_BOOL, size,
+                       tac_expr_constant(arena, TAC_INT, 1 << 30), NULL);
 }
 
 /* A sum is that of all, less that of the exception. The best of all is the answer, unless it is the
@@ -71,22 +81,30 @@ const tac_expr *tac_search_without_exception(tac_compilation *compilation, const
     const tac_expr *of_all = with_filter(compilation, search, others);
     tac_search_call call = tac_plan_searches(compilation, &of_all, 1);
     if (call.is_quadratic || !call.search->remembers) return NULL;
-    if (search->node == TAC_NODE_SUM)
-        return tac_expr_make(
-            arena, NULL,
-            (tac_expr){
-                TAC_NODE_OP, TAC_OP_SUBTRACT, search->kind,
-                .operands = {of_all, with_filter(compilation, search,
-                                                 tac_expr_both(arena, others, is_exception))},
-                .is_long = search->is_long});
 
     /* Written with `not`, so that it is not rewritten again. */
     const tac_expr *is_another = tac_expr_op(arena, TAC_OP_EQUAL, TAC_BOOL, is_exception,
                                              tac_expr_constant(arena, TAC_BOOL, false), NULL);
-    return tac_expr_op(arena, TAC_OP_SELECT, search->kind,
-                       tac_expr_op(arena, TAC_OP_NOT_EQUAL, TAC_BOOL, of_all, exception, NULL),
-                       of_all,
-                       with_filter(compilation, search, tac_expr_both(arena, others, is_another)));
+    const tac_expr *of_others =
+        with_filter(compilation, search, tac_expr_both(arena, others, is_another));
+    const tac_expr *is_safe =
+        tac_expr_op(arena, TAC_OP_NOT_EQUAL, TAC_BOOL, of_all, exception, NULL);
+    if (search->node == TAC_NODE_BEST)
+        return tac_expr_op(arena, TAC_OP_SELECT, search->kind, is_safe, of_all, of_others);
+
+    const tac_expr *value = search->operands[TAC_SEARCH_VALUE];
+    const tac_expr *of_one =
+        with_filter(compilation, search, tac_expr_both(arena, others, is_exception));
+    tac_expr node = {TAC_NODE_OP, TAC_OP_SUBTRACT, search->kind, .operands = {of_all, of_one},
+                     .is_long = search->is_long};
+    const tac_expr *rest = tac_compilation_node(compilation, node);
+    if (!value || !value->is_long) return rest;
+    /* Nothing can be taken from a sum that has reached TAC_LONG_MAX, so that seeker adds up again.
+     */
+    is_safe = tac_expr_both(arena, is_finite(arena, of_all), is_finite(arena, of_one));
+    return tac_compilation_node(compilation, (tac_expr){TAC_NODE_OP, TAC_OP_SELECT, search->kind,
+                                                        .operands = {is_safe, rest, of_others},
+                                                        .is_long = true});
 }
 
 typedef struct write_list {

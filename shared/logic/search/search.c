@@ -1,4 +1,5 @@
 /* Answering a search: from what is remembered where that can be, and otherwise by a join. */
+#include "logic/rules.h"
 #include "logic/search/cache.h"
 #include "logic/search/join.h"
 
@@ -51,6 +52,9 @@ static void join_with(tac_run *run, tac_cached_search *cached, tac_seekers seeke
         tac_join_probe(join, tac_join_scan);
         tac_join_flush(join);
     }
+    /* Release 1.0 took the lowest id among the far ones. */
+    if (search->origin[0] >= 0 && run->rules->revision != TAC_RULES_1_0)
+        tac_join_break_far_ties(join);
     for (int32_t a = 0; a < search->aggregate_count; a++) give_answers(join, a, answers);
 }
 

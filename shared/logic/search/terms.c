@@ -101,15 +101,6 @@ const tac_expr *tac_exception_of(const tac_search_parts *parts, const tac_expr *
                : NULL;
 }
 
-/* Whether it is the candidate's distance from a point of the seeker's, which it then gives. */
-static bool is_distance(const tac_search_parts *parts, const tac_expr *expr,
-                        const tac_expr *from[2])
-{
-    return tac_expr_is_distance(expr, TAC_CANDIDATE_LOCAL, parts->compilation->position, from) &&
-           !from[0]->is_long && !from[1]->is_long && tac_is_of_seeker(parts, from[0]) &&
-           tac_is_of_seeker(parts, from[1]);
-}
-
 static void find_stated_radius(tac_search_parts *parts)
 {
     tac_compilation *compilation = parts->compilation;
@@ -127,15 +118,22 @@ static void find_stated_radius(tac_search_parts *parts)
         tac_expr_constant(compilation->arena, TAC_INT, 0), NULL);
 }
 
+static bool is_of_seeker(const tac_search_parts *parts, const tac_expr *const point[2])
+{
+    return tac_is_of_seeker(parts, point[0]) && tac_is_of_seeker(parts, point[1]);
+}
+
 /* The term stays, since it may be `<` and not `<=`. */
 static void find_implied_radius(tac_search_parts *parts)
 {
+    const int32_t *position = parts->compilation->position;
     for (int32_t i = 0; i < parts->terms.count && !parts->radius; i++) {
         const tac_expr *term = parts->terms.items[i];
         const tac_expr *from[2];
         if ((!tac_expr_is_op(term, TAC_OP_LESS) && !tac_expr_is_op(term, TAC_OP_LESS_OR_EQUAL)) ||
             !tac_is_of_seeker(parts, term->operands[1]) ||
-            !is_distance(parts, term->operands[0], from))
+            !tac_expr_is_distance(term->operands[0], TAC_CANDIDATE_LOCAL, position, from) ||
+            from[0]->is_long || from[1]->is_long || !is_of_seeker(parts, from))
             continue;
         parts->radius = tac_expr_narrow(parts->compilation->arena, term->operands[1]);
         parts->centre[0] = from[0];
@@ -145,12 +143,12 @@ static void find_implied_radius(tac_search_parts *parts)
 
 static void find_nearest(tac_search_parts *parts)
 {
-    const tac_expr *score = parts->value;
-    const tac_expr *from[2];
-    if (parts->search->node != TAC_NODE_BEST || !tac_expr_is_op(score, TAC_OP_SUBTRACT) ||
-        score->operands[0]->node != TAC_NODE_CONSTANT || score->operands[0]->value ||
-        score->needs_64_bits || !is_distance(parts, score->operands[1], from))
-        return;
+    const int32_t *position = parts->compilation->position;
+    const tac_expr **from = parts->origin;
+    parts->has_origin = parts->search->node == TAC_NODE_BEST &&
+                        tac_expr_is_closeness(parts->value, TAC_CANDIDATE_LOCAL, position, from) &&
+                        is_of_seeker(parts, from);
+    if (!parts->has_origin) return;
     parts->is_nearest = !parts->radius || (tac_expr_equal(from[0], parts->centre[0]) &&
                                            tac_expr_equal(from[1], parts->centre[1]));
     for (int axis = 0; parts->is_nearest && axis < 2; axis++) parts->centre[axis] = from[axis];

@@ -22,7 +22,9 @@ typedef struct tac_search_parts {
     const tac_expr *centre[2]; /* NULL if it has neither a radius nor a distance as its score */
     const tac_expr *radius;    /* or NULL */
     const tac_expr *has_place; /* whether the entity at the centre is alive, or NULL */
-    bool is_nearest;
+    const tac_expr *origin[2]; /* with `has_origin`, the score is minus the distance from here */
+    bool has_origin;
+    bool is_nearest; /* it has an origin, and that is its centre */
 } tac_search_parts;
 
 tac_search_parts tac_take_search_apart(tac_compilation *compilation, const tac_expr *search);
