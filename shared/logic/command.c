@@ -55,8 +55,7 @@ void tac_commands_clear(tac_commands *list) { list->count = list->units.count = 
 
 void tac_commands_free(tac_commands *list)
 {
-    free(list->items);
-    free(list->units.items);
+    TAC_FREE(list->items, list->units.items);
     tac_buffer_free(&list->scratch);
     *list = (tac_commands){0};
 }

@@ -76,14 +76,14 @@ static void add_inverse(tac_run *run, const tac_command *cause, tac_edit edit, i
                      &(tac_command){kind,
                                     cause->seat,
                                     cause->sequence,
-                                    run->world->schema->commands.items[kind].argument_count,
+                                    run->schema->commands.items[kind].argument_count,
                                     {a, b, c, d}});
 }
 
 /* What would put one field back as it is now. */
 static void note_field(tac_run *run, const tac_command *cause, tac_entity entity, int32_t field)
 {
-    bool is_list = run->world->schema->fields.items[field].max;
+    bool is_list = run->schema->fields.items[field].max;
     int32_t value = tac_world_get(run->world, entity, field);
     add_inverse(run, cause, TAC_EDIT_SET, tac_max(entity, 0), field, is_list ? -1 : 0, value);
     for (int32_t i = 0; is_list && i < value; i++)

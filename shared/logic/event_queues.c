@@ -17,8 +17,7 @@ void tac_event_queues_init(tac_event_queues *events, const tac_event_rule *rules
 void tac_event_queues_free(tac_event_queues *events)
 {
     for (int32_t kind = 0; kind < events->count; kind++) {
-        free(events->queues[kind].values.items);
-        free(events->queues[kind].round.items);
+        TAC_FREE(events->queues[kind].values.items, events->queues[kind].round.items);
     }
     TAC_FREE(events->queues, events->deliveries.items, events->sorted.items, events->starts.items);
 }

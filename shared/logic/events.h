@@ -87,7 +87,7 @@ static inline int32_t tac_event_size(const tac_event_rule *event)
 int32_t *tac_events_append(tac_run *run, int32_t kind, int32_t *count);
 /* Fills in all but the arguments. */
 void tac_event_fill(tac_run *run, int32_t kind, int32_t *event, tac_entity sender, int32_t owner,
-                    tac_entity target, int32_t delay, int32_t visit);
+                    tac_entity target, int32_t delay, int32_t sequence);
 
 /* Delivers the events of one phase, and those that their handlers emit. */
 void tac_events_deliver(tac_run *run, tac_phase phase);

@@ -281,8 +281,8 @@ static const uint32_t *keep_reachable(canvas *c, tac_arena *memory)
 }
 
 /* Each seat's copies of the points, together, in world units. */
-static const tac_location *hand_out(const canvas *c, const tac_location *points, int32_t count,
-                                    tac_fixed cell_size, tac_arena *memory)
+static const tac_location *copy_for_seats(const canvas *c, const tac_location *points,
+                                          int32_t count, tac_fixed cell_size, tac_arena *memory)
 {
     tac_location *copies = TAC_ARENA_NEW(memory, tac_location, c->seats * count);
     for (int32_t i = 0; i < c->seats * count; i++) {
@@ -329,9 +329,9 @@ int32_t tac_generate(const tac_recipe *recipe, uint64_t seed, int32_t seats, tac
 
     terrain->width = terrain->height = c.size;
     terrain->blocked = keep_reachable(&c, memory);
-    terrain->starts = hand_out(&c, &start, 1, terrain->cell_size, memory);
+    terrain->starts = copy_for_seats(&c, &start, 1, terrain->cell_size, memory);
     terrain->start_count = seats;
-    terrain->sites = hand_out(&c, sites, recipe->site_count, terrain->cell_size, memory);
+    terrain->sites = copy_for_seats(&c, sites, recipe->site_count, terrain->cell_size, memory);
     terrain->site_count = recipe->site_count;
     free(c.cells);
     return -1;

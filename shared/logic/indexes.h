@@ -17,7 +17,7 @@ typedef struct tac_move {
     int32_t type;
 } tac_move;
 
-/* The tree walker's spatial index of one set of entities. find.c builds it on demand. */
+/* The tree walker's spatial index of one set of entities. walk_searches.c builds it on demand. */
 typedef struct tac_set_index {
     tac_space *space;
     uint64_t generation, epoch;        /* in which it was built, and last brought up to date */

@@ -3,17 +3,17 @@
 
 #include "base/error.h"
 
-#define MOST ((uint64_t)TAC_LONG_MAX)
+#define LIMIT ((uint64_t)TAC_LONG_MAX)
 
 static inline uint64_t size_of(tac_long a) { return (uint64_t)(a < 0 ? -a : a); }
 
 static inline tac_long with_sign(uint64_t size, bool is_negative)
 {
-    tac_long value = (tac_long)(size < MOST ? size : MOST);
+    tac_long value = (tac_long)(size < LIMIT ? size : LIMIT);
     return is_negative ? -value : value;
 }
 
-static inline bool is_infinite(tac_long a) { return size_of(a) == MOST; }
+static inline bool is_infinite(tac_long a) { return size_of(a) == LIMIT; }
 static inline tac_long least(tac_long a, tac_long b) { return a < b ? a : b; }
 static inline tac_long greatest(tac_long a, tac_long b) { return a > b ? a : b; }
 
@@ -21,13 +21,13 @@ static inline tac_long add(tac_long a, tac_long b)
 {
     tac_long sum = 0;
     if (is_infinite(a) || is_infinite(b)) return is_infinite(a) ? a : b;
-    return __builtin_add_overflow(a, b, &sum) ? with_sign(MOST, a < 0) : tac_long_limit(sum);
+    return __builtin_add_overflow(a, b, &sum) ? with_sign(LIMIT, a < 0) : tac_long_limit(sum);
 }
 
 static inline uint64_t product(uint64_t a, uint64_t b)
 {
     uint64_t result = 0;
-    return __builtin_mul_overflow(a, b, &result) || result > MOST ? MOST : result;
+    return __builtin_mul_overflow(a, b, &result) || result > LIMIT ? LIMIT : result;
 }
 
 static inline tac_long multiply(tac_long a, tac_long b)
@@ -53,7 +53,7 @@ static inline tac_long divide(tac_long a, tac_long b)
 static tac_long fixed_divide(tac_long a, tac_long b)
 {
     if (!b || is_infinite(a)) return divide(a, b);
-    if (size_of(a) < MOST / TAC_ONE) return a * TAC_ONE / b;
+    if (size_of(a) < LIMIT / TAC_ONE) return a * TAC_ONE / b;
     uint64_t divisor = size_of(b);
     uint64_t remainder = size_of(a) % divisor;
     uint64_t fraction = 0;

@@ -11,9 +11,9 @@ struct tac_stage;
 /* Zero is empty. The two flags are facts about the world's values, which only the rules keep true.
  */
 typedef struct tac_stage_cache {
-    void *memory;    /* the cache of the stage's native component or decider, or NULL */
-    bool is_off;     /* the stage's precondition has switched the component off in every row */
-    bool is_regular; /* the decider's fields have been checked; see deciders/batch.h */
+    void *memory;       /* the cache of the stage's native component or decider, or NULL */
+    bool is_off;        /* the stage's precondition has switched the component off in every row */
+    bool is_consistent; /* the decider's fields have been checked; see deciders/batch.h */
 } tac_stage_cache;
 
 /* Destroys the memory, and leaves the cache empty. */

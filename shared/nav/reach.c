@@ -20,18 +20,18 @@ static void destroy(void *memory)
     free(m);
 }
 
-/* The reading has no values if the type lacks the field. */
-static tac_reading reading_of(const tac_run *run, int32_t type, tac_reach_field which)
+/* The accessor has no values if the type lacks the field. */
+static tac_accessor accessor_of(const tac_run *run, int32_t type, tac_reach_field which)
 {
     int32_t field = run->rules->reach.fields[which];
-    return field >= 0 ? (tac_reading){tac_frozen_values(&run->frozen, type, field)}
-                      : (tac_reading){0};
+    return field >= 0 ? (tac_accessor){tac_frozen_values(&run->frozen, type, field)}
+                      : (tac_accessor){0};
 }
 
 static int32_t value_at(const tac_run *run, int32_t type, int32_t row, tac_reach_field which)
 {
-    tac_reading reading = reading_of(run, type, which);
-    return tac_reading_at(&reading, TAC_NODE_FIELD, row, 0);
+    tac_accessor accessor = accessor_of(run, type, which);
+    return tac_accessor_read(&accessor, TAC_NODE_FIELD, row, 0);
 }
 
 static void list_obstacles(const tac_run *run, int32_t type, reach_memory *m)
@@ -39,15 +39,15 @@ static void list_obstacles(const tac_run *run, int32_t type, reach_memory *m)
     int32_t rows = run->world->tables[type].rows;
     if (!rows) return;
     tac_mask enabled = tac_frozen_mask(&run->frozen, type, run->rules->reach.obstacle);
-    tac_reading readings[4];
+    tac_accessor accessors[4];
     for (int i = 0; i < 4; i++)
-        readings[i] = reading_of(run, type, (tac_reach_field)(TAC_REACH_X + i));
+        accessors[i] = accessor_of(run, type, (tac_reach_field)(TAC_REACH_X + i));
     TAC_RESERVE(m->obstacles, m->obstacles.count + rows);
     for (int32_t row = 0; row < rows; row++) {
         if (!tac_mask_test(enabled, row)) continue;
         int32_t values[4];
         for (int i = 0; i < 4; i++)
-            values[i] = tac_reading_at(&readings[i], TAC_NODE_FIELD, row, 0);
+            values[i] = tac_accessor_read(&accessors[i], TAC_NODE_FIELD, row, 0);
         m->obstacles.items[m->obstacles.count++] =
             (tac_obstacle){{values[0], values[1]}, {values[2], values[3]}};
     }

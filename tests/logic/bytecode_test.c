@@ -23,7 +23,7 @@ enum { COUNT = 256, OUT = 5 };
 /* Each operand is a column, or one value for all, by a bit of `uniform`. */
 static void check_kernels(const tac_kernels *kernels, int32_t values[OUT + 1][COUNT], int uniform)
 {
-    const tac_wiring wiring = {OUT, {0, 1, 2}, 3, 4};
+    const tac_kernel_slots wiring = {OUT, {0, 1, 2}, 3, 4};
     tac_operand operands[OUT + 1];
     int32_t repeated[OUT + 1][TAC_STRIDE];
     for (int o = 0; o <= OUT; o++) {
@@ -52,7 +52,7 @@ static int32_t check_checked_kernel(tac_checked_kernel *kernel, tac_op op,
     tac_operand operands[OUT + 1];
     for (int o = 0; o <= OUT; o++) operands[o] = (tac_operand){values[o], TAC_STRIDE};
     for (int i = 0; i < COUNT; i++) values[OUT][i] = i;
-    int32_t done = kernel(operands, &(tac_wiring){OUT, {0, 1, 2}, 3, 4}, COUNT);
+    int32_t done = kernel(operands, &(tac_kernel_slots){OUT, {0, 1, 2}, 3, 4}, COUNT);
     for (int i = 0; i < COUNT; i++) {
         tac_long expected = i >= done      ? i
                             : values[3][i] ? tac_long_apply(op, values[0][i], values[1][i], 0)

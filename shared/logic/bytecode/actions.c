@@ -1,7 +1,7 @@
 /* Carrying out an effect for some rows of a batch, whose values have been worked out. */
 #include <string.h>
 
-#include "logic/bytecode/steps.h"
+#include "logic/bytecode/instructions.h"
 #include "logic/deciders/orders.h"
 #include "logic/rules.h"
 #include "logic/walk.h"
@@ -18,7 +18,7 @@ static tac_write write_of(const tac_effect *effect, tac_entity writer, tac_entit
                        effect->saturates ? &effect->spot : NULL};
 }
 
-void tac_step_queue(tac_batch *shared, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_queue(tac_batch *shared, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_batch batch = *shared; /* copies, which no store can alias */
     const tac_write common = write_of(instruction->effect, 0, 0, 0, 0);
@@ -40,7 +40,7 @@ void tac_step_queue(tac_batch *shared, const tac_instruction *instruction, tac_l
         tac_changes_carry(&batch.run->changes, writes[i], tac_operand_at(carries, lanes.items[i]));
 }
 
-void tac_step_apply(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_apply(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     tac_world *world = batch->run->world;
     const tac_effect *effect = instruction->effect;
@@ -91,7 +91,7 @@ static void locate_events(const tac_batch *batch, int32_t *events, size_t size, 
 }
 
 /* What tac_event_fill does for one event, with the look-ups made once for the batch. */
-void tac_step_emit(tac_batch *shared, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_emit(tac_batch *shared, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_batch batch = *shared; /* a copy, which no store can alias */
     const tac_effect *effect = instruction->effect;
@@ -115,7 +115,7 @@ void tac_step_emit(tac_batch *shared, const tac_instruction *instruction, tac_la
         event[TAC_EVENT_SENDER] = tac_max(ids[row], 0);
         event[TAC_EVENT_TARGET] = tac_operand_at(targets, lane);
         event[TAC_EVENT_OWNER] = owners[row];
-        event[TAC_EVENT_SERIAL] = tac_batch_visit(&batch, lane);
+        event[TAC_EVENT_SERIAL] = tac_batch_sequence(&batch, lane);
     }
     for (int32_t a = 0; a < effect->argument_count; a++)
         spread(events + TAC_EVENT_ARGUMENTS + a, size, batch.operands[instruction->arguments[a]],
@@ -130,28 +130,28 @@ void tac_step_emit(tac_batch *shared, const tac_instruction *instruction, tac_la
     if (rule->located) locate_events(shared, events, size, lanes);
     /* The visits of one batch rise, so its ends speak for it. */
     tac_event_queue *queue = &batch.run->events.queues[effect->field];
-    tac_event_queue_note(queue, tac_batch_visit(shared, lanes.items[0]), longest);
-    tac_event_queue_note(queue, tac_batch_visit(shared, lanes.items[lanes.count - 1]), longest);
+    tac_event_queue_note(queue, tac_batch_sequence(shared, lanes.items[0]), longest);
+    tac_event_queue_note(queue, tac_batch_sequence(shared, lanes.items[lanes.count - 1]), longest);
 }
 
-void tac_step_issue(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_issue(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_entity *ids = tac_batch_column(batch, TAC_COLUMN_ID);
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t lane = lanes.items[i];
-        tac_order_request issue = {instruction->effect,
-                                   instruction->effect->appends,
-                                   ids[tac_batch_row(batch, lane)],
-                                   tac_operand_at(tac_batch_in(batch, instruction, 0), lane),
-                                   tac_operand_at(tac_batch_in(batch, instruction, 1), lane),
-                                   tac_operand_at(tac_batch_in(batch, instruction, 2), lane)};
+        tac_order_request request = {instruction->effect,
+                                     instruction->effect->appends,
+                                     ids[tac_batch_row(batch, lane)],
+                                     tac_operand_at(tac_batch_in(batch, instruction, 0), lane),
+                                     tac_operand_at(tac_batch_in(batch, instruction, 1), lane),
+                                     tac_operand_at(tac_batch_in(batch, instruction, 2), lane)};
         for (int32_t a = 0; a < instruction->argument_count; a++)
-            issue.arguments[a] = tac_operand_at(batch->operands[instruction->arguments[a]], lane);
-        TAC_APPEND(batch->run->deciders.orders, issue);
+            request.arguments[a] = tac_operand_at(batch->operands[instruction->arguments[a]], lane);
+        TAC_APPEND(batch->run->deciders.orders, request);
     }
 }
 
-void tac_step_removal(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_remove(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     tac_ints *removals = &batch->run->changes.removals;
     TAC_RESERVE(*removals, removals->count + lanes.count);
@@ -160,7 +160,7 @@ void tac_step_removal(tac_batch *batch, const tac_instruction *instruction, tac_
 }
 
 /* A spawn or a change of type. Once a copy of a spawn has failed, so do the rest. */
-void tac_step_create(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_create(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     tac_changes *changes = &batch->run->changes;
     const tac_world *world = batch->run->world;
@@ -185,14 +185,14 @@ void tac_step_create(tac_batch *batch, const tac_instruction *instruction, tac_l
     }
 }
 
-void tac_step_walk(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_walk(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     tac_scope scope;
     tac_batch_store(batch);
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t lane = lanes.items[i];
         tac_scope_enter_row(&scope, batch->run, batch->type, tac_batch_row(batch, lane));
-        scope.visit = tac_batch_visit(batch, lane);
+        scope.sequence = tac_batch_sequence(batch, lane);
         for (int32_t local = 0; local < instruction->argument_count; local++)
             scope.locals[local] =
                 tac_operand_at(batch->operands[instruction->arguments[local]], lane);

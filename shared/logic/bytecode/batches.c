@@ -11,13 +11,13 @@ enum { FEW_ROWS = 40 };
 /* The same result as the bytecode, a row at a time. */
 static void walk_rows(tac_run *run, const tac_program *program, int32_t type_number, tac_mask mask)
 {
-    const tac_type *type = &run->world->schema->types.items[type_number];
+    const tac_type *type = &run->schema->types.items[type_number];
     const tac_table *table = &run->world->tables[type_number];
     tac_scope scope;
     for (int32_t row = 0; row < table->rows; row++) {
         if (!tac_mask_test(mask, row)) continue;
         tac_scope_enter_row(&scope, run, type_number, row);
-        scope.visit = tac_int_add(run->vm.next_sequence, row);
+        scope.sequence = tac_int_add(run->vm.next_sequence, row);
         tac_perform(&scope, program->effects);
         if (!program->rule) continue;
         const tac_part *part = tac_type_part(type, program->component);
@@ -62,7 +62,7 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
                                                   flags + placed.count);
         if (active && !placed.program) {
             tac_batch_bind(&placed, run, program, type);
-            placed.first_visit = run->vm.next_sequence;
+            placed.first_sequence = run->vm.next_sequence;
             gathered = placed;
             gathered.rows = rows;
         }
@@ -75,7 +75,7 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
             gathered.count +=
                 tac_rows_list(run->simd, mask, first, first + count, rows + gathered.count);
         }
-        if (!in_place || placed.count == program->most_rows || first + TAC_BLOCK >= span.end)
+        if (!in_place || placed.count == program->max_rows || first + TAC_BLOCK >= span.end)
             run_batch(&placed, everyone ? mask.words + placed.first : flags);
     }
     run_batch(&gathered, NULL);
@@ -93,7 +93,7 @@ static void run_block(tac_run *run, const tac_program *program, int32_t type, ta
     tac_batch batch;
     tac_batch_bind(&batch, run, program, type);
     batch.count = rows;
-    batch.first_visit = run->vm.next_sequence;
+    batch.first_sequence = run->vm.next_sequence;
     tac_batch_run(&batch, mask.bit == -1 ? mask.words : flags);
     run->vm.stack.top = mark;
 }
@@ -112,35 +112,36 @@ void tac_program_run(tac_run *run, const tac_program *program, int32_t type, tac
     run->vm.next_sequence = tac_int_add(run->vm.next_sequence, rows);
 }
 
-static void load_locals(const tac_batch *batch, const tac_errands *errands,
+static void load_locals(const tac_batch *batch, const tac_delivery_list *list,
                         const tac_delivery *deliveries)
 {
     for (int32_t n = 0; n < batch->program->input_count; n++) {
         int32_t *restrict values = tac_batch_input(batch, n);
-        const int32_t *from = errands->locals + tac_program_input(batch->program, n);
-        for (int32_t lane = 0, count = batch->count, stride = errands->stride; lane < count; lane++)
+        const int32_t *from = list->locals + tac_program_input(batch->program, n);
+        for (int32_t lane = 0, count = batch->count, stride = list->stride; lane < count; lane++)
             values[lane] = from[tac_offset(deliveries[lane].event, stride)];
     }
 }
 
 /* A batch ends before a row that it has already, whose second errand must see what its first did.
  */
-void tac_program_run_errands(tac_run *run, const tac_program *program, const tac_errands *errands)
+void tac_program_run_deliveries(tac_run *run, const tac_program *program,
+                                const tac_delivery_list *list)
 {
-    int32_t type = errands->deliveries[0].type;
+    int32_t type = list->deliveries[0].type;
     int32_t rows[TAC_BLOCK];
-    int32_t visits[TAC_BLOCK];
+    int32_t sequences[TAC_BLOCK];
     const tac_stack_mark mark = run->vm.stack.top;
     tac_batch batch;
     tac_batch_bind(&batch, run, program, type);
     batch.rows = rows;
-    batch.visits = visits;
+    batch.sequences = sequences;
     TAC_RESERVE(run->vm.stamps, run->world->tables[type].rows);
-    for (int32_t done = 0; done < errands->count;) {
-        const tac_delivery *deliveries = errands->deliveries + done;
+    for (int32_t done = 0; done < list->count;) {
+        const tac_delivery *deliveries = list->deliveries + done;
         int32_t *restrict stamps = run->vm.stamps.items;
         int32_t stamp = run->vm.stamp = tac_int_add(run->vm.stamp, 1);
-        int32_t most = tac_min(errands->count - done, TAC_BLOCK);
+        int32_t most = tac_min(list->count - done, TAC_BLOCK);
         int32_t count = 0;
         do {
             rows[count] = deliveries[count].row;
@@ -150,8 +151,8 @@ void tac_program_run_errands(tac_run *run, const tac_program *program, const tac
         batch.count = count;
         for (int32_t lane = 0, first = tac_int_add(run->vm.next_sequence, done); lane < count;
              lane++)
-            visits[lane] = tac_int_add(first, lane);
-        load_locals(&batch, errands, deliveries);
+            sequences[lane] = tac_int_add(first, lane);
+        load_locals(&batch, list, deliveries);
         tac_batch_run(&batch, NULL);
         done += count;
     }

@@ -48,7 +48,7 @@ int32_t tac_slot_of(tac_compiler *c, tac_slot_kind kind, int32_t value)
 int32_t tac_slot_of_uniform(tac_compiler *c, const tac_expr *expr)
 {
     return expr->node == TAC_NODE_CONSTANT
-               ? tac_slot_of(c, TAC_SLOT_CONSTANT, expr->value)
+               ? tac_slot_of_int(c, expr->value)
                : find_slot(c, (tac_slot){TAC_SLOT_UNIFORM, tac_int_wrap(expr->hash), expr});
 }
 
@@ -92,10 +92,11 @@ int32_t tac_begin_skip(tac_compiler *c, int32_t mask)
 
 void tac_end_skip(tac_compiler *c, int32_t skip) { c->code.items[skip].target = c->code.count; }
 
-void tac_compiler_open(tac_compiler *c, tac_compilation *shared)
+tac_compiler tac_compiler_open(tac_compilation *shared)
 {
-    *c = (tac_compiler){shared};
-    tac_new_register(c); /* TAC_SLOT_OF_ROWS */
+    tac_compiler c = {shared};
+    tac_new_register(&c); /* TAC_SLOT_OF_ROWS */
+    return c;
 }
 
 static void note_change(void *changes, const tac_expr *expr)
@@ -123,13 +124,13 @@ static void lay_out(tac_compiler *c, tac_program *program)
         tac_slot *slot = &c->slots.items[s];
         bool is_column = slot->kind >= TAC_SLOT_SWITCH_WORD;
         slot->offset = program->room;
-        slot->uniform_offset = program->uniform_room;
-        if (slot->kind <= TAC_SLOT_INPUT) program->room += program->most_rows + TAC_REGISTER_GAP;
+        slot->uniform_offset = program->uniform_size;
+        if (slot->kind <= TAC_SLOT_INPUT) program->room += program->max_rows + TAC_REGISTER_GAP;
         if (is_column) program->room += TAC_BLOCK + TAC_REGISTER_GAP;
         if (slot->kind == TAC_SLOT_CONSTANT) slot->lanes = constant_lanes(arena, slot->value);
         if (slot->kind > TAC_SLOT_CONSTANT && slot->kind != TAC_SLOT_SWITCH_WORD &&
             slot->kind != TAC_SLOT_COLUMN)
-            program->uniform_room += TAC_STRIDE;
+            program->uniform_size += TAC_STRIDE;
         tac_expr_visit(slot->expr, &(tac_visitor){note_change, NULL, &slot->changes});
         if (slot->kind == TAC_SLOT_INPUT) TAC_APPEND(inputs, s);
         if (is_column) TAC_APPEND(columns, s);
@@ -149,12 +150,12 @@ static void estimate_costs(const tac_compiler *c, tac_program *program)
     int32_t copies = 0;
     for (int32_t s = 0; s < c->slots.count; s++)
         copies += (c->slots.items[s].kind >= TAC_SLOT_SWITCH_WORD) + c->slots.items[s].written;
-    program->most_rows = TAC_LONG_BATCH;
+    program->max_rows = TAC_LONG_BATCH;
     for (int32_t i = 0; i < c->code.count; i++) {
-        if (c->code.items[i].code > TAC_CODE_REDO) program->most_rows = TAC_BLOCK;
+        if (c->code.items[i].code > TAC_CODE_FALLBACK) program->max_rows = TAC_BLOCK;
         program->has_search |= c->code.items[i].search != NULL;
     }
-    if (program->result_count) program->most_rows = TAC_VALUES_BATCH;
+    if (program->result_count) program->max_rows = TAC_VALUES_BATCH;
     int64_t kernels = 2 * (int64_t)c->code.count;
     program->dense_from = (int32_t)(TAC_BLOCK * (kernels + PLACING_COST) /
                                     (kernels + LISTING_COST + (int64_t)copies * COPYING_COST));
@@ -171,7 +172,7 @@ static void find_kept_lanes(tac_compiler *c)
     for (int32_t i = 0, mask = -1; i < c->code.count; i++) {
         tac_instruction *instruction = &c->code.items[i];
         if (instruction->code == TAC_CODE_SKIP) jumps_to[instruction->target] = true;
-        if (jumps_to[i] || instruction->code == TAC_CODE_REDO) mask = -1;
+        if (jumps_to[i] || instruction->code == TAC_CODE_FALLBACK) mask = -1;
         if (instruction->code <= TAC_CODE_SKIP) continue;
         instruction->keeps_lanes = instruction->slots.mask == mask;
         mask = instruction->slots.mask;
@@ -183,7 +184,7 @@ const tac_program *tac_compiler_close(tac_compiler *c, tac_program program)
 {
     tac_arena *arena = c->shared->arena;
     find_kept_lanes(c);
-    tac_share_registers(c, (int32_t *)program.results, program.result_count);
+    tac_allocate_registers(c, (int32_t *)program.results, program.result_count);
     estimate_costs(c, &program);
     lay_out(c, &program);
     program.code = TAC_ARENA_KEEP(arena, c->code);
@@ -204,10 +205,9 @@ const tac_program *tac_compile_rule(tac_compilation *compilation, int32_t compon
         const tac_expr **part = &parts[tac_expr_is_uniform(terms.items[i])];
         *part = tac_expr_both(compilation->arena, *part, terms.items[i]);
     }
-    tac_compiler c;
-    tac_compiler_open(&c, compilation);
-    c.sure_values = parts;
-    c.sure_value_count = 1;
+    tac_compiler c = tac_compiler_open(compilation);
+    c.ahead_values = parts;
+    c.ahead_value_count = 1;
     int32_t on = tac_emit_test(&c, parts[0], TAC_SLOT_OF_ROWS);
     int32_t word = tac_slot_of(&c, TAC_SLOT_SWITCH_WORD, component);
     int32_t bit = tac_slot_of(&c, TAC_SLOT_SWITCH_BIT, component);
@@ -220,8 +220,7 @@ const tac_program *tac_compile_rule(tac_compilation *compilation, int32_t compon
 
 const tac_program *tac_compile_effects(tac_compilation *compilation, const tac_effect *effects)
 {
-    tac_compiler c;
-    tac_compiler_open(&c, compilation);
+    tac_compiler c = tac_compiler_open(compilation);
     c.written_fields = tac_own_writes(effects);
     tac_emit_effects(&c, effects, TAC_SLOT_OF_ROWS);
     return tac_compiler_close(&c, (tac_program){.effects = effects});
@@ -230,15 +229,14 @@ const tac_program *tac_compile_effects(tac_compilation *compilation, const tac_e
 const tac_program *tac_compile_values(tac_compilation *compilation, const tac_expr *test,
                                       const tac_expr *const *values, int32_t count)
 {
-    tac_compiler c;
-    tac_compiler_open(&c, compilation);
+    tac_compiler c = tac_compiler_open(compilation);
     int32_t *results = tac_new_slot_list(&c, count + 1);
-    c.sure_values = &test;
-    c.sure_value_count = test != NULL;
+    c.ahead_values = &test;
+    c.ahead_value_count = test != NULL;
     results[0] = tac_emit_test(&c, test, TAC_SLOT_OF_ROWS);
-    c.sure_mask = results[0];
-    c.sure_values = values;
-    c.sure_value_count = count;
+    c.ahead_mask = results[0];
+    c.ahead_values = values;
+    c.ahead_value_count = count;
     for (int32_t i = 0; i < count; i++) results[i + 1] = tac_emit_value(&c, values[i], results[0]);
     return tac_compiler_close(
         &c, (tac_program){.results = results,

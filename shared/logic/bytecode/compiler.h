@@ -27,22 +27,26 @@ typedef struct tac_compiler {
     bool rows_repeat;               /* a batch may hold one row several times */
     tac_spot spot;
 
-    /* What is sure to be evaluated from here on for the rows of `sure_mask`: some values, and the
+    /* What is sure to be evaluated from here on for the rows of `ahead_mask`: some values, and the
      * effects from this one on. Searches in it can share one pass. */
-    int32_t sure_mask;
-    const tac_expr *const *sure_values;
-    int32_t sure_value_count;
-    const tac_effect *sure_effects;
+    int32_t ahead_mask;
+    const tac_expr *const *ahead_values;
+    int32_t ahead_value_count;
+    const tac_effect *ahead_effects;
 } tac_compiler;
 
 /* --- Slots and instructions (compile.c). */
 
-void tac_compiler_open(tac_compiler *c, tac_compilation *shared);
+tac_compiler tac_compiler_open(tac_compilation *shared);
 /* Completes `program`, whose `results` are slots of the compiler, and frees the compiler. */
 const tac_program *tac_compiler_close(tac_compiler *c, tac_program program);
 
 /* The one slot of that kind and value. */
 int32_t tac_slot_of(tac_compiler *c, tac_slot_kind kind, int32_t value);
+static inline int32_t tac_slot_of_int(tac_compiler *c, int32_t value)
+{
+    return tac_slot_of(c, TAC_SLOT_CONSTANT, value);
+}
 int32_t tac_slot_of_uniform(tac_compiler *c, const tac_expr *expr);
 int32_t tac_slot_of_local(tac_compiler *c, int32_t local);
 int32_t tac_new_register(tac_compiler *c);
@@ -68,14 +72,14 @@ int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask);
 /* Returns the mask of those rows of `mask` that are not in `chosen`. */
 int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask);
 /* Returns the mask of those rows of `mask` where the entity is not none. In some rules most are. */
-int32_t tac_emit_where_given(tac_compiler *c, int32_t value, int32_t mask);
+int32_t tac_emit_nonzero(tac_compiler *c, int32_t value, int32_t mask);
 /* The test of an `if()`. `masks` gets the rows for which each of its two values must be right. */
 int32_t tac_emit_choice(tac_compiler *c, const tac_expr *select, int32_t mask, int32_t masks[2]);
 /* One kernel, for an operation whose operands are in these slots. */
 int32_t tac_emit_op(tac_compiler *c, const tac_expr *expr, const int32_t in[3]);
 /* The plain kernel that has just made this value, for the caller to change. The value is then no
  * longer known. NULL if it was made before instruction `first`, or in another way. */
-tac_instruction *tac_take_maker(tac_compiler *c, int32_t value, int32_t first);
+tac_instruction *tac_take_producer(tac_compiler *c, int32_t value, int32_t first);
 
 /* A value that is known in all the rows of `mask`, as one slot or as a pair; or NULL. */
 const tac_known_value *tac_find_known(const tac_compiler *c, const tac_expr *expr, bool is_pair,
@@ -103,6 +107,6 @@ int32_t tac_emit_stored(tac_compiler *c, const tac_expr *expr, int32_t mask,
 tac_halves tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask);
 void tac_emit_effects(tac_compiler *c, const tac_effect *effects, int32_t mask);
 /* Renumbers the slots, in the code and in `results`. */
-void tac_share_registers(tac_compiler *c, int32_t *results, int32_t result_count);
+void tac_allocate_registers(tac_compiler *c, int32_t *results, int32_t result_count);
 
 #endif

@@ -6,13 +6,13 @@
 
 static int32_t emit_or_constant(tac_compiler *c, const tac_expr *expr, int32_t absent, int32_t mask)
 {
-    return expr ? tac_emit_value(c, expr, mask) : tac_slot_of(c, TAC_SLOT_CONSTANT, absent);
+    return expr ? tac_emit_value(c, expr, mask) : tac_slot_of_int(c, absent);
 }
 
 static int32_t emit_stored_or_zero(tac_compiler *c, const tac_effect *effect, const tac_expr *expr,
                                    int32_t mask)
 {
-    return expr ? tac_emit_stored(c, expr, mask, effect, 0) : tac_slot_of(c, TAC_SLOT_CONSTANT, 0);
+    return expr ? tac_emit_stored(c, expr, mask, effect, 0) : tac_slot_of_int(c, 0);
 }
 
 static int32_t emit_or_self(tac_compiler *c, const tac_expr *entity, int32_t mask)
@@ -55,7 +55,7 @@ static void emit_store(tac_compiler *c, const tac_effect *effect, int32_t mask)
     if (value->is_long && is_result) return;
     if (effect->op != TAC_WRITE_SET)
         tac_emit_kernel(c, tac_write_combiner(effect->op), column, slot, 0);
-    else if (!tac_take_maker(c, slot, first))
+    else if (!tac_take_producer(c, slot, first))
         tac_emit_kernel(c, TAC_OP_COPY, slot, 0, 0);
     tac_instruction *store = &c->code.items[c->code.count - 1];
     store->code = TAC_CODE_MASKED;
@@ -70,7 +70,7 @@ static void emit_write(tac_compiler *c, const tac_effect *effect, int32_t mask)
         return;
     }
     int32_t entity = tac_emit_value(c, effect->entity, mask);
-    if (effect->entity) mask = tac_emit_where_given(c, entity, mask);
+    if (effect->entity) mask = tac_emit_nonzero(c, entity, mask);
     int32_t index = emit_or_constant(c, effect->index, 0, mask);
     tac_halves value = effect->saturates
                            ? tac_emit_halves(c, effect->value, mask)
@@ -102,7 +102,7 @@ static void emit_message(tac_compiler *c, const tac_effect *effect, int32_t mask
     int32_t *in = instruction.slots.in;
     if (effect->kind == TAC_EFFECT_EMIT) {
         in[0] = emit_or_constant(c, effect->entity, 0, mask);
-        if (effect->entity) mask = tac_emit_where_given(c, in[0], mask);
+        if (effect->entity) mask = tac_emit_nonzero(c, in[0], mask);
         in[1] = emit_or_constant(c, effect->count, 0, mask);
     } else {
         instruction.code = TAC_CODE_ISSUE;
@@ -140,9 +140,8 @@ static void emit_spawn(tac_compiler *c, const tac_effect *effect, const tac_expr
     tac_arena *arena = c->shared->arena;
     copy which = {effect->local_count, index};
     if (index)
-        which.repeat = tac_expr_op(
-            arena, TAC_OP_ADD, TAC_INT, index,
-            tac_expr_constant(arena, TAC_INT, tac_int_wrap(tac_spawn_repeat(0, 0))), NULL);
+        which.repeat = tac_expr_op(arena, TAC_OP_ADD, TAC_INT, index,
+                                   tac_expr_int(arena, tac_int_wrap(tac_spawn_repeat(0, 0))), NULL);
     const tac_rewriter rewriter = {arena, c->shared->schema, replace_for_copy, &which};
 #define FOR_COPY(expr) (index ? tac_expr_rewrite(expr, &rewriter) : (expr))
 
@@ -164,12 +163,13 @@ static void emit_spawn(tac_compiler *c, const tac_effect *effect, const tac_expr
 }
 
 /* The body's own local, the candidate or the index, is an input like those of the outer ones. */
-static void open_body(tac_compiler *body, const tac_compiler *outer, const tac_effect *effect)
+static tac_compiler open_body(const tac_compiler *outer, const tac_effect *effect)
 {
-    tac_compiler_open(body, outer->shared);
-    body->rows_repeat = true;
-    body->local_count = effect->local_count + 1;
-    body->spot = effect->spot;
+    tac_compiler body = tac_compiler_open(outer->shared);
+    body.rows_repeat = true;
+    body.local_count = effect->local_count + 1;
+    body.spot = effect->spot;
+    return body;
 }
 
 /* The slots of the outer program that the body's inputs are filled from. */
@@ -185,11 +185,10 @@ static void emit_spawns(tac_compiler *c, const tac_effect *effect, int32_t mask)
 {
     tac_arena *arena = c->shared->arena;
     if (!effect->count || (effect->count->node == TAC_NODE_CONSTANT && effect->count->value == 1)) {
-        emit_spawn(c, effect, tac_expr_constant(arena, TAC_INT, 0), mask);
+        emit_spawn(c, effect, tac_expr_int(arena, 0), mask);
         return;
     }
-    tac_compiler body;
-    open_body(&body, c, effect);
+    tac_compiler body = open_body(c, effect);
     emit_spawn(&body, effect,
                tac_expr_make(arena, NULL, (tac_expr){TAC_NODE_LOCAL, .value = effect->local_count}),
                TAC_SLOT_OF_ROWS);
@@ -228,8 +227,7 @@ static void emit_each(tac_compiler *c, const tac_effect *effect, int32_t mask)
                            .when = call.late_filter, .body = effects, .spot = effect->spot};
         effects = tac_arena_copy(c->shared->arena, &test, 1, sizeof test);
     }
-    tac_compiler body;
-    open_body(&body, c, effect);
+    tac_compiler body = open_body(c, effect);
     body.rows_repeat = form != TAC_EACH_IN_ROUNDS;
     body.written_fields = tac_own_writes(effects);
     tac_emit_effects(&body, effects, TAC_SLOT_OF_ROWS);
@@ -285,8 +283,8 @@ static void emit_conditional(tac_compiler *c, const tac_effect *effect, int32_t 
 void tac_emit_effects(tac_compiler *c, const tac_effect *effects, int32_t mask)
 {
     for (const tac_effect *effect = effects; effect; effect = effect->next) {
-        c->sure_mask = mask;
-        c->sure_effects = effect;
+        c->ahead_mask = mask;
+        c->ahead_effects = effect;
         c->local_count = effect->local_count;
         if (effect->spot.source) c->spot = effect->spot;
         if (effect->when)

@@ -1,7 +1,7 @@
 /* Binding a program to a table, and running it over one batch. */
 #include <stdalign.h>
 
-#include "logic/bytecode/steps.h"
+#include "logic/bytecode/instructions.h"
 #include "logic/rules.h"
 #include "logic/walk.h"
 #include "world/rows.h"
@@ -9,7 +9,7 @@
 /* NULL if the type has no such column. */
 static tac_column *column_of(const tac_run *run, const tac_slot *slot, int32_t type_number)
 {
-    const tac_type *type = &run->world->schema->types.items[type_number];
+    const tac_type *type = &run->schema->types.items[type_number];
     tac_column *columns = run->world->tables[type_number].columns;
     if (slot->kind == TAC_SLOT_COLUMN) return &columns[slot->value];
     if (slot->kind == TAC_SLOT_SWITCH_WORD)
@@ -17,7 +17,7 @@ static tac_column *column_of(const tac_run *run, const tac_slot *slot, int32_t t
     int32_t number =
         slot->kind == TAC_SLOT_DT ? run->rules->layerings[type_number].dt_field : slot->value;
     if (slot->kind == TAC_SLOT_DT && !number) return NULL;
-    const tac_field *field = &run->world->schema->fields.items[number];
+    const tac_field *field = &run->schema->fields.items[number];
     const tac_part *part = tac_type_part(type, field->component);
     if (!part) return NULL;
     if (slot->kind == TAC_SLOT_FROZEN && run->frozen.has_field[number])
@@ -28,7 +28,7 @@ static tac_column *column_of(const tac_run *run, const tac_slot *slot, int32_t t
 static int32_t uniform_value(const tac_batch *batch, const tac_slot *slot)
 {
     if (slot->kind == TAC_SLOT_SWITCH_BIT) {
-        const tac_type *type = &batch->run->world->schema->types.items[batch->type];
+        const tac_type *type = &batch->run->schema->types.items[batch->type];
         return tac_part_switch_bit(type, tac_type_part(type, slot->value));
     }
     return slot->expr ? tac_evaluate_uniform(batch->run, slot->expr, batch->type)
@@ -61,7 +61,7 @@ static void bind_slot(const tac_batch *batch, int32_t number, int32_t *uniforms)
 /* A program over pairs may be in use twice at once, so its binding is not kept. */
 void tac_batch_bind(tac_batch *batch, tac_run *run, const tac_program *program, int32_t type)
 {
-    size_t size = sizeof(binding) + (size_t)program->uniform_room * sizeof(int32_t) +
+    size_t size = sizeof(binding) + (size_t)program->uniform_size * sizeof(int32_t) +
                   (size_t)program->slot_count * (sizeof(tac_operand) + sizeof(tac_column *));
     int32_t *registers = TAC_STACK_NEW(&run->vm.stack, int32_t, program->room);
     tac_binding_slot *slot = type < 0 ? NULL : tac_run_binding(run, program, type);
@@ -73,7 +73,7 @@ void tac_batch_bind(tac_batch *batch, tac_run *run, const tac_program *program, 
                     : tac_stack_take(&run->vm.stack, size);
     *bound = (binding){registers, run->frozen.freeze};
     int32_t *uniforms = (int32_t *)(bound + 1);
-    tac_operand *operands = (tac_operand *)(uniforms + program->uniform_room);
+    tac_operand *operands = (tac_operand *)(uniforms + program->uniform_size);
     *batch = (tac_batch){run,       program,  type,
                          registers, operands, (tac_column **)(operands + program->slot_count)};
     for (int32_t i = 0; i < (is_current ? program->changing_count : program->slot_count); i++)
@@ -135,7 +135,7 @@ void tac_batch_drop_carry(const tac_batch *batch, int32_t slot)
     batch->operands[slot] = (tac_operand){(int32_t *)zeros, 0}; /* which nothing writes to */
 }
 
-static bool has_carry(const tac_batch *batch, const tac_wiring *slots)
+static bool has_carry(const tac_batch *batch, const tac_kernel_slots *slots)
 {
     const tac_operand carry = batch->operands[slots->in[0]];
     const int32_t *mask = batch->operands[slots->mask].values;
@@ -152,27 +152,19 @@ typedef struct lane_list {
 } lane_list;
 
 /* For the rows of its mask from `first` on. */
-static void take_step(tac_batch *batch, const tac_instruction *instruction, int32_t first,
-                      lane_list *listed)
+static void run_on_lanes(tac_batch *batch, const tac_instruction *instruction, int32_t first,
+                         lane_list *listed)
 {
-    static tac_step_function *const steps[TAC_CODE_COUNT] = {
-        [TAC_CODE_CALCULATE] = tac_step_calculate,
-        [TAC_CODE_LOCATE] = tac_step_locate,
-        [TAC_CODE_FETCH] = tac_step_fetch,
-        [TAC_CODE_READ_LIST] = tac_step_read_list,
-        [TAC_CODE_EVALUATE] = tac_step_walk,
-        [TAC_CODE_SEARCH] = tac_step_search,
-        [TAC_CODE_QUEUE] = tac_step_queue,
-        [TAC_CODE_APPLY] = tac_step_apply,
-        [TAC_CODE_EMIT] = tac_step_emit,
-        [TAC_CODE_ISSUE] = tac_step_issue,
-        [TAC_CODE_REMOVE] = tac_step_removal,
-        [TAC_CODE_SPAWN] = tac_step_create,
-        [TAC_CODE_BECOME] = tac_step_create,
-        [TAC_CODE_SPAWN_MANY] = tac_step_spawn_many,
-        [TAC_CODE_EACH] = tac_step_each,
-        [TAC_CODE_PERFORM] = tac_step_walk,
-        [TAC_CODE_REDO] = tac_step_redo};
+    static tac_exec_function *const functions[TAC_CODE_COUNT] = {
+        [TAC_CODE_CALCULATE] = tac_exec_calculate, [TAC_CODE_LOCATE] = tac_exec_locate,
+        [TAC_CODE_FETCH] = tac_exec_fetch,         [TAC_CODE_READ_LIST] = tac_exec_read_list,
+        [TAC_CODE_EVALUATE] = tac_exec_walk,       [TAC_CODE_SEARCH] = tac_exec_search,
+        [TAC_CODE_QUEUE] = tac_exec_queue,         [TAC_CODE_APPLY] = tac_exec_apply,
+        [TAC_CODE_EMIT] = tac_exec_emit,           [TAC_CODE_ISSUE] = tac_exec_issue,
+        [TAC_CODE_REMOVE] = tac_exec_remove,       [TAC_CODE_SPAWN] = tac_exec_create,
+        [TAC_CODE_BECOME] = tac_exec_create,       [TAC_CODE_SPAWN_MANY] = tac_exec_spawn_many,
+        [TAC_CODE_EACH] = tac_exec_each,           [TAC_CODE_PERFORM] = tac_exec_walk,
+        [TAC_CODE_FALLBACK] = tac_exec_fallback};
     tac_run *run = batch->run;
     tac_stack_mark mark = run->vm.stack.top;
     tac_mask mask = {batch->operands[instruction->slots.mask].values, -1};
@@ -180,7 +172,7 @@ static void take_step(tac_batch *batch, const tac_instruction *instruction, int3
         listed->count = tac_rows_list(run->simd, mask, first, batch->count, listed->items);
     const tac_lanes lanes = {listed->items, listed->count};
     if (lanes.count || instruction->code <= TAC_CODE_SEARCH)
-        steps[instruction->code](batch, instruction, lanes);
+        functions[instruction->code](batch, instruction, lanes);
     run->vm.stack.top = mark;
 }
 
@@ -189,7 +181,7 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
     tac_run *run = batch->run;
     tac_operand *operands = batch->operands;
     const tac_instruction *code = batch->program->code;
-    int32_t sound = batch->count;
+    int32_t exact_rows = batch->count;
     const tac_stack_mark mark = run->vm.stack.top;
     lane_list *listed = TAC_STACK_NEW(&run->vm.stack, lane_list, 1);
     const bool profiles = run->vm.profiler && batch->type >= 0;
@@ -199,32 +191,34 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
 
     for (const tac_instruction *next = code, *end = code + batch->program->length; next < end;) {
         const tac_instruction *instruction = next++;
-        const tac_wiring *slots = &instruction->slots;
-        if (profiles && (instruction == code || instruction[-1].code > TAC_CODE_REDO ||
+        const tac_kernel_slots *slots = &instruction->slots;
+        if (profiles && (instruction == code || instruction[-1].code > TAC_CODE_FALLBACK ||
                          instruction[-1].spot.offset != instruction->spot.offset))
             tac_vm_at_line(&run->vm, instruction->spot,
                            instruction->code == TAC_CODE_PERFORM ||
                                instruction->code == TAC_CODE_EVALUATE);
         switch (instruction->code) {
-        case TAC_CODE_PLAIN: run->vm.kernels.plain[instruction->op](operands, slots, sound); break;
+        case TAC_CODE_PLAIN:
+            run->vm.kernels.plain[instruction->op](operands, slots, exact_rows);
+            break;
         case TAC_CODE_MASKED:
-            run->vm.kernels.masked[instruction->op](operands, slots, sound);
+            run->vm.kernels.masked[instruction->op](operands, slots, exact_rows);
             break;
         case TAC_CODE_CHECKED:
-            sound = run->vm.kernels.checked[instruction->op](operands, slots, sound);
+            exact_rows = run->vm.kernels.checked[instruction->op](operands, slots, exact_rows);
             break;
-        case TAC_CODE_TEST_CARRY: sound = has_carry(batch, slots) ? 0 : sound; continue;
-        case TAC_CODE_REDO:
+        case TAC_CODE_TEST_CARRY: exact_rows = has_carry(batch, slots) ? 0 : exact_rows; continue;
+        case TAC_CODE_FALLBACK:
             if (instruction->result_count) tac_batch_drop_carry(batch, *instruction->results);
-            if (sound == batch->count) continue;
-            take_step(batch, instruction, sound, listed);
-            sound = batch->count;
+            if (exact_rows == batch->count) continue;
+            run_on_lanes(batch, instruction, exact_rows, listed);
+            exact_rows = batch->count;
             break;
         case TAC_CODE_SKIP:
             if (!any_lane(operands[slots->mask].values, batch->count))
                 next = code + instruction->target;
             continue;
-        default: take_step(batch, instruction, 0, listed); continue;
+        default: run_on_lanes(batch, instruction, 0, listed); continue;
         }
         tac_column *written = batch->columns[slots->out];
         for (int32_t row = 0; written && !batch->rows && row < batch->count; row += TAC_BLOCK)

@@ -115,13 +115,19 @@ static void note_own_read(void *context, const tac_expr *expr)
         TAC_APPEND(((each_hazards *)context)->own_reads, expr->value);
 }
 
-static bool have_one_in_common(tac_ints a, tac_ints b)
+void tac_fields_intersect(tac_ints *fields, tac_ints others)
 {
-    tac_sort(a.items, a.count, sizeof(int32_t), tac_int_precedes, NULL);
-    tac_sort(b.items, b.count, sizeof(int32_t), tac_int_precedes, NULL);
-    for (int32_t i = 0, k = 0; i < a.count && k < b.count; a.items[i] < b.items[k] ? i++ : k++)
-        if (a.items[i] == b.items[k]) return true;
-    return false;
+    tac_sort(fields->items, fields->count, sizeof(int32_t), tac_int_precedes, NULL);
+    tac_sort(others.items, others.count, sizeof(int32_t), tac_int_precedes, NULL);
+    int32_t count = 0;
+    for (int32_t i = 0; i < fields->count; i++) {
+        int32_t field = fields->items[i];
+        int32_t at = tac_lower_bound(others.items, others.count, sizeof field, field);
+        if (at < others.count && others.items[at] == field &&
+            (!count || fields->items[count - 1] != field))
+            fields->items[count++] = field;
+    }
+    fields->count = count;
 }
 
 tac_each_form tac_each_form_of(const tac_effect *each, const int32_t position[2])
@@ -132,7 +138,8 @@ tac_each_form tac_each_form_of(const tac_effect *each, const int32_t position[2]
     tac_effects_visit(each->body, &reads);
     tac_expr_visit(each->value->operands[TAC_SEARCH_FILTER], &reads);
     h.needs_walker |= each->value->has_shadowing;
-    bool needs_rounds = have_one_in_common(h.own_reads, h.own_writes);
+    tac_fields_intersect(&h.own_writes, h.own_reads);
+    bool needs_rounds = h.own_writes.count;
 
     const destination *all = h.destinations.items;
     tac_sort(h.destinations.items, h.destinations.count, sizeof *all, tac_int_precedes, NULL);

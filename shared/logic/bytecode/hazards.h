@@ -8,6 +8,9 @@
 /* The tac_field_bit of each field that they write on self. */
 uint64_t tac_own_writes(const tac_effect *effects);
 
+/* Keeps only the fields that are in `others` too, each once. It sorts both lists. */
+void tac_fields_intersect(tac_ints *fields, tac_ints others);
+
 /* Whether sharing the rows of a rule, or of these lists of effects, could change a result. */
 bool tac_needs_one_thread(const tac_expr *rule, const tac_effect *const *lists, int32_t count);
 

@@ -104,7 +104,7 @@ static int32_t emit_kernels(formula *f, int32_t out)
 {
     tac_compiler *c = f->c;
     if (f->has_scalar) {
-        emit_carry_test(c, tac_slot_of(c, TAC_SLOT_CONSTANT, 1), f->mask);
+        emit_carry_test(c, tac_slot_of_int(c, 1), f->mask);
         return out ? out : tac_new_register(c);
     }
     for (int32_t i = 0; i < f->steps.count; i++) {
@@ -117,10 +117,10 @@ static int32_t emit_kernels(formula *f, int32_t out)
     return f->planned.items[f->planned.count - 1].slot;
 }
 
-/* `redo` has the mask, and says what becomes of the value. Returns the slot that gets it. */
-static int32_t emit_formula(tac_compiler *c, const tac_expr *expr, tac_instruction redo)
+/* `fallback` has the mask, and says what becomes of the value. Returns the slot that gets it. */
+static int32_t emit_formula(tac_compiler *c, const tac_expr *expr, tac_instruction fallback)
 {
-    formula f = {c, redo.slots.mask};
+    formula f = {c, fallback.slots.mask};
     if (expr->is_long && is_given(expr)) {
         int32_t given = add_value(&f, expr, f.mask);
         add_step(&f, (tac_long_step){TAC_OP_COPY, {given, given, given}},
@@ -128,23 +128,22 @@ static int32_t emit_formula(tac_compiler *c, const tac_expr *expr, tac_instructi
     } else {
         add_operation(&f, expr, f.mask);
     }
-    redo.code = TAC_CODE_REDO;
-    redo.slots.out = emit_kernels(&f, redo.slots.out);
-    if (!f.has_scalar) redo.slots.otherwise = redo.slots.out; /* it keeps the sound rows */
-    redo.steps = TAC_ARENA_KEEP(c->shared->arena, f.steps);
-    redo.step_count = f.steps.count;
-    redo.arguments = TAC_ARENA_KEEP(c->shared->arena, f.arguments);
-    redo.argument_count = f.arguments.count;
-    tac_emit(c, redo);
+    fallback.code = TAC_CODE_FALLBACK;
+    fallback.slots.out = emit_kernels(&f, fallback.slots.out);
+    if (!f.has_scalar) fallback.slots.otherwise = fallback.slots.out; /* it keeps the sound rows */
+    fallback.steps = TAC_ARENA_KEEP(c->shared->arena, f.steps);
+    fallback.step_count = f.steps.count;
+    fallback.arguments = TAC_ARENA_KEEP(c->shared->arena, f.arguments);
+    fallback.argument_count = f.arguments.count;
+    tac_emit(c, fallback);
     TAC_FREE(f.steps.items, f.planned.items, f.arguments.items);
-    return redo.slots.out;
+    return fallback.slots.out;
 }
 
 tac_halves tac_emit_halves(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
     tac_arena *arena = c->shared->arena;
-    if (!expr->is_long)
-        return (tac_halves){tac_emit_value(c, expr, mask), tac_slot_of(c, TAC_SLOT_CONSTANT, 0)};
+    if (!expr->is_long) return (tac_halves){tac_emit_value(c, expr, mask), tac_slot_of_int(c, 0)};
     if (tac_expr_is_op(expr, TAC_OP_JOIN) || tac_expr_is_uniform(expr)) {
         int32_t low = tac_emit_value(c, tac_expr_half(arena, expr, TAC_OP_LOW_HALF), mask);
         return (tac_halves){low, tac_emit_value(c, tac_expr_half(arena, expr, TAC_OP_CARRY), mask)};

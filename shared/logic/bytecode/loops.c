@@ -1,7 +1,7 @@
 /* The instructions that do something many times for each row: a search, an <each>, and a <spawn>
  * with a count. */
 #include "base/sort.h"
-#include "logic/bytecode/steps.h"
+#include "logic/bytecode/instructions.h"
 #include "logic/search/search.h"
 #include "world/rows.h"
 
@@ -18,14 +18,14 @@ static tac_seekers seekers_of(const tac_batch *batch, const tac_instruction *ins
     tac_seekers seekers = lanes.count == batch->count ? all
                                                       : tac_seekers_among(stack, all, input_count,
                                                                           lanes.items, lanes.count);
-    bool is_placed = batch->type >= 0 && !batch->rows;
+    bool is_in_place = batch->type >= 0 && !batch->rows;
     int64_t rows_left =
-        is_placed ? batch->run->world->tables[batch->type].rows - batch->first : batch->expected;
+        is_in_place ? batch->run->world->tables[batch->type].rows - batch->first : batch->expected;
     seekers.expected = (int32_t)(rows_left * lanes.count / batch->count);
     return seekers;
 }
 
-void tac_step_search(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_search(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     int32_t *answers[2 * TAC_MAX_AGGREGATES];
     const int32_t first_carry = instruction->search->aggregate_count;
@@ -53,8 +53,8 @@ void tac_step_search(tac_batch *batch, const tac_instruction *instruction, tac_l
 }
 
 enum {
-    WALKED_ROWS = 2,        /* of a round are sooner left to the tree walker */
-    MOST_WAITING = 1 << 16, /* candidates, past which the rounds are run */
+    WALKED_ROWS = 2,       /* of a round are sooner left to the tree walker */
+    MAX_WAITING = 1 << 16, /* candidates, past which the rounds are run */
 };
 
 /* A body, and the turns that wait to fill its next batch. Each is a lane of the outer batch, with a
@@ -64,7 +64,7 @@ typedef struct loop {
     const tac_instruction *instruction;
     const int32_t *input_slots; /* of the outer program */
     tac_batch body;
-    int32_t lanes[TAC_BLOCK], values[TAC_BLOCK], rows[TAC_BLOCK], visits[TAC_BLOCK];
+    int32_t lanes[TAC_BLOCK], values[TAC_BLOCK], rows[TAC_BLOCK], sequences[TAC_BLOCK];
     int32_t count;
 
     /* Of an <each>: the lane of each seeker, and the one whose candidates are on `run->vm.found`.
@@ -89,7 +89,7 @@ static loop *open_loop(tac_batch *outer, const tac_instruction *instruction)
     l->count = 0;
     tac_batch_bind(&l->body, outer->run, instruction->body, outer->type);
     l->body.rows = l->rows;
-    l->body.visits = l->visits;
+    l->body.sequences = l->sequences;
     tac_batch_store(outer);
     return l;
 }
@@ -101,7 +101,7 @@ static void run_body(loop *l)
     if (!count) return;
     for (int32_t i = 0; i < count; i++) {
         l->rows[i] = tac_batch_row(l->outer, l->lanes[i]);
-        l->visits[i] = tac_batch_visit(l->outer, l->lanes[i]);
+        l->sequences[i] = tac_batch_sequence(l->outer, l->lanes[i]);
     }
     for (int32_t n = 0; n < body->input_count; n++) {
         int32_t *input = tac_batch_input(&l->body, n);
@@ -114,20 +114,20 @@ static void run_body(loop *l)
     l->count = 0;
 }
 
-static void add_turn(loop *l, int32_t lane, int32_t value)
+static void add_iteration(loop *l, int32_t lane, int32_t value)
 {
     l->lanes[l->count] = lane;
     l->values[l->count++] = value;
     if (l->count == TAC_BLOCK) run_body(l);
 }
 
-void tac_step_spawn_many(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_spawn_many(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     loop *l = open_loop(batch, instruction);
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t count = tac_operand_at(tac_batch_in(batch, instruction, 0), lanes.items[i]);
         for (int32_t index = 0; index < count; index++) {
-            add_turn(l, lanes.items[i], index);
+            add_iteration(l, lanes.items[i], index);
             /* After a failure the queue may be full, and a whole batch of copies would be wasted.
              */
             if (l->body.spawn_failed) run_body(l);
@@ -137,12 +137,12 @@ void tac_step_spawn_many(tac_batch *batch, const tac_instruction *instruction, t
     run_body(l);
 }
 
-static void walk_turn(const loop *l, int32_t lane, int32_t candidate)
+static void walk_iteration(const loop *l, int32_t lane, int32_t candidate)
 {
     const tac_program *body = l->instruction->body;
     tac_scope scope;
     tac_scope_enter_row(&scope, l->outer->run, l->outer->type, tac_batch_row(l->outer, lane));
-    scope.visit = tac_batch_visit(l->outer, lane);
+    scope.sequence = tac_batch_sequence(l->outer, lane);
     for (int32_t n = 0; n < body->input_count; n++)
         scope.locals[tac_program_input(body, n)] =
             tac_operand_at(l->outer->operands[l->input_slots[n]], lane);
@@ -159,9 +159,9 @@ static void run_rounds(loop *l)
         for (int32_t i = 0; i < l->waiting_count; i++) {
             int32_t candidate = found->items[l->waiting[i].found.first++];
             if (walks)
-                walk_turn(l, l->waiting[i].lane, candidate);
+                walk_iteration(l, l->waiting[i].lane, candidate);
             else
-                add_turn(l, l->waiting[i].lane, candidate);
+                add_iteration(l, l->waiting[i].lane, candidate);
             l->waiting[kept] = l->waiting[i];
             kept += l->waiting[i].found.first < l->waiting[i].found.end;
         }
@@ -181,11 +181,11 @@ static void finish_seeker(loop *l)
         l->waiting[l->waiting_count].lane = l->seeker_lanes[l->seeker];
         l->waiting[l->waiting_count++].found = (tac_stretch){l->first_found, end};
         l->first_found = end;
-        if (end - l->bottom > MOST_WAITING) run_rounds(l);
+        if (end - l->bottom > MAX_WAITING) run_rounds(l);
         return;
     }
     for (int32_t i = l->first_found; i < end; i++)
-        add_turn(l, l->seeker_lanes[l->seeker], run->vm.found.items[i]);
+        add_iteration(l, l->seeker_lanes[l->seeker], run->vm.found.items[i]);
     run->vm.found.count = l->first_found;
 }
 
@@ -195,7 +195,7 @@ static void take_candidates(void *context, const int32_t *seekers, const tac_ent
     loop *l = context;
     const bool is_ordered = l->instruction->body->form != TAC_EACH_ANY_ORDER;
     for (int32_t i = 0; !is_ordered && i < count; i++)
-        add_turn(l, l->seeker_lanes[seekers[i]], ids[i]);
+        add_iteration(l, l->seeker_lanes[seekers[i]], ids[i]);
     for (int32_t i = 0; is_ordered && i < count; i++) {
         if (seekers[i] != l->seeker) finish_seeker(l);
         l->seeker = seekers[i];
@@ -203,7 +203,7 @@ static void take_candidates(void *context, const int32_t *seekers, const tac_ent
     }
 }
 
-void tac_step_each(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_each(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     loop *l = open_loop(batch, instruction);
     l->seeker_lanes = lanes.items;

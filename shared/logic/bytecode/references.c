@@ -2,7 +2,7 @@
  *
  * An entity is located once: one register gets its type and another its row. The type is 0 for no
  * entity, and -1 for the world. */
-#include "logic/bytecode/steps.h"
+#include "logic/bytecode/instructions.h"
 #include "logic/walk.h"
 
 enum { WORLD = -1, KEPT_TYPES = 16 };
@@ -28,7 +28,7 @@ static void calculate_keys(const tac_batch *batch, const tac_instruction *instru
     }
 }
 
-void tac_step_calculate(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_calculate(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     if (instruction->expr->node == TAC_NODE_KEY) {
         calculate_keys(batch, instruction, lanes);
@@ -45,7 +45,7 @@ void tac_step_calculate(tac_batch *batch, const tac_instruction *instruction, ta
 }
 
 /* Whether an entity is alive is often as good as random, so that is not a branch. */
-void tac_step_locate(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_locate(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_operand entities = tac_batch_in(batch, instruction, 0);
     const int32_t lane_mask = entities.step ? -1 : 0;
@@ -64,16 +64,17 @@ void tac_step_locate(tac_batch *batch, const tac_instruction *instruction, tac_l
 }
 
 /* One type's answers to a reading: `values[row & row_mask]`. */
-typedef struct answers {
+typedef struct source {
     const int32_t *values;
     int32_t row_mask, constant, type;
-} answers;
+} source;
 
-static void find_answers(answers *to, const tac_run *run, const tac_expr *expr, int32_t type)
+static void find_source(source *to, const tac_run *run, const tac_expr *expr, int32_t type)
 {
-    tac_reading reading = type ? tac_reading_of(run, expr, tac_max(type, 0)) : (tac_reading){0};
-    tac_values found = reading.values;
-    *to = (answers){&to->constant, 0, reading.constant, type};
+    tac_accessor accessor =
+        type ? tac_accessor_for(run, expr, tac_max(type, 0)) : (tac_accessor){0};
+    tac_values found = accessor.values;
+    *to = (source){&to->constant, 0, accessor.constant, type};
     if (!found.values) return;
     to->values = found.lengths ? found.lengths : found.values;
     to->row_mask = found.stride ? -1 : 0;
@@ -101,9 +102,9 @@ static void fetch_values(const tac_batch *batch, const tac_instruction *instruct
     const int32_t *rows = tac_batch_in(batch, instruction, 1).values;
     int32_t *restrict out = batch->operands[instruction->slots.out].values;
     int32_t only = lanes.count == 1 ? types[*lanes.items] : only_type(types, batch->count);
-    answers kept[KEPT_TYPES];
+    source kept[KEPT_TYPES];
     if (only >= 0) {
-        find_answers(kept, batch->run, instruction->expr, only);
+        find_source(kept, batch->run, instruction->expr, only);
         const int32_t *values = kept->values;
         for (int32_t i = 0, row_mask = kept->row_mask; i < lanes.count; i++) {
             int32_t lane = lanes.items[i];
@@ -114,14 +115,14 @@ static void fetch_values(const tac_batch *batch, const tac_instruction *instruct
     for (int32_t i = 0; i < KEPT_TYPES; i++) kept[i].type = INT32_MIN;
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t lane = lanes.items[i];
-        answers *from = &kept[(uint32_t)types[lane] % KEPT_TYPES];
+        source *from = &kept[(uint32_t)types[lane] % KEPT_TYPES];
         if (from->type != types[lane])
-            find_answers(from, batch->run, instruction->expr, types[lane]);
+            find_source(from, batch->run, instruction->expr, types[lane]);
         out[lane] = from->values[rows[lane] & from->row_mask];
     }
 }
 
-void tac_step_fetch(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_fetch(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_expr *expr = instruction->expr;
     if (!lanes.count) return;
@@ -134,15 +135,15 @@ void tac_step_fetch(tac_batch *batch, const tac_instruction *instruction, tac_la
     const tac_operand indexes = tac_batch_in(batch, instruction, 2);
     int32_t *out = batch->operands[instruction->slots.out].values;
     int32_t type = 0;
-    tac_reading reading = {0};
+    tac_accessor accessor = {0};
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t lane = lanes.items[i];
         if (types[lane] && types[lane] != type) {
             type = types[lane];
-            reading = tac_reading_of(batch->run, expr, type == WORLD ? TAC_WORLD_TYPE : type);
+            accessor = tac_accessor_for(batch->run, expr, type == WORLD ? TAC_WORLD_TYPE : type);
         }
-        out[lane] = types[lane] ? tac_reading_at(&reading, expr->node, rows[lane],
-                                                 tac_operand_at(indexes, lane))
+        out[lane] = types[lane] ? tac_accessor_read(&accessor, expr->node, rows[lane],
+                                                    tac_operand_at(indexes, lane))
                                 : 0;
     }
 }
@@ -168,7 +169,7 @@ static void read_own_items(const tac_batch *batch, tac_values list, tac_operand 
     }
 }
 
-void tac_step_read_list(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_read_list(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_expr *expr = instruction->expr;
     const tac_operand indexes = tac_batch_in(batch, instruction, 1);
@@ -179,16 +180,16 @@ void tac_step_read_list(tac_batch *batch, const tac_instruction *instruction, ta
         expr->operands[0]
             ? tac_world_locate(batch->run->world, *tac_batch_in(batch, instruction, 0).values)
             : &own;
-    const tac_reading reading =
-        place ? tac_reading_of(batch->run, expr, place->type) : (tac_reading){0};
-    if (place == &own && expr->node == TAC_NODE_ITEM && reading.values.stride) {
-        read_own_items(batch, reading.values, indexes, lanes, out);
+    const tac_accessor accessor =
+        place ? tac_accessor_for(batch->run, expr, place->type) : (tac_accessor){0};
+    if (place == &own && expr->node == TAC_NODE_ITEM && accessor.values.stride) {
+        read_own_items(batch, accessor.values, indexes, lanes, out);
         return;
     }
     for (int32_t i = 0, row = place ? place->row : 0; i < lanes.count; i++) {
         int32_t lane = lanes.items[i];
-        out[lane] =
-            tac_reading_at(&reading, expr->node, place == &own ? tac_batch_row(batch, lane) : row,
-                           tac_operand_at(indexes, lane));
+        out[lane] = tac_accessor_read(&accessor, expr->node,
+                                      place == &own ? tac_batch_row(batch, lane) : row,
+                                      tac_operand_at(indexes, lane));
     }
 }

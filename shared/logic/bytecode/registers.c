@@ -65,7 +65,7 @@ static void allocate(allocation *a, tac_instruction *instruction)
     each_write(a, instruction, renumber);
 }
 
-void tac_share_registers(tac_compiler *c, int32_t *results, int32_t result_count)
+void tac_allocate_registers(tac_compiler *c, int32_t *results, int32_t result_count)
 {
     allocation a = {c->slots.items,
                     .numbers = tac_allocate((size_t)c->slots.count, sizeof(int32_t)),

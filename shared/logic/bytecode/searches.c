@@ -20,7 +20,7 @@ static void consider(shared_pass *pass, const tac_expr *search)
     bool is_ready = !(search->own_fields & pass->written_fields) &&
                     (c->local_count == TAC_MAX_LOCALS || !(search->locals >> c->local_count));
     if (!is_ready || pass->count == TAC_MAX_AGGREGATES ||
-        tac_find_known(c, search, search->is_long, c->sure_mask))
+        tac_find_known(c, search, search->is_long, c->ahead_mask))
         return;
     for (int32_t i = 0; i < pass->count; i++)
         if (tac_expr_equal(pass->searches[i], search)) return;
@@ -44,9 +44,9 @@ static void look_in(shared_pass *pass, const tac_expr *expr)
 static void look_ahead(shared_pass *pass)
 {
     const tac_compiler *c = pass->compiler;
-    for (int32_t i = 0; i < tac_min(c->sure_value_count, EFFECTS_AHEAD); i++)
-        look_in(pass, c->sure_values[i]);
-    const tac_effect *effect = c->sure_effects;
+    for (int32_t i = 0; i < tac_min(c->ahead_value_count, EFFECTS_AHEAD); i++)
+        look_in(pass, c->ahead_values[i]);
+    const tac_effect *effect = c->ahead_effects;
     for (int32_t i = 0; effect && i < EFFECTS_AHEAD; i++, effect = effect->next) {
         bool is_plain = effect->kind == TAC_EFFECT_WRITE || effect->kind == TAC_EFFECT_LET;
         look_in(pass, effect->when ? effect->when : is_plain ? effect->value : NULL);
@@ -69,7 +69,7 @@ tac_halves tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask
     if (quicker) return tac_emit_halves(c, quicker, mask);
 
     shared_pass pass = {c, {search}, 1, .nodes_left = NODES_AHEAD};
-    if (mask == c->sure_mask) look_ahead(&pass);
+    if (mask == c->ahead_mask) look_ahead(&pass);
     tac_search_call call = tac_plan_searches(c->shared, pass.searches, pass.count);
     tac_instruction instruction = {TAC_CODE_SEARCH,
                                    .slots.mask = tac_emit_test(c, call.guard, mask),

@@ -3,7 +3,7 @@
 #include "logic/bytecode/compiler.h"
 
 enum {
-    MOST_KNOWN = 256,  /* it bounds the time to compile, and the registers that are held */
+    MAX_KNOWN = 256,   /* it bounds the time to compile, and the registers that are held */
     LARGE_OPERAND = 8, /* nodes */
 };
 
@@ -16,7 +16,7 @@ static bool lies_within(const tac_compiler *c, int32_t mask, int32_t outer)
 const tac_known_value *tac_find_known(const tac_compiler *c, const tac_expr *expr, bool is_pair,
                                       int32_t mask)
 {
-    for (int32_t i = c->known.count - 1; i >= tac_max(c->known.count - MOST_KNOWN, 0); i--) {
+    for (int32_t i = c->known.count - 1; i >= tac_max(c->known.count - MAX_KNOWN, 0); i--) {
         const tac_known_value *known = &c->known.items[i];
         if (known->expr->hash == expr->hash && (known->second != 0) == is_pair &&
             lies_within(c, mask, known->mask) && tac_expr_equal(known->expr, expr))
@@ -28,7 +28,7 @@ const tac_known_value *tac_find_known(const tac_compiler *c, const tac_expr *exp
 void tac_forget_values(tac_compiler *c, uint64_t locals, uint64_t own_fields)
 {
     int32_t kept = 0;
-    for (int32_t i = tac_max(c->known.count - MOST_KNOWN, 0); i < c->known.count; i++) {
+    for (int32_t i = tac_max(c->known.count - MAX_KNOWN, 0); i < c->known.count; i++) {
         tac_known_value known = c->known.items[i];
         if (!(known.expr->locals & locals) && !(known.expr->own_fields & own_fields))
             c->known.items[kept++] = known;
@@ -36,17 +36,12 @@ void tac_forget_values(tac_compiler *c, uint64_t locals, uint64_t own_fields)
     c->known.count = kept;
 }
 
-tac_instruction *tac_take_maker(tac_compiler *c, int32_t value, int32_t first)
+tac_instruction *tac_take_producer(tac_compiler *c, int32_t value, int32_t first)
 {
     tac_instruction *last = c->code.count > first ? &c->code.items[c->code.count - 1] : NULL;
     if (!last || last->code != TAC_CODE_PLAIN || last->slots.out != value) return NULL;
     while (c->known.count && c->known.items[c->known.count - 1].slot == value) c->known.count--;
     return last;
-}
-
-static int32_t constant(tac_compiler *c, int32_t value)
-{
-    return tac_slot_of(c, TAC_SLOT_CONSTANT, value);
 }
 
 static int32_t narrowed(tac_compiler *c, int32_t mask, int32_t outer)
@@ -64,7 +59,7 @@ static tac_op narrowing_form(tac_op op)
 
 static bool is_worth_skipping(const tac_expr *operand)
 {
-    return operand->is_dear && operand->size >= LARGE_OPERAND;
+    return operand->is_expensive && operand->size >= LARGE_OPERAND;
 }
 
 /* The value of a branch, which perhaps no row of a batch takes. */
@@ -84,8 +79,8 @@ static int32_t emit_second_test(tac_compiler *c, const tac_expr *test, int32_t m
     int32_t skip = tac_begin_skip(c, mask);
     int32_t passed = tac_emit_test(c, test, mask);
     tac_end_skip(c, skip);
-    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, passed, constant(c, 0), mask),
-                    passed);
+    return narrowed(
+        c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, passed, tac_slot_of_int(c, 0), mask), passed);
 }
 
 /* The second half of an `and` is asked only about the rows that passed the first. A comparison is
@@ -95,35 +90,36 @@ int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
     if (!test) return mask;
     if (tac_expr_is_op(test, TAC_OP_AND) && !tac_expr_is_uniform(test))
         return emit_second_test(c, test->operands[1], tac_emit_test(c, test->operands[0], mask));
-    if (test->spot.source && (!c->spot.source || !c->sure_effects)) c->spot = test->spot;
+    if (test->spot.source && (!c->spot.source || !c->ahead_effects)) c->spot = test->spot;
     int32_t first = c->code.count;
     int32_t value = tac_emit_value(c, test, mask);
-    tac_instruction *maker = tac_take_maker(c, value, first);
-    if (!maker || narrowing_form(maker->op) == TAC_OP_COUNT)
-        return tac_emit_where_given(c, value, mask);
-    maker->op = narrowing_form(maker->op);
-    maker->slots.in[2] = mask;
+    tac_instruction *producer = tac_take_producer(c, value, first);
+    if (!producer || narrowing_form(producer->op) == TAC_OP_COUNT)
+        return tac_emit_nonzero(c, value, mask);
+    producer->op = narrowing_form(producer->op);
+    producer->slots.in[2] = mask;
     return narrowed(c, value, mask);
 }
 
 int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask)
 {
-    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_EQUAL, chosen, constant(c, 0), mask), mask);
+    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_EQUAL, chosen, tac_slot_of_int(c, 0), mask),
+                    mask);
 }
 
-int32_t tac_emit_where_given(tac_compiler *c, int32_t value, int32_t mask)
+int32_t tac_emit_nonzero(tac_compiler *c, int32_t value, int32_t mask)
 {
-    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, value, constant(c, 0), mask),
-                    mask);
+    return narrowed(
+        c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, value, tac_slot_of_int(c, 0), mask), mask);
 }
 
 int32_t tac_emit_choice(tac_compiler *c, const tac_expr *select, int32_t mask, int32_t masks[2])
 {
     const tac_expr *const *operands = select->operands;
-    bool narrows = operands[1]->is_dear || tac_expr_is_op(operands[0], TAC_OP_AND);
+    bool narrows = operands[1]->is_expensive || tac_expr_is_op(operands[0], TAC_OP_AND);
     int32_t test = (narrows ? tac_emit_test : tac_emit_value)(c, operands[0], mask);
-    masks[0] = operands[1]->is_dear ? test : mask;
-    masks[1] = operands[2]->is_dear ? tac_emit_others(c, test, mask) : mask;
+    masks[0] = operands[1]->is_expensive ? test : mask;
+    masks[1] = operands[2]->is_expensive ? tac_emit_others(c, test, mask) : mask;
     return test;
 }
 
@@ -139,7 +135,7 @@ static int32_t emit_select(tac_compiler *c, const tac_expr *expr, int32_t mask)
 static int32_t emit_or(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
     int32_t first = tac_emit_value(c, expr->operands[0], mask);
-    if (expr->operands[1]->is_dear) mask = tac_emit_others(c, first, mask);
+    if (expr->operands[1]->is_expensive) mask = tac_emit_others(c, first, mask);
     return tac_emit_kernel(c, TAC_OP_OR, first, emit_branch(c, expr->operands[1], mask), 0);
 }
 
@@ -149,10 +145,8 @@ static int32_t emit_within(tac_compiler *c, const tac_expr *expr, int32_t mask)
     tac_arena *arena = c->shared->arena;
     const tac_expr *radius = expr->operands[1];
     if (expr->op == TAC_OP_LESS) {
-        radius = tac_expr_op(arena, TAC_OP_MAX, TAC_INT, radius,
-                             tac_expr_constant(arena, TAC_INT, 0), NULL);
-        radius = tac_expr_op(arena, TAC_OP_SUBTRACT, TAC_INT, radius,
-                             tac_expr_constant(arena, TAC_INT, 1), NULL);
+        radius = tac_expr_op(arena, TAC_OP_MAX, TAC_INT, radius, tac_expr_int(arena, 0), NULL);
+        radius = tac_expr_op(arena, TAC_OP_SUBTRACT, TAC_INT, radius, tac_expr_int(arena, 1), NULL);
     }
     int32_t x = tac_emit_value(c, expr->operands[0]->operands[0], mask);
     int32_t y = tac_emit_value(c, expr->operands[0]->operands[1], mask);
@@ -174,8 +168,9 @@ static int32_t shift_of_division(const tac_expr *expr)
 int32_t tac_emit_op(tac_compiler *c, const tac_expr *expr, const int32_t in[3])
 {
     int32_t shift = shift_of_division(expr);
-    return shift >= 0 ? tac_emit_kernel(c, TAC_OP_DIVIDE_BY_POWER, in[0], constant(c, shift), 0)
-                      : tac_emit_kernel(c, expr->op, in[0], in[1], in[2]);
+    return shift >= 0
+               ? tac_emit_kernel(c, TAC_OP_DIVIDE_BY_POWER, in[0], tac_slot_of_int(c, shift), 0)
+               : tac_emit_kernel(c, expr->op, in[0], in[1], in[2]);
 }
 
 static int32_t emit_calculation(tac_compiler *c, const tac_expr *expr, int32_t mask)
@@ -199,7 +194,7 @@ static int32_t emit_operation(tac_compiler *c, const tac_expr *expr, int32_t mas
     if (tac_op_is_scalar(expr->op)) return emit_calculation(c, expr, mask);
     if (expr->op == TAC_OP_AND) {
         int32_t rows = tac_emit_test(c, expr, mask);
-        return tac_emit_kernel(c, TAC_OP_NOT_EQUAL, rows, constant(c, 0), 0);
+        return tac_emit_kernel(c, TAC_OP_NOT_EQUAL, rows, tac_slot_of_int(c, 0), 0);
     }
     if ((expr->op == TAC_OP_LESS || expr->op == TAC_OP_LESS_OR_EQUAL) &&
         tac_expr_is_op(first, TAC_OP_LENGTH) && !tac_expr_is_uniform(first) &&
@@ -216,7 +211,7 @@ static int32_t emit_location(tac_compiler *c, const tac_expr *entity, int32_t ma
     const tac_known_value *known = tac_find_known(c, entity, true, mask);
     if (known) return known->slot;
     int32_t id = tac_emit_value(c, entity, mask);
-    int32_t given = tac_emit_where_given(c, id, mask);
+    int32_t given = tac_emit_nonzero(c, id, mask);
     int32_t *results = tac_new_slot_list(c, 2);
     for (int i = 0; i < 2; i++) results[i] = tac_new_register(c);
     tac_emit(c, (tac_instruction){TAC_CODE_LOCATE, .slots = {0, {id}, given}, .results = results,
@@ -226,7 +221,7 @@ static int32_t emit_location(tac_compiler *c, const tac_expr *entity, int32_t ma
 }
 
 /* What is read of self through a reference needs no look-up. Returns -1 where it does. */
-static int32_t emit_reading_of_self(tac_compiler *c, const tac_expr *expr, int32_t mask)
+static int32_t emit_read_of_self(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
     if (expr->node == TAC_NODE_FIELD && !c->shared->schema->fields.items[expr->value].shared)
         return tac_slot_of(c, TAC_SLOT_FROZEN, expr->value);
@@ -236,7 +231,7 @@ static int32_t emit_reading_of_self(tac_compiler *c, const tac_expr *expr, int32
     return tac_emit_value(c, tac_compilation_node(c->shared, own), mask);
 }
 
-static int32_t emit_reading(tac_compiler *c, const tac_expr *expr, int32_t mask)
+static int32_t emit_read(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
     const tac_expr *entity = expr->operands[0];
     if (!entity && expr->node == TAC_NODE_FIELD) return tac_slot_of(c, TAC_SLOT_FIELD, expr->value);
@@ -247,8 +242,7 @@ static int32_t emit_reading(tac_compiler *c, const tac_expr *expr, int32_t mask)
         int32_t bit = tac_slot_of(c, TAC_SLOT_SWITCH_BIT, expr->value);
         return tac_emit_kernel(c, TAC_OP_TEST_BITS, word, bit, 0);
     }
-    int32_t own =
-        entity && entity->node == TAC_NODE_SELF ? emit_reading_of_self(c, expr, mask) : -1;
+    int32_t own = entity && entity->node == TAC_NODE_SELF ? emit_read_of_self(c, expr, mask) : -1;
     if (own >= 0) return own;
 
     tac_instruction instruction = {TAC_CODE_READ_LIST, .slots.mask = mask, .expr = expr};
@@ -260,7 +254,7 @@ static int32_t emit_reading(tac_compiler *c, const tac_expr *expr, int32_t mask)
         instruction.code = TAC_CODE_FETCH;
         in[0] = emit_location(c, entity, mask);
         if (expr->node == TAC_NODE_TYPE)
-            return tac_emit_kernel(c, TAC_OP_MAX, in[0], constant(c, 0), 0);
+            return tac_emit_kernel(c, TAC_OP_MAX, in[0], tac_slot_of_int(c, 0), 0);
         in[1] = in[0] + 1;
         in[2] = tac_emit_value(c, expr->operands[1], mask);
     }
@@ -287,7 +281,7 @@ int32_t tac_emit_value(tac_compiler *c, const tac_expr *expr, int32_t mask)
     int32_t slot = expr->needs_64_bits           ? tac_emit_narrowed(c, expr, mask)
                    : expr->node == TAC_NODE_OP   ? emit_operation(c, expr, mask)
                    : tac_expr_is_search(expr)    ? tac_emit_search(c, expr, mask).low
-                   : tac_expr_reads_entity(expr) ? emit_reading(c, expr, mask)
+                   : tac_expr_reads_entity(expr) ? emit_read(c, expr, mask)
                                                  : emit_calculation(c, expr, mask);
     if (c->slots.items[slot].kind == TAC_SLOT_REGISTER)
         TAC_APPEND(c->known, (tac_known_value){expr, slot, 0, mask});

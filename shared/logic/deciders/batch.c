@@ -7,7 +7,7 @@ enum {
     BATCH_WEIGHT = 3, /* of a row, for tac_run_parallel */
     FEW_AGENTS = 4,   /* are sooner taken one at a time */
     ROWS_AHEAD = 8,
-    MOST_PREFETCHED = 32,
+    MAX_PREFETCHED = 32,
 };
 
 void tac_agents_set(tac_agent_batch *batch, const tac_bits *rows, int32_t field, int32_t value)
@@ -35,9 +35,9 @@ void tac_agents_stop(tac_agent_batch *batch, const tac_task_code *code, const ta
 void tac_agent_prefetch(const tac_agent *agent, size_t row)
 {
     const tac_component *component =
-        &agent->scope->run->world->schema->components.items[agent->decider->component];
+        &agent->scope->run->schema->components.items[agent->decider->component];
     for (const tac_field *field = agent->decider->fields,
-                         *end = field + tac_min(component->field_count, MOST_PREFETCHED);
+                         *end = field + tac_min(component->field_count, MAX_PREFETCHED);
          field < end; field++)
         if (!field->shared) __builtin_prefetch(agent->columns[field->column].values + row);
 }
@@ -52,14 +52,14 @@ typedef struct pass {
 
 /* Rows that are scattered through a large table are each a cache miss in every column. Asking for
  * them some rows ahead lets the misses overlap. */
-static void visit_alone(const pass *p, tac_agent_batch *batch, const tac_bits *rows)
+static void step_each_row(const pass *p, tac_agent_batch *batch, const tac_bits *rows)
 {
     tac_row_list list = tac_selection_list(&batch->range, rows);
     bool scattered = batch->range.run->world->tables[p->type].rows > TAC_RANGE_ROWS &&
                      4 * list.count < batch->range.count;
     for (int32_t i = 0; i < list.count; i++) {
         tac_agent *agent = tac_agents_open(batch, list.rows[i]);
-        if (!p->batches) batch->scope.visit = 0;
+        if (!p->batches) batch->scope.sequence = 0;
         if (scattered && i + ROWS_AHEAD < list.count)
             tac_agent_prefetch(agent, (size_t)list.rows[i + ROWS_AHEAD]);
         if (!tac_mask_test(p->on, list.rows[i])) {
@@ -73,7 +73,7 @@ static void visit_alone(const pass *p, tac_agent_batch *batch, const tac_bits *r
 
 /* The rows that the batched form leaves are handled alone, in their order. A dead row is zero, so
  * where every live row is due there is no need to find them. */
-static void visit_together(const pass *p, tac_agent_batch *batch)
+static void step_batch(const pass *p, tac_agent_batch *batch)
 {
     const tac_row_range *range = &batch->range;
     tac_event_queues *events = &range->run->events;
@@ -92,7 +92,7 @@ static void visit_together(const pass *p, tac_agent_batch *batch)
         tac_agents_set(batch, starting, TAC_FIELD_RUNNING, true);
     const tac_bits *left = tac_selection_any(range, on) ? p->step.together(batch, on) : NULL;
     if (left) tac_selection_add(range, halting, left);
-    if (tac_selection_any(range, halting)) visit_alone(p, batch, halting);
+    if (tac_selection_any(range, halting)) step_each_row(p, batch, halting);
     tac_events_order_since(events, marks, &range->run->vm.scratch);
 }
 
@@ -106,7 +106,7 @@ static tac_row_range range_from(tac_run *run, int32_t type, int32_t first, int32
                            count, tac_bitset_words(count)};
 }
 
-static void visit_rows(tac_run *run, const void *context, tac_stretch span)
+static void step_rows(tac_run *run, const void *context, tac_stretch span)
 {
     const pass *p = context;
     tac_agent_batch batch;
@@ -117,17 +117,17 @@ static void visit_rows(tac_run *run, const void *context, tac_stretch span)
         tac_stack_mark mark = run->vm.stack.top;
         batch.range = range_from(run, p->type, first, span.end);
         if (p->batches)
-            visit_together(p, &batch);
+            step_batch(p, &batch);
         else
-            visit_alone(p, &batch, tac_select_mask(&batch.range, p->due));
+            step_each_row(p, &batch, tac_select_mask(&batch.range, p->due));
         run->vm.stack.top = mark;
     }
 }
 
-static bool is_regular(tac_run *run, const tac_decider *decider)
+static bool is_consistent(tac_run *run, const tac_decider *decider)
 {
-    bool *known = &run->stage_caches[run->rules->stage_of[decider->component]].is_regular;
-    const tac_component *component = &run->world->schema->components.items[decider->component];
+    bool *known = &run->stage_caches[run->rules->stage_of[decider->component]].is_consistent;
+    const tac_component *component = &run->schema->components.items[decider->component];
     for (int32_t i = 0; !*known && i < component->type_count; i++) {
         int32_t type = component->types[i];
         const tac_table *table = &run->world->tables[type];
@@ -135,7 +135,7 @@ static bool is_regular(tac_run *run, const tac_decider *decider)
         for (int32_t row = 0; row < table->rows; row++) {
             tac_agent agent = {&scope, decider, tac_decider_columns(run, decider, type),
                                (size_t)row};
-            if (table->columns[TAC_COLUMN_ID].values[row] && !decider->class->is_regular(&agent))
+            if (table->columns[TAC_COLUMN_ID].values[row] && !decider->class->is_consistent(&agent))
                 return false;
         }
     }
@@ -146,7 +146,7 @@ static bool is_regular(tac_run *run, const tac_decider *decider)
  */
 static bool may_batch(tac_run *run, const tac_decider *decider)
 {
-    return decider->code && !run->vm.walks_trees && !run->outbox && is_regular(run, decider);
+    return decider->code && !run->vm.walks_trees && !run->outbox && is_consistent(run, decider);
 }
 
 static void make_pass(tac_run *run, pass p)
@@ -160,7 +160,7 @@ static void make_pass(tac_run *run, pass p)
                      : p.decider->has_search       ? TAC_WALKING_WEIGHT
                                                    : BATCH_WEIGHT;
     tac_vm_at_line(&run->vm, p.decider->spot, !p.batches);
-    tac_run_parallel(run, table->rows, (int64_t)table->rows * weight, visit_rows, &p);
+    tac_run_parallel(run, table->rows, (int64_t)table->rows * weight, step_rows, &p);
     if (stage->reserves && run->workers.count)
         tac_indexes_invalidate(&run->indexes); /* theirs too */
 }
@@ -179,7 +179,7 @@ void tac_agents_each(tac_run *run, const tac_decider *decider, int32_t type, tac
 
 /* The batched form performs the exits. In any rows that it leaves, there are only fields to clear.
  */
-static void halt_together(tac_agent_batch *batch, const tac_bits *rows)
+static void halt_batch(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;
     const tac_decider *decider = batch->agent.decider;
@@ -210,10 +210,10 @@ void tac_agents_halt(tac_run *run, const tac_decider *decider, int32_t type, con
             tac_bits *selection = tac_select_none(&batch.range);
             for (; next < count && rows[next] < first + TAC_RANGE_ROWS; next++)
                 tac_selection_put(&batch.range, selection, rows[next], true);
-            halt_together(&batch, selection);
+            halt_batch(&batch, selection);
         } else {
             tac_agent *agent = tac_agents_open(&batch, rows[next++]);
-            batch.scope.visit = 0;
+            batch.scope.sequence = 0;
             tac_agent_halt(agent);
         }
         run->vm.stack.top = mark;

@@ -23,7 +23,7 @@ struct tac_agent_batch {
 static inline tac_agent *tac_agents_open(tac_agent_batch *batch, int32_t row)
 {
     tac_scope_enter_row(&batch->scope, batch->range.run, batch->range.type, row);
-    batch->scope.visit = row;
+    batch->scope.sequence = row;
     batch->agent.row = (size_t)row;
     return &batch->agent;
 }
@@ -59,6 +59,7 @@ typedef struct tac_task_code {
     const tac_task *task;
     const tac_program *enter, *during, *exit, *done;
     bool runs_deciders;
+    const tac_program *has_ended; /* the test that tac_task_compile_polled adds */
 } tac_task_code;
 
 /* Stops the deciders that the task runs, and performs its exit. */
@@ -99,15 +100,16 @@ const tac_expr *tac_decider_item(const tac_decider_compiler *c, int32_t field,
 const tac_expr *tac_decider_elapsed(const tac_decider_compiler *c, const tac_expr *since,
                                     const tac_expr *ticks);
 /* The expression with the compiler's locals written in. */
-const tac_expr *tac_decider_closed(const tac_decider_compiler *c, const tac_expr *expr);
-/* Whether tac_task_poll would say that the task has ended, one way or the other. */
-const tac_expr *tac_task_has_ended(const tac_decider_compiler *c, const tac_task *task,
-                                   const tac_expr *since);
+const tac_expr *tac_decider_substitute(const tac_decider_compiler *c, const tac_expr *expr);
 
 /* Each gives NULL for NULL. */
 const tac_program *tac_decider_test(const tac_decider_compiler *c, const tac_expr *test);
 const tac_program *tac_decider_value(const tac_decider_compiler *c, const tac_expr *value);
 const tac_program *tac_decider_effects(const tac_decider_compiler *c, const tac_effect *effects);
 tac_task_code tac_task_compile(const tac_decider_compiler *c, const tac_task *task);
+/* Also compiles the test of whether tac_task_poll would say that the task has ended. `since` is the
+ * decider's own field that holds the tick on which the task started. */
+tac_task_code tac_task_compile_polled(const tac_decider_compiler *c, const tac_task *task,
+                                      int32_t since);
 
 #endif

@@ -5,7 +5,7 @@
 
 const tac_expr *tac_decider_number(const tac_decider_compiler *c, int32_t value)
 {
-    return tac_expr_constant(c->compilation->arena, TAC_INT, value);
+    return tac_expr_int(c->compilation->arena, value);
 }
 
 const tac_expr *tac_decider_op(const tac_decider_compiler *c, tac_op op, const tac_expr *a,
@@ -44,29 +44,22 @@ const tac_expr *tac_decider_elapsed(const tac_decider_compiler *c, const tac_exp
                           tac_decider_op(c, TAC_OP_SUBTRACT, tac_decider_tick(c), since));
 }
 
-const tac_expr *tac_decider_closed(const tac_decider_compiler *c, const tac_expr *expr)
+const tac_expr *tac_decider_substitute(const tac_decider_compiler *c, const tac_expr *expr)
 {
     for (int32_t local = 0; local < c->local_count; local++)
         expr = tac_replace_local(c->compilation, expr, local, c->locals[local]);
     return expr;
 }
 
-const tac_expr *tac_task_has_ended(const tac_decider_compiler *c, const tac_task *task,
-                                   const tac_expr *since)
-{
-    if (task->instant) return tac_decider_number(c, true);
-    return tac_decider_or(c, tac_decider_or(c, task->fails, task->until),
-                          tac_decider_elapsed(c, since, task->duration));
-}
-
 const tac_program *tac_decider_test(const tac_decider_compiler *c, const tac_expr *test)
 {
-    return test ? tac_compile_values(c->compilation, tac_decider_closed(c, test), NULL, 0) : NULL;
+    return test ? tac_compile_values(c->compilation, tac_decider_substitute(c, test), NULL, 0)
+                : NULL;
 }
 
 const tac_program *tac_decider_value(const tac_decider_compiler *c, const tac_expr *value)
 {
-    value = tac_decider_closed(c, value);
+    value = tac_decider_substitute(c, value);
     return value ? tac_compile_values(c->compilation, NULL, &value, 1) : NULL;
 }
 
@@ -92,5 +85,15 @@ tac_task_code tac_task_compile(const tac_decider_compiler *c, const tac_task *ta
                           tac_decider_effects(c, task->done)};
     for (int word = 0; word < TAC_MAX_RUNS_WORDS; word++)
         code.runs_deciders |= (task->runs.words[word] & c->decider->nested.words[word]) != 0;
+    return code;
+}
+
+tac_task_code tac_task_compile_polled(const tac_decider_compiler *c, const tac_task *task,
+                                      int32_t since)
+{
+    const tac_expr *is_over = tac_decider_elapsed(c, tac_decider_own(c, since), task->duration);
+    const tac_expr *test = tac_decider_or(c, tac_decider_or(c, task->fails, task->until), is_over);
+    tac_task_code code = tac_task_compile(c, task);
+    code.has_ended = tac_decider_test(c, task->instant ? tac_decider_number(c, true) : test);
     return code;
 }

@@ -82,7 +82,7 @@ static bool list_departures(tac_run *run, progress *done)
 static int32_t list_rows(const tac_run *run, const tac_decider *decider, int32_t *next,
                          int32_t *rows)
 {
-    const tac_type *types = run->world->schema->types.items;
+    const tac_type *types = run->schema->types.items;
     const int32_t type = run->deciders.departures.items[*next].type;
     const tac_column *columns = tac_decider_columns(run, decider, type);
     int32_t count = 0;

@@ -3,15 +3,10 @@
 #include "logic/deciders/batch.h"
 #include "logic/deciders/goap.h"
 
-typedef struct action_code {
-    const tac_program *has_ended;
-    tac_task_code task;
-} action_code;
-
 typedef struct goap_code {
     const tac_program *needs_review; /* whatever its action's own tests say */
-    const tac_program *carries_on;
-    const action_code *actions;
+    const tac_program *is_steady;
+    const tac_task_code *actions;
     bool has_during;
 } goap_code;
 
@@ -40,7 +35,7 @@ static const tac_expr *make_needs_review(const tac_decider_compiler *c, const ta
 }
 
 /* It has the plan that it wants, and is in the middle of a step or has nothing to do. */
-static const tac_expr *make_carries_on(const tac_decider_compiler *c)
+static const tac_expr *make_is_steady(const tac_decider_compiler *c)
 {
     const tac_expr *is_idle = tac_decider_not(c, tac_decider_own(c, TAC_GOAP_PLAN));
     for (int32_t word = 0; 32 * word < c->decider->named_count; word++)
@@ -58,22 +53,20 @@ const void *tac_goap_compile(tac_decider_compiler *c)
 {
     const tac_goap *goap = c->decider->data;
     goap_code *code = TAC_ARENA_NEW(c->compilation->arena, goap_code, 1);
-    action_code *actions = TAC_ARENA_NEW(c->compilation->arena, action_code, goap->action_count);
+    tac_task_code *actions =
+        TAC_ARENA_NEW(c->compilation->arena, tac_task_code, goap->action_count);
     const tac_expr *object = tac_decider_item(c, TAC_GOAP_OBJECTS, tac_decider_number(c, 0));
     *code = (goap_code){tac_decider_test(c, make_needs_review(c, object)),
-                        tac_decider_test(c, make_carries_on(c)), actions};
+                        tac_decider_test(c, make_is_steady(c)), actions};
     c->locals[c->local_count++] = object;
     for (int32_t a = 0; a < goap->action_count; a++) {
-        const tac_task *task = &goap->steps[a].task;
-        actions[a].has_ended =
-            tac_decider_test(c, tac_task_has_ended(c, task, tac_decider_own(c, TAC_GOAP_SINCE)));
-        actions[a].task = tac_task_compile(c, task);
-        code->has_during |= task->during != NULL;
+        actions[a] = tac_task_compile_polled(c, &goap->steps[a].task, TAC_GOAP_SINCE);
+        code->has_during |= actions[a].during != NULL;
     }
     return code;
 }
 
-bool tac_goap_is_regular(const tac_agent *agent)
+bool tac_goap_is_consistent(const tac_agent *agent)
 {
     const tac_goap *goap = agent->decider->data;
     int32_t action = tac_agent_get(agent, TAC_GOAP_ACTION);
@@ -107,11 +100,11 @@ const tac_bits *tac_goap_act_batch(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;
     const goap_code *code = batch->agent.decider->code;
-    const tac_bits *steady = tac_select_where(range, rows, code->carries_on);
+    const tac_bits *steady = tac_select_where(range, rows, code->is_steady);
     tac_bits **doing = code->has_during ? by_action(batch, steady) : NULL;
     for (int32_t a = 0; doing && a < ((const tac_goap *)batch->agent.decider->data)->action_count;
          a++)
-        if (doing[a + 1]) tac_selection_perform(range, doing[a + 1], code->actions[a].task.during);
+        if (doing[a + 1]) tac_selection_perform(range, doing[a + 1], code->actions[a].during);
     return tac_select_except(range, rows, steady);
 }
 
@@ -120,7 +113,7 @@ const tac_bits *tac_goap_halt_batch(tac_agent_batch *batch, const tac_bits *rows
     const goap_code *code = batch->agent.decider->code;
     tac_bits **doing = by_action(batch, rows);
     for (int32_t a = 0; a < ((const tac_goap *)batch->agent.decider->data)->action_count; a++)
-        if (doing[a + 1]) tac_agents_stop(batch, &code->actions[a].task, doing[a + 1]);
+        if (doing[a + 1]) tac_agents_stop(batch, &code->actions[a], doing[a + 1]);
     tac_agents_set(batch, rows, TAC_GOAP_ACTION, 0);
     return rows;
 }

@@ -13,11 +13,9 @@ static tac_stretch slice_due(const tac_world *world, int32_t type, int32_t every
 }
 
 static tac_column *column_of(const tac_run *run, const tac_decider *decider, int32_t type,
-                             tac_layers_field field)
+                             int32_t field)
 {
-    return tac_world_column(run->world, type,
-                            run->world->schema->components.items[decider->component].first_field +
-                                (int32_t)field);
+    return tac_decider_columns(run, decider, type) + decider->fields[field].column;
 }
 
 /* Moving in is at once; moving out waits until the border is passed by the hysteresis. */
@@ -95,7 +93,7 @@ static void run_layers(tac_run *run, const tac_decider *decider, int32_t type, t
     const tac_layers *layers = decider->data;
     const tac_layering *layering = &run->rules->layerings[type];
     tac_table *table = &run->world->tables[type];
-    int32_t word_count = (run->world->schema->types.items[type].part_count + 31) / 32;
+    int32_t word_count = (run->schema->types.items[type].part_count + 31) / 32;
     tac_column *switches = &table->columns[TAC_COLUMN_SWITCHES];
     tac_column *dt = column_of(run, decider, type, TAC_LAYERS_DT);
     tac_column *last = column_of(run, decider, type, TAC_LAYERS_LAST);

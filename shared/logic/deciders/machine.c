@@ -79,7 +79,7 @@ static void enter_below(tac_agent *agent, int32_t outer, int32_t target)
     }
 }
 
-tac_stretch tac_machine_in_the_way(const tac_state *states, int32_t state)
+tac_stretch tac_machine_exit_set(const tac_state *states, int32_t state)
 {
     int32_t parent = states[state].parent;
     return states[parent].parallel ? (tac_stretch){state, states[state].end}
@@ -176,7 +176,7 @@ static int32_t frame_under(const tac_agent *agent, int32_t source)
 static tac_stretch pop(tac_agent *agent, const tac_transition *transition, int32_t frame)
 {
     const int32_t *stack = tac_agent_items(agent, TAC_MACHINE_STACK);
-    tac_stretch changed = tac_machine_in_the_way(machine_of(agent)->states, stack[frame]);
+    tac_stretch changed = tac_machine_exit_set(machine_of(agent)->states, stack[frame]);
     leave(agent, changed);
     tac_perform(agent->scope, transition->effects);
     for (int32_t at = frame; stack[at]; at++)
@@ -191,7 +191,7 @@ static tac_stretch go(tac_agent *agent, const tac_transition *transition)
     int32_t branch = transition->target;
     while (!tac_machine_is_active(agent, state_at(agent, branch)->parent))
         branch = state_at(agent, branch)->parent;
-    tac_stretch changed = tac_machine_in_the_way(machine_of(agent)->states, branch);
+    tac_stretch changed = tac_machine_exit_set(machine_of(agent)->states, branch);
     if (transition->kind == TAC_GO_PUSH) push_frame(agent, changed);
     leave(agent, changed);
     tac_perform(agent->scope, transition->effects);
@@ -223,7 +223,7 @@ static bool is_open(tac_agent *agent, int32_t source, const tac_transition *tran
                                              !is_inside(agent, source, transition->target))
         return false;
     return tac_evaluate_or(agent->scope, transition->filter, true) &&
-           (!transition->when || tac_test(agent->scope, transition->when));
+           (!transition->when || tac_evaluate_test(agent->scope, transition->when));
 }
 
 /* Outer states are tried first. A state that has just been entered is not, so each region moves at
@@ -255,26 +255,27 @@ static bool take_transitions(tac_agent *agent, int32_t event)
     return moved;
 }
 
-bool tac_machine_is_sane(const tac_agent *agent)
+bool tac_machine_is_well_formed(const tac_agent *agent)
 {
     const int32_t *active = tac_agent_items(agent, TAC_MACHINE_ACTIVE);
     const int32_t *stack = tac_agent_items(agent, TAC_MACHINE_STACK);
     int32_t stacked = tac_agent_get(agent, TAC_MACHINE_STACK);
-    bool sane = active_count(agent) == tac_agent_get(agent, TAC_MACHINE_SINCE) &&
-                stacked == tac_agent_get(agent, TAC_MACHINE_STACK_SPENT) &&
-                (!stacked || !stack[stacked - 1]);
+    bool is_valid = active_count(agent) == tac_agent_get(agent, TAC_MACHINE_SINCE) &&
+                    stacked == tac_agent_get(agent, TAC_MACHINE_STACK_SPENT) &&
+                    (!stacked || !stack[stacked - 1]);
     for (int32_t i = 0; i < active_count(agent); i++)
-        sane &= active[i] > (i ? active[i - 1] : 0) && active[i] < machine_of(agent)->state_count;
+        is_valid &=
+            active[i] > (i ? active[i - 1] : 0) && active[i] < machine_of(agent)->state_count;
     for (int32_t i = 0; i < stacked; i++)
-        sane &= stack[i] >= 0 && stack[i] < machine_of(agent)->state_count;
-    return sane;
+        is_valid &= stack[i] >= 0 && stack[i] < machine_of(agent)->state_count;
+    return is_valid;
 }
 
 /* State that came from a stranger's snapshot, or a sandbox's edit, is started afresh if it makes no
  * sense. */
-static void check_sanity(tac_agent *agent)
+static void reset_if_malformed(tac_agent *agent)
 {
-    if (tac_machine_is_sane(agent)) return;
+    if (tac_machine_is_well_formed(agent)) return;
     for (int32_t field = TAC_MACHINE_ACTIVE; field <= TAC_MACHINE_STACK_SPENT; field++)
         tac_agent_store(agent, field, NULL, 0);
 }
@@ -288,7 +289,7 @@ int32_t tac_machine_innermost(const tac_agent *agent)
     return innermost;
 }
 
-void tac_machine_publish(tac_agent *agent)
+void tac_machine_store_outputs(tac_agent *agent)
 {
     const int32_t *active = tac_agent_items(agent, TAC_MACHINE_ACTIVE);
     tac_runs runs = {0};
@@ -300,10 +301,10 @@ void tac_machine_publish(tac_agent *agent)
 
 static void update(tac_agent *agent)
 {
-    check_sanity(agent);
+    reset_if_malformed(agent);
     bool starts = !active_count(agent);
     if (starts) enter_below(agent, 0, 0);
-    if (starts || take_transitions(agent, -1)) tac_machine_publish(agent);
+    if (starts || take_transitions(agent, -1)) tac_machine_store_outputs(agent);
     for (int32_t i = 0; i < active_count(agent); i++)
         tac_perform(agent->scope,
                     state_at(agent, tac_agent_items(agent, TAC_MACHINE_ACTIVE)[i])->task.during);
@@ -311,15 +312,15 @@ static void update(tac_agent *agent)
 
 static bool hear(tac_agent *agent, int32_t event)
 {
-    check_sanity(agent);
+    reset_if_malformed(agent);
     bool moved = active_count(agent) && take_transitions(agent, event);
-    if (moved) tac_machine_publish(agent);
+    if (moved) tac_machine_store_outputs(agent);
     return moved;
 }
 
 static void halt(tac_agent *agent)
 {
-    check_sanity(agent);
+    reset_if_malformed(agent);
     leave(agent, (tac_stretch){1, machine_of(agent)->state_count});
     splice_stack(agent, 0, tac_agent_get(agent, TAC_MACHINE_STACK), NULL, NULL);
     tac_agent_set(agent, TAC_MACHINE_STATE, 0);
@@ -346,6 +347,6 @@ const tac_decider_class tac_machine_class = {"machine",
                                              .halt = {halt, tac_machine_halt_batch},
                                              .hear = hear,
                                              .compile = tac_machine_compile,
-                                             .is_regular = tac_machine_is_regular,
+                                             .is_consistent = tac_machine_is_consistent,
                                              .describe = tac_machine_describe,
                                              .graph = tac_machine_graph};

@@ -4,7 +4,7 @@
  */
 #include "logic/deciders/machine_code.h"
 
-typedef struct turn {
+typedef struct machine_pass {
     tac_agent_batch *batch;
     const tac_row_range *range;
     const tac_state *states;
@@ -13,19 +13,19 @@ typedef struct turn {
      */
     tac_bits *active, *untried;
     tac_bits *moved;
-} turn;
+} machine_pass;
 
-static tac_bits *active_in(const turn *t, int32_t state)
+static tac_bits *active_in(const machine_pass *t, int32_t state)
 {
     return t->active + tac_offset(state, t->range->words);
 }
 
-static tac_bits *untried_in(const turn *t, int32_t state)
+static tac_bits *untried_in(const machine_pass *t, int32_t state)
 {
     return t->untried + tac_offset(state, t->range->words);
 }
 
-static void find_active(turn *t, int32_t number)
+static void find_active(machine_pass *t, int32_t number)
 {
     const tac_state *state = &t->states[number];
     const tac_bits *outer = active_in(t, state->parent);
@@ -34,8 +34,9 @@ static void find_active(turn *t, int32_t number)
         tac_selection_add(t->range, active_in(t, number), outer);
     } else if (state->end == t->states[state->parent].end) {
         tac_selection_add(t->range, active_in(t, number), outer);
-        for (int32_t rival = state->parent + 1; rival < number; rival = t->states[rival].end)
-            tac_selection_remove(t->range, active_in(t, number), active_in(t, rival));
+        for (int32_t sibling = state->parent + 1; sibling < number;
+             sibling = t->states[sibling].end)
+            tac_selection_remove(t->range, active_in(t, number), active_in(t, sibling));
     } else if (!t->code->states[number].is_in_region) {
         const int32_t *innermost = tac_agents_column(t->batch, TAC_MACHINE_STATE)->values;
         tac_selection_add(t->range, active_in(t, number),
@@ -52,7 +53,7 @@ static void find_active(turn *t, int32_t number)
 }
 
 /* Makes the rows' lists end with a state at that place; or with 0, just before it. */
-static void set_last_place(const turn *t, tac_row_list list, int32_t place, int32_t state)
+static void set_last_place(const machine_pass *t, tac_row_list list, int32_t place, int32_t state)
 {
     const int32_t values[] = {state, state ? t->range->run->world->tick : 0};
     for (int32_t field = TAC_MACHINE_ACTIVE; field <= TAC_MACHINE_SINCE; field++) {
@@ -64,7 +65,8 @@ static void set_last_place(const turn *t, tac_row_list list, int32_t place, int3
 }
 
 /* Writes all the fields of rows that went from `source` to `target`, and never left `outer`. */
-static void jump(const turn *t, int32_t source, int32_t outer, int32_t target, const tac_bits *rows)
+static void jump(const machine_pass *t, int32_t source, int32_t outer, int32_t target,
+                 const tac_bits *rows)
 {
     const tac_decider *decider = t->batch->agent.decider;
     const tac_state_code *states = t->code->states;
@@ -91,7 +93,7 @@ static void jump(const turn *t, int32_t source, int32_t outer, int32_t target, c
                         tac_int_wrap(states[leaf].runs.words[word]));
 }
 
-static void list_state(const turn *t, int32_t number, const tac_bits *rows, bool enters)
+static void list_state(const machine_pass *t, int32_t number, const tac_bits *rows, bool enters)
 {
     if (t->code->jumps) return;
     tac_row_list list = tac_selection_list(t->range, rows);
@@ -108,7 +110,7 @@ static void list_state(const turn *t, int32_t number, const tac_bits *rows, bool
     }
 }
 
-static void enter_below(const turn *t, int32_t outer, int32_t target, const tac_bits *rows)
+static void enter_below(const machine_pass *t, int32_t outer, int32_t target, const tac_bits *rows)
 {
     for (int32_t child = outer + 1; child < t->states[outer].end; child = t->states[child].end) {
         if (!tac_machine_enters(t->states, outer, child, target)) continue;
@@ -124,7 +126,8 @@ static void enter_below(const turn *t, int32_t outer, int32_t target, const tac_
 
 /* Leaves those of the siblings from `first` to before `end` that are active, the last first. The
  * rows are known to be in the state `source`, which spares looking at its rivals. */
-static void leave(const turn *t, int32_t first, int32_t end, int32_t source, const tac_bits *rows)
+static void leave(const machine_pass *t, int32_t first, int32_t end, int32_t source,
+                  const tac_bits *rows)
 {
     if (first == end) return;
     const tac_state *state = &t->states[first];
@@ -143,7 +146,7 @@ static void leave(const turn *t, int32_t first, int32_t end, int32_t source, con
     t->range->stack->top = mark;
 }
 
-static void go(const turn *t, int32_t source, int32_t number, tac_bits *rows)
+static void go(const machine_pass *t, int32_t source, int32_t number, tac_bits *rows)
 {
     int32_t target = t->states[source].transitions[number].target;
     for (int32_t branch = target; tac_selection_any(t->range, rows);
@@ -152,7 +155,7 @@ static void go(const turn *t, int32_t source, int32_t number, tac_bits *rows)
         const tac_bits *going = tac_select_both(t->range, rows, active_in(t, parent));
         if (!tac_selection_any(t->range, going)) continue;
         tac_selection_remove(t->range, rows, going);
-        tac_stretch changed = tac_machine_in_the_way(t->states, branch);
+        tac_stretch changed = tac_machine_exit_set(t->states, branch);
         leave(t, changed.first, changed.end, source, going);
         tac_selection_perform(t->range, going, t->code->states[source].transitions[number].effects);
         enter_below(t, parent, target, going);
@@ -165,8 +168,8 @@ static void go(const turn *t, int32_t source, int32_t number, tac_bits *rows)
     }
 }
 
-static void take_alone(const turn *t, int32_t source, const tac_transition *transition,
-                       const tac_bits *rows)
+static void take_each_row(const machine_pass *t, int32_t source, const tac_transition *transition,
+                          const tac_bits *rows)
 {
     tac_row_list list = tac_selection_list(t->range, rows);
     for (int32_t i = 0; i < list.count; i++) {
@@ -180,7 +183,7 @@ static void take_alone(const turn *t, int32_t source, const tac_transition *tran
     }
 }
 
-static tac_bits *where_open(const turn *t, int32_t source, int32_t number)
+static tac_bits *where_open(const machine_pass *t, int32_t source, int32_t number)
 {
     const tac_transition *transition = &t->states[source].transitions[number];
     const tac_program *test = t->code->states[source].transitions[number].test;
@@ -198,7 +201,7 @@ static tac_bits *where_open(const turn *t, int32_t source, int32_t number)
     return open;
 }
 
-static void try_transitions(const turn *t, int32_t source)
+static void try_transitions(const machine_pass *t, int32_t source)
 {
     const tac_state *state = &t->states[source];
     for (int32_t number = 0; number < state->transition_count; number++) {
@@ -213,18 +216,18 @@ static void try_transitions(const turn *t, int32_t source)
             if (transition->kind == TAC_GO_TO)
                 go(t, source, number, open);
             else
-                take_alone(t, source, transition, open);
+                take_each_row(t, source, transition, open);
         }
         t->range->stack->top = mark;
     }
 }
 
-static void publish(const turn *t)
+static void store_outputs(const machine_pass *t)
 {
     const tac_decider *decider = t->batch->agent.decider;
     tac_row_list list = tac_selection_list(t->range, t->moved);
     for (int32_t i = 0; t->code->has_regions && i < list.count; i++)
-        tac_machine_publish(tac_agents_open(t->batch, list.rows[i]));
+        tac_machine_store_outputs(tac_agents_open(t->batch, list.rows[i]));
     if (t->code->has_regions) return;
 
     const tac_column *active = tac_agents_column(t->batch, TAC_MACHINE_ACTIVE);
@@ -245,13 +248,13 @@ static void publish(const turn *t)
 }
 
 /* The rows that have no state yet count as moved. */
-static turn begin_turn(tac_agent_batch *batch, const tac_bits *rows)
+static machine_pass begin_pass(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;
     const tac_machine *machine = batch->agent.decider->data;
     const int32_t count = machine->state_count;
     const size_t words = tac_offset(count, range->words);
-    turn t = {
+    machine_pass t = {
         batch,
         range,
         machine->states,
@@ -272,7 +275,7 @@ static turn begin_turn(tac_agent_batch *batch, const tac_bits *rows)
 const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;
-    const turn t = begin_turn(batch, rows);
+    const machine_pass t = begin_pass(batch, rows);
     const int32_t count = t.states[0].end;
     if (tac_selection_any(range, t.moved)) {
         enter_below(&t, 0, 0, t.moved);
@@ -282,7 +285,7 @@ const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits 
     for (int32_t s = 0; s < count; s++)
         if (t.states[s].transition_count && tac_selection_any(range, untried_in(&t, s)))
             try_transitions(&t, s);
-    if (!t.code->jumps && tac_selection_any(range, t.moved)) publish(&t);
+    if (!t.code->jumps && tac_selection_any(range, t.moved)) store_outputs(&t);
     for (int32_t s = 1; s < count; s++)
         tac_selection_perform(range, active_in(&t, s), t.code->states[s].task.during);
     return NULL;
@@ -290,7 +293,7 @@ const tac_bits *tac_machine_update_batch(tac_agent_batch *batch, const tac_bits 
 
 const tac_bits *tac_machine_halt_batch(tac_agent_batch *batch, const tac_bits *rows)
 {
-    const turn t = begin_turn(batch, rows);
+    const machine_pass t = begin_pass(batch, rows);
     leave(&t, 1, t.states[0].end, 0, rows);
     const tac_row_list list = tac_selection_list(&batch->range, rows);
     for (int32_t place = t.code->states[0].deepest; t.code->jumps && place >= 0; place--)

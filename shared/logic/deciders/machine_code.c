@@ -98,10 +98,11 @@ static bool is_configuration(const tac_machine *machine, const int32_t *states, 
         const tac_state *state = &machine->states[s];
         bool is_active = place < count && states[place] == s;
         bool has_sibling_before = place > (root != 0) && states[place - 1] > state->parent;
-        bool is_last_hope = state->end == machine->states[state->parent].end && !has_sibling_before;
+        bool is_last_choice =
+            state->end == machine->states[state->parent].end && !has_sibling_before;
         if (machine->states[state->parent].parallel ? !is_active
             : is_active                             ? has_sibling_before
-                                                    : is_last_hope)
+                                                    : is_last_choice)
             return false;
         place += is_active;
         s = is_active ? s + 1 : state->end;
@@ -117,13 +118,13 @@ static bool are_past_ticks(const tac_agent *agent, int32_t field)
     return true;
 }
 
-bool tac_machine_is_regular(const tac_agent *agent)
+bool tac_machine_is_consistent(const tac_agent *agent)
 {
     const tac_machine *machine = agent->decider->data;
     const int32_t *stack = tac_agent_items(agent, TAC_MACHINE_STACK);
     int32_t stacked = tac_agent_get(agent, TAC_MACHINE_STACK);
     int32_t count = tac_agent_get(agent, TAC_MACHINE_ACTIVE);
-    if (!tac_machine_is_sane(agent) || !are_past_ticks(agent, TAC_MACHINE_SINCE) ||
+    if (!tac_machine_is_well_formed(agent) || !are_past_ticks(agent, TAC_MACHINE_SINCE) ||
         !are_past_ticks(agent, TAC_MACHINE_STACK_SPENT) ||
         (stacked && !((const tac_machine_code *)agent->decider->code)->has_stack) ||
         tac_agent_get(agent, TAC_MACHINE_STATE) != tac_machine_innermost(agent))

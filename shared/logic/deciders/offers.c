@@ -9,12 +9,12 @@
 #include "logic/search/cache.h"
 #include "logic/search/join.h"
 
-enum { OBJECT = 0, FIRST_COLUMN = TAC_CANDIDATE_Y + 1, MOST_COLUMNS = 8, QUICK_TRIES = 8 };
+enum { OBJECT = 0, FIRST_COLUMN = TAC_CANDIDATE_Y + 1, MAX_COLUMNS = 8, QUICK_TRIES = 8 };
 
 typedef struct tac_offer_plan {
     tac_search_call call;
     const tac_expr
-        *columns[MOST_COLUMNS]; /* the parts of the cost that depend on the object alone */
+        *columns[MAX_COLUMNS]; /* the parts of the cost that depend on the object alone */
     int32_t column_count;
     bool tries_all, has_distance;
 } offer_plan;
@@ -31,7 +31,7 @@ static bool is_monotonic(tac_op op)
            (op >= TAC_OP_TO_FIXED && op <= TAC_OP_ROUND);
 }
 
-static void study_cost(offer_plan *plan, const int32_t position[2], const tac_expr *expr)
+static void analyse_cost(offer_plan *plan, const int32_t position[2], const tac_expr *expr)
 {
     const tac_expr *from[2];
     if (!reads_object(expr)) return;
@@ -40,10 +40,10 @@ static void study_cost(offer_plan *plan, const int32_t position[2], const tac_ex
         return;
     }
     if (!expr->reads_self && !expr->reads_scope && !expr->is_long &&
-        plan->column_count < MOST_COLUMNS) {
+        plan->column_count < MAX_COLUMNS) {
         plan->columns[plan->column_count++] = expr;
     } else if (expr->node == TAC_NODE_OP && is_monotonic(expr->op)) {
-        for (int i = 0; i < 2; i++) study_cost(plan, position, expr->operands[i]);
+        for (int i = 0; i < 2; i++) analyse_cost(plan, position, expr->operands[i]);
     } else {
         plan->tries_all = true;
     }
@@ -52,7 +52,7 @@ static void study_cost(offer_plan *plan, const int32_t position[2], const tac_ex
 const offer_plan *tac_offer_plan(tac_compilation *compilation, const tac_goap_action *step)
 {
     offer_plan *plan = TAC_ARENA_NEW(compilation->arena, offer_plan, 1);
-    study_cost(plan, compilation->position, step->cost);
+    analyse_cost(plan, compilation->position, step->cost);
     plan->call = tac_plan_candidates(compilation, step->offers, plan->columns, plan->column_count);
     return plan;
 }
@@ -247,12 +247,12 @@ tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)
     return c.best;
 }
 
-bool tac_offer_stands(tac_agent *agent, const tac_goap_action *step, tac_entity object)
+bool tac_offer_is_valid(tac_agent *agent, const tac_goap_action *step, tac_entity object)
 {
     tac_scope *scope = agent->scope;
     const tac_run *run = scope->run;
     int32_t type = tac_world_type_of(run->world, object);
-    if (!type || !tac_set_has_type(run->world->schema, step->offers->source, type)) return false;
+    if (!type || !tac_set_has_type(run->schema, step->offers->source, type)) return false;
     const tac_expr *within = step->offers->operands[TAC_SEARCH_RADIUS];
     if (within &&
         tac_fixed_distance(tac_coordinate(run, scope->self, 0), tac_coordinate(run, scope->self, 1),

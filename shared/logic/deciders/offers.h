@@ -13,7 +13,7 @@ typedef struct tac_offer {
 tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step);
 /* Whether the object still offers the action, is in range and passes its `where`. It is left as
  * local 0. */
-bool tac_offer_stands(tac_agent *agent, const tac_goap_action *step, tac_entity object);
+bool tac_offer_is_valid(tac_agent *agent, const tac_goap_action *step, tac_entity object);
 
 /* How to go through an action's objects from the nearest, and stop early. */
 const struct tac_offer_plan *tac_offer_plan(tac_compilation *compilation,

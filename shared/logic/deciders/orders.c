@@ -7,7 +7,7 @@
 #include "logic/rules.h"
 #include "world/dump.h"
 
-enum { MOST_VALUES = TAC_QUEUED_ARGUMENTS + TAC_MAX_ARGUMENTS };
+enum { MAX_VALUES = TAC_QUEUED_ARGUMENTS + TAC_MAX_ARGUMENTS };
 
 static const tac_orders *orders_of(const tac_agent *agent) { return agent->decider->data; }
 static int32_t queue_length(const tac_agent *agent)
@@ -78,22 +78,22 @@ void tac_orders_flush(tac_run *run)
     tac_sort(run->deciders.orders.items, run->deciders.orders.count, sizeof(tac_order_request),
              by_writer, &run->vm.scratch);
     for (int32_t i = 0; i < run->deciders.orders.count; i++) {
-        const tac_order_request *issue = &run->deciders.orders.items[i];
-        int32_t stage = run->rules->stage_of[issue->effect->field];
+        const tac_order_request *request = &run->deciders.orders.items[i];
+        int32_t stage = run->rules->stage_of[request->effect->field];
         tac_scope scope;
         tac_agent agent;
-        tac_scope_enter(&scope, run, issue->entity, 0);
+        tac_scope_enter(&scope, run, request->entity, 0);
         if (stage < 0 || !tac_agent_find(&agent, &scope, run->rules->stages[stage].decider))
             continue;
         for (int32_t own = TAC_ORDERS_CANCELLED; own <= TAC_ORDERS_QUEUE; own++) {
-            int32_t field = tac_decider_field(run->world->schema, agent.decider, own);
-            tac_journal_save_field(&run->journal, run->world, issue->entity, field);
-            tac_indexes_note_write(run, issue->entity, field);
+            int32_t field = tac_decider_field(run->schema, agent.decider, own);
+            tac_journal_save_field(&run->journal, run->world, request->entity, field);
+            tac_indexes_note_write(run, request->entity, field);
         }
-        bool cancels = issue->effect->kind == TAC_EFFECT_CANCEL;
-        if (cancels || !issue->appends) cancel(&agent, cancels ? issue->effect->order : 0);
-        int32_t entry[MOST_VALUES] = {issue->effect->order, issue->priority, issue->start};
-        memcpy(entry + TAC_QUEUED_ARGUMENTS, issue->arguments, sizeof issue->arguments);
+        bool cancels = request->effect->kind == TAC_EFFECT_CANCEL;
+        if (cancels || !request->appends) cancel(&agent, cancels ? request->effect->order : 0);
+        int32_t entry[MAX_VALUES] = {request->effect->order, request->priority, request->start};
+        memcpy(entry + TAC_QUEUED_ARGUMENTS, request->arguments, sizeof request->arguments);
         if (!cancels) enqueue(&agent, entry, false);
     }
     run->deciders.orders.count = 0;
@@ -108,8 +108,8 @@ static void load_arguments(tac_agent *agent, const tac_order *order, int32_t *ar
 void tac_orders_clear_running(tac_agent *agent, bool interrupted)
 {
     const tac_order *order = running_order(agent);
-    int32_t entry[MOST_VALUES] = {tac_agent_get(agent, TAC_ORDERS_ORDER),
-                                  tac_agent_get(agent, TAC_ORDERS_PRIORITY)};
+    int32_t entry[MAX_VALUES] = {tac_agent_get(agent, TAC_ORDERS_ORDER),
+                                 tac_agent_get(agent, TAC_ORDERS_PRIORITY)};
     load_arguments(agent, order, entry + TAC_QUEUED_ARGUMENTS);
     if (interrupted) enqueue(agent, entry, true);
     for (int32_t field = TAC_ORDERS_ORDER; field <= TAC_ORDERS_CANCELLED; field++)
@@ -153,7 +153,7 @@ static int32_t choose(tac_agent *agent)
 
 static void start(tac_agent *agent, int32_t place)
 {
-    int32_t entry[MOST_VALUES];
+    int32_t entry[MAX_VALUES];
     memcpy(entry, entry_at(agent, place), (size_t)orders_of(agent)->entry_size * sizeof *entry);
     erase(agent, place);
     if (running_order(agent)) stop(agent, running_order(agent), TAC_RUNNING);
@@ -212,7 +212,7 @@ static void describe_entry(const tac_agent *agent, const int32_t *entry, const c
     tac_json_int(json, "priority", entry[TAC_QUEUED_PRIORITY]);
     tac_json_int(json, key ? "since" : "start", entry[TAC_QUEUED_START]);
     tac_buffer_print(text, "  %s %s", key ? "doing" : "then ", order->task.name);
-    tac_dump_arguments(json, text, agent->scope->run->world->schema, order->arguments,
+    tac_dump_arguments(json, text, agent->scope->run->schema, order->arguments,
                        order->argument_count, entry + TAC_QUEUED_ARGUMENTS);
     tac_json_end_object(json);
     if (entry[TAC_QUEUED_PRIORITY])
@@ -224,9 +224,9 @@ static void describe_entry(const tac_agent *agent, const int32_t *entry, const c
 
 static void describe(tac_agent *agent, tac_json *json, tac_buffer *text)
 {
-    int32_t entry[MOST_VALUES] = {tac_agent_get(agent, TAC_ORDERS_ORDER),
-                                  tac_agent_get(agent, TAC_ORDERS_PRIORITY),
-                                  tac_agent_get(agent, TAC_ORDERS_SINCE)};
+    int32_t entry[MAX_VALUES] = {tac_agent_get(agent, TAC_ORDERS_ORDER),
+                                 tac_agent_get(agent, TAC_ORDERS_PRIORITY),
+                                 tac_agent_get(agent, TAC_ORDERS_SINCE)};
     if (running_order(agent)) {
         load_arguments(agent, running_order(agent), entry + TAC_QUEUED_ARGUMENTS);
         describe_entry(agent, entry, "running", json, text);
@@ -244,6 +244,6 @@ const tac_decider_class tac_orders_class = {"orders",
                                             tac_agents_run,
                                             .update = {update, tac_orders_update_batch},
                                             .compile = tac_orders_compile,
-                                            .is_regular = tac_orders_are_regular,
+                                            .is_consistent = tac_orders_are_consistent,
                                             .halt = {halt, tac_orders_halt_batch},
                                             .describe = describe};

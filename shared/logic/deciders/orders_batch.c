@@ -5,15 +5,10 @@
 #include "logic/deciders/batch.h"
 #include "logic/deciders/orders.h"
 
-typedef struct order_code {
-    const tac_program *has_ended;
-    tac_task_code task;
-} order_code;
-
 typedef struct orders_code {
     const tac_program *may_change; /* whatever the running order's own tests say */
     const tac_program *waits;      /* of an idle entity: its first order holds up all the others */
-    const order_code *orders;
+    const tac_task_code *orders;
 } orders_code;
 
 static const tac_expr *queued(const tac_decider_compiler *c, int32_t index)
@@ -33,18 +28,18 @@ static const tac_expr *make_may_change(const tac_decider_compiler *c)
 
 static const tac_expr *make_waits(tac_decider_compiler *c)
 {
-    enum { MOST_ORDERS = 64 }; /* it bounds the height of the tree */
+    enum { MAX_ORDERS = 64 }; /* it bounds the height of the tree */
     const tac_orders *orders = c->decider->data;
     const tac_expr *waits =
         tac_decider_op(c, TAC_OP_LESS, tac_decider_tick(c), queued(c, TAC_QUEUED_START));
-    for (int32_t o = 0; o < tac_min(orders->order_count, MOST_ORDERS); o++) {
+    for (int32_t o = 0; o < tac_min(orders->order_count, MAX_ORDERS); o++) {
         const tac_order *order = &orders->orders[o];
         if (!order->ready || order->drops) continue;
         for (c->local_count = 0; c->local_count < order->argument_count; c->local_count++)
             c->locals[c->local_count] = queued(c, TAC_QUEUED_ARGUMENTS + c->local_count);
         const tac_expr *is_first = tac_decider_op(c, TAC_OP_EQUAL, queued(c, TAC_QUEUED_ORDER),
                                                   tac_decider_number(c, o + 1));
-        const tac_expr *is_unready = tac_decider_not(c, tac_decider_closed(c, order->ready));
+        const tac_expr *is_unready = tac_decider_not(c, tac_decider_substitute(c, order->ready));
         waits = tac_decider_or(c, waits, tac_decider_and(c, is_first, is_unready));
     }
     c->local_count = 0;
@@ -53,16 +48,16 @@ static const tac_expr *make_waits(tac_decider_compiler *c)
         tac_decider_op(c, TAC_OP_ADD, tac_decider_own(c, TAC_ORDERS_QUEUE),
                        tac_decider_number(c, TAC_QUEUED_PRIORITY - orders->entry_size)));
     const tac_expr *is_idle = tac_decider_not(c, tac_decider_own(c, TAC_ORDERS_ORDER));
-    const tac_expr *all_rank_alike =
+    const tac_expr *has_one_priority =
         tac_decider_op(c, TAC_OP_EQUAL, queued(c, TAC_QUEUED_PRIORITY), last_priority);
-    return tac_decider_and(c, tac_decider_and(c, is_idle, all_rank_alike), waits);
+    return tac_decider_and(c, tac_decider_and(c, is_idle, has_one_priority), waits);
 }
 
 const void *tac_orders_compile(tac_decider_compiler *c)
 {
     const tac_orders *orders = c->decider->data;
     orders_code *code = TAC_ARENA_NEW(c->compilation->arena, orders_code, 1);
-    order_code *each = TAC_ARENA_NEW(c->compilation->arena, order_code, orders->order_count);
+    tac_task_code *each = TAC_ARENA_NEW(c->compilation->arena, tac_task_code, orders->order_count);
     code->may_change = tac_decider_test(c, make_may_change(c));
     code->waits = tac_decider_test(c, make_waits(c));
     code->orders = each;
@@ -70,14 +65,12 @@ const void *tac_orders_compile(tac_decider_compiler *c)
         const tac_order *order = &orders->orders[o];
         for (c->local_count = 0; c->local_count < order->argument_count; c->local_count++)
             c->locals[c->local_count] = tac_decider_own(c, order->argument_fields[c->local_count]);
-        each[o].has_ended = tac_decider_test(
-            c, tac_task_has_ended(c, &order->task, tac_decider_own(c, TAC_ORDERS_SINCE)));
-        each[o].task = tac_task_compile(c, &order->task);
+        each[o] = tac_task_compile_polled(c, &order->task, TAC_ORDERS_SINCE);
     }
     return code;
 }
 
-bool tac_orders_are_regular(const tac_agent *agent)
+bool tac_orders_are_consistent(const tac_agent *agent)
 {
     const tac_orders *orders = agent->decider->data;
     const int32_t *queue = tac_agent_items(agent, TAC_ORDERS_QUEUE);
@@ -108,7 +101,7 @@ const tac_bits *tac_orders_update_batch(tac_agent_batch *batch, const tac_bits *
             tac_select_where(range, doing[number], code->orders[number - 1].has_ended);
         tac_selection_add(range, changing, ended);
         tac_selection_remove(range, doing[number], ended);
-        tac_selection_perform(range, doing[number], code->orders[number - 1].task.during);
+        tac_selection_perform(range, doing[number], code->orders[number - 1].during);
     }
     return changing;
 }
@@ -121,7 +114,7 @@ const tac_bits *tac_orders_halt_batch(tac_agent_batch *batch, const tac_bits *ro
         &batch->range, rows, tac_agents_column(batch, TAC_ORDERS_ORDER)->values, order_count + 1);
     for (int32_t number = 1; number <= order_count; number++) {
         if (!doing[number]) continue;
-        tac_agents_stop(batch, &code->orders[number - 1].task, doing[number]);
+        tac_agents_stop(batch, &code->orders[number - 1], doing[number]);
         tac_row_list list = tac_selection_list(&batch->range, doing[number]);
         for (int32_t i = 0; i < list.count; i++) {
             tac_agent *agent = tac_agents_open(batch, list.rows[i]);

@@ -6,12 +6,7 @@
 #include "base/heap.h"
 #include "base/random.h"
 
-enum {
-    USUAL_MAX_NODES = 1000000,
-    NODES_PER_EXPANSION = 16,
-    MOST_NODES = 1 << 25,
-    FIRST_SLOTS = 64
-};
+enum { USUAL_MAX_NODES = 1000000, NODES_PER_EXPANSION = 16, MAX_NODES = 1 << 25, FIRST_SLOTS = 64 };
 
 typedef struct node {
     int64_t cost;
@@ -233,9 +228,9 @@ tac_plan tac_planner_search(tac_planner *p, const tac_question *q)
     reach(p, &q->goal, start.words, (node){0});
 
     int32_t max_expanded = q->max_nodes > 0 ? q->max_nodes : USUAL_MAX_NODES;
-    int32_t max_stored = (int32_t)(max_expanded < MOST_NODES / NODES_PER_EXPANSION
+    int32_t max_stored = (int32_t)(max_expanded < MAX_NODES / NODES_PER_EXPANSION
                                        ? NODES_PER_EXPANSION * max_expanded + TAC_MAX_ACTIONS
-                                       : MOST_NODES);
+                                       : MAX_NODES);
     int32_t expanded = 0;
     while (p->heap.count) {
         entry best = heap_pop(&p->heap);

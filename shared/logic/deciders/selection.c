@@ -73,9 +73,10 @@ static void walk(const tac_row_range *range, tac_row_list list, const tac_progra
         int32_t row = list.rows[i];
         tac_scope scope;
         tac_scope_enter_row(&scope, range->run, range->type, row);
-        scope.visit = row;
+        scope.sequence = row;
         tac_perform(&scope, program->effects);
-        if (out.passed) tac_selection_put(range, out.passed, row, tac_test(&scope, program->test));
+        if (out.passed)
+            tac_selection_put(range, out.passed, row, tac_evaluate_test(&scope, program->test));
         if (out.values) out.values[row - range->first] = tac_evaluate(&scope, *program->values);
     }
 }
@@ -83,7 +84,7 @@ static void walk(const tac_row_range *range, tac_row_list list, const tac_progra
 static void run_in_place(const tac_row_range *range, const tac_bits *rows, tac_batch *batch,
                          outputs out)
 {
-    const int32_t most = batch->program->most_rows;
+    const int32_t most = batch->program->max_rows;
     int32_t *flags = TAC_STACK_NEW(range->stack, int32_t, most);
     for (int32_t done = 0; done < range->count; done += most) {
         batch->first = range->first + done;

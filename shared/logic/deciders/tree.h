@@ -57,7 +57,7 @@ tac_runs tac_tree_runs(const tac_agent *agent);
 /* --- tree_batch.c */
 
 const void *tac_tree_compile(tac_decider_compiler *compiler);
-bool tac_tree_is_regular(const tac_agent *agent);
+bool tac_tree_is_consistent(const tac_agent *agent);
 const uint64_t *tac_tree_update_batch(tac_agent_batch *batch, const uint64_t *rows);
 const uint64_t *tac_tree_halt_batch(tac_agent_batch *batch, const uint64_t *rows);
 

@@ -3,12 +3,12 @@
 #include "logic/deciders/tree_code.h"
 
 /* The rows where a selector's running child comes after the one that is being tried. */
-typedef struct threat {
+typedef struct preemption {
     int32_t first, end; /* those later children */
     const tac_bits *rows;
-} threat;
+} preemption;
 
-typedef struct climb {
+typedef struct traversal {
     tac_agent_batch *batch;
     const tac_row_range *range;
     const tac_branch *nodes;
@@ -18,16 +18,16 @@ typedef struct climb {
     tac_bits *outcomes;
     int32_t kept_outcomes;
     tac_bits *changed; /* the rows whose lists have been written */
-    threat threats[TAC_MAX_NESTING];
-    int32_t threat_count;
-} climb;
+    preemption preemptions[TAC_MAX_NESTING];
+    int32_t preemption_count;
+} traversal;
 
 /* How a node has ended. It is running in the rest of the rows that came to it. */
 typedef struct ending {
     tac_bits *succeeded, *failed;
 } ending;
 
-static tac_bits *rows_with(const climb *c, int32_t n, tac_outcome outcome)
+static tac_bits *rows_with(const traversal *c, int32_t n, tac_outcome outcome)
 {
     return c->outcomes +
            tac_offset(n * c->kept_outcomes + (int32_t)outcome - TAC_RUNNING, c->range->words);
@@ -39,8 +39,8 @@ static tac_bits *side_of(ending e, tac_outcome outcome)
 }
 
 /* Sets item `n` of a list to `value`, plus the row's own in `more`. The list is trimmed later. */
-static void write_items(const climb *c, tac_row_list list, int32_t field, int32_t n, int32_t value,
-                        const int32_t *more)
+static void write_items(const traversal *c, tac_row_list list, int32_t field, int32_t n,
+                        int32_t value, const int32_t *more)
 {
     tac_column *column = tac_agents_column(c->batch, field);
     int32_t *restrict lengths = column[0].values;
@@ -58,7 +58,7 @@ static void write_items(const climb *c, tac_row_list list, int32_t field, int32_
 }
 
 /* Returns the rows, listed. */
-static tac_row_list set_outcome(const climb *c, int32_t n, const tac_bits *rows,
+static tac_row_list set_outcome(const traversal *c, int32_t n, const tac_bits *rows,
                                 tac_outcome outcome)
 {
     if (!tac_selection_any(c->range, rows)) return (tac_row_list){0};
@@ -70,13 +70,13 @@ static tac_row_list set_outcome(const climb *c, int32_t n, const tac_bits *rows,
 }
 
 /* Marks the node as running where it was not, and returns those rows. */
-static tac_row_list start(const climb *c, int32_t n, const tac_bits *rows)
+static tac_row_list start(const traversal *c, int32_t n, const tac_bits *rows)
 {
     return set_outcome(c, n, tac_select_except(c->range, rows, rows_with(c, n, TAC_RUNNING)),
                        TAC_RUNNING);
 }
 
-static void forget(const climb *c, int32_t n, const tac_bits *rows)
+static void reset_node(const traversal *c, int32_t n, const tac_bits *rows)
 {
     for (int32_t kept = 0; kept < c->kept_outcomes; kept++) {
         tac_bits *marked = rows_with(c, n, (tac_outcome)(TAC_RUNNING + kept));
@@ -89,7 +89,7 @@ static void forget(const climb *c, int32_t n, const tac_bits *rows)
 }
 
 /* The siblings from `first` to before `end`, and all beneath them, the last first. */
-static void interrupt(const climb *c, int32_t first, int32_t end, const tac_bits *rows)
+static void interrupt(const traversal *c, int32_t first, int32_t end, const tac_bits *rows)
 {
     if (first == end) return;
     const tac_branch *node = &c->nodes[first];
@@ -100,43 +100,43 @@ static void interrupt(const climb *c, int32_t first, int32_t end, const tac_bits
     if (any_running) interrupt(c, first + 1, node->end, running);
     if (any_running && node->kind == TAC_TREE_TASK)
         tac_agents_stop(c->batch, &c->code[first].task, running);
-    if (any_running || c->code[first].is_in_parallel) forget(c, first, rows);
+    if (any_running || c->code[first].is_in_parallel) reset_node(c, first, rows);
     c->range->stack->top = mark;
 }
 
-static ending visit(climb *c, int32_t n, const tac_bits *rows);
+static ending visit(traversal *c, int32_t n, const tac_bits *rows);
 
 /* Takes out of `starting`, and returns, the rows where the task is bound to fail. */
-static const tac_bits *make_way(const climb *c, int32_t n, tac_bits *starting)
+static const tac_bits *preempt(const traversal *c, int32_t n, tac_bits *starting)
 {
-    tac_bits *threatening = tac_select_none(c->range);
-    for (int32_t i = 0; i < c->threat_count; i++)
-        tac_selection_add(c->range, threatening, c->threats[i].rows);
-    const tac_bits *doomed = tac_select_where(
-        c->range, tac_select_both(c->range, threatening, starting), c->code[n].fails);
-    tac_selection_remove(c->range, starting, doomed);
-    for (const threat *t = c->threats; t < c->threats + c->threat_count; t++) {
+    tac_bits *preempting = tac_select_none(c->range);
+    for (int32_t i = 0; i < c->preemption_count; i++)
+        tac_selection_add(c->range, preempting, c->preemptions[i].rows);
+    const tac_bits *failing = tac_select_where(
+        c->range, tac_select_both(c->range, preempting, starting), c->code[n].fails);
+    tac_selection_remove(c->range, starting, failing);
+    for (const preemption *t = c->preemptions; t < c->preemptions + c->preemption_count; t++) {
         const tac_bits *replacing = tac_select_both(c->range, starting, t->rows);
         if (tac_selection_any(c->range, replacing)) interrupt(c, t->first, t->end, replacing);
     }
-    return doomed;
+    return failing;
 }
 
-static void start_task(const climb *c, int32_t n, const tac_bits *rows)
+static void start_task(const traversal *c, int32_t n, const tac_bits *rows)
 {
     write_items(c, start(c, n, rows), TAC_TREE_MEMORY, n, c->range->run->world->tick, NULL);
 }
 
 /* A task that ends as it starts leaves nothing in the lists, unless its time has to be told. */
-static ending visit_task(const climb *c, int32_t n, const tac_bits *rows)
+static ending visit_task(const traversal *c, int32_t n, const tac_bits *rows)
 {
     const tac_row_range *range = c->range;
     const tac_node_code *code = &c->code[n];
     const tac_task *task = &c->nodes[n].task;
     tac_bits *starting = tac_select_except(range, rows, rows_with(c, n, TAC_RUNNING));
-    const tac_bits *doomed = c->threat_count ? make_way(c, n, starting) : NULL;
+    const tac_bits *failing = c->preemption_count ? preempt(c, n, starting) : NULL;
     tac_bits *going =
-        doomed ? tac_select_except(range, rows, doomed) : tac_select_copy(range, rows);
+        failing ? tac_select_except(range, rows, failing) : tac_select_copy(range, rows);
     if (task->duration) start_task(c, n, starting);
     tac_selection_perform(range, starting, code->task.enter);
 
@@ -153,11 +153,11 @@ static ending visit_task(const climb *c, int32_t n, const tac_bits *rows)
         tac_agents_stop(c->batch, &code->task, ended);
     }
     tac_selection_perform(range, e.succeeded, code->task.done);
-    if (doomed) tac_selection_add(range, e.failed, doomed);
+    if (failing) tac_selection_add(range, e.failed, failing);
     return e;
 }
 
-static ending visit_in_turn(climb *c, int32_t n, const tac_bits *rows, tac_outcome carry_on,
+static ending visit_in_turn(traversal *c, int32_t n, const tac_bits *rows, tac_outcome goes_on,
                             bool resumes)
 {
     const tac_row_range *range = c->range;
@@ -167,7 +167,7 @@ static ending visit_in_turn(climb *c, int32_t n, const tac_bits *rows, tac_outco
     for (int32_t child = n + 1; child < end; child = c->nodes[child].end)
         tac_selection_add(range, later, rows_with(c, child, TAC_RUNNING));
     later = tac_select_both(range, later, rows);
-    tac_bits *going = side_of(e, carry_on);
+    tac_bits *going = side_of(e, goes_on);
     tac_selection_add(range, going, rows);
     if (resumes) tac_selection_remove(range, going, later);
 
@@ -180,15 +180,16 @@ static ending visit_in_turn(climb *c, int32_t n, const tac_bits *rows, tac_outco
         if (resumes) tac_selection_add(range, going, was_running[child - n]);
         if (!tac_selection_any(range, going)) continue;
         tac_stack_mark mark = range->stack->top;
-        bool threatens = !resumes && tac_selection_any(range, later);
-        if (threatens) c->threats[c->threat_count++] = (threat){c->nodes[child].end, end, later};
+        bool preempts = !resumes && tac_selection_any(range, later);
+        if (preempts)
+            c->preemptions[c->preemption_count++] = (preemption){c->nodes[child].end, end, later};
         ending of_child = visit(c, child, going);
-        c->threat_count -= threatens;
-        const tac_bits *stopping = tac_select_except(range, going, side_of(of_child, carry_on));
+        c->preemption_count -= preempts;
+        const tac_bits *stopping = tac_select_except(range, going, side_of(of_child, goes_on));
         tac_selection_remove(range, going, stopping);
-        tac_outcome other = carry_on == TAC_SUCCEEDED ? TAC_FAILED : TAC_SUCCEEDED;
+        tac_outcome other = goes_on == TAC_SUCCEEDED ? TAC_FAILED : TAC_SUCCEEDED;
         tac_selection_add(range, side_of(e, other), side_of(of_child, other));
-        const tac_bits *replacing = threatens ? tac_select_both(range, stopping, later) : NULL;
+        const tac_bits *replacing = preempts ? tac_select_both(range, stopping, later) : NULL;
         if (replacing && tac_selection_any(range, replacing))
             interrupt(c, c->nodes[child].end, end, replacing);
         range->stack->top = mark;
@@ -197,7 +198,7 @@ static ending visit_in_turn(climb *c, int32_t n, const tac_bits *rows, tac_outco
 }
 
 /* `at_least[k]` is the rows that are in k or more of the selections that have been counted. */
-static tac_bits **open_tally(const climb *c, const tac_bits *rows, int32_t most)
+static tac_bits **open_tally(const traversal *c, const tac_bits *rows, int32_t most)
 {
     tac_bits **at_least = TAC_STACK_NEW(c->range->stack, tac_bits *, most + 1);
     for (int32_t k = 0; k <= most; k++)
@@ -205,19 +206,19 @@ static tac_bits **open_tally(const climb *c, const tac_bits *rows, int32_t most)
     return at_least;
 }
 
-static void tally(const climb *c, tac_bits **at_least, int32_t most, const tac_bits *rows)
+static void tally(const traversal *c, tac_bits **at_least, int32_t most, const tac_bits *rows)
 {
     for (int32_t k = most; k > 0; k--)
         for (int32_t w = 0; w < c->range->words; w++)
             at_least[k][w] |= at_least[k - 1][w] & rows[w];
 }
 
-static ending visit_parallel(climb *c, int32_t n, const tac_bits *rows)
+static ending visit_parallel(traversal *c, int32_t n, const tac_bits *rows)
 {
     const tac_row_range *range = c->range;
     const int32_t needed = tac_max(c->nodes[n].needed, 0);
     tac_bits **successes = open_tally(c, rows, needed);
-    tac_bits **hopes = open_tally(c, rows, needed);
+    tac_bits **not_failed = open_tally(c, rows, needed);
     for (int32_t child = n + 1; child < c->nodes[n].end; child = c->nodes[child].end) {
         tac_stack_mark mark = range->stack->top;
         tac_bits *going = tac_select_except(range, rows, rows_with(c, child, TAC_SUCCEEDED));
@@ -226,13 +227,14 @@ static ending visit_parallel(climb *c, int32_t n, const tac_bits *rows)
         set_outcome(c, child, e.succeeded, TAC_SUCCEEDED);
         set_outcome(c, child, e.failed, TAC_FAILED);
         tally(c, successes, needed, rows_with(c, child, TAC_SUCCEEDED));
-        tally(c, hopes, needed, tac_select_except(range, rows, rows_with(c, child, TAC_FAILED)));
+        tally(c, not_failed, needed,
+              tac_select_except(range, rows, rows_with(c, child, TAC_FAILED)));
         range->stack->top = mark;
     }
-    return (ending){successes[needed], tac_select_except(range, rows, hopes[needed])};
+    return (ending){successes[needed], tac_select_except(range, rows, not_failed[needed])};
 }
 
-static ending visit_repeatedly(climb *c, int32_t n, const tac_bits *rows, tac_outcome again)
+static ending visit_repeatedly(traversal *c, int32_t n, const tac_bits *rows, tac_outcome again)
 {
     const tac_row_range *range = c->range;
     const tac_bits *run_out =
@@ -260,7 +262,7 @@ static ending visit_repeatedly(climb *c, int32_t n, const tac_bits *rows, tac_ou
     return e;
 }
 
-static ending visit_timed(climb *c, int32_t n, const tac_bits *rows)
+static ending visit_timed(traversal *c, int32_t n, const tac_bits *rows)
 {
     const tac_row_range *range = c->range;
     const tac_node_code *code = &c->code[n];
@@ -282,7 +284,7 @@ static ending visit_timed(climb *c, int32_t n, const tac_bits *rows)
     return e;
 }
 
-static ending visit_tested(climb *c, int32_t n, const tac_bits *rows)
+static ending visit_tested(traversal *c, int32_t n, const tac_bits *rows)
 {
     tac_bits *holds = tac_select_where(c->range, rows, c->code[n].test);
     ending e = c->nodes[n].kind == TAC_TREE_WHILE ? visit(c, n + 1, holds)
@@ -291,7 +293,7 @@ static ending visit_tested(climb *c, int32_t n, const tac_bits *rows)
     return e;
 }
 
-static ending decide(climb *c, int32_t n, const tac_bits *rows)
+static ending decide(traversal *c, int32_t n, const tac_bits *rows)
 {
     const tac_branch *node = &c->nodes[n];
     switch (node->kind) {
@@ -316,7 +318,7 @@ static ending decide(climb *c, int32_t n, const tac_bits *rows)
 }
 
 /* The ending is on the run's stack, for the caller to give back. */
-static ending visit(climb *c, int32_t n, const tac_bits *rows)
+static ending visit(traversal *c, int32_t n, const tac_bits *rows)
 {
     const tac_row_range *range = c->range;
     const tac_branch *node = &c->nodes[n];
@@ -334,13 +336,13 @@ static ending visit(climb *c, int32_t n, const tac_bits *rows)
         ended = tac_select_both(range, ended, rows_with(c, n, TAC_RUNNING));
     if (tac_selection_any(range, ended)) {
         interrupt(c, n + 1, node->end, ended);
-        forget(c, n, ended);
+        reset_node(c, n, ended);
     }
     range->stack->top = mark;
     return e;
 }
 
-static void find_outcomes(const climb *c, int32_t n, const tac_bits *outer)
+static void find_outcomes(const traversal *c, int32_t n, const tac_bits *outer)
 {
     const tac_row_range *range = c->range;
     const tac_column *outcomes = tac_agents_column(c->batch, TAC_TREE_OUTCOMES);
@@ -361,7 +363,7 @@ static void find_outcomes(const climb *c, int32_t n, const tac_bits *outer)
 }
 
 /* Shortens a list to its last item that is not zero. None is past `most`. */
-static void trim(const climb *c, tac_row_list list, int32_t field, int32_t most)
+static void trim(const traversal *c, tac_row_list list, int32_t field, int32_t most)
 {
     const tac_column *column = tac_agents_column(c->batch, field);
     for (int32_t i = 0; i < list.count; i++) {
@@ -374,7 +376,7 @@ static void trim(const climb *c, tac_row_list list, int32_t field, int32_t most)
 
 /* These two trim the lists that were written, and say what may now run. */
 
-static void finish_with_parallels(const climb *c)
+static void finish_with_parallels(const traversal *c)
 {
     tac_row_list list = tac_selection_list(c->range, c->changed);
     for (int32_t field = TAC_TREE_OUTCOMES; field <= TAC_TREE_MEMORY; field++)
@@ -387,7 +389,7 @@ static void finish_with_parallels(const climb *c)
 }
 
 /* With no parallels, the last running node tells both. */
-static void finish_paths(const climb *c, int32_t cooldowns_end)
+static void finish_paths(const traversal *c, int32_t cooldowns_end)
 {
     const tac_decider *decider = c->batch->agent.decider;
     for (int32_t end = c->nodes->end; end >= 0; end--) {
@@ -408,7 +410,7 @@ static void finish_paths(const climb *c, int32_t cooldowns_end)
     }
 }
 
-static void finish_rows(const climb *c)
+static void finish_rows(const traversal *c)
 {
     const tac_tree_code *code = c->batch->agent.decider->code;
     if (!tac_selection_any(c->range, c->changed)) return;
@@ -418,17 +420,17 @@ static void finish_rows(const climb *c)
         finish_paths(c, code->cooldowns_end);
 }
 
-static climb begin_climb(tac_agent_batch *batch, const tac_bits *rows)
+static traversal begin_traversal(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;
     const tac_tree *tree = batch->agent.decider->data;
     const tac_tree_code *code = batch->agent.decider->code;
-    climb c = {batch,
-               range,
-               tree->nodes,
-               code->nodes,
-               .kept_outcomes = code->has_parallel ? 3 : 1,
-               .changed = tac_select_none(range)};
+    traversal c = {batch,
+                   range,
+                   tree->nodes,
+                   code->nodes,
+                   .kept_outcomes = code->has_parallel ? 3 : 1,
+                   .changed = tac_select_none(range)};
     size_t words = tac_offset(tree->node_count * c.kept_outcomes, range->words);
     c.outcomes = memset(TAC_STACK_NEW(range->stack, tac_bits, words), 0, words * sizeof(tac_bits));
     for (int32_t n = 0; n < tree->node_count;) {
@@ -440,7 +442,7 @@ static climb begin_climb(tac_agent_batch *batch, const tac_bits *rows)
 
 const tac_bits *tac_tree_update_batch(tac_agent_batch *batch, const tac_bits *rows)
 {
-    climb c = begin_climb(batch, rows);
+    traversal c = begin_traversal(batch, rows);
     ending e = visit(&c, 0, rows);
     tac_agents_set(batch, e.succeeded, TAC_TREE_STATUS, TAC_SUCCEEDED);
     tac_agents_set(batch, e.failed, TAC_TREE_STATUS, TAC_FAILED);
@@ -451,7 +453,7 @@ const tac_bits *tac_tree_update_batch(tac_agent_batch *batch, const tac_bits *ro
 
 const tac_bits *tac_tree_halt_batch(tac_agent_batch *batch, const tac_bits *rows)
 {
-    climb c = begin_climb(batch, rows);
+    traversal c = begin_traversal(batch, rows);
     interrupt(&c, 0, c.nodes[0].end, rows);
     tac_agents_set(batch, rows, TAC_TREE_STATUS, TAC_IDLE);
     finish_rows(&c);

@@ -41,7 +41,7 @@ const void *tac_tree_compile(tac_decider_compiler *c)
     return code;
 }
 
-static bool node_is_regular(const tac_agent *agent, int32_t n)
+static bool node_is_consistent(const tac_agent *agent, int32_t n)
 {
     const tac_branch *nodes = ((const tac_tree *)agent->decider->data)->nodes;
     int32_t parent = ((const tac_tree_code *)agent->decider->code)->nodes[n].parent;
@@ -60,7 +60,7 @@ static bool node_is_regular(const tac_agent *agent, int32_t n)
     return tac_agent_item(agent, TAC_TREE_OUTCOMES, parent) == TAC_RUNNING;
 }
 
-bool tac_tree_is_regular(const tac_agent *agent)
+bool tac_tree_is_consistent(const tac_agent *agent)
 {
     int32_t longest = 0;
     for (int32_t field = TAC_TREE_OUTCOMES; field <= TAC_TREE_MEMORY; field++) {
@@ -69,7 +69,7 @@ bool tac_tree_is_regular(const tac_agent *agent)
         longest = tac_max(longest, length);
     }
     for (int32_t n = 0; n < longest; n++)
-        if (!node_is_regular(agent, n)) return false;
+        if (!node_is_consistent(agent, n)) return false;
     tac_runs runs = tac_tree_runs(agent);
     return tac_agent_allows(agent, &runs);
 }

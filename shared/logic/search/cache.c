@@ -72,7 +72,7 @@ tac_cached_search *tac_search_open(tac_run *run, const tac_search *search)
 {
     if (!run->indexes.searches) run->indexes.searches = TAC_NEW(tac_search_cache);
     tac_search_cache *cache = run->indexes.searches;
-    drop_what_has_changed(&run->indexes, run->world->schema);
+    drop_what_has_changed(&run->indexes, run->schema);
     tac_cached_search *found = NULL;
     for (int32_t i = 0; i < cache->searches.count && (!found || !found->search); i++) {
         tac_cached_search *cached = cache->searches.items[i];
@@ -141,8 +141,8 @@ static void grow_slots(tac_cached_search *cached, int32_t size)
         *slot_for(cached, cached->answers.items + at) = at + 1;
 }
 
-int32_t tac_search_recall(tac_cached_search *cached, const tac_operand *inputs, int32_t seeker,
-                          bool *is_new)
+int32_t tac_search_memo_find(tac_cached_search *cached, const tac_operand *inputs, int32_t seeker,
+                             bool *is_new)
 {
     int32_t input_count = cached->search->input_count;
     int32_t size = input_count + cached->search->answer_count;

@@ -33,7 +33,7 @@ void tac_search_drop_index(tac_cached_search *cached);
 
 /* The place in `answers` of the answers for a seeker's inputs. If `*is_new`, they are yet to be
  * filled in. */
-int32_t tac_search_recall(tac_cached_search *cached, const tac_operand *inputs, int32_t seeker,
-                          bool *is_new);
+int32_t tac_search_memo_find(tac_cached_search *cached, const tac_operand *inputs, int32_t seeker,
+                             bool *is_new);
 
 #endif

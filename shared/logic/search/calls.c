@@ -27,7 +27,7 @@ static void note_write(void *fields, const tac_effect *effect)
 /* A position is in the index whatever is done, so it does not count as live. */
 static void plan_commands(tac_rules *rules, const tac_visitor *planner)
 {
-    uint64_t *live = &rules->compilation.live_fields;
+    uint64_t *live = &rules->compilation.volatile_fields;
     tac_rules_visit_commands(rules, &(tac_visitor){NULL, note_write, live});
     *live &= ~(tac_field_bit(rules->position[0]) | tac_field_bit(rules->position[1]));
     tac_rules_visit_commands(rules, planner);

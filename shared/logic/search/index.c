@@ -27,7 +27,7 @@ static void gather_table(tac_index *index, tac_run *run, int32_t type)
 {
     const tac_table *table = &run->world->tables[type];
     if (type == TAC_WORLD_TYPE || !table->rows) return;
-    if (index->search->is_placed &&
+    if (index->search->needs_position &&
         !tac_world_values(run->world, type, run->rules->position[0]).values)
         return;
     tac_stack_mark mark = run->vm.stack.top;
@@ -44,7 +44,7 @@ static void gather_table(tac_index *index, tac_run *run, int32_t type)
 
 void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)
 {
-    const tac_schema *schema = run->world->schema;
+    const tac_schema *schema = run->schema;
     const int32_t type_count = tac_set_type_count(schema, search->set);
     int32_t alive = 0;
     for (int32_t i = 0; i < type_count; i++)
@@ -53,7 +53,7 @@ void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)
     index->count = 0;
     index->pitch = (alive + 3 * TAC_LANES) / (2 * TAC_LANES) * (2 * TAC_LANES);
     index->is_strict =
-        search->is_placed && tac_set_rows(run->world, search->set) > TAC_FEW_CANDIDATES;
+        search->needs_position && tac_set_rows(run->world, search->set) > TAC_FEW_CANDIDATES;
     TAC_RESERVE_DENSE(NULL, index->values, index->pitch * search->column_count);
     for (int32_t i = 0; i < type_count; i++)
         gather_table(index, run, tac_set_type(schema, search->set, i));
@@ -61,8 +61,8 @@ void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)
     index->seekers = 0;
     index->order = TAC_AS_GATHERED;
     index->grouping = TAC_UNGROUPED;
-    index->vicinity =
-        (tac_vicinity){.bits = {index->vicinity.bits.items, 0, index->vicinity.bits.capacity}};
+    index->broad_phase = (tac_broad_phase){
+        .bits = {index->broad_phase.bits.items, 0, index->broad_phase.bits.capacity}};
     index->group_count = 1;
     TAC_RESERVE(index->group_starts, TAC_MAX_CLASSES + 2);
     index->group_starts.items[0] = 0;
@@ -82,7 +82,7 @@ void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)
 
 void tac_index_free(tac_index *index)
 {
-    TAC_FREE(index->vicinity.bits.items, index->values.items, index->group_starts.items,
+    TAC_FREE(index->broad_phase.bits.items, index->values.items, index->group_starts.items,
              index->slots.items, index->grids.items, index->cell_starts.items,
              index->bvh.nodes.items, index->trees.items, index->ranges.items);
 }

@@ -12,7 +12,7 @@ enum { TAC_MAX_CLASSES = 64 }; /* with more groups than this, only keys make gro
 typedef enum tac_grouping {
     TAC_UNGROUPED,
     TAC_GROUPED_BY_KEYS,
-    TAC_GROUPED_BY_SURE_CLASSES,
+    TAC_GROUPED_BY_SMALL_CLASSES,
     TAC_GROUPED_BY_ALL
 } tac_grouping;
 
@@ -50,12 +50,12 @@ TAC_INLINE int32_t tac_cell_in(const tac_group_grid *grid, const tac_cell_axis a
 }
 
 /* A bit for each square cell of ground: whether some candidate may be near it. */
-typedef struct tac_vicinity {
+typedef struct tac_broad_phase {
     tac_fixed radius; /* the greatest that it serves, or 0 until it is made */
     int32_t cell_shift, side_shift;
     bool is_crowded; /* it turned few away */
     TAC_ARRAY(uint32_t) bits;
-} tac_vicinity;
+} tac_broad_phase;
 
 typedef struct tac_index {
     const tac_search *search;
@@ -66,7 +66,7 @@ typedef struct tac_index {
     int64_t seekers; /* that have asked */
     enum { TAC_AS_GATHERED, TAC_BY_GROUP, TAC_BY_CELL, TAC_BY_CURVE } order;
 
-    tac_vicinity vicinity;
+    tac_broad_phase broad_phase;
     tac_grouping grouping;
     int32_t group_count;
     tac_ints group_starts; /* and the end */
@@ -137,7 +137,7 @@ bool tac_index_find_groups(tac_index *index, int32_t column_count, int32_t most,
 int32_t tac_index_group_of(const tac_index *index, const tac_operand *inputs, int32_t seeker);
 
 /* Lists the seekers that may have a candidate within their radius, and returns how many they are;
- * or -1, if finding that out would not pay. `kept` has room for TAC_LANES more (vicinity.c). */
-int32_t tac_index_turn_away(tac_index *index, tac_run *run, tac_seekers seekers, int32_t *kept);
+ * or -1, if finding that out would not pay. `kept` has room for TAC_LANES more (broad_phase.c). */
+int32_t tac_index_cull(tac_index *index, tac_run *run, tac_seekers seekers, int32_t *kept);
 
 #endif

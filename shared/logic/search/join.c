@@ -15,19 +15,18 @@ static const int32_t *every_value(tac_stack *stack, tac_operand input, int32_t c
 
 static void open_circles(tac_join *join)
 {
-    tac_stack *stack = &join->run->vm.stack;
     const tac_operand *inputs = join->seekers.inputs;
     int32_t count = join->seekers.count;
     tac_circles *circles = &join->circles;
     circles->index = join->index;
-    circles->x = every_value(stack, inputs[TAC_SEEKER_X], count);
-    circles->y = every_value(stack, inputs[TAC_SEEKER_Y], count);
-    circles->radius = every_value(stack, inputs[TAC_SEEKER_RADIUS], count);
+    circles->x = every_value(join->stack, inputs[TAC_SEEKER_X], count);
+    circles->y = every_value(join->stack, inputs[TAC_SEEKER_Y], count);
+    circles->radius = every_value(join->stack, inputs[TAC_SEEKER_RADIUS], count);
     if (!join->search->has_radius) return;
     int32_t **columns[] = {&circles->beyond, &circles->left, &circles->right, &circles->top,
                            &circles->bottom};
     for (int32_t i = 0; i < TAC_COUNT(columns); i++)
-        *columns[i] = TAC_STACK_NEW(stack, int32_t, count);
+        *columns[i] = TAC_STACK_NEW(join->stack, int32_t, count);
     join->kernels->measure(circles, count);
 }
 
@@ -35,6 +34,7 @@ tac_join *tac_join_open(tac_run *run, const tac_index *index, tac_seekers seeker
 {
     tac_join *join = TAC_STACK_NEW(&run->vm.stack, tac_join, 1);
     join->run = run;
+    join->stack = &run->vm.stack;
     join->search = index->search;
     join->index = index;
     join->kernels = tac_pair_kernels_for(run->simd);
@@ -114,13 +114,12 @@ TAC_INLINE void read_strips(const int32_t *cell_starts, tac_group_grid grid, tac
 /* Whether a strip is empty is as good as random, so those that are not are listed all at once. */
 static void scan_one_grid(tac_join *join, tac_probes probes)
 {
-    tac_stack *stack = &join->run->vm.stack;
-    const tac_stack_mark mark = stack->top;
+    const tac_stack_mark mark = join->stack->top;
     const tac_group_grid *grid = &join->index->grids.items[probes.group];
     const int32_t count = probes.count;
     int32_t *memory[5];
     for (int i = 0; i < TAC_COUNT(memory); i++)
-        memory[i] = TAC_STACK_NEW(stack, int32_t, count + TAC_LANES);
+        memory[i] = TAC_STACK_NEW(join->stack, int32_t, count + TAC_LANES);
     const tac_windows windows = {memory[0], memory[1], memory[2], memory[3], memory[4]};
     join->kernels->frame(&join->circles, grid, count == join->seekers.count ? NULL : probes.seekers,
                          count, &windows);
@@ -128,9 +127,9 @@ static void scan_one_grid(tac_join *join, tac_probes probes)
     int32_t tallest = 0;
     for (int32_t n = 0; n < count; n++) tallest |= windows.heights[n] + 1;
     const int32_t strips = tallest > TAC_USUAL_STRIPS ? TAC_USUAL_STRIPS : 2;
-    int32_t *firsts = TAC_STACK_NEW(stack, int32_t, strips * count);
-    int32_t *sizes = TAC_STACK_NEW(stack, int32_t, strips * count + TAC_LANES);
-    int32_t *listed = TAC_STACK_NEW(stack, int32_t, strips * count + TAC_LANES);
+    int32_t *firsts = TAC_STACK_NEW(join->stack, int32_t, strips * count);
+    int32_t *sizes = TAC_STACK_NEW(join->stack, int32_t, strips * count + TAC_LANES);
+    int32_t *listed = TAC_STACK_NEW(join->stack, int32_t, strips * count + TAC_LANES);
     if (strips == 2)
         read_strips(join->index->cell_starts.items, *grid, windows, count, 2, firsts, sizes);
     else
@@ -157,7 +156,7 @@ static void scan_one_grid(tac_join *join, tac_probes probes)
         }
         if (u < unusual_count) add_window(join, grid, probes.seekers[unusual[u]]);
     }
-    stack->top = mark;
+    join->stack->top = mark;
 }
 
 void tac_join_scan(tac_join *join, tac_probes probes)
@@ -178,8 +177,8 @@ void tac_join_scan(tac_join *join, tac_probes probes)
 
 static void probe_by_keys(tac_join *join, void (*take)(tac_join *join, tac_probes probes))
 {
-    int32_t *seekers = TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->seekers.count);
-    int32_t *groups = TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->seekers.count);
+    int32_t *seekers = TAC_STACK_NEW(join->stack, int32_t, join->seekers.count);
+    int32_t *groups = TAC_STACK_NEW(join->stack, int32_t, join->seekers.count);
     int32_t count = 0;
     for (int32_t seeker = 0; seeker < join->seekers.count; seeker++) {
         seekers[count] = seeker;
@@ -194,9 +193,8 @@ static void probe_by_test(tac_join *join, void (*take)(tac_join *join, tac_probe
 {
     const tac_index *index = join->index;
     const tac_program *test =
-        index->grouping == TAC_GROUPED_BY_ALL ? join->search->group_test : join->search->sure_test;
-    int32_t *seekers =
-        TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->seekers.count + TAC_LANES);
+        index->grouping == TAC_GROUPED_BY_ALL ? join->search->group_test : join->search->small_test;
+    int32_t *seekers = TAC_STACK_NEW(join->stack, int32_t, join->seekers.count + TAC_LANES);
     tac_batch batch;
     tac_batch_bind(&batch, join->run, test, -1);
     batch.count = join->seekers.count;

@@ -21,6 +21,7 @@ static inline int32_t tac_probe_group(tac_probes probes, int32_t n)
 
 typedef struct tac_join {
     tac_run *run;
+    tac_stack *stack; /* the run's */
     const tac_search *search;
     const tac_index *index;
     const tac_pair_kernels *kernels;

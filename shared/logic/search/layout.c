@@ -12,12 +12,12 @@ enum {
     SEEKERS_FOR_CURVE = 48,
     FEW_CANDIDATES = 16,
     /* A seeker visits every group of a class, and with a radius each visit has a fixed cost. */
-    MOST_CLASSES_WITH_CELLS = 3,
+    MAX_CLASSES_WITH_CELLS = 3,
     /* The nearest is sooner found in a hierarchy than among more candidates than this. */
     CROWDED_WINDOW = 48,
     FEW_GROUPS = 4,
     CELLS_PER_ENTITY = 2,
-    LEAST_RADIUS = 1 << 10,
+    MIN_RADIUS = 1 << 10,
 };
 
 /* Returns each candidate's group, or NULL if all are in one. */
@@ -31,9 +31,9 @@ static const int32_t *choose_groups(tac_index *index, tac_index_scratch *scratch
     if (search->has_classes &&
         tac_index_find_groups(index, search->group_column_count, most_classes, groups))
         index->grouping = TAC_GROUPED_BY_ALL;
-    else if (search->sure_test &&
-             tac_index_find_groups(index, search->sure_column_count, most_classes, groups))
-        index->grouping = TAC_GROUPED_BY_SURE_CLASSES;
+    else if (search->small_test &&
+             tac_index_find_groups(index, search->small_column_count, most_classes, groups))
+        index->grouping = TAC_GROUPED_BY_SMALL_CLASSES;
     else if (search->key_count &&
              tac_index_find_groups(index, search->key_count, INT32_MAX, groups))
         index->grouping = search->has_classes ? TAC_GROUPED_BY_KEYS : TAC_GROUPED_BY_ALL;
@@ -102,8 +102,8 @@ static double mean_radius(const tac_index *index, tac_seekers seekers)
     double widest = extent_of(index->axes[0]) + extent_of(index->axes[1]);
     double sum = 0;
     for (int32_t i = 0; i < seekers.count; i++) {
-        double radius = tac_max(tac_operand_at(seekers.inputs[TAC_SEEKER_RADIUS], i), LEAST_RADIUS);
-        sum += radius < widest ? radius : widest + LEAST_RADIUS;
+        double radius = tac_max(tac_operand_at(seekers.inputs[TAC_SEEKER_RADIUS], i), MIN_RADIUS);
+        sum += radius < widest ? radius : widest + MIN_RADIUS;
     }
     return sum / seekers.count;
 }
@@ -173,7 +173,7 @@ static void find_cells(const tac_index *index, const tac_pair_kernels *kernels,
 static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd,
                          tac_seekers seekers, double most_in_window)
 {
-    const int32_t *groups = choose_groups(index, scratch, MOST_CLASSES_WITH_CELLS);
+    const int32_t *groups = choose_groups(index, scratch, MAX_CLASSES_WITH_CELLS);
     double window_cells = size_cells(index, mean_radius(index, seekers));
     bool are_few = index->group_count <= FEW_GROUPS;
     if (!are_few) count_groups(index, groups);
@@ -197,9 +197,9 @@ static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd
     int32_t *restrict places = scratch->places.items; /* at first, each candidate's cell */
     memset(counts - 1, 0, ((size_t)cell_count + 1) * sizeof *counts);
     find_cells(index, tac_pair_kernels_for(simd), groups, places);
-    int64_t fellows = 0; /* pairs that share a cell */
-    for (int32_t i = 0; i < index->count; i++) fellows += counts[places[i]]++;
-    if (2 * (double)fellows / index->count * window_cells > most_in_window) return false;
+    int64_t sharing_pairs = 0; /* pairs that share a cell */
+    for (int32_t i = 0; i < index->count; i++) sharing_pairs += counts[places[i]]++;
+    if (2 * (double)sharing_pairs / index->count * window_cells > most_in_window) return false;
 
     TAC_SIMD_CHOOSE(simd, tac_counts_add_up_wide, tac_counts_add_up_portable)
     (counts, cell_count, 0);
@@ -216,18 +216,18 @@ static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd
 void tac_index_arrange(tac_index *index, tac_index_scratch *scratch, bool simd, tac_seekers seekers)
 {
     const tac_search *search = index->search;
-    int64_t foreseen = index->seekers + tac_max(seekers.expected, seekers.count);
+    int64_t expected = index->seekers + tac_max(seekers.expected, seekers.count);
     index->seekers += seekers.count;
     if (index->order > TAC_BY_GROUP || !index->count) return;
     TAC_RESERVE_DENSE(NULL, scratch->places, index->count);
     bool is_nearest = search->kind == TAC_SEARCH_NEAREST;
     if (search->has_centre && index->count > FEW_CANDIDATES &&
-        foreseen >= (is_nearest ? SEEKERS_FOR_CURVE : SEEKERS_FOR_CELLS)) {
+        expected >= (is_nearest ? SEEKERS_FOR_CURVE : SEEKERS_FOR_CELLS)) {
         if (!search->has_radius ||
             !sort_by_cell(index, scratch, simd, seekers, is_nearest ? CROWDED_WINDOW : HUGE_VAL))
             tac_index_sort_by_curve(index, scratch, simd);
     } else if (search->group_test && index->order == TAC_AS_GATHERED &&
-               foreseen >= SEEKERS_FOR_GROUPS) {
+               expected >= SEEKERS_FOR_GROUPS) {
         sort_by_group(index, scratch, choose_groups(index, scratch, TAC_MAX_CLASSES), NULL);
         index->order = TAC_BY_GROUP;
     }

@@ -76,8 +76,8 @@ typedef struct open_probe {
 static void look_further(tac_join *join, tac_probes probes)
 {
     const nearest_search *s = join->context;
-    tac_stack_mark mark = join->run->vm.stack.top;
-    open_probe *open = TAC_STACK_NEW(&join->run->vm.stack, open_probe, probes.count);
+    tac_stack_mark mark = join->stack->top;
+    open_probe *open = TAC_STACK_NEW(join->stack, open_probe, probes.count);
     int32_t count = 0;
     for (int32_t n = 0; n < probes.count; n++)
         if (s->is_open[probes.seekers[n]])
@@ -91,15 +91,15 @@ static void look_further(tac_join *join, tac_probes probes)
             if (join->ranks[0][open[n].seeker] < open[n].last_rank) open[kept++] = open[n];
         count = kept;
     }
-    join->run->vm.stack.top = mark;
+    join->stack->top = mark;
 }
 
 void tac_join_nearest(tac_join *join, tac_bvh_cursor *cursor)
 {
     int32_t count = join->seekers.count;
     uint64_t *ranks = join->ranks[0];
-    nearest_search s = {TAC_STACK_NEW(&join->run->vm.stack, tac_bvh_query, count), cursor,
-                        TAC_STACK_NEW(&join->run->vm.stack, bool, count)};
+    nearest_search s = {TAC_STACK_NEW(join->stack, tac_bvh_query, count), cursor,
+                        TAC_STACK_NEW(join->stack, bool, count)};
     join->context = &s;
     open_queries(join, s.queries);
     tac_join_probe(join, find_nearest);
@@ -132,7 +132,7 @@ static void scan_for_far_seekers(tac_join *join, tac_probes probes)
 
 void tac_join_break_far_ties(tac_join *join)
 {
-    bool *is_far = TAC_STACK_NEW(&join->run->vm.stack, bool, join->seekers.count);
+    bool *is_far = TAC_STACK_NEW(join->stack, bool, join->seekers.count);
     bool any = false;
     for (int32_t i = 0; i < join->seekers.count; i++)
         any |= is_far[i] = join->ranks[0][i] >> 32 == tac_unsigned_of(TAC_FAR_SCORE);

@@ -8,7 +8,8 @@ static int32_t collect(tac_pairs *pairs, const tac_circles *circles, tac_span *s
             if (tac_pairs_are_full(pairs)) return (int32_t)(span - spans);
             tac_chunk chunk = {span->seeker, span->first, 0, pairs->count};
             for (int32_t i = 0; i < tac_min(span->end - span->first, TAC_LANES); i++) {
-                bool takes = !circles || tac_circle_holds(circles, span->seeker, span->first + i);
+                bool takes =
+                    !circles || tac_circle_contains(circles, span->seeker, span->first + i);
                 chunk.bits |= (uint32_t)takes << i;
                 pairs->count += takes;
             }

@@ -38,7 +38,7 @@ typedef struct tac_circles {
     int32_t *left, *right, *top, *bottom; /* the cells that it may reach; none if left > right */
 } tac_circles;
 
-static inline bool tac_circle_holds(const tac_circles *circles, int32_t seeker, int32_t place)
+static inline bool tac_circle_contains(const tac_circles *circles, int32_t seeker, int32_t place)
 {
     const tac_index *index = circles->index;
     return (circles->radius[seeker] == INT32_MAX && !index->is_strict) ||

@@ -8,7 +8,7 @@ static __attribute__((noinline)) unsigned exact_bits(const tac_circles *circles,
 {
     unsigned bits = 0;
     for (int i = 0; present >> i; i++)
-        bits |= (unsigned)tac_circle_holds(circles, seeker, first + i) << i;
+        bits |= (unsigned)tac_circle_contains(circles, seeker, first + i) << i;
     return bits;
 }
 

@@ -4,7 +4,7 @@
 #include "logic/search/terms.h"
 
 /* Past this many columns, what is read of a candidate is read for each pair. */
-enum { MOST_COLUMNS = 32 };
+enum { MAX_COLUMNS = 32 };
 
 typedef TAC_ARRAY(const tac_expr *) expr_list;
 
@@ -17,10 +17,10 @@ typedef struct draft {
     tac_ints group_columns;
     const tac_expr *filter;                   /* in terms of the candidate */
     const tac_expr *group_test, *shared_test; /* in terms of inputs and columns, as are these */
-    const tac_expr *sure_test;
+    const tac_expr *small_test;
     const tac_expr *tests[TAC_MAX_AGGREGATES], *values[TAC_MAX_AGGREGATES];
-    bool has_narrow_key;     /* one that is likely to make small groups */
-    bool has_personal_input; /* one that is likely to differ for every seeker */
+    bool has_narrow_key;   /* one that is likely to make small groups */
+    bool has_unique_input; /* one that is likely to differ for every seeker */
 } draft;
 
 static int32_t place_in(expr_list *list, const tac_expr *expr)
@@ -47,19 +47,20 @@ static void note_field(void *fields, const tac_expr *expr)
 
 /* What commands write is best read afresh for the few candidates that a `nearest` tries, since the
  * index then outlasts each write. */
-static bool is_live(const draft *d, const tac_expr *expr)
+static bool is_volatile(const draft *d, const tac_expr *expr)
 {
     uint64_t fields = 0;
-    if (d->search.kind == TAC_SEARCH_NEAREST && d->compilation->live_fields)
+    if (d->search.kind == TAC_SEARCH_NEAREST && d->compilation->volatile_fields)
         tac_expr_visit(expr, &(tac_visitor){note_field, NULL, &fields});
-    return fields & d->compilation->live_fields;
+    return fields & d->compilation->volatile_fields;
 }
 
 /* With a radius, few of the candidates may ever be looked at, and a search of their own can wait.
  */
 static bool suits_a_column(const draft *d, const tac_expr *expr)
 {
-    return tac_is_of_candidate(expr) && !(expr->has_search && d->parts.radius) && !is_live(d, expr);
+    return tac_is_of_candidate(expr) && !(expr->has_search && d->parts.radius) &&
+           !is_volatile(d, expr);
 }
 
 /* One of the inputs or of the columns; or for a long value, two. */
@@ -81,19 +82,18 @@ static const tac_expr *hoist(const tac_rewriter *rewriter, const tac_expr *expr)
         bool is_fixed = !tac_expr_varies(expr) && !expr->reads_scope && !expr->has_search;
         return is_fixed ? expr : passed_in(d, expr, false);
     }
-    if (suits_a_column(d, expr) &&
-        (d->columns.count < MOST_COLUMNS || expr->node == TAC_NODE_LOCAL))
+    if (suits_a_column(d, expr) && (d->columns.count < MAX_COLUMNS || expr->node == TAC_NODE_LOCAL))
         return passed_in(d, expr, true);
     if (!tac_expr_reads_entity(expr) || expr->operands[0]) return NULL;
 
     /* One of self's lists, at an index that depends on the candidate. Pairs have no self. */
-    tac_expr reading = *expr;
-    reading.is_own = true;
-    reading.operands[0] =
+    tac_expr read = *expr;
+    read.is_own = true;
+    read.operands[0] =
         hoist(rewriter,
               tac_expr_make(rewriter->arena, NULL, (tac_expr){TAC_NODE_SELF, .kind = TAC_ENTITY}));
-    reading.operands[1] = tac_expr_rewrite(expr->operands[1], rewriter);
-    return tac_expr_make(rewriter->arena, rewriter->schema, reading);
+    read.operands[1] = tac_expr_rewrite(expr->operands[1], rewriter);
+    return tac_expr_make(rewriter->arena, rewriter->schema, read);
 }
 
 /* The same in terms of inputs and columns. */
@@ -117,17 +117,17 @@ static bool has_few_values(const tac_expr *expr)
 
 /* Whether a term tells only a few kinds of candidate apart, as far as its form shows. An int
  * field may or may not. */
-static bool is_class(const draft *d, const tac_expr *term, bool surely)
+static bool is_class(const draft *d, const tac_expr *term, bool must_be_small)
 {
     if (!term || tac_is_of_seeker(&d->parts, term)) return !term || term->node != TAC_NODE_SELF;
     if (suits_a_column(d, term))
         return has_few_values(term) ||
-               (!surely && term->kind == TAC_INT && term->node != TAC_NODE_OP);
+               (!must_be_small && term->kind == TAC_INT && term->node != TAC_NODE_OP);
     if (term->node != TAC_NODE_OP || term->op == TAC_OP_DRAW) return false;
     bool orders = term->op == TAC_OP_LESS || term->op == TAC_OP_LESS_OR_EQUAL ||
                   term->op == TAC_OP_COMPARE_MIXED;
     for (int i = 0; i < 3; i++)
-        if (!is_class(d, term->operands[i], surely)) return false;
+        if (!is_class(d, term->operands[i], must_be_small)) return false;
     return !orders;
 }
 
@@ -138,10 +138,10 @@ static void note_group_column(void *context, const tac_expr *expr)
         tac_ints_add_once(&d->group_columns, expr->value / 2);
 }
 
-static void note_personal_inputs(draft *d, int32_t first)
+static void note_unique_inputs(draft *d, int32_t first)
 {
     for (int32_t i = first; i < d->inputs.count; i++)
-        d->has_personal_input |= !has_few_values(d->inputs.items[i]);
+        d->has_unique_input |= !has_few_values(d->inputs.items[i]);
 }
 
 /* Returns whether the term was a guard, a filter or a key. */
@@ -182,13 +182,13 @@ static void place_pair_term(draft *d, const tac_expr *term)
     else
         d->search.has_residual = true;
     d->shared_test = tac_expr_both(arena, d->shared_test, test);
-    note_personal_inputs(d, known_inputs);
+    note_unique_inputs(d, known_inputs);
 }
 
 static bool all_hold(const tac_search_parts *all, int32_t count, const tac_expr *term)
 {
     for (int32_t i = 1; i < count; i++)
-        if (!tac_terms_hold(all[i].terms, term)) return false;
+        if (!tac_terms_contain(all[i].terms, term)) return false;
     return true;
 }
 
@@ -205,10 +205,10 @@ static void place_shared_terms(draft *d, const tac_search_parts *all, int32_t co
             place_pair_term(d, left.items[i]);
         else
             left.items[kept++] = left.items[i];
-    const tac_expr *sure_test = d->search.has_classes ? d->group_test : NULL;
-    d->search.sure_column_count = d->group_columns.count;
+    const tac_expr *small_test = d->search.has_classes ? d->group_test : NULL;
+    d->search.small_column_count = d->group_columns.count;
     for (int32_t i = 0; i < kept; i++) place_pair_term(d, left.items[i]);
-    if (d->group_columns.count > d->search.sure_column_count) d->sure_test = sure_test;
+    if (d->group_columns.count > d->search.small_column_count) d->small_test = small_test;
     free(left.items);
 }
 
@@ -227,7 +227,7 @@ static void place_own_terms(draft *d, const tac_search_parts *all, int32_t count
                                tac_candidate_distance(&d->parts), all[s].radius, NULL);
         for (int32_t i = 0; i < all[s].terms.count; i++) {
             const tac_expr *term = all[s].terms.items[i];
-            if (tac_terms_hold(all->terms, term) && all_hold(all, count, term)) continue;
+            if (tac_terms_contain(all->terms, term) && all_hold(all, count, term)) continue;
             const tac_expr **both = suits_a_column(d, term) ? &filter : &test;
             *both = tac_expr_both(arena, *both, term);
         }
@@ -240,7 +240,7 @@ static void place_own_terms(draft *d, const tac_search_parts *all, int32_t count
             (uint32_t)(all[s].search->is_long || (all[s].value && all[s].value->is_long)) << s;
     }
     if (all_filter) d->filter = tac_expr_both(arena, d->filter, any_takes);
-    note_personal_inputs(d, known_inputs);
+    note_unique_inputs(d, known_inputs);
 }
 
 static void open_draft(draft *d, tac_search_parts parts, tac_search_kind kind, int32_t count)
@@ -263,9 +263,12 @@ static void open_draft(draft *d, tac_search_parts parts, tac_search_kind kind, i
                               : tac_expr_constant(compilation->arena, TAC_FIXED, INT32_MAX));
 }
 
-static void close_draft(draft *d)
+static tac_search_call close_draft(draft *d, const tac_search *search)
 {
+    d->call.search = search;
+    d->call.inputs = TAC_ARENA_KEEP(d->compilation->arena, d->inputs);
     TAC_FREE(d->inputs.items, d->columns.items, d->group_columns.items);
+    return d->call;
 }
 
 static void compile_gather(draft *d)
@@ -285,15 +288,15 @@ static void compile_gather(draft *d)
 static const tac_program *compile_pairs(const draft *d, const tac_expr *group_test)
 {
     tac_arena *arena = d->compilation->arena;
-    const tac_expr *zero = tac_expr_constant(arena, TAC_INT, 0);
-    const tac_expr *one = tac_expr_constant(arena, TAC_INT, 1);
+    const tac_expr *zero = tac_expr_int(arena, 0);
+    const tac_expr *one = tac_expr_int(arena, 1);
     const tac_expr *shared = tac_expr_both(arena, group_test, d->shared_test);
     const tac_expr *results[2 * TAC_MAX_AGGREGATES];
     for (size_t i = 0; i < (size_t)d->search.aggregate_count; i++) {
         const tac_expr *test = tac_expr_both(arena, shared, d->tests[i]);
         const tac_expr *value = d->values[i] ? d->values[i] : one;
         bool is_sum = d->search.kind != TAC_SEARCH_LIST && !(d->search.bests >> i & 1);
-        bool selects = test && (is_sum || value->is_dear);
+        bool selects = test && (is_sum || value->is_expensive);
         if (selects)
             value = tac_expr_make(arena, NULL,
                                   (tac_expr){TAC_NODE_OP, TAC_OP_SELECT, value->kind,
@@ -302,11 +305,10 @@ static const tac_program *compile_pairs(const draft *d, const tac_expr *group_te
         const tac_expr *carry = tac_expr_half(arena, value, TAC_OP_CARRY);
         results[2 * i] = is_sum ? carry : test ? test : one;
         if (!is_sum && value->is_long)
-            results[2 * i] =
-                tac_expr_op(arena, TAC_OP_SELECT, TAC_INT, results[2 * i],
-                            tac_expr_op(arena, TAC_OP_ADD, TAC_INT, carry,
-                                        tac_expr_constant(arena, TAC_INT, INT32_MIN), NULL),
-                            zero);
+            results[2 * i] = tac_expr_op(arena, TAC_OP_SELECT, TAC_INT, results[2 * i],
+                                         tac_expr_op(arena, TAC_OP_ADD, TAC_INT, carry,
+                                                     tac_expr_int(arena, INT32_MIN), NULL),
+                                         zero);
         results[2 * i + 1] = tac_expr_half(arena, value, TAC_OP_LOW_HALF);
     }
     return tac_compile_values(d->compilation, NULL, results, 2 * d->search.aggregate_count);
@@ -317,8 +319,8 @@ static int32_t describe(draft *d)
 {
     const tac_search *s = &d->search;
     const int32_t numbers[] = {(int32_t)s->kind,  s->set.component, s->set.type,
-                               s->has_centre,     s->has_radius,    s->is_placed,
-                               s->remembers,      d->inputs.count,  s->except,
+                               s->has_centre,     s->has_radius,    s->needs_position,
+                               s->memoizes,       d->inputs.count,  s->except,
                                s->has_residual,   s->key_count,     d->columns.count,
                                (int32_t)s->bests, s->has_classes,   d->group_columns.count,
                                (int32_t)s->longs, s->origin[0],     s->origin[1]};
@@ -329,7 +331,7 @@ static int32_t describe(draft *d)
     TAC_EXTEND(traits, d->group_columns.items, d->group_columns.count);
     TAC_APPEND(shape, d->filter);
     TAC_APPEND(shape, d->group_test);
-    TAC_APPEND(shape, d->sure_test);
+    TAC_APPEND(shape, d->small_test);
     TAC_APPEND(shape, d->shared_test);
     TAC_EXTEND(shape, d->columns.items, d->columns.count);
     for (int32_t i = 0; i < s->aggregate_count; i++) {
@@ -341,7 +343,7 @@ static int32_t describe(draft *d)
     for (int32_t i = 0; i < traits.count; i++) hash = tac_mix32(hash) + (uint32_t)traits.items[i];
     for (int32_t i = 0; i < shape.count; i++) {
         hash = tac_mix32(hash) + (shape.items[i] ? shape.items[i]->hash : 0);
-        bool is_kept = d->search.remembers || shape.items[i] != d->shared_test;
+        bool is_kept = d->search.memoizes || shape.items[i] != d->shared_test;
         if (is_kept || d->search.kind != TAC_SEARCH_NEAREST || !d->search.aggregate_count)
             tac_list_reads(d->compilation, shape.items[i], true, false, &reads);
     }
@@ -377,7 +379,7 @@ static const tac_search *compile(draft *d)
         search->group_test = tac_compile_values(compilation, d->group_test, NULL, 0);
         search->pairs[1] = compile_pairs(d, d->group_test);
     }
-    if (d->sure_test) search->sure_test = tac_compile_values(compilation, d->sure_test, NULL, 0);
+    if (d->small_test) search->small_test = tac_compile_values(compilation, d->small_test, NULL, 0);
     return tac_arena_copy(compilation->arena, search, 1, sizeof *search);
 }
 
@@ -395,22 +397,22 @@ static const tac_search *compile_once(draft *d)
     return search;
 }
 
-static bool is_worth_remembering(const draft *d)
+static bool is_worth_memoizing(const draft *d)
 {
     for (int32_t i = 0; i < d->inputs.count; i++) {
         const tac_expr *input = d->inputs.items[i];
         bool is_centre = d->search.has_centre && i < TAC_SEEKER_RADIUS;
         if (input->node == TAC_NODE_SELF || (is_centre && !has_few_values(input))) return false;
     }
-    return d->search.kind != TAC_SEARCH_LIST && !is_live(d, d->shared_test);
+    return d->search.kind != TAC_SEARCH_LIST && !is_volatile(d, d->shared_test);
 }
 
 static tac_search_call plan(tac_compilation *compilation, const tac_expr *const *searches,
                             int32_t count, bool lists)
 {
     tac_search_parts all[TAC_MAX_AGGREGATES];
-    all[0] = tac_take_search_apart(compilation, *searches);
-    for (int32_t i = 1; i < count; i++) all[i] = tac_take_search_apart(compilation, searches[i]);
+    all[0] = tac_search_decompose(compilation, *searches);
+    for (int32_t i = 1; i < count; i++) all[i] = tac_search_decompose(compilation, searches[i]);
     tac_search_parts widest = all[0];
     for (int32_t i = 1; i < count; i++) {
         widest.first_bound = tac_min(widest.first_bound, all[i].first_bound);
@@ -427,13 +429,10 @@ static tac_search_call plan(tac_compilation *compilation, const tac_expr *const 
     place_own_terms(&d, all, count);
     for (int axis = 0; widest.has_origin && axis < 2; axis++)
         d.search.origin[axis] = place_in(&d.inputs, widest.origin[axis]);
-    d.search.remembers = is_worth_remembering(&d);
-    d.call.search = compile_once(&d);
-    d.call.inputs = TAC_ARENA_KEEP(compilation->arena, d.inputs);
+    d.search.memoizes = is_worth_memoizing(&d);
     d.call.is_quadratic =
-        !d.search.has_centre && !d.has_narrow_key && (lists || d.has_personal_input);
-    close_draft(&d);
-    return d.call;
+        !d.search.has_centre && !d.has_narrow_key && (lists || d.has_unique_input);
+    return close_draft(&d, compile_once(&d));
 }
 
 tac_search_call tac_plan_searches(tac_compilation *compilation, const tac_expr *const *searches,
@@ -456,7 +455,7 @@ tac_search_call tac_plan_list(tac_compilation *compilation, const tac_expr *sear
 tac_search_call tac_plan_candidates(tac_compilation *compilation, const tac_expr *search,
                                     const tac_expr *const *columns, int32_t count)
 {
-    tac_search_parts parts = tac_take_search_apart(compilation, search);
+    tac_search_parts parts = tac_search_decompose(compilation, search);
     parts.centre[0] = parts.centre[1] = tac_expr_constant(compilation->arena, TAC_FIXED, 0);
     draft d;
     open_draft(&d, parts, TAC_SEARCH_NEAREST, 0);
@@ -465,8 +464,5 @@ tac_search_call tac_plan_candidates(tac_compilation *compilation, const tac_expr
                                                 tac_candidate(compilation)));
     place_shared_terms(&d, &parts, 1);
     describe(&d);
-    d.call.search = compile(&d);
-    d.call.inputs = TAC_ARENA_KEEP(compilation->arena, d.inputs);
-    close_draft(&d);
-    return d.call;
+    return close_draft(&d, compile(&d));
 }

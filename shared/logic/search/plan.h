@@ -35,8 +35,8 @@ typedef struct tac_search {
     tac_search_kind kind;
     tac_source_set set;
     bool has_centre, has_radius;
-    bool is_placed; /* it has a `within`, and so only candidates that have a Position */
-    bool remembers; /* many seekers are likely to have the same inputs, and can share an answer */
+    bool needs_position; /* it has a `within`, and so only candidates that have a Position */
+    bool memoizes; /* many seekers are likely to have the same inputs, and can share an answer */
     int32_t input_count, column_count;
     int32_t except;    /* for the nearest: an input that is an entity to pass over, or -1 */
     int32_t origin[2]; /* if the score is minus the distance from a point, its inputs; or -1 */
@@ -54,8 +54,8 @@ typedef struct tac_search {
     bool has_classes;
     const tac_program *group_test; /* over pairs: the terms of the keys and classes; or NULL */
     /* If the last classes may prove too many: the columns before those, and their terms. */
-    int32_t sure_column_count;
-    const tac_program *sure_test;
+    int32_t small_column_count;
+    const tac_program *small_test;
 
     /* Over pairs: for each aggregate, whether the pair counts and then its value. A sum has the
      * value's carry in place of the former, and a long best has it there as tac_unsigned_of it. The

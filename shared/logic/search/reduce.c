@@ -96,7 +96,7 @@ static void add_long_sums(const tac_join *join, const segments *s, tac_operand c
         return;
 
     /* The sum of the top halves is short of the true one by less than 2^25. */
-    int32_t *tops = TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->pairs.count + TAC_LANES + 1);
+    int32_t *tops = TAC_STACK_NEW(join->stack, int32_t, join->pairs.count + TAC_LANES + 1);
     join->kernels->add_up(values.values, join->pairs.count, 16, tops);
     for (int32_t i = 0; i < s->count; i++) {
         int64_t near = (int64_t)(tops[s->starts[i + 1]] - tops[s->starts[i]]) * TAC_ONE;
@@ -142,13 +142,12 @@ static void keep_bests(const segments *s, tac_operand passes, tac_operand scores
 
 static void list_pairs(tac_join *join, const tac_entity *ids)
 {
-    tac_stack *stack = &join->run->vm.stack;
     int32_t count = join->pairs.count;
     tac_operand passes = tac_batch_result(&join->batch, 1);
-    int32_t *seekers = TAC_STACK_NEW(stack, int32_t, count + TAC_LANES);
+    int32_t *seekers = TAC_STACK_NEW(join->stack, int32_t, count + TAC_LANES);
     join->kernels->copy_seekers(&join->pairs, join->numbers, seekers);
     if (passes.step) {
-        int32_t *kept = TAC_STACK_NEW(stack, int32_t, count + TAC_LANES);
+        int32_t *kept = TAC_STACK_NEW(join->stack, int32_t, count + TAC_LANES);
         count = tac_rows_list(join->run->simd, (tac_mask){passes.values, -1}, 0, count, kept);
         for (int32_t i = 0; i < count; i++) {
             seekers[i] = seekers[kept[i]];
@@ -164,8 +163,8 @@ static void list_pairs(tac_join *join, const tac_entity *ids)
 static tac_operand far_scores(const tac_join *join, const segments *s)
 {
     const int32_t room = join->pairs.count + TAC_LANES;
-    int32_t *x = TAC_STACK_NEW(&join->run->vm.stack, int32_t, room);
-    int32_t *y = TAC_STACK_NEW(&join->run->vm.stack, int32_t, room);
+    int32_t *x = TAC_STACK_NEW(join->stack, int32_t, room);
+    int32_t *y = TAC_STACK_NEW(join->stack, int32_t, room);
     join->kernels->copy_candidates(&join->pairs, join->index->bvh.x, x);
     join->kernels->copy_candidates(&join->pairs, join->index->bvh.y, y);
     for (int32_t i = 0; i < s->count; i++) {
@@ -182,9 +181,8 @@ static tac_operand far_scores(const tac_join *join, const segments *s)
 
 static void aggregate_pairs(tac_join *join, const tac_entity *ids)
 {
-    segments *s = TAC_STACK_NEW(&join->run->vm.stack, segments, 1);
-    int32_t *running =
-        TAC_STACK_NEW(&join->run->vm.stack, int32_t, join->pairs.count + TAC_LANES + 1);
+    segments *s = TAC_STACK_NEW(join->stack, segments, 1);
+    int32_t *running = TAC_STACK_NEW(join->stack, int32_t, join->pairs.count + TAC_LANES + 1);
     find_segments(&join->pairs, s);
     for (int32_t a = 0; a < join->search->aggregate_count; a++) {
         tac_operand values = tac_batch_result(&join->batch, 2 * a + 2);
@@ -204,19 +202,18 @@ static void aggregate_pairs(tac_join *join, const tac_entity *ids)
 
 void tac_join_reduce(tac_join *join)
 {
-    tac_stack *stack = &join->run->vm.stack;
-    tac_stack_mark mark = stack->top;
+    tac_stack_mark mark = join->stack->top;
     bool lists = join->search->kind == TAC_SEARCH_LIST;
     const tac_entity *ids = fill_inputs(join);
     join->batch.count = join->pairs.count;
     if (join->batch.program->length) tac_batch_run(&join->batch, NULL);
     if (!ids && (lists || join->search->bests)) {
-        int32_t *copy = TAC_STACK_NEW(stack, int32_t, join->pairs.count + TAC_LANES);
+        int32_t *copy = TAC_STACK_NEW(join->stack, int32_t, join->pairs.count + TAC_LANES);
         join->kernels->copy_candidates(&join->pairs,
                                        tac_index_column(join->index, TAC_CANDIDATE_ID), copy);
         ids = copy;
     }
     (lists ? list_pairs : aggregate_pairs)(join, ids);
     join->pairs.count = join->pairs.chunk_count = 0;
-    stack->top = mark;
+    join->stack->top = mark;
 }

@@ -16,7 +16,7 @@ static bool extra_terms_are_harmless(const tac_search_parts *a, const tac_search
     for (int32_t i = 0; i < a->terms.count; i++) {
         const tac_expr *term = a->terms.items[i];
         bool is_harmless = a->radius ? !tac_is_of_seeker(a, term) : tac_is_of_candidate(term);
-        if (!is_harmless && !tac_terms_hold(b->terms, term)) return false;
+        if (!is_harmless && !tac_terms_contain(b->terms, term)) return false;
     }
     return true;
 }
@@ -27,8 +27,8 @@ bool tac_searches_can_share(tac_compilation *compilation, const tac_expr *a, con
         !a->operands[TAC_SEARCH_RADIUS] != !b->operands[TAC_SEARCH_RADIUS] || holds_a_search(a) ||
         holds_a_search(b))
         return false;
-    tac_search_parts first = tac_take_search_apart(compilation, a);
-    tac_search_parts second = tac_take_search_apart(compilation, b);
+    tac_search_parts first = tac_search_decompose(compilation, a);
+    tac_search_parts second = tac_search_decompose(compilation, b);
     bool radii_compare =
         tac_expr_equal(first.radius, second.radius) ||
         (first.radius && second.radius && first.radius->node == TAC_NODE_CONSTANT &&
@@ -53,9 +53,8 @@ static const tac_expr *is_finite(tac_arena *arena, const tac_expr *sum)
 {
     const tac_expr *size =
         tac_expr_op(arena, TAC_OP_GAP, TAC_INT, tac_expr_half(arena, sum, TAC_OP_CARRY),
-                    tac_expr_constant(arena, TAC_INT, 0), NULL);
-    return tac_expr_op(arena, TAC_OP_LESS, TAC_BOOL, size,
-                       tac_expr_constant(arena, TAC_INT, 1 << 30), NULL);
+                    tac_expr_int(arena, 0), NULL);
+    return tac_expr_op(arena, TAC_OP_LESS, TAC_BOOL, size, tac_expr_int(arena, 1 << 30), NULL);
 }
 
 /* A sum is that of all, less that of the exception. The best of all is the answer, unless it is the
@@ -64,7 +63,7 @@ const tac_expr *tac_search_without_exception(tac_compilation *compilation, const
 {
     tac_arena *arena = compilation->arena;
     if (search->operands[TAC_SEARCH_RADIUS] || holds_a_search(search)) return NULL;
-    tac_search_parts parts = tac_take_search_apart(compilation, search);
+    tac_search_parts parts = tac_search_decompose(compilation, search);
     tac_terms written = tac_terms_of(arena, search->operands[TAC_SEARCH_FILTER]);
     const tac_expr *exception = NULL;
     const tac_expr *is_exception = NULL;
@@ -80,7 +79,7 @@ const tac_expr *tac_search_without_exception(tac_compilation *compilation, const
     if (!exception || parts.centre[0]) return NULL;
     const tac_expr *of_all = with_filter(compilation, search, others);
     tac_search_call call = tac_plan_searches(compilation, &of_all, 1);
-    if (call.is_quadratic || !call.search->remembers) return NULL;
+    if (call.is_quadratic || !call.search->memoizes) return NULL;
 
     /* Written with `not`, so that it is not rewritten again. */
     const tac_expr *is_another = tac_expr_op(arena, TAC_OP_EQUAL, TAC_BOOL, is_exception,
@@ -107,48 +106,43 @@ const tac_expr *tac_search_without_exception(tac_compilation *compilation, const
                                                         .is_long = true});
 }
 
-typedef struct write_list {
-    bool direct;
-    tac_ints fields;
-} write_list;
-
 /* The body of a spawn writes to the new entity. */
-static void list_writes(write_list *list, const tac_effect *effects)
+static void list_writes(tac_ints *fields, bool direct, const tac_effect *effects)
 {
     for (const tac_effect *effect = effects; effect; effect = effect->next) {
-        if (effect->kind == TAC_EFFECT_WRITE && (list->direct || !effect->entity))
-            TAC_APPEND(list->fields, effect->field);
-        if (effect->kind == TAC_EFFECT_END && list->direct) {
-            TAC_APPEND(list->fields, TAC_MATCH_ENDED);
-            TAC_APPEND(list->fields, TAC_MATCH_WINNER);
+        if (effect->kind == TAC_EFFECT_WRITE && (direct || !effect->entity))
+            TAC_APPEND(*fields, effect->field);
+        if (effect->kind == TAC_EFFECT_END && direct) {
+            TAC_APPEND(*fields, TAC_MATCH_ENDED);
+            TAC_APPEND(*fields, TAC_MATCH_WINNER);
         }
         if (effect->kind != TAC_EFFECT_SPAWN && effect->kind != TAC_EFFECT_BECOME)
-            list_writes(list, effect->body);
-        list_writes(list, effect->otherwise);
+            list_writes(fields, direct, effect->body);
+        list_writes(fields, direct, effect->otherwise);
     }
 }
 
-static bool may_change(const tac_compilation *compilation, const write_list *writes,
+static bool may_change(const tac_compilation *compilation, tac_ints writes, bool direct,
                        const tac_expr *term)
 {
     tac_ints reads = {0};
-    tac_list_reads(compilation, term, writes->direct, true, &reads);
-    bool found = tac_ints_contain_any(writes->fields, reads.items, reads.count);
+    tac_list_reads(compilation, term, direct, true, &reads);
+    bool found = tac_ints_contain_any(writes, reads.items, reads.count);
     free(reads.items);
     return found;
 }
 
 tac_search_call tac_plan_each(tac_compilation *compilation, const tac_effect *each, bool direct)
 {
-    write_list writes = {direct};
-    list_writes(&writes, each->body);
+    tac_ints writes = {0};
+    list_writes(&writes, direct, each->body);
     tac_terms terms = tac_terms_of(compilation->arena, each->value->operands[TAC_SEARCH_FILTER]);
     const tac_expr *filters[2] = {NULL, NULL}; /* early and late */
     for (int32_t i = 0; i < terms.count; i++) {
-        const tac_expr **filter = &filters[may_change(compilation, &writes, terms.items[i])];
+        const tac_expr **filter = &filters[may_change(compilation, writes, direct, terms.items[i])];
         *filter = tac_expr_both(compilation->arena, *filter, terms.items[i]);
     }
-    free(writes.fields.items);
+    free(writes.items);
     tac_search_call call =
         tac_plan_list(compilation, with_filter(compilation, each->value, filters[0]));
     call.late_filter = filters[1];

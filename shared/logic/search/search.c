@@ -58,8 +58,8 @@ static void join_with(tac_run *run, tac_cached_search *cached, tac_seekers seeke
     for (int32_t a = 0; a < search->aggregate_count; a++) give_answers(join, a, answers);
 }
 
-static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
-                     int32_t *const *answers)
+static void compute(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
+                    int32_t *const *answers)
 {
     const tac_search *search = cached->search;
     for (int32_t a = 0; a < search->answer_count; a++)
@@ -67,7 +67,7 @@ static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seeker
     tac_index *index = tac_search_candidates(run, cached);
     if (!index->count) return;
     int32_t *kept = TAC_STACK_NEW(&run->vm.stack, int32_t, seekers.count + TAC_LANES);
-    const int32_t count = tac_index_turn_away(index, run, seekers, kept);
+    const int32_t count = tac_index_cull(index, run, seekers, kept);
     if (count < 0) join_with(run, cached, seekers, answers);
     if (count <= 0) return;
 
@@ -83,8 +83,8 @@ static void work_out(tac_run *run, tac_cached_search *cached, tac_seekers seeker
 }
 
 /* Only the first seeker with each set of inputs is worked out. */
-static void recall_or_work_out(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
-                               int32_t *const *answers)
+static void compute_memoized(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
+                             int32_t *const *answers)
 {
     const tac_search *search = cached->search;
     bool all_alike = true;
@@ -95,15 +95,14 @@ static void recall_or_work_out(tac_run *run, tac_cached_search *cached, tac_seek
     int32_t fresh_count = 0;
     for (int32_t i = 0; i < asked; i++) {
         bool is_new = false;
-        places[i] = tac_search_recall(cached, seekers.inputs, i, &is_new);
+        places[i] = tac_search_memo_find(cached, seekers.inputs, i, &is_new);
         fresh[fresh_count] = i;
         fresh_count += is_new;
     }
     if (fresh_count)
-        work_out(
-            run, cached,
-            tac_seekers_among(&run->vm.stack, seekers, search->input_count, fresh, fresh_count),
-            answers);
+        compute(run, cached,
+                tac_seekers_among(&run->vm.stack, seekers, search->input_count, fresh, fresh_count),
+                answers);
     if (!search->input_count) tac_search_drop_index(cached);
     for (int32_t a = 0; a < search->answer_count; a++) {
         int32_t *kept = cached->answers.items + a;
@@ -119,7 +118,7 @@ void tac_search_answer(tac_run *run, const tac_search *search, tac_seekers seeke
 {
     tac_stack_mark mark = run->vm.stack.top;
     tac_cached_search *cached = tac_search_open(run, search);
-    (search->remembers ? recall_or_work_out : work_out)(run, cached, seekers, answers);
+    (search->memoizes ? compute_memoized : compute)(run, cached, seekers, answers);
     cached->is_busy = false;
     run->vm.stack.top = mark;
 }

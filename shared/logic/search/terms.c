@@ -24,7 +24,7 @@ tac_terms tac_terms_of(tac_arena *arena, const tac_expr *test)
     return terms;
 }
 
-bool tac_terms_hold(tac_terms terms, const tac_expr *term)
+bool tac_terms_contain(tac_terms terms, const tac_expr *term)
 {
     for (int32_t i = 0; i < terms.count; i++)
         if (tac_expr_equal(terms.items[i], term)) return true;
@@ -115,7 +115,7 @@ static void find_stated_radius(tac_search_parts *parts)
         compilation->arena, TAC_OP_NOT_EQUAL, TAC_BOOL,
         tac_compilation_node(compilation,
                              (tac_expr){TAC_NODE_TYPE, .operands = {operands[TAC_SEARCH_CENTRE]}}),
-        tac_expr_constant(compilation->arena, TAC_INT, 0), NULL);
+        tac_expr_int(compilation->arena, 0), NULL);
 }
 
 static bool is_of_seeker(const tac_search_parts *parts, const tac_expr *const point[2])
@@ -154,7 +154,7 @@ static void find_nearest(tac_search_parts *parts)
     for (int axis = 0; parts->is_nearest && axis < 2; axis++) parts->centre[axis] = from[axis];
 }
 
-tac_search_parts tac_take_search_apart(tac_compilation *compilation, const tac_expr *search)
+tac_search_parts tac_search_decompose(tac_compilation *compilation, const tac_expr *search)
 {
     const tac_expr *candidate = tac_candidate(compilation);
     tac_search_parts parts = {
@@ -182,8 +182,8 @@ typedef struct read_list {
 static void note_read(void *context, const tac_expr *expr)
 {
     const read_list *list = context;
-    bool is_placed = tac_expr_is_search(expr) && expr->operands[TAC_SEARCH_RADIUS];
-    for (int axis = 0; list->others && is_placed && axis < 2; axis++)
+    bool needs_position = tac_expr_is_search(expr) && expr->operands[TAC_SEARCH_RADIUS];
+    for (int axis = 0; list->others && needs_position && axis < 2; axis++)
         TAC_APPEND(*list->fields, list->position[axis]);
     if (list->others && (tac_expr_asks_reach(expr) || expr->node == TAC_NODE_BLOCKED))
         tac_reach_list_reads(list->reach, list->fields);

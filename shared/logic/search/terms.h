@@ -27,10 +27,10 @@ typedef struct tac_search_parts {
     bool is_nearest; /* it has an origin, and that is its centre */
 } tac_search_parts;
 
-tac_search_parts tac_take_search_apart(tac_compilation *compilation, const tac_expr *search);
+tac_search_parts tac_search_decompose(tac_compilation *compilation, const tac_expr *search);
 /* The operands of a chain of `and`. NULL has none. */
 tac_terms tac_terms_of(tac_arena *arena, const tac_expr *test);
-bool tac_terms_hold(tac_terms terms, const tac_expr *term);
+bool tac_terms_contain(tac_terms terms, const tac_expr *term);
 
 /* The expression with one local replaced. */
 const tac_expr *tac_replace_local(tac_compilation *compilation, const tac_expr *expr, int32_t local,

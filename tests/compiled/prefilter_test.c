@@ -1,4 +1,4 @@
-/* Rules that a sieve tries give what the tree walker gives, at the ends of each range too. */
+/* Rules that a prefilter tries give what the tree walker gives, at the ends of each range too. */
 #include <criterion/criterion.h>
 
 #include "base/random.h"
@@ -60,7 +60,7 @@ static void print_game(tac_dice *dice, tac_buffer *xml)
                           "<spawn type='b' count='5'/></scenario></game>");
 }
 
-Test(sieve, agrees_with_the_walker)
+Test(prefilter, agrees_with_the_walker)
 {
     for (uint64_t seed = 1; seed <= 20; seed++) {
         tac_buffer xml = {0};

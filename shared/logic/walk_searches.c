@@ -9,8 +9,8 @@
 #include "logic/walk.h"
 
 enum {
-    LEAST_MOVES = 64, /* an index is made anew after more moves than this and its root */
-    FEW_ROWS = 4,     /* are sooner walked than answered by a plan */
+    MIN_MOVES = 64, /* an index is made anew after more moves than this and its root */
+    FEW_ROWS = 4,   /* are sooner walked than answered by a plan */
 };
 
 /* Where an entity was when its set's index last caught up with it. */
@@ -43,7 +43,7 @@ static tac_points points_of(const tac_run *run, int32_t type, bool placed)
 
 static void build_index(tac_run *run, tac_source_set set, tac_set_index *index)
 {
-    const tac_schema *schema = run->world->schema;
+    const tac_schema *schema = run->schema;
     run->indexes.points.count = 0;
     for (int32_t i = 0; i < tac_set_type_count(schema, set); i++) {
         tac_points points = points_of(run, tac_set_type(schema, set, i), true);
@@ -55,15 +55,9 @@ static void build_index(tac_run *run, tac_source_set set, tac_set_index *index)
     index->moved.count = 0;
 }
 
-/* Where the entity is among those that have moved, or where it would go. */
-static int32_t place_among_moved(const tac_set_index *index, tac_entity id)
-{
-    return tac_lower_bound(index->moved.items, index->moved.count, sizeof(tac_moved), id);
-}
-
 static bool has_moved(const tac_set_index *index, tac_entity id)
 {
-    int32_t place = place_among_moved(index, id);
+    int32_t place = tac_lower_bound(index->moved.items, index->moved.count, sizeof(tac_moved), id);
     return place < index->moved.count && index->moved.items[place].id == id;
 }
 
@@ -75,12 +69,12 @@ bool tac_set_has_type(const tac_schema *schema, tac_source_set set, int32_t type
 
 static void note_move(const tac_run *run, tac_source_set set, tac_set_index *index, tac_move move)
 {
-    const tac_schema *schema = run->world->schema;
+    const tac_schema *schema = run->schema;
     if (!move.type || !tac_set_has_type(schema, set, move.type)) return;
     tac_entity id = move.id;
     int32_t type = tac_world_type_of(run->world, id);
     bool has_left = !tac_set_has_type(schema, set, type) || !points_of(run, type, true).count;
-    int32_t place = place_among_moved(index, id);
+    int32_t place = tac_lower_bound(index->moved.items, index->moved.count, sizeof(tac_moved), id);
     if (!has_moved(index, id)) {
         TAC_RESERVE(index->moved, index->moved.count + 1);
         memmove(index->moved.items + place + 1, index->moved.items + place,
@@ -95,12 +89,12 @@ static const tac_set_index *current_index(tac_run *run, tac_source_set set)
 {
     tac_set_index *index =
         &run->indexes
-             .sets[set.component ? set.component : run->world->schema->components.count + set.type];
+             .sets[set.component ? set.component : run->schema->components.count + set.type];
     /* It once caught up only for the first search of a command, or of a scenario. */
     if (run->rules->revision == TAC_RULES_1_0 && index->epoch == run->indexes.epoch) return index;
     int64_t moves = (int64_t)index->moved.count + run->indexes.moves.count - index->moves_seen;
     if (index->generation != run->indexes.generation ||
-        (moves > LEAST_MOVES && moves * moves > LEAST_MOVES * tac_set_rows(run->world, set)))
+        (moves > MIN_MOVES && moves * moves > MIN_MOVES * tac_set_rows(run->world, set)))
         build_index(run, set, index);
     else
         for (int32_t i = index->moves_seen; i < run->indexes.moves.count; i++)
@@ -144,7 +138,7 @@ int32_t tac_find(tac_run *run, tac_source_set set, tac_fixed x, tac_fixed y, tac
         find_in_index(run, current_index(run, set), x, y, radius);
         return first;
     }
-    const tac_schema *schema = run->world->schema;
+    const tac_schema *schema = run->schema;
     for (int32_t i = 0; i < tac_set_type_count(schema, set); i++) {
         tac_points points = points_of(run, tac_set_type(schema, set, i), radius >= 0);
         for (int32_t row = 0; row < points.count; row++)
@@ -186,7 +180,7 @@ int32_t tac_find_candidates(tac_scope *scope, const tac_expr *search)
 static bool follows_plan(const tac_scope *scope, const tac_expr *search)
 {
     const tac_run *run = scope->run;
-    if (!search->calls || run->vm.walks_trees || scope->is_plain) return false;
+    if (!search->calls || run->vm.walks_trees || scope->skips_plans) return false;
     bool may_be_stale = scope->direct && search->operands[TAC_SEARCH_RADIUS] &&
                         (run->rules->revision == TAC_RULES_1_0 || run->indexes.moves.count ||
                          tac_search_is_outdated(&run->indexes, search->calls->search));
@@ -202,40 +196,23 @@ int32_t tac_find_for_each(tac_scope *scope, const tac_expr *search, const tac_ex
     return tac_search_list_for(scope, call);
 }
 
-/* Chooses again among the candidates from `first` on, if they tied only because their distances
- * stopped at the greatest fixed. Release 1.0 took the lowest id among them. */
-static tac_entity break_far_tie(tac_scope *scope, const tac_expr *search, int32_t first,
-                                tac_entity best)
+/* The score of a `nearest` in 64 bits. */
+static tac_long long_closeness(tac_scope *scope, tac_entity id, const tac_expr *const from[2])
 {
-    const tac_run *run = scope->run;
-    const tac_expr *from[2];
-    if (run->rules->revision == TAC_RULES_1_0 ||
-        !tac_expr_is_closeness(search->operands[TAC_SEARCH_VALUE], search->value,
-                               run->rules->position, from))
-        return best;
-    const tac_long x = tac_evaluate(scope, from[0]);
-    const tac_long y = tac_evaluate(scope, from[1]);
-    tac_long nearest = TAC_LONG_MAX;
-    for (int32_t i = first; i < run->vm.found.count; i++) {
-        const tac_entity id = scope->locals[search->value] = run->vm.found.items[i];
-        tac_long distance = tac_long_apply(TAC_OP_LENGTH, tac_coordinate(run, id, 0) - x,
-                                           tac_coordinate(run, id, 1) - y, 0);
-        if (distance >= nearest ||
-            !tac_evaluate_or(scope, search->operands[TAC_SEARCH_FILTER], true))
-            continue;
-        nearest = distance;
-        best = id;
-    }
-    return best;
+    tac_long x = (tac_long)tac_coordinate(scope->run, id, 0) - tac_evaluate(scope, from[0]);
+    tac_long y = (tac_long)tac_coordinate(scope->run, id, 1) - tac_evaluate(scope, from[1]);
+    return -tac_long_apply(TAC_OP_LENGTH, x, y, 0);
 }
 
-tac_long tac_evaluate_search(tac_scope *scope, const tac_expr *search)
+/* Goes through every candidate. `from` is NULL, except in the second pass of a `nearest` whose
+ * candidates all tie at TAC_FAR_SCORE. Release 1.0 made no such pass, and took the lowest id. */
+static tac_long scan(tac_scope *scope, const tac_expr *search, const tac_expr *const from[2])
 {
-    if (follows_plan(scope, search)) return tac_search_answer_for(scope, search->calls);
+    const tac_rules *rules = scope->run->rules;
     tac_ints *found = &scope->run->vm.found;
     int32_t first = tac_find_candidates(scope, search);
-    bool was_plain = scope->is_plain;
-    scope->is_plain |= search->has_shadowing;
+    bool skipped_plans = scope->skips_plans;
+    scope->skips_plans |= search->has_shadowing;
     const tac_expr *term = search->operands[TAC_SEARCH_VALUE];
     uint64_t total = 0;
     tac_entity best = 0;
@@ -243,19 +220,29 @@ tac_long tac_evaluate_search(tac_scope *scope, const tac_expr *search)
     for (int32_t i = first, end = found->count; i < end; i++) {
         scope->locals[search->value] = found->items[i];
         if (!tac_evaluate_or(scope, search->operands[TAC_SEARCH_FILTER], true)) continue;
-        tac_long value = term ? tac_evaluate_long(scope, term) : 1;
+        tac_long value = from   ? long_closeness(scope, found->items[i], from)
+                         : term ? tac_evaluate_long(scope, term)
+                                : 1;
         total += (uint64_t)value;
         if (best && value <= best_score) continue;
         best = found->items[i];
         best_score = value;
     }
-    if (best_score == TAC_FAR_SCORE && search->node == TAC_NODE_BEST)
-        best = break_far_tie(scope, search, first, best);
     found->count = first;
-    scope->is_plain = was_plain;
-    if (search->node == TAC_NODE_BEST) return best;
+    scope->skips_plans = skipped_plans;
     int32_t low = tac_int_wrap((uint32_t)total);
-    return search->is_long ? tac_long_join(low, tac_carry_of_bits(total)) : low;
+    if (search->node == TAC_NODE_SUM)
+        return search->is_long ? tac_long_join(low, tac_carry_of_bits(total)) : low;
+    const tac_expr *origin[2];
+    bool is_far = best_score == TAC_FAR_SCORE && !from && rules->revision != TAC_RULES_1_0 &&
+                  tac_expr_is_closeness(term, search->value, rules->position, origin);
+    return is_far ? scan(scope, search, origin) : best;
+}
+
+tac_long tac_evaluate_search(tac_scope *scope, const tac_expr *search)
+{
+    return follows_plan(scope, search) ? tac_search_answer_for(scope, search->calls)
+                                       : scan(scope, search, NULL);
 }
 
 bool tac_is_blocked(const tac_run *run, const tac_fixed rectangle[4])
@@ -278,12 +265,13 @@ bool tac_is_blocked(const tac_run *run, const tac_fixed rectangle[4])
         from[axis] = (int32_t)((centre - half) / cell);
         to[axis] = (int32_t)last;
     }
-    tac_reading blocked = {
+    tac_accessor blocked = {
         tac_frozen_values(&run->frozen, TAC_WORLD_TYPE, map->first_field + TAC_TERRAIN_BLOCKED)};
     int32_t words = tac_terrain_words(tac_min(sides[0], TAC_MAX_MAP_SIDE));
     for (int32_t y = from[1]; y <= to[1]; y++)
         for (int32_t x = from[0]; x <= to[0]; x++)
-            if ((uint32_t)tac_reading_at(&blocked, TAC_NODE_ITEM, 0, y * words + x / 32) >> x % 32 &
+            if ((uint32_t)tac_accessor_read(&blocked, TAC_NODE_ITEM, 0, y * words + x / 32) >>
+                    x % 32 &
                 1)
                 return true;
     return false;

@@ -4,7 +4,7 @@
 #include "compare.h"
 #include "support/game.h"
 
-Test(vicinity, turns_away_only_those_with_nothing_in_range)
+Test(broad_phase, turns_away_only_those_with_nothing_in_range)
 {
     static const int radii[] = {1, 4, 5, 16, 60};
     for (int32_t i = 0; i < TAC_COUNT(radii); i++) {

@@ -1,45 +1,45 @@
 /* Most rules only compare an entity's own fields with numbers: `hp <= 0`, `tick >= ready`, a
  * decider's vote. Those terms are tried in one pass over the table's columns, with no bytecode. */
-#ifndef TAC_LOGIC_SIEVE_H
-#define TAC_LOGIC_SIEVE_H
+#ifndef TAC_LOGIC_PREFILTER_H
+#define TAC_LOGIC_PREFILTER_H
 
 #include "logic/program.h"
 
-enum { TAC_MOST_SIEVE_TERMS = 6 };
+enum { TAC_MAX_PREFILTER_TERMS = 6 };
 
 /* It holds where `(value & mask) - low <= span`, as unsigned numbers. So a range may wrap, which is
  * how it is negated. */
-typedef struct tac_sieve_term {
+typedef struct tac_prefilter_term {
     int32_t column;
     uint32_t mask, low, span;
     int32_t low_per_tick, span_per_tick; /* each is -1, 0 or 1 */
-} tac_sieve_term;
+} tac_prefilter_term;
 
 /* For one type. */
-typedef struct tac_sieve {
-    const tac_sieve_term *terms;
+typedef struct tac_prefilter {
+    const tac_prefilter_term *terms;
     int32_t count;
     bool is_whole; /* the rule has no other term that differs by row */
-} tac_sieve;
+} tac_prefilter;
 
-tac_sieve tac_sieve_of(tac_compilation *compilation, const tac_program *rule, int32_t type);
+tac_prefilter tac_prefilter_of(tac_compilation *compilation, const tac_program *rule, int32_t type);
 
 /* Sets a bit of the switches in the rows that are due and pass, and clears it in the others.
  * Returns whether any passed. The tick is under INT32_MAX. */
-bool tac_sieve_run(const tac_run *run, const tac_sieve *sieve, int32_t type, tac_mask due,
-                   tac_column *switches, int32_t bit);
+bool tac_prefilter_run(const tac_run *run, const tac_prefilter *prefilter, int32_t type,
+                       tac_mask due, tac_column *switches, int32_t bit);
 
 /* --- The kernel, over at most a block of rows. It may go on to a multiple of TAC_LANES. */
 
-typedef struct tac_sieve_test {
+typedef struct tac_prefilter_test {
     const int32_t *values;
     uint32_t mask, low, span;
-} tac_sieve_test;
+} tac_prefilter_test;
 
-enum { TAC_SIEVE_PASSED = 1, TAC_SIEVE_CHANGED = 2 };
+enum { TAC_PREFILTER_PASSED = 1, TAC_PREFILTER_CHANGED = 2 };
 
-typedef int tac_sieve_kernel(const tac_sieve_test *tests, int32_t count, tac_stretch rows,
-                             int32_t *switches, int32_t bit);
-tac_sieve_kernel tac_sieve_portable, tac_sieve_wide;
+typedef int tac_prefilter_kernel(const tac_prefilter_test *tests, int32_t count, tac_stretch rows,
+                                 int32_t *switches, int32_t bit);
+tac_prefilter_kernel tac_prefilter_portable, tac_prefilter_wide;
 
 #endif

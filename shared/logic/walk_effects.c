@@ -82,14 +82,14 @@ static void perform_each(tac_scope *scope, const tac_effect *effect)
     tac_ints *found = &scope->run->vm.found;
     const tac_expr *filter = NULL;
     int32_t first = tac_find_for_each(scope, effect->value, &filter);
-    bool was_plain = scope->is_plain;
-    scope->is_plain |= effect->value->has_shadowing;
+    bool skipped_plans = scope->skips_plans;
+    scope->skips_plans |= effect->value->has_shadowing;
     for (int32_t i = first, end = found->count; i < end; i++) {
         scope->locals[effect->local_count] = found->items[i];
         if (tac_evaluate_or(scope, filter, true)) tac_perform(scope, effect->body);
     }
     found->count = first;
-    scope->is_plain = was_plain;
+    scope->skips_plans = skipped_plans;
 }
 
 static void perform_emit(tac_scope *scope, const tac_effect *effect)
@@ -100,20 +100,20 @@ static void perform_emit(tac_scope *scope, const tac_effect *effect)
     int32_t *event = tac_events_append(scope->run, effect->field, &count);
     if (!count) return;
     tac_event_fill(scope->run, effect->field, event, scope->self, scope->owner, target, delay,
-                   scope->visit);
+                   scope->sequence);
     for (int32_t a = 0; a < effect->argument_count; a++)
         event[TAC_EVENT_ARGUMENTS + a] = stored(scope, effect, effect->arguments[a]);
 }
 
 static void perform_issue(tac_scope *scope, const tac_effect *effect)
 {
-    tac_order_request issue = {effect, effect->appends, scope->self,
-                               tac_evaluate_or(scope, effect->entity, scope->self)};
-    issue.priority = tac_evaluate_or(scope, effect->value, 0);
-    issue.start = tac_evaluate_or(scope, effect->count, 0);
+    tac_order_request request = {effect, effect->appends, scope->self,
+                                 tac_evaluate_or(scope, effect->entity, scope->self)};
+    request.priority = tac_evaluate_or(scope, effect->value, 0);
+    request.start = tac_evaluate_or(scope, effect->count, 0);
     for (int32_t a = 0; a < effect->argument_count; a++)
-        issue.arguments[a] = stored(scope, effect, effect->arguments[a]);
-    TAC_APPEND(scope->run->deciders.orders, issue);
+        request.arguments[a] = stored(scope, effect, effect->arguments[a]);
+    TAC_APPEND(scope->run->deciders.orders, request);
 }
 
 static void perform_send(tac_scope *scope, const tac_effect *effect)

@@ -1,10 +1,10 @@
-/* Finding the terms of a rule that a sieve can try, and trying them. */
-#include "logic/sieve.h"
+/* Finding the terms of a rule that a prefilter can try, and trying them. */
+#include "logic/prefilter.h"
 
 #include "base/simd.h"
 #include "logic/search/terms.h"
 
-#define LEAST (UINT32_C(1) << 31)
+#define SIGN_BIT (UINT32_C(1) << 31)
 
 typedef struct reader {
     const tac_schema *schema;
@@ -19,10 +19,10 @@ static const tac_part *own_part(const reader *r, const tac_expr *expr, bool shar
     return field->shared == shared ? tac_type_part(r->type, field->component) : NULL;
 }
 
-static bool read_column(const reader *r, const tac_expr *expr, tac_sieve_term *term)
+static bool read_column(const reader *r, const tac_expr *expr, tac_prefilter_term *term)
 {
     const tac_part *part = own_part(r, expr, false);
-    *term = (tac_sieve_term){TAC_COLUMN_OWNER, UINT32_MAX};
+    *term = (tac_prefilter_term){TAC_COLUMN_OWNER, UINT32_MAX};
     if (part) term->column = part->first_column + r->schema->fields.items[expr->value].column;
     return part || (expr->node == TAC_NODE_OWNER && !expr->operands[0]);
 }
@@ -38,22 +38,22 @@ static bool read_number(const reader *r, const tac_expr *expr, uint32_t *number)
 }
 
 /* A term that holds for every value has no opposite that is a range. */
-static bool negate(tac_sieve_term *term)
+static bool negate(tac_prefilter_term *term)
 {
     if (term->span == UINT32_MAX) return false;
-    *term = (tac_sieve_term){term->column,
-                             term->mask,
-                             term->low + term->span + 1,
-                             ~term->span - 1,
-                             term->low_per_tick + term->span_per_tick,
-                             -term->span_per_tick};
+    *term = (tac_prefilter_term){term->column,
+                                 term->mask,
+                                 term->low + term->span + 1,
+                                 ~term->span - 1,
+                                 term->low_per_tick + term->span_per_tick,
+                                 -term->span_per_tick};
     return true;
 }
 
 /* With the column on the left or, if `swapped`, on the right. No range that the tick bounds is
  * empty or full, as long as the tick is not the last there can be. */
 static bool read_comparison(const reader *r, const tac_expr *expr, bool swapped,
-                            tac_sieve_term *term)
+                            tac_prefilter_term *term)
 {
     uint32_t number = 0;
     if (!read_column(r, expr->operands[swapped], term) ||
@@ -71,23 +71,23 @@ static bool read_comparison(const reader *r, const tac_expr *expr, bool swapped,
         return expr->op == TAC_OP_EQUAL || negate(term);
     }
     if (!is_strict && expr->op != TAC_OP_LESS_OR_EQUAL) return false;
-    if (is_strict && number == (swapped ? LEAST - 1 : LEAST)) return false;
-    term->low = swapped ? number + is_strict : LEAST;
-    term->span = (swapped ? LEAST - 1 : number - is_strict) - term->low;
+    if (is_strict && number == (swapped ? SIGN_BIT - 1 : SIGN_BIT)) return false;
+    term->low = swapped ? number + is_strict : SIGN_BIT;
+    term->span = (swapped ? SIGN_BIT - 1 : number - is_strict) - term->low;
     term->low_per_tick = swapped && is_tick;
     term->span_per_tick = swapped ? -is_tick : is_tick;
     return true;
 }
 
-static bool read_term(const reader *r, const tac_expr *expr, tac_sieve_term *term)
+static bool read_term(const reader *r, const tac_expr *expr, tac_prefilter_term *term)
 {
     if (read_column(r, expr, term)) return negate(term);
     const tac_part *part = expr->node == TAC_NODE_ENABLED && !expr->operands[0]
                                ? tac_type_part(r->type, expr->value)
                                : NULL;
     if (part) {
-        *term = (tac_sieve_term){tac_part_switch_column(r->type, part),
-                                 (uint32_t)tac_part_switch_bit(r->type, part)};
+        *term = (tac_prefilter_term){tac_part_switch_column(r->type, part),
+                                     (uint32_t)tac_part_switch_bit(r->type, part)};
         return negate(term);
     }
     if (expr->node != TAC_NODE_OP || !expr->operands[1]) return false;
@@ -96,45 +96,41 @@ static bool read_term(const reader *r, const tac_expr *expr, tac_sieve_term *ter
            !expr->operands[1]->value && read_term(r, expr->operands[0], term) && negate(term);
 }
 
-typedef struct switch_reads {
-    int32_t component;
-    bool found;
-} switch_reads;
-
-static void note_switch(void *context, const tac_expr *expr)
+static void note_switch(void *components, const tac_expr *expr)
 {
-    switch_reads *reads = context;
-    reads->found |= expr->node == TAC_NODE_ENABLED && expr->value == reads->component;
+    if (expr->node == TAC_NODE_ENABLED) TAC_APPEND(*(tac_ints *)components, expr->value);
 }
 
-tac_sieve tac_sieve_of(tac_compilation *compilation, const tac_program *rule, int32_t type)
+tac_prefilter tac_prefilter_of(tac_compilation *compilation, const tac_program *rule, int32_t type)
 {
     const reader r = {compilation->schema, &compilation->schema->types.items[type]};
     const tac_terms terms = tac_terms_of(compilation->arena, rule->rule);
-    tac_sieve_term found[TAC_MOST_SIEVE_TERMS];
-    tac_sieve sieve = {.is_whole = true};
+    tac_prefilter_term found[TAC_MAX_PREFILTER_TERMS];
+    tac_prefilter prefilter = {.is_whole = true};
     for (int32_t i = 0; i < terms.count; i++) {
         if (tac_expr_is_uniform(terms.items[i])) continue;
-        bool fits = sieve.count < TAC_MOST_SIEVE_TERMS &&
-                    read_term(&r, terms.items[i], &found[sieve.count]);
-        sieve.count += fits;
-        sieve.is_whole &= fits;
+        bool fits = prefilter.count < TAC_MAX_PREFILTER_TERMS &&
+                    read_term(&r, terms.items[i], &found[prefilter.count]);
+        prefilter.count += fits;
+        prefilter.is_whole &= fits;
     }
-    /* The rest of the rule would see the switch as the sieve left it. */
-    switch_reads reads = {rule->component};
+    /* The rest of the rule would see the switch as the prefilter left it. */
+    tac_ints reads = {0};
     tac_expr_visit(rule->rule, &(tac_visitor){note_switch, NULL, &reads});
-    if (reads.found && !sieve.is_whole) sieve.count = 0;
-    sieve.terms = tac_arena_copy(compilation->arena, found, (size_t)sieve.count, sizeof *found);
-    return sieve;
+    if (tac_ints_contain(reads, rule->component) && !prefilter.is_whole) prefilter.count = 0;
+    free(reads.items);
+    prefilter.terms =
+        tac_arena_copy(compilation->arena, found, (size_t)prefilter.count, sizeof *found);
+    return prefilter;
 }
 
-int tac_sieve_portable(const tac_sieve_test *tests, int32_t count, tac_stretch rows,
-                       int32_t *switches, int32_t bit)
+int tac_prefilter_portable(const tac_prefilter_test *tests, int32_t count, tac_stretch rows,
+                           int32_t *switches, int32_t bit)
 {
     int32_t on[TAC_BLOCK];
     const int32_t length = rows.end - rows.first;
     for (int32_t i = 0; i < length; i++) on[i] = bit;
-    for (const tac_sieve_test *test = tests; test < tests + count; test++)
+    for (const tac_prefilter_test *test = tests; test < tests + count; test++)
         for (int32_t i = 0; i < length; i++)
             on[i] &=
                 -(((uint32_t)test->values[rows.first + i] & test->mask) - test->low <= test->span);
@@ -146,35 +142,36 @@ int tac_sieve_portable(const tac_sieve_test *tests, int32_t count, tac_stretch r
         changed |= change;
         passed |= on[i];
     }
-    return (passed ? TAC_SIEVE_PASSED : 0) | (changed ? TAC_SIEVE_CHANGED : 0);
+    return (passed ? TAC_PREFILTER_PASSED : 0) | (changed ? TAC_PREFILTER_CHANGED : 0);
 }
 
-bool tac_sieve_run(const tac_run *run, const tac_sieve *sieve, int32_t type, tac_mask due,
-                   tac_column *switches, int32_t bit)
+bool tac_prefilter_run(const tac_run *run, const tac_prefilter *prefilter, int32_t type,
+                       tac_mask due, tac_column *switches, int32_t bit)
 {
     const tac_table *table = &run->world->tables[type];
     const uint32_t tick = (uint32_t)run->world->tick;
-    tac_sieve_test tests[TAC_MOST_SIEVE_TERMS + 1];
+    tac_prefilter_test tests[TAC_MAX_PREFILTER_TERMS + 1];
     bool fails_zeros = false;
     int32_t count = 0;
-    for (const tac_sieve_term *term = sieve->terms; count < sieve->count; term++) {
-        tac_sieve_test test = {table->columns[term->column].values, term->mask,
-                               term->low + tick * (uint32_t)term->low_per_tick,
-                               term->span + tick * (uint32_t)term->span_per_tick};
+    for (const tac_prefilter_term *term = prefilter->terms; count < prefilter->count; term++) {
+        tac_prefilter_test test = {table->columns[term->column].values, term->mask,
+                                   term->low + tick * (uint32_t)term->low_per_tick,
+                                   term->span + tick * (uint32_t)term->span_per_tick};
         fails_zeros |= 0 - test.low > test.span;
         tests[count++] = test;
     }
     /* A dead row is zeros, so it may need no test of its own. */
     if (!fails_zeros || due.words != table->columns[TAC_COLUMN_ID].values)
-        tests[count++] = (tac_sieve_test){due.words, (uint32_t)due.bit, 1, UINT32_MAX - 1};
-    tac_sieve_kernel *kernel = TAC_SIMD_CHOOSE(run->simd, tac_sieve_wide, tac_sieve_portable);
+        tests[count++] = (tac_prefilter_test){due.words, (uint32_t)due.bit, 1, UINT32_MAX - 1};
+    tac_prefilter_kernel *kernel =
+        TAC_SIMD_CHOOSE(run->simd, tac_prefilter_wide, tac_prefilter_portable);
     int seen = 0;
     for (int32_t first = 0; first < table->rows; first += TAC_BLOCK) {
         int found =
             kernel(tests, count, (tac_stretch){first, tac_min(first + TAC_BLOCK, table->rows)},
                    switches->values, bit);
-        switches->dirty[first / TAC_BLOCK] |= (found & TAC_SIEVE_CHANGED) != 0;
+        switches->dirty[first / TAC_BLOCK] |= (found & TAC_PREFILTER_CHANGED) != 0;
         seen |= found;
     }
-    return seen & TAC_SIEVE_PASSED;
+    return seen & TAC_PREFILTER_PASSED;
 }

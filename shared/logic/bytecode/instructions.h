@@ -1,6 +1,6 @@
 /* The instructions that list the rows of their mask, and work on those alone. */
-#ifndef TAC_LOGIC_BYTECODE_STEPS_H
-#define TAC_LOGIC_BYTECODE_STEPS_H
+#ifndef TAC_LOGIC_BYTECODE_INSTRUCTIONS_H
+#define TAC_LOGIC_BYTECODE_INSTRUCTIONS_H
 
 #include "logic/program.h"
 
@@ -11,18 +11,18 @@ typedef struct tac_lanes {
 } tac_lanes;
 
 /* One that leaves values is called even with no lanes. */
-typedef void tac_step_function(tac_batch *batch, const tac_instruction *instruction,
+typedef void tac_exec_function(tac_batch *batch, const tac_instruction *instruction,
                                tac_lanes lanes);
 
 /* references.c */
-tac_step_function tac_step_calculate, tac_step_locate, tac_step_fetch, tac_step_read_list;
+tac_exec_function tac_exec_calculate, tac_exec_locate, tac_exec_fetch, tac_exec_read_list;
 /* actions.c */
-tac_step_function tac_step_queue, tac_step_apply, tac_step_emit, tac_step_issue, tac_step_removal,
-    tac_step_create, tac_step_walk;
-/* redo.c */
-tac_step_function tac_step_redo;
+tac_exec_function tac_exec_queue, tac_exec_apply, tac_exec_emit, tac_exec_issue, tac_exec_remove,
+    tac_exec_create, tac_exec_walk;
+/* fallback.c */
+tac_exec_function tac_exec_fallback;
 /* loops.c */
-tac_step_function tac_step_search, tac_step_spawn_many, tac_step_each;
+tac_exec_function tac_exec_search, tac_exec_spawn_many, tac_exec_each;
 
 /* Round a step that reads or writes the batch's own rows in the world: a gathered batch is put back
  * for it, and gathered again afterwards. */
@@ -34,10 +34,10 @@ static inline int32_t tac_batch_row(const tac_batch *batch, int32_t lane)
     return batch->rows ? batch->rows[lane] : batch->first + lane;
 }
 
-static inline int32_t tac_batch_visit(const tac_batch *batch, int32_t lane)
+static inline int32_t tac_batch_sequence(const tac_batch *batch, int32_t lane)
 {
-    return batch->visits ? batch->visits[lane]
-                         : tac_int_add(batch->first_visit, tac_batch_row(batch, lane));
+    return batch->sequences ? batch->sequences[lane]
+                            : tac_int_add(batch->first_sequence, tac_batch_row(batch, lane));
 }
 
 static inline const int32_t *tac_batch_column(const tac_batch *batch, int32_t column)

@@ -1,5 +1,5 @@
 /* Redoing in 64 bits the rows of a batch for which a formula's kernels may have overflowed. */
-#include "logic/bytecode/steps.h"
+#include "logic/bytecode/instructions.h"
 
 enum { CHUNK = 64 }; /* rows at a time */
 
@@ -15,8 +15,8 @@ static void load(const tac_batch *batch, const tac_instruction *instruction,
 }
 
 /* `values` has a chunk for each step. Returns the last. */
-static const tac_long *work_out(const tac_batch *batch, const tac_instruction *instruction,
-                                tac_lanes lanes, tac_long *values)
+static const tac_long *compute(const tac_batch *batch, const tac_instruction *instruction,
+                               tac_lanes lanes, tac_long *values)
 {
     for (int32_t s = 0; s < instruction->step_count; s++) {
         const tac_long_step *step = &instruction->steps[s];
@@ -45,7 +45,7 @@ static void report(const tac_batch *batch, tac_spot place, tac_lanes lanes, cons
                            (tac_entity)lowest);
 }
 
-void tac_step_redo(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
+void tac_exec_fallback(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     tac_long *values =
         TAC_STACK_NEW(&batch->run->vm.stack, tac_long, tac_offset(instruction->step_count, CHUNK));
@@ -54,7 +54,7 @@ void tac_step_redo(tac_batch *batch, const tac_instruction *instruction, tac_lan
         instruction->result_count ? tac_batch_open_carry(batch, *instruction->results) : NULL;
     for (int32_t done = 0; done < lanes.count; done += CHUNK) {
         const tac_lanes some = {lanes.items + done, tac_min(lanes.count - done, CHUNK)};
-        const tac_long *results = work_out(batch, instruction, some, values);
+        const tac_long *results = compute(batch, instruction, some, values);
         for (int32_t i = 0; i < some.count; i++)
             out[some.items[i]] = carries ? tac_int_wrap(results[i]) : tac_int_saturate(results[i]);
         for (int32_t i = 0; carries && i < some.count; i++)

@@ -8,14 +8,14 @@
 
 enum {
     SEEKERS_FOR_EACH = 3, /* candidate, that repay marking it */
-    LEAST_RADIUS = 1 << 8,
-    MOST_RADIUS = 1 << 28,
+    MIN_RADIUS = 1 << 8,
+    MAX_RADIUS = 1 << 28,
     BITS_FOR_EACH = 64,
-    MOST_SIDE_SHIFT = 11,
+    MAX_SIDE_SHIFT = 11,
 };
 
 /* The cells wrap round, so those that are far apart may share a bit. */
-static inline uint32_t bit_at(const tac_vicinity *v, uint32_t column, uint32_t row)
+static inline uint32_t bit_at(const tac_broad_phase *v, uint32_t column, uint32_t row)
 {
     const uint32_t mask = (1U << v->side_shift) - 1;
     return (row & mask) << v->side_shift | (column & mask);
@@ -24,10 +24,10 @@ static inline uint32_t bit_at(const tac_vicinity *v, uint32_t column, uint32_t r
 /* A cell is at least as wide as the radius, so a seeker in range is at most one cell away. */
 static void mark(tac_index *index, tac_fixed radius)
 {
-    tac_vicinity *v = &index->vicinity;
+    tac_broad_phase *v = &index->broad_phase;
     v->cell_shift = 32 - __builtin_clz((unsigned)radius - 1);
     v->radius = 1 << v->cell_shift;
-    for (v->side_shift = 5; v->side_shift < MOST_SIDE_SHIFT &&
+    for (v->side_shift = 5; v->side_shift < MAX_SIDE_SHIFT &&
                             1 << 2 * v->side_shift < (int64_t)BITS_FOR_EACH * index->count;)
         v->side_shift++;
     const int32_t words = 1 << (2 * v->side_shift - 5);
@@ -46,22 +46,22 @@ static void mark(tac_index *index, tac_fixed radius)
 
 static bool is_worth_using(const tac_index *index, tac_seekers seekers)
 {
-    if (!index->search->has_radius || index->vicinity.is_crowded || seekers.count < TAC_STRIDE)
+    if (!index->search->has_radius || index->broad_phase.is_crowded || seekers.count < TAC_STRIDE)
         return false;
     const tac_operand radius = seekers.inputs[TAC_SEEKER_RADIUS];
-    if (radius.step || *radius.values < LEAST_RADIUS || *radius.values > MOST_RADIUS) return false;
-    return index->vicinity.radius ? *radius.values <= index->vicinity.radius
-                                  : seekers.expected / SEEKERS_FOR_EACH > index->count;
+    if (radius.step || *radius.values < MIN_RADIUS || *radius.values > MAX_RADIUS) return false;
+    return index->broad_phase.radius ? *radius.values <= index->broad_phase.radius
+                                     : seekers.expected / SEEKERS_FOR_EACH > index->count;
 }
 
-int32_t tac_index_turn_away(tac_index *index, tac_run *run, tac_seekers seekers, int32_t *kept)
+int32_t tac_index_cull(tac_index *index, tac_run *run, tac_seekers seekers, int32_t *kept)
 {
     const tac_operand *inputs = seekers.inputs;
     if (!is_worth_using(index, seekers) || !inputs[TAC_SEEKER_X].step || !inputs[TAC_SEEKER_Y].step)
         return -1;
-    if (!index->vicinity.radius) mark(index, *inputs[TAC_SEEKER_RADIUS].values);
+    if (!index->broad_phase.radius) mark(index, *inputs[TAC_SEEKER_RADIUS].values);
 
-    const tac_vicinity v = index->vicinity;
+    const tac_broad_phase v = index->broad_phase;
     const tac_fixed *x = inputs[TAC_SEEKER_X].values;
     const tac_fixed *y = inputs[TAC_SEEKER_Y].values;
     uint32_t *restrict places = TAC_STACK_NEW(&run->vm.stack, uint32_t, seekers.count + TAC_LANES);
@@ -73,6 +73,6 @@ int32_t tac_index_turn_away(tac_index *index, tac_run *run, tac_seekers seekers,
         places[i] = v.bits.items[places[i] / 32] >> places[i] % 32;
     int32_t count =
         tac_rows_list(run->simd, (tac_mask){(const int32_t *)places, 1}, 0, seekers.count, kept);
-    index->vicinity.is_crowded = 4 * count > 3 * seekers.count;
+    index->broad_phase.is_crowded = 4 * count > 3 * seekers.count;
     return count;
 }
