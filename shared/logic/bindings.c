@@ -1,7 +1,9 @@
-/* The memory of a run's bindings. It has a fixed size, so that binding never allocates. */
+/* Manages the memory of the bindings. It has a fixed size, so that binding never allocates. */
 #include "logic/bindings.h"
 
 #include <string.h>
+
+#include "base/error.h"
 
 enum { MEMORY_BYTES = 1 << 20 }; /* pages that are never touched take no memory */
 
@@ -26,6 +28,7 @@ void tac_bindings_reset(tac_bindings *bindings, uint64_t layout)
 void *tac_bindings_add(tac_bindings *bindings, tac_binding_slot *slot, const void *owner,
                        int32_t key, size_t size, tac_stack *spare)
 {
+    TAC_ASSERT(owner && !slot->owner);
     size = (size | 63) + 1;
     if (bindings->count >= TAC_BINDING_SLOTS / 2 || size > MEMORY_BYTES - bindings->used)
         return tac_stack_take(spare, size);

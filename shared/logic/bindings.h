@@ -1,5 +1,6 @@
-/* What programs and native components have been bound to in each table. Finding their columns would
- * be most of a small world's tick, so it is done once for as long as no table's memory moves. */
+/* A cache of bindings. A binding holds the addresses of the columns that a program or a native
+ * component uses in one table. Looking those up would take most of a small world's tick, so a
+ * binding is kept until some table's memory moves. */
 #ifndef TAC_LOGIC_BINDINGS_H
 #define TAC_LOGIC_BINDINGS_H
 
@@ -13,7 +14,7 @@ typedef struct tac_binding_slot {
 
 /* Zero is empty. */
 typedef struct tac_bindings {
-    uint64_t layout;         /* of the worlds that they are for */
+    uint64_t layout;         /* of the worlds that the bindings point into */
     tac_binding_slot *slots; /* a hash table of TAC_BINDING_SLOTS */
     int32_t count;
     uint8_t *memory;
@@ -25,7 +26,8 @@ enum { TAC_BINDING_SLOTS = 2048 };
 void tac_bindings_free(tac_bindings *bindings);
 __attribute__((cold)) void tac_bindings_reset(tac_bindings *bindings, uint64_t layout);
 
-/* The slot of a binding, or the empty one where it would go. */
+/* Returns the slot of a binding, or the empty slot where it would go. A new `layout` first empties
+ * the cache. */
 static inline tac_binding_slot *tac_bindings_find(tac_bindings *bindings, uint64_t layout,
                                                   const void *owner, int32_t key)
 {
@@ -36,8 +38,9 @@ static inline tac_binding_slot *tac_bindings_find(tac_bindings *bindings, uint64
     }
 }
 
-/* Memory for a binding, which starts on a cache line and which the caller fills. It is kept in the
- * empty slot; or if there are too many, it is taken from `spare` and serves once. */
+/* Returns memory for a new binding, which starts on a cache line, for the caller to fill. It is
+ * stored in the empty slot. If the cache is full, it comes from `spare` instead, and serves
+ * once. */
 void *tac_bindings_add(tac_bindings *bindings, tac_binding_slot *slot, const void *owner,
                        int32_t key, size_t size, tac_stack *spare);
 

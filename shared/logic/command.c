@@ -1,4 +1,4 @@
-/* Commands as data. */
+/* Stores, encodes and checks commands. */
 #include "logic/command.h"
 
 #include <stdio.h>
@@ -17,6 +17,7 @@ int32_t tac_command_kind(const tac_world *world, const char *name)
     return tac_schema_command(world->schema, name);
 }
 
+/* The commands point into `units`, so growing it means repointing them. */
 static void make_room_for_units(tac_commands *list, int32_t extra)
 {
     if (list->units.items && list->units.count + extra <= list->units.capacity) return;
@@ -84,6 +85,7 @@ tac_command tac_command_unpack(tac_items *items, tac_ints *units)
 
 bool tac_refuse(tac_verdict *verdict, tac_refusal refusal, const char *format, ...)
 {
+    TAC_ASSERT(refusal != TAC_ACCEPTED);
     char reason[2 * sizeof verdict->reason];
     va_list arguments;
     va_start(arguments, format);
@@ -133,7 +135,8 @@ static bool check_reference(const tac_world *world, int32_t seat, const tac_argu
     const tac_schema *schema = world->schema;
     if (!value && argument->optional) return true;
     int32_t type = argument->kind == TAC_TYPE ? value : tac_world_type_of(world, value);
-    /* The hidden get the same answer as the dead, except in a sandbox. */
+    /* A hidden entity gets the same answer as a dead one, so that a refusal leaks nothing. A
+     * sandbox has no secrets. */
     if (argument->kind == TAC_ENTITY && !tac_world_shows(world, value, seat) &&
         tac_schema_command(schema, tac_edit_name(TAC_EDIT_REVIVE)) < 0)
         type = 0;
@@ -170,6 +173,7 @@ bool tac_command_check_rights(const tac_world *world, const tac_command *command
 bool tac_command_check_arguments(const tac_world *world, const tac_command *command,
                                  tac_verdict *verdict)
 {
+    TAC_ASSERT(command->kind >= 0 && command->kind < world->schema->commands.count);
     const tac_signature *signature = &world->schema->commands.items[command->kind];
     for (int32_t a = 0; a < signature->argument_count; a++) {
         const tac_argument *argument = &signature->arguments[a];

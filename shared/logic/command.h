@@ -1,4 +1,4 @@
-/* Commands as data: lists of them, their bytes, and the checks that need only the schema. */
+/* Commands as data: lists of them, their encoding, and the checks that need no rules. */
 #ifndef TAC_LOGIC_COMMAND_H
 #define TAC_LOGIC_COMMAND_H
 
@@ -6,7 +6,7 @@
 #include "world/world.h"
 #include <tactus/command.h>
 
-/* A list that owns its commands' units. Zero is empty. */
+/* A list of commands, which owns their units. Zero is empty. */
 typedef struct tac_commands {
     tac_command *items;
     int32_t count, capacity;
@@ -14,39 +14,41 @@ typedef struct tac_commands {
     tac_buffer scratch;
 } tac_commands;
 
-/* What would undo some edits. Each edit's commands are together, and have its seat and sequence
- * number. */
+/* The commands that would undo some sandbox edits. Those of one edit are together, and have that
+ * edit's seat and sequence number. */
 typedef struct tac_inverses {
     tac_commands commands;
-    tac_ints starts; /* of each edit's */
+    tac_ints starts; /* for each edit, the index of its first command */
 } tac_inverses;
 
-/* Copies the command, whose units must not be in this list. */
+/* Appends a copy of the command. Its units must not be stored in this list. */
 void tac_commands_add(tac_commands *list, const tac_command *command);
-/* By seat, which is how a room orders a tick. Each seat's own keep their order. */
+/* Sorts by seat, which is the order of a tick. Each seat's commands keep their order. */
 void tac_commands_sort(tac_commands *list);
-/* Keeps its memory. */
+/* Empties the list, and keeps its memory. */
 void tac_commands_clear(tac_commands *list);
 void tac_commands_free(tac_commands *list);
 
-/* One array: [kind, [arguments], [units]]. The seat and sequence number are the carrier's business.
- */
+/* Appends the command as one array: [kind, [arguments], [units]]. The message or record that
+ * carries it holds the seat and the sequence number. */
 void tac_command_pack(const tac_command *command, tac_buffer *out);
-/* Reads that array as the next of `items`. The units are kept in `units`, in place of what it held.
- */
+/* Reads that array as the next of `items`. The command's units point into `units`, whose former
+ * contents are replaced. */
 tac_command tac_command_unpack(tac_items *items, tac_ints *units);
 
-/* Each returns false after filling in a refusal. The first needs no state. */
+/* Each check returns false after filling in a refusal. This one checks the kind, the counts and the
+ * ranges of the arguments. */
 bool tac_command_check_form(const tac_schema *schema, const tac_command *command,
                             tac_verdict *verdict);
-/* For a command of good form: the seat's right to its units, and its arguments' entities. */
+/* Checks that the seat exists and owns the units, and then the arguments. The command must have
+ * passed tac_command_check_form. */
 bool tac_command_check_rights(const tac_world *world, const tac_command *command,
                               tac_verdict *verdict);
-/* The last of those alone. */
+/* Checks only the arguments that name an entity or a type. The form must be good here too. */
 bool tac_command_check_arguments(const tac_world *world, const tac_command *command,
                                  tac_verdict *verdict);
 
-/* Always returns false. */
+/* Fills in a refusal, with a reason that is formatted as by printf. Always returns false. */
 TAC_PRINTF(3) bool tac_refuse(tac_verdict *verdict, tac_refusal refusal, const char *format, ...);
 
 #endif

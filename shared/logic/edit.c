@@ -1,4 +1,4 @@
-/* A sandbox's commands. */
+/* Declares and carries out a sandbox's edits, and records their inverses. */
 #include "logic/edit.h"
 
 #include "base/text.h"
@@ -7,13 +7,14 @@
 
 const char *tac_edit_name(tac_edit edit)
 {
+    TAC_ASSERT(edit < TAC_EDIT_COUNT);
     static const char *const names[TAC_EDIT_COUNT] = {
         "edit", "edit-fixed", "edit-spawn", "edit-revive", "edit-remove", "undo", "redo"};
     return names[edit];
 }
 
-/* A field is named as "Health-hp". In a game where that cannot be done, it is given by its number.
- */
+/* The argument that names a field, with labels such as "Health-hp". If the game has too many
+ * fields, or a name that is not a valid label, the argument is the field's number. */
 static tac_argument field_argument(tac_schema *schema)
 {
     tac_argument argument = {"field", TAC_INT, .high = schema->fields.count - 1, .has = -1};
@@ -44,7 +45,7 @@ int32_t tac_edits_declare(tac_schema *schema)
         name, kind, .low = INT32_MIN, .high = INT32_MAX, .has = -1                                 \
     }
     const tac_argument entity = {"entity", TAC_ENTITY, .high = INT32_MAX, .has = -1,
-                                 .optional = true}; /* none is the world */
+                                 .optional = true}; /* none means the world */
     const tac_argument type = {"type", TAC_TYPE, .high = schema->types.count - 1, .has = -1};
     const tac_argument owner = {"owner", TAC_INT, .high = TAC_MAX_SEATS, .has = -1};
     const tac_argument index = {"index", TAC_INT, .low = -1, .high = TAC_MAX_LIST, .has = -1};
@@ -80,7 +81,7 @@ static void add_inverse(tac_run *run, const tac_command *cause, tac_edit edit, i
                                     {a, b, c, d}});
 }
 
-/* What would put one field back as it is now. */
+/* Records the commands that would put one field back as it is now. */
 static void note_field(tac_run *run, const tac_command *cause, tac_entity entity, int32_t field)
 {
     bool is_list = run->schema->fields.items[field].max;
@@ -149,8 +150,8 @@ static void run_exits(tac_run *run, tac_entity entity)
     removals->items[place] = 0; /* the caller removes it */
 }
 
-/* What is noted is the entity after its exits. If it is brought back, its deciders start again, and
- * so take again whatever those exits gave up. */
+/* The inverse records the entity as it is after its exits. If the entity is revived, its deciders
+ * start again, and take again whatever those exits gave up. */
 static void remove_entity(tac_run *run, const tac_command *command)
 {
     tac_world *world = run->world;
@@ -169,6 +170,7 @@ static void remove_entity(tac_run *run, const tac_command *command)
 
 void tac_edit_run(tac_run *run, const tac_command *command, tac_verdict *verdict)
 {
+    TAC_ASSERT(run->rules->first_edit && command->kind >= run->rules->first_edit);
     tac_edit edit = (tac_edit)(command->kind - run->rules->first_edit);
     tac_run_world_replaced(run);
     TAC_APPEND(run->inverses.starts, run->inverses.commands.count);

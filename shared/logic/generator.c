@@ -1,6 +1,6 @@
-/* The map generator. Everything is drawn with discs, and every disc is drawn once for each seat,
- * turned about the centre. Half and quarter turns are exact on the grid; other turns are right to
- * the nearest cell. Points are in cells from the centre. */
+/* Draws a generated map. Everything is drawn with discs, and each disc is drawn once for each seat,
+ * rotated about the centre. Half and quarter turns are exact on the grid, and other turns are right
+ * to the nearest cell. Points are measured in cells from the centre. */
 #include "logic/generator.h"
 
 #include "base/random.h"
@@ -16,13 +16,13 @@ enum {
     FILL_ROUNDS = 8,
 };
 
-/* Flags. Rock is never drawn over ground that has been cleared. */
+/* The flags of a cell. Rock is never drawn over ground that has been cleared. */
 typedef enum cell { ROCK = 1, CLEARED = 2, REACHED = 4 } cell;
 
 typedef struct canvas {
     int32_t size, seats;
     tac_fixed half;
-    bool square;   /* its corners are alike for all seats, so it needs no round rim */
+    bool square;   /* the corners are alike for all seats, so the map needs no round rim */
     int32_t exact; /* how many of the turns are exact: 1, 2 or 4 */
     tac_location turns[TAC_RECIPE_MAX_SEATS]; /* cosines and sines */
     uint8_t *cells;
@@ -49,7 +49,8 @@ static tac_fixed middle_of(const canvas *c, int32_t cell_number)
     return cell_number * TAC_ONE + TAC_ONE / 2 - c->half;
 }
 
-/* Seat `seat`'s counterpart of a point, counting from 0; with `snap`, in the middle of its cell. */
+/* Rotates a point of seat 0 to its counterpart for another seat. With `snap`, the result is in the
+ * middle of its cell. */
 static tac_location copy_for(const canvas *c, int32_t seat, tac_location p, bool snap)
 {
     int32_t inexact = c->seats / c->exact;
@@ -108,7 +109,8 @@ static tac_fixed roll(canvas *c, tac_fixed low, tac_fixed high)
     return tac_dice_roll(&c->dice, low, high);
 }
 
-/* Ridges wander, and swell and shrink as they go. A larger map has larger ones. */
+/* Draws ridges of rock until they cover that percentage. Each takes a random walk, with a varying
+ * width. A larger map has wider ridges. */
 static void draw_ridges(canvas *c, int32_t cover)
 {
     int64_t ground = (int64_t)c->size * c->size - c->rock;
@@ -138,7 +140,7 @@ static void draw_lane(canvas *c, tac_location from, tac_location to)
                   ROAD_RADIUS, CLEARED);
 }
 
-/* Each half is pushed aside in its turn, so that the road winds. */
+/* Draws a winding road, by moving its midpoint aside and doing the same for each half. */
 static void draw_road(canvas *c, tac_location from, tac_location to, int bends)
 {
     if (!bends) {
@@ -163,7 +165,8 @@ static tac_location choose_start(canvas *c)
                     true);
 }
 
-/* A site belongs to the start that is nearest to it, and keeps clear of all the others. */
+/* Whether the site at index `count` is nearest to its own start, and clear of the earlier sites and
+ * of every seat's copies. */
 static bool site_fits(const canvas *c, const tac_recipe *recipe, tac_location start,
                       const tac_location *sites, int32_t count)
 {
@@ -201,8 +204,8 @@ static bool choose_site(canvas *c, const tac_recipe *recipe, tac_location start,
     return false;
 }
 
-/* Early sites may leave no room for later ones, so a layout that fails is begun again. Gives the
- * site at which the last one failed, or -1. */
+/* Early sites may leave no room for later ones, so a layout that fails is begun again. Returns -1,
+ * or the site at which the last attempt failed. */
 static int32_t choose_sites(canvas *c, const tac_recipe *recipe, tac_location start,
                             tac_location *sites)
 {
@@ -226,14 +229,14 @@ static bool near_has(const canvas *c, int32_t x, int32_t y, cell kind)
     return false;
 }
 
-/* Whether a body three cells wide fits there, and has not been there yet. */
+/* Whether a unit three cells wide fits at the cell, and the flood has not reached it yet. */
 static bool is_unvisited(const canvas *c, int32_t place)
 {
     return !(c->cells[place] & (ROCK | REACHED)) &&
            !near_has(c, place % c->size, place / c->size, ROCK);
 }
 
-/* Marks where that body can go from the centre. It never gets to the outermost cells. */
+/* Marks where such a unit can go from the centre. It never reaches the outermost cells. */
 static void flood(canvas *c)
 {
     for (int32_t i = 0; i < c->size * c->size; i++) c->cells[i] &= ROCK | CLEARED;
@@ -251,8 +254,8 @@ static void flood(canvas *c)
     free(open.items);
 }
 
-/* Rounding may open a pocket for one seat and shut it for another, so one that is shut anywhere is
- * filled for all. False if there was none. */
+/* Rounding may leave a pocket of ground connected for one seat and cut off for another. So a pocket
+ * that is cut off anywhere is filled for every seat. Returns false if there was none. */
 static bool fill_pockets(canvas *c)
 {
     tac_ints pockets = {0};
@@ -267,7 +270,8 @@ static bool fill_pockets(canvas *c)
     return pockets.count;
 }
 
-/* Keeps only the ground that the body can sweep, which leaves no pockets and no cracks. */
+/* Returns the blocked cells. Only ground that such a unit can touch stays open, which leaves no
+ * pockets and no cracks. */
 static const uint32_t *keep_reachable(canvas *c, tac_arena *memory)
 {
     flood(c);
@@ -280,7 +284,7 @@ static const uint32_t *keep_reachable(canvas *c, tac_arena *memory)
     return blocked;
 }
 
-/* Each seat's copies of the points, together, in world units. */
+/* Returns each seat's copies of the points, seat by seat, in world units. */
 static const tac_location *copy_for_seats(const canvas *c, const tac_location *points,
                                           int32_t count, tac_fixed cell_size, tac_arena *memory)
 {

@@ -1,4 +1,4 @@
-/* Saving what a macro's steps change, and putting it back. */
+/* Saves what a macro's steps change, and puts it back. */
 #include "logic/journal.h"
 
 #include <string.h>
@@ -7,21 +7,22 @@
 
 typedef enum entry_kind {
     SAVED_FIELD,  /* a value, or a list's length and then its items */
-    SAVED_LENGTH, /* of a list that only grows */
+    SAVED_LENGTH, /* of a list that is pushed to */
     SAVED_ITEM,
-    SAVED_ROW, /* each column's values, which go back in a row that is free */
+    SAVED_ROW, /* each column's values; the row is free by the time that they are restored */
     TO_REMOVE,
 } entry_kind;
 
 typedef struct tac_journal_entry {
     entry_kind kind;
-    tac_place place; /* only a row has more than the id */
+    tac_place place; /* the type and the row are set only for SAVED_ROW */
     int32_t field, index;
     int32_t first_value;
 } entry;
 
 void tac_journal_open(tac_run *run)
 {
+    TAC_ASSERT(!run->journal.is_open);
     tac_journal *journal = &run->journal;
     journal->is_open = true;
     journal->entries.count = journal->values.count = journal->event_queues.count = 0;
@@ -55,7 +56,7 @@ void tac_journal_save_field(tac_journal *journal, const tac_world *world, tac_en
         TAC_APPEND(journal->values, tac_list_get(world, entity, field, i));
 }
 
-/* A list may be long, so no more of it is saved than the write can change. */
+/* A list may be long, so only the part that the write can change is saved. */
 void tac_journal_save_write(tac_journal *journal, const tac_world *world, const tac_write *write)
 {
     if (!journal->is_open) return;
@@ -71,7 +72,7 @@ void tac_journal_save_write(tac_journal *journal, const tac_world *world, const 
     }
 }
 
-/* A row's values in one column: one, or those of a list that are in use. */
+/* How many values a row has in one column: one, or a list's length. */
 static int32_t values_in(const tac_world *world, tac_place place, int32_t column)
 {
     return world->schema->types.items[place.type].columns[column].is_items
@@ -91,8 +92,8 @@ static void save_row(tac_journal *journal, const tac_world *world, tac_place pla
     }
 }
 
-/* One of them may take the row that another has left. Entries are undone from the last, so all are
- * taken out before any is put back. */
+/* One entity may take the row that another has left. Entries are undone from the last, so all the
+ * entities are removed before any is restored. */
 void tac_journal_save_entities(tac_journal *journal, const tac_world *world,
                                const tac_entity *entities, int32_t count)
 {
@@ -155,6 +156,7 @@ static void undo(tac_run *run, const entry *e)
 
 void tac_journal_roll_back(tac_run *run)
 {
+    TAC_ASSERT(run->journal.is_open);
     tac_journal *journal = &run->journal;
     for (int32_t i = journal->entries.count - 1; i >= 0; i--) undo(run, &journal->entries.items[i]);
     tac_world_set(run->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID, journal->last_id);
@@ -165,7 +167,7 @@ void tac_journal_roll_back(tac_run *run)
 
     for (int32_t kind = 0; kind < run->rules->event_count; kind++) {
         tac_event_queue before = journal->event_queues.items[kind];
-        before.values.items = run->events.queues[kind].values.items; /* it may have grown */
+        before.values.items = run->events.queues[kind].values.items; /* the array may have moved */
         before.values.capacity = run->events.queues[kind].values.capacity;
         run->events.queues[kind] = before;
     }

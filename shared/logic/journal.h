@@ -9,33 +9,35 @@
 
 struct tac_run;
 
-/* Zero is closed. It keeps its memory from one macro to the next. */
+/* Zero is a closed journal. It keeps its memory from one macro to the next. */
 typedef struct tac_journal {
     bool is_open;
     TAC_ARRAY(struct tac_journal_entry) entries;
-    tac_ints values; /* that the entries have saved */
+    tac_ints values; /* the values that the entries have saved */
 
-    /* As they were when it was opened. */
+    /* These are as they were when the journal was opened. */
     TAC_ARRAY(struct tac_event_queue) event_queues;
     tac_loss losses[TAC_LOSS_KINDS];
     int32_t last_id, id_span, new_entity_count, overflow_count;
 } tac_journal;
 
-/* No change may be waiting when it is opened or rolled back. */
+/* Starts recording. No change may be queued when the journal is opened or rolled back. */
 void tac_journal_open(struct tac_run *run);
-/* Keeps the changes. */
+/* Stops recording, and keeps the changes. */
 static inline void tac_journal_close(tac_journal *journal) { journal->is_open = false; }
 /* Puts the world and the queues of events back as they were, and closes the journal. */
 void tac_journal_roll_back(struct tac_run *run);
 void tac_journal_free(tac_journal *journal);
 
+/* Call one of these before a write, or before any change to a field. */
 void tac_journal_save_write(tac_journal *journal, const tac_world *world, const tac_write *write);
 void tac_journal_save_field(tac_journal *journal, const tac_world *world, tac_entity entity,
                             int32_t field);
-/* Before these are removed, change type, or change in any other way. Some may be dead. */
+/* Call this before the entities are removed, change type or change in any other way. Some of them
+ * may be dead. */
 void tac_journal_save_entities(tac_journal *journal, const tac_world *world,
                                const tac_entity *entities, int32_t count);
-/* After these have been spawned. */
+/* Call this after the entities have been spawned. */
 void tac_journal_note_spawns(tac_journal *journal, const tac_entity *entities, int32_t count);
 
 #endif

@@ -1,4 +1,5 @@
-/* Arithmetic on long values. It works on magnitudes, in pieces, so it needs no wider type. */
+/* Implements the operations on long values. It works on magnitudes, in pieces, so it needs no
+ * 128-bit type. */
 #include "logic/long_ops.h"
 
 #include "base/error.h"
@@ -65,13 +66,13 @@ static tac_long fixed_divide(tac_long a, tac_long b)
     return with_sign(product(size_of(a) / divisor, TAC_ONE) + fraction, (a < 0) != (b < 0));
 }
 
-/* How far a magnitude must be shifted down to have no more than so many bits. */
+/* How many bits a magnitude must be shifted down, to have no more than `bits` bits. */
 static int excess_bits(uint64_t size, int bits)
 {
     return tac_max(64 - __builtin_clzll(size | 1) - bits, 0);
 }
 
-/* These three give a large result to 31 significant bits or more. */
+/* The next three functions give a large result to at least 31 significant bits. */
 
 static tac_long root(tac_long a)
 {
@@ -107,7 +108,7 @@ static tac_long between(tac_long draw, tac_long low, tac_long high)
 
 static inline tac_long floor_of(tac_long a) { return a / TAC_ONE - (a % TAC_ONE < 0); }
 
-/* An int that comes of rounding wraps, as any int does. */
+/* Each operation and its result. An int that comes from rounding wraps, as any int does. */
 #define LONG_OPS(OP)                                                                               \
     OP(COPY, a)                                                                                    \
     OP(ADD, add(a, b))                                                                             \
@@ -177,7 +178,8 @@ tac_long tac_long_apply(tac_op op, tac_long a, tac_long b, tac_long c)
 
 static tac_long widest(tac_interval a) { return greatest(-a.low, a.high); }
 
-/* For an operation that rises or falls with one operand while the other is held. */
+/* The range of an operation that is monotonic in each operand, so that its extremes are at the
+ * corners. */
 static tac_interval between_corners(tac_op op, tac_interval a, tac_interval b)
 {
     tac_interval range = {TAC_LONG_MAX, -TAC_LONG_MAX};

@@ -1,7 +1,7 @@
-/* Keeping what commands have made out of the rest of the tick's updates. */
+/* Keeps the components that commands have just added from running on this tick. */
 #include "logic/new_entities.h"
 
-/* NULL unless it is alive, and the component is new to it. */
+/* Returns NULL unless the entity is alive and the component is new to it. */
 static const tac_place *place_if_new(const tac_world *world, tac_new_entity entity,
                                      int32_t component)
 {

@@ -1,4 +1,4 @@
-/* Keeping and describing the places where a fixed result did not fit. */
+/* Collects and prints the reports of overflows. */
 #include "logic/overflows.h"
 
 static tac_overflow *find(const tac_overflows *all, const char *file, int32_t line)

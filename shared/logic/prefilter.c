@@ -1,4 +1,4 @@
-/* Finding the terms of a rule that a prefilter can try, and trying them. */
+/* Finds the terms of a rule that a prefilter can test, and tests them. */
 #include "logic/prefilter.h"
 
 #include "base/simd.h"
@@ -11,7 +11,8 @@ typedef struct reader {
     const tac_type *type;
 } reader;
 
-/* The part that holds the field which the node reads on self, or NULL if it does not read one. */
+/* If the node reads a field of self that is shared or not as `shared` says, returns the type's part
+ * that holds it. Otherwise NULL. */
 static const tac_part *own_part(const reader *r, const tac_expr *expr, bool shared)
 {
     if (expr->node != TAC_NODE_FIELD || expr->operands[0]) return NULL;
@@ -27,7 +28,8 @@ static bool read_column(const reader *r, const tac_expr *expr, tac_prefilter_ter
     return part || (expr->node == TAC_NODE_OWNER && !expr->operands[0]);
 }
 
-/* The tick is read as 0, for the caller to scale. */
+/* Reads a constant, a shared field or the tick. The tick gives 0, and the caller adds its
+ * multiple. */
 static bool read_number(const reader *r, const tac_expr *expr, uint32_t *number)
 {
     const tac_part *part = own_part(r, expr, true);
@@ -37,7 +39,7 @@ static bool read_number(const reader *r, const tac_expr *expr, uint32_t *number)
     return part || expr->node == TAC_NODE_CONSTANT || expr->node == TAC_NODE_TICK;
 }
 
-/* A term that holds for every value has no opposite that is a range. */
+/* Returns false for a term that holds for every value, since no range is empty. */
 static bool negate(tac_prefilter_term *term)
 {
     if (term->span == UINT32_MAX) return false;
@@ -50,8 +52,8 @@ static bool negate(tac_prefilter_term *term)
     return true;
 }
 
-/* With the column on the left or, if `swapped`, on the right. No range that the tick bounds is
- * empty or full, as long as the tick is not the last there can be. */
+/* Reads a comparison whose column is on the left, or on the right if `swapped`. A range that the
+ * tick bounds is never empty or full, as long as the tick is under INT32_MAX. */
 static bool read_comparison(const reader *r, const tac_expr *expr, bool swapped,
                             tac_prefilter_term *term)
 {
@@ -114,7 +116,8 @@ tac_prefilter tac_prefilter_of(tac_compilation *compilation, const tac_program *
         prefilter.count += fits;
         prefilter.is_whole &= fits;
     }
-    /* The rest of the rule would see the switch as the prefilter left it. */
+    /* If the rest of the rule reads this component's switch, it must not see the prefilter's
+     * result. */
     tac_ints reads = {0};
     tac_expr_visit(rule->rule, &(tac_visitor){note_switch, NULL, &reads});
     if (tac_ints_contain(reads, rule->component) && !prefilter.is_whole) prefilter.count = 0;
@@ -160,7 +163,8 @@ bool tac_prefilter_run(const tac_run *run, const tac_prefilter *prefilter, int32
         fails_zeros |= 0 - test.low > test.span;
         tests[count++] = test;
     }
-    /* A dead row is zeros, so it may need no test of its own. */
+    /* A dead row is all zeros, so if a term fails on zero, the living rows need no test of their
+     * own. */
     if (!fails_zeros || due.words != table->columns[TAC_COLUMN_ID].values)
         tests[count++] = (tac_prefilter_test){due.words, (uint32_t)due.bit, 1, UINT32_MAX - 1};
     tac_prefilter_kernel *kernel =

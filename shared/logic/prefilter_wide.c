@@ -1,9 +1,9 @@
-/* A prefilter, eight rows at a time. */
+/* The prefilter's kernel, for eight rows at a time. */
 #include "base/fixed.h"
 #include "base/wide.h"
 #include "logic/prefilter.h"
 
-/* With 2^31 added to both sides, a signed comparison is the unsigned one. */
+/* Adding 2^31 to both sides makes a signed comparison give the unsigned result. */
 TAC_INLINE tac_wide fails(const tac_prefilter_test *test, int32_t row)
 {
     tac_wide values = wide_and(wide_load(test->values + row), wide_of(tac_int_wrap(test->mask)));

@@ -1,5 +1,6 @@
-/* How logic asks whether a place can be reached. The navigator answers, and since it comes after
- * logic, the loader hands it in as a table of functions. */
+/* The interface through which expressions ask whether a place can be reached. The navigator
+ * answers. Since nav/ is a later layer than logic/, the loader passes it in as a table of
+ * functions. */
 #ifndef TAC_LOGIC_REACH_H
 #define TAC_LOGIC_REACH_H
 
@@ -7,7 +8,7 @@
 
 struct tac_run;
 
-/* What the answers depend on, beside their operands and which obstacles are enabled. */
+/* The fields that the answers depend on. They also depend on which obstacles are enabled. */
 typedef enum tac_reach_field {
     TAC_REACH_WIDTH,
     TAC_REACH_HEIGHT,
@@ -29,11 +30,11 @@ typedef enum tac_reach_field {
 } tac_reach_field;
 
 typedef struct tac_reach_class {
-    /* The value of a TAC_NODE_REGION or a TAC_NODE_REACHES. */
+    /* Returns the value of a TAC_NODE_REGION or a TAC_NODE_REACHES. */
     int32_t (*answer)(const struct tac_run *run, tac_node node,
                       const int32_t operands[TAC_OPERANDS]);
-    /* Works out all that answers may need. They then write nothing, so threads can share the cache.
-     */
+    /* Fills the cache with all that `answer` may need. It then writes nothing, so threads can call
+     * it. */
     void (*prepare)(const struct tac_run *run);
     void (*destroy)(void *memory);
 } tac_reach_class;
@@ -44,8 +45,8 @@ typedef struct tac_reach_rule {
     int32_t obstacle;                 /* the component, or -1 */
 } tac_reach_rule;
 
-/* A run shares one with its helpers. It is read afresh from the world when it is next used in
- * another generation or epoch. */
+/* The navigator's cache, which a run shares with its workers. It is checked against the world again
+ * whenever the run's generation or epoch differs from these. */
 typedef struct tac_reach_cache {
     void *memory;
     uint64_t generation, epoch;
@@ -56,6 +57,7 @@ static inline bool tac_expr_asks_reach(const tac_expr *expr)
     return expr->node == TAC_NODE_REGION || expr->node == TAC_NODE_REACHES;
 }
 
+/* Appends the fields that an answer may read. */
 static inline void tac_reach_list_reads(const tac_reach_rule *rule, tac_ints *fields)
 {
     for (int i = 0; i < TAC_REACH_FIELDS; i++)

@@ -1,8 +1,8 @@
-/* Revisions of the rules: of how a game's files are read, and of what its logic does.
+/* The revisions of the rules, which say how a game's files are read and what its logic does.
  *
- * A replay with commands only can be opened only by simulating it as it was played, so each replay
- * names its revision, and an old revision's results are kept for that alone. Every branch that
- * keeps one tests its name from this list, so grep finds them all. */
+ * A replay that holds only commands can be opened only by simulating it as it was played. So each
+ * replay names its revision, and an old revision's results are kept for that purpose alone. Every
+ * branch that keeps an old result tests a name from this list, so grep finds them all. */
 #ifndef TAC_LOGIC_REVISION_H
 #define TAC_LOGIC_REVISION_H
 

@@ -8,8 +8,8 @@
 struct tac_run;
 struct tac_stage;
 
-/* Zero is empty. The two flags are facts about the world's values, which only the rules keep true.
- */
+/* Zero is empty. The two flags describe the world's values, and are cleared when anything but the
+ * rules writes to the world. */
 typedef struct tac_stage_cache {
     void *memory;       /* the cache of the stage's native component or decider, or NULL */
     bool is_off;        /* the stage's precondition has switched the component off in every row */

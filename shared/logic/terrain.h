@@ -1,4 +1,4 @@
-/* A scenario's map, ready to be laid into the world's Terrain when a match begins. */
+/* A scenario's map, in the form that is copied into the world's Terrain when a match begins. */
 #ifndef TAC_LOGIC_TERRAIN_H
 #define TAC_LOGIC_TERRAIN_H
 
@@ -9,7 +9,7 @@
  * past the width are 0. */
 static inline int32_t tac_terrain_words(int32_t width) { return (width + 31) / 32; }
 
-/* In the order of kit/terrain.c. */
+/* Terrain's fields, in the order of kit/terrain.c. */
 typedef enum tac_terrain_field {
     TAC_TERRAIN_WIDTH,
     TAC_TERRAIN_HEIGHT,
@@ -19,7 +19,7 @@ typedef enum tac_terrain_field {
     TAC_TERRAIN_START_Y,
 } tac_terrain_field;
 
-/* In world units. */
+/* A point, in world units. */
 typedef struct tac_location {
     tac_fixed x, y;
 } tac_location;
@@ -40,7 +40,7 @@ typedef struct tac_map_rule {
     const struct tac_recipe *recipe; /* if not NULL, the terrain is generated for each match */
 } tac_map_rule;
 
-/* How a placement puts each seat's entities on its sites. */
+/* How a placement puts each seat's entities on that seat's sites. */
 typedef struct tac_scatter {
     int32_t first_site;
     int32_t x_field, y_field;

@@ -1,4 +1,4 @@
-/* Going through all the trees of a stage, or of a game. */
+/* Calls a visitor for all the trees of a stage, or of a whole game. */
 #include "logic/rules.h"
 
 void tac_stage_visit(const tac_stage *stage, const tac_visitor *visitor)

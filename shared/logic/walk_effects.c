@@ -1,9 +1,9 @@
-/* Performing effects for one entity. */
+/* The tree walker's effects: performs them for one entity. */
 #include "logic/deciders/orders.h"
 #include "logic/rules.h"
 #include "logic/walk.h"
 
-/* The value of something that the effect stores. NULL gives 0. */
+/* Evaluates something that the effect stores, and reports it if it overflows. NULL gives 0. */
 static int32_t stored(tac_scope *scope, const tac_effect *effect, const tac_expr *expr)
 {
     if (!expr || !expr->is_long) return tac_evaluate_or(scope, expr, 0);
@@ -11,7 +11,7 @@ static int32_t stored(tac_scope *scope, const tac_effect *effect, const tac_expr
                            &effect->spot, scope->self);
 }
 
-/* All but its value. */
+/* Makes all of the effect's write but its value. */
 static tac_write write_of(tac_scope *scope, const tac_effect *effect)
 {
     tac_write write = {effect->op, scope->self, .field = effect->field,
@@ -21,6 +21,7 @@ static tac_write write_of(tac_scope *scope, const tac_effect *effect)
     return write;
 }
 
+/* Applies a write at once if it is to self or is a command's, and otherwise queues it. */
 static void submit(tac_scope *scope, tac_write write, bool own)
 {
     if (scope->direct) tac_journal_save_write(&scope->run->journal, scope->run->world, &write);
@@ -96,7 +97,7 @@ static void perform_emit(tac_scope *scope, const tac_effect *effect)
 {
     tac_entity target = tac_evaluate_or(scope, effect->entity, 0);
     int32_t delay = tac_evaluate_or(scope, effect->count, 0);
-    int32_t count = !effect->entity || target; /* an event for nobody is not one for everybody */
+    int32_t count = !effect->entity || target; /* a target of none must not broadcast */
     int32_t *event = tac_events_append(scope->run, effect->field, &count);
     if (!count) return;
     tac_event_fill(scope->run, effect->field, event, scope->self, scope->owner, target, delay,
@@ -144,7 +145,7 @@ static void perform_spawn(tac_scope *scope, const tac_effect *effect)
     scope->repeat = repeat;
 }
 
-/* The first to end a match decides it: within one component, the lowest id. */
+/* The first <end> decides the winner. Within one component, that of the lowest id does. */
 static void perform_end(tac_scope *scope, const tac_effect *effect)
 {
     const tac_world *world = scope->run->world;

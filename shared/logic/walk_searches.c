@@ -1,5 +1,5 @@
-/* The tree walker's searches: going through the entities of a set, all of them or those near a
- * point; and through the cells of a rectangle. */
+/* The tree walker's searches. They go through all the entities of a set, or those near a point, or
+ * the map's cells under a rectangle. */
 #include <string.h>
 
 #include "base/sort.h"
@@ -9,8 +9,10 @@
 #include "logic/walk.h"
 
 enum {
-    MIN_MOVES = 64, /* an index is made anew after more moves than this and its root */
-    FEW_ROWS = 4,   /* are sooner walked than answered by a plan */
+    /* An index is rebuilt once the moves exceed this, and their square exceeds this times the
+     * rows. */
+    MIN_MOVES = 64,
+    FEW_ROWS = 4, /* so few rows are quicker to walk than to answer by a plan */
 };
 
 /* Where an entity was when its set's index last caught up with it. */
@@ -28,7 +30,8 @@ int64_t tac_set_rows(const tac_world *world, tac_source_set set)
     return rows;
 }
 
-/* With no Position, a table has no points. The world's own row is never one. */
+/* A table's entities as points. If `placed`, a table with no Position has none. The world's own row
+ * is never a point. */
 static tac_points points_of(const tac_run *run, int32_t type, bool placed)
 {
     const tac_table *table = &run->world->tables[type];
@@ -84,13 +87,14 @@ static void note_move(const tac_run *run, tac_source_set set, tac_set_index *ind
         (tac_moved){id, tac_coordinate(run, id, 0), tac_coordinate(run, id, 1), has_left};
 }
 
-/* Entities that commands have moved, removed or spawned are listed beside it. */
+/* Returns the set's index, up to date. The entities that commands have moved, removed or spawned
+ * since it was built are in its `moved` list. */
 static const tac_set_index *current_index(tac_run *run, tac_source_set set)
 {
     tac_set_index *index =
         &run->indexes
              .sets[set.component ? set.component : run->schema->components.count + set.type];
-    /* It once caught up only for the first search of a command, or of a scenario. */
+    /* Release 1.0 caught up only at the first search of a command or a scenario. */
     if (run->rules->revision == TAC_RULES_1_0 && index->epoch == run->indexes.epoch) return index;
     int64_t moves = (int64_t)index->moved.count + run->indexes.moves.count - index->moves_seen;
     if (index->generation != run->indexes.generation ||
@@ -175,8 +179,9 @@ int32_t tac_find_candidates(tac_scope *scope, const tac_expr *search)
                     tac_coordinate(run, centre, 1), radius);
 }
 
-/* Once a command has changed something, a search with a radius uses the set's own index, which
- * keeps up with changes. A plan's index would be made anew after each. Release 1.0 always did. */
+/* Whether to answer a search by its plan. Once a command has changed something, a search with a
+ * radius uses the set's own index instead. That index keeps up with changes, whereas a plan's would
+ * be rebuilt after each. In release 1.0, such a search in a command always used the set's index. */
 static bool follows_plan(const tac_scope *scope, const tac_expr *search)
 {
     const tac_run *run = scope->run;

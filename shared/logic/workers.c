@@ -1,8 +1,8 @@
-/* Sharing a table's rows among threads.
+/* Shares a table's rows among threads.
  *
- * Each share but the first runs in a worker: a run with the same world, and with its own working
- * memory and queues. Afterwards the queues are joined in the order of the shares, which leaves them
- * as one thread would have, limits and all. */
+ * Each share but the first runs in a worker: a run that has the same world, but its own working
+ * memory and queues. Afterwards the workers' queues are appended to the main run's, in the order of
+ * the shares. That leaves them exactly as one thread would have, even where they reach a limit. */
 #include <string.h>
 
 #include "logic/deciders/goap.h"

@@ -1,4 +1,5 @@
-/* Who can write a field: the answer comes from declarations, with no run. */
+/* Lists what can write a field, for tools that explain a value. The answer comes from the game's
+ * declarations, with nothing run. */
 #ifndef TAC_LOGIC_WRITERS_H
 #define TAC_LOGIC_WRITERS_H
 
@@ -14,9 +15,11 @@ typedef struct tac_writer {
 typedef TAC_ARRAY(tac_writer) tac_writers;
 
 struct tac_rules;
-/* Appends them in the order in which a tick runs them. */
+/* Appends the commands and components that can write the field, in the order in which a tick runs
+ * them. */
 void tac_field_writers(const struct tac_rules *rules, int32_t field, tac_writers *out);
-/* Likewise for the rule that switches a component on one type. */
+/* Appends what can switch a component on or off in one type: its layers, its rule and its
+ * deciders. */
 void tac_switch_writers(const struct tac_rules *rules, int32_t type, int32_t component,
                         tac_writers *out);
 

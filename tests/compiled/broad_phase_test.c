@@ -1,4 +1,5 @@
-/* Many seekers among few candidates find what the tree walker finds, at the edge of range too. */
+/* The broad phase of searches: many seekers among few candidates find what the tree walker finds,
+ * even at the edge of their range. */
 #include <criterion/criterion.h>
 
 #include "compare.h"

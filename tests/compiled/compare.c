@@ -1,4 +1,4 @@
-/* Running one game in every way that the engine can. */
+/* Runs one game in every way that the engine can, and compares the results. */
 #include "compare.h"
 
 #include <criterion/criterion.h>
@@ -19,7 +19,7 @@ typedef struct command_list {
     int32_t count;
 } command_list;
 
-/* Some of the seat's units, and at times one that is dead or another seat's. */
+/* Chooses some of the seat's units, and at times one that is dead or is another seat's. */
 static int32_t choose_units(tac_dice *dice, const tac_world *world, int32_t seat, tac_entity *units)
 {
     int32_t wanted = tac_dice_roll(dice, 0, 7) ? tac_dice_roll(dice, 1, 4) : MAX_UNITS;

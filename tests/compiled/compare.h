@@ -1,4 +1,4 @@
-/* Running one game in every way that the engine can, and comparing them on each tick. */
+/* Runs one game in every way that the engine can, and compares the ways on each tick. */
 #ifndef TESTS_COMPILED_COMPARE_H
 #define TESTS_COMPILED_COMPARE_H
 
@@ -9,7 +9,7 @@ typedef struct comparison {
     const tac_content *content; /* from generate_game */
     uint64_t seed;
     int32_t ticks;
-    bool takes_one_way;   /* which the seed chooses; it is then only the digest that tells */
+    bool takes_one_way;   /* run only the way that the seed chooses, for the digest alone */
     const char *evidence; /* a field that is not zero once the game has done what is being tested */
 
     /* The results. */
@@ -18,7 +18,8 @@ typedef struct comparison {
     bool has_evidence, has_found; /* whether `evidence`, and Log.found, were ever other than zero */
 } comparison;
 
-/* False, with the first difference from the tree walker appended to `report`, if there is one. */
+/* If some way differs from the tree walker, appends the first difference to `report` and returns
+ * false. */
 bool compare_ways(comparison *c, tac_buffer *report);
 
 #endif

@@ -49,7 +49,8 @@ static void begin_values(generator *g)
 
 static void write_hops(generator *g) { expand(g, allows(g, EVENT) ? "hops + 1" : "0"); }
 
-/* Handlers may answer each other, but only twice, and an event for everyone is rare. */
+/* A handler may emit an event in reply, but such a chain has at most two replies. An event for
+ * everyone is rare. */
 static void write_emit(generator *g)
 {
     bool is_broadcast = one_in(g, 5);

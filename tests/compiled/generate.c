@@ -1,4 +1,4 @@
-/* The frame of a random game: its types, rules, events and commands. */
+/* Writes the outline of a random game: its types, rules, events and commands. */
 #include "grammar.h"
 
 enum { PLACED = 1 << ANT | 1 << BEE | 1 << COW | 1 << BOSS, IMMORTAL = 1 << PLAYER | 1 << WORLD };
@@ -96,8 +96,8 @@ static void write_rules(generator *g, int32_t count)
     expand(g, "</components>\n");
 }
 
-/* Rules of one effect. A long rule nearly always has something that keeps it off threads or out of
- * batches. */
+/* Rules that have one effect each. A long rule nearly always has something that keeps it off
+ * threads or out of batches. */
 static void write_short_rules(generator *g)
 {
     static const struct {
@@ -203,7 +203,7 @@ int32_t generate_game(uint64_t seed, uint32_t features, tac_buffer *xml)
     bool is_large = g.populations[ANT] > 100;
     expand(&g, declarations);
     if (allows(&g, WITH_EVENTS)) write_events(&g);
-    /* The dearest searches go to whichever is written first. */
+    /* Whatever is written first gets the most expensive searches. */
     bool deciders_first = one_in(&g, 2);
     if (deciders_first) write_deciders(&g);
     write_rules(&g, roll(&g, 1, is_large ? 2 : 3));

@@ -9,7 +9,7 @@ enum feature {
     WITH_EACH = 1 << 0,
     WITH_CHURN = 1 << 1, /* spawns, removals and <become> in any effect */
     WITH_COMMANDS = 1 << 2,
-    WITH_EVENTS = 1 << 3, /* and triggers */
+    WITH_EVENTS = 1 << 3, /* events and triggers */
     WITH_MACHINES = 1 << 4,
     WITH_TREES = 1 << 5,
     WITH_ORDERS = 1 << 6,
@@ -18,8 +18,8 @@ enum feature {
     WITH_SENSORS = 1 << 9,
     WITH_FOG = 1 << 10,
     WITH_EVERYTHING = (1 << 11) - 1,
-    /* More of what the rules have changed since release 1.0, whose digests are of games without it.
-     */
+    /* More of what has changed in the rules since release 1.0. That release's digests are of games
+     * without this feature. */
     WITH_NEWER_RULES = 1 << 11,
 };
 

@@ -1,4 +1,4 @@
-/* Expanding templates. */
+/* Expands the templates of the grammar. */
 #include "grammar.h"
 
 #include <criterion/criterion.h>

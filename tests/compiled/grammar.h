@@ -51,14 +51,14 @@ typedef struct generator {
     tac_buffer components[TYPES]; /* the XML inside each <type> */
     layout layout;
     int32_t side;        /* of the square that most entities start in */
-    int64_t spare_pairs; /* for searches that are dearer than the usual limit */
-    int32_t names;       /* how many have been made up */
+    int64_t spare_pairs; /* for searches that cost more than the usual limit */
+    int32_t names;       /* how many names have been made up */
     const char *machine; /* the prefix of the states of the machine being written */
     int32_t states;
 } generator;
 
-/* It has either a template or a function. What a function does to the scope outlasts it, so that it
- * can declare a name for the rest of the template that called it. */
+/* A production has either a template or a function. A function's changes to the scope outlast it,
+ * so that it can declare a name for the rest of the template that called it. */
 typedef struct production {
     const char *symbol; /* NULL ends a table */
     int32_t weight;

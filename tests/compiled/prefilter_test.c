@@ -1,4 +1,4 @@
-/* Rules that a prefilter tries give what the tree walker gives, at the ends of each range too. */
+/* Rules that a prefilter tests give what the tree walker gives, even at the ends of each range. */
 #include <criterion/criterion.h>
 
 #include "base/random.h"

@@ -104,7 +104,7 @@ const production scenario_grammar[] = {
      "<trigger at='{4..6}'><spawn type='{ant|bee}' count='{1..12}' owner='{1..2}'>\n"
      "{start}{place}</spawn></trigger>\n"},
 
-    /* Enough go at once for their exits to be batched. */
+    /* Enough entities are removed at once for their exits to be batched. */
     {"cull", 2, WITH_NEWER_RULES,
      "<trigger when='tick % 4 = 0'><each name='z' in='{ant|ant|bee}' where='chance(0.3)'>"
      "{<remove entity='z'/>|<become entity='z' type='{ant|bee|ghost}'/>}</each>\n"

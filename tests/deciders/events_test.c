@@ -1,4 +1,4 @@
-/* Events, searches, triggers, layers, and the same from C. */
+/* Tests events, searches, triggers and update layers, from XML and from components in C. */
 #include <string.h>
 
 #include "stage.h"

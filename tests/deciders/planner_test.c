@@ -158,7 +158,8 @@ Test(goap, plans_again_when_the_world_changes_or_a_step_fails)
     end_sim(sim);
 }
 
-/* Each idle step ends sooner than `retry`, and has it look in vain for a plan to the other goal. */
+/* Each idle step ends sooner than `retry`, and makes the agent search in vain for a plan for the
+ * other goal. */
 Test(goap, a_failed_action_is_tried_again_whatever_the_agent_does_meanwhile)
 {
     tac_sim *sim = start_stage(

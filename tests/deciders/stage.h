@@ -1,6 +1,6 @@
-/* A small game round whatever a test declares. Its entities are @a and @b, of type `t`, which has T
- * and the component D. T.log takes a digit for each thing that happens, so its value tells their
- * order. */
+/* A small game that is built round whatever a test declares. Its entities are @a and @b, of type
+ * `t`, which has the components T and D. Each thing that happens appends a digit to T.log, so that
+ * field shows their order. */
 #ifndef TESTS_DECIDERS_STAGE_H
 #define TESTS_DECIDERS_STAGE_H
 

@@ -1,4 +1,4 @@
-/* The village, and the zombies' director. */
+/* Tests the deciders of the shipped village, and the zombies' director. */
 #include "base/random.h"
 #include "player/player.h"
 #include "stage.h"
@@ -80,7 +80,8 @@ Test(village, resumes_from_any_tick_to_the_same_hash)
     end_sim(sim);
 }
 
-/* A snapshot or a sandbox can put anything in a decider's fields. The sanitizers judge. */
+/* A snapshot or a sandbox can put anything in a decider's fields. This test relies on the
+ * sanitizers to notice a bad access. */
 Test(village, no_state_of_a_decider_is_unsafe)
 {
     tac_sim *sim = village("day=400");

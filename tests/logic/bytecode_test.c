@@ -1,5 +1,5 @@
-/* Bytecode against a reference that is written here from the manual, and vector against portable.
- */
+/* Tests bytecode against a reference that is written here from the manual, and the vector kernels
+ * against the portable ones. */
 #include <criterion/criterion.h>
 #include <math.h>
 
@@ -45,7 +45,8 @@ static void check_kernels(const tac_kernels *kernels, int32_t values[OUT + 1][CO
     }
 }
 
-/* A checked kernel is right for the rows that it does, and leaves the rest. Returns the former. */
+/* Checks that a checked kernel is right for the rows that it does, and leaves the others alone.
+ * Returns how many it did. */
 static int32_t check_checked_kernel(tac_checked_kernel *kernel, tac_op op,
                                     int32_t values[OUT + 1][COUNT])
 {
@@ -88,7 +89,8 @@ Test(kernels, checked_ones_stop_before_an_overflow)
                   "op %d", op);
 }
 
-/* Whole lengths, where a rounded root would be wrong; some of them short. */
+/* Chooses sides whose hypotenuse is a whole number, where a rounded root would be wrong. Some are
+ * short. */
 static void choose_triangle(tac_dice *dice, int32_t longest, int32_t *a, int32_t *b)
 {
     int32_t scale = tac_dice_roll(dice, 1, longest / 4 - 1);
@@ -96,7 +98,7 @@ static void choose_triangle(tac_dice *dice, int32_t longest, int32_t *a, int32_t
     *b = 4 * scale - tac_dice_roll(dice, 0, 1);
 }
 
-/* Quotients that are whole or all but, and small enough to be estimated. */
+/* Chooses quotients that are whole or very nearly so, and small enough to be estimated. */
 static void choose_ratio(tac_dice *dice, int shift, int32_t *a, int32_t *b)
 {
     *b = awkward_value(dice);
@@ -277,7 +279,7 @@ static void function(generator *g, tac_kind kind, int depth, int64_t *out)
     static const char *const names[] = {"floor", "ceil", "round", "int", "abs", "-", "sqrt"};
     static long double (*const roundings[])(long double) = {floorl, ceill, roundl, truncl};
     int which = kind == TAC_INT ? tac_dice_roll(&g->dice, 0, 5) : tac_dice_roll(&g->dice, 4, 6);
-    const int64_t most = 2000000000; /* under which a root has all its bits */
+    const int64_t most = 2000000000; /* below this, a root is exact */
     tac_buffer_print(&g->text, "%s(%s", names[which], which == 6 ? "min(" : "");
     generate(g, which < 4 ? TAC_FIXED : kind, depth, out);
     tac_buffer_print(&g->text, which == 6 ? ", %d))" : ")", (int)most);

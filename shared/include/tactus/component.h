@@ -1,14 +1,16 @@
-/* Components written in C. The built-in ones use this and nothing else.
+/* The API for components that are written in C. The built-in components use only this.
  *
  * An update must be a pure function of the fields that it declares, the tick and tac_step_random.
- * Whatever it keeps elsewhere is a cache, which the engine may drop between any two ticks. */
+ * Anything else that it keeps is a cache. The engine may destroy a cache between any two ticks, or
+ * keep it while the world jumps to an earlier or a later tick, so a cache must be checked against
+ * the fields before it is used. */
 #ifndef TACTUS_COMPONENT_H
 #define TACTUS_COMPONENT_H
 
 #include <tactus/host.h>
 #include <tactus/world.h>
 
-/* The order of a tick is commands, these phases, removals and spawns. */
+/* A tick runs the commands, then these phases in order, then the removals and spawns. */
 typedef enum tac_phase {
     TAC_PHASE_SENSING = -2,
     TAC_PHASE_DECIDERS,
@@ -17,58 +19,65 @@ typedef enum tac_phase {
     TAC_PHASE_EVENTS,
 } tac_phase;
 
+/* One field of a component. */
 typedef struct tac_field_desc {
     const char *name;
     tac_kind kind;
     int32_t initial; /* the default value */
     bool shared;     /* stored once per type */
     int32_t max;     /* above zero, the field is a list of this capacity */
+    /* Which mirror clients are sent the field. */
     tac_send send;
     const char *labels; /* of an enumeration, with spaces between */
-    /* "Component.field": a field that this one is added to on each tick. It makes deltas smaller.
-     */
+    /* NULL, or the "Component.field" that this field is added to on each tick, as a velocity is to
+     * a position. It is only a hint, which makes deltas smaller. */
     const char *advances;
 } tac_field_desc;
 
+/* How a component uses a field. */
 typedef enum tac_access {
     TAC_READ,         /* in the rows being updated */
-    TAC_WRITE,        /* likewise, and read as well */
+    TAC_WRITE,        /* read and write, in the rows being updated */
     TAC_READ_OTHERS,  /* on any entity, through tac_step_read or tac_step_tables */
     TAC_WRITE_OTHERS, /* on any entity, through tac_step_write */
     TAC_READ_WORLD,   /* in the world's own row, through tac_step_world */
-    TAC_WRITE_WORLD,  /* likewise, and read as well; only in `begin` and `end` */
+    TAC_WRITE_WORLD,  /* read and write there; only in `begin` and `end` */
 } tac_access;
 
-/* A dependency, by name. A component whose field is used in one's own rows is thereby required. */
+/* A field that a component uses. Using a field in one's own rows also requires the component that
+ * it belongs to. */
 typedef struct tac_use {
     const char *field; /* "Component.field" */
     tac_access access;
-    /* Only for reading others, and for the world. If the game has no use for the field, or has
-     * something else by its name, then nothing has it. */
+    /* The field may be missing: the game may not use its component, or may have something else by
+     * that name. No entity then has it. This is allowed only for reading others, and for the
+     * world. */
     bool optional;
 } tac_use;
 
-/* Some rows of one table. Every array starts at the first of them. */
+/* Some consecutive rows of one table. Every array starts at the first of them, and is lent for the
+ * length of the call. */
 typedef struct tac_rows {
     int32_t type;
     int32_t count;
     const tac_entity *ids;
     const int32_t *owners;
-    tac_mask active;          /* leave other rows as they are: some of them are empty */
-    const tac_values *fields; /* one for each use, in order; all zero where it does not apply */
-    const int32_t
-        *dt; /* ticks since each row last ran; NULL if the type has no layers, and it is 1 */
+    tac_mask active;          /* the rows to update; leave the others alone, since some are dead */
+    const tac_values *fields; /* one for each use, in order; zero for uses of others or the world */
+    const int32_t *dt;        /* ticks since each row last ran; NULL means 1, as without layers */
 } tac_rows;
 
-/* One run of one component. Lent for the length of the call. */
+/* The context of one component on one tick. It is lent for the length of the call. */
 typedef struct tac_step tac_step;
 
+/* An event, as `hear` gets it. The arguments are lent for the length of the call. */
 typedef struct tac_event {
-    int32_t which; /* its place in the descriptor's `hears` */
+    int32_t which; /* its index in the descriptor's `hears` */
     tac_entity sender, target;
     const int32_t *arguments;
 } tac_event;
 
+/* Describes a component. The engine keeps pointers into this and copies nothing. */
 typedef struct tac_component_desc {
     const char *name;
     int32_t revision; /* raise it whenever results change; replays record it */
@@ -82,39 +91,42 @@ typedef struct tac_component_desc {
     /* Names from the game's files, with spaces between. */
     const char *sends; /* events and orders, for tac_step_send */
     const char *hears; /* events, for `hear` */
-    /* Up to 32 components that this one is a decider of. The nth may run only where bit n of this
-     * one's int field "runs" is set. */
+    /* Up to 32 components that this one decides for. The nth may run only where bit n of this
+     * component's int field "runs" is set. */
     const char *runs;
 
     /* Each of these may be NULL. */
-    void (*begin)(tac_step *step); /* once a tick, before the updates, if there will be any */
+    void (*begin)(tac_step *step); /* once a tick before the updates, if there will be any */
     void (*update)(tac_step *step, const tac_rows *rows);
-    void (*end)(tac_step *step); /* after them; the fields that they were given are still lent */
-    /* `rows` is the one entity that gets the event. Returns whether it took it up. */
+    void (*end)(tac_step *step); /* after the updates, while their fields are still lent */
+    /* Handles an event for the one entity in `rows`. Returns whether it took the event up. */
     bool (*hear)(tac_step *step, const tac_rows *rows, const tac_event *event);
-    bool every_tick;    /* update layers pass over neither it nor what it requires */
+    bool every_tick;    /* update layers never skip it, or the components that it requires */
     bool whole_tables;  /* give `update` each table in one piece */
-    bool sees_inactive; /* give it rows even if none of them is active, to tidy up after itself */
-    /* Above zero, `update` may run on several threads at once, for different rows, and so may only
-     * read its cache. It is about how many nanoseconds a row takes. */
+    bool sees_inactive; /* call `update` even if no row is active, so that it can tidy up */
+    /* If this is above zero, `update` may run on several threads at once, for different rows, and
+     * so must not write to its cache. The value is about how many nanoseconds a row takes. */
     int32_t thread_weight;
+    /* Creates the cache that tac_step_cache returns, when it is first needed. The engine owns it,
+     * and passes it to `destroy_cache`. */
     void *(*create_cache)(void);
     void (*destroy_cache)(void *cache);
-    /* Tells one build of the code from another, so that users can be told; replays record it. Leave
-     * it 0: loading a module sets it. */
+    /* Identifies the build of the code. Replays record it, so that a user can be told that it
+     * differs. Leave it 0: loading a module sets it. */
     uint64_t build;
 } tac_component_desc;
 
-/* The components that a game may name. They must outlive whatever is loaded with them. A name may
- * stand again with an older revision, which then serves only the replays that recorded it. */
+/* The components that a game may name. They must outlive any content that is loaded with them. A
+ * name may appear again with an older revision, which then serves only the replays that recorded
+ * it. */
 typedef struct tac_natives {
     const tac_component_desc *const *items;
     int32_t count;
 } tac_natives;
 
-/* A module is a shared object that defines this function. The programs load one with --module. The
- * exported name carries the library's major version, so that they can refuse a module that was
- * built for another. */
+/* A module is a shared object that defines this function, which returns its components. They must
+ * last as long as the module is loaded. The programs load a module with --module. The exported name
+ * carries the library's major version, so that they can refuse one that was built for another. */
 #define tac_module tac_module_v2
 TAC_API tac_natives tac_module(void);
 
@@ -126,39 +138,46 @@ typedef enum tac_combine {
     TAC_COMBINE_MAX,
 } tac_combine;
 
-/* The tick being computed. */
+/* Returns the tick that is being computed. */
 TAC_API int32_t tac_step_tick(const tac_step *step);
+/* Returns what `create_cache` made, or NULL if there is no such function. The engine owns it. */
 TAC_API void *tac_step_cache(const tac_step *step);
-/* Whether vector code may be used. It must give the same bits. */
+/* Returns whether vector code may be used. Such code must give the same bits as the plain code. */
 TAC_API bool tac_step_simd(const tac_step *step);
-/* For a component with no `thread_weight` to share out work of its own. It may be NULL. A job must
- * not use the step. */
+/* Returns the simulation's host, or NULL. A component with no `thread_weight` can use it to run
+ * jobs of its own on threads. A job must not use the step. */
 TAC_API const tac_host *tac_step_host(const tac_step *step);
-/* 32 random bits. Give each call in the component its own `ordinal`. */
+/* Returns 32 random bits, which depend on the seed, the tick, the component, the entity and
+ * `ordinal`. Give each call in the component its own `ordinal`. */
 TAC_API uint32_t tac_step_random(const tac_step *step, tac_entity entity, uint32_t ordinal);
 
-/* `use` is a place in the descriptor's list. Reads see values from before this component began. */
+/* Returns an entity's field as it was before this component began: its length if it is a list, and
+ * 0 if the entity is dead or lacks it. `use` is the index of a TAC_READ_OTHERS use in the
+ * descriptor. */
 TAC_API int32_t tac_step_read(const tac_step *step, tac_entity entity, int32_t use);
-/* Whether the entity is alive and has the field. */
+/* Returns whether the entity is alive and has the field of a TAC_READ_OTHERS use. */
 TAC_API bool tac_step_has(const tac_step *step, tac_entity entity, int32_t use);
-/* The tables that have the component of that use's field, whole, with it as their mask. Their
- * fields are the TAC_READ_OTHERS ones. The list is never NULL, and is lent until the next call. */
+/* Returns each table that has the component of a TAC_READ_OTHERS use, and sets `*count`. Each table
+ * is whole, its `active` mask is that component's switch, and its `fields` are those of the
+ * TAC_READ_OTHERS uses. The array is never NULL, and is lent until the next call. */
 TAC_API const tac_rows *tac_step_tables(const tac_step *step, int32_t use, int32_t *count);
-/* Fills `values` with what any seat that sees the entity is shown of it, for LastSeen to keep. */
+/* Fills `values`, which has `room` items, with the entity's values that any seat that sees it is
+ * shown. LastSeen stores these. */
 TAC_API void tac_step_glimpse(const tac_step *step, tac_entity entity, int32_t *values,
                               int32_t room);
-/* `values` is NULL if the world lacks the field. */
+/* Returns the world's own field for a TAC_READ_WORLD or TAC_WRITE_WORLD use, lent for the length of
+ * the call. Its `values` is NULL if the world lacks the field. */
 TAC_API tac_values tac_step_world(tac_step *step, int32_t use);
-/* Applied when this component has finished. */
+/* Queues a write by `writer` to `entity`, for a TAC_WRITE_OTHERS use. It is combined with other
+ * writes as `combine` says, when this component has finished. */
 TAC_API void tac_step_write(tac_step *step, tac_entity writer, tac_entity entity, int32_t use,
                             tac_combine combine, int32_t value);
 
-/* Reports that a fixed result for `entity` did not fit, and that the component has stopped it at
- * the end of the range. Programs warn of a component's first, as of a rule's. It changes no state.
- */
+/* Reports that a fixed result for `entity` did not fit, and that the component has clamped it. It
+ * changes no state. The programs warn of each component's first overflow. */
 TAC_API void tac_step_overflow(tac_step *step, tac_entity entity);
 
-/* An event or an order. */
+/* An event or an order to send. */
 typedef struct tac_sending {
     tac_entity from;
     tac_entity to;    /* for an event, 0 is everyone */
@@ -168,14 +187,19 @@ typedef struct tac_sending {
     int32_t arguments[16];
 } tac_sending;
 
-/* `which` is a place in the descriptor's `sends`. */
+/* Emits an event or issues an order. `which` is its index in the descriptor's `sends`. `sending` is
+ * copied. */
 TAC_API void tac_step_send(tac_step *step, int32_t which, const tac_sending *sending);
 
-/* These are applied at the end of the tick. */
+/* Queues a new entity of a type, for a seat or for 0, to be spawned at the end of the tick. Spawns
+ * get their ids in the order of their spawners. */
 TAC_API void tac_step_spawn(tac_step *step, tac_entity spawner, int32_t type, int32_t owner);
+/* Queues a change of the entity's type, for the end of the tick. */
 TAC_API void tac_step_become(tac_step *step, tac_entity entity, int32_t type);
-/* Gives a field of the entity just spawned or changed a value. The use is TAC_WRITE_OTHERS. */
+/* Sets a field of the entity whose spawn or change of type was queued last. `use` is a
+ * TAC_WRITE_OTHERS use. */
 TAC_API void tac_step_spawn_value(tac_step *step, int32_t use, int32_t value);
+/* Queues the entity's removal, for the end of the tick. */
 TAC_API void tac_step_remove(tac_step *step, tac_entity entity);
 
 #endif

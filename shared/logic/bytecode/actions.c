@@ -1,4 +1,5 @@
-/* Carrying out an effect for some rows of a batch, whose values have been worked out. */
+/* Executes the instructions that perform an effect for some rows of a batch. Earlier instructions
+ * have computed the effect's values. */
 #include <string.h>
 
 #include "logic/bytecode/instructions.h"
@@ -70,7 +71,7 @@ void tac_exec_apply(tac_batch *batch, const tac_instruction *instruction, tac_la
     tac_batch_load(batch); /* for the list's length */
 }
 
-/* One member of each event, from an operand. */
+/* Copies an operand's value for each lane to every `size`th item of `members`. */
 static void spread(int32_t *restrict members, size_t size, tac_operand from, tac_lanes lanes)
 {
     for (int32_t i = 0; i < lanes.count; i++)
@@ -90,7 +91,7 @@ static void locate_events(const tac_batch *batch, int32_t *events, size_t size, 
     }
 }
 
-/* What tac_event_fill does for one event, with the look-ups made once for the batch. */
+/* Does for a batch what tac_event_fill does for one event, with the look-ups made once. */
 void tac_exec_emit(tac_batch *shared, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_batch batch = *shared; /* a copy, which no store can alias */
@@ -128,7 +129,7 @@ void tac_exec_emit(tac_batch *shared, const tac_instruction *instruction, tac_la
         longest = tac_max(longest, delay);
     }
     if (rule->located) locate_events(shared, events, size, lanes);
-    /* The visits of one batch rise, so its ends speak for it. */
+    /* Sequence numbers rise within a batch, so only its first and last need be noted. */
     tac_event_queue *queue = &batch.run->events.queues[effect->field];
     tac_event_queue_note(queue, tac_batch_sequence(shared, lanes.items[0]), longest);
     tac_event_queue_note(queue, tac_batch_sequence(shared, lanes.items[lanes.count - 1]), longest);
@@ -159,7 +160,8 @@ void tac_exec_remove(tac_batch *batch, const tac_instruction *instruction, tac_l
     removals->count += lanes.count;
 }
 
-/* A spawn or a change of type. Once a copy of a spawn has failed, so do the rest. */
+/* Queues a spawn or a change of type. Once one copy of a spawn has failed, its later copies are
+ * skipped. */
 void tac_exec_create(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     tac_changes *changes = &batch->run->changes;

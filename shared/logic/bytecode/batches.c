@@ -1,14 +1,15 @@
-/* Cutting a program's work into batches. */
+/* Splits the rows that a program is to run for into batches. */
 #include <stdalign.h>
 
 #include "logic/program.h"
 #include "logic/walk.h"
 #include "world/rows.h"
 
-/* Under this many active rows, a block is cheaper gathered with others than run where it is. */
+/* A block with fewer active rows than this is cheaper to gather with others than to run in
+ * place. */
 enum { FEW_ROWS = 40 };
 
-/* The same result as the bytecode, a row at a time. */
+/* Gives the same result as the bytecode, with the tree walker. */
 static void walk_rows(tac_run *run, const tac_program *program, int32_t type_number, tac_mask mask)
 {
     const tac_type *type = &run->schema->types.items[type_number];
@@ -41,7 +42,8 @@ typedef struct pass {
     tac_mask mask;
 } pass;
 
-/* Rows are run in their order either way, which keeps the events that they emit in order too. */
+/* Runs dense blocks in place, and gathers the rows of sparse ones. Rows run in their order either
+ * way, which keeps their events in order too. */
 static void run_blocks(tac_run *run, const void *context, tac_stretch span)
 {
     const tac_program *program = ((const pass *)context)->program;
@@ -53,7 +55,7 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
     alignas(64) int32_t flags[TAC_LONG_BATCH];
     tac_batch placed = {0};
     tac_batch gathered = {0};
-    /* The ids of a table that is mostly full serve as they are. */
+    /* If the mask is the ids of a table that is mostly full, it can serve as the flags itself. */
     bool everyone = mask.bit == -1 && table->alive > table->rows / 2;
     for (int32_t first = span.first; first < span.end; first += TAC_BLOCK) {
         int32_t count = tac_min(table->rows - first, TAC_BLOCK);
@@ -82,7 +84,7 @@ static void run_blocks(tac_run *run, const void *context, tac_stretch span)
     run->vm.stack.top = mark;
 }
 
-/* A table of one block is run where it is, with none of the above. */
+/* A table of one block always runs in place, which saves a small world the work of choosing. */
 static void run_block(tac_run *run, const tac_program *program, int32_t type, tac_mask mask)
 {
     alignas(64) int32_t flags[TAC_BLOCK];
@@ -123,11 +125,12 @@ static void load_locals(const tac_batch *batch, const tac_delivery_list *list,
     }
 }
 
-/* A batch ends before a row that it has already, whose second errand must see what its first did.
- */
+/* A batch ends before a row that it already holds, since that row's second event must see what its
+ * first did. */
 void tac_program_run_deliveries(tac_run *run, const tac_program *program,
                                 const tac_delivery_list *list)
 {
+    TAC_ASSERT(list->count > 0);
     int32_t type = list->deliveries[0].type;
     int32_t rows[TAC_BLOCK];
     int32_t sequences[TAC_BLOCK];

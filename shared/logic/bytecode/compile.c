@@ -1,4 +1,5 @@
-/* Beginning and completing a program: its slots, their room, and what running it costs. */
+/* Begins and completes a program: makes its slots, lays out their memory, and estimates what
+ * running it costs. */
 #include "logic/bytecode/compiler.h"
 #include "logic/bytecode/hazards.h"
 #include "logic/search/terms.h"
@@ -6,8 +7,8 @@
 enum {
     KERNELS_PER_WEIGHT = 16,
     SEARCH_WEIGHT = 16,
-    /* What a row costs, in halves of a kernel: to be given to a batch in place, and to be listed
-     * and to have one column copied for a gathered one. */
+    /* The costs of a row, in halves of a kernel: to run it in place, to list it for a gathered
+     * batch, and to copy one of its columns. */
     PLACING_COST = 3,
     LISTING_COST = 12,
     COPYING_COST = 10,
@@ -54,6 +55,7 @@ int32_t tac_slot_of_uniform(tac_compiler *c, const tac_expr *expr)
 
 int32_t tac_slot_of_local(tac_compiler *c, int32_t local)
 {
+    TAC_ASSERT(local >= 0 && local < TAC_MAX_LOCALS);
     return c->locals[local] ? c->locals[local] : tac_slot_of(c, TAC_SLOT_INPUT, local);
 }
 
@@ -105,7 +107,7 @@ static void note_change(void *changes, const tac_expr *expr)
                         (!tac_expr_reads_entity(expr) || expr->operands[0]);
 }
 
-/* On a boundary of a vector, so that no load straddles two cache lines. */
+/* The lanes are aligned for vectors, so that no load straddles two cache lines. */
 static int32_t *constant_lanes(tac_arena *arena, int32_t value)
 {
     int32_t *lanes = TAC_ARENA_NEW(arena, int32_t, TAC_STRIDE + TAC_LANES);
@@ -165,7 +167,9 @@ static void estimate_costs(const tac_compiler *c, tac_program *program)
             : 1 + c->code.count / KERNELS_PER_WEIGHT + (program->has_search ? SEARCH_WEIGHT : 0);
 }
 
-/* Before registers are shared, a mask has a slot of its own. A jump or a redo breaks the chain. */
+/* Marks the instructions that can reuse the lanes that were listed last. It runs before registers
+ * are shared, while each mask has its own slot. After a jump or a fallback, the lanes must be
+ * listed again. */
 static void find_kept_lanes(tac_compiler *c)
 {
     int32_t *jumps_to = tac_allocate((size_t)c->code.count + 1, sizeof *jumps_to);
@@ -199,6 +203,7 @@ const tac_program *tac_compiler_close(tac_compiler *c, tac_program program)
 const tac_program *tac_compile_rule(tac_compilation *compilation, int32_t component,
                                     const tac_expr *rule)
 {
+    TAC_ASSERT(rule);
     const tac_expr *parts[2] = {NULL, NULL}; /* the terms that differ by row, and the others */
     tac_terms terms = tac_terms_of(compilation->arena, rule);
     for (int32_t i = 0; i < terms.count; i++) {

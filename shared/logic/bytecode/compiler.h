@@ -1,15 +1,16 @@
-/* What the files of the compiler share. While a program is compiled, each value has a register of
- * its own; registers.c then lets those that are not needed at once share their room. */
+/* The bytecode compiler's state, and the functions that its files share. While a program is being
+ * compiled, each value has a register of its own. registers.c then lets values share a register if
+ * they are not needed at the same time. */
 #ifndef TAC_LOGIC_BYTECODE_COMPILER_H
 #define TAC_LOGIC_BYTECODE_COMPILER_H
 
 #include "logic/program.h"
 
-/* A value that has been worked out already, in the rows of `mask`. */
+/* A value that has already been computed for the rows of `mask`, and can be reused. */
 typedef struct tac_known_value {
     const tac_expr *expr;
-    /* Most values are one slot, and `second` is 0. It is the carry of a long value, or for an
-     * entity that has been located, `slot` is its type and this is its row. */
+    /* Most values are one slot, and `second` is 0. A long value has its carry in `second`. An
+     * entity that has been located has its type in `slot` and its row in `second`. */
     int32_t slot, second;
     int32_t mask;
 } tac_known_value;
@@ -21,14 +22,14 @@ typedef struct tac_compiler {
     tac_ints outer_masks;   /* by slot: the mask that a mask was narrowed from */
     tac_names slot_numbers; /* by kind and value */
     TAC_ARRAY(tac_known_value) known;
-    int32_t locals[TAC_MAX_LOCALS]; /* slots; 0 for one that comes from outside */
-    int32_t local_count;            /* in scope */
-    uint64_t written_fields;        /* tac_field_bit of each that the program writes on self */
+    int32_t locals[TAC_MAX_LOCALS]; /* the slot of each, or 0 if it is an input */
+    int32_t local_count;            /* the locals that are in scope */
+    uint64_t written_fields;        /* a bit for each field that the program writes on self */
     bool rows_repeat;               /* a batch may hold one row several times */
     tac_spot spot;
 
-    /* What is sure to be evaluated from here on for the rows of `ahead_mask`: some values, and the
-     * effects from this one on. Searches in it can share one pass. */
+    /* The values and the effects that are sure to be evaluated later for the rows of `ahead_mask`.
+     * The searches in them can share one pass with the search that is being compiled. */
     int32_t ahead_mask;
     const tac_expr *const *ahead_values;
     int32_t ahead_value_count;
@@ -37,11 +38,12 @@ typedef struct tac_compiler {
 
 /* --- Slots and instructions (compile.c). */
 
+/* Begins a program. The caller must end it with tac_compiler_close. */
 tac_compiler tac_compiler_open(tac_compilation *shared);
 /* Completes `program`, whose `results` are slots of the compiler, and frees the compiler. */
 const tac_program *tac_compiler_close(tac_compiler *c, tac_program program);
 
-/* The one slot of that kind and value. */
+/* Returns the one slot that has that kind and value, and adds it if it is new. */
 int32_t tac_slot_of(tac_compiler *c, tac_slot_kind kind, int32_t value);
 static inline int32_t tac_slot_of_int(tac_compiler *c, int32_t value)
 {
@@ -53,13 +55,14 @@ int32_t tac_new_register(tac_compiler *c);
 int32_t tac_new_carry(tac_compiler *c);
 int32_t *tac_new_slot_list(const tac_compiler *c, int32_t count);
 
+/* Appends an instruction. */
 void tac_emit(tac_compiler *c, tac_instruction instruction);
-/* An instruction for the tree walker, which is given those of the first `count` locals in `read`.
- */
+/* Appends an instruction for the tree walker. Of the first `count` locals, it is given those that
+ * have a bit in `read`. */
 void tac_emit_walk(tac_compiler *c, tac_instruction instruction, uint64_t read, int32_t count);
-/* Returns the new register that gets the result. */
+/* Appends a plain kernel, and returns the new register that gets its result. */
 int32_t tac_emit_kernel(tac_compiler *c, tac_op op, int32_t a, int32_t b, int32_t third);
-/* What is emitted between these two is passed over if no row is in the mask. */
+/* The code that is emitted between these two calls is skipped if no row is in the mask. */
 int32_t tac_begin_skip(tac_compiler *c, int32_t mask);
 void tac_end_skip(tac_compiler *c, int32_t skip);
 
@@ -71,17 +74,20 @@ int32_t tac_emit_value(tac_compiler *c, const tac_expr *expr, int32_t mask);
 int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask);
 /* Returns the mask of those rows of `mask` that are not in `chosen`. */
 int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask);
-/* Returns the mask of those rows of `mask` where the entity is not none. In some rules most are. */
+/* Returns the mask of those rows of `mask` where the value is not zero. */
 int32_t tac_emit_nonzero(tac_compiler *c, int32_t value, int32_t mask);
-/* The test of an `if()`. `masks` gets the rows for which each of its two values must be right. */
+/* Emits the test of an `if()`, and returns its slot. `masks` gets the rows for which each of the
+ * two branches must be right. */
 int32_t tac_emit_choice(tac_compiler *c, const tac_expr *select, int32_t mask, int32_t masks[2]);
-/* One kernel, for an operation whose operands are in these slots. */
+/* Emits the kernel of an operation whose operands are in these slots, and returns its register. */
 int32_t tac_emit_op(tac_compiler *c, const tac_expr *expr, const int32_t in[3]);
-/* The plain kernel that has just made this value, for the caller to change. The value is then no
- * longer known. NULL if it was made before instruction `first`, or in another way. */
+/* Returns the plain kernel that has just produced this value, so that the caller can fuse more work
+ * into it. The value is then no longer known. Returns NULL if the value was produced before
+ * instruction `first`, or by anything else. */
 tac_instruction *tac_take_producer(tac_compiler *c, int32_t value, int32_t first);
 
-/* A value that is known in all the rows of `mask`, as one slot or as a pair; or NULL. */
+/* Finds a value that is known in all the rows of `mask`, as one slot or as a pair. NULL if there is
+ * none. */
 const tac_known_value *tac_find_known(const tac_compiler *c, const tac_expr *expr, bool is_pair,
                                       int32_t mask);
 /* Forgets the values that read any of these locals, or of these fields of self. */
@@ -93,20 +99,21 @@ typedef struct tac_halves {
     int32_t low, carry; /* slots */
 } tac_halves;
 
+/* Emits all 64 bits of a value. */
 tac_halves tac_emit_halves(tac_compiler *c, const tac_expr *expr, int32_t mask);
-/* What it comes to in 32 bits. */
+/* Emits an expression that needs 64 bits, and returns the slot of its result clamped to 32. */
 int32_t tac_emit_narrowed(tac_compiler *c, const tac_expr *expr, int32_t mask);
-/* Any value that an effect stores, so that an overflow is reported. A long one is put straight into
- * the slot `column`, unless that is 0. */
+/* Emits a value that an effect stores, so that an overflow is reported. A long value goes straight
+ * into the slot `column`, unless that is 0. */
 int32_t tac_emit_stored(tac_compiler *c, const tac_expr *expr, int32_t mask,
                         const tac_effect *effect, int32_t column);
 
 /* --- Searches (searches.c), effects (effects.c) and registers (registers.c). */
 
-/* Only a long search has a carry. */
+/* Emits a sum or a best. Only a long search has a carry. */
 tac_halves tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask);
 void tac_emit_effects(tac_compiler *c, const tac_effect *effects, int32_t mask);
-/* Renumbers the slots, in the code and in `results`. */
+/* Lets values share registers, and renumbers the slots in the code and in `results`. */
 void tac_allocate_registers(tac_compiler *c, int32_t *results, int32_t result_count);
 
 #endif

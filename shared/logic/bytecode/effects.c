@@ -1,5 +1,5 @@
-/* Effects into bytecode. The body of an <each>, and of a <spawn> with a count, is a program of its
- * own, whose batches hold a row once for each of its candidates or copies. */
+/* Compiles effects. The body of an <each>, and that of a <spawn> with a count, is a program of its
+ * own. Its batches hold a row once for each of that row's candidates or copies. */
 #include "logic/bytecode/compiler.h"
 #include "logic/bytecode/hazards.h"
 #include "logic/search/plan.h"
@@ -21,7 +21,7 @@ static int32_t emit_or_self(tac_compiler *c, const tac_expr *entity, int32_t mas
                   : tac_slot_of(c, TAC_SLOT_COLUMN, TAC_COLUMN_ID);
 }
 
-/* `x = if(test, value, x)` is a store under a narrower mask. */
+/* Whether the write is `x = if(test, value, x)`, which can be a store under a narrower mask. */
 static bool keeps_otherwise(const tac_effect *write)
 {
     const tac_expr *kept =
@@ -39,7 +39,7 @@ static const tac_expr *sum_with_field(const tac_compiler *c, const tac_effect *a
                                            .operands = {field, add->value}, .is_long = true});
 }
 
-/* The last operation of the value is fused with the store. */
+/* Emits a write to a column of self. The last operation of the value is fused with the store. */
 static void emit_store(tac_compiler *c, const tac_effect *effect, int32_t mask)
 {
     const tac_expr *value = effect->saturates ? sum_with_field(c, effect) : effect->value;
@@ -132,8 +132,8 @@ static const tac_expr *replace_for_copy(const tac_rewriter *rewriter, const tac_
     return tac_expr_make(rewriter->arena, rewriter->schema, key);
 }
 
-/* One copy for each row, with the random numbers that the walker would draw for it. For a
- * <become>, `index` is NULL. */
+/* Emits one copy of a spawn for each row, with the random numbers that the tree walker would draw
+ * for it. For a <become>, `index` is NULL. */
 static void emit_spawn(tac_compiler *c, const tac_effect *effect, const tac_expr *index,
                        int32_t mask)
 {
@@ -162,7 +162,8 @@ static void emit_spawn(tac_compiler *c, const tac_effect *effect, const tac_expr
 #undef FOR_COPY
 }
 
-/* The body's own local, the candidate or the index, is an input like those of the outer ones. */
+/* Begins the program of a body. Its own local, which is the candidate or the index, is an input
+ * like the outer locals. */
 static tac_compiler open_body(const tac_compiler *outer, const tac_effect *effect)
 {
     tac_compiler body = tac_compiler_open(outer->shared);
@@ -172,7 +173,7 @@ static tac_compiler open_body(const tac_compiler *outer, const tac_effect *effec
     return body;
 }
 
-/* The slots of the outer program that the body's inputs are filled from. */
+/* Lists the slots of the outer program from which the body's inputs are filled. */
 static void list_inputs(tac_compiler *c, const tac_instruction *instruction, int32_t *slots)
 {
     for (int32_t i = 0; i < instruction->body->input_count; i++) {

@@ -1,4 +1,4 @@
-/* Binding a program to a table, and running it over one batch. */
+/* The bytecode interpreter: binds a program to a table, and runs it for one batch. */
 #include <stdalign.h>
 
 #include "logic/bytecode/instructions.h"
@@ -6,7 +6,7 @@
 #include "logic/walk.h"
 #include "world/rows.h"
 
-/* NULL if the type has no such column. */
+/* Returns the column that a slot names, or NULL if the type has no such column. */
 static tac_column *column_of(const tac_run *run, const tac_slot *slot, int32_t type_number)
 {
     const tac_type *type = &run->schema->types.items[type_number];
@@ -35,10 +35,10 @@ static int32_t uniform_value(const tac_batch *batch, const tac_slot *slot)
                       : slot->kind == TAC_SLOT_DT;
 }
 
-/* A program's slots in one table. Its uniform values, operands and columns follow. */
+/* A program's slots in one table. Its uniform values, operands and columns follow it in memory. */
 typedef struct binding {
-    alignas(64) int32_t *registers; /* that the operands point into */
-    const tac_freeze *freeze;       /* that tells which columns other entities are read in */
+    alignas(64) int32_t *registers; /* the operands point into these */
+    const tac_freeze *freeze;       /* this decided which columns are read from the frozen copy */
 } binding;
 
 static void bind_slot(const tac_batch *batch, int32_t number, int32_t *uniforms)
@@ -110,7 +110,7 @@ void tac_batch_store(const tac_batch *batch)
     }
 }
 
-/* The first stride is usually enough to tell. */
+/* Whether any row is in the mask. The first stride is usually enough to tell. */
 static bool any_lane(const int32_t *mask, int32_t count)
 {
     int32_t seen = 0;
@@ -132,7 +132,7 @@ static const int32_t *flag_all_rows(const tac_batch *batch)
 void tac_batch_drop_carry(const tac_batch *batch, int32_t slot)
 {
     static const alignas(64) int32_t zeros[TAC_STRIDE] = {0};
-    batch->operands[slot] = (tac_operand){(int32_t *)zeros, 0}; /* which nothing writes to */
+    batch->operands[slot] = (tac_operand){(int32_t *)zeros, 0}; /* nothing writes to it */
 }
 
 static bool has_carry(const tac_batch *batch, const tac_kernel_slots *slots)
@@ -145,13 +145,13 @@ static bool has_carry(const tac_batch *batch, const tac_kernel_slots *slots)
     return seen;
 }
 
-/* The lanes of the latest step. */
+/* The lanes that were listed last. */
 typedef struct lane_list {
     int32_t count;
     int32_t items[TAC_LONG_BATCH + TAC_LANES];
 } lane_list;
 
-/* For the rows of its mask from `first` on. */
+/* Executes an instruction that is not a kernel, for the rows of its mask from `first` on. */
 static void run_on_lanes(tac_batch *batch, const tac_instruction *instruction, int32_t first,
                          lane_list *listed)
 {
@@ -186,7 +186,7 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
     lane_list *listed = TAC_STACK_NEW(&run->vm.stack, lane_list, 1);
     const bool profiles = run->vm.profiler && batch->type >= 0;
     tac_batch_load(batch);
-    /* No instruction writes to it. */
+    /* No instruction writes to the mask of rows, so dropping `const` is safe. */
     operands[TAC_SLOT_OF_ROWS].values = (int32_t *)(flags ? flags : flag_all_rows(batch));
 
     for (const tac_instruction *next = code, *end = code + batch->program->length; next < end;) {

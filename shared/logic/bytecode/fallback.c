@@ -1,4 +1,5 @@
-/* Redoing in 64 bits the rows of a batch for which a formula's kernels may have overflowed. */
+/* Computes in 64 bits the rows of a batch for which a formula's 32-bit kernels may have overflowed;
+ * see long_values.c. */
 #include "logic/bytecode/instructions.h"
 
 enum { CHUNK = 64 }; /* rows at a time */
@@ -14,7 +15,7 @@ static void load(const tac_batch *batch, const tac_instruction *instruction,
         out[i] = tac_long_join((int32_t)out[i], tac_operand_at(carry, lanes.items[i]));
 }
 
-/* `values` has a chunk for each step. Returns the last. */
+/* Computes every step. `values` has room for a chunk for each. Returns the last step's chunk. */
 static const tac_long *compute(const tac_batch *batch, const tac_instruction *instruction,
                                tac_lanes lanes, tac_long *values)
 {

@@ -1,4 +1,4 @@
-/* Finding what limits the batching of effects. */
+/* Examines effects for the dependencies that hazards.h describes. */
 #include "logic/bytecode/hazards.h"
 
 #include "base/sort.h"
@@ -13,7 +13,7 @@ static bool is_spawn(const tac_effect *effect)
     return effect->kind == TAC_EFFECT_SPAWN || effect->kind == TAC_EFFECT_BECOME;
 }
 
-/* The body of a spawn writes to the new entity. */
+/* The body of a spawn is left out, since it writes to the new entity. */
 uint64_t tac_own_writes(const tac_effect *effects)
 {
     uint64_t fields = 0;
@@ -36,8 +36,8 @@ static void note_switch_read(void *context, const tac_expr *expr)
     ((sharing_hazards *)context)->found |= expr->node == TAC_NODE_ENABLED && expr->operands[0];
 }
 
-/* Two effects that fill one queue do so in an order that depends on where batches end, and at the
- * queue's limit that would decide what is lost. */
+/* Two effects that fill one queue do so in an order that depends on where batches end. At the
+ * queue's limit, that order would decide what is lost. */
 static void note_queueing(void *context, const tac_effect *effect)
 {
     sharing_hazards *h = context;
@@ -56,15 +56,15 @@ bool tac_needs_one_thread(const tac_expr *rule, const tac_effect *const *lists, 
     return h.found;
 }
 
-/* Somewhere that effects put things. Two that use one must keep their turns, unless both add, both
- * lower or both raise. */
+/* A field or a queue that effects write to. Two effects with one destination must keep their order,
+ * unless they commute: both add, both lower or both raise. */
 typedef struct destination {
     int32_t key;
     int32_t commuting_op; /* or -1 */
 } destination;
 
 typedef struct each_hazards {
-    int32_t candidate; /* its local */
+    int32_t candidate; /* the local that holds the candidate */
     const int32_t *position;
     TAC_ARRAY(destination) destinations;
     tac_ints own_reads, own_writes;
@@ -132,6 +132,7 @@ void tac_fields_intersect(tac_ints *fields, tac_ints others)
 
 tac_each_form tac_each_form_of(const tac_effect *each, const int32_t position[2])
 {
+    TAC_ASSERT(each->kind == TAC_EFFECT_EACH);
     each_hazards h = {each->local_count, position};
     const tac_visitor reads = {note_own_read, NULL, &h};
     note_effects(&h, each->body);

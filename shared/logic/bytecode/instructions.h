@@ -1,16 +1,17 @@
-/* The instructions that list the rows of their mask, and work on those alone. */
+/* The functions that execute the instructions that are not kernels, and their helpers. Each is
+ * given a list of the rows in its mask, and works on those alone. */
 #ifndef TAC_LOGIC_BYTECODE_INSTRUCTIONS_H
 #define TAC_LOGIC_BYTECODE_INSTRUCTIONS_H
 
 #include "logic/program.h"
 
-/* Places in a batch, in order. */
+/* Lanes are indexes of rows within a batch. These are in rising order. */
 typedef struct tac_lanes {
     const int32_t *items;
     int32_t count;
 } tac_lanes;
 
-/* One that leaves values is called even with no lanes. */
+/* Executes one instruction. One that produces values is called even if there are no lanes. */
 typedef void tac_exec_function(tac_batch *batch, const tac_instruction *instruction,
                                tac_lanes lanes);
 
@@ -24,8 +25,8 @@ tac_exec_function tac_exec_fallback;
 /* loops.c */
 tac_exec_function tac_exec_search, tac_exec_spawn_many, tac_exec_each;
 
-/* Round a step that reads or writes the batch's own rows in the world: a gathered batch is put back
- * for it, and gathered again afterwards. */
+/* Call these before and after anything that reads or writes the batch's own rows in the world. The
+ * first scatters a gathered batch's written columns, and the second gathers its columns again. */
 void tac_batch_store(const tac_batch *batch);
 void tac_batch_load(const tac_batch *batch);
 
@@ -51,7 +52,7 @@ static inline tac_operand tac_batch_in(const tac_batch *batch, const tac_instruc
     return batch->operands[instruction->slots.in[which]];
 }
 
-/* A register that is about to be filled, with zero in every row. */
+/* Sets a register to zero in every row, and returns it for the caller to fill. */
 static inline int32_t *tac_batch_clear(const tac_batch *batch, int32_t slot)
 {
     int32_t *values = batch->operands[slot].values;
@@ -60,7 +61,8 @@ static inline int32_t *tac_batch_clear(const tac_batch *batch, int32_t slot)
     return values;
 }
 
-/* These two each set a carry to zero in every row. The second returns its room, to be filled. */
+/* Both set a carry to zero in every row. The first makes it uniform, and the second returns its
+ * register for the caller to fill. */
 void tac_batch_drop_carry(const tac_batch *batch, int32_t slot);
 static inline int32_t *tac_batch_open_carry(const tac_batch *batch, int32_t slot)
 {

@@ -1,11 +1,12 @@
-/* Expressions that pass through long values, into bytecode.
+/* Compiles expressions that pass through long values. Such an expression, down to its 32-bit
+ * operands, is called a formula here.
  *
- * The operands of 32 bits are worked out first. The operations on them then run as kernels of 32
- * bits, each of which stops at the first row that may have overflowed. A last instruction redoes
- * the rows from there on, in 64 bits; usually there are none. */
+ * The operands are computed first. The operations on them then run as 32-bit kernels, each of which
+ * stops at the first row that may have overflowed. A last instruction, the fallback, computes the
+ * rows from there on in 64 bits. Usually there are none. */
 #include "logic/bytecode/compiler.h"
 
-enum { STEPS_BEHIND = 64 }; /* that are looked through for an equal one */
+enum { STEPS_BEHIND = 64 }; /* how many earlier steps are searched for an equal one */
 
 typedef struct planned_step {
     const tac_expr *expr;
@@ -19,7 +20,7 @@ typedef struct formula {
     TAC_ARRAY(tac_long_step) steps;
     TAC_ARRAY(planned_step) planned; /* for each step */
     tac_ints arguments;
-    bool has_scalar; /* an operation with no kernel, so that every row takes 64 bits */
+    bool has_scalar; /* some operation has no kernel, so every row needs the fallback */
 } formula;
 
 static int32_t add_step(formula *f, tac_long_step step, planned_step planned)
@@ -38,7 +39,7 @@ static int32_t add_operand(formula *f, const tac_expr *expr, tac_halves halves, 
     return add_step(f, step, (planned_step){expr, mask, halves.low});
 }
 
-/* Whether its halves come from somewhere else than a formula. */
+/* Whether a long value's halves are computed outside any formula. */
 static bool is_given(const tac_expr *expr)
 {
     return expr->node != TAC_NODE_OP || expr->op == TAC_OP_JOIN || tac_expr_is_uniform(expr);
@@ -81,8 +82,8 @@ static void emit_carry_test(tac_compiler *c, int32_t carry, int32_t mask)
     tac_emit(c, (tac_instruction){TAC_CODE_TEST_CARRY, .slots = {0, {carry}, mask}});
 }
 
-/* The last step goes to `out`, if that is a column, and then must not pass the rows that are sound.
- */
+/* Emits the kernel of one step. If `out` is not 0, it is the column that the last step stores to,
+ * and the kernel must not touch the rows that are left for the fallback. */
 static void emit_kernel(formula *f, int32_t number, int32_t out)
 {
     const tac_long_step *step = &f->steps.items[number];
@@ -117,7 +118,8 @@ static int32_t emit_kernels(formula *f, int32_t out)
     return f->planned.items[f->planned.count - 1].slot;
 }
 
-/* `fallback` has the mask, and says what becomes of the value. Returns the slot that gets it. */
+/* Emits a formula. `fallback` holds the mask, and says what becomes of the value. Returns the slot
+ * that gets the value. */
 static int32_t emit_formula(tac_compiler *c, const tac_expr *expr, tac_instruction fallback)
 {
     formula f = {c, fallback.slots.mask};
@@ -130,7 +132,8 @@ static int32_t emit_formula(tac_compiler *c, const tac_expr *expr, tac_instructi
     }
     fallback.code = TAC_CODE_FALLBACK;
     fallback.slots.out = emit_kernels(&f, fallback.slots.out);
-    if (!f.has_scalar) fallback.slots.otherwise = fallback.slots.out; /* it keeps the sound rows */
+    /* Keeps the rows that were exact. */
+    if (!f.has_scalar) fallback.slots.otherwise = fallback.slots.out;
     fallback.steps = TAC_ARENA_KEEP(c->shared->arena, f.steps);
     fallback.step_count = f.steps.count;
     fallback.arguments = TAC_ARENA_KEEP(c->shared->arena, f.arguments);

@@ -1,5 +1,5 @@
-/* The instructions that do something many times for each row: a search, an <each>, and a <spawn>
- * with a count. */
+/* Executes the instructions that do something many times for each row: a search, an <each>, and a
+ * <spawn> with a count. */
 #include "base/sort.h"
 #include "logic/bytecode/instructions.h"
 #include "logic/search/search.h"
@@ -53,12 +53,12 @@ void tac_exec_search(tac_batch *batch, const tac_instruction *instruction, tac_l
 }
 
 enum {
-    WALKED_ROWS = 2,       /* of a round are sooner left to the tree walker */
-    MAX_WAITING = 1 << 16, /* candidates, past which the rounds are run */
+    WALKED_ROWS = 2,       /* a round of so few rows is quicker in the tree walker */
+    MAX_WAITING = 1 << 16, /* with more candidates waiting, the rounds are run */
 };
 
-/* A body, and the turns that wait to fill its next batch. Each is a lane of the outer batch, with a
- * value for the body's own local. */
+/* A loop's body, and the iterations that wait to fill its next batch. An iteration is a lane of the
+ * outer batch, with a value for the body's own local. */
 typedef struct loop {
     tac_batch *outer;
     const tac_instruction *instruction;
@@ -67,11 +67,12 @@ typedef struct loop {
     int32_t lanes[TAC_BLOCK], values[TAC_BLOCK], rows[TAC_BLOCK], sequences[TAC_BLOCK];
     int32_t count;
 
-    /* Of an <each>: the lane of each seeker, and the one whose candidates are on `run->vm.found`.
-     */
+    /* For an <each>: the lane of each seeker, and the seeker whose candidates are on top of the
+     * `found` stack, from `first_found`. */
     const int32_t *seeker_lanes;
     int32_t seeker, first_found;
-    /* For rounds: the lanes whose candidates are on `run->vm.found` before those, from `bottom`. */
+    /* For TAC_EACH_IN_ROUNDS: the earlier lanes, whose candidates are lower on that stack, from
+     * `bottom`. */
     struct {
         int32_t lane;
         tac_stretch found;
@@ -128,8 +129,8 @@ void tac_exec_spawn_many(tac_batch *batch, const tac_instruction *instruction, t
         int32_t count = tac_operand_at(tac_batch_in(batch, instruction, 0), lanes.items[i]);
         for (int32_t index = 0; index < count; index++) {
             add_iteration(l, lanes.items[i], index);
-            /* After a failure the queue may be full, and a whole batch of copies would be wasted.
-             */
+            /* After a failure the queue may be full, so each copy is tried alone, to save running a
+             * whole batch in vain. */
             if (l->body.spawn_failed) run_body(l);
             if (!l->count && l->body.spawn_failed) break;
         }

@@ -1,13 +1,14 @@
-/* Reading other entities and lists for a batch, and the few operations that have no kernel.
+/* Executes the instructions that read other entities and lists, and the few operations that have no
+ * kernel.
  *
- * An entity is located once: one register gets its type and another its row. The type is 0 for no
- * entity, and -1 for the world. */
+ * An entity is located once, for all that is read from it: one register gets its type and another
+ * its row. The type is 0 for no entity, and -1 for the world. */
 #include "logic/bytecode/instructions.h"
 #include "logic/walk.h"
 
 enum { WORLD = -1, KEPT_TYPES = 16 };
 
-/* The copies of a spawn have few random keys between them, so the latest are kept. */
+/* The copies of a spawn share a few random keys, so a small cache holds the latest. */
 static void calculate_keys(const tac_batch *batch, const tac_instruction *instruction,
                            tac_lanes lanes)
 {
@@ -16,7 +17,7 @@ static void calculate_keys(const tac_batch *batch, const tac_instruction *instru
     int32_t *out = batch->operands[instruction->slots.out].values;
     int32_t kept_repeats[KEPT];
     int32_t keys[KEPT] = {0};
-    for (int32_t i = 0; i < KEPT; i++) kept_repeats[i] = i + 1; /* which belongs in another place */
+    for (int32_t i = 0; i < KEPT; i++) kept_repeats[i] = i + 1; /* never matches at index i */
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t repeat = tac_operand_at(repeats, lanes.items[i]);
         uint32_t place = (uint32_t)repeat % KEPT;
@@ -44,7 +45,7 @@ void tac_exec_calculate(tac_batch *batch, const tac_instruction *instruction, ta
     }
 }
 
-/* Whether an entity is alive is often as good as random, so that is not a branch. */
+/* Whether an entity is alive is often unpredictable, so the loop has no branch on that. */
 void tac_exec_locate(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_operand entities = tac_batch_in(batch, instruction, 0);
@@ -63,7 +64,7 @@ void tac_exec_locate(tac_batch *batch, const tac_instruction *instruction, tac_l
     }
 }
 
-/* One type's answers to a reading: `values[row & row_mask]`. */
+/* Where one type's values are read: `values[row & row_mask]`. */
 typedef struct source {
     const int32_t *values;
     int32_t row_mask, constant, type;
@@ -80,8 +81,8 @@ static void find_source(source *to, const tac_run *run, const tac_expr *expr, in
     to->row_mask = found.stride ? -1 : 0;
 }
 
-/* The one type among a batch's located entities, 0 if there are none, or -1 if it is not so simple.
- */
+/* Returns the one type of a batch's located entities, or 0 if there are none. Returns -1 if there
+ * are several, or if the world is among them. */
 static int32_t only_type(const int32_t *types, int32_t count)
 {
     int32_t any = 0;
@@ -148,7 +149,7 @@ void tac_exec_fetch(tac_batch *batch, const tac_instruction *instruction, tac_la
     }
 }
 
-/* Items past a list's length are zero, so only its capacity need be minded. */
+/* Items past a list's length are zero, so an index need only be checked against the capacity. */
 static void read_own_items(const tac_batch *batch, tac_values list, tac_operand indexes,
                            tac_lanes lanes, int32_t *restrict out)
 {

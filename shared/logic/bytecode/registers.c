@@ -1,5 +1,5 @@
-/* Letting values share registers. Code only ever jumps forward, so a value needs its register from
- * the instruction that makes it to the last that reads it. */
+/* Allocates registers. Code only ever jumps forward, so a value needs its register from the
+ * instruction that produces it to the last one that reads it. */
 #include "logic/bytecode/compiler.h"
 
 typedef struct allocation {
@@ -8,7 +8,7 @@ typedef struct allocation {
     int32_t *numbers;    /* by old slot: the new one, or 0 if it has none yet */
     int32_t *last_reads; /* by old slot: an instruction, or -1 once its register is given up */
     tac_ints spare;
-    int32_t at; /* the instruction */
+    int32_t at; /* the current instruction */
 } allocation;
 
 typedef void slot_step(allocation *a, int32_t *slot);
@@ -53,7 +53,7 @@ static void release(allocation *a, int32_t *slot)
 
 static void renumber(allocation *a, int32_t *slot) { *slot = a->numbers[*slot]; }
 
-/* A kernel may write where it reads. The other instructions may not. */
+/* A kernel may write to a register that it reads. The other instructions may not. */
 static void allocate(allocation *a, tac_instruction *instruction)
 {
     each_read(a, instruction, assign);

@@ -1,5 +1,5 @@
-/* Searches into bytecode. Those that are sure to follow, over the same candidates and for the same
- * rows, are answered by the same instruction. */
+/* Compiles searches. One instruction also answers the later searches that are sure to be evaluated,
+ * if they are over the same candidates and for the same rows. */
 #include "logic/bytecode/compiler.h"
 #include "logic/bytecode/hazards.h"
 #include "logic/search/plan.h"
@@ -10,7 +10,7 @@ typedef struct shared_pass {
     tac_compiler *compiler;
     const tac_expr *searches[TAC_MAX_AGGREGATES];
     int32_t count;
-    uint64_t written_fields; /* on self, between the first search and the one that is looked at */
+    uint64_t written_fields; /* on self, between the first search and the one being considered */
     int32_t nodes_left;
 } shared_pass;
 
@@ -28,7 +28,7 @@ static void consider(shared_pass *pass, const tac_expr *search)
         pass->searches[pass->count++] = search;
 }
 
-/* It keeps to the operands that are always evaluated. */
+/* Looks for searches that can join the pass, in the operands that are always evaluated. */
 static void look_in(shared_pass *pass, const tac_expr *expr)
 {
     if (!expr || !expr->has_search || pass->nodes_left-- <= 0) return;
@@ -58,6 +58,7 @@ static void look_ahead(shared_pass *pass)
 
 tac_halves tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask)
 {
+    TAC_ASSERT(tac_expr_is_search(search));
     if (search->has_shadowing) {
         int32_t out = tac_new_register(c);
         tac_emit_walk(

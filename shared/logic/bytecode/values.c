@@ -1,9 +1,9 @@
-/* Expressions into bytecode. A value that is known already is not worked out again. A cheap operand
- * is worked out for every row, and a dear one only for the rows that will use it. */
+/* Compiles expressions. A value that is already known is not computed again. A cheap operand is
+ * computed for every row, and an expensive one only for the rows that will use it. */
 #include "logic/bytecode/compiler.h"
 
 enum {
-    MAX_KNOWN = 256,   /* it bounds the time to compile, and the registers that are held */
+    MAX_KNOWN = 256,   /* this bounds the time to compile, and the registers that stay in use */
     LARGE_OPERAND = 8, /* nodes */
 };
 
@@ -62,7 +62,7 @@ static bool is_worth_skipping(const tac_expr *operand)
     return operand->is_expensive && operand->size >= LARGE_OPERAND;
 }
 
-/* The value of a branch, which perhaps no row of a batch takes. */
+/* Emits the value of a branch. An expensive one is skipped if no row of the batch takes it. */
 static int32_t emit_branch(tac_compiler *c, const tac_expr *operand, int32_t mask)
 {
     if (!is_worth_skipping(operand)) return tac_emit_value(c, operand, mask);
@@ -72,7 +72,8 @@ static int32_t emit_branch(tac_compiler *c, const tac_expr *operand, int32_t mas
     return value;
 }
 
-/* The last kernel makes the mask empty, if the code that makes it has been passed over. */
+/* Emits the second test of an `and`. If its code is skipped, the last kernel still makes the mask
+ * empty. */
 static int32_t emit_second_test(tac_compiler *c, const tac_expr *test, int32_t mask)
 {
     if (!is_worth_skipping(test)) return tac_emit_test(c, test, mask);
@@ -83,7 +84,7 @@ static int32_t emit_second_test(tac_compiler *c, const tac_expr *test, int32_t m
         c, tac_emit_kernel(c, TAC_OP_WHERE_NOT_EQUAL, passed, tac_slot_of_int(c, 0), mask), passed);
 }
 
-/* The second half of an `and` is asked only about the rows that passed the first. A comparison is
+/* The second half of an `and` is evaluated only for the rows that passed the first. A comparison is
  * fused with the narrowing of the mask. */
 int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
 {
@@ -153,7 +154,7 @@ static int32_t emit_within(tac_compiler *c, const tac_expr *expr, int32_t mask)
     return tac_emit_kernel(c, TAC_OP_WITHIN, x, y, tac_emit_value(c, radius, mask));
 }
 
-/* The shift that divides as the expression does, or -1. */
+/* If the expression divides by a power of two, returns the shift. Otherwise -1. */
 static int32_t shift_of_division(const tac_expr *expr)
 {
     const tac_expr *divisor = expr->operands[1];
@@ -205,7 +206,8 @@ static int32_t emit_operation(tac_compiler *c, const tac_expr *expr, int32_t mas
     return tac_emit_op(c, expr, in);
 }
 
-/* An entity is looked up once for all that is read of it. */
+/* Looks an entity up, once for all that is read from it. Returns the slot of its type; the next
+ * slot has its row. */
 static int32_t emit_location(tac_compiler *c, const tac_expr *entity, int32_t mask)
 {
     const tac_known_value *known = tac_find_known(c, entity, true, mask);
@@ -220,7 +222,7 @@ static int32_t emit_location(tac_compiler *c, const tac_expr *entity, int32_t ma
     return results[0];
 }
 
-/* What is read of self through a reference needs no look-up. Returns -1 where it does. */
+/* Reading self through a reference usually needs no look-up. Returns -1 if it does need one. */
 static int32_t emit_read_of_self(tac_compiler *c, const tac_expr *expr, int32_t mask)
 {
     if (expr->node == TAC_NODE_FIELD && !c->shared->schema->fields.items[expr->value].shared)

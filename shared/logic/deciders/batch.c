@@ -1,11 +1,11 @@
-/* A decider's pass over a table: in batches where it can be, and otherwise one row at a time. */
+/* Makes a decider's pass over a table: in batches where it can, and otherwise one row at a time. */
 #include "logic/deciders/batch.h"
 
 #include "logic/rules.h"
 
 enum {
     BATCH_WEIGHT = 3, /* of a row, for tac_run_parallel */
-    FEW_AGENTS = 4,   /* are sooner taken one at a time */
+    FEW_AGENTS = 4,   /* so few are quicker to handle one at a time */
     ROWS_AHEAD = 8,
     MAX_PREFETCHED = 32,
 };
@@ -50,8 +50,8 @@ typedef struct pass {
     bool batches;
 } pass;
 
-/* Rows that are scattered through a large table are each a cache miss in every column. Asking for
- * them some rows ahead lets the misses overlap. */
+/* Rows that are scattered through a large table each miss the cache in every column. Prefetching
+ * some rows ahead lets the misses overlap. */
 static void step_each_row(const pass *p, tac_agent_batch *batch, const tac_bits *rows)
 {
     tac_row_list list = tac_selection_list(&batch->range, rows);
@@ -71,8 +71,8 @@ static void step_each_row(const pass *p, tac_agent_batch *batch, const tac_bits 
     }
 }
 
-/* The rows that the batched form leaves are handled alone, in their order. A dead row is zero, so
- * where every live row is due there is no need to find them. */
+/* Runs the batched form, and then the plain form for the rows that it left, in their order. A dead
+ * row is all zeros, so if every living row is due, the mask of due rows is not needed. */
 static void step_batch(const pass *p, tac_agent_batch *batch)
 {
     const tac_row_range *range = &batch->range;
@@ -96,7 +96,7 @@ static void step_batch(const pass *p, tac_agent_batch *batch)
     tac_events_order_since(events, marks, &range->run->vm.scratch);
 }
 
-/* As many of the rows from `first` to before `end` as one range holds. */
+/* Returns a range with as many of the rows from `first` to before `end` as one can hold. */
 static tac_row_range range_from(tac_run *run, int32_t type, int32_t first, int32_t end)
 {
     int32_t count = tac_min(end - first, TAC_RANGE_ROWS);
@@ -124,6 +124,7 @@ static void step_rows(tac_run *run, const void *context, tac_stretch span)
     }
 }
 
+/* Checks every entity's fields, unless that has been done since the world was last replaced. */
 static bool is_consistent(tac_run *run, const tac_decider *decider)
 {
     bool *known = &run->stage_caches[run->rules->stage_of[decider->component]].is_consistent;
@@ -142,8 +143,8 @@ static bool is_consistent(tac_run *run, const tac_decider *decider)
     return *known = true;
 }
 
-/* A computer player's world is made anew for each thought, and its commands must keep their order.
- */
+/* A computer player's deciders are not batched. Its world is replaced before each of its turns, and
+ * its commands must keep their order. */
 static bool may_batch(tac_run *run, const tac_decider *decider)
 {
     return decider->code && !run->vm.walks_trees && !run->outbox && is_consistent(run, decider);
@@ -162,7 +163,7 @@ static void make_pass(tac_run *run, pass p)
     tac_vm_at_line(&run->vm, p.decider->spot, !p.batches);
     tac_run_parallel(run, table->rows, (int64_t)table->rows * weight, step_rows, &p);
     if (stage->reserves && run->workers.count)
-        tac_indexes_invalidate(&run->indexes); /* theirs too */
+        tac_indexes_invalidate(&run->indexes); /* workers' too */
 }
 
 void tac_agents_run(tac_run *run, const tac_decider *decider, int32_t type, tac_mask due)
@@ -177,8 +178,8 @@ void tac_agents_each(tac_run *run, const tac_decider *decider, int32_t type, tac
     make_pass(run, (pass){decider, type, mask, mask, step});
 }
 
-/* The batched form performs the exits. In any rows that it leaves, there are only fields to clear.
- */
+/* The batched form performs the exits. In any rows that it leaves, the plain form only has fields
+ * to clear. */
 static void halt_batch(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;

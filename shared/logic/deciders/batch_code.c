@@ -1,4 +1,4 @@
-/* Making the trees and the bytecode that deciders' batched forms run. */
+/* Builds the trees and the bytecode that deciders' batched forms run. */
 #include "logic/deciders/batch.h"
 
 #include "logic/search/terms.h"

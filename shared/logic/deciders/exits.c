@@ -1,8 +1,8 @@
-/* Finding the deciders that removals and changes of type stop.
+/* Finds and stops the deciders that removals and changes of type take away.
  *
- * Exits go in rounds, since they may remove further entities. Nothing is removed until the last
- * round is over, so an exit can read any entity that goes with its own. A decider stops only once,
- * and none starts meanwhile, so the rounds come to an end. */
+ * Exits run in rounds, since they may remove further entities. Nothing is removed until the last
+ * round is over, so an exit can read any entity that departs with its own. A decider stops only
+ * once, and none starts meanwhile, so the rounds come to an end. */
 #include "logic/deciders/exits.h"
 
 #include <stddef.h>
@@ -18,7 +18,7 @@ static bool runs_deciders(const tac_decider *decider)
 
 void tac_exits_analyse(tac_rules *rules, tac_arena *arena)
 {
-    if (rules->revision == TAC_RULES_1_0) return; /* it stops none */
+    if (rules->revision == TAC_RULES_1_0) return; /* it stopped none */
     tac_exit_rules *exits = &rules->exits;
     exits->stages = TAC_ARENA_NEW(arena, int32_t, rules->stage_count);
     exits->on_removal = TAC_ARENA_NEW(arena, bool, rules->schema->types.count);
@@ -54,8 +54,8 @@ typedef struct progress {
     int32_t removals, spawns;
 } progress;
 
-/* They are sorted by type and row, since the order of the removals depends on how rows were
- * batched. False if there are none. */
+/* Lists the departures that are new since the last round, and returns whether there are any. They
+ * are sorted by type and row, since the order of the removals depends on how rows were batched. */
 static bool list_departures(tac_run *run, progress *done)
 {
     const tac_exit_rules *exits = &run->rules->exits;
@@ -128,7 +128,8 @@ static void run_stage(tac_run *run, const tac_stage *stage, bool direct)
     run->vm.stack.top = mark;
 }
 
-/* An outer decider's stage comes first, and it stops those that it runs before its own exit. */
+/* An outer decider's stage comes first, and it stops the deciders that it runs before its own
+ * exit. */
 void tac_exits_run(tac_run *run, bool direct)
 {
     const tac_exit_rules *exits = &run->rules->exits;

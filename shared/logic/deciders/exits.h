@@ -1,5 +1,5 @@
-/* Stopping the deciders of entities that are about to be removed, or to become a type that lacks
- * them, so that their tasks exit and their reservations are let go. */
+/* Stops the deciders of entities that are about to be removed, or to become a type that lacks them.
+ * Their tasks then exit, and their reservations are released. */
 #ifndef TAC_LOGIC_DECIDERS_EXITS_H
 #define TAC_LOGIC_DECIDERS_EXITS_H
 
@@ -14,9 +14,9 @@ typedef struct tac_departure {
 /* Fills in the rules' `exits`, once each decider's `has_exits` is known. */
 void tac_exits_analyse(tac_rules *rules, tac_arena *arena);
 
-/* For the removals and changes of type that wait, which must be settled, and for any more that the
- * exits ask for. With `direct`, the exits' writes apply at once, as a command's do; otherwise each
- * decider takes a turn like any component's. */
+/* Stops the deciders for the queued removals and changes of type, and for any more that the exits
+ * queue. The run must have been flushed. With `direct`, the exits' writes apply at once, as a
+ * command's do. Otherwise each decider's exits run as a component does. */
 void tac_exits_run(tac_run *run, bool direct);
 
 #endif

@@ -1,10 +1,10 @@
-/* Running planners for a selection of rows. An agent for which nothing has changed only performs
+/* The batched form of the planning decider. An agent for which nothing has changed only performs
  * its action's <during>. The others are left to goap.c. */
 #include "logic/deciders/batch.h"
 #include "logic/deciders/goap.h"
 
 typedef struct goap_code {
-    const tac_program *needs_review; /* whatever its action's own tests say */
+    const tac_program *needs_review; /* whatever the running action's own tests say */
     const tac_program *is_steady;
     const tac_task_code *actions;
     bool has_during;
@@ -34,7 +34,8 @@ static const tac_expr *make_needs_review(const tac_decider_compiler *c, const ta
                         tac_decider_not(c, type)));
 }
 
-/* It has the plan that it wants, and is in the middle of a step or has nothing to do. */
+/* Tests that the agent has the plan that it wants, and is in the middle of a step or has nothing to
+ * do. */
 static const tac_expr *make_is_steady(const tac_decider_compiler *c)
 {
     const tac_expr *is_idle = tac_decider_not(c, tac_decider_own(c, TAC_GOAP_PLAN));

@@ -1,4 +1,5 @@
-/* Showing a planning domain: what one agent knows and intends, and the domain's whole shape. */
+/* Describes a planning domain for tools: one agent's facts and plan, and a graph of the whole
+ * domain. */
 #include "logic/deciders/goap.h"
 
 static void list_name(tac_json *json, tac_buffer *text, const char *heading, int32_t *count,

@@ -1,5 +1,5 @@
-/* Update layers. Work that is done every N ticks is done for one Nth of the table's rows on each
- * tick, so it is spread evenly, and the rest of the table is not touched. */
+/* Runs update layers. Work that is due every N ticks is done for one Nth of the table's rows on
+ * each tick. So it is spread evenly, and the rest of the table is not touched. */
 #include "logic/deciders/layers.h"
 
 #include "base/simd.h"
@@ -18,7 +18,8 @@ static tac_column *column_of(const tac_run *run, const tac_decider *decider, int
     return tac_decider_columns(run, decider, type) + decider->fields[field].column;
 }
 
-/* Moving in is at once; moving out waits until the border is passed by the hysteresis. */
+/* Returns the layer for a distance. An entity moves inward at once, but outward only when it has
+ * passed the border by the hysteresis. */
 static int32_t layer_at(const tac_layers *layers, int32_t current, tac_fixed distance)
 {
     int32_t layer = 0;
@@ -37,7 +38,7 @@ static void measure(tac_run *run, const tac_decider *decider, int32_t type)
     int32_t room = count + TAC_LANES;
     if (!count) return;
     TAC_RESERVE(run->deciders.distances, 3 * room);
-    /* Seekers of group 0 pass over nothing, so an entity that matters is near itself. */
+    /* A seeker of group 0 skips no point, so an entity that is in the set finds itself. */
     int32_t *groups = run->deciders.distances.items;
     int32_t *distances = groups + room;
     int32_t *unwanted = distances + room;
@@ -65,7 +66,7 @@ static void measure(tac_run *run, const tac_decider *decider, int32_t type)
         if (layer == current->values[row]) continue;
         tac_column_store(current, (size_t)row, layer);
         if (!layers->layers[layer].every)
-            tac_column_store(last, (size_t)row, 0); /* frozen time is not made up */
+            tac_column_store(last, (size_t)row, 0); /* frozen time is not owed */
     }
 }
 

@@ -1,5 +1,5 @@
-/* Update layers: how often an entity runs, by its distance from the nearest entity that matters.
- * The component's own switch says whether the entity runs on this tick. */
+/* Update layers, which set how often an entity runs by its distance from the nearest entity of some
+ * set. The component's own switch says whether the entity runs on this tick. */
 #ifndef TAC_LOGIC_DECIDERS_LAYERS_H
 #define TAC_LOGIC_DECIDERS_LAYERS_H
 
@@ -14,7 +14,7 @@ typedef enum tac_layers_field {
 
 typedef struct tac_layer {
     tac_fixed within; /* the last layer's is not read */
-    int32_t every;    /* 0 is frozen */
+    int32_t every;    /* ticks between runs; 0 is never */
 } tac_layer;
 
 typedef struct tac_layers {

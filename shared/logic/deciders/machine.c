@@ -1,5 +1,5 @@
-/* Running state machines. The active states are kept in the order of their numbers, so those inside
- * any one of them are together. */
+/* The plain form of state machines. The active states are kept in the order of their numbers, so
+ * the states inside any one of them are consecutive. */
 #include "logic/deciders/machine.h"
 
 #include <string.h>
@@ -58,7 +58,7 @@ static void enter_one(tac_agent *agent, int32_t state, int32_t spent)
         tac_perform(agent->scope, state_at(agent, state)->task.enter);
 }
 
-/* Toward the target, and elsewhere the initial states. */
+/* A transition enters the children that lead to its target, and elsewhere the initial ones. */
 bool tac_machine_enters(const tac_state *states, int32_t outer, int32_t child, int32_t target)
 {
     bool aimed = target > outer && target < states[outer].end;
@@ -86,7 +86,8 @@ tac_stretch tac_machine_exit_set(const tac_state *states, int32_t state)
                                    : (tac_stretch){parent + 1, states[parent].end};
 }
 
-/* The locals are put back afterwards, since a transition's effects may read its event. */
+/* Exits the active states in a range, innermost first. The locals are restored afterwards, since a
+ * transition's effects may read its event. */
 static void leave(tac_agent *agent, tac_stretch states)
 {
     int32_t locals[TAC_MAX_LOCALS];
@@ -107,7 +108,7 @@ static void splice_stack(tac_agent *agent, int32_t index, int32_t removed, const
     tac_agent_splice(agent, TAC_MACHINE_STACK_SPENT, index, removed, spent, spent != NULL);
 }
 
-/* With the 0 that ends it. */
+/* The length of a frame of the stack, with the 0 that ends it. */
 static int32_t frame_length(const tac_agent *agent, int32_t start)
 {
     int32_t length = 1;
@@ -115,7 +116,7 @@ static int32_t frame_length(const tac_agent *agent, int32_t start)
     return length;
 }
 
-/* A full stack forgets its oldest frame. */
+/* Pushes the active states in a range as a frame. A full stack drops its oldest frame. */
 static void push_frame(tac_agent *agent, tac_stretch states)
 {
     int32_t first = place_of(agent, states.first);
@@ -141,8 +142,8 @@ static void push_frame(tac_agent *agent, tac_stretch states)
     }
 }
 
-/* Forgets interruptions that there is no going back from: those inside states that were left for
- * good, and those whose state has been entered again by another way. */
+/* Drops the frames that can no longer be popped: those inside states that were left for good, and
+ * those whose state has been entered again by another way. */
 void tac_machine_drop_frames(tac_agent *agent, tac_stretch left)
 {
     for (int32_t at = 0; at < tac_agent_get(agent, TAC_MACHINE_STACK);) {
@@ -158,7 +159,7 @@ void tac_machine_drop_frames(tac_agent *agent, tac_stretch left)
     }
 }
 
-/* The latest frame that the state is an interruption of, or -1. */
+/* Returns the start of the latest frame that this state interrupted, or -1. */
 static int32_t frame_under(const tac_agent *agent, int32_t source)
 {
     int32_t found = -1;
@@ -172,7 +173,7 @@ static int32_t frame_under(const tac_agent *agent, int32_t source)
     return found;
 }
 
-/* Each returns the states that it left or entered. */
+/* This and `go` return the states that they left or entered. */
 static tac_stretch pop(tac_agent *agent, const tac_transition *transition, int32_t frame)
 {
     const int32_t *stack = tac_agent_items(agent, TAC_MACHINE_STACK);
@@ -217,7 +218,8 @@ static bool is_open(tac_agent *agent, int32_t source, const tac_transition *tran
     if (transition->after &&
         (int64_t)tac_agent_tick(agent) - since < tac_evaluate(agent->scope, transition->after))
         return false;
-    /* An outer state's way to an inner one is not taken again while that is active. */
+    /* An outer state's transition to an inner one is not taken again while the inner one is
+     * active. */
     if (transition->kind == TAC_GO_POP ? !tac_machine_can_pop(agent, source)
                                        : tac_machine_is_active(agent, transition->target) &&
                                              !is_inside(agent, source, transition->target))
@@ -226,8 +228,8 @@ static bool is_open(tac_agent *agent, int32_t source, const tac_transition *tran
            (!transition->when || tac_evaluate_test(agent->scope, transition->when));
 }
 
-/* Outer states are tried first. A state that has just been entered is not, so each region moves at
- * most once. */
+/* Outer states are tried first. A state that has just been entered is not tried, so each region
+ * moves at most once. */
 static bool take_transitions(tac_agent *agent, int32_t event)
 {
     int32_t waiting[TAC_MAX_LABELS + 1];
@@ -271,8 +273,8 @@ bool tac_machine_is_well_formed(const tac_agent *agent)
     return is_valid;
 }
 
-/* State that came from a stranger's snapshot, or a sandbox's edit, is started afresh if it makes no
- * sense. */
+/* Restarts a machine whose lists are malformed, as they may be after a snapshot or a sandbox's
+ * edit. */
 static void reset_if_malformed(tac_agent *agent)
 {
     if (tac_machine_is_well_formed(agent)) return;

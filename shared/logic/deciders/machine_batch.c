@@ -1,7 +1,7 @@
-/* Running a state machine for a selection of rows. It follows machine.c step for step, with a
- * selection for each state. Unless the machine jumps, the lists of active states are kept up to
- * date as it goes, so a row can be handed to machine.c at any point, as it is for a push or a pop.
- */
+/* The batched form of state machines. It follows machine.c step for step, with a selection of rows
+ * for each state. Unless the machine has `jumps` set, the lists of active states are kept up to
+ * date throughout. So a row can be handed to machine.c at any point, as it is for a push or a
+ * pop. */
 #include "logic/deciders/machine_code.h"
 
 typedef struct machine_pass {
@@ -9,8 +9,8 @@ typedef struct machine_pass {
     const tac_row_range *range;
     const tac_state *states;
     const tac_machine_code *code;
-    /* A selection for each state: where it is active, and where it is yet to try its transitions.
-     */
+    /* Each holds a selection for each state: the rows where it is active, and those where its
+     * transitions have yet to be tried. */
     tac_bits *active, *untried;
     tac_bits *moved;
 } machine_pass;
@@ -52,7 +52,8 @@ static void find_active(machine_pass *t, int32_t number)
     t->range->stack->top = mark;
 }
 
-/* Makes the rows' lists end with a state at that place; or with 0, just before it. */
+/* Makes the rows' lists end with `state` at that index. If `state` is 0, they end just before
+ * it. */
 static void set_last_place(const machine_pass *t, tac_row_list list, int32_t place, int32_t state)
 {
     const int32_t values[] = {state, state ? t->range->run->world->tick : 0};
@@ -124,8 +125,8 @@ static void enter_below(const machine_pass *t, int32_t outer, int32_t target, co
     }
 }
 
-/* Leaves those of the siblings from `first` to before `end` that are active, the last first. The
- * rows are known to be in the state `source`, which spares looking at its rivals. */
+/* Exits the active ones among the siblings from `first` to before `end`, the last first. The rows
+ * are known to be in the state `source`, so that state's siblings need not be looked at. */
 static void leave(const machine_pass *t, int32_t first, int32_t end, int32_t source,
                   const tac_bits *rows)
 {
@@ -247,7 +248,7 @@ static void store_outputs(const machine_pass *t)
     }
 }
 
-/* The rows that have no state yet count as moved. */
+/* Finds each state's rows. The rows that have no state yet count as moved. */
 static machine_pass begin_pass(tac_agent_batch *batch, const tac_bits *rows)
 {
     const tac_row_range *range = &batch->range;

@@ -1,5 +1,5 @@
-/* Compiling a state machine, and telling whether an entity's fields are fit for the batched form.
- */
+/* Compiles a state machine for its batched form, and checks that an entity's fields are consistent
+ * enough for that form. */
 #include "logic/deciders/machine_code.h"
 
 #include "logic/rules.h"
@@ -88,8 +88,8 @@ const void *tac_machine_compile(tac_decider_compiler *c)
     return code;
 }
 
-/* Whether these are the state `root` and all that would be active inside it. State 0 is left out.
- */
+/* Whether the list is the state `root` and a full set of active states inside it. State 0 is never
+ * listed. */
 static bool is_configuration(const tac_machine *machine, const int32_t *states, int32_t count,
                              int32_t root)
 {

@@ -1,4 +1,4 @@
-/* Showing a state machine: where one entity is in it, and its whole shape. */
+/* Describes a state machine for tools: one entity's states, and a graph of the whole machine. */
 #include "logic/deciders/machine.h"
 #include "logic/rules.h"
 

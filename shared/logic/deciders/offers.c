@@ -1,8 +1,8 @@
-/* Choosing among the objects that offer an action.
+/* Chooses among the objects that offer an action.
  *
- * The plain way tries them all. The planned way goes through them from the nearest, and works out
- * the least that the cost could be at that distance or more, from the ranges of its operands. Once
- * that is no better than the best so far, it stops. */
+ * The plain way tries them all. The planned way goes through them from the nearest. From the ranges
+ * of the cost's operands, it computes a lower bound on the cost of any object that is at least as
+ * far. It stops once that bound is no better than the best so far. */
 #include "logic/deciders/offers.h"
 
 #include "logic/rules.h"
@@ -21,8 +21,7 @@ typedef struct tac_offer_plan {
 
 static bool reads_object(const tac_expr *expr) { return expr && expr->locals >> OBJECT & 1; }
 
-/* Each of these rises or falls with one operand while the other is held, so its extremes are at the
- * corners. */
+/* Whether the operation is monotonic in each operand, so that tac_long_range bounds it closely. */
 static bool is_monotonic(tac_op op)
 {
     return op == TAC_OP_COPY || op == TAC_OP_FIT || op == TAC_OP_ADD || op == TAC_OP_SUBTRACT ||
@@ -73,6 +72,7 @@ typedef struct choice {
     tac_fixed radius;
 } choice;
 
+/* Bounds a part of the cost, over all objects whose distance is in the given range. */
 static tac_interval range_of(const choice *c, const tac_expr *expr, tac_interval distance)
 {
     const offer_plan *plan = c->step->offer_plan;
@@ -98,8 +98,8 @@ static tac_interval range_of(const choice *c, const tac_expr *expr, tac_interval
     return expr->is_long || tac_interval_fits(range) ? range : TAC_ANY_32_BITS;
 }
 
-/* Returns the entity that keeps the agent from the object, or 0. A holder that has died, or has
- * stopped planning, holds nothing. */
+/* Returns the other entity that has reserved the object, or 0. A reservation lapses if its holder
+ * has died, or has lost its planner. */
 static tac_entity holder_of(const tac_agent *agent, tac_entity object, int32_t reservation)
 {
     const tac_run *run = agent->scope->run;
@@ -143,7 +143,7 @@ static void try_all(choice *c)
     run->vm.found.count = first;
 }
 
-/* From the agent to the farthest corner of the objects' box. */
+/* The distance from the agent to the farthest corner of the objects' bounding box. */
 static tac_fixed farthest(const choice *c)
 {
     const tac_stretch *box = c->index->ranges.items + TAC_CANDIDATE_X;
@@ -158,8 +158,8 @@ static tac_fixed farthest(const choice *c)
 
 typedef enum verdict { SETTLED, HIDDEN, GO_ON } verdict;
 
-/* Only an agent that waits for a plan can let go of an object before this stage ends, so one that
- * any other holds is hidden from those who ask later. */
+/* Only an agent that waits for a plan can release an object before this stage ends. So an object
+ * that any other agent holds is hidden in the hierarchy, and later agents skip it. */
 static verdict try_object(choice *c, tac_bvh_tree tree, tac_bvh_entry point)
 {
     tac_index *index = c->index;
@@ -184,7 +184,7 @@ static verdict try_object(choice *c, tac_bvh_tree tree, tac_bvh_entry point)
     return hides ? HIDDEN : GO_ON;
 }
 
-/* The nearest free object usually settles it, and is found with no cursor. */
+/* The nearest free object is usually the answer, and is found without a cursor. */
 static void try_from_nearest(choice *c, int32_t group)
 {
     const tac_bvh *bvh = &c->index->bvh;
@@ -208,7 +208,7 @@ static void try_probes(tac_join *join, tac_probes probes)
         try_from_nearest(join->context, tac_probe_group(probes, n));
 }
 
-/* Those that the agent's keys and classes lead to. */
+/* Tries the groups that the agent's keys and classes select. */
 static void try_groups(choice *c, const tac_search_call *call)
 {
     tac_scope *scope = c->agent->scope;

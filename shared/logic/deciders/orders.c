@@ -1,4 +1,4 @@
-/* Order queues. */
+/* The plain form of order queues: adds, cancels, starts and stops one entity's orders. */
 #include "logic/deciders/orders.h"
 
 #include <string.h>
@@ -40,7 +40,7 @@ static void erase(tac_agent *agent, int32_t place)
     tac_agent_set(agent, TAC_ORDERS_QUEUED, queue_length(agent));
 }
 
-/* Behind those of its priority; or if it was interrupted, ahead of them. */
+/* Queues an order behind those of its priority, or ahead of them if it was interrupted. */
 static void enqueue(tac_agent *agent, const int32_t *entry, bool interrupted)
 {
     const tac_orders *orders = orders_of(agent);
@@ -118,7 +118,7 @@ void tac_orders_clear_running(tac_agent *agent, bool interrupted)
         tac_agent_set(agent, order->argument_fields[a], 0);
 }
 
-/* An outcome of TAC_RUNNING interrupts it. */
+/* Stops the running order. An outcome of TAC_RUNNING means that it is interrupted. */
 static void stop(tac_agent *agent, const tac_order *order, tac_outcome outcome)
 {
     load_arguments(agent, order, agent->scope->locals);
@@ -126,8 +126,8 @@ static void stop(tac_agent *agent, const tac_order *order, tac_outcome outcome)
     tac_orders_clear_running(agent, outcome == TAC_RUNNING);
 }
 
-/* The order that should start now, or -1. One that must wait holds up those behind it of its own
- * priority, but not those of a lower one. */
+/* Returns the queue index of the order that should start now, or -1. An order that must wait holds
+ * up those behind it that have its priority, but not those with a lower one. */
 static int32_t choose(tac_agent *agent)
 {
     int64_t above = running_order(agent) ? tac_agent_get(agent, TAC_ORDERS_PRIORITY) : INT64_MIN;
@@ -180,7 +180,8 @@ static void poll(tac_agent *agent)
     if (outcome != TAC_RUNNING) stop(agent, order, outcome);
 }
 
-/* Each pass of the loop either ends an order or raises the running priority, so it ends. */
+/* Each pass of the loop either ends an order or raises the running priority, so the loop
+ * terminates. */
 static void update(tac_agent *agent)
 {
     poll(agent);

@@ -1,13 +1,11 @@
-/* Running order queues for a selection of rows. An entity whose order goes on, and whose queue has
- * nothing to put in its place, only performs that order's <during>. The others are left to
- * orders.c.
- */
+/* The batched form of order queues. An entity whose order goes on, and whose queue has nothing to
+ * put in its place, only performs that order's <during>. The others are left to orders.c. */
 #include "logic/deciders/batch.h"
 #include "logic/deciders/orders.h"
 
 typedef struct orders_code {
     const tac_program *may_change; /* whatever the running order's own tests say */
-    const tac_program *waits;      /* of an idle entity: its first order holds up all the others */
+    const tac_program *waits;      /* the entity is idle, and its first order holds up the others */
     const tac_task_code *orders;
 } orders_code;
 
@@ -28,7 +26,7 @@ static const tac_expr *make_may_change(const tac_decider_compiler *c)
 
 static const tac_expr *make_waits(tac_decider_compiler *c)
 {
-    enum { MAX_ORDERS = 64 }; /* it bounds the height of the tree */
+    enum { MAX_ORDERS = 64 }; /* this bounds the height of the tree */
     const tac_orders *orders = c->decider->data;
     const tac_expr *waits =
         tac_decider_op(c, TAC_OP_LESS, tac_decider_tick(c), queued(c, TAC_QUEUED_START));

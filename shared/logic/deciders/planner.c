@@ -1,4 +1,4 @@
-/* A* over sets of facts. */
+/* The planner's search: A* over sets of facts. */
 #include "logic/deciders/planner.h"
 
 #include "base/arrays.h"
@@ -13,6 +13,7 @@ typedef struct node {
     int32_t parent, action;
 } node;
 
+/* A node in the open list. `total` is its cost so far plus the estimate of the rest. */
 typedef struct entry {
     int64_t total, cost;
     int32_t node;
@@ -24,7 +25,7 @@ struct tac_planner {
     tac_ints relevant, plan;
     TAC_ARRAY(node) nodes;
     TAC_ARRAY(uint32_t) states; /* `words` for each node */
-    tac_ints slots;             /* a hash table of nodes, from 1 */
+    tac_ints slots;             /* a hash table of node numbers plus 1 */
     entry_heap heap;
 
     int32_t words;
@@ -71,6 +72,7 @@ static bool has_literals(const literals *set, const tac_condition *condition, bo
 tac_facts tac_find_relevant(const tac_action *actions, int32_t count, const tac_condition *goal,
                             tac_ints *relevant)
 {
+    TAC_ASSERT(count >= 0 && count <= TAC_MAX_ACTIONS);
     bool matters[TAC_MAX_ACTIONS] = {0};
     literals needed = {0};
     add_literals(&needed, goal);
@@ -109,9 +111,10 @@ static bool might_reach(const tac_planner *p, const tac_question *q)
     return has_literals(&possible, &q->goal, true);
 }
 
-/* Splits each action's cost among the goal's facts that it gives, and keeps the least share of each
- * fact. The sum over the facts that are still wrong never falls by more than an action costs, so as
- * an estimate it keeps the plan cheapest. */
+/* Prepares the heuristic. It splits each action's cost among the goal's facts that the action
+ * gives, and keeps the least share for each fact. The estimate is the sum of the shares of the
+ * facts that are still wrong. No action lowers that by more than it costs, so A* still finds the
+ * cheapest plan. */
 static void share_costs(tac_planner *p, const tac_question *q)
 {
     for (int32_t w = 0; w < p->words; w++)

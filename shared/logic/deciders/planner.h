@@ -1,4 +1,4 @@
-/* Sets of facts, and which actions can matter to a goal. */
+/* Operations on sets of facts, and the analysis of which actions can matter to a goal. */
 #ifndef TAC_LOGIC_DECIDERS_PLANNER_H
 #define TAC_LOGIC_DECIDERS_PLANNER_H
 
@@ -31,9 +31,9 @@ static inline void tac_condition_apply(const tac_condition *effect, uint32_t *fa
         facts[w] = (facts[w] & ~effect->mask.words[w]) | effect->values.words[w];
 }
 
-/* Works back from the goal: an action matters if it gives a fact a value that the goal, or an
- * action that matters, needs. No cheapest plan needs any other, and no other fact can change one.
- * Lists those actions in order, and returns those facts. */
+/* Lists in order the actions that matter to a goal, and returns the facts that do. An action
+ * matters if it gives a fact a value that is needed by the goal, or by another action that matters.
+ * No cheapest plan needs any other action, or depends on any other fact. */
 tac_facts tac_find_relevant(const tac_action *actions, int32_t count, const tac_condition *goal,
                             tac_ints *relevant);
 

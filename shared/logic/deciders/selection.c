@@ -1,5 +1,5 @@
-/* Making selections, and running bytecode for them: in place where they are dense, gathered where
- * they are sparse, and by the tree walker for a row or two. */
+/* Makes selections, and runs bytecode for them: in place if they are dense, gathered if they are
+ * sparse, and by the tree walker for a row or two. */
 #include "logic/deciders/selection.h"
 
 #include "logic/walk.h"
@@ -7,7 +7,7 @@
 
 enum {
     WALKED_ROWS = 2,
-    FEW_VALUES = 12, /* are sooner compared with every row than looked up for each */
+    FEW_VALUES = 12, /* so few are quicker to compare with every row than to look up */
 };
 
 static const tac_value_range not_zero = {UINT32_MAX, 1, UINT32_MAX};
@@ -60,9 +60,9 @@ tac_bits **tac_select_by_value(const tac_row_range *range, const tac_bits *rows,
     return selections;
 }
 
-/* What is wanted of a program. Each may be NULL. */
+/* Where a program's results go. Each may be NULL. */
 typedef struct outputs {
-    tac_bits *passed; /* which starts empty */
+    tac_bits *passed; /* it starts empty */
     int32_t *values;
 } outputs;
 

@@ -1,6 +1,6 @@
-/* Selections: sets of the rows in one range of a table, and running bytecode for a selection. A
- * decider sorts its rows into selections by their state, and asks each test once for all the rows
- * that have come to it. Their memory is taken from the run's stack. */
+/* Selections, which are bit sets of the rows in one range of a table, and the running of bytecode
+ * for them. A decider sorts its rows into selections by their state, and runs each test once for
+ * all the rows that have come to it. A selection's memory comes from the run's stack. */
 #ifndef TAC_LOGIC_DECIDERS_SELECTION_H
 #define TAC_LOGIC_DECIDERS_SELECTION_H
 
@@ -11,12 +11,13 @@
 
 enum { TAC_RANGE_ROWS = 16 * TAC_BLOCK };
 
+/* Up to TAC_RANGE_ROWS consecutive rows of one table. */
 typedef struct tac_row_range {
     tac_run *run;
     tac_stack *stack; /* the run's */
     const tac_bitset_kernels *kernels;
     int32_t type, first, count;
-    int32_t words; /* of a selection */
+    int32_t words; /* in each selection */
 } tac_row_range;
 
 /* Rows of the table, in order. */
@@ -55,13 +56,14 @@ static inline tac_bits *tac_select_except(const tac_row_range *range, const tac_
 }
 
 tac_bits *tac_select_mask(const tac_row_range *range, tac_mask mask);
-/* Those of `rows` whose value in a column of the table is from `low` to `high`. */
+/* Selects those of `rows` whose value in a column of the table is from `low` to `high`. */
 tac_bits *tac_select_between(const tac_row_range *range, const tac_bits *rows,
                              const int32_t *column, int32_t low, int32_t high);
-/* Those of `rows` where a program's test holds. With no program, that is none of them. */
+/* Selects those of `rows` where a program's test holds. A NULL program selects none. */
 tac_bits *tac_select_where(const tac_row_range *range, const tac_bits *rows,
                            const tac_program *test);
-/* A selection for each value from 0 to before `count`, which is NULL if no row has that value. */
+/* Returns a selection for each value from 0 to before `count`. It is NULL if no row has that
+ * value. */
 tac_bits **tac_select_by_value(const tac_row_range *range, const tac_bits *rows,
                                const int32_t *column, int32_t count);
 
@@ -95,10 +97,10 @@ static inline bool tac_selection_any(const tac_row_range *range, const tac_bits 
 }
 
 tac_row_list tac_selection_list(const tac_row_range *range, const tac_bits *rows);
-/* The program may be NULL. An event that it emits has its row as its visit. */
+/* Runs effects for the rows. The program may be NULL. An event's sequence number is its row. */
 void tac_selection_perform(const tac_row_range *range, const tac_bits *rows,
                            const tac_program *effects);
-/* A program's first value for each of the rows, by its place in the range. */
+/* Returns a program's first value for each of the rows, indexed from the start of the range. */
 const int32_t *tac_selection_values(const tac_row_range *range, const tac_bits *rows,
                                     const tac_program *program);
 

@@ -1,4 +1,4 @@
-/* Behaviour trees. A running leaf is resumed on the next tick, unless something above interrupts
+/* Behaviour trees. A running leaf is resumed on the next tick, unless a node above it interrupts
  * it. */
 #ifndef TAC_LOGIC_DECIDERS_TREE_H
 #define TAC_LOGIC_DECIDERS_TREE_H
@@ -15,7 +15,7 @@ typedef enum tac_branch_kind {
     TAC_TREE_SEQUENCE,
     TAC_TREE_SELECTOR,
     TAC_TREE_PARALLEL,
-    /* One child. */
+    /* These have one child. */
     TAC_TREE_INVERT,
     TAC_TREE_SUCCEED,
     TAC_TREE_FAIL,
@@ -24,17 +24,17 @@ typedef enum tac_branch_kind {
     TAC_TREE_TIMEOUT,
     TAC_TREE_COOLDOWN,
     TAC_TREE_WHILE,
-    /* None. */
+    /* These are leaves. */
     TAC_TREE_CONDITION,
     TAC_TREE_TASK,
 } tac_branch_kind;
 
-/* Nodes are numbered so that each comes just before those beneath it. */
+/* A node of a tree. Nodes are numbered so that each comes just before those beneath it. */
 typedef struct tac_branch {
     tac_branch_kind kind;
     int32_t end;          /* one past the last node beneath it */
     const tac_expr *expr; /* its test, its count or its ticks; may be NULL */
-    int32_t needed;       /* of a parallel's children, to succeed */
+    int32_t needed;       /* how many of a parallel's children must succeed */
     bool resumes;         /* a selector that does not go back to its earlier children */
     tac_task task;        /* every node has a name and a spot */
 } tac_branch;
@@ -48,10 +48,10 @@ enum { TAC_MAX_TREE_NODES = 1024 };
 
 extern const tac_decider_class tac_tree_class;
 
-/* Whether a <repeat> or a <retry> looks at its count before each run of its child, as well as
- * after. Under TAC_RULES_1_0 it does not, and so runs it at least once. */
+/* Whether a <repeat> or a <retry> checks its count before each run of its child, as well as after.
+ * Under TAC_RULES_1_0 it does not, and so runs the child at least once. */
 bool tac_tree_counts_first(const tac_run *run, const tac_branch *node);
-/* What the running tasks switch on. */
+/* Returns the components that the running tasks switch on. */
 tac_runs tac_tree_runs(const tac_agent *agent);
 
 /* --- tree_batch.c */

@@ -1,5 +1,5 @@
-/* Running a behaviour tree for a selection of rows. It follows tree.c step for step: each node is
- * visited once, with all the rows that come to it, and sorts them by how it ends for them. */
+/* The batched form of behaviour trees. It follows tree.c step for step. Each node is visited once,
+ * with all the rows that come to it, and sorts them by its outcome. */
 #include "logic/deciders/tree_code.h"
 
 /* The rows where a selector's running child comes after the one that is being tried. */
@@ -22,7 +22,7 @@ typedef struct traversal {
     int32_t preemption_count;
 } traversal;
 
-/* How a node has ended. It is running in the rest of the rows that came to it. */
+/* The rows in which a node has ended. It is still running in the other rows that came to it. */
 typedef struct ending {
     tac_bits *succeeded, *failed;
 } ending;
@@ -38,7 +38,8 @@ static tac_bits *side_of(ending e, tac_outcome outcome)
     return outcome == TAC_SUCCEEDED ? e.succeeded : e.failed;
 }
 
-/* Sets item `n` of a list to `value`, plus the row's own in `more`. The list is trimmed later. */
+/* Sets item `n` of a list to `value`, plus the row's value in `more` if that is not NULL. The list
+ * is trimmed later. */
 static void write_items(const traversal *c, tac_row_list list, int32_t field, int32_t n,
                         int32_t value, const int32_t *more)
 {
@@ -57,7 +58,7 @@ static void write_items(const traversal *c, tac_row_list list, int32_t field, in
     tac_agents_mark(column, list, 1);
 }
 
-/* Returns the rows, listed. */
+/* Sets a node's outcome in some rows, and returns those rows as a list. */
 static tac_row_list set_outcome(const traversal *c, int32_t n, const tac_bits *rows,
                                 tac_outcome outcome)
 {
@@ -88,7 +89,7 @@ static void reset_node(const traversal *c, int32_t n, const tac_bits *rows)
     }
 }
 
-/* The siblings from `first` to before `end`, and all beneath them, the last first. */
+/* Interrupts the siblings from `first` to before `end`, and all beneath them, the last first. */
 static void interrupt(const traversal *c, int32_t first, int32_t end, const tac_bits *rows)
 {
     if (first == end) return;
@@ -106,7 +107,8 @@ static void interrupt(const traversal *c, int32_t first, int32_t end, const tac_
 
 static ending visit(traversal *c, int32_t n, const tac_bits *rows);
 
-/* Takes out of `starting`, and returns, the rows where the task is bound to fail. */
+/* Interrupts the children that a starting task replaces. The rows where the task is bound to fail
+ * interrupt nothing; they are taken out of `starting`, and returned. */
 static const tac_bits *preempt(const traversal *c, int32_t n, tac_bits *starting)
 {
     tac_bits *preempting = tac_select_none(c->range);
@@ -127,7 +129,8 @@ static void start_task(const traversal *c, int32_t n, const tac_bits *rows)
     write_items(c, start(c, n, rows), TAC_TREE_MEMORY, n, c->range->run->world->tick, NULL);
 }
 
-/* A task that ends as it starts leaves nothing in the lists, unless its time has to be told. */
+/* A task that ends as it starts leaves nothing in the lists, unless it has a duration, which needs
+ * its starting tick. */
 static ending visit_task(const traversal *c, int32_t n, const tac_bits *rows)
 {
     const tac_row_range *range = c->range;
@@ -171,7 +174,8 @@ static ending visit_in_turn(traversal *c, int32_t n, const tac_bits *rows, tac_o
     tac_selection_add(range, going, rows);
     if (resumes) tac_selection_remove(range, going, later);
 
-    /* A child's own record is no guide here, since an earlier child may have interrupted it. */
+    /* The children's running rows are copied first, since an earlier child may interrupt a later
+     * one. */
     tac_bits **was_running = TAC_STACK_NEW(range->stack, tac_bits *, end - n);
     for (int32_t child = n + 1; child < end; child = c->nodes[child].end)
         was_running[child - n] = tac_select_both(range, rows, rows_with(c, child, TAC_RUNNING));
@@ -317,7 +321,7 @@ static ending decide(traversal *c, int32_t n, const tac_bits *rows)
                                           : (ending){none, e.succeeded};
 }
 
-/* The ending is on the run's stack, for the caller to give back. */
+/* The result is on the run's stack, and the caller gives it back. */
 static ending visit(traversal *c, int32_t n, const tac_bits *rows)
 {
     const tac_row_range *range = c->range;
@@ -374,7 +378,7 @@ static void trim(const traversal *c, tac_row_list list, int32_t field, int32_t m
     }
 }
 
-/* These two trim the lists that were written, and say what may now run. */
+/* The next two functions trim the lists that were written, and set which components may run. */
 
 static void finish_with_parallels(const traversal *c)
 {
@@ -388,7 +392,7 @@ static void finish_with_parallels(const traversal *c)
     }
 }
 
-/* With no parallels, the last running node tells both. */
+/* With no parallels, the last running node determines both the lengths and the components. */
 static void finish_paths(const traversal *c, int32_t cooldowns_end)
 {
     const tac_decider *decider = c->batch->agent.decider;

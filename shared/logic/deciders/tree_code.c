@@ -1,5 +1,5 @@
-/* Compiling a behaviour tree, and telling whether an entity's fields are fit for the batched form.
- */
+/* Compiles a behaviour tree for its batched form, and checks that an entity's fields are consistent
+ * enough for that form. */
 #include "logic/deciders/tree_code.h"
 
 static void compile_node(const tac_decider_compiler *c, const tac_branch *node, int32_t n,

@@ -1,4 +1,4 @@
-/* A behaviour tree, compiled for its batched form. */
+/* A behaviour tree as it is compiled for its batched form. */
 #ifndef TAC_LOGIC_DECIDERS_TREE_CODE_H
 #define TAC_LOGIC_DECIDERS_TREE_CODE_H
 
@@ -7,8 +7,8 @@
 
 typedef struct tac_node_code {
     tac_task_code task;
-    /* A condition; whether a task succeeds; whether a repeat has run out; or whether the deadline
-     * of a timeout or a cooldown is yet to come. */
+    /* The node's test. That is its condition, or whether a task has succeeded, or whether a repeat
+     * has run out, or whether the deadline of a timeout or a cooldown is still to come. */
     const tac_program *test;
     const tac_program *fails, *ticks;
     int32_t parent;
@@ -28,7 +28,7 @@ static inline bool tac_branch_counts(const tac_branch *node)
     return (node->kind == TAC_TREE_REPEAT || node->kind == TAC_TREE_RETRY) && node->expr;
 }
 
-/* Whether it has a memory, and forgets that when it stops running. */
+/* Whether the node has a memory that is cleared when it stops running. */
 static inline bool tac_branch_remembers_while_running(const tac_branch *node)
 {
     return node->kind == TAC_TREE_TASK || node->kind == TAC_TREE_TIMEOUT || tac_branch_counts(node);

@@ -1,5 +1,6 @@
-/* Where seekers far outnumber candidates, as shells do their targets, most have none in range. A
- * bitmap of the ground that is near some candidate turns those away with one test each. */
+/* Culls the seekers that are far from every candidate. Where seekers far outnumber candidates, as
+ * shells do their targets, most have none in range. A bitmap of the ground that is near some
+ * candidate rejects each of those with one test. */
 #include "logic/search/index.h"
 
 #include <string.h>
@@ -7,7 +8,7 @@
 #include "world/rows.h"
 
 enum {
-    SEEKERS_FOR_EACH = 3, /* candidate, that repay marking it */
+    SEEKERS_FOR_EACH = 3, /* it takes this many seekers for each candidate to repay the bitmap */
     MIN_RADIUS = 1 << 8,
     MAX_RADIUS = 1 << 28,
     BITS_FOR_EACH = 64,

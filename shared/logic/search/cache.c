@@ -1,4 +1,4 @@
-/* Keeping indexes and answers for as long as they hold. */
+/* Keeps searches' indexes and memoized answers until the world changes under them. */
 #include "logic/search/cache.h"
 
 #include <string.h>
@@ -39,7 +39,7 @@ static void note_other_entities(void *found, const tac_expr *expr)
     *(bool *)found |= tac_expr_is_search(expr) || (entity && entity->node != TAC_NODE_LOCAL);
 }
 
-/* Whether it may read an entity of one of the types: as a candidate, or through one. */
+/* Whether the search may read an entity of one of the types, as a candidate or through one. */
 static bool sees_any(const tac_schema *schema, const tac_search *search, tac_ints types)
 {
     bool found = false;

@@ -1,4 +1,4 @@
-/* Planning every search of a game for the tree walker, which asks for one entity at a time. */
+/* Plans every search of a game for the tree walker, which asks for one entity at a time. */
 #include "logic/rules.h"
 #include "logic/search/plan.h"
 
@@ -7,7 +7,7 @@ static void plan_search(void *compilation, const tac_expr *expr)
     if (tac_expr_is_search(expr) && !expr->has_shadowing) tac_plan_searches(compilation, &expr, 1);
 }
 
-/* The trees are the loader's own, and nothing has run yet. */
+/* Nothing has run yet, so the loader's trees may still be changed. */
 static void plan_each(void *compilation, const tac_effect *effect)
 {
     if (effect->kind != TAC_EFFECT_EACH || effect->value->calls || effect->value->has_shadowing)
@@ -24,7 +24,7 @@ static void note_write(void *fields, const tac_effect *effect)
     if (effect->kind == TAC_EFFECT_WRITE) *(uint64_t *)fields |= tac_field_bit(effect->field);
 }
 
-/* A position is in the index whatever is done, so it does not count as live. */
+/* Positions are always in the index, so they do not count as volatile. */
 static void plan_commands(tac_rules *rules, const tac_visitor *planner)
 {
     uint64_t *live = &rules->compilation.volatile_fields;

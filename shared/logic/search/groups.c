@@ -1,6 +1,6 @@
-/* Grouping candidates that agree in some columns, with a hash table. A group is known by one of its
- * candidates, whose place is in `group_starts`: any one while they are being found, and the first
- * once they are in order. */
+/* Groups the candidates that agree in some columns, with a hash table. `group_starts` holds the
+ * index of one candidate of each group: any one while the groups are being found, and the first
+ * once the index is sorted. */
 #include "logic/search/index.h"
 
 #include <string.h>
@@ -60,7 +60,7 @@ bool tac_index_find_groups(tac_index *index, int32_t column_count, int32_t most,
 {
     index->group_count = 0;
     resize_slots(index, column_count, FIRST_SLOTS);
-    /* A constant count makes the commonest case a loop of its own. */
+    /* A constant count gives the commonest case a loop of its own. */
     return column_count == 1 ? find_groups(index, 1, most, groups)
                              : find_groups(index, column_count, most, groups);
 }

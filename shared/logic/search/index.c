@@ -1,4 +1,4 @@
-/* Gathering a search's candidates into columns. */
+/* Gathers a search's candidates into the columns of its index. */
 #include "logic/search/index.h"
 
 #include <string.h>

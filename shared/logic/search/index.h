@@ -1,14 +1,16 @@
-/* A search's candidates, as columns. They are gathered when first needed in a generation, and put
- * in order only once enough seekers have asked to repay that: by group, and within a group by the
- * cells of a grid or along the curve of a hierarchy. No answer depends on the order. */
+/* A search's index: its candidates, as columns. They are gathered when they are first needed in a
+ * generation. They are sorted only once enough seekers have asked to repay that: by group, and
+ * within a group by the cells of a grid or along the curve of a hierarchy. No answer depends on the
+ * order. */
 #ifndef TAC_LOGIC_SEARCH_INDEX_H
 #define TAC_LOGIC_SEARCH_INDEX_H
 
 #include "logic/search/search.h"
 #include "world/bvh.h"
 
-enum { TAC_MAX_CLASSES = 64 }; /* with more groups than this, only keys make groups */
+enum { TAC_MAX_CLASSES = 64 }; /* with more groups than this, classes are not used */
 
+/* Which of a search's group columns the candidates are grouped by; see plan.h. */
 typedef enum tac_grouping {
     TAC_UNGROUPED,
     TAC_GROUPED_BY_KEYS,
@@ -16,7 +18,8 @@ typedef enum tac_grouping {
     TAC_GROUPED_BY_ALL
 } tac_grouping;
 
-/* One axis of the candidates' box. Its coordinates have 2^31 added, and so are unsigned. */
+/* One axis of the candidates' bounding box. Its coordinates have 2^31 added, and so are
+ * unsigned. */
 typedef struct tac_cell_axis {
     uint32_t low, high;
     uint32_t scale; /* 2^32 over a cell's size; 0 puts everything in cell 0 */
@@ -32,10 +35,10 @@ static inline int32_t tac_cell_of(tac_cell_axis axis, uint32_t coordinate)
     return (int32_t)((uint64_t)(coordinate - axis.low) * axis.scale >> 32);
 }
 
-/* One group's cells. Where they would be too many, they wrap round, so that cells which are far
- * apart share a place, and yet stay small where candidates crowd. */
+/* The grid of one group. A strip is a row of cells. If the cells would be too many, the grid wraps
+ * round, so that distant cells share storage and cells can stay small where candidates crowd. */
 typedef struct tac_group_grid {
-    int32_t left, right, top, bottom; /* all included */
+    int32_t left, right, top, bottom; /* in cells, with both ends included */
     int32_t columns, strips;
     int32_t column_mask, strip_mask; /* -1 if it does not wrap */
     int32_t first_cell;
@@ -49,11 +52,12 @@ TAC_INLINE int32_t tac_cell_in(const tac_group_grid *grid, const tac_cell_axis a
     return grid->first_cell + strip * grid->columns + column;
 }
 
-/* A bit for each square cell of ground: whether some candidate may be near it. */
+/* A bitmap with a bit for each square cell of ground, which is set if a candidate may be near that
+ * cell. */
 typedef struct tac_broad_phase {
-    tac_fixed radius; /* the greatest that it serves, or 0 until it is made */
+    tac_fixed radius; /* the greatest radius that it serves, or 0 until it is built */
     int32_t cell_shift, side_shift;
-    bool is_crowded; /* it turned few away */
+    bool is_crowded; /* it culled too few seekers to be worth using */
     TAC_ARRAY(uint32_t) bits;
 } tac_broad_phase;
 
@@ -63,23 +67,23 @@ typedef struct tac_index {
     tac_ints values; /* the columns, `pitch` apart */
     bool is_strict;  /* see TAC_FEW_CANDIDATES */
     tac_cell_axis axes[2];
-    int64_t seekers; /* that have asked */
+    int64_t seekers; /* how many have asked */
     enum { TAC_AS_GATHERED, TAC_BY_GROUP, TAC_BY_CELL, TAC_BY_CURVE } order;
 
     tac_broad_phase broad_phase;
     tac_grouping grouping;
     int32_t group_count;
-    tac_ints group_starts; /* and the end */
-    tac_ints slots;        /* a hash table of groups, from 1; its count is a power of two */
+    tac_ints group_starts; /* with the end of the last as a further item */
+    tac_ints slots;        /* a hash table of group numbers plus 1; its count is a power of two */
 
     TAC_ARRAY(tac_group_grid) grids;
-    tac_ints cell_starts; /* and the end */
+    tac_ints cell_starts; /* with the end of the last as a further item */
     tac_bvh bvh;
     TAC_ARRAY(tac_bvh_tree) trees;
-    TAC_ARRAY(tac_stretch) ranges; /* of each column, for those who ask */
+    TAC_ARRAY(tac_stretch) ranges; /* each column's least and greatest; see tac_search_hierarchy */
 } tac_index;
 
-/* What sorting an index uses, and one index after another can share. */
+/* Scratch memory for sorting an index, which all of a run's indexes share. */
 typedef struct tac_index_scratch {
     tac_ints groups, places, spare;
     tac_buffer sort;
@@ -87,6 +91,7 @@ typedef struct tac_index_scratch {
 
 /* --- index.c */
 
+/* Fills the index with the search's candidates, unsorted. It reuses the index's memory. */
 void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search);
 void tac_index_free(tac_index *index);
 
@@ -100,14 +105,14 @@ static inline tac_stretch tac_index_group(const tac_index *index, int32_t group)
     return (tac_stretch){index->group_starts.items[group], index->group_starts.items[group + 1]};
 }
 
-/* Without a hierarchy, a tree with no nodes. */
+/* Returns a group's tree. If the index has no hierarchy, the tree has no nodes. */
 static inline tac_bvh_tree tac_index_tree(const tac_index *index, int32_t group)
 {
     return index->order == TAC_BY_CURVE ? index->trees.items[group]
                                         : (tac_bvh_tree){tac_index_group(index, group), -1};
 }
 
-/* Whether every candidate of a group passes the group test, or every one fails it. */
+/* Whether the candidates of each group all pass the group test or all fail it. */
 static inline bool tac_index_groups_are_exact(const tac_index *index)
 {
     return index->grouping == TAC_GROUPED_BY_ALL || !index->search->group_test;
@@ -115,29 +120,32 @@ static inline bool tac_index_groups_are_exact(const tac_index *index)
 
 /* --- layout.c */
 
-/* Counts the seekers, and puts the candidates in a better order if it is time. */
+/* Counts the seekers, and sorts the candidates if enough have now asked. */
 void tac_index_arrange(tac_index *index, tac_index_scratch *scratch, bool simd,
                        tac_seekers seekers);
-/* It must have a centre, and at least one candidate. */
+/* Builds a hierarchy for each group. The search must have a centre, and at least one candidate. */
 void tac_index_sort_by_curve(tac_index *index, tac_index_scratch *scratch, bool simd);
 
 /* --- groups.c */
 
-/* For a hash table whose key is a few values. */
+/* Mixes one more value into the hash of a key. */
 static inline uint32_t tac_hash_step(uint32_t hash, int32_t value)
 {
     hash = (hash + (uint32_t)value) * 0x9e3779b1U;
     return hash ^ hash >> 15;
 }
 
-/* Numbers the groups that the first `column_count` group columns make. It fills `groups` for each
- * candidate, and `slots`. False if they are more than `most`. */
+/* Groups the candidates by the first `column_count` group columns. It fills `groups` with each
+ * candidate's group, and fills the index's `slots`. Returns false if there are more than `most`
+ * groups. */
 bool tac_index_find_groups(tac_index *index, int32_t column_count, int32_t most, int32_t *groups);
-/* The group whose keys are these inputs of a seeker, or -1. Only keys may have made the groups. */
+/* Returns the group whose keys equal a seeker's inputs, or -1. The index must be grouped by keys
+ * alone. */
 int32_t tac_index_group_of(const tac_index *index, const tac_operand *inputs, int32_t seeker);
 
-/* Lists the seekers that may have a candidate within their radius, and returns how many they are;
- * or -1, if finding that out would not pay. `kept` has room for TAC_LANES more (broad_phase.c). */
+/* Lists in `kept` the seekers that may have a candidate within their radius, and returns their
+ * count. Returns -1 if culling would not pay. `kept` needs room for TAC_LANES more than the seekers
+ * (broad_phase.c). */
 int32_t tac_index_cull(tac_index *index, tac_run *run, tac_seekers seekers, int32_t *kept);
 
 #endif

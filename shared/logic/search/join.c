@@ -1,9 +1,9 @@
-/* From seekers to probes, spans and pairs. */
+/* Turns seekers into probes, probes into spans of candidates, and spans into pairs. */
 #include "logic/search/join.h"
 
 #include "world/rows.h"
 
-enum { FEW_GROUPS = 4 }; /* are sooner tested for all seekers than looked up for each */
+enum { FEW_GROUPS = 4 }; /* so few are quicker to test for all seekers than to look up */
 
 static const int32_t *every_value(tac_stack *stack, tac_operand input, int32_t count)
 {
@@ -32,6 +32,7 @@ static void open_circles(tac_join *join)
 
 tac_join *tac_join_open(tac_run *run, const tac_index *index, tac_seekers seekers)
 {
+    TAC_ASSERT(index->count > 0 && seekers.count <= TAC_VALUES_BATCH);
     tac_join *join = TAC_STACK_NEW(&run->vm.stack, tac_join, 1);
     join->run = run;
     join->stack = &run->vm.stack;
@@ -72,7 +73,8 @@ void tac_join_add(tac_join *join, tac_span span)
     if (join->span_count == TAC_MAX_SPANS) collect_spans(join);
 }
 
-/* A window of any size, which may wrap round in either direction. */
+/* Adds the spans of a seeker's window: the cells that its circle may reach. The window may have any
+ * size, and may wrap in either direction. */
 static void add_window(tac_join *join, const tac_group_grid *grid, int32_t seeker)
 {
     const tac_circles *c = &join->circles;
@@ -111,7 +113,8 @@ TAC_INLINE void read_strips(const int32_t *cell_starts, tac_group_grid grid, tac
     }
 }
 
-/* Whether a strip is empty is as good as random, so those that are not are listed all at once. */
+/* Adds the spans of probes that all look in one group. Whether a strip is empty is unpredictable,
+ * so the others are listed with vector code and no branch. */
 static void scan_one_grid(tac_join *join, tac_probes probes)
 {
     const tac_stack_mark mark = join->stack->top;
@@ -141,7 +144,7 @@ static void scan_one_grid(tac_join *join, tac_probes probes)
     int32_t unusual_count =
         tac_rows_list(join->run->simd, (tac_mask){windows.is_unusual, -1}, 0, count, unusual);
 
-    /* The unusual windows are put in among the others, to keep the seekers in order. */
+    /* The unusual windows are merged in among the others, to keep the seekers in order. */
     const uint32_t reciprocal = (1U << 16) / (uint32_t)strips + 1;
     for (int32_t i = 0, u = 0; u <= unusual_count; u++) {
         int32_t stop = u < unusual_count ? unusual[u] * strips : INT32_MAX;
@@ -188,7 +191,8 @@ static void probe_by_keys(tac_join *join, void (*take)(tac_join *join, tac_probe
     take(join, (tac_probes){seekers, groups, 0, count});
 }
 
-/* The group test runs over all the seekers, with one candidate standing for its group. */
+/* Runs the group test for all the seekers, once for each group, with one candidate standing for the
+ * group. */
 static void probe_by_test(tac_join *join, void (*take)(tac_join *join, tac_probes probes))
 {
     const tac_index *index = join->index;

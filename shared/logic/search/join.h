@@ -1,6 +1,11 @@
-/* Joining a batch of seekers with an index. A probe is a seeker and a group that it must look in.
- * Probes become spans, spans become pairs, the search's program runs over those, and each seeker's
- * pairs are reduced to its answers. Sums wrap and ties end in the id, so no order matters. */
+/* The join of a batch of seekers with an index. It has four steps:
+ *
+ *   1. Each seeker gets a probe for each group that it must look in.
+ *   2. Each probe becomes spans of candidates, and those become (seeker, candidate) pairs.
+ *   3. The search's program runs over the pairs.
+ *   4. Each seeker's pairs are reduced to its answers.
+ *
+ * Sums wrap and ties end in the id, so the order of the pairs does not matter. */
 #ifndef TAC_LOGIC_SEARCH_JOIN_H
 #define TAC_LOGIC_SEARCH_JOIN_H
 
@@ -29,13 +34,14 @@ typedef struct tac_join {
     int32_t *numbers; /* 0, 1, 2 and so on, for each seeker */
     tac_circles circles;
 
-    /* Where the answers go, by aggregate and seeker. A best is kept as its tac_rank_of, or 0, with
-     * the top of a long score where its carry will go. A long sum is kept in `ranks` too. */
+    /* The answers so far, by aggregate and seeker. A best is kept in `ranks` as its tac_rank_of, or
+     * 0. The high half of a long score is kept in `sums`, where its carry will go. A long sum is
+     * kept in `ranks` too. */
     int32_t *const *sums;
     uint64_t *ranks[TAC_MAX_AGGREGATES];
     const bool *is_far; /* by seeker, during tac_join_break_far_ties; otherwise NULL */
     tac_pair_sink *sink;
-    void *context; /* the sink's, or that of whoever gets the probes */
+    void *context; /* for the sink, or for the function that takes the probes */
 
     tac_batch batch;
     int32_t span_count;
@@ -43,7 +49,8 @@ typedef struct tac_join {
     tac_pairs pairs;
 } tac_join;
 
-/* A higher score has a higher rank, and so does a lower id with the same score. */
+/* Orders candidates for a best. A higher score has a higher rank, and so does a lower id with the
+ * same score. */
 static inline uint64_t tac_rank_of(int32_t score, tac_entity id)
 {
     return (uint64_t)tac_unsigned_of(score) << 32 | ~(uint32_t)id;
@@ -56,15 +63,16 @@ static inline tac_entity tac_entity_of_rank(uint64_t rank)
 
 /* --- join.c */
 
-/* It and its memory are taken from the run's stack. The index is not empty. */
+/* Begins a join with an index that is not empty. The join's memory comes from the run's stack, and
+ * the caller gives it back. */
 tac_join *tac_join_open(tac_run *run, const tac_index *index, tac_seekers seekers);
-/* Gives every seeker's probes. For a list they come in the order of the seekers. */
+/* Calls `take` with every seeker's probes. For a list, they come in the order of the seekers. */
 void tac_join_probe(tac_join *join, void (*take)(tac_join *join, tac_probes probes));
 /* Pairs each seeker with its group, or with as much of that as its circle may reach. */
 void tac_join_scan(tac_join *join, tac_probes probes);
-/* Adds one span. */
+/* Adds one span of candidates for a seeker. */
 void tac_join_add(tac_join *join, tac_span span);
-/* Reduces whatever has been added. */
+/* Reduces all the spans that have been added. */
 void tac_join_flush(tac_join *join);
 
 /* --- reduce.c */
@@ -74,7 +82,7 @@ void tac_join_reduce(tac_join *join);
 
 /* --- nearest.c */
 
-/* Fills the first aggregate's ranks. */
+/* Finds each seeker's nearest candidate, and puts it in the first aggregate's ranks. */
 void tac_join_nearest(tac_join *join, tac_bvh_cursor *cursor);
 /* For a search that has an origin. A seeker whose best has TAC_FAR_SCORE has no nearer candidate,
  * so this ranks all of that seeker's candidates again, by their whole distances. */

@@ -1,4 +1,5 @@
-/* Putting an index's candidates in order. Each order is a counting sort of all its columns. */
+/* Sorts an index's candidates by group, by cell or along a curve. Each sort moves all of its
+ * columns. */
 #include "logic/search/pairs.h"
 
 #include <string.h>
@@ -6,14 +7,14 @@
 #include "world/grid.h"
 
 enum {
-    /* How many seekers repay a sort, against going through every candidate for each. */
+    /* How many seekers make a sort cheaper than going through every candidate for each. */
     SEEKERS_FOR_GROUPS = 3,
     SEEKERS_FOR_CELLS = 20,
     SEEKERS_FOR_CURVE = 48,
     FEW_CANDIDATES = 16,
     /* A seeker visits every group of a class, and with a radius each visit has a fixed cost. */
     MAX_CLASSES_WITH_CELLS = 3,
-    /* The nearest is sooner found in a hierarchy than among more candidates than this. */
+    /* If a window would hold more candidates than this, a hierarchy finds the nearest sooner. */
     CROWDED_WINDOW = 48,
     FEW_GROUPS = 4,
     CELLS_PER_ENTITY = 2,
@@ -54,7 +55,8 @@ static void move_candidates(tac_index *index, tac_index_scratch *scratch, const 
     }
 }
 
-/* Leaves each group's start one place on, where placing its candidates moves it up to its end. */
+/* Counts the groups. It leaves each group's start one item late in `group_starts`, so that placing
+ * the candidates advances it to the start of the next group. */
 static void count_groups(tac_index *index, const int32_t *groups)
 {
     int32_t *starts = index->group_starts.items;
@@ -65,7 +67,8 @@ static void count_groups(tac_index *index, const int32_t *groups)
         starts[group] += starts[group - 1];
 }
 
-/* Within a group, in the order that `order` lists; or if that is NULL, as they are. */
+/* Sorts by group. Within a group, candidates follow `order`, or keep their order if that is
+ * NULL. */
 static void sort_by_group(tac_index *index, tac_index_scratch *scratch, const int32_t *groups,
                           const uint32_t *order)
 {
@@ -82,6 +85,7 @@ static void sort_by_group(tac_index *index, tac_index_scratch *scratch, const in
 
 void tac_index_sort_by_curve(tac_index *index, tac_index_scratch *scratch, bool simd)
 {
+    TAC_ASSERT(index->search->has_centre && index->count > 0);
     TAC_RESERVE_DENSE(NULL, scratch->places, index->count);
     const int32_t *groups = choose_groups(index, scratch, TAC_MAX_CLASSES);
     sort_by_group(index, scratch, groups,
@@ -108,9 +112,10 @@ static double mean_radius(const tac_index *index, tac_seekers seekers)
     return sum / seekers.count;
 }
 
-/* A window covers two strips where candidates are sparse, and three where they are not. A column
- * holds about half a candidate. The sizes are a little off any round number, or the points of a
- * lattice would wrap onto the same few cells. Returns how many cells a window covers. */
+/* Chooses the size of the cells, and returns how many a window covers. A window covers two strips
+ * where candidates are sparse, and three elsewhere. A column of it holds about half a candidate.
+ * The sizes are a little off any round number, or the points of a lattice would wrap onto the same
+ * few cells. */
 static double size_cells(tac_index *index, double radius)
 {
     double in_square = index->count * radius * radius / index->group_count /
@@ -123,7 +128,8 @@ static double size_cells(tac_index *index, double radius)
     return (2 / width + 1) * (2 / height + 1);
 }
 
-/* A few groups each get the whole box, which spares a pass over the candidates. */
+/* Finds each group's bounding box. If the groups are few, each gets the whole box, which saves a
+ * pass over the candidates. */
 static void bound_groups(tac_index *index, const int32_t *groups)
 {
     const tac_group_grid whole = {0, tac_cell_of(index->axes[0], index->axes[0].high), 0,
@@ -169,7 +175,7 @@ static void find_cells(const tac_index *index, const tac_pair_kernels *kernels,
         cells[i] = tac_cell_in(&grids[groups[i]], index->axes, index->bvh.x[i], index->bvh.y[i]);
 }
 
-/* False, with no candidate moved, if a window would hold more than `most_in_window`. */
+/* Returns false, with no candidate moved, if a window would hold more than `most_in_window`. */
 static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd,
                          tac_seekers seekers, double most_in_window)
 {
@@ -190,7 +196,7 @@ static bool sort_by_cell(tac_index *index, tac_index_scratch *scratch, bool simd
         cell_count += grid->columns * grid->strips;
     }
 
-    /* With room to spare, so that a grid of another shape seldom allocates. */
+    /* This reserves more than it needs, so that a grid of another shape seldom allocates. */
     TAC_RESERVE_DENSE(NULL, index->cell_starts,
                       (int32_t)(CELLS_PER_ENTITY * entities) + 2 * TAC_LANES);
     int32_t *restrict counts = index->cell_starts.items + 1;

@@ -1,14 +1,14 @@
-/* Finding each seeker's nearest candidate without a grid.
+/* Finds each seeker's nearest candidate with a hierarchy, and breaks ties among very far ones.
  *
- * The hierarchy gives the nearest of a seeker's groups. Where terms are left that it could not
- * heed, the search's program is asked about that one. A seeker whose nearest fails goes on to the
- * next nearest few, and to more each time, until scanning the whole group is cheaper. */
+ * The hierarchy gives the nearest candidate in a seeker's groups. If the search has residual terms,
+ * its program then tests that candidate. A seeker whose nearest fails tries the next few, and more
+ * in each round, until scanning the whole group is cheaper. */
 #include "logic/search/join.h"
 
 enum {
     FIRST_ROUND = 4,
     ROUND_GROWTH = 4,
-    CURSOR_COST = 40, /* of one candidate, against one that is scanned */
+    CURSOR_COST = 40, /* of a candidate from the cursor, relative to one that is scanned */
 };
 
 typedef struct nearest_search {

@@ -1,4 +1,4 @@
-/* The kernels over pairs, in plain C. */
+/* The portable kernels over pairs. */
 #include "logic/search/pairs.h"
 
 static int32_t collect(tac_pairs *pairs, const tac_circles *circles, tac_span *spans, int32_t count)

@@ -1,13 +1,14 @@
-/* A batch of pairs of a seeker and a candidate, and the kernels that make and use one.
+/* A batch of (seeker, candidate) pairs, and the kernels that make and use one.
  *
- * Pairs are kept in chunks: one seeker with some of eight candidates that lie together in the
- * index. So a column of the batch is filled with one load and one shuffle for each chunk. */
+ * Pairs are kept in chunks. A chunk is one seeker with some of eight candidates that are
+ * consecutive in the index. So filling a column of the batch takes one load and one shuffle for
+ * each chunk. */
 #ifndef TAC_LOGIC_SEARCH_PAIRS_H
 #define TAC_LOGIC_SEARCH_PAIRS_H
 
 #include "logic/search/index.h"
 
-/* A seeker, and candidates that lie together in the index. */
+/* A seeker, and some candidates that are consecutive in the index. */
 typedef struct tac_span {
     int32_t seeker, first, end;
 } tac_span;
@@ -28,12 +29,12 @@ static inline bool tac_pairs_are_full(const tac_pairs *pairs)
     return pairs->count > TAC_VALUES_BATCH - TAC_LANES;
 }
 
-/* What tells whether a candidate is within a seeker's radius. */
+/* The seekers' circles, which tell whether a candidate is within a seeker's radius. */
 typedef struct tac_circles {
     const tac_index *index;
     const tac_fixed *x, *y, *radius; /* by seeker, as are the rest */
-    /* The estimate of the least square that is too far, as wide_square gives one; or -1 if a
-     * difference of coordinates may not fit. */
+    /* An estimate, in the form that wide_square gives, of the least squared distance that is out of
+     * range. It is -1 if a difference of coordinates may not fit 32 bits. */
     int32_t *beyond;
     int32_t *left, *right, *top, *bottom; /* the cells that it may reach; none if left > right */
 } tac_circles;
@@ -47,24 +48,25 @@ static inline bool tac_circle_contains(const tac_circles *circles, int32_t seeke
                          circles->radius[seeker]);
 }
 
-/* Where the windows of some seekers begin in one grid, and their sizes in cells. One that wraps
- * sideways, or is more than TAC_USUAL_STRIPS tall, has a height of 0 and is flagged. */
+/* Where some seekers' windows begin in one grid, and their sizes in cells. A window is the cells
+ * that a circle may reach. One that wraps sideways, or is more than TAC_USUAL_STRIPS tall, is
+ * flagged as unusual and has a height of 0. */
 enum { TAC_USUAL_STRIPS = 3 };
 typedef struct tac_windows {
     int32_t *columns, *widths, *tops, *heights, *is_unusual;
 } tac_windows;
 
 typedef struct tac_pair_kernels {
-    /* Each candidate's cell, where all the groups' grids are alike. With one group, `groups` is
-     * NULL. */
+    /* Finds each candidate's cell, when all the groups' grids are alike. With one group, `groups`
+     * is NULL. */
     void (*find_cells)(const tac_index *index, const int32_t *groups, int32_t *cells);
-    /* Fills in the last five members for so many seekers. */
+    /* Fills in the circles' last five members, for `count` seekers. */
     void (*measure)(const tac_circles *circles, int32_t count);
-    /* For the seekers that are listed; or with NULL, for the first so many. */
+    /* Finds the windows of the listed seekers, or with NULL, of the first `count`. */
     void (*frame)(const tac_circles *circles, const tac_group_grid *grid, const int32_t *seekers,
                   int32_t count, const tac_windows *windows);
-    /* Adds the pairs of some spans, or with `circles` those that are in range, until the batch is
-     * full. Returns how many spans it finished. One that it began is shortened. */
+    /* Adds the pairs of some spans until the batch is full. With `circles`, it adds only those that
+     * are in range. Returns how many spans it finished, and shortens one that it only began. */
     int32_t (*collect)(tac_pairs *pairs, const tac_circles *circles, tac_span *spans,
                        int32_t count);
     /* Each fills a column of the batch, which has room for TAC_LANES more. */
@@ -83,8 +85,8 @@ static inline const tac_pair_kernels *tac_pair_kernels_for(bool simd)
     return TAC_SIMD_CHOOSE(simd, &tac_pair_kernels_wide, &tac_pair_kernels_portable);
 }
 
-/* --- What both sets of kernels share. The loops have no branch, so the compiler makes vector code.
- */
+/* --- The kernels that both sets share. Their loops have no branches, so the compiler vectorises
+ * them. */
 
 TAC_INLINE void tac_find_cells(const tac_index *index, const int32_t *groups,
                                int32_t *restrict cells)
@@ -99,8 +101,8 @@ TAC_INLINE void tac_find_cells(const tac_index *index, const int32_t *groups,
         cells[i] += groups[i] * (grid.columns * grid.strips);
 }
 
-/* Returns whether the circle misses the candidates on this axis, and notes if one is too far off.
- */
+/* Finds the cells that a circle covers on one axis. Returns whether it misses every candidate. The
+ * top bit of `*spread` is set if a difference of coordinates may not fit. */
 TAC_INLINE bool tac_measure_axis(tac_cell_axis axis, tac_fixed at, uint32_t radius, int32_t *first,
                                  int32_t *last, uint32_t *spread)
 {

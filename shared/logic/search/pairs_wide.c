@@ -1,5 +1,6 @@
-/* The kernels over pairs, eight candidates at a time. A distance is estimated, and the integers
- * decide only where the estimate is too close to the radius to tell. */
+/* The vector kernels over pairs, which take eight candidates at a time. A distance is estimated in
+ * floating point, and is computed exactly only where the estimate is too close to the radius to
+ * tell. */
 #include "base/wide.h"
 #include "logic/search/pairs.h"
 

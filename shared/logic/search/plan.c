@@ -1,13 +1,14 @@
-/* Making a plan from the parts of one or more searches. */
+/* Makes one plan from the parts of one or more searches. */
 #include <string.h>
 
 #include "logic/search/terms.h"
 
-/* Past this many columns, what is read of a candidate is read for each pair. */
+/* Once an index has this many columns, further values of a candidate are read for each pair. */
 enum { MAX_COLUMNS = 32 };
 
 typedef TAC_ARRAY(const tac_expr *) expr_list;
 
+/* A plan while it is being made. */
 typedef struct draft {
     tac_compilation *compilation;
     tac_search_parts parts; /* of the first search, with the widest radius */
@@ -19,8 +20,8 @@ typedef struct draft {
     const tac_expr *group_test, *shared_test; /* in terms of inputs and columns, as are these */
     const tac_expr *small_test;
     const tac_expr *tests[TAC_MAX_AGGREGATES], *values[TAC_MAX_AGGREGATES];
-    bool has_narrow_key;   /* one that is likely to make small groups */
-    bool has_unique_input; /* one that is likely to differ for every seeker */
+    bool has_narrow_key;   /* some key is likely to make small groups */
+    bool has_unique_input; /* some input is likely to differ for every seeker */
 } draft;
 
 static int32_t place_in(expr_list *list, const tac_expr *expr)
@@ -45,8 +46,8 @@ static void note_field(void *fields, const tac_expr *expr)
     if (tac_expr_reads_field(expr)) *(uint64_t *)fields |= tac_field_bit(expr->value);
 }
 
-/* What commands write is best read afresh for the few candidates that a `nearest` tries, since the
- * index then outlasts each write. */
+/* Whether a command's `nearest` reads a field that commands write. Such a field is read afresh for
+ * the few candidates that are tried, so that the index outlasts each write. */
 static bool is_volatile(const draft *d, const tac_expr *expr)
 {
     uint64_t fields = 0;
@@ -55,15 +56,16 @@ static bool is_volatile(const draft *d, const tac_expr *expr)
     return fields & d->compilation->volatile_fields;
 }
 
-/* With a radius, few of the candidates may ever be looked at, and a search of their own can wait.
- */
+/* Whether the index should hold the expression as a column. With a radius, few candidates may ever
+ * be looked at, so a nested search is not computed for all of them. */
 static bool suits_a_column(const draft *d, const tac_expr *expr)
 {
     return tac_is_of_candidate(expr) && !(expr->has_search && d->parts.radius) &&
            !is_volatile(d, expr);
 }
 
-/* One of the inputs or of the columns; or for a long value, two. */
+/* Makes the expression an input or a column, and returns the node that reads it. A long value takes
+ * two. */
 static const tac_expr *passed_in(draft *d, const tac_expr *expr, bool is_column)
 {
     tac_arena *arena = d->compilation->arena;
@@ -75,6 +77,7 @@ static const tac_expr *passed_in(draft *d, const tac_expr *expr, bool is_column)
                          passed_in(d, tac_expr_half(arena, expr, TAC_OP_CARRY), is_column));
 }
 
+/* Moves out of the pairs' program whatever depends on only the seeker or only the candidate. */
 static const tac_expr *hoist(const tac_rewriter *rewriter, const tac_expr *expr)
 {
     draft *d = rewriter->context;
@@ -86,7 +89,8 @@ static const tac_expr *hoist(const tac_rewriter *rewriter, const tac_expr *expr)
         return passed_in(d, expr, true);
     if (!tac_expr_reads_entity(expr) || expr->operands[0]) return NULL;
 
-    /* One of self's lists, at an index that depends on the candidate. Pairs have no self. */
+    /* This reads one of self's lists, at an index that depends on the candidate. A program over
+     * pairs has no self, so self becomes an input. */
     tac_expr read = *expr;
     read.is_own = true;
     read.operands[0] =
@@ -96,14 +100,14 @@ static const tac_expr *hoist(const tac_rewriter *rewriter, const tac_expr *expr)
     return tac_expr_make(rewriter->arena, rewriter->schema, read);
 }
 
-/* The same in terms of inputs and columns. */
+/* Rewrites an expression in terms of inputs and columns. */
 static const tac_expr *for_pairs(draft *d, const tac_expr *expr)
 {
     return tac_expr_rewrite(
         expr, &(tac_rewriter){d->compilation->arena, d->compilation->schema, hoist, d});
 }
 
-/* Whether it can have only a few values, whatever the number of entities. */
+/* Whether the expression can have only a few values, whatever the number of entities. */
 static bool has_few_values(const tac_expr *expr)
 {
     if (!tac_expr_varies(expr) || expr->node == TAC_NODE_OWNER || expr->kind == TAC_BOOL ||
@@ -115,8 +119,8 @@ static bool has_few_values(const tac_expr *expr)
     return true;
 }
 
-/* Whether a term tells only a few kinds of candidate apart, as far as its form shows. An int
- * field may or may not. */
+/* Whether a term's form suggests that it tells only a few kinds of candidate apart. An int field
+ * may or may not have few values, and counts unless `must_be_small` is set. */
 static bool is_class(const draft *d, const tac_expr *term, bool must_be_small)
 {
     if (!term || tac_is_of_seeker(&d->parts, term)) return !term || term->node != TAC_NODE_SELF;
@@ -192,7 +196,8 @@ static bool all_hold(const tac_search_parts *all, int32_t count, const tac_expr 
     return true;
 }
 
-/* Keys come first among the columns that group, and then the classes that are sure to be few. */
+/* Places the terms that all the searches have. Keys come first among the group columns, and then
+ * the classes that are sure to be small. */
 static void place_shared_terms(draft *d, const tac_search_parts *all, int32_t count)
 {
     expr_list left = {0};
@@ -212,7 +217,8 @@ static void place_shared_terms(draft *d, const tac_search_parts *all, int32_t co
     free(left.items);
 }
 
-/* A candidate that none of the searches would take is left out of the index. */
+/* Places each search's other terms, and its value. A candidate that none of the searches would take
+ * is left out of the index. */
 static void place_own_terms(draft *d, const tac_search_parts *all, int32_t count)
 {
     tac_arena *arena = d->compilation->arena;
@@ -314,7 +320,7 @@ static const tac_program *compile_pairs(const draft *d, const tac_expr *group_te
     return tac_compile_values(d->compilation, NULL, results, 2 * d->search.aggregate_count);
 }
 
-/* Returns a hash of the shape. */
+/* Fills in the search's shape, traits and reads. Returns a hash of the first two. */
 static int32_t describe(draft *d)
 {
     const tac_search *s = &d->search;
@@ -383,7 +389,7 @@ static const tac_search *compile(draft *d)
     return tac_arena_copy(compilation->arena, search, 1, sizeof *search);
 }
 
-/* The plan of an equal search, if there has been one. */
+/* Compiles the draft, unless an equal search has already been compiled. */
 static const tac_search *compile_once(draft *d)
 {
     tac_compilation *compilation = d->compilation;
@@ -410,6 +416,7 @@ static bool is_worth_memoizing(const draft *d)
 static tac_search_call plan(tac_compilation *compilation, const tac_expr *const *searches,
                             int32_t count, bool lists)
 {
+    TAC_ASSERT(count >= 1 && count <= TAC_MAX_AGGREGATES);
     tac_search_parts all[TAC_MAX_AGGREGATES];
     all[0] = tac_search_decompose(compilation, *searches);
     for (int32_t i = 1; i < count; i++) all[i] = tac_search_decompose(compilation, searches[i]);
@@ -441,7 +448,7 @@ tac_search_call tac_plan_searches(tac_compilation *compilation, const tac_expr *
     if (count > 1) return plan(compilation, searches, count, false);
     if (!(*searches)->calls) {
         tac_search_call call = plan(compilation, searches, 1, false);
-        /* The trees are the loader's own, and nothing has run yet. */
+        /* Nothing has run yet, so the loader's trees may still be changed. */
         ((tac_expr *)*searches)->calls = tac_arena_copy(compilation->arena, &call, 1, sizeof call);
     }
     return *(*searches)->calls;
@@ -455,6 +462,7 @@ tac_search_call tac_plan_list(tac_compilation *compilation, const tac_expr *sear
 tac_search_call tac_plan_candidates(tac_compilation *compilation, const tac_expr *search,
                                     const tac_expr *const *columns, int32_t count)
 {
+    TAC_ASSERT(tac_expr_is_search(search));
     tac_search_parts parts = tac_search_decompose(compilation, search);
     parts.centre[0] = parts.centre[1] = tac_expr_constant(compilation->arena, TAC_FIXED, 0);
     draft d;

@@ -1,9 +1,9 @@
-/* Running a search's program over a batch of pairs, and reducing those to answers. */
+/* Runs a search's program over a batch of pairs, and reduces the results to answers. */
 #include "logic/search/join.h"
 
 #include "world/rows.h"
 
-/* The pairs of one seeker that come together. Each begins where the one before it ends. */
+/* A segment is a run of pairs that have one seeker. Each begins where the one before it ends. */
 typedef struct segments {
     int32_t count;
     int32_t seekers[TAC_VALUES_BATCH + 1], starts[TAC_VALUES_BATCH + 1];
@@ -25,7 +25,8 @@ static void find_segments(const tac_pairs *pairs, segments *out)
     out->count = count;
 }
 
-/* Returns the candidates' ids, if the program happens to read them. */
+/* Fills the program's inputs. Returns the candidates' ids if they are among those, and otherwise
+ * NULL. */
 static const tac_entity *fill_inputs(tac_join *join)
 {
     tac_batch *batch = &join->batch;
@@ -41,7 +42,8 @@ static const tac_entity *fill_inputs(tac_join *join)
             if (input / 2 == TAC_CANDIDATE_ID) ids = out;
             continue;
         }
-        /* A field of self and that field as others see it are often one column. */
+        /* Two inputs are often the same column, such as a field of self and its frozen value. That
+         * is copied once. */
         int32_t twin = 0;
         while (tac_input_is_column(tac_program_input(program, twin)) ||
                given[tac_program_input(program, twin) / 2].values != given[input / 2].values)
@@ -81,7 +83,7 @@ static int32_t add_scaled(const tac_join *join, const segments *s, tac_operand v
     return sizes;
 }
 
-/* A segment's sum is first taken in 32 bits, which is all of it unless the values are large. */
+/* A segment's sum is first taken in 32 bits, which is exact unless the values are large. */
 static void add_long_sums(const tac_join *join, const segments *s, tac_operand carries,
                           tac_operand values, int32_t *running, uint64_t *restrict sums)
 {
@@ -105,7 +107,8 @@ static void add_long_sums(const tac_join *join, const segments *s, tac_operand c
     }
 }
 
-/* `tops` and `passes` hold the top of a score, which is never 0. */
+/* Keeps the best of long scores. `passes` and `tops` hold a score's high half, which is 0 only for
+ * no candidate. */
 static void keep_long_bests(const segments *s, tac_operand passes, tac_operand scores,
                             const tac_entity *ids, uint64_t *restrict ranks, int32_t *restrict tops)
 {

@@ -1,5 +1,5 @@
-/* Choices that are made before a search is planned: which searches go together, and which are
- * better said another way. */
+/* Makes the choices that come before planning: which searches share a pass, which are rewritten,
+ * and which terms of an <each> must wait for its body. */
 #include "logic/search/terms.h"
 
 static bool holds_a_search(const tac_expr *search)
@@ -9,8 +9,8 @@ static bool holds_a_search(const tac_expr *search)
     return search->has_shadowing || (filter && filter->has_search) || (value && value->has_search);
 }
 
-/* A term that only one of them has must not cost the other its guard. Without a radius, it must not
- * cost the other its groups or its shared answers either. */
+/* Whether the terms that only `a` has are harmless to a shared pass. They must not lose `a` its
+ * guard. Without a radius, they must not lose it its groups or its memoized answers either. */
 static bool extra_terms_are_harmless(const tac_search_parts *a, const tac_search_parts *b)
 {
     for (int32_t i = 0; i < a->terms.count; i++) {
@@ -57,8 +57,8 @@ static const tac_expr *is_finite(tac_arena *arena, const tac_expr *sum)
     return tac_expr_op(arena, TAC_OP_LESS, TAC_BOOL, size, tac_expr_int(arena, 1 << 30), NULL);
 }
 
-/* A sum is that of all, less that of the exception. The best of all is the answer, unless it is the
- * exception itself, and only that seeker has to search again. */
+/* A sum is the sum over all, less the exception's own term. A best is the best of all, unless that
+ * is the exception, and only such a seeker has to search again. */
 const tac_expr *tac_search_without_exception(tac_compilation *compilation, const tac_expr *search)
 {
     tac_arena *arena = compilation->arena;
@@ -81,7 +81,7 @@ const tac_expr *tac_search_without_exception(tac_compilation *compilation, const
     tac_search_call call = tac_plan_searches(compilation, &of_all, 1);
     if (call.is_quadratic || !call.search->memoizes) return NULL;
 
-    /* Written with `not`, so that it is not rewritten again. */
+    /* This is written with `not`, so that it is not rewritten again. */
     const tac_expr *is_another = tac_expr_op(arena, TAC_OP_EQUAL, TAC_BOOL, is_exception,
                                              tac_expr_constant(arena, TAC_BOOL, false), NULL);
     const tac_expr *of_others =
@@ -98,15 +98,14 @@ const tac_expr *tac_search_without_exception(tac_compilation *compilation, const
                      .is_long = search->is_long};
     const tac_expr *rest = tac_compilation_node(compilation, node);
     if (!value || !value->is_long) return rest;
-    /* Nothing can be taken from a sum that has reached TAC_LONG_MAX, so that seeker adds up again.
-     */
+    /* Subtracting from TAC_LONG_MAX leaves it as it is, so such a seeker adds up again. */
     is_safe = tac_expr_both(arena, is_finite(arena, of_all), is_finite(arena, of_one));
     return tac_compilation_node(compilation, (tac_expr){TAC_NODE_OP, TAC_OP_SELECT, search->kind,
                                                         .operands = {is_safe, rest, of_others},
                                                         .is_long = true});
 }
 
-/* The body of a spawn writes to the new entity. */
+/* The body of a spawn is left out, since it writes to the new entity. */
 static void list_writes(tac_ints *fields, bool direct, const tac_effect *effects)
 {
     for (const tac_effect *effect = effects; effect; effect = effect->next) {
@@ -134,6 +133,7 @@ static bool may_change(const tac_compilation *compilation, tac_ints writes, bool
 
 tac_search_call tac_plan_each(tac_compilation *compilation, const tac_effect *each, bool direct)
 {
+    TAC_ASSERT(each->kind == TAC_EFFECT_EACH);
     tac_ints writes = {0};
     list_writes(&writes, direct, each->body);
     tac_terms terms = tac_terms_of(compilation->arena, each->value->operands[TAC_SEARCH_FILTER]);

@@ -1,4 +1,4 @@
-/* Answering a search: from what is remembered where that can be, and otherwise by a join. */
+/* Answers a search from memoized answers where it can, and otherwise by a join. */
 #include "logic/rules.h"
 #include "logic/search/cache.h"
 #include "logic/search/join.h"
@@ -33,7 +33,7 @@ static void give_answers(const tac_join *join, int32_t a, int32_t *const *answer
     for (int32_t i = 0; !is_best && i < count; i++) values[i] = tac_int_wrap((uint32_t)kept[i]);
 }
 
-/* The answers start as zeros. */
+/* Answers by a join. The answers must start as zeros. */
 static void join_with(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
                       int32_t *const *answers)
 {
@@ -52,7 +52,7 @@ static void join_with(tac_run *run, tac_cached_search *cached, tac_seekers seeke
         tac_join_probe(join, tac_join_scan);
         tac_join_flush(join);
     }
-    /* Release 1.0 took the lowest id among the far ones. */
+    /* Release 1.0 took the lowest id among far candidates. */
     if (search->origin[0] >= 0 && run->rules->revision != TAC_RULES_1_0)
         tac_join_break_far_ties(join);
     for (int32_t a = 0; a < search->aggregate_count; a++) give_answers(join, a, answers);
@@ -82,7 +82,7 @@ static void compute(tac_run *run, tac_cached_search *cached, tac_seekers seekers
         for (int32_t i = 0; i < count; i++) answers[a][kept[i]] = found[a][i];
 }
 
-/* Only the first seeker with each set of inputs is worked out. */
+/* Computes an answer only for the first seeker with each set of inputs. */
 static void compute_memoized(tac_run *run, tac_cached_search *cached, tac_seekers seekers,
                              int32_t *const *answers)
 {
@@ -116,6 +116,7 @@ static void compute_memoized(tac_run *run, tac_cached_search *cached, tac_seeker
 void tac_search_answer(tac_run *run, const tac_search *search, tac_seekers seekers,
                        int32_t *const *answers)
 {
+    TAC_ASSERT(search->kind != TAC_SEARCH_LIST);
     tac_stack_mark mark = run->vm.stack.top;
     tac_cached_search *cached = tac_search_open(run, search);
     (search->memoizes ? compute_memoized : compute)(run, cached, seekers, answers);
@@ -126,6 +127,7 @@ void tac_search_answer(tac_run *run, const tac_search *search, tac_seekers seeke
 void tac_search_list(tac_run *run, const tac_search *search, tac_seekers seekers,
                      tac_pair_sink *sink, void *context)
 {
+    TAC_ASSERT(search->kind == TAC_SEARCH_LIST);
     tac_stack_mark mark = run->vm.stack.top;
     tac_cached_search *cached = tac_search_open(run, search);
     const tac_index *index = tac_search_index(run, cached, seekers);

@@ -1,4 +1,4 @@
-/* Searching for a single seeker, as commands and effects that go row by row do. */
+/* Answers a planned search for a single seeker, for commands and whatever else goes row by row. */
 #include "logic/search/join.h"
 
 #include "base/sort.h"

@@ -1,4 +1,4 @@
-/* Taking a search apart, and recognising the distances in it. */
+/* Decomposes a search, and recognises the distances in it. */
 #include "logic/search/terms.h"
 
 #include "logic/reach.h"
@@ -123,7 +123,8 @@ static bool is_of_seeker(const tac_search_parts *parts, const tac_expr *const po
     return tac_is_of_seeker(parts, point[0]) && tac_is_of_seeker(parts, point[1]);
 }
 
-/* The term stays, since it may be `<` and not `<=`. */
+/* Takes a radius from a term such as `distance(z, self) < 5`. The term stays, since it may be `<`
+ * and not `<=`. */
 static void find_implied_radius(tac_search_parts *parts)
 {
     const int32_t *position = parts->compilation->position;
@@ -156,6 +157,7 @@ static void find_nearest(tac_search_parts *parts)
 
 tac_search_parts tac_search_decompose(tac_compilation *compilation, const tac_expr *search)
 {
+    TAC_ASSERT(tac_expr_is_search(search));
     const tac_expr *candidate = tac_candidate(compilation);
     tac_search_parts parts = {
         compilation, search, search->value,
