@@ -3,7 +3,7 @@
 
 #include "cli/extensions.h"
 #include "cli/output.h"
-#include "content/xsd.h"
+#include "content/xml/xsd.h"
 #include "subcommands.h"
 
 static void print_schema(tac_natives natives, bool json)

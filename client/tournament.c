@@ -8,7 +8,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/recording.h"
-#include "content/bundle.h"
+#include "content/content.h"
 #include "logic/rules.h"
 #include "platform/files.h"
 #include "platform/jobs.h"

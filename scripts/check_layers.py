@@ -9,13 +9,19 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = "base world logic nav content sim kit replay net player platform games cli".split()
+# A file belongs to the longest of these paths that it lies under.
+LAYERS = """
+    base world logic nav
+    content/xml content/maps content/expr content/loader content/looks content
+    sim kit replay net player platform games cli
+""".split()
 
-# The folder that implements each public header.
+# The folder that implements each public header. content.h counts as the first folder of content/,
+# because all of them use its types.
 PUBLIC = {
     "base": "base", "fixed": "base", "world": "world", "space": "world", "command": "logic",
     "component": "logic", "planner": "logic",
-    "nav": "nav", "content": "content", "sim": "sim", "kit": "kit",
+    "nav": "nav", "content": "content/xml", "sim": "sim", "kit": "kit",
     "replay": "replay", "lobby": "net", "room": "net", "net": "net",
     "udp": "platform", "host": "base", "pool": "platform", "disk": "platform",
 }
@@ -43,8 +49,9 @@ INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+)[>"]')
 
 def layer_of(path: str) -> str | None:
     parts = path.removeprefix("include/").split("/")
-    layer = PUBLIC.get(parts[-1].removesuffix(".h")) if parts[0] == "tactus" else parts[0]
-    return layer if layer in LAYERS else None
+    if parts[0] == "tactus":
+        return PUBLIC.get(parts[-1].removesuffix(".h"))
+    return max((layer for layer in LAYERS if path.startswith(layer + "/")), key=len, default=None)
 
 
 def objection(file: str, layer: str, bracket: str, included: str) -> str | None:

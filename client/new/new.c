@@ -8,7 +8,7 @@
 #include "../subcommands.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "content/xsd.h"
+#include "content/xml/xsd.h"
 #include "games/games.h"
 #include "platform/files.h"
 #include "platform/machine.h"

@@ -2,7 +2,7 @@
 #include "cli/extensions.h"
 
 #include "cli/output.h"
-#include "content/natives.h"
+#include "content/loader/natives.h"
 #include "platform/module.h"
 #include <tactus/kit.h>
 

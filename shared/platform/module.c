@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/hash.h"
-#include "content/natives.h"
+#include "content/loader/natives.h"
 #include "platform/files.h"
 #include "platform/library.h"
 #include "platform/paths.h"

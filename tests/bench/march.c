@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "content/bundle.h"
+#include "content/content.h"
 #include "nav/clearance.h"
 #include "nav/flow.h"
 #include "platform/clock.h"

@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "content/bundle.h"
+#include "content/content.h"
 #include "nav/flow.h"
 #include "nav/path_search.h"
 #include "plain_paths.h"

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "../net/wire.h"
-#include "content/look/look.h"
+#include "content/looks/look.h"
 #include "platform/files.h"
 #include "platform/shell.h"
 #include "replay/recorder.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "content/look/look.h"
+#include "content/looks/look.h"
 #include "fuzz.h"
 #include "logic/rules.h"
 #include "logic/terrain.h"
@@ -115,7 +115,7 @@ void fuzz_read_world(const tac_world *world)
     free(sample.items);
 }
 
-static void read_drawing(const tac_look *look, const tac_outlook *outlook, tac_buffer *text)
+static void read_drawing(const tac_look *look, const tac_formula_scope *outlook, tac_buffer *text)
 {
     const tac_drawing *drawing = &look->drawings[tac_world_type_of(outlook->world, outlook->self)];
     tac_formula_value(drawing->faces, outlook);
@@ -131,10 +131,10 @@ static void read_drawing(const tac_look *look, const tac_outlook *outlook, tac_b
         tac_phrase_print(look, drawing->details[i].text, outlook, text);
 }
 
-static void read_action(const tac_look *look, const tac_action *action, const tac_outlook *outlook,
-                        tac_buffer *text)
+static void read_action(const tac_look *look, const tac_look_action *action,
+                        const tac_formula_scope *outlook, tac_buffer *text)
 {
-    tac_action_sockets(look->schema, action);
+    tac_look_open_arguments(look->schema, action);
     tac_formula_value(action->when, outlook);
     tac_formula_value(action->enabled, outlook);
     tac_phrase_print(look, action->about, outlook, text);
@@ -149,9 +149,9 @@ void fuzz_read_look(const tac_bundle *bundle, const tac_world *world)
     tac_look *look = tac_look_read(&game, world->schema);
     tac_buffer text = {0};
     tac_ints sample = sample_entities(world);
-    tac_outlook outlook = {world, .viewer = 1};
+    tac_formula_scope outlook = {world, .viewer = 1};
     for (int32_t i = 0; i < sample.count; i++) {
-        outlook = (tac_outlook){world, sample.items[i], outlook.self, 1};
+        outlook = (tac_formula_scope){world, sample.items[i], outlook.self, 1};
         read_drawing(look, &outlook, &text);
     }
     for (int32_t i = 0; i < look->buttons.count; i++)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "content/bundle.h"
+#include "content/content.h"
 #include "content/maps/reader.h"
 #include "platform/files.h"
 #include "sim/sim.h"

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "content/bundle.h"
+#include "content/content.h"
 #include "world/delta.h"
 #include <tactus/kit.h>
 

@@ -110,8 +110,10 @@ class Layers(ProgramTest):
         self.write("shared/world/a.c", '#include "logic/ops.h"\n#include <tactus/sim.h>\n')
         self.write("shared/sim/b.c", '#include <time.h>\n#include "base/bytes.h"\n')
         self.write("shared/kit/c.c", '#include "world/world.h"\n')
+        self.write("shared/content/expr/d.c", '#include "content/loader/loader.h"\n'
+                   '#include "content/content.h"\n#include "content/xml/xml.h"\n')
         done = self.check(self.folder)
-        self.assertEqual((done.returncode, done.stderr.count("cannot include")), (1, 4))
+        self.assertEqual((done.returncode, done.stderr.count("cannot include")), (1, 6))
 
     def test_only_travel_may_include_the_steering_header_and_it_may_include_no_other(self):
         self.write("shared/kit/travel.c", '#include "nav/travel.h"\n#include "nav/nav.h"\n')

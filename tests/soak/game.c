@@ -1,7 +1,7 @@
 /* The simulator's game. Each seat has a clerk, and its one command, `enter N`, has a result that
  * depends on order, spawns something short-lived, and is refused for each seventh N. Motes change
  * on every tick, and under fog they drift in and out of the clerks' sight. */
-#include "content/bundle.h"
+#include "content/content.h"
 #include "soak.h"
 #include <tactus/kit.h>
 

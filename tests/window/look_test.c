@@ -49,7 +49,7 @@ Test(look, formulas_read_parameters_functions_and_the_type_that_inherits_them)
                   "{floor(-1.5)} {ceil(-0.5)} {round(2.5)} {if(Gun.range > 5, gun, flag)}",
                   "lives=7");
     const scene *s = d->stage->scene;
-    tac_outlook outlook = scene_outlook(s, named(d, "bess"), 0);
+    tac_formula_scope outlook = scene_outlook(s, named(d, "bess"), 0);
     tac_buffer text = {0};
     tac_phrase_print(s->look, drawing_of(s, scene_piece(s, outlook.self)->type)->details[0].text,
                      &outlook, &text);
@@ -87,7 +87,7 @@ Test(look, a_button_says_what_ground_its_type_stands_on)
 {
     desk *d = open_fort("", "", "lives=3");
     const scene *s = d->stage->scene;
-    const tac_action *build = &s->look->buttons.items[0];
+    const tac_look_action *build = &s->look->buttons.items[0];
     point open = {1.5F, 0.5F};
     point wall = {2.5F, 0.5F};
     cr_assert(placement_is_clear(s, build->type, build->ground, wall));

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "content/look/look.h"
+#include "content/looks/look.h"
 
 #define TURN 6.2831853F
 

@@ -140,7 +140,7 @@ bool selection_recall(selection *sel, const scene *s, int32_t group)
 static bool stands_for(const selection *sel, const scene *s, const tac_shortcut *shortcut,
                        const piece *p)
 {
-    tac_outlook outlook = scene_outlook(s, p->id, 0);
+    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
     return is_mine(sel, p) && tac_type_in(shortcut->types, p->type) &&
            tac_formula_holds(shortcut->where, &outlook);
 }

@@ -5,7 +5,8 @@
 
 enum { MOST_SAMPLES = 256, MOST_MARKS = 400 };
 
-static void sum_figure(const scene *s, const tac_figure *figure, tac_outlook outlook, float *row)
+static void sum_figure(const scene *s, const tac_figure *figure, tac_formula_scope outlook,
+                       float *row)
 {
     for (int32_t type = 1; type < s->schema->types.count; type++) {
         int32_t rows = 0;
@@ -27,10 +28,10 @@ void figures_measure(const scene *s, const tac_world *world, floats *out)
     for (int32_t f = 0; f < s->look->figures.count; f++) {
         const tac_figure *figure = &s->look->figures.items[f];
         float row[TAC_MAX_SEATS + 1] = {0};
-        if (figure->counted) sum_figure(s, figure, (tac_outlook){world}, row);
+        if (figure->counted) sum_figure(s, figure, (tac_formula_scope){world}, row);
         for (int32_t seat = 0; seat <= s->seats; seat++) {
-            tac_outlook outlook = {world, seat ? tac_world_seat(world, seat) : TAC_WORLD_ID,
-                                   .viewer = seat};
+            tac_formula_scope outlook = {world, seat ? tac_world_seat(world, seat) : TAC_WORLD_ID,
+                                         .viewer = seat};
             TAC_APPEND(*out, figure->counted ? row[seat]
                                              : (float)tac_formula_value(figure->value, &outlook));
         }
@@ -81,7 +82,7 @@ static void add_mark(match_stats *c, const tiding *t)
 
 void match_stats_note(match_stats *c, const scene *s, const tac_world *world, bool is_last)
 {
-    notifier_listen(&c->notifier, s->look, (tac_outlook){world, .seat_names = s->seat_names});
+    notifier_listen(&c->notifier, s->look, (tac_formula_scope){world, .seat_names = s->seat_names});
     for (int32_t i = 0; i < c->notifier.tidings.count; i++)
         add_mark(c, &c->notifier.tidings.items[i]);
     int32_t since = c->ticks.count ? world->tick - c->ticks.items[c->ticks.count - 1] : INT32_MAX;

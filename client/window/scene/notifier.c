@@ -13,7 +13,7 @@ static struct notifier_memory *memory_of(notifier *h, const tac_look *look, cons
 }
 
 static void tell(notifier *h, const tac_look *look, const tac_reaction *r,
-                 const tac_outlook *outlook, point place)
+                 const tac_formula_scope *outlook, point place)
 {
     if (h->tidings.count == MOST_TIDINGS || !tac_formula_holds(r->when, outlook)) return;
     int32_t seat = tac_formula_bits(r->seat, outlook, TAC_INT);
@@ -32,7 +32,7 @@ static void tell(notifier *h, const tac_look *look, const tac_reaction *r,
 }
 
 static void hear_events(notifier *h, const tac_look *look, const tac_reaction *r,
-                        tac_outlook outlook)
+                        tac_formula_scope outlook)
 {
     const tac_world *world = outlook.world;
     int32_t first = look->schema->components.items[r->event].first_field;
@@ -51,7 +51,7 @@ static void hear_events(notifier *h, const tac_look *look, const tac_reaction *r
 
 /* One that names no seat is for all, and is watched only once. */
 static void watch_level(notifier *h, const tac_look *look, const tac_reaction *r,
-                        tac_outlook outlook, bool leapt)
+                        tac_formula_scope outlook, bool leapt)
 {
     int32_t seats = tac_world_get(outlook.world, TAC_WORLD_ID, TAC_MATCH_SEATS);
     int32_t first = tac_max(outlook.viewer, 1);
@@ -65,7 +65,7 @@ static void watch_level(notifier *h, const tac_look *look, const tac_reaction *r
     }
 }
 
-void notifier_listen(notifier *h, const tac_look *look, tac_outlook outlook)
+void notifier_listen(notifier *h, const tac_look *look, tac_formula_scope outlook)
 {
     int32_t count = look->reactions.count * SLOTS;
     bool leapt = !h->memories || outlook.world->tick != h->tick + 1;

@@ -27,7 +27,7 @@ typedef struct notifier {
 
 /* Replaces the tidings with those for the outlook's viewer. Nothing rises on the first tick after
  * a leap. */
-void notifier_listen(notifier *h, const tac_look *look, tac_outlook outlook);
+void notifier_listen(notifier *h, const tac_look *look, tac_formula_scope outlook);
 void notifier_free(notifier *h);
 
 #endif

@@ -40,7 +40,7 @@ void piece_outline(const scene *s, canvas *c, const piece *p, float width, tac_c
 static void draw_links(const scene *s, canvas *c, const piece *p, bool chosen)
 {
     const tac_drawing *d = drawing_of(s, p->type);
-    tac_outlook outlook = scene_outlook(s, p->id, 0);
+    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
     for (int32_t i = 0; i < d->link_count; i++) {
         const tac_look_link *link = &d->links[i];
         if (link->always == chosen || !tac_formula_holds(link->when, &outlook)) continue;
@@ -56,7 +56,8 @@ static void draw_links(const scene *s, canvas *c, const piece *p, bool chosen)
     }
 }
 
-static void draw_range(const scene *s, canvas *c, int32_t type, point place, tac_outlook outlook)
+static void draw_range(const scene *s, canvas *c, int32_t type, point place,
+                       tac_formula_scope outlook)
 {
     float radius = (float)tac_formula_value(drawing_of(s, type)->range, &outlook) * s->camera.zoom;
     if (radius > 0)
@@ -78,7 +79,7 @@ static void draw_piece(const scene *s, canvas *c, const piece *p, point at, poin
     sprite_put(c, &picture, at, half, heading, tint);
 }
 
-float bar_part(const tac_look_bar *bar, const tac_outlook *outlook)
+float bar_part(const tac_look_bar *bar, const tac_formula_scope *outlook)
 {
     double full = tac_formula_holds(bar->when, outlook) ? tac_formula_value(bar->max, outlook) : 0;
     return full > 0 ? clamp((float)(tac_formula_value(bar->value, outlook) / full), 0, 1) : -1;
@@ -97,7 +98,7 @@ static void draw_bars(const scene *s, canvas *c, const piece *p, point at, point
 {
     const tac_drawing *d = drawing_of(s, p->type);
     if (!chosen && (half.x < 3.5F || p->remembered || (!p->owner && !d->turns))) return;
-    tac_outlook outlook = scene_outlook(s, p->id, 0);
+    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
     float width = clamp(2.2F * half.x, 12, 90);
     float height = clamp(half.x / 4, 2, 4);
     box b = {at.x - width / 2, at.y - half.y * (d->size > 0 ? 1.3F : 1) - height - 5, width,
@@ -218,7 +219,7 @@ void ghost_draw(const scene *s, canvas *c, point place, int32_t type, int32_t ow
                .facing = {1, 0},
                .half = scene_type_half(s, type),
                .faint = true};
-    tac_outlook outlook = scene_outlook(s, 0, 0);
+    tac_formula_scope outlook = scene_outlook(s, 0, 0);
     outlook.viewer = owner;
     outlook.previewed = type;
     draw_range(s, c, type, place, outlook);

@@ -145,7 +145,7 @@ static void add_pieces(scene *s, int32_t type)
     tac_values scale = values_of(world, type, "Pose.scale");
     for (int32_t row = 0; x.values && row < rows; row++) {
         if (!ids[row]) continue;
-        tac_outlook outlook = scene_outlook(s, ids[row], 0);
+        tac_formula_scope outlook = scene_outlook(s, ids[row], 0);
         piece p = {ids[row], type, world->tables[type].columns[TAC_COLUMN_OWNER].values[row]};
         p.to = (point){number_at(x, row, 0), number_at(y, row, 0)};
         p.half = point_times(sized(s, d, number_at(width, row, 0), number_at(height, row, 0)),
@@ -169,7 +169,7 @@ static point turned(const scene *s, const piece *p, const piece *was, bool smoot
     point way = point_less(p->to, p->from);
     float length = point_length(way);
     if (length < p->half.x * 0.03F) {
-        tac_outlook outlook = scene_outlook(s, p->id, 0);
+        tac_formula_scope outlook = scene_outlook(s, p->id, 0);
         const piece *faced =
             d->faces ? scene_piece(s, tac_formula_bits(d->faces, &outlook, TAC_ENTITY)) : NULL;
         way = faced ? point_less(faced->to, p->to) : (point){0};
@@ -314,7 +314,7 @@ const piece *scene_pick(const scene *s, point screen)
 words scene_phrase(const scene *s, tac_phrase phrase, tac_entity self)
 {
     tac_buffer text = {0};
-    tac_outlook outlook = scene_outlook(s, self, 0);
+    tac_formula_scope outlook = scene_outlook(s, self, 0);
     tac_phrase_print(s->look, phrase, &outlook, &text);
     words said = words_of("%s", tac_buffer_text(&text));
     tac_buffer_free(&text);

@@ -3,7 +3,7 @@
 #ifndef TACTUS_WINDOW_SCENE_SCENE_H
 #define TACTUS_WINDOW_SCENE_SCENE_H
 
-#include "content/bundle.h"
+#include "content/content.h"
 #include "draw/sprites.h"
 #include "scene/camera.h"
 #include "scene/notifier.h"
@@ -101,9 +101,9 @@ static inline const tac_drawing *drawing_of(const scene *s, int32_t type)
     return &s->look->drawings[type];
 }
 
-static inline tac_outlook scene_outlook(const scene *s, tac_entity self, tac_entity target)
+static inline tac_formula_scope scene_outlook(const scene *s, tac_entity self, tac_entity target)
 {
-    return (tac_outlook){s->now.world, self, target, s->viewer, .seat_names = s->seat_names};
+    return (tac_formula_scope){s->now.world, self, target, s->viewer, .seat_names = s->seat_names};
 }
 
 static inline point piece_place(const scene *s, const piece *p)
@@ -148,7 +148,7 @@ void portrait_draw(const scene *s, canvas *c, box b, int32_t type, int32_t owner
 void ghost_draw(const scene *s, canvas *c, point place, int32_t type, int32_t owner);
 void piece_outline(const scene *s, canvas *c, const piece *p, float width, tac_colour colour);
 /* How full it is, or -1 if it is not shown. */
-float bar_part(const tac_look_bar *bar, const tac_outlook *outlook);
+float bar_part(const tac_look_bar *bar, const tac_formula_scope *outlook);
 tac_colour bar_colour(const tac_look_bar *bar, float part, int32_t owner);
 
 enum { OVERLAY_PATHS, OVERLAY_SIGHT, OVERLAY_LAYERS, OVERLAY_DIRTY, OVERLAY_COUNT };

@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct card_button {
-    const tac_action *action;
+    const tac_look_action *action;
     offer offer;
     tac_entity self;
 } card_button;
@@ -24,7 +24,7 @@ static words with_key(const char *label, char key)
 /* One that is dimmed can still be tried, since the server's refusal says why best. */
 static void draw_button(stage *st, ui *u, box b, card_button button)
 {
-    const tac_action *action = button.action;
+    const tac_look_action *action = button.action;
     canvas *c = u->canvas;
     float opacity = button.offer == OFFER_READY ? 1 : 0.38F;
     if (ui_plate(u, b, action->label, st->orders.armed == action ? IS_ON : IS_PLAIN) ||
@@ -76,7 +76,7 @@ static void lay_out_afresh(card_layout *card, const card_button *buttons, int32_
 }
 
 /* The cell that the action has, or else a new one on top, where it moves no other. Or -1. */
-static int32_t cell_for(card_layout *card, const tac_action *action)
+static int32_t cell_for(card_layout *card, const tac_look_action *action)
 {
     int32_t cells = card->rows * card->columns;
     for (int32_t i = 0; i < cells; i++)

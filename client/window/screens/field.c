@@ -123,7 +123,7 @@ static void label_pointer(ui *u, tac_colour colour, const char *text)
 static void draw_pointing(stage *st, ui *u, aim at)
 {
     const scene *s = st->scene;
-    const tac_action *armed = st->orders.armed;
+    const tac_look_action *armed = st->orders.armed;
     const piece *under = scene_piece(s, at.target);
     if (armed && armed->type) {
         point place = placement_snap(s, armed->type, at.place);
@@ -138,9 +138,9 @@ static void draw_pointing(stage *st, ui *u, aim at)
         canvas_ring(u->canvas, u->in.pointer, 10, 2, ACCENT);
         label_pointer(u, ACCENT, armed->label);
     } else if (under && !st->boxing) {
-        const tac_action *obvious = orders_obvious(&st->orders, &st->selection, s, at);
+        const tac_look_action *obvious = orders_obvious(&st->orders, &st->selection, s, at);
         const char *label = drawing_of(s, under->type)->label;
-        bool of_it = obvious && tac_action_sockets(s->schema, obvious).entity >= 0;
+        bool of_it = obvious && tac_look_open_arguments(s->schema, obvious).entity >= 0;
         piece_outline(s, u->canvas, under, 1, colour_faded(WHITE, 0.55F));
         label_pointer(u, INK,
                       of_it ? words_of("%s. Right-click: %s", label, obvious->label).text : label);

@@ -211,7 +211,7 @@ void figures_panel(stage *st, ui *u, box room)
 
 bool is_defeated(const scene *s, int32_t seat)
 {
-    tac_outlook outlook = scene_outlook(s, tac_world_seat(scene_world(s), seat), 0);
+    tac_formula_scope outlook = scene_outlook(s, tac_world_seat(scene_world(s), seat), 0);
     return seat && (s->look->defeated ? tac_formula_holds(s->look->defeated, &outlook)
                                       : tac_is_defeated(scene_world(s), seat));
 }

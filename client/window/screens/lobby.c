@@ -1,7 +1,7 @@
 /* The lobby: seats, the setup and chat. And the wait before it, and after it. */
 #include <string.h>
 
-#include "content/loader.h"
+#include "content/loader/loader.h"
 #include "logic/terrain.h"
 #include "net/record.h"
 #include "net/seat.h"
@@ -43,7 +43,7 @@ static void list_choices(choices *c, const tac_seat *seat, const tac_setup *setu
 {
     const char *first = NULL;
     tac_files files = tac_seat_files(seat, &first);
-    tac_loader *outline = tac_outline_read(files, first);
+    tac_loader *outline = tac_loader_create(&(tac_content_desc){files, first}, NULL);
     tac_nodes params = outline->declarations[TAC_XML_PARAM];
     tac_nodes scenarios = outline->declarations[TAC_XML_SCENARIO];
     for (int32_t i = 0; i < params.count; i++) list_param(c, setup, params.items[i]);
@@ -59,7 +59,7 @@ static void list_choices(choices *c, const tac_seat *seat, const tac_setup *setu
             if (node->element == TAC_XML_PARAM) list_param(c, setup, node);
         }
     }
-    tac_outline_destroy(outline);
+    tac_loader_destroy(outline);
 }
 
 static words way_in(const app *a)

@@ -51,7 +51,7 @@ static void set_pause(app *a, bool paused)
                 (tac_request){paused ? TAC_REQUEST_PAUSE : TAC_REQUEST_UNPAUSE});
 }
 
-static bool is_in_menu(const app *a, const tac_action *action)
+static bool is_in_menu(const app *a, const tac_look_action *action)
 {
     tac_entity self = 0;
     return action->in_menu &&
@@ -81,7 +81,7 @@ static void draw_menu(app *a, const tac_lobby *lobby)
                           false))
         s->save_tick = tac_max(scene_tick(st->scene), 1);
     for (int32_t i = 0; i < look->buttons.count; i++) {
-        const tac_action *action = &look->buttons.items[i];
+        const tac_look_action *action = &look->buttons.items[i];
         if (!is_in_menu(a, action) || !menu_row(a, &room, action->label, true)) continue;
         orders_press(&st->orders, &st->selection, st->scene, action, false);
         st->dialogue = DIALOGUE_NONE;

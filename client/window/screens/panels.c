@@ -8,7 +8,7 @@ static void draw_top_figures(stage *st, ui *u, box *row)
         const tac_figure *figure = &s->look->figures.items[f];
         int32_t seat = figure->show & TAC_SHOW_WORLD ? 0 : s->viewer ? s->viewer : st->orders.seat;
         if (!(figure->show & TAC_SHOW_TOP) || (!seat && !(figure->show & TAC_SHOW_WORLD))) continue;
-        tac_outlook outlook =
+        tac_formula_scope outlook =
             scene_outlook(s, seat ? tac_world_seat(scene_world(s), seat) : TAC_WORLD_ID, 0);
         double value = stage_figure(st, f, seat);
         double limit = tac_formula_value(figure->of, &outlook);
@@ -71,7 +71,7 @@ int32_t side_panels(stage *st, ui *u, box room)
 static void draw_bars(const scene *s, canvas *c, const piece *p, box *room)
 {
     const tac_drawing *d = drawing_of(s, p->type);
-    tac_outlook outlook = scene_outlook(s, p->id, 0);
+    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
     for (int32_t i = 0; i < d->bar_count && room->h >= 15; i++) {
         const tac_look_bar *bar = &d->bars[i];
         float part = bar_part(bar, &outlook);
@@ -93,14 +93,14 @@ static void draw_queue(stage *st, ui *u, const piece *p, box *room)
     const tac_look_queue *queue = &drawing_of(s, p->type)->queue;
     int32_t count = queue->list < 0 ? 0 : tac_world_get(scene_world(s), p->id, queue->list);
     box row = count ? cut_bottom(room, 34, 2) : (box){0};
-    tac_outlook outlook = scene_outlook(s, p->id, 0);
+    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
     for (int32_t i = 0; i < count && row.w >= 34; i++) {
         int32_t type = tac_list_get(scene_world(s), p->id, queue->list, i);
         if (type <= 0 || type >= s->schema->types.count) continue;
         box b = cut_left(&row, 34, 3);
         bool cancels = queue->command >= 0 && p->owner == st->orders.seat;
         if (ui_plate(u, b, "Queued", cancels ? IS_PLAIN : IS_OFF)) {
-            orders_press(&st->orders, &st->selection, s, &(tac_action){queue->command}, false);
+            orders_press(&st->orders, &st->selection, s, &(tac_look_action){queue->command}, false);
             st->orders.armed = NULL;
         }
         portrait_draw(s, u->canvas, box_inset(b, 5, 5), type, p->owner, 1);
@@ -132,7 +132,7 @@ static void describe_one(stage *st, ui *u, const piece *p, box room)
     if (p->remembered) text_put(c, title, SMALL, "as last seen");
     draw_queue(st, u, p, &room);
     draw_bars(s, c, p, &room);
-    tac_outlook outlook = scene_outlook(s, p->id, 0);
+    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
     for (int32_t i = 0; i < d->detail_count && room.h >= 16; i++)
         if (tac_formula_holds(d->details[i].when, &outlook))
             text_put(c, cut_top(&room, 16, 0), pen_in(SMALL, INK),
@@ -150,7 +150,7 @@ static void describe_many(stage *st, ui *u, box room)
     for (int32_t i = 0; i < st->selection.ids.count; i++) {
         const piece *p = scene_piece(s, st->selection.ids.items[i]);
         if (!p) continue;
-        tac_outlook outlook = scene_outlook(s, p->id, 0);
+        tac_formula_scope outlook = scene_outlook(s, p->id, 0);
         tallies[p->type].count++;
         tallies[p->type].owner = p->owner;
         if (drawing_of(s, p->type)->bar_count)

@@ -55,7 +55,7 @@ enum { CARD_CELLS = 40 };
 
 /* Where the command card's buttons are. */
 typedef struct card_layout {
-    const tac_action *cells[CARD_CELLS]; /* by row; NULL is empty */
+    const tac_look_action *cells[CARD_CELLS]; /* by row; NULL is empty */
     int32_t columns, rows;
     uint32_t chosen; /* stands for the selection that it is of */
 } card_layout;

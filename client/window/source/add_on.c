@@ -1,7 +1,7 @@
 /* A sandbox's changes as an add-on: its patches as types, and its world as a scenario. */
 #include <string.h>
 
-#include "content/loader.h"
+#include "content/loader/loader.h"
 #include "logic/terrain.h"
 #include "platform/files.h"
 #include "platform/paths.h"
@@ -104,7 +104,7 @@ static int compare_kept(const void *a, const void *b)
 /* The engine's own cannot be given values, and the world has such parts as Terrain made for it. */
 static bool can_be_given(const writer *w, tac_entity entity, int32_t number)
 {
-    const tac_content *model = w->sandbox->content;
+    const tac_model *model = tac_content_model(w->sandbox->content);
     const tac_field *field = &w->world->schema->fields.items[number];
     const tac_component *component = &w->world->schema->components.items[field->component];
     int32_t declared = tac_model_find(model, TAC_NAMES_COMPONENT, component->name);
@@ -235,10 +235,12 @@ static void print_node(tac_buffer *xml, const tac_xml *node, int depth)
 static words begin_scenario(writer *w)
 {
     const tac_bundle *bundle = tac_content_bundle(w->sandbox->base);
-    tac_loader *outline = tac_outline_read(tac_bundle_files(bundle), bundle->files.items[0].name);
+    tac_loader *outline = tac_loader_create(
+        &(tac_content_desc){tac_bundle_files(bundle), bundle->files.items[0].name}, NULL);
     tac_nodes scenarios = outline->declarations[TAC_XML_SCENARIO];
     words name = words_of("sandbox");
-    for (int32_t number = 2; tac_model_find(w->sandbox->base, TAC_NAMES_SCENARIO, name.text) >= 0;
+    for (int32_t number = 2;
+         tac_model_find(tac_content_model(w->sandbox->base), TAC_NAMES_SCENARIO, name.text) >= 0;
          number++)
         name = words_of("sandbox-%d", number);
     int32_t seats = tac_sim_seats(w->sandbox->local.sim);
@@ -252,7 +254,7 @@ static words begin_scenario(writer *w)
                 print_node(&w->xml, node, 2);
         }
     }
-    tac_outline_destroy(outline);
+    tac_loader_destroy(outline);
     return name;
 }
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "content/model.h"
+#include "content/expr/model.h"
 #include "platform/clock.h"
 #include "platform/paths.h"
 #include "replay/translate.h"

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "content/natives.h"
+#include "content/loader/natives.h"
 #include "platform/clock.h"
 #include "replay/compare.h"
 #include "replay/verify.h"

@@ -1,9 +1,8 @@
-/* Finding a map's files, telling its format, and holding it to the limits. */
+/* Finding a map's files, receivers its format, and holding it to the limits. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "content/loader.h"
 #include "content/maps/reader.h"
 #include "logic/revision.h"
 

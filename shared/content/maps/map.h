@@ -3,7 +3,7 @@
 #ifndef TAC_CONTENT_MAPS_MAP_H
 #define TAC_CONTENT_MAPS_MAP_H
 
-#include "content/xml.h"
+#include "content/xml/xml.h"
 #include "logic/terrain.h"
 
 /* In cells from the map's top left corner, with 32 bits of fraction, so that a whole pixel comes

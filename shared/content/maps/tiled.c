@@ -1,7 +1,7 @@
 /* A Tiled map: its heading, its layers and groups, and the ground that its tiles block. */
 #include "content/maps/tiled.h"
 
-typedef TAC_ARRAY(tac_layer) layer_list;
+typedef TAC_ARRAY(tac_tiled_layer) layer_list;
 
 /* In cells, as Tiled counts them; the right and the bottom are included. */
 typedef struct extent {
@@ -45,7 +45,7 @@ static void check_image_layer(tac_tiled *tiled, const tac_xml *node)
 }
 
 /* Hidden layers count too: a layer of walls is often hidden. */
-static void list_layers(tac_tiled *tiled, const tac_layer *group, layer_list *layers)
+static void list_layers(tac_tiled *tiled, const tac_tiled_layer *group, layer_list *layers)
 {
     TAC_EACH_CHILD(node, group->node)
     {
@@ -53,8 +53,9 @@ static void list_layers(tac_tiled *tiled, const tac_layer *group, layer_list *la
         if (tac_tiled_is(node, "imagelayer")) check_image_layer(tiled, node);
         if (!is_group && !tac_tiled_is(node, "layer") && !tac_tiled_is(node, "objectgroup"))
             continue;
-        tac_layer layer = {node, group->offset,
-                           tac_marks_over(group->marks, tac_tiled_marks_of(tiled, node, "layer"))};
+        tac_tiled_layer layer = {
+            node, group->offset,
+            tac_marks_over(group->marks, tac_tiled_marks_of(tiled, node, "layer"))};
         layer.offset.x += tac_tiled_pixels(tiled, node, "offsetx", 0);
         layer.offset.y += tac_tiled_pixels(tiled, node, "offsety", 0);
         if (is_group)
@@ -81,8 +82,8 @@ typedef struct footprint {
     int32_t other_count;
 } footprint;
 
-static footprint footprint_of(tac_tiled *tiled, const tac_tileset *tileset, const tac_tile *tile,
-                              uint32_t gid, tac_spot spot)
+static footprint footprint_of(tac_tiled *tiled, const tac_tileset *tileset,
+                              const tac_tiled_tile *tile, uint32_t gid, tac_spot spot)
 {
     int marks = tac_tile_marks(tileset, tile, 0);
     if (!(tile && tile->shape_count) && !tileset->offset.x && !tileset->offset.y)
@@ -100,7 +101,7 @@ static bool look_up(tac_tiled *tiled, const patch *p, int32_t place, bool *warne
     int32_t gid = (int32_t)(p->gids[place] & TAC_TILED_GID_MASK);
     int32_t x = p->x + place % p->width;
     int32_t y = p->y + place / p->width;
-    const tac_tile_range *range = tac_palette_range(tiled->palette, gid);
+    const tac_tile_range *range = tac_tileset_list_find(tiled->tilesets, gid);
     if (!range) {
         TAC_TILED_MISTAKE(tiled, p->holder->spot,
                           "cell %d,%d has tile %d, but the map has no tileset for it", x, y, gid);
@@ -109,7 +110,7 @@ static bool look_up(tac_tiled *tiled, const patch *p, int32_t place, bool *warne
     const tac_tileset *tileset = range->tileset;
     if (!tileset) return false;
     int32_t id = gid - range->first_gid;
-    const tac_tile *tile = tac_tileset_tile(tileset, id);
+    const tac_tiled_tile *tile = tac_tileset_tile(tileset, id);
     /* Tiled opens such a map too: the tileset's image may have grown since it was saved. */
     if (!tile && tileset->tile_count && id >= tileset->tile_count && !*warned) {
         tac_report_warning(tiled->reader->report, p->holder->spot,
@@ -168,7 +169,7 @@ static int32_t nearest_cells(int64_t pixels, int32_t tile)
     return (int32_t)((pixels + (pixels < 0 ? -size : size) / 2) / size);
 }
 
-static void read_tiles(tac_tiled *tiled, const tac_layer *layer, extent *bounds)
+static void read_tiles(tac_tiled *tiled, const tac_tiled_layer *layer, extent *bounds)
 {
     const tac_xml *data = tac_tiled_child(layer->node, "data");
     if (!data) {
@@ -223,9 +224,9 @@ void tac_read_tiled(tac_map_reader *reader, tac_map_file *file, tac_map *map)
     const tac_xml *root = tac_tiled_root(&tiled, file, "map", (tac_spot){file->source, 0, 1});
     if (!root || !read_heading(&tiled, root)) return;
     tac_tiled_find_project(&tiled, root);
-    tiled.palette = tac_tiled_palette(&tiled, root);
+    tiled.tilesets = tac_tiled_read_tilesets(&tiled, root);
     layer_list layers = {0};
-    list_layers(&tiled, &(tac_layer){root}, &layers);
+    list_layers(&tiled, &(tac_tiled_layer){root}, &layers);
     if (find_size(&tiled, root, &layers)) {
         for (int32_t i = 0; i < layers.count; i++) {
             if (tac_tiled_is(layers.items[i].node, "layer"))

@@ -104,7 +104,7 @@ static bool cover(tac_tiled *tiled, const image *i, const tac_collision_shape *c
     tac_pixels side = cell_size(tiled);
     tac_pixels low;
     tac_pixels high;
-    tac_shape_bounds(&c->shape, &low, &high);
+    tac_tiled_shape_bounds(&c->shape, &low, &high);
     int32_t left = INT32_MAX;
     int32_t top = INT32_MAX;
     int32_t right = INT32_MIN;
@@ -125,7 +125,8 @@ static bool cover(tac_tiled *tiled, const image *i, const tac_collision_shape *c
         for (int32_t x = left; x <= right; x++) {
             tac_pixels p =
                 from_map(i, (tac_pixels){x * side.x + side.x / 2, y * side.y + side.y / 2});
-            if (tac_shape_holds(&c->shape, (tac_pixels){p.x - c->anchor.x, p.y - c->anchor.y}))
+            if (tac_tiled_shape_holds(&c->shape,
+                                      (tac_pixels){p.x - c->anchor.x, p.y - c->anchor.y}))
                 TAC_APPEND(*cells, (tac_marked_cell){x, y, c->marks});
         }
     }
@@ -148,7 +149,7 @@ static int32_t cells_moved(int64_t offset, int64_t centre, int64_t size, int64_t
 }
 
 tac_marked_cells tac_tiled_footprint(tac_tiled *tiled, const tac_tileset *tileset,
-                                     const tac_tile *tile, uint32_t gid, tac_spot spot)
+                                     const tac_tiled_tile *tile, uint32_t gid, tac_spot spot)
 {
     tac_pixels side = cell_size(tiled);
     tac_pixels natural = tac_tile_size(tileset, tile);

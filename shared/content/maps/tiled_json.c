@@ -1,7 +1,7 @@
 /* Tiled's JSON files, turned into the elements that its XML files have for the same things, so that
  * one reader serves both. A project has no XML form, and is given one in the same style. */
-#include "content/json_tree.h"
 #include "content/maps/tiled.h"
+#include "content/xml/json_tree.h"
 
 /* An element that is being made. */
 typedef struct element {

@@ -1,6 +1,5 @@
 /* A map's .tiled-project file, which holds its custom classes and enums. A map does not name its
  * project unless its author adds a property for that, so it is looked for in the folders above. */
-#include "content/loader.h"
 #include "content/maps/tiled.h"
 
 #define PROJECT_ENDING ".tiled-project"

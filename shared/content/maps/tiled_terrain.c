@@ -15,7 +15,7 @@ typedef struct colours {
 
 typedef struct painter {
     tac_tiled *tiled;
-    tac_tiles *tiles;
+    tac_tiled_tiles *tiles;
     tac_names places; /* in `tiles`; an id is the scope of an empty name */
 } painter;
 
@@ -35,7 +35,8 @@ static void paint(painter *p, int32_t id, const int marks[PLACES])
 {
     int reached = marks_at_centre(marks);
     if (!reached) return;
-    if (tac_names_add(&p->places, id, "", p->tiles->count)) TAC_APPEND(*p->tiles, (tac_tile){id});
+    if (tac_names_add(&p->places, id, "", p->tiles->count))
+        TAC_APPEND(*p->tiles, (tac_tiled_tile){id});
     p->tiles->items[tac_names_find(&p->places, id, "")].inherited_marks |= reached;
 }
 
@@ -140,7 +141,7 @@ static void read_terrain_types(painter *p, const tac_xml *tileset, const tac_xml
     free(set.corners.items);
 }
 
-void tac_tiled_read_terrain(tac_tiled *tiled, const tac_xml *tileset, tac_tiles *tiles)
+void tac_tiled_read_terrain(tac_tiled *tiled, const tac_xml *tileset, tac_tiled_tiles *tiles)
 {
     const tac_xml *types = tac_tiled_child(tileset, "terraintypes");
     const tac_xml *sets = tac_tiled_child(tileset, "wangsets");

@@ -1,0 +1,97 @@
+/* Trees that the loader makes up, for what is written in other words than expressions and effects.
+ */
+#include "content/expr/parser.h"
+
+void tac_chain_add(tac_resolver *resolver, tac_chain *chain, tac_effect effect)
+{
+    tac_effect *kept = tac_arena_copy(resolver->arena, &effect, 1, sizeof effect);
+    if (chain->last)
+        chain->last->next = kept;
+    else
+        chain->first = kept;
+    chain->last = kept;
+}
+
+/* A field that is not in the schema reads as zero. */
+const tac_expr *tac_make_field(tac_resolver *resolver, const tac_expr *entity, int32_t field)
+{
+    const tac_schema *schema = resolver->model->schema;
+    if (field < 0) return tac_expr_constant(resolver->arena, TAC_INT, 0);
+    return tac_expr_make(resolver->arena, schema,
+                         (tac_expr){TAC_NODE_FIELD, .kind = schema->fields.items[field].kind,
+                                    .value = field, .operands = {entity}});
+}
+
+const tac_expr *tac_make_leaf(tac_resolver *resolver, tac_node node, tac_kind kind, int32_t value)
+{
+    return tac_expr_make(resolver->arena, resolver->model->schema,
+                         (tac_expr){node, .kind = kind, .value = value});
+}
+
+const tac_expr *tac_make_op(tac_resolver *resolver, tac_op op, tac_kind kind, const tac_expr *a,
+                            const tac_expr *b)
+{
+    return a && b ? tac_expr_op(resolver->arena, op, kind, a, b, NULL) : NULL;
+}
+
+tac_effect tac_make_set(const tac_environment *env, int32_t field, const tac_expr *value,
+                        tac_spot spot)
+{
+    return (tac_effect){TAC_EFFECT_WRITE, .field = field, .local_count = env->local_count,
+                        .value = value, .spot = spot};
+}
+
+/* Of two writes to another entity, the one that makes a fact true wins. */
+void tac_chain_fact(tac_environment *env, tac_chain *chain, const tac_field_decl *fact,
+                    const tac_expr *entity, const tac_expr *value, tac_spot spot)
+{
+    tac_resolver *resolver = env->resolver;
+    const tac_expr *bit = tac_expr_constant(resolver->arena, TAC_INT, fact->bit);
+    const tac_expr *zero = tac_expr_constant(resolver->arena, TAC_INT, 0);
+    tac_effect write = tac_make_set(env, fact->number, NULL, spot);
+    write.entity = entity;
+    for (int sets = 0; sets < 2; sets++) {
+        write.op = sets ? TAC_WRITE_SET_BITS : TAC_WRITE_CLEAR_BITS;
+        write.value = tac_expr_op(resolver->arena, TAC_OP_SELECT, TAC_INT, value, sets ? bit : zero,
+                                  sets ? zero : bit);
+        tac_chain_add(resolver, chain, write);
+    }
+    if (!fact->deadline) return;
+    write = tac_make_set(env, fact->deadline, zero, spot); /* so that it is remembered afresh */
+    write.entity = entity;
+    tac_chain_add(resolver, chain, write);
+}
+
+const tac_expr *tac_make_gap(tac_resolver *resolver, const tac_expr *a, const tac_expr *b, int axis)
+{
+    int32_t field = resolver->model->rules.position[axis];
+    return tac_make_op(resolver, TAC_OP_GAP, TAC_FIXED, tac_make_field(resolver, a, field),
+                       tac_make_field(resolver, b, field));
+}
+
+const tac_expr *tac_make_inside(tac_resolver *resolver, const tac_expr *entity,
+                                const tac_expr *area)
+{
+    const tac_expr *zero = tac_expr_constant(resolver->arena, TAC_INT, 0);
+    const tac_expr *test = NULL;
+    for (int axis = 0; axis < 2; axis++) {
+        int32_t component = -1;
+        const tac_field_decl *field =
+            tac_find_field(resolver, axis ? "Area.height" : "Area.width", &component);
+        const tac_expr *half =
+            tac_make_op(resolver, TAC_OP_DIVIDE, TAC_FIXED,
+                        tac_make_field(resolver, area, field ? field->number : -1),
+                        tac_expr_constant(resolver->arena, TAC_INT, 2));
+        test = tac_expr_both(resolver->arena, test,
+                             tac_make_op(resolver, TAC_OP_LESS_OR_EQUAL, TAC_BOOL,
+                                         tac_make_gap(resolver, entity, area, axis), half));
+    }
+    for (int i = 0; i < 2; i++) {
+        const tac_expr *type =
+            tac_expr_make(resolver->arena, resolver->model->schema,
+                          (tac_expr){TAC_NODE_TYPE, .operands = {i ? area : entity}});
+        test = tac_expr_both(resolver->arena, test,
+                             tac_make_op(resolver, TAC_OP_NOT_EQUAL, TAC_BOOL, type, zero));
+    }
+    return test;
+}

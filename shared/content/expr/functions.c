@@ -1,0 +1,423 @@
+/* The functions of expressions. docs/expressions.md describes each. */
+#include <string.h>
+
+#include "content/expr/syntax.h"
+
+enum { MOST_ARGUMENTS = 8 };
+
+typedef struct call {
+    tac_parser *parser;
+    const struct function *function;
+    tac_term arguments[MOST_ARGUMENTS];
+    int32_t count;
+    tac_spot spot;
+} call;
+
+typedef struct function {
+    const char *name;
+    int32_t least, most; /* arguments */
+    tac_term (*build)(call *c);
+    tac_op op;
+} function;
+
+static tac_term coerced(call *c, int32_t i, tac_kind kind)
+{
+    return tac_coerce(c->parser, c->arguments[i], (tac_shape){kind});
+}
+static tac_term constant(call *c, tac_kind kind, int32_t value)
+{
+    return tac_constant_term(c->parser, kind, value, c->spot);
+}
+
+static tac_term binary(call *c, tac_op op, tac_kind kind, tac_term a, tac_term b)
+{
+    return tac_op_term(c->parser, op, kind, (tac_term[]){a, b}, 2, c->spot);
+}
+
+static bool unify_numbers(call *c)
+{
+    for (int32_t i = 0; i < c->count; i++)
+        c->arguments[i] = tac_numeric(c->parser, c->arguments[i]);
+    return tac_unify(c->parser, c->arguments, c->count);
+}
+
+static tac_term build_extreme(call *c)
+{
+    if (!unify_numbers(c)) return TAC_BAD_TERM;
+    tac_term result = c->arguments[0];
+    for (int32_t i = 1; i < c->count; i++)
+        result = binary(c, c->function->op, c->arguments[0].expr->kind, result, c->arguments[i]);
+    return result;
+}
+
+static tac_term build_clamp(call *c)
+{
+    if (!unify_numbers(c)) return TAC_BAD_TERM;
+    tac_kind kind = c->arguments[0].expr->kind;
+    return binary(c, TAC_OP_MAX, kind,
+                  binary(c, TAC_OP_MIN, kind, c->arguments[0], c->arguments[2]), c->arguments[1]);
+}
+
+static tac_term build_abs(call *c)
+{
+    return unify_numbers(c) ? tac_op_term(c->parser, TAC_OP_ABS, c->arguments[0].expr->kind,
+                                          c->arguments, 1, c->spot)
+                            : TAC_BAD_TERM;
+}
+
+static tac_term build_sign(call *c)
+{
+    if (!unify_numbers(c)) return TAC_BAD_TERM;
+    return binary(c, TAC_OP_MAX, TAC_INT,
+                  binary(c, TAC_OP_MIN, TAC_INT, c->arguments[0], constant(c, TAC_INT, 1)),
+                  constant(c, TAC_INT, -1));
+}
+
+static tac_term build_if(call *c)
+{
+    c->arguments[0] = coerced(c, 0, TAC_BOOL);
+    if (!c->arguments[1].word || !c->arguments[2].word)
+        return tac_choice_term(c->parser, c->arguments, c->spot);
+    return (tac_term){.word = c->arguments[1].word,
+                      .choice = tac_arena_copy(&c->parser->resolver->report->arena, c->arguments, 3,
+                                               sizeof(tac_term)),
+                      .spot = c->spot};
+}
+
+static tac_term build_rounding(call *c)
+{
+    if (!unify_numbers(c)) return TAC_BAD_TERM;
+    c->arguments[0].truncated = false; /* it is plainly meant */
+    bool whole = c->arguments[0].expr->kind == TAC_INT;
+    return tac_op_term(c->parser, whole ? TAC_OP_COPY : c->function->op, TAC_INT, c->arguments, 1,
+                       c->spot);
+}
+
+/* Of fixed arguments, giving a fixed. */
+static tac_term build_real(call *c)
+{
+    for (int32_t i = 0; i < c->count; i++) c->arguments[i] = coerced(c, i, TAC_FIXED);
+    return tac_op_term(c->parser, c->function->op, TAC_FIXED, c->arguments, c->count, c->spot);
+}
+
+static tac_term build_sqrt(call *c)
+{
+    if (!unify_numbers(c)) return TAC_BAD_TERM;
+    return tac_op_term(c->parser,
+                       c->arguments[0].expr->kind == TAC_INT ? TAC_OP_INT_SQRT : TAC_OP_SQRT,
+                       TAC_FIXED, c->arguments, 1, c->spot);
+}
+
+static tac_term build_pi(call *c) { return constant(c, TAC_FIXED, TAC_PI); }
+
+static tac_term coordinate(call *c, tac_term entity, const char *axis)
+{
+    int32_t position = entity.expr ? tac_resolve(c->parser->resolver, TAC_NAMES_COMPONENT,
+                                                 (tac_text){"Position", c->spot}, "component")
+                                   : -1;
+    if (position < 0) return TAC_BAD_TERM;
+    bool own = entity.expr->node == TAC_NODE_SELF && tac_self_has(c->parser, position);
+    return tac_field_term(c->parser, own ? NULL : &entity, position, (tac_text){axis, c->spot},
+                          c->spot);
+}
+
+static tac_term build_distance(call *c)
+{
+    if (c->count == 3) {
+        TAC_MISTAKE(c->parser->resolver, c->spot,
+                    "distance() takes two entities, or dx and dy, or x0, y0, x1 and y1");
+        return TAC_BAD_TERM;
+    }
+    if (c->count == 2 && c->arguments[0].expr && c->arguments[0].expr->kind == TAC_ENTITY) {
+        tac_term ends[2] = {coerced(c, 0, TAC_ENTITY), coerced(c, 1, TAC_ENTITY)};
+        for (c->count = 0; c->count < 4; c->count++)
+            c->arguments[c->count] = coordinate(c, ends[c->count / 2], c->count % 2 ? "y" : "x");
+    }
+    for (int32_t i = 0; i < c->count; i++) c->arguments[i] = coerced(c, i, TAC_FIXED);
+    for (int32_t i = 0; c->count == 4 && i < 4; i++) /* which are places in the world */
+        c->arguments[i].expr = tac_expr_narrow(c->parser->resolver->arena, c->arguments[i].expr);
+    for (int32_t i = 0; c->count == 4 && i < 2; i++)
+        c->arguments[i] = binary(c, TAC_OP_GAP, TAC_FIXED, c->arguments[i], c->arguments[i + 2]);
+    return binary(c, TAC_OP_LENGTH, TAC_FIXED, c->arguments[0], c->arguments[1]);
+}
+
+static tac_term draw_between(call *c, tac_term low, tac_term high)
+{
+    tac_environment *env = c->parser->env;
+    if (!tac_need_match(c->parser, c->spot) || !high.expr) return TAC_BAD_TERM;
+    uint64_t site = tac_random_site(env->site, env->draws++);
+    tac_term inputs[3] = {tac_node_term(c->parser, (tac_expr){TAC_NODE_SELF})};
+    if (env->salt)
+        inputs[0].expr = tac_expr_op(c->parser->resolver->arena, TAC_OP_DRAW, TAC_INT,
+                                     inputs[0].expr, env->salt, env->salt);
+    for (int half = 0; half < 2; half++)
+        inputs[1 + half] =
+            tac_node_term(c->parser, (tac_expr){TAC_NODE_KEY, .value = half, .site = site});
+    tac_term draw = tac_op_term(c->parser, TAC_OP_DRAW, TAC_INT, inputs, 3, c->spot);
+    return tac_op_term(c->parser, TAC_OP_BETWEEN, high.expr->kind, (tac_term[]){draw, low, high}, 3,
+                       c->spot);
+}
+
+static tac_term build_random(call *c)
+{
+    if (!c->count)
+        return draw_between(c, constant(c, TAC_FIXED, 0), constant(c, TAC_FIXED, TAC_ONE));
+    if (!unify_numbers(c)) return TAC_BAD_TERM;
+    return draw_between(c, c->count == 2 ? c->arguments[0] : constant(c, TAC_INT, 0),
+                        c->arguments[c->count - 1]);
+}
+
+static tac_term build_chance(call *c)
+{
+    tac_term odds = coerced(c, 0, TAC_FIXED);
+    return binary(c, TAC_OP_LESS, TAC_BOOL,
+                  draw_between(c, constant(c, TAC_FIXED, 0), constant(c, TAC_FIXED, TAC_ONE)),
+                  odds);
+}
+
+static tac_term read_entity(call *c, tac_node node, tac_kind kind, int32_t value)
+{
+    tac_term entity = coerced(c, 0, TAC_ENTITY);
+    if (!entity.expr || !tac_need_match(c->parser, c->spot)) return TAC_BAD_TERM;
+    return tac_node_term(c->parser, (tac_expr){node, .kind = kind, .value = value,
+                                               .operands = {entity.expr}, .spot = c->spot});
+}
+
+static tac_term build_alive(call *c)
+{
+    return binary(c, TAC_OP_NOT_EQUAL, TAC_BOOL, read_entity(c, TAC_NODE_TYPE, TAC_TYPE, 0),
+                  constant(c, TAC_TYPE, 0));
+}
+
+static tac_term build_has(call *c)
+{
+    tac_term name = c->arguments[1];
+    if (name.expr) TAC_MISTAKE(c->parser->resolver, name.spot, "expected the name of a component");
+    int32_t component = name.word ? tac_resolve_component(c->parser, &c->arguments[0],
+                                                          (tac_text){name.word, name.spot})
+                                  : -1;
+    tac_term subject = c->arguments[0] = tac_resolve_term(c->parser, c->arguments[0]);
+    if (component >= 0 && subject.expr && subject.expr->kind == TAC_TYPE)
+        return tac_type_has_term(c->parser, subject, component, c->spot);
+    return component < 0
+               ? TAC_BAD_TERM
+               : read_entity(c, TAC_NODE_HAS, TAC_BOOL,
+                             c->parser->resolver->model->components.items[component].number);
+}
+
+static tac_term build_length(call *c)
+{
+    tac_term list = c->arguments[0];
+    if (list.whole_list) return (tac_term){list.expr, .spot = c->spot};
+    if (list.expr || list.word)
+        TAC_MISTAKE(c->parser->resolver, list.spot,
+                    "length() takes a list, as in length(Route.points)");
+    return TAC_BAD_TERM;
+}
+
+/* From 1, or 0 if the list lacks the value. */
+static tac_term place_in_list(call *c)
+{
+    tac_term list = c->arguments[0];
+    if (!list.whole_list && (list.expr || list.word))
+        TAC_MISTAKE(c->parser->resolver, list.spot, "%s() takes a list and then a value",
+                    c->function->name);
+    tac_term item = list.whole_list ? tac_coerce(c->parser, c->arguments[1],
+                                                 tac_shape_of(&list.source.field->field))
+                                    : TAC_BAD_TERM;
+    if (!item.expr || list.source.field->number < 0)
+        return item.expr ? constant(c, TAC_INT, 0) : TAC_BAD_TERM;
+    return tac_node_term(
+        c->parser, (tac_expr){TAC_NODE_PLACE, .kind = TAC_INT, .value = list.source.field->number,
+                              .operands = {list.source.entity, item.expr}, .spot = c->spot});
+}
+
+static tac_term build_contains(call *c)
+{
+    return binary(c, TAC_OP_NOT_EQUAL, TAC_BOOL, place_in_list(c), constant(c, TAC_INT, 0));
+}
+
+static tac_term build_find(call *c)
+{
+    return binary(c, TAC_OP_SUBTRACT, TAC_INT, place_in_list(c), constant(c, TAC_INT, 1));
+}
+
+static tac_term build_inside(call *c)
+{
+    tac_term entities[2] = {coerced(c, 0, TAC_ENTITY), coerced(c, 1, TAC_ENTITY)};
+    if (!entities[0].expr || !entities[1].expr || !tac_need_match(c->parser, c->spot))
+        return TAC_BAD_TERM;
+    tac_expr test = *tac_make_inside(c->parser->resolver, entities[0].expr, entities[1].expr);
+    test.spot = c->spot;
+    return tac_node_term(c->parser, test);
+}
+
+static tac_term build_id(call *c)
+{
+    return binary(c, TAC_OP_MAX, TAC_INT, coerced(c, 0, TAC_ENTITY), constant(c, TAC_INT, 0));
+}
+static tac_term build_entity(call *c)
+{
+    return binary(c, TAC_OP_MAX, TAC_ENTITY, coerced(c, 0, TAC_INT), constant(c, TAC_INT, 0));
+}
+static tac_term build_seat(call *c)
+{
+    return tac_seat_term(c->parser, coerced(c, 0, TAC_INT), TAC_MATCH_ENTITIES, c->spot);
+}
+static tac_term build_present(call *c)
+{
+    return tac_seat_term(c->parser, coerced(c, 0, TAC_INT), TAC_MATCH_PRESENT, c->spot);
+}
+
+static tac_term build_blocked(call *c)
+{
+    if (c->count == 2)
+        return tac_blocked_term(c->parser, coerced(c, 0, TAC_FIXED), coerced(c, 1, TAC_FIXED),
+                                c->spot);
+    if (c->count == 3)
+        TAC_MISTAKE(c->parser->resolver, c->spot,
+                    "blocked() takes x and y, or x, y, width and height");
+    tac_expr node = {TAC_NODE_BLOCKED, .kind = TAC_BOOL, .spot = c->spot};
+    bool good = c->count == 4 && tac_need_match(c->parser, c->spot);
+    for (int32_t i = 0; i < c->count; i++) {
+        node.operands[i] = coerced(c, i, TAC_FIXED).expr;
+        good &= node.operands[i] != NULL;
+    }
+    return good ? tac_node_term(c->parser, node) : TAC_BAD_TERM;
+}
+
+/* Takes an entity, or an x and a y, from the arguments at `*next`. An entity must be alive, which
+ * is added to `alive`. Returns the entity, or the constant `none`. */
+static tac_term take_place(call *c, int32_t *next, tac_term place[2], tac_term *alive)
+{
+    tac_term first = *next < c->count ? c->arguments[*next] : TAC_BAD_TERM;
+    if (first.expr && first.expr->kind == TAC_ENTITY) {
+        place[0] = coordinate(c, first, "x");
+        place[1] = coordinate(c, first, "y");
+        tac_term type =
+            tac_node_term(c->parser, (tac_expr){TAC_NODE_TYPE, .kind = TAC_TYPE,
+                                                .operands = {first.expr}, .spot = c->spot});
+        *alive = binary(c, TAC_OP_AND, TAC_BOOL, *alive,
+                        binary(c, TAC_OP_NOT_EQUAL, TAC_BOOL, type, constant(c, TAC_TYPE, 0)));
+        ++*next;
+        return first;
+    }
+    for (int axis = 0; axis < 2; axis++, ++*next)
+        place[axis] = first.expr && *next < c->count ? coerced(c, *next, TAC_FIXED) : TAC_BAD_TERM;
+    return constant(c, TAC_ENTITY, 0);
+}
+
+static tac_term build_reachable(call *c)
+{
+    tac_reach_question question = {.range = constant(c, TAC_FIXED, 0)};
+    tac_term alive = constant(c, TAC_BOOL, true);
+    int32_t next = 0;
+    for (int32_t i = 0; i < c->count; i++) {
+        c->arguments[i] = tac_resolve_term(c->parser, c->arguments[i]);
+        if (!c->arguments[i].expr) return TAC_BAD_TERM;
+    }
+    question.walker = take_place(c, &next, question.from, &alive);
+    take_place(c, &next, question.to, &alive);
+    if (next < c->count) question.range = coerced(c, next++, TAC_FIXED);
+    if (next == c->count)
+        return binary(c, TAC_OP_AND, TAC_BOOL, alive,
+                      tac_reachable_term(c->parser, &question, c->spot));
+    TAC_MISTAKE(c->parser->resolver, c->spot,
+                "reachable() takes two places, each an entity or an x and a y, and then perhaps a "
+                "range, as in reachable(self, target, 2)");
+    return TAC_BAD_TERM;
+}
+
+static tac_term build_friends(call *c)
+{
+    return tac_friends_term(c->parser, coerced(c, 0, TAC_INT), coerced(c, 1, TAC_INT), c->spot);
+}
+
+static tac_term build_sees(call *c)
+{
+    return tac_sees_term(c->parser, coerced(c, 0, TAC_INT), coerced(c, 1, TAC_ENTITY), c->spot);
+}
+
+static const function functions[] = {
+    {"abs", 1, 1, build_abs},
+    {"alive", 1, 1, build_alive},
+    {"atan2", 2, 2, build_real, TAC_OP_ATAN2},
+    {"blocked", 2, 4, build_blocked},
+    {"ceil", 1, 1, build_rounding, TAC_OP_CEILING},
+    {"chance", 1, 1, build_chance},
+    {"clamp", 3, 3, build_clamp},
+    {"contains", 2, 2, build_contains},
+    {"cos", 1, 1, build_real, TAC_OP_COS},
+    {"distance", 2, 4, build_distance},
+    {"entity", 1, 1, build_entity},
+    {"find", 2, 2, build_find},
+    {"fixed", 1, 1, build_real, TAC_OP_COPY},
+    {"floor", 1, 1, build_rounding, TAC_OP_FLOOR},
+    {"friends", 2, 2, build_friends},
+    {"has", 2, 2, build_has},
+    {"id", 1, 1, build_id},
+    {"if", 3, 3, build_if},
+    {"inside", 2, 2, build_inside},
+    {"int", 1, 1, build_rounding, TAC_OP_TRUNCATE},
+    {"length", 1, 1, build_length},
+    {"max", 2, MOST_ARGUMENTS, build_extreme, TAC_OP_MAX},
+    {"min", 2, MOST_ARGUMENTS, build_extreme, TAC_OP_MIN},
+    {"pi", 0, 0, build_pi},
+    {"present", 1, 1, build_present},
+    {"random", 0, 2, build_random},
+    {"reachable", 2, 5, build_reachable},
+    {"round", 1, 1, build_rounding, TAC_OP_ROUND},
+    {"seat", 1, 1, build_seat},
+    {"sees", 2, 2, build_sees},
+    {"sign", 1, 1, build_sign},
+    {"sin", 1, 1, build_real, TAC_OP_SIN},
+    {"sqrt", 1, 1, build_sqrt},
+};
+
+static const function *find_function(tac_parser *parser, tac_text name)
+{
+    tac_suggestion near = {.word = name.text};
+    for (int32_t i = 0; i < TAC_COUNT(functions); i++)
+        if (!strcmp(functions[i].name, name.text)) return &functions[i];
+    for (int32_t i = 0; i < TAC_COUNT(functions); i++)
+        tac_suggestion_consider(&near, functions[i].name);
+    static const char *const searches[] = {"count", "sum", "best", "nearest"};
+    for (int32_t i = 0; i < TAC_COUNT(searches); i++) tac_suggestion_consider(&near, searches[i]);
+    tac_suggest_from(parser->resolver, TAC_NAMES_FUNCTION, &near);
+    TAC_MISTAKE(parser->resolver, name.spot, "there is no function '%s'%s", name.text,
+                tac_suggestion_phrase(&near));
+    return NULL;
+}
+
+tac_term tac_parse_call(tac_parser *parser, tac_text name)
+{
+    /* A game's own function hides one of ours, so that a new built-in breaks no game. */
+    tac_term special;
+    if (tac_parse_own_call(parser, name, &special) || tac_parse_search(parser, name, &special))
+        return special;
+    call c = {parser, find_function(parser, name)};
+    tac_commas commas = {0};
+    if (!tac_accept(parser, TAC_TOKEN_CLOSE)) {
+        do {
+            tac_term argument = tac_parse_term(parser);
+            if (c.count < MOST_ARGUMENTS) c.arguments[c.count] = argument;
+            c.count++;
+        } while (tac_accept_comma(parser, &commas));
+        if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "',' or ')'");
+    }
+    c.spot = tac_span(parser, name.spot);
+    const function *f = c.function;
+    if (!f || parser->stopped) return TAC_BAD_TERM;
+    if (c.count > f->least && c.count <= f->most) tac_warn_of_commas(parser, commas);
+    if (c.count >= f->least && c.count <= f->most) return f->build(&c);
+    if (c.count > f->most && commas.doubtful.source)
+        TAC_MISTAKE(parser->resolver, commas.doubtful,
+                    "%s() has too many arguments, and " TAC_DECIMAL_COMMA, f->name);
+    else if (f->least == f->most)
+        TAC_MISTAKE(parser->resolver, c.spot, "%s() takes %d argument%s, not %d", f->name, f->most,
+                    f->most == 1 ? "" : "s", c.count);
+    else
+        TAC_MISTAKE(parser->resolver, c.spot, "%s() takes from %d to %d arguments, not %d", f->name,
+                    f->least, f->most, c.count);
+    return TAC_BAD_TERM;
+}

@@ -1,0 +1,94 @@
+/* A game's own functions. Each call reads the body afresh with its arguments in place, so a call
+ * costs what the written-out expression would, and `self` is the caller's. */
+#include <string.h>
+
+#include "content/expr/syntax.h"
+
+enum {
+    MOST_PARAMETERS = 8,
+    MOST_NESTED_CALLS = 16,
+    CALL_BYTES = 128,
+    MOST_EXPANDED_BYTES = 16 << 20
+};
+
+static int32_t parse_arguments(tac_parser *parser, tac_term arguments[MOST_PARAMETERS],
+                               tac_commas *commas)
+{
+    int32_t count = 0;
+    if (tac_accept(parser, TAC_TOKEN_CLOSE)) return 0;
+    do {
+        tac_term argument = tac_parse_term(parser);
+        if (count < MOST_PARAMETERS) arguments[count] = argument;
+        count++;
+    } while (tac_accept_comma(parser, commas));
+    if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "',' or ')'");
+    return count;
+}
+
+static bool may_expand(tac_parser *parser, const tac_xml *node, tac_spot spot)
+{
+    tac_resolver *resolver = parser->resolver;
+    bool was_within = resolver->expanded_bytes <= MOST_EXPANDED_BYTES;
+    if (!node->content.text || !was_within) return false;
+    resolver->expanded_bytes += CALL_BYTES + strlen(node->content.text);
+    if (parser->env->call_depth == MOST_NESTED_CALLS) {
+        resolver->expanded_bytes = MOST_EXPANDED_BYTES + 1;
+        TAC_MISTAKE(resolver, spot,
+                    "calls are nested deeper than the limit of %d; a function cannot call itself",
+                    MOST_NESTED_CALLS);
+    } else if (resolver->expanded_bytes > MOST_EXPANDED_BYTES) {
+        TAC_MISTAKE(resolver, spot, "written out, the calls come to more than the limit of %d MiB",
+                    MOST_EXPANDED_BYTES >> 20);
+    }
+    return resolver->expanded_bytes <= MOST_EXPANDED_BYTES;
+}
+
+/* The caller's locals keep their numbers, since the arguments may read them, but lose their names.
+ */
+static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *arguments,
+                       int32_t count, tac_commas commas, tac_spot spot)
+{
+    tac_environment inner = *parser->env;
+    tac_text_map names = {tac_xml_get(node, "of")};
+    int32_t wanted = 0;
+    inner.call_depth++;
+    for (int32_t i = 0; i < inner.local_count; i++) inner.locals[i].name = "";
+    for (tac_text name = {0}; tac_text_next_word(parser->resolver->arena, &names, &name);
+         wanted++) {
+        if (wanted >= tac_min(count, MOST_PARAMETERS)) continue;
+        if (!tac_add_local(&inner, name, (tac_shape){0})) return TAC_BAD_TERM;
+        inner.locals[inner.local_count - 1].argument = &arguments[wanted];
+    }
+    if (wanted != count || count > MOST_PARAMETERS) {
+        if (wanted == count)
+            TAC_MISTAKE(parser->resolver, node->spot, "a function has at most %d arguments",
+                        MOST_PARAMETERS);
+        else
+            TAC_MISTAKE(parser->resolver, spot, "%s() takes %d argument%s, not %d%s",
+                        tac_xml_get(node, "name").text, wanted, wanted == 1 ? "" : "s", count,
+                        count > wanted && commas.doubtful.source ? "; " TAC_DECIMAL_COMMA : "");
+        return TAC_BAD_TERM;
+    }
+    tac_term result = tac_parse_body(&inner, node->content, parser->depth);
+    parser->env->draws = inner.draws;
+    result.spot = spot;
+    result.source = (tac_target){0};
+    return result;
+}
+
+bool tac_parse_own_call(tac_parser *parser, tac_text name, tac_term *term)
+{
+    int32_t number = tac_model_find(parser->resolver->model, TAC_NAMES_FUNCTION, name.text);
+    if (number < 0) return false;
+    const tac_xml *node = parser->resolver->model->functions[number];
+    tac_term arguments[MOST_PARAMETERS];
+    tac_commas commas = {0};
+    int32_t count = parse_arguments(parser, arguments, &commas);
+    tac_spot spot = tac_span(parser, name.spot);
+    for (int32_t i = 0; i < tac_min(count, MOST_PARAMETERS); i++)
+        if (arguments[i].whole_list) arguments[i] = tac_resolve_term(parser, arguments[i]);
+    *term = !parser->stopped && may_expand(parser, node, spot)
+                ? expand(parser, node, arguments, count, commas, spot)
+                : TAC_BAD_TERM;
+    return true;
+}

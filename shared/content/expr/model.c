@@ -1,0 +1,91 @@
+/* Looking things up in a model, and its lifetime. */
+#include "content/expr/model.h"
+
+#include <string.h>
+
+#include "logic/terrain.h"
+
+tac_model *tac_model_create(const tac_schema *schema, int32_t rules_revision)
+{
+    TAC_ASSERT(schema && rules_revision);
+    tac_model *model = TAC_NEW(tac_model);
+    model->rules.schema = model->schema = schema;
+    model->rules.revision = rules_revision;
+    return model;
+}
+
+void tac_model_destroy(tac_model *model)
+{
+    for (int32_t i = 0; i < model->components.count; i++) {
+        free(model->components.items[i].fields);
+        free(model->components.items[i].required.items);
+        free(model->components.items[i].types.items);
+        free(model->components.items[i].switched.items);
+    }
+    for (int32_t i = 0; i < model->types.count; i++) {
+        free(model->types.items[i].nodes.items);
+        free(model->types.items[i].parts.items);
+        free(model->types.items[i].aliases.items);
+    }
+    free(model->components.items);
+    free(model->types.items);
+    free(model->enums.items);
+    free(model->params.items);
+    free(model->aliases.items);
+    free(model->named.items);
+    free(model->orders.items);
+    free(model->subscriptions.items);
+    free(model->declared.items);
+    tac_names_free(&model->names);
+    tac_compilation_free(&model->rules.compilation);
+    tac_arena_free(&model->arena);
+    free(model);
+}
+
+int32_t tac_model_find(const tac_model *model, int32_t space, const char *name)
+{
+    int32_t place = tac_names_find(&model->names, space, name);
+    return place < 0 ? -1 : model->declared.items[place].value;
+}
+
+int32_t tac_model_part_place(const tac_type_decl *type, int32_t component)
+{
+    int32_t low = 0;
+    for (int32_t high = type->parts.count; low < high;) {
+        int32_t middle = (low + high) / 2;
+        if (type->parts.items[middle].component < component)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+tac_part_decl *tac_model_part(const tac_type_decl *type, int32_t component)
+{
+    int32_t place = tac_model_part_place(type, component);
+    return place < type->parts.count && type->parts.items[place].component == component
+               ? &type->parts.items[place]
+               : NULL;
+}
+
+int32_t tac_find_alias(const tac_type_decl *type, const char *name)
+{
+    for (int32_t i = 0; i < type->aliases.count; i++)
+        if (!strcmp(type->aliases.items[i].name, name)) return type->aliases.items[i].component;
+    return -1;
+}
+
+int32_t tac_find_class(const tac_model *model, const tac_type_decl *type, const char *name)
+{
+    int32_t component = tac_find_alias(type, name);
+    return component >= 0 ? component : tac_model_find(model, TAC_NAMES_COMPONENT, name);
+}
+
+tac_component_decl *tac_find_terrain(const tac_model *model)
+{
+    int32_t number = tac_model_find(model, TAC_NAMES_COMPONENT, "Terrain");
+    tac_component_decl *terrain = number < 0 ? NULL : &model->components.items[number];
+    return terrain && terrain->native && terrain->field_count > TAC_TERRAIN_START_Y ? terrain
+                                                                                    : NULL;
+}

@@ -1,0 +1,435 @@
+/* What names mean in an expression: keywords, locals, parameters, entities and their fields. */
+#include <string.h>
+
+#include "content/expr/syntax.h"
+
+typedef enum keyword {
+    TRUE,
+    FALSE,
+    NONE,
+    AND,
+    OR,
+    NOT,
+    TICK,
+    DT,
+    SELF,
+    OWNER,
+    SEAT,
+    WORLD,
+    KEYWORD_COUNT
+} keyword;
+static const char *const keywords[] = {"true", "false", "none", "and",   "or",   "not",
+                                       "tick", "dt",    "self", "owner", "seat", "world"};
+
+/* Case is forgiven only where it could not be a component's name that is meant. */
+static keyword find_keyword(const char *word)
+{
+    int k = 0;
+    while (k < KEYWORD_COUNT && !(k <= NOT ? tac_text_equal_ignoring_case(word, keywords[k])
+                                           : !strcmp(word, keywords[k])))
+        k++;
+    return (keyword)k;
+}
+
+bool tac_is_keyword(const char *word) { return find_keyword(word) != KEYWORD_COUNT; }
+
+bool tac_need_match(tac_parser *parser, tac_spot spot)
+{
+    if (!parser->env->in_match)
+        TAC_MISTAKE(parser->resolver, spot,
+                    "this must be a constant, made of numbers and $parameters; a value that varies "
+                    "belongs in a <spawn> or a <set>");
+    return parser->env->in_match;
+}
+
+/* False, after reporting it, where there is no self. */
+static bool need_self(tac_parser *parser, tac_spot spot)
+{
+    if (!tac_need_match(parser, spot)) return false;
+    if (parser->env->no_self)
+        TAC_MISTAKE(parser->resolver, spot, "there is no entity to read this from: %s",
+                    parser->env->no_self);
+    return !parser->env->no_self;
+}
+
+static const tac_type_decl *sole_type(const tac_parser *parser, const tac_term *entity)
+{
+    const tac_environment *env = parser->env;
+    int32_t type = entity                                         ? entity->known_type - 1
+                   : env->self_type_count == 1 && !env->component ? env->self_types[0]
+                                                                  : -1;
+    return type >= 0 ? &parser->resolver->model->types.items[type] : NULL;
+}
+
+int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_text name)
+{
+    const tac_model *model = parser->resolver->model;
+    const tac_type_decl *type = sole_type(parser, entity);
+    int32_t component = type ? tac_find_class(model, type, name.text)
+                             : tac_model_find(model, TAC_NAMES_COMPONENT, name.text);
+    if (component >= 0) return component;
+
+    /* An alias that means one thing throughout the game may be used anywhere. */
+    int32_t alias = tac_model_find(model, TAC_NAMES_ALIAS, name.text);
+    if (alias >= 0 && model->aliases.items[alias].component >= 0)
+        return model->aliases.items[alias].component;
+    tac_suggestion near = {.word = name.text};
+    tac_suggest_from(parser->resolver, TAC_NAMES_COMPONENT, &near);
+    tac_suggest_from(parser->resolver, TAC_NAMES_ALIAS, &near);
+    for (int k = SELF; k <= WORLD; k++) tac_suggestion_consider(&near, keywords[k]);
+    for (int32_t i = 0; !entity && i < parser->env->local_count; i++)
+        tac_suggestion_consider(&near, parser->env->locals[i].name);
+    if (alias >= 0)
+        TAC_MISTAKE(
+            parser->resolver, name.spot,
+            "the alias '%s' means different components in different types; name the component",
+            name.text);
+    else if (!entity && tac_model_find(model, TAC_NAMES_ENTITY, name.text) >= 0)
+        TAC_MISTAKE(parser->resolver, name.spot, "there is no component '%s'; did you mean '@%s'?",
+                    name.text, name.text);
+    else if (!type || !type->broken)
+        TAC_MISTAKE(parser->resolver, name.spot, "there is no component or alias '%s'%s", name.text,
+                    tac_suggestion_phrase(&near));
+    return -1;
+}
+
+static bool check_has(tac_parser *parser, const tac_term *entity, int32_t component, tac_spot spot)
+{
+    const tac_model *model = parser->resolver->model;
+    int32_t known = entity ? entity->known_type - 1 : 0;
+    const int32_t *types = entity ? &known : parser->env->self_types;
+    for (int32_t i = 0; i < (entity ? known >= 0 : parser->env->self_type_count); i++) {
+        const tac_type_decl *type = &model->types.items[types[i]];
+        const char *name = model->components.items[component].name;
+        if (tac_model_part(type, component)) continue;
+        /* Only some scenarios have a map. In the others, Terrain reads as zero. */
+        if (types[i] == TAC_WORLD_TYPE && (entity || parser->env->param_space) &&
+            model->components.items[component].native && !strcmp(name, "Terrain"))
+            continue;
+        if (type->broken) return false;
+        const tac_component_decl *within = entity ? NULL : parser->env->component;
+        if (within && !(within->node && within->node->element == TAC_XML_SCENARIO))
+            TAC_MISTAKE(parser->resolver, spot,
+                        "'%s' has %s but no %s; give it one, or add requires=\"%s\" to %s",
+                        type->name, within->name, name, name, within->name);
+        else
+            TAC_MISTAKE(parser->resolver, spot, "'%s' has no %s component", type->name, name);
+        return false;
+    }
+    return true;
+}
+
+/* A native that no type has is not in the schema, and reads as zero like anything else missing. */
+static tac_term read_term(tac_parser *parser, tac_expr node)
+{
+    return node.value < 0 ? tac_constant_term(parser, node.kind, 0, node.spot)
+                          : tac_node_term(parser, node);
+}
+
+static tac_term parse_index(tac_parser *parser)
+{
+    tac_term index = tac_coerce(parser, tac_parse_term(parser), (tac_shape){TAC_INT});
+    if (!tac_accept(parser, TAC_TOKEN_CLOSE_INDEX)) tac_expected(parser, "']'");
+    return index;
+}
+
+tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t component,
+                        tac_text name, tac_spot spot)
+{
+    bool indexed = tac_accept(parser, TAC_TOKEN_OPEN_INDEX);
+    tac_term index = indexed ? parse_index(parser) : TAC_BAD_TERM;
+    if (component < 0) return TAC_BAD_TERM;
+    const tac_expr *from = entity ? entity->expr : NULL;
+    spot = tac_span(parser, spot);
+    if (!strcmp(name.text, "enabled") && !indexed)
+        return read_term(
+            parser, (tac_expr){TAC_NODE_ENABLED, .kind = TAC_BOOL,
+                               .value = parser->resolver->model->components.items[component].number,
+                               .operands = {from}, .spot = spot});
+
+    const tac_field_decl *field = tac_resolve_field(parser->resolver, component, name);
+    if (field && indexed && !field->field.max)
+        TAC_MISTAKE(parser->resolver, name.spot, "%s is not a list; a list's field has max=\"...\"",
+                    name.text);
+    if (!field || (indexed && (!field->field.max || !index.expr))) return TAC_BAD_TERM;
+    bool whole_list = field->field.max && !indexed;
+    tac_term term = read_term(parser, (tac_expr){indexed ? TAC_NODE_ITEM : TAC_NODE_FIELD,
+                                                 .kind = whole_list ? TAC_INT : field->field.kind,
+                                                 .value = field->number,
+                                                 .operands = {from, index.expr}, .spot = spot});
+    if (field->bit)
+        term = tac_op_term(parser, TAC_OP_TEST_BITS, TAC_BOOL,
+                           (tac_term[]){term, tac_constant_term(parser, TAC_INT, field->bit, spot)},
+                           2, spot);
+    if (!term.expr) return term;
+    term.labels = field->field.labels;
+    term.whole_list = whole_list;
+    term.source = (tac_target){field, from, index.expr};
+    return term;
+}
+
+/* The rest of "Component.field", from the dot. */
+static tac_term parse_field(tac_parser *parser, const tac_term *entity, tac_text component_name,
+                            tac_spot start)
+{
+    bool readable = entity ? entity->expr != NULL : need_self(parser, component_name.spot);
+    int32_t component = readable ? tac_resolve_component(parser, entity, component_name) : -1;
+    if (component >= 0 && !check_has(parser, entity, component, component_name.spot))
+        component = -1;
+    if (!tac_accept(parser, TAC_TOKEN_DOT) || parser->token.kind != TAC_TOKEN_NAME) {
+        if (component >= 0) tac_expected(parser, "'.' and the name of a field");
+        return TAC_BAD_TERM;
+    }
+    return tac_field_term(parser, entity, component, tac_take(parser).word, start);
+}
+
+static tac_term world_term(tac_parser *parser, tac_spot spot)
+{
+    tac_term world = tac_constant_term(parser, TAC_ENTITY, TAC_WORLD_ID, spot);
+    world.known_type = TAC_WORLD_TYPE + 1;
+    return world;
+}
+
+tac_term tac_seat_term(tac_parser *parser, tac_term seat, tac_match_field list, tac_spot spot)
+{
+    int32_t seat_type = parser->resolver->model->rules.seat_type;
+    if (!tac_need_match(parser, spot)) return TAC_BAD_TERM;
+    if (list == TAC_MATCH_ENTITIES && !seat_type) {
+        if (!parser->resolver->model->has_bad_seat_type)
+            TAC_MISTAKE(parser->resolver, spot,
+                        "seats have no entities in this game; name their type with <game "
+                        "seat-type=\"...\">");
+        return TAC_BAD_TERM;
+    }
+    tac_term index =
+        tac_op_term(parser, TAC_OP_SUBTRACT, TAC_INT,
+                    (tac_term[]){seat, tac_constant_term(parser, TAC_INT, 1, spot)}, 2, spot);
+    if (!index.expr) return TAC_BAD_TERM;
+    tac_kind kind = parser->resolver->model->schema->fields.items[list].kind;
+    tac_term term = tac_node_term(
+        parser, (tac_expr){TAC_NODE_ITEM, .kind = kind, .value = (int32_t)list,
+                           .operands = {world_term(parser, spot).expr, index.expr}, .spot = spot});
+    term.known_type =
+        list == TAC_MATCH_ENTITIES && !parser->resolver->model->changes_types ? seat_type + 1 : 0;
+    return term;
+}
+
+/* What follows the dot after an entity. */
+static tac_term parse_member(tac_parser *parser, tac_term entity)
+{
+    if (parser->token.kind != TAC_TOKEN_NAME) {
+        tac_expected(parser, "the name of a component");
+        return TAC_BAD_TERM;
+    }
+    tac_text name = tac_take(parser).word;
+    if (entity.word && tac_model_find(parser->resolver->model, TAC_NAMES_TYPE, entity.word) > 0)
+        entity = tac_resolve_term(parser, entity);
+    if (entity.expr && entity.expr->kind == TAC_TYPE)
+        return tac_type_field_term(parser, entity, name);
+    entity = tac_coerce(parser, entity, (tac_shape){TAC_ENTITY});
+    bool own = entity.expr && entity.expr->node == TAC_NODE_SELF;
+    tac_expr node = {TAC_NODE_OWNER, .kind = TAC_INT, .operands = {own ? NULL : entity.expr},
+                     .spot = tac_span(parser, entity.spot)};
+    keyword word = find_keyword(name.text);
+    if (!strcmp(name.text, "type") && parser->token.kind != TAC_TOKEN_DOT) {
+        node.node = TAC_NODE_TYPE;
+        node.kind = TAC_TYPE;
+    } else if (word != OWNER && word != SEAT) {
+        return parse_field(parser, own ? NULL : &entity, name, entity.spot);
+    }
+    if (!entity.expr) return TAC_BAD_TERM;
+    tac_term term = tac_node_term(parser, node);
+    return word == SEAT ? tac_seat_term(parser, term, TAC_MATCH_ENTITIES, node.spot) : term;
+}
+
+static tac_term keyword_term(tac_parser *parser, keyword word, tac_text name)
+{
+    tac_spot spot = name.spot;
+    if (word == TRUE || word == FALSE)
+        return tac_constant_term(parser, TAC_BOOL, word == TRUE, spot);
+    if (word == NONE) return (tac_term){.word = name.text, .spot = spot};
+    if (!(word == SELF ? need_self : tac_need_match)(parser, spot)) return TAC_BAD_TERM;
+    switch (word) {
+    case TICK: return tac_node_term(parser, (tac_expr){TAC_NODE_TICK, .spot = spot});
+    case DT: return tac_node_term(parser, (tac_expr){TAC_NODE_DT, .spot = spot});
+    case SELF:
+        return tac_node_term(parser, (tac_expr){TAC_NODE_SELF, .kind = TAC_ENTITY, .spot = spot});
+    case WORLD: return world_term(parser, spot);
+    default: {
+        tac_term owner = tac_node_term(parser, (tac_expr){TAC_NODE_OWNER, .spot = spot});
+        return word == SEAT ? tac_seat_term(parser, owner, TAC_MATCH_ENTITIES, spot) : owner;
+    }
+    }
+}
+
+static bool names_only_a_type(const tac_model *model, const char *name)
+{
+    return tac_model_find(model, TAC_NAMES_TYPE, name) > 0 &&
+           tac_model_find(model, TAC_NAMES_COMPONENT, name) < 0 &&
+           tac_model_find(model, TAC_NAMES_ALIAS, name) < 0;
+}
+
+static tac_term parse_name(tac_parser *parser, tac_text name)
+{
+    if (tac_accept(parser, TAC_TOKEN_OPEN)) return tac_parse_call(parser, name);
+    for (int32_t i = parser->env->local_count - 1; i >= 0; i--) {
+        const tac_local *local = &parser->env->locals[i];
+        if (strcmp(local->name, name.text) != 0) continue;
+        if (local->broken) return TAC_BAD_TERM;
+        if (local->argument) {
+            tac_term argument = *local->argument;
+            /* A word is resolved later, and if it is unknown the mistake is the caller's. */
+            if (!argument.word) argument.spot = name.spot;
+            return argument;
+        }
+        tac_term term = tac_node_term(parser, (tac_expr){TAC_NODE_LOCAL, .kind = local->shape.kind,
+                                                         .value = i, .spot = name.spot});
+        if (local->is_long)
+            term.expr =
+                tac_expr_join(parser->resolver->arena, term.expr,
+                              tac_make_leaf(parser->resolver, TAC_NODE_LOCAL, TAC_INT, i + 1));
+        term.labels = local->shape.labels;
+        return term;
+    }
+    if (tac_is_keyword(name.text)) return keyword_term(parser, find_keyword(name.text), name);
+    if (parser->token.kind == TAC_TOKEN_DOT &&
+        !names_only_a_type(parser->resolver->model, name.text))
+        return parse_field(parser, NULL, name, name.spot);
+    return (tac_term){.word = name.text, .spot = name.spot};
+}
+
+static tac_term param_term(tac_parser *parser, tac_text name)
+{
+    tac_resolver *resolver = parser->resolver;
+    int32_t place = parser->env->param_space
+                        ? tac_model_find(resolver->model, parser->env->param_space, name.text)
+                        : -1;
+    if (place < 0) place = tac_resolve(resolver, TAC_NAMES_PARAM, name, "parameter");
+    if (place < 0 || resolver->model->params.items[place].broken) return TAC_BAD_TERM;
+    tac_param_decl param = resolver->model->params.items[place];
+    tac_term term = tac_constant_term(parser, param.shape.kind, param.value, name.spot);
+    term.labels = param.shape.labels;
+    return term;
+}
+
+static tac_term named_term(tac_parser *parser, tac_text name)
+{
+    const tac_model *model = parser->resolver->model;
+    int32_t place = tac_need_match(parser, name.spot)
+                        ? tac_resolve(parser->resolver, TAC_NAMES_ENTITY, name, "entity named")
+                        : -1;
+    if (place < 0) return TAC_BAD_TERM;
+    tac_named_decl named = model->named.items[place];
+    int32_t field =
+        named.field < 0 ? -1 : model->components.items[TAC_DECL_NAMED].fields[named.field].number;
+    tac_term term = read_term(parser, (tac_expr){TAC_NODE_FIELD, .kind = TAC_ENTITY, .value = field,
+                                                 .operands = {world_term(parser, name.spot).expr},
+                                                 .spot = name.spot});
+    term.known_type = named.type && !model->changes_types ? named.type + 1 : 0;
+    return term;
+}
+
+tac_term tac_parse_operand(tac_parser *parser, tac_token first)
+{
+    tac_term term;
+    switch (first.kind) {
+    case TAC_TOKEN_QUOTED:
+        term = (tac_term){.word = first.word.text, .quoted = true, .spot = first.word.spot};
+        break;
+    case TAC_TOKEN_PARAM: term = param_term(parser, first.word); break;
+    case TAC_TOKEN_ENTITY: term = named_term(parser, first.word); break;
+    case TAC_TOKEN_OPEN:
+        term = tac_parse_term(parser);
+        if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "')'");
+        term.spot = tac_span(parser, first.word.spot);
+        break;
+    default: term = parse_name(parser, first.word);
+    }
+    while (tac_accept(parser, TAC_TOKEN_DOT)) term = parse_member(parser, term);
+    return term;
+}
+
+/* The component of self, if any, that has a field of this name. */
+static const char *owner_of_field(const tac_parser *parser, const char *name)
+{
+    const tac_model *model = parser->resolver->model;
+    const tac_environment *env = parser->env;
+    if (env->component &&
+        tac_model_find(model, (int32_t)(env->component - model->components.items), name) >= 0)
+        return env->component->name;
+    const tac_type_decl *type =
+        env->self_type_count ? &model->types.items[env->self_types[0]] : NULL;
+    for (int32_t p = 0; type && p < type->parts.count; p++)
+        if (tac_model_find(model, type->parts.items[p].component, name) >= 0)
+            return model->components.items[type->parts.items[p].component].name;
+    return NULL;
+}
+
+void tac_report_unknown_word(tac_parser *parser, tac_term term)
+{
+    tac_resolver *resolver = parser->resolver;
+    const char *word = term.word;
+    const char *after = term.spot.source->text +
+                        tac_min(term.spot.offset + term.spot.length, term.spot.source->size);
+    const char *component = owner_of_field(parser, word);
+    const char *sign = tac_model_find(resolver->model, TAC_NAMES_PARAM, word) >= 0    ? "$"
+                       : tac_model_find(resolver->model, TAC_NAMES_ENTITY, word) >= 0 ? "@"
+                                                                                      : NULL;
+    tac_suggestion near = {.word = word};
+    for (int k = 0; k < KEYWORD_COUNT; k++) tac_suggestion_consider(&near, keywords[k]);
+    for (int32_t i = 0; i < parser->env->local_count; i++)
+        tac_suggestion_consider(&near, parser->env->locals[i].name);
+    tac_suggest_from(resolver, TAC_NAMES_TYPE, &near);
+
+    if (component)
+        TAC_MISTAKE(resolver, term.spot, "there is nothing named '%s'; did you mean '%s.%s'?", word,
+                    component, word);
+    else if (sign)
+        TAC_MISTAKE(resolver, term.spot, "there is nothing named '%s'; did you mean '%s%s'?", word,
+                    sign, word);
+    else if (tac_model_find(resolver->model, TAC_NAMES_COMPONENT, word) >= 0)
+        TAC_MISTAKE(resolver, term.spot, "%s is a component; name one of its fields, or %s.enabled",
+                    word, word);
+    else if (after[0] == '-' && tac_name_span(after + 1, tac_strnlen(after + 1, 4)))
+        TAC_MISTAKE(resolver, term.spot,
+                    "there is nothing named '%s'; a hyphen is read as a minus, so put a type's "
+                    "name that has one in single quotes",
+                    word);
+    else
+        TAC_MISTAKE(resolver, term.spot, "there is nothing named '%s'%s", word,
+                    tac_suggestion_phrase(&near));
+}
+
+bool tac_self_has(const tac_parser *parser, int32_t component)
+{
+    for (int32_t i = 0; i < parser->env->self_type_count; i++)
+        if (!tac_model_part(&parser->resolver->model->types.items[parser->env->self_types[i]],
+                            component))
+            return false;
+    return true;
+}
+
+bool tac_add_local(tac_environment *env, tac_text name, tac_shape shape)
+{
+    tac_resolver *resolver = env->resolver;
+    if (env->local_count == TAC_MAX_LOCALS - (name.spot.source != NULL)) {
+        TAC_MISTAKE(resolver, name.spot.source ? name.spot : resolver->default_spot,
+                    "this is more than the limit of %d names in one place", TAC_MAX_LOCALS - 1);
+        return false;
+    }
+    if (name.spot.source && tac_check_name(resolver, name, "value", TAC_NAME_LEADING)) {
+        for (int32_t i = 0; i < env->local_count; i++)
+            if (!strcmp(env->locals[i].name, name.text) && strcmp(name.text, "index") != 0)
+                TAC_MISTAKE(resolver, name.spot, "'%s' has a value already; choose another name",
+                            name.text);
+    }
+    env->locals[env->local_count++] = (tac_local){name.text, shape};
+    return true;
+}
+
+void tac_add_arguments(tac_environment *env, const tac_argument *arguments, int32_t count)
+{
+    for (int32_t a = 0; a < count; a++)
+        tac_add_local(env, (tac_text){arguments[a].name},
+                      (tac_shape){arguments[a].kind, arguments[a].labels});
+}

@@ -1,0 +1,233 @@
+/* The grammar of expressions, by precedence climbing, and the ways in to it. */
+#include <string.h>
+
+#include "base/fixed.h"
+#include "content/expr/syntax.h"
+
+enum { LOOSEST = 1, EQUALITY = 3, ORDERING = 4, TIGHTEST = 7 };
+
+static int precedence(tac_token_kind kind)
+{
+    static const int levels[] = {LOOSEST,  2, EQUALITY, EQUALITY, ORDERING, ORDERING, ORDERING,
+                                 ORDERING, 5, 5,        6,        6,        6};
+    return kind >= TAC_TOKEN_OR ? levels[kind - TAC_TOKEN_OR] : 0;
+}
+
+/* The sign is read with the digits, since the least number has no positive twin. */
+static tac_term parse_number(tac_parser *parser, bool negative, tac_spot start)
+{
+    tac_text digits = tac_take(parser).word;
+    tac_spot spot = tac_span(parser, start);
+    tac_buffer text = {0};
+    tac_buffer_print(&text, "%s%s", negative ? "-" : "", digits.text);
+    tac_kind kind = strchr(digits.text, '.') ? TAC_FIXED : TAC_INT;
+    int32_t value = 0;
+    bool parsed = (kind == TAC_FIXED ? tac_fixed_parse : tac_int_parse)(tac_buffer_text(&text),
+                                                                        text.size, &value);
+    tac_buffer_free(&text);
+    if (parsed) return tac_constant_term(parser, kind, value, spot);
+
+    if (digits.text[strspn(digits.text, "0123456789.")])
+        TAC_MISTAKE(parser->resolver, spot, "'%s' is not a number", digits.text);
+    else
+        TAC_MISTAKE(parser->resolver, spot, "%s is out of range: %s", digits.text,
+                    kind == TAC_FIXED ? "a fixed is from -32768 to just under 32768"
+                                      : "an int is from -2147483648 to 2147483647");
+    return TAC_BAD_TERM;
+}
+
+static tac_term parse_binary(tac_parser *parser, int loosest);
+
+static tac_term parse_nested(tac_parser *parser, int loosest)
+{
+    if (parser->depth > TAC_MAX_EXPRESSION_DEPTH) {
+        if (!parser->stopped)
+            TAC_MISTAKE(parser->resolver, parser->previous,
+                        "the expression is nested deeper than the limit of %d",
+                        TAC_MAX_EXPRESSION_DEPTH);
+        parser->stopped = true;
+        parser->token.kind = TAC_TOKEN_END;
+        return TAC_BAD_TERM;
+    }
+    parser->depth++;
+    tac_term term = parse_binary(parser, loosest);
+    parser->depth--;
+    return term;
+}
+
+/* "not (a)" and "-(a)" are one level of nesting, as "(a)" is. */
+static tac_term parse_after_prefix(tac_parser *parser, int loosest)
+{
+    return (parser->token.kind == TAC_TOKEN_OPEN ? parse_binary : parse_nested)(parser, loosest);
+}
+
+static tac_term parse_unary(tac_parser *parser)
+{
+    tac_token first = parser->token;
+    if (first.kind == TAC_TOKEN_NUMBER) return parse_number(parser, false, first.word.spot);
+    if (tac_accept(parser, TAC_TOKEN_PLUS))
+        return tac_numeric(parser, parse_after_prefix(parser, TIGHTEST));
+    if (tac_accept(parser, TAC_TOKEN_MINUS)) {
+        if (parser->token.kind == TAC_TOKEN_NUMBER)
+            return parse_number(parser, true, first.word.spot);
+        tac_term zero = tac_constant_term(parser, TAC_INT, 0, first.word.spot);
+        return tac_binary_term(parser, first, zero, parse_after_prefix(parser, TIGHTEST));
+    }
+    /* It takes in a whole comparison. On truth values that equals C's reading, and "not a < b"
+     * works. */
+    if (tac_accept(parser, TAC_TOKEN_NOT)) {
+        tac_term operands[] = {
+            tac_constant_term(parser, TAC_BOOL, 0, first.word.spot),
+            tac_coerce(parser, parse_after_prefix(parser, EQUALITY), (tac_shape){TAC_BOOL})};
+        return tac_op_term(parser, TAC_OP_EQUAL, TAC_BOOL, operands, 2,
+                           tac_span(parser, first.word.spot));
+    }
+    if (first.kind >= TAC_TOKEN_NAME && first.kind <= TAC_TOKEN_OPEN)
+        return tac_parse_operand(parser, tac_take(parser));
+    tac_expected(parser, "a value");
+    return TAC_BAD_TERM;
+}
+
+static tac_term parse_binary(tac_parser *parser, int loosest)
+{
+    tac_term left = parse_unary(parser);
+    while (precedence(parser->token.kind) >= loosest) {
+        tac_token op = tac_take(parser);
+        tac_term right = parse_binary(parser, precedence(op.kind) + 1);
+        left = tac_binary_term(parser, op, left, right);
+
+        /* a <= b < c means what it does on paper. */
+        while (precedence(op.kind) == ORDERING && precedence(parser->token.kind) == ORDERING) {
+            op = tac_take(parser);
+            tac_term middle = right;
+            right = parse_binary(parser, ORDERING + 1);
+            left = tac_binary_term(parser, (tac_token){TAC_TOKEN_AND, op.word}, left,
+                                   tac_binary_term(parser, op, middle, right));
+        }
+    }
+    return left;
+}
+
+tac_term tac_parse_term(tac_parser *parser) { return parse_nested(parser, LOOSEST); }
+
+static tac_parser open_parser(tac_environment *env, tac_text text)
+{
+    tac_parser parser = {env, env->resolver, {text}};
+    tac_take(&parser);
+    return parser;
+}
+
+static tac_term parse_whole(tac_parser *parser)
+{
+    tac_term term = tac_parse_term(parser);
+    if (parser->token.kind != TAC_TOKEN_END) tac_expected(parser, "an operator");
+    return parser->stopped ? TAC_BAD_TERM : term;
+}
+
+tac_term tac_parse_body(tac_environment *env, tac_text text, int32_t depth)
+{
+    tac_parser parser = open_parser(env, text);
+    parser.depth = depth;
+    return parse_whole(&parser);
+}
+
+const tac_expr *tac_parse(tac_environment *env, tac_text text, tac_shape wanted)
+{
+    tac_parser parser = open_parser(env, text);
+    return tac_result_of(parser.resolver, tac_coerce(&parser, parse_whole(&parser), wanted));
+}
+
+const tac_expr *tac_parse_attribute(tac_environment *env, const tac_xml *node, const char *name,
+                                    tac_kind wanted)
+{
+    tac_text text = tac_xml_get(node, name);
+    return text.text ? tac_parse(env, text, (tac_shape){wanted}) : NULL;
+}
+
+const tac_expr *tac_parse_value(tac_environment *env, tac_text text, tac_shape wanted)
+{
+    tac_resolver *resolver = env->resolver;
+    int32_t value = -1;
+    if (wanted.kind == TAC_TEXT && !(text.text[0] == '$' && tac_name_valid(text.text + 1, false)))
+        value = tac_intern_text(resolver, text.text);
+    if (wanted.kind == TAC_ENUM) value = tac_labels_find(wanted.labels, text.text);
+    if (wanted.kind == TAC_TYPE && tac_name_valid(text.text, true) &&
+        (strchr(text.text, '-') ||
+         tac_model_find(resolver->model, TAC_NAMES_TYPE, text.text) > 0)) {
+        value = tac_resolve_type(resolver, text);
+        if (!value) return NULL;
+    }
+    return value >= 0 ? tac_expr_constant(resolver->arena, wanted.kind, value)
+                      : tac_parse(env, text, wanted);
+}
+
+bool tac_parse_constant(tac_environment *env, tac_text text, tac_shape wanted, int32_t *value)
+{
+    TAC_ASSERT(!env->in_match);
+    const tac_expr *expr = tac_parse_value(env, text, wanted);
+    if (expr) *value = expr->value;
+    return expr;
+}
+
+const tac_expr *tac_parse_any(tac_environment *env, tac_text text, tac_shape *shape)
+{
+    tac_parser parser = open_parser(env, text);
+    tac_term term = tac_resolve_term(&parser, parse_whole(&parser));
+    *shape = (tac_shape){term.expr ? term.expr->kind : TAC_INT, term.labels};
+    return tac_result_of(parser.resolver, term);
+}
+
+bool tac_infer_shape(tac_environment *env, tac_text text, tac_shape *shape)
+{
+    *shape = (tac_shape){TAC_TYPE};
+    return tac_model_find(env->resolver->model, TAC_NAMES_TYPE, text.text) > 0 ||
+           tac_parse_any(env, text, shape);
+}
+
+tac_exprs tac_parse_list(tac_environment *env, tac_text text, const tac_field *field)
+{
+    tac_parser parser = open_parser(env, text);
+    tac_exprs items = {0};
+    tac_commas commas = {0};
+    while (parser.token.kind != TAC_TOKEN_END) {
+        tac_term item = tac_coerce(&parser, tac_parse_term(&parser), tac_shape_of(field));
+        if (item.expr && items.count == field->max) {
+            TAC_MISTAKE(parser.resolver, item.spot, "%s holds at most %d items", field->name,
+                        field->max);
+            break;
+        }
+        if (tac_result_of(parser.resolver, item)) TAC_APPEND(items, item.expr);
+        if (parser.token.kind != TAC_TOKEN_END && !tac_accept_comma(&parser, &commas))
+            tac_expected(&parser, "',' between items");
+    }
+    if (field->kind == TAC_FIXED) tac_warn_of_commas(&parser, commas);
+    return items;
+}
+
+bool tac_parse_target(tac_environment *env, tac_text text, tac_target *target)
+{
+    tac_parser parser = open_parser(env, text);
+    tac_term term;
+    const char *after = text.text + parser.index + strspn(text.text + parser.index, " \t\n");
+    if (env->component && parser.token.kind == TAC_TOKEN_NAME && (!*after || *after == '[')) {
+        tac_text name = tac_take(&parser).word;
+        term = tac_field_term(&parser, NULL,
+                              (int32_t)(env->component - parser.resolver->model->components.items),
+                              name, name.spot);
+        if (parser.token.kind != TAC_TOKEN_END) tac_expected(&parser, "the end");
+    } else {
+        term = parse_whole(&parser);
+    }
+    *target = term.source;
+    if (!term.source.field && (term.expr || term.word))
+        TAC_MISTAKE(parser.resolver, text.spot,
+                    "'%s' is not a field that can be written; write Component.field", text.text);
+    return target->field && !parser.stopped;
+}
+
+void tac_check_expression(tac_environment *env, tac_text text)
+{
+    if (!text.text) return;
+    tac_parser parser = open_parser(env, text);
+    if (!tac_name_valid(text.text, true)) parse_whole(&parser);
+}

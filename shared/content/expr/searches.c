@@ -1,0 +1,237 @@
+/* Reading searches: count(), sum(), best() and nearest(), and the attributes that say the same. */
+#include <string.h>
+
+#include "content/expr/syntax.h"
+
+void tac_add_salt(tac_environment *env, int32_t local)
+{
+    const tac_expr *value = tac_make_leaf(env->resolver, TAC_NODE_LOCAL, TAC_INT, local);
+    env->salt =
+        env->salt ? tac_expr_op(env->resolver->arena, TAC_OP_DRAW, TAC_INT, env->salt, value, value)
+                  : value;
+}
+
+static bool open_candidate(tac_environment *env, tac_text variable, tac_expr *search)
+{
+    search->value = env->local_count;
+    if (!tac_add_local(env, variable, (tac_shape){TAC_ENTITY})) return false;
+    tac_add_salt(env, search->value);
+    return true;
+}
+
+/* With a radius and no centre, the centre is self. */
+static bool find_centre(tac_environment *env, tac_expr *search, bool needed)
+{
+    tac_resolver *resolver = env->resolver;
+    if (!needed) return true;
+    search->operands[TAC_SEARCH_RADIUS] =
+        tac_expr_fit(resolver->arena, search->operands[TAC_SEARCH_RADIUS], search->spot);
+    if (resolver->model->rules.position[0] < 0)
+        TAC_MISTAKE(resolver, search->spot, "this needs distances, but no type has a Position");
+    else if (!search->operands[TAC_SEARCH_CENTRE] && env->no_self)
+        TAC_MISTAKE(resolver, search->spot, "say with 'of' what the distance is from: %s",
+                    env->no_self);
+    else if (!search->operands[TAC_SEARCH_CENTRE])
+        search->operands[TAC_SEARCH_CENTRE] = tac_make_leaf(resolver, TAC_NODE_SELF, TAC_ENTITY, 0);
+    return search->operands[TAC_SEARCH_CENTRE] && resolver->model->rules.position[0] >= 0;
+}
+
+static bool set_point(tac_resolver *resolver, tac_expr *search, const tac_expr *x,
+                      const tac_expr *y)
+{
+    if (search->operands[TAC_SEARCH_CENTRE])
+        TAC_MISTAKE(resolver, search->spot,
+                    "a search is measured from one place: give 'of' or 'at'");
+    search->operands[TAC_SEARCH_CENTRE] = tac_expr_fit(resolver->arena, x, search->spot);
+    search->operands[TAC_SEARCH_CENTRE_Y] = tac_expr_fit(resolver->arena, y, search->spot);
+    return x && y;
+}
+
+static bool read_point(tac_environment *env, tac_text text, tac_expr *search)
+{
+    int32_t mistakes = env->resolver->report->error_count;
+    tac_exprs point = tac_parse_list(env, text, &(tac_field){"at", TAC_FIXED, .max = 2});
+    if (point.count != 2 && env->resolver->report->error_count == mistakes)
+        TAC_MISTAKE(env->resolver, text.spot, "'at' takes x and y, with a comma between");
+    bool good =
+        point.count == 2 && set_point(env->resolver, search, point.items[0], point.items[1]);
+    free(point.items);
+    return good;
+}
+
+const tac_expr *tac_read_search(tac_environment *env, const tac_xml *node, tac_text variable,
+                                tac_text set)
+{
+    tac_resolver *resolver = env->resolver;
+    tac_expr search = {TAC_NODE_SUM, .spot = node->spot};
+    bool good = tac_resolve_set(resolver, set, &search.source);
+    search.operands[TAC_SEARCH_RADIUS] = tac_parse_attribute(env, node, "within", TAC_FIXED);
+    search.operands[TAC_SEARCH_CENTRE] = tac_parse_attribute(env, node, "of", TAC_ENTITY);
+    tac_text at = tac_xml_get(node, "at");
+    if (at.text) good &= read_point(env, at, &search);
+    if ((at.text || tac_xml_get(node, "of").text) && !tac_xml_get(node, "within").text)
+        TAC_MISTAKE(resolver, tac_xml_get(node, at.text ? "at" : "of").spot,
+                    "'%s' goes with 'within'", at.text ? "at" : "of");
+    good &= find_centre(env, &search, search.operands[TAC_SEARCH_RADIUS]);
+    if (!open_candidate(env, variable, &search)) return NULL;
+    search.operands[TAC_SEARCH_FILTER] = tac_parse_attribute(env, node, "where", TAC_BOOL);
+    return good ? tac_expr_make(resolver->arena, resolver->model->schema, search) : NULL;
+}
+
+static bool accept_word(tac_parser *parser, const char *word)
+{
+    return parser->token.kind == TAC_TOKEN_NAME && !strcmp(parser->token.word.text, word) &&
+           tac_accept(parser, TAC_TOKEN_NAME);
+}
+
+static bool parse_clause(tac_parser *parser, const char *word, tac_kind kind, const tac_expr **out)
+{
+    if (!accept_word(parser, word)) return true;
+    *out = tac_result_of(parser->resolver,
+                         tac_coerce(parser, tac_parse_term(parser), (tac_shape){kind}));
+    return *out;
+}
+
+static bool parse_point(tac_parser *parser, tac_expr *search)
+{
+    static const tac_token_kind marks[] = {TAC_TOKEN_OPEN, TAC_TOKEN_COMMA, TAC_TOKEN_CLOSE};
+    const tac_expr *point[2] = {NULL, NULL};
+    for (int i = 0; i < 3; i++) {
+        if (!tac_accept(parser, marks[i])) {
+            tac_expected(parser, "a point, as in at (x, y)");
+            return false;
+        }
+        if (i < 2)
+            point[i] = tac_coerce(parser, tac_parse_term(parser), (tac_shape){TAC_FIXED}).expr;
+    }
+    return set_point(parser->resolver, search, point[0], point[1]);
+}
+
+/* NAME in SET [within RADIUS] [of CENTRE | at (X, Y)] [where FILTER] */
+static bool parse_clauses(tac_parser *parser, tac_expr *search, bool measures)
+{
+    tac_text variable = parser->token.word;
+    if (!tac_accept(parser, TAC_TOKEN_NAME) || !accept_word(parser, "in") ||
+        (parser->token.kind != TAC_TOKEN_NAME && parser->token.kind != TAC_TOKEN_QUOTED)) {
+        tac_expected(parser, "a search, as in count(z in Zombie within 50 where z.Health.hp > 0)");
+        return false;
+    }
+    bool good = tac_resolve_set(parser->resolver, tac_take(parser).word, &search->source);
+    good &= parse_clause(parser, "within", TAC_FIXED, &search->operands[TAC_SEARCH_RADIUS]);
+    good &= parse_clause(parser, "of", TAC_ENTITY, &search->operands[TAC_SEARCH_CENTRE]);
+    if (accept_word(parser, "at")) good &= parse_point(parser, search);
+    good =
+        good && find_centre(parser->env, search, measures || search->operands[TAC_SEARCH_RADIUS]);
+    variable.text = tac_arena_duplicate(parser->resolver->arena, variable.text);
+    good &= open_candidate(parser->env, variable, search);
+    return parse_clause(parser, "where", TAC_BOOL, &search->operands[TAC_SEARCH_FILTER]) && good;
+}
+
+static const tac_expr *closeness(tac_resolver *resolver, const tac_expr *search)
+{
+    const tac_expr *candidate = tac_make_leaf(resolver, TAC_NODE_LOCAL, TAC_ENTITY, search->value);
+    const tac_expr *centre = search->operands[TAC_SEARCH_CENTRE];
+    const tac_expr *gaps[2];
+    for (int axis = 0; axis < 2; axis++)
+        gaps[axis] =
+            !search->operands[TAC_SEARCH_CENTRE_Y]
+                ? tac_make_gap(resolver, candidate, centre, axis)
+                : tac_make_op(
+                      resolver, TAC_OP_GAP, TAC_FIXED,
+                      tac_make_field(resolver, candidate, resolver->model->rules.position[axis]),
+                      search->operands[axis ? TAC_SEARCH_CENTRE_Y : TAC_SEARCH_CENTRE]);
+    const tac_expr *distance = tac_make_op(resolver, TAC_OP_LENGTH, TAC_FIXED, gaps[0], gaps[1]);
+    return tac_make_op(resolver, TAC_OP_SUBTRACT, TAC_FIXED,
+                       tac_expr_constant(resolver->arena, TAC_FIXED, 0), distance);
+}
+
+/* Where the locals of a search's surroundings have gone, and the first that is free. */
+typedef struct renumbering {
+    int32_t numbers[TAC_MAX_LOCALS];
+    int32_t first_free;
+} renumbering;
+
+static const tac_expr *renumber(const tac_rewriter *rewriter, const tac_expr *expr)
+{
+    const renumbering *outer = rewriter->context;
+    if (expr->node != TAC_NODE_LOCAL && !tac_expr_is_search(expr)) return NULL;
+    tac_expr node = *expr;
+    renumbering inner = *outer;
+    if (tac_expr_is_search(expr)) {
+        inner.numbers[expr->value] =
+            tac_min(tac_max(expr->value, outer->first_free), TAC_MAX_LOCALS - 2);
+        inner.first_free = inner.numbers[expr->value] + 1;
+    }
+    node.value = inner.numbers[expr->value];
+    for (int i = 0; i < TAC_OPERANDS; i++) {
+        bool sees_candidate = i == TAC_SEARCH_FILTER || i == TAC_SEARCH_VALUE;
+        node.operands[i] = tac_expr_rewrite(
+            expr->operands[i], &(tac_rewriter){rewriter->arena, rewriter->schema, renumber,
+                                               sees_candidate ? &inner : rewriter->context});
+    }
+    return tac_expr_make(rewriter->arena, rewriter->schema, node);
+}
+
+const tac_expr *tac_keep_locals_below(tac_resolver *resolver, const tac_expr *expr,
+                                      int32_t first_free)
+{
+    renumbering same = {.first_free = first_free};
+    for (int32_t local = 0; local < TAC_MAX_LOCALS; local++) same.numbers[local] = local;
+    return tac_expr_rewrite(
+        expr, &(tac_rewriter){resolver->arena, resolver->model->schema, renumber, &same});
+}
+
+/* A search that was read outside another, as its centre or as a function's argument, may end up
+ * inside it, and then needs a local of its own. Release 1.0 let it overwrite the other's. */
+static const tac_expr *without_shadowing(tac_resolver *resolver, const tac_expr *search)
+{
+    return search && search->has_shadowing && resolver->model->rules.revision != TAC_RULES_1_0
+               ? tac_keep_locals_below(resolver, search, 0)
+               : search;
+}
+
+/* A score of minus a distance asks for the nearest. */
+static const tac_expr *score_of(tac_resolver *resolver, const tac_expr *value)
+{
+    bool negates = value && tac_expr_is_op(value, TAC_OP_SUBTRACT) &&
+                   value->operands[0]->node == TAC_NODE_CONSTANT && !value->operands[0]->value;
+    const tac_expr *distance = negates ? tac_short_distance(resolver, value->operands[1]) : NULL;
+    return distance
+               ? tac_make_op(resolver, TAC_OP_SUBTRACT, TAC_FIXED, value->operands[0], distance)
+               : value;
+}
+
+bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term)
+{
+    enum { COUNT, SUM, BEST, NEAREST, KINDS };
+    static const char *const names[KINDS] = {"count", "sum", "best", "nearest"};
+    int which = 0;
+    while (which < KINDS && strcmp(names[which], name.text) != 0) which++;
+    if (which == KINDS) return false;
+
+    tac_environment *env = parser->env;
+    const tac_expr *salt = env->salt;
+    int32_t local_count = env->local_count;
+    tac_expr search = {which < BEST ? TAC_NODE_SUM : TAC_NODE_BEST,
+                       .kind = which < BEST ? TAC_INT : TAC_ENTITY, .spot = name.spot};
+    bool good = parse_clauses(parser, &search, which == NEAREST);
+    if (which == SUM || which == BEST) {
+        if (!tac_accept(parser, TAC_TOKEN_COMMA))
+            tac_expected(parser, which == SUM ? "',' and what to add up" : "',' and the score");
+        const tac_expr *value = search.operands[TAC_SEARCH_VALUE] =
+            tac_numeric(parser, tac_parse_term(parser)).expr;
+        if (value && which == SUM) search.kind = value->kind;
+        if (which == BEST) search.operands[TAC_SEARCH_VALUE] = score_of(parser->resolver, value);
+        good &= value != NULL;
+    }
+    if (good && which == NEAREST)
+        search.operands[TAC_SEARCH_VALUE] = closeness(parser->resolver, &search);
+    if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "')'");
+    env->salt = salt;
+    env->local_count = local_count;
+    search.spot = tac_span(parser, name.spot);
+    *term =
+        good && tac_need_match(parser, search.spot) ? tac_node_term(parser, search) : TAC_BAD_TERM;
+    term->expr = without_shadowing(parser->resolver, term->expr);
+    return true;
+}

@@ -1,0 +1,58 @@
+/* Reading effects, and the handlers and triggers that hold them. Each function reports its
+ * mistakes.
+ *
+ * To add an effect, give it a row in xml/grammar.h between SET and END, a kind in logic/expr.h and
+ * a case in read_effect (effects.c). logic/ performs it. */
+#ifndef TAC_CONTENT_LOADER_EFFECTS_H
+#define TAC_CONTENT_LOADER_EFFECTS_H
+
+#include "content/loader/loader.h"
+
+/* --- Effects (effects.c). */
+
+/* Reads the effects among an element's children. */
+const tac_effect *tac_read_effects(tac_environment *env, const tac_xml *parent);
+/* Reads the values in a <spawn>, as writes. `type` is 0 if it is not known until the spawn runs. */
+const tac_effect *tac_read_spawn_values(tac_environment *env, const tac_xml *spawn, int32_t type);
+/* Reads one value, such as <hp value="5"/>. `given` collects the values of one <component>, so that
+ * a repeat can be reported (field_values.c). */
+const tac_field_decl *tac_read_value(tac_resolver *resolver, int32_t component, tac_names *given,
+                                     const tac_xml *node, tac_text *value);
+/* Puts the writes that tell Travel where the spawner stands in front of a spawn's values. `type` is
+ * 0 if it is not known (reach.c). */
+const tac_effect *tac_add_origin(tac_environment *env, int32_t type, const tac_effect *values,
+                                 tac_spot spot);
+
+/* --- Events, orders and commands (send_effects.c). */
+
+/* Reads <emit>, <change>, <drop>, <issue>, <cancel>, <activate> or <send>. */
+bool tac_read_send_effect(tac_environment *env, const tac_xml *node, tac_effect *effect);
+/* Reads the entity that an effect is done to. NULL is self. */
+const tac_expr *tac_read_subject(tac_environment *env, const tac_xml *node, const char *attribute);
+/* Reads the <arg>s that an element declares. */
+tac_argument *tac_read_arguments(tac_resolver *resolver, const tac_xml *node, int32_t *count);
+/* Reads a value for each argument, from children such as <damage value="5"/>. The default is 0. */
+const tac_expr *const *tac_read_argument_values(tac_environment *env, const tac_xml *node,
+                                                const char *name, const tac_argument *arguments,
+                                                int32_t count);
+/* Returns the writes that switch a timed component on, from the attributes `after` and `for`. */
+const tac_effect *tac_read_timer_start(tac_environment *env, const tac_xml *node,
+                                       const tac_component_decl *timed, const tac_expr *entity);
+
+/* --- Handlers (handlers.c). */
+
+/* Puts the named event's values in scope, and reads the element's filters, except `when`. The tests
+ * that a tac_handler has no member for go in `filter`. Returns false after a mistake. In either
+ * case the caller must close the subscription. */
+bool tac_open_subscription(tac_environment *env, const tac_xml *node, tac_text event,
+                           tac_subscription *subscription, const tac_expr **filter);
+void tac_close_subscription(tac_environment *env);
+/* Subscribes the environment's component. `body` runs if `filter` and the element's `when` hold. */
+void tac_subscribe(tac_environment *env, const tac_xml *node, tac_subscription subscription,
+                   const tac_expr *filter, const tac_effect *body);
+/* Reads a component's <on>s and <wake>s. */
+void tac_read_handlers(tac_environment *env, const tac_xml *parent);
+/* Reads a scenario's <trigger>s, for the component that tac_declare_triggers made (triggers.c). */
+const tac_effect *tac_read_triggers(tac_environment *env, const tac_xml *scenario);
+
+#endif

@@ -1,0 +1,93 @@
+/* The loader, which turns a game's files into a model, a schema and rules. It is a list of passes,
+ * which loader.c runs in order. A pass reports each mistake, and carries on with something harmless
+ * in its place, so that one run finds as many mistakes as it can. */
+#ifndef TAC_CONTENT_LOADER_LOADER_H
+#define TAC_CONTENT_LOADER_LOADER_H
+
+#include "content/expr/parser.h"
+#include "content/loader/bundle.h"
+
+typedef struct tac_loader {
+    tac_content_desc desc;
+    tac_error *error; /* for failures that have no place in a file; may be NULL */
+
+    /* The results. The bundle is in the model's arena. */
+    tac_model *model;
+    tac_schema *schema;
+    tac_bundle *bundle;
+
+    tac_arena *arena; /* the model's */
+    tac_report *report;
+    tac_resolver *resolver;  /* over the model, the arena and the report above */
+    bool failed;             /* no further pass can run */
+    bool gave_up_results;    /* the caller has taken the results, and will destroy them */
+    const tac_xml *root;     /* of the first file; NULL if that could not be read */
+    const tac_xml *scenario; /* the chosen one, or NULL if the game has none */
+    tac_nodes declarations[TAC_XML_COUNT]; /* by element, with includes expanded in place */
+    tac_nodes component_nodes;             /* the game's components and deciders together */
+    tac_ints type_order;                   /* parents before children */
+    tac_ints component_order;              /* declarations, in the order of a tick */
+    size_t file_bytes;                     /* read so far */
+    struct tac_scenario_map *maps;         /* by scenario */
+} tac_loader;
+
+/* Reads the game's XML into `root` and `declarations`, as far as it can be read. This resolves no
+ * name, so it serves for any files, or for none. It never returns NULL. */
+tac_loader *tac_loader_create(const tac_content_desc *desc, tac_error *error);
+void tac_loader_destroy(tac_loader *loader);
+/* Call at most one of these two. The first runs only the passes that need no native component,
+ * which declare the types, enumerations, scenarios, functions and parameters. The second runs every
+ * pass, and returns whether the game has loaded. */
+void tac_loader_read_params(tac_loader *loader);
+bool tac_loader_run(tac_loader *loader);
+
+/* --- The passes, in order. */
+
+/* Returns false if a file could not be read as XML, since any further message would be a guess. */
+bool tac_read_documents(tac_loader *loader);
+void tac_declare_types(tac_loader *loader);
+void tac_declare_enums(tac_loader *loader);
+void tac_declare_scenarios(tac_loader *loader);
+void tac_declare_functions(tac_loader *loader);
+void tac_declare_params(tac_loader *loader);
+void tac_read_computer(tac_loader *loader);
+void tac_declare_components(tac_loader *loader);
+void tac_declare_events(tac_loader *loader);
+void tac_declare_triggers(tac_loader *loader);
+void tac_link_components(tac_loader *loader);
+void tac_compose_types(tac_loader *loader);
+/* Under fog, gives each presentation event the lists that say which seats it is hidden from. */
+void tac_add_event_fog_fields(tac_loader *loader);
+/* Numbers the components and their fields, and adds them to the schema. */
+void tac_order_components(tac_loader *loader);
+/* Finds the fields that the navigator reads. */
+void tac_link_reach(tac_loader *loader);
+void tac_fill_types(tac_loader *loader);
+void tac_link_events(tac_loader *loader);
+void tac_read_commands(tac_loader *loader);
+void tac_build_activations(tac_loader *loader);
+void tac_build_stages(tac_loader *loader);
+void tac_read_scenarios(tac_loader *loader);
+void tac_read_teams(tac_loader *loader);
+/* The rules must have been analysed first. */
+void tac_check_costs(tac_loader *loader);
+
+/* --- What the passes share. */
+
+/* Reads a file that has not been read yet, and adds it to the bundle (documents.c). */
+const tac_source *tac_embed_file(tac_loader *loader, const char *name, tac_error *error);
+/* Gives the component Named a field for each entity that the scenario names (scenarios.c). */
+void tac_declare_entity_names(tac_loader *loader, tac_component_decl *named);
+
+/* Reads a constant expression. If it is absent or wrong, the result is `fallback` (attributes.c).
+ */
+int32_t tac_read_int(tac_resolver *resolver, const tac_xml *node, const char *name, int32_t low,
+                     int32_t high, int32_t fallback);
+/* The same, in an environment that may have a scenario's parameters. */
+int32_t tac_read_int_in(tac_environment *env, const tac_xml *node, const char *name, int32_t low,
+                        int32_t high, int32_t fallback);
+tac_labels tac_read_labels(tac_resolver *resolver, tac_text values);
+/* Reads the attributes `type` and `values`. */
+bool tac_read_shape(tac_resolver *resolver, const tac_xml *node, tac_shape *shape);
+
+#endif

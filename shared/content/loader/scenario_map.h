@@ -1,0 +1,45 @@
+/* A scenario's <map>: the loader's passes for it, and what they leave for one another. */
+#ifndef TAC_CONTENT_LOADER_SCENARIO_MAP_H
+#define TAC_CONTENT_LOADER_SCENARIO_MAP_H
+
+#include "content/loader/effects.h"
+#include "content/maps/map.h"
+#include "logic/generator.h"
+
+typedef struct tac_scenario_map {
+    const tac_xml *scenario;
+    const tac_xml *node; /* NULL if the scenario has no map */
+    const tac_map *map;  /* NULL for a generated one, and after a mistake */
+    tac_text *names;     /* of the entity that each object spawns; most are absent */
+    tac_names ids;       /* to places among the objects */
+    tac_map_rule rule;
+    bool is_bare; /* its objects and scatters spawn nothing */
+} tac_scenario_map;
+
+/* Reads every scenario's map, before components are declared. */
+void tac_read_maps(tac_loader *loader);
+/* Gives the world Terrain, fitted to the chosen map, before types are composed. */
+void tac_add_terrain(tac_loader *loader);
+/* The nth scenario's map as a rule, or NULL. It narrows `seats` to those that have a start. */
+const tac_map_rule *tac_finish_map(tac_loader *loader, int32_t scenario, int32_t *min_seats,
+                                   int32_t *max_seats);
+void tac_release_maps(tac_loader *loader);
+
+/* --- Objects (spawns.c). */
+
+/* Settles their names, and declares the type "area" if they need it. */
+void tac_prepare_objects(tac_resolver *resolver, tac_scenario_map *map);
+/* All of the placement but its name. False if the object at this place spawns nothing. */
+bool tac_place_object(tac_environment *env, const tac_scenario_map *map, int32_t place,
+                      tac_placement *placement);
+/* The number of a "Component.field" that holds one fixed for each entity of the type, or -1. */
+int32_t tac_fixed_field_of(tac_resolver *resolver, int32_t type, const char *name);
+
+/* --- Generated maps (recipe.c). */
+
+void tac_read_recipe(tac_environment *env, tac_scenario_map *map);
+/* Completes the placement of a <scatter>, which has been read as a <spawn>. */
+void tac_place_scatter(tac_resolver *resolver, tac_scenario_map *map, const tac_xml *node,
+                       tac_placement *placement);
+
+#endif

@@ -1,0 +1,294 @@
+/* Reading what a look offers a player: figures, buttons, clicks and reactions to events; and making
+ * up those that it lacks from the game's own declarations. */
+#include <string.h>
+
+#include "content/looks/reader.h"
+#include "logic/edit.h"
+#include "logic/events.h"
+
+enum { MOST_DEFAULT_FIGURES = 8, MOST_DEFAULT_CHOICES = 16 };
+
+static const tac_colour white = {240, 240, 235, 255};
+
+static void read_figure(tac_look_reader *reader, const tac_xml *node)
+{
+    static const int32_t shows[] = {TAC_SHOW_TOP | TAC_SHOW_TABLE, TAC_SHOW_TOP, TAC_SHOW_TABLE,
+                                    TAC_SHOW_TOP | TAC_SHOW_WORLD};
+    tac_figure figure = {tac_look_text(reader, node, "label", "")};
+    figure.value = tac_look_formula(reader, node, "value");
+    figure.where = tac_look_condition(reader, node, "where");
+    figure.of = tac_look_formula(reader, node, "of");
+    figure.counted = tac_look_types(reader, node, "count");
+    figure.colour = tac_look_colour(reader, node, "fill", white);
+    figure.show =
+        shows[tac_read_choice(reader->loader->report, node, "show", "both top table world", 0)];
+    if (!figure.counted && !tac_xml_get(node, "value").text)
+        TAC_MISTAKE(reader->loader, node->spot, "<figure> needs 'value', 'count' or both");
+    else if (tac_look_has_room(reader, node, reader->look->figures.count, TAC_MAX_LOOK_ITEMS))
+        TAC_APPEND(reader->look->figures, figure);
+}
+
+tac_open_arguments tac_look_open_arguments(const tac_schema *schema, const tac_look_action *action)
+{
+    const tac_signature *signature = &schema->commands.items[action->command];
+    tac_open_arguments open = {-1, -1, -1, -1};
+    for (int32_t a = signature->argument_count - 1; a >= 0; a--) {
+        const tac_argument *argument = &signature->arguments[a];
+        bool is_number = argument->kind == TAC_FIXED || argument->kind == TAC_INT;
+        if (action->arguments[a]) continue;
+        if (is_number && !strcmp(argument->name, "x")) open.x = a;
+        if (is_number && !strcmp(argument->name, "y")) open.y = a;
+        if (argument->kind == TAC_ENTITY) open.entity = a;
+        if (argument->kind == TAC_BOOL && !strncmp(argument->name, "queue", 5)) open.queued = a;
+    }
+    if (open.x < 0 || open.y < 0) open.x = open.y = -1;
+    return open;
+}
+
+static void check_type(tac_look_reader *reader, tac_spot spot, const tac_argument *argument,
+                       int32_t type)
+{
+    const tac_schema *schema = reader->schema;
+    if (argument->has >= 0 && !tac_type_part(&schema->types.items[type], argument->has))
+        TAC_MISTAKE(reader->loader, spot, "%s must have %s, and a %s does not", argument->name,
+                    schema->components.items[argument->has].name, schema->types.items[type].name);
+}
+
+static void read_argument(tac_look_reader *reader, const tac_xml *node, tac_look_action *action)
+{
+    const tac_signature *signature = &reader->schema->commands.items[action->command];
+    tac_text value = tac_xml_get(node, "value").text ? tac_xml_get(node, "value") : node->content;
+    tac_suggestion near = {.word = node->tag};
+    for (int32_t a = 0; a < signature->argument_count; a++) {
+        tac_suggestion_consider(&near, signature->arguments[a].name);
+        if (strcmp(signature->arguments[a].name, node->tag) != 0) continue;
+        if (!value.text) TAC_MISTAKE(reader->loader, node->spot, "<%s> needs a value", node->tag);
+        const tac_formula *given = tac_look_parse(reader, value, signature->arguments[a].labels);
+        if (given && given->op == TAC_FORMULA_NUMBER && given->kind == TAC_TYPE) {
+            action->type = (int32_t)given->number;
+            check_type(reader, value.spot, &signature->arguments[a], action->type);
+        }
+        action->arguments[a] = given;
+        return;
+    }
+    TAC_MISTAKE(reader->loader, node->spot, "'%s' has no argument '%s'%s", signature->name,
+                node->tag, tac_suggestion_phrase(&near));
+}
+
+static char read_key(tac_look_reader *reader, const tac_xml *node)
+{
+    tac_text key = tac_xml_get(node, "key");
+    if (!key.text) return '\0';
+    char letter = tac_to_lower(key.text[0]);
+    if (letter >= 'a' && letter <= 'z' && !key.text[1]) return letter;
+    TAC_MISTAKE(reader->loader, key.spot, "a key is one letter from A to Z");
+    return '\0';
+}
+
+static void read_action(tac_look_reader *reader, const tac_xml *node)
+{
+    tac_look *look = reader->look;
+    tac_look_action action = {tac_look_command(reader, tac_xml_get(node, "command"))};
+    if (action.command < 0) return;
+    TAC_EACH_CHILD(child, node) read_argument(reader, child, &action);
+    reader->type = action.type;
+    action.units = tac_look_types(reader, node, "for");
+    action.targets = tac_look_types(reader, node, "on");
+    action.when = tac_look_condition(reader, node, "when");
+    action.enabled = tac_look_condition(reader, node, "enabled");
+    action.about = tac_look_phrase(reader, node, "about");
+    action.key = read_key(reader, node);
+    action.in_menu = tac_read_bool(reader->loader->report, node, "menu", false);
+    action.ground =
+        (tac_placing)tac_read_choice(reader->loader->report, node, "ground", "open blocked any", 0);
+    action.icon =
+        tac_read_choice(reader->loader->report, node, "icon", TAC_ACTION_ICONS, TAC_ICON_NONE);
+    action.label = tac_look_text(
+        reader, node, "label",
+        action.type ? look->drawings[action.type].label
+                    : tac_look_words(reader, reader->schema->commands.items[action.command].name));
+    reader->type = 0;
+    bool is_click = node->element == TAC_XML_CLICK;
+    if (!tac_look_has_room(reader, node, is_click ? look->clicks.count : look->buttons.count,
+                           TAC_MAX_LOOK_ITEMS))
+        return;
+    if (is_click)
+        TAC_APPEND(look->clicks, action);
+    else
+        TAC_APPEND(look->buttons, action);
+}
+
+static void read_shortcut(tac_look_reader *reader, const tac_xml *node)
+{
+    tac_shortcut shortcut = {tac_look_text(reader, node, "label", "")};
+    shortcut.types = tac_look_types(reader, node, "for");
+    shortcut.where = tac_look_condition(reader, node, "where");
+    shortcut.key = read_key(reader, node);
+    shortcut.all = tac_read_bool(reader->loader->report, node, "all", false);
+    if (tac_look_has_room(reader, node, reader->look->shortcuts.count, TAC_MAX_LOOK_ITEMS))
+        TAC_APPEND(reader->look->shortcuts, shortcut);
+}
+
+/* The event's own name, or NULL if the component is not that of a presentation event. */
+static const char *shown_event(const tac_schema *schema, int32_t component)
+{
+    const tac_component *c = &schema->components.items[component];
+    size_t prefix = strlen(TAC_EVENT_PREFIX);
+    bool shown =
+        !strncmp(c->name, TAC_EVENT_PREFIX, prefix) && c->field_count >= TAC_SHOWN_ARGUMENTS;
+    return shown ? c->name + prefix : NULL;
+}
+
+static int32_t find_event(tac_look_reader *reader, tac_text name)
+{
+    tac_suggestion near = {.word = name.text};
+    for (int32_t c = 0; c < reader->schema->components.count; c++) {
+        const char *event = shown_event(reader->schema, c);
+        if (event && !strcmp(event, name.text)) return c;
+        if (event) tac_suggestion_consider(&near, event);
+    }
+    TAC_MISTAKE(reader->loader, name.spot, "there is no event '%s' with presentation=\"true\"%s",
+                name.text, tac_suggestion_phrase(&near));
+    return -1;
+}
+
+static void read_reaction(tac_look_reader *reader, const tac_xml *node)
+{
+    tac_text event = tac_xml_get(node, "event");
+    tac_reaction reaction = {event.text ? find_event(reader, event) : -1};
+    reaction.rises = tac_look_formula(reader, node, "rises");
+    if (!event.text == !tac_xml_get(node, "rises").text)
+        TAC_MISTAKE(reader->loader, node->spot, "<notice> needs either 'event' or 'rises'");
+    if (reaction.event < 0 && !reaction.rises) return;
+    reader->event = reaction.event;
+    reaction.when = tac_look_condition(reader, node, "when");
+    reaction.seat = tac_look_formula(reader, node, "seat");
+    reaction.size = tac_look_formula(reader, node, "size");
+    if (node->element == TAC_XML_FLASH && !reaction.size)
+        reaction.size = tac_look_constant(reader, TAC_INT, 1);
+    reaction.text = tac_look_phrase(reader, node, "text");
+    reaction.kind = (tac_notice_kind)tac_read_choice(reader->loader->report, node, "kind",
+                                                     "news alert hint achievement", 0);
+    reaction.every_seconds = tac_look_number(reader, node, "every", 0, 3600, 0);
+    reaction.colour = tac_look_colour(reader, node, "fill", white);
+    reader->event = -1;
+    if (tac_look_has_room(reader, node, reader->look->reactions.count, TAC_MAX_LOOK_ITEMS))
+        TAC_APPEND(reader->look->reactions, reaction);
+}
+
+/* A count of what each seat owns, and each number of the seat's own entity. */
+static void add_default_figures(tac_look_reader *reader)
+{
+    const tac_schema *schema = reader->schema;
+    bool *placed = TAC_ARENA_NEW(reader->arena, bool, schema->types.count);
+    int32_t position = tac_schema_component(schema, "Position");
+    for (int32_t t = 1; t < schema->types.count; t++)
+        placed[t] = tac_type_part(&schema->types.items[t], position);
+    int32_t show = TAC_SHOW_TOP | TAC_SHOW_TABLE;
+    TAC_APPEND(reader->look->figures,
+               (tac_figure){"Units", .counted = placed, .colour = white, .show = show});
+    const char *name =
+        reader->loader->root ? tac_xml_get(reader->loader->root, "seat-type").text : NULL;
+    int32_t seat_type = name ? tac_schema_type(schema, name) : -1;
+    for (int32_t c = 0; seat_type > 0 && c < schema->types.items[seat_type].column_count; c++) {
+        int32_t number = schema->types.items[seat_type].columns[c].field;
+        const tac_field *field = number < 0 ? NULL : &schema->fields.items[number];
+        if (!field || field->max || field->kind > TAC_FIXED || field->send == TAC_SEND_NONE ||
+            reader->look->figures.count == MOST_DEFAULT_FIGURES)
+            continue;
+        tac_figure figure = {tac_look_words(reader, field->name), .colour = white, .show = show};
+        figure.value = tac_look_own_field(reader, number);
+        TAC_APPEND(reader->look->figures, figure);
+    }
+}
+
+static void add_button_with_key(tac_look_reader *reader, tac_look_action action, uint32_t *keys)
+{
+    for (const char *c = action.label; *c && !action.key; c++) {
+        char letter = tac_to_lower(*c);
+        if (letter < 'a' || letter > 'z' || *keys >> (letter - 'a') & 1) continue;
+        *keys |= 1U << (letter - 'a');
+        action.key = letter;
+    }
+    if (reader->look->buttons.count < TAC_MAX_LOOK_ITEMS) TAC_APPEND(reader->look->buttons, action);
+}
+
+/* A command that takes a type or a label gets a button for each. */
+static void add_default_buttons(tac_look_reader *reader, tac_look_action action, uint32_t *keys)
+{
+    const tac_schema *schema = reader->schema;
+    const tac_signature *signature = &schema->commands.items[action.command];
+    int32_t a = 0;
+    while (a < signature->argument_count && signature->arguments[a].kind != TAC_TYPE &&
+           signature->arguments[a].kind != TAC_ENUM)
+        a++;
+    if (a == signature->argument_count) {
+        add_button_with_key(reader, action, keys);
+        return;
+    }
+    const tac_argument *argument = &signature->arguments[a];
+    bool is_type = argument->kind == TAC_TYPE;
+    int32_t end = is_type ? schema->types.count : argument->labels.count;
+    for (int32_t v = is_type, made = 0; v < end && made < MOST_DEFAULT_CHOICES; v++) {
+        if (is_type && argument->has >= 0 && !tac_type_part(&schema->types.items[v], argument->has))
+            continue;
+        action.arguments[a] = tac_look_constant(reader, is_type ? TAC_TYPE : TAC_INT, v);
+        action.type = is_type ? v : 0;
+        action.label = is_type ? reader->look->drawings[v].label
+                               : tac_look_words(reader, argument->labels.names[v]);
+        add_button_with_key(reader, action, keys);
+        made++;
+    }
+}
+
+static bool takes_only_a_click(const tac_signature *signature, tac_open_arguments open)
+{
+    int32_t count = 2 * (open.x >= 0) + (open.entity >= 0) + (open.queued >= 0);
+    return signature->max_units && count == signature->argument_count;
+}
+
+/* A click means the first command that takes what is under it, or else the first to take a point.
+ */
+static void add_default_actions(tac_look_reader *reader)
+{
+    const tac_schema *schema = reader->schema;
+    tac_look *look = reader->look;
+    bool buttons = !look->buttons.count;
+    bool clicks = !look->clicks.count;
+    int32_t first_edit = tac_schema_command(schema, tac_edit_name(TAC_EDIT_SET));
+    int32_t end =
+        first_edit == schema->commands.count - TAC_EDIT_COUNT ? first_edit : schema->commands.count;
+    uint32_t keys = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int32_t c = TAC_COMMAND_FIRST_DECLARED; c < end; c++) {
+            const tac_signature *signature = &schema->commands.items[c];
+            tac_look_action action = {c, .label = tac_look_words(reader, signature->name)};
+            tac_open_arguments open = tac_look_open_arguments(schema, &action);
+            if (buttons && !pass) add_default_buttons(reader, action, &keys);
+            if (clicks && takes_only_a_click(signature, open) &&
+                (pass ? open.entity < 0 && open.x >= 0 : open.entity >= 0))
+                TAC_APPEND(look->clicks, action);
+        }
+    }
+}
+
+void tac_look_read_interface(tac_look_reader *reader)
+{
+    tac_nodes looks = reader->loader->declarations[TAC_XML_LOOK];
+    for (int32_t i = 0; i < looks.count; i++) {
+        TAC_EACH_CHILD(node, looks.items[i])
+        {
+            switch (node->element) {
+            case TAC_XML_FIGURE: read_figure(reader, node); break;
+            case TAC_XML_BUTTON:
+            case TAC_XML_CLICK: read_action(reader, node); break;
+            case TAC_XML_SHORTCUT: read_shortcut(reader, node); break;
+            case TAC_XML_NOTICE:
+            case TAC_XML_FLASH: read_reaction(reader, node); break;
+            default: break;
+            }
+        }
+    }
+    if (!reader->look->figures.count) add_default_figures(reader);
+    add_default_actions(reader);
+}

@@ -1,0 +1,189 @@
+/* A game's <look>: how to draw it and what to offer a player. docs/look.md describes the XML.
+ *
+ * It is read against a schema and needs only the parameters besides, so it serves where the rules
+ * cannot be loaded. Nothing here reaches a schema, a state or a hash, so floats are fine. */
+#ifndef TAC_CONTENT_LOOKS_LOOK_H
+#define TAC_CONTENT_LOOKS_LOOK_H
+
+#include "content/looks/formula.h"
+#include <tactus/content.h>
+
+enum {
+    TAC_MAX_DRAWING_SHAPES = 128,
+    TAC_MAX_SHAPE_POINTS = 64,
+    TAC_MAX_DRAWING_CONDITIONS = 16,
+    TAC_MAX_LOOK_ITEMS = 256, /* of each other kind, in a look or in one drawing */
+};
+
+typedef struct tac_colour {
+    uint8_t r, g, b, a;
+} tac_colour;
+
+/* A colour, or a shade of the owner's. */
+typedef struct tac_ink {
+    enum { TAC_INK_FIXED, TAC_INK_OWNER, TAC_INK_OWNER_DARK, TAC_INK_OWNER_LIGHT } kind;
+    tac_colour colour;
+} tac_ink;
+
+/* In units of the drawing's size, with x to the front. */
+typedef struct tac_look_shape {
+    enum { TAC_SHAPE_BOX, TAC_SHAPE_POLYGON, TAC_SHAPE_LINE } kind; /* a circle is a round box */
+    float x, y, half_width, half_height, round; /* a line's half_width is of its stroke */
+    const float *points;                        /* x and y in turn */
+    int32_t point_count;
+    tac_ink fill, edge;
+    uint32_t needs; /* the bit of the condition under which it is drawn, or 0 */
+} tac_look_shape;
+
+typedef struct tac_look_bar {
+    const tac_formula *value, *max, *when;
+    const char *label; /* may be NULL */
+    tac_ink fill;      /* clear: from green to red as it empties */
+} tac_look_bar;
+
+/* A line to another entity, or else to a point. */
+typedef struct tac_look_link {
+    const tac_formula *to, *x, *y, *when;
+    tac_ink fill;
+    bool always; /* and not only while it is selected */
+} tac_look_link;
+
+typedef struct tac_look_detail {
+    tac_phrase text;
+    const tac_formula *when;
+} tac_look_detail;
+
+typedef struct tac_look_queue {
+    int32_t list; /* a field that lists types, or -1 for no queue */
+    const tac_formula *progress;
+    int32_t command; /* that a click on an item gives, or -1 */
+} tac_look_queue;
+
+typedef struct tac_drawing {
+    const char *label, *about;
+    float size;  /* in world units; 0 is half the entity's Area, each way */
+    float reach; /* of the shapes from the middle, in units of the size */
+    int32_t layer;
+    bool turns, selectable;
+    const tac_formula *faces, *faint, *range;
+    const tac_look_shape *shapes;
+    int32_t shape_count;
+    const tac_formula *const *conditions;
+    int32_t condition_count;
+    const tac_look_bar *bars;
+    const tac_look_link *links;
+    const tac_look_detail *details;
+    int32_t bar_count, link_count, detail_count;
+    tac_look_queue queue;
+} tac_drawing;
+
+/* By type. NULL is every type. */
+typedef const bool *tac_type_set;
+static inline bool tac_type_in(tac_type_set set, int32_t type) { return !set || set[type]; }
+
+enum { TAC_SHOW_TOP = 1, TAC_SHOW_TABLE = 2, TAC_SHOW_WORLD = 4 };
+
+/* A number for each seat: `value` of the seat's entity, or else summed over what it owns. */
+typedef struct tac_figure {
+    const char *label;
+    const tac_formula *value, *where, *of;
+    tac_type_set counted;
+    tac_colour colour;
+    int32_t show;
+} tac_figure;
+
+/* What a thing may be placed on. */
+typedef enum tac_placing { TAC_ON_OPEN, TAC_ON_BLOCKED, TAC_ON_ANY } tac_placing;
+
+/* A command with some of its arguments given: a button, or what a right-click may mean. */
+typedef struct tac_look_action {
+    int32_t command;
+    const tac_formula *arguments[TAC_MAX_ARGUMENTS]; /* NULL where the player supplies it */
+    tac_type_set units, targets;                     /* `targets` is for a click */
+    const tac_formula *when, *enabled;
+    const char *label;
+    tac_phrase about;
+    char key;     /* a small letter, or 0 */
+    int32_t icon; /* a tac_action_icon */
+    bool in_menu; /* and not on the command card */
+    int32_t type; /* that it makes or places, or 0 */
+    tac_placing ground;
+} tac_look_action;
+
+#define TAC_ACTION_ICONS "none move attack stop hold patrol flag cancel repair gather upgrade bell"
+typedef enum tac_action_icon {
+    TAC_ICON_NONE,
+    TAC_ICON_MOVE,
+    TAC_ICON_ATTACK,
+    TAC_ICON_STOP,
+    TAC_ICON_HOLD,
+    TAC_ICON_PATROL,
+    TAC_ICON_FLAG,
+    TAC_ICON_CANCEL,
+    TAC_ICON_REPAIR,
+    TAC_ICON_GATHER,
+    TAC_ICON_UPGRADE,
+    TAC_ICON_BELL,
+    TAC_ACTION_ICON_COUNT,
+} tac_action_icon;
+
+/* A button that selects, in turn, such things as idle workers. */
+typedef struct tac_shortcut {
+    const char *label;
+    tac_type_set types;
+    const tac_formula *where;
+    char key;
+    bool all; /* at once */
+} tac_shortcut;
+
+typedef enum tac_notice_kind {
+    TAC_NOTICE_NEWS,
+    TAC_NOTICE_ALERT,
+    TAC_NOTICE_HINT,
+    TAC_NOTICE_ACHIEVEMENT,
+} tac_notice_kind;
+
+/* What a presentation event comes to: words, or with a `size`, a flash on the ground. */
+typedef struct tac_reaction {
+    int32_t event;            /* its component in the world, or -1 */
+    const tac_formula *rises; /* in place of an event: it is watched for each seat */
+    const tac_formula *when, *seat, *size;
+    tac_phrase text;
+    tac_notice_kind kind;
+    float every_seconds;
+    tac_colour colour;
+} tac_reaction;
+
+typedef struct tac_look {
+    const tac_schema *schema;
+    const char *title, *about;
+    float span;                  /* world units across the window at first; 0 is the whole map */
+    const tac_formula *defeated; /* of a seat's entity; may be NULL */
+    tac_colour ground, patches, blocked;
+    bool rocky;
+    tac_drawing *drawings; /* by type */
+    TAC_ARRAY(tac_figure) figures;
+    TAC_ARRAY(tac_look_action) buttons, clicks;
+    TAC_ARRAY(tac_shortcut) shortcuts;
+    TAC_ARRAY(tac_reaction) reactions;
+    tac_arena arena;
+} tac_look;
+
+/* Never fails: whatever is missing or mistaken gets a default. With no entry there are no files.
+ * The schema must outlive the look. */
+tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema);
+struct tac_loader;
+tac_look *tac_look_build(struct tac_loader *loader, const tac_schema *schema);
+void tac_look_destroy(tac_look *look);
+
+/* Where a command's arguments can come from in a window. Each is a place, or -1. */
+typedef struct tac_open_arguments {
+    int32_t x, y;   /* a point on the map */
+    int32_t entity; /* something clicked on */
+    int32_t queued; /* Shift */
+} tac_open_arguments;
+
+/* Those that the action leaves open. */
+tac_open_arguments tac_look_open_arguments(const tac_schema *schema, const tac_look_action *action);
+
+#endif

@@ -1,0 +1,31 @@
+/* Reading the attributes that need no expression: truth values and choices. */
+#include "base/text.h"
+#include "content/xml/xml.h"
+
+bool tac_read_bool(tac_report *report, const tac_xml *node, const char *name, bool fallback)
+{
+    return tac_read_choice(report, node, name, "false true", fallback);
+}
+
+int32_t tac_read_choice(tac_report *report, const tac_xml *node, const char *name,
+                        const char *choices, int32_t fallback)
+{
+    tac_text value = tac_xml_get(node, name);
+    if (!value.text) return fallback;
+    tac_suggestion near = {.word = value.text};
+    tac_text_map map = {{choices}};
+    tac_text choice = {0};
+    for (int32_t place = 0; tac_text_next_word(&report->arena, &map, &choice); place++) {
+        if (tac_text_equal_ignoring_case(choice.text, value.text)) return place;
+        tac_suggestion_consider(&near, choice.text);
+    }
+    tac_report_error(report, value.spot, "%s cannot be '%s': it is one of %s%s", name, value.text,
+                     choices, tac_suggestion_phrase(&near));
+    return fallback;
+}
+
+bool tac_is_extension(const tac_xml *node)
+{
+    const char *extend = tac_xml_get(node, "extend").text;
+    return extend && tac_text_equal_ignoring_case(extend, "true");
+}

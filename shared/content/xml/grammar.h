@@ -1,0 +1,143 @@
+/* The elements of a game file: where each may stand, and what it may hold. */
+#ifndef TAC_CONTENT_XML_GRAMMAR_H
+#define TAC_CONTENT_XML_GRAMMAR_H
+
+#include "content/xml/xml.h"
+
+#define TAC_PHASE_NAMES "sensing deciders behaviours movement events"
+#define TAC_FILTERS "when within from owner overhears"
+#define TAC_PAINT "fill edge when"
+#define TAC_TASK "runs until fails for"
+
+/* ELEMENT(name, tag, where it may stand, what it holds, attributes)
+ * Places are defined in grammar.c. An attribute that ends in '!' is required. A tag of NULL is any.
+ */
+#define TAC_ELEMENTS(ELEMENT)                                                                      \
+    ELEMENT(GAME, "game", ROOT, SECTIONS, "name tick-rate seat-type min-teams")                    \
+    ELEMENT(INCLUDE, "include", SECTIONS | COMPONENTS | TYPES | COMMANDS | EVENTS, 0, "file!")     \
+    ELEMENT(PARAM, "param", ROOT | SECTIONS | SCENARIO, 0,                                         \
+            "name! default! type min max extend about")                                            \
+    ELEMENT(ENUM, "enum", ROOT | SECTIONS | COMPONENTS, 0, "name! values!")                        \
+    ELEMENT(FUNCTION, "function", ROOT | SECTIONS | COMPONENTS, TEXT, "name! of")                  \
+    ELEMENT(COMPUTER, "computer", ROOT | SECTIONS, LEVELS, "default imagines")                     \
+    ELEMENT(LEVEL, "level", LEVELS, 0, "name! type! every")                                        \
+    ELEMENT(COMPONENTS, "components", ROOT | SECTIONS, COMPONENTS, "")                             \
+    ELEMENT(COMPONENT, "component", COMPONENTS, FIELDS | EFFECTS | HANDLERS | WAKES,               \
+            "name! requires phase timed")                                                          \
+    ELEMENT(FIELD, "field", FIELDS, 0, "name! type! values default shared max send advances")      \
+    ELEMENT(TYPES, "types", ROOT | SECTIONS, TYPES, "")                                            \
+    ELEMENT(TYPE, "type", TYPES, PARTS, "name! extends extend")                                    \
+    ELEMENT(WORLD, "world", ROOT | SECTIONS, PARTS, "")                                            \
+    ELEMENT(PART, "component", PARTS, RULE | VALUES, "class! as remove layered")                   \
+    ELEMENT(SPAWN_PART, "component", SPAWN_PARTS, VALUES, "class!")                                \
+    ELEMENT(ACTIVATION, "activation", RULE, TEXT, "")                                              \
+    ELEMENT(COMMANDS, "commands", ROOT | SECTIONS, COMMANDS, "")                                   \
+    ELEMENT(COMMAND, "command", COMMANDS, SIGNATURE | EFFECTS, "name! bot-weight")                 \
+    ELEMENT(UNITS, "units", SIGNATURE, 0, "has max")                                               \
+    ELEMENT(ARG, "arg", SIGNATURE, 0, "name! type! values min max has own optional")               \
+    ELEMENT(REQUIRE, "require", SIGNATURE, 0, "test! reason")                                      \
+    ELEMENT(DO, "do", SIGNATURE, VALUES, "command!")                                               \
+    ELEMENT(EVENTS, "events", ROOT | SECTIONS, EVENTS, "")                                         \
+    ELEMENT(EVENT, "event", EVENTS, ARGUMENTS, "name! phase presentation waits max")               \
+    ELEMENT(PLAIN_ARG, "arg", ARGUMENTS, 0, "name! type! values")                                  \
+    ELEMENT(ON, "on", HANDLERS, EFFECTS, "event! priority " TAC_FILTERS)                           \
+    ELEMENT(WAKE, "wake", WAKES, 0, "event! for! after " TAC_FILTERS)                              \
+    ELEMENT(ORDERS, "orders", ROOT | SECTIONS, ORDERS, "name! requires max")                       \
+    ELEMENT(ORDER, "order", ORDERS, ARGUMENTS | TASK | ENDING,                                     \
+            "name! priority ready otherwise " TAC_TASK)                                            \
+    ELEMENT(MACHINE, "machine", ROOT | SECTIONS, STATES,                                           \
+            "name! requires initial parallel stack extend")                                        \
+    ELEMENT(STATE, "state", STATES, STATES | TASK | ANSWERS,                                       \
+            "name! runs initial parallel accepts")                                                 \
+    ELEMENT(GO, "go", STATES, EFFECTS, "to push pop on after " TAC_FILTERS)                        \
+    ELEMENT(INSTEAD, "instead", ANSWERS, EFFECTS, "command!")                                      \
+    ELEMENT(TREE, "tree", ROOT | SECTIONS, BRANCHES, "name! requires")                             \
+    ELEMENT(SEQUENCE, "sequence", BRANCHES, BRANCHES, "name")                                      \
+    ELEMENT(SELECTOR, "selector", BRANCHES, BRANCHES, "name resume")                               \
+    ELEMENT(PARALLEL, "parallel", BRANCHES, BRANCHES, "name needs")                                \
+    ELEMENT(INVERT, "invert", BRANCHES, BRANCHES, "name")                                          \
+    ELEMENT(SUCCEED, "succeed", BRANCHES, BRANCHES, "name")                                        \
+    ELEMENT(FAIL, "fail", BRANCHES, BRANCHES, "name")                                              \
+    ELEMENT(REPEAT, "repeat", BRANCHES, BRANCHES, "name times")                                    \
+    ELEMENT(RETRY, "retry", BRANCHES, BRANCHES, "name times")                                      \
+    ELEMENT(TIMEOUT, "timeout", BRANCHES, BRANCHES, "name ticks!")                                 \
+    ELEMENT(COOLDOWN, "cooldown", BRANCHES, BRANCHES, "name ticks!")                               \
+    ELEMENT(WHILE, "while", BRANCHES, BRANCHES, "name test!")                                      \
+    ELEMENT(CONDITION, "condition", BRANCHES, 0, "name test!")                                     \
+    ELEMENT(TASK, "task", BRANCHES, TASK | ENDING, "name " TAC_TASK)                               \
+    ELEMENT(GOAP, "goap", ROOT | SECTIONS, DOMAIN, "name! requires budget max-nodes steps retry")  \
+    ELEMENT(FACT, "fact", DOMAIN, 0, "name! initial sense remember share")                         \
+    ELEMENT(ACTION, "action", DOMAIN, TASK | ENDING,                                               \
+            "name! cost pre effect offered-by within where reserve " TAC_TASK)                     \
+    ELEMENT(GOAL, "goal", DOMAIN, 0, "name! want! priority")                                       \
+    ELEMENT(ENTER, "enter", TASK, EFFECTS, "")                                                     \
+    ELEMENT(DURING, "during", TASK, EFFECTS, "")                                                   \
+    ELEMENT(EXIT, "exit", TASK, EFFECTS, "")                                                       \
+    ELEMENT(DONE, "done", ENDING, EFFECTS, "")                                                     \
+    ELEMENT(LAYERS, "layers", ROOT | SECTIONS, LAYERS | WAKES, "name! near! hysteresis check")     \
+    ELEMENT(LAYER, "layer", LAYERS, 0, "name! within every frozen")                                \
+    ELEMENT(TRIGGER, "trigger", SCENARIO, EFFECTS, "at event enters who once max " TAC_FILTERS)    \
+    ELEMENT(SCENARIO, "scenario", ROOT | SECTIONS, SCENARIO | EFFECTS,                             \
+            "name! min-seats max-seats min-teams about")                                           \
+    ELEMENT(PLACEMENT, "spawn", SCENARIO, SPAWN_PARTS, "type! count owner name per-seat")          \
+    ELEMENT(MAP, "map", SCENARIO, SCATTERS,                                                        \
+            "file generate cell-size size grows cover clearing bare")                              \
+    ELEMENT(SCATTER, "scatter", SCATTERS, SPAWN_PARTS, "type! count near far room owned")          \
+    ELEMENT(SET, "set", EFFECTS, 0, "field! to! when")                                             \
+    ELEMENT(ADD, "add", EFFECTS, 0, "field! value! when")                                          \
+    ELEMENT(LOWER, "lower", EFFECTS, 0, "field! to! when")                                         \
+    ELEMENT(RAISE, "raise", EFFECTS, 0, "field! to! when")                                         \
+    ELEMENT(ERASE, "erase", EFFECTS, 0, "field! index! when")                                      \
+    ELEMENT(CLEAR, "clear", EFFECTS, 0, "field! when")                                             \
+    ELEMENT(PUSH, "push", EFFECTS, 0, "field! value! when")                                        \
+    ELEMENT(LET, "let", EFFECTS, 0, "name! value!")                                                \
+    ELEMENT(IF, "if", EFFECTS, EFFECTS, "test!")                                                   \
+    ELEMENT(ELSE, "else", EFFECTS, EFFECTS, "")                                                    \
+    ELEMENT(SPAWN, "spawn", EFFECTS, SPAWN_PARTS, "type! count owner when")                        \
+    ELEMENT(REMOVE, "remove", EFFECTS, 0, "entity when")                                           \
+    ELEMENT(EACH, "each", EFFECTS, EFFECTS, "name! in! within of at where when")                   \
+    ELEMENT(BECOME, "become", EFFECTS, SPAWN_PARTS, "type! entity when")                           \
+    ELEMENT(EMIT, "emit", EFFECTS, VALUES, "event! to delay when")                                 \
+    ELEMENT(CHANGE, "change", EFFECTS, 0, "arg! to! when")                                         \
+    ELEMENT(DROP, "drop", EFFECTS, 0, "when")                                                      \
+    ELEMENT(ISSUE, "issue", EFFECTS, VALUES, "order! to mode priority at when")                    \
+    ELEMENT(CANCEL, "cancel", EFFECTS, 0, "order orders entity when")                              \
+    ELEMENT(ACTIVATE, "activate", EFFECTS, 0, "component! entity for after when")                  \
+    ELEMENT(SEND, "send", EFFECTS, VALUES, "command! unit when")                                   \
+    ELEMENT(END, "end", EFFECTS, 0, "winner when")                                                 \
+    ELEMENT(LOOK, "look", ROOT | SECTIONS, LOOK, "title about span defeated")                      \
+    ELEMENT(GROUND, "ground", LOOK, 0, "fill patches blocked style")                               \
+    ELEMENT(DRAW, "draw", LOOK, DRAWING,                                                           \
+            "type! label about size layer turns faces faint range selectable")                     \
+    ELEMENT(CIRCLE, "circle", DRAWING, 0, "x y r! " TAC_PAINT)                                     \
+    ELEMENT(BOX, "box", DRAWING, 0, "x y width! height! round " TAC_PAINT)                         \
+    ELEMENT(POLYGON, "polygon", DRAWING, 0, "points! " TAC_PAINT)                                  \
+    ELEMENT(LINE, "line", DRAWING, 0, "points! width " TAC_PAINT)                                  \
+    ELEMENT(BAR, "bar", DRAWING, 0, "value! max! label fill when")                                 \
+    ELEMENT(LINK, "link", DRAWING, 0, "to x y fill when always")                                   \
+    ELEMENT(DETAIL, "detail", DRAWING, 0, "text! when")                                            \
+    ELEMENT(QUEUE, "queue", DRAWING, 0, "list! progress command")                                  \
+    ELEMENT(FIGURE, "figure", LOOK, 0, "label! value count where of fill show")                    \
+    ELEMENT(BUTTON, "button", LOOK, VALUES,                                                        \
+            "command! label about key icon for when enabled menu ground")                          \
+    ELEMENT(CLICK, "click", LOOK, VALUES, "command! on for when")                                  \
+    ELEMENT(SHORTCUT, "shortcut", LOOK, 0, "label! for! where key all")                            \
+    ELEMENT(NOTICE, "notice", LOOK, 0, "event rises text! kind seat when every")                   \
+    ELEMENT(FLASH, "flash", LOOK, 0, "event! size fill when")                                      \
+    ELEMENT(VALUE, NULL, VALUES, TEXT, "value")
+
+#define TAC_ELEMENT_NAME(name, tag, stands, holds, attributes) TAC_XML_##name,
+typedef enum tac_element { TAC_ELEMENTS(TAC_ELEMENT_NAME) TAC_XML_COUNT } tac_element;
+
+/* For describing the grammar. A `parent` of TAC_XML_COUNT is the top of a file. */
+const char *tac_grammar_tag(tac_element kind);
+const char *tac_grammar_attributes(tac_element kind);
+bool tac_grammar_holds(tac_element parent, tac_element child);
+bool tac_grammar_holds_text(tac_element kind);
+
+/* Sets every node's `element`, and reports what does not belong. So that one slip makes one
+ * message, a near miss is then read as what it was near. Any other bad element is cut out of the
+ * tree, so required attributes can be relied on. False if that befell the root. */
+bool tac_grammar_check(tac_xml *root, tac_arena *arena, tac_report *report);
+
+#endif

@@ -1,0 +1,34 @@
+/* Collecting mistakes, so that one run can report them all, in order. */
+#ifndef TAC_CONTENT_XML_REPORT_H
+#define TAC_CONTENT_XML_REPORT_H
+
+#include "base/source.h"
+#include <tactus/content.h>
+
+typedef struct tac_report_entry {
+    tac_spot spot;
+    bool is_warning;
+    const char *message;
+} tac_report_entry;
+
+/* Zero is empty. */
+typedef struct tac_report {
+    TAC_ARRAY(tac_report_entry) entries;
+    int32_t error_count, warning_count;
+    tac_arena arena;
+} tac_report;
+
+TAC_PRINTF(3) void tac_report_error(tac_report *report, tac_spot spot, const char *format, ...);
+TAC_PRINTF(3) void tac_report_warning(tac_report *report, tac_spot spot, const char *format, ...);
+/* Reports an error through anything that has a member `report`. */
+#define TAC_MISTAKE(reader, ...) tac_report_error((reader)->report, __VA_ARGS__)
+/* False, after reporting it, if the file could not be decoded. */
+bool tac_report_decoding(tac_report *report, const tac_source *source);
+/* Once it is, further mistakes are only counted, and are not worth a search for a suggestion. */
+bool tac_report_is_full(const tac_report *report);
+
+/* Hands the entries to `desc->report`, and puts the first mistake, if any, in `error`. */
+void tac_report_deliver(tac_report *report, const tac_content_desc *desc, tac_error *error);
+void tac_report_free(tac_report *report);
+
+#endif
