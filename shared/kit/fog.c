@@ -95,6 +95,7 @@ const tac_component_desc tac_kit_seen = {
     .use_count = KIT_COUNT(seen_uses),
     .begin = begin_hiding,
     .update = hide,
+    .hides_entities = true,
     .every_tick = true,
     .whole_tables = true,
     .sees_inactive = true,

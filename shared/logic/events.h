@@ -46,7 +46,6 @@ typedef enum tac_event_field {
     TAC_SHOWN_Y,
     TAC_SHOWN_ARGUMENTS
 } tac_event_field;
-#define TAC_EVENT_PREFIX "event-"
 
 /* One component's subscription to one kind of event. */
 typedef struct tac_handler {

@@ -30,6 +30,8 @@ tac_schema *tac_schema_create(void)
 {
     tac_schema *schema = TAC_NEW(tac_schema);
     schema->game = "";
+    schema->names_component = schema->team_field = schema->fog_field = -1;
+    schema->position[0] = schema->position[1] = -1;
     TAC_APPEND(schema->components,
                (tac_component){.name = "Match", .field_count = TAC_MATCH_FIELD_COUNT});
     for (int32_t i = 0; i < TAC_MATCH_FIELD_COUNT; i++) TAC_APPEND(schema->fields, match_fields[i]);
@@ -173,25 +175,38 @@ static bool index_types(tac_schema *schema, tac_error *error)
     return true;
 }
 
-static void find_fog(tac_schema *schema)
+static bool is_plain(const tac_field *field) { return !field->shared && !field->max; }
+
+void tac_schema_set_position(tac_schema *schema, int32_t x, int32_t y)
 {
-    int32_t seen = tac_schema_component(schema, "Seen");
-    int32_t field = schema->fog_field = tac_schema_field(schema, seen, "hidden");
-    schema->has_fog = field >= 0 && tac_schema_field(schema, seen, "hidden_high") == field + 1 &&
-                      schema->components.items[seen].type_count;
-    for (int32_t f = field; schema->has_fog && f <= field + 1; f++)
-        schema->has_fog = !schema->fields.items[f].shared && !schema->fields.items[f].max &&
-                          schema->fields.items[f].send == TAC_SEND_NONE;
+    TAC_ASSERT(x < schema->fields.count && y < schema->fields.count);
+    const tac_field *fields = schema->fields.items;
+    if (x < 0 || y < 0 || !is_plain(&fields[x]) || !is_plain(&fields[y]) ||
+        fields[x].kind != TAC_FIXED || fields[y].kind != TAC_FIXED)
+        return;
+    schema->position[0] = x;
+    schema->position[1] = y;
+}
+
+bool tac_schema_can_hide(const tac_schema *schema, int32_t field)
+{
+    if (field < 0 || field >= schema->fields.count - 1) return false;
+    const tac_field *low = &schema->fields.items[field];
+    const tac_field *high = low + 1;
+    return low->component == high->component &&
+           schema->components.items[low->component].type_count && is_plain(low) && is_plain(high) &&
+           low->send == TAC_SEND_NONE && high->send == TAC_SEND_NONE;
 }
 
 bool tac_schema_finish(tac_schema *schema, tac_error *error)
 {
+    TAC_ASSERT(!schema->names.count);
     if (!schema->types.count || !tac_type_part(&schema->types.items[TAC_WORLD_TYPE], 0))
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the schema has no world");
     for (int32_t c = 0; c < schema->commands.count; c++)
         if (!add_name(schema, COMMANDS, schema->commands.items[c].name, c, error)) return false;
     if (!index_components(schema, error) || !index_types(schema, error)) return false;
-    find_fog(schema);
+    schema->has_fog = tac_schema_can_hide(schema, schema->fog_field);
     return true;
 }
 

@@ -33,6 +33,7 @@ typedef struct tac_field {
 typedef struct tac_component {
     const char *name;
     int32_t field_count;
+    const char *event;                 /* the kind of event that it stores in the world, or NULL */
     int32_t first_field, column_count; /* derived */
     int32_t *types, type_count;        /* derived: those that have it, in order */
 } tac_component;
@@ -98,8 +99,7 @@ typedef struct tac_signature {
 } tac_signature;
 
 /* Type 0 is the world itself: one row, for singletons, queues and grids. Its first part is
- * component 0, "Match", which has these fields. Names that a scenario gives to entities are the
- * fields of another of its components, "Named". */
+ * component 0, "Match", which has these fields. */
 enum { TAC_WORLD_TYPE };
 typedef enum tac_match_field {
     TAC_MATCH_SEATS,
@@ -112,6 +112,17 @@ typedef enum tac_match_field {
     TAC_MATCH_FIELD_COUNT,
 } tac_match_field;
 
+/* The names of the components and fields that have a meaning to the engine. Only the loader and
+ * the reader of a stored schema look them up. Everything else uses the schema's members. */
+#define TAC_NAMES_NAME "Named"
+#define TAC_POSITION_NAME "Position"
+#define TAC_TEAM_NAME "Team"
+#define TAC_FOG_NAME "Seen"
+#define TAC_FOG_FIELD "hidden"
+#define TAC_FOG_HIGH_FIELD "hidden_high"
+#define TAC_EVENT_PREFIX "event-"
+#define TAC_EVENT_FIELD "stored-events"
+
 typedef struct tac_schema {
     const char *game;
     int32_t tick_rate;
@@ -121,9 +132,14 @@ typedef struct tac_schema {
     TAC_ARRAY(const char *) texts; /* number 0 is "" */
     TAC_ARRAY(tac_signature) commands;
 
+    /* What has a meaning to the engine. Each is -1 if the game lacks it. */
+    int32_t names_component; /* the world's component whose fields hold the named entities */
+    int32_t position[2];     /* the fields x and y; see tac_schema_set_position */
+    int32_t team_field;      /* the field that holds a seat's team */
+    int32_t fog_field; /* with the next field, a bit for each seat that an entity is hidden from */
+
     bool has_owner_fields; /* derived: otherwise every seat has the same view */
-    bool has_fog;          /* derived: some type has Seen */
-    int32_t fog_field;     /* derived: then, Seen.hidden; Seen.hidden_high is the next */
+    bool has_fog;          /* derived: tac_schema_can_hide holds for `fog_field` */
     tac_names names;       /* derived */
     tac_arena arena;       /* holds whatever the members above point to */
 } tac_schema;
@@ -133,6 +149,12 @@ tac_schema *tac_schema_create(void);
 /* Checks everything that readers of the schema rely on, and derives the rest. */
 bool tac_schema_finish(tac_schema *schema, tac_error *error);
 void tac_schema_destroy(tac_schema *schema);
+
+/* Makes two fields the position, if each holds one fixed for each entity. Either may be -1. */
+void tac_schema_set_position(tac_schema *schema, int32_t x, int32_t y);
+/* Whether fog can use this field and the next: some type has them, each holds one value for each
+ * entity, and neither is sent. The schema's types must have been indexed. */
+bool tac_schema_can_hide(const tac_schema *schema, int32_t field);
 
 /* The form in which it travels: one MessagePack array. Equal schemas give equal bytes. */
 void tac_schema_write(const tac_schema *schema, tac_buffer *out);

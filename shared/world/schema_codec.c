@@ -1,5 +1,7 @@
 /* The schema as MessagePack. docs/state-format.md gives the layout. What tac_schema_create puts in
  * every schema is left out. Each writer stands beside its reader. */
+#include <string.h>
+
 #include "base/pack.h"
 #include "base/text.h"
 #include "world/schema.h"
@@ -162,9 +164,42 @@ static void read_command(tac_schema *schema, tac_items record)
     TAC_APPEND(schema->commands, command);
 }
 
+/* The stored form does not say which components and fields have a meaning to the engine, so these
+ * functions find them by name. */
+static int32_t find_field(const tac_schema *schema, const char *component, const char *field)
+{
+    return tac_schema_field(schema, tac_schema_component(schema, component), field);
+}
+
+static int32_t fog_field_by_name(const tac_schema *schema)
+{
+    int32_t field = find_field(schema, TAC_FOG_NAME, TAC_FOG_FIELD);
+    bool has_both = find_field(schema, TAC_FOG_NAME, TAC_FOG_HIGH_FIELD) == field + 1;
+    return has_both && tac_schema_can_hide(schema, field) ? field : -1;
+}
+
+static void mark_by_name(tac_schema *schema, bool states_fog)
+{
+    schema->names_component = tac_schema_component(schema, TAC_NAMES_NAME);
+    schema->team_field = find_field(schema, TAC_TEAM_NAME, "number");
+    tac_schema_set_position(schema, find_field(schema, TAC_POSITION_NAME, "x"),
+                            find_field(schema, TAC_POSITION_NAME, "y"));
+    if (!states_fog) schema->fog_field = fog_field_by_name(schema);
+    schema->has_fog = tac_schema_can_hide(schema, schema->fog_field);
+    for (int32_t c = 0; c < schema->components.count; c++) {
+        tac_component *component = &schema->components.items[c];
+        if (!strncmp(component->name, TAC_EVENT_PREFIX, strlen(TAC_EVENT_PREFIX)) &&
+            tac_schema_field(schema, c, TAC_EVENT_FIELD) >= 0)
+            component->event = component->name + strlen(TAC_EVENT_PREFIX);
+    }
+}
+
 void tac_schema_write(const tac_schema *schema, tac_buffer *out)
 {
-    tac_pack_array(out, 6);
+    /* The fog field is written only where its name would mislead a reader. */
+    int32_t fog_field = schema->has_fog ? schema->fog_field : -1;
+    bool states_fog = fog_field != fog_field_by_name(schema);
+    tac_pack_array(out, 6 + states_fog);
     tac_pack_text(out, schema->game);
     tac_pack_int(out, schema->tick_rate);
     tac_pack_array(out, schema->components.count - 1);
@@ -178,6 +213,7 @@ void tac_schema_write(const tac_schema *schema, tac_buffer *out)
     tac_pack_array(out, schema->commands.count - BUILT_IN_COMMANDS);
     for (int32_t i = BUILT_IN_COMMANDS; i < schema->commands.count; i++)
         write_command(&schema->commands.items[i], out);
+    if (states_fog) tac_pack_int(out, fog_field);
 }
 
 tac_schema *tac_schema_read(tac_bytes bytes, tac_error *error)
@@ -196,12 +232,16 @@ tac_schema *tac_schema_read(tac_bytes bytes, tac_error *error)
         TAC_APPEND(schema->texts, tac_items_text(&list, &schema->arena, TAC_MAX_CONTENT_BYTES));
     for (tac_items list = tac_items_array(&record, 2 * TAC_MAX_COMMAND_KINDS); list.left;)
         read_command(schema, tac_items_array(&list, INT32_MAX));
+    bool states_fog = record.left;
+    if (states_fog) schema->fog_field = tac_items_int(&record, -1, schema->fields.count - 1);
     tac_unpacker_free(&unpacker);
 
-    if (unpacker.failed)
+    if (unpacker.failed) {
         tac_error_set(error, TAC_ERROR_MALFORMED, "the schema is malformed");
-    else if (tac_schema_finish(schema, error))
+    } else if (tac_schema_finish(schema, error)) {
+        mark_by_name(schema, states_fog);
         return schema;
+    }
     tac_schema_destroy(schema);
     return NULL;
 }

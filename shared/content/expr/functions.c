@@ -112,9 +112,7 @@ static tac_term build_pi(call *c) { return constant(c, TAC_FIXED, TAC_PI); }
 
 static tac_term coordinate(call *c, tac_term entity, const char *axis)
 {
-    int32_t position = entity.expr ? tac_resolve(c->parser->resolver, TAC_NAMES_COMPONENT,
-                                                 (tac_text){"Position", c->spot}, "component")
-                                   : -1;
+    int32_t position = entity.expr ? tac_resolve_position(c->parser->resolver, c->spot) : -1;
     if (position < 0) return TAC_BAD_TERM;
     bool own = entity.expr->node == TAC_NODE_SELF && tac_self_has(c->parser, position);
     return tac_field_term(c->parser, own ? NULL : &entity, position, (tac_text){axis, c->spot},

@@ -11,6 +11,7 @@ tac_model *tac_model_create(const tac_schema *schema, int32_t rules_revision)
     tac_model *model = TAC_NEW(tac_model);
     model->rules.schema = model->schema = schema;
     model->rules.revision = rules_revision;
+    model->position_component = model->fog_fields[0] = model->fog_fields[1] = -1;
     return model;
 }
 
@@ -46,6 +47,12 @@ int32_t tac_model_find(const tac_model *model, int32_t space, const char *name)
 {
     int32_t place = tac_names_find(&model->names, space, name);
     return place < 0 ? -1 : model->declared.items[place].value;
+}
+
+const tac_field_decl *tac_model_field(const tac_model *model, int32_t component, const char *name)
+{
+    int32_t place = component >= 0 ? tac_model_find(model, component, name) : -1;
+    return place >= 0 ? &model->components.items[component].fields[place] : NULL;
 }
 
 int32_t tac_model_part_place(const tac_type_decl *type, int32_t component)
@@ -88,4 +95,10 @@ tac_component_decl *tac_find_terrain(const tac_model *model)
     tac_component_decl *terrain = number < 0 ? NULL : &model->components.items[number];
     return terrain && terrain->native && terrain->field_count > TAC_TERRAIN_START_Y ? terrain
                                                                                     : NULL;
+}
+
+bool tac_is_plain_int(const tac_model *model, int32_t field)
+{
+    const tac_field *found = field >= 0 ? &model->schema->fields.items[field] : NULL;
+    return found && found->kind == TAC_INT && !found->max && !found->shared;
 }

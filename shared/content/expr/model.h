@@ -143,6 +143,8 @@ typedef struct tac_model {
     const tac_schema *schema; /* borrowed */
     tac_rules rules;
     int32_t min_seats, max_seats; /* of the chosen scenario */
+    int32_t position_component;   /* the declaration of Position, or -1 */
+    int32_t fog_fields[2];        /* the fields that sees() reads, or -1 */
     bool changes_types;     /* the game has a <become>, so an entity's type is not known at load */
     bool has_bad_seat_type; /* that mistake has been reported, so uses of `seat` are not */
     bool is_finished;       /* nothing more may be declared, and threads may share the model */
@@ -168,6 +170,8 @@ void tac_model_destroy(tac_model *model);
 
 /* Returns the value that the name was declared with, or -1. */
 int32_t tac_model_find(const tac_model *model, int32_t space, const char *name);
+/* Returns NULL if the component is -1, or has no such field. */
+const tac_field_decl *tac_model_field(const tac_model *model, int32_t component, const char *name);
 /* Returns NULL if the type lacks the component. */
 tac_part_decl *tac_model_part(const tac_type_decl *type, int32_t component);
 /* Returns the index at which the component is among the type's parts, or would be inserted. */
@@ -175,6 +179,8 @@ int32_t tac_model_part_place(const tac_type_decl *type, int32_t component);
 /* Each returns a component's declaration, or -1. A class is an alias or a component's name. */
 int32_t tac_find_alias(const tac_type_decl *type, const char *name);
 int32_t tac_find_class(const tac_model *model, const tac_type_decl *type, const char *name);
+/* Whether a field of the schema, or -1, holds one int for each entity. */
+bool tac_is_plain_int(const tac_model *model, int32_t field);
 /* Returns the built-in Terrain, or NULL if the game hides it or is loaded without it. */
 tac_component_decl *tac_find_terrain(const tac_model *model);
 

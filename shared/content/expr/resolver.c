@@ -159,8 +159,15 @@ const tac_field_decl *tac_find_field(tac_resolver *resolver, const char *name, i
     *component = dot ? tac_model_find(resolver->model, TAC_NAMES_COMPONENT,
                                       tac_arena_text(resolver->arena, name, (size_t)(dot - name)))
                      : -1;
-    int32_t place = *component >= 0 ? tac_model_find(resolver->model, *component, dot + 1) : -1;
-    return place >= 0 ? &resolver->model->components.items[*component].fields[place] : NULL;
+    return dot ? tac_model_field(resolver->model, *component, dot + 1) : NULL;
+}
+
+int32_t tac_resolve_position(tac_resolver *resolver, tac_spot spot)
+{
+    int32_t known = resolver->model->position_component;
+    return known >= 0 ? known
+                      : tac_resolve(resolver, TAC_NAMES_COMPONENT,
+                                    (tac_text){TAC_POSITION_NAME, spot}, "component");
 }
 
 tac_component_decl *tac_add_component(tac_resolver *resolver, tac_text name)

@@ -44,14 +44,13 @@ int32_t tac_resolve_type(tac_resolver *resolver, tac_text name);
 const tac_field_decl *tac_resolve_field(tac_resolver *resolver, int32_t component, tac_text name);
 /* A set is the entities that have the component, or are of the type, with this name. */
 bool tac_resolve_set(tac_resolver *resolver, tac_text name, tac_source_set *set);
+/* Returns the declaration of Position, which whatever stands at `spot` needs, or -1. */
+int32_t tac_resolve_position(tac_resolver *resolver, tac_spot spot);
 /* Offers every name in the namespace as a suggestion. */
 void tac_suggest_from(const tac_resolver *resolver, int32_t space, tac_suggestion *near);
 
 /* Finds "Component.field", and reports nothing. Returns NULL if there is no such field. */
 const tac_field_decl *tac_find_field(tac_resolver *resolver, const char *name, int32_t *component);
-/* The same, for a field in the schema that holds one int for each entity. */
-const tac_field_decl *tac_find_plain_int(tac_resolver *resolver, const char *name,
-                                         int32_t *component);
 
 /* Formats a name, and keeps it in the arena. */
 TAC_PRINTF(2) const char *tac_format_name(tac_resolver *resolver, const char *format, ...);

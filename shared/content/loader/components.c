@@ -12,7 +12,8 @@ static void declare_engine_components(tac_loader *loader)
         tac_add_field(loader->resolver, match, (tac_text){field.name},
                       (tac_field_decl){field, .read_only = true});
     }
-    tac_declare_entity_names(loader, tac_add_component(loader->resolver, (tac_text){"Named"}));
+    tac_declare_entity_names(loader,
+                             tac_add_component(loader->resolver, (tac_text){TAC_NAMES_NAME}));
 }
 
 static void declare_native(tac_resolver *resolver, const tac_component_desc *native)
@@ -101,4 +102,6 @@ void tac_declare_components(tac_loader *loader)
         (nodes.items[i]->element == TAC_XML_COMPONENT ? declare_from_xml : tac_declare_decider)(
             loader, nodes.items[i]);
     tac_names_free(&hidden);
+    loader->model->position_component =
+        tac_model_find(loader->model, TAC_NAMES_COMPONENT, TAC_POSITION_NAME);
 }

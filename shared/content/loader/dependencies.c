@@ -132,7 +132,10 @@ static void add_to_schema(tac_loader *loader, int32_t number)
 
     component->number = schema->components.count;
     TAC_APPEND(loader->component_order, number);
-    TAC_APPEND(schema->components, (tac_component){component->name, component->field_count});
+    bool is_event = component->node && component->node->element == TAC_XML_EVENT;
+    TAC_APPEND(schema->components,
+               (tac_component){component->name, component->field_count,
+                               is_event ? tac_xml_get(component->node, "name").text : NULL});
     for (int32_t f = 0; f < component->field_count; f++) {
         component->fields[f].number = schema->fields.count;
         TAC_APPEND(schema->fields, component->fields[f].field);
@@ -177,15 +180,6 @@ void tac_order_components(tac_loader *loader)
     for (int32_t c = 0; c < count; c++)
         for (int32_t f = 0; f < components[c].field_count; f++)
             if (components[c].fields[f].advances.text) link_rate(loader, &components[c].fields[f]);
-    for (int axis = 0; axis < 2; axis++) {
-        int32_t position = -1;
-        const tac_field_decl *field =
-            tac_find_field(loader->resolver, axis ? "Position.y" : "Position.x", &position);
-        bool usable = field && field->field.kind == TAC_FIXED && !field->field.max &&
-                      !field->field.shared && (!axis || loader->model->rules.position[0] >= 0);
-        loader->model->rules.position[axis] = usable ? field->number : -1;
-        if (!usable) loader->model->rules.position[0] = -1;
-    }
     tac_number_facts(loader);
     if (loader->model->schema->components.count > TAC_MAX_COMPONENTS)
         TAC_MISTAKE(loader, loader->root->spot,

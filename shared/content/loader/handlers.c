@@ -50,7 +50,7 @@ static void declare_event(tac_resolver *resolver, const tac_xml *node, tac_event
     tac_component_decl *component = tac_add_component(resolver, component_name);
     component->node = node;
     component->used = component->on_world = true;
-    tac_add_hidden_field(resolver, component, "stored-events", TAC_INT,
+    tac_add_hidden_field(resolver, component, TAC_EVENT_FIELD, TAC_INT,
                          most * tac_event_size(event));
     if (!event->presentation) return;
     static const tac_event_slot shown[] = {TAC_EVENT_SENDER, TAC_EVENT_TARGET, TAC_EVENT_X,
@@ -80,10 +80,7 @@ void tac_declare_events(tac_loader *loader)
 void tac_add_event_fog_fields(tac_loader *loader)
 {
     tac_model *model = loader->model;
-    int32_t seen = -1;
-    if (!tac_find_field(loader->resolver, "Seen.hidden_high", &seen) ||
-        !model->components.items[seen].types.count)
-        return;
+    if (!tac_model_field(model, loader->fog_component, TAC_FOG_HIGH_FIELD)) return;
     for (tac_component_decl *c = model->components.items;
          c < model->components.items + model->components.count; c++) {
         if (!c->node || c->node->element != TAC_XML_EVENT || c->field_count <= TAC_SHOWN_SENDER)
@@ -97,13 +94,12 @@ void tac_add_event_fog_fields(tac_loader *loader)
 void tac_link_events(tac_loader *loader)
 {
     const tac_model *model = loader->model;
-    for (tac_event_rule *event = model->rules.events;
-         event < model->rules.events + model->rules.event_count; event++) {
-        int32_t component =
-            tac_model_find(model, TAC_NAMES_COMPONENT,
-                           tac_format_name(loader->resolver, TAC_EVENT_PREFIX "%s", event->name));
-        if (model->components.items[component].field_count)
-            event->first_field = model->components.items[component].fields[0].number;
+    for (int32_t c = 0; c < model->components.count; c++) {
+        const tac_component_decl *component = &model->components.items[c];
+        if (!component->node || component->node->element != TAC_XML_EVENT) continue;
+        int32_t kind =
+            tac_model_find(model, TAC_NAMES_EVENT, tac_xml_get(component->node, "name").text);
+        model->rules.events[kind].first_field = component->fields[0].number;
     }
 }
 

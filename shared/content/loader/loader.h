@@ -27,6 +27,7 @@ typedef struct tac_loader {
     tac_nodes component_nodes;             /* the game's components and deciders together */
     tac_ints type_order;                   /* parents before children */
     tac_ints component_order;              /* declarations, in the order of a tick */
+    int32_t fog_component;                 /* its declaration, or -1 */
     size_t file_bytes;                     /* read so far */
     struct tac_scenario_map *maps;         /* by scenario */
 } tac_loader;
@@ -56,10 +57,14 @@ void tac_declare_events(tac_loader *loader);
 void tac_declare_triggers(tac_loader *loader);
 void tac_link_components(tac_loader *loader);
 void tac_compose_types(tac_loader *loader);
+/* Finds the component that hides entities, if some type has one. */
+void tac_find_fog(tac_loader *loader);
 /* Under fog, gives each presentation event the lists that say which seats it is hidden from. */
 void tac_add_event_fog_fields(tac_loader *loader);
 /* Numbers the components and their fields, and adds them to the schema. */
 void tac_order_components(tac_loader *loader);
+/* Tells the schema which fields hold names, positions, teams and fog. */
+void tac_mark_roles(tac_loader *loader);
 /* Finds the fields that the navigator reads. */
 void tac_link_reach(tac_loader *loader);
 void tac_fill_types(tac_loader *loader);

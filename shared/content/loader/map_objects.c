@@ -318,21 +318,21 @@ static const tac_effect *read_properties(const spawning *s, int32_t type)
     return values;
 }
 
-int32_t tac_fixed_field_of(tac_resolver *resolver, int32_t type, const char *name)
+int32_t tac_fixed_field_of(const tac_model *model, int32_t type, int32_t component,
+                           const char *name)
 {
-    int32_t component = -1;
-    const tac_field_decl *decl = tac_find_field(resolver, name, &component);
-    bool fits = decl && tac_model_part(&resolver->model->types.items[type], component) &&
+    const tac_field_decl *decl = tac_model_field(model, component, name);
+    bool fits = decl && tac_model_part(&model->types.items[type], component) &&
                 decl->field.kind == TAC_FIXED && !decl->field.shared && !decl->field.max;
     return fits ? decl->number : -1;
 }
 
 /* Puts a write in front of the others, so that a property may override it. */
-static bool write_first(const spawning *s, tac_placement *placement, const char *name,
-                        int64_t cells)
+static bool write_first(const spawning *s, tac_placement *placement, int32_t component,
+                        const char *name, int64_t cells)
 {
     tac_resolver *resolver = s->env->resolver;
-    int32_t field = tac_fixed_field_of(resolver, placement->type, name);
+    int32_t field = tac_fixed_field_of(resolver->model, placement->type, component, name);
     if (field < 0) return false;
     tac_fixed value = tac_map_to_world(cells, s->map->rule.terrain.cell_size);
     tac_effect write = {TAC_EFFECT_WRITE, .field = field,
@@ -346,13 +346,15 @@ static void write_place(const spawning *s, tac_placement *placement)
 {
     tac_resolver *resolver = s->env->resolver;
     const tac_map_object *object = s->object;
-    write_first(s, placement, "Position.y", object->centre.y);
-    if (write_first(s, placement, "Position.x", object->centre.x) &&
+    int32_t position = resolver->model->position_component;
+    int32_t area = tac_model_find(resolver->model, TAC_NAMES_COMPONENT, "Area");
+    write_first(s, placement, position, "y", object->centre.y);
+    if (write_first(s, placement, position, "x", object->centre.x) &&
         !tac_map_holds(s->map->map, object->centre))
         TAC_MISTAKE(resolver, object->spot, "this object is outside the map");
     if (!object->size.x && !object->size.y) return;
-    write_first(s, placement, "Area.height", object->size.y);
-    if (write_first(s, placement, "Area.width", object->size.x) && !object->is_box)
+    write_first(s, placement, area, "height", object->size.y);
+    if (write_first(s, placement, area, "width", object->size.x) && !object->is_box)
         tac_report_warning(resolver->report, object->spot,
                            "an Area is an upright rectangle, so it is the one round this shape");
 }

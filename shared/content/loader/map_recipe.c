@@ -63,8 +63,10 @@ void tac_place_scatter(tac_resolver *resolver, tac_scenario_map *map, const tac_
     if (!tac_read_bool(resolver->report, node, "owned", false))
         placement->owner = tac_expr_constant(resolver->arena, TAC_INT, 0);
 
-    tac_scatter scatter = {first, tac_fixed_field_of(resolver, placement->type, "Position.x"),
-                           tac_fixed_field_of(resolver, placement->type, "Position.y")};
+    const tac_model *model = resolver->model;
+    tac_scatter scatter = {
+        first, tac_fixed_field_of(model, placement->type, model->position_component, "x"),
+        tac_fixed_field_of(model, placement->type, model->position_component, "y")};
     const tac_type_decl *type = &resolver->model->types.items[placement->type];
     if (placement->type && !type->broken && (scatter.x_field < 0 || scatter.y_field < 0))
         TAC_MISTAKE(resolver, tac_xml_get(node, "type").spot,

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "world/schema.h"
 
 static bool is_name(const char *name) { return name && tac_name_valid(name, false); }
 
@@ -21,6 +22,12 @@ static const char *fault_of_field(const tac_field_desc *field)
     return field->kind == TAC_TEXT && !field->shared ? "is text, and so must be shared" : NULL;
 }
 
+static bool is_fog_field(const tac_field_desc *field, const char *name)
+{
+    return !strcmp(field->name, name) && field->kind == TAC_INT && field->send == TAC_SEND_NONE &&
+           !field->shared && !field->max;
+}
+
 static bool check(const tac_component_desc *native, tac_error *error)
 {
     if (native->phase < TAC_PHASE_SENSING || native->phase > TAC_PHASE_EVENTS)
@@ -34,6 +41,12 @@ static bool check(const tac_component_desc *native, tac_error *error)
     for (int32_t u = 0; u < native->use_count; u++)
         if (!native->uses[u].field || (uint32_t)native->uses[u].access > TAC_WRITE_WORLD)
             return TAC_FAIL(error, TAC_ERROR_USAGE, "uses[%d] needs a field and an access", u);
+    if (native->hides_entities &&
+        (native->field_count < 2 || !is_fog_field(&native->fields[0], TAC_FOG_FIELD) ||
+         !is_fog_field(&native->fields[1], TAC_FOG_HIGH_FIELD)))
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "it hides entities, so its first fields must be the unsent ints `hidden` "
+                        "and `hidden_high`");
     return !native->hears || native->hear ||
            TAC_FAIL(error, TAC_ERROR_USAGE, "it has `hears` and no `hear`");
 }

@@ -32,8 +32,9 @@ void tac_prepare_objects(tac_resolver *resolver, tac_scenario_map *map);
 /* All of the placement but its name. False if the object at this place spawns nothing. */
 bool tac_place_object(tac_environment *env, const tac_scenario_map *map, int32_t place,
                       tac_placement *placement);
-/* The number of a "Component.field" that holds one fixed for each entity of the type, or -1. */
-int32_t tac_fixed_field_of(tac_resolver *resolver, int32_t type, const char *name);
+/* Returns the field's number if it holds one fixed for each entity of the type, or else -1. */
+int32_t tac_fixed_field_of(const tac_model *model, int32_t type, int32_t component,
+                           const char *name);
 
 /* --- Generated maps (recipe.c). */
 

@@ -24,11 +24,11 @@ void tac_read_teams(tac_loader *loader)
     tac_param_decl param = model->params.items[tac_model_find(model, TAC_NAMES_PARAM, "teams")];
     if (param.broken || param.shape.kind != TAC_TEXT || loader->report->error_count) return;
     const char *text = model->schema->texts.items[param.value];
-    int32_t component = -1;
-    const tac_field_decl *number = tac_find_plain_int(loader->resolver, "Team.number", &component);
-    bool has_teams = number && model->rules.seat_type &&
-                     tac_model_part(&model->types.items[model->rules.seat_type], component);
-    model->rules.team_field = has_teams ? number->number : -1;
+    const tac_schema *schema = model->schema;
+    bool has_teams = tac_is_plain_int(model, schema->team_field) && model->rules.seat_type &&
+                     tac_model_part(&model->types.items[model->rules.seat_type],
+                                    tac_model_find(model, TAC_NAMES_COMPONENT, TAC_TEAM_NAME));
+    model->rules.team_field = has_teams ? schema->team_field : -1;
     loader->failed = !parse_teams(text, &model->rules);
     if (loader->failed)
         tac_error_set(

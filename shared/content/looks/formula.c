@@ -21,7 +21,7 @@ int32_t tac_type_constant(const tac_schema *schema, int32_t type, int32_t field)
 
 bool tac_seats_are_friends(const tac_world *world, int32_t a, int32_t b)
 {
-    int32_t field = a == b ? -1 : tac_world_field(world, "Team.number");
+    int32_t field = world->schema->team_field;
     int32_t team = tac_world_get(world, tac_world_seat(world, a), field);
     return a == b || (team && team == tac_world_get(world, tac_world_seat(world, b), field));
 }

@@ -236,7 +236,7 @@ static const tac_formula *parse_word(reading *r, tac_text word)
 /* A name that only another scenario gives is none. */
 static const tac_formula *parse_named(reading *r, tac_text name)
 {
-    int32_t named = tac_schema_component(r->schema, "Named");
+    int32_t named = r->schema->names_component;
     int32_t field = named < 0 ? -1 : tac_schema_field(r->schema, named, name.text);
     const tac_formula *world = tac_look_constant(r->reader, TAC_ENTITY, TAC_WORLD_ID);
     if (field >= 0) return keep(r->reader, field_of(r->schema, world, field));

@@ -129,14 +129,11 @@ static void read_shortcut(tac_look_reader *reader, const tac_xml *node)
         TAC_APPEND(reader->look->shortcuts, shortcut);
 }
 
-/* The event's own name, or NULL if the component is not that of a presentation event. */
+/* Returns the event's name, or NULL if the component is not that of a presentation event. */
 static const char *shown_event(const tac_schema *schema, int32_t component)
 {
     const tac_component *c = &schema->components.items[component];
-    size_t prefix = strlen(TAC_EVENT_PREFIX);
-    bool shown =
-        !strncmp(c->name, TAC_EVENT_PREFIX, prefix) && c->field_count >= TAC_SHOWN_ARGUMENTS;
-    return shown ? c->name + prefix : NULL;
+    return c->field_count >= TAC_SHOWN_ARGUMENTS ? c->event : NULL;
 }
 
 static int32_t find_event(tac_look_reader *reader, tac_text name)
@@ -181,7 +178,8 @@ static void add_default_figures(tac_look_reader *reader)
 {
     const tac_schema *schema = reader->schema;
     bool *placed = TAC_ARENA_NEW(reader->arena, bool, schema->types.count);
-    int32_t position = tac_schema_component(schema, "Position");
+    int32_t position =
+        schema->position[0] < 0 ? -1 : schema->fields.items[schema->position[0]].component;
     for (int32_t t = 1; t < schema->types.count; t++)
         placed[t] = tac_type_part(&schema->types.items[t], position);
     int32_t show = TAC_SHOW_TOP | TAC_SHOW_TABLE;

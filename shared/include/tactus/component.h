@@ -114,6 +114,11 @@ typedef struct tac_component_desc {
     /* Identifies the build of the code. Replays record it, so that a user can be told that it
      * differs. Leave it 0: loading a module sets it. */
     uint64_t build;
+    /* Fog of war hides an entity from the seats that this component names. Its first two fields
+     * must be the ints "hidden" and "hidden_high", with TAC_SEND_NONE. Bit n of the first stands
+     * for seat n + 1, and bit n of the second for seat n + 33. A game may use one such component.
+     */
+    bool hides_entities;
 } tac_component_desc;
 
 /* The components that a game may name. They must outlive any content that is loaded with them. A

@@ -94,11 +94,9 @@ void tac_link_deciders(tac_loader *loader)
         for (int32_t word = 0; 32 * word < component->switched.count; word++)
             tac_add_hidden_field(loader->resolver, component,
                                  tac_format_name(loader->resolver, "runs-%d", word), TAC_INT, 0);
-        int32_t position =
-            component->node->element == TAC_XML_LAYERS
-                ? tac_resolve(loader->resolver, TAC_NAMES_COMPONENT,
-                              (tac_text){"Position", component->node->spot}, "component")
-                : -1;
+        int32_t position = component->node->element == TAC_XML_LAYERS
+                               ? tac_resolve_position(loader->resolver, component->node->spot)
+                               : -1;
         if (position >= 0) TAC_APPEND(component->required, position);
         if (component->node->element == TAC_XML_GOAP) tac_link_offers(loader->resolver, c);
     }
