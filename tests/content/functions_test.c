@@ -45,6 +45,9 @@ Test(functions, give_each_entity_its_own_answer)
          "find(T.seen, id(self)) * 10 + if(contains(T.seen, id(self)), 1, 0)",
          {-10, 11, -10, 1, 31}},
         {"", "find(entity(id(self) + 3).T.seen, 2)", {1, 1, -1, -1, -1}},
+        {"<function name='list'>T.seen</function>",
+         "find(list(), 5) * length(list())",
+         {12, 12, 12, 12, 12}},
         /* The caller's `e` and the function's are different. */
         {"<function name='left_of' of='other'>count(e in t where e.Position.x &lt; "
          "other.Position.x)</function>",

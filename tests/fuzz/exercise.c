@@ -160,6 +160,7 @@ void fuzz_read_look(const tac_bundle *bundle, const tac_world *world)
         read_action(look, &look->clicks.items[i], &outlook, &text);
     for (int32_t i = 0; i < look->figures.count; i++)
         tac_formula_value(look->figures.items[i].value, &outlook);
+    tac_look_is_defeated(look, world, 1);
     for (int32_t i = 0; i < look->reactions.count; i++) {
         tac_formula_value(look->reactions.items[i].when, &outlook);
         tac_phrase_print(look, look->reactions.items[i].text, &outlook, &text);

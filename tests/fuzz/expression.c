@@ -44,6 +44,7 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
         "distance(self, @queen) + distance(1, 2, A.f, Position.x)",
         "length(A.l) + A.l[A.i] + twice(A.i) + id(self)",
         "find(A.l, A.i)",
+        "twice(A.l / 3) + me.A.i * (A.m = cross) + self.type.A.f + not Probe",
         "$p * ceil(it.A.f)",
         "if(A.b, min($p, A.f, 2), round(abs(A.f)))",
         "contains(A.l, 2) & A.s = 'x' & A.t = none",

@@ -1,14 +1,12 @@
 /* The functions of expressions. docs/expressions.md describes each. */
 #include <string.h>
 
-#include "content/expr/syntax.h"
-
-enum { MOST_ARGUMENTS = 8 };
+#include "content/expr/formulas.h"
 
 typedef struct call {
     tac_parser *parser;
     const struct function *function;
-    tac_term arguments[MOST_ARGUMENTS];
+    tac_term arguments[TAC_MAX_CALL_ARGUMENTS];
     int32_t count;
     tac_spot spot;
 } call;
@@ -18,6 +16,7 @@ typedef struct function {
     int32_t least, most; /* arguments */
     tac_term (*build)(call *c);
     tac_op op;
+    bool needs_simulation;
 } function;
 
 static tac_term coerced(call *c, int32_t i, tac_kind kind)
@@ -173,19 +172,16 @@ static tac_term build_chance(call *c)
                   odds);
 }
 
-static tac_term read_entity(call *c, tac_node node, tac_kind kind, int32_t value)
+static tac_term is_alive(call *c, tac_term entity)
 {
-    tac_term entity = coerced(c, 0, TAC_ENTITY);
     if (!entity.expr || !tac_need_match(c->parser, c->spot)) return TAC_BAD_TERM;
-    return tac_node_term(c->parser, (tac_expr){node, .kind = kind, .value = value,
-                                               .operands = {entity.expr}, .spot = c->spot});
+    tac_term type =
+        tac_node_term(c->parser, (tac_expr){TAC_NODE_TYPE, .kind = TAC_TYPE,
+                                            .operands = {entity.expr}, .spot = c->spot});
+    return binary(c, TAC_OP_NOT_EQUAL, TAC_BOOL, type, constant(c, TAC_TYPE, 0));
 }
 
-static tac_term build_alive(call *c)
-{
-    return binary(c, TAC_OP_NOT_EQUAL, TAC_BOOL, read_entity(c, TAC_NODE_TYPE, TAC_TYPE, 0),
-                  constant(c, TAC_TYPE, 0));
-}
+static tac_term build_alive(call *c) { return is_alive(c, coerced(c, 0, TAC_ENTITY)); }
 
 static tac_term build_has(call *c)
 {
@@ -197,10 +193,10 @@ static tac_term build_has(call *c)
     tac_term subject = c->arguments[0] = tac_resolve_term(c->parser, c->arguments[0]);
     if (component >= 0 && subject.expr && subject.expr->kind == TAC_TYPE)
         return tac_type_has_term(c->parser, subject, component, c->spot);
-    return component < 0
-               ? TAC_BAD_TERM
-               : read_entity(c, TAC_NODE_HAS, TAC_BOOL,
-                             c->parser->resolver->model->components.items[component].number);
+    if (component < 0) return TAC_BAD_TERM;
+    const tac_expr *entity = coerced(c, 0, TAC_ENTITY).expr;
+    if (!entity || !tac_need_match(c->parser, c->spot)) return TAC_BAD_TERM;
+    return tac_has_term(c->parser, entity, component, c->spot);
 }
 
 static tac_term build_length(call *c)
@@ -213,21 +209,26 @@ static tac_term build_length(call *c)
     return TAC_BAD_TERM;
 }
 
-/* From 1, or 0 if the list lacks the value. */
+tac_term tac_place_term(tac_parser *parser, const char *function_name, tac_term list, tac_term item,
+                        tac_spot spot)
+{
+    if (!list.whole_list && (list.expr || list.word))
+        TAC_MISTAKE(parser->resolver, list.spot, "%s() takes a list and then a value",
+                    function_name);
+    if (!list.whole_list || !item.expr) return TAC_BAD_TERM;
+    if (list.source.field->number < 0) return tac_constant_term(parser, TAC_INT, 0, spot);
+    return tac_node_term(
+        parser, (tac_expr){TAC_NODE_PLACE, .kind = TAC_INT, .value = list.source.field->number,
+                           .operands = {list.source.entity, item.expr}, .spot = spot});
+}
+
 static tac_term place_in_list(call *c)
 {
     tac_term list = c->arguments[0];
-    if (!list.whole_list && (list.expr || list.word))
-        TAC_MISTAKE(c->parser->resolver, list.spot, "%s() takes a list and then a value",
-                    c->function->name);
-    tac_term item = list.whole_list ? tac_coerce(c->parser, c->arguments[1],
-                                                 tac_shape_of(&list.source.field->field))
-                                    : TAC_BAD_TERM;
-    if (!item.expr || list.source.field->number < 0)
-        return item.expr ? constant(c, TAC_INT, 0) : TAC_BAD_TERM;
-    return tac_node_term(
-        c->parser, (tac_expr){TAC_NODE_PLACE, .kind = TAC_INT, .value = list.source.field->number,
-                              .operands = {list.source.entity, item.expr}, .spot = c->spot});
+    tac_term item = c->arguments[1];
+    if (list.whole_list)
+        item = tac_coerce(c->parser, item, tac_shape_of(&list.source.field->field));
+    return tac_place_term(c->parser, c->function->name, list, item, c->spot);
 }
 
 static tac_term build_contains(call *c)
@@ -292,11 +293,7 @@ static tac_term take_place(call *c, int32_t *next, tac_term place[2], tac_term *
     if (first.expr && first.expr->kind == TAC_ENTITY) {
         place[0] = coordinate(c, first, "x");
         place[1] = coordinate(c, first, "y");
-        tac_term type =
-            tac_node_term(c->parser, (tac_expr){TAC_NODE_TYPE, .kind = TAC_TYPE,
-                                                .operands = {first.expr}, .spot = c->spot});
-        *alive = binary(c, TAC_OP_AND, TAC_BOOL, *alive,
-                        binary(c, TAC_OP_NOT_EQUAL, TAC_BOOL, type, constant(c, TAC_TYPE, 0)));
+        *alive = binary(c, TAC_OP_AND, TAC_BOOL, *alive, is_alive(c, first));
         ++*next;
         return first;
     }
@@ -340,9 +337,9 @@ static const function functions[] = {
     {"abs", 1, 1, build_abs},
     {"alive", 1, 1, build_alive},
     {"atan2", 2, 2, build_real, TAC_OP_ATAN2},
-    {"blocked", 2, 4, build_blocked},
+    {"blocked", 2, 4, build_blocked, .needs_simulation = true},
     {"ceil", 1, 1, build_rounding, TAC_OP_CEILING},
-    {"chance", 1, 1, build_chance},
+    {"chance", 1, 1, build_chance, .needs_simulation = true},
     {"clamp", 3, 3, build_clamp},
     {"contains", 2, 2, build_contains},
     {"cos", 1, 1, build_real, TAC_OP_COS},
@@ -358,12 +355,12 @@ static const function functions[] = {
     {"inside", 2, 2, build_inside},
     {"int", 1, 1, build_rounding, TAC_OP_TRUNCATE},
     {"length", 1, 1, build_length},
-    {"max", 2, MOST_ARGUMENTS, build_extreme, TAC_OP_MAX},
-    {"min", 2, MOST_ARGUMENTS, build_extreme, TAC_OP_MIN},
+    {"max", 2, TAC_MAX_CALL_ARGUMENTS, build_extreme, TAC_OP_MAX},
+    {"min", 2, TAC_MAX_CALL_ARGUMENTS, build_extreme, TAC_OP_MIN},
     {"pi", 0, 0, build_pi},
     {"present", 1, 1, build_present},
-    {"random", 0, 2, build_random},
-    {"reachable", 2, 5, build_reachable},
+    {"random", 0, 2, build_random, .needs_simulation = true},
+    {"reachable", 2, 5, build_reachable, .needs_simulation = true},
     {"round", 1, 1, build_rounding, TAC_OP_ROUND},
     {"seat", 1, 1, build_seat},
     {"sees", 2, 2, build_sees},
@@ -389,23 +386,21 @@ static const function *find_function(tac_parser *parser, tac_text name)
 
 tac_term tac_parse_call(tac_parser *parser, tac_text name)
 {
-    /* A game's own function hides one of ours, so that a new built-in breaks no game. */
+    /* A game's own function hides a built-in one, so that a new built-in breaks no game. It does
+     * not hide one of a formula's, so that a new function of the game's changes no look. */
+    bool is_formula = parser->env->formula;
     tac_term special;
-    if (tac_parse_own_call(parser, name, &special) || tac_parse_search(parser, name, &special))
+    if ((is_formula && tac_formula_call(parser, name, &special)) ||
+        tac_parse_game_call(parser, name, &special) || tac_parse_search(parser, name, &special))
         return special;
-    call c = {parser, find_function(parser, name)};
+    if (is_formula) tac_formula_refuse_call(parser, name);
+    call c = {parser, is_formula ? NULL : find_function(parser, name)};
     tac_commas commas = {0};
-    if (!tac_accept(parser, TAC_TOKEN_CLOSE)) {
-        do {
-            tac_term argument = tac_parse_term(parser);
-            if (c.count < MOST_ARGUMENTS) c.arguments[c.count] = argument;
-            c.count++;
-        } while (tac_accept_comma(parser, &commas));
-        if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "',' or ')'");
-    }
+    c.count = tac_parse_arguments(parser, c.arguments, &commas);
     c.spot = tac_span(parser, name.spot);
     const function *f = c.function;
-    if (!f || parser->stopped) return TAC_BAD_TERM;
+    if (!f || parser->stopped || (f->needs_simulation && !tac_need_simulation(parser, name)))
+        return TAC_BAD_TERM;
     if (c.count > f->least && c.count <= f->most) tac_warn_of_commas(parser, commas);
     if (c.count >= f->least && c.count <= f->most) return f->build(&c);
     if (c.count > f->most && commas.doubtful.source)

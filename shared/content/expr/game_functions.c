@@ -4,26 +4,7 @@
 
 #include "content/expr/syntax.h"
 
-enum {
-    MOST_PARAMETERS = 8,
-    MOST_NESTED_CALLS = 16,
-    CALL_BYTES = 128,
-    MOST_EXPANDED_BYTES = 16 << 20
-};
-
-static int32_t parse_arguments(tac_parser *parser, tac_term arguments[MOST_PARAMETERS],
-                               tac_commas *commas)
-{
-    int32_t count = 0;
-    if (tac_accept(parser, TAC_TOKEN_CLOSE)) return 0;
-    do {
-        tac_term argument = tac_parse_term(parser);
-        if (count < MOST_PARAMETERS) arguments[count] = argument;
-        count++;
-    } while (tac_accept_comma(parser, commas));
-    if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "',' or ')'");
-    return count;
-}
+enum { MOST_NESTED_CALLS = 16, CALL_BYTES = 128, MOST_EXPANDED_BYTES = 16 << 20 };
 
 static bool may_expand(tac_parser *parser, const tac_xml *node, tac_spot spot)
 {
@@ -51,18 +32,19 @@ static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *
     tac_environment inner = *parser->env;
     tac_text_map names = {tac_xml_get(node, "of")};
     int32_t wanted = 0;
-    inner.call_depth++;
+    if (!inner.call_depth++) inner.call = (tac_text){tac_xml_get(node, "name").text, spot};
+    inner.formula = NULL;
     for (int32_t i = 0; i < inner.local_count; i++) inner.locals[i].name = "";
     for (tac_text name = {0}; tac_text_next_word(parser->resolver->arena, &names, &name);
          wanted++) {
-        if (wanted >= tac_min(count, MOST_PARAMETERS)) continue;
+        if (wanted >= tac_min(count, TAC_MAX_CALL_ARGUMENTS)) continue;
         if (!tac_add_local(&inner, name, (tac_shape){0})) return TAC_BAD_TERM;
         inner.locals[inner.local_count - 1].argument = &arguments[wanted];
     }
-    if (wanted != count || count > MOST_PARAMETERS) {
+    if (wanted != count || count > TAC_MAX_CALL_ARGUMENTS) {
         if (wanted == count)
             TAC_MISTAKE(parser->resolver, node->spot, "a function has at most %d arguments",
-                        MOST_PARAMETERS);
+                        TAC_MAX_CALL_ARGUMENTS);
         else
             TAC_MISTAKE(parser->resolver, spot, "%s() takes %d argument%s, not %d%s",
                         tac_xml_get(node, "name").text, wanted, wanted == 1 ? "" : "s", count,
@@ -72,20 +54,21 @@ static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *
     tac_term result = tac_parse_body(&inner, node->content, parser->depth);
     parser->env->draws = inner.draws;
     result.spot = spot;
-    result.source = (tac_target){0};
+    /* The result cannot be written to, but whoever takes a whole list needs to know which it is. */
+    if (!result.whole_list) result.source = (tac_target){0};
     return result;
 }
 
-bool tac_parse_own_call(tac_parser *parser, tac_text name, tac_term *term)
+bool tac_parse_game_call(tac_parser *parser, tac_text name, tac_term *term)
 {
     int32_t number = tac_model_find(parser->resolver->model, TAC_NAMES_FUNCTION, name.text);
     if (number < 0) return false;
     const tac_xml *node = parser->resolver->model->functions[number];
-    tac_term arguments[MOST_PARAMETERS];
+    tac_term arguments[TAC_MAX_CALL_ARGUMENTS];
     tac_commas commas = {0};
-    int32_t count = parse_arguments(parser, arguments, &commas);
+    int32_t count = tac_parse_arguments(parser, arguments, &commas);
     tac_spot spot = tac_span(parser, name.spot);
-    for (int32_t i = 0; i < tac_min(count, MOST_PARAMETERS); i++)
+    for (int32_t i = 0; i < tac_min(count, TAC_MAX_CALL_ARGUMENTS); i++)
         if (arguments[i].whole_list) arguments[i] = tac_resolve_term(parser, arguments[i]);
     *term = !parser->stopped && may_expand(parser, node, spot)
                 ? expand(parser, node, arguments, count, commas, spot)

@@ -31,6 +31,22 @@ static const struct {
     {".", TAC_TOKEN_DOT},
 };
 
+const char *const tac_keywords[TAC_KEYWORD_COUNT] = {
+    "true", "false", "none", "and", "or", "not", "tick", "self", "owner", "seat", "world", "dt"};
+
+/* The first six may be written in any case. The rest may not, since "Seat" may name a component. */
+tac_keyword tac_find_keyword(const char *word)
+{
+    int k = 0;
+    while (k < TAC_KEYWORD_COUNT &&
+           !(k <= TAC_KEYWORD_NOT ? tac_text_equal_ignoring_case(word, tac_keywords[k])
+                                  : !strcmp(word, tac_keywords[k])))
+        k++;
+    return (tac_keyword)k;
+}
+
+bool tac_is_keyword(const char *word) { return tac_find_keyword(word) != TAC_KEYWORD_COUNT; }
+
 static size_t name_length(const char *text)
 {
     size_t length = 0;
@@ -186,6 +202,11 @@ void tac_expected(tac_parser *parser, const char *wanted)
         TAC_MISTAKE(parser->resolver, found.spot, "expected %s, but found '%s'%s", wanted,
                     found.text, tac_suggestion_phrase(&near));
     stop(parser);
+}
+
+void tac_expect(tac_parser *parser, tac_token_kind kind, const char *wanted)
+{
+    if (!tac_accept(parser, kind)) tac_expected(parser, wanted);
 }
 
 tac_spot tac_span(const tac_parser *parser, tac_spot first)

@@ -11,6 +11,7 @@ tac_model *tac_model_create(const tac_schema *schema, int32_t rules_revision)
     tac_model *model = TAC_NEW(tac_model);
     model->rules.schema = model->schema = schema;
     model->rules.revision = rules_revision;
+    model->names_component = TAC_DECL_NAMED;
     model->position_component = model->fog_fields[0] = model->fog_fields[1] = -1;
     return model;
 }
@@ -33,7 +34,7 @@ void tac_model_destroy(tac_model *model)
     free(model->enums.items);
     free(model->params.items);
     free(model->aliases.items);
-    free(model->named.items);
+    free(model->named_types.items);
     free(model->orders.items);
     free(model->subscriptions.items);
     free(model->declared.items);

@@ -82,12 +82,6 @@ typedef struct tac_param_decl {
     bool broken;
 } tac_param_decl;
 
-/* A name that some scenario gives to an entity. */
-typedef struct tac_named_decl {
-    int32_t type;  /* 0 if scenarios give the name to different types */
-    int32_t field; /* its index in Named, or -1 if the chosen scenario does not give the name */
-} tac_named_decl;
-
 typedef struct tac_order_decl {
     int32_t component; /* the declaration of its queue */
     int32_t number, priority;
@@ -142,9 +136,9 @@ enum { TAC_DECL_MATCH, TAC_DECL_NAMED };
 typedef struct tac_model {
     const tac_schema *schema; /* borrowed */
     tac_rules rules;
-    int32_t min_seats, max_seats; /* of the chosen scenario */
-    int32_t position_component;   /* the declaration of Position, or -1 */
-    int32_t fog_fields[2];        /* the fields that sees() reads, or -1 */
+    int32_t min_seats, max_seats;                /* of the chosen scenario */
+    int32_t names_component, position_component; /* the declarations of Named and Position, or -1 */
+    int32_t fog_fields[2];                       /* the fields that sees() reads, or -1 */
     bool changes_types;     /* the game has a <become>, so an entity's type is not known at load */
     bool has_bad_seat_type; /* that mistake has been reported, so uses of `seat` are not */
     bool is_finished;       /* nothing more may be declared, and threads may share the model */
@@ -154,7 +148,7 @@ typedef struct tac_model {
     TAC_ARRAY(tac_labels) enums;
     TAC_ARRAY(tac_param_decl) params;
     TAC_ARRAY(tac_alias) aliases;
-    TAC_ARRAY(tac_named_decl) named;
+    tac_ints named_types; /* of each entity that a scenario names; 0 if scenarios disagree */
     TAC_ARRAY(tac_order_decl) orders;
     TAC_ARRAY(tac_subscription) subscriptions;
     const tac_xml *const *functions;

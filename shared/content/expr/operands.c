@@ -1,37 +1,7 @@
 /* What names mean in an expression: keywords, locals, parameters, entities and their fields. */
 #include <string.h>
 
-#include "content/expr/syntax.h"
-
-typedef enum keyword {
-    TRUE,
-    FALSE,
-    NONE,
-    AND,
-    OR,
-    NOT,
-    TICK,
-    DT,
-    SELF,
-    OWNER,
-    SEAT,
-    WORLD,
-    KEYWORD_COUNT
-} keyword;
-static const char *const keywords[] = {"true", "false", "none", "and",   "or",   "not",
-                                       "tick", "dt",    "self", "owner", "seat", "world"};
-
-/* Case is forgiven only where it could not be a component's name that is meant. */
-static keyword find_keyword(const char *word)
-{
-    int k = 0;
-    while (k < KEYWORD_COUNT && !(k <= NOT ? tac_text_equal_ignoring_case(word, keywords[k])
-                                           : !strcmp(word, keywords[k])))
-        k++;
-    return (keyword)k;
-}
-
-bool tac_is_keyword(const char *word) { return find_keyword(word) != KEYWORD_COUNT; }
+#include "content/expr/formulas.h"
 
 bool tac_need_match(tac_parser *parser, tac_spot spot)
 {
@@ -40,6 +10,20 @@ bool tac_need_match(tac_parser *parser, tac_spot spot)
                     "this must be a constant, made of numbers and $parameters; a value that varies "
                     "belongs in a <spawn> or a <set>");
     return parser->env->in_match;
+}
+
+bool tac_need_simulation(tac_parser *parser, tac_text name)
+{
+    const tac_environment *env = parser->env;
+    if (env->on_view && env->call.text)
+        TAC_MISTAKE(parser->resolver, env->call.spot,
+                    "%s() cannot be called here: it uses '%s', at %s:%d, which only the simulation "
+                    "can work out",
+                    env->call.text, name.text, name.spot.source->name, tac_spot_line(name.spot));
+    else if (env->on_view)
+        TAC_MISTAKE(parser->resolver, name.spot,
+                    "'%s' cannot be used here: only the simulation can work it out", name.text);
+    return !env->on_view;
 }
 
 /* False, after reporting it, where there is no self. */
@@ -76,7 +60,8 @@ int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_te
     tac_suggestion near = {.word = name.text};
     tac_suggest_from(parser->resolver, TAC_NAMES_COMPONENT, &near);
     tac_suggest_from(parser->resolver, TAC_NAMES_ALIAS, &near);
-    for (int k = SELF; k <= WORLD; k++) tac_suggestion_consider(&near, keywords[k]);
+    for (int k = TAC_KEYWORD_SELF; k <= TAC_KEYWORD_WORLD; k++)
+        tac_suggestion_consider(&near, tac_keywords[k]);
     for (int32_t i = 0; !entity && i < parser->env->local_count; i++)
         tac_suggestion_consider(&near, parser->env->locals[i].name);
     if (alias >= 0)
@@ -129,7 +114,7 @@ static tac_term read_term(tac_parser *parser, tac_expr node)
 static tac_term parse_index(tac_parser *parser)
 {
     tac_term index = tac_coerce(parser, tac_parse_term(parser), (tac_shape){TAC_INT});
-    if (!tac_accept(parser, TAC_TOKEN_CLOSE_INDEX)) tac_expected(parser, "']'");
+    tac_expect(parser, TAC_TOKEN_CLOSE_INDEX, "']'");
     return index;
 }
 
@@ -152,6 +137,11 @@ tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t comp
         TAC_MISTAKE(parser->resolver, name.spot, "%s is not a list; a list's field has max=\"...\"",
                     name.text);
     if (!field || (indexed && (!field->field.max || !index.expr))) return TAC_BAD_TERM;
+    if (parser->env->on_view && field->field.send == TAC_SEND_NONE && !field->field.shared &&
+        (!from || from->kind != TAC_TYPE))
+        tac_report_warning(parser->resolver->report, name.spot,
+                           "%s is not sent to players, so in a live match it reads as zero here",
+                           name.text);
     bool whole_list = field->field.max && !indexed;
     tac_term term = read_term(parser, (tac_expr){indexed ? TAC_NODE_ITEM : TAC_NODE_FIELD,
                                                  .kind = whole_list ? TAC_INT : field->field.kind,
@@ -168,14 +158,25 @@ tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t comp
     return term;
 }
 
+tac_term tac_has_term(tac_parser *parser, const tac_expr *entity, int32_t component, tac_spot spot)
+{
+    int32_t number = parser->resolver->model->components.items[component].number;
+    return tac_node_term(parser, (tac_expr){TAC_NODE_HAS, .kind = TAC_BOOL, .value = number,
+                                            .operands = {entity}, .spot = spot});
+}
+
 /* The rest of "Component.field", from the dot. */
 static tac_term parse_field(tac_parser *parser, const tac_term *entity, tac_text component_name,
                             tac_spot start)
 {
     bool readable = entity ? entity->expr != NULL : need_self(parser, component_name.spot);
     int32_t component = readable ? tac_resolve_component(parser, entity, component_name) : -1;
-    if (component >= 0 && !check_has(parser, entity, component, component_name.spot))
+    bool is_formula = parser->env->formula;
+    if (component >= 0 && !is_formula && !check_has(parser, entity, component, component_name.spot))
         component = -1;
+    if (component >= 0 && is_formula && parser->token.kind != TAC_TOKEN_DOT)
+        return tac_has_term(parser, entity ? entity->expr : NULL, component,
+                            tac_span(parser, start));
     if (!tac_accept(parser, TAC_TOKEN_DOT) || parser->token.kind != TAC_TOKEN_NAME) {
         if (component >= 0) tac_expected(parser, "'.' and the name of a field");
         return TAC_BAD_TERM;
@@ -194,7 +195,7 @@ tac_term tac_seat_term(tac_parser *parser, tac_term seat, tac_match_field list, 
 {
     int32_t seat_type = parser->resolver->model->rules.seat_type;
     if (!tac_need_match(parser, spot)) return TAC_BAD_TERM;
-    if (list == TAC_MATCH_ENTITIES && !seat_type) {
+    if (list == TAC_MATCH_ENTITIES && !seat_type && !parser->env->formula) {
         if (!parser->resolver->model->has_bad_seat_type)
             TAC_MISTAKE(parser->resolver, spot,
                         "seats have no entities in this game; name their type with <game "
@@ -214,59 +215,69 @@ tac_term tac_seat_term(tac_parser *parser, tac_term seat, tac_match_field list, 
     return term;
 }
 
-/* What follows the dot after an entity. */
+static bool is_class(const tac_model *model, const char *name)
+{
+    return tac_model_find(model, TAC_NAMES_COMPONENT, name) >= 0 ||
+           tac_model_find(model, TAC_NAMES_ALIAS, name) >= 0;
+}
+
+/* Parses what follows the dot after an entity or a type; or in a formula, after a seat's number. */
 static tac_term parse_member(tac_parser *parser, tac_term entity)
 {
+    const tac_model *model = parser->resolver->model;
     if (parser->token.kind != TAC_TOKEN_NAME) {
         tac_expected(parser, "the name of a component");
         return TAC_BAD_TERM;
     }
     tac_text name = tac_take(parser).word;
-    if (entity.word && tac_model_find(parser->resolver->model, TAC_NAMES_TYPE, entity.word) > 0)
+    if (entity.is_seat && parser->env->formula)
+        entity = tac_seat_term(parser, entity, TAC_MATCH_ENTITIES, entity.spot);
+    if (entity.word && tac_model_find(model, TAC_NAMES_TYPE, entity.word) > 0)
         entity = tac_resolve_term(parser, entity);
     if (entity.expr && entity.expr->kind == TAC_TYPE)
-        return tac_type_field_term(parser, entity, name);
+        return parser->env->formula ? parse_field(parser, &entity, name, entity.spot)
+                                    : tac_type_field_term(parser, entity, name);
     entity = tac_coerce(parser, entity, (tac_shape){TAC_ENTITY});
     bool own = entity.expr && entity.expr->node == TAC_NODE_SELF;
     tac_expr node = {TAC_NODE_OWNER, .kind = TAC_INT, .operands = {own ? NULL : entity.expr},
                      .spot = tac_span(parser, entity.spot)};
-    keyword word = find_keyword(name.text);
-    if (!strcmp(name.text, "type") && parser->token.kind != TAC_TOKEN_DOT) {
+    tac_keyword word = tac_find_keyword(name.text);
+    if (!strcmp(name.text, "type") &&
+        (parser->token.kind != TAC_TOKEN_DOT || !is_class(model, "type"))) {
         node.node = TAC_NODE_TYPE;
         node.kind = TAC_TYPE;
-    } else if (word != OWNER && word != SEAT) {
+    } else if (word != TAC_KEYWORD_OWNER && word != TAC_KEYWORD_SEAT) {
         return parse_field(parser, own ? NULL : &entity, name, entity.spot);
     }
     if (!entity.expr) return TAC_BAD_TERM;
     tac_term term = tac_node_term(parser, node);
-    return word == SEAT ? tac_seat_term(parser, term, TAC_MATCH_ENTITIES, node.spot) : term;
+    term.is_seat = node.node == TAC_NODE_OWNER;
+    return word == TAC_KEYWORD_SEAT ? tac_seat_term(parser, term, TAC_MATCH_ENTITIES, node.spot)
+                                    : term;
 }
 
-static tac_term keyword_term(tac_parser *parser, keyword word, tac_text name)
+static tac_term keyword_term(tac_parser *parser, tac_keyword word, tac_text name)
 {
     tac_spot spot = name.spot;
-    if (word == TRUE || word == FALSE)
-        return tac_constant_term(parser, TAC_BOOL, word == TRUE, spot);
-    if (word == NONE) return (tac_term){.word = name.text, .spot = spot};
-    if (!(word == SELF ? need_self : tac_need_match)(parser, spot)) return TAC_BAD_TERM;
+    if (word == TAC_KEYWORD_TRUE || word == TAC_KEYWORD_FALSE)
+        return tac_constant_term(parser, TAC_BOOL, word == TAC_KEYWORD_TRUE, spot);
+    if (word == TAC_KEYWORD_NONE) return (tac_term){.word = name.text, .spot = spot};
+    if (!(word == TAC_KEYWORD_SELF ? need_self : tac_need_match)(parser, spot)) return TAC_BAD_TERM;
     switch (word) {
-    case TICK: return tac_node_term(parser, (tac_expr){TAC_NODE_TICK, .spot = spot});
-    case DT: return tac_node_term(parser, (tac_expr){TAC_NODE_DT, .spot = spot});
-    case SELF:
+    case TAC_KEYWORD_TICK: return tac_node_term(parser, (tac_expr){TAC_NODE_TICK, .spot = spot});
+    case TAC_KEYWORD_DT:
+        if (!tac_need_simulation(parser, name)) return TAC_BAD_TERM;
+        return tac_node_term(parser, (tac_expr){TAC_NODE_DT, .spot = spot});
+    case TAC_KEYWORD_SELF:
         return tac_node_term(parser, (tac_expr){TAC_NODE_SELF, .kind = TAC_ENTITY, .spot = spot});
-    case WORLD: return world_term(parser, spot);
+    case TAC_KEYWORD_WORLD: return world_term(parser, spot);
     default: {
         tac_term owner = tac_node_term(parser, (tac_expr){TAC_NODE_OWNER, .spot = spot});
-        return word == SEAT ? tac_seat_term(parser, owner, TAC_MATCH_ENTITIES, spot) : owner;
+        owner.is_seat = true;
+        return word == TAC_KEYWORD_SEAT ? tac_seat_term(parser, owner, TAC_MATCH_ENTITIES, spot)
+                                        : owner;
     }
     }
-}
-
-static bool names_only_a_type(const tac_model *model, const char *name)
-{
-    return tac_model_find(model, TAC_NAMES_TYPE, name) > 0 &&
-           tac_model_find(model, TAC_NAMES_COMPONENT, name) < 0 &&
-           tac_model_find(model, TAC_NAMES_ALIAS, name) < 0;
 }
 
 static tac_term parse_name(tac_parser *parser, tac_text name)
@@ -291,9 +302,12 @@ static tac_term parse_name(tac_parser *parser, tac_text name)
         term.labels = local->shape.labels;
         return term;
     }
-    if (tac_is_keyword(name.text)) return keyword_term(parser, find_keyword(name.text), name);
+    const tac_model *model = parser->resolver->model;
+    tac_term special;
+    if (parser->env->formula && tac_formula_name(parser, name, &special)) return special;
+    if (tac_is_keyword(name.text)) return keyword_term(parser, tac_find_keyword(name.text), name);
     if (parser->token.kind == TAC_TOKEN_DOT &&
-        !names_only_a_type(parser->resolver->model, name.text))
+        (is_class(model, name.text) || tac_model_find(model, TAC_NAMES_TYPE, name.text) <= 0))
         return parse_field(parser, NULL, name, name.spot);
     return (tac_term){.word = name.text, .spot = name.spot};
 }
@@ -307,25 +321,34 @@ static tac_term param_term(tac_parser *parser, tac_text name)
     if (place < 0) place = tac_resolve(resolver, TAC_NAMES_PARAM, name, "parameter");
     if (place < 0 || resolver->model->params.items[place].broken) return TAC_BAD_TERM;
     tac_param_decl param = resolver->model->params.items[place];
+    /* The number of a text depends on the whole game, which a look's reader may not have loaded. */
+    if (parser->env->formula ? param.shape.kind > TAC_BOOL
+                             : parser->env->on_view && param.shape.kind == TAC_TEXT) {
+        TAC_MISTAKE(resolver, name.spot,
+                    "a look reads only numbers and truth values, unlike the parameter '%s'",
+                    name.text);
+        return TAC_BAD_TERM;
+    }
     tac_term term = tac_constant_term(parser, param.shape.kind, param.value, name.spot);
     term.labels = param.shape.labels;
     return term;
 }
 
+/* A name that only another scenario gives is none. */
 static tac_term named_term(tac_parser *parser, tac_text name)
 {
     const tac_model *model = parser->resolver->model;
-    int32_t place = tac_need_match(parser, name.spot)
-                        ? tac_resolve(parser->resolver, TAC_NAMES_ENTITY, name, "entity named")
-                        : -1;
-    if (place < 0) return TAC_BAD_TERM;
-    tac_named_decl named = model->named.items[place];
-    int32_t field =
-        named.field < 0 ? -1 : model->components.items[TAC_DECL_NAMED].fields[named.field].number;
-    tac_term term = read_term(parser, (tac_expr){TAC_NODE_FIELD, .kind = TAC_ENTITY, .value = field,
-                                                 .operands = {world_term(parser, name.spot).expr},
-                                                 .spot = name.spot});
-    term.known_type = named.type && !model->changes_types ? named.type + 1 : 0;
+    if (!tac_need_match(parser, name.spot) ||
+        (!parser->resolver->lacks_entity_names &&
+         tac_resolve(parser->resolver, TAC_NAMES_ENTITY, name, "entity named") < 0))
+        return TAC_BAD_TERM;
+    const tac_field_decl *field = tac_model_field(model, model->names_component, name.text);
+    tac_term term = read_term(
+        parser, (tac_expr){TAC_NODE_FIELD, .kind = TAC_ENTITY, .value = field ? field->number : -1,
+                           .operands = {world_term(parser, name.spot).expr}, .spot = name.spot});
+    int32_t place = model->changes_types ? -1 : tac_model_find(model, TAC_NAMES_ENTITY, name.text);
+    if (place >= 0 && model->named_types.items[place])
+        term.known_type = model->named_types.items[place] + 1;
     return term;
 }
 
@@ -334,18 +357,23 @@ tac_term tac_parse_operand(tac_parser *parser, tac_token first)
     tac_term term;
     switch (first.kind) {
     case TAC_TOKEN_QUOTED:
-        term = (tac_term){.word = first.word.text, .quoted = true, .spot = first.word.spot};
+        /* In a formula, any name may be quoted. */
+        term = parser->env->formula ? parse_name(parser, first.word)
+                                    : (tac_term){.word = first.word.text, .spot = first.word.spot};
+        term.quoted = term.word && !(parser->env->formula && tac_is_keyword(term.word));
         break;
     case TAC_TOKEN_PARAM: term = param_term(parser, first.word); break;
     case TAC_TOKEN_ENTITY: term = named_term(parser, first.word); break;
     case TAC_TOKEN_OPEN:
         term = tac_parse_term(parser);
-        if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "')'");
+        tac_expect(parser, TAC_TOKEN_CLOSE, "')'");
         term.spot = tac_span(parser, first.word.spot);
         break;
     default: term = parse_name(parser, first.word);
     }
     while (tac_accept(parser, TAC_TOKEN_DOT)) term = parse_member(parser, term);
+    if (parser->env->formula && term.expr && term.expr->kind == TAC_ENUM)
+        parser->env->formula->labels = term.labels;
     return term;
 }
 
@@ -376,10 +404,14 @@ void tac_report_unknown_word(tac_parser *parser, tac_term term)
                        : tac_model_find(resolver->model, TAC_NAMES_ENTITY, word) >= 0 ? "@"
                                                                                       : NULL;
     tac_suggestion near = {.word = word};
-    for (int k = 0; k < KEYWORD_COUNT; k++) tac_suggestion_consider(&near, keywords[k]);
+    for (int k = 0; k < TAC_KEYWORD_COUNT; k++) tac_suggestion_consider(&near, tac_keywords[k]);
     for (int32_t i = 0; i < parser->env->local_count; i++)
         tac_suggestion_consider(&near, parser->env->locals[i].name);
     tac_suggest_from(resolver, TAC_NAMES_TYPE, &near);
+    const tac_formula_names *formula = parser->env->formula;
+    if (formula) tac_suggest_from(resolver, TAC_NAMES_COMPONENT, &near);
+    for (int32_t i = 0; formula && i < formula->labels.count; i++)
+        tac_suggestion_consider(&near, formula->labels.names[i]);
 
     if (component)
         TAC_MISTAKE(resolver, term.spot, "there is nothing named '%s'; did you mean '%s.%s'?", word,

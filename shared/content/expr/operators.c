@@ -1,7 +1,7 @@
 /* The types of expressions: conversions, and which operation an operator means. */
 #include <string.h>
 
-#include "content/expr/syntax.h"
+#include "content/expr/formulas.h"
 
 /* These bound the recursion of everything that walks a tree, and the time that it takes. */
 enum { MAX_HEIGHT = 4096, MAX_SIZE = 1 << 16 };
@@ -66,6 +66,7 @@ tac_term tac_choice_term(tac_parser *parser, tac_term arguments[3], tac_spot spo
 
 tac_term tac_resolve_term(tac_parser *parser, tac_term term)
 {
+    if (parser->env->formula && tac_formula_word(parser, &term)) return term;
     if (term.choice)
         return tac_choice_term(parser, (tac_term[]){term.choice[0], term.choice[1], term.choice[2]},
                                term.spot);
@@ -135,6 +136,8 @@ static const char *remedy(tac_kind wanted, tac_kind found)
 
 tac_term tac_coerce(tac_parser *parser, tac_term term, tac_shape wanted)
 {
+    if (parser->env->formula && wanted.kind <= TAC_BOOL)
+        return tac_formula_convert(parser, term, wanted.kind);
     if (term.choice) {
         tac_term arguments[3] = {term.choice[0]};
         for (int i = 1; i < 3; i++) arguments[i] = tac_coerce(parser, term.choice[i], wanted);
@@ -175,6 +178,7 @@ tac_term tac_numeric(tac_parser *parser, tac_term term)
 {
     term = tac_resolve_term(parser, term);
     if (!term.expr || term.expr->kind <= TAC_FIXED) return term;
+    if (parser->env->formula) return tac_formula_convert(parser, term, TAC_INT);
     TAC_MISTAKE(parser->resolver, term.spot, "expected a number, but this is %s%s",
                 tac_describe_kind(term.expr->kind), remedy(TAC_INT, term.expr->kind));
     return TAC_BAD_TERM;
@@ -272,6 +276,7 @@ tac_term tac_binary_term(tac_parser *parser, tac_token op, tac_term left, tac_te
 {
     tac_term sides[2] = {left, right};
     tac_spot spot = tac_span(parser, left.spot.source ? left.spot : op.word.spot);
+    if (parser->env->formula) return tac_formula_binary(parser, op.kind, sides, spot);
     if (op.kind >= TAC_TOKEN_PLUS) return calculate(parser, op.kind, sides, spot);
     if (op.kind >= TAC_TOKEN_EQUAL) return compare(parser, op.kind, sides, spot);
     for (int i = 0; i < 2; i++) sides[i] = tac_coerce(parser, sides[i], (tac_shape){TAC_BOOL});

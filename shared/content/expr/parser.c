@@ -76,11 +76,10 @@ static tac_term parse_unary(tac_parser *parser)
     /* It takes in a whole comparison. On truth values that equals C's reading, and "not a < b"
      * works. */
     if (tac_accept(parser, TAC_TOKEN_NOT)) {
-        tac_term operands[] = {
-            tac_constant_term(parser, TAC_BOOL, 0, first.word.spot),
-            tac_coerce(parser, parse_after_prefix(parser, EQUALITY), (tac_shape){TAC_BOOL})};
-        return tac_op_term(parser, TAC_OP_EQUAL, TAC_BOOL, operands, 2,
-                           tac_span(parser, first.word.spot));
+        tac_term no = tac_constant_term(parser, TAC_BOOL, false, first.word.spot);
+        tac_term test =
+            tac_coerce(parser, parse_after_prefix(parser, EQUALITY), (tac_shape){TAC_BOOL});
+        return tac_binary_term(parser, (tac_token){TAC_TOKEN_EQUAL, first.word}, no, test);
     }
     if (first.kind >= TAC_TOKEN_NAME && first.kind <= TAC_TOKEN_OPEN)
         return tac_parse_operand(parser, tac_take(parser));
@@ -109,6 +108,20 @@ static tac_term parse_binary(tac_parser *parser, int loosest)
 }
 
 tac_term tac_parse_term(tac_parser *parser) { return parse_nested(parser, LOOSEST); }
+
+int32_t tac_parse_arguments(tac_parser *parser, tac_term arguments[TAC_MAX_CALL_ARGUMENTS],
+                            tac_commas *commas)
+{
+    int32_t count = 0;
+    if (tac_accept(parser, TAC_TOKEN_CLOSE)) return 0;
+    do {
+        tac_term argument = tac_parse_term(parser);
+        if (count < TAC_MAX_CALL_ARGUMENTS) arguments[count] = argument;
+        count++;
+    } while (tac_accept_comma(parser, commas));
+    tac_expect(parser, TAC_TOKEN_CLOSE, "',' or ')'");
+    return count;
+}
 
 static tac_parser open_parser(tac_environment *env, tac_text text)
 {
@@ -169,12 +182,17 @@ bool tac_parse_constant(tac_environment *env, tac_text text, tac_shape wanted, i
     return expr;
 }
 
-const tac_expr *tac_parse_any(tac_environment *env, tac_text text, tac_shape *shape)
+tac_term tac_parse_resolved(tac_environment *env, tac_text text)
 {
     tac_parser parser = open_parser(env, text);
-    tac_term term = tac_resolve_term(&parser, parse_whole(&parser));
+    return tac_resolve_term(&parser, parse_whole(&parser));
+}
+
+const tac_expr *tac_parse_any(tac_environment *env, tac_text text, tac_shape *shape)
+{
+    tac_term term = tac_parse_resolved(env, text);
     *shape = (tac_shape){term.expr ? term.expr->kind : TAC_INT, term.labels};
-    return tac_result_of(parser.resolver, term);
+    return tac_result_of(env->resolver, term);
 }
 
 bool tac_infer_shape(tac_environment *env, tac_text text, tac_shape *shape)

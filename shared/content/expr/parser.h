@@ -30,6 +30,10 @@ typedef struct tac_environment {
     const tac_event_rule *event; /* the one being handled, or NULL */
     bool alters_event;           /* the handler has a <change> or a <drop> */
     int32_t call_depth;          /* of calls to the game's functions */
+    tac_text call;               /* the outermost of those calls */
+    /* The expression is evaluated outside the simulation, perhaps on a seat's view. */
+    bool on_view;
+    struct tac_formula_names *formula; /* if not NULL, it is a look's formula; see formulas.h */
     tac_local locals[TAC_MAX_LOCALS];
     int32_t local_count;
 } tac_environment;

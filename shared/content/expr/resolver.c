@@ -67,7 +67,7 @@ void tac_suggest_from(const tac_resolver *resolver, int32_t space, tac_suggestio
 int32_t tac_resolve(tac_resolver *resolver, int32_t space, tac_text name, const char *what)
 {
     int32_t value = tac_model_find(resolver->model, space, name.text);
-    if (value >= 0 || (space == TAC_NAMES_ENTITY && resolver->lacks_entity_names)) return value;
+    if (value >= 0) return value;
     tac_suggestion near = {.word = name.text};
     tac_suggest_from(resolver, space, &near);
     const char *otherwise = space == TAC_NAMES_COMPONENT ? "; one in C needs its --module" : "";
@@ -201,4 +201,16 @@ int32_t tac_add_hidden_field(tac_resolver *resolver, tac_component_decl *compone
                   (tac_text){name, component->node ? component->node->spot : (tac_spot){0}},
                   (tac_field_decl){field, .read_only = true});
     return component->field_count - 1;
+}
+
+void tac_add_game_alias(tac_resolver *resolver, tac_text name, int32_t component)
+{
+    tac_model *model = resolver->model;
+    int32_t known = tac_model_find(model, TAC_NAMES_ALIAS, name.text);
+    if (known < 0) {
+        tac_declare(resolver, TAC_NAMES_ALIAS, name, "alias", model->aliases.count);
+        TAC_APPEND(model->aliases, (tac_alias){name.text, component});
+    } else if (model->aliases.items[known].component != component) {
+        model->aliases.items[known].component = -1;
+    }
 }

@@ -14,7 +14,7 @@ typedef struct tac_resolver {
     tac_spot default_spot;   /* where a mistake is reported if it has no place, as a native's */
     const tac_files *files;  /* for naming a file in a message; may be NULL */
     size_t expanded_bytes;   /* the text of functions that calls have expanded so far */
-    bool lacks_entity_names; /* a map was not read, so an unknown @name is not reported */
+    bool lacks_entity_names; /* a map was not read, so an unknown @name is none */
 } tac_resolver;
 
 typedef enum tac_name_rule {
@@ -34,6 +34,8 @@ void tac_add_field(tac_resolver *resolver, tac_component_decl *component, tac_te
 /* Adds a field that only the engine writes, and that mirrors are not sent. Returns its index. */
 int32_t tac_add_hidden_field(tac_resolver *resolver, tac_component_decl *component,
                              const char *name, tac_kind kind, int32_t max);
+/* Notes that some type has this alias. It may be used anywhere if all such types agree on it. */
+void tac_add_game_alias(tac_resolver *resolver, tac_text name, int32_t component);
 /* Returns the number of a text in the schema, and adds the text if it is new. A finished model
  * cannot add one, and returns -1. */
 int32_t tac_intern_text(tac_resolver *resolver, const char *text);

@@ -226,7 +226,7 @@ bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term)
     }
     if (good && which == NEAREST)
         search.operands[TAC_SEARCH_VALUE] = closeness(parser->resolver, &search);
-    if (!tac_accept(parser, TAC_TOKEN_CLOSE)) tac_expected(parser, "')'");
+    tac_expect(parser, TAC_TOKEN_CLOSE, "')'");
     env->salt = salt;
     env->local_count = local_count;
     search.spot = tac_span(parser, name.spot);

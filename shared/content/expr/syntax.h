@@ -1,5 +1,8 @@
-/* Inside the expression parser: tokens (lexer.c), precedence (parser.c), names (operands.c), types
- * (operators.c) and functions (functions.c). */
+/* The inside of the expression parser: tokens (lexer.c), precedence (parser.c), names (operands.c),
+ * types (operators.c) and calls (functions.c).
+ *
+ * To add a built-in function, give it a row in the table in functions.c, and build its result from
+ * the terms here. */
 #ifndef TAC_CONTENT_EXPR_SYNTAX_H
 #define TAC_CONTENT_EXPR_SYNTAX_H
 
@@ -37,65 +40,142 @@ typedef enum tac_token_kind {
 
 typedef struct tac_token {
     tac_token_kind kind;
-    tac_text word; /* with no '$', '@' or quotes */
+    tac_text word; /* without any '$', '@' or quotes */
 } tac_token;
+
+typedef enum tac_keyword {
+    TAC_KEYWORD_TRUE,
+    TAC_KEYWORD_FALSE,
+    TAC_KEYWORD_NONE,
+    TAC_KEYWORD_AND,
+    TAC_KEYWORD_OR,
+    TAC_KEYWORD_NOT,
+    TAC_KEYWORD_TICK,
+    TAC_KEYWORD_SELF,
+    TAC_KEYWORD_OWNER,
+    TAC_KEYWORD_SEAT,
+    TAC_KEYWORD_WORLD,
+    TAC_KEYWORD_DT,
+    TAC_KEYWORD_COUNT
+} tac_keyword;
+extern const char *const tac_keywords[TAC_KEYWORD_COUNT];
 
 typedef struct tac_parser {
     tac_environment *env;
     tac_resolver *resolver;
     tac_text_map map;
-    int32_t index; /* just past `token` */
-    tac_token token;
-    tac_spot previous; /* the last token taken */
+    int32_t index;     /* in the text, just past `token` */
+    tac_token token;   /* the next one to be taken */
+    tac_spot previous; /* of the last token that was taken */
     int32_t depth;
-    bool stopped; /* by a mistake of syntax; there are only END tokens from then on */
+    bool stopped; /* by a syntax error; every token from then on is TAC_TOKEN_END */
 } tac_parser;
 
-/* The commas of one list or call. */
+/* The commas of one list or call, noted in order to recognise a decimal comma. */
 typedef struct tac_commas {
     tac_spot doubtful; /* the first that stands between two digits, or zero */
-    bool spaced;       /* some have a space after them */
+    bool spaced;       /* some comma has a space after it */
 } tac_commas;
 
-bool tac_accept_comma(tac_parser *parser, tac_commas *seen);
-/* Where any number of items will do, warns of the likes of "1,5, 2". */
-void tac_warn_of_commas(tac_parser *parser, tac_commas seen);
-
-/* A parsed value. One with neither `expr` nor `word` stands for a mistake that has been reported.
- */
+/* A parsed value. If it has neither `expr` nor `word`, it stands for a mistake that has been
+ * reported, and whatever is built from it reports nothing more. */
 typedef struct tac_term {
     const tac_expr *expr;
     tac_labels labels;
     tac_spot spot;
-    const char *word; /* a label, a type, text or `none`, whose meaning depends on what it meets */
+    /* A label, a type, a text or `none`. Which it is depends on where it is used. */
+    const char *word;
     bool quoted;
     const struct tac_term *choice; /* with `word`: the arguments of an if() between such words */
     bool truncated;                /* it comes from an int divided by an int */
-    bool whole_list;               /* `expr` is the list's length */
-    int32_t known_type;            /* one more than the type that this entity must have, or 0 */
-    tac_target source;             /* set if it is just a field */
+    bool whole_list;               /* it names a list, and `expr` is the list's length */
+    bool is_seat;                  /* it is the number of a seat */
+    int32_t known_type;            /* 1 + the type that this entity must have, or 0 */
+    tac_target source;             /* set if the term is just a field */
 } tac_term;
 
 #define TAC_BAD_TERM ((tac_term){0})
 
+/* --- Tokens (lexer.c). */
+
+/* Returns TAC_KEYWORD_COUNT if the word is not a keyword. */
+tac_keyword tac_find_keyword(const char *word);
 tac_token tac_take(tac_parser *parser);
+/* Takes the next token if it is of this kind. */
 bool tac_accept(tac_parser *parser, tac_token_kind kind);
 /* Reports that `wanted` was expected, and stops the parser. */
 void tac_expected(tac_parser *parser, const char *wanted);
-/* From the start of `first` to the end of the last token taken. */
+/* Takes the next token, or if it is of another kind, calls tac_expected. */
+void tac_expect(tac_parser *parser, tac_token_kind kind, const char *wanted);
+bool tac_accept_comma(tac_parser *parser, tac_commas *seen);
+/* Warns of a list such as "1,5, 2". It is for places where any number of items is allowed. */
+void tac_warn_of_commas(tac_parser *parser, tac_commas seen);
+/* Returns the text from the start of `first` to the end of the last token that was taken. */
 tac_spot tac_span(const tac_parser *parser, tac_spot first);
 
+/* --- Parsing. */
+
 tac_term tac_parse_term(tac_parser *parser);
-/* These start just after the token that they are given. */
-tac_term tac_parse_operand(tac_parser *parser, tac_token first);
-tac_term tac_parse_call(tac_parser *parser, tac_text name);
-/* False, having read nothing, unless the name is count, sum, best or nearest. */
-bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term);
-/* The same, unless the name is one of the game's own functions (definitions.c). */
-bool tac_parse_own_call(tac_parser *parser, tac_text name, tac_term *term);
-/* A whole text, which is already `depth` deep in another. */
+/* Parses a whole text, such as a function's body, that is already nested `depth` deep. */
 tac_term tac_parse_body(tac_environment *env, tac_text text, int32_t depth);
-/* The rest of type.Component.field from its second dot, and has(type, Component) (type_values.c).
+/* The same for a text on its own. The result is resolved, as by tac_resolve_term. */
+tac_term tac_parse_resolved(tac_environment *env, tac_text text);
+/* This starts just after the token that it is given. */
+tac_term tac_parse_operand(tac_parser *parser, tac_token first);
+/* These start just after the opening bracket of a call. */
+tac_term tac_parse_call(tac_parser *parser, tac_text name);
+/* Returns false, having read nothing, unless the name is count, sum, best or nearest. */
+bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term);
+/* Returns false, having read nothing, unless the name is one of the game's own functions. */
+bool tac_parse_game_call(tac_parser *parser, tac_text name, tac_term *term);
+/* Returns how many arguments there are. Those past the limit are parsed but not kept. */
+enum { TAC_MAX_CALL_ARGUMENTS = 8 };
+int32_t tac_parse_arguments(tac_parser *parser, tac_term arguments[TAC_MAX_CALL_ARGUMENTS],
+                            tac_commas *commas);
+
+/* --- Names (operands.c). */
+
+/* Reports a mistake and returns false where only a constant may stand. */
+bool tac_need_match(tac_parser *parser, tac_spot spot);
+/* Likewise where the expression is evaluated outside the simulation. `name` is what it uses. */
+bool tac_need_simulation(tac_parser *parser, tac_text name);
+/* Whether every type that `self` may have has the component. */
+bool tac_self_has(const tac_parser *parser, int32_t component);
+/* Resolves a component's name or alias, as the type of `entity` knows it. Returns its declaration,
+ * or -1. */
+int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_text name);
+/* In these two, a NULL entity is self. The first also reads any index that follows. */
+tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t component,
+                        tac_text name, tac_spot spot);
+tac_term tac_has_term(tac_parser *parser, const tac_expr *entity, int32_t component, tac_spot spot);
+/* A seat's item in one of Match's lists. */
+tac_term tac_seat_term(tac_parser *parser, tac_term seat, tac_match_field list, tac_spot spot);
+void tac_report_unknown_word(tac_parser *parser, tac_term term);
+
+/* --- Building terms, and their types (operators.c). */
+
+tac_term tac_node_term(tac_parser *parser, tac_expr node);
+tac_term tac_constant_term(tac_parser *parser, tac_kind kind, int32_t value, tac_spot spot);
+tac_term tac_op_term(tac_parser *parser, tac_op op, tac_kind kind, const tac_term *operands,
+                     int32_t count, tac_spot spot);
+tac_term tac_binary_term(tac_parser *parser, tac_token op, tac_term left, tac_term right);
+/* if(), from its three arguments. */
+tac_term tac_choice_term(tac_parser *parser, tac_term arguments[3], tac_spot spot);
+/* Gives a word the meaning that it has on its own, and refuses a whole list. */
+tac_term tac_resolve_term(tac_parser *parser, tac_term term);
+tac_term tac_coerce(tac_parser *parser, tac_term term, tac_shape wanted);
+/* Requires an int or a fixed. */
+tac_term tac_numeric(tac_parser *parser, tac_term term);
+/* Converts the terms to one shape. Returns false after a mistake. */
+bool tac_unify(tac_parser *parser, tac_term *terms, int32_t count);
+
+/* --- The larger built-in functions. */
+
+/* Where a list first holds an item, from 1, or 0 if it does not. The item has the list's shape.
+ * `function_name` is for messages (functions.c). */
+tac_term tac_place_term(tac_parser *parser, const char *function_name, tac_term list, tac_term item,
+                        tac_spot spot);
+/* The rest of type.Component.field, from its second dot; and has(type, Component) (type_fields.c).
  */
 tac_term tac_type_field_term(tac_parser *parser, tac_term type, tac_text component);
 tac_term tac_type_has_term(tac_parser *parser, tac_term type, int32_t component, tac_spot spot);
@@ -104,56 +184,26 @@ tac_term tac_friends_term(tac_parser *parser, tac_term a, tac_term b, tac_spot s
 tac_term tac_sees_term(tac_parser *parser, tac_term seat, tac_term entity, tac_spot spot);
 /* blocked(x, y): true in a blocked cell and off the map, and always false if there is no map. */
 tac_term tac_blocked_term(tac_parser *parser, tac_term x, tac_term y, tac_spot spot);
-/* reachable(), from the parts of its arguments (reach.c). */
+/* The arguments of reachable() (reachable.c). */
 typedef struct tac_reach_question {
-    tac_term walker; /* the constant `none` where only a point is given */
+    tac_term walker; /* the constant `none` if only a point is given */
     tac_term from[2], to[2], range;
 } tac_reach_question;
 tac_term tac_reachable_term(tac_parser *parser, const tac_reach_question *question, tac_spot spot);
-/* Whether every type that `self` may be has the component. */
-bool tac_self_has(const tac_parser *parser, int32_t component);
-/* A component's declaration by name or alias, as seen from `entity`, or -1. */
-int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_text name);
-/* A field of `entity`, or with NULL, of self. */
-tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t component,
-                        tac_text name, tac_spot spot);
-tac_term tac_seat_term(tac_parser *parser, tac_term seat, tac_match_field list, tac_spot spot);
-void tac_report_unknown_word(tac_parser *parser, tac_term term);
-
-/* False, after reporting it, where only constants may stand. */
-bool tac_need_match(tac_parser *parser, tac_spot spot);
-
-/* Building terms. A mistake in an operand passes through in silence. */
-tac_term tac_node_term(tac_parser *parser, tac_expr node);
-tac_term tac_constant_term(tac_parser *parser, tac_kind kind, int32_t value, tac_spot spot);
-tac_term tac_op_term(tac_parser *parser, tac_op op, tac_kind kind, const tac_term *operands,
-                     int32_t count, tac_spot spot);
-tac_term tac_binary_term(tac_parser *parser, tac_token op, tac_term left, tac_term right);
-
-/* if(), from its three arguments. */
-tac_term tac_choice_term(tac_parser *parser, tac_term arguments[3], tac_spot spot);
-
-/* A term that has its own meaning: not a whole list, or a word that could mean several things. */
-tac_term tac_resolve_term(tac_parser *parser, tac_term term);
-tac_term tac_coerce(tac_parser *parser, tac_term term, tac_shape wanted);
-/* An int or a fixed. */
-tac_term tac_numeric(tac_parser *parser, tac_term term);
-/* Brings the terms to one shape. False after a mistake. */
-bool tac_unify(tac_parser *parser, tac_term *terms, int32_t count);
-
-/* The same, with its searches' candidates moved to locals from `first_free` up (searches.c). */
+/* Copies a tree, moving the candidates of its searches to locals from `first_free` up (searches.c).
+ */
 const tac_expr *tac_keep_locals_below(tac_resolver *resolver, const tac_expr *expr,
                                       int32_t first_free);
 
-/* --- Widths (widths.c). */
+/* --- Long values, which may not fit 32 bits (widths.c). */
 
 bool tac_has_long_values(const tac_resolver *resolver);
-/* Whether a node that is about to be made may have a value that does not fit 32 bits. */
+/* Whether a node that is about to be made may have a long value. */
 bool tac_may_be_long(const tac_resolver *resolver, const tac_expr *node);
-/* If it is a distance: one that stops at the greatest fixed, which an index can answer for.
- * Otherwise NULL. */
+/* If the tree is a distance, returns a form of it that stops at the greatest fixed, which a spatial
+ * index can answer for. Otherwise returns NULL. */
 const tac_expr *tac_short_distance(tac_resolver *resolver, const tac_expr *expr);
-/* A whole expression. A constant that does not fit is a mistake. */
+/* Returns the tree of a whole expression. A constant that does not fit is a mistake. */
 const tac_expr *tac_result_of(tac_resolver *resolver, tac_term term);
 
 #endif

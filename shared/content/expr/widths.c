@@ -30,7 +30,9 @@ bool tac_has_long_values(const tac_resolver *resolver)
 bool tac_may_be_long(const tac_resolver *resolver, const tac_expr *node)
 {
     if (!tac_has_long_values(resolver)) return false;
-    if (node->node != TAC_NODE_OP) return node->node == TAC_NODE_SUM && node->kind == TAC_FIXED;
+    if (node->node != TAC_NODE_OP)
+        return (node->node == TAC_NODE_SUM || node->node == TAC_NODE_REAL) &&
+               node->kind == TAC_FIXED;
     bool is_fixed = node->kind == TAC_FIXED || node->operands[0]->is_long; /* as in sign() */
     return is_fixed && !tac_interval_fits(range_of_operation(node, DEPTH));
 }

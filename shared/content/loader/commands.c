@@ -176,9 +176,7 @@ static void add_opening_lets(tac_environment *env, const tac_xml *command)
     {
         if (node->element < TAC_XML_SET) continue;
         if (node->element != TAC_XML_LET) return;
-        tac_parser parser = {.env = env, .resolver = env->resolver};
-        tac_term term =
-            tac_resolve_term(&parser, tac_parse_body(env, tac_xml_get(node, "value"), 0));
+        tac_term term = tac_parse_resolved(env, tac_xml_get(node, "value"));
         if (!tac_add_local(env, tac_xml_get(node, "name"), (tac_shape){0})) return;
         tac_local *local = &env->locals[env->local_count - 1];
         local->argument = tac_arena_copy(env->resolver->arena, &term, 1, sizeof term);

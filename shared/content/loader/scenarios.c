@@ -37,13 +37,12 @@ static void declare_entity_name(tac_loader *loader, tac_component_decl *componen
 
     int32_t place = tac_model_find(model, TAC_NAMES_ENTITY, name.text);
     if (place < 0) {
-        place = model->named.count;
+        place = model->named_types.count;
         tac_declare(loader->resolver, TAC_NAMES_ENTITY, name, "entity", place);
-        TAC_APPEND(model->named, (tac_named_decl){type, -1});
+        TAC_APPEND(model->named_types, type);
     }
-    if (model->named.items[place].type != type) model->named.items[place].type = 0;
+    if (model->named_types.items[place] != type) model->named_types.items[place] = 0;
     if (loader->declarations[TAC_XML_SCENARIO].items[scenario] != loader->scenario) return;
-    model->named.items[place].field = component->field_count;
     tac_add_field(loader->resolver, component, name,
                   (tac_field_decl){{.kind = TAC_ENTITY}, .read_only = true});
 }

@@ -114,14 +114,7 @@ static void add_alias(tac_resolver *resolver, tac_type_decl *type, tac_text name
                     name.text, model->components.items[taken].name);
     if (taken >= 0) return;
     TAC_APPEND(type->aliases, (tac_alias){name.text, component});
-
-    int32_t everywhere = tac_model_find(model, TAC_NAMES_ALIAS, name.text);
-    if (everywhere < 0) {
-        tac_declare(resolver, TAC_NAMES_ALIAS, name, "alias", model->aliases.count);
-        TAC_APPEND(model->aliases, (tac_alias){name.text, component});
-    } else if (model->aliases.items[everywhere].component != component) {
-        model->aliases.items[everywhere].component = -1;
-    }
+    tac_add_game_alias(resolver, name, component);
 }
 
 typedef struct mention {

@@ -47,7 +47,7 @@ static bool read_points(tac_look_reader *reader, const tac_xml *node, tac_look_s
     }
     sound = sound && count % 2 == 0 && count >= 2 * least;
     if (!sound)
-        TAC_MISTAKE(reader->loader, map.text.spot,
+        TAC_MISTAKE(reader, map.text.spot,
                     "'points' must be %d to %d pairs such as 0.5,-1, each within %d of the middle",
                     least, TAC_MAX_SHAPE_POINTS, FURTHEST);
     shape->points = tac_arena_copy(reader->arena, points, (size_t)count, sizeof *points);
@@ -89,7 +89,7 @@ static void read_bar(tac_look_reader *reader, drawing_lists *s, const tac_xml *n
 
 static void read_link(tac_look_reader *reader, drawing_lists *s, const tac_xml *node)
 {
-    tac_look_link link = {.always = tac_read_bool(reader->loader->report, node, "always", false)};
+    tac_look_link link = {.always = tac_read_bool(reader->report, node, "always", false)};
     link.to = tac_look_formula(reader, node, "to");
     link.x = tac_look_formula(reader, node, "x");
     link.y = tac_look_formula(reader, node, "y");
@@ -97,7 +97,7 @@ static void read_link(tac_look_reader *reader, drawing_lists *s, const tac_xml *
     link.fill = tac_look_ink(reader, node, "fill", (tac_ink){.colour = {255, 255, 255, 110}});
     if (!tac_xml_get(node, "to").text ==
         !(tac_xml_get(node, "x").text && tac_xml_get(node, "y").text))
-        TAC_MISTAKE(reader->loader, node->spot, "<link> needs either 'to', or 'x' and 'y'");
+        TAC_MISTAKE(reader, node->spot, "<link> needs either 'to', or 'x' and 'y'");
     else if (tac_look_has_room(reader, node, s->links.count, TAC_MAX_LOOK_ITEMS))
         TAC_APPEND(s->links, link);
 }
@@ -117,11 +117,13 @@ static tac_look_queue read_queue(tac_look_reader *reader, const tac_xml *node)
     tac_look_queue queue = {-1, tac_look_formula(reader, node, "progress"), -1};
     if (command.text) queue.command = tac_look_command(reader, command);
     const tac_field *field =
-        list && list->op == TAC_FORMULA_FIELD ? &reader->schema->fields.items[list->field] : NULL;
+        list && (list->expr->node == TAC_NODE_FIELD || list->expr->node == TAC_NODE_ITEM)
+            ? &reader->schema->fields.items[list->expr->value]
+            : NULL;
     if (field && field->max && field->kind == TAC_TYPE)
-        queue.list = list->field;
+        queue.list = list->expr->value;
     else if (list)
-        TAC_MISTAKE(reader->loader, tac_xml_get(node, "list").spot, "this must be a list of types");
+        TAC_MISTAKE(reader, tac_xml_get(node, "list").spot, "this must be a list of types");
     return queue;
 }
 
@@ -144,8 +146,8 @@ static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawi
     d->about = tac_look_text(reader, node, "about", d->about);
     d->size = tac_look_number(reader, node, "size", 0, 16384, d->size);
     d->layer = (int32_t)tac_look_number(reader, node, "layer", -9, 9, (float)d->layer);
-    d->turns = tac_read_bool(reader->loader->report, node, "turns", d->turns);
-    d->selectable = tac_read_bool(reader->loader->report, node, "selectable", d->selectable);
+    d->turns = tac_read_bool(reader->report, node, "turns", d->turns);
+    d->selectable = tac_read_bool(reader->report, node, "selectable", d->selectable);
     if (tac_xml_get(node, "faces").text) d->faces = tac_look_formula(reader, node, "faces");
     if (tac_xml_get(node, "faint").text) d->faint = tac_look_formula(reader, node, "faint");
     if (tac_xml_get(node, "range").text) d->range = tac_look_formula(reader, node, "range");
@@ -248,7 +250,8 @@ static void inherit(tac_look_reader *reader, const tac_xml *const *nodes, bool *
                     bool *declared, int32_t type, int depth)
 {
     tac_drawing *drawings = reader->look->drawings;
-    int32_t parent = depth > TAC_MAX_NESTING ? 0 : reader->parents[type];
+    int32_t parent =
+        depth > TAC_MAX_NESTING ? 0 : reader->resolver->model->types.items[type].parent;
     if (done[type]) return;
     done[type] = true;
     if (parent) inherit(reader, nodes, done, declared, parent, depth + 1);
@@ -259,9 +262,7 @@ static void inherit(tac_look_reader *reader, const tac_xml *const *nodes, bool *
     drawings[type].label = tac_look_words(reader, reader->schema->types.items[type].name);
     drawings[type].about = "";
     declared[type] = declared[parent] || nodes[type];
-    reader->in_drawing = true;
     if (nodes[type]) read_drawing(reader, nodes[type], &drawings[type]);
-    reader->in_drawing = false;
 }
 
 void tac_look_read_drawings(tac_look_reader *reader)
@@ -271,19 +272,23 @@ void tac_look_read_drawings(tac_look_reader *reader)
     bool *done = TAC_ARENA_NEW(reader->arena, bool, count);
     bool *declared = TAC_ARENA_NEW(reader->arena, bool, count);
     reader->look->drawings = TAC_ARENA_NEW(reader->arena, tac_drawing, count);
-    tac_nodes looks = reader->loader->declarations[TAC_XML_LOOK];
-    for (int32_t i = 0; i < looks.count; i++) {
-        TAC_EACH_CHILD(node, looks.items[i])
+    for (int32_t i = 0; i < reader->nodes.count; i++) {
+        TAC_EACH_CHILD(node, reader->nodes.items[i])
         {
             if (node->element != TAC_XML_DRAW) continue;
-            int32_t type = tac_look_type(reader, tac_xml_get(node, "type"));
+            int32_t type = tac_resolve_type(reader->resolver, tac_xml_get(node, "type"));
             if (type > 0 && nodes[type] && nodes[type]->spot.source == node->spot.source)
-                TAC_MISTAKE(reader->loader, node->spot, "this type is drawn on line %d already",
+                TAC_MISTAKE(reader, node->spot, "this type is drawn on line %d already",
                             tac_spot_line(nodes[type]->spot));
             if (type > 0) nodes[type] = node;
         }
     }
+    /* A type may inherit a drawing, so `it` is the type of self and not a constant. */
+    reader->names.it = tac_make_leaf(reader->resolver, TAC_NODE_TYPE, TAC_TYPE, 0);
+    reader->in_drawing = true;
     for (int32_t t = 0; t < count; t++) inherit(reader, nodes, done, declared, t, 0);
+    reader->in_drawing = false;
+    reader->names.it = NULL;
     for (int32_t t = 0; t < count; t++)
         add_defaults(reader, t, &reader->look->drawings[t], declared[t]);
 }

@@ -1,8 +1,13 @@
 /* Working out a look's formulas, and printing its phrases. */
 #include <math.h>
 
+#include "content/expr/formulas.h"
 #include "content/looks/look.h"
-#include <tactus/fixed.h>
+
+typedef struct evaluation {
+    const tac_formula_scope *scope;
+    tac_entity candidates[TAC_MAX_LOCALS]; /* of the searches in progress, by local */
+} evaluation;
 
 static int32_t whole(double value)
 {
@@ -26,88 +31,203 @@ bool tac_seats_are_friends(const tac_world *world, int32_t a, int32_t b)
     return a == b || (team && team == tac_world_get(world, tac_world_seat(world, b), field));
 }
 
-static int32_t read_member(const tac_formula *f, const tac_formula_scope *scope, int32_t of)
+/* Any tree can be evaluated either way: as a real number, or as the integer that a field of its
+ * kind would hold. The nodes of a formula's own operators work in the first way, and all others in
+ * the second, exactly as in the tree walker (logic/walk.c). A NULL tree gives zero. */
+static double real_value(evaluation *e, const tac_expr *expr);
+static tac_long raw_value(evaluation *e, const tac_expr *expr);
+
+static int32_t raw_operand(evaluation *e, const tac_expr *expr, int operand)
 {
-    const tac_world *world = scope->world;
-    const tac_schema *schema = world->schema;
-    bool stands_in = scope->previewed && f->operands[0]->op == TAC_FORMULA_SELF;
-    bool of_type = stands_in || f->operands[0]->kind == TAC_TYPE;
-    if (stands_in && f->op == TAC_FORMULA_OWNER) return scope->viewer;
-    if (stands_in) of = scope->previewed;
-    switch (f->op) {
-    case TAC_FORMULA_FIELD:
-        if (of_type) return tac_type_constant(schema, of, f->field);
-        if (!f->operands[1]) return tac_world_get(world, of, f->field);
-        return tac_list_get(world, of, f->field, whole(tac_formula_value(f->operands[1], scope)));
-    case TAC_FORMULA_CONTAINS:
-        for (int32_t i = of_type ? 0 : tac_world_get(world, of, f->field); i-- > 0;)
-            if (tac_list_get(world, of, f->field, i) ==
-                tac_formula_bits(f->operands[1], scope, schema->fields.items[f->field].kind))
-                return true;
-        return false;
-    case TAC_FORMULA_ENABLED: return !of_type && tac_world_enabled(world, of, f->field);
-    case TAC_FORMULA_HAS:
-        if (!of_type) return tac_world_has(world, of, f->field);
-        return of > 0 && of < schema->types.count &&
-               tac_type_part(&schema->types.items[of], f->field);
-    case TAC_FORMULA_OWNER: return tac_world_owner(world, of);
-    case TAC_FORMULA_TYPE: return stands_in ? of : tac_world_type_of(world, of);
-    case TAC_FORMULA_FRIENDS:
-        return tac_seats_are_friends(world, of, whole(tac_formula_value(f->operands[1], scope)));
-    default: return tac_world_seat(world, of);
+    return tac_int_saturate(raw_value(e, expr->operands[operand]));
+}
+
+static int32_t read_type(const tac_schema *schema, const tac_expr *expr, int32_t type)
+{
+    switch (expr->node) {
+    case TAC_NODE_FIELD:
+    case TAC_NODE_ITEM: return tac_type_constant(schema, type, expr->value);
+    case TAC_NODE_HAS:
+        return type > 0 && type < schema->types.count &&
+               tac_type_part(&schema->types.items[type], expr->value);
+    case TAC_NODE_TYPE: return type;
+    default: return 0;
     }
 }
 
-static double combine(tac_formula_op op, double a, double b)
+static int32_t read_entity(evaluation *e, const tac_expr *expr)
+{
+    const tac_formula_scope *scope = e->scope;
+    const tac_world *world = scope->world;
+    const tac_expr *subject = expr->operands[0];
+    if (scope->previewed && (!subject || subject->node == TAC_NODE_SELF))
+        return expr->node == TAC_NODE_OWNER ? scope->viewer
+                                            : read_type(world->schema, expr, scope->previewed);
+    int32_t of = subject ? whole(real_value(e, subject)) : scope->self;
+    if (subject && subject->kind == TAC_TYPE) return read_type(world->schema, expr, of);
+    switch (expr->node) {
+    case TAC_NODE_FIELD: return tac_world_get(world, of, expr->value);
+    case TAC_NODE_ITEM:
+        return tac_list_get(world, of, expr->value, whole(real_value(e, expr->operands[1])));
+    case TAC_NODE_PLACE:
+        for (int32_t i = 0, item = raw_operand(e, expr, 1);
+             i < tac_world_get(world, of, expr->value); i++)
+            if (tac_list_get(world, of, expr->value, i) == item) return i + 1;
+        return 0;
+    case TAC_NODE_ENABLED: return tac_world_enabled(world, of, expr->value);
+    case TAC_NODE_HAS: return tac_world_has(world, of, expr->value);
+    case TAC_NODE_OWNER: return tac_world_owner(world, of);
+    default: return tac_world_type_of(world, of);
+    }
+}
+
+/* Whether an entity has a position within a search's radius of its centre. */
+static bool is_within(const tac_world *world, tac_entity entity, const tac_fixed centre[2],
+                      tac_fixed radius)
+{
+    const tac_schema *schema = world->schema;
+    return tac_world_has(world, entity, schema->fields.items[schema->position[0]].component) &&
+           tac_fixed_distance(centre[0], centre[1],
+                              tac_world_get(world, entity, schema->position[0]),
+                              tac_world_get(world, entity, schema->position[1])) <= radius;
+}
+
+/* There is no index outside the simulation, so this goes through every candidate. */
+static tac_long search(evaluation *e, const tac_expr *expr)
+{
+    const tac_world *world = e->scope->world;
+    const tac_expr *const *operands = expr->operands;
+    tac_fixed radius = raw_operand(e, expr, TAC_SEARCH_RADIUS);
+    tac_fixed centre[2] = {raw_operand(e, expr, TAC_SEARCH_CENTRE),
+                           raw_operand(e, expr, TAC_SEARCH_CENTRE_Y)};
+    if (operands[TAC_SEARCH_RADIUS] && !operands[TAC_SEARCH_CENTRE_Y]) {
+        tac_entity middle = centre[0];
+        if (!tac_world_type_of(world, middle)) return 0;
+        for (int axis = 0; axis < 2; axis++)
+            centre[axis] = tac_world_get(world, middle, world->schema->position[axis]);
+    }
+    uint64_t total = 0;
+    tac_entity best = 0;
+    tac_long best_score = 0;
+    for (int32_t type = 1; type < world->schema->types.count; type++) {
+        int32_t component = expr->source.component;
+        if (component ? !tac_type_part(&world->schema->types.items[type], component)
+                      : type != expr->source.type)
+            continue;
+        int32_t rows = 0;
+        const tac_entity *ids = tac_world_ids(world, type, &rows);
+        for (int32_t row = 0; row < rows; row++) {
+            tac_entity id = e->candidates[expr->value] = ids[row];
+            if (!id || (operands[TAC_SEARCH_RADIUS] && !is_within(world, id, centre, radius)) ||
+                (operands[TAC_SEARCH_FILTER] && !raw_value(e, operands[TAC_SEARCH_FILTER])))
+                continue;
+            tac_long value =
+                operands[TAC_SEARCH_VALUE] ? raw_value(e, operands[TAC_SEARCH_VALUE]) : 1;
+            total += (uint64_t)value;
+            if (best && (value < best_score || (value == best_score && id > best))) continue;
+            best = id;
+            best_score = value;
+        }
+    }
+    if (expr->node == TAC_NODE_BEST) return best;
+    int32_t low = tac_int_wrap((uint32_t)total);
+    return expr->is_long ? tac_long_join(low, tac_carry_of_bits(total)) : low;
+}
+
+static tac_long operate(evaluation *e, const tac_expr *expr)
+{
+    tac_long a = raw_value(e, expr->operands[0]);
+    if (expr->op == TAC_OP_AND && !a) return false;
+    tac_long b = expr->op == TAC_OP_SELECT && !a ? 0 : raw_value(e, expr->operands[1]);
+    tac_long c = expr->op == TAC_OP_SELECT && a ? 0 : raw_value(e, expr->operands[2]);
+    if (!expr->needs_64_bits) return tac_op_apply(expr->op, (int32_t)a, (int32_t)b, (int32_t)c);
+    tac_long value = tac_long_apply(expr->op, a, b, c);
+    return expr->is_long ? value : tac_int_saturate(value);
+}
+
+static tac_long to_raw(double value, tac_kind kind, bool is_long)
+{
+    if (kind == TAC_BOOL) return value != 0;
+    value = round(value * (kind == TAC_FIXED ? TAC_ONE : 1));
+    return is_long ? (tac_long)fmax(fmin(value, 9e18), -9e18) : whole(value);
+}
+
+static tac_long raw_value(evaluation *e, const tac_expr *expr)
+{
+    if (!expr) return 0;
+    const tac_formula_scope *scope = e->scope;
+    switch (expr->node) {
+    case TAC_NODE_CONSTANT: return expr->value;
+    case TAC_NODE_OP: return operate(e, expr);
+    case TAC_NODE_TICK: return scope->world->tick;
+    case TAC_NODE_SELF: return scope->self;
+    case TAC_NODE_LOCAL: return e->candidates[expr->value];
+    case TAC_NODE_INPUT:
+        return expr->value == TAC_INPUT_TARGET   ? scope->target
+               : expr->value == TAC_INPUT_VIEWER ? scope->viewer
+                                                 : scope->event;
+    case TAC_NODE_REAL: return to_raw(real_value(e, expr), expr->kind, expr->is_long);
+    case TAC_NODE_SUM:
+    case TAC_NODE_BEST: return search(e, expr);
+    default: return read_entity(e, expr);
+    }
+}
+
+static double combine(tac_real_op op, double a, double b)
 {
     switch (op) {
-    case TAC_FORMULA_OR: return a != 0 || b != 0;
-    case TAC_FORMULA_AND: return a != 0 && b != 0;
-    case TAC_FORMULA_EQUAL: return a == b;
-    case TAC_FORMULA_NOT_EQUAL: return a != b;
-    case TAC_FORMULA_LESS: return a < b;
-    case TAC_FORMULA_LESS_OR_EQUAL: return a <= b;
-    case TAC_FORMULA_GREATER: return a > b;
-    case TAC_FORMULA_GREATER_OR_EQUAL: return a >= b;
-    case TAC_FORMULA_PLUS: return a + b;
-    case TAC_FORMULA_MINUS: return a - b;
-    case TAC_FORMULA_TIMES: return fmax(fmin(a * b, 1e18), -1e18);
-    case TAC_FORMULA_OVER: return fabs(b) < 1e-9 ? 0 : fmax(fmin(a / b, 1e18), -1e18);
-    case TAC_FORMULA_MIN: return fmin(a, b);
-    case TAC_FORMULA_MAX: return fmax(a, b);
-    case TAC_FORMULA_ABS: return fabs(a);
-    case TAC_FORMULA_FLOOR: return floor(a);
-    case TAC_FORMULA_CEIL: return ceil(a) + 0; /* never a negative zero, which would print as one */
-    case TAC_FORMULA_ROUND: return round(a) + 0;
+    case TAC_REAL_OR: return a != 0 || b != 0;
+    case TAC_REAL_AND: return a != 0 && b != 0;
+    case TAC_REAL_EQUAL: return a == b;
+    case TAC_REAL_NOT_EQUAL: return a != b;
+    case TAC_REAL_LESS: return a < b;
+    case TAC_REAL_LESS_OR_EQUAL: return a <= b;
+    case TAC_REAL_GREATER: return a > b;
+    case TAC_REAL_GREATER_OR_EQUAL: return a >= b;
+    case TAC_REAL_PLUS: return a + b;
+    case TAC_REAL_MINUS: return a - b;
+    case TAC_REAL_TIMES: return fmax(fmin(a * b, 1e18), -1e18);
+    case TAC_REAL_OVER: return fabs(b) < 1e-9 ? 0 : fmax(fmin(a / b, 1e18), -1e18);
+    case TAC_REAL_MIN: return fmin(a, b);
+    case TAC_REAL_MAX: return fmax(a, b);
+    case TAC_REAL_ABS: return fabs(a);
+    case TAC_REAL_FLOOR: return floor(a);
+    case TAC_REAL_CEIL: return ceil(a) + 0; /* never a negative zero, which would print as one */
+    case TAC_REAL_ROUND: return round(a) + 0;
     default: return b == 0 ? 0 : fmod(a, b);
     }
 }
 
-double tac_formula_value(const tac_formula *f, const tac_formula_scope *scope)
+static double real_value(evaluation *e, const tac_expr *expr)
 {
-    if (!f) return 0;
-    double scale = f->kind == TAC_FIXED ? 1.0 / TAC_ONE : 1;
-    switch (f->op) {
-    case TAC_FORMULA_NUMBER: return f->number;
-    case TAC_FORMULA_SELF: return scope->self;
-    case TAC_FORMULA_TARGET: return scope->target;
-    case TAC_FORMULA_VIEWER: return scope->viewer;
-    case TAC_FORMULA_TICK: return scope->world->tick;
-    case TAC_FORMULA_ARGUMENT:
-        return tac_list_get(scope->world, TAC_WORLD_ID, f->field, scope->event) * scale;
-    default: break;
+    if (!expr) return 0;
+    if (expr->node != TAC_NODE_REAL) {
+        /* Most operands are constants or fields, so those do not go through raw_value. */
+        tac_long raw = expr->node == TAC_NODE_CONSTANT ? expr->value
+                       : tac_expr_reads_entity(expr)   ? read_entity(e, expr)
+                                                       : raw_value(e, expr);
+        return (double)raw * (expr->kind == TAC_FIXED ? 1.0 / TAC_ONE : 1);
     }
-    double first = tac_formula_value(f->operands[0], scope);
-    if (f->op < TAC_FORMULA_OR) return read_member(f, scope, whole(first)) * scale;
-    if (f->op == TAC_FORMULA_IF) return tac_formula_value(f->operands[first != 0 ? 1 : 2], scope);
-    if (f->op == TAC_FORMULA_AND && first == 0) return 0;
-    return combine(f->op, first, tac_formula_value(f->operands[1], scope));
+    tac_real_op op = (tac_real_op)expr->value;
+    double first = real_value(e, expr->operands[0]);
+    if (op == TAC_REAL_IF) return real_value(e, expr->operands[first != 0 ? 1 : 2]);
+    if (op == TAC_REAL_AND && first == 0) return 0;
+    double second = real_value(e, expr->operands[1]);
+    if (op == TAC_REAL_FRIENDS)
+        return tac_seats_are_friends(e->scope->world, whole(first), whole(second));
+    return combine(op, first, second);
+}
+
+double tac_formula_value(const tac_formula *formula, const tac_formula_scope *scope)
+{
+    evaluation e; /* A candidate is written before it is read, so they are not cleared. */
+    e.scope = scope;
+    return formula ? real_value(&e, formula->expr) : 0;
 }
 
 int32_t tac_formula_bits(const tac_formula *formula, const tac_formula_scope *scope, tac_kind kind)
 {
-    double value = tac_formula_value(formula, scope);
-    return kind == TAC_BOOL ? value != 0 : whole(round(value * (kind == TAC_FIXED ? TAC_ONE : 1)));
+    return (int32_t)to_raw(tac_formula_value(formula, scope), kind, false);
 }
 
 void tac_print_as_words(tac_buffer *out, const char *name, bool capital)
@@ -126,20 +246,21 @@ static void print_value(const tac_look *look, const tac_formula *f, const tac_fo
     const tac_schema *schema = look->schema;
     double value = tac_formula_value(f, scope);
     int32_t number = whole(value);
-    int32_t type = f->kind == TAC_ENTITY ? tac_world_type_of(scope->world, number) : number;
+    tac_kind kind = f->expr->kind;
+    int32_t type = kind == TAC_ENTITY ? tac_world_type_of(scope->world, number) : number;
     bool named = f->is_seat && scope->seat_names && number > 0 && number <= TAC_MAX_SEATS &&
                  scope->seat_names[number - 1];
     if (named)
         tac_buffer_print(out, "%s", scope->seat_names[number - 1]);
-    else if (f->kind == TAC_ENTITY || f->kind == TAC_TYPE)
+    else if (kind == TAC_ENTITY || kind == TAC_TYPE)
         tac_buffer_print(out, "%s",
                          type > 0 && type < schema->types.count ? look->drawings[type].label
                                                                 : "nothing");
-    else if (f->kind == TAC_ENUM && number >= 0 && number < f->labels.count)
+    else if (kind == TAC_ENUM && number >= 0 && number < f->labels.count)
         tac_print_as_words(out, f->labels.names[number], !out->size);
-    else if (f->kind == TAC_TEXT)
+    else if (kind == TAC_TEXT)
         tac_buffer_print(out, "%s", tac_world_text(scope->world, number));
-    else if (f->kind == TAC_BOOL)
+    else if (kind == TAC_BOOL)
         tac_buffer_print(out, "%s", number ? "yes" : "no");
     else
         tac_buffer_print(out, "%.*f", fabs(value) < 10 && value != floor(value), value);

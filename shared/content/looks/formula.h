@@ -5,54 +5,10 @@
 
 #include "world/world.h"
 
-typedef enum tac_formula_op {
-    TAC_FORMULA_NUMBER,
-    TAC_FORMULA_SELF,
-    TAC_FORMULA_TARGET,
-    TAC_FORMULA_VIEWER,
-    TAC_FORMULA_TICK,
-    TAC_FORMULA_ARGUMENT, /* of the event: `field` is its list */
-    /* These are of the entity or type that is the first operand. */
-    TAC_FORMULA_FIELD, /* or a list's length; with a second operand, that item */
-    TAC_FORMULA_CONTAINS,
-    TAC_FORMULA_ENABLED,
-    TAC_FORMULA_HAS,
-    TAC_FORMULA_OWNER,
-    TAC_FORMULA_TYPE,
-    TAC_FORMULA_SEAT,    /* the entity of the seat with that number */
-    TAC_FORMULA_FRIENDS, /* of two seats */
-    /* In the order of their tokens. */
-    TAC_FORMULA_OR,
-    TAC_FORMULA_AND,
-    TAC_FORMULA_EQUAL,
-    TAC_FORMULA_NOT_EQUAL,
-    TAC_FORMULA_LESS,
-    TAC_FORMULA_LESS_OR_EQUAL,
-    TAC_FORMULA_GREATER,
-    TAC_FORMULA_GREATER_OR_EQUAL,
-    TAC_FORMULA_PLUS,
-    TAC_FORMULA_MINUS,
-    TAC_FORMULA_TIMES,
-    TAC_FORMULA_OVER,
-    TAC_FORMULA_MODULO,
-    /* Functions of numbers. */
-    TAC_FORMULA_MIN,
-    TAC_FORMULA_MAX,
-    TAC_FORMULA_ABS,
-    TAC_FORMULA_FLOOR,
-    TAC_FORMULA_CEIL,
-    TAC_FORMULA_ROUND,
-    TAC_FORMULA_IF,
-} tac_formula_op;
-
 typedef struct tac_formula {
-    tac_formula_op op;
-    tac_kind kind;
-    tac_labels labels;
-    bool is_seat;  /* an int that numbers one */
-    int32_t field; /* or a component */
-    double number;
-    const struct tac_formula *operands[3];
+    const struct tac_expr *expr;
+    tac_labels labels; /* if its value is of an enumeration */
+    bool is_seat;      /* its value is a seat's number, which is printed as the player's name */
 } tac_formula;
 
 /* What a formula is asked about. */

@@ -20,10 +20,9 @@ static void read_figure(tac_look_reader *reader, const tac_xml *node)
     figure.of = tac_look_formula(reader, node, "of");
     figure.counted = tac_look_types(reader, node, "count");
     figure.colour = tac_look_colour(reader, node, "fill", white);
-    figure.show =
-        shows[tac_read_choice(reader->loader->report, node, "show", "both top table world", 0)];
+    figure.show = shows[tac_read_choice(reader->report, node, "show", "both top table world", 0)];
     if (!figure.counted && !tac_xml_get(node, "value").text)
-        TAC_MISTAKE(reader->loader, node->spot, "<figure> needs 'value', 'count' or both");
+        TAC_MISTAKE(reader, node->spot, "<figure> needs 'value', 'count' or both");
     else if (tac_look_has_room(reader, node, reader->look->figures.count, TAC_MAX_LOOK_ITEMS))
         TAC_APPEND(reader->look->figures, figure);
 }
@@ -50,8 +49,15 @@ static void check_type(tac_look_reader *reader, tac_spot spot, const tac_argumen
 {
     const tac_schema *schema = reader->schema;
     if (argument->has >= 0 && !tac_type_part(&schema->types.items[type], argument->has))
-        TAC_MISTAKE(reader->loader, spot, "%s must have %s, and a %s does not", argument->name,
+        TAC_MISTAKE(reader, spot, "%s must have %s, and a %s does not", argument->name,
                     schema->components.items[argument->has].name, schema->types.items[type].name);
+}
+
+/* A parameter's type is numbered by the game's files, which need not agree with the schema. */
+static bool is_constant_type(const tac_schema *schema, const tac_expr *expr)
+{
+    return expr->node == TAC_NODE_CONSTANT && expr->kind == TAC_TYPE &&
+           expr->value < schema->types.count;
 }
 
 static void read_argument(tac_look_reader *reader, const tac_xml *node, tac_look_action *action)
@@ -62,17 +68,17 @@ static void read_argument(tac_look_reader *reader, const tac_xml *node, tac_look
     for (int32_t a = 0; a < signature->argument_count; a++) {
         tac_suggestion_consider(&near, signature->arguments[a].name);
         if (strcmp(signature->arguments[a].name, node->tag) != 0) continue;
-        if (!value.text) TAC_MISTAKE(reader->loader, node->spot, "<%s> needs a value", node->tag);
+        if (!value.text) TAC_MISTAKE(reader, node->spot, "<%s> needs a value", node->tag);
         const tac_formula *given = tac_look_parse(reader, value, signature->arguments[a].labels);
-        if (given && given->op == TAC_FORMULA_NUMBER && given->kind == TAC_TYPE) {
-            action->type = (int32_t)given->number;
+        if (given && is_constant_type(reader->schema, given->expr)) {
+            action->type = given->expr->value;
             check_type(reader, value.spot, &signature->arguments[a], action->type);
         }
         action->arguments[a] = given;
         return;
     }
-    TAC_MISTAKE(reader->loader, node->spot, "'%s' has no argument '%s'%s", signature->name,
-                node->tag, tac_suggestion_phrase(&near));
+    TAC_MISTAKE(reader, node->spot, "'%s' has no argument '%s'%s", signature->name, node->tag,
+                tac_suggestion_phrase(&near));
 }
 
 static char read_key(tac_look_reader *reader, const tac_xml *node)
@@ -81,7 +87,7 @@ static char read_key(tac_look_reader *reader, const tac_xml *node)
     if (!key.text) return '\0';
     char letter = tac_to_lower(key.text[0]);
     if (letter >= 'a' && letter <= 'z' && !key.text[1]) return letter;
-    TAC_MISTAKE(reader->loader, key.spot, "a key is one letter from A to Z");
+    TAC_MISTAKE(reader, key.spot, "a key is one letter from A to Z");
     return '\0';
 }
 
@@ -91,23 +97,22 @@ static void read_action(tac_look_reader *reader, const tac_xml *node)
     tac_look_action action = {tac_look_command(reader, tac_xml_get(node, "command"))};
     if (action.command < 0) return;
     TAC_EACH_CHILD(child, node) read_argument(reader, child, &action);
-    reader->type = action.type;
+    if (action.type) reader->names.it = tac_expr_constant(reader->arena, TAC_TYPE, action.type);
     action.units = tac_look_types(reader, node, "for");
     action.targets = tac_look_types(reader, node, "on");
     action.when = tac_look_condition(reader, node, "when");
     action.enabled = tac_look_condition(reader, node, "enabled");
     action.about = tac_look_phrase(reader, node, "about");
     action.key = read_key(reader, node);
-    action.in_menu = tac_read_bool(reader->loader->report, node, "menu", false);
+    action.in_menu = tac_read_bool(reader->report, node, "menu", false);
     action.ground =
-        (tac_placing)tac_read_choice(reader->loader->report, node, "ground", "open blocked any", 0);
-    action.icon =
-        tac_read_choice(reader->loader->report, node, "icon", TAC_ACTION_ICONS, TAC_ICON_NONE);
+        (tac_placing)tac_read_choice(reader->report, node, "ground", "open blocked any", 0);
+    action.icon = tac_read_choice(reader->report, node, "icon", TAC_ACTION_ICONS, TAC_ICON_NONE);
     action.label = tac_look_text(
         reader, node, "label",
         action.type ? look->drawings[action.type].label
                     : tac_look_words(reader, reader->schema->commands.items[action.command].name));
-    reader->type = 0;
+    reader->names.it = NULL;
     bool is_click = node->element == TAC_XML_CLICK;
     if (!tac_look_has_room(reader, node, is_click ? look->clicks.count : look->buttons.count,
                            TAC_MAX_LOOK_ITEMS))
@@ -124,7 +129,7 @@ static void read_shortcut(tac_look_reader *reader, const tac_xml *node)
     shortcut.types = tac_look_types(reader, node, "for");
     shortcut.where = tac_look_condition(reader, node, "where");
     shortcut.key = read_key(reader, node);
-    shortcut.all = tac_read_bool(reader->loader->report, node, "all", false);
+    shortcut.all = tac_read_bool(reader->report, node, "all", false);
     if (tac_look_has_room(reader, node, reader->look->shortcuts.count, TAC_MAX_LOOK_ITEMS))
         TAC_APPEND(reader->look->shortcuts, shortcut);
 }
@@ -144,8 +149,8 @@ static int32_t find_event(tac_look_reader *reader, tac_text name)
         if (event && !strcmp(event, name.text)) return c;
         if (event) tac_suggestion_consider(&near, event);
     }
-    TAC_MISTAKE(reader->loader, name.spot, "there is no event '%s' with presentation=\"true\"%s",
-                name.text, tac_suggestion_phrase(&near));
+    TAC_MISTAKE(reader, name.spot, "there is no event '%s' with presentation=\"true\"%s", name.text,
+                tac_suggestion_phrase(&near));
     return -1;
 }
 
@@ -155,20 +160,20 @@ static void read_reaction(tac_look_reader *reader, const tac_xml *node)
     tac_reaction reaction = {event.text ? find_event(reader, event) : -1};
     reaction.rises = tac_look_formula(reader, node, "rises");
     if (!event.text == !tac_xml_get(node, "rises").text)
-        TAC_MISTAKE(reader->loader, node->spot, "<notice> needs either 'event' or 'rises'");
+        TAC_MISTAKE(reader, node->spot, "<notice> needs either 'event' or 'rises'");
     if (reaction.event < 0 && !reaction.rises) return;
-    reader->event = reaction.event;
+    reader->names.event = reaction.event;
     reaction.when = tac_look_condition(reader, node, "when");
     reaction.seat = tac_look_formula(reader, node, "seat");
     reaction.size = tac_look_formula(reader, node, "size");
     if (node->element == TAC_XML_FLASH && !reaction.size)
         reaction.size = tac_look_constant(reader, TAC_INT, 1);
     reaction.text = tac_look_phrase(reader, node, "text");
-    reaction.kind = (tac_notice_kind)tac_read_choice(reader->loader->report, node, "kind",
+    reaction.kind = (tac_notice_kind)tac_read_choice(reader->report, node, "kind",
                                                      "news alert hint achievement", 0);
     reaction.every_seconds = tac_look_number(reader, node, "every", 0, 3600, 0);
     reaction.colour = tac_look_colour(reader, node, "fill", white);
-    reader->event = -1;
+    reader->names.event = -1;
     if (tac_look_has_room(reader, node, reader->look->reactions.count, TAC_MAX_LOOK_ITEMS))
         TAC_APPEND(reader->look->reactions, reaction);
 }
@@ -185,9 +190,7 @@ static void add_default_figures(tac_look_reader *reader)
     int32_t show = TAC_SHOW_TOP | TAC_SHOW_TABLE;
     TAC_APPEND(reader->look->figures,
                (tac_figure){"Units", .counted = placed, .colour = white, .show = show});
-    const char *name =
-        reader->loader->root ? tac_xml_get(reader->loader->root, "seat-type").text : NULL;
-    int32_t seat_type = name ? tac_schema_type(schema, name) : -1;
+    int32_t seat_type = reader->resolver->model->rules.seat_type;
     for (int32_t c = 0; seat_type > 0 && c < schema->types.items[seat_type].column_count; c++) {
         int32_t number = schema->types.items[seat_type].columns[c].field;
         const tac_field *field = number < 0 ? NULL : &schema->fields.items[number];
@@ -272,9 +275,8 @@ static void add_default_actions(tac_look_reader *reader)
 
 void tac_look_read_interface(tac_look_reader *reader)
 {
-    tac_nodes looks = reader->loader->declarations[TAC_XML_LOOK];
-    for (int32_t i = 0; i < looks.count; i++) {
-        TAC_EACH_CHILD(node, looks.items[i])
+    for (int32_t i = 0; i < reader->nodes.count; i++) {
+        TAC_EACH_CHILD(node, reader->nodes.items[i])
         {
             switch (node->element) {
             case TAC_XML_FIGURE: read_figure(reader, node); break;

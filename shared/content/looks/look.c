@@ -17,40 +17,86 @@ static void read_heading(tac_look_reader *reader, const tac_xml *node)
         look->ground = tac_look_colour(reader, child, "fill", look->ground);
         look->patches = tac_look_colour(reader, child, "patches", look->ground);
         look->blocked = tac_look_colour(reader, child, "blocked", look->blocked);
-        look->rocky =
-            tac_read_choice(reader->loader->report, child, "style", "walls rocks", look->rocky);
+        look->rocky = tac_read_choice(reader->report, child, "style", "walls rocks", look->rocky);
     }
 }
 
-tac_look *tac_look_build(tac_loader *loader, const tac_schema *schema)
+/* Whether any bool field named `defeated` is true on self. NULL if the game has no such field. */
+static const tac_expr *any_defeated_field(tac_look_reader *reader)
 {
-    bool is_checking = schema == loader->schema;
+    const tac_expr *any = NULL;
+    for (int32_t f = 0; f < reader->schema->fields.count; f++) {
+        const tac_field *field = &reader->schema->fields.items[f];
+        if (field->kind == TAC_BOOL && !strcmp(field->name, "defeated"))
+            any = tac_expr_either(reader->arena, any, tac_make_field(reader->resolver, NULL, f));
+    }
+    return any;
+}
+
+/* <game defeated> comes first. Failing that it is the look's `defeated`, which has been read, and
+ * failing that a field of that name. In every case a seat whose entity is gone is defeated. */
+static void read_defeat(tac_look_reader *reader, tac_text stated)
+{
+    tac_resolver *resolver = reader->resolver;
+    const int32_t *seat_type = &resolver->model->rules.seat_type;
+    const tac_formula *of_look = reader->look->defeated;
+    const tac_expr *test = of_look ? of_look->expr : any_defeated_field(reader);
+    if (stated.text && !*seat_type)
+        TAC_MISTAKE(reader, stated.spot,
+                    "'defeated' is asked of each seat's entity, so the game needs a seat-type");
+    else if (stated.text)
+        test = tac_parse(&(tac_environment){resolver, true, NULL, seat_type, 1, .on_view = true},
+                         stated, (tac_shape){TAC_BOOL});
+
+    const tac_expr *zero = tac_expr_constant(reader->arena, TAC_INT, 0);
+    const tac_expr *self = tac_make_leaf(resolver, TAC_NODE_SELF, TAC_ENTITY, 0);
+    const tac_expr *type = tac_make_leaf(resolver, TAC_NODE_TYPE, TAC_TYPE, 0);
+    const tac_expr *is_gone =
+        tac_expr_both(reader->arena, tac_make_op(resolver, TAC_OP_LESS, TAC_BOOL, zero, self),
+                      tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, type, zero));
+    tac_expr either = {TAC_NODE_REAL, .kind = TAC_BOOL, .value = TAC_REAL_OR,
+                       .operands = {is_gone, test}};
+    reader->look->defeated = tac_look_wrap(reader, tac_expr_make(reader->arena, NULL, either));
+}
+
+tac_look *tac_look_build(const tac_loader *loader, const tac_schema *schema)
+{
+    TAC_ASSERT(schema->names.count);
     tac_look *look = TAC_NEW(tac_look);
     *look = (tac_look){schema, .about = "", .ground = {74, 84, 82, 255},
                        .patches = {66, 76, 76, 255}, .blocked = {140, 142, 146, 255}};
-    tac_look_reader reader = {loader, is_checking, look, schema, &look->arena, .event = -1};
+    /* Only a loader that has run every pass has read the maps, and so knows every @name. */
+    tac_resolver resolver = {tac_look_model_create(loader, schema), &look->arena, loader->report,
+                             loader->resolver->default_spot,
+                             .lacks_entity_names = !loader->model->is_finished};
+    tac_look_reader reader = {look,         schema,         loader->declarations[TAC_XML_LOOK],
+                              &look->arena, loader->report, &resolver,
+                              {.event = -1}};
     look->title = tac_look_words(&reader, schema->game);
-    reader.parents = TAC_ARENA_NEW(&look->arena, int32_t, schema->types.count);
-    tac_nodes types = loader->declarations[TAC_XML_TYPE];
-    for (int32_t i = 0; i < types.count; i++) {
-        const char *parent = tac_xml_get(types.items[i], "extends").text;
-        int32_t type = tac_schema_type(schema, tac_xml_get(types.items[i], "name").text);
-        if (parent && type > 0) reader.parents[type] = tac_max(tac_schema_type(schema, parent), 0);
-    }
-    tac_nodes looks = loader->declarations[TAC_XML_LOOK];
-    for (int32_t i = 0; i < looks.count; i++) read_heading(&reader, looks.items[i]);
+    for (int32_t i = 0; i < reader.nodes.count; i++) read_heading(&reader, reader.nodes.items[i]);
+    bool has_game = loader->root && loader->root->element == TAC_XML_GAME;
+    read_defeat(&reader, has_game ? tac_xml_get(loader->root, "defeated") : (tac_text){0});
     tac_look_read_drawings(&reader);
     tac_look_read_interface(&reader);
+    tac_model_destroy(resolver.model);
     return look;
 }
 
 tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema)
 {
-    tac_loader *outline = tac_loader_create(game->entry ? game : &(tac_content_desc){0}, NULL);
-    tac_loader_read_params(outline);
-    tac_look *look = tac_look_build(outline, schema);
-    tac_loader_destroy(outline);
+    TAC_ASSERT(game && schema);
+    tac_loader *loader = tac_loader_create(game->entry ? game : &(tac_content_desc){0}, NULL);
+    tac_loader_read_params(loader);
+    tac_look *look = tac_look_build(loader, schema);
+    look->loader = loader;
     return look;
+}
+
+bool tac_look_is_defeated(const tac_look *look, const tac_world *world, int32_t seat)
+{
+    TAC_ASSERT(world->schema->fields.count == look->schema->fields.count);
+    tac_formula_scope scope = {world, tac_world_seat(world, seat), .viewer = seat};
+    return seat > 0 && tac_formula_holds(look->defeated, &scope);
 }
 
 void tac_look_destroy(tac_look *look)
@@ -61,6 +107,7 @@ void tac_look_destroy(tac_look *look)
     free(look->clicks.items);
     free(look->shortcuts.items);
     free(look->reactions.items);
+    if (look->loader) tac_loader_destroy(look->loader);
     tac_arena_free(&look->arena);
     free(look);
 }

@@ -158,7 +158,7 @@ typedef struct tac_look {
     const tac_schema *schema;
     const char *title, *about;
     float span;                  /* world units across the window at first; 0 is the whole map */
-    const tac_formula *defeated; /* of a seat's entity; may be NULL */
+    const tac_formula *defeated; /* of a seat's entity; see tac_look_is_defeated */
     tac_colour ground, patches, blocked;
     bool rocky;
     tac_drawing *drawings; /* by type */
@@ -166,15 +166,16 @@ typedef struct tac_look {
     TAC_ARRAY(tac_look_action) buttons, clicks;
     TAC_ARRAY(tac_shortcut) shortcuts;
     TAC_ARRAY(tac_reaction) reactions;
+    struct tac_loader *loader; /* if not NULL, the look owns it; formulas borrow from its model */
     tac_arena arena;
 } tac_look;
 
 /* Never fails: whatever is missing or mistaken gets a default. With no entry there are no files.
  * The schema must outlive the look. */
 tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema);
-struct tac_loader;
-tac_look *tac_look_build(struct tac_loader *loader, const tac_schema *schema);
 void tac_look_destroy(tac_look *look);
+/* The same as tac_content_is_defeated, for a client that has the look but cannot load the game. */
+bool tac_look_is_defeated(const tac_look *look, const tac_world *world, int32_t seat);
 
 /* Where a command's arguments can come from in a window. Each is a place, or -1. */
 typedef struct tac_open_arguments {

@@ -1,38 +1,41 @@
-/* Inside the reading of a look. Each function reports what is mistaken, and gives a default. */
+/* Reading a look. Each function reports its mistakes, and then gives a default. */
 #ifndef TAC_CONTENT_LOOKS_READER_H
 #define TAC_CONTENT_LOOKS_READER_H
 
+#include "content/expr/formulas.h"
 #include "content/loader/loader.h"
 #include "content/looks/look.h"
 
+/* Reads the look among a loader's declarations, against a finished schema. The loader must have
+ * read at least its parameters, and its model must outlive the look. Mistakes go to its report. */
+tac_look *tac_look_build(const tac_loader *loader, const tac_schema *schema);
+/* The caller destroys the result (names.c). */
+tac_model *tac_look_model_create(const tac_loader *loader, const tac_schema *schema);
+
 typedef struct tac_look_reader {
-    tac_loader *loader; /* only its report, parameters, <look>s and <type>s are used */
-    bool is_checking;   /* and then the names that it has declared */
     tac_look *look;
     const tac_schema *schema;
-    tac_arena *arena;
-    int32_t *parents; /* by type, or 0 */
-
-    /* What the formulas now being read may name. */
-    int32_t event;   /* a component, or -1 */
-    int32_t type;    /* what `it` stands for, or 0 */
-    bool in_drawing; /* and then `it` is the type of self, which may inherit the drawing */
+    tac_nodes nodes;  /* the <look>s */
+    tac_arena *arena; /* the look's */
+    tac_report *report;
+    tac_resolver *resolver;
+    tac_formula_names names; /* for the formulas that are now being read */
+    bool in_drawing;
 } tac_look_reader;
 
-/* --- formula_read.c. Absent or mistaken text gives NULL. */
+/* --- Attributes (attributes.c). A formula that is absent or has a mistake is NULL. */
 
 /* `labels` are those that a bare word may be one of. */
 const tac_formula *tac_look_parse(tac_look_reader *reader, tac_text text, tac_labels labels);
 const tac_formula *tac_look_formula(tac_look_reader *reader, const tac_xml *node, const char *name);
-/* As above, but what is mistaken never holds. */
+/* The same, except that a formula with a mistake is false. (A NULL condition holds.) */
 const tac_formula *tac_look_condition(tac_look_reader *reader, const tac_xml *node,
                                       const char *name);
 tac_phrase tac_look_phrase(tac_look_reader *reader, const tac_xml *node, const char *name);
-const tac_formula *tac_look_constant(tac_look_reader *reader, tac_kind kind, double number);
-/* A field of `self`. */
+/* These make a formula from a tree, from a constant, and from a field of `self`. */
+const tac_formula *tac_look_wrap(tac_look_reader *reader, const tac_expr *expr);
+const tac_formula *tac_look_constant(tac_look_reader *reader, tac_kind kind, int32_t value);
 const tac_formula *tac_look_own_field(tac_look_reader *reader, int32_t field);
-
-/* --- values.c: attributes. */
 
 float tac_look_number(tac_look_reader *reader, const tac_xml *node, const char *name, float low,
                       float high, float fallback);
@@ -42,13 +45,14 @@ tac_colour tac_look_colour(tac_look_reader *reader, const tac_xml *node, const c
                            tac_colour fallback);
 const char *tac_look_text(tac_look_reader *reader, const tac_xml *node, const char *name,
                           const char *fallback);
+/* Returns a name as tac_print_as_words prints it. */
 const char *tac_look_words(tac_look_reader *reader, const char *name);
-/* Types, with those that extend them, and components, with the types that have them. */
+/* Reads a list of types and components. A type includes those that extend it, and a component
+ * stands for the types that have it. */
 tac_type_set tac_look_types(tac_look_reader *reader, const tac_xml *node, const char *name);
-/* Each gives -1 if the name is unknown. */
-int32_t tac_look_type(tac_look_reader *reader, tac_text name);
+/* Returns -1 if the name is unknown. */
 int32_t tac_look_command(tac_look_reader *reader, tac_text name);
-/* False, after reporting it, if a list of this length is full. */
+/* Reports a mistake and returns false if a list that has `count` items is full. */
 bool tac_look_has_room(tac_look_reader *reader, const tac_xml *node, int32_t count, int32_t limit);
 
 /* --- drawings.c and interface.c. */

@@ -13,7 +13,7 @@
  * Places are defined in grammar.c. An attribute that ends in '!' is required. A tag of NULL is any.
  */
 #define TAC_ELEMENTS(ELEMENT)                                                                      \
-    ELEMENT(GAME, "game", ROOT, SECTIONS, "name tick-rate seat-type min-teams")                    \
+    ELEMENT(GAME, "game", ROOT, SECTIONS, "name tick-rate seat-type min-teams defeated")           \
     ELEMENT(INCLUDE, "include", SECTIONS | COMPONENTS | TYPES | COMMANDS | EVENTS, 0, "file!")     \
     ELEMENT(PARAM, "param", ROOT | SECTIONS | SCENARIO, 0,                                         \
             "name! default! type min max extend about")                                            \
