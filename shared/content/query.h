@@ -1,6 +1,6 @@
-/* An expression from outside the game's files, asked of a world: what a test expects, say. It has
- * no `self`, so it starts from a name (`@dean.StudyInfo.credits`), from `world`, from `seat(1)` or
- * from `entity(7)`. */
+/* A query is an expression from outside the game's files that is evaluated on a world, such as a
+ * script's expectation. It has no `self`, so it starts from a name (`@dean.StudyInfo.credits`),
+ * from `world`, from `seat(1)` or from `entity(7)`. */
 #ifndef TAC_CONTENT_QUERY_H
 #define TAC_CONTENT_QUERY_H
 

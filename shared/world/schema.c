@@ -8,7 +8,8 @@
 /* Scopes in the map of names. A field's scope is its component's number. */
 enum { COMPONENTS = -1, TYPES = -2, COMMANDS = -3 };
 
-enum { MOST_INDEXED_PAIRS = 1 << 20 }; /* of a type and a component */
+/* The most pairs of a type and a component for which `part_of` is built. */
+enum { MOST_INDEXED_PAIRS = 1 << 20 };
 
 static const tac_field match_fields[TAC_MATCH_FIELD_COUNT] = {
     [TAC_MATCH_SEATS] = {.name = "seats", .advances = -1},

@@ -24,10 +24,12 @@ typedef struct tac_field {
     tac_send send;
     bool shared;
     int32_t max; /* a list's capacity, or 0 */
-    int32_t
-        advances; /* the field that this one is added to on each tick, or -1: a hint to deltas */
+    /* The field that this one is added to on each tick, or -1. It helps deltas to predict. */
+    int32_t advances;
     int32_t component; /* derived */
-    int32_t column;    /* derived: from the component's first. A list's items are in the next. */
+    /* Derived: its column, counted from the component's first. A list's items are in the next
+     * column. */
+    int32_t column;
 } tac_field;
 
 typedef struct tac_component {
@@ -35,7 +37,7 @@ typedef struct tac_component {
     int32_t field_count;
     const char *event;                 /* the kind of event that it stores in the world, or NULL */
     int32_t first_field, column_count; /* derived */
-    int32_t *types, type_count;        /* derived: those that have it, in order */
+    int32_t *types, type_count;        /* derived: the types that have it, in order */
 } tac_component;
 
 /* A shared field's value, or the value that a field starts with. For a list, `value` is its length.
@@ -59,7 +61,7 @@ enum { TAC_COLUMN_ID, TAC_COLUMN_OWNER, TAC_COLUMN_SWITCHES };
 
 typedef struct tac_layout {
     int32_t stride; /* values in a row: 1, or a list's capacity */
-    bool is_items;  /* of a list whose lengths are in the column before */
+    bool is_items;  /* it holds a list's items; the lengths are in the column before */
     int32_t field;  /* or -1 for the id, the owner and the switches */
     int32_t rate;   /* the column that advances this one, or -1 */
     tac_send send;
@@ -71,19 +73,22 @@ typedef struct tac_type {
     int32_t part_count;
     tac_layout *columns; /* derived */
     int32_t column_count;
-    const uint16_t
-        *part_of; /* derived: by component, one more than its part's place; NULL in a vast game */
-    const int32_t *remembered; /* derived: the columns that a glimpse holds, in order */
+    /* Derived: for each component, 1 + the index of its part, or 0. It is NULL if the game has too
+     * many types and components for such a table. */
+    const uint16_t *part_of;
+    /* Derived: the columns that a seat remembers of an entity under fog, in order. */
+    const int32_t *remembered;
     int32_t remembered_count;
     int64_t row_values; /* derived: the sum of the strides */
 } tac_type;
 
-/* What a command looks like from outside: enough to write, check and print one. */
+/* A command's arguments and its signature, below, are enough to write, check and print the
+ * command. */
 typedef struct tac_argument {
     const char *name;
     tac_kind kind;
     tac_labels labels;
-    int32_t low, high; /* of the 32-bit value, both included */
+    int32_t low, high; /* the limits of the 32-bit value, both included */
     int32_t has;       /* the component that an entity or type must have, or -1 */
     bool own;          /* the entity must belong to the sender */
     bool optional;     /* the entity or type may be none */
@@ -107,8 +112,8 @@ typedef enum tac_match_field {
     TAC_MATCH_WINNER,
     TAC_MATCH_LAST_ID,
     TAC_MATCH_ID_SPAN,  /* living ids differ modulo this; see entities.c */
-    TAC_MATCH_PRESENT,  /* by seat, from index 0 for seat 1 */
-    TAC_MATCH_ENTITIES, /* likewise: each seat's entity */
+    TAC_MATCH_PRESENT,  /* a list with an item for each seat; seat 1 is at index 0 */
+    TAC_MATCH_ENTITIES, /* a list of each seat's entity, in the same order */
     TAC_MATCH_FIELD_COUNT,
 } tac_match_field;
 
@@ -132,7 +137,7 @@ typedef struct tac_schema {
     TAC_ARRAY(const char *) texts; /* number 0 is "" */
     TAC_ARRAY(tac_signature) commands;
 
-    /* What has a meaning to the engine. Each is -1 if the game lacks it. */
+    /* These have a meaning to the engine. Each is -1 if the game lacks it. */
     int32_t names_component; /* the world's component whose fields hold the named entities */
     int32_t position[2];     /* the fields x and y; see tac_schema_set_position */
     int32_t team_field;      /* the field that holds a seat's team */
@@ -144,7 +149,7 @@ typedef struct tac_schema {
     tac_arena arena;       /* holds whatever the members above point to */
 } tac_schema;
 
-/* With Match, the empty text, and the commands "join" and "leave" in place. */
+/* Returns a schema that has only Match, the empty text, and the commands "join" and "leave". */
 tac_schema *tac_schema_create(void);
 /* Checks everything that readers of the schema rely on, and derives the rest. */
 bool tac_schema_finish(tac_schema *schema, tac_error *error);
@@ -156,7 +161,7 @@ void tac_schema_set_position(tac_schema *schema, int32_t x, int32_t y);
  * entity, and neither is sent. The schema's types must have been indexed. */
 bool tac_schema_can_hide(const tac_schema *schema, int32_t field);
 
-/* The form in which it travels: one MessagePack array. Equal schemas give equal bytes. */
+/* A schema is sent and stored as one MessagePack array. Equal schemas give equal bytes. */
 void tac_schema_write(const tac_schema *schema, tac_buffer *out);
 tac_schema *tac_schema_read(tac_bytes bytes, tac_error *error);
 
@@ -169,7 +174,7 @@ int32_t tac_labels_find(tac_labels labels, const char *name);
 
 const char *tac_kind_name(tac_kind kind);
 
-/* NULL if the type lacks the component. */
+/* These return NULL if the type lacks the component. */
 __attribute__((cold, pure)) const tac_part *tac_type_search(const tac_type *type,
                                                             int32_t component);
 static inline const tac_part *tac_type_part(const tac_type *type, int32_t component)

@@ -196,6 +196,7 @@ static void mark_by_name(tac_schema *schema, bool states_fog)
 
 void tac_schema_write(const tac_schema *schema, tac_buffer *out)
 {
+    TAC_ASSERT(schema->names.count);
     /* The fog field is written only where its name would mislead a reader. */
     int32_t fog_field = schema->has_fog ? schema->fog_field : -1;
     bool states_fog = fog_field != fog_field_by_name(schema);

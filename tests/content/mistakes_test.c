@@ -286,7 +286,8 @@ Test(mistakes, one_run_reports_them_all_in_order)
     tac_buffer_free(&log);
 }
 
-/* Words of the shipped games are swapped and dropped. What loads must run; the sanitizers judge. */
+/* Words of the shipped games are swapped and dropped. Whatever still loads is run, so that the
+ * sanitizers can find any fault. */
 Test(mistakes, a_mangled_game_is_refused_or_runs)
 {
     for (const tac_shipped_game *game = tac_shipped_games; game->name; game++) {

@@ -1,6 +1,6 @@
 /* Maps. An input is [map, tileset, template, trips, cells, project]. The cells take the place of a
- * '%' in the map, in base64, so that the mutator can change them beneath that and beneath their
- * compression. */
+ * '%' in the map, in base64, so that the mutator can change them before they are compressed and
+ * encoded. */
 #include <sodium.h>
 #include <string.h>
 #include <zlib.h>

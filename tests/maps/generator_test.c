@@ -21,7 +21,7 @@ static bool is_open(const tac_terrain *t, int32_t x, int32_t y)
            !(t->blocked[y * ((t->width + 31) / 32) + x / 32] >> x % 32 & 1);
 }
 
-/* For a square body that reaches this far from its middle cell. */
+/* Whether there is room for a square body that reaches this far from its middle cell. */
 static bool has_room(const tac_terrain *t, int32_t x, int32_t y, int32_t reach)
 {
     for (int32_t j = -reach; j <= reach; j++)
@@ -35,7 +35,8 @@ static int32_t cell_of(const tac_terrain *t, tac_location p)
     return p.y / TAC_ONE * t->width + p.x / TAC_ONE;
 }
 
-/* Steps from the first start, plus one; 0 where the body cannot go. The caller frees it. */
+/* Returns for each cell 1 + its steps from the first start, or 0 if the body cannot reach it. The
+ * caller frees the result. */
 static int32_t *flood(const tac_terrain *t, int32_t reach)
 {
     int32_t *steps = tac_allocate(tac_offset(t->width, t->height), sizeof *steps);
@@ -108,8 +109,8 @@ static bool has_near(const tac_terrain *t, double x, double y, bool open)
     return false;
 }
 
-/* Turned by one seat, a map lies on itself: exactly for half and quarter turns, and otherwise but
- * for a few cells at the edges of rock. */
+/* A map that is turned by one seat must match itself. Half and quarter turns match exactly, and
+ * others may differ in a few cells at the edges of rock. */
 static void check_symmetric(const sample *s)
 {
     const tac_terrain *t = &s->terrain;

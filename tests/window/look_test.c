@@ -3,7 +3,7 @@
 
 #include "support/game.h"
 
-/* With places for the look's heading and for a detail. */
+/* With places for more of the scenario, and for a detail's text. */
 static const char game[] =
     "<game name='fort' seat-type='player'><param name='lives' default='3'/>"
     "<param name='share' default='$lives * 0.5'/><param name='motto' type='text' default='x'/>"

@@ -1,5 +1,5 @@
-/* Trees that the loader makes up, for what is written in other words than expressions and effects.
- */
+/* Building expressions and effects directly, for the parts of a game that are not written as
+ * text. */
 #include "content/expr/parser.h"
 
 void tac_chain_add(tac_resolver *resolver, tac_chain *chain, tac_effect effect)
@@ -41,7 +41,7 @@ tac_effect tac_make_set(const tac_environment *env, int32_t field, const tac_exp
                         .value = value, .spot = spot};
 }
 
-/* Of two writes to another entity, the one that makes a fact true wins. */
+/* If two entities write the same fact of a third, the write that makes it true wins. */
 void tac_chain_fact(tac_environment *env, tac_chain *chain, const tac_field_decl *fact,
                     const tac_expr *entity, const tac_expr *value, tac_spot spot)
 {
@@ -57,7 +57,8 @@ void tac_chain_fact(tac_environment *env, tac_chain *chain, const tac_field_decl
         tac_chain_add(resolver, chain, write);
     }
     if (!fact->deadline) return;
-    write = tac_make_set(env, fact->deadline, zero, spot); /* so that it is remembered afresh */
+    /* Clearing the deadline makes the fact's memory start again. */
+    write = tac_make_set(env, fact->deadline, zero, spot);
     write.entity = entity;
     tac_chain_add(resolver, chain, write);
 }

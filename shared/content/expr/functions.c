@@ -13,7 +13,7 @@ typedef struct call {
 
 typedef struct function {
     const char *name;
-    int32_t least, most; /* arguments */
+    int32_t least, most; /* the number of arguments */
     tac_term (*build)(call *c);
     tac_op op;
     bool needs_simulation;
@@ -86,13 +86,14 @@ static tac_term build_if(call *c)
 static tac_term build_rounding(call *c)
 {
     if (!unify_numbers(c)) return TAC_BAD_TERM;
-    c->arguments[0].truncated = false; /* it is plainly meant */
+    /* Rounding shows that the author means to drop the fraction, so there is no warning. */
+    c->arguments[0].truncated = false;
     bool whole = c->arguments[0].expr->kind == TAC_INT;
     return tac_op_term(c->parser, whole ? TAC_OP_COPY : c->function->op, TAC_INT, c->arguments, 1,
                        c->spot);
 }
 
-/* Of fixed arguments, giving a fixed. */
+/* Builds a function whose arguments and result are all fixed. */
 static tac_term build_real(call *c)
 {
     for (int32_t i = 0; i < c->count; i++) c->arguments[i] = coerced(c, i, TAC_FIXED);
@@ -131,7 +132,8 @@ static tac_term build_distance(call *c)
             c->arguments[c->count] = coordinate(c, ends[c->count / 2], c->count % 2 ? "y" : "x");
     }
     for (int32_t i = 0; i < c->count; i++) c->arguments[i] = coerced(c, i, TAC_FIXED);
-    for (int32_t i = 0; c->count == 4 && i < 4; i++) /* which are places in the world */
+    /* Coordinates are places in the world, so they stop at its edge. */
+    for (int32_t i = 0; c->count == 4 && i < 4; i++)
         c->arguments[i].expr = tac_expr_narrow(c->parser->resolver->arena, c->arguments[i].expr);
     for (int32_t i = 0; c->count == 4 && i < 2; i++)
         c->arguments[i] = binary(c, TAC_OP_GAP, TAC_FIXED, c->arguments[i], c->arguments[i + 2]);
@@ -285,8 +287,8 @@ static tac_term build_blocked(call *c)
     return good ? tac_node_term(c->parser, node) : TAC_BAD_TERM;
 }
 
-/* Takes an entity, or an x and a y, from the arguments at `*next`. An entity must be alive, which
- * is added to `alive`. Returns the entity, or the constant `none`. */
+/* Takes an entity, or an x and a y, from the arguments at `*next`. For an entity, it adds the test
+ * that the entity is alive to `alive`. Returns the entity, or the constant `none`. */
 static tac_term take_place(call *c, int32_t *next, tac_term place[2], tac_term *alive)
 {
     tac_term first = *next < c->count ? c->arguments[*next] : TAC_BAD_TERM;

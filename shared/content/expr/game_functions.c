@@ -24,8 +24,8 @@ static bool may_expand(tac_parser *parser, const tac_xml *node, tac_spot spot)
     return resolver->expanded_bytes <= MOST_EXPANDED_BYTES;
 }
 
-/* The caller's locals keep their numbers, since the arguments may read them, but lose their names.
- */
+/* Parses a function's body with its arguments in scope. The caller's locals keep their numbers,
+ * since the arguments may read them, but the body cannot name them. */
 static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *arguments,
                        int32_t count, tac_commas commas, tac_spot spot)
 {
@@ -54,7 +54,8 @@ static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *
     tac_term result = tac_parse_body(&inner, node->content, parser->depth);
     parser->env->draws = inner.draws;
     result.spot = spot;
-    /* The result cannot be written to, but whoever takes a whole list needs to know which it is. */
+    /* A call is not a field that can be written. A whole list keeps its source, since contains()
+     * and find() need to know which list it is. */
     if (!result.whole_list) result.source = (tac_target){0};
     return result;
 }

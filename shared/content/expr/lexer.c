@@ -55,7 +55,7 @@ static size_t name_length(const char *text)
     return length;
 }
 
-/* It takes in letters too, so that "12ab" is one bad number. */
+/* A number's token includes any letters that follow it, so that "12ab" is one bad number. */
 static size_t number_length(const char *text)
 {
     size_t length = name_length(text);
@@ -87,7 +87,8 @@ static void report_character(tac_parser *parser, const char *at, tac_spot spot)
     stop(parser);
 }
 
-/* Gives the token's whole length, and how much at each end is not part of its word. */
+/* Returns the token's whole length. `trim` gets the bytes at each end that are not part of its
+ * word, such as quotes. */
 static size_t measure(const char *at, bool after_dot, tac_token_kind *kind, size_t trim[2])
 {
     const char *closing = *at == '\'' || *at == '"' ? strchr(at + 1, *at) : NULL;

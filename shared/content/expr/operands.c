@@ -26,7 +26,7 @@ bool tac_need_simulation(tac_parser *parser, tac_text name)
     return !env->on_view;
 }
 
-/* False, after reporting it, where there is no self. */
+/* Reports a mistake and returns false where there is no self. */
 static bool need_self(tac_parser *parser, tac_spot spot)
 {
     if (!tac_need_match(parser, spot)) return false;
@@ -165,7 +165,7 @@ tac_term tac_has_term(tac_parser *parser, const tac_expr *entity, int32_t compon
                                             .operands = {entity}, .spot = spot});
 }
 
-/* The rest of "Component.field", from the dot. */
+/* Parses the rest of "Component.field", from the dot. */
 static tac_term parse_field(tac_parser *parser, const tac_term *entity, tac_text component_name,
                             tac_spot start)
 {
@@ -289,7 +289,8 @@ static tac_term parse_name(tac_parser *parser, tac_text name)
         if (local->broken) return TAC_BAD_TERM;
         if (local->argument) {
             tac_term argument = *local->argument;
-            /* A word is resolved later, and if it is unknown the mistake is the caller's. */
+            /* A word is resolved later. It keeps its place in the call, which is where the mistake
+             * is if the word is unknown. */
             if (!argument.word) argument.spot = name.spot;
             return argument;
         }
@@ -377,7 +378,7 @@ tac_term tac_parse_operand(tac_parser *parser, tac_token first)
     return term;
 }
 
-/* The component of self, if any, that has a field of this name. */
+/* Returns the name of a component of self that has a field of this name, or NULL. */
 static const char *owner_of_field(const tac_parser *parser, const char *name)
 {
     const tac_model *model = parser->resolver->model;

@@ -37,6 +37,7 @@ tac_term tac_constant_term(tac_parser *parser, tac_kind kind, int32_t value, tac
 tac_term tac_op_term(tac_parser *parser, tac_op op, tac_kind kind, const tac_term *operands,
                      int32_t count, tac_spot spot)
 {
+    TAC_ASSERT(count >= 1 && count <= 3);
     tac_expr node = {TAC_NODE_OP, op, kind, .spot = spot};
     bool truncated = false;
     for (int32_t i = 0; i < count; i++) {
@@ -161,7 +162,8 @@ tac_term tac_coerce(tac_parser *parser, tac_term term, tac_shape wanted)
         warn_if_truncated(parser, term);
         return tac_op_term(parser, TAC_OP_TO_FIXED, TAC_FIXED, &term, 1, term.spot);
     }
-    /* What a mistake of syntax has cut short may be of any kind. */
+    /* An expression that a syntax error has cut short may have any kind, so that is not
+     * reported. */
     if (found != wanted.kind && parser->stopped) return TAC_BAD_TERM;
     if (found != wanted.kind)
         TAC_MISTAKE(parser->resolver, term.spot, "expected %s, but this is %s%s",
@@ -242,7 +244,8 @@ static tac_term compare(tac_parser *parser, tac_token_kind token, tac_term sides
                        (tac_term[]){sides[swapped], sides[!swapped]}, 2, spot);
 }
 
-/* A product or quotient of an int and a fixed converts neither, so 100000 * 0.001 is right. */
+/* A product or quotient of an int and a fixed converts neither operand. So 100000 * 0.001 is right,
+ * although 100000 does not fit a fixed. */
 static tac_term calculate(tac_parser *parser, tac_token_kind token, tac_term sides[2],
                           tac_spot spot)
 {
@@ -274,6 +277,7 @@ static tac_term calculate(tac_parser *parser, tac_token_kind token, tac_term sid
 
 tac_term tac_binary_term(tac_parser *parser, tac_token op, tac_term left, tac_term right)
 {
+    TAC_ASSERT(op.kind >= TAC_TOKEN_OR);
     tac_term sides[2] = {left, right};
     tac_spot spot = tac_span(parser, left.spot.source ? left.spot : op.word.spot);
     if (parser->env->formula) return tac_formula_binary(parser, op.kind, sides, spot);

@@ -1,4 +1,4 @@
-/* The grammar of expressions, by precedence climbing, and the ways in to it. */
+/* The grammar of expressions, parsed by precedence climbing, and the parser's entry points. */
 #include <string.h>
 
 #include "base/fixed.h"
@@ -13,7 +13,7 @@ static int precedence(tac_token_kind kind)
     return kind >= TAC_TOKEN_OR ? levels[kind - TAC_TOKEN_OR] : 0;
 }
 
-/* The sign is read with the digits, since the least number has no positive twin. */
+/* A minus sign is read with the digits, because the least int has no positive counterpart. */
 static tac_term parse_number(tac_parser *parser, bool negative, tac_spot start)
 {
     tac_text digits = tac_take(parser).word;
@@ -73,8 +73,8 @@ static tac_term parse_unary(tac_parser *parser)
         tac_term zero = tac_constant_term(parser, TAC_INT, 0, first.word.spot);
         return tac_binary_term(parser, first, zero, parse_after_prefix(parser, TIGHTEST));
     }
-    /* It takes in a whole comparison. On truth values that equals C's reading, and "not a < b"
-     * works. */
+    /* `not` applies to a whole comparison, so "not a < b" works. On truth values the result is the
+     * same as with C's precedence. */
     if (tac_accept(parser, TAC_TOKEN_NOT)) {
         tac_term no = tac_constant_term(parser, TAC_BOOL, false, first.word.spot);
         tac_term test =
@@ -95,7 +95,7 @@ static tac_term parse_binary(tac_parser *parser, int loosest)
         tac_term right = parse_binary(parser, precedence(op.kind) + 1);
         left = tac_binary_term(parser, op, left, right);
 
-        /* a <= b < c means what it does on paper. */
+        /* Comparisons chain: a <= b < c means a <= b and b < c. */
         while (precedence(op.kind) == ORDERING && precedence(parser->token.kind) == ORDERING) {
             op = tac_take(parser);
             tac_term middle = right;
@@ -146,6 +146,7 @@ tac_term tac_parse_body(tac_environment *env, tac_text text, int32_t depth)
 
 const tac_expr *tac_parse(tac_environment *env, tac_text text, tac_shape wanted)
 {
+    TAC_ASSERT(text.text && env->resolver);
     tac_parser parser = open_parser(env, text);
     return tac_result_of(parser.resolver, tac_coerce(&parser, parse_whole(&parser), wanted));
 }
@@ -184,6 +185,7 @@ bool tac_parse_constant(tac_environment *env, tac_text text, tac_shape wanted, i
 
 tac_term tac_parse_resolved(tac_environment *env, tac_text text)
 {
+    TAC_ASSERT(text.text && (!env->formula || env->on_view));
     tac_parser parser = open_parser(env, text);
     return tac_resolve_term(&parser, parse_whole(&parser));
 }
@@ -204,6 +206,7 @@ bool tac_infer_shape(tac_environment *env, tac_text text, tac_shape *shape)
 
 tac_exprs tac_parse_list(tac_environment *env, tac_text text, const tac_field *field)
 {
+    TAC_ASSERT(field->max > 0);
     tac_parser parser = open_parser(env, text);
     tac_exprs items = {0};
     tac_commas commas = {0};
@@ -224,6 +227,7 @@ tac_exprs tac_parse_list(tac_environment *env, tac_text text, const tac_field *f
 
 bool tac_parse_target(tac_environment *env, tac_text text, tac_target *target)
 {
+    TAC_ASSERT(text.text && env->in_match && !env->on_view);
     tac_parser parser = open_parser(env, text);
     tac_term term;
     const char *after = text.text + parser.index + strspn(text.text + parser.index, " \t\n");

@@ -1,4 +1,4 @@
-/* What a game's logic shares with the navigator: reachable(), and where a new unit came from. */
+/* Building reachable(), which asks the navigator whether there is a way between two places. */
 #include "content/expr/syntax.h"
 
 static tac_term test(tac_parser *parser, tac_op op, tac_term a, tac_term b, tac_spot spot)

@@ -1,4 +1,4 @@
-/* Declaring names, and entry them. */
+/* Declaring names in a model, and resolving them. */
 #include <string.h>
 
 #include "content/expr/parser.h"
@@ -25,7 +25,7 @@ bool tac_check_name(tac_resolver *resolver, tac_text name, const char *what, tac
     return false;
 }
 
-/* As the user knows the file. Lent until the next call. */
+/* Returns the file's path as the user knows it. It is valid until the next call. */
 static const char *path_of(const tac_resolver *resolver, const tac_source *source)
 {
     const tac_files *files = resolver->files;
@@ -35,6 +35,7 @@ static const char *path_of(const tac_resolver *resolver, const tac_source *sourc
 bool tac_declare(tac_resolver *resolver, int32_t space, tac_text name, const char *what,
                  int32_t value)
 {
+    TAC_ASSERT(name.text && !resolver->model->is_finished);
     tac_model *model = resolver->model;
     if (tac_names_add(&model->names, space, name.text, model->declared.count)) {
         TAC_APPEND(model->declared, (tac_declared){space, value, name});
@@ -54,7 +55,8 @@ bool tac_declare(tac_resolver *resolver, int32_t space, tac_text name, const cha
 
 void tac_suggest_from(const tac_resolver *resolver, int32_t space, tac_suggestion *near)
 {
-    /* Thousands of mistakes among thousands of names would take minutes. */
+    /* Suggestions stop at this limit, since thousands of mistakes among thousands of names would
+     * take minutes. */
     enum { MOST_COMPARISONS = 1 << 21 };
     if (tac_report_is_full(resolver->report) ||
         (int64_t)resolver->report->error_count * resolver->model->declared.count > MOST_COMPARISONS)
@@ -66,6 +68,7 @@ void tac_suggest_from(const tac_resolver *resolver, int32_t space, tac_suggestio
 
 int32_t tac_resolve(tac_resolver *resolver, int32_t space, tac_text name, const char *what)
 {
+    TAC_ASSERT(name.text);
     int32_t value = tac_model_find(resolver->model, space, name.text);
     if (value >= 0) return value;
     tac_suggestion near = {.word = name.text};
@@ -114,6 +117,7 @@ int32_t tac_resolve_type(tac_resolver *resolver, tac_text name)
 
 const tac_field_decl *tac_resolve_field(tac_resolver *resolver, int32_t component, tac_text name)
 {
+    TAC_ASSERT(component >= 0 && component < resolver->model->components.count);
     const tac_component_decl *decl = &resolver->model->components.items[component];
     int32_t place =
         tac_model_find(resolver->model, tac_decider_names(component, TAC_INNER_FACTS), name.text);
@@ -181,6 +185,8 @@ tac_component_decl *tac_add_component(tac_resolver *resolver, tac_text name)
 void tac_add_field(tac_resolver *resolver, tac_component_decl *component, tac_text name,
                    tac_field_decl field)
 {
+    TAC_ASSERT(component >= resolver->model->components.items &&
+               component < resolver->model->components.items + resolver->model->components.count);
     int32_t count = component->field_count;
     if (!tac_declare(resolver, (int32_t)(component - resolver->model->components.items), name,
                      "field", count))

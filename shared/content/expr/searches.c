@@ -1,4 +1,4 @@
-/* Reading searches: count(), sum(), best() and nearest(), and the attributes that say the same. */
+/* Reading searches: count(), sum(), best() and nearest(), and the same written as attributes. */
 #include <string.h>
 
 #include "content/expr/syntax.h"
@@ -19,7 +19,7 @@ static bool open_candidate(tac_environment *env, tac_text variable, tac_expr *se
     return true;
 }
 
-/* With a radius and no centre, the centre is self. */
+/* Checks the centre of a search that measures distances. If none is given, the centre is self. */
 static bool find_centre(tac_environment *env, tac_expr *search, bool needed)
 {
     tac_resolver *resolver = env->resolver;
@@ -145,7 +145,8 @@ static const tac_expr *closeness(tac_resolver *resolver, const tac_expr *search)
                        tac_expr_constant(resolver->arena, TAC_FIXED, 0), distance);
 }
 
-/* Where the locals of a search's surroundings have gone, and the first that is free. */
+/* The new number of each local that is in scope round a search, and the first number that is
+ * free. */
 typedef struct renumbering {
     int32_t numbers[TAC_MAX_LOCALS];
     int32_t first_free;
@@ -190,7 +191,7 @@ static const tac_expr *without_shadowing(tac_resolver *resolver, const tac_expr 
                : search;
 }
 
-/* A score of minus a distance asks for the nearest. */
+/* A score that is minus a distance is put in the form that the planner recognises as `nearest`. */
 static const tac_expr *score_of(tac_resolver *resolver, const tac_expr *value)
 {
     bool negates = value && tac_expr_is_op(value, TAC_OP_SUBTRACT) &&

@@ -1,4 +1,4 @@
-/* Teams and sight in expressions, and the parameter that puts seats in teams. */
+/* Building friends() and sees(). */
 #include "content/expr/syntax.h"
 
 static tac_term binary(tac_parser *parser, tac_op op, tac_term a, tac_term b, tac_spot spot)

@@ -6,7 +6,8 @@ typedef struct lookup {
     tac_parser *parser;
     tac_term type;
     int32_t component;
-    const tac_field_decl *field; /* NULL asks only whether the type has the component */
+    /* If NULL, the question is only whether the type has the component. */
+    const tac_field_decl *field;
     tac_spot spot;
 } lookup;
 

@@ -2,7 +2,8 @@
 #include "content/expr/syntax.h"
 #include "logic/long_ops.h"
 
-enum { DEPTH = 5 }; /* of the operands that are looked at, to bound the time that this takes */
+/* How many levels of operands are looked at. The limit bounds the time that this takes. */
+enum { DEPTH = 5 };
 
 static tac_interval range_of(const tac_expr *expr, int depth);
 
@@ -33,7 +34,8 @@ bool tac_may_be_long(const tac_resolver *resolver, const tac_expr *node)
     if (node->node != TAC_NODE_OP)
         return (node->node == TAC_NODE_SUM || node->node == TAC_NODE_REAL) &&
                node->kind == TAC_FIXED;
-    bool is_fixed = node->kind == TAC_FIXED || node->operands[0]->is_long; /* as in sign() */
+    /* Sign() gives an int from an operand that may be long.. */
+    bool is_fixed = node->kind == TAC_FIXED || node->operands[0]->is_long;
     return is_fixed && !tac_interval_fits(range_of_operation(node, DEPTH));
 }
 

@@ -1,5 +1,5 @@
-/* When each component runs on each type: its rule, its timer, the deciders that name it, and its
- * layers. */
+/* Working out when each component runs on each type, from its rule, its timer, the deciders that
+ * switch it, and its layers. */
 #include "content/loader/deciders/reader.h"
 #include "logic/deciders/layers.h"
 
@@ -61,7 +61,8 @@ static const tac_expr *timer_test(tac_resolver *resolver, const tac_component_de
                                      tac_make_field(resolver, NULL, from[1].number)));
 }
 
-/* A decider and those that it runs speak as one: any of them may allow a component. */
+/* Collects, for each of the type's parts, the test of whether a decider has switched it on. A
+ * decider and the deciders that it runs count as one, so any of them may allow a component. */
 static void gather_switches(tac_resolver *resolver, const tac_type_decl *type, int32_t number,
                             const tac_expr **switches, bool *seen)
 {
@@ -146,7 +147,8 @@ static bool is_needed_every_tick(const tac_model *model, const tac_type_decl *ty
     return false;
 }
 
-/* Layers pass over only components that do something, so what an entity is stays as it is. */
+/* Layers skip only the components that have an update. A component that only holds data stays
+ * enabled, so tests of it do not flicker. */
 static void add_layering(tac_resolver *resolver, int32_t number)
 {
     const tac_model *model = resolver->model;

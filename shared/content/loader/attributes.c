@@ -1,4 +1,5 @@
-/* Reading attributes of the common kinds. */
+/* Reading the attributes that hold constants, labels and shapes, and declaring <enum>s and
+ * <function>s. */
 #include <string.h>
 
 #include "content/loader/loader.h"

@@ -1,4 +1,4 @@
-/* Bundles of content. */
+/* Packing and unpacking bundles, and reading a game's files from one. */
 #include "content/loader/bundle.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Everything needed to load the same content again somewhere else. */
+/* A bundle: everything that is needed to load the same content again somewhere else. */
 #ifndef TAC_CONTENT_LOADER_BUNDLE_H
 #define TAC_CONTENT_LOADER_BUNDLE_H
 
@@ -13,38 +13,40 @@ typedef struct tac_file {
 typedef struct tac_revision {
     const char *component;
     int32_t revision;
-    uint64_t build; /* of the module that held it, or 0 */
+    uint64_t build; /* identifies the build of the module that held the component, or is 0 */
 } tac_revision;
 
 /* Zero is empty. */
 typedef struct tac_bundle {
-    TAC_ARRAY(tac_file) files;         /* all UTF-8; the first is the entry */
+    TAC_ARRAY(tac_file) files;         /* all UTF-8; loading starts from the first */
     const char *scenario;              /* "" if the game has none */
-    TAC_ARRAY(tac_param) params;       /* those that were given, as they were given */
+    TAC_ARRAY(tac_param) params;       /* only those that the caller gave, as it wrote them */
     TAC_ARRAY(tac_revision) revisions; /* of the native components that the game uses */
     int32_t rules_revision;            /* see logic/revision.h; 0 is the newest */
     tac_arena arena;
 } tac_bundle;
 
-/* One array. */
+/* Appends the bundle as one MessagePack array. */
 void tac_bundle_pack(const tac_bundle *bundle, tac_buffer *out);
 /* Reads that array, as the next of `items`, into an empty bundle. It copies everything. */
 void tac_bundle_unpack(tac_bundle *bundle, tac_items *items);
 void tac_bundle_free(tac_bundle *bundle);
 
-/* Reads from the bundle and from nowhere else. The bundle must outlive the result. */
+/* Returns a table of functions that read only from the bundle. The bundle must outlive it. */
 tac_files tac_bundle_files(const tac_bundle *bundle);
-/* Those files, with its entry, scenario and parameters. */
+/* Returns a descriptor with the bundle's files, first file, scenario, parameters and revision of
+ * the rules. */
 tac_content_desc tac_bundle_desc(const tac_bundle *bundle);
 
 #define TAC_ADD_ON_ENTRY "mod.xml"
-/* The number of the add-on that a file is in, as "+2/types.xml" is in 2, and its name within that;
- * or 0. */
+/* Returns the number of the add-on that a file is in, or 0 if it is in none. For "+2/types.xml"
+ * that is 2, and `within` gets "types.xml". */
 int32_t tac_add_on_of(const char *name, const char **within);
 
-/* False, with what to tell the user, if one of its modules is missing or is another build. */
+/* Returns false, with a notice for the user, if a module that the bundle needs is missing or is
+ * another build. */
 bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives natives, tac_error *notice);
-/* Whether those two would load different revisions. */
+/* Whether this build has a newer revision of the rules, or of a native, than the bundle records. */
 bool tac_bundle_is_outdated(const tac_bundle *bundle, tac_natives natives);
 
 #endif

@@ -5,7 +5,7 @@
 #include "content/loader/effects.h"
 #include "logic/edit.h"
 
-/* The component that the attribute `has` names, or NULL. */
+/* Returns the component that the attribute `has` names, or NULL. */
 static const tac_component_decl *read_has(tac_resolver *resolver, const tac_xml *node)
 {
     tac_text name = tac_xml_get(node, "has");
@@ -153,7 +153,7 @@ static void read_steps(tac_environment *env, const tac_xml *command, int32_t kin
         tac_arena_copy(env->resolver->arena, steps, (size_t)rule->step_count, sizeof *steps);
 }
 
-/* Whether it opens its effects with a <let>, and a <require> comes after that. */
+/* Whether the command's first effect is a <let>, and a <require> comes after that. */
 static bool requires_a_let(const tac_xml *command)
 {
     bool has_let = false;
@@ -168,8 +168,8 @@ static bool requires_a_let(const tac_xml *command)
     return false;
 }
 
-/* Requirements are checked before any effect runs, so they get the values of the opening <let>s
- * written in, as a function gets its arguments. */
+/* Requirements are checked before any effect runs. So that they can use the command's opening
+ * <let>s, each such name stands for its expression, as a function's argument does. */
 static void add_opening_lets(tac_environment *env, const tac_xml *command)
 {
     TAC_EACH_CHILD(node, command)
@@ -189,7 +189,7 @@ static void read_rule(tac_environment *env, const tac_xml *command, int32_t kind
     tac_command_rule *rule = &env->resolver->model->rules.commands[kind];
     bool shares_lets = requires_a_let(command);
     if (shares_lets) {
-        /* Read twice, the <let>s must draw the same random numbers both times. */
+        /* The <let>s are read twice, and must draw the same random numbers both times. */
         rule->effects = tac_read_effects(env, command);
         uint32_t draws = env->draws;
         env->draws = 0;

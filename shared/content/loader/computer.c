@@ -1,5 +1,5 @@
-/* Reading <computer>: the levels of a game's own computer player, and the types that it imagines.
- */
+/* Reading <computer>: the levels of a game's own computer player, and the types whose entities
+ * exist only in that player's mind. */
 #include "content/loader/loader.h"
 
 enum { USUAL_TICKS_BETWEEN_TURNS = 10, MOST_LEVELS = 16 };
@@ -34,7 +34,8 @@ void tac_read_computer(tac_loader *loader)
     bool *imagined = TAC_ARENA_NEW(loader->arena, bool, loader->model->types.count);
     computer->imagined = imagined;
     if (!nodes.count) return;
-    const tac_xml *node = nodes.items[nodes.count - 1]; /* so that an add-on can replace it */
+    /* The last one counts, so that an add-on can replace the game's. */
+    const tac_xml *node = nodes.items[nodes.count - 1];
     read_levels(loader->resolver, node, computer, imagined);
     if (!computer->level_count)
         TAC_MISTAKE(loader, node->spot, "<computer> needs at least one <level name type/>");

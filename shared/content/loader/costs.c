@@ -1,4 +1,4 @@
-/* Warning of the searches whose cost grows with the square of the number of entities. */
+/* Warning of searches whose cost grows with the square of the number of entities. */
 #include "content/loader/loader.h"
 #include "logic/deciders/offers.h"
 #include "logic/search/plan.h"
@@ -33,7 +33,7 @@ static void count_entities(entity_counts *c)
     tac_rules_visit(rules, &(tac_visitor){NULL, note_creation, c});
 }
 
-/* A type that this scenario never makes may be many in another. */
+/* A type that this scenario never makes counts as many, since another scenario may make many. */
 static bool may_be_many(const entity_counts *c, int32_t type)
 {
     const tac_rules *rules = c->rules;
@@ -56,7 +56,8 @@ static void note_first_search(void *context, const tac_expr *expr)
     if (!*first && tac_expr_is_search(expr)) *first = expr;
 }
 
-/* Where an exception is set aside, the search that all seekers ask comes first. */
+/* The planner may rewrite a search that leaves out one candidate. The first search in the rewritten
+ * form is the one that every entity runs, so that one is judged. */
 static bool is_quadratic(const entity_counts *c, const tac_expr *search)
 {
     tac_compilation *compilation = &c->rules->compilation;
@@ -146,7 +147,7 @@ static void check_stage(const entity_counts *c, const tac_stage *stage)
     const tac_decider *decider = stage->decider;
     const tac_program *previous = NULL;
     bool is_many = false;
-    /* A computer player thinks seldom, and a seat has one mind. */
+    /* A computer player's own types are not checked: it runs seldom, and each seat has only one. */
     if (c->rules->computer.imagined && c->rules->computer.imagined[component->types[0]]) return;
     for (int32_t i = 0; i < component->type_count; i++) {
         const tac_program *rule = stage->activations[i].rule;

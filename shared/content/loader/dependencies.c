@@ -64,7 +64,8 @@ static void report_cycle(const walk *w, int32_t repeated)
     tac_buffer_free(&chain);
 }
 
-/* Reports each cycle and cuts it, so that later passes need not care. */
+/* Reports each cycle of `requires` and cuts it, so that later passes can assume that there is
+ * none. */
 static void cut_cycles(walk *w, int32_t number)
 {
     tac_ints *required = &w->resolver->model->components.items[number].required;
@@ -96,7 +97,8 @@ void tac_link_components(tac_loader *loader)
     free(w.path.items);
 }
 
-/* A native that is in use needs every component that it cannot do without to be in the schema. */
+/* Marks a component as used. A native also needs every component whose fields it uses, unless the
+ * use is optional. */
 static void mark_used(tac_resolver *resolver, int32_t number, bool *seen)
 {
     if (number < 0 || seen[number]) return;
@@ -115,11 +117,13 @@ static void add_to_schema(tac_loader *loader, int32_t number)
     tac_schema *schema = loader->schema;
     tac_component_decl *component = &loader->model->components.items[number];
     if (component->number != -1 || !component->used) return;
-    component->number = -2; /* on its way in */
+    /* This marks it as in progress, and so ends the recursion. */
+    component->number = -2;
     for (int32_t i = 0; i < component->required.count; i++) {
         const tac_component_decl *other =
             &loader->model->components.items[component->required.items[i]];
-        /* Natives keep the order of their list: Travel requires Motion, and steers it. */
+        /* A required component goes first, except that natives keep the order of their list. Travel
+         * requires Motion, but steers it and so must run before it. */
         if (other->phase == component->phase && !(other->native && component->native))
             add_to_schema(loader, component->required.items[i]);
     }

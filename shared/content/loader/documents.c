@@ -49,7 +49,8 @@ const tac_source *tac_embed_file(tac_loader *loader, const char *name, tac_error
     return source;
 }
 
-/* False if the file could not be had. `*root` is NULL if it is not XML. */
+/* Returns false if the file could not be read. `*root` is NULL if it was read but is not valid
+ * XML. */
 static bool read_file(reading *r, const char *name, tac_xml **root, tac_error *error)
 {
     tac_loader *loader = r->loader;

@@ -1,4 +1,4 @@
-/* Reading effects. One that has a mistake is left out. */
+/* Reading effects. An effect that has a mistake is left out. */
 #include <string.h>
 
 #include "content/expr/syntax.h"
@@ -33,7 +33,8 @@ static bool check_target(tac_resolver *resolver, const tac_xml *node, tac_write_
 _Static_assert(TAC_XML_PUSH - TAC_XML_SET == TAC_WRITE_PUSH,
                "the elements are in the order of the writes");
 
-/* Lowering a field to a value above the range changes nothing, and so is no overflow. */
+/* <lower> to a value above the range, or <raise> to one below it, changes nothing. The value is
+ * clamped, so that it is not reported as an overflow. */
 static const tac_expr *without_harmless_overflow(tac_resolver *resolver, const tac_effect *write)
 {
     if (!write->value || !write->value->is_long ||
@@ -49,11 +50,13 @@ static const tac_expr *without_harmless_overflow(tac_resolver *resolver, const t
 static void mark_shadowing(void *context, const tac_expr *expr)
 {
     (void)context;
-    ((tac_expr *)expr)->has_shadowing |= expr->has_search; /* the tree is the loader's own */
+    /* The loader has just built the tree, so it may still change it. */
+    ((tac_expr *)expr)->has_shadowing |= expr->has_search;
 }
 
-/* An entity that was read before the latest local was added. In release 1.0, a search in it
- * overwrote that local wherever the tree walker ran. */
+/* Adapts an entity expression that was parsed before the latest local was added, so that a search
+ * in it does not use that local. In release 1.0 such a search overwrote the local wherever the tree
+ * walker ran. */
 static const tac_expr *after_a_let(tac_environment *env, const tac_expr *entity)
 {
     if (!entity || !entity->has_search) return entity;
@@ -83,7 +86,8 @@ static bool read_write(tac_environment *env, const tac_xml *node, tac_effect *ef
     effect->value = without_harmless_overflow(env->resolver, effect);
     if (target.field->bit && effect->value) {
         tac_chain writes = {0};
-        /* The value is named first, since it may read the fact that it is about to change. */
+        /* The value is first stored in a local, since it may read the fact that it is about to
+         * change. */
         tac_chain_add(env->resolver, &writes,
                       (tac_effect){TAC_EFFECT_LET, .local_count = effect->local_count,
                                    .value = effect->value});
@@ -98,7 +102,8 @@ static bool read_write(tac_environment *env, const tac_xml *node, tac_effect *ef
     return effect->field >= 0 && (effect->value || effect->body || !value.text);
 }
 
-/* A carry takes a local too, which must not cost a long list of <let>s its last names. */
+/* A long <let> takes a second local for its carry. It gets one only if that leaves enough locals
+ * for the <let>s that follow. */
 static bool has_room_for_carry(const tac_environment *env, const tac_xml *let)
 {
     enum { KEPT_FOR_INNER_NAMES = 12 };
@@ -246,6 +251,7 @@ static bool read_effect(tac_environment *env, const tac_xml *node, tac_effect *e
 
 const tac_effect *tac_read_effects(tac_environment *env, const tac_xml *parent)
 {
+    TAC_ASSERT(env->in_match && !env->on_view);
     int32_t outer_locals = env->local_count;
     int32_t previous = -1;
     tac_chain list = {0};

@@ -1,4 +1,4 @@
-/* The values that types give to fields, and the types' place in the schema. */
+/* Reading the values that types give to fields, and adding the types to the schema. */
 #include <string.h>
 
 #include "base/sort.h"
@@ -117,7 +117,7 @@ static bool part_precedes(const void *a, const void *b)
     return ((const tac_part *)a)->component < ((const tac_part *)b)->component;
 }
 
-/* Returns how many items its lists start with. */
+/* Returns how many items the type's lists start with. */
 static int64_t add_to_schema(tac_loader *loader, const tac_type_decl *decl)
 {
     int64_t items = 0;

@@ -7,7 +7,8 @@
 
 enum { USUAL_MOST_STORED = 256 };
 
-/* An event's values as a handler names them. The last has no name. */
+/* The values that every event has, under the names that a handler uses. The last is its serial
+ * number, which has no name. */
 static const tac_argument own_values[TAC_EVENT_LOCALS] = {{"sender", TAC_ENTITY},
                                                           {"target", TAC_ENTITY},
                                                           {"sender_owner", TAC_INT},
@@ -109,7 +110,8 @@ static const tac_expr *event_value(tac_resolver *resolver, tac_event_slot slot)
                          (int32_t)slot - TAC_EVENT_SENDER);
 }
 
-/* By the sender's type as it was, so that it holds for a sender that has since gone. */
+/* Builds the filter `from`. It tests the type that the sender had when it sent the event, so it
+ * works for a sender that has since been removed. */
 static const tac_expr *read_from(tac_resolver *resolver, tac_text name)
 {
     tac_source_set set;
@@ -126,7 +128,8 @@ static const tac_expr *read_from(tac_resolver *resolver, tac_text name)
         tests[i] =
             tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, event_value(resolver, TAC_EVENT_TYPE),
                         tac_expr_constant(resolver->arena, TAC_TYPE, types.items[i]));
-    for (int32_t step = 1; step < types.count; step *= 2) /* in pairs, to keep the tree low */
+    /* The tests are joined in pairs, to keep the tree shallow. */
+    for (int32_t step = 1; step < types.count; step *= 2)
         for (int32_t i = 0; i + step < types.count; i += 2 * step)
             tests[i] = tac_make_op(resolver, TAC_OP_OR, TAC_BOOL, tests[i], tests[i + step]);
     return tests[0];
@@ -135,6 +138,7 @@ static const tac_expr *read_from(tac_resolver *resolver, tac_text name)
 bool tac_open_subscription(tac_environment *env, const tac_xml *node, tac_text name,
                            tac_subscription *subscription, const tac_expr **filter)
 {
+    TAC_ASSERT(env->component && !env->event);
     enum { ANYONE, OWN, RIVALS };
     tac_resolver *resolver = env->resolver;
     int32_t kind = tac_resolve(resolver, TAC_NAMES_EVENT, name, "event");
@@ -194,7 +198,8 @@ void tac_subscribe(tac_environment *env, const tac_xml *node, tac_subscription s
     TAC_APPEND(resolver->model->subscriptions, subscription);
 }
 
-/* For layers: into the first, and held there. */
+/* Reads the <wake> of a set of layers. It moves the entity to the first layer, and holds it there
+ * for a time. */
 static const tac_effect *read_layers_wake(tac_environment *env, const tac_xml *node)
 {
     tac_resolver *resolver = env->resolver;

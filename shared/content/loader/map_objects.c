@@ -1,5 +1,5 @@
-/* A map's objects as a scenario's spawns: their types, names and owners, and their properties as
- * the values of fields. */
+/* Turning a map's objects into a scenario's spawns: their types, names and owners, and their
+ * properties as the values of fields. */
 #include <stdio.h>
 #include <string.h>
 
@@ -19,7 +19,8 @@ static tac_text property_of(const tac_map_object *object, const char *name)
     return (tac_text){0};
 }
 
-/* Every object of a class has its defaults, so one of those cannot name an entity. */
+/* Returns the property `name`, unless it is a class's default. Every object of the class would
+ * share that, so it cannot name one entity. */
 static tac_text name_property_of(const tac_map_object *object)
 {
     for (int32_t i = 0; i < object->property_count; i++)
@@ -28,7 +29,8 @@ static tac_text name_property_of(const tac_map_object *object)
     return (tac_text){0};
 }
 
-/* The place of the object that a property refers to, or -1. An id is the scope of an empty name. */
+/* Returns the index of the object that a property refers to, or -1. In `ids`, an id is stored as
+ * the scope of an empty name. */
 static int32_t referred(const tac_scenario_map *map, const tac_map_property *property)
 {
     int32_t id = 0;
@@ -52,9 +54,10 @@ static void note_written_names(const tac_scenario_map *map, tac_names *seen)
         tac_names_add(seen, WRITTEN, tac_xml_get(node, "name").text, 0);
 }
 
-/* In Tiled a name is a label, which a copy keeps. So it names an entity only if an expression could
- * spell it and no other object has it. A property `name` is plainly meant, and is held to that.
- * A name that comes from a template gives way to one that is written. */
+/* Decides the name of each object's entity. Tiled keeps an object's name when the object is copied,
+ * so that name is used only if an expression could spell it and no other object has it. A property
+ * `name` is always used, and is a mistake if it is bad. A name that comes from a template gives way
+ * to the same name written anywhere else. */
 static void take_labels(tac_resolver *resolver, tac_scenario_map *map)
 {
     tac_names seen = {0};
@@ -80,7 +83,8 @@ static void take_labels(tac_resolver *resolver, tac_scenario_map *map)
     tac_names_free(&seen);
 }
 
-/* A type with nothing but Area, for a game that has none of this name. */
+/* Declares the type "area", which has only the component Area, for a game that lacks a type of that
+ * name. */
 static void declare_area(tac_resolver *resolver, tac_text name)
 {
     tac_xml *nodes = TAC_ARENA_NEW(resolver->arena, tac_xml, 2);
@@ -94,7 +98,7 @@ static void declare_area(tac_resolver *resolver, tac_text name)
     TAC_APPEND(resolver->model->types, type);
 }
 
-/* An object that another refers to needs a name to be found by. */
+/* Gives a name to each object that a property refers to, since the reference becomes an @name. */
 static void name_referred(tac_resolver *resolver, tac_scenario_map *map,
                           const tac_map_property *property)
 {
@@ -135,13 +139,14 @@ typedef struct spawning {
 #define SPAWN_WARNING(s, ...) tac_report_warning((s)->env->resolver->report, __VA_ARGS__)
 #define NOTE_HINT "; a property that is only a note starts with '#'"
 
-/* The field that a property sets. All zero is none. */
+/* The field that a property sets. All zero means that it sets none. */
 typedef struct target {
     const char *component, *name;
     const tac_field_decl *field;
 } target;
 
-/* In the one component of the type that has a field of this name. */
+/* Finds a field by its name alone. Only one of the type's components may have a field of that
+ * name. */
 static target find_bare(const spawning *s, tac_text name)
 {
     tac_resolver *resolver = s->env->resolver;
@@ -168,7 +173,7 @@ static target find_bare(const spawning *s, tac_text name)
     return found;
 }
 
-/* "Component.field", where the component may go by its alias. */
+/* Finds "Component.field", where the component may go by its alias. */
 static target find_qualified(const spawning *s, tac_text name, const char *dot)
 {
     tac_resolver *resolver = s->env->resolver;
@@ -214,7 +219,7 @@ static target find_target(const spawning *s, const tac_map_property *property)
     return (target){0};
 }
 
-/* Appends the expression for a plain value. False after a mistake. */
+/* Appends the expression for a plain value. Returns false after a mistake. */
 static bool print_value(const spawning *s, const tac_map_property *property, const tac_field *field,
                         tac_buffer *out)
 {
@@ -241,7 +246,7 @@ static bool print_value(const spawning *s, const tac_map_property *property, con
     return true;
 }
 
-/* The expression for a property's value. Absent after a mistake. */
+/* Returns the expression for a property's value, which is absent after a mistake. */
 static tac_text value_of(const spawning *s, const tac_map_property *property,
                          const tac_field *field)
 {
@@ -263,7 +268,8 @@ static tac_text value_of(const spawning *s, const tac_map_property *property,
     return value;
 }
 
-/* A property is read as the <component> of a <spawn> that would say the same. */
+/* The elements that a <spawn> would have in order to set what a property sets. A property is turned
+ * into these, so that the reader of spawns can read it. */
 typedef struct synthetic_part {
     target target;
     tac_xml part, value;

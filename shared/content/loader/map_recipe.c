@@ -1,4 +1,4 @@
-/* Reading <map generate="...">, and the <scatter>s that it makes room for. */
+/* Reading <map generate="...">, and the <scatter>s that the generator makes room for. */
 #include "content/loader/scenario_map.h"
 
 static tac_site read_site(tac_environment *env, const tac_xml *node, const tac_recipe *recipe)

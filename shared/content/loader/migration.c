@@ -28,7 +28,7 @@ static uint32_t read_unit(tac_cursor *in, encoding from)
 
 static uint32_t read_character(tac_cursor *in, encoding from)
 {
-    /* The one stretch in which Windows-1252 departs from the first 256 code points. */
+    /* Windows-1252 differs from the first 256 code points of Unicode only in this range. */
     static const uint16_t from_0x80[32] = {
         0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021, 0x2c6,  0x2030, 0x160,
         0x2039, 0x152,  0x8d,   0x17d,  0x8f,   0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022,

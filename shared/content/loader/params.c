@@ -1,10 +1,11 @@
-/* Parameters. A value comes from the caller, or else an add-on, the chosen scenario or the game. */
+/* Reading parameters. A value comes from the caller, or else from an add-on, the chosen scenario or
+ * the game, in that order. */
 #include <string.h>
 
 #include "base/fixed.h"
 #include "content/loader/loader.h"
 
-/* What takes the place of the defaults. */
+/* The values that replace the parameters' defaults. */
 typedef struct overrides {
     tac_names names; /* in the scopes below */
     tac_nodes nodes;
@@ -12,7 +13,8 @@ typedef struct overrides {
 
 enum { GIVEN, WRITTEN, DECLARED };
 
-/* Where a name comes twice, the first to be added wins. */
+/* If a name is added twice, the first wins. So the sources are added from the strongest to the
+ * weakest. */
 static overrides gather_overrides(const tac_loader *loader, tac_nodes extensions)
 {
     overrides all = {0};
@@ -34,7 +36,8 @@ static const tac_param *given_value(const tac_loader *loader, const overrides *a
     return place < 0 ? NULL : &loader->desc.params[place];
 }
 
-/* The last extension, or else the chosen scenario's own word. */
+/* Returns the last element that extends the parameter, or else the chosen scenario's <param> of
+ * that name, or NULL. */
 static const tac_xml *override_of(const overrides *all, const char *name)
 {
     int32_t place = tac_names_find(&all->names, WRITTEN, name);
@@ -106,7 +109,8 @@ static void check_bound(tac_loader *loader, tac_environment *env, const tac_xml 
     tac_buffer_free(&number);
 }
 
-/* With no `type`, the default's own kind is taken, and an int may yet be given a fraction. */
+/* A parameter with no `type` has the kind of its default. If that is an int, the caller may still
+ * give a fraction, which makes it a fixed. */
 static tac_param_decl read_param(tac_loader *loader, tac_environment *env, const tac_xml *node,
                                  const tac_xml *override, const tac_param *given)
 {
@@ -156,7 +160,7 @@ static void declare_param(tac_loader *loader, tac_environment *env, int32_t spac
     TAC_APPEND(resolver->model->params, param);
 }
 
-/* More would not fit in a replay. */
+/* Whether a given parameter is within the limits of what a replay can store. */
 static bool may_keep(tac_loader *loader, const tac_param *given)
 {
     if (loader->bundle->params.count == TAC_MAX_GIVEN_PARAMS)
@@ -201,7 +205,7 @@ static void keep_given(tac_loader *loader, const overrides *all, int32_t scenari
     }
 }
 
-/* Every game has these, as if it had written them. */
+/* Adds a parameter that every game has, unless the game declares it itself. */
 static void add_built_in_param(tac_loader *loader, const char *name, const char *type,
                                const char *value)
 {
@@ -217,7 +221,7 @@ static void add_built_in_param(tac_loader *loader, const char *name, const char 
     TAC_APPEND(*nodes, tac_arena_copy(loader->arena, &node, 1, sizeof node));
 }
 
-/* Takes those that say extend="true" out of the declarations. */
+/* Removes the <param>s that say extend="true" from the declarations, and returns them. */
 static tac_nodes take_extensions(tac_loader *loader)
 {
     tac_nodes *nodes = &loader->declarations[TAC_XML_PARAM];

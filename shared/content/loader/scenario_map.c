@@ -1,4 +1,5 @@
-/* Reading <map>. Every scenario's is read, checked and embedded, as its spawns are. */
+/* Reading <map>. The map of every scenario is read, checked and added to the bundle, and not only
+ * that of the chosen one. */
 #include "content/loader/scenario_map.h"
 
 #include "base/fixed.h"
@@ -147,7 +148,8 @@ void tac_add_terrain(tac_loader *loader)
             terrain->fields[TAC_TERRAIN_START_Y].field.max = tac_max(size->start_count, 1);
         TAC_APPEND(loader->model->types.items[TAC_WORLD_TYPE].parts,
                    (tac_part_decl){(int32_t)(terrain - loader->model->components.items)});
-        /* Searches are for maps, so their account comes with one. */
+        /* Routing holds the budget for path searches. Those need a map, so the world gets Routing
+         * with one. */
         int32_t routing = tac_model_find(loader->model, TAC_NAMES_COMPONENT, "Routing");
         if (routing > terrain - loader->model->components.items &&
             loader->model->components.items[routing].native)

@@ -1,4 +1,4 @@
-/* A scenario's <map>: the loader's passes for it, and what they leave for one another. */
+/* A scenario's <map>: the loader's passes for it, and the state that they share. */
 #ifndef TAC_CONTENT_LOADER_SCENARIO_MAP_H
 #define TAC_CONTENT_LOADER_SCENARIO_MAP_H
 
@@ -9,34 +9,36 @@
 typedef struct tac_scenario_map {
     const tac_xml *scenario;
     const tac_xml *node; /* NULL if the scenario has no map */
-    const tac_map *map;  /* NULL for a generated one, and after a mistake */
-    tac_text *names;     /* of the entity that each object spawns; most are absent */
-    tac_names ids;       /* to places among the objects */
+    const tac_map *map;  /* NULL for a generated map, and after a mistake */
+    tac_text *names;     /* for each object, the name of its entity; most are absent */
+    tac_names ids;       /* maps an object's id to its index */
     tac_map_rule rule;
     bool is_bare; /* its objects and scatters spawn nothing */
 } tac_scenario_map;
 
 /* Reads every scenario's map, before components are declared. */
 void tac_read_maps(tac_loader *loader);
-/* Gives the world Terrain, fitted to the chosen map, before types are composed. */
+/* Gives the world a Terrain that is sized for the chosen map, before types are composed. */
 void tac_add_terrain(tac_loader *loader);
-/* The nth scenario's map as a rule, or NULL. It narrows `seats` to those that have a start. */
+/* Returns a scenario's map as a rule, or NULL if it has none. It narrows the range of seats to what
+ * the map has starts for. */
 const tac_map_rule *tac_finish_map(tac_loader *loader, int32_t scenario, int32_t *min_seats,
                                    int32_t *max_seats);
 void tac_release_maps(tac_loader *loader);
 
-/* --- Objects (spawns.c). */
+/* --- Objects (map_objects.c). */
 
-/* Settles their names, and declares the type "area" if they need it. */
+/* Decides the objects' names, and declares the type "area" if they need it. */
 void tac_prepare_objects(tac_resolver *resolver, tac_scenario_map *map);
-/* All of the placement but its name. False if the object at this place spawns nothing. */
+/* Fills in the placement for the object at this index, except its name. Returns false if the object
+ * spawns nothing. */
 bool tac_place_object(tac_environment *env, const tac_scenario_map *map, int32_t place,
                       tac_placement *placement);
 /* Returns the field's number if it holds one fixed for each entity of the type, or else -1. */
 int32_t tac_fixed_field_of(const tac_model *model, int32_t type, int32_t component,
                            const char *name);
 
-/* --- Generated maps (recipe.c). */
+/* --- Generated maps (map_recipe.c). */
 
 void tac_read_recipe(tac_environment *env, tac_scenario_map *map);
 /* Completes the placement of a <scatter>, which has been read as a <spawn>. */

@@ -61,7 +61,7 @@ void tac_declare_entity_names(tac_loader *loader, tac_component_decl *named)
     }
 }
 
-/* The field of the world that holds the entity of this name, or -1. */
+/* Returns the field of the world that holds the entity of this name, or -1. */
 static int32_t name_field(const tac_resolver *resolver, const char *name)
 {
     int32_t field = name ? tac_model_find(resolver->model, TAC_DECL_NAMED, name) : -1;

@@ -1,5 +1,5 @@
-/* Reading the effects that send something: events, orders, and the switching on of a timed
- * component. */
+/* Reading the effects that send something: events, orders, a computer player's commands, and the
+ * start of a timed component. */
 #include <string.h>
 
 #include "content/loader/effects.h"
@@ -173,8 +173,8 @@ static bool read_cancel(tac_environment *env, const tac_xml *node, tac_effect *e
     return true;
 }
 
-/* It starts on the next tick, so that it runs for exactly that many wherever in a tick it was
- * asked. */
+/* The timer starts on the next tick. So the component runs for exactly the number of ticks that is
+ * asked, at whatever point of a tick the effect runs. */
 const tac_effect *tac_read_timer_start(tac_environment *env, const tac_xml *node,
                                        const tac_component_decl *timed, const tac_expr *entity)
 {
@@ -193,7 +193,8 @@ const tac_effect *tac_read_timer_start(tac_environment *env, const tac_xml *node
                      ticks ? tac_make_op(resolver, TAC_OP_ADD, TAC_INT, start, ticks)
                            : tac_expr_constant(resolver->arena, TAC_INT, INT32_MAX),
                      node->spot)};
-    if (!after) { /* one that is on already stays on */
+    /* A component that is on already stays on. */
+    if (!after) {
         const tac_expr *from = tac_make_field(resolver, entity, fields[0].number);
         const tac_expr *pending = tac_make_op(resolver, TAC_OP_LESS, TAC_BOOL, tick,
                                               tac_make_field(resolver, entity, fields[1].number));
@@ -231,7 +232,7 @@ static bool read_activate(tac_environment *env, const tac_xml *node, tac_effect 
     return timed->timer;
 }
 
-/* Imagined, or what an imagined type extends. */
+/* Whether a type exists only in a computer player's mind, or is an ancestor of such a type. */
 static bool is_imagined(const tac_model *model, int32_t wanted)
 {
     for (int32_t t = 1; t < model->types.count; t++)

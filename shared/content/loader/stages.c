@@ -4,8 +4,8 @@
 #include "base/sort.h"
 #include "content/loader/deciders/reader.h"
 
-/* What the native was written against, if the game has put its own component in that one's place.
- */
+/* Returns the field as a native declares it, or NULL. If a game's own component hides that native,
+ * other natives still expect the field to be so. */
 static const tac_field_desc *hidden_field(const tac_loader *loader, const char *component,
                                           const char *field)
 {
@@ -161,7 +161,8 @@ static bool handler_precedes(const void *left, const void *right)
     return a->kind != b->kind ? a->kind < b->kind : a->handler.priority > b->handler.priority;
 }
 
-/* By priority, and then as they were read: in the order of their components. */
+/* Handlers run by priority, and then in the order in which they were read, which is the order of
+ * their components. */
 static void order_handlers(tac_resolver *resolver)
 {
     tac_sort(resolver->model->subscriptions.items, resolver->model->subscriptions.count,

@@ -1,16 +1,19 @@
-/* A scenario's triggers. They become one component of the world, which runs last. */
+/* Reading a scenario's triggers. Together they become one component of the world, which runs
+ * last. */
 #include "content/loader/effects.h"
 
-/* An entity that a trigger cannot keep track of would come in anew on every tick. */
+/* The default for how many entities inside its area a trigger remembers. Any entity past the limit
+ * would seem to enter again on every tick. */
 static int32_t usual_most_inside(const tac_resolver *resolver)
 {
     return resolver->model->rules.revision == TAC_RULES_1_0 ? 256 : 65536;
 }
 
-/* Each trigger has these two fields, and one for an area has the third. */
+/* Each trigger has the first two of these fields. A trigger for an area has the third as well. */
 enum { FIRED, HELD, INSIDE };
 
-/* Every scenario's are checked, but only the chosen one's are given to the world. */
+/* The triggers of every scenario are checked, but only those of the chosen one are given to the
+ * world. */
 void tac_declare_triggers(tac_loader *loader)
 {
     tac_nodes scenarios = loader->declarations[TAC_XML_SCENARIO];
@@ -52,7 +55,8 @@ static const tac_expr *negation(tac_resolver *resolver, const tac_expr *test)
                        tac_expr_constant(resolver->arena, TAC_BOOL, false));
 }
 
-/* Its effects under `test`; and if it fires only once, under not having fired. */
+/* Returns an effect that runs the trigger's effects if `test` holds. A trigger with once="true"
+ * must also not have fired yet. */
 static tac_effect firing(tac_environment *env, const tac_xml *node, const tac_field_decl *fields,
                          const tac_expr *test)
 {
@@ -85,7 +89,7 @@ static void read_on_event(tac_environment *env, const tac_xml *node, const tac_f
     tac_close_subscription(env);
 }
 
-/* It fires when its condition turns true. */
+/* Reads a trigger that fires when its condition turns true. */
 static void read_on_condition(tac_environment *env, const tac_xml *node,
                               const tac_field_decl *fields, tac_chain *chain)
 {
@@ -110,7 +114,8 @@ static void read_on_condition(tac_environment *env, const tac_xml *node,
     tac_chain_add(resolver, chain, tac_make_set(env, fields[HELD].number, holds, node->spot));
 }
 
-/* It fires for each entity that is in the area, and was not on the tick before. */
+/* Reads a trigger that fires for each entity that is in the area, and was not on the tick
+ * before. */
 static void read_on_entry(tac_environment *env, const tac_xml *node, const tac_field_decl *fields,
                           tac_chain *chain)
 {

@@ -1,4 +1,5 @@
-/* Which components each type has: `extends`, `remove`, `requires` and aliases. */
+/* Working out which components each type has, from `extends`, `remove` and `requires`, and their
+ * aliases. */
 #include <string.h>
 
 #include "base/sort.h"
@@ -196,8 +197,9 @@ static void check_ancestry(tac_resolver *resolver, int32_t number)
         int32_t later = types[ancestor].parent;
         for (depth = 0; later && later != ancestor && depth < TAC_MAX_NESTING; depth++)
             later = types[later].parent;
+        /* The chain leads into a cycle, which is cut when one of its own types is checked. */
         if (later == ancestor)
-            ancestor = 0; /* it leads into a cycle, which is cut in its own turn */
+            ancestor = 0;
         else
             TAC_MISTAKE(resolver, spot, "'extends' is nested deeper than the limit of %d",
                         TAC_MAX_NESTING);

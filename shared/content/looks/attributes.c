@@ -1,4 +1,4 @@
-/* The attributes of a look's elements. */
+/* Reading the attributes of a look's elements: formulas, numbers, colours and names. */
 #include <string.h>
 
 #include "base/fixed.h"
@@ -92,7 +92,7 @@ float tac_look_number(tac_look_reader *reader, const tac_xml *node, const char *
     return fallback;
 }
 
-/* #rrggbb or #rrggbbaa. */
+/* Parses #rrggbb or #rrggbbaa. */
 static bool parse_colour(const char *text, tac_colour *colour)
 {
     static const char digits[] = "0123456789abcdef";

@@ -1,11 +1,12 @@
-/* Reading <draw>, and making up a drawing for a type that has none. */
+/* Reading <draw>, and making a default drawing for a type that has none. */
 #include <math.h>
 #include <string.h>
 
 #include "base/fixed.h"
 #include "content/looks/reader.h"
 
-enum { FURTHEST = 8 }; /* that a shape may lie from the middle, in units of the size */
+/* How far from the middle a shape may lie, in units of the drawing's size. */
+enum { FURTHEST = 8 };
 
 static const tac_ink outline = {.colour = {20, 22, 26, 230}};
 
@@ -18,7 +19,8 @@ typedef struct drawing_lists {
     TAC_ARRAY(tac_look_detail) details;
 } drawing_lists;
 
-/* Shapes under the same condition share its bit. */
+/* Returns the bit for a shape's `when`, or 0 if it has none. Shapes with the same condition share a
+ * bit. */
 static uint32_t read_condition_bit(tac_look_reader *reader, drawing_lists *s, const tac_xml *node)
 {
     const char *text = tac_xml_get(node, "when").text;
@@ -139,7 +141,8 @@ static float reach_of(const tac_look_shape *shapes, int32_t count)
     return reach;
 }
 
-/* Each kind of thing that it holds takes the place of what was inherited of that kind. */
+/* If the element has any shapes, they replace all the inherited shapes. The same goes for bars,
+ * links and details. */
 static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawing *d)
 {
     d->label = tac_look_text(reader, node, "label", d->label);
@@ -186,7 +189,7 @@ static int32_t field_of_type(const tac_schema *schema, int32_t type, const char 
                : -1;
 }
 
-/* Types differ in their number of corners and in the colour of their middle. */
+/* Default drawings tell types apart by their number of corners and the colour of their middle. */
 static void add_default_shapes(tac_look_reader *reader, int32_t type, tac_drawing *d)
 {
     static const tac_colour tints[] = {
@@ -227,7 +230,7 @@ static void add_default_bar(tac_look_reader *reader, int32_t type, tac_drawing *
     }
 }
 
-/* A negative size stands for one that nobody has given. */
+/* Fills in what no <draw> has given. A negative size means that none was given. */
 static void add_defaults(tac_look_reader *reader, int32_t type, tac_drawing *d, bool declared)
 {
     const tac_schema *schema = reader->schema;

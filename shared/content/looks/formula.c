@@ -1,4 +1,4 @@
-/* Working out a look's formulas, and printing its phrases. */
+/* Evaluating a look's formulas, and printing its phrases. */
 #include <math.h>
 
 #include "content/expr/formulas.h"
@@ -192,7 +192,8 @@ static double combine(tac_real_op op, double a, double b)
     case TAC_REAL_MAX: return fmax(a, b);
     case TAC_REAL_ABS: return fabs(a);
     case TAC_REAL_FLOOR: return floor(a);
-    case TAC_REAL_CEIL: return ceil(a) + 0; /* never a negative zero, which would print as one */
+    /* Adding zero turns a negative zero, which would print as "-0", into zero. */
+    case TAC_REAL_CEIL: return ceil(a) + 0;
     case TAC_REAL_ROUND: return round(a) + 0;
     default: return b == 0 ? 0 : fmod(a, b);
     }
@@ -220,7 +221,8 @@ static double real_value(evaluation *e, const tac_expr *expr)
 
 double tac_formula_value(const tac_formula *formula, const tac_formula_scope *scope)
 {
-    evaluation e; /* A candidate is written before it is read, so they are not cleared. */
+    /* The candidates are not cleared, since each is written before it is read. */
+    evaluation e;
     e.scope = scope;
     return formula ? real_value(&e, formula->expr) : 0;
 }

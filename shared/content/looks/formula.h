@@ -1,5 +1,5 @@
-/* The expressions of a look. Unlike a game's own, they read whatever view a client holds, need only
- * its schema, and work in floating point. */
+/* A look's formulas, ready to evaluate. They read whatever view a client holds, and change nothing.
+ * expr/formulas.h describes how they are parsed. */
 #ifndef TAC_CONTENT_LOOKS_FORMULA_H
 #define TAC_CONTENT_LOOKS_FORMULA_H
 
@@ -11,22 +11,22 @@ typedef struct tac_formula {
     bool is_seat;      /* its value is a seat's number, which is printed as the player's name */
 } tac_formula;
 
-/* What a formula is asked about. */
+/* The values that a formula's names have when it is evaluated. */
 typedef struct tac_formula_scope {
     const tac_world *world;
     tac_entity self, target;
-    int32_t viewer;                /* a seat, or 0 */
-    int32_t event;                 /* its place among this tick's of its kind */
+    int32_t viewer;                /* the seat that is looking, or 0 */
+    int32_t event;                 /* the event's index among those of its kind on this tick */
     const char *const *seat_names; /* from seat 1; may be NULL */
-    int32_t previewed;             /* a type that stands in for self, or 0 */
+    int32_t previewed; /* a type whose starting values are read in place of self's, or 0 */
 } tac_formula_scope;
 
-/* NULL gives zero. */
+/* A NULL formula gives zero. */
 double tac_formula_value(const tac_formula *formula, const tac_formula_scope *scope);
-/* The same, as a field of this kind would hold it. */
+/* Returns the value as a field of this kind would hold it. */
 int32_t tac_formula_bits(const tac_formula *formula, const tac_formula_scope *scope, tac_kind kind);
 
-/* NULL holds. */
+/* A NULL formula is true. */
 static inline bool tac_formula_holds(const tac_formula *formula, const tac_formula_scope *scope)
 {
     return !formula || tac_formula_value(formula, scope) != 0;
@@ -42,16 +42,16 @@ typedef struct tac_phrase {
 } tac_phrase;
 
 struct tac_look;
-/* Appends. Types, entities and seats appear by name. */
+/* Appends the phrase. Types, entities and seats appear by name. */
 void tac_phrase_print(const struct tac_look *look, tac_phrase phrase,
                       const tac_formula_scope *scope, tac_buffer *out);
 /* Appends a name as people would write it: "town-centre" as "Town centre". */
 void tac_print_as_words(tac_buffer *out, const char *name, bool capital);
 
-/* Whether two seats are one, or of one team. */
+/* Whether two seats are the same seat, or are in the same team. */
 bool tac_seats_are_friends(const tac_world *world, int32_t a, int32_t b);
 
-/* The value that a type starts with, or shares. Zero if it lacks the field. */
+/* Returns the value that a type starts with or shares, or zero if the type lacks the field. */
 int32_t tac_type_constant(const tac_schema *schema, int32_t type, int32_t field);
 
 #endif

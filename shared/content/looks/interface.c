@@ -1,5 +1,5 @@
-/* Reading what a look offers a player: figures, buttons, clicks and reactions to events; and making
- * up those that it lacks from the game's own declarations. */
+/* Reading what a look offers a player: figures, buttons, clicks and reactions to events. Where the
+ * look has none of a kind, defaults are made from the game's own declarations. */
 #include <string.h>
 
 #include "content/looks/reader.h"
@@ -29,6 +29,7 @@ static void read_figure(tac_look_reader *reader, const tac_xml *node)
 
 tac_open_arguments tac_look_open_arguments(const tac_schema *schema, const tac_look_action *action)
 {
+    TAC_ASSERT(action->command >= 0 && action->command < schema->commands.count);
     const tac_signature *signature = &schema->commands.items[action->command];
     tac_open_arguments open = {-1, -1, -1, -1};
     for (int32_t a = signature->argument_count - 1; a >= 0; a--) {
@@ -178,7 +179,8 @@ static void read_reaction(tac_look_reader *reader, const tac_xml *node)
         TAC_APPEND(reader->look->reactions, reaction);
 }
 
-/* A count of what each seat owns, and each number of the seat's own entity. */
+/* The default figures are a count of what each seat owns, and each number field of the seat's
+ * entity. */
 static void add_default_figures(tac_look_reader *reader)
 {
     const tac_schema *schema = reader->schema;
@@ -248,8 +250,8 @@ static bool takes_only_a_click(const tac_signature *signature, tac_open_argument
     return signature->max_units && count == signature->argument_count;
 }
 
-/* A click means the first command that takes what is under it, or else the first to take a point.
- */
+/* By default, a click gives the first command that takes the entity under the pointer, or else the
+ * first that takes a point. */
 static void add_default_actions(tac_look_reader *reader)
 {
     const tac_schema *schema = reader->schema;

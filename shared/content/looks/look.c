@@ -1,4 +1,5 @@
-/* Finding a game's look: while the game is loaded, to check it, or later among a bundle's files. */
+/* Reading a game's look, and its rule for defeat. The loader does so to check them, and a client
+ * does so from a bundle's files. */
 #include <string.h>
 
 #include "content/looks/reader.h"
@@ -21,7 +22,8 @@ static void read_heading(tac_look_reader *reader, const tac_xml *node)
     }
 }
 
-/* Whether any bool field named `defeated` is true on self. NULL if the game has no such field. */
+/* Returns a test of whether any bool field named `defeated` is true on self, or NULL if the game
+ * has no such field. */
 static const tac_expr *any_defeated_field(tac_look_reader *reader)
 {
     const tac_expr *any = NULL;

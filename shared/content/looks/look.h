@@ -1,7 +1,7 @@
-/* A game's <look>: how to draw it and what to offer a player. docs/look.md describes the XML.
- *
- * It is read against a schema and needs only the parameters besides, so it serves where the rules
- * cannot be loaded. Nothing here reaches a schema, a state or a hash, so floats are fine. */
+/* A game's <look>: how to draw the game, and what to offer a player. docs/look.md describes the
+ * XML. A look is read from a schema and the game's files, and needs no native component, so it
+ * works where the rules cannot be loaded. Nothing here reaches a schema, a state or a hash, so it
+ * may use floating point. */
 #ifndef TAC_CONTENT_LOOKS_LOOK_H
 #define TAC_CONTENT_LOOKS_LOOK_H
 
@@ -12,7 +12,8 @@ enum {
     TAC_MAX_DRAWING_SHAPES = 128,
     TAC_MAX_SHAPE_POINTS = 64,
     TAC_MAX_DRAWING_CONDITIONS = 16,
-    TAC_MAX_LOOK_ITEMS = 256, /* of each other kind, in a look or in one drawing */
+    /* The limit for each other kind of element, in a look or in one drawing. */
+    TAC_MAX_LOOK_ITEMS = 256,
 };
 
 typedef struct tac_colour {
@@ -25,11 +26,12 @@ typedef struct tac_ink {
     tac_colour colour;
 } tac_ink;
 
-/* In units of the drawing's size, with x to the front. */
+/* One shape of a drawing. Lengths are in units of the drawing's size, and x points to the front. */
 typedef struct tac_look_shape {
     enum { TAC_SHAPE_BOX, TAC_SHAPE_POLYGON, TAC_SHAPE_LINE } kind; /* a circle is a round box */
-    float x, y, half_width, half_height, round; /* a line's half_width is of its stroke */
-    const float *points;                        /* x and y in turn */
+    /* For a line, `half_width` is half the width of its stroke. */
+    float x, y, half_width, half_height, round;
+    const float *points; /* x and y in turn */
     int32_t point_count;
     tac_ink fill, edge;
     uint32_t needs; /* the bit of the condition under which it is drawn, or 0 */
@@ -38,14 +40,15 @@ typedef struct tac_look_shape {
 typedef struct tac_look_bar {
     const tac_formula *value, *max, *when;
     const char *label; /* may be NULL */
-    tac_ink fill;      /* clear: from green to red as it empties */
+    /* If it is transparent, the bar goes from green to red as it empties. */
+    tac_ink fill;
 } tac_look_bar;
 
 /* A line to another entity, or else to a point. */
 typedef struct tac_look_link {
     const tac_formula *to, *x, *y, *when;
     tac_ink fill;
-    bool always; /* and not only while it is selected */
+    bool always; /* if false, it is drawn only while its entity is selected */
 } tac_look_link;
 
 typedef struct tac_look_detail {
@@ -56,13 +59,13 @@ typedef struct tac_look_detail {
 typedef struct tac_look_queue {
     int32_t list; /* a field that lists types, or -1 for no queue */
     const tac_formula *progress;
-    int32_t command; /* that a click on an item gives, or -1 */
+    int32_t command; /* the command that a click on an item gives, or -1 */
 } tac_look_queue;
 
 typedef struct tac_drawing {
     const char *label, *about;
     float size;  /* in world units; 0 is half the entity's Area, each way */
-    float reach; /* of the shapes from the middle, in units of the size */
+    float reach; /* how far the shapes reach from the middle, in units of the size */
     int32_t layer;
     bool turns, selectable;
     const tac_formula *faces, *faint, *range;
@@ -77,13 +80,14 @@ typedef struct tac_drawing {
     tac_look_queue queue;
 } tac_drawing;
 
-/* By type. NULL is every type. */
+/* A flag for each type. NULL is the set of all types. */
 typedef const bool *tac_type_set;
 static inline bool tac_type_in(tac_type_set set, int32_t type) { return !set || set[type]; }
 
 enum { TAC_SHOW_TOP = 1, TAC_SHOW_TABLE = 2, TAC_SHOW_WORLD = 4 };
 
-/* A number for each seat: `value` of the seat's entity, or else summed over what it owns. */
+/* A number that is shown for each seat. It is `value` of the seat's entity; or with `counted`, the
+ * sum of `value` over the seat's entities of those types. */
 typedef struct tac_figure {
     const char *label;
     const tac_formula *value, *where, *of;
@@ -92,7 +96,7 @@ typedef struct tac_figure {
     int32_t show;
 } tac_figure;
 
-/* What a thing may be placed on. */
+/* The ground that a button's type may be placed on. */
 typedef enum tac_placing { TAC_ON_OPEN, TAC_ON_BLOCKED, TAC_ON_ANY } tac_placing;
 
 /* A command with some of its arguments given: a button, or what a right-click may mean. */
@@ -103,10 +107,10 @@ typedef struct tac_look_action {
     const tac_formula *when, *enabled;
     const char *label;
     tac_phrase about;
-    char key;     /* a small letter, or 0 */
+    char key;     /* a lower-case letter, or 0 */
     int32_t icon; /* a tac_action_icon */
-    bool in_menu; /* and not on the command card */
-    int32_t type; /* that it makes or places, or 0 */
+    bool in_menu; /* it is in the menu, and not on the command card */
+    int32_t type; /* the type that it makes or places, or 0 */
     tac_placing ground;
 } tac_look_action;
 
@@ -127,13 +131,13 @@ typedef enum tac_action_icon {
     TAC_ACTION_ICON_COUNT,
 } tac_action_icon;
 
-/* A button that selects, in turn, such things as idle workers. */
+/* A button that selects the next entity of some kind, such as an idle worker. */
 typedef struct tac_shortcut {
     const char *label;
     tac_type_set types;
     const tac_formula *where;
     char key;
-    bool all; /* at once */
+    bool all; /* it selects all such entities at once */
 } tac_shortcut;
 
 typedef enum tac_notice_kind {
@@ -143,10 +147,12 @@ typedef enum tac_notice_kind {
     TAC_NOTICE_ACHIEVEMENT,
 } tac_notice_kind;
 
-/* What a presentation event comes to: words, or with a `size`, a flash on the ground. */
+/* What the window does about a presentation event: it shows a notice, or with a `size`, a flash on
+ * the ground. */
 typedef struct tac_reaction {
-    int32_t event;            /* its component in the world, or -1 */
-    const tac_formula *rises; /* in place of an event: it is watched for each seat */
+    int32_t event; /* the event's component in the world, or -1 */
+    /* With no event, the reaction happens when this grows for a seat. */
+    const tac_formula *rises;
     const tac_formula *when, *seat, *size;
     tac_phrase text;
     tac_notice_kind kind;
@@ -170,21 +176,21 @@ typedef struct tac_look {
     tac_arena arena;
 } tac_look;
 
-/* Never fails: whatever is missing or mistaken gets a default. With no entry there are no files.
- * The schema must outlive the look. */
+/* Reads the look from a game's files. It never fails: whatever is missing or wrong gets a default.
+ * If `game->entry` is NULL, no files are read. The schema must outlive the look. */
 tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema);
 void tac_look_destroy(tac_look *look);
 /* The same as tac_content_is_defeated, for a client that has the look but cannot load the game. */
 bool tac_look_is_defeated(const tac_look *look, const tac_world *world, int32_t seat);
 
-/* Where a command's arguments can come from in a window. Each is a place, or -1. */
+/* The arguments of a command that the window fills in. Each is an argument's index, or -1. */
 typedef struct tac_open_arguments {
     int32_t x, y;   /* a point on the map */
-    int32_t entity; /* something clicked on */
-    int32_t queued; /* Shift */
+    int32_t entity; /* the entity that is clicked */
+    int32_t queued; /* whether Shift is held */
 } tac_open_arguments;
 
-/* Those that the action leaves open. */
+/* Finds those among the arguments that the action does not give itself. */
 tac_open_arguments tac_look_open_arguments(const tac_schema *schema, const tac_look_action *action);
 
 #endif

@@ -88,6 +88,7 @@ static void copy_names(tac_resolver *resolver, const tac_model *game)
 
 tac_model *tac_look_model_create(const tac_loader *loader, const tac_schema *schema)
 {
+    TAC_ASSERT(schema->types.count > 0);
     const tac_model *game = loader->model;
     tac_model *model = tac_model_create(schema, game->rules.revision);
     /* What is declared twice has been reported already, or else nobody is told. */

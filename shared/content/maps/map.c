@@ -1,4 +1,4 @@
-/* Finding a map's files, receivers its format, and holding it to the limits. */
+/* Opening a map's files, recognising its format, and holding it to the limits. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -28,6 +28,7 @@ static tac_map_file *open_named(tac_map_reader *reader, const char *name, tac_er
 
 tac_map_file *tac_map_open(tac_map_reader *reader, tac_text path, const char *what)
 {
+    TAC_ASSERT(path.text && path.spot.source);
     const char *name = tac_join_names(reader->arena, path.spot.source->name, path.text);
     if (!tac_is_relative_name(path.text)) {
         tac_report_error(reader->report, path.spot,
@@ -50,6 +51,7 @@ tac_map_file *tac_map_open_named(tac_map_reader *reader, const char *name, tac_s
 
 const tac_map *tac_map_read(tac_map_reader *reader, tac_map_file *file)
 {
+    TAC_ASSERT(file && file->source);
     if (file->read) return file->map;
     file->read = true;
     int32_t mistakes = reader->report->error_count;
@@ -92,6 +94,7 @@ bool tac_map_charge_objects(tac_map_reader *reader, int64_t weight, tac_spot spo
 bool tac_map_set_size(tac_map_reader *reader, tac_map *map, int64_t width, int64_t height,
                       tac_spot spot)
 {
+    TAC_ASSERT(!map->blocked);
     if (width > TAC_MAX_MAP_SIDE || height > TAC_MAX_MAP_SIDE) {
         tac_report_error(reader->report, spot,
                          "the map is %" PRId64 " by %" PRId64 " cells, over the limit of %d by %d",
@@ -130,7 +133,7 @@ tac_fixed tac_map_to_world(int64_t cells, tac_fixed cell_size)
     return tac_int_saturate(cells / TAC_MAP_CELL * cell_size + part);
 }
 
-/* --- A map on its own. */
+/* --- Loading a map with no game. */
 
 typedef struct lone_map {
     tac_files files;
@@ -159,6 +162,7 @@ static const tac_source *open_alone(void *context, const char *name, tac_error *
 tac_map *tac_map_load(tac_files files, const char *name, tac_map_messages messages,
                       tac_error *error)
 {
+    TAC_ASSERT(files.read && name);
     lone_map lone = {files};
     tac_report report = {0};
     tac_map_reader reader = {&lone.arena, &report, open_alone,

@@ -6,23 +6,27 @@
 #include "content/xml/xml.h"
 #include "logic/terrain.h"
 
-/* In cells from the map's top left corner, with 32 bits of fraction, so that a whole pixel comes
- * out as a whole number of world units where a cell is as large as a tile. */
+/* A point in cells from the map's top left corner, with 32 bits of fraction. With that many, a
+ * whole pixel comes out as a whole number of world units where a cell is as large as a tile. */
 typedef struct tac_map_point {
     int64_t x, y;
 } tac_map_point;
 
 #define TAC_MAP_CELL (INT64_C(1) << 32)
 
-/* A member of a property that is a class is named "property.member". */
+/* A custom property. Each member of a property that is a class is a property of its own, named
+ * "property.member". */
 typedef struct tac_map_property {
     tac_text name, value;
-    const char *outer;  /* of such a member, the name of the outermost property; otherwise NULL */
-    const char *labels; /* of an enum that is saved as a number, what that stands for */
-    const struct tac_map_property *items; /* of a list, whose value is theirs with commas between */
+    const char *outer; /* for such a member, the name of the outermost property; otherwise NULL */
+    /* For an enum that is saved as a number, the labels that the number stands for. */
+    const char *labels;
+    /* The items of a list. The list's own value is theirs, with commas between. */
+    const struct tac_map_property *items;
     int32_t item_count;
-    int32_t
-        precedence; /* on an object: its own are highest, then its template's, tile's and class's */
+    /* An object's own properties rank highest, then those of its template, its tile and its
+     * class. */
+    int32_t precedence;
     bool is_object; /* the value is another object's id, or 0 */
     bool is_list;
     bool is_nested;  /* it is an item that is itself a list or a class */
@@ -34,8 +38,8 @@ typedef struct tac_map_object {
     tac_text type, name; /* either may be absent */
     bool has_template_name;
     tac_map_point centre, size;
-    bool is_box; /* an upright rectangle, so that `size` says all about its shape */
-    const tac_map_property *properties; /* with those of its template, tile and class */
+    bool is_box; /* it is an upright rectangle, so `size` describes its shape in full */
+    const tac_map_property *properties; /* including those of its template, tile and class */
     int32_t property_count;
     tac_spot spot;
 } tac_map_object;
@@ -43,33 +47,33 @@ typedef struct tac_map_object {
 typedef struct tac_map {
     int32_t width, height; /* in cells */
     uint32_t *blocked;     /* bit rows, as tac_terrain_words describes them */
-    int64_t tile_count;    /* that are not empty, over all layers */
+    int64_t tile_count;    /* the tiles that are not empty, over all layers */
     tac_map_point *starts; /* seat n's is at n - 1 */
     int32_t start_count;
     tac_map_object *objects; /* all of them, the starts too */
     int32_t object_count;
-    int64_t object_weight; /* what they count for, against TAC_MAX_MAP_OBJECT_BYTES */
+    int64_t object_weight; /* what the objects count for against TAC_MAX_MAP_OBJECT_BYTES */
 
     /* An infinite Tiled map is as large as its tiles reach, whatever size it states. */
     bool infinite;
-    int32_t left, top; /* where our first cell is in Tiled */
+    int32_t left, top; /* Tiled's coordinates for this map's first cell */
     int32_t stated_width, stated_height;
-    tac_arena arena; /* of one from tac_map_load */
+    tac_arena arena; /* used only by a map from tac_map_load */
 } tac_map;
 
-/* As in tac_content_desc. */
+/* Where mistakes and warnings go, as in tac_content_desc. */
 typedef struct tac_map_messages {
     void (*report)(void *context, const tac_diagnostic *diagnostic);
     void *context;
 } tac_map_messages;
 
-/* The format is told by the contents. NULL on failure; for TAC_ERROR_CONTENT the message is the
- * first mistake. */
+/* Loads a map, whose format is recognised from its contents. Returns NULL on failure. For
+ * TAC_ERROR_CONTENT, the message is the first mistake. */
 tac_map *tac_map_load(tac_files files, const char *name, tac_map_messages messages,
                       tac_error *error);
 void tac_map_destroy(tac_map *map);
 
-/* Outside the map, everything is. */
+/* Every cell outside the map is blocked. */
 static inline bool tac_map_blocked(const tac_map *map, int32_t x, int32_t y)
 {
     return x < 0 || y < 0 || x >= map->width || y >= map->height ||
@@ -79,7 +83,8 @@ static inline bool tac_map_blocked(const tac_map *map, int32_t x, int32_t y)
 int32_t tac_map_count_blocked(const tac_map *map);
 bool tac_map_holds(const tac_map *map, tac_map_point point);
 bool tac_map_is_start(const tac_map_object *object);
-/* A coordinate or a length, from 0 up, in world units. Saturates. */
+/* Converts a coordinate or a length, which must not be negative, to world units. The result
+ * saturates. */
 tac_fixed tac_map_to_world(int64_t cells, tac_fixed cell_size);
 
 /* One row of a Moving AI .scen file. Both ends are on the map, but may be blocked. */
@@ -93,7 +98,7 @@ typedef struct tac_map_trip {
 /* Zero is empty; release with free(trips.items). */
 typedef TAC_ARRAY(tac_map_trip) tac_map_trips;
 
-/* `name` is for messages. It stops at the first mistake. */
+/* Reads a .scen file, and stops at the first mistake. `name` is for messages. */
 bool tac_map_read_trips(const tac_map *map, const char *name, tac_bytes bytes,
                         const tac_converter *converter, tac_map_trips *trips, tac_error *error);
 

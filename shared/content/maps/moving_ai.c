@@ -14,8 +14,8 @@ static tac_spot trimmed(tac_spot spot)
     return spot;
 }
 
-/* Moves on to the next line that holds anything, without the space round it. `*next` starts at 0.
- */
+/* Moves on to the next line that is not blank, and trims the space round it. `*next` starts at
+ * 0. */
 static bool next_line(const tac_source *source, int32_t *next, tac_spot *line)
 {
     while (*next < source->size) {
@@ -61,7 +61,7 @@ static bool parse_count(tac_spot spot, int32_t *value)
     return tac_int_parse(text_at(spot), (size_t)spot.length, value) && *value >= 0;
 }
 
-/* For "%.*s". */
+/* Returns how many bytes of a word a message shows, for "%.*s". */
 static int shown(tac_spot spot) { return tac_min(spot.length, 40); }
 
 static bool read_header(tac_map_reader *reader, const tac_source *source, int32_t *next,

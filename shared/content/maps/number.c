@@ -10,8 +10,8 @@ enum { WHOLE_DIGITS = 9, BILLION = 1000000000 };
 
 typedef struct decimal {
     bool negative;
-    const char *first, *point,
-        *last;            /* of the digits; `point` may be NULL, and `last` is past them */
+    /* The digits. `point` may be NULL, and `last` is just past them. */
+    const char *first, *point, *last;
     int64_t whole_digits; /* how many are before the point, once the exponent moves it */
 } decimal;
 
@@ -33,7 +33,8 @@ static bool split(const char *text, size_t length, decimal *d)
 
 const char *tac_map_expand_exponent(tac_arena *arena, const char *text)
 {
-    enum { PLACES = 20 }; /* on each side of the point: more than any field can tell apart */
+    /* The digits kept on each side of the point, which is more than any field can tell apart. */
+    enum { PLACES = 20 };
     decimal d;
     if (!split(text, strlen(text), &d) || !*d.last) return text;
     char digits[2 * PLACES];
@@ -57,6 +58,7 @@ const char *tac_map_expand_exponent(tac_arena *arena, const char *text)
 
 bool tac_map_parse_number(const char *text, size_t length, int64_t unit, int64_t *value)
 {
+    TAC_ASSERT(unit > 0 && unit <= 1 << 20);
     decimal d;
     if (!split(text, length, &d)) return false;
 

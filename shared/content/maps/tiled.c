@@ -3,7 +3,7 @@
 
 typedef TAC_ARRAY(tac_tiled_layer) layer_list;
 
-/* In cells, as Tiled counts them; the right and the bottom are included. */
+/* A rectangle of cells, in Tiled's coordinates. The right and the bottom are included. */
 typedef struct extent {
     int32_t left, top, right, bottom;
 } extent;
@@ -77,8 +77,8 @@ static void widen(extent *bounds, const patch *p)
 
 /* What a tile does to the ground. */
 typedef struct footprint {
-    tac_marked_cell whole;         /* the cell that it counts as standing in, from its own */
-    const tac_marked_cell *others; /* those under its collision shapes */
+    tac_marked_cell whole; /* the cell that the tile counts as standing in, relative to its own */
+    const tac_marked_cell *others; /* the cells under its collision shapes */
     int32_t other_count;
 } footprint;
 
@@ -95,7 +95,7 @@ static footprint footprint_of(tac_tiled *tiled, const tac_tileset *tileset,
     return (footprint){cells.items[0], cells.items + 1, cells.count - 1};
 }
 
-/* Of the tile at a place in the patch. False after a mistake. */
+/* Finds the footprint of the tile at an index in the patch. Returns false after a mistake. */
 static bool look_up(tac_tiled *tiled, const patch *p, int32_t place, bool *warned, footprint *found)
 {
     int32_t gid = (int32_t)(p->gids[place] & TAC_TILED_GID_MASK);
@@ -145,7 +145,7 @@ static void lay(tac_tiled *tiled, const patch *p)
     }
 }
 
-/* With `bounds`, it only measures. */
+/* If `bounds` is given, this only widens it to hold the tiles, and marks no ground. */
 static bool read_patch(tac_tiled *tiled, const tac_xml *data, const tac_xml *sized, patch p,
                        extent *bounds)
 {
@@ -196,7 +196,8 @@ static void read_tiles(tac_tiled *tiled, const tac_tiled_layer *layer, extent *b
     }
 }
 
-/* An infinite map is as large as its tiles reach, so they are read once just for that. */
+/* An infinite map is as large as its tiles reach, so its layers are read an extra time to measure
+ * it. */
 static bool find_size(tac_tiled *tiled, const tac_xml *root, const layer_list *layers)
 {
     tac_map *map = tiled->map;

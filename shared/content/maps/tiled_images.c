@@ -17,7 +17,8 @@ static int64_t within(int64_t value, int64_t most)
     return value > most ? most : value < -most ? -most : value;
 }
 
-/* value * to / from, with low bits dropped and wild values cut short so that the product fits. */
+/* Returns value * to / from. Low bits are dropped and extreme values are clamped, so that the
+ * product fits. */
 static int64_t scaled(int64_t value, int64_t to, int64_t from)
 {
     enum { VALUE_STEP = 16, SIZE_STEP = 256 };
@@ -31,7 +32,7 @@ static tac_pixels rescaled(tac_pixels p, tac_pixels to, tac_pixels from)
     return (tac_pixels){scaled(p.x, to.x, from.x), scaled(p.y, to.y, from.y)};
 }
 
-/* The image in a box of this size, whose centre is the anchor. */
+/* Returns the image scaled to a box of this size, whose centre is the anchor. */
 static image fitted(const tac_tileset *tileset, tac_pixels natural, tac_pixels box, uint32_t gid)
 {
     image i = {natural.x > 0 && natural.y > 0 ? natural : box, box, .gid = gid};
@@ -66,7 +67,8 @@ static tac_pixels transposed(const image *i, tac_pixels p)
     return i->gid & TAC_TILED_FLIP_DIAGONAL ? (tac_pixels){p.y, p.x} : p;
 }
 
-/* Both take or give a point from the top left of the image as it is in the tileset. */
+/* These two convert between the map and the image. A point in the image is relative to its top left
+ * corner, as it is in the tileset. */
 static tac_pixels to_map(const image *i, tac_pixels p)
 {
     p = (tac_pixels){p.x - i->natural.x / 2, p.y - i->natural.y / 2};
@@ -94,12 +96,14 @@ static int32_t cell_at(int64_t place, int64_t side)
     return (int32_t)within(place / side - (place % side < 0), (int64_t)TAC_TILED_REACH * 8);
 }
 
-/* Adds the cells whose centres the shape covers. One too small or too thin to cover any still
- * stands for an obstacle, so it marks the cell that its own centre is in. False past the limit. */
+/* Adds the cells whose centres the shape covers. A shape that is too small or too thin to cover any
+ * is still an obstacle, so it marks the cell that its own centre is in. Returns false past the
+ * limit. */
 static bool cover(tac_tiled *tiled, const image *i, const tac_collision_shape *c, tac_spot spot,
                   tac_marked_cells *cells)
 {
-    enum { COST = 64 }; /* of one test and its result, in cells of a tile layer */
+    /* What one test and its result count for against the limit, in cells of a tile layer. */
+    enum { COST = 64 };
     if (!tac_map_charge(tiled->reader, c->shape.point_count, spot)) return false;
     tac_pixels side = cell_size(tiled);
     tac_pixels low;
@@ -156,7 +160,7 @@ tac_marked_cells tac_tiled_footprint(tac_tiled *tiled, const tac_tileset *tilese
     tac_pixels box = tileset->fits_grid || natural.x <= 0 || natural.y <= 0 ? side : natural;
     image i = fitted(tileset, natural, box, gid);
     tac_pixels offset = i.centre;
-    /* It stands on the bottom left corner of its cell. */
+    /* A tile is drawn from the bottom left corner of its cell. */
     box = transposed(&i, box);
     i.centre = (tac_pixels){offset.x + box.x / 2, offset.y + side.y - box.y / 2};
 

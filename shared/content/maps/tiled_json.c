@@ -50,7 +50,7 @@ static bool is_key(const tac_json_node *member, const char *key)
     return !strcmp(member->key.text, key);
 }
 
-/* False, after reporting it, if the member is anything else. */
+/* Reports a mistake and returns false unless the member is an array of objects. */
 static bool holds_objects(tac_tiled *tiled, const tac_json_node *member)
 {
     const tac_json_node *wrong = member->kind == TAC_JSON_ARRAY ? member->first_child : member;
@@ -68,7 +68,7 @@ enum { PROPERTY_ATTRIBUTES = 4 }; /* name, type, propertytype and value */
 static void add_members(element *holder, const tac_json_node *object);
 static void add_typed_value(element *property, const tac_json_node *object);
 
-/* The members of a class have no stated type, so theirs is told from their values. */
+/* The members of a class have no stated type, so it is inferred from their values. */
 static void add_value(element *property, const tac_json_node *value, const tac_json_node *type)
 {
     bool is_list = value->kind == TAC_JSON_ARRAY || value->kind == TAC_JSON_NUMBERS;
@@ -117,7 +117,7 @@ static void add_members(element *holder, const tac_json_node *object)
     }
 }
 
-/* Before Tiled 1.2 they were one object, as the members of a class are. */
+/* Before Tiled 1.2, an element's properties were one object, as the members of a class are. */
 static void add_properties(element *holder, const tac_json_node *list)
 {
     if (list->kind == TAC_JSON_OBJECT) add_members(holder, list);
@@ -210,7 +210,9 @@ static void add_layers(element *parent, const tac_json_node *member)
 static const struct {
     const char *key;
     void (*add)(element *parent, const tac_json_node *member);
-    const char *tag, *wrapper; /* with no function: of each item in the array, and round them all */
+    /* If there is no function, these are the tags of each item in the array, and of an element
+     * round them all. */
+    const char *tag, *wrapper;
 } children[] = {
     {"layers", add_layers},
     {"properties", add_properties},
@@ -258,7 +260,8 @@ static void add_member(element *e, const tac_json_node *member)
     }
 }
 
-/* An array of cells reads as CSV. One that holds anything but numbers is refused at that thing. */
+/* Returns an array of cells as CSV. If it holds anything but numbers, the mistake is reported at
+ * that item. */
 static tac_text cells_of(const tac_json_node *data)
 {
     if (data->kind != TAC_JSON_ARRAY) return data->value;

@@ -15,7 +15,8 @@ static bool is_among(const char *word, const char *const *words)
     return *words;
 }
 
-/* Walls that let everything through would otherwise be a mystery. */
+/* Warns of a property that looks like a misspelling of "blocked". Otherwise the author would get
+ * walls that block nothing, and no clue why. */
 static void hint_at_spelling(tac_tiled *tiled, tac_text name)
 {
     static const char *const elsewhere[] = {"collides", "collision", "collidable",
@@ -30,7 +31,7 @@ static void hint_at_spelling(tac_tiled *tiled, tac_text name)
                        name.text);
 }
 
-/* 1 or 0, or -1 if it is neither. */
+/* Returns 1 or 0, or -1 if the value is neither true nor false. */
 static int truth_of(const tac_map_property *property)
 {
     static const char *const yes[] = {"true", "1", "yes", NULL};
@@ -38,7 +39,7 @@ static int truth_of(const tac_map_property *property)
     return is_among(property->value.text, yes) ? 1 : is_among(property->value.text, no) ? 0 : -1;
 }
 
-/* Without the names of the properties that it is a member of. */
+/* Returns a property's name without the names of the properties that it is a member of. */
 static tac_text own_name(const tac_map_property *property)
 {
     tac_text name = property->name;
@@ -55,7 +56,8 @@ bool tac_tiled_states_marks(tac_properties properties)
     return false;
 }
 
-/* Among members of classes, true wins over false. A property that stands alone wins over those. */
+/* Among the members of classes, true wins over false. A property that is not a member wins over
+ * both. */
 int tac_tiled_marks(tac_tiled *tiled, tac_properties properties)
 {
     int direct = 0;
@@ -74,7 +76,7 @@ int tac_tiled_marks(tac_tiled *tiled, tac_properties properties)
             *(property->outer ? &members : &direct) |=
                 mark << TAC_MARKS_STATED | (truth_of(property) ? mark : 0);
     }
-    /* In 1.0, false overruled nothing. */
+    /* In release 1.0, a mark that was stated as false overruled nothing. */
     if (tac_tiled_reads_as(tiled, TAC_RULES_1_0)) return direct & TAC_MARKS_ALL;
     return tac_marks_over(members, direct);
 }

@@ -9,7 +9,7 @@ enum { MOST_FOLDERS_UP = 8 };
 
 typedef struct tac_project {
     tac_custom_type *types;
-    int32_t scope; /* of their names, among the reader's */
+    int32_t scope; /* the scope of the types' names, in the reader's `names` */
 } tac_project;
 
 typedef struct search {
@@ -18,7 +18,8 @@ typedef struct search {
     tac_map_folder found;
 } search;
 
-/* A listing comes in any order. macOS leaves a "._" file beside each that it copies. */
+/* Keeps the first two project files by name, since a listing comes in any order. It skips the "._"
+ * files that macOS leaves beside those that it copies. */
 static void consider(void *context, const char *name)
 {
     search *s = context;

@@ -9,10 +9,11 @@ typedef struct gatherer {
     tac_tiled *tiled;
     property_list list;
     int32_t depth;
-    bool stopped; /* by a limit */
+    bool stopped; /* a limit has been reached */
 } gatherer;
 
-/* The property whose members are being gathered. All zero is an element. */
+/* The property whose members are being gathered. It is all zero when an element's own properties
+ * are. */
 typedef struct owner {
     const char *name, *outer;
     bool is_default;
@@ -34,7 +35,8 @@ static tac_text stated(const tac_xml *node, const tac_xml *declared, const char 
 
 static bool is(tac_text type, const char *name) { return type.text && !strcmp(type.text, name); }
 
-/* NULL unless the value is a number that stands for values of the enum. */
+/* If the value is a number that stands for values of the enum, returns their labels. Otherwise
+ * returns NULL. */
 static const char *labels_of(tac_tiled *tiled, const tac_custom_type *type, const char *value)
 {
     int32_t number = 0;
@@ -145,7 +147,7 @@ static void gather_property(gatherer *g, const tac_xml *node, const tac_xml *dec
     if (is(type, "list") && !tac_tiled_reads_as(tiled, TAC_RULES_1_0))
         read_items(tiled, node, &property);
     if (from.is_default) charge_default(g, &property, node->spot);
-    /* A member that is text starts out empty, and that gives a field no value. */
+    /* A class's text member is empty by default, and such a default sets no field. */
     bool is_blank = from.is_default && !property.is_list && !*property.value.text;
     if (is_note) return;
     if (is(type, "class"))
@@ -156,8 +158,8 @@ static void gather_property(gatherer *g, const tac_xml *node, const tac_xml *dec
         TAC_APPEND(g->list, property);
 }
 
-/* First the class's defaults that the holder leaves alone, and then the holder's own. Either may
- * be NULL. */
+/* Gathers the class's defaults that the holder does not replace, and then the holder's own members.
+ * Either may be NULL. */
 static void gather_members(gatherer *g, const tac_xml *holder, const tac_custom_type *class,
                            owner from)
 {
@@ -204,7 +206,8 @@ tac_properties tac_tiled_class_defaults(tac_tiled *tiled, tac_text name, const c
     if (!class || !class->is_class || !tac_class_is_for(class, use)) return (tac_properties){0};
     if (!class->is_expanded) class->defaults = gather(tiled, NULL, class);
     class->is_expanded = true;
-    /* The caller looks through them, however many other elements have this class. */
+    /* The caller goes through the defaults for each element of this class, so they count against
+     * the limit each time. */
     if (!tac_map_charge_objects(tiled->reader, class->defaults.count, name.spot))
         return (tac_properties){0};
     return class->defaults;

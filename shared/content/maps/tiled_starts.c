@@ -2,7 +2,7 @@
 #include "base/fixed.h"
 #include "content/maps/tiled.h"
 
-/* 0 if it does not say. */
+/* Returns 0 if the object does not name a seat. */
 static int32_t seat_of(tac_tiled *tiled, const tac_map_object *start)
 {
     int32_t seat = 0;
@@ -34,7 +34,7 @@ static void check_ground(tac_tiled *tiled, const tac_map_object *start)
         TAC_TILED_MISTAKE(tiled, start->spot, "this start is on blocked ground");
 }
 
-/* Those that name no seat take the free ones, in the order of the file. */
+/* Starts that name no seat take the free seats, in the order of the file. */
 void tac_tiled_find_starts(tac_tiled *tiled)
 {
     tac_map *map = tiled->map;

@@ -16,7 +16,8 @@ typedef struct colours {
 typedef struct painter {
     tac_tiled *tiled;
     tac_tiled_tiles *tiles;
-    tac_names places; /* in `tiles`; an id is the scope of an empty name */
+    /* Maps a tile's id to its index in `tiles`. The id is stored as the scope of an empty name. */
+    tac_names places;
 } painter;
 
 /* A tile has a mark if that terrain reaches its centre: from an edge, or from two corners. */
@@ -40,7 +41,7 @@ static void paint(painter *p, int32_t id, const int marks[PLACES])
     p->tiles->items[tac_names_find(&p->places, id, "")].inherited_marks |= reached;
 }
 
-/* Numbers with commas between. One that is left out is -1. */
+/* Parses numbers that are separated by commas. A number that is left out becomes -1. */
 static bool parse_list(const char *text, int32_t *numbers, int count)
 {
     for (int i = 0; i < count; i++) {
@@ -54,7 +55,7 @@ static bool parse_list(const char *text, int32_t *numbers, int count)
     return true;
 }
 
-/* Before Tiled 1.5 it was hexadecimal, with the first place in the last digit. */
+/* Before Tiled 1.5, a Wang id was hexadecimal, with its first place in the last digit. */
 static bool parse_wang_id(const char *text, int32_t numbers[PLACES])
 {
     static const char digits[] = "0123456789abcdef";

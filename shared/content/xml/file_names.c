@@ -5,6 +5,7 @@
 
 const char *tac_join_names(tac_arena *arena, const char *includer, const char *name)
 {
+    TAC_ASSERT(includer && name);
     const char *slash = strrchr(includer, '/');
     tac_buffer path = {0};
     tac_buffer_append(&path, includer, slash ? (size_t)(slash + 1 - includer) : 0);

@@ -87,7 +87,7 @@ static bool check_attributes(tac_xml *node, tac_arena *arena, tac_report *report
     list_allowed(elements[node->element].attributes, &known);
     for (tac_attribute *attribute = node->attributes;
          attribute < node->attributes + node->attribute_count; attribute++) {
-        /* Editors add these to find a schema. */
+        /* Editors add these attributes in order to find an XML Schema. */
         bool found =
             tac_starts_with(attribute->name, "xmlns") || tac_starts_with(attribute->name, "xsi:");
         for (int i = 0; i < known.count && !found; i++)
@@ -160,6 +160,7 @@ static bool check(tac_xml *node, const tac_xml *parent, tac_arena *arena, tac_re
 
 bool tac_grammar_check(tac_xml *root, tac_arena *arena, tac_report *report)
 {
+    TAC_ASSERT(root && root->spot.source);
     return check(root, NULL, arena, report);
 }
 
@@ -169,6 +170,7 @@ bool tac_grammar_holds_text(tac_element kind) { return elements[kind].holds & TE
 
 bool tac_grammar_holds(tac_element parent, tac_element child)
 {
+    TAC_ASSERT(parent <= TAC_XML_COUNT && child < TAC_XML_COUNT);
     uint32_t place = parent == TAC_XML_COUNT ? ROOT : elements[parent].holds;
     const char *tag = elements[child].tag;
     return elements[child].stands & place && (!tag || find_element(tag, place) == (int32_t)child);

@@ -9,9 +9,9 @@
 #define TAC_PAINT "fill edge when"
 #define TAC_TASK "runs until fails for"
 
-/* ELEMENT(name, tag, where it may stand, what it holds, attributes)
- * Places are defined in grammar.c. An attribute that ends in '!' is required. A tag of NULL is any.
- */
+/* Each row is ELEMENT(name, tag, where it may stand, what it holds, attributes). grammar.c defines
+ * the places. An attribute that ends in '!' is required. A tag of NULL matches any tag. The loader
+ * relies on the order of the rows: for one, the effects are those from SET to END. */
 #define TAC_ELEMENTS(ELEMENT)                                                                      \
     ELEMENT(GAME, "game", ROOT, SECTIONS, "name tick-rate seat-type min-teams defeated")           \
     ELEMENT(INCLUDE, "include", SECTIONS | COMPONENTS | TYPES | COMMANDS | EVENTS, 0, "file!")     \
@@ -129,15 +129,16 @@
 #define TAC_ELEMENT_NAME(name, tag, stands, holds, attributes) TAC_XML_##name,
 typedef enum tac_element { TAC_ELEMENTS(TAC_ELEMENT_NAME) TAC_XML_COUNT } tac_element;
 
-/* For describing the grammar. A `parent` of TAC_XML_COUNT is the top of a file. */
+/* These describe the grammar, for the XSD. A `parent` of TAC_XML_COUNT is the top of a file. */
 const char *tac_grammar_tag(tac_element kind);
 const char *tac_grammar_attributes(tac_element kind);
 bool tac_grammar_holds(tac_element parent, tac_element child);
 bool tac_grammar_holds_text(tac_element kind);
 
-/* Sets every node's `element`, and reports what does not belong. So that one slip makes one
- * message, a near miss is then read as what it was near. Any other bad element is cut out of the
- * tree, so required attributes can be relied on. False if that befell the root. */
+/* Sets every node's `element`, and reports what does not belong. A misspelt tag or attribute is
+ * then treated as the one that was meant, so that one slip makes one message. Any other bad element
+ * is cut out of the tree, so later code can rely on required attributes. Returns false if the root
+ * itself is bad. */
 bool tac_grammar_check(tac_xml *root, tac_arena *arena, tac_report *report);
 
 #endif

@@ -1,5 +1,5 @@
-/* Building the tree with Jansson. It gives no places for values, but keeps them in order, so the
- * places are read off the source, which it has accepted. */
+/* Building a JSON tree with Jansson. Jansson does not say where values are, but it keeps them in
+ * order. So their places are found by scanning the source, once Jansson has accepted it. */
 #include "content/xml/json_tree.h"
 
 #include <jansson.h>
@@ -35,8 +35,8 @@ static bool count_value(builder *b, const char *at)
     return b->count <= TAC_MAX_JSON_VALUES;
 }
 
-/* Jansson would spend 40 bytes on each cell of a layer, and an array of numbers is kept as text
- * anyway. So an array of whole numbers is shown to it as spaces and then its last number. */
+/* Replaces all but the last number of an array of whole numbers with spaces. Jansson would spend 40
+ * bytes on each cell of a layer, and the tree keeps such an array as text anyway. */
 static void blank_whole_numbers(char *items)
 {
     char *last = items;
@@ -52,8 +52,8 @@ static void blank_whole_numbers(char *items)
     if (*at == ']') memset(items, ' ', (size_t)(last - items));
 }
 
-/* Refuses what would be too large or too deep, before Jansson spends memory and stack on it.
- * `shown` is the copy of the source that it will get. */
+/* Refuses a file that is too large or too deep, before Jansson spends memory and stack on it.
+ * `shown` is the copy of the source that Jansson will get. */
 static bool prepare(builder b, char *shown)
 {
     int32_t depth = 0;
@@ -86,7 +86,7 @@ static tac_text take_string(builder *b, const char *text)
     return (tac_text){tac_arena_text(b->arena, text, length), spot_of(b, opening + 1, b->at - 1)};
 }
 
-/* The source as it stands, up to the first of `ends`. */
+/* Takes the source as it is written, up to the first character that is in `ends`. */
 static tac_text take_until(builder *b, const char *ends)
 {
     const char *start = b->at;
@@ -121,7 +121,7 @@ static bool build_children(builder *b, json_t *value, tac_json_node **link)
     return true;
 }
 
-/* NULL past the limit. */
+/* Returns NULL past the limit of values. */
 static tac_json_node *build(builder *b, json_t *value)
 {
     b->at += strspn(b->at, " \t\n,:]}");
@@ -160,6 +160,7 @@ static void report_syntax(const builder *b, const json_error_t *error)
 
 const tac_json_node *tac_json_parse(tac_arena *arena, const tac_source *source, tac_report *report)
 {
+    TAC_ASSERT(arena && source && report);
     builder b = {arena, source, report, source->text};
     if (!tac_report_decoding(report, source)) return NULL;
     char *shown = tac_duplicate(source->text);

@@ -16,7 +16,7 @@ typedef enum tac_json_kind {
 
 typedef struct tac_json_node {
     tac_json_kind kind;
-    tac_text key; /* of an object's member */
+    tac_text key; /* set for a member of an object */
     /* A string with its escapes undone and no space round it. Numbers are as they were written, so
      * that no floating point reaches a result. An array is "[...]" and an object is "{...}". */
     tac_text value;
@@ -26,9 +26,9 @@ typedef struct tac_json_node {
 #define TAC_EACH_JSON_CHILD(child, node)                                                           \
     for (const tac_json_node *(child) = (node)->first_child; (child); (child) = (child)->next)
 
-/* NULL, after reporting why, if it is not a well-formed object or array. */
+/* Reports why and returns NULL if the source is not a well-formed object or array. */
 const tac_json_node *tac_json_parse(tac_arena *arena, const tac_source *source, tac_report *report);
-/* NULL if the member is absent or null, or if `object` is not one. */
+/* Returns NULL if the member is absent or null, or if `object` is not an object. */
 const tac_json_node *tac_json_member(const tac_json_node *object, const char *key);
 
 #endif

@@ -1,4 +1,4 @@
-/* Making well-formed XML of what people type. */
+/* Escaping the bare '<' and '&' that people type in rules, so that expat accepts the file. */
 #include "content/xml/markup.h"
 
 #include "base/text.h"
@@ -27,7 +27,7 @@ static void copy(escaper *e, size_t size)
     e->at += size;
 }
 
-/* One character of an attribute's value or an element's text. */
+/* Copies one character of an attribute's value or of an element's text. */
 static void copy_as_text(escaper *e)
 {
     const char *escape = *e->at == '<'                                ? "&lt;"
@@ -50,7 +50,8 @@ static bool copy_section(escaper *e, const char *start, const char *end)
     return true;
 }
 
-/* XML does not count a no-break space as one. It becomes two plain ones, so that nothing moves. */
+/* XML does not treat a no-break space as a space. Its two bytes become two plain spaces, so that no
+ * offset changes. */
 static bool copy_space(escaper *e)
 {
     if (tac_space_size(e->at) < 2) return false;
@@ -82,7 +83,8 @@ static bool opens(const char *tag, const char *start)
 void tac_escape_bare_markup(const char *text, tac_buffer *out, tac_ints *added)
 {
     escaper e = {text, out, added};
-    bool in_rule = false; /* where even "<name" is a comparison, as in "a <b" */
+    /* In a rule, even "<name" is a comparison, as in "a <b". */
+    bool in_rule = false;
     while (*e.at) {
         if (*e.at != '<') {
             copy_as_text(&e);

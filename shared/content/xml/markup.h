@@ -12,7 +12,7 @@ static inline bool tac_starts_with(const char *text, const char *start)
     return !strncmp(text, start, strlen(start));
 }
 
-/* The length of the escape, such as "&lt;", that starts `text`, or 0. */
+/* Returns the length of the escape, such as "&lt;", that starts `text`, or 0. */
 int32_t tac_escape_length(const char *text);
 
 /* Copies `text`, escaping each bare '<' and '&'. For each byte that this adds, `added` gets its

@@ -59,6 +59,7 @@ static bool entry_precedes(const void *left, const void *right)
 
 void tac_report_deliver(tac_report *report, const tac_content_desc *desc, tac_error *error)
 {
+    TAC_ASSERT(desc);
     tac_report_entry *entries = report->entries.items;
     tac_sort(entries, report->entries.count, sizeof *entries, entry_precedes, NULL);
     if (report->error_count > MOST_ENTRIES) {

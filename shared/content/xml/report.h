@@ -22,12 +22,14 @@ TAC_PRINTF(3) void tac_report_error(tac_report *report, tac_spot spot, const cha
 TAC_PRINTF(3) void tac_report_warning(tac_report *report, tac_spot spot, const char *format, ...);
 /* Reports an error through anything that has a member `report`. */
 #define TAC_MISTAKE(reader, ...) tac_report_error((reader)->report, __VA_ARGS__)
-/* False, after reporting it, if the file could not be decoded. */
+/* Reports a mistake and returns false if the file could not be decoded. */
 bool tac_report_decoding(tac_report *report, const tac_source *source);
-/* Once it is, further mistakes are only counted, and are not worth a search for a suggestion. */
+/* Once the report is full, further mistakes are only counted, so it is not worth searching for
+ * suggestions. */
 bool tac_report_is_full(const tac_report *report);
 
-/* Hands the entries to `desc->report`, and puts the first mistake, if any, in `error`. */
+/* Sorts the entries and passes each to `desc->report`. The first mistake, if any, also goes in
+ * `error`. */
 void tac_report_deliver(tac_report *report, const tac_content_desc *desc, tac_error *error);
 void tac_report_free(tac_report *report);
 

@@ -1,4 +1,4 @@
-/* Building the tree with expat. */
+/* Building an XML tree with expat. */
 #include "content/xml/xml.h"
 
 #include <expat.h>
@@ -26,7 +26,7 @@ typedef struct builder {
     bool stopped;
 } builder;
 
-/* Where expat has got to, in the source as it was written. */
+/* Returns expat's current position, as a place in the source before it was escaped. */
 static tac_spot here(builder *b)
 {
     int32_t index = (int32_t)XML_GetCurrentByteIndex(b->parser);
@@ -57,7 +57,8 @@ static tac_text trimmed(tac_arena *arena, const char *text, size_t length, tac_s
     if (start) {
         tac_text_map map = {{text, spot}};
         int32_t offset = tac_text_map_spot(&map, (int32_t)start, 0).offset;
-        /* Within CDATA the map must see the section open, so the space stays. */
+        /* In CDATA the leading space is kept, because a tac_text_map has to see the start of the
+         * section. */
         if (map.in_cdata)
             start = 0;
         else
@@ -67,7 +68,8 @@ static tac_text trimmed(tac_arena *arena, const char *text, size_t length, tac_s
     return (tac_text){tac_arena_text(arena, text + start, length - start), spot};
 }
 
-/* expat gives no places within a tag, so they are read off the source, which it has accepted. */
+/* expat gives no positions within a tag, so they are found by scanning the source, which expat has
+ * accepted. */
 static void read_attributes(builder *b, tac_xml *node, const char **pairs)
 {
     const char *text = b->source->text;
@@ -126,7 +128,8 @@ static void add_text(void *context, const char *text, int length)
     tac_buffer_append(&((builder *)context)->text, text, (size_t)length);
 }
 
-/* Entities could make a small file expand without bound. */
+/* A DOCTYPE may not declare anything, since entities could make a small file expand without
+ * bound. */
 static void start_doctype(void *context, const char *name, const char *system, const char *public,
                           int has_declarations)
 {
@@ -146,8 +149,8 @@ static size_t curly_quote_size(const char *text)
     return size && tac_is_curly_quote(code) ? size : 0;
 }
 
-/* A value that ends with a curly quote runs on to the next straight one, so expat stops only later,
- * or names the start of the tag. Returns where that quote is, or NULL. */
+/* Finds a curly quote that was meant to end a value, or returns NULL. Such a value runs on to the
+ * next straight quote, so expat reports a later place, or the start of the tag. */
 static const char *find_curly_ending(const char *text, const char *stopped)
 {
     const char *last = stopped + (*stopped == '<' ? strcspn(stopped, ">") : 0);
@@ -198,6 +201,7 @@ static void report_syntax(builder *b)
 
 tac_xml *tac_xml_parse(tac_arena *arena, const tac_source *source, tac_report *report)
 {
+    TAC_ASSERT(arena && source && report);
     if (!tac_report_decoding(report, source)) return NULL;
     tac_xml *root = NULL;
     builder b = {XML_ParserCreate("UTF-8"), arena, source, report,
@@ -247,6 +251,7 @@ static bool skip_markup(tac_text_map *map, const char *raw, const char *text)
 
 tac_spot tac_text_map_spot(tac_text_map *map, int32_t index, int32_t length)
 {
+    TAC_ASSERT(index >= 0 && length >= 0);
     tac_spot whole = map->text.spot;
     while (map->offset < whole.length) {
         const char *raw = whole.source->text + whole.offset + map->offset;
@@ -272,6 +277,7 @@ bool tac_text_next_word(tac_arena *arena, tac_text_map *map, tac_text *word)
     int32_t index = (int32_t)(start - map->text.text);
     *word = (tac_text){tac_arena_text(arena, start, length),
                        tac_text_map_spot(map, index, (int32_t)length)};
-    map->index = index; /* text that has no source, as a native's has not, is not walked above */
+    /* The call above does not advance over text that has no source, such as a native's. */
+    map->index = index;
     return true;
 }

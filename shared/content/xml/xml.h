@@ -5,7 +5,7 @@
 
 #include "content/xml/report.h"
 
-/* Text with its escapes undone, and the stretch of source that it came from. */
+/* Text with its escapes undone, and the part of the source that it came from. */
 typedef struct tac_text {
     const char *text; /* NULL if it is absent */
     tac_spot spot;
@@ -32,22 +32,26 @@ typedef TAC_ARRAY(const tac_xml *) tac_nodes;
 #define TAC_EACH_CHILD(child, node)                                                                \
     for (const tac_xml *(child) = (node)->first_child; (child); (child) = (child)->next)
 
-/* NULL, after reporting why, if it is not well formed. */
+/* Reports why and returns NULL if the source is not well formed. */
 tac_xml *tac_xml_parse(tac_arena *arena, const tac_source *source, tac_report *report);
 
-/* An attribute's value, with no space round it. If it is absent, the spot is the element's. */
+/* Returns an attribute's value, with no space round it. If it is absent, the spot is the
+ * element's. */
 tac_text tac_xml_get(const tac_xml *node, const char *name);
 
-/* Finds where each byte of a tac_text was written. Ask in rising order. */
+/* Finds where in the source each byte of a tac_text was written. The indexes that it is asked about
+ * must not decrease. */
 typedef struct tac_text_map {
     tac_text text;
-    int32_t index, offset; /* how far it has got in the text, and past the spot's start */
+    /* The current position in the text, and in the source from the spot's start. */
+    int32_t index, offset;
     bool in_cdata;
 } tac_text_map;
 
 tac_spot tac_text_map_spot(tac_text_map *map, int32_t index, int32_t length);
 
-/* Moves on to the next word, between spaces or commas. Start with a `word` of zero. */
+/* Moves on to the next word. Words are separated by spaces or commas. Start with a `word` of
+ * zero. */
 bool tac_text_next_word(tac_arena *arena, tac_text_map *map, tac_text *word);
 
 /* --- Attributes (attributes.c). A wrong value is reported. If the attribute is absent or wrong,

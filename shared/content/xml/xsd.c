@@ -1,5 +1,6 @@
 /* Writing the XML Schema. It checks elements and attributes. It only suggests values, since most
- * may be expressions, and it leaves alone a component's values, whose tags are a game's own. */
+ * may be expressions. It does not check the children of a <component>, whose tags are the game's
+ * own fields. */
 #include "content/xml/xsd.h"
 
 #include <string.h>

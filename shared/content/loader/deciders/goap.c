@@ -1,5 +1,5 @@
-/* Reading <goap>: its names, fields, actions and goals. sensing.c makes the effects that go with
- * it. */
+/* Reading <goap>: its names, fields, actions and goals. goap_effects.c makes the effects that its
+ * agents run. */
 #include "content/loader/deciders/goap.h"
 
 #include <string.h>
@@ -14,7 +14,8 @@ enum {
 
 typedef TAC_ARRAY(const char *) name_list;
 
-/* These need not appear in expressions, so they may be long and hold almost anything. */
+/* Declares a domain's facts, actions or goals. Their names need not appear in expressions, so they
+ * may be long and hold almost any character. */
 static name_list declare_names(tac_resolver *resolver, int32_t number, const tac_xml *node,
                                tac_element element, int32_t most)
 {
@@ -52,8 +53,8 @@ static int32_t add_words(tac_resolver *resolver, tac_component_decl *component, 
     return first;
 }
 
-/* Until tac_number_facts, a fact's `number` and `deadline` are places among the component's fields.
- */
+/* Until tac_number_facts has run, a fact's `number` and `deadline` are indexes among the
+ * component's fields. */
 static void declare_facts(tac_resolver *resolver, tac_component_decl *component, tac_goap *goap)
 {
     tac_field_decl *fact = component->facts =
@@ -76,7 +77,8 @@ static void declare_facts(tac_resolver *resolver, tac_component_decl *component,
         component->fields[TAC_GOAP_FACTS + w].initial_value = tac_int_wrap(goap->initial.words[w]);
 }
 
-/* Fields are declared before any expression is read, so whatever is not a plain number counts. */
+/* Fields are declared before any expression is read, so any cost that is not a plain number is
+ * taken to vary. */
 static bool may_vary_in_cost(const tac_xml *node)
 {
     TAC_EACH_CHILD(child, node)
@@ -135,7 +137,7 @@ static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
     free(actions.items);
     free(goals.items);
 
-    /* The world holds what each seat owes to each domain. */
+    /* A component of the world holds each seat's planning debt, in one list for each domain. */
     int32_t debts = tac_model_find(loader->model, TAC_NAMES_COMPONENT, "planning-debts");
     tac_component_decl *debt_component =
         debts >= 0 ? &loader->model->components.items[debts]

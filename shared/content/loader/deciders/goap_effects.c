@@ -19,7 +19,7 @@ static const tac_expr *test(const tac_decider_builder *b, tac_op op, const tac_e
     return tac_make_op(b->resolver, op, TAC_BOOL, left, right);
 }
 
-/* Whether some fact of the mask is not as the condition has it. */
+/* Returns a test of whether some fact in the mask differs from the condition. */
 static const tac_expr *differs(const tac_decider_builder *b, const tac_condition *condition,
                                const tac_facts *mask)
 {
@@ -59,7 +59,7 @@ static tac_effect write_fact(const tac_decider_builder *b, const tac_field_decl 
                         spot);
 }
 
-/* As it learns the fact, an agent tells the others of its owner that are near. */
+/* When an agent learns the fact, it tells its owner's other agents that are near. */
 static void add_sharing(tac_decider_builder *b, tac_chain *chain, const tac_xml *node,
                         const tac_field_decl *fact, const tac_expr *learns)
 {
@@ -89,7 +89,8 @@ static void add_sharing(tac_decider_builder *b, tac_chain *chain, const tac_xml 
                         .body = receivers.first, .spot = node->spot});
 }
 
-/* Its deadline is set while it is sensed, and when it is first found true for any other reason. */
+/* Adds the effects that remember a fact for a time. The deadline is renewed while the fact is
+ * sensed, and is set when the fact is first found to be true for any other reason. */
 static void add_memory(tac_decider_builder *b, tac_chain *chain, const tac_xml *node,
                        const tac_field_decl *fact, const tac_expr *sense)
 {
@@ -161,7 +162,8 @@ const tac_effect *tac_build_goal_choice(tac_decider_builder *b)
         const tac_expr *open =
             test(b, TAC_OP_LESS, blocked, differs(b, &goal->want, &goal->want.mask));
         if (!open) continue;
-        /* The priority is not worked out for a batch in which nobody lacks the goal. */
+        /* The priority is inside an <if>, so it is not worked out for a batch in which no agent
+         * needs the goal. */
         tac_chain body = {0};
         tac_chain_add(b->resolver, &body, (tac_effect){TAC_EFFECT_LET, .value = priority});
         b->env->local_count = 1;

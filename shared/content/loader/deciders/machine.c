@@ -7,10 +7,12 @@
 
 enum { USUAL_DEPTH = 4, MOST_DEPTH = 64 };
 
-/* An element that says something of a state. An extension adds to a state by naming it again. */
+/* An element that declares a state, or adds to it. An extension adds to a state by naming it
+ * again. */
 typedef struct mention {
     const tac_xml *node;
-    int32_t state, parent; /* in the order in which they were first met, until they are numbered */
+    /* These count states in the order in which they were met, until number_states has run. */
+    int32_t state, parent;
     bool is_first;
 } mention;
 
@@ -109,7 +111,7 @@ static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
                          d->machine.depth * (most + 1));
 }
 
-/* 0 after a mistake. */
+/* Returns 0 after a mistake. */
 static int32_t resolve_state(const tac_decider_builder *builder, tac_text name)
 {
     const partial *d = builder->component->partial;
@@ -119,7 +121,8 @@ static int32_t resolve_state(const tac_decider_builder *builder, tac_text name)
     return state;
 }
 
-/* The machine has one handler for each kind of event, wide enough for all its transitions. */
+/* A machine has one handler for each kind of event. This widens that handler's filters, so that it
+ * gets every event that any of the transitions wants. */
 static void widen_subscription(tac_resolver *resolver, tac_subscription wanted)
 {
     for (int32_t i = 0; i < resolver->model->subscriptions.count; i++) {

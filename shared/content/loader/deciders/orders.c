@@ -5,7 +5,7 @@
 
 enum { USUAL_CAPACITY = 8, MOST_CAPACITY = 1024 };
 
-/* Orders share the field of an argument that they both have. */
+/* Orders of one queue that have an argument of the same name share one field for it. */
 static void declare_argument(tac_resolver *resolver, int32_t number, const tac_xml *node,
                              const tac_argument *argument)
 {

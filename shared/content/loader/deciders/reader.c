@@ -1,4 +1,4 @@
-/* What the readers of deciders share: declaring them, entry what they switch, and tasks. */
+/* Choosing the reader for each decider, and finding the components that each decider switches. */
 #include "content/loader/deciders/reader.h"
 
 static const tac_decider_reader *reader_of(const tac_xml *node)
@@ -115,6 +115,7 @@ void tac_link_deciders(tac_loader *loader)
 
 const tac_effect *tac_build_decider(tac_environment *env)
 {
+    TAC_ASSERT(env->component && env->component->decider);
     tac_resolver *resolver = env->resolver;
     const tac_component_decl *component = env->component;
     tac_decider_builder builder = {resolver, env, component,
