@@ -51,7 +51,8 @@ def layer_of(path: str) -> str | None:
     parts = path.removeprefix("include/").split("/")
     if parts[0] == "tactus":
         return PUBLIC.get(parts[-1].removesuffix(".h"))
-    return max((layer for layer in LAYERS if path.startswith(layer + "/")), key=len, default=None)
+    holders = [layer for layer in LAYERS if path.startswith(layer + "/")]
+    return max(holders, key=len) if holders else None
 
 
 def objection(file: str, layer: str, bracket: str, included: str) -> str | None:

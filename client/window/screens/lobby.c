@@ -54,8 +54,7 @@ static void list_choices(choices *c, const tac_seat *seat, const tac_setup *setu
         if (strcmp(name, setup->scenario) != 0) continue;
         const char *about = tac_xml_get(scenarios.items[i], "about").text;
         c->about = words_of("%s", about ? about : "");
-        TAC_EACH_CHILD(node, scenarios.items[i])
-        {
+        TAC_EACH_CHILD(node, scenarios.items[i]) {
             if (node->element == TAC_XML_PARAM) list_param(c, setup, node);
         }
     }

@@ -248,8 +248,7 @@ static words begin_scenario(writer *w)
                      name.text, seats, seats);
     for (int32_t i = 0; i < scenarios.count; i++) {
         if (strcmp(tac_xml_get(scenarios.items[i], "name").text, bundle->scenario) != 0) continue;
-        TAC_EACH_CHILD(node, scenarios.items[i])
-        {
+        TAC_EACH_CHILD(node, scenarios.items[i]) {
             if (node->element == TAC_XML_PARAM || node->element == TAC_XML_TRIGGER)
                 print_node(&w->xml, node, 2);
         }

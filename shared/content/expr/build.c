@@ -12,26 +12,41 @@ void tac_chain_add(tac_resolver *resolver, tac_chain *chain, tac_effect effect)
     chain->last = kept;
 }
 
+const tac_expr *tac_make_node(tac_resolver *resolver, tac_expr node)
+{
+    return tac_expr_make(resolver->arena, resolver->model->schema, node);
+}
+
 /* A field that is not in the schema reads as zero. */
 const tac_expr *tac_make_field(tac_resolver *resolver, const tac_expr *entity, int32_t field)
 {
     const tac_schema *schema = resolver->model->schema;
-    if (field < 0) return tac_expr_constant(resolver->arena, TAC_INT, 0);
-    return tac_expr_make(resolver->arena, schema,
+    if (field < 0) return tac_make_int(resolver, 0);
+    return tac_make_node(resolver,
                          (tac_expr){TAC_NODE_FIELD, .kind = schema->fields.items[field].kind,
                                     .value = field, .operands = {entity}});
 }
 
 const tac_expr *tac_make_leaf(tac_resolver *resolver, tac_node node, tac_kind kind, int32_t value)
 {
-    return tac_expr_make(resolver->arena, resolver->model->schema,
-                         (tac_expr){node, .kind = kind, .value = value});
+    return tac_make_node(resolver, (tac_expr){node, .kind = kind, .value = value});
 }
 
 const tac_expr *tac_make_op(tac_resolver *resolver, tac_op op, tac_kind kind, const tac_expr *a,
                             const tac_expr *b)
 {
     return a && b ? tac_expr_op(resolver->arena, op, kind, a, b, NULL) : NULL;
+}
+
+const tac_expr *tac_make_int(tac_resolver *resolver, int32_t value)
+{
+    return tac_expr_constant(resolver->arena, TAC_INT, value);
+}
+
+const tac_expr *tac_make_test(tac_resolver *resolver, tac_op op, const tac_expr *a,
+                              const tac_expr *b)
+{
+    return tac_make_op(resolver, op, TAC_BOOL, a, b);
 }
 
 tac_effect tac_make_set(const tac_environment *env, int32_t field, const tac_expr *value,
@@ -46,8 +61,8 @@ void tac_chain_fact(tac_environment *env, tac_chain *chain, const tac_field_decl
                     const tac_expr *entity, const tac_expr *value, tac_spot spot)
 {
     tac_resolver *resolver = env->resolver;
-    const tac_expr *bit = tac_expr_constant(resolver->arena, TAC_INT, fact->bit);
-    const tac_expr *zero = tac_expr_constant(resolver->arena, TAC_INT, 0);
+    const tac_expr *bit = tac_make_int(resolver, fact->bit);
+    const tac_expr *zero = tac_make_int(resolver, 0);
     tac_effect write = tac_make_set(env, fact->number, NULL, spot);
     write.entity = entity;
     for (int sets = 0; sets < 2; sets++) {
@@ -73,26 +88,23 @@ const tac_expr *tac_make_gap(tac_resolver *resolver, const tac_expr *a, const ta
 const tac_expr *tac_make_inside(tac_resolver *resolver, const tac_expr *entity,
                                 const tac_expr *area)
 {
-    const tac_expr *zero = tac_expr_constant(resolver->arena, TAC_INT, 0);
+    const tac_expr *zero = tac_make_int(resolver, 0);
     const tac_expr *test = NULL;
     for (int axis = 0; axis < 2; axis++) {
-        int32_t component = -1;
         const tac_field_decl *field =
-            tac_find_field(resolver, axis ? "Area.height" : "Area.width", &component);
-        const tac_expr *half =
-            tac_make_op(resolver, TAC_OP_DIVIDE, TAC_FIXED,
-                        tac_make_field(resolver, area, field ? field->number : -1),
-                        tac_expr_constant(resolver->arena, TAC_INT, 2));
+            tac_find_field(resolver, axis ? "Area.height" : "Area.width", NULL);
+        const tac_expr *half = tac_make_op(
+            resolver, TAC_OP_DIVIDE, TAC_FIXED,
+            tac_make_field(resolver, area, field ? field->number : -1), tac_make_int(resolver, 2));
         test = tac_expr_both(resolver->arena, test,
-                             tac_make_op(resolver, TAC_OP_LESS_OR_EQUAL, TAC_BOOL,
-                                         tac_make_gap(resolver, entity, area, axis), half));
+                             tac_make_test(resolver, TAC_OP_LESS_OR_EQUAL,
+                                           tac_make_gap(resolver, entity, area, axis), half));
     }
     for (int i = 0; i < 2; i++) {
         const tac_expr *type =
-            tac_expr_make(resolver->arena, resolver->model->schema,
-                          (tac_expr){TAC_NODE_TYPE, .operands = {i ? area : entity}});
+            tac_make_node(resolver, (tac_expr){TAC_NODE_TYPE, .operands = {i ? area : entity}});
         test = tac_expr_both(resolver->arena, test,
-                             tac_make_op(resolver, TAC_OP_NOT_EQUAL, TAC_BOOL, type, zero));
+                             tac_make_test(resolver, TAC_OP_NOT_EQUAL, type, zero));
     }
     return test;
 }

@@ -1,80 +1,62 @@
 /* The functions of expressions. docs/expressions.md describes each. */
 #include <string.h>
 
+#include "content/expr/call.h"
 #include "content/expr/formulas.h"
 
-typedef struct call {
-    tac_parser *parser;
-    const struct function *function;
-    tac_term arguments[TAC_MAX_CALL_ARGUMENTS];
-    int32_t count;
-    tac_spot spot;
-} call;
-
-typedef struct function {
+typedef struct tac_function {
     const char *name;
     int32_t least, most; /* the number of arguments */
-    tac_term (*build)(call *c);
+    tac_term (*build)(tac_call *c);
     tac_op op;
     bool needs_simulation;
 } function;
 
-static tac_term coerced(call *c, int32_t i, tac_kind kind)
-{
-    return tac_coerce(c->parser, c->arguments[i], (tac_shape){kind});
-}
-static tac_term constant(call *c, tac_kind kind, int32_t value)
-{
-    return tac_constant_term(c->parser, kind, value, c->spot);
-}
-
-static tac_term binary(call *c, tac_op op, tac_kind kind, tac_term a, tac_term b)
-{
-    return tac_op_term(c->parser, op, kind, (tac_term[]){a, b}, 2, c->spot);
-}
-
-static bool unify_numbers(call *c)
+static bool unify_numbers(tac_call *c)
 {
     for (int32_t i = 0; i < c->count; i++)
         c->arguments[i] = tac_numeric(c->parser, c->arguments[i]);
     return tac_unify(c->parser, c->arguments, c->count);
 }
 
-static tac_term build_extreme(call *c)
+static tac_term build_extreme(tac_call *c)
 {
     if (!unify_numbers(c)) return TAC_BAD_TERM;
     tac_term result = c->arguments[0];
     for (int32_t i = 1; i < c->count; i++)
-        result = binary(c, c->function->op, c->arguments[0].expr->kind, result, c->arguments[i]);
+        result =
+            tac_call_op(c, c->function->op, c->arguments[0].expr->kind, result, c->arguments[i]);
     return result;
 }
 
-static tac_term build_clamp(call *c)
+static tac_term build_clamp(tac_call *c)
 {
     if (!unify_numbers(c)) return TAC_BAD_TERM;
     tac_kind kind = c->arguments[0].expr->kind;
-    return binary(c, TAC_OP_MAX, kind,
-                  binary(c, TAC_OP_MIN, kind, c->arguments[0], c->arguments[2]), c->arguments[1]);
+    return tac_call_op(c, TAC_OP_MAX, kind,
+                       tac_call_op(c, TAC_OP_MIN, kind, c->arguments[0], c->arguments[2]),
+                       c->arguments[1]);
 }
 
-static tac_term build_abs(call *c)
+static tac_term build_abs(tac_call *c)
 {
     return unify_numbers(c) ? tac_op_term(c->parser, TAC_OP_ABS, c->arguments[0].expr->kind,
                                           c->arguments, 1, c->spot)
                             : TAC_BAD_TERM;
 }
 
-static tac_term build_sign(call *c)
+static tac_term build_sign(tac_call *c)
 {
     if (!unify_numbers(c)) return TAC_BAD_TERM;
-    return binary(c, TAC_OP_MAX, TAC_INT,
-                  binary(c, TAC_OP_MIN, TAC_INT, c->arguments[0], constant(c, TAC_INT, 1)),
-                  constant(c, TAC_INT, -1));
+    return tac_call_op(
+        c, TAC_OP_MAX, TAC_INT,
+        tac_call_op(c, TAC_OP_MIN, TAC_INT, c->arguments[0], tac_call_constant(c, TAC_INT, 1)),
+        tac_call_constant(c, TAC_INT, -1));
 }
 
-static tac_term build_if(call *c)
+static tac_term build_if(tac_call *c)
 {
-    c->arguments[0] = coerced(c, 0, TAC_BOOL);
+    c->arguments[0] = tac_call_argument(c, 0, TAC_BOOL);
     if (!c->arguments[1].word || !c->arguments[2].word)
         return tac_choice_term(c->parser, c->arguments, c->spot);
     return (tac_term){.word = c->arguments[1].word,
@@ -83,7 +65,7 @@ static tac_term build_if(call *c)
                       .spot = c->spot};
 }
 
-static tac_term build_rounding(call *c)
+static tac_term build_rounding(tac_call *c)
 {
     if (!unify_numbers(c)) return TAC_BAD_TERM;
     /* Rounding shows that the author means to drop the fraction, so there is no warning. */
@@ -94,13 +76,13 @@ static tac_term build_rounding(call *c)
 }
 
 /* Builds a function whose arguments and result are all fixed. */
-static tac_term build_real(call *c)
+static tac_term build_real(tac_call *c)
 {
-    for (int32_t i = 0; i < c->count; i++) c->arguments[i] = coerced(c, i, TAC_FIXED);
+    for (int32_t i = 0; i < c->count; i++) c->arguments[i] = tac_call_argument(c, i, TAC_FIXED);
     return tac_op_term(c->parser, c->function->op, TAC_FIXED, c->arguments, c->count, c->spot);
 }
 
-static tac_term build_sqrt(call *c)
+static tac_term build_sqrt(tac_call *c)
 {
     if (!unify_numbers(c)) return TAC_BAD_TERM;
     return tac_op_term(c->parser,
@@ -108,39 +90,9 @@ static tac_term build_sqrt(call *c)
                        TAC_FIXED, c->arguments, 1, c->spot);
 }
 
-static tac_term build_pi(call *c) { return constant(c, TAC_FIXED, TAC_PI); }
+static tac_term build_pi(tac_call *c) { return tac_call_constant(c, TAC_FIXED, TAC_PI); }
 
-static tac_term coordinate(call *c, tac_term entity, const char *axis)
-{
-    int32_t position = entity.expr ? tac_resolve_position(c->parser->resolver, c->spot) : -1;
-    if (position < 0) return TAC_BAD_TERM;
-    bool own = entity.expr->node == TAC_NODE_SELF && tac_self_has(c->parser, position);
-    return tac_field_term(c->parser, own ? NULL : &entity, position, (tac_text){axis, c->spot},
-                          c->spot);
-}
-
-static tac_term build_distance(call *c)
-{
-    if (c->count == 3) {
-        TAC_MISTAKE(c->parser->resolver, c->spot,
-                    "distance() takes two entities, or dx and dy, or x0, y0, x1 and y1");
-        return TAC_BAD_TERM;
-    }
-    if (c->count == 2 && c->arguments[0].expr && c->arguments[0].expr->kind == TAC_ENTITY) {
-        tac_term ends[2] = {coerced(c, 0, TAC_ENTITY), coerced(c, 1, TAC_ENTITY)};
-        for (c->count = 0; c->count < 4; c->count++)
-            c->arguments[c->count] = coordinate(c, ends[c->count / 2], c->count % 2 ? "y" : "x");
-    }
-    for (int32_t i = 0; i < c->count; i++) c->arguments[i] = coerced(c, i, TAC_FIXED);
-    /* Coordinates are places in the world, so they stop at its edge. */
-    for (int32_t i = 0; c->count == 4 && i < 4; i++)
-        c->arguments[i].expr = tac_expr_narrow(c->parser->resolver->arena, c->arguments[i].expr);
-    for (int32_t i = 0; c->count == 4 && i < 2; i++)
-        c->arguments[i] = binary(c, TAC_OP_GAP, TAC_FIXED, c->arguments[i], c->arguments[i + 2]);
-    return binary(c, TAC_OP_LENGTH, TAC_FIXED, c->arguments[0], c->arguments[1]);
-}
-
-static tac_term draw_between(call *c, tac_term low, tac_term high)
+static tac_term draw_between(tac_call *c, tac_term low, tac_term high)
 {
     tac_environment *env = c->parser->env;
     if (!tac_need_match(c->parser, c->spot) || !high.expr) return TAC_BAD_TERM;
@@ -157,35 +109,26 @@ static tac_term draw_between(call *c, tac_term low, tac_term high)
                        c->spot);
 }
 
-static tac_term build_random(call *c)
+static tac_term build_random(tac_call *c)
 {
     if (!c->count)
-        return draw_between(c, constant(c, TAC_FIXED, 0), constant(c, TAC_FIXED, TAC_ONE));
+        return draw_between(c, tac_call_constant(c, TAC_FIXED, 0),
+                            tac_call_constant(c, TAC_FIXED, TAC_ONE));
     if (!unify_numbers(c)) return TAC_BAD_TERM;
-    return draw_between(c, c->count == 2 ? c->arguments[0] : constant(c, TAC_INT, 0),
+    return draw_between(c, c->count == 2 ? c->arguments[0] : tac_call_constant(c, TAC_INT, 0),
                         c->arguments[c->count - 1]);
 }
 
-static tac_term build_chance(call *c)
+static tac_term build_chance(tac_call *c)
 {
-    tac_term odds = coerced(c, 0, TAC_FIXED);
-    return binary(c, TAC_OP_LESS, TAC_BOOL,
-                  draw_between(c, constant(c, TAC_FIXED, 0), constant(c, TAC_FIXED, TAC_ONE)),
-                  odds);
+    tac_term odds = tac_call_argument(c, 0, TAC_FIXED);
+    return tac_call_op(c, TAC_OP_LESS, TAC_BOOL,
+                       draw_between(c, tac_call_constant(c, TAC_FIXED, 0),
+                                    tac_call_constant(c, TAC_FIXED, TAC_ONE)),
+                       odds);
 }
 
-static tac_term is_alive(call *c, tac_term entity)
-{
-    if (!entity.expr || !tac_need_match(c->parser, c->spot)) return TAC_BAD_TERM;
-    tac_term type =
-        tac_node_term(c->parser, (tac_expr){TAC_NODE_TYPE, .kind = TAC_TYPE,
-                                            .operands = {entity.expr}, .spot = c->spot});
-    return binary(c, TAC_OP_NOT_EQUAL, TAC_BOOL, type, constant(c, TAC_TYPE, 0));
-}
-
-static tac_term build_alive(call *c) { return is_alive(c, coerced(c, 0, TAC_ENTITY)); }
-
-static tac_term build_has(call *c)
+static tac_term build_has(tac_call *c)
 {
     tac_term name = c->arguments[1];
     if (name.expr) TAC_MISTAKE(c->parser->resolver, name.spot, "expected the name of a component");
@@ -196,12 +139,12 @@ static tac_term build_has(call *c)
     if (component >= 0 && subject.expr && subject.expr->kind == TAC_TYPE)
         return tac_type_has_term(c->parser, subject, component, c->spot);
     if (component < 0) return TAC_BAD_TERM;
-    const tac_expr *entity = coerced(c, 0, TAC_ENTITY).expr;
+    const tac_expr *entity = tac_call_argument(c, 0, TAC_ENTITY).expr;
     if (!entity || !tac_need_match(c->parser, c->spot)) return TAC_BAD_TERM;
     return tac_has_term(c->parser, entity, component, c->spot);
 }
 
-static tac_term build_length(call *c)
+static tac_term build_length(tac_call *c)
 {
     tac_term list = c->arguments[0];
     if (list.whole_list) return (tac_term){list.expr, .spot = c->spot};
@@ -224,7 +167,7 @@ tac_term tac_place_term(tac_parser *parser, const char *function_name, tac_term 
                            .operands = {list.source.entity, item.expr}, .spot = spot});
 }
 
-static tac_term place_in_list(call *c)
+static tac_term place_in_list(tac_call *c)
 {
     tac_term list = c->arguments[0];
     tac_term item = c->arguments[1];
@@ -233,19 +176,22 @@ static tac_term place_in_list(call *c)
     return tac_place_term(c->parser, c->function->name, list, item, c->spot);
 }
 
-static tac_term build_contains(call *c)
+static tac_term build_contains(tac_call *c)
 {
-    return binary(c, TAC_OP_NOT_EQUAL, TAC_BOOL, place_in_list(c), constant(c, TAC_INT, 0));
+    return tac_call_op(c, TAC_OP_NOT_EQUAL, TAC_BOOL, place_in_list(c),
+                       tac_call_constant(c, TAC_INT, 0));
 }
 
-static tac_term build_find(call *c)
+static tac_term build_find(tac_call *c)
 {
-    return binary(c, TAC_OP_SUBTRACT, TAC_INT, place_in_list(c), constant(c, TAC_INT, 1));
+    return tac_call_op(c, TAC_OP_SUBTRACT, TAC_INT, place_in_list(c),
+                       tac_call_constant(c, TAC_INT, 1));
 }
 
-static tac_term build_inside(call *c)
+static tac_term build_inside(tac_call *c)
 {
-    tac_term entities[2] = {coerced(c, 0, TAC_ENTITY), coerced(c, 1, TAC_ENTITY)};
+    tac_term entities[2] = {tac_call_argument(c, 0, TAC_ENTITY),
+                            tac_call_argument(c, 1, TAC_ENTITY)};
     if (!entities[0].expr || !entities[1].expr || !tac_need_match(c->parser, c->spot))
         return TAC_BAD_TERM;
     tac_expr test = *tac_make_inside(c->parser->resolver, entities[0].expr, entities[1].expr);
@@ -253,104 +199,41 @@ static tac_term build_inside(call *c)
     return tac_node_term(c->parser, test);
 }
 
-static tac_term build_id(call *c)
+static tac_term build_id(tac_call *c)
 {
-    return binary(c, TAC_OP_MAX, TAC_INT, coerced(c, 0, TAC_ENTITY), constant(c, TAC_INT, 0));
+    return tac_call_op(c, TAC_OP_MAX, TAC_INT, tac_call_argument(c, 0, TAC_ENTITY),
+                       tac_call_constant(c, TAC_INT, 0));
 }
-static tac_term build_entity(call *c)
+static tac_term build_entity(tac_call *c)
 {
-    return binary(c, TAC_OP_MAX, TAC_ENTITY, coerced(c, 0, TAC_INT), constant(c, TAC_INT, 0));
+    return tac_call_op(c, TAC_OP_MAX, TAC_ENTITY, tac_call_argument(c, 0, TAC_INT),
+                       tac_call_constant(c, TAC_INT, 0));
 }
-static tac_term build_seat(call *c)
+static tac_term build_seat(tac_call *c)
 {
-    return tac_seat_term(c->parser, coerced(c, 0, TAC_INT), TAC_MATCH_ENTITIES, c->spot);
+    return tac_seat_term(c->parser, tac_call_argument(c, 0, TAC_INT), TAC_MATCH_ENTITIES, c->spot);
 }
-static tac_term build_present(call *c)
+static tac_term build_present(tac_call *c)
 {
-    return tac_seat_term(c->parser, coerced(c, 0, TAC_INT), TAC_MATCH_PRESENT, c->spot);
-}
-
-static tac_term build_blocked(call *c)
-{
-    if (c->count == 2)
-        return tac_blocked_term(c->parser, coerced(c, 0, TAC_FIXED), coerced(c, 1, TAC_FIXED),
-                                c->spot);
-    if (c->count == 3)
-        TAC_MISTAKE(c->parser->resolver, c->spot,
-                    "blocked() takes x and y, or x, y, width and height");
-    tac_expr node = {TAC_NODE_BLOCKED, .kind = TAC_BOOL, .spot = c->spot};
-    bool good = c->count == 4 && tac_need_match(c->parser, c->spot);
-    for (int32_t i = 0; i < c->count; i++) {
-        node.operands[i] = coerced(c, i, TAC_FIXED).expr;
-        good &= node.operands[i] != NULL;
-    }
-    return good ? tac_node_term(c->parser, node) : TAC_BAD_TERM;
-}
-
-/* Takes an entity, or an x and a y, from the arguments at `*next`. For an entity, it adds the test
- * that the entity is alive to `alive`. Returns the entity, or the constant `none`. */
-static tac_term take_place(call *c, int32_t *next, tac_term place[2], tac_term *alive)
-{
-    tac_term first = *next < c->count ? c->arguments[*next] : TAC_BAD_TERM;
-    if (first.expr && first.expr->kind == TAC_ENTITY) {
-        place[0] = coordinate(c, first, "x");
-        place[1] = coordinate(c, first, "y");
-        *alive = binary(c, TAC_OP_AND, TAC_BOOL, *alive, is_alive(c, first));
-        ++*next;
-        return first;
-    }
-    for (int axis = 0; axis < 2; axis++, ++*next)
-        place[axis] = first.expr && *next < c->count ? coerced(c, *next, TAC_FIXED) : TAC_BAD_TERM;
-    return constant(c, TAC_ENTITY, 0);
-}
-
-static tac_term build_reachable(call *c)
-{
-    tac_reach_question question = {.range = constant(c, TAC_FIXED, 0)};
-    tac_term alive = constant(c, TAC_BOOL, true);
-    int32_t next = 0;
-    for (int32_t i = 0; i < c->count; i++) {
-        c->arguments[i] = tac_resolve_term(c->parser, c->arguments[i]);
-        if (!c->arguments[i].expr) return TAC_BAD_TERM;
-    }
-    question.walker = take_place(c, &next, question.from, &alive);
-    take_place(c, &next, question.to, &alive);
-    if (next < c->count) question.range = coerced(c, next++, TAC_FIXED);
-    if (next == c->count)
-        return binary(c, TAC_OP_AND, TAC_BOOL, alive,
-                      tac_reachable_term(c->parser, &question, c->spot));
-    TAC_MISTAKE(c->parser->resolver, c->spot,
-                "reachable() takes two places, each an entity or an x and a y, and then perhaps a "
-                "range, as in reachable(self, target, 2)");
-    return TAC_BAD_TERM;
-}
-
-static tac_term build_friends(call *c)
-{
-    return tac_friends_term(c->parser, coerced(c, 0, TAC_INT), coerced(c, 1, TAC_INT), c->spot);
-}
-
-static tac_term build_sees(call *c)
-{
-    return tac_sees_term(c->parser, coerced(c, 0, TAC_INT), coerced(c, 1, TAC_ENTITY), c->spot);
+    return tac_seat_term(c->parser, tac_call_argument(c, 0, TAC_INT), TAC_MATCH_PRESENT, c->spot);
 }
 
 static const function functions[] = {
     {"abs", 1, 1, build_abs},
-    {"alive", 1, 1, build_alive},
+    {"alive", 1, 1, tac_build_alive},
     {"atan2", 2, 2, build_real, TAC_OP_ATAN2},
-    {"blocked", 2, 4, build_blocked, .needs_simulation = true},
+    {"blocked", 2, 4, tac_build_blocked, .needs_simulation = true},
     {"ceil", 1, 1, build_rounding, TAC_OP_CEILING},
     {"chance", 1, 1, build_chance, .needs_simulation = true},
     {"clamp", 3, 3, build_clamp},
     {"contains", 2, 2, build_contains},
     {"cos", 1, 1, build_real, TAC_OP_COS},
-    {"distance", 2, 4, build_distance},
+    {"distance", 2, 4, tac_build_distance},
     {"entity", 1, 1, build_entity},
     {"find", 2, 2, build_find},
     {"fixed", 1, 1, build_real, TAC_OP_COPY},
     {"floor", 1, 1, build_rounding, TAC_OP_FLOOR},
-    {"friends", 2, 2, build_friends},
+    {"friends", 2, 2, tac_build_friends},
     {"has", 2, 2, build_has},
     {"id", 1, 1, build_id},
     {"if", 3, 3, build_if},
@@ -362,10 +245,10 @@ static const function functions[] = {
     {"pi", 0, 0, build_pi},
     {"present", 1, 1, build_present},
     {"random", 0, 2, build_random, .needs_simulation = true},
-    {"reachable", 2, 5, build_reachable, .needs_simulation = true},
+    {"reachable", 2, 5, tac_build_reachable, .needs_simulation = true},
     {"round", 1, 1, build_rounding, TAC_OP_ROUND},
     {"seat", 1, 1, build_seat},
-    {"sees", 2, 2, build_sees},
+    {"sees", 2, 2, tac_build_sees},
     {"sign", 1, 1, build_sign},
     {"sin", 1, 1, build_real, TAC_OP_SIN},
     {"sqrt", 1, 1, build_sqrt},
@@ -396,7 +279,7 @@ tac_term tac_parse_call(tac_parser *parser, tac_text name)
         tac_parse_game_call(parser, name, &special) || tac_parse_search(parser, name, &special))
         return special;
     if (is_formula) tac_formula_refuse_call(parser, name);
-    call c = {parser, is_formula ? NULL : find_function(parser, name)};
+    tac_call c = {parser, is_formula ? NULL : find_function(parser, name)};
     tac_commas commas = {0};
     c.count = tac_parse_arguments(parser, c.arguments, &commas);
     c.spot = tac_span(parser, name.spot);

@@ -17,8 +17,7 @@ const char *tac_describe_kind(tac_kind kind)
 tac_term tac_node_term(tac_parser *parser, tac_expr node)
 {
     node.is_long = tac_may_be_long(parser->resolver, &node);
-    const tac_expr *expr =
-        tac_expr_make(parser->resolver->arena, parser->resolver->model->schema, node);
+    const tac_expr *expr = tac_make_node(parser->resolver, node);
     if (expr->height <= MAX_HEIGHT && expr->size <= MAX_SIZE)
         return (tac_term){expr, .spot = node.spot};
     TAC_MISTAKE(parser->resolver, node.spot,
@@ -137,6 +136,7 @@ static const char *remedy(tac_kind wanted, tac_kind found)
 
 tac_term tac_coerce(tac_parser *parser, tac_term term, tac_shape wanted)
 {
+    tac_resolver *resolver = parser->resolver;
     if (parser->env->formula && wanted.kind <= TAC_BOOL)
         return tac_formula_convert(parser, term, wanted.kind);
     if (term.choice) {
@@ -146,12 +146,10 @@ tac_term tac_coerce(tac_parser *parser, tac_term term, tac_shape wanted)
     }
     if (term.word && wanted.kind == TAC_ENUM) return resolve_label(parser, term, wanted.labels);
     if (term.quoted && wanted.kind == TAC_TEXT)
-        return tac_constant_term(parser, TAC_TEXT, tac_intern_text(parser->resolver, term.word),
-                                 term.spot);
+        return tac_constant_term(parser, TAC_TEXT, tac_intern_text(resolver, term.word), term.spot);
     if (term.word && wanted.kind == TAC_TYPE) {
-        int32_t type = is_none(term)
-                           ? 0
-                           : tac_resolve_type(parser->resolver, (tac_text){term.word, term.spot});
+        int32_t type =
+            is_none(term) ? 0 : tac_resolve_type(resolver, (tac_text){term.word, term.spot});
         return type || is_none(term) ? tac_constant_term(parser, TAC_TYPE, type, term.spot)
                                      : TAC_BAD_TERM;
     }
@@ -166,11 +164,11 @@ tac_term tac_coerce(tac_parser *parser, tac_term term, tac_shape wanted)
      * reported. */
     if (found != wanted.kind && parser->stopped) return TAC_BAD_TERM;
     if (found != wanted.kind)
-        TAC_MISTAKE(parser->resolver, term.spot, "expected %s, but this is %s%s",
+        TAC_MISTAKE(resolver, term.spot, "expected %s, but this is %s%s",
                     tac_describe_kind(wanted.kind), tac_describe_kind(found),
                     remedy(wanted.kind, found));
     else if (found == TAC_ENUM && !same_labels(term.labels, wanted.labels))
-        TAC_MISTAKE(parser->resolver, term.spot, "this is a value of a different enumeration");
+        TAC_MISTAKE(resolver, term.spot, "this is a value of a different enumeration");
     else
         return term;
     return TAC_BAD_TERM;

@@ -85,11 +85,15 @@ const char *tac_describe_kind(tac_kind kind);
 
 /* --- Building trees without text (build.c). A NULL entity is self. */
 
+const tac_expr *tac_make_node(tac_resolver *resolver, tac_expr node);
 const tac_expr *tac_make_field(tac_resolver *resolver, const tac_expr *entity, int32_t field);
 const tac_expr *tac_make_leaf(tac_resolver *resolver, tac_node node, tac_kind kind, int32_t value);
-/* Returns NULL if either operand is NULL. */
+const tac_expr *tac_make_int(tac_resolver *resolver, int32_t value);
+/* These two return NULL if either operand is NULL. A test is an operation that gives a bool. */
 const tac_expr *tac_make_op(tac_resolver *resolver, tac_op op, tac_kind kind, const tac_expr *a,
                             const tac_expr *b);
+const tac_expr *tac_make_test(tac_resolver *resolver, tac_op op, const tac_expr *a,
+                              const tac_expr *b);
 /* The distance between two entities along one axis. */
 const tac_expr *tac_make_gap(tac_resolver *resolver, const tac_expr *a, const tac_expr *b,
                              int axis);

@@ -160,10 +160,12 @@ bool tac_resolve_set(tac_resolver *resolver, tac_text name, tac_source_set *set)
 const tac_field_decl *tac_find_field(tac_resolver *resolver, const char *name, int32_t *component)
 {
     const char *dot = strchr(name, '.');
-    *component = dot ? tac_model_find(resolver->model, TAC_NAMES_COMPONENT,
-                                      tac_arena_text(resolver->arena, name, (size_t)(dot - name)))
-                     : -1;
-    return dot ? tac_model_field(resolver->model, *component, dot + 1) : NULL;
+    int32_t found =
+        dot ? tac_model_find(resolver->model, TAC_NAMES_COMPONENT,
+                             tac_arena_text(resolver->arena, name, (size_t)(dot - name)))
+            : -1;
+    if (component) *component = found;
+    return dot ? tac_model_field(resolver->model, found, dot + 1) : NULL;
 }
 
 int32_t tac_resolve_position(tac_resolver *resolver, tac_spot spot)
@@ -219,4 +221,19 @@ void tac_add_game_alias(tac_resolver *resolver, tac_text name, int32_t component
     } else if (model->aliases.items[known].component != component) {
         model->aliases.items[known].component = -1;
     }
+}
+
+bool tac_has_room(tac_resolver *resolver, tac_spot spot, int32_t count, int32_t limit,
+                  const char *what)
+{
+    if (count >= limit)
+        TAC_MISTAKE(resolver, spot, "this is more than the limit of %d %s", limit, what);
+    return count < limit;
+}
+
+tac_nodes tac_limit_nodes(tac_resolver *resolver, tac_nodes nodes, int32_t limit, const char *what)
+{
+    if (nodes.count > limit) tac_has_room(resolver, nodes.items[limit]->spot, limit, limit, what);
+    nodes.count = tac_min(nodes.count, limit);
+    return nodes;
 }

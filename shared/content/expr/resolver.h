@@ -51,8 +51,16 @@ int32_t tac_resolve_position(tac_resolver *resolver, tac_spot spot);
 /* Offers every name in the namespace as a suggestion. */
 void tac_suggest_from(const tac_resolver *resolver, int32_t space, tac_suggestion *near);
 
-/* Finds "Component.field", and reports nothing. Returns NULL if there is no such field. */
+/* Finds "Component.field", and reports nothing. Returns NULL if there is no such field. If
+ * `component` is not NULL, it gets the declaration of the component, or -1. */
 const tac_field_decl *tac_find_field(tac_resolver *resolver, const char *name, int32_t *component);
+
+/* Reports a mistake and returns false if a list that has `count` items is full. `what` is plural.
+ */
+bool tac_has_room(tac_resolver *resolver, tac_spot spot, int32_t count, int32_t limit,
+                  const char *what);
+/* Returns the nodes up to the limit, and reports the first one past it. */
+tac_nodes tac_limit_nodes(tac_resolver *resolver, tac_nodes nodes, int32_t limit, const char *what);
 
 /* Formats a name, and keeps it in the arena. */
 TAC_PRINTF(2) const char *tac_format_name(tac_resolver *resolver, const char *format, ...);

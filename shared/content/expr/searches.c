@@ -62,20 +62,19 @@ static bool read_point(tac_environment *env, tac_text text, tac_expr *search)
 const tac_expr *tac_read_search(tac_environment *env, const tac_xml *node, tac_text variable,
                                 tac_text set)
 {
-    tac_resolver *resolver = env->resolver;
     tac_expr search = {TAC_NODE_SUM, .spot = node->spot};
-    bool good = tac_resolve_set(resolver, set, &search.source);
+    bool good = tac_resolve_set(env->resolver, set, &search.source);
     search.operands[TAC_SEARCH_RADIUS] = tac_parse_attribute(env, node, "within", TAC_FIXED);
     search.operands[TAC_SEARCH_CENTRE] = tac_parse_attribute(env, node, "of", TAC_ENTITY);
     tac_text at = tac_xml_get(node, "at");
     if (at.text) good &= read_point(env, at, &search);
     if ((at.text || tac_xml_get(node, "of").text) && !tac_xml_get(node, "within").text)
-        TAC_MISTAKE(resolver, tac_xml_get(node, at.text ? "at" : "of").spot,
+        TAC_MISTAKE(env->resolver, tac_xml_get(node, at.text ? "at" : "of").spot,
                     "'%s' goes with 'within'", at.text ? "at" : "of");
     good &= find_centre(env, &search, search.operands[TAC_SEARCH_RADIUS]);
     if (!open_candidate(env, variable, &search)) return NULL;
     search.operands[TAC_SEARCH_FILTER] = tac_parse_attribute(env, node, "where", TAC_BOOL);
-    return good ? tac_expr_make(resolver->arena, resolver->model->schema, search) : NULL;
+    return good ? tac_make_node(env->resolver, search) : NULL;
 }
 
 static bool accept_word(tac_parser *parser, const char *word)

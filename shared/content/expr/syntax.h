@@ -2,7 +2,7 @@
  * types (operators.c) and calls (functions.c).
  *
  * To add a built-in function, give it a row in the table in functions.c, and build its result from
- * the terms here. */
+ * the terms here and in call.h. */
 #ifndef TAC_CONTENT_EXPR_SYNTAX_H
 #define TAC_CONTENT_EXPR_SYNTAX_H
 
@@ -169,7 +169,7 @@ tac_term tac_numeric(tac_parser *parser, tac_term term);
 /* Converts the terms to one shape. Returns false after a mistake. */
 bool tac_unify(tac_parser *parser, tac_term *terms, int32_t count);
 
-/* --- The larger built-in functions. */
+/* --- Lists, types and searches. */
 
 /* Where a list first holds an item, from 1, or 0 if it does not. The item has the list's shape.
  * `function_name` is for messages (functions.c). */
@@ -179,17 +179,6 @@ tac_term tac_place_term(tac_parser *parser, const char *function_name, tac_term 
  */
 tac_term tac_type_field_term(tac_parser *parser, tac_term type, tac_text component);
 tac_term tac_type_has_term(tac_parser *parser, tac_term type, int32_t component, tac_spot spot);
-/* friends() of two seats, and sees() (teams.c). */
-tac_term tac_friends_term(tac_parser *parser, tac_term a, tac_term b, tac_spot spot);
-tac_term tac_sees_term(tac_parser *parser, tac_term seat, tac_term entity, tac_spot spot);
-/* blocked(x, y): true in a blocked cell and off the map, and always false if there is no map. */
-tac_term tac_blocked_term(tac_parser *parser, tac_term x, tac_term y, tac_spot spot);
-/* The arguments of reachable() (reachable.c). */
-typedef struct tac_reach_question {
-    tac_term walker; /* the constant `none` if only a point is given */
-    tac_term from[2], to[2], range;
-} tac_reach_question;
-tac_term tac_reachable_term(tac_parser *parser, const tac_reach_question *question, tac_spot spot);
 /* Copies a tree, moving the candidates of its searches to locals from `first_free` up (searches.c).
  */
 const tac_expr *tac_keep_locals_below(tac_resolver *resolver, const tac_expr *expr,

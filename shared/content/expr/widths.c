@@ -42,9 +42,8 @@ bool tac_may_be_long(const tac_resolver *resolver, const tac_expr *node)
 static const tac_expr *shortened(tac_resolver *resolver, const tac_expr *expr, const tac_expr *a,
                                  const tac_expr *b)
 {
-    return tac_expr_make(
-        resolver->arena, NULL,
-        (tac_expr){TAC_NODE_OP, expr->op, TAC_FIXED, .operands = {a, b}, .spot = expr->spot});
+    return tac_make_node(resolver, (tac_expr){TAC_NODE_OP, expr->op, TAC_FIXED, .operands = {a, b},
+                                              .spot = expr->spot});
 }
 
 const tac_expr *tac_short_distance(tac_resolver *resolver, const tac_expr *expr)

@@ -26,8 +26,8 @@ static void read_rules(tac_resolver *resolver, int32_t number)
     const tac_model *model = resolver->model;
     const tac_type_decl *type = &model->types.items[number];
     bool same_view = type->parent && resolves_names_as_parent(model, type);
-    for (tac_part_decl *part = type->parts.items;
-         part && part < type->parts.items + type->parts.count; part++) {
+    for (int32_t p = 0; p < type->parts.count; p++) {
+        tac_part_decl *part = &type->parts.items[p];
         if (!part->activation || !part->activation->content.text) continue;
         const tac_part_decl *inherited = inherited_part(model, type, part->component);
         tac_environment env = {resolver, true, .self_types = &number, .self_type_count = 1};
@@ -54,11 +54,11 @@ static const tac_expr *timer_test(tac_resolver *resolver, const tac_component_de
 {
     const tac_expr *tick = tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0);
     const tac_field_decl *from = &component->fields[component->timer - 1];
-    return tac_expr_both(resolver->arena,
-                         tac_make_op(resolver, TAC_OP_LESS_OR_EQUAL, TAC_BOOL,
-                                     tac_make_field(resolver, NULL, from[0].number), tick),
-                         tac_make_op(resolver, TAC_OP_LESS, TAC_BOOL, tick,
-                                     tac_make_field(resolver, NULL, from[1].number)));
+    return tac_expr_both(
+        resolver->arena,
+        tac_make_test(resolver, TAC_OP_LESS_OR_EQUAL,
+                      tac_make_field(resolver, NULL, from[0].number), tick),
+        tac_make_test(resolver, TAC_OP_LESS, tick, tac_make_field(resolver, NULL, from[1].number)));
 }
 
 /* Collects, for each of the type's parts, the test of whether a decider has switched it on. A
@@ -73,12 +73,10 @@ static void gather_switches(tac_resolver *resolver, const tac_type_decl *type, i
         size_t place = (size_t)(part - type->parts.items);
         const tac_expr *word =
             tac_make_field(resolver, NULL, decider->fields[decider->runs_field + bit / 32].number);
-        const tac_expr *is_on =
-            tac_make_op(resolver, TAC_OP_TEST_BITS, TAC_BOOL, word,
-                        tac_expr_constant(resolver->arena, TAC_INT, tac_int_wrap(1U << bit % 32)));
-        switches[place] = switches[place]
-                              ? tac_make_op(resolver, TAC_OP_OR, TAC_BOOL, switches[place], is_on)
-                              : is_on;
+        const tac_expr *is_on = tac_make_test(resolver, TAC_OP_TEST_BITS, word,
+                                              tac_make_int(resolver, tac_int_wrap(1U << bit % 32)));
+        switches[place] =
+            switches[place] ? tac_make_test(resolver, TAC_OP_OR, switches[place], is_on) : is_on;
         if (seen[place]) continue;
         seen[place] = true;
         gather_switches(resolver, type, part->component, switches, seen);
@@ -122,8 +120,8 @@ static bool has_update(const tac_component_decl *component)
 static const tac_part_decl *find_layers(tac_resolver *resolver, const tac_type_decl *type)
 {
     const tac_part_decl *found = NULL;
-    for (const tac_part_decl *part = type->parts.items;
-         part && part < type->parts.items + type->parts.count; part++) {
+    for (int32_t p = 0; p < type->parts.count; p++) {
+        const tac_part_decl *part = &type->parts.items[p];
         const tac_component_decl *component = &resolver->model->components.items[part->component];
         if (!component->decider || component->decider->class != &tac_layers_class) continue;
         if (found || part->runs_when.gate_count)
@@ -158,8 +156,8 @@ static void add_layering(tac_resolver *resolver, int32_t number)
     if (!layers) return;
     int32_t *gated = TAC_ARENA_NEW(resolver->arena, int32_t, type->part_count / 32 + 1);
     int32_t *unruled = TAC_ARENA_NEW(resolver->arena, int32_t, type->part_count / 32 + 1);
-    for (tac_part_decl *part = decl->parts.items; part < decl->parts.items + decl->parts.count;
-         part++) {
+    for (int32_t p = 0; p < decl->parts.count; p++) {
+        tac_part_decl *part = &decl->parts.items[p];
         const tac_component_decl *component = &model->components.items[part->component];
         const tac_part *placed = tac_type_part(type, component->number);
         part->runs_when.layered = has_update(component) && !part->unlayered &&
@@ -178,7 +176,7 @@ static void add_layering(tac_resolver *resolver, int32_t number)
 
 static void compile_gates(tac_resolver *resolver, int32_t number, tac_part_decl *part)
 {
-    const tac_model *model = resolver->model;
+    tac_model *model = resolver->model;
     const tac_part_decl *inherited =
         inherited_part(model, &model->types.items[number], part->component);
     int32_t component = model->components.items[part->component].number;
@@ -187,9 +185,8 @@ static void compile_gates(tac_resolver *resolver, int32_t number, tac_part_decl 
         all = tac_expr_both(resolver->arena, all, part->runs_when.gates[g].test);
     if (!all) return;
     bool same = inherited && inherited->runs_when.rule && inherited->runs_when.rule->rule == all;
-    part->runs_when.rule =
-        same ? inherited->runs_when.rule
-             : tac_compile_rule(&resolver->model->rules.compilation, component, all);
+    part->runs_when.rule = same ? inherited->runs_when.rule
+                                : tac_compile_rule(&model->rules.compilation, component, all);
     ((tac_part *)tac_type_part(&model->schema->types.items[number], component))->starts_enabled =
         false;
 }

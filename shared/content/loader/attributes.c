@@ -31,12 +31,9 @@ tac_labels tac_read_labels(tac_resolver *resolver, tac_text values)
     if (!values.spot.source) values.spot = resolver->default_spot;
     for (tac_text word = {0}; tac_text_next_word(resolver->arena, &map, &word);) {
         tac_text label = {word.text, word.spot.source ? word.spot : values.spot};
-        if (labels.count == TAC_MAX_LABELS) {
-            TAC_MISTAKE(resolver, label.spot,
-                        "this is more than the limit of %d values in an enumeration",
-                        TAC_MAX_LABELS);
+        if (!tac_has_room(resolver, label.spot, labels.count, TAC_MAX_LABELS,
+                          "values in an enumeration"))
             break;
-        }
         if (tac_labels_find(labels, label.text) >= 0)
             TAC_MISTAKE(resolver, label.spot, "the value '%s' is listed twice", label.text);
         else

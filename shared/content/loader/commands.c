@@ -53,11 +53,9 @@ static void read_argument(tac_environment *env, const tac_xml *node, tac_signatu
 {
     tac_resolver *resolver = env->resolver;
     tac_text name = tac_xml_get(node, "name");
-    if (signature->argument_count == TAC_MAX_ARGUMENTS) {
-        TAC_MISTAKE(resolver, node->spot, "this is more than the limit of %d arguments",
-                    TAC_MAX_ARGUMENTS);
+    if (!tac_has_room(resolver, node->spot, signature->argument_count, TAC_MAX_ARGUMENTS,
+                      "arguments"))
         return;
-    }
     tac_shape shape;
     bool known = tac_read_shape(resolver, node, &shape);
     if (shape.kind == TAC_TEXT)
@@ -96,8 +94,7 @@ static void read_units(tac_environment *env, const tac_xml *node, tac_signature 
 static void read_requirements(tac_environment *env, const tac_xml *command, tac_command_rule *rule)
 {
     TAC_ARRAY(tac_requirement) list = {0};
-    TAC_EACH_CHILD(node, command)
-    {
+    TAC_EACH_CHILD(node, command) {
         if (node->element != TAC_XML_REQUIRE) continue;
         tac_buffer reason = {0};
         if (tac_xml_get(node, "reason").text)
@@ -139,14 +136,10 @@ static void read_steps(tac_environment *env, const tac_xml *command, int32_t kin
 {
     tac_macro_step steps[TAC_MAX_MACRO_STEPS];
     tac_command_rule *rule = &env->resolver->model->rules.commands[kind];
-    TAC_EACH_CHILD(node, command)
-    {
+    TAC_EACH_CHILD(node, command) {
         if (node->element != TAC_XML_DO) continue;
-        if (rule->step_count == TAC_MAX_MACRO_STEPS)
-            TAC_MISTAKE(env->resolver, node->spot,
-                        "this is more than the limit of %d commands in a macro",
-                        TAC_MAX_MACRO_STEPS);
-        else
+        if (tac_has_room(env->resolver, node->spot, rule->step_count, TAC_MAX_MACRO_STEPS,
+                         "commands in a macro"))
             read_step(env, node, kind, &steps[rule->step_count++]);
     }
     rule->steps =
@@ -157,8 +150,7 @@ static void read_steps(tac_environment *env, const tac_xml *command, int32_t kin
 static bool requires_a_let(const tac_xml *command)
 {
     bool has_let = false;
-    TAC_EACH_CHILD(node, command)
-    {
+    TAC_EACH_CHILD(node, command) {
         if (node->element == TAC_XML_REQUIRE && has_let) return true;
         if (node->element == TAC_XML_LET)
             has_let = true;
@@ -172,8 +164,7 @@ static bool requires_a_let(const tac_xml *command)
  * <let>s, each such name stands for its expression, as a function's argument does. */
 static void add_opening_lets(tac_environment *env, const tac_xml *command)
 {
-    TAC_EACH_CHILD(node, command)
-    {
+    TAC_EACH_CHILD(node, command) {
         if (node->element < TAC_XML_SET) continue;
         if (node->element != TAC_XML_LET) return;
         tac_term term = tac_parse_resolved(env, tac_xml_get(node, "value"));
@@ -221,8 +212,7 @@ static void read_command(tac_loader *loader, const tac_xml *command)
                                .arguments =
                                    TAC_ARENA_NEW(loader->arena, tac_argument, TAC_MAX_ARGUMENTS)};
     signature.bot_weight = tac_read_int(loader->resolver, command, "bot-weight", 0, UINT16_MAX, 1);
-    TAC_EACH_CHILD(node, command)
-    {
+    TAC_EACH_CHILD(node, command) {
         if (node->element >= TAC_XML_SET) continue;
         if (kind < TAC_COMMAND_FIRST_DECLARED)
             TAC_MISTAKE(
@@ -242,11 +232,7 @@ static void read_command(tac_loader *loader, const tac_xml *command)
 void tac_read_commands(tac_loader *loader)
 {
     tac_nodes nodes = loader->declarations[TAC_XML_COMMAND];
-    if (nodes.count > TAC_MAX_COMMAND_KINDS) {
-        nodes.count = TAC_MAX_COMMAND_KINDS;
-        TAC_MISTAKE(loader, nodes.items[nodes.count]->spot,
-                    "this is more than the limit of %d commands", nodes.count);
-    }
+    nodes = tac_limit_nodes(loader->resolver, nodes, TAC_MAX_COMMAND_KINDS, "commands");
     loader->model->rules.commands = TAC_ARENA_NEW(
         loader->arena, tac_command_rule, TAC_COMMAND_FIRST_DECLARED + nodes.count + TAC_EDIT_COUNT);
     for (int32_t i = 0; i < nodes.count; i++) read_command(loader, nodes.items[i]);

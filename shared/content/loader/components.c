@@ -70,7 +70,7 @@ static void declare_from_xml(tac_loader *loader, const tac_xml *node)
                                    tac_read_choice(loader->report, node, "phase", TAC_PHASE_NAMES,
                                                    TAC_PHASE_BEHAVIOURS - TAC_PHASE_SENSING));
     TAC_EACH_CHILD(child, node)
-    if (child->element == TAC_XML_FIELD) declare_field(loader->resolver, component, child);
+        if (child->element == TAC_XML_FIELD) declare_field(loader->resolver, component, child);
 
     bool timed = tac_read_bool(loader->report, node, "timed", false);
     TAC_EACH_CHILD(child, node) timed |= child->element == TAC_XML_WAKE;
@@ -83,11 +83,7 @@ static void declare_from_xml(tac_loader *loader, const tac_xml *node)
 void tac_declare_components(tac_loader *loader)
 {
     tac_nodes nodes = loader->component_nodes;
-    if (nodes.count > TAC_MAX_COMPONENTS / 2) {
-        nodes.count = TAC_MAX_COMPONENTS / 2;
-        TAC_MISTAKE(loader, nodes.items[nodes.count]->spot,
-                    "this is more than the limit of %d components", nodes.count);
-    }
+    nodes = tac_limit_nodes(loader->resolver, nodes, TAC_MAX_COMPONENTS / 2, "components");
     tac_names hidden = {0};
     for (int32_t i = 0; i < nodes.count; i++)
         tac_names_add(&hidden, 0, tac_xml_get(nodes.items[i], "name").text, i);

@@ -9,14 +9,10 @@ static void read_levels(tac_resolver *resolver, const tac_xml *node, tac_compute
 {
     tac_level *levels = TAC_ARENA_NEW(resolver->arena, tac_level, MOST_LEVELS);
     computer->levels = levels;
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         tac_text name = tac_xml_get(child, "name");
-        if (computer->level_count == MOST_LEVELS) {
-            TAC_MISTAKE(resolver, child->spot, "this is more than the limit of %d levels",
-                        MOST_LEVELS);
+        if (!tac_has_room(resolver, child->spot, computer->level_count, MOST_LEVELS, "levels"))
             return;
-        }
         tac_check_name(resolver, name, "level", TAC_NAME_FREE);
         tac_declare(resolver, TAC_NAMES_LEVEL, name, "level", computer->level_count);
         tac_level *level = &levels[computer->level_count++];

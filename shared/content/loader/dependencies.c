@@ -114,14 +114,14 @@ static void mark_used(tac_resolver *resolver, int32_t number, bool *seen)
 
 static void add_to_schema(tac_loader *loader, int32_t number)
 {
+    tac_model *model = loader->model;
     tac_schema *schema = loader->schema;
-    tac_component_decl *component = &loader->model->components.items[number];
+    tac_component_decl *component = &model->components.items[number];
     if (component->number != -1 || !component->used) return;
     /* This marks it as in progress, and so ends the recursion. */
     component->number = -2;
     for (int32_t i = 0; i < component->required.count; i++) {
-        const tac_component_decl *other =
-            &loader->model->components.items[component->required.items[i]];
+        const tac_component_decl *other = &model->components.items[component->required.items[i]];
         /* A required component goes first, except that natives keep the order of their list. Travel
          * requires Motion, but steers it and so must run before it. */
         if (other->phase == component->phase && !(other->native && component->native))
@@ -129,10 +129,9 @@ static void add_to_schema(tac_loader *loader, int32_t number)
     }
 
     /* An outer decider goes before those that it runs. */
-    for (int32_t c = 0; component->decider && c < loader->model->components.count; c++)
-        for (int32_t i = 0; i < loader->model->components.items[c].switched.count; i++)
-            if (loader->model->components.items[c].switched.items[i] == number)
-                add_to_schema(loader, c);
+    for (int32_t c = 0; component->decider && c < model->components.count; c++)
+        for (int32_t i = 0; i < model->components.items[c].switched.count; i++)
+            if (model->components.items[c].switched.items[i] == number) add_to_schema(loader, c);
 
     component->number = schema->components.count;
     TAC_APPEND(loader->component_order, number);
@@ -152,8 +151,7 @@ static void add_to_schema(tac_loader *loader, int32_t number)
 
 static void link_rate(tac_loader *loader, const tac_field_decl *rate)
 {
-    int32_t component = -1;
-    const tac_field_decl *moved = tac_find_field(loader->resolver, rate->advances.text, &component);
+    const tac_field_decl *moved = tac_find_field(loader->resolver, rate->advances.text, NULL);
     if (moved && rate->number >= 0)
         loader->schema->fields.items[rate->number].advances = moved->number;
     if (!moved && rate->advances.spot.source)

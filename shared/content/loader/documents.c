@@ -86,7 +86,7 @@ static bool declares_component(int32_t element)
 static bool holds_become(const tac_xml *node)
 {
     TAC_EACH_CHILD(child, node)
-    if (holds_become(child)) return true;
+        if (holds_become(child)) return true;
     return node->element == TAC_XML_BECOME;
 }
 
@@ -133,7 +133,9 @@ static void collect(reading *r, const tac_xml *node)
     case TAC_XML_COMPONENTS:
     case TAC_XML_TYPES:
     case TAC_XML_COMMANDS:
-    case TAC_XML_EVENTS: TAC_EACH_CHILD(child, node) collect(r, child); break;
+    case TAC_XML_EVENTS:
+        TAC_EACH_CHILD(child, node) collect(r, child);
+        break;
     default:
         TAC_APPEND(r->loader->declarations[node->element], node);
         if (declares_component(node->element)) TAC_APPEND(r->loader->component_nodes, node);

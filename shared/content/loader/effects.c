@@ -42,9 +42,8 @@ static const tac_expr *without_harmless_overflow(tac_resolver *resolver, const t
         return write->value;
     const tac_expr *end = tac_expr_constant(resolver->arena, TAC_FIXED,
                                             write->op == TAC_WRITE_MIN ? INT32_MAX : INT32_MIN);
-    return tac_expr_make(resolver->arena, NULL,
-                         (tac_expr){TAC_NODE_OP, tac_write_combiner(write->op), TAC_FIXED,
-                                    .operands = {write->value, end}, .is_long = true});
+    return tac_make_node(resolver, (tac_expr){TAC_NODE_OP, tac_write_combiner(write->op), TAC_FIXED,
+                                              .operands = {write->value, end}, .is_long = true});
 }
 
 static void mark_shadowing(void *context, const tac_expr *expr)
@@ -161,8 +160,7 @@ const tac_effect *tac_read_spawn_values(tac_environment *env, const tac_xml *spa
     tac_resolver *resolver = env->resolver;
     const tac_type_decl *type = type_number ? &resolver->model->types.items[type_number] : NULL;
     tac_chain list = {0};
-    TAC_EACH_CHILD(part, spawn)
-    {
+    TAC_EACH_CHILD(part, spawn) {
         tac_text name = tac_xml_get(part, "class");
         int32_t component = type ? tac_find_alias(type, name.text) : -1;
         if (component < 0)
@@ -174,8 +172,7 @@ const tac_effect *tac_read_spawn_values(tac_environment *env, const tac_xml *spa
                 "'%s' has no %s component; a spawn sets values, and a <type> adds components",
                 type->name, name.text);
         tac_names given = {0};
-        TAC_EACH_CHILD(node, part)
-        {
+        TAC_EACH_CHILD(node, part) {
             tac_text value;
             const tac_field_decl *field = tac_read_value(resolver, component, &given, node, &value);
             if (field) read_spawn_value(env, field, value, node->spot, &list);
@@ -255,8 +252,7 @@ const tac_effect *tac_read_effects(tac_environment *env, const tac_xml *parent)
     int32_t outer_locals = env->local_count;
     int32_t previous = -1;
     tac_chain list = {0};
-    TAC_EACH_CHILD(node, parent)
-    {
+    TAC_EACH_CHILD(node, parent) {
         if (node->element == TAC_XML_ELSE && previous != TAC_XML_IF)
             TAC_MISTAKE(env->resolver, node->spot, "<else> must come just after an </if>");
         previous = node->element;

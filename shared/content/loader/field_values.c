@@ -62,8 +62,7 @@ static void read_part(tac_resolver *resolver, tac_part_decl *part, const tac_xml
     if (node->first_child)
         part->constants = tac_arena_copy(resolver->arena, part->constants,
                                          (size_t)component->field_count, sizeof(tac_constant));
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         if (child->element == TAC_XML_ACTIVATION) {
             if (activation)
                 TAC_MISTAKE(resolver, child->spot,
@@ -92,8 +91,8 @@ static void read_part(tac_resolver *resolver, tac_part_decl *part, const tac_xml
 static void fill_type(tac_resolver *resolver, tac_type_decl *type)
 {
     const tac_model *model = resolver->model;
-    for (tac_part_decl *part = type->parts.items;
-         part && part < type->parts.items + type->parts.count; part++) {
+    for (int32_t p = 0; p < type->parts.count; p++) {
+        tac_part_decl *part = &type->parts.items[p];
         const tac_part_decl *inherited =
             type->parent ? tac_model_part(&model->types.items[type->parent], part->component)
                          : NULL;
@@ -103,8 +102,7 @@ static void fill_type(tac_resolver *resolver, tac_type_decl *type)
         part->unlayered = inherited && inherited->unlayered;
     }
     for (int32_t n = 0; n < type->nodes.count; n++) {
-        TAC_EACH_CHILD(node, type->nodes.items[n])
-        {
+        TAC_EACH_CHILD(node, type->nodes.items[n]) {
             tac_part_decl *part =
                 tac_model_part(type, tac_find_class(model, type, tac_xml_get(node, "class").text));
             if (part && part->component > TAC_DECL_NAMED) read_part(resolver, part, node);

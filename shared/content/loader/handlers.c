@@ -66,11 +66,7 @@ void tac_declare_events(tac_loader *loader)
 {
     tac_nodes nodes = loader->declarations[TAC_XML_EVENT];
     tac_rules *rules = &loader->model->rules;
-    if (nodes.count > TAC_MAX_COMPONENTS / 4) {
-        nodes.count = TAC_MAX_COMPONENTS / 4;
-        TAC_MISTAKE(loader, nodes.items[nodes.count]->spot,
-                    "this is more than the limit of %d kinds of event", nodes.count);
-    }
+    nodes = tac_limit_nodes(loader->resolver, nodes, TAC_MAX_COMPONENTS / 4, "kinds of event");
     rules->events = TAC_ARENA_NEW(loader->arena, tac_event_rule, nodes.count);
     for (int32_t i = 0; i < nodes.count; i++)
         if (tac_declare(loader->resolver, TAC_NAMES_EVENT, tac_xml_get(nodes.items[i], "name"),
@@ -125,13 +121,12 @@ static const tac_expr *read_from(tac_resolver *resolver, tac_text name)
     const tac_expr **tests = TAC_ARENA_NEW(resolver->arena, const tac_expr *, types.count + 1);
     tests[0] = tac_expr_constant(resolver->arena, TAC_BOOL, false);
     for (int32_t i = 0; i < types.count; i++)
-        tests[i] =
-            tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, event_value(resolver, TAC_EVENT_TYPE),
-                        tac_expr_constant(resolver->arena, TAC_TYPE, types.items[i]));
+        tests[i] = tac_make_test(resolver, TAC_OP_EQUAL, event_value(resolver, TAC_EVENT_TYPE),
+                                 tac_expr_constant(resolver->arena, TAC_TYPE, types.items[i]));
     /* The tests are joined in pairs, to keep the tree shallow. */
     for (int32_t step = 1; step < types.count; step *= 2)
         for (int32_t i = 0; i + step < types.count; i += 2 * step)
-            tests[i] = tac_make_op(resolver, TAC_OP_OR, TAC_BOOL, tests[i], tests[i + step]);
+            tests[i] = tac_make_test(resolver, TAC_OP_OR, tests[i], tests[i + step]);
     return tests[0];
 }
 
@@ -166,9 +161,9 @@ bool tac_open_subscription(tac_environment *env, const tac_xml *node, tac_text n
     if (owners != ANYONE)
         *filter =
             tac_expr_both(resolver->arena, *filter,
-                          tac_make_op(resolver, owners == OWN ? TAC_OP_EQUAL : TAC_OP_NOT_EQUAL,
-                                      TAC_BOOL, event_value(resolver, TAC_EVENT_OWNER),
-                                      tac_make_leaf(resolver, TAC_NODE_OWNER, TAC_INT, 0)));
+                          tac_make_test(resolver, owners == OWN ? TAC_OP_EQUAL : TAC_OP_NOT_EQUAL,
+                                        event_value(resolver, TAC_EVENT_OWNER),
+                                        tac_make_leaf(resolver, TAC_NODE_OWNER, TAC_INT, 0)));
     return true;
 }
 
@@ -207,9 +202,9 @@ static const tac_effect *read_layers_wake(tac_environment *env, const tac_xml *n
     if (tac_xml_get(node, "after").text)
         TAC_MISTAKE(resolver, tac_xml_get(node, "after").spot,
                     "layers wake at once; delay the event instead");
-    const tac_expr *next = tac_make_op(resolver, TAC_OP_ADD, TAC_INT,
-                                       tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0),
-                                       tac_expr_constant(resolver->arena, TAC_INT, 1));
+    const tac_expr *next =
+        tac_make_op(resolver, TAC_OP_ADD, TAC_INT,
+                    tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0), tac_make_int(resolver, 1));
     tac_effect hold = tac_make_set(env, fields[TAC_LAYERS_AWAKE].number,
                                    tac_make_op(resolver, TAC_OP_ADD, TAC_INT, next,
                                                tac_parse_attribute(env, node, "for", TAC_INT)),
@@ -217,16 +212,15 @@ static const tac_effect *read_layers_wake(tac_environment *env, const tac_xml *n
     hold.op = TAC_WRITE_MAX;
     tac_chain chain = {0};
     tac_chain_add(resolver, &chain, hold);
-    tac_chain_add(resolver, &chain,
-                  tac_make_set(env, fields[TAC_LAYERS_LAYER].number,
-                               tac_expr_constant(resolver->arena, TAC_INT, 0), node->spot));
+    tac_chain_add(
+        resolver, &chain,
+        tac_make_set(env, fields[TAC_LAYERS_LAYER].number, tac_make_int(resolver, 0), node->spot));
     return chain.first;
 }
 
 void tac_read_handlers(tac_environment *env, const tac_xml *parent)
 {
-    TAC_EACH_CHILD(node, parent)
-    {
+    TAC_EACH_CHILD(node, parent) {
         if (node->element != TAC_XML_ON && node->element != TAC_XML_WAKE) continue;
         tac_subscription subscription;
         const tac_expr *filter = NULL;

@@ -50,8 +50,8 @@ static void note_written_names(const tac_scenario_map *map, tac_names *seen)
         if (name.text && spawns(object)) tac_names_add(seen, WRITTEN, name.text, i);
     }
     TAC_EACH_CHILD(node, map->scenario)
-    if (node->element == TAC_XML_PLACEMENT && tac_xml_get(node, "name").text)
-        tac_names_add(seen, WRITTEN, tac_xml_get(node, "name").text, 0);
+        if (node->element == TAC_XML_PLACEMENT && tac_xml_get(node, "name").text)
+            tac_names_add(seen, WRITTEN, tac_xml_get(node, "name").text, 0);
 }
 
 /* Decides the name of each object's entity. Tiled keeps an object's name when the object is copied,
@@ -337,14 +337,13 @@ int32_t tac_fixed_field_of(const tac_model *model, int32_t type, int32_t compone
 static bool write_first(const spawning *s, tac_placement *placement, int32_t component,
                         const char *name, int64_t cells)
 {
-    tac_resolver *resolver = s->env->resolver;
-    int32_t field = tac_fixed_field_of(resolver->model, placement->type, component, name);
+    int32_t field = tac_fixed_field_of(s->env->resolver->model, placement->type, component, name);
     if (field < 0) return false;
     tac_fixed value = tac_map_to_world(cells, s->map->rule.terrain.cell_size);
     tac_effect write = {TAC_EFFECT_WRITE, .field = field,
-                        .value = tac_expr_constant(resolver->arena, TAC_FIXED, value),
+                        .value = tac_expr_constant(s->env->resolver->arena, TAC_FIXED, value),
                         .next = placement->values, .spot = s->object->spot};
-    placement->values = tac_arena_copy(resolver->arena, &write, 1, sizeof write);
+    placement->values = tac_arena_copy(s->env->resolver->arena, &write, 1, sizeof write);
     return true;
 }
 
@@ -367,15 +366,14 @@ static void write_place(const spawning *s, tac_placement *placement)
 
 static void read_owner(const spawning *s, tac_placement *placement)
 {
-    tac_resolver *resolver = s->env->resolver;
     tac_text text = property_of(s->object, "owner");
-    tac_environment constants = {.resolver = resolver, .param_space = s->env->param_space};
+    tac_environment constants = {.resolver = s->env->resolver, .param_space = s->env->param_space};
     int32_t seat = 0;
     if (!text.text || !tac_parse_constant(&constants, text, (tac_shape){TAC_INT}, &seat)) return;
     if (seat < 0 || seat > TAC_MAX_SEATS)
-        TAC_MISTAKE(resolver, text.spot, "owner is %d, but must be a seat from 1 to %d, or 0", seat,
-                    TAC_MAX_SEATS);
-    placement->owner = tac_expr_constant(resolver->arena, TAC_INT, seat);
+        TAC_MISTAKE(s->env->resolver, text.spot,
+                    "owner is %d, but must be a seat from 1 to %d, or 0", seat, TAC_MAX_SEATS);
+    placement->owner = tac_make_int(s->env->resolver, seat);
     placement->least_seats = seat;
 }
 

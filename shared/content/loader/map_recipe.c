@@ -29,8 +29,7 @@ void tac_read_recipe(tac_environment *env, tac_scenario_map *map)
         tac_read_int_in(env, node, "clearing", 2, widest, tac_min(recipe.clearing, widest));
 
     TAC_ARRAY(tac_site) sites = {0};
-    TAC_EACH_CHILD(scatter, node)
-    {
+    TAC_EACH_CHILD(scatter, node) {
         tac_site site = read_site(env, scatter, &recipe);
         int32_t count = tac_read_int_in(env, scatter, "count", 0, TAC_RECIPE_MAX_SITES, 1);
         if (sites.count + count > TAC_RECIPE_MAX_SITES) {
@@ -58,10 +57,10 @@ void tac_place_scatter(tac_resolver *resolver, tac_scenario_map *map, const tac_
         first++;
     int32_t end = first;
     while (end < recipe->site_count && recipe->sites[end].spot.offset == node->spot.offset) end++;
-    placement->count = tac_expr_constant(resolver->arena, TAC_INT, end - first);
+    placement->count = tac_make_int(resolver, end - first);
     placement->per_seat = true;
     if (!tac_read_bool(resolver->report, node, "owned", false))
-        placement->owner = tac_expr_constant(resolver->arena, TAC_INT, 0);
+        placement->owner = tac_make_int(resolver, 0);
 
     const tac_model *model = resolver->model;
     tac_scatter scatter = {

@@ -114,22 +114,21 @@ static void check_bound(tac_loader *loader, tac_environment *env, const tac_xml 
 static tac_param_decl read_param(tac_loader *loader, tac_environment *env, const tac_xml *node,
                                  const tac_xml *override, const tac_param *given)
 {
-    tac_resolver *resolver = env->resolver;
     tac_param_decl param = {0};
     bool kind_is_open = !tac_xml_get(node, "type").text;
     if (kind_is_open)
         param.broken = !tac_infer_shape(env, tac_xml_get(node, "default"), &param.shape);
     else
-        param.broken = !tac_read_shape(resolver, node, &param.shape);
+        param.broken = !tac_read_shape(env->resolver, node, &param.shape);
     param.broken =
         param.broken || !tac_parse_constant(env, tac_xml_get(override ? override : node, "default"),
                                             param.shape, &param.value);
     if (param.broken) return param;
-    if (given && !parse_given(resolver, given->value, kind_is_open, &param)) {
+    if (given && !parse_given(env->resolver, given->value, kind_is_open, &param)) {
         tac_suggestion near = {.word = given->value};
         for (int32_t i = 0; i < param.shape.labels.count; i++)
             tac_suggestion_consider(&near, param.shape.labels.names[i]);
-        if (param.shape.kind == TAC_TYPE) tac_suggest_from(resolver, TAC_NAMES_TYPE, &near);
+        if (param.shape.kind == TAC_TYPE) tac_suggest_from(env->resolver, TAC_NAMES_TYPE, &near);
         refuse_given(loader, given, tac_describe_kind(param.shape.kind),
                      tac_suggestion_phrase(&near));
     }
@@ -260,11 +259,13 @@ void tac_declare_params(tac_loader *loader)
     int32_t chosen_space = TAC_NAMES_PARAM;
     for (int32_t s = 0; s < loader->declarations[TAC_XML_SCENARIO].count; s++) {
         const tac_xml *scenario = loader->declarations[TAC_XML_SCENARIO].items[s];
+        TAC_ASSERT(scenario);
         tac_environment env = {.resolver = loader->resolver, .param_space = tac_scenario_params(s)};
         if (scenario == loader->scenario) chosen_space = env.param_space;
         TAC_EACH_CHILD(node, scenario)
-        if (node->element == TAC_XML_PARAM)
-            declare_param(loader, &env, env.param_space, node, scenario == loader->scenario, &all);
+            if (node->element == TAC_XML_PARAM)
+                declare_param(loader, &env, env.param_space, node, scenario == loader->scenario,
+                              &all);
     }
     for (int32_t i = 0; i < extensions.count; i++)
         check_extension(loader->resolver, &all, extensions.items[i]);

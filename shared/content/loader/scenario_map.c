@@ -40,11 +40,8 @@ static void read_file(tac_map_reader *reader, tac_environment *env, tac_scenario
 
 static void refuse_recipe(tac_resolver *resolver, const tac_xml *node)
 {
-    static const char *const attributes[] = {"generate", "size", "grows", "cover", "clearing"};
-    for (int32_t i = 0; i < TAC_COUNT(attributes); i++)
-        if (tac_xml_get(node, attributes[i]).text)
-            TAC_MISTAKE(resolver, tac_xml_get(node, attributes[i]).spot,
-                        "'%s' is for a generated map, and this one has a file", attributes[i]);
+    tac_refuse_attributes(resolver->report, node, "generate size grows cover clearing",
+                          "is for a generated map, and this one has a file");
     if (node->first_child)
         TAC_MISTAKE(resolver, node->first_child->spot,
                     "<scatter> is for a generated map; in a file, place objects with Tiled");
@@ -111,8 +108,7 @@ void tac_read_maps(tac_loader *loader)
     for (int32_t s = 0; s < scenarios.count; s++) {
         tac_scenario_map *map = &loader->maps[s];
         map->scenario = scenarios.items[s];
-        TAC_EACH_CHILD(node, scenarios.items[s])
-        {
+        TAC_EACH_CHILD(node, scenarios.items[s]) {
             if (node->element != TAC_XML_MAP) continue;
             if (map->node)
                 TAC_MISTAKE(loader, node->spot, "a scenario has one map; the first is on line %d",
@@ -138,9 +134,7 @@ void tac_add_terrain(tac_loader *loader)
             TAC_MISTAKE(loader, map->node->spot,
                         "a map needs the built-in component Terrain; if the game has one of that "
                         "name, rename it");
-        if (!map->node || !terrain ||
-            loader->declarations[TAC_XML_SCENARIO].items[s] != loader->scenario)
-            continue;
+        if (!map->node || !terrain || map->scenario != loader->scenario) continue;
         const tac_terrain *size = &map->rule.terrain;
         terrain->fields[TAC_TERRAIN_BLOCKED].field.max =
             tac_max(size->height * tac_terrain_words(size->width), 1);

@@ -54,10 +54,10 @@ void tac_declare_entity_names(tac_loader *loader, tac_component_decl *named)
         for (int32_t i = 0; map->map && !map->is_bare && i < map->map->object_count; i++)
             if (map->names[i].text)
                 declare_entity_name(loader, named, s, map->names[i], map->map->objects[i].type);
-        TAC_EACH_CHILD(node, loader->declarations[TAC_XML_SCENARIO].items[s])
-        if (node->element == TAC_XML_PLACEMENT && tac_xml_get(node, "name").text)
-            declare_entity_name(loader, named, s, tac_xml_get(node, "name"),
-                                tac_xml_get(node, "type"));
+        TAC_EACH_CHILD(node, map->scenario)
+            if (node->element == TAC_XML_PLACEMENT && tac_xml_get(node, "name").text)
+                declare_entity_name(loader, named, s, tac_xml_get(node, "name"),
+                                    tac_xml_get(node, "type"));
     }
 }
 
@@ -123,8 +123,7 @@ static void place_from_map(tac_environment *env, tac_scenario_map *map, placemen
         TAC_APPEND(*placements, placement);
     }
     if (!map->rule.recipe) return;
-    TAC_EACH_CHILD(node, map->node)
-    {
+    TAC_EACH_CHILD(node, map->node) {
         placement = read_placement(env, node);
         tac_place_scatter(env->resolver, map, node, &placement);
         TAC_APPEND(*placements, placement);
@@ -149,7 +148,7 @@ static void read_scenario(tac_loader *loader, int32_t number, int32_t game_min_t
     placement_list placements = {0};
     if (!loader->maps[number].is_bare) place_from_map(&env, &loader->maps[number], &placements);
     TAC_EACH_CHILD(node, scenario)
-    if (node->element == TAC_XML_PLACEMENT) TAC_APPEND(placements, read_placement(&env, node));
+        if (node->element == TAC_XML_PLACEMENT) TAC_APPEND(placements, read_placement(&env, node));
     env.self_types = &world_type;
     env.self_type_count = 1;
     const tac_effect *opening = tac_read_effects(&env, scenario);

@@ -17,17 +17,14 @@ tac_argument *tac_read_arguments(tac_resolver *resolver, const tac_xml *node, in
     tac_argument *arguments = TAC_ARENA_NEW(resolver->arena, tac_argument, TAC_MAX_ARGUMENTS);
     tac_environment names = {.resolver = resolver};
     *count = 0;
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         if (child->element != TAC_XML_PLAIN_ARG) continue;
         tac_shape shape;
         tac_read_shape(resolver, child, &shape);
         if (shape.kind == TAC_TEXT)
             TAC_MISTAKE(resolver, tac_xml_get(child, "type").spot, "an argument cannot be text");
-        if (*count == TAC_MAX_ARGUMENTS)
-            TAC_MISTAKE(resolver, child->spot, "this is more than the limit of %d arguments",
-                        TAC_MAX_ARGUMENTS);
-        else if (tac_add_local(&names, tac_xml_get(child, "name"), shape))
+        if (tac_has_room(resolver, child->spot, *count, TAC_MAX_ARGUMENTS, "arguments") &&
+            tac_add_local(&names, tac_xml_get(child, "name"), shape))
             arguments[(*count)++] = (tac_argument){tac_xml_get(child, "name").text, shape.kind,
                                                    shape.labels, .has = -1};
     }
@@ -53,8 +50,7 @@ const tac_expr *const *tac_read_argument_values(tac_environment *env, const tac_
 {
     tac_resolver *resolver = env->resolver;
     const tac_expr **values = TAC_ARENA_NEW(resolver->arena, const tac_expr *, count);
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         int32_t a =
             find_argument(resolver, (tac_text){child->tag, child->spot}, name, arguments, count);
         tac_text text =
@@ -139,8 +135,7 @@ static bool read_issue(tac_environment *env, const tac_xml *node, tac_effect *ef
     if (!tac_xml_get(node, "to").text) check_self_takes(env, node, order->component);
     effect->field = resolver->model->components.items[order->component].number;
     effect->order = order->number;
-    if (!effect->value)
-        effect->value = tac_expr_constant(resolver->arena, TAC_INT, order->priority);
+    if (!effect->value) effect->value = tac_make_int(resolver, order->priority);
     effect->arguments =
         tac_read_argument_values(env, node, name.text, order->arguments, order->argument_count);
     effect->argument_count = order->argument_count;
@@ -183,21 +178,21 @@ const tac_effect *tac_read_timer_start(tac_environment *env, const tac_xml *node
     const tac_expr *after = tac_parse_attribute(env, node, "after", TAC_INT);
     const tac_expr *ticks = tac_parse_attribute(env, node, "for", TAC_INT);
     const tac_expr *tick = tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0);
-    const tac_expr *start = tac_make_op(resolver, TAC_OP_ADD, TAC_INT, tick,
-                                        tac_expr_constant(resolver->arena, TAC_INT, 1));
+    const tac_expr *start =
+        tac_make_op(resolver, TAC_OP_ADD, TAC_INT, tick, tac_make_int(resolver, 1));
     if (after) start = tac_make_op(resolver, TAC_OP_ADD, TAC_INT, start, after);
 
     tac_effect writes[2] = {
         tac_make_set(env, fields[0].number, start, node->spot),
         tac_make_set(env, fields[1].number,
                      ticks ? tac_make_op(resolver, TAC_OP_ADD, TAC_INT, start, ticks)
-                           : tac_expr_constant(resolver->arena, TAC_INT, INT32_MAX),
+                           : tac_make_int(resolver, INT32_MAX),
                      node->spot)};
     /* A component that is on already stays on. */
     if (!after) {
         const tac_expr *from = tac_make_field(resolver, entity, fields[0].number);
-        const tac_expr *pending = tac_make_op(resolver, TAC_OP_LESS, TAC_BOOL, tick,
-                                              tac_make_field(resolver, entity, fields[1].number));
+        const tac_expr *pending = tac_make_test(resolver, TAC_OP_LESS, tick,
+                                                tac_make_field(resolver, entity, fields[1].number));
         writes[0].value =
             tac_expr_op(resolver->arena, TAC_OP_SELECT, TAC_INT, pending,
                         tac_make_op(resolver, TAC_OP_MIN, TAC_INT, from, start), start);

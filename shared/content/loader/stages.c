@@ -165,14 +165,13 @@ static bool handler_precedes(const void *left, const void *right)
  * their components. */
 static void order_handlers(tac_resolver *resolver)
 {
-    tac_sort(resolver->model->subscriptions.items, resolver->model->subscriptions.count,
-             sizeof(tac_subscription), handler_precedes, NULL);
-    tac_handler *handlers =
-        TAC_ARENA_NEW(resolver->arena, tac_handler, resolver->model->subscriptions.count);
-    for (int32_t i = 0; i < resolver->model->subscriptions.count; i++) {
-        tac_event_rule *event =
-            &resolver->model->rules.events[resolver->model->subscriptions.items[i].kind];
-        handlers[i] = resolver->model->subscriptions.items[i].handler;
+    tac_model *model = resolver->model;
+    tac_sort(model->subscriptions.items, model->subscriptions.count, sizeof(tac_subscription),
+             handler_precedes, NULL);
+    tac_handler *handlers = TAC_ARENA_NEW(resolver->arena, tac_handler, model->subscriptions.count);
+    for (int32_t i = 0; i < model->subscriptions.count; i++) {
+        tac_event_rule *event = &model->rules.events[model->subscriptions.items[i].kind];
+        handlers[i] = model->subscriptions.items[i].handler;
         if (!event->handler_count++) event->handlers = &handlers[i];
     }
 }

@@ -16,43 +16,40 @@ enum { FIRED, HELD, INSIDE };
  * world. */
 void tac_declare_triggers(tac_loader *loader)
 {
+    tac_resolver *resolver = loader->resolver;
     tac_nodes scenarios = loader->declarations[TAC_XML_SCENARIO];
     for (int32_t s = 0; s < scenarios.count && loader->model->components.count < TAC_MAX_COMPONENTS;
          s++) {
         bool chosen = scenarios.items[s] == loader->scenario;
         tac_component_decl *component = NULL;
         int32_t number = 0;
-        TAC_EACH_CHILD(node, scenarios.items[s])
-        {
+        TAC_EACH_CHILD(node, scenarios.items[s]) {
             if (node->element != TAC_XML_TRIGGER) continue;
             if (!component)
                 component = tac_add_component(
-                    loader->resolver,
-                    (tac_text){chosen ? "the-triggers"
-                                      : tac_format_name(loader->resolver, "triggers-%d", s)});
+                    resolver, (tac_text){chosen ? "the-triggers"
+                                                : tac_format_name(resolver, "triggers-%d", s)});
             component->node = scenarios.items[s];
             component->phase = TAC_PHASE_EVENTS;
             component->used = true;
             component->on_world = chosen;
-            tac_add_hidden_field(loader->resolver, component,
-                                 tac_format_name(loader->resolver, "fired%d", ++number), TAC_BOOL,
-                                 0);
-            tac_add_hidden_field(loader->resolver, component,
-                                 tac_format_name(loader->resolver, "held%d", number), TAC_BOOL, 0);
+            tac_add_hidden_field(resolver, component,
+                                 tac_format_name(resolver, "fired%d", ++number), TAC_BOOL, 0);
+            tac_add_hidden_field(resolver, component, tac_format_name(resolver, "held%d", number),
+                                 TAC_BOOL, 0);
             if (tac_xml_get(node, "enters").text)
-                tac_add_hidden_field(
-                    loader->resolver, component,
-                    tac_format_name(loader->resolver, "inside%d", number), TAC_ENTITY,
-                    tac_read_int(loader->resolver, node, "max", 1, TAC_MAX_ENTITIES,
-                                 usual_most_inside(loader->resolver)));
+                tac_add_hidden_field(resolver, component,
+                                     tac_format_name(resolver, "inside%d", number), TAC_ENTITY,
+                                     tac_read_int(resolver, node, "max", 1, TAC_MAX_ENTITIES,
+                                                  usual_most_inside(resolver)));
         }
     }
 }
 
 static const tac_expr *negation(tac_resolver *resolver, const tac_expr *test)
 {
-    return tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, test,
-                       tac_expr_constant(resolver->arena, TAC_BOOL, false));
+    return tac_make_test(resolver, TAC_OP_EQUAL, test,
+                         tac_expr_constant(resolver->arena, TAC_BOOL, false));
 }
 
 /* Returns an effect that runs the trigger's effects if `test` holds. A trigger with once="true"
@@ -99,8 +96,8 @@ static void read_on_condition(tac_environment *env, const tac_xml *node,
         tac_report_warning(resolver->report, tac_xml_get(node, "at").spot,
                            "this never fires, since triggers run from tick 1; effects that stand "
                            "in the <scenario> itself run at tick 0");
-    const tac_expr *time = tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL,
-                                       tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0), at);
+    const tac_expr *time = tac_make_test(resolver, TAC_OP_EQUAL,
+                                         tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0), at);
     const tac_expr *test =
         tac_expr_both(resolver->arena, time, tac_parse_attribute(env, node, "when", TAC_BOOL));
     tac_chain_add(resolver, chain, (tac_effect){TAC_EFFECT_LET, .value = test});
@@ -122,9 +119,8 @@ static void read_on_entry(tac_environment *env, const tac_xml *node, const tac_f
     tac_resolver *resolver = env->resolver;
     const tac_expr *area = tac_parse_attribute(env, node, "enters", TAC_ENTITY);
     tac_text who = tac_xml_get(node, "who");
-    int32_t component = -1;
-    const tac_field_decl *width = tac_find_field(resolver, "Area.width", &component);
-    const tac_field_decl *height = tac_find_field(resolver, "Area.height", &component);
+    const tac_field_decl *width = tac_find_field(resolver, "Area.width", NULL);
+    const tac_field_decl *height = tac_find_field(resolver, "Area.height", NULL);
     if (!who.text)
         TAC_MISTAKE(resolver, node->spot,
                     "say with who=\"...\" which component or type is watched for");
@@ -144,20 +140,18 @@ static void read_on_entry(tac_environment *env, const tac_xml *node, const tac_f
     search.operands[TAC_SEARCH_FILTER] =
         tac_expr_both(resolver->arena, tac_make_inside(resolver, entrant, area),
                       tac_parse_attribute(env, node, "when", TAC_BOOL));
-    const tac_expr *place =
-        tac_expr_make(resolver->arena, resolver->model->schema,
-                      (tac_expr){TAC_NODE_PLACE, .kind = TAC_INT, .value = fields[INSIDE].number,
-                                 .operands = {NULL, entrant}});
-    const tac_expr *is_new = tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, place,
-                                         tac_make_leaf(resolver, TAC_NODE_CONSTANT, TAC_INT, 0));
+    const tac_expr *place = tac_make_node(resolver, (tac_expr){TAC_NODE_PLACE, .kind = TAC_INT,
+                                                               .value = fields[INSIDE].number,
+                                                               .operands = {NULL, entrant}});
+    const tac_expr *is_new = tac_make_test(resolver, TAC_OP_EQUAL, place,
+                                           tac_make_leaf(resolver, TAC_NODE_CONSTANT, TAC_INT, 0));
 
     tac_chain bodies[2] = {0};
     tac_effect remember = tac_make_set(env, fields[INSIDE].number, entrant, node->spot);
     remember.op = TAC_WRITE_PUSH;
     tac_chain_add(resolver, &bodies[0], firing(env, node, fields, is_new));
     tac_chain_add(resolver, &bodies[1], remember);
-    tac_effect each = {TAC_EFFECT_EACH,
-                       .value = tac_expr_make(resolver->arena, resolver->model->schema, search),
+    tac_effect each = {TAC_EFFECT_EACH, .value = tac_make_node(resolver, search),
                        .body = bodies[0].first, .spot = node->spot};
     tac_chain_add(resolver, chain, each);
     tac_chain_add(
@@ -169,32 +163,28 @@ static void read_on_entry(tac_environment *env, const tac_xml *node, const tac_f
 
 static void check_attributes(tac_resolver *resolver, const tac_xml *node)
 {
-    static const char *const needs[][2] = {{"within", "event"}, {"from", "event"},
-                                           {"owner", "event"},  {"overhears", "event"},
-                                           {"who", "enters"},   {"max", "enters"}};
     int causes = !!tac_xml_get(node, "at").text + !!tac_xml_get(node, "event").text +
                  !!tac_xml_get(node, "enters").text;
     if (causes > 1 || (!causes && !tac_xml_get(node, "when").text))
         TAC_MISTAKE(resolver, node->spot,
                     "a trigger takes one of 'at', 'event' and 'enters', or just 'when'");
-    for (int32_t i = 0; i < TAC_COUNT(needs); i++)
-        if (tac_xml_get(node, needs[i][0]).text && !tac_xml_get(node, needs[i][1]).text)
-            TAC_MISTAKE(resolver, tac_xml_get(node, needs[i][0]).spot, "'%s' goes with '%s'",
-                        needs[i][0], needs[i][1]);
+    if (!tac_xml_get(node, "event").text)
+        tac_refuse_attributes(resolver->report, node, "within from owner overhears",
+                              "goes with 'event'");
+    if (!tac_xml_get(node, "enters").text)
+        tac_refuse_attributes(resolver->report, node, "who max", "goes with 'enters'");
 }
 
 const tac_effect *tac_read_triggers(tac_environment *env, const tac_xml *scenario)
 {
-    tac_resolver *resolver = env->resolver;
     const tac_field_decl *fields = env->component->fields;
     tac_chain chain = {0};
-    env->param_space = tac_scenario_params(
-        tac_model_find(resolver->model, TAC_NAMES_SCENARIO, tac_xml_get(scenario, "name").text));
-    TAC_EACH_CHILD(node, scenario)
-    {
+    env->param_space = tac_scenario_params(tac_model_find(env->resolver->model, TAC_NAMES_SCENARIO,
+                                                          tac_xml_get(scenario, "name").text));
+    TAC_EACH_CHILD(node, scenario) {
         if (node->element != TAC_XML_TRIGGER) continue;
         bool watches_area = tac_xml_get(node, "enters").text;
-        check_attributes(resolver, node);
+        check_attributes(env->resolver, node);
         if (watches_area)
             read_on_entry(env, node, fields, &chain);
         else if (tac_xml_get(node, "event").text)

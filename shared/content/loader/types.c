@@ -34,11 +34,7 @@ void tac_declare_types(tac_loader *loader)
     tac_nodes nodes = {0};
     for (int32_t i = 0; i < all.count; i++)
         if (!tac_is_extension(all.items[i])) TAC_APPEND(nodes, all.items[i]);
-    if (nodes.count > TAC_MAX_TYPES) {
-        nodes.count = TAC_MAX_TYPES;
-        TAC_MISTAKE(loader, nodes.items[nodes.count]->spot,
-                    "this is more than the limit of %d types", nodes.count);
-    }
+    nodes = tac_limit_nodes(loader->resolver, nodes, TAC_MAX_TYPES, "types");
     tac_sort(nodes.items, nodes.count, sizeof *nodes.items, name_precedes, NULL);
     for (int32_t i = 0; i < nodes.count; i++) {
         tac_text name = tac_xml_get(nodes.items[i], "name");

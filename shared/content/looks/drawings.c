@@ -155,8 +155,7 @@ static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawi
     if (tac_xml_get(node, "faint").text) d->faint = tac_look_formula(reader, node, "faint");
     if (tac_xml_get(node, "range").text) d->range = tac_look_formula(reader, node, "range");
     drawing_lists s = {0};
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         switch (child->element) {
         case TAC_XML_BAR: read_bar(reader, &s, child); break;
         case TAC_XML_LINK: read_link(reader, &s, child); break;
@@ -276,8 +275,7 @@ void tac_look_read_drawings(tac_look_reader *reader)
     bool *declared = TAC_ARENA_NEW(reader->arena, bool, count);
     reader->look->drawings = TAC_ARENA_NEW(reader->arena, tac_drawing, count);
     for (int32_t i = 0; i < reader->nodes.count; i++) {
-        TAC_EACH_CHILD(node, reader->nodes.items[i])
-        {
+        TAC_EACH_CHILD(node, reader->nodes.items[i]) {
             if (node->element != TAC_XML_DRAW) continue;
             int32_t type = tac_resolve_type(reader->resolver, tac_xml_get(node, "type"));
             if (type > 0 && nodes[type] && nodes[type]->spot.source == node->spot.source)

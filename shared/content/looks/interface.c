@@ -278,8 +278,7 @@ static void add_default_actions(tac_look_reader *reader)
 void tac_look_read_interface(tac_look_reader *reader)
 {
     for (int32_t i = 0; i < reader->nodes.count; i++) {
-        TAC_EACH_CHILD(node, reader->nodes.items[i])
-        {
+        TAC_EACH_CHILD(node, reader->nodes.items[i]) {
             switch (node->element) {
             case TAC_XML_FIGURE: read_figure(reader, node); break;
             case TAC_XML_BUTTON:

@@ -12,8 +12,7 @@ static void read_heading(tac_look_reader *reader, const tac_xml *node)
     look->span = tac_look_number(reader, node, "span", 0, 32767, look->span);
     if (tac_xml_get(node, "defeated").text)
         look->defeated = tac_look_formula(reader, node, "defeated");
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         if (child->element != TAC_XML_GROUND) continue;
         look->ground = tac_look_colour(reader, child, "fill", look->ground);
         look->patches = tac_look_colour(reader, child, "patches", look->ground);
@@ -54,8 +53,8 @@ static void read_defeat(tac_look_reader *reader, tac_text stated)
     const tac_expr *self = tac_make_leaf(resolver, TAC_NODE_SELF, TAC_ENTITY, 0);
     const tac_expr *type = tac_make_leaf(resolver, TAC_NODE_TYPE, TAC_TYPE, 0);
     const tac_expr *is_gone =
-        tac_expr_both(reader->arena, tac_make_op(resolver, TAC_OP_LESS, TAC_BOOL, zero, self),
-                      tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, type, zero));
+        tac_expr_both(reader->arena, tac_make_test(resolver, TAC_OP_LESS, zero, self),
+                      tac_make_test(resolver, TAC_OP_EQUAL, type, zero));
     tac_expr either = {TAC_NODE_REAL, .kind = TAC_BOOL, .value = TAC_REAL_OR,
                        .operands = {is_gone, test}};
     reader->look->defeated = tac_look_wrap(reader, tac_expr_make(reader->arena, NULL, either));

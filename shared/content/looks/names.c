@@ -41,8 +41,7 @@ static void read_type(tac_resolver *resolver, const tac_xml *node, int32_t type)
     const char *parent = tac_xml_get(node, "extends").text;
     if (parent && type > 0)
         resolver->model->types.items[type].parent = tac_max(tac_schema_type(schema, parent), 0);
-    TAC_EACH_CHILD(part, node)
-    {
+    TAC_EACH_CHILD(part, node) {
         tac_text alias = tac_xml_get(part, "as");
         int32_t component = tac_schema_component(schema, tac_xml_get(part, "class").text);
         if (alias.text && component >= 0) tac_add_game_alias(resolver, alias, component);
@@ -59,8 +58,7 @@ static void add_facts(tac_resolver *resolver, const tac_xml *node)
     tac_field_decl *facts = TAC_ARENA_NEW(&model->arena, tac_field_decl, TAC_MAX_FACTS);
     model->components.items[goap].facts = facts;
     int32_t f = 0;
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         if (child->element != TAC_XML_FACT || f == TAC_MAX_FACTS) continue;
         tac_text name = tac_xml_get(child, "name");
         const char *word = tac_format_name(resolver, "facts-%d", f / 32);

@@ -47,8 +47,7 @@ static void check_image_layer(tac_tiled *tiled, const tac_xml *node)
 /* Hidden layers count too: a layer of walls is often hidden. */
 static void list_layers(tac_tiled *tiled, const tac_tiled_layer *group, layer_list *layers)
 {
-    TAC_EACH_CHILD(node, group->node)
-    {
+    TAC_EACH_CHILD(node, group->node) {
         bool is_group = tac_tiled_is(node, "group");
         if (tac_tiled_is(node, "imagelayer")) check_image_layer(tiled, node);
         if (!is_group && !tac_tiled_is(node, "layer") && !tac_tiled_is(node, "objectgroup"))
@@ -185,8 +184,7 @@ static void read_tiles(tac_tiled *tiled, const tac_tiled_layer *layer, extent *b
         read_patch(tiled, data, layer->node, whole, bounds);
         return;
     }
-    TAC_EACH_CHILD(node, data)
-    {
+    TAC_EACH_CHILD(node, data) {
         if (!tac_tiled_is(node, "chunk")) continue;
         patch chunk = whole;
         chunk.holder = node;

@@ -82,8 +82,7 @@ static void add_value(element *property, const tac_json_node *value, const tac_j
     }
     if (value->kind != TAC_JSON_ARRAY && value->kind != TAC_JSON_NULL)
         copy_attribute(property, "value", value);
-    TAC_EACH_JSON_CHILD(child, value)
-    {
+    TAC_EACH_JSON_CHILD(child, value) {
         element item = add_child(property, "item", child->value.spot, PROPERTY_ATTRIBUTES);
         if (tac_json_member(child, "value"))
             add_typed_value(&item, child);
@@ -108,8 +107,7 @@ static void add_typed_value(element *property, const tac_json_node *object)
 static void add_members(element *holder, const tac_json_node *object)
 {
     element properties = add_child(holder, "properties", object->value.spot, 0);
-    TAC_EACH_JSON_CHILD(member, object)
-    {
+    TAC_EACH_JSON_CHILD(member, object) {
         element property =
             add_child(&properties, "property", member->key.spot, PROPERTY_ATTRIBUTES);
         add_attribute(&property, "name", member->key);
@@ -123,8 +121,7 @@ static void add_properties(element *holder, const tac_json_node *list)
     if (list->kind == TAC_JSON_OBJECT) add_members(holder, list);
     if (list->kind == TAC_JSON_OBJECT || !holds_objects(holder->tiled, list)) return;
     element properties = add_child(holder, "properties", list->value.spot, 0);
-    TAC_EACH_JSON_CHILD(object, list)
-    {
+    TAC_EACH_JSON_CHILD(object, list) {
         element property =
             add_child(&properties, "property", object->value.spot, PROPERTY_ATTRIBUTES);
         copy_attribute(&property, "name", tac_json_member(object, "name"));
@@ -138,8 +135,7 @@ static void add_points(element *object, const tac_json_node *member)
 {
     if (!holds_objects(object->tiled, member)) return;
     tac_buffer text = {0};
-    TAC_EACH_JSON_CHILD(point, member)
-    {
+    TAC_EACH_JSON_CHILD(point, member) {
         const tac_json_node *x = tac_json_member(point, "x");
         const tac_json_node *y = tac_json_member(point, "y");
         tac_buffer_print(&text, "%s,%s ", x ? x->value.text : "", y ? y->value.text : "");
@@ -155,7 +151,7 @@ static void add_points(element *object, const tac_json_node *member)
 static void add_words(element *parent, const tac_json_node *member)
 {
     TAC_EACH_JSON_CHILD(word, member)
-    add_child(parent, member->key.text, word->value.spot, 0).node->content = word->value;
+        add_child(parent, member->key.text, word->value.spot, 0).node->content = word->value;
 }
 
 static void add_flag(element *parent, const tac_json_node *member)
@@ -190,8 +186,7 @@ static void add_each(element *parent, const char *tag, const tac_json_node *memb
 static void add_layers(element *parent, const tac_json_node *member)
 {
     if (!holds_objects(parent->tiled, member)) return;
-    TAC_EACH_JSON_CHILD(object, member)
-    {
+    TAC_EACH_JSON_CHILD(object, member) {
         const tac_json_node *type = tac_json_member(object, "type");
         const char *name = type ? type->value.text : "";
         if (!strcmp(name, "tilelayer"))
@@ -266,7 +261,7 @@ static tac_text cells_of(const tac_json_node *data)
 {
     if (data->kind != TAC_JSON_ARRAY) return data->value;
     TAC_EACH_JSON_CHILD(cell, data)
-    if (cell->kind != TAC_JSON_NUMBER) return cell->value;
+        if (cell->kind != TAC_JSON_NUMBER) return cell->value;
     return (tac_text){NULL, data->value.spot};
 }
 
@@ -288,7 +283,7 @@ static void add_data(element *layer, const tac_json_node *object)
 static void fill(element *e, const tac_json_node *object)
 {
     TAC_EACH_JSON_CHILD(member, object)
-    if (member->kind != TAC_JSON_NULL) add_member(e, member);
+        if (member->kind != TAC_JSON_NULL) add_member(e, member);
     const tac_json_node *cells = tac_json_member(object, "data");
     if (tac_tiled_is(e->node, "layer")) add_data(e, object);
     if (tac_tiled_is(e->node, "chunk") && cells) e->node->content = cells_of(cells);

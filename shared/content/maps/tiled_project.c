@@ -90,8 +90,7 @@ static tac_custom_type read_type(tac_map_reader *reader, const tac_xml *node)
     const tac_xml *holder = type.is_class ? tac_tiled_child(node, "properties") : node;
     if (!holder) return type;
     TAC_ARRAY(const tac_xml *) members = {0};
-    TAC_EACH_CHILD(member, holder)
-    {
+    TAC_EACH_CHILD(member, holder) {
         if (!tac_tiled_is(member, type.is_class ? "property" : "values")) continue;
         const char *name = tac_xml_get(member, "name").text;
         if (name) tac_names_add(&reader->names, type.scope, name, members.count);
@@ -108,8 +107,7 @@ static const tac_project *read_project(tac_map_reader *reader, const tac_xml *ro
     tac_project *project = TAC_ARENA_NEW(reader->arena, tac_project, 1);
     project->scope = new_scope(reader);
     TAC_ARRAY(tac_custom_type) types = {0};
-    TAC_EACH_CHILD(node, root)
-    {
+    TAC_EACH_CHILD(node, root) {
         const char *name = tac_xml_get(node, "name").text;
         if (tac_tiled_is(node, "propertytype") && name &&
             tac_names_add(&reader->names, project->scope, name, types.count))

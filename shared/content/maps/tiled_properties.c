@@ -75,8 +75,7 @@ static void read_items(tac_tiled *tiled, const tac_xml *list, tac_map_property *
 {
     property_list items = {0};
     tac_buffer text = {0};
-    TAC_EACH_CHILD(node, list)
-    {
+    TAC_EACH_CHILD(node, list) {
         if (!tac_tiled_is(node, "item")) continue;
         tac_map_property item = read_plain(tiled, node, NULL);
         tac_text type = tac_xml_get(node, "type");

@@ -93,8 +93,7 @@ static void read_wang_set(painter *p, const tac_xml *node)
 {
     int inherited = tac_tiled_marks_of(p->tiled, node, "wangset");
     colours set = {0};
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         bool is_edge = tac_tiled_is(child, "wangcolor") || tac_tiled_is(child, "wangedgecolor");
         bool is_corner = tac_tiled_is(child, "wangcolor") || tac_tiled_is(child, "wangcornercolor");
         if (!is_edge && !is_corner) continue;
@@ -104,7 +103,7 @@ static void read_wang_set(painter *p, const tac_xml *node)
         set.any |= marks;
     }
     TAC_EACH_CHILD(child, node)
-    if (set.any && tac_tiled_is(child, "wangtile")) read_wang_tile(p, child, &set);
+        if (set.any && tac_tiled_is(child, "wangtile")) read_wang_tile(p, child, &set);
     free(set.edges.items);
     free(set.corners.items);
 }
@@ -130,15 +129,14 @@ static void read_tile_corners(painter *p, const tac_xml *tile, const tac_ints *t
 static void read_terrain_types(painter *p, const tac_xml *tileset, const tac_xml *list)
 {
     colours set = {0};
-    TAC_EACH_CHILD(node, list)
-    {
+    TAC_EACH_CHILD(node, list) {
         if (!tac_tiled_is(node, "terrain")) continue;
         int marks = tac_tiled_marks_of(p->tiled, node, "wangcolor");
         TAC_APPEND(set.corners, marks);
         set.any |= marks;
     }
     TAC_EACH_CHILD(node, tileset)
-    if (set.any && tac_tiled_is(node, "tile")) read_tile_corners(p, node, &set.corners);
+        if (set.any && tac_tiled_is(node, "tile")) read_tile_corners(p, node, &set.corners);
     free(set.corners.items);
 }
 

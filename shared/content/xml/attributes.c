@@ -29,3 +29,12 @@ bool tac_is_extension(const tac_xml *node)
     const char *extend = tac_xml_get(node, "extend").text;
     return extend && tac_text_equal_ignoring_case(extend, "true");
 }
+
+void tac_refuse_attributes(tac_report *report, const tac_xml *node, const char *names,
+                           const char *why)
+{
+    tac_text_map map = {{names}};
+    for (tac_text name = {0}; tac_text_next_word(&report->arena, &map, &name);)
+        if (tac_xml_get(node, name.text).text)
+            tac_report_error(report, tac_xml_get(node, name.text).spot, "'%s' %s", name.text, why);
+}

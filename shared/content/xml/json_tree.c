@@ -181,6 +181,6 @@ const tac_json_node *tac_json_member(const tac_json_node *object, const char *ke
 {
     if (object->kind != TAC_JSON_OBJECT) return NULL;
     TAC_EACH_JSON_CHILD(member, object)
-    if (member->kind != TAC_JSON_NULL && !strcmp(member->key.text, key)) return member;
+        if (member->kind != TAC_JSON_NULL && !strcmp(member->key.text, key)) return member;
     return NULL;
 }

@@ -61,6 +61,9 @@ bool tac_read_bool(tac_report *report, const tac_xml *node, const char *name, bo
 /* Returns the index of the value among `choices`, which are separated by spaces. */
 int32_t tac_read_choice(tac_report *report, const tac_xml *node, const char *name,
                         const char *choices, int32_t fallback);
+/* Reports each of these attributes that the element has. The message is its name and then `why`. */
+void tac_refuse_attributes(tac_report *report, const tac_xml *node, const char *names,
+                           const char *why);
 /* Whether the element says extend="true", and so adds to something that is declared elsewhere. */
 bool tac_is_extension(const tac_xml *node);
 

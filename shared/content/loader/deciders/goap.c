@@ -21,8 +21,7 @@ static name_list declare_names(tac_resolver *resolver, int32_t number, const tac
 {
     int32_t space = tac_decider_names(number, TAC_INNER_FACTS + (int32_t)element - TAC_XML_FACT);
     name_list names = {0};
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         tac_text name = tac_xml_get(child, "name");
         if (child->element != (int32_t)element) continue;
         if (names.count == most) {
@@ -59,8 +58,7 @@ static void declare_facts(tac_resolver *resolver, tac_component_decl *component,
 {
     tac_field_decl *fact = component->facts =
         TAC_ARENA_NEW(resolver->arena, tac_field_decl, goap->fact_count);
-    TAC_EACH_CHILD(child, component->node)
-    {
+    TAC_EACH_CHILD(child, component->node) {
         int32_t f = (int32_t)(fact - component->facts);
         if (child->element != TAC_XML_FACT || f == goap->fact_count) continue;
         *fact = (tac_field_decl){{goap->fact_names[f], TAC_BOOL},
@@ -81,8 +79,7 @@ static void declare_facts(tac_resolver *resolver, tac_component_decl *component,
  * taken to vary. */
 static bool may_vary_in_cost(const tac_xml *node)
 {
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         const char *cost = tac_xml_get(child, "cost").text;
         if (cost && cost[strspn(cost, "0123456789.")]) return true;
     }
@@ -91,48 +88,41 @@ static bool may_vary_in_cost(const tac_xml *node)
 
 static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
 {
+    tac_resolver *resolver = loader->resolver;
     tac_component_decl *component = &loader->model->components.items[number];
     tac_goap *goap = component->partial = TAC_ARENA_NEW(loader->arena, tac_goap, 1);
-    name_list facts = declare_names(loader->resolver, number, node, TAC_XML_FACT, TAC_MAX_FACTS);
-    name_list actions =
-        declare_names(loader->resolver, number, node, TAC_XML_ACTION, TAC_MAX_ACTIONS);
-    name_list goals = declare_names(loader->resolver, number, node, TAC_XML_GOAL, TAC_MAX_GOALS);
-    int32_t steps =
-        tac_read_int(loader->resolver, node, "steps", 1, TAC_MAX_PLAN_STEPS, USUAL_STEPS);
+    name_list facts = declare_names(resolver, number, node, TAC_XML_FACT, TAC_MAX_FACTS);
+    name_list actions = declare_names(resolver, number, node, TAC_XML_ACTION, TAC_MAX_ACTIONS);
+    name_list goals = declare_names(resolver, number, node, TAC_XML_GOAL, TAC_MAX_GOALS);
+    int32_t steps = tac_read_int(resolver, node, "steps", 1, TAC_MAX_PLAN_STEPS, USUAL_STEPS);
     *goap = (tac_goap){TAC_ARENA_KEEP(loader->arena, facts), facts.count,
                        tac_max((facts.count + 31) / 32, 1), .action_count = actions.count,
                        .goal_count = goals.count};
-    goap->budget = tac_read_int(loader->resolver, node, "budget", 1, INT32_MAX, USUAL_BUDGET);
-    goap->max_nodes =
-        tac_read_int(loader->resolver, node, "max-nodes", 1, 1000000, USUAL_MAX_NODES);
-    goap->retry_ticks =
-        tac_read_int(loader->resolver, node, "retry", 1, INT32_MAX, USUAL_RETRY_TICKS);
+    goap->budget = tac_read_int(resolver, node, "budget", 1, INT32_MAX, USUAL_BUDGET);
+    goap->max_nodes = tac_read_int(resolver, node, "max-nodes", 1, 1000000, USUAL_MAX_NODES);
+    goap->retry_ticks = tac_read_int(resolver, node, "retry", 1, INT32_MAX, USUAL_RETRY_TICKS);
     TAC_EACH_CHILD(child, node) goap->has_offers |= tac_xml_get(child, "offered-by").text != NULL;
 
-    tac_add_choice_field(loader->resolver, component, "goal", goals.items, goals.count, 0,
-                         TAC_SEND_OWNER);
-    tac_add_choice_field(loader->resolver, component, "wanted", goals.items, goals.count, 0,
-                         TAC_SEND_NONE);
-    tac_add_hidden_field(loader->resolver, component, "priority", TAC_FIXED, 0);
-    tac_add_choice_field(loader->resolver, component, "action", actions.items, actions.count, 0,
+    tac_add_choice_field(resolver, component, "goal", goals.items, goals.count, 0, TAC_SEND_OWNER);
+    tac_add_choice_field(resolver, component, "wanted", goals.items, goals.count, 0, TAC_SEND_NONE);
+    tac_add_hidden_field(resolver, component, "priority", TAC_FIXED, 0);
+    tac_add_choice_field(resolver, component, "action", actions.items, actions.count, 0,
                          TAC_SEND_ALL);
-    tac_add_hidden_field(loader->resolver, component, "since", TAC_INT, 0);
-    tac_add_hidden_field(loader->resolver, component, "waiting", TAC_INT, 0);
-    tac_add_hidden_field(loader->resolver, component, "retry", TAC_INT, 0);
-    tac_add_choice_field(loader->resolver, component, "plan", actions.items, actions.count, steps,
+    tac_add_hidden_field(resolver, component, "since", TAC_INT, 0);
+    tac_add_hidden_field(resolver, component, "waiting", TAC_INT, 0);
+    tac_add_hidden_field(resolver, component, "retry", TAC_INT, 0);
+    tac_add_choice_field(resolver, component, "plan", actions.items, actions.count, steps,
                          TAC_SEND_NONE);
-    tac_add_hidden_field(loader->resolver, component, "objects", TAC_ENTITY,
-                         goap->has_offers ? steps : 1);
-    tac_add_choice_field(loader->resolver, component, "failed", actions.items, actions.count,
+    tac_add_hidden_field(resolver, component, "objects", TAC_ENTITY, goap->has_offers ? steps : 1);
+    tac_add_choice_field(resolver, component, "failed", actions.items, actions.count,
                          TAC_MAX_BANNED, TAC_SEND_NONE);
-    add_words(loader->resolver, component, "facts", facts.count);
-    goap->checked_field = add_words(loader->resolver, component, "checked", facts.count);
-    goap->blocked_field = add_words(loader->resolver, component, "unplannable", goals.count);
-    declare_facts(loader->resolver, component, goap);
+    add_words(resolver, component, "facts", facts.count);
+    goap->checked_field = add_words(resolver, component, "checked", facts.count);
+    goap->blocked_field = add_words(resolver, component, "unplannable", goals.count);
+    declare_facts(resolver, component, goap);
     goap->reviews_steps = loader->model->rules.revision != TAC_RULES_1_0;
     if (goap->reviews_steps && may_vary_in_cost(node))
-        goap->costs_field =
-            tac_add_hidden_field(loader->resolver, component, "step-costs", TAC_INT, steps);
+        goap->costs_field = tac_add_hidden_field(resolver, component, "step-costs", TAC_INT, steps);
     free(facts.items);
     free(actions.items);
     free(goals.items);
@@ -141,19 +131,17 @@ static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
     int32_t debts = tac_model_find(loader->model, TAC_NAMES_COMPONENT, "planning-debts");
     tac_component_decl *debt_component =
         debts >= 0 ? &loader->model->components.items[debts]
-                   : tac_add_component(loader->resolver, (tac_text){"planning-debts"});
+                   : tac_add_component(resolver, (tac_text){"planning-debts"});
     debt_component->used = debt_component->on_world = true;
     tac_text name = tac_xml_get(node, "name");
     if (tac_model_find(loader->model, (int32_t)(debt_component - loader->model->components.items),
                        name.text) < 0)
-        tac_add_hidden_field(loader->resolver, debt_component, name.text, TAC_INT,
-                             TAC_MAX_SEATS + 1);
+        tac_add_hidden_field(resolver, debt_component, name.text, TAC_INT, TAC_MAX_SEATS + 1);
 }
 
 void tac_link_offers(tac_resolver *resolver, int32_t component)
 {
-    TAC_EACH_CHILD(child, resolver->model->components.items[component].node)
-    {
+    TAC_EACH_CHILD(child, resolver->model->components.items[component].node) {
         tac_text name = tac_xml_get(child, "offered-by");
         int32_t offerer =
             name.text ? tac_resolve(resolver, TAC_NAMES_COMPONENT, name, "component") : -1;
@@ -229,16 +217,14 @@ static void read_cost(tac_decider_builder *builder, const tac_xml *node, tac_act
 static void read_action(tac_decider_builder *builder, const tac_xml *node, tac_action *action,
                         tac_goap_action *step)
 {
-    static const char *const with_offers[] = {"within", "where", "reserve"};
     tac_resolver *resolver = builder->resolver;
     tac_text offerer = tac_xml_get(node, "offered-by");
     *action =
         (tac_action){read_condition(builder, node, "pre"), read_condition(builder, node, "effect")};
     *step = (tac_goap_action){{tac_xml_get(node, "name").text}, .reservation = -1};
     if (offerer.text && tac_model_find(resolver->model, TAC_NAMES_COMPONENT, offerer.text) >= 0) {
-        int32_t component = -1;
         const tac_field_decl *field = tac_find_field(
-            resolver, tac_format_name(resolver, "%s.reserved_by", offerer.text), &component);
+            resolver, tac_format_name(resolver, "%s.reserved_by", offerer.text), NULL);
         if (field && tac_read_bool(resolver->report, node, "reserve", true))
             step->reservation = field->number;
         step->offers = tac_build_expr(
@@ -247,10 +233,9 @@ static void read_action(tac_decider_builder *builder, const tac_xml *node, tac_a
         tac_add_local(builder->env, (tac_text){offerer.text ? "object" : ""},
                       (tac_shape){TAC_ENTITY});
     }
-    for (int32_t i = 0; !offerer.text && i < TAC_COUNT(with_offers); i++)
-        if (tac_xml_get(node, with_offers[i]).text)
-            TAC_MISTAKE(resolver, tac_xml_get(node, with_offers[i]).spot,
-                        "'%s' goes with 'offered-by'", with_offers[i]);
+    if (!offerer.text)
+        tac_refuse_attributes(resolver->report, node, "within where reserve",
+                              "goes with 'offered-by'");
 
     read_cost(builder, node, action, step);
     tac_build_task(builder, node, &step->task);
@@ -310,10 +295,8 @@ static const void *build(tac_decider_builder *builder, const tac_xml *node)
     tac_action *actions = TAC_ARENA_NEW(resolver->arena, tac_action, goap->action_count);
     tac_goap_action *steps = TAC_ARENA_NEW(resolver->arena, tac_goap_action, goap->action_count);
     tac_goal *goals = TAC_ARENA_NEW(resolver->arena, tac_goal, goap->goal_count);
-    int32_t debt_component = -1;
     const tac_field_decl *debts = tac_find_field(
-        resolver, tac_format_name(resolver, "planning-debts.%s", builder->component->name),
-        &debt_component);
+        resolver, tac_format_name(resolver, "planning-debts.%s", builder->component->name), NULL);
     goap->actions = actions;
     goap->steps = steps;
     goap->goals = goals;
@@ -322,16 +305,15 @@ static const void *build(tac_decider_builder *builder, const tac_xml *node)
     tac_chain sensing = {0};
     tac_build_sensing(builder, &sensing);
     int32_t count = 0;
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         if (child->element != TAC_XML_ACTION || count == goap->action_count) continue;
         read_action(builder, child, &actions[count], &steps[count]);
         count++;
     }
     count = 0;
     TAC_EACH_CHILD(child, node)
-    if (child->element == TAC_XML_GOAL && count < goap->goal_count)
-        read_goal(builder, child, goap, &goals[count++]);
+        if (child->element == TAC_XML_GOAL && count < goap->goal_count)
+            read_goal(builder, child, goap, &goals[count++]);
     const tac_effect *choice = tac_build_goal_choice(builder);
     TAC_APPEND(builder->effects, choice);
     if (!resolver->report->error_count)

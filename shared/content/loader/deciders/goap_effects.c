@@ -3,7 +3,7 @@
 
 static const tac_expr *number(const tac_decider_builder *b, int32_t value)
 {
-    return tac_expr_constant(b->resolver->arena, TAC_INT, value);
+    return tac_make_int(b->resolver, value);
 }
 static int32_t field_at(const tac_decider_builder *b, int32_t place)
 {
@@ -16,7 +16,7 @@ static const tac_expr *own(const tac_decider_builder *b, int32_t field)
 static const tac_expr *test(const tac_decider_builder *b, tac_op op, const tac_expr *left,
                             const tac_expr *right)
 {
-    return tac_make_op(b->resolver, op, TAC_BOOL, left, right);
+    return tac_make_test(b->resolver, op, left, right);
 }
 
 /* Returns a test of whether some fact in the mask differs from the condition. */
@@ -75,8 +75,8 @@ static void add_sharing(tac_decider_builder *b, tac_chain *chain, const tac_xml 
                     "this needs distances, but no type has a Position");
     tac_add_local(env, (tac_text){""}, (tac_shape){TAC_ENTITY});
     const tac_expr *other = tac_make_leaf(resolver, TAC_NODE_LOCAL, TAC_ENTITY, search.value);
-    const tac_expr *its_owner = tac_expr_make(resolver->arena, resolver->model->schema,
-                                              (tac_expr){TAC_NODE_OWNER, .operands = {other}});
+    const tac_expr *its_owner =
+        tac_make_node(resolver, (tac_expr){TAC_NODE_OWNER, .operands = {other}});
     search.operands[TAC_SEARCH_CENTRE] = tac_make_leaf(resolver, TAC_NODE_SELF, TAC_ENTITY, 0);
     search.operands[TAC_SEARCH_FILTER] =
         test(b, TAC_OP_EQUAL, its_owner, tac_make_leaf(resolver, TAC_NODE_OWNER, TAC_INT, 0));
@@ -85,8 +85,8 @@ static void add_sharing(tac_decider_builder *b, tac_chain *chain, const tac_xml 
     env->local_count--;
     add_if(b, chain, learns,
            (tac_effect){TAC_EFFECT_EACH, .local_count = search.value,
-                        .value = tac_expr_make(resolver->arena, resolver->model->schema, search),
-                        .body = receivers.first, .spot = node->spot});
+                        .value = tac_make_node(resolver, search), .body = receivers.first,
+                        .spot = node->spot});
 }
 
 /* Adds the effects that remember a fact for a time. The deadline is renewed while the fact is
@@ -125,8 +125,7 @@ void tac_build_sensing(tac_decider_builder *b, tac_chain *chain)
 {
     tac_goap *goap = b->component->partial;
     int32_t f = 0;
-    TAC_EACH_CHILD(node, b->component->node)
-    {
+    TAC_EACH_CHILD(node, b->component->node) {
         if (node->element != TAC_XML_FACT || f == goap->fact_count) continue;
         const tac_field_decl *fact = &b->component->facts[f];
         const tac_expr *sense = tac_parse_attribute(b->env, node, "sense", TAC_BOOL);

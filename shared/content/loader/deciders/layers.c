@@ -9,16 +9,13 @@ static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
 {
     tac_component_decl *component = &loader->model->components.items[number];
     tac_labels labels = {TAC_ARENA_NEW(loader->arena, const char *, MOST_LAYERS)};
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         if (child->element != TAC_XML_LAYER) continue;
         tac_text name = tac_xml_get(child, "name");
         tac_check_name(loader->resolver, name, "layer", TAC_NAME_LEADING);
-        if (labels.count == MOST_LAYERS)
-            TAC_MISTAKE(loader, child->spot, "this is more than the limit of %d layers",
-                        MOST_LAYERS);
-        else if (tac_declare(loader->resolver, tac_decider_names(number, TAC_INNER_STATES), name,
-                             "layer", labels.count))
+        if (tac_has_room(loader->resolver, child->spot, labels.count, MOST_LAYERS, "layers") &&
+            tac_declare(loader->resolver, tac_decider_names(number, TAC_INNER_STATES), name,
+                        "layer", labels.count))
             labels.names[labels.count++] = name.text;
     }
     if (labels.count < 2) TAC_MISTAKE(loader, node->spot, "<layers> needs at least two of <layer>");
@@ -59,8 +56,7 @@ static const void *build(tac_decider_builder *builder, const tac_xml *node)
     tac_resolve_set(resolver, tac_xml_get(node, "near"), &layers->near);
     if (builder->component->types.count && resolver->model->rules.position[0] < 0)
         TAC_MISTAKE(resolver, node->spot, "layers need the built-in Position");
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         if (child->element != TAC_XML_LAYER || layers->layer_count == count) continue;
         int32_t n = layers->layer_count++;
         bool frozen = tac_read_bool(resolver->report, child, "frozen", false);

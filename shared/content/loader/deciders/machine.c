@@ -33,8 +33,7 @@ static int32_t names_of(int32_t component)
 static void gather(tac_resolver *resolver, int32_t component, const tac_xml *node, int32_t state,
                    bool extends, mention_list *list, int32_t *count)
 {
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         if (child->element != TAC_XML_STATE) continue;
         tac_text name = tac_xml_get(child, "name");
         int32_t known =
@@ -76,6 +75,7 @@ static int32_t number_states(tac_resolver *resolver, partial *d, const mention *
 
 static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
 {
+    tac_resolver *resolver = loader->resolver;
     tac_component_decl *component = &loader->model->components.items[number];
     partial *d = component->partial = TAC_ARENA_NEW(loader->arena, partial, 1);
     tac_nodes nodes = tac_decider_nodes(loader, node);
@@ -83,7 +83,7 @@ static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
     int32_t count = 1;
     for (int32_t i = 0; i < nodes.count; i++) {
         TAC_APPEND(list, (mention){nodes.items[i]});
-        gather(loader->resolver, number, nodes.items[i], 0, i > 0, &list, &count);
+        gather(resolver, number, nodes.items[i], 0, i > 0, &list, &count);
     }
     *d = (partial){.states = TAC_ARENA_NEW(loader->arena, tac_state, count),
                    .mentions = TAC_ARENA_KEEP(loader->arena, list),
@@ -94,20 +94,18 @@ static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
 
     int32_t numbers[TAC_MAX_LABELS];
     const char *names[TAC_MAX_LABELS];
-    int32_t most = tac_max(number_states(loader->resolver, d, d->mentions, 0, numbers), 1);
+    int32_t most = tac_max(number_states(resolver, d, d->mentions, 0, numbers), 1);
     for (int32_t i = 0; i < d->mention_count; i++)
         d->mentions[i].state = numbers[d->mentions[i].state];
     for (int32_t s = 0; s < count; s++) names[s] = d->states[s].task.name;
     d->machine.states = d->states;
-    d->machine.depth = tac_read_int(loader->resolver, node, "stack", 1, MOST_DEPTH, USUAL_DEPTH);
-    tac_add_choice_field(loader->resolver, component, "state", names + 1, count - 1, 0,
-                         TAC_SEND_ALL);
-    tac_add_choice_field(loader->resolver, component, "active", names + 1, count - 1, most,
-                         TAC_SEND_NONE);
-    tac_add_hidden_field(loader->resolver, component, "since", TAC_INT, most);
-    tac_add_choice_field(loader->resolver, component, "stack", names + 1, count - 1,
+    d->machine.depth = tac_read_int(resolver, node, "stack", 1, MOST_DEPTH, USUAL_DEPTH);
+    tac_add_choice_field(resolver, component, "state", names + 1, count - 1, 0, TAC_SEND_ALL);
+    tac_add_choice_field(resolver, component, "active", names + 1, count - 1, most, TAC_SEND_NONE);
+    tac_add_hidden_field(resolver, component, "since", TAC_INT, most);
+    tac_add_choice_field(resolver, component, "stack", names + 1, count - 1,
                          d->machine.depth * (most + 1), TAC_SEND_NONE);
-    tac_add_hidden_field(loader->resolver, component, "stack_spent", TAC_INT,
+    tac_add_hidden_field(resolver, component, "stack_spent", TAC_INT,
                          d->machine.depth * (most + 1));
 }
 
@@ -150,28 +148,25 @@ static const tac_expr *own_filter(tac_resolver *resolver, const tac_handler *han
             tac_make_field(resolver, tac_make_leaf(resolver, TAC_NODE_SELF, TAC_ENTITY, 0),
                            resolver->model->rules.position[axis]));
     if (handler->within)
-        test = tac_make_op(resolver, TAC_OP_LESS_OR_EQUAL, TAC_BOOL,
-                           tac_make_op(resolver, TAC_OP_LENGTH, TAC_FIXED, gaps[0], gaps[1]),
-                           handler->within);
+        test = tac_make_test(resolver, TAC_OP_LESS_OR_EQUAL,
+                             tac_make_op(resolver, TAC_OP_LENGTH, TAC_FIXED, gaps[0], gaps[1]),
+                             handler->within);
     if (handler->overhears) return test;
 
     const tac_expr *target =
         tac_make_leaf(resolver, TAC_NODE_LOCAL, TAC_ENTITY, TAC_EVENT_TARGET - TAC_EVENT_SENDER);
     const tac_expr *self = tac_make_leaf(resolver, TAC_NODE_SELF, TAC_ENTITY, 0);
-    const tac_expr *is_world = tac_make_op(resolver, TAC_OP_LESS, TAC_BOOL, self,
-                                           tac_expr_constant(resolver->arena, TAC_INT, 0));
-    const tac_expr *for_all = tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, target,
-                                          tac_expr_constant(resolver->arena, TAC_INT, 0));
-    const tac_expr *mine =
-        tac_make_op(resolver, TAC_OP_OR, TAC_BOOL,
-                    tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, target, self), is_world);
-    return tac_expr_both(resolver->arena, tac_make_op(resolver, TAC_OP_OR, TAC_BOOL, for_all, mine),
-                         test);
+    const tac_expr *is_world =
+        tac_make_test(resolver, TAC_OP_LESS, self, tac_make_int(resolver, 0));
+    const tac_expr *for_all =
+        tac_make_test(resolver, TAC_OP_EQUAL, target, tac_make_int(resolver, 0));
+    const tac_expr *mine = tac_make_test(
+        resolver, TAC_OP_OR, tac_make_test(resolver, TAC_OP_EQUAL, target, self), is_world);
+    return tac_expr_both(resolver->arena, tac_make_test(resolver, TAC_OP_OR, for_all, mine), test);
 }
 
 static tac_transition read_transition(tac_decider_builder *builder, const tac_xml *node)
 {
-    static const char *const filters[] = {"within", "from", "owner", "overhears"};
     tac_resolver *resolver = builder->resolver;
     tac_text to = tac_xml_get(node, "to");
     tac_text push = tac_xml_get(node, "push");
@@ -186,10 +181,9 @@ static tac_transition read_transition(tac_decider_builder *builder, const tac_xm
                     "<go> takes one of to=\"STATE\", push=\"STATE\" and pop=\"true\"");
     else if (!pops)
         transition.target = resolve_state(builder, to.text ? to : push);
-    for (int32_t i = 0; !event.text && i < TAC_COUNT(filters); i++)
-        if (tac_xml_get(node, filters[i]).text)
-            TAC_MISTAKE(resolver, tac_xml_get(node, filters[i]).spot, "'%s' goes with 'on'",
-                        filters[i]);
+    if (!event.text)
+        tac_refuse_attributes(resolver->report, node, "within from owner overhears",
+                              "goes with 'on'");
 
     tac_subscription subscription;
     if (event.text &&
@@ -215,14 +209,13 @@ typedef TAC_ARRAY(tac_answer) answer_list;
 static void read_answer(tac_decider_builder *builder, tac_text command, const tac_xml *instead,
                         answer_list *answers)
 {
-    tac_resolver *resolver = builder->resolver;
-    tac_answer answer = {tac_resolve(resolver, TAC_NAMES_COMMAND, command, "command"),
+    tac_answer answer = {tac_resolve(builder->resolver, TAC_NAMES_COMMAND, command, "command"),
                          instead != NULL};
     if (answer.kind < 0) return;
     if (answer.kind < TAC_COMMAND_FIRST_DECLARED)
-        TAC_MISTAKE(resolver, command.spot, "'%s' is not one of the game's own commands",
+        TAC_MISTAKE(builder->resolver, command.spot, "'%s' is not one of the game's own commands",
                     command.text);
-    const tac_signature *signature = &resolver->model->schema->commands.items[answer.kind];
+    const tac_signature *signature = &builder->resolver->model->schema->commands.items[answer.kind];
     tac_add_arguments(builder->env, signature->arguments, signature->argument_count);
     tac_add_local(builder->env, (tac_text){"index"}, (tac_shape){TAC_INT});
     if (instead) answer.effects = tac_build_effects(builder, instead);
@@ -247,8 +240,7 @@ static void build_state(tac_decider_builder *builder, int32_t number)
         else if (first)
             state->initial = first;
         tac_build_task(builder, m->node, &state->task);
-        TAC_EACH_CHILD(child, m->node)
-        {
+        TAC_EACH_CHILD(child, m->node) {
             if (child->element == TAC_XML_GO)
                 TAC_APPEND(transitions, read_transition(builder, child));
             if (child->element == TAC_XML_INSTEAD)

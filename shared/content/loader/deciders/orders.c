@@ -29,44 +29,40 @@ static void declare_argument(tac_resolver *resolver, int32_t number, const tac_x
 
 static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
 {
+    tac_resolver *resolver = loader->resolver;
     tac_model *model = loader->model;
     tac_component_decl *component = &model->components.items[number];
     tac_orders *orders = component->partial = TAC_ARENA_NEW(loader->arena, tac_orders, 1);
     TAC_ARRAY(const char *) names = {0};
     int32_t first = model->orders.count;
-    orders->capacity =
-        tac_read_int(loader->resolver, node, "max", 1, MOST_CAPACITY, USUAL_CAPACITY);
+    orders->capacity = tac_read_int(resolver, node, "max", 1, MOST_CAPACITY, USUAL_CAPACITY);
     orders->entry_size = TAC_QUEUED_ARGUMENTS;
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         tac_text name = tac_xml_get(child, "name");
-        tac_order_decl order = {
-            number, ++orders->order_count,
-            tac_read_int(loader->resolver, child, "priority", INT32_MIN, INT32_MAX, 0)};
-        order.arguments = tac_read_arguments(loader->resolver, child, &order.argument_count);
+        tac_order_decl order = {number, ++orders->order_count,
+                                tac_read_int(resolver, child, "priority", INT32_MIN, INT32_MAX, 0)};
+        order.arguments = tac_read_arguments(resolver, child, &order.argument_count);
         orders->entry_size =
             tac_max(orders->entry_size, TAC_QUEUED_ARGUMENTS + order.argument_count);
-        tac_check_name(loader->resolver, name, "kind of order", TAC_NAME_FREE);
-        tac_declare(loader->resolver, TAC_NAMES_ORDER, name, "order", model->orders.count);
+        tac_check_name(resolver, name, "kind of order", TAC_NAME_FREE);
+        tac_declare(resolver, TAC_NAMES_ORDER, name, "order", model->orders.count);
         TAC_APPEND(model->orders, order);
         TAC_APPEND(names, name.text);
     }
-    tac_add_choice_field(loader->resolver, component, "order", names.items, names.count, 0,
-                         TAC_SEND_OWNER);
+    tac_add_choice_field(resolver, component, "order", names.items, names.count, 0, TAC_SEND_OWNER);
     free(names.items);
-    tac_add_hidden_field(loader->resolver, component, "order_priority", TAC_INT, 0);
-    tac_add_hidden_field(loader->resolver, component, "since", TAC_INT, 0);
-    tac_add_hidden_field(loader->resolver, component, "cancelled", TAC_BOOL, 0);
-    tac_add_hidden_field(loader->resolver, component, "queued", TAC_INT, 0);
-    tac_add_hidden_field(loader->resolver, component, "queue", TAC_INT,
+    tac_add_hidden_field(resolver, component, "order_priority", TAC_INT, 0);
+    tac_add_hidden_field(resolver, component, "since", TAC_INT, 0);
+    tac_add_hidden_field(resolver, component, "cancelled", TAC_BOOL, 0);
+    tac_add_hidden_field(resolver, component, "queued", TAC_INT, 0);
+    tac_add_hidden_field(resolver, component, "queue", TAC_INT,
                          (orders->capacity + 1) * orders->entry_size);
     component->fields[TAC_ORDERS_QUEUED].field.send =
         component->fields[TAC_ORDERS_QUEUE].field.send = TAC_SEND_OWNER;
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         const tac_order_decl *order = &model->orders.items[first++];
         for (int32_t a = 0; a < order->argument_count; a++)
-            declare_argument(loader->resolver, number, child, &order->arguments[a]);
+            declare_argument(resolver, number, child, &order->arguments[a]);
     }
 }
 
@@ -80,8 +76,7 @@ static const void *build(tac_decider_builder *builder, const tac_xml *node)
     while (next < resolver->model->orders.count &&
            resolver->model->orders.items[next].component != builder->number)
         next++;
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         const tac_order_decl *decl = &resolver->model->orders.items[next++];
         int32_t *fields = TAC_ARENA_NEW(resolver->arena, int32_t, decl->argument_count);
         for (int32_t a = 0; a < decl->argument_count; a++)

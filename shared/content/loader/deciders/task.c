@@ -78,34 +78,31 @@ static void follow_tree(tac_decider_builder *builder, const tac_component_decl *
 {
     tac_resolver *resolver = builder->resolver;
     const tac_expr *status = tac_make_field(resolver, NULL, tree->fields[TAC_TREE_STATUS].number);
-    const tac_expr *failed = tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, status,
-                                         tac_expr_constant(resolver->arena, TAC_INT, TAC_FAILED));
-    task->until = tac_make_op(resolver, TAC_OP_EQUAL, TAC_BOOL, status,
-                              tac_expr_constant(resolver->arena, TAC_INT, TAC_SUCCEEDED));
-    task->fails =
-        task->fails ? tac_make_op(resolver, TAC_OP_OR, TAC_BOOL, task->fails, failed) : failed;
+    const tac_expr *failed =
+        tac_make_test(resolver, TAC_OP_EQUAL, status, tac_make_int(resolver, TAC_FAILED));
+    task->until =
+        tac_make_test(resolver, TAC_OP_EQUAL, status, tac_make_int(resolver, TAC_SUCCEEDED));
+    task->fails = task->fails ? tac_make_test(resolver, TAC_OP_OR, task->fails, failed) : failed;
 }
 
 void tac_build_task(tac_decider_builder *builder, const tac_xml *node, tac_task *task)
 {
-    tac_resolver *resolver = builder->resolver;
     if (!task->spot.source) task->spot = node->spot;
     task->until = tac_build_attribute(builder, node, "until", TAC_BOOL);
     task->fails = tac_build_attribute(builder, node, "fails", TAC_BOOL);
     task->duration = tac_build_attribute(builder, node, "for", TAC_INT);
     tac_text_map map = {tac_xml_get(node, "runs")};
-    for (tac_text word = {0}; tac_text_next_word(resolver->arena, &map, &word);) {
-        int32_t other = tac_model_find(resolver->model, TAC_NAMES_COMPONENT, word.text);
+    for (tac_text word = {0}; tac_text_next_word(builder->resolver->arena, &map, &word);) {
+        int32_t other = tac_model_find(builder->resolver->model, TAC_NAMES_COMPONENT, word.text);
         int32_t bit = tac_switch_bit_of(builder->component, other);
         if (bit < 0) continue;
-        const tac_component_decl *run = &resolver->model->components.items[other];
+        const tac_component_decl *run = &builder->resolver->model->components.items[other];
         task->runs.words[bit / 32] |= 1U << bit % 32;
         if (run->node && run->node->element == TAC_XML_TREE && !task->until && !task->duration)
             follow_tree(builder, run, task);
     }
     bool lasts = map.text.text;
-    TAC_EACH_CHILD(child, node)
-    {
+    TAC_EACH_CHILD(child, node) {
         lasts |= child->element == TAC_XML_DURING;
         const tac_effect **lists[] = {&task->enter, &task->during, &task->exit, &task->done};
         if (child->element >= TAC_XML_ENTER && child->element <= TAC_XML_DONE)
