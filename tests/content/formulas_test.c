@@ -156,6 +156,7 @@ Test(formulas, search)
         {"{count(a in Exotic within 3 at (9 / 2, 0))} {count(a in Exotic within 9 of target)}",
          "2 0"},
         {"{nearest(a in Exotic where a != self).Load.crumbs}", "8"},
+        {"{nearest(a in Exotic at (30000, 30000)).Load.crumbs}", "9"},
         {"{best(a in Exotic, a.owner = 1).Load.crumbs} {best(a in Exotic where false, 1)}",
          "7 nothing"},
         {"{sum(a in Exotic, count(b in Exotic where b.Position.x > a.Position.x))}", "3"},

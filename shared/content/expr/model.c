@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/arrays.h"
 #include "logic/terrain.h"
 
 tac_model *tac_model_create(const tac_schema *schema, int32_t rules_revision)
@@ -19,25 +20,16 @@ tac_model *tac_model_create(const tac_schema *schema, int32_t rules_revision)
 void tac_model_destroy(tac_model *model)
 {
     for (int32_t i = 0; i < model->components.count; i++) {
-        free(model->components.items[i].fields);
-        free(model->components.items[i].required.items);
-        free(model->components.items[i].types.items);
-        free(model->components.items[i].switched.items);
+        TAC_FREE(model->components.items[i].fields, model->components.items[i].required.items,
+                 model->components.items[i].types.items, model->components.items[i].switched.items);
     }
     for (int32_t i = 0; i < model->types.count; i++) {
-        free(model->types.items[i].nodes.items);
-        free(model->types.items[i].parts.items);
-        free(model->types.items[i].aliases.items);
+        TAC_FREE(model->types.items[i].nodes.items, model->types.items[i].parts.items,
+                 model->types.items[i].aliases.items);
     }
-    free(model->components.items);
-    free(model->types.items);
-    free(model->enums.items);
-    free(model->params.items);
-    free(model->aliases.items);
-    free(model->named_types.items);
-    free(model->orders.items);
-    free(model->subscriptions.items);
-    free(model->declared.items);
+    TAC_FREE(model->components.items, model->types.items, model->enums.items, model->params.items,
+             model->aliases.items, model->named_types.items, model->orders.items,
+             model->subscriptions.items, model->declared.items);
     tac_names_free(&model->names);
     tac_compilation_free(&model->rules.compilation);
     tac_arena_free(&model->arena);

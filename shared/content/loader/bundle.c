@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/arrays.h"
 #include "base/limits.h"
 #include "content/loader/migration.h"
 #include "content/loader/natives.h"
@@ -82,9 +83,7 @@ void tac_bundle_unpack(tac_bundle *bundle, tac_items *items)
 
 void tac_bundle_free(tac_bundle *bundle)
 {
-    free(bundle->files.items);
-    free(bundle->params.items);
-    free(bundle->revisions.items);
+    TAC_FREE(bundle->files.items, bundle->params.items, bundle->revisions.items);
     tac_arena_free(&bundle->arena);
     *bundle = (tac_bundle){0};
 }

@@ -1,6 +1,7 @@
 /* The loader's lifetime, and its passes in order. */
 #include <string.h>
 
+#include "base/arrays.h"
 #include "content/loader/scenario_map.h"
 
 tac_loader *tac_loader_create(const tac_content_desc *desc, tac_error *error)
@@ -32,9 +33,8 @@ void tac_loader_destroy(tac_loader *loader)
     tac_report_free(loader->report);
     tac_release_maps(loader);
     for (int32_t e = 0; e < TAC_XML_COUNT; e++) free(loader->declarations[e].items);
-    free(loader->component_nodes.items);
-    free(loader->type_order.items);
-    free(loader->component_order.items);
+    TAC_FREE(loader->component_nodes.items, loader->type_order.items,
+             loader->component_order.items);
     if (!loader->gave_up_results) {
         tac_bundle_free(loader->bundle);
         tac_schema_destroy(loader->schema);

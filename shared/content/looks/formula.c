@@ -92,6 +92,23 @@ static bool is_within(const tac_world *world, tac_entity entity, const tac_fixed
                               tac_world_get(world, entity, schema->position[1])) <= radius;
 }
 
+/* Returns what a candidate adds to a sum, or its score. The score of `nearest` stops at 32 bits, so
+ * a candidate that is that far away is measured again in 64, as the simulation does. */
+static tac_long candidate_value(evaluation *e, const tac_expr *search, tac_entity id)
+{
+    const tac_world *world = e->scope->world;
+    const int32_t *position = world->schema->position;
+    const tac_expr *term = search->operands[TAC_SEARCH_VALUE];
+    const tac_expr *from[2];
+    tac_long value = term ? raw_value(e, term) : 1;
+    if (value != TAC_FAR_SCORE || search->node != TAC_NODE_BEST ||
+        !tac_expr_is_closeness(term, search->value, position, from))
+        return value;
+    tac_long dx = tac_world_get(world, id, position[0]) - raw_value(e, from[0]);
+    tac_long dy = tac_world_get(world, id, position[1]) - raw_value(e, from[1]);
+    return -tac_long_apply(TAC_OP_LENGTH, dx, dy, 0);
+}
+
 /* There is no index outside the simulation, so this goes through every candidate. */
 static tac_long search(evaluation *e, const tac_expr *expr)
 {
@@ -121,8 +138,7 @@ static tac_long search(evaluation *e, const tac_expr *expr)
             if (!id || (operands[TAC_SEARCH_RADIUS] && !is_within(world, id, centre, radius)) ||
                 (operands[TAC_SEARCH_FILTER] && !raw_value(e, operands[TAC_SEARCH_FILTER])))
                 continue;
-            tac_long value =
-                operands[TAC_SEARCH_VALUE] ? raw_value(e, operands[TAC_SEARCH_VALUE]) : 1;
+            tac_long value = candidate_value(e, expr, id);
             total += (uint64_t)value;
             if (best && (value < best_score || (value == best_score && id > best))) continue;
             best = id;

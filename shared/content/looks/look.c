@@ -2,6 +2,7 @@
  * does so from a bundle's files. */
 #include <string.h>
 
+#include "base/arrays.h"
 #include "content/looks/reader.h"
 
 static void read_heading(tac_look_reader *reader, const tac_xml *node)
@@ -103,11 +104,8 @@ bool tac_look_is_defeated(const tac_look *look, const tac_world *world, int32_t 
 void tac_look_destroy(tac_look *look)
 {
     if (!look) return;
-    free(look->figures.items);
-    free(look->buttons.items);
-    free(look->clicks.items);
-    free(look->shortcuts.items);
-    free(look->reactions.items);
+    TAC_FREE(look->figures.items, look->buttons.items, look->clicks.items, look->shortcuts.items,
+             look->reactions.items);
     if (look->loader) tac_loader_destroy(look->loader);
     tac_arena_free(&look->arena);
     free(look);

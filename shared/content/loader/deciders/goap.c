@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "base/arrays.h"
+
 enum {
     MOST_NAME_BYTES = 255,
     USUAL_BUDGET = 20000,
@@ -123,9 +125,7 @@ static void declare(tac_loader *loader, int32_t number, const tac_xml *node)
     goap->reviews_steps = loader->model->rules.revision != TAC_RULES_1_0;
     if (goap->reviews_steps && may_vary_in_cost(node))
         goap->costs_field = tac_add_hidden_field(resolver, component, "step-costs", TAC_INT, steps);
-    free(facts.items);
-    free(actions.items);
-    free(goals.items);
+    TAC_FREE(facts.items, actions.items, goals.items);
 
     /* A component of the world holds each seat's planning debt, in one list for each domain. */
     int32_t debts = tac_model_find(loader->model, TAC_NAMES_COMPONENT, "planning-debts");
