@@ -1,8 +1,8 @@
 /* What a server keeps on disk. */
 #include "archive.h"
 
+#include "base/text.h"
 #include "cli/output.h"
-#include "net/record.h"
 #include "platform/files.h"
 #include "platform/paths.h"
 #include "replay/chunk.h"

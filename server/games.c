@@ -1,8 +1,8 @@
 /* The games that a server offers. */
 #include "games.h"
 
+#include "base/text.h"
 #include "games/games.h"
-#include "net/record.h"
 #include "replay/reader.h"
 
 static const offered_game *find(const game_shelf *shelf, const char *name)

@@ -5,7 +5,7 @@
 #include "cli/output.h"
 #include "computers.h"
 #include "games.h"
-#include "net/records.h"
+#include "net/protocol/records.h"
 #include "platform/files.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
@@ -100,7 +100,7 @@ static void describe(void *context, tac_advert *advert)
     TAC_LABEL_SET(advert->scenario, lobby->setup.scenario);
     advert->stage = lobby->stage;
     advert->seats = lobby->seat_count;
-    advert->has_password = s->options.password.text || *s->roster.lock.key;
+    advert->has_password = s->options.password.text || *s->roster.password.key;
     for (int32_t i = 0; i < lobby->seat_count; i++) advert->open_seats += lobby->seats[i].open;
     for (int32_t i = 0; i < lobby->person_count; i++) {
         advert->players += lobby->people[i].seat && !lobby->people[i].away;

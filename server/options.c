@@ -2,8 +2,8 @@
 #include "options.h"
 
 #include "base/fixed.h"
+#include "base/text.h"
 #include "cli/output.h"
-#include "net/message.h"
 
 enum { LONGEST_SECONDS = 86400 };
 

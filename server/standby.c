@@ -3,7 +3,7 @@
 
 #include "archive.h"
 #include "cli/events.h"
-#include "net/link.h"
+#include "net/protocol/link.h"
 #include "net/seat.h"
 #include "platform/files.h"
 #include "platform/paths.h"

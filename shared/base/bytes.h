@@ -31,6 +31,12 @@ static inline tac_bytes tac_buffer_bytes(const tac_buffer *buffer)
     return (tac_bytes){buffer->data, buffer->size};
 }
 
+/* The bytes of a string, without its terminator. NULL counts as "". */
+static inline tac_bytes tac_bytes_of_text(const char *text)
+{
+    return (tac_bytes){(const uint8_t *)(text ? text : ""), text ? strlen(text) : 0};
+}
+
 /* A position in bytes that are being read. A read past the end gives zeros and sets `failed`, so a
  * decoder can check once, when it has finished. */
 typedef struct tac_cursor {

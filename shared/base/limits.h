@@ -9,6 +9,7 @@ enum {
     TAC_MAX_TICK_RATE = 1000,
     TAC_MAX_SEATS = 64,
     TAC_MAX_CONNECTIONS = 256,
+    TAC_MAX_DELAY_TICKS = 32, /* from a command's arrival at the server to the tick that runs it */
 
     TAC_MAX_CONTENT_BYTES = 64 << 20,
     TAC_MAX_ADD_ONS = 64,

@@ -50,6 +50,12 @@ void tac_text_copy_printable(char *out, size_t size, const char *text, size_t le
     out[used] = '\0';
 }
 
+bool tac_label_copy(char *out, size_t size, tac_bytes text)
+{
+    tac_text_copy_printable(out, size, (const char *)text.data, text.size);
+    return strlen(out) == text.size && (!text.size || !memcmp(out, text.data, text.size));
+}
+
 bool tac_text_equal_ignoring_case(const char *a, const char *b)
 {
     for (; *a && tac_to_lower(*a) == tac_to_lower(*b); a++) b++;

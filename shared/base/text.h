@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/limits.h"
 #include <tactus/base.h>
 
@@ -34,6 +35,11 @@ bool tac_utf8_valid(const char *text, size_t length);
 /* Copies as many whole characters as fit, and terminates them. Control codes and bytes that are not
  * UTF-8 become '?', so the result is safe on a terminal. */
 void tac_text_copy_printable(char *out, size_t size, const char *text, size_t length);
+/* Copies `text` in the same way. Returns false if the copy was cut short or had bytes replaced. */
+bool tac_label_copy(char *out, size_t size, tac_bytes text);
+/* Calls tac_label_copy for an array and a string, which may be NULL. */
+#define TAC_LABEL_SET(array, text) tac_label_copy(array, sizeof(array), tac_bytes_of_text(text))
+
 bool tac_text_equal_ignoring_case(const char *a, const char *b);
 
 /* How many bytes at the start of `text` are letters, digits or '_'. Letters of any script count. */

@@ -22,7 +22,7 @@ void tac_history_add(tac_history *history, const tac_world *world, tac_shared_bu
                      int32_t chapter_ticks)
 {
     tac_chapter *last = &history->chapters.items[history->chapters.count - 1];
-    TAC_APPEND(last->shared_buffers, tac_shared_buffer_hold(step));
+    TAC_APPEND(last->shared_buffers, tac_shared_buffer_retain(step));
     last->step_bytes += step->bytes.size;
     history->bytes += step->bytes.size;
     if (world->tick - last->tick >= chapter_ticks || last->step_bytes >= FULL_CHAPTER_BYTES)

@@ -4,7 +4,7 @@
 #ifndef TAC_NET_HISTORY_H
 #define TAC_NET_HISTORY_H
 
-#include "net/link.h"
+#include "net/protocol/link.h"
 #include "sim/sim.h"
 
 enum { TAC_CHAPTER_TICKS = 128, TAC_MAX_HISTORY_BYTES = 256 << 20 };

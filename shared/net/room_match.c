@@ -19,7 +19,7 @@ static void enter(tac_room *room, tac_room_stage stage)
     room->lobby.stage = (int32_t)stage;
     room->lobby_changed = true;
     room->start_asked = false;
-    room->bout.stepped_ns = room->watch.awake_ns;
+    room->bout.stepped_ns = room->clock.now_ns;
 }
 
 void tac_room_open_bout(tac_room *room)
@@ -126,7 +126,7 @@ static bool is_due_back(const tac_room *room, int32_t seat)
     const tac_chair *chair = &room->chairs[seat];
     return tac_room_is_at(room, TAC_STAGE_LOADING) && room->bout.resumptions && chair->guest &&
            !chair->guest->member && chair->holder &&
-           room->watch.awake_ns - room->bout.stepped_ns <
+           room->clock.now_ns - room->bout.stepped_ns <
                RETURN_TIMEOUTS * TAC_MILLISECONDS(room->rules.timeout_ms);
 }
 
@@ -146,7 +146,7 @@ bool tac_room_waits_for(const tac_room *room, const tac_member *member)
     bool strict = room->rules.pace == TAC_PACE_STRICT;
     bool patient = strict || room->rules.unclocked;
     if (tac_room_is_at(room, TAC_STAGE_LOADING))
-        return !following->loaded && (patient || room->watch.awake_ns - member->progress_ns <
+        return !following->loaded && (patient || room->clock.now_ns - member->progress_ns <
                                                      TAC_MILLISECONDS(room->rules.timeout_ms));
     /* With a clock to keep, the match does not wait for one who is being repaired or let back in.
      */
@@ -160,7 +160,7 @@ bool tac_room_waits_for(const tac_room *room, const tac_member *member)
 static bool waits_for_a_seat(tac_room *room)
 {
     bool waits = false;
-    bool noticed = room->watch.awake_ns - room->bout.stepped_ns >
+    bool noticed = room->clock.now_ns - room->bout.stepped_ns >
                    (room->world->tick > room->lobby.first_tick ? room->bout.period_ns : 0) +
                        TAC_MILLISECONDS(WAITING_NOTICE_MS);
     for (int32_t seat = 1; seat <= room->lobby.seat_count; seat++) {
@@ -190,7 +190,7 @@ static void start(tac_room *room)
 {
     tell_of_start(room);
     enter(room, TAC_STAGE_PLAYING);
-    room->bout.next_tick_ns = room->watch.awake_ns + room->bout.period_ns;
+    room->bout.next_tick_ns = room->clock.now_ns + room->bout.period_ns;
     for (int32_t seat = 1; seat <= room->lobby.seat_count; seat++) {
         tac_member *member = tac_room_seated(room, seat);
         if (member) member->following.keeps_pace = member->following.loaded;
@@ -206,9 +206,9 @@ void tac_room_set_pause(tac_room *room, int32_t seat)
     tac_bout *bout = &room->bout;
     room->lobby.paused_by = seat;
     room->lobby_changed = true;
-    bout->pause_ends_ns = room->watch.awake_ns + TAC_SECONDS(room->rules.pause_seconds);
-    bout->stepped_ns = room->watch.awake_ns;
-    bout->next_tick_ns = room->watch.awake_ns + bout->period_ns;
+    bout->pause_ends_ns = room->clock.now_ns + TAC_SECONDS(room->rules.pause_seconds);
+    bout->stepped_ns = room->clock.now_ns;
+    bout->next_tick_ns = room->clock.now_ns + bout->period_ns;
 }
 
 /* Up at once, since too little slows the match, and down a tick at a time. */
@@ -227,11 +227,11 @@ static void adapt_delay(tac_room *room)
     int32_t delay = room->lobby.delay_ticks;
     if (needed > delay)
         delay = needed < TAC_MAX_DELAY_TICKS ? (int32_t)needed : TAC_MAX_DELAY_TICKS;
-    else if (needed < delay && room->watch.awake_ns < bout->next_easing_ns)
+    else if (needed < delay && room->clock.now_ns < bout->next_easing_ns)
         return;
     else
         delay -= needed < delay;
-    bout->next_easing_ns = room->watch.awake_ns + TAC_MILLISECONDS(EASING_MS);
+    bout->next_easing_ns = room->clock.now_ns + TAC_MILLISECONDS(EASING_MS);
     room->lobby_changed |= delay != room->lobby.delay_ticks;
     room->lobby.delay_ticks = delay;
 }
@@ -259,11 +259,11 @@ static void step(tac_room *room)
     tac_room_notify(room, (tac_room_event){TAC_ROOM_STEPPED, .hash = room->live.hash});
     adapt_delay(room);
 
-    int64_t earliest_ns = room->watch.awake_ns - TAC_MILLISECONDS(CATCH_UP_MS);
+    int64_t earliest_ns = room->clock.now_ns - TAC_MILLISECONDS(CATCH_UP_MS);
     bout->next_tick_ns += bout->period_ns;
     if (bout->next_tick_ns < earliest_ns) bout->next_tick_ns = earliest_ns;
-    bout->stepped_ns = room->watch.awake_ns;
-    bout->step_began_ns = room->watch.last_reading_ns;
+    bout->stepped_ns = room->clock.now_ns;
+    bout->step_began_ns = room->clock.caller_ns;
     bout->just_stepped = true;
 }
 
@@ -276,22 +276,22 @@ static void time_last_tick(tac_room *room)
     tac_bout *bout = &room->bout;
     if (!bout->just_stepped) return;
     bout->just_stepped = false;
-    int64_t cost_us = (room->watch.last_reading_ns - bout->step_began_ns) / 1000;
+    int64_t cost_us = (room->clock.caller_ns - bout->step_began_ns) / 1000;
     bout->tick_costs_us[bout->timed_ticks++ % TAC_TIMED_TICKS] =
         cost_us < INT32_MAX ? tac_max((int32_t)cost_us, 0) : INT32_MAX;
-    int64_t cost_ns = room->watch.awake_ns - bout->stepped_ns;
+    int64_t cost_ns = room->clock.now_ns - bout->stepped_ns;
     if (!bout->period_ns || cost_ns <= bout->period_ns) return;
-    bout->breather_ns = room->watch.awake_ns + cost_ns;
-    bout->breather_began_ns = room->watch.awake_ns;
+    bout->breather_ns = room->clock.now_ns + cost_ns;
+    bout->breather_began_ns = room->clock.now_ns;
 }
 
 static bool takes_a_breather(const tac_room *room)
 {
-    int64_t now_ns = room->watch.awake_ns;
+    int64_t now_ns = room->clock.now_ns;
     for (int32_t i = 0; now_ns < room->bout.breather_ns && i < room->members.count; i++) {
         const tac_link *link = &room->members.items[i]->link;
         if (link->queue.count && (now_ns == room->bout.breather_began_ns ||
-                                  now_ns - link->flowed_ns < TAC_MILLISECONDS(FLOWING_MS)))
+                                  now_ns - link->stream_moved_ns < TAC_MILLISECONDS(FLOWING_MS)))
             return true;
     }
     return false;
@@ -300,14 +300,14 @@ static bool takes_a_breather(const tac_room *room)
 static int64_t play_tick(tac_room *room)
 {
     tac_bout *bout = &room->bout;
-    int64_t now_ns = room->watch.awake_ns;
+    int64_t now_ns = room->clock.now_ns;
     if (room->lobby.paused_by && now_ns >= bout->pause_ends_ns) {
         tac_room_set_pause(room, 0);
         tac_room_notice(room, "unpaused", 0, "the pause has reached its limit");
     }
     if (waits_for_a_seat(room) || room->lobby.paused_by) return INT64_MAX;
     if (takes_a_breather(room)) return TAC_MILLISECONDS(1);
-    if (room->watch.dozed && bout->next_tick_ns < now_ns) bout->next_tick_ns = now_ns;
+    if (room->clock.was_suspended && bout->next_tick_ns < now_ns) bout->next_tick_ns = now_ns;
     if (now_ns < bout->next_tick_ns) return bout->next_tick_ns - now_ns;
     step(room);
     return 0;
@@ -333,7 +333,7 @@ static void end(tac_room *room, tac_ending ending)
             tac_room_refuse(room, &unrun->items[i], &verdict);
     }
     for (int32_t i = 0; i < room->members.count; i++)
-        tac_link_hasten_heartbeat(&room->members.items[i]->link);
+        tac_link_force_heartbeat(&room->members.items[i]->link);
     tac_room_notify(room, (tac_room_event){TAC_ROOM_ENDED, .ending = ending});
 }
 

@@ -169,14 +169,15 @@ static bool recall_roster(tac_room *room, tac_bytes bytes, tac_error *error)
     if (!tac_record_read(&tac_roster_form, bytes, &roster))
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the tokens are damaged");
     if (roster.seed != tac_sim_seed(room->live.sim) ||
-        roster.seat_count != room->lobby.seat_count || roster.claim_count != roster.seat_count)
+        roster.seat_count != room->lobby.seat_count ||
+        roster.reservation_count != roster.seat_count)
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the tokens are those of another match");
     room->bout.id = roster.match;
     room->bout.resumptions = roster.resumptions + 1;
-    room->lock = roster.lock;
+    room->lock = roster.password;
     for (int32_t seat = 1; seat <= roster.seat_count; seat++) {
         const tac_lobby_seat *kept = &roster.seats[seat - 1];
-        const tac_claim *claim = &roster.claims[seat - 1];
+        const tac_reservation *claim = &roster.reservations[seat - 1];
         tac_lobby_seat *shown = tac_room_seat(room, seat);
         TAC_LABEL_SET(shown->name, kept->name);
         shown->computer = kept->computer;

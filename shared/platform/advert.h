@@ -2,7 +2,7 @@
 #ifndef TAC_PLATFORM_ADVERT_H
 #define TAC_PLATFORM_ADVERT_H
 
-#include "net/record.h"
+#include "net/protocol/record.h"
 
 /* Reads and writes a tac_advert. */
 extern const tac_record_form tac_advert_form;

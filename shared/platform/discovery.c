@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/sort.h"
-#include "net/link.h"
+#include "net/protocol/link.h"
 #include "platform/advert.h"
 #include "platform/clock.h"
 #include "platform/machine.h"

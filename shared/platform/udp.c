@@ -4,7 +4,7 @@
 #include <sodium.h>
 
 #include "base/fixed.h"
-#include "net/record.h"
+#include "net/protocol/record.h"
 #include "platform/clock.h"
 #include "platform/sockets.h"
 #include "platform/udp_state.h"

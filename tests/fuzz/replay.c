@@ -46,8 +46,8 @@ static void add_piece(tac_chunk chunk, tac_bytes body, tac_buffer *pieces)
 static void add_roster(tac_buffer *pieces)
 {
     tac_roster roster = {
-        .seed = 1, .host_seat = 1, .seat_count = FUZZ_SEATS, .claim_count = FUZZ_SEATS};
-    roster.claims[0] = (tac_claim){"0123456789abcdef0123456789abcdef", 1, true, 3};
+        .seed = 1, .host_seat = 1, .seat_count = FUZZ_SEATS, .reservation_count = FUZZ_SEATS};
+    roster.reservations[0] = (tac_reservation){"0123456789abcdef0123456789abcdef", 1, true, 3};
     tac_buffer record = {0};
     tac_record_write(&tac_roster_form, &roster, &record);
     add_piece((tac_chunk){ROSTER}, tac_buffer_bytes(&record), pieces);

@@ -92,7 +92,7 @@ static void check_sent(void *context, int32_t connection, tac_channel channel, t
     tac_message message;
     TAC_ASSERT(tac_message_read(&talk->reader, tac_buffer_bytes(&line->sent[channel]),
                                 talk->listener, channel, &message));
-    talk->rebukes += message.type == TAC_MESSAGE_GOODBYE && message.code == TAC_PARTING_MALFORMED;
+    talk->rebukes += message.type == TAC_MESSAGE_GOODBYE && message.code == TAC_GOODBYE_MALFORMED;
     if (message.type == TAC_MESSAGE_LOBBY) {
         tac_lobby *lobby = TAC_NEW(tac_lobby);
         TAC_ASSERT(tac_record_read(&tac_lobby_form, message.record, lobby));

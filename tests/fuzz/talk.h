@@ -5,7 +5,7 @@
 #define TESTS_FUZZ_TALK_H
 
 #include "fuzz.h"
-#include "net/link.h"
+#include "net/protocol/link.h"
 #include <tactus/room.h>
 
 /* The number is a connection's, but for the last two. */

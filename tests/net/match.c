@@ -429,7 +429,7 @@ stranger *stranger_connect(match *m)
     /* Its watch never moves, so it sends no heartbeats. */
     s->link = (tac_link){&s->transport,
                          s->transport.open(s->transport.context, NULL),
-                         &m->watch,
+                         &m->clock,
                          {SIZE_MAX, SIZE_MAX}};
     TAC_APPEND(m->strangers, s);
     return s;
@@ -456,7 +456,7 @@ void stranger_send_packet(stranger *s, tac_channel channel, const void *packet, 
     s->transport.send(s->transport.context, s->link.connection, channel, (tac_bytes){packet, size});
 }
 
-void assert_dismissed(const stranger *s, tac_parting parting, const char *words)
+void assert_dismissed(const stranger *s, tac_goodbye_code parting, const char *words)
 {
     cr_assert(s->closed && s->counts[TAC_MESSAGE_GOODBYE] == 1, "expected '%s'", words);
     cr_assert_eq(s->latest[TAC_MESSAGE_GOODBYE].code, (int32_t)parting, "%s", s->reason);

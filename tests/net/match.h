@@ -60,7 +60,7 @@ typedef struct ran_command {
 
 struct match {
     int64_t now_ns;
-    tac_watch watch;
+    tac_net_clock clock;
     wire *network;
     terms terms;
     tac_content *original; /* from whose files the room loads its own */
@@ -141,6 +141,6 @@ stranger *stranger_connect(match *m);
 stranger *stranger_join(match *m, tac_sync sync);
 void stranger_send(stranger *s, const tac_message *message);
 void stranger_send_packet(stranger *s, tac_channel channel, const void *packet, size_t size);
-void assert_dismissed(const stranger *s, tac_parting parting, const char *words);
+void assert_dismissed(const stranger *s, tac_goodbye_code parting, const char *words);
 
 #endif

@@ -12,31 +12,31 @@ static stranger *say_hello(match *m, int32_t version, const char *name)
 Test(admission, each_refusal_has_its_reason)
 {
     match *m = match_create(load_ledger(), (terms){.players = 1});
-    assert_dismissed(say_hello(m, 1, ""), TAC_PARTING_VERSION, "the client version 1");
-    assert_dismissed(say_hello(m, 0, ""), TAC_PARTING_VERSION, "the client version 0");
+    assert_dismissed(say_hello(m, 1, ""), TAC_GOODBYE_VERSION, "the client version 1");
+    assert_dismissed(say_hello(m, 0, ""), TAC_GOODBYE_VERSION, "the client version 0");
     stranger *future = stranger_connect(m);
     const uint8_t other_fields[] = {0, 0x93, TAC_MESSAGE_HELLO, 9, 0x80};
     stranger_send_packet(future, TAC_CHANNEL_CONTROL, other_fields, sizeof other_fields);
     match_run_ms(m, 2);
-    assert_dismissed(future, TAC_PARTING_VERSION, "the client version 9");
+    assert_dismissed(future, TAC_GOODBYE_VERSION, "the client version 9");
 
     char name[65] = {0};
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, memset(name, 'a', 64)), TAC_PARTING_NAME,
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, memset(name, 'a', 64)), TAC_GOODBYE_NAME,
                      "63 bytes");
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\033[2J"), TAC_PARTING_NAME,
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\033[2J"), TAC_GOODBYE_NAME,
                      "control codes");
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\xc2\x9b"), TAC_PARTING_NAME,
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\xc2\x9b"), TAC_GOODBYE_NAME,
                      "control codes");
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\xff"), TAC_PARTING_MALFORMED,
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\xff"), TAC_GOODBYE_MALFORMED,
                      "malformed");
 
     stranger *seated = say_hello(m, TAC_PROTOCOL_VERSION, "Zoë \"的\"");
     cr_assert_str_eq(tac_room_lobby(m->room)->seats[0].name, "Zoë \"的\"");
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_PARTING_FULL, "full");
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_GOODBYE_FULL, "full");
     stranger_send(seated,
                   &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     match_run_ms(m, 2);
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_PARTING_STARTED,
+    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_GOODBYE_STARTED,
                      "already started");
     const tac_error *error = &match_join(m, TAC_SYNC_MIRROR)->latest[TAC_SEAT_FAILED].error;
     cr_assert(error->status == TAC_ERROR_REFUSED && strstr(error->message, "already started"));
@@ -50,7 +50,7 @@ Test(admission, a_seat_that_is_left_before_the_start_is_free_again)
     match_run_ms(m, 2);
     stranger *never_ready = say_hello(m, TAC_PROTOCOL_VERSION, "");
     match_run_ms(m, 10010);
-    assert_dismissed(never_ready, TAC_PARTING_TIMEOUT, "10000 ms");
+    assert_dismissed(never_ready, TAC_GOODBYE_TIMEOUT, "10000 ms");
     client *c = match_join(m, TAC_SYNC_LOCKSTEP);
     match_join(m, TAC_SYNC_MIRROR);
     match_finish(m);
@@ -68,8 +68,8 @@ Test(admission, silent_connections_cannot_keep_a_player_out)
     client *c = match_join(m, TAC_SYNC_MIRROR);
     match_finish(m);
     assert_agrees(m, c, TAC_SYNC_MIRROR);
-    assert_dismissed(m->strangers.items[0], TAC_PARTING_FULL, "256 connections");
-    assert_dismissed(m->strangers.items[1], TAC_PARTING_TIMEOUT, "did not say hello");
+    assert_dismissed(m->strangers.items[0], TAC_GOODBYE_FULL, "256 connections");
+    assert_dismissed(m->strangers.items[1], TAC_GOODBYE_TIMEOUT, "did not say hello");
     match_destroy(m);
 }
 
@@ -115,7 +115,7 @@ Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
         stranger_send_packet(endless, TAC_CHANNEL_CONTROL, more, sizeof more);
     match_finish(m);
     for (int32_t i = 0; i < m->strangers.count; i++)
-        assert_dismissed(m->strangers.items[i], TAC_PARTING_MALFORMED, "the client sent");
+        assert_dismissed(m->strangers.items[i], TAC_GOODBYE_MALFORMED, "the client sent");
     assert_agrees(m, c, TAC_SYNC_LOCKSTEP);
     cr_assert_lt(m->now_ns, TAC_MILLISECONDS(1000));
     match_destroy(m);

@@ -1,7 +1,7 @@
 /* The bytes of messages, and the document that describes them. */
 #include <criterion/criterion.h>
 
-#include "net/message.h"
+#include "net/protocol/message.h"
 #include "platform/advert.h"
 #include "platform/files.h"
 #include <tactus/udp.h>

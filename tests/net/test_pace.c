@@ -127,7 +127,7 @@ Test(pace, a_player_who_is_there_but_never_takes_a_turn_is_dropped)
         stranger_send(s, &(tac_message){TAC_MESSAGE_HEARTBEAT});
         match_run_ms(m, 95);
     }
-    assert_dismissed(s, TAC_PARTING_TIMEOUT, "kept the match waiting");
+    assert_dismissed(s, TAC_GOODBYE_TIMEOUT, "kept the match waiting");
     match_finish(m);
     cr_assert_eq(m->world->tick, 30);
     match_destroy(m);

@@ -48,14 +48,14 @@ Test(secrets, a_proof_answers_one_challenge_only_and_nothing_comes_before_it)
         match_run_ms(m, 2);
     }
     char proof[TAC_KEY_SIZE];
-    tac_lock_prove(&m->room->lock, m->room->members.items[0]->challenge, proof);
+    tac_password_key_prove(&m->room->lock, m->room->members.items[0]->challenge, proof);
     for (int32_t i = 0; i < 2; i++)
         stranger_send(s[i], &(tac_message){TAC_MESSAGE_PROOF, .proof = tac_bytes_of_text(proof)});
     stranger_send(s[2], &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY});
     match_run_ms(m, 60);
     cr_assert_eq(s[0]->counts[TAC_MESSAGE_WELCOME], 1);
-    assert_dismissed(s[1], TAC_PARTING_PASSWORD, "wrong");
-    assert_dismissed(s[2], TAC_PARTING_MALFORMED, "out of place");
+    assert_dismissed(s[1], TAC_GOODBYE_PASSWORD, "wrong");
+    assert_dismissed(s[2], TAC_GOODBYE_MALFORMED, "out of place");
     cr_assert(!s[2]->counts[TAC_MESSAGE_LOBBY] && !s[2]->counts[TAC_MESSAGE_CONTENT]);
     match_destroy(m);
 }

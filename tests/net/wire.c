@@ -1,7 +1,7 @@
 /* The network in memory. A packet is in flight until the other end has read it. */
 #include "wire.h"
 
-#include "net/link.h"
+#include "net/protocol/link.h"
 
 typedef struct letter {
     tac_arrival_kind kind;

@@ -90,7 +90,7 @@ void audit_backlogs(soak *s)
         const tac_member *member = room->members.items[i];
         const tac_following *following = &member->following;
         if (following->screen == &room->live && following->turn >= following->keyframe_tick &&
-            room->watch.awake_ns > following->catch_up_ns &&
+            room->clock.now_ns > following->catch_up_ns &&
             member->link.queue.count > MAX_QUEUED_FRAMES)
             fail(s, "%d messages are queued for one client", member->link.queue.count);
     }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "net/record.h"
+#include "base/text.h"
 
 app *app_create(canvas *c, settings *given)
 {

@@ -1,5 +1,5 @@
 /* The figures that a look declares, as a table and as graphs. */
-#include "net/defeat.h"
+#include "net/protocol/defeat.h"
 #include "screens/stage.h"
 
 enum { ROW = 22 };

@@ -1,9 +1,9 @@
 /* The lobby: seats, the setup and chat. And the wait before it, and after it. */
 #include <string.h>
 
+#include "base/text.h"
 #include "content/loader/loader.h"
 #include "logic/terrain.h"
-#include "net/record.h"
 #include "net/seat.h"
 #include "platform/machine.h"
 #include "screens/app.h"

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "games/games.h"
-#include "net/record.h"
 #include "platform/clock.h"
 #include "platform/machine.h"
 #include "platform/paths.h"

@@ -1,8 +1,8 @@
 /* The sandbox's screen: a palette, and editing entities on the map. */
 #include <string.h>
 
+#include "base/text.h"
 #include "logic/rules.h"
-#include "net/record.h"
 #include "play/values.h"
 #include "screens/app.h"
 

@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/contact.h"
 #include "cli/events.h"
 #include "cli/output.h"
-#include "net/record.h"
 #include "platform/clock.h"
 #include "platform/machine.h"
 #include "platform/paths.h"

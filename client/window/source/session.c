@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "net/record.h"
+#include "base/text.h"
 #include "net/seat.h"
 #include "platform/clock.h"
 #include "platform/files.h"

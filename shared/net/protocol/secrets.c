@@ -1,5 +1,5 @@
-/* Tokens and passwords. */
-#include "net/secrets.h"
+/* Making and checking tokens and password proofs. */
+#include "net/protocol/secrets.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -34,44 +34,47 @@ bool tac_token_valid(tac_bytes token)
 
 void tac_token_digest(tac_bytes token, char digest[TAC_TOKEN_SIZE])
 {
+    TAC_ASSERT(token.size == TAC_TOKEN_SIZE - 1);
     uint8_t bytes[crypto_hash_sha256_BYTES];
     crypto_hash_sha256(bytes, token.data, token.size);
     sodium_bin2hex(digest, TAC_TOKEN_SIZE, bytes, TOKEN_BYTES);
 }
 
-/* `out` keeps its zeros where the digits are no good. */
+/* If the digits are not valid hex, the rest of `out` is left as it was. */
 static void read_hex(const char *digits, uint8_t *out, size_t size)
 {
     sodium_hex2bin(out, size, digits, strlen(digits), NULL, NULL, NULL);
 }
 
-void tac_lock_derive(tac_lock *lock, const char *password, const char salt[TAC_TOKEN_SIZE])
+void tac_password_key_derive(tac_password_key *key, const char *password,
+                             const char salt[TAC_TOKEN_SIZE])
 {
-    if (*lock->key && !strcmp(lock->salt, salt)) return;
+    if (*key->key && !strcmp(key->salt, salt)) return;
     uint8_t salt_bytes[TOKEN_BYTES] = {0};
-    uint8_t key[KEY_BYTES];
+    uint8_t key_bytes[KEY_BYTES];
     read_hex(salt, salt_bytes, sizeof salt_bytes);
-    /* It fails only for want of memory. */
+    /* These calls fail only if the machine is out of memory. */
     TAC_ASSERT(sodium_init() >= 0 &&
-               !crypto_pwhash(key, sizeof key, password, strlen(password), salt_bytes, ARGON_PASSES,
-                              ARGON_MEMORY_BYTES, crypto_pwhash_ALG_ARGON2ID13));
-    memcpy(lock->salt, salt, sizeof lock->salt);
-    sodium_bin2hex(lock->key, sizeof lock->key, key, sizeof key);
+               !crypto_pwhash(key_bytes, sizeof key_bytes, password, strlen(password), salt_bytes,
+                              ARGON_PASSES, ARGON_MEMORY_BYTES, crypto_pwhash_ALG_ARGON2ID13));
+    memcpy(key->salt, salt, sizeof key->salt);
+    sodium_bin2hex(key->key, sizeof key->key, key_bytes, sizeof key_bytes);
 }
 
-void tac_lock_prove(const tac_lock *lock, const char challenge[TAC_TOKEN_SIZE],
-                    char proof[TAC_KEY_SIZE])
+void tac_password_key_prove(const tac_password_key *key, const char challenge[TAC_TOKEN_SIZE],
+                            char proof[TAC_KEY_SIZE])
 {
-    uint8_t key[KEY_BYTES] = {0};
+    uint8_t key_bytes[KEY_BYTES] = {0};
     uint8_t code[crypto_auth_hmacsha256_BYTES];
-    read_hex(lock->key, key, sizeof key);
-    crypto_auth_hmacsha256(code, (const uint8_t *)challenge, TAC_TOKEN_SIZE - 1, key);
+    read_hex(key->key, key_bytes, sizeof key_bytes);
+    crypto_auth_hmacsha256(code, (const uint8_t *)challenge, TAC_TOKEN_SIZE - 1, key_bytes);
     sodium_bin2hex(proof, TAC_KEY_SIZE, code, sizeof code);
 }
 
-bool tac_lock_opens(const tac_lock *lock, const char challenge[TAC_TOKEN_SIZE], tac_bytes proof)
+bool tac_password_key_verify(const tac_password_key *key, const char challenge[TAC_TOKEN_SIZE],
+                             tac_bytes proof)
 {
     char expected[TAC_KEY_SIZE];
-    tac_lock_prove(lock, challenge, expected);
+    tac_password_key_prove(key, challenge, expected);
     return proof.size == TAC_KEY_SIZE - 1 && !sodium_memcmp(expected, proof.data, proof.size);
 }

@@ -1,24 +1,27 @@
-/* The messages of the protocol. */
-#ifndef TAC_NET_MESSAGE_H
-#define TAC_NET_MESSAGE_H
+/* The messages of the protocol, which docs/protocol.md specifies.
+ *
+ * To add a message, put its type at the end of tac_message_type, its row in the table in message.c,
+ * and its row in docs/protocol.md. Then handle it in server/receive.c or in client/receive.c. */
+#ifndef TAC_NET_PROTOCOL_MESSAGE_H
+#define TAC_NET_PROTOCOL_MESSAGE_H
 
-#include "net/records.h"
+#include "net/protocol/records.h"
 #include "world/delta.h"
 
 enum {
     TAC_PROTOCOL_VERSION = 2,
     TAC_MAX_MESSAGE_NUMBER = 255,
-    TAC_MAX_DELAY_TICKS = 32,
     TAC_MAX_HELLO_BYTES = 4096,
-    TAC_MAX_CONTROL_BYTES = 128 << 10, /* of one message: a command to the most units fits */
+    TAC_MAX_CONTROL_BYTES = 128 << 10, /* in one message; the largest command fits */
     TAC_MAX_SEQUENCE = INT32_MAX - 1,
-    /* How many commands a client keeps for sending again, and how many refusals a room does. */
+    /* A client keeps this many commands to send again, and a room this many refusals per seat. */
     TAC_KEPT_COMMANDS = 1024,
 };
-/* Of one message from a room. */
+/* The size of the largest message that a room may send. */
 #define TAC_MAX_STREAM_BYTES (TAC_MAX_SNAPSHOT_BYTES + ((size_t)16 << 20))
 
-/* Hello's version and all of goodbye are the same in every version of the protocol. */
+/* These numbers go on the wire. The `version` field of `hello`, and all of `goodbye`, are the same
+ * in every version of the protocol. */
 typedef enum tac_message_type {
     TAC_MESSAGE_HELLO,
     TAC_MESSAGE_GOODBYE,
@@ -48,36 +51,37 @@ typedef enum tac_message_type {
     TAC_MESSAGE_REPLAY,
     TAC_MESSAGE_ROSTER,
     TAC_MESSAGE_HEALTH,
-    TAC_MESSAGE_UNKNOWN, /* also how many there are */
+    TAC_MESSAGE_UNKNOWN, /* also the number of types */
 } tac_message_type;
 
-/* Why a room says goodbye. */
-typedef enum tac_parting {
-    TAC_PARTING_VERSION,
-    TAC_PARTING_FULL,
-    TAC_PARTING_STARTED,
-    TAC_PARTING_NAME,
-    TAC_PARTING_MALFORMED,
-    TAC_PARTING_TIMEOUT, /* the one after which a client may come back */
-    TAC_PARTING_FLOOD,
-    TAC_PARTING_CLOSED,
-    TAC_PARTING_PASSWORD,
-    TAC_PARTING_KICKED,
-    TAC_PARTING_REPLACED,
-    TAC_PARTING_FOG,
-} tac_parting;
+/* The code of a `goodbye`, which says why the room is closing the connection. */
+typedef enum tac_goodbye_code {
+    TAC_GOODBYE_VERSION,
+    TAC_GOODBYE_FULL,
+    TAC_GOODBYE_STARTED,
+    TAC_GOODBYE_NAME,
+    TAC_GOODBYE_MALFORMED,
+    TAC_GOODBYE_TIMEOUT, /* the only code after which a client tries to connect again */
+    TAC_GOODBYE_FLOOD,
+    TAC_GOODBYE_CLOSED,
+    TAC_GOODBYE_PASSWORD,
+    TAC_GOODBYE_KICKED,
+    TAC_GOODBYE_REPLACED,
+    TAC_GOODBYE_FOG,
+} tac_goodbye_code;
 
-/* The code of a `replay`. */
+/* The code of a `replay` message. */
 typedef enum tac_fetch_state { TAC_FETCH_MORE, TAC_FETCH_WHOLE, TAC_FETCH_FAILED } tac_fetch_state;
 
-/* Any message. The table says which members a type has; it borrows whatever they point to. */
+/* A message of any type. The table says which members each type uses. A message borrows whatever
+ * its members point to. */
 typedef struct tac_message {
     tac_message_type type;
     int32_t version, sync, role, port, person, seat, seats, round, edition;
     int32_t tick, sequence, code, value;
     bool wants_content, overview;
-    bool is_later; /* its number is one that a later release may use, so it is to be ignored */
-    uint64_t seed, hash, tenure, offset, size;
+    bool is_from_later_release; /* its type is not known to this build, so it must be ignored */
+    uint64_t seed, hash, session_id, offset, size;
     tac_bytes name, text, reason, token, salt, challenge, proof;
     tac_bytes schema, bundle, snapshot; /* each a zstd frame, or empty */
     tac_bytes delta, record, bytes;
@@ -87,6 +91,7 @@ typedef struct tac_message {
 
 typedef enum tac_sender { TAC_FROM_SEAT = 1, TAC_FROM_ROOM = 2, TAC_FROM_EITHER = 3 } tac_sender;
 
+/* One row of the message table. */
 typedef struct tac_message_form {
     const char *name;
     tac_sender sender;
@@ -96,14 +101,15 @@ typedef struct tac_message_form {
 
 extern const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN];
 
-/* Appends one array: the type, then its fields. */
+/* Appends the message as one MessagePack array: its type, and then its fields. */
 void tac_message_write(const tac_message *message, tac_buffer *out);
-/* False unless it is a message that `sender` may send on `channel`. Even then, the type and the
- * fields before the fault are filled in. The result borrows from `bytes` and from the reader. */
+/* Decodes a message. Returns false if it is malformed, or is not one that `sender` may send on
+ * `channel`; the type and the fields before the fault are still filled in. The result borrows from
+ * `bytes` and from the reader. */
 bool tac_message_read(tac_record_reader *reader, tac_bytes bytes, tac_sender sender,
                       tac_channel channel, tac_message *message);
 
-/* Copies a person's or a server's name. False if it is too long, or not printable UTF-8. */
+/* Copies a person's or a server's name. Fails if it is too long or not printable UTF-8. */
 bool tac_player_name_copy(char out[TAC_NAME_SIZE], tac_bytes name, tac_error *error);
 
 #endif

@@ -1,5 +1,5 @@
-/* Whether a seat is out of the match. */
-#include "net/defeat.h"
+/* Finding out whether a seat is out of the match. */
+#include "net/protocol/defeat.h"
 
 bool tac_is_defeated(const tac_world *world, int32_t seat)
 {

@@ -1,10 +1,9 @@
-/* Records: structs that travel as MessagePack arrays. A table of fields drives both the writer and
- * the reader, and a test holds docs/protocol.md to those tables. */
-#ifndef TAC_NET_RECORD_H
-#define TAC_NET_RECORD_H
+/* A record is a struct that travels as a MessagePack array. One table of its fields drives both the
+ * writer and the reader, and a test checks that docs/protocol.md agrees with each table. */
+#ifndef TAC_NET_PROTOCOL_RECORD_H
+#define TAC_NET_PROTOCOL_RECORD_H
 
-#include <string.h>
-
+#include "base/text.h"
 #include "logic/command.h"
 
 enum {
@@ -13,7 +12,7 @@ enum {
     TAC_MAX_STEP_COMMANDS = TAC_MAX_SEATS * TAC_MAX_SEAT_COMMANDS,
 };
 
-/* Each comment gives the member's type. */
+/* The kinds of field. Each comment gives the C type of the struct's member. */
 typedef enum tac_wire_kind {
     TAC_WIRE_INT,      /* int32_t */
     TAC_WIRE_UNSIGNED, /* uint64_t */
@@ -31,20 +30,24 @@ typedef struct tac_wire_field {
     const char *name; /* NULL ends a table */
     size_t offset;
     tac_wire_kind kind;
-    int32_t low, high;
-    const struct tac_record_form *form; /* of a record, or of a list's items */
-    size_t count_offset;
-    bool is_optional; /* it was added at a record's end, and is zero where an older one lacks it */
+    int32_t low, high; /* the range of an int; `high` is also the capacity of an array */
+    const struct tac_record_form *form; /* the table of a nested record, or of a list's items */
+    size_t count_offset;                /* where a list's count is in the struct */
+    bool is_optional; /* older records end before this field, which then reads as zero */
 } tac_wire_field;
 
+/* The table of one kind of record. */
 typedef struct tac_record_form {
     const char *name;
     size_t size;
     const tac_wire_field *fields;
 } tac_record_form;
 
-/* For tables. Each describes a member of the struct TAC_RECORD, which the table's file defines. */
-#define TAC_MEMBER(member) #member, offsetof(TAC_RECORD, member)
+/* Macros for writing tables. Each describes a member of the struct TAC_RECORD, which the table's
+ * file defines. A field has its member's name in docs/protocol.md, unless TAC_MEMBER_AS gives one.
+ */
+#define TAC_MEMBER_AS(name, member) name, offsetof(TAC_RECORD, member)
+#define TAC_MEMBER(member) TAC_MEMBER_AS(#member, member)
 #define TAC_MEMBER_COUNT(member) TAC_COUNT(((TAC_RECORD *)0)->member)
 // clang-format off
 #define TAC_PLAIN(member, kind) {TAC_MEMBER(member), TAC_WIRE_##kind}
@@ -59,7 +62,7 @@ typedef struct tac_record_form {
 #define TAC_FORM(name, ...) {name, sizeof(TAC_RECORD), (const tac_wire_field[]){__VA_ARGS__, {0}}}
 // clang-format on
 
-/* Working memory. Zero is ready for use. */
+/* Working memory for reading records and messages. A zeroed reader is ready for use. */
 typedef struct tac_record_reader {
     tac_unpacker unpacker;
     tac_ints units;
@@ -69,24 +72,15 @@ typedef struct tac_record_reader {
 void tac_record_reader_free(tac_record_reader *reader);
 
 int32_t tac_fields_count(const tac_wire_field *fields);
-/* One item of an array that is open. */
+/* These two write and read one field, as the next item of an array that the caller has opened. */
 void tac_field_write(const tac_wire_field *field, const void *record, tac_buffer *out);
 void tac_field_read(const tac_wire_field *field, tac_record_reader *reader, tac_items *items,
                     void *record);
 
-/* Appends one array. */
+/* Appends the record as one array. */
 void tac_record_write(const tac_record_form *form, const void *record, tac_buffer *out);
-/* For a record that borrows nothing. After false it holds nothing of use, but is within bounds. */
+/* Reads a record that has no borrowed fields. After a failure its values are meaningless, but each
+ * is still within its range. */
 bool tac_record_read(const tac_record_form *form, tac_bytes bytes, void *record);
-
-static inline tac_bytes tac_bytes_of_text(const char *text)
-{
-    return (tac_bytes){(const uint8_t *)(text ? text : ""), text ? strlen(text) : 0};
-}
-
-/* Copies as much as fits, made safe to print. False unless that changed nothing. */
-bool tac_label_copy(char *out, size_t size, tac_bytes text);
-/* The same, from a string that may be NULL, into an array. */
-#define TAC_LABEL_SET(array, text) tac_label_copy(array, sizeof(array), tac_bytes_of_text(text))
 
 #endif

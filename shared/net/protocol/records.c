@@ -1,5 +1,5 @@
-/* The table of each record. */
-#include "net/records.h"
+/* The table of fields for each record. */
+#include "net/protocol/records.h"
 
 _Static_assert((int)TAC_LOBBY_SEATS == TAC_MAX_SEATS && TAC_NAME_SIZE == TAC_MAX_NAME_BYTES + 1 &&
                    TAC_LOBBY_PEOPLE == TAC_MAX_CONNECTIONS + TAC_MAX_SEATS,
@@ -73,22 +73,24 @@ static const tac_record_form rules_form = TAC_FORM("rules",
     FLAG(fog_lockstep), FLAG(returns_to_lobby), FLAG(ends_when_empty));
 #undef TAC_RECORD
 
-#define TAC_RECORD tac_lock
-static const tac_record_form lock_form = TAC_FORM("lock", TAC_LABEL(salt), TAC_LABEL(key));
+#define TAC_RECORD tac_password_key
+static const tac_record_form password_form = TAC_FORM("lock", TAC_LABEL(salt), TAC_LABEL(key));
 #undef TAC_RECORD
 
-#define TAC_RECORD tac_claim
-static const tac_record_form claim_form = TAC_FORM("claim",
-    TAC_LABEL(token), WIDE(tenure), FLAG(reserved), TAC_NATURAL(pauses_left),
-    TAC_ADDED_NATURAL(first_sequence));
+#define TAC_RECORD tac_reservation
+static const tac_record_form reservation_form = TAC_FORM("claim",
+    TAC_LABEL(token), {TAC_MEMBER_AS("tenure", session_id), TAC_WIRE_UNSIGNED},
+    FLAG(reserved), TAC_NATURAL(pauses_left), TAC_ADDED_NATURAL(first_sequence));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_roster
 const tac_record_form tac_roster_form = TAC_FORM("roster",
     WIDE(seed), WIDE(match), TAC_RANGED(resumptions, 0, INT32_MAX - 1), TAC_LABEL(name),
-    TAC_LABEL(address), TAC_RANGED(port, 0, UINT16_MAX), TAC_NESTED(lock, lock_form),
+    TAC_LABEL(address), TAC_RANGED(port, 0, UINT16_MAX),
+    {TAC_MEMBER_AS("lock", password), TAC_WIRE_RECORD, .form = &password_form},
     TAC_NESTED(rules, rules_form), SEAT(host_seat), TAC_LISTED(seats, seat_count, seat_form),
-    TAC_LISTED(claims, claim_count, claim_form));
+    {TAC_MEMBER_AS("claims", reservations), TAC_WIRE_LIST, 0, TAC_MAX_SEATS, &reservation_form,
+     offsetof(tac_roster, reservation_count)});
 #undef TAC_RECORD
 // clang-format on
 

@@ -1,15 +1,7 @@
-/* The writer and the reader that a table of fields drives. */
-#include "net/record.h"
-
-#include "base/text.h"
+/* Writing and reading records, as their tables describe them. */
+#include "net/protocol/record.h"
 
 enum { MAX_TEXT_BYTES = 1024, MAX_RECORD_OBJECTS = 1 << 16 };
-
-bool tac_label_copy(char *out, size_t size, tac_bytes text)
-{
-    tac_text_copy_printable(out, size, (const char *)text.data, text.size);
-    return strlen(out) == text.size && (!text.size || !memcmp(out, text.data, text.size));
-}
 
 void tac_record_reader_free(tac_record_reader *reader)
 {

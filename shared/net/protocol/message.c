@@ -1,5 +1,5 @@
-/* The table of messages. */
-#include "net/message.h"
+/* The table of messages, and the writer and reader that it drives. */
+#include "net/protocol/message.h"
 
 // clang-format off
 #define TAC_RECORD tac_message
@@ -11,6 +11,7 @@
 #define SEAT TAC_RANGED(seat, 0, TAC_MAX_SEATS)
 #define SYNC TAC_RANGED(sync, 0, TAC_SYNC_LOCKSTEP)
 #define SEQUENCE(low) TAC_RANGED(sequence, low, TAC_MAX_SEQUENCE)
+#define SESSION_ID {TAC_MEMBER_AS("tenure", session_id), TAC_WIRE_UNSIGNED}
 #define UP(channel) TAC_FROM_SEAT, TAC_CHANNEL_##channel
 #define DOWN(channel) TAC_FROM_ROOM, TAC_CHANNEL_##channel
 
@@ -21,7 +22,7 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_GOODBYE] = {"goodbye", DOWN(CONTROL), {CODE, TEXT(reason)}},
     [TAC_MESSAGE_HEARTBEAT] = {"heartbeat", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {SEQUENCE(0)}},
     [TAC_MESSAGE_MATCH] = {"match", DOWN(STREAM),
-        {TAC_NATURAL(round), WIDE(tenure), SEAT, TAC_RANGED(seats, 0, TAC_MAX_SEATS), SYNC,
+        {TAC_NATURAL(round), SESSION_ID, SEAT, TAC_RANGED(seats, 0, TAC_MAX_SEATS), SYNC,
          TAC_PLAIN(overview, BOOL), SEQUENCE(0), BYTES(schema), WIDE(seed)}},
     [TAC_MESSAGE_ORIGIN] = {"origin", DOWN(STREAM), {WIDE(hash)}},
     [TAC_MESSAGE_KEYFRAME] = {"keyframe", DOWN(STREAM), {TICK, WIDE(hash), BYTES(snapshot)}},
@@ -57,6 +58,7 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
 
 void tac_message_write(const tac_message *message, tac_buffer *out)
 {
+    TAC_ASSERT(message->type < TAC_MESSAGE_UNKNOWN);
     const tac_wire_field *field = tac_message_forms[message->type].fields;
     tac_pack_array(out, 1 + tac_fields_count(field));
     tac_pack_int(out, message->type);
@@ -66,12 +68,13 @@ void tac_message_write(const tac_message *message, tac_buffer *out)
 bool tac_message_read(tac_record_reader *reader, tac_bytes bytes, tac_sender sender,
                       tac_channel channel, tac_message *message)
 {
+    TAC_ASSERT(sender == TAC_FROM_SEAT || sender == TAC_FROM_ROOM);
     *message = (tac_message){.type = TAC_MESSAGE_UNKNOWN};
     int32_t max_objects = sender == TAC_FROM_SEAT ? TAC_MAX_CONTROL_BYTES : TAC_MAX_PACKED_OBJECTS;
     tac_items items = tac_unpack(&reader->unpacker, bytes, max_objects);
     int32_t type = tac_items_int(&items, 0, TAC_MAX_MESSAGE_NUMBER);
-    message->is_later = type >= TAC_MESSAGE_UNKNOWN;
-    if (message->is_later) return false;
+    message->is_from_later_release = type >= TAC_MESSAGE_UNKNOWN;
+    if (message->is_from_later_release) return false;
     const tac_message_form *form = &tac_message_forms[type];
     if (reader->unpacker.failed || !(form->sender & sender) || form->channel != channel)
         return false;

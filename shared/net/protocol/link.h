@@ -1,0 +1,82 @@
+/* One end of a connection, which carries whole messages over a transport's packets.
+ *
+ * A message travels in pieces of at most one packet. Messages on the control channel are sent at
+ * once. Messages on the stream channel wait in a queue until few bytes are in flight, because
+ * ENet's channels share one window and a large message would otherwise delay every command behind
+ * it. The link's own window is about what the connection delivers in a second, and a piece is a
+ * quarter of that, so even a very slow connection is never silent for long. */
+#ifndef TAC_NET_PROTOCOL_LINK_H
+#define TAC_NET_PROTOCOL_LINK_H
+
+#include "net/protocol/clock.h"
+#include "net/protocol/shared_buffer.h"
+
+enum {
+    TAC_DEFAULT_TIMEOUT_MS = 10000,
+    TAC_STREAM_WINDOW_BYTES = 3 * TAC_MAX_PACKET_BYTES, /* the largest that the window grows */
+};
+
+/* The link's owner sets the first four members and the last two, and leaves the rest zero. All
+ * times are by `clock`. */
+typedef struct tac_link {
+    const tac_transport *transport;
+    int32_t connection; /* the transport's number for it */
+    const tac_net_clock *clock;
+    size_t max_bytes[TAC_CHANNEL_COUNT]; /* the largest message that it accepts on each channel */
+
+    tac_buffer arriving[TAC_CHANNEL_COUNT]; /* the pieces so far of an incoming message */
+    bool arrived[TAC_CHANNEL_COUNT];        /* that message is complete */
+    tac_shared_buffers queue;               /* outgoing messages for the stream channel */
+    size_t first_sent;                      /* bytes of the queue's first message that have gone */
+    size_t queued_bytes;                    /* the memory that the queue takes */
+    size_t window_bytes;
+    bool window_full;                         /* the last pump left something in the queue */
+    uint64_t streamed_bytes, delivered_bytes; /* sent and acknowledged, on the stream channel */
+    uint64_t sampled_bytes;                   /* `delivered_bytes` as it was at `sampled_ns` */
+    int64_t sampled_ns;
+    uint64_t bytes_sent, bytes_received;
+    int64_t stream_moved_ns; /* when a piece of the stream was last sent or received */
+    int64_t received_ns;     /* when any packet last arrived */
+    int64_t heartbeat_ns;    /* when a heartbeat was last sent */
+} tac_link;
+
+/* Frees the link's buffers. It does not close the connection. */
+void tac_link_free(tac_link *link);
+
+/* Sends or queues a message, on the channel that the message table gives for it. */
+void tac_link_send(tac_link *link, const tac_message *message);
+/* Does the same for an encoded message. The link takes its own reference if it must queue it. */
+void tac_link_send_shared(tac_link *link, tac_shared_buffer *buffer);
+/* Sends a control message, or drops it if the other end has left too much unread. */
+void tac_link_send_droppable(tac_link *link, tac_shared_buffer *buffer);
+/* Returns whether all or part of a message of this type is still in the queue. */
+bool tac_link_has_queued(const tac_link *link, tac_message_type type);
+/* Removes from the queue every delta and step of which no piece has been sent. */
+void tac_link_drop_frames(tac_link *link);
+/* Sends as much of the queue as the window allows, and then a heartbeat with this sequence number
+ * if one is due. */
+void tac_link_pump(tac_link *link, int32_t sequence);
+/* Makes the next pump send a heartbeat. */
+void tac_link_force_heartbeat(tac_link *link);
+
+/* Returns the bytes that have been sent on a channel and not yet acknowledged. */
+size_t tac_link_in_flight(const tac_link *link, tac_channel channel);
+/* Returns whether the other end has acknowledged everything that was queued for the stream. */
+bool tac_link_drained(const tac_link *link);
+/* Returns the other end's address, the round trip and the loss, as the transport knows them. */
+static inline tac_route tac_link_route(const tac_link *link)
+{
+    return link->transport->route(link->transport->context, link->connection);
+}
+
+typedef enum tac_piece {
+    TAC_PIECE_MORE,
+    TAC_PIECE_LAST,
+    TAC_PIECE_BAD, /* the packet is not a piece, or its message is too large */
+} tac_piece;
+
+/* Takes in one packet. After TAC_PIECE_LAST, `message` is the whole message, which is lent until
+ * the next packet on that channel. */
+tac_piece tac_link_receive(tac_link *link, const tac_arrival *arrival, tac_bytes *message);
+
+#endif

@@ -1,0 +1,56 @@
+/* The records that messages and the tokens file hold, other than those of tactus/lobby.h. */
+#ifndef TAC_NET_PROTOCOL_RECORDS_H
+#define TAC_NET_PROTOCOL_RECORDS_H
+
+#include "net/protocol/record.h"
+#include "net/protocol/secrets.h"
+#include <tactus/room.h>
+
+enum { TAC_MAX_LEVEL = 255 };
+
+/* A player's right to a seat, which lasts through a lost connection or a restart of the server. */
+typedef struct tac_reservation {
+    char token[TAC_TOKEN_SIZE]; /* the digest of the player's token, or "" */
+    uint64_t session_id;        /* changes when the token does, and with each match */
+    bool reserved;              /* the player has not given the seat up */
+    int32_t pauses_left;
+    /* The number of the seat's last command before the replay begins. Only a roster fills it in. */
+    int32_t first_sequence;
+} tac_reservation;
+
+/* Everything besides the replay that a room needs in order to resume a match. It is what the tokens
+ * file holds, and what a standby is sent. */
+typedef struct tac_roster {
+    uint64_t seed, match; /* `match` is the match's random id */
+    int32_t resumptions;  /* how many times the match has been resumed */
+    char name[TAC_NAME_SIZE], address[TAC_NAME_SIZE];
+    int32_t port;
+    tac_password_key password;
+    tac_house_rules rules;
+    int32_t host_seat;
+    int32_t seat_count, reservation_count;
+    tac_lobby_seat seats[TAC_MAX_SEATS];
+    tac_reservation reservations[TAC_MAX_SEATS];
+} tac_roster;
+
+typedef struct tac_client_health {
+    int32_t seat, role, sync;
+    char name[TAC_NAME_SIZE];
+    bool away;
+    int32_t round_trip_ms, loss_thousandths, backlog_ticks, desyncs;
+    uint64_t backlog_bytes, bytes_sent, bytes_received;
+} tac_client_health;
+
+/* What `tactus status` shows. */
+typedef struct tac_health {
+    char name[TAC_NAME_SIZE], game[TAC_NAME_SIZE], version[16];
+    int32_t stage, tick, paused_by, delay_ticks, period_us;
+    bool withheld; /* tick times and bytes are zero, since they would say what the fog hides */
+    int32_t tick_mean_us, tick_p99_us, tick_max_us;
+    int32_t client_count;
+    tac_client_health clients[TAC_LOBBY_PEOPLE];
+} tac_health;
+
+extern const tac_record_form tac_setup_form, tac_lobby_form, tac_roster_form, tac_health_form;
+
+#endif
