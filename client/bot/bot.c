@@ -153,7 +153,7 @@ static bool open_seat(bot *b, tac_seat_desc desc)
     bool known = b->token_path && tac_path_kind_of(b->token_path) != TAC_PATH_MISSING;
     bool opened = !known || tac_file_read_line(b->token_path, TAC_TEXT_SIZE, &token, &b->failure);
     if (known) desc.token = tac_buffer_text(&token);
-    if (opened && known && !tac_token_valid(tac_buffer_bytes(&token)))
+    if (opened && known && !tac_token_check(tac_buffer_bytes(&token), NULL))
         opened = TAC_FAIL(&b->failure, TAC_ERROR_USAGE, "%s does not hold a token", b->token_path);
     opened = opened && tac_visit_open(&b->visit, b->log.server, desc, &b->failure);
     b->seat = b->visit.seat;

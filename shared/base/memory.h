@@ -44,6 +44,15 @@ __attribute__((returns_nonnull)) void *tac_array_grow(void *items, int32_t *capa
 #define TAC_APPEND(array, ...)                                                                     \
     (TAC_RESERVE(array, (array).count + 1), (void)((array).items[(array).count++] = (__VA_ARGS__)))
 
+/* Removes every item that equals `value`, and keeps the order of the rest. */
+#define TAC_REMOVE(array, value)                                                                   \
+    do {                                                                                           \
+        int32_t kept_ = 0;                                                                         \
+        for (int32_t i_ = 0; i_ < (array).count; i_++)                                             \
+            if ((array).items[i_] != (value)) (array).items[kept_++] = (array).items[i_];          \
+        (array).count = kept_;                                                                     \
+    } while (0)
+
 typedef TAC_ARRAY(int32_t) tac_ints;
 
 /* An arena holds many allocations that are freed together. It is empty when zeroed. */

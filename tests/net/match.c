@@ -373,7 +373,7 @@ void assert_agrees(match *m, const client *c, tac_sync sync)
     cr_assert_eq(c->latest[TAC_SEAT_FINISHED].tick, m->world->tick);
     tac_seat_status status = tac_seat_status_of(c->seat);
     tac_sight sight = sync == TAC_SYNC_LOCKSTEP ? TAC_SIGHT_ALL
-                      : !status.seat && m->room->bout.gallery.delay_ticks
+                      : !status.seat && m->room->match.spectator_delay_ticks
                           ? TAC_SIGHT_SPECTATOR
                           : tac_sight_of_seat(m->world->schema, status.seat);
     tac_hasher hasher = {0};

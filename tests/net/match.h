@@ -4,8 +4,8 @@
 
 #include <criterion/criterion.h>
 
-#include "net/room.h"
 #include "net/seat.h"
+#include "net/server/room.h"
 #include "player/fault.h"
 #include "player/player.h"
 #include "support/game.h"

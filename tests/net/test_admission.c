@@ -129,7 +129,7 @@ Test(admission, messages_of_a_later_release_are_ignored_at_both_ends)
     client *c = match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 3);
     stranger_send_packet(s, TAC_CHANNEL_CONTROL, later, sizeof later);
-    const tac_link *link = &tac_room_seated(m->room, 2)->link;
+    const tac_link *link = &tac_lobby_seat_connection(&m->room->lobby, 2)->link;
     for (int32_t channel = 0; channel < TAC_CHANNEL_COUNT; channel++)
         link->transport->send(link->transport->context, link->connection, (tac_channel)channel,
                               (tac_bytes){later, sizeof later});

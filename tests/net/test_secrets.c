@@ -48,7 +48,8 @@ Test(secrets, a_proof_answers_one_challenge_only_and_nothing_comes_before_it)
         match_run_ms(m, 2);
     }
     char proof[TAC_KEY_SIZE];
-    tac_password_key_prove(&m->room->lock, m->room->members.items[0]->challenge, proof);
+    tac_password_key_prove(&m->room->connections.password,
+                           m->room->connections.all.items[0]->challenge, proof);
     for (int32_t i = 0; i < 2; i++)
         stranger_send(s[i], &(tac_message){TAC_MESSAGE_PROOF, .proof = tac_bytes_of_text(proof)});
     stranger_send(s[2], &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY});

@@ -29,7 +29,7 @@ Test(spectators, join_at_any_time_agree_and_give_no_commands)
 
 static void check_two_minutes_behind(match *m, client *c)
 {
-    if (tac_room_has_match(m->room))
+    if (tac_match_in_progress(&m->room->match))
         cr_assert_leq(tac_seat_world(c->seat)->tick,
                       m->world->tick - 120 * m->world->schema->tick_rate);
 }
@@ -98,14 +98,14 @@ Test(spectators, cannot_fetch_the_replay_of_a_match_in_play_or_become_its_host)
 /* With no clock the match steps at every update, so the delayed one must go faster to reach it. */
 Test(spectators, catch_up_with_a_match_that_never_rests)
 {
-    for (int32_t joins_at = 300; joins_at < 300 + TAC_CHAPTER_TICKS; joins_at += 25) {
+    for (int32_t joins_at = 300; joins_at < 300 + TAC_CHECKPOINT_TICKS; joins_at += 25) {
         match *m = match_create(
             load_ledger(),
             (terms){0, 1, {.unclocked = true, .spectator_delay_seconds = 1, .last_tick = 100000}});
         while (m->world->tick < joins_at) match_run_ms(m, 1);
         client *cy = match_visit(m, "cy", TAC_ROLE_SPECTATOR);
-        match_run_ms(m, 2 * TAC_CHAPTER_TICKS);
-        cr_assert(tac_room_is_at(m->room, TAC_STAGE_PLAYING));
+        match_run_ms(m, 2 * TAC_CHECKPOINT_TICKS);
+        cr_assert(m->room->match.stage == TAC_STAGE_PLAYING);
         cr_assert_gt(cy->counts[TAC_SEAT_TICK], 0, "joining at tick %d", joins_at);
         cr_assert_leq(tac_seat_world(cy->seat)->tick, m->world->tick - m->world->schema->tick_rate);
         match_destroy(m);

@@ -97,13 +97,13 @@ Test(stream, equal_sights_share_a_view_which_goes_with_its_last_user)
     client *second = match_join(m, TAC_SYNC_MIRROR);
     match_join(m, TAC_SYNC_LOCKSTEP);
     match_run_to_tick(m, 5);
-    cr_assert_eq(m->room->live.feeds.count, 2);
+    cr_assert_eq(m->room->stream.feeds.count, 2);
     match_leave(first);
     match_run_to_tick(m, 10);
-    cr_assert_eq(m->room->live.feeds.count, 2);
+    cr_assert_eq(m->room->stream.feeds.count, 2);
     match_leave(second);
     match_run_ms(m, 1);
-    cr_assert_eq(m->room->live.feeds.count, 1);
+    cr_assert_eq(m->room->stream.feeds.count, 1);
     match_destroy(m);
 }
 
@@ -208,7 +208,7 @@ Test(stream, a_backlog_is_bounded_in_bytes)
     size_t most = 0;
     for (int32_t tick = 2; tick <= 100; tick++) {
         match_run_to_tick(m, tick);
-        size_t queued = tac_room_seated(m->room, 1)->link.queued_bytes;
+        size_t queued = tac_lobby_seat_connection(&m->room->lobby, 1)->link.queued_bytes;
         most = queued > most ? queued : most;
     }
     cr_assert(most > TAC_MAX_BACKLOG_BYTES && most < TAC_MAX_BACKLOG_BYTES + (2 << 20), "%zu",

@@ -54,19 +54,18 @@ void trace(const soak *s, const char *format, ...)
 static void audit_pace(soak *s)
 {
     server *v = &s->server;
-    const tac_lobby *lobby = v->room ? &v->room->lobby : NULL;
-    if (!lobby || lobby->stage != TAC_STAGE_PLAYING || lobby->paused_by ||
+    if (!v->room || v->room->match.stage != TAC_STAGE_PLAYING || v->room->scheduler.paused_by ||
         lan_now_ms() < v->wake_ms)
         v->on_time_ms = lan_now_ms();
-    else if (lobby->pace == TAC_PACE_DEADLINE && lan_now_ms() - v->on_time_ms > TICK_MS + STEP_MS)
-        fail(s, "tick %d is late", v->room->world->tick + 1);
+    else if (s->rules.pace == TAC_PACE_DEADLINE && lan_now_ms() - v->on_time_ms > TICK_MS + STEP_MS)
+        fail(s, "tick %d is late", v->room->match.world->tick + 1);
 }
 
 static void audit_spectators(soak *s)
 {
     const server *v = &s->server;
     int32_t delay = s->rules.spectator_delay_seconds * (1000 / TICK_MS);
-    if (!delay || !v->room || !tac_room_has_match(v->room)) return;
+    if (!delay || !v->room || !tac_match_in_progress(&v->room->match)) return;
     for (const client *c = s->clients; c < s->clients + s->client_count; c++) {
         const tac_world *world = c->seat ? tac_seat_world(c->seat) : NULL;
         if (world && !c->shown_seat && world->tick > v->latest_tick - delay)
@@ -86,13 +85,13 @@ static void audit_memory(soak *s)
 void audit_backlogs(soak *s)
 {
     const tac_room *room = s->server.room;
-    for (int32_t i = 0; i < room->members.count; i++) {
-        const tac_member *member = room->members.items[i];
-        const tac_following *following = &member->following;
-        if (following->screen == &room->live && following->turn >= following->keyframe_tick &&
-            room->clock.now_ns > following->catch_up_ns &&
-            member->link.queue.count > MAX_QUEUED_FRAMES)
-            fail(s, "%d messages are queued for one client", member->link.queue.count);
+    for (int32_t i = 0; i < room->connections.all.count; i++) {
+        const tac_connection *connection = room->connections.all.items[i];
+        const tac_stream_state *stream = &connection->stream;
+        if (stream->source == &room->match.live && stream->turn >= stream->keyframe_tick &&
+            room->context.clock.now_ns > stream->catch_up_ns &&
+            connection->link.queue.count > MAX_QUEUED_FRAMES)
+            fail(s, "%d messages are queued for one client", connection->link.queue.count);
     }
 }
 
@@ -118,7 +117,7 @@ void audit_desync(soak *s, const tac_room_event *desync)
 
 static void audit_client(soak *s, const client *c)
 {
-    const tac_world *truth = s->server.room->world;
+    const tac_world *truth = s->server.room->match.world;
     const tac_world *held = tac_seat_world(c->seat);
     bool lockstep = tac_seat_status_of(c->seat).sync == TAC_SYNC_LOCKSTEP;
     tac_sight sight = lockstep ? TAC_SIGHT_ALL

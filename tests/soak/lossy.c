@@ -15,8 +15,9 @@ void play_long_match(soak *s, bool lossy)
     if (lossy) *lan_link(far->machine) = (link_quality){.delay_ms = 75, .loss_percent = 10};
     int64_t until_ms = lan_now_ms() + (int64_t)MATCH_TICKS * TICK_MS - 1000;
     while (lan_now_ms() < until_ms && !*s->failure) soak_step(s);
-    const tac_member *member = *s->failure ? NULL : tac_room_seated(s->server.room, 2);
-    int32_t loss = member ? tac_room_route(s->server.room, member).loss_thousandths : 0;
+    const tac_connection *connection =
+        *s->failure ? NULL : tac_lobby_seat_connection(&s->server.room->lobby, 2);
+    int32_t loss = connection ? tac_link_route(&connection->link).loss_thousandths : 0;
     /* A packet or its acknowledgement is lost 19% of the time. */
     if (lossy ? loss < 100 || loss > 300 : loss)
         fail(s, "the server puts the loss at %.1f%%", loss / 10.0);

@@ -9,40 +9,45 @@ usage: plant.py SOURCE COPY
 import sys
 from pathlib import Path
 
-# By name: the file, a piece of it, that piece with the bug, and a pattern of the complaint.
+# Each bug has a name, and then: its file within shared/net, a piece of that file, the same piece
+# with the bug in it, and a pattern that the simulator's complaint must match.
 BUGS = {
     "resends-what-ran": (
-        "room_stream.c", ".sequence = (int32_t)room->bout.agenda.accounts[seat].sequence",
-        ".sequence = (int32_t)(room->bout.agenda.accounts[seat].sequence *= !BUG)", "ran twice"),
+        "server/room.c", "    tac_reports_send(room, connection);",
+        "    if (BUG && !connection->stream.sent_match)\n"
+        "        room->commands.seats[tac_user_seat(user)].sequence = 0;\n"
+        "    tac_reports_send(room, connection);", "ran twice"),
     "never-resends": (
         "seat_match.c", ".sequence > showing->room_sequence",
         ".sequence > showing->room_sequence && !BUG", "nobody was told"),
     "forgets-refusals": (
-        "room_hearing.c", "kept->sequence > (uint32_t)message->sequence",
-        "kept->sequence > (uint32_t)message->sequence && !BUG", "nobody was told"),
-    "resumes-without-accounts": (
-        "room_setup.c", "if (seat >= 1 && seat <= room->lobby.seat_count)",
+        "server/commands.c", "kept->sequence > sequence",
+        "kept->sequence > sequence && !BUG", "nobody was told"),
+    "resumes-without-sequences": (
+        "server/setup.c", "if (seat >= 1 && seat <= room->lobby.seat_count)",
         "if (seat >= 1 && seat <= room->lobby.seat_count && !BUG)", "ran twice"),
     "resumes-without-tokens": (
-        "room_setup.c", "room->chairs[seat].claim = *claim;",
-        "if (!BUG) room->chairs[seat].claim = *claim;", "kept its seat"),
+        "server/lobby_game.c", "lobby->seats[seat].reservation = *reservation;",
+        "if (!BUG) lobby->seats[seat].reservation = *reservation;", "kept its seat"),
     "never-repairs": (
-        "room_repair.c", "    tac_room_interrupt(member);",
-        "    if (!BUG) tac_room_interrupt(member);", "converged|its end"),
+        "server/stream.c", "needs_repair = true;\n    tac_stream_interrupt(",
+        "needs_repair = true;\n    if (!BUG) tac_stream_interrupt(", "converged|its end"),
     "keeps-a-stale-keyframe": (
-        "room_stream.c", "tac_shared_buffer_release(feed->keyframe);\n        feed->keyframe = NULL;",
-        "if (!BUG) tac_shared_buffer_release(feed->keyframe), feed->keyframe = NULL;", "out of place"),
+        "server/stream.c",
+        "tac_shared_buffer_release(feed->keyframe);\n        feed->keyframe = NULL;",
+        "if (!BUG) tac_shared_buffer_release(feed->keyframe), feed->keyframe = NULL;",
+        "out of place"),
     "waits-for-the-slow": (
-        "room_match.c", "bool patient = strict ||", "bool patient = BUG || strict ||", "is late"),
+        "server/scheduler.c", "bool patient = strict ||", "bool patient = BUG || strict ||",
+        "is late"),
     "keeps-any-backlog": (
-        "room_stream.c", "return room->bout.period_ns &&", "return !BUG && room->bout.period_ns &&",
-        "are queued"),
+        "server/stream.c", "return period_ns &&", "return !BUG && period_ns &&", "are queued"),
     "leaks-frames": (
-        "room_stream.c", "tac_shared_buffer_release(frame);",
+        "server/stream.c", "tac_shared_buffer_release(frame);",
         "if (!BUG) tac_shared_buffer_release(frame);", "have not been freed"),
     "records-a-wrong-hash": (
-        "room_match.c", "TAC_ROOM_STEPPED, .hash = room->live.hash",
-        "TAC_ROOM_STEPPED, .hash = room->live.hash + (BUG && room->world->tick == 99)", "replay"),
+        "server/room.c", ".hash = room->match.live.hash",
+        ".hash = room->match.live.hash + (BUG && room->match.world->tick == 99)", "replay"),
 }
 
 PREAMBLE = """#include <stdlib.h>
@@ -59,7 +64,7 @@ def main() -> None:
     source, copy = map(Path, sys.argv[1:])
     text = source.read_text(encoding="utf-8")
     for name, (file, sound, buggy, _) in BUGS.items():
-        if file == source.name:
+        if source.match(file):
             text = text.replace(sound, buggy.replace("BUG", f'is_planted("{name}")'), 1)
     copy.write_text(PREAMBLE + text if "is_planted" in text else text, encoding="utf-8")
 

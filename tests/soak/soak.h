@@ -10,7 +10,7 @@
 #define TESTS_SOAK_SOAK_H
 
 #include "lan.h"
-#include "net/room.h"
+#include "net/server/room.h"
 #include "player/fault.h"
 
 enum {

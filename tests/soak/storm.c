@@ -166,7 +166,8 @@ static bool is_back(const soak *s, const client *c)
     const tac_world *world = c->seat ? tac_seat_world(c->seat) : NULL;
     if (!world || lan_now_ms() < c->wake_ms || tac_seat_status_of(c->seat).reconnecting)
         return false;
-    int32_t shown = room->world->tick - (c->shown_seat ? 0 : room->bout.gallery.delay_ticks);
+    int32_t shown =
+        room->match.world->tick - (c->shown_seat ? 0 : room->match.spectator_delay_ticks);
     return world->tick <= shown && world->tick >= shown - CAUGHT_UP_TICKS;
 }
 
@@ -183,11 +184,11 @@ static void recover(storm *w)
     }
     int64_t until_ms = lan_now_ms() + RECOVERY_MS;
     for (int32_t since = INT32_MAX; !*s->failure; soak_step(s)) {
-        int32_t missing = v->room && tac_room_is_at(v->room, TAC_STAGE_PLAYING) ? 0 : -1;
+        int32_t missing = v->room && v->room->match.stage == TAC_STAGE_PLAYING ? 0 : -1;
         for (int32_t i = 0; !missing && i < s->client_count; i++)
             if (!is_back(s, &s->clients[i])) missing = s->clients[i].machine;
-        since = missing ? INT32_MAX : tac_min(since, v->room->world->tick);
-        if (!missing && v->room->world->tick - since > 2000 / TICK_MS) return;
+        since = missing ? INT32_MAX : tac_min(since, v->room->match.world->tick);
+        if (!missing && v->room->match.world->tick - since > 2000 / TICK_MS) return;
         if (lan_now_ms() > until_ms && missing > 0) fail(s, "client %d has not converged", missing);
         if (lan_now_ms() > until_ms + 10000) fail(s, "the match has not recovered");
     }
@@ -202,7 +203,7 @@ void play_storm(soak *s)
     if (*s->failure) return;
     /* The end must hold up too, against a fault or a short cut in the last moments. */
     client *c = &s->clients[roll(&w, 0, s->client_count - 1)];
-    s->server.room->rules.last_tick = s->server.room->world->tick + roll(&w, 1, 10);
+    s->server.room->context.rules.last_tick = s->server.room->match.world->tick + roll(&w, 1, 10);
     c->corrupts = one_in(&w, 2);
     lan_link(c->machine)->cut = one_in(&w, 2);
     for (int32_t steps = roll(&w, 0, 4000 / STEP_MS); steps; steps--) soak_step(s);

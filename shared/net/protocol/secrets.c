@@ -24,12 +24,13 @@ void tac_token_make(const tac_transport *transport, char token[TAC_TOKEN_SIZE])
     sodium_bin2hex(token, TAC_TOKEN_SIZE, bytes, sizeof bytes);
 }
 
-bool tac_token_valid(tac_bytes token)
+bool tac_token_check(tac_bytes token, tac_error *error)
 {
-    for (size_t i = 0; i < token.size; i++)
-        if (!tac_is_digit((char)token.data[i]) && (token.data[i] < 'a' || token.data[i] > 'f'))
-            return false;
-    return token.size == TAC_TOKEN_SIZE - 1;
+    bool valid = token.size == TAC_TOKEN_SIZE - 1;
+    for (size_t i = 0; valid && i < token.size; i++)
+        valid = tac_is_digit((char)token.data[i]) || (token.data[i] >= 'a' && token.data[i] <= 'f');
+    return valid || TAC_FAIL(error, TAC_ERROR_USAGE, "a token is %d lowercase hex digits",
+                             TAC_TOKEN_SIZE - 1);
 }
 
 void tac_token_digest(tac_bytes token, char digest[TAC_TOKEN_SIZE])

@@ -1,0 +1,186 @@
+/* Deciding whether a client that has said hello is let in, and in which seat. */
+#include "net/server/room.h"
+
+static bool has_token(const tac_join_request *request, const char *token)
+{
+    return *request->token && !strcmp(request->token, token);
+}
+
+/* If the user still has another connection, that one is closed. */
+static void let_in(tac_room *room, tac_connection *connection, tac_user *user,
+                   tac_room_event_kind kind)
+{
+    tac_connection *former = user->connection;
+    tac_desyncs_stop_waiting(&room->desyncs, &user->person);
+    tac_lobby_set_connection(&room->lobby, user, connection);
+    if (former)
+        tac_room_disconnect(room, former, TAC_GOODBYE_REPLACED,
+                            "another connection has come with this one's token");
+    tac_connection_admit(connection, user, user->person.id);
+    tac_reports_add_user(&room->reports, &connection->reports);
+    tac_room_restart_stream(room, connection);
+    tac_room_notify_about(&room->context, kind, &user->person, NULL);
+}
+
+/* Seat 0 is for a spectator. */
+static void add_participant(tac_room *room, tac_connection *connection, int32_t seat,
+                            tac_room_event_kind kind)
+{
+    const tac_join_request *request = &connection->join_request;
+    tac_user *user = tac_lobby_add_user(&room->lobby, request->role, request->name, request->token);
+    tac_room_move_user(room, user, seat);
+    let_in(room, connection, user, kind);
+}
+
+static void add_standby(tac_room *room, tac_connection *connection)
+{
+    const tac_join_request *request = &connection->join_request;
+    const char *name = *request->name ? request->name : "standby";
+    tac_user *user = tac_lobby_add_user(&room->lobby, TAC_ROLE_STANDBY, name, request->token);
+    bool trusted = has_token(request, room->lobby.standby_token) ||
+                   !strcmp(tac_link_route(&connection->link).address, room->context.standby_from);
+    tac_lobby_set_ready(&room->lobby, user, trusted);
+    let_in(room, connection, user, TAC_ROOM_JOINED);
+}
+
+/* Of the open seats, returns the one that the client asks for, or else the one that last had its
+ * name, or else the lowest. Returns 0 if none is open. */
+static int32_t choose_seat(const tac_lobby_state *lobby, const tac_join_request *request)
+{
+    int32_t chosen = 0;
+    for (int32_t seat = 1; seat <= lobby->seat_count; seat++) {
+        if (!tac_lobby_seat_is_open(lobby, seat)) continue;
+        if (seat == request->seat) return seat;
+        if (!chosen || (*request->name && !strcmp(request->name, lobby->seats[seat].info.name)))
+            chosen = seat;
+    }
+    return chosen;
+}
+
+static void add_player(tac_room *room, tac_connection *connection)
+{
+    bool in_progress = tac_match_in_progress(&room->match);
+    int32_t players = 0;
+    const tac_user *away = NULL;
+    for (int32_t number = 1; number <= room->lobby.seat_count; number++) {
+        const tac_seat_state *seat = &room->lobby.seats[number];
+        if (seat->info.computer) continue;
+        players++;
+        if (seat->user && !seat->user->connection) away = seat->user;
+        /* A player who left gets its seat back if nobody has taken it, even with no late joins. */
+        if (in_progress && !seat->user &&
+            has_token(&connection->join_request, seat->reservation.token)) {
+            add_participant(room, connection, number, TAC_ROOM_REJOINED);
+            return;
+        }
+    }
+    int32_t seat = choose_seat(&room->lobby, &connection->join_request);
+    if (seat)
+        add_participant(room, connection, seat, TAC_ROOM_JOINED);
+    else if (room->match.stage == TAC_STAGE_LOBBY)
+        tac_room_disconnect(room, connection, TAC_GOODBYE_FULL,
+                            "the server is full: it takes %d player%s; you can join as a spectator",
+                            players, players == 1 ? "" : "s");
+    else if (in_progress && away)
+        tac_room_disconnect(
+            room, connection, TAC_GOODBYE_STARTED,
+            "the match has already started, and seat %d is kept for whoever has the "
+            "token of %s, unless the host opens it; you can join as a spectator",
+            away->person.seat, away->person.name);
+    else if (in_progress)
+        tac_room_disconnect(room, connection, TAC_GOODBYE_STARTED,
+                            "the match has already started, and %s; you can join as a spectator",
+                            room->context.rules.no_late_join ? "takes no latecomers" : "is full");
+    else
+        tac_room_disconnect(room, connection, TAC_GOODBYE_CLOSED, "the match is over");
+}
+
+/* One connection is kept free for each seat, and clients with no seat share the rest. */
+static bool has_room_without_seat(const tac_room *room)
+{
+    int32_t count = room->lobby.seat_count;
+    for (int32_t i = 0; i < room->connections.all.count; i++) {
+        const tac_connection *other = room->connections.all.items[i];
+        count += other->admitted && !other->closed && !tac_user_seat(other->user);
+    }
+    return count < TAC_MAX_CONNECTIONS;
+}
+
+static bool is_banned(const tac_lobby_state *lobby, const tac_join_request *request)
+{
+    for (int32_t i = 0; i < TAC_KEPT_BANS; i++)
+        if (has_token(request, lobby->bans[i])) return true;
+    return false;
+}
+
+static tac_user *find_by_token(const tac_lobby_state *lobby, const tac_join_request *request)
+{
+    for (int32_t i = 0; i < lobby->users.count; i++) {
+        tac_user *user = lobby->users.items[i];
+        if (has_token(request, user->token) && request->role != TAC_ROLE_MONITOR &&
+            tac_user_is_standby(user) == (request->role == TAC_ROLE_STANDBY))
+            return user;
+    }
+    return NULL;
+}
+
+static void admit(tac_room *room, tac_connection *connection)
+{
+    const tac_join_request *request = &connection->join_request;
+    tac_user *known = find_by_token(&room->lobby, request);
+    bool over = room->match.stage == TAC_STAGE_OVER;
+    bool closed = room->lifecycle.closed || (over && !room->match.launched);
+    /* Newcomers must not be able to keep a room open after its match. */
+    int64_t since_end_ns = room->context.clock.now_ns - room->scheduler.progress_ns;
+    bool closing =
+        over && (room->lifecycle.stop_requested || since_end_ns > TAC_MILLISECONDS(TAC_LINGER_MS));
+    if (known && !closed && !is_banned(&room->lobby, request)) {
+        if (tac_room_allow_recovery(room, connection, known))
+            let_in(room, connection, known, TAC_ROOM_REJOINED);
+        return;
+    }
+    if (is_banned(&room->lobby, request))
+        tac_room_disconnect(room, connection, TAC_GOODBYE_KICKED, "the host has removed you");
+    else if (request->sync == TAC_SYNC_LOCKSTEP && room->match.world->schema->has_fog &&
+             !room->context.rules.fog_lockstep)
+        tac_room_disconnect(
+            room, connection, TAC_GOODBYE_FOG,
+            "a lockstep client would see through this match's fog; join as a mirror, "
+            "or have the server started with --fog-lockstep");
+    else if (closed || closing)
+        tac_room_disconnect(room, connection, TAC_GOODBYE_CLOSED, "the match is over");
+    else if (request->role == TAC_ROLE_PLAYER)
+        add_player(room, connection);
+    else if (!has_room_without_seat(room))
+        tac_room_disconnect(room, connection, TAC_GOODBYE_FULL,
+                            "the server is full: it has its limit of %d connections",
+                            TAC_MAX_CONNECTIONS);
+    else if (request->role == TAC_ROLE_SPECTATOR)
+        add_participant(room, connection, 0, TAC_ROOM_JOINED);
+    else if (request->role == TAC_ROLE_STANDBY)
+        add_standby(room, connection);
+    else
+        tac_connection_admit(connection, NULL, 0);
+}
+
+void tac_room_receive_hello(tac_room *room, tac_connection *connection, const tac_message *hello)
+{
+    tac_goodbye_code code;
+    tac_error error;
+    if (!tac_connection_read_hello(connection, hello, &code, &error))
+        tac_room_disconnect(room, connection, code, "%s", error.message);
+    else if (*room->connections.password.key)
+        tac_connection_challenge(connection, &room->connections.password);
+    else
+        admit(room, connection);
+}
+
+void tac_room_receive_proof(tac_room *room, tac_connection *connection, tac_bytes proof)
+{
+    TAC_ASSERT(*connection->challenge && !connection->admitted);
+    if (tac_password_key_verify(&room->connections.password, connection->challenge, proof))
+        admit(room, connection);
+    else
+        tac_room_disconnect(room, connection, TAC_GOODBYE_PASSWORD,
+                            proof.size ? "the password is wrong" : "the server needs a password");
+}

@@ -1,0 +1,125 @@
+/* The list of connections, and each one's steps from opening to being admitted and to closing. */
+#include "net/server/connections.h"
+
+/* This many connections may be waiting for admission, however full the room is. */
+enum { MIN_UNADMITTED = 16 };
+
+void tac_connections_free(tac_connections *connections)
+{
+    tac_connections_sweep(connections);
+    TAC_ASSERT(!connections->all.count);
+    free(connections->all.items);
+}
+
+void tac_connections_set_password(tac_connections *connections, const tac_password_key *password)
+{
+    TAC_ASSERT(!connections->all.count);
+    connections->password = *password;
+}
+
+void tac_connections_add(tac_connections *connections, int32_t number)
+{
+    const tac_room_context *context = connections->context;
+    int64_t now_ns = context->clock.now_ns;
+    tac_connection *connection = TAC_NEW(tac_connection);
+    connection->link = (tac_link){&context->desc.transport, number, &context->clock,
+                                  .max_bytes = {[TAC_CHANNEL_CONTROL] = TAC_MAX_HELLO_BYTES}};
+    connection->opened_ns = connection->link.received_ns = connection->link.heartbeat_ns = now_ns;
+    TAC_APPEND(connections->all, connection);
+}
+
+tac_connection *tac_connections_find(const tac_connections *connections, int32_t number)
+{
+    for (int32_t i = 0; i < connections->all.count; i++) {
+        tac_connection *connection = connections->all.items[i];
+        if (connection->link.connection == number && !connection->closed) return connection;
+    }
+    return NULL;
+}
+
+tac_connection *tac_connections_to_evict(const tac_connections *connections)
+{
+    tac_connection *oldest = NULL;
+    int32_t waiting = 0;
+    for (int32_t i = 0; i < connections->all.count; i++)
+        if (!connections->all.items[i]->admitted && !waiting++) oldest = connections->all.items[i];
+    return connections->all.count >= TAC_MAX_CONNECTIONS && waiting >= MIN_UNADMITTED ? oldest
+                                                                                      : NULL;
+}
+
+void tac_connections_sweep(tac_connections *connections)
+{
+    int32_t kept = 0;
+    for (int32_t i = 0; i < connections->all.count; i++) {
+        tac_connection *connection = connections->all.items[i];
+        if (!connection->closed) {
+            connections->all.items[kept++] = connection;
+            continue;
+        }
+        tac_link_free(&connection->link);
+        free(connection);
+    }
+    connections->all.count = kept;
+}
+
+tac_piece tac_connection_receive(tac_connection *connection, const tac_arrival *arrival,
+                                 size_t max_evidence_bytes, tac_bytes *message)
+{
+    TAC_ASSERT(!connection->closed);
+    size_t *limit = &connection->link.max_bytes[TAC_CHANNEL_STREAM];
+    if (connection->stream.round && *limit < max_evidence_bytes) *limit = max_evidence_bytes;
+    return tac_link_receive(&connection->link, arrival, message);
+}
+
+bool tac_connection_read_hello(tac_connection *connection, const tac_message *hello,
+                               tac_goodbye_code *code, tac_error *error)
+{
+    TAC_ASSERT(hello->type == TAC_MESSAGE_HELLO && !connection->admitted);
+    tac_join_request *request = &connection->join_request;
+    *request =
+        (tac_join_request){(tac_role)hello->role, (tac_sync)hello->sync, hello->seat, hello->port};
+    bool wants_content = hello->wants_content || hello->sync == TAC_SYNC_LOCKSTEP;
+    connection->stream = (tac_stream_state){&connection->link, wants_content, hello->hash};
+    *code = TAC_GOODBYE_NAME;
+    if (!tac_player_name_copy(request->name, hello->name, error)) return false;
+    *code = TAC_GOODBYE_MALFORMED;
+    if (!hello->token.size) return true;
+    if (!tac_token_check(hello->token, error)) return false;
+    tac_token_digest(hello->token, request->token);
+    return true;
+}
+
+void tac_connection_challenge(tac_connection *connection, const tac_password_key *password)
+{
+    TAC_ASSERT(!connection->admitted && !*connection->challenge);
+    tac_token_make(connection->link.transport, connection->challenge);
+    tac_link_send(&connection->link,
+                  &(tac_message){TAC_MESSAGE_CHALLENGE, .salt = tac_bytes_of_text(password->salt),
+                                 .challenge = tac_bytes_of_text(connection->challenge)});
+}
+
+void tac_connection_admit(tac_connection *connection, struct tac_user *user, int32_t id)
+{
+    TAC_ASSERT(!connection->admitted && !connection->closed);
+    connection->admitted = true;
+    connection->user = user;
+    connection->link.max_bytes[TAC_CHANNEL_CONTROL] = TAC_MAX_CONTROL_BYTES;
+    tac_link_send(&connection->link, &(tac_message){TAC_MESSAGE_WELCOME, .person = id});
+}
+
+void tac_connection_deny(tac_connection *connection, int32_t request, const char *reason)
+{
+    char text[TAC_TEXT_SIZE];
+    TAC_LABEL_SET(text, reason);
+    tac_shared_buffer *denial = tac_shared_buffer_create(
+        &(tac_message){TAC_MESSAGE_DENIAL, .code = request, .reason = tac_bytes_of_text(text)});
+    tac_link_send_droppable(&connection->link, denial);
+    tac_shared_buffer_release(denial);
+}
+
+void tac_connection_mark_closed(tac_connection *connection)
+{
+    TAC_ASSERT(!connection->closed && !connection->stream.source);
+    connection->closed = true;
+    connection->user = NULL;
+}

@@ -1,0 +1,239 @@
+/* The users in a room, and the seats that they have. */
+#include "net/server/lobby.h"
+
+#include <stdio.h>
+
+#include "net/protocol/defeat.h"
+
+/* Each request adds to its user's debt, which time pays off. So a user may make 40 requests at
+ * once, and then 5 a second. */
+enum { REQUEST_COST_MS = 200, MAX_REQUEST_DEBT_MS = 40 * REQUEST_COST_MS };
+
+static tac_seat_state *seat_of(tac_lobby_state *lobby, int32_t seat)
+{
+    TAC_ASSERT(seat >= 1 && seat <= lobby->seat_count);
+    return &lobby->seats[seat];
+}
+
+/* Reserves the seat for its present user, or for nobody, with a new session id. */
+static void renew_reservation(const tac_lobby_state *lobby, tac_seat_state *seat)
+{
+    TAC_LABEL_SET(seat->reservation.token, seat->user ? seat->user->token : "");
+    seat->reservation.session_id = tac_room_random(lobby->context);
+    seat->reservation.reserved = *seat->reservation.token;
+}
+
+/* --- Users. */
+
+void tac_lobby_free(tac_lobby_state *lobby)
+{
+    for (int32_t i = 0; i < lobby->users.count; i++) free(lobby->users.items[i]);
+    free(lobby->users.items);
+}
+
+tac_user *tac_lobby_add_user(tac_lobby_state *lobby, tac_role role, const char *name,
+                             const char *token)
+{
+    TAC_ASSERT(role != TAC_ROLE_MONITOR);
+    tac_user *user = TAC_NEW(tac_user);
+    /* Ids wrap after two billion arrivals, by when the first user is long gone. */
+    lobby->last_user_id = lobby->last_user_id % (INT32_MAX - 1) + 1;
+    user->person = (tac_person){lobby->last_user_id, .role = (int32_t)role};
+    TAC_LABEL_SET(user->person.name, name);
+    TAC_LABEL_SET(user->token, token);
+    TAC_APPEND(lobby->users, user);
+    tac_lobby_mark_changed(lobby);
+    return user;
+}
+
+/* The seat keeps the user's token. During a match that still gets the user back in, until someone
+ * else takes the seat. */
+static void vacate(tac_lobby_state *lobby, tac_user *user)
+{
+    tac_lobby_mark_changed(lobby);
+    if (!user->person.seat) return;
+    tac_seat_state *seat = seat_of(lobby, user->person.seat);
+    user->person.seat = 0;
+    seat->user = NULL;
+    seat->reservation.reserved = false;
+    if (lobby->context->match->stage == TAC_STAGE_LOBBY && !lobby->resumed)
+        seat->info.name[0] = '\0';
+}
+
+void tac_lobby_remove_user(tac_lobby_state *lobby, tac_user *user)
+{
+    TAC_ASSERT(!user->connection);
+    vacate(lobby, user);
+    TAC_REMOVE(lobby->users, user);
+    if (lobby->host_id == user->person.id) tac_lobby_set_host(lobby, tac_lobby_host(lobby));
+    free(user);
+}
+
+void tac_lobby_move_user(tac_lobby_state *lobby, tac_user *user, int32_t seat)
+{
+    TAC_ASSERT(tac_user_is_participant(user) && (!seat || !seat_of(lobby, seat)->user));
+    tac_person *person = &user->person;
+    vacate(lobby, user);
+    person->seat = seat;
+    person->role = seat ? TAC_ROLE_PLAYER : TAC_ROLE_SPECTATOR;
+    if (!*person->name)
+        snprintf(person->name, sizeof person->name, "%s %d", seat ? "player" : "spectator",
+                 seat ? seat : person->id);
+    if (!seat) return;
+    tac_seat_state *taken = &lobby->seats[seat];
+    taken->user = user;
+    if (!*user->token || strcmp(taken->reservation.token, user->token) != 0)
+        renew_reservation(lobby, taken);
+    taken->reservation.reserved = *user->token;
+    TAC_LABEL_SET(taken->info.name, person->name);
+}
+
+void tac_lobby_set_connection(tac_lobby_state *lobby, tac_user *user, tac_connection *connection)
+{
+    user->connection = connection;
+    if (!connection) user->away_ns = lobby->context->clock.now_ns;
+    if (!lobby->host_id && tac_lobby_host(lobby) == user) lobby->host_id = user->person.id;
+    tac_lobby_mark_changed(lobby);
+}
+
+tac_user *tac_lobby_find_user(const tac_lobby_state *lobby, int32_t id)
+{
+    for (int32_t i = 0; i < lobby->users.count; i++)
+        if (lobby->users.items[i]->person.id == id) return lobby->users.items[i];
+    return NULL;
+}
+
+/* While the chosen host is away, the player who came first acts for it. */
+tac_user *tac_lobby_host(const tac_lobby_state *lobby)
+{
+    tac_user *host = NULL;
+    for (int32_t i = 0; i < lobby->users.count; i++) {
+        tac_user *user = lobby->users.items[i];
+        if (!user->connection || !tac_user_is_participant(user)) continue;
+        if (user->person.id == lobby->host_id) return user;
+        if (!host || (user->person.seat && !host->person.seat)) host = user;
+    }
+    /* A spectator who was not chosen must not be able to end a match or give its seats away. */
+    return !tac_user_seat(host) && tac_match_in_progress(lobby->context->match) ? NULL : host;
+}
+
+void tac_lobby_set_host(tac_lobby_state *lobby, const tac_user *user)
+{
+    lobby->host_id = user ? user->person.id : 0;
+    tac_lobby_mark_changed(lobby);
+}
+
+void tac_lobby_rename(tac_lobby_state *lobby, tac_user *user, const char *name)
+{
+    TAC_LABEL_SET(user->person.name, name);
+    if (user->person.seat) TAC_LABEL_SET(lobby->seats[user->person.seat].info.name, name);
+    tac_lobby_mark_changed(lobby);
+}
+
+void tac_lobby_set_ready(tac_lobby_state *lobby, tac_user *user, bool ready)
+{
+    user->person.ready = ready;
+    tac_lobby_mark_changed(lobby);
+}
+
+void tac_lobby_unready_all(tac_lobby_state *lobby)
+{
+    for (int32_t i = 0; i < lobby->users.count; i++)
+        if (tac_user_is_participant(lobby->users.items[i]))
+            lobby->users.items[i]->person.ready = false;
+    lobby->edition = lobby->edition % (INT32_MAX - 1) + 1;
+    lobby->start_requested = false;
+    tac_lobby_mark_changed(lobby);
+}
+
+void tac_lobby_request_start(tac_lobby_state *lobby, bool requested)
+{
+    lobby->start_requested = requested;
+}
+
+void tac_lobby_admit_standby(tac_lobby_state *lobby, tac_user *standby)
+{
+    TAC_ASSERT(tac_user_is_standby(standby));
+    TAC_LABEL_SET(lobby->standby_token, standby->token);
+    tac_lobby_set_ready(lobby, standby, true);
+}
+
+void tac_lobby_ban(tac_lobby_state *lobby, const char token[TAC_TOKEN_SIZE])
+{
+    memcpy(lobby->bans[lobby->ban_count++ % TAC_KEPT_BANS], token, TAC_TOKEN_SIZE);
+    /* The roster does not hold the bans, so the seat must forget the token too. */
+    for (int32_t seat = 1; *token && seat <= lobby->seat_count; seat++)
+        if (!strcmp(lobby->seats[seat].reservation.token, token))
+            renew_reservation(lobby, &lobby->seats[seat]);
+    tac_lobby_mark_changed(lobby);
+}
+
+bool tac_lobby_charge_request(const tac_lobby_state *lobby, tac_user *user)
+{
+    int64_t now_ns = lobby->context->clock.now_ns;
+    if (user->request_debt_ns - now_ns >= TAC_MILLISECONDS(MAX_REQUEST_DEBT_MS)) return false;
+    if (user->request_debt_ns < now_ns) user->request_debt_ns = now_ns;
+    user->request_debt_ns += TAC_MILLISECONDS(REQUEST_COST_MS);
+    return true;
+}
+
+/* --- Seats. */
+
+bool tac_lobby_seat_is_open(const tac_lobby_state *lobby, int32_t seat)
+{
+    TAC_ASSERT(seat >= 1 && seat <= lobby->seat_count);
+    const tac_match_state *match = lobby->context->match;
+    if (lobby->seats[seat].user || lobby->seats[seat].info.computer) return false;
+    return match->stage == TAC_STAGE_LOBBY ||
+           (tac_match_in_progress(match) && !lobby->context->rules.no_late_join &&
+            !tac_is_defeated(match->world, seat));
+}
+
+void tac_lobby_set_team(tac_lobby_state *lobby, int32_t seat, int32_t team)
+{
+    TAC_ASSERT(team >= 0 && team <= TAC_MAX_SEATS);
+    seat_of(lobby, seat)->info.team = team;
+    lobby->teams_changed = true;
+    tac_lobby_mark_changed(lobby);
+}
+
+void tac_lobby_set_computer(tac_lobby_state *lobby, int32_t seat, bool computer, int32_t level)
+{
+    TAC_ASSERT(!(seat_of(lobby, seat)->user && computer) && level >= 0 && level <= TAC_MAX_LEVEL);
+    lobby->seats[seat].info.computer = computer;
+    lobby->seats[seat].info.level = level;
+    tac_lobby_mark_changed(lobby);
+}
+
+bool tac_lobby_use_pause(tac_lobby_state *lobby, int32_t seat)
+{
+    if (!seat_of(lobby, seat)->reservation.pauses_left) return false;
+    lobby->seats[seat].reservation.pauses_left--;
+    tac_lobby_mark_changed(lobby);
+    return true;
+}
+
+void tac_lobby_launch(tac_lobby_state *lobby)
+{
+    for (int32_t number = 1; number <= lobby->seat_count; number++) {
+        tac_seat_state *seat = &lobby->seats[number];
+        if (seat->info.computer) snprintf(seat->info.name, TAC_NAME_SIZE, "computer %d", number);
+        if (lobby->context->match->resumptions) continue;
+        renew_reservation(lobby, seat);
+        seat->reservation.pauses_left = lobby->context->rules.pauses;
+    }
+    tac_lobby_mark_changed(lobby);
+}
+
+void tac_lobby_reopen(tac_lobby_state *lobby)
+{
+    TAC_ASSERT(lobby->context->match->stage == TAC_STAGE_OVER);
+    for (int32_t i = lobby->users.count - 1; i >= 0; i--) {
+        tac_user *user = lobby->users.items[i];
+        tac_desync_stats_reset(&user->desyncs);
+        if (!user->connection) tac_lobby_remove_user(lobby, user);
+    }
+    for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
+        if (!lobby->seats[seat].user) lobby->seats[seat].info.name[0] = '\0';
+    tac_lobby_mark_changed(lobby);
+}

@@ -1,0 +1,127 @@
+/* The lobby's state: who is in the room, who has each seat, and what they have chosen to play. It
+ * lasts from one match to the next. lobby.c keeps the users and seats, and lobby_game.c the game.
+ *
+ * These functions change the lobby alone. To move or remove a user once a match has been launched,
+ * call the functions of membership.c, which tell the other parts too. */
+#ifndef TAC_NET_SERVER_LOBBY_H
+#define TAC_NET_SERVER_LOBBY_H
+
+#include "net/server/connections.h"
+#include "net/server/desyncs.h"
+
+enum { TAC_KEPT_BANS = 64 };
+
+/* A player, a spectator or a standby. A player's user outlasts its connection. */
+typedef struct tac_user {
+    tac_person person;          /* its id, name, role, seat and readiness; the rest stays zero */
+    char token[TAC_TOKEN_SIZE]; /* the digest of its token, or "" */
+    tac_connection *connection; /* NULL while it is away */
+    int64_t away_ns;            /* when it lost its connection */
+    int64_t request_debt_ns;    /* when it will again be allowed a full burst of requests */
+    tac_desync_stats desyncs;   /* changed only by the functions of desyncs.h */
+} tac_user;
+
+typedef struct tac_seat_state {
+    tac_user *user;      /* NULL if the seat is open, or is the computer's */
+    tac_lobby_seat info; /* its name, team, `computer` and level; the rest stays zero */
+    tac_reservation reservation;
+} tac_seat_state;
+
+/* To make one, set `context` and leave the rest zero. */
+typedef struct tac_lobby_state {
+    const tac_room_context *context;
+    uint64_t version; /* rises whenever the lobby or roster that clients see may have changed */
+
+    TAC_ARRAY(tac_user *) users; /* oldest first */
+    int32_t last_user_id, host_id;
+    char standby_token[TAC_TOKEN_SIZE];       /* of the standby that the host last admitted */
+    char bans[TAC_KEPT_BANS][TAC_TOKEN_SIZE]; /* a ring of the tokens of users who were kicked */
+    uint32_t ban_count;
+    int32_t seat_count;
+    tac_seat_state seats[TAC_MAX_SEATS + 1]; /* seat 0 stays empty */
+
+    int32_t game_count;
+    tac_game_name games[TAC_LOBBY_GAMES]; /* that the host may choose from */
+    tac_setup setup;                      /* without the teams, which are in the seats */
+    int32_t edition;      /* rises whenever everyone must say again that they are ready */
+    bool resumed;         /* the match comes from a replay */
+    bool teams_changed;   /* since the game was loaded */
+    bool start_requested; /* go on to the next stage without waiting for anyone */
+} tac_lobby_state;
+
+static inline void tac_lobby_mark_changed(tac_lobby_state *lobby) { lobby->version++; }
+
+/* Returns the connection of the seat's player, or NULL. */
+static inline tac_connection *tac_lobby_seat_connection(const tac_lobby_state *lobby, int32_t seat)
+{
+    return lobby->seats[seat].user ? lobby->seats[seat].user->connection : NULL;
+}
+
+/* These three accept NULL, which is a monitor's user. A participant is a player or a spectator. */
+static inline int32_t tac_user_seat(const tac_user *user) { return user ? user->person.seat : 0; }
+static inline bool tac_user_is_participant(const tac_user *user)
+{
+    return user && user->person.role <= TAC_ROLE_SPECTATOR;
+}
+static inline bool tac_user_is_standby(const tac_user *user)
+{
+    return user && user->person.role == TAC_ROLE_STANDBY;
+}
+
+/* --- Users, in lobby.c. */
+
+void tac_lobby_free(tac_lobby_state *lobby);
+/* Adds a user with no seat and no connection. `token` is a digest, or "". */
+tac_user *tac_lobby_add_user(tac_lobby_state *lobby, tac_role role, const char *name,
+                             const char *token);
+/* Frees a user that has no connection, and opens its seat. */
+void tac_lobby_remove_user(tac_lobby_state *lobby, tac_user *user);
+/* Moves a user to an empty seat, or with seat 0 makes it a spectator. */
+void tac_lobby_move_user(tac_lobby_state *lobby, tac_user *user, int32_t seat);
+/* Gives a user a new connection, or with NULL marks it as away. */
+void tac_lobby_set_connection(tac_lobby_state *lobby, tac_user *user, tac_connection *connection);
+/* Returns the user with this id, or NULL. */
+tac_user *tac_lobby_find_user(const tac_lobby_state *lobby, int32_t id);
+/* Returns the connected user who acts as the host, or NULL. */
+tac_user *tac_lobby_host(const tac_lobby_state *lobby);
+void tac_lobby_set_host(tac_lobby_state *lobby, const tac_user *user);
+void tac_lobby_rename(tac_lobby_state *lobby, tac_user *user, const char *name);
+void tac_lobby_set_ready(tac_lobby_state *lobby, tac_user *user, bool ready);
+/* Makes every player and spectator unready, and begins a new edition. */
+void tac_lobby_unready_all(tac_lobby_state *lobby);
+void tac_lobby_request_start(tac_lobby_state *lobby, bool requested);
+/* Admits a standby, and remembers its token so that it need not be admitted again. */
+void tac_lobby_admit_standby(tac_lobby_state *lobby, tac_user *standby);
+/* Keeps the holder of this token's digest out of the room, and out of any seat that it had. */
+void tac_lobby_ban(tac_lobby_state *lobby, const char token[TAC_TOKEN_SIZE]);
+/* Counts a request against the user's rate limit. Returns false if the user is over the limit. */
+bool tac_lobby_charge_request(const tac_lobby_state *lobby, tac_user *user);
+
+/* --- Seats, in lobby.c. */
+
+/* Returns whether a newcomer may take the seat. */
+bool tac_lobby_seat_is_open(const tac_lobby_state *lobby, int32_t seat);
+void tac_lobby_set_team(tac_lobby_state *lobby, int32_t seat, int32_t team);
+/* Gives a seat to the computer or takes it back. Only a seat with no user can be given. */
+void tac_lobby_set_computer(tac_lobby_state *lobby, int32_t seat, bool computer, int32_t level);
+/* Uses up one of the seat's pauses. Returns false if it has none left. */
+bool tac_lobby_use_pause(tac_lobby_state *lobby, int32_t seat);
+/* Names the computer's seats, and gives each seat of a new match its reservation and its pauses. */
+void tac_lobby_launch(tac_lobby_state *lobby);
+/* After a match, removes the users who are away and clears what the match left on the rest. */
+void tac_lobby_reopen(tac_lobby_state *lobby);
+
+/* --- The game, in lobby_game.c. */
+
+/* Adds a game to those that the host may choose, unless it is there or the list is full. */
+void tac_lobby_offer_game(tac_lobby_state *lobby, const char *name);
+/* Adds the seats' teams to a setup, as its `teams` parameter, unless it has that already. */
+bool tac_lobby_add_teams(const tac_lobby_state *lobby, tac_setup *setup, tac_error *error);
+/* Takes the setup and the number of seats from the match that has just been made. */
+void tac_lobby_set_game(tac_lobby_state *lobby, const char *name);
+/* Then, for a resumed match, takes the seats from the replay's names and from a roster with the
+ * same number of seats. The roster may be NULL. */
+void tac_lobby_resume(tac_lobby_state *lobby, const char *const *seat_names,
+                      const tac_roster *roster);
+
+#endif

@@ -1,0 +1,57 @@
+/* Making, stepping and freeing the room's match. */
+#include "net/server/match_state.h"
+
+enum { FOG_DELAY_SECONDS = 120 }; /* the spectators' default delay in a match with fog */
+
+void tac_match_state_free(tac_match_state *match)
+{
+    tac_sim_destroy(match->live.sim);
+    if (match->content) tac_content_destroy(match->content);
+    tac_commands_free(&match->accepted);
+}
+
+void tac_match_state_reset(tac_match_state *match, tac_content *content, tac_sim *sim,
+                           const tac_house_rules *rules)
+{
+    TAC_ASSERT(match->stage == TAC_STAGE_LOBBY && tac_sim_content(sim) == content);
+    tac_match_state_free(match);
+    const tac_world *world = tac_sim_world(sim);
+    int32_t rate = world->schema->tick_rate;
+    int32_t delay = tac_max(rules->spectator_delay_seconds, 0);
+    if (!rules->spectator_delay_seconds && world->schema->has_fog) delay = FOG_DELAY_SECONDS;
+    *match = (tac_match_state){content, {sim, tac_sim_hash(sim)}, world, world->tick};
+    match->period_ns = rules->unclocked ? 0 : TAC_SECONDS(TAC_ONE) / ((int64_t)rate * rules->speed);
+    match->spectator_delay_seconds = delay;
+    match->spectator_delay_ticks = tac_min(delay, TAC_MAX_TICK / rate) * rate;
+    match->most_values = world->value_count;
+}
+
+void tac_match_state_set_id(tac_match_state *match, uint64_t id, int32_t resumptions)
+{
+    TAC_ASSERT(!match->launched);
+    match->id = id;
+    match->resumptions = resumptions;
+}
+
+void tac_match_state_set_stage(tac_match_state *match, tac_room_stage stage, tac_ending ending)
+{
+    /* The stages come in order, except that a match may end at any of them. */
+    TAC_ASSERT(stage == TAC_STAGE_OVER || stage == (match->stage + 1) % (TAC_STAGE_OVER + 1));
+    match->stage = stage;
+    match->ending = ending;
+    match->launched |= stage == TAC_STAGE_LOADING;
+}
+
+void tac_match_state_step(tac_match_state *match, const tac_commands *commands)
+{
+    TAC_ASSERT(match->stage == TAC_STAGE_PLAYING);
+    tac_sim_step(match->live.sim, commands->items, commands->count);
+    match->live.hash = tac_sim_hash(match->live.sim);
+    if (match->world->value_count > match->most_values)
+        match->most_values = match->world->value_count;
+    const tac_verdict *verdicts = tac_sim_verdicts(match->live.sim);
+    tac_commands_clear(&match->accepted);
+    for (int32_t i = 0; i < commands->count; i++)
+        if (verdicts[i].refusal == TAC_ACCEPTED)
+            tac_commands_add(&match->accepted, &commands->items[i]);
+}

@@ -1,0 +1,47 @@
+/* The match that a room is playing or is about to play: its game, its simulation and its stage. */
+#ifndef TAC_NET_SERVER_MATCH_STATE_H
+#define TAC_NET_SERVER_MATCH_STATE_H
+
+#include "net/protocol/link.h"
+#include "sim/sim.h"
+
+/* A simulation that clients can be sent: the match itself, or the spectators' delayed copy. */
+typedef struct tac_stream_source {
+    tac_sim *sim;
+    uint64_t hash; /* of its whole state at the present tick */
+} tac_stream_source;
+
+typedef struct tac_match_state {
+    tac_content *content;
+    tac_stream_source live;
+    const tac_world *world; /* the world of `live.sim` */
+    int32_t first_tick;     /* above 0 if the match was resumed from a replay */
+    int64_t period_ns;      /* between ticks, or 0 if the match runs as fast as it can */
+    int32_t spectator_delay_seconds, spectator_delay_ticks; /* 0 if spectators watch it live */
+    int64_t most_values;   /* the most that the world has held at any tick */
+    tac_commands accepted; /* the last tick's commands, without those that the game refused */
+
+    uint64_t id;         /* random, and kept when the match is resumed */
+    int32_t resumptions; /* how many times it has been resumed with its roster */
+    tac_room_stage stage;
+    bool launched;     /* it has reached the loading stage */
+    tac_ending ending; /* once the stage is TAC_STAGE_OVER */
+} tac_match_state;
+
+/* Replaces the match with a new one, in the lobby stage. It takes over `content` and `sim`. */
+void tac_match_state_reset(tac_match_state *match, tac_content *content, tac_sim *sim,
+                           const tac_house_rules *rules);
+void tac_match_state_free(tac_match_state *match);
+void tac_match_state_set_id(tac_match_state *match, uint64_t id, int32_t resumptions);
+/* `ending` matters only for TAC_STAGE_OVER. */
+void tac_match_state_set_stage(tac_match_state *match, tac_room_stage stage, tac_ending ending);
+/* Runs one tick. This is the only place where a room steps the match's simulation. */
+void tac_match_state_step(tac_match_state *match, const tac_commands *commands);
+
+/* Returns whether the match has been launched and has not ended. */
+static inline bool tac_match_in_progress(const tac_match_state *match)
+{
+    return match->stage == TAC_STAGE_LOADING || match->stage == TAC_STAGE_PLAYING;
+}
+
+#endif

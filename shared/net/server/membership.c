@@ -1,0 +1,99 @@
+/* What follows when a user changes seats or leaves: its stream, its seat's controller and its
+ * desync analysis are all kept in step with the lobby. */
+#include "net/server/room.h"
+
+/* Live spectators could tell a player what they see, so they are sent no seat's private fields. The
+ * exception is a match with fog whose host has turned the delay off. */
+static tac_sight choose_visibility(const tac_room *room, const tac_user *user)
+{
+    const tac_schema *schema = room->match.world->schema;
+    bool may_simulate =
+        !user->desyncs.demoted && (!schema->has_fog || room->context.rules.fog_lockstep);
+    if (user->connection->join_request.sync == TAC_SYNC_LOCKSTEP && may_simulate)
+        return TAC_SIGHT_ALL;
+    if (!user->person.seat && (schema->has_fog || room->match.spectator_delay_ticks))
+        return TAC_SIGHT_SPECTATOR;
+    return tac_sight_of_seat(schema, user->person.seat);
+}
+
+void tac_room_restart_stream(tac_room *room, tac_connection *connection)
+{
+    const tac_user *user = connection->user;
+    tac_stream_unsubscribe(&room->stream, &connection->stream);
+    if (!tac_user_is_participant(user) || room->match.stage == TAC_STAGE_LOBBY) return;
+    TAC_ASSERT(user->connection == connection);
+    bool delayed = !user->person.seat && room->match.spectator_delay_ticks;
+    tac_stream_subscribe(&room->stream, &connection->stream,
+                         delayed ? &room->spectators.source : &room->match.live,
+                         choose_visibility(room, user));
+}
+
+void tac_room_move_user(tac_room *room, tac_user *user, int32_t seat)
+{
+    int32_t former_seat = user->person.seat;
+    tac_lobby_move_user(&room->lobby, user, seat);
+    tac_presence_update(&room->presence, former_seat);
+    if (user->connection) tac_room_restart_stream(room, user->connection);
+}
+
+void tac_room_remove_user(tac_room *room, tac_user *user)
+{
+    int32_t seat = user->person.seat;
+    tac_lobby_remove_user(&room->lobby, user);
+    tac_presence_update(&room->presence, seat);
+}
+
+void tac_room_drop_connection(tac_room *room, tac_connection *connection, bool may_return,
+                              const char *reason)
+{
+    tac_user *user = connection->user;
+    tac_stream_unsubscribe(&room->stream, &connection->stream);
+    tac_connection_mark_closed(connection);
+    /* A user who has rejoined has another connection by now, and has not left. */
+    if (!user || user->connection != connection) return;
+    tac_desyncs_stop_waiting(&room->desyncs, &user->person);
+    tac_lobby_set_connection(&room->lobby, user, NULL);
+    if (room->match.stage != TAC_STAGE_OVER)
+        tac_room_notify_about(&room->context, TAC_ROOM_LEFT, &user->person, reason);
+    if (may_return && user->person.seat && *user->token && room->match.stage != TAC_STAGE_LOBBY)
+        tac_presence_update(&room->presence, user->person.seat);
+    else
+        tac_room_remove_user(room, user);
+}
+
+void tac_room_disconnect(tac_room *room, tac_connection *connection, tac_goodbye_code code,
+                         const char *format, ...)
+{
+    if (connection->closed) return;
+    tac_buffer reason = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    tac_buffer_vprint(&reason, format, arguments);
+    va_end(arguments);
+
+    tac_link *link = &connection->link;
+    tac_link_send(link, &(tac_message){TAC_MESSAGE_GOODBYE, .code = (int32_t)code,
+                                       .reason = tac_buffer_bytes(&reason)});
+    link->transport->close(link->transport->context, link->connection);
+    tac_room_drop_connection(room, connection, code != TAC_GOODBYE_KICKED,
+                             tac_buffer_text(&reason));
+    if (!connection->admitted)
+        tac_room_notify(&room->context,
+                        (tac_room_event){TAC_ROOM_TURNED_AWAY, .text = tac_buffer_text(&reason)});
+    tac_buffer_free(&reason);
+}
+
+void tac_room_disconnect_all(tac_room *room, const char *reason)
+{
+    for (int32_t i = 0; i < room->connections.all.count; i++)
+        tac_room_disconnect(room, room->connections.all.items[i], TAC_GOODBYE_CLOSED, "%s", reason);
+}
+
+bool tac_room_allow_recovery(tac_room *room, tac_connection *connection, tac_user *user)
+{
+    if (room->match.stage != TAC_STAGE_OVER || tac_desync_stats_add_late_recovery(&user->desyncs))
+        return true;
+    tac_room_disconnect(room, connection, TAC_GOODBYE_CLOSED,
+                        "the match is over, and repairs fail");
+    return false;
+}

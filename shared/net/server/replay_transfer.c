@@ -1,0 +1,60 @@
+/* Cutting the replay into `replay` messages. */
+#include "net/server/replay_transfer.h"
+
+enum { PIECE_BYTES = 64 << 10 };
+
+void tac_replay_transfer_offer(tac_replay_transfer *transfer, tac_storage replay, bool complete)
+{
+    TAC_ASSERT(!replay.read || replay.size);
+    *transfer = (tac_replay_transfer){replay, complete};
+}
+
+void tac_replay_download_start(tac_replay_download *download, uint64_t offset)
+{
+    *download = (tac_replay_download){true, offset};
+}
+
+void tac_replay_download_fail(tac_replay_download *download, tac_link *link, const char *reason)
+{
+    TAC_ASSERT(download->active);
+    char text[TAC_TEXT_SIZE];
+    TAC_LABEL_SET(text, reason);
+    download->active = false;
+    tac_link_send(link, &(tac_message){TAC_MESSAGE_REPLAY, .code = TAC_FETCH_FAILED,
+                                       .reason = tac_bytes_of_text(text)});
+}
+
+static void send_piece(const tac_replay_transfer *transfer, tac_replay_download *download,
+                       tac_link *link)
+{
+    const tac_storage *replay = &transfer->replay;
+    uint64_t size = replay->size(replay->context);
+    uint64_t offset = download->offset;
+    if (offset == size && !transfer->complete) return;
+    size_t piece = size - offset < PIECE_BYTES ? (size_t)(size - offset) : PIECE_BYTES;
+    uint8_t *bytes = tac_allocate(piece, 1);
+    tac_error error = {.message = "the replay is not that long"};
+    if (offset > size || !replay->read(replay->context, offset, bytes, piece, &error)) {
+        tac_replay_download_fail(download, link, error.message);
+    } else {
+        download->offset += piece;
+        download->active = download->offset < size || !transfer->complete;
+        tac_link_send(link,
+                      &(tac_message){TAC_MESSAGE_REPLAY,
+                                     .code = download->active ? TAC_FETCH_MORE : TAC_FETCH_WHOLE,
+                                     .offset = offset, .size = size, .bytes = {bytes, piece}});
+    }
+    free(bytes);
+}
+
+void tac_replay_transfer_send(const tac_replay_transfer *transfer, tac_replay_download *download,
+                              tac_link *link, bool allowed)
+{
+    if (!download->active || link->queued_bytes > PIECE_BYTES) return;
+    if (!allowed)
+        tac_replay_download_fail(download, link, "the match is not over");
+    else if (!transfer->replay.read)
+        tac_replay_download_fail(download, link, "the server has no replay of the match");
+    else
+        send_piece(transfer, download, link);
+}

@@ -1,0 +1,246 @@
+/* Making the lobby, roster and health records from the room's parts, and sending them. */
+#include <stdio.h>
+
+#include "base/sort.h"
+#include "net/server/room.h"
+
+enum {
+    LOBBY_INTERVAL_MS = 50, /* so that a burst of changes is sent as one lobby */
+    REFRESH_INTERVAL_MS = 2000,
+    HEALTH_INTERVAL_MS = 1000,
+};
+
+void tac_reports_free(tac_reports *reports)
+{
+    tac_shared_buffer_release(reports->lobby_message);
+    tac_shared_buffer_release(reports->roster_message);
+}
+
+void tac_reports_add_user(tac_reports *reports, tac_report_state *state)
+{
+    state->needs_lobby = state->needs_roster = true;
+    reports->next_lobby_ns = 0;
+}
+
+static bool is_loopback(const tac_route *route) { return !strncmp(route->address, "127.", 4); }
+
+/* --- The lobby and the roster. */
+
+static void describe_user(const tac_room *room, const tac_user *user, tac_lobby *lobby)
+{
+    tac_person *person = &lobby->people[lobby->person_count++];
+    *person = user->person;
+    person->away = !user->connection;
+    if (person->seat)
+        person->pauses_left = room->match.launched
+                                  ? room->lobby.seats[person->seat].reservation.pauses_left
+                                  : room->context.rules.pauses;
+    if (!user->connection) return;
+    tac_route route = tac_link_route(&user->connection->link);
+    if (room->match.stage == TAC_STAGE_LOBBY) person->round_trip_ms = route.round_trip_ms;
+    /* A standby on this machine is given with no address, so each client uses the server's. */
+    if (tac_user_is_standby(user) && person->ready && !*lobby->standby)
+        snprintf(lobby->standby, sizeof lobby->standby, "%s:%d",
+                 is_loopback(&route) ? "" : route.address, user->connection->join_request.port);
+}
+
+const tac_lobby *tac_room_lobby(tac_room *room)
+{
+    const tac_lobby_state *state = &room->lobby;
+    const tac_match_state *match = &room->match;
+    tac_lobby *lobby = &room->reports.lobby;
+    if (room->reports.lobby_version == state->version) return lobby;
+    const tac_user *host = tac_lobby_host(state);
+    *lobby = (tac_lobby){.stage = (int32_t)match->stage,
+                         .host = host ? host->person.id : 0,
+                         .setup = state->setup,
+                         .edition = state->edition,
+                         .min_seats = tac_content_seats(match->content).min,
+                         .max_seats = tac_content_seats(match->content).max,
+                         .fogged = match->world->schema->has_fog,
+                         .resumed = state->resumed,
+                         .first_tick = match->first_tick,
+                         .pace = room->context.rules.pace,
+                         .delay_ticks = room->scheduler.delay_ticks,
+                         .spectator_delay_seconds = match->spectator_delay_seconds,
+                         .paused_by = room->scheduler.paused_by,
+                         .seat_count = state->seat_count,
+                         .game_count = state->game_count};
+    memcpy(lobby->name, room->context.name, sizeof lobby->name);
+    memcpy(lobby->games, state->games, sizeof lobby->games);
+    for (int32_t number = 1; number <= state->seat_count; number++) {
+        tac_lobby_seat *seat = &lobby->seats[number - 1];
+        *seat = state->seats[number].info;
+        seat->person = state->seats[number].user ? state->seats[number].user->person.id : 0;
+        seat->open = tac_lobby_seat_is_open(state, number);
+        seat->stand_in = room->presence.stand_in[number] && match->stage != TAC_STAGE_LOBBY;
+        seat->waited_for = room->scheduler.waited_for[number];
+    }
+    for (int32_t i = 0; i < state->users.count && i < TAC_LOBBY_PEOPLE; i++)
+        describe_user(room, state->users.items[i], lobby);
+    return lobby;
+}
+
+/* Takes over `made`, and keeps it in place of `*kept` if their bytes differ. Returns whether so. */
+static bool replace_if_different(tac_shared_buffer **kept, tac_shared_buffer *made)
+{
+    bool same = *kept && (*kept)->bytes.size == made->bytes.size &&
+                !memcmp((*kept)->bytes.data, made->bytes.data, made->bytes.size);
+    tac_shared_buffer_release(same ? made : *kept);
+    if (!same) *kept = made;
+    return !same;
+}
+
+static void publish_lobby(tac_room *room)
+{
+    tac_reports *reports = &room->reports;
+    tac_shared_buffer *message =
+        tac_shared_buffer_of_record(TAC_MESSAGE_LOBBY, &tac_lobby_form, tac_room_lobby(room));
+    reports->lobby_version = room->lobby.version;
+    reports->published_stage = room->match.stage;
+    reports->next_lobby_ns = room->context.clock.now_ns + TAC_MILLISECONDS(LOBBY_INTERVAL_MS);
+    if (!replace_if_different(&reports->lobby_message, message)) return;
+    for (int32_t i = 0; i < room->connections.all.count; i++)
+        room->connections.all.items[i]->reports.needs_lobby = true;
+}
+
+static void publish_roster(tac_room *room)
+{
+    const tac_lobby_state *lobby = &room->lobby;
+    tac_roster roster = {tac_sim_seed(room->match.live.sim),
+                         room->match.id,
+                         room->match.resumptions,
+                         .port = room->context.desc.port,
+                         .password = room->connections.password,
+                         .rules = room->context.desc.rules,
+                         .host_seat = tac_user_seat(tac_lobby_find_user(lobby, lobby->host_id)),
+                         .seat_count = lobby->seat_count,
+                         .reservation_count = lobby->seat_count};
+    TAC_LABEL_SET(roster.name, room->context.name);
+    TAC_LABEL_SET(roster.address, room->context.address);
+    for (int32_t i = 0; i < lobby->seat_count; i++) {
+        roster.seats[i] = lobby->seats[i + 1].info;
+        roster.reservations[i] = lobby->seats[i + 1].reservation;
+        roster.reservations[i].first_sequence = (int32_t)room->commands.seats[i + 1].first_sequence;
+    }
+    tac_buffer packed = {0};
+    tac_record_write(&tac_roster_form, &roster, &packed);
+    tac_message message = {TAC_MESSAGE_ROSTER, .record = tac_buffer_bytes(&packed)};
+    room->reports.roster_version = lobby->version;
+    if (replace_if_different(&room->reports.roster_message, tac_shared_buffer_create(&message))) {
+        for (int32_t i = 0; i < room->connections.all.count; i++)
+            room->connections.all.items[i]->reports.needs_roster = true;
+        tac_room_notify(&room->context, (tac_room_event){TAC_ROOM_ROSTER, .bytes = message.record});
+    }
+    tac_buffer_free(&packed);
+}
+
+void tac_reports_update(tac_room *room)
+{
+    tac_reports *reports = &room->reports;
+    int64_t now_ns = room->context.clock.now_ns;
+    /* Round trips change, and the game may defeat an open seat, with no change to the lobby state.
+     */
+    if (now_ns >= reports->next_refresh_ns) {
+        reports->next_refresh_ns = now_ns + TAC_MILLISECONDS(REFRESH_INTERVAL_MS);
+        tac_lobby_mark_changed(&room->lobby);
+    }
+    if (reports->roster_version != room->lobby.version && tac_match_in_progress(&room->match))
+        publish_roster(room);
+    if (reports->lobby_version != room->lobby.version &&
+        (now_ns >= reports->next_lobby_ns || room->match.stage != reports->published_stage))
+        publish_lobby(room);
+}
+
+/* --- Health. */
+
+static void add_tick_times(const tac_scheduler *scheduler, tac_health *health)
+{
+    int32_t costs[TAC_TIMED_TICKS];
+    int32_t count = scheduler->timed_ticks < TAC_TIMED_TICKS ? (int32_t)scheduler->timed_ticks
+                                                             : TAC_TIMED_TICKS;
+    if (!count) return;
+    memcpy(costs, scheduler->tick_costs_us, sizeof costs);
+    tac_sort(costs, count, sizeof *costs, tac_int_precedes, NULL);
+    int64_t total = 0;
+    for (int32_t i = 0; i < count; i++) total += costs[i];
+    health->tick_mean_us = (int32_t)(total / count);
+    health->tick_p99_us = costs[(count - 1) * 99 / 100];
+    health->tick_max_us = costs[count - 1];
+}
+
+static tac_client_health health_of(const tac_user *user, bool withheld)
+{
+    const tac_connection *connection = user->connection;
+    tac_client_health health = {user->person.seat, user->person.role, .away = !connection,
+                                .desyncs = user->desyncs.total};
+    TAC_LABEL_SET(health.name, user->person.name);
+    if (!connection) return health;
+    const tac_stream_state *stream = &connection->stream;
+    const tac_link *link = &connection->link;
+    tac_route route = tac_link_route(link);
+    health.sync =
+        stream->source ? stream->visibility.everything : (int32_t)connection->join_request.sync;
+    health.round_trip_ms = route.round_trip_ms;
+    health.loss_thousandths = route.loss_thousandths;
+    if (stream->source && stream->source->sim && stream->sent_state)
+        health.backlog_ticks = tac_max(0, tac_sim_world(stream->source->sim)->tick -
+                                              tac_max(stream->turn, stream->first_tick));
+    if (withheld) return health;
+    health.backlog_bytes = link->queued_bytes + tac_link_in_flight(link, TAC_CHANNEL_STREAM);
+    health.bytes_sent = link->bytes_sent;
+    health.bytes_received = link->bytes_received;
+    return health;
+}
+
+static void send_health(const tac_room *room, tac_connection *connection)
+{
+    const tac_match_state *match = &room->match;
+    tac_route route = tac_link_route(&connection->link);
+    int64_t period_us = match->period_ns / 1000;
+    tac_health *health = TAC_NEW(tac_health);
+    TAC_LABEL_SET(health->name, room->context.name);
+    TAC_LABEL_SET(health->game, room->lobby.setup.game);
+    TAC_LABEL_SET(health->version, tac_version());
+    health->stage = (int32_t)match->stage;
+    health->tick = match->world->tick;
+    health->paused_by = room->scheduler.paused_by;
+    health->delay_ticks = room->scheduler.delay_ticks;
+    health->period_us = period_us < INT32_MAX ? (int32_t)period_us : INT32_MAX;
+    /* Nothing is withheld on the server's own machine, where the replay can be read anyway. */
+    health->withheld =
+        match->world->schema->has_fog && tac_match_in_progress(match) && !is_loopback(&route);
+    if (!health->withheld) add_tick_times(&room->scheduler, health);
+    health->client_count = tac_min(room->lobby.users.count, TAC_LOBBY_PEOPLE);
+    for (int32_t i = 0; i < health->client_count; i++)
+        health->clients[i] = health_of(room->lobby.users.items[i], health->withheld);
+    tac_shared_buffer *message =
+        tac_shared_buffer_of_record(TAC_MESSAGE_HEALTH, &tac_health_form, health);
+    tac_link_send_shared(&connection->link, message);
+    tac_shared_buffer_release(message);
+    free(health);
+    connection->reports.next_health_ns =
+        room->context.clock.now_ns + TAC_MILLISECONDS(HEALTH_INTERVAL_MS);
+}
+
+/* --- Sending. A link has at most one of each report in its queue, however often they change. */
+
+static void send_if_needed(tac_link *link, bool *needed, tac_shared_buffer *message)
+{
+    if (!*needed || !message || tac_link_has_queued(link, message->type)) return;
+    *needed = false;
+    tac_link_send_shared(link, message);
+}
+
+void tac_reports_send(tac_room *room, tac_connection *connection)
+{
+    TAC_ASSERT(connection->admitted && !connection->closed);
+    const tac_user *user = connection->user;
+    tac_report_state *state = &connection->reports;
+    if (user) send_if_needed(&connection->link, &state->needs_lobby, room->reports.lobby_message);
+    if (tac_user_is_standby(user) && user->person.ready && room->match.launched)
+        send_if_needed(&connection->link, &state->needs_roster, room->reports.roster_message);
+    if (!user && room->context.clock.now_ns >= state->next_health_ns &&
+        !tac_link_has_queued(&connection->link, TAC_MESSAGE_HEALTH))
+        send_health(room, connection);
+}

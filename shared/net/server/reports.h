@@ -1,0 +1,36 @@
+/* The records in which a room describes itself: the lobby, which every user is sent; the roster,
+ * which goes to the room's owner and to standbys; and the health, which goes to monitors.
+ *
+ * These functions read every other part, so they take the whole room. */
+#ifndef TAC_NET_SERVER_REPORTS_H
+#define TAC_NET_SERVER_REPORTS_H
+
+#include "net/protocol/shared_buffer.h"
+
+/* What is due to one connection. It starts as zero. */
+typedef struct tac_report_state {
+    bool needs_lobby, needs_roster;
+    int64_t next_health_ns;
+} tac_report_state;
+
+/* It starts as zero. */
+typedef struct tac_reports {
+    tac_lobby lobby;                                   /* what tac_room_lobby returns */
+    tac_shared_buffer *lobby_message, *roster_message; /* the latest of each, or NULL */
+    uint64_t lobby_version, roster_version; /* the lobby state's version when each was last made */
+    tac_room_stage published_stage;
+    int64_t next_lobby_ns;   /* changes are gathered until then, unless the stage changes */
+    int64_t next_refresh_ns; /* when the lobby is next made again, even with no change */
+} tac_reports;
+
+struct tac_connection;
+
+void tac_reports_free(tac_reports *reports);
+/* Makes the lobby and the roster due to a connection whose user has just been let in. */
+void tac_reports_add_user(tac_reports *reports, tac_report_state *state);
+/* Encodes the lobby and the roster again, if they may have changed. */
+void tac_reports_update(tac_room *room);
+/* Queues the reports that are due to a connection that has been admitted. */
+void tac_reports_send(tac_room *room, struct tac_connection *connection);
+
+#endif

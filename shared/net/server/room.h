@@ -1,0 +1,105 @@
+/* A room is the server's end of a match, and is made of the parts below.
+ *
+ * Each part has its own header, and only the functions there change its members. A part uses only
+ * those that are listed before it; the exception is `reports`, which reads them all. Whatever has
+ * to change several parts at once is done by the functions declared here, which take the whole
+ * room. Their files are in order too: each calls only those before it, and room.c comes last. */
+#ifndef TAC_NET_SERVER_ROOM_H
+#define TAC_NET_SERVER_ROOM_H
+
+#include "net/server/scheduler.h"
+#include "net/server/spectator_stream.h"
+
+/* How long a room stays open after the end, for a client that may yet ask for the replay. */
+enum { TAC_LINGER_MS = 120000 };
+
+/* How near the room is to closing. Only lifecycle.c changes it. */
+typedef struct tac_lifecycle {
+    bool end_requested;  /* the host has asked to end this match */
+    bool stop_requested; /* the room is to close once the match has ended */
+    bool closed;
+    bool was_visited; /* a player or a spectator has been in the room */
+    int32_t matches_played;
+} tac_lifecycle;
+
+struct tac_room {
+    tac_match_state match;           /* the game, its simulation and its stage */
+    tac_room_context context;        /* settings, the clock, and events for the owner */
+    tac_command_queue commands;      /* commands that wait for their tick */
+    tac_stream stream;               /* keyframes and frames for clients */
+    tac_spectator_stream spectators; /* the delayed match */
+    tac_desyncs desyncs;             /* finding where a client's copy went wrong */
+    tac_replay_transfer transfer;    /* the replay, for clients that fetch it */
+    tac_reports reports;             /* the lobby, roster and health records */
+    tac_connections connections;
+    tac_lobby_state lobby;   /* users, seats and the setup */
+    tac_presence presence;   /* who the game has been told controls each seat */
+    tac_scheduler scheduler; /* when ticks run */
+    tac_lifecycle lifecycle;
+    tac_record_reader reader; /* working memory for receive.c */
+};
+
+/* --- setup.c makes a match. */
+
+/* Loads a game and makes its first tick, in place of the last match. If it fails, nothing changes.
+ */
+bool tac_room_set_up(tac_room *room, const tac_setup *setup, tac_error *error);
+/* Makes a new room's match from a replay. If it fails, the room can only be destroyed. */
+bool tac_room_resume(tac_room *room, const tac_resumption *resume, tac_error *error);
+/* Frees the parts that last for one match. */
+void tac_room_free_match(tac_room *room);
+
+/* --- membership.c keeps the parts in step as users move and leave. */
+
+/* Ends the connection's stream. If there is a match for it to follow, it begins a new one. */
+void tac_room_restart_stream(tac_room *room, tac_connection *connection);
+/* These two do as tac_lobby_move_user and tac_lobby_remove_user do, at any stage. */
+void tac_room_move_user(tac_room *room, tac_user *user, int32_t seat);
+void tac_room_remove_user(tac_room *room, tac_user *user);
+/* Forgets a connection that has closed. During a match, a player that `may_return` keeps its seat.
+ */
+void tac_room_drop_connection(tac_room *room, tac_connection *connection, bool may_return,
+                              const char *reason);
+/* Sends `goodbye`, closes the connection and drops it, unless it is closed already. This may free
+ * the connection's user. */
+TAC_PRINTF(4)
+void tac_room_disconnect(tac_room *room, tac_connection *connection, tac_goodbye_code code,
+                         const char *format, ...);
+void tac_room_disconnect_all(tac_room *room, const char *reason);
+/* Returns whether the user may be repaired or may rejoin. After the end there is a limit to that,
+ * and a connection that passes it is disconnected. */
+bool tac_room_allow_recovery(tac_room *room, tac_connection *connection, tac_user *user);
+
+/* --- commands.c queues commands, and tells clients of those that are refused. */
+
+/* Handles `command`. If the message is not `well_formed`, only its sequence number is used. */
+void tac_room_receive_command(tac_room *room, tac_connection *connection,
+                              const tac_message *message, bool well_formed);
+/* Refuses a command that a client sent. The client is told now, or when it has rejoined. */
+void tac_room_refuse(tac_room *room, const tac_command *command, const tac_verdict *verdict);
+/* Sends a player again the refusals of its seat's commands that are numbered above `sequence`. */
+void tac_room_repeat_refusals(tac_room *room, tac_connection *connection, uint32_t sequence);
+
+/* --- lifecycle.c takes the match from stage to stage. */
+
+/* Launches, starts, ends or finishes the match, if the time for that has come. */
+void tac_room_advance_stage(tac_room *room);
+/* Ends the match before its next tick. Unlike tac_room_stop, it lets another match follow. */
+void tac_room_end_match(tac_room *room);
+
+/* --- admission.c handles `hello` and `proof`, and requests.c handles `request`. */
+
+void tac_room_receive_hello(tac_room *room, tac_connection *connection, const tac_message *hello);
+void tac_room_receive_proof(tac_room *room, tac_connection *connection, tac_bytes proof);
+void tac_room_receive_request(tac_room *room, tac_connection *connection,
+                              const tac_message *request);
+
+/* --- receive.c passes each message to its handler, and timeouts.c acts when none comes. */
+
+/* Handles what has arrived. Returns false if it stopped early, and there may be more. */
+bool tac_room_receive(tac_room *room);
+/* Disconnects clients that are silent or hold the room up, and opens seats whose reservations have
+ * run out. */
+void tac_room_check_timeouts(tac_room *room);
+
+#endif

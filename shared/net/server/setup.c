@@ -1,0 +1,135 @@
+/* Making the match that a room will play, from the host's setup or from a replay. */
+#include "net/server/room.h"
+#include "replay/rerun.h"
+
+/* A short seed is easy to type, but under fog a player could try every one against the part of the
+ * map that it sees. The long seed is still exact in any JSON reader. */
+enum { SEED_BITS = 32, FOGGED_SEED_BITS = 53 };
+
+void tac_room_free_match(tac_room *room)
+{
+    tac_spectator_stream_free(&room->spectators);
+    tac_stream_free(&room->stream);
+    tac_command_queue_free(&room->commands);
+}
+
+/* Takes over `content` and `sim`, and makes afresh every part that lasts for one match. */
+static void replace_match(tac_room *room, tac_content *content, tac_sim *sim, const char *game)
+{
+    const tac_room_context *context = &room->context;
+    TAC_ASSERT(!room->desyncs.analyses.count);
+    tac_room_free_match(room);
+    tac_match_state_reset(&room->match, content, sim, &context->rules);
+    room->commands = (tac_command_queue){.open_tick = room->match.first_tick + 1};
+    room->stream = (tac_stream){context};
+    room->spectators = (tac_spectator_stream){context, &room->stream, .tick = -1};
+    room->presence = (tac_presence){&room->lobby, &room->commands};
+    tac_scheduler_init(&room->scheduler, &room->connections, &room->presence);
+    tac_lobby_set_game(&room->lobby, game);
+    tac_match_state_set_id(&room->match, tac_room_random(context), 0);
+}
+
+static uint64_t choose_seed(const tac_room *room, const tac_content *content)
+{
+    const tac_match_state *match = &room->match;
+    if (room->context.desc.has_seed) return room->context.desc.seed;
+    int bits = tac_content_schema(content)->has_fog ? FOGGED_SEED_BITS : SEED_BITS;
+    /* The server may have printed the lobby's seed, so it is kept unless it is now too short. */
+    if (match->content && !match->launched && (match->world->schema->has_fog || bits == SEED_BITS))
+        return tac_sim_seed(match->live.sim);
+    return tac_room_random(&room->context) >> (64 - bits);
+}
+
+bool tac_room_set_up(tac_room *room, const tac_setup *setup, tac_error *error)
+{
+    const tac_room_desc *desc = &room->context.desc;
+    TAC_ASSERT(desc->load && room->match.stage == TAC_STAGE_LOBBY);
+    tac_setup wanted = *setup;
+    if (!tac_lobby_add_teams(&room->lobby, &wanted, error)) return false;
+    tac_content *content = desc->load(desc->context, &wanted, error);
+    if (!content) return false;
+    tac_seat_range range = tac_content_seats(content);
+    if (!wanted.seats && room->match.content)
+        wanted.seats = tac_max(range.min, tac_min(room->lobby.seat_count, range.max));
+    tac_sim *sim = tac_sim_create(&(tac_sim_desc){content, choose_seed(room, content), wanted.seats,
+                                                  desc->portable, .host = desc->host},
+                                  error);
+    if (sim)
+        replace_match(room, content, sim, wanted.game);
+    else
+        tac_content_destroy(content);
+    return sim;
+}
+
+/* --- Resuming. */
+
+static bool restore_world(tac_room *room, const tac_resumption *resume, tac_error *error)
+{
+    const tac_header *header = tac_replay_header(resume->replay);
+    const tac_room_desc *desc = &room->context.desc;
+    tac_rerun_desc wanted = {resume->replay, NULL, resume->natives, desc->portable, desc->host};
+    tac_rerun rerun;
+    bool reached = tac_rerun_open(&rerun, &wanted, error) &&
+                   tac_rerun_reach(&rerun, resume->tick, (tac_observer){0}, error) &&
+                   tac_rerun_upgrade(&rerun, resume->natives, error) &&
+                   (tac_sim_seats(rerun.sim) == header->seats ||
+                    TAC_FAIL(error, TAC_ERROR_MALFORMED,
+                             "the replay's header and state disagree on the seats"));
+    if (reached) {
+        replace_match(room, rerun.own_content, rerun.sim, header->schema->game);
+        rerun.own_content = NULL;
+        rerun.sim = NULL;
+    }
+    tac_rerun_close(&rerun);
+    return reached;
+}
+
+static bool restore_roster(tac_room *room, tac_bytes bytes, tac_roster *roster, tac_error *error)
+{
+    if (!tac_record_read(&tac_roster_form, bytes, roster))
+        return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the tokens are damaged");
+    if (roster->seed != tac_sim_seed(room->match.live.sim) ||
+        roster->seat_count != room->lobby.seat_count ||
+        roster->reservation_count != roster->seat_count)
+        return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the tokens are those of another match");
+    tac_match_state_set_id(&room->match, roster->match, roster->resumptions + 1);
+    tac_connections_set_password(&room->connections, &roster->password);
+    for (int32_t seat = 1; seat <= roster->seat_count; seat++)
+        tac_command_queue_start_after(&room->commands, seat,
+                                      (uint32_t)roster->reservations[seat - 1].first_sequence);
+    return true;
+}
+
+/* Works out which of each client's commands have run, so that none runs again when it is resent. */
+static bool restore_commands(tac_room *room, tac_replay *replay, tac_error *error)
+{
+    for (int32_t tick = tac_replay_first_tick(replay) + 1; tick <= room->match.first_tick; tick++) {
+        tac_frame frame;
+        if (!tac_replay_frame(replay, tick, &frame, error)) return false;
+        for (int32_t i = 0; i < frame.command_count; i++) {
+            int32_t seat = frame.commands[i].seat;
+            if (seat >= 1 && seat <= room->lobby.seat_count)
+                tac_command_queue_restore(&room->commands, &frame.commands[i], frame.refusals[i]);
+        }
+    }
+    return true;
+}
+
+bool tac_room_resume(tac_room *room, const tac_resumption *resume, tac_error *error)
+{
+    TAC_ASSERT(!room->match.content);
+    const tac_header *header = tac_replay_header(resume->replay);
+    tac_roster roster;
+    if (!restore_world(room, resume, error) ||
+        (resume->roster.size && !restore_roster(room, resume->roster, &roster, error)) ||
+        !restore_commands(room, resume->replay, error))
+        return false;
+    tac_lobby_resume(&room->lobby, header->seat_names, resume->roster.size ? &roster : NULL);
+    /* A match that is upgraded to newer rules goes on in a new replay, which lacks the commands so
+     * far. The roster keeps their numbers, in case the match is resumed again. */
+    if (tac_bundle_is_outdated(header->bundle, resume->natives))
+        for (int32_t seat = 1; seat <= room->lobby.seat_count; seat++)
+            tac_command_queue_start_after(&room->commands, seat,
+                                          room->commands.seats[seat].sequence);
+    return true;
+}

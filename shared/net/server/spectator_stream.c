@@ -1,0 +1,125 @@
+/* Running the spectators' delayed simulation, and passing on the players' chat in step with it. */
+#include "net/server/spectator_stream.h"
+
+enum {
+    MAX_DELAYED_CHAT = 4096,
+    /* A match with no clock, or one that is behind its clock, runs a tick in every update. The
+     * delayed simulation starts from an older checkpoint, so it must go faster to catch up. */
+    TICKS_PER_UPDATE = 2,
+};
+
+static void destroy_sim(tac_spectator_stream *spectators)
+{
+    tac_sim_destroy(spectators->source.sim);
+    spectators->source.sim = NULL;
+}
+
+void tac_spectator_stream_free(tac_spectator_stream *spectators)
+{
+    for (int32_t i = 0; i < spectators->chat.count; i++)
+        tac_shared_buffer_release(spectators->chat.items[i].message);
+    free(spectators->chat.items);
+    tac_record_reader_free(&spectators->reader);
+    destroy_sim(spectators);
+}
+
+void tac_spectator_stream_add_chat(tac_spectator_stream *spectators, tac_shared_buffer *message)
+{
+    const tac_match_state *match = spectators->context->match;
+    TAC_ASSERT(message->type == TAC_MESSAGE_CHAT);
+    if (match->spectator_delay_ticks && match->stage != TAC_STAGE_LOBBY &&
+        spectators->chat.count < MAX_DELAYED_CHAT)
+        TAC_APPEND(spectators->chat,
+                   (tac_delayed_chat){match->world->tick, tac_shared_buffer_retain(message)});
+}
+
+/* The chat is in the order of its ticks, so what is due is at the front. */
+static void send_due_chat(tac_spectator_stream *spectators)
+{
+    const tac_stream *stream = spectators->stream;
+    tac_delayed_chat *chat = spectators->chat.items;
+    int32_t due = 0;
+    for (; due < spectators->chat.count && chat[due].tick <= spectators->tick; due++) {
+        for (int32_t i = 0; i < stream->subscribers.count; i++)
+            if (stream->subscribers.items[i]->source == &spectators->source)
+                tac_link_send_droppable(stream->subscribers.items[i]->link, chat[due].message);
+        tac_shared_buffer_release(chat[due].message);
+    }
+    spectators->chat.count -= due;
+    if (due) memmove(chat, chat + due, (size_t)spectators->chat.count * sizeof *chat);
+}
+
+/* Moves `tick` on. After the end there is nothing left to hide, so the rest of the match is shown
+ * at its own pace, or at once if the room is in a hurry. */
+static void release_ticks(tac_spectator_stream *spectators, bool hurry)
+{
+    const tac_match_state *match = spectators->context->match;
+    int64_t now_ns = spectators->context->clock.now_ns;
+    if (match->stage != TAC_STAGE_OVER) {
+        spectators->tick = tac_max(match->world->tick - match->spectator_delay_ticks, -1);
+        spectators->next_tick_ns = now_ns;
+    } else if (hurry || !match->period_ns) {
+        spectators->tick = match->world->tick;
+    } else if (spectators->tick < match->world->tick && now_ns >= spectators->next_tick_ns) {
+        spectators->tick = tac_max(spectators->tick + 1, match->first_tick);
+        spectators->next_tick_ns += match->period_ns;
+    }
+}
+
+/* Returns false if the history has no checkpoint that spectators may see yet. */
+static bool create_sim(tac_spectator_stream *spectators)
+{
+    const tac_room_context *context = spectators->context;
+    const tac_checkpoint *start =
+        tac_history_checkpoint(&spectators->stream->history, spectators->tick);
+    if (!start) return false;
+    tac_sim *sim = tac_history_restore_sim(context->match->live.sim, start->buffers.items[0],
+                                           context->desc.host);
+    spectators->source = (tac_stream_source){sim, sim ? tac_sim_hash(sim) : 0};
+    return sim;
+}
+
+/* Returns false if the simulation is up to date. */
+static bool run_next_tick(tac_spectator_stream *spectators)
+{
+    tac_stream *stream = spectators->stream;
+    tac_stream_source *source = &spectators->source;
+    int32_t next = tac_sim_world(source->sim)->tick + 1;
+    if (next > spectators->tick) return false;
+    tac_shared_buffer *step = tac_history_step(&stream->history, next);
+    if (step) {
+        source->hash = tac_history_run_step(source->sim, step, &spectators->reader).hash;
+        tac_stream_broadcast(stream, source, step);
+        return true;
+    }
+    /* The history grew too large and dropped that tick, so start again from a later checkpoint. */
+    for (int32_t i = 0; i < stream->subscribers.count; i++)
+        if (stream->subscribers.items[i]->source == source)
+            tac_stream_interrupt(stream, stream->subscribers.items[i]);
+    destroy_sim(spectators);
+    return true;
+}
+
+bool tac_spectator_stream_update(tac_spectator_stream *spectators, bool hurry)
+{
+    const tac_match_state *match = spectators->context->match;
+    if (!match->spectator_delay_ticks || !match->launched) return false;
+    release_ticks(spectators, hurry);
+    send_due_chat(spectators);
+    bool watched = false;
+    for (int32_t i = 0; i < spectators->stream->subscribers.count; i++)
+        watched |= spectators->stream->subscribers.items[i]->source == &spectators->source;
+    if (!watched) destroy_sim(spectators);
+    if (!spectators->source.sim) return watched && create_sim(spectators);
+    int32_t ticks = 0;
+    while (ticks < TICKS_PER_UPDATE && spectators->source.sim && run_next_tick(spectators)) ticks++;
+    return ticks > 0;
+}
+
+bool tac_spectator_stream_is_behind(const tac_spectator_stream *spectators,
+                                    const tac_stream_state *state)
+{
+    const tac_sim *sim = spectators->source.sim;
+    return state->source == &spectators->source &&
+           (!sim || tac_sim_world(sim)->tick != spectators->tick);
+}

@@ -1,0 +1,36 @@
+/* The delayed match that spectators watch, so that they cannot tell a player what is happening. It
+ * is a second simulation, which follows the history and exists only while someone is watching. */
+#ifndef TAC_NET_SERVER_SPECTATOR_STREAM_H
+#define TAC_NET_SERVER_SPECTATOR_STREAM_H
+
+#include "net/server/stream.h"
+
+/* A player's chat message, which spectators are sent when they reach the tick that it came on. */
+typedef struct tac_delayed_chat {
+    int32_t tick;
+    tac_shared_buffer *message;
+} tac_delayed_chat;
+
+/* There is one for each match. To make it, set the first two members, and `tick` to -1. */
+typedef struct tac_spectator_stream {
+    const tac_room_context *context;
+    tac_stream *stream;
+    int32_t tick;             /* the latest that spectators may see, or -1 */
+    int64_t next_tick_ns;     /* after the end of the match, when they may see the next */
+    tac_stream_source source; /* its `sim` is NULL while nobody watches */
+    TAC_ARRAY(tac_delayed_chat) chat;
+    tac_record_reader reader;
+} tac_spectator_stream;
+
+void tac_spectator_stream_free(tac_spectator_stream *spectators);
+
+/* Runs the delayed simulation for a tick or two, and returns false if there was nothing to do. With
+ * `hurry`, what is left of a match that has ended is shown as fast as possible. */
+bool tac_spectator_stream_update(tac_spectator_stream *spectators, bool hurry);
+/* Returns whether the client watches the delayed simulation, and that is not at `tick` yet. */
+bool tac_spectator_stream_is_behind(const tac_spectator_stream *spectators,
+                                    const tac_stream_state *state);
+/* Keeps a reference to a player's chat message until spectators reach the match's present tick. */
+void tac_spectator_stream_add_chat(tac_spectator_stream *spectators, tac_shared_buffer *message);
+
+#endif
