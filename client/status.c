@@ -1,19 +1,11 @@
-/* tactus status: how a server and its clients are doing. */
+/* tactus status: joins a server as a monitor, and prints how it and its clients are doing. */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "cli/contact.h"
 #include "cli/events.h"
-#include "net/seat.h"
 #include "platform/signals.h"
 #include "subcommands.h"
-
-typedef struct monitor {
-    bool json;
-    int32_t reports;
-    tac_error failure;
-    tac_health health;
-} monitor;
 
 static const char *sync_name(const tac_client_health *client)
 {
@@ -22,6 +14,7 @@ static const char *sync_name(const tac_client_health *client)
     return client->sync == TAC_SYNC_LOCKSTEP ? "lockstep" : "mirror";
 }
 
+/* Adds a figure that the server may have withheld, in which case it is null. */
 static void add_figure(tac_json *line, const tac_health *health, const char *key, uint64_t value)
 {
     if (health->withheld)
@@ -104,36 +97,30 @@ static void print_text(const tac_health *health)
     fflush(stdout);
 }
 
-static void listen_to_server(void *context, const tac_message *message)
+/* Prints one report, or with `follows` each until a stop signal comes or the server closes. */
+static bool print_reports(const char *server, const char *password, bool json, bool follows,
+                          tac_error *error)
 {
-    monitor *m = context;
-    if (message->type != TAC_MESSAGE_HEALTH) return;
-    if (!tac_record_read(&tac_health_form, message->record, &m->health)) {
-        tac_error_set(&m->failure, TAC_ERROR_NETWORK, "the server sent a malformed report");
-        return;
-    }
-    if (m->reports++ && !m->json) putchar('\n');
-    (m->json ? print_json : print_text)(&m->health);
-}
-
-static void watch(monitor *m, const char *server, const char *password, bool follows)
-{
-    tac_visit visit;
+    tac_udp_seat monitor;
     tac_seat_desc desc = {.password = password, .role = TAC_ROLE_MONITOR};
-    if (tac_visit_open(&visit, server, desc, &m->failure)) {
-        tac_seat_set_listener(visit.seat, listen_to_server, m, 0);
-        tac_stop_signals_catch();
-    }
-    while (!m->failure.status && (follows || !m->reports) && !tac_stop_signal_poll() &&
-           !ferror(stdout)) {
+    bool sound = tac_udp_seat_open(&monitor, server, desc, error);
+    if (sound) tac_stop_signals_catch();
+    bool printed = false;
+    while (sound && (follows || !printed) && !tac_stop_signal_poll() && !ferror(stdout)) {
         tac_seat_event event;
-        if (!tac_visit_poll(&visit, &event) || event.kind != TAC_SEAT_FAILED) continue;
-        /* A server that closes in good order is the end of following it. */
-        if (m->reports && event.error.status == TAC_ERROR_REFUSED) break;
-        m->failure = event.error;
-        tac_error_prefix(&m->failure, "%s", server);
+        if (!tac_udp_seat_poll(&monitor, &event)) continue;
+        if (event.kind == TAC_SEAT_HEALTH) {
+            if (printed && !json) putchar('\n');
+            (json ? print_json : print_text)(tac_seat_health(monitor.seat));
+            printed = true;
+        }
+        if (event.kind != TAC_SEAT_FAILED) continue;
+        /* It is not a failure if the server says goodbye while it is being followed. */
+        if (printed && event.error.status == TAC_ERROR_REFUSED) break;
+        sound = TAC_FAIL(error, event.error.status, "%s: %s", server, event.error.message);
     }
-    tac_visit_close(&visit);
+    tac_udp_seat_close(&monitor);
+    return sound;
 }
 
 int tactus_status(tac_arguments *arguments)
@@ -155,12 +142,10 @@ int tactus_status(tac_arguments *arguments)
                        "  tactus status 127.0.0.1:8228\n",
                        options};
     if (!tac_options_parse(&usage, arguments)) return arguments->status;
-    monitor *m = TAC_NEW(monitor);
-    m->json = arguments->json;
-    if (tac_password_options_read(&password, &m->failure))
-        watch(m, arguments->words[0], password.text, follows);
-    int status = m->failure.status ? tac_report_failure(m->json, &m->failure) : TAC_EXIT_SUCCESS;
+    tac_error error;
+    bool sound =
+        tac_password_options_read(&password, &error) &&
+        print_reports(arguments->words[0], password.text, arguments->json, follows, &error);
     tac_password_options_free(&password);
-    free(m);
-    return status;
+    return sound ? TAC_EXIT_SUCCESS : tac_report_failure(arguments->json, &error);
 }

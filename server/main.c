@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "archive.h"
+#include "base/text.h"
 #include "cli/output.h"
 #include "computers.h"
 #include "games.h"
-#include "net/protocol/records.h"
 #include "platform/files.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
@@ -35,7 +35,7 @@ typedef struct server {
     tac_input_file *input;
     tac_replay *replay;
     tac_buffer tokens;
-    tac_roster roster;
+    tac_roster_info roster;
 } server;
 
 static void finish_match(server *s)
@@ -100,7 +100,7 @@ static void describe(void *context, tac_advert *advert)
     TAC_LABEL_SET(advert->scenario, lobby->setup.scenario);
     advert->stage = lobby->stage;
     advert->seats = lobby->seat_count;
-    advert->has_password = s->options.password.text || *s->roster.password.key;
+    advert->has_password = s->options.password.text || s->roster.has_password;
     for (int32_t i = 0; i < lobby->seat_count; i++) advert->open_seats += lobby->seats[i].open;
     for (int32_t i = 0; i < lobby->person_count; i++) {
         advert->players += lobby->people[i].seat && !lobby->people[i].away;
@@ -122,7 +122,7 @@ static bool read_tokens(server *s, tac_error *error)
             path);
     else
         read = tac_file_read(path, MAX_TOKENS_BYTES, &s->tokens, error) &&
-               ((tac_record_read(&tac_roster_form, tac_buffer_bytes(&s->tokens), &s->roster) &&
+               ((tac_roster_read(tac_buffer_bytes(&s->tokens), &s->roster, NULL) &&
                  s->roster.seed == tac_replay_header(s->replay)->seed) ||
                 TAC_FAIL(error, TAC_ERROR_MALFORMED,
                          "%s is damaged, or is another match's; move it away, and the first to "
@@ -182,7 +182,7 @@ static bool open_resumed(server *s, tac_room_desc *desc, tac_error *error)
 static void complete_desc(server *s, tac_room_desc *desc)
 {
     server_options *o = &s->options;
-    tac_roster *roster = &s->roster;
+    tac_roster_info *roster = &s->roster;
     if (!*roster->name) {
         char machine[TAC_TEXT_SIZE];
         tac_machine_name(machine, sizeof machine);

@@ -15,7 +15,7 @@ typedef struct bot {
     uint64_t seed;
     int32_t team;
     const tac_extensions *extensions;
-    tac_visit visit;
+    tac_udp_seat client;
     tac_seat *seat;
     bot_reporter log;
     int32_t tick;
@@ -24,7 +24,8 @@ typedef struct bot {
     outside_player *outsider; /* in place of the player */
     tac_player *player;
     tac_commands commands;
-    tac_fault fault;
+    const tac_fault *fault;
+    int32_t fault_tick;
     bool corrupts;
     tac_draft *replay;
     tac_error failure;
@@ -127,8 +128,8 @@ static void follow(bot *b)
     bool between_matches = false;
     while (!tac_stop_signal_poll() && (!b->outsider || outside_player_tend(b->outsider, b->seat))) {
         tac_seat_event event;
-        if (!tac_visit_poll(&b->visit, &event)) continue;
-        report_fault(&b->log, &b->fault);
+        if (!tac_udp_seat_poll(&b->client, &event)) continue;
+        report_fault(&b->log, b->fault);
         report_event(&b->log, &event);
         react(b, &event);
         if (b->outsider) outside_player_tell(b->outsider, b->seat, &event);
@@ -155,8 +156,8 @@ static bool open_seat(bot *b, tac_seat_desc desc)
     if (known) desc.token = tac_buffer_text(&token);
     if (opened && known && !tac_token_check(tac_buffer_bytes(&token), NULL))
         opened = TAC_FAIL(&b->failure, TAC_ERROR_USAGE, "%s does not hold a token", b->token_path);
-    opened = opened && tac_visit_open(&b->visit, b->log.server, desc, &b->failure);
-    b->seat = b->visit.seat;
+    opened = opened && tac_udp_seat_open(&b->client, b->log.server, desc, &b->failure);
+    b->seat = b->client.seat;
     if (opened && b->token_path && !known) {
         tac_buffer_print(&token, "%s\n", tac_seat_status_of(b->seat).token);
         opened = tac_file_write_private(b->token_path, tac_buffer_bytes(&token), &b->failure);
@@ -171,14 +172,14 @@ static void run(bot *b, tac_seat_desc desc)
     if (b->exec.program && !b->failure.status)
         b->outsider = outside_player_start(&b->exec, &b->failure);
     if (!b->failure.status && open_seat(b, desc)) {
-        if (b->corrupts) tac_seat_set_tamperer(b->seat, tac_fault_plant, &b->fault);
+        if (b->corrupts) b->fault = tac_seat_plant_fault(b->seat, b->fault_tick);
         if (b->replay) tac_seat_fetch_replay(b->seat, tac_draft_sink(b->replay));
         follow(b);
     }
     forget_plans(b);
     tac_commands_free(&b->commands);
     outside_player_forget_match(b->outsider);
-    tac_visit_close(&b->visit);
+    tac_udp_seat_close(&b->client);
     outside_player_stop(b->outsider, b->failure.status ? NULL : &b->failure);
     tac_draft_discard(b->replay);
 }
@@ -225,7 +226,7 @@ int tactus_bot(tac_arguments *arguments)
         {"--overwrite", .help = "Replace that file if it exists.", .flag = &b.overwrite},
         {"--stay", .help = "Stay for the server's next match.", .flag = &b.stays},
         {"--corrupt", "TICK", "Change one field of its own copy at that tick, to exercise repair.",
-         .number = &b.fault.tick, .high = TAC_MAX_TICK, .given = &b.corrupts},
+         .number = &b.fault_tick, .high = TAC_MAX_TICK, .given = &b.corrupts},
         {"--timeout", "SECONDS", "How long to look for a server that falls silent (default: 30).",
          .number = &timeout_seconds, .low = 1, .high = 86400},
         {"--verbose", .help = "Print each command that is refused.", .flag = &b.log.verbose},
@@ -248,7 +249,7 @@ int tactus_bot(tac_arguments *arguments)
     }
 
     tac_stop_signals_catch();
-    b.log.visit = &b.visit;
+    b.log.client = &b.client;
     b.log.server = arguments->words[0];
     b.log.json = arguments->json;
     desc.role = spectates ? TAC_ROLE_SPECTATOR : TAC_ROLE_PLAYER;

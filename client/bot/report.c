@@ -8,7 +8,7 @@
 
 void report_fault(bot_reporter *r, const tac_fault *fault)
 {
-    if (!fault->planted || r->told_of_fault) return;
+    if (!fault || !fault->planted || r->told_of_fault) return;
     r->told_of_fault = true;
     tac_json line = tac_event_begin("corrupted");
     tac_json_int(&line, "tick", fault->tick);
@@ -21,7 +21,7 @@ void report_fault(bot_reporter *r, const tac_fault *fault)
 
 void report_join(bot_reporter *r, int32_t tick)
 {
-    tac_seat_status status = tac_seat_status_of(r->visit->seat);
+    tac_seat_status status = tac_seat_status_of(r->client->seat);
     if (r->joined && r->rejoins == status.rejoins) return;
     const char *word = r->joined ? "rejoined" : "joined";
     r->joined = true;
@@ -90,7 +90,7 @@ static void report_waiting(bot_reporter *r, const tac_lobby *lobby, int32_t tick
 static void report_delay(bot_reporter *r, const tac_lobby *lobby)
 {
     if (r->told_of_delay || !lobby->spectator_delay_seconds || lobby->stage == TAC_STAGE_LOBBY ||
-        tac_seat_status_of(r->visit->seat).seat)
+        tac_seat_status_of(r->client->seat).seat)
         return;
     r->told_of_delay = true;
     tac_json line = tac_event_begin("delayed");
@@ -101,8 +101,8 @@ static void report_delay(bot_reporter *r, const tac_lobby *lobby)
 
 void report_finish(const bot_reporter *r, const char *ending)
 {
-    tac_seat_status status = tac_seat_status_of(r->visit->seat);
-    if (!tac_seat_world(r->visit->seat)) return;
+    tac_seat_status status = tac_seat_status_of(r->client->seat);
+    if (!tac_seat_world(r->client->seat)) return;
     tac_json line = tac_event_begin("finished");
     tac_json_text(&line, "sync", status.sync == TAC_SYNC_LOCKSTEP ? "lockstep" : "mirror");
     tac_json_int(&line, "rejoins", status.rejoins);
@@ -110,12 +110,12 @@ void report_finish(const bot_reporter *r, const char *ending)
     tac_json_int(&line, "commands_sent", status.commands_sent);
     tac_json_int(&line, "commands_refused", status.commands_refused);
     tac_json_int(&line, "bytes_received", status.bytes_received);
-    tac_json_int(&line, "udp_bytes_received", tac_udp_bytes_received(r->visit->udp));
+    tac_json_int(&line, "udp_bytes_received", tac_udp_bytes_received(r->client->udp));
     char more[160];
     snprintf(more, sizeof more,
              "; commands sent: %" PRId64 ", bytes received: %" PRId64 ", desyncs: %" PRId64,
              status.commands_sent, status.bytes_received, status.desyncs);
-    tac_event_print_finish(&line, r->json, tac_seat_world(r->visit->seat), status.hash, ending,
+    tac_event_print_finish(&line, r->json, tac_seat_world(r->client->seat), status.hash, ending,
                            more);
 }
 
@@ -128,7 +128,7 @@ void report_saved(const bot_reporter *r, const char *path)
 
 void report_lobby(bot_reporter *r, int32_t tick)
 {
-    const tac_lobby *lobby = tac_seat_lobby(r->visit->seat);
+    const tac_lobby *lobby = tac_seat_lobby(r->client->seat);
     report_waiting(r, lobby, tick);
     report_delay(r, lobby);
 }

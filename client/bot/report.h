@@ -3,11 +3,10 @@
 #define TACTUS_CLIENT_BOT_REPORT_H
 
 #include "cli/contact.h"
-#include "player/fault.h"
 
 /* Set the first four, and leave the rest zero. */
 typedef struct bot_reporter {
-    const tac_visit *visit;
+    const tac_udp_seat *client;
     const char *server;
     bool json, verbose;
 
@@ -21,7 +20,7 @@ void report_event(bot_reporter *r, const tac_seat_event *event);
 void report_lobby(bot_reporter *r, int32_t tick);
 /* Once for each join or rejoin, however often it is called. */
 void report_join(bot_reporter *r, int32_t tick);
-/* Once, when the fault has been planted. */
+/* Once, when the fault has been planted. Accepts NULL. */
 void report_fault(bot_reporter *r, const tac_fault *fault);
 void report_saved(const bot_reporter *r, const char *path);
 /* Nothing, if the seat never held a world. */

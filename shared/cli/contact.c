@@ -1,4 +1,4 @@
-/* Reaching a server. */
+/* Reading a server's password, and finding the server by its address or its name. */
 #include "cli/contact.h"
 
 #include <string.h>
@@ -43,8 +43,8 @@ static bool may_be_a_name(const char *server)
            strcmp(server, "localhost") != 0;
 }
 
-/* A server is named after its machine by default. So the LAN is asked before the resolver, which
- * would find the machine and not the port. */
+/* By default a server has its machine's name. The LAN is searched before the resolver is asked,
+ * because the resolver would find the machine but not the server's port. */
 static tac_udp *connect_by_name(const char *name, tac_error *error)
 {
     tac_finder *finder = tac_finder_create(NULL, NULL);
@@ -63,26 +63,27 @@ static tac_udp *connect_by_name(const char *name, tac_error *error)
     return udp;
 }
 
-bool tac_visit_open(tac_visit *visit, const char *server, tac_seat_desc desc, tac_error *error)
+bool tac_udp_seat_open(tac_udp_seat *client, const char *server, tac_seat_desc desc,
+                       tac_error *error)
 {
-    *visit =
-        (tac_visit){(may_be_a_name(server) ? connect_by_name : tac_udp_connect)(server, error)};
-    if (!visit->udp) return false;
-    desc.transport = tac_udp_transport(visit->udp);
-    visit->seat = tac_seat_create(&desc, error);
-    return visit->seat;
+    *client =
+        (tac_udp_seat){(may_be_a_name(server) ? connect_by_name : tac_udp_connect)(server, error)};
+    if (!client->udp) return false;
+    desc.transport = tac_udp_transport(client->udp);
+    client->seat = tac_seat_create(&desc, error);
+    return client->seat;
 }
 
-bool tac_visit_poll(tac_visit *visit, tac_seat_event *event)
+bool tac_udp_seat_poll(tac_udp_seat *client, tac_seat_event *event)
 {
-    bool happened = tac_seat_poll(visit->seat, tac_udp_wait(visit->udp, visit->wake_ns), event);
-    visit->wake_ns = happened ? 0 : INT64_MAX;
+    bool happened = tac_seat_poll(client->seat, tac_udp_wait(client->udp, client->wake_ns), event);
+    client->wake_ns = happened ? 0 : INT64_MAX;
     return happened;
 }
 
-void tac_visit_close(tac_visit *visit)
+void tac_udp_seat_close(tac_udp_seat *client)
 {
-    tac_seat_destroy(visit->seat);
-    tac_udp_destroy(visit->udp);
-    *visit = (tac_visit){0};
+    tac_seat_destroy(client->seat);
+    tac_udp_destroy(client->udp);
+    *client = (tac_udp_seat){0};
 }

@@ -1,4 +1,4 @@
-/* Reaching a server from the command line: its password, and its address or name. */
+/* Connecting to a server from the command line, with its password and its address or name. */
 #ifndef TAC_CLI_CONTACT_H
 #define TAC_CLI_CONTACT_H
 
@@ -7,30 +7,31 @@
 #include <tactus/udp.h>
 
 typedef struct tac_password_options {
-    const char *text, *path;
-    tac_buffer read;
-    tac_option table[3]; /* --password TEXT, --password-file FILE */
+    const char *text, *path; /* the password, and the file that holds it; either may be NULL */
+    tac_buffer read;         /* what was read from that file */
+    tac_option table[3];     /* --password TEXT, --password-file FILE */
 } tac_password_options;
 
-/* The table points into the struct, so it must stay where it is. */
+/* Fills in the table of options. The table points into the struct, which must then not be moved. */
 void tac_password_options_init(tac_password_options *options);
-/* Sets `text` from the file or from TACTUS_PASSWORD, unless it was given. It stays NULL for none.
- */
+/* Call it after parsing. Unless --password was given, it sets `text` from the file or else from
+ * TACTUS_PASSWORD. If there is no password, `text` stays NULL. */
 bool tac_password_options_read(tac_password_options *options, tac_error *error);
 void tac_password_options_free(tac_password_options *options);
 
-/* A seat and its connection. Zero is closed. */
-typedef struct tac_visit {
+/* A seat with its own UDP transport. A zeroed one is closed. */
+typedef struct tac_udp_seat {
     tac_udp *udp;
     tac_seat *seat;
-    int64_t wake_ns;
-} tac_visit;
+    int64_t wake_ns; /* 0 after an event, so that the next poll does not sleep */
+} tac_udp_seat;
 
-/* `server` is HOST:PORT, the name of a server on the LAN, or else HOST. The transport is filled in
- * here. Close it whether or not this succeeds. */
-bool tac_visit_open(tac_visit *visit, const char *server, tac_seat_desc desc, tac_error *error);
-/* Polls the seat, after sleeping for 10 ms at most. */
-bool tac_visit_poll(tac_visit *visit, tac_seat_event *event);
-void tac_visit_close(tac_visit *visit);
+/* Makes the transport and the seat. `server` is HOST:PORT, the name of a server on the LAN, or else
+ * HOST. The descriptor's own transport is ignored. Close it even if this fails. */
+bool tac_udp_seat_open(tac_udp_seat *client, const char *server, tac_seat_desc desc,
+                       tac_error *error);
+/* Waits up to 10 ms for a packet, and then polls the seat as tac_seat_poll does. */
+bool tac_udp_seat_poll(tac_udp_seat *client, tac_seat_event *event);
+void tac_udp_seat_close(tac_udp_seat *client);
 
 #endif

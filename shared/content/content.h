@@ -15,9 +15,6 @@
 /* The same as tac_content_load, except that there is no default converter. If the descriptor gives
  * none, only UTF-8 is read. */
 tac_content *tac_content_build(const tac_content_desc *desc, tac_error *error);
-/* Loads a bundle with the revisions that it records. Fails with TAC_ERROR_VERSION if `natives`
- * lacks one of them. */
-tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives, tac_error *error);
 /* Loads a bundle with the newest rules, and the newest revision of each native component. */
 tac_content *tac_bundle_load_newest(const tac_bundle *bundle, tac_natives natives,
                                     tac_error *error);

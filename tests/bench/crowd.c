@@ -19,19 +19,19 @@ static bool serve(tac_seat *seat, tac_error *error)
 
 int main(int argc, char **argv)
 {
-    tac_visit visits[CLIENTS] = {0};
+    tac_udp_seat clients[CLIENTS] = {0};
     tac_error error = {TAC_ERROR_USAGE, .message = "usage: crowd HOST:PORT"};
     bool sound = argc > 1;
     for (int32_t i = 0; sound && i < CLIENTS; i++) {
         tac_seat_desc desc = {.role = i % 2 ? TAC_ROLE_PLAYER : TAC_ROLE_SPECTATOR};
-        sound = tac_visit_open(&visits[i], argv[1], desc, &error);
+        sound = tac_udp_seat_open(&clients[i], argv[1], desc, &error);
     }
     while (sound) {
         int64_t next_ns = tac_clock_ns() + ROUND_NS;
-        for (int32_t i = 0; sound && i < CLIENTS; i++) sound = serve(visits[i].seat, &error);
+        for (int32_t i = 0; sound && i < CLIENTS; i++) sound = serve(clients[i].seat, &error);
         int64_t spare_ns = next_ns - tac_clock_ns();
         if (spare_ns > 0) tac_sleep_ns(spare_ns);
     }
-    for (int32_t i = 0; i < CLIENTS; i++) tac_visit_close(&visits[i]);
+    for (int32_t i = 0; i < CLIENTS; i++) tac_udp_seat_close(&clients[i]);
     return tac_report_failure(false, &error);
 }

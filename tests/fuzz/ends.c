@@ -1,6 +1,5 @@
 /* A real room and real seats, used as the programs use them. */
 #include "base/text.h"
-#include "net/seat.h"
 #include "player/player.h"
 #include "talk.h"
 #include <tactus/kit.h>
@@ -82,17 +81,6 @@ void fuzz_host_close(fuzz_host *host)
     tac_buffer_free(&host->replay);
 }
 
-/* What a standby and a monitor read for themselves. */
-static void read_record(void *context, const tac_message *message)
-{
-    (void)context;
-    const tac_record_form *form =
-        message->type == TAC_MESSAGE_ROSTER ? &tac_roster_form : &tac_health_form;
-    void *record = tac_allocate(form->size, 1);
-    tac_record_read(form, message->record, record);
-    free(record);
-}
-
 void fuzz_guest_open(fuzz_guest *guest, int32_t kind, tac_transport transport)
 {
     static const tac_seat_desc seats[FUZZ_SEAT_KINDS] = {
@@ -108,7 +96,8 @@ void fuzz_guest_open(fuzz_guest *guest, int32_t kind, tac_transport transport)
     desc.password = kind < FUZZ_SEATS ? password : NULL;
     *guest = (fuzz_guest){tac_seat_create(&desc, NULL)};
     TAC_ASSERT(guest->seat);
-    tac_seat_set_listener(guest->seat, read_record, NULL, desc.role == TAC_ROLE_STANDBY);
+    if (desc.role == TAC_ROLE_STANDBY)
+        TAC_ASSERT(tac_seat_stand_by(guest->seat, NULL, 1, fuzz_sink(&guest->replay), NULL));
 }
 
 static void give_commands(fuzz_guest *guest)
@@ -140,6 +129,9 @@ static void use_event(fuzz_guest *guest, const tac_seat_event *event)
     bool shows = event->kind == TAC_SEAT_JOINED || event->kind == TAC_SEAT_RESTORED ||
                  event->kind == TAC_SEAT_FINISHED;
     if (shows && tac_seat_world(guest->seat)) fuzz_read_world(tac_seat_world(guest->seat));
+    if (event->kind == TAC_SEAT_HEALTH) check_text(tac_seat_health(guest->seat)->name);
+    if (event->kind == TAC_SEAT_ROSTER)
+        TAC_ASSERT(tac_roster_read(tac_seat_roster(guest->seat), &(tac_roster_info){0}, NULL));
     guest->desyncs += event->kind == TAC_SEAT_DESYNC;
     guest->failed |= event->kind == TAC_SEAT_FAILED;
 }

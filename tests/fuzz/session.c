@@ -1,6 +1,6 @@
 /* Seeds for the messages: eventful matches on the network in memory, with each end overheard. */
 #include "../net/wire.h"
-#include "player/fault.h"
+#include "net/client/fault.h"
 #include "talk.h"
 
 enum { HOST, PLAYER, SPECTATOR, STANDBY, MONITOR, STEPS = 64, FAULT_TICK = 3, REJOIN_STEP = 30 };

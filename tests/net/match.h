@@ -4,9 +4,8 @@
 
 #include <criterion/criterion.h>
 
-#include "net/seat.h"
+#include "net/client/fault.h"
 #include "net/server/room.h"
-#include "player/fault.h"
 #include "player/player.h"
 #include "support/game.h"
 #include "wire.h"
@@ -36,8 +35,8 @@ typedef struct client {
     tac_fault fault;
     void (*on_tick)(match *m, struct client *self);
 
-    int32_t counts[TAC_SEAT_FAILED + 1];        /* of events, by kind */
-    tac_seat_event latest[TAC_SEAT_FAILED + 1]; /* likewise */
+    int32_t counts[TAC_SEAT_CAUGHT_UP + 1];        /* of events, by kind */
+    tac_seat_event latest[TAC_SEAT_CAUGHT_UP + 1]; /* likewise */
     tac_player *player;
     int64_t busy_until_ns;
 } client;

@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "match.h"
-#include "net/replica.h"
+#include "net/client/replica.h"
 
 static client *join_faulty(match *m, tac_sync sync, int32_t latency_ms, int32_t fault_tick)
 {
@@ -129,7 +129,7 @@ Test(repair, evidence_cannot_declare_a_world_far_larger_than_the_match)
 {
     match *m = match_create(load_ledger(), (terms){.players = 1});
     stranger *s = stranger_join(m, TAC_SYNC_LOCKSTEP);
-    tac_replica vast = {.view = tac_world_create(m->world->schema), .sight = TAC_SIGHT_ALL};
+    tac_replica vast = {.view = tac_world_create(m->world->schema), .visibility = TAC_SIGHT_ALL};
     tac_world_begin(vast.view, 1);
     tac_table_resize(vast.view, tac_schema_type(m->world->schema, "mayfly"), 10000);
     tac_buffer copy = {0};

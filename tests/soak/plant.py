@@ -18,8 +18,8 @@ BUGS = {
         "        room->commands.seats[tac_user_seat(user)].sequence = 0;\n"
         "    tac_reports_send(room, connection);", "ran twice"),
     "never-resends": (
-        "seat_match.c", ".sequence > showing->room_sequence",
-        ".sequence > showing->room_sequence && !BUG", "nobody was told"),
+        "client/match.c", ".sequence > match->room_sequence",
+        ".sequence > match->room_sequence && !BUG", "nobody was told"),
     "forgets-refusals": (
         "server/commands.c", "kept->sequence > sequence",
         "kept->sequence > sequence && !BUG", "nobody was told"),

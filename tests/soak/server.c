@@ -94,11 +94,11 @@ static void open_room(soak *s, tac_resumption resume)
     tac_setup setup = {"soak", .seats = s->seats};
     v->udp = lan_listen(v->machine);
     tac_error error;
-    v->room =
-        tac_room_create(&(tac_room_desc){lan_transport(v->udp), .standby_from = "192.0.2.2",
-                                         .rules = s->rules, .setup = &setup, .load = load_game,
-                                         .resume = resume, .notify = on_room_event, .context = s},
-                        &error);
+    v->room = tac_room_create(&(tac_room_desc){lan_transport(v->udp), .port = SERVER_PORT,
+                                               .standby_from = "192.0.2.2", .rules = s->rules,
+                                               .setup = &setup, .load = load_game, .resume = resume,
+                                               .notify = on_room_event, .context = s},
+                              &error);
     if (!v->room) fail(s, "the room did not open: %s", error.message);
 }
 
@@ -179,24 +179,6 @@ static void server_step(soak *s)
 
 /* --- The standby. */
 
-static void copy_match(void *context, const tac_message *message)
-{
-    standby *b = context;
-    tac_roster roster;
-    if (message->type == TAC_MESSAGE_WELCOME) b->fetching = false;
-    if (message->type == TAC_MESSAGE_ROSTER) {
-        TAC_ASSERT(tac_record_read(&tac_roster_form, message->record, &roster));
-        if (roster.resumptions != b->resumptions) free_disk(&b->disk);
-        b->resumptions = roster.resumptions;
-        replace(&b->disk.roster, message->record);
-        if (!b->fetching)
-            tac_seat_send(b->seat, &(tac_message){TAC_MESSAGE_FETCH, .offset = b->disk.written});
-        b->fetching = true;
-    }
-    if (message->type == TAC_MESSAGE_REPLAY && message->offset == b->disk.written)
-        write_to_disk(&b->disk, message->bytes, NULL);
-}
-
 void standby_start(soak *s)
 {
     standby *b = &s->standby;
@@ -204,7 +186,7 @@ void standby_start(soak *s)
     b->seat = tac_seat_create(
         &(tac_seat_desc){lan_transport(b->udp), .role = TAC_ROLE_STANDBY, .timeout_ms = INT32_MAX},
         NULL);
-    tac_seat_set_listener(b->seat, copy_match, b, SERVER_PORT);
+    TAC_ASSERT(tac_seat_stand_by(b->seat, NULL, SERVER_PORT, sink_of_disk(&b->disk), NULL));
 }
 
 static void standby_stop(standby *b)
@@ -235,6 +217,8 @@ static void standby_step(standby *b)
 {
     tac_seat_event event;
     while (b->seat && tac_seat_poll(b->seat, TAC_MILLISECONDS(lan_now_ms()), &event)) {
+        if (event.kind == TAC_SEAT_COPY_BEGUN) free_disk(&b->disk);
+        if (event.kind == TAC_SEAT_ROSTER) replace(&b->disk.roster, tac_seat_roster(b->seat));
         const tac_lobby *lobby = tac_seat_lobby(b->seat);
         if (lobby && lobby->stage == TAC_STAGE_OVER) standby_stop(b);
     }

@@ -10,8 +10,8 @@
 #define TESTS_SOAK_SOAK_H
 
 #include "lan.h"
+#include "net/client/fault.h"
 #include "net/server/room.h"
-#include "player/fault.h"
 
 enum {
     STEP_MS = 5, /* of the clock. Each program that is awake runs once in each. */
@@ -78,8 +78,6 @@ typedef struct standby {
     tac_udp *udp;
     tac_seat *seat; /* NULL if there is none */
     disk disk;
-    int32_t resumptions; /* of the server that the copy is from */
-    bool fetching;
 } standby;
 
 /* How often each thing has happened, over any number of matches. */

@@ -1,6 +1,8 @@
 /* The figures that a look declares, as a table and as graphs. */
-#include "net/protocol/defeat.h"
 #include "screens/stage.h"
+
+/* The library defines this, but the public API does not offer it yet. */
+bool tac_is_defeated(const tac_world *world, int32_t seat);
 
 enum { ROW = 22 };
 

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "content/loader/loader.h"
 #include "logic/terrain.h"
-#include "net/seat.h"
 #include "platform/machine.h"
 #include "screens/app.h"
 

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "net/seat.h"
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/machine.h"

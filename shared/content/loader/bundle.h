@@ -34,18 +34,12 @@ void tac_bundle_free(tac_bundle *bundle);
 
 /* Returns a table of functions that read only from the bundle. The bundle must outlive it. */
 tac_files tac_bundle_files(const tac_bundle *bundle);
-/* Returns a descriptor with the bundle's files, first file, scenario, parameters and revision of
- * the rules. */
-tac_content_desc tac_bundle_desc(const tac_bundle *bundle);
 
 #define TAC_ADD_ON_ENTRY "mod.xml"
 /* Returns the number of the add-on that a file is in, or 0 if it is in none. For "+2/types.xml"
  * that is 2, and `within` gets "types.xml". */
 int32_t tac_add_on_of(const char *name, const char **within);
 
-/* Returns false, with a notice for the user, if a module that the bundle needs is missing or is
- * another build. */
-bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives natives, tac_error *notice);
 /* Whether this build has a newer revision of the rules, or of a native, than the bundle records. */
 bool tac_bundle_is_outdated(const tac_bundle *bundle, tac_natives natives);
 

@@ -59,4 +59,19 @@ typedef struct tac_content tac_content;
 TAC_API tac_content *tac_content_load(const tac_content_desc *desc, tac_error *error);
 TAC_API void tac_content_destroy(tac_content *content);
 
+/* A game as a match carries it: its files, scenario and parameters, and the revisions that it uses.
+ */
+typedef struct tac_bundle tac_bundle;
+
+/* Returns the bundle's files, entry, scenario and parameters, which are lent by the bundle. */
+TAC_API tac_content_desc tac_bundle_desc(const tac_bundle *bundle);
+/* Loads the bundle's game, which the caller destroys. Fails with TAC_ERROR_VERSION if `natives`
+ * lacks a revision that the bundle uses. */
+TAC_API tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives,
+                                     tac_error *error);
+/* Returns false, with a notice for the user, if the bundle uses a module that `natives` lacks or
+ * has another build of. */
+TAC_API bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives natives,
+                                      tac_error *notice);
+
 #endif

@@ -11,10 +11,7 @@
 #include "net/protocol/clock.h"
 #include "net/protocol/shared_buffer.h"
 
-enum {
-    TAC_DEFAULT_TIMEOUT_MS = 10000,
-    TAC_STREAM_WINDOW_BYTES = 3 * TAC_MAX_PACKET_BYTES, /* the largest that the window grows */
-};
+enum { TAC_STREAM_WINDOW_BYTES = 3 * TAC_MAX_PACKET_BYTES }; /* the largest that a window grows */
 
 /* The link's owner sets the first four members and the last two, and leaves the rest zero. All
  * times are by `clock`. */

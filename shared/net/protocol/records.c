@@ -94,6 +94,18 @@ const tac_record_form tac_roster_form = TAC_FORM("roster",
 #undef TAC_RECORD
 // clang-format on
 
+bool tac_roster_read(tac_bytes roster, tac_roster_info *info, tac_error *error)
+{
+    tac_roster read;
+    if (!tac_record_read(&tac_roster_form, roster, &read))
+        return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the roster is damaged");
+    *info = (tac_roster_info){read.seed, .port = (uint16_t)read.port,
+                              .has_password = *read.password.key, .rules = read.rules};
+    memcpy(info->name, read.name, sizeof info->name);
+    memcpy(info->address, read.address, sizeof info->address);
+    return true;
+}
+
 const tac_person *tac_lobby_person(const tac_lobby *lobby, int32_t id)
 {
     for (int32_t i = 0; i < lobby->person_count; i++)

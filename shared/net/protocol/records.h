@@ -1,4 +1,4 @@
-/* The records that messages and the tokens file hold, other than those of tactus/lobby.h. */
+/* The records that messages and the tokens file hold. The public headers declare most of them. */
 #ifndef TAC_NET_PROTOCOL_RECORDS_H
 #define TAC_NET_PROTOCOL_RECORDS_H
 
@@ -32,24 +32,6 @@ typedef struct tac_roster {
     tac_lobby_seat seats[TAC_MAX_SEATS];
     tac_reservation reservations[TAC_MAX_SEATS];
 } tac_roster;
-
-typedef struct tac_client_health {
-    int32_t seat, role, sync;
-    char name[TAC_NAME_SIZE];
-    bool away;
-    int32_t round_trip_ms, loss_thousandths, backlog_ticks, desyncs;
-    uint64_t backlog_bytes, bytes_sent, bytes_received;
-} tac_client_health;
-
-/* What `tactus status` shows. */
-typedef struct tac_health {
-    char name[TAC_NAME_SIZE], game[TAC_NAME_SIZE], version[16];
-    int32_t stage, tick, paused_by, delay_ticks, period_us;
-    bool withheld; /* tick times and bytes are zero, since they would say what the fog hides */
-    int32_t tick_mean_us, tick_p99_us, tick_max_us;
-    int32_t client_count;
-    tac_client_health clients[TAC_LOBBY_PEOPLE];
-} tac_health;
 
 extern const tac_record_form tac_setup_form, tac_lobby_form, tac_roster_form, tac_health_form;
 

@@ -8,8 +8,6 @@ enum { TAC_KEY_SIZE = 65 };
 
 /* Makes 128 random bits, for use as a token, a salt or a challenge. */
 void tac_token_make(const tac_transport *transport, char token[TAC_TOKEN_SIZE]);
-/* Fails with TAC_ERROR_USAGE unless the bytes have the form of a token. */
-bool tac_token_check(tac_bytes token, tac_error *error);
 /* Hashes a token. A room keeps only this digest, so a leaked roster lets nobody take a seat. */
 void tac_token_digest(tac_bytes token, char digest[TAC_TOKEN_SIZE]);
 

@@ -1,13 +1,14 @@
-/* A client's copy of the match. */
-#include "net/replica.h"
+/* Loading the game that a room sends, and keeping a client's copy of the match. */
+#include "net/client/replica.h"
 
 #include "base/simd.h"
 
-/* Of the schema, and of the bundle with its names. */
+/* The largest that a schema, or a bundle with its names, may be when it is decompressed. */
 #define MAX_DESCRIPTION_BYTES ((size_t)TAC_MAX_CONTENT_BYTES * 2)
 
-bool tac_game_copy_take(tac_game_copy *game, const tac_message *content, tac_error *error)
+bool tac_game_copy_unpack(tac_game_copy *game, const tac_message *content, tac_error *error)
 {
+    TAC_ASSERT(!game->bundle.files.count && !game->content);
     tac_compressor compressor = {0};
     tac_unpacker unpacker = {0};
     tac_buffer packed = {0};
@@ -43,10 +44,10 @@ void tac_game_copy_free(tac_game_copy *game)
     *game = (tac_game_copy){0};
 }
 
-/* A build that lays the same files out in another way could never agree on a hash, and would number
- * the world's fields wrongly. */
-static const tac_content *load_alike(tac_game_copy *game, tac_natives natives, tac_bytes schema,
-                                     tac_error *error)
+/* Loads the game, and fails unless its schema is the room's. A build that made another schema from
+ * the same files could never agree on a hash, and would number the world's fields wrongly. */
+static const tac_content *load_matching(tac_game_copy *game, tac_natives natives, tac_bytes schema,
+                                        tac_error *error)
 {
     if (!tac_game_copy_load(game, natives, error)) return NULL;
     tac_buffer own = {0};
@@ -60,7 +61,7 @@ static const tac_content *load_alike(tac_game_copy *game, tac_natives natives, t
 static bool open_lockstep(tac_replica *replica, const tac_seat_desc *desc,
                           const tac_content *content, const tac_message *match, tac_error *error)
 {
-    replica->sight = TAC_SIGHT_ALL;
+    replica->visibility = TAC_SIGHT_ALL;
     replica->sim_desc =
         (tac_sim_desc){content, match->seed, match->seats, desc->portable, .host = desc->host};
     if (!content) tac_error_prefix(error, "only a mirror client can follow this match");
@@ -72,7 +73,7 @@ static bool open_mirror(tac_replica *replica, const tac_seat_desc *desc, const t
 {
     replica->schema = tac_schema_read(schema, error);
     if (!replica->schema) return false;
-    replica->sight =
+    replica->visibility =
         match->overview ? TAC_SIGHT_SPECTATOR : tac_sight_of_seat(replica->schema, match->seat);
     replica->view = tac_world_create(replica->schema);
     replica->hasher.simd = !desc->portable && tac_simd_available();
@@ -82,12 +83,14 @@ static bool open_mirror(tac_replica *replica, const tac_seat_desc *desc, const t
 bool tac_replica_open(tac_replica *replica, const tac_seat_desc *desc, tac_game_copy *game,
                       const tac_message *match, tac_error *error)
 {
+    TAC_ASSERT(!replica->view && !replica->sim && match->type == TAC_MESSAGE_MATCH);
+    replica->overview = match->overview;
     tac_buffer schema = {0};
     bool opened =
         tac_decompress(&replica->compressor, match->schema, MAX_DESCRIPTION_BYTES, &schema, error);
     if (opened) {
         tac_bytes bytes = tac_buffer_bytes(&schema);
-        const tac_content *content = load_alike(game, desc->natives, bytes, error);
+        const tac_content *content = load_matching(game, desc->natives, bytes, error);
         opened = match->sync == TAC_SYNC_LOCKSTEP
                      ? open_lockstep(replica, desc, content, match, error)
                      : open_mirror(replica, desc, match, bytes, error);
@@ -106,7 +109,7 @@ void tac_replica_free(tac_replica *replica)
     *replica = (tac_replica){0};
 }
 
-/* An empty snapshot stands for the scenario's own start. */
+/* An empty snapshot means tick 0, which a lockstep client makes from the scenario. */
 static bool restore_from(tac_replica *replica, tac_bytes snapshot, tac_error *error)
 {
     if (replica->view) return tac_snapshot_restore(replica->view, snapshot, error);
@@ -120,6 +123,8 @@ static bool restore_from(tac_replica *replica, tac_bytes snapshot, tac_error *er
 
 bool tac_replica_restore(tac_replica *replica, const tac_message *message, tac_error *error)
 {
+    TAC_ASSERT(replica->view || replica->sim_desc.content);
+    replica->verified = false;
     tac_buffer snapshot = {0};
     bool restored = (message->type == TAC_MESSAGE_ORIGIN ||
                      tac_decompress(&replica->compressor, message->snapshot, TAC_MAX_SNAPSHOT_BYTES,
@@ -132,6 +137,9 @@ bool tac_replica_restore(tac_replica *replica, const tac_message *message, tac_e
 
 bool tac_replica_advance(tac_replica *replica, const tac_message *frame)
 {
+    TAC_ASSERT(replica->verified &&
+               frame->type == (replica->view ? TAC_MESSAGE_DELTA : TAC_MESSAGE_STEP));
+    replica->verified = false;
     if (replica->view) return tac_delta_apply(replica->view, frame->delta, NULL);
     tac_sim_step(replica->sim, frame->commands->items, frame->commands->count);
     return true;
@@ -142,16 +150,19 @@ tac_world *tac_replica_world(const tac_replica *replica)
     return replica->view ? replica->view : tac_sim_tamper(replica->sim);
 }
 
-uint64_t tac_replica_hash(tac_replica *replica)
+bool tac_replica_verify(tac_replica *replica, uint64_t expected, uint64_t *hash)
 {
-    return replica->view ? tac_world_hash(replica->view, replica->sight, &replica->hasher)
-                         : tac_sim_hash(replica->sim);
+    *hash = replica->view ? tac_world_hash(replica->view, replica->visibility, &replica->hasher)
+                          : tac_sim_hash(replica->sim);
+    replica->verified = *hash == expected;
+    replica->lent |= replica->verified;
+    return replica->verified;
 }
 
 void tac_replica_write(tac_replica *replica, tac_buffer *out)
 {
     tac_buffer snapshot = {0};
-    tac_snapshot_write(tac_replica_world(replica), replica->sight, &snapshot);
+    tac_snapshot_write(tac_replica_world(replica), replica->visibility, &snapshot);
     tac_compress(&replica->compressor, tac_buffer_bytes(&snapshot), 1, out);
     tac_buffer_free(&snapshot);
 }

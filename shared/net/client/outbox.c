@@ -1,5 +1,5 @@
-/* The commands that a client keeps. */
-#include "net/outbox.h"
+/* Keeping a client's commands, and working out which of them may have been lost. */
+#include "net/client/outbox.h"
 
 enum { KEPT_UNITS = 64 * TAC_MAX_UNITS };
 
@@ -17,7 +17,7 @@ const tac_command *tac_outbox_add(tac_outbox *outbox, const tac_command *command
     while (outbox->commands.count == TAC_KEPT_COMMANDS ||
            outbox->unit_count + command->unit_count > KEPT_UNITS) {
         if (outbox->commands.items[0].sequence > outbox->settled) return NULL;
-        outbox->forgotten = outbox->commands.items[0].sequence;
+        outbox->evicted = outbox->commands.items[0].sequence;
         erase(outbox, 0);
     }
     tac_entity *units = tac_allocate((size_t)command->unit_count, sizeof *units);
@@ -54,17 +54,17 @@ bool tac_outbox_is_settled(const tac_outbox *outbox)
 tac_sequences tac_outbox_rewind(tac_outbox *outbox, uint32_t sequence)
 {
     if (outbox->settled > sequence) outbox->settled = sequence;
-    /* A client that has been restarted goes on from where its former self left off. */
+    /* A client that has been restarted goes on from the number that it had reached before. */
     if (outbox->last < sequence)
-        outbox->last = outbox->settled = outbox->accounted = outbox->forgotten = sequence;
+        outbox->last = outbox->settled = outbox->accounted = outbox->evicted = sequence;
     uint32_t safe = sequence > outbox->accounted ? sequence : outbox->accounted;
-    if (outbox->forgotten <= safe) return (tac_sequences){0};
-    tac_sequences lost = {safe + 1, outbox->forgotten};
-    outbox->accounted = outbox->forgotten;
+    if (outbox->evicted <= safe) return (tac_sequences){0};
+    tac_sequences lost = {safe + 1, outbox->evicted};
+    outbox->accounted = outbox->evicted;
     return lost;
 }
 
-void tac_outbox_doubt(tac_outbox *outbox) { outbox->settled = outbox->accounted; }
+void tac_outbox_unsettle(tac_outbox *outbox) { outbox->settled = outbox->accounted; }
 
 tac_sequences tac_outbox_abandon(tac_outbox *outbox)
 {
@@ -75,7 +75,7 @@ tac_sequences tac_outbox_abandon(tac_outbox *outbox)
             lost = (tac_sequences){sequence, lost.first ? lost.last : sequence};
         erase(outbox, outbox->commands.count - 1);
     }
-    outbox->settled = outbox->accounted = outbox->forgotten = outbox->last;
+    outbox->settled = outbox->accounted = outbox->evicted = outbox->last;
     return lost;
 }
 

@@ -1,0 +1,245 @@
+/* Connecting to the room, being let in, and connecting again.
+ *
+ * When the room falls silent, the seat opens a second connection beside the first, and goes on with
+ * whichever is heard from first. So nothing is lost if the room was only slow, and a room that was
+ * restarted is found within seconds. */
+#include "net/client/seat.h"
+
+enum {
+    CONNECT_MS = 5000,  /* the longest that a seat tries to make its first connection */
+    SILENCE_MS = 2500,  /* after which it opens a second connection */
+    ATTEMPT_MS = 1600,  /* for each later attempt; ENet has asked three times by then */
+    MIN_RETRY_MS = 250, /* between the starts of two attempts */
+};
+
+void tac_seat_send(tac_seat *seat, const tac_message *message)
+{
+    TAC_ASSERT(tac_message_forms[message->type].sender & TAC_FROM_SEAT);
+    if (tac_client_is_connected(seat->state)) tac_link_send(&seat->connection.link, message);
+}
+
+static void cancel_attempt(tac_seat *seat)
+{
+    const tac_transport *transport = &seat->desc.transport;
+    if (seat->connection.attempt >= 0)
+        transport->abandon(transport->context, seat->connection.attempt);
+    seat->connection.attempt = -1;
+}
+
+void tac_seat_close(tac_seat *seat)
+{
+    const tac_transport *transport = &seat->desc.transport;
+    cancel_attempt(seat);
+    if (tac_client_is_connected(seat->state))
+        transport->close(transport->context, seat->connection.link.connection);
+    transport->flush(transport->context);
+    tac_client_state_change(&seat->state, TAC_ON_CLOSE);
+}
+
+static void note_silence(tac_seat *seat)
+{
+    if (seat->status.reconnecting || tac_client_is_new(seat->state)) return;
+    seat->status.reconnecting = true;
+    tac_seat_add_event(seat, TAC_SEAT_RECONNECTING);
+}
+
+static void note_contact(tac_seat *seat)
+{
+    seat->connection.contact_ns = seat->clock.now_ns;
+    cancel_attempt(seat);
+    if (!seat->status.reconnecting) return;
+    seat->status.reconnecting = false;
+    tac_seat_add_event(seat, TAC_SEAT_RECONNECTED);
+}
+
+/* --- The handshake. */
+
+/* The attempt has opened, and takes the place of any earlier connection. */
+static void send_hello(tac_seat *seat)
+{
+    const tac_seat_desc *desc = &seat->desc;
+    tac_client_connection *connection = &seat->connection;
+    /* The earlier one is abandoned. If it were closed, the room would think that the seat had left.
+     */
+    if (tac_client_is_connected(seat->state))
+        desc->transport.abandon(desc->transport.context, connection->link.connection);
+    tac_link_free(&connection->link);
+    connection->link = (tac_link){&desc->transport, connection->attempt, &seat->clock,
+                                  .max_bytes = {TAC_MAX_CONTROL_BYTES, TAC_MAX_STREAM_BYTES}};
+    connection->link.received_ns = connection->link.heartbeat_ns = seat->clock.now_ns;
+    connection->attempt = -1;
+    memcpy(connection->server, connection->destination, sizeof connection->server);
+    tac_client_state_change(&seat->state, TAC_ON_CONNECTION_OPENED);
+    tac_seat_send(seat,
+                  &(tac_message){TAC_MESSAGE_HELLO, .version = TAC_PROTOCOL_VERSION,
+                                 .sync = (int32_t)desc->sync, .name = tac_bytes_of_text(seat->name),
+                                 .role = (int32_t)desc->role, .seat = desc->seat,
+                                 .token = tac_bytes_of_text(seat->status.token),
+                                 .wants_content = desc->wants_content,
+                                 .hash = seat->match.game.hash, .port = seat->standby.port});
+}
+
+/* With no password it sends an empty proof. Returns false if the challenge is malformed. */
+static bool answer_challenge(tac_seat *seat, const tac_message *message)
+{
+    char salt[TAC_TOKEN_SIZE];
+    char challenge[TAC_TOKEN_SIZE];
+    char proof[TAC_KEY_SIZE] = "";
+    if (!tac_token_check(message->salt, NULL) || !tac_token_check(message->challenge, NULL))
+        return false;
+    tac_label_copy(salt, sizeof salt, message->salt);
+    tac_label_copy(challenge, sizeof challenge, message->challenge);
+    if (seat->password) {
+        tac_password_key_derive(&seat->connection.key, seat->password, salt);
+        tac_password_key_prove(&seat->connection.key, challenge, proof);
+    }
+    tac_seat_send(seat, &(tac_message){TAC_MESSAGE_PROOF, .proof = tac_bytes_of_text(proof)});
+    return true;
+}
+
+static void receive_welcome(tac_seat *seat, const tac_message *welcome)
+{
+    seat->status.rejoins += seat->state == TAC_CLIENT_REGREETING;
+    seat->status.person = welcome->person;
+    tac_client_state_change(&seat->state, TAC_ON_WELCOME);
+    tac_replay_fetch_interrupt(&seat->fetch);
+    tac_replay_fetch_interrupt(&seat->standby.fetch);
+    note_contact(seat);
+}
+
+/* A seat that holds the last tick and wants nothing more has no reason to connect again. */
+static void lose_connection(tac_seat *seat)
+{
+    tac_client_state_change(&seat->state, TAC_ON_CONNECTION_LOST);
+    if (tac_seat_holds_last_tick(seat) && !seat->desc.stays && !seat->fetch.sink.write)
+        tac_seat_finish_if_done(seat, true);
+    else
+        note_silence(seat);
+}
+
+static void receive_goodbye(tac_seat *seat, const tac_message *goodbye)
+{
+    const tac_transport *transport = &seat->desc.transport;
+    if (goodbye->code == TAC_GOODBYE_TIMEOUT) {
+        transport->close(transport->context, seat->connection.link.connection);
+        lose_connection(seat);
+        return;
+    }
+    tac_seat_fail(seat, TAC_ERROR_REFUSED, "%s: %.*s",
+                  tac_client_is_admitted(seat->state) ? "disconnected" : "refused",
+                  (int)goodbye->reason.size, (const char *)goodbye->reason.data);
+}
+
+/* Returns false if the message is out of place. The two channels keep no order between them, so a
+ * control message may arrive before the `welcome`. */
+static bool dispatch(tac_seat *seat, const tac_message *message, tac_channel channel)
+{
+    bool admitted = tac_client_is_admitted(seat->state);
+    if (message->type == TAC_MESSAGE_GOODBYE)
+        receive_goodbye(seat, message);
+    else if (message->type == TAC_MESSAGE_CHALLENGE)
+        return !admitted && answer_challenge(seat, message);
+    else if (message->type == TAC_MESSAGE_WELCOME && !admitted)
+        receive_welcome(seat, message);
+    else
+        return (admitted || channel == TAC_CHANNEL_CONTROL) &&
+               tac_seat_receive_message(seat, message);
+    return true;
+}
+
+/* --- Arrivals. */
+
+static void receive_packet(tac_seat *seat, const tac_arrival *arrival)
+{
+    seat->status.bytes_received += (int64_t)arrival->packet.size;
+    tac_bytes bytes;
+    tac_message message = {0};
+    tac_piece piece = tac_link_receive(&seat->connection.link, arrival, &bytes);
+    if (tac_client_is_admitted(seat->state)) note_contact(seat);
+    if (piece == TAC_PIECE_MORE) return;
+    bool well_formed =
+        piece == TAC_PIECE_LAST && tac_message_read(&seat->connection.reader, bytes, TAC_FROM_ROOM,
+                                                    arrival->channel, &message);
+    if (message.is_from_later_release) return;
+    if (!well_formed)
+        tac_seat_fail(seat, TAC_ERROR_NETWORK,
+                      "the server sent a malformed message; is it a Tactus server?");
+    else if (!dispatch(seat, &message, arrival->channel))
+        tac_seat_fail(seat, TAC_ERROR_NETWORK, "the server sent %s out of place",
+                      tac_message_forms[message.type].name);
+}
+
+void tac_seat_receive_arrival(tac_seat *seat, const tac_arrival *arrival)
+{
+    TAC_ASSERT(seat->state != TAC_CLIENT_CLOSED);
+    bool attempted = arrival->connection == seat->connection.attempt;
+    bool current = tac_client_is_connected(seat->state) &&
+                   arrival->connection == seat->connection.link.connection;
+    if (attempted && arrival->kind == TAC_ARRIVAL_OPENED) {
+        send_hello(seat);
+    } else if (attempted && arrival->kind == TAC_ARRIVAL_CLOSED) {
+        seat->connection.attempt = -1;
+    } else if (current && arrival->kind == TAC_ARRIVAL_PACKET) {
+        receive_packet(seat, arrival);
+    } else if (current && arrival->kind == TAC_ARRIVAL_CLOSED) {
+        lose_connection(seat);
+        if (tac_client_is_new(seat->state))
+            tac_seat_fail(seat, TAC_ERROR_NETWORK, "the server closed the connection");
+    }
+}
+
+/* --- Silence. */
+
+/* Returns true if the seat has waited too long, and has failed. */
+static bool fail_if_timed_out(tac_seat *seat)
+{
+    int32_t limit_ms = seat->desc.timeout_ms;
+    if (seat->state == TAC_CLIENT_CONNECTING) limit_ms = tac_min(limit_ms, CONNECT_MS);
+    if (seat->clock.now_ns - seat->connection.contact_ns <= TAC_MILLISECONDS(limit_ms))
+        return false;
+    if (tac_client_is_new(seat->state))
+        tac_seat_fail(seat, TAC_ERROR_NETWORK,
+                      "no answer in %g s; check that the server is running, that the address and "
+                      "port are right ('tactus discover' lists them), and that no firewall blocks "
+                      "UDP",
+                      limit_ms / 1000.0);
+    else
+        tac_seat_fail(seat, TAC_ERROR_NETWORK, "lost the server, which was silent for %g s",
+                      limit_ms / 1000.0);
+    return true;
+}
+
+/* If the lobby names a standby, attempts go to the server and the standby in turn. The seat never
+ * goes back to an earlier standby or server, because either may be running a match of its own. */
+static void begin_attempt(tac_seat *seat)
+{
+    const tac_transport *transport = &seat->desc.transport;
+    tac_client_connection *connection = &seat->connection;
+    char *destination = connection->destination;
+    const char *standby = seat->lobby ? seat->lobby->standby : "";
+    cancel_attempt(seat);
+    memcpy(destination, connection->server, TAC_NAME_SIZE);
+    if (*standby && seat->desc.role != TAC_ROLE_STANDBY && connection->attempt_count % 2) {
+        /* A standby that is given as ":PORT" is at the server's address. */
+        size_t kept = *standby == ':' ? strcspn(connection->server, ":") : 0;
+        tac_label_copy(destination + kept, TAC_NAME_SIZE - kept, tac_bytes_of_text(standby));
+    }
+    connection->attempt = transport->open(transport->context, *destination ? destination : NULL);
+    connection->attempt_ns = seat->clock.now_ns;
+    connection->attempt_count++;
+}
+
+void tac_seat_check_connection(tac_seat *seat)
+{
+    TAC_ASSERT(seat->state != TAC_CLIENT_CLOSED);
+    const tac_client_connection *connection = &seat->connection;
+    int64_t now_ns = seat->clock.now_ns;
+    bool silent = now_ns - connection->link.received_ns > TAC_MILLISECONDS(SILENCE_MS);
+    if (fail_if_timed_out(seat) || (tac_client_is_connected(seat->state) && !silent)) return;
+    note_silence(seat);
+    int32_t interval_ms = tac_client_is_new(seat->state) ? CONNECT_MS : ATTEMPT_MS;
+    if (connection->attempt < 0) interval_ms = MIN_RETRY_MS;
+    if (!connection->attempt_count ||
+        now_ns - connection->attempt_ns >= TAC_MILLISECONDS(interval_ms))
+        begin_attempt(seat);
+}
