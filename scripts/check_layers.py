@@ -26,6 +26,11 @@ PUBLIC = {
     "udp": "platform", "host": "base", "pool": "platform", "disk": "platform",
 }
 
+# Within net/, each end may include the protocol and not the other end. Later layers may include
+# only the protocol, and the programs nothing of net/ at all.
+NET_PART = re.compile(r"net/(protocol|server|client)/")
+PROGRAMS = re.compile(r"client/|server/|shared/cli/")
+
 # The one private header that a built-in component may include: Travel's interface to steering.
 TRAVEL = ("kit/travel.c", "nav/travel.h")
 
@@ -67,6 +72,9 @@ def objection(file: str, layer: str, bracket: str, included: str) -> str | None:
         return "a public header may include only public headers"
     if bracket == '"' and layer == "kit" and other != "kit" and (file, included) != TRAVEL:
         return "the built-in components may use only the public API"
+    part = NET_PART.match(included)
+    if part and part[1] != "protocol" and not file.startswith(part[0]):
+        return f"only {part[0]} may include its own headers"
     is_wide = included.startswith("base/wide") or included.endswith("_wide.h")
     if is_wide and not re.search(r"[/_]wide\.[ch]$", file):
         return "only files named *_wide.c are compiled for the vector unit"
@@ -77,7 +85,7 @@ def problems(shared: Path) -> Iterator[str]:
     for path in sorted(shared.rglob("*.[ch]")):
         file = path.relative_to(shared).as_posix()
         layer = layer_of(file)
-        if layer is None:
+        if layer is None or (file.startswith("net/") and not NET_PART.match(file)):
             yield f"{path}: it belongs to no layer; add it to {Path(__file__).name}"
             continue
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
@@ -88,6 +96,8 @@ def problems(shared: Path) -> Iterator[str]:
 
 def system_objection(file: str, line: str) -> str | None:
     match = INCLUDE.match(line)
+    if match and match[2].startswith("net/") and PROGRAMS.match(file):
+        return f"cannot include {match[2]}: a program reaches the network through the public API"
     for header, files in CONFINED.items():
         if match and re.match(header, match[2]):
             allowed = re.match(files, file)

@@ -14,7 +14,7 @@
 #include "platform/shell.h"
 #include "replay/recorder.h"
 #include "support/game.h"
-#include "talk.h"
+#include "traffic.h"
 #include <tactus/disk.h>
 #include <tactus/kit.h>
 

@@ -7,7 +7,7 @@
 #include "replay/rewrite.h"
 #include "replay/script.h"
 #include "replay/verify.h"
-#include "talk.h"
+#include "traffic.h"
 #include <tactus/kit.h>
 
 enum { SEED_GAMES = 4, SEED_TICKS = 9, MOST_TICKS = 12, MOST_PIECES = 64, ROSTER = UINT8_MAX };
@@ -170,14 +170,14 @@ static bool verify(tac_replay *replay, const tac_content *other, int32_t last)
 static bool resume(tac_replay *replay, int32_t last, tac_bytes roster)
 {
     enum { UPDATES = 3 };
-    fuzz_talk talk = {.listener = TAC_FROM_ROOM};
-    tac_room *room = tac_room_create(
-        &(tac_room_desc){fuzz_talk_transport(&talk), .resume = {replay, tac_kit(), last, roster}},
-        NULL);
+    fuzz_traffic traffic = {.tested_end = TAC_FROM_ROOM};
+    tac_room *room = tac_room_create(&(tac_room_desc){fuzz_traffic_transport(&traffic),
+                                                      .resume = {replay, tac_kit(), last, roster}},
+                                     NULL);
     for (int32_t i = 0; room && i < UPDATES; i++)
         tac_room_update(room, TAC_MILLISECONDS(i * FUZZ_STEP_MS));
     if (room) tac_room_destroy(room);
-    fuzz_talk_free(&talk);
+    fuzz_traffic_free(&traffic);
     return room != NULL;
 }
 

@@ -1,32 +1,32 @@
-/* Seeds for the messages: eventful matches on the network in memory, with each end overheard. */
+/* Seeds for the room and seat targets, recorded from eventful matches on the in-memory network. */
 #include "../net/wire.h"
 #include "net/client/fault.h"
-#include "talk.h"
+#include "traffic.h"
 
 enum { HOST, PLAYER, SPECTATOR, STANDBY, MONITOR, STEPS = 64, FAULT_TICK = 3, REJOIN_STEP = 30 };
 
-/* Stands in for a transport, and notes what arrives by it. */
+/* Wraps a transport, and records what arrives through it. */
 typedef struct tap {
     tac_transport real;
     bool of_room;
-    tac_buffer beats, message[FUZZ_CONNECTIONS][TAC_CHANNEL_COUNT];
-    int32_t beat_count, quiet_steps;
-    fuzz_talk twin; /* for the random bytes that will be drawn when this is played back */
+    tac_buffer actions, message[FUZZ_CONNECTIONS][TAC_CHANNEL_COUNT];
+    int32_t action_count, quiet_steps;
+    fuzz_traffic twin; /* gives the same random bytes as a playback will draw */
 } tap;
 
-static void note(tap *t, fuzz_beat what, int32_t number, tac_bytes bytes)
+static void note(tap *t, fuzz_action what, int32_t number, tac_bytes bytes)
 {
     int32_t quiet_steps = t->quiet_steps;
     t->quiet_steps = 0;
     if (quiet_steps) note(t, FUZZ_STEPS, quiet_steps, (tac_bytes){0});
-    tac_pack_array(&t->beats, 3);
-    tac_pack_int(&t->beats, what);
-    tac_pack_int(&t->beats, number);
-    tac_pack_bytes(&t->beats, bytes);
-    t->beat_count++;
+    tac_pack_array(&t->actions, 3);
+    tac_pack_int(&t->actions, what);
+    tac_pack_int(&t->actions, number);
+    tac_pack_bytes(&t->actions, bytes);
+    t->action_count++;
 }
 
-static bool overhear(void *context, tac_arrival *arrival)
+static bool record_arrival(void *context, tac_arrival *arrival)
 {
     tap *t = context;
     if (!t->real.receive(t->real.context, arrival)) return false;
@@ -39,7 +39,7 @@ static bool overhear(void *context, tac_arrival *arrival)
     tac_buffer *message = &t->message[number][arrival->channel];
     tac_buffer_append(message, arrival->packet.data + 1, arrival->packet.size - 1);
     if (arrival->packet.data[0]) return true;
-    note(t, (fuzz_beat)arrival->channel, number, tac_buffer_bytes(message));
+    note(t, (fuzz_action)arrival->channel, number, tac_buffer_bytes(message));
     tac_buffer_free(message);
     return true;
 }
@@ -60,16 +60,16 @@ static void pass_abandon(void *t, int32_t connection) { REAL(t, abandon, connect
 
 static void draw(void *context, void *out, size_t size)
 {
-    fuzz_talk *twin = &((tap *)context)->twin;
-    fuzz_talk_transport(twin).random(twin, out, size);
+    fuzz_traffic *twin = &((tap *)context)->twin;
+    fuzz_traffic_transport(twin).random(twin, out, size);
 }
 
 static tac_transport tapped(tap *t, tac_transport real)
 {
     t->real = real;
-    tac_transport idle = fuzz_talk_transport(&t->twin);
-    return (tac_transport){t,          overhear,   pass_send, idle.flush, pass_in_flight,
-                           pass_close, idle.route, draw,      pass_open,  pass_abandon};
+    tac_transport idle = fuzz_traffic_transport(&t->twin);
+    return (tac_transport){t,          record_arrival, pass_send, idle.flush, pass_in_flight,
+                           pass_close, idle.route,     draw,      pass_open,  pass_abandon};
 }
 
 static void finish(tap *t, int32_t kind, fuzz_seeds *seeds)
@@ -79,19 +79,19 @@ static void finish(tap *t, int32_t kind, fuzz_seeds *seeds)
         tac_buffer *seed = fuzz_seeds_add(seeds);
         tac_pack_array(seed, 2);
         tac_pack_int(seed, kind);
-        tac_pack_array(seed, t->beat_count);
-        tac_buffer_append(seed, t->beats.data, t->beats.size);
+        tac_pack_array(seed, t->action_count);
+        tac_buffer_append(seed, t->actions.data, t->actions.size);
     }
-    tac_buffer_free(&t->beats);
+    tac_buffer_free(&t->actions);
     for (int32_t i = 0; i < FUZZ_CONNECTIONS; i++)
         for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++) tac_buffer_free(&t->message[i][c]);
 }
 
-static void make_requests(fuzz_guest *guests, int32_t step)
+static void make_requests(fuzz_client *clients, int32_t step)
 {
     static const struct {
         int32_t step;
-        tac_request request; /* its person is a guest's kind */
+        tac_request request; /* its `person` is an index into `clients` */
     } plan[] = {
         {6, {TAC_REQUEST_RENAME, .text = "Zo\u00eb"}},
         {6, {TAC_REQUEST_CHAT, .text = "hello"}},
@@ -110,17 +110,18 @@ static void make_requests(fuzz_guest *guests, int32_t step)
         {56, {TAC_REQUEST_KICK, STANDBY}},
         {58, {TAC_REQUEST_PASS_HOST, PLAYER}},
     };
-    const tac_lobby *lobby = tac_seat_lobby(guests[HOST].seat);
+    const tac_lobby *lobby = tac_seat_lobby(clients[HOST].seat);
     for (int32_t i = 0; lobby && i < TAC_COUNT(plan); i++) {
         tac_request request = plan[i].request;
-        if (request.person) request.person = tac_seat_status_of(guests[request.person].seat).person;
+        if (request.person)
+            request.person = tac_seat_status_of(clients[request.person].seat).person;
         tac_setup setup = lobby->setup;
         if (request.kind == TAC_REQUEST_SETUP) request.setup = &setup;
-        if (plan[i].step == step) tac_seat_request(guests[HOST].seat, &request, NULL);
+        if (plan[i].step == step) tac_seat_request(clients[HOST].seat, &request, NULL);
     }
 }
 
-static void record_session(const fuzz_games *games, int32_t kind, tac_sender listener,
+static void record_session(const fuzz_games *games, int32_t kind, tac_sender tested_end,
                            fuzz_seeds *seeds)
 {
     int64_t now_ns = 0;
@@ -128,41 +129,41 @@ static void record_session(const fuzz_games *games, int32_t kind, tac_sender lis
     wire_quality quality = {0};
     tap room_tap = {.of_room = true};
     tap taps[FUZZ_SEAT_KINDS] = {0};
-    fuzz_host host;
-    fuzz_guest guests[FUZZ_SEAT_KINDS];
+    fuzz_server server;
+    fuzz_client clients[FUZZ_SEAT_KINDS];
     tac_fault faults[FUZZ_SEAT_KINDS];
-    fuzz_host_open(&host, games, kind, tapped(&room_tap, wire_listen(network)));
+    fuzz_server_open(&server, games, kind, tapped(&room_tap, wire_listen(network)));
     for (int32_t g = 0; g < FUZZ_SEAT_KINDS; g++) {
         taps[g].twin.dice.state = (uint64_t)g + 1;
-        fuzz_guest_open(&guests[g], g, tapped(&taps[g], wire_connect(network, &quality)));
+        fuzz_client_open(&clients[g], g, tapped(&taps[g], wire_connect(network, &quality)));
         faults[g] = (tac_fault){FAULT_TICK + g};
-        tac_seat_set_tamperer(guests[g].seat, tac_fault_plant, &faults[g]);
+        tac_seat_set_tamperer(clients[g].seat, tac_fault_plant, &faults[g]);
     }
     for (int32_t step = 0; step < STEPS; step++, now_ns += TAC_MILLISECONDS(FUZZ_STEP_MS)) {
-        tac_room_update(host.room, now_ns);
+        tac_room_update(server.room, now_ns);
         room_tap.quiet_steps++;
-        make_requests(guests, step);
+        make_requests(clients, step);
         if (step == REJOIN_STEP) {
-            fuzz_guest_close(&guests[PLAYER]);
-            fuzz_guest_open(&guests[PLAYER], PLAYER, wire_connect(network, &quality));
+            fuzz_client_close(&clients[PLAYER]);
+            fuzz_client_open(&clients[PLAYER], PLAYER, wire_connect(network, &quality));
         }
         for (int32_t g = 0; g < FUZZ_SEAT_KINDS; g++) {
-            fuzz_guest_poll(&guests[g], now_ns);
+            fuzz_client_poll(&clients[g], now_ns);
             taps[g].quiet_steps = tac_min(taps[g].quiet_steps + 1, STEPS / 2);
         }
     }
-    TAC_ASSERT(host.ticks > FAULT_TICK);
-    fuzz_host_close(&host);
-    finish(&room_tap, kind, listener == TAC_FROM_ROOM ? seeds : NULL);
+    TAC_ASSERT(server.ticks > FAULT_TICK);
+    fuzz_server_close(&server);
+    finish(&room_tap, kind, tested_end == TAC_FROM_ROOM ? seeds : NULL);
     for (int32_t g = 0; g < FUZZ_SEAT_KINDS; g++) {
-        fuzz_guest_close(&guests[g]);
-        finish(&taps[g], g, listener == TAC_FROM_SEAT ? seeds : NULL);
+        fuzz_client_close(&clients[g]);
+        finish(&taps[g], g, tested_end == TAC_FROM_SEAT ? seeds : NULL);
     }
     wire_destroy(network);
 }
 
-void fuzz_record_sessions(const fuzz_games *games, tac_sender listener, fuzz_seeds *seeds)
+void fuzz_record_sessions(const fuzz_games *games, tac_sender tested_end, fuzz_seeds *seeds)
 {
     for (int32_t kind = 0; kind < FUZZ_ROOM_KINDS; kind++)
-        record_session(games, kind, listener, seeds);
+        record_session(games, kind, tested_end, seeds);
 }

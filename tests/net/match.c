@@ -1,4 +1,4 @@
-/* A whole match in one process. Time moves a millisecond at a step. */
+/* Running a room and its clients in one process. Time moves in steps of a millisecond. */
 #include "match.h"
 
 #include <stdio.h>
@@ -12,7 +12,7 @@ enum { LONGEST_MS = 600000 };
 tac_content *load_ledger(void)
 {
     return load_xml(
-        "<game name='ledger' tick-rate='20' seat-type='chair'><components>"
+        "<game name='ledger' tick-rate='20' seat-type='player'><components>"
         "<component name='Fate'><field name='defeated' type='bool'/></component>"
         "<component name='Purse'>"
         "  <field name='gold' type='int'/>"
@@ -27,7 +27,7 @@ tac_content *load_ledger(void)
         "  <set field='age' to='Life.age + 1'/><push field='trail' value='tick'/>"
         "  <remove entity='self' when='Life.age > 30'/>"
         "</component></components><types>"
-        "<type name='chair'><component class='Fate'/></type>"
+        "<type name='player'><component class='Fate'/></type>"
         "<type name='keeper'><component class='Purse'/></type>"
         "<type name='mayfly'><component class='Life'/></type></types><commands>"
         "<command name='mix' bot-weight='3'><units has='Purse' max='16384'/>"
@@ -86,7 +86,7 @@ static void record(match *m, const tac_room_event *event)
     tac_room_offer_replay(m->room, storage_of(&m->replay), !m->recorder);
 }
 
-static void look_at_room(match *m)
+static void refresh_sim(match *m)
 {
     m->sim = tac_room_sim(m->room);
     m->world = tac_sim_world(m->sim);
@@ -95,9 +95,9 @@ static void look_at_room(match *m)
 static void note_event(void *context, const tac_room_event *event)
 {
     match *m = context;
-    look_at_room(m);
+    refresh_sim(m);
     m->counts[event->kind]++;
-    if (m->terms.recorded) record(m, event);
+    if (m->options.recorded) record(m, event);
     if (event->text) snprintf(m->text, sizeof m->text, "%s", event->text);
     if (event->kind == TAC_ROOM_ROSTER || event->kind == TAC_ROOM_DESYNC) {
         tac_buffer *kept = event->kind == TAC_ROOM_ROSTER ? &m->roster : &m->evidence;
@@ -125,7 +125,7 @@ static tac_content *load_for_room(void *context, const tac_setup *setup, tac_err
         tac_bundle_files(bundle), bundle->files.items[0].name,
         .natives = tac_kit(),     .scenario = *setup->scenario ? setup->scenario : NULL,
         .params = params,         .param_count = setup->param_count};
-    desc.rules_revision = ((match *)context)->terms.rules_revision;
+    desc.rules_revision = ((match *)context)->options.rules_revision;
     return strcmp(setup->game, "own") ? tac_game_load(setup->game, desc, error)
                                       : tac_content_load(&desc, error);
 }
@@ -133,7 +133,7 @@ static tac_content *load_for_room(void *context, const tac_setup *setup, tac_err
 static void open_room(match *m, tac_resumption resume)
 {
     const tac_bundle *bundle = tac_content_bundle(m->original);
-    tac_setup setup = {"own", .seats = m->terms.players + m->terms.computers,
+    tac_setup setup = {"own", .seats = m->options.players + m->options.computers,
                        .param_count = bundle->params.count};
     TAC_LABEL_SET(setup.scenario, bundle->scenario);
     for (int32_t i = 0; i < bundle->params.count; i++) {
@@ -142,22 +142,22 @@ static void open_room(match *m, tac_resumption resume)
     }
     tac_error error;
     m->room = tac_room_create(
-        &(tac_room_desc){wire_listen(m->network), "den", resume.replay ? NULL : m->terms.password,
-                         .standby_from = m->terms.standby_from, .rules = m->terms.rules,
-                         .setup = &setup, .computer_seats = m->terms.computers,
+        &(tac_room_desc){wire_listen(m->network), "den", resume.replay ? NULL : m->options.password,
+                         .standby_from = m->options.standby_from, .rules = m->options.rules,
+                         .setup = &setup, .computer_seats = m->options.computers,
                          .games = (const char *[]){"zombies", NULL}, .load = load_for_room,
                          .has_seed = true, .seed = 7, .resume = resume, .notify = note_event,
                          .context = m},
         &error);
     cr_assert(m->room, "%s", error.message);
-    look_at_room(m);
+    refresh_sim(m);
 }
 
-match *match_create(tac_content *content, terms agreed)
+match *match_create(tac_content *content, match_options options)
 {
     match *m = TAC_NEW(match);
     m->network = wire_create(&m->now_ns);
-    m->terms = agreed;
+    m->options = options;
     m->original = content;
     open_room(m, (tac_resumption){0});
     return m;
@@ -179,7 +179,7 @@ void match_crash_and_resume(match *m, bool with_roster, int32_t tick)
     while (m->ran.count && m->ran.items[m->ran.count - 1].tick > resume.tick) m->ran.count--;
     tac_finale ending;
     cr_assert(tac_replay_finale(replay, &ending, NULL));
-    /* An upgraded match is recorded anew when it is launched. */
+    /* A match that is upgraded to newer rules gets a new recorder when it is launched. */
     if (with_roster && !tac_bundle_is_outdated(tac_replay_header(replay)->bundle, tac_kit()))
         m->recorder = tac_recorder_resume(replay, ending.totals, m->sim, sink_of(&m->replay));
     tac_replay_close(replay);
@@ -199,11 +199,12 @@ void match_destroy(match *m)
     tac_room_destroy(m->room);
     for (int32_t i = 0; i < m->clients.count; i++) {
         match_leave(m->clients.items[i]);
+        tac_buffer_free(&m->clients.items[i]->copy);
         free(m->clients.items[i]);
     }
-    for (int32_t i = 0; i < m->strangers.count; i++) {
-        tac_link_free(&m->strangers.items[i]->link);
-        free(m->strangers.items[i]);
+    for (int32_t i = 0; i < m->raw_clients.count; i++) {
+        tac_link_free(&m->raw_clients.items[i]->link);
+        free(m->raw_clients.items[i]);
     }
     wire_destroy(m->network);
     tac_content_destroy(m->original);
@@ -213,21 +214,28 @@ void match_destroy(match *m)
     tac_record_reader_free(&m->reader);
     tac_commands_free(&m->commands);
     free(m->clients.items);
-    free(m->strangers.items);
+    free(m->raw_clients.items);
     free(m->ran.items);
     free(m);
 }
 
-client *match_join_with(match *m, tac_seat_desc desc, wire_quality quality, int32_t fault_tick)
+client *match_add_client(match *m, tac_seat_desc desc, wire_quality quality)
 {
     client *c = TAC_NEW(client);
-    *c = (client){quality, .plays = true, .fault = {fault_tick}};
+    *c = (client){quality, .plays = true};
     desc.transport = wire_connect(m->network, &c->quality);
     tac_error error;
     c->seat = tac_seat_create(&desc, &error);
     cr_assert(c->seat, "%s", error.message);
-    if (fault_tick >= 0) tac_seat_set_tamperer(c->seat, tac_fault_plant, &c->fault);
     TAC_APPEND(m->clients, c);
+    return c;
+}
+
+client *match_join_with(match *m, tac_seat_desc desc, wire_quality quality, int32_t fault_tick)
+{
+    client *c = match_add_client(m, desc, quality);
+    c->fault.tick = fault_tick;
+    if (fault_tick >= 0) tac_seat_set_tamperer(c->seat, tac_fault_plant, &c->fault);
     match_run_ms(m, 4 * quality.latency_ms + 6);
     return c;
 }
@@ -238,7 +246,7 @@ client *match_join(match *m, tac_sync sync)
                            (wire_quality){0}, -1);
 }
 
-client *match_visit(match *m, const char *name, tac_role role)
+client *match_join_manual(match *m, const char *name, tac_role role)
 {
     tac_seat_desc desc = {.name = name,
                           .role = role,
@@ -253,8 +261,8 @@ client *match_visit(match *m, const char *name, tac_role role)
 
 void match_start_with_two(match *m, client **ada, client **bo)
 {
-    *ada = match_visit(m, "ada", TAC_ROLE_PLAYER);
-    *bo = match_visit(m, "bo", TAC_ROLE_PLAYER);
+    *ada = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
+    *bo = match_join_manual(m, "bo", TAC_ROLE_PLAYER);
     GRANTED(m, *ada, TAC_REQUEST_READY, .value = 1);
     GRANTED(m, *bo, TAC_REQUEST_READY, .value = 1);
     match_run_to_tick(m, m->world->tick + 2);
@@ -307,6 +315,7 @@ static void poll_client(match *m, client *c)
            tac_seat_poll(c->seat, m->now_ns, &event)) {
         c->counts[event.kind]++;
         c->latest[event.kind] = event;
+        if (c->on_event) c->on_event(c, &event);
         if (event.kind == TAC_SEAT_JOINED || event.kind == TAC_SEAT_CONTENT) {
             tac_player_destroy(c->player);
             c->player = NULL;
@@ -320,7 +329,7 @@ static void poll_client(match *m, client *c)
     }
 }
 
-static void poll_stranger(match *m, stranger *s)
+static void poll_raw_client(match *m, raw_client *s)
 {
     for (tac_arrival arrival; s->transport.receive(s->transport.context, &arrival);) {
         tac_bytes bytes;
@@ -335,7 +344,7 @@ static void poll_stranger(match *m, stranger *s)
         s->latest[message.type] = message;
         if (s->loads &&
             (message.type == TAC_MESSAGE_KEYFRAME || message.type == TAC_MESSAGE_ORIGIN))
-            stranger_send(
+            raw_client_send(
                 s, &(tac_message){TAC_MESSAGE_LOADED, .round = s->latest[TAC_MESSAGE_MATCH].round});
         if (message.reason.size)
             snprintf(s->reason, sizeof s->reason, "%.*s", (int)message.reason.size,
@@ -348,9 +357,10 @@ void match_run_ms(match *m, int32_t duration_ms)
     for (int32_t ms = 0; ms < duration_ms; ms++) {
         m->now_ns += TAC_MILLISECONDS(1);
         for (int32_t i = 0; i < m->clients.count; i++) poll_client(m, m->clients.items[i]);
-        for (int32_t i = 0; i < m->strangers.count; i++) poll_stranger(m, m->strangers.items[i]);
+        for (int32_t i = 0; i < m->raw_clients.count; i++)
+            poll_raw_client(m, m->raw_clients.items[i]);
         tac_room_update(m->room, m->now_ns);
-        look_at_room(m);
+        refresh_sim(m);
     }
 }
 
@@ -372,12 +382,12 @@ void assert_agrees(match *m, const client *c, tac_sync sync)
     cr_assert_eq(c->counts[TAC_SEAT_FINISHED], 1, "%s", c->latest[TAC_SEAT_FAILED].error.message);
     cr_assert_eq(c->latest[TAC_SEAT_FINISHED].tick, m->world->tick);
     tac_seat_status status = tac_seat_status_of(c->seat);
-    tac_sight sight = sync == TAC_SYNC_LOCKSTEP ? TAC_SIGHT_ALL
-                      : !status.seat && m->room->match.spectator_delay_ticks
-                          ? TAC_SIGHT_SPECTATOR
-                          : tac_sight_of_seat(m->world->schema, status.seat);
+    tac_sight visibility = sync == TAC_SYNC_LOCKSTEP ? TAC_SIGHT_ALL
+                           : !status.seat && m->room->match.spectator_delay_ticks
+                               ? TAC_SIGHT_SPECTATOR
+                               : tac_sight_of_seat(m->world->schema, status.seat);
     tac_hasher hasher = {0};
-    cr_assert_eq(status.hash, tac_world_hash(m->world, sight, &hasher));
+    cr_assert_eq(status.hash, tac_world_hash(m->world, visibility, &hasher));
     tac_hasher_free(&hasher);
 }
 
@@ -422,43 +432,43 @@ int32_t runs_of_mix(const match *m, int32_t n)
     return runs;
 }
 
-stranger *stranger_connect(match *m)
+raw_client *raw_client_connect(match *m)
 {
-    stranger *s = TAC_NEW(stranger);
+    raw_client *s = TAC_NEW(raw_client);
     s->transport = wire_connect(m->network, &s->quality);
-    /* Its watch never moves, so it sends no heartbeats. */
+    /* This clock never moves, so the link sends no heartbeats. */
     s->link = (tac_link){&s->transport,
                          s->transport.open(s->transport.context, NULL),
                          &m->clock,
                          {SIZE_MAX, SIZE_MAX}};
-    TAC_APPEND(m->strangers, s);
+    TAC_APPEND(m->raw_clients, s);
     return s;
 }
 
-stranger *stranger_join(match *m, tac_sync sync)
+raw_client *raw_client_join(match *m, tac_sync sync)
 {
-    stranger *s = stranger_connect(m);
-    stranger_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, (int32_t)sync});
-    stranger_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
+    raw_client *s = raw_client_connect(m);
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, (int32_t)sync});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     s->loads = true;
     match_run_ms(m, 6);
     return s;
 }
 
-void stranger_send(stranger *s, const tac_message *message)
+void raw_client_send(raw_client *s, const tac_message *message)
 {
     tac_link_send(&s->link, message);
     tac_link_pump(&s->link, 0);
 }
 
-void stranger_send_packet(stranger *s, tac_channel channel, const void *packet, size_t size)
+void raw_client_send_packet(raw_client *s, tac_channel channel, const void *packet, size_t size)
 {
     s->transport.send(s->transport.context, s->link.connection, channel, (tac_bytes){packet, size});
 }
 
-void assert_dismissed(const stranger *s, tac_goodbye_code parting, const char *words)
+void assert_disconnected(const raw_client *s, tac_goodbye_code code, const char *words)
 {
     cr_assert(s->closed && s->counts[TAC_MESSAGE_GOODBYE] == 1, "expected '%s'", words);
-    cr_assert_eq(s->latest[TAC_MESSAGE_GOODBYE].code, (int32_t)parting, "%s", s->reason);
+    cr_assert_eq(s->latest[TAC_MESSAGE_GOODBYE].code, (int32_t)code, "%s", s->reason);
     cr_assert(strstr(s->reason, words), "expected '%s' in '%s'", words, s->reason);
 }

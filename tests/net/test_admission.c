@@ -1,43 +1,43 @@
-/* Who is let into a room, and what becomes of those who misbehave. */
+/* Tests of who is let into a room, and of what happens to clients that break the protocol. */
 #include "match.h"
 
-static stranger *say_hello(match *m, int32_t version, const char *name)
+static raw_client *say_hello(match *m, int32_t version, const char *name)
 {
-    stranger *s = stranger_connect(m);
-    stranger_send(s, &(tac_message){TAC_MESSAGE_HELLO, version, .name = tac_bytes_of_text(name)});
+    raw_client *s = raw_client_connect(m);
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, version, .name = tac_bytes_of_text(name)});
     match_run_ms(m, 2);
     return s;
 }
 
 Test(admission, each_refusal_has_its_reason)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 1});
-    assert_dismissed(say_hello(m, 1, ""), TAC_GOODBYE_VERSION, "the client version 1");
-    assert_dismissed(say_hello(m, 0, ""), TAC_GOODBYE_VERSION, "the client version 0");
-    stranger *future = stranger_connect(m);
+    match *m = match_create(load_ledger(), (match_options){.players = 1});
+    assert_disconnected(say_hello(m, 1, ""), TAC_GOODBYE_VERSION, "the client version 1");
+    assert_disconnected(say_hello(m, 0, ""), TAC_GOODBYE_VERSION, "the client version 0");
+    raw_client *future = raw_client_connect(m);
     const uint8_t other_fields[] = {0, 0x93, TAC_MESSAGE_HELLO, 9, 0x80};
-    stranger_send_packet(future, TAC_CHANNEL_CONTROL, other_fields, sizeof other_fields);
+    raw_client_send_packet(future, TAC_CHANNEL_CONTROL, other_fields, sizeof other_fields);
     match_run_ms(m, 2);
-    assert_dismissed(future, TAC_GOODBYE_VERSION, "the client version 9");
+    assert_disconnected(future, TAC_GOODBYE_VERSION, "the client version 9");
 
     char name[65] = {0};
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, memset(name, 'a', 64)), TAC_GOODBYE_NAME,
-                     "63 bytes");
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\033[2J"), TAC_GOODBYE_NAME,
-                     "control codes");
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\xc2\x9b"), TAC_GOODBYE_NAME,
-                     "control codes");
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, "a\xff"), TAC_GOODBYE_MALFORMED,
-                     "malformed");
+    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, memset(name, 'a', 64)), TAC_GOODBYE_NAME,
+                        "63 bytes");
+    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, "a\033[2J"), TAC_GOODBYE_NAME,
+                        "control codes");
+    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, "a\xc2\x9b"), TAC_GOODBYE_NAME,
+                        "control codes");
+    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, "a\xff"), TAC_GOODBYE_MALFORMED,
+                        "malformed");
 
-    stranger *seated = say_hello(m, TAC_PROTOCOL_VERSION, "Zoë \"的\"");
+    raw_client *seated = say_hello(m, TAC_PROTOCOL_VERSION, "Zoë \"的\"");
     cr_assert_str_eq(tac_room_lobby(m->room)->seats[0].name, "Zoë \"的\"");
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_GOODBYE_FULL, "full");
-    stranger_send(seated,
-                  &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
+    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_GOODBYE_FULL, "full");
+    raw_client_send(seated,
+                    &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     match_run_ms(m, 2);
-    assert_dismissed(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_GOODBYE_STARTED,
-                     "already started");
+    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_GOODBYE_STARTED,
+                        "already started");
     const tac_error *error = &match_join(m, TAC_SYNC_MIRROR)->latest[TAC_SEAT_FAILED].error;
     cr_assert(error->status == TAC_ERROR_REFUSED && strstr(error->message, "already started"));
     match_destroy(m);
@@ -45,12 +45,12 @@ Test(admission, each_refusal_has_its_reason)
 
 Test(admission, a_seat_that_is_left_before_the_start_is_free_again)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2, .rules.last_tick = 5});
+    match *m = match_create(load_ledger(), (match_options){.players = 2, .rules.last_tick = 5});
     match_leave(match_join(m, TAC_SYNC_MIRROR));
     match_run_ms(m, 2);
-    stranger *never_ready = say_hello(m, TAC_PROTOCOL_VERSION, "");
+    raw_client *never_ready = say_hello(m, TAC_PROTOCOL_VERSION, "");
     match_run_ms(m, 10010);
-    assert_dismissed(never_ready, TAC_GOODBYE_TIMEOUT, "10000 ms");
+    assert_disconnected(never_ready, TAC_GOODBYE_TIMEOUT, "10000 ms");
     client *c = match_join(m, TAC_SYNC_LOCKSTEP);
     match_join(m, TAC_SYNC_MIRROR);
     match_finish(m);
@@ -62,21 +62,22 @@ Test(admission, a_seat_that_is_left_before_the_start_is_free_again)
 
 Test(admission, silent_connections_cannot_keep_a_player_out)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 1, .rules.last_tick = 110});
-    for (int32_t i = 0; i < TAC_MAX_CONNECTIONS; i++) stranger_connect(m);
+    match *m = match_create(load_ledger(), (match_options){.players = 1, .rules.last_tick = 110});
+    for (int32_t i = 0; i < TAC_MAX_CONNECTIONS; i++) raw_client_connect(m);
     match_run_ms(m, 1);
     client *c = match_join(m, TAC_SYNC_MIRROR);
     match_finish(m);
     assert_agrees(m, c, TAC_SYNC_MIRROR);
-    assert_dismissed(m->strangers.items[0], TAC_GOODBYE_FULL, "256 connections");
-    assert_dismissed(m->strangers.items[1], TAC_GOODBYE_TIMEOUT, "did not say hello");
+    assert_disconnected(m->raw_clients.items[0], TAC_GOODBYE_FULL, "256 connections");
+    assert_disconnected(m->raw_clients.items[1], TAC_GOODBYE_TIMEOUT, "did not say hello");
     match_destroy(m);
 }
 
 Test(admission, sixty_four_players_agree)
 {
-    match *m = match_create(load_ledger(),
-                            (terms){.players = 64, .rules.unclocked = true, .rules.last_tick = 60});
+    match *m = match_create(
+        load_ledger(),
+        (match_options){.players = 64, .rules.unclocked = true, .rules.last_tick = 60});
     for (int32_t i = 0; i < 64; i++) match_join(m, (tac_sync)(i % 8 == 0));
     match_finish(m);
     for (int32_t i = 0; i < 64; i++) assert_agrees(m, m->clients.items[i], (tac_sync)(i % 8 == 0));
@@ -92,8 +93,8 @@ Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
     } cases[] = {
         {TAC_CHANNEL_CONTROL, 0, {0}},
         {TAC_CHANNEL_CONTROL, 4, {2, 0x92, TAC_MESSAGE_TURN, 0}},
-        {TAC_CHANNEL_CONTROL, 6, {0, 0xdd, 0x7f, 0xff, 0xff, 0xff}}, /* a vast array */
-        {TAC_CHANNEL_CONTROL, 5, {0, 0x91, 0xcd, 1, 0}},             /* a number past the last */
+        {TAC_CHANNEL_CONTROL, 6, {0, 0xdd, 0x7f, 0xff, 0xff, 0xff}}, /* a huge array */
+        {TAC_CHANNEL_CONTROL, 5, {0, 0x91, 0xcd, 1, 0}},             /* message number 256 */
         {TAC_CHANNEL_CONTROL, 5, {0, 0x92, TAC_MESSAGE_TURN, 0, 0}},
         {TAC_CHANNEL_CONTROL, 4, {0, 0x92, TAC_MESSAGE_TURN, 100}},
         {TAC_CHANNEL_CONTROL, 12, {0, 0x9a, TAC_MESSAGE_HELLO, 2, 0, 0xa0, 0, 0, 0xa0, 0xc2, 0, 0}},
@@ -101,21 +102,21 @@ Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
         {TAC_CHANNEL_STREAM, 4, {0, 0x92, TAC_MESSAGE_TURN, 0}},
         {TAC_CHANNEL_STREAM, 3, {0, 0x91, TAC_MESSAGE_START}},
     };
-    terms desc = {
+    match_options desc = {
         .players = TAC_COUNT(cases) + 2, .rules.pace = TAC_PACE_STRICT, .rules.last_tick = 9};
     match *m = match_create(load_ledger(), desc);
-    for (int32_t i = 0; i < TAC_COUNT(cases); i++) stranger_join(m, TAC_SYNC_MIRROR);
-    stranger *endless = stranger_join(m, TAC_SYNC_MIRROR);
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++) raw_client_join(m, TAC_SYNC_MIRROR);
+    raw_client *endless = raw_client_join(m, TAC_SYNC_MIRROR);
     client *c = match_join(m, TAC_SYNC_LOCKSTEP);
     for (int32_t i = 0; i < TAC_COUNT(cases); i++)
-        stranger_send_packet(m->strangers.items[i], cases[i].channel, cases[i].packet,
-                             cases[i].size);
+        raw_client_send_packet(m->raw_clients.items[i], cases[i].channel, cases[i].packet,
+                               cases[i].size);
     static const uint8_t more[TAC_MAX_PACKET_BYTES] = {1};
     for (int32_t i = 0; i < 9; i++)
-        stranger_send_packet(endless, TAC_CHANNEL_CONTROL, more, sizeof more);
+        raw_client_send_packet(endless, TAC_CHANNEL_CONTROL, more, sizeof more);
     match_finish(m);
-    for (int32_t i = 0; i < m->strangers.count; i++)
-        assert_dismissed(m->strangers.items[i], TAC_GOODBYE_MALFORMED, "the client sent");
+    for (int32_t i = 0; i < m->raw_clients.count; i++)
+        assert_disconnected(m->raw_clients.items[i], TAC_GOODBYE_MALFORMED, "the client sent");
     assert_agrees(m, c, TAC_SYNC_LOCKSTEP);
     cr_assert_lt(m->now_ns, TAC_MILLISECONDS(1000));
     match_destroy(m);
@@ -124,11 +125,11 @@ Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
 Test(admission, messages_of_a_later_release_are_ignored_at_both_ends)
 {
     static const uint8_t later[] = {0, 0x93, 0xcc, 255, 0xa1, 'x', 0x80};
-    match *m = match_create(load_ledger(), (terms){.players = 2, .rules.last_tick = 9});
-    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+    match *m = match_create(load_ledger(), (match_options){.players = 2, .rules.last_tick = 9});
+    raw_client *s = raw_client_join(m, TAC_SYNC_MIRROR);
     client *c = match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 3);
-    stranger_send_packet(s, TAC_CHANNEL_CONTROL, later, sizeof later);
+    raw_client_send_packet(s, TAC_CHANNEL_CONTROL, later, sizeof later);
     const tac_link *link = &tac_lobby_seat_connection(&m->room->lobby, 2)->link;
     for (int32_t channel = 0; channel < TAC_CHANNEL_COUNT; channel++)
         link->transport->send(link->transport->context, link->connection, (tac_channel)channel,
@@ -140,7 +141,7 @@ Test(admission, messages_of_a_later_release_are_ignored_at_both_ends)
     match_destroy(m);
 }
 
-static bool hear_nothing(void *context, tac_arrival *arrival)
+static bool receive_nothing(void *context, tac_arrival *arrival)
 {
     (void)context;
     (void)arrival;
@@ -149,24 +150,24 @@ static bool hear_nothing(void *context, tac_arrival *arrival)
 
 Test(admission, a_flood_whose_answers_go_unread_is_cut_off)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 1});
-    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
-    s->transport.receive = hear_nothing;
+    match *m = match_create(load_ledger(), (match_options){.players = 1});
+    raw_client *s = raw_client_join(m, TAC_SYNC_MIRROR);
+    s->transport.receive = receive_nothing;
     for (int32_t i = 1; i <= 50000; i++)
-        stranger_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = i});
+        raw_client_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = i});
     match_run_ms(m, 100);
     cr_assert(strstr(m->text, "faster than it reads"), "%s", m->text);
     cr_assert_eq(m->world->tick, 2);
     match_destroy(m);
 }
 
-/* Sanitizers do most of the checking here. */
+/* In a sanitizer build, this also finds any bad memory access that damage can cause. */
 Test(admission, damaged_packets_either_way_harm_only_that_client)
 {
     int32_t harmed = 0;
     for (uint64_t seed = 1; seed <= 150; seed++) {
         cr_log_info("seed %d", (int)seed);
-        terms desc = {
+        match_options desc = {
             .players = 2, .rules.unclocked = true, .rules.last_tick = 60, .rules.timeout_ms = 600};
         match *m = match_create(load_ledger(), desc);
         client *healthy = match_join(m, TAC_SYNC_LOCKSTEP);
@@ -190,12 +191,12 @@ Test(admission, damaged_packets_either_way_harm_only_that_client)
 
 Test(admission, the_most_connections_follow_a_match_and_one_more_is_told_the_limit)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 64, .rules.last_tick = 20});
+    match *m = match_create(load_ledger(), (match_options){.players = 64, .rules.last_tick = 20});
     for (int32_t i = 0; i < 256; i++) {
         tac_seat_desc desc = {.role = i < 192 ? TAC_ROLE_SPECTATOR : TAC_ROLE_PLAYER};
         match_join_with(m, desc, (wire_quality){0}, -1);
     }
-    client *late = match_visit(m, "late", TAC_ROLE_SPECTATOR);
+    client *late = match_join_manual(m, "late", TAC_ROLE_SPECTATOR);
     match_finish(m);
     for (int32_t i = 0; i < 256; i++) assert_agrees(m, m->clients.items[i], TAC_SYNC_MIRROR);
     const char *reason = late->latest[TAC_SEAT_FAILED].error.message;

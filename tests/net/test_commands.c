@@ -1,13 +1,13 @@
-/* Commands on their way through a room. */
+/* Tests of how a room orders, limits and refuses commands. */
 #include "match.h"
 
-static void give(stranger *s, int32_t sequence, int32_t tick, tac_command command)
+static void give(raw_client *s, int32_t sequence, int32_t tick, tac_command command)
 {
-    stranger_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = sequence, .tick = tick,
-                                    .command = command});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = sequence, .tick = tick,
+                                      .command = command});
 }
 
-static void assert_refused(match *m, stranger *s, int32_t sequence, tac_refusal refusal,
+static void assert_refused(match *m, raw_client *s, int32_t sequence, tac_refusal refusal,
                            const char *words)
 {
     match_run_ms(m, 60);
@@ -19,9 +19,9 @@ static void assert_refused(match *m, stranger *s, int32_t sequence, tac_refusal 
 
 Test(commands, run_on_the_next_tick_by_seat_and_then_sequence)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2, .computers = 1});
-    stranger *first = stranger_join(m, TAC_SYNC_MIRROR);
-    stranger *second = stranger_join(m, TAC_SYNC_MIRROR);
+    match *m = match_create(load_ledger(), (match_options){.players = 2, .computers = 1});
+    raw_client *first = raw_client_join(m, TAC_SYNC_MIRROR);
+    raw_client *second = raw_client_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 5);
     tac_entity units[3] = {0};
     tac_verdict verdict;
@@ -44,13 +44,13 @@ Test(commands, run_on_the_next_tick_by_seat_and_then_sequence)
 
 Test(commands, a_refused_one_changes_nothing_and_its_sender_is_told_why)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2});
-    stranger *s = stranger_join(m, TAC_SYNC_LOCKSTEP);
+    match *m = match_create(load_ledger(), (match_options){.players = 2});
+    raw_client *s = raw_client_join(m, TAC_SYNC_LOCKSTEP);
     tac_entity unit = 0;
     tac_command good = keeper_command(m, "mix", 1, 1, &unit);
     give(s, 1, 0, good);
     assert_refused(m, s, 1, TAC_REFUSED_TIMING, "has not started");
-    stranger *other = stranger_join(m, TAC_SYNC_LOCKSTEP);
+    raw_client *other = raw_client_join(m, TAC_SYNC_LOCKSTEP);
 
     give(s, 2, 0, (tac_command){99});
     assert_refused(m, s, 2, TAC_REFUSED_MALFORMED, "no command number 99");
@@ -65,7 +65,7 @@ Test(commands, a_refused_one_changes_nothing_and_its_sender_is_told_why)
     give(s, 6, 0, keeper_command(m, "mix", 1, 2, &unit));
     assert_refused(m, s, 6, TAC_REFUSED_NOT_YOURS, "not yours");
     const uint8_t text_for_a_command[] = {0, 0x94, TAC_MESSAGE_COMMAND, 7, 0, 0xa1, 'x'};
-    stranger_send_packet(s, TAC_CHANNEL_CONTROL, text_for_a_command, sizeof text_for_a_command);
+    raw_client_send_packet(s, TAC_CHANNEL_CONTROL, text_for_a_command, sizeof text_for_a_command);
     assert_refused(m, s, 7, TAC_REFUSED_MALFORMED, "a command is [kind");
 
     tac_sim *untouched = start_sim(tac_sim_content(m->sim), 7, 2);
@@ -78,10 +78,10 @@ Test(commands, a_refused_one_changes_nothing_and_its_sender_is_told_why)
 
 Test(commands, a_seat_is_bounded_in_commands_and_in_units_for_each_tick)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2});
-    client *witness = match_join(m, TAC_SYNC_LOCKSTEP);
-    witness->plays = false;
-    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+    match *m = match_create(load_ledger(), (match_options){.players = 2});
+    client *observer = match_join(m, TAC_SYNC_LOCKSTEP);
+    observer->plays = false;
+    raw_client *s = raw_client_join(m, TAC_SYNC_MIRROR);
     tac_entity *units = tac_allocate(TAC_MAX_UNITS, sizeof *units);
     tac_command command = keeper_command(m, "mix", 1, 2, units);
     match_run_to_tick(m, 2);
@@ -92,7 +92,7 @@ Test(commands, a_seat_is_bounded_in_commands_and_in_units_for_each_tick)
     cr_assert_eq(m->ran.count, 32 * 64);
     for (int32_t i = 0; i < m->ran.count; i++) cr_assert_eq(m->ran.items[i].tick, 3 + i / 64);
 
-    /* Ids this long make the largest message, and a selection may hold the dead. */
+    /* Large ids make the largest possible message. A command may name units that are dead. */
     for (int32_t i = 1; i < TAC_MAX_UNITS; i++) units[i] = 1000000 + i;
     command.unit_count = TAC_MAX_UNITS;
     m->ran.count = 0;
@@ -102,28 +102,29 @@ Test(commands, a_seat_is_bounded_in_commands_and_in_units_for_each_tick)
     cr_assert_eq(s->counts[TAC_MESSAGE_REFUSAL], 1);
     tac_room_stop(m->room);
     match_finish(m);
-    assert_agrees(m, witness, TAC_SYNC_LOCKSTEP);
-    cr_assert_eq(witness->counts[TAC_SEAT_DESYNC], 0);
+    assert_agrees(m, observer, TAC_SYNC_LOCKSTEP);
+    cr_assert_eq(observer->counts[TAC_SEAT_DESYNC], 0);
     free(units);
     match_destroy(m);
 }
 
-Test(commands, one_that_the_end_overtakes_is_refused)
+Test(commands, one_that_is_still_queued_at_the_end_is_refused)
 {
     match *m = match_create(
-        load_ledger(), (terms){.players = 1, .rules.pace = TAC_PACE_STRICT, .rules.last_tick = 1});
-    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+        load_ledger(),
+        (match_options){.players = 1, .rules.pace = TAC_PACE_STRICT, .rules.last_tick = 1});
+    raw_client *s = raw_client_join(m, TAC_SYNC_MIRROR);
     tac_entity unit = 0;
     give(s, 1, 0, keeper_command(m, "mix", 1, 1, &unit));
-    stranger_send(s, &(tac_message){TAC_MESSAGE_TURN});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_TURN});
     assert_refused(m, s, 1, TAC_REFUSED_TIMING, "ended first");
     match_destroy(m);
 }
 
-Test(commands, a_seat_hears_of_a_refusal_by_its_number)
+Test(commands, a_seat_is_told_of_a_refusal_by_its_number)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 1});
-    client *c = match_visit(m, "ada", TAC_ROLE_PLAYER);
+    match *m = match_create(load_ledger(), (match_options){.players = 1});
+    client *c = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
     GRANTED(m, c, TAC_REQUEST_START);
     match_run_to_tick(m, 2);
     tac_entity unit = 0;
@@ -141,7 +142,7 @@ Test(commands, a_seat_hears_of_a_refusal_by_its_number)
     match_destroy(m);
 }
 
-Test(player, gives_a_few_rightful_commands_a_second_and_the_same_on_a_view)
+Test(player, gives_a_few_valid_commands_a_second_and_the_same_on_a_view)
 {
     tac_sim *sim = start_sim(load_shipped("zombies", NULL, NULL), 3, 2);
     const tac_world *world = tac_sim_world(sim);

@@ -1,14 +1,14 @@
-/* The lobby: its host, its seats, its chat, and the way from one match to the next. */
+/* Tests of the lobby: its host, its seats, its chat, and going from one match to the next. */
 #include "match.h"
 
 static const tac_lobby *lobby_of(const client *c) { return tac_seat_lobby(c->seat); }
 
 Test(lobby, the_first_to_join_is_the_host_and_can_pass_that_on)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 3});
-    client *ada = match_visit(m, "ada", TAC_ROLE_PLAYER);
-    client *bo = match_visit(m, "bo", TAC_ROLE_PLAYER);
-    client *cy = match_visit(m, "cy", TAC_ROLE_PLAYER);
+    match *m = match_create(load_ledger(), (match_options){.players = 3});
+    client *ada = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
+    client *bo = match_join_manual(m, "bo", TAC_ROLE_PLAYER);
+    client *cy = match_join_manual(m, "cy", TAC_ROLE_PLAYER);
     cr_assert_eq(lobby_of(cy)->host, person_of(ada));
     for (tac_request_kind kind = TAC_REQUEST_SETUP; kind <= TAC_REQUEST_ADMIT; kind++)
         DENIED(m, bo, "only the host", kind, person_of(cy), 3);
@@ -24,10 +24,10 @@ Test(lobby, the_first_to_join_is_the_host_and_can_pass_that_on)
 
 Test(lobby, names_teams_and_seats_reach_everyone_and_the_match)
 {
-    match *m =
-        match_create(load_shipped("skirmish", NULL, NULL), (terms){.players = 2, .computers = 2});
-    client *ada = match_visit(m, "ada", TAC_ROLE_PLAYER);
-    client *bo = match_visit(m, "bo", TAC_ROLE_PLAYER);
+    match *m = match_create(load_shipped("skirmish", NULL, NULL),
+                            (match_options){.players = 2, .computers = 2});
+    client *ada = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
+    client *bo = match_join_manual(m, "bo", TAC_ROLE_PLAYER);
     GRANTED(m, bo, TAC_REQUEST_RENAME, .text = "Bø");
     DENIED(m, bo, "empty", TAC_REQUEST_RENAME, .text = "");
     GRANTED(m, bo, TAC_REQUEST_TEAM, .seat = 2, .value = 2);
@@ -53,9 +53,9 @@ Test(lobby, names_teams_and_seats_reach_everyone_and_the_match)
 
 Test(lobby, a_match_with_too_few_teams_does_not_start)
 {
-    match *m = match_create(load_shipped("skirmish", NULL, NULL), (terms){.players = 2});
-    client *ada = match_visit(m, "ada", TAC_ROLE_PLAYER);
-    client *bo = match_visit(m, "bo", TAC_ROLE_PLAYER);
+    match *m = match_create(load_shipped("skirmish", NULL, NULL), (match_options){.players = 2});
+    client *ada = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
+    client *bo = match_join_manual(m, "bo", TAC_ROLE_PLAYER);
     GRANTED(m, ada, TAC_REQUEST_TEAM, .seat = 1, .value = 3);
     GRANTED(m, ada, TAC_REQUEST_TEAM, .seat = 2, .value = 3);
     GRANTED(m, bo, TAC_REQUEST_READY, .value = 1);
@@ -70,10 +70,10 @@ Test(lobby, a_match_with_too_few_teams_does_not_start)
 
 Test(lobby, the_host_changes_the_game_and_its_seats_with_nobody_reconnecting)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 3, .rules.last_tick = 5});
-    client *ada = match_visit(m, "ada", TAC_ROLE_PLAYER);
-    client *bo = match_visit(m, "bo", TAC_ROLE_PLAYER);
-    client *cy = match_visit(m, "cy", TAC_ROLE_PLAYER);
+    match *m = match_create(load_ledger(), (match_options){.players = 3, .rules.last_tick = 5});
+    client *ada = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
+    client *bo = match_join_manual(m, "bo", TAC_ROLE_PLAYER);
+    client *cy = match_join_manual(m, "cy", TAC_ROLE_PLAYER);
     GRANTED(m, bo, TAC_REQUEST_READY, .value = 1);
     DENIED(m, ada, "does not offer", TAC_REQUEST_SETUP, .setup = &(tac_setup){"/etc/game.xml"});
     DENIED(m, ada, "moon", TAC_REQUEST_SETUP, .setup = &(tac_setup){"zombies", "moon"});
@@ -99,8 +99,8 @@ Test(lobby, the_host_changes_the_game_and_its_seats_with_nobody_reconnecting)
 
 Test(lobby, computer_seats_are_given_and_taken_back)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2, .computers = 1});
-    client *ada = match_visit(m, "ada", TAC_ROLE_PLAYER);
+    match *m = match_create(load_ledger(), (match_options){.players = 2, .computers = 1});
+    client *ada = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
     DENIED(m, ada, "ada is in seat 1", TAC_REQUEST_COMPUTER, .seat = 1);
     GRANTED(m, ada, TAC_REQUEST_COMPUTER, .seat = 2, .value = 3);
     GRANTED(m, ada, TAC_REQUEST_OPEN, .seat = 3);
@@ -114,7 +114,7 @@ Test(lobby, computer_seats_are_given_and_taken_back)
 
 Test(lobby, one_who_is_kicked_is_told_and_stays_out)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2});
+    match *m = match_create(load_ledger(), (match_options){.players = 2});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
@@ -128,10 +128,10 @@ Test(lobby, one_who_is_kicked_is_told_and_stays_out)
 
 Test(lobby, chat_reaches_all_or_the_team_and_is_bounded)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 3});
-    client *ada = match_visit(m, "ada", TAC_ROLE_PLAYER);
-    client *bo = match_visit(m, "bo", TAC_ROLE_PLAYER);
-    client *cy = match_visit(m, "cy", TAC_ROLE_PLAYER);
+    match *m = match_create(load_ledger(), (match_options){.players = 3});
+    client *ada = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
+    client *bo = match_join_manual(m, "bo", TAC_ROLE_PLAYER);
+    client *cy = match_join_manual(m, "cy", TAC_ROLE_PLAYER);
     GRANTED(m, ada, TAC_REQUEST_TEAM, .seat = 1, .value = 1);
     GRANTED(m, ada, TAC_REQUEST_TEAM, .seat = 3, .value = 1);
     GRANTED(m, ada, TAC_REQUEST_CHAT, .value = TAC_AUDIENCE_TEAM, .text = "left flank");
@@ -141,16 +141,16 @@ Test(lobby, chat_reaches_all_or_the_team_and_is_bounded)
     cr_assert_str_eq(bo->latest[TAC_SEAT_CHAT].text, "héllo %s");
     cr_assert_str_eq(bo->latest[TAC_SEAT_CHAT].name, "ada");
 
-    stranger *s = stranger_connect(m);
-    stranger_send(
+    raw_client *s = raw_client_connect(m);
+    raw_client_send(
         s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, .role = TAC_ROLE_SPECTATOR});
     char longer[TAC_TEXT_SIZE + 1] = {0};
     const char *const lines[] = {"\033]0;title\a", "a\nb", "\302\2332J", "",
                                  memset(longer, 'a', TAC_TEXT_SIZE)};
     for (int32_t i = 0; i < 2 * TAC_COUNT(lines); i++)
-        stranger_send(s, &(tac_message){TAC_MESSAGE_REQUEST,
-                                        .code = i % 2 ? TAC_REQUEST_CHAT : TAC_REQUEST_RENAME,
-                                        .text = tac_bytes_of_text(lines[i / 2])});
+        raw_client_send(s, &(tac_message){TAC_MESSAGE_REQUEST,
+                                          .code = i % 2 ? TAC_REQUEST_CHAT : TAC_REQUEST_RENAME,
+                                          .text = tac_bytes_of_text(lines[i / 2])});
     match_run_ms(m, 10);
     cr_assert_eq(s->counts[TAC_MESSAGE_DENIAL], 2 * TAC_COUNT(lines));
     cr_assert_eq(bo->counts[TAC_SEAT_CHAT], 1);
@@ -166,8 +166,8 @@ Test(lobby, chat_reaches_all_or_the_team_and_is_bounded)
 
 Test(lobby, after_a_match_its_replay_is_fetched_and_the_next_is_played)
 {
-    match *m =
-        match_create(load_ledger(), (terms){2, .rules.returns_to_lobby = true, .recorded = true});
+    match *m = match_create(load_ledger(),
+                            (match_options){2, .rules.returns_to_lobby = true, .recorded = true});
     client *ada = NULL;
     client *bo = NULL;
     tac_buffer fetched = {0};
@@ -196,7 +196,8 @@ Test(lobby, after_a_match_its_replay_is_fetched_and_the_next_is_played)
 
 Test(lobby, one_that_has_asked_for_the_replay_beforehand_is_still_ready)
 {
-    match *m = match_create(load_ledger(), (terms){1, .rules.last_tick = 5, .recorded = true});
+    match *m =
+        match_create(load_ledger(), (match_options){1, .rules.last_tick = 5, .recorded = true});
     tac_buffer fetched = {0};
     client *c = match_join_with(m, (tac_seat_desc){0}, (wire_quality){.cut = true}, -1);
     tac_seat_fetch_replay(c->seat, sink_of(&fetched));

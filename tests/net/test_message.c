@@ -1,4 +1,4 @@
-/* The bytes of messages, and the document that describes them. */
+/* Tests of how messages are encoded, and that docs/protocol.md agrees with the tables. */
 #include <criterion/criterion.h>
 
 #include "net/protocol/message.h"

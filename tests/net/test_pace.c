@@ -1,19 +1,19 @@
-/* When a match starts, when its ticks run, and how it ends. */
+/* Tests of when a match starts, when its ticks run, and how it ends. */
 #include "match.h"
 
-static match *ledger(terms desc) { return match_create(load_ledger(), desc); }
+static match *ledger(match_options desc) { return match_create(load_ledger(), desc); }
 
 Test(pace, starts_when_the_seats_are_filled_and_ready)
 {
-    match *m = ledger((terms){.players = 2});
+    match *m = ledger((match_options){.players = 2});
     match_join(m, TAC_SYNC_MIRROR);
     match_run_ms(m, 30000);
-    stranger *s = stranger_connect(m);
-    stranger_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION});
+    raw_client *s = raw_client_connect(m);
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION});
     match_run_ms(m, 1000);
     cr_assert(m->counts[TAC_ROOM_JOINED] == 2 && !m->counts[TAC_ROOM_STARTED]);
     s->loads = true;
-    stranger_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     match_run_ms(m, 1010);
     cr_assert_eq(m->world->tick, 20);
     match_destroy(m);
@@ -21,7 +21,7 @@ Test(pace, starts_when_the_seats_are_filled_and_ready)
 
 Test(pace, with_no_players_starts_at_once_and_keeps_its_speed)
 {
-    match *m = ledger((terms){.rules.speed = 5 * TAC_ONE / 2});
+    match *m = ledger((match_options){.rules.speed = 5 * TAC_ONE / 2});
     match_run_ms(m, 2001);
     cr_assert_eq(m->world->tick, 100);
     match_destroy(m);
@@ -29,7 +29,7 @@ Test(pace, with_no_players_starts_at_once_and_keeps_its_speed)
 
 Test(pace, a_suspended_room_neither_rushes_nor_drops_anyone)
 {
-    match *m = ledger((terms){.players = 1});
+    match *m = ledger((match_options){.players = 1});
     match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 10);
     m->now_ns += TAC_MILLISECONDS(3600000);
@@ -39,16 +39,16 @@ Test(pace, a_suspended_room_neither_rushes_nor_drops_anyone)
     match_destroy(m);
 }
 
-/* How far the room gets past a player that stops once it has finished with tick 10. */
-static int32_t lead_over_a_stalled_player(terms desc)
+/* Returns how many ticks the room runs beyond a player whose last turn is tick 10. */
+static int32_t lead_over_a_stalled_player(match_options desc)
 {
     desc.players = 2;
     match *m = ledger(desc);
-    stranger *stalled = stranger_join(m, TAC_SYNC_MIRROR);
+    raw_client *stalled = raw_client_join(m, TAC_SYNC_MIRROR);
     match_join(m, TAC_SYNC_MIRROR);
     for (int32_t tick = 0; tick <= 10; tick++) {
         while (m->world->tick < tick) match_run_ms(m, 1);
-        stranger_send(stalled, &(tac_message){TAC_MESSAGE_TURN, .tick = tick});
+        raw_client_send(stalled, &(tac_message){TAC_MESSAGE_TURN, .tick = tick});
     }
     match_run_ms(m, 4001);
     int32_t lead = m->world->tick - 10;
@@ -56,18 +56,18 @@ static int32_t lead_over_a_stalled_player(terms desc)
     return lead;
 }
 
-Test(pace, each_waits_as_long_as_it_says)
+Test(pace, each_pace_lets_the_match_run_its_own_distance_ahead)
 {
-    cr_assert_eq(lead_over_a_stalled_player((terms){0}), 80);
-    cr_assert_eq(lead_over_a_stalled_player((terms){.rules.unclocked = true}), 32);
-    cr_assert_eq(lead_over_a_stalled_player((terms){.rules.pace = TAC_PACE_STRICT}), 2);
-    cr_assert_eq(lead_over_a_stalled_player((terms){.rules.pace = TAC_PACE_STRICT,
-                                                    .rules.delay_ticks = 32,
-                                                    .rules.unclocked = true}),
+    cr_assert_eq(lead_over_a_stalled_player((match_options){0}), 80);
+    cr_assert_eq(lead_over_a_stalled_player((match_options){.rules.unclocked = true}), 32);
+    cr_assert_eq(lead_over_a_stalled_player((match_options){.rules.pace = TAC_PACE_STRICT}), 2);
+    cr_assert_eq(lead_over_a_stalled_player((match_options){.rules.pace = TAC_PACE_STRICT,
+                                                            .rules.delay_ticks = 32,
+                                                            .rules.unclocked = true}),
                  32);
 }
 
-static uint64_t hash_with_latency(terms desc, int32_t latency_ms)
+static uint64_t hash_with_latency(match_options desc, int32_t latency_ms)
 {
     desc.players = 2;
     desc.rules.last_tick = 120;
@@ -84,19 +84,21 @@ static uint64_t hash_with_latency(terms desc, int32_t latency_ms)
 Test(pace, at_strict_the_network_cannot_change_the_match)
 {
     for (int32_t delay = 1; delay <= 32; delay += 31) {
-        terms strict = {.rules.pace = TAC_PACE_STRICT, .rules.delay_ticks = delay};
+        match_options strict = {.rules.pace = TAC_PACE_STRICT, .rules.delay_ticks = delay};
         uint64_t hash = hash_with_latency(strict, 0);
         cr_assert_eq(hash_with_latency(strict, 130), hash);
         strict.rules.unclocked = true;
         cr_assert_eq(hash_with_latency(strict, 9), hash);
     }
-    cr_assert_neq(hash_with_latency((terms){0}, 0), hash_with_latency((terms){0}, 130));
+    cr_assert_neq(hash_with_latency((match_options){0}, 0),
+                  hash_with_latency((match_options){0}, 130));
 }
 
 Test(pace, a_match_goes_on_without_those_who_leave_or_fall_silent)
 {
     for (tac_pace pace = TAC_PACE_DEADLINE; pace <= TAC_PACE_STRICT; pace++) {
-        match *m = ledger((terms){.players = 3, .rules.pace = pace, .rules.last_tick = 400});
+        match *m =
+            ledger((match_options){.players = 3, .rules.pace = pace, .rules.last_tick = 400});
         client *leaver = match_join(m, TAC_SYNC_MIRROR);
         client *lost = match_join(m, TAC_SYNC_MIRROR);
         client *stayer = match_join(m, TAC_SYNC_LOCKSTEP);
@@ -117,17 +119,17 @@ Test(pace, a_match_goes_on_without_those_who_leave_or_fall_silent)
 
 Test(pace, a_player_who_is_there_but_never_takes_a_turn_is_dropped)
 {
-    match *m = ledger((terms){.players = 1,
-                              .rules.pace = TAC_PACE_STRICT,
-                              .rules.timeout_ms = 1000,
-                              .rules.last_tick = 30});
-    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+    match *m = ledger((match_options){.players = 1,
+                                      .rules.pace = TAC_PACE_STRICT,
+                                      .rules.timeout_ms = 1000,
+                                      .rules.last_tick = 30});
+    raw_client *s = raw_client_join(m, TAC_SYNC_MIRROR);
     for (int32_t i = 0; i < 11; i++) {
         cr_assert_eq(m->world->tick, 0);
-        stranger_send(s, &(tac_message){TAC_MESSAGE_HEARTBEAT});
+        raw_client_send(s, &(tac_message){TAC_MESSAGE_HEARTBEAT});
         match_run_ms(m, 95);
     }
-    assert_dismissed(s, TAC_GOODBYE_TIMEOUT, "kept the match waiting");
+    assert_disconnected(s, TAC_GOODBYE_TIMEOUT, "kept the match waiting");
     match_finish(m);
     cr_assert_eq(m->world->tick, 30);
     match_destroy(m);
@@ -135,7 +137,7 @@ Test(pace, a_player_who_is_there_but_never_takes_a_turn_is_dropped)
 
 Test(pace, a_stop_reaches_every_client_that_is_listening)
 {
-    match *m = ledger((terms){.players = 2});
+    match *m = ledger((match_options){.players = 2});
     client *far = match_join_with(m, (tac_seat_desc){0}, (wire_quality){150}, -1);
     client *asleep = match_join(m, TAC_SYNC_LOCKSTEP);
     match_run_to_tick(m, 33);
@@ -155,7 +157,7 @@ Test(pace, a_stop_reaches_every_client_that_is_listening)
 
 Test(pace, the_game_itself_can_end_the_match)
 {
-    match *m = ledger((terms){.players = 2});
+    match *m = ledger((match_options){.players = 2});
     match_join(m, TAC_SYNC_LOCKSTEP);
     client *winner = match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 9);

@@ -1,10 +1,10 @@
-/* Pausing, and waiting for a player at strict pace. */
+/* Tests of pausing, and of waiting for a player at strict pace. */
 #include "match.h"
 
-Test(pause, holds_ticks_and_orders_and_keeps_everyone_connected)
+Test(pause, holds_ticks_and_commands_and_keeps_everyone_connected)
 {
     for (tac_pace pace = TAC_PACE_DEADLINE; pace <= TAC_PACE_STRICT; pace++) {
-        match *m = match_create(load_ledger(), (terms){2, .rules.pace = pace});
+        match *m = match_create(load_ledger(), (match_options){2, .rules.pace = pace});
         client *ada = NULL;
         client *bo = NULL;
         match_start_with_two(m, &ada, &bo);
@@ -27,7 +27,8 @@ Test(pause, holds_ticks_and_orders_and_keeps_everyone_connected)
 
 Test(pause, is_limited_in_length_and_in_number_even_across_a_rejoin)
 {
-    match *m = match_create(load_ledger(), (terms){2, .rules = {.pauses = 2, .pause_seconds = 1}});
+    match *m =
+        match_create(load_ledger(), (match_options){2, .rules = {.pauses = 2, .pause_seconds = 1}});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
@@ -47,11 +48,11 @@ Test(pause, is_limited_in_length_and_in_number_even_across_a_rejoin)
 
 Test(pause, is_not_for_spectators_or_the_defeated_who_may_go_and_watch)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2});
+    match *m = match_create(load_ledger(), (match_options){.players = 2});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
-    client *cy = match_visit(m, "cy", TAC_ROLE_SPECTATOR);
+    client *cy = match_join_manual(m, "cy", TAC_ROLE_SPECTATOR);
     tac_verdict verdict;
     cr_assert(
         tac_seat_give(bo->seat, &(tac_command){tac_command_kind(m->world, "resign")}, &verdict));
@@ -70,7 +71,7 @@ Test(pause, is_not_for_spectators_or_the_defeated_who_may_go_and_watch)
 
 Test(strict, the_delay_follows_the_worst_round_trip_up_and_down)
 {
-    match *m = match_create(load_ledger(), (terms){2, .rules.pace = TAC_PACE_STRICT});
+    match *m = match_create(load_ledger(), (match_options){2, .rules.pace = TAC_PACE_STRICT});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
@@ -89,8 +90,8 @@ Test(strict, the_delay_follows_the_worst_round_trip_up_and_down)
 
 Test(strict, everyone_is_told_who_is_waited_for_until_the_timeout_drops_that_seat)
 {
-    match *m =
-        match_create(load_ledger(), (terms){2, .rules = {TAC_PACE_STRICT, .timeout_ms = 3000}});
+    match *m = match_create(load_ledger(),
+                            (match_options){2, .rules = {TAC_PACE_STRICT, .timeout_ms = 3000}});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);

@@ -1,11 +1,11 @@
-/* A room that is lost, and the one that carries its match on. */
+/* Tests of resuming a match after its room is lost, and of standbys. */
 #include "logic/revision.h"
 #include "match.h"
 
-static match *play_for_a_while(terms agreed, client **ada, client **bo)
+static match *play_for_a_while(match_options options, client **ada, client **bo)
 {
-    agreed.recorded = true;
-    match *m = match_create(load_ledger(), agreed);
+    options.recorded = true;
+    match *m = match_create(load_ledger(), options);
     match_start_with_two(m, ada, bo);
     give_mix(m, *bo, 1);
     match_run_to_tick(m, 70);
@@ -16,7 +16,7 @@ Test(recovery, clients_return_to_their_seats_drop_later_ticks_and_resend)
 {
     client *ada = NULL;
     client *bo = NULL;
-    match *m = play_for_a_while((terms){2, .rules.last_tick = 100}, &ada, &bo);
+    match *m = play_for_a_while((match_options){2, .rules.last_tick = 100}, &ada, &bo);
     give_mix(m, bo, 2);
     match_run_to_tick(m, 75);
     match_crash_and_resume(m, true, 0);
@@ -41,7 +41,7 @@ Test(recovery, clients_follow_a_match_to_newer_rules_and_repeat_no_command)
 {
     client *ada = NULL;
     client *bo = NULL;
-    terms old = {2, .rules.last_tick = 400, .rules_revision = TAC_RULES_1_0};
+    match_options old = {2, .rules.last_tick = 400, .rules_revision = TAC_RULES_1_0};
     match *m = play_for_a_while(old, &ada, &bo);
     tac_seat_desc watcher = {.role = TAC_ROLE_SPECTATOR, .sync = TAC_SYNC_LOCKSTEP};
     client *twin = match_join_with(m, watcher, (wire_quality){0}, -1);
@@ -63,7 +63,7 @@ Test(recovery, it_does_not_wait_for_ever_for_a_player_who_is_gone)
 {
     client *ada = NULL;
     client *bo = NULL;
-    match *m = play_for_a_while((terms){2, .rules.timeout_ms = 2000}, &ada, &bo);
+    match *m = play_for_a_while((match_options){2, .rules.timeout_ms = 2000}, &ada, &bo);
     bo->paused = true;
     match_crash_and_resume(m, true, 0);
     int32_t resumed = m->world->tick;
@@ -79,7 +79,7 @@ Test(recovery, a_player_who_finds_its_seat_gone_is_told_of_commands_that_the_cra
 {
     client *ada = NULL;
     client *bo = NULL;
-    match *m = play_for_a_while((terms){2, .computers = 1}, &ada, &bo);
+    match *m = play_for_a_while((match_options){2, .computers = 1}, &ada, &bo);
     match_run_to_tick(m, 80);
     uint32_t undone = give_mix(m, bo, 2);
     match_run_to_tick(m, 95);
@@ -101,7 +101,7 @@ Test(recovery, without_tokens_or_from_any_tick_the_host_gives_out_the_seats)
 {
     client *ada = NULL;
     client *bo = NULL;
-    match *m = play_for_a_while((terms){2, .rules.last_tick = 90}, &ada, &bo);
+    match *m = play_for_a_while((match_options){2, .rules.last_tick = 90}, &ada, &bo);
     give_mix(m, bo, 2);
     match_run_to_tick(m, 75);
     match_crash_and_resume(m, false, 33);
@@ -124,13 +124,13 @@ Test(recovery, without_tokens_or_from_any_tick_the_host_gives_out_the_seats)
     match_destroy(m);
 }
 
-static stranger *stand_by(match *m)
+static raw_client *stand_by(match *m)
 {
-    stranger *s = stranger_connect(m);
+    raw_client *s = raw_client_connect(m);
     s->quality.address = "10.0.0.9";
-    stranger_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION,
-                                    .role = TAC_ROLE_STANDBY, .port = 9000});
-    stranger_send(s, &(tac_message){TAC_MESSAGE_FETCH});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION,
+                                      .role = TAC_ROLE_STANDBY, .port = 9000});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_FETCH});
     match_run_ms(m, 60);
     return s;
 }
@@ -139,13 +139,13 @@ Test(recovery, a_standby_is_sent_nothing_until_the_host_admits_it)
 {
     client *ada = NULL;
     client *bo = NULL;
-    match *m = play_for_a_while((terms){2, .standby_from = "10.0.0.8"}, &ada, &bo);
-    stranger *s = stand_by(m);
+    match *m = play_for_a_while((match_options){2, .standby_from = "10.0.0.8"}, &ada, &bo);
+    raw_client *s = stand_by(m);
     cr_assert(!s->counts[TAC_MESSAGE_ROSTER] && !s->latest[TAC_MESSAGE_REPLAY].bytes.size);
     cr_assert_str_empty(tac_seat_lobby(bo->seat)->standby);
     DENIED(m, ada, "not a standby", TAC_REQUEST_ADMIT, person_of(bo));
     GRANTED(m, ada, TAC_REQUEST_ADMIT, s->latest[TAC_MESSAGE_WELCOME].person);
-    stranger_send(s, &(tac_message){TAC_MESSAGE_FETCH});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_FETCH});
     match_run_to_tick(m, 130);
     const tac_message *piece = &s->latest[TAC_MESSAGE_REPLAY];
     cr_assert(s->counts[TAC_MESSAGE_ROSTER] && piece->offset + piece->bytes.size == m->replay.size);
@@ -153,21 +153,22 @@ Test(recovery, a_standby_is_sent_nothing_until_the_host_admits_it)
     match_destroy(m);
 }
 
-/* One that has lost touch takes the server for dead, and begins a match of its own. */
+/* A standby that has lost its connection assumes that the server is dead, and starts its
+ * own match. */
 Test(recovery, clients_look_for_a_standby_only_while_the_room_names_it)
 {
     client *ada = NULL;
     client *bo = NULL;
-    match *m = play_for_a_while((terms){2, .standby_from = "10.0.0.9"}, &ada, &bo);
+    match *m = play_for_a_while((match_options){2, .standby_from = "10.0.0.9"}, &ada, &bo);
     stand_by(m);
     bo->quality.cut = true;
     match_run_ms(m, 6000);
-    cr_assert_gt(bo->quality.calls_elsewhere, 0);
+    cr_assert_gt(bo->quality.standby_attempts, 0);
     bo->quality.cut = false;
     match_run_ms(m, 6000);
     cr_assert_str_empty(tac_seat_lobby(bo->seat)->standby);
     bo->quality = (wire_quality){.cut = true};
     match_run_ms(m, 8000);
-    cr_assert_eq(bo->quality.calls_elsewhere, 0);
+    cr_assert_eq(bo->quality.standby_attempts, 0);
     match_destroy(m);
 }

@@ -1,9 +1,9 @@
-/* Coming back to a seat, and coming late. */
+/* Tests of rejoining a match, and of joining one late. */
 #include "match.h"
 
-Test(rejoin, each_command_runs_once_or_is_refused_whatever_the_cut_swallowed)
+Test(rejoin, each_command_runs_once_or_is_refused_whatever_a_lost_connection_dropped)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2});
+    match *m = match_create(load_ledger(), (match_options){.players = 2});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
@@ -27,19 +27,20 @@ Test(rejoin, each_command_runs_once_or_is_refused_whatever_the_cut_swallowed)
 
 Test(rejoin, a_token_reclaims_its_seat_at_once_on_a_full_server_that_holds_the_dead_connection)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2});
+    match *m = match_create(load_ledger(), (match_options){.players = 2});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
     give_mix(m, bo, 1);
     for (int32_t i = 0; i < TAC_MAX_CONNECTIONS - 2; i++)
-        stranger_send(stranger_connect(m), &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION,
-                                                          .role = TAC_ROLE_SPECTATOR});
+        raw_client_send(
+            raw_client_connect(m),
+            &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, .role = TAC_ROLE_SPECTATOR});
     match_run_ms(m, 60);
-    assert_failed(match_visit(m, "cy", TAC_ROLE_SPECTATOR), "its limit of 256 connections");
+    assert_failed(match_join_manual(m, "cy", TAC_ROLE_SPECTATOR), "its limit of 256 connections");
     client *again = match_restart(m, bo);
     cr_assert(seat_of(again) == 2 && again->counts[TAC_SEAT_STARTED]);
-    cr_assert_gt(give_mix(m, again, 2), 1, "it goes on from its former self's number");
+    cr_assert_gt(give_mix(m, again, 2), 1, "it goes on from the number that it had reached");
     match_run_ms(m, 100);
     cr_assert(runs_of_mix(m, 1) == 1 && runs_of_mix(m, 2) == 1 && is_present(m, 2));
     match_destroy(m);
@@ -47,8 +48,8 @@ Test(rejoin, a_token_reclaims_its_seat_at_once_on_a_full_server_that_holds_the_d
 
 Test(rejoin, a_seat_is_kept_for_a_while_and_its_loss_is_told_with_the_commands)
 {
-    match *m = match_create(load_ledger(),
-                            (terms){2, .rules = {.timeout_ms = 1000, .reserve_seconds = 3}});
+    match *m = match_create(
+        load_ledger(), (match_options){2, .rules = {.timeout_ms = 1000, .reserve_seconds = 3}});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
@@ -70,7 +71,7 @@ Test(rejoin, a_seat_is_kept_for_a_while_and_its_loss_is_told_with_the_commands)
 
 Test(rejoin, latecomers_can_be_kept_out_and_a_token_still_works)
 {
-    match *m = match_create(load_ledger(), (terms){2, .rules.no_late_join = true});
+    match *m = match_create(load_ledger(), (match_options){2, .rules.no_late_join = true});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
@@ -85,8 +86,8 @@ Test(rejoin, latecomers_can_be_kept_out_and_a_token_still_works)
 
 Test(rejoin, the_computer_holds_the_seat_meanwhile_and_only_then)
 {
-    match *m =
-        match_create(load_ledger(), (terms){2, .rules = {.timeout_ms = 1000, .stand_in = true}});
+    match *m = match_create(load_ledger(),
+                            (match_options){2, .rules = {.timeout_ms = 1000, .stand_in = true}});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
@@ -107,7 +108,7 @@ Test(rejoin, the_computer_holds_the_seat_meanwhile_and_only_then)
 
 Test(rejoin, a_client_that_is_suspended_before_its_hello_tries_again)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 1});
+    match *m = match_create(load_ledger(), (match_options){.players = 1});
     client *c = match_join_with(m, (tac_seat_desc){0}, (wire_quality){.cut = true}, -1);
     c->paused = true;
     c->quality.cut = false;
@@ -120,7 +121,7 @@ Test(rejoin, a_client_that_is_suspended_before_its_hello_tries_again)
 
 Test(rejoin, what_it_costs_does_not_grow_with_the_match)
 {
-    match *m = match_create(load_ledger(), (terms){2, .rules.speed = 50 * TAC_ONE});
+    match *m = match_create(load_ledger(), (match_options){2, .rules.speed = 50 * TAC_ONE});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
@@ -136,7 +137,7 @@ Test(rejoin, what_it_costs_does_not_grow_with_the_match)
 Test(rejoin, a_download_that_outlasts_every_timeout_still_ends)
 {
     match *m = match_create(load_shipped("zombies", "field", "count=2000"),
-                            (terms){1, .rules.timeout_ms = 2000});
+                            (match_options){1, .rules.timeout_ms = 2000});
     client *first = match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 3);
     GRANTED(m, first, TAC_REQUEST_PAUSE);

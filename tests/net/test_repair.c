@@ -1,4 +1,4 @@
-/* Desyncs: finding the first difference, and restoring the client. */
+/* Tests of desyncs: finding the first difference, and restoring the client. */
 #include <tactus/kit.h>
 
 #include "base/random.h"
@@ -23,16 +23,16 @@ static void assert_found(match *m, const client *c, tac_sync sync, int32_t tick)
     cr_assert_str_neq(found->expected, found->actual);
 }
 
-/* The first and last ticks, and those round the start of a chapter of the room's history. */
+/* It tries the first and last ticks, and those around a checkpoint of the room's history. */
 Test(repair, names_the_planted_fault_on_any_tick_and_pace)
 {
     static const int32_t ticks[] = {0, 1, 127, 128, 129, 256, 299, 300};
     for (int32_t i = 0; i < 2 * TAC_COUNT(ticks); i++) {
         int32_t tick = ticks[i / 2];
-        terms desc = {.players = 3,
-                      .rules.pace = (tac_pace)(i % 2),
-                      .rules.speed = 10 * TAC_ONE,
-                      .rules.last_tick = 300};
+        match_options desc = {.players = 3,
+                              .rules.pace = (tac_pace)(i % 2),
+                              .rules.speed = 10 * TAC_ONE,
+                              .rules.last_tick = 300};
         match *m = match_create(load_ledger(), desc);
         client *mirror = join_faulty(m, TAC_SYNC_MIRROR, 12, tick);
         client *lockstep = join_faulty(m, TAC_SYNC_LOCKSTEP, 7, tick);
@@ -51,7 +51,7 @@ static match *lag_behind(int32_t lag_ticks)
 {
     tac_house_rules rules = {
         .speed = 25 * TAC_ONE, .last_tick = lag_ticks + 100, .timeout_ms = 60000};
-    match *m = match_create(load_ledger(), (terms){1, .rules = rules});
+    match *m = match_create(load_ledger(), (match_options){1, .rules = rules});
     client *c = join_faulty(m, TAC_SYNC_MIRROR, 0, 10);
     match_run_to_tick(m, 5);
     c->paused = true;
@@ -62,7 +62,7 @@ static match *lag_behind(int32_t lag_ticks)
     return m;
 }
 
-Test(repair, a_client_that_lags_is_found_out_and_one_too_far_back_is_still_restored)
+Test(repair, a_lagging_clients_fault_is_found_and_one_too_far_back_is_still_restored)
 {
     match *m = lag_behind(4000);
     assert_found(m, m->clients.items[0], TAC_SYNC_MIRROR, 10);
@@ -72,16 +72,17 @@ Test(repair, a_client_that_lags_is_found_out_and_one_too_far_back_is_still_resto
     match_destroy(m);
 }
 
-static void always_tamper(void *context, tac_world *world, tac_sight sight)
+static void always_tamper(void *context, tac_world *world, tac_sight visibility)
 {
     (void)context;
-    tac_fault_plant(&(tac_fault){5}, world, sight);
+    tac_fault_plant(&(tac_fault){5}, world, visibility);
 }
 
 Test(repair, a_client_that_cannot_be_repaired_gives_up_and_the_match_goes_on)
 {
     match *m = match_create(
-        load_ledger(), (terms){.players = 2, .rules.pace = TAC_PACE_STRICT, .rules.last_tick = 40});
+        load_ledger(),
+        (match_options){.players = 2, .rules.pace = TAC_PACE_STRICT, .rules.last_tick = 40});
     client *broken = match_join(m, TAC_SYNC_LOCKSTEP);
     client *healthy = match_join(m, TAC_SYNC_LOCKSTEP);
     tac_seat_set_tamperer(broken->seat, always_tamper, NULL);
@@ -91,15 +92,15 @@ Test(repair, a_client_that_cannot_be_repaired_gives_up_and_the_match_goes_on)
     match_destroy(m);
 }
 
-/* As a build that simulates differently would. */
-static void tamper_with_simulation(void *context, tac_world *world, tac_sight sight)
+/* Acts like a build that simulates differently, so it does no harm to a mirror. */
+static void tamper_with_simulation(void *context, tac_world *world, tac_sight visibility)
 {
-    if (sight.everything && world->tick % 10 == 5) always_tamper(context, world, sight);
+    if (visibility.everything && world->tick % 10 == 5) always_tamper(context, world, visibility);
 }
 
 Test(repair, a_lockstep_client_that_keeps_failing_goes_on_as_a_mirror)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 1, .rules.last_tick = 200});
+    match *m = match_create(load_ledger(), (match_options){.players = 1, .rules.last_tick = 200});
     client *c = match_join(m, TAC_SYNC_LOCKSTEP);
     tac_seat_set_tamperer(c->seat, tamper_with_simulation, NULL);
     match_finish(m);
@@ -109,14 +110,14 @@ Test(repair, a_lockstep_client_that_keeps_failing_goes_on_as_a_mirror)
     match_destroy(m);
 }
 
-Test(repair, crying_desync_earns_keyframes_ever_more_slowly)
+Test(repair, repeated_desync_reports_get_keyframes_ever_more_slowly)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 1});
-    stranger *s = stranger_join(m, TAC_SYNC_MIRROR);
+    match *m = match_create(load_ledger(), (match_options){.players = 1});
+    raw_client *s = raw_client_join(m, TAC_SYNC_MIRROR);
     for (int32_t i = 0; i < 2400; i++) {
-        stranger_send(s, &(tac_message){TAC_MESSAGE_DESYNC, .tick = m->world->tick, .round = 1});
-        stranger_send(s, &(tac_message){TAC_MESSAGE_EVIDENCE, .tick = m->world->tick,
-                                        .snapshot = tac_bytes_of_text("junk")});
+        raw_client_send(s, &(tac_message){TAC_MESSAGE_DESYNC, .tick = m->world->tick, .round = 1});
+        raw_client_send(s, &(tac_message){TAC_MESSAGE_EVIDENCE, .tick = m->world->tick,
+                                          .snapshot = tac_bytes_of_text("junk")});
         match_run_ms(m, 10);
     }
     /* Its first state, and repairs after 0, 1, 3, 7, 15 and 23 seconds. */
@@ -127,15 +128,15 @@ Test(repair, crying_desync_earns_keyframes_ever_more_slowly)
 
 Test(repair, evidence_cannot_declare_a_world_far_larger_than_the_match)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 1});
-    stranger *s = stranger_join(m, TAC_SYNC_LOCKSTEP);
+    match *m = match_create(load_ledger(), (match_options){.players = 1});
+    raw_client *s = raw_client_join(m, TAC_SYNC_LOCKSTEP);
     tac_replica vast = {.view = tac_world_create(m->world->schema), .visibility = TAC_SIGHT_ALL};
     tac_world_begin(vast.view, 1);
     tac_table_resize(vast.view, tac_schema_type(m->world->schema, "mayfly"), 10000);
     tac_buffer copy = {0};
     tac_replica_write(&vast, &copy);
-    stranger_send(s, &(tac_message){TAC_MESSAGE_DESYNC, .round = 1});
-    stranger_send(s, &(tac_message){TAC_MESSAGE_EVIDENCE, .snapshot = tac_buffer_bytes(&copy)});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_DESYNC, .round = 1});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_EVIDENCE, .snapshot = tac_buffer_bytes(&copy)});
     match_run_ms(m, 10);
     cr_assert(strstr(m->text, "cannot be read"), "%s", m->text);
     tac_buffer_free(&copy);
@@ -148,7 +149,7 @@ Test(repair, random_matches_converge)
     for (uint64_t seed = 1; seed <= 30; seed++) {
         cr_log_info("seed %d", (int)seed);
         tac_dice dice = {seed};
-        terms desc = {.players = 3, .rules.speed = 4 * TAC_ONE, .rules.last_tick = 150};
+        match_options desc = {.players = 3, .rules.speed = 4 * TAC_ONE, .rules.last_tick = 150};
         desc.rules.pace = (tac_pace)tac_dice_roll(&dice, 0, 1);
         desc.rules.unclocked = tac_dice_roll(&dice, 0, 1);
         match *m = match_create(load_ledger(), desc);

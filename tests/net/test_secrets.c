@@ -1,4 +1,4 @@
-/* The password and the tokens, and where they must never be. */
+/* Tests that passwords are checked, and that neither they nor tokens are ever stored. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "match.h"
 
@@ -17,7 +17,8 @@ static client *join_with_password(match *m, const char *password, tac_buffer *ta
 
 Test(secrets, a_password_is_proved_and_neither_it_nor_a_token_is_written_down)
 {
-    match *m = match_create(load_ledger(), (terms){1, .password = PASSWORD, .recorded = true});
+    match *m =
+        match_create(load_ledger(), (match_options){1, .password = PASSWORD, .recorded = true});
     tac_buffer traffic = {0};
     assert_failed(join_with_password(m, NULL, NULL), "the server needs a password");
     assert_failed(join_with_password(m, "open barley", NULL), "the password is wrong");
@@ -39,11 +40,11 @@ Test(secrets, a_password_is_proved_and_neither_it_nor_a_token_is_written_down)
 
 Test(secrets, a_proof_answers_one_challenge_only_and_nothing_comes_before_it)
 {
-    match *m = match_create(load_ledger(), (terms){2, .password = PASSWORD});
-    stranger *s[3];
+    match *m = match_create(load_ledger(), (match_options){2, .password = PASSWORD});
+    raw_client *s[3];
     for (int32_t i = 0; i < 3; i++) {
-        s[i] = stranger_connect(m);
-        stranger_send(
+        s[i] = raw_client_connect(m);
+        raw_client_send(
             s[i], &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, .wants_content = true});
         match_run_ms(m, 2);
     }
@@ -51,12 +52,12 @@ Test(secrets, a_proof_answers_one_challenge_only_and_nothing_comes_before_it)
     tac_password_key_prove(&m->room->connections.password,
                            m->room->connections.all.items[0]->challenge, proof);
     for (int32_t i = 0; i < 2; i++)
-        stranger_send(s[i], &(tac_message){TAC_MESSAGE_PROOF, .proof = tac_bytes_of_text(proof)});
-    stranger_send(s[2], &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY});
+        raw_client_send(s[i], &(tac_message){TAC_MESSAGE_PROOF, .proof = tac_bytes_of_text(proof)});
+    raw_client_send(s[2], &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY});
     match_run_ms(m, 60);
     cr_assert_eq(s[0]->counts[TAC_MESSAGE_WELCOME], 1);
-    assert_dismissed(s[1], TAC_GOODBYE_PASSWORD, "wrong");
-    assert_dismissed(s[2], TAC_GOODBYE_MALFORMED, "out of place");
+    assert_disconnected(s[1], TAC_GOODBYE_PASSWORD, "wrong");
+    assert_disconnected(s[2], TAC_GOODBYE_MALFORMED, "out of place");
     cr_assert(!s[2]->counts[TAC_MESSAGE_LOBBY] && !s[2]->counts[TAC_MESSAGE_CONTENT]);
     match_destroy(m);
 }

@@ -1,9 +1,9 @@
-/* Spectators, and the delay that keeps them from telling a player anything. */
+/* Tests of spectators, and of the delay that keeps them from helping a player. */
 #include "match.h"
 
 Test(spectators, join_at_any_time_agree_and_give_no_commands)
 {
-    match *m = match_create(load_ledger(), (terms){1, .rules.last_tick = 60});
+    match *m = match_create(load_ledger(), (match_options){1, .rules.last_tick = 60});
     client *early =
         match_join_with(m, (tac_seat_desc){.role = TAC_ROLE_SPECTATOR}, (wire_quality){0}, -1);
     match_join(m, TAC_SYNC_MIRROR);
@@ -13,12 +13,12 @@ Test(spectators, join_at_any_time_agree_and_give_no_commands)
                         (wire_quality){0}, -1);
     cr_assert_eq(late->latest[TAC_SEAT_JOINED].tick, 30);
 
-    stranger *s = stranger_connect(m);
+    raw_client *s = raw_client_connect(m);
     tac_entity unit = 0;
-    stranger_send(
+    raw_client_send(
         s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, .role = TAC_ROLE_SPECTATOR});
-    stranger_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = 1,
-                                    .command = keeper_command(m, "win", 0, 1, &unit)});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = 1,
+                                      .command = keeper_command(m, "win", 0, 1, &unit)});
     match_finish(m);
     cr_assert_eq(s->latest[TAC_MESSAGE_REFUSAL].code, TAC_REFUSED_NOT_YOURS);
     cr_assert_eq(m->ending, TAC_ENDING_TICKS);
@@ -38,12 +38,12 @@ Test(spectators, of_a_fogged_match_are_two_minutes_behind_and_still_see_the_end)
 {
     tac_content *content = load_shipped("skirmish", NULL, NULL);
     int32_t delay = 120 * tac_content_schema(content)->tick_rate;
-    match *m = match_create(content,
-                            (terms){2, .rules = {.speed = 40 * TAC_ONE, .last_tick = delay + 100}});
+    match *m = match_create(
+        content, (match_options){2, .rules = {.speed = 40 * TAC_ONE, .last_tick = delay + 100}});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
-    client *cy = match_visit(m, "cy", TAC_ROLE_SPECTATOR);
+    client *cy = match_join_manual(m, "cy", TAC_ROLE_SPECTATOR);
     cy->on_tick = check_two_minutes_behind;
     assert_failed(
         match_join_with(m, (tac_seat_desc){.role = TAC_ROLE_SPECTATOR, .sync = TAC_SYNC_LOCKSTEP},
@@ -59,14 +59,14 @@ Test(spectators, of_a_fogged_match_are_two_minutes_behind_and_still_see_the_end)
     match_destroy(m);
 }
 
-Test(spectators, hear_the_players_late_and_are_not_heard_by_them)
+Test(spectators, get_the_players_chat_late_and_cannot_chat_to_them)
 {
-    match *m = match_create(load_ledger(), (terms){2, .rules.spectator_delay_seconds = 2});
+    match *m = match_create(load_ledger(), (match_options){2, .rules.spectator_delay_seconds = 2});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);
-    client *cy = match_visit(m, "cy", TAC_ROLE_SPECTATOR);
-    client *di = match_visit(m, "di", TAC_ROLE_SPECTATOR);
+    client *cy = match_join_manual(m, "cy", TAC_ROLE_SPECTATOR);
+    client *di = match_join_manual(m, "di", TAC_ROLE_SPECTATOR);
     GRANTED(m, cy, TAC_REQUEST_CHAT, .text = "behind you");
     cr_assert_str_eq(di->latest[TAC_SEAT_CHAT].text, "behind you");
     GRANTED(m, ada, TAC_REQUEST_CHAT, .text = "attack");
@@ -80,14 +80,14 @@ Test(spectators, hear_the_players_late_and_are_not_heard_by_them)
 
 Test(spectators, cannot_fetch_the_replay_of_a_match_in_play_or_become_its_host)
 {
-    match *m = match_create(load_ledger(), (terms){1, .recorded = true});
+    match *m = match_create(load_ledger(), (match_options){1, .recorded = true});
     client *player = match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 40);
-    client *cy = match_visit(m, "cy", TAC_ROLE_SPECTATOR);
-    stranger *s = stranger_connect(m);
-    stranger_send(
+    client *cy = match_join_manual(m, "cy", TAC_ROLE_SPECTATOR);
+    raw_client *s = raw_client_connect(m);
+    raw_client_send(
         s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, .role = TAC_ROLE_SPECTATOR});
-    stranger_send(s, &(tac_message){TAC_MESSAGE_FETCH});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_FETCH});
     match_leave(player);
     match_run_ms(m, 60);
     cr_assert(s->counts[TAC_MESSAGE_REPLAY] == 1 && strstr(s->reason, "not over"));
@@ -96,14 +96,15 @@ Test(spectators, cannot_fetch_the_replay_of_a_match_in_play_or_become_its_host)
 }
 
 /* With no clock the match steps at every update, so the delayed one must go faster to reach it. */
-Test(spectators, catch_up_with_a_match_that_never_rests)
+Test(spectators, catch_up_with_a_match_that_has_no_clock)
 {
     for (int32_t joins_at = 300; joins_at < 300 + TAC_CHECKPOINT_TICKS; joins_at += 25) {
         match *m = match_create(
             load_ledger(),
-            (terms){0, 1, {.unclocked = true, .spectator_delay_seconds = 1, .last_tick = 100000}});
+            (match_options){
+                0, 1, {.unclocked = true, .spectator_delay_seconds = 1, .last_tick = 100000}});
         while (m->world->tick < joins_at) match_run_ms(m, 1);
-        client *cy = match_visit(m, "cy", TAC_ROLE_SPECTATOR);
+        client *cy = match_join_manual(m, "cy", TAC_ROLE_SPECTATOR);
         match_run_ms(m, 2 * TAC_CHECKPOINT_TICKS);
         cr_assert(m->room->match.stage == TAC_STAGE_PLAYING);
         cr_assert_gt(cy->counts[TAC_SEAT_TICK], 0, "joining at tick %d", joins_at);

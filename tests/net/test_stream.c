@@ -1,7 +1,8 @@
-/* What clients are sent, what they make of it, and what it costs. */
+/* Tests of what clients are sent, that their copies come out right, and how many bytes it takes. */
 #include "match.h"
 
-/* By the rule for each `send`, with none of the code that views use. */
+/* Checks one entity of a view by the rule for each `send`, using none of the code that
+ * makes views. */
 static void compare_entity(const tac_world *full, const tac_world *view, int32_t seat,
                            tac_entity id)
 {
@@ -51,7 +52,7 @@ static void play_with_mirrors(match *m)
 
 Test(stream, mirrors_equal_their_views_through_spawns_removals_and_lists)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 4, .rules.last_tick = 400});
+    match *m = match_create(load_ledger(), (match_options){.players = 4, .rules.last_tick = 400});
     play_with_mirrors(m);
     int32_t spawned = tac_world_get(m->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
     cr_assert_gt(spawned - m->world->entity_count, 30, "too few came and went");
@@ -61,7 +62,7 @@ Test(stream, mirrors_equal_their_views_through_spawns_removals_and_lists)
 Test(stream, a_zombies_match_ends_in_agreement)
 {
     match *m = match_create(load_shipped("zombies", NULL, NULL),
-                            (terms){.players = 4, .rules.last_tick = 150});
+                            (match_options){.players = 4, .rules.last_tick = 150});
     play_with_mirrors(m);
     cr_assert_gt(m->ran.count, 40);
     match_destroy(m);
@@ -69,9 +70,9 @@ Test(stream, a_zombies_match_ends_in_agreement)
 
 Test(stream, only_a_lockstep_client_is_sent_the_seed_and_unasked_the_files)
 {
-    match *m = match_create(load_ledger(), (terms){.players = 2});
-    const stranger *mirror = stranger_join(m, TAC_SYNC_MIRROR);
-    const stranger *lockstep = stranger_join(m, TAC_SYNC_LOCKSTEP);
+    match *m = match_create(load_ledger(), (match_options){.players = 2});
+    const raw_client *mirror = raw_client_join(m, TAC_SYNC_MIRROR);
+    const raw_client *lockstep = raw_client_join(m, TAC_SYNC_LOCKSTEP);
     const tac_message *told = &mirror->latest[TAC_MESSAGE_MATCH];
     cr_assert(told->schema.size && !told->seed && !mirror->counts[TAC_MESSAGE_CONTENT]);
     told = &lockstep->latest[TAC_MESSAGE_MATCH];
@@ -79,8 +80,8 @@ Test(stream, only_a_lockstep_client_is_sent_the_seed_and_unasked_the_files)
     match_destroy(m);
 }
 
-/* A world at rest, with no `owner` fields. Its column is written on every tick, with what it held
- * already. */
+/* Loads a game in which nothing changes, and which has no `owner` fields. Its one column is written
+ * on every tick, with the value that it already holds. */
 static tac_content *load_stones(void)
 {
     return load_xml(
@@ -90,9 +91,9 @@ static tac_content *load_stones(void)
         "</types><scenario name='main'><spawn type='stone' count='10000'/></scenario></game>");
 }
 
-Test(stream, equal_sights_share_a_view_which_goes_with_its_last_user)
+Test(stream, equal_views_share_a_feed_which_is_freed_with_its_last_subscriber)
 {
-    match *m = match_create(load_stones(), (terms){.players = 3});
+    match *m = match_create(load_stones(), (match_options){.players = 3});
     client *first = match_join(m, TAC_SYNC_MIRROR);
     client *second = match_join(m, TAC_SYNC_MIRROR);
     match_join(m, TAC_SYNC_LOCKSTEP);
@@ -107,10 +108,11 @@ Test(stream, equal_sights_share_a_view_which_goes_with_its_last_user)
     match_destroy(m);
 }
 
-/* Everything that the client is sent, from the welcome on, over the ticks of the match. */
+/* Returns all the bytes that a client is sent from its welcome on, divided by the number
+ * of ticks. */
 static double bytes_per_tick(tac_content *content, tac_sync sync, int32_t ticks)
 {
-    match *m = match_create(content, (terms){.players = 1, .rules.last_tick = ticks});
+    match *m = match_create(content, (match_options){.players = 1, .rules.last_tick = ticks});
     client *c = match_join(m, sync);
     match_finish(m);
     assert_agrees(m, c, sync);
@@ -135,8 +137,8 @@ Test(budget, a_lockstep_client_of_the_field_takes_100_bytes_a_tick)
 
 Test(budget, a_world_at_rest_costs_a_mirror_under_40_bytes_a_tick)
 {
-    /* What each tick costs, once the client holds the world. */
-    match *m = match_create(load_stones(), (terms){.players = 1});
+    /* The cost of joining is counted apart from that of the ticks. */
+    match *m = match_create(load_stones(), (match_options){.players = 1});
     client *c = match_join(m, TAC_SYNC_MIRROR);
     cr_assert_eq(c->counts[TAC_SEAT_JOINED], 1);
     int64_t joining = tac_seat_status_of(c->seat).bytes_received;
@@ -151,20 +153,20 @@ Test(budget, a_world_at_rest_costs_a_mirror_under_40_bytes_a_tick)
 
 Test(stream, a_long_download_neither_times_out_nor_holds_up_an_answer)
 {
-    match *m =
-        match_create(load_shipped("zombies", "field", "count=30000"),
-                     (terms){1, .rules = {TAC_PACE_STRICT, .last_tick = 1, .timeout_ms = 2000}});
-    stranger *s = stranger_connect(m);
+    match *m = match_create(
+        load_shipped("zombies", "field", "count=30000"),
+        (match_options){1, .rules = {TAC_PACE_STRICT, .last_tick = 1, .timeout_ms = 2000}});
+    raw_client *s = raw_client_connect(m);
     s->quality.bytes_per_ms = 50;
-    stranger_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION});
-    stranger_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     match_run_ms(m, 1000);
-    stranger_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = 1});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = 1});
     match_run_ms(m, TAC_STREAM_WINDOW_BYTES / 50 + 10);
     cr_assert_eq(s->counts[TAC_MESSAGE_REFUSAL], 1);
 
     for (int32_t i = 0; i < 100 && !s->counts[TAC_MESSAGE_KEYFRAME]; i++) {
-        stranger_send(s, &(tac_message){TAC_MESSAGE_HEARTBEAT});
+        raw_client_send(s, &(tac_message){TAC_MESSAGE_HEARTBEAT});
         match_run_ms(m, 200);
     }
     cr_assert(s->counts[TAC_MESSAGE_KEYFRAME] && !s->closed, "%s", s->reason);
@@ -172,10 +174,11 @@ Test(stream, a_long_download_neither_times_out_nor_holds_up_an_answer)
     match_destroy(m);
 }
 
-Test(stream, a_slow_client_leaps_its_backlog_and_delays_nobody)
+Test(stream, a_slow_client_skips_its_backlog_and_delays_nobody)
 {
     for (tac_sync sync = TAC_SYNC_MIRROR; sync <= TAC_SYNC_LOCKSTEP; sync++) {
-        match *m = match_create(load_ledger(), (terms){.players = 2, .rules.last_tick = 800});
+        match *m =
+            match_create(load_ledger(), (match_options){.players = 2, .rules.last_tick = 800});
         client *slow = match_join(m, sync);
         client *healthy = match_join(m, sync);
         slow->ms_per_tick = 100;
@@ -201,7 +204,7 @@ Test(stream, a_backlog_is_bounded_in_bytes)
         "</component></components><types><type name='dot'><component class='Noise'/></type></types>"
         "<scenario name='main'><spawn type='dot' count='250000'><component class='Noise'>"
         "<n value='index'/></component></spawn></scenario></game>");
-    match *m = match_create(noise, (terms){.players = 1, .rules.last_tick = 100});
+    match *m = match_create(noise, (match_options){.players = 1, .rules.last_tick = 100});
     client *c = match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 1);
     c->paused = true;
@@ -223,7 +226,7 @@ Test(stream, a_backlog_is_bounded_in_bytes)
 Test(stream, a_build_without_the_natives_can_only_mirror)
 {
     match *m = match_create(load_shipped("zombies", NULL, NULL),
-                            (terms){.players = 1, .rules.last_tick = 20});
+                            (match_options){.players = 1, .rules.last_tick = 20});
     client *lockstep =
         match_join_with(m, (tac_seat_desc){.sync = TAC_SYNC_LOCKSTEP}, (wire_quality){0}, -1);
     match_run_ms(m, 5);

@@ -1,43 +1,44 @@
-/* The network in memory. A packet is in flight until the other end has read it. */
+/* The in-memory network. A packet counts as in flight until the other end has read it. */
 #include "wire.h"
 
 #include "net/protocol/link.h"
 
-typedef struct letter {
+typedef struct queued_packet {
     tac_arrival_kind kind;
     tac_channel channel;
     tac_buffer packet;
     int64_t due_ns;
-} letter;
+} queued_packet;
 
-/* One direction of one connection. */
-typedef struct lane {
-    TAC_ARRAY(letter) letters;
+/* The packets that are going one way on a connection. */
+typedef struct direction {
+    TAC_ARRAY(queued_packet) packets;
     int32_t read;
-    int64_t free_ns; /* when the last letter will have left */
+    int64_t free_ns; /* when the last packet will have left the sender */
     size_t in_flight[TAC_CHANNEL_COUNT];
-    bool closed; /* by its sender */
-} lane;
+    bool closed; /* the sender has closed the connection */
+} direction;
 
-typedef struct line {
+/* Both directions of one connection. */
+typedef struct duplex {
     wire *network;
     wire_quality *quality;
-    lane up, down;            /* to the room, and from it */
-    bool orphaned, abandoned; /* by the room, and by the client */
-} line;
+    direction up, down;       /* to the room, and from it */
+    bool orphaned, abandoned; /* the room has been replaced; the client has let it go */
+} duplex;
 
-typedef struct dialer {
+typedef struct client_end {
     wire *network;
     wire_quality *quality;
     tac_ints connections;
-} dialer;
+} client_end;
 
 struct wire {
     const int64_t *now_ns;
-    TAC_ARRAY(line *) lines;
-    TAC_ARRAY(dialer *) dialers;
+    TAC_ARRAY(duplex *) duplexes;
+    TAC_ARRAY(client_end *) client_ends;
     tac_dice dice;
-    int32_t next_line; /* that the room reads from, so that each has its turn */
+    int32_t next_duplex; /* the room reads from each connection in turn */
 };
 
 wire *wire_create(const int64_t *now_ns)
@@ -47,58 +48,58 @@ wire *wire_create(const int64_t *now_ns)
     return network;
 }
 
-static void free_lane(lane *way)
+static void free_direction(direction *way)
 {
-    for (int32_t i = 0; i < way->letters.count; i++) tac_buffer_free(&way->letters.items[i].packet);
-    free(way->letters.items);
+    for (int32_t i = 0; i < way->packets.count; i++) tac_buffer_free(&way->packets.items[i].packet);
+    free(way->packets.items);
 }
 
 void wire_destroy(wire *network)
 {
-    for (int32_t i = 0; i < network->lines.count; i++) {
-        free_lane(&network->lines.items[i]->up);
-        free_lane(&network->lines.items[i]->down);
-        free(network->lines.items[i]);
+    for (int32_t i = 0; i < network->duplexes.count; i++) {
+        free_direction(&network->duplexes.items[i]->up);
+        free_direction(&network->duplexes.items[i]->down);
+        free(network->duplexes.items[i]);
     }
-    for (int32_t i = 0; i < network->dialers.count; i++) {
-        free(network->dialers.items[i]->connections.items);
-        free(network->dialers.items[i]);
+    for (int32_t i = 0; i < network->client_ends.count; i++) {
+        free(network->client_ends.items[i]->connections.items);
+        free(network->client_ends.items[i]);
     }
-    free(network->dialers.items);
-    free(network->lines.items);
+    free(network->client_ends.items);
+    free(network->duplexes.items);
     free(network);
 }
 
-static void post(const line *on, lane *way, tac_arrival_kind kind, tac_channel channel,
-                 tac_bytes packet)
+static void enqueue(const duplex *pair, direction *way, tac_arrival_kind kind, tac_channel channel,
+                    tac_bytes packet)
 {
     TAC_ASSERT(!way->closed && packet.size <= TAC_MAX_PACKET_BYTES);
-    if (way->free_ns < *on->network->now_ns) way->free_ns = *on->network->now_ns;
-    if (on->quality->bytes_per_ms)
-        way->free_ns += TAC_MILLISECONDS(packet.size) / on->quality->bytes_per_ms;
-    letter posted = {kind, channel,
-                     .due_ns = way->free_ns + TAC_MILLISECONDS(on->quality->latency_ms)};
-    tac_buffer_append(&posted.packet, packet.data, packet.size);
-    if (on->quality->tap) tac_buffer_append(on->quality->tap, packet.data, packet.size);
-    tac_dice *dice = &on->quality->dice;
-    if (on->quality->damage_one_in && packet.size &&
-        tac_dice_roll(dice, 1, on->quality->damage_one_in) == 1) {
+    if (way->free_ns < *pair->network->now_ns) way->free_ns = *pair->network->now_ns;
+    if (pair->quality->bytes_per_ms)
+        way->free_ns += TAC_MILLISECONDS(packet.size) / pair->quality->bytes_per_ms;
+    queued_packet queued = {kind, channel,
+                            .due_ns = way->free_ns + TAC_MILLISECONDS(pair->quality->latency_ms)};
+    tac_buffer_append(&queued.packet, packet.data, packet.size);
+    if (pair->quality->tap) tac_buffer_append(pair->quality->tap, packet.data, packet.size);
+    tac_dice *dice = &pair->quality->dice;
+    if (pair->quality->damage_one_in && packet.size &&
+        tac_dice_roll(dice, 1, pair->quality->damage_one_in) == 1) {
         int32_t at = tac_dice_roll(dice, 0, (int32_t)packet.size - 1);
-        posted.packet.data[at] ^= (uint8_t)(1 << tac_dice_roll(dice, 0, 7));
+        queued.packet.data[at] ^= (uint8_t)(1 << tac_dice_roll(dice, 0, 7));
     }
-    TAC_APPEND(way->letters, posted);
+    TAC_APPEND(way->packets, queued);
     way->in_flight[channel] += packet.size;
     way->closed = kind == TAC_ARRIVAL_CLOSED;
 }
 
-static bool collect(const line *on, lane *way, const lane *back, tac_arrival *arrival)
+static bool dequeue(const duplex *pair, direction *way, const direction *back, tac_arrival *arrival)
 {
-    if (back->closed || on->quality->cut || on->orphaned || on->abandoned ||
-        way->read == way->letters.count ||
-        way->letters.items[way->read].due_ns > *on->network->now_ns)
+    if (back->closed || pair->quality->cut || pair->orphaned || pair->abandoned ||
+        way->read == way->packets.count ||
+        way->packets.items[way->read].due_ns > *pair->network->now_ns)
         return false;
-    if (way->read) tac_buffer_free(&way->letters.items[way->read - 1].packet);
-    const letter *next = &way->letters.items[way->read++];
+    if (way->read) tac_buffer_free(&way->packets.items[way->read - 1].packet);
+    const queued_packet *next = &way->packets.items[way->read++];
     way->in_flight[next->channel] -= next->packet.size;
     *arrival = (tac_arrival){next->kind, 0, next->channel, tac_buffer_bytes(&next->packet)};
     return true;
@@ -106,19 +107,19 @@ static bool collect(const line *on, lane *way, const lane *back, tac_arrival *ar
 
 static void flush(void *context) { (void)context; }
 
-static line *line_of(void *network, int32_t connection)
+static duplex *duplex_of(void *network, int32_t connection)
 {
-    return ((wire *)network)->lines.items[connection];
+    return ((wire *)network)->duplexes.items[connection];
 }
 
 static bool room_receive(void *context, tac_arrival *arrival)
 {
     wire *network = context;
-    for (int32_t tried = 0; tried < network->lines.count; tried++) {
-        int32_t connection = network->next_line;
-        network->next_line = (connection + 1) % network->lines.count;
-        line *on = line_of(network, connection);
-        if (!collect(on, &on->up, &on->down, arrival)) continue;
+    for (int32_t tried = 0; tried < network->duplexes.count; tried++) {
+        int32_t connection = network->next_duplex;
+        network->next_duplex = (connection + 1) % network->duplexes.count;
+        duplex *pair = duplex_of(network, connection);
+        if (!dequeue(pair, &pair->up, &pair->down, arrival)) continue;
         arrival->connection = connection;
         return true;
     }
@@ -127,24 +128,24 @@ static bool room_receive(void *context, tac_arrival *arrival)
 
 static void room_send(void *context, int32_t connection, tac_channel channel, tac_bytes packet)
 {
-    line *on = line_of(context, connection);
-    post(on, &on->down, TAC_ARRIVAL_PACKET, channel, packet);
+    duplex *pair = duplex_of(context, connection);
+    enqueue(pair, &pair->down, TAC_ARRIVAL_PACKET, channel, packet);
 }
 
 static size_t room_in_flight(void *context, int32_t connection, tac_channel channel)
 {
-    return line_of(context, connection)->down.in_flight[channel];
+    return duplex_of(context, connection)->down.in_flight[channel];
 }
 
 static void room_close(void *context, int32_t connection)
 {
-    line *on = line_of(context, connection);
-    post(on, &on->down, TAC_ARRIVAL_CLOSED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
+    duplex *pair = duplex_of(context, connection);
+    enqueue(pair, &pair->down, TAC_ARRIVAL_CLOSED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
 }
 
 static tac_route room_route(void *context, int32_t connection)
 {
-    const wire_quality *quality = line_of(context, connection)->quality;
+    const wire_quality *quality = duplex_of(context, connection)->quality;
     tac_route route = {.round_trip_ms = 2 * quality->latency_ms};
     TAC_LABEL_SET(route.address, quality->address ? quality->address : "10.0.0.2");
     return route;
@@ -158,19 +159,20 @@ static void room_random(void *context, void *out, size_t size)
 
 tac_transport wire_listen(wire *network)
 {
-    for (int32_t i = 0; i < network->lines.count; i++) network->lines.items[i]->orphaned = true;
+    for (int32_t i = 0; i < network->duplexes.count; i++)
+        network->duplexes.items[i]->orphaned = true;
     return (tac_transport){network,        room_receive, room_send,  flush,
                            room_in_flight, room_close,   room_route, room_random};
 }
 
-static wire *network_of(void *context) { return ((dialer *)context)->network; }
+static wire *network_of(void *context) { return ((client_end *)context)->network; }
 
 static bool seat_receive(void *context, tac_arrival *arrival)
 {
-    const tac_ints *connections = &((dialer *)context)->connections;
+    const tac_ints *connections = &((client_end *)context)->connections;
     for (int32_t i = 0; i < connections->count; i++) {
-        line *on = line_of(network_of(context), connections->items[i]);
-        if (!collect(on, &on->down, &on->up, arrival)) continue;
+        duplex *pair = duplex_of(network_of(context), connections->items[i]);
+        if (!dequeue(pair, &pair->down, &pair->up, arrival)) continue;
         arrival->connection = connections->items[i];
         return true;
     }
@@ -179,19 +181,19 @@ static bool seat_receive(void *context, tac_arrival *arrival)
 
 static void seat_send(void *context, int32_t connection, tac_channel channel, tac_bytes packet)
 {
-    line *on = line_of(network_of(context), connection);
-    post(on, &on->up, TAC_ARRIVAL_PACKET, channel, packet);
+    duplex *pair = duplex_of(network_of(context), connection);
+    enqueue(pair, &pair->up, TAC_ARRIVAL_PACKET, channel, packet);
 }
 
 static size_t seat_in_flight(void *context, int32_t connection, tac_channel channel)
 {
-    return line_of(network_of(context), connection)->up.in_flight[channel];
+    return duplex_of(network_of(context), connection)->up.in_flight[channel];
 }
 
 static void seat_close(void *context, int32_t connection)
 {
-    line *on = line_of(network_of(context), connection);
-    post(on, &on->up, TAC_ARRIVAL_CLOSED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
+    duplex *pair = duplex_of(network_of(context), connection);
+    enqueue(pair, &pair->up, TAC_ARRIVAL_CLOSED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
 }
 
 static tac_route seat_route(void *context, int32_t connection)
@@ -206,28 +208,28 @@ static void seat_random(void *context, void *out, size_t size)
 
 static int32_t seat_open(void *context, const char *elsewhere)
 {
-    dialer *from = context;
-    from->quality->calls_elsewhere += elsewhere != NULL;
+    client_end *from = context;
+    from->quality->standby_attempts += elsewhere != NULL;
     if (elsewhere) return -1;
-    line *on = TAC_NEW(line);
-    *on = (line){from->network, from->quality};
-    TAC_APPEND(from->connections, from->network->lines.count);
-    TAC_APPEND(from->network->lines, on);
-    post(on, &on->up, TAC_ARRIVAL_OPENED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
-    post(on, &on->down, TAC_ARRIVAL_OPENED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
-    return from->network->lines.count - 1;
+    duplex *pair = TAC_NEW(duplex);
+    *pair = (duplex){from->network, from->quality};
+    TAC_APPEND(from->connections, from->network->duplexes.count);
+    TAC_APPEND(from->network->duplexes, pair);
+    enqueue(pair, &pair->up, TAC_ARRIVAL_OPENED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
+    enqueue(pair, &pair->down, TAC_ARRIVAL_OPENED, TAC_CHANNEL_CONTROL, (tac_bytes){0});
+    return from->network->duplexes.count - 1;
 }
 
 static void seat_abandon(void *context, int32_t connection)
 {
-    line_of(network_of(context), connection)->abandoned = true;
+    duplex_of(network_of(context), connection)->abandoned = true;
 }
 
 tac_transport wire_connect(wire *network, wire_quality *quality)
 {
-    dialer *from = TAC_NEW(dialer);
-    *from = (dialer){network, quality};
-    TAC_APPEND(network->dialers, from);
+    client_end *from = TAC_NEW(client_end);
+    *from = (client_end){network, quality};
+    TAC_APPEND(network->client_ends, from);
     return (tac_transport){from,       seat_receive, seat_send,   flush,     seat_in_flight,
                            seat_close, seat_route,   seat_random, seat_open, seat_abandon};
 }

@@ -1,4 +1,5 @@
 """tactus check, and finding a game."""
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -114,6 +115,16 @@ class Layers(ProgramTest):
                    '#include "content/content.h"\n#include "content/xml/xml.h"\n')
         done = self.check(self.folder)
         self.assertEqual((done.returncode, done.stderr.count("cannot include")), (1, 6))
+
+    def test_the_two_ends_of_the_network_share_only_the_protocol(self):
+        shared = '#include "net/protocol/link.h"\n'
+        ends = '#include "net/server/room.h"\n#include "net/client/seat.h"\n'
+        for folder in ("net/server", "net/client", "net/protocol", "platform"):
+            self.write(f"shared/{folder}/a.c", shared + ends)
+        self.write("server/a.c", shared)
+        refused = re.findall(r"(\w+)/a\.c:(\d): cannot", self.check(self.folder).stderr)
+        self.assertEqual([folder + line for folder, line in refused],
+                         "client2 protocol2 protocol3 server3 platform2 platform3 server1".split())
 
     def test_only_travel_may_include_the_steering_header_and_it_may_include_no_other(self):
         self.write("shared/kit/travel.c", '#include "nav/travel.h"\n#include "nav/nav.h"\n')

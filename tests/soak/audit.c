@@ -1,4 +1,4 @@
-/* What must hold of a match. The replay is the judge of what has happened. */
+/* The checks on a simulated match. The replay is taken as the record of what happened. */
 #include <stdio.h>
 
 #include "soak.h"
@@ -22,8 +22,8 @@ size_t heap_bytes(void)
 #endif
 
 enum {
-    MAX_HEAP_BYTES = 32 << 20, /* for all of the machines, apart from their replays */
-    CACHED_BYTES = 256 << 10,  /* that the allocator may count as in use after they are freed */
+    MAX_HEAP_BYTES = 32 << 20, /* for all the machines together, not counting replays */
+    CACHED_BYTES = 256 << 10,  /* the allocator may count this much freed memory as in use */
     MAX_QUEUED_FRAMES = 110,   /* for one client: 5 s of the match, and a few other messages */
 };
 
@@ -68,7 +68,7 @@ static void audit_spectators(soak *s)
     if (!delay || !v->room || !tac_match_in_progress(&v->room->match)) return;
     for (const client *c = s->clients; c < s->clients + s->client_count; c++) {
         const tac_world *world = c->seat ? tac_seat_world(c->seat) : NULL;
-        if (world && !c->shown_seat && world->tick > v->latest_tick - delay)
+        if (world && !c->match_seat && world->tick > v->latest_tick - delay)
             fail(s, "client %d watches tick %d of %d", c->machine, world->tick, v->latest_tick);
     }
 }
@@ -81,7 +81,7 @@ static void audit_memory(soak *s)
         fail(s, "%zu bytes are in use", heap_bytes() - s->heap_before - replays);
 }
 
-/* A client that is fetching a keyframe, or has just done so, is bound to lag. */
+/* A client that is downloading a keyframe, or has just done so, is allowed to lag. */
 void audit_backlogs(soak *s)
 {
     const tac_room *room = s->server.room;
@@ -106,7 +106,7 @@ void audit_desync(soak *s, const tac_room_event *desync)
 {
     const tac_difference *found = desync->difference;
     if (!found) return;
-    s->tallies->desyncs_named++;
+    s->counters->desyncs_named++;
     for (const planted_fault *f = s->faults.items; f < s->faults.items + s->faults.count; f++)
         if (f->tick == found->tick && f->entity == found->entity && !strcmp(f->field, found->field))
             return;
@@ -120,15 +120,15 @@ static void audit_client(soak *s, const client *c)
     const tac_world *truth = s->server.room->match.world;
     const tac_world *held = tac_seat_world(c->seat);
     bool lockstep = tac_seat_status_of(c->seat).sync == TAC_SYNC_LOCKSTEP;
-    tac_sight sight = lockstep ? TAC_SIGHT_ALL
-                      : !c->shown_seat && s->rules.spectator_delay_seconds
-                          ? TAC_SIGHT_SPECTATOR
-                          : tac_sight_of_seat(truth->schema, c->shown_seat);
-    /* A mirror's copy has been through the fog already. */
-    tac_sight own = s->fogged && !lockstep ? TAC_SIGHT_SPECTATOR : sight;
+    tac_sight visibility = lockstep ? TAC_SIGHT_ALL
+                           : !c->match_seat && s->rules.spectator_delay_seconds
+                               ? TAC_SIGHT_SPECTATOR
+                               : tac_sight_of_seat(truth->schema, c->match_seat);
+    /* The fog has already been applied to a mirror's copy, so all of it is hashed. */
+    tac_sight own = s->fogged && !lockstep ? TAC_SIGHT_SPECTATOR : visibility;
     tac_hasher hashers[2] = {0};
     if (!held || held->tick != truth->tick ||
-        tac_world_hash(held, own, &hashers[0]) != tac_world_hash(truth, sight, &hashers[1]))
+        tac_world_hash(held, own, &hashers[0]) != tac_world_hash(truth, visibility, &hashers[1]))
         fail(s, "client %d has ended with another world than the server's", c->machine);
     tac_hasher_free(&hashers[0]);
     tac_hasher_free(&hashers[1]);
@@ -141,11 +141,11 @@ static void audit_client(soak *s, const client *c)
 static void note_run(soak *s, const tac_command *command, int32_t tick, uint32_t *latest)
 {
     int32_t number = command->arguments[0];
-    order *o = &s->orders.items[number];
-    if (o->run_tick) fail(s, "order %d ran twice, on ticks %d and %d", number, o->run_tick, tick);
-    if (o->seat != command->seat) fail(s, "order %d ran for another seat", number);
-    if (o->sequence < latest[o->life]) fail(s, "order %d ran after a later one", number);
-    latest[o->life] = o->sequence;
+    given_command *o = &s->commands.items[number];
+    if (o->run_tick) fail(s, "command %d ran twice, on ticks %d and %d", number, o->run_tick, tick);
+    if (o->seat != command->seat) fail(s, "command %d ran for another seat", number);
+    if (o->sequence < latest[o->incarnation]) fail(s, "command %d ran after a later one", number);
+    latest[o->incarnation] = o->sequence;
     o->run_tick = tick;
 }
 
@@ -153,7 +153,7 @@ static void audit_replay(soak *s)
 {
     tac_error error;
     tac_frame frame = {0};
-    uint32_t *latest = tac_allocate((size_t)s->lives + 1, sizeof *latest);
+    uint32_t *latest = tac_allocate((size_t)s->incarnations + 1, sizeof *latest);
     tac_replay *replay = tac_replay_open(storage_of_disk(&s->server.disk), &error);
     bool sound = replay && tac_replay_verify(replay, &(tac_verify_desc){tac_kit()}, &error);
     for (int32_t tick = 1; sound && tick <= tac_replay_last_tick(replay); tick++) {
@@ -173,16 +173,16 @@ void audit_end(soak *s)
 {
     for (int32_t i = 0; i < s->client_count; i++) audit_client(s, &s->clients[i]);
     audit_replay(s);
-    for (int32_t i = 0; i < s->orders.count; i++) {
-        const order *o = &s->orders.items[i];
-        s->tallies->commands_run += o->run_tick != 0;
-        s->tallies->commands_refused += o->refused;
-        s->tallies->commands_reported_lost += o->lost;
-        if (o->run_tick && o->refused) fail(s, "order %d was refused, and yet it ran", i);
+    for (int32_t i = 0; i < s->commands.count; i++) {
+        const given_command *o = &s->commands.items[i];
+        s->counters->commands_run += o->run_tick != 0;
+        s->counters->commands_refused += o->refused;
+        s->counters->commands_reported_lost += o->lost;
+        if (o->run_tick && o->refused) fail(s, "command %d was refused, and yet it ran", i);
         /* A crash may undo what a player did just before it gave up its seat. */
-        bool excused = o->orphaned || (o->disowned && o->reached_a_tick);
+        bool excused = o->sender_stopped || (o->seat_given_up && o->reached_a_tick);
         if (!o->run_tick && !o->refused && !o->lost && !excused)
-            fail(s, "order %d (seat %d, number %u, tick %d) never ran, and nobody was told", i,
+            fail(s, "command %d (seat %d, number %u, tick %d) never ran, and nobody was told", i,
                  o->seat, o->sequence, o->given_tick);
     }
 }

@@ -1,9 +1,9 @@
-/* A client's machine: a seat, and a player who notes each command that it gives. */
+/* A client's machine, which runs a seat and records each command that it gives. */
 #include "logic/command.h"
 #include "soak.h"
 #include <tactus/kit.h>
 
-enum { LEAVING_MS = 1000, PATIENCE_MS = 300000 };
+enum { LEAVING_MS = 1000, TIMEOUT_MS = 300000 };
 
 client *client_add(soak *s, tac_role role, tac_sync sync)
 {
@@ -14,15 +14,15 @@ client *client_add(soak *s, tac_role role, tac_sync sync)
     return c;
 }
 
-static void corrupt(void *context, tac_world *world, tac_sight sight)
+static void corrupt(void *context, tac_world *world, tac_sight visibility)
 {
     client *c = context;
     tac_fault fault = {0};
-    if (c->corrupts) tac_fault_plant(&fault, world, sight);
+    if (c->corrupts) tac_fault_plant(&fault, world, visibility);
     if (!fault.planted) return;
     c->corrupts = false;
     c->faults++;
-    c->soak->tallies->corruptions++;
+    c->soak->counters->corruptions++;
     planted_fault noted = {fault.tick, fault.entity};
     TAC_LABEL_SET(noted.field, fault.field);
     TAC_APPEND(c->soak->faults, noted);
@@ -41,9 +41,9 @@ static void start(client *c)
     c->udp = lan_connect(c->machine, c->soak->server.machine);
     desc.transport = lan_transport(c->udp);
     desc.token = *c->token ? c->token : NULL;
-    desc.timeout_ms = PATIENCE_MS;
+    desc.timeout_ms = TIMEOUT_MS;
     c->seat = tac_seat_create(&desc, NULL);
-    c->life = ++c->soak->lives;
+    c->incarnation = ++c->soak->incarnations;
     c->replay.size = 0;
     memcpy(c->token, tac_seat_status_of(c->seat).token, sizeof c->token);
     tac_seat_set_tamperer(c->seat, corrupt, c);
@@ -54,8 +54,8 @@ static void start(client *c)
 void client_stop(client *c, bool leaves, int32_t down_ms)
 {
     soak *s = c->soak;
-    for (int32_t i = 0; !c->finished && i < s->orders.count; i++)
-        s->orders.items[i].orphaned |= s->orders.items[i].life == c->life;
+    for (int32_t i = 0; !c->finished && i < s->commands.count; i++)
+        s->commands.items[i].sender_stopped |= s->commands.items[i].incarnation == c->incarnation;
     if (!leaves) lan_silence(c->machine);
     tac_seat_destroy(c->seat);
     c->seat = NULL;
@@ -63,7 +63,7 @@ void client_stop(client *c, bool leaves, int32_t down_ms)
     if (leaves) {
         c->token[0] = '\0';
         c->kept_seat = 0;
-        c->wanders = false;
+        c->may_change_seat = false;
     } else if (c->udp) {
         lan_release(c->machine, c->udp);
         c->udp = NULL;
@@ -74,46 +74,49 @@ void client_give(client *c)
 {
     soak *s = c->soak;
     const tac_world *world = c->seat ? tac_seat_world(c->seat) : NULL;
-    if (!world || !c->shown_seat) return;
+    if (!world || !c->match_seat) return;
     int32_t rows = 0;
     const tac_entity *clerks = tac_world_ids(world, tac_schema_type(world->schema, "clerk"), &rows);
     tac_command command = {tac_command_kind(world, "enter"), .argument_count = 1,
-                           .arguments = {s->orders.count}, .unit_count = 1,
-                           .units = &clerks[c->shown_seat - 1]};
+                           .arguments = {s->commands.count}, .unit_count = 1,
+                           .units = &clerks[c->match_seat - 1]};
     tac_verdict verdict;
     uint32_t sequence = tac_seat_give(c->seat, &command, &verdict);
-    if (sequence) TAC_APPEND(s->orders, (order){c->life, c->shown_seat, sequence, world->tick});
+    if (sequence)
+        TAC_APPEND(s->commands,
+                   (given_command){c->incarnation, c->match_seat, sequence, world->tick});
 }
 
-static void note_fate(client *c, uint32_t first, uint32_t last, bool lost)
+static void note_outcome(client *c, uint32_t first, uint32_t last, bool lost)
 {
     soak *s = c->soak;
-    for (int32_t i = s->orders.count - 1; i >= 0; i--) {
-        order *o = &s->orders.items[i];
-        if (o->life != c->life || o->sequence > last) continue;
+    for (int32_t i = s->commands.count - 1; i >= 0; i--) {
+        given_command *o = &s->commands.items[i];
+        if (o->incarnation != c->incarnation || o->sequence > last) continue;
         if (o->sequence < first) break;
         *(lost ? &o->lost : &o->refused) = true;
     }
-    if (lost && !c->wanders)
+    if (lost && !c->may_change_seat)
         fail(s, "client %d kept its seat, yet was told that commands %u to %u were lost",
              c->machine, first, last);
 }
 
 static void note_seat(client *c)
 {
-    c->shown_seat = tac_seat_status_of(c->seat).seat;
-    if (c->kept_seat && c->shown_seat != c->kept_seat && !c->wanders)
+    c->match_seat = tac_seat_status_of(c->seat).seat;
+    if (c->kept_seat && c->match_seat != c->kept_seat && !c->may_change_seat)
         fail(c->soak, "client %d had seat %d, and has come back to seat %d", c->machine,
-             c->kept_seat, c->shown_seat);
-    c->kept_seat = c->shown_seat;
+             c->kept_seat, c->match_seat);
+    c->kept_seat = c->match_seat;
 }
 
-/* Two failures are in order, and a person would try again: a first connection that has no answer,
- * and finding no seat when it has no right to one. */
+/* Two failures are expected, and after them a person would try again: a first connection that gets
+ * no answer, and finding no open seat when the client has no right to one. */
 static void note_failure(client *c, const tac_error *error)
 {
     bool unanswered = !tac_seat_status_of(c->seat).person && strstr(error->message, "no answer");
-    bool seatless = (!c->kept_seat || c->wanders) && strstr(error->message, "as a spectator");
+    bool seatless =
+        (!c->kept_seat || c->may_change_seat) && strstr(error->message, "as a spectator");
     if (!unanswered && !seatless) fail(c->soak, "client %d failed: %s", c->machine, error->message);
     if (seatless) c->desc.role = TAC_ROLE_SPECTATOR;
     client_stop(c, false, 0);
@@ -132,20 +135,20 @@ static void react(client *c, const tac_seat_event *event)
         c->wake_ms = lan_now_ms() + c->tick_ms;
         if (tac_dice_roll(&c->dice, 1, 4) == 1) client_give(c);
         break;
-    case TAC_SEAT_REFUSED: note_fate(c, event->sequence, event->sequence, false); break;
-    case TAC_SEAT_LOST: note_fate(c, event->sequence, event->last_sequence, true); break;
+    case TAC_SEAT_REFUSED: note_outcome(c, event->sequence, event->sequence, false); break;
+    case TAC_SEAT_LOST: note_outcome(c, event->sequence, event->last_sequence, true); break;
     case TAC_SEAT_DESYNC:
         if (++c->desyncs > c->faults)
             fail(s, "client %d fell out of step at tick %d by itself", c->machine, event->tick);
         break;
-    case TAC_SEAT_RESTORED: s->tallies->restores++; break;
+    case TAC_SEAT_RESTORED: s->counters->restores++; break;
     case TAC_SEAT_FETCHED:
         if (event->error.status && s->server.ended)
             fail(s, "client %d: %s", c->machine, event->error.message);
         break;
     case TAC_SEAT_FINISHED:
         c->finished = true;
-        s->tallies->rejoins += tac_seat_status_of(c->seat).rejoins;
+        s->counters->rejoins += tac_seat_status_of(c->seat).rejoins;
         break;
     case TAC_SEAT_FAILED: note_failure(c, &event->error); break;
     default: break;
@@ -155,7 +158,8 @@ static void react(client *c, const tac_seat_event *event)
 void client_step(client *c)
 {
     int64_t now_ms = lan_now_ms();
-    /* A program goes on serving its transport for a moment, so that its farewell is heard. */
+    /* A program that exits serves its transport a little longer, so that the server learns
+     * it left. */
     if (c->udp && (!c->seat || c->finished)) {
         tac_transport transport = tac_udp_transport(c->udp);
         for (tac_arrival arrival; transport.receive(transport.context, &arrival);) continue;

@@ -1,4 +1,5 @@
-/* The virtual network. A socket's number is its machine's, and machine N is 192.0.2.N+1. */
+/* The simulated network. A socket has its machine's number, and machine N has the address
+ * 192.0.2.N+1. */
 #include "lan.h"
 
 #include <enet/enet.h>
@@ -21,21 +22,21 @@ typedef struct datagram {
 
 typedef struct machine_state {
     link_quality link;
-    int64_t free_us[2];        /* when the link will have carried what it holds, out and in */
+    int64_t free_us[2];        /* when the link will be idle, outward and inward */
     uint16_t port;             /* 0 while nothing runs there */
-    TAC_ARRAY(datagram) inbox; /* the first to be due is last */
+    TAC_ARRAY(datagram) inbox; /* sorted so that the next one due is last */
 } machine_state;
 
-/* ENet's calls carry no context. */
+/* This has to be global, because ENet's calls carry no context. */
 static struct {
     tac_dice dice;
     int64_t now_ms, waited_ms;
     int32_t opening; /* the machine that the next socket is for */
-    int32_t sockets; /* that have ever been made */
+    int32_t sockets; /* how many have ever been made */
     machine_state machines[LAN_MACHINES];
 } lan; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
-/* --- What ENet calls in place of its own. */
+/* --- The functions that replace ENet's own. */
 
 enet_uint32 enet_time_get(void) { return (enet_uint32)(lan.now_ms + lan.waited_ms); }
 
@@ -82,7 +83,7 @@ int enet_socket_get_address(ENetSocket socket, ENetAddress *address)
     return 0;
 }
 
-/* Only a transport that is being destroyed waits, and that must not hold up the others. */
+/* Only a transport that is being destroyed waits. The time passes for it alone. */
 int enet_socket_wait(ENetSocket socket, enet_uint32 *condition, enet_uint32 timeout_ms)
 {
     (void)socket;
@@ -96,7 +97,7 @@ static bool happens(int32_t percent)
     return percent && tac_dice_roll(&lan.dice, 1, 100) <= percent;
 }
 
-/* Moves `due_ms` on by the time that the link takes. False if the datagram is lost. */
+/* Moves `due_ms` on by the time that the link takes. Returns false if the datagram is lost. */
 static bool cross(machine_state *at, bool inward, size_t size, int64_t *due_ms)
 {
     const link_quality *link = &at->link;
@@ -158,10 +159,10 @@ int enet_socket_receive(ENetSocket socket, ENetAddress *address, ENetBuffer *buf
     return (int)size;
 }
 
-/* --- The rest. */
+/* --- The functions of lan.h. */
 
-/* A library that is linked with -Bsymbolic goes on calling its own, and would use the real network.
- */
+/* An ENet that is linked with -Bsymbolic calls its own functions, and would use the
+ * real network. */
 bool lan_is_possible(void)
 {
     lan_open(0);
@@ -173,7 +174,7 @@ void lan_open(uint64_t seed)
 {
     memset(&lan, 0, sizeof lan);
     lan.dice.state = tac_mix64(seed);
-    lan.now_ms = 1000; /* ENet takes a time of 0 for none */
+    lan.now_ms = 1000; /* to ENet, a time of 0 means no time */
 }
 
 void lan_close(void)

@@ -1,5 +1,5 @@
-/* A network of datagrams on a virtual clock, in place of ENet's sockets and time. All that is above
- * them is real: ENet itself, and tactus/udp.h. A process has one at a time. */
+/* A simulated network of datagrams and a virtual clock, which replace ENet's sockets and time. ENet
+ * itself and tactus/udp.h are the real ones. A process has one such network at a time. */
 #ifndef TESTS_SOAK_LAN_H
 #define TESTS_SOAK_LAN_H
 
@@ -8,32 +8,33 @@
 
 enum { LAN_MACHINES = 12, SERVER_PORT = 8228 };
 
-/* One machine's link to the rest, each way. Zero is perfect. */
+/* The quality of one machine's link, in both directions. A zeroed link is perfect. */
 typedef struct link_quality {
-    int32_t delay_ms, jitter_ms; /* jitter reorders */
+    int32_t delay_ms, jitter_ms; /* jitter also reorders datagrams */
     int32_t loss_percent, duplicate_percent;
-    int32_t bytes_per_ms; /* 0 is no limit. What would queue for over a second is dropped. */
+    int32_t bytes_per_ms; /* 0 means no limit; what would wait over a second is dropped */
     bool cut;
 } link_quality;
 
-/* False if this system's ENet cannot be given other sockets. Then nothing else may be called. */
+/* Returns false if this system's ENet cannot be given other sockets. Call nothing else in that
+ * case. */
 bool lan_is_possible(void);
 void lan_open(uint64_t seed);
 void lan_close(void);
 
 int64_t lan_now_ms(void);
 void lan_advance(int32_t ms);
-/* It may be changed at any time. */
+/* Returns the machine's link, which the caller may change at any time. */
 link_quality *lan_link(int32_t machine);
 
-/* A machine has one of these at a time. */
+/* These two open a machine's socket. A machine has one at a time. */
 tac_udp *lan_listen(int32_t machine);
 tac_udp *lan_connect(int32_t machine, int32_t server_machine);
-/* With random bytes that follow from the seed. */
+/* Returns the usual transport, except that its random bytes come from the seed. */
 tac_transport lan_transport(tac_udp *udp);
-/* Its program has died: nothing more leaves the machine until it has another. */
+/* Stops the machine from sending until it opens another socket, as if its program had died. */
 void lan_silence(int32_t machine);
-/* Takes no time. */
+/* Destroys the machine's socket, without letting any virtual time pass. */
 void lan_release(int32_t machine, tac_udp *udp);
 
 #endif

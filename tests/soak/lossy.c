@@ -1,4 +1,4 @@
-/* Ten minutes at 20 kB/s, with two mirrors. The first has a clean link. */
+/* A ten-minute match that sends 20 kB/s to each of two mirrors. Only the second has a bad link. */
 #include "soak.h"
 
 enum { MATCH_TICKS = 10 * 60 * 1000 / TICK_MS, MOTES = 368 };

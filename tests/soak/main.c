@@ -1,4 +1,4 @@
-/* scripts/soak: whole matches in one process, on a virtual clock, each from one seed. */
+/* The program behind scripts/soak, which plays whole matches in one process, each from one seed. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -10,7 +10,8 @@
 
 enum { EXIT_SKIPPED = 77, CLEAN_LATENCY_TICKS = 2 };
 
-/* From the tick that a client held when it gave a command, to the one that ran it. */
+/* A command's latency is from the tick that its client held when it gave it to the tick that ran
+ * it. */
 typedef struct latency {
     int64_t commands, total_ticks;
     int32_t worst_ticks;
@@ -19,8 +20,9 @@ typedef struct latency {
 static latency latency_of(const soak *s, const client *c)
 {
     latency found = {0};
-    for (const order *o = s->orders.items; o < s->orders.items + s->orders.count; o++) {
-        if (o->life != c->life || !o->run_tick) continue;
+    for (const given_command *o = s->commands.items; o < s->commands.items + s->commands.count;
+         o++) {
+        if (o->incarnation != c->incarnation || !o->run_tick) continue;
         found.commands++;
         found.total_ticks += o->run_tick - o->given_tick;
         found.worst_ticks = tac_max(found.worst_ticks, o->run_tick - o->given_tick);
@@ -33,7 +35,7 @@ static double mean_of(latency l) { return (double)l.total_ticks / (double)l.comm
 static void play_lossy(soak *s)
 {
     soak *clean = TAC_NEW(soak);
-    *clean = (soak){s->seed, .tallies = &(tallies){0}};
+    *clean = (soak){s->seed, .counters = &(counters){0}};
     play_long_match(clean, false);
     latency usual = latency_of(clean, &clean->clients[0]);
     soak_close(clean);
@@ -63,27 +65,27 @@ static void name_seed(void *line)
 
 static bool play(soak settings, bool lossy)
 {
-    char last_words[64];
-    snprintf(last_words, sizeof last_words, "seed %" PRIu64 " FAILED with a crash\n",
+    char crash_message[64];
+    snprintf(crash_message, sizeof crash_message, "seed %" PRIu64 " FAILED with a crash\n",
              settings.seed);
-    tac_crash_handler *watch = tac_crash_handler_create(name_seed, last_words);
-    tac_crash_handler_arm(watch, true);
+    tac_crash_handler *handler = tac_crash_handler_create(name_seed, crash_message);
+    tac_crash_handler_arm(handler, true);
     soak *s = TAC_NEW(soak);
     *s = settings;
-    (lossy ? play_lossy : play_storm)(s);
+    (lossy ? play_lossy : play_chaos)(s);
     soak_close(s);
     bool passed = !*s->failure;
     if (!passed) printf("seed %" PRIu64 " FAILED %s\n", s->seed, s->failure);
     fflush(stdout);
     free(s);
-    tac_crash_handler_destroy(watch);
+    tac_crash_handler_destroy(handler);
     return passed;
 }
 
 int main(int argc, char **argv)
 {
-    tallies totals = {0};
-    soak settings = {1, .tallies = &totals};
+    counters totals = {0};
+    soak settings = {1, .counters = &totals};
     int32_t count = 0;
     bool lossy = false;
     bool goes_on = false;
@@ -118,8 +120,8 @@ int main(int argc, char **argv)
     int32_t failed = 0;
     for (; passed + failed < count && (goes_on || !failed); settings.seed++)
         ++*(play(settings, lossy) ? &passed : &failed);
-#define PRINT_TALLY(name) printf("%10" PRId64 " %s\n", totals.name, #name);
-    TALLIES(PRINT_TALLY)
+#define PRINT_COUNTER(name) printf("%10" PRId64 " %s\n", totals.name, #name);
+    COUNTERS(PRINT_COUNTER)
     printf("%d seeds passed, %d failed\n", passed, failed);
     return tac_finish_output(failed ? TAC_EXIT_NO : TAC_EXIT_SUCCESS);
 }

@@ -1,4 +1,4 @@
-/* The server's machine and the standby's, which do in memory what tactus-server does with files. */
+/* The server's machine and the standby's. They do in memory what tactus-server does with files. */
 #include "replay/recorder.h"
 #include "soak.h"
 #include <tactus/kit.h>
@@ -64,13 +64,13 @@ static void on_room_event(void *context, const tac_room_event *event)
         tac_recorder_before_step(v->recorder, event->commands, event->command_count);
         for (int32_t i = 0; i < event->command_count; i++)
             if (event->commands[i].argument_count)
-                s->orders.items[event->commands[i].arguments[0]].reached_a_tick = true;
+                s->commands.items[event->commands[i].arguments[0]].reached_a_tick = true;
         break;
     case TAC_ROOM_STEPPED:
         tac_recorder_after_step(v->recorder, event->hash);
         v->on_time_ms = lan_now_ms();
         v->latest_tick = tac_max(v->latest_tick, event->tick);
-        s->tallies->ticks++;
+        s->counters->ticks++;
         audit_backlogs(s);
         break;
     case TAC_ROOM_ENDED:
@@ -129,7 +129,7 @@ bool server_crash(soak *s, int32_t down_ms, int32_t torn_bytes)
 {
     server *v = &s->server;
     disk left = v->disk;
-    /* A standby is sent only what has been written. */
+    /* A standby may have been sent the bytes that were written, so then none are torn off. */
     if (!s->standby.seat && left.written > (size_t)torn_bytes) left.written -= (size_t)torn_bytes;
     if (!v->room || !can_resume(&left)) return false;
     close_room(v);
@@ -142,10 +142,11 @@ static void resume(soak *s)
 {
     server *v = &s->server;
     disk *d = &v->disk;
-    /* Whoever took a seat since the roster was last kept is not known to have it. */
+    /* The resumed room does not know of anyone who took a seat after the roster was
+     * last written. */
     bool stale = d->roster.size != v->roster.size ||
                  memcmp(d->roster.data, v->roster.data, d->roster.size) != 0;
-    for (int32_t i = 0; stale && i < s->client_count; i++) s->clients[i].wanders = true;
+    for (int32_t i = 0; stale && i < s->client_count; i++) s->clients[i].may_change_seat = true;
     d->full_until_ms = 0;
     tac_error error;
     tac_finale finale = {0};
@@ -224,7 +225,7 @@ static void standby_step(standby *b)
     }
 }
 
-/* --- All together. */
+/* --- Stepping every machine. */
 
 void soak_open(soak *s)
 {
@@ -263,7 +264,7 @@ void soak_close(soak *s)
     close_room(&s->server);
     free_disk(&s->server.disk);
     tac_buffer_free(&s->server.roster);
-    free(s->orders.items);
+    free(s->commands.items);
     free(s->faults.items);
     lan_close();
     audit_leaks(s);

@@ -1,10 +1,11 @@
-/* One simulated match: a server, perhaps a standby, and clients, each on a machine of its own.
+/* One simulated match, with a server, perhaps a standby, and clients, each on its own machine.
  *
- *   game.c    what is played
- *   server.c  the room, its disk and its standby
- *   client.c  seats, and the commands that they give
- *   audit.c   what must hold, at every moment and at the end
- *   storm.c   a match in which everything goes wrong
+ *   lan.c     the simulated network and clock
+ *   game.c    the game that is played
+ *   server.c  the room, its disk and its standby, and the loop that steps every machine
+ *   client.c  the seats, and the commands that they give
+ *   audit.c   the checks that must pass, at every moment and at the end
+ *   chaos.c   a match with every kind of fault
  *   lossy.c   a long match with one bad link */
 #ifndef TESTS_SOAK_SOAK_H
 #define TESTS_SOAK_SOAK_H
@@ -14,50 +15,50 @@
 #include "net/server/room.h"
 
 enum {
-    STEP_MS = 5, /* of the clock. Each program that is awake runs once in each. */
+    STEP_MS = 5, /* in each step of the clock, every program that is awake runs once */
     TICK_MS = 50,
     STANDBY_MACHINE = 1,
     FIRST_CLIENT_MACHINE = 2,
     MAX_CLIENTS = LAN_MACHINES - FIRST_CLIENT_MACHINE,
 };
 
-/* A command that a seat took. Its place among all of them is its argument. */
-typedef struct order {
-    int32_t life, seat; /* of the client that gave it */
+/* A command that a seat accepted. Its argument is its index in the soak's list of commands. */
+typedef struct given_command {
+    int32_t incarnation, seat; /* these two are those of the client that gave it */
     uint32_t sequence;
-    int32_t given_tick, run_tick; /* the second is from the replay, or 0 */
-    bool refused, lost;           /* as its sender was told */
-    bool reached_a_tick;          /* even one that a crash has undone */
-    bool disowned;                /* its sender has since asked to give up the seat */
-    bool orphaned;                /* its sender stopped before the end */
-} order;
+    int32_t given_tick, run_tick; /* `run_tick` comes from the replay, or is 0 */
+    bool refused, lost;           /* what its sender was told */
+    bool reached_a_tick;          /* even if a crash has since undone that tick */
+    bool seat_given_up;           /* its sender has since asked to give up the seat */
+    bool sender_stopped;          /* its sender stopped before the end */
+} given_command;
 
 typedef struct client {
     struct soak *soak;
     int32_t machine;
     tac_dice dice;
     tac_seat_desc desc;
-    char token[TAC_TOKEN_SIZE]; /* that its next life starts with, or "" */
-    int32_t kept_seat;          /* that the token has a right to, or 0 */
-    bool wanders;               /* it has asked to change seats with this token */
+    char token[TAC_TOKEN_SIZE]; /* the token that it will next start with, or "" */
+    int32_t kept_seat;          /* the seat that the token has a right to, or 0 */
+    bool may_change_seat;       /* it has asked to move, or the server may have forgotten it */
 
-    tac_udp *udp;    /* NULL while it is not running */
-    tac_seat *seat;  /* likewise, and while it is leaving */
-    int32_t life;    /* each start of a client has a number of its own */
-    int64_t wake_ms; /* until when it is stalled, leaving or not running */
-    int32_t tick_ms; /* how slow it is */
-    int32_t shown_seat;
+    tac_udp *udp;        /* NULL while it is not running */
+    tac_seat *seat;      /* NULL while it is not running, or is leaving */
+    int32_t incarnation; /* each start of any client gets a new number */
+    int64_t wake_ms;     /* until then it is stalled, leaving or not running */
+    int32_t tick_ms;     /* how long it takes over each tick */
+    int32_t match_seat;
     bool fetches, finished;
     tac_buffer replay;
 
-    bool corrupts;
+    bool corrupts; /* it will plant a fault in its copy at the next chance */
     int32_t faults, desyncs;
 } client;
 
-/* What a server or a standby has kept. */
+/* The files of a server or a standby. */
 typedef struct disk {
     tac_buffer replay, roster;
-    size_t written; /* of the replay. The rest is waiting for room. */
+    size_t written; /* bytes of the replay; the rest is waiting because the disk is full */
     int64_t full_until_ms;
 } disk;
 
@@ -65,13 +66,13 @@ typedef struct server {
     int32_t machine;
     tac_udp *udp;
     tac_room *room;  /* NULL after a crash */
-    int64_t wake_ms; /* until when it is stalled or down */
+    int64_t wake_ms; /* until then it is stalled or down */
     tac_recorder *recorder;
     disk disk;
-    tac_buffer roster;  /* the room's latest */
-    int64_t on_time_ms; /* when it last ran a tick, or had a right not to */
+    tac_buffer roster;  /* the room's latest, which may not have reached the disk */
+    int64_t on_time_ms; /* when it last ran a tick, or had a good reason not to */
     bool ended;
-    int32_t latest_tick; /* that any of its lives has reached */
+    int32_t latest_tick; /* the furthest that it has reached, even before a crash */
 } server;
 
 typedef struct standby {
@@ -82,15 +83,15 @@ typedef struct standby {
 
 /* How often each thing has happened, over any number of matches. */
 // clang-format off
-#define TALLIES(X) \
+#define COUNTERS(X) \
     X(ticks) X(commands_run) X(commands_refused) X(commands_reported_lost) X(link_changes) \
     X(partitions) X(stalls) X(client_crashes) X(leavings) X(server_crashes) X(takeovers) \
     X(full_disks) X(corruptions) X(desyncs_named) X(rejoins) X(restores) X(pauses)
 // clang-format on
 #define AS_MEMBER(name) int64_t name;
-typedef struct tallies {
-    TALLIES(AS_MEMBER)
-} tallies;
+typedef struct counters {
+    COUNTERS(AS_MEMBER)
+} counters;
 
 typedef struct planted_fault {
     int32_t tick;
@@ -98,11 +99,11 @@ typedef struct planted_fault {
     char field[TAC_NAME_SIZE];
 } planted_fault;
 
-/* Set what comes before `server`. */
+/* The caller sets the members that come before `server`. */
 typedef struct soak {
     uint64_t seed;
     bool verbose;
-    tallies *tallies;
+    counters *counters;
     tac_house_rules rules;
     bool fogged;
     int32_t seats, motes; /* each mote costs a mirror some bytes on every tick */
@@ -110,32 +111,35 @@ typedef struct soak {
     server server;
     standby standby;
     client clients[MAX_CLIENTS];
-    int32_t client_count, lives;
-    TAC_ARRAY(order) orders;
+    int32_t client_count, incarnations;
+    TAC_ARRAY(given_command) commands;
     TAC_ARRAY(planted_fault) faults;
     size_t heap_before;
-    char failure[400]; /* the first, or "" */
+    char failure[400]; /* the first check that failed, or "" */
 } soak;
 
 /* --- audit.c */
 
+/* Records a failure, unless there has been one already. */
 TAC_PRINTF(2) void fail(soak *s, const char *format, ...);
-/* Prints it with the time, if the soak is verbose. */
+/* Prints a line with the time, if the soak is verbose. */
 TAC_PRINTF(2) void trace(const soak *s, const char *format, ...);
-/* After each step. */
+/* Checks the pace, the spectators' delay and the heap, after each step. */
 void audit_moment(soak *s);
-/* After each tick. */
+/* Checks the length of each client's queue, after each tick. */
 void audit_backlogs(soak *s);
-/* Once the room has closed. It fills in each order's `run_tick`. */
+/* Checks the clients and the replay once the room has closed, and sets each
+ * command's `run_tick`. */
 void audit_end(soak *s);
+/* Checks that the server blames a value that was corrupted. */
 void audit_desync(soak *s, const tac_room_event *desync);
-/* Once everything has been freed. */
+/* Checks that the heap has been given back, once everything has been freed. */
 void audit_leaks(soak *s);
 size_t heap_bytes(void);
 
 /* --- game.c */
 
-/* For a room, whose context is the soak. */
+/* A room's `load` function, whose context is the soak. */
 tac_content *load_game(void *context, const tac_setup *setup, tac_error *error);
 
 /* --- server.c */
@@ -148,27 +152,29 @@ void soak_step(soak *s);
 void soak_finish(soak *s);
 void soak_close(soak *s);
 
-/* It is resumed after `down_ms`. False if it has no match to resume. */
+/* Crashes the server, which loses the last `torn_bytes` of its replay and is resumed after
+ * `down_ms`. Returns false, and does nothing, if it would have no match to resume. */
 bool server_crash(soak *s, int32_t down_ms, int32_t torn_bytes);
 void standby_start(soak *s);
-/* After a crash: the match is to be resumed from the standby's copy, on its machine. A client that
- * has not heard of the standby is started again by hand. False if there is no copy yet. */
+/* After a crash, has the match resumed from the standby's copy, on the standby's machine. A client
+ * that does not know of the standby is restarted. Returns false if there is no copy yet. */
 bool standby_take_over(soak *s);
 tac_storage storage_of_disk(disk *d);
 
 /* --- client.c */
 
-/* It starts on the next step. */
+/* Adds a client, which starts on the next step. */
 client *client_add(soak *s, tac_role role, tac_sync sync);
 void client_step(client *c);
 void client_give(client *c);
-/* Either way it is started again after `down_ms`: with its token, or as a newcomer if it leaves. */
+/* Makes a client crash or leave. It starts again after `down_ms`, with its token if it crashed and
+ * as a newcomer if it left. */
 void client_stop(client *c, bool leaves, int32_t down_ms);
 
-/* --- storm.c and lossy.c. Each sets the rest of the soak, opens it, and plays it to its end. */
+/* --- chaos.c and lossy.c. Each sets the rest of the soak, opens it, and plays it to its end. */
 
-void play_storm(soak *s);
-/* With `lossy` false, the same match on clean links. */
+void play_chaos(soak *s);
+/* If `lossy` is false, it plays the same match on clean links. */
 void play_long_match(soak *s, bool lossy);
 
 #endif

@@ -59,8 +59,8 @@ typedef struct tac_content tac_content;
 TAC_API tac_content *tac_content_load(const tac_content_desc *desc, tac_error *error);
 TAC_API void tac_content_destroy(tac_content *content);
 
-/* A game as a match carries it: its files, scenario and parameters, and the revisions that it uses.
- */
+/* A game as a match carries it: its files, scenario and parameters, and the revisions that
+ * it uses. */
 typedef struct tac_bundle tac_bundle;
 
 /* Returns the bundle's files, entry, scenario and parameters, which are lent by the bundle. */

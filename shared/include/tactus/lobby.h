@@ -132,8 +132,8 @@ typedef enum tac_request_kind {
     TAC_REQUEST_ADMIT,     /* Admit a standby, which is then sent everything: person. */
 } tac_request_kind;
 
-/* Leave zero the members that its kind does not use. What it points to is copied when it is sent.
- */
+/* Leave zero the members that its kind does not use. What it points to is copied when it
+ * is sent. */
 typedef struct tac_request {
     tac_request_kind kind;
     int32_t person, seat, value;

@@ -59,8 +59,8 @@ static void send_hello(tac_seat *seat)
 {
     const tac_seat_desc *desc = &seat->desc;
     tac_client_connection *connection = &seat->connection;
-    /* The earlier one is abandoned. If it were closed, the room would think that the seat had left.
-     */
+    /* The earlier one is abandoned. If it were closed, the room would think that the seat
+     * had left. */
     if (tac_client_is_connected(seat->state))
         desc->transport.abandon(desc->transport.context, connection->link.connection);
     tac_link_free(&connection->link);

@@ -4,8 +4,8 @@
 /* Says that the seat is ready, unless its owner does that. */
 static void send_ready(tac_seat *seat)
 {
-    /* It waits for the last match's replay, because launching the next match would end the fetch.
-     */
+    /* It waits for the last match's replay, because launching the next match would end
+     * the fetch. */
     bool fetching = seat->fetch.sink.write && seat->match.progress >= TAC_PROGRESS_FETCHING;
     if (seat->desc.manual_ready || !seat->lobby || seat->lobby->stage != TAC_STAGE_LOBBY ||
         fetching || seat->desc.role > TAC_ROLE_SPECTATOR)

@@ -4,8 +4,8 @@
  * that, which is mostly what must outlast a lost connection.
  *
  * A seat takes packets from its transport only until it has an event for its owner. So the work
- * that it has yet to do waits at the room, which limits it. All times here are by the seat's clock.
- */
+ * that it has yet to do waits at the room, which limits it. All times here are by the
+ * seat's clock. */
 #ifndef TAC_NET_CLIENT_SEAT_H
 #define TAC_NET_CLIENT_SEAT_H
 
@@ -21,8 +21,8 @@ typedef struct tac_client_connection {
     int32_t attempt_count;
     int64_t attempt_ns; /* when the latest attempt began */
     int64_t contact_ns; /* when a room that had let the seat in was last heard from */
-    /* Where the room was last found, and where the attempt goes. "" is the transport's own server.
-     */
+    /* Where the room was last found, and where the attempt goes. "" is the transport's
+     * own server. */
     char server[TAC_NAME_SIZE], destination[TAC_NAME_SIZE];
     tac_password_key key;
     tac_link link;
@@ -63,8 +63,8 @@ typedef struct tac_client_match {
     bool former_expired;
 } tac_client_match;
 
-/* A download of the replay, whose progress is in the seat's status. It belongs to replay_fetch.c.
- */
+/* A download of the replay, whose progress is in the seat's status. It belongs
+ * to replay_fetch.c. */
 typedef struct tac_replay_fetch {
     tac_sink sink;  /* its `write` is NULL unless the owner wants the replay */
     bool requested; /* `fetch` has been sent since the last `welcome` */
@@ -138,8 +138,8 @@ bool tac_seat_receive_match_message(tac_seat *seat, const tac_message *message);
 void tac_seat_send_turn(tac_seat *seat);
 /* Reports as lost the commands that are not known to have run, and forgets them all. */
 void tac_seat_abandon_commands(tac_seat *seat);
-/* Returns whether the seat holds the last tick with the right hash, and has yet to report the end.
- */
+/* Returns whether the seat holds the last tick with the right hash, and has yet to report
+ * the end. */
 bool tac_seat_holds_last_tick(const tac_seat *seat);
 /* If it does, reports the end once nothing is outstanding, or with `now` at once. */
 void tac_seat_finish_if_done(tac_seat *seat, bool now);
@@ -152,8 +152,8 @@ void tac_seat_leave_match(tac_seat *seat);
 void tac_replay_fetch_request(tac_seat *seat, tac_replay_fetch *fetch);
 /* Makes a download go on with a new `fetch`, because the seat has a new connection. */
 static inline void tac_replay_fetch_interrupt(tac_replay_fetch *fetch) { fetch->requested = false; }
-/* Writes a piece to the sink, unless it is not the next one, and returns the state of the download.
- */
+/* Writes a piece to the sink, unless it is not the next one, and returns the state of
+ * the download. */
 tac_fetch_state tac_replay_fetch_write(tac_seat *seat, const tac_replay_fetch *fetch,
                                        const tac_message *piece, tac_error *error);
 /* Requests the replay, if the owner wants it and the match is over. */

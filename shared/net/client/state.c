@@ -4,13 +4,17 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#define ROW(trigger, first, last, next)                                                            \
+    {                                                                                              \
+        TAC_ON_##trigger, TAC_CLIENT_##first, TAC_CLIENT_##last, TAC_CLIENT_##next                 \
+    }
+
 /* In any state from `first` to `last`, the trigger leads to `next`. */
 static const struct {
     tac_client_trigger trigger;
     tac_client_state first, last, next;
 } transitions[] = {
-// clang-format off
-#define ROW(trigger, first, last, next) {TAC_ON_##trigger, TAC_CLIENT_##first, TAC_CLIENT_##last, TAC_CLIENT_##next}
+    // clang-format off
     /* A new connection replaces any that the seat still has, so it can open in every state. */
     ROW(CONNECTION_OPENED, CONNECTING,   CONNECTING,   GREETING),
     ROW(CONNECTION_OPENED, RECONNECTING, RECONNECTING, REGREETING),

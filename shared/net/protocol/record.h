@@ -44,8 +44,8 @@ typedef struct tac_record_form {
 } tac_record_form;
 
 /* Macros for writing tables. Each describes a member of the struct TAC_RECORD, which the table's
- * file defines. A field has its member's name in docs/protocol.md, unless TAC_MEMBER_AS gives one.
- */
+ * file defines. A field has its member's name in docs/protocol.md, unless TAC_MEMBER_AS
+ * gives one. */
 #define TAC_MEMBER_AS(name, member) name, offsetof(TAC_RECORD, member)
 #define TAC_MEMBER(member) TAC_MEMBER_AS(#member, member)
 #define TAC_MEMBER_COUNT(member) TAC_COUNT(((TAC_RECORD *)0)->member)

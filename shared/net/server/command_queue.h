@@ -1,6 +1,6 @@
 /* The commands that are waiting for their tick. The queue limits what each seat may put in it, and
- * remembers what each seat's client must be told so that no command runs twice or is lost unseen.
- */
+ * remembers what each seat's client must be told so that no command runs twice or is
+ * lost unseen. */
 #ifndef TAC_NET_SERVER_COMMAND_QUEUE_H
 #define TAC_NET_SERVER_COMMAND_QUEUE_H
 

@@ -1,5 +1,5 @@
-/* A room's connections, from when each opens until it is freed, and the password that guards them.
- */
+/* A room's connections, from when each opens until it is freed, and the password that
+ * guards them. */
 #ifndef TAC_NET_SERVER_CONNECTIONS_H
 #define TAC_NET_SERVER_CONNECTIONS_H
 

@@ -6,8 +6,8 @@
 #include "net/server/match_state.h"
 
 typedef struct tac_room_context {
-    /* After the room is created, the texts, setup, games and replay that this points to are gone.
-     */
+    /* After the room is created, the texts, setup, games and replay that this points to
+     * are gone. */
     tac_room_desc desc;
     tac_house_rules rules; /* the descriptor's, with defaults filled in */
     char name[TAC_NAME_SIZE], address[TAC_NAME_SIZE], standby_from[TAC_NAME_SIZE];

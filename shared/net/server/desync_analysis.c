@@ -13,8 +13,8 @@ tac_desync_analysis *tac_desync_analysis_create(const tac_history *history,
 {
     tac_desync_analysis *analysis = TAC_NEW(tac_desync_analysis);
     *analysis = (tac_desync_analysis){*client, tick, visibility};
-    /* Verification finds a difference only on a tick that it simulates, so start before that one.
-     */
+    /* Verification finds a difference only on a tick that it simulates, so start before
+     * that one. */
     const tac_checkpoint *checkpoint = tac_history_checkpoint(history, tick - 1);
     if (!checkpoint) checkpoint = tac_history_checkpoint(history, tick);
     for (int32_t i = 0; checkpoint && i < checkpoint->buffers.count && checkpoint->tick + i <= tick;

@@ -40,8 +40,8 @@ tac_shared_buffer *tac_history_step(const tac_history *history, int32_t tick);
 /* Makes a second simulation of `match` from a checkpoint's snapshot. The caller destroys it. */
 tac_sim *tac_history_restore_sim(const tac_sim *match, const tac_shared_buffer *snapshot,
                                  const tac_host *host);
-/* Runs a `step` message in such a simulation. Returns the message, which borrows from the reader.
- */
+/* Runs a `step` message in such a simulation. Returns the message, which borrows from
+ * the reader. */
 tac_message tac_history_run_step(tac_sim *sim, const tac_shared_buffer *step,
                                  tac_record_reader *reader);
 

@@ -139,8 +139,8 @@ void tac_reports_update(tac_room *room)
 {
     tac_reports *reports = &room->reports;
     int64_t now_ns = room->context.clock.now_ns;
-    /* Round trips change, and the game may defeat an open seat, with no change to the lobby state.
-     */
+    /* Round trips change, and the game may defeat an open seat, with no change to the
+     * lobby state. */
     if (now_ns >= reports->next_refresh_ns) {
         reports->next_refresh_ns = now_ns + TAC_MILLISECONDS(REFRESH_INTERVAL_MS);
         tac_lobby_mark_changed(&room->lobby);

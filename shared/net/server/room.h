@@ -41,8 +41,8 @@ struct tac_room {
 
 /* --- setup.c makes a match. */
 
-/* Loads a game and makes its first tick, in place of the last match. If it fails, nothing changes.
- */
+/* Loads a game and makes its first tick, in place of the last match. If it fails,
+ * nothing changes. */
 bool tac_room_set_up(tac_room *room, const tac_setup *setup, tac_error *error);
 /* Makes a new room's match from a replay. If it fails, the room can only be destroyed. */
 bool tac_room_resume(tac_room *room, const tac_resumption *resume, tac_error *error);
@@ -56,8 +56,8 @@ void tac_room_restart_stream(tac_room *room, tac_connection *connection);
 /* These two do as tac_lobby_move_user and tac_lobby_remove_user do, at any stage. */
 void tac_room_move_user(tac_room *room, tac_user *user, int32_t seat);
 void tac_room_remove_user(tac_room *room, tac_user *user);
-/* Forgets a connection that has closed. During a match, a player that `may_return` keeps its seat.
- */
+/* Forgets a connection that has closed. During a match, a player that `may_return` keeps
+ * its seat. */
 void tac_room_drop_connection(tac_room *room, tac_connection *connection, bool may_return,
                               const char *reason);
 /* Sends `goodbye`, closes the connection and drops it, unless it is closed already. This may free
@@ -92,7 +92,7 @@ void tac_room_end_match(tac_room *room);
 void tac_room_receive_hello(tac_room *room, tac_connection *connection, const tac_message *hello);
 void tac_room_receive_proof(tac_room *room, tac_connection *connection, tac_bytes proof);
 void tac_room_receive_request(tac_room *room, tac_connection *connection,
-                              const tac_message *request);
+                              const tac_message *message);
 
 /* --- receive.c passes each message to its handler, and timeouts.c acts when none comes. */
 

@@ -11,8 +11,8 @@
 #include "net/server/history.h"
 #include "world/hash.h"
 
-/* A client that is further behind than either of these is sent a keyframe in place of its frames.
- */
+/* A client that is further behind than either of these is sent a keyframe in place of
+ * its frames. */
 enum { TAC_MAX_BACKLOG_BYTES = 64 << 20, TAC_MAX_BACKLOG_MS = 5000 };
 
 /* The frames for one view of one simulation, shared by every connection that has that view. */

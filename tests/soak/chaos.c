@@ -1,25 +1,25 @@
-/* A match in which everything goes wrong for a while. Then the links become merely poor, every
- * client must find its way back, and the host ends the match. */
+/* A match that suffers random faults of every kind for a while. Then the faults stop, although the
+ * links stay poor. Every client must get back in step, and the match must end properly. */
 #include "soak.h"
 
 enum { RECOVERY_MS = 90000, CAUGHT_UP_TICKS = 30 };
 
-typedef struct storm {
+typedef struct chaos {
     soak *soak;
     tac_dice dice;
-    int64_t mended_ms[LAN_MACHINES]; /* when each cut link comes back */
-} storm;
+    int64_t restored_ms[LAN_MACHINES]; /* when each cut link comes back */
+} chaos;
 
-static int32_t roll(storm *w, int32_t low, int32_t high)
+static int32_t roll(chaos *w, int32_t low, int32_t high)
 {
     return tac_dice_roll(&w->dice, low, high);
 }
-static bool one_in(storm *w, int32_t count) { return roll(w, 1, count) == 1; }
+static bool one_in(chaos *w, int32_t count) { return roll(w, 1, count) == 1; }
 
-/* Short, or round about each timeout, or longer than any. */
-static int32_t some_ms(storm *w) { return roll(w, 50, one_in(w, 2) ? 3000 : 14000); }
+/* Returns a duration that may be short, near one of the timeouts, or longer than all of them. */
+static int32_t some_ms(chaos *w) { return roll(w, 50, one_in(w, 2) ? 3000 : 14000); }
 
-static void choose_link(storm *w, int32_t machine, bool harsh)
+static void choose_link(chaos *w, int32_t machine, bool harsh)
 {
     link_quality *link = lan_link(machine);
     *link = (link_quality){.cut = link->cut && harsh};
@@ -30,36 +30,36 @@ static void choose_link(storm *w, int32_t machine, bool harsh)
     if (harsh && one_in(w, 3)) link->bytes_per_ms = roll(w, 2, 40);
     trace(w->soak, "link %d: %d+%d ms, %d%% lost, %d%% doubled, %d kB/s", machine, link->delay_ms,
           link->jitter_ms, link->loss_percent, link->duplicate_percent, link->bytes_per_ms);
-    w->soak->tallies->link_changes++;
+    w->soak->counters->link_changes++;
 }
 
-static void cut_link(storm *w, int32_t machine)
+static void cut_link(chaos *w, int32_t machine)
 {
-    w->mended_ms[machine] = lan_now_ms() + some_ms(w);
+    w->restored_ms[machine] = lan_now_ms() + some_ms(w);
     lan_link(machine)->cut = true;
-    w->soak->tallies->partitions++;
-    trace(w->soak, "link %d: cut until %.3f", machine, (double)w->mended_ms[machine] / 1000);
+    w->soak->counters->partitions++;
+    trace(w->soak, "link %d: cut until %.3f", machine, (double)w->restored_ms[machine] / 1000);
 }
 
-static void stall(storm *w, int32_t machine, int64_t *wake_ms)
+static void stall(chaos *w, int32_t machine, int64_t *wake_ms)
 {
     *wake_ms = lan_now_ms() + some_ms(w);
-    w->soak->tallies->stalls++;
+    w->soak->counters->stalls++;
     trace(w->soak, "machine %d: stalled until %.3f", machine, (double)*wake_ms / 1000);
 }
 
 static void request(client *c, tac_request asked)
 {
     if (!tac_seat_request(c->seat, &asked, NULL)) return;
-    c->wanders |= asked.kind == TAC_REQUEST_SIT;
-    for (int32_t i = 0; asked.kind == TAC_REQUEST_SIT && i < c->soak->orders.count; i++)
-        c->soak->orders.items[i].disowned |=
-            c->soak->orders.items[i].life == c->life && !asked.seat;
-    c->soak->tallies->pauses += asked.kind == TAC_REQUEST_PAUSE;
+    c->may_change_seat |= asked.kind == TAC_REQUEST_SIT;
+    for (int32_t i = 0; asked.kind == TAC_REQUEST_SIT && i < c->soak->commands.count; i++)
+        c->soak->commands.items[i].seat_given_up |=
+            c->soak->commands.items[i].incarnation == c->incarnation && !asked.seat;
+    c->soak->counters->pauses += asked.kind == TAC_REQUEST_PAUSE;
     trace(c->soak, "client %d: request %d, seat %d", c->machine, asked.kind, asked.seat);
 }
 
-static void strike_client(storm *w, client *c)
+static void disturb_client(chaos *w, client *c)
 {
     soak *s = w->soak;
     bool playing = s->server.latest_tick;
@@ -72,13 +72,13 @@ static void strike_client(storm *w, client *c)
     case 5: c->tick_ms = one_in(w, 2) ? roll(w, 30, 200) : 0; break;
     case 6:
         trace(s, "client %d: crashes", c->machine);
-        s->tallies->client_crashes++;
+        s->counters->client_crashes++;
         client_stop(c, false, some_ms(w));
         break;
     case 7:
         if (!playing) break;
         trace(s, "client %d: leaves", c->machine);
-        s->tallies->leavings++;
+        s->counters->leavings++;
         client_stop(c, true, some_ms(w));
         c->desc.role = TAC_ROLE_PLAYER;
         break;
@@ -100,7 +100,7 @@ static void strike_client(storm *w, client *c)
     }
 }
 
-static void strike_server(storm *w)
+static void disturb_server(chaos *w)
 {
     soak *s = w->soak;
     server *v = &s->server;
@@ -109,19 +109,19 @@ static void strike_server(storm *w)
     if (choice == 1 && v->room) stall(w, v->machine, &v->wake_ms);
     if (choice == 2) {
         v->disk.full_until_ms = lan_now_ms() + some_ms(w);
-        s->tallies->full_disks++;
+        s->counters->full_disks++;
         trace(s, "server: the disk is full until %.3f", (double)v->disk.full_until_ms / 1000);
     }
     if (choice < 3) return;
     int32_t down_ms = some_ms(w);
     if (!server_crash(s, down_ms, roll(w, 0, 3000))) return;
-    s->tallies->server_crashes++;
+    s->counters->server_crashes++;
     bool moves = one_in(w, 2) && standby_take_over(s);
-    s->tallies->takeovers += moves;
+    s->counters->takeovers += moves;
     trace(s, "server: crashes%s", moves ? ", and the standby is to take over" : "");
 }
 
-static void set_scene(storm *w)
+static void choose_match(chaos *w)
 {
     soak *s = w->soak;
     s->seats = roll(w, 1, 4);
@@ -142,24 +142,24 @@ static void set_scene(storm *w)
     }
 }
 
-static void rage(storm *w)
+static void inject_faults(chaos *w)
 {
     soak *s = w->soak;
     int32_t steps_between = roll(w, 60, 400);
     for (int32_t steps = roll(w, 15000, 45000) / STEP_MS; steps && !*s->failure; steps--) {
         for (int32_t i = 0; i < LAN_MACHINES; i++)
-            lan_link(i)->cut &= lan_now_ms() < w->mended_ms[i];
+            lan_link(i)->cut &= lan_now_ms() < w->restored_ms[i];
         if (one_in(w, steps_between)) {
             if (one_in(w, 7))
-                strike_server(w);
+                disturb_server(w);
             else
-                strike_client(w, &s->clients[roll(w, 0, s->client_count - 1)]);
+                disturb_client(w, &s->clients[roll(w, 0, s->client_count - 1)]);
         }
         soak_step(s);
     }
 }
 
-/* It holds what this room has lately shown, and is not about to find that room gone. */
+/* Returns whether the client holds a recent tick of the present room, and is in touch with it. */
 static bool is_back(const soak *s, const client *c)
 {
     const tac_room *room = s->server.room;
@@ -167,16 +167,16 @@ static bool is_back(const soak *s, const client *c)
     if (!world || lan_now_ms() < c->wake_ms || tac_seat_status_of(c->seat).reconnecting)
         return false;
     int32_t shown =
-        room->match.world->tick - (c->shown_seat ? 0 : room->match.spectator_delay_ticks);
+        room->match.world->tick - (c->match_seat ? 0 : room->match.spectator_delay_ticks);
     return world->tick <= shown && world->tick >= shown - CAUGHT_UP_TICKS;
 }
 
-/* Until everyone has been in step for two seconds. */
-static void recover(storm *w)
+/* Runs without faults until every client has been in step for two seconds. */
+static void recover(chaos *w)
 {
     soak *s = w->soak;
     const server *v = &s->server;
-    trace(s, "the storm is over");
+    trace(s, "the faults have stopped");
     for (int32_t i = 0; i < FIRST_CLIENT_MACHINE; i++) lan_link(i)->cut = false;
     for (client *c = s->clients; c < s->clients + s->client_count; c++) {
         choose_link(w, c->machine, false);
@@ -194,14 +194,14 @@ static void recover(storm *w)
     }
 }
 
-void play_storm(soak *s)
+void play_chaos(soak *s)
 {
-    storm w = {s, {s->seed}};
-    set_scene(&w);
-    rage(&w);
+    chaos w = {s, {s->seed}};
+    choose_match(&w);
+    inject_faults(&w);
     recover(&w);
     if (*s->failure) return;
-    /* The end must hold up too, against a fault or a short cut in the last moments. */
+    /* The end must survive a desync or a brief loss of the link in the last ticks. */
     client *c = &s->clients[roll(&w, 0, s->client_count - 1)];
     s->server.room->context.rules.last_tick = s->server.room->match.world->tick + roll(&w, 1, 10);
     c->corrupts = one_in(&w, 2);
