@@ -54,10 +54,9 @@ class Compatibility(ProgramTest):
                            game / "match.txt")
         self.assertIn("1 of 1 expectation", done.stdout)
 
-    def test_each_end_understands_the_others_recorded_packets(self):
+    def test_a_program_written_for_1_0_plays_a_match_between_a_room_and_a_seat(self):
         program = BUILD / "tests/compat/old-program"
-        for release in RELEASES:
-            self.assertEqual(run(program, "play", release / "exchange.bin").stdout,
-                             "room: right\nseat: right\n")
+        done = run(program, "record", self.folder / "packets.bin")
+        self.assertEqual((done.returncode, done.stdout), (0, "room: right\nseat: right\n"))
         self.assertEqual(run(program, "play", self.folder / self.write("blank", "")).stdout,
                          "room: wrong\nseat: wrong\n")
