@@ -3,8 +3,8 @@
 
 #include "cli/match.h"
 #include "cli/output.h"
-#include "logic/rules.h"
 #include "subcommands.h"
+#include <tactus/reflect.h>
 
 enum { ERRORS, WARNINGS };
 
@@ -27,7 +27,7 @@ static void note(void *context, const tac_diagnostic *diagnostic)
     tac_json_end_object(list);
 }
 
-static void print_json(findings *found, const tac_rules *order)
+static void print_json(findings *found, const tac_content *order)
 {
     tac_json line = tac_line_begin();
     tac_json_bool(&line, "ok", !found->counts[ERRORS]);
@@ -38,22 +38,21 @@ static void print_json(findings *found, const tac_rules *order)
     }
     if (order) {
         tac_json_begin_array(&line, "order");
-        for (int32_t s = 0; s < order->stage_count; s++)
-            tac_json_text(&line, NULL, order->stages[s].name);
+        for (int32_t s = 1; tac_content_stage_name(order, s + 1); s++)
+            tac_json_text(&line, NULL, tac_content_stage_name(order, s));
         tac_json_end_array(&line);
     }
     tac_line_print(&line);
 }
 
-static void print_order(const tac_rules *rules)
+static void print_order(const tac_content *content)
 {
     static const char *const phases[] = {"sensing", "deciders", "behaviours", "movement", "events"};
     printf("commands\n");
-    for (int32_t s = 0, p = 0; p < TAC_COUNT(phases); p++) {
+    for (int32_t s = 1, p = 0; p < TAC_COUNT(phases); p++) {
         printf("%s\n", phases[p]);
-        for (; s < rules->stage_count && (int32_t)rules->stages[s].phase == TAC_PHASE_SENSING + p;
-             s++)
-            printf("  %s\n", rules->stages[s].name);
+        for (; !strcmp(tac_content_stage_phase(content, s), phases[p]); s++)
+            printf("  %s\n", tac_content_stage_name(content, s));
     }
     printf("removals\nspawns\nhash\n");
 }
@@ -65,9 +64,9 @@ static void print_summary(const char *game, const findings *found, const tac_con
     printf("%s: %d mistake%s, %d warning%s", game, found->counts[ERRORS],
            plural(found->counts[ERRORS]), found->counts[WARNINGS], plural(found->counts[WARNINGS]));
     if (content) {
-        const tac_schema *schema = tac_content_schema(content);
-        int32_t types = schema->types.count - 1;
-        int32_t commands = schema->commands.count - TAC_COMMAND_FIRST_DECLARED;
+        const tac_world *world = tac_content_empty_world(content);
+        int32_t types = tac_world_type_count(world) - 1;
+        int32_t commands = tac_command_count(world) - TAC_COMMAND_FIRST_DECLARED;
         printf(" (%d type%s, %d command%s)", types, plural(types), commands, plural(commands));
     }
     printf("\n");
@@ -80,14 +79,13 @@ static int check(const char *game, const tac_match_options *match, bool json, bo
         tac_json_begin_array(&found.lists[list], NULL);
     tac_error error;
     tac_content *content = tac_game_open(game, match, note, &found, &error);
-    const tac_rules *rules = content && order ? tac_content_rules(content) : NULL;
     int status = content ? TAC_EXIT_SUCCESS : TAC_EXIT_NO;
     if (!content && !found.counts[ERRORS]) {
-        status = tac_report_failure(json, &error);
+        status = tac_print_failure(json, &error);
     } else if (json) {
-        print_json(&found, rules);
+        print_json(&found, order ? content : NULL);
     } else {
-        if (rules) print_order(rules);
+        if (content && order) print_order(content);
         print_summary(game, &found, content);
     }
     for (int list = ERRORS; list <= WARNINGS; list++) tac_buffer_free(&found.lists[list].text);

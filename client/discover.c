@@ -72,7 +72,7 @@ int tactus_discover(tac_arguments *arguments)
     if (!tac_options_parse(&usage, arguments)) return arguments->status;
     tac_error error;
     tac_finder *finder = tac_finder_create(arguments->count ? arguments->words[0] : NULL, &error);
-    if (!finder) return tac_report_failure(arguments->json, &error);
+    if (!finder) return tac_print_failure(arguments->json, &error);
     int32_t count = 0;
     const tac_found_server *servers = tac_finder_poll(finder, wait_ms, &count);
     (arguments->json ? print_json : print_table)(servers, count);

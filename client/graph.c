@@ -1,40 +1,16 @@
 /* tactus graph: a machine, a tree or a planning domain as Graphviz. */
-#include <stdio.h>
-
 #include "cli/match.h"
 #include "cli/output.h"
-#include "logic/deciders/decider.h"
 #include "subcommands.h"
+#include <tactus/tools.h>
 
 static int draw(const char *game, const char *name, const tac_match_options *match, bool json)
 {
     tac_error error;
     tac_content *content = tac_game_open(game, match, NULL, NULL, &error);
-    const tac_decider *decider =
-        content ? tac_content_find_decider(content, NULL, name, &error) : NULL;
-    if (decider) {
-        tac_buffer dot = {0};
-        tac_buffer_print(
-            &dot,
-            "digraph \"%s\" {\n  compound=true; fontname=\"sans-serif\"; labeljust=l;\n"
-            "  node [shape=box, style=rounded, fontname=\"sans-serif\"];\n  edge "
-            "[fontname=\"sans-serif\", fontsize=11];\n",
-            decider->name);
-        decider->class->graph(decider, tac_content_rules(content), &dot);
-        tac_buffer_print(&dot, "}\n");
-        tac_json line = tac_line_begin();
-        tac_json_text(&line, "name", decider->name);
-        tac_json_text(&line, "kind", decider->class->noun);
-        tac_json_text(&line, "dot", tac_buffer_text(&dot));
-        if (json)
-            tac_line_print(&line);
-        else
-            fputs(tac_buffer_text(&dot), stdout);
-        tac_buffer_free(&line.text);
-        tac_buffer_free(&dot);
-    }
+    tac_report *graph = content ? tac_content_graph(content, name, &error) : NULL;
     tac_content_destroy(content);
-    return decider ? TAC_EXIT_SUCCESS : tac_report_failure(json, &error);
+    return graph ? tac_print_report(graph, json) : tac_print_failure(json, &error);
 }
 
 int tactus_graph(tac_arguments *arguments)

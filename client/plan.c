@@ -1,13 +1,10 @@
 /* tactus plan: the cheapest plan for one goal of a planning domain. */
-#include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "base/text.h"
 #include "cli/match.h"
 #include "cli/output.h"
-#include "logic/deciders/goap.h"
 #include "subcommands.h"
+#include <tactus/tools.h>
 
 typedef struct request {
     const char *domain, *goal;
@@ -16,121 +13,17 @@ typedef struct request {
     bool json;
 } request;
 
-static const tac_goal *find_goal(const tac_goap *goap, const char *name, tac_error *error)
-{
-    tac_buffer names = {0};
-    for (int32_t g = 0; g < goap->goal_count; g++)
-        if (name ? !strcmp(goap->goals[g].name, name) : goap->goal_count == 1)
-            return &goap->goals[g];
-    for (int32_t g = 0; g < goap->goal_count; g++)
-        tac_buffer_print(&names, "%s%s", g ? ", " : "; there are: ", goap->goals[g].name);
-    if (name)
-        tac_error_set(error, TAC_ERROR_USAGE, "there is no goal '%s'%s", name,
-                      tac_buffer_text(&names));
-    else
-        tac_error_set(error, TAC_ERROR_USAGE, "say with --goal which goal is meant%s",
-                      tac_buffer_text(&names));
-    tac_buffer_free(&names);
-    return NULL;
-}
-
-static bool assume(const tac_goap *goap, const char *word, tac_facts *facts, tac_error *error)
-{
-    tac_suggestion near = {.word = word + (*word == '!')};
-    for (int32_t f = 0; f < goap->fact_count; f++) {
-        tac_suggestion_consider(&near, goap->fact_names[f]);
-        if (strcmp(goap->fact_names[f], near.word) != 0) continue;
-        facts->words[f / 32] = (facts->words[f / 32] & ~(1U << f % 32)) | (uint32_t)(*word != '!')
-                                                                              << f % 32;
-        return true;
-    }
-    return TAC_FAIL(error, TAC_ERROR_USAGE, "there is no fact '%s'%s", near.word,
-                    tac_suggestion_phrase(&near));
-}
-
-/* Costs are in 65,536ths, and a sum of them may be past the range of a fixed. */
-static void print_cost(tac_buffer *out, int64_t cost)
-{
-    tac_fixed_text fraction = tac_fixed_format((tac_fixed)(cost % TAC_ONE));
-    tac_buffer_print(out, "%" PRId64 "%s", cost / TAC_ONE, fraction.text + 1);
-}
-
-static void report_plan(const tac_goap *goap, tac_plan plan, tac_json *line, tac_buffer *text)
-{
-    tac_buffer cost = {0};
-    print_cost(&cost, plan.cost);
-    tac_json_raw(line, "cost", tac_buffer_text(&cost));
-    tac_json_begin_array(line, "actions");
-    for (int32_t i = 0; i < plan.length; i++) {
-        const tac_goap_action *step = &goap->steps[plan.actions[i]];
-        tac_json_text(line, NULL, step->task.name);
-        tac_buffer_print(text, "%3d. %s (", i + 1, step->task.name);
-        print_cost(text, goap->actions[plan.actions[i]].cost);
-        tac_buffer_print(text, "%s)\n", step->cost ? "; in a match its cost varies" : "");
-    }
-    tac_json_end_array(line);
-    tac_buffer_print(text, "%scost %s, %d nodes expanded\n",
-                     plan.length ? "" : "the goal holds already: ", tac_buffer_text(&cost),
-                     plan.expanded);
-    tac_buffer_free(&cost);
-}
-
-/* Asks for each wanted fact by itself. */
-static void report_failure(const tac_goap *goap, tac_planner *planner, tac_question question,
-                           tac_plan plan, tac_json *line, tac_buffer *text)
-{
-    const tac_condition goal = question.goal;
-    tac_json_null(line, "cost");
-    tac_json_null(line, "actions");
-    tac_json_begin_array(line, "unreachable");
-    for (int32_t f = 0; plan.outcome == TAC_PLAN_IMPOSSIBLE && f < goap->fact_count; f++) {
-        if (!tac_facts_test(&goal.mask, f)) continue;
-        question.goal = (tac_condition){0};
-        tac_facts_add(&question.goal.mask, f);
-        if (tac_facts_test(&goal.values, f)) tac_facts_add(&question.goal.values, f);
-        if (tac_planner_search(planner, &question).outcome != TAC_PLAN_IMPOSSIBLE) continue;
-        tac_json_text(line, NULL, goap->fact_names[f]);
-        tac_buffer_print(text, "no plan: nothing can make '%s' %s\n", goap->fact_names[f],
-                         tac_facts_test(&goal.values, f) ? "true" : "false");
-    }
-    tac_json_end_array(line);
-    if (plan.outcome == TAC_PLAN_GAVE_UP)
-        tac_buffer_print(text, "no plan was found in %d nodes; --max-nodes allows more\n",
-                         plan.expanded);
-    else if (!text->size)
-        tac_buffer_print(text, "no plan: the wanted facts cannot all hold at once\n");
-}
-
+/* When there is no plan, the reason goes to standard error. */
 static int plan_in(const tac_content *content, const request *r)
 {
     tac_error error;
-    const tac_decider *decider = tac_content_find_decider(content, "goap", r->domain, &error);
-    const tac_goap *goap = decider ? decider->data : NULL;
-    const tac_goal *goal = goap ? find_goal(goap, r->goal, &error) : NULL;
-    if (!goal) return tac_report_failure(r->json, &error);
-    tac_question question = {goap->actions, goap->action_count, goap->initial, goal->want,
-                             r->max_nodes};
-    for (int32_t i = 0; i < r->facts.count; i++)
-        if (!assume(goap, r->facts.items[i], &question.start, &error))
-            return tac_report_failure(r->json, &error);
-
-    tac_planner *planner = tac_planner_create();
-    tac_plan plan = tac_planner_search(planner, &question);
-    tac_json line = tac_line_begin();
-    tac_buffer text = {0};
-    if (plan.outcome == TAC_PLAN_FOUND)
-        report_plan(goap, plan, &line, &text);
-    else
-        report_failure(goap, planner, question, plan, &line, &text);
-    tac_json_int(&line, "expanded", plan.expanded);
-    tac_json_bool(&line, "gave_up", plan.outcome == TAC_PLAN_GAVE_UP);
-    if (r->json) tac_line_print(&line);
-    if (plan.outcome != TAC_PLAN_FOUND || !r->json)
-        fputs(tac_buffer_text(&text), plan.outcome == TAC_PLAN_FOUND ? stdout : stderr);
-    tac_buffer_free(&line.text);
-    tac_buffer_free(&text);
-    tac_planner_destroy(planner);
-    return plan.outcome == TAC_PLAN_FOUND ? TAC_EXIT_SUCCESS : TAC_EXIT_NO;
+    tac_report *plan = tac_content_plan(content, r->domain, r->goal, r->facts.items, r->facts.count,
+                                        r->max_nodes, &error);
+    if (!plan) return tac_print_failure(r->json, &error);
+    if (tac_report_ok(plan)) return tac_print_report(plan, r->json);
+    tac_print_notice(plan, r->json);
+    tac_report_destroy(plan);
+    return TAC_EXIT_NO;
 }
 
 int tactus_plan(tac_arguments *arguments)
@@ -162,7 +55,7 @@ int tactus_plan(tac_arguments *arguments)
         tac_error error;
         tac_content *content = tac_game_open(arguments->words[0], &match, NULL, NULL, &error);
         r.json = arguments->json;
-        arguments->status = content ? plan_in(content, &r) : tac_report_failure(r.json, &error);
+        arguments->status = content ? plan_in(content, &r) : tac_print_failure(r.json, &error);
         tac_content_destroy(content);
     }
     tac_match_options_free(&match);

@@ -1,24 +1,8 @@
 /* tactus schema: the XML Schema of game files. */
-#include <stdio.h>
-
 #include "cli/extensions.h"
 #include "cli/output.h"
-#include "content/xml/xsd.h"
 #include "subcommands.h"
-
-static void print_schema(tac_natives natives, bool json)
-{
-    tac_buffer schema = {0};
-    tac_xsd_write(natives, &schema);
-    if (json) {
-        tac_json line = tac_line_begin();
-        tac_json_text(&line, "schema", tac_buffer_text(&schema));
-        tac_line_print(&line);
-    } else {
-        fputs(tac_buffer_text(&schema), stdout);
-    }
-    tac_buffer_free(&schema);
-}
+#include <tactus/tools.h>
 
 int tactus_schema(tac_arguments *arguments)
 {
@@ -34,7 +18,7 @@ int tactus_schema(tac_arguments *arguments)
         "  tactus schema > tactus.xsd\n",
         extensions.module_table};
     if (tac_options_parse(&usage, arguments))
-        print_schema(tac_extensions_natives(&extensions), arguments->json);
+        tac_print_report(tac_xml_schema(tac_extensions_natives(&extensions)), arguments->json);
     tac_extensions_free(&extensions);
     return arguments->status;
 }

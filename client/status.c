@@ -147,5 +147,5 @@ int tactus_status(tac_arguments *arguments)
         tac_password_options_read(&password, &error) &&
         print_reports(arguments->words[0], password.text, arguments->json, follows, &error);
     tac_password_options_free(&password);
-    return sound ? TAC_EXIT_SUCCESS : tac_report_failure(arguments->json, &error);
+    return sound ? TAC_EXIT_SUCCESS : tac_print_failure(arguments->json, &error);
 }

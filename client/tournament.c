@@ -4,18 +4,17 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "cli/match.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/recording.h"
-#include "content/content.h"
-#include "logic/rules.h"
 #include "platform/files.h"
 #include "platform/jobs.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
-#include "player/player.h"
 #include "subcommands.h"
+#include <tactus/reflect.h>
 
 enum { SECONDS_PER_HOUR = 3600, MOST_SEEDS = 100000 };
 
@@ -59,7 +58,7 @@ static int32_t level_of(const tournament *t, int32_t match, int32_t seat)
 
 static const char *level_name(const tournament *t, int32_t level)
 {
-    return level ? tac_content_rules(t->content)->computer.levels[level - 1].name : "random";
+    return level ? tac_content_level_name(t->content, level) : "random";
 }
 
 static void name_replay(const tournament *t, int32_t match, tac_buffer *path)
@@ -78,72 +77,61 @@ static bool is_unchanged_by(const tournament *t, int32_t turns)
 /* Settles the seats, their levels and the tick limit, from the options and the content. */
 static bool arrange(tournament *t, tac_error *error)
 {
-    if (!tac_levels_parse(t->content, t->level_text, t->levels, error)) return false;
-    const tac_computer *computer = &tac_content_rules(t->content)->computer;
+    if (!tac_content_parse_levels(t->content, t->level_text, t->levels, TAC_MAX_SEATS, error))
+        return false;
     int32_t named = 1;
     for (const char *at = t->level_text; at && *at; at++) named += *at == ',';
     if (!t->seats) t->seats = tac_min(tac_max(named, 2), TAC_MAX_SEATS);
     if (named > t->seats)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "--ai-level names %d levels, for only %d seats",
                         named, t->seats);
-    for (int32_t i = 0; computer->level_count && i < t->seats; i++)
-        if (!t->levels[i]) t->levels[i] = computer->usual + 1;
     for (t->turns = 1; !is_unchanged_by(t, t->turns);) t->turns++;
     if (t->turns > 26)
         return TAC_FAIL(error, TAC_ERROR_USAGE,
                         "different levels can take turns in at most 26 seats");
     if (!t->options.ticks_given)
-        t->options.ticks = SECONDS_PER_HOUR * tac_content_schema(t->content)->tick_rate;
+        t->options.ticks =
+            SECONDS_PER_HOUR * tac_world_tick_rate(tac_content_empty_world(t->content));
     return true;
 }
 
-static void play_out(const tournament *t, int32_t match, tac_sim *sim, tac_recording *recording,
-                     tac_worker *worker)
+static void play_out(const tournament *t, int32_t number, tac_match *match,
+                     tac_recording *recording, tac_worker *worker)
 {
-    const tac_world *world = tac_sim_world(sim);
-    tac_player *players[TAC_MAX_SEATS];
+    const tac_world *world = tac_match_world(match);
     const char *names[TAC_MAX_SEATS];
-    for (int32_t i = 0; i < t->seats; i++) {
-        players[i] =
-            tac_player_create_for(t->content, i + 1, tac_sim_seed(sim), level_of(t, match, i + 1));
-        names[i] = level_name(t, level_of(t, match, i + 1));
+    for (int32_t seat = 1; seat <= t->seats; seat++) {
+        tac_match_set_computer(match, seat, level_of(t, number, seat));
+        names[seat - 1] = level_name(t, level_of(t, number, seat));
     }
-    tac_recording_start(recording, sim, names);
-    tac_commands commands = {0};
-    while (world->tick < t->options.ticks && !tac_world_ended(world) &&
-           !tac_recording_failed(recording)) {
-        tac_commands_clear(&commands);
-        for (int32_t i = 0; i < t->seats; i++) tac_player_think(players[i], world, &commands);
-        tac_recording_before_step(recording, commands.items, commands.count);
-        tac_sim_step(sim, commands.items, commands.count);
-        if (recording) tac_recording_after_step(recording, tac_sim_hash(sim));
-        tac_worker_progress(worker, world->tick, t->options.ticks);
-    }
-    tac_commands_free(&commands);
-    for (int32_t i = 0; i < t->seats; i++) tac_player_destroy(players[i]);
+    tac_recording_start(recording, match, names);
+    while (tac_world_tick(world) < t->options.ticks && !tac_world_ended(world) &&
+           !tac_recording_failed(recording) && tac_match_step(match, NULL))
+        tac_worker_progress(worker, tac_world_tick(world), t->options.ticks);
+    tac_print_notices(match, false);
 }
 
-static bool play(tournament *t, int32_t match, tac_worker *worker, outcome *result)
+static bool play(tournament *t, int32_t number, tac_worker *worker, outcome *result)
 {
     tac_buffer path = {0};
     tac_recording *recording = NULL;
-    name_replay(t, match, &path);
+    name_replay(t, number, &path);
     t->recording.path = t->folder ? tac_buffer_text(&path) : NULL;
-    tac_sim *sim = tac_sim_create(&(tac_sim_desc){.content = t->content,
-                                                  .seed = seed_of(t, match),
-                                                  .seats = t->seats,
-                                                  .portable = t->options.simd == TAC_SIMD_OFF},
-                                  &result->error);
-    bool played = sim && tac_recording_open(&recording, &t->recording, "", false, &result->error);
+    tac_match *match =
+        tac_match_create(&(tac_sim_desc){.content = t->content,
+                                         .seed = seed_of(t, number),
+                                         .seats = t->seats,
+                                         .portable = t->options.simd == TAC_SIMD_OFF},
+                         &result->error);
+    bool played = match && tac_recording_open(&recording, &t->recording, "", false, &result->error);
     if (played) {
-        play_out(t, match, sim, recording, worker);
-        tac_warn_of_overflows(sim, false, &(int32_t){0});
-        result->ticks = tac_sim_world(sim)->tick;
-        result->winner = tac_world_winner(tac_sim_world(sim));
-        result->hash = tac_sim_hash(sim);
+        play_out(t, number, match, recording, worker);
+        result->ticks = tac_world_tick(tac_match_world(match));
+        result->winner = tac_world_winner(tac_match_world(match));
+        result->hash = tac_match_hash(match);
         played = tac_recording_close(recording, &result->error);
     }
-    tac_sim_destroy(sim);
+    tac_match_destroy(match);
     tac_buffer_free(&path);
     return played;
 }
@@ -152,27 +140,23 @@ static bool play(tournament *t, int32_t match, tac_worker *worker, outcome *resu
  * of the same game, even if that came from a pipe or is edited during the tournament. */
 static void describe(void *context, int32_t match, tac_buffer *input)
 {
-    tac_pack_array(input, 2);
-    tac_pack_int(input, match);
-    tac_bundle_pack(tac_content_bundle(((tournament *)context)->content), input);
+    const tac_bundle *bundle = tac_content_bundle(((tournament *)context)->content);
+    size_t size = tac_bundle_write(bundle, NULL, 0);
+    tac_buffer_varint(input, (uint32_t)match);
+    input->size += tac_bundle_write(bundle, tac_buffer_reserve(input, size), size);
 }
 
 static bool read_job(tournament *t, tac_bytes input, int32_t *match, tac_error *error)
 {
-    tac_unpacker unpacker = {0};
-    tac_bundle bundle = {0};
-    tac_items items = tac_unpack(&unpacker, input, INT32_MAX);
-    *match = tac_items_int(&items, 0, INT32_MAX);
-    tac_bundle_unpack(&bundle, &items);
+    tac_cursor cursor = tac_cursor_of(input);
+    *match = (int32_t)(tac_cursor_varint(&cursor) & INT32_MAX);
+    tac_bundle *bundle = tac_bundle_read((tac_bytes){cursor.at, cursor.left}, error);
     tac_natives natives = tac_extensions_natives(&t->options.extensions);
-    if (unpacker.failed)
-        tac_error_set(error, TAC_ERROR_MALFORMED, "the game could not be passed to its process");
-    else if (!tac_bundle_modules_match(&bundle, natives, NULL))
+    if (bundle && !tac_bundle_modules_match(bundle, natives, NULL))
         tac_error_set(error, TAC_ERROR_VERSION, "a module has changed since the tournament began");
-    else
-        t->content = tac_bundle_load(&bundle, natives, error);
-    tac_bundle_free(&bundle);
-    tac_unpacker_free(&unpacker);
+    else if (bundle)
+        t->content = tac_bundle_load(bundle, natives, error);
+    tac_bundle_destroy(bundle);
     return t->content;
 }
 
@@ -189,8 +173,8 @@ static int work(void *context, tac_worker *worker, tac_bytes input, tac_buffer *
 
 static bool shares_the_win(const tournament *t, int32_t seat, int32_t winner)
 {
-    const int32_t *teams = tac_content_rules(t->content)->teams;
-    return winner && (seat == winner || (teams[seat - 1] && teams[seat - 1] == teams[winner - 1]));
+    int32_t team = tac_content_team(t->content, seat);
+    return winner && (seat == winner || (team && team == tac_content_team(t->content, winner)));
 }
 
 /* A level that holds several seats of a match plays it once, and wins it if any of them does. */
@@ -260,7 +244,7 @@ static void finished(void *context, int32_t match, const tac_job_result *job)
                       job->status, job->done);
     if (job->crash || job->status || !answered) {
         tac_error_prefix(&result.error, "seed %" PRIu64, seed_of(t, match));
-        t->status = tac_max(t->status, tac_report_failure(t->json, &result.error));
+        t->status = tac_max(t->status, tac_print_failure(t->json, &result.error));
         return;
     }
     count(t, match, &result);
@@ -417,7 +401,7 @@ int tactus_tournament(tac_arguments *arguments)
         t.json = arguments->json;
         if (t.recording.tracks == TAC_TRACKS_NONE) t.folder = NULL;
         if (!tac_worker_serve(work, &t, &t.status) && !run(&t, arguments, &error))
-            t.status = tac_report_failure(t.json, &error);
+            t.status = tac_print_failure(t.json, &error);
     } else {
         t.status = arguments->status;
     }

@@ -30,7 +30,7 @@ static int run_window(const char *command, const char *operands, tac_arguments *
     const tac_usage usage = {command, operands, .about = "Not in this build: " MISSING "."};
     if (wants_help && !tac_options_parse(&usage, arguments)) return arguments->status;
     if (error.status == TAC_ERROR_NOT_FOUND) tac_error_set(&error, TAC_ERROR_USAGE, MISSING);
-    return tac_report_failure(arguments->json, &error);
+    return tac_print_failure(arguments->json, &error);
 }
 
 int tactus_render(tac_arguments *arguments)

@@ -13,7 +13,7 @@ from pathlib import Path
 LAYERS = """
     base world logic nav
     content/xml content/maps content/expr content/loader content/looks content
-    sim kit replay net player platform games cli
+    sim kit replay match tools net platform games cli
 """.split()
 
 # The folder that implements each public header. content.h counts as the first folder of content/,
@@ -22,6 +22,8 @@ PUBLIC = {
     "base": "base", "fixed": "base", "world": "world", "space": "world", "command": "logic",
     "component": "logic", "planner": "logic",
     "nav": "nav", "content": "content/xml", "sim": "sim", "kit": "kit",
+    "reflect": "world", "view": "world", "events": "world", "report": "world", "match": "match",
+    "script": "match", "timeline": "match", "tools": "tools", "map": "content/maps",
     "replay": "replay", "lobby": "net", "room": "net", "net": "net",
     "udp": "platform", "host": "base", "pool": "platform", "disk": "platform",
 }

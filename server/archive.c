@@ -1,12 +1,11 @@
 /* What a server keeps on disk. */
 #include "archive.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "cli/output.h"
 #include "platform/files.h"
 #include "platform/paths.h"
-#include "replay/chunk.h"
-#include "sim/sim.h"
 
 enum { MAX_SAVED_DESYNCS = 16 }; /* in a match, so that no client can fill the disk */
 
@@ -83,7 +82,7 @@ static void offer(archive *a, tac_room *room)
 void archive_start(archive *a, const tac_recording_options *options, tac_room *room)
 {
     const tac_lobby *lobby = tac_room_lobby(room);
-    const char *game = tac_sim_world(tac_room_sim(room))->schema->game;
+    const char *game = tac_world_game(tac_sim_world(tac_room_sim(room)));
     char label[TAC_NAME_SIZE];
     TAC_LABEL_SET(label, game);
     a->failure.status = TAC_OK;
@@ -91,7 +90,7 @@ void archive_start(archive *a, const tac_recording_options *options, tac_room *r
         open_another(a, options, game);
     const char *names[TAC_MAX_SEATS];
     for (int32_t i = 0; i < TAC_MAX_SEATS; i++) names[i] = lobby->seats[i].name;
-    tac_recording_start(a->recording, tac_room_sim(room), names);
+    tac_recording_start(a->recording, tac_room_match(room), names);
     a->started = true;
     a->saved_desyncs = 0;
     /* There is none for a pipe or a device, which nothing can be kept beside either. */

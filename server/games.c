@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "games/games.h"
-#include "replay/reader.h"
 
 static const offered_game *find(const game_shelf *shelf, const char *name)
 {
@@ -40,12 +39,12 @@ static void add_path(game_shelf *shelf, const char *path)
 
 void game_shelf_fill(game_shelf *shelf, const server_options *options, const tac_replay *resumed)
 {
-    const tac_header *header = resumed ? tac_replay_header(resumed) : NULL;
-    if (header)
-        add(shelf, tac_bytes_of_text(header->schema->game), NULL, header->bundle);
+    if (resumed)
+        add(shelf, tac_bytes_of_text(tac_world_game(tac_replay_empty_world(resumed))), NULL,
+            tac_replay_bundle(resumed));
     else
         add_path(shelf, options->game);
-    shelf->opened = header;
+    shelf->opened = resumed != NULL;
     shelf->extensions = &options->match.extensions;
     for (int32_t i = 0; i < options->offers.count; i++) add_path(shelf, options->offers.items[i]);
     for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++)
@@ -86,8 +85,9 @@ tac_content *game_shelf_load(game_shelf *shelf, const tac_setup *setup, tac_erro
     if (game == shelf->games && game->source)
         return tac_game_load_extended(game->source, shelf->extensions, desc, error);
     if (game->source) return tac_game_load(game->source, desc, error);
-    desc.files = tac_bundle_files(game->bundle);
-    desc.entry = game->bundle->files.items[0].name;
+    tac_content_desc recorded = tac_bundle_desc(game->bundle);
+    desc.files = recorded.files;
+    desc.entry = recorded.entry;
     return tac_content_load(&desc, error);
 }
 

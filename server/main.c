@@ -1,16 +1,15 @@
-/* tactus-server: ties a room to a socket, the disk, the computer players and the terminal. */
+/* tactus-server: ties a room to a socket, the disk and the terminal. */
 #include <stdio.h>
 
 #include "archive.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "computers.h"
+#include "cli/replay_file.h"
 #include "games.h"
 #include "platform/files.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
 #include "platform/signals.h"
-#include "replay/reader.h"
 #include "report.h"
 #include "standby.h"
 
@@ -23,17 +22,13 @@ typedef struct server {
     tac_udp *udp;
     tac_room *room;
     archive files;
-    computers computers;
-    uint32_t warned_of_losses;
-    int32_t reported_overflows;
     bool reported_finish;
     tac_ending ending;
     tac_error failure; /* of the first replay that is not whole */
 
     /* Of a resumed match. With no tokens, the roster holds just the defaults. */
     char *copy; /* a standby's */
-    tac_input_file *input;
-    tac_replay *replay;
+    tac_replay_file resumed;
     tac_buffer tokens;
     tac_roster_info roster;
 } server;
@@ -48,7 +43,6 @@ static void finish_match(server *s)
         report_finish(&s->log, tac_room_sim(s->room), s->ending,
                       s->files.started ? s->files.path : NULL, failure);
     s->reported_finish = true;
-    computers_dismiss(&s->computers);
 }
 
 static void on_room_event(void *context, const tac_room_event *event)
@@ -58,24 +52,11 @@ static void on_room_event(void *context, const tac_room_event *event)
                  event->kind == TAC_ROOM_DESYNC ? archive_keep_desync(&s->files, event) : NULL);
     switch (event->kind) {
     case TAC_ROOM_LAUNCHED:
-        s->warned_of_losses = 0;
-        s->reported_overflows = 0;
         s->reported_finish = false;
         archive_start(&s->files, &s->options.recording, s->room);
         break;
     case TAC_ROOM_ROSTER: archive_keep_tokens(&s->files, event->bytes); break;
-    case TAC_ROOM_STARTED:
-        computers_play(&s->computers, s->room, s->roster.rules.computer_levels);
-        break;
-    case TAC_ROOM_STEPPING:
-        tac_recording_before_step(s->files.recording, event->commands, event->command_count);
-        break;
-    case TAC_ROOM_STEPPED:
-        tac_recording_after_step(s->files.recording, event->hash);
-        tac_warn_of_losses(tac_room_sim(s->room), &s->warned_of_losses);
-        tac_warn_of_overflows(tac_room_sim(s->room), s->log.json, &s->reported_overflows);
-        computers_play(&s->computers, s->room, s->roster.rules.computer_levels);
-        break;
+    case TAC_ROOM_STEPPED: tac_print_notices(tac_room_match(s->room), s->log.json); break;
     case TAC_ROOM_ENDED:
         /* At once, so that no client can delay a complete replay. */
         s->ending = event->ending;
@@ -123,7 +104,7 @@ static bool read_tokens(server *s, tac_error *error)
     else
         read = tac_file_read(path, MAX_TOKENS_BYTES, &s->tokens, error) &&
                ((tac_roster_read(tac_buffer_bytes(&s->tokens), &s->roster, NULL) &&
-                 s->roster.seed == tac_replay_header(s->replay)->seed) ||
+                 s->roster.seed == tac_replay_seed(s->resumed.replay)) ||
                 TAC_FAIL(error, TAC_ERROR_MALFORMED,
                          "%s is damaged, or is another match's; move it away, and the first to "
                          "join gives out the seats",
@@ -135,7 +116,7 @@ static bool read_tokens(server *s, tac_error *error)
 static bool choose_computer_seats(const server *s, tac_room_desc *desc, tac_error *error)
 {
     const server_options *o = &s->options;
-    int32_t seats = tac_replay_header(s->replay)->seats;
+    int32_t seats = tac_replay_seat_count(s->resumed.replay);
     if (o->players == NOT_GIVEN && o->computer_seats == NOT_GIVEN) return true;
     int32_t count = o->computer_seats == NOT_GIVEN ? seats - o->players : o->computer_seats;
     desc->computer_seats = count ? count : TAC_NONE;
@@ -148,13 +129,11 @@ static bool choose_computer_seats(const server *s, tac_room_desc *desc, tac_erro
 static bool open_resumed(server *s, tac_room_desc *desc, tac_error *error)
 {
     const server_options *o = &s->options;
-    s->input = tac_input_file_open(o->resume, error);
-    if (!s->input) return false;
-    s->replay = tac_replay_open(tac_input_file_storage(s->input), error);
+    if (!tac_replay_file_open(&s->resumed, o->resume, error)) return false;
     bool forks = o->at != NOT_GIVEN;
     tac_frame frame;
-    if (!s->replay || !tac_replay_frame(s->replay, forks ? o->at : tac_replay_last_tick(s->replay),
-                                        &frame, error)) {
+    if (!tac_replay_frame(s->resumed.replay,
+                          forks ? o->at : tac_replay_last_tick(s->resumed.replay), &frame, error)) {
         tac_error_prefix(error, "%s", o->resume);
         return false;
     }
@@ -170,8 +149,8 @@ static bool open_resumed(server *s, tac_room_desc *desc, tac_error *error)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "with --at, --record needs another file than %s",
                         o->resume);
     if (!forks && !read_tokens(s, error)) return false;
-    tac_extensions_warn(&o->match.extensions, tac_replay_header(s->replay)->bundle);
-    desc->resume = (tac_resumption){s->replay, tac_extensions_natives(&o->match.extensions),
+    tac_extensions_warn(&o->match.extensions, tac_replay_bundle(s->resumed.replay));
+    desc->resume = (tac_resumption){s->resumed.replay, tac_extensions_natives(&o->match.extensions),
                                     frame.tick, tac_buffer_bytes(&s->tokens)};
     return choose_computer_seats(s, desc, error);
 }
@@ -201,17 +180,20 @@ static void complete_desc(server *s, tac_room_desc *desc)
     desc->has_seed = o->match.seed_given;
     desc->seed = o->match.seed;
     desc->portable = o->match.simd == TAC_SIMD_OFF;
-    desc->host = tac_match_host(&o->match);
+    desc->host = tac_match_options_host(&o->match);
 }
 
 static bool open_server(server *s, tac_error *error)
 {
     const server_options *o = &s->options;
     tac_setup setup;
-    tac_room_desc desc = {
-        .setup = &setup, .load = load_game, .notify = on_room_event, .context = s};
+    tac_room_desc desc = {.setup = &setup,
+                          .load = load_game,
+                          .notify = on_room_event,
+                          .context = s,
+                          .plays_computer_seats = true};
     if (o->resume && !open_resumed(s, &desc, error)) return false;
-    game_shelf_fill(&s->shelf, o, s->replay);
+    game_shelf_fill(&s->shelf, o, s->resumed.replay);
     if (!o->resume) desc.computer_seats = tac_max(o->computer_seats, 0);
     if (!o->resume && !game_shelf_first_setup(&s->shelf, o, &setup, error)) return false;
     complete_desc(s, &desc);
@@ -225,11 +207,10 @@ static bool open_server(server *s, tac_error *error)
     s->room = tac_room_create(&desc, error);
     if (!s->room) return false;
     const tac_content *content = tac_sim_content(tac_room_sim(s->room));
-    bool is_upgraded = o->resume && tac_note_upgrade(o->resume, s->replay, content);
-    int32_t levels[TAC_MAX_SEATS];
-    if (!tac_levels_parse(content, o->levels, levels, error) ||
-        !archive_open(&s->files, &o->recording, tac_content_schema(content)->game, o->resume,
-                      o->at == NOT_GIVEN ? s->replay : NULL, is_upgraded, error))
+    bool is_upgraded = o->resume && tac_note_upgrade(o->resume, s->resumed.replay, content);
+    if (!tac_content_parse_levels(content, o->levels, NULL, 0, error) ||
+        !archive_open(&s->files, &o->recording, tac_world_game(tac_content_empty_world(content)),
+                      o->resume, o->at == NOT_GIVEN ? s->resumed.replay : NULL, is_upgraded, error))
         return false;
 
     tac_error deaf;
@@ -259,20 +240,20 @@ static int run(server *s)
     server_options *o = &s->options;
     tac_error error;
     tac_stop_signals_catch();
-    if (!tac_match_profile_open(&o->match, &o->recording, &error))
-        return tac_report_failure(s->log.json, &error);
+    if (!tac_match_options_open_profile(&o->match, &o->recording, &error))
+        return tac_print_failure(s->log.json, &error);
     if (o->standby_for) {
         if (!stand_by(o, s->log.json, &s->copy, &error))
-            return tac_report_failure(s->log.json, &error);
+            return tac_print_failure(s->log.json, &error);
         if (!s->copy) return TAC_EXIT_SUCCESS;
         o->resume = o->recording.path = s->copy;
         o->timeout_seconds = NOT_GIVEN; /* it was for the server that is lost */
     }
-    if (!open_server(s, &error)) return tac_report_failure(s->log.json, &error);
+    if (!open_server(s, &error)) return tac_print_failure(s->log.json, &error);
     serve(s);
-    if (!tac_match_profile_finish(&o->match, s->log.json, &error))
-        return tac_report_failure(s->log.json, &error);
-    return s->failure.status ? tac_report_failure(false, &s->failure) : TAC_EXIT_SUCCESS;
+    if (!tac_match_options_finish_profile(&o->match, s->log.json, &error))
+        return tac_print_failure(s->log.json, &error);
+    return s->failure.status ? tac_print_failure(false, &s->failure) : TAC_EXIT_SUCCESS;
 }
 
 static void free_server(server *s)
@@ -280,8 +261,7 @@ static void free_server(server *s)
     archive_close(&s->files);
     tac_room_destroy(s->room);
     tac_udp_destroy(s->udp);
-    tac_replay_close(s->replay);
-    tac_input_file_close(s->input);
+    tac_replay_file_close(&s->resumed);
     tac_buffer_free(&s->tokens);
     server_options_free(&s->options);
     free(s->copy);

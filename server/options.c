@@ -187,7 +187,7 @@ bool server_options_parse(server_options *o, tac_arguments *arguments)
     o->game = arguments->count ? arguments->words[0] : NULL;
     tac_error error;
     if (check_together(o, &error)) return true;
-    arguments->status = tac_report_failure(arguments->json, &error);
+    arguments->status = tac_print_failure(arguments->json, &error);
     return false;
 }
 

@@ -1,13 +1,14 @@
 /* tactus bot: joins a match, and lets the game's computer player or the random one play it. */
 #include "../subcommands.h"
+#include "base/limits.h"
 #include "cli/match.h"
 #include "cli/output.h"
 #include "outside_player.h"
 #include "platform/files.h"
 #include "platform/paths.h"
 #include "platform/signals.h"
-#include "player/player.h"
 #include "report.h"
+#include <tactus/match.h>
 
 typedef struct bot {
     const char *level, *token_path, *replay_path;
@@ -23,7 +24,7 @@ typedef struct bot {
     outside_desc exec;
     outside_player *outsider; /* in place of the player */
     tac_player *player;
-    tac_commands commands;
+    tac_commands *commands;
     const tac_fault *fault;
     int32_t fault_tick;
     bool corrupts;
@@ -38,30 +39,30 @@ static void forget_plans(bot *b)
 }
 
 /* A mirror that cannot load the game still plays it, at random. */
-static void choose_player(bot *b, int32_t seat, const tac_world *world)
+static void choose_player(bot *b, int32_t seat)
 {
     tac_error error;
     const tac_content *content = tac_seat_content(b->seat, &error);
-    int32_t level = content && b->level ? tac_content_find_level(content, b->level, &error) : 0;
-    if (!content || (b->level && !level))
+    int32_t level = 0;
+    if (!content || !tac_content_parse_levels(content, b->level, &level, 1, &error))
         tac_warn("%s; playing %s", error.message, content ? "as usual" : "at random");
-    b->player = content ? tac_player_create_for(content, seat, b->seed, level)
-                        : tac_player_create(world->schema, seat, b->seed);
+    b->player = tac_player_create(content, seat, b->seed, level);
 }
 
 static void play(bot *b, bool starts)
 {
     const tac_world *world = tac_seat_world(b->seat);
     int32_t seat = tac_seat_status_of(b->seat).seat;
+    if (tac_seat_match(b->seat)) tac_print_notices(tac_seat_match(b->seat), b->log.json);
     if (b->outsider || !world || !seat || (!b->player && !starts)) return;
-    /* What it planned in ticks that a crashed server lost no longer holds. */
-    if (world->tick < b->tick) forget_plans(b);
-    if (!b->player) choose_player(b, seat, world);
-    tac_commands_clear(&b->commands);
-    tac_player_think(b->player, world, &b->commands);
+    /* A server that has crashed may have lost the ticks in which the player made its plans. */
+    if (tac_world_tick(world) < b->tick) forget_plans(b);
+    if (!b->player) choose_player(b, seat);
+    tac_commands_clear(b->commands);
+    tac_player_think(b->player, world, b->commands);
     tac_verdict verdict;
-    for (int32_t i = 0; i < b->commands.count; i++)
-        tac_seat_give(b->seat, &b->commands.items[i], &verdict);
+    for (int32_t i = 0; i < tac_commands_count(b->commands); i++)
+        tac_seat_give(b->seat, tac_commands_at(b->commands, i), &verdict);
 }
 
 static void note_lobby(bot *b)
@@ -92,7 +93,7 @@ static void note_content(bot *b)
         return;
     }
     const tac_content *content = b->level && !b->tick ? tac_seat_content(b->seat, NULL) : NULL;
-    if (content) tac_content_find_level(content, b->level, &b->failure);
+    if (content) tac_content_parse_levels(content, b->level, NULL, 0, &b->failure);
 }
 
 static void keep_replay(bot *b, const tac_error *error)
@@ -168,6 +169,7 @@ static bool open_seat(bot *b, tac_seat_desc desc)
 
 static void run(bot *b, tac_seat_desc desc)
 {
+    b->commands = tac_commands_create();
     if (b->replay_path) b->replay = tac_draft_create(b->replay_path, b->overwrite, &b->failure);
     if (b->exec.program && !b->failure.status)
         b->outsider = outside_player_start(&b->exec, &b->failure);
@@ -177,7 +179,7 @@ static void run(bot *b, tac_seat_desc desc)
         follow(b);
     }
     forget_plans(b);
-    tac_commands_free(&b->commands);
+    tac_commands_destroy(b->commands);
     outside_player_forget_match(b->outsider);
     tac_udp_seat_close(&b->client);
     outside_player_stop(b->outsider, b->failure.status ? NULL : &b->failure);
@@ -258,7 +260,7 @@ int tactus_bot(tac_arguments *arguments)
     desc.natives = tac_extensions_natives(&match.extensions);
     b.extensions = &match.extensions;
     desc.portable = match.simd == TAC_SIMD_OFF;
-    desc.host = tac_match_host(&match);
+    desc.host = tac_match_options_host(&match);
     desc.timeout_ms = 1000 * timeout_seconds;
     if (tac_password_options_read(&password, &b.failure)) {
         desc.password = password.text;
@@ -266,5 +268,5 @@ int tactus_bot(tac_arguments *arguments)
     }
     tac_password_options_free(&password);
     tac_match_options_free(&match);
-    return b.failure.status ? tac_report_failure(b.log.json, &b.failure) : TAC_EXIT_SUCCESS;
+    return b.failure.status ? tac_print_failure(b.log.json, &b.failure) : TAC_EXIT_SUCCESS;
 }

@@ -4,13 +4,13 @@
 
 #include <string.h>
 
+#include "cli/dump.h"
 #include "cli/output.h"
 #include "platform/clock.h"
 #include "platform/paths.h"
 #include "platform/process.h"
-#include "replay/script.h"
-#include "world/dump.h"
-#include "world/fog.h"
+#include <tactus/script.h>
+#include <tactus/view.h>
 
 enum {
     MAX_LINE_BYTES = 1 << 20,
@@ -29,7 +29,7 @@ struct outside_player {
     tac_buffer unsent;
     size_t sent;
     int32_t waiting_refusals;
-    tac_world *view; /* NULL until the match is in play */
+    tac_view *view; /* NULL until the match is in play */
     int32_t seat, next_tick;
     int64_t views, answers;
 
@@ -81,26 +81,28 @@ static void queue_line(outside_player *p, tac_json *line)
     tac_buffer_free(&line->text);
 }
 
-static void describe_command(tac_json *line, const tac_signature *command)
+static void describe_command(tac_json *line, const tac_world *world, int32_t kind)
 {
-    tac_json_begin_object(line, command->name);
-    tac_json_bool(line, "units", command->max_units);
+    tac_json_begin_object(line, tac_command_name(world, kind));
+    tac_json_bool(line, "units", tac_command_max_units(world, kind));
     tac_json_begin_object(line, "arguments");
-    for (int32_t a = 0; a < command->argument_count; a++)
-        tac_json_text(line, command->arguments[a].name, tac_kind_name(command->arguments[a].kind));
+    const tac_argument *argument = NULL;
+    for (int32_t a = 0; (argument = tac_command_argument(world, kind, a)); a++)
+        tac_json_text(line, tac_argument_name(argument),
+                      tac_kind_name(tac_argument_kind(argument)));
     tac_json_end_object(line);
     tac_json_end_object(line);
 }
 
-static void queue_start(outside_player *p, const tac_schema *schema)
+static void queue_start(outside_player *p, const tac_world *world)
 {
     tac_json line = begin("start");
-    tac_json_text(&line, "game", schema->game);
+    tac_json_text(&line, "game", tac_world_game(world));
     tac_json_id(&line, "seat", p->seat);
-    tac_json_int(&line, "tick_rate", schema->tick_rate);
+    tac_json_int(&line, "tick_rate", tac_world_tick_rate(world));
     tac_json_begin_object(&line, "commands");
-    for (int32_t k = TAC_COMMAND_FIRST_DECLARED; k < schema->commands.count; k++)
-        describe_command(&line, &schema->commands.items[k]);
+    for (int32_t kind = TAC_COMMAND_FIRST_DECLARED; kind < tac_command_count(world); kind++)
+        describe_command(&line, world, kind);
     tac_json_end_object(&line);
     queue_line(p, &line);
 }
@@ -108,21 +110,20 @@ static void queue_start(outside_player *p, const tac_schema *schema)
 /* A lockstep client has the whole state, but the program gets only what its seat may see. */
 static void queue_view(outside_player *p, const tac_world *world)
 {
-    tac_world_project(p->view, world,
-                      p->seat ? tac_sight_of_seat(world->schema, p->seat) : TAC_SIGHT_SPECTATOR);
-    if (p->seat) tac_world_recall(p->view, p->seat, NULL);
+    const tac_world *seen = tac_view_update(p->view, world);
     tac_json line = begin("view");
-    tac_json_int(&line, "tick", world->tick);
-    tac_dump_components(&line, "world", p->view, TAC_WORLD_ID);
+    tac_json_int(&line, "tick", tac_world_tick(world));
+    tac_dump_components(&line, "world", seen, TAC_WORLD_ID);
     tac_ints ids = {0};
-    tac_world_list_entities(p->view, &ids);
+    tac_list_entities(seen, &ids);
     tac_json_begin_array(&line, "entities");
-    for (int32_t i = 0; i < ids.count; i++) tac_dump_entity(&line, NULL, p->view, ids.items[i]);
+    for (int32_t i = 0; i < ids.count; i++) tac_dump_entity(&line, NULL, seen, ids.items[i]);
     tac_json_end_array(&line);
     free(ids.items);
     queue_line(p, &line);
     p->views++;
-    p->next_tick = world->tick + (p->desc.every ? p->desc.every : world->schema->tick_rate / 4);
+    p->next_tick =
+        tac_world_tick(world) + (p->desc.every ? p->desc.every : tac_world_tick_rate(world) / 4);
 }
 
 static void queue_refusal(outside_player *p, int64_t number, const char *reason)
@@ -138,7 +139,7 @@ static void queue_refusal(outside_player *p, int64_t number, const char *reason)
 static void queue_finish(outside_player *p, const tac_world *world)
 {
     tac_json line = begin("finished");
-    tac_json_int(&line, "tick", world->tick);
+    tac_json_int(&line, "tick", tac_world_tick(world));
     tac_json_id(&line, "winner", tac_world_winner(world));
     queue_line(p, &line);
 }
@@ -161,12 +162,11 @@ static void wait_for_pipes(const outside_player *p, int32_t timeout_ms)
 
 /* --- Reading the program's lines. */
 
-static void note_mistake(void *context, const tac_diagnostic *mistake)
+static void note_mistake(outside_player *p, const char *message)
 {
-    outside_player *p = context;
-    queue_refusal(p, p->line, mistake->message);
+    queue_refusal(p, p->line, message);
     if (p->mistakes++ < MAX_WARNINGS)
-        tac_warn("the program's line %lld: %s", (long long)p->line, mistake->message);
+        tac_warn("the program's line %lld: %s", (long long)p->line, message);
 }
 
 static void take_line(outside_player *p, tac_seat *seat, tac_bytes text)
@@ -180,16 +180,17 @@ static void take_line(outside_player *p, tac_seat *seat, tac_bytes text)
         queue_refusal(p, p->line, "the match is not in play");
         return;
     }
-    tac_script script = {note_mistake, p};
-    tac_script_read_bare(&script, world->schema, text);
-    for (int32_t i = 0; i < script.commands.count; i++) {
-        tac_command command = tac_script_command(&script, &script.commands.items[i], world);
+    tac_commands *commands = tac_commands_create();
+    tac_error mistake;
+    if (!tac_commands_parse(commands, world, p->seat, text, &mistake))
+        note_mistake(p, mistake.message);
+    for (int32_t i = 0; i < tac_commands_count(commands); i++) {
         tac_verdict verdict;
-        uint32_t sequence = tac_seat_give(seat, &command, &verdict);
+        uint32_t sequence = tac_seat_give(seat, tac_commands_at(commands, i), &verdict);
         p->lines[sequence % REMEMBERED_LINES] = p->line;
         if (!sequence) queue_refusal(p, p->line, verdict.reason);
     }
-    tac_script_free(&script);
+    tac_commands_destroy(commands);
 }
 
 bool outside_player_tend(outside_player *p, tac_seat *seat)
@@ -205,7 +206,7 @@ bool outside_player_tend(outside_player *p, tac_seat *seat)
         size_t length = (size_t)(end - p->received.data) - start;
         p->line++;
         if (p->skipping)
-            note_mistake(p, &(tac_diagnostic){.message = "it is longer than the limit of 1 MiB"});
+            note_mistake(p, "it is longer than the limit of 1 MiB");
         else
             take_line(p, seat, (tac_bytes){p->received.data + start, length});
         p->skipping = false;
@@ -230,7 +231,7 @@ static void await_answer(outside_player *p, tac_seat *seat)
 
 static void send_view_if_due(outside_player *p, tac_seat *seat, const tac_world *world)
 {
-    if (!p->view || !world || world->tick < p->next_tick) return;
+    if (!p->view || !world || tac_world_tick(world) < p->next_tick) return;
     bool waits = p->desc.wait_ms && p->answers == p->views;
     if (!waits && (p->unsent.size || !tac_process_input_drained(p->process))) return;
     if (waits && p->unsent.size > MAX_LINE_BYTES) return;
@@ -241,7 +242,7 @@ static void send_view_if_due(outside_player *p, tac_seat *seat, const tac_world 
 void outside_player_forget_match(outside_player *p)
 {
     if (!p) return;
-    tac_world_destroy(p->view);
+    tac_view_destroy(p->view);
     p->view = NULL;
 }
 
@@ -251,9 +252,9 @@ void outside_player_tell(outside_player *p, tac_seat *seat, const tac_seat_event
     if (event->kind == TAC_SEAT_JOINED || event->kind == TAC_SEAT_CONTENT)
         outside_player_forget_match(p);
     if (world && !p->view && event->kind == TAC_SEAT_STARTED) {
-        p->view = tac_world_create(world->schema);
         p->seat = tac_seat_status_of(seat).seat;
-        queue_start(p, world->schema);
+        p->view = tac_view_create(world, p->seat ? p->seat : TAC_VIEWER_SPECTATOR);
+        queue_start(p, world);
         send_some(p);
         p->next_tick = 0;
     }

@@ -61,7 +61,7 @@ static void find_path(tac_nav *nav, int32_t size, cell_path *path)
     path->length = steps[0] + sqrt(2) * steps[1];
 }
 
-static bool read_cell(const tac_map *map, const char *option, const char *text, map_cell *cell,
+static bool read_cell(const tac_nav_map *map, const char *option, const char *text, map_cell *cell,
                       tac_error *error)
 {
     const char *comma = strchr(text, ',');
@@ -103,15 +103,16 @@ static tac_json describe(const cell_path *path)
     return line;
 }
 
-static int find_one(const request *r, const tac_map *map, tac_nav *nav, cell_path *path)
+static int find_one(const request *r, tac_map *map, tac_nav *nav, cell_path *path)
 {
+    tac_nav_map grid = tac_map_grid(map);
     static const char *const reasons[] = {[TAC_NAV_PATH_START_BLOCKED] = "the start is blocked",
                                           [TAC_NAV_PATH_GOAL_BLOCKED] = "the goal is blocked",
                                           [TAC_NAV_PATH_UNREACHABLE] = "walls lie between the two"};
     tac_error error;
-    if (!read_cell(map, "--from", r->from, &path->from, &error) ||
-        !read_cell(map, "--to", r->to, &path->to, &error))
-        return tac_report_failure(r->json, &error);
+    if (!read_cell(&grid, "--from", r->from, &path->from, &error) ||
+        !read_cell(&grid, "--to", r->to, &path->to, &error))
+        return tac_print_failure(r->json, &error);
     find_path(nav, r->size, path);
     const map_cell *cells = path->cells.items;
     if (r->json) {
@@ -146,18 +147,20 @@ static bool report_trip(const request *r, const cell_path *path, double stated)
     return agrees;
 }
 
-static int find_all(const request *r, const tac_map *map, tac_nav *nav, cell_path *path)
+static int find_all(const request *r, tac_map *map, tac_nav *nav, cell_path *path)
 {
     tac_error error;
     tac_buffer text = {0};
-    tac_map_trips trips = {0};
-    bool ok = tac_file_read(r->scen, TAC_MAX_CONTENT_BYTES, &text, &error) &&
-              tac_map_read_trips(map, r->scen, tac_buffer_bytes(&text), tac_system_converter(),
-                                 &trips, &error);
+    int32_t count = 0;
+    const tac_map_trip *trips = NULL;
+    if (tac_file_read(r->scen, TAC_MAX_CONTENT_BYTES, &text, &error))
+        trips = tac_map_read_trips(map, r->scen, tac_buffer_bytes(&text), tac_system_converter(),
+                                   &count, &error);
+    bool ok = trips != NULL;
     int32_t found = 0;
     int32_t agreeing = 0;
-    for (int32_t i = 0; ok && i < trips.count; i++) {
-        tac_map_trip trip = trips.items[i];
+    for (int32_t i = 0; ok && i < count; i++) {
+        tac_map_trip trip = trips[i];
         path->from = (map_cell){trip.start_x, trip.start_y};
         path->to = (map_cell){trip.goal_x, trip.goal_y};
         find_path(nav, r->size, path);
@@ -165,21 +168,19 @@ static int find_all(const request *r, const tac_map *map, tac_nav *nav, cell_pat
         agreeing += report_trip(r, path, (double)trip.length_millionths / 1e6);
     }
     if (ok && !r->json)
-        printf("%d rows: %d with a path, %d of the stated length\n", trips.count, found, agreeing);
+        printf("%d rows: %d with a path, %d of the stated length\n", count, found, agreeing);
     tac_buffer_free(&text);
-    free(trips.items);
-    return !ok                   ? tac_report_failure(r->json, &error)
-           : found < trips.count ? TAC_EXIT_NO
-                                 : TAC_EXIT_SUCCESS;
+    return !ok             ? tac_print_failure(r->json, &error)
+           : found < count ? TAC_EXIT_NO
+                           : TAC_EXIT_SUCCESS;
 }
 
-static int answer(const request *r, const tac_map *map)
+static int answer(const request *r, tac_map *map)
 {
     tac_nav *nav = tac_nav_create();
     cell_path path = {0};
-    tac_nav_set_map(nav,
-                    &(tac_nav_map){map->width, map->height, TAC_ONE, (const int32_t *)map->blocked,
-                                   (map->width + 31) / 32 * map->height});
+    tac_nav_map grid = tac_map_grid(map);
+    tac_nav_set_map(nav, &grid);
     int status = (r->scen ? find_all : find_one)(r, map, nav, &path);
     free(path.cells.items);
     tac_nav_destroy(nav);
@@ -213,7 +214,7 @@ int map_path(tac_arguments *arguments)
     if (r.scen ? r.from || r.to : !r.from || !r.to) {
         tac_error error;
         tac_error_set(&error, TAC_ERROR_USAGE, "give either --from and --to, or --scen");
-        return tac_report_failure(r.json, &error);
+        return tac_print_failure(r.json, &error);
     }
     tac_map *map = map_open(arguments);
     if (!map) return arguments->status;

@@ -27,14 +27,15 @@ tac_map *map_open(tac_arguments *arguments)
     tac_buffer_append(&prefix, path, (size_t)(name - path));
     tac_folder folder = {.path = tac_buffer_text(&prefix)};
     tac_error error;
-    tac_map *map = tac_map_load(tac_folder_files(&folder), name,
-                                (tac_map_messages){tac_print_diagnostic}, &error);
+    tac_map *map = tac_map_load(
+        &(tac_content_desc){tac_folder_files(&folder), name, .report = tac_print_diagnostic},
+        &error);
     tac_buffer_free(&folder.contents);
     tac_buffer_free(&prefix);
     if (map) return map;
     /* A mistake in the files has been printed already, with its line. */
     arguments->status = error.status == TAC_ERROR_CONTENT && !arguments->json
                             ? TAC_EXIT_BAD_INPUT
-                            : tac_report_failure(arguments->json, &error);
+                            : tac_print_failure(arguments->json, &error);
     return NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 #include "cli/output.h"
-#include "content/maps/map.h"
+#include <tactus/tools.h>
 
 int map_generate(tac_arguments *arguments);
 int map_info(tac_arguments *arguments);

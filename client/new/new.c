@@ -8,13 +8,13 @@
 #include "../subcommands.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "content/xml/xsd.h"
 #include "games/games.h"
 #include "platform/files.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
 #include "platform/process.h"
 #include <tactus/kit.h>
+#include <tactus/tools.h>
 
 extern const tac_shipped_game tactus_templates[];
 
@@ -88,7 +88,9 @@ static bool write_files(const project *p, tac_error *error)
             if (!write_file(p, set->files[i].name, &text, error)) return false;
         }
     }
-    tac_xsd_write(tac_kit(), &text);
+    tac_report *schema = tac_xml_schema(tac_kit());
+    tac_buffer_print(&text, "%s", tac_report_text(schema));
+    tac_report_destroy(schema);
     if (!write_file(p, "tactus.xsd", &text, error)) return false;
     tac_buffer_print(&text, "/*.tacreplay\n/*.tokens\n/module.so\n");
     return write_file(p, ".gitignore", &text, error) && write_file(p, "replays/", NULL, error);
@@ -186,7 +188,7 @@ int tactus_new(tac_arguments *arguments)
     p.folder = arguments->words[0];
     tac_error error;
     if (!choose_name(&p, &error) || !write_files(&p, &error))
-        return tac_report_failure(arguments->json, &error);
+        return tac_print_failure(arguments->json, &error);
     print_result(&p, record_first_replay(&p), arguments->json);
     return TAC_EXIT_SUCCESS;
 }

@@ -1,5 +1,4 @@
 /* tactus replay cut: keeps a range of ticks. */
-#include "replay/rewrite.h"
 #include "tool.h"
 
 typedef struct cut_options {
@@ -13,14 +12,10 @@ static bool cut(replay_tool *tool, tac_error *error)
     if (!range_resolve(&o->range, tool->replay, error)) return false;
     tac_draft *draft = output_open(&o->output, tool, error);
     if (!draft) return false;
-    tac_copy_desc desc = {tool->replay,
-                          tool->natives,
-                          o->range.from,
-                          o->range.to,
-                          tool->header->has_state,
-                          tac_draft_sink(draft),
-                          tac_progress_observer(&tool->progress)};
-    return output_close(&o->output, tool, draft, tac_replay_copy(&desc, error), error);
+    tac_sink sink = tac_draft_sink(draft);
+    bool written = tac_replay_copy(tool->replay, &tool->desc, o->range.from, o->range.to,
+                                   tac_replay_commands_only(tool->replay), &sink, error);
+    return output_close(&o->output, tool, draft, written, error);
 }
 
 int replay_cut(tac_arguments *arguments)

@@ -3,10 +3,8 @@
 
 #include "base/hash.h"
 #include "filter.h"
-#include "replay/rerun.h"
 #include "tool.h"
-#include "world/fog.h"
-#include "world/hash.h"
+#include <tactus/view.h>
 
 typedef struct dump_options {
     int32_t tick, seat;
@@ -23,11 +21,12 @@ static void drain(tac_buffer *text)
 
 /* The members of one component: as JSON, or plainly as " name=value". */
 static void write_fields(const filter *f, const tac_world *world, tac_entity entity,
-                         const tac_component *component, tac_json *json, bool plain)
+                         int32_t component, tac_json *json, bool plain)
 {
-    for (int32_t field = component->first_field;
-         field < component->first_field + component->field_count; field++) {
-        const char *name = world->schema->fields.items[field].name;
+    int32_t count = 0;
+    int32_t first = tac_component_fields(world, component, &count);
+    for (int32_t field = first; field < first + count; field++) {
+        const char *name = tac_field_name(world, field);
         if (!filter_shows(f->fields, field)) continue;
         if (plain) tac_buffer_print(&json->text, " %s=", name);
         json->needs_comma &= !plain;
@@ -38,17 +37,17 @@ static void write_fields(const filter *f, const tac_world *world, tac_entity ent
 static void write_components(const filter *f, const tac_world *world, tac_entity entity,
                              tac_json *json, bool plain)
 {
-    const tac_type *type = &world->schema->types.items[tac_world_type_of(world, entity)];
-    for (const tac_part *part = type->parts; part < type->parts + type->part_count; part++) {
-        const tac_component *component = &world->schema->components.items[part->component];
-        bool enabled = tac_world_enabled(world, entity, part->component);
-        if (!filter_shows(f->components, part->component)) continue;
+    int32_t type = tac_world_type_of(world, entity);
+    for (int32_t i = 0, component; (component = tac_type_component(world, type, i)) >= 0; i++) {
+        const char *name = tac_component_name(world, component);
+        bool enabled = tac_world_enabled(world, entity, component);
+        if (!filter_shows(f->components, component)) continue;
         if (plain) {
-            tac_buffer_print(&json->text, "  %s%s", component->name, enabled ? "" : " (off)");
+            tac_buffer_print(&json->text, "  %s%s", name, enabled ? "" : " (off)");
             write_fields(f, world, entity, component, json, true);
             tac_buffer_byte(&json->text, '\n');
         } else {
-            tac_json_begin_object(json, component->name);
+            tac_json_begin_object(json, name);
             tac_json_bool(json, "enabled", enabled);
             write_fields(f, world, entity, component, json, false);
             tac_json_end_object(json);
@@ -56,18 +55,21 @@ static void write_components(const filter *f, const tac_world *world, tac_entity
     }
 }
 
-static bool is_among(tac_entity entity, const tac_ints *ids)
+/* `view` may be NULL. */
+static bool is_remembered(tac_entity entity, const tac_view *view)
 {
-    for (int32_t i = 0; i < ids->count; i++)
-        if (ids->items[i] == entity) return true;
+    int32_t count = 0;
+    const tac_entity *ids = view ? tac_view_remembered(view, &count) : NULL;
+    for (int32_t i = 0; i < count; i++)
+        if (ids[i] == entity) return true;
     return false;
 }
 
 static void print_json(const filter *f, const tac_world *world, uint64_t hash, const tac_ints *ids,
-                       const tac_ints *recalled)
+                       const tac_view *view)
 {
     tac_json line = tac_line_begin();
-    tac_json_int(&line, "tick", world->tick);
+    tac_json_int(&line, "tick", tac_world_tick(world));
     tac_json_hash(&line, "hash", hash);
     bool has_world = ids->count && ids->items[0] == TAC_WORLD_ID;
     tac_json_begin_object(&line, "world");
@@ -77,7 +79,7 @@ static void print_json(const filter *f, const tac_world *world, uint64_t hash, c
     for (int32_t i = has_world; i < ids->count; i++) {
         tac_json_begin_object(&line, NULL);
         tac_dump_identity(&line, world, ids->items[i]);
-        if (is_among(ids->items[i], recalled)) tac_json_bool(&line, "remembered", true);
+        if (is_remembered(ids->items[i], view)) tac_json_bool(&line, "remembered", true);
         tac_json_begin_object(&line, "components");
         write_components(f, world, ids->items[i], &line, false);
         tac_json_end_object(&line);
@@ -89,62 +91,46 @@ static void print_json(const filter *f, const tac_world *world, uint64_t hash, c
 }
 
 static void print_plain(const filter *f, const tac_world *world, uint64_t hash, const tac_ints *ids,
-                        const tac_ints *recalled)
+                        const tac_view *view)
 {
-    printf("tick %d, hash " TAC_HASH_FORMAT ", %d entities\n", world->tick, hash,
-           world->entity_count);
+    printf("tick %d, hash " TAC_HASH_FORMAT ", %d entities\n", tac_world_tick(world), hash,
+           tac_world_entity_count(world));
     if (!ids->count) printf("Nothing that is alive on this tick matches.\n");
     tac_json out = {0};
     for (int32_t i = 0; i < ids->count; i++) {
         print_entity(&out.text, world, ids->items[i]);
         tac_buffer_print(&out.text, "%s\n",
-                         is_among(ids->items[i], recalled) ? ", as last seen" : "");
+                         is_remembered(ids->items[i], view) ? ", as last seen" : "");
         write_components(f, world, ids->items[i], &out, true);
         drain(&out.text);
     }
     tac_buffer_free(&out.text);
 }
 
-/* With the hash that the seat's mirror checks, and then with what it remembers. */
-static tac_world *view_of(const tac_world *world, int32_t seat, uint64_t *hash, tac_ints *recalled)
-{
-    tac_world *view = tac_world_create(world->schema);
-    tac_sight sight = tac_sight_of_seat(world->schema, seat);
-    tac_hasher hasher = {0};
-    tac_world_project(view, world, sight);
-    *hash = tac_world_hash(view, sight, &hasher);
-    tac_hasher_free(&hasher);
-    tac_world_recall(view, seat, recalled);
-    return view;
-}
-
 static bool dump(replay_tool *tool, tac_error *error)
 {
     dump_options *options = tool->options;
     int32_t tick = options->tick_given ? options->tick : tac_replay_last_tick(tool->replay);
-    if (options->seat > tool->header->seats)
+    if (options->seat > tac_replay_seat_count(tool->replay))
         return TAC_FAIL(error, TAC_ERROR_USAGE, "there is no seat %d; the match has %d",
-                        options->seat, tool->header->seats);
-    if (!filter_resolve(&options->filter, tool->header->schema, error)) return false;
-    tac_playback playback = {tool->replay, tool->natives, tac_progress_observer(&tool->progress)};
-    const tac_world *world = tac_playback_seek(&playback, tick, error);
+                        options->seat, tac_replay_seat_count(tool->replay));
+    if (!filter_resolve(&options->filter, tool->game, error)) return false;
+    tac_timeline *timeline = tac_timeline_open(tool->replay, &tool->desc);
+    const tac_world *world = tac_timeline_seek(timeline, tick, error);
     tac_frame frame;
     bool found = world && tac_replay_frame(tool->replay, tick, &frame, error);
     if (found) {
+        tac_view *view = options->seat ? tac_view_create(world, options->seat) : NULL;
+        uint64_t hash = view ? tac_view_hash(world, options->seat) : frame.hash;
+        if (view) world = tac_view_update(view, world);
         tac_ints ids = {0};
-        tac_ints recalled = {0};
-        tac_world *view =
-            options->seat ? view_of(world, options->seat, &frame.hash, &recalled) : NULL;
-        if (view) world = view;
         filter_entities(&options->filter, world, &ids);
         tac_progress_clear(&tool->progress);
-        (tool->json ? print_json : print_plain)(&options->filter, world, frame.hash, &ids,
-                                                &recalled);
-        free(recalled.items);
+        (tool->json ? print_json : print_plain)(&options->filter, world, hash, &ids, view);
         free(ids.items);
-        tac_world_destroy(view);
+        tac_view_destroy(view);
     }
-    tac_rerun_close(&playback.rerun);
+    tac_timeline_destroy(timeline);
     return found;
 }
 

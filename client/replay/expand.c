@@ -1,22 +1,16 @@
 /* tactus replay expand: rebuilds the state track. */
-#include "replay/rewrite.h"
 #include "tool.h"
 
 static bool expand(replay_tool *tool, tac_error *error)
 {
     tac_draft *draft = output_open(tool->options, tool, error);
     if (!draft) return false;
-    tac_rerecord_desc desc = {.rerun = {tool->replay, .natives = tool->natives},
-                              .last_tick = tac_replay_last_tick(tool->replay),
-                              .has_state = true,
-                              .exact = true,
-                              .sink = tac_draft_sink(draft),
-                              .observer = tac_progress_observer(&tool->progress)};
-    tac_rerecording result;
-    bool written = tac_replay_rerecord(&desc, &result, error);
-    for (int32_t i = 0; i < result.overflows.lines.count; i++)
-        tac_warn("%s", result.overflows.lines.items[i]);
-    tac_rerecording_free(&result);
+    tac_sink sink = tac_draft_sink(draft);
+    tac_report *report = tac_replay_expand(tool->replay, &tool->desc,
+                                           tac_replay_last_tick(tool->replay), true, &sink, error);
+    bool written = report != NULL;
+    if (report) tac_print_warnings(report);
+    tac_report_destroy(report);
     return output_close(tool->options, tool, draft, written, error);
 }
 

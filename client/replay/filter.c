@@ -27,79 +27,74 @@ static bool unknown(const char *what, tac_suggestion *near, tac_error *error)
                     tac_suggestion_phrase(near));
 }
 
-static bool find_field(const tac_schema *schema, int32_t component, const char *what,
-                       const char *name, int32_t *field, tac_error *error)
-{
-    *field = component < 0 ? -1 : tac_schema_field(schema, component, name);
-    tac_suggestion near = {.word = name};
-    for (int32_t i = 0; *field < 0 && i < schema->fields.count; i++)
-        if (schema->fields.items[i].component == component)
-            tac_suggestion_consider(&near, schema->fields.items[i].name);
-    return *field >= 0 || unknown(what, &near, error);
-}
-
-static bool add_entity(filter *f, const tac_schema *schema, const char *word, tac_error *error)
+static bool add_entity(filter *f, const tac_world *game, const char *word, tac_error *error)
 {
     int32_t number = TAC_WORLD_ID;
     if (!strcmp(word, "world") || (tac_int_parse(word, strlen(word), &number) && number > 0)) {
         TAC_APPEND(f->ids, number);
         return true;
     }
-    if (!find_field(schema, tac_schema_component(schema, "Named"), "entity named",
-                    word + (*word == '@'), &number, error))
-        return false;
-    TAC_APPEND(f->names, number);
-    return true;
+    tac_suggestion near = {.word = word + (*word == '@')};
+    const char *name = NULL;
+    for (int32_t i = 0; (name = tac_world_entity_name(game, i)) && strcmp(name, near.word) != 0;
+         i++)
+        tac_suggestion_consider(&near, name);
+    if (name) TAC_APPEND(f->names, name);
+    return name || unknown("entity named", &near, error);
 }
 
-static bool add_type(filter *f, const tac_schema *schema, const char *word, tac_error *error)
+static bool add_type(filter *f, const tac_world *game, const char *word, tac_error *error)
 {
-    int32_t type = tac_schema_type(schema, word);
+    int32_t type = tac_world_type(game, word);
     tac_suggestion near = {.word = word};
-    for (int32_t t = 1; type < 0 && t < schema->types.count; t++)
-        tac_suggestion_consider(&near, schema->types.items[t].name);
+    for (int32_t t = 1; type < 0 && t < tac_world_type_count(game); t++)
+        tac_suggestion_consider(&near, tac_world_type_name(game, t));
     return type < 0 ? unknown("type", &near, error) : (f->types[type] = true);
 }
 
-/* "Component", or "Component.field". */
-static bool add_part(filter *f, const tac_schema *schema, const char *word, tac_error *error)
+/* The word is "Component", or "Component.field". */
+static bool add_part(filter *f, const tac_world *game, const char *word, tac_error *error)
 {
     char name[2 * TAC_MAX_NAME_BYTES];
     const char *dot = word + strcspn(word, ".");
     tac_text_copy_printable(name, sizeof name, word, (size_t)(dot - word));
-    int32_t component = tac_schema_component(schema, name);
+    int32_t component = tac_world_component(game, name);
     tac_suggestion near = {.word = name};
-    for (int32_t c = 0; component < 0 && c < schema->components.count; c++)
-        tac_suggestion_consider(&near, schema->components.items[c].name);
+    for (int32_t c = 0; component < 0 && c < tac_component_count(game); c++)
+        tac_suggestion_consider(&near, tac_component_name(game, c));
     if (component < 0) return unknown("component", &near, error);
 
     f->components[component] = true;
-    for (int32_t i = 0; !*dot && i < schema->components.items[component].field_count; i++)
-        f->fields[schema->components.items[component].first_field + i] = true;
+    int32_t count = 0;
+    int32_t first = tac_component_fields(game, component, &count);
+    for (int32_t i = 0; !*dot && i < count; i++) f->fields[first + i] = true;
     if (!*dot || !strcmp(dot, ".enabled")) return f->switches[component] = true;
-    int32_t field = 0;
-    return find_field(schema, component, "such field as", dot + 1, &field, error) &&
-           (f->fields[field] = true);
+    int32_t field = tac_world_field(game, word);
+    near = (tac_suggestion){.word = dot + 1};
+    for (int32_t i = 0; field < 0 && i < count; i++)
+        tac_suggestion_consider(&near, tac_field_name(game, first + i));
+    return field < 0 ? unknown("such field as", &near, error) : (f->fields[field] = true);
 }
 
-bool filter_resolve(filter *f, const tac_schema *schema, tac_error *error)
+bool filter_resolve(filter *f, const tac_world *game, tac_error *error)
 {
-    if (f->type_words.count) f->types = tac_allocate((size_t)schema->types.count, sizeof(bool));
+    if (f->type_words.count)
+        f->types = tac_allocate((size_t)tac_world_type_count(game), sizeof(bool));
     if (f->component_words.count || f->field_words.count) {
-        f->fields = tac_allocate((size_t)schema->fields.count, sizeof(bool));
-        f->components = tac_allocate((size_t)schema->components.count, sizeof(bool));
-        f->switches = tac_allocate((size_t)schema->components.count, sizeof(bool));
+        f->fields = tac_allocate((size_t)tac_field_count(game), sizeof(bool));
+        f->components = tac_allocate((size_t)tac_component_count(game), sizeof(bool));
+        f->switches = tac_allocate((size_t)tac_component_count(game), sizeof(bool));
     }
     const struct {
         const tac_words *words;
-        bool (*add)(filter *, const tac_schema *, const char *, tac_error *);
+        bool (*add)(filter *, const tac_world *, const char *, tac_error *);
     } kinds[] = {{&f->entity_words, add_entity},
                  {&f->type_words, add_type},
                  {&f->component_words, add_part},
                  {&f->field_words, add_part}};
     for (int32_t k = 0; k < TAC_COUNT(kinds); k++)
         for (int32_t i = 0; i < kinds[k].words->count; i++)
-            if (!kinds[k].add(f, schema, kinds[k].words->items[i], error)) return false;
+            if (!kinds[k].add(f, game, kinds[k].words->items[i], error)) return false;
     return true;
 }
 
@@ -120,13 +115,12 @@ void filter_free(filter *f)
 
 static bool matches(const filter *f, const tac_world *world, tac_entity entity)
 {
-    const tac_place *place = tac_world_locate(world, entity);
-    if (!place || !filter_shows(f->types, place->type) ||
+    int32_t type = tac_world_type_of(world, entity);
+    if (!tac_world_alive(world, entity) || !filter_shows(f->types, type) ||
         (f->owner_given && (entity < 0 || tac_world_owner(world, entity) != f->owner)))
         return false;
-    const tac_type *type = &world->schema->types.items[place->type];
-    for (int32_t p = 0; f->components && p < type->part_count; p++)
-        if (f->components[type->parts[p].component]) return true;
+    for (int32_t i = 0, c; f->components && (c = tac_type_component(world, type, i)) >= 0; i++)
+        if (f->components[c]) return true;
     return !f->components;
 }
 
@@ -136,12 +130,12 @@ void filter_entities(const filter *f, const tac_world *world, tac_ints *ids)
     TAC_RESERVE(*ids, 1);
     for (int32_t i = 0; i < f->ids.count; i++) TAC_APPEND(*ids, f->ids.items[i]);
     for (int32_t i = 0; i < f->names.count; i++)
-        TAC_APPEND(*ids, tac_world_get(world, TAC_WORLD_ID, f->names.items[i]));
+        TAC_APPEND(*ids, tac_world_named(world, f->names.items[i]));
     if (f->entity_words.count) {
         tac_sort(ids->items, ids->count, sizeof *ids->items, tac_int_precedes, NULL);
     } else {
         TAC_APPEND(*ids, TAC_WORLD_ID);
-        tac_world_list_entities(world, ids);
+        tac_list_entities(world, ids);
     }
     int32_t kept = 0;
     for (int32_t i = 0; i < ids->count; i++)

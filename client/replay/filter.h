@@ -2,8 +2,8 @@
 #ifndef TACTUS_CLIENT_REPLAY_FILTER_H
 #define TACTUS_CLIENT_REPLAY_FILTER_H
 
+#include "cli/dump.h"
 #include "cli/options.h"
-#include "world/dump.h"
 
 /* Of each kind of filter, any one must match; and every kind that is given must. */
 typedef struct filter {
@@ -12,17 +12,18 @@ typedef struct filter {
     bool owner_given;
     tac_option table[6];
 
-    tac_ints ids, names; /* a name is the world's field that holds the entity */
-    bool *types;         /* NULL is all */
-    bool *fields;        /* likewise */
-    bool *components;    /* that have something to show */
-    bool *switches;      /* the components whose `enabled` is shown */
+    tac_ints ids;
+    tac_words names;  /* that the scenario gives */
+    bool *types;      /* NULL is all */
+    bool *fields;     /* likewise */
+    bool *components; /* that have something to show */
+    bool *switches;   /* the components whose `enabled` is shown */
 } filter;
 
 /* The table points into the struct, so it must stay where it is. */
 void filter_init(filter *f);
 /* Looks the words up. An unknown one gets a suggestion. */
-bool filter_resolve(filter *f, const tac_schema *schema, tac_error *error);
+bool filter_resolve(filter *f, const tac_world *game, tac_error *error);
 void filter_free(filter *f);
 
 /* Replaces `ids` with the living entities that match, in order. TAC_WORLD_ID comes first, if no

@@ -1,10 +1,9 @@
 /* tactus replay rerecord: accepts a deliberate change, by recording the same commands again. */
+#include <stdio.h>
 #include <string.h>
 
-#include "base/hash.h"
+#include "base/text.h"
 #include "platform/paths.h"
-#include "replay/rewrite.h"
-#include "replay/verify.h"
 #include "tool.h"
 
 typedef struct rerecord_options {
@@ -13,175 +12,95 @@ typedef struct rerecord_options {
     tac_extensions extensions;
 } rerecord_options;
 
-/* One file, before and after. */
-typedef struct change {
+/* The new version of one file. It is opened by the first write, which comes only if something has
+ * changed. */
+typedef struct replacement {
     const char *path;
-    tac_verify_result verify_result;
-    tac_notes content;
-    tac_frame before;
-    tac_rerecording after;
-    bool changed, needs_force, replaced;
-} change;
+    bool dry_run, is_changed;
+    tac_draft *draft;
+} replacement;
 
-static bool winner_changed(const change *c)
+static bool write_replacement(void *context, tac_bytes bytes, tac_error *error)
 {
-    return c->before.winner != c->after.last.winner || c->before.ended != c->after.last.ended;
+    replacement *file = context;
+    file->is_changed = true;
+    if (file->dry_run) return true;
+    if (!file->draft) file->draft = tac_draft_create(file->path, true, error);
+    if (!file->draft) return false;
+    tac_sink sink = tac_draft_sink(file->draft);
+    return sink.write(sink.context, bytes, error);
 }
 
-static void print_json(const change *c)
+static void print_change(const rerecord_options *o, const replacement *file,
+                         const tac_report *report)
 {
-    tac_json line = tac_line_begin();
-    tac_json_text(&line, "file", c->path);
-    tac_json_bool(&line, "changed", c->changed);
-    tac_json_bool(&line, "replaced", c->replaced);
-    tac_json_bool(&line, "needs_force", c->needs_force);
-    for (int now = 0; now < 2; now++) {
-        const tac_frame *frame = now ? &c->after.last : &c->before;
-        tac_json_int(&line, now ? "ticks" : "old_ticks", frame->tick);
-        tac_json_hash(&line, now ? "hash" : "old_hash", frame->hash);
-        tac_json_id(&line, now ? "winner" : "old_winner", frame->winner);
+    bool is_kept = !tac_report_ok(report) && !o->force;
+    bool is_replaced = file->is_changed && !o->dry_run && !is_kept;
+    for (int32_t i = 0; tac_report_warning(report, i); i++)
+        tac_warn("%s: %s", file->path, tac_report_warning(report, i));
+    if (o->json) {
+        tac_json line = tac_line_begin();
+        tac_json_text(&line, "file", file->path);
+        tac_json_bool(&line, "replaced", is_replaced);
+        tac_json_members(&line, tac_report_json(report));
+        tac_line_print(&line);
+        return;
     }
-    tac_verify_result_difference_json(&c->verify_result, &line);
-    tac_notes_json(&c->content, &line, "changes");
-    tac_json_int(&line, "newly_refused", c->after.newly_refused);
-    tac_json_int(&line, "newly_accepted", c->after.newly_accepted);
-    tac_notes_json(&c->after.refusals, &line, "refusals");
-    tac_line_print(&line);
+    size_t length = strlen(file->path);
+    char *path = tac_allocate(length + 1, 1);
+    tac_text_copy_printable(path, length + 1, file->path, length);
+    printf("%s %s\n%s%s",
+           is_replaced        ? "replaced "
+           : is_kept          ? "KEPT     "
+           : file->is_changed ? "differs  "
+                              : "unchanged",
+           path, tac_report_text(report), is_kept ? "  --force replaces it all the same.\n" : "");
+    free(path);
 }
 
-static void print_outcome(const char *label, const tac_frame *frame, tac_buffer *out)
+static bool check_game(const rerecord_options *o, const tac_replay *replay, const tac_content *game,
+                       tac_error *error)
 {
-    tac_buffer_print(out, "  %s tick %d, hash " TAC_HASH_FORMAT, label, frame->tick, frame->hash);
-    if (frame->winner) tac_buffer_print(out, ", seat %d wins", frame->winner);
-    tac_buffer_print(out, "%s\n", frame->ended && !frame->winner ? ", ended with no winner" : "");
+    const char *was = tac_world_game(tac_replay_empty_world(replay));
+    const char *is = tac_world_game(tac_content_empty_world(game));
+    return o->force || !strcmp(was, is) ||
+           TAC_FAIL(error, TAC_ERROR_USAGE,
+                    "it is a match of %s, not %s; --force goes on all the same", was, is);
 }
 
-static void print_plain(const change *c, const rerecord_options *options)
+static tac_report *record_again(const rerecord_options *o, tac_replay *replay, replacement *file,
+                                tac_error *error)
 {
-    bool held_back = c->needs_force && !options->force;
-    tac_notes title = {0};
-    tac_notes_add(&title, "%s %s",
-                  c->replaced  ? "replaced "
-                  : held_back  ? "KEPT     "
-                  : c->changed ? "differs  "
-                               : "unchanged",
-                  c->path);
-    tac_buffer out = {0};
-    tac_buffer_print(&out, "%s\n", title.lines.items[0]);
-    tac_notes_free(&title);
-    tac_notes_print(&c->content, "In the game:", &out);
-    if (c->verify_result.finding) {
-        tac_buffer_print(&out, "  First difference: ");
-        tac_verify_result_headline(&c->verify_result, &out);
-        tac_buffer_byte(&out, '\n');
-    }
-    tac_notes_print(&c->verify_result.added, "New fields:", &out);
-    tac_notes_print(&c->verify_result.removed, "Fields that are gone:", &out);
-    if (c->changed) {
-        print_outcome("Before:", &c->before, &out);
-        print_outcome("After: ", &c->after.last, &out);
-    }
-    if (c->after.newly_accepted)
-        tac_buffer_print(&out, "  Commands newly accepted: %" PRId64 "\n", c->after.newly_accepted);
-    if (c->after.newly_refused)
-        tac_buffer_print(&out, "  Commands newly refused: %" PRId64 "\n", c->after.newly_refused);
-    tac_notes_print(&c->after.refusals, NULL, &out);
-    if (held_back)
-        tac_buffer_print(
-            &out, "  %s, so it may no longer test what it did. --force replaces it all the same.\n",
-            winner_changed(c) ? "The outcome changes" : "Commands are newly refused");
-    print_text(&out);
-}
-
-static bool discard_bytes(void *context, tac_bytes bytes, tac_error *error)
-{
-    (void)context, (void)bytes, (void)error;
-    return true;
-}
-
-static bool record_again(const rerecord_options *options, tac_rerun_desc rerun,
-                         tac_observer observer, change *c, tac_error *error)
-{
-    tac_draft *draft = options->dry_run ? NULL : tac_draft_create(c->path, true, error);
-    if (!draft && !options->dry_run) return false;
-    tac_rerecord_desc desc = {rerun, c->before.tick, tac_replay_header(rerun.replay)->has_state,
-                              .sink = draft ? tac_draft_sink(draft)
-                                            : (tac_sink){.write = discard_bytes},
-                              .observer = observer};
-    bool recorded = tac_replay_rerecord(&desc, &c->after, error);
-    for (int32_t i = 0; i < c->after.overflows.lines.count; i++)
-        tac_warn("%s: %s", c->path, c->after.overflows.lines.items[i]);
-    c->needs_force = recorded && (c->after.newly_refused || winner_changed(c));
-    c->replaced = recorded && draft && (!c->needs_force || options->force);
-    if (!c->replaced) tac_draft_discard(draft);
-    return recorded && (!c->replaced || tac_draft_commit(draft, error));
-}
-
-/* With no other game, the replay's own files are run by today's rules and components.
- */
-static tac_content *load_game(const rerecord_options *o, const tac_replay *replay, tac_error *error)
-{
-    if (o->game) return replay_game_load(o->game, &o->extensions, replay, error);
-    return tac_bundle_load_newest(tac_replay_header(replay)->bundle,
-                                  tac_extensions_natives(&o->extensions), error);
-}
-
-static bool examine(const rerecord_options *options, tac_replay *replay, const tac_content *game,
-                    change *c, tac_error *error)
-{
-    const tac_header *header = tac_replay_header(replay);
-    const char *name = tac_content_schema(game)->game;
-    if (strcmp(name, header->schema->game) != 0 && !options->force)
-        return TAC_FAIL(error, TAC_ERROR_USAGE,
-                        "it is a match of %s, not %s; --force goes on all the same",
-                        header->schema->game, name);
+    tac_content *game = o->game ? replay_game_load(o->game, &o->extensions, replay, error) : NULL;
     tac_progress progress = tac_progress_begin("tactus replay rerecord");
-    tac_check_desc check = {{tac_extensions_natives(&options->extensions), game},
-                            true,
-                            tac_replay_last_tick(replay),
-                            tac_progress_observer(&progress)};
-    bool done = tac_replay_check(replay, &check, &c->verify_result, error) &&
-                tac_replay_frame(replay, check.until, &c->before, error);
-    if (done && c->verify_result.finding == TAC_FOUND_DAMAGE) {
-        tac_buffer text = {0};
-        tac_verify_result_headline(&c->verify_result, &text);
-        done = TAC_FAIL(error, TAC_ERROR_MALFORMED, "%s", tac_buffer_text(&text));
-        tac_buffer_free(&text);
-    }
-    tac_bundles_compare(header->bundle, tac_content_bundle(game), &c->content);
-    tac_revisions_compare(header->bundle, tac_content_bundle(game), false, &c->content);
-    c->changed = c->verify_result.finding || c->content.lines.count ||
-                 !tac_schemas_alike(header->schema, tac_content_schema(game));
-    c->after.last = c->before;
-    done = done && (!c->changed || record_again(options, (tac_rerun_desc){replay, game},
-                                                check.observer, c, error));
+    tac_verify_desc desc = {tac_extensions_natives(&o->extensions), game,
+                            .progress = tac_progress_callback, .progress_context = &progress};
+    tac_report *report = NULL;
+    if (!o->game || (game && check_game(o, replay, game, error)))
+        report = tac_replay_rerecord(replay, &desc, &(tac_sink){file, write_replacement}, error);
     tac_progress_clear(&progress);
-    return done;
+    tac_content_destroy(game);
+    return report;
 }
 
-static int rerecord_file(const rerecord_options *options, const char *path)
+static int rerecord_file(const rerecord_options *o, const char *path)
 {
     tac_error error;
-    replay_file file;
-    if (!replay_file_open(&file, path, &error)) return tac_report_failure(options->json, &error);
-    change c = {path};
-    tac_content *game = load_game(options, file.replay, &error);
-    int status = TAC_EXIT_SUCCESS;
-    if (game && examine(options, file.replay, game, &c, &error)) {
-        if (options->json)
-            print_json(&c);
-        else
-            print_plain(&c, options);
-        if (c.needs_force && !options->force) status = TAC_EXIT_NO;
+    tac_replay_file old;
+    if (!tac_replay_file_open(&old, path, &error)) return tac_print_failure(o->json, &error);
+    replacement file = {path, o->dry_run};
+    tac_report *report = record_again(o, old.replay, &file, &error);
+    tac_replay_file_close(&old);
+    bool is_accepted = report && (tac_report_ok(report) || o->force);
+    int status = is_accepted ? TAC_EXIT_SUCCESS : TAC_EXIT_NO;
+    if (!is_accepted) tac_draft_discard(file.draft);
+    if (report && (!is_accepted || !file.draft || tac_draft_commit(file.draft, &error))) {
+        print_change(o, &file, report);
     } else {
         tac_error_prefix(&error, "%s", path);
-        status = tac_report_failure(options->json, &error);
+        status = tac_print_failure(o->json, &error);
     }
-    tac_verify_result_free(&c.verify_result);
-    tac_notes_free(&c.content);
-    tac_rerecording_free(&c.after);
-    tac_content_destroy(game);
-    replay_file_close(&file);
+    tac_report_destroy(report);
     return status;
 }
 
@@ -193,7 +112,7 @@ static int rerecord_all(rerecord_options *o, const tac_arguments *arguments)
     tac_arena arena = {0};
     bool gathered = replay_game_check(o->game, &o->extensions, &error) &&
                     replay_paths_gather(arguments, &paths, &arena, &error);
-    int status = gathered ? TAC_EXIT_SUCCESS : tac_report_failure(o->json, &error);
+    int status = gathered ? TAC_EXIT_SUCCESS : tac_print_failure(o->json, &error);
     for (int32_t i = 0; gathered && i < paths.count; i++)
         status = tac_max(status, rerecord_file(o, paths.items[i]));
     free(paths.items);

@@ -1,18 +1,14 @@
 /* tactus replay strip: keeps only commands and hashes. */
-#include "replay/rewrite.h"
 #include "tool.h"
 
 static bool strip(replay_tool *tool, tac_error *error)
 {
     tac_draft *draft = output_open(tool->options, tool, error);
     if (!draft) return false;
-    tac_copy_desc desc = {.replay = tool->replay,
-                          .natives = tool->natives,
-                          .first_tick = tool->header->first_tick,
-                          .last_tick = tac_replay_last_tick(tool->replay),
-                          .sink = tac_draft_sink(draft),
-                          .observer = tac_progress_observer(&tool->progress)};
-    return output_close(tool->options, tool, draft, tac_replay_copy(&desc, error), error);
+    tac_sink sink = tac_draft_sink(draft);
+    bool written = tac_replay_copy(tool->replay, &tool->desc, tac_replay_first_tick(tool->replay),
+                                   tac_replay_last_tick(tool->replay), true, &sink, error);
+    return output_close(tool->options, tool, draft, written, error);
 }
 
 int replay_strip(tac_arguments *arguments)

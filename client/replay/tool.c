@@ -65,14 +65,13 @@ bool replay_game_check(const char *game, const tac_extensions *extensions, tac_e
 tac_content *replay_game_load(const char *game, const tac_extensions *extensions,
                               const tac_replay *replay, tac_error *error)
 {
-    const tac_bundle *bundle = tac_replay_header(replay)->bundle;
-    return tac_game_load_extended(
-        game, extensions,
-        (tac_content_desc){.scenario = *bundle->scenario ? bundle->scenario : NULL,
-                           .params = bundle->params.items,
-                           .param_count = bundle->params.count,
-                           .report = print_mistake},
-        error);
+    tac_content_desc recorded = tac_bundle_desc(tac_replay_bundle(replay));
+    return tac_game_load_extended(game, extensions,
+                                  (tac_content_desc){.scenario = recorded.scenario,
+                                                     .params = recorded.params,
+                                                     .param_count = recorded.param_count,
+                                                     .report = print_mistake},
+                                  error);
 }
 
 int replay_tool_run(const tac_usage *usage, tac_arguments *arguments, void *options,
@@ -95,21 +94,27 @@ int replay_tool_run_extended(const tac_usage *usage, const tac_extensions *exten
 {
     if (!tac_options_parse(usage, arguments)) return arguments->status;
     tac_error error;
-    replay_file file;
-    if (!replay_file_open(&file, arguments->words[0], &error))
-        return tac_report_failure(arguments->json, &error);
-    replay_tool tool = {file.replay, tac_replay_header(file.replay),
-                        arguments,   arguments->json,
-                        options,     tac_progress_begin(usage->command),
-                        extensions,  tac_extensions_natives(extensions)};
-    tac_extensions_warn(extensions, tool.header->bundle);
+    tac_replay_file file;
+    if (!tac_replay_file_open(&file, arguments->words[0], &error))
+        return tac_print_failure(arguments->json, &error);
+    replay_tool tool = {file.replay,
+                        tac_replay_empty_world(file.replay),
+                        arguments,
+                        arguments->json,
+                        options,
+                        tac_progress_begin(usage->command),
+                        extensions,
+                        {.natives = tac_extensions_natives(extensions),
+                         .progress = tac_progress_callback,
+                         .progress_context = &tool.progress}};
+    tac_extensions_warn(extensions, tac_replay_bundle(file.replay));
     bool done = work(&tool, &error);
     tac_progress_clear(&tool.progress);
     if (!done && arguments->count == 1 && error.status != TAC_ERROR_USAGE &&
         error.status != TAC_ERROR_DISK)
-        tac_error_prefix(&error, "%s", file.path);
-    replay_file_close(&file);
-    return done ? tool.status : tac_report_failure(arguments->json, &error);
+        tac_error_prefix(&error, "%s", arguments->words[0]);
+    tac_replay_file_close(&file);
+    return done ? tool.status : tac_print_failure(arguments->json, &error);
 }
 
 void range_options_init(range_options *range)
@@ -127,8 +132,8 @@ bool range_resolve(range_options *range, const tac_replay *replay, tac_error *er
 {
     if (!range->from_given) range->from = tac_replay_first_tick(replay);
     if (!range->to_given) range->to = tac_replay_last_tick(replay);
-    return tac_replay_check_tick(replay, range->from, error) &&
-           tac_replay_check_tick(replay, range->to, error) &&
+    return tac_replay_has_tick(replay, range->from, error) &&
+           tac_replay_has_tick(replay, range->to, error) &&
            (range->from <= range->to ||
             TAC_FAIL(error, TAC_ERROR_USAGE, "--from %d is after --to %d", range->from, range->to));
 }
@@ -161,42 +166,35 @@ bool output_close(const output_options *output, replay_tool *tool, tac_draft *dr
     if (!written) tac_draft_discard(draft);
     if (!written || !tac_draft_commit(draft, error)) return false;
 
-    replay_file file;
-    tac_finale ending;
-    /* What went to a pipe cannot be read back, and needs no word. */
-    if (!replay_file_open(&file, output->path, NULL)) return true;
-    bool read = tac_replay_finale(file.replay, &ending, error);
-    uint64_t size = tac_replay_chunks(file.replay)->size;
+    tac_replay_file file;
+    /* What went to a pipe cannot be read back, and needs no summary. */
+    if (!tac_replay_file_open(&file, output->path, NULL)) return true;
+    tac_frame last;
+    bool read = tac_replay_frame(file.replay, tac_replay_last_tick(file.replay), &last, error);
+    int64_t commands = tac_replay_command_count(file.replay);
+    tac_storage storage = tac_input_file_storage(file.input);
+    uint64_t size = storage.size(storage.context);
     if (read && tool->json) {
         tac_json line = tac_line_begin();
         tac_json_text(&line, "file", output->path);
         tac_json_int(&line, "first_tick", tac_replay_first_tick(file.replay));
-        tac_json_int(&line, "ticks", ending.last.tick);
-        tac_json_hash(&line, "hash", ending.last.hash);
-        tac_json_unsigned(&line, "commands", ending.totals.commands);
+        tac_json_int(&line, "ticks", last.tick);
+        tac_json_hash(&line, "hash", last.hash);
+        tac_json_int(&line, "commands", commands);
         tac_json_unsigned(&line, "bytes", size);
         tac_line_print(&line);
     } else if (read) {
-        printf("Wrote %s: ticks %d to %d, %" PRIu64 " command%s, %" PRIu64 " bytes.\n",
-               output->path, tac_replay_first_tick(file.replay), ending.last.tick,
-               ending.totals.commands, ending.totals.commands == 1 ? "" : "s", size);
+        printf("Wrote %s: ticks %d to %d, %" PRId64 " command%s, %" PRIu64 " bytes.\n",
+               output->path, tac_replay_first_tick(file.replay), last.tick, commands,
+               commands == 1 ? "" : "s", size);
     }
-    replay_file_close(&file);
+    tac_replay_file_close(&file);
     return read;
 }
 
-void print_text(tac_buffer *text)
+bool replay_tool_print(replay_tool *tool, tac_report *report)
 {
-    fputs(tac_buffer_text(text), stdout);
-    tac_buffer_free(text);
-}
-
-void print_duration(tac_buffer *out, int32_t ticks, int32_t tick_rate)
-{
-    int32_t seconds = ticks / tick_rate;
-    if (seconds >= 3600)
-        tac_buffer_print(out, "%d:%02d", seconds / 3600, seconds / 60 % 60);
-    else
-        tac_buffer_print(out, "%d", seconds / 60);
-    tac_buffer_print(out, ":%02d.%d", seconds % 60, ticks % tick_rate * 10 / tick_rate);
+    tac_progress_clear(&tool->progress);
+    if (report) tool->status = tac_print_report(report, tool->json);
+    return report != NULL;
 }

@@ -2,12 +2,14 @@
 #ifndef TACTUS_CLIENT_REPLAY_TOOL_H
 #define TACTUS_CLIENT_REPLAY_TOOL_H
 
+#include "base/limits.h"
 #include "cli/match.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "file.h"
+#include "cli/replay_file.h"
 #include "platform/paths.h"
-#include "replay/reader.h"
+#include <tactus/timeline.h>
+#include <tactus/tools.h>
 
 int replay_commands(tac_arguments *arguments);
 int replay_cut(tac_arguments *arguments);
@@ -36,14 +38,14 @@ tac_content *replay_game_load(const char *game, const tac_extensions *extensions
 /* One run of a subcommand whose first operand is a replay. */
 typedef struct replay_tool {
     tac_replay *replay;
-    const tac_header *header;
+    const tac_world *game; /* an empty world, for its declarations */
     const tac_arguments *arguments;
     bool json;
     void *options;
     tac_progress progress;
     const tac_extensions *extensions;
-    tac_natives natives;
-    int status; /* to exit with, if the work succeeds */
+    tac_verify_desc desc; /* with the modules, and the progress bar */
+    int status;           /* to exit with, if the work succeeds */
 } replay_tool;
 
 /* Parses the arguments, with --module besides, opens the replay, does the work and reports its
@@ -80,9 +82,7 @@ tac_draft *output_open(const output_options *output, const replay_tool *tool, ta
 bool output_close(const output_options *output, replay_tool *tool, tac_draft *draft, bool written,
                   tac_error *error);
 
-/* Prints it to standard output, and frees it. */
-void print_text(tac_buffer *text);
-/* As "1:02:03.5" or "2:03.5". */
-void print_duration(tac_buffer *out, int32_t ticks, int32_t tick_rate);
+/* Prints a tool's report, and destroys it. False if it is NULL, because the tool has failed. */
+bool replay_tool_print(replay_tool *tool, tac_report *report);
 
 #endif

@@ -4,7 +4,6 @@
 #include "base/random.h"
 #include "filter.h"
 #include "platform/machine.h"
-#include "replay/rerun.h"
 #include "tool.h"
 
 typedef struct trace_options {
@@ -28,25 +27,23 @@ static uint64_t digest_of(const tac_world *world, tac_entity entity, int32_t fie
 {
     int32_t value = tac_world_get(world, entity, field);
     uint64_t digest = (uint32_t)value;
-    for (int32_t i = 0; world->schema->fields.items[field].max && i < value; i++)
-        digest = tac_mix64(digest + 1) ^ (uint32_t)tac_list_get(world, entity, field, i);
+    for (int32_t i = 0; tac_field_capacity(world, field) && i < value; i++)
+        digest = tac_mix64(digest + 1) ^ (uint32_t)tac_world_get_item(world, entity, field, i);
     return digest;
 }
 
 static void take_samples(const filter *f, const tac_world *world, tac_entity entity, samples *out)
 {
-    int32_t type_number = tac_world_type_of(world, entity);
-    if (entity > 0) TAC_APPEND(*out, (sample){entity, -1, ALIVE, (uint64_t)type_number});
+    int32_t type = tac_world_type_of(world, entity);
+    if (entity > 0) TAC_APPEND(*out, (sample){entity, -1, ALIVE, (uint64_t)type});
     if (entity > 0 && !f->fields)
         TAC_APPEND(*out, (sample){entity, -1, OWNER, (uint32_t)tac_world_owner(world, entity)});
-    const tac_type *type = &world->schema->types.items[type_number];
-    for (const tac_part *part = type->parts; part < type->parts + type->part_count; part++) {
-        int32_t c = part->component;
-        const tac_component *component = &world->schema->components.items[c];
+    for (int32_t i = 0, c; (c = tac_type_component(world, type, i)) >= 0; i++) {
+        int32_t count = 0;
+        int32_t first = tac_component_fields(world, c, &count);
         if (filter_shows(f->switches, c))
             TAC_APPEND(*out, (sample){entity, c, ENABLED, tac_world_enabled(world, entity, c)});
-        for (int32_t field = component->first_field;
-             field < component->first_field + component->field_count; field++)
+        for (int32_t field = first; field < first + count; field++)
             if (filter_shows(f->fields, field))
                 TAC_APPEND(*out, (sample){entity, c, field, digest_of(world, entity, field)});
     }
@@ -55,7 +52,7 @@ static void take_samples(const filter *f, const tac_world *world, tac_entity ent
 static void write_value(tac_json *json, const char *key, const tac_world *world, sample s)
 {
     if (s.field == ALIVE)
-        tac_json_bool(json, key, tac_world_locate(world, s.entity) != NULL);
+        tac_json_bool(json, key, tac_world_alive(world, s.entity));
     else if (s.field == OWNER)
         tac_json_int(json, key, tac_world_owner(world, s.entity));
     else if (s.field == ENABLED)
@@ -67,14 +64,13 @@ static void write_value(tac_json *json, const char *key, const tac_world *world,
 static void print_sample(replay_tool *tool, const tac_world *world, sample s)
 {
     static const char *const others[] = {"alive", "owner", "enabled"};
-    const tac_schema *schema = world->schema;
-    const char *component = s.component < 0 ? "Entity" : schema->components.items[s.component].name;
-    const char *field = s.field < 0 ? others[s.field - ALIVE] : schema->fields.items[s.field].name;
+    const char *component = s.component < 0 ? "Entity" : tac_component_name(world, s.component);
+    const char *field = s.field < 0 ? others[s.field - ALIVE] : tac_field_name(world, s.field);
     const char *type = tac_world_type_name(
         world, s.field == ALIVE ? (int32_t)s.digest : tac_world_type_of(world, s.entity));
     tac_json line = tool->json ? tac_line_begin() : (tac_json){0};
     if (tool->json) {
-        tac_json_int(&line, "tick", world->tick);
+        tac_json_int(&line, "tick", tac_world_tick(world));
         tac_json_id(&line, "entity", tac_max(s.entity, 0));
         tac_json_text(&line, "type", s.entity > 0 ? type : NULL);
         tac_json_text(&line, "component", component);
@@ -85,9 +81,9 @@ static void print_sample(replay_tool *tool, const tac_world *world, sample s)
     }
     write_value(&line, NULL, world, s);
     if (s.entity > 0)
-        printf("tick %-6d entity %d (%s)", world->tick, s.entity, type);
+        printf("tick %-6d entity %d (%s)", tac_world_tick(world), s.entity, type);
     else
-        printf("tick %-6d the world", world->tick);
+        printf("tick %-6d the world", tac_world_tick(world));
     printf("  %s.%s = %s\n", component, field, tac_buffer_text(&line.text));
     tac_buffer_free(&line.text);
 }
@@ -105,7 +101,7 @@ static void print_changes(replay_tool *tool, const tac_world *world, const sampl
     for (int32_t b = 0, n = 0; b < before->count || n < now->count;) {
         if (n == now->count || (b < before->count && precedes(before->items[b], now->items[n]))) {
             sample gone = before->items[b++];
-            if (gone.field == ALIVE && !tac_world_locate(world, gone.entity))
+            if (gone.field == ALIVE && !tac_world_alive(world, gone.entity))
                 print_sample(tool, world, gone);
             continue;
         }
@@ -113,9 +109,9 @@ static void print_changes(replay_tool *tool, const tac_world *world, const sampl
         bool known = b < before->count && !precedes(s, before->items[b]);
         bool same = known && before->items[b++].digest == s.digest;
         /* Being alive is news only if it begins within the range. */
-        bool wanted = s.field == ALIVE
-                          ? !same && world->tick > ((trace_options *)tool->options)->range.from
-                          : !same || everything;
+        bool wanted = s.field == ALIVE ? !same && tac_world_tick(world) >
+                                                      ((trace_options *)tool->options)->range.from
+                                       : !same || everything;
         if (wanted) print_sample(tool, world, s);
     }
 }
@@ -123,7 +119,7 @@ static void print_changes(replay_tool *tool, const tac_world *world, const sampl
 static bool trace(replay_tool *tool, tac_error *error)
 {
     trace_options *o = tool->options;
-    if (!filter_resolve(&o->filter, tool->header->schema, error) ||
+    if (!filter_resolve(&o->filter, tool->game, error) ||
         !range_resolve(&o->range, tool->replay, error))
         return false;
     if (!o->filter.entity_words.count && !o->filter.fields && !o->filter.types &&
@@ -132,13 +128,14 @@ static bool trace(replay_tool *tool, tac_error *error)
     /* On a terminal, the lines themselves show the progress. */
     tool->progress.enabled &= !tac_stream_is_terminal(TAC_STANDARD_OUTPUT);
 
-    tac_playback playback = {tool->replay, tool->natives};
+    tac_timeline *timeline =
+        tac_timeline_open(tool->replay, &(tac_verify_desc){tool->desc.natives});
     samples lists[2] = {0};
     tac_ints ids = {0};
     bool seen = false;
     const tac_world *world = NULL;
     for (int32_t tick = o->range.from; tick <= o->range.to && !ferror(stdout); tick++) {
-        world = tac_playback_seek(&playback, tick, error);
+        world = tac_timeline_seek(timeline, tick, error);
         if (!world) break;
         samples *now = &lists[tick % 2];
         now->count = 0;
@@ -154,7 +151,7 @@ static bool trace(replay_tool *tool, tac_error *error)
     free(lists[0].items);
     free(lists[1].items);
     free(ids.items);
-    tac_rerun_close(&playback.rerun);
+    tac_timeline_destroy(timeline);
     return world != NULL;
 }
 

@@ -6,8 +6,6 @@
 #include "platform/jobs.h"
 #include "platform/paths.h"
 #include "platform/shell.h"
-#include "replay/rewrite.h"
-#include "replay/verify.h"
 #include <tactus/pool.h>
 
 enum { ARTIFACT_EXTRA_SECONDS = 10, MAX_ARTIFACT_NAME_BYTES = 200, MAX_ARTIFACT_COPIES = 1000 };
@@ -76,8 +74,9 @@ static void name_artifact(const verify_options *options, const char *path, int c
 }
 
 /* The run as this build makes it, to a little past the difference. */
-static bool save_artifact(const verify_options *options, const char *path, tac_rerun_desc rerun,
-                          int32_t tick, tac_buffer *name, tac_error *error)
+static bool save_artifact(const verify_options *options, const char *path, tac_replay *replay,
+                          const tac_verify_desc *desc, int32_t tick, tac_buffer *name,
+                          tac_error *error)
 {
     int copy = 1;
     do {
@@ -86,25 +85,26 @@ static bool save_artifact(const verify_options *options, const char *path, tac_r
              tac_path_kind_of(tac_buffer_text(name)) != TAC_PATH_MISSING);
     tac_draft *draft = tac_draft_create(tac_buffer_text(name), options->overwrite, error);
     if (!draft) return false;
-    int32_t extra = ARTIFACT_EXTRA_SECONDS * tac_replay_header(rerun.replay)->schema->tick_rate;
-    tac_rerecord_desc desc = {rerun, tac_min(tick + extra, tac_replay_last_tick(rerun.replay)),
-                              .has_state = true, .sink = tac_draft_sink(draft)};
-    tac_rerecording result;
-    bool written = tac_replay_rerecord(&desc, &result, error);
-    tac_notes_free(&result.refusals);
+    int32_t extra = ARTIFACT_EXTRA_SECONDS * tac_world_tick_rate(tac_replay_empty_world(replay));
+    tac_sink sink = tac_draft_sink(draft);
+    tac_report *report = tac_replay_expand(
+        replay, desc, tac_min(tick + extra, tac_replay_last_tick(replay)), false, &sink, error);
+    bool written = report != NULL;
+    tac_report_destroy(report);
     if (!written) tac_draft_discard(draft);
     return written && tac_draft_commit(draft, error);
 }
 
-static void add_leads(const verify_options *options, const char *path, tac_rerun_desc rerun,
-                      int32_t tick, tac_json *line, tac_buffer *details)
+static void add_leads(const verify_options *options, const char *path, tac_replay *replay,
+                      const tac_verify_desc *desc, int32_t tick, tac_json *line,
+                      tac_buffer *details)
 {
     tac_buffer text = {0};
     verify_print_command(options, path, tick, &text);
     tac_json_text(line, "reproduce", tac_buffer_text(&text));
     tac_buffer_print(details, "  To reproduce it:\n    %s\n", tac_buffer_text(&text));
     tac_error error;
-    if (options->artifacts && save_artifact(options, path, rerun, tick, &text, &error)) {
+    if (options->artifacts && save_artifact(options, path, replay, desc, tick, &text, &error)) {
         tac_json_text(line, "artifact", tac_buffer_text(&text));
         tac_buffer_print(details, "  This run is saved:\n    tactus replay diff");
         tac_shell_print_path(details, path);
@@ -117,18 +117,20 @@ static void add_leads(const verify_options *options, const char *path, tac_rerun
     tac_buffer_free(&text);
 }
 
-static void give_account(const verify_options *options, const char *path, tac_rerun_desc rerun,
-                         const tac_verify_result *verify_result, tac_buffer *account)
+static void give_account(const verify_options *options, const char *path, tac_replay *replay,
+                         const tac_verify_desc *desc, const tac_report *report, tac_buffer *account)
 {
+    const char *text = tac_report_text(report);
+    size_t length = strcspn(text, "\n");
     tac_json line = tac_line_begin();
     tac_buffer headline = {0};
     tac_buffer details = {0};
     tac_json_text(&line, "file", path);
-    tac_verify_result_json(verify_result, &line);
-    tac_verify_result_headline(verify_result, &headline);
-    tac_verify_result_details(verify_result, &details);
-    if (verify_result->finding && verify_result->finding != TAC_FOUND_DAMAGE)
-        add_leads(options, path, rerun, verify_result->ticks, &line, &details);
+    tac_json_members(&line, tac_report_json(report));
+    tac_buffer_append(&headline, text, length);
+    tac_buffer_print(&details, "%s", text + length + 1);
+    if (tac_report_tick(report) >= 0)
+        add_leads(options, path, replay, desc, tac_report_tick(report), &line, &details);
     add_parts(&line, tac_buffer_text(&headline), tac_buffer_text(&details), account);
     tac_buffer_free(&headline);
     tac_buffer_free(&details);
@@ -144,31 +146,33 @@ int verify_file(const verify_options *options, const char *path, tac_worker *wor
                 tac_buffer *account)
 {
     tac_error error;
-    replay_file file;
+    tac_replay_file file;
     tac_content *game = NULL;
     const tac_extensions *extensions = &options->match.extensions;
-    tac_verify_result verify_result = {0};
-    bool answered = replay_file_open(&file, path, &error) &&
-                    (!options->game ||
-                     (game = replay_game_load(options->game, extensions, file.replay, &error)));
+    bool is_loaded = tac_replay_file_open(&file, path, &error) &&
+                     (!options->game ||
+                      (game = replay_game_load(options->game, extensions, file.replay, &error)));
     tac_host *pool = tac_pool_create(options->match.threads);
-    tac_rerun_desc rerun = {file.replay, game, tac_extensions_natives(extensions),
-                            options->match.simd == TAC_SIMD_OFF, pool};
-    tac_check_desc desc = {{rerun.natives, game, rerun.portable, options->paranoid, pool},
-                           options->match.ticks_given,
-                           options->match.ticks,
-                           {worker, note_progress}};
-    answered = answered && tac_replay_check(file.replay, &desc, &verify_result, &error);
-    if (answered)
-        give_account(options, path, rerun, &verify_result, account);
+    tac_verify_desc desc = {tac_extensions_natives(extensions),
+                            game,
+                            options->match.simd == TAC_SIMD_OFF,
+                            options->paranoid,
+                            pool,
+                            note_progress,
+                            worker};
+    int32_t last_tick = options->match.ticks_given ? options->match.ticks : TAC_NONE;
+    tac_report *report = is_loaded ? tac_replay_check(file.replay, &desc, last_tick, &error) : NULL;
+    desc.progress = NULL;
+    if (report)
+        give_account(options, path, file.replay, &desc, report, account);
     else
         verify_account_failure(path, "error", error.message, "", account);
-    int status = !answered               ? tac_exit_status(&error)
-                 : verify_result.finding ? TAC_EXIT_NO
-                                         : TAC_EXIT_SUCCESS;
-    tac_verify_result_free(&verify_result);
+    int status = !report                 ? tac_exit_status(&error)
+                 : tac_report_ok(report) ? TAC_EXIT_SUCCESS
+                                         : TAC_EXIT_NO;
+    tac_report_destroy(report);
     tac_pool_destroy(pool);
     tac_content_destroy(game);
-    replay_file_close(&file);
+    tac_replay_file_close(&file);
     return status;
 }

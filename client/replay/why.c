@@ -4,8 +4,6 @@
 
 #include "base/fixed.h"
 #include "filter.h"
-#include "replay/rerun.h"
-#include "sim/why.h"
 #include "tool.h"
 
 typedef struct why_options {
@@ -21,15 +19,10 @@ static tac_entity find_entity(const tac_world *world, const char *word)
     return tac_world_type_of(world, id) ? id : 0;
 }
 
-static bool ask(replay_tool *tool, tac_rerun *rerun, tac_error *error)
+static bool ask(replay_tool *tool, tac_match *match, tac_error *error)
 {
     const why_options *o = tool->options;
-    tac_frame frame;
-    if (!tac_rerun_reach(rerun, o->tick - 1, tac_progress_observer(&tool->progress), error) ||
-        !tac_replay_frame(tool->replay, o->tick, &frame, error))
-        return false;
-    tac_progress_clear(&tool->progress);
-    const tac_world *world = tac_sim_world(rerun->sim);
+    const tac_world *world = tac_match_world(match);
     tac_entity entity = find_entity(world, o->entity);
     if (!entity)
         return TAC_FAIL(
@@ -37,29 +30,32 @@ static bool ask(replay_tool *tool, tac_rerun *rerun, tac_error *error)
             "no entity '%s' is alive as tick %d begins; 'tactus replay dump' lists those that are",
             o->entity, o->tick);
 
+    /* The entity may not outlive the step, so it is described first. */
     tac_json line = tac_line_begin();
-    tac_buffer text = {0};
+    tac_buffer heading = {0};
     tac_json_int(&line, "tick", o->tick);
     tac_dump_identity(&line, world, entity);
-    tac_buffer_print(&text, "tick %d, ", o->tick);
-    print_entity(&text, world, entity);
-    tac_buffer_print(&text, "\n");
-    tac_rerun_translate(rerun, &frame);
-    tac_sim_step_asking_why(rerun->sim, rerun->commands.items, rerun->commands.count, entity, &line,
-                            &text);
-    bool agrees = tac_sim_hash(rerun->sim) == frame.hash;
-    tac_json_bool(&line, "as_recorded", agrees);
-    if (tool->json)
+    print_entity(&heading, world, entity);
+    tac_frame frame;
+    tac_report *report = tac_replay_frame(tool->replay, o->tick, &frame, error)
+                             ? tac_match_explain_step(match, entity, error)
+                             : NULL;
+    bool answered = report != NULL;
+    if (answered && tool->json) {
+        tac_json_members(&line, tac_report_json(report));
+        tac_json_bool(&line, "as_recorded", tac_match_hash(match) == frame.hash);
         tac_line_print(&line);
-    else
-        print_text(&text);
-    if (!agrees)
+    } else if (answered) {
+        printf("tick %d, %s\n%s", o->tick, tac_buffer_text(&heading), tac_report_text(report));
+    }
+    if (answered && tac_match_hash(match) != frame.hash)
         tac_warn("this build computes tick %d differently from the recording; 'tactus replay "
                  "verify' says how",
                  o->tick);
+    tac_report_destroy(report);
     tac_buffer_free(&line.text);
-    tac_buffer_free(&text);
-    return true;
+    tac_buffer_free(&heading);
+    return answered;
 }
 
 static bool why(replay_tool *tool, tac_error *error)
@@ -67,12 +63,12 @@ static bool why(replay_tool *tool, tac_error *error)
     const why_options *o = tool->options;
     if (!o->tick || !o->entity)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "say when and whom, with --tick and --entity");
-    tac_rerun rerun = {0};
-    bool answered =
-        tac_replay_check_tick(tool->replay, o->tick, error) &&
-        tac_rerun_open(&rerun, &(tac_rerun_desc){tool->replay, .natives = tool->natives}, error) &&
-        ask(tool, &rerun, error);
-    tac_rerun_close(&rerun);
+    if (!tac_replay_has_tick(tool->replay, o->tick, error)) return false;
+    tac_timeline *timeline = tac_timeline_open(tool->replay, &tool->desc);
+    tac_match *match = tac_timeline_simulate(timeline, o->tick - 1, error);
+    tac_progress_clear(&tool->progress);
+    bool answered = match && ask(tool, match, error);
+    tac_timeline_destroy(timeline);
     return answered;
 }
 

@@ -57,6 +57,13 @@ void tac_json_raw(tac_json *json, const char *key, const char *value)
     tac_buffer_append(begin_value(json, key), value, strlen(value));
 }
 
+void tac_json_members(tac_json *json, const char *object)
+{
+    size_t length = strlen(object);
+    TAC_ASSERT(length >= 2 && *object == '{');
+    if (length > 2) tac_buffer_append(begin_value(json, NULL), object + 1, length - 2);
+}
+
 void tac_json_null(tac_json *json, const char *key) { tac_json_raw(json, key, "null"); }
 
 void tac_json_bool(tac_json *json, const char *key, bool value)

@@ -29,5 +29,7 @@ void tac_json_text(tac_json *json, const char *key, const char *text);
 void tac_json_hash(tac_json *json, const char *key, uint64_t hash);
 /* Writes `value`, which is JSON already, as it is. */
 void tac_json_raw(tac_json *json, const char *key, const char *value);
+/* Adds the members of `object`, which is JSON already, to the object that is open. */
+void tac_json_members(tac_json *json, const char *object);
 
 #endif

@@ -28,6 +28,12 @@ enum {
     TAC_MAX_LOCALS = 64, /* arguments and <let>s in scope at once */
 
     TAC_MAX_MAP_SIDE = 4096,
+    /* Of a generated map. */
+    TAC_RECIPE_MIN_SEATS = 2,
+    TAC_RECIPE_MAX_SEATS = 12,
+    TAC_RECIPE_MIN_SIZE = 48,
+    TAC_RECIPE_MAX_COVER = 60,
+
     TAC_MAX_MAP_LAYER_CELLS = 1 << 29,   /* over every layer of every map of a game */
     TAC_MAX_MAP_OBJECT_BYTES = 64 << 20, /* likewise, with templates expanded; see maps/reader.h */
     TAC_MAX_OBJECT_PROPERTIES = 128,

@@ -53,20 +53,20 @@ static inline int32_t tac_random_between(uint32_t draw, int32_t low, int32_t hig
 
 /* An ordinary sequential generator (SplitMix64), for code outside a simulation, such as bots and
  * tests. */
-typedef struct tac_dice {
+typedef struct tac_rng {
     uint64_t state;
-} tac_dice;
+} tac_rng;
 
-static inline uint64_t tac_dice_next(tac_dice *dice)
+static inline uint64_t tac_rng_next(tac_rng *rng)
 {
-    dice->state += 0x9e3779b97f4a7c15U;
-    return tac_mix64(dice->state);
+    rng->state += 0x9e3779b97f4a7c15U;
+    return tac_mix64(rng->state);
 }
 
 /* Returns a number from `low` to `high`, both included. */
-static inline int32_t tac_dice_roll(tac_dice *dice, int32_t low, int32_t high)
+static inline int32_t tac_rng_between(tac_rng *rng, int32_t low, int32_t high)
 {
-    return (int32_t)(low + (int64_t)(tac_dice_next(dice) % (uint64_t)((int64_t)high - low + 1)));
+    return (int32_t)(low + (int64_t)(tac_rng_next(rng) % (uint64_t)((int64_t)high - low + 1)));
 }
 
 #endif

@@ -106,7 +106,7 @@ static bool is_invisible(uint32_t code)
            (code >= 0x2028 && code <= 0x202f) || code == 0x2060 || code == 0x3000 || code == 0xfeff;
 }
 
-const char *tac_text_doubt(const char *text, size_t length)
+const char *tac_text_hint(const char *text, size_t length)
 {
     for (size_t at = 0; at < length; at++) {
         uint32_t code = 0;
@@ -164,7 +164,7 @@ const char *tac_suggestion_phrase(tac_suggestion *suggestion)
 
 const char *tac_suggestion_or(tac_suggestion *suggestion, const char *otherwise)
 {
-    const char *doubt = tac_text_doubt(suggestion->word, strlen(suggestion->word));
+    const char *doubt = tac_text_hint(suggestion->word, strlen(suggestion->word));
     if (*doubt) return doubt;
     if (!suggestion->best) return otherwise;
     snprintf(suggestion->phrase, sizeof suggestion->phrase, "; did you mean '%s'?",

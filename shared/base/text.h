@@ -53,7 +53,7 @@ bool tac_is_curly_quote(uint32_t code);
 /* Returns a hint to append to a message about a word that was not understood. If the word holds a
  * curly quote, a dash, an invisible character, a combining accent or a decimal comma, the hint is
  * "; " and that cause. Otherwise it is "". */
-const char *tac_text_doubt(const char *text, size_t length);
+const char *tac_text_hint(const char *text, size_t length);
 
 /* Finds the candidate that a mistyped word most likely meant. */
 typedef struct tac_suggestion {
@@ -64,7 +64,7 @@ typedef struct tac_suggestion {
 } tac_suggestion;
 
 void tac_suggestion_consider(tac_suggestion *suggestion, const char *candidate);
-/* Returns text to append to a message: the word's tac_text_doubt if it has one, or else a phrase
+/* Returns text to append to a message: the word's tac_text_hint if it has one, or else a phrase
  * such as "; did you mean 'hp'?", or else "". */
 const char *tac_suggestion_phrase(tac_suggestion *suggestion);
 /* The same, with `otherwise` in place of "". */

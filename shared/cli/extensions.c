@@ -2,9 +2,15 @@
 #include "cli/extensions.h"
 
 #include "cli/output.h"
-#include "content/loader/natives.h"
 #include "platform/module.h"
 #include <tactus/kit.h>
+
+static int32_t find_native(const tac_extensions *e, const char *name)
+{
+    for (int32_t i = 0; i < e->natives.count; i++)
+        if (!strcmp(e->natives.items[i]->name, name)) return i;
+    return -1;
+}
 
 /* A module's component hides a built-in of the same name, so that a new built-in breaks no game. */
 static bool take_module(void *context, const char *path, tac_error *error)
@@ -17,7 +23,7 @@ static bool take_module(void *context, const char *path, tac_error *error)
     for (int32_t i = e->natives.count; i < kit.count; i++) TAC_APPEND(e->natives, kit.items[i]);
     for (int32_t i = 0; i < own.count; i++) {
         const tac_component_desc *native = own.items[i];
-        int32_t place = tac_natives_find(tac_extensions_natives(e), native->name);
+        int32_t place = find_native(e, native->name);
         uint64_t holder = place < 0 ? 0 : e->natives.items[place]->build;
         if (holder && holder != native->build)
             return TAC_FAIL(error, TAC_ERROR_USAGE, "%s and an earlier module both define %s", path,

@@ -3,7 +3,7 @@
 #define TAC_CLI_EXTENSIONS_H
 
 #include "cli/options.h"
-#include "content/content.h"
+#include <tactus/content.h>
 
 typedef struct tac_extensions {
     tac_words add_ons, modules;

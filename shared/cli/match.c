@@ -8,7 +8,6 @@
 #include "games/games.h"
 #include "platform/game_files.h"
 #include "platform/paths.h"
-#include "replay/chunk.h"
 #include <tactus/pool.h>
 
 static bool begins_as(const char *path, bool (*test)(tac_bytes start))
@@ -70,14 +69,14 @@ void tac_match_options_free(tac_match_options *options)
     tac_pool_destroy(options->pool);
 }
 
-const tac_host *tac_match_host(tac_match_options *options)
+const tac_host *tac_match_options_host(tac_match_options *options)
 {
     if (!options->pool) options->pool = tac_pool_create(options->threads);
     return options->profile ? tac_profile_host(options->profile) : options->pool;
 }
 
-bool tac_match_profile_open(tac_match_options *options, const tac_recording_options *recording,
-                            tac_error *error)
+bool tac_match_options_open_profile(tac_match_options *options,
+                                    const tac_recording_options *recording, tac_error *error)
 {
     const char *path = options->profile_path;
     if (!path) return true;
@@ -86,11 +85,11 @@ bool tac_match_profile_open(tac_match_options *options, const tac_recording_opti
     if (tac_path_kind_of(path) == TAC_PATH_FILE && !begins_as(path, tac_is_trace))
         return TAC_FAIL(error, TAC_ERROR_USAGE,
                         "%s exists and is not a trace; give --profile another file", path);
-    options->profile = tac_profile_create(path, tac_match_host(options), error);
+    options->profile = tac_profile_create(path, tac_match_options_host(options), error);
     return options->profile != NULL;
 }
 
-bool tac_match_profile_finish(tac_match_options *options, bool json, tac_error *error)
+bool tac_match_options_finish_profile(tac_match_options *options, bool json, tac_error *error)
 {
     return !options->profile || tac_profile_finish(options->profile, json, error);
 }
@@ -98,9 +97,11 @@ bool tac_match_profile_finish(tac_match_options *options, bool json, tac_error *
 static tac_content *load_shipped(const tac_shipped_game *game, tac_words add_ons,
                                  tac_content_desc desc, tac_error *error)
 {
-    tac_bundle bundle = {.files = {(tac_file *)game->files, game->file_count}};
-    desc.files = tac_bundle_files(&bundle);
-    return tac_content_load_over(&desc, add_ons.items, add_ons.count, error);
+    tac_bundle *bundle = tac_bundle_create(game->files, game->file_count);
+    desc.files = tac_bundle_desc(bundle).files;
+    tac_content *content = tac_content_load_over(&desc, add_ons.items, add_ons.count, error);
+    tac_bundle_destroy(bundle);
+    return content;
 }
 
 static bool holds_a_game(const char *folder)
@@ -131,7 +132,7 @@ tac_content *tac_game_load_extended(const char *game, const tac_extensions *exte
         if (!strcmp(shipped->name, game)) return load_shipped(shipped, add_ons, desc, error);
         tac_suggestion_consider(&near, shipped->name);
     }
-    if (kind == TAC_PATH_FILE && begins_as(game, tac_is_replay)) {
+    if (kind == TAC_PATH_FILE && begins_as(game, tac_replay_detect)) {
         tac_error_set(error, TAC_ERROR_USAGE,
                       "%s is a replay, not a game; 'tactus replay verify' checks it, and "
                       "--resume goes on from it",
@@ -185,66 +186,4 @@ tac_content *tac_game_open(const char *game, const tac_match_options *options,
                       printed == 1 ? "" : "s");
     tac_arena_free(&arena);
     return content;
-}
-
-bool tac_levels_parse(const tac_content *content, const char *text, int32_t levels[TAC_MAX_SEATS],
-                      tac_error *error)
-{
-    tac_arena arena = {0};
-    int32_t level = 0;
-    bool known = true;
-    for (int32_t i = 0; known && i < TAC_MAX_SEATS; i++) {
-        if (text) {
-            size_t length = strcspn(text, ",");
-            level = tac_content_find_level(content, tac_arena_text(&arena, text, length), error);
-            known = level;
-            text = text[length] ? text + length + 1 : NULL;
-        }
-        levels[i] = level;
-    }
-    tac_arena_free(&arena);
-    return known;
-}
-
-void tac_warn_of_losses(const tac_sim *sim, uint32_t *warned)
-{
-    static const char *const phrases[TAC_LOSS_KINDS][2] = {
-        [TAC_LOST_SPAWNS] = {"a spawn of", "was dropped at the limit on entities or state"},
-        [TAC_LOST_ITEMS] = {"an item for the list",
-                            "was dropped because the list was full; raise its max"},
-        [TAC_LOST_ORDERS] = {"the order",
-                             "was dropped because its queue was full; raise the queue's max"},
-        [TAC_LOST_STATES] =
-            {"the machine",
-             "forgot its oldest interruption because its stack was full; raise its stack"},
-        [TAC_LOST_EVENTS] = {"the event",
-                             "was dropped because too many were waiting or shown; raise its max"},
-        [TAC_LOST_RUNAWAYS] =
-            {"the event",
-             "was dropped from a chain of handlers that kept emitting; give one of them a delay"},
-        [TAC_LOST_FLOODS] = {"the event", "was dropped at the limit on one kind in a tick; "
-                                          "look for a handler that emits more of it than it gets"},
-    };
-    for (int kind = 0; kind < TAC_LOSS_KINDS; kind++) {
-        tac_loss loss = tac_sim_losses(sim)[kind];
-        if (!loss.count || *warned >> kind & 1) continue;
-        *warned |= 1U << kind;
-        tac_warn("at tick %d, %s '%s' %s (%lld such so far)", loss.tick, phrases[kind][0],
-                 loss.subject, phrases[kind][1], (long long)loss.count);
-    }
-}
-
-void tac_warn_of_overflows(const tac_sim *sim, bool json, int32_t *reported)
-{
-    for (const tac_overflows *all = tac_sim_overflows(sim); *reported < all->count; ++*reported) {
-        tac_buffer text = {0};
-        tac_overflow_print(&all->items[*reported], &text);
-        tac_warn("%s", tac_buffer_text(&text));
-        tac_buffer_free(&text);
-        if (!json) continue;
-        tac_json line = tac_line_begin();
-        tac_json_text(&line, "event", "overflow");
-        tac_overflow_json(&all->items[*reported], &line, "overflow");
-        tac_line_print(&line);
-    }
 }

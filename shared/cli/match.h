@@ -5,7 +5,6 @@
 #include "cli/extensions.h"
 #include "cli/profile.h"
 #include "cli/recording.h"
-#include "sim/sim.h"
 
 typedef enum tac_simd_choice { TAC_SIMD_ON, TAC_SIMD_OFF } tac_simd_choice;
 
@@ -34,12 +33,12 @@ typedef struct tac_match_options {
 void tac_match_options_init(tac_match_options *options);
 void tac_match_options_free(tac_match_options *options);
 /* The threads that --threads asks for. Lent until the options are freed. */
-const tac_host *tac_match_host(tac_match_options *options);
-/* With --profile, the first claims its file, and must come before tac_match_host. The second prints
- * the times and writes the trace. */
-bool tac_match_profile_open(tac_match_options *options, const tac_recording_options *recording,
-                            tac_error *error);
-bool tac_match_profile_finish(tac_match_options *options, bool json, tac_error *error);
+const tac_host *tac_match_options_host(tac_match_options *options);
+/* With --profile, the first claims its file, and must come before tac_match_options_host. The
+ * second prints the times and writes the trace. */
+bool tac_match_options_open_profile(tac_match_options *options,
+                                    const tac_recording_options *recording, tac_error *error);
+bool tac_match_options_finish_profile(tac_match_options *options, bool json, tac_error *error);
 
 /* GAME is an XML file, a folder that holds game.xml, or else the name of a shipped game. `desc`
  * gives the scenario, parameters and report; its files are filled in here, and so are its natives
@@ -55,15 +54,5 @@ tac_content *tac_game_open(const char *game, const tac_match_options *options,
 
 #define TAC_LEVELS_HELP                                                                            \
     "How well the computer plays: a level's name or number, or one for each seat, with commas."
-
-/* Reads --ai-level, which may be NULL, into a level for each computer seat in turn. The last that
- * is given goes for the rest. */
-bool tac_levels_parse(const tac_content *content, const char *text, int32_t levels[TAC_MAX_SEATS],
-                      tac_error *error);
-
-/* Warns once of each kind of thing that the match has dropped at a limit. `warned` starts as 0. */
-void tac_warn_of_losses(const tac_sim *sim, uint32_t *warned);
-/* Warns of each overflow after the first `*reported`, and with `json` prints its event too. */
-void tac_warn_of_overflows(const tac_sim *sim, bool json, int32_t *reported);
 
 #endif

@@ -189,7 +189,7 @@ static void notice_json(tac_arguments *arguments)
 static int usage_failure(const char *command, const tac_arguments *arguments,
                          const tac_error *error)
 {
-    int status = tac_report_failure(arguments->json, error);
+    int status = tac_print_failure(arguments->json, error);
     fprintf(stderr, "See '%s --help'.\n", command);
     return status;
 }

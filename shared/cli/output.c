@@ -37,7 +37,7 @@ int tac_exit_status(const tac_error *error)
     return outside ? TAC_EXIT_FAILURE : TAC_EXIT_BAD_INPUT;
 }
 
-int tac_report_failure(bool json, const tac_error *error)
+int tac_print_failure(bool json, const tac_error *error)
 {
     fflush(stdout);
     fprintf(stderr, "error: %s\n", error->message);
@@ -55,6 +55,39 @@ void tac_print_diagnostic(void *context, const tac_diagnostic *diagnostic)
     (void)context;
     fprintf(stderr, "%s:%d:%d: %s%s\n%s\n", diagnostic->file, diagnostic->line, diagnostic->column,
             diagnostic->is_warning ? "warning: " : "", diagnostic->message, diagnostic->excerpt);
+}
+
+void tac_print_warnings(const tac_report *report)
+{
+    for (int32_t i = 0; tac_report_warning(report, i); i++)
+        tac_warn("%s", tac_report_warning(report, i));
+}
+
+int tac_print_report(tac_report *report, bool json)
+{
+    tac_print_warnings(report);
+    if (json)
+        puts(tac_report_json(report));
+    else
+        fputs(tac_report_text(report), stdout);
+    int status = tac_report_ok(report) ? TAC_EXIT_SUCCESS : TAC_EXIT_NO;
+    tac_report_destroy(report);
+    return status;
+}
+
+void tac_print_notice(const tac_report *notice, bool json)
+{
+    tac_print_warnings(notice);
+    fputs(tac_report_text(notice), stderr);
+    if (!json || !strcmp(tac_report_json(notice), "{}")) return;
+    puts(tac_report_json(notice));
+    fflush(stdout);
+}
+
+void tac_print_notices(tac_match *match, bool json)
+{
+    for (const tac_report *notice; (notice = tac_match_poll(match));)
+        tac_print_notice(notice, json);
 }
 
 int tac_finish_output(int status)

@@ -213,7 +213,7 @@ static bool write_trace(const tac_profile *p, tac_error *error)
 
 /* --- The totals. */
 
-/* The dearest phase first, each followed by its parts. */
+/* The slowest phase first, each followed by its parts. */
 static bool part_precedes(const void *left, const void *right)
 {
     const part *a = left;

@@ -69,7 +69,7 @@ static bool goes_row_by_row(const tac_line_cost *cost)
 void tac_profile_lines_print(tac_profile_lines *lines, int64_t ticks, int64_t total_ns)
 {
     sort(lines);
-    if (lines->costs.count) fprintf(stderr, "\n   mean us   share  dearest lines\n");
+    if (lines->costs.count) fprintf(stderr, "\n   mean us   share  slowest lines\n");
     for (int32_t i = 0; i < tac_min(lines->costs.count, PRINTED_LINES); i++) {
         const tac_line_cost *cost = &lines->costs.items[i];
         char file[256];

@@ -31,7 +31,7 @@ void tac_profile_lines_begin(tac_profile_lines *lines, const char *file, int32_t
 void tac_profile_lines_end(tac_profile_lines *lines, int64_t now_ns);
 void tac_profile_lines_free(tac_profile_lines *lines);
 
-/* These show the dearest first, and end the counting. */
+/* These show the slowest first, and end the counting. */
 void tac_profile_lines_print(tac_profile_lines *lines, int64_t ticks, int64_t total_ns);
 void tac_profile_lines_add_json(tac_profile_lines *lines, tac_json *json);
 

@@ -38,12 +38,7 @@ void tac_progress_clear(tac_progress *progress)
     progress->shown = false;
 }
 
-static void advance(void *progress, int64_t done, int64_t total)
+void tac_progress_callback(void *progress, int64_t done, int64_t total)
 {
     tac_progress_update(progress, done, total);
-}
-
-tac_observer tac_progress_observer(tac_progress *progress)
-{
-    return (tac_observer){progress, advance};
 }

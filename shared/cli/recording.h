@@ -3,7 +3,7 @@
 #define TAC_CLI_RECORDING_H
 
 #include "cli/options.h"
-#include <tactus/replay.h>
+#include <tactus/match.h>
 
 enum { TAC_TRACKS_ALL, TAC_TRACKS_COMMANDS, TAC_TRACKS_NONE };
 
@@ -45,13 +45,9 @@ uint64_t tac_recording_size(tac_recording *recording);
 /* For one that is a copy of another's bytes, and is never started. It must not be NULL. */
 tac_sink tac_recording_sink(tac_recording *recording);
 
-/* Once, before the first step. One name for each seat, from seat 1. */
-void tac_recording_start(tac_recording *recording, tac_sim *sim, const char *const *seat_names);
-/* Round each tac_sim_step. The commands, which must be of good form, stay valid until the second.
- */
-void tac_recording_before_step(tac_recording *recording, const tac_command *commands,
-                               int32_t count);
-void tac_recording_after_step(tac_recording *recording, uint64_t hash);
+/* Records the match from its present tick. There is one name for each seat, from seat 1. The match
+ * must not step again after the recording is closed. */
+void tac_recording_start(tac_recording *recording, tac_match *match, const char *const *seat_names);
 /* Between steps, at least every half second: a live one writes what it is holding back. */
 void tac_recording_tend(tac_recording *recording);
 /* Whether it has given up, so that going on would record nothing. */

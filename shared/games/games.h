@@ -2,7 +2,7 @@
 #ifndef TAC_GAMES_GAMES_H
 #define TAC_GAMES_GAMES_H
 
-#include "content/content.h"
+#include <tactus/content.h>
 
 typedef struct tac_shipped_game {
     const char *name;

@@ -35,6 +35,7 @@ static void make_room_for_units(tac_commands *list, int32_t extra)
 
 void tac_commands_add(tac_commands *list, const tac_command *command)
 {
+    TAC_ASSERT(command->unit_count >= 0);
     tac_command copy = *command;
     make_room_for_units(list, copy.unit_count);
     copy.units = list->units.items + list->units.count;

@@ -7,12 +7,12 @@
 #include <tactus/command.h>
 
 /* A list of commands, which owns their units. Zero is empty. */
-typedef struct tac_commands {
+struct tac_commands {
     tac_command *items;
     int32_t count, capacity;
     tac_ints units;
     tac_buffer scratch;
-} tac_commands;
+};
 
 /* The commands that would undo some sandbox edits. Those of one edit are together, and have that
  * edit's seat and sequence number. */
@@ -21,12 +21,8 @@ typedef struct tac_inverses {
     tac_ints starts; /* for each edit, the index of its first command */
 } tac_inverses;
 
-/* Appends a copy of the command. Its units must not be stored in this list. */
-void tac_commands_add(tac_commands *list, const tac_command *command);
 /* Sorts by seat, which is the order of a tick. Each seat's commands keep their order. */
 void tac_commands_sort(tac_commands *list);
-/* Empties the list, and keeps its memory. */
-void tac_commands_clear(tac_commands *list);
 void tac_commands_free(tac_commands *list);
 
 /* Appends the command as one array: [kind, [arguments], [units]]. The message or record that

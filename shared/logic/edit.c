@@ -89,7 +89,7 @@ static void note_field(tac_run *run, const tac_command *cause, tac_entity entity
     add_inverse(run, cause, TAC_EDIT_SET, tac_max(entity, 0), field, is_list ? -1 : 0, value);
     for (int32_t i = 0; is_list && i < value; i++)
         add_inverse(run, cause, TAC_EDIT_SET, tac_max(entity, 0), field, i,
-                    tac_list_get(run->world, entity, field, i));
+                    tac_world_get_item(run->world, entity, field, i));
 }
 
 static bool set(tac_run *run, const tac_command *command, tac_verdict *verdict)
@@ -112,7 +112,7 @@ static bool set(tac_run *run, const tac_command *command, tac_verdict *verdict)
 
     if (field->max && index >= 0) {
         add_inverse(run, command, TAC_EDIT_SET, command->arguments[0], number, index,
-                    tac_list_get(world, entity, number, index));
+                    tac_world_get_item(world, entity, number, index));
         tac_list_set(world, entity, number, index, value);
         return true;
     }

@@ -56,7 +56,7 @@ typedef struct tac_handler {
     const tac_expr *within;
     bool overhears; /* it gets events that have another target */
     bool always;    /* it gets events even while its component is off */
-    tac_spot spot;
+    tac_source_span spot;
 
     /* The handler's effect. If this is NULL, the component's decider or native code handles the
      * event. */

@@ -27,7 +27,7 @@ typedef struct canvas {
     tac_location turns[TAC_RECIPE_MAX_SEATS]; /* cosines and sines */
     uint8_t *cells;
     int32_t rock;
-    tac_dice dice;
+    tac_rng rng;
 } canvas;
 
 static tac_location polar(tac_location from, tac_fixed angle, tac_fixed length)
@@ -106,7 +106,7 @@ static void draw_rim(canvas *c)
 
 static tac_fixed roll(canvas *c, tac_fixed low, tac_fixed high)
 {
-    return tac_dice_roll(&c->dice, low, high);
+    return tac_rng_between(&c->rng, low, high);
 }
 
 /* Draws ridges of rock until they cover that percentage. Each takes a random walk, with a varying
@@ -309,7 +309,7 @@ int32_t tac_generate(const tac_recipe *recipe, uint64_t seed, int32_t seats, tac
                 .exact = seats % 2   ? 1
                          : seats % 4 ? 2
                                      : 4,
-                .dice = {tac_random_key(seed, tac_random_site("map", 0), 0, (uint32_t)seats)}};
+                .rng = {tac_random_key(seed, tac_random_site("map", 0), 0, (uint32_t)seats)}};
     for (int32_t seat = 0; seat < seats; seat++)
         c.turns[seat] = seat ? polar((tac_location){0}, 2 * TAC_PI * seat / seats, TAC_ONE)
                              : (tac_location){TAC_ONE, 0};

@@ -8,10 +8,6 @@
 #include "logic/terrain.h"
 
 enum {
-    TAC_RECIPE_MIN_SEATS = 2,
-    TAC_RECIPE_MAX_SEATS = 12,
-    TAC_RECIPE_MIN_SIZE = 48,
-    TAC_RECIPE_MAX_COVER = 60,
     TAC_RECIPE_MAX_SITES = 256, /* for each seat */
 };
 
@@ -20,7 +16,7 @@ enum {
 typedef struct tac_site {
     int32_t near, far;
     int32_t room; /* the radius that no other site may overlap */
-    tac_spot spot;
+    tac_source_span spot;
 } tac_site;
 
 /* The parameters of a generated map. */

@@ -53,7 +53,7 @@ void tac_journal_save_field(tac_journal *journal, const tac_world *world, tac_en
     begin_entry(journal, (entry){SAVED_FIELD, {entity}, field});
     TAC_APPEND(journal->values, value);
     for (int32_t i = 0; world->schema->fields.items[field].max && i < value; i++)
-        TAC_APPEND(journal->values, tac_list_get(world, entity, field, i));
+        TAC_APPEND(journal->values, tac_world_get_item(world, entity, field, i));
 }
 
 /* A list may be long, so only the part that the write can change is saved. */
@@ -68,7 +68,8 @@ void tac_journal_save_write(tac_journal *journal, const tac_world *world, const 
         TAC_APPEND(journal->values, tac_world_get(world, write->entity, write->field));
     } else {
         begin_entry(journal, (entry){SAVED_ITEM, {write->entity}, write->field, write->index});
-        TAC_APPEND(journal->values, tac_list_get(world, write->entity, write->field, write->index));
+        TAC_APPEND(journal->values,
+                   tac_world_get_item(world, write->entity, write->field, write->index));
     }
 }
 

@@ -22,12 +22,13 @@ void tac_overflows_add(tac_overflows *all, tac_overflow overflow)
         *known = overflow;
 }
 
-void tac_overflows_note(tac_overflows *all, tac_spot spot, int32_t tick, tac_entity entity)
+void tac_overflows_note(tac_overflows *all, tac_source_span spot, int32_t tick, tac_entity entity)
 {
     if (!spot.source) return;
-    tac_overflow overflow = {spot.source->name, tac_spot_line(spot), 0, tick, tac_max(entity, 0)};
+    tac_overflow overflow = {spot.source->name, tac_source_span_line(spot), 0, tick,
+                             tac_max(entity, 0)};
     if (!comes_first(find(all, overflow.file, overflow.line), tick, overflow.entity)) return;
-    overflow.column = tac_spot_column(spot);
+    overflow.column = tac_source_span_column(spot);
     tac_overflows_add(all, overflow);
 }
 

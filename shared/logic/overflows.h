@@ -20,8 +20,8 @@ typedef TAC_ARRAY(tac_overflow) tac_overflows;
 /* Adds an overflow, unless its line has an earlier one. */
 void tac_overflows_add(tac_overflows *all, tac_overflow overflow);
 /* Adds an overflow at a spot, likewise. A spot that is in no file is ignored. */
-__attribute__((cold)) void tac_overflows_note(tac_overflows *all, tac_spot spot, int32_t tick,
-                                              tac_entity entity);
+__attribute__((cold)) void tac_overflows_note(tac_overflows *all, tac_source_span spot,
+                                              int32_t tick, tac_entity entity);
 
 /* Appends a message of the form "FILE:LINE:COLUMN: ...". */
 void tac_overflow_print(const tac_overflow *overflow, tac_buffer *out);

@@ -127,7 +127,7 @@ tac_prefilter tac_prefilter_of(tac_compilation *compilation, const tac_program *
     return prefilter;
 }
 
-int tac_prefilter_portable(const tac_prefilter_test *tests, int32_t count, tac_stretch rows,
+int tac_prefilter_portable(const tac_prefilter_test *tests, int32_t count, tac_range rows,
                            int32_t *switches, int32_t bit)
 {
     int32_t on[TAC_BLOCK];
@@ -172,7 +172,7 @@ bool tac_prefilter_run(const tac_run *run, const tac_prefilter *prefilter, int32
     int seen = 0;
     for (int32_t first = 0; first < table->rows; first += TAC_BLOCK) {
         int found =
-            kernel(tests, count, (tac_stretch){first, tac_min(first + TAC_BLOCK, table->rows)},
+            kernel(tests, count, (tac_range){first, tac_min(first + TAC_BLOCK, table->rows)},
                    switches->values, bit);
         switches->dirty[first / TAC_BLOCK] |= (found & TAC_PREFILTER_CHANGED) != 0;
         seen |= found;

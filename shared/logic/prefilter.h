@@ -41,7 +41,7 @@ typedef struct tac_prefilter_test {
 /* The flags that a kernel returns: some row passed, and some switch changed. */
 enum { TAC_PREFILTER_PASSED = 1, TAC_PREFILTER_CHANGED = 2 };
 
-typedef int tac_prefilter_kernel(const tac_prefilter_test *tests, int32_t count, tac_stretch rows,
+typedef int tac_prefilter_kernel(const tac_prefilter_test *tests, int32_t count, tac_range rows,
                                  int32_t *switches, int32_t bit);
 tac_prefilter_kernel tac_prefilter_portable, tac_prefilter_wide;
 

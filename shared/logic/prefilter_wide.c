@@ -13,8 +13,8 @@ TAC_INLINE tac_wide fails(const tac_prefilter_test *test, int32_t row)
 
 TAC_INLINE bool any_bit(tac_wide lanes) { return wide_bits(wide_is_zero(lanes)) != 0xff; }
 
-TAC_INLINE int filter_rows(const tac_prefilter_test *restrict tests, int32_t count,
-                           tac_stretch rows, int32_t *switches, int32_t bit)
+TAC_INLINE int filter_rows(const tac_prefilter_test *restrict tests, int32_t count, tac_range rows,
+                           int32_t *switches, int32_t bit)
 {
     tac_wide passed = wide_of(0);
     tac_wide changed = wide_of(0);
@@ -35,7 +35,7 @@ TAC_INLINE int filter_rows(const tac_prefilter_test *restrict tests, int32_t cou
            (any_bit(changed) ? TAC_PREFILTER_CHANGED : 0);
 }
 
-int tac_prefilter_wide(const tac_prefilter_test *tests, int32_t count, tac_stretch rows,
+int tac_prefilter_wide(const tac_prefilter_test *tests, int32_t count, tac_range rows,
                        int32_t *switches, int32_t bit)
 {
     if (count == 1) return filter_rows(tests, 1, rows, switches, bit);

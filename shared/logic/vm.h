@@ -28,11 +28,11 @@ void tac_vm_init(tac_vm *vm, bool simd);
 void tac_vm_free(tac_vm *vm);
 
 /* Tells the profiler, if there is one, which line of the game the work that follows is for. */
-static inline void tac_vm_at_line(const tac_vm *vm, tac_spot spot, bool row_by_row)
+static inline void tac_vm_at_line(const tac_vm *vm, tac_source_span spot, bool row_by_row)
 {
     const tac_host *host = vm->profiler;
     if (__builtin_expect(host != NULL, false) && spot.source)
-        host->mark_line(host->context, spot.source->name, tac_spot_line(spot), row_by_row);
+        host->mark_line(host->context, spot.source->name, tac_source_span_line(spot), row_by_row);
 }
 
 /* Tells the profiler that the work that follows is for no line of the game. */

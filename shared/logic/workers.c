@@ -99,7 +99,7 @@ void tac_run_parallel(tac_run *run, int32_t rows, int64_t total_weight, tac_row_
         run->vm.walks_trees || run->outbox ? 1 : tac_share_count(run->world->host, total_weight);
     count = tac_min(count, (rows + TAC_BLOCK - 1) / TAC_BLOCK);
     if (count < 2) {
-        work(run, context, (tac_stretch){0, rows});
+        work(run, context, (tac_range){0, rows});
         return;
     }
     if (run->frozen.freeze->asks_reach) run->rules->reach.class->prepare(run);

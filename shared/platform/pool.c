@@ -124,7 +124,7 @@ static void run(void *context, tac_job *job, void *data, int32_t pieces)
     p->data = data;
     atomic_store(&p->unfinished, pieces);
     for (int32_t i = 0, takers = tac_min(pieces, p->host.threads); i < takers; i++) {
-        tac_stretch own = tac_share_of(pieces, 1, i, takers);
+        tac_range own = tac_share_of(pieces, 1, i, takers);
         atomic_store(&p->workers[i].pieces, (unsigned)own.end << 16 | (unsigned)own.first);
     }
     wake_threads(p);

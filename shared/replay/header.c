@@ -23,7 +23,7 @@ tac_header tac_header_of(const tac_sim *sim, const char *const *seat_names, bool
                          .schema = tac_content_schema(tac_sim_content(sim)),
                          .bundle = tac_content_bundle(tac_sim_content(sim)),
                          .seed = tac_sim_seed(sim),
-                         .seats = tac_max(0, tac_min(tac_sim_seats(sim), TAC_MAX_SEATS)),
+                         .seats = tac_world_seat_count(tac_sim_world(sim)),
                          .first_tick = tac_sim_world(sim)->tick,
                          .has_state = has_state};
     for (int32_t i = 0; i < header.seats; i++)

@@ -30,7 +30,7 @@ void tac_replay_meter(tac_replay *replay, const tac_delta_meter *meter) { replay
 const tac_world *tac_replay_follow(tac_replay *r, int32_t tick, tac_error *error)
 {
     tac_error first = {0};
-    if (!tac_replay_check_tick(r, tick, error)) return NULL;
+    if (!tac_replay_has_tick(r, tick, error)) return NULL;
     bool adjacent = r->world_known && (r->world->tick == tick - 1 || r->world->tick == tick);
     if (adjacent && roll_forward(r, tick, &first)) return r->world;
     if (!first.status || first.status == TAC_ERROR_NOT_FOUND)
@@ -62,10 +62,10 @@ const tac_world *tac_replay_seek(tac_replay *r, int32_t tick, tac_error *error)
     tac_error ignored;
     if (!error) error = &ignored;
     tac_frame frame;
-    if (!tac_replay_check_tick(r, tick, error) || !reach(r, tick, error) ||
+    if (!tac_replay_has_tick(r, tick, error) || !reach(r, tick, error) ||
         !tac_replay_frame(r, tick, &frame, error))
         return NULL;
-    if (tac_world_hash(r->world, TAC_SIGHT_ALL, &r->hasher) == frame.hash) return r->world;
+    if (tac_world_hash(r->world, TAC_FILTER_ALL, &r->hasher) == frame.hash) return r->world;
     r->world_known = false;
     tac_error_set(error, TAC_ERROR_MALFORMED,
                   "the state that was recorded for tick %d does not match its hash", tick);

@@ -2,6 +2,7 @@
 #ifndef TAC_REPLAY_TRANSLATE_H
 #define TAC_REPLAY_TRANSLATE_H
 
+#include "base/notes.h"
 #include "replay/header.h"
 
 /* Whether the two number and store everything alike, so that their hashes can be compared. Their
@@ -16,15 +17,6 @@ tac_command tac_command_translate(const tac_command *command, const tac_schema *
 /* Appends a snapshot for `to`. A field that is new takes its starting value. */
 bool tac_snapshot_translate(tac_bytes snapshot, const tac_schema *from, const tac_schema *to,
                             tac_buffer *out, tac_error *error);
-
-/* Lines of text. Zero is empty. */
-typedef struct tac_notes {
-    TAC_ARRAY(const char *) lines;
-    tac_arena arena;
-} tac_notes;
-
-TAC_PRINTF(2) void tac_notes_add(tac_notes *notes, const char *format, ...);
-void tac_notes_free(tac_notes *notes);
 
 /* Adds "Component.field" for each field of `a` that `b` lacks. */
 void tac_fields_missing(const tac_schema *a, const tac_schema *b, tac_notes *notes);

@@ -16,8 +16,8 @@ const uint32_t *tac_bvh_order(bool simd, const tac_fixed *x, const tac_fixed *y,
                               int32_t *keys, tac_buffer *scratch)
 {
     if (count <= FEW_POINTS) return NULL;
-    tac_stretch across = tac_range_of(x, count);
-    tac_stretch down = tac_range_of(y, count);
+    tac_range across = tac_range_of(x, count);
+    tac_range down = tac_range_of(y, count);
     int64_t extent = ((int64_t)across.end - across.first) | ((int64_t)down.end - down.first);
     int shift = 0;
     while (extent >> shift >> CURVE_BITS) shift++;
@@ -64,15 +64,15 @@ static void add_parent(tac_bvh *bvh, int32_t first, int32_t end)
     TAC_APPEND(bvh->nodes, node);
 }
 
-tac_bvh_tree tac_bvh_add(tac_bvh *bvh, tac_stretch points)
+tac_bvh_tree tac_bvh_add(tac_bvh *bvh, tac_range points)
 {
     TAC_ASSERT(points.first >= 0 && points.first <= points.end);
     tac_bvh_tree tree = {points, -1, bvh->nodes.count};
     if (points.end - points.first <= FEW_POINTS) return tree;
     for (int32_t at = points.first; at < points.end; at += LEAF_NODE_POINTS)
         add_leaves(bvh, at, tac_min(at + LEAF_NODE_POINTS, points.end));
-    for (tac_stretch level = {tree.first_node, bvh->nodes.count}; level.end - level.first > 1;
-         level = (tac_stretch){level.end, bvh->nodes.count})
+    for (tac_range level = {tree.first_node, bvh->nodes.count}; level.end - level.first > 1;
+         level = (tac_range){level.end, bvh->nodes.count})
         for (int32_t at = level.first; at < level.end; at += TAC_LANES)
             add_parent(bvh, at, tac_min(at + TAC_LANES, level.end));
     tree.root = bvh->nodes.count - 1;
@@ -98,7 +98,7 @@ void tac_bvh_hide(tac_bvh *bvh, tac_bvh_tree tree, int32_t place)
 
 static bool are_equal(const int32_t *values, int32_t count)
 {
-    tac_stretch range = tac_range_of(values, count);
+    tac_range range = tac_range_of(values, count);
     return range.first == range.end;
 }
 

@@ -34,13 +34,13 @@ typedef struct tac_bvh {
 } tac_bvh;
 
 typedef struct tac_bvh_tree {
-    tac_stretch points;
+    tac_range points;
     int32_t root;       /* -1 if the points are too few to need nodes */
     int32_t first_node; /* a tree's nodes are consecutive, and those with leaves come first */
 } tac_bvh_tree;
 
 /* Returns the least value in `first` and the greatest in `end`. */
-static inline tac_stretch tac_range_of(const int32_t *values, int32_t count)
+static inline tac_range tac_range_of(const int32_t *values, int32_t count)
 {
     int32_t low = INT32_MAX;
     int32_t high = INT32_MIN;
@@ -48,7 +48,7 @@ static inline tac_stretch tac_range_of(const int32_t *values, int32_t count)
         low = tac_min(low, values[i]);
         high = tac_max(high, values[i]);
     }
-    return (tac_stretch){low, high};
+    return (tac_range){low, high};
 }
 
 /* Returns the points' indexes in order along a Hilbert curve, or NULL if they need no sorting.
@@ -57,7 +57,7 @@ static inline tac_stretch tac_range_of(const int32_t *values, int32_t count)
 const uint32_t *tac_bvh_order(bool simd, const tac_fixed *x, const tac_fixed *y, int32_t count,
                               int32_t *keys, tac_buffer *scratch);
 /* Builds a tree over a range of the points. */
-tac_bvh_tree tac_bvh_add(tac_bvh *bvh, tac_stretch points);
+tac_bvh_tree tac_bvh_add(tac_bvh *bvh, tac_range points);
 /* Tells later searches that they need not find this point. In a tree with no nodes, they still
  * may. */
 void tac_bvh_hide(tac_bvh *bvh, tac_bvh_tree tree, int32_t place);

@@ -8,16 +8,16 @@
 
 enum { BLOCKS_AHEAD = 2, VALUES_AHEAD = BLOCKS_AHEAD * TAC_BLOCK };
 
-struct tac_view {
+struct tac_delta_writer {
     tac_world *baseline; /* only its columns are maintained, and not its directory */
-    tac_sight sight;
+    tac_view_filter filter;
     tac_world *fogged; /* the world without what fog hides; made when first needed */
 };
 
 typedef struct encoder {
     const tac_world *world;
     tac_world *baseline; /* NULL for a snapshot */
-    tac_sight sight;
+    tac_view_filter filter;
     tac_buffer *out;
     bool simd;
 } encoder;
@@ -41,7 +41,7 @@ static bool write_blocks(const encoder *e, int32_t type, int32_t column)
     const tac_layout *layout = &e->world->schema->types.items[type].columns[column];
     const tac_table *table = &e->world->tables[type];
     tac_column *held = e->baseline ? e->baseline->tables[type].columns : NULL;
-    bool filtered = tac_sight_filters(e->sight, layout);
+    bool filtered = tac_view_filter_is_partial(e->filter, layout);
     size_t size = tac_offset(table->rows, layout->stride);
     size_t next_block = 0;
 
@@ -58,7 +58,7 @@ static bool write_blocks(const encoder *e, int32_t type, int32_t column)
         }
         int32_t scratch[TAC_BLOCK];
         const int32_t *now =
-            tac_sight_values(e->sight, e->world, type, column, first, count, scratch);
+            tac_view_filter_values(e->filter, e->world, type, column, first, count, scratch);
         const int32_t *before = held ? held[column].values + first : zeros;
         if (!memcmp(before, now, count * sizeof *now)) continue;
 
@@ -86,7 +86,7 @@ static bool write_columns(const encoder *e, int32_t type_number)
     for (int follows_rate = 0; follows_rate < 2; follows_rate++) {
         for (int32_t c = 0; c < type->column_count; c++) {
             if ((type->columns[c].rate >= 0) != follows_rate ||
-                !tac_sight_has_column(e->sight, &type->columns[c]))
+                !tac_view_filter_has_column(e->filter, &type->columns[c]))
                 continue;
             size_t column_start = e->out->size;
             tac_buffer_varint(e->out, (uint32_t)c + 1);
@@ -117,58 +117,59 @@ static void write_tables(const encoder *e)
     tac_buffer_byte(e->out, 0);
 }
 
-void tac_snapshot_write(const tac_world *world, tac_sight sight, tac_buffer *out)
+void tac_snapshot_write(const tac_world *world, tac_view_filter filter, tac_buffer *out)
 {
     tac_buffer_varint(out, (uint32_t)world->tick);
     tac_world *fogged = NULL;
     tac_work_begin(world, "encoding", "snapshots");
     write_tables(
-        &(encoder){tac_world_through(&fogged, world, sight), NULL, sight, out, world->simd});
+        &(encoder){tac_world_under_fog(&fogged, world, filter), NULL, filter, out, world->simd});
     tac_work_end(world);
     tac_world_destroy(fogged);
 }
 
-void tac_view_advance(tac_view *view, const tac_world *world, tac_buffer *out)
+void tac_delta_writer_advance(tac_delta_writer *writer, const tac_world *world, tac_buffer *out)
 {
-    TAC_ASSERT(world->tick == view->baseline->tick + 1);
-    view->baseline->tick++;
-    tac_work_begin(world, "encoding", view->sight.everything ? "replay deltas" : "mirror deltas");
-    write_tables(&(encoder){tac_world_through(&view->fogged, world, view->sight), view->baseline,
-                            view->sight, out, world->simd});
+    TAC_ASSERT(world->tick == writer->baseline->tick + 1);
+    writer->baseline->tick++;
+    tac_work_begin(world, "encoding",
+                   writer->filter.everything ? "replay deltas" : "mirror deltas");
+    write_tables(&(encoder){tac_world_under_fog(&writer->fogged, world, writer->filter),
+                            writer->baseline, writer->filter, out, world->simd});
     tac_work_end(world);
 }
 
-void tac_view_restart(tac_view *view, const tac_world *world)
+void tac_delta_writer_restart(tac_delta_writer *writer, const tac_world *world)
 {
-    TAC_ASSERT(world->schema->types.count == view->baseline->schema->types.count);
-    world = tac_world_through(&view->fogged, world, view->sight);
-    view->baseline->tick = world->tick;
+    TAC_ASSERT(world->schema->types.count == writer->baseline->schema->types.count);
+    world = tac_world_under_fog(&writer->fogged, world, writer->filter);
+    writer->baseline->tick = world->tick;
     for (int32_t t = 0; t < world->schema->types.count; t++) {
         const tac_type *type = &world->schema->types.items[t];
         int32_t rows = world->tables[t].rows;
-        tac_table_resize(view->baseline, t, rows);
+        tac_table_resize(writer->baseline, t, rows);
         for (int32_t c = 0; rows && c < type->column_count; c++) {
-            if (!tac_sight_has_column(view->sight, &type->columns[c])) continue;
+            if (!tac_view_filter_has_column(writer->filter, &type->columns[c])) continue;
             size_t size = tac_offset(rows, type->columns[c].stride);
-            int32_t *held = view->baseline->tables[t].columns[c].values;
-            memmove(held, tac_sight_values(view->sight, world, t, c, 0, size, held),
+            int32_t *held = writer->baseline->tables[t].columns[c].values;
+            memmove(held, tac_view_filter_values(writer->filter, world, t, c, 0, size, held),
                     size * sizeof *held);
         }
     }
 }
 
-tac_view *tac_view_create(const tac_world *world, tac_sight sight)
+tac_delta_writer *tac_delta_writer_create(const tac_world *world, tac_view_filter filter)
 {
-    tac_view *view = TAC_NEW(tac_view);
-    *view = (tac_view){tac_world_create(world->schema), sight};
-    tac_view_restart(view, world);
-    return view;
+    tac_delta_writer *writer = TAC_NEW(tac_delta_writer);
+    *writer = (tac_delta_writer){tac_world_create(world->schema), filter};
+    tac_delta_writer_restart(writer, world);
+    return writer;
 }
 
-void tac_view_destroy(tac_view *view)
+void tac_delta_writer_destroy(tac_delta_writer *writer)
 {
-    if (!view) return;
-    tac_world_destroy(view->baseline);
-    tac_world_destroy(view->fogged);
-    free(view);
+    if (!writer) return;
+    tac_world_destroy(writer->baseline);
+    tac_world_destroy(writer->fogged);
+    free(writer);
 }

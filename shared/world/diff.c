@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "world/dump.h"
+#include "base/sort.h"
+#include "world/format.h"
 
 enum { EXPECTED, ACTUAL, SIDES };
 
@@ -33,10 +34,8 @@ static const char *name_of(const tac_schema *schema, datum d)
 
 static void describe(char *out, size_t size, const tac_schema *schema, datum d)
 {
-    tac_json json = {0};
-    tac_dump_value(&json, NULL, schema, d.kind == TAC_TEXT ? TAC_INT : d.kind, d.labels, d.value);
-    snprintf(out, size, "%s", tac_buffer_text(&json.text));
-    tac_buffer_free(&json.text);
+    tac_argument as = {.kind = d.kind == TAC_TEXT ? TAC_INT : d.kind, .labels = d.labels};
+    tac_argument_format(schema->empty_world, &as, d.value, TAC_FORMAT_JSON, out, size);
 }
 
 static bool same(const comparison *c, datum expected, datum actual)
@@ -88,9 +87,9 @@ static void compare_field(comparison *c, const char *component, int32_t expected
     for (int32_t i = 0; i < (is_list ? tac_max(values[EXPECTED], values[ACTUAL]) : 1); i++) {
         datum data[SIDES];
         for (int s = 0; s < SIDES; s++) {
-            data[s] =
-                (datum){fields[s]->kind, fields[s]->labels,
-                        is_list ? tac_list_get(c->worlds[s], c->entity, numbers[s], i) : values[s]};
+            data[s] = (datum){fields[s]->kind, fields[s]->labels,
+                              is_list ? tac_world_get_item(c->worlds[s], c->entity, numbers[s], i)
+                                      : values[s]};
             if (is_list && i >= values[s])
                 data[s] = (datum){.kind = fields[s]->kind == TAC_TYPE ? TAC_ENTITY : TAC_TYPE};
         }
@@ -155,8 +154,11 @@ int64_t tac_world_diff(const tac_world *expected, const tac_world *actual, tac_d
         c.fields[f] = tac_schema_field(actual->schema, component, field->name);
     }
     tac_ints ids = {0};
-    tac_world_list_entities(expected, &ids);
-    tac_world_list_entities(actual, &ids);
+    TAC_RESERVE(ids, expected->entity_count + actual->entity_count);
+    tac_world_entities(expected, ids.items);
+    tac_world_entities(actual, ids.items + expected->entity_count);
+    ids.count = expected->entity_count + actual->entity_count;
+    tac_sort(ids.items, ids.count, sizeof *ids.items, tac_int_precedes, NULL);
     TAC_APPEND(ids, TAC_WORLD_ID);
     for (int32_t i = 0; i < ids.count; i++) {
         if (ids.items[i] == c.entity) continue;
@@ -178,6 +180,17 @@ void tac_difference_json(const tac_difference *difference, tac_json *json)
     if (difference->index >= 0) tac_json_int(json, "index", difference->index);
     tac_json_raw(json, "expected", difference->expected);
     tac_json_raw(json, "actual", difference->actual);
+}
+
+size_t tac_difference_format(const tac_difference *difference, char *out, size_t size)
+{
+    tac_json json = {0};
+    tac_json_begin_object(&json, NULL);
+    tac_difference_json(difference, &json);
+    tac_json_end_object(&json);
+    size_t length = (size_t)snprintf(out, size, "%s", tac_buffer_text(&json.text));
+    tac_buffer_free(&json.text);
+    return length;
 }
 
 void tac_difference_print(const tac_difference *difference, tac_buffer *out)

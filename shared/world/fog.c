@@ -1,4 +1,4 @@
-/* Projecting a world through a seat's sight. */
+/* Projecting a world through a seat's filter. */
 #include "world/fog.h"
 
 #include <string.h>
@@ -33,7 +33,7 @@ uint64_t tac_world_hidden_from(const tac_world *world, tac_entity entity)
 typedef struct projection {
     tac_world *into;
     const tac_world *world;
-    tac_sight sight;
+    tac_view_filter filter;
     uint64_t seats; /* what is hidden from any of these is left out */
 } projection;
 
@@ -96,7 +96,8 @@ static int32_t reference(const projection *p, tac_entity entity)
 static bool may_read(const projection *p, const tac_table *to, const tac_layout *layout, size_t row)
 {
     return to->columns[TAC_COLUMN_ID].values[row] &&
-           (!tac_sight_filters(p->sight, layout) || tac_sight_owns(p->sight, to, row));
+           (!tac_view_filter_is_partial(p->filter, layout) ||
+            tac_view_filter_owns(p->filter, to, row));
 }
 
 static void project_values(const projection *p, int32_t type, int32_t c)
@@ -106,8 +107,8 @@ static void project_values(const projection *p, int32_t type, int32_t c)
     const int32_t *ids = to->columns[TAC_COLUMN_ID].values;
     const int32_t *owners = to->columns[TAC_COLUMN_OWNER].values;
     const int32_t *values = p->world->tables[type].columns[c].values;
-    const int32_t open = -(int32_t)!tac_sight_filters(p->sight, layout);
-    const int32_t seat = p->sight.seat ? p->sight.seat : -1;
+    const int32_t open = -(int32_t)!tac_view_filter_is_partial(p->filter, layout);
+    const int32_t seat = p->filter.seat ? p->filter.seat : -1;
     const bool refers = holds_entities(p->world->schema, layout);
     int32_t *restrict held = to->columns[c].values;
     for (int32_t first = 0, rows = to->rows; first < rows; first += TAC_LANES) {
@@ -173,7 +174,7 @@ static void project_columns(const projection *p, int32_t number)
     const tac_type *type = &p->world->schema->types.items[number];
     for (int32_t c = TAC_COLUMN_OWNER; p->into->tables[number].rows && c < type->column_count;
          c++) {
-        if (type->columns[c].is_items || !tac_sight_has_column(p->sight, &type->columns[c]))
+        if (type->columns[c].is_items || !tac_view_filter_has_column(p->filter, &type->columns[c]))
             continue;
         bool is_list = c + 1 < type->column_count && type->columns[c + 1].is_items;
         (is_list ? project_lists : project_values)(p, number, c);
@@ -181,18 +182,18 @@ static void project_columns(const projection *p, int32_t number)
 }
 
 /* A view lacks Match.last_id, and has been through the fog already. */
-static bool has_fog_to_apply(const tac_world *world, tac_sight sight)
+static bool has_fog_to_apply(const tac_world *world, tac_view_filter filter)
 {
-    return world->schema->has_fog && !sight.everything && !sight.spectator &&
+    return world->schema->has_fog && !filter.everything && !filter.spectator &&
            tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
 }
 
-void tac_world_project_around(tac_world *into, const tac_world *world, tac_sight sight,
+void tac_world_project_around(tac_world *into, const tac_world *world, tac_view_filter filter,
                               const bool *kept)
 {
-    projection p = {into, world, sight};
-    if (has_fog_to_apply(world, sight))
-        p.seats = sight.seat ? tac_seat_bit(sight.seat) : UINT64_MAX;
+    projection p = {into, world, filter};
+    if (has_fog_to_apply(world, filter))
+        p.seats = filter.seat ? tac_seat_bit(filter.seat) : UINT64_MAX;
     int32_t type_count = world->schema->types.count;
     tac_world_clear_dirty(into);
     into->tick = world->tick;
@@ -210,15 +211,16 @@ void tac_world_project_around(tac_world *into, const tac_world *world, tac_sight
     }
 }
 
-void tac_world_project(tac_world *into, const tac_world *world, tac_sight sight)
+void tac_world_project(tac_world *into, const tac_world *world, tac_view_filter filter)
 {
-    tac_world_project_around(into, world, sight, NULL);
+    tac_world_project_around(into, world, filter, NULL);
 }
 
-const tac_world *tac_world_through(tac_world **lens, const tac_world *world, tac_sight sight)
+const tac_world *tac_world_under_fog(tac_world **fogged, const tac_world *world,
+                                     tac_view_filter filter)
 {
-    if (!has_fog_to_apply(world, sight)) return world;
-    if (!*lens) *lens = tac_world_create(world->schema);
-    tac_world_project(*lens, world, sight);
-    return *lens;
+    if (!has_fog_to_apply(world, filter)) return world;
+    if (!*fogged) *fogged = tac_world_create(world->schema);
+    tac_world_project(*fogged, world, filter);
+    return *fogged;
 }

@@ -4,7 +4,7 @@
 #ifndef TAC_WORLD_FOG_H
 #define TAC_WORLD_FOG_H
 
-#include "world/sight.h"
+#include "world/view_filter.h"
 
 /* Under fog, each presentation event's component ends with two lists, of which this is the first:
  * the seats, as bits, that each event is hidden from. */
@@ -25,17 +25,18 @@ static inline bool tac_world_shows(const tac_world *world, tac_entity entity, in
     return entity > 0 && !(tac_world_hidden_from(world, entity) & tac_seat_bit(seat));
 }
 
-/* Makes `into`, which has an equal schema, hold just what the sight shows of `world`. It marks the
- * blocks that this changes, and no others. Columns that the sight lacks are left as they are. */
-void tac_world_project(tac_world *into, const tac_world *world, tac_sight sight);
+/* Makes `into`, which has an equal schema, hold just what the filter shows of `world`. It marks the
+ * blocks that this changes, and no others. Columns that the filter lacks are left as they are. */
+void tac_world_project(tac_world *into, const tac_world *world, tac_view_filter filter);
 /* The same, leaving alone the tables of types for which `kept` is true, and the size of the
  * directory. An entity whose place in that is taken is left out. */
-void tac_world_project_around(tac_world *into, const tac_world *world, tac_sight sight,
+void tac_world_project_around(tac_world *into, const tac_world *world, tac_view_filter filter,
                               const bool *kept);
 
-/* What to read in place of `world`: itself, unless there is fog to apply. `*lens` starts as NULL,
+/* What to read in place of `world`: itself, unless there is fog to apply. `*fogged` starts as NULL,
  * holds the projection, and is the caller's to destroy. */
-const tac_world *tac_world_through(tac_world **lens, const tac_world *world, tac_sight sight);
+const tac_world *tac_world_under_fog(tac_world **fogged, const tac_world *world,
+                                     tac_view_filter filter);
 
 /* Adds to a projection the entities that the seat remembers but does not see, as it last saw them.
  * If `recalled` is not NULL, it gets their ids. The next projection takes them out again. */
@@ -43,6 +44,7 @@ void tac_world_recall(tac_world *projection, int32_t seat, tac_ints *recalled);
 
 /* The plain values of an entity that any seat may be sent, as far as there is room: what a memory
  * of it holds. */
-void tac_world_glimpse(const tac_world *world, tac_entity entity, int32_t *values, int32_t room);
+void tac_world_visible_values(const tac_world *world, tac_entity entity, int32_t *values,
+                              int32_t room);
 
 #endif

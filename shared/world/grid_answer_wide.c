@@ -39,7 +39,7 @@ TAC_INLINE void answer_group(const tac_nearest_query *query, const tac_points *s
     store_where(query->out.dy + row, absent, wide_and(seen, dy));
 }
 
-int32_t tac_nearest_query_answer_wide(const tac_nearest_query *shared_query, tac_stretch rows)
+int32_t tac_nearest_query_answer_wide(const tac_nearest_query *shared_query, tac_range rows)
 {
     const tac_nearest_query query = *shared_query; /* copies, which no store can alias */
     const tac_points seekers = *query.seekers;

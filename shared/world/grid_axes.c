@@ -27,7 +27,7 @@ static int32_t choose_bins(tac_axis *axis, const tac_points *sets, int32_t set_c
     int64_t extent = count ? (int64_t)high - low : 0;
     int32_t most = tac_min(MOST_BINS, BINS_PER_POINT * (count + 1));
     axis->origin = low;
-    axis->halves = count ? (tac_stretch){low / 2, high / 2} : (tac_stretch){0};
+    axis->halves = count ? (tac_range){low / 2, high / 2} : (tac_range){0};
     axis->shift = 0;
     while (extent >> axis->shift >= most) axis->shift++;
     axis->bin_count = (int32_t)(extent >> axis->shift) + 1;

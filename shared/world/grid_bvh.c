@@ -69,7 +69,7 @@ static void add_trees(tac_grid_bvh *h)
     h->bvh.nodes.count = h->trees.count = 0;
     for (int32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && (!h->by_group || groups[end] == groups[first])) end++;
-        tac_bvh_tree tree = tac_bvh_add(&h->bvh, (tac_stretch){first, end});
+        tac_bvh_tree tree = tac_bvh_add(&h->bvh, (tac_range){first, end});
         TAC_APPEND(h->trees, tree);
     }
     if (h->by_group) return;
@@ -143,7 +143,7 @@ static int32_t nearest_place(const tac_nearest_query *query, tac_point seeker)
     return search.id ? h->places.items[search.place] : query->grid->count;
 }
 
-int32_t tac_nearest_query_resolve(const tac_nearest_query *query, tac_stretch stretch)
+int32_t tac_nearest_query_resolve(const tac_nearest_query *query, tac_range stretch)
 {
     TAC_ASSERT(query->hierarchy->grid == query->grid);
     TAC_ASSERT(query->hierarchy->by_group == (query->filter && query->filter->own_group));

@@ -22,7 +22,7 @@ void tac_grid_count_wide(const tac_grid *grid, tac_window window, const tac_spac
     tac_wide all = wide_of(0);
     tac_wide own = wide_of(0);
     for (int32_t strip = window.top; strip <= window.bottom; strip++) {
-        tac_stretch stretch = tac_window_strip(grid, window, strip);
+        tac_range stretch = tac_window_strip(grid, window, strip);
         for (int32_t i = stretch.first; i < stretch.end; i += TAC_LANES) {
             tac_wide points[4];
             wide_load_records(&grid->points.items[i].x, in_order, points);

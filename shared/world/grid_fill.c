@@ -27,7 +27,7 @@ typedef struct filling {
     int32_t totals[MOST_BANDS], fullest[MOST_BANDS];
 } filling;
 
-void tac_axes_bins_portable(const tac_axes *axes, const tac_points *set, tac_stretch rows,
+void tac_axes_bins_portable(const tac_axes *axes, const tac_points *set, tac_range rows,
                             int32_t *x_bins, int32_t *y_bins)
 {
     for (int32_t row = rows.first; row < rows.end; row++) {
@@ -49,7 +49,7 @@ int32_t tac_counts_add_up_portable(int32_t *counts, int32_t length, int32_t tota
     return fullest;
 }
 
-void tac_points_scatter_portable(const tac_points *set, tac_stretch rows, const int32_t *places,
+void tac_points_scatter_portable(const tac_points *set, tac_range rows, const int32_t *places,
                                  tac_point *points)
 {
     for (int32_t row = rows.first; row < rows.end; row++)
@@ -57,7 +57,7 @@ void tac_points_scatter_portable(const tac_points *set, tac_stretch rows, const 
             (tac_point){set->x[row], set->y[row], set->ids[row], set->groups[row]};
 }
 
-static tac_stretch strips_of(const filling *f, int32_t band)
+static tac_range strips_of(const filling *f, int32_t band)
 {
     return tac_share_of(f->grid->axes->y.cell_count, 1, band, f->bands);
 }
@@ -79,13 +79,13 @@ static void find_row_keys(void *data, int32_t piece)
     const int32_t *strip_keys = f->strip_keys;
     int32_t *keys = f->keys;
     for (const tac_points *set = f->sets; set < f->sets + f->set_count; keys += set++->count) {
-        tac_stretch rows = tac_share_of(set->count, CHUNK, piece, f->bands);
+        tac_range rows = tac_share_of(set->count, CHUNK, piece, f->bands);
         for (int32_t first = rows.first; first < rows.end; first += CHUNK) {
             int32_t x_bins[CHUNK];
             int32_t y_bins[CHUNK];
             int32_t count = tac_min(rows.end - first, CHUNK);
             TAC_SIMD_CHOOSE(f->simd, tac_axes_bins_wide, tac_axes_bins_portable)
-            (f->grid->axes, set, (tac_stretch){first, first + count}, x_bins, y_bins);
+            (f->grid->axes, set, (tac_range){first, first + count}, x_bins, y_bins);
 #pragma GCC unroll 4
             for (int32_t i = 0; i < count; i++)
                 keys[first + i] = strip_keys[strips[y_bins[i]]] + columns[x_bins[i]];
@@ -94,7 +94,7 @@ static void find_row_keys(void *data, int32_t piece)
 }
 
 /* Lists those of a chunk's rows that are in the band, and their cells. */
-static int32_t list_band(const filling *f, int32_t band, const int32_t *keys, tac_stretch chunk,
+static int32_t list_band(const filling *f, int32_t band, const int32_t *keys, tac_range chunk,
                          int32_t *restrict rows, int32_t *restrict cells)
 {
     int32_t count = tac_rows_list(f->simd, (tac_mask){keys, 1 << (CELL_BITS + band)}, chunk.first,
@@ -107,24 +107,24 @@ static int32_t list_band(const filling *f, int32_t band, const int32_t *keys, ta
 }
 
 /* Returns the entries of `starts` that count the band's cells. Cell c is counted in entry c + 1. */
-static tac_stretch counters_of(const filling *f, int32_t band)
+static tac_range counters_of(const filling *f, int32_t band)
 {
-    tac_stretch strips = strips_of(f, band);
+    tac_range strips = strips_of(f, band);
     int32_t columns = f->grid->axes->x.cell_count;
-    return (tac_stretch){strips.first * columns + 1, strips.end * columns + 1};
+    return (tac_range){strips.first * columns + 1, strips.end * columns + 1};
 }
 
 static void count_band(void *data, int32_t band)
 {
     filling *f = data;
     int32_t *starts = f->grid->starts.items;
-    tac_stretch own = counters_of(f, band);
+    tac_range own = counters_of(f, band);
     memset(starts + own.first, 0, (size_t)(own.end - own.first) * sizeof *starts);
     int32_t total = 0;
     for (int32_t first = 0; first < f->row_count; first += CHUNK) {
         int32_t rows[CHUNK + TAC_LANES];
         int32_t cells[CHUNK];
-        tac_stretch chunk = {first, tac_min(first + CHUNK, f->row_count)};
+        tac_range chunk = {first, tac_min(first + CHUNK, f->row_count)};
         int32_t count = list_band(f, band, f->keys, chunk, rows, cells);
 #pragma GCC unroll 4
         for (int32_t i = 0; i < count; i++) starts[cells[i] + 1]++;
@@ -134,7 +134,7 @@ static void count_band(void *data, int32_t band)
 }
 
 static void place_chunk(const filling *f, int32_t band, const tac_points *shared_set,
-                        int32_t offset, tac_stretch chunk)
+                        int32_t offset, tac_range chunk)
 {
     const tac_points set = *shared_set; /* a copy, which no store can alias */
     int32_t *restrict next = f->grid->starts.items + 1;
@@ -160,18 +160,18 @@ static void place_chunk(const filling *f, int32_t band, const tac_points *shared
 static void place_band(void *data, int32_t band)
 {
     filling *f = data;
-    tac_stretch own = counters_of(f, band);
+    tac_range own = counters_of(f, band);
     int32_t before = 0;
     for (int32_t b = 0; b < band; b++) before += f->totals[b];
     f->fullest[band] = TAC_SIMD_CHOOSE(f->simd, tac_counts_add_up_wide, tac_counts_add_up_portable)(
         f->grid->starts.items + own.first, own.end - own.first, before);
     for (int32_t s = 0, offset = 0; s < f->set_count; offset += f->sets[s++].count) {
         for (int32_t turn = 0; turn < f->bands; turn++) {
-            tac_stretch rows =
+            tac_range rows =
                 tac_share_of(f->sets[s].count, CHUNK, (band + turn) % f->bands, f->bands);
             for (int32_t first = rows.first; first < rows.end; first += CHUNK)
                 place_chunk(f, band, &f->sets[s], offset,
-                            (tac_stretch){first, tac_min(first + CHUNK, rows.end)});
+                            (tac_range){first, tac_min(first + CHUNK, rows.end)});
         }
     }
 }
@@ -194,7 +194,7 @@ static void fill_with_absent_rows(filling *f)
             int32_t y_bins[CHUNK];
             int32_t count = tac_min(set->count - first, CHUNK);
             TAC_SIMD_CHOOSE(f->simd, tac_axes_bins_wide, tac_axes_bins_portable)
-            (axes, set, (tac_stretch){first, first + count}, x_bins, y_bins);
+            (axes, set, (tac_range){first, first + count}, x_bins, y_bins);
             int32_t *cells = places + first;
 #pragma GCC unroll 8
             for (ptrdiff_t i = 0; i < count; i++) {
@@ -215,7 +215,7 @@ static void fill_with_absent_rows(filling *f)
     places = f->grid->places.items;
     for (const tac_points *set = f->sets; set < f->sets + f->set_count; places += set++->count) {
         for (int32_t first = 0; first < set->count; first += CHUNK) {
-            tac_stretch rows = {first, tac_min(first + CHUNK, set->count)};
+            tac_range rows = {first, tac_min(first + CHUNK, set->count)};
 #pragma GCC unroll 8
             for (ptrdiff_t row = first; row < rows.end; row++) places[row] = counts[places[row]]++;
             for (int32_t row = first; f->row_count >= FETCH_AHEAD && row < rows.end; row++)

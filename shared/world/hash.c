@@ -18,12 +18,12 @@ typedef struct tac_hash_share {
 
 typedef struct hashing {
     const tac_world *world;
-    tac_sight sight;
+    tac_view_filter filter;
     tac_hasher *hasher;
     int32_t share_count;
 } hashing;
 
-static int32_t blocks_in(tac_stretch rows)
+static int32_t blocks_in(tac_range rows)
 {
     return (rows.end - rows.first + TAC_HASH_BLOCK - 1) / TAC_HASH_BLOCK;
 }
@@ -38,11 +38,11 @@ static inline void add_values(tac_digester *digester, const int32_t *values, int
 /* Adds the digests of some rows of a column. For a column of items, the same rows of its lengths
  * must have been added just before, since their memos are used. */
 static void add_column(const hashing *h, tac_digester *digester, int32_t type, int32_t column,
-                       tac_stretch rows)
+                       tac_range rows)
 {
     const tac_layout *layout = &h->world->schema->types.items[type].columns[column];
     const int32_t *values = h->world->tables[type].columns[column].values;
-    if (!layout->is_items && !tac_sight_filters(h->sight, layout)) {
+    if (!layout->is_items && !tac_view_filter_is_partial(h->filter, layout)) {
         tac_digester_add_blocks(digester, values + rows.first, rows.end - rows.first);
         return;
     }
@@ -50,8 +50,9 @@ static void add_column(const hashing *h, tac_digester *digester, int32_t type, i
     int32_t scratch[TAC_HASH_BLOCK + TAC_LANES];
     for (int32_t first = rows.first; first < rows.end; first += TAC_HASH_BLOCK) {
         int32_t count = tac_min(rows.end - first, TAC_HASH_BLOCK);
-        const int32_t *shown = tac_sight_values(h->sight, h->world, type, column - layout->is_items,
-                                                (size_t)first, (size_t)count, scratch);
+        const int32_t *shown =
+            tac_view_filter_values(h->filter, h->world, type, column - layout->is_items,
+                                   (size_t)first, (size_t)count, scratch);
         if (!layout->is_items) {
             add_values(digester, shown, count);
             continue;
@@ -114,9 +115,9 @@ static void make_share(void *data, int32_t piece)
         const tac_type *type = &h->world->schema->types.items[t];
         const tac_table *table = &h->world->tables[t];
         if (!is_large(table)) continue;
-        tac_stretch rows = tac_share_of(table->rows, TAC_HASH_BLOCK, piece, h->share_count);
+        tac_range rows = tac_share_of(table->rows, TAC_HASH_BLOCK, piece, h->share_count);
         for (int32_t c = 0; c < type->column_count; c++) {
-            if (!tac_sight_has_column(h->sight, &type->columns[c])) continue;
+            if (!tac_view_filter_has_column(h->filter, &type->columns[c])) continue;
             add_column(h, &own.digester, t, c, rows);
             TAC_APPEND(own.ends, own.digester.words.count);
         }
@@ -149,7 +150,7 @@ static void add_table(const hashing *h, tac_digester *digester, int32_t number)
     const tac_type *type = &h->world->schema->types.items[number];
     const tac_table *table = &h->world->tables[number];
     tac_digester_add_word(digester, (uint64_t)number << 32 | (uint64_t)table->rows);
-    if (h->sight.everything && !is_large(table)) {
+    if (h->filter.everything && !is_large(table)) {
         if (table->rows == 1)
             add_single_row(digester, type, table->columns);
         else
@@ -157,18 +158,18 @@ static void add_table(const hashing *h, tac_digester *digester, int32_t number)
         return;
     }
     for (int32_t c = 0; c < type->column_count; c++) {
-        if (!tac_sight_has_column(h->sight, &type->columns[c])) continue;
+        if (!tac_view_filter_has_column(h->filter, &type->columns[c])) continue;
         if (h->share_count > 1 && is_large(table))
             take_shared_column(h, digester);
         else
-            add_column(h, digester, number, c, (tac_stretch){0, table->rows});
+            add_column(h, digester, number, c, (tac_range){0, table->rows});
     }
 }
 
-static uint64_t hash_tables(const tac_world *world, tac_sight sight, tac_hasher *hasher,
+static uint64_t hash_tables(const tac_world *world, tac_view_filter filter, tac_hasher *hasher,
                             const tac_host *host)
 {
-    hashing h = {world, sight, hasher, count_shares(world, host)};
+    hashing h = {world, filter, hasher, count_shares(world, host)};
     if (h.share_count > 1) {
         TAC_RESERVE(hasher->shares, h.share_count);
         tac_share_run(host, make_share, &h, h.share_count);
@@ -182,12 +183,12 @@ static uint64_t hash_tables(const tac_world *world, tac_sight sight, tac_hasher 
         digester->words.items, tac_offset(digester->words.count, 8));
 }
 
-uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher)
+uint64_t tac_world_hash(const tac_world *world, tac_view_filter filter, tac_hasher *hasher)
 {
     TAC_ASSERT(!hasher->simd || tac_simd_available());
-    tac_work_begin(world, "hashes", sight.everything ? "whole state" : "views");
-    uint64_t hash =
-        hash_tables(tac_world_through(&hasher->fogged, world, sight), sight, hasher, world->host);
+    tac_work_begin(world, "hashes", filter.everything ? "whole state" : "views");
+    uint64_t hash = hash_tables(tac_world_under_fog(&hasher->fogged, world, filter), filter, hasher,
+                                world->host);
     tac_work_end(world);
     return hash;
 }

@@ -4,7 +4,7 @@
 #define TAC_WORLD_HASH_H
 
 #include "world/digest.h"
-#include "world/sight.h"
+#include "world/view_filter.h"
 
 /* The working memory for hashing worlds of one schema. A zeroed one is ready for use. */
 typedef struct tac_hasher {
@@ -17,9 +17,9 @@ typedef struct tac_hasher {
 /* Call this before the schema is destroyed. It leaves the hasher ready for use. */
 void tac_hasher_free(tac_hasher *hasher);
 
-/* Hashes what the sight shows of the world. It reads the values themselves, and never dirty flags
+/* Hashes what the filter shows of the world. It reads the values themselves, and never dirty flags
  * or a baseline. A mirror's copy gives the same hash as the server's world does with the mirror's
- * sight. */
-uint64_t tac_world_hash(const tac_world *world, tac_sight sight, tac_hasher *hasher);
+ * filter. */
+uint64_t tac_world_hash(const tac_world *world, tac_view_filter filter, tac_hasher *hasher);
 
 #endif

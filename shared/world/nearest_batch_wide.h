@@ -106,10 +106,10 @@ TAC_INLINE void tac_nearest_batch_plan(tac_nearest_batch *restrict batch, const 
     batch->edges[3] = strip->bottom;
 
     int32_t split = unique_groups ? batch->first : strip->level[left];
-    const tac_stretch runs[TAC_NEAREST_BATCH_RUNS] = {
+    const tac_range runs[TAC_NEAREST_BATCH_RUNS] = {
         {split, strip->level[end]},
-        strip->above ? (tac_stretch){strip->above[left], strip->above[end]} : (tac_stretch){0},
-        strip->below ? (tac_stretch){strip->below[left], strip->below[end]} : (tac_stretch){0},
+        strip->above ? (tac_range){strip->above[left], strip->above[end]} : (tac_range){0},
+        strip->below ? (tac_range){strip->below[left], strip->below[end]} : (tac_range){0},
         {strip->level[left], split}};
     int32_t total = 0;
 #pragma GCC unroll 4

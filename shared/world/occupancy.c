@@ -38,6 +38,12 @@ void tac_occupancy_clear(tac_occupancy *occupancy)
     occupancy->first_word = 0;
 }
 
+void tac_occupancy_copy(tac_occupancy *to, const tac_occupancy *from, int32_t rows)
+{
+    tac_occupancy_clear(to);
+    if (rows) memcpy(to->levels[0], from->levels[0], (size_t)words_for(rows) * sizeof(uint64_t));
+}
+
 void tac_occupancy_free(tac_occupancy *occupancy)
 {
     free(occupancy->levels[0]);

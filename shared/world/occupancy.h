@@ -19,6 +19,8 @@ typedef struct tac_occupancy {
 
 /* Makes room for `capacity` rows, which must be no fewer than before. */
 void tac_occupancy_grow(tac_occupancy *occupancy, int32_t capacity);
+/* Makes `to` hold what `from` does. No row from `rows` on is taken, and both have room up to it. */
+void tac_occupancy_copy(tac_occupancy *to, const tac_occupancy *from, int32_t rows);
 /* Makes every row free. */
 void tac_occupancy_clear(tac_occupancy *occupancy);
 void tac_occupancy_free(tac_occupancy *occupancy);

@@ -6,7 +6,8 @@
 /* In the order of kit/last_seen.c. */
 enum { ID, TYPE, IN_SIGHT, VALUES = 7, RECORD = 24 };
 
-void tac_world_glimpse(const tac_world *world, tac_entity entity, int32_t *values, int32_t room)
+void tac_world_visible_values(const tac_world *world, tac_entity entity, int32_t *values,
+                              int32_t room)
 {
     const tac_place *place = tac_world_locate(world, entity);
     int32_t count = 0;

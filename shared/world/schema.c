@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "world/world.h"
 
 /* Scopes in the map of names. A field's scope is its component's number. */
 enum { COMPONENTS = -1, TYPES = -2, COMMANDS = -3 };
@@ -45,6 +46,7 @@ tac_schema *tac_schema_create(void)
 void tac_schema_destroy(tac_schema *schema)
 {
     if (!schema) return;
+    tac_world_destroy(schema->empty_world);
     free(schema->components.items);
     free(schema->fields.items);
     free(schema->types.items);
@@ -208,6 +210,7 @@ bool tac_schema_finish(tac_schema *schema, tac_error *error)
         if (!add_name(schema, COMMANDS, schema->commands.items[c].name, c, error)) return false;
     if (!index_components(schema, error) || !index_types(schema, error)) return false;
     schema->has_fog = tac_schema_can_hide(schema, schema->fog_field);
+    schema->empty_world = tac_world_create(schema);
     return true;
 }
 

@@ -10,7 +10,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/names.h"
-#include <tactus/world.h>
+#include <tactus/reflect.h>
 
 typedef struct tac_labels {
     const char **names;
@@ -84,7 +84,7 @@ typedef struct tac_type {
 
 /* A command's arguments and its signature, below, are enough to write, check and print the
  * command. */
-typedef struct tac_argument {
+struct tac_argument {
     const char *name;
     tac_kind kind;
     tac_labels labels;
@@ -92,7 +92,7 @@ typedef struct tac_argument {
     int32_t has;       /* the component that an entity or type must have, or -1 */
     bool own;          /* the entity must belong to the sender */
     bool optional;     /* the entity or type may be none */
-} tac_argument;
+};
 
 typedef struct tac_signature {
     const char *name;
@@ -105,7 +105,6 @@ typedef struct tac_signature {
 
 /* Type 0 is the world itself: one row, for singletons, queues and grids. Its first part is
  * component 0, "Match", which has these fields. */
-enum { TAC_WORLD_TYPE };
 typedef enum tac_match_field {
     TAC_MATCH_SEATS,
     TAC_MATCH_ENDED,
@@ -143,10 +142,11 @@ typedef struct tac_schema {
     int32_t team_field;      /* the field that holds a seat's team */
     int32_t fog_field; /* with the next field, a bit for each seat that an entity is hidden from */
 
-    bool has_owner_fields; /* derived: otherwise every seat has the same view */
-    bool has_fog;          /* derived: tac_schema_can_hide holds for `fog_field` */
-    tac_names names;       /* derived */
-    tac_arena arena;       /* holds whatever the members above point to */
+    bool has_owner_fields;  /* derived: otherwise every seat has the same view */
+    bool has_fog;           /* derived: tac_schema_can_hide holds for `fog_field` */
+    tac_world *empty_world; /* derived: for reflection */
+    tac_names names;        /* derived */
+    tac_arena arena;        /* holds whatever the members above point to */
 } tac_schema;
 
 /* Returns a schema that has only Match, the empty text, and the commands "join" and "leave". */
@@ -171,8 +171,6 @@ int32_t tac_schema_field(const tac_schema *schema, int32_t component, const char
 int32_t tac_schema_type(const tac_schema *schema, const char *name);
 int32_t tac_schema_command(const tac_schema *schema, const char *name);
 int32_t tac_labels_find(tac_labels labels, const char *name);
-
-const char *tac_kind_name(tac_kind kind);
 
 /* These return NULL if the type lacks the component. */
 __attribute__((cold, pure)) const tac_part *tac_type_search(const tac_type *type,

@@ -9,10 +9,7 @@
 #include "world/occupancy.h"
 #include "world/schema.h"
 
-enum {
-    TAC_BLOCK = 256,   /* values that share a dirty flag */
-    TAC_WORLD_ID = -1, /* in the world's own row, so that it does not look dead */
-};
+enum { TAC_BLOCK = 256 }; /* values that share a dirty flag */
 
 typedef struct tac_column {
     int32_t *values; /* with TAC_OVERHANG_BYTES of zeros past the table's capacity */
@@ -58,6 +55,8 @@ void tac_world_destroy(tac_world *world);
 /* Back to having no rows. It keeps its memory. */
 void tac_world_clear(tac_world *world);
 void tac_world_clear_dirty(tac_world *world);
+/* Makes `to`, which has the same schema, equal to `from`. It leaves no block dirty. */
+void tac_world_copy(tac_world *to, const tac_world *from);
 
 /* Rows that are dropped are zeroed, with no thought for the directory. The caller minds the limits.
  */
@@ -98,18 +97,13 @@ static inline const tac_place *tac_world_locate(const tac_world *world, tac_enti
 /* --- One value at a time (values.c). A dead or missing entity reads as zero, and ignores writes.
  */
 
-bool tac_world_has(const tac_world *world, tac_entity entity, int32_t component);
-bool tac_world_enabled(const tac_world *world, tac_entity entity, int32_t component);
 tac_mask tac_world_mask(const tac_world *world, int32_t type, int32_t component);
-/* The name that the scenario gave it, or NULL. */
-const char *tac_world_name_of(const tac_world *world, tac_entity entity);
 
 /* The column that holds a field, or a list's length. NULL if the field is shared or missing. */
 tac_column *tac_world_column(const tac_world *world, int32_t type, int32_t field);
 void tac_world_set(tac_world *world, tac_entity entity, int32_t field, int32_t value);
 
-/* An index outside the list reads as zero, and a write to it is ignored. */
-int32_t tac_list_get(const tac_world *world, tac_entity entity, int32_t field, int32_t index);
+/* A write to an index outside the list is ignored. */
 void tac_list_set(tac_world *world, tac_entity entity, int32_t field, int32_t index, int32_t value);
 void tac_list_erase(tac_world *world, tac_entity entity, int32_t field, int32_t index);
 /* False if the list is full. */

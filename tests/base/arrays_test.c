@@ -30,12 +30,12 @@ static entry take_least(entries *list)
 Test(heap, pops_the_least_between_any_pushes)
 {
     for (int seed = 0; seed < 50; seed++) {
-        tac_dice dice = {(uint64_t)seed};
+        tac_rng rng = {(uint64_t)seed};
         entries heap = {0};
         entries plain = {0};
         for (int32_t turn = 0; turn < 400 || plain.count; turn++) {
-            if (turn < 400 && (!plain.count || tac_dice_roll(&dice, 0, 4) < 3)) {
-                entry added = {tac_dice_roll(&dice, -seed, seed), turn};
+            if (turn < 400 && (!plain.count || tac_rng_between(&rng, 0, 4) < 3)) {
+                entry added = {tac_rng_between(&rng, -seed, seed), turn};
                 heap_push(&heap, added);
                 TAC_APPEND(plain, added);
             } else {

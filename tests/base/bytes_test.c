@@ -113,8 +113,8 @@ Test(source, every_encoding_gives_the_same_text)
             tac_source_decode(&arena, "file", saved[i], tac_system_converter());
         cr_assert_null(source->mistake);
         cr_assert_str_eq(source->text, "a\n\xe2\x82\xac", "case %d", i);
-        cr_assert_eq(tac_spot_line((tac_spot){source, 5}), 2);
-        cr_assert_eq(tac_spot_column((tac_spot){source, 5}), 2);
+        cr_assert_eq(tac_source_span_line((tac_source_span){source, 5}), 2);
+        cr_assert_eq(tac_source_span_column((tac_source_span){source, 5}), 2);
     }
     tac_arena_free(&arena);
 }

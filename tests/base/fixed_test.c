@@ -10,10 +10,10 @@
 enum { SEED = 11, SAMPLES = 200000, HALF = TAC_ONE / 2 };
 
 /* Returns a value of any magnitude, from one step up to the whole range. */
-static int32_t any_value(tac_dice *dice)
+static int32_t any_value(tac_rng *rng)
 {
-    int32_t value = tac_int_wrap((uint32_t)tac_dice_next(dice));
-    return value / (1 << tac_dice_roll(dice, 0, 30));
+    int32_t value = tac_int_wrap((uint32_t)tac_rng_next(rng));
+    return value / (1 << tac_rng_between(rng, 0, 30));
 }
 
 Test(fixed, products_and_quotients_round_toward_zero)
@@ -46,10 +46,10 @@ Test(fixed, every_edge_is_defined)
 
 Test(fixed, a_root_is_the_greatest_whose_square_fits)
 {
-    tac_dice dice = {SEED};
+    tac_rng rng = {SEED};
     cr_assert_eq(tac_square_root(UINT64_MAX), UINT32_MAX);
     for (int i = 0; i < SAMPLES; i++) {
-        uint64_t root = (uint32_t)any_value(&dice) | 1;
+        uint64_t root = (uint32_t)any_value(&rng) | 1;
         if (tac_square_root(root * root) != root || tac_square_root(root * root - 1) != root - 1)
             cr_assert_fail("seed %d: %" PRIu64, SEED, root);
     }
@@ -57,11 +57,11 @@ Test(fixed, a_root_is_the_greatest_whose_square_fits)
 
 Test(fixed, trigonometry_is_within_one_step)
 {
-    tac_dice dice = {SEED};
+    tac_rng rng = {SEED};
     double worst = 0;
     for (int i = 0; i < SAMPLES; i++) {
-        int32_t a = any_value(&dice);
-        int32_t b = any_value(&dice);
+        int32_t a = any_value(&rng);
+        int32_t b = any_value(&rng);
         worst = fmax(worst, fabs(tac_fixed_sin(a) - TAC_ONE * sin((double)a / TAC_ONE)));
         worst = fmax(worst, fabs(tac_fixed_cos(a) - TAC_ONE * cos((double)a / TAC_ONE)));
         worst = fmax(worst, fabs(tac_fixed_atan2(a, b) - TAC_ONE * atan2(a, b)));
@@ -78,9 +78,9 @@ Test(fixed, decimals_are_exact_and_read_back)
     cr_assert_str_eq(texts[0].text, "-0.5");
     cr_assert_str_eq(texts[1].text, "0.0000152587890625");
     cr_assert_str_eq(texts[2].text, "-32768");
-    tac_dice dice = {SEED};
+    tac_rng rng = {SEED};
     for (int i = 0; i < SAMPLES; i++) {
-        int32_t value = any_value(&dice);
+        int32_t value = any_value(&rng);
         int32_t back = 0;
         tac_fixed_text text = tac_fixed_format(value);
         if (!tac_fixed_parse(text.text, strlen(text.text), &back) || back != value ||

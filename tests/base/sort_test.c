@@ -21,21 +21,21 @@ static int compare_ranked(const void *a, const void *b)
 }
 
 /* Keys of any spread, which are random, rising or falling, and may have one out of place. */
-static int32_t make_keys(tac_dice *dice, int32_t *keys)
+static int32_t make_keys(tac_rng *rng, int32_t *keys)
 {
     static const int32_t most[] = {3, 40, 300, MOST_ITEMS};
-    int32_t count = tac_dice_roll(dice, 0, most[tac_dice_roll(dice, 0, 3)]);
-    int32_t direction = tac_dice_roll(dice, -1, 1);
-    int32_t shift = tac_dice_roll(dice, 0, 31);
-    uint32_t key = tac_mix32((uint32_t)tac_dice_roll(dice, 0, 1000));
+    int32_t count = tac_rng_between(rng, 0, most[tac_rng_between(rng, 0, 3)]);
+    int32_t direction = tac_rng_between(rng, -1, 1);
+    int32_t shift = tac_rng_between(rng, 0, 31);
+    uint32_t key = tac_mix32((uint32_t)tac_rng_between(rng, 0, 1000));
     for (int32_t i = 0; i < count; i++) {
-        key += (uint32_t)(direction * tac_dice_roll(dice, 0, 2));
-        uint32_t noise = tac_mix32((uint32_t)tac_dice_roll(dice, 0, 1 << 30)) >> shift;
+        key += (uint32_t)(direction * tac_rng_between(rng, 0, 2));
+        uint32_t noise = tac_mix32((uint32_t)tac_rng_between(rng, 0, 1 << 30)) >> shift;
         keys[i] = (int32_t)(direction ? key : key + noise);
     }
-    if (count && tac_dice_roll(dice, 0, 2) == 0) {
-        int32_t odd = tac_dice_roll(dice, 0, count - 1);
-        keys[odd] = tac_dice_roll(dice, 0, 1) ? INT32_MIN : INT32_MAX;
+    if (count && tac_rng_between(rng, 0, 2) == 0) {
+        int32_t odd = tac_rng_between(rng, 0, count - 1);
+        keys[odd] = tac_rng_between(rng, 0, 1) ? INT32_MIN : INT32_MAX;
     }
     return count;
 }
@@ -58,12 +58,12 @@ Test(sort, items_go_in_the_order_of_their_keys_and_equal_ones_keep_theirs)
     static int32_t items[MOST_ITEMS * MOST_WORDS];
     static ranked order[MOST_ITEMS];
     for (int seed = 0; seed < SEEDS; seed++) {
-        tac_dice dice = {(uint64_t)seed};
+        tac_rng rng = {(uint64_t)seed};
         tac_buffer scratch = {0};
-        int32_t count = make_keys(&dice, keys);
+        int32_t count = make_keys(&rng, keys);
         int32_t way = seed % 4;
-        int32_t words = tac_dice_roll(&dice, 1, MOST_WORDS);
-        int32_t key_word = way < 2 ? tac_dice_roll(&dice, 0, words - 1) : 0;
+        int32_t words = tac_rng_between(&rng, 1, MOST_WORDS);
+        int32_t key_word = way < 2 ? tac_rng_between(&rng, 0, words - 1) : 0;
         for (int32_t i = 0; i < count * words; i++)
             items[i] = i % words == key_word ? keys[i / words] : i;
 
@@ -90,7 +90,7 @@ Test(sort, ints_and_their_indexes_go_in_rising_order)
     static ranked order[MOST_ITEMS];
     tac_buffer scratch = {0};
     for (int seed = 0; seed < SEEDS; seed++) {
-        int32_t count = make_keys(&(tac_dice){(uint64_t)seed}, keys);
+        int32_t count = make_keys(&(tac_rng){(uint64_t)seed}, keys);
         sort_plainly(keys, count, false, order);
         const uint32_t *indexes =
             tac_sort_indexes(keys, count, sizeof *keys, (tac_sort_key){0}, &scratch);

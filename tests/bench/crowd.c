@@ -33,5 +33,5 @@ int main(int argc, char **argv)
         if (spare_ns > 0) tac_sleep_ns(spare_ns);
     }
     for (int32_t i = 0; i < CLIENTS; i++) tac_udp_seat_close(&clients[i]);
-    return tac_report_failure(false, &error);
+    return tac_print_failure(false, &error);
 }

@@ -53,7 +53,7 @@ static int64_t tick_alone(void *subject)
 
 static void must(bool done, const tac_error *error)
 {
-    if (!done) exit(tac_report_failure(false, error));
+    if (!done) exit(tac_print_failure(false, error));
 }
 
 static tac_content *load(void *context, const tac_setup *setup, tac_error *error)
@@ -114,7 +114,7 @@ static void serve(match *m)
                                                .has_seed = true,
                                                .seed = 1,
                                                .portable = m->options.simd == TAC_SIMD_OFF,
-                                               .host = tac_match_host(&m->options),
+                                               .host = tac_match_options_host(&m->options),
                                                .notify = on_room_event,
                                                .context = m},
                               &error);
@@ -142,7 +142,7 @@ static void run_alone(match *m)
     tac_content *content = tac_game_open("zombies", &m->options, NULL, NULL, &error);
     must(content, &error);
     m->sim = must_start(&(tac_sim_desc){content, 1, .portable = m->options.simd == TAC_SIMD_OFF,
-                                        .host = tac_match_host(&m->options)});
+                                        .host = tac_match_options_host(&m->options)});
     contend((contestant){m, tick_alone, count});
     tac_sim_destroy(m->sim);
     tac_content_destroy(content);

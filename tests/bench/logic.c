@@ -24,7 +24,7 @@ static tac_sim *start(tac_buffer *xml, const tac_host *host)
     tac_file file = {"game.xml", tac_buffer_bytes(xml)};
     tac_error error;
     tac_content *content = tac_bundle_load(&(tac_bundle){.files = {&file, 1}}, tac_kit(), &error);
-    if (!content) exit(tac_report_failure(false, &error));
+    if (!content) exit(tac_print_failure(false, &error));
     tac_buffer_free(xml);
     return must_start(&(tac_sim_desc){.content = content, .seed = 1, .host = host});
 }

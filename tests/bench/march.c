@@ -43,7 +43,7 @@ static tac_sim *start(tac_bytes map, int32_t count)
     tac_error error;
     tac_content *content = tac_content_load(
         &(tac_content_desc){.files = tac_bundle_files(&bundle), .natives = tac_kit()}, &error);
-    if (!content) exit(tac_report_failure(false, &error));
+    if (!content) exit(tac_print_failure(false, &error));
     tac_buffer_free(&xml);
     return must_start(&(tac_sim_desc){.content = content, .seed = 1, .seats = 1});
 }
@@ -116,7 +116,8 @@ static outcome march(tac_sim *sim, int32_t count, tac_xy goal, int32_t most_tick
     tac_entity *units = tac_allocate((size_t)count, sizeof *units);
     for (int32_t i = 0; i < count; i++) units[i] = FIRST_UNIT + i;
     tac_command order = {tac_command_kind(world, "move"), 1, 0, 2, {goal.x, goal.y}, count, units};
-    tac_view *view = tac_view_create(world, tac_sight_of_seat(world->schema, 1));
+    tac_delta_writer *view =
+        tac_delta_writer_create(world, tac_view_filter_of_seat(world->schema, 1));
     int64_t *times = tac_allocate((size_t)most_ticks, sizeof *times);
     tac_buffer delta = {0};
     outcome o = {0};
@@ -127,7 +128,7 @@ static outcome march(tac_sim *sim, int32_t count, tac_xy goal, int32_t most_tick
         times[o.ticks] = tac_clock_ns() - before;
         o.mean_ms += (double)times[o.ticks] / 1e6;
         delta.size = 0;
-        tac_view_advance(view, world, &delta);
+        tac_delta_writer_advance(view, world, &delta);
         o.bytes += (double)delta.size / count;
         if (o.ticks >= SETTING_OFF_TICKS && o.ticks < SETTING_OFF_TICKS + STEADY_TICKS)
             o.steady_bytes += (double)delta.size / count / STEADY_TICKS;
@@ -139,7 +140,7 @@ static outcome march(tac_sim *sim, int32_t count, tac_xy goal, int32_t most_tick
     o.p999_ms = (double)times[near_worst] / 1e6;
     o.worst_ms = (double)times[o.ticks - 1] / 1e6;
     tac_buffer_free(&delta);
-    tac_view_destroy(view);
+    tac_delta_writer_destroy(view);
     free(times);
     free(units);
     return o;
@@ -252,7 +253,7 @@ int main(int argc, char **argv)
     tac_error error;
     for (int32_t i = 0; i < arguments.count; i++) {
         if (!tac_file_read(arguments.words[i], TAC_MAX_CONTENT_BYTES, &text, &error))
-            return tac_report_failure(arguments.json, &error);
+            return tac_print_failure(arguments.json, &error);
         run_map(arguments.words[i], tac_buffer_bytes(&text), count, ticks, arguments.json);
     }
     if (!arguments.count) {

@@ -102,7 +102,7 @@ static void run_map(const char *path, bool json)
     if (!map || !tac_file_read(tac_buffer_text(&name), TAC_MAX_CONTENT_BYTES, &text, &error) ||
         !tac_map_read_trips(map, tac_buffer_text(&name), tac_buffer_bytes(&text), NULL, &trips,
                             &error))
-        exit(tac_report_failure(json, &error));
+        exit(tac_print_failure(json, &error));
     outcome o = trips.count ? measure(map, trips.items, trips.count) : (outcome){0};
     begin_row(json, path);
     printf(json ? ", \"rows\": %d, \"prepare_us\": %.0f, \"field_us\": %.0f, \"tactus_us\": %.2f, "

@@ -16,7 +16,7 @@ struct plain_agents {
     agent *agents;
     int32_t count, tick;
     int64_t work;
-    tac_dice dice;
+    tac_rng rng;
 };
 
 plain_agents *plain_agents_create(const tac_goap *domain, int32_t count)
@@ -25,7 +25,7 @@ plain_agents *plain_agents_create(const tac_goap *domain, int32_t count)
     *crowd = (plain_agents){domain, tac_planner_create(),
                             tac_allocate((size_t)count, sizeof(agent)), count};
     for (int32_t i = 0; i < count; i++)
-        crowd->agents[i].mood = tac_dice_roll(&crowd->dice, 0, MOOD_RANGE * TAC_ONE);
+        crowd->agents[i].mood = tac_rng_between(&crowd->rng, 0, MOOD_RANGE * TAC_ONE);
     return crowd;
 }
 
@@ -55,8 +55,8 @@ static void think(plain_agents *crowd, agent *a)
 {
     const tac_goap *domain = crowd->domain;
     uint32_t before = a->facts.words[0];
-    if (tac_dice_next(&crowd->dice) % MOOD_ODDS == 0)
-        a->mood = tac_dice_roll(&crowd->dice, 0, MOOD_RANGE * TAC_ONE);
+    if (tac_rng_next(&crowd->rng) % MOOD_ODDS == 0)
+        a->mood = tac_rng_between(&crowd->rng, 0, MOOD_RANGE * TAC_ONE);
     a->facts.words[0] &= ~0U << GATES;
     for (int32_t gate = 0; gate < GATES; gate++)
         a->facts.words[0] |= (uint32_t)(a->mood > gate_level(gate) * TAC_ONE) << gate;
@@ -111,7 +111,7 @@ plain_events *plain_events_create(int32_t count)
 {
     plain_events *events = TAC_NEW(plain_events);
     size_t n = (size_t)count;
-    tac_dice dice = {1};
+    tac_rng rng = {1};
     *events = (plain_events){count,
                              tac_allocate(n, sizeof(int32_t)),
                              tac_allocate(n, sizeof(int32_t)),
@@ -119,8 +119,8 @@ plain_events *plain_events_create(int32_t count)
                              tac_allocate(n, sizeof(hit)),
                              take_hit};
     for (int32_t i = 0; i < count; i++) {
-        events->targets[i] = tac_dice_roll(&dice, 0, count - 1);
-        events->damages[i] = tac_dice_roll(&dice, 1, 9);
+        events->targets[i] = tac_rng_between(&rng, 0, count - 1);
+        events->damages[i] = tac_rng_between(&rng, 1, 9);
     }
     return events;
 }

@@ -4,9 +4,9 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "platform/clock.h"
-#include "player/player.h"
 #include "timing.h"
 #include "world/delta.h"
+#include <tactus/match.h>
 #include <tactus/replay.h>
 
 enum { STRETCH_TICKS = 100, SEATS = 8, MOST_TICKS = 72000, FRAME_BYTES = 20 };
@@ -65,10 +65,10 @@ static void weigh_match(uint64_t seed, bool json)
     tac_recorder *recorder =
         tac_recorder_create(&(tac_recorder_desc){{&recorded, count_bytes}, sim});
     tac_player *players[SEATS];
-    tac_view *views[SEATS];
+    tac_delta_writer *views[SEATS];
     for (int32_t s = 0; s < SEATS; s++) {
-        players[s] = tac_player_create_for(content, s + 1, seed, 0);
-        views[s] = tac_view_create(world, tac_sight_of_seat(world->schema, s + 1));
+        players[s] = tac_player_create(content, s + 1, seed, 0);
+        views[s] = tac_delta_writer_create(world, tac_view_filter_of_seat(world->schema, s + 1));
     }
     tac_commands commands = {0};
     tac_buffer delta = {0};
@@ -81,7 +81,7 @@ static void weigh_match(uint64_t seed, bool json)
         entity_ticks += world->entity_count;
         for (int32_t s = 0; s < SEATS; s++) {
             delta.size = 0;
-            tac_view_advance(views[s], world, &delta);
+            tac_delta_writer_advance(views[s], world, &delta);
             mirrored[s] += (double)delta.size + FRAME_BYTES;
         }
     }
@@ -89,7 +89,7 @@ static void weigh_match(uint64_t seed, bool json)
     double most = 0;
     for (int32_t s = 0; s < SEATS; s++) {
         most = mirrored[s] > most ? mirrored[s] : most;
-        tac_view_destroy(views[s]);
+        tac_delta_writer_destroy(views[s]);
         tac_player_destroy(players[s]);
     }
     printf(json ? "{\"match\": %d, \"ticks\": %d, \"winner\": %d, \"entities\": %.0f, "

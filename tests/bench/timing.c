@@ -55,7 +55,7 @@ tac_content *must_load(const char *game, const char *scenario, const char *const
     tac_error error;
     tac_content *content = tac_game_open(game, &options, NULL, NULL, &error);
     tac_match_options_free(&options);
-    if (!content) exit(tac_report_failure(false, &error));
+    if (!content) exit(tac_print_failure(false, &error));
     return content;
 }
 
@@ -63,7 +63,7 @@ tac_sim *must_start(const tac_sim_desc *desc)
 {
     tac_error error;
     tac_sim *sim = tac_sim_create(desc, &error);
-    if (!sim) exit(tac_report_failure(false, &error));
+    if (!sim) exit(tac_print_failure(false, &error));
     return sim;
 }
 

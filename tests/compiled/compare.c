@@ -20,14 +20,14 @@ typedef struct command_list {
 } command_list;
 
 /* Chooses some of the seat's units, and at times one that is dead or is another seat's. */
-static int32_t choose_units(tac_dice *dice, const tac_world *world, int32_t seat, tac_entity *units)
+static int32_t choose_units(tac_rng *rng, const tac_world *world, int32_t seat, tac_entity *units)
 {
-    int32_t wanted = tac_dice_roll(dice, 0, 7) ? tac_dice_roll(dice, 1, 4) : MAX_UNITS;
+    int32_t wanted = tac_rng_between(rng, 0, 7) ? tac_rng_between(rng, 1, 4) : MAX_UNITS;
     int32_t count = 0;
-    bool is_careless = tac_dice_roll(dice, 0, 9) == 0;
+    bool is_careless = tac_rng_between(rng, 0, 9) == 0;
     int32_t ghost = tac_world_type(world, "ghost");
     int32_t rock = tac_world_type(world, "rock");
-    tac_entity first = tac_dice_roll(dice, SEATS + 1, SEATS + 1 + tac_world_entity_count(world));
+    tac_entity first = tac_rng_between(rng, SEATS + 1, SEATS + 1 + tac_world_entity_count(world));
     for (tac_entity id = first; id < MAX_ID && count < wanted; id++) {
         int32_t type = tac_world_type_of(world, id);
         bool is_fit = tac_world_owner(world, id) == seat && type != ghost && type != rock;
@@ -36,22 +36,22 @@ static int32_t choose_units(tac_dice *dice, const tac_world *world, int32_t seat
     return count;
 }
 
-static void choose_commands(tac_dice *dice, const tac_world *world, command_list *list)
+static void choose_commands(tac_rng *rng, const tac_world *world, command_list *list)
 {
     list->count = 0;
     if (tac_command_kind(world, "first") < 0) return;
-    list->count = tac_dice_roll(dice, 0, MAX_COMMANDS);
+    list->count = tac_rng_between(rng, 0, MAX_COMMANDS);
     for (int32_t i = 0; i < list->count; i++) {
         tac_command *command = &list->items[i];
-        int32_t kind = tac_dice_roll(dice, 0, COMMAND_KINDS - 1);
+        int32_t kind = tac_rng_between(rng, 0, COMMAND_KINDS - 1);
         *command = (tac_command){TAC_COMMAND_FIRST_DECLARED + kind, .argument_count = 3};
-        command->seat = tac_dice_roll(dice, 1, SEATS);
-        command->arguments[0] = tac_dice_roll(dice, 0, 5);
-        command->arguments[1] = tac_dice_roll(dice, -6 * TAC_ONE, 6 * TAC_ONE);
-        command->arguments[2] = tac_dice_roll(dice, 0, tac_world_entity_count(world));
+        command->seat = tac_rng_between(rng, 1, SEATS);
+        command->arguments[0] = tac_rng_between(rng, 0, 5);
+        command->arguments[1] = tac_rng_between(rng, -6 * TAC_ONE, 6 * TAC_ONE);
+        command->arguments[2] = tac_rng_between(rng, 0, tac_world_entity_count(world));
         if (kind == COMMAND_KINDS - 1) continue;
         command->units = list->units[i];
-        command->unit_count = choose_units(dice, world, command->seat, list->units[i]);
+        command->unit_count = choose_units(rng, world, command->seat, list->units[i]);
     }
 }
 
@@ -163,7 +163,7 @@ static uint64_t field_checksum(const tac_world *world, const char *name)
 
 bool compare_ways(comparison *c, tac_buffer *report)
 {
-    tac_dice dice = {c->seed};
+    tac_rng rng = {c->seed};
     tac_host *pool = tac_pool_create(2 + (int32_t)(c->seed % 3));
     pool->grain = c->seed % 2 ? 1 : 128;
     const int32_t first = first_way(c), end = end_of_ways(c);
@@ -181,11 +181,11 @@ bool compare_ways(comparison *c, tac_buffer *report)
     bool agree = ways_agree(sims, 0, c, report);
     for (int32_t tick = 1; tick <= c->ticks && agree; tick++) {
         if (tick % 4 == (int32_t)(c->seed % 4)) {
-            bool rolls_back = tac_dice_roll(&dice, 0, 1);
+            bool rolls_back = tac_rng_between(&rng, 0, 1);
             if (sims[RESTORED]) sims[RESTORED] = restore(sims[RESTORED], c, rolls_back);
         }
         const tac_world *world = tac_sim_world(sims[first]);
-        choose_commands(&dice, world, &commands);
+        choose_commands(&rng, world, &commands);
         uint64_t log_before = field_checksum(world, "Log.sum");
         for (int32_t way = first; way < end; way++) {
             tac_sim_forget_losses(sims[way]);

@@ -44,7 +44,7 @@ typedef struct scope {
 } scope;
 
 typedef struct generator {
-    tac_dice dice;
+    tac_rng rng;
     tac_buffer *out;
     scope scope;
     int32_t populations[TYPES];
@@ -76,7 +76,7 @@ void expand(generator *g, const char *text);
 
 static inline int32_t roll(generator *g, int32_t low, int32_t high)
 {
-    return tac_dice_roll(&g->dice, low, high);
+    return tac_rng_between(&g->rng, low, high);
 }
 
 static inline bool one_in(generator *g, int32_t odds) { return roll(g, 1, odds) == 1; }

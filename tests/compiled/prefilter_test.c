@@ -7,31 +7,31 @@
 
 enum { RULES = 40, TICKS = 12 };
 
-static const char *pick(tac_dice *dice, const char *const *words, int32_t count)
+static const char *pick(tac_rng *rng, const char *const *words, int32_t count)
 {
-    return words[tac_dice_roll(dice, 0, count - 1)];
+    return words[tac_rng_between(rng, 0, count - 1)];
 }
-#define PICK(dice, words) pick(dice, words, TAC_COUNT(words))
+#define PICK(rng, words) pick(rng, words, TAC_COUNT(words))
 
-static void print_term(tac_dice *dice, int32_t rule, tac_buffer *xml)
+static void print_term(tac_rng *rng, int32_t rule, tac_buffer *xml)
 {
     static const char *const columns[] = {"Log.sum", "Log.found", "owner"};
     static const char *const signs[] = {"=", "!=", "&lt;", "&lt;=", ">", ">="};
     static const char *const numbers[] = {"0",    "1",        "-1",         "5",
                                           "tick", "Log.kind", "2147483647", "(-2147483647 - 1)"};
-    const char *sides[] = {PICK(dice, columns), PICK(dice, numbers)};
-    int32_t first = tac_dice_roll(dice, 0, 1);
-    tac_buffer_print(xml, tac_dice_roll(dice, 0, 2) ? "(" : "not (");
-    switch (tac_dice_roll(dice, 0, 9)) {
-    case 0: tac_buffer_print(xml, "R%d.enabled)", tac_dice_roll(dice, 0, rule)); break;
+    const char *sides[] = {PICK(rng, columns), PICK(rng, numbers)};
+    int32_t first = tac_rng_between(rng, 0, 1);
+    tac_buffer_print(xml, tac_rng_between(rng, 0, 2) ? "(" : "not (");
+    switch (tac_rng_between(rng, 0, 9)) {
+    case 0: tac_buffer_print(xml, "R%d.enabled)", tac_rng_between(rng, 0, rule)); break;
     case 1: tac_buffer_print(xml, "Log.flag)"); break;
     case 2: tac_buffer_print(xml, "Log.sum %% 2 = 0)"); break;
     case 3: tac_buffer_print(xml, "tick %% 3 > 0)"); break;
-    default: tac_buffer_print(xml, "%s %s %s)", sides[first], PICK(dice, signs), sides[!first]);
+    default: tac_buffer_print(xml, "%s %s %s)", sides[first], PICK(rng, signs), sides[!first]);
     }
 }
 
-static void print_game(tac_dice *dice, tac_buffer *xml)
+static void print_game(tac_rng *rng, tac_buffer *xml)
 {
     tac_buffer_print(xml,
                      "<game><components><component name='Log'>"
@@ -48,8 +48,8 @@ static void print_game(tac_dice *dice, tac_buffer *xml)
     tac_buffer_print(xml, "</components><types><type name='a'>");
     for (int32_t rule = 0; rule < RULES; rule++) {
         tac_buffer_print(xml, "<component class='R%d'><activation>", rule);
-        for (int32_t left = tac_dice_roll(dice, 1, rule % 8 ? 3 : 9); left; left--) {
-            print_term(dice, rule, xml);
+        for (int32_t left = tac_rng_between(rng, 1, rule % 8 ? 3 : 9); left; left--) {
+            print_term(rng, rule, xml);
             if (left > 1) tac_buffer_print(xml, " and ");
         }
         tac_buffer_print(xml, "</activation></component>");
@@ -65,7 +65,7 @@ Test(prefilter, agrees_with_the_walker)
     for (uint64_t seed = 1; seed <= 20; seed++) {
         tac_buffer xml = {0};
         tac_buffer report = {0};
-        print_game(&(tac_dice){seed}, &xml);
+        print_game(&(tac_rng){seed}, &xml);
         tac_content *content = load_xml(tac_buffer_text(&xml));
         comparison c = {content, seed, TICKS, .evidence = "Log.runs"};
         cr_expect(compare_ways(&c, &report), "seed %d: %s", (int)seed, tac_buffer_text(&report));

@@ -76,10 +76,10 @@ static tac_natives kit_of(int32_t revision, const tac_component_desc *natives[MO
 
 static comparison play(const suite *s, int32_t seed, int32_t revision, bool is_alone)
 {
-    tac_dice dice = {(uint64_t)seed};
+    tac_rng rng = {(uint64_t)seed};
     uint32_t features = s->features;
     for (uint32_t feature = 1; feature < WITH_EVERYTHING; feature *= 2)
-        if (tac_dice_roll(&dice, 0, 2) == 0) features |= feature & s->optional;
+        if (tac_rng_between(&rng, 0, 2) == 0) features |= feature & s->optional;
     if (revision != TAC_RULES_1_0) features |= WITH_NEWER_RULES;
 
     tac_buffer xml = {0};

@@ -61,31 +61,31 @@ static const radius radii[] = {
 static uint64_t part_seed(generator *g, uint64_t part, int32_t odds_of_own)
 {
     bool is_own = one_in(g, odds_of_own);
-    return g->scope.group && !is_own ? g->scope.group + part : tac_dice_next(&g->dice);
+    return g->scope.group && !is_own ? g->scope.group + part : tac_rng_next(&g->rng);
 }
 
 static void expand_with_seed(generator *g, uint64_t seed, const char *text)
 {
-    tac_dice outer = g->dice;
-    g->dice = (tac_dice){seed};
+    tac_rng outer = g->rng;
+    g->rng = (tac_rng){seed};
     expand(g, text);
-    g->dice = outer;
+    g->rng = outer;
 }
 
 static search plan_search(generator *g)
 {
     search s = {"boss", .candidates = g->populations[BOSS]};
-    tac_dice set_dice = {part_seed(g, 1, 12)};
-    tac_dice radius_dice = {part_seed(g, 2, 3)};
+    tac_rng set_dice = {part_seed(g, 1, 12)};
+    tac_rng radius_dice = {part_seed(g, 2, 3)};
     s.origin_seed = part_seed(g, 3, 6);
     s.where_seed = part_seed(g, 4, 2);
-    radius r = radii[tac_dice_roll(&radius_dice, 0, TAC_COUNT(radii) - 1)];
+    radius r = radii[tac_rng_between(&radius_dice, 0, TAC_COUNT(radii) - 1)];
     s.radius = r.text;
-    s.radius_seed = tac_dice_next(&radius_dice);
+    s.radius_seed = tac_rng_next(&radius_dice);
     /* Every entity can always afford to search its neighbours once. */
     int32_t limit = tac_max(USUAL_PAIRS, (population_of(g, UNITS) + 2) * NEIGHBOURS);
     for (int32_t attempt = 0; attempt < TRIES; attempt++) {
-        set choice = sets[tac_dice_roll(&set_dice, 0, TAC_COUNT(sets) - 1)];
+        set choice = sets[tac_rng_between(&set_dice, 0, TAC_COUNT(sets) - 1)];
         int32_t visited = population_of(g, choice.types);
         if (r.is_short && g->layout < ONE_SPOT) visited = tac_min(visited, NEIGHBOURS);
         int64_t pairs = g->scope.runs * visited;
@@ -131,7 +131,7 @@ static void write_search(generator *g) { write_parts(g, &in_expression, false); 
 static void write_nearest(generator *g) { write_parts(g, &in_expression, true); }
 static void write_each(generator *g) { write_parts(g, &in_element, false); }
 static void write_candidate(generator *g) { expandf(g, "z%d", g->scope.candidates); }
-static void begin_group(generator *g) { g->scope.group = tac_dice_next(&g->dice) | 1; }
+static void begin_group(generator *g) { g->scope.group = tac_rng_next(&g->rng) | 1; }
 
 /* Self, or the candidate of a search round the innermost one. */
 static void write_outer(generator *g)

@@ -68,7 +68,7 @@ static void expect_detail(const char *sections, const char *text, bool on_view,
     tac_schema_write(tac_content_schema(content), &out);
     tac_schema *schema = tac_schema_read(tac_buffer_bytes(&out), NULL);
     tac_world *view = tac_world_create(schema);
-    tac_world_project(view, tac_sim_world(sim), (tac_sight){.seat = 1});
+    tac_world_project(view, tac_sim_world(sim), (tac_view_filter){.seat = 1});
     tac_content_desc files = tac_bundle_desc(tac_content_bundle(content));
     tac_look *look = tac_look_read(&files, schema);
 

@@ -298,14 +298,14 @@ Test(mistakes, a_mangled_game_is_refused_or_runs)
         int32_t seeds =
             tac_min(1200, (int32_t)(36000000 / bytes)); /* a large game is slower to load */
         for (int32_t seed = 0; seed < seeds; seed++) {
-            tac_dice dice = {(uint64_t)seed};
+            tac_rng rng = {(uint64_t)seed};
             memcpy(files, game->files, (size_t)game->file_count * sizeof *files);
             tac_file *victim = &files[seed % game->file_count];
             const char *text = (const char *)victim->bytes.data;
             int32_t words[2][2];
             for (int w = 0; w < 2; w++) {
                 words[w][0] = words[w][1] =
-                    tac_dice_roll(&dice, 1, (int32_t)victim->bytes.size - 20);
+                    tac_rng_between(&rng, 1, (int32_t)victim->bytes.size - 20);
                 while (words[w][0] && !strchr(" \".<>(", text[words[w][0] - 1])) words[w][0]--;
                 while (!strchr(" \".=/>)", text[words[w][1]])) words[w][1]++;
             }

@@ -56,7 +56,7 @@ static bool shows_ace(tac_content *content)
     tac_sim *sim = start_sim(content, 1, 2);
     const tac_world *world = tac_sim_world(sim);
     tac_world *view = tac_world_create(world->schema);
-    tac_world_project(view, world, tac_sight_of_seat(world->schema, 1));
+    tac_world_project(view, world, tac_view_filter_of_seat(world->schema, 1));
     bool shown = tac_world_type_of(view, tac_world_named(world, "ace"));
     EXPECT(sim, shown ? "sees(1, @ace)" : "not sees(1, @ace)");
     tac_world_destroy(view);

@@ -80,7 +80,7 @@ Test(events, can_be_changed_redirected_and_dropped_on_their_way)
     int32_t shown = tac_world_field(world, "event-e.k");
     PLAY(sim, 0, 1, 24);
     cr_assert(tac_world_get(world, TAC_WORLD_ID, shown) == 2 &&
-              tac_list_get(world, TAC_WORLD_ID, shown, 1) == 4);
+              tac_world_get_item(world, TAC_WORLD_ID, shown, 1) == 4);
     PLAY(sim, 0, 1, 0);
     cr_assert_eq(tac_world_get(world, TAC_WORLD_ID, shown), 0);
     end_sim(sim);

@@ -14,14 +14,14 @@ static int32_t place_of(int32_t fact)
                         : 5 * (fact - FACTS) + 1 + (31 - (5 * (fact - FACTS) + 1) % 31) / 31;
 }
 
-static tac_condition any_condition(tac_dice *dice, int32_t count, int32_t first, int32_t last,
+static tac_condition any_condition(tac_rng *rng, int32_t count, int32_t first, int32_t last,
                                    uint32_t small[2])
 {
     tac_condition condition = {0};
     small[0] = small[1] = 0;
     while (count--) {
-        int32_t fact = tac_dice_roll(dice, first, last);
-        bool value = tac_dice_roll(dice, 0, 2);
+        int32_t fact = tac_rng_between(rng, first, last);
+        bool value = tac_rng_between(rng, 0, 2);
         if (tac_facts_test(&condition.mask, place_of(fact))) continue;
         tac_facts_add(&condition.mask, place_of(fact));
         if (value) tac_facts_add(&condition.values, place_of(fact));
@@ -73,7 +73,7 @@ Test(planner, agrees_with_brute_force_with_and_without_sixty_irrelevant_actions)
     tac_planner *planner = tac_planner_create();
     int32_t solved = 0;
     for (int32_t seed = 0; seed < 600; seed++) {
-        tac_dice dice = {(uint64_t)seed};
+        tac_rng rng = {(uint64_t)seed};
         tac_action actions[ACTIONS + IRRELEVANT];
         uint32_t needs[ACTIONS + IRRELEVANT][2];
         uint32_t effects[ACTIONS + IRRELEVANT][2];
@@ -81,15 +81,15 @@ Test(planner, agrees_with_brute_force_with_and_without_sixty_irrelevant_actions)
         uint32_t goal[2];
         for (int32_t a = 0; a < ACTIONS + IRRELEVANT; a++) {
             actions[a].needs =
-                any_condition(&dice, tac_dice_roll(&dice, 0, 3), 0,
+                any_condition(&rng, tac_rng_between(&rng, 0, 3), 0,
                               a < ACTIONS ? FACTS - 1 : FACTS + IDLE_FACTS, needs[a]);
             actions[a].effect =
-                any_condition(&dice, tac_dice_roll(&dice, 1, 3), a < ACTIONS ? 0 : FACTS,
+                any_condition(&rng, tac_rng_between(&rng, 1, 3), a < ACTIONS ? 0 : FACTS,
                               a < ACTIONS ? FACTS - 1 : FACTS + IDLE_FACTS, effects[a]);
-            actions[a].cost = tac_dice_roll(&dice, 0, a < ACTIONS ? 9 : 1);
+            actions[a].cost = tac_rng_between(&rng, 0, a < ACTIONS ? 9 : 1);
         }
-        tac_question q = {actions, ACTIONS, any_condition(&dice, 3, 0, FACTS - 1, start).values};
-        q.goal = any_condition(&dice, 5, 0, FACTS - 1, goal);
+        tac_question q = {actions, ACTIONS, any_condition(&rng, 3, 0, FACTS - 1, start).values};
+        q.goal = any_condition(&rng, 5, 0, FACTS - 1, goal);
         int64_t expected = cheapest(needs, effects, actions, start[1], goal);
         for (; q.action_count <= ACTIONS + IRRELEVANT; q.action_count += IRRELEVANT) {
             tac_plan plan = tac_planner_search(planner, &q);

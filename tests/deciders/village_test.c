@@ -1,7 +1,7 @@
 /* Tests the deciders of the shipped village, and the zombies' director. */
 #include "base/random.h"
-#include "player/player.h"
 #include "stage.h"
+#include <tactus/match.h>
 
 static tac_sim *village(const char *params)
 {
@@ -64,7 +64,7 @@ Test(village, resumes_from_any_tick_to_the_same_hash)
 {
     tac_sim *sim = village("day=400");
     tac_sim *resumed = start_sim(tac_sim_content(sim), 1, 1);
-    tac_player *player = tac_player_create(tac_sim_world(sim)->schema, 1, 4);
+    tac_player *player = tac_player_create(NULL, 1, 4, 0);
     tac_commands commands = {0};
     for (int32_t tick = 1; tick <= 900; tick++) {
         tac_commands_clear(&commands);
@@ -87,19 +87,20 @@ Test(village, no_state_of_a_decider_is_unsafe)
     tac_sim *sim = village("day=400");
     tac_world *world = tac_sim_tamper(sim);
     const tac_schema *schema = world->schema;
-    tac_dice dice = {12};
+    tac_rng rng = {12};
     int32_t first = tac_world_field(world, "Routine.running");
     int32_t last =
         schema->components.items[tac_schema_component(schema, "Approach")].first_field - 1;
     for (int32_t tick = 1; tick <= 1500; tick++) {
         for (int32_t i = 0; i < 40; i++) {
-            tac_entity entity = tac_dice_roll(&dice, 1, 50);
-            int32_t field = tac_dice_roll(&dice, first, last);
-            int32_t value = tac_dice_roll(&dice, 0, 9) ? tac_dice_roll(&dice, -1, 9)
-                                                       : tac_dice_roll(&dice, INT32_MIN, INT32_MAX);
+            tac_entity entity = tac_rng_between(&rng, 1, 50);
+            int32_t field = tac_rng_between(&rng, first, last);
+            int32_t value = tac_rng_between(&rng, 0, 9)
+                                ? tac_rng_between(&rng, -1, 9)
+                                : tac_rng_between(&rng, INT32_MIN, INT32_MAX);
             tac_world_set(world, entity, field, value);
-            if (tac_dice_roll(&dice, 0, 3))
-                tac_list_set(world, entity, field, tac_dice_roll(&dice, 0, 3), value);
+            if (tac_rng_between(&rng, 0, 3))
+                tac_list_set(world, entity, field, tac_rng_between(&rng, 0, 3), value);
             else
                 tac_list_resize(world, entity, field, value);
         }

@@ -66,17 +66,17 @@ static void step(tac_sim *sim, int32_t variant)
 Test(secrecy, a_seat_is_sent_the_same_bytes_whatever_the_unseen_do)
 {
     tac_sim *sims[] = {start(80, 200), start(92, 900)};
-    tac_sight sight = tac_sight_of_seat(tac_sim_world(sims[0])->schema, 1);
-    tac_view *views[2];
+    tac_view_filter sight = tac_view_filter_of_seat(tac_sim_world(sims[0])->schema, 1);
+    tac_delta_writer *views[2];
     tac_hasher hashers[2] = {0};
     tac_buffer streams[2] = {0};
     for (int m = 0; m < 2; m++) {
         const tac_world *world = tac_sim_world(sims[m]);
-        views[m] = tac_view_create(world, sight);
+        views[m] = tac_delta_writer_create(world, sight);
         tac_snapshot_write(world, sight, &streams[m]);
         while (world->tick < 600) {
             step(sims[m], m);
-            tac_view_advance(views[m], world, &streams[m]);
+            tac_delta_writer_advance(views[m], world, &streams[m]);
             uint64_t hash = tac_world_hash(world, sight, &hashers[m]);
             tac_buffer_append(&streams[m], &hash, sizeof hash);
         }
@@ -90,7 +90,7 @@ Test(secrecy, a_seat_is_sent_the_same_bytes_whatever_the_unseen_do)
     cr_assert_eq(streams[0].size, streams[1].size);
     cr_assert_arr_eq(streams[0].data, streams[1].data, streams[0].size);
     for (int m = 0; m < 2; m++) {
-        tac_view_destroy(views[m]);
+        tac_delta_writer_destroy(views[m]);
         tac_hasher_free(&hashers[m]);
         tac_buffer_free(&streams[m]);
         end_sim(sims[m]);
@@ -161,17 +161,17 @@ Test(secrecy, events_and_references_are_shown_only_with_what_they_are_about)
     int32_t senders = tac_world_field(world, "event-shout.sender");
     for (int32_t tick = 1; tick <= 2; tick++) {
         run_ticks(sim, 1);
-        tac_world_project(view, world, tac_sight_of_seat(world->schema, 1));
+        tac_world_project(view, world, tac_view_filter_of_seat(world->schema, 1));
         cr_assert_eq(tac_world_get(world, TAC_WORLD_ID, senders), 6);
         cr_assert_eq(tac_world_get(view, TAC_WORLD_ID, senders), 3, "near's, and both of its own");
-        cr_assert_eq(tac_list_get(view, TAC_WORLD_ID, senders, 0), tick == 1 ? near : 0);
-        cr_assert_eq(tac_list_get(view, TAC_WORLD_ID, senders, 2), tick == 1 ? own : 0);
-        cr_assert_eq(tac_list_get(view, TAC_WORLD_ID, tac_world_field(world, "event-shout.at"), 0),
-                     0);
+        cr_assert_eq(tac_world_get_item(view, TAC_WORLD_ID, senders, 0), tick == 1 ? near : 0);
+        cr_assert_eq(tac_world_get_item(view, TAC_WORLD_ID, senders, 2), tick == 1 ? own : 0);
+        cr_assert_eq(
+            tac_world_get_item(view, TAC_WORLD_ID, tac_world_field(world, "event-shout.at"), 0), 0);
         cr_assert_eq(tac_world_get(view, near, tac_world_field(world, "Crier.friend")), 0);
         cr_assert_eq(tac_world_named(view, "far"), 0);
     }
-    tac_world_project(view, world, TAC_SIGHT_SPECTATOR);
+    tac_world_project(view, world, TAC_FILTER_SPECTATOR);
     cr_assert_eq(tac_world_get(view, TAC_WORLD_ID, senders), 6);
     tac_world_destroy(view);
     end_sim(sim);

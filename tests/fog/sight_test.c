@@ -156,7 +156,7 @@ Test(sight, one_whose_seen_is_off_shows_only_to_friends)
 static int32_t known_hp(const tac_sim *sim, tac_world *view, tac_entity fort)
 {
     tac_ints recalled = {0};
-    tac_world_project(view, tac_sim_world(sim), tac_sight_of_seat(view->schema, 1));
+    tac_world_project(view, tac_sim_world(sim), tac_view_filter_of_seat(view->schema, 1));
     tac_world_recall(view, 1, &recalled);
     int32_t hp = tac_world_get(view, fort, tac_world_field(view, "Wall.hp"));
     cr_assert_eq(tac_world_get(view, fort, tac_world_field(view, "Wall.secret")), 0);
@@ -212,7 +212,7 @@ Test(memory, gives_each_newcomer_the_first_free_record_and_moves_no_other)
         run_ticks(sim, 1);
         cr_assert_eq(tac_world_get(world, seat, field), MOST_RECORDS * RECORD);
         for (int32_t i = 0; i < MOST_RECORDS; i++)
-            if (tac_list_get(world, seat, field, i * RECORD) != expected[i])
+            if (tac_world_get_item(world, seat, field, i * RECORD) != expected[i])
                 cr_assert_fail("round %d, record %d", round, i);
         for (int32_t i = round * 7; i < MOST_RECORDS; i += 200) {
             tac_world_remove(world, expected[i]);

@@ -7,37 +7,37 @@
 
 enum { DELTAS = 2, POKES = 24, TICKS = 2 };
 
-static void add_seed(int32_t game, tac_sim *sim, bool pokes, tac_dice *dice, tac_buffer *seed)
+static void add_seed(int32_t game, tac_sim *sim, bool pokes, tac_rng *rng, tac_buffer *seed)
 {
     tac_pack_array(seed, 4);
     tac_pack_int(seed, game);
     tac_pack_bytes(seed, tac_sim_snapshot(sim));
-    tac_view *view = tac_view_create(tac_sim_world(sim), TAC_SIGHT_ALL);
+    tac_delta_writer *view = tac_delta_writer_create(tac_sim_world(sim), TAC_FILTER_ALL);
     tac_buffer delta = {0};
     tac_pack_array(seed, pokes ? 0 : DELTAS);
     for (int32_t i = 0; !pokes && i < DELTAS; i++, delta.size = 0) {
         fuzz_step(sim);
-        tac_view_advance(view, tac_sim_world(sim), &delta);
+        tac_delta_writer_advance(view, tac_sim_world(sim), &delta);
         tac_pack_bytes(seed, tac_buffer_bytes(&delta));
     }
     tac_buffer_free(&delta);
-    tac_view_destroy(view);
+    tac_delta_writer_destroy(view);
 
     tac_pack_array(seed, pokes ? POKES : 0);
     for (int32_t i = 0; pokes && i < POKES; i++) {
         int32_t poke[] = {0, 0, i % 2 ? 1 : INT32_MAX};
-        poke[0] = tac_dice_roll(dice, 0, INT16_MAX);
+        poke[0] = tac_rng_between(rng, 0, INT16_MAX);
         tac_pack_ints(seed, poke, TAC_COUNT(poke));
     }
 }
 
 static void sow(const fuzz_games *games, fuzz_seeds *seeds)
 {
-    tac_dice dice = {1};
+    tac_rng rng = {1};
     for (int32_t game = 0; game < FUZZ_GAME_COUNT; game++) {
         tac_sim *sim = fuzz_start(games->items[game], false);
         for (int32_t round = 0; round < 4; round++) {
-            add_seed(game, sim, round % 2, &dice, fuzz_seeds_add(seeds));
+            add_seed(game, sim, round % 2, &rng, fuzz_seeds_add(seeds));
             for (int32_t tick = 0; tick < 10; tick++) fuzz_step(sim);
         }
         tac_sim_destroy(sim);
@@ -70,7 +70,7 @@ static void poke(tac_world *world, tac_items items)
 static void simulate(const tac_content *content, const tac_world *world)
 {
     tac_buffer snapshot = {0};
-    tac_snapshot_write(world, TAC_SIGHT_ALL, &snapshot);
+    tac_snapshot_write(world, TAC_FILTER_ALL, &snapshot);
     tac_sim *sim =
         tac_sim_create(&(tac_sim_desc){content, .snapshot = tac_buffer_bytes(&snapshot)}, NULL);
     if (sim) fuzz_read_world(tac_sim_world(sim));

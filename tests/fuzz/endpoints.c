@@ -1,8 +1,8 @@
 /* A real room and real seats for the fuzz targets, which use them as the programs do. */
 #include "base/text.h"
-#include "player/player.h"
 #include "traffic.h"
 #include <tactus/kit.h>
+#include <tactus/match.h>
 
 enum { LAST_TICK = 12, REPLAY_BYTES = 3000 };
 
@@ -107,7 +107,7 @@ static void give_commands(fuzz_client *client)
     const tac_world *world = tac_seat_world(client->seat);
     int32_t seat = tac_seat_status_of(client->seat).seat;
     if (!world || !seat || world->value_count > FUZZ_MAX_VALUES) return;
-    if (!client->player) client->player = tac_player_create(world->schema, seat, 1);
+    if (!client->player) client->player = tac_player_create(NULL, seat, 1, 0);
     tac_commands commands = {0};
     tac_player_think(client->player, world, &commands);
     for (int32_t i = 0; i < commands.count; i++)

@@ -6,13 +6,13 @@
 #include "fuzz.h"
 #include "logic/rules.h"
 #include "logic/terrain.h"
-#include "player/player.h"
 #include "sim/why.h"
 #include "world/delta.h"
 #include "world/diff.h"
 #include "world/dump.h"
 #include "world/fog.h"
 #include "world/hash.h"
+#include <tactus/match.h>
 
 enum { TICKS = 4, MOST_SPAWNED = 300, MOST_SHOWN = 2 /* rows of each table */ };
 
@@ -58,8 +58,9 @@ tac_sim *fuzz_start(const tac_content *content, bool portable)
 void fuzz_choose_commands(const tac_sim *sim, tac_commands *out)
 {
     const tac_world *world = tac_sim_world(sim);
-    for (int32_t seat = 1; seat <= tac_min(tac_sim_seats(sim), FUZZ_SEATS); seat++) {
-        tac_player *player = tac_player_create(world->schema, seat, (uint64_t)world->tick);
+    for (int32_t seat = 1; seat <= tac_min(tac_world_seat_count(tac_sim_world(sim)), FUZZ_SEATS);
+         seat++) {
+        tac_player *player = tac_player_create(NULL, seat, (uint64_t)world->tick, 0);
         tac_player_think(player, world, out);
         tac_player_destroy(player);
     }
@@ -100,7 +101,7 @@ void fuzz_read_world(const tac_world *world)
 
     tac_hasher hasher = {0};
     tac_world *copy = tac_world_create(world->schema);
-    const tac_sight sights[] = {TAC_SIGHT_ALL, tac_sight_of_seat(world->schema, 1)};
+    const tac_view_filter sights[] = {TAC_FILTER_ALL, tac_view_filter_of_seat(world->schema, 1)};
     for (int32_t i = 0; i < TAC_COUNT(sights); i++) {
         json.text.size = 0;
         tac_snapshot_write(world, sights[i], &json.text);
@@ -196,7 +197,7 @@ static void check_travels(const tac_content *content)
 static void play_with_twin(tac_sim *sim, tac_sim *twin)
 {
     const tac_world *world = tac_sim_world(sim);
-    tac_player *computer = tac_player_create_for(tac_sim_content(sim), 1, 1, 0);
+    tac_player *computer = tac_player_create(tac_sim_content(sim), 1, 1, 0);
     tac_commands commands = {0};
     tac_json json = {0};
     tac_buffer text = {0};
@@ -204,7 +205,7 @@ static void play_with_twin(tac_sim *sim, tac_sim *twin)
     for (int32_t tick = 0; tick < TICKS && world->value_count <= FUZZ_MAX_VALUES; tick++) {
         tac_commands_clear(&commands);
         fuzz_choose_commands(sim, &commands);
-        if (tac_sim_seats(sim)) tac_player_think(computer, world, &commands);
+        if (tac_world_seat_count(tac_sim_world(sim))) tac_player_think(computer, world, &commands);
         TAC_ASSERT(tac_sim_restore(twin, tac_sim_snapshot(sim), NULL));
         tac_ints sample = sample_entities(world);
         TAC_ASSERT(sample.items);

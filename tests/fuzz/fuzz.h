@@ -51,7 +51,7 @@ tac_storage fuzz_storage(tac_buffer *buffer);
 /* --- mutate.c, mutate_xml.c */
 
 typedef struct fuzz_mutator {
-    tac_dice dice;
+    tac_rng rng;
     /* Changes bytes in place, knowing nothing of them, and returns their new size. */
     size_t (*scramble)(uint8_t *data, size_t size, size_t room);
 } fuzz_mutator;

@@ -16,7 +16,7 @@ typedef struct rewriting {
 
 static int32_t roll(fuzz_mutator *mutator, int32_t count)
 {
-    return tac_dice_roll(&mutator->dice, 0, count - 1);
+    return tac_rng_between(&mutator->rng, 0, count - 1);
 }
 
 void fuzz_scramble(fuzz_mutator *mutator, tac_bytes bytes, tac_buffer *out)

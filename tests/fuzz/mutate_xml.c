@@ -49,7 +49,7 @@ static void outline_text(tac_bytes text, outline *found)
 static stretch any_of(fuzz_mutator *mutator, const stretches *list)
 {
     if (!list->count) return (stretch){0};
-    return list->items[tac_dice_roll(&mutator->dice, 0, list->count - 1)];
+    return list->items[tac_rng_between(&mutator->rng, 0, list->count - 1)];
 }
 
 static tac_bytes part(tac_bytes text, stretch s)
@@ -79,16 +79,16 @@ void fuzz_mutate_xml(fuzz_mutator *mutator, tac_bytes bytes, tac_buffer *out)
     enum { SCRAMBLE, EDGE = 2, REPLACE, REPEAT = 5, DROP, LAST = DROP };
     outline found = {0};
     outline_text(bytes, &found);
-    int32_t change = tac_dice_roll(&mutator->dice, 0, LAST);
+    int32_t change = tac_rng_between(&mutator->rng, 0, LAST);
     const stretches *lists[] = {&found.values, &found.attributes, &found.elements, &found.elements};
-    const stretches *list = lists[change <= EDGE ? 0 : tac_dice_roll(&mutator->dice, 0, 3)];
+    const stretches *list = lists[change <= EDGE ? 0 : tac_rng_between(&mutator->rng, 0, 3)];
     stretch s = any_of(mutator, list);
 
     tac_buffer_append(out, bytes.data, change == REPEAT ? s.end : s.start);
     if (change < EDGE) {
         fuzz_scramble(mutator, part(bytes, s), out);
     } else if (change == EDGE) {
-        tac_buffer_print(out, "%s", edges[tac_dice_roll(&mutator->dice, 0, TAC_COUNT(edges) - 1)]);
+        tac_buffer_print(out, "%s", edges[tac_rng_between(&mutator->rng, 0, TAC_COUNT(edges) - 1)]);
     } else if (change != DROP) {
         tac_bytes other = part(bytes, change == REPLACE ? kin_of(mutator, bytes, list, s)
                                                         : any_of(mutator, list));

@@ -143,7 +143,7 @@ static void watch(tac_replay *replay, int32_t last)
     }
     tac_replay_seek(replay, tac_replay_last_tick(replay), NULL);
     tac_replay_seek(replay, header->first_tick + (last - header->first_tick) / 2, NULL);
-    tac_replay_finale(replay, &(tac_finale){0}, NULL);
+    tac_replay_read_ending(replay, &(tac_replay_ending){0}, NULL);
     tac_replay_refresh(replay, NULL);
     tac_buffer_free(&text);
 }

@@ -134,7 +134,7 @@ static void record_session(const fuzz_games *games, int32_t kind, tac_sender tes
     tac_fault faults[FUZZ_SEAT_KINDS];
     fuzz_server_open(&server, games, kind, tapped(&room_tap, wire_listen(network)));
     for (int32_t g = 0; g < FUZZ_SEAT_KINDS; g++) {
-        taps[g].twin.dice.state = (uint64_t)g + 1;
+        taps[g].twin.rng.state = (uint64_t)g + 1;
         fuzz_client_open(&clients[g], g, tapped(&taps[g], wire_connect(network, &quality)));
         faults[g] = (tac_fault){FAULT_TICK + g};
         tac_seat_set_tamperer(clients[g].seat, tac_fault_plant, &faults[g]);

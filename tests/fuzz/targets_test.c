@@ -9,9 +9,9 @@ enum { MUTATIONS = 120 };
 static size_t change_a_byte(uint8_t *data, size_t size, size_t room)
 {
     (void)room;
-    tac_dice dice = {size};
-    for (size_t i = 0; i < size; i++) dice.state = tac_mix64(dice.state + data[i]);
-    if (size) data[tac_dice_next(&dice) % size] ^= 0x10;
+    tac_rng rng = {size};
+    for (size_t i = 0; i < size; i++) rng.state = tac_mix64(rng.state + data[i]);
+    if (size) data[tac_rng_next(&rng) % size] ^= 0x10;
     return size;
 }
 

@@ -121,7 +121,7 @@ static tac_route route(void *context, int32_t connection)
 static void draw(void *context, void *out, size_t size)
 {
     for (size_t i = 0; i < size; i++)
-        ((uint8_t *)out)[i] = (uint8_t)tac_dice_next(&((fuzz_traffic *)context)->dice);
+        ((uint8_t *)out)[i] = (uint8_t)tac_rng_next(&((fuzz_traffic *)context)->rng);
 }
 
 static int32_t open_connection(void *context, const char *elsewhere)

@@ -41,7 +41,7 @@ typedef struct fuzz_traffic {
     int64_t now_ns;
     int32_t steps, steps_left, step_ms, messages;
     int32_t malformed_goodbyes; /* how many clients were disconnected as malformed */
-    tac_dice dice;
+    tac_rng rng;
     fuzz_peer peers[FUZZ_CONNECTIONS];
     tac_arrival arriving; /* its `packet` is what is left to deliver of a message */
     tac_bytes lent;

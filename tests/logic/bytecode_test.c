@@ -7,15 +7,15 @@
 #include "logic/long_ops.h"
 #include "support/game.h"
 
-static int32_t awkward_value(tac_dice *dice)
+static int32_t awkward_value(tac_rng *rng)
 {
     static const int32_t edges[] = {0,     1,     -1,     INT32_MAX, INT32_MIN, TAC_ONE, -TAC_ONE,
                                     32767, 32768, -32768, -32769,    3 << 24,   4 << 24};
-    if (tac_dice_roll(dice, 0, 3) == 0)
-        return tac_int_add(edges[tac_dice_roll(dice, 0, TAC_COUNT(edges) - 1)],
-                           tac_dice_roll(dice, -2, 2) / 2);
-    int32_t value = tac_int_wrap((uint32_t)tac_dice_next(dice));
-    return value / (1 << tac_dice_roll(dice, 0, 30));
+    if (tac_rng_between(rng, 0, 3) == 0)
+        return tac_int_add(edges[tac_rng_between(rng, 0, TAC_COUNT(edges) - 1)],
+                           tac_rng_between(rng, -2, 2) / 2);
+    int32_t value = tac_int_wrap((uint32_t)tac_rng_next(rng));
+    return value / (1 << tac_rng_between(rng, 0, 30));
 }
 
 enum { COUNT = 256, OUT = 5 };
@@ -66,7 +66,7 @@ static int32_t check_checked_kernel(tac_checked_kernel *kernel, tac_op op,
 
 Test(kernels, checked_ones_stop_before_an_overflow)
 {
-    tac_dice dice = {7};
+    tac_rng rng = {7};
     int32_t values[OUT + 1][COUNT];
     int32_t done[TAC_OP_COUNT] = {0};
     int32_t stops[TAC_OP_COUNT] = {0};
@@ -74,8 +74,8 @@ Test(kernels, checked_ones_stop_before_an_overflow)
         tac_kernels kernels;
         tac_kernels_choose(&kernels, round % 2 && tac_simd_available());
         for (int i = 0; i < COUNT; i++) {
-            for (int o = 0; o < OUT; o++) values[o][i] = awkward_value(&dice);
-            values[3][i] = tac_dice_roll(&dice, 0, 40) == 0;
+            for (int o = 0; o < OUT; o++) values[o][i] = awkward_value(&rng);
+            values[3][i] = tac_rng_between(&rng, 0, 40) == 0;
         }
         for (int op = 0; op < TAC_OP_COUNT; op++) {
             if (!kernels.checked[op]) continue;
@@ -91,44 +91,44 @@ Test(kernels, checked_ones_stop_before_an_overflow)
 
 /* Chooses sides whose hypotenuse is a whole number, where a rounded root would be wrong. Some are
  * short. */
-static void choose_triangle(tac_dice *dice, int32_t longest, int32_t *a, int32_t *b)
+static void choose_triangle(tac_rng *rng, int32_t longest, int32_t *a, int32_t *b)
 {
-    int32_t scale = tac_dice_roll(dice, 1, longest / 4 - 1);
-    *a = tac_dice_roll(dice, 0, 2) ? 3 * scale : (int32_t)sqrt(8.0 * scale);
-    *b = 4 * scale - tac_dice_roll(dice, 0, 1);
+    int32_t scale = tac_rng_between(rng, 1, longest / 4 - 1);
+    *a = tac_rng_between(rng, 0, 2) ? 3 * scale : (int32_t)sqrt(8.0 * scale);
+    *b = 4 * scale - tac_rng_between(rng, 0, 1);
 }
 
 /* Chooses quotients that are whole or very nearly so, and small enough to be estimated. */
-static void choose_ratio(tac_dice *dice, int shift, int32_t *a, int32_t *b)
+static void choose_ratio(tac_rng *rng, int shift, int32_t *a, int32_t *b)
 {
-    *b = awkward_value(dice);
+    *b = awkward_value(rng);
     int64_t most = ((int64_t)INT32_MAX << shift) / (llabs(*b) + 1);
-    int64_t quotient = tac_dice_roll(dice, 0, most < 1 << 20 ? (int32_t)most : 1 << 20);
-    *a = tac_int_wrap(quotient * *b / (1 << shift) + tac_dice_roll(dice, -1, 1));
-    if (tac_dice_roll(dice, 0, 1)) *a = tac_int_subtract(0, *a);
+    int64_t quotient = tac_rng_between(rng, 0, most < 1 << 20 ? (int32_t)most : 1 << 20);
+    *a = tac_int_wrap(quotient * *b / (1 << shift) + tac_rng_between(rng, -1, 1));
+    if (tac_rng_between(rng, 0, 1)) *a = tac_int_subtract(0, *a);
 }
 
 Test(kernels, equal_the_definition_on_awkward_values)
 {
-    tac_dice dice = {5};
+    tac_rng rng = {5};
     tac_kernels kernels[2];
     int32_t values[OUT + 1][COUNT];
     for (int simd = 0; simd < 2; simd++)
         tac_kernels_choose(&kernels[simd], simd && tac_simd_available());
     for (int round = 0; round < 600; round++) {
         for (int i = 0; i < COUNT; i++) {
-            for (int o = 0; o < OUT; o++) values[o][i] = awkward_value(&dice);
-            values[3][i] *= tac_dice_roll(&dice, 0, 1);
+            for (int o = 0; o < OUT; o++) values[o][i] = awkward_value(&rng);
+            values[3][i] *= tac_rng_between(&rng, 0, 1);
             if (round % 6 < 2)
-                choose_triangle(&dice, round % 2 ? INT32_MAX : 1 << 23, &values[0][i],
+                choose_triangle(&rng, round % 2 ? INT32_MAX : 1 << 23, &values[0][i],
                                 &values[1][i]);
             else if (round % 6 < 4)
-                choose_ratio(&dice, round % 2 * 16, &values[0][i], &values[1][i]);
+                choose_ratio(&rng, round % 2 * 16, &values[0][i], &values[1][i]);
             else if (round % 12 == 4)
-                values[1][i] = tac_int_wrap(1U << tac_dice_roll(&dice, 0, 31 - round % 24 / 16));
+                values[1][i] = tac_int_wrap(1U << tac_rng_between(&rng, 0, 31 - round % 24 / 16));
         }
         check_kernels(&kernels[round % 5 > 0], values,
-                      round % 6 == 5 ? tac_dice_roll(&dice, 0, 31) : 0);
+                      round % 6 == 5 ? tac_rng_between(&rng, 0, 31) : 0);
     }
 }
 
@@ -136,7 +136,7 @@ Test(kernels, equal_the_definition_on_awkward_values)
 enum { ROWS = 275, RESULTS = 12 };
 
 typedef struct generator {
-    tac_dice dice;
+    tac_rng rng;
     tac_buffer text;
     int32_t inputs[3][2][ROWS]; /* by kind: In.int0, In.int1, In.fixed0, ... */
     int32_t others[ROWS];       /* the row that In.other refers to, or -1 */
@@ -162,15 +162,15 @@ static int64_t result_of(exact value, tac_kind kind)
 }
 static tac_kind any_number(generator *g)
 {
-    return (tac_kind)tac_dice_roll(&g->dice, TAC_INT, TAC_FIXED);
+    return (tac_kind)tac_rng_between(&g->rng, TAC_INT, TAC_FIXED);
 }
 
 static void generate(generator *g, tac_kind kind, int depth, int64_t *out);
 
 static void leaf(generator *g, tac_kind kind, int64_t *out)
 {
-    int which = tac_dice_roll(&g->dice, 0, 1);
-    bool through = tac_dice_roll(&g->dice, 0, 4) == 0;
+    int which = tac_rng_between(&g->rng, 0, 1);
+    bool through = tac_rng_between(&g->rng, 0, 4) == 0;
     tac_buffer_print(&g->text, "%sIn.%s%d", through ? "In.other." : "", tac_kind_name(kind), which);
     for (int r = 0; r < ROWS; r++)
         out[r] = !through           ? g->inputs[kind][which][r]
@@ -181,11 +181,11 @@ static void leaf(generator *g, tac_kind kind, int64_t *out)
 /* Only a right operand is ever a literal, so that nothing overflows at load. */
 static void operand(generator *g, tac_kind kind, int depth, int64_t *out)
 {
-    if (kind == TAC_BOOL || tac_dice_roll(&g->dice, 0, 3)) {
+    if (kind == TAC_BOOL || tac_rng_between(&g->rng, 0, 3)) {
         generate(g, kind, depth, out);
         return;
     }
-    int32_t value = kind == TAC_INT ? tac_dice_roll(&g->dice, -300, 300) : awkward_value(&g->dice);
+    int32_t value = kind == TAC_INT ? tac_rng_between(&g->rng, -300, 300) : awkward_value(&g->rng);
     if (kind == TAC_INT)
         tac_buffer_print(&g->text, "%d", value);
     else
@@ -215,7 +215,7 @@ static exact calculate(char sign, int64_t a, tac_kind a_kind, int64_t b, tac_kin
 static void arithmetic(generator *g, tac_kind kind, int depth, int64_t *out)
 {
     int64_t right[ROWS];
-    char sign = "+-*/%"[tac_dice_roll(&g->dice, 0, 4)];
+    char sign = "+-*/%"[tac_rng_between(&g->rng, 0, 4)];
     tac_kind left_kind = kind == TAC_INT ? TAC_INT : any_number(g);
     tac_kind right_kind = kind == TAC_INT        ? TAC_INT
                           : left_kind == TAC_INT ? TAC_FIXED
@@ -232,7 +232,7 @@ static void comparison(generator *g, int depth, int64_t *out)
     static const char *const signs[] = {
         "<", "=", "<=", ">", "!=", ">="}; /* one less than a mask of <, =, > */
     int64_t right[ROWS];
-    int mask = tac_dice_roll(&g->dice, 1, 6);
+    int mask = tac_rng_between(&g->rng, 1, 6);
     tac_kind left_kind = any_number(g);
     tac_kind right_kind = any_number(g);
     generate(g, left_kind, depth, out);
@@ -248,7 +248,7 @@ static void logic(generator *g, int depth, int64_t *out)
 {
     static const char *const signs[] = {"&", "&&", "and", "|", "||", "or", "and not", "| !"};
     int64_t right[ROWS];
-    int which = tac_dice_roll(&g->dice, 0, 7);
+    int which = tac_rng_between(&g->rng, 0, 7);
     generate(g, TAC_BOOL, depth, out);
     tac_buffer_print(&g->text, " %s ", signs[which]);
     generate(g, TAC_BOOL, depth, right);
@@ -262,7 +262,7 @@ static void choice(generator *g, tac_kind kind, int depth, int64_t *out)
     static const char *const names[] = {"if(", "min(", "max("};
     int64_t test[ROWS];
     int64_t right[ROWS];
-    int which = kind == TAC_BOOL ? 0 : tac_dice_roll(&g->dice, 0, 2);
+    int which = kind == TAC_BOOL ? 0 : tac_rng_between(&g->rng, 0, 2);
     tac_buffer_print(&g->text, "%s", names[which]);
     if (!which) generate(g, TAC_BOOL, depth, test);
     tac_buffer_print(&g->text, "%s", which ? "" : ", ");
@@ -278,7 +278,7 @@ static void function(generator *g, tac_kind kind, int depth, int64_t *out)
 {
     static const char *const names[] = {"floor", "ceil", "round", "int", "abs", "-", "sqrt"};
     static long double (*const roundings[])(long double) = {floorl, ceill, roundl, truncl};
-    int which = kind == TAC_INT ? tac_dice_roll(&g->dice, 0, 5) : tac_dice_roll(&g->dice, 4, 6);
+    int which = kind == TAC_INT ? tac_rng_between(&g->rng, 0, 5) : tac_rng_between(&g->rng, 4, 6);
     const int64_t most = 2000000000; /* below this, a root is exact */
     tac_buffer_print(&g->text, "%s(%s", names[which], which == 6 ? "min(" : "");
     generate(g, which < 4 ? TAC_FIXED : kind, depth, out);
@@ -295,7 +295,7 @@ static void function(generator *g, tac_kind kind, int depth, int64_t *out)
 
 static void generate(generator *g, tac_kind kind, int depth, int64_t *out)
 {
-    int shape = depth ? tac_dice_roll(&g->dice, 0, 6) : 0;
+    int shape = depth ? tac_rng_between(&g->rng, 0, 6) : 0;
     tac_buffer_print(&g->text, "(");
     if (shape == 0)
         leaf(g, kind, out);
@@ -319,10 +319,10 @@ static void write_game(generator *g, int64_t expected[RESULTS][ROWS])
                          tac_kind_name((tac_kind)(i / 2)), i % 2, tac_kind_name((tac_kind)(i / 2)));
         for (int r = 0; r < ROWS; r++)
             g->inputs[i / 2][i % 2][r] =
-                i / 2 == TAC_BOOL ? tac_dice_roll(&g->dice, 0, 1) : awkward_value(&g->dice);
+                i / 2 == TAC_BOOL ? tac_rng_between(&g->rng, 0, 1) : awkward_value(&g->rng);
     }
     for (int r = 0; r < ROWS; r++)
-        g->others[r] = tac_max(tac_dice_roll(&g->dice, -30, ROWS - 1), -1);
+        g->others[r] = tac_max(tac_rng_between(&g->rng, -30, ROWS - 1), -1);
     for (int n = 0; n < RESULTS; n++) {
         int64_t when[ROWS];
         tac_buffer_print(&g->text, "\n<field name='out%d' type='%s'/><set field='out%d' to='", n,
@@ -347,7 +347,7 @@ Test(bytecode, equals_the_reference_on_random_expressions)
     generator *g = TAC_NEW(generator);
     int64_t expected[RESULTS][ROWS];
     for (int seed = 0; seed < 150; seed++) {
-        g->dice.state = (uint64_t)seed;
+        g->rng.state = (uint64_t)seed;
         g->text.size = 0;
         write_game(g, expected);
         tac_content *content = load_xml(tac_buffer_text(&g->text));

@@ -89,10 +89,10 @@ Test(extremes, nearest_tells_far_candidates_apart)
         tac_buffer effect = {0};
         tac_buffer_print(&effect, "<set field='e' to='%s'/>", c.search);
         tac_sim *sim = start(tac_buffer_text(&effect), size[0], size[1], engine, TAC_RULES_NEWEST);
-        tac_dice dice = {(uint64_t)(i / ENGINES)};
+        tac_rng rng = {(uint64_t)(i / ENGINES)};
         for (tac_entity id = 1; id <= size[0] + size[1]; id++) {
-            int32_t x = tac_dice_roll(&dice, 17000, 32767);
-            int32_t y = tac_dice_roll(&dice, -31000, 31000);
+            int32_t x = tac_rng_between(&rng, 17000, 32767);
+            int32_t y = tac_rng_between(&rng, -31000, 31000);
             put(sim, id, id <= size[0] && id % 5 ? -x : x, y);
         }
         run_ticks(sim, 1);

@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "logic/run.h"
-#include "player/mind.h"
+#include "match/mind.h"
 #include "support/game.h"
 #include "world/delta.h"
 
@@ -32,7 +32,7 @@ static recorded_tick *record(const tac_content *content, uint64_t seed, int32_t 
             for (int32_t k = 0; k < move->count; k++)
                 tac_commands_add(&now->commands, &move->items[k]);
         }
-        if (tick >= 0) tac_snapshot_write(tac_sim_world(sim), TAC_SIGHT_ALL, &now->before);
+        if (tick >= 0) tac_snapshot_write(tac_sim_world(sim), TAC_FILTER_ALL, &now->before);
         tac_sim_step(sim, now->commands.items, now->commands.count);
         if (tick >= 0) now->hash = tac_sim_hash(sim);
     }
@@ -48,10 +48,10 @@ static void leap_about(tac_content *content, int32_t warm_up, int32_t ticks)
                                 record(content, 2, warm_up, ticks)};
     tac_sim *sim = start_sim(content, 1, SEATS);
     tac_run *run = tac_sim_run(sim);
-    tac_dice dice = {7};
+    tac_rng rng = {7};
     for (int32_t leap = 0, first = 0; leap < LEAPS; leap++) {
-        const recorded_tick *match = matches[tac_dice_roll(&dice, 0, 1)];
-        if (leap % 3 == 0) first = tac_dice_roll(&dice, 0, ticks - TICKS_PER_LEAP);
+        const recorded_tick *match = matches[tac_rng_between(&rng, 0, 1)];
+        if (leap % 3 == 0) first = tac_rng_between(&rng, 0, ticks - TICKS_PER_LEAP);
         cr_assert(tac_snapshot_restore(run->world, tac_buffer_bytes(&match[first].before), NULL));
         tac_run_world_replaced(run);
         for (int32_t tick = first; tick < first + (leap % 3 ? TICKS_PER_LEAP : 1); tick++) {
@@ -98,7 +98,7 @@ Test(world_replaced, a_stage_that_was_off_switches_the_new_rows_off)
     tac_run *run = tac_sim_run(sim);
     tac_buffer first = {0};
     run_ticks(sim, 1);
-    tac_snapshot_write(run->world, TAC_SIGHT_ALL, &first);
+    tac_snapshot_write(run->world, TAC_FILTER_ALL, &first);
     run_ticks(sim, 3);
     cr_assert(tac_snapshot_restore(run->world, tac_buffer_bytes(&first), NULL));
     tac_run_world_replaced(run);

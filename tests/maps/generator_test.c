@@ -60,13 +60,13 @@ static int32_t *flood(const tac_terrain *t, int32_t reach)
 static void for_each_map(void (*check)(const sample *s))
 {
     static const tac_site sites[SITES] = {{3, 8, 1}, {3, 8, 1}, {6, 30, 2}};
-    tac_dice dice = {SEED};
+    tac_rng rng = {SEED};
     for (int32_t seats = 2; seats <= 12; seats++) {
         for (int i = 0; i < MAPS_FOR_EACH_COUNT; i++) {
-            sample s = {{tac_dice_roll(&dice, 48 + 3 * seats, 140), .clearing = 5, sites, SITES},
+            sample s = {{tac_rng_between(&rng, 48 + 3 * seats, 140), .clearing = 5, sites, SITES},
                         {.cell_size = TAC_ONE}};
-            s.recipe.cover = tac_dice_roll(&dice, 10, TAC_RECIPE_MAX_COVER);
-            int32_t seed = tac_dice_roll(&dice, 0, INT32_MAX);
+            s.recipe.cover = tac_rng_between(&rng, 10, TAC_RECIPE_MAX_COVER);
+            int32_t seed = tac_rng_between(&rng, 0, INT32_MAX);
             snprintf(s.label, sizeof s.label, "seed %d, %d seats, size %d, cover %d", seed, seats,
                      s.recipe.size, s.recipe.cover);
             tac_arena memory = {0};

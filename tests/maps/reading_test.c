@@ -74,21 +74,21 @@ Test(trips, a_mistake_has_its_place_and_cause)
 }
 
 /* Replaces a value, a line or one byte. */
-static void mangle(tac_dice *dice, tac_buffer *text, tac_buffer *out)
+static void mangle(tac_rng *rng, tac_buffer *text, tac_buffer *out)
 {
     static const char *const values[] = {
         "",     "0",       "-1",       "1",     "4096",     "4097",  "32767",   "2147483647",
         "1e-9", "8388608", "-8388608", "start", "isle.tmx", "world", "mine.tx", "4294967295"};
     const char *whole = tac_buffer_text(text);
-    const char *start = whole + tac_dice_roll(dice, 0, (int32_t)text->size - 1);
+    const char *start = whole + tac_rng_between(rng, 0, (int32_t)text->size - 1);
     const char *end = start + 1;
-    char byte[2] = {(char)tac_dice_roll(dice, 1, 127)};
+    char byte[2] = {(char)tac_rng_between(rng, 1, 127)};
     const char *middle = byte;
-    int32_t kind = tac_dice_roll(dice, 0, 5);
+    int32_t kind = tac_rng_between(rng, 0, 5);
     if (kind > 1 && strstr(start, "=\"")) {
         start = strstr(start, "=\"") + 2;
         end = start + strcspn(start, "\"");
-        middle = values[tac_dice_roll(dice, 0, TAC_COUNT(values) - 1)];
+        middle = values[tac_rng_between(rng, 0, TAC_COUNT(values) - 1)];
     } else if (kind == 1) {
         start += strcspn(start, "\n");
         end = *start ? start + 1 + strcspn(start + 1, "\n") : start;
@@ -126,12 +126,12 @@ Test(mangled_maps, play_or_are_refused_as_mistakes)
         tac_buffer_text(&texts[i]);
         files[i].bytes = tac_buffer_bytes(&texts[i]);
     }
-    tac_dice dice = {SEED};
+    tac_rng rng = {SEED};
     int played = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        int32_t victim = tac_max(tac_dice_roll(&dice, -2, FILES - 1), 1);
-        mangle(&dice, &texts[victim], &scratch[0]);
-        mangle(&dice, &scratch[0], &scratch[1]);
+        int32_t victim = tac_max(tac_rng_between(&rng, -2, FILES - 1), 1);
+        mangle(&rng, &texts[victim], &scratch[0]);
+        mangle(&rng, &scratch[0], &scratch[1]);
         files[victim].bytes = tac_buffer_bytes(&scratch[round % 2]);
         played += plays(files, FILES, round);
         files[victim].bytes = tac_buffer_bytes(&texts[victim]);

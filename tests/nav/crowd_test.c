@@ -109,18 +109,18 @@ Test(crowd, a_block_in_the_open_keeps_its_shape_and_costs_no_bytes_on_the_way)
                               0);
     send_all(sim, 1, 100, 54.5, 31.5);
     run_ticks(sim, 1);
-    tac_view *view = tac_view_create(tac_sim_world(sim), TAC_SIGHT_ALL);
+    tac_delta_writer *view = tac_delta_writer_create(tac_sim_world(sim), TAC_FILTER_ALL);
     tac_buffer deltas = {0};
     for (int32_t tick = 0; tick < 150; tick++) {
         run_ticks(sim, 1);
-        tac_view_advance(view, tac_sim_world(sim), &deltas);
+        tac_delta_writer_advance(view, tac_sim_world(sim), &deltas);
     }
     cr_assert_lt((double)deltas.size / 150 / 100, 0.2);
     cr_assert_eq(run_until_still(sim, 80, "block").arrived, 100);
     for (int32_t i = 0; i < 100; i++)
         cr_assert_eq(distance_to(sim, i + 1, 50 + i % 10, 27 + floor(i / 10.0)), 0);
     tac_buffer_free(&deltas);
-    tac_view_destroy(view);
+    tac_delta_writer_destroy(view);
     end_sim(sim);
 }
 
@@ -258,19 +258,19 @@ enum { MAZE_SIDE = 40, MAZE_UNITS = 90 };
 
 /* Makes short walls anywhere inside a clear border, so there are nooks, narrow doors and closed
  * cells. */
-static tac_sim *start_maze(tac_dice *dice)
+static tac_sim *start_maze(tac_rng *rng)
 {
     char rows[MAZE_SIDE * (MAZE_SIDE + 1) + 1] = "";
     for (int32_t i = 0; i < MAZE_SIDE * (MAZE_SIDE + 1); i++)
         rows[i] = i % (MAZE_SIDE + 1) == MAZE_SIDE ? '\n' : '.';
-    for (int32_t walls = tac_dice_roll(dice, 5, 50); walls; walls--) {
-        int32_t at = tac_dice_roll(dice, 2, MAZE_SIDE - 10) * (MAZE_SIDE + 1);
-        at += tac_dice_roll(dice, 2, MAZE_SIDE - 10);
+    for (int32_t walls = tac_rng_between(rng, 5, 50); walls; walls--) {
+        int32_t at = tac_rng_between(rng, 2, MAZE_SIDE - 10) * (MAZE_SIDE + 1);
+        at += tac_rng_between(rng, 2, MAZE_SIDE - 10);
         int32_t step = walls % 2 ? 1 : MAZE_SIDE + 1;
-        for (int32_t left = tac_dice_roll(dice, 1, 8); left; left--, at += step) rows[at] = '@';
+        for (int32_t left = tac_rng_between(rng, 1, 8); left; left--, at += step) rows[at] = '@';
     }
-    double radius = tac_dice_roll(dice, 4, 12) / 8.0;
-    double speed = tac_dice_roll(dice, 2, 10) / 8.0;
+    double radius = tac_rng_between(rng, 4, 12) / 8.0;
+    double speed = tac_rng_between(rng, 2, 10) / 8.0;
     char xml[1024];
     snprintf(
         xml, sizeof xml,
@@ -290,8 +290,8 @@ Test(crowd, groups_of_mixed_sizes_cross_random_mazes_and_all_come_to_rest)
 {
     int32_t arrived = 0;
     for (int32_t seed = 1; seed <= 16; seed++) {
-        tac_dice dice = {(uint64_t)seed};
-        tac_sim *sim = start_maze(&dice);
+        tac_rng rng = {(uint64_t)seed};
+        tac_sim *sim = start_maze(&rng);
         int32_t groups = 1 + seed % 4;
         for (tac_entity id = 1; id <= MAZE_UNITS; id++)
             send_to(sim, id, id % groups % 2 ? 3 : 117, id % groups / 2 ? 3 : 117);

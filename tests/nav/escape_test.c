@@ -135,17 +135,17 @@ Test(escape, one_that_is_spawned_in_a_wall_comes_out_on_its_spawners_side)
 Test(escape, on_random_maps_none_crosses_terrain_and_all_come_out)
 {
     for (int32_t seed = 1; seed <= 200; seed++) {
-        tac_dice dice = {(uint64_t)seed};
+        tac_rng rng = {(uint64_t)seed};
         harness t = harness_create(24, 24);
         for (int32_t i = 0; i < 24 * 24; i++)
-            harness_set_wall(&t, i % 24, i / 24, tac_dice_roll(&dice, 0, 99) < 10 + seed % 30);
-        int32_t x = tac_dice_roll(&dice, 2, 15);
-        int32_t y = tac_dice_roll(&dice, 2, 15);
-        int32_t side = tac_dice_roll(&dice, 1, 6);
+            harness_set_wall(&t, i % 24, i / 24, tac_rng_between(&rng, 0, 99) < 10 + seed % 30);
+        int32_t x = tac_rng_between(&rng, 2, 15);
+        int32_t y = tac_rng_between(&rng, 2, 15);
+        int32_t side = tac_rng_between(&rng, 1, 6);
         for (int32_t i = 0; i < side * side; i++) {
             tac_traveller *unit = harness_add(&t, 1, x + i % side, y + i / side);
-            unit->at.x += tac_dice_roll(&dice, -30000, 30000);
-            unit->at.y += tac_dice_roll(&dice, -30000, 30000);
+            unit->at.x += tac_rng_between(&rng, -30000, 30000);
+            unit->at.y += tac_rng_between(&rng, -30000, 30000);
             unit->radius = seed % 4 * TAC_ONE / 8;
         }
         build(&t, x, y, side, side);

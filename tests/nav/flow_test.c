@@ -9,13 +9,13 @@
 enum { WIDTH = 700, HEIGHT = 621, WORDS = (WIDTH + 31) / 32 };
 
 typedef struct test_map {
-    tac_dice dice;
+    tac_rng rng;
     int32_t words[HEIGHT * WORDS];
     uint32_t costs[HEIGHT][WIDTH];
     tac_map_cache map_cache;
 } test_map;
 
-static int32_t below(test_map *m, int32_t limit) { return tac_dice_roll(&m->dice, 0, limit - 1); }
+static int32_t below(test_map *m, int32_t limit) { return tac_rng_between(&m->rng, 0, limit - 1); }
 
 static bool is_open(const test_map *m, int32_t x, int32_t y)
 {
@@ -52,7 +52,7 @@ static void scribble(test_map *m, bool blocks)
 static test_map *make_map(uint64_t seed)
 {
     test_map *m = TAC_NEW(test_map);
-    m->dice.state = seed;
+    m->rng.state = seed;
     for (int32_t y = 90; y < HEIGHT; y += 90)
         draw_line(m, (tac_cell){y / 90 % 2 * 40, y}, (tac_cell){1, 0}, WIDTH - 40, true);
     for (int32_t i = below(m, 9000); i > 0; i--) scribble(m, true);

@@ -140,41 +140,41 @@ int32_t harness_run(harness *t, int32_t last_tick)
 /* A random map has a yard at each end, and its walls between them. */
 enum { WIDTH = 48, HEIGHT = 24, YARD = 12 };
 
-static void scatter_walls(harness *t, tac_dice *dice)
+static void scatter_walls(harness *t, tac_rng *rng)
 {
-    for (int32_t walls = tac_dice_roll(dice, 10, 40); walls; walls--) {
-        int32_t x = tac_dice_roll(dice, YARD, WIDTH - YARD - 1);
-        int32_t y = tac_dice_roll(dice, 0, HEIGHT - 1);
-        for (int32_t left = tac_dice_roll(dice, 1, 8); left && x < WIDTH - YARD;
+    for (int32_t walls = tac_rng_between(rng, 10, 40); walls; walls--) {
+        int32_t x = tac_rng_between(rng, YARD, WIDTH - YARD - 1);
+        int32_t y = tac_rng_between(rng, 0, HEIGHT - 1);
+        for (int32_t left = tac_rng_between(rng, 1, 8); left && x < WIDTH - YARD;
              left--, *(walls % 2 ? &x : &y) += 1)
             harness_set_wall(t, x, y, true);
     }
 }
 
-static void build_rooms(harness *t, tac_dice *dice)
+static void build_rooms(harness *t, tac_rng *rng)
 {
-    int32_t side = tac_dice_roll(dice, 4, 8);
+    int32_t side = tac_rng_between(rng, 4, 8);
     for (int32_t x = YARD; x < WIDTH - YARD; x++)
         for (int32_t y = 0; y < HEIGHT; y++)
             harness_set_wall(t, x, y, (x - YARD) % side == 0 || y % side == 0);
     for (int32_t x = YARD; x < WIDTH - YARD; x += side) {
         for (int32_t y = 0; y < HEIGHT; y += side) {
-            harness_set_wall(t, x, y + tac_dice_roll(dice, 1, side - 1), false);
-            harness_set_wall(t, x + tac_dice_roll(dice, 1, side - 1), y, false);
+            harness_set_wall(t, x, y + tac_rng_between(rng, 1, side - 1), false);
+            harness_set_wall(t, x + tac_rng_between(rng, 1, side - 1), y, false);
         }
     }
 }
 
 /* The passages wander, so they have bends and junctions. */
-static void dig_passages(harness *t, tac_dice *dice)
+static void dig_passages(harness *t, tac_rng *rng)
 {
     for (int32_t x = YARD; x < WIDTH - YARD; x++)
         for (int32_t y = 0; y < HEIGHT; y++) harness_set_wall(t, x, y, true);
-    for (int32_t passages = tac_dice_roll(dice, 1, 3); passages; passages--) {
-        int32_t y = tac_dice_roll(dice, 0, HEIGHT - 2);
-        int32_t extra = tac_dice_roll(dice, 0, 3) / 3;
+    for (int32_t passages = tac_rng_between(rng, 1, 3); passages; passages--) {
+        int32_t y = tac_rng_between(rng, 0, HEIGHT - 2);
+        int32_t extra = tac_rng_between(rng, 0, 3) / 3;
         for (int32_t x = YARD; x < WIDTH - YARD; x++) {
-            int32_t to = tac_dice_roll(dice, 0, 7) ? y : tac_dice_roll(dice, 0, HEIGHT - 2);
+            int32_t to = tac_rng_between(rng, 0, 7) ? y : tac_rng_between(rng, 0, HEIGHT - 2);
             for (int32_t row = tac_min(y, to); row <= tac_max(y, to) + extra; row++)
                 harness_set_wall(t, x, row, false);
             y = to;
@@ -186,24 +186,24 @@ static void dig_passages(harness *t, tac_dice *dice)
  * way, and are sent anywhere. */
 harness harness_random(uint64_t seed)
 {
-    static void (*const builders[])(harness *, tac_dice *) = {scatter_walls, build_rooms,
-                                                              dig_passages};
-    tac_dice dice = {seed};
+    static void (*const builders[])(harness *, tac_rng *) = {scatter_walls, build_rooms,
+                                                             dig_passages};
+    tac_rng rng = {seed};
     harness t = harness_create(WIDTH, HEIGHT);
-    builders[seed % 3](&t, &dice);
+    builders[seed % 3](&t, &rng);
     bool rivals = seed / 3 % 2;
-    for (int32_t group = 0, groups = tac_dice_roll(&dice, 2, 4); group < groups; group++) {
-        int32_t x = tac_dice_roll(&dice, 0, rivals ? YARD : WIDTH / 2);
-        int32_t y = tac_dice_roll(&dice, 0, HEIGHT - 1);
-        int32_t goal_x = rivals ? WIDTH - 5 : tac_dice_roll(&dice, WIDTH / 2, WIDTH - 1);
-        int32_t goal_y = rivals ? 5 + 13 * (group / 2) : tac_dice_roll(&dice, 0, HEIGHT - 1);
+    for (int32_t group = 0, groups = tac_rng_between(&rng, 2, 4); group < groups; group++) {
+        int32_t x = tac_rng_between(&rng, 0, rivals ? YARD : WIDTH / 2);
+        int32_t y = tac_rng_between(&rng, 0, HEIGHT - 1);
+        int32_t goal_x = rivals ? WIDTH - 5 : tac_rng_between(&rng, WIDTH / 2, WIDTH - 1);
+        int32_t goal_y = rivals ? 5 + 13 * (group / 2) : tac_rng_between(&rng, 0, HEIGHT - 1);
         if (group % 2) {
             x = WIDTH - 1 - x;
             goal_x = WIDTH - 1 - goal_x;
         }
-        int32_t count = tac_dice_roll(&dice, 3, 40);
-        tac_fixed radius = TAC_ONE * tac_dice_roll(&dice, 8, 15) / 32;
-        tac_fixed speed = TAC_ONE * tac_dice_roll(&dice, 2, 6) / 16;
+        int32_t count = tac_rng_between(&rng, 3, 40);
+        tac_fixed radius = TAC_ONE * tac_rng_between(&rng, 8, 15) / 32;
+        tac_fixed speed = TAC_ONE * tac_rng_between(&rng, 2, 6) / 16;
         if (!harness_connects(&t, x, y, goal_x, goal_y)) continue;
         for (int32_t i = harness_add_army(&t, rivals ? group + 1 : 1, x, y, count);
              i < t.units.count; i++) {

@@ -11,14 +11,14 @@
 enum { MOST_SIDE = 140, SEEDS = 120 };
 
 typedef struct board {
-    tac_dice dice;
+    tac_rng rng;
     int32_t width, height, size;
     int32_t words[MOST_SIDE * 5];
     uint32_t costs[MOST_SIDE][MOST_SIDE];
     tac_map_cache map_cache;
 } board;
 
-static int32_t below(board *b, int32_t limit) { return tac_dice_roll(&b->dice, 0, limit - 1); }
+static int32_t below(board *b, int32_t limit) { return tac_rng_between(&b->rng, 0, limit - 1); }
 
 static tac_cell any_cell(board *b)
 {
@@ -69,7 +69,7 @@ static board *make_board(uint64_t seed)
 {
     static const int32_t sides[] = {1, 7, 31, 32, 33, 61, 62, 63, 64, 65, 126, 127, 129};
     board *b = TAC_NEW(board);
-    b->dice.state = seed;
+    b->rng.state = seed;
     b->width = sides[below(b, TAC_COUNT(sides))];
     b->height = sides[below(b, b->width > 100 ? 5 : TAC_COUNT(sides))];
     b->size = seed % 3 ? 1 : 2 + below(b, 2);

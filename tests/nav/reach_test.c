@@ -117,12 +117,12 @@ Test(reach, on_random_maps_it_foretells_whether_travel_arrives)
 {
     int32_t answers[2] = {0, 0};
     for (int32_t seed = 1; seed <= 40; seed++) {
-        tac_dice dice = {(uint64_t)seed};
+        tac_rng rng = {(uint64_t)seed};
         char rows[14 * 15 + 1] = "";
         for (int32_t i = 0; i < 14 * 15; i++)
-            rows[i] = (char)(i % 15 == 14                                         ? '\n'
-                             : tac_dice_roll(&dice, 0, 99) < (seed % 2 ? 33 : 10) ? '@'
-                                                                                  : '.');
+            rows[i] = (char)(i % 15 == 14                                          ? '\n'
+                             : tac_rng_between(&rng, 0, 99) < (seed % 2 ? 33 : 10) ? '@'
+                                                                                   : '.');
         char xml[2048];
         snprintf(xml, sizeof xml,
                  "<components><component name='Foretell' requires='Travel'><field name='can' "
@@ -137,10 +137,10 @@ Test(reach, on_random_maps_it_foretells_whether_travel_arrives)
         tac_sim *sim = start_game(rows, xml, 0);
         run_ticks(sim, 59);
         for (int32_t trial = 0; trial < 10; trial++) {
-            put_value(sim, 1, "Travel.x", tac_dice_roll(&dice, 0, 14 * TAC_ONE - 1));
-            put_value(sim, 1, "Travel.y", tac_dice_roll(&dice, 0, 14 * TAC_ONE - 1));
+            put_value(sim, 1, "Travel.x", tac_rng_between(&rng, 0, 14 * TAC_ONE - 1));
+            put_value(sim, 1, "Travel.y", tac_rng_between(&rng, 0, 14 * TAC_ONE - 1));
             put_value(sim, 1, "Travel.range",
-                      trial % 2 * tac_dice_roll(&dice, TAC_ONE, 3 * TAC_ONE));
+                      trial % 2 * tac_rng_between(&rng, TAC_ONE, 3 * TAC_ONE));
             put_value(sim, 1, "Travel.pace", 2 * TAC_ONE);
             run_ticks(sim, 1);
             put_value(sim, 1, "Travel.pace", TAC_ONE);

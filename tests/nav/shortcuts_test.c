@@ -5,47 +5,46 @@
 #include "base/random.h"
 #include "nav/nav.h"
 
-static int32_t below(tac_dice *dice, int64_t limit)
+static int32_t below(tac_rng *rng, int64_t limit)
 {
-    return tac_dice_roll(dice, 0, (int32_t)limit - 1);
+    return tac_rng_between(rng, 0, (int32_t)limit - 1);
 }
 
-static tac_xy within(tac_dice *dice, int64_t low, int64_t size)
+static tac_xy within(tac_rng *rng, int64_t low, int64_t size)
 {
-    tac_fixed x = (tac_fixed)(low + below(dice, size));
-    return (tac_xy){x, (tac_fixed)(low + below(dice, size))};
+    tac_fixed x = (tac_fixed)(low + below(rng, size));
+    return (tac_xy){x, (tac_fixed)(low + below(rng, size))};
 }
 
 /* Depending on the seed, the bodies are piled up, of mixed sizes, or too large or too far out for
  * the vector steps. */
-static tac_body any_body(tac_dice *dice, uint64_t seed, int32_t count, const tac_body *last)
+static tac_body any_body(tac_rng *rng, uint64_t seed, int32_t count, const tac_body *last)
 {
     static const int64_t units[] = {TAC_ONE, TAC_ONE, 40, 50000, 31 << 16, 70 << 16, TAC_ONE};
     const int64_t unit = units[seed % 7];
     const int64_t side = unit * (1 + tac_square_root((uint64_t)count) * (int64_t)(seed % 5) / 3);
     const int64_t corners[] = {0, -side / 2, INT32_MAX - side, -(1 << 30), unit * 7 / 2, INT32_MIN};
     const int64_t corner = corners[seed / 7 % 6];
-    tac_body b = {.at = last && !below(dice, 30) ? last->at : within(dice, corner, side)};
-    b.radius =
-        (tac_fixed)(unit / 3 + below(dice, seed % 3 || below(dice, 9) ? unit / 8 : 3 * unit));
-    b.speed = below(dice, unit / 2);
-    b.desired = below(dice, 4) ? within(dice, -b.speed, 2 * (int64_t)b.speed + 1) : (tac_xy){0};
-    b.waypoint = last && below(dice, 2) ? last->waypoint : within(dice, corner, side);
-    b.team = below(dice, 2);
-    b.mode = (uint8_t)(below(dice, 2) ? TAC_BODY_MOVING : below(dice, 3));
+    tac_body b = {.at = last && !below(rng, 30) ? last->at : within(rng, corner, side)};
+    b.radius = (tac_fixed)(unit / 3 + below(rng, seed % 3 || below(rng, 9) ? unit / 8 : 3 * unit));
+    b.speed = below(rng, unit / 2);
+    b.desired = below(rng, 4) ? within(rng, -b.speed, 2 * (int64_t)b.speed + 1) : (tac_xy){0};
+    b.waypoint = last && below(rng, 2) ? last->waypoint : within(rng, corner, side);
+    b.team = below(rng, 2);
+    b.mode = (uint8_t)(below(rng, 2) ? TAC_BODY_MOVING : below(rng, 3));
     /* Firm bodies make no contacts with one another, so a pile of them reaches the limit on
      * candidates. */
-    if (seed % 20 == 0 && below(dice, 40)) b.mode = TAC_BODY_FIRM;
-    b.group = (uint16_t)below(dice, 3);
-    b.stalls = (uint8_t)(below(dice, 2) ? 0 : below(dice, 50));
-    b.halted = b.mode == TAC_BODY_MOVING && !below(dice, 6);
-    b.keeps_right = !below(dice, 5);
-    b.chases = below(dice, 2);
-    b.by_wall = !below(dice, 4);
-    b.low = b.by_wall ? within(dice, -b.speed, b.speed + 1) : (tac_xy){-b.speed, -b.speed};
-    b.high = b.by_wall ? within(dice, 0, b.speed + 1) : (tac_xy){b.speed, b.speed};
-    b.settle_ticks = b.mode == TAC_BODY_MOVING ? 40 : below(dice, 2) * 7;
-    b.tolerance = b.mode == TAC_BODY_MOVING && !b.halted && below(dice, 2) ? b.speed / 2 : -1;
+    if (seed % 20 == 0 && below(rng, 40)) b.mode = TAC_BODY_FIRM;
+    b.group = (uint16_t)below(rng, 3);
+    b.stalls = (uint8_t)(below(rng, 2) ? 0 : below(rng, 50));
+    b.halted = b.mode == TAC_BODY_MOVING && !below(rng, 6);
+    b.keeps_right = !below(rng, 5);
+    b.chases = below(rng, 2);
+    b.by_wall = !below(rng, 4);
+    b.low = b.by_wall ? within(rng, -b.speed, b.speed + 1) : (tac_xy){-b.speed, -b.speed};
+    b.high = b.by_wall ? within(rng, 0, b.speed + 1) : (tac_xy){b.speed, b.speed};
+    b.settle_ticks = b.mode == TAC_BODY_MOVING ? 40 : below(rng, 2) * 7;
+    b.tolerance = b.mode == TAC_BODY_MOVING && !b.halted && below(rng, 2) ? b.speed / 2 : -1;
     return b;
 }
 
@@ -56,10 +55,10 @@ Test(shortcuts, a_crowd_has_the_same_answers_with_vectors_and_without)
     tac_crowd crowds[2] = {{.simd = false}, {.simd = tac_simd_available()}};
     int32_t contacts = 0;
     for (uint64_t seed = 1; seed <= 630; seed++) {
-        tac_dice dice = {seed};
-        int32_t count = 1 + below(&dice, seed % 4 ? 60 : MOST);
+        tac_rng rng = {seed};
+        int32_t count = 1 + below(&rng, seed % 4 ? 60 : MOST);
         for (int32_t i = 0; i < count; i++) {
-            given[i] = any_body(&dice, seed, count, i ? &given[i - 1] : NULL);
+            given[i] = any_body(&rng, seed, count, i ? &given[i - 1] : NULL);
             given[i].item = i;
         }
         for (tac_crowd *crowd = crowds; crowd < crowds + 2; crowd++) {
@@ -96,14 +95,14 @@ Test(shortcuts, the_sort_is_stable_at_every_size_and_spread)
     enum { MOST = 900 };
     tac_nav *nav = tac_nav_create();
     for (uint64_t seed = 1; seed <= 128; seed++) {
-        tac_dice dice = {seed};
+        tac_rng rng = {seed};
         tac_sort_item items[MOST];
         tac_sort_item expected[MOST];
-        int32_t count = below(&dice, MOST);
+        int32_t count = below(&rng, MOST);
         for (int32_t i = 0; i < count; i++) {
-            int64_t key = (int64_t)(tac_dice_next(&dice) >> 1 >> seed % 64);
-            int32_t tie = seed % 3 ? below(&dice, 5) - 2 : tac_dice_roll(&dice, -INT32_MAX, 0);
-            expected[i] = items[i] = (tac_sort_item){below(&dice, 2) ? key : -key - 1, tie, i};
+            int64_t key = (int64_t)(tac_rng_next(&rng) >> 1 >> seed % 64);
+            int32_t tie = seed % 3 ? below(&rng, 5) - 2 : tac_rng_between(&rng, -INT32_MAX, 0);
+            expected[i] = items[i] = (tac_sort_item){below(&rng, 2) ? key : -key - 1, tie, i};
         }
         qsort(expected, (size_t)count, sizeof *items, compare_items);
         tac_nav_sort(nav, items, count);
@@ -128,25 +127,25 @@ Test(shortcuts, boxes_and_limits_agree_with_every_cell_and_with_slides)
     enum { SIDE = 96 };
     int32_t answers[2] = {0};
     for (uint64_t seed = 1; seed <= 40; seed++) {
-        tac_dice dice = {seed};
-        const int64_t cell = seed % 2 ? 1 << (10 + seed % 9) : 30000 + below(&dice, 90000);
+        tac_rng rng = {seed};
+        const int64_t cell = seed % 2 ? 1 << (10 + seed % 9) : 30000 + below(&rng, 90000);
         int32_t words[SIDE * 3] = {0};
         for (int i = 0; i < 300; i++) {
-            int32_t *word = &words[below(&dice, TAC_COUNT(words))];
-            *word = tac_int_wrap((uint32_t)*word | 1U << below(&dice, 32));
+            int32_t *word = &words[below(&rng, TAC_COUNT(words))];
+            *word = tac_int_wrap((uint32_t)*word | 1U << below(&rng, 32));
         }
         tac_map_cache map_cache = {0};
         tac_map_cache_set(&map_cache,
                           &(tac_nav_map){SIDE, SIDE, (tac_fixed)cell, words, TAC_COUNT(words)});
         for (int i = 0; i < 2000; i++) {
-            tac_clearance c = tac_map_cache_clearance(&map_cache, below(&dice, cell));
-            tac_xy at = within(&dice, -cell, (SIDE + 2) * cell);
-            tac_xy far = tac_xy_moved(at, tac_vector_of(within(&dice, 0, 4 * cell)));
+            tac_clearance c = tac_map_cache_clearance(&map_cache, below(&rng, cell));
+            tac_xy at = within(&rng, -cell, (SIDE + 2) * cell);
+            tac_xy far = tac_xy_moved(at, tac_vector_of(within(&rng, 0, 4 * cell)));
             bool fits = fits_every_cell(&c, at, far);
             answers[fits]++;
             if (tac_clearance_fits_box(&c, far, at) != fits) cr_assert_fail("seed %d", (int)seed);
             if (!fits_every_cell(&c, at, at)) continue;
-            tac_fixed speed = below(&dice, 3 * cell);
+            tac_fixed speed = below(&rng, 3 * cell);
             tac_xy low;
             tac_xy high;
             tac_clearance_limits(&c, at, speed, &low, &high);

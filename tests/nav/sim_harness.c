@@ -97,7 +97,7 @@ static bool read_walls(scene *s)
     for (int32_t y = 0; y < s->height; y++) {
         for (int32_t x = 0; x < s->width; x++) {
             int32_t word =
-                tac_list_get(world, TAC_WORLD_ID, field, y * ((s->width + 31) / 32) + x / 32);
+                tac_world_get_item(world, TAC_WORLD_ID, field, y * ((s->width + 31) / 32) + x / 32);
             blocked[y * s->width + x] = (uint32_t)word >> x % 32 & 1;
         }
     }
@@ -220,15 +220,15 @@ static scene open_scene(tac_sim *sim)
 /* A world at rest changes in nothing but its tick, so its delta is only the byte that ends it. */
 static void check_silence(tac_sim *sim)
 {
-    tac_view *view = tac_view_create(tac_sim_world(sim), TAC_SIGHT_ALL);
+    tac_delta_writer *view = tac_delta_writer_create(tac_sim_world(sim), TAC_FILTER_ALL);
     tac_buffer deltas = {0};
     for (int32_t tick = 0; tick < 20; tick++) {
         run_ticks(sim, 1);
-        tac_view_advance(view, tac_sim_world(sim), &deltas);
+        tac_delta_writer_advance(view, tac_sim_world(sim), &deltas);
     }
     cr_assert_eq(deltas.size, 20, "units at rest cost %zu bytes in 20 ticks", deltas.size);
     tac_buffer_free(&deltas);
-    tac_view_destroy(view);
+    tac_delta_writer_destroy(view);
 }
 
 outcome run_until_still(tac_sim *sim, int32_t most_ticks, const char *name)

@@ -1,8 +1,8 @@
 /* Tests Travel on single units: orders, walls, doors, chases, and the budget. */
 #include <criterion/criterion.h>
 
-#include "player/player.h"
 #include "sim_harness.h"
+#include <tactus/match.h>
 
 #define MAP "<map file='map.map'/>"
 #define GIANT(radius)                                                                              \
@@ -24,7 +24,7 @@ static const char fence[] = "..........@.........\n"
 static int32_t debt_of(const tac_sim *sim, int32_t owner)
 {
     const tac_world *world = tac_sim_world(sim);
-    return tac_list_get(world, TAC_WORLD_ID, tac_world_field(world, "Routing.debts"), owner);
+    return tac_world_get_item(world, TAC_WORLD_ID, tac_world_field(world, "Routing.debts"), owner);
 }
 
 Test(travel, with_no_map_it_goes_straight_and_stops_on_the_goal)
@@ -242,7 +242,7 @@ Test(travel, cold_caches_change_no_result_and_no_tick)
 {
     tac_sim *warm = start_drill("melee", NULL, 4);
     tac_sim *cold = start_drill("melee", NULL, 4);
-    tac_player *player = tac_player_create(tac_sim_world(warm)->schema, 1, 1);
+    tac_player *player = tac_player_create(NULL, 1, 1, 0);
     tac_commands commands = {0};
     for (int32_t tick = 0; tick < 700; tick++) {
         tac_commands_clear(&commands);

@@ -177,8 +177,8 @@ void match_crash_and_resume(match *m, bool with_roster, int32_t tick)
     if (with_roster) resume.roster = tac_buffer_bytes(&m->roster);
     open_room(m, resume);
     while (m->ran.count && m->ran.items[m->ran.count - 1].tick > resume.tick) m->ran.count--;
-    tac_finale ending;
-    cr_assert(tac_replay_finale(replay, &ending, NULL));
+    tac_replay_ending ending;
+    cr_assert(tac_replay_read_ending(replay, &ending, NULL));
     /* A match that is upgraded to newer rules gets a new recorder when it is launched. */
     if (with_roster && !tac_bundle_is_outdated(tac_replay_header(replay)->bundle, tac_kit()))
         m->recorder = tac_recorder_resume(replay, ending.totals, m->sim, sink_of(&m->replay));
@@ -293,14 +293,13 @@ int32_t seat_of(const client *c) { return tac_seat_status_of(c->seat).seat; }
 
 bool is_present(const match *m, int32_t seat)
 {
-    return tac_list_get(m->world, TAC_WORLD_ID, TAC_MATCH_PRESENT, seat - 1);
+    return tac_world_get_item(m->world, TAC_WORLD_ID, TAC_MATCH_PRESENT, seat - 1);
 }
 
 static void play(match *m, client *c)
 {
     const tac_world *world = tac_seat_world(c->seat);
-    if (!c->player)
-        c->player = tac_player_create(world->schema, tac_seat_status_of(c->seat).seat, 5);
+    if (!c->player) c->player = tac_player_create(NULL, tac_seat_status_of(c->seat).seat, 5, 0);
     tac_commands_clear(&m->commands);
     tac_player_think(c->player, world, &m->commands);
     tac_verdict verdict;
@@ -382,10 +381,10 @@ void assert_agrees(match *m, const client *c, tac_sync sync)
     cr_assert_eq(c->counts[TAC_SEAT_FINISHED], 1, "%s", c->latest[TAC_SEAT_FAILED].error.message);
     cr_assert_eq(c->latest[TAC_SEAT_FINISHED].tick, m->world->tick);
     tac_seat_status status = tac_seat_status_of(c->seat);
-    tac_sight visibility = sync == TAC_SYNC_LOCKSTEP ? TAC_SIGHT_ALL
-                           : !status.seat && m->room->match.spectator_delay_ticks
-                               ? TAC_SIGHT_SPECTATOR
-                               : tac_sight_of_seat(m->world->schema, status.seat);
+    tac_view_filter visibility = sync == TAC_SYNC_LOCKSTEP ? TAC_FILTER_ALL
+                                 : !status.seat && m->room->match.spectator_delay_ticks
+                                     ? TAC_FILTER_SPECTATOR
+                                     : tac_view_filter_of_seat(m->world->schema, status.seat);
     tac_hasher hasher = {0};
     cr_assert_eq(status.hash, tac_world_hash(m->world, visibility, &hasher));
     tac_hasher_free(&hasher);

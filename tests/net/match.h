@@ -7,9 +7,9 @@
 
 #include "net/client/fault.h"
 #include "net/server/room.h"
-#include "player/player.h"
 #include "support/game.h"
 #include "wire.h"
+#include <tactus/match.h>
 
 /* Loads a small game. Each seat has a keeper, whose Purse has a list and a field of each `send`.
  * `mix N` has a result that depends on the order of commands, and is refused for 13. `note N` and

@@ -56,7 +56,7 @@ Test(admission, a_seat_that_is_left_before_the_start_is_free_again)
     match_finish(m);
     assert_agrees(m, c, TAC_SYNC_LOCKSTEP);
     cr_assert_eq(tac_seat_status_of(c->seat).seat, 1);
-    cr_assert(tac_list_get(m->world, TAC_WORLD_ID, TAC_MATCH_PRESENT, 0));
+    cr_assert(tac_world_get_item(m->world, TAC_WORLD_ID, TAC_MATCH_PRESENT, 0));
     match_destroy(m);
 }
 
@@ -172,7 +172,7 @@ Test(admission, damaged_packets_either_way_harm_only_that_client)
         match *m = match_create(load_ledger(), desc);
         client *healthy = match_join(m, TAC_SYNC_LOCKSTEP);
         client *victim = match_join_with(m, (tac_seat_desc){.sync = (tac_sync)(seed % 2)},
-                                         (wire_quality){.damage_one_in = 25, .dice = {seed}}, 20);
+                                         (wire_quality){.damage_one_in = 25, .rng = {seed}}, 20);
         match_run_ms(m, 700);
         const tac_lobby *lobby = tac_seat_lobby(healthy->seat);
         if (lobby->stage == TAC_STAGE_LOBBY && lobby->person_count > 1)

@@ -153,7 +153,7 @@ Test(player, gives_a_few_valid_commands_a_second_and_the_same_on_a_view)
     tac_buffer bytes[2] = {0};
     int32_t total = 0;
     for (int32_t tick = 0; tick < 30 * world->schema->tick_rate; tick++) {
-        tac_snapshot_write(world, tac_sight_of_seat(world->schema, 2), &bytes[0]);
+        tac_snapshot_write(world, tac_view_filter_of_seat(world->schema, 2), &bytes[0]);
         cr_assert(tac_snapshot_restore(view, tac_buffer_bytes(&bytes[0]), NULL));
         for (int32_t p = 0; p < 2; p++) {
             tac_commands_clear(&given[p]);

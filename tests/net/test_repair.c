@@ -72,7 +72,7 @@ Test(repair, a_lagging_clients_fault_is_found_and_one_too_far_back_is_still_rest
     match_destroy(m);
 }
 
-static void always_tamper(void *context, tac_world *world, tac_sight visibility)
+static void always_tamper(void *context, tac_world *world, tac_view_filter visibility)
 {
     (void)context;
     tac_fault_plant(&(tac_fault){5}, world, visibility);
@@ -93,7 +93,7 @@ Test(repair, a_client_that_cannot_be_repaired_gives_up_and_the_match_goes_on)
 }
 
 /* Acts like a build that simulates differently, so it does no harm to a mirror. */
-static void tamper_with_simulation(void *context, tac_world *world, tac_sight visibility)
+static void tamper_with_simulation(void *context, tac_world *world, tac_view_filter visibility)
 {
     if (visibility.everything && world->tick % 10 == 5) always_tamper(context, world, visibility);
 }
@@ -130,7 +130,7 @@ Test(repair, evidence_cannot_declare_a_world_far_larger_than_the_match)
 {
     match *m = match_create(load_ledger(), (match_options){.players = 1});
     raw_client *s = raw_client_join(m, TAC_SYNC_LOCKSTEP);
-    tac_replica vast = {.view = tac_world_create(m->world->schema), .visibility = TAC_SIGHT_ALL};
+    tac_replica vast = {.view = tac_world_create(m->world->schema), .visibility = TAC_FILTER_ALL};
     tac_world_begin(vast.view, 1);
     tac_table_resize(vast.view, tac_schema_type(m->world->schema, "mayfly"), 10000);
     tac_buffer copy = {0};
@@ -148,22 +148,22 @@ Test(repair, random_matches_converge)
 {
     for (uint64_t seed = 1; seed <= 30; seed++) {
         cr_log_info("seed %d", (int)seed);
-        tac_dice dice = {seed};
+        tac_rng rng = {seed};
         match_options desc = {.players = 3, .rules.speed = 4 * TAC_ONE, .rules.last_tick = 150};
-        desc.rules.pace = (tac_pace)tac_dice_roll(&dice, 0, 1);
-        desc.rules.unclocked = tac_dice_roll(&dice, 0, 1);
+        desc.rules.pace = (tac_pace)tac_rng_between(&rng, 0, 1);
+        desc.rules.unclocked = tac_rng_between(&rng, 0, 1);
         match *m = match_create(load_ledger(), desc);
         tac_sync syncs[3];
         for (int32_t i = 0; i < 3; i++) {
-            syncs[i] = (tac_sync)tac_dice_roll(&dice, 0, 1);
-            int32_t latency_ms = tac_dice_roll(&dice, 0, 30);
-            join_faulty(m, syncs[i], latency_ms, tac_dice_roll(&dice, 0, 200));
+            syncs[i] = (tac_sync)tac_rng_between(&rng, 0, 1);
+            int32_t latency_ms = tac_rng_between(&rng, 0, 30);
+            join_faulty(m, syncs[i], latency_ms, tac_rng_between(&rng, 0, 200));
         }
         for (int32_t spell = 0; spell < 12; spell++) {
-            client *c = m->clients.items[tac_dice_roll(&dice, 0, 2)];
-            c->quality.bytes_per_ms = tac_dice_roll(&dice, 0, 20);
-            c->quality.cut = tac_dice_roll(&dice, 0, 1);
-            match_run_ms(m, tac_dice_roll(&dice, 1, 400));
+            client *c = m->clients.items[tac_rng_between(&rng, 0, 2)];
+            c->quality.bytes_per_ms = tac_rng_between(&rng, 0, 20);
+            c->quality.cut = tac_rng_between(&rng, 0, 1);
+            match_run_ms(m, tac_rng_between(&rng, 1, 400));
             c->quality.cut = false;
         }
         match_finish(m);

@@ -14,7 +14,8 @@ static void compare_entity(const tac_world *full, const tac_world *view, int32_t
                      (field->send == TAC_SEND_OWNER && tac_world_owner(full, id) == seat);
         same = tac_world_get(view, id, f) == (shown ? tac_world_get(full, id, f) : 0);
         for (int32_t i = 0; same && i < field->max; i++)
-            same = tac_list_get(view, id, f, i) == (shown ? tac_list_get(full, id, f, i) : 0);
+            same = tac_world_get_item(view, id, f, i) ==
+                   (shown ? tac_world_get_item(full, id, f, i) : 0);
     }
     if (!same) cr_assert_fail("seat %d, tick %d, entity %d", seat, full->tick, id);
 }

@@ -37,7 +37,7 @@ struct wire {
     const int64_t *now_ns;
     TAC_ARRAY(duplex *) duplexes;
     TAC_ARRAY(client_end *) client_ends;
-    tac_dice dice;
+    tac_rng rng;
     int32_t next_duplex; /* the room reads from each connection in turn */
 };
 
@@ -81,11 +81,11 @@ static void enqueue(const duplex *pair, direction *way, tac_arrival_kind kind, t
                             .due_ns = way->free_ns + TAC_MILLISECONDS(pair->quality->latency_ms)};
     tac_buffer_append(&queued.packet, packet.data, packet.size);
     if (pair->quality->tap) tac_buffer_append(pair->quality->tap, packet.data, packet.size);
-    tac_dice *dice = &pair->quality->dice;
+    tac_rng *rng = &pair->quality->rng;
     if (pair->quality->damage_one_in && packet.size &&
-        tac_dice_roll(dice, 1, pair->quality->damage_one_in) == 1) {
-        int32_t at = tac_dice_roll(dice, 0, (int32_t)packet.size - 1);
-        queued.packet.data[at] ^= (uint8_t)(1 << tac_dice_roll(dice, 0, 7));
+        tac_rng_between(rng, 1, pair->quality->damage_one_in) == 1) {
+        int32_t at = tac_rng_between(rng, 0, (int32_t)packet.size - 1);
+        queued.packet.data[at] ^= (uint8_t)(1 << tac_rng_between(rng, 0, 7));
     }
     TAC_APPEND(way->packets, queued);
     way->in_flight[channel] += packet.size;
@@ -154,7 +154,7 @@ static tac_route room_route(void *context, int32_t connection)
 static void room_random(void *context, void *out, size_t size)
 {
     for (size_t i = 0; i < size; i++)
-        ((uint8_t *)out)[i] = (uint8_t)tac_dice_next(&((wire *)context)->dice);
+        ((uint8_t *)out)[i] = (uint8_t)tac_rng_next(&((wire *)context)->rng);
 }
 
 tac_transport wire_listen(wire *network)

@@ -12,7 +12,7 @@ typedef struct wire_quality {
     int32_t bytes_per_ms;  /* shared by the channels, as ENet's window is; 0 means no limit */
     bool cut;              /* nothing arrives until this is cleared */
     int32_t damage_one_in; /* one packet in this many has a bit flipped; 0 means none */
-    tac_dice dice;
+    tac_rng rng;
     const char *address;      /* the client's address; NULL means 10.0.0.2 */
     tac_buffer *tap;          /* every packet is appended to this; may be NULL */
     int32_t standby_attempts; /* how often it has tried a standby, which always fails */

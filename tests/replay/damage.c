@@ -101,13 +101,13 @@ Test(damage, a_flipped_bit_is_reported_with_its_ticks_and_never_played)
     history h = {.ticks = 240};
     history_record(&h);
     tac_replay *whole = tape_open(&h.tape);
-    tac_dice dice = {SEED};
+    tac_rng rng = {SEED};
     cr_log_info("seed %d", SEED);
     for (int i = 0; i < 500; i++) {
-        size_t offset = (size_t)tac_dice_roll(&dice, 0, (int32_t)h.tape.bytes.size - 1);
+        size_t offset = (size_t)tac_rng_between(&rng, 0, (int32_t)h.tape.bytes.size - 1);
         tac_chunk hit = chunk_holding(whole, offset);
         if (i % 2 && hit.kind) offset = (size_t)hit.offset + offset % TAC_CHUNK_HEAD_BYTES;
-        uint8_t bit = (uint8_t)(1 << tac_dice_roll(&dice, 0, 7));
+        uint8_t bit = (uint8_t)(1 << tac_rng_between(&rng, 0, 7));
         h.tape.bytes.data[offset] ^= bit;
         assert_flip_is_contained(&h, hit);
         h.tape.bytes.data[offset] ^= bit;
@@ -154,26 +154,26 @@ Test(damage, nonsense_with_good_checksums_is_survived)
     history h = {.ticks = 45};
     history_record(&h);
     tac_replay *whole = tape_open(&h.tape);
-    tac_dice dice = {SEED};
+    tac_rng rng = {SEED};
     cr_log_info("seed %d", SEED);
     tac_buffer plain = {0};
     int32_t rejected = 0;
     for (int round = 0; round < 1500; round++) {
         tape forged = {0};
         tac_preamble_write(&forged.bytes);
-        int32_t victim = tac_dice_roll(&dice, 0, 14);
+        int32_t victim = tac_rng_between(&rng, 0, 14);
         tac_chunk chunk;
         for (uint64_t at = TAC_PREAMBLE_BYTES; tac_chunk_at(tac_replay_chunks(whole), at, &chunk);
              victim--) {
             at = tac_chunk_end(&chunk);
             tac_chunk_load(tac_replay_chunks(whole), &chunk, &plain, NULL);
-            int32_t way = victim ? -1 : tac_dice_roll(&dice, 0, 9);
-            if (way == 0) chunk.kind = tac_dice_roll(&dice, 0, TAC_CHUNK_END);
-            if (way == 1) chunk.first_tick = tac_dice_roll(&dice, 0, 60);
-            if (way == 2) chunk.tick_count = tac_dice_roll(&dice, 0, 30);
+            int32_t way = victim ? -1 : tac_rng_between(&rng, 0, 9);
+            if (way == 0) chunk.kind = tac_rng_between(&rng, 0, TAC_CHUNK_END);
+            if (way == 1) chunk.first_tick = tac_rng_between(&rng, 0, 60);
+            if (way == 2) chunk.tick_count = tac_rng_between(&rng, 0, 30);
             for (int32_t n = way - 2; n > 0; n -= 3)
-                plain.data[tac_dice_roll(&dice, 0, (int32_t)plain.size - 1)] =
-                    (uint8_t)tac_dice_next(&dice);
+                plain.data[tac_rng_between(&rng, 0, (int32_t)plain.size - 1)] =
+                    (uint8_t)tac_rng_next(&rng);
             tac_chunk_write(chunk, tac_buffer_bytes(&plain), 0, NULL, &forged.bytes);
         }
         use_in_every_way(&forged);

@@ -54,8 +54,8 @@ static void step(tac_recording *recording, tac_sim *sim, const tac_command *comm
 static void assert_fatal_tick(tape *t)
 {
     tac_replay *replay = tape_open(t);
-    tac_finale finale;
-    cr_assert(tac_replay_finale(replay, &finale, NULL));
+    tac_replay_ending finale;
+    cr_assert(tac_replay_read_ending(replay, &finale, NULL));
     cr_assert(finale.crashed && !tac_replay_complete(replay));
     cr_assert_eq(finale.last.tick, 26);
     cr_assert_eq(finale.fatal.tick, 27);

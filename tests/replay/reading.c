@@ -54,9 +54,9 @@ Test(reading, any_tick_is_reached_in_any_order_with_or_without_the_index)
         assert_every_tick(&h, replay);
         for (int32_t tick = 320; tick >= 0; tick--)
             assert_true_world(&h, tac_replay_seek(replay, tick, NULL), tick);
-        tac_dice dice = {SEED};
+        tac_rng rng = {SEED};
         for (int i = 0; i < 300; i++) {
-            int32_t tick = tac_dice_roll(&dice, 0, h.ticks);
+            int32_t tick = tac_rng_between(&rng, 0, h.ticks);
             assert_true_world(&h, tac_replay_seek(replay, tick, NULL), tick);
         }
         tac_replay_close(replay);
@@ -239,7 +239,7 @@ Test(reading, bulky_state_that_hardly_shrinks_is_stored_plain_and_reads_back)
     tac_replay *replay = tape_open(&t);
     tac_hasher hasher = {0};
     const tac_world *world = tac_replay_seek(replay, 24, NULL);
-    cr_assert_eq(tac_world_hash(world, TAC_SIGHT_ALL, &hasher), tac_sim_hash(sim));
+    cr_assert_eq(tac_world_hash(world, TAC_FILTER_ALL, &hasher), tac_sim_hash(sim));
     cr_assert_eq(tac_world_tick_rate(world), 20);
     tac_hasher_free(&hasher);
     tac_replay_close(replay);

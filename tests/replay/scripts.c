@@ -14,28 +14,28 @@ static bool read_script(tac_script *script, const tac_content *content, const ta
 }
 
 /* Values of every size, in range or not. */
-static int32_t any_value(tac_dice *dice)
+static int32_t any_value(tac_rng *rng)
 {
-    int32_t shift = tac_dice_roll(dice, 0, 31);
-    return tac_dice_roll(dice, INT32_MIN, INT32_MAX) / (shift == 31 ? INT32_MAX : 1 << shift);
+    int32_t shift = tac_rng_between(rng, 0, 31);
+    return tac_rng_between(rng, INT32_MIN, INT32_MAX) / (shift == 31 ? INT32_MAX : 1 << shift);
 }
 
 Test(scripts, any_command_reads_back_as_it_was_printed)
 {
     cr_log_info("seed %d", SEED);
-    tac_dice dice = {SEED};
+    tac_rng rng = {SEED};
     tac_sim *sim = start_sim(load_bank(), 1, 1);
     const tac_schema *schema = tac_sim_world(sim)->schema;
     for (int round = 0; round < 2000; round++) {
         tac_entity units[3];
-        tac_command command = {.kind = tac_dice_roll(&dice, 0, schema->commands.count - 1),
+        tac_command command = {.kind = tac_rng_between(&rng, 0, schema->commands.count - 1),
                                .units = units};
         const tac_signature *signature = &schema->commands.items[command.kind];
-        command.seat = tac_dice_roll(&dice, 1, TAC_MAX_SEATS);
-        command.unit_count = signature->max_units ? tac_dice_roll(&dice, 1, 3) : 0;
-        for (int32_t u = 0; u < command.unit_count; u++) units[u] = any_value(&dice);
+        command.seat = tac_rng_between(&rng, 1, TAC_MAX_SEATS);
+        command.unit_count = signature->max_units ? tac_rng_between(&rng, 1, 3) : 0;
+        for (int32_t u = 0; u < command.unit_count; u++) units[u] = any_value(&rng);
         while (command.argument_count < signature->argument_count)
-            command.arguments[command.argument_count++] = any_value(&dice);
+            command.arguments[command.argument_count++] = any_value(&rng);
 
         tac_buffer text = {0};
         tac_script script = {0};
@@ -86,16 +86,16 @@ Test(scripts, every_mistake_in_a_mangled_script_has_a_place)
                                  "7 expect @alice.Age.ticks = 7\n";
     static const char signs[] = "\n\r\t #=,@\"\\x-.09\xc2\xa0\xff";
     cr_log_info("seed %d", SEED);
-    tac_dice dice = {SEED};
+    tac_rng rng = {SEED};
     tac_content *content = load_bank();
     for (int round = 0; round < 3000; round++) {
         tac_buffer text = {0};
         tac_buffer_append(&text, sample, sizeof sample - 1);
-        for (int32_t n = tac_dice_roll(&dice, 1, 4); n--;) {
-            int32_t at = tac_dice_roll(&dice, 0, (int32_t)text.size - 1);
-            text.data[at] = (uint8_t)signs[tac_dice_roll(&dice, 0, TAC_COUNT(signs) - 1)];
+        for (int32_t n = tac_rng_between(&rng, 1, 4); n--;) {
+            int32_t at = tac_rng_between(&rng, 0, (int32_t)text.size - 1);
+            text.data[at] = (uint8_t)signs[tac_rng_between(&rng, 0, TAC_COUNT(signs) - 1)];
         }
-        text.size = (size_t)tac_dice_roll(&dice, 0, (int32_t)text.size);
+        text.size = (size_t)tac_rng_between(&rng, 0, (int32_t)text.size);
         int32_t located = 0;
         tac_script script = {.report = count_located, .report_context = &located};
         bool sound = read_script(&script, content, &text);

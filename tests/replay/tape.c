@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cli/match.h"
-#include "player/player.h"
 #include "world/delta.h"
+#include <tactus/match.h>
 
 enum { SEATS = 2, SEED = 11 };
 
@@ -112,7 +112,7 @@ static void remember(history *h, tac_sim *sim)
 {
     int32_t tick = tac_sim_world(sim)->tick;
     h->hashes[tick] = tac_sim_hash(sim);
-    tac_snapshot_write(tac_sim_world(sim), TAC_SIGHT_ALL, &h->snapshots[tick]);
+    tac_snapshot_write(tac_sim_world(sim), TAC_FILTER_ALL, &h->snapshots[tick]);
     h->sizes[tick] = h->tape.bytes.size;
 }
 
@@ -126,7 +126,7 @@ void history_record(history *h)
     tac_sim *sim = start_sim(load_bank(), SEED, SEATS);
     const tac_world *world = tac_sim_world(sim);
     tac_player *players[SEATS];
-    for (int32_t i = 0; i < SEATS; i++) players[i] = tac_player_create(world->schema, i + 1, SEED);
+    for (int32_t i = 0; i < SEATS; i++) players[i] = tac_player_create(NULL, i + 1, SEED, 0);
     tac_recorder *recorder = tac_recorder_create(&(tac_recorder_desc){
         tape_sink(&h->tape), sim, (const char *[]){"ann", "b\xc3\xa9\x1b"}, h->commands_only});
     remember(h, sim);
@@ -183,7 +183,7 @@ void assert_true_frame(const history *h, const tac_frame *frame)
 void assert_true_world(const history *h, const tac_world *world, int32_t tick)
 {
     tac_buffer snapshot = {0};
-    if (world) tac_snapshot_write(world, TAC_SIGHT_ALL, &snapshot);
+    if (world) tac_snapshot_write(world, TAC_FILTER_ALL, &snapshot);
     if (!equal(&snapshot, &h->snapshots[tick]))
         cr_assert_fail("the state of tick %d is missing or false", tick);
 }

@@ -1,9 +1,9 @@
 /* A steady tick does not allocate. The linker sends the engine's calls to the allocator here. */
 #include <criterion/criterion.h>
 
-#include "player/player.h"
 #include "support/game.h"
 #include "world/delta.h"
+#include <tactus/match.h>
 
 static long *allocations(void)
 {
@@ -29,8 +29,9 @@ WRAP(realloc, (void *memory, size_t size), (memory, size))
 static long count_allocations(tac_sim *sim, int32_t warm_up, int32_t ticks)
 {
     const tac_world *world = tac_sim_world(sim);
-    tac_player *player = tac_player_create(world->schema, 1, 1);
-    tac_view *view = tac_view_create(world, tac_sight_of_seat(world->schema, 1));
+    tac_player *player = tac_player_create(NULL, 1, 1, 0);
+    tac_delta_writer *view =
+        tac_delta_writer_create(world, tac_view_filter_of_seat(world->schema, 1));
     tac_commands commands = {0};
     tac_buffer delta = {0};
     long counts[2] = {0};
@@ -41,13 +42,13 @@ static long count_allocations(tac_sim *sim, int32_t warm_up, int32_t ticks)
         tac_sim_step(sim, commands.items, commands.count);
         tac_sim_hash(sim);
         delta.size = 0;
-        tac_view_advance(view, world, &delta);
+        tac_delta_writer_advance(view, world, &delta);
         counts[tick >= warm_up] += *allocations() - before;
     }
     cr_assert_gt(counts[0], 0, "the first ticks do allocate, so the count must see them");
     tac_buffer_free(&delta);
     tac_commands_free(&commands);
-    tac_view_destroy(view);
+    tac_delta_writer_destroy(view);
     tac_player_destroy(player);
     return counts[1];
 }

@@ -2,8 +2,8 @@
 #include <criterion/criterion.h>
 
 #include "base/random.h"
-#include "player/player.h"
 #include "support/churn.h"
+#include <tactus/match.h>
 #include <tactus/pool.h>
 
 enum { PLAIN, PORTABLE, WALKED, RESTORED, THREADED, WAYS, SEATS = 3 };
@@ -15,7 +15,7 @@ static void play_every_way(tac_content *content, uint64_t seed, int32_t ticks)
     tac_sim *sims[WAYS];
     tac_player *players[SEATS];
     tac_commands commands = {0};
-    tac_dice dice = {seed};
+    tac_rng rng = {seed};
     tac_host *pool = tac_pool_create(2 + (int32_t)(seed % 3));
     pool->grain = 128;
     for (int w = 0; w < WAYS; w++)
@@ -27,7 +27,7 @@ static void play_every_way(tac_content *content, uint64_t seed, int32_t ticks)
     tac_sim_walk_trees(sims[WALKED]);
 
     for (int32_t tick = 1; tick <= ticks; tick++) {
-        if (tac_dice_roll(&dice, 0, 5) == 0) {
+        if (tac_rng_between(&rng, 0, 5) == 0) {
             tac_sim *fresh = tac_sim_create(
                 &(tac_sim_desc){content, seed, .snapshot = tac_sim_snapshot(sims[RESTORED])}, NULL);
             tac_sim_destroy(sims[RESTORED]);

@@ -33,7 +33,7 @@ static bool verify(const char *path, const tac_match_options *options, const tac
                            replay ? tac_int_add(tac_replay_first_tick(replay), options->ticks) : 0};
     bool checked = replay && tac_replay_check(replay, &desc, &verify_result, &error);
     bool agreed = checked && !verify_result.finding;
-    if (!checked) tac_report_failure(false, &error);
+    if (!checked) tac_print_failure(false, &error);
     if (checked && !agreed) fprintf(stderr, "%s differs at tick %d\n", path, verify_result.ticks);
     tac_verify_result_free(&verify_result);
     tac_replay_close(replay);

@@ -169,7 +169,8 @@ Test(zombies, nobody_walks_into_a_wall)
             int32_t x = value_of(sim, zombie, "Position.x") / (10 * TAC_ONE);
             int32_t y = value_of(sim, zombie, "Position.y") / (10 * TAC_ONE);
             cr_assert(
-                !((uint32_t)tac_list_get(world, TAC_WORLD_ID, blocked, 2 * y + x / 32) >> x % 32 &
+                !((uint32_t)tac_world_get_item(world, TAC_WORLD_ID, blocked, 2 * y + x / 32) >>
+                      x % 32 &
                   1),
                 "tick %d: %d is in cell %d, %d", tick, zombie, x, y);
         }

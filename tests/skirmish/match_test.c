@@ -2,10 +2,10 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "player/player.h"
 #include "support/game.h"
 #include "world/delta.h"
 #include "world/hash.h"
+#include <tactus/match.h>
 
 enum { EASY = 1, NORMAL, HARD };
 
@@ -32,7 +32,7 @@ static int64_t all_resources(const tac_world *world)
 static void play_tick(tac_sim *sim, tac_player *const *players, tac_commands *commands)
 {
     tac_commands_clear(commands);
-    for (int32_t s = 0; s < tac_sim_seats(sim); s++)
+    for (int32_t s = 0; s < tac_world_seat_count(tac_sim_world(sim)); s++)
         if (players[s]) tac_player_think(players[s], tac_sim_world(sim), commands);
     tac_sim_step(sim, commands->items, commands->count);
 }
@@ -41,8 +41,8 @@ Test(skirmish, hard_beats_easy_and_resources_are_conserved)
 {
     tac_sim *sim = start_sim(load_shipped("skirmish", "fords", NULL), 5, 2);
     const tac_world *world = tac_sim_world(sim);
-    tac_player *players[] = {tac_player_create_for(tac_sim_content(sim), 1, 5, EASY),
-                             tac_player_create_for(tac_sim_content(sim), 2, 5, HARD)};
+    tac_player *players[] = {tac_player_create(tac_sim_content(sim), 1, 5, EASY),
+                             tac_player_create(tac_sim_content(sim), 2, 5, HARD)};
     tac_commands commands = {0};
     int64_t resources = all_resources(world);
     while (!tac_world_ended(world) && world->tick < 30000) {
@@ -66,7 +66,7 @@ Test(skirmish, resources_are_conserved_under_random_commands)
     tac_sim *sim = start_sim(load_shipped("skirmish", "crossroads", "gold=5000 wood=5000"), 2, 4);
     const tac_world *world = tac_sim_world(sim);
     tac_player *players[4] = {0};
-    for (int32_t s = 0; s < 4; s++) players[s] = tac_player_create(world->schema, s + 1, 2);
+    for (int32_t s = 0; s < 4; s++) players[s] = tac_player_create(NULL, s + 1, 2, 0);
     tac_commands commands = {0};
     int64_t resources = all_resources(world);
     int64_t most_spent = 0; /* they also cancel, so what stays spent at the end is chance */
@@ -108,12 +108,12 @@ Test(skirmish, a_computer_plays_the_same_from_a_fogged_mirror_whose_hash_holds)
         start_sim(load_shipped("skirmish", NULL, "gold=3000 wood=3000 teams=1,2,1"), 3, 3);
     const tac_content *content = tac_sim_content(sim);
     const tac_world *world = tac_sim_world(sim);
-    tac_sight sight = tac_sight_of_seat(world->schema, 1);
+    tac_view_filter sight = tac_view_filter_of_seat(world->schema, 1);
     tac_player *players[] = {
-        tac_player_create_for(content, 1, 3, HARD), tac_player_create_for(content, 2, 3, HARD),
-        tac_player_create_for(content, 3, 3, EASY), tac_player_create_for(content, 1, 3, HARD)};
+        tac_player_create(content, 1, 3, HARD), tac_player_create(content, 2, 3, HARD),
+        tac_player_create(content, 3, 3, EASY), tac_player_create(content, 1, 3, HARD)};
     tac_world *mirror = tac_world_create(world->schema);
-    tac_view *view = tac_view_create(world, sight);
+    tac_delta_writer *view = tac_delta_writer_create(world, sight);
     tac_hasher hashers[2] = {0};
     tac_commands commands[2] = {0};
     tac_buffer bytes = {0};
@@ -128,7 +128,7 @@ Test(skirmish, a_computer_plays_the_same_from_a_fogged_mirror_whose_hash_holds)
         for (int s = 1; s < 3; s++) tac_player_think(players[s], world, &commands[0]);
         tac_sim_step(sim, commands[0].items, commands[0].count);
         bytes.size = 0;
-        tac_view_advance(view, world, &bytes);
+        tac_delta_writer_advance(view, world, &bytes);
         cr_assert(tac_delta_apply(mirror, tac_buffer_bytes(&bytes), NULL));
         cr_assert_eq(tac_world_hash(mirror, sight, &hashers[0]),
                      tac_world_hash(world, sight, &hashers[1]), "at tick %d", world->tick);
@@ -142,7 +142,7 @@ Test(skirmish, a_computer_plays_the_same_from_a_fogged_mirror_whose_hash_holds)
         tac_commands_free(&commands[i]);
     }
     tac_buffer_free(&bytes);
-    tac_view_destroy(view);
+    tac_delta_writer_destroy(view);
     tac_world_destroy(mirror);
     end_sim(sim);
 }
@@ -156,7 +156,7 @@ Test(skirmish, a_computer_takes_over_a_seat_in_mid_match)
         "count(b in barracks where b.owner = 2) = 1 and count(u in Soldier) < 4",
         "count(b in barracks where b.owner = 2) >= 2 and count(u in Soldier) >= 4"};
     for (int turn = 0; turn < 2; turn++) {
-        players[1] = tac_player_create_for(tac_sim_content(sim), 2, 4, turn ? HARD : EASY);
+        players[1] = tac_player_create(tac_sim_content(sim), 2, 4, turn ? HARD : EASY);
         for (int32_t i = 0; i < 2500; i++) play_tick(sim, players, &commands);
         EXPECT(sim, progress[turn]);
         tac_player_destroy(players[1]);

@@ -120,12 +120,12 @@ static void audit_client(soak *s, const client *c)
     const tac_world *truth = s->server.room->match.world;
     const tac_world *held = tac_seat_world(c->seat);
     bool lockstep = tac_seat_status_of(c->seat).sync == TAC_SYNC_LOCKSTEP;
-    tac_sight visibility = lockstep ? TAC_SIGHT_ALL
-                           : !c->match_seat && s->rules.spectator_delay_seconds
-                               ? TAC_SIGHT_SPECTATOR
-                               : tac_sight_of_seat(truth->schema, c->match_seat);
+    tac_view_filter visibility = lockstep ? TAC_FILTER_ALL
+                                 : !c->match_seat && s->rules.spectator_delay_seconds
+                                     ? TAC_FILTER_SPECTATOR
+                                     : tac_view_filter_of_seat(truth->schema, c->match_seat);
     /* The fog has already been applied to a mirror's copy, so all of it is hashed. */
-    tac_sight own = s->fogged && !lockstep ? TAC_SIGHT_SPECTATOR : visibility;
+    tac_view_filter own = s->fogged && !lockstep ? TAC_FILTER_SPECTATOR : visibility;
     tac_hasher hashers[2] = {0};
     if (!held || held->tick != truth->tick ||
         tac_world_hash(held, own, &hashers[0]) != tac_world_hash(truth, visibility, &hashers[1]))

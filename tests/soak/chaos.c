@@ -6,13 +6,13 @@ enum { RECOVERY_MS = 90000, CAUGHT_UP_TICKS = 30 };
 
 typedef struct chaos {
     soak *soak;
-    tac_dice dice;
+    tac_rng rng;
     int64_t restored_ms[LAN_MACHINES]; /* when each cut link comes back */
 } chaos;
 
 static int32_t roll(chaos *w, int32_t low, int32_t high)
 {
-    return tac_dice_roll(&w->dice, low, high);
+    return tac_rng_between(&w->rng, low, high);
 }
 static bool one_in(chaos *w, int32_t count) { return roll(w, 1, count) == 1; }
 

@@ -10,11 +10,11 @@ client *client_add(soak *s, tac_role role, tac_sync sync)
     client *c = &s->clients[s->client_count];
     *c = (client){s, FIRST_CLIENT_MACHINE + s->client_count++,
                   .desc = {.role = role, .sync = sync, .natives = tac_kit()}};
-    c->dice.state = tac_mix64(s->seed) + (uint64_t)c->machine * 1000003;
+    c->rng.state = tac_mix64(s->seed) + (uint64_t)c->machine * 1000003;
     return c;
 }
 
-static void corrupt(void *context, tac_world *world, tac_sight visibility)
+static void corrupt(void *context, tac_world *world, tac_view_filter visibility)
 {
     client *c = context;
     tac_fault fault = {0};
@@ -133,7 +133,7 @@ static void react(client *c, const tac_seat_event *event)
     case TAC_SEAT_JOINED: note_seat(c); break;
     case TAC_SEAT_TICK:
         c->wake_ms = lan_now_ms() + c->tick_ms;
-        if (tac_dice_roll(&c->dice, 1, 4) == 1) client_give(c);
+        if (tac_rng_between(&c->rng, 1, 4) == 1) client_give(c);
         break;
     case TAC_SEAT_REFUSED: note_outcome(c, event->sequence, event->sequence, false); break;
     case TAC_SEAT_LOST: note_outcome(c, event->sequence, event->last_sequence, true); break;

@@ -29,7 +29,7 @@ typedef struct machine_state {
 
 /* This has to be global, because ENet's calls carry no context. */
 static struct {
-    tac_dice dice;
+    tac_rng rng;
     int64_t now_ms, waited_ms;
     int32_t opening; /* the machine that the next socket is for */
     int32_t sockets; /* how many have ever been made */
@@ -40,7 +40,7 @@ static struct {
 
 enet_uint32 enet_time_get(void) { return (enet_uint32)(lan.now_ms + lan.waited_ms); }
 
-enet_uint32 enet_host_random_seed(void) { return (enet_uint32)tac_dice_next(&lan.dice); }
+enet_uint32 enet_host_random_seed(void) { return (enet_uint32)tac_rng_next(&lan.rng); }
 
 static void drop_next(machine_state *at)
 {
@@ -94,7 +94,7 @@ int enet_socket_wait(ENetSocket socket, enet_uint32 *condition, enet_uint32 time
 
 static bool happens(int32_t percent)
 {
-    return percent && tac_dice_roll(&lan.dice, 1, 100) <= percent;
+    return percent && tac_rng_between(&lan.rng, 1, 100) <= percent;
 }
 
 /* Moves `due_ms` on by the time that the link takes. Returns false if the datagram is lost. */
@@ -110,7 +110,7 @@ static bool cross(machine_state *at, bool inward, size_t size, int64_t *due_ms)
         *due_ms += *free_us / 1000 - lan.now_ms;
     }
     *due_ms +=
-        link->delay_ms + (link->jitter_ms ? tac_dice_roll(&lan.dice, 0, link->jitter_ms) : 0);
+        link->delay_ms + (link->jitter_ms ? tac_rng_between(&lan.rng, 0, link->jitter_ms) : 0);
     return true;
 }
 
@@ -173,7 +173,7 @@ bool lan_is_possible(void)
 void lan_open(uint64_t seed)
 {
     memset(&lan, 0, sizeof lan);
-    lan.dice.state = tac_mix64(seed);
+    lan.rng.state = tac_mix64(seed);
     lan.now_ms = 1000; /* to ENet, a time of 0 means no time */
 }
 
@@ -211,7 +211,7 @@ tac_udp *lan_connect(int32_t machine, int32_t server_machine)
 static void seeded_bytes(void *context, void *out, size_t size)
 {
     (void)context;
-    for (size_t i = 0; i < size; i++) ((uint8_t *)out)[i] = (uint8_t)tac_dice_next(&lan.dice);
+    for (size_t i = 0; i < size; i++) ((uint8_t *)out)[i] = (uint8_t)tac_rng_next(&lan.rng);
 }
 
 tac_transport lan_transport(tac_udp *udp)

@@ -36,7 +36,7 @@ typedef struct given_command {
 typedef struct client {
     struct soak *soak;
     int32_t machine;
-    tac_dice dice;
+    tac_rng rng;
     tac_seat_desc desc;
     char token[TAC_TOKEN_SIZE]; /* the token that it will next start with, or "" */
     int32_t kept_seat;          /* the seat that the token has a right to, or 0 */

@@ -176,7 +176,7 @@ void record_match(const char *path, const char *game, int32_t ticks, bool comman
     tac_draft *draft = tac_draft_create(path, false, NULL);
     tac_recorder *recorder = tac_recorder_create(
         &(tac_recorder_desc){tac_draft_sink(draft), sim, .commands_only = commands_only});
-    tac_player *player = tac_player_create_for(tac_sim_content(sim), 1, 5, 0);
+    tac_player *player = tac_player_create(tac_sim_content(sim), 1, 5, 0);
     tac_commands commands = {0};
     while (world->tick < ticks) {
         tac_commands_clear(&commands);

@@ -294,7 +294,8 @@ Test(input, flailing_at_a_replay_always_leaves_the_recorded_state_on_show)
         const scene *s = d->stage->scene;
         cr_assert(
             tac_replay_frame(d->app->viewing->replay_source.replay, scene_tick(s), &frame, NULL));
-        cr_assert(s->viewer || frame.hash == tac_world_hash(scene_world(s), TAC_SIGHT_ALL, &hasher),
+        cr_assert(s->viewer ||
+                      frame.hash == tac_world_hash(scene_world(s), TAC_FILTER_ALL, &hasher),
                   "event %d", i);
         checked += !s->viewer;
     }

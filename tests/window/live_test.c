@@ -26,7 +26,7 @@ static void idle(desk *d, int64_t end_ns, const char *condition)
 static uint64_t hash_of(const tac_world *world)
 {
     tac_hasher hasher = {0};
-    uint64_t hash = tac_world_hash(world, TAC_SIGHT_ALL, &hasher);
+    uint64_t hash = tac_world_hash(world, TAC_FILTER_ALL, &hasher);
     tac_hasher_free(&hasher);
     return hash;
 }
@@ -76,7 +76,7 @@ Test(live, the_fog_that_a_spectator_works_out_is_the_matchs_own)
     while (world->tick < 300) {
         for (int i = 0; i < 20; i++) tac_sim_step(sim, NULL, 0);
         scene_show(s, world, false);
-        tac_world_project(sent, world, TAC_SIGHT_SPECTATOR);
+        tac_world_project(sent, world, TAC_FILTER_SPECTATOR);
         sight_work_out(s, sent);
         int32_t rows = 0;
         const tac_entity *ids = tac_world_ids(world, tac_world_type(world, "spearman"), &rows);

@@ -10,7 +10,7 @@ typedef enum layout { UNIFORM, FAR_APART, LATTICE, ONE_SPOT, EXTREME, LAYOUTS } 
 /* Two trees, over the points before `split` and over the rest. */
 typedef struct scene {
     int32_t seed, count, split;
-    tac_dice dice;
+    tac_rng rng;
     int32_t x[MOST + 8], y[MOST + 8], ids[MOST + 8], groups[MOST + 8];
     bool excluded[MOST];
     tac_bvh bvh;
@@ -20,14 +20,14 @@ typedef struct scene {
 static int32_t coordinate(scene *s, int32_t side)
 {
     switch (s->seed % LAYOUTS) {
-    case UNIFORM: return tac_dice_roll(&s->dice, -500 * TAC_ONE, 500 * TAC_ONE);
-    case FAR_APART: return side * 9000 * TAC_ONE + tac_dice_roll(&s->dice, 0, 30 * TAC_ONE);
-    case LATTICE: return tac_dice_roll(&s->dice, -12, 12) * (s->seed % 2 ? 1 : 40 * TAC_ONE);
+    case UNIFORM: return tac_rng_between(&s->rng, -500 * TAC_ONE, 500 * TAC_ONE);
+    case FAR_APART: return side * 9000 * TAC_ONE + tac_rng_between(&s->rng, 0, 30 * TAC_ONE);
+    case LATTICE: return tac_rng_between(&s->rng, -12, 12) * (s->seed % 2 ? 1 : 40 * TAC_ONE);
     case ONE_SPOT: return 7;
     default:
-        if (!side) return tac_dice_roll(&s->dice, INT32_MIN, INT32_MAX);
-        return tac_dice_roll(&s->dice, 0, 1) ? INT32_MIN + tac_dice_roll(&s->dice, 0, 9)
-                                             : INT32_MAX - tac_dice_roll(&s->dice, 0, 9);
+        if (!side) return tac_rng_between(&s->rng, INT32_MIN, INT32_MAX);
+        return tac_rng_between(&s->rng, 0, 1) ? INT32_MIN + tac_rng_between(&s->rng, 0, 9)
+                                              : INT32_MAX - tac_rng_between(&s->rng, 0, 9);
     }
 }
 
@@ -47,19 +47,19 @@ static tac_bvh_tree add_tree(scene *s, int32_t first, int32_t end)
         s->x[i] = x[from];
         s->y[i] = y[from];
         s->ids[i] = 1 + (first + from) * 7 % (MOST + 1);
-        s->groups[i] = tac_dice_roll(&s->dice, 0, 99) ? i / 150 % 2 : 2;
+        s->groups[i] = tac_rng_between(&s->rng, 0, 99) ? i / 150 % 2 : 2;
     }
     tac_buffer_free(&scratch);
-    return tac_bvh_add(&s->bvh, (tac_stretch){first, end});
+    return tac_bvh_add(&s->bvh, (tac_range){first, end});
 }
 
 static void for_each_scene(void (*check)(scene *))
 {
     scene *s = TAC_NEW(scene);
     for (int32_t turn = 0; turn < 2 * SEEDS; turn++) {
-        *s = (scene){turn / 2, .dice = {(uint64_t)turn / 2}};
-        s->count = tac_dice_roll(&s->dice, 0, tac_dice_roll(&s->dice, 0, 2) ? MOST : 40);
-        s->split = tac_dice_roll(&s->dice, 0, s->count);
+        *s = (scene){turn / 2, .rng = {(uint64_t)turn / 2}};
+        s->count = tac_rng_between(&s->rng, 0, tac_rng_between(&s->rng, 0, 2) ? MOST : 40);
+        s->split = tac_rng_between(&s->rng, 0, s->count);
         s->bvh = (tac_bvh){turn % 2 && tac_simd_available(), s->x, s->y, s->ids};
         s->trees[0] = add_tree(s, 0, s->split);
         s->trees[1] = add_tree(s, s->split, s->count);
@@ -88,12 +88,12 @@ static tac_bvh_query random_query(scene *s)
 {
     const uint64_t ranges[] = {0, 3, 40ULL * TAC_ONE, 13000ULL * TAC_ONE, UINT32_MAX, UINT32_MAX};
     tac_bvh_query query = {0};
-    int32_t side = tac_dice_roll(&s->dice, 0, 2);
+    int32_t side = tac_rng_between(&s->rng, 0, 2);
     query.x = coordinate(s, side);
     query.y = coordinate(s, side);
-    query.except = tac_dice_roll(&s->dice, 0, 8);
-    query.rounds = tac_dice_roll(&s->dice, 0, 1);
-    uint64_t range = ranges[tac_dice_roll(&s->dice, 0, 5)];
+    query.except = tac_rng_between(&s->rng, 0, 8);
+    query.rounds = tac_rng_between(&s->rng, 0, 1);
+    uint64_t range = ranges[tac_rng_between(&s->rng, 0, 5)];
     query.nearer = query.beyond = range * range;
     return query;
 }
@@ -177,7 +177,7 @@ static void check_cursor(scene *s)
     for (int t = 0; t < 2; t++) {
         const tac_bvh_query from = random_query(s);
         tac_bvh_open(&cursor, &s->bvh, s->trees[t], from.x, from.y, from.rounds);
-        tac_stretch points = s->trees[t].points;
+        tac_range points = s->trees[t].points;
         int32_t left = 0;
         for (int32_t i = points.first; i < points.end; i++) left += !s->excluded[i];
         tac_bvh_entry point;
@@ -202,7 +202,7 @@ static void check_hiding(scene *s)
         for (int32_t i = 0; i < s->count; i++) {
             tac_bvh_tree tree = s->trees[i >= s->split];
             if (tree.root < 0 || s->excluded[i] ||
-                (s->groups[i] && tac_dice_roll(&s->dice, 0, round)))
+                (s->groups[i] && tac_rng_between(&s->rng, 0, round)))
                 continue;
             tac_bvh_hide(&s->bvh, tree, i);
             s->excluded[i] = true;

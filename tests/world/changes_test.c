@@ -234,7 +234,7 @@ static bool world_agrees(const model *m, const tac_world *world)
 
 /* Makes up one tick's changes. In some ticks they are all alike, so that there are long runs. */
 typedef struct maker {
-    tac_dice *dice;
+    tac_rng *rng;
     const model *m;
     bool alike;
     int32_t from_type, to_type, part;
@@ -242,33 +242,33 @@ typedef struct maker {
 
 static int32_t pick(const maker *k, int32_t usual, int32_t low, int32_t high)
 {
-    return k->alike && tac_dice_roll(k->dice, 0, 199) ? usual : tac_dice_roll(k->dice, low, high);
+    return k->alike && tac_rng_between(k->rng, 0, 199) ? usual : tac_rng_between(k->rng, low, high);
 }
 
 /* Mostly a living entity, but also none, the world, or an id that may be stale. */
 static tac_entity pick_entity(const maker *k)
 {
-    if (!pick(k, 1, 0, 9)) return tac_dice_roll(k->dice, -2, k->m->last_id + 1);
+    if (!pick(k, 1, 0, 9)) return tac_rng_between(k->rng, -2, k->m->last_id + 1);
     int32_t type = pick(k, k->from_type, 1, TYPES - 1);
-    return k->m->rows[type][tac_dice_roll(k->dice, 0, k->m->row_counts[type])].id;
+    return k->m->rows[type][tac_rng_between(k->rng, 0, k->m->row_counts[type])].id;
 }
 
 static int32_t pick_count(const maker *k, int32_t most)
 {
-    return tac_dice_roll(k->dice, 0, tac_dice_roll(k->dice, 0, 2) ? most : 3);
+    return tac_rng_between(k->rng, 0, tac_rng_between(k->rng, 0, 2) ? most : 3);
 }
 
 static tac_write make_write(const maker *k)
 {
-    tac_write w = {(tac_write_op)tac_dice_roll(k->dice, TAC_WRITE_SET, TAC_WRITE_PUSH)};
+    tac_write w = {(tac_write_op)tac_rng_between(k->rng, TAC_WRITE_SET, TAC_WRITE_PUSH)};
     int32_t p = pick(k, k->part, 0, PARTS - 1);
     bool to_list = w.op > TAC_WRITE_MAX || pick(k, 0, 0, 1);
-    if (w.op == TAC_WRITE_CLEAR && tac_dice_roll(k->dice, 0, 9)) w.op = TAC_WRITE_PUSH;
+    if (w.op == TAC_WRITE_CLEAR && tac_rng_between(k->rng, 0, 9)) w.op = TAC_WRITE_PUSH;
     w.field = to_list ? k->m->list_fields[p] : k->m->n_fields[p];
-    w.writer = tac_dice_roll(k->dice, 1, WRITERS);
+    w.writer = tac_rng_between(k->rng, 1, WRITERS);
     w.entity = pick_entity(k);
-    w.index = tac_dice_roll(k->dice, -1, 3);
-    w.value = tac_dice_roll(k->dice, -1000, 1000);
+    w.index = tac_rng_between(k->rng, -1, 3);
+    w.value = tac_rng_between(k->rng, -1000, 1000);
     return w;
 }
 
@@ -282,24 +282,24 @@ static void queue_changes(const maker *k, tac_changes *changes, const tac_world 
     }
     int32_t spawns = k->m->alive < MOST_ROWS / 2 ? pick_count(k, MOST_CHANGES) : 0;
     for (int32_t n = spawns + pick_count(k, MOST_CHANGES); n; n--) {
-        int32_t spawner = tac_dice_roll(k->dice, 1, WRITERS);
+        int32_t spawner = tac_rng_between(k->rng, 1, WRITERS);
         int32_t type = pick(k, k->to_type, 1, TYPES - 1);
         bool queued =
             n <= spawns
-                ? tac_changes_spawn(changes, world, spawner, type, tac_dice_roll(k->dice, -1, 3))
+                ? tac_changes_spawn(changes, world, spawner, type, tac_rng_between(k->rng, -1, 3))
                 : tac_changes_become(changes, world, spawner, pick_entity(k), type);
-        int32_t count = queued ? tac_dice_roll(k->dice, 0, 3) : 0;
+        int32_t count = queued ? tac_rng_between(k->rng, 0, 3) : 0;
         tac_write *writes = queued ? tac_changes_spawn_writes(changes, count) : NULL;
         for (int32_t w = 0; w < count; w++) writes[w] = make_write(k);
     }
 }
 
-static void play_tick(tac_dice *dice, model *m, tac_changes *changes, tac_world *world)
+static void play_tick(tac_rng *rng, model *m, tac_changes *changes, tac_world *world)
 {
-    maker k = {dice, m, tac_dice_roll(dice, 0, 1)};
-    k.from_type = tac_dice_roll(dice, 1, TYPES - 1);
-    k.to_type = tac_dice_roll(dice, 1, TYPES - 1);
-    k.part = tac_dice_roll(dice, 0, PARTS - 1);
+    maker k = {rng, m, tac_rng_between(rng, 0, 1)};
+    k.from_type = tac_rng_between(rng, 1, TYPES - 1);
+    k.to_type = tac_rng_between(rng, 1, TYPES - 1);
+    k.part = tac_rng_between(rng, 0, PARTS - 1);
     queue_changes(&k, changes, world);
     model_settle(m, changes);
     model_commit(m, changes);
@@ -321,7 +321,7 @@ static void play_tick(tac_dice *dice, model *m, tac_changes *changes, tac_world 
  * places, or a snapshot is restored, so that ticks start from worlds whose ids a decoder wrote. */
 static void play(const tac_schema *schema, int seed, int64_t values_allowed)
 {
-    tac_dice dice = {(uint64_t)seed};
+    tac_rng rng = {(uint64_t)seed};
     tac_world *worlds[] = {tac_world_create(schema), tac_world_create(schema)};
     tac_world_begin(worlds[0], SEATS);
     tac_world_begin(worlds[1], SEATS);
@@ -332,30 +332,30 @@ static void play(const tac_schema *schema, int seed, int64_t values_allowed)
         m->n_fields[p] = tac_world_field(worlds[0], p ? "B.n" : "A.n");
         m->list_fields[p] = tac_world_field(worlds[0], p ? "B.list" : "A.list");
     }
-    tac_view *view = tac_view_create(worlds[0], TAC_SIGHT_ALL);
+    tac_delta_writer *view = tac_delta_writer_create(worlds[0], TAC_FILTER_ALL);
     tac_changes changes = {0};
     tac_buffer bytes = {0};
     for (int tick = 0; tick < 40; tick++) {
         tac_world *world = worlds[tick / 3 % 2];
         tac_world *mirror = worlds[1 - tick / 3 % 2];
-        play_tick(&dice, m, &changes, world);
+        play_tick(&rng, m, &changes, world);
         cr_assert(world_agrees(m, world), "seed %d, tick %d", seed, tick);
         cr_assert_eq(changes.losses[TAC_LOST_SPAWNS].count, m->lost_spawns, "seed %d", seed);
         cr_assert_eq(changes.losses[TAC_LOST_ITEMS].count, m->lost_items, "seed %d", seed);
 
         bytes.size = 0;
-        tac_view_advance(view, world, &bytes);
+        tac_delta_writer_advance(view, world, &bytes);
         cr_assert(tac_delta_apply(mirror, tac_buffer_bytes(&bytes), NULL));
         cr_assert(world_agrees(m, mirror), "seed %d, tick %d, in the mirror", seed, tick);
         if (tick % 7) continue;
         bytes.size = 0;
-        tac_snapshot_write(mirror, TAC_SIGHT_ALL, &bytes);
+        tac_snapshot_write(mirror, TAC_FILTER_ALL, &bytes);
         cr_assert(tac_snapshot_restore(world, tac_buffer_bytes(&bytes), NULL));
     }
     cr_assert_eq(m->lost_spawns > 0, values_allowed < TAC_MAX_STATE_VALUES / 2, "seed %d", seed);
     tac_buffer_free(&bytes);
     tac_changes_free(&changes);
-    tac_view_destroy(view);
+    tac_delta_writer_destroy(view);
     tac_world_destroy(worlds[0]);
     tac_world_destroy(worlds[1]);
     free(m);

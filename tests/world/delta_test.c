@@ -10,61 +10,61 @@
 #include "world/dump.h"
 #include "world/hash.h"
 
-static uint64_t hash_of(const tac_world *world, tac_sight sight)
+static uint64_t hash_of(const tac_world *world, tac_view_filter filter)
 {
     tac_hasher hasher = {0};
-    uint64_t hash = tac_world_hash(world, sight, &hasher);
+    uint64_t hash = tac_world_hash(world, filter, &hasher);
     tac_hasher_free(&hasher);
     return hash;
 }
 
 /* Checks value by value, with no help from the code that filters views. */
-static bool entity_matches(const tac_world *real, const tac_world *mirror, tac_sight sight,
+static bool entity_matches(const tac_world *real, const tac_world *mirror, tac_view_filter filter,
                            tac_entity id)
 {
     bool matches = tac_world_type_of(mirror, id) == tac_world_type_of(real, id) &&
                    tac_world_owner(mirror, id) == tac_world_owner(real, id);
     for (int32_t f = 0; f < real->schema->fields.count; f++) {
         const tac_field *field = &real->schema->fields.items[f];
-        bool owns = sight.seat && tac_world_owner(real, id) == sight.seat;
-        bool shown = sight.everything || field->send == TAC_SEND_ALL ||
+        bool owns = filter.seat && tac_world_owner(real, id) == filter.seat;
+        bool shown = filter.everything || field->send == TAC_SEND_ALL ||
                      (field->send == TAC_SEND_OWNER && owns);
         int32_t value = shown ? tac_world_get(real, id, f) : 0;
         matches &= tac_world_get(mirror, id, f) == value &&
                    tac_world_enabled(mirror, id, field->component) ==
                        tac_world_enabled(real, id, field->component);
         for (int32_t i = 0; field->max && i < value; i++)
-            matches &= tac_list_get(mirror, id, f, i) == tac_list_get(real, id, f, i);
+            matches &= tac_world_get_item(mirror, id, f, i) == tac_world_get_item(real, id, f, i);
     }
     return matches;
 }
 
-static bool world_matches(const tac_world *real, const tac_world *mirror, tac_sight sight)
+static bool world_matches(const tac_world *real, const tac_world *mirror, tac_view_filter filter)
 {
     tac_ints ids = {0};
     tac_world_list_entities(real, &ids);
     bool matches =
-        mirror->entity_count == ids.count && entity_matches(real, mirror, sight, TAC_WORLD_ID);
+        mirror->entity_count == ids.count && entity_matches(real, mirror, filter, TAC_WORLD_ID);
     for (int32_t i = 0; i < ids.count; i++)
-        matches &= entity_matches(real, mirror, sight, ids.items[i]);
+        matches &= entity_matches(real, mirror, filter, ids.items[i]);
     free(ids.items);
-    return matches && hash_of(mirror, sight) == hash_of(real, sight);
+    return matches && hash_of(mirror, filter) == hash_of(real, filter);
 }
 
-static tac_world *copy_of(const tac_world *real, const tac_schema *schema, tac_sight sight)
+static tac_world *copy_of(const tac_world *real, const tac_schema *schema, tac_view_filter filter)
 {
     tac_buffer snapshot = {0};
     tac_world *copy = tac_world_create(schema);
-    tac_snapshot_write(real, sight, &snapshot);
+    tac_snapshot_write(real, filter, &snapshot);
     cr_assert(tac_snapshot_restore(copy, tac_buffer_bytes(&snapshot), NULL));
     tac_buffer_free(&snapshot);
     return copy;
 }
 
-static bool follow(tac_view *view, const tac_world *real, tac_world *mirror, size_t *size)
+static bool follow(tac_delta_writer *view, const tac_world *real, tac_world *mirror, size_t *size)
 {
     tac_buffer delta = {0};
-    tac_view_advance(view, real, &delta);
+    tac_delta_writer_advance(view, real, &delta);
     bool applied = tac_delta_apply(mirror, tac_buffer_bytes(&delta), NULL);
     if (size) *size = delta.size;
     tac_buffer_free(&delta);
@@ -73,31 +73,31 @@ static bool follow(tac_view *view, const tac_world *real, tac_world *mirror, siz
 
 Test(delta, a_mirror_holds_the_servers_view_through_spawns_removals_and_lists)
 {
-    const tac_sight sights[] = {TAC_SIGHT_ALL, {.seat = 0}, {.seat = 1}, {.seat = 2}};
+    const tac_view_filter filters[] = {TAC_FILTER_ALL, {.seat = 0}, {.seat = 1}, {.seat = 2}};
     for (uint64_t seed = 1; seed <= 8; seed++) {
-        tac_sight sight = sights[seed % 4];
+        tac_view_filter filter = filters[seed % 4];
         tac_sim *sim = start_sim(load_churn(), seed, 2);
         const tac_world *real = tac_sim_world(sim);
         tac_buffer packed = {0};
         tac_schema_write(real->schema, &packed);
         tac_schema *schema = tac_schema_read(tac_buffer_bytes(&packed), NULL);
         cr_assert(schema);
-        tac_view *view = tac_view_create(real, sight);
-        tac_world *mirror = copy_of(real, schema, sight);
+        tac_delta_writer *view = tac_delta_writer_create(real, filter);
+        tac_world *mirror = copy_of(real, schema, filter);
         int32_t fewest = INT32_MAX;
         int32_t most = 0;
         for (int32_t tick = 1; tick <= 90; tick++) {
             run_ticks(sim, 1);
-            cr_assert(follow(view, real, mirror, NULL) && world_matches(real, mirror, sight),
+            cr_assert(follow(view, real, mirror, NULL) && world_matches(real, mirror, filter),
                       "seed %d, tick %d", (int)seed, tick);
             fewest = tac_min(fewest, real->entity_count);
             most = tac_max(most, real->entity_count);
             if (tick % 25) continue;
             tac_world_destroy(mirror); /* a latecomer joins the same stream */
-            mirror = copy_of(real, schema, sight);
+            mirror = copy_of(real, schema, filter);
         }
         cr_assert_gt(most, 2 * fewest, "the game should churn");
-        tac_view_destroy(view);
+        tac_delta_writer_destroy(view);
         tac_world_destroy(mirror);
         tac_schema_destroy(schema);
         tac_buffer_free(&packed);
@@ -109,17 +109,17 @@ Test(delta, a_new_owner_is_shown_fields_that_were_not_written)
 {
     tac_sim *sim = start_sim(load_churn(), 1, 2);
     tac_world *real = tac_sim_tamper(sim);
-    tac_sight sight = {.seat = 2};
+    tac_view_filter filter = {.seat = 2};
     run_ticks(sim, 20);
-    tac_view *view = tac_view_create(real, sight);
-    tac_world *mirror = copy_of(real, real->schema, sight);
+    tac_delta_writer *view = tac_delta_writer_create(real, filter);
+    tac_world *mirror = copy_of(real, real->schema, filter);
     const tac_place *player = tac_world_locate(real, tac_world_seat(real, 1));
     cr_assert_gt(value_of(sim, player->id, "Purse.gold"), 0);
     tac_world_clear_dirty(real);
     real->tick++;
     tac_column_store(&real->tables[player->type].columns[TAC_COLUMN_OWNER], (size_t)player->row, 2);
-    cr_assert(follow(view, real, mirror, NULL) && world_matches(real, mirror, sight));
-    tac_view_destroy(view);
+    cr_assert(follow(view, real, mirror, NULL) && world_matches(real, mirror, filter));
+    tac_delta_writer_destroy(view);
     tac_world_destroy(mirror);
     end_sim(sim);
 }
@@ -133,18 +133,18 @@ Test(delta, rest_is_one_byte_a_march_is_nearly_free_and_a_missed_flag_shows)
         "value='random(1.0, 2.0)'/></component></spawn></scenario></game>";
     tac_sim *sim = start_sim(load_xml(xml), 1, 0);
     tac_world *real = tac_sim_tamper(sim);
-    tac_view *view = tac_view_create(real, TAC_SIGHT_ALL);
-    tac_world *mirror = copy_of(real, real->schema, TAC_SIGHT_ALL);
+    tac_delta_writer *view = tac_delta_writer_create(real, TAC_FILTER_ALL);
+    tac_world *mirror = copy_of(real, real->schema, TAC_FILTER_ALL);
     size_t sizes[4];
     for (int i = 0; i < 4; i++) {
         run_ticks(sim, 1);
         if (i == 3) tac_world_values(real, 1, tac_world_field(real, "Position.y")).values[7] = 1;
         cr_assert(follow(view, real, mirror, &sizes[i]));
-        cr_assert_eq(hash_of(mirror, TAC_SIGHT_ALL) == tac_sim_hash(sim), i < 3);
+        cr_assert_eq(hash_of(mirror, TAC_FILTER_ALL) == tac_sim_hash(sim), i < 3);
     }
     cr_assert_eq(sizes[0], 1);
     cr_assert_lt(sizes[1], 5000 / 40);
-    tac_view_destroy(view);
+    tac_delta_writer_destroy(view);
     tac_world_destroy(mirror);
     end_sim(sim);
 }
@@ -169,33 +169,33 @@ Test(delta, new_rows_are_sent_as_steps_from_the_row_before)
 }
 
 /* Returns a value of any magnitude, so that every length of varint occurs. */
-static int32_t any_value(tac_dice *dice)
+static int32_t any_value(tac_rng *rng)
 {
-    int32_t most = INT32_MAX >> tac_dice_roll(dice, 0, 30);
-    return tac_dice_roll(dice, -most - 1, most);
+    int32_t most = INT32_MAX >> tac_rng_between(rng, 0, 30);
+    return tac_rng_between(rng, -most - 1, most);
 }
 
 Test(delta, a_block_has_the_same_bytes_with_and_without_vectors_and_comes_back)
 {
     uint32_t modes = 0;
     for (int32_t seed = 0; seed < 3000; seed++) {
-        tac_dice dice = {(uint64_t)seed};
+        tac_rng rng = {(uint64_t)seed};
         int32_t before[TAC_BLOCK];
         int32_t now[TAC_BLOCK];
         int32_t rate[TAC_BLOCK];
-        int32_t changes_in_64 = 1 << tac_dice_roll(&dice, 0, 6);
+        int32_t changes_in_64 = 1 << tac_rng_between(&rng, 0, 6);
         for (int32_t i = 0; i < TAC_BLOCK; i++) { /* past the block's end too */
-            before[i] = seed % 3 ? any_value(&dice) : 0;
-            rate[i] = any_value(&dice);
+            before[i] = seed % 3 ? any_value(&rng) : 0;
+            rate[i] = any_value(&rng);
             now[i] = tac_int_add(before[i], seed % 4 ? 0 : rate[i]);
-            if (i && tac_dice_roll(&dice, 0, 63) >= changes_in_64) continue;
+            if (i && tac_rng_between(&rng, 0, 63) >= changes_in_64) continue;
             const int32_t others[] = {tac_int_add(now[i], 9), 70, 5000 + i,
-                                      tac_int_add(now[i], any_value(&dice)),
+                                      tac_int_add(now[i], any_value(&rng)),
                                       i % 3 ? tac_int_add(now[i], i) : 0};
             now[i] = others[seed % 5];
         }
         tac_block block = {before, now, seed % 2 ? NULL : rate,
-                           seed % 7 ? TAC_BLOCK : tac_dice_roll(&dice, 1, TAC_BLOCK)};
+                           seed % 7 ? TAC_BLOCK : tac_rng_between(&rng, 1, TAC_BLOCK)};
         uint8_t plain[TAC_BLOCK_MAX_BYTES];
         uint8_t wide[TAC_BLOCK_MAX_BYTES];
         size_t size = (size_t)(tac_block_encode(&block, false, plain) - plain);
@@ -217,14 +217,14 @@ Test(delta, a_damaged_snapshot_is_refused_or_safe)
     tac_sim *sim = start_sim(load_churn(), 5, 2);
     run_ticks(sim, 58);
     tac_buffer good = {0};
-    tac_snapshot_write(tac_sim_world(sim), TAC_SIGHT_ALL, &good);
+    tac_snapshot_write(tac_sim_world(sim), TAC_FILTER_ALL, &good);
     uint8_t *bad = tac_allocate(good.size, 1);
-    tac_dice dice = {77};
+    tac_rng rng = {77};
     int32_t refused = 0;
     for (int32_t round = 0; round < 600; round++) {
         memcpy(bad, good.data, good.size);
-        int32_t at = tac_dice_roll(&dice, 0, round % 2 ? 60 : (int32_t)good.size - 1);
-        bad[at] ^= (uint8_t)(1 << tac_dice_roll(&dice, 0, 7));
+        int32_t at = tac_rng_between(&rng, 0, round % 2 ? 60 : (int32_t)good.size - 1);
+        bad[at] ^= (uint8_t)(1 << tac_rng_between(&rng, 0, 7));
         tac_error error;
         if (tac_sim_restore(sim, (tac_bytes){bad, good.size}, &error)) {
             tac_json json = {0};
@@ -260,7 +260,7 @@ Test(schema, a_damaged_schema_is_refused_or_safe)
             tac_world_begin(world, 2);
             for (int32_t type = 1; type < schema->types.count; type++)
                 tac_world_spawn(world, type, 1);
-            tac_world_destroy(copy_of(world, schema, TAC_SIGHT_ALL));
+            tac_world_destroy(copy_of(world, schema, TAC_FILTER_ALL));
             tac_world_destroy(world);
         }
         tac_schema_destroy(schema);

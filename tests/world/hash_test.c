@@ -38,12 +38,12 @@ static void put_digests(tac_buffer *words, tac_buffer *run)
 }
 
 static void put_column(tac_buffer *words, const tac_table *table, const tac_layout *layout,
-                       int32_t c, tac_sight sight)
+                       int32_t c, tac_view_filter filter)
 {
     tac_buffer run = {0};
     for (int32_t row = 0; row < table->rows; row++) {
-        bool shown = sight.everything || layout->send == TAC_SEND_ALL ||
-                     table->columns[TAC_COLUMN_OWNER].values[row] == sight.seat;
+        bool shown = filter.everything || layout->send == TAC_SEND_ALL ||
+                     table->columns[TAC_COLUMN_OWNER].values[row] == filter.seat;
         const int32_t *values = table->columns[c].values + tac_offset(row, layout->stride);
         if (!layout->is_items) put(&run, shown ? (uint32_t)values[0] : 0, 4);
         for (int32_t i = 0; layout->is_items && shown && i < table->columns[c - 1].values[row]; i++)
@@ -54,7 +54,7 @@ static void put_column(tac_buffer *words, const tac_table *table, const tac_layo
     tac_buffer_free(&run);
 }
 
-static uint64_t hash_plainly(const tac_world *world, tac_sight sight)
+static uint64_t hash_plainly(const tac_world *world, tac_view_filter filter)
 {
     tac_buffer words = {0};
     put(&words, (uint64_t)world->tick, 8);
@@ -63,8 +63,8 @@ static uint64_t hash_plainly(const tac_world *world, tac_sight sight)
         if (!world->tables[t].rows) continue;
         put(&words, (uint64_t)t << 32 | (uint64_t)world->tables[t].rows, 8);
         for (int32_t c = 0; c < type->column_count; c++)
-            if (sight.everything || type->columns[c].send != TAC_SEND_NONE)
-                put_column(&words, &world->tables[t], &type->columns[c], c, sight);
+            if (filter.everything || type->columns[c].send != TAC_SEND_NONE)
+                put_column(&words, &world->tables[t], &type->columns[c], c, filter);
     }
     uint64_t hash = XXH3_64bits(words.data, words.size);
     tac_buffer_free(&words);
@@ -75,26 +75,26 @@ typedef enum pattern { ZEROS, HIGHEST, EQUAL, RISING, SPARSE, RANDOM } pattern;
 
 /* Fills in values from 0 to `high` in a pattern, which one of them may break. No dirty flag is
  * set. */
-static void fill_values(tac_dice *dice, int32_t *values, int32_t count, int32_t high)
+static void fill_values(tac_rng *rng, int32_t *values, int32_t count, int32_t high)
 {
-    pattern kind = (pattern)tac_dice_roll(dice, ZEROS, RANDOM);
-    int32_t some = tac_dice_roll(dice, 0, high);
+    pattern kind = (pattern)tac_rng_between(rng, ZEROS, RANDOM);
+    int32_t some = tac_rng_between(rng, 0, high);
     for (int32_t i = 0; i < count; i++) {
-        int32_t any = tac_dice_roll(dice, 0, high);
+        int32_t any = tac_rng_between(rng, 0, high);
         const int32_t choices[] = {0, high, some, (some + i) % (high + 1), i % 23 ? 0 : any, any};
         values[i] = choices[kind];
     }
-    if (count && tac_dice_roll(dice, 0, 2) == 0) {
-        int32_t odd = tac_dice_roll(dice, 0, count - 1);
-        values[odd] = tac_dice_roll(dice, 0, high);
+    if (count && tac_rng_between(rng, 0, 2) == 0) {
+        int32_t odd = tac_rng_between(rng, 0, count - 1);
+        values[odd] = tac_rng_between(rng, 0, high);
     }
 }
 
-static void fill_table(tac_dice *dice, tac_world *world, int32_t t)
+static void fill_table(tac_rng *rng, tac_world *world, int32_t t)
 {
     static const int32_t sizes[] = {0, 1, 2, 3, 4, 9, 70, 1023, 1024, 1025, 2048, 3100};
     const tac_type *type = &world->schema->types.items[t];
-    int32_t rows = sizes[tac_dice_roll(dice, 0, t == BOOK ? 6 : TAC_COUNT(sizes) - 1)];
+    int32_t rows = sizes[tac_rng_between(rng, 0, t == BOOK ? 6 : TAC_COUNT(sizes) - 1)];
     tac_table_resize(world, t, 0);
     tac_table_resize(world, t, rows);
     tac_column *columns = world->tables[t].columns;
@@ -103,23 +103,23 @@ static void fill_table(tac_dice *dice, tac_world *world, int32_t t)
         bool is_length = c + 1 < type->column_count && layout[1].is_items;
         int32_t high = c == TAC_COLUMN_OWNER ? 2 : 1 << 20;
         if (!layout->is_items)
-            fill_values(dice, columns[c].values, rows, is_length ? layout[1].stride : high);
+            fill_values(rng, columns[c].values, rows, is_length ? layout[1].stride : high);
         for (int32_t row = 0; layout->is_items && row < rows; row++)
             for (int32_t i = 0; i < columns[c - 1].values[row]; i++)
-                columns[c].values[row * layout->stride + i] = tac_dice_roll(dice, -high, high);
+                columns[c].values[row * layout->stride + i] = tac_rng_between(rng, -high, high);
     }
 }
 
 /* Changes one value in each table without marking it dirty, so that the hashers' memos are nearly
  * right. */
-static void change_a_little(tac_dice *dice, tac_world *world)
+static void change_a_little(tac_rng *rng, tac_world *world)
 {
-    tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_WINNER, tac_dice_roll(dice, 0, 2));
+    tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_WINNER, tac_rng_between(rng, 0, 2));
     for (int32_t t = 1; t < world->schema->types.count; t++) {
         tac_table *table = &world->tables[t];
         if (!table->rows) continue;
-        tac_column *column = &table->columns[tac_dice_roll(dice, 0, TAC_COLUMN_SWITCHES)];
-        column->values[tac_dice_roll(dice, 0, table->rows - 1)] ^= 1;
+        tac_column *column = &table->columns[tac_rng_between(rng, 0, TAC_COLUMN_SWITCHES)];
+        column->values[tac_rng_between(rng, 0, table->rows - 1)] ^= 1;
     }
     tac_world_clear_dirty(world);
 }
@@ -138,16 +138,16 @@ Test(hash, follows_the_format_for_any_values_sight_vector_setting_and_thread_cou
     tac_host host = {.grain = 1, .run = run_backward};
     world->host = &host;
     for (int seed = 0; seed < 80; seed++) {
-        tac_dice dice = {(uint64_t)seed};
-        tac_sight sight = seed % 4 ? TAC_SIGHT_ALL : (tac_sight){.seat = 1};
-        host.threads = seed % 3 ? tac_dice_roll(&dice, 1, 5) : 1;
-        for (int32_t t = 1; t < world->schema->types.count; t++) fill_table(&dice, world, t);
+        tac_rng rng = {(uint64_t)seed};
+        tac_view_filter filter = seed % 4 ? TAC_FILTER_ALL : (tac_view_filter){.seat = 1};
+        host.threads = seed % 3 ? tac_rng_between(&rng, 1, 5) : 1;
+        for (int32_t t = 1; t < world->schema->types.count; t++) fill_table(&rng, world, t);
         for (int round = 0; round < 3; round++) {
-            uint64_t expected = hash_plainly(world, sight);
+            uint64_t expected = hash_plainly(world, filter);
             for (int h = 0; h < TAC_COUNT(hashers); h++)
-                cr_assert_eq(tac_world_hash(world, sight, &hashers[h]), expected,
+                cr_assert_eq(tac_world_hash(world, filter, &hashers[h]), expected,
                              "seed %d, round %d, hasher %d", seed, round, h);
-            change_a_little(&dice, world);
+            change_a_little(&rng, world);
         }
     }
     for (int h = 0; h < TAC_COUNT(hashers); h++) tac_hasher_free(&hashers[h]);

@@ -20,19 +20,19 @@ Test(occupancy, finds_the_lowest_free_row_at_each_size_at_which_a_level_gains_a_
     char *taken = tac_allocate((size_t)sizes[TAC_COUNT(sizes) - 1] + 1, 1);
     tac_occupancy occupancy = {0};
     for (int seed = 0; seed < TAC_COUNT(sizes); seed++) {
-        tac_dice dice = {(uint64_t)seed};
+        tac_rng rng = {(uint64_t)seed};
         int32_t capacity = sizes[seed];
         tac_occupancy_grow(&occupancy, capacity);
         for (int32_t row = 0; row < capacity; row++)
             if (!taken[row]) tac_occupancy_take(&occupancy, row);
         memset(taken, 1, (size_t)capacity);
         for (int round = 0; round < 200; round++) {
-            for (int32_t n = tac_dice_roll(&dice, 0, 3); n; n--) {
-                int32_t row = tac_dice_roll(&dice, 0, capacity - 1);
+            for (int32_t n = tac_rng_between(&rng, 0, 3); n; n--) {
+                int32_t row = tac_rng_between(&rng, 0, capacity - 1);
                 tac_occupancy_release(&occupancy, row);
                 taken[row] = 0;
             }
-            for (int32_t n = tac_dice_roll(&dice, 0, 4); n; n--)
+            for (int32_t n = tac_rng_between(&rng, 0, 4); n; n--)
                 expect_and_take(&occupancy, taken, capacity, seed);
         }
     }

@@ -26,7 +26,7 @@ typedef struct army {
 
 typedef struct battle {
     int32_t seed;
-    tac_dice dice;
+    tac_rng rng;
     army seen, unseen;
     const tac_points *seekers;
     tac_fixed range;
@@ -37,7 +37,7 @@ typedef struct battle {
 static int32_t coordinate(battle *b, int32_t camp, bool is_y)
 {
     int32_t base = camp * 300 * TAC_ONE;
-    int32_t offset = tac_dice_roll(&b->dice, 0, 30 * TAC_ONE);
+    int32_t offset = tac_rng_between(&b->rng, 0, 30 * TAC_ONE);
     switch (b->seed % LAYOUTS) {
     case UNIFORM: return offset * 10;
     case ALONG_X: return base * !is_y + offset;
@@ -46,7 +46,7 @@ static int32_t coordinate(battle *b, int32_t camp, bool is_y)
     case LATTICES: return base * is_y + offset / TAC_ONE * 4 * TAC_ONE;
     case SPOTS: return base;
     default:
-        if (camp % 5 == 4) return tac_dice_roll(&b->dice, INT32_MIN, INT32_MAX);
+        if (camp % 5 == 4) return tac_rng_between(&b->rng, INT32_MIN, INT32_MAX);
         return camp >> is_y & 1 ? INT32_MIN + offset : INT32_MAX - offset;
     }
 }
@@ -55,15 +55,15 @@ static int32_t coordinate(battle *b, int32_t camp, bool is_y)
  * camp. */
 static void deploy(battle *b, army *a, int32_t teams, int32_t first_id, int32_t first_camp)
 {
-    int32_t count = tac_dice_roll(&b->dice, 0, MOST);
-    if (!tac_dice_roll(&b->dice, 0, 4)) count %= 90;
+    int32_t count = tac_rng_between(&b->rng, 0, MOST);
+    if (!tac_rng_between(&b->rng, 0, 4)) count %= 90;
     for (int32_t row = 0; row < count; row++) {
-        a->teams[row] = tac_dice_roll(&b->dice, 0, teams ? teams - 1 : 1);
-        int32_t camp = first_camp + a->teams[row] + !tac_dice_roll(&b->dice, 0, 99);
+        a->teams[row] = tac_rng_between(&b->rng, 0, teams ? teams - 1 : 1);
+        int32_t camp = first_camp + a->teams[row] + !tac_rng_between(&b->rng, 0, 99);
         a->x[row] = coordinate(b, camp, false);
         a->y[row] = coordinate(b, camp, true);
         a->ids[row] = first_id + row * 7 % (MOST + 1);
-        a->masks[row] = tac_dice_roll(&b->dice, 0, 9) > 0;
+        a->masks[row] = tac_rng_between(&b->rng, 0, 9) > 0;
     }
     a->points = (tac_points){count, a->x, a->y, a->ids, teams ? a->teams : a->ids, {a->masks, 1}};
 }
@@ -78,12 +78,12 @@ static void for_each_battle(void (*check)(battle *))
     tac_host *pool = tac_pool_create(3);
     pool->grain = 1;
     for (b->seed = 0; b->seed < SEEDS; b->seed++) {
-        b->dice = (tac_dice){(uint64_t)b->seed};
-        int32_t teams = team_counts[tac_dice_roll(&b->dice, 0, 5)];
+        b->rng = (tac_rng){(uint64_t)b->seed};
+        int32_t teams = team_counts[tac_rng_between(&b->rng, 0, 5)];
         deploy(b, &b->seen, teams, 1, 0);
         deploy(b, &b->unseen, teams + !!teams, 2 * MOST, 2);
-        b->seekers = tac_dice_roll(&b->dice, 0, 1) ? &b->seen.points : &b->unseen.points;
-        b->range = ranges[tac_dice_roll(&b->dice, 0, 5)];
+        b->seekers = tac_rng_between(&b->rng, 0, 1) ? &b->seen.points : &b->unseen.points;
+        b->range = ranges[tac_rng_between(&b->rng, 0, 5)];
         for (int simd = 0; simd < 2; simd++) {
             b->space = spaces[simd];
             tac_space_share(b->space, b->seed % 3 ? NULL : pool);

@@ -24,34 +24,34 @@ typedef struct crowd {
     tac_points points;
 } crowd;
 
-static int32_t coordinate(tac_dice *dice, layout how, int32_t row, bool is_y)
+static int32_t coordinate(tac_rng *rng, layout how, int32_t row, bool is_y)
 {
     switch (how) {
-    case EVEN: return tac_dice_roll(dice, -500 * TAC_ONE, 500 * TAC_ONE);
-    case LATTICE: return tac_dice_roll(dice, -15, 15) * 40 * TAC_ONE;
-    case CLUMPS: return (row % 3 - 1) * 9000 * TAC_ONE + tac_dice_roll(dice, 0, 40);
-    case STACKED: return row % 4 ? TAC_ONE : tac_dice_roll(dice, 0, 9 * TAC_ONE);
-    case LINE: return is_y ? 5 : tac_dice_roll(dice, 0, 3000 * TAC_ONE);
+    case EVEN: return tac_rng_between(rng, -500 * TAC_ONE, 500 * TAC_ONE);
+    case LATTICE: return tac_rng_between(rng, -15, 15) * 40 * TAC_ONE;
+    case CLUMPS: return (row % 3 - 1) * 9000 * TAC_ONE + tac_rng_between(rng, 0, 40);
+    case STACKED: return row % 4 ? TAC_ONE : tac_rng_between(rng, 0, 9 * TAC_ONE);
+    case LINE: return is_y ? 5 : tac_rng_between(rng, 0, 3000 * TAC_ONE);
     case NEAR_TIES: /* distances differ by less than 16-bit estimates can tell */
-        return (is_y ? row / 24 : row % 24) * 30 * TAC_ONE + tac_dice_roll(dice, 0, TAC_ONE / 16);
+        return (is_y ? row / 24 : row % 24) * 30 * TAC_ONE + tac_rng_between(rng, 0, TAC_ONE / 16);
     case RING:
         return (row % 2 == is_y) * (row % 4 < 2 ? 90 : -90) * (row > 8) *
-               (TAC_ONE + tac_dice_roll(dice, 0, 1));
+               (TAC_ONE + tac_rng_between(rng, 0, 1));
     default:
-        return row % 2 ? tac_dice_roll(dice, INT32_MIN, INT32_MAX)
-                       : (row % 4 ? INT32_MIN : INT32_MAX - 99) + tac_dice_roll(dice, 0, 99);
+        return row % 2 ? tac_rng_between(rng, INT32_MIN, INT32_MAX)
+                       : (row % 4 ? INT32_MIN : INT32_MAX - 99) + tac_rng_between(rng, 0, 99);
     }
 }
 
-static void scatter(crowd *c, tac_dice *dice, layout how, int32_t first_id, bool by_team)
+static void scatter(crowd *c, tac_rng *rng, layout how, int32_t first_id, bool by_team)
 {
-    int32_t count = tac_dice_roll(dice, 0, tac_dice_roll(dice, 0, 3) ? MOST : 12);
+    int32_t count = tac_rng_between(rng, 0, tac_rng_between(rng, 0, 3) ? MOST : 12);
     for (int32_t row = 0; row < count; row++) {
-        c->x[row] = coordinate(dice, how, row, false);
-        c->y[row] = coordinate(dice, how, row, true);
+        c->x[row] = coordinate(rng, how, row, false);
+        c->y[row] = coordinate(rng, how, row, true);
         c->ids[row] = first_id + row * 7 % 601; /* not in the order of the rows */
-        c->teams[row] = tac_dice_roll(dice, 0, 9) == 0;
-        c->masks[row] = tac_dice_roll(dice, 0, 9) ? 14 : 2;
+        c->teams[row] = tac_rng_between(rng, 0, 9) == 0;
+        c->masks[row] = tac_rng_between(rng, 0, 9) ? 14 : 2;
     }
     c->points = (tac_points){count, c->x, c->y, c->ids, by_team ? c->teams : c->ids, {c->masks, 4}};
 }
@@ -97,13 +97,13 @@ Test(space, the_nearest_is_exact_in_every_kind_of_crowd)
     tac_host *pool = tac_pool_create(3);
     pool->grain = 1;
     for (int32_t seed = 0; seed < 960; seed++) {
-        tac_dice dice = {(uint64_t)seed};
+        tac_rng rng = {(uint64_t)seed};
         for (int c = 0; c < 3; c++)
-            scatter(&crowds[c], &dice, (layout)(seed % LAYOUTS), 1 + 1000 * c, seed % 5 == 0);
+            scatter(&crowds[c], &rng, (layout)(seed % LAYOUTS), 1 + 1000 * c, seed % 5 == 0);
         tac_points sets[2] = {crowds[0].points, crowds[1].points};
-        int32_t set_count = tac_dice_roll(&dice, 1, 2);
-        tac_points *seekers = &crowds[tac_dice_roll(&dice, 0, 2) == 0 ? 2 : 0].points;
-        seekers->present.bit = 2 << tac_dice_roll(&dice, 0, 2);
+        int32_t set_count = tac_rng_between(&rng, 1, 2);
+        tac_points *seekers = &crowds[tac_rng_between(&rng, 0, 2) == 0 ? 2 : 0].points;
+        seekers->present.bit = 2 << tac_rng_between(&rng, 0, 2);
         tac_fixed range = ranges[seed / LAYOUTS % TAC_COUNT(ranges)];
         tac_nearest out = {crowds[3].ids, crowds[3].teams, crowds[3].x, crowds[3].y};
         for (int simd = 0; simd < 2; simd++) {
@@ -130,9 +130,9 @@ Test(space, within_gives_each_point_in_the_circle_once_in_order)
     tac_space *space = tac_space_create(true);
     int32_t total = 0;
     for (int32_t seed = 0; seed < 200; seed++) {
-        tac_dice dice = {(uint64_t)seed};
-        scatter(c, &dice, (layout)(seed % LAYOUTS), 1, false);
-        tac_fixed radius = tac_dice_roll(&dice, 0, 5) * 40 * TAC_ONE;
+        tac_rng rng = {(uint64_t)seed};
+        scatter(c, &rng, (layout)(seed % LAYOUTS), 1, false);
+        tac_fixed radius = tac_rng_between(&rng, 0, 5) * 40 * TAC_ONE;
         tac_space_build(space, &c->points, 1);
         int32_t count = 0;
         const tac_entity *found = tac_space_within(space, c->x[0], c->y[0], radius, &count);

@@ -24,9 +24,9 @@ Test(entities, a_stale_id_never_reaches_a_new_entity)
     tac_world *world = tac_sim_tamper(sim);
     tac_entity living[40] = {0};
     tac_entity newest = 2;
-    tac_dice dice = {3};
+    tac_rng rng = {3};
     for (int round = 0; round < 20000; round++) {
-        tac_entity *slot = &living[tac_dice_roll(&dice, 0, 39)];
+        tac_entity *slot = &living[tac_rng_between(&rng, 0, 39)];
         tac_entity stale = *slot;
         tac_world_remove(world, stale);
         *slot = tac_world_spawn(world, BOX, 0);

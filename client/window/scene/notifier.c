@@ -41,7 +41,7 @@ static void hear_events(notifier *h, const tac_look *look, const tac_reaction *r
     for (outlook.event = 0; outlook.event < count; outlook.event++) {
         int32_t values[TAC_SHOWN_ARGUMENTS];
         for (int32_t f = TAC_SHOWN_SENDER; f < TAC_SHOWN_ARGUMENTS; f++)
-            values[f] = tac_list_get(world, TAC_WORLD_ID, first + f, outlook.event);
+            values[f] = tac_world_get_item(world, TAC_WORLD_ID, first + f, outlook.event);
         outlook.self = values[TAC_SHOWN_SENDER];
         outlook.target = values[TAC_SHOWN_TARGET];
         tell(h, look, r, &outlook,

@@ -19,7 +19,7 @@ static void draw_path(const scene *s, canvas *c, const fields *f, const piece *p
     for (int32_t i = 0; i <= corners; i++) {
         point next = {from_fixed(tac_world_get(world, p->id, f->goal_x)),
                       from_fixed(tac_world_get(world, p->id, f->goal_y))};
-        tac_cell cell = tac_cell_unpack(tac_list_get(world, p->id, f->route, i));
+        tac_cell cell = tac_cell_unpack(tac_world_get_item(world, p->id, f->route, i));
         if (i < corners)
             next =
                 point_times((point){(float)cell.x + 0.5F, (float)cell.y + 0.5F}, s->terrain.cell);
@@ -77,8 +77,8 @@ bool scene_changed(const scene *s, tac_entity id, int32_t field)
     int32_t value = tac_world_get(s->now.world, id, field);
     bool differs = value != tac_world_get(s->before.world, id, field);
     for (int32_t i = 0; !differs && s->schema->fields.items[field].max && i < value; i++)
-        differs =
-            tac_list_get(s->now.world, id, field, i) != tac_list_get(s->before.world, id, field, i);
+        differs = tac_world_get_item(s->now.world, id, field, i) !=
+                  tac_world_get_item(s->before.world, id, field, i);
     return differs;
 }
 

@@ -252,8 +252,8 @@ void scene_show(scene *s, const tac_world *world, bool projected)
     s->now = spare;
     tac_world *copy = s->now.world;
     tac_world_project(copy, world,
-                      s->viewer && !projected ? tac_sight_of_seat(s->schema, s->viewer)
-                                              : TAC_SIGHT_ALL);
+                      s->viewer && !projected ? tac_view_filter_of_seat(s->schema, s->viewer)
+                                              : TAC_FILTER_ALL);
     s->recalled.count = 0;
     if (s->viewer) tac_world_recall(copy, s->viewer, &s->recalled);
     s->seats = tac_min(tac_world_get(copy, TAC_WORLD_ID, TAC_MATCH_SEATS), TAC_MAX_SEATS);

@@ -95,7 +95,7 @@ static void draw_queue(stage *st, ui *u, const piece *p, box *room)
     box row = count ? cut_bottom(room, 34, 2) : (box){0};
     tac_formula_scope outlook = scene_outlook(s, p->id, 0);
     for (int32_t i = 0; i < count && row.w >= 34; i++) {
-        int32_t type = tac_list_get(scene_world(s), p->id, queue->list, i);
+        int32_t type = tac_world_get_item(scene_world(s), p->id, queue->list, i);
         if (type <= 0 || type >= s->schema->types.count) continue;
         box b = cut_left(&row, 34, 3);
         bool cancels = queue->command >= 0 && p->owner == st->orders.seat;

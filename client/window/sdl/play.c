@@ -205,7 +205,7 @@ static int run(launch *l, const tac_usage *usage, tac_arguments *arguments,
     int status = !parsed ? arguments->status
                  : fits && plan(l, arguments, &error) && open_window(l, &error)
                      ? TAC_EXIT_SUCCESS
-                     : tac_report_failure(l->json, &error);
+                     : tac_print_failure(l->json, &error);
     tac_match_options_free(&l->settings.match);
     tac_password_options_free(&l->password);
     return status;

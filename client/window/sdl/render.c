@@ -71,8 +71,7 @@ static bool set_up(shoot *s, tac_error *error)
         s->from = s->to = s->tick == UNSET ? tac_replay_last_tick(replay) : s->tick;
     if (s->from == UNSET) s->from = tac_replay_first_tick(replay);
     if (s->to == UNSET) s->to = tac_replay_last_tick(replay);
-    if (!tac_replay_check_tick(replay, s->from, error) ||
-        !tac_replay_check_tick(replay, s->to, error))
+    if (!tac_replay_has_tick(replay, s->from, error) || !tac_replay_has_tick(replay, s->to, error))
         return false;
     if (s->from > s->to)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "--from %d is after --to %d", s->from, s->to);
@@ -251,5 +250,5 @@ int window_render(tac_arguments *arguments)
     replay_source_close(&s.replay_source);
     tac_extensions_free(&s.extensions);
     free(s.followed.items);
-    return made ? TAC_EXIT_SUCCESS : tac_report_failure(arguments->json, &error);
+    return made ? TAC_EXIT_SUCCESS : tac_print_failure(arguments->json, &error);
 }

@@ -121,7 +121,7 @@ static void keep(writer *w, tac_entity entity, int32_t field)
     int32_t value = tac_world_get(w->world, entity, field);
     TAC_APPEND(w->kept, (struct kept){entity, field});
     for (int32_t i = 0; f->kind == TAC_ENTITY && i < (f->max ? value : 1); i++)
-        TAC_APPEND(w->referred, f->max ? tac_list_get(w->world, entity, field, i) : value);
+        TAC_APPEND(w->referred, f->max ? tac_world_get_item(w->world, entity, field, i) : value);
 }
 
 static void choose_what_to_keep(writer *w, const tac_ints *ids)
@@ -153,7 +153,7 @@ static void print_value(writer *w, tac_entity entity, int32_t field)
     const tac_field *f = &w->world->schema->fields.items[field];
     int32_t count = f->max ? tac_world_get(w->world, entity, field) : 1;
     for (int32_t i = 0; i < count; i++) {
-        int32_t value = f->max ? tac_list_get(w->world, entity, field, i)
+        int32_t value = f->max ? tac_world_get_item(w->world, entity, field, i)
                                : tac_world_get(w->world, entity, field);
         tac_buffer_print(&w->xml, "%s", i ? ", " : "");
         if (f->kind != TAC_ENTITY || value <= 0 || !tac_world_locate(w->world, value))
@@ -243,7 +243,7 @@ static words begin_scenario(writer *w)
          tac_model_find(tac_content_model(w->sandbox->base), TAC_NAMES_SCENARIO, name.text) >= 0;
          number++)
         name = words_of("sandbox-%d", number);
-    int32_t seats = tac_sim_seats(w->sandbox->local.sim);
+    int32_t seats = tac_world_seat_count(tac_sim_world(w->sandbox->local.sim));
     tac_buffer_print(&w->xml, "\n  <scenario name=\"%s\" min-seats=\"%d\" max-seats=\"%d\">\n",
                      name.text, seats, seats);
     for (int32_t i = 0; i < scenarios.count; i++) {
@@ -285,9 +285,9 @@ static void print_map(writer *w)
         width, height, width, height);
     for (int32_t y = 0; y < height; y++) {
         for (int32_t x = 0; x < width; x++) {
-            uint32_t word = (uint32_t)tac_list_get(w->world, TAC_WORLD_ID,
-                                                   rule->first_field + TAC_TERRAIN_BLOCKED,
-                                                   y * tac_terrain_words(width) + x / 32);
+            uint32_t word = (uint32_t)tac_world_get_item(w->world, TAC_WORLD_ID,
+                                                         rule->first_field + TAC_TERRAIN_BLOCKED,
+                                                         y * tac_terrain_words(width) + x / 32);
             tac_buffer_print(&w->map, "%s%s%u", x || y ? "," : "", x ? "" : "\n",
                              word >> x % 32 & 1);
         }
@@ -298,10 +298,10 @@ static void print_map(writer *w)
         tac_buffer_print(
             &w->map, "  <object id=\"%d\" type=\"start\" x=\"%.3f\" y=\"%.3f\"><point/></object>\n",
             i + 1,
-            scale *
-                tac_list_get(w->world, TAC_WORLD_ID, rule->first_field + TAC_TERRAIN_START_X, i),
-            scale *
-                tac_list_get(w->world, TAC_WORLD_ID, rule->first_field + TAC_TERRAIN_START_Y, i));
+            scale * tac_world_get_item(w->world, TAC_WORLD_ID,
+                                       rule->first_field + TAC_TERRAIN_START_X, i),
+            scale * tac_world_get_item(w->world, TAC_WORLD_ID,
+                                       rule->first_field + TAC_TERRAIN_START_Y, i));
     }
     tac_buffer_print(&w->map, " </objectgroup>\n</map>\n");
 }

@@ -9,7 +9,7 @@ hindsight *hindsight_create(const tac_world *world)
 {
     hindsight *h = TAC_NEW(hindsight);
     h->schema = schema_copy(world->schema);
-    h->lens = tac_world_create(h->schema);
+    h->fogged = tac_world_create(h->schema);
     h->pace.time = world->tick;
     tape_open(&h->tape, h->schema, MOST_BYTES);
     tape_add(&h->tape, world);
@@ -20,7 +20,7 @@ void hindsight_destroy(hindsight *h)
 {
     if (!h) return;
     tape_close(&h->tape);
-    tac_world_destroy(h->lens);
+    tac_world_destroy(h->fogged);
     tac_schema_destroy(h->schema);
     free(h);
 }
@@ -28,9 +28,9 @@ void hindsight_destroy(hindsight *h)
 static void show(hindsight *h, scene *s, const tac_world *world)
 {
     if (s->viewer && h->schema->has_fog) {
-        tac_world_project(h->lens, world, TAC_SIGHT_ALL);
-        sight_work_out(s, h->lens);
-        world = h->lens;
+        tac_world_project(h->fogged, world, TAC_FILTER_ALL);
+        sight_work_out(s, h->fogged);
+        world = h->fogged;
     }
     scene_show(s, world, false);
 }

@@ -9,7 +9,7 @@
 typedef struct hindsight {
     tac_schema *schema;
     tape tape;
-    tac_world *lens; /* in which a seat's fog is worked out */
+    tac_world *fogged; /* in which a seat's fog is worked out */
     pace pace;
     int32_t viewer; /* a seat, or 0 */
     bool scrubbing;

@@ -127,7 +127,7 @@ static bool copy_whole_spans(const replay_source *from, const char *path, tac_er
     tac_sink sink = tac_draft_sink(draft);
     uint8_t *bytes = tac_allocate(COPY_BYTES, 1);
     bool copied = true;
-    for (uint64_t at = 0, end = tac_replay_whole_bytes(from->replay); copied && at < end;
+    for (uint64_t at = 0, end = tac_replay_whole_size(from->replay); copied && at < end;
          at += COPY_BYTES) {
         size_t size = end - at < COPY_BYTES ? (size_t)(end - at) : COPY_BYTES;
         copied = storage.read(storage.context, at, bytes, size, error) &&

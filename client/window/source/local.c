@@ -42,10 +42,11 @@ void local_step(local *l, int32_t first_computer, tac_entity asked, tac_buffer *
 {
     const tac_world *world = tac_sim_world(l->sim);
     int32_t given = l->commands.count;
-    for (int32_t seat = first_computer; seat && seat <= tac_sim_seats(l->sim); seat++) {
+    for (int32_t seat = first_computer; seat && seat <= tac_world_seat_count(tac_sim_world(l->sim));
+         seat++) {
         tac_player **player = &l->players[seat - 1];
         if (!*player)
-            *player = tac_player_create_for(tac_sim_content(l->sim), seat, tac_sim_seed(l->sim), 0);
+            *player = tac_player_create(tac_sim_content(l->sim), seat, tac_sim_seed(l->sim), 0);
         tac_player_think(*player, world, &l->commands);
     }
     tac_json unused = {0};

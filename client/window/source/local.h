@@ -2,9 +2,9 @@
 #ifndef TACTUS_WINDOW_SOURCE_LOCAL_H
 #define TACTUS_WINDOW_SOURCE_LOCAL_H
 
-#include "player/editor.h"
-#include "player/player.h"
+#include "match/editor.h"
 #include "scene/scene.h"
+#include <tactus/match.h>
 
 /* Zero is closed. */
 typedef struct local {

@@ -103,7 +103,7 @@ static void adopt(sandbox *s, stage *st, tac_content *content, local next)
     s->placing = 0;
     s->owner = tac_min(s->owner, st->scene->seats);
     s->mistake.size = 0;
-    tac_view_destroy(s->view);
+    tac_delta_writer_destroy(s->view);
     s->view = NULL;
 }
 
@@ -154,7 +154,7 @@ sandbox *sandbox_open(stage *st, const char *game, tac_match_options options, in
 void sandbox_close(sandbox *s)
 {
     if (!s) return;
-    tac_view_destroy(s->view);
+    tac_delta_writer_destroy(s->view);
     local_close(&s->local);
     tac_content_destroy(s->content);
     tac_content_destroy(s->base);
@@ -265,15 +265,15 @@ static void step(sandbox *s, stage *st)
     inspector *in = &st->inspector;
     const tac_world *world = tac_sim_world(s->local.sim);
     bool measures = in->open && in->tab == TAB_COST;
-    if (!measures) tac_view_destroy(s->view);
-    s->view = !measures ? NULL : s->view ? s->view : tac_view_create(world, TAC_SIGHT_ALL);
+    if (!measures) tac_delta_writer_destroy(s->view);
+    s->view = !measures ? NULL : s->view ? s->view : tac_delta_writer_create(world, TAC_FILTER_ALL);
     in->why.size = 0;
     in->why_entity = inspector_question(st);
     int64_t start_ns = tac_clock_ns();
     local_step(&s->local, s->computers_play ? 2 : 0, in->why_entity, &in->why);
     int64_t time_ns = tac_clock_ns() - start_ns;
     tac_buffer delta = {0};
-    if (measures) tac_view_advance(s->view, world, &delta);
+    if (measures) tac_delta_writer_advance(s->view, world, &delta);
     if (measures) meter_note(&st->meter, world, time_ns, delta.size);
     tac_buffer_free(&delta);
     if (s->local.refusal.refusal) bulletin_refuse(&st->bulletin, s->local.refusal.reason);

@@ -37,7 +37,7 @@ typedef struct sandbox {
     patches patches;
     TAC_ARRAY(setting) settings;
     local local;
-    struct tac_view *view; /* while the bytes of deltas are being measured */
+    struct tac_delta_writer *view; /* while the bytes of deltas are being measured */
     pace pace;
     bool computers_play;
     tac_buffer mistake; /* the last, with its line; empty if all is well */

@@ -27,7 +27,7 @@ void tape_close(tape *t)
 {
     while (t->stretches.count) forget_oldest(t);
     free(t->stretches.items);
-    tac_view_destroy(t->view);
+    tac_delta_writer_destroy(t->view);
     tac_world_destroy(t->latest);
     tac_world_destroy(t->sought);
     *t = (tape){0};
@@ -44,20 +44,20 @@ void tape_add(tape *t, const tac_world *world)
     int32_t leap = world->tick - t->latest->tick;
     while (leap <= 0 && t->stretches.count) forget_oldest(t);
     t->sought_holds &= leap > 0;
-    tac_world_project(t->latest, world, TAC_SIGHT_ALL);
+    tac_world_project(t->latest, world, TAC_FILTER_ALL);
 
     if (!t->stretches.count || leap > 1 || is_full(&t->stretches.items[t->stretches.count - 1]))
         TAC_APPEND(t->stretches, (stretch){world->tick});
     stretch *s = &t->stretches.items[t->stretches.count - 1];
     size_t before = s->bytes.size;
     if (s->ends.count) {
-        tac_view_advance(t->view, t->latest, &s->bytes);
+        tac_delta_writer_advance(t->view, t->latest, &s->bytes);
     } else {
-        tac_snapshot_write(t->latest, TAC_SIGHT_ALL, &s->bytes);
+        tac_snapshot_write(t->latest, TAC_FILTER_ALL, &s->bytes);
         if (t->view)
-            tac_view_restart(t->view, t->latest);
+            tac_delta_writer_restart(t->view, t->latest);
         else
-            t->view = tac_view_create(t->latest, TAC_SIGHT_ALL);
+            t->view = tac_delta_writer_create(t->latest, TAC_FILTER_ALL);
     }
     TAC_APPEND(s->ends, s->bytes.size);
     t->bytes += s->bytes.size - before;

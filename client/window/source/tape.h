@@ -16,7 +16,7 @@ typedef struct tape {
     TAC_ARRAY(stretch) stretches; /* in the order of their ticks, perhaps with gaps between */
     tac_world *latest, *sought;
     bool sought_holds;
-    tac_view *view;
+    tac_delta_writer *view;
 } tape;
 
 /* The schema must outlive it. Past `most_bytes` it forgets its oldest ticks. */

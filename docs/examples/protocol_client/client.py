@@ -28,7 +28,7 @@ def report(event: str, **details: object) -> None:
     print(json.dumps({"event": event, **details}), flush=True)
 
 
-class Showing:
+class Match:
     """The client's state for one `match` message. A later `match` message replaces it."""
 
     def __init__(self, link: Link, options: argparse.Namespace, round_number: int, seat: int,
@@ -108,11 +108,11 @@ def get_ready(link: Link, person: int, record: bytes) -> None:
         link.send(Message.REQUEST, READY, 0, 0, 1, "", b"", edition)
 
 
-def play(link: Link, options: argparse.Namespace) -> Showing:
+def play(link: Link, options: argparse.Namespace) -> Match:
     role = SPECTATOR if options.spectate else PLAYER
     link.send(Message.HELLO, VERSION, MIRROR, options.name, role, 0, "", False, 0, 0)
-    person, showing = 0, None
-    while not (showing and showing.is_over()):
+    person, match = 0, None
+    while not (match and match.is_over()):
         match link.receive():
             case [Message.GOODBYE, _, reason, *_]:
                 raise ConnectionError(reason)
@@ -124,19 +124,19 @@ def play(link: Link, options: argparse.Namespace) -> Showing:
                 get_ready(link, person, record)
             case [Message.MATCH, round_number, _, seat, _, _, _, sequence, packed, *_]:
                 schema = Schema(zstandard.decompress(packed))
-                showing = Showing(link, options, round_number, seat, sequence, schema)
-            case [Message.KEYFRAME, _, expected, snapshot, *_] if showing:
-                showing.take_keyframe(expected, snapshot)
-            case [Message.START, *_] if showing:
-                showing.started = True
-                showing.take_turn()
-            case [Message.DELTA, tick, expected, delta, *_] if showing:
-                showing.take_delta(tick, expected, delta)
+                match = Match(link, options, round_number, seat, sequence, schema)
+            case [Message.KEYFRAME, _, expected, snapshot, *_] if match:
+                match.take_keyframe(expected, snapshot)
+            case [Message.START, *_] if match:
+                match.started = True
+                match.take_turn()
+            case [Message.DELTA, tick, expected, delta, *_] if match:
+                match.take_delta(tick, expected, delta)
             case [Message.REFUSAL, sequence, code, reason, *_]:
                 report("refused", sequence=sequence, code=code, reason=reason)
-            case [Message.END, tick, *_] if showing:
-                showing.end_at(tick)
-    return showing
+            case [Message.END, tick, *_] if match:
+                match.end_at(tick)
+    return match
 
 
 def main() -> int:
@@ -157,13 +157,13 @@ def main() -> int:
     address, _, port = options.server.partition(":")
     try:
         with closing(Link(address, int(port or 8228))) as link:
-            showing = play(link, options)
+            match = play(link, options)
     except (OSError, ValueError) as error:
         report("error", error=str(error))
         return 1
-    view = showing.view
+    view = match.view
     report("finished", ticks=view.tick, hash=f"{view.hash():016x}",
-           hashes_matched=showing.hashes_matched, winner=view.tables[0].column("Match.winner")[0])
+           hashes_matched=match.hashes_matched, winner=view.tables[0].column("Match.winner")[0])
     return 0
 
 

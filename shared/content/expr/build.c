@@ -50,7 +50,7 @@ const tac_expr *tac_make_test(tac_resolver *resolver, tac_op op, const tac_expr 
 }
 
 tac_effect tac_make_set(const tac_environment *env, int32_t field, const tac_expr *value,
-                        tac_spot spot)
+                        tac_source_span spot)
 {
     return (tac_effect){TAC_EFFECT_WRITE, .field = field, .local_count = env->local_count,
                         .value = value, .spot = spot};
@@ -58,7 +58,7 @@ tac_effect tac_make_set(const tac_environment *env, int32_t field, const tac_exp
 
 /* If two entities write the same fact of a third, the write that makes it true wins. */
 void tac_chain_fact(tac_environment *env, tac_chain *chain, const tac_field_decl *fact,
-                    const tac_expr *entity, const tac_expr *value, tac_spot spot)
+                    const tac_expr *entity, const tac_expr *value, tac_source_span spot)
 {
     tac_resolver *resolver = env->resolver;
     const tac_expr *bit = tac_make_int(resolver, fact->bit);

@@ -9,7 +9,7 @@ typedef struct tac_call {
     const struct tac_function *function;
     tac_term arguments[TAC_MAX_CALL_ARGUMENTS];
     int32_t count;
-    tac_spot spot;
+    tac_source_span spot;
 } tac_call;
 
 /* Returns an argument, converted to the kind. */

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static tac_term input_term(tac_parser *parser, int32_t input, tac_kind kind, tac_spot spot)
+static tac_term input_term(tac_parser *parser, int32_t input, tac_kind kind, tac_source_span spot)
 {
     tac_term term = tac_node_term(
         parser, (tac_expr){TAC_NODE_INPUT, .kind = kind, .value = input, .spot = spot});
@@ -13,7 +13,7 @@ static tac_term input_term(tac_parser *parser, int32_t input, tac_kind kind, tac
 
 /* An event's arguments, sender, target and place are lists in the world, with an item for each
  * event of this tick. */
-static tac_term event_term(tac_parser *parser, const tac_field_decl *list, tac_spot spot)
+static tac_term event_term(tac_parser *parser, const tac_field_decl *list, tac_source_span spot)
 {
     const tac_expr *world = tac_constant_term(parser, TAC_ENTITY, TAC_WORLD_ID, spot).expr;
     const tac_expr *index = input_term(parser, TAC_INPUT_EVENT, TAC_INT, spot).expr;
@@ -87,7 +87,7 @@ static tac_kind kind_of(tac_real_op op, const tac_expr *const operands[3])
 }
 
 static tac_term real_term(tac_parser *parser, tac_real_op op, tac_term *operands, int32_t count,
-                          tac_spot spot)
+                          tac_source_span spot)
 {
     tac_expr node = {TAC_NODE_REAL, .value = (int32_t)op, .spot = spot};
     bool good = true;
@@ -103,7 +103,8 @@ static tac_term real_term(tac_parser *parser, tac_real_op op, tac_term *operands
     return term;
 }
 
-tac_term tac_formula_binary(tac_parser *parser, tac_token_kind op, tac_term sides[2], tac_spot spot)
+tac_term tac_formula_binary(tac_parser *parser, tac_token_kind op, tac_term sides[2],
+                            tac_source_span spot)
 {
     TAC_ASSERT(op >= TAC_TOKEN_OR);
     /* A word with no other meaning may be a label of the other side, as in `gold = Pack.kind`. */

@@ -59,7 +59,7 @@ bool tac_formula_word(tac_parser *parser, tac_term *term);
 bool tac_formula_call(tac_parser *parser, tac_text name, tac_term *term);
 void tac_formula_refuse_call(tac_parser *parser, tac_text name);
 tac_term tac_formula_binary(tac_parser *parser, tac_token_kind op, tac_term sides[2],
-                            tac_spot spot);
+                            tac_source_span spot);
 /* Converts a value of any kind to another. */
 tac_term tac_formula_convert(tac_parser *parser, tac_term term, tac_kind kind);
 

@@ -155,7 +155,7 @@ static tac_term build_length(tac_call *c)
 }
 
 tac_term tac_place_term(tac_parser *parser, const char *function_name, tac_term list, tac_term item,
-                        tac_spot spot)
+                        tac_source_span spot)
 {
     if (!list.whole_list && (list.expr || list.word))
         TAC_MISTAKE(parser->resolver, list.spot, "%s() takes a list and then a value",

@@ -6,7 +6,7 @@
 
 enum { MOST_NESTED_CALLS = 16, CALL_BYTES = 128, MOST_EXPANDED_BYTES = 16 << 20 };
 
-static bool may_expand(tac_parser *parser, const tac_xml *node, tac_spot spot)
+static bool may_expand(tac_parser *parser, const tac_xml *node, tac_source_span spot)
 {
     tac_resolver *resolver = parser->resolver;
     bool was_within = resolver->expanded_bytes <= MOST_EXPANDED_BYTES;
@@ -27,7 +27,7 @@ static bool may_expand(tac_parser *parser, const tac_xml *node, tac_spot spot)
 /* Parses a function's body with its arguments in scope. The caller's locals keep their numbers,
  * since the arguments may read them, but the body cannot name them. */
 static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *arguments,
-                       int32_t count, tac_commas commas, tac_spot spot)
+                       int32_t count, tac_commas commas, tac_source_span spot)
 {
     tac_environment inner = *parser->env;
     tac_text_map names = {tac_xml_get(node, "of")};
@@ -68,7 +68,7 @@ bool tac_parse_game_call(tac_parser *parser, tac_text name, tac_term *term)
     tac_term arguments[TAC_MAX_CALL_ARGUMENTS];
     tac_commas commas = {0};
     int32_t count = tac_parse_arguments(parser, arguments, &commas);
-    tac_spot spot = tac_span(parser, name.spot);
+    tac_source_span spot = tac_span(parser, name.spot);
     for (int32_t i = 0; i < tac_min(count, TAC_MAX_CALL_ARGUMENTS); i++)
         if (arguments[i].whole_list) arguments[i] = tac_resolve_term(parser, arguments[i]);
     *term = !parser->stopped && may_expand(parser, node, spot)

@@ -68,11 +68,11 @@ static void stop(tac_parser *parser)
     parser->token.kind = TAC_TOKEN_END;
 }
 
-static void report_character(tac_parser *parser, const char *at, tac_spot spot)
+static void report_character(tac_parser *parser, const char *at, tac_source_span spot)
 {
     uint32_t code = 0;
     int size = (int)tac_utf8_next(at, tac_strnlen(at, 4), &code);
-    const char *hint = tac_text_doubt(at, (size_t)size);
+    const char *hint = tac_text_hint(at, (size_t)size);
     if (tac_is_curly_quote(code))
         hint = ", a curly quote; use a straight one (')";
     else if (code == '#' || code == '/' || code == '<')
@@ -175,9 +175,10 @@ bool tac_accept_comma(tac_parser *parser, tac_commas *seen)
 void tac_warn_of_commas(tac_parser *parser, tac_commas seen)
 {
     if (seen.doubtful.source && seen.spaced)
-        tac_report_warning(parser->resolver->report, seen.doubtful,
-                           "this is read as two numbers; put a space after the comma, or if it is "
-                           "a decimal comma, write a point");
+        tac_mistakes_warning(
+            parser->resolver->report, seen.doubtful,
+            "this is read as two numbers; put a space after the comma, or if it is "
+            "a decimal comma, write a point");
 }
 
 static const char *keyword_in_lower_case(const char *word)
@@ -210,7 +211,7 @@ void tac_expect(tac_parser *parser, tac_token_kind kind, const char *wanted)
     if (!tac_accept(parser, kind)) tac_expected(parser, wanted);
 }
 
-tac_spot tac_span(const tac_parser *parser, tac_spot first)
+tac_source_span tac_span(const tac_parser *parser, tac_source_span first)
 {
     first.length =
         tac_max(first.length, parser->previous.offset + parser->previous.length - first.offset);

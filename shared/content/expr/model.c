@@ -50,15 +50,7 @@ const tac_field_decl *tac_model_field(const tac_model *model, int32_t component,
 
 int32_t tac_model_part_place(const tac_type_decl *type, int32_t component)
 {
-    int32_t low = 0;
-    for (int32_t high = type->parts.count; low < high;) {
-        int32_t middle = (low + high) / 2;
-        if (type->parts.items[middle].component < component)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return tac_lower_bound(type->parts.items, type->parts.count, sizeof(tac_part_decl), component);
 }
 
 tac_part_decl *tac_model_part(const tac_type_decl *type, int32_t component)

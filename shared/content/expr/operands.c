@@ -3,7 +3,7 @@
 
 #include "content/expr/formulas.h"
 
-bool tac_need_match(tac_parser *parser, tac_spot spot)
+bool tac_need_match(tac_parser *parser, tac_source_span spot)
 {
     if (!parser->env->in_match)
         TAC_MISTAKE(parser->resolver, spot,
@@ -19,7 +19,8 @@ bool tac_need_simulation(tac_parser *parser, tac_text name)
         TAC_MISTAKE(parser->resolver, env->call.spot,
                     "%s() cannot be called here: it uses '%s', at %s:%d, which only the simulation "
                     "can work out",
-                    env->call.text, name.text, name.spot.source->name, tac_spot_line(name.spot));
+                    env->call.text, name.text, name.spot.source->name,
+                    tac_source_span_line(name.spot));
     else if (env->on_view)
         TAC_MISTAKE(parser->resolver, name.spot,
                     "'%s' cannot be used here: only the simulation can work it out", name.text);
@@ -27,7 +28,7 @@ bool tac_need_simulation(tac_parser *parser, tac_text name)
 }
 
 /* Reports a mistake and returns false where there is no self. */
-static bool need_self(tac_parser *parser, tac_spot spot)
+static bool need_self(tac_parser *parser, tac_source_span spot)
 {
     if (!tac_need_match(parser, spot)) return false;
     if (parser->env->no_self)
@@ -78,7 +79,8 @@ int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_te
     return -1;
 }
 
-static bool check_has(tac_parser *parser, const tac_term *entity, int32_t component, tac_spot spot)
+static bool check_has(tac_parser *parser, const tac_term *entity, int32_t component,
+                      tac_source_span spot)
 {
     const tac_model *model = parser->resolver->model;
     int32_t known = entity ? entity->known_type - 1 : 0;
@@ -119,7 +121,7 @@ static tac_term parse_index(tac_parser *parser)
 }
 
 tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t component,
-                        tac_text name, tac_spot spot)
+                        tac_text name, tac_source_span spot)
 {
     bool indexed = tac_accept(parser, TAC_TOKEN_OPEN_INDEX);
     tac_term index = indexed ? parse_index(parser) : TAC_BAD_TERM;
@@ -139,9 +141,9 @@ tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t comp
     if (!field || (indexed && (!field->field.max || !index.expr))) return TAC_BAD_TERM;
     if (parser->env->on_view && field->field.send == TAC_SEND_NONE && !field->field.shared &&
         (!from || from->kind != TAC_TYPE))
-        tac_report_warning(parser->resolver->report, name.spot,
-                           "%s is not sent to players, so in a live match it reads as zero here",
-                           name.text);
+        tac_mistakes_warning(parser->resolver->report, name.spot,
+                             "%s is not sent to players, so in a live match it reads as zero here",
+                             name.text);
     bool whole_list = field->field.max && !indexed;
     tac_term term = read_term(parser, (tac_expr){indexed ? TAC_NODE_ITEM : TAC_NODE_FIELD,
                                                  .kind = whole_list ? TAC_INT : field->field.kind,
@@ -158,7 +160,8 @@ tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t comp
     return term;
 }
 
-tac_term tac_has_term(tac_parser *parser, const tac_expr *entity, int32_t component, tac_spot spot)
+tac_term tac_has_term(tac_parser *parser, const tac_expr *entity, int32_t component,
+                      tac_source_span spot)
 {
     int32_t number = parser->resolver->model->components.items[component].number;
     return tac_node_term(parser, (tac_expr){TAC_NODE_HAS, .kind = TAC_BOOL, .value = number,
@@ -167,7 +170,7 @@ tac_term tac_has_term(tac_parser *parser, const tac_expr *entity, int32_t compon
 
 /* Parses the rest of "Component.field", from the dot. */
 static tac_term parse_field(tac_parser *parser, const tac_term *entity, tac_text component_name,
-                            tac_spot start)
+                            tac_source_span start)
 {
     bool readable = entity ? entity->expr != NULL : need_self(parser, component_name.spot);
     int32_t component = readable ? tac_resolve_component(parser, entity, component_name) : -1;
@@ -184,14 +187,15 @@ static tac_term parse_field(tac_parser *parser, const tac_term *entity, tac_text
     return tac_field_term(parser, entity, component, tac_take(parser).word, start);
 }
 
-static tac_term world_term(tac_parser *parser, tac_spot spot)
+static tac_term world_term(tac_parser *parser, tac_source_span spot)
 {
     tac_term world = tac_constant_term(parser, TAC_ENTITY, TAC_WORLD_ID, spot);
     world.known_type = TAC_WORLD_TYPE + 1;
     return world;
 }
 
-tac_term tac_seat_term(tac_parser *parser, tac_term seat, tac_match_field list, tac_spot spot)
+tac_term tac_seat_term(tac_parser *parser, tac_term seat, tac_match_field list,
+                       tac_source_span spot)
 {
     int32_t seat_type = parser->resolver->model->rules.seat_type;
     if (!tac_need_match(parser, spot)) return TAC_BAD_TERM;
@@ -258,7 +262,7 @@ static tac_term parse_member(tac_parser *parser, tac_term entity)
 
 static tac_term keyword_term(tac_parser *parser, tac_keyword word, tac_text name)
 {
-    tac_spot spot = name.spot;
+    tac_source_span spot = name.spot;
     if (word == TAC_KEYWORD_TRUE || word == TAC_KEYWORD_FALSE)
         return tac_constant_term(parser, TAC_BOOL, word == TAC_KEYWORD_TRUE, spot);
     if (word == TAC_KEYWORD_NONE) return (tac_term){.word = name.text, .spot = spot};
@@ -394,7 +398,7 @@ static const char *owner_of_field(const tac_parser *parser, const char *name)
     return NULL;
 }
 
-void tac_report_unknown_word(tac_parser *parser, tac_term term)
+void tac_mistakes_unknown_word(tac_parser *parser, tac_term term)
 {
     tac_resolver *resolver = parser->resolver;
     const char *word = term.word;

@@ -27,14 +27,14 @@ tac_term tac_node_term(tac_parser *parser, tac_expr node)
     return TAC_BAD_TERM;
 }
 
-tac_term tac_constant_term(tac_parser *parser, tac_kind kind, int32_t value, tac_spot spot)
+tac_term tac_constant_term(tac_parser *parser, tac_kind kind, int32_t value, tac_source_span spot)
 {
     return tac_node_term(parser,
                          (tac_expr){TAC_NODE_CONSTANT, .kind = kind, .value = value, .spot = spot});
 }
 
 tac_term tac_op_term(tac_parser *parser, tac_op op, tac_kind kind, const tac_term *operands,
-                     int32_t count, tac_spot spot)
+                     int32_t count, tac_source_span spot)
 {
     TAC_ASSERT(count >= 1 && count <= 3);
     tac_expr node = {TAC_NODE_OP, op, kind, .spot = spot};
@@ -55,7 +55,7 @@ static bool is_none(tac_term term)
            tac_text_equal_ignoring_case(term.word, "none");
 }
 
-tac_term tac_choice_term(tac_parser *parser, tac_term arguments[3], tac_spot spot)
+tac_term tac_choice_term(tac_parser *parser, tac_term arguments[3], tac_source_span spot)
 {
     if (!tac_unify(parser, arguments + 1, 2)) return TAC_BAD_TERM;
     tac_term result =
@@ -83,7 +83,7 @@ tac_term tac_resolve_term(tac_parser *parser, tac_term term)
     if (term.quoted)
         return tac_constant_term(parser, TAC_TEXT, tac_intern_text(parser->resolver, term.word),
                                  term.spot);
-    tac_report_unknown_word(parser, term);
+    tac_mistakes_unknown_word(parser, term);
     return TAC_BAD_TERM;
 }
 
@@ -117,9 +117,10 @@ static bool same_labels(tac_labels a, tac_labels b)
 static void warn_if_truncated(tac_parser *parser, tac_term term)
 {
     if (term.truncated)
-        tac_report_warning(parser->resolver->report, term.spot,
-                           "an int divided by an int drops the fraction, but the result is used as "
-                           "a fixed; to keep it, write 2.0 for 2, or fixed(n) for n");
+        tac_mistakes_warning(
+            parser->resolver->report, term.spot,
+            "an int divided by an int drops the fraction, but the result is used as "
+            "a fixed; to keep it, write 2.0 for 2, or fixed(n) for n");
 }
 
 static const char *remedy(tac_kind wanted, tac_kind found)
@@ -219,7 +220,8 @@ static bool converts(const tac_expr *expr)
     return expr->node == TAC_NODE_CONSTANT && expr->value >= INT16_MIN && expr->value <= INT16_MAX;
 }
 
-static tac_term compare(tac_parser *parser, tac_token_kind token, tac_term sides[2], tac_spot spot)
+static tac_term compare(tac_parser *parser, tac_token_kind token, tac_term sides[2],
+                        tac_source_span spot)
 {
     for (int i = 0; token >= TAC_TOKEN_LESS && i < 2; i++) sides[i] = tac_numeric(parser, sides[i]);
     int whole = is_kind(sides[1], TAC_INT);
@@ -245,7 +247,7 @@ static tac_term compare(tac_parser *parser, tac_token_kind token, tac_term sides
 /* A product or quotient of an int and a fixed converts neither operand. So 100000 * 0.001 is right,
  * although 100000 does not fit a fixed. */
 static tac_term calculate(tac_parser *parser, tac_token_kind token, tac_term sides[2],
-                          tac_spot spot)
+                          tac_source_span spot)
 {
     for (int i = 0; i < 2; i++) sides[i] = tac_numeric(parser, sides[i]);
     if (!sides[0].expr || !sides[1].expr) return TAC_BAD_TERM;
@@ -277,7 +279,7 @@ tac_term tac_binary_term(tac_parser *parser, tac_token op, tac_term left, tac_te
 {
     TAC_ASSERT(op.kind >= TAC_TOKEN_OR);
     tac_term sides[2] = {left, right};
-    tac_spot spot = tac_span(parser, left.spot.source ? left.spot : op.word.spot);
+    tac_source_span spot = tac_span(parser, left.spot.source ? left.spot : op.word.spot);
     if (parser->env->formula) return tac_formula_binary(parser, op.kind, sides, spot);
     if (op.kind >= TAC_TOKEN_PLUS) return calculate(parser, op.kind, sides, spot);
     if (op.kind >= TAC_TOKEN_EQUAL) return compare(parser, op.kind, sides, spot);

@@ -14,10 +14,10 @@ static int precedence(tac_token_kind kind)
 }
 
 /* A minus sign is read with the digits, because the least int has no positive counterpart. */
-static tac_term parse_number(tac_parser *parser, bool negative, tac_spot start)
+static tac_term parse_number(tac_parser *parser, bool negative, tac_source_span start)
 {
     tac_text digits = tac_take(parser).word;
-    tac_spot spot = tac_span(parser, start);
+    tac_source_span spot = tac_span(parser, start);
     tac_buffer text = {0};
     tac_buffer_print(&text, "%s%s", negative ? "-" : "", digits.text);
     tac_kind kind = strchr(digits.text, '.') ? TAC_FIXED : TAC_INT;

@@ -109,9 +109,9 @@ typedef struct tac_chain {
 
 void tac_chain_add(tac_resolver *resolver, tac_chain *chain, tac_effect effect);
 tac_effect tac_make_set(const tac_environment *env, int32_t field, const tac_expr *value,
-                        tac_spot spot);
+                        tac_source_span spot);
 /* Adds the writes that make a planner's fact true or false. */
 void tac_chain_fact(tac_environment *env, tac_chain *chain, const tac_field_decl *fact,
-                    const tac_expr *entity, const tac_expr *value, tac_spot spot);
+                    const tac_expr *entity, const tac_expr *value, tac_source_span spot);
 
 #endif

@@ -41,12 +41,12 @@ bool tac_declare(tac_resolver *resolver, int32_t space, tac_text name, const cha
         TAC_APPEND(model->declared, (tac_declared){space, value, name});
         return true;
     }
-    tac_spot first =
+    tac_source_span first =
         model->declared.items[tac_names_find(&model->names, space, name.text)].name.spot;
     if (!name.spot.source) name.spot = resolver->default_spot;
     if (first.source)
         TAC_MISTAKE(resolver, name.spot, "the %s '%s' is declared already, at %s:%d", what,
-                    name.text, path_of(resolver, first.source), tac_spot_line(first));
+                    name.text, path_of(resolver, first.source), tac_source_span_line(first));
     else
         TAC_MISTAKE(resolver, name.spot, "the name '%s' is reserved, and cannot be given to a %s",
                     name.text, what);
@@ -58,7 +58,7 @@ void tac_suggest_from(const tac_resolver *resolver, int32_t space, tac_suggestio
     /* Suggestions stop at this limit, since thousands of mistakes among thousands of names would
      * take minutes. */
     enum { MOST_COMPARISONS = 1 << 21 };
-    if (tac_report_is_full(resolver->report) ||
+    if (tac_mistakes_is_full(resolver->report) ||
         (int64_t)resolver->report->error_count * resolver->model->declared.count > MOST_COMPARISONS)
         return;
     for (int32_t i = 0; i < resolver->model->declared.count; i++)
@@ -168,7 +168,7 @@ const tac_field_decl *tac_find_field(tac_resolver *resolver, const char *name, i
     return dot ? tac_model_field(resolver->model, found, dot + 1) : NULL;
 }
 
-int32_t tac_resolve_position(tac_resolver *resolver, tac_spot spot)
+int32_t tac_resolve_position(tac_resolver *resolver, tac_source_span spot)
 {
     int32_t known = resolver->model->position_component;
     return known >= 0 ? known
@@ -206,7 +206,7 @@ int32_t tac_add_hidden_field(tac_resolver *resolver, tac_component_decl *compone
 {
     tac_field field = {.kind = kind, .send = TAC_SEND_NONE, .max = max};
     tac_add_field(resolver, component,
-                  (tac_text){name, component->node ? component->node->spot : (tac_spot){0}},
+                  (tac_text){name, component->node ? component->node->spot : (tac_source_span){0}},
                   (tac_field_decl){field, .read_only = true});
     return component->field_count - 1;
 }
@@ -223,7 +223,7 @@ void tac_add_game_alias(tac_resolver *resolver, tac_text name, int32_t component
     }
 }
 
-bool tac_has_room(tac_resolver *resolver, tac_spot spot, int32_t count, int32_t limit,
+bool tac_has_room(tac_resolver *resolver, tac_source_span spot, int32_t count, int32_t limit,
                   const char *what)
 {
     if (count >= limit)

@@ -10,8 +10,9 @@
 typedef struct tac_resolver {
     tac_model *model;
     tac_arena *arena; /* for the trees that are built */
-    tac_report *report;
-    tac_spot default_spot;   /* where a mistake is reported if it has no place, as a native's */
+    tac_mistakes *report;
+    tac_source_span
+        default_spot;        /* where a mistake is reported if it has no place, as a native's */
     const tac_files *files;  /* for naming a file in a message; may be NULL */
     size_t expanded_bytes;   /* the text of functions that calls have expanded so far */
     bool lacks_entity_names; /* a map was not read, so an unknown @name is none */
@@ -47,7 +48,7 @@ const tac_field_decl *tac_resolve_field(tac_resolver *resolver, int32_t componen
 /* A set is the entities that have the component, or are of the type, with this name. */
 bool tac_resolve_set(tac_resolver *resolver, tac_text name, tac_source_set *set);
 /* Returns the declaration of Position, which whatever stands at `spot` needs, or -1. */
-int32_t tac_resolve_position(tac_resolver *resolver, tac_spot spot);
+int32_t tac_resolve_position(tac_resolver *resolver, tac_source_span spot);
 /* Offers every name in the namespace as a suggestion. */
 void tac_suggest_from(const tac_resolver *resolver, int32_t space, tac_suggestion *near);
 
@@ -57,7 +58,7 @@ const tac_field_decl *tac_find_field(tac_resolver *resolver, const char *name, i
 
 /* Reports a mistake and returns false if a list that has `count` items is full. `what` is plural.
  */
-bool tac_has_room(tac_resolver *resolver, tac_spot spot, int32_t count, int32_t limit,
+bool tac_has_room(tac_resolver *resolver, tac_source_span spot, int32_t count, int32_t limit,
                   const char *what);
 /* Returns the nodes up to the limit, and reports the first one past it. */
 tac_nodes tac_limit_nodes(tac_resolver *resolver, tac_nodes nodes, int32_t limit, const char *what);

@@ -64,17 +64,17 @@ typedef struct tac_parser {
     tac_environment *env;
     tac_resolver *resolver;
     tac_text_map map;
-    int32_t index;     /* in the text, just past `token` */
-    tac_token token;   /* the next one to be taken */
-    tac_spot previous; /* of the last token that was taken */
+    int32_t index;            /* in the text, just past `token` */
+    tac_token token;          /* the next one to be taken */
+    tac_source_span previous; /* of the last token that was taken */
     int32_t depth;
     bool stopped; /* by a syntax error; every token from then on is TAC_TOKEN_END */
 } tac_parser;
 
 /* The commas of one list or call, noted in order to recognise a decimal comma. */
 typedef struct tac_commas {
-    tac_spot doubtful; /* the first that stands between two digits, or zero */
-    bool spaced;       /* some comma has a space after it */
+    tac_source_span doubtful; /* the first that stands between two digits, or zero */
+    bool spaced;              /* some comma has a space after it */
 } tac_commas;
 
 /* A parsed value. If it has neither `expr` nor `word`, it stands for a mistake that has been
@@ -82,7 +82,7 @@ typedef struct tac_commas {
 typedef struct tac_term {
     const tac_expr *expr;
     tac_labels labels;
-    tac_spot spot;
+    tac_source_span spot;
     /* A label, a type, a text or `none`. Which it is depends on where it is used. */
     const char *word;
     bool quoted;
@@ -111,7 +111,7 @@ bool tac_accept_comma(tac_parser *parser, tac_commas *seen);
 /* Warns of a list such as "1,5, 2". It is for places where any number of items is allowed. */
 void tac_warn_of_commas(tac_parser *parser, tac_commas seen);
 /* Returns the text from the start of `first` to the end of the last token that was taken. */
-tac_spot tac_span(const tac_parser *parser, tac_spot first);
+tac_source_span tac_span(const tac_parser *parser, tac_source_span first);
 
 /* --- Parsing. */
 
@@ -136,7 +136,7 @@ int32_t tac_parse_arguments(tac_parser *parser, tac_term arguments[TAC_MAX_CALL_
 /* --- Names (operands.c). */
 
 /* Reports a mistake and returns false where only a constant may stand. */
-bool tac_need_match(tac_parser *parser, tac_spot spot);
+bool tac_need_match(tac_parser *parser, tac_source_span spot);
 /* Likewise where the expression is evaluated outside the simulation. `name` is what it uses. */
 bool tac_need_simulation(tac_parser *parser, tac_text name);
 /* Whether every type that `self` may have has the component. */
@@ -146,21 +146,23 @@ bool tac_self_has(const tac_parser *parser, int32_t component);
 int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_text name);
 /* In these two, a NULL entity is self. The first also reads any index that follows. */
 tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t component,
-                        tac_text name, tac_spot spot);
-tac_term tac_has_term(tac_parser *parser, const tac_expr *entity, int32_t component, tac_spot spot);
+                        tac_text name, tac_source_span spot);
+tac_term tac_has_term(tac_parser *parser, const tac_expr *entity, int32_t component,
+                      tac_source_span spot);
 /* A seat's item in one of Match's lists. */
-tac_term tac_seat_term(tac_parser *parser, tac_term seat, tac_match_field list, tac_spot spot);
-void tac_report_unknown_word(tac_parser *parser, tac_term term);
+tac_term tac_seat_term(tac_parser *parser, tac_term seat, tac_match_field list,
+                       tac_source_span spot);
+void tac_mistakes_unknown_word(tac_parser *parser, tac_term term);
 
 /* --- Building terms, and their types (operators.c). */
 
 tac_term tac_node_term(tac_parser *parser, tac_expr node);
-tac_term tac_constant_term(tac_parser *parser, tac_kind kind, int32_t value, tac_spot spot);
+tac_term tac_constant_term(tac_parser *parser, tac_kind kind, int32_t value, tac_source_span spot);
 tac_term tac_op_term(tac_parser *parser, tac_op op, tac_kind kind, const tac_term *operands,
-                     int32_t count, tac_spot spot);
+                     int32_t count, tac_source_span spot);
 tac_term tac_binary_term(tac_parser *parser, tac_token op, tac_term left, tac_term right);
 /* if(), from its three arguments. */
-tac_term tac_choice_term(tac_parser *parser, tac_term arguments[3], tac_spot spot);
+tac_term tac_choice_term(tac_parser *parser, tac_term arguments[3], tac_source_span spot);
 /* Gives a word the meaning that it has on its own, and refuses a whole list. */
 tac_term tac_resolve_term(tac_parser *parser, tac_term term);
 tac_term tac_coerce(tac_parser *parser, tac_term term, tac_shape wanted);
@@ -174,11 +176,12 @@ bool tac_unify(tac_parser *parser, tac_term *terms, int32_t count);
 /* Where a list first holds an item, from 1, or 0 if it does not. The item has the list's shape.
  * `function_name` is for messages (functions.c). */
 tac_term tac_place_term(tac_parser *parser, const char *function_name, tac_term list, tac_term item,
-                        tac_spot spot);
+                        tac_source_span spot);
 /* The rest of type.Component.field, from its second dot; and has(type, Component) (type_fields.c).
  */
 tac_term tac_type_field_term(tac_parser *parser, tac_term type, tac_text component);
-tac_term tac_type_has_term(tac_parser *parser, tac_term type, int32_t component, tac_spot spot);
+tac_term tac_type_has_term(tac_parser *parser, tac_term type, int32_t component,
+                           tac_source_span spot);
 /* Copies a tree, moving the candidates of its searches to locals from `first_free` up (searches.c).
  */
 const tac_expr *tac_keep_locals_below(tac_resolver *resolver, const tac_expr *expr,

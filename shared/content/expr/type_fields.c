@@ -8,7 +8,7 @@ typedef struct lookup {
     int32_t component;
     /* If NULL, the question is only whether the type has the component. */
     const tac_field_decl *field;
-    tac_spot spot;
+    tac_source_span spot;
 } lookup;
 
 static tac_term number(const lookup *l, tac_kind kind, int32_t value)
@@ -54,7 +54,8 @@ static tac_term look_up(const lookup *l)
     return term;
 }
 
-tac_term tac_type_has_term(tac_parser *parser, tac_term type, int32_t component, tac_spot spot)
+tac_term tac_type_has_term(tac_parser *parser, tac_term type, int32_t component,
+                           tac_source_span spot)
 {
     return look_up(&(lookup){parser, type, component, NULL, spot});
 }

@@ -5,11 +5,6 @@
 #include "base/pack.h"
 #include <tactus/content.h>
 
-typedef struct tac_file {
-    const char *name;
-    tac_bytes bytes;
-} tac_file;
-
 typedef struct tac_revision {
     const char *component;
     int32_t revision;
@@ -17,14 +12,14 @@ typedef struct tac_revision {
 } tac_revision;
 
 /* Zero is empty. */
-typedef struct tac_bundle {
+struct tac_bundle {
     TAC_ARRAY(tac_file) files;         /* all UTF-8; loading starts from the first */
     const char *scenario;              /* "" if the game has none */
     TAC_ARRAY(tac_param) params;       /* only those that the caller gave, as it wrote them */
     TAC_ARRAY(tac_revision) revisions; /* of the native components that the game uses */
     int32_t rules_revision;            /* see logic/revision.h; 0 is the newest */
     tac_arena arena;
-} tac_bundle;
+};
 
 /* Appends the bundle as one MessagePack array. */
 void tac_bundle_pack(const tac_bundle *bundle, tac_buffer *out);

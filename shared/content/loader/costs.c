@@ -84,7 +84,7 @@ static void check_expr(const entity_counts *c, const tac_expr *expr, bool is_ask
     if (!expr || !expr->has_search) return;
     if (is_asked_often && tac_expr_is_search(expr) && has_many(c, expr->source) &&
         is_quadratic(c, expr))
-        tac_report_warning(
+        tac_mistakes_warning(
             c->resolver->report, expr->spot,
             "this search is quadratic: each entity that asks goes through every candidate. Limit "
             "it with `within`, match a value with `=`, or use `nearest`");
@@ -108,12 +108,12 @@ static void check_effects(const entity_counts *c, const tac_effect *effects, boo
         const bool is_each = effect->kind == TAC_EFFECT_EACH;
         const bool repeats = is_each && has_many(c, effect->value->source);
         if (repeats && is_asked_often && effect->value->calls && effect->value->calls->is_quadratic)
-            tac_report_warning(
+            tac_mistakes_warning(
                 c->resolver->report, effect->spot,
                 "this <each> is quadratic: each entity that runs it goes through every candidate. "
                 "Limit it with `within`, or match an entity with `=`");
         if (is_asked_often && is_broadcast_to_many(c, effect))
-            tac_report_warning(
+            tac_mistakes_warning(
                 c->resolver->report, effect->spot,
                 "this <emit> is quadratic: each entity that runs it is heard by every "
                 "listener. Limit it with `within` on the handler, or send it `to` one");
@@ -134,7 +134,7 @@ static void check_offers(const entity_counts *c, const tac_goap *goap)
         if (step->offers && !step->offers->operands[TAC_SEARCH_RADIUS] &&
             has_many(c, step->offers->source) &&
             (!step->offer_plan || tac_offer_tries_all(step->offer_plan)))
-            tac_report_warning(
+            tac_mistakes_warning(
                 c->resolver->report, step->offers->spot,
                 "this action is quadratic: each agent that plans tries every object that offers "
                 "it. Limit it with `within`, or keep its cost to the distance and fields of the "

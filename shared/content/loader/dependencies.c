@@ -51,7 +51,7 @@ static void report_cycle(const walk *w, int32_t repeated)
 {
     const tac_component_decl *components = w->resolver->model->components.items;
     tac_buffer chain = {0};
-    tac_spot spot = w->resolver->default_spot;
+    tac_source_span spot = w->resolver->default_spot;
     bool inside = false;
     for (int32_t i = 0; i < w->path.count; i++) {
         const tac_component_decl *component = &components[w->path.items[i]];

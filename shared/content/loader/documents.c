@@ -62,7 +62,7 @@ static bool read_file(reading *r, const char *name, tac_xml **root, tac_error *e
     return true;
 }
 
-static bool report_cycle(const reading *r, const char *name, tac_spot spot)
+static bool report_cycle(const reading *r, const char *name, tac_source_span spot)
 {
     int32_t start = 0;
     while (start < r->depth && strcmp(r->open[start], name) != 0) start++;

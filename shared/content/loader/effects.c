@@ -8,7 +8,7 @@ static bool check_target(tac_resolver *resolver, const tac_xml *node, tac_write_
                          tac_target target)
 {
     const tac_field *field = &target.field->field;
-    tac_spot spot = tac_xml_get(node, "field").spot;
+    tac_source_span spot = tac_xml_get(node, "field").spot;
     bool whole_list = field->max && !target.index;
     if (target.field->read_only)
         TAC_MISTAKE(resolver, spot, "%s is the engine's own, and cannot be written", field->name);
@@ -129,7 +129,7 @@ static bool read_let(tac_environment *env, const tac_xml *node, tac_effect *effe
 }
 
 static void read_spawn_value(tac_environment *env, const tac_field_decl *field, tac_text value,
-                             tac_spot spot, tac_chain *list)
+                             tac_source_span spot, tac_chain *list)
 {
     tac_effect write = {TAC_EFFECT_WRITE, .field = field->number, .local_count = env->local_count,
                         .spot = spot};

@@ -21,7 +21,7 @@ const tac_field_decl *tac_read_value(tac_resolver *resolver, int32_t component, 
 /* Puts the writes that tell Travel where the spawner stands in front of a spawn's values. `type` is
  * 0 if it is not known (reach.c). */
 const tac_effect *tac_add_origin(tac_environment *env, int32_t type, const tac_effect *values,
-                                 tac_spot spot);
+                                 tac_source_span spot);
 
 /* --- Events, orders and commands (send_effects.c). */
 

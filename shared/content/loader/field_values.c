@@ -10,7 +10,7 @@ const tac_field_decl *tac_read_value(tac_resolver *resolver, int32_t component, 
     const tac_field_decl *field =
         tac_resolve_field(resolver, component, (tac_text){node->tag, node->spot});
     if (!field) return NULL;
-    if (!tac_names_add(given, 0, node->tag, tac_spot_line(node->spot))) {
+    if (!tac_names_add(given, 0, node->tag, tac_source_span_line(node->spot))) {
         TAC_MISTAKE(resolver, node->spot, "%s is given twice; the first is on line %d", node->tag,
                     tac_names_find(given, 0, node->tag));
         return NULL;

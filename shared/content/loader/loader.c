@@ -20,7 +20,7 @@ tac_loader *tac_loader_create(const tac_content_desc *desc, tac_error *error)
                            schema,
                            TAC_ARENA_NEW(arena, tac_bundle, 1),
                            arena,
-                           TAC_ARENA_NEW(arena, tac_report, 1),
+                           TAC_ARENA_NEW(arena, tac_mistakes, 1),
                            TAC_ARENA_NEW(arena, tac_resolver, 1)};
     *loader->resolver = (tac_resolver){model, arena, loader->report, .files = &loader->desc.files};
     loader->bundle->rules_revision = revision;
@@ -30,7 +30,7 @@ tac_loader *tac_loader_create(const tac_content_desc *desc, tac_error *error)
 
 void tac_loader_destroy(tac_loader *loader)
 {
-    tac_report_free(loader->report);
+    tac_mistakes_free(loader->report);
     tac_release_maps(loader);
     for (int32_t e = 0; e < TAC_XML_COUNT; e++) free(loader->declarations[e].items);
     TAC_FREE(loader->component_nodes.items, loader->type_order.items,

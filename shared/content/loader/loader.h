@@ -17,7 +17,7 @@ typedef struct tac_loader {
     tac_bundle *bundle;
 
     tac_arena *arena; /* the model's */
-    tac_report *report;
+    tac_mistakes *report;
     tac_resolver *resolver;  /* over the model, the arena and the report above */
     bool failed;             /* no further pass can run */
     bool gave_up_results;    /* the caller has taken the results, and will destroy them */

@@ -74,9 +74,9 @@ static void take_labels(tac_resolver *resolver, tac_scenario_map *map)
             map->names[i] = label;
         } else if (tac_names_add(&seen, WARNED, label.text, i)) {
             tac_text *first = &map->names[tac_names_find(&seen, TAKEN, label.text)];
-            tac_report_warning(resolver->report, label.spot,
-                               "an object on line %d is named '%s' too, so @%s names neither",
-                               tac_spot_line(first->spot), label.text, label.text);
+            tac_mistakes_warning(resolver->report, label.spot,
+                                 "an object on line %d is named '%s' too, so @%s names neither",
+                                 tac_source_span_line(first->spot), label.text, label.text);
             *first = (tac_text){0};
         }
     }
@@ -136,7 +136,7 @@ typedef struct spawning {
     const tac_type_decl *type;
 } spawning;
 
-#define SPAWN_WARNING(s, ...) tac_report_warning((s)->env->resolver->report, __VA_ARGS__)
+#define SPAWN_WARNING(s, ...) tac_mistakes_warning((s)->env->resolver->report, __VA_ARGS__)
 #define NOTE_HINT "; a property that is only a note starts with '#'"
 
 /* The field that a property sets. All zero means that it sets none. */
@@ -279,7 +279,7 @@ typedef struct synthetic_part {
 static bool make_synthetic_part(const spawning *s, const tac_map_property *property,
                                 synthetic_part *out)
 {
-    tac_spot spot = property->name.spot;
+    tac_source_span spot = property->name.spot;
     out->class = (tac_attribute){"class", spot, {out->target.component, spot}};
     out->value = (tac_xml){out->target.name, spot, TAC_XML_VALUE,
                            .content = value_of(s, property, &out->target.field->field)};
@@ -360,8 +360,8 @@ static void write_place(const spawning *s, tac_placement *placement)
     if (!object->size.x && !object->size.y) return;
     write_first(s, placement, area, "height", object->size.y);
     if (write_first(s, placement, area, "width", object->size.x) && !object->is_box)
-        tac_report_warning(resolver->report, object->spot,
-                           "an Area is an upright rectangle, so it is the one round this shape");
+        tac_mistakes_warning(resolver->report, object->spot,
+                             "an Area is an upright rectangle, so it is the one round this shape");
 }
 
 static void read_owner(const spawning *s, tac_placement *placement)

@@ -211,7 +211,7 @@ static void add_built_in_param(tac_loader *loader, const char *name, const char 
     tac_nodes *nodes = &loader->declarations[TAC_XML_PARAM];
     for (int32_t i = 0; i < nodes->count; i++)
         if (!strcmp(tac_xml_get(nodes->items[i], "name").text, name)) return;
-    tac_spot spot = {loader->root->spot.source, loader->root->spot.offset};
+    tac_source_span spot = {loader->root->spot.source, loader->root->spot.offset};
     const tac_attribute attributes[] = {{"name", spot, {name, spot}},
                                         {"type", spot, {type, spot}},
                                         {"default", spot, {value, spot}}};

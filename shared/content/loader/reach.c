@@ -32,7 +32,7 @@ void tac_link_reach(tac_loader *loader)
 }
 
 const tac_effect *tac_add_origin(tac_environment *env, int32_t type, const tac_effect *values,
-                                 tac_spot spot)
+                                 tac_source_span spot)
 {
     tac_resolver *resolver = env->resolver;
     const tac_rules *rules = &resolver->model->rules;

@@ -112,7 +112,7 @@ void tac_read_maps(tac_loader *loader)
             if (node->element != TAC_XML_MAP) continue;
             if (map->node)
                 TAC_MISTAKE(loader, node->spot, "a scenario has one map; the first is on line %d",
-                            tac_spot_line(map->node->spot));
+                            tac_source_span_line(map->node->spot));
             else
                 map->node = node;
         }

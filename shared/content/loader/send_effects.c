@@ -114,10 +114,10 @@ static void check_self_takes(tac_environment *env, const tac_xml *node, int32_t 
         if (type->broken || tac_model_part(type, queue)) return;
     }
     if (env->self_type_count)
-        tac_report_warning(env->resolver->report, node->spot,
-                           "this order goes to '%s', which has no %s; say who gets it with 'to'",
-                           model->types.items[env->self_types[0]].name,
-                           model->components.items[queue].name);
+        tac_mistakes_warning(env->resolver->report, node->spot,
+                             "this order goes to '%s', which has no %s; say who gets it with 'to'",
+                             model->types.items[env->self_types[0]].name,
+                             model->components.items[queue].name);
 }
 
 static bool read_issue(tac_environment *env, const tac_xml *node, tac_effect *effect)

@@ -23,7 +23,8 @@ static int32_t bind_use(tac_loader *loader, const char *user, tac_use use)
     const tac_field_decl *field = tac_find_field(loader->resolver, use.field, &number);
     const tac_component_decl *component =
         number >= 0 ? &loader->model->components.items[number] : NULL;
-    tac_spot spot = component && component->node ? component->node->spot : loader->root->spot;
+    tac_source_span spot =
+        component && component->node ? component->node->spot : loader->root->spot;
     if (!field || !component) {
         if (use.optional) return -1;
         TAC_MISTAKE(loader, spot,

@@ -93,9 +93,9 @@ static void read_on_condition(tac_environment *env, const tac_xml *node,
     tac_resolver *resolver = env->resolver;
     const tac_expr *at = tac_parse_attribute(env, node, "at", TAC_INT);
     if (at && at->node == TAC_NODE_CONSTANT && at->value < 1)
-        tac_report_warning(resolver->report, tac_xml_get(node, "at").spot,
-                           "this never fires, since triggers run from tick 1; effects that stand "
-                           "in the <scenario> itself run at tick 0");
+        tac_mistakes_warning(resolver->report, tac_xml_get(node, "at").spot,
+                             "this never fires, since triggers run from tick 1; effects that stand "
+                             "in the <scenario> itself run at tick 0");
     const tac_expr *time = tac_make_test(resolver, TAC_OP_EQUAL,
                                          tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0), at);
     const tac_expr *test =

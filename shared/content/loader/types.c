@@ -64,7 +64,7 @@ static void add_part(const tac_model *model, tac_type_decl *type, int32_t compon
 }
 
 static void remove_part(tac_resolver *resolver, tac_type_decl *type, int32_t component,
-                        tac_spot spot)
+                        tac_source_span spot)
 {
     tac_part_decl *part = tac_model_part(type, component);
     if (!part) {
@@ -83,7 +83,7 @@ static void remove_part(tac_resolver *resolver, tac_type_decl *type, int32_t com
 }
 
 static void check_removal(tac_resolver *resolver, tac_type_decl *type, int32_t removed,
-                          tac_spot spot)
+                          tac_source_span spot)
 {
     const tac_component_decl *components = resolver->model->components.items;
     for (int32_t p = 0; p < type->parts.count; p++) {
@@ -116,7 +116,7 @@ static void add_alias(tac_resolver *resolver, tac_type_decl *type, tac_text name
 
 typedef struct mention {
     int32_t component;
-    tac_spot spot;
+    tac_source_span spot;
     bool removes;
 } mention;
 
@@ -140,7 +140,7 @@ static void read_part(tac_resolver *resolver, tac_type_decl *type, const tac_xml
             mentions->items[i].spot.source != m.spot.source)
             continue;
         TAC_MISTAKE(resolver, name.spot, "'%s' lists %s twice; the first is on line %d", type->name,
-                    name.text, tac_spot_line(mentions->items[i].spot));
+                    name.text, tac_source_span_line(mentions->items[i].spot));
         return;
     }
     TAC_APPEND(*mentions, m);
@@ -178,7 +178,7 @@ static void compose(tac_resolver *resolver, tac_type_decl *type)
 static void check_ancestry(tac_resolver *resolver, int32_t number)
 {
     tac_type_decl *types = resolver->model->types.items;
-    tac_spot spot = tac_xml_get(types[number].nodes.items[0], "extends").spot;
+    tac_source_span spot = tac_xml_get(types[number].nodes.items[0], "extends").spot;
     tac_buffer chain = {0};
     int32_t ancestor = types[number].parent;
     int32_t depth = 0;

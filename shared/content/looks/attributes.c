@@ -38,9 +38,9 @@ const tac_formula *tac_look_formula(tac_look_reader *reader, const tac_xml *node
 {
     const tac_formula *formula = tac_look_parse(reader, tac_xml_get(node, name), (tac_labels){0});
     if (formula && formula->expr->has_search && reader->in_drawing)
-        tac_report_warning(reader->report, tac_xml_get(node, name).spot,
-                           "this search is quadratic: it goes through every candidate for each "
-                           "entity that is drawn. Have the game keep the result in a field");
+        tac_mistakes_warning(reader->report, tac_xml_get(node, name).spot,
+                             "this search is quadratic: it goes through every candidate for each "
+                             "entity that is drawn. Have the game keep the result in a field");
     return formula;
 }
 
@@ -88,7 +88,7 @@ float tac_look_number(tac_look_reader *reader, const tac_xml *node, const char *
     float number = (float)value / TAC_ONE;
     if (parsed && number >= low && number <= high) return number;
     TAC_MISTAKE(reader, text.spot, "'%s' must be a number from %g to %g%s", name, (double)low,
-                (double)high, tac_text_doubt(text.text, strlen(text.text)));
+                (double)high, tac_text_hint(text.text, strlen(text.text)));
     return fallback;
 }
 

@@ -280,7 +280,7 @@ void tac_look_read_drawings(tac_look_reader *reader)
             int32_t type = tac_resolve_type(reader->resolver, tac_xml_get(node, "type"));
             if (type > 0 && nodes[type] && nodes[type]->spot.source == node->spot.source)
                 TAC_MISTAKE(reader, node->spot, "this type is drawn on line %d already",
-                            tac_spot_line(nodes[type]->spot));
+                            tac_source_span_line(nodes[type]->spot));
             if (type > 0) nodes[type] = node;
         }
     }

@@ -68,11 +68,11 @@ static int32_t read_entity(evaluation *e, const tac_expr *expr)
     switch (expr->node) {
     case TAC_NODE_FIELD: return tac_world_get(world, of, expr->value);
     case TAC_NODE_ITEM:
-        return tac_list_get(world, of, expr->value, whole(real_value(e, expr->operands[1])));
+        return tac_world_get_item(world, of, expr->value, whole(real_value(e, expr->operands[1])));
     case TAC_NODE_PLACE:
         for (int32_t i = 0, item = raw_operand(e, expr, 1);
              i < tac_world_get(world, of, expr->value); i++)
-            if (tac_list_get(world, of, expr->value, i) == item) return i + 1;
+            if (tac_world_get_item(world, of, expr->value, i) == item) return i + 1;
         return 0;
     case TAC_NODE_ENABLED: return tac_world_enabled(world, of, expr->value);
     case TAC_NODE_HAS: return tac_world_has(world, of, expr->value);

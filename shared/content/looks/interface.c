@@ -45,7 +45,7 @@ tac_open_arguments tac_look_open_arguments(const tac_schema *schema, const tac_l
     return open;
 }
 
-static void check_type(tac_look_reader *reader, tac_spot spot, const tac_argument *argument,
+static void check_type(tac_look_reader *reader, tac_source_span spot, const tac_argument *argument,
                        int32_t type)
 {
     const tac_schema *schema = reader->schema;

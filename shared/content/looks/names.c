@@ -90,7 +90,7 @@ tac_model *tac_look_model_create(const tac_loader *loader, const tac_schema *sch
     const tac_model *game = loader->model;
     tac_model *model = tac_model_create(schema, game->rules.revision);
     /* What is declared twice has been reported already, or else nobody is told. */
-    tac_report ignored = {0};
+    tac_mistakes ignored = {0};
     tac_resolver resolver = {model, &model->arena, &ignored};
     add_components(&resolver, schema);
     add_types(&resolver, schema);
@@ -103,7 +103,7 @@ tac_model *tac_look_model_create(const tac_loader *loader, const tac_schema *sch
     for (int32_t t = 1; t < schema->texts.count; t++)
         tac_declare(&resolver, TAC_NAMES_TEXT, (tac_text){schema->texts.items[t]}, "text", t);
     copy_names(&resolver, game);
-    tac_report_free(&ignored);
+    tac_mistakes_free(&ignored);
 
     const char *seat_type = loader->root ? tac_xml_get(loader->root, "seat-type").text : NULL;
     model->rules.seat_type = seat_type ? tac_max(tac_schema_type(schema, seat_type), 0) : 0;

@@ -17,7 +17,7 @@ typedef struct tac_look_reader {
     const tac_schema *schema;
     tac_nodes nodes;  /* the <look>s */
     tac_arena *arena; /* the look's */
-    tac_report *report;
+    tac_mistakes *report;
     tac_resolver *resolver;
     tac_formula_names names; /* for the formulas that are now being read */
     bool in_drawing;

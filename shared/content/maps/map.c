@@ -31,21 +31,21 @@ tac_map_file *tac_map_open(tac_map_reader *reader, tac_text path, const char *wh
     TAC_ASSERT(path.text && path.spot.source);
     const char *name = tac_join_names(reader->arena, path.spot.source->name, path.text);
     if (!tac_is_relative_name(path.text)) {
-        tac_report_error(reader->report, path.spot,
-                         "the %s '%s' must be named by its path from this file's folder", what,
-                         path.text);
+        tac_mistakes_error(reader->report, path.spot,
+                           "the %s '%s' must be named by its path from this file's folder", what,
+                           path.text);
         return NULL;
     }
     return tac_map_open_named(reader, name, path.spot, what);
 }
 
-tac_map_file *tac_map_open_named(tac_map_reader *reader, const char *name, tac_spot spot,
+tac_map_file *tac_map_open_named(tac_map_reader *reader, const char *name, tac_source_span spot,
                                  const char *what)
 {
     tac_error error;
     tac_map_file *file = open_named(reader, name, &error);
     if (!file)
-        tac_report_error(reader->report, spot, "the %s cannot be read: %s", what, error.message);
+        tac_mistakes_error(reader->report, spot, "the %s cannot be read: %s", what, error.message);
     return file;
 }
 
@@ -56,11 +56,11 @@ const tac_map *tac_map_read(tac_map_reader *reader, tac_map_file *file)
     file->read = true;
     int32_t mistakes = reader->report->error_count;
     const tac_source *source = file->source;
-    tac_spot start = {source, (int32_t)strspn(source->text, " \t\n"), 1};
+    tac_source_span start = {source, (int32_t)strspn(source->text, " \t\n"), 1};
     tac_map *map = TAC_ARENA_NEW(reader->arena, tac_map, 1);
-    if (!tac_report_decoding(reader->report, source)) return NULL;
+    if (!tac_mistakes_decoding(reader->report, source)) return NULL;
     if (start.offset == source->size)
-        tac_report_error(reader->report, start, "the file is empty");
+        tac_mistakes_error(reader->report, start, "the file is empty");
     else if (strchr("<{[", source->text[start.offset]))
         tac_read_tiled(reader, file, map);
     else
@@ -69,36 +69,38 @@ const tac_map *tac_map_read(tac_map_reader *reader, tac_map_file *file)
     return file->map;
 }
 
-bool tac_map_charge(tac_map_reader *reader, int64_t cells, tac_spot spot)
+bool tac_map_charge(tac_map_reader *reader, int64_t cells, tac_source_span spot)
 {
     if (reader->cells > TAC_MAX_MAP_LAYER_CELLS) return false;
     reader->cells += cells;
     if (reader->cells <= TAC_MAX_MAP_LAYER_CELLS) return true;
-    tac_report_error(reader->report, spot,
-                     "the maps and their layers come to more than the limit of %d cells in all",
-                     TAC_MAX_MAP_LAYER_CELLS);
+    tac_mistakes_error(reader->report, spot,
+                       "the maps and their layers come to more than the limit of %d cells in all",
+                       TAC_MAX_MAP_LAYER_CELLS);
     return false;
 }
 
-bool tac_map_charge_objects(tac_map_reader *reader, int64_t weight, tac_spot spot)
+bool tac_map_charge_objects(tac_map_reader *reader, int64_t weight, tac_source_span spot)
 {
     if (reader->object_bytes > TAC_MAX_MAP_OBJECT_BYTES) return false;
     reader->object_bytes += weight;
     if (reader->object_bytes <= TAC_MAX_MAP_OBJECT_BYTES) return true;
-    tac_report_error(reader->report, spot,
-                     "the maps' objects and their properties come to more than the limit of %d MiB",
-                     TAC_MAX_MAP_OBJECT_BYTES >> 20);
+    tac_mistakes_error(
+        reader->report, spot,
+        "the maps' objects and their properties come to more than the limit of %d MiB",
+        TAC_MAX_MAP_OBJECT_BYTES >> 20);
     return false;
 }
 
 bool tac_map_set_size(tac_map_reader *reader, tac_map *map, int64_t width, int64_t height,
-                      tac_spot spot)
+                      tac_source_span spot)
 {
     TAC_ASSERT(!map->blocked);
     if (width > TAC_MAX_MAP_SIDE || height > TAC_MAX_MAP_SIDE) {
-        tac_report_error(reader->report, spot,
-                         "the map is %" PRId64 " by %" PRId64 " cells, over the limit of %d by %d",
-                         width, height, TAC_MAX_MAP_SIDE, TAC_MAX_MAP_SIDE);
+        tac_mistakes_error(reader->report, spot,
+                           "the map is %" PRId64 " by %" PRId64
+                           " cells, over the limit of %d by %d",
+                           width, height, TAC_MAX_MAP_SIDE, TAC_MAX_MAP_SIDE);
         return false;
     }
     if (!tac_map_charge(reader, width * height, spot)) return false;
@@ -159,22 +161,18 @@ static const tac_source *open_alone(void *context, const char *name, tac_error *
     return source;
 }
 
-tac_map *tac_map_load(tac_files files, const char *name, tac_map_messages messages,
-                      tac_error *error)
+tac_map *tac_map_load(const tac_content_desc *desc, tac_error *error)
 {
-    TAC_ASSERT(files.read && name);
+    TAC_ASSERT(desc->files.read && desc->entry);
+    tac_files files = desc->files;
     lone_map lone = {files};
-    tac_report report = {0};
+    tac_mistakes report = {0};
     tac_map_reader reader = {&lone.arena, &report, open_alone,
                              &lone,       &files,  .rules_revision = TAC_RULES_NEWEST};
-    tac_map_file *file = open_named(&reader, name, error);
+    tac_map_file *file = open_named(&reader, desc->entry, error);
     const tac_map *read = file ? tac_map_read(&reader, file) : NULL;
-    tac_report_deliver(&report,
-                       &(tac_content_desc){.files = files,
-                                           .report = messages.report,
-                                           .report_context = messages.context},
-                       error);
-    tac_report_free(&report);
+    tac_mistakes_deliver(&report, desc, error);
+    tac_mistakes_free(&report);
     tac_map_reader_free(&reader);
     if (!read) {
         tac_arena_free(&lone.arena);
@@ -190,4 +188,10 @@ void tac_map_destroy(tac_map *map)
 {
     if (map) tac_arena_free(&map->arena);
     free(map);
+}
+
+tac_nav_map tac_map_grid(const tac_map *map)
+{
+    return (tac_nav_map){map->width, map->height, TAC_ONE, (const int32_t *)map->blocked,
+                         tac_terrain_words(map->width) * map->height};
 }

@@ -5,6 +5,7 @@
 
 #include "content/xml/xml.h"
 #include "logic/terrain.h"
+#include <tactus/map.h>
 
 /* A point in cells from the map's top left corner, with 32 bits of fraction. With that many, a
  * whole pixel comes out as a whole number of world units where a cell is as large as a tile. */
@@ -41,10 +42,10 @@ typedef struct tac_map_object {
     bool is_box; /* it is an upright rectangle, so `size` describes its shape in full */
     const tac_map_property *properties; /* including those of its template, tile and class */
     int32_t property_count;
-    tac_spot spot;
+    tac_source_span spot;
 } tac_map_object;
 
-typedef struct tac_map {
+struct tac_map {
     int32_t width, height; /* in cells */
     uint32_t *blocked;     /* bit rows, as tac_terrain_words describes them */
     int64_t tile_count;    /* the tiles that are not empty, over all layers */
@@ -59,19 +60,7 @@ typedef struct tac_map {
     int32_t left, top; /* Tiled's coordinates for this map's first cell */
     int32_t stated_width, stated_height;
     tac_arena arena; /* used only by a map from tac_map_load */
-} tac_map;
-
-/* Where mistakes and warnings go, as in tac_content_desc. */
-typedef struct tac_map_messages {
-    void (*report)(void *context, const tac_diagnostic *diagnostic);
-    void *context;
-} tac_map_messages;
-
-/* Loads a map, whose format is recognised from its contents. Returns NULL on failure. For
- * TAC_ERROR_CONTENT, the message is the first mistake. */
-tac_map *tac_map_load(tac_files files, const char *name, tac_map_messages messages,
-                      tac_error *error);
-void tac_map_destroy(tac_map *map);
+};
 
 /* Every cell outside the map is blocked. */
 static inline bool tac_map_blocked(const tac_map *map, int32_t x, int32_t y)
@@ -86,20 +75,5 @@ bool tac_map_is_start(const tac_map_object *object);
 /* Converts a coordinate or a length, which must not be negative, to world units. The result
  * saturates. */
 tac_fixed tac_map_to_world(int64_t cells, tac_fixed cell_size);
-
-/* One row of a Moving AI .scen file. Both ends are on the map, but may be blocked. */
-typedef struct tac_map_trip {
-    int32_t bucket;
-    int32_t start_x, start_y, goal_x, goal_y;
-    int64_t length_millionths; /* as published, in cells */
-    int32_t line;
-} tac_map_trip;
-
-/* Zero is empty; release with free(trips.items). */
-typedef TAC_ARRAY(tac_map_trip) tac_map_trips;
-
-/* Reads a .scen file, and stops at the first mistake. `name` is for messages. */
-bool tac_map_read_trips(const tac_map *map, const char *name, tac_bytes bytes,
-                        const tac_converter *converter, tac_map_trips *trips, tac_error *error);
 
 #endif

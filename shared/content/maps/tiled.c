@@ -82,7 +82,7 @@ typedef struct footprint {
 } footprint;
 
 static footprint footprint_of(tac_tiled *tiled, const tac_tileset *tileset,
-                              const tac_tiled_tile *tile, uint32_t gid, tac_spot spot)
+                              const tac_tiled_tile *tile, uint32_t gid, tac_source_span spot)
 {
     int marks = tac_tile_marks(tileset, tile, 0);
     if (!(tile && tile->shape_count) && !tileset->offset.x && !tileset->offset.y)
@@ -112,9 +112,9 @@ static bool look_up(tac_tiled *tiled, const patch *p, int32_t place, bool *warne
     const tac_tiled_tile *tile = tac_tileset_tile(tileset, id);
     /* Tiled opens such a map too: the tileset's image may have grown since it was saved. */
     if (!tile && tileset->tile_count && id >= tileset->tile_count && !*warned) {
-        tac_report_warning(tiled->reader->report, p->holder->spot,
-                           "cell %d,%d has tile %d, which is past the end of its tileset", x, y,
-                           gid);
+        tac_mistakes_warning(tiled->reader->report, p->holder->spot,
+                             "cell %d,%d has tile %d, which is past the end of its tileset", x, y,
+                             gid);
         *warned = true;
     }
     *found = footprint_of(tiled, tileset, tile, p->gids[place], p->holder->spot);
@@ -220,7 +220,8 @@ static bool find_size(tac_tiled *tiled, const tac_xml *root, const layer_list *l
 void tac_read_tiled(tac_map_reader *reader, tac_map_file *file, tac_map *map)
 {
     tac_tiled tiled = {reader, map};
-    const tac_xml *root = tac_tiled_root(&tiled, file, "map", (tac_spot){file->source, 0, 1});
+    const tac_xml *root =
+        tac_tiled_root(&tiled, file, "map", (tac_source_span){file->source, 0, 1});
     if (!root || !read_heading(&tiled, root)) return;
     tac_tiled_find_project(&tiled, root);
     tiled.tilesets = tac_tiled_read_tilesets(&tiled, root);

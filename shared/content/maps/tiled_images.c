@@ -99,8 +99,8 @@ static int32_t cell_at(int64_t place, int64_t side)
 /* Adds the cells whose centres the shape covers. A shape that is too small or too thin to cover any
  * is still an obstacle, so it marks the cell that its own centre is in. Returns false past the
  * limit. */
-static bool cover(tac_tiled *tiled, const image *i, const tac_collision_shape *c, tac_spot spot,
-                  tac_marked_cells *cells)
+static bool cover(tac_tiled *tiled, const image *i, const tac_collision_shape *c,
+                  tac_source_span spot, tac_marked_cells *cells)
 {
     /* What one test and its result count for against the limit, in cells of a tile layer. */
     enum { COST = 64 };
@@ -153,7 +153,7 @@ static int32_t cells_moved(int64_t offset, int64_t centre, int64_t size, int64_t
 }
 
 tac_marked_cells tac_tiled_footprint(tac_tiled *tiled, const tac_tileset *tileset,
-                                     const tac_tiled_tile *tile, uint32_t gid, tac_spot spot)
+                                     const tac_tiled_tile *tile, uint32_t gid, tac_source_span spot)
 {
     tac_pixels side = cell_size(tiled);
     tac_pixels natural = tac_tile_size(tileset, tile);
@@ -186,7 +186,7 @@ tac_marked_cells tac_tiled_footprint(tac_tiled *tiled, const tac_tileset *tilese
 }
 
 void tac_tiled_paint_collision(tac_tiled *tiled, const tac_template *object, tac_pixels anchor,
-                               int overruling, tac_spot spot)
+                               int overruling, tac_source_span spot)
 {
     image i = image_of_object(object);
     i.centre.x += object->size.x * (1 - object->tileset->anchor_x) / 2;

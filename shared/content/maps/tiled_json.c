@@ -11,7 +11,8 @@ typedef struct element {
     int32_t attribute_room;
 } element;
 
-static element new_element(tac_tiled *tiled, const char *tag, tac_spot spot, int32_t attribute_room)
+static element new_element(tac_tiled *tiled, const char *tag, tac_source_span spot,
+                           int32_t attribute_room)
 {
     tac_xml *node = TAC_ARENA_NEW(tiled->reader->arena, tac_xml, 1);
     *node = (tac_xml){tag, spot, .content = {NULL, spot}};
@@ -19,7 +20,8 @@ static element new_element(tac_tiled *tiled, const char *tag, tac_spot spot, int
     return (element){tiled, node, &node->first_child, attribute_room};
 }
 
-static element add_child(element *parent, const char *tag, tac_spot spot, int32_t attribute_room)
+static element add_child(element *parent, const char *tag, tac_source_span spot,
+                         int32_t attribute_room)
 {
     element child = new_element(parent->tiled, tag, spot, attribute_room);
     *parent->link = child.node;
@@ -297,7 +299,7 @@ static void add_element(element *parent, const char *tag, const tac_json_node *o
 
 const tac_xml *tac_tiled_parse_json(tac_tiled *tiled, const tac_source *source, const char *tag)
 {
-    tac_report *report = tiled->reader->report;
+    tac_mistakes *report = tiled->reader->report;
     const tac_json_node *root = tac_json_parse(tiled->reader->arena, source, report);
     if (!root) return NULL;
     int32_t mistakes = report->error_count;

@@ -26,9 +26,9 @@ static void hint_at_spelling(tac_tiled *tiled, tac_text name)
     tac_suggestion_consider(&near, "blocked");
     if (tiled->hinted || (!near.best && !is_among(name.text, elsewhere))) return;
     tiled->hinted = true;
-    tac_report_warning(tiled->reader->report, name.spot,
-                       "the property '%s' has no effect; ground is blocked by one named 'blocked'",
-                       name.text);
+    tac_mistakes_warning(
+        tiled->reader->report, name.spot,
+        "the property '%s' has no effect; ground is blocked by one named 'blocked'", name.text);
 }
 
 /* Returns 1 or 0, or -1 if the value is neither true nor false. */

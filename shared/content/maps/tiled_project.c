@@ -118,7 +118,7 @@ static const tac_project *read_project(tac_map_reader *reader, const tac_xml *ro
     return project;
 }
 
-static const tac_project *open_project(tac_tiled *tiled, tac_spot from)
+static const tac_project *open_project(tac_tiled *tiled, tac_source_span from)
 {
     const char *const *names = tiled->project_names.projects;
     if (names[1]) {

@@ -117,7 +117,7 @@ static void gather_class(gatherer *g, const tac_xml *node, tac_text class_name, 
 }
 
 /* Each use of a class repeats its defaults, so they count against the limit each time. */
-static void charge_default(gatherer *g, const tac_map_property *property, tac_spot spot)
+static void charge_default(gatherer *g, const tac_map_property *property, tac_source_span spot)
 {
     int64_t weight = (int64_t)TAC_MAP_PROPERTY_WEIGHT * (1 + property->item_count) +
                      (int64_t)(strlen(property->name.text) + strlen(property->value.text));

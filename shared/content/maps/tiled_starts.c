@@ -52,7 +52,7 @@ void tac_tiled_find_starts(tac_tiled *tiled)
         int32_t seat = seat_of(tiled, o);
         if (seat && by_seat[seat - 1]) {
             TAC_TILED_MISTAKE(tiled, o->spot, "seat %d has a start already, on line %d", seat,
-                              tac_spot_line(by_seat[seat - 1]->spot));
+                              tac_source_span_line(by_seat[seat - 1]->spot));
             seat = 0;
         }
         *(seat ? &by_seat[seat - 1] : &unseated[unseated_count++]) = o;

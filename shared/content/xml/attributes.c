@@ -2,12 +2,12 @@
 #include "base/text.h"
 #include "content/xml/xml.h"
 
-bool tac_read_bool(tac_report *report, const tac_xml *node, const char *name, bool fallback)
+bool tac_read_bool(tac_mistakes *report, const tac_xml *node, const char *name, bool fallback)
 {
     return tac_read_choice(report, node, name, "false true", fallback);
 }
 
-int32_t tac_read_choice(tac_report *report, const tac_xml *node, const char *name,
+int32_t tac_read_choice(tac_mistakes *report, const tac_xml *node, const char *name,
                         const char *choices, int32_t fallback)
 {
     tac_text value = tac_xml_get(node, name);
@@ -19,8 +19,8 @@ int32_t tac_read_choice(tac_report *report, const tac_xml *node, const char *nam
         if (tac_text_equal_ignoring_case(choice.text, value.text)) return place;
         tac_suggestion_consider(&near, choice.text);
     }
-    tac_report_error(report, value.spot, "%s cannot be '%s': it is one of %s%s", name, value.text,
-                     choices, tac_suggestion_phrase(&near));
+    tac_mistakes_error(report, value.spot, "%s cannot be '%s': it is one of %s%s", name, value.text,
+                       choices, tac_suggestion_phrase(&near));
     return fallback;
 }
 
@@ -30,11 +30,12 @@ bool tac_is_extension(const tac_xml *node)
     return extend && tac_text_equal_ignoring_case(extend, "true");
 }
 
-void tac_refuse_attributes(tac_report *report, const tac_xml *node, const char *names,
+void tac_refuse_attributes(tac_mistakes *report, const tac_xml *node, const char *names,
                            const char *why)
 {
     tac_text_map map = {{names}};
     for (tac_text name = {0}; tac_text_next_word(&report->arena, &map, &name);)
         if (tac_xml_get(node, name.text).text)
-            tac_report_error(report, tac_xml_get(node, name.text).spot, "'%s' %s", name.text, why);
+            tac_mistakes_error(report, tac_xml_get(node, name.text).spot, "'%s' %s", name.text,
+                               why);
 }

@@ -67,7 +67,7 @@ static void list_allowed(const char *list, allowed *out)
 }
 
 static void report_attribute(tac_xml *node, tac_attribute *attribute, const allowed *known,
-                             tac_arena *arena, tac_report *report)
+                             tac_arena *arena, tac_mistakes *report)
 {
     tac_suggestion near = {.word = attribute->name};
     tac_buffer list = {0};
@@ -75,13 +75,13 @@ static void report_attribute(tac_xml *node, tac_attribute *attribute, const allo
         tac_suggestion_consider(&near, known->names[i]);
         tac_buffer_print(&list, "%s%s", i ? ", " : "; it takes ", known->names[i]);
     }
-    tac_report_error(report, attribute->name_spot, "<%s> has no attribute '%s'%s", node->tag,
-                     attribute->name, tac_suggestion_or(&near, tac_buffer_text(&list)));
+    tac_mistakes_error(report, attribute->name_spot, "<%s> has no attribute '%s'%s", node->tag,
+                       attribute->name, tac_suggestion_or(&near, tac_buffer_text(&list)));
     if (near.best) attribute->name = tac_arena_duplicate(arena, near.best);
     tac_buffer_free(&list);
 }
 
-static bool check_attributes(tac_xml *node, tac_arena *arena, tac_report *report)
+static bool check_attributes(tac_xml *node, tac_arena *arena, tac_mistakes *report)
 {
     allowed known;
     list_allowed(elements[node->element].attributes, &known);
@@ -97,8 +97,8 @@ static bool check_attributes(tac_xml *node, tac_arena *arena, tac_report *report
     bool complete = true;
     for (int i = 0; i < known.count; i++) {
         if (!known.required[i] || tac_xml_get(node, known.names[i]).text) continue;
-        tac_report_error(report, node->spot, "<%s> needs the attribute '%s'", node->tag,
-                         known.names[i]);
+        tac_mistakes_error(report, node->spot, "<%s> needs the attribute '%s'", node->tag,
+                           known.names[i]);
         complete = false;
     }
     return complete;
@@ -113,7 +113,7 @@ static int32_t find_element(const char *tag, uint32_t place)
 }
 
 static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint32_t place,
-                              tac_report *report)
+                              tac_mistakes *report)
 {
     tac_suggestion near = {.word = node->tag};
     tac_buffer list = {0};
@@ -128,27 +128,27 @@ static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint32
     if (exists) near.best = NULL;
     const char *hint = tac_suggestion_or(&near, tac_buffer_text(&list));
     if (parent)
-        tac_report_error(report, node->spot, "<%s> cannot hold <%s>%s", parent->tag, node->tag,
-                         hint);
+        tac_mistakes_error(report, node->spot, "<%s> cannot hold <%s>%s", parent->tag, node->tag,
+                           hint);
     else
-        tac_report_error(report, node->spot, "a game's file cannot start with <%s>%s", node->tag,
-                         hint);
+        tac_mistakes_error(report, node->spot, "a game's file cannot start with <%s>%s", node->tag,
+                           hint);
     tac_buffer_free(&list);
     return near.best ? find_element(near.best, place) : -1;
 }
 
-static bool check(tac_xml *node, const tac_xml *parent, tac_arena *arena, tac_report *report)
+static bool check(tac_xml *node, const tac_xml *parent, tac_arena *arena, tac_mistakes *report)
 {
     uint32_t place = parent ? elements[parent->element].holds : ROOT;
     node->element = find_element(node->tag, place);
-    if (node->element < 0 && !tac_report_is_full(report))
+    if (node->element < 0 && !tac_mistakes_is_full(report))
         node->element = report_element(node, parent, place, report);
     if (node->element < 0) return false;
 
     bool complete = check_attributes(node, arena, report);
     if (node->content.text && !(elements[node->element].holds & TEXT))
-        tac_report_error(report, node->first_child ? node->spot : node->content.spot,
-                         "<%s> cannot hold text, but has '%.20s'", node->tag, node->content.text);
+        tac_mistakes_error(report, node->first_child ? node->spot : node->content.spot,
+                           "<%s> cannot hold text, but has '%.20s'", node->tag, node->content.text);
     for (tac_xml **link = &node->first_child; *link;) {
         if (check(*link, node, arena, report))
             link = &(*link)->next;
@@ -158,7 +158,7 @@ static bool check(tac_xml *node, const tac_xml *parent, tac_arena *arena, tac_re
     return complete;
 }
 
-bool tac_grammar_check(tac_xml *root, tac_arena *arena, tac_report *report)
+bool tac_grammar_check(tac_xml *root, tac_arena *arena, tac_mistakes *report)
 {
     TAC_ASSERT(root && root->spot.source);
     return check(root, NULL, arena, report);

@@ -139,6 +139,6 @@ bool tac_grammar_holds_text(tac_element kind);
  * then treated as the one that was meant, so that one slip makes one message. Any other bad element
  * is cut out of the tree, so later code can rely on required attributes. Returns false if the root
  * itself is bad. */
-bool tac_grammar_check(tac_xml *root, tac_arena *arena, tac_report *report);
+bool tac_grammar_check(tac_xml *root, tac_arena *arena, tac_mistakes *report);
 
 #endif

@@ -10,14 +10,14 @@
 typedef struct builder {
     tac_arena *arena;
     const tac_source *source;
-    tac_report *report;
+    tac_mistakes *report;
     const char *at; /* just past the last token that has been placed */
     int32_t count;
 } builder;
 
-static tac_spot spot_of(const builder *b, const char *start, const char *end)
+static tac_source_span spot_of(const builder *b, const char *start, const char *end)
 {
-    return (tac_spot){b->source, (int32_t)(start - b->source->text), (int32_t)(end - start)};
+    return (tac_source_span){b->source, (int32_t)(start - b->source->text), (int32_t)(end - start)};
 }
 
 static const char *closing_quote(const char *opening)
@@ -30,8 +30,9 @@ static const char *closing_quote(const char *opening)
 static bool count_value(builder *b, const char *at)
 {
     if (++b->count == TAC_MAX_JSON_VALUES + 1)
-        tac_report_error(b->report, spot_of(b, at, at + 1),
-                         "the file has more than the limit of %d JSON values", TAC_MAX_JSON_VALUES);
+        tac_mistakes_error(b->report, spot_of(b, at, at + 1),
+                           "the file has more than the limit of %d JSON values",
+                           TAC_MAX_JSON_VALUES);
     return b->count <= TAC_MAX_JSON_VALUES;
 }
 
@@ -66,8 +67,9 @@ static bool prepare(builder b, char *shown)
             at = closing_quote(at);
             if (!*at) break;
         } else if (++depth > TAC_MAX_JSON_NESTING) {
-            tac_report_error(b.report, spot_of(&b, at, at + 1),
-                             "values are nested deeper than the limit of %d", TAC_MAX_JSON_NESTING);
+            tac_mistakes_error(b.report, spot_of(&b, at, at + 1),
+                               "values are nested deeper than the limit of %d",
+                               TAC_MAX_JSON_NESTING);
             return false;
         } else if (*at == '[') {
             blank_whole_numbers(shown + (at + 1 - b.source->text));
@@ -154,15 +156,16 @@ static void report_syntax(const builder *b, const json_error_t *error)
     const char *end = text + tac_max(tac_min(error->position, b->source->size), 0);
     const char *last = end - (end > text);
     while (last > text && ((uint8_t)*last & 0xc0) == 0x80) last--;
-    tac_report_error(b->report, spot_of(b, last, end), "this is not well-formed JSON: %s%s",
-                     error->text, tac_text_doubt(last, (size_t)(end - last)));
+    tac_mistakes_error(b->report, spot_of(b, last, end), "this is not well-formed JSON: %s%s",
+                       error->text, tac_text_hint(last, (size_t)(end - last)));
 }
 
-const tac_json_node *tac_json_parse(tac_arena *arena, const tac_source *source, tac_report *report)
+const tac_json_node *tac_json_parse(tac_arena *arena, const tac_source *source,
+                                    tac_mistakes *report)
 {
     TAC_ASSERT(arena && source && report);
     builder b = {arena, source, report, source->text};
-    if (!tac_report_decoding(report, source)) return NULL;
+    if (!tac_mistakes_decoding(report, source)) return NULL;
     char *shown = tac_duplicate(source->text);
     json_t *root = NULL;
     if (prepare(b, shown)) {

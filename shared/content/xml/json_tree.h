@@ -27,7 +27,8 @@ typedef struct tac_json_node {
     for (const tac_json_node *(child) = (node)->first_child; (child); (child) = (child)->next)
 
 /* Reports why and returns NULL if the source is not a well-formed object or array. */
-const tac_json_node *tac_json_parse(tac_arena *arena, const tac_source *source, tac_report *report);
+const tac_json_node *tac_json_parse(tac_arena *arena, const tac_source *source,
+                                    tac_mistakes *report);
 /* Returns NULL if the member is absent or null, or if `object` is not an object. */
 const tac_json_node *tac_json_member(const tac_json_node *object, const char *key);
 

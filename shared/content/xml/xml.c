@@ -16,7 +16,7 @@ typedef struct builder {
     XML_Parser parser;
     tac_arena *arena;
     const tac_source *source;
-    tac_report *report;
+    tac_mistakes *report;
     int32_t skipped; /* space at the start, which XML does not allow before its declaration */
     tac_ints added;
     int32_t added_passed;
@@ -27,12 +27,12 @@ typedef struct builder {
 } builder;
 
 /* Returns expat's current position, as a place in the source before it was escaped. */
-static tac_spot here(builder *b)
+static tac_source_span here(builder *b)
 {
     int32_t index = (int32_t)XML_GetCurrentByteIndex(b->parser);
     while (b->added_passed < b->added.count && b->added.items[b->added_passed] <= index)
         b->added_passed++;
-    return (tac_spot){
+    return (tac_source_span){
         b->source, tac_min(b->skipped + tac_max(index - b->added_passed, 0), b->source->size), 1};
 }
 
@@ -48,7 +48,7 @@ static const char *past_space(const char *text)
     return text;
 }
 
-static tac_text trimmed(tac_arena *arena, const char *text, size_t length, tac_spot spot)
+static tac_text trimmed(tac_arena *arena, const char *text, size_t length, tac_source_span spot)
 {
     size_t start = 0;
     while (length > 1 && (tac_is_space(text[length - 1]) || tac_space_size(text + length - 2) == 2))
@@ -62,8 +62,8 @@ static tac_text trimmed(tac_arena *arena, const char *text, size_t length, tac_s
         if (map.in_cdata)
             start = 0;
         else
-            spot =
-                (tac_spot){spot.source, offset, tac_max(spot.length - (offset - spot.offset), 0)};
+            spot = (tac_source_span){spot.source, offset,
+                                     tac_max(spot.length - (offset - spot.offset), 0)};
     }
     return (tac_text){tac_arena_text(arena, text + start, length - start), spot};
 }
@@ -78,17 +78,17 @@ static void read_attributes(builder *b, tac_xml *node, const char **pairs)
     node->attributes = TAC_ARENA_NEW(b->arena, tac_attribute, node->attribute_count);
     for (int32_t i = 0; i < node->attribute_count; i++, pairs += 2) {
         at = past_space(at);
-        tac_spot name_spot = {b->source, (int32_t)(at - text), (int32_t)strlen(pairs[0])};
+        tac_source_span name_spot = {b->source, (int32_t)(at - text), (int32_t)strlen(pairs[0])};
         at += strcspn(at, "\"'");
         const char *value = at + (*at != '\0');
         at = value + strcspn(value, *at == '"' ? "\"" : "'");
-        tac_spot value_spot = {b->source, (int32_t)(value - text), (int32_t)(at - value)};
+        tac_source_span value_spot = {b->source, (int32_t)(value - text), (int32_t)(at - value)};
         at += *at != '\0';
         node->attributes[i] =
             (tac_attribute){tac_arena_duplicate(b->arena, pairs[0]), name_spot,
                             trimmed(b->arena, pairs[1], strlen(pairs[1]), value_spot)};
     }
-    node->content.spot = (tac_spot){
+    node->content.spot = (tac_source_span){
         b->source, tac_min((int32_t)(at + strcspn(at, ">") - text) + 1, b->source->size)};
 }
 
@@ -96,14 +96,14 @@ static void start_element(void *context, const char *tag, const char **pairs)
 {
     builder *b = context;
     if (b->depth == TAC_MAX_NESTING) {
-        tac_report_error(b->report, here(b), "elements are nested deeper than the limit of %d",
-                         TAC_MAX_NESTING);
+        tac_mistakes_error(b->report, here(b), "elements are nested deeper than the limit of %d",
+                           TAC_MAX_NESTING);
         stop(b);
         return;
     }
     tac_xml *node = TAC_ARENA_NEW(b->arena, tac_xml, 1);
     node->tag = tac_arena_duplicate(b->arena, tag);
-    node->spot = (tac_spot){b->source, here(b).offset + 1, (int32_t)strlen(tag)};
+    node->spot = (tac_source_span){b->source, here(b).offset + 1, (int32_t)strlen(tag)};
     read_attributes(b, node, pairs);
     *b->open[b->depth].last_link = node;
     b->open[b->depth].last_link = &node->next;
@@ -117,7 +117,7 @@ static void end_element(void *context, const char *tag)
     if (b->stopped) return;
     open_element closing = b->open[b->depth--];
     const char *text = tac_buffer_text(&b->text) + closing.text_start;
-    tac_spot spot = closing.node->content.spot;
+    tac_source_span spot = closing.node->content.spot;
     spot.length = tac_max(here(b).offset - spot.offset, 0);
     if (*past_space(text)) closing.node->content = trimmed(b->arena, text, strlen(text), spot);
     b->text.size = closing.text_start;
@@ -136,9 +136,10 @@ static void start_doctype(void *context, const char *name, const char *system, c
     (void)name, (void)system, (void)public;
     builder *b = context;
     if (!has_declarations) return;
-    tac_report_error(b->report, here(b),
-                     "a DOCTYPE with declarations is not supported; use <param> for constants and "
-                     "<include> for files");
+    tac_mistakes_error(
+        b->report, here(b),
+        "a DOCTYPE with declarations is not supported; use <param> for constants and "
+        "<include> for files");
     stop(b);
 }
 
@@ -170,7 +171,7 @@ static const char *find_curly_ending(const char *text, const char *stopped)
 static void report_syntax(builder *b)
 {
     enum XML_Error code = XML_GetErrorCode(b->parser);
-    tac_spot spot = here(b);
+    tac_source_span spot = here(b);
     const char *at = b->source->text + spot.offset;
     const tac_xml *open = b->open[b->depth].node;
     bool bad_token = code == XML_ERROR_INVALID_TOKEN || code == XML_ERROR_UNCLOSED_TOKEN;
@@ -178,31 +179,33 @@ static void report_syntax(builder *b)
                         : bad_token          ? find_curly_ending(b->source->text, at)
                                              : NULL;
     if (code == XML_ERROR_TAG_MISMATCH && open)
-        tac_report_error(b->report, spot, "expected </%s>, to close the element on line %d",
-                         open->tag, tac_spot_line(open->spot));
+        tac_mistakes_error(b->report, spot, "expected </%s>, to close the element on line %d",
+                           open->tag, tac_source_span_line(open->spot));
     else if (code == XML_ERROR_NO_ELEMENTS && open)
-        tac_report_error(b->report, open->spot, "<%s> is never closed", open->tag);
+        tac_mistakes_error(b->report, open->spot, "<%s> is never closed", open->tag);
     else if (code == XML_ERROR_NO_ELEMENTS)
-        tac_report_error(b->report, spot, "the file holds no XML");
+        tac_mistakes_error(b->report, spot, "the file holds no XML");
     else if (curly)
-        tac_report_error(b->report, (tac_spot){b->source, (int32_t)(curly - b->source->text), 1},
-                         "this is a curly quote; XML needs a straight one (\")");
+        tac_mistakes_error(b->report,
+                           (tac_source_span){b->source, (int32_t)(curly - b->source->text), 1},
+                           "this is a curly quote; XML needs a straight one (\")");
     else if (code == XML_ERROR_INVALID_TOKEN && spot.offset && at[-1] == '=')
-        tac_report_error(b->report, spot, "an attribute's value needs quotes");
+        tac_mistakes_error(b->report, spot, "an attribute's value needs quotes");
     else if (code == XML_ERROR_INVALID_TOKEN && spot.offset > 1 && tac_starts_with(at - 2, "--"))
-        tac_report_error(b->report, spot, "XML does not allow '--' inside a comment");
+        tac_mistakes_error(b->report, spot, "XML does not allow '--' inside a comment");
     else if (bad_token)
-        tac_report_error(
+        tac_mistakes_error(
             b->report, spot,
             "this is not well-formed XML; look for a missing quote or '>' here or just before");
     else
-        tac_report_error(b->report, spot, "this is not well-formed XML: %s", XML_ErrorString(code));
+        tac_mistakes_error(b->report, spot, "this is not well-formed XML: %s",
+                           XML_ErrorString(code));
 }
 
-tac_xml *tac_xml_parse(tac_arena *arena, const tac_source *source, tac_report *report)
+tac_xml *tac_xml_parse(tac_arena *arena, const tac_source *source, tac_mistakes *report)
 {
     TAC_ASSERT(arena && source && report);
-    if (!tac_report_decoding(report, source)) return NULL;
+    if (!tac_mistakes_decoding(report, source)) return NULL;
     tac_xml *root = NULL;
     builder b = {XML_ParserCreate("UTF-8"), arena, source, report,
                  (int32_t)(past_space(source->text) - source->text)};
@@ -249,10 +252,10 @@ static bool skip_markup(tac_text_map *map, const char *raw, const char *text)
     return end;
 }
 
-tac_spot tac_text_map_spot(tac_text_map *map, int32_t index, int32_t length)
+tac_source_span tac_text_map_spot(tac_text_map *map, int32_t index, int32_t length)
 {
     TAC_ASSERT(index >= 0 && length >= 0);
-    tac_spot whole = map->text.spot;
+    tac_source_span whole = map->text.spot;
     while (map->offset < whole.length) {
         const char *raw = whole.source->text + whole.offset + map->offset;
         const char *text = map->text.text + map->index;
@@ -264,7 +267,8 @@ tac_spot tac_text_map_spot(tac_text_map *map, int32_t index, int32_t length)
         map->index +=
             escape ? tac_max((int32_t)tac_utf8_next(text, tac_strnlen(text, 4), &code), 1) : 1;
     }
-    return (tac_spot){whole.source, whole.offset + tac_min(map->offset, whole.length), length};
+    return (tac_source_span){whole.source, whole.offset + tac_min(map->offset, whole.length),
+                             length};
 }
 
 bool tac_text_next_word(tac_arena *arena, tac_text_map *map, tac_text *word)

@@ -3,24 +3,24 @@
 #ifndef TAC_CONTENT_XML_XML_H
 #define TAC_CONTENT_XML_XML_H
 
-#include "content/xml/report.h"
+#include "content/xml/mistakes.h"
 
 /* Text with its escapes undone, and the part of the source that it came from. */
 typedef struct tac_text {
     const char *text; /* NULL if it is absent */
-    tac_spot spot;
+    tac_source_span spot;
 } tac_text;
 
 typedef struct tac_attribute {
     const char *name;
-    tac_spot name_spot;
+    tac_source_span name_spot;
     tac_text value;
 } tac_attribute;
 
 typedef struct tac_xml {
     const char *tag;
-    tac_spot spot;   /* of the tag's name */
-    int32_t element; /* set when it is checked against the grammar */
+    tac_source_span spot; /* of the tag's name */
+    int32_t element;      /* set when it is checked against the grammar */
     tac_attribute *attributes;
     int32_t attribute_count;
     tac_text content; /* absent if there is only space */
@@ -33,7 +33,7 @@ typedef TAC_ARRAY(const tac_xml *) tac_nodes;
     for (const tac_xml *(child) = (node)->first_child; (child); (child) = (child)->next)
 
 /* Reports why and returns NULL if the source is not well formed. */
-tac_xml *tac_xml_parse(tac_arena *arena, const tac_source *source, tac_report *report);
+tac_xml *tac_xml_parse(tac_arena *arena, const tac_source *source, tac_mistakes *report);
 
 /* Returns an attribute's value, with no space round it. If it is absent, the spot is the
  * element's. */
@@ -48,7 +48,7 @@ typedef struct tac_text_map {
     bool in_cdata;
 } tac_text_map;
 
-tac_spot tac_text_map_spot(tac_text_map *map, int32_t index, int32_t length);
+tac_source_span tac_text_map_spot(tac_text_map *map, int32_t index, int32_t length);
 
 /* Moves on to the next word. Words are separated by spaces or commas. Start with a `word` of
  * zero. */
@@ -57,12 +57,12 @@ bool tac_text_next_word(tac_arena *arena, tac_text_map *map, tac_text *word);
 /* --- Attributes (attributes.c). A wrong value is reported. If the attribute is absent or wrong,
  * the result is `fallback`. */
 
-bool tac_read_bool(tac_report *report, const tac_xml *node, const char *name, bool fallback);
+bool tac_read_bool(tac_mistakes *report, const tac_xml *node, const char *name, bool fallback);
 /* Returns the index of the value among `choices`, which are separated by spaces. */
-int32_t tac_read_choice(tac_report *report, const tac_xml *node, const char *name,
+int32_t tac_read_choice(tac_mistakes *report, const tac_xml *node, const char *name,
                         const char *choices, int32_t fallback);
 /* Reports each of these attributes that the element has. The message is its name and then `why`. */
-void tac_refuse_attributes(tac_report *report, const tac_xml *node, const char *names,
+void tac_refuse_attributes(tac_mistakes *report, const tac_xml *node, const char *names,
                            const char *why);
 /* Whether the element says extend="true", and so adds to something that is declared elsewhere. */
 bool tac_is_extension(const tac_xml *node);

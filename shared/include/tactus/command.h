@@ -35,7 +35,29 @@ typedef struct tac_verdict {
     char reason[156];
 } tac_verdict;
 
-/* The kind of the command with this name, or -1. */
+/* The kind of the command with this name, or -1. tactus/reflect.h lists kinds and arguments. */
 TAC_API int32_t tac_command_kind(const tac_world *world, const char *name);
+
+/* A list of commands, which owns their units. */
+typedef struct tac_commands tac_commands;
+
+TAC_API tac_commands *tac_commands_create(void);
+TAC_API void tac_commands_destroy(tac_commands *commands);
+/* Empties the list, which keeps its memory. */
+TAC_API void tac_commands_clear(tac_commands *commands);
+TAC_API int32_t tac_commands_count(const tac_commands *commands);
+/* The command at `index`, which the later ones follow in memory. Lent until the list changes. */
+TAC_API const tac_command *tac_commands_at(const tac_commands *commands, int32_t index);
+
+/* Appends a copy of a command, which must not be from the same list. */
+TAC_API void tac_commands_add(tac_commands *commands, const tac_command *command);
+/* Appends the command that has this name, from a seat, with a copy of the units. Its arguments are
+ * all 0. False if the game of `world` has no such command. */
+TAC_API bool tac_commands_add_named(tac_commands *commands, const tac_world *world, int32_t seat,
+                                    const char *name, const tac_entity *units, int32_t unit_count,
+                                    tac_error *error);
+/* Gives the named argument of the last command a 32-bit value. False if it has no such argument. */
+TAC_API bool tac_commands_set(tac_commands *commands, const tac_world *world, const char *argument,
+                              int32_t value, tac_error *error);
 
 #endif

@@ -7,6 +7,12 @@
 /* Ids count up from 1 and are never used twice in a match. Zero is no entity. */
 typedef int32_t tac_entity;
 
+/* The world has a row of its own, for singletons, queues and grids. These are its type and its id.
+ */
+enum { TAC_WORLD_TYPE = 0, TAC_WORLD_ID = -1 };
+
+enum { TAC_NONE = -1 }; /* for a number in which 0 means the default */
+
 /* Every value is 32 bits; its kind says what they mean. */
 typedef enum tac_kind {
     TAC_INT,
@@ -44,40 +50,69 @@ static inline bool tac_mask_test(tac_mask mask, int32_t row)
     return (mask.words[row] & mask.bit) != 0;
 }
 
+/* The tick that the state is of. The scenario makes tick 0. */
 TAC_API int32_t tac_world_tick(const tac_world *world);
-/* How many ticks make a second of the game, for a loop that keeps its pace. */
+/* How many ticks make a second of the game. */
 TAC_API int32_t tac_world_tick_rate(const tac_world *world);
 TAC_API int32_t tac_world_entity_count(const tac_world *world);
+TAC_API int32_t tac_world_seat_count(const tac_world *world);
+/* Whether the game's rules have ended the match. */
 TAC_API bool tac_world_ended(const tac_world *world);
 /* The seat that won, or 0. */
 TAC_API int32_t tac_world_winner(const tac_world *world);
 
-/* Types are numbered from 1 in the order of their names. Number 0 is the world's own one row. */
-TAC_API int32_t tac_world_type_count(const tac_world *world);
-TAC_API const char *tac_world_type_name(const tac_world *world, int32_t type);
-/* The number of the type with this name, or -1. */
-TAC_API int32_t tac_world_type(const tac_world *world, const char *name);
+/* --- Numbers for names. They hold for every world of the same content, and names are lent for the
+ * life of the world. tactus/reflect.h lists the rest of what a game declares. */
 
-/* The number of "Component.field", or -1. It holds for every world of the same content. */
+/* Types are numbered from 1 in the order of their names. The count includes TAC_WORLD_TYPE. */
+TAC_API int32_t tac_world_type_count(const tac_world *world);
+/* NULL for a number that is out of range. */
+TAC_API const char *tac_world_type_name(const tac_world *world, int32_t type);
+/* Each of these three returns -1 for an unknown name. A field's name is "Component.field". */
+TAC_API int32_t tac_world_type(const tac_world *world, const char *name);
+TAC_API int32_t tac_world_component(const tac_world *world, const char *name);
 TAC_API int32_t tac_world_field(const tac_world *world, const char *name);
+/* The text that a value of kind TAC_TEXT stands for. */
 TAC_API const char *tac_world_text(const tac_world *world, int32_t text);
 
-/* The arrays below are lent, for reading only, until the world next changes. */
+/* --- Whole columns. The arrays are lent, for reading only, until the world next changes. */
 
 /* The id in each row of a type's table. A row whose id is 0 is empty. */
 TAC_API const tac_entity *tac_world_ids(const tac_world *world, int32_t type, int32_t *row_count);
-/* `values` is NULL if the type lacks the field or has never had a row. */
+/* The seat that owns each of those rows, or 0. NULL if there are no rows. */
+TAC_API const int32_t *tac_world_owners(const tac_world *world, int32_t type);
+/* A field in each of those rows. `values` is NULL if the type lacks it or has never had a row. */
 TAC_API tac_values tac_world_values(const tac_world *world, int32_t type, int32_t field);
 
-/* One value, or a list's length. A dead entity, or one that lacks the field, reads as zero. */
+/* --- One entity, which may be TAC_WORLD_ID. One that is dead, or lacks a field, reads as zero. */
+
+TAC_API bool tac_world_alive(const tac_world *world, tac_entity entity);
+/* A field's value, or a list's length. */
 TAC_API int32_t tac_world_get(const tac_world *world, tac_entity entity, int32_t field);
-/* Likewise. Owner 0 is nobody. */
+/* A list's item. An index outside the list reads as zero. */
+TAC_API int32_t tac_world_get_item(const tac_world *world, tac_entity entity, int32_t field,
+                                   int32_t index);
+/* Whether the entity has a component, and whether that is switched on. */
+TAC_API bool tac_world_has(const tac_world *world, tac_entity entity, int32_t component);
+TAC_API bool tac_world_enabled(const tac_world *world, tac_entity entity, int32_t component);
+/* The seat that owns it, or 0 for nobody. */
 TAC_API int32_t tac_world_owner(const tac_world *world, tac_entity entity);
 TAC_API int32_t tac_world_type_of(const tac_world *world, tac_entity entity);
+/* The name that the scenario gave it, or NULL. */
+TAC_API const char *tac_world_name_of(const tac_world *world, tac_entity entity);
+
+/* --- Finding entities. */
+
 /* The entity that the scenario gave this name, or 0. */
 TAC_API tac_entity tac_world_named(const tac_world *world, const char *name);
-/* The seat's entity, or 0. */
+/* The names that the scenario gives, from index 0, whether or not their entities are alive. NULL
+ * past the last. */
+TAC_API const char *tac_world_entity_name(const tac_world *world, int32_t index);
+/* The entity that stands for a seat, or 0. Seats count from 1. */
 TAC_API tac_entity tac_world_seat(const tac_world *world, int32_t seat);
+/* Writes every living entity's id to `ids`, in rising order. It must have room for
+ * tac_world_entity_count of them. */
+TAC_API void tac_world_entities(const tac_world *world, tac_entity *ids);
 
 /* Where two worlds first differ. It borrows nothing, so it outlives both. */
 typedef struct tac_difference {
@@ -91,5 +126,8 @@ typedef struct tac_difference {
     /* As JSON. An item past the end of a list is null. */
     char expected[TAC_NAME_SIZE + 2], actual[TAC_NAME_SIZE + 2];
 } tac_difference;
+
+/* Writes a difference as a JSON object, as snprintf does, and returns its length. */
+TAC_API size_t tac_difference_format(const tac_difference *difference, char *out, size_t size);
 
 #endif

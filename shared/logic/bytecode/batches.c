@@ -44,7 +44,7 @@ typedef struct pass {
 
 /* Runs dense blocks in place, and gathers the rows of sparse ones. Rows run in their order either
  * way, which keeps their events in order too. */
-static void run_blocks(tac_run *run, const void *context, tac_stretch span)
+static void run_blocks(tac_run *run, const void *context, tac_range span)
 {
     const tac_program *program = ((const pass *)context)->program;
     const int32_t type = ((const pass *)context)->type;

@@ -26,7 +26,7 @@ typedef struct tac_compiler {
     int32_t local_count;            /* the locals that are in scope */
     uint64_t written_fields;        /* a bit for each field that the program writes on self */
     bool rows_repeat;               /* a batch may hold one row several times */
-    tac_spot spot;
+    tac_source_span spot;
 
     /* The values and the effects that are sure to be evaluated later for the rows of `ahead_mask`.
      * The searches in them can share one pass with the search that is being compiled. */

@@ -33,7 +33,8 @@ static const tac_long *compute(const tac_batch *batch, const tac_instruction *in
     return values + tac_offset(instruction->step_count - 1, CHUNK);
 }
 
-static void report(const tac_batch *batch, tac_spot place, tac_lanes lanes, const tac_long *results)
+static void report(const tac_batch *batch, tac_source_span place, tac_lanes lanes,
+                   const tac_long *results)
 {
     const tac_entity *ids = batch->type < 0 ? NULL : tac_batch_column(batch, TAC_COLUMN_ID);
     int64_t lowest = INT64_MAX;

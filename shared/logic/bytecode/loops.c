@@ -75,7 +75,7 @@ typedef struct loop {
      * `bottom`. */
     struct {
         int32_t lane;
-        tac_stretch found;
+        tac_range found;
     } waiting[TAC_BLOCK];
     int32_t waiting_count, bottom;
 } loop;
@@ -180,7 +180,7 @@ static void finish_seeker(loop *l)
     tac_sort_ints(run->vm.found.items + l->first_found, end - l->first_found, &run->vm.scratch);
     if (l->instruction->body->form == TAC_EACH_IN_ROUNDS) {
         l->waiting[l->waiting_count].lane = l->seeker_lanes[l->seeker];
-        l->waiting[l->waiting_count++].found = (tac_stretch){l->first_found, end};
+        l->waiting[l->waiting_count++].found = (tac_range){l->first_found, end};
         l->first_found = end;
         if (end - l->bottom > MAX_WAITING) run_rounds(l);
         return;

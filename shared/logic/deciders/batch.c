@@ -106,7 +106,7 @@ static tac_row_range range_from(tac_run *run, int32_t type, int32_t first, int32
                            count, tac_bitset_words(count)};
 }
 
-static void step_rows(tac_run *run, const void *context, tac_stretch span)
+static void step_rows(tac_run *run, const void *context, tac_range span)
 {
     const pass *p = context;
     tac_agent_batch batch;

@@ -5,11 +5,11 @@
 #include "base/simd.h"
 #include "logic/rules.h"
 
-static tac_stretch slice_due(const tac_world *world, int32_t type, int32_t every)
+static tac_range slice_due(const tac_world *world, int32_t type, int32_t every)
 {
     int64_t rows = world->tables[type].rows;
     int64_t turn = world->tick % every;
-    return (tac_stretch){(int32_t)(rows * turn / every), (int32_t)(rows * (turn + 1) / every)};
+    return (tac_range){(int32_t)(rows * turn / every), (int32_t)(rows * (turn + 1) / every)};
 }
 
 static tac_column *column_of(const tac_run *run, const tac_decider *decider, int32_t type,
@@ -33,7 +33,7 @@ static int32_t layer_at(const tac_layers *layers, int32_t current, tac_fixed dis
 static void measure(tac_run *run, const tac_decider *decider, int32_t type)
 {
     const tac_layers *layers = decider->data;
-    tac_stretch rows = slice_due(run->world, type, layers->period);
+    tac_range rows = slice_due(run->world, type, layers->period);
     int32_t count = rows.end - rows.first;
     int32_t room = count + TAC_LANES;
     if (!count) return;
@@ -72,14 +72,14 @@ static void measure(tac_run *run, const tac_decider *decider, int32_t type)
 
 /* These loops have no branches, so that the compiler makes vector code of them. */
 static void switch_on(int32_t *restrict words, int32_t bits, const int32_t *restrict layers,
-                      const tac_entity *restrict ids, int32_t layer, tac_stretch rows)
+                      const tac_entity *restrict ids, int32_t layer, tac_range rows)
 {
     for (int32_t row = rows.first; row < rows.end; row++)
         words[row] |= bits & -((layers[row] == layer) & (ids[row] != 0));
 }
 
 static void count_time(int32_t *restrict dt, int32_t *restrict last, tac_mask due, int32_t tick,
-                       tac_stretch rows)
+                       tac_range rows)
 {
     for (int32_t row = rows.first; row < rows.end; row++) {
         int32_t runs = -(tac_mask_test(due, row) & (last[row] != tick));
@@ -108,7 +108,7 @@ static void run_layers(tac_run *run, const tac_decider *decider, int32_t type, t
     }
     for (int32_t layer = 0; layer < layers->layer_count; layer++) {
         if (!layers->layers[layer].every) continue;
-        tac_stretch rows = slice_due(run->world, type, layers->layers[layer].every);
+        tac_range rows = slice_due(run->world, type, layers->layers[layer].every);
         for (int32_t w = 0; w < word_count; w++)
             switch_on(switches[w].values, layering->unruled[w],
                       column_of(run, decider, type, TAC_LAYERS_LAYER)->values, alive.words, layer,

@@ -79,16 +79,16 @@ static void enter_below(tac_agent *agent, int32_t outer, int32_t target)
     }
 }
 
-tac_stretch tac_machine_exit_set(const tac_state *states, int32_t state)
+tac_range tac_machine_exit_set(const tac_state *states, int32_t state)
 {
     int32_t parent = states[state].parent;
-    return states[parent].parallel ? (tac_stretch){state, states[state].end}
-                                   : (tac_stretch){parent + 1, states[parent].end};
+    return states[parent].parallel ? (tac_range){state, states[state].end}
+                                   : (tac_range){parent + 1, states[parent].end};
 }
 
 /* Exits the active states in a range, innermost first. The locals are restored afterwards, since a
  * transition's effects may read its event. */
-static void leave(tac_agent *agent, tac_stretch states)
+static void leave(tac_agent *agent, tac_range states)
 {
     int32_t locals[TAC_MAX_LOCALS];
     if (agent->scope->event) memcpy(locals, agent->scope->locals, sizeof locals);
@@ -117,7 +117,7 @@ static int32_t frame_length(const tac_agent *agent, int32_t start)
 }
 
 /* Pushes the active states in a range as a frame. A full stack drops its oldest frame. */
-static void push_frame(tac_agent *agent, tac_stretch states)
+static void push_frame(tac_agent *agent, tac_range states)
 {
     int32_t first = place_of(agent, states.first);
     int32_t end = place_of(agent, states.end);
@@ -144,7 +144,7 @@ static void push_frame(tac_agent *agent, tac_stretch states)
 
 /* Drops the frames that can no longer be popped: those inside states that were left for good, and
  * those whose state has been entered again by another way. */
-void tac_machine_drop_frames(tac_agent *agent, tac_stretch left)
+void tac_machine_drop_frames(tac_agent *agent, tac_range left)
 {
     for (int32_t at = 0; at < tac_agent_get(agent, TAC_MACHINE_STACK);) {
         int32_t state = tac_agent_items(agent, TAC_MACHINE_STACK)[at];
@@ -174,10 +174,10 @@ static int32_t frame_under(const tac_agent *agent, int32_t source)
 }
 
 /* This and `go` return the states that they left or entered. */
-static tac_stretch pop(tac_agent *agent, const tac_transition *transition, int32_t frame)
+static tac_range pop(tac_agent *agent, const tac_transition *transition, int32_t frame)
 {
     const int32_t *stack = tac_agent_items(agent, TAC_MACHINE_STACK);
-    tac_stretch changed = tac_machine_exit_set(machine_of(agent)->states, stack[frame]);
+    tac_range changed = tac_machine_exit_set(machine_of(agent)->states, stack[frame]);
     leave(agent, changed);
     tac_perform(agent->scope, transition->effects);
     for (int32_t at = frame; stack[at]; at++)
@@ -187,12 +187,12 @@ static tac_stretch pop(tac_agent *agent, const tac_transition *transition, int32
     return changed;
 }
 
-static tac_stretch go(tac_agent *agent, const tac_transition *transition)
+static tac_range go(tac_agent *agent, const tac_transition *transition)
 {
     int32_t branch = transition->target;
     while (!tac_machine_is_active(agent, state_at(agent, branch)->parent))
         branch = state_at(agent, branch)->parent;
-    tac_stretch changed = tac_machine_exit_set(machine_of(agent)->states, branch);
+    tac_range changed = tac_machine_exit_set(machine_of(agent)->states, branch);
     if (transition->kind == TAC_GO_PUSH) push_frame(agent, changed);
     leave(agent, changed);
     tac_perform(agent->scope, transition->effects);
@@ -206,7 +206,7 @@ bool tac_machine_can_pop(const tac_agent *agent, int32_t source)
     return frame_under(agent, source) >= 0;
 }
 
-tac_stretch tac_machine_take(tac_agent *agent, int32_t source, const tac_transition *transition)
+tac_range tac_machine_take(tac_agent *agent, int32_t source, const tac_transition *transition)
 {
     return transition->kind == TAC_GO_POP ? pop(agent, transition, frame_under(agent, source))
                                           : go(agent, transition);
@@ -245,7 +245,7 @@ static bool take_transitions(tac_agent *agent, int32_t event)
         for (int32_t t = 0; state && t < state->transition_count; t++) {
             const tac_transition *transition = &state->transitions[t];
             if (transition->event != event || !is_open(agent, waiting[i], transition)) continue;
-            tac_stretch changed = tac_machine_take(agent, waiting[i], transition);
+            tac_range changed = tac_machine_take(agent, waiting[i], transition);
             for (int32_t later = i + 1; later < count; later++)
                 if (waiting[later] >= changed.first && waiting[later] < changed.end)
                     waiting[later] = -1;
@@ -323,7 +323,7 @@ static bool hear(tac_agent *agent, int32_t event)
 static void halt(tac_agent *agent)
 {
     reset_if_malformed(agent);
-    leave(agent, (tac_stretch){1, machine_of(agent)->state_count});
+    leave(agent, (tac_range){1, machine_of(agent)->state_count});
     splice_stack(agent, 0, tac_agent_get(agent, TAC_MACHINE_STACK), NULL, NULL);
     tac_agent_set(agent, TAC_MACHINE_STATE, 0);
 }

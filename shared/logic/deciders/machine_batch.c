@@ -156,7 +156,7 @@ static void go(const machine_pass *t, int32_t source, int32_t number, tac_bits *
         const tac_bits *going = tac_select_both(t->range, rows, active_in(t, parent));
         if (!tac_selection_any(t->range, going)) continue;
         tac_selection_remove(t->range, rows, going);
-        tac_stretch changed = tac_machine_exit_set(t->states, branch);
+        tac_range changed = tac_machine_exit_set(t->states, branch);
         leave(t, changed.first, changed.end, source, going);
         tac_selection_perform(t->range, going, t->code->states[source].transitions[number].effects);
         enter_below(t, parent, target, going);
@@ -175,7 +175,7 @@ static void take_each_row(const machine_pass *t, int32_t source, const tac_trans
     tac_row_list list = tac_selection_list(t->range, rows);
     for (int32_t i = 0; i < list.count; i++) {
         tac_agent *agent = tac_agents_open(t->batch, list.rows[i]);
-        tac_stretch changed = tac_machine_take(agent, source, transition);
+        tac_range changed = tac_machine_take(agent, source, transition);
         for (int32_t s = changed.first; s < changed.end; s++) {
             tac_selection_put(t->range, active_in(t, s), list.rows[i],
                               tac_machine_is_active(agent, s));

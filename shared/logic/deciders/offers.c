@@ -146,7 +146,7 @@ static void try_all(choice *c)
 /* The distance from the agent to the farthest corner of the objects' bounding box. */
 static tac_fixed farthest(const choice *c)
 {
-    const tac_stretch *box = c->index->ranges.items + TAC_CANDIDATE_X;
+    const tac_range *box = c->index->ranges.items + TAC_CANDIDATE_X;
     const tac_fixed at[] = {c->x, c->y};
     tac_fixed corner[2];
     for (int axis = 0; axis < 2; axis++)

@@ -5,7 +5,7 @@
 
 #include "base/sort.h"
 #include "logic/rules.h"
-#include "world/dump.h"
+#include "world/format.h"
 
 enum { MAX_VALUES = TAC_QUEUED_ARGUMENTS + TAC_MAX_ARGUMENTS };
 
@@ -213,7 +213,7 @@ static void describe_entry(const tac_agent *agent, const int32_t *entry, const c
     tac_json_int(json, "priority", entry[TAC_QUEUED_PRIORITY]);
     tac_json_int(json, key ? "since" : "start", entry[TAC_QUEUED_START]);
     tac_buffer_print(text, "  %s %s", key ? "doing" : "then ", order->task.name);
-    tac_dump_arguments(json, text, agent->scope->run->schema, order->arguments,
+    tac_arguments_json(json, text, agent->scope->run->schema, order->arguments,
                        order->argument_count, entry + TAC_QUEUED_ARGUMENTS);
     tac_json_end_object(json);
     if (entry[TAC_QUEUED_PRIORITY])

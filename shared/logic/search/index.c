@@ -69,7 +69,7 @@ void tac_index_gather(tac_index *index, tac_run *run, const tac_search *search)
     index->group_starts.items[1] = index->count;
     if (!search->has_centre) return;
     for (int axis = 0; axis < 2; axis++) {
-        tac_stretch range =
+        tac_range range =
             tac_range_of(tac_index_column(index, TAC_CANDIDATE_X + axis), index->count);
         index->axes[axis] =
             (tac_cell_axis){tac_unsigned_of(range.first), tac_unsigned_of(range.end)};

@@ -80,7 +80,7 @@ typedef struct tac_index {
     tac_ints cell_starts; /* with the end of the last as a further item */
     tac_bvh bvh;
     TAC_ARRAY(tac_bvh_tree) trees;
-    TAC_ARRAY(tac_stretch) ranges; /* each column's least and greatest; see tac_search_hierarchy */
+    TAC_ARRAY(tac_range) ranges; /* each column's least and greatest; see tac_search_hierarchy */
 } tac_index;
 
 /* Scratch memory for sorting an index, which all of a run's indexes share. */
@@ -100,9 +100,9 @@ static inline int32_t *tac_index_column(const tac_index *index, int32_t column)
     return index->values.items + tac_offset(column, index->pitch);
 }
 
-static inline tac_stretch tac_index_group(const tac_index *index, int32_t group)
+static inline tac_range tac_index_group(const tac_index *index, int32_t group)
 {
-    return (tac_stretch){index->group_starts.items[group], index->group_starts.items[group + 1]};
+    return (tac_range){index->group_starts.items[group], index->group_starts.items[group + 1]};
 }
 
 /* Returns a group's tree. If the index has no hierarchy, the tree has no nodes. */

@@ -172,7 +172,7 @@ void tac_join_scan(tac_join *join, tac_probes probes)
     }
     for (int32_t n = 0; n < probes.count; n++) {
         int32_t seeker = probes.seekers[n];
-        tac_stretch places = tac_index_group(join->index, tac_probe_group(probes, n));
+        tac_range places = tac_index_group(join->index, tac_probe_group(probes, n));
         if (!join->search->has_radius || join->circles.right[seeker] >= 0)
             tac_join_add(join, (tac_span){seeker, places.first, places.end});
     }

@@ -4,14 +4,15 @@
 #include "base/text.h"
 
 /* Returns the row's first field that the client can see and that is a number or a bool, or -1. */
-static int32_t choose_field(const tac_world *world, tac_sight visibility, int32_t type, int32_t row)
+static int32_t choose_field(const tac_world *world, tac_view_filter visibility, int32_t type,
+                            int32_t row)
 {
     const tac_type *layouts = &world->schema->types.items[type];
     for (int32_t c = 0; c < layouts->column_count; c++) {
         const tac_layout *column = &layouts->columns[c];
-        if (column->field < 0 || !tac_sight_has_column(visibility, column)) continue;
-        if (tac_sight_filters(visibility, column) &&
-            !tac_sight_owns(visibility, &world->tables[type], (size_t)row))
+        if (column->field < 0 || !tac_view_filter_has_column(visibility, column)) continue;
+        if (tac_view_filter_is_partial(visibility, column) &&
+            !tac_view_filter_owns(visibility, &world->tables[type], (size_t)row))
             continue;
         const tac_field *field = &world->schema->fields.items[column->field];
         if (!field->max &&
@@ -21,7 +22,7 @@ static int32_t choose_field(const tac_world *world, tac_sight visibility, int32_
     return -1;
 }
 
-void tac_fault_plant(void *context, tac_world *world, tac_sight visibility)
+void tac_fault_plant(void *context, tac_world *world, tac_view_filter visibility)
 {
     tac_fault *fault = context;
     const tac_schema *schema = world->schema;

@@ -163,7 +163,7 @@ static void check_hash(tac_seat *seat, uint64_t expected, tac_seat_event_kind su
     tac_replica *replica = &match->replica;
     bool is_new = !replica->lent;
     if (seat->tamperer)
-        seat->tamperer(seat->tamperer_context, tac_replica_world(replica), replica->visibility);
+        seat->tamperer(seat->tamperer_context, tac_replica_tamper(replica), replica->visibility);
     if (!tac_replica_verify(replica, expected, &seat->status.hash)) {
         report_desync(seat, true);
         return;
@@ -202,6 +202,7 @@ static void receive_match(tac_seat *seat, const tac_message *message)
     match->room_sequence = (uint32_t)message->sequence;
     match->turn = match->last_tick = -1;
     match->mismatches = 0;
+    match->defeated = false;
     seat->status.seat = match->seat = message->seat;
     seat->status.sync = (tac_sync)message->sync;
     tac_error error;
@@ -265,6 +266,7 @@ bool tac_seat_receive_match_message(tac_seat *seat, const tac_message *message)
     if (!is_in_place(seat, message)) return false;
     switch (message->type) {
     case TAC_MESSAGE_HEARTBEAT:
+        match->defeated = message->defeated;
         if (seat->state == TAC_CLIENT_PLAYING)
             tac_outbox_settle(&match->outbox, (uint32_t)message->sequence);
         break;

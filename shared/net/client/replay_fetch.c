@@ -33,7 +33,7 @@ void tac_seat_fetch_replay(tac_seat *seat, tac_sink sink)
 
 void tac_seat_request_replay(tac_seat *seat)
 {
-    bool over = seat->match.progress == TAC_PROGRESS_FINISHED ||
+    bool over = seat->match.progress >= TAC_PROGRESS_FETCHING ||
                 (tac_client_is_streaming(seat->state) && seat->match.last_tick >= 0);
     if (seat->fetch.sink.write && over && tac_client_is_admitted(seat->state))
         tac_replay_fetch_request(seat, &seat->fetch);

@@ -61,7 +61,7 @@ static const tac_content *load_matching(tac_game_copy *game, tac_natives natives
 static bool open_lockstep(tac_replica *replica, const tac_seat_desc *desc,
                           const tac_content *content, const tac_message *match, tac_error *error)
 {
-    replica->visibility = TAC_SIGHT_ALL;
+    replica->visibility = TAC_FILTER_ALL;
     replica->sim_desc =
         (tac_sim_desc){content, match->seed, match->seats, desc->portable, .host = desc->host};
     if (!content) tac_error_prefix(error, "only a mirror client can follow this match");
@@ -73,8 +73,8 @@ static bool open_mirror(tac_replica *replica, const tac_seat_desc *desc, const t
 {
     replica->schema = tac_schema_read(schema, error);
     if (!replica->schema) return false;
-    replica->visibility =
-        match->overview ? TAC_SIGHT_SPECTATOR : tac_sight_of_seat(replica->schema, match->seat);
+    replica->visibility = match->overview ? TAC_FILTER_SPECTATOR
+                                          : tac_view_filter_of_seat(replica->schema, match->seat);
     replica->view = tac_world_create(replica->schema);
     replica->hasher.simd = !desc->portable && tac_simd_available();
     return true;
@@ -83,7 +83,7 @@ static bool open_mirror(tac_replica *replica, const tac_seat_desc *desc, const t
 bool tac_replica_open(tac_replica *replica, const tac_seat_desc *desc, tac_game_copy *game,
                       const tac_message *match, tac_error *error)
 {
-    TAC_ASSERT(!replica->view && !replica->sim && match->type == TAC_MESSAGE_MATCH);
+    TAC_ASSERT(!replica->view && !replica->driver && match->type == TAC_MESSAGE_MATCH);
     replica->overview = match->overview;
     tac_buffer schema = {0};
     bool opened =
@@ -104,7 +104,7 @@ void tac_replica_free(tac_replica *replica)
     tac_hasher_free(&replica->hasher);
     if (replica->view) tac_world_destroy(replica->view);
     if (replica->schema) tac_schema_destroy(replica->schema);
-    if (replica->sim) tac_sim_destroy(replica->sim);
+    tac_match_destroy(replica->driver);
     tac_compressor_free(&replica->compressor);
     *replica = (tac_replica){0};
 }
@@ -113,12 +113,13 @@ void tac_replica_free(tac_replica *replica)
 static bool restore_from(tac_replica *replica, tac_bytes snapshot, tac_error *error)
 {
     if (replica->view) return tac_snapshot_restore(replica->view, snapshot, error);
-    if (replica->sim && snapshot.size) return tac_sim_restore(replica->sim, snapshot, error);
-    tac_sim_destroy(replica->sim);
+    if (replica->driver && snapshot.size)
+        return tac_sim_restore(tac_match_sim(replica->driver), snapshot, error);
+    tac_match_destroy(replica->driver);
     tac_sim_desc desc = replica->sim_desc;
     desc.snapshot = snapshot;
-    replica->sim = tac_sim_create(&desc, error);
-    return replica->sim;
+    replica->driver = tac_match_create(&desc, error);
+    return replica->driver;
 }
 
 bool tac_replica_restore(tac_replica *replica, const tac_message *message, tac_error *error)
@@ -141,19 +142,24 @@ bool tac_replica_advance(tac_replica *replica, const tac_message *frame)
                frame->type == (replica->view ? TAC_MESSAGE_DELTA : TAC_MESSAGE_STEP));
     replica->verified = false;
     if (replica->view) return tac_delta_apply(replica->view, frame->delta, NULL);
-    tac_sim_step(replica->sim, frame->commands->items, frame->commands->count);
+    tac_match_step_with(replica->driver, frame->commands->items, frame->commands->count);
     return true;
 }
 
-tac_world *tac_replica_world(const tac_replica *replica)
+const tac_world *tac_replica_world(const tac_replica *replica)
 {
-    return replica->view ? replica->view : tac_sim_tamper(replica->sim);
+    return replica->view ? replica->view : tac_match_world(replica->driver);
+}
+
+tac_world *tac_replica_tamper(tac_replica *replica)
+{
+    return replica->view ? replica->view : tac_sim_tamper(tac_match_sim(replica->driver));
 }
 
 bool tac_replica_verify(tac_replica *replica, uint64_t expected, uint64_t *hash)
 {
     *hash = replica->view ? tac_world_hash(replica->view, replica->visibility, &replica->hasher)
-                          : tac_sim_hash(replica->sim);
+                          : tac_match_hash(replica->driver);
     replica->verified = *hash == expected;
     replica->lent |= replica->verified;
     return replica->verified;

@@ -4,8 +4,8 @@
 #define TAC_NET_CLIENT_REPLICA_H
 
 #include "base/compress.h"
+#include "match/match.h"
 #include "net/protocol/message.h"
-#include "sim/sim.h"
 #include "world/hash.h"
 
 /* The game's files, as the room sent them. A zeroed copy is empty. */
@@ -25,14 +25,14 @@ void tac_game_copy_free(tac_game_copy *game);
 
 /* A zeroed replica is empty. */
 typedef struct tac_replica {
-    tac_sight visibility; /* what it holds of the world */
-    bool overview;        /* as the `match` message gave it */
-    bool verified;        /* its hash has been found right, and it has not changed since */
+    tac_view_filter visibility; /* what it holds of the world */
+    bool overview;              /* as the `match` message gave it */
+    bool verified;              /* its hash has been found right, and it has not changed since */
     bool lent;          /* it has been verified at some time, so the seat's owner may point to it */
     tac_schema *schema; /* these two are a mirror's */
     tac_world *view;
     tac_sim_desc sim_desc; /* these two are a lockstep client's */
-    tac_sim *sim;
+    tac_match *driver;
     tac_hasher hasher;
     tac_compressor compressor;
 } tac_replica;
@@ -50,7 +50,9 @@ bool tac_replica_restore(tac_replica *replica, const tac_message *message, tac_e
 bool tac_replica_advance(tac_replica *replica, const tac_message *frame);
 
 /* The last three need a replica that has been restored. */
-tac_world *tac_replica_world(const tac_replica *replica);
+const tac_world *tac_replica_world(const tac_replica *replica);
+/* The same, for planting a fault. */
+tac_world *tac_replica_tamper(tac_replica *replica);
 /* Computes the replica's hash into `hash`, and returns whether that is the expected one. */
 bool tac_replica_verify(tac_replica *replica, uint64_t expected, uint64_t *hash);
 /* Appends a compressed snapshot of the replica. */

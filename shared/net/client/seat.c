@@ -1,8 +1,6 @@
 /* Creating and polling a seat, and what its owner can read from it or ask of it. */
 #include "net/client/seat.h"
 
-#include "net/protocol/defeat.h"
-
 enum { DEFAULT_TIMEOUT_MS = 30000, ARRIVALS_PER_POLL = 4096 };
 
 tac_seat *tac_seat_create(const tac_seat_desc *desc, tac_error *error)
@@ -77,7 +75,7 @@ tac_seat_status tac_seat_status_of(const tac_seat *seat)
 {
     const tac_world *world = tac_seat_world(seat);
     tac_seat_status status = seat->status;
-    status.defeated = world && status.seat && tac_is_defeated(world, status.seat);
+    status.defeated = world && status.seat && seat->match.defeated;
     if (tac_client_is_connected(seat->state))
         status.round_trip_ms = tac_link_route(&seat->connection.link).round_trip_ms;
     return status;
@@ -143,7 +141,7 @@ static void send_pending(tac_seat *seat)
     if (tac_client_is_connected(seat->state)) {
         tac_seat_send_turn(seat);
         tac_seat_request_replay(seat);
-        tac_link_pump(&seat->connection.link, 0);
+        tac_link_pump(&seat->connection.link, 0, false);
     }
     seat->desc.transport.flush(seat->desc.transport.context);
 }
@@ -175,3 +173,5 @@ bool tac_seat_poll(tac_seat *seat, int64_t now_ns, tac_seat_event *event)
             (size_t)--seat->events.count * sizeof *event);
     return true;
 }
+
+tac_match *tac_seat_match(const tac_seat *seat) { return seat->match.replica.driver; }

@@ -55,6 +55,7 @@ typedef struct tac_client_match {
     int32_t mismatches; /* wrong hashes since the last right one */
     int32_t last_tick;  /* from `end`, or -1 */
     tac_ending ending;
+    bool defeated; /* from the latest heartbeat */
 
     /* A game or a world that has been replaced is kept until the owner has had the event that says
      * so. `former_expired` means that the event has been queued. */

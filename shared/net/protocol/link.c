@@ -66,7 +66,7 @@ static void unqueue(tac_link *link, tac_shared_buffer *buffer)
 
 void tac_link_send(tac_link *link, const tac_message *message)
 {
-    tac_shared_buffer *buffer = tac_shared_buffer_create(message);
+    tac_shared_buffer *buffer = tac_shared_buffer_of_message(message);
     tac_link_send_shared(link, buffer);
     tac_shared_buffer_release(buffer);
 }
@@ -74,7 +74,7 @@ void tac_link_send(tac_link *link, const tac_message *message)
 bool tac_link_has_queued(const tac_link *link, tac_message_type type)
 {
     for (int32_t i = 0; i < link->queue.count; i++)
-        if (link->queue.items[i]->type == type) return true;
+        if (link->queue.items[i]->type == (int32_t)type) return true;
     return false;
 }
 
@@ -151,12 +151,15 @@ void tac_link_force_heartbeat(tac_link *link)
     link->heartbeat_ns = link->clock->now_ns - TAC_MILLISECONDS(HEARTBEAT_MS);
 }
 
-void tac_link_pump(tac_link *link, int32_t sequence)
+void tac_link_pump(tac_link *link, int32_t sequence, bool defeated)
 {
     pump_stream(link);
+    if (defeated != link->sent_defeated) tac_link_force_heartbeat(link);
+    link->sent_defeated = defeated;
     if (link->clock->now_ns - link->heartbeat_ns < TAC_MILLISECONDS(HEARTBEAT_MS)) return;
     link->heartbeat_ns = link->clock->now_ns;
-    tac_link_send(link, &(tac_message){TAC_MESSAGE_HEARTBEAT, .sequence = sequence});
+    tac_link_send(
+        link, &(tac_message){TAC_MESSAGE_HEARTBEAT, .sequence = sequence, .defeated = defeated});
 }
 
 tac_piece tac_link_receive(tac_link *link, const tac_arrival *arrival, tac_bytes *message)

@@ -9,7 +9,7 @@
 #define TAC_NET_PROTOCOL_LINK_H
 
 #include "net/protocol/clock.h"
-#include "net/protocol/shared_buffer.h"
+#include "net/protocol/message.h"
 
 enum { TAC_STREAM_WINDOW_BYTES = 3 * TAC_MAX_PACKET_BYTES }; /* the largest that a window grows */
 
@@ -33,6 +33,7 @@ typedef struct tac_link {
     int64_t sampled_ns;
     uint64_t bytes_sent, bytes_received;
     int64_t stream_moved_ns; /* when a piece of the stream was last sent or received */
+    bool sent_defeated;      /* in the last heartbeat */
     int64_t received_ns;     /* when any packet last arrived */
     int64_t heartbeat_ns;    /* when a heartbeat was last sent */
 } tac_link;
@@ -50,9 +51,9 @@ void tac_link_send_droppable(tac_link *link, tac_shared_buffer *buffer);
 bool tac_link_has_queued(const tac_link *link, tac_message_type type);
 /* Removes from the queue every delta and step of which no piece has been sent. */
 void tac_link_drop_frames(tac_link *link);
-/* Sends as much of the queue as the window allows, and then a heartbeat with this sequence number
- * if one is due. */
-void tac_link_pump(tac_link *link, int32_t sequence);
+/* Sends as much of the queue as the window allows, and then a heartbeat with these fields if one is
+ * due. A change to `defeated` makes one due at once. */
+void tac_link_pump(tac_link *link, int32_t sequence, bool defeated);
 /* Makes the next pump send a heartbeat. */
 void tac_link_force_heartbeat(tac_link *link);
 

@@ -20,7 +20,8 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
         {TAC_NATURAL(version), SYNC, TEXT(name), TAC_RANGED(role, 0, TAC_ROLE_MONITOR), SEAT,
          TEXT(token), TAC_PLAIN(wants_content, BOOL), WIDE(hash), TAC_RANGED(port, 0, UINT16_MAX)}},
     [TAC_MESSAGE_GOODBYE] = {"goodbye", DOWN(CONTROL), {CODE, TEXT(reason)}},
-    [TAC_MESSAGE_HEARTBEAT] = {"heartbeat", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {SEQUENCE(0)}},
+    [TAC_MESSAGE_HEARTBEAT] = {"heartbeat", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, 
+        {SEQUENCE(0), {TAC_MEMBER(defeated), TAC_WIRE_BOOL, .is_optional = true}}},
     [TAC_MESSAGE_MATCH] = {"match", DOWN(STREAM),
         {TAC_NATURAL(round), SESSION_ID, SEAT, TAC_RANGED(seats, 0, TAC_MAX_SEATS), SYNC,
          TAC_PLAIN(overview, BOOL), SEQUENCE(0), BYTES(schema), WIDE(seed)}},
@@ -81,6 +82,7 @@ bool tac_message_read(tac_record_reader *reader, tac_bytes bytes, tac_sender sen
 
     message->type = (tac_message_type)type;
     for (const tac_wire_field *field = form->fields; field->name; field++) {
+        if (field->is_optional && !items.left) break;
         tac_message before = *message;
         tac_field_read(field, reader, &items, message);
         if (!reader->unpacker.failed) continue;
@@ -96,4 +98,23 @@ bool tac_player_name_copy(char out[TAC_NAME_SIZE], tac_bytes name, tac_error *er
            TAC_FAIL(error, TAC_ERROR_USAGE,
                     "a name is at most %d bytes of UTF-8, with no control codes",
                     TAC_MAX_NAME_BYTES);
+}
+
+tac_shared_buffer *tac_shared_buffer_of_message(const tac_message *message)
+{
+    tac_shared_buffer *buffer = tac_shared_buffer_create();
+    buffer->type = (int32_t)message->type;
+    tac_message_write(message, &buffer->bytes);
+    return buffer;
+}
+
+tac_shared_buffer *tac_shared_buffer_of_record(tac_message_type type, const tac_record_form *form,
+                                               const void *record)
+{
+    tac_buffer packed = {0};
+    tac_record_write(form, record, &packed);
+    tac_shared_buffer *buffer =
+        tac_shared_buffer_of_message(&(tac_message){type, .record = tac_buffer_bytes(&packed)});
+    tac_buffer_free(&packed);
+    return buffer;
 }

@@ -5,6 +5,7 @@
 #ifndef TAC_NET_PROTOCOL_MESSAGE_H
 #define TAC_NET_PROTOCOL_MESSAGE_H
 
+#include "base/shared_buffer.h"
 #include "net/protocol/records.h"
 #include "world/delta.h"
 
@@ -79,7 +80,7 @@ typedef struct tac_message {
     tac_message_type type;
     int32_t version, sync, role, port, person, seat, seats, round, edition;
     int32_t tick, sequence, code, value;
-    bool wants_content, overview;
+    bool wants_content, overview, defeated;
     bool is_from_later_release; /* its type is not known to this build, so it must be ignored */
     uint64_t seed, hash, session_id, offset, size;
     tac_bytes name, text, reason, token, salt, challenge, proof;
@@ -111,5 +112,11 @@ bool tac_message_read(tac_record_reader *reader, tac_bytes bytes, tac_sender sen
 
 /* Copies a person's or a server's name. Fails if it is too long or not printable UTF-8. */
 bool tac_player_name_copy(char out[TAC_NAME_SIZE], tac_bytes name, tac_error *error);
+
+/* Encodes `message` into a new buffer, which has one reference. Its `type` is the message's. */
+tac_shared_buffer *tac_shared_buffer_of_message(const tac_message *message);
+/* Does the same for a message whose only field is a record. */
+tac_shared_buffer *tac_shared_buffer_of_record(tac_message_type type, const tac_record_form *form,
+                                               const void *record);
 
 #endif

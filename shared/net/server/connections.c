@@ -111,7 +111,7 @@ void tac_connection_deny(tac_connection *connection, int32_t request, const char
 {
     char text[TAC_TEXT_SIZE];
     TAC_LABEL_SET(text, reason);
-    tac_shared_buffer *denial = tac_shared_buffer_create(
+    tac_shared_buffer *denial = tac_shared_buffer_of_message(
         &(tac_message){TAC_MESSAGE_DENIAL, .code = request, .reason = tac_bytes_of_text(text)});
     tac_link_send_droppable(&connection->link, denial);
     tac_shared_buffer_release(denial);

@@ -7,16 +7,16 @@
 
 enum { SPARE_VALUES = 1 << 16 };
 
-tac_desync_analysis *tac_desync_analysis_create(const tac_history *history,
+tac_desync_analysis *tac_desync_analysis_create(const tac_checkpoints *history,
                                                 const tac_person *client, int32_t tick,
-                                                tac_sight visibility)
+                                                tac_view_filter visibility)
 {
     tac_desync_analysis *analysis = TAC_NEW(tac_desync_analysis);
     *analysis = (tac_desync_analysis){*client, tick, visibility};
     /* Verification finds a difference only on a tick that it simulates, so start before
      * that one. */
-    const tac_checkpoint *checkpoint = tac_history_checkpoint(history, tick - 1);
-    if (!checkpoint) checkpoint = tac_history_checkpoint(history, tick);
+    const tac_checkpoint *checkpoint = tac_checkpoints_find(history, tick - 1);
+    if (!checkpoint) checkpoint = tac_checkpoints_find(history, tick);
     for (int32_t i = 0; checkpoint && i < checkpoint->buffers.count && checkpoint->tick + i <= tick;
          i++)
         TAC_APPEND(analysis->past, tac_shared_buffer_retain(checkpoint->buffers.items[i]));
@@ -33,7 +33,7 @@ static bool append_to_buffer(void *buffer, tac_bytes bytes, tac_error *error)
 static void note_frame(tac_desync_analysis *analysis, uint64_t hash, const tac_commands *commands)
 {
     static const tac_refusal none_refused[TAC_MAX_STEP_COMMANDS];
-    const tac_world *world = tac_sim_world(analysis->sim);
+    const tac_world *world = tac_match_world(analysis->driver);
     analysis->frame = (tac_frame){world->tick,
                                   hash,
                                   tac_world_ended(world),
@@ -43,14 +43,15 @@ static void note_frame(tac_desync_analysis *analysis, uint64_t hash, const tac_c
                                   none_refused};
 }
 
-static bool begin(tac_desync_analysis *analysis, const tac_sim *match)
+static bool begin(tac_desync_analysis *analysis, const tac_match *match)
 {
-    analysis->sim = tac_history_restore_sim(match, analysis->past.items[0], NULL);
-    if (!analysis->sim) return false;
-    tac_header header = tac_header_of(analysis->sim, NULL, true);
+    analysis->driver =
+        tac_history_restore(match, tac_buffer_bytes(&analysis->past.items[0]->bytes), NULL);
+    if (!analysis->driver) return false;
+    tac_header header = tac_header_of(analysis->driver->sim, NULL, true);
     analysis->recorder =
         tac_recorder_begin(&header, (tac_sink){&analysis->replay, append_to_buffer}, false);
-    note_frame(analysis, tac_sim_hash(analysis->sim), &(tac_commands){0});
+    note_frame(analysis, tac_match_hash(analysis->driver), &(tac_commands){0});
     return true;
 }
 
@@ -58,10 +59,10 @@ static bool begin(tac_desync_analysis *analysis, const tac_sim *match)
 static void run_step(tac_desync_analysis *analysis)
 {
     tac_recorder_add(analysis->recorder, &analysis->frame,
-                     analysis->steps_run ? NULL : tac_sim_world(analysis->sim));
+                     analysis->steps_run ? NULL : tac_match_world(analysis->driver));
     tac_recorder_interrupt(analysis->recorder);
     tac_message step = tac_history_run_step(
-        analysis->sim, analysis->past.items[++analysis->steps_run], &analysis->reader);
+        analysis->driver, analysis->past.items[++analysis->steps_run], &analysis->reader);
     note_frame(analysis, step.hash, step.commands);
 }
 
@@ -89,10 +90,10 @@ static bool copy_wrong_values(tac_world *whole, const tac_world *expected, const
 static void record_client_state(tac_desync_analysis *analysis, const tac_world *expected,
                                 const tac_world *actual)
 {
-    tac_world *whole = tac_sim_tamper(analysis->sim);
+    tac_world *whole = tac_sim_tamper(analysis->driver->sim);
     const tac_world *state = copy_wrong_values(whole, expected, actual) ? whole : actual;
     tac_hasher hasher = {0};
-    analysis->frame.hash = tac_world_hash(state, TAC_SIGHT_ALL, &hasher);
+    analysis->frame.hash = tac_world_hash(state, TAC_FILTER_ALL, &hasher);
     tac_hasher_free(&hasher);
     tac_recorder_add(analysis->recorder, &analysis->frame, state);
 }
@@ -101,7 +102,7 @@ static void record_client_state(tac_desync_analysis *analysis, const tac_world *
  * client's does, so whatever the client is not sent is zero in both. */
 static const char *compare(tac_desync_analysis *analysis, size_t max_snapshot_bytes)
 {
-    const tac_world *world = tac_sim_world(analysis->sim);
+    const tac_world *world = tac_match_world(analysis->driver);
     tac_world *expected = tac_world_create(world->schema);
     tac_world *actual = tac_world_create(world->schema);
     tac_compressor compressor = {0};
@@ -140,7 +141,7 @@ static void stop_recording(tac_desync_analysis *analysis)
         tac_buffer_free(&analysis->replay);
 }
 
-bool tac_desync_analysis_advance(tac_desync_analysis *analysis, const tac_sim *match,
+bool tac_desync_analysis_advance(tac_desync_analysis *analysis, const tac_match *match,
                                  size_t max_snapshot_bytes)
 {
     TAC_ASSERT(analysis->has_evidence && !analysis->failure);
@@ -148,7 +149,7 @@ bool tac_desync_analysis_advance(tac_desync_analysis *analysis, const tac_sim *m
         analysis->failure = "that tick is too long ago to compare";
     } else if (!analysis->evidence.size) {
         analysis->failure = "the client had no copy to compare";
-    } else if (!analysis->sim) {
+    } else if (!analysis->driver) {
         if (begin(analysis, match)) return false;
         analysis->failure = "the server cannot restore its own snapshot";
     } else if (analysis->steps_run + 1 < analysis->past.count) {
@@ -168,6 +169,6 @@ void tac_desync_analysis_destroy(tac_desync_analysis *analysis)
     tac_buffer_free(&analysis->evidence);
     tac_buffer_free(&analysis->replay);
     tac_record_reader_free(&analysis->reader);
-    tac_sim_destroy(analysis->sim);
+    tac_match_destroy(analysis->driver);
     free(analysis);
 }

@@ -12,13 +12,13 @@
 
 typedef struct tac_desync_analysis {
     tac_person client;
-    int32_t tick;            /* at which the client's hash was wrong */
-    tac_sight visibility;    /* what the client is sent of the world */
-    tac_shared_buffers past; /* a checkpoint's snapshot, and its steps as far as `tick` */
+    int32_t tick;               /* at which the client's hash was wrong */
+    tac_view_filter visibility; /* what the client is sent of the world */
+    tac_shared_buffers past;    /* a checkpoint's snapshot, and its steps as far as `tick` */
     bool has_evidence;
     tac_buffer evidence; /* the client's snapshot, compressed; empty if it could not make one */
 
-    tac_sim *sim;
+    tac_match *driver;
     int32_t steps_run;
     tac_recorder *recorder;
     tac_record_reader reader;
@@ -31,12 +31,12 @@ typedef struct tac_desync_analysis {
 } tac_desync_analysis;
 
 /* Takes references to what it needs from the history, so the history may move on. */
-tac_desync_analysis *tac_desync_analysis_create(const tac_history *history,
+tac_desync_analysis *tac_desync_analysis_create(const tac_checkpoints *history,
                                                 const tac_person *client, int32_t tick,
-                                                tac_sight visibility);
+                                                tac_view_filter visibility);
 /* Does one tick's worth of work, once the evidence has come. Returns true when it has its result.
  * `max_snapshot_bytes` limits the size of the evidence when it is decompressed. */
-bool tac_desync_analysis_advance(tac_desync_analysis *analysis, const tac_sim *match,
+bool tac_desync_analysis_advance(tac_desync_analysis *analysis, const tac_match *match,
                                  size_t max_snapshot_bytes);
 void tac_desync_analysis_destroy(tac_desync_analysis *analysis);
 

@@ -70,8 +70,8 @@ void tac_desyncs_stop_waiting(tac_desyncs *desyncs, const tac_person *client)
     finish(desyncs, analysis);
 }
 
-void tac_desyncs_open(tac_desyncs *desyncs, const tac_history *history, const tac_person *client,
-                      int32_t tick, tac_sight visibility)
+void tac_desyncs_open(tac_desyncs *desyncs, const tac_checkpoints *history,
+                      const tac_person *client, int32_t tick, tac_view_filter visibility)
 {
     TAC_ASSERT(tick >= 0 && tick <= desyncs->context->match->world->tick);
     tac_desyncs_stop_waiting(desyncs, client);
@@ -106,10 +106,10 @@ bool tac_desyncs_update(tac_desyncs *desyncs)
     tac_desync_analysis *chosen = NULL;
     for (int32_t i = 0; i < desyncs->analyses.count; i++) {
         tac_desync_analysis *analysis = desyncs->analyses.items[i];
-        if (analysis->sim || (!chosen && analysis->has_evidence)) chosen = analysis;
+        if (analysis->driver || (!chosen && analysis->has_evidence)) chosen = analysis;
     }
     if (!chosen) return false;
-    if (tac_desync_analysis_advance(chosen, desyncs->context->match->live.sim,
+    if (tac_desync_analysis_advance(chosen, desyncs->context->match->live.driver,
                                     tac_desyncs_max_evidence_bytes(desyncs)))
         finish(desyncs, chosen);
     return true;

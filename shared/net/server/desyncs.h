@@ -33,8 +33,8 @@ typedef struct tac_desyncs {
 void tac_desyncs_free(tac_desyncs *desyncs);
 
 /* Opens an analysis, which waits for the client's evidence. */
-void tac_desyncs_open(tac_desyncs *desyncs, const tac_history *history, const tac_person *client,
-                      int32_t tick, tac_sight visibility);
+void tac_desyncs_open(tac_desyncs *desyncs, const tac_checkpoints *history,
+                      const tac_person *client, int32_t tick, tac_view_filter visibility);
 /* Handles `evidence`, which is ignored unless an analysis is waiting for it. */
 void tac_desyncs_add_evidence(tac_desyncs *desyncs, const tac_person *client,
                               const tac_message *evidence);

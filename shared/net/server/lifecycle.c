@@ -73,6 +73,7 @@ static void start(tac_room *room)
     enter_stage(room, TAC_STAGE_PLAYING, 0);
     tac_presence_update_all(&room->presence);
     tac_room_notify(&room->context, (tac_room_event){TAC_ROOM_STARTED});
+    tac_room_play_computers(room);
 }
 
 /* --- The end, and after it. */

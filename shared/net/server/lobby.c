@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-#include "net/protocol/defeat.h"
-
 /* Each request adds to its user's debt, which time pays off. So a user may make 40 requests at
  * once, and then 5 a second. */
 enum { REQUEST_COST_MS = 200, MAX_REQUEST_DEBT_MS = 40 * REQUEST_COST_MS };
@@ -186,7 +184,7 @@ bool tac_lobby_seat_is_open(const tac_lobby_state *lobby, int32_t seat)
     if (lobby->seats[seat].user || lobby->seats[seat].info.computer) return false;
     return match->stage == TAC_STAGE_LOBBY ||
            (tac_match_in_progress(match) && !lobby->context->rules.no_late_join &&
-            !tac_is_defeated(match->world, seat));
+            !tac_content_is_defeated(match->content, match->world, seat));
 }
 
 void tac_lobby_set_team(tac_lobby_state *lobby, int32_t seat, int32_t team)

@@ -68,7 +68,7 @@ void tac_lobby_set_game(tac_lobby_state *lobby, const char *name)
     const tac_bundle *bundle = tac_content_bundle(match->content);
     tac_setup *setup = &lobby->setup;
     lobby->teams_changed = lobby->resumed = false;
-    resize_seats(lobby, tac_sim_seats(match->live.sim));
+    resize_seats(lobby, tac_world_seat_count(tac_match_world(match->live.driver)));
     TAC_LABEL_SET(setup->game, name);
     TAC_LABEL_SET(setup->scenario, bundle->scenario);
     setup->param_count = 0;

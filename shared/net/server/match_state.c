@@ -5,21 +5,20 @@ enum { FOG_DELAY_SECONDS = 120 }; /* the spectators' default delay in a match wi
 
 void tac_match_state_free(tac_match_state *match)
 {
-    tac_sim_destroy(match->live.sim);
-    if (match->content) tac_content_destroy(match->content);
+    tac_match_destroy(match->live.driver);
     tac_commands_free(&match->accepted);
 }
 
-void tac_match_state_reset(tac_match_state *match, tac_content *content, tac_sim *sim,
-                           const tac_house_rules *rules)
+void tac_match_state_reset(tac_match_state *match, tac_match *driver, const tac_house_rules *rules)
 {
-    TAC_ASSERT(match->stage == TAC_STAGE_LOBBY && tac_sim_content(sim) == content);
+    TAC_ASSERT(match->stage == TAC_STAGE_LOBBY && driver->own_content);
     tac_match_state_free(match);
-    const tac_world *world = tac_sim_world(sim);
+    const tac_world *world = tac_match_world(driver);
     int32_t rate = world->schema->tick_rate;
     int32_t delay = tac_max(rules->spectator_delay_seconds, 0);
     if (!rules->spectator_delay_seconds && world->schema->has_fog) delay = FOG_DELAY_SECONDS;
-    *match = (tac_match_state){content, {sim, tac_sim_hash(sim)}, world, world->tick};
+    *match = (tac_match_state){
+        driver->own_content, {driver, tac_match_hash(driver)}, world, world->tick};
     match->period_ns = rules->unclocked ? 0 : TAC_SECONDS(TAC_ONE) / ((int64_t)rate * rules->speed);
     match->spectator_delay_seconds = delay;
     match->spectator_delay_ticks = tac_min(delay, TAC_MAX_TICK / rate) * rate;
@@ -45,11 +44,11 @@ void tac_match_state_set_stage(tac_match_state *match, tac_room_stage stage, tac
 void tac_match_state_step(tac_match_state *match, const tac_commands *commands)
 {
     TAC_ASSERT(match->stage == TAC_STAGE_PLAYING);
-    tac_sim_step(match->live.sim, commands->items, commands->count);
-    match->live.hash = tac_sim_hash(match->live.sim);
+    tac_match_step_with(match->live.driver, commands->items, commands->count);
+    match->live.hash = tac_match_hash(match->live.driver);
     if (match->world->value_count > match->most_values)
         match->most_values = match->world->value_count;
-    const tac_verdict *verdicts = tac_sim_verdicts(match->live.sim);
+    const tac_verdict *verdicts = tac_sim_verdicts(match->live.driver->sim);
     tac_commands_clear(&match->accepted);
     for (int32_t i = 0; i < commands->count; i++)
         if (verdicts[i].refusal == TAC_ACCEPTED)

@@ -2,19 +2,19 @@
 #ifndef TAC_NET_SERVER_MATCH_STATE_H
 #define TAC_NET_SERVER_MATCH_STATE_H
 
+#include "match/match.h"
 #include "net/protocol/link.h"
-#include "sim/sim.h"
 
 /* A simulation that clients can be sent: the match itself, or the spectators' delayed copy. */
 typedef struct tac_stream_source {
-    tac_sim *sim;
+    tac_match *driver;
     uint64_t hash; /* of its whole state at the present tick */
 } tac_stream_source;
 
 typedef struct tac_match_state {
-    tac_content *content;
+    const tac_content *content; /* which `live.driver` owns */
     tac_stream_source live;
-    const tac_world *world; /* the world of `live.sim` */
+    const tac_world *world; /* the world of `live.driver` */
     int32_t first_tick;     /* above 0 if the match was resumed from a replay */
     int64_t period_ns;      /* between ticks, or 0 if the match runs as fast as it can */
     int32_t spectator_delay_seconds, spectator_delay_ticks; /* 0 if spectators watch it live */
@@ -28,9 +28,9 @@ typedef struct tac_match_state {
     tac_ending ending; /* once the stage is TAC_STAGE_OVER */
 } tac_match_state;
 
-/* Replaces the match with a new one, in the lobby stage. It takes over `content` and `sim`. */
-void tac_match_state_reset(tac_match_state *match, tac_content *content, tac_sim *sim,
-                           const tac_house_rules *rules);
+/* Replaces the match with a new one, in the lobby stage. It takes over `driver`, which must own its
+ * content. */
+void tac_match_state_reset(tac_match_state *match, tac_match *driver, const tac_house_rules *rules);
 void tac_match_state_free(tac_match_state *match);
 void tac_match_state_set_id(tac_match_state *match, uint64_t id, int32_t resumptions);
 /* `ending` matters only for TAC_STAGE_OVER. */

@@ -4,16 +4,16 @@
 
 /* Live spectators could tell a player what they see, so they are sent no seat's private fields. The
  * exception is a match with fog whose host has turned the delay off. */
-static tac_sight choose_visibility(const tac_room *room, const tac_user *user)
+static tac_view_filter choose_visibility(const tac_room *room, const tac_user *user)
 {
     const tac_schema *schema = room->match.world->schema;
     bool may_simulate =
         !user->desyncs.demoted && (!schema->has_fog || room->context.rules.fog_lockstep);
     if (user->connection->join_request.sync == TAC_SYNC_LOCKSTEP && may_simulate)
-        return TAC_SIGHT_ALL;
+        return TAC_FILTER_ALL;
     if (!user->person.seat && (schema->has_fog || room->match.spectator_delay_ticks))
-        return TAC_SIGHT_SPECTATOR;
-    return tac_sight_of_seat(schema, user->person.seat);
+        return TAC_FILTER_SPECTATOR;
+    return tac_view_filter_of_seat(schema, user->person.seat);
 }
 
 void tac_room_restart_stream(tac_room *room, tac_connection *connection)

@@ -8,7 +8,7 @@ void tac_presence_launch(tac_presence *presence)
     for (int32_t seat = 1; seat <= lobby->seat_count; seat++) {
         const tac_user *user = lobby->seats[seat].user;
         /* A game starts with every seat present. In a resumed match, some may have left since. */
-        if (!tac_list_get(world, TAC_WORLD_ID, TAC_MATCH_PRESENT, seat - 1))
+        if (!tac_world_get_item(world, TAC_WORLD_ID, TAC_MATCH_PRESENT, seat - 1))
             presence->controllers[seat] = TAC_CONTROLLER_NONE;
         else if (lobby->seats[seat].info.computer || (lobby->context->rules.stand_in && !user))
             presence->controllers[seat] = TAC_CONTROLLER_COMPUTER;

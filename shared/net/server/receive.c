@@ -16,7 +16,7 @@ static void receive_loaded(tac_room *room, tac_connection *connection, const tac
 static void receive_desync(tac_room *room, tac_connection *connection, int32_t tick)
 {
     tac_user *user = connection->user;
-    tac_sight visibility = connection->stream.visibility;
+    tac_view_filter visibility = connection->stream.visibility;
     /* An honest client reports a desync once, and then waits for a keyframe. */
     if (connection->stream.needs_repair || !tac_room_allow_recovery(room, connection, user)) return;
     tac_stream_repair(&room->stream, &connection->stream);

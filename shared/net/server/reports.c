@@ -55,8 +55,8 @@ const tac_lobby *tac_room_lobby(tac_room *room)
                          .host = host ? host->person.id : 0,
                          .setup = state->setup,
                          .edition = state->edition,
-                         .min_seats = tac_content_seats(match->content).min,
-                         .max_seats = tac_content_seats(match->content).max,
+                         .min_seats = tac_content_min_seats(match->content),
+                         .max_seats = tac_content_max_seats(match->content),
                          .fogged = match->world->schema->has_fog,
                          .resumed = state->resumed,
                          .first_tick = match->first_tick,
@@ -107,7 +107,7 @@ static void publish_lobby(tac_room *room)
 static void publish_roster(tac_room *room)
 {
     const tac_lobby_state *lobby = &room->lobby;
-    tac_roster roster = {tac_sim_seed(room->match.live.sim),
+    tac_roster roster = {tac_sim_seed(room->match.live.driver->sim),
                          room->match.id,
                          room->match.resumptions,
                          .port = room->context.desc.port,
@@ -127,7 +127,8 @@ static void publish_roster(tac_room *room)
     tac_record_write(&tac_roster_form, &roster, &packed);
     tac_message message = {TAC_MESSAGE_ROSTER, .record = tac_buffer_bytes(&packed)};
     room->reports.roster_version = lobby->version;
-    if (replace_if_different(&room->reports.roster_message, tac_shared_buffer_create(&message))) {
+    if (replace_if_different(&room->reports.roster_message,
+                             tac_shared_buffer_of_message(&message))) {
         for (int32_t i = 0; i < room->connections.all.count; i++)
             room->connections.all.items[i]->reports.needs_roster = true;
         tac_room_notify(&room->context, (tac_room_event){TAC_ROOM_ROSTER, .bytes = message.record});
@@ -183,8 +184,8 @@ static tac_client_health health_of(const tac_user *user, bool withheld)
         stream->source ? stream->visibility.everything : (int32_t)connection->join_request.sync;
     health.round_trip_ms = route.round_trip_ms;
     health.loss_thousandths = route.loss_thousandths;
-    if (stream->source && stream->source->sim && stream->sent_state)
-        health.backlog_ticks = tac_max(0, tac_sim_world(stream->source->sim)->tick -
+    if (stream->source && stream->source->driver && stream->sent_state)
+        health.backlog_ticks = tac_max(0, tac_match_world(stream->source->driver)->tick -
                                               tac_max(stream->turn, stream->first_tick));
     if (withheld) return health;
     health.backlog_bytes = link->queued_bytes + tac_link_in_flight(link, TAC_CHANNEL_STREAM);

@@ -5,7 +5,7 @@
 #ifndef TAC_NET_SERVER_REPORTS_H
 #define TAC_NET_SERVER_REPORTS_H
 
-#include "net/protocol/shared_buffer.h"
+#include "net/protocol/message.h"
 
 /* What is due to one connection. It starts as zero. */
 typedef struct tac_report_state {

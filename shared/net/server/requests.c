@@ -1,5 +1,4 @@
 /* The requests that users may make of the lobby. One table says who may make each, and when. */
-#include "net/protocol/defeat.h"
 #include "net/server/room.h"
 
 /* A request that is being handled. A handler returns true if it grants it, and otherwise DENY. */
@@ -75,7 +74,7 @@ static bool chat(const request *r)
     tac_audience audience = r->message->value ? TAC_AUDIENCE_TEAM : TAC_AUDIENCE_ALL;
     if (!plays && (audience == TAC_AUDIENCE_TEAM || tac_match_in_progress(&room->match)))
         audience = TAC_AUDIENCE_SPECTATORS;
-    tac_shared_buffer *line = tac_shared_buffer_create(&(tac_message){
+    tac_shared_buffer *line = tac_shared_buffer_of_message(&(tac_message){
         TAC_MESSAGE_CHAT, .person = r->user->person.id, .name = tac_bytes_of_text(name_of(r->user)),
         .value = (int32_t)audience, .text = tac_bytes_of_text(text)});
     for (int32_t i = 0; i < r->lobby->users.count; i++) {
@@ -132,7 +131,7 @@ static bool sit(const request *r)
 static bool check_still_playing(const request *r)
 {
     int32_t seat = r->user->person.seat;
-    return (seat && !tac_is_defeated(r->room->match.world, seat)) ||
+    return (seat && !tac_content_is_defeated(r->room->match.content, r->room->match.world, seat)) ||
            DENY(r, "only a player who is still in the match can pause it, or end a pause");
 }
 

@@ -100,7 +100,8 @@ void tac_room_destroy(tac_room *room)
     free(room);
 }
 
-tac_sim *tac_room_sim(const tac_room *room) { return room->match.live.sim; }
+tac_sim *tac_room_sim(const tac_room *room) { return room->match.live.driver->sim; }
+tac_match *tac_room_match(const tac_room *room) { return room->match.live.driver; }
 
 void tac_room_offer_replay(tac_room *room, tac_storage replay, bool complete)
 {
@@ -114,12 +115,13 @@ static void run_tick(tac_room *room)
     tac_room_notify(&room->context, (tac_room_event){TAC_ROOM_STEPPING, .commands = commands->items,
                                                      .command_count = commands->count});
     tac_match_state_step(&room->match, commands);
-    const tac_verdict *verdicts = tac_sim_verdicts(room->match.live.sim);
+    const tac_verdict *verdicts = tac_sim_verdicts(room->match.live.driver->sim);
     for (int32_t i = 0; i < commands->count; i++)
         if (verdicts[i].refusal) tac_room_refuse(room, &commands->items[i], &verdicts[i]);
     tac_stream_publish_tick(&room->stream, room->spectators.tick);
     tac_room_notify(&room->context,
                     (tac_room_event){TAC_ROOM_STEPPED, .hash = room->match.live.hash});
+    tac_room_play_computers(room);
     tac_scheduler_finish_tick(&room->scheduler);
 }
 
@@ -144,7 +146,10 @@ static void send_to(tac_room *room, tac_connection *connection)
         !tac_match_in_progress(&room->match) || (tac_user_is_standby(user) && user->person.ready);
     tac_replay_transfer_send(&room->transfer, &connection->download, &connection->link, may_fetch);
     uint32_t settled = tac_command_queue_settled(&room->commands, tac_user_seat(user));
-    tac_link_pump(&connection->link, connection->stream.loaded ? (int32_t)settled : 0);
+    bool defeated =
+        connection->stream.loaded &&
+        tac_content_is_defeated(room->match.content, room->match.world, tac_user_seat(user));
+    tac_link_pump(&connection->link, connection->stream.loaded ? (int32_t)settled : 0, defeated);
 }
 
 int64_t tac_room_update(tac_room *room, int64_t now_ns)

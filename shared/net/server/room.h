@@ -80,6 +80,12 @@ void tac_room_refuse(tac_room *room, const tac_command *command, const tac_verdi
 /* Sends a player again the refusals of its seat's commands that are numbered above `sequence`. */
 void tac_room_repeat_refusals(tac_room *room, tac_connection *connection, uint32_t sequence);
 
+/* --- computer_seats.c */
+
+/* Queues the computer players' commands for the next tick, if the room plays their seats itself.
+ * They think just after a tick has been sent, so that they do not delay it. */
+void tac_room_play_computers(tac_room *room);
+
 /* --- lifecycle.c takes the match from stage to stage. */
 
 /* Launches, starts, ends or finishes the match, if the time for that has come. */

@@ -1,6 +1,6 @@
 /* Making the match that a room will play, from the host's setup or from a replay. */
 #include "net/server/room.h"
-#include "replay/rerun.h"
+#include "replay/reader.h"
 
 /* A short seed is easy to type, but under fog a player could try every one against the part of the
  * map that it sees. The long seed is still exact in any JSON reader. */
@@ -13,13 +13,13 @@ void tac_room_free_match(tac_room *room)
     tac_command_queue_free(&room->commands);
 }
 
-/* Takes over `content` and `sim`, and makes afresh every part that lasts for one match. */
-static void replace_match(tac_room *room, tac_content *content, tac_sim *sim, const char *game)
+/* Takes over `driver`, and makes afresh every part that lasts for one match. */
+static void replace_match(tac_room *room, tac_match *driver, const char *game)
 {
     const tac_room_context *context = &room->context;
     TAC_ASSERT(!room->desyncs.analyses.count);
     tac_room_free_match(room);
-    tac_match_state_reset(&room->match, content, sim, &context->rules);
+    tac_match_state_reset(&room->match, driver, &context->rules);
     room->commands = (tac_command_queue){.open_tick = room->match.first_tick + 1};
     room->stream = (tac_stream){context};
     room->spectators = (tac_spectator_stream){context, &room->stream, .tick = -1};
@@ -36,7 +36,7 @@ static uint64_t choose_seed(const tac_room *room, const tac_content *content)
     int bits = tac_content_schema(content)->has_fog ? FOGGED_SEED_BITS : SEED_BITS;
     /* The server may have printed the lobby's seed, so it is kept unless it is now too short. */
     if (match->content && !match->launched && (match->world->schema->has_fog || bits == SEED_BITS))
-        return tac_sim_seed(match->live.sim);
+        return tac_sim_seed(match->live.driver->sim);
     return tac_room_random(&room->context) >> (64 - bits);
 }
 
@@ -48,47 +48,39 @@ bool tac_room_set_up(tac_room *room, const tac_setup *setup, tac_error *error)
     if (!tac_lobby_add_teams(&room->lobby, &wanted, error)) return false;
     tac_content *content = desc->load(desc->context, &wanted, error);
     if (!content) return false;
-    tac_seat_range range = tac_content_seats(content);
     if (!wanted.seats && room->match.content)
-        wanted.seats = tac_max(range.min, tac_min(room->lobby.seat_count, range.max));
-    tac_sim *sim = tac_sim_create(&(tac_sim_desc){content, choose_seed(room, content), wanted.seats,
-                                                  desc->portable, .host = desc->host},
-                                  error);
-    if (sim)
-        replace_match(room, content, sim, wanted.game);
-    else
+        wanted.seats = tac_max(tac_content_min_seats(content),
+                               tac_min(room->lobby.seat_count, tac_content_max_seats(content)));
+    tac_match *driver =
+        tac_match_create(&(tac_sim_desc){content, choose_seed(room, content), wanted.seats,
+                                         desc->portable, .host = desc->host},
+                         error);
+    if (!driver) {
         tac_content_destroy(content);
-    return sim;
+        return false;
+    }
+    driver->own_content = content;
+    replace_match(room, driver, wanted.game);
+    return true;
 }
 
 /* --- Resuming. */
 
 static bool restore_world(tac_room *room, const tac_resumption *resume, tac_error *error)
 {
-    const tac_header *header = tac_replay_header(resume->replay);
     const tac_room_desc *desc = &room->context.desc;
-    tac_rerun_desc wanted = {resume->replay, NULL, resume->natives, desc->portable, desc->host};
-    tac_rerun rerun;
-    bool reached = tac_rerun_open(&rerun, &wanted, error) &&
-                   tac_rerun_reach(&rerun, resume->tick, (tac_observer){0}, error) &&
-                   tac_rerun_upgrade(&rerun, resume->natives, error) &&
-                   (tac_sim_seats(rerun.sim) == header->seats ||
-                    TAC_FAIL(error, TAC_ERROR_MALFORMED,
-                             "the replay's header and state disagree on the seats"));
-    if (reached) {
-        replace_match(room, rerun.own_content, rerun.sim, header->schema->game);
-        rerun.own_content = NULL;
-        rerun.sim = NULL;
-    }
-    tac_rerun_close(&rerun);
-    return reached;
+    tac_match *driver = tac_match_resume(
+        resume->replay, resume->tick,
+        &(tac_verify_desc){resume->natives, .portable = desc->portable, .host = desc->host}, error);
+    if (driver) replace_match(room, driver, tac_world_game(tac_replay_empty_world(resume->replay)));
+    return driver != NULL;
 }
 
 static bool restore_roster(tac_room *room, tac_bytes bytes, tac_roster *roster, tac_error *error)
 {
     if (!tac_record_read(&tac_roster_form, bytes, roster))
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the tokens are damaged");
-    if (roster->seed != tac_sim_seed(room->match.live.sim) ||
+    if (roster->seed != tac_sim_seed(room->match.live.driver->sim) ||
         roster->seat_count != room->lobby.seat_count ||
         roster->reservation_count != roster->seat_count)
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the tokens are those of another match");

@@ -10,8 +10,8 @@ enum {
 
 static void destroy_sim(tac_spectator_stream *spectators)
 {
-    tac_sim_destroy(spectators->source.sim);
-    spectators->source.sim = NULL;
+    tac_match_destroy(spectators->source.driver);
+    spectators->source.driver = NULL;
 }
 
 void tac_spectator_stream_free(tac_spectator_stream *spectators)
@@ -71,12 +71,12 @@ static bool create_sim(tac_spectator_stream *spectators)
 {
     const tac_room_context *context = spectators->context;
     const tac_checkpoint *start =
-        tac_history_checkpoint(&spectators->stream->history, spectators->tick);
+        tac_checkpoints_find(&spectators->stream->history, spectators->tick);
     if (!start) return false;
-    tac_sim *sim = tac_history_restore_sim(context->match->live.sim, start->buffers.items[0],
-                                           context->desc.host);
-    spectators->source = (tac_stream_source){sim, sim ? tac_sim_hash(sim) : 0};
-    return sim;
+    tac_match *driver = tac_history_restore(context->match->live.driver,
+                                            tac_checkpoint_snapshot(start), context->desc.host);
+    spectators->source = (tac_stream_source){driver, driver ? tac_match_hash(driver) : 0};
+    return driver != NULL;
 }
 
 /* Returns false if the simulation is up to date. */
@@ -84,11 +84,11 @@ static bool run_next_tick(tac_spectator_stream *spectators)
 {
     tac_stream *stream = spectators->stream;
     tac_stream_source *source = &spectators->source;
-    int32_t next = tac_sim_world(source->sim)->tick + 1;
+    int32_t next = tac_match_world(source->driver)->tick + 1;
     if (next > spectators->tick) return false;
-    tac_shared_buffer *step = tac_history_step(&stream->history, next);
+    tac_shared_buffer *step = tac_checkpoints_step(&stream->history, next);
     if (step) {
-        source->hash = tac_history_run_step(source->sim, step, &spectators->reader).hash;
+        source->hash = tac_history_run_step(source->driver, step, &spectators->reader).hash;
         tac_stream_broadcast(stream, source, step);
         return true;
     }
@@ -110,16 +110,17 @@ bool tac_spectator_stream_update(tac_spectator_stream *spectators, bool hurry)
     for (int32_t i = 0; i < spectators->stream->subscribers.count; i++)
         watched |= spectators->stream->subscribers.items[i]->source == &spectators->source;
     if (!watched) destroy_sim(spectators);
-    if (!spectators->source.sim) return watched && create_sim(spectators);
+    if (!spectators->source.driver) return watched && create_sim(spectators);
     int32_t ticks = 0;
-    while (ticks < TICKS_PER_UPDATE && spectators->source.sim && run_next_tick(spectators)) ticks++;
+    while (ticks < TICKS_PER_UPDATE && spectators->source.driver && run_next_tick(spectators))
+        ticks++;
     return ticks > 0;
 }
 
 bool tac_spectator_stream_is_behind(const tac_spectator_stream *spectators,
                                     const tac_stream_state *state)
 {
-    const tac_sim *sim = spectators->source.sim;
+    const tac_match *driver = spectators->source.driver;
     return state->source == &spectators->source &&
-           (!sim || tac_sim_world(sim)->tick != spectators->tick);
+           (!driver || tac_match_world(driver)->tick != spectators->tick);
 }

@@ -17,7 +17,7 @@ typedef struct tac_spectator_stream {
     tac_stream *stream;
     int32_t tick;             /* the latest that spectators may see, or -1 */
     int64_t next_tick_ns;     /* after the end of the match, when they may see the next */
-    tac_stream_source source; /* its `sim` is NULL while nobody watches */
+    tac_stream_source source; /* its `driver` is NULL while nobody watches */
     TAC_ARRAY(tac_delayed_chat) chat;
     tac_record_reader reader;
 } tac_spectator_stream;

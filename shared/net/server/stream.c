@@ -16,7 +16,7 @@ void tac_stream_free(tac_stream *stream)
     TAC_ASSERT(!stream->subscribers.count && !stream->feeds.count);
     free(stream->subscribers.items);
     free(stream->feeds.items);
-    tac_history_free(&stream->history);
+    tac_checkpoints_free(&stream->history);
     tac_buffer_free(&stream->schema);
     tac_shared_buffer_release(stream->content_message);
     tac_buffer_free(&stream->plain);
@@ -37,16 +37,17 @@ static tac_bytes compress_plain(tac_stream *stream, tac_buffer *out)
 /* --- Subscribers and feeds. */
 
 static tac_feed *open_feed(tac_stream *stream, const tac_stream_source *source,
-                           tac_sight visibility)
+                           tac_view_filter visibility)
 {
     for (int32_t i = 0; i < stream->feeds.count; i++) {
         tac_feed *feed = stream->feeds.items[i];
-        if (feed->source == source && tac_sight_equal(feed->visibility, visibility)) return feed;
+        if (feed->source == source && tac_view_filter_equal(feed->visibility, visibility))
+            return feed;
     }
     tac_feed *feed = TAC_NEW(tac_feed);
     *feed = (tac_feed){source, visibility};
     if (!visibility.everything)
-        feed->view = tac_view_create(tac_sim_world(source->sim), visibility);
+        feed->view = tac_delta_writer_create(tac_match_world(source->driver), visibility);
     TAC_APPEND(stream->feeds, feed);
     return feed;
 }
@@ -60,7 +61,7 @@ void tac_stream_interrupt(tac_stream *stream, tac_stream_state *state)
     tac_link_drop_frames(state->link);
     if (--feed->subscriber_count) return;
     TAC_REMOVE(stream->feeds, feed);
-    tac_view_destroy(feed->view);
+    tac_delta_writer_destroy(feed->view);
     tac_shared_buffer_release(feed->keyframe);
     free(feed);
 }
@@ -74,7 +75,7 @@ void tac_stream_unsubscribe(tac_stream *stream, tac_stream_state *state)
 }
 
 void tac_stream_subscribe(tac_stream *stream, tac_stream_state *state,
-                          const tac_stream_source *source, tac_sight visibility)
+                          const tac_stream_source *source, tac_view_filter visibility)
 {
     TAC_ASSERT(state->link && !state->source && stream->context->match->stage != TAC_STAGE_LOBBY);
     TAC_APPEND(stream->subscribers, state);
@@ -120,7 +121,7 @@ void tac_stream_repair(tac_stream *stream, tac_stream_state *state)
 void tac_stream_launch(tac_stream *stream)
 {
     const tac_match_state *match = stream->context->match;
-    stream->hasher.simd = tac_sim_simd(match->live.sim);
+    stream->hasher.simd = tac_sim_simd(match->live.driver->sim);
     if (match->spectator_delay_ticks) tac_history_begin(&stream->history, match->world);
 }
 
@@ -136,7 +137,7 @@ void tac_stream_start(tac_stream *stream)
 static uint64_t hash_of(tac_stream *stream, const tac_feed *feed)
 {
     if (feed->visibility.everything) return feed->source->hash;
-    return tac_world_hash(tac_sim_world(feed->source->sim), feed->visibility, &stream->hasher);
+    return tac_world_hash(tac_match_world(feed->source->driver), feed->visibility, &stream->hasher);
 }
 
 /* Lag is measured by turns, because a client may receive frames much faster than it applies them.
@@ -146,7 +147,7 @@ static bool is_too_far_behind(const tac_stream *stream, const tac_stream_state *
     int64_t period_ns = stream->context->match->period_ns;
     if (state->link->queue.count > 1 && state->link->queued_bytes > TAC_MAX_BACKLOG_BYTES)
         return true;
-    int32_t lag_ticks = tac_sim_world(state->source->sim)->tick - state->turn;
+    int32_t lag_ticks = tac_match_world(state->source->driver)->tick - state->turn;
     return period_ns && state->turn >= state->keyframe_tick &&
            stream->context->clock.now_ns > state->catch_up_ns && lag_ticks > TAC_MAX_DELAY_TICKS &&
            lag_ticks > TAC_MILLISECONDS(TAC_MAX_BACKLOG_MS) / period_ns;
@@ -154,9 +155,9 @@ static bool is_too_far_behind(const tac_stream *stream, const tac_stream_state *
 
 static tac_shared_buffer *make_delta(tac_stream *stream, const tac_feed *feed)
 {
-    const tac_world *world = tac_sim_world(feed->source->sim);
-    tac_view_advance(feed->view, world, &stream->plain);
-    tac_shared_buffer *frame = tac_shared_buffer_create(
+    const tac_world *world = tac_match_world(feed->source->driver);
+    tac_delta_writer_advance(feed->view, world, &stream->plain);
+    tac_shared_buffer *frame = tac_shared_buffer_of_message(
         &(tac_message){TAC_MESSAGE_DELTA, .tick = world->tick, .hash = hash_of(stream, feed),
                        .delta = tac_buffer_bytes(&stream->plain)});
     stream->plain.size = 0;
@@ -204,10 +205,10 @@ void tac_stream_publish_tick(tac_stream *stream, int32_t spectator_tick)
     const tac_match_state *match = stream->context->match;
     int32_t oldest = oldest_needed_tick(stream, spectator_tick);
     if (oldest == INT32_MAX) {
-        tac_history_free(&stream->history);
+        tac_checkpoints_free(&stream->history);
         return;
     }
-    tac_shared_buffer *step = tac_shared_buffer_create(
+    tac_shared_buffer *step = tac_shared_buffer_of_message(
         &(tac_message){TAC_MESSAGE_STEP, .tick = match->world->tick, .hash = match->live.hash,
                        .commands = &match->accepted});
     int32_t interval = match->spectator_delay_ticks / CHECKPOINTS_PER_DELAY;
@@ -227,7 +228,7 @@ static bool send_content(tac_stream *stream, tac_stream_state *state)
         tac_pack_array(&stream->plain, 1);
         tac_bundle_pack(tac_content_bundle(stream->context->match->content), &stream->plain);
         stream->content_hash = tac_hash_bytes(stream->plain.data, stream->plain.size);
-        stream->content_message = tac_shared_buffer_create(
+        stream->content_message = tac_shared_buffer_of_message(
             &(tac_message){TAC_MESSAGE_CONTENT, .hash = stream->content_hash,
                            .bundle = compress_plain(stream, &stream->compressed)});
     }
@@ -249,11 +250,11 @@ static void send_match(tac_stream *stream, tac_stream_state *state, tac_stream_c
     tac_message message = {TAC_MESSAGE_MATCH, .round = state->round,
                            .session_id = client.session_id, .seat = client.seat,
                            .sequence = (int32_t)client.sequence};
-    message.seats = tac_sim_seats(match->live.sim);
+    message.seats = tac_world_seat_count(tac_match_world(match->live.driver));
     message.sync = lockstep ? TAC_SYNC_LOCKSTEP : TAC_SYNC_MIRROR;
-    message.overview = tac_sight_equal(state->visibility, TAC_SIGHT_SPECTATOR);
+    message.overview = tac_view_filter_equal(state->visibility, TAC_FILTER_SPECTATOR);
     message.schema = tac_buffer_bytes(&stream->schema);
-    message.seed = lockstep ? tac_sim_seed(match->live.sim) : 0;
+    message.seed = lockstep ? tac_sim_seed(match->live.driver->sim) : 0;
     tac_link_send(state->link, &message);
     state->sent_match = true;
     if (match->stage != TAC_STAGE_LOADING)
@@ -263,7 +264,7 @@ static void send_match(tac_stream *stream, tac_stream_state *state, tac_stream_c
 /* Joins the client to its feed, and sends it the state from which that feed's frames go on. */
 static void send_state(tac_stream *stream, tac_stream_state *state, int32_t recent_desyncs)
 {
-    const tac_world *world = tac_sim_world(state->source->sim);
+    const tac_world *world = tac_match_world(state->source->driver);
     bool first = !state->sent_state;
     tac_feed *feed = state->feed = open_feed(stream, state->source, state->visibility);
     feed->subscriber_count++;
@@ -277,7 +278,7 @@ static void send_state(tac_stream *stream, tac_stream_state *state, int32_t rece
     }
     if (!feed->keyframe) {
         tac_snapshot_write(world, feed->visibility, &stream->plain);
-        feed->keyframe = tac_shared_buffer_create(
+        feed->keyframe = tac_shared_buffer_of_message(
             &(tac_message){TAC_MESSAGE_KEYFRAME, .tick = world->tick, .hash = hash_of(stream, feed),
                            .snapshot = compress_plain(stream, &stream->compressed)});
     }
@@ -306,7 +307,7 @@ void tac_stream_send(tac_stream *stream, tac_stream_state *state, tac_stream_cli
         (!state->sent_state || tac_link_drained(link)))
         send_state(stream, state, client.recent_desyncs);
     if (match->stage == TAC_STAGE_OVER && state->feed && !state->sent_end &&
-        tac_sim_world(state->source->sim)->tick == match->world->tick) {
+        tac_match_world(state->source->driver)->tick == match->world->tick) {
         state->sent_end = true;
         tac_link_send(link, &(tac_message){TAC_MESSAGE_END, .tick = match->world->tick,
                                            .code = (int32_t)match->ending});

@@ -18,8 +18,8 @@ enum { TAC_MAX_BACKLOG_BYTES = 64 << 20, TAC_MAX_BACKLOG_MS = 5000 };
 /* The frames for one view of one simulation, shared by every connection that has that view. */
 typedef struct tac_feed {
     const tac_stream_source *source;
-    tac_sight visibility;
-    tac_view *view;              /* the baseline for deltas, or NULL for lockstep clients */
+    tac_view_filter visibility;
+    tac_delta_writer *view;      /* the baseline for deltas, or NULL for lockstep clients */
     tac_shared_buffer *keyframe; /* of the present tick, once a client has needed it */
     int32_t subscriber_count;
 } tac_feed;
@@ -36,7 +36,7 @@ typedef struct tac_stream_state {
 
     /* The remaining members are reset for each round. */
     const tac_stream_source *source; /* NULL if the client is not being sent a match */
-    tac_sight visibility;
+    tac_view_filter visibility;
     tac_feed *feed; /* NULL while the client is waiting for a keyframe */
     bool sent_match, sent_state, sent_end;
     bool loaded;       /* the client has said that it holds its first state */
@@ -53,7 +53,7 @@ typedef struct tac_stream {
     const tac_room_context *context;
     TAC_ARRAY(tac_stream_state *) subscribers; /* every state that has a source */
     TAC_ARRAY(tac_feed *) feeds;
-    tac_history history;
+    tac_checkpoints history;
     /* These three are made when a client first needs them. */
     tac_buffer schema; /* compressed */
     tac_shared_buffer *content_message;
@@ -70,7 +70,7 @@ void tac_stream_free(tac_stream *stream);
 /* Begins a new round, in which the client is sent this view of `source`. The state must have been
  * unsubscribed. It and the source must stay where they are until it is unsubscribed again. */
 void tac_stream_subscribe(tac_stream *stream, tac_stream_state *state,
-                          const tac_stream_source *source, tac_sight visibility);
+                          const tac_stream_source *source, tac_view_filter visibility);
 /* Ends the client's round, if it has one, and drops its queued frames. */
 void tac_stream_unsubscribe(tac_stream *stream, tac_stream_state *state);
 /* Drops the client's queued frames. It is sent a keyframe once its link has drained. */

@@ -185,9 +185,9 @@ static tac_condition read_condition(const tac_decider_builder *builder, const ta
         if (tac_facts_test(&condition.mask, fact) &&
             tac_facts_test(&condition.values, fact) != holds) {
             if (!strcmp(attribute, "effect"))
-                tac_report_warning(resolver->report, word.spot,
-                                   "this makes '%s' both true and false; it ends up true",
-                                   word.text + !holds);
+                tac_mistakes_warning(resolver->report, word.spot,
+                                     "this makes '%s' both true and false; it ends up true",
+                                     word.text + !holds);
             else
                 TAC_MISTAKE(resolver, word.spot, "'%s' cannot be both true and false",
                             word.text + !holds);
@@ -242,7 +242,7 @@ static void read_action(tac_decider_builder *builder, const tac_xml *node, tac_a
     if (!step->task.instant && !step->task.until && !step->task.duration)
         step->task.until = tac_make_sensed_test(builder, &action->effect);
     if (!step->task.instant && !step->task.until && !step->task.duration)
-        tac_report_warning(
+        tac_mistakes_warning(
             resolver->report, node->spot,
             "this action never ends: give it 'until' or 'for', or an effect that is sensed");
     tac_close_subscription(builder->env);
@@ -262,10 +262,10 @@ static void warn_if_unserved(const tac_decider_builder *builder, const tac_goap 
         if (!served) unserved = f;
     }
     if (unserved >= 0)
-        tac_report_warning(builder->resolver->report, goal->spot,
-                           "no action serves the goal '%s': none makes '%s' %s", goal->name,
-                           goap->fact_names[unserved],
-                           tac_facts_test(&goal->want.values, unserved) ? "true" : "false");
+        tac_mistakes_warning(builder->resolver->report, goal->spot,
+                             "no action serves the goal '%s': none makes '%s' %s", goal->name,
+                             goap->fact_names[unserved],
+                             tac_facts_test(&goal->want.values, unserved) ? "true" : "false");
 }
 
 static void read_goal(tac_decider_builder *builder, const tac_xml *node, const tac_goap *goap,

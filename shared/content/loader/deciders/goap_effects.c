@@ -51,7 +51,7 @@ static void add_if(const tac_decider_builder *b, tac_chain *chain, const tac_exp
 }
 
 static tac_effect write_fact(const tac_decider_builder *b, const tac_field_decl *fact,
-                             const tac_expr *value, tac_spot spot)
+                             const tac_expr *value, tac_source_span spot)
 {
     return tac_make_set(b->env, fact->number,
                         tac_expr_op(b->resolver->arena, TAC_OP_SET_BITS, TAC_INT,

@@ -287,8 +287,8 @@ static const void *build(tac_decider_builder *builder, const tac_xml *node)
     for (int32_t s = 1;
          s < d->machine.state_count && errors == builder->resolver->report->error_count; s++)
         if (!marks[s] && marks[d->states[s].parent])
-            tac_report_warning(builder->resolver->report, d->states[s].task.spot,
-                               "nothing leads to the state '%s'", d->states[s].task.name);
+            tac_mistakes_warning(builder->resolver->report, d->states[s].task.spot,
+                                 "nothing leads to the state '%s'", d->states[s].task.name);
     for (int32_t s = 1; s < d->machine.state_count; s++)
         d->machine.answers_commands |= d->states[s].is_choosy || d->states[s].answer_count;
     return &d->machine;

@@ -47,7 +47,7 @@ static void name_components(tac_resolver *resolver, int32_t number, tac_text lis
     for (tac_text word = {0}; tac_text_next_word(resolver->arena, &map, &word);) {
         int32_t other = tac_resolve(resolver, TAC_NAMES_COMPONENT, word, "component");
         if (other < 0 || tac_switch_bit_of(decider, other) >= 0) continue;
-        tac_spot spot = word.spot.source ? word.spot : resolver->default_spot;
+        tac_source_span spot = word.spot.source ? word.spot : resolver->default_spot;
         bool *seen = tac_allocate((size_t)resolver->model->components.count, sizeof *seen);
         if (other <= TAC_DECL_NAMED || resolver->model->components.items[other].on_world)
             TAC_MISTAKE(resolver, spot, "%s is the engine's own", word.text);

@@ -1,0 +1,121 @@
+/* A game's scenarios and parameters, read without its native components. */
+#include <string.h>
+
+#include "content/loader/loader.h"
+#include "world/format.h"
+
+typedef struct listed_param {
+    const char *name, *about, *value;
+    tac_shape shape;
+} listed_param;
+
+struct tac_outline {
+    tac_loader *loader;
+    TAC_ARRAY(listed_param) params;
+};
+
+/* Types and texts are numbered by now, but only the model has the types' names. */
+static const char *print_value(const tac_loader *loader, const tac_param_decl *param)
+{
+    tac_buffer text = {0};
+    if (param->shape.kind == TAC_TYPE && param->value)
+        tac_buffer_print(&text, "%s", loader->model->types.items[param->value].name);
+    else
+        tac_value_print(&text, loader->schema, param->shape.kind, param->shape.labels, param->value,
+                        TAC_FORMAT_SHORT);
+    const char *kept = tac_arena_duplicate(loader->arena, tac_buffer_text(&text));
+    tac_buffer_free(&text);
+    return kept;
+}
+
+/* A scenario's <param> takes the place of the game's, if that has the same name. */
+static void list_param(tac_outline *outline, const tac_xml *node, int32_t space)
+{
+    const tac_loader *loader = outline->loader;
+    const char *name = tac_xml_get(node, "name").text;
+    const char *about = tac_xml_get(node, "about").text;
+    int32_t number = tac_model_find(loader->model, space, name);
+    if (number < 0 || loader->model->params.items[number].broken) return;
+    int32_t at = 0;
+    while (at < outline->params.count && strcmp(outline->params.items[at].name, name) != 0) at++;
+    if (at == outline->params.count) TAC_APPEND(outline->params, (listed_param){name, ""});
+    listed_param *listed = &outline->params.items[at];
+    if (about) listed->about = about;
+    listed->shape = loader->model->params.items[number].shape;
+    listed->value = print_value(loader, &loader->model->params.items[number]);
+}
+
+tac_outline *tac_outline_read(const tac_bundle *bundle, tac_error *error)
+{
+    tac_content_desc desc = tac_bundle_desc(bundle);
+    tac_outline *outline = TAC_NEW(tac_outline);
+    tac_loader *loader = outline->loader = tac_loader_create(&desc, error);
+    tac_loader_read_params(loader);
+    if (loader->failed || loader->report->error_count) {
+        tac_mistakes_deliver(loader->report, &desc, error);
+        tac_outline_destroy(outline);
+        return NULL;
+    }
+    tac_nodes params = loader->declarations[TAC_XML_PARAM];
+    tac_nodes scenarios = loader->declarations[TAC_XML_SCENARIO];
+    for (int32_t i = 0; i < params.count; i++)
+        list_param(outline, params.items[i], TAC_NAMES_PARAM);
+    for (int32_t s = 0; s < scenarios.count; s++) {
+        if (scenarios.items[s] != loader->scenario) continue;
+        TAC_EACH_CHILD(node, scenarios.items[s])
+            if (node->element == TAC_XML_PARAM) list_param(outline, node, tac_scenario_params(s));
+    }
+    return outline;
+}
+
+void tac_outline_destroy(tac_outline *outline)
+{
+    if (!outline) return;
+    tac_loader_destroy(outline->loader);
+    free(outline->params.items);
+    free(outline);
+}
+
+static const char *scenario_attribute(const tac_outline *outline, int32_t index, const char *name)
+{
+    tac_nodes scenarios = outline->loader->declarations[TAC_XML_SCENARIO];
+    if (index < 0 || index >= scenarios.count) return NULL;
+    const char *text = tac_xml_get(scenarios.items[index], name).text;
+    return text ? text : "";
+}
+
+const char *tac_outline_scenario(const tac_outline *outline, int32_t index)
+{
+    return scenario_attribute(outline, index, "name");
+}
+
+const char *tac_outline_scenario_about(const tac_outline *outline, int32_t index)
+{
+    return scenario_attribute(outline, index, "about");
+}
+
+static listed_param param_at(const tac_outline *outline, int32_t index)
+{
+    return index >= 0 && index < outline->params.count ? outline->params.items[index]
+                                                       : (listed_param){0};
+}
+
+const char *tac_outline_param_name(const tac_outline *o, int32_t i) { return param_at(o, i).name; }
+const char *tac_outline_param_about(const tac_outline *o, int32_t i)
+{
+    return param_at(o, i).about;
+}
+const char *tac_outline_param_value(const tac_outline *o, int32_t i)
+{
+    return param_at(o, i).value;
+}
+tac_kind tac_outline_param_kind(const tac_outline *o, int32_t i)
+{
+    return param_at(o, i).shape.kind;
+}
+
+const char *tac_outline_param_label(const tac_outline *outline, int32_t index, int32_t value)
+{
+    tac_labels labels = param_at(outline, index).shape.labels;
+    return value >= 0 && value < labels.count ? labels.names[value] : NULL;
+}

@@ -1,0 +1,12 @@
+/* The inside of a tac_event_list, for the simulation that fills one. */
+#ifndef TAC_LOGIC_EVENT_LIST_H
+#define TAC_LOGIC_EVENT_LIST_H
+
+#include "logic/events.h"
+#include <tactus/events.h>
+
+/* Empties the list, and returns a tracer that appends each event of `world` as it is delivered. The
+ * tracer is lent for the life of the list. */
+const tac_event_tracer *tac_event_list_trace(tac_event_list *events, const tac_world *world);
+
+#endif

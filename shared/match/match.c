@@ -1,0 +1,179 @@
+/* The match driver: sources, then the step, then observers. */
+#include "match/match.h"
+
+tac_match *tac_match_create(const tac_sim_desc *desc, tac_error *error)
+{
+    tac_sim *sim = tac_sim_create(desc, error);
+    if (!sim) return NULL;
+    tac_match *match = TAC_NEW(tac_match);
+    match->sim = sim;
+    return match;
+}
+
+void tac_match_destroy(tac_match *match)
+{
+    if (!match) return;
+    match->is_abandoned = true;
+    tac_match_finish(match);
+    tac_computers_free(&match->computers);
+    tac_editor_free(&match->editor);
+    tac_commands_free(&match->next);
+    tac_commands_free(&match->current);
+    tac_notices_free(&match->notices);
+    free(match->sources.items);
+    free(match->observers.items);
+    tac_sim_destroy(match->sim);
+    tac_content_destroy(match->own_content);
+    free(match);
+}
+
+/* The caller may go on to change the state. */
+tac_sim *tac_match_sim(tac_match *match)
+{
+    match->has_hash = false;
+    return match->sim;
+}
+
+const tac_world *tac_match_world(const tac_match *match) { return tac_sim_world(match->sim); }
+const tac_commands *tac_match_commands(const tac_match *match) { return &match->current; }
+
+uint64_t tac_match_hash(tac_match *match)
+{
+    if (!match->has_hash) match->hash = tac_sim_hash(match->sim);
+    match->has_hash = true;
+    return match->hash;
+}
+
+int64_t tac_match_tally(const tac_match *match, tac_tally tally)
+{
+    TAC_ASSERT(tally < TAC_TALLY_COUNT);
+    return tally == TAC_TALLY_OVERFLOWS ? match->notices.overflows : match->tallies[tally];
+}
+
+const tac_report *tac_match_poll(tac_match *match)
+{
+    return tac_notices_next(&match->notices, match->sim);
+}
+
+/* --- Sources. */
+
+static bool is_seat(int32_t seat) { return seat >= 1 && seat <= TAC_MAX_SEATS; }
+
+uint32_t tac_match_give(tac_match *match, const tac_command *command)
+{
+    tac_command numbered = *command;
+    if (!numbered.sequence)
+        numbered.sequence = ++match->sequences[is_seat(command->seat) ? command->seat : 0];
+    tac_editor_give(&match->editor, match->sim, &numbered, &match->next);
+    return numbered.sequence;
+}
+
+void tac_match_set_computer(tac_match *match, int32_t seat, int32_t level)
+{
+    TAC_ASSERT(is_seat(seat));
+    tac_computers_set(&match->computers, match->sim, seat, level);
+}
+
+void tac_match_add_source(tac_match *match, const tac_command_source *source)
+{
+    TAC_ASSERT(source->gather);
+    TAC_APPEND(match->sources, *source);
+}
+
+/* --- Observers. */
+
+void tac_match_add_observer(tac_match *match, const tac_observer *observer)
+{
+    TAC_APPEND(match->observers, *observer);
+}
+
+static void record_commands(void *recorder, tac_match *match)
+{
+    tac_recorder_before_step(recorder, match->current.items, match->current.count);
+}
+
+static void record_result(void *recorder, tac_match *match)
+{
+    tac_recorder_after_step(recorder, tac_match_hash(match));
+}
+
+void tac_match_add_recorder(tac_match *match, tac_recorder *recorder)
+{
+    tac_match_add_observer(match,
+                           &(tac_observer){recorder, record_commands, .after_step = record_result});
+}
+
+void tac_match_finish(tac_match *match)
+{
+    for (int32_t i = 0; i < match->observers.count; i++) {
+        tac_observer observer = match->observers.items[i];
+        if (observer.finish) observer.finish(observer.context, match);
+    }
+    match->observers.count = 0;
+    match->notices.is_final = true;
+}
+
+/* --- The step. */
+
+static void run_stages(tac_match *match)
+{
+    for (int32_t stage = 0; stage < tac_sim_stage_count(match->sim); stage++) {
+        tac_sim_run_stage(match->sim, stage, match->current.items, match->current.count);
+        match->has_hash = false;
+        for (int32_t i = 0; i < match->observers.count; i++) {
+            const tac_observer *observer = &match->observers.items[i];
+            if (observer->after_stage) observer->after_stage(observer->context, match, stage);
+        }
+    }
+}
+
+static void count_commands(tac_match *match)
+{
+    for (int32_t i = 0; i < match->current.count; i++) {
+        if (match->current.items[i].kind < TAC_COMMAND_FIRST_DECLARED) continue;
+        match->tallies[TAC_TALLY_COMMANDS]++;
+        match->tallies[TAC_TALLY_REFUSED] += tac_sim_refusal(match->sim, i) != NULL;
+    }
+}
+
+static void step(tac_match *match)
+{
+    for (int32_t i = 0; i < match->observers.count; i++) {
+        const tac_observer *observer = &match->observers.items[i];
+        if (observer->before_step) observer->before_step(observer->context, match);
+    }
+    run_stages(match);
+    count_commands(match);
+    tac_editor_observe(&match->editor, match->sim);
+    for (int32_t i = 0; i < match->observers.count; i++) {
+        const tac_observer *observer = &match->observers.items[i];
+        if (observer->after_step) observer->after_step(observer->context, match);
+    }
+}
+
+void tac_match_step_with(tac_match *match, const tac_command *commands, int32_t count)
+{
+    tac_commands_clear(&match->current);
+    for (int32_t i = 0; i < count; i++) tac_commands_add(&match->current, &commands[i]);
+    step(match);
+}
+
+bool tac_match_step(tac_match *match, tac_error *error)
+{
+    int32_t given = match->next.count;
+    for (int32_t i = 0; i < match->sources.count; i++) {
+        tac_command_source source = match->sources.items[i];
+        if (source.gather(source.context, match, &match->next, error)) continue;
+        match->next.count = given;
+        return false;
+    }
+    tac_computers_think(&match->computers, tac_match_world(match), &match->next);
+    if (!match->keeps_order) tac_commands_sort(&match->next);
+
+    tac_commands spare = match->current;
+    match->current = match->next;
+    match->next = spare;
+    tac_commands_clear(&match->next);
+    step(match);
+    return true;
+}

@@ -1,0 +1,32 @@
+/* The inside of the match driver, for the sources and observers that come with it. */
+#ifndef TAC_MATCH_MATCH_H
+#define TAC_MATCH_MATCH_H
+
+#include "match/computers.h"
+#include "match/editor.h"
+#include "match/notices.h"
+#include <tactus/match.h>
+
+struct tac_match {
+    tac_sim *sim;
+    tac_content *own_content; /* destroyed with the match; may be NULL */
+
+    TAC_ARRAY(tac_command_source) sources;
+    tac_computers computers;
+    tac_editor editor;
+    uint32_t sequences[TAC_MAX_SEATS + 1]; /* the last that each seat has been given */
+    bool keeps_order;                      /* the sources have put the commands in order already */
+    tac_commands next, current;
+
+    TAC_ARRAY(tac_observer) observers;
+    bool is_abandoned; /* it is being destroyed, so nobody will read what observers find */
+    bool has_hash;
+    uint64_t hash;
+    tac_notices notices;
+    int64_t tallies[TAC_TALLY_COUNT];
+};
+
+/* Steps with exactly these commands, in this order. It asks no source. */
+void tac_match_step_with(tac_match *match, const tac_command *commands, int32_t count);
+
+#endif

@@ -1,0 +1,18 @@
+library_sources += files(
+  'checkpoints.c',
+  'computers.c',
+  'editor.c',
+  'match.c',
+  'mind.c',
+  'needs.c',
+  'notices.c',
+  'player.c',
+  'replay_source.c',
+  'report.c',
+  'script_play.c',
+  'script_print.c',
+  'script_read.c',
+  'timeline.c',
+  'timeline_replay.c',
+  'twin.c',
+)

@@ -1,0 +1,162 @@
+/* Running a computer player's imagined entities. */
+#include "match/mind.h"
+
+#include <string.h>
+
+#include "base/random.h"
+#include "base/simd.h"
+#include "logic/rules.h"
+#include "world/fog.h"
+
+/* Imagined entities take ids that a match is unlikely ever to reach, in the last places of the
+ * largest directory. Pages of it that are never touched take no memory. */
+enum { ID_SPAN = 1 << 22, IMAGINED_IDS = 1 << 16, FIRST_ID = (1 << 30) - IMAGINED_IDS };
+
+struct tac_mind {
+    tac_run run;
+    const tac_level *level;
+    int32_t seat;
+    int64_t next_tick; /* 0 until it has first thought */
+    tac_ints stages;   /* those that an imagined type takes part in */
+    tac_commands sent, move;
+    tac_changes set_aside; /* the thought's own removals and spawns, while its commands are tried */
+    tac_ints units, recalled;
+};
+
+static bool takes_part(const tac_rules *rules, const tac_stage *stage)
+{
+    if (stage->component < 0) return true;
+    const tac_component *component = &rules->schema->components.items[stage->component];
+    for (int32_t i = 0; i < component->type_count; i++)
+        if (rules->computer.imagined[component->types[i]]) return true;
+    return false;
+}
+
+tac_mind *tac_mind_create(const tac_content *content, int32_t seat, uint64_t seed, int32_t level)
+{
+    const tac_rules *rules = tac_content_rules(content);
+    const tac_computer *computer = &rules->computer;
+    if (!computer->level_count) return NULL;
+    tac_mind *mind = TAC_NEW(tac_mind);
+    tac_world *world = tac_world_create(rules->schema);
+    tac_run_init(&mind->run, rules, world, tac_mix64(tac_mix64(seed) + (uint64_t)seat),
+                 tac_simd_available());
+    mind->run.outbox = &mind->sent;
+    mind->seat = seat;
+    mind->level =
+        &computer
+             ->levels[level >= 1 && level <= computer->level_count ? level - 1 : computer->usual];
+    for (int32_t s = 0; s < rules->stage_count; s++)
+        if (takes_part(rules, &rules->stages[s])) TAC_APPEND(mind->stages, s);
+
+    tac_world_begin(world, seat);
+    tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, ID_SPAN);
+    tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID, FIRST_ID);
+    tac_directory_fit(world);
+    tac_world_spawn(world, mind->level->type, seat);
+    return mind;
+}
+
+void tac_mind_destroy(tac_mind *mind)
+{
+    if (!mind) return;
+    tac_run_free(&mind->run);
+    tac_world_destroy(mind->run.world);
+    tac_changes_free(&mind->set_aside);
+    tac_commands_free(&mind->sent);
+    tac_commands_free(&mind->move);
+    free(mind->stages.items);
+    free(mind->units.items);
+    free(mind->recalled.items);
+    free(mind);
+}
+
+/* What it only remembers is hidden from it here too, so that sees() tells the two apart. */
+static void mark_recalled(tac_mind *mind, int32_t hidden)
+{
+    tac_world *own = mind->run.world;
+    for (int32_t i = 0; own->schema->has_fog && i < 2 * mind->recalled.count; i++)
+        tac_world_set(own, mind->recalled.items[i / 2], own->schema->fog_field + i % 2, hidden);
+}
+
+static void look(tac_mind *mind, const tac_world *world)
+{
+    tac_world *own = mind->run.world;
+    mark_recalled(mind, 0);
+    tac_world_project_around(own, world, tac_view_filter_of_seat(own->schema, mind->seat),
+                             mind->run.rules->computer.imagined);
+    tac_world_recall(own, mind->seat, &mind->recalled);
+    mark_recalled(mind, -1);
+    if (tac_world_get(own, TAC_WORLD_ID, TAC_MATCH_LAST_ID) >= FIRST_ID + IMAGINED_IDS / 2)
+        tac_world_set(own, TAC_WORLD_ID, TAC_MATCH_LAST_ID, FIRST_ID);
+    tac_run_world_replaced(&mind->run);
+}
+
+static bool is_same_but_for_units(const tac_command *a, const tac_command *b)
+{
+    return a->kind == b->kind && a->unit_count && b->unit_count &&
+           !memcmp(a->arguments, b->arguments, sizeof a->arguments);
+}
+
+/* What a command has spawned in the mind's world will have another id in the match. */
+static bool is_in_the_match(tac_entity entity) { return entity <= FIRST_ID; }
+
+static bool names_only_real_entities(const tac_signature *signature, const tac_command *command)
+{
+    for (int32_t a = 0; a < signature->argument_count; a++)
+        if (signature->arguments[a].kind == TAC_ENTITY && !is_in_the_match(command->arguments[a]))
+            return false;
+    return true;
+}
+
+static void swap_changes(tac_mind *mind)
+{
+    tac_changes changes = mind->run.changes;
+    mind->run.changes = mind->set_aside;
+    mind->set_aside = changes;
+}
+
+/* Equal commands to several units in a row become one. Each is then tried on the mind's own world,
+ * which weeds out most that would be refused, and shows later thoughts what it has cost. */
+static void try_commands(tac_mind *mind)
+{
+    const tac_commands *sent = &mind->sent;
+    if (!sent->count) return;
+    swap_changes(mind);
+    for (int32_t i = 0; i < sent->count;) {
+        tac_command command = sent->items[i];
+        const tac_signature *signature = &mind->run.world->schema->commands.items[command.kind];
+        mind->units.count = 0;
+        do {
+            if (sent->items[i].unit_count && is_in_the_match(sent->items[i].units[0]))
+                TAC_APPEND(mind->units, sent->items[i].units[0]);
+        } while (++i < sent->count && mind->units.count < signature->max_units &&
+                 is_same_but_for_units(&command, &sent->items[i]));
+        if (!names_only_real_entities(signature, &command)) continue;
+        command.seat = mind->seat;
+        command.units = mind->units.items;
+        command.unit_count = mind->units.count;
+        tac_verdict verdict;
+        tac_command_run(&mind->run, &command, (uint32_t)mind->move.count, &verdict);
+        if (!verdict.refusal) tac_commands_add(&mind->move, &command);
+    }
+    swap_changes(mind);
+    tac_commands_clear(&mind->sent);
+}
+
+const tac_commands *tac_mind_think(tac_mind *mind, const tac_world *world)
+{
+    int32_t every = mind->level->every;
+    tac_commands_clear(&mind->move);
+    /* Seats take turns, to spread the work. */
+    if (!mind->next_tick) mind->next_tick = (int64_t)world->tick + 1 + (mind->seat - 1) % every;
+    if (world->tick < mind->next_tick && world->tick >= mind->next_tick - every) return &mind->move;
+    mind->next_tick = (int64_t)world->tick + every;
+    look(mind, world);
+    for (int32_t i = 0; i < mind->stages.count; i++) {
+        tac_stage_run(&mind->run, mind->stages.items[i]);
+        try_commands(mind);
+    }
+    tac_run_commit(&mind->run);
+    return &mind->move;
+}

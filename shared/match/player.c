@@ -1,0 +1,204 @@
+/* A computer player: the game's own (mind.h), or the random player, which builds seeded commands
+ * from nothing but the game's declarations. Both read only what their seat is shown, so they play
+ * the same on a mirror's world as on the whole one. */
+#include <tactus/match.h>
+
+#include "base/random.h"
+#include "match/mind.h"
+#include "world/fog.h"
+
+enum {
+    COMMANDS_PER_SECOND = 3,
+    MOST_UNITS = 32, /* in one command, as a person might select */
+    TRIES = 4,       /* at finding a command that has something to act on */
+    NONE_ONE_IN = 4, /* how often an optional argument is left out */
+};
+
+struct tac_player {
+    const tac_schema *schema; /* of the first world that it is shown */
+    int32_t seat;
+    tac_rng rng;
+    int64_t total_weight;
+    int64_t next_tick;
+    uint32_t sequence;
+    tac_ints choices, units;
+    tac_world *fogged; /* for fog */
+    tac_mind *mind;    /* NULL for the random player */
+};
+
+tac_player *tac_player_create(const tac_content *content, int32_t seat, uint64_t seed,
+                              int32_t level)
+{
+    TAC_ASSERT(seat >= 1 && seat <= TAC_MAX_SEATS);
+    tac_player *player = TAC_NEW(tac_player);
+    player->seat = seat;
+    player->rng.state = tac_mix64(tac_mix64(seed) + (uint64_t)seat);
+    if (content) player->mind = tac_mind_create(content, seat, seed, level);
+    return player;
+}
+
+static void learn_commands(tac_player *player, const tac_schema *schema)
+{
+    player->schema = schema;
+    for (int32_t kind = TAC_COMMAND_FIRST_DECLARED; kind < schema->commands.count; kind++)
+        player->total_weight += tac_max(schema->commands.items[kind].bot_weight, 0);
+}
+
+void tac_player_destroy(tac_player *player)
+{
+    if (!player) return;
+    tac_mind_destroy(player->mind);
+    tac_world_destroy(player->fogged);
+    free(player->choices.items);
+    free(player->units.items);
+    free(player);
+}
+
+static bool type_has(const tac_schema *schema, int32_t type, int32_t component)
+{
+    return component < 0 || tac_type_part(&schema->types.items[type], component);
+}
+
+/* One pass over the owner columns of the types that qualify: far less than a tick of them costs. */
+static void list_own(const tac_player *player, const tac_world *world, int32_t has, tac_ints *own)
+{
+    own->count = 0;
+    for (int32_t type = 1; type < player->schema->types.count; type++) {
+        const tac_table *table = &world->tables[type];
+        if (!table->alive || !type_has(player->schema, type, has)) continue;
+        const int32_t *owners = table->columns[TAC_COLUMN_OWNER].values;
+        for (int32_t row = 0; row < table->rows; row++)
+            if (owners[row] == player->seat)
+                TAC_APPEND(*own, table->columns[TAC_COLUMN_ID].values[row]);
+    }
+}
+
+static int32_t pick_choice(tac_player *player)
+{
+    const tac_ints *choices = &player->choices;
+    return choices->count ? choices->items[tac_rng_between(&player->rng, 0, choices->count - 1)]
+                          : 0;
+}
+
+static int32_t pick_type(tac_player *player, int32_t has)
+{
+    player->choices.count = 0;
+    for (int32_t type = 1; type < player->schema->types.count; type++)
+        if (type_has(player->schema, type, has)) TAC_APPEND(player->choices, type);
+    return pick_choice(player);
+}
+
+/* A table in proportion to its numbers, then the first living row from a random one. */
+static tac_entity pick_anyone(tac_player *player, const tac_world *world, int32_t has)
+{
+    int32_t chosen = 0;
+    int32_t seen = 0;
+    for (int32_t type = 1; type < player->schema->types.count; type++) {
+        int32_t alive = world->tables[type].alive;
+        if (!alive || !type_has(player->schema, type, has)) continue;
+        seen += alive;
+        if (tac_rng_between(&player->rng, 1, seen) <= alive) chosen = type;
+    }
+    if (!chosen) return 0;
+    const tac_table *table = &world->tables[chosen];
+    const tac_entity *ids = table->columns[TAC_COLUMN_ID].values;
+    int32_t row = tac_rng_between(&player->rng, 0, table->rows - 1);
+    while (!ids[row]) row = (row + 1) % table->rows;
+    return ids[row];
+}
+
+static bool pick_argument(tac_player *player, const tac_world *world, const tac_argument *argument,
+                          int32_t *value)
+{
+    if (argument->kind != TAC_ENTITY && argument->kind != TAC_TYPE) {
+        *value = tac_rng_between(&player->rng, argument->low, argument->high);
+        return true;
+    }
+    if (argument->optional && tac_rng_between(&player->rng, 1, NONE_ONE_IN) == 1) {
+        *value = 0;
+    } else if (argument->kind == TAC_TYPE) {
+        *value = pick_type(player, argument->has);
+    } else if (argument->own) {
+        list_own(player, world, argument->has, &player->choices);
+        *value = pick_choice(player);
+    } else {
+        *value = pick_anyone(player, world, argument->has);
+    }
+    return *value || argument->optional;
+}
+
+/* Shuffles some of the seat's units to the front of `units`, and says how many. */
+static int32_t pick_units(tac_player *player, const tac_world *world,
+                          const tac_signature *signature)
+{
+    tac_ints *units = &player->units;
+    list_own(player, world, signature->units_have, units);
+    if (!units->count) return 0;
+    int32_t most = tac_min(tac_min(signature->max_units, MOST_UNITS), units->count);
+    int32_t count = tac_rng_between(&player->rng, 1, most);
+    for (int32_t i = 0; i < count && i < units->count; i++) {
+        int32_t other = tac_rng_between(&player->rng, i, units->count - 1);
+        tac_entity unit = units->items[other];
+        units->items[other] = units->items[i];
+        units->items[i] = unit;
+    }
+    return count;
+}
+
+static int32_t pick_kind(tac_player *player)
+{
+    int64_t left = (int64_t)(tac_rng_next(&player->rng) % (uint64_t)player->total_weight);
+    for (int32_t kind = TAC_COMMAND_FIRST_DECLARED;; kind++) {
+        left -= tac_max(player->schema->commands.items[kind].bot_weight, 0);
+        if (left < 0) return kind;
+    }
+}
+
+static bool pick_command(tac_player *player, const tac_world *world, tac_command *command)
+{
+    *command = (tac_command){.kind = pick_kind(player), .seat = player->seat};
+    const tac_signature *signature = &player->schema->commands.items[command->kind];
+    if (signature->max_units) {
+        command->unit_count = pick_units(player, world, signature);
+        command->units = player->units.items;
+        if (!command->unit_count) return false;
+    }
+    command->argument_count = signature->argument_count;
+    for (int32_t a = 0; a < signature->argument_count; a++)
+        if (!pick_argument(player, world, &signature->arguments[a], &command->arguments[a]))
+            return false;
+    return true;
+}
+
+static void play_at_random(tac_player *player, const tac_world *world, tac_commands *out)
+{
+    if (!player->schema) learn_commands(player, world->schema);
+    if (!player->total_weight || world->tick < player->next_tick) return;
+    world = tac_world_under_fog(&player->fogged, world,
+                                tac_view_filter_of_seat(player->schema, player->seat));
+    int32_t longest_pause = tac_max(2 * player->schema->tick_rate / COMMANDS_PER_SECOND - 1, 1);
+    player->next_tick = (int64_t)world->tick + tac_rng_between(&player->rng, 1, longest_pause);
+
+    for (int32_t try = 0; try < TRIES; try++) {
+        tac_command command;
+        if (!pick_command(player, world, &command)) continue;
+        command.sequence = ++player->sequence;
+        tac_commands_add(out, &command);
+        return;
+    }
+}
+
+void tac_player_think(tac_player *player, const tac_world *world, tac_commands *out)
+{
+    if (tac_world_ended(world)) return;
+    if (!player->mind) {
+        play_at_random(player, world, out);
+        return;
+    }
+    const tac_commands *move = tac_mind_think(player->mind, world);
+    for (int32_t i = 0; i < move->count; i++) {
+        tac_command command = move->items[i];
+        command.sequence = ++player->sequence;
+        tac_commands_add(out, &command);
+    }
+}

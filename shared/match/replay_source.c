@@ -1,0 +1,69 @@
+/* A replay as the start of a match, and as its source of commands. */
+#include "match/replay_source.h"
+
+#include "replay/translate.h"
+
+const tac_content *tac_replay_content(const tac_replay *replay, const tac_verify_desc *desc,
+                                      tac_content **own, tac_error *error)
+{
+    if (desc->content) return desc->content;
+    if (!*own) *own = tac_bundle_load(tac_replay_bundle(replay), desc->natives, error);
+    if (!*own) tac_error_prefix(error, "this build cannot run the replay's game");
+    return *own;
+}
+
+bool tac_replay_fits(const tac_replay *replay, const tac_content *content)
+{
+    return tac_schemas_alike(tac_replay_header(replay)->schema, tac_content_schema(content));
+}
+
+tac_match *tac_match_of_replay(tac_replay *replay, const tac_content *content,
+                               const tac_verify_desc *desc, tac_bytes snapshot, tac_error *error)
+{
+    const tac_header *header = tac_replay_header(replay);
+    int32_t first = header->first_tick;
+    if (!snapshot.size && first && !tac_replay_keyframe(replay, first, &first, &snapshot, error))
+        return NULL;
+    tac_buffer translated = {0};
+    if (snapshot.size && !tac_replay_fits(replay, content)) {
+        if (!tac_snapshot_translate(snapshot, header->schema, tac_content_schema(content),
+                                    &translated, error))
+            return NULL;
+        snapshot = tac_buffer_bytes(&translated);
+    }
+    tac_match *match = tac_match_create(
+        &(tac_sim_desc){content, header->seed, header->seats, desc->portable, snapshot, desc->host},
+        error);
+    tac_buffer_free(&translated);
+    return match;
+}
+
+void tac_match_translate(const tac_match *match, const tac_replay *replay, const tac_frame *frame,
+                         tac_commands *commands)
+{
+    for (int32_t i = 0; i < frame->command_count; i++) {
+        tac_command command = tac_command_translate(
+            &frame->commands[i], tac_replay_header(replay)->schema, tac_match_world(match)->schema);
+        if (!tac_computers_play(&match->computers, command.seat))
+            tac_commands_add(commands, &command);
+    }
+}
+
+/* The tick after the last has commands too, if the recording crashed in it. */
+static bool gather(void *replay, tac_match *match, tac_commands *commands, tac_error *error)
+{
+    int32_t tick = tac_match_world(match)->tick + 1;
+    int32_t last = tac_replay_last_tick(replay);
+    tac_replay_ending ending = {0};
+    tac_frame *frame = &ending.fatal;
+    if (tick <= last && !tac_replay_frame(replay, tick, frame, error)) return false;
+    if (tick == last + 1 && !tac_replay_read_ending(replay, &ending, error)) return false;
+    tac_match_translate(match, replay, frame, commands);
+    return true;
+}
+
+void tac_match_add_replay(tac_match *match, tac_replay *replay)
+{
+    match->keeps_order = true;
+    tac_match_add_source(match, &(tac_command_source){replay, gather});
+}

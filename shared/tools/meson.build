@@ -1,0 +1,16 @@
+library_sources += files(
+  'compare.c',
+  'delta_debug.c',
+  'describe.c',
+  'games.c',
+  'maps.c',
+  'plan.c',
+  'rerecord.c',
+  'rewrite.c',
+  'shrink.c',
+  'statistics.c',
+  'verify.c',
+  'verify_report.c',
+  'why.c',
+  'write_script.c',
+)

@@ -1,0 +1,65 @@
+/* A view: a world of its own, which holds what one viewer sees of another. */
+#include "base/simd.h"
+#include "world/fog.h"
+#include "world/hash.h"
+#include <tactus/view.h>
+
+struct tac_view {
+    tac_schema *schema;
+    tac_world *world;
+    int32_t viewer;
+    tac_ints remembered;
+};
+
+static tac_view_filter sight_of(const tac_schema *schema, int32_t viewer)
+{
+    if (viewer > 0) return tac_view_filter_of_seat(schema, viewer);
+    return viewer == TAC_VIEWER_SPECTATOR ? TAC_FILTER_SPECTATOR : TAC_FILTER_ALL;
+}
+
+tac_view *tac_view_create(const tac_world *world, int32_t viewer)
+{
+    tac_buffer bytes = {0};
+    tac_schema_write(world->schema, &bytes);
+    tac_view *view = TAC_NEW(tac_view);
+    view->schema = tac_schema_read(tac_buffer_bytes(&bytes), NULL);
+    TAC_ASSERT(view->schema);
+    view->world = tac_world_create(view->schema);
+    view->viewer = viewer;
+    tac_buffer_free(&bytes);
+    return view;
+}
+
+void tac_view_destroy(tac_view *view)
+{
+    if (!view) return;
+    tac_world_destroy(view->world);
+    tac_schema_destroy(view->schema);
+    free(view->remembered.items);
+    free(view);
+}
+
+const tac_world *tac_view_update(tac_view *view, const tac_world *world)
+{
+    TAC_ASSERT(world->schema->fields.count == view->schema->fields.count &&
+               world->schema->types.count == view->schema->types.count);
+    tac_world_project(view->world, world, sight_of(view->schema, view->viewer));
+    if (view->viewer > 0) tac_world_recall(view->world, view->viewer, &view->remembered);
+    return view->world;
+}
+
+const tac_world *tac_view_world(const tac_view *view) { return view->world; }
+
+const tac_entity *tac_view_remembered(const tac_view *view, int32_t *count)
+{
+    *count = view->remembered.count;
+    return view->remembered.items;
+}
+
+uint64_t tac_view_hash(const tac_world *world, int32_t viewer)
+{
+    tac_hasher hasher = {.simd = tac_simd_available()};
+    uint64_t hash = tac_world_hash(world, sight_of(world->schema, viewer), &hasher);
+    tac_hasher_free(&hasher);
+    return hash;
+}

@@ -1,0 +1,1 @@
+suites += {'match': files('driver_test.c', 'games.c', 'reflect_test.c', 'timeline_test.c', 'view_test.c')}
