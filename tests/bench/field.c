@@ -64,13 +64,9 @@ static tac_content *load(void *context, const tac_setup *setup, tac_error *error
 static void on_room_event(void *context, const tac_room_event *event)
 {
     match *m = context;
-    if (event->kind == TAC_ROOM_LAUNCHED) {
-        m->sim = tac_room_sim(m->room);
-        tac_recording_start(m->recording, m->sim, (const char *[]){"mirror"});
-    }
-    if (event->kind == TAC_ROOM_STEPPING)
-        tac_recording_before_step(m->recording, event->commands, event->command_count);
-    if (event->kind == TAC_ROOM_STEPPED) tac_recording_after_step(m->recording, event->hash);
+    if (event->kind != TAC_ROOM_LAUNCHED) return;
+    m->sim = tac_room_sim(m->room);
+    tac_recording_start(m->recording, tac_room_match(m->room), (const char *[]){"mirror"});
 }
 
 /* Each end has a turn. Returns the time that the client's took. */

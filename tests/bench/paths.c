@@ -92,25 +92,24 @@ static void run_map(const char *path, bool json)
     tac_error error;
     tac_buffer name = {0};
     tac_buffer text = {0};
-    tac_map_trips trips = {0};
     tac_map *map = NULL;
     if (tac_file_read(path, TAC_MAX_CONTENT_BYTES, &text, &error)) {
         tac_bundle bundle = {.files = {&(tac_file){"map", tac_buffer_bytes(&text)}, 1}};
-        map = tac_map_load(tac_bundle_files(&bundle), "map", (tac_map_messages){0}, &error);
+        map = tac_map_load(&(tac_content_desc){tac_bundle_files(&bundle), "map"}, &error);
     }
     tac_buffer_print(&name, "%s.scen", path);
-    if (!map || !tac_file_read(tac_buffer_text(&name), TAC_MAX_CONTENT_BYTES, &text, &error) ||
-        !tac_map_read_trips(map, tac_buffer_text(&name), tac_buffer_bytes(&text), NULL, &trips,
-                            &error))
-        exit(tac_print_failure(json, &error));
-    outcome o = trips.count ? measure(map, trips.items, trips.count) : (outcome){0};
+    int32_t count = 0;
+    const tac_map_trip *trips = NULL;
+    if (map && tac_file_read(tac_buffer_text(&name), TAC_MAX_CONTENT_BYTES, &text, &error))
+        trips = tac_map_read_trips(map, tac_buffer_text(&name), tac_buffer_bytes(&text), NULL, &count, &error);
+    if (!trips) exit(tac_print_failure(json, &error));
+    outcome o = count ? measure(map, trips, count) : (outcome){0};
     begin_row(json, path);
     printf(json ? ", \"rows\": %d, \"prepare_us\": %.0f, \"field_us\": %.0f, \"tactus_us\": %.2f, "
                   "\"plain_us\": %.2f, \"ratio\": %.1f, \"worst_error\": %.4f}\n"
                 : " %5d %8.0f %7.0f %8.2f %8.1f %6.1f %7.4f\n",
-           trips.count, o.prepare_us, o.field_us, o.ours_us, o.plain_us,
-           trips.count ? o.plain_us / o.ours_us : 0, o.worst_error);
-    free(trips.items);
+           count, o.prepare_us, o.field_us, o.ours_us, o.plain_us,
+           count ? o.plain_us / o.ours_us : 0, o.worst_error);
     tac_buffer_free(&text);
     tac_buffer_free(&name);
     tac_map_destroy(map);

@@ -1,4 +1,5 @@
 /* Runs one game in every way that the engine can, and compares the results. */
+#include "logic/run.h"
 #include "compare.h"
 
 #include <criterion/criterion.h>
@@ -188,7 +189,7 @@ bool compare_ways(comparison *c, tac_buffer *report)
         choose_commands(&rng, world, &commands);
         uint64_t log_before = field_checksum(world, "Log.sum");
         for (int32_t way = first; way < end; way++) {
-            tac_sim_forget_losses(sims[way]);
+            memset(tac_sim_run(sims[way])->changes.losses, 0, TAC_LOSS_KINDS * sizeof(tac_loss));
             tac_sim_step(sims[way], commands.items, commands.count);
         }
         agree = ways_agree(sims, commands.count, c, report);

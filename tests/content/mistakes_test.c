@@ -321,7 +321,7 @@ Test(mistakes, a_mangled_game_is_refused_or_runs)
             tac_sim *sim =
                 content ? tac_sim_create(
                               &(tac_sim_desc){content,
-                                              .seats = tac_max(tac_content_seats(content).min, 1)},
+                                              .seats = tac_max(tac_content_min_seats(content), 1)},
                               &error)
                         : NULL;
             if (sim)

@@ -113,7 +113,7 @@ Test(order, is_by_phase_then_built_ins_then_files_with_the_required_first)
     tac_sim *sim = start_sim(content, 1, 0);
     tac_buffer order = {0};
     for (int32_t s = 1; s < tac_sim_stage_count(sim) - 1; s++)
-        tac_buffer_print(&order, "%s ", tac_sim_stage_name(sim, s));
+        tac_buffer_print(&order, "%s ", tac_content_stage_name(content, s));
     cr_assert_str_eq(tac_buffer_text(&order), "Early D A B C Motion Late ");
     tac_buffer_free(&order);
     end_sim(sim);

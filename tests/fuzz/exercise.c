@@ -6,13 +6,13 @@
 #include "fuzz.h"
 #include "logic/rules.h"
 #include "logic/terrain.h"
-#include "sim/why.h"
+#include "match/match.h"
 #include "world/delta.h"
 #include "world/diff.h"
-#include "world/dump.h"
+#include "cli/dump.h"
 #include "world/fog.h"
 #include "world/hash.h"
-#include <tactus/match.h>
+#include <tactus/tools.h>
 
 enum { TICKS = 4, MOST_SPAWNED = 300, MOST_SHOWN = 2 /* rows of each table */ };
 
@@ -49,9 +49,8 @@ bool fuzz_is_light(const tac_content *content)
 
 tac_sim *fuzz_start(const tac_content *content, bool portable)
 {
-    tac_seat_range range = tac_content_seats(content);
-    return tac_sim_create(
-        &(tac_sim_desc){content, 1, tac_max(range.min, tac_min(range.max, FUZZ_SEATS)), portable},
+    int32_t seats = tac_max(tac_content_min_seats(content), tac_min(tac_content_max_seats(content), FUZZ_SEATS));
+    return tac_sim_create(&(tac_sim_desc){content, 1, seats, portable},
         NULL);
 }
 
@@ -194,13 +193,12 @@ static void check_travels(const tac_content *content)
 }
 
 /* The twin uses the tree walker, is asked why, and starts each tick from a snapshot. */
-static void play_with_twin(tac_sim *sim, tac_sim *twin)
+static void play_with_twin(tac_sim *sim, tac_match *match)
 {
+    tac_sim *twin = tac_match_sim(match);
     const tac_world *world = tac_sim_world(sim);
     tac_player *computer = tac_player_create(tac_sim_content(sim), 1, 1, 0);
     tac_commands commands = {0};
-    tac_json json = {0};
-    tac_buffer text = {0};
     tac_sim_walk_trees(twin);
     for (int32_t tick = 0; tick < TICKS && world->value_count <= FUZZ_MAX_VALUES; tick++) {
         tac_commands_clear(&commands);
@@ -209,15 +207,15 @@ static void play_with_twin(tac_sim *sim, tac_sim *twin)
         TAC_ASSERT(tac_sim_restore(twin, tac_sim_snapshot(sim), NULL));
         tac_ints sample = sample_entities(world);
         TAC_ASSERT(sample.items);
-        tac_sim_step_asking_why(twin, commands.items, commands.count,
-                                sample.items[(tick + 1) * (sample.count - 1) / TICKS], &json,
-                                &text);
+        for (int32_t i = 0; i < commands.count; i++) tac_match_give(match, &commands.items[i]);
+        tac_report *why = tac_match_explain_step(match, sample.items[(tick + 1) * (sample.count - 1) / TICKS], NULL);
+        if (!why) TAC_ASSERT(tac_match_step(match, NULL));
+        tac_report_destroy(why);
         free(sample.items);
-        tac_sim_step(sim, commands.items, commands.count);
+        const tac_commands *given = tac_match_commands(match);
+        tac_sim_step(sim, given->items, given->count);
         TAC_ASSERT(tac_sim_hash(sim) == tac_sim_hash(twin));
     }
-    tac_buffer_free(&text);
-    tac_buffer_free(&json.text);
     tac_commands_free(&commands);
     tac_player_destroy(computer);
 }
@@ -227,13 +225,13 @@ void fuzz_play(const tac_content *content)
     check_travels(content);
     tac_sim *sim = fuzz_is_light(content) ? fuzz_start(content, false) : NULL;
     if (sim && tac_sim_world(sim)->value_count <= FUZZ_MAX_VALUES) {
-        tac_sim *twin = tac_sim_create(
+        tac_match *twin = tac_match_create(
             &(tac_sim_desc){content, 1, .portable = true, .snapshot = tac_sim_snapshot(sim)}, NULL);
         TAC_ASSERT(twin);
         play_with_twin(sim, twin);
         fuzz_read_world(tac_sim_world(sim));
         fuzz_read_look(tac_content_bundle(content), tac_sim_world(sim));
-        tac_sim_destroy(twin);
+        tac_match_destroy(twin);
     }
     tac_sim_destroy(sim);
 }

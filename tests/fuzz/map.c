@@ -180,13 +180,10 @@ static bool run(const fuzz_games *games, tac_items input)
                         {"mine.tx", parts[TEMPLATE]},
                         {"a.tiled-project", parts[PROJECT]}};
     tac_bundle bundle = {{files, TAC_COUNT(files)}};
-    tac_map *map = tac_map_load(tac_bundle_files(&bundle), "map",
-                                (tac_map_messages){.report = fuzz_check_diagnostic}, NULL);
+    tac_map *map = tac_map_load(&(tac_content_desc){tac_bundle_files(&bundle), "map", .report = fuzz_check_diagnostic}, NULL);
     bool played = false;
     if (map && map->width * map->height <= MOST_PLAYED_CELLS) {
-        tac_map_trips trips = {0};
-        tac_map_read_trips(map, "trips", parts[TRIPS], NULL, &trips, NULL);
-        free(trips.items);
+        tac_map_read_trips(map, "trips", parts[TRIPS], NULL, &(int32_t){0}, NULL);
         TAC_ASSERT(tac_map_count_blocked(map) <= map->width * map->height);
         tac_content *content = tac_bundle_load(&bundle, tac_kit(), NULL);
         tac_sim *sim = content ? fuzz_start(content, true) : NULL;

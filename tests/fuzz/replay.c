@@ -4,9 +4,8 @@
 #include "replay/index.h"
 #include "replay/reader_state.h"
 #include "replay/recorder.h"
-#include "replay/rewrite.h"
-#include "replay/script.h"
-#include "replay/verify.h"
+#include "match/script.h"
+#include "tools/verify.h"
 #include "traffic.h"
 #include <tactus/kit.h>
 
@@ -150,19 +149,9 @@ static void watch(tac_replay *replay, int32_t last)
 
 static bool verify(tac_replay *replay, const tac_content *other, int32_t last)
 {
-    tac_verify_result verify_result;
-    tac_json json = {0};
-    tac_error error;
-    bool checked = tac_replay_check(replay, &(tac_check_desc){{tac_kit(), other}, true, last},
-                                    &verify_result, &error);
-    if (checked) {
-        tac_verify_result_json(&verify_result, &json);
-        tac_verify_result_headline(&verify_result, &json.text);
-        tac_verify_result_details(&verify_result, &json.text);
-    }
-    bool sound = checked && verify_result.finding == TAC_FOUND_NOTHING;
-    tac_verify_result_free(&verify_result);
-    tac_buffer_free(&json.text);
+    tac_report *report = tac_replay_check(replay, &(tac_verify_desc){tac_kit(), other}, last, NULL);
+    bool sound = report && tac_report_ok(report);
+    tac_report_destroy(report);
     return sound;
 }
 
@@ -195,10 +184,9 @@ static bool use(const fuzz_games *games, tac_replay *replay, tac_bytes roster)
     bool light = !own || fuzz_is_light(own);
     bool sound = light && verify(replay, NULL, last);
     if (light) verify(replay, games->items[0], last);
+    tac_sink sink = fuzz_sink(&copy);
     if (light)
-        tac_replay_copy(&(tac_copy_desc){replay, tac_kit(), tac_min(header->first_tick + 1, last),
-                                         last, true, fuzz_sink(&copy)},
-                        &error);
+        tac_replay_copy(replay, &(tac_verify_desc){tac_kit()}, tac_min(header->first_tick + 1, last), last, false, &sink, &error);
     sound &= light && resume(replay, last, roster);
     tac_content_destroy(own);
     tac_buffer_free(&copy);

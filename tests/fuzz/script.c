@@ -1,5 +1,5 @@
 /* Command scripts. An input is [game, text]. */
-#include "replay/script.h"
+#include "match/script.h"
 #include "fuzz.h"
 #include "platform/converter.h"
 
@@ -61,11 +61,10 @@ static bool run(const fuzz_games *games, tac_items input)
 {
     const tac_content *content = fuzz_pick_game(games, &input);
     tac_bytes text = fuzz_isolate(tac_items_bytes(&input));
-    tac_script script = {fuzz_check_diagnostic, .converter = tac_system_converter()};
-    tac_script_read_directives(&script, "script", text);
-    bool accepted = tac_script_read_lines(&script, content, FUZZ_SEATS);
-    if (accepted) perform(&script, content);
-    tac_script_free(&script);
+    tac_script *script = tac_script_create(&(tac_script_desc){"script", text, tac_system_converter(), fuzz_check_diagnostic});
+    bool accepted = tac_script_compile(script, content, FUZZ_SEATS, NULL);
+    if (accepted) perform(script, content);
+    tac_script_destroy(script);
     fuzz_release(text);
     return accepted;
 }

@@ -34,21 +34,21 @@ Test(numbers, are_read_as_editors_write_them)
 
 Test(trips, are_read_with_any_spacing_and_line_ends)
 {
-    tac_map_trips trips = {0};
+    tac_map map = {8, 5};
+    int32_t count = 0;
     tac_error error;
-    cr_assert(
-        tac_map_read_trips(&(tac_map){8, 5}, "a.scen",
+    const tac_map_trip *trips = tac_map_read_trips(&map, "a.scen",
                            bytes_of("version 1.0\r\n3\tmy maps/a.map\t8\t5\t7\t4\t1\t2\t6.82843"
                                     "\r\n\r\n0 a.map  8 5 0 0 0 0 0"),
-                           NULL, &trips, &error),
-        "%s", error.message);
-    cr_assert_eq(trips.count, 2);
-    tac_map_trip trip = trips.items[0];
+                           NULL, &count, &error);
+    cr_assert(trips, "%s", error.message);
+    cr_assert_eq(count, 2);
+    tac_map_trip trip = trips[0];
     cr_assert(trip.bucket == 3 && trip.start_x == 7 && trip.start_y == 4 && trip.goal_x == 1 &&
               trip.goal_y == 2);
     cr_assert_eq(trip.length_millionths, 6828430);
-    cr_assert_eq(trips.items[1].line, 4);
-    free(trips.items);
+    cr_assert_eq(trips[1].line, 4);
+    tac_arena_free(&map.arena);
 }
 
 Test(trips, a_mistake_has_its_place_and_cause)
@@ -64,12 +64,10 @@ Test(trips, a_mistake_has_its_place_and_cause)
         {"version 1\n0 a 8 5 0 0 0 0 1,5", "a.scen:2:17: the length is '1,5'"},
     };
     for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
-        tac_map_trips trips = {0};
         tac_error error;
         cr_assert_not(tac_map_read_trips(&(tac_map){8, 5}, "a.scen", bytes_of(cases[i][0]), NULL,
-                                         &trips, &error));
+                                         &(int32_t){0}, &error));
         cr_assert_eq(strstr(error.message, cases[i][1]), error.message, "%s", error.message);
-        free(trips.items);
     }
 }
 

@@ -177,11 +177,9 @@ void match_crash_and_resume(match *m, bool with_roster, int32_t tick)
     if (with_roster) resume.roster = tac_buffer_bytes(&m->roster);
     open_room(m, resume);
     while (m->ran.count && m->ran.items[m->ran.count - 1].tick > resume.tick) m->ran.count--;
-    tac_replay_ending ending;
-    cr_assert(tac_replay_read_ending(replay, &ending, NULL));
     /* A match that is upgraded to newer rules gets a new recorder when it is launched. */
     if (with_roster && !tac_bundle_is_outdated(tac_replay_header(replay)->bundle, tac_kit()))
-        m->recorder = tac_recorder_resume(replay, ending.totals, m->sim, sink_of(&m->replay));
+        m->recorder = tac_recorder_create(&(tac_recorder_desc){sink_of(&m->replay), m->sim, .continues = replay});
     tac_replay_close(replay);
 }
 
@@ -457,7 +455,7 @@ raw_client *raw_client_join(match *m, tac_sync sync)
 void raw_client_send(raw_client *s, const tac_message *message)
 {
     tac_link_send(&s->link, message);
-    tac_link_pump(&s->link, 0);
+    tac_link_pump(&s->link, 0, false);
 }
 
 void raw_client_send_packet(raw_client *s, tac_channel channel, const void *packet, size_t size)

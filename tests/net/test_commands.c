@@ -147,8 +147,8 @@ Test(player, gives_a_few_valid_commands_a_second_and_the_same_on_a_view)
     tac_sim *sim = start_sim(load_shipped("zombies", NULL, NULL), 3, 2);
     const tac_world *world = tac_sim_world(sim);
     tac_world *view = tac_world_create(world->schema);
-    tac_player *players[] = {tac_player_create(world->schema, 2, 9),
-                             tac_player_create(world->schema, 2, 9)};
+    tac_player *players[] = {tac_player_create(NULL, 2, 9, 0),
+                             tac_player_create(NULL, 2, 9, 0)};
     tac_commands given[2] = {0};
     tac_buffer bytes[2] = {0};
     int32_t total = 0;

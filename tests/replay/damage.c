@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "replay/rewrite.h"
 #include "tape.h"
 
 enum { SEED = 77 };
@@ -45,7 +44,7 @@ Test(damage, a_file_cut_at_any_byte_gives_a_true_prefix)
                   size);
         assert_true_world(&h, tac_replay_seek(replay, last, NULL), last);
         tac_survey survey;
-        cr_assert(tac_replay_survey(replay, &survey, (tac_observer){0}, NULL) &&
+        cr_assert(tac_replay_survey(replay, &survey, &(tac_verify_desc){0}, NULL) &&
                       !survey.damage_count,
                   "%zu bytes", size);
         if (size % 23 == 0) {
@@ -76,14 +75,14 @@ static void assert_flip_is_contained(history *h, tac_chunk hit)
         return;
     }
     cr_assert(replay, "%s", error.message);
-    tac_verify_result verify_result = tape_check(&h->tape, (tac_verify_desc){0});
-    cr_assert_eq(verify_result.finding, TAC_FOUND_DAMAGE);
-    cr_assert_eq(verify_result.survey.damage_count, 1);
-    tac_chunk told = verify_result.survey.damage[0];
+    tac_verify_result result = tape_check(&h->tape, (tac_verify_desc){0});
+    cr_assert_eq(result.finding, TAC_FOUND_DAMAGE);
+    cr_assert_eq(result.survey.damage_count, 1);
+    tac_chunk told = result.survey.damage[0];
     if (hit.tick_count)
         cr_assert(told.first_tick <= hit.first_tick && told.tick_count <= 10 &&
                   tac_chunk_last_tick(&told) == tac_chunk_last_tick(&hit));
-    tac_verify_result_free(&verify_result);
+    tac_verify_result_free(&result);
 
     /* Keyframes are 100 ticks apart. Only what lies between the damage and the next one is lost. */
     assert_never_false(h, replay);
@@ -143,7 +142,7 @@ static void use_in_every_way(tape *t)
     for (int32_t tick = last; tick >= first; tick -= 3) tac_replay_seek(replay, tick, NULL);
     tac_replay_verify(replay, &(tac_verify_desc){0}, &error);
     tape copy = {0};
-    tac_replay_copy(&(tac_copy_desc){replay, {0}, first, last, true, tape_sink(&copy)}, &error);
+    tape_copy(replay, first, last, false, &copy);
     tac_buffer_free(&copy.bytes);
     tac_replay_close(replay);
 }

@@ -12,7 +12,6 @@
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/paths.h"
-#include "replay/rewrite.h"
 #include "tape.h"
 #include <tactus/kit.h>
 
@@ -36,31 +35,24 @@ static void remove_place(place *p)
     free(p->folder);
 }
 
-static tac_recording *start_recording(const char *path, tac_sim *sim, bool live)
+static tac_recording *start_recording(const char *path, tac_match *match, bool live)
 {
     tac_recording *recording = NULL;
     if (!tac_recording_open(&recording, &(tac_recording_options){path}, "", live, NULL)) abort();
-    tac_recording_start(recording, sim, NULL);
+    tac_recording_start(recording, match, NULL);
     return recording;
-}
-
-static void step(tac_recording *recording, tac_sim *sim, const tac_command *commands, int32_t count)
-{
-    tac_recording_before_step(recording, commands, count);
-    tac_sim_step(sim, commands, count);
-    tac_recording_after_step(recording, tac_sim_hash(sim));
 }
 
 static void assert_fatal_tick(tape *t)
 {
     tac_replay *replay = tape_open(t);
-    tac_replay_ending finale;
-    cr_assert(tac_replay_read_ending(replay, &finale, NULL));
-    cr_assert(finale.crashed && !tac_replay_complete(replay));
-    cr_assert_eq(finale.last.tick, 26);
-    cr_assert_eq(finale.fatal.tick, 27);
-    cr_assert_eq(finale.fatal.command_count, 1);
-    cr_assert_eq(finale.fatal.commands[0].arguments[0], 27);
+    tac_replay_ending ending;
+    cr_assert(tac_replay_read_ending(replay, &ending, NULL));
+    cr_assert(ending.crashed && !tac_replay_complete(replay));
+    cr_assert_eq(ending.last.tick, 26);
+    cr_assert_eq(ending.fatal.tick, 27);
+    cr_assert_eq(ending.fatal.command_count, 1);
+    cr_assert_eq(ending.fatal.commands[0].arguments[0], 27);
     tac_replay_close(replay);
 }
 
@@ -68,17 +60,17 @@ static void assert_crash_is_recorded(const char *component, int signal_number, b
 {
     place p;
     const char *path = make_place(&p);
-    tac_sim *sim = start_sim(load_planted(component), 1, 1);
+    tac_content *content = load_planted(component);
     pid_t child = fork();
     if (!child) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         signal(signal_number, SIG_DFL);
-        tac_recording *recording = start_recording(path, sim, live);
-        for (int32_t tick = 1; tick < 100; tick++)
-            step(recording, sim,
-                 &(tac_command){TAC_COMMAND_FIRST_DECLARED, 1, .argument_count = 1,
-                                .arguments = {tick}},
-                 1);
+        tac_match *match = tac_match_create(&(tac_sim_desc){content, 1, 1}, NULL);
+        start_recording(path, match, live);
+        for (int32_t tick = 1; tick < 100; tick++) {
+            tac_match_give(match, &(tac_command){TAC_COMMAND_FIRST_DECLARED, 1, .argument_count = 1, .arguments = {tick}});
+            tac_match_step(match, NULL);
+        }
         _exit(0);
     }
     int status = 0;
@@ -91,8 +83,7 @@ static void assert_crash_is_recorded(const char *component, int signal_number, b
     assert_fatal_tick(&t);
     tac_replay *replay = tape_open(&t);
     cr_assert(tac_replay_seek(replay, 26, NULL));
-    cr_assert(tac_replay_copy(
-        &(tac_copy_desc){replay, .last_tick = 26, .sink = tape_sink(&stripped)}, NULL));
+    cr_assert(tape_copy(replay, 0, 26, true, &stripped));
     assert_fatal_tick(&stripped);
 
     /* Verifying it meets the same crash. */
@@ -107,7 +98,7 @@ static void assert_crash_is_recorded(const char *component, int signal_number, b
     tac_replay_close(replay);
     tac_buffer_free(&stripped.bytes);
     tac_buffer_free(&t.bytes);
-    end_sim(sim);
+    tac_content_destroy(content);
     remove_place(&p);
 }
 
@@ -141,15 +132,14 @@ Test(disks, a_stalled_disk_costs_state_and_never_a_tick)
     const char *path = make_place(&p);
     cr_assert_eq(mkfifo(path, 0600), 0);
     drain d = {open(path, O_RDONLY | O_NONBLOCK)};
-    tac_sim *sim =
-        start_sim(load_xml("<game name='noise'><components><component name='N'>"
+    tac_content *content = load_xml("<game name='noise'><components><component name='N'>"
                            "<field name='n' type='int'/><set field='n' to='random(0, 2000000000)'/>"
                            "</component></components>"
                            "<types><type name='t'><component class='N'/></type></types>"
-                           "<scenario name='s'><spawn type='t' count='15000'/></scenario></game>"),
-                  1, 0);
-    tac_recording *recording = start_recording(path, sim, true);
-    for (int32_t tick = 1; tick <= TICKS; tick++) step(recording, sim, NULL, 0);
+                           "<scenario name='s'><spawn type='t' count='15000'/></scenario></game>");
+    tac_match *match = tac_match_create(&(tac_sim_desc){content, 1}, NULL);
+    tac_recording *recording = start_recording(path, match, true);
+    for (int32_t tick = 1; tick <= TICKS; tick++) cr_assert(tac_match_step(match, NULL));
 
     pthread_t thread;
     fcntl(d.descriptor, F_SETFL, 0);
@@ -158,15 +148,16 @@ Test(disks, a_stalled_disk_costs_state_and_never_a_tick)
     pthread_join(thread, NULL);
     close(d.descriptor);
 
-    tac_verify_result verify_result = tape_check(&d.tape, (tac_verify_desc){tac_kit()});
-    cr_assert(!verify_result.finding && verify_result.complete);
-    cr_assert_eq(verify_result.ticks, TICKS);
-    cr_assert_eq(verify_result.hash, tac_sim_hash(sim));
-    cr_assert(verify_result.survey.ticks_with_state > 100 &&
-              verify_result.survey.ticks_with_state < 350);
-    tac_verify_result_free(&verify_result);
+    tac_verify_result result = tape_check(&d.tape, (tac_verify_desc){tac_kit()});
+    cr_assert(!result.finding && result.complete);
+    cr_assert_eq(result.ticks, TICKS);
+    cr_assert_eq(result.hash, tac_match_hash(match));
+    cr_assert(result.survey.ticks_with_state > 100 &&
+              result.survey.ticks_with_state < 350);
+    tac_verify_result_free(&result);
     tac_buffer_free(&d.tape.bytes);
-    end_sim(sim);
+    tac_match_destroy(match);
+    tac_content_destroy(content);
     remove_place(&p);
 }
 
@@ -204,10 +195,10 @@ Test(disks, a_full_disk_that_recovers_loses_no_command)
 
     tape t = {0};
     cr_assert(tac_file_read(path, 1 << 20, &t.bytes, NULL));
-    tac_verify_result verify_result = tape_check(&t, (tac_verify_desc){0});
-    cr_assert(!verify_result.finding && verify_result.ticks == 60);
-    cr_assert_eq(verify_result.survey.ticks_with_state, 1 + 20);
-    tac_verify_result_free(&verify_result);
+    tac_verify_result result = tape_check(&t, (tac_verify_desc){0});
+    cr_assert(!result.finding && result.ticks == 60);
+    cr_assert_eq(result.survey.ticks_with_state, 1 + 20);
+    tac_verify_result_free(&result);
     tac_buffer_free(&t.bytes);
     end_sim(sim);
     remove_place(&p);

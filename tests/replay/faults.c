@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/simd.h"
-#include "replay/shrink.h"
 #include "tape.h"
 
 /* Twenty ticks, with a poke on each. */
@@ -27,20 +26,20 @@ static tape record_planted(const char *component, bool commands_only)
 static void assert_caught(const char *component, tac_flaw_kind kind, int32_t tick)
 {
     for (int portable = 0; portable < 2; portable++) {
-        tac_sim *sim = tac_sim_create(
-            &(tac_sim_desc){load_planted(component), .seats = 1, .portable = portable}, NULL);
-        tac_paranoid *paranoid = tac_paranoid_create(sim, NULL);
+        tac_content *content = load_planted(component);
+        tac_match *match = tac_match_create(&(tac_sim_desc){content, .seats = 1, .portable = portable}, NULL);
         tac_flaw flaw = {0};
-        while (tac_sim_world(sim)->tick < 20 && tac_paranoid_step(paranoid, NULL, 0, &flaw))
-            continue;
+        cr_assert(tac_twin_attach(match, &flaw, NULL));
+        while (tac_match_world(match)->tick < 20) cr_assert(tac_match_step(match, NULL));
         cr_assert_str_eq(flaw.component, component);
         cr_assert_eq(flaw.kind, kind);
         cr_assert_eq(flaw.difference.tick, tick);
         cr_assert_eq(flaw.difference.entity, 1);
         cr_assert_str_eq(flaw.difference.component, component);
         cr_assert_str_eq(flaw.difference.field, "value");
-        tac_paranoid_destroy(paranoid);
-        end_sim(sim);
+        cr_assert_eq(tac_match_tally(match, TAC_TALLY_DESYNCS), 1);
+        tac_match_destroy(match);
+        tac_content_destroy(content);
     }
 }
 
@@ -62,11 +61,11 @@ Test(faults, vector_code_that_differs)
 Test(faults, an_honest_component_passes_with_the_hashes_of_a_plain_run)
 {
     tape t = record_planted("Honest", false);
-    tac_verify_result verify_result =
+    tac_verify_result result =
         tape_check(&t, (tac_verify_desc){planted_natives(), .paranoid = true});
-    cr_assert_eq(verify_result.finding, TAC_FOUND_NOTHING);
-    cr_assert_eq(verify_result.ticks, 20);
-    tac_verify_result_free(&verify_result);
+    cr_assert_eq(result.finding, TAC_FOUND_NOTHING);
+    cr_assert_eq(result.ticks, 20);
+    tac_verify_result_free(&result);
     tac_buffer_free(&t.bytes);
 }
 
@@ -92,15 +91,15 @@ Test(faults, paranoid_verification_names_each_one)
 Test(faults, a_state_track_that_missed_a_write_fails_though_the_hashes_agree)
 {
     tape t = record_planted("SkipsDirtyFlag", false);
-    tac_verify_result verify_result = tape_check(&t, (tac_verify_desc){planted_natives()});
-    cr_assert_eq(verify_result.finding, TAC_FOUND_BAD_TRACK);
-    cr_assert_eq(verify_result.difference.tick, 5);
-    cr_assert_str_eq(verify_result.difference.component, "SkipsDirtyFlag");
+    tac_verify_result result = tape_check(&t, (tac_verify_desc){planted_natives()});
+    cr_assert_eq(result.finding, TAC_FOUND_BAD_TRACK);
+    cr_assert_eq(result.difference.tick, 5);
+    cr_assert_str_eq(result.difference.component, "SkipsDirtyFlag");
     tac_replay *replay = tape_open(&t);
     cr_assert(tac_replay_seek(replay, 4, NULL));
     cr_assert_null(tac_replay_seek(replay, 5, NULL));
     tac_replay_close(replay);
-    tac_verify_result_free(&verify_result);
+    tac_verify_result_free(&result);
     tac_buffer_free(&t.bytes);
 }
 
@@ -114,16 +113,16 @@ Test(faults, a_changed_engine_is_blamed_even_when_the_game_has_changed_too)
     tac_content *edited =
         try_xml(tac_buffer_text(&xml), (tac_content_desc){.natives = later_natives()}, NULL);
     for (int with_game = 0; with_game < 2; with_game++) {
-        tac_verify_result verify_result =
+        tac_verify_result result =
             tape_check(&t, (tac_verify_desc){later_natives(), with_game ? edited : NULL});
-        cr_assert_eq(verify_result.finding, TAC_FOUND_ENGINE_CHANGE);
-        cr_assert_eq(verify_result.difference.tick, 12);
-        cr_assert_str_eq(verify_result.difference.expected, "12");
-        cr_assert_str_eq(verify_result.difference.actual, "112");
-        cr_assert_eq(verify_result.differing, 6,
+        cr_assert_eq(result.finding, TAC_FOUND_ENGINE_CHANGE);
+        cr_assert_eq(result.difference.tick, 12);
+        cr_assert_str_eq(result.difference.expected, "12");
+        cr_assert_str_eq(result.difference.actual, "112");
+        cr_assert_eq(result.differing, 6,
                      "three entities, each with the value and its copy");
-        cr_assert_str_eq(verify_result.writers.lines.items[0], "Versioned (native)");
-        tac_verify_result_free(&verify_result);
+        cr_assert_str_eq(result.writers.lines.items[0], "Versioned (native)");
+        tac_verify_result_free(&result);
     }
     tac_content_destroy(edited);
     tac_buffer_free(&xml);
@@ -134,16 +133,18 @@ Test(faults, a_changed_engine_is_blamed_even_when_the_game_has_changed_too)
 Test(faults, hashes_alone_give_the_tick_its_commands_and_the_way_to_more)
 {
     tape t = record_planted("Versioned", true);
-    tac_verify_result verify_result = tape_check(&t, (tac_verify_desc){later_natives()});
-    cr_assert_eq(verify_result.finding, TAC_FOUND_ENGINE_CHANGE);
-    cr_assert_eq(verify_result.ticks, 12);
-    cr_assert_eq(verify_result.differing, 0);
-    tac_buffer text = {0};
-    tac_verify_result_details(&verify_result, &text);
-    cr_assert(strstr(tac_buffer_text(&text), "12 1 poke n=12"));
-    cr_assert(strstr(tac_buffer_text(&text), "tactus replay expand"));
-    tac_buffer_free(&text);
-    tac_verify_result_free(&verify_result);
+    tac_verify_result result = tape_check(&t, (tac_verify_desc){later_natives()});
+    cr_assert_eq(result.finding, TAC_FOUND_ENGINE_CHANGE);
+    cr_assert_eq(result.ticks, 12);
+    cr_assert_eq(result.differing, 0);
+    tac_replay *replay = tape_open(&t);
+    tac_report *report = tac_replay_check(replay, &(tac_verify_desc){later_natives()}, TAC_NONE, NULL);
+    cr_assert(!tac_report_ok(report) && tac_report_tick(report) == 12);
+    cr_assert(strstr(tac_report_text(report), "12 1 poke n=12"));
+    cr_assert(strstr(tac_report_text(report), "tactus replay expand"));
+    tac_report_destroy(report);
+    tac_replay_close(replay);
+    tac_verify_result_free(&result);
     tac_buffer_free(&t.bytes);
 }
 
@@ -155,11 +156,11 @@ Test(faults, hashes_alone_verify_when_a_component_has_gained_a_field_that_they_d
     grown.fields = fields;
     grown.field_count = TAC_COUNT(fields);
     const tac_component_desc *const all[] = {planted_natives().items[0], &grown};
-    tac_verify_result verify_result = tape_check(&t, (tac_verify_desc){{all, TAC_COUNT(all)}});
-    cr_assert_eq(verify_result.finding, TAC_FOUND_NOTHING);
-    cr_assert_eq(verify_result.ticks, 20);
-    cr_assert_str_eq(verify_result.added.lines.items[0], "Versioned.colour");
-    tac_verify_result_free(&verify_result);
+    tac_verify_result result = tape_check(&t, (tac_verify_desc){{all, TAC_COUNT(all)}});
+    cr_assert_eq(result.finding, TAC_FOUND_NOTHING);
+    cr_assert_eq(result.ticks, 20);
+    cr_assert_str_eq(result.added.lines.items[0], "Versioned.colour");
+    tac_verify_result_free(&result);
     tac_buffer_free(&t.bytes);
 }
 
@@ -177,29 +178,22 @@ Test(faults, a_replay_is_watched_by_a_build_that_cannot_run_it)
     tac_buffer_free(&t.bytes);
 }
 
-static bool twin_objects(void *rerun, const tac_case *test_case, int32_t *last_tick)
-{
-    tac_trial trial = {.paranoid = true};
-    cr_assert(tac_case_play(test_case, rerun, &trial, NULL));
-    if (trial.failed_tick >= 0) *last_tick = trial.failed_tick;
-    return trial.failed_tick >= 0;
-}
-
 Test(faults, a_paranoid_failure_shrinks_to_its_first_tick_and_no_commands)
 {
     tape t = record_planted("UnsavedCache", true);
     tac_replay *replay = tape_open(&t);
-    tac_rerun rerun;
-    tac_case test_case;
-    cr_assert(
-        tac_rerun_open(&rerun, &(tac_rerun_desc){replay, .natives = planted_natives()}, NULL));
-    cr_assert(tac_case_load(&test_case, &rerun, NULL));
-    cr_assert_eq(test_case.commands.count, 20);
-    tac_case_shrink(&test_case, twin_objects, &rerun);
-    cr_assert_eq(test_case.commands.count, 0);
-    cr_assert_eq(test_case.last_tick, 6);
-    tac_case_free(&test_case);
-    tac_rerun_close(&rerun);
+    cr_assert_eq(tac_replay_command_count(replay), 20);
+    tape small = {0};
+    tac_sink sink = tape_sink(&small);
+    tac_error error;
+    tac_report *report = tac_replay_shrink(replay, &(tac_verify_desc){planted_natives(), .paranoid = true}, &(tac_shrink_desc){0}, &sink, &error);
+    cr_assert(report, "%s", error.message);
+    tac_replay *shrunk = tape_open(&small);
+    cr_assert_eq(tac_replay_command_count(shrunk), 0);
+    cr_assert_eq(tac_replay_last_tick(shrunk), 6);
+    tac_replay_close(shrunk);
+    tac_report_destroy(report);
     tac_replay_close(replay);
+    tac_buffer_free(&small.bytes);
     tac_buffer_free(&t.bytes);
 }

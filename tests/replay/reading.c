@@ -1,10 +1,9 @@
 /* A replay gives back what happened: at any tick, in any order, and as it grows. */
 #include "base/random.h"
-#include "replay/compare.h"
 #include "replay/index.h"
-#include "replay/rewrite.h"
 #include "tape.h"
 #include "world/hash.h"
+#include <tactus/timeline.h>
 
 enum { SEED = 2024 };
 
@@ -108,7 +107,7 @@ Test(reading, a_lagging_disk_loses_state_until_a_keyframe_and_never_a_command)
     history h = {.ticks = 120, .lag_from = 34, .lag_to = 67};
     history_record(&h);
     tac_replay *replay = tape_open(&h.tape);
-    tac_playback playback = {replay};
+    tac_timeline *timeline = tac_timeline_open(replay, &(tac_verify_desc){0});
     for (int32_t tick = 0; tick <= h.ticks; tick++) {
         tac_frame frame;
         cr_assert(tac_replay_frame(replay, tick, &frame, NULL));
@@ -119,13 +118,13 @@ Test(reading, a_lagging_disk_loses_state_until_a_keyframe_and_never_a_command)
             cr_assert(!world && error.status == TAC_ERROR_NOT_FOUND, "tick %d", tick);
         else
             assert_true_world(&h, world, tick);
-        assert_true_world(&h, tac_playback_seek(&playback, tick, NULL), tick);
+        assert_true_world(&h, tac_timeline_seek(timeline, tick, NULL), tick);
     }
-    tac_verify_result verify_result = tape_check(&h.tape, (tac_verify_desc){0});
-    cr_assert_eq(verify_result.finding, TAC_FOUND_NOTHING);
-    cr_assert_eq(verify_result.survey.ticks_with_state, 121 - 33);
-    tac_verify_result_free(&verify_result);
-    tac_rerun_close(&playback.rerun);
+    tac_verify_result result = tape_check(&h.tape, (tac_verify_desc){0});
+    cr_assert_eq(result.finding, TAC_FOUND_NOTHING);
+    cr_assert_eq(result.survey.ticks_with_state, 121 - 33);
+    tac_verify_result_free(&result);
+    tac_timeline_destroy(timeline);
     tac_replay_close(replay);
     history_free(&h);
 }
@@ -138,12 +137,11 @@ Test(reading, a_cut_verifies_wherever_it_starts_even_within_a_gap)
     for (int32_t first = 0; first <= 130; first += 5) {
         tape part = {0};
         int32_t last = tac_min(first + 41, 130);
-        cr_assert(tac_replay_copy(
-            &(tac_copy_desc){whole, {0}, first, last, first % 2, tape_sink(&part)}, NULL));
-        tac_verify_result verify_result = tape_check(&part, (tac_verify_desc){0});
-        cr_assert_eq(verify_result.finding, TAC_FOUND_NOTHING, "from tick %d", first);
-        cr_assert_eq(verify_result.hash, h.hashes[last]);
-        tac_verify_result_free(&verify_result);
+        cr_assert(tape_copy(whole, first, last, first % 2 == 0, &part));
+        tac_verify_result result = tape_check(&part, (tac_verify_desc){0});
+        cr_assert_eq(result.finding, TAC_FOUND_NOTHING, "from tick %d", first);
+        cr_assert_eq(result.hash, h.hashes[last]);
+        tac_verify_result_free(&result);
         tac_buffer_free(&part.bytes);
     }
     tac_replay_close(whole);
@@ -212,11 +210,12 @@ Test(reading, equal_hashes_are_not_said_to_part)
         end_sim(sim);
         replays[i] = tape_open(&tapes[i]);
     }
-    tac_comparison found;
-    cr_assert(tac_replays_compare(replays, (tac_natives){0}, (tac_observer){0}, &found, NULL));
-    cr_assert_eq(found.hashes[0], found.hashes[1]);
-    cr_assert_eq(found.state_tick, -1);
-    tac_comparison_free(&found);
+    tac_frame frames[2];
+    for (int i = 0; i < 2; i++) cr_assert(tac_replay_frame(replays[i], 0, &frames[i], NULL));
+    cr_assert_eq(frames[0].hash, frames[1].hash);
+    tac_report *report = tac_replay_compare(replays[0], replays[1], &(tac_verify_desc){0}, NULL);
+    cr_assert(report && tac_report_tick(report) == -1);
+    tac_report_destroy(report);
     for (int i = 0; i < 2; i++) {
         tac_replay_close(replays[i]);
         tac_buffer_free(&tapes[i].bytes);

@@ -2,15 +2,14 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "replay/script.h"
+#include "match/script.h"
 #include "tape.h"
 
 enum { SEED = 5 };
 
-static bool read_script(tac_script *script, const tac_content *content, const tac_buffer *text)
+static tac_script *script_of(const tac_buffer *text)
 {
-    tac_script_read_directives(script, "test", tac_buffer_bytes(text));
-    return tac_script_read_lines(script, content, TAC_MAX_SEATS);
+    return tac_script_create(&(tac_script_desc){"test", tac_buffer_bytes(text)});
 }
 
 /* Values of every size, in range or not. */
@@ -38,16 +37,16 @@ Test(scripts, any_command_reads_back_as_it_was_printed)
             command.arguments[command.argument_count++] = any_value(&rng);
 
         tac_buffer text = {0};
-        tac_script script = {0};
         tac_script_print_command(schema, 7, &command, &text);
-        cr_assert(read_script(&script, tac_sim_content(sim), &text), "%s", tac_buffer_text(&text));
-        tac_command read = tac_script_command(&script, script.commands.items, tac_sim_world(sim));
+        tac_script *script = script_of(&text);
+        cr_assert(tac_script_compile(script, tac_sim_content(sim), TAC_MAX_SEATS, NULL), "%s", tac_buffer_text(&text));
+        tac_command read = tac_script_command(script, script->commands.items, tac_sim_world(sim));
         cr_assert(read.kind == command.kind && read.seat == command.seat &&
                       read.unit_count == command.unit_count &&
                       !memcmp(read.arguments, command.arguments, sizeof read.arguments) &&
                       !memcmp(read.units, units, (size_t)read.unit_count * sizeof *units),
                   "%s", tac_buffer_text(&text));
-        tac_script_free(&script);
+        tac_script_destroy(script);
         tac_buffer_free(&text);
     }
     end_sim(sim);
@@ -64,13 +63,14 @@ Test(scripts, any_parameter_reads_back_and_stays_on_its_line)
     tac_script_print_directives(&(tac_header){.bundle = &bundle, .seed = UINT64_MAX, .seats = 3}, 9,
                                 &text);
     cr_assert_null(strchr(tac_buffer_text(&text), '\x1b'));
-    tac_script script = {0};
-    cr_assert(tac_script_read_directives(&script, "test", tac_buffer_bytes(&text)));
-    cr_assert(script.seed == UINT64_MAX && script.seats == 3 && script.ticks == 9);
-    cr_assert_eq(script.params.count, TAC_COUNT(params));
+    tac_script *script = script_of(&text);
+    const tac_script_setup *setup = tac_script_setup_of(script);
+    cr_assert_eq(script->mistakes, 0);
+    cr_assert(setup->seed == UINT64_MAX && setup->seats == 3 && setup->ticks == 9);
+    cr_assert_eq(setup->param_count, TAC_COUNT(params));
     for (int32_t i = 0; i < TAC_COUNT(params); i++)
-        cr_assert_str_eq(script.params.items[i].value, params[i].value);
-    tac_script_free(&script);
+        cr_assert_str_eq(setup->params[i].value, params[i].value);
+    tac_script_destroy(script);
     tac_buffer_free(&text);
 }
 
@@ -97,10 +97,10 @@ Test(scripts, every_mistake_in_a_mangled_script_has_a_place)
         }
         text.size = (size_t)tac_rng_between(&rng, 0, (int32_t)text.size);
         int32_t located = 0;
-        tac_script script = {.report = count_located, .report_context = &located};
-        bool sound = read_script(&script, content, &text);
-        cr_assert(located == script.mistakes && sound == !located);
-        tac_script_free(&script);
+        tac_script *script = tac_script_create(&(tac_script_desc){"test", tac_buffer_bytes(&text), NULL, count_located, &located});
+        bool sound = tac_script_compile(script, content, TAC_MAX_SEATS, NULL);
+        cr_assert(located == script->mistakes && sound == !located);
+        tac_script_destroy(script);
         tac_buffer_free(&text);
     }
     tac_content_destroy(content);

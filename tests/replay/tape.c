@@ -54,15 +54,21 @@ tac_chunk tape_chunk(tape *t, tac_chunk_kind kind, int32_t nth)
     return chunk;
 }
 
+bool tape_copy(tac_replay *replay, int32_t first, int32_t last, bool commands_only, tape *to)
+{
+    tac_sink sink = tape_sink(to);
+    return tac_replay_copy(replay, &(tac_verify_desc){0}, first, last, commands_only, &sink, NULL);
+}
+
 tac_verify_result tape_check(tape *t, tac_verify_desc desc)
 {
     tac_replay *replay = tape_open(t);
-    tac_verify_result verify_result;
+    tac_verify_result result;
     tac_error error;
-    cr_assert(tac_replay_check(replay, &(tac_check_desc){desc}, &verify_result, &error), "%s",
+    cr_assert(tac_verify(replay, &desc, TAC_NONE, &result, &error), "%s",
               error.message);
     tac_replay_close(replay);
-    return verify_result;
+    return result;
 }
 
 tac_content *load_bank(void)

@@ -6,7 +6,7 @@
 
 #include "planted.h"
 #include "replay/recorder.h"
-#include "replay/verify.h"
+#include "tools/verify.h"
 #include "support/game.h"
 
 /* Zero is empty. Readers see `bytes.size` bytes. */
@@ -22,6 +22,8 @@ tac_replay *tape_try(tape *t, tac_error *error);
 tac_replay *tape_open(tape *t);
 /* The nth chunk of a kind, from 0. */
 tac_chunk tape_chunk(tape *t, tac_chunk_kind kind, int32_t nth);
+/* Copies a range of a replay's ticks to an empty tape. */
+bool tape_copy(tac_replay *replay, int32_t first, int32_t last, bool commands_only, tape *to);
 /* Free the result. The replay must open. */
 tac_verify_result tape_check(tape *t, tac_verify_desc desc);
 

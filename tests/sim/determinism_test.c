@@ -23,7 +23,7 @@ static void play_every_way(tac_content *content, uint64_t seed, int32_t ticks)
                                                  .host = w == THREADED ? pool : NULL},
                                  NULL);
     for (int s = 0; s < SEATS; s++)
-        players[s] = tac_player_create(tac_content_schema(content), s + 1, seed);
+        players[s] = tac_player_create(NULL, s + 1, seed, 0);
     tac_sim_walk_trees(sims[WALKED]);
 
     for (int32_t tick = 1; tick <= ticks; tick++) {

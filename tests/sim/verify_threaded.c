@@ -4,7 +4,7 @@
 
 #include "cli/match.h"
 #include "cli/output.h"
-#include "replay/verify.h"
+#include "tools/verify.h"
 #include <tactus/disk.h>
 #include <tactus/kit.h>
 #include <tactus/pool.h>
@@ -27,15 +27,14 @@ static bool verify(const char *path, const tac_match_options *options, const tac
     tac_error error;
     tac_input_file *file = tac_input_file_open(path, &error);
     tac_replay *replay = file ? tac_replay_open(tac_input_file_storage(file), &error) : NULL;
-    tac_verify_result verify_result = {0};
-    tac_check_desc desc = {{tac_kit(), .portable = options->simd == TAC_SIMD_OFF, .host = host},
-                           options->ticks_given,
-                           replay ? tac_int_add(tac_replay_first_tick(replay), options->ticks) : 0};
-    bool checked = replay && tac_replay_check(replay, &desc, &verify_result, &error);
-    bool agreed = checked && !verify_result.finding;
+    tac_verify_result result = {0};
+    tac_verify_desc desc = {tac_kit(), .portable = options->simd == TAC_SIMD_OFF, .host = host};
+    int32_t last_tick = replay && options->ticks_given ? tac_int_add(tac_replay_first_tick(replay), options->ticks) : TAC_NONE;
+    bool checked = replay && tac_verify(replay, &desc, last_tick, &result, &error);
+    bool agreed = checked && !result.finding;
     if (!checked) tac_print_failure(false, &error);
-    if (checked && !agreed) fprintf(stderr, "%s differs at tick %d\n", path, verify_result.ticks);
-    tac_verify_result_free(&verify_result);
+    if (checked && !agreed) fprintf(stderr, "%s differs at tick %d\n", path, result.ticks);
+    tac_verify_result_free(&result);
     tac_replay_close(replay);
     tac_input_file_close(file);
     return agreed;

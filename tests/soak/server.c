@@ -149,9 +149,8 @@ static void resume(soak *s)
     for (int32_t i = 0; stale && i < s->client_count; i++) s->clients[i].may_change_seat = true;
     d->full_until_ms = 0;
     tac_error error;
-    tac_replay_ending finale = {0};
     tac_replay *replay = tac_replay_open(storage_of_disk(d), &error);
-    if (replay && tac_replay_read_ending(replay, &finale, &error))
+    if (replay && tac_replay_read_ending(replay, &(tac_replay_ending){0}, &error))
         open_room(s, (tac_resumption){replay, tac_kit(), tac_replay_last_tick(replay),
                                       tac_buffer_bytes(&d->roster)});
     else
@@ -161,7 +160,7 @@ static void resume(soak *s)
               stale ? ", with an old roster" : "");
         d->replay.size = d->written = (size_t)tac_replay_whole_size(replay);
         v->recorder =
-            tac_recorder_resume(replay, finale.totals, tac_room_sim(v->room), sink_of_disk(d));
+            tac_recorder_create(&(tac_recorder_desc){sink_of_disk(d), tac_room_sim(v->room), .continues = replay});
     }
     tac_replay_close(replay);
 }

@@ -7,7 +7,7 @@
 #include "world/block.h"
 #include "world/delta.h"
 #include "world/diff.h"
-#include "world/dump.h"
+#include "cli/dump.h"
 #include "world/hash.h"
 
 static uint64_t hash_of(const tac_world *world, tac_view_filter filter)
@@ -42,7 +42,7 @@ static bool entity_matches(const tac_world *real, const tac_world *mirror, tac_v
 static bool world_matches(const tac_world *real, const tac_world *mirror, tac_view_filter filter)
 {
     tac_ints ids = {0};
-    tac_world_list_entities(real, &ids);
+    tac_list_entities(real, &ids);
     bool matches =
         mirror->entity_count == ids.count && entity_matches(real, mirror, filter, TAC_WORLD_ID);
     for (int32_t i = 0; i < ids.count; i++)

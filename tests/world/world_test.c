@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "support/game.h"
 #include "world/diff.h"
-#include "world/dump.h"
+#include "cli/dump.h"
 
 #define GAME(max)                                                                                  \
     "<game><components><component name='Bag'><field name='n' type='fixed' default='-1.5'/>"        \
