@@ -16,6 +16,7 @@ tac_bundle *tac_bundle_create(const tac_file *files, int32_t count)
 size_t tac_bundle_write(const tac_bundle *bundle, void *out, size_t size)
 {
     tac_buffer bytes = {0};
+    tac_pack_array(&bytes, 1);
     tac_bundle_pack(bundle, &bytes);
     size_t needed = bytes.size;
     if (needed <= size) memcpy(out, bytes.data, needed);

@@ -227,7 +227,7 @@ static void print_text(const comparison *c, tac_replay *const replays[SIDES], ta
 }
 
 /* Ticks whose hashes agree are compared no further, so damage to their state would go unseen. */
-static bool warn_of_damage(tac_replay *const replays[SIDES], const tac_verify_desc *desc,
+static bool warn_of_damage(tac_replay *const replays[SIDES], const char *const names[SIDES], const tac_verify_desc *desc,
                            tac_notes *warnings, tac_error *error)
 {
     for (int s = 0; s < SIDES; s++) {
@@ -236,19 +236,19 @@ static bool warn_of_damage(tac_replay *const replays[SIDES], const tac_verify_de
         if (!survey.damage_count) continue;
         tac_error damage;
         tac_chunk_damaged(tac_replay_chunks(replays[s]), survey.damage, &damage);
-        tac_notes_add(warnings, "the %s file: %s", s ? "second" : "first", damage.message);
+        tac_notes_add(warnings, "%s: %s", names[s], damage.message);
     }
     return true;
 }
 
-tac_report *tac_replay_compare(tac_replay *a, tac_replay *b, const tac_verify_desc *desc,
+tac_report *tac_replay_compare(tac_replay *a, const char *a_name, tac_replay *b, const char *b_name, const tac_verify_desc *desc,
                                tac_error *error)
 {
     tac_replay *const replays[SIDES] = {a, b};
     tac_report *report = tac_report_begin();
     comparison c;
     bool done = compare(replays, desc, &c, error) &&
-                warn_of_damage(replays, desc, &report->warnings, error);
+                warn_of_damage(replays, (const char *[]){a_name, b_name}, desc, &report->warnings, error);
     if (done) {
         write_json(&c, &report->json);
         print_text(&c, replays, &report->text);

@@ -22,7 +22,7 @@ static const char pond[] =
     "    <field name='mood' type='Mood'/><field name='size' type='fixed' default='1.5'/>"
     "    <field name='call' type='text' shared='true' default='say \"croak\"'/>"
     "    <field name='luck' type='int'/><set field='luck' to='random(0, 1000)'/>"
-    "    <on event='ripple'><set field='mood' to='event.mood'/></on>"
+    "    <on event='ripple'><set field='Frog.mood' to='mood'/></on>"
     "  </component>"
     "</components>"
     "<types>"

@@ -213,7 +213,7 @@ Test(reading, equal_hashes_are_not_said_to_part)
     tac_frame frames[2];
     for (int i = 0; i < 2; i++) cr_assert(tac_replay_frame(replays[i], 0, &frames[i], NULL));
     cr_assert_eq(frames[0].hash, frames[1].hash);
-    tac_report *report = tac_replay_compare(replays[0], replays[1], &(tac_verify_desc){0}, NULL);
+    tac_report *report = tac_replay_compare(replays[0], "a", replays[1], "b", &(tac_verify_desc){0}, NULL);
     cr_assert(report && tac_report_tick(report) == -1);
     tac_report_destroy(report);
     for (int i = 0; i < 2; i++) {

@@ -26,8 +26,8 @@ TAC_API tac_report *tac_replay_write_script(tac_replay *replay, const tac_verify
 TAC_API tac_report *tac_replay_check(tac_replay *replay, const tac_verify_desc *desc,
                                      int32_t last_tick, tac_error *error);
 /* `replay diff`. The report is ok if the two are the same. In its difference, `expected` is from
- * `a`. */
-TAC_API tac_report *tac_replay_compare(tac_replay *a, tac_replay *b, const tac_verify_desc *desc,
+ * `a`. The names are for warnings. */
+TAC_API tac_report *tac_replay_compare(tac_replay *a, const char *a_name, tac_replay *b, const char *b_name, const tac_verify_desc *desc,
                                        tac_error *error);
 /* `replay why`. Steps the match once, and reports what a living entity's rules and deciders did. */
 TAC_API tac_report *tac_match_explain_step(tac_match *match, tac_entity entity, tac_error *error);
