@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Check that each folder of shared/ includes only what it may, and that nothing in shared/, client/
-or server/ touches the operating system outside shared/platform/.
+"""Check that each folder of shared/ includes only what it may, that the programs use only the
+public API, and that nothing touches the operating system outside shared/platform/.
 
 usage: check_layers.py [SOURCE_FOLDER]
 """
@@ -29,9 +29,12 @@ PUBLIC = {
 }
 
 # Within net/, each end may include the protocol and not the other end. Later layers may include
-# only the protocol, and the programs nothing of net/ at all.
+# only the protocol.
 NET_PART = re.compile(r"net/(protocol|server|client)/")
+
+# The programs, and the only private layers that they may include.
 PROGRAMS = re.compile(r"client/|server/|shared/cli/")
+PROGRAM_LAYERS = ("base", "platform", "games", "cli")
 
 # The one private header that a built-in component may include: Travel's interface to steering.
 TRAVEL = ("kit/travel.c", "nav/travel.h")
@@ -98,8 +101,10 @@ def problems(shared: Path) -> Iterator[str]:
 
 def system_objection(file: str, line: str) -> str | None:
     match = INCLUDE.match(line)
-    if match and match[2].startswith("net/") and PROGRAMS.match(file):
-        return f"cannot include {match[2]}: a program reaches the network through the public API"
+    if match and match[1] == '"' and PROGRAMS.match(file):
+        path = re.sub(r"^(\.\./)+(shared/)?", "", match[2])
+        if layer_of(path) not in (None, *PROGRAM_LAYERS):
+            return f"cannot include {match[2]}: a program may use only the public API"
     for header, files in CONFINED.items():
         if match and re.match(header, match[2]):
             allowed = re.match(files, file)

@@ -8,6 +8,7 @@
 #include "platform/converter.h"
 #include "platform/files.h"
 #include "platform/paths.h"
+#include <tactus/kit.h>
 
 /* Where a game or an add-on is: its folder, and the name of its first file there. */
 typedef struct location {
@@ -108,7 +109,9 @@ tac_content *tac_content_load_path(const char *path, const char *const *add_ons,
                                    int32_t add_on_count, const tac_content_desc *desc,
                                    tac_error *error)
 {
-    TAC_ASSERT(path && desc);
+    TAC_ASSERT(path);
+    const tac_content_desc defaults = {.natives = tac_kit()};
+    if (!desc) desc = &defaults;
     tac_arena arena = {0};
     location game = {0};
     tac_content *content = NULL;

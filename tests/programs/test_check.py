@@ -126,6 +126,18 @@ class Layers(ProgramTest):
         self.assertEqual([folder + line for folder, line in refused],
                          "client2 protocol2 protocol3 server3 platform2 platform3 server1".split())
 
+    def test_a_program_may_use_only_the_public_api_and_the_plain_layers(self):
+        allowed = ("#include <tactus/match.h>\n"
+                   + "".join(f'#include "{layer}/a.h"\n' for layer in ("base", "platform", "cli")))
+        for folder in ("client/window", "server", "shared/cli"):
+            self.write(f"{folder}/a.c", allowed)
+        self.assertEqual(self.check(self.folder).stderr, "")
+        for folder in ("client/window", "server", "shared/cli"):
+            self.write(f"{folder}/b.c", '#include "world/world.h"\n#include "match/match.h"\n'
+                       '#include "../shared/sim/sim.h"\n')
+            said = self.check(self.folder).stderr
+            self.assertEqual(len(re.findall(f"{folder}/b.c:.*only the public API", said)), 3)
+
     def test_only_travel_may_include_the_steering_header_and_it_may_include_no_other(self):
         self.write("shared/kit/travel.c", '#include "nav/travel.h"\n#include "nav/nav.h"\n')
         self.write("shared/kit/sight.c", '#include "nav/travel.h"\n')

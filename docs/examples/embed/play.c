@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include <tactus/disk.h>
-#include <tactus/kit.h>
 #include <tactus/match.h>
 #include <tactus/view.h>
 
@@ -86,8 +85,7 @@ static void play(tac_match *match, long ticks)
 int main(int argc, char **argv)
 {
     tac_error error = {TAC_ERROR_USAGE, "usage: play GAME_FOLDER [TICKS]"};
-    tac_content_desc game = {.natives = tac_kit()};
-    tac_content *content = argc > 1 ? tac_content_load_path(argv[1], NULL, 0, &game, &error) : NULL;
+    tac_content *content = argc > 1 ? tac_content_load_path(argv[1], NULL, 0, NULL, &error) : NULL;
     tac_match *match = NULL;
     if (content) {
         print_commands(tac_content_empty_world(content));
