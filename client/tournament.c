@@ -18,7 +18,7 @@
 
 enum { SECONDS_PER_HOUR = 3600, MOST_SEEDS = 100000 };
 
-/* A job's output. */
+/* The result of one match, which is the output of its job. */
 typedef struct outcome {
     int32_t ticks, winner;
     uint64_t hash;
@@ -38,7 +38,7 @@ typedef struct tournament {
 
     tac_content *content;
     int32_t levels[TAC_MAX_SEATS];
-    int32_t turns; /* matches for each seed: the levels move on a seat for each */
+    int32_t turns; /* matches for each seed; the levels rotate by a seat for each */
     tac_progress progress;
     record by_level[TAC_MAX_SEATS], by_seat[TAC_MAX_SEATS];
     int32_t played, decided;
@@ -74,7 +74,7 @@ static bool is_unchanged_by(const tournament *t, int32_t turns)
     return true;
 }
 
-/* Settles the seats, their levels and the tick limit, from the options and the content. */
+/* Chooses the seats, their levels and the tick limit, from the options and the content. */
 static bool arrange(tournament *t, tac_error *error)
 {
     if (!tac_content_parse_levels(t->content, t->level_text, t->levels, TAC_MAX_SEATS, error))
@@ -257,7 +257,8 @@ static void waiting(void *context, int64_t thousandths)
     tac_progress_update(&t->progress, thousandths, 1000 * (int64_t)t->seeds * t->turns);
 }
 
-/* One end of Wilson's 95% interval, which holds up for few matches and for rates near 0 or 1. */
+/* Returns one end of Wilson's 95% interval, which stays accurate for few matches and for rates near
+ * 0 or 1. */
 static double bound(record r, int side)
 {
     const double z = 1.96;
@@ -313,7 +314,8 @@ static void print_standings(const tournament *t)
     if (json) tac_line_print(json);
 }
 
-/* Otherwise some matches would be played and others refused, and the rates would be of a part. */
+/* Checks every replay's name before any match is played. Otherwise some matches could fail to open
+ * their files, and the rates would cover only the rest. */
 static bool check_names_are_free(const tournament *t, tac_error *error)
 {
     tac_buffer path = {0};

@@ -1,4 +1,4 @@
-/* What a server keeps on disk. */
+/* Writing each match's replay, tokens and desyncs to disk. */
 #include "archive.h"
 
 #include "base/limits.h"
@@ -45,7 +45,8 @@ static void begin_name(archive *a, const char *path)
     tac_buffer_append(&a->name, path, length);
 }
 
-/* For a later match, or for a first whose fresh name is no longer that of its game. */
+/* Opens a new file, either for a later match, or because the host has chosen another game than the
+ * one that the file was named after. */
 static void open_another(archive *a, const tac_recording_options *options, const char *game)
 {
     tac_recording_close(a->recording, NULL);
@@ -93,7 +94,8 @@ void archive_start(archive *a, const tac_recording_options *options, tac_room *r
     tac_recording_start(a->recording, tac_room_match(room), names);
     a->started = true;
     a->saved_desyncs = 0;
-    /* There is none for a pipe or a device, which nothing can be kept beside either. */
+    /* A pipe or a device cannot be read back, so it has no input, and no files are kept beside
+     * it. */
     tac_input_file_close(a->input);
     a->input = a->path ? tac_input_file_open(a->path, NULL) : NULL;
     offer(a, room);

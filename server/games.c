@@ -1,4 +1,4 @@
-/* The games that a server offers. */
+/* Naming and loading the games that a server offers. */
 #include "games.h"
 
 #include "base/text.h"
@@ -27,7 +27,8 @@ static size_t without(const char *path, size_t length, const char *ending)
     return length > size && !memcmp(path + length - size, ending, size) ? length - size : length;
 }
 
-/* The rest of the path is nobody else's business: games/pond/game.xml is "pond". */
+/* Adds a game under the last part of its path, so that clients do not see the rest:
+ * games/pond/game.xml is "pond". */
 static void add_path(game_shelf *shelf, const char *path)
 {
     size_t end = without(path, strlen(path), "/game.xml");

@@ -7,22 +7,23 @@
 typedef struct offered_game {
     char name[TAC_NAME_SIZE];
     const char *source;       /* GAME, as on the command line */
-    const tac_bundle *bundle; /* or else its files */
+    const tac_bundle *bundle; /* the game's files, if it has no source */
 } offered_game;
 
-/* It must stay where it is. */
+/* The list of games. `names` points into the struct, so it must not be moved. */
 typedef struct game_shelf {
     offered_game games[TAC_LOBBY_GAMES];
     const char *names[TAC_LOBBY_GAMES + 1]; /* ending with NULL */
     int32_t count;
-    const tac_extensions *extensions; /* whose add-ons are for the first game alone */
-    bool opened; /* the first game has been loaded, so mistakes are no longer for the terminal */
+    const tac_extensions *extensions; /* their add-ons apply only to the first game */
+    bool opened; /* the first game has been loaded; later mistakes are not printed */
 } game_shelf;
 
-/* The first is the command line's own, or else the one in `resumed`, which must outlive it. */
+/* Lists the games. The first is the command line's, or else the one in `resumed`, which must then
+ * outlive the list. */
 void game_shelf_fill(game_shelf *shelf, const server_options *options, const tac_replay *resumed);
 tac_content *game_shelf_load(game_shelf *shelf, const tac_setup *setup, tac_error *error);
-/* What the command line asks for. */
+/* Fills in the setup that the command line asks for. */
 bool game_shelf_first_setup(const game_shelf *shelf, const server_options *options,
                             tac_setup *setup, tac_error *error);
 

@@ -24,10 +24,10 @@ typedef struct server {
     archive files;
     bool reported_finish;
     tac_ending ending;
-    tac_error failure; /* of the first replay that is not whole */
+    tac_error failure; /* why the first incomplete replay could not be written */
 
-    /* Of a resumed match. With no tokens, the roster holds just the defaults. */
-    char *copy; /* a standby's */
+    /* These are for a resumed match. If it has no tokens, the roster holds only defaults. */
+    char *copy; /* the path of a standby's copy of the replay */
     tac_replay_file resumed;
     tac_buffer tokens;
     tac_roster_info roster;
@@ -38,7 +38,7 @@ static void finish_match(server *s)
     archive_finish(&s->files, s->room);
     const tac_error *failure = s->files.failure.status ? &s->files.failure : NULL;
     if (failure && !s->failure.status) s->failure = *failure;
-    /* A lobby that is stopped between matches has no match to speak of. */
+    /* If the lobby is stopped between matches, the last match has been reported already. */
     if (!s->reported_finish)
         report_finish(&s->log, tac_room_sim(s->room), s->ending,
                       s->files.started ? s->files.path : NULL, failure);
@@ -58,7 +58,7 @@ static void on_room_event(void *context, const tac_room_event *event)
     case TAC_ROOM_ROSTER: archive_keep_tokens(&s->files, event->bytes); break;
     case TAC_ROOM_STEPPED: tac_print_notices(tac_room_match(s->room), s->log.json); break;
     case TAC_ROOM_ENDED:
-        /* At once, so that no client can delay a complete replay. */
+        /* The replay is completed at once, so that no client can delay that. */
         s->ending = event->ending;
         archive_finish(&s->files, s->room);
         break;
@@ -157,7 +157,8 @@ static bool open_resumed(server *s, tac_room_desc *desc, tac_error *error)
 
 /* --- Opening. */
 
-/* The command line's word, or else the resumed match's, or else the default. */
+/* Fills in each setting from the command line, or else from the resumed match, or else with its
+ * default. */
 static void complete_desc(server *s, tac_room_desc *desc)
 {
     server_options *o = &s->options;
@@ -198,8 +199,8 @@ static bool open_server(server *s, tac_error *error)
     if (!o->resume && !game_shelf_first_setup(&s->shelf, o, &setup, error)) return false;
     complete_desc(s, &desc);
 
-    /* The port is claimed first, so that one in use cannot cost a file that --overwrite names.
-     * Nobody is answered until the recording is open too. */
+    /* The port is bound first, so that a port in use stops the server before --overwrite replaces a
+     * file. No client is answered until the recording is open too. */
     s->udp = tac_udp_listen(desc.address, desc.port, error);
     if (!s->udp) return false;
     desc.port = tac_udp_port(s->udp);

@@ -14,13 +14,13 @@ static bool read_speed(const char *text, tac_house_rules *rules)
            (tac_fixed_parse(text, strlen(text), &rules->speed) && rules->speed > 0);
 }
 
-/* For a rule in which 0 would mean its default. */
+/* Sets a rule in which 0 would mean its default, so a given 0 becomes TAC_NONE. */
 static void set_count(int32_t *rule, int32_t given)
 {
     if (given != NOT_GIVEN) *rule = given ? given : TAC_NONE;
 }
 
-/* For an option of two words, of which the second sets the rule. */
+/* Sets a rule from an option that has two choices, of which the second means true. */
 static void set_switch(bool *rule, int32_t given)
 {
     if (given != NOT_GIVEN) *rule = given;

@@ -27,10 +27,11 @@ typedef struct server_options {
     bool stand_in, fog_lockstep;
 } server_options;
 
-/* False if the program should stop, with the status in `arguments`. Free them either way. */
+/* Parses and checks the options. Returns false if the program should stop, with the status in
+ * `arguments`. Free the options in either case. */
 bool server_options_parse(server_options *options, tac_arguments *arguments);
 void server_options_free(server_options *options);
-/* Changes the rules that the options speak of, and leaves the rest. */
+/* Changes the rules that the options give, and leaves the rest. */
 void server_options_apply(const server_options *options, tac_house_rules *rules);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct bot {
     int32_t tick;
 
     outside_desc exec;
-    outside_player *outsider; /* in place of the player */
+    outside_player *outsider; /* with --exec, it plays instead of `player` */
     tac_player *player;
     tac_commands *commands;
     const tac_fault *fault;
@@ -75,18 +75,18 @@ static void note_lobby(bot *b)
     if (b->team && self->seat && !b->log.joined)
         tac_seat_request(
             b->seat, &(tac_request){TAC_REQUEST_TEAM, .seat = self->seat, .value = b->team}, NULL);
-    /* A seat in the lobby counts, so that whoever starts bots one by one knows their order. */
+    /* A join is reported from the lobby, so that a script can start bots in a known order. */
     report_join(&b->log, lobby->first_tick);
     if (!self->ready && !(b->replay && b->tick))
         tac_seat_request(b->seat, &(tac_request){TAC_REQUEST_READY, .value = 1}, NULL);
 }
 
-/* The level is checked as soon as the game is known. */
+/* Handles the arrival of the game's files, and checks --ai-level against them. */
 static void note_content(bot *b)
 {
     forget_plans(b);
     tac_extensions_warn(b->extensions, tac_seat_bundle(b->seat));
-    /* Sooner than the seat would say so, which is when the match starts. */
+    /* The seat itself would not report this failure until the match starts. */
     if (tac_seat_status_of(b->seat).sync == TAC_SYNC_LOCKSTEP &&
         !tac_seat_content(b->seat, &b->failure)) {
         tac_error_prefix(&b->failure, "only a mirror client can follow this match");
@@ -123,7 +123,7 @@ static void react(bot *b, const tac_seat_event *event)
     b->tick = event->tick;
 }
 
-/* Until the match ends, or a stop signal says to leave it. */
+/* Handles the seat's events until the match ends, or a stop signal comes. */
 static void follow(bot *b)
 {
     bool between_matches = false;
@@ -148,7 +148,8 @@ static void follow(bot *b)
     if (!between_matches) report_finish(&b->log, "left");
 }
 
-/* The token is on disk before the server has heard of it, so no crash can lose a seat. */
+/* Opens the seat. A new token is saved before the server learns of it, so a crash cannot lose the
+ * seat. */
 static bool open_seat(bot *b, tac_seat_desc desc)
 {
     tac_buffer token = {0};

@@ -1,4 +1,4 @@
-/* What tactus bot prints. */
+/* Printing the bot's events, each as a sentence or as a line of JSON. */
 #include "report.h"
 
 #include <inttypes.h>
@@ -86,7 +86,7 @@ static void report_waiting(bot_reporter *r, const tac_lobby *lobby, int32_t tick
     r->paused = lobby->paused_by;
 }
 
-/* Otherwise a spectator would say nothing for minutes. */
+/* Tells a spectator about its delay, because it may otherwise print nothing for minutes. */
 static void report_delay(bot_reporter *r, const tac_lobby *lobby)
 {
     if (r->told_of_delay || !lobby->spectator_delay_seconds || lobby->stage == TAC_STAGE_LOBBY ||

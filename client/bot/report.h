@@ -4,26 +4,26 @@
 
 #include "cli/contact.h"
 
-/* Set the first four, and leave the rest zero. */
+/* To make one, set the first four members and leave the rest zero. */
 typedef struct bot_reporter {
     const tac_udp_seat *client;
     const char *server;
     bool json, verbose;
 
     bool joined, paused, held_up, told_of_delay, told_of_fault;
-    int64_t rejoins; /* that it has reported */
+    int64_t rejoins; /* how many rejoins have been reported */
 } bot_reporter;
 
-/* Whatever the event itself has to say. */
+/* Prints a seat's event, if it is of a kind that is printed. */
 void report_event(bot_reporter *r, const tac_seat_event *event);
-/* Pauses, waits and the spectators' delay, as they change. */
+/* Prints any change in the lobby's pause, the seat that it waits for, or the spectators' delay. */
 void report_lobby(bot_reporter *r, int32_t tick);
-/* Once for each join or rejoin, however often it is called. */
+/* Prints a join or a rejoin, once for each, however often it is called. */
 void report_join(bot_reporter *r, int32_t tick);
-/* Once, when the fault has been planted. Accepts NULL. */
+/* Prints the fault once it has been planted, and only once. `fault` may be NULL. */
 void report_fault(bot_reporter *r, const tac_fault *fault);
 void report_saved(const bot_reporter *r, const char *path);
-/* Nothing, if the seat never held a world. */
+/* Prints the last event of a match, unless the seat holds no world. */
 void report_finish(const bot_reporter *r, const char *ending);
 
 #endif

@@ -10,8 +10,8 @@ int map_generate(tac_arguments *arguments);
 int map_info(tac_arguments *arguments);
 int map_path(tac_arguments *arguments);
 
-/* The map that the first operand names. NULL, with every mistake printed and `arguments->status`
- * set, if it cannot be read. */
+/* Loads the map that the first operand names. If that fails, it prints every mistake, sets
+ * `arguments->status` and returns NULL. */
 tac_map *map_open(tac_arguments *arguments);
 
 #endif

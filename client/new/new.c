@@ -59,7 +59,8 @@ static void expand(const project *p, const tac_file *file, tac_buffer *out)
     tac_buffer_free(&template);
 }
 
-/* Frees the contents. With none, it only makes the folders. */
+/* Writes one file of the project, and frees `contents`. If that is NULL, it only makes the
+ * folders. */
 static bool write_file(const project *p, const char *name, tac_buffer *contents, tac_error *error)
 {
     tac_buffer path = {0};

@@ -12,14 +12,14 @@ typedef struct dump_options {
     filter filter;
 } dump_options;
 
-/* A large world is printed as it is written, and never held whole. */
+/* Prints and empties the buffer, so that a large world's text is never held whole. */
 static void drain(tac_buffer *text)
 {
     fputs(tac_buffer_text(text), stdout);
     text->size = 0;
 }
 
-/* The members of one component: as JSON, or plainly as " name=value". */
+/* Writes the fields of one component, as JSON members or as " name=value". */
 static void write_fields(const filter *f, const tac_world *world, tac_entity entity,
                          int32_t component, tac_json *json, bool plain)
 {
@@ -55,7 +55,7 @@ static void write_components(const filter *f, const tac_world *world, tac_entity
     }
 }
 
-/* `view` may be NULL. */
+/* Returns whether the view, which may be NULL, shows the entity as it was last seen. */
 static bool is_remembered(tac_entity entity, const tac_view *view)
 {
     int32_t count = 0;

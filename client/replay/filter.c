@@ -1,4 +1,4 @@
-/* Filters. */
+/* Resolving the filter options, and finding the entities that match them. */
 #include "filter.h"
 
 #include <string.h>
@@ -52,7 +52,7 @@ static bool add_type(filter *f, const tac_world *game, const char *word, tac_err
     return type < 0 ? unknown("type", &near, error) : (f->types[type] = true);
 }
 
-/* The word is "Component", or "Component.field". */
+/* Adds a filter for a word that is "Component" or "Component.field". */
 static bool add_part(filter *f, const tac_world *game, const char *word, tac_error *error)
 {
     char name[2 * TAC_MAX_NAME_BYTES];

@@ -5,7 +5,8 @@
 #include "cli/dump.h"
 #include "cli/options.h"
 
-/* Of each kind of filter, any one must match; and every kind that is given must. */
+/* An entity must match each kind of filter that is given. If a kind is repeated, any one of its
+ * values may match. */
 typedef struct filter {
     tac_words entity_words, type_words, component_words, field_words;
     int32_t owner;
@@ -13,16 +14,16 @@ typedef struct filter {
     tac_option table[6];
 
     tac_ints ids;
-    tac_words names;  /* that the scenario gives */
-    bool *types;      /* NULL is all */
-    bool *fields;     /* likewise */
-    bool *components; /* that have something to show */
+    tac_words names;  /* entity names from the scenario */
+    bool *types;      /* a flag for each type; NULL means all */
+    bool *fields;     /* a flag for each field; NULL means all */
+    bool *components; /* the components that have something to show */
     bool *switches;   /* the components whose `enabled` is shown */
 } filter;
 
-/* The table points into the struct, so it must stay where it is. */
+/* Fills in the table of options. The table points into the struct, which must then not be moved. */
 void filter_init(filter *f);
-/* Looks the words up. An unknown one gets a suggestion. */
+/* Looks up the options' words in the game. The error for an unknown word suggests a similar one. */
 bool filter_resolve(filter *f, const tac_world *game, tac_error *error);
 void filter_free(filter *f);
 
@@ -30,7 +31,7 @@ void filter_free(filter *f);
  * filter rules it out. */
 void filter_entities(const filter *f, const tac_world *world, tac_ints *ids);
 
-/* Whether a flag of `types`, `fields`, `components` or `switches` is set. */
+/* Returns whether a flag of `types`, `fields`, `components` or `switches` is set. */
 static inline bool filter_shows(const bool *flags, int32_t number)
 {
     return !flags || flags[number];

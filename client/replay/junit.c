@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-/* What XML cannot hold at all, even escaped, becomes U+FFFD. */
+/* Appends escaped text. A character that XML cannot hold, even escaped, becomes U+FFFD. */
 static void write_escaped(tac_buffer *out, const char *text, bool keep_lines)
 {
     for (size_t at = 0, length = strlen(text); at < length;) {

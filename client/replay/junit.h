@@ -11,7 +11,7 @@ typedef enum junit_outcome {
     JUNIT_OUTCOMES
 } junit_outcome;
 
-/* Zero is empty; release with tac_buffer_free(&suite.cases). */
+/* A zeroed suite is empty. Free it with tac_buffer_free(&suite.cases). */
 typedef struct junit_suite {
     tac_buffer cases;
     int32_t counts[JUNIT_OUTCOMES];

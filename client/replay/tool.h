@@ -26,12 +26,13 @@ int replay_trace(tac_arguments *arguments);
 int replay_verify(tac_arguments *arguments);
 int replay_why(tac_arguments *arguments);
 
-/* Files as they are named, and the replays under folders. A folder with none is an error. */
+/* Appends each operand that is a file, and the replays under each that is a folder. A folder with
+ * no replays is an error. */
 bool replay_paths_gather(const tac_arguments *arguments, tac_paths *paths, tac_arena *arena,
                          tac_error *error);
-/* Add-ons go with --game, since a replay holds its own. */
+/* Fails if --mod is given without --game, because a replay holds its own add-ons. */
 bool replay_game_check(const char *game, const tac_extensions *extensions, tac_error *error);
-/* GAME, with the replay's scenario and parameters. Mistakes in it are printed. */
+/* Loads `game` with the replay's scenario and parameters, and prints its mistakes. */
 tac_content *replay_game_load(const char *game, const tac_extensions *extensions,
                               const tac_replay *replay, tac_error *error);
 
@@ -45,19 +46,19 @@ typedef struct replay_tool {
     tac_progress progress;
     const tac_extensions *extensions;
     tac_verify_desc desc; /* with the modules, and the progress bar */
-    int status;           /* to exit with, if the work succeeds */
+    int status;           /* the exit status, if the work succeeds */
 } replay_tool;
 
-/* Parses the arguments, with --module besides, opens the replay, does the work and reports its
- * failure. */
+/* Parses the arguments, adding the option --module, opens the replay and calls `work`. It prints
+ * any failure, and returns the exit status. */
 int replay_tool_run(const tac_usage *usage, tac_arguments *arguments, void *options,
                     bool (*work)(replay_tool *tool, tac_error *error));
-/* The same, where the usage has a table of these extensions already. */
+/* Does what replay_tool_run does, for a usage that has the options of `extensions` already. */
 int replay_tool_run_extended(const tac_usage *usage, const tac_extensions *extensions,
                              tac_arguments *arguments, void *options,
                              bool (*work)(replay_tool *tool, tac_error *error));
 
-/* --from and --to. Each table points into its struct, which must stay where it is. */
+/* The options --from and --to. The table points into the struct, which must not be moved. */
 typedef struct range_options {
     int32_t from, to;
     bool from_given, to_given;
@@ -68,7 +69,7 @@ void range_options_init(range_options *range);
 /* Fills in the ends that were not given, and checks those that were. */
 bool range_resolve(range_options *range, const tac_replay *replay, tac_error *error);
 
-/* -o FILE and --overwrite. */
+/* The options -o and --overwrite. The table points into the struct, which must not be moved. */
 typedef struct output_options {
     const char *path;
     bool overwrite;
@@ -76,13 +77,14 @@ typedef struct output_options {
 } output_options;
 
 void output_options_init(output_options *output);
-/* It may not be the input. */
+/* Starts a draft of the output file. Fails if none is named, or if it is the input. */
 tac_draft *output_open(const output_options *output, const replay_tool *tool, tac_error *error);
-/* Commits the replay if it was `written`, and says so. Otherwise it leaves nothing behind. */
+/* Commits the draft and prints a summary if the replay was `written`, and otherwise discards it. */
 bool output_close(const output_options *output, replay_tool *tool, tac_draft *draft, bool written,
                   tac_error *error);
 
-/* Prints a tool's report, and destroys it. False if it is NULL, because the tool has failed. */
+/* Prints a tool's report, and destroys it. Returns false if it is NULL, because the tool has
+ * failed. */
 bool replay_tool_print(replay_tool *tool, tac_report *report);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct trace_options {
     bool every_tick;
 } trace_options;
 
-/* What a sample is of, besides a field. In this order, an entity's samples are sorted. */
+/* A sample's `field` may also be one of these. An entity's samples are sorted in this order. */
 enum { ALIVE = -3, OWNER, ENABLED };
 
 typedef struct sample {
@@ -94,7 +94,8 @@ static bool precedes(sample a, sample b)
     return a.component != b.component ? a.component < b.component : a.field < b.field;
 }
 
-/* Both lists are sorted, so one pass finds what came, went or changed. */
+/* Prints the samples that have appeared, gone or changed. Both lists are sorted, so one pass finds
+ * them. */
 static void print_changes(replay_tool *tool, const tac_world *world, const samples *before,
                           const samples *now, bool everything)
 {
@@ -108,7 +109,7 @@ static void print_changes(replay_tool *tool, const tac_world *world, const sampl
         sample s = now->items[n++];
         bool known = b < before->count && !precedes(s, before->items[b]);
         bool same = known && before->items[b++].digest == s.digest;
-        /* Being alive is news only if it begins within the range. */
+        /* That an entity is alive is printed only if it was spawned within the range. */
         bool wanted = s.field == ALIVE ? !same && tac_world_tick(world) >
                                                       ((trace_options *)tool->options)->range.from
                                        : !same || everything;

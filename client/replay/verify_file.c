@@ -1,4 +1,4 @@
-/* Verifying one file, and giving an account of it. */
+/* Verifying one file, and writing a summary of the result. */
 #include "verify_file.h"
 
 #include <string.h>
@@ -57,7 +57,8 @@ void verify_account_failure(const char *path, const char *cause, const char *mes
     add_parts(&line, message, details, account);
 }
 
-/* Named for the whole path, since files in different folders may share a name. */
+/* Names an artifact after its replay's whole path, because files in different folders may share a
+ * name. */
 static void name_artifact(const verify_options *options, const char *path, int copy,
                           tac_buffer *out)
 {
@@ -73,7 +74,7 @@ static void name_artifact(const verify_options *options, const char *path, int c
     tac_buffer_print(out, TAC_REPLAY_EXTENSION);
 }
 
-/* The run as this build makes it, to a little past the difference. */
+/* Saves the match as this build simulates it, up to a little after the difference. */
 static bool save_artifact(const verify_options *options, const char *path, tac_replay *replay,
                           const tac_verify_desc *desc, int32_t tick, tac_buffer *name,
                           tac_error *error)
@@ -136,7 +137,7 @@ static void give_account(const verify_options *options, const char *path, tac_re
     tac_buffer_free(&details);
 }
 
-/* `tick` has been checked, so a crash from here on is in the next. */
+/* Reports progress. `tick` has been checked, so any later crash is in the next tick. */
 static void note_progress(void *worker, int64_t tick, int64_t last_tick)
 {
     tac_worker_progress(worker, (int32_t)tick + 1, (int32_t)last_tick + 1);

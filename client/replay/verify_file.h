@@ -11,17 +11,18 @@ typedef struct verify_options {
     tac_match_options match; /* its ticks and engine settings */
 } verify_options;
 
-/* The parts of an account of one file. Each ends with a zero byte. */
+/* The parts of one file's summary. Each ends with a zero byte. */
 enum { ACCOUNT_JSON, ACCOUNT_HEADLINE, ACCOUNT_DETAILS, ACCOUNT_PARTS };
 
-/* Appends the account, and returns the exit status that this file calls for. It reports each tick
- * to the worker's parent before simulating it. */
+/* Verifies a file, appends its summary, and returns its exit status. It reports each tick to the
+ * worker's parent before simulating it. */
 int verify_file(const verify_options *options, const char *path, tac_worker *worker,
                 tac_buffer *account);
-/* The account of a file that got no answer. `cause` is for programs, and `message` for people. */
+/* Appends the summary of a file that could not be tested. `cause` is for programs, and `message` is
+ * for people. */
 void verify_account_failure(const char *path, const char *cause, const char *message,
                             const char *details, tac_buffer *account);
-/* Appends a command line that verifies just this file, as far as the tick unless that is -1. */
+/* Appends a command line that verifies only this file, up to `tick` unless that is -1. */
 void verify_print_command(const verify_options *options, const char *path, int32_t tick,
                           tac_buffer *out);
 

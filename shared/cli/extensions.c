@@ -1,4 +1,4 @@
-/* --mod and --module. */
+/* The options --mod and --module, and loading modules. */
 #include "cli/extensions.h"
 
 #include "cli/output.h"

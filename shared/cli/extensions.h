@@ -1,4 +1,4 @@
-/* What the user lays over a game: add-ons of XML with --mod, and modules of C with --module. */
+/* What the user adds to a game: add-ons in XML with --mod, and modules in C with --module. */
 #ifndef TAC_CLI_EXTENSIONS_H
 #define TAC_CLI_EXTENSIONS_H
 
@@ -14,13 +14,13 @@ typedef struct tac_extensions {
     tac_option module_table[2]; /* --module */
 } tac_extensions;
 
-/* The tables point into the struct, so it must stay where it is. A module is loaded as its option
- * is parsed. */
+/* Fills in the tables of options. They point into the struct, which must then not be moved. A
+ * module is loaded when its option is parsed. */
 void tac_extensions_init(tac_extensions *extensions);
-/* After whatever was loaded with its components. */
+/* Frees the extensions. Destroy any content that was loaded with their components first. */
 void tac_extensions_free(tac_extensions *extensions);
 
-/* The built-in components, and then the modules'. `extensions` may be NULL. */
+/* Returns the built-in components, followed by the modules'. `extensions` may be NULL. */
 tac_natives tac_extensions_natives(const tac_extensions *extensions);
 /* Warns if the match's modules are missing, or are other builds. */
 void tac_extensions_warn(const tac_extensions *extensions, const tac_bundle *match);

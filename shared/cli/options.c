@@ -22,7 +22,7 @@ static void flatten(const tac_option *table, option_list *list)
     }
 }
 
-/* From `column`, which the line has reached already. */
+/* Prints wrapped text. `column` is how far the current line has reached already. */
 static void print_wrapped(const char *text, int column, int indent)
 {
     while (*text) {
@@ -52,7 +52,7 @@ static void print_help(const tac_usage *usage, const option_list *options)
     if (usage->examples) printf("\nexamples:\n%s", usage->examples);
 }
 
-/* Man pages and shell completion are made from this. */
+/* Prints the help as JSON, from which the man pages and shell completion are made. */
 static void print_help_as_json(const tac_usage *usage, const option_list *options)
 {
     tac_json line = tac_line_begin();
@@ -179,7 +179,7 @@ static bool check_operands(const tac_usage *usage, const tac_arguments *argument
                     arguments->words[usage->max_operands]);
 }
 
-/* Looked for first, so that even a mistake before it is reported as JSON. */
+/* Looks for --json before parsing, so that even a mistake before it is reported as JSON. */
 static void notice_json(tac_arguments *arguments)
 {
     for (int32_t i = 0; i < arguments->count; i++)

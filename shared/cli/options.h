@@ -1,4 +1,4 @@
-/* Command-line options. Each stands once, in a table that drives both parsing and --help. */
+/* Command-line options. Each is declared once, in a table that drives both parsing and --help. */
 #ifndef TAC_CLI_OPTIONS_H
 #define TAC_CLI_OPTIONS_H
 
@@ -6,7 +6,8 @@
 
 typedef TAC_ARRAY(const char *) tac_words;
 
-/* Set exactly one of the pointers. What it points to holds the default. */
+/* One option. Set exactly one of the pointers that receive its value; what that points to holds the
+ * default. */
 typedef struct tac_option {
     const char *name;  /* with its dashes; NULL ends a table */
     const char *value; /* as --help shows it: "FILE", or for a choice "on|off" */
@@ -19,9 +20,10 @@ typedef struct tac_option {
     uint64_t *wide_number;
     tac_words *repeated;
     bool (*take)(void *context, const char *value, tac_error *error);
-    void *context;                  /* for `take` */
-    bool *given;                    /* optional: set if the option appears */
-    const struct tac_option *table; /* in place of all the above but a name of "": another table */
+    void *context; /* for `take` */
+    bool *given;   /* optional: set if the option appears */
+    /* Another table to include; set only this, and "" as the name. */
+    const struct tac_option *table;
 } tac_option;
 
 typedef struct tac_usage {
@@ -42,20 +44,21 @@ typedef struct tac_arguments {
     int32_t option_words; /* after parsing: how many words follow the operands */
 } tac_arguments;
 
-/* False if the program should stop, having printed help or said what was wrong. */
+/* Parses the arguments. Returns false if the program should stop, because help or a mistake has
+ * been printed. */
 bool tac_options_parse(const tac_usage *usage, tac_arguments *arguments);
 
 /* Appends the options that were parsed, the first operand and a NULL: the arguments with which
  * another process of the same command gets the same settings. The words are borrowed. */
 void tac_arguments_repeat(const tac_arguments *arguments, tac_words *out);
 
-/* Runs the subcommand that the first word names, or lists them. Returns the exit status. */
 typedef struct tac_subcommand {
     const char *name; /* NULL ends a table */
     const char *summary;
     int (*run)(tac_arguments *arguments);
 } tac_subcommand;
 
+/* Runs the subcommand that the first word names, or lists them. Returns the exit status. */
 int tac_subcommand_run(const char *command, const char *about, const tac_subcommand *table,
                        tac_arguments *arguments);
 

@@ -1,4 +1,5 @@
-/* What the programs print, and how they exit. Results go to standard output, messages to error. */
+/* What the programs print, and how they exit. Results go to standard output, and messages go to
+ * standard error. */
 #ifndef TAC_CLI_OUTPUT_H
 #define TAC_CLI_OUTPUT_H
 
@@ -9,33 +10,36 @@ enum {
     TAC_EXIT_SUCCESS,
     TAC_EXIT_NO, /* the answer is no: a difference, say */
     TAC_EXIT_BAD_INPUT,
-    TAC_EXIT_FAILURE, /* of the network or the disk, or a refused join */
+    TAC_EXIT_FAILURE, /* the network or the disk failed, or a join was refused */
 };
 
-/* An object, opened. */
+/* Begins a JSON object, for tac_line_print. */
 tac_json tac_line_begin(void);
-/* Closes it, prints it as one line, flushes, and frees it. */
+/* Closes the object, prints it as one line, flushes the output, and frees the object. */
 void tac_line_print(tac_json *line);
 
-/* "warning: ..." on standard error. */
+/* Prints "warning: " and the message on standard error. */
 TAC_PRINTF(1) void tac_warn(const char *format, ...);
+/* Returns the exit status for an error. */
 int tac_exit_status(const tac_error *error);
 /* Prints the message, with --json also as an `error` event, and returns its exit status. */
 int tac_print_failure(bool json, const tac_error *error);
-/* For tac_content_desc.report. The context is not used. */
+/* Prints a diagnostic on standard error. It suits tac_content_desc.report, and ignores the
+ * context. */
 void tac_print_diagnostic(void *context, const tac_diagnostic *diagnostic);
 
 /* Prints a report's warnings on standard error. */
 void tac_print_warnings(const tac_report *report);
-/* Prints those, and then its JSON as a line, or its text. Returns the exit status that it calls
- * for, and destroys it. */
+/* Prints a report's warnings, and then its JSON or its text. It destroys the report, and returns
+ * the exit status for it. */
 int tac_print_report(tac_report *report, bool json);
 /* Prints one of a match's notices: its words on standard error, and with `json` its event. */
 void tac_print_notice(const tac_report *notice, bool json);
 /* Prints every notice that the match has. */
 void tac_print_notices(tac_match *match, bool json);
 
-/* The status to leave main with: a failure after all, if standard output could not be written. */
+/* Flushes standard output, and returns the status for main: `status`, or a failure if the output
+ * could not be written. */
 int tac_finish_output(int status);
 
 #endif

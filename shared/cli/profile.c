@@ -16,12 +16,12 @@
 
 enum { MOST_SPANS = 500000, WRITE_BYTES = 1 << 16 };
 
-/* A phase as a whole has no name. */
+/* A timed part of the tick. The part that stands for a whole phase has no name. */
 typedef struct part {
     const char *phase, *name;
     int64_t total_ns, tick_ns, worst_ns;
-    int32_t tick;       /* that `tick_ns` is of */
-    int32_t whole;      /* the part that is its phase */
+    int32_t tick;       /* the tick that `tick_ns` belongs to */
+    int32_t whole;      /* the index of the part for its whole phase */
     int64_t phase_rank; /* for sorting */
 } part;
 
@@ -50,7 +50,8 @@ bool tac_is_trace(tac_bytes start)
            !memcmp(start.data, TRACE_START, strlen(TRACE_START));
 }
 
-/* Parts come round in the same order on every tick, so it looks on from the last. */
+/* Returns the index of a part, which it adds if it is new. Parts run in the same order on every
+ * tick, so the search starts after the last one. */
 static int32_t find_part(tac_profile *p, const char *phase, const char *name)
 {
     for (int32_t i = 1; i <= p->parts.count; i++) {
@@ -105,7 +106,7 @@ static void mark(void *context, int32_t tick, const char *phase, const char *nam
     p->is_in_span = true;
 }
 
-/* Setting a match up is no part of any tick. */
+/* Lines that run while a match is being set up belong to no tick, and are not timed. */
 static void mark_line(void *context, const char *file, int32_t line, bool row_by_row)
 {
     tac_profile *p = context;
@@ -150,7 +151,7 @@ static void add_microseconds(tac_json *json, const char *key, int64_t ns)
     tac_json_raw(json, key, text);
 }
 
-/* A slice from the start of one span to the end of another. */
+/* Adds a slice that lasts from the start of one span to the end of another. */
 static void add_slice(const tac_profile *p, tac_json *json, const char *category, const char *name,
                       const span *first, const span *last)
 {
@@ -168,7 +169,8 @@ static void add_slice(const tac_profile *p, tac_json *json, const char *category
     tac_json_end_object(json);
 }
 
-/* The last of the spans from `first` on that are of its tick, and if asked, of its phase. */
+/* Returns the last of the consecutive spans that have the same tick as `first`, and with `by_phase`
+ * the same phase. */
 static const span *last_alike(const tac_profile *p, const span *first, bool by_phase)
 {
     const part *parts = p->parts.items;
@@ -179,7 +181,7 @@ static const span *last_alike(const tac_profile *p, const span *first, bool by_p
     return next - 1;
 }
 
-/* Ticks hold phases, and phases hold components. */
+/* Writes the trace, in which ticks contain phases and phases contain components. */
 static bool write_trace(const tac_profile *p, tac_error *error)
 {
     tac_sink sink = tac_draft_sink(p->file);
@@ -213,7 +215,7 @@ static bool write_trace(const tac_profile *p, tac_error *error)
 
 /* --- The totals. */
 
-/* The slowest phase first, each followed by its parts. */
+/* Orders the phases from the slowest, each followed by its parts. */
 static bool part_precedes(const void *left, const void *right)
 {
     const part *a = left;

@@ -4,13 +4,14 @@
 
 #include <tactus/disk.h>
 
-/* Zero is closed. */
+/* A zeroed one is closed. */
 typedef struct tac_replay_file {
     tac_input_file *input;
     tac_replay *replay;
 } tac_replay_file;
 
-/* An error's message names the path. After a failure the file is closed. */
+/* Opens the replay at `path`. If that fails, the error names the path and the file is left
+ * closed. */
 bool tac_replay_file_open(tac_replay_file *file, const char *path, tac_error *error);
 void tac_replay_file_close(tac_replay_file *file);
 

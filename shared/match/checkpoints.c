@@ -1,4 +1,4 @@
-/* Keeping checkpoints. */
+/* Adding, finding and removing the checkpoints of a match. */
 #include "match/checkpoints.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
-/* The past of a match, kept in memory: a snapshot now and then, and after each, optionally, some
- * bytes for every tick that follows. Those are deltas or commands, as the owner chooses. */
+/* The past of a match, kept in memory. Each checkpoint is a snapshot, which may be followed by a
+ * buffer for every later tick. The owner chooses whether those hold deltas or commands. */
 #ifndef TAC_MATCH_CHECKPOINTS_H
 #define TAC_MATCH_CHECKPOINTS_H
 
@@ -9,14 +9,14 @@
 typedef struct tac_checkpoint {
     int32_t tick;
     tac_shared_buffers buffers; /* the snapshot, and then one for each later tick */
-    size_t size;                /* of their bytes */
+    size_t size;                /* the bytes in those buffers */
 } tac_checkpoint;
 
-/* Zero is empty. The items are in the order of their ticks. */
+/* A list of checkpoints, in the order of their ticks. A zeroed one is empty. */
 typedef struct tac_checkpoints {
     tac_checkpoint *items;
     int32_t count, capacity;
-    size_t size; /* of all their bytes */
+    size_t size; /* the bytes in all of the checkpoints */
 } tac_checkpoints;
 
 /* Adds a snapshot of the world, whose tick must not be before the last checkpoint's. */
@@ -27,7 +27,7 @@ const tac_checkpoint *tac_checkpoints_append(tac_checkpoints *all, tac_shared_bu
 void tac_checkpoints_remove(tac_checkpoints *all, int32_t index);
 void tac_checkpoints_free(tac_checkpoints *all);
 
-/* The last that is at or before the tick, or NULL. Lent until they change. */
+/* Returns the last checkpoint at or before the tick, or NULL. It is lent until the list changes. */
 const tac_checkpoint *tac_checkpoints_find(const tac_checkpoints *all, int32_t tick);
 static inline int32_t tac_checkpoint_last_tick(const tac_checkpoint *checkpoint)
 {
@@ -37,7 +37,8 @@ static inline tac_bytes tac_checkpoint_snapshot(const tac_checkpoint *checkpoint
 {
     return tac_buffer_bytes(&checkpoint->buffers.items[0]->bytes);
 }
-/* The bytes that lead to a tick from the one before, or NULL. Lent likewise. */
+/* Returns the buffer that leads to a tick from the one before, or NULL. It is lent until the list
+ * changes. */
 tac_shared_buffer *tac_checkpoints_step(const tac_checkpoints *all, int32_t tick);
 
 #endif

@@ -1,4 +1,4 @@
-/* Undo and redo. */
+/* Keeping the undo and redo stacks of a sandbox. */
 #include "match/editor.h"
 
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "logic/edit.h"
 #include "logic/rules.h"
 
-/* Removes the seat's latest, if it has one. */
+/* Moves the seat's latest reversal from the stack into `commands`. Returns false if it has none. */
 static bool take(tac_reversals *stack, int32_t seat, tac_commands *commands)
 {
     int32_t at = stack->count - 1;
@@ -45,8 +45,8 @@ void tac_editor_give(tac_editor *editor, const tac_sim *sim, const tac_command *
     tac_commands_free(&reversal);
 }
 
-/* Bringing an entity back sets each of its fields. Removing it again must not first reset them, or
- * its deciders would have nothing to exit from. */
+/* Restoring an entity sets each of its fields. When that is reversed, the fields must not be reset
+ * before the entity is removed, or its deciders would have no state to exit from. */
 static void drop_edits_of_removed(tac_commands *commands, int32_t first_edit)
 {
     const tac_command last = commands->items[commands->count - 1];
@@ -59,7 +59,7 @@ static void drop_edits_of_removed(tac_commands *commands, int32_t first_edit)
     commands->count = kept;
 }
 
-/* An undo may be several edits, and those are reversed last first. */
+/* One undo may consist of several edits, whose inverses are collected in reverse order. */
 void tac_editor_observe(tac_editor *editor, const tac_sim *sim)
 {
     const tac_inverses *inverses = tac_sim_inverses(sim);

@@ -27,7 +27,6 @@ void tac_match_destroy(tac_match *match)
     free(match);
 }
 
-/* The caller may go on to change the state. */
 tac_sim *tac_match_sim(tac_match *match)
 {
     match->has_hash = false;

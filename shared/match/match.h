@@ -1,4 +1,4 @@
-/* The inside of the match driver, for the sources and observers that come with it. */
+/* The private state of the match driver, which the library's own sources and observers share. */
 #ifndef TAC_MATCH_MATCH_H
 #define TAC_MATCH_MATCH_H
 
@@ -14,7 +14,7 @@ struct tac_match {
     TAC_ARRAY(tac_command_source) sources;
     tac_computers computers;
     tac_editor editor;
-    uint32_t sequences[TAC_MAX_SEATS + 1]; /* the last that each seat has been given */
+    uint32_t sequences[TAC_MAX_SEATS + 1]; /* the last sequence number of each seat */
     bool keeps_order;                      /* the sources have put the commands in order already */
     tac_commands next, current;
 
@@ -26,7 +26,7 @@ struct tac_match {
     int64_t tallies[TAC_TALLY_COUNT];
 };
 
-/* Steps with exactly these commands, in this order. It asks no source. */
+/* Steps with exactly these commands, in this order, without asking the sources. */
 void tac_match_step_with(tac_match *match, const tac_command *commands, int32_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* Running a computer player's imagined entities. */
+/* Running a game's own computer player in a private world. */
 #include "match/mind.h"
 
 #include <string.h>
@@ -8,8 +8,8 @@
 #include "logic/rules.h"
 #include "world/fog.h"
 
-/* Imagined entities take ids that a match is unlikely ever to reach, in the last places of the
- * largest directory. Pages of it that are never touched take no memory. */
+/* Imagined entities take ids that a match is unlikely ever to reach, in the last slots of the
+ * largest entity directory. Pages of the directory that are never touched take no memory. */
 enum { ID_SPAN = 1 << 22, IMAGINED_IDS = 1 << 16, FIRST_ID = (1 << 30) - IMAGINED_IDS };
 
 struct tac_mind {
@@ -17,9 +17,9 @@ struct tac_mind {
     const tac_level *level;
     int32_t seat;
     int64_t next_tick; /* 0 until it has first thought */
-    tac_ints stages;   /* those that an imagined type takes part in */
+    tac_ints stages;   /* the stages that an imagined type takes part in */
     tac_commands sent, move;
-    tac_changes set_aside; /* the thought's own removals and spawns, while its commands are tried */
+    tac_changes set_aside; /* the AI's queued removals and spawns, while commands run */
     tac_ints units, recalled;
 };
 
@@ -71,7 +71,8 @@ void tac_mind_destroy(tac_mind *mind)
     free(mind);
 }
 
-/* What it only remembers is hidden from it here too, so that sees() tells the two apart. */
+/* Sets the fog bits of the entities that the seat only remembers, so that sees() is false for
+ * them. */
 static void mark_recalled(tac_mind *mind, int32_t hidden)
 {
     tac_world *own = mind->run.world;
@@ -98,7 +99,7 @@ static bool is_same_but_for_units(const tac_command *a, const tac_command *b)
            !memcmp(a->arguments, b->arguments, sizeof a->arguments);
 }
 
-/* What a command has spawned in the mind's world will have another id in the match. */
+/* An entity that a command has spawned in the AI's world will have another id in the match. */
 static bool is_in_the_match(tac_entity entity) { return entity <= FIRST_ID; }
 
 static bool names_only_real_entities(const tac_signature *signature, const tac_command *command)
@@ -116,8 +117,8 @@ static void swap_changes(tac_mind *mind)
     mind->set_aside = changes;
 }
 
-/* Equal commands to several units in a row become one. Each is then tried on the mind's own world,
- * which weeds out most that would be refused, and shows later thoughts what it has cost. */
+/* Merges consecutive commands that differ only in their units, and runs each in the AI's own world.
+ * That drops most commands that would be refused, and lets later stages see what they cost. */
 static void try_commands(tac_mind *mind)
 {
     const tac_commands *sent = &mind->sent;
@@ -148,7 +149,7 @@ const tac_commands *tac_mind_think(tac_mind *mind, const tac_world *world)
 {
     int32_t every = mind->level->every;
     tac_commands_clear(&mind->move);
-    /* Seats take turns, to spread the work. */
+    /* Each seat starts on a different tick, to spread the work. */
     if (!mind->next_tick) mind->next_tick = (int64_t)world->tick + 1 + (mind->seat - 1) % every;
     if (world->tick < mind->next_tick && world->tick >= mind->next_tick - every) return &mind->move;
     mind->next_tick = (int64_t)world->tick + every;

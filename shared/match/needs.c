@@ -1,4 +1,4 @@
-/* Listing a match's needs, and saying which of them another match lacks. */
+/* Listing a match's dependencies, and saying which of them another match lacks. */
 #include "match/needs.h"
 
 #include <stdio.h>
@@ -12,7 +12,8 @@
 
 enum { VALUE_BYTES = 32 };
 
-/* Of the add-ons' files, or of the others. Names are left out, since the entry may have any. */
+/* Hashes the add-ons' files, or all the other files. Names are left out, because the entry file may
+ * have any name. */
 static uint64_t hash_files(const tac_bundle *bundle, bool of_add_ons)
 {
     uint64_t hash = 0;
@@ -56,7 +57,8 @@ void tac_needs_list(const tac_bundle *bundle, int32_t first_tick, tac_arena *are
     }
 }
 
-/* `value` is what this match has in its place, or NULL. */
+/* Adds a sentence about an unmet dependency. `value` is what this match has in its place, or
+ * NULL. */
 static void explain(tac_param need, const char *value, tac_notes *unmet)
 {
     if (!strcmp(need.name, "game")) {
@@ -84,7 +86,7 @@ static void explain(tac_param need, const char *value, tac_notes *unmet)
     }
 }
 
-/* A match that is resumed later than the keyframe has it behind it. */
+/* A "start" dependency is met by any match that begins at that tick or later. */
 static bool is_met(tac_param need, const char *value, int32_t first_tick)
 {
     int32_t tick = 0;

@@ -1,21 +1,23 @@
-/* What a script needs, besides its own lines, to play the match that it was printed from.
+/* A script's dependencies: what it needs, besides its own lines, to reproduce the match that it was
+ * printed from. Its `needs` directives list them.
  *
- * Each need is a name and a value: `game` and `add-ons`, a hash of their files; `rules`, a
- * revision; `start`, the tick of a keyframe; or a native component, its revision and any module's
- * build. */
+ * Each is a name and a value. For `game` and `add-ons` the value is a hash of their files, for
+ * `rules` a revision, and for `start` the tick of a keyframe. For a native component it is the
+ * revision, and the build of any module. */
 #ifndef TAC_MATCH_NEEDS_H
 #define TAC_MATCH_NEEDS_H
 
 #include "replay/translate.h"
 
-/* Zero is empty. The text is in an arena of the owner's. */
+/* A zeroed list is empty. Its texts are in an arena that belongs to the list's owner. */
 typedef TAC_ARRAY(tac_param) tac_needs;
 
-/* Those of a match that has this content and begins at this tick. The last of them, one for each of
- * the bundle's revisions, are the native components. */
+/* Appends the dependencies of a match that has this bundle and begins at this tick. The native
+ * components come last, one for each of the bundle's revisions. */
 void tac_needs_list(const tac_bundle *bundle, int32_t first_tick, tac_arena *arena,
                     tac_needs *needs);
-/* Adds a sentence for each need that such a match does not meet. */
+/* Adds a sentence to `unmet` for each dependency that a match with this bundle and first tick
+ * lacks. */
 void tac_needs_check(const tac_needs *needs, const tac_bundle *bundle, int32_t first_tick,
                      tac_notes *unmet);
 

@@ -1,4 +1,4 @@
-/* Queueing reports, and making those of a simulation's overflows and losses. */
+/* Queueing a match's notices, and making those for its simulation's overflows and losses. */
 #include "match/notices.h"
 
 #include <inttypes.h>

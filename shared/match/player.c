@@ -15,14 +15,14 @@ enum {
 };
 
 struct tac_player {
-    const tac_schema *schema; /* of the first world that it is shown */
+    const tac_schema *schema; /* the schema of the first world that it is shown */
     int32_t seat;
     tac_rng rng;
     int64_t total_weight;
     int64_t next_tick;
     uint32_t sequence;
     tac_ints choices, units;
-    tac_world *fogged; /* for fog */
+    tac_world *fogged; /* the seat's view under fog; made when first needed */
     tac_mind *mind;    /* NULL for the random player */
 };
 
@@ -59,7 +59,8 @@ static bool type_has(const tac_schema *schema, int32_t type, int32_t component)
     return component < 0 || tac_type_part(&schema->types.items[type], component);
 }
 
-/* One pass over the owner columns of the types that qualify: far less than a tick of them costs. */
+/* Lists the seat's entities that have the component. Reading their owner columns costs far less
+ * than a tick does. */
 static void list_own(const tac_player *player, const tac_world *world, int32_t has, tac_ints *own)
 {
     own->count = 0;
@@ -88,7 +89,8 @@ static int32_t pick_type(tac_player *player, int32_t has)
     return pick_choice(player);
 }
 
-/* A table in proportion to its numbers, then the first living row from a random one. */
+/* Picks a table, weighted by its number of entities, and then the first living row at or after a
+ * random one. */
 static tac_entity pick_anyone(tac_player *player, const tac_world *world, int32_t has)
 {
     int32_t chosen = 0;
@@ -127,7 +129,7 @@ static bool pick_argument(tac_player *player, const tac_world *world, const tac_
     return *value || argument->optional;
 }
 
-/* Shuffles some of the seat's units to the front of `units`, and says how many. */
+/* Shuffles some of the seat's units to the front of `units`, and returns how many. */
 static int32_t pick_units(tac_player *player, const tac_world *world,
                           const tac_signature *signature)
 {

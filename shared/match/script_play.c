@@ -48,8 +48,8 @@ static bool is_from(const tac_command *command, const tac_script_line *line)
     return command->seat == line->seat && command->sequence == line->sequence;
 }
 
-/* The lines' commands ran in the lines' order. One line may have become several, as an undo does.
- */
+/* Reports the refused commands of this tick's lines. The commands ran in the order of the lines,
+ * and one line may have become several commands, as an undo does. */
 static void report_refusals(tac_script *script, tac_match *match)
 {
     const tac_commands *ran = &match->current;
@@ -111,8 +111,9 @@ static void check_needs(tac_script *script, tac_match *match)
     tac_notes_free(&unmet);
 }
 
-/* The hash is due at the tick that the script names, or at an earlier one on which the match ends.
- * A script may be changed on purpose, so another hash is a failure only if a need is unmet too. */
+/* The hash is checked at the tick that the script names, or at an earlier one on which the match
+ * ends. A script may be changed on purpose, so a different hash is a failure only if a dependency
+ * is unmet too. */
 static void check_hash(const tac_script *script, tac_match *match)
 {
     const tac_world *world = tac_match_world(match);
@@ -137,7 +138,7 @@ static void check_tick(void *context, tac_match *match)
     check_hash(context, match);
 }
 
-/* After a desync, the rest of the script is beside the point. */
+/* Reports the lines that the match never reached, unless a desync stopped it. */
 static void finish(void *context, tac_match *match)
 {
     if (match->is_abandoned) return;

@@ -20,8 +20,8 @@ void tac_script_print_command(const tac_schema *schema, int32_t tick, const tac_
         tac_buffer_print(out, "%s%d", u ? "," : " units=", command->units[u]);
 }
 
-/* In quotes if it needs them. Control codes are escaped, so a replay cannot put one on a terminal.
- */
+/* Appends the text, in quotes if it needs them. Control codes are escaped, so that a replay cannot
+ * send one to a terminal. */
 static void print_word(const char *text, tac_buffer *out)
 {
     bool plain = *text != '\0';

@@ -1,4 +1,5 @@
-/* Reading command scripts. A line stops at its first mistake, and the next is read all the same. */
+/* Reading command scripts. The parser leaves a line at its first mistake, and goes on with the next
+ * line. */
 #include "match/script.h"
 
 #include <string.h>
@@ -16,8 +17,8 @@ typedef struct reader {
     const tac_schema *schema;
     const char *text;
     int32_t at;
-    tac_source_span spot;  /* of the last word */
-    char word[WORD_BYTES]; /* the same, cut short if it is too long to be anything */
+    tac_source_span spot;  /* where the last word is */
+    char word[WORD_BYTES]; /* that word, cut short if it is too long to be valid */
 } reader;
 
 #define MISTAKE(r, ...) (tac_script_complain((r)->script, (r)->spot, false, __VA_ARGS__), false)
@@ -50,7 +51,7 @@ static int32_t blank_size(const char *text)
     return *text == '\n' ? 0 : (int32_t)tac_space_size(text);
 }
 
-/* Passes over blanks, and says whether anything but a comment is left on the line. */
+/* Skips blanks, and returns whether anything but a comment is left on the line. */
 static bool more(reader *r)
 {
     while (blank_size(r->text + r->at)) r->at += blank_size(r->text + r->at);
@@ -64,7 +65,8 @@ static bool take(reader *r, char sign)
     return found;
 }
 
-/* False if there is none. `spot` then marks where it should have been. */
+/* Reads the next word. If there is none it returns false, and `span` marks where one was
+ * expected. */
 static bool next_word(reader *r)
 {
     more(r);
@@ -110,7 +112,7 @@ static int hex_digit(char c)
     return tac_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
 }
 
-/* A word, or anything in double quotes. NULL after a mistake. */
+/* Reads a word, or any text in double quotes. Returns NULL after a mistake. */
 static const char *read_text(reader *r, const char *what)
 {
     if (!take(r, '"')) {
@@ -303,7 +305,7 @@ static bool read_units(reader *r, tac_script_line *line)
     return true;
 }
 
-/* One `name=value`. `given` has a flag for each argument, and then one for the units. */
+/* Reads one `name=value`. `given` has a flag for each argument, and then one for the units. */
 static bool read_argument(reader *r, tac_script_line *line, bool *given)
 {
     const tac_signature *signature = &r->schema->commands.items[line->kind];

@@ -1,4 +1,5 @@
-/* Timelines, and the kind that keeps a live match's ticks as snapshots and deltas. */
+/* What both kinds of timeline share, and the live kind, which keeps ticks as snapshots and
+ * deltas. */
 #include "match/timeline.h"
 
 #include "replay/reader.h"
@@ -43,7 +44,8 @@ int32_t tac_timeline_last_tick(const tac_timeline *timeline)
                             : tac_replay_last_tick(timeline->seeker.replay);
 }
 
-/* A large world's snapshot is followed by at least as many bytes of deltas. */
+/* Returns whether a new checkpoint is due. The limit on bytes grows with the snapshot, so that a
+ * large world's snapshots do not crowd out its deltas. */
 static bool is_full(const tac_checkpoint *checkpoint)
 {
     return checkpoint->buffers.count >= MAX_DELTAS ||

@@ -14,7 +14,8 @@ tac_timeline *tac_timeline_open(tac_replay *replay, const tac_verify_desc *desc)
 
 static int32_t tick_of(const tac_playhead *head) { return tac_match_world(head->match)->tick; }
 
-/* A match with the wrong hash is of no further use, and is destroyed. */
+/* Checks the match against the recorded hash. A match that fails is of no further use, so this
+ * destroys it. */
 static bool check_hash(tac_playhead *head, tac_error *error)
 {
     int32_t tick = tick_of(head);
@@ -32,8 +33,8 @@ static bool check_hash(tac_playhead *head, tac_error *error)
                     tick, build.version, build.compiler, build.architecture);
 }
 
-/* The latest keyframe or checkpoint from `earliest` to `tick`, or no bytes. A damaged keyframe is
- * simply not used. */
+/* Returns the latest keyframe or checkpoint from `earliest` to `tick`, or no bytes if there is
+ * none. A damaged keyframe is not used. */
 static tac_bytes find_start(tac_timeline *timeline, tac_replay *replay, int32_t earliest,
                             int32_t tick)
 {
@@ -49,7 +50,7 @@ static tac_bytes find_start(tac_timeline *timeline, tac_replay *replay, int32_t 
                : snapshot;
 }
 
-/* Puts the match at the best place from which to step to the tick. */
+/* Moves the match to the latest state from which it can step to the tick. */
 static bool jump_toward(tac_timeline *timeline, tac_playhead *head, int32_t tick, tac_error *error)
 {
     if (head->match && tick_of(head) != head->checked_tick) check_hash(head, NULL);
@@ -115,7 +116,8 @@ const tac_world *tac_timeline_seek_replay(tac_timeline *timeline, int32_t tick, 
     return seek(timeline, &timeline->seeker, tick, error);
 }
 
-/* When the checkpoints take too much memory, every other one goes and the spacing doubles. */
+/* Adds a checkpoint if one is due. When the checkpoints take too much memory, every other one is
+ * removed and their spacing doubles. */
 static void leave_checkpoint(tac_timeline *timeline, const tac_world *world)
 {
     tac_checkpoints *all = &timeline->checkpoints;
@@ -147,8 +149,8 @@ const tac_world *tac_timeline_scan(tac_timeline *timeline, tac_error *error)
     return world;
 }
 
-/* A match from tick 0 is verified from its scenario, so that tick is made again, under the rules
- * that will follow it. */
+/* Makes a match that continues from `reached` under the newest rules. At tick 0 it runs the
+ * scenario again, because a replay that starts there is verified from its scenario. */
 static tac_match *continue_from(tac_timeline *timeline, tac_match *reached, tac_error *error)
 {
     tac_replay *replay = timeline->simulator.replay;

@@ -9,8 +9,8 @@
 
 typedef struct checker {
     tac_sim *sim, *twin;
-    tac_buffer snapshot; /* of the state that this tick started from */
-    tac_world *before;   /* the same, restored */
+    tac_buffer snapshot; /* the state that this tick started from */
+    tac_world *before;   /* that snapshot, restored */
     const tac_commands *commands;
     enum { AGREES, DIFFERS, REPORTED } state;
     tac_flaw flaw, *found;
@@ -31,7 +31,8 @@ static void take_snapshot(checker *c)
     tac_snapshot_write(tac_sim_world(c->sim), TAC_FILTER_ALL, &c->snapshot);
 }
 
-/* Runs the tick again up to the stage, twice, with the simulation's own vector setting. */
+/* Finds the kind of fault, by running the tick twice more up to the stage, with the simulation's
+ * own vector setting. */
 static tac_flaw_kind diagnose(const checker *c, int32_t last_stage)
 {
     tac_sim *copies[2];
@@ -55,8 +56,8 @@ static tac_flaw_kind diagnose(const checker *c, int32_t last_stage)
     return kind;
 }
 
-/* Whether a block has changed with its flag clear. Each is put back as it was in `mend`, if given.
- */
+/* Returns whether any block has changed without being marked dirty. If `reverted` is not NULL, each
+ * such block is set back to its old values in that world. */
 static bool has_unmarked(const tac_world *world, const tac_world *before, tac_world *mend)
 {
     bool found = false;
@@ -86,7 +87,7 @@ static bool check_stage(checker *c, int32_t stage, tac_flaw *flaw)
     if (tac_world_diff(tac_sim_world(c->twin), world, &flaw->difference)) {
         flaw->kind = diagnose(c, stage);
     } else if (has_unmarked(world, c->before, NULL)) {
-        /* The twin, which is equal and has done its job, becomes what a mirror would hold. */
+        /* The twin is no longer needed, so it is turned into what a mirror would hold. */
         has_unmarked(world, c->before, tac_sim_tamper(c->twin));
         tac_world_diff(tac_sim_world(c->twin), world, &flaw->difference);
         flaw->kind = TAC_FLAW_UNMARKED;
@@ -173,7 +174,7 @@ bool tac_twin_attach(tac_match *match, tac_flaw *found, tac_error *error)
         destroy(c, match);
         return false;
     }
-    /* The one that runs portable code walks the trees, so that walking hides no vector code. */
+    /* The portable simulation uses the tree walker, so the other still runs all its vector code. */
     tac_sim_walk_trees(tac_sim_simd(c->sim) ? c->twin : c->sim);
     tac_match_add_observer(match,
                            &(tac_observer){c, before_step, after_stage, after_step, destroy});

@@ -21,12 +21,12 @@ typedef struct tac_flaw {
     tac_difference difference;              /* the twin's value, or the old one, is `expected` */
 } tac_flaw;
 
-/* As tac_match_add_twin. The first flaw is also copied to `found`, unless that is NULL. */
+/* Implements tac_match_add_twin. The first fault is also copied to `found`, unless that is NULL. */
 bool tac_twin_attach(tac_match *match, tac_flaw *found, tac_error *error);
 
 /* Appends a sentence that says what the component did wrong. */
 void tac_flaw_print(const tac_flaw *flaw, tac_buffer *out);
-/* Writes an object with the component and the kind. */
+/* Writes a JSON object with the fault's component and kind. */
 void tac_flaw_json(const tac_flaw *flaw, tac_json *json, const char *key);
 
 #endif

@@ -1,4 +1,4 @@
-/* The command track's bytes. */
+/* Encoding and decoding the command track. */
 #include "replay/frames.h"
 
 #include <string.h>
@@ -94,7 +94,7 @@ typedef struct decoder {
     uint32_t sequences[TAC_MAX_SEATS + 1];
 } decoder;
 
-/* Zero if it is above `max`, which fails the column. */
+/* Reads a number. If it is above `max`, the column is marked as failed and the result is 0. */
 static int32_t read_number(tac_cursor *column, int32_t max)
 {
     uint32_t value = tac_cursor_varint(column);

@@ -1,4 +1,5 @@
-/* The command track of one span. Like values are kept together in columns, where they compress. */
+/* The command track of one span. Values of the same sort are kept together in columns, where they
+ * compress well. */
 #ifndef TAC_REPLAY_FRAMES_H
 #define TAC_REPLAY_FRAMES_H
 
@@ -21,36 +22,38 @@ typedef enum tac_frame_column {
     TAC_FRAMES_COLUMN_COUNT,
 } tac_frame_column;
 
-/* Of the players' own commands, from the start of the replay. */
+/* Counts of the players' own commands, from the start of the replay. */
 typedef struct tac_totals {
     uint64_t commands, refused;
 } tac_totals;
 
-/* Zero is empty. */
+/* Collects the frames of one span. A zeroed writer is empty. */
 typedef struct tac_frames_writer {
     tac_buffer columns[TAC_FRAMES_COLUMN_COUNT];
-    uint32_t sequences[TAC_MAX_SEATS + 1]; /* each seat's last in this span */
+    uint32_t sequences[TAC_MAX_SEATS + 1]; /* each seat's last number in this span */
     int32_t command_count;
     tac_totals totals;
 } tac_frames_writer;
 
-/* These two make a tick, and take the same commands. One that no game could even read, such as one
- * of an unknown kind, is left out: it can only have been refused. */
+/* These two write one tick, and must be given the same commands. A command that the format cannot
+ * hold, such as one of an unknown kind, is left out; the simulation has refused it anyway. */
 void tac_frames_begin_tick(tac_frames_writer *writer, const tac_schema *schema,
                            const tac_command *commands, int32_t count);
 void tac_frames_end_tick(tac_frames_writer *writer, const tac_schema *schema,
                          const tac_frame *frame);
-/* No less than tac_frames_pack will append. */
+/* Returns an upper bound on the bytes that tac_frames_pack will append. */
 size_t tac_frames_size(const tac_frames_writer *writer);
 /* Appends the span and starts the next. */
 void tac_frames_pack(tac_frames_writer *writer, tac_buffer *out);
 void tac_frames_writer_free(tac_frames_writer *writer);
 
-/* A span that has been read. Zero is empty. */
+/* The frames of a span that has been read. A zeroed one is empty. */
 typedef struct tac_frames {
     TAC_ARRAY(tac_frame) ticks;
     bool
-        has_unfinished; /* `ticks` has one more, with commands only: the simulation crashed in it */
+        /* The simulation crashed in a tick, which is the last of `ticks` and has only its
+         * commands. */
+        has_unfinished;
     tac_totals totals;
     tac_commands commands;
     TAC_ARRAY(tac_refusal) refusals;
@@ -58,6 +61,7 @@ typedef struct tac_frames {
     tac_unpacker unpacker;
 } tac_frames;
 
+/* Replaces `frames` with those in a chunk's bytes. Returns false if the bytes are malformed. */
 bool tac_frames_unpack(tac_frames *frames, const tac_schema *schema, tac_bytes bytes,
                        int32_t first_tick, int32_t tick_count);
 void tac_frames_free(tac_frames *frames);

@@ -1,4 +1,4 @@
-/* A replay's header. */
+/* Encoding and decoding a replay's header. */
 #include "replay/header.h"
 
 #include <string.h>
@@ -31,7 +31,7 @@ tac_header tac_header_of(const tac_sim *sim, const char *const *seat_names, bool
     return header;
 }
 
-/* Labels are for people to read, so both ends make them safe to print. */
+/* Labels are shown to people, so the writer and the reader both make them safe to print. */
 static void pack_label(tac_buffer *out, const char *text)
 {
     char label[MAX_LABEL_BYTES + 1];

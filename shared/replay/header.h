@@ -10,7 +10,7 @@ typedef struct tac_build {
 
 tac_build tac_this_build(void);
 
-/* It borrows all that it points to. */
+/* A header borrows everything that it points to. */
 typedef struct tac_header {
     tac_build build;
     const tac_schema *schema;
@@ -22,11 +22,12 @@ typedef struct tac_header {
     bool has_state;
 } tac_header;
 
-/* For a match from the tick that `sim` is at. The names may be NULL. */
+/* Returns the header of a match that starts at the simulation's tick. `seat_names` may be NULL. */
 tac_header tac_header_of(const tac_sim *sim, const char *const *seat_names, bool has_state);
 void tac_header_pack(const tac_header *header, tac_buffer *out);
 
-/* A header with what it points to. Zero is empty, and it must stay where it is. */
+/* A header that owns what it points to. A zeroed one is empty. It points into itself, so it must
+ * not be moved. */
 typedef struct tac_owned_header {
     tac_header header;
     tac_schema *schema;

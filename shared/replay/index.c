@@ -1,4 +1,4 @@
-/* The index. */
+/* Building, searching and encoding a replay's index. */
 #include "replay/index.h"
 
 #include "base/limits.h"

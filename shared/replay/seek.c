@@ -2,7 +2,8 @@
 #include "replay/reader_state.h"
 #include "world/delta.h"
 
-/* Deltas run through a keyframe, so the one before can stand in for one that is damaged. */
+/* Every tick has a delta, even one with a keyframe, so an earlier keyframe can replace a damaged
+ * one. */
 enum { KEYFRAME_TRIES = 4 };
 
 static bool restore(tac_replay *r, int32_t earliest, int32_t *tick, tac_error *error)
@@ -39,7 +40,8 @@ const tac_world *tac_replay_follow(tac_replay *r, int32_t tick, tac_error *error
     return NULL;
 }
 
-/* From the latest keyframe that is sound, or from where the world is, if that is later. */
+/* Moves the world to the tick. It starts from the latest undamaged keyframe, or from the world's
+ * present tick if that is later. */
 static bool reach(tac_replay *r, int32_t tick, tac_error *error)
 {
     bool behind = r->world_known && r->world->tick <= tick;

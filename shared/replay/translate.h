@@ -1,20 +1,21 @@
-/* Carrying commands and state from one version of a game to another, by name. */
+/* Translating commands and state from one version of a game to another, by name. */
 #ifndef TAC_REPLAY_TRANSLATE_H
 #define TAC_REPLAY_TRANSLATE_H
 
 #include "base/notes.h"
 #include "replay/header.h"
 
-/* Whether the two number and store everything alike, so that their hashes can be compared. Their
- * commands, starting values and shared values may still differ. */
+/* Returns whether two schemas number and store everything alike, so that their hashes can be
+ * compared. Their commands, starting values and shared values may still differ. */
 bool tac_schemas_alike(const tac_schema *a, const tac_schema *b);
 
-/* An argument that is new takes zero, or the nearest value that it allows. If the command, or a
- * type or label that it names, is gone, the result's kind is -1, which every simulation refuses. */
+/* Returns the command for the schema `to`. A new argument is 0, or the nearest value that it
+ * allows. If the command, or a type or label that it names, is gone, the result's kind is -1, which
+ * every simulation refuses. */
 tac_command tac_command_translate(const tac_command *command, const tac_schema *from,
                                   const tac_schema *to);
 
-/* Appends a snapshot for `to`. A field that is new takes its starting value. */
+/* Appends the snapshot, translated for the schema `to`. A new field takes its starting value. */
 bool tac_snapshot_translate(tac_bytes snapshot, const tac_schema *from, const tac_schema *to,
                             tac_buffer *out, tac_error *error);
 
@@ -23,7 +24,7 @@ void tac_fields_missing(const tac_schema *a, const tac_schema *b, tac_notes *not
 /* Adds a line for each way in which the files, scenario or parameters differ, such as
  * "types.xml differs from line 14". */
 void tac_bundles_compare(const tac_bundle *before, const tac_bundle *after, tac_notes *notes);
-/* Likewise for the revisions of the rules and of native components. */
+/* Adds a line for each revision of the rules or of a native component that differs. */
 void tac_revisions_compare(const tac_bundle *before, const tac_bundle *after, bool with_builds,
                            tac_notes *notes);
 

@@ -8,7 +8,7 @@
 
 enum { SIDES = 2, MAX_SHOWN_BYTES = 400 };
 
-/* In the order of cause and effect. */
+/* What differs first between two replays. A cause is listed before its effects. */
 typedef enum divergence {
     DIVERGED_NEVER,
     DIVERGED_CONTENT, /* the game's files, the scenario, a parameter, the seed or the seats */
@@ -19,13 +19,13 @@ typedef enum divergence {
 
 typedef struct comparison {
     divergence first;
-    int32_t first_tick, last_tick; /* that both hold */
+    int32_t first_tick, last_tick; /* the range that both replays hold */
     tac_notes content;
     int32_t commands_tick;     /* or -1 */
-    tac_notes commands[SIDES]; /* each side's first that the other lacks, as a script's line */
+    tac_notes commands[SIDES]; /* each side's first differing command, as a script line */
     int32_t state_tick;        /* or -1 */
     uint64_t hashes[SIDES];
-    int64_t differing; /* how many values; 0 if one side's state cannot be had */
+    int64_t differing; /* the number of differing values; 0 if a side has no state */
     tac_difference difference;
 } comparison;
 
@@ -48,7 +48,8 @@ static void compare_content(const tac_header *a, const tac_header *b, tac_notes 
         tac_notes_add(notes, "there are %d seats, not %d", b->seats, a->seats);
 }
 
-/* As text, which goes by name, and leaves out the sequence numbers that change no result. */
+/* Commands are compared as text, which matches them by name and leaves out their sequence
+ * numbers. */
 static void compare_commands(comparer *c, const tac_frame *frames)
 {
     for (int32_t i = 0; i < tac_max(frames[0].command_count, frames[1].command_count); i++) {
@@ -68,7 +69,7 @@ static void compare_commands(comparer *c, const tac_frame *frames)
     }
 }
 
-/* A side that this build cannot simulate still has its hash. */
+/* Compares the two worlds. If this build cannot simulate one of them, it compares their hashes. */
 static bool compare_state(comparer *c, int32_t tick, tac_error *error)
 {
     const tac_world *worlds[SIDES];
@@ -102,7 +103,7 @@ static bool compare_tick(comparer *c, int32_t tick, tac_error *error)
     return (c->alike && frames[0].hash == frames[1].hash) || compare_state(c, tick, error);
 }
 
-/* It stops at the first tick whose state differs. */
+/* Compares the replays tick by tick, and stops at the first tick whose state differs. */
 static bool compare(tac_replay *const replays[SIDES], const tac_verify_desc *desc, comparison *r,
                     tac_error *error)
 {
@@ -227,8 +228,8 @@ static void print_text(const comparison *c, tac_replay *const replays[SIDES], ta
 }
 
 /* Ticks whose hashes agree are compared no further, so damage to their state would go unseen. */
-static bool warn_of_damage(tac_replay *const replays[SIDES], const char *const names[SIDES], const tac_verify_desc *desc,
-                           tac_notes *warnings, tac_error *error)
+static bool warn_of_damage(tac_replay *const replays[SIDES], const char *const names[SIDES],
+                           const tac_verify_desc *desc, tac_notes *warnings, tac_error *error)
 {
     for (int s = 0; s < SIDES; s++) {
         tac_survey survey;
@@ -241,14 +242,15 @@ static bool warn_of_damage(tac_replay *const replays[SIDES], const char *const n
     return true;
 }
 
-tac_report *tac_replay_compare(tac_replay *a, const char *a_name, tac_replay *b, const char *b_name, const tac_verify_desc *desc,
-                               tac_error *error)
+tac_report *tac_replay_compare(tac_replay *a, const char *a_name, tac_replay *b, const char *b_name,
+                               const tac_verify_desc *desc, tac_error *error)
 {
     tac_replay *const replays[SIDES] = {a, b};
     tac_report *report = tac_report_begin();
     comparison c;
-    bool done = compare(replays, desc, &c, error) &&
-                warn_of_damage(replays, (const char *[]){a_name, b_name}, desc, &report->warnings, error);
+    bool done =
+        compare(replays, desc, &c, error) &&
+        warn_of_damage(replays, (const char *[]){a_name, b_name}, desc, &report->warnings, error);
     if (done) {
         write_json(&c, &report->json);
         print_text(&c, replays, &report->text);

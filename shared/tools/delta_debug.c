@@ -1,4 +1,4 @@
-/* The search: try to do without large pieces of a case, and then smaller and smaller ones. */
+/* The search for a smaller case. It tries to remove large pieces first, and then smaller ones. */
 #include "tools/delta_debug.h"
 
 typedef struct shrinker {
@@ -9,7 +9,7 @@ typedef struct shrinker {
     bool improved;
 } shrinker;
 
-/* `next` becomes the best case so far, without `count` commands from `first`. */
+/* Sets `next` to the best case so far, without the `count` commands that start at `first`. */
 static void propose_without(shrinker *s, int32_t first, int32_t count)
 {
     s->next.commands.count = 0;
@@ -25,7 +25,7 @@ static void drop_late_commands(tac_case *c)
         c->commands.count--;
 }
 
-/* Keeps the proposal if it fails. */
+/* Tests `next`, and makes it the best case if it still fails. Returns whether it did. */
 static bool attempt(shrinker *s)
 {
     drop_late_commands(&s->next);
@@ -81,7 +81,8 @@ static void remove_units(shrinker *s, int32_t place)
     }
 }
 
-/* How much earlier a command could come. Within a tick, commands stay in the order of seats. */
+/* Returns how many ticks earlier a command could come. Within a tick, commands stay in the order of
+ * their seats. */
 static int32_t slack(const tac_case *c, int32_t place)
 {
     const tac_timed_command *timed = &c->commands.items[place];
@@ -89,7 +90,7 @@ static int32_t slack(const tac_case *c, int32_t place)
     return timed->tick - timed[-1].tick - (timed->command.seat < timed[-1].command.seat);
 }
 
-/* Takes out idle ticks before a command, by bringing it and all that follows forward. */
+/* Removes idle ticks before a command, by moving it and all later commands earlier. */
 static void remove_wait(shrinker *s, int32_t place)
 {
     for (int32_t step = INT32_MAX; place < s->best->commands.count;) {

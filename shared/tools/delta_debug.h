@@ -10,14 +10,15 @@ typedef struct tac_timed_command {
     tac_command command;
 } tac_timed_command;
 
-/* A match to try. Its commands are in order, and each is after the first tick and by the last. */
+/* A match to test. Its commands are in order, and their ticks are above `first_tick` and at most
+ * `last_tick`. */
 typedef struct tac_case {
     TAC_ARRAY(tac_timed_command) commands;
     int32_t first_tick, last_tick;
     tac_arena units;
 } tac_case;
 
-/* Whether the case still fails. It may lower `*last_tick` to the tick at which it does. */
+/* Returns whether the case still fails. It may lower `*last_tick` to the tick at which it does. */
 typedef bool tac_case_fails(void *context, const tac_case *test_case, int32_t *last_tick);
 
 /* Removes commands, units and ticks from a case that fails, until removing any one more would make

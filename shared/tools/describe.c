@@ -65,7 +65,7 @@ static void write_json(const tac_replay *replay, const facts *f, tac_json *line)
 
 static void print_setup(const tac_header *header, tac_buffer *out)
 {
-    tac_notes notes = {0}; /* which makes the replay's own text safe to print */
+    tac_notes notes = {0}; /* the list makes the replay's own text safe to print */
     tac_notes_add(&notes, "game      %s", header->schema->game);
     if (*header->bundle->scenario) tac_notes_add(&notes, "scenario  %s", header->bundle->scenario);
     for (int32_t i = 0; i < header->bundle->params.count; i++)

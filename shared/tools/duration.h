@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 
-/* Appends it as "1:02:03.5" or "2:03.5". */
+/* Appends a number of ticks as "1:02:03.5" or "2:03.5". */
 static inline void tac_duration_print(tac_buffer *out, int32_t ticks, int32_t tick_rate)
 {
     int32_t seconds = ticks / tick_rate;

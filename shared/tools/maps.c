@@ -45,7 +45,8 @@ tac_report *tac_map_describe(const tac_map *map)
     return tac_report_end(report, true);
 }
 
-/* In Moving AI's letters, where 'S' is open ground too. */
+/* Returns one row in Moving AI's letters. A start is 'S', which that format reads as open
+ * ground. */
 static const char *draw_row(const tac_terrain *terrain, int32_t y, tac_buffer *row)
 {
     const uint32_t *words = terrain->blocked + tac_offset(y, tac_terrain_words(terrain->width));

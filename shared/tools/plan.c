@@ -67,7 +67,7 @@ static void report_plan(const tac_goap *goap, tac_plan plan, tac_json *line, tac
     tac_buffer_free(&cost);
 }
 
-/* Asks for each wanted fact by itself. */
+/* Explains why there is no plan, by searching for each of the goal's facts by itself. */
 static void report_no_plan(const tac_goap *goap, tac_planner *planner, tac_question question,
                            tac_plan plan, tac_json *line, tac_buffer *text)
 {

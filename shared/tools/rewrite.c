@@ -13,13 +13,13 @@ typedef struct copy_job {
     bool has_state;
 } copy_job;
 
-/* The error that came first is the one to keep. */
+/* Finishes the recorder. If the job has failed already, that first error is kept. */
 static bool finish(tac_recorder *recorder, bool so_far, tac_error *error)
 {
     return tac_recorder_finish(recorder, so_far ? error : NULL) && so_far;
 }
 
-/* A gap in the state track stays a gap. */
+/* Copies one tick. A gap in the state track stays a gap. */
 static bool copy_tick(const copy_job *job, tac_recorder *recorder, int32_t tick,
                       const tac_world *world, tac_error *error)
 {
@@ -76,7 +76,8 @@ bool tac_replay_copy(tac_replay *replay, const tac_verify_desc *desc, int32_t fi
     return copied;
 }
 
-/* `match` is NULL for a tick that the match no longer reaches. */
+/* Counts the frame's commands whose verdicts have changed. `match` is NULL for a tick that the
+ * match no longer reaches. */
 static void compare_verdicts(const tac_replay *replay, const tac_frame *frame,
                              const tac_match *match, tac_resimulation *job)
 {

@@ -4,7 +4,8 @@
 
 #include "tools/verify.h"
 
-/* Set the first members, and release `refusals` with tac_notes_free. */
+/* One run of tac_resimulate. Set the first five members, and the rest are its results. Free
+ * `refusals` with tac_notes_free. */
 typedef struct tac_resimulation {
     int32_t last_tick;
     bool commands_only;
@@ -12,11 +13,12 @@ typedef struct tac_resimulation {
     tac_sink sink;
     tac_notes *warnings; /* gets the overflows */
 
-    tac_frame last; /* with no commands; it is before `last_tick` if the match now ends sooner */
+    tac_frame last; /* the last tick, without commands; earlier if the match now ends sooner */
     int64_t newly_refused, newly_accepted;
     tac_notes refusals; /* the first few, with their reasons */
 } tac_resimulation;
 
+/* Simulates the replay's commands up to the job's last tick, and records that to the job's sink. */
 bool tac_resimulate(tac_replay *replay, const tac_verify_desc *desc, tac_resimulation *job,
                     tac_error *error);
 

@@ -50,7 +50,8 @@ static tac_match *start(shrink_job *job, case_source *source)
     return match;
 }
 
-/* Returns whether the query, which may be NULL, held throughout, and the twin found nothing. */
+/* Plays the match to `last_tick`. Returns whether the query, which may be NULL, held on every tick,
+ * and the twin found nothing. */
 static bool play(tac_match *match, int32_t last_tick, const tac_query *query)
 {
     const tac_world *world = tac_match_world(match);
@@ -112,12 +113,12 @@ static bool fails(void *context, const tac_case *test_case, int32_t *last_tick)
     if (failed) job->best_size = test_case->commands.count + *last_tick - test_case->first_tick;
     if (!job->is_failure_known) job->first_size = job->best_size;
     job->is_failure_known = true;
-    /* Nobody knows how long it will take, so progress is how much of the case has gone. */
+    /* The number of trials is not known, so progress is how much of the case has been removed. */
     tac_tell_progress(job->desc, job->first_size - job->best_size, job->first_size);
     return failed;
 }
 
-/* The replay's commands, in the terms of the game that they will be played in. */
+/* Loads the replay's commands, translated for the game that they will be played in. */
 static bool load_case(shrink_job *job, tac_case *test_case)
 {
     test_case->first_tick = tac_replay_first_tick(job->replay);

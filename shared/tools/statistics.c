@@ -137,7 +137,7 @@ static bool larger(const void *a, const void *b)
     return ((const row *)a)->values[BYTES] > ((const row *)b)->values[BYTES];
 }
 
-/* Leaves out the rows that have nothing in this measure. */
+/* Removes the rows whose value in this measure is zero. */
 static void drop_empty(table *t, int measured)
 {
     int32_t kept = 0;
@@ -208,7 +208,8 @@ static void write_json(const table *t, tac_json *line)
     tac_json_end_array(line);
 }
 
-/* A spreadsheet takes a cell that starts with one of these signs for a formula, quoted or not. */
+/* Appends a CSV cell. A spreadsheet reads a cell that starts with = + - or @ as a formula, even in
+ * quotes, so such a cell gets an apostrophe first. */
 static void print_cell(const char *text, tac_buffer *out)
 {
     const char *first = text + strspn(text, " ");

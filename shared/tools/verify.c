@@ -1,4 +1,4 @@
-/* Verifying a replay: simulating it again, and holding each tick against both tracks. */
+/* Verifying a replay: simulating it again, and comparing each tick with both of its tracks. */
 #include "tools/verify.h"
 
 #include <string.h>
@@ -22,7 +22,7 @@ typedef struct verifier {
     tac_hasher hasher;
 } verifier;
 
-/* Damage is a finding. Any other failure means that there is no answer. */
+/* Handles a failed read. Damage becomes the result's finding, and any other failure is an error. */
 static bool fail(verifier *v, const tac_error *failure, tac_error *error)
 {
     if (failure->status != TAC_ERROR_MALFORMED) {
@@ -47,8 +47,8 @@ static bool same_build(tac_build a, tac_build b)
            !strcmp(a.architecture, b.architecture);
 }
 
-/* The replay's own game is run to the same tick. If this build gets that right, the game has
- * changed and the engine has not. */
+/* Decides what caused a difference, by running the replay's own game to the same tick. If this
+ * build reproduces that, the game has changed and the engine has not. */
 static void assign_blame(verifier *v)
 {
     const tac_header *header = tac_replay_header(v->replay);
@@ -70,8 +70,9 @@ static void assign_blame(verifier *v)
     find(v, game ? TAC_FOUND_GAME_CHANGE : TAC_FOUND_ENGINE_CHANGE);
 }
 
-/* What the state track says of the tick: a keyframe that is wrong, or else what the deltas give.
- * NULL, with no status, where it has nothing. */
+/* Returns the state track's world at the tick, or the tick's keyframe if only that is wrong, and
+ * says whether it has the recorded hash. Where the track has nothing, it returns NULL with no
+ * status. */
 static const tac_world *read_track(verifier *v, int32_t tick, bool *true_to_hash,
                                    tac_error *failure)
 {

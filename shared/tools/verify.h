@@ -15,10 +15,10 @@ typedef enum tac_verify_finding {
     TAC_FOUND_GAME_CHANGE,   /* the run differs, and the replay's own game still reproduces it */
     TAC_FOUND_ENGINE_CHANGE, /* the run differs, even with the replay's own game */
     TAC_FOUND_BAD_TRACK,     /* the hashes agree, and the state track does not */
-    TAC_FOUND_FAULT,         /* by the twin simulation */
+    TAC_FOUND_FAULT,         /* the twin simulation has found a fault */
 } tac_verify_finding;
 
-/* It borrows nothing. Release it with tac_verify_result_free. */
+/* What verification has found. It borrows nothing. Free it with tac_verify_result_free. */
 typedef struct tac_verify_result {
     tac_verify_finding finding;
     int32_t ticks; /* how far the simulation came */
@@ -26,22 +26,22 @@ typedef struct tac_verify_result {
     uint64_t recorded_hash;
     bool complete, survived_fatal_tick;
 
-    int64_t differing; /* how many values; 0 where there are only hashes to compare */
+    int64_t differing; /* the number of differing values; 0 if only hashes were kept */
     tac_difference difference;
     tac_flaw fault;
     tac_survey survey;
-    tac_error damage; /* that the survey missed, and playing found */
+    tac_error damage; /* damage that the scan missed, and reading the ticks found */
     tac_overflows overflows;
 
-    tac_notes writers;           /* of the field that differs */
-    tac_notes commands;          /* that touched its entity, as a script's lines */
+    tac_notes writers;           /* what writes the field that differs */
+    tac_notes commands;          /* those that touched its entity, as script lines */
     tac_notes refused, accepted; /* that tick's commands whose verdicts are not the recorded ones */
-    tac_notes changes;           /* to the game or the build */
-    tac_notes added, removed;    /* fields */
+    tac_notes changes;           /* how the game or the build has changed */
+    tac_notes added, removed;    /* fields that the game has gained and lost */
 } tac_verify_result;
 
-/* As tac_replay_check. False if the replay could not be tested at all. Free the result either way.
- */
+/* Verifies as tac_replay_check does. Returns false if the replay could not be tested at all. Free
+ * the result in either case. */
 bool tac_verify(tac_replay *replay, const tac_verify_desc *desc, int32_t last_tick,
                 tac_verify_result *result, tac_error *error);
 void tac_verify_result_free(tac_verify_result *result);
@@ -53,17 +53,19 @@ void tac_verify_result_explain(tac_verify_result *result, tac_replay *replay, ta
 /* Fills in `refused` and `accepted`, from the step that the match has just taken. */
 void tac_verify_result_compare_verdicts(tac_verify_result *result, tac_replay *replay,
                                         const tac_match *match);
-/* Why the match's last step refused the replay's command at `index`, or NULL if it did not. */
+/* Returns why the match's last step refused the replay's command at `index`, or NULL if it accepted
+ * it. */
 const char *tac_replayed_refusal(const tac_match *match, int32_t index);
 /* Adds one of the frame's commands as a script's line, followed by the remark. */
 void tac_note_command(const tac_replay *replay, const tac_frame *frame, int32_t index,
                       const char *remark, tac_notes *notes);
 
-/* Appends the verdict as one line, with no ending. */
+/* Appends the verdict as one line, with no newline. */
 void tac_verify_result_headline(const tac_verify_result *result, tac_buffer *out);
 /* Writes the member "difference" into an object that is open. */
 void tac_verify_result_difference_json(const tac_verify_result *result, tac_json *json);
-/* Writes that member from its parts. With no `difference`, the hashes stand in for the values. */
+/* Writes the member "difference" from its parts. If `difference` is NULL, the hashes take the place
+ * of the values. */
 void tac_divergence_json(tac_json *json, const tac_difference *difference, int32_t tick,
                          const uint64_t hashes[2]);
 

@@ -33,7 +33,8 @@ typedef struct suspect {
     tac_writers writers;
 } suspect;
 
-/* It names the entity; or it names none, and may write the field of something of its sender's. */
+/* Returns whether a command may have caused the difference. It may if it names the entity, or if it
+ * has no units, can write the field, and comes from the entity's owner. */
 static bool touches(const suspect *s, const tac_command *command)
 {
     const tac_signature *signature = &s->schema->commands.items[command->kind];

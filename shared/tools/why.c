@@ -10,7 +10,7 @@ typedef struct explainer {
     tac_json components;
     tac_buffer lines;
     bool has_open_component; /* the stage that is running is one of the entity's */
-    tac_buffer gates;        /* of that component */
+    tac_buffer gates;        /* the text for that component's gates */
     tac_report *report;
 } explainer;
 
@@ -51,7 +51,8 @@ static void explain_gate(explainer *e, const tac_gate *gate, tac_buffer *line)
     tac_buffer_free(&values);
 }
 
-/* Before the stage, reads of other entities give just what the rule will see. */
+/* Evaluates the gates of the entity's component in the next stage. Before that stage runs, reads of
+ * other entities give exactly what its rule will see. */
 static void begin_component(explainer *e, int32_t number)
 {
     const tac_rules *rules = e->run->rules;

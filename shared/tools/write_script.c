@@ -43,7 +43,7 @@ static void print_json(script_writer *w, const tac_frame *frame, int32_t index, 
     tac_buffer_free(&unused);
 }
 
-/* The simulation refused a command of the wrong shape, and a script would not load with it. */
+/* Returns whether a command is malformed. A script with such a line would not load. */
 static bool is_unwritable(const tac_header *header, const tac_command *command)
 {
     tac_verdict verdict = {0};

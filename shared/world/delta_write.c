@@ -24,8 +24,8 @@ typedef struct encoder {
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-/* Whether any row of these values may have a new owner. That changes which of the row's values are
- * shown, even if none of them was written. */
+/* Returns whether any row of these values may have a new owner. That changes which of the row's
+ * values are shown, even if none of them was written. */
 static bool owners_changed(const tac_table *table, size_t first, size_t count, size_t stride)
 {
     for (size_t block = first / stride / TAC_BLOCK;

@@ -23,7 +23,7 @@ typedef struct datum {
     int32_t value;
 } datum;
 
-/* The name that a value stands for, where its number depends on the schema. */
+/* Returns the type name or label that a value stands for, or NULL if it stands for neither. */
 static const char *name_of(const tac_schema *schema, datum d)
 {
     if (d.kind == TAC_TYPE && d.value > 0 && d.value < schema->types.count)

@@ -12,9 +12,10 @@
  * only one side has is passed over. Shared values are content, not state, and are not compared. */
 int64_t tac_world_diff(const tac_world *expected, const tac_world *actual, tac_difference *first);
 
-/* Writes its members into an object that is open. */
+/* Writes the difference's members into a JSON object that is open. */
 void tac_difference_json(const tac_difference *difference, tac_json *json);
-/* Appends, for example: tick 12, entity 7 (zombie), Health.hp: expected 75, actual 50 */
+/* Appends the difference as text, such as: tick 12, entity 7 (zombie), Health.hp: expected 75,
+ * actual 50 */
 void tac_difference_print(const tac_difference *difference, tac_buffer *out);
 
 #endif

@@ -49,8 +49,8 @@ static void store(tac_column *column, size_t index, int32_t value)
     if (column->values[index] != value) tac_column_store(column, index, value);
 }
 
-/* Rows keep their numbers. Entities that go leave the directory here, and those that come enter it
- * once every table has been through this. */
+/* Copies the ids that are shown, each to the same row. Entities that disappear leave the directory
+ * here. Those that appear enter it later, when every table's ids have been copied. */
 static void project_ids(const projection *p, int32_t type)
 {
     const tac_table *from = &p->world->tables[type];
@@ -87,7 +87,8 @@ static bool holds_entities(const tac_schema *schema, const tac_layout *layout)
     return field && field->kind == TAC_ENTITY && (layout->is_items || !field->max);
 }
 
-/* A dead entity is none too, or a seat could tell that one which it cannot see has died. */
+/* Returns the entity, or 0 if it is hidden. A dead entity becomes 0 too, or else a seat could tell
+ * when a hidden one has died. */
 static int32_t reference(const projection *p, tac_entity entity)
 {
     return !p->seats || !(tac_world_hidden_from(p->world, entity) & p->seats) ? entity : 0;
@@ -125,7 +126,8 @@ static void project_values(const projection *p, int32_t type, int32_t c)
     }
 }
 
-/* The lists that say which items of the world's column `c` are hidden, or NULL. */
+/* Returns the lists that say which seats each item of a presentation event's list is hidden from,
+ * or NULL if the list is not an event's. */
 static const tac_column *veil_of(const projection *p, int32_t type, const tac_layout *layout)
 {
     const tac_schema *schema = p->world->schema;
@@ -181,7 +183,7 @@ static void project_columns(const projection *p, int32_t number)
     }
 }
 
-/* A view lacks Match.last_id, and has been through the fog already. */
+/* A world without Match.last_id is a view, to which the fog has been applied already. */
 static bool has_fog_to_apply(const tac_world *world, tac_view_filter filter)
 {
     return world->schema->has_fog && !filter.everything && !filter.spectator &&

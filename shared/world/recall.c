@@ -1,9 +1,9 @@
-/* Memories of entities: taking one, and putting it back into a projection. */
+/* Remembered entities: reading the values that LastSeen stores, and adding them to a projection. */
 #include "world/fog.h"
 
 #include <string.h>
 
-/* In the order of kit/last_seen.c. */
+/* The layout of a record, which must match kit/last_seen.c. */
 enum { ID, TYPE, IN_SIGHT, VALUES = 7, RECORD = 24 };
 
 void tac_world_visible_values(const tac_world *world, tac_entity entity, int32_t *values,
@@ -21,8 +21,8 @@ void tac_world_visible_values(const tac_world *world, tac_entity entity, int32_t
     while (count < room) values[count++] = 0;
 }
 
-/* Remembered entities may crowd the directory, or one that has died may want a living one's place.
- * It grows for them, though not without end. */
+/* Makes a free slot in the directory for a remembered entity, which may be dead and share its slot
+ * with a living one. The directory doubles at most eight times for each. */
 static bool make_room(tac_world *world, tac_entity id)
 {
     for (int tries = 0; tries < 8; tries++) {
@@ -66,7 +66,7 @@ void tac_world_recall(tac_world *projection, int32_t seat, tac_ints *recalled)
     const tac_place home = *place;
     int32_t length = tac_world_get(projection, holder, field);
     for (int32_t at = 0; at + RECORD <= length; at += RECORD) {
-        /* A recall may move the list, so it is found afresh for each. */
+        /* Adding an entity may move the list, so it is looked up again for each record. */
         tac_values list = tac_world_values(projection, home.type, field);
         int32_t record[RECORD];
         memcpy(record, list.values + tac_offset(home.row, list.stride) + at, sizeof record);

@@ -31,7 +31,7 @@ static inline bool tac_view_filter_has_column(tac_view_filter filter, const tac_
     return filter.everything || column->send != TAC_SEND_NONE;
 }
 
-/* Whether the column is shown for some rows only. */
+/* Returns whether the column is shown for some rows only. */
 static inline bool tac_view_filter_is_partial(tac_view_filter filter, const tac_layout *column)
 {
     return !filter.everything && !filter.spectator && column->send == TAC_SEND_OWNER;

@@ -21,7 +21,8 @@ typedef struct tac_table {
     int32_t capacity;
     int32_t alive;
     tac_column *columns; /* NULL until the table first has a row */
-    /* Likewise. What each column of a new row holds; for a list's items, `value` counts them. */
+    /* What each column of a new row holds; for a list's items, `value` counts them. It is NULL
+     * until the table first has a row. */
     tac_constant *starting_row;
     size_t dirty_size; /* bytes of the one allocation that holds every column's flags */
     tac_occupancy occupancy;
@@ -39,8 +40,8 @@ struct tac_world {
     bool simd;                /* its deltas may be written with the vector unit */
     int32_t tick;
     tac_table *tables;
-    uint64_t layout;    /* moves on whenever a table's memory does */
-    int64_t max_values; /* that a decoder accepts; lower it for bytes whose size is known */
+    uint64_t layout;    /* increases whenever a table's memory moves */
+    int64_t max_values; /* the most that a decoder accepts; it may be lowered */
 
     /* Caches, which a decoder rebuilds. */
     tac_place *directory; /* indexed by id & directory_mask */
@@ -49,22 +50,23 @@ struct tac_world {
     int64_t value_count; /* rows times their size, over all tables */
 };
 
-/* With no rows at all, not even the world's own: ready for a snapshot or for tac_world_begin. */
+/* Makes a world with no rows, not even its own, ready for a snapshot or for tac_world_begin. The
+ * schema must outlive it. */
 tac_world *tac_world_create(const tac_schema *schema);
 void tac_world_destroy(tac_world *world);
-/* Back to having no rows. It keeps its memory. */
+/* Removes every row, and keeps the memory. */
 void tac_world_clear(tac_world *world);
 void tac_world_clear_dirty(tac_world *world);
 /* Makes `to`, which has the same schema, equal to `from`. It leaves no block dirty. */
 void tac_world_copy(tac_world *to, const tac_world *from);
 
-/* Rows that are dropped are zeroed, with no thought for the directory. The caller minds the limits.
- */
+/* Sets a table's number of rows, and zeroes those that it drops. The caller updates the directory
+ * and checks the limits. */
 void tac_table_resize(tac_world *world, int32_t type, int32_t rows);
 /* Zeroes every column of a row but its id. */
 void tac_table_clear_row(tac_world *world, int32_t type, int32_t row);
 
-/* Round a part of the work on a world, for its host's profiler. */
+/* These two mark the start and the end of some work on a world, for its host's profiler. */
 static inline void tac_work_begin(const tac_world *world, const char *phase, const char *name)
 {
     const tac_host *host = world->host;
@@ -86,7 +88,8 @@ static inline void tac_column_store(tac_column *column, size_t index, int32_t va
     column->dirty[index / TAC_BLOCK] = 1;
 }
 
-/* NULL if the entity is not alive. Lent until the next spawn or removal. */
+/* Returns where an entity is, or NULL if it is not alive. The result is lent until the next spawn
+ * or removal. */
 static inline const tac_place *tac_world_locate(const tac_world *world, tac_entity id)
 {
     static const tac_place own_row = {TAC_WORLD_ID, TAC_WORLD_TYPE, 0};
@@ -99,33 +102,36 @@ static inline const tac_place *tac_world_locate(const tac_world *world, tac_enti
 
 tac_mask tac_world_mask(const tac_world *world, int32_t type, int32_t component);
 
-/* The column that holds a field, or a list's length. NULL if the field is shared or missing. */
+/* Returns the column that holds a field, or a list's length. Returns NULL if the field is shared or
+ * missing. */
 tac_column *tac_world_column(const tac_world *world, int32_t type, int32_t field);
 void tac_world_set(tac_world *world, tac_entity entity, int32_t field, int32_t value);
 
 /* A write to an index outside the list is ignored. */
 void tac_list_set(tac_world *world, tac_entity entity, int32_t field, int32_t index, int32_t value);
 void tac_list_erase(tac_world *world, tac_entity entity, int32_t field, int32_t index);
-/* False if the list is full. */
+/* Appends an item. Returns false if the list is full. */
 bool tac_list_push(tac_world *world, tac_entity entity, int32_t field, int32_t value);
-/* The length is clamped to the list's capacity. New items are zero. */
+/* Sets a list's length, which is clamped to its capacity. New items are zero. */
 void tac_list_resize(tac_world *world, tac_entity entity, int32_t field, int32_t length);
 
 /* --- Entities (entities.c). */
 
 /* Gives an empty world its own row, at tick 0, with every seat present. */
 void tac_world_begin(tac_world *world, int32_t seats);
-/* At once, in the lowest free row, with the type's starting values. 0 past a limit. */
+/* Spawns an entity at once, in the lowest free row, with the type's starting values. Returns its
+ * id, or 0 if that would pass a limit. */
 tac_entity tac_world_spawn(tac_world *world, int32_t type, int32_t owner);
 void tac_world_remove(tac_world *world, tac_entity entity);
 /* Moves a living entity to another type's table. It keeps its id, its owner and the components that
- * both types have. False past a limit. */
+ * both types have. Returns false if that would pass a limit. */
 bool tac_world_become(tac_world *world, tac_entity entity, int32_t type);
-/* Spawns under the id of an entity that was removed, to undo that. False if the id is not free. */
+/* Spawns an entity with the id of one that was removed, to undo the removal. Returns false if the
+ * id is not free. */
 bool tac_world_revive(tac_world *world, tac_entity entity, int32_t type, int32_t owner);
 
-/* The same for up to TAC_ENTITY_BATCH entities, with the results of taking them one at a time in
- * the order given. */
+/* The functions below spawn, remove or change up to TAC_ENTITY_BATCH entities, with the same
+ * results as taking them one at a time in the order given. */
 
 enum { TAC_ENTITY_BATCH = 256 };
 
@@ -143,11 +149,12 @@ void tac_world_remove_batch(tac_world *world, const tac_entity *entities, int32_
  * entity is not alive. */
 int32_t tac_world_become_batch(tac_world *world, tac_insertion *insertions, int32_t count);
 
-/* For decoders, which fill the id columns themselves. `enter` is false if the id cannot be right.
- */
+/* These two add an entity to the directory and remove one, for decoders, which fill the id columns
+ * themselves. The first returns false if the id is invalid or its slot is taken. */
 bool tac_directory_enter(tac_world *world, tac_place place);
 void tac_directory_leave(tac_world *world, tac_place place);
-/* Fits the directory to Match.id_span. False if that is not a possible span for these ids. */
+/* Resizes the directory to Match.id_span. Returns false if that is not a possible span for these
+ * ids. */
 bool tac_directory_fit(tac_world *world);
 
 #endif

@@ -187,7 +187,7 @@ Test(driver, a_recorded_match_of_computers_verifies_and_resumes_to_the_same_hash
     tac_content_destroy(content);
 }
 
-/* The copy runs ahead with no commands, and is then thrown back, as a predicted world would be. */
+/* The copy runs ahead with no commands, and is then rolled back, as a predicted world would be. */
 static void assert_copies_follow(const tac_content *content, int32_t ticks)
 {
     tac_match *match = start_match(content, 9, 2);

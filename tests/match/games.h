@@ -1,4 +1,4 @@
-/* What the tests of the public API share. They include no private header of the engine. */
+/* The helpers that the tests of the public API share. */
 #ifndef TESTS_MATCH_GAMES_H
 #define TESTS_MATCH_GAMES_H
 

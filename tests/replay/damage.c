@@ -1,4 +1,4 @@
-/* Whatever happens to a replay's bytes, what is read from it is true. */
+/* Tests that a damaged replay never gives a wrong frame or a wrong world. */
 #include <string.h>
 
 #include "base/random.h"
@@ -6,7 +6,7 @@
 
 enum { SEED = 77 };
 
-/* Returns how many ticks it could show. */
+/* Checks every frame and world that can be read, and returns how many ticks had a world. */
 static int32_t assert_never_false(const history *h, tac_replay *replay)
 {
     int32_t shown = 0;
@@ -57,7 +57,7 @@ Test(damage, a_file_cut_at_any_byte_gives_a_true_prefix)
     history_free(&h);
 }
 
-/* The chunk that holds a byte, in a file that is whole. */
+/* Returns the chunk that holds a byte of an undamaged file. */
 static tac_chunk chunk_holding(tac_replay *replay, size_t offset)
 {
     tac_chunk chunk = {0};
@@ -147,7 +147,7 @@ static void use_in_every_way(tape *t)
     tac_replay_close(replay);
 }
 
-/* The checksums are made right again, so that the decoders behind them meet the nonsense. */
+/* The checksums are recomputed, so that the corrupt bytes reach the decoders. */
 Test(damage, nonsense_with_good_checksums_is_survived)
 {
     history h = {.ticks = 45};

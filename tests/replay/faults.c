@@ -4,7 +4,7 @@
 #include "base/simd.h"
 #include "tape.h"
 
-/* Twenty ticks, with a poke on each. */
+/* Records twenty ticks, with a `poke` command on each. */
 static tape record_planted(const char *component, bool commands_only)
 {
     tape t = {0};
@@ -27,7 +27,8 @@ static void assert_caught(const char *component, tac_flaw_kind kind, int32_t tic
 {
     for (int portable = 0; portable < 2; portable++) {
         tac_content *content = load_planted(component);
-        tac_match *match = tac_match_create(&(tac_sim_desc){content, .seats = 1, .portable = portable}, NULL);
+        tac_match *match =
+            tac_match_create(&(tac_sim_desc){content, .seats = 1, .portable = portable}, NULL);
         tac_flaw flaw = {0};
         cr_assert(tac_twin_attach(match, &flaw, NULL));
         while (tac_match_world(match)->tick < 20) cr_assert(tac_match_step(match, NULL));
@@ -119,8 +120,7 @@ Test(faults, a_changed_engine_is_blamed_even_when_the_game_has_changed_too)
         cr_assert_eq(result.difference.tick, 12);
         cr_assert_str_eq(result.difference.expected, "12");
         cr_assert_str_eq(result.difference.actual, "112");
-        cr_assert_eq(result.differing, 6,
-                     "three entities, each with the value and its copy");
+        cr_assert_eq(result.differing, 6, "three entities, each with the value and its copy");
         cr_assert_str_eq(result.writers.lines.items[0], "Versioned (native)");
         tac_verify_result_free(&result);
     }
@@ -138,7 +138,8 @@ Test(faults, hashes_alone_give_the_tick_its_commands_and_the_way_to_more)
     cr_assert_eq(result.ticks, 12);
     cr_assert_eq(result.differing, 0);
     tac_replay *replay = tape_open(&t);
-    tac_report *report = tac_replay_check(replay, &(tac_verify_desc){later_natives()}, TAC_NONE, NULL);
+    tac_report *report =
+        tac_replay_check(replay, &(tac_verify_desc){later_natives()}, TAC_NONE, NULL);
     cr_assert(!tac_report_ok(report) && tac_report_tick(report) == 12);
     cr_assert(strstr(tac_report_text(report), "12 1 poke n=12"));
     cr_assert(strstr(tac_report_text(report), "tactus replay expand"));
@@ -186,7 +187,9 @@ Test(faults, a_paranoid_failure_shrinks_to_its_first_tick_and_no_commands)
     tape small = {0};
     tac_sink sink = tape_sink(&small);
     tac_error error;
-    tac_report *report = tac_replay_shrink(replay, &(tac_verify_desc){planted_natives(), .paranoid = true}, &(tac_shrink_desc){0}, &sink, &error);
+    tac_report *report =
+        tac_replay_shrink(replay, &(tac_verify_desc){planted_natives(), .paranoid = true},
+                          &(tac_shrink_desc){0}, &sink, &error);
     cr_assert(report, "%s", error.message);
     tac_replay *shrunk = tape_open(&small);
     cr_assert_eq(tac_replay_command_count(shrunk), 0);

@@ -1,4 +1,4 @@
-/* Planted faults. */
+/* The native components with planted faults. */
 #include "planted.h"
 
 #include <signal.h>

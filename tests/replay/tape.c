@@ -1,4 +1,4 @@
-/* Replays in memory. */
+/* Recording replays in memory, and checking them against what happened. */
 #include "tape.h"
 
 #include <string.h>
@@ -65,8 +65,7 @@ tac_verify_result tape_check(tape *t, tac_verify_desc desc)
     tac_replay *replay = tape_open(t);
     tac_verify_result result;
     tac_error error;
-    cr_assert(tac_verify(replay, &desc, TAC_NONE, &result, &error), "%s",
-              error.message);
+    cr_assert(tac_verify(replay, &desc, TAC_NONE, &result, &error), "%s", error.message);
     tac_replay_close(replay);
     return result;
 }

@@ -6,10 +6,10 @@
 
 #include "planted.h"
 #include "replay/recorder.h"
-#include "tools/verify.h"
 #include "support/game.h"
+#include "tools/verify.h"
 
-/* Zero is empty. Readers see `bytes.size` bytes. */
+/* A replay's bytes in memory. A zeroed tape is empty. Readers see `bytes.size` bytes. */
 typedef struct tape {
     tac_buffer bytes;
     bool lagging;
@@ -17,38 +17,38 @@ typedef struct tape {
 } tape;
 
 tac_sink tape_sink(tape *t);
-/* NULL on failure. */
+/* Opens the tape's replay, or returns NULL. tape_open fails the test instead. */
 tac_replay *tape_try(tape *t, tac_error *error);
 tac_replay *tape_open(tape *t);
-/* The nth chunk of a kind, from 0. */
+/* Returns the nth chunk of a kind, counting from 0. */
 tac_chunk tape_chunk(tape *t, tac_chunk_kind kind, int32_t nth);
 /* Copies a range of a replay's ticks to an empty tape. */
 bool tape_copy(tac_replay *replay, int32_t first, int32_t last, bool commands_only, tape *to);
-/* Free the result. The replay must open. */
+/* Verifies the tape's replay, which must open. The caller frees the result. */
 tac_verify_result tape_check(tape *t, tac_verify_desc desc);
 
 tac_content *load_bank(void);
-/* A game with one seat, whose three entities have this planted component between two honest ones.
- * It is active from tick 5. The command `poke` has one argument. */
+/* Loads a game with one seat, whose three entities have this planted component between two honest
+ * ones. It is active from tick 5. The command `poke` has one argument. */
 tac_content *load_planted(const char *component);
 
 /* A match of bank.xml between two random players. Set any of the first members. */
 typedef struct history {
     int32_t ticks;
     bool commands_only;
-    int32_t lag_from, lag_to; /* the sink lags for the ticks from the one to before the other */
+    int32_t lag_from, lag_to; /* the sink lags from `lag_from` to just before `lag_to` */
 
     tape tape;
     uint64_t *hashes; /* these are by tick */
     tac_buffer *snapshots;
     tac_buffer *commands; /* packed, with their seats, numbers and refusals */
-    size_t *sizes;        /* of the tape after it */
+    size_t *sizes;        /* the size of the tape after the tick */
 } history;
 
 void history_record(history *h);
 void history_free(history *h);
 
-/* Fail the test unless it is just what happened. */
+/* These two fail the test unless the frame or world is exactly what happened. */
 void assert_true_frame(const history *h, const tac_frame *frame);
 void assert_true_world(const history *h, const tac_world *world, int32_t tick);
 

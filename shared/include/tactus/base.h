@@ -1,9 +1,13 @@
 /* The definitions that every other header needs: errors, spans of bytes and the export marker.
  *
- * These rules hold throughout the API. A `const` pointer that a function returns is lent, and the
- * function's comment says for how long. Bad input is reported through a tac_error; running out of
- * memory ends the process. An object may be used by one thread at a time, and different objects
- * share nothing. */
+ * These rules hold throughout the API. You destroy whatever a function creates, loads or opens, and
+ * the function that destroys or closes it accepts NULL. No other pointer argument may be NULL
+ * unless its comment says so. A `const` pointer that a function returns is lent, and the function's
+ * comment says for how long.
+ *
+ * Bad input is reported through a tac_error, and the function then returns false or NULL. A call
+ * that breaks a stated rule, or running out of memory, ends the process. An object may be used by
+ * one thread at a time, and different objects share nothing. */
 #ifndef TACTUS_BASE_H
 #define TACTUS_BASE_H
 
@@ -38,7 +42,7 @@ typedef enum tac_status {
 } tac_status;
 
 /* Why a call failed: a code for programs and a sentence for people. The caller owns it. Any
- * function that takes one accepts NULL. */
+ * function that takes one accepts NULL, and your callbacks must accept NULL too. */
 typedef struct tac_error {
     tac_status status;
     char message[508];

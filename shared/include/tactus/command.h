@@ -4,8 +4,8 @@
 
 #include <tactus/world.h>
 
-/* Kinds are numbered in the order of the game's declarations, after these two. Only a server gives
- * these, on a seat's behalf. */
+/* Kinds of command are numbered in the order of the game's declarations, after "join" and "leave".
+ * Only a server gives those two, on a seat's behalf. */
 enum { TAC_COMMAND_JOIN, TAC_COMMAND_LEAVE, TAC_COMMAND_FIRST_DECLARED };
 
 typedef struct tac_command {
@@ -29,34 +29,41 @@ typedef enum tac_refusal {
     TAC_REFUSED_TOO_MANY,  /* more than a server takes from one seat */
 } tac_refusal;
 
-/* What became of a command. A refused one has changed nothing. */
+/* The result of a command. A refused command has changed nothing. */
 typedef struct tac_verdict {
     tac_refusal refusal;
     char reason[156];
 } tac_verdict;
 
-/* The kind of the command with this name, or -1. tactus/reflect.h lists kinds and arguments. */
+/* Returns the kind of the command with this name, or -1. tactus/reflect.h lists the kinds and their
+ * arguments. */
 TAC_API int32_t tac_command_kind(const tac_world *world, const char *name);
 
 /* A list of commands, which owns their units. */
 typedef struct tac_commands tac_commands;
 
+/* Makes an empty list. */
 TAC_API tac_commands *tac_commands_create(void);
+/* Frees the list and its commands. */
 TAC_API void tac_commands_destroy(tac_commands *commands);
 /* Empties the list, which keeps its memory. */
 TAC_API void tac_commands_clear(tac_commands *commands);
+/* Returns the number of commands in the list. */
 TAC_API int32_t tac_commands_count(const tac_commands *commands);
-/* The command at `index`, which the later ones follow in memory. Lent until the list changes. */
+/* Returns the command at `index`, or NULL if there is none. The commands are consecutive in memory,
+ * so index 0 gives the whole array. They are lent until the list changes. */
 TAC_API const tac_command *tac_commands_at(const tac_commands *commands, int32_t index);
 
-/* Appends a copy of a command, which must not be from the same list. */
+/* Appends a copy of a command and of its units. The command must not be in the same list. */
 TAC_API void tac_commands_add(tac_commands *commands, const tac_command *command);
-/* Appends the command that has this name, from a seat, with a copy of the units. Its arguments are
- * all 0. False if the game of `world` has no such command. */
+/* Appends the command that has this name, from `seat`, with a copy of the units. `units` may be
+ * NULL if there are none. The arguments are all 0 until you set them. Fails if the game of `world`
+ * has no such command. */
 TAC_API bool tac_commands_add_named(tac_commands *commands, const tac_world *world, int32_t seat,
                                     const char *name, const tac_entity *units, int32_t unit_count,
                                     tac_error *error);
-/* Gives the named argument of the last command a 32-bit value. False if it has no such argument. */
+/* Sets the named argument of the list's last command to a 32-bit value. Fails if the list is empty,
+ * or the command has no such argument. */
 TAC_API bool tac_commands_set(tac_commands *commands, const tac_world *world, const char *argument,
                               int32_t value, tac_error *error);
 

@@ -4,12 +4,12 @@
 
 #include <tactus/component.h>
 
-/* Where a game's files come from. Names are relative to the first file's folder, with '/'. */
+/* A source of a game's files. Names are relative to the first file's folder, and use '/'. */
 typedef struct tac_files {
     void *context;
-    /* The bytes are lent until the next call. */
+    /* Reads a whole file. Its bytes must stay valid until the next call. */
     bool (*read)(void *context, const char *name, tac_bytes *bytes, tac_error *error);
-    /* What messages call the file, lent likewise. May be NULL. */
+    /* Returns the path that messages show for a file, valid until the next call. May be NULL. */
     const char *(*path_of)(void *context, const char *name);
     /* Add-ons are read after the game, from "+1/mod.xml", "+2/mod.xml" and so on. */
     int32_t add_on_count;
@@ -17,16 +17,17 @@ typedef struct tac_files {
      * ends in '/'. It is how a map's Tiled project is found. May be NULL. */
     void (*list)(void *context, const char *folder, void (*visit)(void *visitor, const char *name),
                  void *visitor);
-    /* For files that state an encoding other than UTF-8. NULL is the system's own, or in
-     * libtactus-core, none. */
+    /* Converts files that state an encoding other than UTF-8. NULL means the system's converter, or
+     * in libtactus-core, none. */
     const tac_converter *converter;
 } tac_files;
 
+/* One of a game's parameters, with its value as text. */
 typedef struct tac_param {
     const char *name, *value;
 } tac_param;
 
-/* Lent for the length of the call that reports it. */
+/* A mistake or a warning, with its place. It is lent for the length of the call that reports it. */
 typedef struct tac_diagnostic {
     bool is_warning;
     const char *file;
@@ -42,7 +43,7 @@ typedef struct tac_content_desc {
     const char *scenario; /* NULL is the first */
     const tac_param *params;
     int32_t param_count;
-    /* Called for every mistake and warning, in the order of the files. May be NULL. */
+    /* Is called for every mistake and warning, in the order of the files. May be NULL. */
     void (*report)(void *context, const tac_diagnostic *diagnostic);
     void *report_context;
     /* Leave it 0, for the newest rules. A stored replay is loaded with the revision that it names.
@@ -54,33 +55,37 @@ typedef struct tac_content_desc {
  * number of simulations and threads may share it. */
 typedef struct tac_content tac_content;
 
-/* It copies all that it needs but the natives' descriptors. NULL on failure. For TAC_ERROR_CONTENT
- * the message is the first mistake that was reported. */
+/* Loads and checks a game. It copies everything except the natives' descriptors, which must outlive
+ * the content. If it fails with TAC_ERROR_CONTENT, the message is the first mistake. */
 TAC_API tac_content *tac_content_load(const tac_content_desc *desc, tac_error *error);
+/* Frees the content. Destroy its simulations and matches first. */
 TAC_API void tac_content_destroy(tac_content *content);
 
 /* --- What content holds. Pointers are lent for the life of the content. */
 
-/* A world with no rows, for tactus/reflect.h. */
+/* Returns a world that has the game's declarations and no rows, for tactus/reflect.h. */
 TAC_API const tac_world *tac_content_empty_world(const tac_content *content);
-/* The fewest and the most seats that its scenario takes. */
+/* These two return the fewest and the most seats that the scenario takes. */
 TAC_API int32_t tac_content_min_seats(const tac_content *content);
 TAC_API int32_t tac_content_max_seats(const tac_content *content);
-/* The team that the parameter `teams` puts a seat on, or 0. */
+/* Returns the team that the parameter `teams` puts a seat on, or 0. */
 TAC_API int32_t tac_content_team(const tac_content *content, int32_t seat);
-/* Whether the game counts a seat as defeated. `world` must be of this game, and may be a view. */
+/* Returns whether the game counts a seat as defeated. `world` must be of this game, and may be a
+ * view. */
 TAC_API bool tac_content_is_defeated(const tac_content *content, const tac_world *world,
                                      int32_t seat);
-/* The name of a level of the computer player. Levels count from 1. NULL past the last. */
+/* Returns the name of a level of the computer player, or NULL if there is no such level. Levels
+ * count from 1. */
 TAC_API const char *tac_content_level_name(const tac_content *content, int32_t level);
-/* Reads levels' names or numbers, with commas between, into `count` levels. The last that is given
- * goes for the rest. With NULL for `text`, all are the default level, or 0 if the game has no
- * levels. */
+/* Parses a list of levels' names or numbers, separated by commas, into the `count` items of
+ * `levels`. The last level in the list is repeated to fill the rest. If `text` is NULL, every item
+ * is the default level, or 0 if the game has no levels. To check the text and store nothing, pass
+ * NULL and a count of 0. */
 TAC_API bool tac_content_parse_levels(const tac_content *content, const char *text, int32_t *levels,
                                       int32_t count, tac_error *error);
-/* The stages of a tick, in order from 0: the commands, each component that does anything, and the
- * removals and spawns. The first function gives a stage's name, and the second its phase's. Both
- * are NULL past the last. */
+/* These two return the name of a stage of the tick, and the name of its phase, or NULL past the
+ * last stage. Stages count from 0 in the order in which they run: the commands, each component that
+ * does anything, and then the removals and spawns. */
 TAC_API const char *tac_content_stage_name(const tac_content *content, int32_t stage);
 TAC_API const char *tac_content_stage_phase(const tac_content *content, int32_t stage);
 
@@ -94,24 +99,28 @@ typedef struct tac_file {
     tac_bytes bytes;
 } tac_file;
 
+/* Returns the bundle of what the content was loaded from. It is lent for the life of the
+ * content. */
 TAC_API const tac_bundle *tac_content_bundle(const tac_content *content);
-/* Makes a bundle of files that are in memory. The first is the entry. Their names and bytes must
- * outlive it. */
+/* Makes a bundle of files that are in memory, of which the first is the entry. The array is copied,
+ * but the names and bytes must outlive the bundle. */
 TAC_API tac_bundle *tac_bundle_create(const tac_file *files, int32_t count);
-/* Writes a bundle as bytes, if they fit in `size`. Returns how many it takes. */
+/* Returns the size of the bundle as bytes, and writes them to `out` if they fit in `size`. `out`
+ * may be NULL if `size` is 0. */
 TAC_API size_t tac_bundle_write(const tac_bundle *bundle, void *out, size_t size);
-/* Makes a bundle from a copy of such bytes. */
+/* Makes a bundle from bytes that tac_bundle_write wrote. It copies them. */
 TAC_API tac_bundle *tac_bundle_read(tac_bytes bytes, tac_error *error);
-/* Only for a bundle that was created or read. */
+/* Frees a bundle that came from tac_bundle_create or tac_bundle_read. */
 TAC_API void tac_bundle_destroy(tac_bundle *bundle);
-/* A descriptor for its files, scenario and parameters, with no natives. It borrows from the bundle.
- */
+/* Returns a descriptor for the bundle's files, scenario and parameters, with no natives. The
+ * descriptor borrows from the bundle. */
 TAC_API tac_content_desc tac_bundle_desc(const tac_bundle *bundle);
-/* Loads it with the revisions that it names. TAC_ERROR_VERSION if `natives` lacks one of them. */
+/* Loads the bundle's game, with the revisions of the rules and natives that the bundle names. Fails
+ * with TAC_ERROR_VERSION if `natives` lacks one of them. */
 TAC_API tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives,
                                      tac_error *error);
-/* False, with what to tell the user, if a module that it used is not among `natives`, or is there
- * as another build. */
+/* Returns whether `natives` has the same build of every module that the bundle used. If it does
+ * not, `notice` is a message for the user. */
 TAC_API bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives natives,
                                       tac_error *notice);
 
@@ -121,21 +130,22 @@ TAC_API bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives nati
 
 typedef struct tac_outline tac_outline;
 
-/* The bundle must outlive the outline. */
+/* Reads the outline of a bundle's game. The bundle must outlive the outline. */
 TAC_API tac_outline *tac_outline_read(const tac_bundle *bundle, tac_error *error);
+/* Frees the outline and its texts. */
 TAC_API void tac_outline_destroy(tac_outline *outline);
 
-/* A scenario's name, and its description, which may be "". */
+/* These two return a scenario's name, and its description, which may be "". */
 TAC_API const char *tac_outline_scenario(const tac_outline *outline, int32_t index);
 TAC_API const char *tac_outline_scenario_about(const tac_outline *outline, int32_t index);
-/* Likewise for a parameter. */
+/* These three return a parameter's name, its description and its kind. */
 TAC_API const char *tac_outline_param_name(const tac_outline *outline, int32_t index);
 TAC_API const char *tac_outline_param_about(const tac_outline *outline, int32_t index);
 TAC_API tac_kind tac_outline_param_kind(const tac_outline *outline, int32_t index);
-/* As tac_field_label. */
+/* Returns the label of one value of a parameter that is an enumeration, or NULL past the last. */
 TAC_API const char *tac_outline_param_label(const tac_outline *outline, int32_t index,
                                             int32_t value);
-/* The value that the parameter has, given or by default, in the form that tac_param takes. */
+/* Returns the parameter's value, whether given or the default, as text for a tac_param. */
 TAC_API const char *tac_outline_param_value(const tac_outline *outline, int32_t index);
 
 #endif

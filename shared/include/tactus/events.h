@@ -18,24 +18,30 @@ typedef enum tac_event_column {
     TAC_EVENTS_ARGUMENT, /* argument n is in column TAC_EVENTS_ARGUMENT + n, for n up to 15 */
 } tac_event_column;
 
+/* Makes an empty list. */
 TAC_API tac_event_list *tac_event_list_create(void);
+/* Frees the list. */
 TAC_API void tac_event_list_destroy(tac_event_list *events);
 
-/* Fills the list with the presentation events of the world's tick, by kind. The world may be a
- * view, a mirror's or a replay's, and must outlive the list's use. To get every event of a
- * simulation, use tac_sim_list_events instead. */
+/* Replaces the list's contents with the presentation events of the world's tick, grouped by kind.
+ * The world may be a view, a mirror's or a replay's, and must last as long as you read the list. To
+ * get every event of a simulation, use tac_sim_list_events instead. */
 TAC_API void tac_event_list_read(tac_event_list *events, const tac_world *world);
 
-/* What these return is lent until the list is filled again. `row` is under the count. */
+/* What the functions below return is lent until the list is filled again. `row` must be from 0 to
+ * one less than the count. */
 
+/* Returns the number of events. */
 TAC_API int32_t tac_event_list_count(const tac_event_list *events);
-/* One value for each event. `column` is a tac_event_column. */
+/* Returns a column, which has one value for each event. `column` is a tac_event_column. The result
+ * may be NULL if the list is empty. */
 TAC_API const int32_t *tac_event_list_column(const tac_event_list *events, int32_t column);
-/* The declaration of an event's argument at `index`. NULL past the last. */
+/* Returns the declaration of the event's argument at `index`, or NULL past the last. */
 TAC_API const tac_argument *tac_event_list_argument(const tac_event_list *events, int32_t row,
                                                     int32_t index);
-/* The `*count` handlers that got an event. Each is two values: a component, and the entity that has
- * it, or 0 for the world. Only a simulation knows of handlers. */
+/* Returns the handlers that got an event, and sets `*count`. Each handler is two values: a
+ * component, and the entity that has it, or 0 for the world. Only a list that a simulation has
+ * filled has handlers. */
 TAC_API const int32_t *tac_event_list_handlers(const tac_event_list *events, int32_t row,
                                                int32_t *count);
 

@@ -8,11 +8,14 @@
 
 typedef struct tac_map tac_map;
 
-/* Loads the descriptor's `entry` from its `files`, and tells its `report` of mistakes. It uses no
- * other member. For TAC_ERROR_CONTENT, the message is the first mistake. */
+/* Loads the map that the descriptor's `entry` names from its `files`, and passes mistakes to its
+ * `report`. It uses no other member. If it fails with TAC_ERROR_CONTENT, the message is the first
+ * mistake. */
 TAC_API tac_map *tac_map_load(const tac_content_desc *desc, tac_error *error);
+/* Frees the map. */
 TAC_API void tac_map_destroy(tac_map *map);
-/* The map's blocked cells, each one unit wide, for tac_nav_set_map. It borrows from the map. */
+/* Returns the map's blocked cells, each one unit wide, for tac_nav_set_map. The result borrows from
+ * the map. */
 TAC_API tac_nav_map tac_map_grid(const tac_map *map);
 
 /* One row of a Moving AI .scen file. Both ends are on the map, but may be blocked. */
@@ -23,8 +26,8 @@ typedef struct tac_map_trip {
     int32_t line;
 } tac_map_trip;
 
-/* Reads a .scen file for the map. `name` is for messages, and `converter` may be NULL. The rows are
- * lent for the life of the map. NULL after a mistake. */
+/* Parses a .scen file for the map, returns its rows and sets `*count`. `name` is for messages, and
+ * `converter` may be NULL. The rows are lent for the life of the map. */
 TAC_API const tac_map_trip *tac_map_read_trips(tac_map *map, const char *name, tac_bytes bytes,
                                                const tac_converter *converter, int32_t *count,
                                                tac_error *error);

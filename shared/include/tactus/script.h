@@ -8,12 +8,12 @@
 #include <tactus/match.h>
 
 typedef struct tac_script_desc {
-    const char *name; /* for messages */
+    const char *name; /* for messages; may be NULL */
     tac_bytes text;   /* at most 64 MiB */
-    /* For text that states an encoding other than UTF-8. With NULL, only UTF-8 is read. */
+    /* Converts text that states an encoding other than UTF-8. With NULL, only UTF-8 is read. */
     const tac_converter *converter;
-    /* Told of each mistake, and later of each refused command and failed expectation. May be NULL.
-     */
+    /* Is called for each mistake, and later for each refused command and failed expectation. May be
+     * NULL. */
     void (*report)(void *context, const tac_diagnostic *diagnostic);
     void *report_context;
 } tac_script_desc;
@@ -32,13 +32,15 @@ typedef struct tac_script_setup {
 
 typedef struct tac_script tac_script;
 
-/* Copies the text and reads its directives. Mistakes in them make tac_script_compile fail. */
+/* Makes a script from a copy of the text, and reads its directives. It never returns NULL: a
+ * mistake in the directives makes tac_script_compile fail. */
 TAC_API tac_script *tac_script_create(const tac_script_desc *desc);
+/* Frees the script. Destroy its match first. */
 TAC_API void tac_script_destroy(tac_script *script);
-/* Lent for the life of the script. */
+/* Returns what the script says about its match. It is lent for the life of the script. */
 TAC_API const tac_script_setup *tac_script_setup_of(const tac_script *script);
-/* Reads the rest of the lines, once. They may name seats up to `max_seat`. The content must outlive
- * the script. False if there has been any mistake. */
+/* Reads the script's commands and expectations; call it only once. They may name seats up to
+ * `max_seat`. The content must outlive the script. Fails if the script has any mistake. */
 TAC_API bool tac_script_compile(tac_script *script, const tac_content *content, int32_t max_seat,
                                 tac_error *error);
 
@@ -47,9 +49,9 @@ TAC_API bool tac_script_compile(tac_script *script, const tac_content *content, 
  * be compiled for the match's content, must outlive the match, and serves one match at a time. */
 TAC_API void tac_match_add_script(tac_match *match, tac_script *script);
 
-/* Appends the commands in `text` for a seat. Each line is as in a script, without the tick and the
- * seat: "move x=3 y=4.5 units=7,@scout". Names are looked up in `world`. After a mistake, nothing
- * is appended. */
+/* Parses the lines of `text` as commands from `seat`, and appends them. Each line is as in a
+ * script, without the tick and the seat: "move x=3 y=4.5 units=7,@scout". Names are looked up in
+ * `world`. If any line has a mistake, nothing is appended. */
 TAC_API bool tac_commands_parse(tac_commands *commands, const tac_world *world, int32_t seat,
                                 tac_bytes text, tac_error *error);
 

@@ -5,7 +5,7 @@
 
 #include <tactus/world.h>
 
-/* A viewer is a seat's number, from 1, or one of these. */
+/* A viewer is a seat's number, from 1 to 64, or one of these. */
 enum {
     TAC_VIEWER_ALL = -1,     /* the whole state, which makes the view a plain copy */
     TAC_VIEWER_SPECTATOR = 0 /* what any seat's mirror could be sent, with no fog */
@@ -13,21 +13,22 @@ enum {
 
 typedef struct tac_view tac_view;
 
-/* Makes an empty view for the game that `world` is of. It copies the game's declarations, so it may
- * outlive that world. */
+/* Makes an empty view for the game that `world` belongs to. It copies the game's declarations, so
+ * it may outlive that world. */
 TAC_API tac_view *tac_view_create(const tac_world *world, int32_t viewer);
+/* Frees the view and its world. */
 TAC_API void tac_view_destroy(tac_view *view);
 
 /* Replaces the view's contents with what its viewer sees of `world`, which must be of the same
  * game. Returns tac_view_world. */
 TAC_API const tac_world *tac_view_update(tac_view *view, const tac_world *world);
-/* The view's own world, which is lent for the life of the view. */
+/* Returns the view's own world, which is lent for the life of the view. */
 TAC_API const tac_world *tac_view_world(const tac_view *view);
-/* The entities in the view that are out of sight, and are shown as the seat last saw them. The ids
- * are lent until the next update. */
+/* Returns the entities that are out of sight, and are shown as the seat last saw them, and sets
+ * `*count`. The ids are lent until the next update. */
 TAC_API const tac_entity *tac_view_remembered(const tac_view *view, int32_t *count);
 
-/* The hash that the viewer's mirror checks when the server holds `world`. */
+/* Returns the hash that the viewer's mirror checks when the server holds `world`. */
 TAC_API uint64_t tac_view_hash(const tac_world *world, int32_t viewer);
 
 #endif

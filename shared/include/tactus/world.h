@@ -45,70 +45,80 @@ typedef struct tac_mask {
     int32_t bit;
 } tac_mask;
 
+/* Returns whether the component is active on a row. */
 static inline bool tac_mask_test(tac_mask mask, int32_t row)
 {
     return (mask.words[row] & mask.bit) != 0;
 }
 
-/* The tick that the state is of. The scenario makes tick 0. */
+/* Returns the world's tick. The scenario makes tick 0. */
 TAC_API int32_t tac_world_tick(const tac_world *world);
-/* How many ticks make a second of the game. */
+/* Returns how many ticks make a second of the game. */
 TAC_API int32_t tac_world_tick_rate(const tac_world *world);
+/* These two return the number of living entities, and the number of seats. */
 TAC_API int32_t tac_world_entity_count(const tac_world *world);
 TAC_API int32_t tac_world_seat_count(const tac_world *world);
-/* Whether the game's rules have ended the match. */
+/* Returns whether the game's rules have ended the match. */
 TAC_API bool tac_world_ended(const tac_world *world);
-/* The seat that won, or 0. */
+/* Returns the seat that has won, or 0. */
 TAC_API int32_t tac_world_winner(const tac_world *world);
 
 /* --- Numbers for names. They hold for every world of the same content, and names are lent for the
  * life of the world. tactus/reflect.h lists the rest of what a game declares. */
 
-/* Types are numbered from 1 in the order of their names. The count includes TAC_WORLD_TYPE. */
+/* Returns the number of types, including TAC_WORLD_TYPE. The game's own are numbered from 1, in the
+ * order of their names. */
 TAC_API int32_t tac_world_type_count(const tac_world *world);
-/* NULL for a number that is out of range. */
+/* Returns a type's name, or NULL for a number that is out of range. */
 TAC_API const char *tac_world_type_name(const tac_world *world, int32_t type);
-/* Each of these three returns -1 for an unknown name. A field's name is "Component.field". */
+/* These three return the number of a type, a component or a field, or -1 for an unknown name. A
+ * field's name is "Component.field". */
 TAC_API int32_t tac_world_type(const tac_world *world, const char *name);
 TAC_API int32_t tac_world_component(const tac_world *world, const char *name);
 TAC_API int32_t tac_world_field(const tac_world *world, const char *name);
-/* The text that a value of kind TAC_TEXT stands for. */
+/* Returns the text that a value of kind TAC_TEXT stands for. */
 TAC_API const char *tac_world_text(const tac_world *world, int32_t text);
 
 /* --- Whole columns. The arrays are lent, for reading only, until the world next changes. */
 
-/* The id in each row of a type's table. A row whose id is 0 is empty. */
+/* Returns the id in each row of a type's table, and sets `*row_count`. A row whose id is 0 is
+ * empty. The result is NULL if there are no rows. */
 TAC_API const tac_entity *tac_world_ids(const tac_world *world, int32_t type, int32_t *row_count);
-/* The seat that owns each of those rows, or 0. NULL if there are no rows. */
+/* Returns the seat that owns each row of a type's table, or 0. The result is NULL if there are no
+ * rows. */
 TAC_API const int32_t *tac_world_owners(const tac_world *world, int32_t type);
-/* A field in each of those rows. `values` is NULL if the type lacks it or has never had a row. */
+/* Returns a field in each row of a type's table. `values` is NULL if the type lacks the field or
+ * has never had a row. */
 TAC_API tac_values tac_world_values(const tac_world *world, int32_t type, int32_t field);
 
-/* --- One entity, which may be TAC_WORLD_ID. One that is dead, or lacks a field, reads as zero. */
+/* --- One entity, which may be TAC_WORLD_ID. An entity that is dead, or lacks the field, reads as
+ * zero. */
 
+/* Returns whether the entity is alive. */
 TAC_API bool tac_world_alive(const tac_world *world, tac_entity entity);
-/* A field's value, or a list's length. */
+/* Returns a field's value, or a list's length. */
 TAC_API int32_t tac_world_get(const tac_world *world, tac_entity entity, int32_t field);
-/* A list's item. An index outside the list reads as zero. */
+/* Returns a list's item, or 0 for an index outside the list. */
 TAC_API int32_t tac_world_get_item(const tac_world *world, tac_entity entity, int32_t field,
                                    int32_t index);
-/* Whether the entity has a component, and whether that is switched on. */
+/* These two return whether the entity has a component, and whether that is switched on. */
 TAC_API bool tac_world_has(const tac_world *world, tac_entity entity, int32_t component);
 TAC_API bool tac_world_enabled(const tac_world *world, tac_entity entity, int32_t component);
-/* The seat that owns it, or 0 for nobody. */
+/* Returns the seat that owns the entity, or 0 for nobody. */
 TAC_API int32_t tac_world_owner(const tac_world *world, tac_entity entity);
+/* Returns the entity's type. */
 TAC_API int32_t tac_world_type_of(const tac_world *world, tac_entity entity);
-/* The name that the scenario gave it, or NULL. */
+/* Returns the name that the scenario gave the entity, or NULL. */
 TAC_API const char *tac_world_name_of(const tac_world *world, tac_entity entity);
 
 /* --- Finding entities. */
 
-/* The entity that the scenario gave this name, or 0. */
+/* Returns the entity that the scenario gave this name, or 0. */
 TAC_API tac_entity tac_world_named(const tac_world *world, const char *name);
-/* The names that the scenario gives, from index 0, whether or not their entities are alive. NULL
- * past the last. */
+/* Returns the scenario's entity name at `index`, from 0, whether or not that entity is alive.
+ * Returns NULL past the last. */
 TAC_API const char *tac_world_entity_name(const tac_world *world, int32_t index);
-/* The entity that stands for a seat, or 0. Seats count from 1. */
+/* Returns the entity that stands for a seat, or 0. Seats count from 1. */
 TAC_API tac_entity tac_world_seat(const tac_world *world, int32_t seat);
 /* Writes every living entity's id to `ids`, in rising order. It must have room for
  * tac_world_entity_count of them. */
