@@ -50,7 +50,7 @@ const tac_checkpoint *tac_checkpoints_find(const tac_checkpoints *all, int32_t t
 
 tac_shared_buffer *tac_checkpoints_step(const tac_checkpoints *all, int32_t tick)
 {
-    const tac_checkpoint *from = tac_checkpoints_find(all, tick - 1);
+    const tac_checkpoint *from = tick > 0 ? tac_checkpoints_find(all, tick - 1) : NULL;
     return from && tick <= tac_checkpoint_last_tick(from) ? from->buffers.items[tick - from->tick]
                                                           : NULL;
 }

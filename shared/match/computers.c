@@ -5,14 +5,15 @@
 
 void tac_computers_set(tac_computers *computers, const tac_sim *sim, int32_t seat, int32_t level)
 {
+    TAC_ASSERT(seat >= 1 && seat <= TAC_MAX_SEATS);
     tac_player **player = &computers->players[seat - 1];
-    if (level == TAC_NONE) {
-        tac_player_destroy(*player);
-        *player = NULL;
-    } else if (!*player) {
-        *player = tac_player_create(tac_sim_content(sim), seat, tac_sim_seed(sim), level);
-        computers->seat_count = tac_max(computers->seat_count, seat);
-    }
+    if (*player && level == computers->levels[seat - 1]) return;
+    tac_player_destroy(*player);
+    *player = NULL;
+    if (level == TAC_NONE) return;
+    *player = tac_player_create(tac_sim_content(sim), seat, tac_sim_seed(sim), level);
+    computers->levels[seat - 1] = level;
+    computers->seat_count = tac_max(computers->seat_count, seat);
 }
 
 bool tac_computers_play(const tac_computers *computers, int32_t seat)

@@ -8,6 +8,7 @@
 /* A zeroed one has no players. Free it before the simulation that they play in. */
 typedef struct tac_computers {
     tac_player *players[TAC_MAX_SEATS]; /* from seat 1 */
+    int32_t levels[TAC_MAX_SEATS];      /* the level that each player was made with */
     int32_t seat_count;                 /* the highest seat that has ever had a player */
 } tac_computers;
 

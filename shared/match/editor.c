@@ -29,12 +29,14 @@ void tac_editor_give(tac_editor *editor, const tac_sim *sim, const tac_command *
                      tac_commands *out)
 {
     int32_t first_edit = tac_content_rules(tac_sim_content(sim))->first_edit;
-    int32_t edit = first_edit ? command->kind - first_edit : -1;
+    bool is_edit =
+        first_edit && command->kind >= first_edit && command->kind < first_edit + TAC_EDIT_COUNT;
+    int32_t edit = is_edit ? command->kind - first_edit : -1;
     tac_commands reversal = {0};
     bool reverses =
         edit >= TAC_EDIT_UNDO &&
         take(edit == TAC_EDIT_UNDO ? &editor->undo : &editor->redo, command->seat, &reversal);
-    if (edit >= 0 && !continues_last_edit(editor, command))
+    if (is_edit && !continues_last_edit(editor, command))
         TAC_APPEND(editor->given, (tac_edit_given){command->seat, command->sequence,
                                                    edit == TAC_EDIT_UNDO, !reverses});
     if (!reverses) tac_commands_add(out, command);

@@ -1,6 +1,8 @@
 /* The match driver: sources, then the step, then observers. */
 #include "match/match.h"
 
+#include "logic/rules.h"
+
 tac_match *tac_match_create(const tac_sim_desc *desc, tac_error *error)
 {
     tac_sim *sim = tac_sim_create(desc, error);
@@ -27,19 +29,16 @@ void tac_match_destroy(tac_match *match)
     free(match);
 }
 
-tac_sim *tac_match_sim(tac_match *match)
-{
-    match->has_hash = false;
-    return match->sim;
-}
-
+tac_sim *tac_match_sim(tac_match *match) { return match->sim; }
 const tac_world *tac_match_world(const tac_match *match) { return tac_sim_world(match->sim); }
 const tac_commands *tac_match_commands(const tac_match *match) { return &match->current; }
 
+/* The caller may have restored the simulation or copied into it, which starts a new epoch. */
 uint64_t tac_match_hash(tac_match *match)
 {
-    if (!match->has_hash) match->hash = tac_sim_hash(match->sim);
-    match->has_hash = true;
+    uint64_t epoch = tac_sim_run(match->sim)->indexes.epoch;
+    if (match->hash_epoch != epoch) match->hash = tac_sim_hash(match->sim);
+    match->hash_epoch = epoch;
     return match->hash;
 }
 
@@ -69,7 +68,6 @@ uint32_t tac_match_give(tac_match *match, const tac_command *command)
 
 void tac_match_set_computer(tac_match *match, int32_t seat, int32_t level)
 {
-    TAC_ASSERT(is_seat(seat));
     tac_computers_set(&match->computers, match->sim, seat, level);
 }
 
@@ -118,7 +116,7 @@ static void run_stages(tac_match *match)
 {
     for (int32_t stage = 0; stage < tac_sim_stage_count(match->sim); stage++) {
         tac_sim_run_stage(match->sim, stage, match->current.items, match->current.count);
-        match->has_hash = false;
+        match->hash_epoch = 0;
         for (int32_t i = 0; i < match->observers.count; i++) {
             const tac_observer *observer = &match->observers.items[i];
             if (observer->after_stage) observer->after_stage(observer->context, match, stage);
@@ -137,6 +135,8 @@ static void count_commands(tac_match *match)
 
 static void step(tac_match *match)
 {
+    TAC_ASSERT(!match->is_stepping);
+    match->is_stepping = true;
     for (int32_t i = 0; i < match->observers.count; i++) {
         const tac_observer *observer = &match->observers.items[i];
         if (observer->before_step) observer->before_step(observer->context, match);
@@ -148,6 +148,7 @@ static void step(tac_match *match)
         const tac_observer *observer = &match->observers.items[i];
         if (observer->after_step) observer->after_step(observer->context, match);
     }
+    match->is_stepping = false;
 }
 
 void tac_match_step_with(tac_match *match, const tac_command *commands, int32_t count)

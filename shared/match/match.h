@@ -20,8 +20,9 @@ struct tac_match {
 
     TAC_ARRAY(tac_observer) observers;
     bool is_abandoned; /* it is being destroyed, so nobody will read what observers find */
-    bool has_hash;
     uint64_t hash;
+    uint64_t hash_epoch; /* the run's epoch when `hash` was computed, or 0 if it is out of date */
+    bool is_stepping;
     tac_notices notices;
     int64_t tallies[TAC_TALLY_COUNT];
 };

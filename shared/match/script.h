@@ -46,6 +46,7 @@ struct tac_script {
     TAC_ARRAY(tac_script_line) commands, expectations; /* by tick, by seat, then as written */
     tac_script_position position;
 
+    const tac_content *content; /* NULL until the script is compiled */
     const tac_source *source;
     int32_t body_line; /* the first line that is not a directive, from 0 */
     TAC_ARRAY(tac_script_value) values;

@@ -11,6 +11,11 @@ static bool give_commands(void *context, tac_match *match, tac_commands *command
     tac_script *script = context;
     tac_script_position *at = &script->position;
     const tac_world *world = tac_match_world(match);
+    /* If another source cancelled this tick's step, its commands were dropped, and are given again.
+     */
+    if (at->first_command < at->next_command &&
+        script->commands.items[at->first_command].tick > world->tick)
+        at->next_command = at->first_command;
     for (at->first_command = at->next_command; at->next_command < script->commands.count;
          at->next_command++) {
         tac_script_line *line = &script->commands.items[at->next_command];
@@ -162,6 +167,7 @@ static void finish(void *context, tac_match *match)
 
 void tac_match_add_script(tac_match *match, tac_script *script)
 {
+    TAC_ASSERT(script->content == tac_sim_content(match->sim));
     int32_t first = 0;
     while (first < script->commands.count &&
            script->commands.items[first].tick <= tac_match_world(match)->tick)

@@ -8,6 +8,7 @@
 void tac_script_print_command(const tac_schema *schema, int32_t tick, const tac_command *command,
                               tac_buffer *out)
 {
+    TAC_ASSERT(command->kind >= 0 && command->kind < schema->commands.count);
     const tac_signature *signature = &schema->commands.items[command->kind];
     tac_buffer_print(out, "%d %d %s", tick, command->seat, signature->name);
     for (int32_t a = 0; a < signature->argument_count; a++) {

@@ -13,7 +13,6 @@ enum { MAX_REPORTED_MISTAKES = 100, WORD_BYTES = 2 * TAC_MAX_NAME_BYTES };
 
 typedef struct reader {
     tac_script *script;
-    const tac_content *content;
     const tac_schema *schema;
     const char *text;
     int32_t at;
@@ -366,7 +365,7 @@ static bool read_expectation(reader *r, tac_script_line line)
     const char *text = tac_arena_text(&r->script->arena, r->text + r->at, (size_t)length);
     int32_t column = 1;
     tac_error error;
-    line.query = tac_query_compile(r->content, text, &column, &error);
+    line.query = tac_query_compile(r->script->content, text, &column, &error);
     if (line.query) {
         TAC_APPEND(r->script->expectations, line);
         return true;
@@ -413,8 +412,10 @@ static bool line_precedes(const void *left, const void *right)
 bool tac_script_compile(tac_script *script, const tac_content *content, int32_t max_seat,
                         tac_error *error)
 {
+    TAC_ASSERT(!script->content);
+    script->content = content;
     const tac_source *source = script->source;
-    reader r = {script, content, tac_content_schema(content), source->text};
+    reader r = {script, tac_content_schema(content), source->text};
     for (int32_t line = script->body_line; line < source->line_count; line++) {
         r.at = source->line_starts[line];
         if (more(&r)) read_line(&r, max_seat);
@@ -439,7 +440,7 @@ bool tac_commands_parse(tac_commands *commands, const tac_world *world, int32_t 
 {
     tac_error mistake = {0};
     tac_script *script = decode(&(tac_script_desc){"", text, NULL, keep_first_mistake, &mistake});
-    reader r = {script, NULL, world->schema, script->source->text};
+    reader r = {script, world->schema, script->source->text};
     for (int32_t line = 0; line < script->source->line_count; line++) {
         r.at = script->source->line_starts[line];
         if (more(&r)) read_command(&r, (tac_script_line){.seat = seat});

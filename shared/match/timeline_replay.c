@@ -96,7 +96,7 @@ static const tac_world *seek(tac_timeline *timeline, tac_playhead *head, int32_t
                              tac_error *error)
 {
     /* Within a gap in the state track, looking back for a keyframe on every tick would be slow. */
-    bool is_in_gap = head->simulating && head->match && tick_of(head) == tick - 1;
+    bool is_in_gap = head->simulating && head->match && tick_of(head) + 1 == tick;
     tac_error failure = {TAC_ERROR_NOT_FOUND};
     if (!is_in_gap || tac_replay_follow(head->replay, tick, &failure)) {
         const tac_world *world = tac_replay_seek(head->replay, tick, &failure);

@@ -172,6 +172,7 @@ static bool search(shrink_job *job, tac_case *test_case, tac_report *report)
 tac_report *tac_replay_shrink(tac_replay *replay, const tac_verify_desc *desc,
                               const tac_shrink_desc *test, const tac_sink *sink, tac_error *error)
 {
+    TAC_ASSERT(!test->judge || test->begin);
     shrink_job job = {replay, desc, test};
     tac_content *own = NULL;
     tac_case test_case = {0};

@@ -1,4 +1,6 @@
 /* Explaining one entity's tick, by looking at its rules just as each is about to be evaluated. */
+#include <string.h>
+
 #include "logic/explain.h"
 #include "logic/rules.h"
 #include "match/match.h"
@@ -121,15 +123,18 @@ static void after_stage(void *context, tac_match *match, int32_t stage)
 tac_report *tac_match_explain_step(tac_match *match, tac_entity entity, tac_error *error)
 {
     if (!tac_world_alive(tac_match_world(match), entity)) {
-        tac_error_set(error, TAC_ERROR_USAGE, "it was not alive as this tick began");
+        tac_error_set(error, TAC_ERROR_USAGE, "entity %d is not alive", entity);
         return NULL;
     }
     tac_report *report = tac_report_begin();
     explainer e = {tac_sim_run(match->sim), entity, .report = report};
     tac_json_begin_array(&e.components, NULL);
+    int32_t index = match->observers.count;
     tac_match_add_observer(match, &(tac_observer){&e, .after_stage = after_stage});
     bool stepped = tac_match_step(match, error);
-    match->observers.count--;
+    /* A source may have added more observers during the step. */
+    tac_observer *own = &match->observers.items[index];
+    memmove(own, own + 1, (size_t)(--match->observers.count - index) * sizeof *own);
     tac_json_end_array(&e.components);
     tac_json_raw(&report->json, "components", tac_buffer_text(&e.components.text));
     tac_buffer_print(&report->text, "components, in the order of the tick\n%s",

@@ -193,6 +193,8 @@ static bool has_fog_to_apply(const tac_world *world, tac_view_filter filter)
 void tac_world_project_around(tac_world *into, const tac_world *world, tac_view_filter filter,
                               const bool *kept)
 {
+    TAC_ASSERT(world->schema->fields.count == into->schema->fields.count &&
+               world->schema->types.count == into->schema->types.count);
     projection p = {into, world, filter};
     if (has_fog_to_apply(world, filter))
         p.seats = filter.seat ? tac_seat_bit(filter.seat) : UINT64_MAX;

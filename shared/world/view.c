@@ -8,11 +8,14 @@ struct tac_view {
     tac_schema *schema;
     tac_world *world;
     int32_t viewer;
+    tac_view_filter filter;
     tac_ints remembered;
 };
 
 static tac_view_filter sight_of(const tac_schema *schema, int32_t viewer)
 {
+    /* A seat that has no bit in the fog's sets would see through the fog. */
+    TAC_ASSERT(viewer >= TAC_VIEWER_ALL && viewer <= TAC_MAX_SEATS);
     if (viewer > 0) return tac_view_filter_of_seat(schema, viewer);
     return viewer == TAC_VIEWER_SPECTATOR ? TAC_FILTER_SPECTATOR : TAC_FILTER_ALL;
 }
@@ -26,6 +29,7 @@ tac_view *tac_view_create(const tac_world *world, int32_t viewer)
     TAC_ASSERT(view->schema);
     view->world = tac_world_create(view->schema);
     view->viewer = viewer;
+    view->filter = sight_of(view->schema, viewer);
     tac_buffer_free(&bytes);
     return view;
 }
@@ -41,9 +45,7 @@ void tac_view_destroy(tac_view *view)
 
 const tac_world *tac_view_update(tac_view *view, const tac_world *world)
 {
-    TAC_ASSERT(world->schema->fields.count == view->schema->fields.count &&
-               world->schema->types.count == view->schema->types.count);
-    tac_world_project(view->world, world, sight_of(view->schema, view->viewer));
+    tac_world_project(view->world, world, view->filter);
     if (view->viewer > 0) tac_world_recall(view->world, view->viewer, &view->remembered);
     return view->world;
 }

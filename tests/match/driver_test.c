@@ -118,6 +118,87 @@ Test(driver, a_script_gives_commands_and_its_findings_are_polled)
     tac_content_destroy(content);
 }
 
+Test(driver, a_script_keeps_its_commands_when_another_source_cancels_a_step)
+{
+    tac_content *content = load_pond(false);
+    tac_script *script =
+        tac_script_create(&(tac_script_desc){.text = tac_bytes_of_text("1 2 pay amount=3\n")});
+    cr_assert(tac_script_compile(script, content, 2, NULL));
+    tac_match *match = start_match(content, 1, 2);
+    bool fails = true;
+    tac_match_add_script(match, script);
+    tac_match_add_source(match, &(tac_command_source){&fails, pay_one});
+    cr_assert_not(tac_match_step(match, NULL));
+    fails = false;
+    step_to(match, 2);
+    cr_assert_eq(gold_of(match, 2), 7);
+    tac_match_destroy(match);
+    tac_script_destroy(script);
+    tac_content_destroy(content);
+}
+
+Test(driver, the_hash_follows_a_simulation_that_is_restored_or_copied_into)
+{
+    tac_content *content = load_pond(false);
+    tac_match *match = start_match(content, 1, 2);
+    tac_sim *sim = tac_match_sim(match);
+    tac_sim *start = tac_sim_create(&(tac_sim_desc){content, 1, 2}, NULL);
+    for (int copies = 0; copies < 2; copies++) {
+        step_to(match, 3);
+        cr_assert_neq(tac_match_hash(match), tac_sim_hash(start));
+        if (copies)
+            tac_sim_copy(sim, start);
+        else
+            cr_assert(tac_sim_restore(sim, tac_sim_snapshot(start), NULL));
+        cr_assert_eq(tac_match_hash(match), tac_sim_hash(start));
+    }
+    tac_sim_destroy(start);
+    tac_match_destroy(match);
+    tac_content_destroy(content);
+}
+
+static uint64_t hash_with_levels(const tac_content *content, int32_t first, int32_t second)
+{
+    tac_match *match = start_match(content, 3, 2);
+    tac_match_set_computer(match, 1, first);
+    tac_match_set_computer(match, 1, second);
+    step_to(match, 300);
+    uint64_t hash = tac_match_hash(match);
+    tac_match_destroy(match);
+    return hash;
+}
+
+Test(driver, the_level_of_a_computer_seat_can_be_changed)
+{
+    tac_content *content = load_game("skirmish", NULL);
+    uint64_t changed = hash_with_levels(content, 1, 3);
+    cr_assert_eq(changed, hash_with_levels(content, 3, 3));
+    cr_assert_neq(changed, hash_with_levels(content, 1, 1));
+    tac_content_destroy(content);
+}
+
+static bool add_observer(void *log, tac_match *match, tac_commands *commands, tac_error *error)
+{
+    (void)commands, (void)error;
+    if (!tac_world_tick(tac_match_world(match)))
+        tac_match_add_observer(match, &(tac_observer){log, .after_step = note_after});
+    return true;
+}
+
+Test(driver, an_observer_that_is_added_during_an_explained_step_stays)
+{
+    tac_content *content = load_pond(false);
+    tac_match *match = start_match(content, 1, 2);
+    tac_buffer log = {0};
+    tac_match_add_source(match, &(tac_command_source){&log, add_observer});
+    tac_report_destroy(tac_match_explain_step(match, TAC_WORLD_ID, NULL));
+    step_to(match, 2);
+    cr_assert_str_eq(tac_buffer_text(&log), "after 1;after 2;");
+    tac_buffer_free(&log);
+    tac_match_destroy(match);
+    tac_content_destroy(content);
+}
+
 Test(driver, a_loss_is_reported_when_it_first_happens_and_totalled_at_the_end)
 {
     tac_content *content = load_pond(false);
@@ -147,6 +228,11 @@ Test(driver, edits_with_one_sequence_number_are_undone_together)
     cr_assert(gold_of(match, 1) == 50 && gold_of(match, 2) == 50);
     step_with(match, 1, "undo");
     cr_assert(gold_of(match, 1) == 10 && gold_of(match, 2) == 10);
+    static const int32_t unknown_kinds[] = {1000, INT32_MAX, INT32_MIN};
+    for (size_t i = 0; i < sizeof unknown_kinds / sizeof *unknown_kinds; i++)
+        tac_match_give(match, &(tac_command){unknown_kinds[i], 1});
+    step_to(match, 3);
+    cr_assert_eq(gold_of(match, 1), 10, "an unknown kind of command is not a redo");
     step_with(match, 1, "redo");
     cr_assert(gold_of(match, 1) == 50 && gold_of(match, 2) == 50);
     tac_match_destroy(match);

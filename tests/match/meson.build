@@ -1,1 +1,8 @@
-suites += {'match': files('driver_test.c', 'games.c', 'reflect_test.c', 'timeline_test.c', 'view_test.c')}
+suites += {'match': files(
+  'driver_test.c',
+  'edges_test.c',
+  'games.c',
+  'reflect_test.c',
+  'timeline_test.c',
+  'view_test.c',
+)}

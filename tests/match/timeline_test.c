@@ -42,6 +42,9 @@ static void assert_is_tick(const tac_world *world, int32_t tick)
 
 static void assert_seeks_anywhere(tac_timeline *timeline)
 {
+    tac_timeline_seek(timeline, INT32_MIN, NULL);
+    cr_assert(!tac_timeline_delta_size(timeline, INT32_MIN) &&
+              !tac_timeline_delta_size(timeline, INT32_MAX));
     for (int32_t i = 0; i <= TICKS; i++) {
         int32_t tick = i % 3 ? i : i * 389 % (TICKS + 1);
         assert_is_tick(tac_timeline_seek(timeline, tick, NULL), tick);

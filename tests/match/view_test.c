@@ -1,4 +1,6 @@
 /* Tests views, and events as arrays. */
+#include <signal.h>
+
 #include "games.h"
 #include <tactus/view.h>
 
@@ -30,6 +32,11 @@ Test(view, a_seat_sees_its_own_secrets_and_a_spectator_sees_every_seats)
         cr_assert_eq(read_field(seen, tac_world_seat(seen, 1), "Purse.seed"), cases[i].seed);
         tac_view_destroy(views[i]);
     }
+}
+
+Test(view, a_seat_past_the_limit_is_a_bug_and_not_a_way_through_the_fog, .signal = SIGABRT)
+{
+    tac_view_create(tac_content_empty_world(load_pond(false)), 65);
 }
 
 Test(view, fog_hides_the_other_seats_units)

@@ -198,6 +198,10 @@ class Shrinking(ReplayTest):
                         commands=2, ticks=1)
         self.result("replay", "verify", "small.tacreplay", "--game", game, status=1)
 
+    def test_only_the_first_candidate_shows_that_a_program_cannot_run(self):
+        self.write("once.sh", "[ -e ran ] && exit 127\ntouch ran\nexit 1\n")
+        self.assertGreater(self.shrink("--exec", "sh once.sh")["commands"], 2)
+
     def test_a_test_that_passes_or_cannot_run_writes_nothing(self):
         for words, status in [(["--paranoid"], 1), (["--exec", "true"], 1),
                               (["--exec", "./missing"], 2), (["--expect", "nonsense"], 2),

@@ -176,6 +176,7 @@ class Running(ReplayTest):
         resume = ["run", "--resume", "l.tacreplay", "--ticks", 4]
         self.assertEqual(self.tactus(*resume).stderr, "")
         self.assertRegex(self.tactus(*resume, "--at", 2).stderr, r"at tick 3, .*\(1 such so far")
+        self.assertNotIn("dropped", self.tactus("replay", "events", "l.tacreplay").stderr)
 
     def test_a_file_is_overwritten_only_when_asked_and_never_an_input(self):
         before = self.read(self.record())

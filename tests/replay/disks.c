@@ -12,6 +12,7 @@
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/paths.h"
+#include "replay/recorder.h"
 #include "tape.h"
 #include <tactus/kit.h>
 
@@ -68,7 +69,8 @@ static void assert_crash_is_recorded(const char *component, int signal_number, b
         tac_match *match = tac_match_create(&(tac_sim_desc){content, 1, 1}, NULL);
         start_recording(path, match, live);
         for (int32_t tick = 1; tick < 100; tick++) {
-            tac_match_give(match, &(tac_command){TAC_COMMAND_FIRST_DECLARED, 1, .argument_count = 1, .arguments = {tick}});
+            tac_match_give(match, &(tac_command){TAC_COMMAND_FIRST_DECLARED, 1, .argument_count = 1,
+                                                 .arguments = {tick}});
             tac_match_step(match, NULL);
         }
         _exit(0);
@@ -111,6 +113,30 @@ Test(disks, a_segfault_leaves_the_fatal_ticks_commands)
     assert_crash_is_recorded("Segfaults", SIGSEGV, true);
 }
 
+Test(disks, a_replay_whose_fatal_tick_is_damaged_is_not_continued)
+{
+    tape t = {0};
+    tac_sim *sim = start_sim(load_bank(), 1, 1);
+    tac_recorder *recorder = tac_recorder_create(&(tac_recorder_desc){tape_sink(&t), sim});
+    tac_recorder_add_fatal(recorder, NULL, 0);
+    cr_assert(tac_recorder_finish(recorder, NULL));
+    t.bytes.data[t.bytes.size - 1] ^= 1;
+    place p;
+    const char *path = make_place(&p);
+    cr_assert(tac_file_create(path, tac_buffer_bytes(&t.bytes), false, NULL));
+
+    tac_replay *replay = tape_open(&t);
+    tac_recording *recording = NULL;
+    tac_error error;
+    cr_assert_not(
+        tac_recording_reopen(&recording, &(tac_recording_options){0}, path, replay, &error));
+    cr_assert_eq(error.status, TAC_ERROR_MALFORMED);
+    tac_replay_close(replay);
+    tac_buffer_free(&t.bytes);
+    end_sim(sim);
+    remove_place(&p);
+}
+
 typedef struct drain {
     int descriptor;
     tape tape;
@@ -132,11 +158,12 @@ Test(disks, a_stalled_disk_costs_state_and_never_a_tick)
     const char *path = make_place(&p);
     cr_assert_eq(mkfifo(path, 0600), 0);
     drain d = {open(path, O_RDONLY | O_NONBLOCK)};
-    tac_content *content = load_xml("<game name='noise'><components><component name='N'>"
-                           "<field name='n' type='int'/><set field='n' to='random(0, 2000000000)'/>"
-                           "</component></components>"
-                           "<types><type name='t'><component class='N'/></type></types>"
-                           "<scenario name='s'><spawn type='t' count='15000'/></scenario></game>");
+    tac_content *content =
+        load_xml("<game name='noise'><components><component name='N'>"
+                 "<field name='n' type='int'/><set field='n' to='random(0, 2000000000)'/>"
+                 "</component></components>"
+                 "<types><type name='t'><component class='N'/></type></types>"
+                 "<scenario name='s'><spawn type='t' count='15000'/></scenario></game>");
     tac_match *match = tac_match_create(&(tac_sim_desc){content, 1}, NULL);
     tac_recording *recording = start_recording(path, match, true);
     for (int32_t tick = 1; tick <= TICKS; tick++) cr_assert(tac_match_step(match, NULL));
@@ -152,8 +179,7 @@ Test(disks, a_stalled_disk_costs_state_and_never_a_tick)
     cr_assert(!result.finding && result.complete);
     cr_assert_eq(result.ticks, TICKS);
     cr_assert_eq(result.hash, tac_match_hash(match));
-    cr_assert(result.survey.ticks_with_state > 100 &&
-              result.survey.ticks_with_state < 350);
+    cr_assert(result.survey.ticks_with_state > 100 && result.survey.ticks_with_state < 350);
     tac_verify_result_free(&result);
     tac_buffer_free(&d.tape.bytes);
     tac_match_destroy(match);
