@@ -103,10 +103,10 @@ static bool print_reports(const char *server, const char *password, bool json, b
 {
     tac_udp_seat monitor;
     tac_seat_desc desc = {.password = password, .role = TAC_ROLE_MONITOR};
-    bool sound = tac_udp_seat_open(&monitor, server, desc, error);
-    if (sound) tac_stop_signals_catch();
+    bool ok = tac_udp_seat_open(&monitor, server, desc, error);
+    if (ok) tac_stop_signals_catch();
     bool printed = false;
-    while (sound && (follows || !printed) && !tac_stop_signal_poll() && !ferror(stdout)) {
+    while (ok && (follows || !printed) && !tac_stop_signal_poll() && !ferror(stdout)) {
         tac_seat_event event;
         if (!tac_udp_seat_poll(&monitor, &event)) continue;
         if (event.kind == TAC_SEAT_HEALTH) {
@@ -117,10 +117,10 @@ static bool print_reports(const char *server, const char *password, bool json, b
         if (event.kind != TAC_SEAT_FAILED) continue;
         /* It is not a failure if the server says goodbye while it is being followed. */
         if (printed && event.error.status == TAC_ERROR_REFUSED) break;
-        sound = TAC_FAIL(error, event.error.status, "%s: %s", server, event.error.message);
+        ok = TAC_FAIL(error, event.error.status, "%s: %s", server, event.error.message);
     }
     tac_udp_seat_close(&monitor);
-    return sound;
+    return ok;
 }
 
 int tactus_status(tac_arguments *arguments)
@@ -143,9 +143,8 @@ int tactus_status(tac_arguments *arguments)
                        options};
     if (!tac_options_parse(&usage, arguments)) return arguments->status;
     tac_error error;
-    bool sound =
-        tac_password_options_read(&password, &error) &&
-        print_reports(arguments->words[0], password.text, arguments->json, follows, &error);
+    bool ok = tac_password_options_read(&password, &error) &&
+              print_reports(arguments->words[0], password.text, arguments->json, follows, &error);
     tac_password_options_free(&password);
-    return sound ? TAC_EXIT_SUCCESS : tac_print_failure(arguments->json, &error);
+    return ok ? TAC_EXIT_SUCCESS : tac_print_failure(arguments->json, &error);
 }

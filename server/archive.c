@@ -29,7 +29,7 @@ bool archive_open(archive *a, const tac_recording_options *options, const char *
 {
     bool opened = !resumed ? tac_recording_open(&a->recording, options, game, true, error)
                   : is_upgraded
-                      ? tac_recording_open_sequel(&a->recording, options, from, resumed, error)
+                      ? tac_recording_open_upgraded(&a->recording, options, from, resumed, error)
                       : tac_recording_reopen(&a->recording, options, from, resumed, error);
     note_path(a, game);
     return opened;

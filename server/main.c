@@ -18,7 +18,7 @@ enum { MAX_TOKENS_BYTES = 1 << 20 };
 typedef struct server {
     server_options options;
     reporter log;
-    game_shelf shelf;
+    game_list games;
     tac_udp *udp;
     tac_room *room;
     archive files;
@@ -69,7 +69,7 @@ static void on_room_event(void *context, const tac_room_event *event)
 
 static tac_content *load_game(void *context, const tac_setup *setup, tac_error *error)
 {
-    return game_shelf_load(&((server *)context)->shelf, setup, error);
+    return game_list_load(&((server *)context)->games, setup, error);
 }
 
 static void describe(void *context, tac_advert *advert)
@@ -177,7 +177,7 @@ static void complete_desc(server *s, tac_room_desc *desc)
                                                  : TAC_DEFAULT_PORT);
     desc->password = o->password.text;
     desc->standby_from = o->standby_from;
-    desc->games = s->shelf.names;
+    desc->games = s->games.names;
     desc->has_seed = o->match.seed_given;
     desc->seed = o->match.seed;
     desc->portable = o->match.simd == TAC_SIMD_OFF;
@@ -194,9 +194,9 @@ static bool open_server(server *s, tac_error *error)
                           .context = s,
                           .plays_computer_seats = true};
     if (o->resume && !open_resumed(s, &desc, error)) return false;
-    game_shelf_fill(&s->shelf, o, s->resumed.replay);
+    game_list_fill(&s->games, o, s->resumed.replay);
     if (!o->resume) desc.computer_seats = tac_max(o->computer_seats, 0);
-    if (!o->resume && !game_shelf_first_setup(&s->shelf, o, &setup, error)) return false;
+    if (!o->resume && !game_list_first_setup(&s->games, o, &setup, error)) return false;
     complete_desc(s, &desc);
 
     /* The port is bound first, so that a port in use stops the server before --overwrite replaces a
@@ -214,10 +214,10 @@ static bool open_server(server *s, tac_error *error)
                       o->resume, o->at == NOT_GIVEN ? s->resumed.replay : NULL, is_upgraded, error))
         return false;
 
-    tac_error deaf;
+    tac_error broadcast_error;
     if (!o->hidden) tac_udp_advertise(s->udp, describe, s);
-    if (!o->hidden && !tac_udp_hear_broadcasts(s->udp, &deaf))
-        tac_warn("%s. Players can still join by address", deaf.message);
+    if (!o->hidden && !tac_udp_hear_broadcasts(s->udp, &broadcast_error))
+        tac_warn("%s. Players can still join by address", broadcast_error.message);
     report_listening(&s->log, s->room, desc.address, desc.port, s->files.path);
     return true;
 }
@@ -231,7 +231,7 @@ static void serve(server *s)
         signals += tac_stop_signal_poll();
         if (signals) tac_room_stop(s->room);
         wake_ns = tac_room_update(s->room, now_ns);
-        tac_recording_tend(s->files.recording);
+        tac_recording_flush_if_due(s->files.recording);
     }
     finish_match(s);
 }

@@ -124,14 +124,14 @@ bool stand_by(server_options *options, bool json, char **copy, tac_error *error)
     standby s = {options, json};
     follow_server(&s);
     tac_udp_destroy(reserved);
-    bool sound = close_copy(&s) && !s.failure.status;
-    if (sound && s.whole) tac_path_remove(tokens_path(s.path, &s.name));
-    if (sound && s.server_lost) report(&s, "taking_over", "the server is lost; carrying on from ");
-    if (sound && s.whole) report(&s, "over", "the match is over; its replay is ");
-    if (!sound)
+    bool ok = close_copy(&s) && !s.failure.status;
+    if (ok && s.whole) tac_path_remove(tokens_path(s.path, &s.name));
+    if (ok && s.server_lost) report(&s, "taking_over", "the server is lost; carrying on from ");
+    if (ok && s.whole) report(&s, "over", "the match is over; its replay is ");
+    if (!ok)
         tac_error_set(error, s.failure.status, "%s: %s", options->standby_for, s.failure.message);
-    *copy = sound && s.server_lost ? tac_duplicate(s.path) : NULL;
+    *copy = ok && s.server_lost ? tac_duplicate(s.path) : NULL;
     tac_buffer_free(&s.name);
     free(s.path);
-    return sound;
+    return ok;
 }

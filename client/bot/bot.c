@@ -22,7 +22,7 @@ typedef struct bot {
     int32_t tick;
 
     outside_desc exec;
-    outside_player *outsider; /* with --exec, it plays instead of `player` */
+    outside_player *program; /* with --exec, it plays instead of `player` */
     tac_player *player;
     tac_commands *commands;
     const tac_fault *fault;
@@ -54,7 +54,7 @@ static void play(bot *b, bool starts)
     const tac_world *world = tac_seat_world(b->seat);
     int32_t seat = tac_seat_status_of(b->seat).seat;
     if (tac_seat_match(b->seat)) tac_print_notices(tac_seat_match(b->seat), b->log.json);
-    if (b->outsider || !world || !seat || (!b->player && !starts)) return;
+    if (b->program || !world || !seat || (!b->player && !starts)) return;
     /* A server that has crashed may have lost the ticks in which the player made its plans. */
     if (tac_world_tick(world) < b->tick) forget_plans(b);
     if (!b->player) choose_player(b, seat);
@@ -127,13 +127,13 @@ static void react(bot *b, const tac_seat_event *event)
 static void follow(bot *b)
 {
     bool between_matches = false;
-    while (!tac_stop_signal_poll() && (!b->outsider || outside_player_tend(b->outsider, b->seat))) {
+    while (!tac_stop_signal_poll() && (!b->program || outside_player_poll(b->program, b->seat))) {
         tac_seat_event event;
         if (!tac_udp_seat_poll(&b->client, &event)) continue;
         report_fault(&b->log, b->fault);
         report_event(&b->log, &event);
         react(b, &event);
-        if (b->outsider) outside_player_tell(b->outsider, b->seat, &event);
+        if (b->program) outside_player_tell(b->program, b->seat, &event);
         if (event.kind == TAC_SEAT_JOINED || event.kind == TAC_SEAT_FINISHED)
             between_matches = event.kind == TAC_SEAT_FINISHED;
         if (event.kind == TAC_SEAT_FAILED && !between_matches) {
@@ -173,7 +173,7 @@ static void run(bot *b, tac_seat_desc desc)
     b->commands = tac_commands_create();
     if (b->replay_path) b->replay = tac_draft_create(b->replay_path, b->overwrite, &b->failure);
     if (b->exec.program && !b->failure.status)
-        b->outsider = outside_player_start(&b->exec, &b->failure);
+        b->program = outside_player_start(&b->exec, &b->failure);
     if (!b->failure.status && open_seat(b, desc)) {
         if (b->corrupts) b->fault = tac_seat_plant_fault(b->seat, b->fault_tick);
         if (b->replay) tac_seat_fetch_replay(b->seat, tac_draft_sink(b->replay));
@@ -181,9 +181,9 @@ static void run(bot *b, tac_seat_desc desc)
     }
     forget_plans(b);
     tac_commands_destroy(b->commands);
-    outside_player_forget_match(b->outsider);
+    outside_player_forget_match(b->program);
     tac_udp_seat_close(&b->client);
-    outside_player_stop(b->outsider, b->failure.status ? NULL : &b->failure);
+    outside_player_stop(b->program, b->failure.status ? NULL : &b->failure);
     tac_draft_discard(b->replay);
 }
 

@@ -193,7 +193,7 @@ static void take_line(outside_player *p, tac_seat *seat, tac_bytes text)
     tac_commands_destroy(commands);
 }
 
-bool outside_player_tend(outside_player *p, tac_seat *seat)
+bool outside_player_poll(outside_player *p, tac_seat *seat)
 {
     send_some(p);
     /* Lines that the program writes before the match starts stay in the pipe until then. */
@@ -222,7 +222,7 @@ bool outside_player_tend(outside_player *p, tac_seat *seat)
 static void await_answer(outside_player *p, tac_seat *seat)
 {
     int64_t deadline = tac_clock_ns() + (int64_t)p->desc.wait_ms * NS_PER_MS;
-    while (outside_player_tend(p, seat) && p->answers < p->views) {
+    while (outside_player_poll(p, seat) && p->answers < p->views) {
         int64_t left = deadline - tac_clock_ns();
         if (left <= 0) return;
         wait_for_pipes(p, (int32_t)(left / NS_PER_MS) + 1);

@@ -19,7 +19,7 @@ outside_player *outside_player_start(const outside_desc *desc, tac_error *error)
 void outside_player_tell(outside_player *player, tac_seat *seat, const tac_seat_event *event);
 /* Writes to the program and reads from it without waiting, and gives its commands to the seat.
  * Returns false once the program has closed its output. */
-bool outside_player_tend(outside_player *player, tac_seat *seat);
+bool outside_player_poll(outside_player *player, tac_seat *seat);
 /* Drops the player's view of the match. `player` may be NULL. */
 void outside_player_forget_match(outside_player *player);
 /* Ends the program and frees the player, which may be NULL. Returns false if the program had

@@ -34,18 +34,18 @@ void verify_print_command(const verify_options *options, const char *path, int32
 }
 
 static void add_parts(tac_json *line, const char *headline, const char *details,
-                      tac_buffer *account)
+                      tac_buffer *summary)
 {
     tac_json_text(line, "message", headline);
     tac_json_end_object(line);
-    const char *parts[ACCOUNT_PARTS] = {tac_buffer_text(&line->text), headline, details};
-    for (int i = 0; i < ACCOUNT_PARTS; i++)
-        tac_buffer_append(account, parts[i], strlen(parts[i]) + 1);
+    const char *parts[SUMMARY_PARTS] = {tac_buffer_text(&line->text), headline, details};
+    for (int i = 0; i < SUMMARY_PARTS; i++)
+        tac_buffer_append(summary, parts[i], strlen(parts[i]) + 1);
     tac_buffer_free(&line->text);
 }
 
-void verify_account_failure(const char *path, const char *cause, const char *message,
-                            const char *details, tac_buffer *account)
+void verify_summarise_failure(const char *path, const char *cause, const char *message,
+                              const char *details, tac_buffer *summary)
 {
     static const char *const unknown[] = {"ticks", "hash", "difference"};
     tac_json line = tac_line_begin();
@@ -54,7 +54,7 @@ void verify_account_failure(const char *path, const char *cause, const char *mes
     for (int32_t i = 0; i < TAC_COUNT(unknown); i++) tac_json_null(&line, unknown[i]);
     tac_json_text(&line, "cause", cause);
     tac_json_text(&line, "error", message);
-    add_parts(&line, message, details, account);
+    add_parts(&line, message, details, summary);
 }
 
 /* Names an artifact after its replay's whole path, because files in different folders may share a
@@ -96,9 +96,9 @@ static bool save_artifact(const verify_options *options, const char *path, tac_r
     return written && tac_draft_commit(draft, error);
 }
 
-static void add_leads(const verify_options *options, const char *path, tac_replay *replay,
-                      const tac_verify_desc *desc, int32_t tick, tac_json *line,
-                      tac_buffer *details)
+static void add_reproduction(const verify_options *options, const char *path, tac_replay *replay,
+                             const tac_verify_desc *desc, int32_t tick, tac_json *line,
+                             tac_buffer *details)
 {
     tac_buffer text = {0};
     verify_print_command(options, path, tick, &text);
@@ -118,8 +118,8 @@ static void add_leads(const verify_options *options, const char *path, tac_repla
     tac_buffer_free(&text);
 }
 
-static void give_account(const verify_options *options, const char *path, tac_replay *replay,
-                         const tac_verify_desc *desc, const tac_report *report, tac_buffer *account)
+static void summarise(const verify_options *options, const char *path, tac_replay *replay,
+                      const tac_verify_desc *desc, const tac_report *report, tac_buffer *summary)
 {
     const char *text = tac_report_text(report);
     size_t length = strcspn(text, "\n");
@@ -131,8 +131,8 @@ static void give_account(const verify_options *options, const char *path, tac_re
     tac_buffer_append(&headline, text, length);
     tac_buffer_print(&details, "%s", text + length + 1);
     if (tac_report_tick(report) >= 0)
-        add_leads(options, path, replay, desc, tac_report_tick(report), &line, &details);
-    add_parts(&line, tac_buffer_text(&headline), tac_buffer_text(&details), account);
+        add_reproduction(options, path, replay, desc, tac_report_tick(report), &line, &details);
+    add_parts(&line, tac_buffer_text(&headline), tac_buffer_text(&details), summary);
     tac_buffer_free(&headline);
     tac_buffer_free(&details);
 }
@@ -144,7 +144,7 @@ static void note_progress(void *worker, int64_t tick, int64_t last_tick)
 }
 
 int verify_file(const verify_options *options, const char *path, tac_worker *worker,
-                tac_buffer *account)
+                tac_buffer *summary)
 {
     tac_error error;
     tac_replay_file file;
@@ -165,9 +165,9 @@ int verify_file(const verify_options *options, const char *path, tac_worker *wor
     tac_report *report = is_loaded ? tac_replay_check(file.replay, &desc, last_tick, &error) : NULL;
     desc.progress = NULL;
     if (report)
-        give_account(options, path, file.replay, &desc, report, account);
+        summarise(options, path, file.replay, &desc, report, summary);
     else
-        verify_account_failure(path, "error", error.message, "", account);
+        verify_summarise_failure(path, "error", error.message, "", summary);
     int status = !report                 ? tac_exit_status(&error)
                  : tac_report_ok(report) ? TAC_EXIT_SUCCESS
                                          : TAC_EXIT_NO;

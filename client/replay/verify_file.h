@@ -12,16 +12,16 @@ typedef struct verify_options {
 } verify_options;
 
 /* The parts of one file's summary. Each ends with a zero byte. */
-enum { ACCOUNT_JSON, ACCOUNT_HEADLINE, ACCOUNT_DETAILS, ACCOUNT_PARTS };
+enum { SUMMARY_JSON, SUMMARY_HEADLINE, SUMMARY_DETAILS, SUMMARY_PARTS };
 
 /* Verifies a file, appends its summary, and returns its exit status. It reports each tick to the
  * worker's parent before simulating it. */
 int verify_file(const verify_options *options, const char *path, tac_worker *worker,
-                tac_buffer *account);
+                tac_buffer *summary);
 /* Appends the summary of a file that could not be tested. `cause` is for programs, and `message` is
  * for people. */
-void verify_account_failure(const char *path, const char *cause, const char *message,
-                            const char *details, tac_buffer *account);
+void verify_summarise_failure(const char *path, const char *cause, const char *message,
+                              const char *details, tac_buffer *summary);
 /* Appends a command line that verifies only this file, up to `tick` unless that is -1. */
 void verify_print_command(const verify_options *options, const char *path, int32_t tick,
                           tac_buffer *out);

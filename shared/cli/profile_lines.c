@@ -50,14 +50,14 @@ void tac_profile_lines_free(tac_profile_lines *lines)
     tac_arena_free(&lines->texts);
 }
 
-static bool is_dearer(const void *a, const void *b)
+static bool is_slower(const void *a, const void *b)
 {
     return ((const tac_line_cost *)a)->total_ns > ((const tac_line_cost *)b)->total_ns;
 }
 
 static void sort(tac_profile_lines *lines)
 {
-    tac_sort(lines->costs.items, lines->costs.count, sizeof(tac_line_cost), is_dearer, NULL);
+    tac_sort(lines->costs.items, lines->costs.count, sizeof(tac_line_cost), is_slower, NULL);
 }
 
 /* A line that is mostly batched may leave a few rows to be handled alone, and is not marked. */

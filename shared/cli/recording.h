@@ -34,8 +34,8 @@ bool tac_recording_reopen(tac_recording **recording, const tac_recording_options
 /* Opens a live recording for a match that continues under newer rules or components than the
  * replay's. A replay holds one revision of each, so this is a new file, even if the options name
  * the old one. */
-bool tac_recording_open_sequel(tac_recording **recording, const tac_recording_options *options,
-                               const char *path, const tac_replay *replay, tac_error *error);
+bool tac_recording_open_upgraded(tac_recording **recording, const tac_recording_options *options,
+                                 const char *path, const tac_replay *replay, tac_error *error);
 /* Tells the user if a match that is resumed with this content has other revisions than its replay,
  * which is the file at `path`. Returns whether it has. */
 bool tac_note_upgrade(const char *path, const tac_replay *replay, const tac_content *content);
@@ -52,7 +52,7 @@ tac_sink tac_recording_sink(tac_recording *recording);
 void tac_recording_start(tac_recording *recording, tac_match *match, const char *const *seat_names);
 /* Makes a live recording write the ticks that it has buffered, if that is due. Call it between
  * steps, at least every half second. */
-void tac_recording_tend(tac_recording *recording);
+void tac_recording_flush_if_due(tac_recording *recording);
 /* Returns whether the recording has failed, so that later ticks would not be recorded. */
 bool tac_recording_failed(const tac_recording *recording);
 

@@ -1,6 +1,7 @@
 /* Keeping a computer player for each seat that has one. */
 #include "match/computers.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 
 void tac_computers_set(tac_computers *computers, const tac_sim *sim, int32_t seat, int32_t level)

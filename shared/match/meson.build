@@ -1,10 +1,10 @@
 library_sources += files(
   'checkpoints.c',
   'computers.c',
+  'dependencies.c',
   'editor.c',
+  'game_ai.c',
   'match.c',
-  'mind.c',
-  'needs.c',
   'notices.c',
   'player.c',
   'replay_source.c',

@@ -20,7 +20,7 @@ static tac_report *report_overflow(const tac_overflow *overflow)
     tac_report *report = tac_notice_begin("overflow");
     tac_buffer text = {0};
     tac_overflow_print(overflow, &text);
-    tac_notes_add(&report->warnings, "%s", tac_buffer_text(&text));
+    tac_string_list_add(&report->warnings, "%s", tac_buffer_text(&text));
     tac_buffer_free(&text);
     tac_overflow_json(overflow, &report->json, "overflow");
     return tac_report_end(report, false);
@@ -46,8 +46,8 @@ static tac_report *report_loss(int kind, tac_loss loss)
                                           "look for a handler that emits more of it than it gets"},
     };
     tac_report *report = tac_notice_begin(NULL);
-    tac_notes_add(&report->warnings, "at tick %d, %s '%s' %s (%" PRId64 " such so far)", loss.tick,
-                  phrases[kind][0], loss.subject, phrases[kind][1], loss.count);
+    tac_string_list_add(&report->warnings, "at tick %d, %s '%s' %s (%" PRId64 " such so far)",
+                        loss.tick, phrases[kind][0], loss.subject, phrases[kind][1], loss.count);
     return tac_report_end(report, true);
 }
 

@@ -1,10 +1,10 @@
-/* A computer player: the game's own (mind.h), or the random player, which builds seeded commands
+/* A computer player: the game's own (game_ai.h), or the random player, which builds seeded commands
  * from nothing but the game's declarations. Both read only what their seat is shown, so they play
  * the same on a mirror's world as on the whole one. */
 #include <tactus/match.h>
 
 #include "base/random.h"
-#include "match/mind.h"
+#include "match/game_ai.h"
 #include "world/fog.h"
 
 enum {
@@ -23,7 +23,7 @@ struct tac_player {
     uint32_t sequence;
     tac_ints choices, units;
     tac_world *fogged; /* the seat's view under fog; made when first needed */
-    tac_mind *mind;    /* NULL for the random player */
+    tac_game_ai *ai;   /* NULL for the random player */
 };
 
 tac_player *tac_player_create(const tac_content *content, int32_t seat, uint64_t seed,
@@ -33,7 +33,7 @@ tac_player *tac_player_create(const tac_content *content, int32_t seat, uint64_t
     tac_player *player = TAC_NEW(tac_player);
     player->seat = seat;
     player->rng.state = tac_mix64(tac_mix64(seed) + (uint64_t)seat);
-    if (content) player->mind = tac_mind_create(content, seat, seed, level);
+    if (content) player->ai = tac_game_ai_create(content, seat, seed, level);
     return player;
 }
 
@@ -47,7 +47,7 @@ static void learn_commands(tac_player *player, const tac_schema *schema)
 void tac_player_destroy(tac_player *player)
 {
     if (!player) return;
-    tac_mind_destroy(player->mind);
+    tac_game_ai_destroy(player->ai);
     tac_world_destroy(player->fogged);
     free(player->choices.items);
     free(player->units.items);
@@ -193,13 +193,13 @@ static void play_at_random(tac_player *player, const tac_world *world, tac_comma
 void tac_player_think(tac_player *player, const tac_world *world, tac_commands *out)
 {
     if (tac_world_ended(world)) return;
-    if (!player->mind) {
+    if (!player->ai) {
         play_at_random(player, world, out);
         return;
     }
-    const tac_commands *move = tac_mind_think(player->mind, world);
-    for (int32_t i = 0; i < move->count; i++) {
-        tac_command command = move->items[i];
+    const tac_commands *commands = tac_game_ai_think(player->ai, world);
+    for (int32_t i = 0; i < commands->count; i++) {
+        tac_command command = commands->items[i];
         command.sequence = ++player->sequence;
         tac_commands_add(out, &command);
     }

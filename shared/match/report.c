@@ -37,7 +37,7 @@ void tac_report_destroy(tac_report *report)
     if (!report) return;
     tac_buffer_free(&report->text);
     tac_buffer_free(&report->json.text);
-    tac_notes_free(&report->warnings);
+    tac_string_list_free(&report->warnings);
     free(report);
 }
 

@@ -2,14 +2,14 @@
 #ifndef TAC_MATCH_REPORT_H
 #define TAC_MATCH_REPORT_H
 
-#include "base/notes.h"
+#include "base/string_list.h"
 #include <tactus/report.h>
 
 struct tac_report {
     bool ok;
     tac_buffer text;
     tac_json json;
-    tac_notes warnings;
+    tac_string_list warnings;
     int32_t tick;
     bool has_difference;
     tac_difference difference;

@@ -5,14 +5,14 @@
 #include "base/source.h"
 #include "content/query.h"
 #include "logic/command.h"
-#include "match/needs.h"
+#include "match/dependencies.h"
 #include <tactus/script.h>
 
 /* One line of a script. It is an expectation if it has a query, and otherwise a command. */
 typedef struct tac_script_line {
     int32_t tick, seat, kind;
     int32_t first_value, unit_count; /* its values are its arguments and then its units */
-    tac_source_span spot;            /* of the command's name, or of the expression */
+    tac_source_span span;            /* of the command's name, or of the expression */
     tac_query *query;
     uint32_t sequence; /* the number that the command was last given with */
 } tac_script_line;
@@ -27,7 +27,7 @@ typedef struct tac_script_position {
     int32_t first_command, next_command; /* the running tick's commands are between these */
     int32_t next_expectation;
     int32_t refusals;
-    bool has_unmet_needs;
+    bool has_unmet_dependencies;
 } tac_script_position;
 
 struct tac_script {
@@ -38,7 +38,7 @@ struct tac_script {
     tac_script_setup setup;
     TAC_ARRAY(tac_param) params;
     /* These describe the match that the script was printed from. */
-    tac_needs needs;
+    tac_dependencies dependencies;
     uint64_t hash;
     int32_t hash_tick;
     bool has_hash;
@@ -57,7 +57,7 @@ struct tac_script {
 /* Passes a diagnostic about a place in the script to `report`. Unless it is a warning, it counts as
  * a mistake. */
 TAC_PRINTF(4)
-void tac_script_complain(tac_script *script, tac_source_span spot, bool is_warning,
+void tac_script_diagnose(tac_script *script, tac_source_span span, bool is_warning,
                          const char *format, ...);
 
 /* Returns a line's command, with names looked up in the world that it is about to run in. Its units

@@ -30,7 +30,7 @@ static tac_report *begin_notice(const char *event, const tac_script_line *line)
 {
     tac_report *report = tac_notice_begin(event);
     tac_json_int(&report->json, "tick", line->tick);
-    tac_json_int(&report->json, "line", tac_source_span_line(line->spot));
+    tac_json_int(&report->json, "line", tac_source_span_line(line->span));
     return report;
 }
 
@@ -39,7 +39,7 @@ static void report_refusal(tac_script *script, tac_match *match, const tac_scrip
 {
     const char *name = tac_command_name(tac_match_world(match), line->kind);
     if (script->position.refusals++ < MAX_SHOWN_REFUSALS)
-        tac_script_complain(script, line->spot, true, "%s is refused at tick %d: %s", name,
+        tac_script_diagnose(script, line->span, true, "%s is refused at tick %d: %s", name,
                             line->tick, reason);
     tac_report *report = begin_notice("refused", line);
     tac_json_int(&report->json, "seat", line->seat);
@@ -83,7 +83,7 @@ static void check_expectation(tac_script *script, tac_match *match, const tac_sc
     else
         tac_buffer_print(&reason, "the run stopped at tick %d", world->tick);
     match->tallies[TAC_TALLY_EXPECTATIONS_FAILED]++;
-    tac_script_complain(script, line->spot, false, "this does not hold at tick %d%s%s", line->tick,
+    tac_script_diagnose(script, line->span, false, "this does not hold at tick %d%s%s", line->tick,
                         reason.size ? ": " : "", tac_buffer_text(&reason));
     tac_report *report = begin_notice("expectation_failed", line);
     tac_json_text(&report->json, "reason", tac_buffer_text(&reason));
@@ -101,19 +101,19 @@ static void check_expectations(tac_script *script, tac_match *match, int32_t las
     }
 }
 
-static void check_needs(tac_script *script, tac_match *match)
+static void check_dependencies(tac_script *script, tac_match *match)
 {
-    tac_notes unmet = {0};
-    tac_needs_check(&script->needs, tac_content_bundle(tac_sim_content(match->sim)),
-                    tac_match_world(match)->tick, &unmet);
-    script->position.has_unmet_needs = unmet.lines.count;
+    tac_string_list unmet = {0};
+    tac_dependencies_check(&script->dependencies, tac_content_bundle(tac_sim_content(match->sim)),
+                           tac_match_world(match)->tick, &unmet);
+    script->position.has_unmet_dependencies = unmet.lines.count;
     for (int32_t i = 0; i < unmet.lines.count; i++) {
         tac_report *report = tac_notice_begin("unmet_need");
-        tac_notes_add(&report->warnings, "the script's match %s", unmet.lines.items[i]);
+        tac_string_list_add(&report->warnings, "the script's match %s", unmet.lines.items[i]);
         tac_json_text(&report->json, "reason", unmet.lines.items[i]);
         tac_notices_post(&match->notices, report, true);
     }
-    tac_notes_free(&unmet);
+    tac_string_list_free(&unmet);
 }
 
 /* The hash is checked at the tick that the script names, or at an earlier one on which the match
@@ -126,14 +126,14 @@ static void check_hash(const tac_script *script, tac_match *match)
                   (world->tick < script->hash_tick && tac_world_ended(world));
     if (!script->has_hash || !is_due || tac_match_hash(match) == script->hash) return;
     tac_report *report = tac_notice_begin("hash_differs");
-    tac_notes_add(&report->warnings,
-                  "this is not the script's match: that had hash " TAC_HASH_FORMAT
-                  " at tick %d, and this has " TAC_HASH_FORMAT " at tick %d",
-                  script->hash, script->hash_tick, tac_match_hash(match), world->tick);
+    tac_string_list_add(&report->warnings,
+                        "this is not the script's match: that had hash " TAC_HASH_FORMAT
+                        " at tick %d, and this has " TAC_HASH_FORMAT " at tick %d",
+                        script->hash, script->hash_tick, tac_match_hash(match), world->tick);
     tac_json_int(&report->json, "tick", world->tick);
     tac_json_hash(&report->json, "expected", script->hash);
     tac_json_hash(&report->json, "actual", tac_match_hash(match));
-    tac_notices_post(&match->notices, report, !script->position.has_unmet_needs);
+    tac_notices_post(&match->notices, report, !script->position.has_unmet_dependencies);
 }
 
 static void check_tick(void *context, tac_match *match)
@@ -153,12 +153,13 @@ static void finish(void *context, tac_match *match)
     if (!is_desynced) check_expectations(script, match, TAC_MAX_TICK);
     tac_report *report = tac_notice_begin(NULL);
     if (at->refusals > MAX_SHOWN_REFUSALS)
-        tac_notes_add(&report->warnings, "%d more of the script's commands were refused",
-                      at->refusals - MAX_SHOWN_REFUSALS);
+        tac_string_list_add(&report->warnings, "%d more of the script's commands were refused",
+                            at->refusals - MAX_SHOWN_REFUSALS);
     if (at->next_command < script->commands.count && !is_desynced)
-        tac_notes_add(&report->warnings,
-                      "the run stopped at tick %d, so %d of the script's commands never ran",
-                      tac_match_world(match)->tick, script->commands.count - at->next_command);
+        tac_string_list_add(&report->warnings,
+                            "the run stopped at tick %d, so %d of the script's commands never ran",
+                            tac_match_world(match)->tick,
+                            script->commands.count - at->next_command);
     if (report->warnings.lines.count)
         tac_notices_post(&match->notices, report, true);
     else
@@ -176,6 +177,6 @@ void tac_match_add_script(tac_match *match, tac_script *script)
     tac_match_add_source(match, &(tac_command_source){script, give_commands});
     tac_match_add_observer(match,
                            &(tac_observer){script, .after_step = check_tick, .finish = finish});
-    check_needs(script, match);
+    check_dependencies(script, match);
     check_tick(script, match);
 }

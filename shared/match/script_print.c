@@ -43,19 +43,19 @@ static void print_word(const char *text, tac_buffer *out)
     tac_buffer_byte(out, '"');
 }
 
-static void print_needs(const tac_header *header, tac_buffer *out)
+static void print_dependencies(const tac_header *header, tac_buffer *out)
 {
     tac_arena arena = {0};
-    tac_needs needs = {0};
-    tac_needs_list(header->bundle, header->first_tick, &arena, &needs);
-    for (int32_t i = 0, first_native = needs.count - header->bundle->revisions.count;
-         i < needs.count; i++) {
+    tac_dependencies dependencies = {0};
+    tac_dependencies_list(header->bundle, header->first_tick, &arena, &dependencies);
+    for (int32_t i = 0, first_native = dependencies.count - header->bundle->revisions.count;
+         i < dependencies.count; i++) {
         tac_buffer_print(out, "%s ", !i ? "needs" : i == first_native ? "\nneeds" : "");
-        print_word(needs.items[i].name, out);
-        tac_buffer_print(out, "=%s", needs.items[i].value);
+        print_word(dependencies.items[i].name, out);
+        tac_buffer_print(out, "=%s", dependencies.items[i].value);
     }
     tac_buffer_byte(out, '\n');
-    free(needs.items);
+    free(dependencies.items);
     tac_arena_free(&arena);
 }
 
@@ -75,5 +75,5 @@ void tac_script_print_directives(const tac_header *header, int32_t last_tick, ta
     }
     tac_buffer_print(out, "seed %" PRIu64 "\nseats %d\nticks %d\n", header->seed, header->seats,
                      last_tick);
-    print_needs(header, out);
+    print_dependencies(header, out);
 }

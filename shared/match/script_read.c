@@ -16,13 +16,13 @@ typedef struct reader {
     const tac_schema *schema;
     const char *text;
     int32_t at;
-    tac_source_span spot;  /* where the last word is */
+    tac_source_span span;  /* where the last word is */
     char word[WORD_BYTES]; /* that word, cut short if it is too long to be valid */
 } reader;
 
-#define MISTAKE(r, ...) (tac_script_complain((r)->script, (r)->spot, false, __VA_ARGS__), false)
+#define MISTAKE(r, ...) (tac_script_diagnose((r)->script, (r)->span, false, __VA_ARGS__), false)
 
-void tac_script_complain(tac_script *script, tac_source_span spot, bool is_warning,
+void tac_script_diagnose(tac_script *script, tac_source_span span, bool is_warning,
                          const char *format, ...)
 {
     script->mistakes += !is_warning;
@@ -35,10 +35,10 @@ void tac_script_complain(tac_script *script, tac_source_span spot, bool is_warni
     va_end(arguments);
     char *printable = tac_allocate(message.size + 1, 1);
     tac_text_copy_printable(printable, message.size + 1, (const char *)message.data, message.size);
-    tac_source_span_excerpt(spot, &excerpt);
+    tac_source_span_excerpt(span, &excerpt);
     script->report(script->report_context,
-                   &(tac_diagnostic){is_warning, spot.source->name, tac_source_span_line(spot),
-                                     tac_source_span_column(spot), printable,
+                   &(tac_diagnostic){is_warning, span.source->name, tac_source_span_line(span),
+                                     tac_source_span_column(span), printable,
                                      tac_buffer_text(&excerpt)});
     free(printable);
     tac_buffer_free(&message);
@@ -71,14 +71,14 @@ static bool next_word(reader *r)
     more(r);
     int32_t start = r->at;
     while (!strchr("\n#=,", r->text[r->at]) && !blank_size(r->text + r->at)) r->at++;
-    r->spot = (tac_source_span){r->script->source, start, r->at - start};
-    tac_text_copy_printable(r->word, sizeof r->word, r->text + start, (size_t)r->spot.length);
+    r->span = (tac_source_span){r->script->source, start, r->at - start};
+    tac_text_copy_printable(r->word, sizeof r->word, r->text + start, (size_t)r->span.length);
     return r->at > start;
 }
 
 static bool word_as_int(const reader *r, int32_t *value)
 {
-    return tac_int_parse(r->text + r->spot.offset, (size_t)r->spot.length, value);
+    return tac_int_parse(r->text + r->span.offset, (size_t)r->span.length, value);
 }
 
 static bool read_number(reader *r, const char *what, int32_t low, int32_t high, int32_t *value)
@@ -93,7 +93,7 @@ static bool expect_no_decimal_comma(reader *r)
 {
     const char *at = r->text + r->at;
     if (*at != ',' || !r->at || !tac_is_digit(at[-1]) || !tac_is_digit(at[1])) return true;
-    r->spot = (tac_source_span){r->script->source, r->at, 1};
+    r->span = (tac_source_span){r->script->source, r->at, 1};
     return MISTAKE(r, TAC_DECIMAL_COMMA);
 }
 
@@ -121,9 +121,9 @@ static const char *read_text(reader *r, const char *what)
         if (tac_is_curly_quote(first) &&
             !MISTAKE(r, "this is a curly quote; use a straight one (\")"))
             return NULL;
-        return tac_arena_text(&r->script->arena, r->text + r->spot.offset, (size_t)r->spot.length);
+        return tac_arena_text(&r->script->arena, r->text + r->span.offset, (size_t)r->span.length);
     }
-    r->spot = (tac_source_span){r->script->source, r->at - 1, 1};
+    r->span = (tac_source_span){r->script->source, r->at - 1, 1};
     char *text = tac_arena_allocate(&r->script->arena, strcspn(r->text + r->at, "\n") + 1, 1);
     for (char *out = text; !strchr("\n", r->text[r->at]);) {
         const char *c = r->text + r->at++;
@@ -133,7 +133,7 @@ static const char *read_text(reader *r, const char *what)
         *out++ = (char)(coded ? 16 * hex_digit(c[2]) + hex_digit(c[3]) : c[quoted]);
         r->at += coded ? 3 : quoted;
     }
-    tac_script_complain(r->script, r->spot, false, "this quote is never closed");
+    tac_script_diagnose(r->script, r->span, false, "this quote is never closed");
     return NULL;
 }
 
@@ -154,12 +154,12 @@ static bool read_param(reader *r)
     return true;
 }
 
-static bool read_needs(reader *r)
+static bool read_dependencies(reader *r)
 {
     do {
-        tac_param need;
-        if (!read_pair(r, &need)) return false;
-        TAC_APPEND(r->script->needs, need);
+        tac_param dependency;
+        if (!read_pair(r, &dependency)) return false;
+        TAC_APPEND(r->script->dependencies, dependency);
     } while (more(r));
     return true;
 }
@@ -179,7 +179,7 @@ static bool read_hash(reader *r)
 static bool read_seed(reader *r)
 {
     next_word(r);
-    return tac_unsigned_parse(r->text + r->spot.offset, (size_t)r->spot.length,
+    return tac_unsigned_parse(r->text + r->span.offset, (size_t)r->span.length,
                               &r->script->setup.seed) ||
            MISTAKE(r, "expected a seed, a whole number from 0 to 2^64 - 1");
 }
@@ -213,7 +213,7 @@ static bool read_directive(reader *r)
     case TICKS:
         return s->setup.has_ticks =
                    read_number(r, "the last tick", 0, TAC_MAX_TICK, &s->setup.ticks);
-    case NEEDS: return read_needs(r);
+    case NEEDS: return read_dependencies(r);
     case HASH: return s->has_hash = read_hash(r);
     default: break;
     }
@@ -234,7 +234,7 @@ static tac_script *decode(const tac_script_desc *desc)
     const char *name = desc->name ? desc->name : "script";
     const tac_source *source = tac_source_decode(&script->arena, name, desc->text, desc->converter);
     if (source->mistake) {
-        tac_script_complain(script, tac_source_end(source), false, "%s", source->mistake);
+        tac_script_diagnose(script, tac_source_end(source), false, "%s", source->mistake);
         source = tac_source_decode(&script->arena, name, (tac_bytes){0}, NULL);
     }
     script->source = source;
@@ -281,7 +281,7 @@ static bool read_value(reader *r, const tac_argument *argument, tac_script_value
         return MISTAKE(r, "%s needs %s", argument->name, tac_value_wanted(argument->kind));
     if (argument->kind == TAC_ENTITY && r->word[0] == '@') return read_entity_name(r, value);
     if (argument->kind == TAC_FIXED
-            ? tac_fixed_parse(r->text + r->spot.offset, (size_t)r->spot.length, &value->number)
+            ? tac_fixed_parse(r->text + r->span.offset, (size_t)r->span.length, &value->number)
             : word_as_int(r, &value->number))
         return true;
     tac_suggestion near = {.word = r->word};
@@ -331,7 +331,7 @@ static bool read_command(reader *r, tac_script_line line)
 {
     if (!next_word(r)) return MISTAKE(r, "expected a command's name");
     line.kind = tac_schema_command(r->schema, r->word);
-    line.spot = r->spot;
+    line.span = r->span;
     tac_suggestion near = {.word = r->word};
     for (int32_t k = 0; line.kind < 0 && k < r->schema->commands.count; k++)
         tac_suggestion_consider(&near, r->schema->commands.items[k].name);
@@ -345,7 +345,7 @@ static bool read_command(reader *r, tac_script_line line)
     bool given[TAC_MAX_ARGUMENTS + 1] = {0};
     while (more(r))
         if (!read_argument(r, &line, given)) return false;
-    r->spot = line.spot;
+    r->span = line.span;
     for (int32_t a = 0; a < signature->argument_count; a++)
         if (!given[a] && !signature->arguments[a].optional)
             return MISTAKE(r, "%s needs %s=", signature->name, signature->arguments[a].name);
@@ -361,7 +361,7 @@ static bool read_expectation(reader *r, tac_script_line line)
     if (!more(r)) return MISTAKE(r, "expected an expression after this");
     int32_t length = (int32_t)strcspn(r->text + r->at, "\n#");
     while (tac_is_space(r->text[r->at + length - 1])) length--;
-    line.spot = (tac_source_span){r->script->source, r->at, length};
+    line.span = (tac_source_span){r->script->source, r->at, length};
     const char *text = tac_arena_text(&r->script->arena, r->text + r->at, (size_t)length);
     int32_t column = 1;
     tac_error error;
@@ -373,7 +373,7 @@ static bool read_expectation(reader *r, tac_script_line line)
     int32_t at = 0;
     for (uint32_t code = 0; at < length && --column > 0;)
         at += (int32_t)tac_utf8_next(text + at, (size_t)(length - at), &code);
-    r->spot = (tac_source_span){r->script->source, r->at + at, 1};
+    r->span = (tac_source_span){r->script->source, r->at + at, 1};
     return MISTAKE(r, "%s", error.message);
 }
 
@@ -385,7 +385,7 @@ static bool read_line(reader *r, int32_t max_seat)
     r->at = start;
     tac_script_line line = {0};
     if (!read_number(r, "a tick", 0, TAC_MAX_TICK, &line.tick)) return false;
-    tac_source_span tick = r->spot;
+    tac_source_span tick = r->span;
     r->script->setup.last_tick = tac_max(r->script->setup.last_tick, line.tick);
     if (next_word(r) && !strcmp(r->word, "expect")) return read_expectation(r, line);
 
@@ -397,7 +397,7 @@ static bool read_line(reader *r, int32_t max_seat)
     if (line.seat < 1 || line.seat > max_seat)
         return MISTAKE(r, "there is no seat %d; seats count from 1, and this match has %s%d",
                        line.seat, max_seat == TAC_MAX_SEATS ? "at most " : "", max_seat);
-    r->spot = tick;
+    r->span = tick;
     if (!line.tick) return MISTAKE(r, "tick 0 is the scenario's; the first commands run in tick 1");
     return read_command(r, line);
 }
@@ -462,7 +462,7 @@ void tac_script_destroy(tac_script *script)
     free(script->expectations.items);
     free(script->commands.items);
     free(script->params.items);
-    free(script->needs.items);
+    free(script->dependencies.items);
     free(script->values.items);
     free(script->units.items);
     tac_arena_free(&script->arena);

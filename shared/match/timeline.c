@@ -56,13 +56,13 @@ void tac_timeline_add(tac_timeline *timeline, const tac_world *world)
 {
     TAC_ASSERT(timeline->latest);
     tac_checkpoints *all = &timeline->checkpoints;
-    int32_t leap = world->tick - tac_timeline_last_tick(timeline);
-    if (leap <= 0) {
+    int32_t elapsed = world->tick - tac_timeline_last_tick(timeline);
+    if (elapsed <= 0) {
         tac_checkpoints_free(all);
         timeline->is_sought_known = false;
     }
     const tac_world *copy = tac_view_update(timeline->latest, world);
-    if (leap == 1 && all->count) {
+    if (elapsed == 1 && all->count) {
         timeline->scratch.size = 0;
         tac_delta_writer_advance(timeline->writer, copy, &timeline->scratch);
         tac_shared_buffer *delta = tac_shared_buffer_create();

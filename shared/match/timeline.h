@@ -23,8 +23,8 @@ struct tac_timeline {
     tac_verify_desc desc;
     tac_content *own_content;
     tac_playhead seeker, scanner, simulator;
-    int32_t scanned;   /* how many ticks the scanner has returned */
-    int32_t thinnings; /* how often every other checkpoint has been dropped */
+    int32_t scanned;  /* how many ticks the scanner has returned */
+    int32_t halvings; /* how often every other checkpoint has been dropped */
 
     /* These are for a live timeline. */
     size_t max_bytes;

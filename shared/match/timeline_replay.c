@@ -121,11 +121,11 @@ const tac_world *tac_timeline_seek_replay(tac_timeline *timeline, int32_t tick, 
 static void leave_checkpoint(tac_timeline *timeline, const tac_world *world)
 {
     tac_checkpoints *all = &timeline->checkpoints;
-    if (world->tick % ((int64_t)CHECKPOINT_TICKS << timeline->thinnings)) return;
+    if (world->tick % ((int64_t)CHECKPOINT_TICKS << timeline->halvings)) return;
     tac_checkpoints_add(all, world);
     if (all->count < 4 || all->size < MAX_CHECKPOINT_BYTES) return;
     for (int32_t i = 1; i < all->count; i++) tac_checkpoints_remove(all, i);
-    timeline->thinnings++;
+    timeline->halvings++;
 }
 
 const tac_world *tac_timeline_scan(tac_timeline *timeline, tac_error *error)

@@ -13,7 +13,7 @@ typedef struct checker {
     tac_world *before;   /* that snapshot, restored */
     const tac_commands *commands;
     enum { AGREES, DIFFERS, REPORTED } state;
-    tac_flaw flaw, *found;
+    tac_twin_fault fault, *found;
 } checker;
 
 static tac_sim *make_copy(const checker *c, bool simd, tac_error *error)
@@ -33,7 +33,7 @@ static void take_snapshot(checker *c)
 
 /* Finds the kind of fault, by running the tick twice more up to the stage, with the simulation's
  * own vector setting. */
-static tac_flaw_kind diagnose(const checker *c, int32_t last_stage)
+static tac_twin_fault_kind diagnose(const checker *c, int32_t last_stage)
 {
     tac_sim *copies[2];
     for (int i = 0; i < 2; i++) {
@@ -43,13 +43,13 @@ static tac_flaw_kind diagnose(const checker *c, int32_t last_stage)
             tac_sim_run_stage(copies[i], stage, c->commands->items, c->commands->count);
     }
     const tac_world *fresh = tac_sim_world(copies[0]);
-    tac_flaw_kind kind = TAC_FLAW_OUTSIDE;
+    tac_twin_fault_kind kind = TAC_TWIN_FAULT_OUTSIDE;
     if (!tac_world_diff(fresh, tac_sim_world(copies[1]), NULL)) {
         if (!tac_world_diff(fresh, tac_sim_world(c->twin), NULL))
-            kind = TAC_FLAW_CACHE;
+            kind = TAC_TWIN_FAULT_CACHE;
         else if (tac_sim_simd(c->twin) != tac_sim_simd(c->sim) &&
                  !tac_world_diff(fresh, tac_sim_world(c->sim), NULL))
-            kind = TAC_FLAW_VECTOR;
+            kind = TAC_TWIN_FAULT_VECTOR;
     }
     tac_sim_destroy(copies[0]);
     tac_sim_destroy(copies[1]);
@@ -58,7 +58,7 @@ static tac_flaw_kind diagnose(const checker *c, int32_t last_stage)
 
 /* Returns whether any block has changed without being marked dirty. If `reverted` is not NULL, each
  * such block is set back to its old values in that world. */
-static bool has_unmarked(const tac_world *world, const tac_world *before, tac_world *mend)
+static bool has_unmarked(const tac_world *world, const tac_world *before, tac_world *reverted)
 {
     bool found = false;
     for (int32_t t = 0; t < world->schema->types.count; t++) {
@@ -74,41 +74,42 @@ static bool has_unmarked(const tac_world *world, const tac_world *before, tac_wo
                     !memcmp(now->values + first, old + first, bytes))
                     continue;
                 found = true;
-                if (mend) memcpy(mend->tables[t].columns[c].values + first, old + first, bytes);
+                if (reverted)
+                    memcpy(reverted->tables[t].columns[c].values + first, old + first, bytes);
             }
         }
     }
     return found;
 }
 
-static bool check_stage(checker *c, int32_t stage, tac_flaw *flaw)
+static bool check_stage(checker *c, int32_t stage, tac_twin_fault *fault)
 {
     const tac_world *world = tac_sim_world(c->sim);
-    if (tac_world_diff(tac_sim_world(c->twin), world, &flaw->difference)) {
-        flaw->kind = diagnose(c, stage);
+    if (tac_world_diff(tac_sim_world(c->twin), world, &fault->difference)) {
+        fault->kind = diagnose(c, stage);
     } else if (has_unmarked(world, c->before, NULL)) {
         /* The twin is no longer needed, so it is turned into what a mirror would hold. */
         has_unmarked(world, c->before, tac_sim_tamper(c->twin));
-        tac_world_diff(tac_sim_world(c->twin), world, &flaw->difference);
-        flaw->kind = TAC_FLAW_UNMARKED;
+        tac_world_diff(tac_sim_world(c->twin), world, &fault->difference);
+        fault->kind = TAC_TWIN_FAULT_UNMARKED;
     } else {
         return true;
     }
-    snprintf(flaw->component, sizeof flaw->component, "%s",
+    snprintf(fault->component, sizeof fault->component, "%s",
              tac_content_stage_name(tac_sim_content(c->sim), stage));
     return false;
 }
 
-static bool restore_twin(checker *c, tac_flaw *flaw)
+static bool restore_twin(checker *c, tac_twin_fault *fault)
 {
     take_snapshot(c);
     tac_bytes snapshot = tac_buffer_bytes(&c->snapshot);
     if (tac_sim_restore(c->twin, snapshot, NULL) &&
         tac_snapshot_restore(c->before, snapshot, NULL) &&
-        !tac_world_diff(c->before, tac_sim_world(c->sim), &flaw->difference))
+        !tac_world_diff(c->before, tac_sim_world(c->sim), &fault->difference))
         return true;
-    flaw->kind = TAC_FLAW_SNAPSHOT;
-    snprintf(flaw->component, sizeof flaw->component, "snapshot");
+    fault->kind = TAC_TWIN_FAULT_SNAPSHOT;
+    snprintf(fault->component, sizeof fault->component, "snapshot");
     return false;
 }
 
@@ -116,9 +117,9 @@ static void before_step(void *context, tac_match *match)
 {
     checker *c = context;
     if (c->state != AGREES) return;
-    c->flaw = (tac_flaw){.difference = {.index = -1, .expected = "null", .actual = "null"}};
+    c->fault = (tac_twin_fault){.difference = {.index = -1, .expected = "null", .actual = "null"}};
     c->commands = tac_match_commands(match);
-    if (!restore_twin(c, &c->flaw)) c->state = DIFFERS;
+    if (!restore_twin(c, &c->fault)) c->state = DIFFERS;
 }
 
 static void after_stage(void *context, tac_match *match, int32_t stage)
@@ -127,7 +128,7 @@ static void after_stage(void *context, tac_match *match, int32_t stage)
     checker *c = context;
     if (c->state != AGREES) return;
     tac_sim_run_stage(c->twin, stage, c->commands->items, c->commands->count);
-    if (!check_stage(c, stage, &c->flaw)) c->state = DIFFERS;
+    if (!check_stage(c, stage, &c->fault)) c->state = DIFFERS;
 }
 
 static void after_step(void *context, tac_match *match)
@@ -135,19 +136,19 @@ static void after_step(void *context, tac_match *match)
     checker *c = context;
     if (c->state != DIFFERS) return;
     c->state = REPORTED;
-    tac_difference *difference = &c->flaw.difference;
+    tac_difference *difference = &c->fault.difference;
     difference->tick = tac_match_world(match)->tick;
-    if (c->found) *c->found = c->flaw;
+    if (c->found) *c->found = c->fault;
     match->tallies[TAC_TALLY_DESYNCS]++;
 
     tac_report *report = tac_notice_begin("desync");
     tac_report_locate(report, difference->tick, difference);
     tac_buffer_print(&report->text, "desync: ");
-    tac_flaw_print(&c->flaw, &report->text);
+    tac_twin_fault_print(&c->fault, &report->text);
     tac_buffer_print(&report->text, "\n  ");
     tac_difference_print(difference, &report->text);
     tac_buffer_byte(&report->text, '\n');
-    tac_flaw_json(&c->flaw, &report->json, "fault");
+    tac_twin_fault_json(&c->fault, &report->json, "fault");
     tac_difference_json(difference, &report->json);
     tac_notices_post(&match->notices, report, false);
 }
@@ -162,7 +163,7 @@ static void destroy(void *context, tac_match *match)
     free(c);
 }
 
-bool tac_twin_attach(tac_match *match, tac_flaw *found, tac_error *error)
+bool tac_twin_attach(tac_match *match, tac_twin_fault *found, tac_error *error)
 {
     checker *c = TAC_NEW(checker);
     c->sim = match->sim;
@@ -188,28 +189,30 @@ bool tac_match_add_twin(tac_match *match, tac_error *error)
 
 static const struct {
     const char *name, *phrase;
-} flaws[] = {
-    [TAC_FLAW_OUTSIDE] = {"outside-state",
-                          "gives different results from the same state, so it reads something "
+} faults[] = {
+    [TAC_TWIN_FAULT_OUTSIDE] =
+        {"outside-state", "gives different results from the same state, so it reads something "
                           "else: a static variable, an address, a clock or uninitialised memory"},
-    [TAC_FLAW_CACHE] = {"cache", "gives a different result once its cache is dropped, so it keeps "
-                                 "something there that belongs in a field"},
-    [TAC_FLAW_VECTOR] = {"vector", "gives different results with and without vector instructions"},
-    [TAC_FLAW_UNMARKED] = {"dirty-flag",
-                           "changes a value without marking it dirty, so mirrors and replays miss "
-                           "it; declare the field as TAC_WRITE"},
-    [TAC_FLAW_SNAPSHOT] = {"snapshot", "does not restore the state that it was taken from"},
+    [TAC_TWIN_FAULT_CACHE] = {"cache",
+                              "gives a different result once its cache is dropped, so it keeps "
+                              "something there that belongs in a field"},
+    [TAC_TWIN_FAULT_VECTOR] = {"vector",
+                               "gives different results with and without vector instructions"},
+    [TAC_TWIN_FAULT_UNMARKED] =
+        {"dirty-flag", "changes a value without marking it dirty, so mirrors and replays miss "
+                       "it; declare the field as TAC_WRITE"},
+    [TAC_TWIN_FAULT_SNAPSHOT] = {"snapshot", "does not restore the state that it was taken from"},
 };
 
-void tac_flaw_print(const tac_flaw *flaw, tac_buffer *out)
+void tac_twin_fault_print(const tac_twin_fault *fault, tac_buffer *out)
 {
-    tac_buffer_print(out, "%s %s", flaw->component, flaws[flaw->kind].phrase);
+    tac_buffer_print(out, "%s %s", fault->component, faults[fault->kind].phrase);
 }
 
-void tac_flaw_json(const tac_flaw *flaw, tac_json *json, const char *key)
+void tac_twin_fault_json(const tac_twin_fault *fault, tac_json *json, const char *key)
 {
     tac_json_begin_object(json, key);
-    tac_json_text(json, "component", flaw->component);
-    tac_json_text(json, "kind", flaws[flaw->kind].name);
+    tac_json_text(json, "component", fault->component);
+    tac_json_text(json, "kind", faults[fault->kind].name);
     tac_json_end_object(json);
 }

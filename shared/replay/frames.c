@@ -104,7 +104,7 @@ static int32_t read_number(tac_cursor *column, int32_t max)
 
 static uint32_t read_signed(tac_cursor *column) { return tac_unzigzag(tac_cursor_varint(column)); }
 
-static bool sound(const decoder *d)
+static bool columns_ok(const decoder *d)
 {
     for (int c = 0; c < TAC_FRAMES_COLUMN_COUNT; c++)
         if (d->columns[c].failed) return false;
@@ -139,7 +139,7 @@ static void read_tick(decoder *d, int32_t tick, bool finished)
     int32_t room = TAC_MAX_TICK_COMMANDS + TAC_FULL_SPAN_COMMANDS - d->frames->commands.count;
     tac_frame frame = {.tick = tick,
                        .command_count = read_number(&d->columns[TAC_FRAMES_COUNTS], room)};
-    for (int32_t i = 0; i < frame.command_count && sound(d); i++) read_command(d, finished);
+    for (int32_t i = 0; i < frame.command_count && columns_ok(d); i++) read_command(d, finished);
     if (finished) {
         uint32_t outcome = tac_cursor_varint(&d->columns[TAC_FRAMES_OUTCOMES]);
         const uint8_t *hash = tac_cursor_take(&d->columns[TAC_FRAMES_HASHES], HASH_BYTES);
@@ -167,7 +167,7 @@ bool tac_frames_unpack(tac_frames *frames, const tac_schema *schema, tac_bytes b
     for (int32_t i = 0; i < tick_count; i++) read_tick(&d, first_tick + i, true);
     frames->has_unfinished = d.columns[TAC_FRAMES_COUNTS].left > 0;
     if (frames->has_unfinished) read_tick(&d, first_tick + tick_count, false);
-    if (frames->unpacker.failed || !sound(&d)) return false;
+    if (frames->unpacker.failed || !columns_ok(&d)) return false;
 
     for (int32_t i = 0, first = 0; i < frames->ticks.count; i++) {
         frames->ticks.items[i].commands = frames->commands.items + first;

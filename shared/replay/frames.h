@@ -50,10 +50,8 @@ void tac_frames_writer_free(tac_frames_writer *writer);
 /* The frames of a span that has been read. A zeroed one is empty. */
 typedef struct tac_frames {
     TAC_ARRAY(tac_frame) ticks;
-    bool
-        /* The simulation crashed in a tick, which is the last of `ticks` and has only its
-         * commands. */
-        has_unfinished;
+    /* The simulation crashed in a tick, which is the last of `ticks` and has only its commands. */
+    bool has_unfinished;
     tac_totals totals;
     tac_commands commands;
     TAC_ARRAY(tac_refusal) refusals;

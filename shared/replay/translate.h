@@ -2,7 +2,7 @@
 #ifndef TAC_REPLAY_TRANSLATE_H
 #define TAC_REPLAY_TRANSLATE_H
 
-#include "base/notes.h"
+#include "base/string_list.h"
 #include "replay/header.h"
 
 /* Returns whether two schemas number and store everything alike, so that their hashes can be
@@ -20,12 +20,12 @@ bool tac_snapshot_translate(tac_bytes snapshot, const tac_schema *from, const ta
                             tac_buffer *out, tac_error *error);
 
 /* Adds "Component.field" for each field of `a` that `b` lacks. */
-void tac_fields_missing(const tac_schema *a, const tac_schema *b, tac_notes *notes);
+void tac_fields_missing(const tac_schema *a, const tac_schema *b, tac_string_list *list);
 /* Adds a line for each way in which the files, scenario or parameters differ, such as
  * "types.xml differs from line 14". */
-void tac_bundles_compare(const tac_bundle *before, const tac_bundle *after, tac_notes *notes);
+void tac_bundles_compare(const tac_bundle *before, const tac_bundle *after, tac_string_list *list);
 /* Adds a line for each revision of the rules or of a native component that differs. */
 void tac_revisions_compare(const tac_bundle *before, const tac_bundle *after, bool with_builds,
-                           tac_notes *notes);
+                           tac_string_list *list);
 
 #endif

@@ -20,10 +20,10 @@ typedef enum divergence {
 typedef struct comparison {
     divergence first;
     int32_t first_tick, last_tick; /* the range that both replays hold */
-    tac_notes content;
-    int32_t commands_tick;     /* or -1 */
-    tac_notes commands[SIDES]; /* each side's first differing command, as a script line */
-    int32_t state_tick;        /* or -1 */
+    tac_string_list content;
+    int32_t commands_tick;           /* or -1 */
+    tac_string_list commands[SIDES]; /* each side's first differing command, as a script line */
+    int32_t state_tick;              /* or -1 */
     uint64_t hashes[SIDES];
     int64_t differing; /* the number of differing values; 0 if a side has no state */
     tac_difference difference;
@@ -38,14 +38,14 @@ typedef struct comparer {
     tac_buffer lines[SIDES];
 } comparer;
 
-static void compare_content(const tac_header *a, const tac_header *b, tac_notes *notes)
+static void compare_content(const tac_header *a, const tac_header *b, tac_string_list *list)
 {
-    tac_bundles_compare(a->bundle, b->bundle, notes);
-    tac_revisions_compare(a->bundle, b->bundle, false, notes);
+    tac_bundles_compare(a->bundle, b->bundle, list);
+    tac_revisions_compare(a->bundle, b->bundle, false, list);
     if (a->seed != b->seed)
-        tac_notes_add(notes, "the seed is %" PRIu64 ", not %" PRIu64, b->seed, a->seed);
+        tac_string_list_add(list, "the seed is %" PRIu64 ", not %" PRIu64, b->seed, a->seed);
     if (a->seats != b->seats)
-        tac_notes_add(notes, "there are %d seats, not %d", b->seats, a->seats);
+        tac_string_list_add(list, "there are %d seats, not %d", b->seats, a->seats);
 }
 
 /* Commands are compared as text, which matches them by name and leaves out their sequence
@@ -63,8 +63,8 @@ static void compare_commands(comparer *c, const tac_frame *frames)
         c->result->commands_tick = frames[0].tick;
         for (int s = 0; s < SIDES; s++)
             if (c->lines[s].size)
-                tac_notes_add(&c->result->commands[s], "%.*s", MAX_SHOWN_BYTES,
-                              tac_buffer_text(&c->lines[s]));
+                tac_string_list_add(&c->result->commands[s], "%.*s", MAX_SHOWN_BYTES,
+                                    tac_buffer_text(&c->lines[s]));
         return;
     }
 }
@@ -165,7 +165,7 @@ static void write_json(const comparison *c, tac_json *line)
     write_tick(line, "tick", c->commands_tick >= 0 ? c->commands_tick : c->state_tick);
     tac_json_int(line, "first_common_tick", c->first_tick);
     tac_json_int(line, "last_common_tick", c->last_tick);
-    tac_notes_json(&c->content, line, "content");
+    tac_string_list_json(&c->content, line, "content");
     write_tick(line, "commands_tick", c->commands_tick);
     tac_json_begin_array(line, "commands");
     for (int s = 0; c->commands_tick >= 0 && s < 2; s++)
@@ -211,7 +211,7 @@ static void print_text(const comparison *c, tac_replay *const replays[SIDES], ta
         [DIVERGED_LENGTH] = "The recordings differ only in length.",
     };
     tac_buffer_print(out, "%s\n", headlines[c->first]);
-    tac_notes_print(&c->content, "In B:", out);
+    tac_string_list_print(&c->content, "In B:", out);
     if (c->commands_tick >= 0)
         tac_buffer_print(out, "  The commands part at tick %d:\n", c->commands_tick);
     for (int s = 0; c->commands_tick >= 0 && s < 2; s++)
@@ -229,15 +229,15 @@ static void print_text(const comparison *c, tac_replay *const replays[SIDES], ta
 
 /* Ticks whose hashes agree are compared no further, so damage to their state would go unseen. */
 static bool warn_of_damage(tac_replay *const replays[SIDES], const char *const names[SIDES],
-                           const tac_verify_desc *desc, tac_notes *warnings, tac_error *error)
+                           const tac_verify_desc *desc, tac_string_list *warnings, tac_error *error)
 {
     for (int s = 0; s < SIDES; s++) {
-        tac_survey survey;
-        if (!tac_replay_survey(replays[s], &survey, desc, error)) return false;
-        if (!survey.damage_count) continue;
+        tac_chunk_scan scan;
+        if (!tac_replay_scan_chunks(replays[s], &scan, desc, error)) return false;
+        if (!scan.damage_count) continue;
         tac_error damage;
-        tac_chunk_damaged(tac_replay_chunks(replays[s]), survey.damage, &damage);
-        tac_notes_add(warnings, "%s: %s", names[s], damage.message);
+        tac_chunk_damaged(tac_replay_chunks(replays[s]), scan.damage, &damage);
+        tac_string_list_add(warnings, "%s: %s", names[s], damage.message);
     }
     return true;
 }
@@ -257,7 +257,7 @@ tac_report *tac_replay_compare(tac_replay *a, const char *a_name, tac_replay *b,
         tac_report_locate(report, c.state_tick >= 0 ? c.state_tick : c.commands_tick,
                           c.state_tick >= 0 && c.differing ? &c.difference : NULL);
     }
-    tac_notes_free(&c.content);
-    for (int s = 0; s < SIDES; s++) tac_notes_free(&c.commands[s]);
+    tac_string_list_free(&c.content);
+    for (int s = 0; s < SIDES; s++) tac_string_list_free(&c.commands[s]);
     return tac_report_end_if(report, done, !c.first);
 }

@@ -2,13 +2,13 @@
 #include "base/hash.h"
 #include "logic/revision.h"
 #include "match/report.h"
-#include "replay/survey.h"
+#include "replay/chunk_scan.h"
 #include "tools/duration.h"
 #include <tactus/tools.h>
 
 typedef struct facts {
-    bool surveyed, ending_known;
-    tac_survey survey;
+    bool scanned, ending_known;
+    tac_chunk_scan scan;
     tac_replay_ending ending;
     uint64_t bytes;
 } facts;
@@ -56,24 +56,25 @@ static void write_json(const tac_replay *replay, const facts *f, tac_json *line)
         for (int32_t i = 0; i < TAC_COUNT(unknown); i++) tac_json_null(line, unknown[i]);
     }
     tac_json_unsigned(line, "bytes", f->bytes);
-    if (f->surveyed) {
-        tac_json_int(line, "keyframes", f->survey.keyframes);
-        tac_json_int(line, "ticks_with_state", f->survey.ticks_with_state);
-        tac_damage_json(&f->survey, line, "damage");
+    if (f->scanned) {
+        tac_json_int(line, "keyframes", f->scan.keyframes);
+        tac_json_int(line, "ticks_with_state", f->scan.ticks_with_state);
+        tac_damage_json(&f->scan, line, "damage");
     }
 }
 
 static void print_setup(const tac_header *header, tac_buffer *out)
 {
-    tac_notes notes = {0}; /* the list makes the replay's own text safe to print */
-    tac_notes_add(&notes, "game      %s", header->schema->game);
-    if (*header->bundle->scenario) tac_notes_add(&notes, "scenario  %s", header->bundle->scenario);
+    tac_string_list list = {0}; /* the list makes the replay's own text safe to print */
+    tac_string_list_add(&list, "game      %s", header->schema->game);
+    if (*header->bundle->scenario)
+        tac_string_list_add(&list, "scenario  %s", header->bundle->scenario);
     for (int32_t i = 0; i < header->bundle->params.count; i++)
-        tac_notes_add(&notes, "param     %s=%s", header->bundle->params.items[i].name,
-                      header->bundle->params.items[i].value);
-    for (int32_t i = 0; i < notes.lines.count; i++)
-        tac_buffer_print(out, "%s\n", notes.lines.items[i]);
-    tac_notes_free(&notes);
+        tac_string_list_add(&list, "param     %s=%s", header->bundle->params.items[i].name,
+                            header->bundle->params.items[i].value);
+    for (int32_t i = 0; i < list.lines.count; i++)
+        tac_buffer_print(out, "%s\n", list.lines.items[i]);
+    tac_string_list_free(&list);
     tac_buffer_print(out, "seed      %" PRIu64 "\nseats     %d", header->seed, header->seats);
     for (int32_t i = 0; i < header->seats; i++)
         tac_buffer_print(out, "%s%s", i ? ", " : ": ",
@@ -109,8 +110,8 @@ static void print_text(const tac_replay *replay, const facts *f, tac_buffer *out
     if (f->ending_known) print_ending(&f->ending, out);
     tac_buffer_print(out, "tracks    commands and hashes%s",
                      header->has_state ? ", and state" : " only");
-    int32_t missing = last - header->first_tick + 1 - f->survey.ticks_with_state;
-    if (f->surveyed && header->has_state && missing)
+    int32_t missing = last - header->first_tick + 1 - f->scan.ticks_with_state;
+    if (f->scanned && header->has_state && missing)
         tac_buffer_print(out, " but for %d ticks", missing);
     tac_buffer_print(out, "\nsize      %" PRIu64 " bytes\ncomplete  ", f->bytes);
     if (f->ending.crashed)
@@ -121,24 +122,24 @@ static void print_text(const tac_replay *replay, const facts *f, tac_buffer *out
                          tac_replay_complete(replay)
                              ? "yes"
                              : "no: it is still being written, or was cut short");
-    tac_damage_print(&f->survey, "DAMAGED   ", out);
+    tac_damage_print(&f->scan, "DAMAGED   ", out);
 }
 
 tac_report *tac_replay_describe(tac_replay *replay, const tac_verify_desc *desc, bool quick,
                                 tac_error *error)
 {
-    facts f = {.surveyed = !quick, .bytes = tac_replay_chunks(replay)->size};
-    if (f.surveyed && !tac_replay_survey(replay, &f.survey, desc, error)) return NULL;
+    facts f = {.scanned = !quick, .bytes = tac_replay_chunks(replay)->size};
+    if (f.scanned && !tac_replay_scan_chunks(replay, &f.scan, desc, error)) return NULL;
     f.ending_known = tac_replay_read_ending(replay, &f.ending, error);
-    if (!f.ending_known && !f.survey.damage_count) return NULL;
+    if (!f.ending_known && !f.scan.damage_count) return NULL;
 
     tac_report *report = tac_report_begin();
     write_json(replay, &f, &report->json);
     print_text(replay, &f, &report->text);
-    if (f.survey.damage_count) {
+    if (f.scan.damage_count) {
         tac_error damage;
-        tac_chunk_damaged(tac_replay_chunks(replay), f.survey.damage, &damage);
-        tac_notes_add(&report->warnings, "%s", damage.message);
+        tac_chunk_damaged(tac_replay_chunks(replay), f.scan.damage, &damage);
+        tac_string_list_add(&report->warnings, "%s", damage.message);
     }
-    return tac_report_end(report, !f.survey.damage_count);
+    return tac_report_end(report, !f.scan.damage_count);
 }

@@ -5,7 +5,7 @@
 /* One replay, before and after. */
 typedef struct change {
     tac_verify_result result;
-    tac_notes content;
+    tac_string_list content;
     tac_frame before;
     tac_resimulation after;
     bool is_changed;
@@ -29,10 +29,10 @@ static void write_json(const change *c, tac_json *json)
         tac_json_id(json, now ? "winner" : "old_winner", frame->winner);
     }
     tac_verify_result_difference_json(&c->result, json);
-    tac_notes_json(&c->content, json, "changes");
+    tac_string_list_json(&c->content, json, "changes");
     tac_json_int(json, "newly_refused", c->after.newly_refused);
     tac_json_int(json, "newly_accepted", c->after.newly_accepted);
-    tac_notes_json(&c->after.refusals, json, "refusals");
+    tac_string_list_json(&c->after.refusals, json, "refusals");
 }
 
 static void print_outcome(const char *label, const tac_frame *frame, tac_buffer *out)
@@ -44,14 +44,14 @@ static void print_outcome(const char *label, const tac_frame *frame, tac_buffer 
 
 static void print_text(const change *c, tac_buffer *out)
 {
-    tac_notes_print(&c->content, "In the game:", out);
+    tac_string_list_print(&c->content, "In the game:", out);
     if (c->result.finding) {
         tac_buffer_print(out, "  First difference: ");
         tac_verify_result_headline(&c->result, out);
         tac_buffer_byte(out, '\n');
     }
-    tac_notes_print(&c->result.added, "New fields:", out);
-    tac_notes_print(&c->result.removed, "Fields that are gone:", out);
+    tac_string_list_print(&c->result.added, "New fields:", out);
+    tac_string_list_print(&c->result.removed, "Fields that are gone:", out);
     if (c->is_changed) {
         print_outcome("Before:", &c->before, out);
         print_outcome("After: ", &c->after.last, out);
@@ -60,7 +60,7 @@ static void print_text(const change *c, tac_buffer *out)
         tac_buffer_print(out, "  Commands newly accepted: %" PRId64 "\n", c->after.newly_accepted);
     if (c->after.newly_refused)
         tac_buffer_print(out, "  Commands newly refused: %" PRId64 "\n", c->after.newly_refused);
-    tac_notes_print(&c->after.refusals, NULL, out);
+    tac_string_list_print(&c->after.refusals, NULL, out);
     if (needs_force(c))
         tac_buffer_print(out, "  %s, so it may no longer test what it did.\n",
                          has_other_outcome(c) ? "The outcome changes"
@@ -109,8 +109,8 @@ tac_report *tac_replay_rerecord(tac_replay *replay, const tac_verify_desc *desc,
     }
     report = tac_report_end_if(report, done, !needs_force(&c));
     tac_verify_result_free(&c.result);
-    tac_notes_free(&c.content);
-    tac_notes_free(&c.after.refusals);
+    tac_string_list_free(&c.content);
+    tac_string_list_free(&c.after.refusals);
     tac_content_destroy(own);
     return report;
 }

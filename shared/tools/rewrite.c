@@ -85,7 +85,7 @@ static void compare_verdicts(const tac_replay *replay, const tac_frame *frame,
         const char *refusal = match ? tac_replayed_refusal(match, i) : "the match has ended";
         job->newly_accepted += frame->refusals[i] && !refusal;
         if (!frame->refusals[i] && refusal && job->newly_refused++ < MAX_LISTED_REFUSALS)
-            tac_note_command(replay, frame, i, refusal, &job->refusals);
+            tac_describe_command(replay, frame, i, refusal, &job->refusals);
     }
 }
 
@@ -147,7 +147,7 @@ bool tac_resimulate(tac_replay *replay, const tac_verify_desc *desc, tac_resimul
         done = finish(recorder, record_ticks(replay, desc, match, recorder, job, error), error);
         for (const tac_report *notice; (notice = tac_match_poll(match));)
             if (!tac_report_ok(notice))
-                tac_notes_add(job->warnings, "%s", tac_report_warning(notice, 0));
+                tac_string_list_add(job->warnings, "%s", tac_report_warning(notice, 0));
     }
     tac_match_destroy(match);
     tac_content_destroy(own);
@@ -161,6 +161,6 @@ tac_report *tac_replay_expand(tac_replay *replay, const tac_verify_desc *desc, i
     tac_resimulation job = {last_tick, false, exact, *sink, &report->warnings};
     bool done =
         tac_replay_has_tick(replay, last_tick, error) && tac_resimulate(replay, desc, &job, error);
-    tac_notes_free(&job.refusals);
+    tac_string_list_free(&job.refusals);
     return tac_report_end_if(report, done, true);
 }

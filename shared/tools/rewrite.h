@@ -5,17 +5,17 @@
 #include "tools/verify.h"
 
 /* One run of tac_resimulate. Set the first five members, and the rest are its results. Free
- * `refusals` with tac_notes_free. */
+ * `refusals` with tac_string_list_free. */
 typedef struct tac_resimulation {
     int32_t last_tick;
     bool commands_only;
     bool exact; /* fail with TAC_ERROR_DIFFERENT at a hash that is not the recorded one */
     tac_sink sink;
-    tac_notes *warnings; /* gets the overflows */
+    tac_string_list *warnings; /* gets the overflows */
 
     tac_frame last; /* the last tick, without commands; earlier if the match now ends sooner */
     int64_t newly_refused, newly_accepted;
-    tac_notes refusals; /* the first few, with their reasons */
+    tac_string_list refusals; /* the first few, with their reasons */
 } tac_resimulation;
 
 /* Simulates the replay's commands up to the job's last tick, and records that to the job's sink. */

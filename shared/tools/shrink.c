@@ -18,7 +18,7 @@ typedef struct shrink_job {
     /* How the whole match fails. A smaller one must fail in the same way. */
     bool is_failure_known;
     int32_t status;
-    tac_flaw flaw;
+    tac_twin_fault fault;
     int64_t first_size, best_size, trials;
 } shrink_job;
 
@@ -92,14 +92,14 @@ static bool fails_callers_test(shrink_job *job, const tac_case *test_case)
 static bool fails_in_play(shrink_job *job, const tac_case *test_case, int32_t *last_tick)
 {
     case_source source = {test_case};
-    tac_flaw flaw = {0};
+    tac_twin_fault fault = {0};
     tac_match *match = start(job, &source);
-    bool fails = match && (!job->desc->paranoid || tac_twin_attach(match, &flaw, &job->failure)) &&
+    bool fails = match && (!job->desc->paranoid || tac_twin_attach(match, &fault, &job->failure)) &&
                  !play(match, test_case->last_tick, job->query);
     if (fails) *last_tick = tac_match_world(match)->tick;
     tac_match_destroy(match);
-    if (!job->is_failure_known) job->flaw = flaw;
-    return fails && !strcmp(flaw.component, job->flaw.component);
+    if (!job->is_failure_known) job->fault = fault;
+    return fails && !strcmp(fault.component, job->fault.component);
 }
 
 static bool fails(void *context, const tac_case *test_case, int32_t *last_tick)
@@ -161,7 +161,7 @@ static bool search(shrink_job *job, tac_case *test_case, tac_report *report)
         return TAC_FAIL(&job->failure, TAC_ERROR_DIFFERENT,
                         "it passes the test, so there is nothing to shrink");
     if (job->is_interrupted)
-        tac_notes_add(&report->warnings, "interrupted, so it may go smaller still");
+        tac_string_list_add(&report->warnings, "interrupted, so it may go smaller still");
     tac_buffer_print(&report->text,
                      "From %d commands and %d ticks to %d and %d, in %" PRId64 " trials.\n",
                      commands, ticks, test_case->commands.count,

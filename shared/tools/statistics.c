@@ -7,7 +7,7 @@
 
 #include "base/sort.h"
 #include "match/report.h"
-#include "replay/survey.h"
+#include "replay/chunk_scan.h"
 #include "tools/duration.h"
 #include "world/delta.h"
 #include <tactus/timeline.h>
@@ -95,8 +95,8 @@ static void count_entities(table *entities, const tac_world *world, bool is_firs
 }
 
 /* If this build cannot simulate a replay that has no state, its commands are still counted. */
-static bool walk(tac_replay *replay, const tac_verify_desc *desc, stats *s, tac_notes *warnings,
-                 tac_error *error)
+static bool walk(tac_replay *replay, const tac_verify_desc *desc, stats *s,
+                 tac_string_list *warnings, tac_error *error)
 {
     int32_t first = tac_replay_first_tick(replay);
     int32_t last = tac_replay_last_tick(replay);
@@ -118,7 +118,7 @@ static bool walk(tac_replay *replay, const tac_verify_desc *desc, stats *s, tac_
         } else if (failure.status == TAC_ERROR_MALFORMED || failure.status == TAC_ERROR_DISK) {
             read = TAC_FAIL(error, failure.status, "%s", failure.message);
         } else {
-            tac_notes_add(warnings, "entities are not counted: %s", failure.message);
+            tac_string_list_add(warnings, "entities are not counted: %s", failure.message);
             s->tables[ENTITIES].rows.count = 0;
         }
     }
@@ -146,12 +146,12 @@ static void drop_empty(table *t, int measured)
     t->rows.count = kept;
 }
 
-static void derive(stats *s, const tac_survey *survey, int32_t ticks)
+static void derive(stats *s, const tac_chunk_scan *scan, int32_t ticks)
 {
-    const row tracks[] = {{0, "deltas", {(int64_t)survey->state_bytes}},
-                          {0, "keyframes", {(int64_t)survey->keyframe_bytes}},
-                          {0, "commands and hashes", {(int64_t)survey->frame_bytes}},
-                          {0, "content and index", {(int64_t)survey->other_bytes}}};
+    const row tracks[] = {{0, "deltas", {(int64_t)scan->state_bytes}},
+                          {0, "keyframes", {(int64_t)scan->keyframe_bytes}},
+                          {0, "commands and hashes", {(int64_t)scan->frame_bytes}},
+                          {0, "content and index", {(int64_t)scan->other_bytes}}};
     for (int32_t i = 0; i < TAC_COUNT(tracks); i++) TAC_APPEND(s->tables[TRACKS].rows, tracks[i]);
     drop_empty(&s->tables[ENTITIES], PEAK);
     drop_empty(&s->tables[FIELDS], BYTES);
@@ -276,11 +276,11 @@ tac_report *tac_replay_statistics(tac_replay *replay, const tac_verify_desc *des
         }};
     add_rows(&s, tac_replay_header(replay));
     tac_report *report = tac_report_begin();
-    tac_survey survey;
+    tac_chunk_scan scan;
     bool counted = walk(replay, desc, &s, &report->warnings, error) &&
-                   tac_replay_survey(replay, &survey, &(tac_verify_desc){0}, error);
+                   tac_replay_scan_chunks(replay, &scan, &(tac_verify_desc){0}, error);
     if (counted) {
-        derive(&s, &survey, tac_replay_last_tick(replay) - tac_replay_first_tick(replay));
+        derive(&s, &scan, tac_replay_last_tick(replay) - tac_replay_first_tick(replay));
         print_tables(replay, &s, csv, report);
     }
     for (int t = 0; t < TABLE_COUNT; t++) free(s.tables[t].rows.items);

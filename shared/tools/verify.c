@@ -49,23 +49,25 @@ static bool same_build(tac_build a, tac_build b)
 
 /* Decides what caused a difference, by running the replay's own game to the same tick. If this
  * build reproduces that, the game has changed and the engine has not. */
-static void assign_blame(verifier *v)
+static void find_cause(verifier *v)
 {
     const tac_header *header = tac_replay_header(v->replay);
     int32_t tick = v->result->ticks;
     bool game = v->is_other_game &&
                 tac_timeline_simulate(v->recorded, tac_max(tick - 1, header->first_tick), NULL) &&
                 tac_timeline_simulate(v->recorded, tick, NULL);
-    tac_notes *changes = &v->result->changes;
+    tac_string_list *changes = &v->result->changes;
     tac_revisions_compare(header->bundle, tac_content_bundle(v->content), true, changes);
     tac_build now = tac_this_build();
     if (!game && same_build(header->build, now))
-        tac_notes_add(changes, "this build has the version, compiler and architecture of the one "
-                               "that recorded it");
+        tac_string_list_add(changes,
+                            "this build has the version, compiler and architecture of the one "
+                            "that recorded it");
     else if (!game)
-        tac_notes_add(changes, "recorded by Tactus %s (%s, %s); this is %s (%s, %s)",
-                      header->build.version, header->build.compiler, header->build.architecture,
-                      now.version, now.compiler, now.architecture);
+        tac_string_list_add(changes, "recorded by Tactus %s (%s, %s); this is %s (%s, %s)",
+                            header->build.version, header->build.compiler,
+                            header->build.architecture, now.version, now.compiler,
+                            now.architecture);
     tac_verify_result_compare_verdicts(v->result, v->replay, v->match);
     find(v, game ? TAC_FOUND_GAME_CHANGE : TAC_FOUND_ENGINE_CHANGE);
 }
@@ -73,18 +75,18 @@ static void assign_blame(verifier *v)
 /* Returns the state track's world at the tick, or the tick's keyframe if only that is wrong, and
  * says whether it has the recorded hash. Where the track has nothing, it returns NULL with no
  * status. */
-static const tac_world *read_track(verifier *v, int32_t tick, bool *true_to_hash,
+static const tac_world *read_track(verifier *v, int32_t tick, bool *matches_hash,
                                    tac_error *failure)
 {
     const tac_world *world = tac_replay_follow(v->replay, tick, failure);
     tac_bytes snapshot;
-    *true_to_hash =
+    *matches_hash =
         world && tac_world_hash(world, TAC_FILTER_ALL, &v->hasher) == v->result->recorded_hash;
-    if (*true_to_hash && tac_replay_keyframe(v->replay, tick, &tick, &snapshot, failure)) {
+    if (*matches_hash && tac_replay_keyframe(v->replay, tick, &tick, &snapshot, failure)) {
         if (!tac_snapshot_restore(v->keyframe, snapshot, failure)) return NULL;
-        *true_to_hash =
+        *matches_hash =
             tac_world_hash(v->keyframe, TAC_FILTER_ALL, &v->hasher) == v->result->recorded_hash;
-        if (!*true_to_hash) world = v->keyframe;
+        if (!*matches_hash) world = v->keyframe;
     }
     if (failure->status == TAC_ERROR_NOT_FOUND || world == v->keyframe) failure->status = TAC_OK;
     return world;
@@ -96,10 +98,10 @@ static bool compare(verifier *v, int32_t tick, tac_error *error)
     const tac_world *world = tac_match_world(v->match);
     bool agreed = v->has_same_fields && result->hash == result->recorded_hash;
     tac_error failure = {0};
-    bool true_to_hash = false;
-    const tac_world *expected = read_track(v, tick, &true_to_hash, &failure);
+    bool matches_hash = false;
+    const tac_world *expected = read_track(v, tick, &matches_hash, &failure);
     if (failure.status) return fail(v, &failure, error);
-    if (expected && !true_to_hash) {
+    if (expected && !matches_hash) {
         result->differing = tac_world_diff(expected, world, &result->difference);
         find(v, TAC_FOUND_BAD_TRACK);
         return true;
@@ -110,7 +112,7 @@ static bool compare(verifier *v, int32_t tick, tac_error *error)
     /* The fields may differ only in what no hash covers, such as a shared one. */
     if (!expected && result->hash == result->recorded_hash) return true;
     result->differing = expected ? tac_world_diff(expected, world, &result->difference) : 0;
-    if (!expected || result->differing || v->has_same_fields) assign_blame(v);
+    if (!expected || result->differing || v->has_same_fields) find_cause(v);
     return true;
 }
 
@@ -197,8 +199,8 @@ bool tac_verify(tac_replay *replay, const tac_verify_desc *desc, int32_t last_ti
     *result = (tac_verify_result){.ticks = tac_replay_first_tick(replay),
                                   .complete = tac_replay_complete(replay)};
     tac_verify_desc own_game = {desc->natives, .portable = desc->portable, .host = desc->host};
-    if (!tac_replay_survey(replay, &result->survey, &own_game, error)) return false;
-    if (result->survey.damage_count) {
+    if (!tac_replay_scan_chunks(replay, &result->scan, &own_game, error)) return false;
+    if (result->scan.damage_count) {
         result->finding = TAC_FOUND_DAMAGE;
         return true;
     }
@@ -222,9 +224,9 @@ bool tac_verify(tac_replay *replay, const tac_verify_desc *desc, int32_t last_ti
 
 void tac_verify_result_free(tac_verify_result *result)
 {
-    tac_notes *all[] = {&result->writers, &result->commands, &result->changes, &result->added,
-                        &result->removed, &result->refused,  &result->accepted};
-    for (int32_t i = 0; i < TAC_COUNT(all); i++) tac_notes_free(all[i]);
+    tac_string_list *all[] = {&result->writers, &result->commands, &result->changes, &result->added,
+                              &result->removed, &result->refused,  &result->accepted};
+    for (int32_t i = 0; i < TAC_COUNT(all); i++) tac_string_list_free(all[i]);
     free(result->overflows.items);
 }
 

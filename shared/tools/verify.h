@@ -4,7 +4,7 @@
 
 #include "match/replay_source.h"
 #include "match/twin.h"
-#include "replay/survey.h"
+#include "replay/chunk_scan.h"
 #include "replay/translate.h"
 #include "world/diff.h"
 #include <tactus/tools.h>
@@ -28,16 +28,17 @@ typedef struct tac_verify_result {
 
     int64_t differing; /* the number of differing values; 0 if only hashes were kept */
     tac_difference difference;
-    tac_flaw fault;
-    tac_survey survey;
+    tac_twin_fault fault;
+    tac_chunk_scan scan;
     tac_error damage; /* damage that the scan missed, and reading the ticks found */
     tac_overflows overflows;
 
-    tac_notes writers;           /* what writes the field that differs */
-    tac_notes commands;          /* those that touched its entity, as script lines */
-    tac_notes refused, accepted; /* that tick's commands whose verdicts are not the recorded ones */
-    tac_notes changes;           /* how the game or the build has changed */
-    tac_notes added, removed;    /* fields that the game has gained and lost */
+    tac_string_list writers;  /* what writes the field that differs */
+    tac_string_list commands; /* those that touched its entity, as script lines */
+    /* The commands of that tick whose verdicts are not the recorded ones. */
+    tac_string_list refused, accepted;
+    tac_string_list changes;        /* how the game or the build has changed */
+    tac_string_list added, removed; /* fields that the game has gained and lost */
 } tac_verify_result;
 
 /* Verifies as tac_replay_check does. Returns false if the replay could not be tested at all. Free
@@ -57,8 +58,8 @@ void tac_verify_result_compare_verdicts(tac_verify_result *result, tac_replay *r
  * it. */
 const char *tac_replayed_refusal(const tac_match *match, int32_t index);
 /* Adds one of the frame's commands as a script's line, followed by the remark. */
-void tac_note_command(const tac_replay *replay, const tac_frame *frame, int32_t index,
-                      const char *remark, tac_notes *notes);
+void tac_describe_command(const tac_replay *replay, const tac_frame *frame, int32_t index,
+                          const char *remark, tac_string_list *list);
 
 /* Appends the verdict as one line, with no newline. */
 void tac_verify_result_headline(const tac_verify_result *result, tac_buffer *out);

@@ -25,17 +25,17 @@ static void list_writers(const tac_difference *d, const tac_content *content, ta
         tac_switch_writers(tac_content_rules(content), type, component, writers);
 }
 
-typedef struct suspect {
+typedef struct command_filter {
     const tac_schema *schema; /* the replay's */
     tac_entity entity;
     int32_t owner;
     bool anyone; /* nothing is known but the tick */
     tac_writers writers;
-} suspect;
+} command_filter;
 
 /* Returns whether a command may have caused the difference. It may if it names the entity, or if it
  * has no units, can write the field, and comes from the entity's owner. */
-static bool touches(const suspect *s, const tac_command *command)
+static bool touches(const command_filter *s, const tac_command *command)
 {
     const tac_signature *signature = &s->schema->commands.items[command->kind];
     for (int32_t u = 0; s->entity && u < command->unit_count; u++)
@@ -51,28 +51,28 @@ static bool touches(const suspect *s, const tac_command *command)
     return s->anyone;
 }
 
-static void list_commands(tac_verify_result *result, tac_replay *replay, const suspect *s)
+static void list_commands(tac_verify_result *result, tac_replay *replay, const command_filter *s)
 {
     int32_t look_back = s->anyone ? 0 : LOOK_BACK_SECONDS * s->schema->tick_rate;
     int32_t earliest = tac_max(result->ticks - look_back, tac_replay_first_tick(replay));
-    tac_notes *notes = &result->commands;
+    tac_string_list *list = &result->commands;
     tac_buffer line = {0};
     tac_frame frame;
     for (int32_t tick = result->ticks;
          tick >= earliest && tac_replay_frame(replay, tick, &frame, NULL); tick--) {
-        for (int32_t i = frame.command_count; i-- && notes->lines.count < MAX_SHOWN_COMMANDS;) {
+        for (int32_t i = frame.command_count; i-- && list->lines.count < MAX_SHOWN_COMMANDS;) {
             if (!touches(s, &frame.commands[i])) continue;
             line.size = 0;
             tac_script_print_command(s->schema, tick, &frame.commands[i], &line);
-            tac_notes_add(notes, "%.*s%s%s", MAX_SHOWN_BYTES, tac_buffer_text(&line),
-                          line.size > MAX_SHOWN_BYTES ? "..." : "",
-                          frame.refusals[i] ? "  # refused" : "");
+            tac_string_list_add(list, "%.*s%s%s", MAX_SHOWN_BYTES, tac_buffer_text(&line),
+                                line.size > MAX_SHOWN_BYTES ? "..." : "",
+                                frame.refusals[i] ? "  # refused" : "");
         }
     }
-    for (int32_t a = 0, b = notes->lines.count - 1; a < b; a++, b--) {
-        const char *later = notes->lines.items[a];
-        notes->lines.items[a] = notes->lines.items[b];
-        notes->lines.items[b] = later;
+    for (int32_t a = 0, b = list->lines.count - 1; a < b; a++, b--) {
+        const char *later = list->lines.items[a];
+        list->lines.items[a] = list->lines.items[b];
+        list->lines.items[b] = later;
     }
     tac_buffer_free(&line);
 }
@@ -81,17 +81,17 @@ void tac_verify_result_explain(tac_verify_result *result, tac_replay *replay, ta
 {
     const tac_content *content = tac_sim_content(match->sim);
     const tac_world *world = tac_match_world(match);
-    suspect s = {tac_replay_header(replay)->schema, result->difference.entity,
-                 tac_world_owner(world, result->difference.entity), !result->differing};
+    command_filter s = {tac_replay_header(replay)->schema, result->difference.entity,
+                        tac_world_owner(world, result->difference.entity), !result->differing};
     if (result->differing) list_writers(&result->difference, content, &s.writers);
     for (int32_t w = 0; w < s.writers.count; w++) {
         const tac_writer *writer = &s.writers.items[w];
         const char *what = writer->is_command ? "the command " : "";
         if (writer->file)
-            tac_notes_add(&result->writers, "%s%s (%s:%d)", what, writer->name, writer->file,
-                          writer->line);
+            tac_string_list_add(&result->writers, "%s%s (%s:%d)", what, writer->name, writer->file,
+                                writer->line);
         else
-            tac_notes_add(&result->writers, "%s%s (native)", what, writer->name);
+            tac_string_list_add(&result->writers, "%s%s (native)", what, writer->name);
     }
     list_commands(result, replay, &s);
     free(s.writers.items);
@@ -105,13 +105,13 @@ const char *tac_replayed_refusal(const tac_match *match, int32_t index)
                : reason;
 }
 
-void tac_note_command(const tac_replay *replay, const tac_frame *frame, int32_t index,
-                      const char *remark, tac_notes *notes)
+void tac_describe_command(const tac_replay *replay, const tac_frame *frame, int32_t index,
+                          const char *remark, tac_string_list *list)
 {
     tac_buffer line = {0};
     tac_script_print_command(tac_replay_header(replay)->schema, frame->tick,
                              &frame->commands[index], &line);
-    tac_notes_add(notes, "%.*s: %s", MAX_NOTED_BYTES, tac_buffer_text(&line), remark);
+    tac_string_list_add(list, "%.*s: %s", MAX_NOTED_BYTES, tac_buffer_text(&line), remark);
     tac_buffer_free(&line);
 }
 
@@ -124,9 +124,9 @@ void tac_verify_result_compare_verdicts(tac_verify_result *result, tac_replay *r
         return;
     for (int32_t i = 0; i < frame.command_count; i++) {
         const char *refusal = tac_replayed_refusal(match, i);
-        tac_notes *notes = refusal ? &result->refused : &result->accepted;
-        if (!refusal != !frame.refusals[i] && notes->lines.count < MAX_SHOWN_COMMANDS)
-            tac_note_command(replay, &frame, i, refusal ? refusal : "it was refused", notes);
+        tac_string_list *list = refusal ? &result->refused : &result->accepted;
+        if (!refusal != !frame.refusals[i] && list->lines.count < MAX_SHOWN_COMMANDS)
+            tac_describe_command(replay, &frame, i, refusal ? refusal : "it was refused", list);
     }
 }
 
@@ -136,7 +136,7 @@ void tac_verify_result_headline(const tac_verify_result *result, tac_buffer *out
         tac_buffer_print(out, "%d ticks, hash " TAC_HASH_FORMAT, result->ticks, result->hash);
     } else if (result->finding == TAC_FOUND_DAMAGE) {
         tac_error first = result->damage;
-        if (!first.status) tac_chunk_damaged(&(tac_chunk_reader){0}, result->survey.damage, &first);
+        if (!first.status) tac_chunk_damaged(&(tac_chunk_reader){0}, result->scan.damage, &first);
         tac_buffer_print(out, "%s", first.message);
     } else if (result->differing) {
         if (result->finding == TAC_FOUND_FAULT)
@@ -153,7 +153,7 @@ static void print_difference(const tac_verify_result *result, tac_buffer *out)
     int64_t others = result->differing - 1;
     if (result->finding == TAC_FOUND_FAULT) {
         tac_buffer_print(out, "  ");
-        tac_flaw_print(&result->fault, out);
+        tac_twin_fault_print(&result->fault, out);
         tac_buffer_print(out, ".\n");
     } else if (result->differing == 1) {
         tac_buffer_print(out, "  No other value differs on that tick.\n");
@@ -167,19 +167,19 @@ static void print_difference(const tac_verify_result *result, tac_buffer *out)
             "run\n  'tactus replay expand' with the build that recorded the file, and verify "
             "the result here.\n");
     }
-    tac_notes_print(&result->writers, "Written by:", out);
-    tac_notes_print(&result->commands,
-                    result->differing ? "Commands that touched it just before:"
-                                      : "Commands on that tick:",
-                    out);
-    tac_notes_print(&result->refused, "Commands newly refused on that tick:", out);
-    tac_notes_print(&result->accepted, "Commands newly accepted on that tick:", out);
+    tac_string_list_print(&result->writers, "Written by:", out);
+    tac_string_list_print(&result->commands,
+                          result->differing ? "Commands that touched it just before:"
+                                            : "Commands on that tick:",
+                          out);
+    tac_string_list_print(&result->refused, "Commands newly refused on that tick:", out);
+    tac_string_list_print(&result->accepted, "Commands newly accepted on that tick:", out);
     if (result->finding == TAC_FOUND_GAME_CHANGE)
-        tac_notes_print(
+        tac_string_list_print(
             &result->changes,
             "The game changed; this build still reproduces the replay's own copy:", out);
     if (result->finding == TAC_FOUND_ENGINE_CHANGE)
-        tac_notes_print(
+        tac_string_list_print(
             &result->changes,
             "The engine changed, or is not deterministic (--paranoid looks for that); it "
             "does not\n  reproduce the replay's own copy of the game:",
@@ -191,10 +191,10 @@ static void print_difference(const tac_verify_result *result, tac_buffer *out)
 
 static void print_details(const tac_verify_result *result, tac_buffer *out)
 {
-    if (result->survey.damage_count > 1) tac_damage_print(&result->survey, "    ", out);
+    if (result->scan.damage_count > 1) tac_damage_print(&result->scan, "    ", out);
     if (result->finding && result->finding != TAC_FOUND_DAMAGE) print_difference(result, out);
-    tac_notes_print(&result->added, "Fields that are new, and not compared:", out);
-    tac_notes_print(&result->removed, "Fields that are gone, and not compared:", out);
+    tac_string_list_print(&result->added, "Fields that are new, and not compared:", out);
+    tac_string_list_print(&result->removed, "Fields that are gone, and not compared:", out);
     if (result->survived_fatal_tick && !result->finding)
         tac_buffer_print(out, "  Its recorder crashed in tick %d, which runs here with no crash.\n",
                          result->ticks + 1);
@@ -250,14 +250,14 @@ static void write_json(const tac_verify_result *result, tac_json *json)
     tac_verify_result_difference_json(result, json);
     if (result->finding && result->finding != TAC_FOUND_DAMAGE) {
         if (result->differing) tac_json_int(json, "other_differences", result->differing - 1);
-        tac_notes_json(&result->writers, json, "writers");
-        tac_notes_json(&result->commands, json, "commands");
-        tac_notes_json(&result->refused, json, "newly_refused");
-        tac_notes_json(&result->accepted, json, "newly_accepted");
-        tac_notes_json(&result->changes, json, "changes");
+        tac_string_list_json(&result->writers, json, "writers");
+        tac_string_list_json(&result->commands, json, "commands");
+        tac_string_list_json(&result->refused, json, "newly_refused");
+        tac_string_list_json(&result->accepted, json, "newly_accepted");
+        tac_string_list_json(&result->changes, json, "changes");
     }
-    if (result->finding == TAC_FOUND_FAULT) tac_flaw_json(&result->fault, json, "fault");
-    if (result->finding == TAC_FOUND_DAMAGE) tac_damage_json(&result->survey, json, "damage");
+    if (result->finding == TAC_FOUND_FAULT) tac_twin_fault_json(&result->fault, json, "fault");
+    if (result->finding == TAC_FOUND_DAMAGE) tac_damage_json(&result->scan, json, "damage");
     if (result->overflows.count) {
         tac_overflow_json(result->overflows.items, json, "overflow");
         tac_json_begin_array(json, "overflows");
@@ -265,8 +265,8 @@ static void write_json(const tac_verify_result *result, tac_json *json)
             tac_overflow_json(&result->overflows.items[i], json, NULL);
         tac_json_end_array(json);
     }
-    tac_notes_json(&result->added, json, "added_fields");
-    tac_notes_json(&result->removed, json, "removed_fields");
+    tac_string_list_json(&result->added, json, "added_fields");
+    tac_string_list_json(&result->removed, json, "removed_fields");
 }
 
 tac_report *tac_replay_check(tac_replay *replay, const tac_verify_desc *desc, int32_t last_tick,

@@ -12,7 +12,7 @@ typedef struct script_writer {
     const tac_header *header;
     bool json;
     tac_buffer out; /* what the sink has yet to be given */
-    tac_notes *warnings;
+    tac_string_list *warnings;
 } script_writer;
 
 static void end_json_line(script_writer *w, tac_json *line)
@@ -58,9 +58,9 @@ static void print_frame(script_writer *w, const tac_frame *frame)
     for (int32_t i = 0; i < frame->command_count; i++) {
         const tac_command *command = &frame->commands[i];
         if (i && command->seat < command[-1].seat)
-            tac_notes_add(w->warnings,
-                          "tick %d did not run in the order of seats, as a script does",
-                          frame->tick);
+            tac_string_list_add(w->warnings,
+                                "tick %d did not run in the order of seats, as a script does",
+                                frame->tick);
         text.size = 0;
         tac_script_print_command(w->header->schema, frame->tick, command, &text);
         if (w->json)
@@ -73,30 +73,31 @@ static void print_frame(script_writer *w, const tac_frame *frame)
 }
 
 /* Says what the script cannot hold, both in the script and in warnings. */
-static void print_lacks(script_writer *w, tac_natives natives)
+static void print_omissions(script_writer *w, tac_natives natives)
 {
     const tac_bundle *bundle = w->header->bundle;
-    tac_notes lacks = {0};
+    tac_string_list omissions = {0};
     int32_t add_ons = tac_bundle_files(bundle).add_on_count;
     if (add_ons)
-        tac_notes_add(&lacks, "the match's %d add-on%s: give --mod for each, in the same order",
-                      add_ons, add_ons == 1 ? "" : "s");
+        tac_string_list_add(&omissions,
+                            "the match's %d add-on%s: give --mod for each, in the same order",
+                            add_ons, add_ons == 1 ? "" : "s");
     for (int32_t i = 0; i < bundle->revisions.count; i++)
         if (bundle->revisions.items[i].build)
-            tac_notes_add(&lacks, "the module that has %s: give it with --module",
-                          bundle->revisions.items[i].component);
+            tac_string_list_add(&omissions, "the module that has %s: give it with --module",
+                                bundle->revisions.items[i].component);
     if (w->header->first_tick)
-        tac_notes_add(&lacks, "the state at tick %d: give the replay with --resume",
-                      w->header->first_tick);
+        tac_string_list_add(&omissions, "the state at tick %d: give the replay with --resume",
+                            w->header->first_tick);
     if (tac_bundle_is_outdated(bundle, natives))
-        tac_notes_add(&lacks,
-                      "the older rules or native components that the match had: a new match "
-                      "has the newest, and may come out otherwise");
-    for (int32_t i = 0; i < lacks.lines.count; i++) {
-        tac_buffer_print(&w->out, "# It lacks %s.\n", lacks.lines.items[i]);
-        tac_notes_add(w->warnings, "the script lacks %s", lacks.lines.items[i]);
+        tac_string_list_add(&omissions,
+                            "the older rules or native components that the match had: a new match "
+                            "has the newest, and may come out otherwise");
+    for (int32_t i = 0; i < omissions.lines.count; i++) {
+        tac_buffer_print(&w->out, "# It lacks %s.\n", omissions.lines.items[i]);
+        tac_string_list_add(w->warnings, "the script lacks %s", omissions.lines.items[i]);
     }
-    tac_notes_free(&lacks);
+    tac_string_list_free(&omissions);
 }
 
 static void print_preface(script_writer *w, const tac_replay_ending *ending, tac_natives natives)
@@ -110,7 +111,7 @@ static void print_preface(script_writer *w, const tac_replay_ending *ending, tac
         tac_buffer_print(out, "--resume REPLAY --at %d --commands SCRIPT\n", header->first_tick);
     else
         tac_buffer_print(out, "GAME --commands SCRIPT\n");
-    print_lacks(w, natives);
+    print_omissions(w, natives);
     for (int32_t i = 0; i < header->seats; i++)
         if (*header->seat_names[i])
             tac_buffer_print(out, "# Seat %d: %s\n", i + 1, header->seat_names[i]);

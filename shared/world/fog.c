@@ -128,7 +128,8 @@ static void project_values(const projection *p, int32_t type, int32_t c)
 
 /* Returns the lists that say which seats each item of a presentation event's list is hidden from,
  * or NULL if the list is not an event's. */
-static const tac_column *veil_of(const projection *p, int32_t type, const tac_layout *layout)
+static const tac_column *hidden_lists_of(const projection *p, int32_t type,
+                                         const tac_layout *layout)
 {
     const tac_schema *schema = p->world->schema;
     if (type != TAC_WORLD_TYPE || !p->seats) return NULL;
@@ -148,20 +149,20 @@ static void project_lists(const projection *p, int32_t type, int32_t c)
     const tac_layout *layout = &p->world->schema->types.items[type].columns[c];
     const tac_column *from = &p->world->tables[type].columns[c];
     tac_table *to = &p->into->tables[type];
-    const tac_column *veil = *from->values ? veil_of(p, type, layout) : NULL;
+    const tac_column *hidden = *from->values ? hidden_lists_of(p, type, layout) : NULL;
     bool refers = holds_entities(p->world->schema, layout + 1);
     for (size_t row = 0; row < (size_t)to->rows; row++) {
         int32_t length = may_read(p, to, layout, row) ? from[0].values[row] : 0;
         int32_t before = to->columns[c].values[row];
         size_t first = row * (size_t)layout[1].stride;
         if (!length && !before) continue;
-        if (length == before && !veil && !refers &&
+        if (length == before && !hidden && !refers &&
             !memcmp(from[1].values + first, to->columns[c + 1].values + first,
                     (size_t)length * sizeof(int32_t)))
             continue;
         int32_t kept = 0;
         for (int32_t i = 0; i < length; i++) {
-            if (veil && join_bits(veil[1].values[i], veil[3].values[i]) & p->seats) continue;
+            if (hidden && join_bits(hidden[1].values[i], hidden[3].values[i]) & p->seats) continue;
             int32_t value = from[1].values[first + (size_t)i];
             store(&to->columns[c + 1], first + (size_t)kept++,
                   refers ? reference(p, value) : value);
@@ -190,7 +191,7 @@ static bool has_fog_to_apply(const tac_world *world, tac_view_filter filter)
            tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
 }
 
-void tac_world_project_around(tac_world *into, const tac_world *world, tac_view_filter filter,
+void tac_world_project_except(tac_world *into, const tac_world *world, tac_view_filter filter,
                               const bool *kept)
 {
     TAC_ASSERT(world->schema->fields.count == into->schema->fields.count &&
@@ -217,7 +218,7 @@ void tac_world_project_around(tac_world *into, const tac_world *world, tac_view_
 
 void tac_world_project(tac_world *into, const tac_world *world, tac_view_filter filter)
 {
-    tac_world_project_around(into, world, filter, NULL);
+    tac_world_project_except(into, world, filter, NULL);
 }
 
 const tac_world *tac_world_under_fog(tac_world **fogged, const tac_world *world,

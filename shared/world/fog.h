@@ -32,7 +32,7 @@ void tac_world_project(tac_world *into, const tac_world *world, tac_view_filter 
 /* Projects as tac_world_project does, but does not change the tables of types for which `kept` is
  * true, or the size of the directory. An entity whose slot in the directory is taken is left
  * out. */
-void tac_world_project_around(tac_world *into, const tac_world *world, tac_view_filter filter,
+void tac_world_project_except(tac_world *into, const tac_world *world, tac_view_filter filter,
                               const bool *kept);
 
 /* Returns `world` if there is no fog to apply, and otherwise its projection. `*fogged` starts as
@@ -42,7 +42,7 @@ const tac_world *tac_world_under_fog(tac_world **fogged, const tac_world *world,
 
 /* Adds to a projection the entities that the seat remembers but does not see, as it last saw them.
  * If `remembered` is not NULL, it gets their ids. The next projection removes them again. */
-void tac_world_recall(tac_world *projection, int32_t seat, tac_ints *recalled);
+void tac_world_add_remembered(tac_world *projection, int32_t seat, tac_ints *remembered);
 
 /* Writes the values that a seat remembers of an entity: those that are not lists, and that any seat
  * may be sent. It fills all `room` items, with zeros at the end. */

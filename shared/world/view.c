@@ -12,7 +12,7 @@ struct tac_view {
     tac_ints remembered;
 };
 
-static tac_view_filter sight_of(const tac_schema *schema, int32_t viewer)
+static tac_view_filter filter_of(const tac_schema *schema, int32_t viewer)
 {
     /* A seat that has no bit in the fog's sets would see through the fog. */
     TAC_ASSERT(viewer >= TAC_VIEWER_ALL && viewer <= TAC_MAX_SEATS);
@@ -29,7 +29,7 @@ tac_view *tac_view_create(const tac_world *world, int32_t viewer)
     TAC_ASSERT(view->schema);
     view->world = tac_world_create(view->schema);
     view->viewer = viewer;
-    view->filter = sight_of(view->schema, viewer);
+    view->filter = filter_of(view->schema, viewer);
     tac_buffer_free(&bytes);
     return view;
 }
@@ -46,7 +46,7 @@ void tac_view_destroy(tac_view *view)
 const tac_world *tac_view_update(tac_view *view, const tac_world *world)
 {
     tac_world_project(view->world, world, view->filter);
-    if (view->viewer > 0) tac_world_recall(view->world, view->viewer, &view->remembered);
+    if (view->viewer > 0) tac_world_add_remembered(view->world, view->viewer, &view->remembered);
     return view->world;
 }
 
@@ -61,7 +61,7 @@ const tac_entity *tac_view_remembered(const tac_view *view, int32_t *count)
 uint64_t tac_view_hash(const tac_world *world, int32_t viewer)
 {
     tac_hasher hasher = {.simd = tac_simd_available()};
-    uint64_t hash = tac_world_hash(world, sight_of(world->schema, viewer), &hasher);
+    uint64_t hash = tac_world_hash(world, filter_of(world->schema, viewer), &hasher);
     tac_hasher_free(&hasher);
     return hash;
 }

@@ -75,7 +75,7 @@ static int64_t exchange(match *m)
     m->now_ns += TURN_NS;
     tac_udp_wait(m->server_udp, 0);
     tac_room_update(m->room, m->now_ns);
-    tac_recording_tend(m->recording);
+    tac_recording_flush_if_due(m->recording);
 
     int64_t start_ns = tac_udp_wait(m->client_udp, 0);
     for (tac_seat_event event; tac_seat_poll(m->seat, m->now_ns, &event);) {

@@ -157,7 +157,7 @@ static int32_t known_hp(const tac_sim *sim, tac_world *view, tac_entity fort)
 {
     tac_ints recalled = {0};
     tac_world_project(view, tac_sim_world(sim), tac_view_filter_of_seat(view->schema, 1));
-    tac_world_recall(view, 1, &recalled);
+    tac_world_add_remembered(view, 1, &recalled);
     int32_t hp = tac_world_get(view, fort, tac_world_field(view, "Wall.hp"));
     cr_assert_eq(tac_world_get(view, fort, tac_world_field(view, "Wall.secret")), 0);
     cr_assert(!hp || tac_world_owner(view, fort) == 2);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/dump.h"
 #include "content/looks/look.h"
 #include "fuzz.h"
 #include "logic/rules.h"
@@ -9,7 +10,6 @@
 #include "match/match.h"
 #include "world/delta.h"
 #include "world/diff.h"
-#include "cli/dump.h"
 #include "world/fog.h"
 #include "world/hash.h"
 #include <tactus/tools.h>
@@ -49,9 +49,9 @@ bool fuzz_is_light(const tac_content *content)
 
 tac_sim *fuzz_start(const tac_content *content, bool portable)
 {
-    int32_t seats = tac_max(tac_content_min_seats(content), tac_min(tac_content_max_seats(content), FUZZ_SEATS));
-    return tac_sim_create(&(tac_sim_desc){content, 1, seats, portable},
-        NULL);
+    int32_t seats = tac_max(tac_content_min_seats(content),
+                            tac_min(tac_content_max_seats(content), FUZZ_SEATS));
+    return tac_sim_create(&(tac_sim_desc){content, 1, seats, portable}, NULL);
 }
 
 void fuzz_choose_commands(const tac_sim *sim, tac_commands *out)
@@ -107,7 +107,7 @@ void fuzz_read_world(const tac_world *world)
         tac_world_hash(world, sights[i], &hasher);
         if (!tac_snapshot_restore(copy, tac_buffer_bytes(&json.text), NULL)) continue;
         tac_world_diff(world, copy, &(tac_difference){0});
-        if (world->schema->has_fog && i) tac_world_recall(copy, 1, NULL);
+        if (world->schema->has_fog && i) tac_world_add_remembered(copy, 1, NULL);
     }
     tac_world_destroy(copy);
     tac_hasher_free(&hasher);
@@ -208,7 +208,8 @@ static void play_with_twin(tac_sim *sim, tac_match *match)
         tac_ints sample = sample_entities(world);
         TAC_ASSERT(sample.items);
         for (int32_t i = 0; i < commands.count; i++) tac_match_give(match, &commands.items[i]);
-        tac_report *why = tac_match_explain_step(match, sample.items[(tick + 1) * (sample.count - 1) / TICKS], NULL);
+        tac_report *why = tac_match_explain_step(
+            match, sample.items[(tick + 1) * (sample.count - 1) / TICKS], NULL);
         if (!why) TAC_ASSERT(tac_match_step(match, NULL));
         tac_report_destroy(why);
         free(sample.items);

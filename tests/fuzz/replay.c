@@ -1,10 +1,10 @@
 /* Replays. An input is the file's pieces, each [kind, first tick, ticks, level, body]. The body is
  * compressed at that level and given a sound head; with a kind of 0 it stands as it is. A piece
  * of the kind ROSTER is no part of the file, but what a standby is sent with it. */
+#include "match/script.h"
 #include "replay/index.h"
 #include "replay/reader_state.h"
 #include "replay/recorder.h"
-#include "match/script.h"
 #include "tools/verify.h"
 #include "traffic.h"
 #include <tactus/kit.h>
@@ -68,7 +68,7 @@ static void take_apart(tac_buffer *file, bool with_roster, tac_buffer *seed)
     for (uint64_t at = offset; tac_chunk_at(&reader, at, &chunk); at = tac_chunk_end(&chunk)) {
         TAC_ASSERT(tac_chunk_load(&reader, &chunk, &body, NULL));
         if (!index->count && chunk.kind != TAC_CHUNK_HEADER)
-            tac_index_offer(index, (tac_mark){chunk.first_tick, offset});
+            tac_index_offer(index, (tac_index_entry){chunk.first_tick, offset});
         if (chunk.kind == TAC_CHUNK_END) tac_little_endian_put(body.data, previous, 8);
         if (chunk.kind == TAC_CHUNK_INDEX) {
             body.size = 0;
@@ -186,7 +186,8 @@ static bool use(const fuzz_games *games, tac_replay *replay, tac_bytes roster)
     if (light) verify(replay, games->items[0], last);
     tac_sink sink = fuzz_sink(&copy);
     if (light)
-        tac_replay_copy(replay, &(tac_verify_desc){tac_kit()}, tac_min(header->first_tick + 1, last), last, false, &sink, &error);
+        tac_replay_copy(replay, &(tac_verify_desc){tac_kit()},
+                        tac_min(header->first_tick + 1, last), last, false, &sink, &error);
     sound &= light && resume(replay, last, roster);
     tac_content_destroy(own);
     tac_buffer_free(&copy);

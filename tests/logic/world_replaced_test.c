@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "logic/run.h"
-#include "match/mind.h"
+#include "match/game_ai.h"
 #include "support/game.h"
 #include "world/delta.h"
 
@@ -22,13 +22,13 @@ static recorded_tick *record(const tac_content *content, uint64_t seed, int32_t 
 {
     recorded_tick *match = tac_allocate((size_t)ticks, sizeof *match);
     tac_sim *sim = start_sim(content, 1, SEATS);
-    tac_mind *minds[SEATS];
-    for (int32_t i = 0; i < SEATS; i++) minds[i] = tac_mind_create(content, i + 1, seed, 0);
+    tac_game_ai *ais[SEATS];
+    for (int32_t i = 0; i < SEATS; i++) ais[i] = tac_game_ai_create(content, i + 1, seed, 0);
     for (int32_t tick = -warm_up; tick < ticks; tick++) {
         recorded_tick *now = &match[tac_max(tick, 0)];
         tac_commands_clear(&now->commands);
-        for (int32_t i = 0; minds[0] && i < SEATS; i++) {
-            const tac_commands *move = tac_mind_think(minds[i], tac_sim_world(sim));
+        for (int32_t i = 0; ais[0] && i < SEATS; i++) {
+            const tac_commands *move = tac_game_ai_think(ais[i], tac_sim_world(sim));
             for (int32_t k = 0; k < move->count; k++)
                 tac_commands_add(&now->commands, &move->items[k]);
         }
@@ -36,7 +36,7 @@ static recorded_tick *record(const tac_content *content, uint64_t seed, int32_t 
         tac_sim_step(sim, now->commands.items, now->commands.count);
         if (tick >= 0) now->hash = tac_sim_hash(sim);
     }
-    for (int32_t i = 0; i < SEATS; i++) tac_mind_destroy(minds[i]);
+    for (int32_t i = 0; i < SEATS; i++) tac_game_ai_destroy(ais[i]);
     tac_sim_destroy(sim);
     return match;
 }

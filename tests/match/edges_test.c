@@ -5,8 +5,9 @@
 #include <tactus/tools.h>
 #include <tactus/view.h>
 
-Test(edges, every_function_that_destroys_accepts_null)
+Test(edges, a_failure_gives_null_and_every_function_that_destroys_accepts_it)
 {
+    cr_assert_null(tac_match_create(&(tac_sim_desc){0}, NULL));
     tac_commands_destroy(NULL);
     tac_content_destroy(NULL);
     tac_bundle_destroy(NULL);
@@ -23,7 +24,7 @@ Test(edges, every_function_that_destroys_accepts_null)
     tac_view_destroy(NULL);
 }
 
-Test(edges, an_empty_bundle_is_an_error_and_an_empty_script_is_not)
+Test(edges, an_empty_bundle_is_an_error_and_an_empty_text_of_commands_is_not)
 {
     tac_bundle *bundle = tac_bundle_create(NULL, 0);
     cr_assert_null(tac_bundle_load(bundle, tac_kit(), NULL));

@@ -43,9 +43,9 @@ Test(damage, a_file_cut_at_any_byte_gives_a_true_prefix)
         cr_assert(last == flushed || (size > h.sizes[h.ticks] && last == h.ticks), "%zu bytes",
                   size);
         assert_true_world(&h, tac_replay_seek(replay, last, NULL), last);
-        tac_survey survey;
-        cr_assert(tac_replay_survey(replay, &survey, &(tac_verify_desc){0}, NULL) &&
-                      !survey.damage_count,
+        tac_chunk_scan scan;
+        cr_assert(tac_replay_scan_chunks(replay, &scan, &(tac_verify_desc){0}, NULL) &&
+                      !scan.damage_count,
                   "%zu bytes", size);
         if (size % 23 == 0) {
             cr_assert_eq(assert_never_false(&h, replay), last + 1);
@@ -77,8 +77,8 @@ static void assert_flip_is_contained(history *h, tac_chunk hit)
     cr_assert(replay, "%s", error.message);
     tac_verify_result result = tape_check(&h->tape, (tac_verify_desc){0});
     cr_assert_eq(result.finding, TAC_FOUND_DAMAGE);
-    cr_assert_eq(result.survey.damage_count, 1);
-    tac_chunk told = result.survey.damage[0];
+    cr_assert_eq(result.scan.damage_count, 1);
+    tac_chunk told = result.scan.damage[0];
     if (hit.tick_count)
         cr_assert(told.first_tick <= hit.first_tick && told.tick_count <= 10 &&
                   tac_chunk_last_tick(&told) == tac_chunk_last_tick(&hit));

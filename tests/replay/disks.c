@@ -179,7 +179,7 @@ Test(disks, a_stalled_disk_costs_state_and_never_a_tick)
     cr_assert(!result.finding && result.complete);
     cr_assert_eq(result.ticks, TICKS);
     cr_assert_eq(result.hash, tac_match_hash(match));
-    cr_assert(result.survey.ticks_with_state > 100 && result.survey.ticks_with_state < 350);
+    cr_assert(result.scan.ticks_with_state > 100 && result.scan.ticks_with_state < 350);
     tac_verify_result_free(&result);
     tac_buffer_free(&d.tape.bytes);
     tac_match_destroy(match);
@@ -223,7 +223,7 @@ Test(disks, a_full_disk_that_recovers_loses_no_command)
     cr_assert(tac_file_read(path, 1 << 20, &t.bytes, NULL));
     tac_verify_result result = tape_check(&t, (tac_verify_desc){0});
     cr_assert(!result.finding && result.ticks == 60);
-    cr_assert_eq(result.survey.ticks_with_state, 1 + 20);
+    cr_assert_eq(result.scan.ticks_with_state, 1 + 20);
     tac_verify_result_free(&result);
     tac_buffer_free(&t.bytes);
     end_sim(sim);

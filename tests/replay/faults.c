@@ -23,40 +23,40 @@ static tape record_planted(const char *component, bool commands_only)
     return t;
 }
 
-static void assert_caught(const char *component, tac_flaw_kind kind, int32_t tick)
+static void assert_caught(const char *component, tac_twin_fault_kind kind, int32_t tick)
 {
     for (int portable = 0; portable < 2; portable++) {
         tac_content *content = load_planted(component);
         tac_match *match =
             tac_match_create(&(tac_sim_desc){content, .seats = 1, .portable = portable}, NULL);
-        tac_flaw flaw = {0};
-        cr_assert(tac_twin_attach(match, &flaw, NULL));
+        tac_twin_fault fault = {0};
+        cr_assert(tac_twin_attach(match, &fault, NULL));
         while (tac_match_world(match)->tick < 20) cr_assert(tac_match_step(match, NULL));
-        cr_assert_str_eq(flaw.component, component);
-        cr_assert_eq(flaw.kind, kind);
-        cr_assert_eq(flaw.difference.tick, tick);
-        cr_assert_eq(flaw.difference.entity, 1);
-        cr_assert_str_eq(flaw.difference.component, component);
-        cr_assert_str_eq(flaw.difference.field, "value");
+        cr_assert_str_eq(fault.component, component);
+        cr_assert_eq(fault.kind, kind);
+        cr_assert_eq(fault.difference.tick, tick);
+        cr_assert_eq(fault.difference.entity, 1);
+        cr_assert_str_eq(fault.difference.component, component);
+        cr_assert_str_eq(fault.difference.field, "value");
         cr_assert_eq(tac_match_tally(match, TAC_TALLY_DESYNCS), 1);
         tac_match_destroy(match);
         tac_content_destroy(content);
     }
 }
 
-Test(faults, a_hidden_static) { assert_caught("HiddenStatic", TAC_FLAW_OUTSIDE, 5); }
-Test(faults, an_unsaved_cache) { assert_caught("UnsavedCache", TAC_FLAW_CACHE, 6); }
-Test(faults, a_dependence_on_an_address) { assert_caught("Address", TAC_FLAW_OUTSIDE, 5); }
+Test(faults, a_hidden_static) { assert_caught("HiddenStatic", TAC_TWIN_FAULT_OUTSIDE, 5); }
+Test(faults, an_unsaved_cache) { assert_caught("UnsavedCache", TAC_TWIN_FAULT_CACHE, 6); }
+Test(faults, a_dependence_on_an_address) { assert_caught("Address", TAC_TWIN_FAULT_OUTSIDE, 5); }
 Test(faults, a_write_that_skips_the_dirty_flag)
 {
-    assert_caught("SkipsDirtyFlag", TAC_FLAW_UNMARKED, 5);
+    assert_caught("SkipsDirtyFlag", TAC_TWIN_FAULT_UNMARKED, 5);
 }
-Test(faults, a_read_of_the_clock) { assert_caught("Clock", TAC_FLAW_OUTSIDE, 5); }
+Test(faults, a_read_of_the_clock) { assert_caught("Clock", TAC_TWIN_FAULT_OUTSIDE, 5); }
 
 Test(faults, vector_code_that_differs)
 {
     if (!tac_simd_available()) cr_skip_test("this processor has no vector path");
-    assert_caught("VectorOnly", TAC_FLAW_VECTOR, 5);
+    assert_caught("VectorOnly", TAC_TWIN_FAULT_VECTOR, 5);
 }
 
 Test(faults, an_honest_component_passes_with_the_hashes_of_a_plain_run)

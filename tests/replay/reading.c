@@ -122,7 +122,7 @@ Test(reading, a_lagging_disk_loses_state_until_a_keyframe_and_never_a_command)
     }
     tac_verify_result result = tape_check(&h.tape, (tac_verify_desc){0});
     cr_assert_eq(result.finding, TAC_FOUND_NOTHING);
-    cr_assert_eq(result.survey.ticks_with_state, 121 - 33);
+    cr_assert_eq(result.scan.ticks_with_state, 121 - 33);
     tac_verify_result_free(&result);
     tac_timeline_destroy(timeline);
     tac_replay_close(replay);
@@ -184,9 +184,9 @@ Test(reading, the_index_of_the_longest_match_is_no_larger_and_still_even)
     tac_index *index = TAC_NEW(tac_index);
     enum { DAY_TICKS = 24 * 3600 * 60 };
     for (int32_t tick = 0; tick < DAY_TICKS; tick += 60)
-        tac_index_offer(index, (tac_mark){tick, 16 + (uint64_t)tick});
+        tac_index_offer(index, (tac_index_entry){tick, 16 + (uint64_t)tick});
     for (int32_t tick = 0; tick < DAY_TICKS; tick += 9973) {
-        tac_mark mark = index->marks[tac_index_find(index, tick)];
+        tac_index_entry mark = index->entries[tac_index_find(index, tick)];
         cr_assert(mark.tick <= tick && tick - mark.tick < 60 * 60, "tick %d has mark %d", tick,
                   mark.tick);
         cr_assert_eq(mark.offset, 16 + (uint64_t)mark.tick);
@@ -213,7 +213,8 @@ Test(reading, equal_hashes_are_not_said_to_part)
     tac_frame frames[2];
     for (int i = 0; i < 2; i++) cr_assert(tac_replay_frame(replays[i], 0, &frames[i], NULL));
     cr_assert_eq(frames[0].hash, frames[1].hash);
-    tac_report *report = tac_replay_compare(replays[0], "a", replays[1], "b", &(tac_verify_desc){0}, NULL);
+    tac_report *report =
+        tac_replay_compare(replays[0], "a", replays[1], "b", &(tac_verify_desc){0}, NULL);
     cr_assert(report && tac_report_tick(report) == -1);
     tac_report_destroy(report);
     for (int i = 0; i < 2; i++) {

@@ -2,21 +2,22 @@
  * private world, which also holds the entities of the game's imagined types. It runs their
  * components there, and returns the commands that they send. docs/computer-players.md has the
  * rules. */
-#ifndef TAC_MATCH_MIND_H
-#define TAC_MATCH_MIND_H
+#ifndef TAC_MATCH_GAME_AI_H
+#define TAC_MATCH_GAME_AI_H
 
 #include "content/content.h"
 #include "logic/command.h"
 
-typedef struct tac_mind tac_mind;
+typedef struct tac_game_ai tac_game_ai;
 
 /* Returns NULL if the game has no <computer>. Levels count from 1, and any other number means the
  * default level. */
-tac_mind *tac_mind_create(const tac_content *content, int32_t seat, uint64_t seed, int32_t level);
-void tac_mind_destroy(tac_mind *mind);
+tac_game_ai *tac_game_ai_create(const tac_content *content, int32_t seat, uint64_t seed,
+                                int32_t level);
+void tac_game_ai_destroy(tac_game_ai *ai);
 
 /* Returns the commands for the tick after this world's, with no sequence numbers. They are lent
  * until the next call. */
-const tac_commands *tac_mind_think(tac_mind *mind, const tac_world *world);
+const tac_commands *tac_game_ai_think(tac_game_ai *ai, const tac_world *world);
 
 #endif

@@ -36,7 +36,7 @@ static bool make_room(tac_world *world, tac_entity id)
     return false;
 }
 
-static bool recall(tac_world *world, const int32_t *record)
+static bool add_remembered(tac_world *world, const int32_t *record)
 {
     int32_t number = record[TYPE];
     if (record[ID] <= 0 || record[IN_SIGHT] || number <= TAC_WORLD_TYPE ||
@@ -55,11 +55,11 @@ static bool recall(tac_world *world, const int32_t *record)
     return true;
 }
 
-void tac_world_recall(tac_world *projection, int32_t seat, tac_ints *recalled)
+void tac_world_add_remembered(tac_world *projection, int32_t seat, tac_ints *remembered)
 {
     int32_t field = tac_world_field(projection, "LastSeen.records");
     tac_entity holder = tac_world_seat(projection, seat);
-    if (recalled) recalled->count = 0;
+    if (remembered) remembered->count = 0;
     if (field < 0 || !projection->schema->fields.items[field].max) return;
     const tac_place *place = tac_world_locate(projection, holder);
     if (!place) return;
@@ -70,6 +70,6 @@ void tac_world_recall(tac_world *projection, int32_t seat, tac_ints *recalled)
         tac_values list = tac_world_values(projection, home.type, field);
         int32_t record[RECORD];
         memcpy(record, list.values + tac_offset(home.row, list.stride) + at, sizeof record);
-        if (recall(projection, record) && recalled) TAC_APPEND(*recalled, record[ID]);
+        if (add_remembered(projection, record) && remembered) TAC_APPEND(*remembered, record[ID]);
     }
 }

@@ -1,5 +1,5 @@
 /* Running a game's own computer player in a private world. */
-#include "match/mind.h"
+#include "match/game_ai.h"
 
 #include <string.h>
 
@@ -12,15 +12,15 @@
  * largest entity directory. Pages of the directory that are never touched take no memory. */
 enum { ID_SPAN = 1 << 22, IMAGINED_IDS = 1 << 16, FIRST_ID = (1 << 30) - IMAGINED_IDS };
 
-struct tac_mind {
+struct tac_game_ai {
     tac_run run;
     const tac_level *level;
     int32_t seat;
     int64_t next_tick; /* 0 until it has first thought */
     tac_ints stages;   /* the stages that an imagined type takes part in */
-    tac_commands sent, move;
+    tac_commands sent, commands;
     tac_changes set_aside; /* the AI's queued removals and spawns, while commands run */
-    tac_ints units, recalled;
+    tac_ints units, remembered;
 };
 
 static bool takes_part(const tac_rules *rules, const tac_stage *stage)
@@ -32,65 +32,66 @@ static bool takes_part(const tac_rules *rules, const tac_stage *stage)
     return false;
 }
 
-tac_mind *tac_mind_create(const tac_content *content, int32_t seat, uint64_t seed, int32_t level)
+tac_game_ai *tac_game_ai_create(const tac_content *content, int32_t seat, uint64_t seed,
+                                int32_t level)
 {
     const tac_rules *rules = tac_content_rules(content);
     const tac_computer *computer = &rules->computer;
     if (!computer->level_count) return NULL;
-    tac_mind *mind = TAC_NEW(tac_mind);
+    tac_game_ai *ai = TAC_NEW(tac_game_ai);
     tac_world *world = tac_world_create(rules->schema);
-    tac_run_init(&mind->run, rules, world, tac_mix64(tac_mix64(seed) + (uint64_t)seat),
+    tac_run_init(&ai->run, rules, world, tac_mix64(tac_mix64(seed) + (uint64_t)seat),
                  tac_simd_available());
-    mind->run.outbox = &mind->sent;
-    mind->seat = seat;
-    mind->level =
+    ai->run.outbox = &ai->sent;
+    ai->seat = seat;
+    ai->level =
         &computer
              ->levels[level >= 1 && level <= computer->level_count ? level - 1 : computer->usual];
     for (int32_t s = 0; s < rules->stage_count; s++)
-        if (takes_part(rules, &rules->stages[s])) TAC_APPEND(mind->stages, s);
+        if (takes_part(rules, &rules->stages[s])) TAC_APPEND(ai->stages, s);
 
     tac_world_begin(world, seat);
     tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, ID_SPAN);
     tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID, FIRST_ID);
     tac_directory_fit(world);
-    tac_world_spawn(world, mind->level->type, seat);
-    return mind;
+    tac_world_spawn(world, ai->level->type, seat);
+    return ai;
 }
 
-void tac_mind_destroy(tac_mind *mind)
+void tac_game_ai_destroy(tac_game_ai *ai)
 {
-    if (!mind) return;
-    tac_run_free(&mind->run);
-    tac_world_destroy(mind->run.world);
-    tac_changes_free(&mind->set_aside);
-    tac_commands_free(&mind->sent);
-    tac_commands_free(&mind->move);
-    free(mind->stages.items);
-    free(mind->units.items);
-    free(mind->recalled.items);
-    free(mind);
+    if (!ai) return;
+    tac_run_free(&ai->run);
+    tac_world_destroy(ai->run.world);
+    tac_changes_free(&ai->set_aside);
+    tac_commands_free(&ai->sent);
+    tac_commands_free(&ai->commands);
+    free(ai->stages.items);
+    free(ai->units.items);
+    free(ai->remembered.items);
+    free(ai);
 }
 
 /* Sets the fog bits of the entities that the seat only remembers, so that sees() is false for
  * them. */
-static void mark_recalled(tac_mind *mind, int32_t hidden)
+static void set_remembered_fog(tac_game_ai *ai, int32_t hidden)
 {
-    tac_world *own = mind->run.world;
-    for (int32_t i = 0; own->schema->has_fog && i < 2 * mind->recalled.count; i++)
-        tac_world_set(own, mind->recalled.items[i / 2], own->schema->fog_field + i % 2, hidden);
+    tac_world *own = ai->run.world;
+    for (int32_t i = 0; own->schema->has_fog && i < 2 * ai->remembered.count; i++)
+        tac_world_set(own, ai->remembered.items[i / 2], own->schema->fog_field + i % 2, hidden);
 }
 
-static void look(tac_mind *mind, const tac_world *world)
+static void update_world(tac_game_ai *ai, const tac_world *world)
 {
-    tac_world *own = mind->run.world;
-    mark_recalled(mind, 0);
-    tac_world_project_around(own, world, tac_view_filter_of_seat(own->schema, mind->seat),
-                             mind->run.rules->computer.imagined);
-    tac_world_recall(own, mind->seat, &mind->recalled);
-    mark_recalled(mind, -1);
+    tac_world *own = ai->run.world;
+    set_remembered_fog(ai, 0);
+    tac_world_project_except(own, world, tac_view_filter_of_seat(own->schema, ai->seat),
+                             ai->run.rules->computer.imagined);
+    tac_world_add_remembered(own, ai->seat, &ai->remembered);
+    set_remembered_fog(ai, -1);
     if (tac_world_get(own, TAC_WORLD_ID, TAC_MATCH_LAST_ID) >= FIRST_ID + IMAGINED_IDS / 2)
         tac_world_set(own, TAC_WORLD_ID, TAC_MATCH_LAST_ID, FIRST_ID);
-    tac_run_world_replaced(&mind->run);
+    tac_run_world_replaced(&ai->run);
 }
 
 static bool is_same_but_for_units(const tac_command *a, const tac_command *b)
@@ -110,54 +111,54 @@ static bool names_only_real_entities(const tac_signature *signature, const tac_c
     return true;
 }
 
-static void swap_changes(tac_mind *mind)
+static void swap_changes(tac_game_ai *ai)
 {
-    tac_changes changes = mind->run.changes;
-    mind->run.changes = mind->set_aside;
-    mind->set_aside = changes;
+    tac_changes changes = ai->run.changes;
+    ai->run.changes = ai->set_aside;
+    ai->set_aside = changes;
 }
 
 /* Merges consecutive commands that differ only in their units, and runs each in the AI's own world.
  * That drops most commands that would be refused, and lets later stages see what they cost. */
-static void try_commands(tac_mind *mind)
+static void try_commands(tac_game_ai *ai)
 {
-    const tac_commands *sent = &mind->sent;
+    const tac_commands *sent = &ai->sent;
     if (!sent->count) return;
-    swap_changes(mind);
+    swap_changes(ai);
     for (int32_t i = 0; i < sent->count;) {
         tac_command command = sent->items[i];
-        const tac_signature *signature = &mind->run.world->schema->commands.items[command.kind];
-        mind->units.count = 0;
+        const tac_signature *signature = &ai->run.world->schema->commands.items[command.kind];
+        ai->units.count = 0;
         do {
             if (sent->items[i].unit_count && is_in_the_match(sent->items[i].units[0]))
-                TAC_APPEND(mind->units, sent->items[i].units[0]);
-        } while (++i < sent->count && mind->units.count < signature->max_units &&
+                TAC_APPEND(ai->units, sent->items[i].units[0]);
+        } while (++i < sent->count && ai->units.count < signature->max_units &&
                  is_same_but_for_units(&command, &sent->items[i]));
         if (!names_only_real_entities(signature, &command)) continue;
-        command.seat = mind->seat;
-        command.units = mind->units.items;
-        command.unit_count = mind->units.count;
+        command.seat = ai->seat;
+        command.units = ai->units.items;
+        command.unit_count = ai->units.count;
         tac_verdict verdict;
-        tac_command_run(&mind->run, &command, (uint32_t)mind->move.count, &verdict);
-        if (!verdict.refusal) tac_commands_add(&mind->move, &command);
+        tac_command_run(&ai->run, &command, (uint32_t)ai->commands.count, &verdict);
+        if (!verdict.refusal) tac_commands_add(&ai->commands, &command);
     }
-    swap_changes(mind);
-    tac_commands_clear(&mind->sent);
+    swap_changes(ai);
+    tac_commands_clear(&ai->sent);
 }
 
-const tac_commands *tac_mind_think(tac_mind *mind, const tac_world *world)
+const tac_commands *tac_game_ai_think(tac_game_ai *ai, const tac_world *world)
 {
-    int32_t every = mind->level->every;
-    tac_commands_clear(&mind->move);
+    int32_t every = ai->level->every;
+    tac_commands_clear(&ai->commands);
     /* Each seat starts on a different tick, to spread the work. */
-    if (!mind->next_tick) mind->next_tick = (int64_t)world->tick + 1 + (mind->seat - 1) % every;
-    if (world->tick < mind->next_tick && world->tick >= mind->next_tick - every) return &mind->move;
-    mind->next_tick = (int64_t)world->tick + every;
-    look(mind, world);
-    for (int32_t i = 0; i < mind->stages.count; i++) {
-        tac_stage_run(&mind->run, mind->stages.items[i]);
-        try_commands(mind);
+    if (!ai->next_tick) ai->next_tick = (int64_t)world->tick + 1 + (ai->seat - 1) % every;
+    if (world->tick < ai->next_tick && world->tick >= ai->next_tick - every) return &ai->commands;
+    ai->next_tick = (int64_t)world->tick + every;
+    update_world(ai, world);
+    for (int32_t i = 0; i < ai->stages.count; i++) {
+        tac_stage_run(&ai->run, ai->stages.items[i]);
+        try_commands(ai);
     }
-    tac_run_commit(&mind->run);
-    return &mind->move;
+    tac_run_commit(&ai->run);
+    return &ai->commands;
 }
