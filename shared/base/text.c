@@ -171,3 +171,13 @@ const char *tac_suggestion_or(tac_suggestion *suggestion, const char *otherwise)
              suggestion->best);
     return suggestion->phrase;
 }
+
+void tac_print_as_words(tac_buffer *out, const char *name, bool capital)
+{
+    for (const char *c = name; *c; c++) {
+        bool raised = capital && c == name && *c >= 'a' && *c <= 'z';
+        tac_buffer_byte(out, (uint8_t)(*c == '-' || *c == '_' ? ' '
+                                       : raised               ? *c - 'a' + 'A'
+                                                              : *c));
+    }
+}

@@ -42,6 +42,9 @@ bool tac_label_copy(char *out, size_t size, tac_bytes text);
 
 bool tac_text_equal_ignoring_case(const char *a, const char *b);
 
+/* Appends a name as people would write it: "town-centre" as "Town centre". */
+void tac_print_as_words(tac_buffer *out, const char *name, bool capital);
+
 /* How many bytes at the start of `text` are letters, digits or '_'. Letters of any script count. */
 size_t tac_name_span(const char *text, size_t length);
 /* A name does not start with a digit or a hyphen, and has at most TAC_MAX_NAME_BYTES. */

@@ -7,6 +7,7 @@
 typedef struct listed_param {
     const char *name, *about, *value;
     tac_shape shape;
+    tac_param_origin origin;
 } listed_param;
 
 struct tac_outline {
@@ -28,19 +29,30 @@ static const char *print_value(const tac_loader *loader, const tac_param_decl *p
     return kept;
 }
 
-/* A scenario's <param> takes the place of the game's, if that has the same name. */
-static void list_param(tac_outline *outline, const tac_xml *node, int32_t space)
+/* The index of the listed parameter with this element's name, or else their count. */
+static int32_t index_of(const tac_outline *outline, const tac_xml *node)
+{
+    const char *name = tac_xml_get(node, "name").text;
+    int32_t at = 0;
+    while (at < outline->params.count && strcmp(outline->params.items[at].name, name) != 0) at++;
+    return at;
+}
+
+/* A scenario's <param>, or one that extends another, takes the place of any with the same name. */
+static void list_param(tac_outline *outline, const tac_xml *node, int32_t space, bool is_built_in)
 {
     const tac_loader *loader = outline->loader;
     const char *name = tac_xml_get(node, "name").text;
     const char *about = tac_xml_get(node, "about").text;
     int32_t number = tac_model_find(loader->model, space, name);
     if (number < 0 || loader->model->params.items[number].broken) return;
-    int32_t at = 0;
-    while (at < outline->params.count && strcmp(outline->params.items[at].name, name) != 0) at++;
-    if (at == outline->params.count) TAC_APPEND(outline->params, (listed_param){name, ""});
+    int32_t at = index_of(outline, node);
+    if (at == outline->params.count)
+        TAC_APPEND(outline->params, (listed_param){name, "", .origin = TAC_PARAM_BUILT_IN});
     listed_param *listed = &outline->params.items[at];
+    const char *usual = tac_xml_get(node, "default").text;
     if (about) listed->about = about;
+    if (!is_built_in) listed->origin = strpbrk(usual, "$(") ? TAC_PARAM_COMPUTED : TAC_PARAM_PLAIN;
     listed->shape = loader->model->params.items[number].shape;
     listed->value = print_value(loader, &loader->model->params.items[number]);
 }
@@ -50,6 +62,9 @@ tac_outline *tac_outline_read(const tac_bundle *bundle, tac_error *error)
     tac_content_desc desc = tac_bundle_desc(bundle);
     tac_outline *outline = TAC_NEW(tac_outline);
     tac_loader *loader = outline->loader = tac_loader_create(&desc, error);
+    /* Reading the parameters drops the extensions from the list, and adds the built-in ones. */
+    tac_nodes written = loader->declarations[TAC_XML_PARAM];
+    written.items = TAC_ARENA_KEEP(loader->arena, written);
     tac_loader_read_params(loader);
     if (loader->failed || loader->report->error_count) {
         tac_mistakes_deliver(loader->report, &desc, error);
@@ -58,12 +73,16 @@ tac_outline *tac_outline_read(const tac_bundle *bundle, tac_error *error)
     }
     tac_nodes params = loader->declarations[TAC_XML_PARAM];
     tac_nodes scenarios = loader->declarations[TAC_XML_SCENARIO];
+    for (int32_t i = 0; i < written.count; i++)
+        list_param(outline, written.items[i], TAC_NAMES_PARAM, false);
     for (int32_t i = 0; i < params.count; i++)
-        list_param(outline, params.items[i], TAC_NAMES_PARAM);
+        if (index_of(outline, params.items[i]) == outline->params.count)
+            list_param(outline, params.items[i], TAC_NAMES_PARAM, true);
     for (int32_t s = 0; s < scenarios.count; s++) {
         if (scenarios.items[s] != loader->scenario) continue;
         TAC_EACH_CHILD(node, scenarios.items[s])
-            if (node->element == TAC_XML_PARAM) list_param(outline, node, tac_scenario_params(s));
+            if (node->element == TAC_XML_PARAM)
+                list_param(outline, node, tac_scenario_params(s), false);
     }
     return outline;
 }
@@ -112,6 +131,11 @@ const char *tac_outline_param_value(const tac_outline *o, int32_t i)
 tac_kind tac_outline_param_kind(const tac_outline *o, int32_t i)
 {
     return param_at(o, i).shape.kind;
+}
+
+tac_param_origin tac_outline_param_origin(const tac_outline *o, int32_t i)
+{
+    return param_at(o, i).origin;
 }
 
 const char *tac_outline_param_label(const tac_outline *outline, int32_t index, int32_t value)

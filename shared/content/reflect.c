@@ -4,6 +4,7 @@
 #include "base/fixed.h"
 #include "content/content.h"
 #include "content/expr/model.h"
+#include "logic/terrain.h"
 
 tac_bundle *tac_bundle_create(const tac_file *files, int32_t count)
 {
@@ -56,6 +57,12 @@ int32_t tac_content_min_seats(const tac_content *content)
 int32_t tac_content_max_seats(const tac_content *content)
 {
     return tac_content_model(content)->max_seats;
+}
+
+bool tac_content_generates_map(const tac_content *content)
+{
+    const tac_map_rule *map = tac_content_rules(content)->map;
+    return map && map->recipe;
 }
 
 int32_t tac_content_team(const tac_content *content, int32_t seat)

@@ -1,4 +1,5 @@
 library_sources += files(
+  'add_on.c',
   'compare.c',
   'delta_debug.c',
   'describe.c',
@@ -7,6 +8,7 @@ library_sources += files(
   'plan.c',
   'rerecord.c',
   'rewrite.c',
+  'sandbox.c',
   'shrink.c',
   'statistics.c',
   'verify.c',

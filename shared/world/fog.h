@@ -40,6 +40,10 @@ void tac_world_project_except(tac_world *into, const tac_world *world, tac_view_
 const tac_world *tac_world_under_fog(tac_world **fogged, const tac_world *world,
                                      tac_view_filter filter);
 
+/* Marks, in a spectator's copy of a world with fog, the entities that are hidden from a seat. The
+ * copy can then be projected for that seat, and for no other (fog_estimate.c). */
+void tac_world_estimate_fog(tac_world *world, int32_t seat);
+
 /* Adds to a projection the entities that the seat remembers but does not see, as it last saw them.
  * If `remembered` is not NULL, it gets their ids. The next projection removes them again. */
 void tac_world_add_remembered(tac_world *projection, int32_t seat, tac_ints *remembered);

@@ -135,6 +135,23 @@ tac_files tac_bundle_files(const tac_bundle *bundle)
     return files;
 }
 
+const char *tac_bundle_file(const tac_bundle *bundle, int32_t index, int32_t *add_on)
+{
+    if (index < 0 || index >= bundle->files.count) return NULL;
+    const char *name = bundle->files.items[index].name;
+    *add_on = tac_add_on_of(name, &name);
+    return name;
+}
+
+const char *tac_bundle_missing_native(const tac_bundle *bundle, tac_natives natives)
+{
+    for (int32_t i = bundle->revisions.count; i--;) {
+        tac_revision used = bundle->revisions.items[i];
+        if (used.build && tac_natives_find(natives, used.component) < 0) return used.component;
+    }
+    return NULL;
+}
+
 bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives natives, tac_error *notice)
 {
     for (int32_t i = 0; i < bundle->revisions.count; i++) {

@@ -1,6 +1,7 @@
 /* Evaluating a look's formulas, and printing its phrases. */
 #include <math.h>
 
+#include "base/text.h"
 #include "content/expr/formulas.h"
 #include "content/looks/look.h"
 
@@ -22,13 +23,6 @@ int32_t tac_type_constant(const tac_schema *schema, int32_t type, int32_t field)
     const tac_part *part =
         tac_type_part(&schema->types.items[type], schema->fields.items[field].component);
     return part ? tac_part_constant(schema, part, field)->value : 0;
-}
-
-bool tac_seats_are_friends(const tac_world *world, int32_t a, int32_t b)
-{
-    int32_t field = world->schema->team_field;
-    int32_t team = tac_world_get(world, tac_world_seat(world, a), field);
-    return a == b || (team && team == tac_world_get(world, tac_world_seat(world, b), field));
 }
 
 /* Any tree can be evaluated either way: as a real number, or as the integer that a field of its
@@ -248,14 +242,24 @@ int32_t tac_formula_bits(const tac_formula *formula, const tac_formula_scope *sc
     return (int32_t)to_raw(tac_formula_value(formula, scope), kind, false);
 }
 
-void tac_print_as_words(tac_buffer *out, const char *name, bool capital)
+void tac_formula_evaluate(const tac_formula *formula, const tac_world *world, int32_t viewer,
+                          const tac_entity *entities, int32_t count, tac_entity target,
+                          double *values)
 {
-    for (const char *c = name; *c; c++) {
-        bool raised = capital && c == name && *c >= 'a' && *c <= 'z';
-        tac_buffer_byte(out, (uint8_t)(*c == '-' || *c == '_' ? ' '
-                                       : raised               ? *c - 'a' + 'A'
-                                                              : *c));
+    tac_formula_scope scope = {world, 0, target, viewer};
+    evaluation e;
+    e.scope = &scope;
+    for (int32_t i = 0; i < count; i++) {
+        scope.self = entities[i];
+        values[i] = formula ? real_value(&e, formula->expr) : 0;
     }
+}
+
+double tac_formula_preview(const tac_formula *formula, const tac_world *world, int32_t viewer,
+                           int32_t type)
+{
+    return tac_formula_value(formula,
+                             &(tac_formula_scope){world, .viewer = viewer, .previewed = type});
 }
 
 static void print_value(const tac_look *look, const tac_formula *f, const tac_formula_scope *scope,
@@ -266,10 +270,10 @@ static void print_value(const tac_look *look, const tac_formula *f, const tac_fo
     int32_t number = whole(value);
     tac_kind kind = f->expr->kind;
     int32_t type = kind == TAC_ENTITY ? tac_world_type_of(scope->world, number) : number;
-    bool named = f->is_seat && scope->seat_names && number > 0 && number <= TAC_MAX_SEATS &&
-                 scope->seat_names[number - 1];
+    bool named =
+        f->is_seat && number > 0 && number <= TAC_MAX_SEATS && look->seat_names[number - 1];
     if (named)
-        tac_buffer_print(out, "%s", scope->seat_names[number - 1]);
+        tac_buffer_print(out, "%s", look->seat_names[number - 1]);
     else if (kind == TAC_ENTITY || kind == TAC_TYPE)
         tac_buffer_print(out, "%s",
                          type > 0 && type < schema->types.count ? look->drawings[type].label

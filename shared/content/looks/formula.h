@@ -4,20 +4,20 @@
 #define TAC_CONTENT_LOOKS_FORMULA_H
 
 #include "world/world.h"
+#include <tactus/look.h>
 
-typedef struct tac_formula {
+struct tac_formula {
     const struct tac_expr *expr;
     tac_labels labels; /* if its value is of an enumeration */
     bool is_seat;      /* its value is a seat's number, which is printed as the player's name */
-} tac_formula;
+};
 
 /* The values that a formula's names have when it is evaluated. */
 typedef struct tac_formula_scope {
     const tac_world *world;
     tac_entity self, target;
-    int32_t viewer;                /* the seat that is looking, or 0 */
-    int32_t event;                 /* the event's index among those of its kind on this tick */
-    const char *const *seat_names; /* from seat 1; may be NULL */
+    int32_t viewer;    /* the seat that is looking, or 0 */
+    int32_t event;     /* the event's index among those of its kind on this tick */
     int32_t previewed; /* a type whose starting values are read in place of self's, or 0 */
 } tac_formula_scope;
 
@@ -41,15 +41,9 @@ typedef struct tac_phrase {
     int32_t count;
 } tac_phrase;
 
-struct tac_look;
 /* Appends the phrase. Types, entities and seats appear by name. */
-void tac_phrase_print(const struct tac_look *look, tac_phrase phrase,
-                      const tac_formula_scope *scope, tac_buffer *out);
-/* Appends a name as people would write it: "town-centre" as "Town centre". */
-void tac_print_as_words(tac_buffer *out, const char *name, bool capital);
-
-/* Whether two seats are the same seat, or are in the same team. */
-bool tac_seats_are_friends(const tac_world *world, int32_t a, int32_t b);
+void tac_phrase_print(const tac_look *look, tac_phrase phrase, const tac_formula_scope *scope,
+                      tac_buffer *out);
 
 /* Returns the value that a type starts with or shares, or zero if the type lacks the field. */
 int32_t tac_type_constant(const tac_schema *schema, int32_t type, int32_t field);

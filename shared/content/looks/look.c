@@ -94,6 +94,12 @@ tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema)
     return look;
 }
 
+tac_look *tac_look_load(const tac_bundle *bundle, const tac_world *world)
+{
+    tac_content_desc game = tac_bundle_desc(bundle);
+    return tac_look_read(&game, world->schema);
+}
+
 bool tac_look_is_defeated(const tac_look *look, const tac_world *world, int32_t seat)
 {
     TAC_ASSERT(world->schema->fields.count == look->schema->fields.count);

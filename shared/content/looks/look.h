@@ -6,7 +6,7 @@
 #define TAC_CONTENT_LOOKS_LOOK_H
 
 #include "content/looks/formula.h"
-#include <tactus/content.h>
+#include <tactus/look.h>
 
 enum {
     TAC_MAX_DRAWING_SHAPES = 128,
@@ -20,15 +20,21 @@ typedef struct tac_colour {
     uint8_t r, g, b, a;
 } tac_colour;
 
+/* Returns 0xRRGGBBAA. */
+static inline uint32_t tac_colour_bits(tac_colour c)
+{
+    return (uint32_t)c.r << 24 | (uint32_t)c.g << 16 | (uint32_t)c.b << 8 | c.a;
+}
+
 /* A colour, or a shade of the owner's. */
 typedef struct tac_ink {
-    enum { TAC_INK_FIXED, TAC_INK_OWNER, TAC_INK_OWNER_DARK, TAC_INK_OWNER_LIGHT } kind;
+    tac_ink_kind kind;
     tac_colour colour;
 } tac_ink;
 
 /* One shape of a drawing. Lengths are in units of the drawing's size, and x points to the front. */
 typedef struct tac_look_shape {
-    enum { TAC_SHAPE_BOX, TAC_SHAPE_POLYGON, TAC_SHAPE_LINE } kind; /* a circle is a round box */
+    tac_shape_kind kind; /* a circle is a round box */
     /* For a line, `half_width` is half the width of its stroke. */
     float x, y, half_width, half_height, round;
     const float *points; /* x and y in turn */
@@ -82,7 +88,6 @@ typedef struct tac_drawing {
 
 /* A flag for each type. NULL is the set of all types. */
 typedef const bool *tac_type_set;
-static inline bool tac_type_in(tac_type_set set, int32_t type) { return !set || set[type]; }
 
 enum { TAC_SHOW_TOP = 1, TAC_SHOW_TABLE = 2, TAC_SHOW_WORLD = 4 };
 
@@ -95,9 +100,6 @@ typedef struct tac_figure {
     tac_colour colour;
     int32_t show;
 } tac_figure;
-
-/* The ground that a button's type may be placed on. */
-typedef enum tac_placing { TAC_ON_OPEN, TAC_ON_BLOCKED, TAC_ON_ANY } tac_placing;
 
 /* A command with some of its arguments given: a button, or what a right-click may mean. */
 typedef struct tac_look_action {
@@ -115,21 +117,6 @@ typedef struct tac_look_action {
 } tac_look_action;
 
 #define TAC_ACTION_ICONS "none move attack stop hold patrol flag cancel repair gather upgrade bell"
-typedef enum tac_action_icon {
-    TAC_ICON_NONE,
-    TAC_ICON_MOVE,
-    TAC_ICON_ATTACK,
-    TAC_ICON_STOP,
-    TAC_ICON_HOLD,
-    TAC_ICON_PATROL,
-    TAC_ICON_FLAG,
-    TAC_ICON_CANCEL,
-    TAC_ICON_REPAIR,
-    TAC_ICON_GATHER,
-    TAC_ICON_UPGRADE,
-    TAC_ICON_BELL,
-    TAC_ACTION_ICON_COUNT,
-} tac_action_icon;
 
 /* A button that selects the next entity of some kind, such as an idle worker. */
 typedef struct tac_shortcut {
@@ -139,13 +126,6 @@ typedef struct tac_shortcut {
     char key;
     bool all; /* it selects all such entities at once */
 } tac_shortcut;
-
-typedef enum tac_notice_kind {
-    TAC_NOTICE_NEWS,
-    TAC_NOTICE_ALERT,
-    TAC_NOTICE_HINT,
-    TAC_NOTICE_ACHIEVEMENT,
-} tac_notice_kind;
 
 /* What the window does about a presentation event: it shows a notice, or with a `size`, a flash on
  * the ground. */
@@ -160,7 +140,7 @@ typedef struct tac_reaction {
     tac_colour colour;
 } tac_reaction;
 
-typedef struct tac_look {
+struct tac_look {
     const tac_schema *schema;
     const char *title, *about;
     float span;                  /* world units across the window at first; 0 is the whole map */
@@ -173,14 +153,15 @@ typedef struct tac_look {
     TAC_ARRAY(tac_shortcut) shortcuts;
     TAC_ARRAY(tac_reaction) reactions;
     struct tac_loader *loader; /* if not NULL, the look owns it; formulas borrow from its model */
+    char *seat_names[TAC_MAX_SEATS]; /* from seat 1; NULL until it is named */
     tac_arena arena;
-} tac_look;
+};
 
 /* Reads the look from a game's files. It never fails: whatever is missing or wrong gets a default.
  * If `game->entry` is NULL, no files are read. The schema must outlive the look. */
 tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema);
-void tac_look_destroy(tac_look *look);
-/* The same as tac_content_is_defeated, for a client that has the look but cannot load the game. */
+
+/* Evaluates the game's rule for defeat, for tac_content_is_defeated. */
 bool tac_look_is_defeated(const tac_look *look, const tac_world *world, int32_t seat);
 
 /* The arguments of a command that the window fills in. Each is an argument's index, or -1. */

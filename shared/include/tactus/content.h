@@ -68,6 +68,8 @@ TAC_API const tac_world *tac_content_empty_world(const tac_content *content);
 /* These two return the fewest and the most seats that the scenario takes. */
 TAC_API int32_t tac_content_min_seats(const tac_content *content);
 TAC_API int32_t tac_content_max_seats(const tac_content *content);
+/* Returns whether the scenario generates a new map for each match. */
+TAC_API bool tac_content_generates_map(const tac_content *content);
 /* Returns the team that the parameter `teams` puts a seat on, or 0. */
 TAC_API int32_t tac_content_team(const tac_content *content, int32_t seat);
 /* Returns whether the game counts a seat as defeated. `world` must be of this game, and may be a
@@ -115,6 +117,10 @@ TAC_API void tac_bundle_destroy(tac_bundle *bundle);
 /* Returns a descriptor for the bundle's files, scenario and parameters, with no natives. The
  * descriptor borrows from the bundle. */
 TAC_API tac_content_desc tac_bundle_desc(const tac_bundle *bundle);
+/* Returns the name of the file at `index`, relative to its game's or add-on's folder, or NULL past
+ * the last. It sets `*add_on` to that add-on's number, from 1, or to 0. The bundle owns the name.
+ */
+TAC_API const char *tac_bundle_file(const tac_bundle *bundle, int32_t index, int32_t *add_on);
 /* Loads the bundle's game, with the revisions of the rules and natives that the bundle names. Fails
  * with TAC_ERROR_VERSION if `natives` lacks one of them. */
 TAC_API tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives natives,
@@ -123,6 +129,9 @@ TAC_API tac_content *tac_bundle_load(const tac_bundle *bundle, tac_natives nativ
  * not, `notice` is a message for the user. */
 TAC_API bool tac_bundle_modules_match(const tac_bundle *bundle, tac_natives natives,
                                       tac_error *notice);
+/* Returns the name of a component that the bundle takes from a module and that `natives` lacks, or
+ * NULL. The bundle owns the name. */
+TAC_API const char *tac_bundle_missing_native(const tac_bundle *bundle, tac_natives natives);
 
 /* --- Outlines. An outline lists the choices that a game offers, and needs no native component. Its
  * parameters are those of the game and of the bundle's scenario. Indexes count from 0, and a text
@@ -147,5 +156,14 @@ TAC_API const char *tac_outline_param_label(const tac_outline *outline, int32_t 
                                             int32_t value);
 /* Returns the parameter's value, whether given or the default, as text for a tac_param. */
 TAC_API const char *tac_outline_param_value(const tac_outline *outline, int32_t index);
+
+typedef enum tac_param_origin {
+    TAC_PARAM_PLAIN,
+    TAC_PARAM_COMPUTED, /* its default uses another parameter or a function */
+    TAC_PARAM_BUILT_IN, /* every game has it, and this one does not declare it */
+} tac_param_origin;
+
+/* Returns where a parameter and its default come from, so that a lobby can choose what to show. */
+TAC_API tac_param_origin tac_outline_param_origin(const tac_outline *outline, int32_t index);
 
 #endif

@@ -18,10 +18,16 @@ typedef struct tac_view tac_view;
 TAC_API tac_view *tac_view_create(const tac_world *world, int32_t viewer);
 /* Frees the view and its world. */
 TAC_API void tac_view_destroy(tac_view *view);
+/* Empties the view, and changes its viewer. */
+TAC_API void tac_view_set_viewer(tac_view *view, int32_t viewer);
 
 /* Replaces the view's contents with what its viewer sees of `world`, which must be of the same
  * game. Returns tac_view_world. */
 TAC_API const tac_world *tac_view_update(tac_view *view, const tac_world *world);
+/* Works as tac_view_update for a spectator's world, which does not say what fog hides from a seat.
+ * This computes that from the seat's vision. It hides no events, and may differ from the seat's
+ * real view on a very large map. */
+TAC_API const tac_world *tac_view_estimate(tac_view *view, const tac_world *world);
 /* Returns the view's own world, which is lent for the life of the view. */
 TAC_API const tac_world *tac_view_world(const tac_view *view);
 /* Returns the entities that are out of sight, and are shown as the seat last saw them, and sets

@@ -62,6 +62,13 @@ TAC_API int32_t tac_world_seat_count(const tac_world *world);
 TAC_API bool tac_world_ended(const tac_world *world);
 /* Returns the seat that has won, or 0. */
 TAC_API int32_t tac_world_winner(const tac_world *world);
+/* Returns whether two seats are the same seat, or are in the same team. */
+TAC_API bool tac_seats_are_friends(const tac_world *world, int32_t a, int32_t b);
+/* Returns whether the game has fog of war. */
+TAC_API bool tac_world_has_fog(const tac_world *world);
+/* Returns how many blocks of values the last tick may have changed, which a delta has to examine.
+ * It sets `*total` to the number of all blocks. */
+TAC_API int32_t tac_world_dirty_blocks(const tac_world *world, int32_t *total);
 
 /* --- Numbers for names. They hold for every world of the same content, and names are lent for the
  * life of the world. tactus/reflect.h lists the rest of what a game declares. */

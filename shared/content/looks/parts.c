@@ -1,0 +1,290 @@
+/* The public API's view of a look: a tree of parts with named attributes. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "content/looks/look.h"
+
+typedef enum part_kind {
+    NO_PART,
+    ROOT = TAC_LOOK_ROOT,
+    DRAWING,
+    SHAPE,
+    CONDITION,
+    BAR,
+    LINK,
+    DETAIL,
+    QUEUE_BUTTON,
+    FIGURE,
+    BUTTON,
+    CLICK,
+    SHORTCUT,
+    KIND_COUNT,
+} part_kind;
+
+/* A part's id packs these three. `type` is 0 for a part that is not in a drawing. */
+typedef struct part_address {
+    part_kind kind;
+    int32_t type, index;
+} part_address;
+
+enum { KIND_BITS = 4, INDEX_BITS = 12 };
+
+_Static_assert(KIND_COUNT <= 1 << KIND_BITS && TAC_MAX_COMMAND_KINDS < 1 << INDEX_BITS &&
+                   TAC_MAX_TYPES < 1 << (31 - KIND_BITS - INDEX_BITS),
+               "every part must have an id");
+
+static bool exists(const tac_look *look, part_address at)
+{
+    if (at.kind >= KIND_COUNT || at.index < 0 || at.type < 0 ||
+        at.type >= look->schema->types.count)
+        return false;
+    const tac_drawing *d = &look->drawings[at.type];
+    const int32_t counts[KIND_COUNT] = {
+        [ROOT] = 1,
+        [DRAWING] = 1,
+        [SHAPE] = d->shape_count,
+        [CONDITION] = d->condition_count,
+        [BAR] = d->bar_count,
+        [LINK] = d->link_count,
+        [DETAIL] = d->detail_count,
+        [QUEUE_BUTTON] = d->queue.list >= 0 && d->queue.command >= 0,
+        [FIGURE] = look->figures.count,
+        [BUTTON] = look->buttons.count,
+        [CLICK] = look->clicks.count,
+        [SHORTCUT] = look->shortcuts.count,
+    };
+    return at.index < counts[at.kind];
+}
+
+/* An id that is not a part's gives NO_PART. */
+static part_address address_of(const tac_look *look, int32_t part)
+{
+    part_address at = {(part_kind)((uint32_t)part % (1 << KIND_BITS)),
+                       (int32_t)((uint32_t)part >> (KIND_BITS + INDEX_BITS)),
+                       (int32_t)(((uint32_t)part >> KIND_BITS) % (1 << INDEX_BITS))};
+    return exists(look, at) ? at : (part_address){NO_PART};
+}
+
+int32_t tac_look_part(const tac_look *look, int32_t parent, const char *kind, int32_t index)
+{
+    static const struct {
+        const char *name;
+        part_kind parent;
+    } kinds[KIND_COUNT] = {
+        [DRAWING] = {"drawing", ROOT},        [SHAPE] = {"shape", DRAWING},
+        [CONDITION] = {"condition", DRAWING}, [BAR] = {"bar", DRAWING},
+        [LINK] = {"link", DRAWING},           [DETAIL] = {"detail", DRAWING},
+        [QUEUE_BUTTON] = {"button", DRAWING}, [FIGURE] = {"figure", ROOT},
+        [BUTTON] = {"button", ROOT},          [CLICK] = {"click", ROOT},
+        [SHORTCUT] = {"shortcut", ROOT},
+    };
+    part_address above = address_of(look, parent);
+    for (int32_t k = DRAWING; k < KIND_COUNT; k++) {
+        if (kinds[k].parent != above.kind || strcmp(kinds[k].name, kind) != 0) continue;
+        part_address at = {(part_kind)k, k == DRAWING ? index : above.type,
+                           k == DRAWING ? 0 : index};
+        return exists(look, at) ? (at.type << INDEX_BITS | at.index) << KIND_BITS | k : 0;
+    }
+    return 0;
+}
+
+/* Its command is -1 if the part is not a button or a click. */
+static tac_look_action action_at(const tac_look *look, part_address at)
+{
+    if (at.kind == BUTTON) return look->buttons.items[at.index];
+    if (at.kind == CLICK) return look->clicks.items[at.index];
+    return (tac_look_action){at.kind == QUEUE_BUTTON ? look->drawings[at.type].queue.command : -1};
+}
+
+/* --- Attributes. */
+
+typedef struct attribute {
+    const char *name;
+    double number;
+    const char *text;
+    const tac_formula *formula;
+    tac_type_set types;
+} attribute;
+
+static attribute find(const char *name, const attribute *list)
+{
+    while (list->name && strcmp(list->name, name) != 0) list++;
+    return *list;
+}
+
+#define FIND(name, ...) find(name, (const attribute[]){__VA_ARGS__, {0}})
+
+static double ink_number(tac_ink ink)
+{
+    return ink.kind ? -(double)ink.kind : (double)tac_colour_bits(ink.colour);
+}
+
+static attribute of_shape(const tac_look_shape *s, const char *name)
+{
+    return FIND(name, {"kind", s->kind}, {"x", s->x}, {"y", s->y}, {"half-width", s->half_width},
+                {"half-height", s->half_height}, {"round", s->round}, {"points", s->point_count},
+                {"fill", ink_number(s->fill)}, {"edge", ink_number(s->edge)},
+                {"condition", s->needs ? __builtin_ctz(s->needs) : -1});
+}
+
+static attribute of_action(const tac_look *look, tac_look_action a, const char *name)
+{
+    tac_open_arguments open = tac_look_open_arguments(look->schema, &a);
+    return FIND(name, {"command", a.command}, {"label", .text = a.label}, {"key", a.key},
+                {"icon", a.icon}, {"menu", a.in_menu}, {"ground", a.ground}, {"type", a.type},
+                {"for", .types = a.units}, {"on", .types = a.targets}, {"when", .formula = a.when},
+                {"enabled", .formula = a.enabled}, {"point", open.x >= 0}, {"target", open.entity});
+}
+
+static attribute attribute_of(const tac_look *look, int32_t part, const char *name)
+{
+    part_address at = address_of(look, part);
+    const tac_drawing *d = &look->drawings[at.type];
+    switch (at.kind) {
+    case ROOT:
+        return FIND(name, {"title", .text = look->title}, {"about", .text = look->about},
+                    {"span", look->span}, {"fill", tac_colour_bits(look->ground)},
+                    {"patches", tac_colour_bits(look->patches)},
+                    {"blocked", tac_colour_bits(look->blocked)}, {"rocks", look->rocky});
+    case DRAWING:
+        return FIND(name, {"label", .text = d->label}, {"about", .text = d->about},
+                    {"size", d->size}, {"reach", d->reach}, {"layer", d->layer},
+                    {"turns", d->turns}, {"selectable", d->selectable},
+                    {"faces", .formula = d->faces}, {"faint", .formula = d->faint},
+                    {"range", .formula = d->range}, {"queue", d->queue.list},
+                    {"progress", .formula = d->queue.progress});
+    case SHAPE: return of_shape(&d->shapes[at.index], name);
+    case CONDITION: return FIND(name, {"when", .formula = d->conditions[at.index]});
+    case DETAIL: return FIND(name, {"when", .formula = d->details[at.index].when});
+    case BAR: {
+        const tac_look_bar *b = &d->bars[at.index];
+        return FIND(name, {"label", .text = b->label}, {"value", .formula = b->value},
+                    {"max", .formula = b->max}, {"when", .formula = b->when},
+                    {"fill", ink_number(b->fill)});
+    }
+    case LINK: {
+        const tac_look_link *l = &d->links[at.index];
+        return FIND(name, {"to", .formula = l->to}, {"x", .formula = l->x}, {"y", .formula = l->y},
+                    {"when", .formula = l->when}, {"fill", ink_number(l->fill)},
+                    {"always", l->always});
+    }
+    case FIGURE: {
+        const tac_figure *f = &look->figures.items[at.index];
+        return FIND(name, {"label", .text = f->label}, {"of", .formula = f->of},
+                    {"fill", tac_colour_bits(f->colour)}, {"top", (f->show & TAC_SHOW_TOP) != 0},
+                    {"table", (f->show & TAC_SHOW_TABLE) != 0},
+                    {"world", (f->show & TAC_SHOW_WORLD) != 0});
+    }
+    case SHORTCUT: {
+        const tac_shortcut *s = &look->shortcuts.items[at.index];
+        return FIND(name, {"label", .text = s->label}, {"key", s->key}, {"all", s->all},
+                    {"for", .types = s->types}, {"where", .formula = s->where});
+    }
+    case QUEUE_BUTTON:
+    case BUTTON:
+    case CLICK: return of_action(look, action_at(look, at), name);
+    default: return (attribute){0};
+    }
+}
+
+double tac_look_get_number(const tac_look *look, int32_t part, const char *name)
+{
+    return attribute_of(look, part, name).number;
+}
+
+const char *tac_look_get_text(const tac_look *look, int32_t part, const char *name)
+{
+    return attribute_of(look, part, name).text;
+}
+
+const tac_formula *tac_look_get_formula(const tac_look *look, int32_t part, const char *name)
+{
+    return attribute_of(look, part, name).formula;
+}
+
+const bool *tac_look_get_types(const tac_look *look, int32_t part, const char *name)
+{
+    return attribute_of(look, part, name).types;
+}
+
+const float *tac_look_get_points(const tac_look *look, int32_t shape)
+{
+    part_address at = address_of(look, shape);
+    return at.kind == SHAPE ? look->drawings[at.type].shapes[at.index].points : NULL;
+}
+
+/* --- Evaluating parts. */
+
+const char *tac_look_name_seat(tac_look *look, int32_t seat, const char *name)
+{
+    TAC_ASSERT(seat >= 1 && seat <= TAC_MAX_SEATS && name);
+    char **kept = &look->seat_names[seat - 1];
+    if (!*kept) *kept = TAC_ARENA_NEW(&look->arena, char, TAC_NAME_SIZE);
+    tac_text_copy_printable(*kept, TAC_NAME_SIZE, name, strlen(name));
+    return *kept;
+}
+
+size_t tac_look_format(const tac_look *look, int32_t part, const tac_world *world, int32_t viewer,
+                       tac_entity entity, char *out, size_t size)
+{
+    part_address at = address_of(look, part);
+    tac_phrase phrase = at.kind == DETAIL ? look->drawings[at.type].details[at.index].text
+                                          : action_at(look, at).about;
+    tac_buffer text = {0};
+    tac_phrase_print(look, phrase, &(tac_formula_scope){world, entity, .viewer = viewer}, &text);
+    size_t length = (size_t)snprintf(out, size, "%s", tac_buffer_text(&text));
+    tac_buffer_free(&text);
+    return length;
+}
+
+static void sum_figure(const tac_figure *figure, const tac_world *world, float *values)
+{
+    int32_t seats = tac_world_seat_count(world);
+    for (int32_t type = 1; type < world->schema->types.count; type++) {
+        int32_t rows = 0;
+        const tac_entity *ids = figure->counted[type] ? tac_world_ids(world, type, &rows) : NULL;
+        const int32_t *owners = tac_world_owners(world, type);
+        for (int32_t row = 0; row < rows; row++) {
+            tac_formula_scope scope = {world, ids[row]};
+            if (!ids[row] || !tac_formula_holds(figure->where, &scope)) continue;
+            float value = figure->value ? (float)tac_formula_value(figure->value, &scope) : 1;
+            values[0] += value;
+            if (owners[row] >= 1 && owners[row] <= seats) values[owners[row]] += value;
+        }
+    }
+}
+
+void tac_look_measure(const tac_look *look, int32_t figure, const tac_world *world, float *values)
+{
+    part_address at = address_of(look, figure);
+    TAC_ASSERT(at.kind == FIGURE);
+    const tac_figure *f = &look->figures.items[at.index];
+    for (int32_t seat = 0; seat <= tac_world_seat_count(world); seat++) {
+        tac_formula_scope scope = {world, seat ? tac_world_seat(world, seat) : TAC_WORLD_ID,
+                                   .viewer = seat};
+        values[seat] = f->counted ? 0 : (float)tac_formula_value(f->value, &scope);
+    }
+    if (f->counted) sum_figure(f, world, values);
+}
+
+int32_t tac_look_arguments(const tac_look *look, int32_t part, const tac_world *world, int32_t seat,
+                           tac_entity entity, tac_entity target, tac_fixed x, tac_fixed y,
+                           bool queued, int32_t *arguments)
+{
+    tac_look_action action = action_at(look, address_of(look, part));
+    tac_open_arguments open = tac_look_open_arguments(look->schema, &action);
+    const tac_signature *signature = &look->schema->commands.items[action.command];
+    tac_formula_scope scope = {world, entity, target, seat};
+    for (int32_t a = 0; a < signature->argument_count; a++) {
+        const tac_argument *argument = &signature->arguments[a];
+        int32_t value = a == open.x ? x : a == open.y ? y : 0;
+        if (argument->kind != TAC_FIXED) value = tac_fixed_floor(value);
+        if (a == open.entity) value = target;
+        if (a == open.queued) value = queued;
+        arguments[a] = action.arguments[a]
+                           ? tac_formula_bits(action.arguments[a], &scope, argument->kind)
+                           : tac_min(tac_max(value, argument->low), argument->high);
+    }
+    return signature->argument_count;
+}

@@ -1,0 +1,150 @@
+/* A game's look: how to draw it, and what to offer a player. docs/look.md describes the XML.
+ *
+ * A look needs no native component, so a mirror can use it where it cannot load the game. Nothing
+ * here changes a world. Each `world` must be of the look's game, and may be a view. A `viewer` is
+ * the seat that is looking, or 0. What is lent lasts as long as the look, unless a comment says
+ * otherwise. */
+#ifndef TACTUS_LOOK_H
+#define TACTUS_LOOK_H
+
+#include <tactus/content.h>
+#include <tactus/fixed.h>
+
+typedef struct tac_look tac_look;
+
+/* Reads the look from a bundle, which may be empty and need not outlive it. It never fails:
+ * whatever is missing or wrong gets a default. `world` must outlive the look. */
+TAC_API tac_look *tac_look_load(const tac_bundle *bundle, const tac_world *world);
+/* Frees the look and all that it has lent. */
+TAC_API void tac_look_destroy(tac_look *look);
+/* Sets the name that texts print for a seat, from 1 to 64, and lends the printable copy of it. */
+TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char *name);
+
+/* --- Parts. A look is a tree of parts, with defaults and inheritance applied. Below are the kinds,
+ * each under its parent, with their attributes. Most mean what they do in the XML. An attribute is
+ * a number unless it is marked as a text ("), a formula (=) or a set of types (*).
+ *
+ * the root       title" about" span fill patches blocked rocks
+ *   drawing      label" about" size layer turns selectable faces= faint= range= progress=;
+ *                reach, how far its shapes extend; queue, a field or -1. Its index is its type.
+ *     shape      kind x y half-width half-height round fill edge; points, a count; condition, the
+ *                index of the one that must hold, or -1
+ *     condition  when=
+ *     bar        label" value= max= when= fill, which is 0 for green to red
+ *     link       to= x= y= when= fill always
+ *     detail     when=
+ *     button     the command that a click on the queue gives, if any
+ *   figure       label" of= fill top table world
+ *   button       command label" key icon menu ground for* on* when= enabled=; type, that it makes;
+ *                point, whether it takes one; target, the argument for the clicked entity, or -1
+ *   click        as for a button
+ *   shortcut     label" key all for* where=
+ *
+ * A colour is the number 0xRRGGBBAA, or the negative of a tac_ink_kind. A key is the code of a
+ * lower-case letter, or 0. */
+
+enum { TAC_LOOK_ROOT = 1 };
+
+typedef enum tac_shape_kind { TAC_SHAPE_BOX, TAC_SHAPE_POLYGON, TAC_SHAPE_LINE } tac_shape_kind;
+typedef enum tac_placing { TAC_ON_OPEN, TAC_ON_BLOCKED, TAC_ON_ANY } tac_placing; /* ground */
+
+typedef enum tac_ink_kind {
+    TAC_INK_FIXED,
+    TAC_INK_OWNER,
+    TAC_INK_OWNER_DARK,
+    TAC_INK_OWNER_LIGHT,
+} tac_ink_kind;
+
+typedef enum tac_action_icon {
+    TAC_ICON_NONE,
+    TAC_ICON_MOVE,
+    TAC_ICON_ATTACK,
+    TAC_ICON_STOP,
+    TAC_ICON_HOLD,
+    TAC_ICON_PATROL,
+    TAC_ICON_FLAG,
+    TAC_ICON_CANCEL,
+    TAC_ICON_REPAIR,
+    TAC_ICON_GATHER,
+    TAC_ICON_UPGRADE,
+    TAC_ICON_BELL,
+    TAC_ACTION_ICON_COUNT,
+} tac_action_icon;
+
+typedef struct tac_formula tac_formula;
+
+/* Returns the id of a parent's part of some kind, at `index`, or 0 past the last. */
+TAC_API int32_t tac_look_part(const tac_look *look, int32_t parent, const char *kind,
+                              int32_t index);
+
+/* These read one attribute, and give 0 or NULL if the part lacks it. They search by name, so read
+ * the attributes once and not on each frame. */
+TAC_API double tac_look_get_number(const tac_look *look, int32_t part, const char *name);
+TAC_API const char *tac_look_get_text(const tac_look *look, int32_t part, const char *name);
+TAC_API const tac_formula *tac_look_get_formula(const tac_look *look, int32_t part,
+                                                const char *name);
+/* Returns a flag for each type. NULL means every type. */
+TAC_API const bool *tac_look_get_types(const tac_look *look, int32_t part, const char *name);
+/* Returns a polygon's or a line's points, as x and y in turn. */
+TAC_API const float *tac_look_get_points(const tac_look *look, int32_t shape);
+
+/* --- Evaluating. */
+
+/* Writes a formula's value for each of `count` entities to `values`. `entities` may be a column
+ * from tac_world_ids. `target` is the entity that was clicked, or 0. A NULL formula gives zeros,
+ * though a condition that is absent is meant to hold. */
+TAC_API void tac_formula_evaluate(const tac_formula *formula, const tac_world *world,
+                                  int32_t viewer, const tac_entity *entities, int32_t count,
+                                  tac_entity target, double *values);
+/* Returns a formula's value for an entity that the viewer has yet to make, from a type's defaults.
+ */
+TAC_API double tac_formula_preview(const tac_formula *formula, const tac_world *world,
+                                   int32_t viewer, int32_t type);
+/* Writes a detail's `text` or a button's `about` for an entity, as snprintf does. */
+TAC_API size_t tac_look_format(const tac_look *look, int32_t part, const tac_world *world,
+                               int32_t viewer, tac_entity entity, char *out, size_t size);
+/* Writes a figure's value for the whole world to `values[0]`, and each seat's after that. */
+TAC_API void tac_look_measure(const tac_look *look, int32_t figure, const tac_world *world,
+                              float *values);
+/* Writes the arguments of a button's or a click's command, and returns how many there are, which is
+ * at most 16. `entity` is its first unit, or else the seat's entity. The player has clicked on the
+ * point (x, y) and on `target`, which may be 0. */
+TAC_API int32_t tac_look_arguments(const tac_look *look, int32_t part, const tac_world *world,
+                                   int32_t seat, tac_entity entity, tac_entity target, tac_fixed x,
+                                   tac_fixed y, bool queued, int32_t *arguments);
+
+/* --- A notifier turns each tick's presentation events into the look's notices and flashes. */
+
+typedef struct tac_notifier tac_notifier;
+
+typedef enum tac_notice_kind {
+    TAC_NOTICE_NEWS,
+    TAC_NOTICE_ALERT,
+    TAC_NOTICE_HINT,
+    TAC_NOTICE_ACHIEVEMENT,
+    TAC_NOTICE_FLASH,
+} tac_notice_kind;
+
+typedef enum tac_notice_column {
+    TAC_NOTICES_KIND,
+    TAC_NOTICES_SEAT, /* that it is for, or 0 for all */
+    TAC_NOTICES_X,    /* in fixed point; both are 0 if it has no place */
+    TAC_NOTICES_Y,
+    TAC_NOTICES_SIZE, /* of a flash, in fixed point */
+    TAC_NOTICES_FILL, /* of a flash, with the bits 0xRRGGBBAA */
+    TAC_NOTICES_COLUMN_COUNT,
+} tac_notice_column;
+
+/* Makes a notifier for one viewer. The look must outlive it. */
+TAC_API tac_notifier *tac_notifier_create(const tac_look *look, int32_t viewer);
+/* Frees the notifier. */
+TAC_API void tac_notifier_destroy(tac_notifier *notifier);
+/* Finds the notices of the world's tick, and returns how many there are. Call it for each tick in
+ * turn: after a jump in time, nothing counts as having risen. */
+TAC_API int32_t tac_notifier_update(tac_notifier *notifier, const tac_world *world);
+/* These two return one value for each of those notices, and one notice's text. Both are lent until
+ * the next update. */
+TAC_API const int32_t *tac_notifier_column(const tac_notifier *notifier, tac_notice_column column);
+TAC_API const char *tac_notifier_text(const tac_notifier *notifier, int32_t row);
+
+#endif
