@@ -4,8 +4,7 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "platform/clock.h"
-#include "screens/stage.h"
-#include "source/local.h"
+#include "screens/match_view.h"
 #include "timing.h"
 #include "window/blocks.h"
 
@@ -23,60 +22,61 @@ static double percentile(double *values, size_t count, size_t rank)
     return values[count * rank / 100];
 }
 
-static void draw_frame(stage *st, ui *u)
+static void draw_frame(match_view *mv, ui *u)
 {
     canvas_begin(u->canvas, 1920, 1080, 1.35F);
     ui_begin(u, (input){.pointer = {900, 500}}, u->now + 1.0 / 60);
-    box room = field_draw(st, u);
-    top_bar(st, u);
-    box map = minimap_panel(st, u, room);
-    command_card(st, u, room);
-    shortcut_buttons(st, u, (box){map.x, room.y, map.w, map.y - room.y});
-    details_panel(st, u, room);
-    side_panels(st, u, room);
-    field_take_input(st, u);
+    box room = viewport_draw(mv, u);
+    top_bar(mv, u);
+    box map = minimap_panel(mv, u, room);
+    command_card(mv, u, room);
+    shortcut_buttons(mv, u, (box){map.x, room.y, map.w, map.y - room.y});
+    details_panel(mv, u, room);
+    side_panels(mv, u, room);
+    viewport_take_input(mv, u);
     ui_end(u);
 }
 
 /* Fits the view to the units. Returns how many are in it. */
 static int32_t frame_all(scene *s)
 {
-    box all = box_round(s->now.pieces.items[0].to, 2, 2);
+    box all = box_centred(s->now.actors.items[0].to, 2, 2);
     int32_t seen = 0;
-    EACH_PIECE(p, s) all = box_over(all, box_round(p->to, 2, 2));
-    s->camera.centre = box_middle(all);
+    EACH_ACTOR(p, s) all = box_union(all, box_centred(p->to, 2, 2));
+    s->camera.centre = box_centre(all);
     s->camera.zoom = zoom_to_fit(&s->camera, all);
-    EACH_PIECE(p, s) seen += box_has(s->camera.port, to_screen(&s->camera, p->to));
+    EACH_ACTOR(p, s) seen += box_contains(s->camera.port, to_screen(&s->camera, p->to));
     return seen;
 }
 
 static void measure(int32_t count, bool selects, bool json)
 {
     tac_content *content =
-        must_load("skirmish", "battle", (const char *[]){words_of("count=%d", count).text, NULL});
-    local match = {must_start(&(tac_sim_desc){content, 1, 2})};
+        must_load("skirmish", "battle", (const char *[]){string_of("count=%d", count).text, NULL});
+    tac_match *match = tac_match_create(&(tac_sim_desc){content, 1, 2}, NULL);
+    TAC_ASSERT(match);
     blocks *letters = TAC_NEW(blocks);
-    stage *st = TAC_NEW(stage);
+    match_view *mv = TAC_NEW(match_view);
     canvas c;
     ui u = {&c};
-    canvas_open(&c, (typesetter){letters, set_block});
-    stage_open(st, local_scene(&match));
-    st->orders.seat = st->selection.seat = 1;
-    draw_frame(st, &u);
+    canvas_open(&c, (font_backend){letters, set_block});
+    match_view_open(mv, scene_of_match(match));
+    mv->orders.seat = mv->selection.seat = 1;
+    draw_frame(mv, &u);
     double frames[TICKS * FRAMES_A_TICK];
     double ticks[TICKS];
     int32_t seen = INT32_MAX;
     for (int32_t tick = 0; tick < TICKS; tick++) {
-        local_step(&match, 0, 0, NULL);
+        tac_match_step(match, NULL);
         int64_t start_ns = tac_clock_ns();
-        scene_show(st->scene, tac_sim_world(match.sim), false);
+        scene_show(mv->scene, tac_match_world(match));
         ticks[tick] = (double)(tac_clock_ns() - start_ns) / 1e6;
-        seen = tac_min(seen, frame_all(st->scene));
-        if (selects) selection_box(&st->selection, st->scene, c.bounds, false);
+        seen = tac_min(seen, frame_all(mv->scene));
+        if (selects) selection_box(&mv->selection, mv->scene, c.bounds, false);
         for (int32_t f = 0; f < FRAMES_A_TICK; f++) {
-            st->scene->part = (float)f / FRAMES_A_TICK;
+            mv->scene->fraction = (float)f / FRAMES_A_TICK;
             start_ns = tac_clock_ns();
-            draw_frame(st, &u);
+            draw_frame(mv, &u);
             frames[tick * FRAMES_A_TICK + f] = (double)(tac_clock_ns() - start_ns) / 1e6;
         }
     }
@@ -85,14 +85,14 @@ static void measure(int32_t count, bool selects, bool json)
                   "\"quads\": %d, \"tick_ms\": %.2f}\n"
                 : "%d in view at the least, %d selected: a frame takes %.2f ms (p99 %.2f) for %d "
                   "quads; taking in a tick, %.2f ms\n",
-           seen, st->selection.ids.count, median, percentile(frames, TAC_COUNT(frames), 99),
+           seen, mv->selection.ids.count, median, percentile(frames, TAC_COUNT(frames), 99),
            c.vertices.count / 4, percentile(ticks, TICKS, 50));
-    stage_close(st);
+    match_view_close(mv);
     canvas_close(&c);
-    local_close(&match);
+    tac_match_destroy(match);
     tac_content_destroy(content);
     free(u.controls.items);
-    free(st);
+    free(mv);
     free(letters);
 }
 

@@ -1,12 +1,12 @@
 /* The lobby, and looking back over a live match. Servers here listen on loopback only. */
-#include "window/desk.h"
+#include "window/harness.h"
 
+#include "match/timeline.h"
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/process.h"
 #include "support/game.h"
 #include "world/fog.h"
-#include "world/hash.h"
 
 enum { PATIENCE_SECONDS = 60 };
 
@@ -15,85 +15,85 @@ enum { PATIENCE_SECONDS = 60 };
     for (int64_t end_ns = tac_clock_ns() + PATIENCE_SECONDS * INT64_C(1000000000); !(condition);)  \
     idle(d, end_ns, #condition)
 
-static void idle(desk *d, int64_t end_ns, const char *condition)
+static void idle(harness *d, int64_t end_ns, const char *condition)
 {
     cr_assert_lt(tac_clock_ns(), end_ns, "%s never came about", condition);
-    cr_assert(!d->app->trouble, "%s", d->app->trouble_text.message);
+    cr_assert(!d->app->error_title, "%s", d->app->error.message);
     tac_sleep_ns(2000000);
     wait_for(d, 0);
 }
 
-static uint64_t hash_of(const tac_world *world)
-{
-    tac_hasher hasher = {0};
-    uint64_t hash = tac_world_hash(world, TAC_FILTER_ALL, &hasher);
-    tac_hasher_free(&hasher);
-    return hash;
-}
+static uint64_t hash_of(const tac_world *world) { return tac_view_hash(world, TAC_VIEWER_ALL); }
 
-Test(live, a_tape_gives_back_each_tick_or_the_last_before_a_gap)
+Test(live, a_timeline_gives_back_each_tick_or_the_last_before_a_gap)
 {
     tac_sim *sim = start_sim(load_shipped("zombies", NULL, NULL), 5, 2);
     const tac_world *world = tac_sim_world(sim);
     uint64_t hashes[601];
-    tape whole;
-    tape small;
-    tape_open(&whole, world->schema, SIZE_MAX);
-    tape_open(&small, world->schema, 1);
+    tac_timeline *whole = tac_timeline_create(world, SIZE_MAX);
+    tac_timeline *small = tac_timeline_create(world, 1);
     for (int32_t tick = 0; tick <= 600; tick++) {
         if (tick) tac_sim_step(sim, NULL, 0);
         hashes[tick] = tac_sim_hash(sim);
-        if (tick <= 450 || tick >= 500) tape_add(&whole, world);
-        tape_add(&small, world);
+        if (tick <= 450 || tick >= 500) tac_timeline_add(whole, world);
+        tac_timeline_add(small, world);
     }
     static const int32_t cases[][2] = {{600, 600}, {0, 0},     {199, 199}, {200, 200},
                                        {333, 333}, {332, 332}, {470, 450}, {500, 500},
                                        {599, 599}, {-5, 0},    {999, 600}};
     for (int32_t i = 0; i < TAC_COUNT(cases); i++)
-        cr_assert_eq(hash_of(tape_seek(&whole, cases[i][0])), hashes[cases[i][1]], "%d", i);
-    cr_assert(small.stretches.count == 1 && tape_first_tick(&small) > 400);
-    cr_assert_eq(hash_of(tape_seek(&small, 0)), hashes[tape_first_tick(&small)]);
+        cr_assert_eq(hash_of(tac_timeline_seek(whole, cases[i][0], NULL)), hashes[cases[i][1]],
+                     "%d", i);
+    cr_assert(small->checkpoints.count == 1 && tac_timeline_first_tick(small) > 400);
+    cr_assert_eq(hash_of(tac_timeline_seek(small, 0, NULL)),
+                 hashes[tac_timeline_first_tick(small)]);
 
     /* A repair may leap backward. */
-    tape_add(&small, tape_seek(&whole, 100));
-    tape_add(&small, tape_seek(&whole, 101));
-    cr_assert(tape_first_tick(&small) == 100 && tape_last_tick(&small) == 101);
-    cr_assert_eq(hash_of(tape_seek(&small, 100)), hashes[100]);
-    tape_close(&whole);
-    tape_close(&small);
+    tac_timeline_add(small, tac_timeline_seek(whole, 100, NULL));
+    tac_timeline_add(small, tac_timeline_seek(whole, 101, NULL));
+    cr_assert(tac_timeline_first_tick(small) == 100 && tac_timeline_last_tick(small) == 101);
+    cr_assert_eq(hash_of(tac_timeline_seek(small, 100, NULL)), hashes[100]);
+    tac_timeline_destroy(whole);
+    tac_timeline_destroy(small);
     end_sim(sim);
+}
+
+static bool is_in_sight(const tac_view *view, const tac_world *world, tac_entity entity)
+{
+    int32_t count = 0;
+    const tac_entity *remembered = tac_view_remembered(view, &count);
+    while (count--)
+        if (remembered[count] == entity) return false;
+    return tac_world_alive(world, entity);
 }
 
 Test(live, the_fog_that_a_spectator_works_out_is_the_matchs_own)
 {
     tac_sim *sim = start_sim(load_shipped("skirmish", "battle", NULL), 5, 2);
     const tac_world *world = tac_sim_world(sim);
-    tac_world *sent = tac_world_create(world->schema);
-    scene *s = scene_of_bundle(world->schema, &(tac_bundle){0});
+    tac_view *sent = tac_view_create(world, TAC_VIEWER_SPECTATOR);
+    tac_view *estimate = tac_view_create(world, 1);
     int32_t counts[2] = {0};
     int32_t wrong = 0;
-    scene_set_viewer(s, 1);
     while (world->tick < 300) {
         for (int i = 0; i < 20; i++) tac_sim_step(sim, NULL, 0);
-        scene_show(s, world, false);
-        tac_world_project(sent, world, TAC_FILTER_SPECTATOR);
-        sight_work_out(s, sent);
+        const tac_world *seen = tac_view_estimate(estimate, tac_view_update(sent, world));
         int32_t rows = 0;
         const tac_entity *ids = tac_world_ids(world, tac_world_type(world, "spearman"), &rows);
         for (int32_t row = 0; row < rows; row++) {
             if (!ids[row] || tac_world_owner(world, ids[row]) != 2) continue;
             counts[tac_world_shows(world, ids[row], 1)]++;
-            wrong += tac_world_shows(world, ids[row], 1) != tac_world_shows(sent, ids[row], 1);
+            wrong += tac_world_shows(world, ids[row], 1) != is_in_sight(estimate, seen, ids[row]);
         }
     }
     cr_assert(counts[0] > 50 && counts[1] > 50, "%d hidden, %d shown", counts[0], counts[1]);
     cr_assert_eq(wrong, 0, "%d of %d", wrong, counts[0] + counts[1]);
-    scene_destroy(s);
-    tac_world_destroy(sent);
+    tac_view_destroy(estimate);
+    tac_view_destroy(sent);
     end_sim(sim);
 }
 
-static const char *param_of(const desk *d, const char *name)
+static const char *param_of(const harness *d, const char *name)
 {
     const tac_setup *setup = &session_lobby(d->app->session)->setup;
     for (int32_t i = 0; i < setup->param_count; i++)
@@ -103,10 +103,11 @@ static const char *param_of(const desk *d, const char *name)
 
 Test(live, the_lobby_explains_its_settings_and_sets_them)
 {
-    desk *d = desk_open();
-    desk_go(d, ERRAND_PLAY, "skirmish", "");
+    harness *d = harness_open();
+    harness_go(d, TRANSITION_PLAY, "skirmish", "");
     UNTIL(d, has_control(d, "gold") && has_control(d, "Level 2 +"));
-    cr_assert(!has_control(d, "Scroll"));
+    cr_assert(!has_control(d, "Scroll") && !has_control(d, "teams") &&
+              !has_control(d, "sandbox +"));
     cr_assert_str_eq(d->app->choices.about.text, "Open country between ridges.");
     cr_assert_str_eq(d->app->choices.params.items[0].about, "What each seat starts with.");
     click(d, "to_the_last +");
@@ -118,32 +119,32 @@ Test(live, the_lobby_explains_its_settings_and_sets_them)
     click(d, "Scenario -");
     UNTIL(d, has_control(d, "count"));
     cr_assert(!has_control(d, "ranks"));
-    desk_close(d);
+    harness_close(d);
 }
 
 Test(live, a_host_is_told_where_others_can_join)
 {
-    desk *d = desk_open();
+    harness *d = harness_open();
     d->settings.bind = "127.0.0.1";
     strcpy(d->settings.port, "0");
-    desk_go(d, ERRAND_HOST, "zombies", "");
+    harness_go(d, TRANSITION_HOST, "zombies", "");
     UNTIL(d, has_control(d, "count"));
     cr_assert_str_eq(
-        d->app->choices.way_in.text,
-        words_of("Only this machine can join, at 127.0.0.1:%d.", d->app->session->hosting.port)
+        d->app->choices.join_hint.text,
+        string_of("Only this machine can join, at 127.0.0.1:%d.", d->app->session->hosting.port)
             .text);
     tac_process_terminate(d->app->session->hosting.server);
-    desk_close(d);
+    harness_close(d);
 }
 
 Test(live, the_port_is_found_beside_a_seed_of_64_bits_and_a_failure_gives_the_servers_cause)
 {
-    desk *host = desk_open();
+    harness *host = harness_open();
     host->settings.bind = "127.0.0.1";
     strcpy(host->settings.port, "0");
     host->settings.match.seed = UINT64_MAX;
     host->settings.match.seed_given = true;
-    desk_go(host, ERRAND_HOST, "zombies", "");
+    harness_go(host, TRANSITION_HOST, "zombies", "");
     const hosting *first = &host->app->session->hosting;
     UNTIL(host, first->port);
     tac_buffer events = {0};
@@ -151,75 +152,75 @@ Test(live, the_port_is_found_beside_a_seed_of_64_bits_and_a_failure_gives_the_se
     cr_assert(strstr(tac_buffer_text(&events), "18446744073709551615"));
     tac_buffer_free(&events);
 
-    words port = words_of("%d", first->port);
+    short_string port = string_of("%d", first->port);
     const char *options[] = {"zombies", "--bind", "127.0.0.1", "--port", port.text};
     hosting second = {0};
     tac_error error;
     cr_assert(hosting_start(&second, "second.tacreplay", "",
                             &(tac_words){options, TAC_COUNT(options)}, NULL));
     UNTIL(host, !hosting_poll(&second, &error));
-    cr_assert_str_eq(error.message, words_of("cannot listen on 127.0.0.1:%d: the port is in use; "
-                                             "choose another, or 0 for any free one",
-                                             first->port)
+    cr_assert_str_eq(error.message, string_of("cannot listen on 127.0.0.1:%d: the port is in use; "
+                                              "choose another, or 0 for any free one",
+                                              first->port)
                                         .text);
     cr_assert(tac_file_read(second.log, 1 << 20, &events, NULL));
     cr_assert(strstr(tac_buffer_text(&events), error.message));
     tac_buffer_free(&events);
     hosting_close(&second, true);
     tac_process_terminate(first->server);
-    desk_close(host);
+    harness_close(host);
 }
 
 Test(live, a_spectator_takes_an_open_seat_and_is_told_of_being_removed)
 {
-    desk *host = desk_open();
+    harness *host = harness_open();
     host->settings.bind = "127.0.0.1";
     strcpy(host->settings.port, "0");
-    desk_go(host, ERRAND_HOST, "zombies", "");
+    harness_go(host, TRANSITION_HOST, "zombies", "");
     UNTIL(host, has_control(host, "Start"));
     click(host, "Start");
     UNTIL(host, host->app->session->started);
 
-    desk *d = desk_open();
+    harness *d = harness_open();
     d->app->menu.page = PAGE_REPLAYS;
-    desk_go(d, ERRAND_SPECTATE, host->app->session->address, "");
+    harness_go(d, TRANSITION_SPECTATE, host->app->session->address, "");
     UNTIL(d, has_control(d, "Take a seat"));
     click(d, "Take a seat");
-    UNTIL(d, d->stage->orders.seat == 2 && d->app->session->started);
+    UNTIL(d, d->view->orders.seat == 2 && d->app->session->started);
     cr_assert(!has_control(d, "Timeline"));
-    session_ask(host->app->session, host->stage,
-                (tac_request){TAC_REQUEST_KICK, session_self(d->app->session)->id});
-    UNTIL(host, (wait_for(d, 0), d->app->trouble));
-    cr_assert_str_eq(d->app->trouble, "You are out of the match");
+    session_request(host->app->session, host->view,
+                    (tac_request){TAC_REQUEST_KICK, session_self(d->app->session)->id});
+    UNTIL(host, (wait_for(d, 0), d->app->error_title));
+    cr_assert_str_eq(d->app->error_title, "You are out of the match");
     click(d, "OK");
     cr_assert(has_control(d, "Sandbox"));
     tac_process_terminate(host->app->session->hosting.server);
-    desk_close(d);
-    desk_close(host);
+    harness_close(d);
+    harness_close(host);
 }
 
 Test(live, a_spectator_scrubs_back_sees_as_a_seat_and_comes_to_the_result_in_its_own_time)
 {
-    desk *d = desk_open();
+    harness *d = harness_open();
     d->settings.speed = "10";
-    desk_go(d, ERRAND_PLAY, "skirmish", "");
+    harness_go(d, TRANSITION_PLAY, "skirmish", "");
     UNTIL(d, has_control(d, "Level 2 +"));
     click(d, "Only watch");
     UNTIL(d, has_control(d, "Level 1 +"));
     click(d, "Start");
-    UNTIL(d, has_control(d, "Timeline") && scene_tick(d->stage->scene) > 20);
+    UNTIL(d, has_control(d, "Timeline") && scene_tick(d->view->scene) > 20);
     session *s = d->app->session;
-    const scene *shown = d->stage->scene;
-    const tape *t = &s->hindsight->tape;
+    const scene *shown = d->view->scene;
+    const tac_timeline *t = s->spectator->timeline;
 
     press(d, ' ');
     int32_t paused = scene_tick(shown);
     uint64_t hash = hash_of(scene_world(shown));
-    UNTIL(d, tape_last_tick(t) > paused + 60);
+    UNTIL(d, tac_timeline_last_tick(t) > paused + 60);
     cr_assert_eq(scene_tick(shown), paused);
     box line = control(d, "Timeline");
     click_at(d, (point){line.x + 1, line.y + line.h - 4}, BUTTON_LEFT);
-    cr_assert_eq(scene_tick(shown), tape_first_tick(t));
+    cr_assert_eq(scene_tick(shown), tac_timeline_first_tick(t));
     while (scene_tick(shown) < paused) press(d, '.');
     cr_assert_eq(hash_of(scene_world(shown)), hash);
 
@@ -228,19 +229,35 @@ Test(live, a_spectator_scrubs_back_sees_as_a_seat_and_comes_to_the_result_in_its
     cr_assert(count_owned(d, 1) >= 6 && count_owned(d, 2) == 0);
     click(d, "Catch up");
     int32_t caught = scene_tick(shown);
-    cr_assert_eq(caught, tape_last_tick(t));
+    cr_assert_eq(caught, tac_timeline_last_tick(t));
     UNTIL(d, scene_tick(shown) > caught);
     cr_assert(count_owned(d, 1) >= 6 && count_owned(d, 2) == 0);
 
     press(d, ',');
     press(d, ',');
-    session_ask(s, d->stage, (tac_request){TAC_REQUEST_END});
+    session_request(s, d->view, (tac_request){TAC_REQUEST_END});
     UNTIL(d, s->finished);
     wait_for(d, 0.2);
     cr_assert_str_eq(d->app->screen, "match");
     press(d, ' ');
-    for (int i = 0; i < 600 && s->hindsight; i++) wait_for(d, 0.05);
+    for (int i = 0; i < 600 && s->spectator; i++) wait_for(d, 0.05);
     cr_assert_str_eq(d->app->screen, "result");
     cr_assert_geq(count_owned(d, 2), 6);
-    desk_close(d);
+    harness_close(d);
+}
+
+Test(live, a_defeat_is_learnt_from_the_server_even_if_nobody_wins)
+{
+    harness *d = harness_open();
+    write_file("doom.xml", "<game name='doom' seat-type='player' defeated='tick >= 3'>"
+                           "<types><type name='player'/></types><scenario name='s' min-seats='1'>"
+                           "<trigger at='3'><end/></trigger></scenario></game>");
+    harness_go(d, TRANSITION_PLAY, "doom.xml", "");
+    UNTIL(d, has_control(d, "Start"));
+    cr_assert(!d->app->session->defeated);
+    click(d, "Start");
+    UNTIL(d, has_control(d, "Main menu") && d->app->session->defeated);
+    short_string outcome = outcome_of(d->view->scene, 1, d->app->session->defeated);
+    cr_assert_str_eq(outcome.text, "Defeat");
+    harness_close(d);
 }

@@ -1,5 +1,5 @@
 /* What a look's formulas give, and what the window does with its ranges, grounds and defeats. */
-#include "window/desk.h"
+#include "window/harness.h"
 
 #include "support/game.h"
 
@@ -25,37 +25,34 @@ static const char game[] =
     "<button command='build' key='M' ground='blocked'><kind "
     "value='mortar'/></button></look></game>";
 
-static desk *open_fort(const char *effects, const char *detail, const char *param)
+static harness *open_fort(const char *effects, const char *detail, const char *param)
 {
-    desk *d = desk_open();
+    harness *d = harness_open();
     tac_buffer xml = {0};
-    tac_buffer_print(&xml, game, words_of("<map file='fort.map'/>%s", effects).text, detail);
+    tac_buffer_print(&xml, game, string_of("<map file='fort.map'/>%s", effects).text, detail);
     write_file("fort.xml", tac_buffer_text(&xml));
     write_file("fort.map", "type octile\nheight 2\nwidth 4\nmap\n..@@\n..@@\n");
     tac_buffer_free(&xml);
     d->settings.game = "fort.xml";
     TAC_APPEND(d->settings.match.params, param);
-    desk_go(d, ERRAND_SANDBOX, "fort.xml", "");
+    harness_go(d, TRANSITION_SANDBOX, "fort.xml", "");
     wait_for(d, 0.1);
-    d->app->sandbox->pace.paused = d->holds = true;
+    d->app->sandbox->playback.paused = d->holds = true;
     return d;
 }
 
 Test(look, formulas_read_parameters_functions_and_the_type_that_inherits_them)
 {
-    desk *d =
+    harness *d =
         open_fort("",
                   "{$lives} {$share} {it} {it.Gun.range} {min(4, 2, 3)} {max(1, 5)} {abs(-2)} "
                   "{floor(-1.5)} {ceil(-0.5)} {round(2.5)} {if(Gun.range > 5, gun, flag)}",
                   "lives=7");
-    const scene *s = d->stage->scene;
-    tac_formula_scope outlook = scene_outlook(s, named(d, "bess"), 0);
-    tac_buffer text = {0};
-    tac_phrase_print(s->look, drawing_of(s, scene_piece(s, outlook.self)->type)->details[0].text,
-                     &outlook, &text);
-    cr_assert_str_eq(tac_buffer_text(&text), "7 3.5 Mortar 3 2 5 2 -2 0 3 Flag");
-    tac_buffer_free(&text);
-    desk_close(d);
+    const scene *s = d->view->scene;
+    const actor *bess = scene_actor(s, named(d, "bess"));
+    short_string text = scene_phrase(s, drawing_of(s, bess->type)->details[0].part, bess->id);
+    cr_assert_str_eq(text.text, "7 3.5 Mortar 3 2 5 2 -2 0 3 Flag");
+    harness_close(d);
 }
 
 Test(look, mistakes_in_formulas_name_their_cause)
@@ -78,16 +75,16 @@ Test(look, mistakes_in_formulas_name_their_cause)
 
 Test(look, a_thing_that_never_moves_turns_to_what_it_faces)
 {
-    desk *d = open_fort("", "", "lives=3");
-    cr_assert_gt(scene_piece(d->stage->scene, named(d, "bess"))->facing.y, 0.99);
-    desk_close(d);
+    harness *d = open_fort("", "", "lives=3");
+    cr_assert_gt(scene_actor(d->view->scene, named(d, "bess"))->facing.y, 0.99);
+    harness_close(d);
 }
 
 Test(look, a_button_says_what_ground_its_type_stands_on)
 {
-    desk *d = open_fort("", "", "lives=3");
-    const scene *s = d->stage->scene;
-    const tac_look_action *build = &s->look->buttons.items[0];
+    harness *d = open_fort("", "", "lives=3");
+    const scene *s = d->view->scene;
+    const look_action *build = &s->look->buttons[0];
     point open = {1.5F, 0.5F};
     point wall = {2.5F, 0.5F};
     cr_assert(placement_is_clear(s, build->type, build->ground, wall));
@@ -95,19 +92,19 @@ Test(look, a_button_says_what_ground_its_type_stands_on)
     cr_assert_not(placement_is_clear(s, build->type, build->ground, (point){4.5F, 0.5F}));
     cr_assert(placement_is_clear(s, build->type, TAC_ON_ANY, wall) &&
               placement_is_clear(s, build->type, TAC_ON_ANY, open));
-    desk_close(d);
+    harness_close(d);
 }
 
-static bool is_lit(desk *d, point place)
+static bool is_lit(harness *d, point place)
 {
-    return pixel_at(d, to_screen(&d->stage->scene->camera, place)).r > 80;
+    return pixel_at(d, to_screen(&d->view->scene->camera, place)).r > 80;
 }
 
 Test(look, a_range_is_shown_round_what_is_selected_or_being_placed)
 {
-    desk *d = open_fort("", "", "lives=3");
-    scene *s = d->stage->scene;
-    d->stage->selection.seat = 1;
+    harness *d = open_fort("", "", "lives=3");
+    scene *s = d->view->scene;
+    d->view->selection.seat = 1;
     s->camera.zoom = 60;
     press(d, 0);
     point above_bess = {0.5F, -2.5F};
@@ -120,31 +117,31 @@ Test(look, a_range_is_shown_round_what_is_selected_or_being_placed)
     press(d, 'm');
     press(d, 0);
     cr_assert(is_lit(d, above_new));
-    desk_close(d);
+    harness_close(d);
 }
 
 Test(look, buttons_come_and_go_without_moving_the_others_under_the_pointer)
 {
-    desk *d = desk_open();
+    harness *d = harness_open();
     write_file("shop.xml", "<game name='shop'><commands><command name='buy'/></commands>"
                            "<scenario name='s' min-seats='1'/><look>"
                            "<button command='buy' label='Steady'/>"
                            "<button command='buy' label='Early' when='10 > tick'/>"
                            "<button command='buy' label='Late' when='tick >= 5'/></look></game>");
-    desk_go(d, ERRAND_SANDBOX, "shop.xml", "");
+    harness_go(d, TRANSITION_SANDBOX, "shop.xml", "");
     wait_for(d, 0);
-    point steady = box_middle(control(d, "Steady"));
-    point early = box_middle(control(d, "Early"));
+    point steady = box_centre(control(d, "Steady"));
+    point early = box_centre(control(d, "Early"));
     d->in.pointer = early;
-    while (scene_tick(d->stage->scene) < 12) {
+    while (scene_tick(d->view->scene) < 12) {
         wait_for(d, 0.05);
-        cr_assert(box_has(control(d, "Steady"), steady));
+        cr_assert(box_contains(control(d, "Steady"), steady));
     }
-    cr_assert(!has_control(d, "Early") && !box_has(control(d, "Late"), early));
+    cr_assert(!has_control(d, "Early") && !box_contains(control(d, "Late"), early));
     d->in.pointer = (point){600, 300};
     wait_for(d, 0);
-    cr_assert(box_has(control(d, "Late"), early));
-    desk_close(d);
+    cr_assert(box_contains(control(d, "Late"), early));
+    harness_close(d);
 }
 
 Test(look, seats_win_and_lose_together)
@@ -155,9 +152,12 @@ Test(look, seats_win_and_lose_together)
         {"<trigger at='1'><end/></trigger>", "lives=3", "The match is over"},
     };
     for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
-        desk *d = open_fort(cases[i][0], "", cases[i][1]);
-        words outcome = outcome_of(d->stage->scene, 2);
+        harness *d = open_fort(cases[i][0], "", cases[i][1]);
+        const scene *s = d->view->scene;
+        tac_sim *sim = tac_match_sim(tac_sandbox_match(d->app->sandbox->engine));
+        short_string outcome =
+            outcome_of(s, 2, tac_content_is_defeated(tac_sim_content(sim), scene_world(s), 2));
         cr_assert_str_eq(outcome.text, cases[i][2]);
-        desk_close(d);
+        harness_close(d);
     }
 }

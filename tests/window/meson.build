@@ -1,5 +1,5 @@
 test('window',
-  executable('test-window', files('desk.c', 'input_test.c', 'live_test.c', 'look_test.c',
+  executable('test-window', files('api_test.c', 'harness.c', 'input_test.c', 'live_test.c', 'look_test.c',
     'sandbox_test.c', 'watch_test.c'),
     dependencies: [test_dep, window_dep]),
   args: ['--jobs=2'], env: test_env, timeout: 300)

@@ -1,5 +1,5 @@
 /* The sandbox: edits, changes to types, reloading, and saving an add-on. */
-#include "window/desk.h"
+#include "window/harness.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -16,33 +16,33 @@
     "class='Age'/></type></types>\n"                                                               \
     "<scenario name='spring'><spawn type='frog' name='first'/></scenario></game>"
 
-static desk *open_pond(void)
+static harness *open_pond(void)
 {
-    desk *d = desk_open();
+    harness *d = harness_open();
     write_file("pond.xml", POND("Age.years + 1"));
-    desk_go(d, ERRAND_SANDBOX, "pond.xml", "");
+    harness_go(d, TRANSITION_SANDBOX, "pond.xml", "");
     press(d, ' ');
     return d;
 }
 
-static int32_t count(const desk *d) { return d->stage->scene->now.pieces.count; }
+static int32_t count(const harness *d) { return d->view->scene->now.actors.count; }
 
 Test(sandbox, placing_moving_editing_and_deleting_are_each_undone_and_redone)
 {
-    desk *d = open_pond();
+    harness *d = open_pond();
     point here = {800, 200};
     point there = {500, 300};
     click(d, "Place frog");
     click_at(d, here, BUTTON_LEFT);
     press(d, KEY_ESCAPE);
     cr_assert_eq(count(d), 2);
-    tac_entity frog = d->stage->scene->now.pieces.items[1].id;
+    tac_entity frog = d->view->scene->now.actors.items[1].id;
     drag(d, here, there);
-    cr_assert_lt(point_length(point_less(place_of(d, frog), there)), 0.1);
+    cr_assert_lt(point_length(point_subtract(place_of(d, frog), there)), 0.1);
     press(d, KEY_F3);
     click(d, "Age.years");
     type_line(d, "many");
-    cr_assert(was_said(d, "takes a whole number, not 'many'"));
+    cr_assert(was_said(d, "takes a whole number of 32 bits, not 'many'"));
     click(d, "Age.years");
     type_line(d, "500");
     cr_assert_eq(shown_value(d, frog, "Age.years"), 501);
@@ -54,18 +54,18 @@ Test(sandbox, placing_moving_editing_and_deleting_are_each_undone_and_redone)
     click(d, "Undo");
     cr_assert_lt(shown_value(d, frog, "Age.years"), 10);
     click(d, "Undo");
-    cr_assert_lt(point_length(point_less(place_of(d, frog), here)), 0.1);
+    cr_assert_lt(point_length(point_subtract(place_of(d, frog), here)), 0.1);
     click(d, "Undo");
     cr_assert_eq(count(d), 1);
     click(d, "Redo");
     click(d, "Redo");
-    cr_assert_lt(point_length(point_less(place_of(d, frog), there)), 0.1);
-    desk_close(d);
+    cr_assert_lt(point_length(point_subtract(place_of(d, frog), there)), 0.1);
+    harness_close(d);
 }
 
 Test(sandbox, a_type_changes_while_the_world_goes_on_and_the_add_on_holds_the_change)
 {
-    desk *d = open_pond();
+    harness *d = open_pond();
     for (int i = 0; i < 3; i++) press(d, '.');
     click(d, "Types and rules");
     click(d, "Wise");
@@ -85,13 +85,13 @@ Test(sandbox, a_type_changes_while_the_world_goes_on_and_the_add_on_holds_the_ch
 
     d->settings.game = "pond.xml";
     TAC_APPEND(d->settings.match.extensions.add_ons, "pond-sandbox");
-    desk_go(d, ERRAND_SANDBOX, "pond.xml", "");
+    harness_go(d, TRANSITION_SANDBOX, "pond.xml", "");
     wait_for(d, 1);
     cr_assert(shown_value(d, 1, "Age.years") == 5 && shown_value(d, 1, "Wise.level") == 4);
     click(d, "Save as an add-on");
     click(d, "Save");
     cr_assert(was_said(d, "holds an add-on already"));
-    desk_close(d);
+    harness_close(d);
 }
 
 /* Two writes may fall within one step of the file system's clock. */
@@ -103,31 +103,31 @@ static void save_pond(const char *text, time_t when)
 
 Test(sandbox, saving_the_game_restarts_it_and_a_mistake_leaves_the_old_one_running)
 {
-    desk *d = open_pond();
+    harness *d = open_pond();
     press(d, ' ');
     save_pond(POND("Age.yars"), 1000);
     wait_for(d, 1);
     const char *mistake = tac_buffer_text(&d->app->sandbox->mistake);
     cr_assert(strstr(mistake, "pond.xml:2:") && strstr(mistake, "Age.yars"), "%s", mistake);
-    cr_assert(scene_tick(d->stage->scene) >= 20 &&
-              shown_value(d, 1, "Age.years") == scene_tick(d->stage->scene));
+    cr_assert(scene_tick(d->view->scene) >= 20 &&
+              shown_value(d, 1, "Age.years") == scene_tick(d->view->scene));
     save_pond(POND("Age.years + 100"), 2000);
     wait_for(d, 0.5);
-    cr_assert(!d->app->sandbox->mistake.size && scene_tick(d->stage->scene) <= 11);
-    cr_assert_eq(shown_value(d, 1, "Age.years"), 100 * scene_tick(d->stage->scene));
-    desk_close(d);
+    cr_assert(!d->app->sandbox->mistake.size && scene_tick(d->view->scene) <= 11);
+    cr_assert_eq(shown_value(d, 1, "Age.years"), 100 * scene_tick(d->view->scene));
+    harness_close(d);
 }
 
 /* Each entity's type, owner, place and Area, and the ground, whatever the ids. */
 static uint64_t layout_of(const scene *s)
 {
     uint64_t sum = s->terrain.key;
-    EACH_PIECE(p, s)
+    EACH_ACTOR(p, s)
     {
-        uint64_t key = key_with(key_with(0, (uint64_t)p->type), (uint64_t)p->owner);
-        sum += key_with(
-            key_with(key_with(key, (uint32_t)to_fixed(p->to.x)), (uint32_t)to_fixed(p->to.y)),
-            drawing_of(s, p->type)->size > 0 ? 0 : (uint32_t)to_fixed(p->half.x));
+        uint64_t key = hash_combine(hash_combine(0, (uint64_t)p->type), (uint64_t)p->owner);
+        sum += hash_combine(hash_combine(hash_combine(key, (uint32_t)to_fixed(p->to.x)),
+                                         (uint32_t)to_fixed(p->to.y)),
+                            drawing_of(s, p->type)->size > 0 ? 0 : (uint32_t)to_fixed(p->half.x));
     }
     return sum;
 }
@@ -135,22 +135,23 @@ static uint64_t layout_of(const scene *s)
 Test(sandbox, each_shipped_games_world_comes_back_from_its_add_on)
 {
     for (const tac_shipped_game *game = tac_shipped_games; game->name; game++) {
-        desk *d = desk_open();
+        harness *d = harness_open();
         tac_error error;
-        words scenario;
-        desk_go(d, ERRAND_SANDBOX, game->name, "");
+        harness_go(d, TRANSITION_SANDBOX, game->name, "");
         d->app->sandbox->computers_play = true;
         wait_for(d, 2);
-        uint64_t layout = layout_of(d->stage->scene);
+        uint64_t layout = layout_of(d->view->scene);
         int32_t starts = shown_value(d, TAC_WORLD_ID, "Terrain.start_x");
-        cr_assert(add_on_save(d->app->sandbox, "kept", &scenario, &error), "%s", error.message);
+        const char *name = sandbox_save(d->app->sandbox, "kept", &error);
+        cr_assert(name, "%s", error.message);
+        short_string scenario = string_of("%s", name);
         d->settings.game = game->name;
         d->settings.match.scenario = scenario.text;
         d->settings.match.seed = 99;
         TAC_APPEND(d->settings.match.extensions.add_ons, "kept");
-        desk_go(d, ERRAND_SANDBOX, game->name, "");
-        cr_assert_eq(layout_of(d->stage->scene), layout, "%s", game->name);
+        harness_go(d, TRANSITION_SANDBOX, game->name, "");
+        cr_assert_eq(layout_of(d->view->scene), layout, "%s", game->name);
         cr_assert_eq(shown_value(d, TAC_WORLD_ID, "Terrain.start_x"), starts);
-        desk_close(d);
+        harness_close(d);
     }
 }

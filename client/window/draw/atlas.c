@@ -66,9 +66,10 @@ static tile *shelf_for(atlas *a, int32_t w, int32_t h)
     return &a->shelves.items[a->shelves.count - 1];
 }
 
-/* Each has a clear rim, so that filtering never picks up a neighbour. */
+/* Each tile has a transparent border, so that filtering never picks up a neighbour. */
 tile *atlas_add(atlas *a, uint64_t key, int32_t w, int32_t h)
 {
+    TAC_ASSERT(key);
     tile *shelf = a->used_slots < ATLAS_SLOTS / 2 ? shelf_for(a, w + 2, h + 2) : NULL;
     a->full |= !shelf;
     if (!shelf) return NULL;
@@ -85,6 +86,7 @@ tile *atlas_add(atlas *a, uint64_t key, int32_t w, int32_t h)
 
 bool atlas_sheet(atlas *a, sheet which, uint64_t key, int32_t w, int32_t h, tile *t)
 {
+    TAC_ASSERT(which < SHEET_COUNT);
     *t = (tile){(int32_t)which * SHEET_SIDE + 1, 1, w, h};
     if (a->sheet_keys[which] == key) return false;
     a->sheet_keys[which] = key;

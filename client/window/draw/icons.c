@@ -1,8 +1,6 @@
 /* The icons, as drawings. */
 #include "draw/sprites.h"
 
-#include "draw/theme.h"
-
 enum { KEY_ICON = 5 };
 
 #define PATH(shape, half_stroke, ...)                                                              \
@@ -19,10 +17,10 @@ enum { KEY_ICON = 5 };
         TAC_SHAPE_BOX, x, y, w, h, round, .fill = { TAC_INK_OWNER }                                \
     }
 
-/* On a grid that reaches 10 from the middle. */
-enum { REACH = 10, MOST_SHAPES = 4 };
+/* Icons are given in coordinates from -10 to 10. */
+enum { REACH = 10, MAX_SHAPES = 4, MAX_POINTS = 10 };
 
-static const tac_look_shape icons[ICON_COUNT][MOST_SHAPES] = {
+static const look_shape icons[ICON_COUNT][MAX_SHAPES] = {
     [TAC_ICON_NONE] = {SLAB(0, 0, 4, 4, 4)},
     [TAC_ICON_MOVE] = {STROKE(-7, 7, 4, -4), SOLID(8, -8, 7, 2, -2, -7)},
     [TAC_ICON_ATTACK] = {SOLID(9, -9, 8, -5, -2, 5, -5, 2, 5, -8), STROKE(-7, 0, 0, 7),
@@ -48,26 +46,27 @@ static const tac_look_shape icons[ICON_COUNT][MOST_SHAPES] = {
     [ICON_STAR] = {SOLID(0, -9, 3, -3, 9, -2, 4, 2, 6, 9, 0, 5, -6, 9, -4, 2, -9, -2, -3, -3)},
 };
 
-void icon_put(canvas *c, int32_t which, point middle, float radius, tac_colour colour)
+void icon_put(canvas *c, int32_t which, point middle, float radius, rgba colour)
 {
-    tac_look_shape shapes[MOST_SHAPES];
-    float points[MOST_SHAPES][2 * TAC_MAX_SHAPE_POINTS];
-    tac_drawing drawing = {.reach = 1, .shapes = shapes};
-    for (int32_t i = 0; i < MOST_SHAPES && icons[which][i].fill.kind; i++) {
-        const tac_look_shape *s = &icons[which][i];
+    TAC_ASSERT(which >= 0 && which < ICON_COUNT);
+    look_shape shapes[MAX_SHAPES];
+    float points[MAX_SHAPES][2 * MAX_POINTS];
+    int32_t count = 0;
+    for (int32_t i = 0; i < MAX_SHAPES && icons[which][i].fill.kind; i++) {
+        const look_shape *s = &icons[which][i];
         for (int32_t p = 0; p < 2 * s->point_count; p++) points[i][p] = s->points[p] / REACH;
-        shapes[drawing.shape_count++] = (tac_look_shape){s->kind,
-                                                         s->x / REACH,
-                                                         s->y / REACH,
-                                                         s->half_width / REACH,
-                                                         s->half_height / REACH,
-                                                         s->round / REACH,
-                                                         points[i],
-                                                         s->point_count,
-                                                         s->fill};
+        shapes[count++] = (look_shape){s->kind,
+                                       s->x / REACH,
+                                       s->y / REACH,
+                                       s->half_width / REACH,
+                                       s->half_height / REACH,
+                                       s->round / REACH,
+                                       points[i],
+                                       s->point_count,
+                                       s->fill};
     }
-    sprite_put(
-        c,
-        &(sprite){&drawing, key_with(key_with(0, KEY_ICON), (uint64_t)which), WHITE, .flat = true},
-        middle, (point){radius, radius}, (point){1, 0}, colour);
+    sprite_put(c,
+               &(sprite){shapes, count, 1, hash_combine(hash_combine(0, KEY_ICON), (uint64_t)which),
+                         WHITE, .flat = true},
+               middle, (point){radius, radius}, (point){1, 0}, colour);
 }

@@ -1,23 +1,35 @@
-/* Drawings and icons. Each is shaded into the atlas at about the size that it is shown at, and from
- * then on costs one quad. */
+/* Drawings and icons. Each is rendered into the atlas at about the size that it is shown at, and
+ * from then on costs one quad. */
 #ifndef TACTUS_WINDOW_DRAW_SPRITES_H
 #define TACTUS_WINDOW_DRAW_SPRITES_H
 
 #include "draw/canvas.h"
+#include "draw/theme.h"
+
+/* Lengths are in units of the drawing's size, and x points to the front. */
+typedef struct look_shape {
+    tac_shape_kind kind;
+    float x, y, half_width, half_height, round;
+    const float *points; /* x and y in turn */
+    int32_t point_count;
+    look_ink fill, edge;
+    uint32_t needs; /* the bit of the condition under which it is drawn, or 0 */
+} look_shape;
 
 typedef struct sprite {
-    const tac_drawing *drawing;
-    uint64_t name; /* differs for each drawing that the atlas may hold */
-    tac_colour owner;
+    const look_shape *shapes;
+    int32_t shape_count;
+    float reach;   /* how far the shapes extend from the centre */
+    uint64_t name; /* identifies the shapes in the atlas */
+    rgba owner;
     uint32_t conditions;
-    bool flat; /* with no shadow */
+    bool flat; /* it has no shadow */
 } sprite;
 
-/* `half` is what one unit of the drawing comes to, each way. */
-void sprite_put(canvas *c, const sprite *s, point middle, point half, point heading,
-                tac_colour tint);
+/* `half` is the width and height on the screen of one unit of the drawing. */
+void sprite_put(canvas *c, const sprite *s, point middle, point half, point heading, rgba tint);
 
-/* The window's own, which follow those that a look may name. */
+/* The window's own icons. They are numbered after those that a look may name. */
 typedef enum icon {
     ICON_PLAY = TAC_ACTION_ICON_COUNT,
     ICON_PAUSE,
@@ -30,6 +42,6 @@ typedef enum icon {
     ICON_COUNT,
 } icon;
 
-void icon_put(canvas *c, int32_t which, point middle, float radius, tac_colour colour);
+void icon_put(canvas *c, int32_t which, point middle, float radius, rgba colour);
 
 #endif

@@ -1,5 +1,5 @@
-/* Setting text. Most characters are kept in the atlas one by one. A run of a script that needs
- * shaping is kept whole. */
+/* Laying out text. Most characters are cached in the atlas one by one. A run of a script that needs
+ * shaping is cached whole. */
 #include "draw/text.h"
 
 #include <stdio.h>
@@ -12,14 +12,15 @@ enum { KEY_TEXT = 4, LONGEST_RUN = 96, WIDEST_TILE = 1024 };
 #define REPLACEMENT "\xef\xbf\xbd"
 #define ELLIPSIS "\xe2\x80\xa6"
 
-/* From Hebrew to Khmer. */
+/* The scripts from Hebrew to Khmer need shaping. */
 static bool needs_shaping(uint32_t code) { return code >= 0x590 && code < 0x1800; }
 static bool is_mark(uint32_t code)
 {
     return (code >= 0x300 && code < 0x370) || code == 0x200c || code == 0x200d;
 }
 
-/* The bytes at the start of the text that are set as one, or 0 if they are not text. */
+/* Returns how many bytes at the start of the text are rendered together, or 0 if they are
+ * invalid. */
 static size_t piece_length(const char *text, const char *end)
 {
     uint32_t first = 0;
@@ -36,7 +37,8 @@ static size_t piece_length(const char *text, const char *end)
     return length;
 }
 
-/* Moves past the next piece. It is an empty tile if the atlas is full. */
+/* Returns the tile of the next glyph or run, and moves past it. If the atlas is full, the tile is
+ * empty. */
 static tile take_piece(canvas *c, pen p, const char **text, const char *end)
 {
     char piece[LONGEST_RUN + 8] = REPLACEMENT;
@@ -47,22 +49,22 @@ static tile take_piece(canvas *c, pen p, const char **text, const char *end)
     }
     *text += length ? length : 1;
     int32_t pixels = (int32_t)(p.size * c->scale + 0.5F);
-    uint64_t key = key_with(key_with(key_with(0, KEY_TEXT), (uint64_t)pixels), p.face);
-    for (const char *at = piece; *at; at++) key = key_with(key, (uint8_t)*at);
+    uint64_t key = hash_combine(hash_combine(hash_combine(0, KEY_TEXT), (uint64_t)pixels), p.face);
+    for (const char *at = piece; *at; at++) key = hash_combine(key, (uint8_t)*at);
     const tile *found = atlas_find(&c->atlas, key);
     if (found) return *found;
 
-    lettering set = c->typesetter.set(c->typesetter.context, piece, pixels, p.face);
+    glyph_bitmap set = c->fonts.set(c->fonts.context, piece, pixels, p.face);
     tile *t = atlas_add(&c->atlas, key, tac_min(set.w, WIDEST_TILE), set.h);
     if (!t) return (tile){.advance = set.advance};
     *t = (tile){t->x, t->y, t->w, t->h, set.left, set.top, set.advance};
     for (int32_t y = 0; y < t->h; y++)
         for (int32_t x = 0; x < t->w; x++)
-            memset(atlas_row(&c->atlas, t, y) + x, set.coverage[y * set.w + x], sizeof(tac_colour));
+            memset(atlas_row(&c->atlas, t, y) + x, set.coverage[y * set.w + x], sizeof(rgba));
     return *t;
 }
 
-/* Finds how much of the text fits the room, and sets `end` there. Returns its width. */
+/* Sets `end` to the end of as much of the text as fits the width, and returns that part's width. */
 static float fit(canvas *c, pen p, const char *text, const char **end, float room)
 {
     float width = 0;
@@ -139,7 +141,7 @@ float text_height(canvas *c, float width, pen p, const char *text)
 
 float text_print(canvas *c, box b, pen p, const char *format, ...)
 {
-    words w;
+    short_string w;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(w.text, sizeof w.text, format, arguments);
@@ -147,9 +149,9 @@ float text_print(canvas *c, box b, pen p, const char *format, ...)
     return text_put(c, b, p, w.text);
 }
 
-words words_of(const char *format, ...)
+short_string string_of(const char *format, ...)
 {
-    words w;
+    short_string w;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(w.text, sizeof w.text, format, arguments);
@@ -157,26 +159,27 @@ words words_of(const char *format, ...)
     return w;
 }
 
-words words_of_name(const char *name)
+short_string string_of_name(const char *name)
 {
     tac_buffer text = {0};
     tac_print_as_words(&text, name, true);
-    words said = words_of("%s", tac_buffer_text(&text));
+    short_string said = string_of("%s", tac_buffer_text(&text));
     tac_buffer_free(&text);
     return said;
 }
 
-words words_of_time(int32_t ticks, int32_t tick_rate)
+short_string string_of_time(int32_t ticks, int32_t tick_rate)
 {
+    TAC_ASSERT(tick_rate > 0);
     int32_t s = ticks / tick_rate;
-    return s >= 3600 ? words_of("%d:%02d:%02d", s / 3600, s / 60 % 60, s % 60)
-                     : words_of("%d:%02d", s / 60, s % 60);
+    return s >= 3600 ? string_of("%d:%02d:%02d", s / 3600, s / 60 % 60, s % 60)
+                     : string_of("%d:%02d", s / 60, s % 60);
 }
 
-words words_of_number(double value)
+short_string string_of_number(double value)
 {
     double size = fabs(value);
-    if (size >= 999999.5) return words_of("%.1fM", value / 1e6);
-    if (size >= 999.5) return words_of("%ld,%03ld", lround(value) / 1000, lround(size) % 1000);
-    return words_of("%.*f", size < 10 && value != floor(value), value);
+    if (size >= 999999.5) return string_of("%.1fM", value / 1e6);
+    if (size >= 999.5) return string_of("%ld,%03ld", lround(value) / 1000, lround(size) % 1000);
+    return string_of("%.*f", size < 10 && value != floor(value), value);
 }

@@ -1,4 +1,5 @@
-/* Text, set afresh for each size so that it is sharp at any. Any bytes are safe to pass. */
+/* Drawing text. It is rendered again for each size, so it is always sharp. Any bytes are safe to
+ * pass. */
 #ifndef TACTUS_WINDOW_DRAW_TEXT_H
 #define TACTUS_WINDOW_DRAW_TEXT_H
 
@@ -9,7 +10,7 @@ typedef enum alignment { ALIGN_LEFT, ALIGN_MIDDLE, ALIGN_RIGHT } alignment;
 
 typedef struct pen {
     float size;
-    tac_colour colour;
+    rgba colour;
     face face;
     alignment align;
 } pen;
@@ -21,33 +22,30 @@ typedef struct pen {
 #define HEADING ((pen){20, INK, FACE_BOLD})
 #define CODE ((pen){11, INK, FACE_FIXED})
 
-static inline pen pen_in(pen p, tac_colour colour)
-{
-    return (pen){p.size, colour, p.face, p.align};
-}
+static inline pen pen_in(pen p, rgba colour) { return (pen){p.size, colour, p.face, p.align}; }
 static inline pen pen_at(pen p, alignment align) { return (pen){p.size, p.colour, p.face, align}; }
 static inline float line_height(pen p) { return roundf(p.size * 1.4F); }
 
 float text_width(canvas *c, pen p, const char *text);
-/* One line, halfway down the box, ending in an ellipsis if it is too long. Returns its width. */
+/* Draws one line, centred vertically, with an ellipsis if it is too long. Returns its width. */
 float text_put(canvas *c, box b, pen p, const char *text);
 TAC_PRINTF(4) float text_print(canvas *c, box b, pen p, const char *format, ...);
 
-/* Lines from the top of the box, broken to its width. Each returns their height. */
+/* The first draws wrapped lines from the top of the box. Both return the height of the lines. */
 float text_wrap(canvas *c, box b, pen p, const char *text);
 float text_height(canvas *c, float width, pen p, const char *text);
 
-/* A little text that can be returned and passed on. */
-typedef struct words {
+/* A string that is passed and returned by value. Longer text is cut short. */
+typedef struct short_string {
     char text[320];
-} words;
+} short_string;
 
-TAC_PRINTF(1) words words_of(const char *format, ...);
-/* As "Town centre", of town_centre. */
-words words_of_name(const char *name);
-/* As "1:02:03" or "2:03". */
-words words_of_time(int32_t ticks, int32_t tick_rate);
-/* As "12", "0.5", "3,400" or "1.2M". */
-words words_of_number(double value);
+TAC_PRINTF(1) short_string string_of(const char *format, ...);
+/* Turns town_centre into "Town centre". */
+short_string string_of_name(const char *name);
+/* Formats a time as "1:02:03" or "2:03". */
+short_string string_of_time(int32_t ticks, int32_t tick_rate);
+/* Formats a number as "12", "0.5", "3,400" or "1.2M". */
+short_string string_of_number(double value);
 
 #endif

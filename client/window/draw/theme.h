@@ -3,8 +3,9 @@
 #define TACTUS_WINDOW_DRAW_THEME_H
 
 #include "draw/geometry.h"
+#include <tactus/look.h>
 
-#define HEX(rgb) ((tac_colour){(rgb) >> 16, (rgb) >> 8 & 255, (rgb)&255, 255})
+#define HEX(rgb) ((rgba){(rgb) >> 16, (rgb) >> 8 & 255, (rgb)&255, 255})
 
 #define WHITE HEX(0xffffff)
 #define BLACK HEX(0x000000)
@@ -20,22 +21,26 @@
 #define BAD HEX(0xff7a66)
 #define CALM HEX(0x7cc4f2)
 
-/* The first eight are Okabe and Ito's, which stay apart under each kind of colour blindness. */
-static inline tac_colour seat_colour(int32_t seat)
+/* The first eight colours are Okabe and Ito's, which are distinct with every kind of colour
+ * blindness. */
+static inline rgba seat_colour(int32_t seat)
 {
     static const uint32_t colours[] = {0x56b4e9, 0xd55e00, 0xf0e442, 0xcc79a7, 0x0072b2, 0xe69f00,
                                        0x009e73, 0xf2f2f2, 0x882255, 0x6a55d0, 0x999933, 0x8ce0d0};
     uint32_t rgb = seat > 0 ? colours[(seat - 1) % TAC_COUNT(colours)] : 0xa8a39a;
-    return (tac_colour){(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255};
+    return colour_of_bits(rgb << 8 | 255);
 }
 
-/* For text on a panel. */
-static inline tac_colour seat_ink(int32_t seat)
-{
-    return colour_mixed(seat_colour(seat), WHITE, 0.25F);
-}
+/* Returns a seat's colour, lightened for text on a panel. */
+static inline rgba seat_ink(int32_t seat) { return colour_mixed(seat_colour(seat), WHITE, 0.25F); }
 
-static inline tac_colour ink_colour(tac_ink ink, tac_colour owner)
+/* A colour, or a shade of the owner's. */
+typedef struct look_ink {
+    tac_ink_kind kind;
+    rgba colour;
+} look_ink;
+
+static inline rgba ink_colour(look_ink ink, rgba owner)
 {
     return ink.kind == TAC_INK_FIXED         ? ink.colour
            : ink.kind == TAC_INK_OWNER_DARK  ? colour_mixed(owner, BLACK, 0.36F)

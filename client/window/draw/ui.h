@@ -1,12 +1,12 @@
-/* Controls, in immediate mode: each call draws one and says whether it was used. A pass over the
- * screen sees at most one event, and whatever acts on the event takes it. */
+/* Immediate-mode controls: each call draws one and returns whether it was used. A pass over the
+ * screen sees at most one event, and the control that acts on the event consumes it. */
 #ifndef TACTUS_WINDOW_DRAW_UI_H
 #define TACTUS_WINDOW_DRAW_UI_H
 
 #include "draw/sprites.h"
 #include "draw/text.h"
 
-/* A key that prints something is its ASCII code, with letters small. */
+/* The code of a printing key is its ASCII code, in lower case. */
 enum {
     KEY_BACKSPACE = 8,
     KEY_TAB = 9,
@@ -38,12 +38,12 @@ enum { BUTTON_LEFT, BUTTON_MIDDLE, BUTTON_RIGHT, BUTTON_COUNT };
 
 typedef enum input_kind {
     INPUT_NONE,
-    INPUT_PRESS,   /* code: a button; clicks */
-    INPUT_RELEASE, /* likewise */
-    INPUT_WHEEL,   /* amount: positive is away from the user */
-    INPUT_KEY,     /* code */
-    INPUT_TEXT,    /* text: typed or pasted */
-    INPUT_FILE,    /* text: the path of what was dropped on the window */
+    INPUT_PRESS,   /* `code` is the button, and `clicks` counts a double click */
+    INPUT_RELEASE, /* `code` is the button */
+    INPUT_WHEEL,   /* `amount` is positive away from the user */
+    INPUT_KEY,     /* `code` is the key */
+    INPUT_TEXT,    /* `text` was typed or pasted */
+    INPUT_FILE,    /* `text` is the path of a file that was dropped on the window */
     INPUT_CLOSE,
 } input_kind;
 
@@ -53,11 +53,11 @@ typedef struct input {
     float amount;
     const char *text;
 
-    /* These hold whatever the kind. */
+    /* The rest are valid for every kind. */
     point pointer; /* in pixels, until ui_begin */
-    bool hovering; /* the pointer is in the window, which has the keyboard */
+    bool hovering; /* the pointer is in the window, and the window has focus */
     bool shift, control;
-    point arrows; /* that are held, each way from -1 to 1 */
+    point arrows; /* the arrow keys that are held, from -1 to 1 on each axis */
 } input;
 
 typedef struct ui_control {
@@ -73,53 +73,55 @@ typedef struct ui {
     point moved;
     bool held[BUTTON_COUNT];
     point pressed_at;
-    box clicked;  /* the last control to be */
-    bool doubled; /* that click was the second of two on it */
+    box clicked;  /* the control that was clicked last */
+    bool doubled; /* that click was the second of a double click */
 
-    bool blocked;      /* set while drawing what lies under a dialogue */
+    bool blocked;      /* set while drawing what lies under a dialog */
     bool covered;      /* the pointer is over some panel */
-    const char *focus; /* the text that is being typed in */
-    bool focus_drawn, all_chosen;
+    const char *focus; /* the buffer of the text field that has the caret */
+    bool focus_drawn, all_selected;
     size_t caret;
-    words tip_title, tip;
+    short_string tip_title, tip;
     box tip_for;
-    TAC_ARRAY(ui_control) controls; /* that can be used now */
+    TAC_ARRAY(ui_control) controls; /* those that can be used on this pass */
 } ui;
 
 void ui_begin(ui *u, input in, double now);
-/* Draws the tip. */
+/* Ends the pass, and draws the tooltip. */
 void ui_end(ui *u);
 
-/* Each of these takes the event if it is that one. Keys go to the focus, if there is one. */
+/* Each of these consumes the event if it matches. While a text field has focus, it gets the
+ * keys. */
 bool ui_take(ui *u, input_kind kind, int32_t code);
 bool ui_key(ui *u, int32_t key);
 bool ui_control_key(ui *u, int32_t key);
 
 bool ui_over(const ui *u, box b);
-/* Makes a control of whatever is drawn in the box. */
+/* Makes the box a control, without drawing anything. Returns whether it was clicked. */
 bool ui_clicked(ui *u, box b, const char *label);
-/* From a press in the box until its release, wherever the pointer goes. */
+/* Returns true from a press in the box until its release, wherever the pointer goes. */
 bool ui_dragged(ui *u, box b, const char *label);
 void ui_tip(ui *u, box b, const char *title, const char *text);
 
-/* Returns the room inside it. */
+/* Draws a panel, and returns the area inside its padding. */
 box ui_panel(ui *u, box b, float padding);
-/* Dims the screen, and lets input through again. Returns the room under the title. */
-box ui_dialogue(ui *u, float w, float h, const char *title);
+/* Dims the screen, draws a dialog and unblocks input. Returns the area under the title. */
+box ui_dialog(ui *u, float w, float h, const char *title);
 
-enum { IS_PLAIN = 0, IS_MAIN = 1, IS_ON = 2, IS_OFF = 4 /* and cannot be used */, IS_FLAT = 8 };
+enum { IS_PLAIN = 0, IS_MAIN = 1, IS_ON = 2, IS_OFF = 4 /* disabled */, IS_FLAT = 8 };
 
-/* A button with nothing on it. */
-bool ui_plate(ui *u, box b, const char *label, int state);
+/* Draws a button without its label, for the caller to draw on. */
+bool ui_blank_button(ui *u, box b, const char *label, int state);
 bool ui_button(ui *u, box b, const char *label, int state);
 bool ui_icon_button(ui *u, box b, int32_t which, const char *label, int state);
-/* A value between two arrows. Returns -1, 0 or 1. */
+/* Draws a value between two arrows. Returns -1 or 1 if an arrow was clicked, and otherwise 0. */
 int32_t ui_stepper(ui *u, box b, const char *label, const char *value, bool usable);
-/* The box for a button of that label, from one end of a row. */
+/* Cuts a box that fits a button with this label from one end of a row. */
 box ui_cut_button(ui *u, box *row, const char *label, alignment end);
 
-enum { FIELD_SECRET = 1, FIELD_CODE = 2, FIELD_LABELLED = 4 /* beside it already */ };
-/* A line to type in (typing.c). True on Enter. The label shows while it is empty. */
+enum { FIELD_SECRET = 1, FIELD_CODE = 2, FIELD_LABELLED = 4 /* the caller draws the label */ };
+/* Draws a one-line text field (text_field.c), which shows the label while it is empty. Returns true
+ * when Enter is pressed. */
 bool ui_field(ui *u, box b, const char *label, char *text, size_t size, int flags);
 void ui_focus(ui *u, const char *text);
 
@@ -127,7 +129,7 @@ typedef struct scroll {
     float offset, height;
 } scroll;
 
-/* Rows are cut from the top of what this returns, and the rest goes to ui_scroll_end. */
+/* Cut rows from the top of the box that this returns, and pass what is left to ui_scroll_end. */
 box ui_scroll_begin(ui *u, box b, scroll *s);
 void ui_scroll_end(ui *u, box b, scroll *s, box rest);
 

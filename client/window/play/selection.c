@@ -1,4 +1,4 @@
-/* Selecting. */
+/* Changing the selection, by clicks, boxes, groups and shortcuts. */
 #include "play/selection.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@ static void keep_shown(tac_ints *ids, const scene *s)
 {
     int32_t kept = 0;
     for (int32_t i = 0; i < ids->count; i++)
-        if (scene_piece(s, ids->items[i])) ids->items[kept++] = ids->items[i];
+        if (scene_actor(s, ids->items[i])) ids->items[kept++] = ids->items[i];
     ids->count = kept;
 }
 
@@ -30,20 +30,20 @@ void selection_set(selection *sel, tac_entity id)
     if (id) TAC_APPEND(sel->ids, id);
 }
 
-static bool is_mine(const selection *sel, const piece *p)
+static bool is_mine(const selection *sel, const actor *p)
 {
     return p && (!sel->seat || p->owner == sel->seat);
 }
 
-/* Another's thing is only ever selected alone. */
+/* Another seat's entity can only be selected alone. */
 static bool can_grow(const selection *sel, const scene *s)
 {
-    return sel->ids.count && is_mine(sel, scene_piece(s, sel->ids.items[0]));
+    return sel->ids.count && is_mine(sel, scene_actor(s, sel->ids.items[0]));
 }
 
 void selection_click(selection *sel, const scene *s, point at, bool adds)
 {
-    const piece *p = scene_pick(s, at);
+    const actor *p = scene_pick(s, at);
     if (adds && !p) return;
     if (!adds || !is_mine(sel, p) || !can_grow(sel, s)) {
         selection_set(sel, p ? p->id : 0);
@@ -56,16 +56,16 @@ void selection_click(selection *sel, const scene *s, point at, bool adds)
         TAC_APPEND(sel->ids, p->id);
     else
         sel->ids.count = kept;
-    ids_put_in_order(&sel->ids);
+    ids_sort_unique(&sel->ids);
 }
 
-static bool is_within(const scene *s, const piece *p, box world)
+static bool is_within(const scene *s, const actor *p, box world)
 {
     return drawing_of(s, p->type)->selectable &&
-           boxes_meet(box_round(piece_place(s, p), p->half.x, p->half.y), world);
+           boxes_overlap(box_centred(actor_position(s, p), p->half.x, p->half.y), world);
 }
 
-static int32_t rank_of(const selection *sel, const scene *s, const piece *p)
+static int32_t rank_of(const selection *sel, const scene *s, const actor *p)
 {
     return !is_mine(sel, p) ? 1 : drawing_of(s, p->type)->turns ? 3 : 2;
 }
@@ -74,31 +74,31 @@ void selection_box(selection *sel, const scene *s, box b, bool adds)
 {
     b = box_to_world(&s->camera, b);
     int32_t best = 0;
-    EACH_PIECE(p, s)
+    EACH_ACTOR(p, s)
     {
         if (is_within(s, p, b)) best = tac_max(best, rank_of(sel, s, p));
     }
     if (adds && best < 2) return;
     if (!adds || !can_grow(sel, s)) sel->ids.count = 0;
-    EACH_PIECE(p, s)
+    EACH_ACTOR(p, s)
     {
         if (is_within(s, p, b) && rank_of(sel, s, p) == best && (best > 1 || !sel->ids.count))
             TAC_APPEND(sel->ids, p->id);
     }
-    ids_put_in_order(&sel->ids);
+    ids_sort_unique(&sel->ids);
 }
 
-void selection_like(selection *sel, const scene *s, const piece *model, box b, bool adds)
+void selection_like(selection *sel, const scene *s, const actor *model, box b, bool adds)
 {
     b = box_to_world(&s->camera, b);
     if (!is_mine(sel, model)) return;
     if (!adds || !can_grow(sel, s)) sel->ids.count = 0;
-    EACH_PIECE(p, s)
+    EACH_ACTOR(p, s)
     {
         if (p->type == model->type && p->owner == model->owner && is_within(s, p, b))
             TAC_APPEND(sel->ids, p->id);
     }
-    ids_put_in_order(&sel->ids);
+    ids_sort_unique(&sel->ids);
 }
 
 void selection_filter(selection *sel, const scene *s, int32_t type, bool keeps)
@@ -112,15 +112,17 @@ void selection_filter(selection *sel, const scene *s, int32_t type, bool keeps)
 
 void selection_store(selection *sel, int32_t group, bool adds)
 {
+    TAC_ASSERT(group >= 0 && group < GROUP_COUNT);
     if (!adds) sel->groups[group].count = 0;
     for (int32_t i = 0; i < sel->ids.count; i++) TAC_APPEND(sel->groups[group], sel->ids.items[i]);
-    ids_put_in_order(&sel->groups[group]);
+    ids_sort_unique(&sel->groups[group]);
 }
 
-/* It takes the list. True if that changes nothing. */
+/* Replaces the selection, unless the list is empty, and takes over the list's memory. Returns true
+ * if just those entities were selected already. */
 static bool replace(selection *sel, tac_ints ids)
 {
-    ids_put_in_order(&ids);
+    ids_sort_unique(&ids);
     bool same = ids.count && ids.count == sel->ids.count &&
                 !memcmp(ids.items, sel->ids.items, (size_t)ids.count * sizeof *ids.items);
     free(ids.count ? sel->ids.items : ids.items);
@@ -130,6 +132,7 @@ static bool replace(selection *sel, tac_ints ids)
 
 bool selection_recall(selection *sel, const scene *s, int32_t group)
 {
+    TAC_ASSERT(group >= 0 && group < GROUP_COUNT);
     tac_ints ids = {0};
     for (int32_t i = 0; i < sel->groups[group].count; i++)
         TAC_APPEND(ids, sel->groups[group].items[i]);
@@ -137,30 +140,29 @@ bool selection_recall(selection *sel, const scene *s, int32_t group)
     return replace(sel, ids);
 }
 
-static bool stands_for(const selection *sel, const scene *s, const tac_shortcut *shortcut,
-                       const piece *p)
+static bool shortcut_matches(const selection *sel, const scene *s, const look_shortcut *shortcut,
+                             const actor *p)
 {
-    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
-    return is_mine(sel, p) && tac_type_in(shortcut->types, p->type) &&
-           tac_formula_holds(shortcut->where, &outlook);
+    return is_mine(sel, p) && type_is_in(shortcut->types, p->type) &&
+           scene_holds(s, shortcut->where, p->id);
 }
 
-int32_t shortcut_count(const selection *sel, const scene *s, const tac_shortcut *shortcut)
+int32_t shortcut_count(const selection *sel, const scene *s, const look_shortcut *shortcut)
 {
     int32_t count = 0;
-    for (int32_t i = 0; i < s->now.pieces.count; i++)
-        count += stands_for(sel, s, shortcut, &s->now.pieces.items[i]);
+    for (int32_t i = 0; i < s->now.actors.count; i++)
+        count += shortcut_matches(sel, s, shortcut, &s->now.actors.items[i]);
     return count;
 }
 
-bool shortcut_use(selection *sel, const scene *s, const tac_shortcut *shortcut)
+bool shortcut_use(selection *sel, const scene *s, const look_shortcut *shortcut)
 {
     tac_ints ids = {0};
-    for (int32_t i = 0; i < s->now.pieces.count; i++)
-        if (stands_for(sel, s, shortcut, &s->now.pieces.items[i]))
-            TAC_APPEND(ids, s->now.pieces.items[i].id);
+    for (int32_t i = 0; i < s->now.actors.count; i++)
+        if (shortcut_matches(sel, s, shortcut, &s->now.actors.items[i]))
+            TAC_APPEND(ids, s->now.actors.items[i].id);
     if (shortcut->all || !ids.count) return replace(sel, ids);
-    ids_put_in_order(&ids);
+    ids_sort_unique(&ids);
     int32_t next = 0;
     while (next < ids.count && ids.items[next] <= sel->last_cycled) next++;
     sel->last_cycled = ids.items[next < ids.count ? next : 0];
@@ -175,12 +177,12 @@ bool selection_middle(const selection *sel, const scene *s, point *middle)
     float nearest = INFINITY;
     for (int pass = 0; pass < 2; pass++) {
         for (int32_t i = 0; i < sel->ids.count; i++) {
-            const piece *p = scene_piece(s, sel->ids.items[i]);
+            const actor *p = scene_actor(s, sel->ids.items[i]);
             if (!p) continue;
-            if (!pass) mean = point_add(mean, point_times(p->to, 1 / (float)sel->ids.count));
-            if (!pass || point_length(point_less(p->to, mean)) >= nearest) continue;
-            nearest = point_length(point_less(p->to, mean));
-            *middle = piece_place(s, p);
+            if (!pass) mean = point_add(mean, point_scale(p->to, 1 / (float)sel->ids.count));
+            if (!pass || point_length(point_subtract(p->to, mean)) >= nearest) continue;
+            nearest = point_length(point_subtract(p->to, mean));
+            *middle = actor_position(s, p);
         }
     }
     return nearest < INFINITY;

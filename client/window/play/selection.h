@@ -6,10 +6,10 @@
 
 enum { GROUP_COUNT = 10 };
 
-/* Zero is empty. */
+/* A zeroed struct is an empty selection. */
 typedef struct selection {
-    int32_t seat; /* whose things are preferred; 0 prefers nobody's */
-    tac_ints ids; /* in order */
+    int32_t seat; /* whose entities are preferred, or 0 for no preference */
+    tac_ints ids; /* sorted */
     tac_ints groups[GROUP_COUNT];
     tac_entity last_cycled;
 } selection;
@@ -17,27 +17,30 @@ typedef struct selection {
 void selection_free(selection *sel);
 /* Drops whatever the scene no longer shows. */
 void selection_prune(selection *sel, const scene *s);
-/* 0 is nothing. */
+/* Selects one entity, or with 0 nothing. */
 void selection_set(selection *sel, tac_entity id);
 
-/* Places are on the screen. With `adds`, a click switches one in or out. */
+/* Points and boxes here are on the screen. With `adds`, a click toggles one entity. */
 void selection_click(selection *sel, const scene *s, point at, bool adds);
-/* The seat's own that move; failing those, its own that stand; failing those, one thing. */
+/* Selects the seat's own units in the box. If there are none, it selects the seat's buildings, and
+ * failing those, any one entity. */
 void selection_box(selection *sel, const scene *s, box b, bool adds);
-/* All within the box that have the type and owner of this one. */
-void selection_like(selection *sel, const scene *s, const piece *model, box b, bool adds);
-/* Of those that are selected, keeps only this type, or drops only it. */
+/* Selects everything in the box that has the model's type and owner. */
+void selection_like(selection *sel, const scene *s, const actor *model, box b, bool adds);
+/* Keeps only the selected entities of a type, or if `keeps` is false, drops those. */
 void selection_filter(selection *sel, const scene *s, int32_t type, bool keeps);
 
 void selection_store(selection *sel, int32_t group, bool adds);
-/* True if just that was selected already, so that the camera may as well go there. */
+/* Selects a group. Returns true if it was selected already, and then the camera should go there. */
 bool selection_recall(selection *sel, const scene *s, int32_t group);
 
-int32_t shortcut_count(const selection *sel, const scene *s, const tac_shortcut *shortcut);
-/* Selects all that it stands for, or the next. True if the camera should go there. */
-bool shortcut_use(selection *sel, const scene *s, const tac_shortcut *shortcut);
+int32_t shortcut_count(const selection *sel, const scene *s, const look_shortcut *shortcut);
+/* Selects all of a shortcut's entities, or the next one. Returns true if the camera should go
+ * there. */
+bool shortcut_use(selection *sel, const scene *s, const look_shortcut *shortcut);
 
-/* The place of the one that is nearest the middle of them all. False if there are none. */
+/* Finds the position of the selected entity that is nearest their centre. Returns false if there is
+ * none. */
 bool selection_middle(const selection *sel, const scene *s, point *middle);
 
 #endif

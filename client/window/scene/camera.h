@@ -6,18 +6,19 @@
 
 typedef struct camera {
     point centre; /* in the world */
-    float zoom;   /* units of the screen in one of the world */
-    box port;     /* the part of the screen that no panel hides; `centre` is at its middle */
+    float zoom;   /* screen units in one world unit */
+    box port;     /* the part of the screen that no panel hides; `centre` is shown at its middle */
 } camera;
 
 static inline point to_screen(const camera *c, point world)
 {
-    return point_add(box_middle(c->port), point_times(point_less(world, c->centre), c->zoom));
+    return point_add(box_centre(c->port), point_scale(point_subtract(world, c->centre), c->zoom));
 }
 
 static inline point to_world(const camera *c, point screen)
 {
-    return point_add(c->centre, point_times(point_less(screen, box_middle(c->port)), 1 / c->zoom));
+    return point_add(c->centre,
+                     point_scale(point_subtract(screen, box_centre(c->port)), 1 / c->zoom));
 }
 
 static inline box box_to_screen(const camera *c, box world)
@@ -34,7 +35,7 @@ static inline box box_to_world(const camera *c, box screen)
 
 static inline float zoom_to_fit(const camera *c, box extent)
 {
-    return least(c->port.w / extent.w, c->port.h / extent.h);
+    return min_float(c->port.w / extent.w, c->port.h / extent.h);
 }
 
 /* Keeps the middle of the view on the map. */
@@ -44,20 +45,21 @@ static inline void camera_confine(camera *c, box extent)
                         clamp(c->centre.y, extent.y, extent.y + extent.h)};
 }
 
-/* Zooms in and moves as little as it takes for the map to fill the port. */
+/* Zooms in and moves the camera as little as it takes for the map to fill the viewport. */
 static inline void camera_fill(camera *c, box extent)
 {
-    c->zoom = most(c->zoom, most(c->port.w / extent.w, c->port.h / extent.h));
+    c->zoom = max_float(c->zoom, max_float(c->port.w / extent.w, c->port.h / extent.h));
     camera_confine(c, box_inset(extent, c->port.w / c->zoom / 2, c->port.h / c->zoom / 2));
 }
 
-/* What is under `anchor` stays there. `finest` is the least width of the world to show. */
+/* Zooms, keeping the point under `anchor` still. `finest` is the least width of the world to
+ * show. */
 static inline void camera_zoom(camera *c, point anchor, float factor, box extent, float finest)
 {
     point held = to_world(c, anchor);
     float furthest = 0.8F * zoom_to_fit(c, extent);
-    c->zoom = clamp(c->zoom * factor, furthest, most(c->port.w / finest, 2 * furthest));
-    c->centre = point_add(c->centre, point_less(held, to_world(c, anchor)));
+    c->zoom = clamp(c->zoom * factor, furthest, max_float(c->port.w / finest, 2 * furthest));
+    c->centre = point_add(c->centre, point_subtract(held, to_world(c, anchor)));
 }
 
 #endif

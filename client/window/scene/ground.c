@@ -9,13 +9,13 @@ enum {
     KEY_ROCK = 6,
 };
 
-/* From 0 to 1. */
+/* Returns a repeatable random number from 0 to 1. */
 static float speckle(int32_t x, int32_t y)
 {
-    return (float)(key_with(key_with(7, (uint32_t)x), (uint32_t)y) & 1023) / 1023;
+    return (float)(hash_combine(hash_combine(7, (uint32_t)x), (uint32_t)y) & 1023) / 1023;
 }
 
-/* Smooth, and repeating with the pattern. */
+/* Returns smooth noise, which tiles with the ground's pattern. */
 static float noise(int32_t x, int32_t y, int32_t wave)
 {
     int32_t waves = PERIOD / wave;
@@ -77,10 +77,10 @@ static box cell_box(const scene *s, int32_t x, int32_t y, int32_t count)
                          (box){(float)x * cell, (float)y * cell, (float)count * cell, cell});
 }
 
-/* Sharp specks, which give the eye something to judge motion by. */
+/* Sharp specks make the camera's motion easy to see. */
 static void draw_specks(const scene *s, canvas *c, cells seen)
 {
-    tac_colour colour = colour_faded(colour_mixed(s->look->patches, WHITE, 0.22F), 0.45F);
+    rgba colour = colour_faded(colour_mixed(s->look->patches, WHITE, 0.22F), 0.45F);
     for (int32_t y = seen.top; y < seen.bottom; y++) {
         for (int32_t x = seen.left; x < seen.right; x++) {
             if (speckle(x, y) > 0.11F) continue;
@@ -92,9 +92,8 @@ static void draw_specks(const scene *s, canvas *c, cells seen)
     }
 }
 
-/* Every run of blocked cells, grown by some part of a cell and then moved. */
-static void draw_runs(const scene *s, canvas *c, cells seen, float growth, float shift,
-                      tac_colour colour)
+/* Fills each horizontal run of blocked cells. `growth` and `shift` are fractions of a cell. */
+static void draw_runs(const scene *s, canvas *c, cells seen, float growth, float shift, rgba colour)
 {
     for (int32_t y = seen.top; y < seen.bottom; y++) {
         for (int32_t x = seen.left, start = x; x <= seen.right; x++) {
@@ -109,7 +108,7 @@ static void draw_runs(const scene *s, canvas *c, cells seen, float growth, float
 
 static void draw_walls(const scene *s, canvas *c, cells seen)
 {
-    tac_colour stone = s->look->blocked;
+    rgba stone = s->look->blocked;
     draw_runs(s, c, seen, 0, 0.2F, colour_faded(BLACK, 0.28F));
     draw_runs(s, c, seen, 0.05F, 0, colour_mixed(stone, BLACK, 0.7F));
     draw_runs(s, c, seen, 0, 0, stone);
@@ -129,11 +128,10 @@ static void draw_walls(const scene *s, canvas *c, cells seen)
 static void draw_rocks(const scene *s, canvas *c, cells seen)
 {
     float points[ROCK_KINDS][2][2 * ROCK_CORNERS];
-    tac_look_shape shapes[ROCK_KINDS][2];
-    tac_drawing drawings[ROCK_KINDS];
+    look_shape shapes[ROCK_KINDS][2];
     for (int32_t k = 0; k < ROCK_KINDS; k++) {
         for (int32_t i = 0; i < 2 * ROCK_CORNERS; i += 2) {
-            point p = point_times(
+            point p = point_scale(
                 point_at_angle(TURN * ((float)i + speckle(k, i)) / (2 * ROCK_CORNERS) + (float)k),
                 0.82F + 0.18F * speckle(i, k + 20));
             points[k][0][i] = p.x;
@@ -141,14 +139,13 @@ static void draw_rocks(const scene *s, canvas *c, cells seen)
             points[k][1][i] = p.x * 0.66F - 0.1F;
             points[k][1][i + 1] = p.y * 0.62F - 0.18F;
         }
-        shapes[k][0] = (tac_look_shape){TAC_SHAPE_POLYGON,
-                                        .points = points[k][0],
-                                        ROCK_CORNERS,
-                                        {TAC_INK_OWNER_DARK},
-                                        {.colour = {20, 22, 26, 120}}};
-        shapes[k][1] = (tac_look_shape){
-            TAC_SHAPE_POLYGON, .points = points[k][1], ROCK_CORNERS, {TAC_INK_OWNER}};
-        drawings[k] = (tac_drawing){.reach = 1, .shapes = shapes[k], .shape_count = 2};
+        shapes[k][0] = (look_shape){TAC_SHAPE_POLYGON,
+                                    .points = points[k][0],
+                                    ROCK_CORNERS,
+                                    {TAC_INK_OWNER_DARK},
+                                    {.colour = {20, 22, 26, 120}}};
+        shapes[k][1] =
+            (look_shape){TAC_SHAPE_POLYGON, .points = points[k][1], ROCK_CORNERS, {TAC_INK_OWNER}};
     }
     draw_runs(s, c, seen, -0.12F, 0, colour_mixed(s->look->blocked, BLACK, 0.55F));
     for (int32_t y = seen.top; y < seen.bottom; y++) {
@@ -159,7 +156,8 @@ static void draw_rocks(const scene *s, canvas *c, cells seen)
             point at = {b.x + b.w * (0.42F + 0.16F * speckle(y, x)),
                         b.y + b.h * (0.42F + 0.16F * speckle(x + y, y))};
             sprite_put(c,
-                       &(sprite){&drawings[k], key_with(key_with(0, KEY_ROCK), (uint64_t)k),
+                       &(sprite){shapes[k], 2, 1,
+                                 hash_combine(hash_combine(0, KEY_ROCK), (uint64_t)k),
                                  s->look->blocked, .flat = true},
                        at, (point){b.w * 0.74F, b.w * 0.74F}, (point){1, 0},
                        colour_mixed(WHITE, BLACK, 0.14F * speckle(x, x - y)));
@@ -196,7 +194,7 @@ void ground_draw(const scene *s, canvas *c)
     if (map.x > clip.x || map.y > clip.y || map.x + map.w < clip.x + clip.w ||
         map.y + map.h < clip.y + clip.h)
         canvas_fill(c, clip, NIGHT);
-    c->clip = box_within(map, clip);
+    c->clip = box_intersection(map, clip);
     if (c->clip.w > 0 && c->clip.h > 0 && cell_width < 4) {
         ground_draw_small(s, c, map);
     } else if (c->clip.w > 0 && c->clip.h > 0) {

@@ -1,108 +1,113 @@
-/* Keeping a scene: copying each tick, and working out its pieces. */
+/* Keeping a scene up to date: copying each tick, and making its actors. */
 #include "scene/scene.h"
 
 #include <string.h>
 #include <xxhash.h>
 
-#include "base/text.h"
-#include "world/fog.h"
+#include "base/arrays.h"
 
-enum { LOWEST_LAYER = -9, HIGHEST_LAYER = 9, MOST_FLASHES = 1024, BARE_CELLS = 64 };
+enum { LOWEST_LAYER = -9, HIGHEST_LAYER = 9, MAX_FLASHES = 1024, BARE_CELLS = 64 };
 
-static uint64_t name_drawing(const tac_drawing *d)
+static uint64_t hash_drawing(const look_drawing *d)
 {
-    uint64_t name = key_with(0, (uint64_t)d->shape_count);
-    for (const tac_look_shape *s = d->shapes; s < d->shapes + d->shape_count; s++) {
+    uint64_t name = hash_combine(0, (uint64_t)d->shape_count);
+    for (const look_shape *s = d->shapes; s < d->shapes + d->shape_count; s++) {
         const float sizes[] = {s->x, s->y, s->half_width, s->half_height, s->round};
-        name = XXH3_64bits_withSeed(sizes, sizeof sizes, key_with(name, s->kind));
+        name = XXH3_64bits_withSeed(sizes, sizeof sizes, hash_combine(name, s->kind));
         name =
             XXH3_64bits_withSeed(s->points, sizeof *s->points * 2 * (size_t)s->point_count, name);
-        name = XXH3_64bits_withSeed(&s->fill, sizeof s->fill, key_with(name, s->needs));
+        name = XXH3_64bits_withSeed(&s->fill, sizeof s->fill, hash_combine(name, s->needs));
         name = XXH3_64bits_withSeed(&s->edge, sizeof s->edge, name);
     }
     return name;
 }
 
-tac_schema *schema_copy(const tac_schema *schema)
+static scene_frame create_frame(const tac_world *world)
 {
-    tac_buffer bytes = {0};
-    tac_schema_write(schema, &bytes);
-    tac_schema *copy = tac_schema_read(tac_buffer_bytes(&bytes), NULL);
-    TAC_ASSERT(copy);
-    tac_buffer_free(&bytes);
-    return copy;
+    tac_view *view = tac_view_create(world, TAC_VIEWER_ALL);
+    return (scene_frame){view, tac_view_world(view)};
 }
 
-scene *scene_of_bundle(const tac_schema *schema, const tac_bundle *bundle)
+scene *scene_create(const tac_world *world, const tac_bundle *bundle)
 {
     scene *s = TAC_NEW(scene);
-    s->schema = schema_copy(schema);
-    tac_content_desc game = tac_bundle_desc(bundle);
-    s->look = tac_look_read(&game, s->schema);
-    s->now.world = tac_world_create(s->schema);
-    s->before.world = tac_world_create(s->schema);
+    s->now = create_frame(world);
+    s->before = create_frame(world);
+    s->look = look_load(bundle, s->now.world);
+    s->notifier = tac_notifier_create(s->look->source, 0);
+    s->tick_rate = tac_world_tick_rate(world);
+    s->type_count = tac_world_type_count(world);
+    s->has_fog = tac_world_has_fog(world);
     s->camera = (camera){.zoom = 1, .port = {0, 0, 1280, 720}};
     s->extent = (box){0, 0, 1, 1};
-    s->part = s->terrain.cell = 1;
-    s->drawings = tac_allocate((size_t)schema->types.count, sizeof *s->drawings);
-    for (int32_t t = 0; t < schema->types.count; t++)
-        s->drawings[t] = name_drawing(drawing_of(s, t));
+    s->fraction = s->terrain.cell = 1;
+    s->drawings = tac_allocate((size_t)s->type_count, sizeof *s->drawings);
+    for (int32_t t = 0; t < s->type_count; t++) s->drawings[t] = hash_drawing(drawing_of(s, t));
     for (int32_t layer = LOWEST_LAYER; layer <= HIGHEST_LAYER; layer++)
-        for (int32_t t = 1; t < schema->types.count; t++)
-            if (drawing_of(s, t)->layer == layer) TAC_APPEND(s->layered, t);
+        for (int32_t t = 1; t < s->type_count; t++)
+            if (drawing_of(s, t)->layer == layer) TAC_APPEND(s->draw_order, t);
     for (int32_t seat = 1; seat <= TAC_MAX_SEATS; seat++) scene_name_seat(s, seat, NULL);
     return s;
 }
 
-static void free_cast(cast *c)
+scene *scene_of_match(tac_match *match)
 {
-    tac_world_destroy(c->world);
-    free(c->pieces.items);
-    free(c->places.items);
+    const tac_content *content = tac_sim_content(tac_match_sim(match));
+    scene *s = scene_create(tac_match_world(match), tac_content_bundle(content));
+    scene_show(s, tac_match_world(match));
+    return s;
+}
+
+static void free_frame(scene_frame *c)
+{
+    tac_view_destroy(c->view);
+    TAC_FREE(c->actors.items, c->buckets.items);
 }
 
 void scene_destroy(scene *s)
 {
     if (!s) return;
-    free_cast(&s->now);
-    free_cast(&s->before);
-    notifier_free(&s->notifier);
-    tac_look_destroy(s->look);
-    tac_schema_destroy(s->schema);
-    free(s->layered.items);
-    free(s->recalled.items);
-    free(s->flashes.items);
-    free(s->drawings);
-    free(s);
+    tac_notifier_destroy(s->notifier);
+    look_destroy(s->look);
+    free_frame(&s->now);
+    free_frame(&s->before);
+    TAC_FREE(s->draw_order.items, s->values.items, s->flashes.items, s->drawings, s);
 }
 
 void scene_name_seat(scene *s, int32_t seat, const char *name)
 {
-    words given = name && *name ? words_of("%s", name) : words_of("Seat %d", seat);
-    tac_text_copy_printable(s->names[seat - 1], sizeof *s->names, given.text, strlen(given.text));
-    s->seat_names[seat - 1] = s->names[seat - 1];
+    TAC_ASSERT(seat >= 1 && seat <= TAC_MAX_SEATS);
+    s->seat_names[seat - 1] = tac_look_name_seat(
+        s->look->source, seat, name && *name ? name : string_of("Seat %d", seat).text);
 }
 
 void scene_set_viewer(scene *s, int32_t seat)
 {
+    TAC_ASSERT(seat >= 0 && seat <= TAC_MAX_SEATS);
     if (seat == s->viewer) return;
     s->viewer = seat;
-    /* A projection leaves alone the columns that its sight lacks. */
-    tac_world_clear(s->now.world);
-    tac_world_clear(s->before.world);
-    s->now.pieces.count = s->before.pieces.count = s->terrain.columns = 0;
-    notifier_free(&s->notifier);
+    tac_view_set_viewer(s->now.view, seat ? seat : TAC_VIEWER_ALL);
+    tac_view_set_viewer(s->before.view, seat ? seat : TAC_VIEWER_ALL);
+    s->now.actors.count = s->before.actors.count = s->terrain.columns = s->notice_count = 0;
+    tac_notifier_destroy(s->notifier);
+    s->notifier = tac_notifier_create(s->look->source, seat);
 }
 
-static piece *piece_in(const cast *c, tac_entity id)
+static actor *actor_in(const scene_frame *c, tac_entity id)
 {
-    if (id <= 0 || !c->places.count) return NULL;
-    int32_t place = c->places.items[id & (c->places.count - 1)];
-    return place < c->pieces.count && c->pieces.items[place].id == id ? &c->pieces.items[place]
-                                                                      : NULL;
+    if (id <= 0 || !c->actors.count) return NULL;
+    int32_t at = c->buckets.items[id & (c->buckets.count - 1)];
+    while (at && c->actors.items[at - 1].id != id) at = c->actors.items[at - 1].next;
+    return at ? &c->actors.items[at - 1] : NULL;
 }
 
-const piece *scene_piece(const scene *s, tac_entity id) { return piece_in(&s->now, id); }
+const actor *scene_actor(const scene *s, tac_entity id) { return actor_in(&s->now, id); }
+
+const actor *scene_actor_of(const scene *s, const tac_formula *formula, tac_entity self)
+{
+    double id = scene_value(s, formula, self);
+    return id > 0 && id < INT32_MAX ? scene_actor(s, (tac_entity)(id + 0.5)) : NULL;
+}
 
 static tac_values values_of(const tac_world *world, int32_t type, const char *name)
 {
@@ -115,7 +120,7 @@ static float number_at(tac_values v, int32_t row, float otherwise)
     return v.values ? from_fixed(v.values[tac_offset(row, v.stride)]) : otherwise;
 }
 
-static point sized(const scene *s, const tac_drawing *d, float width, float height)
+static point half_size_of(const scene *s, const look_drawing *d, float width, float height)
 {
     if (d->size > 0) return (point){d->size, d->size};
     return (point){width > 0 ? width / 2 : s->terrain.cell / 2,
@@ -124,19 +129,45 @@ static point sized(const scene *s, const tac_drawing *d, float width, float heig
 
 point scene_type_half(const scene *s, int32_t type)
 {
-    int32_t width = tac_type_constant(s->schema, type, tac_world_field(s->now.world, "Area.width"));
+    TAC_ASSERT(type >= 0 && type < s->type_count);
+    int32_t width =
+        tac_field_default(s->now.world, type, tac_world_field(s->now.world, "Area.width"));
     int32_t height =
-        tac_type_constant(s->schema, type, tac_world_field(s->now.world, "Area.height"));
-    return sized(s, drawing_of(s, type), from_fixed(width), from_fixed(height));
+        tac_field_default(s->now.world, type, tac_world_field(s->now.world, "Area.height"));
+    return half_size_of(s, drawing_of(s, type), from_fixed(width), from_fixed(height));
 }
 
-static void add_pieces(scene *s, int32_t type)
+/* Evaluates a type's conditions a column at a time, for its actors, which begin at `first`. */
+static void evaluate_conditions(scene *s, int32_t type, actor *first)
+{
+    const look_drawing *d = drawing_of(s, type);
+    int32_t rows = 0;
+    const tac_entity *ids = tac_world_ids(s->now.world, type, &rows);
+    TAC_RESERVE(s->values, rows);
+    for (int32_t i = d->faint ? -1 : 0; i < d->condition_count; i++) {
+        tac_formula_evaluate(i < 0 ? d->faint : d->conditions[i], s->now.world, s->viewer, ids,
+                             rows, 0, s->values.items);
+        actor *p = first;
+        for (int32_t row = 0; row < rows; row++) {
+            if (!ids[row]) continue;
+            if (i < 0)
+                p->faint = s->values.items[row] != 0;
+            else
+                p->conditions |= (uint32_t)(s->values.items[row] != 0) << i;
+            p++;
+        }
+    }
+}
+
+static void add_actors(scene *s, int32_t type)
 {
     const tac_world *world = s->now.world;
-    const tac_drawing *d = drawing_of(s, type);
+    const look_drawing *d = drawing_of(s, type);
     int32_t rows = 0;
     const tac_entity *ids = tac_world_ids(world, type, &rows);
     if (!rows) return;
+    const int32_t *owners = tac_world_owners(world, type);
+    int32_t first = s->now.actors.count;
     tac_values x = values_of(world, type, "Position.x");
     tac_values y = values_of(world, type, "Position.y");
     tac_values width = values_of(world, type, "Area.width");
@@ -145,72 +176,73 @@ static void add_pieces(scene *s, int32_t type)
     tac_values scale = values_of(world, type, "Pose.scale");
     for (int32_t row = 0; x.values && row < rows; row++) {
         if (!ids[row]) continue;
-        tac_formula_scope outlook = scene_outlook(s, ids[row], 0);
-        piece p = {ids[row], type, world->tables[type].columns[TAC_COLUMN_OWNER].values[row]};
+        int32_t *bucket = &s->now.buckets.items[ids[row] & (s->now.buckets.count - 1)];
+        actor p = {ids[row], type, owners[row], *bucket};
         p.to = (point){number_at(x, row, 0), number_at(y, row, 0)};
-        p.half = point_times(sized(s, d, number_at(width, row, 0), number_at(height, row, 0)),
-                             most(number_at(scale, row, 1), 0.01F));
+        p.half =
+            point_scale(half_size_of(s, d, number_at(width, row, 0), number_at(height, row, 0)),
+                        max_float(number_at(scale, row, 1), 0.01F));
         p.facing = !d->turns && !d->faces ? (point){1, 0}
                    : angle.values         ? point_at_angle(number_at(angle, row, 0))
                                           : (point){0};
-        p.faint = d->faint && tac_formula_holds(d->faint, &outlook);
-        for (int32_t i = 0; i < d->condition_count; i++)
-            p.conditions |= (uint32_t)tac_formula_holds(d->conditions[i], &outlook) << i;
-        s->now.places.items[p.id & world->directory_mask] = s->now.pieces.count;
-        TAC_APPEND(s->now.pieces, p);
+        TAC_APPEND(s->now.actors, p);
+        *bucket = s->now.actors.count;
     }
+    if (s->now.actors.count > first) evaluate_conditions(s, type, &s->now.actors.items[first]);
 }
 
-/* Toward where it is going or, at rest, what it faces. It turns over a few ticks, so that being
- * jostled does not spin it. */
-static point turned(const scene *s, const piece *p, const piece *was, bool smooth)
+/* An actor points where it is going, or at rest toward what it faces. It turns over a few ticks, so
+ * that being jostled does not spin it. */
+static point heading_of(const scene *s, const actor *p, const actor *was, bool smooth)
 {
-    const tac_drawing *d = drawing_of(s, p->type);
-    point way = point_less(p->to, p->from);
+    const look_drawing *d = drawing_of(s, p->type);
+    point way = point_subtract(p->to, p->from);
     float length = point_length(way);
     if (length < p->half.x * 0.03F) {
-        tac_formula_scope outlook = scene_outlook(s, p->id, 0);
-        const piece *faced =
-            d->faces ? scene_piece(s, tac_formula_bits(d->faces, &outlook, TAC_ENTITY)) : NULL;
-        way = faced ? point_less(faced->to, p->to) : (point){0};
+        const actor *faced = scene_actor_of(s, d->faces, p->id);
+        way = faced ? point_subtract(faced->to, p->to) : (point){0};
         length = point_length(way);
     }
     if (length == 0) return was ? was->facing : point_at_angle((float)(p->id % 8) * 2.4F);
-    way = point_times(way, 1 / length);
+    way = point_scale(way, 1 / length);
     if (!was || !smooth || !d->selectable) return way;
-    point between = point_between(was->facing, way, 0.55F);
-    return point_times(between, 1 / point_length(between));
+    point between = point_lerp(was->facing, way, 0.55F);
+    return point_scale(between, 1 / point_length(between));
 }
 
-static void join_up(scene *s, bool adjacent)
+static void link_frames(scene *s, bool adjacent)
 {
-    for (int32_t i = 0; i < s->now.pieces.count; i++) {
-        piece *p = &s->now.pieces.items[i];
-        const piece *was = piece_in(&s->before, p->id);
-        bool glides = was && adjacent && point_length(point_less(p->to, was->to)) < 12 * p->half.x;
+    for (int32_t i = 0; i < s->now.actors.count; i++) {
+        actor *p = &s->now.actors.items[i];
+        const actor *was = actor_in(&s->before, p->id);
+        bool glides =
+            was && adjacent && point_length(point_subtract(p->to, was->to)) < 12 * p->half.x;
         p->from = glides ? was->to : p->to;
-        if (p->facing.x == 0 && p->facing.y == 0) p->facing = turned(s, p, was, s->flowing);
-        p->faced =
-            glides && s->flowing && drawing_of(s, p->type)->selectable ? was->facing : p->facing;
+        if (p->facing.x == 0 && p->facing.y == 0)
+            p->facing = heading_of(s, p, was, s->is_continuous);
+        p->faced = glides && s->is_continuous && drawing_of(s, p->type)->selectable ? was->facing
+                                                                                    : p->facing;
     }
-    for (int32_t i = 0; i < s->recalled.count; i++) {
-        piece *p = piece_in(&s->now, s->recalled.items[i]);
+    int32_t count = 0;
+    const tac_entity *remembered = tac_view_remembered(s->now.view, &count);
+    for (int32_t i = 0; i < count; i++) {
+        actor *p = actor_in(&s->now, remembered[i]);
         if (p) p->remembered = true;
     }
 }
 
-/* It only grows, so that the view does not breathe. */
-static void survey_bare_ground(scene *s)
+/* With no map, the extent covers the actors. It only grows, so that the zoom stays steady. */
+static void fit_extent_to_actors(scene *s)
 {
-    for (int32_t i = 0; i < s->now.pieces.count; i++) {
-        const piece *p = &s->now.pieces.items[i];
-        box room = box_round(p->to, 16 * p->half.x, 16 * p->half.y);
-        s->extent = s->begun || i ? box_over(s->extent, room) : room;
+    for (int32_t i = 0; i < s->now.actors.count; i++) {
+        const actor *p = &s->now.actors.items[i];
+        box room = box_centred(p->to, 16 * p->half.x, 16 * p->half.y);
+        s->extent = s->begun || i ? box_union(s->extent, room) : room;
     }
-    if (!s->begun) s->terrain.cell = most(s->extent.w, s->extent.h) / BARE_CELLS;
+    if (!s->begun) s->terrain.cell = max_float(s->extent.w, s->extent.h) / BARE_CELLS;
 }
 
-static void survey(scene *s)
+static void read_terrain(scene *s)
 {
     const tac_world *world = s->now.world;
     terrain *t = &s->terrain;
@@ -219,14 +251,32 @@ static void survey(scene *s)
     int32_t rows = tac_world_get(world, TAC_WORLD_ID, tac_world_field(world, "Terrain.height"));
     float cell = number_at(values_of(world, TAC_WORLD_TYPE, "Terrain.cell_size"), 0, 0);
     int64_t count = ((int64_t)columns + 31) / 32 * rows;
-    const tac_colour colours[] = {s->look->ground, s->look->patches, s->look->blocked};
-    t->key = key_with(0, XXH3_64bits(colours, sizeof colours));
+    const rgba colours[] = {s->look->ground, s->look->patches, s->look->blocked};
+    t->key = hash_combine(0, XXH3_64bits(colours, sizeof colours));
     t->columns = 0;
     if (!blocked.lengths || columns <= 0 || rows <= 0 || cell <= 0 || count > *blocked.lengths)
         return;
-    *t = (terrain){columns, rows, cell, blocked.values,
-                   key_with(t->key, XXH3_64bits(blocked.values, (size_t)count * sizeof(int32_t)))};
+    *t = (terrain){
+        columns, rows, cell, blocked.values,
+        hash_combine(t->key, XXH3_64bits(blocked.values, (size_t)count * sizeof(int32_t)))};
     s->extent = (box){0, 0, (float)columns * cell, (float)rows * cell};
+}
+
+static point notice_place(const tac_notifier *notifier, int32_t row)
+{
+    return (point){from_fixed(tac_notifier_column(notifier, TAC_NOTICES_X)[row]),
+                   from_fixed(tac_notifier_column(notifier, TAC_NOTICES_Y)[row])};
+}
+
+game_notice game_notice_at(const tac_notifier *notifier, int32_t row, int32_t tick)
+{
+    point place = notice_place(notifier, row);
+    return (game_notice){(tac_notice_kind)tac_notifier_column(notifier, TAC_NOTICES_KIND)[row],
+                         tick,
+                         tac_notifier_column(notifier, TAC_NOTICES_SEAT)[row],
+                         place.x != 0 || place.y != 0,
+                         place,
+                         string_of("%s", tac_notifier_text(notifier, row))};
 }
 
 static void gather_flashes(scene *s)
@@ -234,54 +284,54 @@ static void gather_flashes(scene *s)
     int32_t kept = 0;
     for (int32_t i = 0; i < s->flashes.count; i++) {
         int32_t age = scene_tick(s) - s->flashes.items[i].tick;
-        if (age > 0 && age < s->schema->tick_rate) s->flashes.items[kept++] = s->flashes.items[i];
+        if (age > 0 && age < s->tick_rate) s->flashes.items[kept++] = s->flashes.items[i];
     }
     s->flashes.count = kept;
-    for (int32_t i = 0; i < s->notifier.tidings.count && s->flashes.count < MOST_FLASHES; i++) {
-        const tiding *t = &s->notifier.tidings.items[i];
-        if (t->reaction->size)
-            TAC_APPEND(s->flashes, (flash){t->place, t->size, t->reaction->colour, t->tick});
-    }
+    const int32_t *kinds = tac_notifier_column(s->notifier, TAC_NOTICES_KIND);
+    const int32_t *sizes = tac_notifier_column(s->notifier, TAC_NOTICES_SIZE);
+    const int32_t *fills = tac_notifier_column(s->notifier, TAC_NOTICES_FILL);
+    for (int32_t i = 0; i < s->notice_count && s->flashes.count < MAX_FLASHES; i++)
+        if (kinds[i] == TAC_NOTICE_FLASH)
+            TAC_APPEND(s->flashes, (flash){notice_place(s->notifier, i), from_fixed(sizes[i]),
+                                           colour_of_bits((uint32_t)fills[i]), scene_tick(s)});
 }
 
-void scene_show(scene *s, const tac_world *world, bool projected)
+void scene_show(scene *s, const tac_world *world)
 {
-    s->flowing = s->begun && scene_has_before(s) && world->tick == scene_tick(s) + 1;
-    cast spare = s->before;
+    s->is_continuous =
+        s->begun && scene_has_before(s) && tac_world_tick(world) == scene_tick(s) + 1;
+    scene_frame spare = s->before;
     s->before = s->now;
     s->now = spare;
-    tac_world *copy = s->now.world;
-    tac_world_project(copy, world,
-                      s->viewer && !projected ? tac_view_filter_of_seat(s->schema, s->viewer)
-                                              : TAC_FILTER_ALL);
-    s->recalled.count = 0;
-    if (s->viewer) tac_world_recall(copy, s->viewer, &s->recalled);
-    s->seats = tac_min(tac_world_get(copy, TAC_WORLD_ID, TAC_MATCH_SEATS), TAC_MAX_SEATS);
+    (s->estimates_fog ? tac_view_estimate : tac_view_update)(s->now.view, world);
+    s->seats = tac_world_seat_count(s->now.world);
 
-    survey(s);
-    s->showing = key_with(key_with(s->showing, s->terrain.key),
-                          (uint64_t)copy->tick << 8 | (uint64_t)s->viewer);
-    s->now.pieces.count = 0;
-    s->now.places.count = copy->directory_mask + 1;
-    TAC_RESERVE(s->now.places, s->now.places.count);
-    memset(s->now.places.items, 0, (size_t)s->now.places.count * sizeof(int32_t));
-    for (int32_t i = 0; i < s->layered.count; i++) add_pieces(s, s->layered.items[i]);
-    join_up(s, scene_has_before(s));
-    if (!s->terrain.columns) survey_bare_ground(s);
-    notifier_listen(&s->notifier, s->look, scene_outlook(s, 0, 0));
+    read_terrain(s);
+    s->revision = hash_combine(hash_combine(s->revision, s->terrain.key),
+                               (uint64_t)scene_tick(s) << 8 | (uint64_t)s->viewer);
+    s->now.actors.count = 0;
+    s->now.buckets.count = 1;
+    while (s->now.buckets.count < 2 * tac_world_entity_count(s->now.world))
+        s->now.buckets.count *= 2;
+    TAC_RESERVE(s->now.buckets, s->now.buckets.count);
+    memset(s->now.buckets.items, 0, (size_t)s->now.buckets.count * sizeof(int32_t));
+    for (int32_t i = 0; i < s->draw_order.count; i++) add_actors(s, s->draw_order.items[i]);
+    link_frames(s, scene_has_before(s));
+    if (!s->terrain.columns) fit_extent_to_actors(s);
+    s->notice_count = tac_notifier_update(s->notifier, s->now.world);
     gather_flashes(s);
     s->begun = true;
 }
 
 void scene_go_home(scene *s, int32_t seat)
 {
-    const piece *largest = NULL;
-    for (int32_t i = 0; seat && i < s->now.pieces.count; i++) {
-        const piece *p = &s->now.pieces.items[i];
+    const actor *largest = NULL;
+    for (int32_t i = 0; seat && i < s->now.actors.count; i++) {
+        const actor *p = &s->now.actors.items[i];
         if (p->owner == seat && (!largest || p->half.x > largest->half.x)) largest = p;
     }
     float whole = 0.96F * zoom_to_fit(&s->camera, s->extent);
-    s->camera.centre = box_middle(s->extent);
+    s->camera.centre = box_centre(s->extent);
     s->camera.zoom = whole;
     if (!largest || s->look->span <= 0 || 1280 / s->look->span < whole) return;
     s->camera.centre = largest->to;
@@ -289,16 +339,16 @@ void scene_go_home(scene *s, int32_t seat)
     if (s->terrain.columns) camera_fill(&s->camera, s->extent);
 }
 
-/* The nearest of the topmost. Whatever is small can still be hit. */
-const piece *scene_pick(const scene *s, point screen)
+/* This picks the nearest actor in the topmost layer. The slack makes small actors easy to hit. */
+const actor *scene_pick(const scene *s, point screen)
 {
     point at = to_world(&s->camera, screen);
     float slack = 4 / s->camera.zoom;
-    const piece *best = NULL;
+    const actor *best = NULL;
     float nearest = 0;
-    for (int32_t i = 0; i < s->now.pieces.count; i++) {
-        const piece *p = &s->now.pieces.items[i];
-        point off = point_less(piece_place(s, p), at);
+    for (int32_t i = 0; i < s->now.actors.count; i++) {
+        const actor *p = &s->now.actors.items[i];
+        point off = point_subtract(actor_position(s, p), at);
         if (fabsf(off.x) > p->half.x + slack || fabsf(off.y) > p->half.y + slack ||
             !drawing_of(s, p->type)->selectable)
             continue;
@@ -311,13 +361,11 @@ const piece *scene_pick(const scene *s, point screen)
     return best;
 }
 
-words scene_phrase(const scene *s, tac_phrase phrase, tac_entity self)
+short_string scene_phrase(const scene *s, int32_t part, tac_entity self)
 {
-    tac_buffer text = {0};
-    tac_formula_scope outlook = scene_outlook(s, self, 0);
-    tac_phrase_print(s->look, phrase, &outlook, &text);
-    words said = words_of("%s", tac_buffer_text(&text));
-    tac_buffer_free(&text);
+    short_string said;
+    tac_look_format(s->look->source, part, s->now.world, s->viewer, self, said.text,
+                    sizeof said.text);
     return said;
 }
 
@@ -328,7 +376,7 @@ static int compare_ids(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-void ids_put_in_order(tac_ints *ids)
+void ids_sort_unique(tac_ints *ids)
 {
     if (ids->count) qsort(ids->items, (size_t)ids->count, sizeof *ids->items, compare_ids);
     int32_t kept = 0;
@@ -337,15 +385,8 @@ void ids_put_in_order(tac_ints *ids)
     ids->count = kept;
 }
 
-bool ids_have(const tac_ints *ids, tac_entity id)
+bool ids_contain(const tac_ints *ids, tac_entity id)
 {
-    int32_t low = 0;
-    for (int32_t high = ids->count; low < high;) {
-        int32_t middle = (low + high) / 2;
-        if (ids->items[middle] < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    int32_t low = tac_lower_bound(ids->items, ids->count, sizeof id, id);
     return low < ids->count && ids->items[low] == id;
 }

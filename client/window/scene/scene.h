@@ -1,35 +1,50 @@
-/* A match as one viewer sees it. The scene keeps its own copy of the schema and of the last two
- * ticks, so it outlives their source, and nothing that is done to it can reach a simulation. */
+/* A match as one viewer sees it. The scene keeps its own copy of the last two ticks, so it outlives
+ * their source, and nothing that is done to it can reach a simulation. */
 #ifndef TACTUS_WINDOW_SCENE_SCENE_H
 #define TACTUS_WINDOW_SCENE_SCENE_H
 
-#include "content/content.h"
-#include "draw/sprites.h"
+#include "draw/text.h"
 #include "scene/camera.h"
-#include "scene/notifier.h"
+#include "scene/look.h"
+#include <tactus/match.h>
+#include <tactus/view.h>
 
-/* An entity that has a Position, in world units. */
-typedef struct piece {
+/* An actor is what is drawn for an entity that has a Position. Lengths are in world units. */
+typedef struct actor {
     tac_entity id;
     int32_t type, owner;
+    int32_t next; /* 1 + the index of the next actor in its hash bucket, or 0 */
     uint32_t conditions;
     point from, to; /* on the tick before, and on this one */
     point faced, facing;
     point half;
     bool faint, remembered;
-} piece;
+} actor;
 
-/* One tick. */
-typedef struct cast {
-    tac_world *world;
-    TAC_ARRAY(piece) pieces; /* from the bottom layer up */
-    tac_ints places;         /* in `pieces`, laid out as the world's directory is */
-} cast;
+/* The scene's copy of one tick. */
+typedef struct scene_frame {
+    tac_view *view;
+    const tac_world *world;  /* the view's */
+    TAC_ARRAY(actor) actors; /* from the bottom layer up */
+    tac_ints buckets; /* a hash table by id; each is 1 + the index of its first actor, or 0 */
+} scene_frame;
+
+/* One row of a tac_notifier. */
+typedef struct game_notice {
+    tac_notice_kind kind;
+    int32_t tick;
+    int32_t seat; /* that it is for, or 0 for all */
+    bool placed;
+    point place;
+    short_string text;
+} game_notice;
+
+game_notice game_notice_at(const tac_notifier *notifier, int32_t row, int32_t tick);
 
 typedef struct flash {
     point place;
     float size;
-    tac_colour colour;
+    rgba colour;
     int32_t tick;
 } flash;
 
@@ -38,86 +53,102 @@ typedef struct terrain {
     int32_t columns, rows;
     float cell;
     const int32_t *blocked;
-    uint64_t key; /* differs for each look of it */
+    uint64_t key; /* a hash of the cells and the colours */
 } terrain;
 
 typedef struct scene {
-    tac_schema *schema;
-    tac_look *look;
-    int32_t viewer; /* a seat, or 0 for all */
+    game_look *look;
+    int32_t tick_rate, type_count;
+    bool has_fog;
+    bool estimates_fog; /* the worlds that it is shown are a spectator's */
+    int32_t viewer;     /* a seat, or 0 for all */
     bool begun;
-    bool flowing; /* the last three ticks that were shown follow one another */
+    bool is_continuous; /* the last three ticks that were shown follow one another */
     int32_t seats;
-    char names[TAC_MAX_SEATS][64];
     const char *seat_names[TAC_MAX_SEATS];
 
-    cast now, before;
-    float part;         /* of the way from `before` to `now` */
-    uint64_t showing;   /* differs for each tick and viewer */
-    tac_ints layered;   /* the types, from the bottom layer up */
-    uint64_t *drawings; /* by type: a sprite's name */
-    tac_ints recalled;
+    scene_frame now, before;
+    float fraction;           /* for interpolation, from 0 at `before` to 1 at `now` */
+    uint64_t revision;        /* changes with each tick and viewer */
+    tac_ints draw_order;      /* the types, from the bottom layer up */
+    uint64_t *drawings;       /* by type, a hash of its shapes, which names its sprite */
+    TAC_ARRAY(double) values; /* scratch, for a formula's column */
     terrain terrain;
     box extent;
     camera camera;
 
-    notifier notifier; /* holds the tidings of the last tick */
+    tac_notifier *notifier;
+    int32_t notice_count; /* on the last tick */
     TAC_ARRAY(flash) flashes;
 } scene;
 
-/* The bundle may have no files. It shows nothing until it has been given a world. */
-scene *scene_of_bundle(const tac_schema *schema, const tac_bundle *bundle);
+/* Makes a scene for the game of `world`, which shows nothing until scene_show is called. The bundle
+ * may be empty. Neither has to outlive the scene. */
+scene *scene_create(const tac_world *world, const tac_bundle *bundle);
+/* Makes a scene that shows the match's present tick. */
+scene *scene_of_match(tac_match *match);
 void scene_destroy(scene *s);
-/* NULL or "" gives "Seat N". */
+/* If the name is NULL or "", the seat is called "Seat N". */
 void scene_name_seat(scene *s, int32_t seat, const char *name);
-/* It holds from the next tick that is shown. */
+/* Changes the viewer, and empties the scene until the next tick is shown. */
 void scene_set_viewer(scene *s, int32_t seat);
-/* Copies what the viewer may see of a world. `projected` says that it holds no more than that. */
-void scene_show(scene *s, const tac_world *world, bool projected);
-/* Marks in a spectator's copy of a world with fog what is hidden from the viewer (sight.c). */
-void sight_work_out(const scene *s, tac_world *world);
+/* Copies what the viewer may see of a world. */
+void scene_show(scene *s, const tac_world *world);
 /* Points the camera at what the seat owns, or with 0 at the whole map. */
 void scene_go_home(scene *s, int32_t seat);
 
 static inline const tac_world *scene_world(const scene *s) { return s->now.world; }
-static inline int32_t scene_tick(const scene *s) { return s->now.world->tick; }
-/* Whether `before` is the tick just before. */
+static inline int32_t scene_tick(const scene *s) { return tac_world_tick(s->now.world); }
+/* Whether `before` holds the tick just before `now`. */
 static inline bool scene_has_before(const scene *s)
 {
-    return s->before.world->entity_count && s->before.world->tick + 1 == scene_tick(s);
+    return tac_world_entity_count(s->before.world) &&
+           tac_world_tick(s->before.world) + 1 == scene_tick(s);
 }
 
 static inline bool scene_had(const scene *s, tac_entity id)
 {
-    return scene_has_before(s) && tac_world_locate(s->before.world, id);
+    return scene_has_before(s) && tac_world_alive(s->before.world, id);
 }
 
-#define EACH_PIECE(p, s)                                                                           \
-    for (const piece *(p) = (s)->now.pieces.items;                                                 \
-         (p) && (p) < (s)->now.pieces.items + (s)->now.pieces.count; (p)++)
+#define EACH_ACTOR(p, s)                                                                           \
+    for (const actor *(p) = (s)->now.actors.items;                                                 \
+         (p) && (p) < (s)->now.actors.items + (s)->now.actors.count; (p)++)
 
-static inline const tac_drawing *drawing_of(const scene *s, int32_t type)
+static inline const look_drawing *drawing_of(const scene *s, int32_t type)
 {
     return &s->look->drawings[type];
 }
 
-static inline tac_formula_scope scene_outlook(const scene *s, tac_entity self, tac_entity target)
+/* The value of a formula for one entity. A NULL formula gives 0. */
+static inline double scene_value(const scene *s, const tac_formula *formula, tac_entity self)
 {
-    return (tac_formula_scope){s->now.world, self, target, s->viewer, .seat_names = s->seat_names};
+    double value = 0;
+    if (formula) tac_formula_evaluate(formula, s->now.world, s->viewer, &self, 1, 0, &value);
+    return value;
 }
 
-static inline point piece_place(const scene *s, const piece *p)
+/* Whether a condition is true for one entity. A NULL condition is true. */
+static inline bool scene_holds(const scene *s, const tac_formula *condition, tac_entity self)
 {
-    return point_between(p->from, p->to, s->part);
+    return !condition || scene_value(s, condition, self) != 0;
 }
 
-/* NULL if it is not shown. Lent until the next tick is. */
-const piece *scene_piece(const scene *s, tac_entity id);
-/* What a click at that place on the screen would mean, or NULL. */
-const piece *scene_pick(const scene *s, point screen);
-/* Of an entity that is yet to be made. */
+static inline point actor_position(const scene *s, const actor *p)
+{
+    return point_lerp(p->from, p->to, s->fraction);
+}
+
+/* Returns an entity's actor, or NULL if it has none. It is lent until the next tick is shown. */
+const actor *scene_actor(const scene *s, tac_entity id);
+/* The same for the entity that a formula gives. */
+const actor *scene_actor_of(const scene *s, const tac_formula *formula, tac_entity self);
+/* Returns the actor that a click at this point on the screen would select, or NULL. */
+const actor *scene_pick(const scene *s, point screen);
+/* Returns half the width and height that a new entity of the type would have. */
 point scene_type_half(const scene *s, int32_t type);
-words scene_phrase(const scene *s, tac_phrase phrase, tac_entity self);
+/* The text of a detail or a button of the look, for one entity. */
+short_string scene_phrase(const scene *s, int32_t part, tac_entity self);
 
 static inline bool terrain_blocked(const terrain *t, int32_t x, int32_t y)
 {
@@ -131,38 +162,36 @@ static inline int32_t to_fixed(float value)
     return (int32_t)lroundf(clamp(value, -32767, 32767) * 65536);
 }
 
-/* --- Drawing (ground.c, fog.c, pieces.c, overlays.c). */
+/* --- Drawing (ground.c, fog.c, actors.c, overlays.c). */
 
 void ground_draw(const scene *s, canvas *c);
-/* The whole map, into a box of its shape. */
+/* Draws the whole map's ground into a box that has the map's proportions. */
 void ground_draw_small(const scene *s, canvas *c, box to);
 void fog_draw(const scene *s, canvas *c, box to);
 
-/* Ground, pieces, fog, bars and flashes. `chosen` may be NULL. */
+/* Draws the ground, fog, actors, bars and flashes. `chosen` is the selection, and may be NULL. */
 void scene_draw(const scene *s, canvas *c, const tac_ints *chosen);
-/* Returns the part of the box that the map fills. */
+/* Draws the minimap, and returns the part of the box that it fills. */
 box minimap_draw(const scene *s, canvas *c, box b);
-/* A type's picture, as large as fits the box. */
+/* Draws a type's picture, as large as fits the box. */
 void portrait_draw(const scene *s, canvas *c, box b, int32_t type, int32_t owner, float opacity);
-/* One that is not there yet, at a place in the world. */
+/* Draws a translucent preview of an entity, at a place in the world. */
 void ghost_draw(const scene *s, canvas *c, point place, int32_t type, int32_t owner);
-void piece_outline(const scene *s, canvas *c, const piece *p, float width, tac_colour colour);
-/* How full it is, or -1 if it is not shown. */
-float bar_part(const tac_look_bar *bar, const tac_formula_scope *outlook);
-tac_colour bar_colour(const tac_look_bar *bar, float part, int32_t owner);
+void actor_outline(const scene *s, canvas *c, const actor *p, float width, rgba colour);
+/* Returns how full a bar is, from 0 to 1, or -1 if it is not shown. */
+float bar_fraction(const scene *s, const look_bar *bar, tac_entity self);
+rgba bar_colour(const look_bar *bar, float part, int32_t owner);
 
-enum { OVERLAY_PATHS, OVERLAY_SIGHT, OVERLAY_LAYERS, OVERLAY_DIRTY, OVERLAY_COUNT };
+enum { OVERLAY_PATHS, OVERLAY_VISION, OVERLAY_LAYERS, OVERLAY_DIRTY, OVERLAY_COUNT };
 void overlays_draw(const scene *s, canvas *c, const bool shown[OVERLAY_COUNT]);
 /* Whether any type has update layers. */
 bool scene_has_layers(const scene *s);
 /* Whether this tick changed the field of an entity that was there before. */
 bool scene_changed(const scene *s, tac_entity id, int32_t field);
 
-tac_schema *schema_copy(const tac_schema *schema);
-
-/* Sorts them, and drops those that repeat. */
-void ids_put_in_order(tac_ints *ids);
-/* Whether a list that is in order holds the id. */
-bool ids_have(const tac_ints *ids, tac_entity id);
+/* Sorts the ids, and drops duplicates. */
+void ids_sort_unique(tac_ints *ids);
+/* Whether a sorted list holds the id. */
+bool ids_contain(const tac_ints *ids, tac_entity id);
 
 #endif

@@ -12,14 +12,23 @@ app *app_create(canvas *c, settings *given)
     a->ui.canvas = c;
     a->settings = given;
     a->screen = "menu";
-    a->errand.kind = ERRAND_MENU;
+    a->transition.kind = TRANSITION_MENU;
     return a;
+}
+
+void preview_start(preview *p, uint64_t seed, int32_t seats)
+{
+    TAC_ASSERT(p->own_content && !p->match);
+    seats = tac_min(tac_max(tac_max(seats, 1), tac_content_min_seats(p->own_content)),
+                    tac_content_max_seats(p->own_content));
+    p->match = tac_match_create(&(tac_sim_desc){p->own_content, seed, seats}, NULL);
+    if (p->match) p->scene = scene_of_match(p->match);
 }
 
 void preview_close(preview *p)
 {
     scene_destroy(p->scene);
-    local_close(&p->local);
+    tac_match_destroy(p->match);
     tac_content_destroy(p->own_content);
     *p = (preview){0};
 }
@@ -30,14 +39,14 @@ static void leave(app *a)
     choices_free(&a->choices);
     menu_close(&a->menu);
     session_close(a->session);
-    viewing_close(a->viewing);
+    replay_player_close(a->replay);
     sandbox_close(a->sandbox);
-    stage_close(&a->stage);
+    match_view_close(&a->view);
     a->session = NULL;
-    a->viewing = NULL;
+    a->replay = NULL;
     a->sandbox = NULL;
     a->paused_for_menu = false;
-    a->chat[0] = a->holdup.text[0] = '\0';
+    a->chat[0] = a->status_line.text[0] = '\0';
 }
 
 void app_destroy(app *a)
@@ -48,11 +57,11 @@ void app_destroy(app *a)
     free(a);
 }
 
-errand *app_go(app *a, errand_kind kind, const char *source)
+transition *app_go(app *a, transition_kind kind, const char *source)
 {
-    a->errand = (errand){kind, .tick = -1};
-    snprintf(a->errand.source, sizeof a->errand.source, "%s", source);
-    return &a->errand;
+    a->transition = (transition){kind, .tick = -1};
+    snprintf(a->transition.source, sizeof a->transition.source, "%s", source);
+    return &a->transition;
 }
 
 typedef struct command_line {
@@ -60,7 +69,7 @@ typedef struct command_line {
     tac_arena arena;
 } command_line;
 
-/* Nothing, if there is no value. */
+/* Adds an option with its value. If the value is NULL, it adds nothing. */
 static void add_option(command_line *line, const char *name, const char *value)
 {
     if (!value) return;
@@ -73,7 +82,7 @@ static void add_each(command_line *line, const char *name, tac_words values)
     for (int32_t i = 0; i < values.count; i++) add_option(line, name, values.items[i]);
 }
 
-/* The options that apply to a game: all of them to the one that the command line named. */
+/* The scenario, parameters and add-ons apply only to the game that the command line named. */
 static tac_match_options options_for(const app *a, const char *game)
 {
     tac_match_options options = a->settings->match;
@@ -91,7 +100,7 @@ static void keep_first_mistake(void *context, const tac_diagnostic *d)
                       d->message);
 }
 
-static bool add_new_match(const app *a, const errand *e, command_line *line, tac_error *error)
+static bool add_new_match(const app *a, const transition *e, command_line *line, tac_error *error)
 {
     const settings *given = a->settings;
     tac_match_options options = options_for(a, e->source);
@@ -99,60 +108,61 @@ static bool add_new_match(const app *a, const errand *e, command_line *line, tac
     tac_content *content = tac_game_open(e->source, &options, keep_first_mistake, &mistake, error);
     if (mistake.status) *error = mistake;
     if (!content) return false;
-    tac_seat_range range = tac_content_seats(content);
+    int32_t min_seats = tac_content_min_seats(content);
+    int32_t max_seats = tac_content_max_seats(content);
     tac_content_destroy(content);
-    int32_t players = e->kind == ERRAND_PLAY ? 1
-                      : given->players > 0   ? given->players
-                                             : tac_max(range.min, 2);
-    players = tac_min(players, range.max);
-    int32_t computers = given->computers >= 0 ? given->computers : tac_max(range.min - players, 0);
+    int32_t players = e->kind == TRANSITION_PLAY ? 1
+                      : given->players > 0       ? given->players
+                                                 : tac_max(min_seats, 2);
+    players = tac_min(players, max_seats);
+    int32_t computers = given->computers >= 0 ? given->computers : tac_max(min_seats - players, 0);
     TAC_APPEND(line->words, tac_arena_duplicate(&line->arena, e->source));
-    add_option(line, "--players", words_of("%d", players).text);
-    add_option(line, "--ai", words_of("%d", computers).text);
+    add_option(line, "--players", string_of("%d", players).text);
+    add_option(line, "--ai", string_of("%d", computers).text);
     add_option(line, "--scenario", options.scenario);
     add_each(line, "--param", options.params);
     add_each(line, "--mod", options.extensions.add_ons);
     if (options.seed_given)
-        add_option(line, "--seed", words_of("%llu", (unsigned long long)options.seed).text);
-    if (options.ticks_given) add_option(line, "--ticks", words_of("%d", options.ticks).text);
+        add_option(line, "--seed", string_of("%llu", (unsigned long long)options.seed).text);
+    if (options.ticks_given) add_option(line, "--ticks", string_of("%d", options.ticks).text);
     return true;
 }
 
-/* With --at the match goes on in a new file, and so what was saved stays as it was. */
-static bool add_resumption(const errand *e, command_line *line, tac_error *error)
+/* With --at the server records to a new file, so the saved match is left unchanged. */
+static bool add_resumption(const transition *e, command_line *line, tac_error *error)
 {
-    replay_source saved;
-    if (!replay_source_open(&saved, e->source, (tac_natives){0}, error)) return false;
+    tac_replay_file saved;
+    if (!tac_replay_file_open(&saved, e->source, error)) return false;
     add_option(line, "--resume", e->source);
     add_option(line, "--at",
-               words_of("%d", e->tick < 0 ? tac_replay_last_tick(saved.replay) : e->tick).text);
+               string_of("%d", e->tick < 0 ? tac_replay_last_tick(saved.replay) : e->tick).text);
     if (e->seat) add_option(line, "--ai", "0");
-    replay_source_close(&saved);
+    tac_replay_file_close(&saved);
     return true;
 }
 
-static bool start_server(const app *a, const errand *e, session *s, tac_error *error)
+static bool start_server(const app *a, const transition *e, session *s, tac_error *error)
 {
     settings *given = a->settings;
     command_line line = {0};
-    const char *address = s->alone ? "127.0.0.1" : given->bind;
+    const char *address = s->single_player ? "127.0.0.1" : given->bind;
     bool started = e->resumes ? add_resumption(e, &line, error) : add_new_match(a, e, &line, error);
     add_each(&line, "--module", given->match.extensions.modules);
     add_option(&line, "--ai-level", given->level);
     add_option(&line, "--speed", given->speed);
-    add_option(&line, "--threads", words_of("%d", tac_max(given->match.threads, 1)).text);
+    add_option(&line, "--threads", string_of("%d", tac_max(given->match.threads, 1)).text);
     if (given->match.simd == TAC_SIMD_OFF) add_option(&line, "--simd", "off");
     if (given->record && given->overwrite) TAC_APPEND(line.words, "--overwrite");
     add_option(&line, "--when-empty", "end");
     add_option(&line, "--bind", address);
-    add_option(&line, "--port", s->alone ? "0" : *given->port ? given->port : NULL);
-    if (s->alone) {
+    add_option(&line, "--port", s->single_player ? "0" : *given->port ? given->port : NULL);
+    if (s->single_player) {
         add_option(&line, "--pauses", "1000");
         add_option(&line, "--pause-limit", "86400");
         add_option(&line, "--spectator-delay", "0");
         TAC_APPEND(line.words, "--hidden");
     } else if (*given->name) {
-        add_option(&line, "--name", words_of("%.48s's match", given->name).text);
+        add_option(&line, "--name", string_of("%.48s's match", given->name).text);
     }
     started = started && hosting_start(&s->hosting, given->record, s->password, &line.words, error);
     if (started) given->record = NULL;
@@ -162,53 +172,56 @@ static bool start_server(const app *a, const errand *e, session *s, tac_error *e
     return started;
 }
 
-static bool open_session(app *a, const errand *e, tac_error *error)
+static bool open_session(app *a, const transition *e, tac_error *error)
 {
     session *s = a->session = TAC_NEW(session);
-    s->role = e->kind == ERRAND_SPECTATE ? TAC_ROLE_SPECTATOR : TAC_ROLE_PLAYER;
-    s->alone = e->kind == ERRAND_PLAY;
-    s->straight = e->straight;
+    s->role = e->kind == TRANSITION_SPECTATE ? TAC_ROLE_SPECTATOR : TAC_ROLE_PLAYER;
+    s->single_player = e->kind == TRANSITION_PLAY;
+    s->skips_lobby = e->skips_lobby;
     s->wanted_seat = e->seat;
     s->timeout_ms = 1000 * a->settings->timeout_seconds;
     s->natives = app_natives(a);
     TAC_LABEL_SET(s->name, a->settings->name);
-    TAC_LABEL_SET(s->password, s->alone ? "" : a->settings->password);
+    TAC_LABEL_SET(s->password, s->single_player ? "" : a->settings->password);
     TAC_LABEL_SET(s->token, e->other);
     TAC_LABEL_SET(s->address, e->source);
-    return e->kind == ERRAND_JOIN || e->kind == ERRAND_SPECTATE || start_server(a, e, s, error);
+    return e->kind == TRANSITION_JOIN || e->kind == TRANSITION_SPECTATE ||
+           start_server(a, e, s, error);
 }
 
 static void give_up(app *a, const char *title, const tac_error *error)
 {
-    a->trouble = title;
-    a->trouble_text = *error;
+    a->error_title = title;
+    a->error = *error;
     leave(a);
 }
 
-bool app_do_errand(app *a, tac_error *error)
+bool app_run_transition(app *a, tac_error *error)
 {
-    errand e = a->errand;
-    a->errand.kind = ERRAND_NONE;
+    transition e = a->transition;
+    a->transition.kind = TRANSITION_NONE;
     if (!e.kind) return true;
     leave(a);
-    if (e.kind == ERRAND_MENU) a->menu.page = PAGE_HOME;
-    if (e.kind == ERRAND_WATCH)
-        a->viewing =
-            viewing_open(&a->stage, e.source, *e.other ? e.other : NULL, app_natives(a), error);
-    if (e.kind == ERRAND_SANDBOX)
-        a->sandbox = sandbox_open(&a->stage, e.source, options_for(a, e.source),
+    if (e.kind == TRANSITION_MENU) a->menu.page = PAGE_HOME;
+    if (e.kind == TRANSITION_WATCH)
+        a->replay = replay_player_open(&a->view, e.source, *e.other ? e.other : NULL,
+                                       app_natives(a), error);
+    if (e.kind == TRANSITION_SANDBOX)
+        a->sandbox = sandbox_open(&a->view, e.source, options_for(a, e.source),
                                   1 + tac_max(a->settings->computers, 0), error);
-    bool done = e.kind == ERRAND_WATCH     ? a->viewing != NULL
-                : e.kind == ERRAND_SANDBOX ? a->sandbox != NULL
-                                           : e.kind == ERRAND_MENU || open_session(a, &e, error);
+    bool done = e.kind == TRANSITION_WATCH ? a->replay != NULL
+                : e.kind == TRANSITION_SANDBOX
+                    ? a->sandbox != NULL
+                    : e.kind == TRANSITION_MENU || open_session(a, &e, error);
     if (!done)
         give_up(a,
-                e.kind == ERRAND_WATCH ? "The replay cannot be opened" : "The match cannot start",
+                e.kind == TRANSITION_WATCH ? "The replay cannot be opened"
+                                           : "The match cannot start",
                 error);
     return done;
 }
 
-/* One who was in a match is taken to the first page, which offers the seat back. */
+/* A player who had been admitted goes to the home page, which offers to rejoin. */
 static void give_up_session(app *a, const tac_error *error)
 {
     const session *s = a->session;
@@ -227,78 +240,78 @@ void app_advance(app *a, double now)
     float seconds = clamp((float)(now - a->now), 0, 0.25F);
     tac_error error = {0};
     a->now = now;
-    app_do_errand(a, &error);
-    bulletin_age(&a->stage.bulletin, seconds);
+    app_run_transition(a, &error);
+    message_log_age(&a->view.log, seconds);
     if (a->session) {
-        if (!session_advance(a->session, &a->stage, seconds, &error))
+        if (!session_advance(a->session, &a->view, seconds, &error))
             give_up_session(a, &error);
         else
             lobby_advance(a);
-    } else if (a->viewing) {
-        if (!viewing_advance(a->viewing, &a->stage, seconds, &error))
+    } else if (a->replay) {
+        if (!replay_player_advance(a->replay, &a->view, seconds, &error))
             give_up(a, "The replay cannot go on", &error);
     } else if (a->sandbox) {
-        sandbox_advance(a->sandbox, &a->stage, seconds);
+        sandbox_advance(a->sandbox, &a->view, seconds);
     }
-    if (!a->session && !a->viewing && !a->sandbox) menu_advance(a, seconds);
+    if (!a->session && !a->replay && !a->sandbox) menu_advance(a, seconds);
 }
 
-static void show_trouble(app *a)
+static void show_error(app *a)
 {
     ui *u = &a->ui;
-    const char *message = a->trouble_text.message;
+    const char *message = a->error.message;
     if (!strncmp(message, "refused: ", strlen("refused: "))) message += strlen("refused: ");
-    words said = sentence_of(message);
+    short_string said = sentence_of(message);
     if (strlen(message) < sizeof said.text - 2) message = said.text;
-    box room = ui_dialogue(u, 540, text_height(u->canvas, 492, BODY, message) + 140, a->trouble);
+    box room = ui_dialog(u, 540, text_height(u->canvas, 492, BODY, message) + 140, a->error_title);
     box buttons = cut_bottom(&room, 32, 0);
     text_wrap(u->canvas, room, BODY, message);
     if (ui_button(u, cut_right(&buttons, 110, 0), "OK", IS_MAIN) || ui_key(u, KEY_ENTER) ||
         ui_key(u, KEY_ESCAPE))
-        a->trouble = NULL;
+        a->error_title = NULL;
 }
 
 void app_pass(app *a, input in)
 {
+    TAC_ASSERT((a->session != NULL) + (a->replay != NULL) + (a->sandbox != NULL) <= 1);
     ui *u = &a->ui;
     ui_begin(u, in, a->now);
     a->done |= ui_take(u, INPUT_CLOSE, 0);
-    if (!a->session && ui_take(u, INPUT_FILE, 0)) app_go(a, ERRAND_WATCH, in.text);
-    u->blocked = a->trouble;
-    if (!a->stage.dialogue) a->confirming = NULL;
+    if (!a->session && ui_take(u, INPUT_FILE, 0)) app_go(a, TRANSITION_WATCH, in.text);
+    u->blocked = a->error_title;
+    if (!a->view.dialog) a->confirming = NULL;
     if (a->session)
-        (a->stage.scene ? match_pass : lobby_pass)(a);
+        (a->view.scene ? match_pass : lobby_pass)(a);
     else
-        (a->viewing ? watch_pass : a->sandbox ? sandbox_pass : menu_pass)(a);
-    if (a->trouble) show_trouble(a);
+        (a->replay ? watch_pass : a->sandbox ? sandbox_pass : menu_pass)(a);
+    if (a->error_title) show_error(a);
     ui_end(u);
 }
 
-box menu_dialogue(app *a, int32_t rows)
+box menu_dialog(app *a, int32_t rows)
 {
-    box room = ui_dialogue(&a->ui, 320, (float)(80 + 42 * rows), "Menu");
-    if (ui_button(&a->ui, cut_top(&room, 34, 8), "Carry on", IS_MAIN))
-        a->stage.dialogue = DIALOGUE_NONE;
+    box room = ui_dialog(&a->ui, 320, (float)(80 + 42 * rows), "Menu");
+    if (ui_button(&a->ui, cut_top(&room, 34, 8), "Carry on", IS_MAIN)) a->view.dialog = DIALOG_NONE;
     return room;
 }
 
-bool menu_row(app *a, box *room, const char *label, bool grave)
+bool menu_row(app *a, box *room, const char *label, bool needs_confirming)
 {
     bool again = a->confirming == label;
     if (!ui_button(&a->ui, cut_top(room, 34, 8),
-                   again ? words_of("%s? Click again", label).text : label,
+                   again ? string_of("%s? Click again", label).text : label,
                    again ? IS_ON : IS_PLAIN))
         return false;
     a->confirming = label;
-    if (grave && !again) return false;
+    if (needs_confirming && !again) return false;
     a->confirming = NULL;
     return true;
 }
 
-void menu_last_rows(app *a, box *room, bool grave)
+void menu_last_rows(app *a, box *room, bool needs_confirming)
 {
     ui_tip(&a->ui, (box){room->x, room->y, room->w, 34}, "Leave", "Go to the main menu.");
     ui_tip(&a->ui, (box){room->x, room->y + 42, room->w, 34}, "Quit", "Close the window.");
-    if (menu_row(a, room, "Leave", grave)) app_go(a, ERRAND_MENU, "");
-    a->done |= menu_row(a, room, "Quit", grave);
+    if (menu_row(a, room, "Leave", needs_confirming)) app_go(a, TRANSITION_MENU, "");
+    a->done |= menu_row(a, room, "Quit", needs_confirming);
 }

@@ -1,67 +1,68 @@
-/* The whole window, short of SDL: which screen is up, and what it shows. */
+/* The whole window, apart from SDL: which screen is open, and what it shows. */
 #ifndef TACTUS_WINDOW_SCREENS_APP_H
 #define TACTUS_WINDOW_SCREENS_APP_H
 
+#include "base/json.h"
 #include "cli/match.h"
 #include "screens/timeline.h"
+#include "source/replay_player.h"
 #include "source/sandbox.h"
 #include "source/session.h"
-#include "source/viewing.h"
 
 enum { PATH_SIZE = 1024 };
 
-/* From the command line. The menus change some. */
+/* The settings come from the command line, and the menus change some of them. */
 typedef struct settings {
     const char *game; /* to which the scenario, the parameters and the add-ons apply; may be NULL */
     tac_match_options match;
     const char *bind, *level, *speed; /* may be NULL */
-    const char *record;               /* where the next match is recorded; NULL for the usual */
+    const char *record; /* where the next match is recorded, or NULL for the default */
     bool overwrite;
     int32_t players, computers; /* -1 if they are not given */
-    int32_t timeout_seconds;    /* 0 is the usual */
+    int32_t timeout_seconds;    /* 0 for the default */
     char name[TAC_NAME_SIZE], password[TAC_TEXT_SIZE], port[8];
 } settings;
 
-typedef enum errand_kind {
-    ERRAND_NONE,
-    ERRAND_MENU,
-    ERRAND_PLAY, /* alone with the computer */
-    ERRAND_HOST,
-    ERRAND_JOIN,
-    ERRAND_SPECTATE,
-    ERRAND_WATCH,
-    ERRAND_SANDBOX,
-} errand_kind;
+typedef enum transition_kind {
+    TRANSITION_NONE,
+    TRANSITION_MENU,
+    TRANSITION_PLAY, /* a single-player match */
+    TRANSITION_HOST,
+    TRANSITION_JOIN,
+    TRANSITION_SPECTATE,
+    TRANSITION_WATCH,
+    TRANSITION_SANDBOX,
+} transition_kind;
 
-/* Where to go next. It is done between passes, so that none has the ground cut from under it. */
-typedef struct errand {
-    errand_kind kind;
+/* A change of screen. It runs between passes, so that no pass has its state freed under it. */
+typedef struct transition {
+    transition_kind kind;
     char source[PATH_SIZE]; /* a game, an address or a replay */
     char other[PATH_SIZE];  /* a second replay, or a seat's token */
-    bool straight;          /* past the lobby */
-    bool resumes;           /* the replay, from `tick`, or with -1 from its end */
+    bool skips_lobby;       /* start without waiting in the lobby */
+    bool resumes;           /* go on from `tick` of the replay, or with -1 from its end */
     int32_t tick, seat;
-} errand;
+} transition;
 
-/* A game that is simulated only to be looked at. Zero is none. */
+/* A match that is only for show, behind the menu or in the lobby. A zeroed struct is none. */
 typedef struct preview {
     tac_content *own_content;
-    local local;
+    tac_match *match;
     scene *scene;
-    pace pace;
+    playback playback;
     bool centred;
     point centre;
 } preview;
 
 typedef struct listed_game {
     const char *source;
-    words title, about;
+    short_string title, about;
 } listed_game;
 
 typedef struct listed_file {
     const char *path;
     int64_t time_ns;
-    words title, about; /* empty until it has been opened */
+    short_string title, about; /* empty until it has been opened */
 } listed_file;
 
 typedef enum page {
@@ -76,9 +77,9 @@ typedef enum page {
 
 typedef struct menu {
     page page;
-    bool listed; /* what the page shows has been looked for */
+    bool listed; /* the page's files or servers have been listed */
     TAC_ARRAY(listed_game) games;
-    int32_t game, previewed; /* places in `games` */
+    int32_t game, previewed; /* indexes in `games` */
     TAC_ARRAY(listed_file) files;
     tac_arena paths;
     tac_finder *finder;
@@ -86,25 +87,25 @@ typedef struct menu {
     int32_t server_count;
     scroll scroll;
     char address[128], path[PATH_SIZE];
-    errand rejoin;
+    transition rejoin;
 } menu;
 
 typedef struct listed_param {
-    tac_setting_text setting; /* with the value that holds, or that is being typed */
+    tac_setting_text setting; /* with its current value, or what is being typed */
     const char *about;
-    bool is_switch, is_derived; /* its default is true or false; or is worked out from others */
+    bool is_switch, is_derived; /* it is a bool; its default is computed */
 } listed_param;
 
-/* What the lobby's host may choose from. Zero is nothing. */
+/* What the lobby's host may choose from. A zeroed struct is empty. */
 typedef struct choices {
-    int32_t games_heard, edition; /* that these were made for */
+    int32_t content_count, edition; /* of the session and the lobby that these are for */
     tac_words scenarios, levels;
     int32_t usual_level;
-    bool generated;          /* the map */
-    words about;             /* the scenario; or why there is no picture of it */
-    words way_in;            /* for others, to a match that this window hosts */
-    int32_t typed;           /* one more than the place of the parameter that has the caret */
-    tac_setting_text before; /* what that was */
+    bool generated;          /* each match has a new map */
+    short_string about;      /* the scenario's description, or why it has no preview */
+    short_string join_hint;  /* how others can join */
+    int32_t typed;           /* 1 + the index of the parameter that has the caret, or 0 */
+    tac_setting_text before; /* that parameter's value before the edit */
     TAC_ARRAY(listed_param) params;
     tac_arena arena;
     scroll seat_scroll, param_scroll;
@@ -113,41 +114,42 @@ typedef struct choices {
 typedef struct app {
     ui ui;
     settings *settings;
-    errand errand;
+    transition transition;
     bool done;
     double now;
-    words holdup;        /* why a live match is standing still, what a replay lacks, or "" */
-    const char *screen;  /* its name, as of the last pass */
-    const char *trouble; /* the title of a message that awaits an answer, or NULL */
-    tac_error trouble_text;
+    short_string status_line; /* why a live match is stalled, what a replay lacks, or "" */
+    const char *screen;       /* the name of the screen that the last pass drew */
+    const char *error_title;  /* of the error dialog, or NULL if that is closed */
+    tac_error error;
 
     menu menu;
     choices choices;
     preview preview;
-    stage stage;
-    /* At most one of these. */
+    match_view view;
+    /* At most one of these three is open. */
     session *session;
-    viewing *viewing;
+    replay_player *replay;
     sandbox *sandbox;
 
     char chat[TAC_TEXT_SIZE];
     bool chats_to_team;
     bool paused_for_menu, back_to_lobby;
-    const char *confirming; /* the label of a button that has been pressed once of twice */
+    const char *confirming; /* the label of a button that waits for a second click */
 } app;
 
 /* The canvas and the settings must outlive it. */
 app *app_create(canvas *c, settings *given);
 void app_destroy(app *a);
-/* Sets the errand, and returns it for the rest to be filled in. */
-errand *app_go(app *a, errand_kind kind, const char *source);
-/* Does the errand now. False if it fails, which leaves the menu up and says why there too. */
-bool app_do_errand(app *a, tac_error *error);
+/* Requests a transition, and returns it so that the caller can fill in the rest. */
+transition *app_go(app *a, transition_kind kind, const char *source);
+/* Runs the requested transition now. If that fails, it returns false and the menu shows the
+ * error. */
+bool app_run_transition(app *a, tac_error *error);
 /* Lets time pass. `now` is in seconds. */
 void app_advance(app *a, double now);
-/* Draws the screen on a canvas that has been begun, and acts on the one event. */
+/* Draws the screen on a canvas that has been begun, and acts on one event. */
 void app_pass(app *a, input in);
-/* Adds members to an open object, for a script to find its way about the screen by. */
+/* Adds members to an open JSON object, from which a script can find what is on the screen. */
 void app_describe(const app *a, tac_json *json);
 
 static inline tac_natives app_natives(const app *a)
@@ -166,18 +168,21 @@ void choices_free(choices *c);
 void match_pass(app *a);
 void watch_pass(app *a);
 void sandbox_pass(app *a);
-void types_dialogue(app *a);
-/* From the top of the box. Returns its height. */
+void types_dialog(app *a);
+/* Draws the sandbox's last mistake at the top of the box, and returns its height. */
 float mistake_draw(const sandbox *s, canvas *c, box b);
 
+/* Starts a match of the preview's content, with as near to that many seats as its scenario takes.
+ */
+void preview_start(preview *p, uint64_t seed, int32_t seats);
 void preview_close(preview *p);
-/* A line to chat in. */
+/* Draws the chat's text field, and sends the line when Enter is pressed. */
 void chat_field(app *a, box b, const char *label);
-/* Opens the menu's dialogue with room for that many rows, of which it draws the first. */
-box menu_dialogue(app *a, int32_t rows);
-/* The next of those. With `grave`, it asks to be pressed again. */
-bool menu_row(app *a, box *room, const char *label, bool grave);
-/* Leave and Quit. */
-void menu_last_rows(app *a, box *room, bool grave);
+/* Opens the in-match menu with room for that many rows, and draws the first, "Carry on". */
+box menu_dialog(app *a, int32_t rows);
+/* Draws the menu's next row. With `needs_confirming`, it returns true only on a second click. */
+bool menu_row(app *a, box *room, const char *label, bool needs_confirming);
+/* Draws the rows "Leave" and "Quit". */
+void menu_last_rows(app *a, box *room, bool needs_confirming);
 
 #endif

@@ -1,13 +1,12 @@
-/* The lobby: seats, the setup and chat. And the wait before it, and after it. */
+/* The lobby's screen, with its seats, setup and chat, and the waiting screen before and after
+ * it. */
 #include <string.h>
 
 #include "base/text.h"
-#include "content/loader/loader.h"
-#include "logic/terrain.h"
 #include "platform/machine.h"
 #include "screens/app.h"
 
-enum { WIDE_SETTINGS = 500 }; /* there is room to explain each beside it */
+enum { WIDE_SETTINGS = 500 }; /* at this width, descriptions fit beside the settings */
 
 void choices_free(choices *c)
 {
@@ -18,49 +17,39 @@ void choices_free(choices *c)
     *c = (choices){0};
 }
 
-static void list_param(choices *c, const tac_setup *setup, const tac_xml *node)
+static void list_param(choices *c, const tac_setup *setup, const tac_outline *outline,
+                       int32_t index)
 {
-    const char *name = tac_xml_get(node, "name").text;
-    const char *usual = tac_xml_get(node, "default").text;
-    const char *about = tac_xml_get(node, "about").text;
-    if (!name || !usual) return;
-    int32_t at = 0;
-    while (at < c->params.count && strcmp(c->params.items[at].setting.name, name) != 0) at++;
-    if (at == c->params.count) TAC_APPEND(c->params, (listed_param){.about = ""});
-    listed_param *param = &c->params.items[at];
-    if (about) param->about = tac_arena_duplicate(&c->arena, about);
-    param->is_switch = !strcmp(usual, "true") || !strcmp(usual, "false");
-    param->is_derived = strpbrk(usual, "$(");
-    TAC_LABEL_SET(param->setting.name, name);
-    TAC_LABEL_SET(param->setting.value, param->is_derived ? "" : usual);
+    tac_param_origin origin = tac_outline_param_origin(outline, index);
+    if (origin == TAC_PARAM_BUILT_IN) return;
+    listed_param param = {
+        .about = tac_arena_duplicate(&c->arena, tac_outline_param_about(outline, index)),
+        .is_derived = origin == TAC_PARAM_COMPUTED};
+    param.is_switch = !param.is_derived && tac_outline_param_kind(outline, index) == TAC_BOOL;
+    TAC_LABEL_SET(param.setting.name, tac_outline_param_name(outline, index));
+    TAC_LABEL_SET(param.setting.value,
+                  param.is_derived ? "" : tac_outline_param_value(outline, index));
     for (int32_t i = 0; i < setup->param_count; i++)
-        if (!strcmp(setup->params[i].name, name)) param->setting = setup->params[i];
+        if (!strcmp(setup->params[i].name, param.setting.name)) param.setting = setup->params[i];
+    TAC_APPEND(c->params, param);
 }
 
-/* These come from the XML alone, so that they are there even if this build cannot load the game. */
+/* An outline needs no module, so the choices are there even if this build cannot load the game. */
 static void list_choices(choices *c, const tac_seat *seat, const tac_setup *setup)
 {
-    const char *first = NULL;
-    tac_files files = tac_seat_files(seat, &first);
-    tac_loader *outline = tac_loader_create(&(tac_content_desc){files, first}, NULL);
-    tac_nodes params = outline->declarations[TAC_XML_PARAM];
-    tac_nodes scenarios = outline->declarations[TAC_XML_SCENARIO];
-    for (int32_t i = 0; i < params.count; i++) list_param(c, setup, params.items[i]);
-    for (int32_t i = 0; i < scenarios.count; i++) {
-        const char *name =
-            tac_arena_duplicate(&c->arena, tac_xml_get(scenarios.items[i], "name").text);
-        TAC_APPEND(c->scenarios, name);
-        if (strcmp(name, setup->scenario) != 0) continue;
-        const char *about = tac_xml_get(scenarios.items[i], "about").text;
-        c->about = words_of("%s", about ? about : "");
-        TAC_EACH_CHILD(node, scenarios.items[i]) {
-            if (node->element == TAC_XML_PARAM) list_param(c, setup, node);
-        }
+    tac_outline *outline = tac_outline_read(tac_seat_bundle(seat), NULL);
+    if (!outline) return;
+    for (int32_t i = 0; tac_outline_param_name(outline, i); i++) list_param(c, setup, outline, i);
+    const char *name = NULL;
+    for (int32_t i = 0; (name = tac_outline_scenario(outline, i)); i++) {
+        TAC_APPEND(c->scenarios, tac_arena_duplicate(&c->arena, name));
+        if (!strcmp(name, setup->scenario))
+            c->about = string_of("%s", tac_outline_scenario_about(outline, i));
     }
-    tac_loader_destroy(outline);
+    tac_outline_destroy(outline);
 }
 
-static words way_in(const app *a)
+static short_string join_hint(const app *a)
 {
     const session *s = a->session;
     const char *bind = a->settings->bind;
@@ -70,9 +59,10 @@ static words way_in(const app *a)
     else
         tac_machine_address(&own);
     const char *host = tac_buffer_text(&own);
-    words said = !*host || !strncmp(host, "127.", 4)
-                     ? words_of("Only this machine can join, at %s.", s->address)
-                     : words_of("Others join from their list, or at %s:%d.", host, s->hosting.port);
+    short_string said =
+        !*host || !strncmp(host, "127.", 4)
+            ? string_of("Only this machine can join, at %s.", s->address)
+            : string_of("Others join from their list, or at %s:%d.", host, s->hosting.port);
     tac_buffer_free(&own);
     return said;
 }
@@ -83,46 +73,44 @@ void lobby_advance(app *a)
     const tac_lobby *lobby = session_lobby(s);
     choices *c = &a->choices;
     preview *p = &a->preview;
-    if (!lobby || a->stage.scene || !s->games_heard ||
-        (c->games_heard == s->games_heard && c->edition == lobby->edition))
+    if (!lobby || a->view.scene || !s->content_count ||
+        (c->content_count == s->content_count && c->edition == lobby->edition))
         return;
     choices_free(c);
     preview_close(p);
-    c->games_heard = s->games_heard;
+    c->content_count = s->content_count;
     c->edition = lobby->edition;
     list_choices(c, s->seat, &lobby->setup);
-    c->way_in = s->hosting.port ? way_in(a) : words_of("%s", s->address);
+    c->join_hint = s->hosting.port ? join_hint(a) : string_of("%s", s->address);
     tac_error failure = {0};
     p->own_content = tac_bundle_load(tac_seat_bundle(s->seat), s->natives, &failure);
     if (!p->own_content) {
-        c->about = words_of("%s You can still play or watch, as the server runs it.",
-                            sentence_of(failure.message).text);
+        c->about = string_of("%s You can still play or watch, as the server runs it.",
+                             sentence_of(failure.message).text);
         return;
     }
-    const tac_rules *rules = tac_content_rules(p->own_content);
-    for (int32_t i = 0; i < rules->computer.level_count; i++)
-        TAC_APPEND(c->levels, rules->computer.levels[i].name);
-    c->usual_level = rules->computer.usual + 1;
-    c->generated = rules->map && rules->map->recipe;
-    if (local_open(&p->local, (tac_sim_desc){p->own_content, 1, lobby->seat_count}, NULL))
-        p->scene = local_scene(&p->local);
+    for (int32_t level = 1; tac_content_level_name(p->own_content, level); level++)
+        TAC_APPEND(c->levels, tac_content_level_name(p->own_content, level));
+    tac_content_parse_levels(p->own_content, NULL, &c->usual_level, 1, NULL);
+    c->generated = tac_content_generates_map(p->own_content);
+    preview_start(p, 1, lobby->seat_count);
 }
 
 void chat_field(app *a, box b, const char *label)
 {
     if (!ui_field(&a->ui, b, label, a->chat, sizeof a->chat, 0) || !*a->chat) return;
-    session_ask(a->session, &a->stage,
-                (tac_request){TAC_REQUEST_CHAT, .value = a->chats_to_team, .text = a->chat});
+    session_request(a->session, &a->view,
+                    (tac_request){TAC_REQUEST_CHAT, .value = a->chats_to_team, .text = a->chat});
     a->chat[0] = '\0';
-    if (!a->stage.scene) ui_focus(&a->ui, a->chat);
+    if (!a->view.scene) ui_focus(&a->ui, a->chat);
 }
 
-static void ask(app *a, tac_request request) { session_ask(a->session, &a->stage, request); }
+static void ask(app *a, tac_request request) { session_request(a->session, &a->view, request); }
 
 static bool row_button(ui *u, box *row, const char *label, int32_t seat)
 {
     box b = ui_cut_button(u, row, label, ALIGN_RIGHT);
-    bool clicked = ui_plate(u, b, words_of("%s %d", label, seat).text, IS_PLAIN);
+    bool clicked = ui_blank_button(u, b, string_of("%s %d", label, seat).text, IS_PLAIN);
     text_put(u->canvas, b, (pen){12, INK, .align = ALIGN_MIDDLE}, label);
     return clicked;
 }
@@ -133,14 +121,14 @@ static void draw_computer(app *a, box row, int32_t number, const tac_lobby_seat 
     int32_t level = seat->level ? seat->level : c->usual_level;
     if (level >= 1 && level <= c->levels.count) {
         int32_t step =
-            ui_stepper(&a->ui, cut_right(&row, 130, 6), words_of("Level %d", number).text,
-                       words_of_name(c->levels.items[level - 1]).text, hosts);
+            ui_stepper(&a->ui, cut_right(&row, 130, 6), string_of("Level %d", number).text,
+                       string_of_name(c->levels.items[level - 1]).text, hosts);
         if (step)
             ask(a,
                 (tac_request){TAC_REQUEST_COMPUTER, .seat = number,
                               .value = (level - 1 + step + c->levels.count) % c->levels.count + 1});
     }
-    if (hosts && !a->session->alone && row_button(&a->ui, &row, "Open", number))
+    if (hosts && !a->session->single_player && row_button(&a->ui, &row, "Open", number))
         ask(a, (tac_request){TAC_REQUEST_OPEN, .seat = number});
     text_put(a->ui.canvas, row, BODY, "Computer");
 }
@@ -158,8 +146,8 @@ static void draw_seat(app *a, box row, const tac_lobby *lobby, int32_t number)
     box swatch = cut_left(&row, row.h, 10);
     canvas_rounded(u->canvas, swatch, 5, seat_colour(number));
     text_print(u->canvas, swatch, pen_at(pen_in(STRONG, NIGHT), ALIGN_MIDDLE), "%d", number);
-    int32_t step = ui_stepper(u, cut_right(&row, 124, 6), words_of("Team %d", number).text,
-                              seat->team ? words_of("Team %d", seat->team).text : "No team",
+    int32_t step = ui_stepper(u, cut_right(&row, 124, 6), string_of("Team %d", number).text,
+                              seat->team ? string_of("Team %d", seat->team).text : "No team",
                               (mine || hosts) && !lobby->resumed);
     if (step)
         ask(a, (tac_request){TAC_REQUEST_TEAM, .seat = number,
@@ -174,11 +162,11 @@ static void draw_seat(app *a, box row, const tac_lobby *lobby, int32_t number)
             text_put(u->canvas, cut_right(&row, 130, 8),
                      pen_at(pen_in(SMALL, person->ready ? GOOD : DIM), ALIGN_RIGHT),
                      person->away ? "away"
-                                  : words_of("%s, %d ms", person->ready ? "ready" : "not ready",
-                                             person->round_trip_ms)
+                                  : string_of("%s, %d ms", person->ready ? "ready" : "not ready",
+                                              person->round_trip_ms)
                                         .text);
         cut_left(&row, text_put(u->canvas, row, STRONG, person->name), 8);
-        if (person->id == lobby->host && !a->session->alone)
+        if (person->id == lobby->host && !a->session->single_player)
             text_put(u->canvas, row, SMALL, "host");
     } else {
         if (hosts && row_button(u, &row, "Computer", number))
@@ -186,7 +174,7 @@ static void draw_seat(app *a, box row, const tac_lobby *lobby, int32_t number)
         if (row_button(u, &row, "Sit here", number))
             ask(a, (tac_request){TAC_REQUEST_SIT, .seat = number});
         text_put(u->canvas, row, QUIET,
-                 *seat->name && lobby->resumed ? words_of("Open; it was %s's", seat->name).text
+                 *seat->name && lobby->resumed ? string_of("Open; it was %s's", seat->name).text
                                                : "Open");
     }
 }
@@ -194,11 +182,11 @@ static void draw_seat(app *a, box row, const tac_lobby *lobby, int32_t number)
 static void draw_seats(app *a, box b, const tac_lobby *lobby)
 {
     ui *u = &a->ui;
-    words watchers = {""};
+    short_string watchers = {""};
     for (int32_t i = 0; i < lobby->person_count; i++)
         if (lobby->people[i].role == TAC_ROLE_SPECTATOR)
-            watchers = words_of("%s%s%s", watchers.text,
-                                *watchers.text ? ", " : "Watching: ", lobby->people[i].name);
+            watchers = string_of("%s%s%s", watchers.text,
+                                 *watchers.text ? ", " : "Watching: ", lobby->people[i].name);
     if (*watchers.text) text_put(u->canvas, cut_bottom(&b, 18, 4), SMALL, watchers.text);
     box list = ui_scroll_begin(u, b, &a->choices.seat_scroll);
     for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
@@ -213,7 +201,7 @@ static int32_t setup_row(ui *u, box *room, const char *label, const char *value,
     return ui_stepper(u, row, label, value, usable);
 }
 
-/* True once it has a new value. One that is typed holds when the caret leaves it. */
+/* Returns true when the parameter has a new value. Typed text counts once the caret leaves it. */
 static bool draw_param(app *a, box b, int32_t place, bool usable)
 {
     ui *u = &a->ui;
@@ -239,7 +227,7 @@ static bool draw_param(app *a, box b, int32_t place, bool usable)
     return strcmp(c->before.value, param->value) != 0;
 }
 
-/* With no value it goes back to its default. */
+/* Asks the server to set a parameter. An empty value restores its default. */
 static void ask_for_param(app *a, tac_setup setup, const tac_setting_text *param)
 {
     int32_t at = 0;
@@ -259,10 +247,10 @@ static void draw_params(app *a, box b, const tac_lobby *lobby)
     box list = ui_scroll_begin(u, b, &c->param_scroll);
     for (int32_t i = 0; i < c->params.count; i++) {
         listed_param *param = &c->params.items[i];
-        /* What is worked out and not explained is the game's own business. */
+        /* A computed parameter with no description is internal to the game. */
         if (param->is_derived && !*param->about) continue;
         box row = cut_top(&list, 26, 4);
-        words label = words_of_name(param->setting.name);
+        short_string label = string_of_name(param->setting.name);
         if (b.w > WIDE_SETTINGS)
             text_put(u->canvas, cut_right(&row, row.w - 240, 14), SMALL, param->about);
         else if (*param->about)
@@ -281,20 +269,21 @@ static void draw_setup(app *a, box room, const tac_lobby *lobby)
     const choices *c = &a->choices;
     bool usable = session_is_host(a->session) && !lobby->resumed;
     tac_setup setup = lobby->setup;
-    int32_t game = setup_row(u, &room, "Game", words_of_name(setup.game).text,
+    int32_t game = setup_row(u, &room, "Game", string_of_name(setup.game).text,
                              usable && lobby->game_count > 1);
-    int32_t scenario = setup_row(u, &room, "Scenario", words_of_name(setup.scenario).text,
+    int32_t scenario = setup_row(u, &room, "Scenario", string_of_name(setup.scenario).text,
                                  usable && c->scenarios.count > 1);
-    int32_t seats = setup_row(u, &room, "Seats", words_of("%d", lobby->seat_count).text, usable);
-    words about = words_of("%s%s%s", c->about.text, *c->about.text && c->generated ? " " : "",
-                           c->generated ? "Each match has a new map." : "");
+    int32_t seats = setup_row(u, &room, "Seats", string_of("%d", lobby->seat_count).text, usable);
+    short_string about =
+        string_of("%s%s%s", c->about.text, *c->about.text && c->generated ? " " : "",
+                  c->generated ? "Each match has a new map." : "");
     pen p = pen_at(SMALL, ALIGN_MIDDLE);
     text_wrap(u->canvas, cut_bottom(&room, text_height(u->canvas, room.w, p, about.text), 6), p,
               about.text);
-    box map = a->session->alone
+    box map = a->session->single_player
                   ? room
-                  : cut_bottom(&room, a->preview.scene ? least(room.h - 130, 200) : 0, 8);
-    if (!a->session->alone) draw_params(a, room, lobby);
+                  : cut_bottom(&room, a->preview.scene ? min_float(room.h - 130, 200) : 0, 8);
+    if (!a->session->single_player) draw_params(a, room, lobby);
     if (a->preview.scene) minimap_draw(a->preview.scene, u->canvas, map);
 
     if (game || scenario) setup.seats = setup.param_count = 0;
@@ -322,7 +311,7 @@ static void draw_buttons(app *a, box row, const tac_lobby *lobby)
     int32_t open = 0;
     for (int32_t i = 0; i < lobby->seat_count; i++)
         open += !lobby->seats[i].person && !lobby->seats[i].computer;
-    if (ui_button(u, cut_left(&row, 100, 8), "Leave", IS_PLAIN)) app_go(a, ERRAND_MENU, "");
+    if (ui_button(u, cut_left(&row, 100, 8), "Leave", IS_PLAIN)) app_go(a, TRANSITION_MENU, "");
     if (!self) return;
     if (self->seat && ui_button(u, cut_left(&row, 130, 0), "Only watch", IS_PLAIN))
         ask(a, (tac_request){TAC_REQUEST_SIT});
@@ -341,60 +330,61 @@ static void draw_buttons(app *a, box row, const tac_lobby *lobby)
 static void draw_wait(app *a, const tac_lobby *lobby)
 {
     const session *s = a->session;
-    words about = words_of("Looking for %s.", s->address);
-    if (s->hosting.log) about = words_of("Starting the server.");
-    if (lobby) about = words_of("The match is on its way.");
+    short_string about = string_of("Looking for %s.", s->address);
+    if (s->hosting.log) about = string_of("Starting the server.");
+    if (lobby) about = string_of("The match is on its way.");
     if (lobby && s->role == TAC_ROLE_SPECTATOR && lobby->spectator_delay_seconds)
-        about = words_of("Those who watch are kept %d seconds behind the players, and see nothing "
-                         "until the match is that old.",
-                         lobby->spectator_delay_seconds);
-    box room = ui_dialogue(&a->ui, 460, 180, "One moment");
+        about = string_of("Those who watch are kept %d seconds behind the players, and see nothing "
+                          "until the match is that old.",
+                          lobby->spectator_delay_seconds);
+    box room = ui_dialog(&a->ui, 460, 180, "One moment");
     box buttons = cut_bottom(&room, 32, 0);
     text_wrap(a->ui.canvas, room, BODY, about.text);
     if (ui_button(&a->ui, cut_right(&buttons, 110, 0), "Cancel", IS_PLAIN) ||
         ui_key(&a->ui, KEY_ESCAPE))
-        app_go(a, ERRAND_MENU, "");
+        app_go(a, TRANSITION_MENU, "");
 }
 
 void lobby_pass(app *a)
 {
+    TAC_ASSERT(a->session);
     ui *u = &a->ui;
     canvas *c = u->canvas;
     const session *s = a->session;
     const tac_lobby *lobby = session_lobby(s);
     canvas_fill(c, c->bounds, NIGHT);
-    a->screen = lobby && lobby->stage == TAC_STAGE_LOBBY && !s->straight ? "lobby" : "waiting";
-    if (!lobby || lobby->stage != TAC_STAGE_LOBBY || s->straight) {
+    a->screen = lobby && lobby->stage == TAC_STAGE_LOBBY && !s->skips_lobby ? "lobby" : "waiting";
+    if (!lobby || lobby->stage != TAC_STAGE_LOBBY || s->skips_lobby) {
         draw_wait(a, lobby);
         return;
     }
-    box room = box_round(box_middle(c->bounds), 1140, least(c->bounds.h - 48, 720));
+    box room = box_centred(box_centre(c->bounds), 1140, min_float(c->bounds.h - 48, 720));
     box head = cut_top(&room, 44, 10);
-    cut_left(
-        &head,
-        text_put(c, head, (pen){24, INK, FACE_BOLD}, s->alone ? "Play the computer" : lobby->name),
-        20);
+    cut_left(&head,
+             text_put(c, head, (pen){24, INK, FACE_BOLD},
+                      s->single_player ? "Play the computer" : lobby->name),
+             20);
     if (lobby->resumed && a->preview.scene)
         text_print(c, head, QUIET, "Resumed from %s",
-                   words_of_time(lobby->first_tick, a->preview.scene->schema->tick_rate).text);
-    if (!s->alone) text_put(c, head, pen_at(QUIET, ALIGN_RIGHT), a->choices.way_in.text);
+                   string_of_time(lobby->first_tick, a->preview.scene->tick_rate).text);
+    if (!s->single_player) text_put(c, head, pen_at(QUIET, ALIGN_RIGHT), a->choices.join_hint.text);
     box buttons = cut_bottom(&room, 36, 14);
     draw_setup(a, ui_panel(u, cut_right(&room, 380, 14), 14), lobby);
-    if (s->alone) {
-        float seats = least((float)(42 * lobby->seat_count + 25), room.h / 2);
+    if (s->single_player) {
+        float seats = min_float((float)(42 * lobby->seat_count + 25), room.h / 2);
         box b = ui_panel(u, cut_bottom(&room, room.h - seats - 14, 14), 14);
         text_put(c, cut_top(&b, 20, 10), STRONG, "Settings");
         draw_params(a, b, lobby);
     } else {
         box chat = ui_panel(u, cut_bottom(&room, 220, 14), 12);
         chat_field(a, cut_bottom(&chat, 30, 8), "Say something");
-        bulletin_draw_chat(&a->stage.bulletin, c, chat, true);
+        message_log_draw_chat(&a->view.log, c, chat, true);
     }
     draw_seats(a, ui_panel(u, room, 12), lobby);
     draw_buttons(a, buttons, lobby);
     if (ui_key(u, KEY_ENTER)) ui_focus(u, a->chat);
     if (tac_seat_status_of(s->seat).reconnecting)
-        banner_draw(c, box_middle(head), BAD,
+        banner_draw(c, box_centre(head), BAD,
                     "The server has fallen silent. Trying to reach it again.");
-    bulletin_draw_refusal(&a->stage.bulletin, c, (point){box_middle(room).x, room.y + room.h - 40});
+    message_log_draw_refusal(&a->view.log, c, (point){box_centre(room).x, room.y + room.h - 40});
 }

@@ -1,40 +1,44 @@
-/* A live match, for a player or for someone who watches. */
+/* The screen of a live match, for a player or a spectator. */
 #include "screens/app.h"
 
 enum { SLOW_MS = 200 };
 
-/* Why nothing is happening, or "". */
-static words holdup(const app *a, const tac_lobby *lobby)
+/* Returns why the match is stalled or over for this player, or "". */
+static short_string status_line(const app *a, const tac_lobby *lobby)
 {
     const session *s = a->session;
     if (s->finished)
-        return words_of("%s", s->hindsight ? "" : "The match is over. The menu has the results.");
+        return string_of("%s", s->spectator ? "" : "The match is over. The menu has the results.");
     if (tac_seat_status_of(s->seat).reconnecting)
-        return words_of(
+        return string_of(
             "The server has fallen silent. Trying to reach it again; your orders are kept.");
     if (lobby->paused_by > 0 && lobby->paused_by <= lobby->seat_count)
-        return s->alone ? words_of("Paused. F2 carries on.")
-                        : words_of("%s has paused the match. F2 carries on.",
-                                   lobby->seats[lobby->paused_by - 1].name);
+        return s->single_player ? string_of("Paused. F2 carries on.")
+                                : string_of("%s has paused the match. F2 carries on.",
+                                            lobby->seats[lobby->paused_by - 1].name);
     for (int32_t i = 0; i < lobby->seat_count; i++)
-        if (lobby->seats[i].waited_for) return words_of("Waiting for %s.", lobby->seats[i].name);
-    if (!s->started) return words_of("Waiting for the others to load the match.");
+        if (lobby->seats[i].waited_for) return string_of("Waiting for %s.", lobby->seats[i].name);
+    if (!s->started) return string_of("Waiting for the others to load the match.");
     if (s->silence > 0.7F + 3 * s->period)
-        return words_of("The server is lagging: nothing new for %.0f s.", (double)s->silence);
-    return words_of("%s",
-                    is_defeated(a->stage.scene, a->stage.orders.seat)
-                        ? "You are out of the match. You may stay and watch, or leave by the menu."
-                        : "");
+        return string_of("The server is lagging: nothing new for %.0f s.", (double)s->silence);
+    return string_of("%s",
+                     s->defeated
+                         ? "You are out of the match. You may stay and watch, or leave by the menu."
+                         : "");
 }
 
-static void draw_connection(const session *s, const tac_lobby *lobby, canvas *c, box row)
+static void draw_connection(const app *a, const tac_lobby *lobby, canvas *c, box row)
 {
+    const session *s = a->session;
     tac_seat_status status = tac_seat_status_of(s->seat);
-    if (s->alone || s->finished) return;
-    const hindsight *h = s->hindsight;
-    int32_t ticks = h && h->behind ? tac_max(tape_last_tick(&h->tape) - pace_tick(&h->pace), 1) : 0;
+    if (s->single_player || s->finished) return;
+    const spectator *h = s->spectator;
+    int32_t ticks =
+        h && h->behind
+            ? tac_max(tac_timeline_last_tick(h->timeline) - playback_tick(&h->playback), 1)
+            : 0;
     int32_t behind =
-        lobby->spectator_delay_seconds + (ticks ? (ticks - 1) / h->schema->tick_rate + 1 : 0);
+        lobby->spectator_delay_seconds + (ticks ? (ticks - 1) / a->view.scene->tick_rate + 1 : 0);
     if (status.seat)
         text_print(c, row,
                    pen_at(pen_in(SMALL, status.round_trip_ms > SLOW_MS ? BAD : DIM), ALIGN_RIGHT),
@@ -47,64 +51,62 @@ static void draw_connection(const session *s, const tac_lobby *lobby, canvas *c,
 
 static void set_pause(app *a, bool paused)
 {
-    session_ask(a->session, &a->stage,
-                (tac_request){paused ? TAC_REQUEST_PAUSE : TAC_REQUEST_UNPAUSE});
+    session_request(a->session, &a->view,
+                    (tac_request){paused ? TAC_REQUEST_PAUSE : TAC_REQUEST_UNPAUSE});
 }
 
-static bool is_in_menu(const app *a, const tac_look_action *action)
+static bool is_in_menu(const app *a, const look_action *action)
 {
     tac_entity self = 0;
     return action->in_menu &&
-           orders_offer(&a->stage.orders, &a->stage.selection, a->stage.scene, action, &self);
+           orders_action_state(&a->view.orders, &a->view.selection, a->view.scene, action, &self);
 }
 
 static void draw_menu(app *a, const tac_lobby *lobby)
 {
     session *s = a->session;
-    stage *st = &a->stage;
-    const tac_look *look = st->scene->look;
+    match_view *mv = &a->view;
+    const game_look *look = mv->scene->look;
     bool saves = s->hosting.replay && !s->finished;
-    bool pauses = !s->alone && st->orders.seat;
+    bool pauses = !s->single_player && mv->orders.seat;
     bool ends = session_is_host(s) && !s->finished;
-    bool over = s->finished && !s->hindsight;
+    bool over = s->finished && !s->spectator;
     int32_t rows = 3 + saves + pauses + ends + over;
-    for (int32_t i = 0; i < look->buttons.count; i++)
-        rows += is_in_menu(a, &look->buttons.items[i]);
-    box room = menu_dialogue(a, rows);
-    if (over && menu_row(a, &room, "Results", false)) st->dialogue = DIALOGUE_RESULT;
+    for (int32_t i = 0; i < look->button_count; i++) rows += is_in_menu(a, &look->buttons[i]);
+    box room = menu_dialog(a, rows);
+    if (over && menu_row(a, &room, "Results", false)) mv->dialog = DIALOG_RESULT;
     if (pauses && menu_row(a, &room, lobby->paused_by ? "End the pause" : "Pause", false))
         set_pause(a, !lobby->paused_by);
     if (saves && menu_row(a, &room,
                           s->save_tick                             ? "Saving"
-                          : s->saved_tick == scene_tick(st->scene) ? "Saved"
+                          : s->saved_tick == scene_tick(mv->scene) ? "Saved"
                                                                    : "Save",
                           false))
-        s->save_tick = tac_max(scene_tick(st->scene), 1);
-    for (int32_t i = 0; i < look->buttons.count; i++) {
-        const tac_look_action *action = &look->buttons.items[i];
+        s->save_tick = tac_max(scene_tick(mv->scene), 1);
+    for (int32_t i = 0; i < look->button_count; i++) {
+        const look_action *action = &look->buttons[i];
         if (!is_in_menu(a, action) || !menu_row(a, &room, action->label, true)) continue;
-        orders_press(&st->orders, &st->selection, st->scene, action, false);
-        st->dialogue = DIALOGUE_NONE;
+        orders_press(&mv->orders, &mv->selection, mv->scene, action, false);
+        mv->dialog = DIALOG_NONE;
     }
     if (ends && menu_row(a, &room, "End the match", true))
-        session_ask(s, st, (tac_request){TAC_REQUEST_END});
-    menu_last_rows(a, &room,
-                   !s->finished && st->orders.seat && !is_defeated(st->scene, st->orders.seat));
+        session_request(s, mv, (tac_request){TAC_REQUEST_END});
+    menu_last_rows(a, &room, !s->finished && mv->orders.seat && !s->defeated);
 }
 
 static void draw_result(app *a, const tac_lobby *lobby)
 {
     ui *u = &a->ui;
     session *s = a->session;
-    stage *st = &a->stage;
-    box row = result_dialogue(st, u, outcome_of(st->scene, st->selection.seat).text);
+    match_view *mv = &a->view;
+    box row = result_dialog(mv, u, outcome_of(mv->scene, mv->selection.seat, s->defeated).text);
     a->screen = "result";
-    if (ui_button(u, cut_right(&row, 140, 8), "Main menu", IS_MAIN)) app_go(a, ERRAND_MENU, "");
+    if (ui_button(u, cut_right(&row, 140, 8), "Main menu", IS_MAIN)) app_go(a, TRANSITION_MENU, "");
     if (ui_button(u, cut_right(&row, 160, 8), "Watch the replay",
                   s->has_replay ? IS_PLAIN : IS_OFF))
-        app_go(a, ERRAND_WATCH, s->replay);
+        app_go(a, TRANSITION_WATCH, s->replay);
     if (ui_button(u, cut_right(&row, 150, 8), "Look at the map", IS_PLAIN))
-        st->dialogue = DIALOGUE_NONE;
+        mv->dialog = DIALOG_NONE;
     a->back_to_lobby = !s->gone && lobby->stage == TAC_STAGE_LOBBY &&
                        ui_button(u, cut_right(&row, 160, 8), "Back to the lobby", IS_PLAIN);
     if (s->fetched && !s->gone)
@@ -115,29 +117,29 @@ static void draw_chat(app *a, box room)
 {
     ui *u = &a->ui;
     bool typing = u->focus == a->chat;
-    room.w = least(room.w, 440);
+    room.w = min_float(room.w, 440);
     if (typing)
         chat_field(a, cut_bottom(&room, 28, 4), a->chats_to_team ? "To your team" : "To everyone");
-    bulletin_draw_chat(&a->stage.bulletin, u->canvas, cut_bottom(&room, 170, 0), typing);
+    message_log_draw_chat(&a->view.log, u->canvas, cut_bottom(&room, 170, 0), typing);
     if (typing || a->session->gone || !ui_key(u, KEY_ENTER)) return;
     a->chats_to_team = u->in.shift;
     ui_focus(u, a->chat);
 }
 
-static void go_to_alert(stage *st)
+static void go_to_alert(match_view *mv)
 {
-    for (int32_t i = 0; i < st->bulletin.count; i++)
-        if (st->bulletin.notes[i].kind == TAC_NOTICE_ALERT && st->bulletin.notes[i].placed)
-            st->scene->camera.centre = st->bulletin.notes[i].place;
+    for (int32_t i = 0; i < mv->log.count; i++)
+        if (mv->log.messages[i].kind == TAC_NOTICE_ALERT && mv->log.messages[i].placed)
+            mv->scene->camera.centre = mv->log.messages[i].place;
 }
 
-/* Alone, nobody is kept waiting while a dialogue is up. */
-static void pause_for_dialogue(app *a, const tac_lobby *lobby)
+/* A single-player match pauses while a dialog is open. */
+static void pause_for_dialog(app *a, const tac_lobby *lobby)
 {
-    const stage *st = &a->stage;
-    bool wanted = st->dialogue && (a->paused_for_menu || !lobby->paused_by);
-    if (!a->session->alone || !a->session->started || !st->orders.seat ||
-        is_defeated(st->scene, st->orders.seat) || wanted == a->paused_for_menu)
+    const match_view *mv = &a->view;
+    bool wanted = mv->dialog && (a->paused_for_menu || !lobby->paused_by);
+    if (!a->session->single_player || !a->session->started || !mv->orders.seat ||
+        a->session->defeated || wanted == a->paused_for_menu)
         return;
     a->paused_for_menu = wanted;
     set_pause(a, wanted);
@@ -146,30 +148,31 @@ static void pause_for_dialogue(app *a, const tac_lobby *lobby)
 static void draw_timeline(app *a, box b, const tac_lobby *lobby)
 {
     ui *u = &a->ui;
-    hindsight *h = a->session->hindsight;
-    int32_t last = tape_last_tick(&h->tape);
-    timeline t = {&h->pace, &h->viewer, &h->scrubbing, tape_first_tick(&h->tape), last, last, -1};
-    box row = timeline_track(&a->stage, u, b, &t);
-    int32_t open = h->viewer && h->viewer <= lobby->seat_count && lobby->seats[h->viewer - 1].open
-                       ? h->viewer
-                       : 0;
+    spectator *h = a->session->spectator;
+    int32_t last = tac_timeline_last_tick(h->timeline);
+    timeline t = {&h->playback, tac_timeline_first_tick(h->timeline), last, last, -1};
+    box row = timeline_track(&a->view, u, b, &t);
+    int32_t viewer = h->playback.viewer;
+    int32_t open =
+        viewer && viewer <= lobby->seat_count && lobby->seats[viewer - 1].open ? viewer : 0;
     for (int32_t i = 0; !open && i < lobby->seat_count; i++)
         open = lobby->seats[i].open ? i + 1 : 0;
     bool sits = open && lobby->stage == TAC_STAGE_PLAYING;
     box button = ui_cut_button(u, &row, "Take a seat", ALIGN_RIGHT);
     if (ui_button(u, button, "Take a seat", sits ? IS_PLAIN : IS_OFF))
-        session_ask(a->session, &a->stage, (tac_request){TAC_REQUEST_SIT, .seat = open});
+        session_request(a->session, &a->view, (tac_request){TAC_REQUEST_SIT, .seat = open});
     ui_tip(u, button, "Take a seat",
-           sits ? words_of("Play in seat %d, from where the match is now.", open).text
+           sits ? string_of("Play in seat %d, from where the match is now.", open).text
                 : "No seat is open.");
     button = ui_cut_button(u, &row, "Catch up", ALIGN_RIGHT);
     if (ui_button(u, button, "Catch up", h->behind ? IS_ON : IS_OFF) || ui_key(u, KEY_END))
-        hindsight_catch_up(h);
-    timeline_controls(&a->stage, u, row, &t);
+        spectator_catch_up(h);
+    timeline_controls(&a->view, u, row, &t);
 }
 
 void match_pass(app *a)
 {
+    TAC_ASSERT(a->session && a->view.scene);
     static const char *const keys[] = {"Right-click",
                                        "Move, attack or work, as fits",
                                        "Shift",
@@ -188,42 +191,43 @@ void match_pass(app *a)
                                        "Pause",
                                        NULL};
     ui *u = &a->ui;
-    stage *st = &a->stage;
+    match_view *mv = &a->view;
     const tac_lobby *lobby = session_lobby(a->session);
     a->screen = "match";
-    box room = field_draw(st, u);
-    draw_connection(a->session, lobby, u->canvas, top_bar(st, u));
-    box map = minimap_panel(st, u, room);
-    box card = command_card(st, u, room);
+    box room = viewport_draw(mv, u);
+    draw_connection(a, lobby, u->canvas, top_bar(mv, u));
+    box map = minimap_panel(mv, u, room);
+    box card = command_card(mv, u, room);
     box between = {map.x + map.w + GAP, room.y, card.x - map.x - map.w - 2 * GAP, room.h};
-    if (st->orders.seat) shortcut_buttons(st, u, (box){map.x, map.y - 230, map.w, 226});
-    bool spectates = a->session->hindsight;
+    if (mv->orders.seat) shortcut_buttons(mv, u, (box){map.x, map.y - 230, map.w, 226});
+    bool spectates = a->session->spectator;
     if (spectates) {
         draw_timeline(a, cut_bottom(&between, TIMELINE_HEIGHT, GAP), lobby);
         card.y -= TIMELINE_HEIGHT + GAP;
     }
-    details_panel(st, u, between);
+    details_panel(mv, u, between);
     cut_bottom(&between, 124, 0);
     draw_chat(a, between);
-    side_panels(st, u, (box){room.x, room.y, room.w, card.y - GAP - room.y});
-    a->holdup = holdup(a, lobby);
-    if (*a->holdup.text && !st->dialogue)
-        banner_draw(u->canvas, (point){box_middle(room).x, room.y + 26}, ACCENT, a->holdup.text);
-    if (ui_key(u, ' ')) go_to_alert(st);
-    st->follows ^= ui_key(u, KEY_F4);
-    if (st->orders.seat && (ui_key(u, KEY_F2) || ui_key(u, KEY_PAUSE)))
+    side_panels(mv, u, (box){room.x, room.y, room.w, card.y - GAP - room.y});
+    a->status_line = status_line(a, lobby);
+    if (*a->status_line.text && !mv->dialog)
+        banner_draw(u->canvas, (point){box_centre(room).x, room.y + 26}, ACCENT,
+                    a->status_line.text);
+    if (ui_key(u, ' ')) go_to_alert(mv);
+    mv->follows ^= ui_key(u, KEY_F4);
+    if (mv->orders.seat && (ui_key(u, KEY_F2) || ui_key(u, KEY_PAUSE)))
         set_pause(a, !lobby->paused_by);
-    field_take_input(st, u);
+    viewport_take_input(mv, u);
 
-    if (st->dialogue == DIALOGUE_MENU) draw_menu(a, lobby);
-    if (st->dialogue == DIALOGUE_RESULT) draw_result(a, lobby);
-    keys_dialogue(st, u, spectates ? timeline_keys(true) : keys);
-    if (st->dialogue != DIALOGUE_RESULT)
-        bulletin_draw_refusal(&st->bulletin, u->canvas,
-                              (point){box_middle(room).x, room.y + room.h - 160});
-    stage_take_keys(st, u);
-    pause_for_dialogue(a, lobby);
-    if (a->back_to_lobby) stage_close(st);
+    if (mv->dialog == DIALOG_MENU) draw_menu(a, lobby);
+    if (mv->dialog == DIALOG_RESULT) draw_result(a, lobby);
+    keys_dialog(mv, u, spectates ? timeline_keys(true) : keys);
+    if (mv->dialog != DIALOG_RESULT)
+        message_log_draw_refusal(&mv->log, u->canvas,
+                                 (point){box_centre(room).x, room.y + room.h - 160});
+    match_view_take_keys(mv, u);
+    pause_for_dialog(a, lobby);
+    if (a->back_to_lobby) match_view_close(mv);
     a->session->finished &= !a->back_to_lobby;
     a->back_to_lobby = false;
 }

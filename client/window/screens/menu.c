@@ -35,10 +35,12 @@ static void list_game(app *a, const char *source)
 {
     tac_content *content = load(a, source);
     if (!content) return;
-    scene *s = scene_of_bundle(tac_content_schema(content), tac_content_bundle(content));
-    TAC_APPEND(a->menu.games, (listed_game){source, words_of("%s", s->look->title),
-                                            words_of("%s", s->look->about)});
-    scene_destroy(s);
+    tac_look *look = tac_look_load(tac_content_bundle(content), tac_content_empty_world(content));
+    TAC_APPEND(a->menu.games,
+               (listed_game){source,
+                             string_of("%s", tac_look_get_text(look, TAC_LOOK_ROOT, "title")),
+                             string_of("%s", tac_look_get_text(look, TAC_LOOK_ROOT, "about"))});
+    tac_look_destroy(look);
     tac_content_destroy(content);
 }
 
@@ -73,22 +75,24 @@ static void list_files(menu *m, const char *name)
 
 static void describe_file(listed_file *file)
 {
-    replay_source r;
+    tac_replay_file r;
     tac_buffer about = {0};
     tac_buffer title = {0};
     tac_print_time(&about, "%e %b %Y, %H:%M", file->time_ns);
-    if (replay_source_open(&r, file->path, (tac_natives){0}, &(tac_error){0})) {
-        const tac_header *header = tac_replay_header(r.replay);
-        tac_print_as_words(&title, header->schema->game, true);
+    if (tac_replay_file_open(&r, file->path, NULL)) {
+        const tac_world *world = tac_replay_empty_world(r.replay);
+        const char *scenario = tac_bundle_desc(tac_replay_bundle(r.replay)).scenario;
         tac_buffer_print(
-            &title, ", %s, %s", header->bundle->scenario,
-            words_of_time(tac_replay_last_tick(r.replay), header->schema->tick_rate).text);
-        for (int32_t i = 0; i < header->seats; i++)
-            tac_buffer_print(&about, "%s%s", i ? ", " : ". ", header->seat_names[i]);
+            &title, "%s, %s, %s", string_of_name(tac_world_game(world)).text,
+            scenario ? scenario : "",
+            string_of_time(tac_replay_last_tick(r.replay), tac_world_tick_rate(world)).text);
+        for (int32_t seat = 1; seat <= tac_replay_seat_count(r.replay); seat++)
+            tac_buffer_print(&about, "%s%s", seat > 1 ? ", " : ". ",
+                             tac_replay_seat_name(r.replay, seat));
     }
-    file->title = words_of("%s", title.size ? tac_buffer_text(&title) : "A damaged file");
-    file->about = words_of("%s", tac_buffer_text(&about) + strspn(tac_buffer_text(&about), " "));
-    replay_source_close(&r);
+    file->title = string_of("%s", title.size ? tac_buffer_text(&title) : "A damaged file");
+    file->about = string_of("%s", tac_buffer_text(&about) + strspn(tac_buffer_text(&about), " "));
+    tac_replay_file_close(&r);
     tac_buffer_free(&about);
     tac_buffer_free(&title);
 }
@@ -101,18 +105,18 @@ static void run_preview(app *a, float seconds)
         preview_close(p);
     if (!p->own_content && m->games.count) {
         p->own_content = load(a, m->games.items[m->previewed = m->game].source);
-        if (p->own_content &&
-            local_open(&p->local, (tac_sim_desc){p->own_content, PREVIEW_SEED, 2}, NULL))
-            p->scene = local_scene(&p->local);
+        if (p->own_content) preview_start(p, PREVIEW_SEED, 2);
+        for (int32_t seat = 1; p->scene && seat <= p->scene->seats; seat++)
+            tac_match_set_computer(p->match, seat, 0);
     }
     if (!p->scene) return;
-    pace_run(&p->pace, seconds, p->scene->schema->tick_rate);
-    for (int steps = 0; steps < 4 && scene_tick(p->scene) < pace_tick(&p->pace); steps++) {
-        local_step(&p->local, 1, 0, NULL);
-        scene_show(p->scene, tac_sim_world(p->local.sim), false);
+    playback_advance(&p->playback, seconds, p->scene->tick_rate);
+    for (int steps = 0; steps < 4 && scene_tick(p->scene) < playback_tick(&p->playback); steps++) {
+        tac_match_step(p->match, NULL);
+        scene_show(p->scene, tac_match_world(p->match));
     }
-    p->pace.time = fmin(p->pace.time, scene_tick(p->scene));
-    p->scene->part = pace_part(&p->pace);
+    p->playback.time = fmin(p->playback.time, scene_tick(p->scene));
+    p->scene->fraction = playback_fraction(&p->playback);
 }
 
 void menu_advance(app *a, float seconds)
@@ -124,8 +128,8 @@ void menu_advance(app *a, float seconds)
         if (m->page == PAGE_SAVES || m->page == PAGE_REPLAYS)
             list_files(m, m->page == PAGE_SAVES ? "saves" : "replays");
         if (m->page == PAGE_JOIN) m->finder = tac_finder_create(NULL, NULL);
-        m->rejoin.kind =
-            session_recall(m->rejoin.source, m->rejoin.other) ? ERRAND_JOIN : ERRAND_NONE;
+        m->rejoin.kind = session_load_token(m->rejoin.source, m->rejoin.other) ? TRANSITION_JOIN
+                                                                               : TRANSITION_NONE;
     }
     if (m->finder) m->servers = tac_finder_poll(m->finder, 0, &m->server_count);
     run_preview(a, seconds);
@@ -137,10 +141,10 @@ static void turn_to(menu *m, page next)
     m->page = next;
 }
 
-/* A button of two lines. */
+/* Draws a button that has a title and a description. */
 static bool entry(ui *u, box b, const char *title, const char *about, int state)
 {
-    bool clicked = ui_plate(u, b, title, state);
+    bool clicked = ui_blank_button(u, b, title, state);
     b = box_inset(b, 14, 8);
     text_put(u->canvas, cut_top(&b, 20, 1),
              (pen){14,
@@ -181,8 +185,8 @@ static void home_page(app *a, box room)
     labelled_field(u, last, "Your name", a->settings->name, sizeof a->settings->name, 0);
     if (a->menu.rejoin.kind &&
         entry(u, cut_top(&room, 54, 8), "Rejoin",
-              words_of("Take back your seat at %s.", a->menu.rejoin.source).text, IS_ON))
-        a->errand = a->menu.rejoin;
+              string_of("Take back your seat at %s.", a->menu.rejoin.source).text, IS_ON))
+        a->transition = a->menu.rejoin;
     for (int32_t i = 0; i < TAC_COUNT(entries); i++)
         if (entry(u, cut_top(&room, 54, 8), entries[i].title, entries[i].about, IS_PLAIN))
             turn_to(&a->menu, entries[i].page);
@@ -193,10 +197,10 @@ static void games_page(app *a, box room, box buttons)
     ui *u = &a->ui;
     menu *m = &a->menu;
     settings *given = a->settings;
-    errand_kind kind = m->page == PAGE_PLAY   ? ERRAND_PLAY
-                       : m->page == PAGE_HOST ? ERRAND_HOST
-                                              : ERRAND_SANDBOX;
-    if (kind == ERRAND_HOST) {
+    transition_kind kind = m->page == PAGE_PLAY   ? TRANSITION_PLAY
+                           : m->page == PAGE_HOST ? TRANSITION_HOST
+                                                  : TRANSITION_SANDBOX;
+    if (kind == TRANSITION_HOST) {
         labelled_field(u, cut_bottom(&room, 30, 8), "Port", given->port, sizeof given->port, 0);
         labelled_field(u, cut_bottom(&room, 30, 8), "Password", given->password,
                        sizeof given->password, FIELD_SECRET);
@@ -219,18 +223,19 @@ static void games_page(app *a, box room, box buttons)
 static void draw_server(app *a, box row, const tac_found_server *server)
 {
     const tac_advert *ad = &server->advert;
-    words about = words_of("%s, %s. %s, with %d of %d seats open.%s", words_of_name(ad->game).text,
-                           ad->scenario, ad->stage == TAC_STAGE_LOBBY ? "Gathering" : "In play",
-                           ad->open_seats, ad->seats, ad->has_password ? " Locked." : "");
+    short_string about =
+        string_of("%s, %s. %s, with %d of %d seats open.%s", string_of_name(ad->game).text,
+                  ad->scenario, ad->stage == TAC_STAGE_LOBBY ? "Gathering" : "In play",
+                  ad->open_seats, ad->seats, ad->has_password ? " Locked." : "");
     if (!server->compatible)
-        about = words_of("It runs Tactus %s, which this one cannot talk to.", ad->version);
+        about = string_of("It runs Tactus %s, which this one cannot talk to.", ad->version);
     int state = !server->compatible                        ? IS_OFF
                 : strcmp(a->menu.address, server->address) ? IS_PLAIN
                                                            : IS_ON;
     if (entry(&a->ui, row, ad->name, about.text, state)) {
         TAC_LABEL_SET(a->menu.address, server->address);
         if (a->ui.doubled)
-            app_go(a, ad->open_seats ? ERRAND_JOIN : ERRAND_SPECTATE, server->address);
+            app_go(a, ad->open_seats ? TRANSITION_JOIN : TRANSITION_SPECTATE, server->address);
     }
     text_put(a->ui.canvas, (box){row.x, row.y + 8, row.w - 14, 20}, pen_at(SMALL, ALIGN_RIGHT),
              server->address);
@@ -254,9 +259,9 @@ static void join_page(app *a, box room, box buttons)
                             : "This network cannot be searched. Type an address below.");
     ui_scroll_end(u, room, &m->scroll, list);
     joins |= ui_button(u, cut_right(&buttons, 110, 8), "Join", *m->address ? IS_MAIN : IS_OFF);
-    if (joins && *m->address) app_go(a, ERRAND_JOIN, m->address);
+    if (joins && *m->address) app_go(a, TRANSITION_JOIN, m->address);
     if (ui_button(u, cut_right(&buttons, 110, 0), "Watch", *m->address ? IS_PLAIN : IS_OFF))
-        app_go(a, ERRAND_SPECTATE, m->address);
+        app_go(a, TRANSITION_SPECTATE, m->address);
 }
 
 static void files_page(app *a, box room, box buttons)
@@ -270,7 +275,7 @@ static void files_page(app *a, box room, box buttons)
     for (int32_t i = 0; i < m->files.count; i++) {
         listed_file *file = &m->files.items[i];
         box b = cut_top(&list, 54, 6);
-        if (!boxes_meet(b, room)) continue;
+        if (!boxes_overlap(b, room)) continue;
         if (!*file->title.text) describe_file(file);
         if (!entry(u, b, file->title.text, file->about.text,
                    strcmp(m->path, file->path) ? IS_PLAIN : IS_ON))
@@ -286,10 +291,11 @@ static void files_page(app *a, box room, box buttons)
     ui_scroll_end(u, room, &m->scroll, list);
     opens |= ui_button(u, cut_right(&buttons, 110, 8), saves ? "Resume" : "Open",
                        *m->path ? IS_MAIN : IS_OFF);
-    if (opens && *m->path) app_go(a, saves ? ERRAND_PLAY : ERRAND_WATCH, m->path)->resumes = saves;
+    if (opens && *m->path)
+        app_go(a, saves ? TRANSITION_PLAY : TRANSITION_WATCH, m->path)->resumes = saves;
     if (saves && ui_button(u, cut_right(&buttons, 150, 0), "Host it for others",
                            *m->path ? IS_PLAIN : IS_OFF))
-        app_go(a, ERRAND_HOST, m->path)->resumes = true;
+        app_go(a, TRANSITION_HOST, m->path)->resumes = true;
 }
 
 static void draw_backdrop(app *a, box port)
@@ -322,7 +328,7 @@ void menu_pass(app *a)
     draw_backdrop(a, port);
     canvas_fill(c, room, PANEL);
     canvas_fill(c, (box){room.w - 1, 0, 1, room.h}, RULE);
-    room = box_inset(room, 36, most((room.h - 720) / 2, 0) + 32);
+    room = box_inset(room, 36, max_float((room.h - 720) / 2, 0) + 32);
     if (shown == PAGE_HOME) {
         text_put(c, cut_top(&room, 60, 0), (pen){44, INK, FACE_BOLD}, titles[shown]);
         text_put(c, cut_top(&room, 22, 34), pen_in(BODY, ACCENT),

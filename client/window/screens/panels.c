@@ -1,23 +1,22 @@
-/* The panels that every stage has. */
-#include "screens/stage.h"
+/* The panels that every match view has. */
+#include "screens/match_view.h"
 
-static void draw_top_figures(stage *st, ui *u, box *row)
+static void draw_top_figures(match_view *mv, ui *u, box *row)
 {
-    const scene *s = st->scene;
-    for (int32_t f = 0; f < s->look->figures.count; f++) {
-        const tac_figure *figure = &s->look->figures.items[f];
-        int32_t seat = figure->show & TAC_SHOW_WORLD ? 0 : s->viewer ? s->viewer : st->orders.seat;
-        if (!(figure->show & TAC_SHOW_TOP) || (!seat && !(figure->show & TAC_SHOW_WORLD))) continue;
-        tac_formula_scope outlook =
-            scene_outlook(s, seat ? tac_world_seat(scene_world(s), seat) : TAC_WORLD_ID, 0);
-        double value = stage_figure(st, f, seat);
-        double limit = tac_formula_value(figure->of, &outlook);
-        words amount = words_of_number(value);
-        if (figure->of) amount = words_of("%s / %s", amount.text, words_of_number(limit).text);
+    const scene *s = mv->scene;
+    for (int32_t f = 0; f < s->look->figure_count; f++) {
+        const look_figure *figure = &s->look->figures[f];
+        int32_t seat = figure->is_of_world ? 0 : s->viewer ? s->viewer : mv->orders.seat;
+        if (!figure->in_top_bar || (!seat && !figure->is_of_world)) continue;
+        tac_entity self = seat ? tac_world_seat(scene_world(s), seat) : TAC_WORLD_ID;
+        double value = match_view_figure(mv, f, seat);
+        double limit = scene_value(s, figure->of, self);
+        short_string amount = string_of_number(value);
+        if (figure->of) amount = string_of("%s / %s", amount.text, string_of_number(limit).text);
         float label = text_width(u->canvas, QUIET, figure->label) + 6;
-        float width = most(text_width(u->canvas, STRONG, amount.text), 34) + 14;
+        float width = max_float(text_width(u->canvas, STRONG, amount.text), 34) + 14;
         if (row->w < 16 + label + width) break;
-        canvas_disc(u->canvas, box_middle(cut_left(row, 10, 6)), 5, figure->colour);
+        canvas_disc(u->canvas, box_centre(cut_left(row, 10, 6)), 5, figure->colour);
         text_put(u->canvas, cut_left(row, label, 0), QUIET, figure->label);
         text_put(u->canvas, cut_left(row, width, 0),
                  pen_in(STRONG, figure->of && value >= limit ? BAD : INK), amount.text);
@@ -32,7 +31,7 @@ static void switch_button(ui *u, box *row, const char *label, int32_t key, const
     ui_tip(u, b, label, tip);
 }
 
-box top_bar(stage *st, ui *u)
+box top_bar(match_view *mv, ui *u)
 {
     canvas *c = u->canvas;
     box bar = {0, 0, c->bounds.w, BAR_HEIGHT};
@@ -41,84 +40,81 @@ box top_bar(stage *st, ui *u)
     canvas_fill(c, (box){0, bar.h - 1, bar.w, 1}, RULE);
     box row = box_inset(bar, GAP, 6);
     if (ui_button(u, ui_cut_button(u, &row, "Menu", ALIGN_LEFT), "Menu", IS_PLAIN))
-        st->dialogue = DIALOGUE_MENU;
+        mv->dialog = DIALOG_MENU;
     text_put(c, cut_left(&row, 62, 8), pen_at(STRONG, ALIGN_MIDDLE),
-             words_of_time(scene_tick(st->scene), st->scene->schema->tick_rate).text);
+             string_of_time(scene_tick(mv->scene), mv->scene->tick_rate).text);
     if (ui_button(u, ui_cut_button(u, &row, "Keys", ALIGN_RIGHT), "Keys", IS_FLAT))
-        st->dialogue = DIALOGUE_KEYS;
+        mv->dialog = DIALOG_KEYS;
     switch_button(u, &row, "Inspect", KEY_F3, "F3. The fields of what is selected, and overlays.",
-                  &st->inspector.open);
+                  &mv->inspector.open);
     switch_button(u, &row, "Figures", KEY_TAB, "Tab. A table and graphs of how each seat is doing.",
-                  &st->shows_figures);
-    draw_top_figures(st, u, &row);
+                  &mv->shows_stats);
+    draw_top_figures(mv, u, &row);
     return row;
 }
 
-int32_t side_panels(stage *st, ui *u, box room)
+int32_t side_panels(match_view *mv, ui *u, box room)
 {
-    if (st->dialogue == DIALOGUE_RESULT) return -1; /* which would leave only their edges on show */
+    if (mv->dialog == DIALOG_RESULT) return -1; /* the dialog would hide most of them */
     int32_t typed =
-        st->inspector.open ? inspector_panel(st, u, cut_right(&room, INSPECTOR_WIDTH, GAP)) : -1;
-    cut_top(&room, st->headroom, 0);
-    if (st->shows_figures) figures_panel(st, u, room);
-    room.w = least(room.w, 330);
-    room.h = least(room.h, 250);
-    const note *clicked = bulletin_draw(&st->bulletin, u, room);
-    if (clicked) st->scene->camera.centre = clicked->place;
+        mv->inspector.open ? inspector_panel(mv, u, cut_right(&room, INSPECTOR_WIDTH, GAP)) : -1;
+    cut_top(&room, mv->headroom, 0);
+    if (mv->shows_stats) stats_panel(mv, u, room);
+    room.w = min_float(room.w, 330);
+    room.h = min_float(room.h, 250);
+    const log_message *clicked = message_log_draw(&mv->log, u, room);
+    if (clicked) mv->scene->camera.centre = clicked->place;
     return typed;
 }
 
-static void draw_bars(const scene *s, canvas *c, const piece *p, box *room)
+static void draw_bars(const scene *s, canvas *c, const actor *p, box *room)
 {
-    const tac_drawing *d = drawing_of(s, p->type);
-    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
+    const look_drawing *d = drawing_of(s, p->type);
     for (int32_t i = 0; i < d->bar_count && room->h >= 15; i++) {
-        const tac_look_bar *bar = &d->bars[i];
-        float part = bar_part(bar, &outlook);
+        const look_bar *bar = &d->bars[i];
+        float part = bar_fraction(s, bar, p->id);
         if (part < 0) continue;
         box row = cut_top(room, 15, 1);
-        box track = box_inset(cut_left(&row, least(130, row.w / 2), 8), 0, 4);
+        box track = box_inset(cut_left(&row, min_float(130, row.w / 2), 8), 0, 4);
         canvas_rounded(c, track, 3, WELL);
         canvas_rounded(c, (box){track.x, track.y, track.w * part, track.h}, 3,
                        bar_colour(bar, part, p->owner));
         text_print(c, row, SMALL, "%s %s / %s", bar->label ? bar->label : "",
-                   words_of_number(most((float)tac_formula_value(bar->value, &outlook), 0)).text,
-                   words_of_number(tac_formula_value(bar->max, &outlook)).text);
+                   string_of_number(max_float((float)scene_value(s, bar->value, p->id), 0)).text,
+                   string_of_number(scene_value(s, bar->max, p->id)).text);
     }
 }
 
-static void draw_queue(stage *st, ui *u, const piece *p, box *room)
+static void draw_queue(match_view *mv, ui *u, const actor *p, box *room)
 {
-    const scene *s = st->scene;
-    const tac_look_queue *queue = &drawing_of(s, p->type)->queue;
-    int32_t count = queue->list < 0 ? 0 : tac_world_get(scene_world(s), p->id, queue->list);
+    const scene *s = mv->scene;
+    const look_drawing *d = drawing_of(s, p->type);
+    int32_t count = d->queue < 0 ? 0 : tac_world_get(scene_world(s), p->id, d->queue);
     box row = count ? cut_bottom(room, 34, 2) : (box){0};
-    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
     for (int32_t i = 0; i < count && row.w >= 34; i++) {
-        int32_t type = tac_world_get_item(scene_world(s), p->id, queue->list, i);
-        if (type <= 0 || type >= s->schema->types.count) continue;
+        int32_t type = tac_world_get_item(scene_world(s), p->id, d->queue, i);
+        if (type <= 0 || type >= s->type_count) continue;
         box b = cut_left(&row, 34, 3);
-        bool cancels = queue->command >= 0 && p->owner == st->orders.seat;
-        if (ui_plate(u, b, "Queued", cancels ? IS_PLAIN : IS_OFF)) {
-            orders_press(&st->orders, &st->selection, s, &(tac_look_action){queue->command}, false);
-            st->orders.armed = NULL;
+        bool cancels = d->cancel_count && p->owner == mv->orders.seat;
+        if (ui_blank_button(u, b, "Queued", cancels ? IS_PLAIN : IS_OFF)) {
+            orders_press(&mv->orders, &mv->selection, s, d->cancel, false);
+            mv->orders.armed = NULL;
         }
         portrait_draw(s, u->canvas, box_inset(b, 5, 5), type, p->owner, 1);
         ui_tip(u, b, drawing_of(s, type)->label,
                cancels ? "Click to cancel the last in the queue." : "");
         if (!i)
-            canvas_fill(
-                u->canvas,
-                (box){b.x, b.y + b.h - 3,
-                      b.w * clamp((float)tac_formula_value(queue->progress, &outlook), 0, 1), 3},
-                CALM);
+            canvas_fill(u->canvas,
+                        (box){b.x, b.y + b.h - 3,
+                              b.w * clamp((float)scene_value(s, d->progress, p->id), 0, 1), 3},
+                        CALM);
     }
 }
 
-static void describe_one(stage *st, ui *u, const piece *p, box room)
+static void describe_one(match_view *mv, ui *u, const actor *p, box room)
 {
-    const scene *s = st->scene;
-    const tac_drawing *d = drawing_of(s, p->type);
+    const scene *s = mv->scene;
+    const look_drawing *d = drawing_of(s, p->type);
     canvas *c = u->canvas;
     box frame = cut_left(&room, 76, 12);
     canvas_rounded(c, frame, 6, WELL);
@@ -130,41 +126,40 @@ static void describe_one(stage *st, ui *u, const piece *p, box room)
                  text_put(c, title, pen_in(BODY, seat_ink(p->owner)), s->seat_names[p->owner - 1]),
                  10);
     if (p->remembered) text_put(c, title, SMALL, "as last seen");
-    draw_queue(st, u, p, &room);
+    draw_queue(mv, u, p, &room);
     draw_bars(s, c, p, &room);
-    tac_formula_scope outlook = scene_outlook(s, p->id, 0);
     for (int32_t i = 0; i < d->detail_count && room.h >= 16; i++)
-        if (tac_formula_holds(d->details[i].when, &outlook))
+        if (scene_holds(s, d->details[i].when, p->id))
             text_put(c, cut_top(&room, 16, 0), pen_in(SMALL, INK),
-                     scene_phrase(s, d->details[i].text, p->id).text);
+                     scene_phrase(s, d->details[i].part, p->id).text);
     if (room.h >= text_height(c, room.w, SMALL, d->about)) text_wrap(c, room, SMALL, d->about);
 }
 
-static void describe_many(stage *st, ui *u, box room)
+static void describe_many(match_view *mv, ui *u, box room)
 {
-    const scene *s = st->scene;
+    const scene *s = mv->scene;
     struct tally {
         int32_t count, owner;
         float health;
-    } *tallies = tac_allocate((size_t)s->schema->types.count, sizeof *tallies);
-    for (int32_t i = 0; i < st->selection.ids.count; i++) {
-        const piece *p = scene_piece(s, st->selection.ids.items[i]);
+    } *tallies = tac_allocate((size_t)s->type_count, sizeof *tallies);
+    for (int32_t i = 0; i < mv->selection.ids.count; i++) {
+        const actor *p = scene_actor(s, mv->selection.ids.items[i]);
         if (!p) continue;
-        tac_formula_scope outlook = scene_outlook(s, p->id, 0);
         tallies[p->type].count++;
         tallies[p->type].owner = p->owner;
         if (drawing_of(s, p->type)->bar_count)
-            tallies[p->type].health += most(bar_part(drawing_of(s, p->type)->bars, &outlook), 0);
+            tallies[p->type].health +=
+                max_float(bar_fraction(s, drawing_of(s, p->type)->bars, p->id), 0);
     }
     text_print(u->canvas, cut_top(&room, 20, 6), (pen){15, INK, FACE_BOLD}, "%s selected",
-               words_of_number(st->selection.ids.count).text);
-    for (int32_t type = 1; type < s->schema->types.count && room.w >= 62; type++) {
-        const tac_drawing *d = drawing_of(s, type);
+               string_of_number(mv->selection.ids.count).text);
+    for (int32_t type = 1; type < s->type_count && room.w >= 62; type++) {
+        const look_drawing *d = drawing_of(s, type);
         if (!tallies[type].count) continue;
         box b = cut_left(&room, 62, 5);
         float health = tallies[type].health / (float)tallies[type].count;
-        if (ui_plate(u, b, words_of("Only %s", d->label).text, IS_PLAIN))
-            selection_filter(&st->selection, s, type, !u->in.shift);
+        if (ui_blank_button(u, b, string_of("Only %s", d->label).text, IS_PLAIN))
+            selection_filter(&mv->selection, s, type, !u->in.shift);
         ui_tip(u, b, d->label, "Click to keep only these, or Shift-click to drop them.");
         b = box_inset(b, 6, 5);
         box track = cut_bottom(&b, 3, 2);
@@ -178,31 +173,31 @@ static void describe_many(stage *st, ui *u, box room)
     free(tallies);
 }
 
-static int32_t count_kinds(const stage *st)
+static int32_t count_kinds(const match_view *mv)
 {
     tac_ints types = {0};
-    for (int32_t i = 0; i < st->selection.ids.count; i++) {
-        int32_t type = tac_world_type_of(scene_world(st->scene), st->selection.ids.items[i]);
-        if (!type || ids_have(&types, type)) continue;
+    for (int32_t i = 0; i < mv->selection.ids.count; i++) {
+        int32_t type = tac_world_type_of(scene_world(mv->scene), mv->selection.ids.items[i]);
+        if (!type || ids_contain(&types, type)) continue;
         TAC_APPEND(types, type);
-        ids_put_in_order(&types);
+        ids_sort_unique(&types);
     }
     free(types.items);
     return types.count;
 }
 
-void details_panel(stage *st, ui *u, box room)
+void details_panel(match_view *mv, ui *u, box room)
 {
-    const tac_ints *ids = &st->selection.ids;
-    const piece *only = ids->count == 1 ? scene_piece(st->scene, ids->items[0]) : NULL;
+    const tac_ints *ids = &mv->selection.ids;
+    const actor *only = ids->count == 1 ? scene_actor(mv->scene, ids->items[0]) : NULL;
     if ((!only && ids->count < 2) || room.w < 240) return;
     box b = cut_bottom(&room, 116, 0);
-    b.w = least(b.w, only ? 440 : most((float)(67 * count_kinds(st) + 16), 150));
+    b.w = min_float(b.w, only ? 440 : max_float((float)(67 * count_kinds(mv) + 16), 150));
     b = ui_panel(u, b, 10);
     if (only)
-        describe_one(st, u, only, b);
+        describe_one(mv, u, only, b);
     else
-        describe_many(st, u, b);
+        describe_many(mv, u, b);
 }
 
 static void list_keys(canvas *c, box room, const char *const *rows)
@@ -214,7 +209,7 @@ static void list_keys(canvas *c, box room, const char *const *rows)
     }
 }
 
-void keys_dialogue(stage *st, ui *u, const char *const *rows)
+void keys_dialog(match_view *mv, ui *u, const char *const *rows)
 {
     static const char *const common[] = {"Arrows, middle drag",
                                          "Move the view",
@@ -239,10 +234,10 @@ void keys_dialogue(stage *st, ui *u, const char *const *rows)
                                          "Esc",
                                          "Cancel, or the menu",
                                          NULL};
-    if (st->dialogue != DIALOGUE_KEYS) return;
-    box room = ui_dialogue(u, 860, 400, "Keys");
+    if (mv->dialog != DIALOG_KEYS) return;
+    box room = ui_dialog(u, 860, 400, "Keys");
     box buttons = cut_bottom(&room, 32, 0);
     list_keys(u->canvas, cut_left(&room, 380, 10), common);
     list_keys(u->canvas, room, rows);
-    if (ui_button(u, cut_right(&buttons, 110, 0), "Close", IS_MAIN)) st->dialogue = DIALOGUE_NONE;
+    if (ui_button(u, cut_right(&buttons, 110, 0), "Close", IS_MAIN)) mv->dialog = DIALOG_NONE;
 }

@@ -2,39 +2,37 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "logic/rules.h"
 #include "play/values.h"
 #include "screens/app.h"
 
 enum { TOOLS_HEIGHT = 48, DRAG_SLACK = 5 };
 
-/* A type that others extend, and that the scenario does not use, is most likely only their base. */
+/* A type that has no shapes and no entities is most likely only a base for other types. */
 static bool is_placeable(const sandbox *s, const scene *shown, int32_t type)
 {
-    const tac_rules *rules = tac_content_rules(s->content);
-    int32_t position = tac_schema_component(shown->schema, "Position");
-    return position >= 0 && tac_type_part(&shown->schema->types.items[type], position) &&
-           !(rules->computer.imagined && rules->computer.imagined[type]) &&
-           (drawing_of(shown, type)->shape_count || scene_world(shown)->tables[type].rows);
+    int32_t rows = 0;
+    tac_world_ids(scene_world(shown), type, &rows);
+    return tac_sandbox_can_place(s->engine, type) && (drawing_of(shown, type)->shape_count || rows);
 }
 
 static void draw_palette(app *a, box b)
 {
     ui *u = &a->ui;
     sandbox *s = a->sandbox;
-    const scene *shown = a->stage.scene;
+    const scene *shown = a->view.scene;
     b = ui_panel(u, b, 8);
     int32_t turn =
         ui_stepper(u, cut_top(&b, 26, 6), "Owner",
-                   s->owner ? words_of("For seat %d", s->owner).text : "For nobody", true);
+                   s->owner ? string_of("For seat %d", s->owner).text : "For nobody", true);
     s->owner = (s->owner + turn + shown->seats + 1) % (shown->seats + 1);
     box list = ui_scroll_begin(u, b, &s->scrolls[0]);
-    for (int32_t type = 1; type < shown->schema->types.count; type++) {
+    for (int32_t type = 1; type < shown->type_count; type++) {
         if (!is_placeable(s, shown, type)) continue;
         box row = cut_top(&list, 26, 1);
-        if (!boxes_meet(row, b)) continue;
-        if (ui_plate(u, row, words_of("Place %s", shown->schema->types.items[type].name).text,
-                     s->placing == type ? IS_ON : IS_FLAT))
+        if (!boxes_overlap(row, b)) continue;
+        if (ui_blank_button(
+                u, row, string_of("Place %s", tac_world_type_name(scene_world(shown), type)).text,
+                s->placing == type ? IS_ON : IS_FLAT))
             s->placing = s->placing == type ? 0 : type;
         portrait_draw(shown, u->canvas, box_inset(cut_left(&row, 30, 2), 3, 3), type, s->owner, 1);
         text_put(u->canvas, row, (pen){12, INK}, drawing_of(shown, type)->label);
@@ -42,11 +40,10 @@ static void draw_palette(app *a, box b)
     ui_scroll_end(u, b, &s->scrolls[0], list);
 }
 
-static void remove_selected(app *a)
+static void give_undo(sandbox *s, const char *command)
 {
-    const tac_ints *ids = &a->stage.selection.ids;
-    for (int32_t i = 0; i < ids->count; i++)
-        sandbox_edit(a->sandbox, TAC_EDIT_REMOVE, (int32_t[4]){ids->items[i]}, i);
+    tac_match *match = tac_sandbox_match(sandbox_edit(s));
+    tac_match_give(match, &(tac_command){tac_command_kind(tac_match_world(match), command), 1});
 }
 
 static bool tool(ui *u, box *row, const char *label, alignment end, int state)
@@ -56,30 +53,34 @@ static bool tool(ui *u, box *row, const char *label, alignment end, int state)
 
 static void draw_tools(app *a, box row)
 {
-    static const int32_t none[4];
     ui *u = &a->ui;
     sandbox *s = a->sandbox;
-    stage *st = &a->stage;
-    const tac_editor *editor = &s->local.editor;
-    if (pace_controls(u, &row, &s->pace, false)) s->pace.time = pace_tick(&s->pace) + 1;
+    match_view *mv = &a->view;
+    const tac_ints *selected = &mv->selection.ids;
+    if (playback_controls(u, &row, &s->playback, false))
+        s->playback.time = playback_tick(&s->playback) + 1;
     bool redoes = ui_control_key(u, 'y') || (u->in.shift && ui_control_key(u, 'z'));
-    if (tool(u, &row, "Undo", ALIGN_LEFT, editor->undo.count ? IS_PLAIN : IS_OFF) ||
+    if (tool(u, &row, "Undo", ALIGN_LEFT,
+             tac_sandbox_undo_count(s->engine, false) ? IS_PLAIN : IS_OFF) ||
         ui_control_key(u, 'z'))
-        sandbox_edit(s, TAC_EDIT_UNDO, none, false);
-    if (tool(u, &row, "Redo", ALIGN_LEFT, editor->redo.count ? IS_PLAIN : IS_OFF) || redoes)
-        sandbox_edit(s, TAC_EDIT_REDO, none, false);
-    if (tool(u, &row, "Delete", ALIGN_LEFT, st->selection.ids.count ? IS_PLAIN : IS_OFF) ||
-        ui_key(u, KEY_DELETE))
-        remove_selected(a);
+        give_undo(s, "undo");
+    if (tool(u, &row, "Redo", ALIGN_LEFT,
+             tac_sandbox_undo_count(s->engine, true) ? IS_PLAIN : IS_OFF) ||
+        redoes)
+        give_undo(s, "redo");
+    if ((tool(u, &row, "Delete", ALIGN_LEFT, selected->count ? IS_PLAIN : IS_OFF) ||
+         ui_key(u, KEY_DELETE)) &&
+        selected->count)
+        tac_sandbox_remove(sandbox_edit(s), selected->items, selected->count);
     if (tool(u, &row, "Save as an add-on", ALIGN_RIGHT, IS_PLAIN) || ui_control_key(u, 's'))
-        st->dialogue = DIALOGUE_ADD_ON;
+        mv->dialog = DIALOG_ADD_ON;
     if (tool(u, &row, "Types and rules", ALIGN_RIGHT, IS_PLAIN)) {
-        st->dialogue = DIALOGUE_TYPES;
-        s->shown_component = 0;
-        if (st->selection.ids.count)
-            s->shown_type = tac_world_type_of(scene_world(st->scene), st->selection.ids.items[0]);
+        mv->dialog = DIALOG_TYPES;
+        s->shown_component = -1;
+        if (mv->selection.ids.count)
+            s->shown_type = tac_world_type_of(scene_world(mv->scene), mv->selection.ids.items[0]);
     }
-    s->computers_play ^= st->scene->seats > 1 && tool(u, &row, "Computer plays", ALIGN_RIGHT,
+    s->computers_play ^= mv->scene->seats > 1 && tool(u, &row, "Computer plays", ALIGN_RIGHT,
                                                       s->computers_play ? IS_ON : IS_PLAIN);
 }
 
@@ -87,10 +88,11 @@ static void set_typed(app *a, int32_t field)
 {
     tac_ints values = {0};
     tac_error error;
-    if (field_parse(a->stage.scene->schema, field, a->stage.inspector.typed, &values, &error))
-        sandbox_set(a->sandbox, inspector_subject(&a->stage), field, &values, false);
+    if (field_parse(scene_world(a->view.scene), field, a->view.inspector.typed, &values, &error))
+        tac_sandbox_set(sandbox_edit(a->sandbox), inspector_subject(&a->view), field, values.items,
+                        values.count);
     else
-        bulletin_refuse(&a->stage.bulletin, error.message);
+        message_log_refuse(&a->view.log, error.message);
     free(values.items);
 }
 
@@ -101,46 +103,49 @@ static void take_placing(app *a, point place)
     if (ui_key(u, KEY_ESCAPE) || (!u->covered && ui_take(u, INPUT_PRESS, BUTTON_RIGHT)))
         s->placing = 0;
     if (u->covered || !s->placing) return;
-    place = placement_snap(a->stage.scene, s->placing, place);
-    ghost_draw(a->stage.scene, u->canvas, place, s->placing, s->owner);
+    place = placement_snap(a->view.scene, s->placing, place);
+    ghost_draw(a->view.scene, u->canvas, place, s->placing, s->owner);
     if (ui_take(u, INPUT_PRESS, BUTTON_LEFT))
-        sandbox_edit(s, TAC_EDIT_SPAWN,
-                     (int32_t[]){s->placing, s->owner, to_fixed(place.x), to_fixed(place.y)},
-                     false);
+        tac_sandbox_spawn(sandbox_edit(s), s->placing, s->owner, to_fixed(place.x),
+                          to_fixed(place.y));
 }
 
 static void take_dragging(app *a, point place)
 {
     ui *u = &a->ui;
     sandbox *s = a->sandbox;
-    stage *st = &a->stage;
-    const scene *shown = st->scene;
-    const piece *under = u->covered || st->orders.armed ? NULL : scene_pick(shown, u->in.pointer);
+    match_view *mv = &a->view;
+    const scene *shown = mv->scene;
+    const actor *under = u->covered || mv->orders.armed ? NULL : scene_pick(shown, u->in.pointer);
     if (under && !u->in.shift && !u->in.control && u->in.clicks < 2 &&
         ui_take(u, INPUT_PRESS, BUTTON_LEFT)) {
-        if (!ids_have(&st->selection.ids, under->id)) selection_set(&st->selection, under->id);
+        if (!ids_contain(&mv->selection.ids, under->id)) selection_set(&mv->selection, under->id);
         s->dragging = true;
-        s->grip = place;
+        s->drag_start = place;
     }
-    point by = point_less(place, s->grip);
+    point by = point_subtract(place, s->drag_start);
     bool moved = s->dragging && point_length(by) * shown->camera.zoom > DRAG_SLACK;
-    for (int32_t i = 0, given = 0; moved && i < st->selection.ids.count; i++) {
-        const piece *p = scene_piece(shown, st->selection.ids.items[i]);
+    tac_ints ids = {0};
+    tac_ints positions = {0};
+    for (int32_t i = 0; moved && i < mv->selection.ids.count; i++) {
+        const actor *p = scene_actor(shown, mv->selection.ids.items[i]);
         if (!p) continue;
         point to = placement_snap(shown, p->type, point_add(p->to, by));
         ghost_draw(shown, u->canvas, to, p->type, p->owner);
-        for (int axis = 0; axis < 2 && !u->held[BUTTON_LEFT]; axis++)
-            sandbox_edit(s, TAC_EDIT_SET,
-                         (int32_t[]){p->id, tac_content_rules(s->content)->position[axis], 0,
-                                     to_fixed(axis ? to.y : to.x)},
-                         given++);
+        TAC_APPEND(ids, p->id);
+        TAC_APPEND(positions, to_fixed(to.x));
+        TAC_APPEND(positions, to_fixed(to.y));
     }
+    if (ids.count && !u->held[BUTTON_LEFT])
+        tac_sandbox_move(sandbox_edit(s), ids.items, positions.items, ids.count);
+    free(ids.items);
+    free(positions.items);
     s->dragging &= u->held[BUTTON_LEFT];
 }
 
 float mistake_draw(const sandbox *s, canvas *c, box b)
 {
-    words text = words_of("%.*s", (int)s->mistake.size, (const char *)s->mistake.data);
+    short_string text = string_of("%.*s", (int)s->mistake.size, (const char *)s->mistake.data);
     char *excerpt = text.text + strcspn(text.text, "\n");
     if (*excerpt) *excerpt++ = '\0';
     b.h = text_height(c, b.w - 24, BODY, text.text) + (*excerpt ? 52.0F : 16);
@@ -161,31 +166,31 @@ static void draw_saving(app *a)
 {
     ui *u = &a->ui;
     sandbox *s = a->sandbox;
-    box room = ui_dialogue(u, 560, 256, "Save as an add-on");
+    box room = ui_dialog(u, 560, 256, "Save as an add-on");
     box buttons = cut_bottom(&room, 32, 0);
     if (!*s->folder && u->focus != s->folder)
-        TAC_LABEL_SET(s->folder, words_of("%s-sandbox", a->stage.scene->schema->game).text);
+        TAC_LABEL_SET(s->folder,
+                      string_of("%s-sandbox", tac_world_game(scene_world(a->view.scene))).text);
     text_wrap(u->canvas, cut_top(&room, 58, 10), QUIET,
               "This folder gets your changes to types, and a scenario with everything where it now "
               "stands and the values that you have set. The game's own files stay as they are.");
     bool saves = ui_field(u, cut_top(&room, 32, 0), "Folder", s->folder, sizeof s->folder, 0);
     saves |= ui_button(u, cut_right(&buttons, 110, 8), "Save", IS_MAIN);
-    if (ui_button(u, cut_right(&buttons, 110, 0), "Cancel", IS_PLAIN))
-        a->stage.dialogue = DIALOGUE_NONE;
-    words scenario;
+    if (ui_button(u, cut_right(&buttons, 110, 0), "Cancel", IS_PLAIN)) a->view.dialog = DIALOG_NONE;
     tac_error error;
     if (!saves || !*s->folder) return;
-    if (add_on_save(s, s->folder, &scenario, &error)) {
-        bulletin_say(&a->stage.bulletin, TAC_NOTICE_HINT,
-                     "Saved. To play it: tactus play %s --mod %s --scenario %s", s->game, s->folder,
-                     scenario.text);
-        a->stage.dialogue = DIALOGUE_NONE;
+    const char *scenario = sandbox_save(s, s->folder, &error);
+    if (scenario) {
+        message_log_print(&a->view.log, TAC_NOTICE_HINT,
+                          "Saved. To play it: tactus play %s --mod %s --scenario %s", s->game,
+                          s->folder, scenario);
+        a->view.dialog = DIALOG_NONE;
     } else {
-        bulletin_refuse(&a->stage.bulletin, error.message);
+        message_log_refuse(&a->view.log, error.message);
     }
 }
 
-static void draw_dialogues(app *a)
+static void draw_dialogs(app *a)
 {
     static const char *const keys[] = {"Drag a thing",
                                        "Move it",
@@ -204,49 +209,51 @@ static void draw_dialogues(app *a)
                                        "[ ], or Page keys",
                                        "Slower, faster",
                                        NULL};
-    stage *st = &a->stage;
-    keys_dialogue(st, &a->ui, keys);
-    if (st->dialogue == DIALOGUE_ADD_ON) draw_saving(a);
-    if (st->dialogue == DIALOGUE_TYPES) types_dialogue(a);
-    if (st->dialogue != DIALOGUE_MENU) return;
-    box room = menu_dialogue(a, 4);
+    match_view *mv = &a->view;
+    keys_dialog(mv, &a->ui, keys);
+    if (mv->dialog == DIALOG_ADD_ON) draw_saving(a);
+    if (mv->dialog == DIALOG_TYPES) types_dialog(a);
+    if (mv->dialog != DIALOG_MENU) return;
+    box room = menu_dialog(a, 4);
     bool restarts = menu_row(a, &room, "Start afresh", true);
     menu_last_rows(a, &room, true);
-    if (restarts) st->dialogue = DIALOGUE_NONE;
-    if (restarts) sandbox_restart(a->sandbox, st);
+    if (restarts) mv->dialog = DIALOG_NONE;
+    if (restarts) sandbox_restart(a->sandbox, mv);
 }
 
 void sandbox_pass(app *a)
 {
+    TAC_ASSERT(a->sandbox);
     ui *u = &a->ui;
     sandbox *s = a->sandbox;
-    stage *st = &a->stage;
+    match_view *mv = &a->view;
     a->screen = "sandbox";
-    box room = field_draw(st, u);
-    point middle = box_middle(room);
-    text_put(u->canvas, top_bar(st, u), pen_at(SMALL, ALIGN_RIGHT),
+    box room = viewport_draw(mv, u);
+    point middle = box_centre(room);
+    text_put(u->canvas, top_bar(mv, u), pen_at(SMALL, ALIGN_RIGHT),
              s->mistake.size    ? "The last good version is still running."
              : s->watched.count ? "Saving the game's files restarts this."
                                 : "");
-    box map = minimap_panel(st, u, room);
+    box map = minimap_panel(mv, u, room);
     draw_palette(a, (box){map.x, room.y, map.w, map.y - GAP - room.y});
     cut_left(&room, map.w, GAP);
     draw_tools(a, ui_panel(u, cut_bottom(&room, TOOLS_HEIGHT, GAP), 9));
     box open = room;
-    if (st->inspector.open) cut_right(&open, INSPECTOR_WIDTH, GAP);
-    box card = command_card(st, u, open);
-    details_panel(st, u, (box){open.x, open.y, card.x - GAP - open.x, open.h});
-    bool mistaken = s->mistake.size && st->dialogue != DIALOGUE_TYPES;
-    st->headroom = mistaken ? mistake_draw(s, u->canvas, open) + GAP : 0;
-    int32_t typed = side_panels(st, u, room);
+    if (mv->inspector.open) cut_right(&open, INSPECTOR_WIDTH, GAP);
+    box card = command_card(mv, u, open);
+    details_panel(mv, u, (box){open.x, open.y, card.x - GAP - open.x, open.h});
+    bool mistaken = s->mistake.size && mv->dialog != DIALOG_TYPES;
+    mv->headroom = mistaken ? mistake_draw(s, u->canvas, open) + GAP : 0;
+    int32_t typed = side_panels(mv, u, room);
     if (typed >= 0) set_typed(a, typed);
-    if (tac_world_ended(scene_world(st->scene)))
-        banner_draw(u->canvas, middle, ACCENT,
-                    words_of("%s. The menu starts it afresh.", outcome_of(st->scene, 0).text).text);
+    if (tac_world_ended(scene_world(mv->scene)))
+        banner_draw(
+            u->canvas, middle, ACCENT,
+            string_of("%s. The menu starts it afresh.", outcome_of(mv->scene, 0, false).text).text);
     if (!u->blocked)
-        (s->placing ? take_placing : take_dragging)(a, to_world(&st->scene->camera, u->in.pointer));
-    field_take_input(st, u);
-    draw_dialogues(a);
-    bulletin_draw_refusal(&st->bulletin, u->canvas, (point){middle.x, room.y + room.h - 150});
-    stage_take_keys(st, u);
+        (s->placing ? take_placing : take_dragging)(a, to_world(&mv->scene->camera, u->in.pointer));
+    viewport_take_input(mv, u);
+    draw_dialogs(a);
+    message_log_draw_refusal(&mv->log, u->canvas, (point){middle.x, room.y + room.h - 150});
+    match_view_take_keys(mv, u);
 }

@@ -6,17 +6,17 @@
 
 struct display {
     SDL_Window *window;
-    SDL_Renderer *renderer; /* NULL if frames are painted */
+    SDL_Renderer *renderer; /* NULL with the software renderer */
     SDL_Texture *texture;
     bool texture_lost;
     tac_ints indices;
-    TAC_ARRAY(tac_colour) pixels;
+    TAC_ARRAY(rgba) pixels;
     input state;
     SDL_Event event;
-    char *lent; /* by SDL */
+    char *lent; /* the last event's text, which SDL allocated */
 };
 
-/* With no display SDL would go on with one of these, and nobody would see it. */
+/* With no display, SDL falls back on one of these drivers, whose windows nobody can see. */
 static bool is_seen(void)
 {
     const char *driver = SDL_GetCurrentVideoDriver();
@@ -52,7 +52,7 @@ display *display_open(const int32_t size[2], bool software, tac_error *error)
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
 #ifdef __linux__
-    /* Trying Wayland where it cannot be prints an error of its own, which would only mislead. */
+    /* Where Wayland is not available, trying it prints an error that would mislead the user. */
     if (!getenv("XDG_RUNTIME_DIR") && !getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET"))
         SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "x11,KMSDRM", SDL_HINT_DEFAULT);
 #endif
@@ -106,10 +106,11 @@ static point in_pixels(const display *d, int x, int y)
     int height = 0;
     size_in_pixels(d, &pixels, &height);
     SDL_GetWindowSize(d->window, &points, &height);
-    return point_times((point){(float)x, (float)y}, (float)pixels / (float)tac_max(points, 1));
+    return point_scale((point){(float)x, (float)y}, (float)pixels / (float)tac_max(points, 1));
 }
 
-/* Digits go by their place, as do letters on a keyboard that has no Latin ones. */
+/* Digits are known by their physical position, and so are letters on a keyboard with no Latin
+ * ones. */
 static int32_t key_of(SDL_Keysym key)
 {
     static const SDL_Keycode named[] = {SDLK_LEFT, SDLK_RIGHT, SDLK_UP,   SDLK_DOWN,
@@ -130,7 +131,8 @@ static int32_t key_of(SDL_Keysym key)
                : 0;
 }
 
-/* The modifiers are taken from the events, so that each click has those of its own moment. */
+/* Modifiers are tracked through the events, so that each click has those that were held at the
+ * time. */
 static void take_key(display *d, const SDL_KeyboardEvent *key)
 {
     input *in = &d->state;
@@ -209,7 +211,7 @@ double display_period(const display *d)
     SDL_DisplayMode mode = {0};
     SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(d->window), &mode);
     if (SDL_GetWindowFlags(d->window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) return 0.1;
-    /* A little short, so that where the renderer does wait for the screen, it sets the pace. */
+    /* The period is a little short, so that a renderer that waits for vsync sets the rate. */
     return (d->renderer ? 0.8 : 1.0) / (mode.refresh_rate > 0 ? mode.refresh_rate : 60);
 }
 
@@ -219,9 +221,10 @@ void display_begin(display *d, canvas *c)
     int width = 1;
     int height = 1;
     size_in_pixels(d, &width, &height);
-    float ratio = least((float)width / 1280, (float)height / 720);
+    float ratio = min_float((float)width / 1280, (float)height / 720);
     canvas_begin(c, width, height,
-                 ratio > 1 ? most(1 + (ratio - 1) * 0.7F, ratio * 0.88F) : most(ratio, 0.1F));
+                 ratio > 1 ? max_float(1 + (ratio - 1) * 0.7F, ratio * 0.88F)
+                           : max_float(ratio, 0.1F));
 }
 
 static void show_painted(display *d, const canvas *c)
@@ -229,7 +232,7 @@ static void show_painted(display *d, const canvas *c)
     SDL_Surface *screen = SDL_GetWindowSurface(d->window);
     if (!screen || screen->w != c->width || screen->h != c->height) return;
     TAC_RESERVE(d->pixels, c->width * c->height);
-    canvas_paint(c, d->pixels.items);
+    canvas_rasterize(c, d->pixels.items);
     SDL_ConvertPixels(c->width, c->height, SDL_PIXELFORMAT_RGBA32, d->pixels.items, 4 * c->width,
                       screen->format->format, screen->pixels, screen->pitch);
     SDL_UpdateWindowSurface(d->window);

@@ -6,16 +6,16 @@
 
 typedef struct display display;
 
-/* With `software`, or with no graphics card, frames are painted on the processor. */
+/* With `software`, or with no graphics card, frames are rendered on the CPU. */
 display *display_open(const int32_t size[2], bool software, tac_error *error);
 void display_close(display *d);
 
-/* The next event, or false with just the state of the pointer and the keys. Its text is lent until
- * the next call. */
+/* Fills in the next event, whose text is lent until the next call. If there is none, it returns
+ * false and fills in only the state of the pointer and the keys. */
 bool display_poll(display *d, input *in);
-/* Until an event comes, or for that long. */
+/* Waits until an event comes, or for at most that long. */
 void display_wait(double seconds);
-/* The least time from one frame to the next, beyond what display_show waits by itself. */
+/* Returns the least time between frames, in seconds. display_show may wait for vsync as well. */
 double display_period(const display *d);
 
 /* Begins the canvas at the window's size. */

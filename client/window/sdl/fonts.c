@@ -1,4 +1,4 @@
-/* Setting text with SDL_ttf, in whichever font Fontconfig finds for each character. */
+/* Rendering text with SDL_ttf, in whichever font Fontconfig finds for each character. */
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 #include "sdl/sdl.h"
 
 typedef struct family {
-    FcFontSet *choices; /* the best first */
+    FcFontSet *choices; /* the best match is first */
     TTF_Font **opened;
 } family;
 
@@ -71,8 +71,8 @@ static uint8_t coverage_at(const SDL_Surface *picture, int x, int y)
     return (uint8_t)(pixels[y * (picture->pitch / 4) + x] >> 24);
 }
 
-/* Without the clear rows above and below. */
-static void crop(fonts *all, const SDL_Surface *picture, lettering *set)
+/* Copies the picture's coverage, without the transparent rows above and below. */
+static void crop(fonts *all, const SDL_Surface *picture, glyph_bitmap *set)
 {
     int top = picture->h;
     int bottom = 0;
@@ -87,17 +87,17 @@ static void crop(fonts *all, const SDL_Surface *picture, lettering *set)
     for (int y = top; y < bottom; y++)
         for (int x = 0; x < picture->w; x++)
             tac_buffer_byte(&all->coverage, coverage_at(picture, x, y));
-    *set = (lettering){all->coverage.data, picture->w,     tac_max(bottom - top, 0),
-                       set->left,          set->top + top, set->advance};
+    *set = (glyph_bitmap){all->coverage.data, picture->w,     tac_max(bottom - top, 0),
+                          set->left,          set->top + top, set->advance};
 }
 
-static lettering set_text(void *context, const char *text, int32_t pixels, face which)
+static glyph_bitmap set_text(void *context, const char *text, int32_t pixels, face which)
 {
     fonts *all = context;
     uint32_t code = '?';
     bool single = !text[tac_utf8_next(text, strlen(text), &code)];
     TTF_Font *font = font_for(&all->families[which], code);
-    lettering set = {0};
+    glyph_bitmap set = {0};
     if (!font || TTF_SetFontSize(font, tac_max(pixels, 1))) return set;
     TTF_SetFontHinting(font, TTF_HINTING_LIGHT);
     choose_script(font, code);
@@ -126,23 +126,23 @@ static void find_family(family *f, const char *description)
     FcPatternDestroy(pattern);
 }
 
-bool fonts_open(typesetter *setter, tac_error *error)
+bool fonts_open(font_backend *backend, tac_error *error)
 {
     static const char *const descriptions[FACE_COUNT] = {
         "DejaVu Sans,sans\\-serif", "DejaVu Sans,sans\\-serif:bold", "DejaVu Sans Mono,monospace"};
     if (TTF_Init()) return TAC_FAIL(error, TAC_ERROR_DISK, "cannot set text: %s", TTF_GetError());
     fonts *all = TAC_NEW(fonts);
-    *setter = (typesetter){all, set_text};
+    *backend = (font_backend){all, set_text};
     for (int i = 0; i < FACE_COUNT; i++) find_family(&all->families[i], descriptions[i]);
     if (font_for(&all->families[FACE_PLAIN], '?')) return true;
-    fonts_close(*setter);
+    fonts_close(*backend);
     return TAC_FAIL(error, TAC_ERROR_DISK,
                     "this machine has no fonts; install one, such as fonts-dejavu-core");
 }
 
-void fonts_close(typesetter setter)
+void fonts_close(font_backend backend)
 {
-    fonts *all = setter.context;
+    fonts *all = backend.context;
     for (family *f = all->families; f < all->families + FACE_COUNT; f++) {
         for (int i = 0; f->choices && i < f->choices->nfont; i++)
             if (f->opened[i]) TTF_CloseFont(f->opened[i]);

@@ -29,8 +29,8 @@ static size_t append(SDL_RWops *stream, const void *items, size_t size, size_t c
 /* SDL_image writes this format as it is, with no alpha. */
 static bool encode(const canvas *c, tac_buffer *png)
 {
-    tac_colour *pixels = tac_allocate(tac_offset(c->width, c->height), sizeof *pixels);
-    canvas_paint(c, pixels);
+    rgba *pixels = tac_allocate(tac_offset(c->width, c->height), sizeof *pixels);
+    canvas_rasterize(c, pixels);
     SDL_Surface *painted = SDL_CreateRGBSurfaceWithFormatFrom(pixels, c->width, c->height, 32,
                                                               4 * c->width, SDL_PIXELFORMAT_RGBA32);
     SDL_Surface *opaque =

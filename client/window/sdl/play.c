@@ -21,7 +21,7 @@ typedef struct launch {
     const char *name, *size;
     int32_t port, rate;
     bool software, hosts, sandbox, json;
-    errand errand;
+    transition transition;
     tac_option table[7];
 } launch;
 
@@ -32,7 +32,7 @@ static void launch_init(launch *l)
         .name = tac_user_name(),
         .size = "1280x720",
         .port = TAC_DEFAULT_PORT,
-        .errand = {ERRAND_MENU, .tick = -1},
+        .transition = {TRANSITION_MENU, .tick = -1},
         .table = {
             {"--name", "S", "What others see you as (default: your user name).", .text = &l->name},
             {"", .table = l->password.table},
@@ -53,13 +53,13 @@ static void take_picture(app *a)
     tac_error error;
     char *path = fresh_user_path("pictures", ".png", &error);
     if (path && picture_write(a->ui.canvas, path, &error))
-        bulletin_say(&a->stage.bulletin, TAC_NOTICE_NEWS, "The picture is %s", path);
+        message_log_print(&a->view.log, TAC_NOTICE_NEWS, "The picture is %s", path);
     else
-        bulletin_refuse(&a->stage.bulletin, error.message);
+        message_log_refuse(&a->view.log, error.message);
     free(path);
 }
 
-/* Whenever it has changed. */
+/* Prints the `screen` event, if it differs from the last one. */
 static void report_screen(const app *a, int64_t inputs, tac_buffer *last)
 {
     tac_json line = tac_event_begin("screen");
@@ -84,14 +84,14 @@ static void run_window(const launch *l, display *d, app *a)
     bool pictures = false;
     for (double due = 0; !a->done; display_wait(fmin(due - seconds_now(), LONGEST_WAIT))) {
         input in;
-        while (!a->errand.kind && display_poll(d, &in)) {
+        while (!a->transition.kind && display_poll(d, &in)) {
             pictures |= in.kind == INPUT_KEY && in.code == KEY_F12;
             inputs += in.kind == INPUT_KEY || in.kind == INPUT_RELEASE;
             display_begin(d, c);
             app_pass(a, in);
         }
         double now = seconds_now();
-        bool moves_on = a->errand.kind;
+        bool moves_on = a->transition.kind;
         if (now >= due || a->session || moves_on) app_advance(a, now);
         if (now < due || moves_on) continue;
         double period = l->rate ? 1.0 / l->rate : display_period(d);
@@ -111,7 +111,7 @@ static void run_window(const launch *l, display *d, app *a)
 static bool open_window(launch *l, tac_error *error)
 {
     int32_t size[2];
-    typesetter setter;
+    font_backend backend;
     if (!size_parse(l->size, size, error) || !tac_password_options_read(&l->password, error))
         return false;
     if (!TAC_LABEL_SET(l->settings.name, l->name) ||
@@ -120,23 +120,23 @@ static bool open_window(launch *l, tac_error *error)
             error, TAC_ERROR_USAGE,
             "a name has at most %d bytes and a password %d, of UTF-8 with no control codes",
             TAC_NAME_SIZE - 1, TAC_TEXT_SIZE - 1);
-    TAC_LABEL_SET(l->settings.port, words_of("%d", l->port).text);
+    TAC_LABEL_SET(l->settings.port, string_of("%d", l->port).text);
     display *d = display_open(size, l->software, error);
     if (!d) return false;
-    bool opened = fonts_open(&setter, error);
+    bool opened = fonts_open(&backend, error);
     if (opened) {
         canvas c;
-        canvas_open(&c, setter);
+        canvas_open(&c, backend);
         app *a = app_create(&c, &l->settings);
-        a->errand = l->errand;
+        a->transition = l->transition;
         a->now = seconds_now();
-        /* A name that is mistyped is best said where it was typed. */
-        opened = app_do_errand(a, error) ||
+        /* A mistyped name or option is reported on the command line, not in a window. */
+        opened = app_run_transition(a, error) ||
                  (error->status != TAC_ERROR_NOT_FOUND && error->status != TAC_ERROR_USAGE);
         if (opened) run_window(l, d, a);
         app_destroy(a);
         canvas_close(&c);
-        fonts_close(setter);
+        fonts_close(backend);
     }
     display_close(d);
     return opened;
@@ -152,7 +152,7 @@ static bool plan_play(launch *l, const tac_arguments *arguments, tac_error *erro
     const tac_match_options *m = &l->settings.match;
     const char *word = arguments->count ? arguments->words[0] : NULL;
     const char *ending = word ? strrchr(word, '.') : NULL;
-    errand *e = &l->errand;
+    transition *e = &l->transition;
     e->resumes = ending && !strcmp(ending, TAC_REPLAY_EXTENSION);
     if (word && !e->resumes && !is_address(word)) l->settings.game = word;
     if (l->hosts && (l->sandbox || !word || is_address(word)))
@@ -171,22 +171,22 @@ static bool plan_play(launch *l, const tac_arguments *arguments, tac_error *erro
         return TAC_FAIL(error, TAC_ERROR_USAGE, "%s exists already; --overwrite replaces it",
                         record);
     if (word)
-        e->kind = is_address(word) ? ERRAND_JOIN
-                  : l->sandbox     ? ERRAND_SANDBOX
-                  : l->hosts       ? ERRAND_HOST
-                                   : ERRAND_PLAY;
-    e->straight = e->kind != ERRAND_HOST;
+        e->kind = is_address(word) ? TRANSITION_JOIN
+                  : l->sandbox     ? TRANSITION_SANDBOX
+                  : l->hosts       ? TRANSITION_HOST
+                                   : TRANSITION_PLAY;
+    e->skips_lobby = e->kind != TRANSITION_HOST;
     return true;
 }
 
 static bool plan_watch(launch *l, const tac_arguments *arguments, tac_error *error)
 {
-    l->errand.kind = is_address(arguments->words[0]) ? ERRAND_SPECTATE : ERRAND_WATCH;
+    l->transition.kind = is_address(arguments->words[0]) ? TRANSITION_SPECTATE : TRANSITION_WATCH;
     for (int32_t i = 0; i < arguments->count; i++)
-        if ((l->errand.kind == ERRAND_WATCH || i) &&
+        if ((l->transition.kind == TRANSITION_WATCH || i) &&
             tac_path_kind_of(arguments->words[i]) != TAC_PATH_FILE)
             return TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "there is no file %s", arguments->words[i]);
-    return l->errand.kind == ERRAND_WATCH || arguments->count == 1 ||
+    return l->transition.kind == TRANSITION_WATCH || arguments->count == 1 ||
            TAC_FAIL(error, TAC_ERROR_USAGE, "only two files can be compared");
 }
 
@@ -198,8 +198,8 @@ static int run(launch *l, const tac_usage *usage, tac_arguments *arguments,
     bool fits = true;
     for (int32_t i = 0; parsed && i < arguments->count; i++)
         fits &=
-            snprintf(i ? l->errand.other : l->errand.source, PATH_SIZE, "%s", arguments->words[i]) <
-                PATH_SIZE ||
+            snprintf(i ? l->transition.other : l->transition.source, PATH_SIZE, "%s",
+                     arguments->words[i]) < PATH_SIZE ||
             TAC_FAIL(&error, TAC_ERROR_USAGE, "a path has at most %d bytes here", PATH_SIZE - 1);
     l->json = arguments->json;
     int status = !parsed ? arguments->status

@@ -9,13 +9,12 @@
 #include "cli/progress.h"
 #include "platform/paths.h"
 #include "platform/process.h"
-#include "replay/reader.h"
 #include "sdl/sdl.h"
 #include "source/replay_source.h"
 
 enum { UNSET = -1 };
 
-typedef struct shoot {
+typedef struct render_job {
     const char *output, *follow, *size_text;
     int32_t tick, from, to, seat, span, rate, speed;
     int32_t size[2];
@@ -25,7 +24,7 @@ typedef struct shoot {
     canvas canvas;
     tac_ints followed;
     int32_t frames;
-} shoot;
+} render_job;
 
 static bool has_ending(const char *path, const char *ending)
 {
@@ -33,7 +32,7 @@ static bool has_ending(const char *path, const char *ending)
     return dot && tac_text_equal_ignoring_case(dot + 1, ending);
 }
 
-static bool check_options(shoot *s, tac_error *error)
+static bool check_options(render_job *s, tac_error *error)
 {
     if (!s->output) return TAC_FAIL(error, TAC_ERROR_USAGE, "say where to write, with -o");
     if (!size_parse(s->size_text, s->size, error)) return false;
@@ -51,22 +50,22 @@ static bool check_options(shoot *s, tac_error *error)
            TAC_FAIL(error, TAC_ERROR_USAGE, "a film takes --from and --to, not --tick");
 }
 
-static bool find_followed(shoot *s, tac_error *error)
+static bool find_followed(render_job *s, tac_error *error)
 {
     tac_entity id = 0;
     if (!tac_int_parse(s->follow, strlen(s->follow), &id))
         id = tac_world_named(scene_world(s->scene), s->follow + (*s->follow == '@'));
     TAC_APPEND(s->followed, id);
-    return scene_piece(s->scene, id) ||
+    return scene_actor(s->scene, id) ||
            TAC_FAIL(
                error, TAC_ERROR_USAGE,
                "no entity '%s' is to be seen at tick %d; 'tactus replay dump' lists those that are",
                s->follow, s->from);
 }
 
-static bool set_up(shoot *s, tac_error *error)
+static bool set_up(render_job *s, tac_error *error)
 {
-    tac_replay *replay = s->replay_source.replay;
+    tac_replay *replay = s->replay_source.file.replay;
     if (has_ending(s->output, "png"))
         s->from = s->to = s->tick == UNSET ? tac_replay_last_tick(replay) : s->tick;
     if (s->from == UNSET) s->from = tac_replay_first_tick(replay);
@@ -75,9 +74,9 @@ static bool set_up(shoot *s, tac_error *error)
         return false;
     if (s->from > s->to)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "--from %d is after --to %d", s->from, s->to);
-    if (s->seat > tac_replay_header(replay)->seats)
+    if (s->seat > tac_replay_seat_count(replay))
         return TAC_FAIL(error, TAC_ERROR_USAGE, "the match has no seat %d; it has %d", s->seat,
-                        tac_replay_header(replay)->seats);
+                        tac_replay_seat_count(replay));
     s->scene = replay_source_scene(&s->replay_source);
     scene_set_viewer(s->scene, s->seat);
     if (!replay_source_show(&s->replay_source, s->scene, s->from, error) ||
@@ -85,7 +84,7 @@ static bool set_up(shoot *s, tac_error *error)
         return false;
 
     canvas_begin(&s->canvas, s->size[0], s->size[1],
-                 most(least((float)s->size[0] / 1280, (float)s->size[1] / 720), 1));
+                 max_float(min_float((float)s->size[0] / 1280, (float)s->size[1] / 720), 1));
     camera *view = &s->scene->camera;
     view->port = s->canvas.bounds;
     scene_go_home(s->scene, s->seat);
@@ -95,15 +94,15 @@ static bool set_up(shoot *s, tac_error *error)
     return true;
 }
 
-static void draw(shoot *s)
+static void draw(render_job *s)
 {
     canvas *c = &s->canvas;
-    const piece *followed = s->follow ? scene_piece(s->scene, s->followed.items[0]) : NULL;
-    if (followed) s->scene->camera.centre = piece_place(s->scene, followed);
+    const actor *followed = s->follow ? scene_actor(s->scene, s->followed.items[0]) : NULL;
+    if (followed) s->scene->camera.centre = actor_position(s->scene, followed);
     for (int tries = 0; !tries || (tries == 1 && c->atlas.full); tries++) {
         canvas_begin(c, c->width, c->height, c->scale);
         scene_draw(s->scene, c, &s->followed);
-        words time = words_of_time(scene_tick(s->scene), s->scene->schema->tick_rate);
+        short_string time = string_of_time(scene_tick(s->scene), s->scene->tick_rate);
         box badge = {8, 8, text_width(c, STRONG, time.text) + 16, 24};
         canvas_rounded(c, badge, 5, colour_faded(PANEL, 0.85F));
         text_put(c, badge, pen_at(STRONG, ALIGN_MIDDLE), time.text);
@@ -111,11 +110,11 @@ static void draw(shoot *s)
     s->frames++;
 }
 
-static bool feed_frames(shoot *s, tac_process *encoder, tac_error *error)
+static bool feed_frames(render_job *s, tac_process *encoder, tac_error *error)
 {
     size_t area = tac_offset(s->size[0], s->size[1]);
-    tac_colour *pixels = tac_allocate(area, sizeof *pixels);
-    double step = (double)s->speed * s->scene->schema->tick_rate / s->rate;
+    rgba *pixels = tac_allocate(area, sizeof *pixels);
+    double step = (double)s->speed * s->scene->tick_rate / s->rate;
     tac_progress progress = tac_progress_begin("rendering");
     bool going = true;
     while (going && s->frames * step <= s->to - s->from + 1e-6) {
@@ -124,9 +123,9 @@ static bool feed_frames(shoot *s, tac_process *encoder, tac_error *error)
         while (going && scene_tick(s->scene) < tick)
             going = replay_source_show(&s->replay_source, s->scene,
                                        step > 8 ? tick : scene_tick(s->scene) + 1, error);
-        s->scene->part = (float)(1 + time - tick);
+        s->scene->fraction = (float)(1 + time - tick);
         draw(s);
-        canvas_paint(&s->canvas, pixels);
+        canvas_rasterize(&s->canvas, pixels);
         if (!tac_process_write_all(encoder, (tac_bytes){(uint8_t *)pixels, area * sizeof *pixels}))
             break;
         tac_progress_update(&progress, tick - s->from, s->to - s->from);
@@ -136,11 +135,11 @@ static bool feed_frames(shoot *s, tac_process *encoder, tac_error *error)
     return going;
 }
 
-/* It is written under another name, so that a failure costs no file that was there. */
-static bool film(shoot *s, tac_error *error)
+/* The film is written under a temporary name, so that a failure leaves any existing file intact. */
+static bool film(render_job *s, tac_error *error)
 {
-    words size = words_of("%dx%d", s->size[0], s->size[1]);
-    words rate = words_of("%d", s->rate);
+    short_string size = string_of("%dx%d", s->size[0], s->size[1]);
+    short_string rate = string_of("%d", s->rate);
     tac_buffer draft = {0};
     tac_buffer_print(&draft, "file:%s.part%s", s->output, strrchr(s->output, '.'));
     const char *path = tac_buffer_text(&draft) + strlen("file:");
@@ -183,27 +182,27 @@ static bool film(shoot *s, tac_error *error)
     return made;
 }
 
-static bool render(shoot *s, const char *path, tac_error *error)
+static bool render(render_job *s, const char *path, tac_error *error)
 {
-    typesetter setter;
+    font_backend backend;
     if (!check_options(s, error) ||
         !replay_source_open(&s->replay_source, path, tac_extensions_natives(&s->extensions),
                             error) ||
-        !fonts_open(&setter, error))
+        !fonts_open(&backend, error))
         return false;
-    canvas_open(&s->canvas, setter);
+    canvas_open(&s->canvas, backend);
     bool still = has_ending(s->output, "png");
     bool made = set_up(s, error);
     if (made && still) draw(s);
     made = made && (still ? picture_write(&s->canvas, s->output, error) : film(s, error));
     canvas_close(&s->canvas);
-    fonts_close(setter);
+    fonts_close(backend);
     return made;
 }
 
 int window_render(tac_arguments *arguments)
 {
-    shoot s = {
+    render_job s = {
         .size_text = "1280x720", .tick = UNSET, .from = UNSET, .to = UNSET, .rate = 25, .speed = 1};
     tac_extensions_init(&s.extensions);
     const tac_option options[] = {

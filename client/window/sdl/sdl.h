@@ -5,11 +5,11 @@
 #include "cli/options.h"
 #include "draw/canvas.h"
 
-/* The system's own, with a fallback for each script that it has a font for (fonts.c). */
-bool fonts_open(typesetter *setter, tac_error *error);
-void fonts_close(typesetter setter);
+/* Opens the system's fonts, with a fallback for each script that has one (fonts.c). */
+bool fonts_open(font_backend *backend, tac_error *error);
+void fonts_close(font_backend backend);
 
-/* Paints the canvas, and writes it whole or not at all (picture.c). */
+/* Renders the canvas, and writes it as a PNG file, whole or not at all (picture.c). */
 bool picture_write(const canvas *c, const char *path, tac_error *error);
 /* Reads --size: WIDTHxHEIGHT. */
 bool size_parse(const char *text, int32_t size[2], tac_error *error);

@@ -4,14 +4,15 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "cli/replay_file.h"
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
 #include "platform/process.h"
-#include "source/replay_source.h"
 
-enum { MAX_EVENTS_BYTES = 16 << 20, COPY_BYTES = 1 << 20 };
+enum { MAX_EVENTS_BYTES = 16 << 20 };
 
 char *fresh_user_path(const char *folder, const char *ending, tac_error *error)
 {
@@ -119,33 +120,24 @@ void hosting_close(hosting *h, bool stops)
     *h = (hosting){0};
 }
 
-static bool copy_whole_spans(const replay_source *from, const char *path, tac_error *error)
+static bool copy_replay(const tac_replay *replay, const char *path, tac_error *error)
 {
     tac_draft *draft = tac_draft_create(path, false, error);
     if (!draft) return false;
-    tac_storage storage = tac_input_file_storage(from->input);
     tac_sink sink = tac_draft_sink(draft);
-    uint8_t *bytes = tac_allocate(COPY_BYTES, 1);
-    bool copied = true;
-    for (uint64_t at = 0, end = tac_replay_whole_size(from->replay); copied && at < end;
-         at += COPY_BYTES) {
-        size_t size = end - at < COPY_BYTES ? (size_t)(end - at) : COPY_BYTES;
-        copied = storage.read(storage.context, at, bytes, size, error) &&
-                 sink.write(sink.context, (tac_bytes){bytes, size}, error);
-    }
-    free(bytes);
+    bool copied = tac_replay_write_whole(replay, &sink, error);
     if (!copied) tac_draft_discard(draft);
     return copied && tac_draft_commit(draft, error);
 }
 
 bool hosting_save(const hosting *h, int32_t tick, bool *saved, tac_error *error)
 {
-    replay_source recording;
-    bool sound = replay_source_open(&recording, h->replay, (tac_natives){0}, error);
+    tac_replay_file recording;
+    bool sound = tac_replay_file_open(&recording, h->replay, error);
     *saved = sound && tac_replay_last_tick(recording.replay) >= tick;
     char *path = *saved ? fresh_user_path("saves", TAC_REPLAY_EXTENSION, error) : NULL;
-    if (*saved) sound = *saved = path && copy_whole_spans(&recording, path, error);
+    if (*saved) sound = *saved = path && copy_replay(recording.replay, path, error);
     free(path);
-    replay_source_close(&recording);
+    tac_replay_file_close(&recording);
     return sound;
 }

@@ -1,57 +1,61 @@
-/* A visit to a server, as a mirror: from starting or finding it, to the end of its match. */
+/* A connection to a server as a mirror client, from starting or finding it to the end of its
+ * match. */
 #ifndef TACTUS_WINDOW_SOURCE_SESSION_H
 #define TACTUS_WINDOW_SOURCE_SESSION_H
 
-#include "screens/stage.h"
-#include "source/hindsight.h"
+#include "screens/match_view.h"
 #include "source/hosting.h"
+#include "source/replay_source.h"
 #include "source/resolver.h"
-#include "source/scout.h"
+#include "source/spectator.h"
 
 typedef struct session {
-    /* Fill these in, and perhaps start the hosting, before it first advances. */
+    /* The caller fills in this first group, and may start the hosting, before the first advance. */
     hosting hosting;
-    char address[128]; /* with a hosting, only the host */
+    char address[128]; /* when hosting, the port is added once it is known */
     char name[TAC_NAME_SIZE], password[TAC_TEXT_SIZE], token[TAC_TOKEN_SIZE];
     tac_role role;
     int32_t wanted_seat, timeout_ms;
-    bool alone;    /* the computer is to have every other seat */
-    bool straight; /* it is ready without being asked */
+    bool single_player; /* the computer plays every other seat */
+    bool skips_lobby;   /* it says that it is ready without asking the user */
     tac_natives natives;
 
     resolver *resolver;
     tac_udp *udp;
     tac_seat *seat;
     bool admitted, started, finished, gone;
-    int32_t games_heard;   /* counts TAC_SEAT_CONTENT */
-    float part;            /* of a tick's time since the last came */
-    float period, silence; /* in seconds: between ticks, and since the last */
+    bool defeated;         /* as the server says; it outlasts the end of the match */
+    int32_t content_count; /* counts TAC_SEAT_CONTENT */
+    float fraction;        /* the time since the last tick arrived, in ticks */
+    float period, silence; /* in seconds: the mean between ticks, and the time since the last */
     int64_t bytes_before;
-    hindsight *hindsight; /* a spectator's, until it has seen the end; otherwise NULL */
+    spectator *spectator; /* NULL for a player, and once the end has been shown */
 
     int32_t save_tick; /* that the recording must reach before it is saved, or 0 */
     int32_t saved_tick;
     float save_wait;
     tac_draft *fetched;
-    char *replay; /* where the match's is, or will be */
+    char *replay; /* the path where the match's replay is, or will be */
     bool has_replay;
-    scout scout;
+    replay_source replay_source; /* that replay, once the match is over */
 } session;
 
-/* It frees the session. */
+/* Leaves the server, and frees the session. Accepts NULL. */
 void session_close(session *s);
-/* Sends the stage's orders, and shows it what has come. False if the visit has failed. */
-bool session_advance(session *s, stage *st, float seconds, tac_error *error);
-/* A refusal, now or later, goes on the bulletin. */
-void session_ask(session *s, stage *st, tac_request request);
+/* Sends the view's orders, and shows it what has arrived. Returns false if the session has
+ * failed. */
+bool session_advance(session *s, match_view *mv, float seconds, tac_error *error);
+/* Sends a request to the lobby. A refusal, now or later, goes to the message log. */
+void session_request(session *s, match_view *mv, tac_request request);
 
-/* NULL until it is let in. Lent until it next advances. */
+/* Returns the lobby, or NULL before it has been admitted. It is lent until the next advance. */
 const tac_lobby *session_lobby(const session *s);
-/* Its own entry there, or NULL. */
+/* Returns this client's own entry in the lobby, or NULL. */
 const tac_person *session_self(const session *s);
 bool session_is_host(const session *s);
 
-/* The match that was last left in play, to go back to. False if there is none. */
-bool session_recall(char address[128], char token[TAC_TOKEN_SIZE]);
+/* Reads the address and token of the last match that was left in play. Returns false if there is
+ * none. */
+bool session_load_token(char address[128], char token[TAC_TOKEN_SIZE]);
 
 #endif

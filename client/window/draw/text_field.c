@@ -1,4 +1,4 @@
-/* A line of text to type in. The caret is always between whole characters. */
+/* A one-line text field. The caret is always between whole characters. */
 #include <string.h>
 
 #include "base/text.h"
@@ -9,7 +9,7 @@ void ui_focus(ui *u, const char *text)
     u->focus = text;
     u->focus_drawn = true;
     u->caret = text ? strlen(text) : 0;
-    u->all_chosen = u->caret;
+    u->all_selected = u->caret;
 }
 
 static bool continues(char byte) { return ((uint8_t)byte & 0xc0) == 0x80; }
@@ -28,17 +28,17 @@ static size_t after(const char *text, size_t at)
     return at;
 }
 
-/* Or everything, if that is chosen. */
+/* If all of the text is selected, this erases all of it. */
 static void erase(ui *u, char *text, size_t from, size_t to)
 {
-    if (u->all_chosen) to = strlen(text);
-    u->caret = u->all_chosen ? 0 : from;
+    if (u->all_selected) to = strlen(text);
+    u->caret = u->all_selected ? 0 : from;
     memmove(text + u->caret, text + to, strlen(text + to) + 1);
 }
 
 static void insert(ui *u, char *text, size_t size, const char *typed)
 {
-    words clean;
+    short_string clean;
     erase(u, text, u->caret, u->caret);
     size_t room = size - strlen(text);
     tac_text_copy_printable(clean.text, room < sizeof clean.text ? room : sizeof clean.text, typed,
@@ -68,16 +68,16 @@ static bool edit(ui *u, char *text, size_t size)
     case KEY_ENTER: u->focus = NULL; break;
     default: break;
     }
-    /* A key that prints comes just before its text, which is to replace what is chosen. */
-    if (key < ' ' || key >= KEY_DELETE) u->all_chosen = false;
-    u->all_chosen |= key == 'a' && u->in.control;
+    /* A printing key's event comes just before its text, which must replace the selection. */
+    if (key < ' ' || key >= KEY_DELETE) u->all_selected = false;
+    u->all_selected |= key == 'a' && u->in.control;
     u->in.kind = INPUT_NONE;
     return key == KEY_ENTER;
 }
 
-static words as_shown(const char *text, size_t length, int flags)
+static short_string as_shown(const char *text, size_t length, int flags)
 {
-    words shown = words_of("%.*s", (int)length, text);
+    short_string shown = string_of("%.*s", (int)length, text);
     if (flags & FIELD_SECRET) memset(shown.text, '*', strlen(shown.text));
     return shown;
 }
@@ -89,7 +89,7 @@ bool ui_field(ui *u, box b, const char *label, char *text, size_t size, int flag
     if (ui_clicked(u, b, label)) {
         bool again = u->focus == text;
         ui_focus(u, text);
-        u->all_chosen &= !again;
+        u->all_selected &= !again;
     }
     if (u->focus == text && u->in.kind == INPUT_PRESS && !ui_over(u, b)) u->focus = NULL;
     bool entered = u->focus == text && !u->blocked && edit(u, text, size);
@@ -103,12 +103,12 @@ bool ui_field(ui *u, box b, const char *label, char *text, size_t size, int flag
     if (!*text && !(flags & FIELD_LABELLED))
         text_put(c, line, pen_in(p, colour_faded(DIM, 0.7F)), label);
     box clip = c->clip;
-    c->clip = box_within(box_inset(b, 6, 0), clip);
+    c->clip = box_intersection(box_inset(b, 6, 0), clip);
     float caret = focused ? text_width(c, p, as_shown(text, u->caret, flags).text) : 0;
-    line.x -= most(caret - line.w, 0);
-    words shown = as_shown(text, strlen(text), flags);
+    line.x -= max_float(caret - line.w, 0);
+    short_string shown = as_shown(text, strlen(text), flags);
     line.w = text_width(c, p, shown.text);
-    if (focused && u->all_chosen)
+    if (focused && u->all_selected)
         canvas_fill(c, box_inset(line, 0, b.h / 2 - 8), colour_faded(CALM, 0.35F));
     text_put(c, line, p, shown.text);
     if (focused) canvas_fill(c, (box){line.x + caret, b.y + b.h / 2 - 8, 1, 16}, ACCENT);

@@ -1,5 +1,5 @@
 /* Giving the window events. */
-#include "window/desk.h"
+#include "window/harness.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -8,21 +8,21 @@
 #include "platform/paths.h"
 #include "support/game.h"
 
-desk *desk_open(void)
+harness *harness_open(void)
 {
-    desk *d = TAC_NEW(desk);
+    harness *d = TAC_NEW(harness);
     d->folder = tac_folder_make_temporary(NULL);
     cr_assert(d->folder && !chdir(d->folder) && !setenv("XDG_DATA_HOME", d->folder, 1));
-    canvas_open(&d->canvas, (typesetter){&d->blocks, set_block});
+    canvas_open(&d->canvas, (font_backend){&d->blocks, set_block});
     d->settings = (settings){.players = -1, .computers = -1};
     tac_match_options_init(&d->settings.match);
     d->app = app_create(&d->canvas, &d->settings);
-    d->stage = &d->app->stage;
+    d->view = &d->app->view;
     d->in.pointer = (point){-1, -1};
     return d;
 }
 
-void desk_close(desk *d)
+void harness_close(harness *d)
 {
     tac_paths paths = {0};
     tac_arena arena = {0};
@@ -41,21 +41,21 @@ void desk_close(desk *d)
     free(d);
 }
 
-void desk_go(desk *d, errand_kind kind, const char *source, const char *other)
+void harness_go(harness *d, transition_kind kind, const char *source, const char *other)
 {
     tac_error error;
     snprintf(app_go(d->app, kind, source)->other, PATH_SIZE, "%s", other);
-    cr_assert(app_do_errand(d->app, &error), "%s", error.message);
+    cr_assert(app_run_transition(d->app, &error), "%s", error.message);
     wait_for(d, 0);
 }
 
-static void pass(desk *d, input in)
+static void pass(harness *d, input in)
 {
     canvas_begin(&d->canvas, 1280, 720, 1);
     app_pass(d->app, in);
 }
 
-void wait_for(desk *d, double seconds)
+void wait_for(harness *d, double seconds)
 {
     int32_t frames = tac_max((int32_t)ceil(seconds / 0.05 - 1e-6), 1);
     for (int32_t i = 0; i < frames; i++) {
@@ -64,7 +64,7 @@ void wait_for(desk *d, double seconds)
     }
 }
 
-void give(desk *d, input_kind kind, int32_t code)
+void give(harness *d, input_kind kind, int32_t code)
 {
     input in = d->in;
     in.kind = kind;
@@ -76,23 +76,23 @@ void give(desk *d, input_kind kind, int32_t code)
         wait_for(d, 0);
 }
 
-void press(desk *d, int32_t key) { give(d, INPUT_KEY, key); }
+void press(harness *d, int32_t key) { give(d, INPUT_KEY, key); }
 
-void type_line(desk *d, const char *text)
+void type_line(harness *d, const char *text)
 {
     d->in.text = text;
     give(d, INPUT_TEXT, 0);
     press(d, KEY_ENTER);
 }
 
-void click_at(desk *d, point at, int32_t button)
+void click_at(harness *d, point at, int32_t button)
 {
     d->in.pointer = at;
     give(d, INPUT_PRESS, button);
     give(d, INPUT_RELEASE, button);
 }
 
-void drag(desk *d, point from, point to)
+void drag(harness *d, point from, point to)
 {
     d->in.pointer = from;
     give(d, INPUT_PRESS, BUTTON_LEFT);
@@ -100,7 +100,7 @@ void drag(desk *d, point from, point to)
     give(d, INPUT_RELEASE, BUTTON_LEFT);
 }
 
-static const ui_control *find_control(const desk *d, const char *label)
+static const ui_control *find_control(const harness *d, const char *label)
 {
     for (int32_t i = 0; i < d->app->ui.controls.count; i++)
         if (!strcmp(d->app->ui.controls.items[i].label, label))
@@ -108,57 +108,59 @@ static const ui_control *find_control(const desk *d, const char *label)
     return NULL;
 }
 
-bool has_control(const desk *d, const char *label) { return find_control(d, label); }
+bool has_control(const harness *d, const char *label) { return find_control(d, label); }
 
-box control(const desk *d, const char *label)
+box control(const harness *d, const char *label)
 {
     const ui_control *found = find_control(d, label);
     cr_assert(found, "there is no '%s' on the screen", label);
     return found ? found->place : (box){0};
 }
 
-void click(desk *d, const char *label) { click_at(d, box_middle(control(d, label)), BUTTON_LEFT); }
-
-point place_of(const desk *d, tac_entity entity)
+void click(harness *d, const char *label)
 {
-    const scene *s = d->stage->scene;
-    const piece *p = scene_piece(s, entity);
+    click_at(d, box_centre(control(d, label)), BUTTON_LEFT);
+}
+
+point place_of(const harness *d, tac_entity entity)
+{
+    const scene *s = d->view->scene;
+    const actor *p = scene_actor(s, entity);
     cr_assert(p, "entity %d is not in the scene", entity);
-    return p ? to_screen(&s->camera, piece_place(s, p)) : (point){0};
+    return p ? to_screen(&s->camera, actor_position(s, p)) : (point){0};
 }
 
-tac_entity named(const desk *d, const char *name)
+tac_entity named(const harness *d, const char *name)
 {
-    return tac_world_named(scene_world(d->stage->scene), name);
+    return tac_world_named(scene_world(d->view->scene), name);
 }
 
-int32_t shown_value(const desk *d, tac_entity entity, const char *field)
+int32_t shown_value(const harness *d, tac_entity entity, const char *field)
 {
-    const tac_world *world = scene_world(d->stage->scene);
+    const tac_world *world = scene_world(d->view->scene);
     cr_assert_geq(tac_world_field(world, field), 0, "%s", field);
     return tac_world_get(world, entity, tac_world_field(world, field));
 }
 
-int32_t count_owned(const desk *d, int32_t owner)
+int32_t count_owned(const harness *d, int32_t owner)
 {
     int32_t count = 0;
-    EACH_PIECE(p, d->stage->scene) count += p->owner == owner;
+    EACH_ACTOR(p, d->view->scene) count += p->owner == owner;
     return count;
 }
 
-bool was_said(const desk *d, const char *text)
+bool was_said(const harness *d, const char *text)
 {
-    for (int32_t i = 0; i < d->stage->bulletin.count; i++)
-        if (strstr(d->stage->bulletin.notes[i].text.text, text)) return true;
+    for (int32_t i = 0; i < d->view->log.count; i++)
+        if (strstr(d->view->log.messages[i].text.text, text)) return true;
     return false;
 }
 
-tac_colour pixel_at(desk *d, point at)
+rgba pixel_at(harness *d, point at)
 {
-    tac_colour *pixels =
-        tac_allocate(tac_offset(d->canvas.height, d->canvas.width), sizeof *pixels);
-    canvas_paint(&d->canvas, pixels);
-    tac_colour colour = pixels[(int32_t)at.y * d->canvas.width + (int32_t)at.x];
+    rgba *pixels = tac_allocate(tac_offset(d->canvas.height, d->canvas.width), sizeof *pixels);
+    canvas_rasterize(&d->canvas, pixels);
+    rgba colour = pixels[(int32_t)at.y * d->canvas.width + (int32_t)at.x];
     free(pixels);
     return colour;
 }

@@ -1,53 +1,50 @@
-/* The inspector's list of entities, which reaches those that cannot be clicked. */
+/* The inspector's Find tab, which also reaches entities that cannot be clicked. */
 #include <string.h>
 
 #include "base/fixed.h"
 #include "play/values.h"
-#include "screens/stage.h"
+#include "screens/match_view.h"
 
-enum { ROW = 22, MOST_FOUND = 200 };
+enum { ROW = 22, MAX_FOUND = 200 };
 
 static void add(tac_ints *found, const tac_world *world, tac_entity entity)
 {
-    if (entity <= 0 || found->count == MOST_FOUND || !tac_world_locate(world, entity)) return;
+    if (entity <= 0 || found->count == MAX_FOUND || !tac_world_alive(world, entity)) return;
     for (int32_t i = 0; i < found->count; i++)
         if (found->items[i] == entity) return;
     TAC_APPEND(*found, entity);
 }
 
-/* By id, then by name, then by type; and of the types, first those that are not on the map. */
+/* Lists matches by id, then by name, and then by type. Types that have no Position come first. */
 static tac_ints find(const scene *s, const char *text)
 {
     const tac_world *world = scene_world(s);
-    const tac_schema *schema = s->schema;
-    int32_t named = tac_schema_component(schema, "Named");
-    int32_t position = tac_schema_component(schema, "Position");
+    int32_t position = tac_world_component(world, "Position");
+    const char *name = NULL;
     tac_ints found = {0};
     int32_t id = 0;
     if (tac_int_parse(text, strlen(text), &id)) add(&found, world, id);
-    for (int32_t f = 0; f < schema->fields.count; f++)
-        if (schema->fields.items[f].component == named &&
-            strstr(schema->fields.items[f].name, text + (*text == '@')))
-            add(&found, world, tac_world_get(world, TAC_WORLD_ID, f));
+    for (int32_t i = 0; (name = tac_world_entity_name(world, i)); i++)
+        if (strstr(name, text + (*text == '@'))) add(&found, world, tac_world_named(world, name));
     for (int placed = 0; placed < 2; placed++) {
-        for (int32_t t = 1; t < schema->types.count; t++) {
-            const tac_type *type = &schema->types.items[t];
-            if ((tac_type_part(type, position) != NULL) != placed || !strstr(type->name, text))
+        for (int32_t t = 1; t < s->type_count; t++) {
+            if (tac_type_has(world, t, position) != placed ||
+                !strstr(tac_world_type_name(world, t), text))
                 continue;
             int32_t rows = 0;
             const tac_entity *ids = tac_world_ids(world, t, &rows);
-            for (int32_t row = 0; row < rows && found.count < MOST_FOUND; row++)
+            for (int32_t row = 0; row < rows && found.count < MAX_FOUND; row++)
                 add(&found, world, ids[row]);
         }
     }
     return found;
 }
 
-tac_entity finder_draw(stage *st, ui *u, box b)
+tac_entity entity_search_draw(match_view *mv, ui *u, box b)
 {
-    const scene *s = st->scene;
+    const scene *s = mv->scene;
     const tac_world *world = scene_world(s);
-    inspector *in = &st->inspector;
+    inspector *in = &mv->inspector;
     bool entered = ui_field(u, cut_top(&b, 26, 6), "An id, a name or a type", in->sought,
                             sizeof in->sought, 0);
     tac_ints found = find(s, in->sought);
@@ -56,17 +53,17 @@ tac_entity finder_draw(stage *st, ui *u, box b)
     for (int32_t i = 0; i < found.count; i++) {
         tac_entity entity = found.items[i];
         box row = cut_top(&list, ROW, 0);
-        if (!boxes_meet(row, b)) continue;
-        words label = entity_words(world, entity);
+        if (!boxes_overlap(row, b)) continue;
+        short_string label = entity_string(world, entity);
         int32_t owner = tac_world_owner(world, entity);
-        if (ui_plate(u, row, label.text, IS_FLAT)) chosen = entity;
+        if (ui_blank_button(u, row, label.text, IS_FLAT)) chosen = entity;
         row = box_inset(row, 8, 0);
         cut_left(&row, text_put(u->canvas, row, CODE, label.text), 8);
         if (owner >= 1 && owner <= s->seats)
             text_put(u->canvas, row, pen_at(pen_in(SMALL, seat_ink(owner)), ALIGN_RIGHT),
                      s->seat_names[owner - 1]);
     }
-    if (!found.count || found.count == MOST_FOUND)
+    if (!found.count || found.count == MAX_FOUND)
         text_put(u->canvas, box_inset(cut_top(&list, ROW, 0), 8, 0), SMALL,
                  found.count ? "Type more to narrow this down." : "Nothing here matches that.");
     ui_scroll_end(u, b, &in->scroll, list);

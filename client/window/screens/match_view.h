@@ -1,0 +1,149 @@
+/* What the screens for playing, watching and the sandbox share: a scene, and the panels round
+ * it. */
+#ifndef TACTUS_WINDOW_SCREENS_MATCH_VIEW_H
+#define TACTUS_WINDOW_SCREENS_MATCH_VIEW_H
+
+#include "play/orders.h"
+#include "scene/match_stats.h"
+#include "screens/message_log.h"
+
+enum { BAR_HEIGHT = 38, MINIMAP_SIDE = 172, INSPECTOR_WIDTH = 340, GAP = 8, COST_TICKS = 150 };
+
+typedef enum dialog {
+    DIALOG_NONE,
+    DIALOG_MENU,
+    DIALOG_KEYS,
+    DIALOG_RESULT,
+    DIALOG_TAKE_OVER,
+    DIALOG_TYPES,
+    DIALOG_ADD_ON,
+} dialog;
+
+/* The cost of the latest ticks. */
+typedef struct tick_costs {
+    const char *time_label, *bytes_label;
+    float milliseconds[COST_TICKS], bytes[COST_TICKS];
+    int32_t count;
+    int32_t dirty_blocks, blocks; /* on the last tick */
+} tick_costs;
+
+typedef enum inspector_tab { TAB_FIELDS, TAB_WHY, TAB_COST, TAB_FIND } inspector_tab;
+
+typedef struct inspector {
+    bool open;
+    inspector_tab tab;
+    bool overlays[OVERLAY_COUNT];
+    tac_entity visited, selected; /* `visited` is shown while `selected` stays selected */
+    scroll scroll;
+    char sought[TAC_NAME_SIZE];
+
+    /* These mark a field that differs from another run's. */
+    tac_entity marked_entity; /* or 0 */
+    int32_t marked_field;
+    bool seeks_mark; /* the inspector has yet to scroll to that field */
+
+    /* The source of the match fills in `why`, for the entity that inspector_why_entity names. */
+    tac_buffer why;
+    tac_entity why_entity;
+    int32_t why_tick;
+
+    bool edits;
+    int32_t edited; /* the field that `typed` is for */
+    char typed[256];
+} inspector;
+
+enum { CARD_CELLS = 40 };
+
+/* Where the command card's buttons are. */
+typedef struct card_layout {
+    const look_action *cells[CARD_CELLS]; /* by row; NULL is empty */
+    int32_t columns, rows;
+    uint32_t chosen; /* a hash of the selection that the layout is for */
+} card_layout;
+
+/* A zeroed struct is closed. */
+typedef struct match_view {
+    scene *scene;
+    bool is_mirror; /* its world lacks the fields that are not sent */
+    bool homed;
+    selection selection;
+    orders orders;
+    message_log log;
+    match_stats match_stats;
+    floats figures; /* of the tick that is shown */
+    uint64_t figures_revision;
+    tick_costs costs;
+    card_layout card;
+    inspector inspector;
+    dialog dialog;
+    bool shows_stats, follows, boxing;
+    float headroom;   /* the height that the screen uses above the notices */
+    point box_corner; /* where the selection box began, in the world */
+    int32_t graphed;  /* the index of the figure that the graph shows */
+    scroll table_scroll;
+} match_view;
+
+/* Opens the view on a scene, which it then owns. It keeps its messages and its open panels. */
+void match_view_open(match_view *mv, scene *s);
+void match_view_close(match_view *mv);
+/* Posts the notices of the tick that the scene has just been shown. */
+void match_view_post_notices(match_view *mv);
+/* `world` must be the source's own and not a copy, so that its dirty flags are those of the
+ * tick. */
+void tick_costs_add(tick_costs *m, const tac_world *world, int64_t time_ns, size_t bytes);
+/* Handles Escape and F1. Call it last, so that other controls can consume them first. */
+void match_view_take_keys(match_view *mv, ui *u);
+
+/* --- The viewport (viewport.c). It is drawn first, and is the last to be offered input. */
+
+/* Draws the map, and returns the area that is left for panels. */
+box viewport_draw(match_view *mv, ui *u);
+void viewport_take_input(match_view *mv, ui *u);
+/* Draws the minimap at the bottom left of the area, and returns its box. */
+box minimap_panel(match_view *mv, ui *u, box room);
+
+/* --- Panels (panels.c, command_card.c). */
+
+/* Draws the top bar's common buttons and figures, and returns the space between them. */
+box top_bar(match_view *mv, ui *u);
+/* Draws the notices, the statistics and the inspector. Returns a field that was edited, or -1. */
+int32_t side_panels(match_view *mv, ui *u, box room);
+/* Describes the selection, at the bottom of the area. */
+void details_panel(match_view *mv, ui *u, box room);
+/* Draws the command card at the bottom right of the area. Returns its box, which may be empty. */
+box command_card(match_view *mv, ui *u, box room);
+/* Draws buttons for the look's shortcuts and the control groups, up from the bottom of the area. */
+void shortcut_buttons(match_view *mv, ui *u, box room);
+/* Draws the list of keys, if it is open. `rows` adds this screen's keys to the common ones. It
+ * holds a key and its meaning in turn, and ends with NULL. */
+void keys_dialog(match_view *mv, ui *u, const char *const *rows);
+
+/* --- Statistics (stats.c). */
+
+float match_view_figure(match_view *mv, int32_t figure, int32_t seat);
+float stats_width(const scene *s, float room);
+void stats_panel(match_view *mv, ui *u, box room);
+/* Draws the outcome, the table and the graphs, and returns a row for buttons. */
+box result_dialog(match_view *mv, ui *u, const char *title);
+/* Says how the match ended, for the seat `player`, or with 0 for a spectator. */
+short_string outcome_of(const scene *s, int32_t player, bool defeated);
+/* Plots `count` values, which are `stride` apart, on a vertical scale from `range.x` to
+ * `range.y`. */
+void plot_draw(canvas *c, box b, const float *values, int32_t count, int32_t stride, point range,
+               rgba colour);
+
+/* --- The inspector (inspector.c). */
+
+/* Returns the entity that is being inspected, which may be TAC_WORLD_ID. */
+tac_entity inspector_subject(const match_view *mv);
+/* Returns the entity that the Why tab needs explained, or 0 if that tab is closed. */
+tac_entity inspector_why_entity(const match_view *mv);
+/* Steps a match, and appends the entity's reasons to `why`. Returns false, with nothing stepped, if
+ * the entity is not alive. */
+bool explain_step(tac_match *match, tac_entity entity, tac_buffer *why, tac_error *error);
+/* Draws the Find tab (entity_search.c). Returns the entity that the user has chosen, or 0. */
+tac_entity entity_search_draw(match_view *mv, ui *u, box b);
+/* Draws the inspector. Returns a field that was edited, or -1. */
+int32_t inspector_panel(match_view *mv, ui *u, box b);
+
+#endif

@@ -1,0 +1,232 @@
+/* Input on the map and the minimap: moving the camera, selecting, and aiming orders. */
+#include "screens/match_view.h"
+
+#define ORDER_MARKER_SECONDS 0.55F
+#define PAN_SPEED 900.0F /* screen units a second */
+
+enum { CLICK_SLACK = 5, EDGE = 3, FINEST_CELLS = 14, PANELS_HEIGHT = 92, CLEARANCE = 80 };
+
+static void draw_order_markers(match_view *mv, ui *u)
+{
+    const scene *s = mv->scene;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < mv->orders.order_markers.count; i++) {
+        order_marker r = mv->orders.order_markers.items[i];
+        const actor *target = scene_actor(s, r.aim.target);
+        float left = 1 - r.age / ORDER_MARKER_SECONDS;
+        point at = to_screen(&s->camera, r.aim.place);
+        if (target) {
+            bool hostile = target->owner ? !tac_seats_are_friends(scene_world(s), target->owner,
+                                                                  mv->orders.seat)
+                                         : drawing_of(s, target->type)->turns;
+            actor_outline(s, u->canvas, target, 3, colour_faded(hostile ? BAD : GOOD, 2 * left));
+        } else if (!r.aim.target) {
+            canvas_ring(u->canvas, at, 4 + 14 * left, 2, colour_faded(GOOD, 2 * left));
+            canvas_disc(u->canvas, at, 3, colour_faded(GOOD, 2 * left));
+        }
+        r.age += u->elapsed;
+        if (r.age < ORDER_MARKER_SECONDS) mv->orders.order_markers.items[kept++] = r;
+    }
+    mv->orders.order_markers.count = kept;
+}
+
+/* If the viewport's new right edge would hide the selection, this moves the camera just far
+ * enough. */
+static void uncover_selection(match_view *mv, box port)
+{
+    camera *view = &mv->scene->camera;
+    point middle;
+    if (!selection_middle(&mv->selection, mv->scene, &middle)) return;
+    point at = to_screen(view, middle);
+    float overlap = at.x - (port.x + port.w - min_float(CLEARANCE, port.w / 2));
+    if (box_contains(view->port, at) && overlap > 0) view->centre.x += overlap / view->zoom;
+}
+
+/* The camera aims at the middle of the area that the panels leave. Opening a panel does not move
+ * the map, unless the panel would hide what is being inspected. */
+static void fit_port(match_view *mv, box port)
+{
+    camera *view = &mv->scene->camera;
+    cut_bottom(&port, PANELS_HEIGHT, 0);
+    cut_left(&port, mv->inspector.edits ? MINIMAP_SIDE + GAP : 0, 0);
+    cut_right(&port, mv->inspector.open ? INSPECTOR_WIDTH + GAP : 0, 0);
+    cut_right(&port, mv->shows_stats ? stats_width(mv->scene, port.w) + GAP : 0, 0);
+    if (mv->inspector.open && port.w < view->port.w) uncover_selection(mv, port);
+    if (port.h == view->port.h) view->centre = to_world(view, box_centre(port));
+    view->port = port;
+}
+
+box viewport_draw(match_view *mv, ui *u)
+{
+    TAC_ASSERT(mv->scene);
+    scene *s = mv->scene;
+    box room = u->canvas->bounds;
+    cut_top(&room, BAR_HEIGHT, 0);
+    u->blocked |= mv->dialog != DIALOG_NONE;
+    fit_port(mv, room);
+    if (!mv->homed) scene_go_home(s, s->viewer);
+    mv->homed = true;
+    if (mv->follows) selection_middle(&mv->selection, s, &s->camera.centre);
+    camera_confine(&s->camera, s->extent);
+
+    scene_draw(s, u->canvas, &mv->selection.ids);
+    overlays_draw(s, u->canvas, mv->inspector.overlays);
+    draw_order_markers(mv, u);
+    if (mv->boxing) {
+        box b = box_of_corners(to_screen(&s->camera, mv->box_corner), u->in.pointer);
+        canvas_fill(u->canvas, b, colour_faded(WHITE, 0.08F));
+        canvas_outline(u->canvas, b, 0, 1, colour_faded(WHITE, 0.85F));
+    }
+    return box_inset(room, GAP, GAP);
+}
+
+static void move_camera(match_view *mv, ui *u)
+{
+    scene *s = mv->scene;
+    box all = u->canvas->bounds;
+    point at = u->in.pointer;
+    point way = u->focus ? (point){0} : u->in.arrows;
+    if (u->in.hovering && !u->held[BUTTON_MIDDLE])
+        way = point_add(way, (point){(float)((at.x >= all.w - EDGE) - (at.x < EDGE)),
+                                     (float)((at.y >= all.h - EDGE) - (at.y < EDGE))});
+    way = point_scale(way, PAN_SPEED * u->elapsed);
+    if (u->held[BUTTON_MIDDLE] && u->in.kind != INPUT_PRESS) way = point_subtract(way, u->moved);
+    s->camera.centre = point_add(s->camera.centre, point_scale(way, 1 / s->camera.zoom));
+    mv->follows &= way.x == 0 && way.y == 0;
+
+    float finest = FINEST_CELLS * s->terrain.cell;
+    if (!u->covered && ui_take(u, INPUT_WHEEL, 0))
+        camera_zoom(&s->camera, at, powf(1.18F, u->in.amount), s->extent, finest);
+    if (ui_key(u, '=') || ui_key(u, '+'))
+        camera_zoom(&s->camera, box_centre(s->camera.port), 1.25F, s->extent, finest);
+    if (ui_key(u, '-'))
+        camera_zoom(&s->camera, box_centre(s->camera.port), 0.8F, s->extent, finest);
+    if (ui_key(u, KEY_HOME)) mv->homed = mv->follows = false;
+}
+
+static void use_groups(match_view *mv, ui *u)
+{
+    for (int32_t group = 0; group < GROUP_COUNT; group++) {
+        if (ui_control_key(u, '0' + group) || (u->in.shift && ui_key(u, '0' + group)))
+            selection_store(&mv->selection, group, u->in.shift);
+        if (ui_key(u, '0' + group) && selection_recall(&mv->selection, mv->scene, group))
+            selection_middle(&mv->selection, mv->scene, &mv->scene->camera.centre);
+    }
+}
+
+static void label_pointer(ui *u, rgba colour, const char *text)
+{
+    box b = {u->in.pointer.x + 14, u->in.pointer.y + 16, text_width(u->canvas, SMALL, text) + 12,
+             19};
+    canvas_rounded(u->canvas, b, 4, colour_faded(WELL, 0.88F));
+    text_put(u->canvas, b, pen_at(pen_in(SMALL, colour), ALIGN_MIDDLE), text);
+}
+
+static void draw_pointing(match_view *mv, ui *u, aim at)
+{
+    const scene *s = mv->scene;
+    const look_action *armed = mv->orders.armed;
+    const actor *under = scene_actor(s, at.target);
+    if (armed && armed->type) {
+        point place = placement_snap(s, armed->type, at.place);
+        point half = point_scale(scene_type_half(s, armed->type), s->camera.zoom);
+        bool clear = placement_is_clear(s, armed->type, armed->ground, place);
+        box b = box_centred(to_screen(&s->camera, place), 2 * half.x, 2 * half.y);
+        ghost_draw(s, u->canvas, place, armed->type, mv->orders.seat);
+        canvas_fill(u->canvas, b, colour_faded(clear ? GOOD : BAD, clear ? 0.15F : 0.45F));
+        canvas_outline(u->canvas, b, 0, 2, clear ? GOOD : BAD);
+        if (!clear) label_pointer(u, BAD, "It cannot stand here");
+    } else if (armed) {
+        canvas_ring(u->canvas, u->in.pointer, 10, 2, ACCENT);
+        label_pointer(u, ACCENT, armed->label);
+    } else if (under && !mv->boxing) {
+        const look_action *default_order = orders_default(&mv->orders, &mv->selection, s, at);
+        const char *label = drawing_of(s, under->type)->label;
+        bool of_it = default_order && default_order->target_argument >= 0;
+        actor_outline(s, u->canvas, under, 1, colour_faded(WHITE, 0.55F));
+        label_pointer(u, INK,
+                      of_it ? string_of("%s. Right-click: %s", label, default_order->label).text
+                            : label);
+    }
+}
+
+/* Handles clicks that give orders, on the map or the minimap. */
+static void take_orders(match_view *mv, ui *u, aim at)
+{
+    orders *o = &mv->orders;
+    if (o->armed && ui_take(u, INPUT_PRESS, BUTTON_LEFT)) {
+        u->pressed_at = (point){-1, -1};
+        if (!orders_aim(o, &mv->selection, mv->scene, at))
+            message_log_print(&mv->log, MESSAGE_REFUSAL, "%s needs another kind of target.",
+                              o->armed->label);
+    }
+    if (!ui_take(u, INPUT_PRESS, BUTTON_RIGHT)) return;
+    if (!o->armed) orders_click(o, &mv->selection, mv->scene, at);
+    o->armed = NULL;
+}
+
+static void take_selecting(match_view *mv, ui *u, const actor *under)
+{
+    scene *s = mv->scene;
+    if (!u->covered && ui_take(u, INPUT_PRESS, BUTTON_LEFT)) {
+        mv->boxing = !(under && (u->in.clicks > 1 || u->in.control));
+        mv->box_corner = to_world(&s->camera, u->in.pointer);
+        if (!mv->boxing) selection_like(&mv->selection, s, under, u->canvas->bounds, u->in.shift);
+    }
+    if (!mv->boxing || u->held[BUTTON_LEFT]) return;
+    box b = box_of_corners(to_screen(&s->camera, mv->box_corner), u->in.pointer);
+    if (max_float(b.w, b.h) < CLICK_SLACK)
+        selection_click(&mv->selection, s, u->in.pointer, u->in.shift);
+    else
+        selection_box(&mv->selection, s, b, u->in.shift);
+    mv->boxing = false;
+}
+
+void viewport_take_input(match_view *mv, ui *u)
+{
+    scene *s = mv->scene;
+    tac_entity self = 0;
+    mv->boxing &= !u->blocked;
+    if (u->blocked) return;
+    if (mv->orders.armed &&
+        (ui_key(u, KEY_ESCAPE) ||
+         !orders_action_state(&mv->orders, &mv->selection, s, mv->orders.armed, &self)))
+        mv->orders.armed = NULL;
+    move_camera(mv, u);
+    use_groups(mv, u);
+    const actor *under = u->covered ? NULL : scene_pick(s, u->in.pointer);
+    aim at = {to_world(&s->camera, u->in.pointer), under ? under->id : 0, u->in.shift};
+    if (!u->covered) {
+        draw_pointing(mv, u, at);
+        take_orders(mv, u, at);
+    }
+    take_selecting(mv, u, under);
+}
+
+box minimap_panel(match_view *mv, ui *u, box room)
+{
+    scene *s = mv->scene;
+    canvas *c = u->canvas;
+    box panel = {room.x, room.y + room.h - MINIMAP_SIDE, MINIMAP_SIDE, MINIMAP_SIDE};
+    box map = minimap_draw(s, c, ui_panel(u, panel, 6));
+    camera small = {box_centre(s->extent), map.w / s->extent.w, map};
+    c->clip = map;
+    canvas_outline(
+        c, box_intersection(box_to_screen(&small, box_to_world(&s->camera, c->bounds)), map), 0, 1,
+        WHITE);
+    for (const log_message *n = mv->log.messages; n < mv->log.messages + mv->log.count; n++)
+        if (n->kind == TAC_NOTICE_ALERT && n->placed && message_is_shown(n))
+            canvas_ring(c, to_screen(&small, n->place), 14 - 10 * fmodf(n->age, 1), 2, BAD);
+    for (int32_t i = 0; i < mv->orders.order_markers.count; i++)
+        if (!mv->orders.order_markers.items[i].aim.target)
+            canvas_ring(c, to_screen(&small, mv->orders.order_markers.items[i].aim.place), 4, 1.5F,
+                        GOOD);
+    c->clip = c->bounds;
+    point place = to_world(&small, u->in.pointer);
+    if (ui_over(u, map)) take_orders(mv, u, (aim){place, 0, u->in.shift});
+    if (ui_dragged(u, map, "Minimap")) {
+        s->camera.centre = place;
+        mv->follows = false;
+    }
+    return panel;
+}

@@ -1,0 +1,53 @@
+/* The window with no SDL: a test gives it events and reads the canvas. */
+#ifndef TESTS_WINDOW_HARNESS_H
+#define TESTS_WINDOW_HARNESS_H
+
+#include <criterion/criterion.h>
+
+#include "screens/app.h"
+#include "window/blocks.h"
+
+typedef struct harness {
+    char *folder; /* temporary, and the current one */
+    blocks blocks;
+    canvas canvas;
+    settings settings;
+    app *app;
+    match_view *view;
+    input in;   /* the pointer and the modifiers stay as they are set */
+    bool holds; /* events are not followed by an advance, so orders stay where they can be read */
+} harness;
+
+harness *harness_open(void);
+void harness_close(harness *d);
+/* The transition must succeed. */
+void harness_go(harness *d, transition_kind kind, const char *source, const char *other);
+
+/* Lets time pass, and draws. */
+void wait_for(harness *d, double seconds);
+/* One event, and then a frame in which no time passes. */
+void give(harness *d, input_kind kind, int32_t code);
+void press(harness *d, int32_t key);
+/* Into whatever has the caret, and then Enter. */
+void type_line(harness *d, const char *text);
+void click_at(harness *d, point at, int32_t button);
+void drag(harness *d, point from, point to);
+/* The control must be there. */
+box control(const harness *d, const char *label);
+bool has_control(const harness *d, const char *label);
+void click(harness *d, const char *label);
+
+/* On the screen. It must be in the scene. */
+point place_of(const harness *d, tac_entity entity);
+tac_entity named(const harness *d, const char *name);
+int32_t shown_value(const harness *d, tac_entity entity, const char *field);
+int32_t count_owned(const harness *d, int32_t owner);
+bool was_said(const harness *d, const char *text);
+rgba pixel_at(harness *d, point at);
+
+void write_file(const char *path, const char *text);
+/* Of a game that the computer plays. At `slip`, if that is not 0, entity 3 is moved. */
+void record_match(const char *path, const char *game, int32_t ticks, bool commands_only,
+                  int32_t slip);
+
+#endif
