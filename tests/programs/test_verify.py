@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from replay_support import ReplayTest
 from support import TACTUS
 
-DEARER = ('value="-amount"', 'value="-amount - 1"')
+COSTLIER = ('value="-amount"', 'value="-amount - 1"')
 COSMETIC = ('<field name="shiny" type="bool"/>',
             '<field name="glow" type="int" default="3"/><field name="shiny" type="bool"/>',
             "red green blue", "red amber green blue", '<type name="guard"',
@@ -22,7 +22,7 @@ COSMETIC = ('<field name="shiny" type="bool"/>',
 
 class Explaining(ReplayTest):
     def test_a_changed_game_is_explained_with_or_without_a_state_track(self):
-        game = self.edited(*DEARER, name="it's new.xml")
+        game = self.edited(*COSTLIER, name="it's new.xml")
         for tracks in ("all", "commands"):
             found = self.result("replay", "verify",
                                 self.record(f"{tracks}.tacreplay", "--tracks", tracks), "--game",
@@ -54,7 +54,7 @@ class Explaining(ReplayTest):
             (('"deposit">', '"deposit"><require test="tick > 5" reason="closed"/>'),
              ["5 1 deposit amount=30: closed"], []),
             ((">= amount", ">= amount - 1"), [], ["7 2 spend amount=11: it was refused"]),
-            (DEARER, [], []),
+            (COSTLIER, [], []),
         ]:
             words = "replay", "verify", name, "--game", self.edited(*change)
             self.assert_has(self.result(*words, status=1), newly_refused=refused,
@@ -138,7 +138,7 @@ class Folders(ReplayTest):
 
     def test_junit_holds_every_result_with_names_escaped(self):
         odd = self.write("all/z<&\"\x01>.tacreplay", "junk")
-        words = ["replay", "verify", "all", "--game", self.edited(*DEARER), "--junit", "out.xml"]
+        words = ["replay", "verify", "all", "--game", self.edited(*COSTLIER), "--junit", "out.xml"]
         self.assertEqual(self.lines(*words, status=1)[-1]["file"], odd)
         suite = ElementTree.parse(self.folder / "out.xml").find("testsuite")
         self.assert_has(suite.attrib, tests="6", failures="2", errors="1")
@@ -151,7 +151,7 @@ class Folders(ReplayTest):
     def test_artifacts_hold_each_diverging_run(self):
         words = [
             "replay", "verify", "all", "--game",
-            self.edited(*DEARER), "--artifacts", "out/new", "--jobs", 2
+            self.edited(*COSTLIER), "--artifacts", "out/new", "--jobs", 2
         ]
         failed = [line for _ in range(2) for line in self.lines(*words, status=1) if not line["ok"]]
         self.assertEqual(len(list((self.folder / "out/new").iterdir())), 4)
@@ -184,7 +184,7 @@ class Folders(ReplayTest):
 
 class Rerecording(ReplayTest):
     def test_a_deliberate_change_is_shown_and_accepted(self):
-        game = self.edited(*DEARER)
+        game = self.edited(*COSTLIER)
         for tracks in ("all", "commands"):
             name = self.record(f"{tracks}.tacreplay", "--tracks", tracks)
             before, script = self.read(name), self.script_of(name)

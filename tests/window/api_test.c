@@ -242,6 +242,18 @@ Test(sandbox_api, a_patch_keeps_the_world_and_a_bad_one_changes_nothing)
     close_pond(&f);
 }
 
+Test(sandbox_api, a_component_whose_rule_is_dropped_runs_again)
+{
+    fixture f = open_pond();
+    cr_assert(tac_sandbox_patch(f.sandbox, f.frog, component_named(&f, "Age"), true, "false"));
+    step(&f);
+    int32_t years = get(&f, 2, "Age.years");
+    cr_assert(tac_sandbox_drop_patches(f.sandbox));
+    step(&f);
+    cr_assert_eq(get(&f, 2, "Age.years"), years + 1);
+    close_pond(&f);
+}
+
 Test(sandbox_api, an_export_holds_the_patches_and_the_values_that_were_set)
 {
     fixture f = open_pond();
