@@ -47,7 +47,7 @@ PORTABLE = re.compile(
 # Headers that only certain files may include, with a pattern of those files.
 CONFINED = {
     r"SDL|fontconfig/": r"client/window/sdl/",
-    r"enet/|platform/udp_state\.h": r"shared/platform/(udp|udp_state|discovery)\.[ch]",
+    r"enet/|platform/udp_state\.h": r"shared/platform/(udp\w*|discovery)\.[ch]",
     r"platform/posix/": r"shared/platform/posix/",
     r"platform/(advert|append_file|library|sockets)\.h": r"shared/platform/",
 }

@@ -8,7 +8,6 @@
 #include "platform/advert.h"
 #include "platform/clock.h"
 #include "platform/machine.h"
-#include "platform/sockets.h"
 #include "platform/udp_state.h"
 
 /* No ENet datagram starts with these two bytes. */
@@ -77,15 +76,16 @@ bool tac_machine_address(tac_buffer *out)
 /* --- The server's side. */
 
 /* An answer is never larger than its probe, so a forged sender gains nothing by it. */
-static void answer(tac_udp *udp, tac_bytes probe, const ENetAddress *sender)
+bool tac_responder_answer(tac_responder *responder, ENetSocket socket, tac_bytes probe,
+                          const ENetAddress *sender)
 {
-    tac_responder *responder = &udp->responder;
+    if (!starts_with(probe, PROBE, MAGIC_BYTES)) return false;
     enet_uint32 second = enet_time_get() / 1000;
     if (second != responder->second) responder->answers = 0;
     responder->second = second;
-    if (!responder->describe || !starts_with(probe, PROBE, MAGIC_BYTES + STAMP_BYTES) ||
+    if (!responder->describe || probe.size < MAGIC_BYTES + STAMP_BYTES ||
         responder->answers == ANSWERS_PER_SECOND)
-        return;
+        return true;
     responder->answers++;
     tac_advert advert = {TAC_PROTOCOL_VERSION};
     TAC_LABEL_SET(advert.version, tac_version());
@@ -95,18 +95,9 @@ static void answer(tac_udp *udp, tac_bytes probe, const ENetAddress *sender)
     tac_buffer_append(&reply, probe.data + MAGIC_BYTES, STAMP_BYTES);
     tac_buffer_append(&reply, responder->identity, IDENTITY_BYTES);
     tac_record_write(&tac_advert_form, &advert, &reply);
-    if (reply.size <= probe.size)
-        send_datagram(udp->host->socket, sender, tac_buffer_bytes(&reply));
+    if (reply.size <= probe.size) send_datagram(socket, sender, tac_buffer_bytes(&reply));
     tac_buffer_free(&reply);
-}
-
-static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event)
-{
-    (void)event;
-    tac_bytes datagram = {host->receivedData, host->receivedDataLength};
-    if (!starts_with(datagram, PROBE, MAGIC_BYTES)) return 0;
-    answer(host->peers[0].data, datagram, &host->receivedAddress);
-    return 1;
+    return true;
 }
 
 void tac_udp_advertise(tac_udp *udp, void (*describe)(void *context, tac_advert *advert),
@@ -116,7 +107,6 @@ void tac_udp_advertise(tac_udp *udp, void (*describe)(void *context, tac_advert 
     udp->responder.describe = describe;
     udp->responder.context = context;
     randombytes_buf(udp->responder.identity, IDENTITY_BYTES);
-    udp->host->intercept = intercept;
 }
 
 bool tac_udp_hear_broadcasts(tac_udp *udp, tac_error *error)
@@ -143,14 +133,17 @@ bool tac_udp_hear_broadcasts(tac_udp *udp, tac_error *error)
 
 void tac_responder_update(tac_udp *udp)
 {
+    if (udp->responder.socket == ENET_SOCKET_NULL) return;
     uint8_t bytes[4 * PROBE_BYTES];
     ENetBuffer room = {.data = bytes, .dataLength = sizeof bytes};
+    /* A broadcast names no address of the server's, so any one may answer it. */
+    ENetSocket own = udp->wildcard != ENET_SOCKET_NULL ? udp->wildcard : udp->endpoints[0].socket;
     ENetAddress sender;
     tac_bytes probe;
-    for (int32_t i = 0; i < DATAGRAMS_PER_CALL && udp->responder.socket != ENET_SOCKET_NULL &&
-                        receive_datagram(udp->responder.socket, &sender, room, &probe);
+    for (int32_t i = 0;
+         i < DATAGRAMS_PER_CALL && receive_datagram(udp->responder.socket, &sender, room, &probe);
          i++)
-        answer(udp, probe, &sender);
+        tac_responder_answer(&udp->responder, own, probe, &sender);
 }
 
 /* --- The client's side. */

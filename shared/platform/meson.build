@@ -9,6 +9,8 @@ platform_sources = files(
   'paths.c',
   'pool.c',
   'udp.c',
+  'udp_endpoints.c',
+  'udp_window.c',
 )
 platform_libraries = [dependency('libenet')]
 

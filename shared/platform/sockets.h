@@ -9,9 +9,17 @@
  * until the next call. */
 const char *tac_socket_failure(void);
 
-/* Sleeps until one of two of ENet's sockets can be read, or for `timeout_ms`. The second socket may
- * be ENet's null socket. */
-void tac_sockets_wait(intptr_t first, intptr_t second, int32_t timeout_ms);
+enum { TAC_MAX_WAITED_SOCKETS = 64 };
+
+/* Sleeps until one of these sockets of ENet's can be read, or for `timeout_ms`. */
+void tac_sockets_wait(const intptr_t *sockets, int32_t count, int32_t timeout_ms);
+
+/* Makes a socket note which of the machine's addresses each datagram came to. Returns false if the
+ * system cannot do that. */
+bool tac_socket_note_destinations(intptr_t socket);
+/* Gets that address for the next datagram, in network byte order, and leaves the datagram unread.
+ * The address is 0 if it is not known. Returns false if no datagram is waiting. */
+bool tac_socket_peek_destination(intptr_t socket, uint32_t *address);
 
 /* The IPv4 addresses of one network interface, in network byte order. */
 typedef struct tac_subnet {

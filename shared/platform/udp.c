@@ -1,4 +1,4 @@
-/* The transport over ENet. A connection's number is the index of its peer in the ENet host. */
+/* The transport over ENet: its connections, from the handshake to the close. */
 #include <enet/enet.h>
 #include <enet/time.h>
 #include <sodium.h>
@@ -6,53 +6,44 @@
 #include "base/fixed.h"
 #include "net/protocol/record.h"
 #include "platform/clock.h"
-#include "platform/sockets.h"
 #include "platform/udp_state.h"
 
 enum {
-    SPARE_PEERS = 64, /* a full ENet host is silent, so these let a full room answer */
-    FREE_PEERS = 32,  /* spare peers that unfinished handshakes may not fill */
-    SEAT_PEERS = 4,   /* a connection, an attempt at another, and those that are closing */
-    /* With its headers, a datagram fits the 1,280 bytes that any modern link carries whole. */
-    DATAGRAM_BYTES = 1200,
-    MAX_WAITING_BYTES = 512 << 10, /* from one peer, received but not yet deliverable */
-    SOCKET_BUFFER_BYTES = 4 << 20,
+    FREE_PEERS = 32, /* spare peers that unfinished handshakes may not fill */
     MAX_HOST_NAME_BYTES = 255,
     LONGEST_WAIT_MS = 10, /* ENet resends only while it is being serviced */
     CLOSING_MS = 1000,
     HANDSHAKE_MS = 3000,
     LEAST_BACKOFF_MS = 250,
-    SERVICE_TRIES = 16,
     LOSS_SAMPLE_PACKETS = 40,
     NS_PER_MS = 1000000,
 };
 
-static tac_udp *create(size_t peer_count, tac_error *error)
+/* `name` is the address as the caller gave it, or NULL for a seat's transport. */
+static tac_udp *create(ENetAddress address, const char *name, tac_error *error)
 {
-    ENetHost *host = sodium_init() < 0 || enet_initialize()
-                         ? NULL
-                         : enet_host_create(NULL, peer_count, TAC_CHANNEL_COUNT, 0, 0);
-    if (!host) {
+    if (sodium_init() < 0 || enet_initialize()) {
         tac_error_set(error, TAC_ERROR_NETWORK, "cannot open a socket: %s", tac_socket_failure());
         return NULL;
     }
-    /* ENet allocates a packet's declared size when its first fragment arrives, up to these limits.
-     */
-    host->maximumPacketSize = TAC_MAX_PACKET_BYTES;
-    host->maximumWaitingData = MAX_WAITING_BYTES;
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_BROADCAST, 0);
     tac_udp *udp = TAC_NEW(tac_udp);
-    udp->host = host;
+    udp->listens = name;
+    udp->address = address;
     udp->responder.socket = ENET_SOCKET_NULL;
-    host->mtu = DATAGRAM_BYTES;
-    for (size_t i = 0; i < peer_count; i++) {
-        enet_peer_reset(&host->peers[i]);
-        host->peers[i].data = udp;
-    }
-    udp->peers = tac_allocate(peer_count, sizeof *udp->peers);
-    return udp;
+    if (tac_endpoints_open(udp)) return udp;
+    if (name)
+        tac_error_set(error, TAC_ERROR_NETWORK, "cannot listen on %s:%u: %s", name, address.port,
+                      tac_socket_failure());
+    else
+        tac_error_set(error, TAC_ERROR_NETWORK, "cannot open a socket: %s", tac_socket_failure());
+    tac_udp_destroy(udp);
+    return NULL;
+}
+
+static tac_peer_state *state_of(void *context, int32_t connection)
+{
+    const tac_udp *udp = context;
+    return &udp->endpoints[connection / TAC_ROOM_PEERS].peers[connection % TAC_ROOM_PEERS];
 }
 
 static bool resolve(const char *name, ENetAddress *address, tac_error *error)
@@ -68,18 +59,7 @@ tac_udp *tac_udp_listen(const char *address, uint16_t port, tac_error *error)
 {
     ENetAddress own = {ENET_HOST_ANY, port};
     if (address && !resolve(address, &own, error)) return NULL;
-    tac_udp *udp = create(TAC_MAX_CONNECTIONS + SPARE_PEERS, error);
-    if (!udp) return NULL;
-    /* The socket is bound here because enet_host_create does not say why binding failed. */
-    if (enet_socket_bind(udp->host->socket, &own) ||
-        enet_socket_get_address(udp->host->socket, &own)) {
-        tac_error_set(error, TAC_ERROR_NETWORK, "cannot listen on %s:%u: %s",
-                      address ? address : "0.0.0.0", port, tac_socket_failure());
-        tac_udp_destroy(udp);
-        return NULL;
-    }
-    udp->address = own;
-    return udp;
+    return create(own, address ? address : "0.0.0.0", error);
 }
 
 bool tac_udp_parse_server(const char *server, ENetAddress *address, tac_error *error)
@@ -107,23 +87,7 @@ static void disable_timeouts(ENetPeer *peer) { enet_peer_timeout(peer, 4096, 360
 tac_udp *tac_udp_connect(const char *server, tac_error *error)
 {
     ENetAddress address = {0};
-    if (!tac_udp_parse_server(server, &address, error)) return NULL;
-    tac_udp *udp = create(SEAT_PEERS, error);
-    if (udp) udp->address = address;
-    return udp;
-}
-
-/* A restarted server knows nothing of the old connection. It could give the new one the same peer
- * and session ids, and would then accept late packets of the old one. ENet picks the session id
- * after the one that it is offered, so the client offers its latest. */
-static void offer_latest_session(const tac_udp *udp)
-{
-    for (size_t i = 0; udp->latest && i < udp->host->peerCount; i++) {
-        ENetPeer *peer = &udp->host->peers[i];
-        if (peer->state != ENET_PEER_STATE_DISCONNECTED) continue;
-        peer->incomingSessionID = udp->latest->incomingSessionID;
-        peer->outgoingSessionID = udp->latest->outgoingSessionID;
-    }
+    return tac_udp_parse_server(server, &address, error) ? create(address, NULL, error) : NULL;
 }
 
 /* `elsewhere` comes from a server. It must be a numeric address, since a look-up could block. */
@@ -142,41 +106,47 @@ static int32_t udp_open(void *context, const char *elsewhere)
             return -1;
         address.port = (uint16_t)port;
     }
-    offer_latest_session(udp);
-    ENetPeer *peer = enet_host_connect(udp->host, &address, TAC_CHANNEL_COUNT, 0);
+    ENetPeer *peer = tac_endpoints_connect(udp, &address);
     if (!peer) return -1;
-    udp->peers[peer - udp->host->peers].closing = false;
-    return (int32_t)(peer - udp->host->peers);
+    tac_peer_state *state = peer->data;
+    state->closing = false;
+    return state->connection;
+}
+
+static void drop_held(tac_peer_state *state)
+{
+    for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++) tac_send_window_drop_held(&state->windows[c]);
 }
 
 static void udp_abandon(void *context, int32_t connection)
 {
-    enet_peer_reset(&((tac_udp *)context)->host->peers[connection]);
+    tac_peer_state *state = state_of(context, connection);
+    enet_peer_reset(state->peer);
+    drop_held(state);
 }
 
-/* Takes ENet's next event. An ENet failure is not fatal: one oversized datagram from anyone causes
- * it, as does a failed send. */
 static bool service(tac_udp *udp, ENetEvent *event)
 {
     if (udp->lent) enet_packet_destroy(udp->lent);
     udp->lent = NULL;
-    int result = -1;
-    for (int tries = 0; result < 0 && tries < SERVICE_TRIES; tries++)
-        result = enet_host_service(udp->host, event, 0);
-    udp->bytes_received += udp->host->totalReceivedData;
-    udp->host->totalReceivedData = 0;
-    if (result > 0 && event->type == ENET_EVENT_TYPE_RECEIVE) udp->lent = event->packet;
-    return result > 0;
+    if (!tac_endpoints_service(udp, event)) return false;
+    /* Whatever is held at the start or the end of a connection has nowhere to go. */
+    if (event->type == ENET_EVENT_TYPE_RECEIVE)
+        udp->lent = event->packet;
+    else
+        drop_held(event->peer->data);
+    return true;
 }
 
 static bool udp_receive(void *context, tac_arrival *arrival)
 {
     tac_udp *udp = context;
     for (ENetEvent event; service(udp, &event);) {
-        *arrival = (tac_arrival){TAC_ARRIVAL_CLOSED, (int32_t)(event.peer - udp->host->peers)};
-        tac_peer_state *state = &udp->peers[arrival->connection];
+        tac_peer_state *state = event.peer->data;
+        *arrival = (tac_arrival){TAC_ARRIVAL_CLOSED, state->connection};
         if (event.type == ENET_EVENT_TYPE_CONNECT) {
             arrival->kind = TAC_ARRIVAL_OPENED;
+            arrival->order = state->order;
             state->closing = false;
             udp->latest = event.peer;
             disable_timeouts(event.peer);
@@ -193,23 +163,24 @@ static bool udp_receive(void *context, tac_arrival *arrival)
     return false;
 }
 
-/* ENet frees a reliable packet when it is acknowledged, and keeps no count of its own. */
-static void count_delivered(ENetPacket *packet)
-{
-    *(size_t *)packet->userData -= packet->dataLength;
-}
-
 static void udp_send(void *context, int32_t connection, tac_channel channel, tac_bytes bytes)
 {
-    tac_udp *udp = context;
-    ENetPacket *packet = enet_packet_create(bytes.data, bytes.size, ENET_PACKET_FLAG_RELIABLE);
-    TAC_ASSERT(packet);
-    udp->peers[connection].in_flight[channel] += bytes.size;
-    packet->userData = &udp->peers[connection].in_flight[channel];
-    packet->freeCallback = count_delivered;
-    /* It fails if the peer has gone or lacks the channel. The packet is then still ours. */
-    if (enet_peer_send(&udp->host->peers[connection], (enet_uint8)channel, packet))
-        enet_packet_destroy(packet);
+    tac_peer_state *state = state_of(context, connection);
+    tac_send_window_add(&state->windows[channel], bytes);
+    tac_send_window_release(&state->windows[channel], state->peer, channel);
+}
+
+/* A connection that is closing is disconnected once ENet has been given all its packets. */
+static void release_held(tac_peer_state *state)
+{
+    bool holds = false;
+    for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++) {
+        if (!state->windows[c].first_held) continue;
+        tac_send_window_release(&state->windows[c], state->peer, (tac_channel)c);
+        holds |= state->windows[c].first_held != NULL;
+    }
+    if (state->closing && !holds && state->peer->state == ENET_PEER_STATE_CONNECTED)
+        enet_peer_disconnect_later(state->peer, 0);
 }
 
 /* ENet doubles its wait for each loss of the same packet, without end, and everything behind that
@@ -229,39 +200,47 @@ static void limit_backoff(ENetPeer *peer)
     }
 }
 
-static void drop_oldest_handshake(tac_udp *udp)
+static void drop_oldest_handshake(tac_endpoint *endpoint)
 {
-    size_t oldest = 0;
-    for (size_t i = 1; i < udp->host->peerCount; i++)
-        if (udp->peers[i].handshake_flushes > udp->peers[oldest].handshake_flushes) oldest = i;
-    udp->peers[oldest].handshake_flushes = 0;
-    enet_peer_reset(&udp->host->peers[oldest]);
+    const tac_peer_state *oldest = NULL;
+    for (size_t i = 0; i < endpoint->host->peerCount; i++) {
+        const tac_peer_state *state = &endpoint->peers[i];
+        if (state->peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT &&
+            (!oldest || state->order < oldest->order))
+            oldest = state;
+    }
+    if (oldest) enet_peer_reset(oldest->peer);
+}
+
+static void flush_endpoint(tac_endpoint *endpoint)
+{
+    ENetHost *host = endpoint->host;
+    for (size_t i = 0; i < host->peerCount; i++) release_held(&endpoint->peers[i]);
+    enet_host_flush(host);
+    int32_t free_peers = TAC_ROOM_PEERS;
+    int32_t handshakes = 0;
+    for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {
+        if (peer->state == ENET_PEER_STATE_CONNECTED) limit_backoff(peer);
+        bool in_handshake = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
+        if (in_handshake) enet_peer_timeout(peer, 0, HANDSHAKE_MS, HANDSHAKE_MS);
+        handshakes += in_handshake;
+        free_peers -= peer->state != ENET_PEER_STATE_DISCONNECTED;
+    }
+    /* Attempts that their senders never finish must not fill the host. */
+    for (; free_peers < FREE_PEERS && handshakes > FREE_PEERS; free_peers++, handshakes--)
+        drop_oldest_handshake(endpoint);
 }
 
 static void udp_flush(void *context)
 {
     tac_udp *udp = context;
-    enet_host_flush(udp->host);
-    int32_t free_peers = 0;
-    int32_t handshakes = 0;
-    for (size_t i = 0; i < udp->host->peerCount; i++) {
-        ENetPeer *peer = &udp->host->peers[i];
-        if (peer->state == ENET_PEER_STATE_CONNECTED) limit_backoff(peer);
-        bool in_handshake = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
-        if (in_handshake) enet_peer_timeout(peer, 0, HANDSHAKE_MS, HANDSHAKE_MS);
-        udp->peers[i].handshake_flushes = in_handshake ? udp->peers[i].handshake_flushes + 1 : 0;
-        handshakes += in_handshake;
-        free_peers += peer->state == ENET_PEER_STATE_DISCONNECTED;
-    }
-    /* Attempts that their senders never finish must not fill the host. */
-    for (; free_peers < FREE_PEERS && handshakes > FREE_PEERS; free_peers++, handshakes--)
-        drop_oldest_handshake(udp);
+    for (int32_t i = 0; i < udp->endpoint_count; i++) flush_endpoint(&udp->endpoints[i]);
     tac_responder_update(udp);
 }
 
 static tac_route udp_route(void *context, int32_t connection)
 {
-    const ENetPeer *peer = &((tac_udp *)context)->host->peers[connection];
+    const ENetPeer *peer = state_of(context, connection)->peer;
     /* ENet updates packetLoss only every ten seconds, so the counts since then are preferred. */
     uint64_t loss = peer->packetsSent >= LOSS_SAMPLE_PACKETS
                         ? UINT64_C(1000) * peer->packetsLost / peer->packetsSent
@@ -280,16 +259,18 @@ static void udp_random(void *context, void *out, size_t size)
 
 static size_t udp_in_flight(void *context, int32_t connection, tac_channel channel)
 {
-    return ((tac_udp *)context)->peers[connection].in_flight[channel];
+    return state_of(context, connection)->windows[channel].unacknowledged_bytes;
 }
 
 static void udp_close(void *context, int32_t connection)
 {
-    tac_udp *udp = context;
-    ENetPeer *peer = &udp->host->peers[connection];
-    udp->peers[connection].closing = true;
-    enet_peer_timeout(peer, 0, 2 * CLOSING_MS, 2 * CLOSING_MS);
-    enet_peer_disconnect_later(peer, 0);
+    tac_peer_state *state = state_of(context, connection);
+    state->closing = true;
+    enet_peer_timeout(state->peer, 0, 2 * CLOSING_MS, 2 * CLOSING_MS);
+    if (state->peer->state == ENET_PEER_STATE_CONNECTED)
+        release_held(state);
+    else
+        enet_peer_disconnect_later(state->peer, 0);
 }
 
 tac_transport tac_udp_transport(tac_udp *udp)
@@ -307,31 +288,45 @@ int64_t tac_udp_wait(tac_udp *udp, int64_t until_ns)
     int64_t now_ns = tac_clock_ns();
     if (until_ns <= now_ns) return now_ns;
     int64_t wait_ms = (until_ns - now_ns - 1) / NS_PER_MS + 1;
-    tac_sockets_wait((intptr_t)udp->host->socket, (intptr_t)udp->responder.socket,
+    intptr_t sockets[TAC_MAX_WAITED_SOCKETS];
+    int32_t count = 0;
+    for (; count < udp->endpoint_count; count++)
+        sockets[count] = (intptr_t)udp->endpoints[count].socket;
+    if (udp->wildcard != ENET_SOCKET_NULL) sockets[count++] = (intptr_t)udp->wildcard;
+    if (udp->responder.socket != ENET_SOCKET_NULL)
+        sockets[count++] = (intptr_t)udp->responder.socket;
+    tac_sockets_wait(sockets, count,
                      wait_ms < LONGEST_WAIT_MS ? (int32_t)wait_ms : LONGEST_WAIT_MS);
     return tac_clock_ns();
 }
 
-static bool is_anyone_closing(const tac_udp *udp)
+/* Returns an endpoint that has a connection that is closing, or NULL. */
+static const tac_endpoint *find_closing(const tac_udp *udp)
 {
-    for (size_t i = 0; i < udp->host->peerCount; i++)
-        if (udp->peers[i].closing && udp->host->peers[i].state != ENET_PEER_STATE_DISCONNECTED)
-            return true;
-    return false;
+    for (const tac_endpoint *at = udp->endpoints; at < udp->endpoints + udp->endpoint_count; at++)
+        for (size_t i = 0; i < at->host->peerCount; i++)
+            if (at->peers[i].closing && at->host->peers[i].state != ENET_PEER_STATE_DISCONNECTED)
+                return at;
+    return NULL;
 }
 
 void tac_udp_destroy(tac_udp *udp)
 {
     if (!udp) return;
+    /* The room that would describe itself has gone. */
+    udp->responder.describe = NULL;
     enet_uint32 began_ms = enet_time_get();
-    for (ENetEvent event; enet_time_get() - began_ms < CLOSING_MS && is_anyone_closing(udp);) {
+    for (const tac_endpoint *closing = find_closing(udp);
+         closing && enet_time_get() - began_ms < CLOSING_MS; closing = find_closing(udp)) {
+        ENetEvent event;
+        if (service(udp, &event)) continue;
+        udp_flush(udp);
         enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
-        if (!service(udp, &event)) enet_socket_wait(udp->host->socket, &condition, LONGEST_WAIT_MS);
+        enet_socket_wait(closing->socket, &condition, LONGEST_WAIT_MS);
     }
     enet_socket_destroy(udp->responder.socket);
     if (udp->lent) enet_packet_destroy(udp->lent);
-    enet_host_destroy(udp->host);
+    tac_endpoints_close(udp);
     enet_deinitialize();
-    free(udp->peers);
     free(udp);
 }

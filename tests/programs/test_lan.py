@@ -48,7 +48,7 @@ class Machine:
         return int(dict(zip(names.split(), counts.split()))["FragCreates"])
 
 
-class Lan(NetworkTest):
+class LanTest(NetworkTest):
     """Two switches, 1 and 2, with no route between them. Every link has an MTU of 1,280."""
 
     def setUp(self):
@@ -89,6 +89,8 @@ class Lan(NetworkTest):
         self.assert_verifies(finished)
         return finished
 
+
+class Lan(LanTest):
     def test_discovery_finds_every_server_on_every_interface_once(self):
         one, other, seeker = self.machine(1), self.machine(2, [2]), self.machine(3, [1, 2])
         servers = [one.serve("zombies", "--name", "Attic", "--players", 3),

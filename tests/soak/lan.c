@@ -6,23 +6,35 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/bytes.h"
+#include "base/error.h"
 #include "base/memory.h"
 
 #define FIRST_ADDRESS 0xc0000201U
 
-enum { LONGEST_QUEUE_US = 1000000, FIRST_FREE_PORT = 30000, HEADER_BYTES = 28 };
+enum {
+    LONGEST_QUEUE_US = 1000000,
+    LONGEST_BURST_MS = 200,
+    FIRST_FREE_PORT = 30000,
+    HEADER_BYTES = 28
+};
 
 typedef struct datagram {
     int64_t due_ms;
     ENetAddress from;
     uint16_t port;
-    tac_buffer bytes;
+    uint8_t *bytes;
+    size_t size;
 } datagram;
+
+typedef struct burst {
+    int32_t left; /* datagrams */
+    int64_t until_ms;
+} burst;
 
 typedef struct machine_state {
     link_quality link;
     int64_t free_us[2];        /* when the link will be idle, outward and inward */
+    burst bursts[2];           /* likewise for each direction */
     uint16_t port;             /* 0 while nothing runs there */
     TAC_ARRAY(datagram) inbox; /* sorted so that the next one due is last */
 } machine_state;
@@ -30,7 +42,7 @@ typedef struct machine_state {
 /* This has to be global, because ENet's calls carry no context. */
 static struct {
     tac_rng rng;
-    int64_t now_ms, waited_ms;
+    int64_t now_ms, waited_ms, datagrams_sent;
     int32_t opening; /* the machine that the next socket is for */
     int32_t sockets; /* how many have ever been made */
     machine_state machines[LAN_MACHINES];
@@ -42,10 +54,7 @@ enet_uint32 enet_time_get(void) { return (enet_uint32)(lan.now_ms + lan.waited_m
 
 enet_uint32 enet_host_random_seed(void) { return (enet_uint32)tac_rng_next(&lan.rng); }
 
-static void drop_next(machine_state *at)
-{
-    tac_buffer_free(&at->inbox.items[--at->inbox.count].bytes);
-}
+static void drop_next(machine_state *at) { free(at->inbox.items[--at->inbox.count].bytes); }
 
 static const datagram *next_due(const machine_state *at)
 {
@@ -58,7 +67,9 @@ ENetSocket enet_socket_create(ENetSocketType type)
     (void)type;
     machine_state *at = &lan.machines[lan.opening];
     while (next_due(at)) drop_next(at);
-    at->port = (uint16_t)(FIRST_FREE_PORT + lan.sockets++);
+    /* ENet makes a socket for each host, which the transport closes and does not use. */
+    lan.sockets++;
+    if (!at->port) at->port = (uint16_t)(FIRST_FREE_PORT + lan.sockets);
     return lan.opening;
 }
 
@@ -97,12 +108,24 @@ static bool happens(int32_t percent)
     return percent && tac_rng_between(&lan.rng, 1, 100) <= percent;
 }
 
+static bool is_lost_in_burst(const link_quality *link, burst *current)
+{
+    if (lan.now_ms >= current->until_ms) current->left = 0;
+    if (!current->left && link->burst_one_in &&
+        tac_rng_between(&lan.rng, 1, link->burst_one_in) == 1)
+        *current = (burst){link->burst_length, lan.now_ms + LONGEST_BURST_MS};
+    if (!current->left) return false;
+    current->left--;
+    return true;
+}
+
 /* Moves `due_ms` on by the time that the link takes. Returns false if the datagram is lost. */
 static bool cross(machine_state *at, bool inward, size_t size, int64_t *due_ms)
 {
     const link_quality *link = &at->link;
     int64_t *free_us = &at->free_us[inward];
-    if (link->cut || happens(link->loss_percent)) return false;
+    if (link->cut || happens(link->loss_percent) || is_lost_in_burst(link, &at->bursts[inward]))
+        return false;
     if (link->bytes_per_ms) {
         if (*free_us < lan.now_ms * 1000) *free_us = lan.now_ms * 1000;
         if (*free_us - lan.now_ms * 1000 > LONGEST_QUEUE_US) return false;
@@ -132,14 +155,16 @@ int enet_socket_send(ENetSocket socket, const ENetAddress *address, const ENetBu
     machine_state *from = &lan.machines[socket];
     if (target >= LAN_MACHINES || !from->port) return (int)size;
     machine_state *to = &lan.machines[target];
+    lan.datagrams_sent++;
     int32_t copies = 1 + happens(from->link.duplicate_percent + to->link.duplicate_percent);
     while (copies--) {
         datagram sent = {lan.now_ms, .port = address->port};
         if (!cross(from, false, size, &sent.due_ms) || !cross(to, true, size, &sent.due_ms))
             continue;
         enet_socket_get_address(socket, &sent.from);
-        for (size_t i = 0; i < count; i++)
-            tac_buffer_append(&sent.bytes, buffers[i].data, buffers[i].dataLength);
+        sent.bytes = tac_reallocate(NULL, size, 1);
+        for (size_t i = 0; i < count; sent.size += buffers[i++].dataLength)
+            memcpy(sent.bytes + sent.size, buffers[i].data, buffers[i].dataLength);
         deliver(to, sent);
     }
     return (int)size;
@@ -151,9 +176,9 @@ int enet_socket_receive(ENetSocket socket, ENetAddress *address, ENetBuffer *buf
     size_t size = 0;
     for (const datagram *next; !size && (next = next_due(at)); drop_next(at)) {
         if (next->port != at->port) continue;
-        size = next->bytes.size;
+        size = next->size;
         TAC_ASSERT(count == 1 && size <= buffers->dataLength);
-        memcpy(buffers->data, next->bytes.data, size);
+        memcpy(buffers->data, next->bytes, size);
         *address = next->from;
     }
     return (int)size;
@@ -187,13 +212,17 @@ void lan_close(void)
 
 int64_t lan_now_ms(void) { return lan.now_ms; }
 void lan_advance(int32_t ms) { lan.now_ms += ms; }
+int64_t lan_datagrams_sent(void) { return lan.datagrams_sent; }
 link_quality *lan_link(int32_t machine) { return &lan.machines[machine].link; }
 void lan_silence(int32_t machine) { lan.machines[machine].port = 0; }
 
 tac_udp *lan_listen(int32_t machine)
 {
+    /* A wildcard socket would need system calls that are not simulated. */
+    char address[32];
+    snprintf(address, sizeof address, "192.0.2.%d", machine + 1);
     lan.opening = machine;
-    tac_udp *udp = tac_udp_listen(NULL, SERVER_PORT, NULL);
+    tac_udp *udp = tac_udp_listen(address, SERVER_PORT, NULL);
     TAC_ASSERT(udp);
     return udp;
 }

@@ -12,6 +12,9 @@ enum { LAN_MACHINES = 12, SERVER_PORT = 8228 };
 typedef struct link_quality {
     int32_t delay_ms, jitter_ms; /* jitter also reorders datagrams */
     int32_t loss_percent, duplicate_percent;
+    /* One datagram in `burst_one_in`, unless that is 0, begins a burst of losses in its direction.
+     * The burst ends after `burst_length` datagrams, or after a fifth of a second. */
+    int32_t burst_one_in, burst_length;
     int32_t bytes_per_ms; /* 0 means no limit; what would wait over a second is dropped */
     bool cut;
 } link_quality;
@@ -24,6 +27,8 @@ void lan_close(void);
 
 int64_t lan_now_ms(void);
 void lan_advance(int32_t ms);
+/* Returns how many datagrams have been sent, whether or not they arrived. */
+int64_t lan_datagrams_sent(void);
 /* Returns the machine's link, which the caller may change at any time. */
 link_quality *lan_link(int32_t machine);
 

@@ -1,4 +1,4 @@
-/* Socket errors, waiting, and the list of network interfaces. */
+/* Socket errors, waiting, a datagram's destination, and the list of network interfaces. */
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "platform/sockets.h"
 
@@ -8,6 +8,9 @@
 #include <netinet/in.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/socket.h>
+
+#include "base/error.h"
 
 const char *tac_socket_failure(void)
 {
@@ -16,11 +19,47 @@ const char *tac_socket_failure(void)
     return strerror(errno);
 }
 
-void tac_sockets_wait(intptr_t first, intptr_t second, int32_t timeout_ms)
+void tac_sockets_wait(const intptr_t *sockets, int32_t count, int32_t timeout_ms)
 {
-    struct pollfd sockets[] = {{(int)first, POLLIN}, {(int)second, POLLIN}};
-    poll(sockets, TAC_COUNT(sockets), timeout_ms);
+    TAC_ASSERT(count <= TAC_MAX_WAITED_SOCKETS);
+    struct pollfd polled[TAC_MAX_WAITED_SOCKETS];
+    for (int32_t i = 0; i < count; i++) polled[i] = (struct pollfd){(int)sockets[i], POLLIN};
+    poll(polled, (nfds_t)count, timeout_ms);
 }
+
+#ifdef IP_PKTINFO
+bool tac_socket_note_destinations(intptr_t socket)
+{
+    int on = 1;
+    return !setsockopt((int)socket, IPPROTO_IP, IP_PKTINFO, &on, sizeof on);
+}
+
+bool tac_socket_peek_destination(intptr_t socket, uint32_t *address)
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct in_pktinfo))];
+    struct msghdr message = {.msg_control = control, .msg_controllen = sizeof control};
+    if (recvmsg((int)socket, &message, MSG_PEEK) < 0) return false;
+    struct in_pktinfo info = {0};
+    const struct cmsghdr *first = CMSG_FIRSTHDR(&message);
+    if (first && first->cmsg_level == IPPROTO_IP && first->cmsg_type == IP_PKTINFO)
+        memcpy(&info, CMSG_DATA(first), sizeof info);
+    /* For a broadcast, Linux gives the interface's own address in the first of these. */
+    *address = info.ipi_spec_dst.s_addr ? info.ipi_spec_dst.s_addr : info.ipi_addr.s_addr;
+    return true;
+}
+#else
+bool tac_socket_note_destinations(intptr_t socket)
+{
+    (void)socket;
+    return false;
+}
+
+bool tac_socket_peek_destination(intptr_t socket, uint32_t *address)
+{
+    (void)socket, (void)address;
+    return false;
+}
+#endif
 
 static uint32_t host_of(const struct sockaddr *address)
 {
