@@ -24,7 +24,7 @@ typedef struct duplex {
     wire *network;
     wire_quality *quality;
     direction up, down;       /* to the room, and from it */
-    bool orphaned, abandoned; /* the room has been replaced; the client has let it go */
+    bool orphaned, abandoned; /* it has fallen silent; the client has let it go */
 } duplex;
 
 typedef struct client_end {
@@ -95,7 +95,7 @@ static void enqueue(const duplex *pair, direction *way, tac_arrival_kind kind, t
 static bool dequeue(const duplex *pair, direction *way, const direction *back, tac_arrival *arrival)
 {
     if (back->closed || pair->quality->cut || pair->orphaned || pair->abandoned ||
-        way->read == way->packets.count ||
+        (pair->quality->holds_down && way == &pair->down) || way->read == way->packets.count ||
         way->packets.items[way->read].due_ns > *pair->network->now_ns)
         return false;
     if (way->read) tac_buffer_free(&way->packets.items[way->read - 1].packet);
@@ -121,6 +121,7 @@ static bool room_receive(void *context, tac_arrival *arrival)
         duplex *pair = duplex_of(network, connection);
         if (!dequeue(pair, &pair->up, &pair->down, arrival)) continue;
         arrival->connection = connection;
+        arrival->order = (uint64_t)connection + 1;
         return true;
     }
     return false;
@@ -223,6 +224,12 @@ static int32_t seat_open(void *context, const char *elsewhere)
 static void seat_abandon(void *context, int32_t connection)
 {
     duplex_of(network_of(context), connection)->abandoned = true;
+}
+
+void wire_sever(wire *network, const wire_quality *quality)
+{
+    for (int32_t i = 0; i < network->duplexes.count; i++)
+        network->duplexes.items[i]->orphaned |= network->duplexes.items[i]->quality == quality;
 }
 
 tac_transport wire_connect(wire *network, wire_quality *quality)

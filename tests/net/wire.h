@@ -11,6 +11,7 @@ typedef struct wire_quality {
     int32_t latency_ms;
     int32_t bytes_per_ms;  /* shared by the channels, as ENet's window is; 0 means no limit */
     bool cut;              /* nothing arrives until this is cleared */
+    bool holds_down;       /* likewise, but only the room's packets wait */
     int32_t damage_one_in; /* one packet in this many has a bit flipped; 0 means none */
     tac_rng rng;
     const char *address;      /* the client's address; NULL means 10.0.0.2 */
@@ -29,5 +30,7 @@ void wire_destroy(wire *network);
 tac_transport wire_listen(wire *network);
 /* Returns a client's transport, all of whose connections have this quality. */
 tac_transport wire_connect(wire *network, wire_quality *quality);
+/* Makes every connection that the client with this quality has now fall silent for good. */
+void wire_sever(wire *network, const wire_quality *quality);
 
 #endif

@@ -6,10 +6,11 @@
 #include "net/client/seat.h"
 
 enum {
-    CONNECT_MS = 5000,  /* the longest that a seat tries to make its first connection */
-    SILENCE_MS = 2500,  /* after which it opens a second connection */
-    ATTEMPT_MS = 1600,  /* for each later attempt; ENet has asked three times by then */
-    MIN_RETRY_MS = 250, /* between the starts of two attempts */
+    CONNECT_MS = 5000,              /* the longest that a seat tries to make its first connection */
+    SILENCE_MS = 2500,              /* after which it opens a second connection */
+    ACKNOWLEDGED_SILENCE_MS = 7500, /* likewise, while the room still acknowledges packets */
+    ATTEMPT_MS = 1600,              /* for each later attempt; ENet has asked three times by then */
+    MIN_RETRY_MS = 250,             /* between the starts of two attempts */
 };
 
 void tac_seat_send(tac_seat *seat, const tac_message *message)
@@ -229,13 +230,30 @@ static void begin_attempt(tac_seat *seat)
     connection->attempt_count++;
 }
 
+/* On a link that a large transfer has filled, one lost packet can hold up the room's others for
+ * seconds. A new connection would only start that transfer again, so acknowledgements count too. */
+static bool is_room_silent(tac_seat *seat)
+{
+    tac_client_connection *connection = &seat->connection;
+    const tac_link *link = &connection->link;
+    int64_t now_ns = seat->clock.now_ns;
+    int64_t acknowledged = (int64_t)link->bytes_sent;
+    for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++)
+        acknowledged -= (int64_t)tac_link_in_flight(link, (tac_channel)c);
+    if (acknowledged > connection->acknowledged_bytes) connection->acknowledged_ns = now_ns;
+    connection->acknowledged_bytes = acknowledged;
+    bool acknowledges = now_ns - connection->acknowledged_ns <= TAC_MILLISECONDS(SILENCE_MS);
+    return now_ns - link->received_ns >
+           TAC_MILLISECONDS(acknowledges ? ACKNOWLEDGED_SILENCE_MS : SILENCE_MS);
+}
+
 void tac_seat_check_connection(tac_seat *seat)
 {
     TAC_ASSERT(seat->state != TAC_CLIENT_CLOSED);
     const tac_client_connection *connection = &seat->connection;
     int64_t now_ns = seat->clock.now_ns;
-    bool silent = now_ns - connection->link.received_ns > TAC_MILLISECONDS(SILENCE_MS);
-    if (fail_if_timed_out(seat) || (tac_client_is_connected(seat->state) && !silent)) return;
+    if (fail_if_timed_out(seat) || (tac_client_is_connected(seat->state) && !is_room_silent(seat)))
+        return;
     note_silence(seat);
     int32_t interval_ms = tac_client_is_new(seat->state) ? CONNECT_MS : ATTEMPT_MS;
     if (connection->attempt < 0) interval_ms = MIN_RETRY_MS;

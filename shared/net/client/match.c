@@ -132,7 +132,7 @@ static void advance_to_play(tac_seat *seat)
         if (match->outbox.commands.items[i].sequence > match->room_sequence)
             send_command(seat, &match->outbox.commands.items[i]);
     if (match->progress == TAC_PROGRESS_JOINING) tac_seat_add_event(seat, TAC_SEAT_STARTED);
-    match->progress = TAC_PROGRESS_STARTED;
+    if (match->progress != TAC_PROGRESS_FINISHED) match->progress = TAC_PROGRESS_STARTED;
 }
 
 /* Asks the room for a repair, and sends it the wrong copy as evidence if there is one. */
@@ -184,7 +184,12 @@ static bool is_in_match(const tac_client_match *match)
 static void receive_match(tac_seat *seat, const tac_message *message)
 {
     tac_client_match *match = &seat->match;
-    bool same_session = is_in_match(match) && message->session_id == match->session_id;
+    /* A seat that stays may reconnect to a match that it has finished. It loads that again, since
+     * the room waits for it, but its owner is not told a second time of the start and the end. */
+    bool is_repeat =
+        match->progress == TAC_PROGRESS_FINISHED && message->replay_id == match->replay_id;
+    bool same_session =
+        (is_in_match(match) || is_repeat) && message->session_id == match->session_id;
     bool same_world = same_session && match->replica.lent &&
                       message->sync == (int32_t)seat->status.sync &&
                       message->overview == match->replica.overview;
@@ -196,8 +201,10 @@ static void receive_match(tac_seat *seat, const tac_message *message)
     if (!same_world) drop_world(match);
 
     tac_client_state_change(&seat->state, TAC_ON_MATCH);
-    if (match->progress != TAC_PROGRESS_STARTED) match->progress = TAC_PROGRESS_JOINING;
+    if (match->progress != TAC_PROGRESS_STARTED && !(is_repeat && same_world))
+        match->progress = TAC_PROGRESS_JOINING;
     match->session_id = message->session_id;
+    match->replay_id = message->replay_id;
     match->round = message->round;
     match->room_sequence = (uint32_t)message->sequence;
     match->turn = match->last_tick = -1;

@@ -29,6 +29,7 @@ static bool receive_lobby(tac_seat *seat, tac_bytes record)
     }
     if (seat->lobby->stage == TAC_STAGE_LOBBY) tac_seat_leave_match(seat);
     if (seat->state == TAC_CLIENT_CLOSED) return true;
+    if (seat->lobby->stage == TAC_STAGE_LOBBY) tac_standby_finish_copy(seat);
     tac_seat_add_event(seat, TAC_SEAT_LOBBY);
     send_ready(seat);
     return true;

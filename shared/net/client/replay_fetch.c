@@ -1,11 +1,12 @@
 /* Downloading the replay. A download that loses its connection goes on from where it was. */
 #include "net/client/seat.h"
 
-void tac_replay_fetch_request(tac_seat *seat, tac_replay_fetch *fetch)
+void tac_replay_fetch_request(tac_seat *seat, tac_replay_fetch *fetch, uint64_t replay_id)
 {
     TAC_ASSERT(fetch->sink.write && tac_client_is_admitted(seat->state));
     if (!fetch->requested)
-        tac_seat_send(seat, &(tac_message){TAC_MESSAGE_FETCH, .offset = seat->status.replay_bytes});
+        tac_seat_send(seat, &(tac_message){TAC_MESSAGE_FETCH, .offset = seat->status.replay_bytes,
+                                           .replay_id = replay_id});
     fetch->requested = true;
 }
 
@@ -31,12 +32,18 @@ void tac_seat_fetch_replay(tac_seat *seat, tac_sink sink)
     seat->status.replay_bytes = seat->status.replay_size = 0;
 }
 
+/* The request goes during the match, so that the room knows to wait if the link fails at the end.
+ * It follows a match that is resumed, until the seat has finished or has part of the file. */
 void tac_seat_request_replay(tac_seat *seat)
 {
-    bool over = seat->match.progress >= TAC_PROGRESS_FETCHING ||
-                (tac_client_is_streaming(seat->state) && seat->match.last_tick >= 0);
-    if (seat->fetch.sink.write && over && tac_client_is_admitted(seat->state))
-        tac_replay_fetch_request(seat, &seat->fetch);
+    tac_replay_fetch *fetch = &seat->fetch;
+    if (!fetch->sink.write) return;
+    if (!fetch->replay_id && seat->match.progress >= TAC_PROGRESS_FETCHING)
+        fetch->replay_id = seat->match.replay_id;
+    if (fetch->replay_id && tac_client_is_admitted(seat->state))
+        tac_replay_fetch_request(seat, fetch, fetch->replay_id);
+    else if (tac_client_is_streaming(seat->state))
+        tac_replay_fetch_request(seat, fetch, seat->match.replay_id);
 }
 
 static void end_fetch(tac_seat *seat, const tac_error *error)
@@ -55,6 +62,7 @@ void tac_seat_fail_fetch(tac_seat *seat, const char *reason)
 void tac_seat_receive_replay(tac_seat *seat, const tac_message *piece)
 {
     tac_error error = {0};
+    if (!seat->fetch.replay_id) seat->fetch.replay_id = seat->match.replay_id;
     if (piece->code == TAC_FETCH_FAILED) {
         tac_label_copy(error.message, sizeof error.message, piece->reason);
         tac_seat_fail_fetch(seat, error.message);

@@ -21,6 +21,7 @@ typedef struct tac_client_connection {
     int32_t attempt_count;
     int64_t attempt_ns; /* when the latest attempt began */
     int64_t contact_ns; /* when a room that had let the seat in was last heard from */
+    int64_t acknowledged_bytes, acknowledged_ns; /* of the link's, and when that count last rose */
     /* Where the room was last found, and where the attempt goes. "" is the transport's
      * own server. */
     char server[TAC_NAME_SIZE], destination[TAC_NAME_SIZE];
@@ -47,7 +48,7 @@ typedef struct tac_client_match {
     tac_outbox outbox;
 
     /* These come from the latest `match` message. The lobby's idea of the seat may lag behind. */
-    uint64_t session_id;
+    uint64_t session_id, replay_id;
     int32_t round, seat;
     uint32_t room_sequence; /* the number of the seat's last command that the room had */
     /* These start afresh with each such message. */
@@ -67,8 +68,9 @@ typedef struct tac_client_match {
 /* A download of the replay, whose progress is in the seat's status. It belongs
  * to replay_fetch.c. */
 typedef struct tac_replay_fetch {
-    tac_sink sink;  /* its `write` is NULL unless the owner wants the replay */
-    bool requested; /* `fetch` has been sent since the last `welcome` */
+    tac_sink sink;      /* its `write` is NULL unless the owner wants the replay */
+    bool requested;     /* `fetch` has been sent since the last `welcome` */
+    uint64_t replay_id; /* 0 until the download is tied to one replay */
 } tac_replay_fetch;
 
 /* A standby's copy of the match. It belongs to standby.c. */
@@ -79,7 +81,7 @@ typedef struct tac_standby_copy {
     tac_buffer roster;    /* the latest, with that address in it; empty until one has come */
     uint64_t seed, match; /* these three are from that roster */
     int32_t resumptions;
-    bool caught_up;
+    bool caught_up, whole;
 } tac_standby_copy;
 
 struct tac_seat {
@@ -147,17 +149,17 @@ void tac_seat_finish_if_done(tac_seat *seat, bool now);
 /* Deals with a room that has gone back to its lobby. */
 void tac_seat_leave_match(tac_seat *seat);
 
-/* --- replay_fetch.c fetches the replay of a match that is over. */
+/* --- replay_fetch.c fetches the replay, which the room sends once the match is over. */
 
 /* Sends `fetch` from where the download has got to, unless it has been sent already. */
-void tac_replay_fetch_request(tac_seat *seat, tac_replay_fetch *fetch);
+void tac_replay_fetch_request(tac_seat *seat, tac_replay_fetch *fetch, uint64_t replay_id);
 /* Makes a download go on with a new `fetch`, because the seat has a new connection. */
 static inline void tac_replay_fetch_interrupt(tac_replay_fetch *fetch) { fetch->requested = false; }
 /* Writes a piece to the sink, unless it is not the next one, and returns the state of
  * the download. */
 tac_fetch_state tac_replay_fetch_write(tac_seat *seat, const tac_replay_fetch *fetch,
                                        const tac_message *piece, tac_error *error);
-/* Requests the replay, if the owner wants it and the match is over. */
+/* Requests the replay, if the owner wants it and there is a match to name. */
 void tac_seat_request_replay(tac_seat *seat);
 void tac_seat_receive_replay(tac_seat *seat, const tac_message *piece);
 /* Reports the owner's fetch as failed, if there is one. */
@@ -166,6 +168,8 @@ void tac_seat_fail_fetch(tac_seat *seat, const char *reason);
 /* --- standby.c copies the roster, and the replay as it grows. */
 
 void tac_standby_receive_roster(tac_seat *seat, tac_bytes record);
+/* Goes on with an unfinished copy, in a room that has returned to its lobby and sends no roster. */
+void tac_standby_finish_copy(tac_seat *seat);
 void tac_standby_receive_replay(tac_seat *seat, const tac_message *piece);
 
 #endif

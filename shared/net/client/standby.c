@@ -35,18 +35,27 @@ void tac_standby_receive_roster(tac_seat *seat, tac_bytes record)
     /* A server that has been resumed may have rewritten the part that was copied. */
     if (first || roster.match != copy->match || roster.resumptions != copy->resumptions) {
         seat->status.replay_bytes = seat->status.replay_size = 0;
-        copy->caught_up = false;
+        copy->caught_up = copy->whole = copy->fetch.requested = false;
         tac_seat_add_event(seat, TAC_SEAT_COPY_BEGUN);
     }
     copy->seed = roster.seed;
     copy->match = roster.match;
     copy->resumptions = roster.resumptions;
+    copy->fetch.replay_id = tac_replay_id(roster.match, roster.resumptions);
     memcpy(roster.address, copy->address, sizeof roster.address);
     roster.port = copy->port;
     copy->roster.size = 0;
     tac_record_write(&tac_roster_form, &roster, &copy->roster);
     tac_seat_add_event(seat, TAC_SEAT_ROSTER);
-    tac_replay_fetch_request(seat, &copy->fetch);
+    if (!copy->whole) tac_replay_fetch_request(seat, &copy->fetch, copy->fetch.replay_id);
+}
+
+void tac_standby_finish_copy(tac_seat *seat)
+{
+    tac_standby_copy *copy = &seat->standby;
+    TAC_ASSERT(seat->lobby && seat->lobby->stage == TAC_STAGE_LOBBY);
+    if (copy->roster.size && !copy->whole && !seat->lobby->resumed)
+        tac_replay_fetch_request(seat, &copy->fetch, copy->fetch.replay_id);
 }
 
 void tac_standby_receive_replay(tac_seat *seat, const tac_message *piece)
@@ -68,5 +77,6 @@ void tac_standby_receive_replay(tac_seat *seat, const tac_message *piece)
         copy->caught_up = true;
         tac_seat_add_event(seat, TAC_SEAT_CAUGHT_UP);
     }
-    if (state == TAC_FETCH_WHOLE) tac_seat_add_event(seat, TAC_SEAT_FETCHED);
+    copy->whole = state == TAC_FETCH_WHOLE;
+    if (copy->whole) tac_seat_add_event(seat, TAC_SEAT_FETCHED);
 }

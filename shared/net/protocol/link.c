@@ -108,6 +108,8 @@ static void fit_window(tac_link *link)
     uint64_t delivered = link->streamed_bytes - tac_link_in_flight(link, TAC_CHANNEL_STREAM);
     uint64_t window = link->window_bytes;
     if (link->window_full) window += delivered - link->delivered_bytes;
+    if (delivered > link->delivered_bytes && link->delivered_bytes < link->download_end_bytes)
+        link->download_moved_ns = link->clock->now_ns;
     link->delivered_bytes = delivered;
     bool sample_ended = link->clock->now_ns - link->sampled_ns >= TAC_MILLISECONDS(SAMPLE_MS);
     if (link->window_full && sample_ended && window > delivered - link->sampled_bytes)
@@ -134,6 +136,9 @@ static void pump_stream(tac_link *link)
         link->streamed_bytes += 1 + size;
         /* Any client can cause a lobby to be sent, so one does not count as progress. */
         if (buffer->type != TAC_MESSAGE_LOBBY) link->stream_moved_ns = link->clock->now_ns;
+        if (buffer->type == TAC_MESSAGE_CONTENT || buffer->type == TAC_MESSAGE_MATCH ||
+            buffer->type == TAC_MESSAGE_KEYFRAME)
+            link->download_end_bytes = link->streamed_bytes;
         if (link->first_sent < buffer->bytes.size) continue;
         link->first_sent = 0;
         unqueue(link, buffer);

@@ -31,6 +31,10 @@ typedef struct tac_link {
     uint64_t streamed_bytes, delivered_bytes; /* sent and acknowledged, on the stream channel */
     uint64_t sampled_bytes;                   /* `delivered_bytes` as it was at `sampled_ns` */
     int64_t sampled_ns;
+    /* A download is the game's files, a schema or a keyframe. These are `streamed_bytes` after the
+     * latest piece of one, and when the other end last acknowledged bytes up to there. */
+    uint64_t download_end_bytes;
+    int64_t download_moved_ns;
     uint64_t bytes_sent, bytes_received;
     int64_t stream_moved_ns; /* when a piece of the stream was last sent or received */
     bool sent_defeated;      /* in the last heartbeat */

@@ -74,6 +74,13 @@ typedef enum tac_goodbye_code {
 /* The code of a `replay` message. */
 typedef enum tac_fetch_state { TAC_FETCH_MORE, TAC_FETCH_WHOLE, TAC_FETCH_FAILED } tac_fetch_state;
 
+/* Returns the number by which clients name a match's replay. It changes when the match is resumed,
+ * because the end of the file may then be rewritten. */
+static inline uint64_t tac_replay_id(uint64_t match_id, int32_t resumptions)
+{
+    return match_id + (uint64_t)resumptions;
+}
+
 /* A message of any type. The table says which members each type uses. A message borrows whatever
  * its members point to. */
 typedef struct tac_message {
@@ -82,7 +89,7 @@ typedef struct tac_message {
     int32_t tick, sequence, code, value;
     bool wants_content, overview, defeated;
     bool is_from_later_release; /* its type is not known to this build, so it must be ignored */
-    uint64_t seed, hash, session_id, offset, size;
+    uint64_t seed, hash, session_id, replay_id, offset, size;
     tac_bytes name, text, reason, token, salt, challenge, proof;
     tac_bytes schema, bundle, snapshot; /* each a zstd frame, or empty */
     tac_bytes delta, record, bytes;
@@ -97,7 +104,7 @@ typedef struct tac_message_form {
     const char *name;
     tac_sender sender;
     tac_channel channel;
-    tac_wire_field fields[10];
+    tac_wire_field fields[11];
 } tac_message_form;
 
 extern const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN];

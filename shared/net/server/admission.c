@@ -134,6 +134,12 @@ static void admit(tac_room *room, tac_connection *connection)
     int64_t since_end_ns = room->context.clock.now_ns - room->scheduler.progress_ns;
     bool closing =
         over && (room->lifecycle.stop_requested || since_end_ns > TAC_MILLISECONDS(TAC_LINGER_MS));
+    /* A hello may be delayed until its sender has given up on it, and has connected again. */
+    if (known && known->connection && connection->order < known->connection->order) {
+        tac_room_disconnect(room, connection, TAC_GOODBYE_REPLACED,
+                            "another connection has come with this one's token");
+        return;
+    }
     if (known && !closed && !is_banned(&room->lobby, request)) {
         if (tac_room_allow_recovery(room, connection, known))
             let_in(room, connection, known, TAC_ROOM_REJOINED);

@@ -17,14 +17,16 @@ void tac_connections_set_password(tac_connections *connections, const tac_passwo
     connections->password = *password;
 }
 
-void tac_connections_add(tac_connections *connections, int32_t number)
+void tac_connections_add(tac_connections *connections, const tac_arrival *opened)
 {
+    int32_t number = opened->connection;
     const tac_room_context *context = connections->context;
     int64_t now_ns = context->clock.now_ns;
     tac_connection *connection = TAC_NEW(tac_connection);
     connection->link = (tac_link){&context->desc.transport, number, &context->clock,
                                   .max_bytes = {[TAC_CHANNEL_CONTROL] = TAC_MAX_HELLO_BYTES}};
     connection->opened_ns = connection->link.received_ns = connection->link.heartbeat_ns = now_ns;
+    connection->order = opened->order;
     TAC_APPEND(connections->all, connection);
 }
 

@@ -20,6 +20,7 @@ typedef struct tac_join_request {
 typedef struct tac_connection {
     tac_link link;
     int64_t opened_ns;
+    uint64_t order; /* as in tac_arrival */
     tac_join_request join_request;
     char challenge[TAC_TOKEN_SIZE]; /* "" unless it has been asked to prove the password */
     bool admitted;
@@ -42,8 +43,8 @@ typedef struct tac_connections {
 /* Every connection must have been closed. */
 void tac_connections_free(tac_connections *connections);
 void tac_connections_set_password(tac_connections *connections, const tac_password_key *password);
-/* Adds a connection that the transport has opened with this number. */
-void tac_connections_add(tac_connections *connections, int32_t number);
+/* Adds a connection that the transport has opened. */
+void tac_connections_add(tac_connections *connections, const tac_arrival *opened);
 /* Returns the open connection with the transport's number, or NULL. */
 tac_connection *tac_connections_find(const tac_connections *connections, int32_t number);
 /* If there is no room for another connection, returns the one that has waited longest without being

@@ -61,7 +61,8 @@ static void launch(tac_room *room)
         if (other->download.active && !other->closed)
             tac_replay_download_fail(&other->download, &other->link, "the next match has begun");
     }
-    tac_replay_transfer_offer(&room->transfer, (tac_storage){0}, false);
+    tac_replay_transfer_launch(&room->transfer,
+                               tac_replay_id(room->match.id, room->match.resumptions));
     tac_stream_launch(&room->stream);
     enter_stage(room, TAC_STAGE_LOADING, 0);
     tac_room_notify(&room->context, (tac_room_event){TAC_ROOM_LAUNCHED});
@@ -129,8 +130,21 @@ static void return_to_lobby(tac_room *room)
     room->lifecycle.closed = true;
 }
 
+/* Returns whether a user who lacks the replay has lost its connection, and may yet come back. It
+ * had been silent for one timeout when it was dropped. */
+static bool expects_a_fetch(const tac_room *room)
+{
+    int64_t wait_ns = (TAC_RETURN_TIMEOUTS - 1) * TAC_MILLISECONDS(room->context.rules.timeout_ms);
+    for (int32_t i = 0; i < room->lobby.users.count; i++) {
+        const tac_user *user = room->lobby.users.items[i];
+        if (user->lacks_replay && room->context.clock.now_ns - user->away_ns < wait_ns) return true;
+    }
+    return false;
+}
+
 /* A room that returns to its lobby waits until each user has the whole match. A room that closes
- * waits until each has left. Either way it completes the analysis of every desync first. */
+ * waits until each has left, and unless it was stopped, for those who may come back for the replay.
+ * Either way it completes the analysis of every desync first. */
 static void finish_if_done(tac_room *room)
 {
     const tac_room_context *context = &room->context;
@@ -141,6 +155,9 @@ static void finish_if_done(tac_room *room)
         if (connection->user && (!returns || tac_scheduler_waits_for(&room->scheduler, connection)))
             return;
     }
+    if (!returns && !room->lifecycle.stop_requested && room->transfer.replay.read &&
+        expects_a_fetch(room))
+        return;
     for (int32_t i = 0; i < room->lobby.users.count; i++)
         tac_desyncs_stop_waiting(&room->desyncs, &room->lobby.users.items[i]->person);
     if (room->desyncs.analyses.count) return;

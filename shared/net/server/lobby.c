@@ -229,6 +229,7 @@ void tac_lobby_reopen(tac_lobby_state *lobby)
     for (int32_t i = lobby->users.count - 1; i >= 0; i--) {
         tac_user *user = lobby->users.items[i];
         tac_desync_stats_reset(&user->desyncs);
+        user->lacks_replay = false;
         if (!user->connection) tac_lobby_remove_user(lobby, user);
     }
     for (int32_t seat = 1; seat <= lobby->seat_count; seat++)

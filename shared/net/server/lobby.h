@@ -17,6 +17,7 @@ typedef struct tac_user {
     char token[TAC_TOKEN_SIZE]; /* the digest of its token, or "" */
     tac_connection *connection; /* NULL while it is away */
     int64_t away_ns;            /* when it lost its connection */
+    bool lacks_replay;          /* it had asked for the replay when it last lost a connection */
     int64_t request_debt_ns;    /* when it will again be allowed a full burst of requests */
     tac_desync_stats desyncs;   /* changed only by the functions of desyncs.h */
 } tac_user;
@@ -80,6 +81,11 @@ void tac_lobby_remove_user(tac_lobby_state *lobby, tac_user *user);
 void tac_lobby_move_user(tac_lobby_state *lobby, tac_user *user, int32_t seat);
 /* Gives a user a new connection, or with NULL marks it as away. */
 void tac_lobby_set_connection(tac_lobby_state *lobby, tac_user *user, tac_connection *connection);
+/* Notes whether a room that is about to close should wait for the user to come back. */
+static inline void tac_lobby_set_lacks_replay(tac_user *user, bool lacks)
+{
+    user->lacks_replay = lacks;
+}
 /* Returns the user with this id, or NULL. */
 tac_user *tac_lobby_find_user(const tac_lobby_state *lobby, int32_t id);
 /* Returns the connected user who acts as the host, or NULL. */

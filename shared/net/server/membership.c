@@ -55,10 +55,22 @@ void tac_room_drop_connection(tac_room *room, tac_connection *connection, bool m
     tac_lobby_set_connection(&room->lobby, user, NULL);
     if (room->match.stage != TAC_STAGE_OVER)
         tac_room_notify_about(&room->context, TAC_ROOM_LEFT, &user->person, reason);
-    if (may_return && user->person.seat && *user->token && room->match.stage != TAC_STAGE_LOBBY)
+    bool is_kept = user->person.seat || (user->lacks_replay && room->match.stage == TAC_STAGE_OVER);
+    if (may_return && is_kept && *user->token && room->match.stage != TAC_STAGE_LOBBY)
         tac_presence_update(&room->presence, user->person.seat);
     else
         tac_room_remove_user(room, user);
+}
+
+/* Notes whether the user of a connection that is being closed may come back for the replay. */
+static void note_unfinished_fetch(const tac_connection *connection, tac_goodbye_code code)
+{
+    tac_user *user = connection->user;
+    const tac_replay_download *download = &connection->download;
+    if (code != TAC_GOODBYE_TIMEOUT && code != TAC_GOODBYE_REPLACED)
+        tac_lobby_set_lacks_replay(user, false);
+    else if (download->requested)
+        tac_lobby_set_lacks_replay(user, download->active || !tac_link_drained(&connection->link));
 }
 
 void tac_room_disconnect(tac_room *room, tac_connection *connection, tac_goodbye_code code,
@@ -71,6 +83,7 @@ void tac_room_disconnect(tac_room *room, tac_connection *connection, tac_goodbye
     tac_buffer_vprint(&reason, format, arguments);
     va_end(arguments);
 
+    if (connection->user) note_unfinished_fetch(connection, code);
     tac_link *link = &connection->link;
     tac_link_send(link, &(tac_message){TAC_MESSAGE_GOODBYE, .code = (int32_t)code,
                                        .reason = tac_buffer_bytes(&reason)});

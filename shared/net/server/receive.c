@@ -38,9 +38,7 @@ static bool dispatch_from_user(tac_room *room, tac_connection *connection,
     switch (message->type) {
     case TAC_MESSAGE_LOADED: receive_loaded(room, connection, message); return true;
     case TAC_MESSAGE_REQUEST: tac_room_receive_request(room, connection, message); return true;
-    case TAC_MESSAGE_FETCH:
-        tac_replay_download_start(&connection->download, message->offset);
-        return true;
+    case TAC_MESSAGE_FETCH: tac_replay_download_start(&connection->download, message); return true;
     case TAC_MESSAGE_EVIDENCE:
         tac_desyncs_add_evidence(&room->desyncs, &connection->user->person, message);
         return true;
@@ -109,25 +107,25 @@ static void receive_packet(tac_room *room, tac_connection *connection, const tac
     if (!message.is_from_later_release) receive_message(room, connection, &message, well_formed);
 }
 
-static void open_connection(tac_room *room, int32_t number)
+static void open_connection(tac_room *room, const tac_arrival *opened)
 {
     tac_connections_sweep(&room->connections);
     tac_connection *evicted = tac_connections_to_evict(&room->connections);
     if (evicted)
         tac_room_disconnect(room, evicted, TAC_GOODBYE_FULL,
                             "the server has its limit of %d connections", TAC_MAX_CONNECTIONS);
-    tac_connections_add(&room->connections, number);
+    tac_connections_add(&room->connections, opened);
 }
 
 bool tac_room_receive(tac_room *room)
 {
     const tac_transport *transport = &room->context.desc.transport;
     for (int32_t count = 0; count < ARRIVALS_PER_UPDATE; count++) {
-        tac_arrival arrival;
+        tac_arrival arrival = {0};
         if (!transport->receive(transport->context, &arrival)) return true;
         tac_connection *connection = tac_connections_find(&room->connections, arrival.connection);
         if (arrival.kind == TAC_ARRIVAL_OPENED)
-            open_connection(room, arrival.connection);
+            open_connection(room, &arrival);
         else if (connection && arrival.kind == TAC_ARRIVAL_PACKET)
             receive_packet(room, connection, &arrival);
         else if (connection)

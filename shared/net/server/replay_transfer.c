@@ -3,15 +3,20 @@
 
 enum { PIECE_BYTES = 64 << 10 };
 
+void tac_replay_transfer_launch(tac_replay_transfer *transfer, uint64_t id)
+{
+    *transfer = (tac_replay_transfer){.id = id};
+}
+
 void tac_replay_transfer_offer(tac_replay_transfer *transfer, tac_storage replay, bool complete)
 {
     TAC_ASSERT(!replay.read || replay.size);
-    *transfer = (tac_replay_transfer){replay, complete};
+    *transfer = (tac_replay_transfer){replay, complete, transfer->id};
 }
 
-void tac_replay_download_start(tac_replay_download *download, uint64_t offset)
+void tac_replay_download_start(tac_replay_download *download, const tac_message *fetch)
 {
-    *download = (tac_replay_download){true, offset};
+    *download = (tac_replay_download){true, true, fetch->offset, fetch->replay_id};
 }
 
 void tac_replay_download_fail(tac_replay_download *download, tac_link *link, const char *reason)
@@ -48,10 +53,14 @@ static void send_piece(const tac_replay_transfer *transfer, tac_replay_download 
 }
 
 void tac_replay_transfer_send(const tac_replay_transfer *transfer, tac_replay_download *download,
-                              tac_link *link, bool allowed)
+                              tac_link *link, tac_replay_access access)
 {
     if (!download->active || link->queued_bytes > PIECE_BYTES) return;
-    if (!allowed)
+    bool is_gone = download->replay_id && download->replay_id != transfer->id;
+    if (download->replay_id && !is_gone && access != TAC_REPLAY_ALLOWED) return;
+    if (is_gone)
+        tac_replay_download_fail(download, link, "the server no longer has that match's replay");
+    else if (access == TAC_REPLAY_FORBIDDEN)
         tac_replay_download_fail(download, link, "the match is not over");
     else if (!transfer->replay.read)
         tac_replay_download_fail(download, link, "the server has no replay of the match");

@@ -8,22 +8,36 @@
 typedef struct tac_replay_transfer {
     tac_storage replay; /* its `read` is NULL if there is none */
     bool complete;
+    uint64_t id; /* of the replay of the match that was last launched */
 } tac_replay_transfer;
 
 /* How far one connection has come in fetching the replay. It starts as zero. */
 typedef struct tac_replay_download {
-    bool active;
-    uint64_t offset; /* of the next byte to send */
+    bool requested;     /* the client has sent `fetch` on this connection */
+    bool active;        /* it has yet to be sent the last piece, or a failure */
+    uint64_t offset;    /* of the next byte to send */
+    uint64_t replay_id; /* that it asked for, or 0 for whichever the room has */
 } tac_replay_download;
 
+/* Withdraws the last match's replay, because a match whose replay has this id is being launched. */
+void tac_replay_transfer_launch(tac_replay_transfer *transfer, uint64_t id);
 void tac_replay_transfer_offer(tac_replay_transfer *transfer, tac_storage replay, bool complete);
-/* Queues the next piece of an active download, if the link has room for it. A replay shows
- * everything, so while the match is in progress `allowed` is true only for an admitted standby. */
+
+/* Whether a client may be sent the replay. A replay shows everything, so while the match is in
+ * progress only an admitted standby may. */
+typedef enum tac_replay_access {
+    TAC_REPLAY_FORBIDDEN,
+    TAC_REPLAY_AFTER_END, /* the match is over, but the client's stream has yet to say so */
+    TAC_REPLAY_ALLOWED,
+} tac_replay_access;
+
+/* Queues the next piece of an active download, if the link has room for it. A download that names
+ * its replay waits until it is allowed. */
 void tac_replay_transfer_send(const tac_replay_transfer *transfer, tac_replay_download *download,
-                              tac_link *link, bool allowed);
+                              tac_link *link, tac_replay_access access);
 
 /* Handles `fetch`. The offset is checked when the first piece is due. */
-void tac_replay_download_start(tac_replay_download *download, uint64_t offset);
+void tac_replay_download_start(tac_replay_download *download, const tac_message *fetch);
 /* Ends an active download, and tells the client why. */
 void tac_replay_download_fail(tac_replay_download *download, tac_link *link, const char *reason);
 

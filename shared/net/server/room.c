@@ -134,6 +134,15 @@ static tac_stream_client describe_client(const tac_room *room, const tac_user *u
         tac_spectator_stream_is_behind(&room->spectators, &user->connection->stream)};
 }
 
+static tac_replay_access replay_access(const tac_room *room, const tac_connection *connection)
+{
+    const tac_user *user = connection->user;
+    if (tac_user_is_standby(user) && user->person.ready) return TAC_REPLAY_ALLOWED;
+    if (tac_match_in_progress(&room->match)) return TAC_REPLAY_FORBIDDEN;
+    return connection->stream.source && !connection->stream.sent_end ? TAC_REPLAY_AFTER_END
+                                                                     : TAC_REPLAY_ALLOWED;
+}
+
 /* Queues everything that is due to one connection, and sends as much as its link will take. */
 static void send_to(tac_room *room, tac_connection *connection)
 {
@@ -142,9 +151,8 @@ static void send_to(tac_room *room, tac_connection *connection)
     tac_reports_send(room, connection);
     if (tac_user_is_participant(user))
         tac_stream_send(&room->stream, &connection->stream, describe_client(room, user));
-    bool may_fetch =
-        !tac_match_in_progress(&room->match) || (tac_user_is_standby(user) && user->person.ready);
-    tac_replay_transfer_send(&room->transfer, &connection->download, &connection->link, may_fetch);
+    tac_replay_transfer_send(&room->transfer, &connection->download, &connection->link,
+                             replay_access(room, connection));
     uint32_t settled = tac_command_queue_settled(&room->commands, tac_user_seat(user));
     bool defeated =
         connection->stream.loaded &&

@@ -57,7 +57,7 @@ void tac_room_restart_stream(tac_room *room, tac_connection *connection);
 void tac_room_move_user(tac_room *room, tac_user *user, int32_t seat);
 void tac_room_remove_user(tac_room *room, tac_user *user);
 /* Forgets a connection that has closed. During a match, a player that `may_return` keeps
- * its seat. */
+ * its seat. After the end, any user that lacks the replay is kept, to be waited for. */
 void tac_room_drop_connection(tac_room *room, tac_connection *connection, bool may_return,
                               const char *reason);
 /* Sends `goodbye`, closes the connection and drops it, unless it is closed already. This may free

@@ -8,7 +8,7 @@ enum {
     CATCH_UP_MS = 250,           /* the most lost time that is made up by running ticks early */
     STALLED_MS = 5,              /* a stream that has not moved for this long has stalled */
     NOTICEABLE_WAIT_MS = 500,
-    RETURN_TIMEOUTS = 3,       /* a resumed match waits this many timeouts for its players */
+    LONGEST_LOADING_SECONDS = 300,
     UNCLOCKED_LEAD_TICKS = 32, /* how far a match with no clock may run ahead of a player */
 };
 
@@ -25,10 +25,12 @@ void tac_scheduler_set_pause(tac_scheduler *scheduler, int32_t seat)
 {
     const tac_room_context *context = scheduler->context;
     TAC_ASSERT(!seat || context->match->stage == TAC_STAGE_PLAYING);
+    /* A pause delays the next tick by exactly its own length. */
+    if (scheduler->paused_by)
+        scheduler->next_tick_ns += context->clock.now_ns - scheduler->progress_ns;
     scheduler->paused_by = seat;
     scheduler->progress_ns = context->clock.now_ns;
     scheduler->pause_ends_ns = context->clock.now_ns + TAC_SECONDS(context->rules.pause_seconds);
-    scheduler->next_tick_ns = context->clock.now_ns + context->match->period_ns;
     tac_lobby_mark_changed(scheduler->lobby);
 }
 
@@ -36,9 +38,23 @@ void tac_scheduler_restart(tac_scheduler *scheduler)
 {
     memset(scheduler->waited_for, 0, sizeof scheduler->waited_for);
     tac_scheduler_set_pause(scheduler, 0);
+    scheduler->next_tick_ns = scheduler->progress_ns + scheduler->context->match->period_ns;
 }
 
 /* --- Waiting for players. */
+
+/* A match at deadline pace waits for a player to load for as long as its download advances, and for
+ * one timeout after that. The whole wait has a limit, in case the host cannot end it. */
+static bool is_still_loading(const tac_scheduler *scheduler, const tac_connection *connection)
+{
+    int64_t now_ns = scheduler->context->clock.now_ns;
+    int64_t timeout_ns = TAC_MILLISECONDS(scheduler->context->rules.timeout_ms);
+    int64_t loading_ns = now_ns - scheduler->progress_ns;
+    if (loading_ns >= timeout_ns && loading_ns >= TAC_SECONDS(LONGEST_LOADING_SECONDS))
+        return false;
+    return now_ns - connection->stream.progress_ns < timeout_ns ||
+           now_ns - connection->link.download_moved_ns < timeout_ns;
+}
 
 bool tac_scheduler_waits_for(const tac_scheduler *scheduler, const tac_connection *connection)
 {
@@ -53,9 +69,8 @@ bool tac_scheduler_waits_for(const tac_scheduler *scheduler, const tac_connectio
         return false;
     bool strict = rules->pace == TAC_PACE_STRICT;
     bool patient = strict || rules->unclocked;
-    int64_t idle_ns = scheduler->context->clock.now_ns - stream->progress_ns;
     if (match->stage == TAC_STAGE_LOADING)
-        return !stream->loaded && (patient || idle_ns < TAC_MILLISECONDS(rules->timeout_ms));
+        return !stream->loaded && (patient || is_still_loading(scheduler, connection));
     /* A match with a clock does not wait for a player who is being repaired or is rejoining. */
     if (!patient || !(stream->keeps_pace || rules->unclocked)) return false;
     int32_t lead = strict ? scheduler->delay_ticks : UNCLOCKED_LEAD_TICKS;
@@ -70,7 +85,7 @@ static bool is_expected_back(const tac_scheduler *scheduler, int32_t seat)
     return context->match->stage == TAC_STAGE_LOADING && context->match->resumptions &&
            scheduler->lobby->seats[seat].user && scheduler->presence->controllers[seat] &&
            context->clock.now_ns - scheduler->progress_ns <
-               RETURN_TIMEOUTS * TAC_MILLISECONDS(context->rules.timeout_ms);
+               TAC_RETURN_TIMEOUTS * TAC_MILLISECONDS(context->rules.timeout_ms);
 }
 
 bool tac_scheduler_check_seats(tac_scheduler *scheduler)

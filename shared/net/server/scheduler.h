@@ -5,7 +5,12 @@
 
 #include "net/server/presence.h"
 
-enum { TAC_TIMED_TICKS = 256 };
+enum {
+    TAC_TIMED_TICKS = 256,
+    /* A room that expects a client back waits this many timeouts. By default that is as long as a
+     * client looks for its room. */
+    TAC_RETURN_TIMEOUTS = 3,
+};
 
 /* There is one for each match. */
 typedef struct tac_scheduler {

@@ -253,6 +253,7 @@ static void send_match(tac_stream *stream, tac_stream_state *state, tac_stream_c
     message.seats = tac_world_seat_count(tac_match_world(match->live.driver));
     message.sync = lockstep ? TAC_SYNC_LOCKSTEP : TAC_SYNC_MIRROR;
     message.overview = tac_view_filter_equal(state->visibility, TAC_FILTER_SPECTATOR);
+    message.replay_id = tac_replay_id(match->id, match->resumptions);
     message.schema = tac_buffer_bytes(&stream->schema);
     message.seed = lockstep ? tac_sim_seed(match->live.driver->sim) : 0;
     tac_link_send(state->link, &message);

@@ -13,6 +13,7 @@ static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 static int64_t idle_ns(const tac_room *room, const tac_connection *connection)
 {
     int64_t active_ns = later(connection->opened_ns, connection->link.stream_moved_ns);
+    active_ns = later(active_ns, connection->link.download_moved_ns);
     active_ns =
         later(active_ns, later(connection->stream.progress_ns, room->scheduler.progress_ns));
     if (!connection->stream.feed) active_ns = later(active_ns, connection->stream.next_keyframe_ns);
