@@ -21,7 +21,8 @@ class Soak(unittest.TestCase):
         return done
 
     def test_the_first_seeds_pass_and_meet_every_kind_of_fault(self):
-        tallies = re.findall(r"^ +(\d+) (\w+)$", self.soak("--seeds", 50).stdout, re.MULTILINE)
+        tallies = re.findall(r"^ +(\d+) (\w+)$", self.soak("--seeds", 50, "--jobs", 2).stdout,
+                             re.MULTILINE)
         self.assertIn("server_crashes", [name for _, name in tallies])
         self.assertEqual([name for count, name in tallies if count == "0"], [])
 
@@ -34,8 +35,21 @@ class Soak(unittest.TestCase):
         rate = re.search(r"([\d.]+) kB/s", self.soak("--lossy", "--seeds", 1).stdout)
         self.assertGreaterEqual(float(rate[1]), 20)
 
+    def test_several_jobs_play_each_seed_once_and_name_every_one_that_fails(self):
+        words = ("--seed", 11, "--seeds", 6, "--keep-going")
+        alone = self.soak(*words, bug="records-a-wrong-hash").stdout
+        shared = self.soak(*words, "--jobs", 3, bug="records-a-wrong-hash").stdout
+        self.assertGreater(alone.count("FAILED"), 1)
+        self.assertEqual(sorted(shared.splitlines()), sorted(alone.splitlines()))
+
+    def test_a_seed_that_crashes_is_named_and_the_rest_are_played(self):
+        said = self.soak("--seeds", 3, "--jobs", 2, "--keep-going", bug="crashes").stdout
+        named = re.findall(r"seed (\d) FAILED with a crash", said)
+        self.assertEqual(sorted(named), ["1", "2", "3"])
+
     def test_each_planted_bug_is_found_and_its_seed_printed(self):
         bugs = runpy.run_path(SOURCE / "tests" / "soak" / "plant.py")["BUGS"]
         for name, (*_, complaint) in bugs.items():
-            self.assertRegex(self.soak("--seeds", 100, bug=name).stdout,
+            only = ["--bulk"] if complaint.startswith("bulk match") else []
+            self.assertRegex(self.soak("--seeds", 100, *only, bug=name).stdout,
                              rf"seed \d+ FAILED .*({complaint})", name)

@@ -22,9 +22,10 @@ size_t heap_bytes(void)
 #endif
 
 enum {
-    MAX_HEAP_BYTES = 32 << 20, /* for all the machines together, not counting replays */
-    CACHED_BYTES = 256 << 10,  /* the allocator may count this much freed memory as in use */
-    MAX_QUEUED_FRAMES = 110,   /* for one client: 5 s of the match, and a few other messages */
+    MAX_HEAP_BYTES = 32 << 20,     /* for all the machines together, not counting replays */
+    BALLAST_HEAP_BYTES = 32 << 20, /* more, for the copies of a large game and world */
+    CACHED_BYTES = 256 << 10,      /* the allocator may count this much freed memory as in use */
+    MAX_QUEUED_FRAMES = 110,       /* for one client: 5 s of the match, and a few other messages */
 };
 
 void fail(soak *s, const char *format, ...)
@@ -77,7 +78,8 @@ static void audit_memory(soak *s)
 {
     size_t replays = 2 * (s->server.disk.replay.size + s->standby.disk.replay.size);
     for (int32_t i = 0; i < s->client_count; i++) replays += 2 * s->clients[i].replay.size;
-    if (heap_bytes() > s->heap_before + replays + MAX_HEAP_BYTES)
+    size_t allowed = MAX_HEAP_BYTES + (s->has_ballast ? BALLAST_HEAP_BYTES : 0);
+    if (heap_bytes() > s->heap_before + replays + allowed)
         fail(s, "%zu bytes are in use", heap_bytes() - s->heap_before - replays);
 }
 
@@ -115,6 +117,18 @@ void audit_desync(soak *s, const tac_room_event *desync)
 
 /* --- At the end. */
 
+static bool is_servers_replay(const soak *s, const tac_buffer *copy)
+{
+    const tac_buffer *replay = &s->server.disk.replay;
+    return copy->size == replay->size && !memcmp(copy->data, replay->data, replay->size);
+}
+
+void audit_standby(soak *s)
+{
+    if (!s->server.ended || !is_servers_replay(s, &s->standby.disk.replay))
+        fail(s, "the standby has copied another replay than the server's");
+}
+
 static void audit_client(soak *s, const client *c)
 {
     const tac_world *truth = s->server.room->match.world;
@@ -132,9 +146,7 @@ static void audit_client(soak *s, const client *c)
         fail(s, "client %d has ended with another world than the server's", c->machine);
     tac_hasher_free(&hashers[0]);
     tac_hasher_free(&hashers[1]);
-    const tac_buffer *replay = &s->server.disk.replay;
-    if (c->fetches &&
-        (c->replay.size != replay->size || memcmp(c->replay.data, replay->data, replay->size) != 0))
+    if (c->fetches && !is_servers_replay(s, &c->replay))
         fail(s, "client %d has fetched another replay than the server's", c->machine);
 }
 

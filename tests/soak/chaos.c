@@ -28,8 +28,13 @@ static void choose_link(chaos *w, int32_t machine, bool harsh)
     if (one_in(w, 2)) link->loss_percent = roll(w, 1, harsh ? 30 : 5);
     if (one_in(w, 3)) link->duplicate_percent = roll(w, 1, 20);
     if (harsh && one_in(w, 3)) link->bytes_per_ms = roll(w, 2, 40);
-    trace(w->soak, "link %d: %d+%d ms, %d%% lost, %d%% doubled, %d kB/s", machine, link->delay_ms,
-          link->jitter_ms, link->loss_percent, link->duplicate_percent, link->bytes_per_ms);
+    if (one_in(w, 3)) {
+        link->burst_one_in = roll(w, harsh ? 20 : 200, 1000);
+        link->burst_length = roll(w, 2, 32);
+    }
+    trace(w->soak, "link %d: %d+%d ms, %d%% lost, %d%% doubled, %d kB/s, bursts of %d from 1 in %d",
+          machine, link->delay_ms, link->jitter_ms, link->loss_percent, link->duplicate_percent,
+          link->bytes_per_ms, link->burst_length, link->burst_one_in);
     w->soak->counters->link_changes++;
 }
 
@@ -138,6 +143,7 @@ static void choose_match(chaos *w)
                                one_in(w, 3) ? TAC_SYNC_LOCKSTEP : TAC_SYNC_MIRROR);
         c->wake_ms = lan_now_ms() + roll(w, 0, i < s->seats ? 500 : 15000);
         c->fetches = s->motes < 200 && one_in(w, 2);
+        c->desc.stays = one_in(w, 3);
         choose_link(w, c->machine, false);
     }
 }
@@ -171,6 +177,16 @@ static bool is_back(const soak *s, const client *c)
     return world->tick <= shown && world->tick >= shown - CAUGHT_UP_TICKS;
 }
 
+static bool is_standby_back(const soak *s)
+{
+    const tac_connections *connections = &s->server.room->connections;
+    for (int32_t i = 0; i < connections->all.count; i++)
+        if (tac_user_is_standby(connections->all.items[i]->user) &&
+            connections->all.items[i]->download.active)
+            return true;
+    return !s->standby.seat;
+}
+
 /* Runs without faults until every client has been in step for two seconds. */
 static void recover(chaos *w)
 {
@@ -187,11 +203,30 @@ static void recover(chaos *w)
         int32_t missing = v->room && v->room->match.stage == TAC_STAGE_PLAYING ? 0 : -1;
         for (int32_t i = 0; !missing && i < s->client_count; i++)
             if (!is_back(s, &s->clients[i])) missing = s->clients[i].machine;
+        if (!missing && !is_standby_back(s)) missing = STANDBY_MACHINE;
         since = missing ? INT32_MAX : tac_min(since, v->room->match.world->tick);
         if (!missing && v->room->match.world->tick - since > 2000 / TICK_MS) return;
         if (lan_now_ms() > until_ms && missing > 0) fail(s, "client %d has not converged", missing);
         if (lan_now_ms() > until_ms + 10000) fail(s, "the match has not recovered");
     }
+}
+
+/* The end must survive a desync in the last ticks, and an outage that begins at any moment from
+ * just before them to the middle of a fetch. The room waits longer for those who want the replay.
+ */
+static void disturb_end(chaos *w)
+{
+    soak *s = w->soak;
+    client *c = &s->clients[roll(w, 0, s->client_count - 1)];
+    s->server.room->context.rules.last_tick = s->server.room->match.world->tick + roll(w, 1, 10);
+    c->corrupts = one_in(w, 2);
+    if (one_in(w, 3)) return;
+    for (int32_t steps = one_in(w, 3) ? 0 : roll(w, 0, 800 / STEP_MS); steps; steps--) soak_step(s);
+    bool is_standby = s->standby.seat && one_in(w, 3);
+    bool is_long = (is_standby || c->fetches) && one_in(w, 2);
+    s->counters->late_outages++;
+    soak_cut_link(s, is_standby ? STANDBY_MACHINE : c->machine,
+                  roll(w, 0, is_long ? LONGEST_OUTAGE_MS : 4000));
 }
 
 void play_chaos(soak *s)
@@ -201,12 +236,6 @@ void play_chaos(soak *s)
     inject_faults(&w);
     recover(&w);
     if (*s->failure) return;
-    /* The end must survive a desync or a brief loss of the link in the last ticks. */
-    client *c = &s->clients[roll(&w, 0, s->client_count - 1)];
-    s->server.room->context.rules.last_tick = s->server.room->match.world->tick + roll(&w, 1, 10);
-    c->corrupts = one_in(&w, 2);
-    lan_link(c->machine)->cut = one_in(&w, 2);
-    for (int32_t steps = roll(&w, 0, 4000 / STEP_MS); steps; steps--) soak_step(s);
-    lan_link(c->machine)->cut = false;
+    disturb_end(&w);
     soak_finish(s);
 }

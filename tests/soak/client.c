@@ -1,5 +1,6 @@
 /* A client's machine, which runs a seat and records each command that it gives. */
 #include "logic/command.h"
+#include "net/client/seat.h"
 #include "soak.h"
 #include <tactus/kit.h>
 
@@ -45,6 +46,7 @@ static void start(client *c)
     c->seat = tac_seat_create(&desc, NULL);
     c->incarnation = ++c->soak->incarnations;
     c->replay.size = 0;
+    c->fetched = false;
     memcpy(c->token, tac_seat_status_of(c->seat).token, sizeof c->token);
     tac_seat_set_tamperer(c->seat, corrupt, c);
     if (c->fetches) tac_seat_fetch_replay(c->seat, (tac_sink){&c->replay, keep_replay});
@@ -70,6 +72,28 @@ void client_stop(client *c, bool leaves, int32_t down_ms)
     }
 }
 
+static void give(client *c, const tac_command *command, int32_t tick)
+{
+    tac_verdict verdict;
+    uint32_t sequence = tac_seat_give(c->seat, command, &verdict);
+    if (sequence)
+        TAC_APPEND(c->soak->commands,
+                   (given_command){c->incarnation, c->match_seat, sequence, tick});
+}
+
+/* The units do not exist, so each muster must come back refused. */
+static void give_musters(client *c)
+{
+    const tac_world *world = tac_seat_world(c->seat);
+    if (!c->musters || !world) return;
+    tac_entity *units = tac_allocate(TAC_MAX_UNITS, sizeof *units);
+    for (int32_t i = 0; i < TAC_MAX_UNITS; i++) units[i] = INT32_MAX - i;
+    tac_command muster = {tac_command_kind(world, "muster"), .unit_count = TAC_MAX_UNITS,
+                          .units = units};
+    for (; c->musters; c->musters--) give(c, &muster, world->tick);
+    free(units);
+}
+
 void client_give(client *c)
 {
     soak *s = c->soak;
@@ -80,11 +104,7 @@ void client_give(client *c)
     tac_command command = {tac_command_kind(world, "enter"), .argument_count = 1,
                            .arguments = {s->commands.count}, .unit_count = 1,
                            .units = &clerks[c->match_seat - 1]};
-    tac_verdict verdict;
-    uint32_t sequence = tac_seat_give(c->seat, &command, &verdict);
-    if (sequence)
-        TAC_APPEND(s->commands,
-                   (given_command){c->incarnation, c->match_seat, sequence, world->tick});
+    give(c, &command, world->tick);
 }
 
 static void note_outcome(client *c, uint32_t first, uint32_t last, bool lost)
@@ -122,6 +142,15 @@ static void note_failure(client *c, const tac_error *error)
     client_stop(c, false, 0);
 }
 
+/* The seat is closed and not destroyed, because the audit reads its world. */
+static void leave_if_done(client *c)
+{
+    if (!c->saw_end || (c->fetches && !c->fetched)) return;
+    c->finished = true;
+    c->soak->counters->rejoins += tac_seat_status_of(c->seat).rejoins;
+    if (c->desc.stays) tac_seat_close(c->seat);
+}
+
 static void react(client *c, const tac_seat_event *event)
 {
     soak *s = c->soak;
@@ -131,6 +160,10 @@ static void react(client *c, const tac_seat_event *event)
               event->text, event->error.message);
     switch (event->kind) {
     case TAC_SEAT_JOINED: note_seat(c); break;
+    case TAC_SEAT_STARTED:
+        if (c->saw_end) fail(s, "client %d was told of the start a second time", c->machine);
+        give_musters(c);
+        break;
     case TAC_SEAT_TICK:
         c->wake_ms = lan_now_ms() + c->tick_ms;
         if (tac_rng_between(&c->rng, 1, 4) == 1) client_give(c);
@@ -142,13 +175,19 @@ static void react(client *c, const tac_seat_event *event)
             fail(s, "client %d fell out of step at tick %d by itself", c->machine, event->tick);
         break;
     case TAC_SEAT_RESTORED: s->counters->restores++; break;
+    case TAC_SEAT_RECONNECTING:
+        if (s->forbids_reconnection) fail(s, "client %d has had to reconnect", c->machine);
+        break;
     case TAC_SEAT_FETCHED:
         if (event->error.status && s->server.ended)
             fail(s, "client %d: %s", c->machine, event->error.message);
+        c->fetched = !event->error.status;
+        leave_if_done(c);
         break;
     case TAC_SEAT_FINISHED:
-        c->finished = true;
-        s->counters->rejoins += tac_seat_status_of(c->seat).rejoins;
+        if (c->saw_end) fail(s, "client %d was told of the end a second time", c->machine);
+        c->saw_end = true;
+        leave_if_done(c);
         break;
     case TAC_SEAT_FAILED: note_failure(c, &event->error); break;
     default: break;

@@ -1,9 +1,13 @@
-/* The simulator's game. Each seat has a clerk, and its one command, `enter N`, has a result that
+/* The simulator's game. Each seat has a clerk, and its main command, `enter N`, has a result that
  * depends on order, spawns something short-lived, and is refused for each seventh N. Motes change
- * on every tick, and under fog they drift in and out of the clerks' sight. */
+ * on every tick, and under fog they drift in and out of the clerks' sight. `muster` does nothing,
+ * and is there to be large. So is ballast: a comment and some rocks, both full of random numbers.
+ */
 #include "content/content.h"
 #include "soak.h"
 #include <tactus/kit.h>
+
+enum { COMMENT_BYTES = 800000, ROCKS = 10000, ROCK_FIELDS = 16 };
 
 static const char rules[] =
     "<game name='soak' tick-rate='20' seat-type='player'><components>"
@@ -23,7 +27,8 @@ static const char rules[] =
     "<command name='enter'><units has='Book' max='1'/>"
     "  <arg name='n' type='int' min='0' max='10000000'/>"
     "  <require test='n % 7 != 0' reason='that is a multiple of 7'/>"
-    "  <set field='Book.sum' to='Book.sum * 31 + n'/><spawn type='mayfly'/></command></commands>";
+    "  <set field='Book.sum' to='Book.sum * 31 + n'/><spawn type='mayfly'/></command>"
+    "<command name='muster'><units has='Book' max='16384'/></command></commands>";
 
 static const char clear_types[] =
     "<types><type name='player'/><type name='clerk'><component class='Book'/></type>"
@@ -41,15 +46,42 @@ static const char fogged_types[] =
     "<type name='mote'><component class='Noise'/><component class='Drift'/>"
     "  <component class='Seen'><remembered value='true'/></component></type></types>";
 
+static void print_ballast(tac_buffer *xml, uint64_t seed)
+{
+    tac_rng rng = {seed};
+    tac_buffer_print(xml, "<!--");
+    uint8_t *comment = tac_buffer_reserve(xml, COMMENT_BYTES);
+    for (int32_t i = 0; i < COMMENT_BYTES; i++)
+        comment[i] = (uint8_t)('0' + tac_rng_next(&rng) % 64);
+    xml->size += COMMENT_BYTES;
+    tac_buffer_print(xml, "--><components><component name='Weight'>");
+    for (int32_t i = 0; i < ROCK_FIELDS; i++)
+        tac_buffer_print(xml, "<field name='f%d' type='int'/>", i);
+    tac_buffer_print(xml, "</component></components>"
+                          "<types><type name='rock'><component class='Weight'/></type></types>");
+}
+
+static void print_rocks(tac_buffer *xml)
+{
+    tac_buffer_print(xml, "<spawn type='rock' count='%d'><component class='Weight'>", ROCKS);
+    for (int32_t i = 0; i < ROCK_FIELDS; i++)
+        tac_buffer_print(xml, "<f%d value='random(0, 2000000000)'/>", i);
+    tac_buffer_print(xml, "</component></spawn>");
+}
+
 tac_content *load_game(void *context, const tac_setup *setup, tac_error *error)
 {
     const soak *s = context;
     (void)setup;
     tac_buffer xml = {0};
+    tac_buffer_print(&xml, "%s%s", rules, s->fogged ? fogged_types : clear_types);
+    if (s->has_ballast) print_ballast(&xml, s->seed);
     tac_buffer_print(&xml,
-                     "%s%s<scenario name='main'><spawn type='clerk' per-seat='true'/>"
-                     "<spawn type='mote' count='%d'/></scenario></game>",
-                     rules, s->fogged ? fogged_types : clear_types, s->motes);
+                     "<scenario name='main'><spawn type='clerk' per-seat='true'/>"
+                     "<spawn type='mote' count='%d'/>",
+                     s->motes);
+    if (s->has_ballast) print_rocks(&xml);
+    tac_buffer_print(&xml, "</scenario></game>");
     tac_file file = {"game.xml", tac_buffer_bytes(&xml)};
     tac_content *content = tac_bundle_load(&(tac_bundle){.files = {&file, 1}}, tac_kit(), error);
     tac_buffer_free(&xml);

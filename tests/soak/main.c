@@ -1,14 +1,12 @@
 /* The program behind scripts/soak, which plays whole matches in one process, each from one seed. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "cli/options.h"
 #include "cli/output.h"
-#include "platform/crash.h"
-#include "soak.h"
+#include "workers.h"
 
-enum { EXIT_SKIPPED = 77, CLEAN_LATENCY_TICKS = 2 };
+enum { EXIT_SKIPPED = 77, CLEAN_LATENCY_TICKS = 2, SEEDS_PER_BULK_MATCH = 10, MAX_JOBS = 1024 };
 
 /* A command's latency is from the tick that its client held when it gave it to the tick that ran
  * it. */
@@ -58,47 +56,65 @@ static void play_lossy(soak *s)
         fail(s, "a command took %d ticks on a clean link", near.worst_ticks);
 }
 
-static void name_seed(void *line)
-{
-    if (write(STDOUT_FILENO, line, strlen(line)) < 0) return;
-}
+typedef struct settings {
+    bool lossy, bulk, verbose;
+} settings;
 
-static bool play(soak settings, bool lossy)
+static bool play_match(void (*play)(soak *s), soak start)
 {
-    char crash_message[64];
-    snprintf(crash_message, sizeof crash_message, "seed %" PRIu64 " FAILED with a crash\n",
-             settings.seed);
-    tac_crash_handler *handler = tac_crash_handler_create(name_seed, crash_message);
-    tac_crash_handler_arm(handler, true);
     soak *s = TAC_NEW(soak);
-    *s = settings;
-    (lossy ? play_lossy : play_chaos)(s);
+    *s = start;
+    play(s);
     soak_close(s);
     bool passed = !*s->failure;
-    if (!passed) printf("seed %" PRIu64 " FAILED %s\n", s->seed, s->failure);
+    if (!passed)
+        printf("seed %" PRIu64 " FAILED %s%s\n", s->seed,
+               play == play_bulk ? "in its bulk match " : "", s->failure);
     fflush(stdout);
     free(s);
-    tac_crash_handler_destroy(handler);
     return passed;
+}
+
+static bool play_seed(void *context, uint64_t seed, counters *totals)
+{
+    const settings *chosen = context;
+    soak start = {seed, chosen->verbose, totals};
+    if (chosen->lossy) return play_match(play_lossy, start);
+    if (chosen->bulk) return play_match(play_bulk, start);
+    return play_match(play_chaos, start) &&
+           (seed % SEEDS_PER_BULK_MATCH || play_match(play_bulk, start));
+}
+
+/* Traced seeds are played in this process, so that a debugger can follow them. */
+static tally play_here(const seed_range *range)
+{
+    tally sum = {0};
+    for (int32_t i = 0; i < range->count && (range->goes_on || !sum.failed); i++) {
+        bool passed = range->play(range->context, range->first + (uint64_t)i, &sum.totals);
+        ++*(passed ? &sum.passed : &sum.failed);
+    }
+    return sum;
 }
 
 int main(int argc, char **argv)
 {
-    counters totals = {0};
-    soak settings = {1, .counters = &totals};
-    int32_t count = 0;
-    bool lossy = false;
-    bool goes_on = false;
+    settings chosen = {0};
+    seed_range range = {1, .jobs = 1, .play = play_seed, .context = &chosen};
     const tac_option options[] = {
-        {"--seed", "N", "The first seed (default: 1).", .wide_number = &settings.seed},
+        {"--seed", "N", "The first seed (default: 1).", .wide_number = &range.first},
         {"--seeds", "N", "How many (default: 1000, or 20 with --lossy, or 1 with --trace).",
-         .number = &count, .low = 1, .high = INT32_MAX},
+         .number = &range.count, .low = 1, .high = INT32_MAX},
+        {"--jobs", "N", "Play this many seeds at once (default: 1).", .number = &range.jobs,
+         .low = 1, .high = MAX_JOBS},
+        {"--bulk", .help = "Play only the match with large transfers, which every tenth seed has.",
+         .flag = &chosen.bulk},
         {"--lossy",
          .help = "Play ten minutes with one link that loses 10% each way and has a round trip of "
                  "150 ms, and compare the other client's latency.",
-         .flag = &lossy},
-        {"--trace", .help = "Print what happens, as it happens.", .flag = &settings.verbose},
-        {"--keep-going", .help = "Do not stop at the first seed that fails.", .flag = &goes_on},
+         .flag = &chosen.lossy},
+        {"--trace", .help = "Print what happens, as it happens.", .flag = &chosen.verbose},
+        {"--keep-going", .help = "Do not stop at the first seed that fails.",
+         .flag = &range.goes_on},
         {0},
     };
     tac_arguments arguments = {argv + 1, argc - 1};
@@ -115,13 +131,10 @@ int main(int argc, char **argv)
         puts("skipped: this system's ENet does not let a program replace its sockets");
         return EXIT_SKIPPED;
     }
-    if (!count) count = settings.verbose ? 1 : lossy ? 20 : 1000;
-    int32_t passed = 0;
-    int32_t failed = 0;
-    for (; passed + failed < count && (goes_on || !failed); settings.seed++)
-        ++*(play(settings, lossy) ? &passed : &failed);
-#define PRINT_COUNTER(name) printf("%10" PRId64 " %s\n", totals.name, #name);
+    if (!range.count) range.count = chosen.verbose ? 1 : chosen.lossy ? 20 : 1000;
+    tally sum = chosen.verbose ? play_here(&range) : play_in_workers(&range);
+#define PRINT_COUNTER(name) printf("%10" PRId64 " %s\n", sum.totals.name, #name);
     COUNTERS(PRINT_COUNTER)
-    printf("%d seeds passed, %d failed\n", passed, failed);
-    return tac_finish_output(failed ? TAC_EXIT_NO : TAC_EXIT_SUCCESS);
+    printf("%d seeds passed, %d failed\n", sum.passed, sum.failed);
+    return tac_finish_output(sum.failed ? TAC_EXIT_NO : TAC_EXIT_SUCCESS);
 }

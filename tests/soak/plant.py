@@ -9,8 +9,9 @@ usage: plant.py SOURCE COPY
 import sys
 from pathlib import Path
 
-# Each bug has a name, and then: its file within shared/net, a piece of that file, the same piece
-# with the bug in it, and a pattern that the simulator's complaint must match.
+# Each bug has a name, and then: its file within shared/, a piece of that file, the same piece
+# with the bug in it, and a pattern that the simulator's complaint must match. A bug whose
+# pattern starts with "bulk match" is looked for in those matches alone.
 BUGS = {
     "resends-what-ran": (
         "server/room.c", "    tac_reports_send(room, connection);",
@@ -48,6 +49,24 @@ BUGS = {
     "records-a-wrong-hash": (
         "server/room.c", ".hash = room->match.live.hash",
         ".hash = room->match.live.hash + (BUG && room->match.world->tick == 99)", "replay"),
+    "sends-past-a-hole": (
+        "platform/udp_window.c", "> TAC_SEND_WINDOW_BYTES) return;",
+        "> TAC_SEND_WINDOW_BYTES && !BUG) return;", "bulk match .*has had to reconnect"),
+    "starts-during-a-download": (
+        "server/scheduler.c", "link.download_moved_ns < timeout_ns",
+        "link.download_moved_ns < timeout_ns * !BUG", "bulk match .*was loading"),
+    "fetches-only-once": (
+        "client/connection.c", "tac_replay_fetch_interrupt(&seat->fetch);",
+        "if (!BUG) tac_replay_fetch_interrupt(&seat->fetch);", "its end|the match is over"),
+    "exits-during-a-fetch": (
+        "server/lifecycle.c", "if (user->lacks_replay &&", "if (!BUG && user->lacks_replay &&",
+        "bulk match .*(its end|stalled|silent)"),
+    "crashes": (
+        "server/lifecycle.c", "    if (!apply_teams(room)) return;",
+        "    if (BUG) abort();\n    if (!apply_teams(room)) return;", "with a crash"),
+    "finishes-twice": (
+        "client/match.c", "!(is_repeat && same_world)", "!(is_repeat && same_world && !BUG)",
+        "bulk match .*a second time"),
 }
 
 PREAMBLE = """#include <stdlib.h>

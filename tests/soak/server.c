@@ -3,7 +3,7 @@
 #include "soak.h"
 #include <tactus/kit.h>
 
-enum { FLUSH_MS = 500, FINISH_MS = 180000 };
+enum { FLUSH_MS = 500, FINISH_MS = 180000, FAST_LAN_ROUNDS = 32 };
 
 /* --- The disk. */
 
@@ -159,8 +159,8 @@ static void resume(soak *s)
         trace(s, "server: resumed at tick %d%s", tac_replay_last_tick(replay),
               stale ? ", with an old roster" : "");
         d->replay.size = d->written = (size_t)tac_replay_whole_size(replay);
-        v->recorder =
-            tac_recorder_create(&(tac_recorder_desc){sink_of_disk(d), tac_room_sim(v->room), .continues = replay});
+        v->recorder = tac_recorder_create(
+            &(tac_recorder_desc){sink_of_disk(d), tac_room_sim(v->room), .continues = replay});
     }
     tac_replay_close(replay);
 }
@@ -213,14 +213,20 @@ bool standby_take_over(soak *s)
     return true;
 }
 
-static void standby_step(standby *b)
+static void standby_step(soak *s)
 {
+    standby *b = &s->standby;
     tac_seat_event event;
     while (b->seat && tac_seat_poll(b->seat, TAC_MILLISECONDS(lan_now_ms()), &event)) {
         if (event.kind == TAC_SEAT_COPY_BEGUN) free_disk(&b->disk);
         if (event.kind == TAC_SEAT_ROSTER) replace(&b->disk.roster, tac_seat_roster(b->seat));
-        const tac_lobby *lobby = tac_seat_lobby(b->seat);
-        if (lobby && lobby->stage == TAC_STAGE_OVER) standby_stop(b);
+        if (event.kind == TAC_SEAT_FETCHED) audit_standby(s);
+        /* A person would start it again if its first connection got no answer. */
+        bool failed = event.kind == TAC_SEAT_FAILED;
+        if (failed && tac_seat_status_of(b->seat).person)
+            fail(s, "the standby failed: %s", event.error.message);
+        if (failed || event.kind == TAC_SEAT_FETCHED) standby_stop(b);
+        if (failed) standby_start(s);
     }
 }
 
@@ -230,22 +236,36 @@ void soak_open(soak *s)
 {
     s->heap_before = heap_bytes();
     lan_open(s->seed);
+    s->server.on_time_ms = lan_now_ms();
     open_room(s, (tac_resumption){0});
 }
 
 void soak_step(soak *s)
 {
     lan_advance(STEP_MS);
-    for (int32_t i = 0; i < s->client_count; i++) client_step(&s->clients[i]);
-    standby_step(&s->standby);
-    server_step(s);
+    int64_t sent = -1;
+    for (int32_t rounds = s->has_fast_lan ? FAST_LAN_ROUNDS : 1;
+         rounds && sent != lan_datagrams_sent(); rounds--) {
+        sent = lan_datagrams_sent();
+        for (int32_t i = 0; i < s->client_count; i++) client_step(&s->clients[i]);
+        standby_step(s);
+        server_step(s);
+    }
     audit_moment(s);
+}
+
+void soak_cut_link(soak *s, int32_t machine, int32_t duration_ms)
+{
+    trace(s, "link %d: cut for %d ms", machine, duration_ms);
+    lan_link(machine)->cut = true;
+    for (int32_t steps = duration_ms / STEP_MS; steps && !*s->failure; steps--) soak_step(s);
+    lan_link(machine)->cut = false;
 }
 
 void soak_finish(soak *s)
 {
     for (int64_t until_ms = lan_now_ms() + FINISH_MS; !*s->failure; soak_step(s)) {
-        bool done = s->server.room && tac_room_closed(s->server.room);
+        bool done = s->server.room && tac_room_closed(s->server.room) && !s->standby.seat;
         for (int32_t i = 0; i < s->client_count; i++) done &= s->clients[i].finished;
         if (done) audit_end(s);
         if (done) return;

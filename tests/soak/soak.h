@@ -6,7 +6,9 @@
  *   client.c  the seats, and the commands that they give
  *   audit.c   the checks that must pass, at every moment and at the end
  *   chaos.c   a match with every kind of fault
- *   lossy.c   a long match with one bad link */
+ *   bulk.c    a short match with large transfers and bursts of loss
+ *   lossy.c   a long match with one bad link
+ *   workers.c the processes that share out the seeds */
 #ifndef TESTS_SOAK_SOAK_H
 #define TESTS_SOAK_SOAK_H
 
@@ -17,6 +19,8 @@
 enum {
     STEP_MS = 5, /* in each step of the clock, every program that is awake runs once */
     TICK_MS = 50,
+    /* At the end of a match, a client that wants the replay must get it after such an outage. */
+    LONGEST_OUTAGE_MS = 20000,
     STANDBY_MACHINE = 1,
     FIRST_CLIENT_MACHINE = 2,
     MAX_CLIENTS = LAN_MACHINES - FIRST_CLIENT_MACHINE,
@@ -48,11 +52,14 @@ typedef struct client {
     int64_t wake_ms;     /* until then it is stalled, leaving or not running */
     int32_t tick_ms;     /* how long it takes over each tick */
     int32_t match_seat;
-    bool fetches, finished;
+    bool fetches, fetched;
+    bool saw_end;  /* it has had TAC_SEAT_FINISHED */
+    bool finished; /* it has had all that it wants, and has left */
     tac_buffer replay;
 
     bool corrupts; /* it will plant a fault in its copy at the next chance */
     int32_t faults, desyncs;
+    int32_t musters; /* how many of the largest commands it will give at the next chance */
 } client;
 
 /* The files of a server or a standby. */
@@ -77,7 +84,7 @@ typedef struct server {
 
 typedef struct standby {
     tac_udp *udp;
-    tac_seat *seat; /* NULL if there is none */
+    tac_seat *seat; /* NULL if there is none, or it has the whole replay */
     disk disk;
 } standby;
 
@@ -86,7 +93,8 @@ typedef struct standby {
 #define COUNTERS(X) \
     X(ticks) X(commands_run) X(commands_refused) X(commands_reported_lost) X(link_changes) \
     X(partitions) X(stalls) X(client_crashes) X(leavings) X(server_crashes) X(takeovers) \
-    X(full_disks) X(corruptions) X(desyncs_named) X(rejoins) X(restores) X(pauses)
+    X(full_disks) X(corruptions) X(desyncs_named) X(rejoins) X(restores) X(pauses) \
+    X(late_outages) X(bulk_matches) X(interrupted_fetches)
 // clang-format on
 #define AS_MEMBER(name) int64_t name;
 typedef struct counters {
@@ -107,6 +115,9 @@ typedef struct soak {
     tac_house_rules rules;
     bool fogged;
     int32_t seats, motes; /* each mote costs a mirror some bytes on every tick */
+    bool has_ballast;     /* the game's files and its world are large */
+    bool has_fast_lan;    /* a link with no delay makes many round trips in one step */
+    bool forbids_reconnection;
 
     server server;
     standby standby;
@@ -131,6 +142,8 @@ void audit_backlogs(soak *s);
 /* Checks the clients and the replay once the room has closed, and sets each
  * command's `run_tick`. */
 void audit_end(soak *s);
+/* Checks the standby's copy of the replay, once it is said to be whole. */
+void audit_standby(soak *s);
 /* Checks that the server blames a value that was corrupted. */
 void audit_desync(soak *s, const tac_room_event *desync);
 /* Checks that the heap has been given back, once everything has been freed. */
@@ -148,6 +161,8 @@ tac_content *load_game(void *context, const tac_setup *setup, tac_error *error);
 void soak_open(soak *s);
 /* Moves the clock on by one step, and runs everyone. */
 void soak_step(soak *s);
+/* Cuts a machine's link, steps for so long, and restores it. */
+void soak_cut_link(soak *s, int32_t machine, int32_t duration_ms);
 /* Steps until the room has closed and every client has finished, and audits the end. */
 void soak_finish(soak *s);
 void soak_close(soak *s);
@@ -171,9 +186,10 @@ void client_give(client *c);
  * as a newcomer if it left. */
 void client_stop(client *c, bool leaves, int32_t down_ms);
 
-/* --- chaos.c and lossy.c. Each sets the rest of the soak, opens it, and plays it to its end. */
+/* --- chaos.c, bulk.c and lossy.c. Each fills in the soak, opens it, and plays it to its end. */
 
 void play_chaos(soak *s);
+void play_bulk(soak *s);
 /* If `lossy` is false, it plays the same match on clean links. */
 void play_long_match(soak *s, bool lossy);
 
