@@ -261,3 +261,30 @@ Test(live, a_defeat_is_learnt_from_the_server_even_if_nobody_wins)
     cr_assert_str_eq(outcome.text, "Defeat");
     harness_close(d);
 }
+
+Test(live, the_host_can_start_without_a_player_who_is_still_loading)
+{
+    harness *host = harness_open();
+    host->settings.bind = "127.0.0.1";
+    strcpy(host->settings.port, "0");
+    harness_go(host, TRANSITION_HOST, "zombies", "");
+    UNTIL(host, has_control(host, "Start"));
+    harness *guest = harness_open();
+    harness_go(guest, TRANSITION_JOIN, host->app->session->address, "");
+    UNTIL(guest, has_control(guest, "Ready"));
+    click(guest, "Ready");
+    UNTIL(guest, has_control(guest, "Not ready"));
+
+    /* From here on the guest does nothing, so it never loads. */
+    click(host, "Start");
+    UNTIL(host, has_control(host, "Menu"));
+    click(host, "Menu");
+    cr_assert_not(host->app->session->started);
+    click(host, "Start without waiting");
+    UNTIL(host, host->app->session->started);
+    const tac_lobby *lobby = tac_seat_lobby(host->app->session->seat);
+    cr_assert(lobby->seats[1].person && !lobby->people[1].away, "the guest timed out instead");
+    tac_process_terminate(host->app->session->hosting.server);
+    harness_close(guest);
+    harness_close(host);
+}

@@ -18,7 +18,9 @@ static short_string status_line(const app *a, const tac_lobby *lobby)
                                             lobby->seats[lobby->paused_by - 1].name);
     for (int32_t i = 0; i < lobby->seat_count; i++)
         if (lobby->seats[i].waited_for) return string_of("Waiting for %s.", lobby->seats[i].name);
-    if (!s->started) return string_of("Waiting for the others to load the match.");
+    if (!s->started)
+        return string_of("Waiting for the others to load the match.%s",
+                         session_is_host(s) ? " The menu can start it now." : "");
     if (s->silence > 0.7F + 3 * s->period)
         return string_of("The server is lagging: nothing new for %.0f s.", (double)s->silence);
     return string_of("%s",
@@ -71,10 +73,15 @@ static void draw_menu(app *a, const tac_lobby *lobby)
     bool pauses = !s->single_player && mv->orders.seat;
     bool ends = session_is_host(s) && !s->finished;
     bool over = s->finished && !s->spectator;
-    int32_t rows = 3 + saves + pauses + ends + over;
+    bool starts = session_is_host(s) && lobby->stage == TAC_STAGE_LOADING;
+    int32_t rows = 3 + saves + pauses + ends + over + starts;
     for (int32_t i = 0; i < look->button_count; i++) rows += is_in_menu(a, &look->buttons[i]);
     box room = menu_dialog(a, rows);
     if (over && menu_row(a, &room, "Results", false)) mv->dialog = DIALOG_RESULT;
+    if (starts && menu_row(a, &room, "Start without waiting", false)) {
+        session_request(s, mv, (tac_request){TAC_REQUEST_START});
+        mv->dialog = DIALOG_NONE;
+    }
     if (pauses && menu_row(a, &room, lobby->paused_by ? "End the pause" : "Pause", false))
         set_pause(a, !lobby->paused_by);
     if (saves && menu_row(a, &room,
