@@ -55,6 +55,7 @@ static void print_json(const tac_health *health)
         add_figure(&line, health, "bytes_sent", client->bytes_sent);
         add_figure(&line, health, "bytes_received", client->bytes_received);
         tac_json_int(&line, "desyncs", client->desyncs);
+        tac_json_int(&line, "packets_dropped", (int64_t)client->packets_dropped);
         tac_json_end_object(&line);
     }
     tac_json_end_array(&line);

@@ -53,8 +53,9 @@ window_packages=(lib:sdl2=libsdl2-dev lib:SDL2_ttf=libsdl2-ttf-dev lib:SDL2_imag
 
 # What docs/examples/protocol_client needs. These are for /usr/bin/python3, whichever is first on PATH.
 # shellcheck disable=SC2034
-protocol_client_packages=(python:enet=python3-enet python:msgpack=python3-msgpack
-    python:xxhash=python3-xxhash python:zstandard=python3-zstandard)
+protocol_client_packages=(python:argon2=python3-argon2 python:dissononce=python3-dissononce
+    python:enet=python3-enet python:msgpack=python3-msgpack python:xxhash=python3-xxhash
+    python:zstandard=python3-zstandard)
 
 # Any arguments are options for Meson. It says nothing unless it fails.
 # shellcheck disable=SC2120

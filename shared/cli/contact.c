@@ -4,7 +4,10 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/output.h"
 #include "platform/files.h"
+
+#define PASSWORD_VARIABLE "TACTUS_PASSWORD"
 
 enum { MAX_PASSWORD_BYTES = 4096, SEARCH_MS = 600 };
 
@@ -30,12 +33,18 @@ bool tac_password_options_read(tac_password_options *o, tac_error *error)
         o->text = tac_buffer_text(&o->read);
     }
     if (o->text) return *o->text || TAC_FAIL(error, TAC_ERROR_USAGE, "the password is empty");
-    const char *inherited = getenv("TACTUS_PASSWORD");
+    const char *inherited = getenv(PASSWORD_VARIABLE);
     if (inherited && *inherited) o->text = inherited;
     return true;
 }
 
 void tac_password_options_free(tac_password_options *options) { tac_buffer_free(&options->read); }
+
+bool tac_password_is_inherited(const char *password)
+{
+    const char *inherited = getenv(PASSWORD_VARIABLE);
+    return password && *password && inherited && !strcmp(password, inherited);
+}
 
 static bool may_be_a_name(const char *server)
 {
@@ -70,6 +79,8 @@ bool tac_udp_seat_open(tac_udp_seat *client, const char *server, tac_seat_desc d
         (tac_udp_seat){(may_be_a_name(server) ? connect_by_name : tac_udp_connect)(server, error)};
     if (!client->udp) return false;
     desc.transport = tac_udp_transport(client->udp);
+    desc.allows_open_room = tac_password_is_inherited(desc.password);
+    client->warns_if_open = desc.allows_open_room;
     client->seat = tac_seat_create(&desc, error);
     return client->seat;
 }
@@ -78,6 +89,12 @@ bool tac_udp_seat_poll(tac_udp_seat *client, tac_seat_event *event)
 {
     bool happened = tac_seat_poll(client->seat, tac_udp_wait(client->udp, client->wake_ns), event);
     client->wake_ns = happened ? 0 : INT64_MAX;
+    if (happened && client->warns_if_open && tac_seat_status_of(client->seat).room_is_open) {
+        client->warns_if_open = false;
+        tac_warn(
+            "the server has no password, so anyone can join it or pose as it; " PASSWORD_VARIABLE
+            " was not used");
+    }
     return happened;
 }
 

@@ -18,16 +18,21 @@ void tac_password_options_init(tac_password_options *options);
  * TACTUS_PASSWORD. If there is no password, `text` stays NULL. */
 bool tac_password_options_read(tac_password_options *options, tac_error *error);
 void tac_password_options_free(tac_password_options *options);
+/* Returns whether this is the password in TACTUS_PASSWORD. That one is not meant for any one
+ * server, so a client that has it may join an open server, with a warning. Accepts NULL. */
+bool tac_password_is_inherited(const char *password);
 
 /* A seat with its own UDP transport. A zeroed one is closed. */
 typedef struct tac_udp_seat {
     tac_udp *udp;
     tac_seat *seat;
-    int64_t wake_ns; /* 0 after an event, so that the next poll does not sleep */
+    int64_t wake_ns;    /* 0 after an event, so that the next poll does not sleep */
+    bool warns_if_open; /* the user has yet to be told if the server has no password */
 } tac_udp_seat;
 
 /* Makes the transport and the seat. `server` is HOST:PORT, the name of a server on the LAN, or else
- * HOST. The descriptor's own transport is ignored. Close it even if this fails. */
+ * HOST. The descriptor's own transport is ignored. Close it even if this fails. Polling prints a
+ * warning if an inherited password goes unused. */
 bool tac_udp_seat_open(tac_udp_seat *client, const char *server, tac_seat_desc desc,
                        tac_error *error);
 /* Waits up to 10 ms for a packet, and then polls the seat as tac_seat_poll does. */

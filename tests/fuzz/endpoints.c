@@ -96,6 +96,7 @@ void fuzz_client_open(fuzz_client *client, int32_t kind, tac_transport transport
     desc.transport = transport;
     desc.natives = tac_kit();
     desc.password = kind < FUZZ_SEATS ? password : NULL;
+    desc.allows_open_room = true;
     *client = (fuzz_client){tac_seat_create(&desc, NULL)};
     TAC_ASSERT(client->seat);
     if (desc.role == TAC_ROLE_STANDBY)

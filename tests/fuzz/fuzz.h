@@ -38,7 +38,7 @@ typedef struct fuzz_target {
 } fuzz_target;
 
 extern const fuzz_target fuzz_expression, fuzz_content, fuzz_script, fuzz_map, fuzz_delta,
-    fuzz_replay, fuzz_room, fuzz_seat;
+    fuzz_replay, fuzz_room, fuzz_seat, fuzz_handshake;
 /* Ends with NULL. */
 extern const fuzz_target *const fuzz_targets[];
 

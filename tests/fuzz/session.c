@@ -1,17 +1,20 @@
 /* Seeds for the room and seat targets, recorded from eventful matches on the in-memory network. */
 #include "../net/wire.h"
-#include "net/client/fault.h"
+#include "net/client/seat.h"
+#include "net/server/room.h"
 #include "traffic.h"
 
 enum { HOST, PLAYER, SPECTATOR, STANDBY, MONITOR, STEPS = 64, FAULT_TICK = 3, REJOIN_STEP = 30 };
+enum { HANDSHAKE_STEPS = 2 }; /* these come before step 0 */
 
-/* Wraps a transport, and records what arrives through it. */
+/* Wraps a transport, and records the plaintext of what arrives through it. */
 typedef struct tap {
     tac_transport real;
-    bool of_room;
+    const tac_room *room; /* one of these two is the end that the transport serves */
+    const tac_seat *seat;
     tac_buffer actions, message[FUZZ_CONNECTIONS][TAC_CHANNEL_COUNT];
     int32_t action_count, quiet_steps;
-    fuzz_traffic twin; /* gives the same random bytes as a playback will draw */
+    fuzz_traffic twin; /* gives random bytes, and the functions that need no network */
 } tap;
 
 static void note(tap *t, fuzz_action what, int32_t number, tac_bytes bytes)
@@ -19,26 +22,41 @@ static void note(tap *t, fuzz_action what, int32_t number, tac_bytes bytes)
     int32_t quiet_steps = t->quiet_steps;
     t->quiet_steps = 0;
     if (quiet_steps) note(t, FUZZ_STEPS, quiet_steps, (tac_bytes){0});
-    tac_pack_array(&t->actions, 3);
-    tac_pack_int(&t->actions, what);
-    tac_pack_int(&t->actions, number);
-    tac_pack_bytes(&t->actions, bytes);
+    fuzz_pack_action(&t->actions, what, number, bytes);
     t->action_count++;
 }
 
+/* Returns the link that is about to be given the arrival, or NULL. */
+static const tac_link *link_of(const tap *t, const tac_arrival *arrival)
+{
+    if (t->seat) {
+        const tac_client_connection *own = &t->seat->connection;
+        return tac_attempt_owns(&own->attempt, arrival) ? &own->attempt.link : &own->link;
+    }
+    const tac_connection *found = tac_connections_find(&t->room->connections, arrival->connection);
+    return found ? &found->link : NULL;
+}
+
+/* The handshake is left out, because the playback makes its own. */
 static bool record_arrival(void *context, tac_arrival *arrival)
 {
     tap *t = context;
     if (!t->real.receive(t->real.context, arrival)) return false;
-    int32_t number = t->of_room ? arrival->connection % FUZZ_CONNECTIONS : 0;
+    int32_t number = t->room ? arrival->connection % FUZZ_CONNECTIONS : 0;
     if (arrival->kind != TAC_ARRIVAL_PACKET) {
+        /* The one connection after the first few is the player's second. */
+        uint8_t identity = (uint8_t)(number < FUZZ_SEAT_KINDS ? number : PLAYER);
         note(t, arrival->kind == TAC_ARRIVAL_OPENED ? FUZZ_OPENED : FUZZ_CLOSED, number,
-             (tac_bytes){0});
+             (tac_bytes){&identity, 1});
         return true;
     }
+    const tac_link *link = link_of(t, arrival);
+    if (!link || arrival->packet.data[0] == TAC_FLAG_PLAIN) return true;
+    tac_cipher cipher = link->cipher;
     tac_buffer *message = &t->message[number][arrival->channel];
-    tac_buffer_append(message, arrival->packet.data + 1, arrival->packet.size - 1);
-    if (arrival->packet.data[0]) return true;
+    TAC_ASSERT(tac_cipher_decrypt(&cipher, arrival->channel, arrival->packet, message) ==
+               TAC_PACKET_NEXT);
+    if (arrival->packet.data[0] != TAC_FLAG_LAST_PIECE) return true;
     note(t, (fuzz_action)arrival->channel, number, tac_buffer_bytes(message));
     tac_buffer_free(message);
     return true;
@@ -127,19 +145,22 @@ static void record_session(const fuzz_games *games, int32_t kind, tac_sender tes
     int64_t now_ns = 0;
     wire *network = wire_create(&now_ns);
     wire_quality quality = {0};
-    tap room_tap = {.of_room = true};
+    tap room_tap = {0};
     tap taps[FUZZ_SEAT_KINDS] = {0};
     fuzz_server server;
     fuzz_client clients[FUZZ_SEAT_KINDS];
     tac_fault faults[FUZZ_SEAT_KINDS];
     fuzz_server_open(&server, games, kind, tapped(&room_tap, wire_listen(network)));
+    room_tap.room = server.room;
     for (int32_t g = 0; g < FUZZ_SEAT_KINDS; g++) {
         taps[g].twin.rng.state = (uint64_t)g + 1;
         fuzz_client_open(&clients[g], g, tapped(&taps[g], wire_connect(network, &quality)));
+        taps[g].seat = clients[g].seat;
         faults[g] = (tac_fault){FAULT_TICK + g};
         tac_seat_set_tamperer(clients[g].seat, tac_fault_plant, &faults[g]);
     }
-    for (int32_t step = 0; step < STEPS; step++, now_ns += TAC_MILLISECONDS(FUZZ_STEP_MS)) {
+    for (int32_t step = -HANDSHAKE_STEPS; step < STEPS;
+         step++, now_ns += TAC_MILLISECONDS(FUZZ_STEP_MS)) {
         tac_room_update(server.room, now_ns);
         room_tap.quiet_steps++;
         make_requests(clients, step);

@@ -6,8 +6,8 @@
 enum { MAX_INPUT_OBJECTS = 1 << 16 };
 
 const fuzz_target *const fuzz_targets[] = {
-    &fuzz_expression, &fuzz_content, &fuzz_script, &fuzz_map, &fuzz_delta,
-    &fuzz_replay,     &fuzz_room,    &fuzz_seat,   NULL,
+    &fuzz_expression, &fuzz_content, &fuzz_script, &fuzz_map,       &fuzz_delta,
+    &fuzz_replay,     &fuzz_room,    &fuzz_seat,   &fuzz_handshake, NULL,
 };
 
 bool fuzz_run(const fuzz_target *target, const fuzz_games *games, tac_bytes input)

@@ -51,3 +51,4 @@ Test(fuzz, delta) { try_target(&fuzz_delta, 75); }
 Test(fuzz, replay) { try_target(&fuzz_replay, 100); }
 Test(fuzz, room) { try_target(&fuzz_room, 100); }
 Test(fuzz, seat) { try_target(&fuzz_seat, 50); }
+Test(fuzz, handshake) { try_target(&fuzz_handshake, 25); }

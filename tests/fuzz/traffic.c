@@ -11,25 +11,77 @@ static void forget(void *context, int32_t connection)
     *peer = (fuzz_peer){0};
 }
 
-static void lend(fuzz_traffic *traffic, tac_bytes packet, tac_arrival *arrival)
+void fuzz_pack_action(tac_buffer *out, fuzz_action what, int32_t number, tac_bytes bytes)
 {
-    fuzz_release(traffic->lent);
-    arrival->packet = traffic->lent = fuzz_isolate(packet);
+    tac_pack_array(out, 3);
+    tac_pack_int(out, what);
+    tac_pack_int(out, number);
+    tac_pack_bytes(out, bytes);
 }
 
+/* Replaces a kept packet with a copy of another, which may be the same one. */
+static void keep(tac_arrival *kept, tac_channel channel, tac_bytes packet)
+{
+    tac_bytes former = kept->packet;
+    *kept = (tac_arrival){.channel = channel, .packet = fuzz_isolate(packet)};
+    fuzz_release(former);
+}
+
+/* Makes the arrival this packet. Returns false if no transport would deliver it. */
+static bool lend(fuzz_traffic *traffic, int32_t connection, tac_channel channel, tac_bytes packet,
+                 tac_arrival *arrival)
+{
+    keep(&traffic->lent, channel, packet);
+    traffic->written.size = 0;
+    *arrival = (tac_arrival){TAC_ARRIVAL_PACKET, connection, channel, traffic->lent.packet};
+    return traffic->peers[connection].open && packet.size <= TAC_MAX_PACKET_BYTES;
+}
+
+static bool lend_piece(fuzz_traffic *traffic, int32_t connection, tac_channel channel, uint8_t flag,
+                       tac_bytes piece, tac_arrival *arrival)
+{
+    fuzz_peer_write_piece(&traffic->peers[connection], channel, flag, piece, &traffic->written);
+    return lend(traffic, connection, channel, tac_buffer_bytes(&traffic->written), arrival);
+}
+
+static bool lend_handshake(fuzz_traffic *traffic, int32_t connection, tac_bytes payload,
+                           tac_arrival *arrival)
+{
+    return fuzz_peer_write_handshake(&traffic->peers[connection], payload, &traffic->written) &&
+           lend(traffic, connection, TAC_CHANNEL_CONTROL, tac_buffer_bytes(&traffic->written),
+                arrival);
+}
+
+static bool next_handshake(fuzz_traffic *traffic, tac_arrival *arrival)
+{
+    for (int32_t i = 0; !traffic->manual_handshakes && i < FUZZ_CONNECTIONS; i++)
+        if (lend_handshake(traffic, i, (tac_bytes){0}, arrival)) return true;
+    return false;
+}
+
+/* A message waits for its connection's handshake, unless the input makes that. */
 static bool next_piece(fuzz_traffic *traffic, tac_arrival *arrival)
 {
-    tac_bytes *rest = &traffic->arriving.packet;
-    if (!traffic->peers[traffic->arriving.connection].open) rest->size = 0;
-    if (!rest->size) return false;
-    uint8_t packet[TAC_MAX_PACKET_BYTES];
-    size_t size = rest->size < sizeof packet ? rest->size : sizeof packet - 1;
-    packet[0] = size < rest->size;
-    memcpy(packet + 1, rest->data, size);
-    *rest = (tac_bytes){rest->data + size, rest->size - size};
-    *arrival = traffic->arriving;
-    lend(traffic, (tac_bytes){packet, 1 + size}, arrival);
-    return true;
+    enum { MOST = TAC_MAX_PACKET_BYTES - TAC_PACKET_OVERHEAD_BYTES };
+    tac_arrival *rest = &traffic->arriving;
+    const fuzz_peer *peer = &traffic->peers[rest->connection];
+    if (!peer->open) rest->packet.size = 0;
+    if (!rest->packet.size || (peer->shaking_hands && !traffic->manual_handshakes)) return false;
+    tac_bytes piece = {rest->packet.data, rest->packet.size < MOST ? rest->packet.size : MOST};
+    rest->packet = (tac_bytes){piece.data + piece.size, rest->packet.size - piece.size};
+    uint8_t flag = !peer->encrypted    ? TAC_FLAG_PLAIN
+                   : rest->packet.size ? TAC_FLAG_MORE_PIECES
+                                       : TAC_FLAG_LAST_PIECE;
+    return lend_piece(traffic, rest->connection, rest->channel, flag, piece, arrival);
+}
+
+static bool open_peer(fuzz_traffic *traffic, fuzz_peer *peer, tac_bytes identity)
+{
+    bool is_client = traffic->tested_end == TAC_FROM_ROOM;
+    if (peer->open || !(is_client || peer->requested)) return false;
+    tac_transport transport = fuzz_traffic_transport(traffic);
+    fuzz_peer_begin(peer, is_client, &transport, identity, &traffic->password);
+    return peer->open = true;
 }
 
 /* Returns false if the action makes nothing arrive. */
@@ -38,30 +90,39 @@ static bool play_action(fuzz_traffic *traffic, tac_items action, tac_arrival *ar
     fuzz_action what = (fuzz_action)tac_items_int(&action, 0, FUZZ_LEAPS);
     int32_t number = tac_items_int(&action, 0, MOST_IN_A_ROW);
     tac_bytes bytes = tac_items_bytes(&action);
-    *arrival =
-        (tac_arrival){TAC_ARRIVAL_PACKET, number % FUZZ_CONNECTIONS, (tac_channel)(what % 2)};
-    fuzz_peer *peer = &traffic->peers[arrival->connection];
+    int32_t connection = number % FUZZ_CONNECTIONS;
+    tac_channel channel = (tac_channel)(what % 2);
+    fuzz_peer *peer = &traffic->peers[connection];
     switch (what) {
     case FUZZ_CONTROL:
     case FUZZ_STREAM:
-        traffic->arriving = *arrival;
-        traffic->arriving.packet =
-            traffic->rewrite
-                ? traffic->rewrite(traffic->context, traffic->messages++, arrival->channel, bytes)
-                : bytes;
+        if (traffic->rewrite)
+            bytes = traffic->rewrite(traffic->context, traffic->messages++, channel, bytes);
+        traffic->arriving = (tac_arrival){TAC_ARRIVAL_PACKET, connection, channel, bytes};
         return next_piece(traffic, arrival);
+    case FUZZ_CONTROL_PIECE:
+    case FUZZ_STREAM_PIECE:
+        return bytes.size && lend_piece(traffic, connection, channel, bytes.data[0],
+                                        (tac_bytes){bytes.data + 1, bytes.size - 1}, arrival);
     case FUZZ_CONTROL_PACKET:
-    case FUZZ_STREAM_PACKET:
-        lend(traffic, bytes, arrival);
-        return peer->open && bytes.size <= TAC_MAX_PACKET_BYTES;
+    case FUZZ_STREAM_PACKET: return lend(traffic, connection, channel, bytes, arrival);
+    case FUZZ_NOISE: return lend_handshake(traffic, connection, bytes, arrival);
+    case FUZZ_GUESS:
+        for (size_t i = 0; i < TAC_NOISE_KEY_BYTES; i++)
+            peer->noise.psk.bytes[i] = i < bytes.size ? bytes.data[i] : 0;
+        return false;
+    case FUZZ_REPEAT:
+        return lend(traffic, connection, traffic->lent.channel, traffic->lent.packet, arrival);
+    case FUZZ_REFLECT:
+        return lend(traffic, connection, traffic->echo.channel, traffic->echo.packet, arrival);
+    case FUZZ_SKIP: peer->cipher.sent[TAC_CHANNEL_CONTROL]++; return false;
     case FUZZ_OPENED:
-        *arrival = (tac_arrival){TAC_ARRIVAL_OPENED, arrival->connection};
-        if (peer->open || (traffic->tested_end == TAC_FROM_SEAT && !peer->requested)) return false;
-        return peer->open = true;
+        *arrival = (tac_arrival){TAC_ARRIVAL_OPENED, connection};
+        return open_peer(traffic, peer, bytes);
     case FUZZ_CLOSED:
-        *arrival = (tac_arrival){TAC_ARRIVAL_CLOSED, arrival->connection};
+        *arrival = (tac_arrival){TAC_ARRIVAL_CLOSED, connection};
         if (!peer->open && !peer->requested) return false;
-        forget(traffic, arrival->connection);
+        forget(traffic, connection);
         return true;
     case FUZZ_STALLED:
         peer->stalled = !peer->stalled;
@@ -77,8 +138,8 @@ static bool play_action(fuzz_traffic *traffic, tac_items action, tac_arrival *ar
 static bool receive(void *context, tac_arrival *arrival)
 {
     fuzz_traffic *traffic = context;
-    if (next_piece(traffic, arrival)) return true;
-    while (traffic->actions.left && !traffic->steps_left)
+    if (next_handshake(traffic, arrival) || next_piece(traffic, arrival)) return true;
+    while (traffic->actions.left && !traffic->steps_left && !traffic->arriving.packet.size)
         if (play_action(traffic, tac_items_array(&traffic->actions, INT32_MAX), arrival))
             return true;
     return false;
@@ -90,11 +151,10 @@ static void check_sent(void *context, int32_t connection, tac_channel channel, t
     fuzz_peer *peer = &traffic->peers[connection];
     TAC_ASSERT(peer->open && packet.size > 1 && packet.size <= TAC_MAX_PACKET_BYTES);
     if (peer->stalled) peer->in_flight[channel] += packet.size;
-    tac_buffer_append(&peer->sent[channel], packet.data + 1, packet.size - 1);
-    if (packet.data[0]) return;
+    keep(&traffic->echo, channel, packet);
     tac_message message;
-    TAC_ASSERT(tac_message_read(&traffic->reader, tac_buffer_bytes(&peer->sent[channel]),
-                                traffic->tested_end, channel, &message));
+    if (!fuzz_peer_read(peer, traffic->tested_end, channel, packet, &traffic->reader, &message))
+        return;
     traffic->malformed_goodbyes +=
         message.type == TAC_MESSAGE_GOODBYE && message.code == TAC_GOODBYE_MALFORMED;
     if (message.type == TAC_MESSAGE_LOBBY) {
@@ -102,7 +162,6 @@ static void check_sent(void *context, int32_t connection, tac_channel channel, t
         TAC_ASSERT(tac_record_read(&tac_lobby_form, message.record, lobby));
         free(lobby);
     }
-    peer->sent[channel].size = 0;
 }
 
 static void flush(void *context) { (void)context; }
@@ -144,7 +203,7 @@ tac_transport fuzz_traffic_transport(fuzz_traffic *traffic)
 
 bool fuzz_traffic_step(fuzz_traffic *traffic)
 {
-    bool more = traffic->actions.left || traffic->steps_left;
+    bool more = traffic->actions.left || traffic->steps_left || traffic->arriving.packet.size;
     traffic->now_ns += TAC_MILLISECONDS(traffic->steps_left ? traffic->step_ms : 0);
     traffic->steps_left -= traffic->steps_left > 0;
     return more && traffic->steps++ < MOST_STEPS;
@@ -153,6 +212,8 @@ bool fuzz_traffic_step(fuzz_traffic *traffic)
 void fuzz_traffic_free(fuzz_traffic *traffic)
 {
     for (int32_t i = 0; i < FUZZ_CONNECTIONS; i++) forget(traffic, i);
-    fuzz_release(traffic->lent);
+    fuzz_release(traffic->lent.packet);
+    fuzz_release(traffic->echo.packet);
+    tac_buffer_free(&traffic->written);
     tac_record_reader_free(&traffic->reader);
 }

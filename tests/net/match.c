@@ -179,7 +179,8 @@ void match_crash_and_resume(match *m, bool with_roster, int32_t tick)
     while (m->ran.count && m->ran.items[m->ran.count - 1].tick > resume.tick) m->ran.count--;
     /* A match that is upgraded to newer rules gets a new recorder when it is launched. */
     if (with_roster && !tac_bundle_is_outdated(tac_replay_header(replay)->bundle, tac_kit()))
-        m->recorder = tac_recorder_create(&(tac_recorder_desc){sink_of(&m->replay), m->sim, .continues = replay});
+        m->recorder = tac_recorder_create(
+            &(tac_recorder_desc){sink_of(&m->replay), m->sim, .continues = replay});
     tac_replay_close(replay);
 }
 
@@ -202,6 +203,8 @@ void match_destroy(match *m)
     }
     for (int32_t i = 0; i < m->raw_clients.count; i++) {
         tac_link_free(&m->raw_clients.items[i]->link);
+        tac_attempt_cancel(&m->raw_clients.items[i]->attempt);
+        tac_shared_buffers_free(&m->raw_clients.items[i]->unsent);
         free(m->raw_clients.items[i]);
     }
     wire_destroy(m->network);
@@ -234,7 +237,7 @@ client *match_join_with(match *m, tac_seat_desc desc, wire_quality quality, int3
     client *c = match_add_client(m, desc, quality);
     c->fault.tick = fault_tick;
     if (fault_tick >= 0) tac_seat_set_tamperer(c->seat, tac_fault_plant, &c->fault);
-    match_run_ms(m, 4 * quality.latency_ms + 6);
+    match_run_ms(m, 8 * quality.latency_ms + 6 + HANDSHAKE_MS);
     return c;
 }
 
@@ -326,15 +329,32 @@ static void poll_client(match *m, client *c)
     }
 }
 
+static void advance_attempt(raw_client *s, const tac_arrival *arrival)
+{
+    if (tac_attempt_receive(&s->attempt, &s->credentials, arrival, NULL) != TAC_ATTEMPT_SUCCEEDED)
+        return;
+    tac_attempt_take_link(&s->attempt, &s->link);
+    for (int32_t i = 0; i < s->unsent.count; i++)
+        tac_link_send_shared(&s->link, s->unsent.items[i]);
+    tac_link_pump(&s->link, 0, false);
+}
+
+/* Returns whether the packet completes a message. */
+static bool receive_packet(raw_client *s, const tac_arrival *arrival, tac_bytes *message)
+{
+    return s->link.encrypted ? tac_link_receive(&s->link, arrival, message) == TAC_PIECE_LAST
+                             : tac_packet_read_plain(arrival, message);
+}
+
 static void poll_raw_client(match *m, raw_client *s)
 {
     for (tac_arrival arrival; s->transport.receive(s->transport.context, &arrival);) {
         tac_bytes bytes;
         tac_message message;
         s->closed |= arrival.kind == TAC_ARRIVAL_CLOSED;
-        if (arrival.kind != TAC_ARRIVAL_PACKET ||
-            tac_link_receive(&s->link, &arrival, &bytes) != TAC_PIECE_LAST)
-            continue;
+        bool whole = arrival.kind == TAC_ARRIVAL_PACKET && receive_packet(s, &arrival, &bytes);
+        if (tac_attempt_owns(&s->attempt, &arrival)) advance_attempt(s, &arrival);
+        if (!whole) continue;
         if (!tac_message_read(&m->reader, bytes, TAC_FROM_ROOM, arrival.channel, &message))
             cr_assert_fail("the room sent a malformed message");
         s->counts[message.type]++;
@@ -429,38 +449,64 @@ int32_t runs_of_mix(const match *m, int32_t n)
     return runs;
 }
 
-raw_client *raw_client_connect(match *m)
+static raw_client *add_raw_client(match *m)
 {
     raw_client *s = TAC_NEW(raw_client);
     s->transport = wire_connect(m->network, &s->quality);
-    /* This clock never moves, so the link sends no heartbeats. */
-    s->link = (tac_link){&s->transport,
-                         s->transport.open(s->transport.context, NULL),
-                         &m->clock,
-                         {SIZE_MAX, SIZE_MAX}};
     TAC_APPEND(m->raw_clients, s);
+    return s;
+}
+
+/* A raw client's clock never moves, so its link sends no heartbeats. */
+raw_client *raw_client_open(match *m)
+{
+    raw_client *s = add_raw_client(m);
+    s->link = (tac_link){&s->transport, s->transport.open(s->transport.context, NULL), &m->clock};
+    return s;
+}
+
+raw_client *raw_client_connect(match *m)
+{
+    raw_client *s = add_raw_client(m);
+    tac_token_make(&s->transport, s->token);
+    s->credentials = (tac_credentials){s->token};
+    tac_attempt_begin(&s->attempt, &s->transport, &m->clock, NULL);
     return s;
 }
 
 raw_client *raw_client_join(match *m, tac_sync sync)
 {
     raw_client *s = raw_client_connect(m);
-    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, (int32_t)sync});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_JOIN, .sync = (int32_t)sync});
     raw_client_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     s->loads = true;
-    match_run_ms(m, 6);
+    match_run_ms(m, 6 + HANDSHAKE_MS);
     return s;
 }
 
 void raw_client_send(raw_client *s, const tac_message *message)
 {
+    if (s->attempt.stage != TAC_ATTEMPT_NONE) {
+        TAC_APPEND(s->unsent, tac_shared_buffer_of_message(message));
+        return;
+    }
     tac_link_send(&s->link, message);
-    tac_link_pump(&s->link, 0, false);
+    if (s->link.encrypted) tac_link_pump(&s->link, 0, false);
 }
 
-void raw_client_send_packet(raw_client *s, tac_channel channel, const void *packet, size_t size)
+void send_packet(tac_link *link, tac_channel channel, const void *flag_and_bytes, size_t size)
 {
-    s->transport.send(s->transport.context, s->link.connection, channel, (tac_bytes){packet, size});
+    const uint8_t *given = flag_and_bytes;
+    uint8_t encrypted[TAC_MAX_PACKET_BYTES];
+    tac_bytes packet = {given, size};
+    if (link->encrypted) {
+        packet = (tac_bytes){encrypted, size - 1 + TAC_PACKET_OVERHEAD_BYTES};
+        cr_assert(size && packet.size <= sizeof encrypted);
+        tac_cipher_encrypt(&link->cipher, channel, given[0], (tac_bytes){given + 1, size - 1},
+                           encrypted);
+    }
+    if (channel == TAC_CHANNEL_STREAM) link->streamed_bytes += packet.size;
+    link->transport->send(link->transport->context, link->connection, channel, packet);
 }
 
 void assert_disconnected(const raw_client *s, tac_goodbye_code code, const char *words)

@@ -5,6 +5,7 @@
 
 #include <criterion/criterion.h>
 
+#include "net/client/attempt.h"
 #include "net/client/fault.h"
 #include "net/server/room.h"
 #include "support/game.h"
@@ -16,6 +17,9 @@
  * `forget` change the list. `hatch` spawns a short-lived entity. Bots never give `win`
  * or `resign`. */
 tac_content *load_ledger(void);
+
+/* A handshake adds this to the time that joining takes, on a link with no latency. */
+enum { HANDSHAKE_MS = 2 };
 
 typedef struct match match;
 
@@ -50,7 +54,11 @@ typedef struct client {
 typedef struct raw_client {
     wire_quality quality;
     tac_transport transport;
-    tac_link link;
+    tac_link link; /* it is encrypted once the attempt has succeeded */
+    tac_attempt attempt;
+    char token[TAC_TOKEN_SIZE];
+    tac_credentials credentials;
+    tac_shared_buffers unsent; /* messages that wait for the attempt */
     int32_t counts[TAC_MESSAGE_UNKNOWN];
     tac_message latest[TAC_MESSAGE_UNKNOWN]; /* their pointers are stale, but sizes are good */
     char reason[256];                        /* the last reason that any message gave it */
@@ -143,11 +151,15 @@ uint32_t give_mix(const match *m, client *c, int32_t n);
 /* Returns how many times `mix N` has reached a tick. */
 int32_t runs_of_mix(const match *m, int32_t n);
 
+/* Opens a connection and makes no handshake, so that its messages are plain. */
+raw_client *raw_client_open(match *m);
+/* Opens a connection, whose handshake is made as the match runs. Its messages wait for that. */
 raw_client *raw_client_connect(match *m);
-/* Connects a raw client that says hello, is ready and loads each state, and runs for a moment. */
+/* Connects a raw client that joins, is ready and loads each state, and runs for a moment. */
 raw_client *raw_client_join(match *m, tac_sync sync);
 void raw_client_send(raw_client *s, const tac_message *message);
-void raw_client_send_packet(raw_client *s, tac_channel channel, const void *packet, size_t size);
+/* Sends a packet's flag and then any bytes, which are encrypted if the link is. */
+void send_packet(tac_link *link, tac_channel channel, const void *flag_and_bytes, size_t size);
 void assert_disconnected(const raw_client *s, tac_goodbye_code code, const char *words);
 
 #endif

@@ -1,43 +1,30 @@
 /* Tests of who is let into a room, and of what happens to clients that break the protocol. */
 #include "match.h"
 
-static raw_client *say_hello(match *m, int32_t version, const char *name)
+static raw_client *join_as(match *m, const char *name)
 {
     raw_client *s = raw_client_connect(m);
-    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, version, .name = tac_bytes_of_text(name)});
-    match_run_ms(m, 2);
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_JOIN, .name = tac_bytes_of_text(name)});
+    match_run_ms(m, 2 + HANDSHAKE_MS);
     return s;
 }
 
 Test(admission, each_refusal_has_its_reason)
 {
     match *m = match_create(load_ledger(), (match_options){.players = 1});
-    assert_disconnected(say_hello(m, 1, ""), TAC_GOODBYE_VERSION, "the client version 1");
-    assert_disconnected(say_hello(m, 0, ""), TAC_GOODBYE_VERSION, "the client version 0");
-    raw_client *future = raw_client_connect(m);
-    const uint8_t other_fields[] = {0, 0x93, TAC_MESSAGE_HELLO, 9, 0x80};
-    raw_client_send_packet(future, TAC_CHANNEL_CONTROL, other_fields, sizeof other_fields);
-    match_run_ms(m, 2);
-    assert_disconnected(future, TAC_GOODBYE_VERSION, "the client version 9");
-
     char name[65] = {0};
-    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, memset(name, 'a', 64)), TAC_GOODBYE_NAME,
-                        "63 bytes");
-    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, "a\033[2J"), TAC_GOODBYE_NAME,
-                        "control codes");
-    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, "a\xc2\x9b"), TAC_GOODBYE_NAME,
-                        "control codes");
-    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, "a\xff"), TAC_GOODBYE_MALFORMED,
-                        "malformed");
+    assert_disconnected(join_as(m, memset(name, 'a', 64)), TAC_GOODBYE_NAME, "63 bytes");
+    assert_disconnected(join_as(m, "a\033[2J"), TAC_GOODBYE_NAME, "control codes");
+    assert_disconnected(join_as(m, "a\xc2\x9b"), TAC_GOODBYE_NAME, "control codes");
+    assert_disconnected(join_as(m, "a\xff"), TAC_GOODBYE_MALFORMED, "malformed");
 
-    raw_client *seated = say_hello(m, TAC_PROTOCOL_VERSION, "Zoë \"的\"");
+    raw_client *seated = join_as(m, "Zoë \"的\"");
     cr_assert_str_eq(tac_room_lobby(m->room)->seats[0].name, "Zoë \"的\"");
-    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_GOODBYE_FULL, "full");
+    assert_disconnected(join_as(m, ""), TAC_GOODBYE_FULL, "full");
     raw_client_send(seated,
                     &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     match_run_ms(m, 2);
-    assert_disconnected(say_hello(m, TAC_PROTOCOL_VERSION, ""), TAC_GOODBYE_STARTED,
-                        "already started");
+    assert_disconnected(join_as(m, ""), TAC_GOODBYE_STARTED, "already started");
     const tac_error *error = &match_join(m, TAC_SYNC_MIRROR)->latest[TAC_SEAT_FAILED].error;
     cr_assert(error->status == TAC_ERROR_REFUSED && strstr(error->message, "already started"));
     match_destroy(m);
@@ -48,7 +35,7 @@ Test(admission, a_seat_that_is_left_before_the_start_is_free_again)
     match *m = match_create(load_ledger(), (match_options){.players = 2, .rules.last_tick = 5});
     match_leave(match_join(m, TAC_SYNC_MIRROR));
     match_run_ms(m, 2);
-    raw_client *never_ready = say_hello(m, TAC_PROTOCOL_VERSION, "");
+    raw_client *never_ready = join_as(m, "");
     match_run_ms(m, 10010);
     assert_disconnected(never_ready, TAC_GOODBYE_TIMEOUT, "10000 ms");
     client *c = match_join(m, TAC_SYNC_LOCKSTEP);
@@ -63,13 +50,13 @@ Test(admission, a_seat_that_is_left_before_the_start_is_free_again)
 Test(admission, silent_connections_cannot_keep_a_player_out)
 {
     match *m = match_create(load_ledger(), (match_options){.players = 1, .rules.last_tick = 110});
-    for (int32_t i = 0; i < TAC_MAX_CONNECTIONS; i++) raw_client_connect(m);
+    for (int32_t i = 0; i < TAC_MAX_CONNECTIONS; i++) raw_client_open(m);
     match_run_ms(m, 1);
     client *c = match_join(m, TAC_SYNC_MIRROR);
     match_finish(m);
     assert_agrees(m, c, TAC_SYNC_MIRROR);
     assert_disconnected(m->raw_clients.items[0], TAC_GOODBYE_FULL, "256 connections");
-    assert_disconnected(m->raw_clients.items[1], TAC_GOODBYE_TIMEOUT, "did not say hello");
+    assert_disconnected(m->raw_clients.items[1], TAC_GOODBYE_TIMEOUT, "did not join");
     match_destroy(m);
 }
 
@@ -87,20 +74,22 @@ Test(admission, sixty_four_players_agree)
 
 Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
 {
+    enum { LAST = TAC_FLAG_LAST_PIECE };
     static const struct {
         tac_channel channel;
         uint8_t size, packet[12];
     } cases[] = {
-        {TAC_CHANNEL_CONTROL, 0, {0}},
-        {TAC_CHANNEL_CONTROL, 4, {2, 0x92, TAC_MESSAGE_TURN, 0}},
-        {TAC_CHANNEL_CONTROL, 6, {0, 0xdd, 0x7f, 0xff, 0xff, 0xff}}, /* a huge array */
-        {TAC_CHANNEL_CONTROL, 5, {0, 0x91, 0xcd, 1, 0}},             /* message number 256 */
-        {TAC_CHANNEL_CONTROL, 5, {0, 0x92, TAC_MESSAGE_TURN, 0, 0}},
-        {TAC_CHANNEL_CONTROL, 4, {0, 0x92, TAC_MESSAGE_TURN, 100}},
-        {TAC_CHANNEL_CONTROL, 12, {0, 0x9a, TAC_MESSAGE_HELLO, 2, 0, 0xa0, 0, 0, 0xa0, 0xc2, 0, 0}},
-        {TAC_CHANNEL_CONTROL, 4, {0, 0x92, TAC_MESSAGE_PROOF, 0xa0}},
-        {TAC_CHANNEL_STREAM, 4, {0, 0x92, TAC_MESSAGE_TURN, 0}},
-        {TAC_CHANNEL_STREAM, 3, {0, 0x91, TAC_MESSAGE_START}},
+        {TAC_CHANNEL_CONTROL, 1, {LAST}},
+        {TAC_CHANNEL_CONTROL, 4, {4, 0x92, TAC_MESSAGE_TURN, 0}},
+        {TAC_CHANNEL_CONTROL, 6, {LAST, 0xdd, 0x7f, 0xff, 0xff, 0xff}}, /* a huge array */
+        {TAC_CHANNEL_CONTROL, 5, {LAST, 0x91, 0xcd, 1, 0}},             /* message number 256 */
+        {TAC_CHANNEL_CONTROL, 5, {LAST, 0x92, TAC_MESSAGE_TURN, 0, 0}},
+        {TAC_CHANNEL_CONTROL, 4, {LAST, 0x92, TAC_MESSAGE_TURN, 100}},
+        {TAC_CHANNEL_CONTROL, 11, {LAST, 0x99, TAC_MESSAGE_JOIN, 0, 0xa0, 0, 0, 0xa0, 0xc2, 0, 0}},
+        {TAC_CHANNEL_CONTROL, 6, {LAST, 0x93, TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, 0xc4, 0}},
+        {TAC_CHANNEL_CONTROL, 5, {LAST, 0x92, TAC_MESSAGE_HANDSHAKE, 0xc4, 0}},
+        {TAC_CHANNEL_STREAM, 4, {LAST, 0x92, TAC_MESSAGE_TURN, 0}},
+        {TAC_CHANNEL_STREAM, 3, {LAST, 0x91, TAC_MESSAGE_START}},
     };
     match_options desc = {
         .players = TAC_COUNT(cases) + 2, .rules.pace = TAC_PACE_STRICT, .rules.last_tick = 9};
@@ -109,11 +98,11 @@ Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
     raw_client *endless = raw_client_join(m, TAC_SYNC_MIRROR);
     client *c = match_join(m, TAC_SYNC_LOCKSTEP);
     for (int32_t i = 0; i < TAC_COUNT(cases); i++)
-        raw_client_send_packet(m->raw_clients.items[i], cases[i].channel, cases[i].packet,
-                               cases[i].size);
-    static const uint8_t more[TAC_MAX_PACKET_BYTES] = {1};
+        send_packet(&m->raw_clients.items[i]->link, cases[i].channel, cases[i].packet,
+                    cases[i].size);
+    static const uint8_t more[16000] = {TAC_FLAG_MORE_PIECES};
     for (int32_t i = 0; i < 9; i++)
-        raw_client_send_packet(endless, TAC_CHANNEL_CONTROL, more, sizeof more);
+        send_packet(&endless->link, TAC_CHANNEL_CONTROL, more, sizeof more);
     match_finish(m);
     for (int32_t i = 0; i < m->raw_clients.count; i++)
         assert_disconnected(m->raw_clients.items[i], TAC_GOODBYE_MALFORMED, "the client sent");
@@ -124,16 +113,15 @@ Test(admission, a_player_who_breaks_the_protocol_loses_only_its_own_seat)
 
 Test(admission, messages_of_a_later_release_are_ignored_at_both_ends)
 {
-    static const uint8_t later[] = {0, 0x93, 0xcc, 255, 0xa1, 'x', 0x80};
+    static const uint8_t later[] = {TAC_FLAG_LAST_PIECE, 0x93, 0xcc, 255, 0xa1, 'x', 0x80};
     match *m = match_create(load_ledger(), (match_options){.players = 2, .rules.last_tick = 9});
     raw_client *s = raw_client_join(m, TAC_SYNC_MIRROR);
     client *c = match_join(m, TAC_SYNC_MIRROR);
     match_run_to_tick(m, 3);
-    raw_client_send_packet(s, TAC_CHANNEL_CONTROL, later, sizeof later);
-    const tac_link *link = &tac_lobby_seat_connection(&m->room->lobby, 2)->link;
+    send_packet(&s->link, TAC_CHANNEL_CONTROL, later, sizeof later);
+    tac_link *link = &tac_lobby_seat_connection(&m->room->lobby, 2)->link;
     for (int32_t channel = 0; channel < TAC_CHANNEL_COUNT; channel++)
-        link->transport->send(link->transport->context, link->connection, (tac_channel)channel,
-                              (tac_bytes){later, sizeof later});
+        send_packet(link, (tac_channel)channel, later, sizeof later);
     match_run_to_tick(m, 8);
     cr_assert(!s->closed && is_present(m, 1), "%s", s->reason);
     match_finish(m);
@@ -181,7 +169,8 @@ Test(admission, damaged_packets_either_way_harm_only_that_client)
         match_run_ms(m, 3000);
         tac_room_stop(m->room);
         match_finish(m);
-        harmed += victim->counts[TAC_SEAT_FAILED];
+        harmed += victim->counts[TAC_SEAT_FAILED] || victim->counts[TAC_SEAT_RECONNECTING];
+        cr_assert_leq(victim->counts[TAC_SEAT_DESYNC], victim->fault.planted, "seed %d", (int)seed);
         cr_assert(healthy->counts[TAC_SEAT_FINISHED] && !healthy->counts[TAC_SEAT_DESYNC],
                   "seed %d: %s", (int)seed, healthy->latest[TAC_SEAT_FAILED].error.message);
         match_destroy(m);

@@ -64,8 +64,9 @@ Test(commands, a_refused_one_changes_nothing_and_its_sender_is_told_why)
     assert_refused(m, s, 5, TAC_REFUSED_MALFORMED, "must rise");
     give(s, 6, 0, keeper_command(m, "mix", 1, 2, &unit));
     assert_refused(m, s, 6, TAC_REFUSED_NOT_YOURS, "not yours");
-    const uint8_t text_for_a_command[] = {0, 0x94, TAC_MESSAGE_COMMAND, 7, 0, 0xa1, 'x'};
-    raw_client_send_packet(s, TAC_CHANNEL_CONTROL, text_for_a_command, sizeof text_for_a_command);
+    const uint8_t text_for_a_command[] = {
+        TAC_FLAG_LAST_PIECE, 0x94, TAC_MESSAGE_COMMAND, 7, 0, 0xa1, 'x'};
+    send_packet(&s->link, TAC_CHANNEL_CONTROL, text_for_a_command, sizeof text_for_a_command);
     assert_refused(m, s, 7, TAC_REFUSED_MALFORMED, "a command is [kind");
 
     tac_sim *untouched = start_sim(tac_sim_content(m->sim), 7, 2);
@@ -147,8 +148,7 @@ Test(player, gives_a_few_valid_commands_a_second_and_the_same_on_a_view)
     tac_sim *sim = start_sim(load_shipped("zombies", NULL, NULL), 3, 2);
     const tac_world *world = tac_sim_world(sim);
     tac_world *view = tac_world_create(world->schema);
-    tac_player *players[] = {tac_player_create(NULL, 2, 9, 0),
-                             tac_player_create(NULL, 2, 9, 0)};
+    tac_player *players[] = {tac_player_create(NULL, 2, 9, 0), tac_player_create(NULL, 2, 9, 0)};
     tac_commands given[2] = {0};
     tac_buffer bytes[2] = {0};
     int32_t total = 0;

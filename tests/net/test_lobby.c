@@ -142,8 +142,7 @@ Test(lobby, chat_reaches_all_or_the_team_and_is_bounded)
     cr_assert_str_eq(bo->latest[TAC_SEAT_CHAT].name, "ada");
 
     raw_client *s = raw_client_connect(m);
-    raw_client_send(
-        s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, .role = TAC_ROLE_SPECTATOR});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_JOIN, .role = TAC_ROLE_SPECTATOR});
     char longer[TAC_TEXT_SIZE + 1] = {0};
     const char *const lines[] = {"\033]0;title\a", "a\nb", "\302\2332J", "",
                                  memset(longer, 'a', TAC_TEXT_SIZE)};

@@ -9,7 +9,7 @@ Test(pace, starts_when_the_seats_are_filled_and_ready)
     match_join(m, TAC_SYNC_MIRROR);
     match_run_ms(m, 30000);
     raw_client *s = raw_client_connect(m);
-    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_JOIN});
     match_run_ms(m, 1000);
     cr_assert(m->counts[TAC_ROOM_JOINED] == 2 && !m->counts[TAC_ROOM_STARTED]);
     s->loads = true;

@@ -128,8 +128,7 @@ static raw_client *stand_by(match *m)
 {
     raw_client *s = raw_client_connect(m);
     s->quality.address = "10.0.0.9";
-    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION,
-                                      .role = TAC_ROLE_STANDBY, .port = 9000});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_JOIN, .role = TAC_ROLE_STANDBY, .port = 9000});
     raw_client_send(s, &(tac_message){TAC_MESSAGE_FETCH});
     match_run_ms(m, 60);
     return s;

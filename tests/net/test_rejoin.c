@@ -33,10 +33,9 @@ Test(rejoin, a_token_reclaims_its_seat_at_once_on_a_full_server_that_holds_the_d
     match_start_with_two(m, &ada, &bo);
     give_mix(m, bo, 1);
     for (int32_t i = 0; i < TAC_MAX_CONNECTIONS - 2; i++)
-        raw_client_send(
-            raw_client_connect(m),
-            &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, .role = TAC_ROLE_SPECTATOR});
-    match_run_ms(m, 60);
+        raw_client_send(raw_client_connect(m),
+                        &(tac_message){TAC_MESSAGE_JOIN, .role = TAC_ROLE_SPECTATOR});
+    match_run_ms(m, 600);
     assert_failed(match_join_manual(m, "cy", TAC_ROLE_SPECTATOR), "its limit of 256 connections");
     client *again = match_restart(m, bo);
     cr_assert(seat_of(again) == 2 && again->counts[TAC_SEAT_STARTED]);

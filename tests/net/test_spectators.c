@@ -15,8 +15,7 @@ Test(spectators, join_at_any_time_agree_and_give_no_commands)
 
     raw_client *s = raw_client_connect(m);
     tac_entity unit = 0;
-    raw_client_send(
-        s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, .role = TAC_ROLE_SPECTATOR});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_JOIN, .role = TAC_ROLE_SPECTATOR});
     raw_client_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = 1,
                                       .command = keeper_command(m, "win", 0, 1, &unit)});
     match_finish(m);
@@ -85,8 +84,7 @@ Test(spectators, cannot_fetch_the_replay_of_a_match_in_play_or_become_its_host)
     match_run_to_tick(m, 40);
     client *cy = match_join_manual(m, "cy", TAC_ROLE_SPECTATOR);
     raw_client *s = raw_client_connect(m);
-    raw_client_send(
-        s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION, .role = TAC_ROLE_SPECTATOR});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_JOIN, .role = TAC_ROLE_SPECTATOR});
     raw_client_send(s, &(tac_message){TAC_MESSAGE_FETCH});
     match_leave(player);
     match_run_ms(m, 60);

@@ -159,7 +159,7 @@ Test(stream, a_long_download_neither_times_out_nor_holds_up_an_answer)
         (match_options){1, .rules = {TAC_PACE_STRICT, .last_tick = 1, .timeout_ms = 2000}});
     raw_client *s = raw_client_connect(m);
     s->quality.bytes_per_ms = 50;
-    raw_client_send(s, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION});
+    raw_client_send(s, &(tac_message){TAC_MESSAGE_JOIN});
     raw_client_send(s, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     match_run_ms(m, 1000);
     raw_client_send(s, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = 1});

@@ -41,7 +41,7 @@ Test(loading, it_waits_one_timeout_for_a_player_that_is_heard_from_and_does_not_
     match *m = match_create(load_ledger(), (match_options){2, .rules.timeout_ms = 2000});
     client *host = match_join(m, TAC_SYNC_MIRROR);
     raw_client *stuck = raw_client_connect(m);
-    raw_client_send(stuck, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION});
+    raw_client_send(stuck, &(tac_message){TAC_MESSAGE_JOIN});
     raw_client_send(stuck,
                     &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_READY, .value = 1});
     /* The answer to each `fetch` moves its stream, but is no part of the download. */
@@ -88,14 +88,13 @@ Test(loading, no_download_holds_the_match_for_more_than_five_minutes)
     match_destroy(m);
 }
 
-Test(rejoin, the_late_hello_of_an_earlier_connection_does_not_replace_a_later_one)
+Test(rejoin, the_late_join_of_an_earlier_connection_does_not_replace_a_later_one)
 {
-    const char *token = "0123456789abcdef0123456789abcdef";
     match *m = match_create(load_ledger(), (match_options){.players = 1});
     raw_client *earlier = raw_client_connect(m);
-    client *later = match_join_with(m, (tac_seat_desc){.token = token}, (wire_quality){0}, -1);
-    raw_client_send(earlier, &(tac_message){TAC_MESSAGE_HELLO, TAC_PROTOCOL_VERSION,
-                                            .token = tac_bytes_of_text(token)});
+    client *later =
+        match_join_with(m, (tac_seat_desc){.token = earlier->token}, (wire_quality){0}, -1);
+    raw_client_send(earlier, &(tac_message){TAC_MESSAGE_JOIN});
     match_run_ms(m, 200);
     assert_disconnected(earlier, TAC_GOODBYE_REPLACED, "token");
     cr_assert(later->counts[TAC_SEAT_TICK] && !later->counts[TAC_SEAT_FAILED]);

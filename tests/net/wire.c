@@ -17,6 +17,7 @@ typedef struct direction {
     int64_t free_ns; /* when the last packet will have left the sender */
     size_t in_flight[TAC_CHANNEL_COUNT];
     bool closed; /* the sender has closed the connection */
+    bool broken; /* the receiver has been told so falsely, and is sent nothing more */
 } direction;
 
 /* Both directions of one connection. */
@@ -70,26 +71,52 @@ void wire_destroy(wire *network)
     free(network);
 }
 
-static void enqueue(const duplex *pair, direction *way, tac_arrival_kind kind, tac_channel channel,
-                    tac_bytes packet)
+static queued_packet *append(const duplex *pair, direction *way, tac_arrival_kind kind,
+                             tac_channel channel, tac_bytes packet)
 {
-    TAC_ASSERT(!way->closed && packet.size <= TAC_MAX_PACKET_BYTES);
+    TAC_ASSERT(packet.size <= TAC_MAX_PACKET_BYTES);
     if (way->free_ns < *pair->network->now_ns) way->free_ns = *pair->network->now_ns;
     if (pair->quality->bytes_per_ms)
         way->free_ns += TAC_MILLISECONDS(packet.size) / pair->quality->bytes_per_ms;
     queued_packet queued = {kind, channel,
                             .due_ns = way->free_ns + TAC_MILLISECONDS(pair->quality->latency_ms)};
     tac_buffer_append(&queued.packet, packet.data, packet.size);
+    TAC_APPEND(way->packets, queued);
+    return &way->packets.items[way->packets.count - 1];
+}
+
+static void enqueue(const duplex *pair, direction *way, tac_arrival_kind kind, tac_channel channel,
+                    tac_bytes packet)
+{
+    TAC_ASSERT(!way->closed);
+    way->closed = kind == TAC_ARRIVAL_CLOSED;
+    if (way->broken) {
+        way->in_flight[channel] += packet.size;
+        return;
+    }
+    tac_buffer *sent = &append(pair, way, kind, channel, packet)->packet;
     if (pair->quality->tap) tac_buffer_append(pair->quality->tap, packet.data, packet.size);
     tac_rng *rng = &pair->quality->rng;
     if (pair->quality->damage_one_in && packet.size &&
         tac_rng_between(rng, 1, pair->quality->damage_one_in) == 1) {
         int32_t at = tac_rng_between(rng, 0, (int32_t)packet.size - 1);
-        queued.packet.data[at] ^= (uint8_t)(1 << tac_rng_between(rng, 0, 7));
+        sent->data[at] ^= (uint8_t)(1 << tac_rng_between(rng, 0, 7));
     }
-    TAC_APPEND(way->packets, queued);
+    if (pair->quality->intercept && kind == TAC_ARRIVAL_PACKET)
+        pair->quality->intercept(pair->quality->context, way == &pair->up, channel, sent);
+    way->in_flight[channel] += sent->size;
+}
+
+void wire_inject(wire *network, const wire_quality *quality, bool to_room, tac_arrival_kind kind,
+                 tac_channel channel, tac_bytes packet)
+{
+    int32_t latest = network->duplexes.count - 1;
+    while (network->duplexes.items[latest]->quality != quality) latest--;
+    duplex *pair = network->duplexes.items[latest];
+    direction *way = to_room ? &pair->up : &pair->down;
+    append(pair, way, kind, channel, packet);
     way->in_flight[channel] += packet.size;
-    way->closed = kind == TAC_ARRIVAL_CLOSED;
+    way->broken = kind == TAC_ARRIVAL_CLOSED;
 }
 
 static bool dequeue(const duplex *pair, direction *way, const direction *back, tac_arrival *arrival)

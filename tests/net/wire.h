@@ -17,6 +17,9 @@ typedef struct wire_quality {
     const char *address;      /* the client's address; NULL means 10.0.0.2 */
     tac_buffer *tap;          /* every packet is appended to this; may be NULL */
     int32_t standby_attempts; /* how often it has tried a standby, which always fails */
+    /* If this is set, it is given each packet as it is sent, and may change it. */
+    void (*intercept)(void *context, bool to_room, tac_channel channel, tac_buffer *packet);
+    void *context;
 } wire_quality;
 
 typedef struct wire wire;
@@ -32,5 +35,9 @@ tac_transport wire_listen(wire *network);
 tac_transport wire_connect(wire *network, wire_quality *quality);
 /* Makes every connection that the client with this quality has now fall silent for good. */
 void wire_sever(wire *network, const wire_quality *quality);
+/* Has something arrive that the other end did not send, on the latest connection with this quality.
+ * TAC_ARRIVAL_CLOSED cuts the connection, and only the end that it goes to is told. */
+void wire_inject(wire *network, const wire_quality *quality, bool to_room, tac_arrival_kind kind,
+                 tac_channel channel, tac_bytes packet);
 
 #endif

@@ -1,9 +1,11 @@
 """What a host and its players do besides playing, between real processes on loopback."""
 import json
+import os
 import signal
 import struct
 import threading
 import time
+from unittest import mock
 
 from test_network import LOOPBACK, NetworkTest
 
@@ -47,6 +49,14 @@ class Hosting(NetworkTest):
         replay = (self.folder / server.finish()["replay"]).read_bytes()
         bot.finish()
         self.assertNotIn("sesame", json.dumps(server.events) + server.errors + repr(replay))
+
+    def test_only_a_password_from_the_environment_may_go_unused_and_that_is_said(self):
+        server = self.serve("--ticks", 5, "--speed", "max")
+        self.assertIn("has no password", self.bot("--password", "x").finish(status=3)["error"])
+        with mock.patch.dict(os.environ, TACTUS_PASSWORD="x"):
+            bot = self.bot()
+        self.assertEqual(bot.finish()["ticks"], server.finish()["ticks"])
+        self.assertEqual(bot.errors.count("the server has no password"), 1)
 
     def test_a_restarted_bot_has_its_seat_back_and_fetches_the_replay(self):
         server = self.serve("--players", 2, "--speed", 5, "--stand-in")

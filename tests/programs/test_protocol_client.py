@@ -1,12 +1,14 @@
 """The documents against a real server, through the client that was written from them alone."""
+import random
 import subprocess
 import unittest
 
-from support import SOURCE
+from support import BUILD, SOURCE
 from test_network import LOOPBACK, NetworkTest, Process
 
 PYTHON = "/usr/bin/python3"  # the one that Debian's modules are for
 CLIENT = SOURCE / "docs" / "examples" / "protocol_client" / "client.py"
+MODULES = "argon2, dissononce, enet, msgpack, xxhash, zstandard"
 OUT_OF_RANGE, UNMET_REQUIREMENT = 2, 4
 
 # What no shipped game has: each corner of state-format.md, in a table of over 1,024 rows.
@@ -71,7 +73,7 @@ CORNERS = f"""
 
 def has_modules():
     try:
-        return subprocess.run([PYTHON, "-c", "import enet, msgpack, xxhash, zstandard"],
+        return subprocess.run([PYTHON, "-c", f"import {MODULES}"],
                               capture_output=True, check=False).returncode == 0
     except FileNotFoundError:
         return False
@@ -93,7 +95,25 @@ def none_as_zero(value):
     return 0 if value in (None, "none") else value
 
 
-@unittest.skipUnless(has_modules(), "this needs Python's enet, msgpack, xxhash and zstandard")
+needs_modules = unittest.skipUnless(has_modules(), f"this needs Python's {MODULES}")
+
+
+@needs_modules
+class Noise(unittest.TestCase):
+    def test_the_handshake_and_the_packets_are_byte_for_byte_those_of_dissononce(self):
+        for seed, counter, payload in ((1, 0, ""), (2, 513, "x"), (3, 2**40 + 7, "salt" * 300)):
+            keys = random.Random(seed)
+            words = [*(keys.randbytes(32).hex() for _ in range(4)), str(counter), "prologue" * seed,
+                     payload]
+            ours, theirs = (
+                subprocess.check_output([*program, *words], encoding="ascii").split()
+                for program in ([BUILD / "tests/net/noise-transcript"],
+                                [PYTHON, SOURCE / "tests/programs/noise_transcript.py"]))
+            self.assertEqual(len(theirs), 8)
+            self.assertEqual(ours, theirs, f"seed {seed}")
+
+
+@needs_modules
 class ProtocolClient(NetworkTest):
     def host(self, game, *words, speed="max"):
         self.server = self.launch(game, "--seed", 1, "--speed", speed, "--pace", "strict",
@@ -147,6 +167,27 @@ class ProtocolClient(NetworkTest):
                              for unit in of_type(view, "survivor")] for view in self.views(client))
         self.assertEqual(before, [(False, 0, 0)] * 3)
         self.assertEqual(after, [(True, 12, 7.5)] * 3)
+
+    def test_a_password_is_proved_both_ways(self):
+        right = ("--password-file", self.write("right", "sésame\n"))
+        self.host("zombies", "--ticks", 20, *right)
+        for words, error in (([], "the server needs a password"),
+                             (["--password-file", self.write("wrong", "x")], "password is wrong")):
+            self.assertIn(error, self.join(*words).finish(status=1)["error"])
+        self.assertEqual(self.assert_followed(self.join(*right))["ticks"], 20)
+        self.server.finish()
+        self.host("zombies", "--overwrite")
+        self.assertIn("has no password", self.join(*right).finish(status=1)["error"])
+
+    def test_a_bots_token_gives_the_same_key_and_so_its_seat(self):
+        self.host("zombies", speed=5)
+        bot = self.seated_bot("--token-file", "token")
+        self.server.until("started")
+        self.assertIn("already started", self.join().finish(status=1)["error"])
+        self.assert_followed(self.join("--token-file", "token", "--leave-after", 5))
+        self.assertTrue(self.server.until("joined")["rejoined"])
+        self.assertIn("this one's token", bot.finish(status=3)["error"])
+        self.assertEqual(self.server.until("left")["reason"], "the client closed the connection")
 
     def test_a_field_of_several_blocks(self):
         self.host("zombies", "--scenario", "field", "--param", "count=1300", "--ticks", 60)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/contact.h"
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/machine.h"
@@ -83,6 +84,9 @@ static void take_lobby(session *s, match_view *mv)
 {
     const tac_lobby *lobby = session_lobby(s);
     const tac_person *self = session_self(s);
+    if (!s->admitted && *s->password && tac_seat_status_of(s->seat).room_is_open)
+        message_log_refuse(&mv->log,
+                           "This server has no password, so anyone can join it or pose as it.");
     s->admitted = true;
     for (int32_t i = 0; mv->scene && !s->finished && i < lobby->seat_count; i++)
         scene_name_seat(mv->scene, i + 1, lobby->seats[i].name);
@@ -235,7 +239,8 @@ static bool connect_seat(session *s, tac_error *error)
         &(tac_seat_desc){tac_udp_transport(s->udp), *s->name ? s->name : NULL,
                          *s->password ? s->password : NULL, *s->token ? s->token : NULL, s->role,
                          s->wanted_seat, .wants_content = true, .manual_ready = true, .stays = true,
-                         .natives = s->natives, .timeout_ms = s->timeout_ms},
+                         .natives = s->natives, .timeout_ms = s->timeout_ms,
+                         .allows_open_room = tac_password_is_inherited(s->password)},
         error);
     return s->seat;
 }

@@ -4,13 +4,16 @@
     tactus-server zombies --ticks 100 --bind 127.0.0.1 &
     docs/examples/protocol_client/client.py 127.0.0.1:8228 --command 'move 12 7.5' --dump 100
 
-It needs Debian's python3-enet, python3-msgpack, python3-xxhash and python3-zstandard.
+It needs Debian's python3-argon2, python3-dissononce, python3-enet, python3-msgpack, python3-xxhash
+and python3-zstandard.
 """
 import argparse
 import json
 import math
+import secrets
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import msgpack  # type: ignore[import]
 import zstandard
@@ -20,7 +23,7 @@ from link import STREAM, Link, Message
 from schema import Schema
 from view import View
 
-VERSION, MIRROR, PLAYER, SPECTATOR = 2, 0, 0, 1
+MIRROR, PLAYER, SPECTATOR = 0, 0, 1
 IN_LOBBY, READY = 0, 0
 
 
@@ -108,16 +111,20 @@ def get_ready(link: Link, person: int, record: bytes) -> None:
         link.send(Message.REQUEST, READY, 0, 0, 1, "", b"", edition)
 
 
+def first_line(path: Path | None) -> str | None:
+    return path.read_text(encoding="utf-8").partition("\n")[0] if path else None
+
+
 def play(link: Link, options: argparse.Namespace) -> Match:
     role = SPECTATOR if options.spectate else PLAYER
-    link.send(Message.HELLO, VERSION, MIRROR, options.name, role, 0, "", False, 0, 0)
+    link.shake_hands(first_line(options.token_file) or secrets.token_hex(16),
+                     first_line(options.password_file))
+    link.send(Message.JOIN, MIRROR, options.name, role, 0, "", False, 0, 0)
     person, match = 0, None
     while not (match and match.is_over()):
         match link.receive():
             case [Message.GOODBYE, _, reason, *_]:
                 raise ConnectionError(reason)
-            case [Message.CHALLENGE, *_]:
-                link.send(Message.PROOF, "")
             case [Message.WELCOME, given, *_]:
                 person = given
             case [Message.LOBBY, record, *_]:
@@ -144,6 +151,9 @@ def main() -> int:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("server", metavar="HOST:PORT")
     parser.add_argument("--name", default="")
+    parser.add_argument("--password-file", type=Path, metavar="FILE")
+    parser.add_argument("--token-file", type=Path, metavar="FILE",
+                        help="take back the seat of the client that saved this token")
     parser.add_argument("--spectate", action="store_true")
     parser.add_argument("--command", action="append", default=[], metavar="'NAME VALUE...'",
                         help="give this on the first turn, to every unit that can take it")

@@ -2,7 +2,7 @@
  *
  * When the room falls silent, the seat opens a second connection beside the first, and goes on with
  * whichever is heard from first. So nothing is lost if the room was only slow, and a room that was
- * restarted is found within seconds. */
+ * restarted is found within seconds. The second counts as heard from once its handshake is done. */
 #include "net/client/seat.h"
 
 enum {
@@ -10,6 +10,7 @@ enum {
     SILENCE_MS = 2500,              /* after which it opens a second connection */
     ACKNOWLEDGED_SILENCE_MS = 7500, /* likewise, while the room still acknowledges packets */
     ATTEMPT_MS = 1600,              /* for each later attempt; ENet has asked three times by then */
+    HANDSHAKE_MS = 5000,            /* for an attempt whose connection has opened */
     MIN_RETRY_MS = 250,             /* between the starts of two attempts */
 };
 
@@ -19,18 +20,11 @@ void tac_seat_send(tac_seat *seat, const tac_message *message)
     if (tac_client_is_connected(seat->state)) tac_link_send(&seat->connection.link, message);
 }
 
-static void cancel_attempt(tac_seat *seat)
-{
-    const tac_transport *transport = &seat->desc.transport;
-    if (seat->connection.attempt >= 0)
-        transport->abandon(transport->context, seat->connection.attempt);
-    seat->connection.attempt = -1;
-}
-
 void tac_seat_close(tac_seat *seat)
 {
     const tac_transport *transport = &seat->desc.transport;
-    cancel_attempt(seat);
+    tac_attempt_cancel(&seat->connection.attempt);
+    tac_seat_send(seat, &(tac_message){TAC_MESSAGE_LEAVE});
     if (tac_client_is_connected(seat->state))
         transport->close(transport->context, seat->connection.link.connection);
     transport->flush(transport->context);
@@ -47,55 +41,60 @@ static void note_silence(tac_seat *seat)
 static void note_contact(tac_seat *seat)
 {
     seat->connection.contact_ns = seat->clock.now_ns;
-    cancel_attempt(seat);
+    seat->connection.refusal.status = TAC_OK;
+    tac_attempt_cancel(&seat->connection.attempt);
     if (!seat->status.reconnecting) return;
     seat->status.reconnecting = false;
     tac_seat_add_event(seat, TAC_SEAT_RECONNECTED);
 }
 
-/* --- The handshake. */
+/* --- Joining. */
 
-/* The attempt has opened, and takes the place of any earlier connection. */
-static void send_hello(tac_seat *seat)
+/* The attempt has succeeded, and takes the place of any earlier connection. */
+static void send_join(tac_seat *seat)
 {
     const tac_seat_desc *desc = &seat->desc;
     tac_client_connection *connection = &seat->connection;
-    /* The earlier one is abandoned. If it were closed, the room would think that the seat
-     * had left. */
+    /* The earlier one is abandoned, so that the room keeps the seat's user until `join` comes. */
     if (tac_client_is_connected(seat->state))
         desc->transport.abandon(desc->transport.context, connection->link.connection);
-    tac_link_free(&connection->link);
-    connection->link = (tac_link){&desc->transport, connection->attempt, &seat->clock,
-                                  .max_bytes = {TAC_MAX_CONTROL_BYTES, TAC_MAX_STREAM_BYTES}};
-    connection->link.received_ns = connection->link.heartbeat_ns = seat->clock.now_ns;
-    connection->attempt = -1;
+    /* A room that has once proved the password must always prove it. */
+    connection->credentials.requires_password |= connection->attempt.has_password;
+    seat->status.room_is_open = !connection->attempt.has_password;
+    connection->found_room = true;
+    connection->refusal.status = TAC_OK;
+    tac_attempt_take_link(&connection->attempt, &connection->link);
     memcpy(connection->server, connection->destination, sizeof connection->server);
     tac_client_state_change(&seat->state, TAC_ON_CONNECTION_OPENED);
+    char digest[TAC_TOKEN_SIZE];
+    tac_token_digest(seat->status.token, digest);
     tac_seat_send(seat,
-                  &(tac_message){TAC_MESSAGE_HELLO, .version = TAC_PROTOCOL_VERSION,
-                                 .sync = (int32_t)desc->sync, .name = tac_bytes_of_text(seat->name),
-                                 .role = (int32_t)desc->role, .seat = desc->seat,
-                                 .token = tac_bytes_of_text(seat->status.token),
+                  &(tac_message){TAC_MESSAGE_JOIN, .sync = (int32_t)desc->sync,
+                                 .name = tac_bytes_of_text(seat->name), .role = (int32_t)desc->role,
+                                 .seat = desc->seat, .digest = tac_bytes_of_text(digest),
                                  .wants_content = desc->wants_content,
                                  .hash = seat->match.game.hash, .port = seat->standby.port});
 }
 
-/* With no password it sends an empty proof. Returns false if the challenge is malformed. */
-static bool answer_challenge(tac_seat *seat, const tac_message *message)
+/* Anyone can forge a refusal of the handshake. So it ends only a seat that has never found its
+ * room, and any other seat goes on trying. */
+static void advance_attempt(tac_seat *seat, const tac_arrival *arrival)
 {
-    char salt[TAC_TOKEN_SIZE];
-    char challenge[TAC_TOKEN_SIZE];
-    char proof[TAC_KEY_SIZE] = "";
-    if (!tac_token_check(message->salt, NULL) || !tac_token_check(message->challenge, NULL))
-        return false;
-    tac_label_copy(salt, sizeof salt, message->salt);
-    tac_label_copy(challenge, sizeof challenge, message->challenge);
-    if (seat->password) {
-        tac_password_key_derive(&seat->connection.key, seat->password, salt);
-        tac_password_key_prove(&seat->connection.key, challenge, proof);
+    tac_client_connection *connection = &seat->connection;
+    tac_error error;
+    if (arrival->kind == TAC_ARRIVAL_OPENED) connection->attempt_ns = seat->clock.now_ns;
+    if (arrival->kind == TAC_ARRIVAL_PACKET)
+        seat->status.bytes_received += (int64_t)arrival->packet.size;
+    tac_attempt_result result =
+        tac_attempt_receive(&connection->attempt, &connection->credentials, arrival, &error);
+    if (result == TAC_ATTEMPT_SUCCEEDED) {
+        send_join(seat);
+    } else if (result == TAC_ATTEMPT_REFUSED && !connection->found_room) {
+        tac_seat_fail(seat, error.status, "%s", error.message);
+    } else if (result == TAC_ATTEMPT_REFUSED) {
+        connection->refusal = error;
+        connection->refusal_ns = seat->clock.now_ns;
     }
-    tac_seat_send(seat, &(tac_message){TAC_MESSAGE_PROOF, .proof = tac_bytes_of_text(proof)});
-    return true;
 }
 
 static void receive_welcome(tac_seat *seat, const tac_message *welcome)
@@ -138,8 +137,6 @@ static bool dispatch(tac_seat *seat, const tac_message *message, tac_channel cha
     bool admitted = tac_client_is_admitted(seat->state);
     if (message->type == TAC_MESSAGE_GOODBYE)
         receive_goodbye(seat, message);
-    else if (message->type == TAC_MESSAGE_CHALLENGE)
-        return !admitted && answer_challenge(seat, message);
     else if (message->type == TAC_MESSAGE_WELCOME && !admitted)
         receive_welcome(seat, message);
     else
@@ -152,10 +149,20 @@ static bool dispatch(tac_seat *seat, const tac_message *message, tac_channel cha
 
 static void receive_packet(tac_seat *seat, const tac_arrival *arrival)
 {
-    seat->status.bytes_received += (int64_t)arrival->packet.size;
+    const tac_transport *transport = &seat->desc.transport;
     tac_bytes bytes;
     tac_message message = {0};
     tac_piece piece = tac_link_receive(&seat->connection.link, arrival, &bytes);
+    if (piece == TAC_PIECE_DROPPED) {
+        seat->status.packets_dropped++;
+        return;
+    }
+    if (piece == TAC_PIECE_GAP) {
+        transport->abandon(transport->context, arrival->connection);
+        lose_connection(seat);
+        return;
+    }
+    seat->status.bytes_received += (int64_t)arrival->packet.size;
     if (tac_client_is_admitted(seat->state)) note_contact(seat);
     if (piece == TAC_PIECE_MORE) return;
     bool well_formed =
@@ -173,32 +180,38 @@ static void receive_packet(tac_seat *seat, const tac_arrival *arrival)
 void tac_seat_receive_arrival(tac_seat *seat, const tac_arrival *arrival)
 {
     TAC_ASSERT(seat->state != TAC_CLIENT_CLOSED);
-    bool attempted = arrival->connection == seat->connection.attempt;
     bool current = tac_client_is_connected(seat->state) &&
                    arrival->connection == seat->connection.link.connection;
-    if (attempted && arrival->kind == TAC_ARRIVAL_OPENED) {
-        send_hello(seat);
-    } else if (attempted && arrival->kind == TAC_ARRIVAL_CLOSED) {
-        seat->connection.attempt = -1;
-    } else if (current && arrival->kind == TAC_ARRIVAL_PACKET) {
+    if (tac_attempt_owns(&seat->connection.attempt, arrival))
+        advance_attempt(seat, arrival);
+    else if (current && arrival->kind == TAC_ARRIVAL_PACKET)
         receive_packet(seat, arrival);
-    } else if (current && arrival->kind == TAC_ARRIVAL_CLOSED) {
+    else if (current && arrival->kind == TAC_ARRIVAL_CLOSED)
         lose_connection(seat);
-        if (tac_client_is_new(seat->state))
-            tac_seat_fail(seat, TAC_ERROR_NETWORK, "the server closed the connection");
-    }
 }
 
 /* --- Silence. */
 
-/* Returns true if the seat has waited too long, and has failed. */
+static bool is_in_handshake(const tac_client_connection *connection)
+{
+    return connection->attempt.stage >= TAC_ATTEMPT_SENT_HELLO;
+}
+
+/* Returns true if the seat has waited too long, and has failed. If its attempts are still being
+ * refused, it fails with that refusal, so that a standby does not take over from a live server. */
 static bool fail_if_timed_out(tac_seat *seat)
 {
+    const tac_client_connection *connection = &seat->connection;
+    int64_t now_ns = seat->clock.now_ns;
     int32_t limit_ms = seat->desc.timeout_ms;
-    if (seat->state == TAC_CLIENT_CONNECTING) limit_ms = tac_min(limit_ms, CONNECT_MS);
-    if (seat->clock.now_ns - seat->connection.contact_ns <= TAC_MILLISECONDS(limit_ms))
-        return false;
-    if (tac_client_is_new(seat->state))
+    if (!connection->found_room && !is_in_handshake(connection))
+        limit_ms = tac_min(limit_ms, CONNECT_MS);
+    if (now_ns - connection->contact_ns <= TAC_MILLISECONDS(limit_ms)) return false;
+    if (connection->refusal.status &&
+        now_ns - connection->refusal_ns < TAC_MILLISECONDS(CONNECT_MS))
+        tac_seat_fail(seat, connection->refusal.status, "could not rejoin in %g s: %s",
+                      limit_ms / 1000.0, connection->refusal.message);
+    else if (tac_client_is_new(seat->state))
         tac_seat_fail(seat, TAC_ERROR_NETWORK,
                       "no answer in %g s; check that the server is running, that the address and "
                       "port are right ('tactus discover' lists them), and that no firewall blocks "
@@ -218,14 +231,15 @@ static void begin_attempt(tac_seat *seat)
     tac_client_connection *connection = &seat->connection;
     char *destination = connection->destination;
     const char *standby = seat->lobby ? seat->lobby->standby : "";
-    cancel_attempt(seat);
+    tac_attempt_cancel(&seat->connection.attempt);
     memcpy(destination, connection->server, TAC_NAME_SIZE);
     if (*standby && seat->desc.role != TAC_ROLE_STANDBY && connection->attempt_count % 2) {
         /* A standby that is given as ":PORT" is at the server's address. */
         size_t kept = *standby == ':' ? strcspn(connection->server, ":") : 0;
         tac_label_copy(destination + kept, TAC_NAME_SIZE - kept, tac_bytes_of_text(standby));
     }
-    connection->attempt = transport->open(transport->context, *destination ? destination : NULL);
+    tac_attempt_begin(&connection->attempt, transport, &seat->clock,
+                      *destination ? destination : NULL);
     connection->attempt_ns = seat->clock.now_ns;
     connection->attempt_count++;
 }
@@ -256,7 +270,9 @@ void tac_seat_check_connection(tac_seat *seat)
         return;
     note_silence(seat);
     int32_t interval_ms = tac_client_is_new(seat->state) ? CONNECT_MS : ATTEMPT_MS;
-    if (connection->attempt < 0) interval_ms = MIN_RETRY_MS;
+    if (is_in_handshake(connection)) interval_ms = HANDSHAKE_MS;
+    if (connection->attempt.stage == TAC_ATTEMPT_NONE)
+        interval_ms = connection->refusal.status ? ATTEMPT_MS : MIN_RETRY_MS;
     if (!connection->attempt_count ||
         now_ns - connection->attempt_ns >= TAC_MILLISECONDS(interval_ms))
         begin_attempt(seat);

@@ -6,8 +6,7 @@ enum { DEFAULT_TIMEOUT_MS = 30000, ARRIVALS_PER_POLL = 4096 };
 tac_seat *tac_seat_create(const tac_seat_desc *desc, tac_error *error)
 {
     tac_seat *seat = TAC_NEW(tac_seat);
-    *seat = (tac_seat){TAC_CLIENT_CONNECTING, *desc, .status.sync = desc->sync,
-                       .connection.attempt = -1};
+    *seat = (tac_seat){TAC_CLIENT_CONNECTING, *desc, .status.sync = desc->sync};
     if (seat->desc.timeout_ms <= 0) seat->desc.timeout_ms = DEFAULT_TIMEOUT_MS;
     if (!tac_player_name_copy(seat->name, tac_bytes_of_text(desc->name), error) ||
         (desc->token && !tac_token_check(tac_bytes_of_text(desc->token), error)) ||
@@ -18,7 +17,9 @@ tac_seat *tac_seat_create(const tac_seat_desc *desc, tac_error *error)
     }
     TAC_LABEL_SET(seat->status.token, desc->token);
     if (!desc->token) tac_token_make(&desc->transport, seat->status.token);
-    if (desc->password) seat->password = tac_duplicate(desc->password);
+    seat->connection.credentials =
+        (tac_credentials){seat->status.token, desc->password ? tac_duplicate(desc->password) : NULL,
+                          desc->password && !desc->allows_open_room};
     return seat;
 }
 
@@ -33,7 +34,10 @@ void tac_seat_destroy(tac_seat *seat)
     free(seat->events.items);
     free(seat->lobby);
     free(seat->health);
-    free(seat->password);
+    char *password = seat->connection.credentials.password;
+    if (password) tac_secret_wipe(password, strlen(password));
+    free(password);
+    tac_secret_wipe(seat, sizeof *seat);
     free(seat);
 }
 

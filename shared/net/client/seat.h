@@ -9,23 +9,28 @@
 #ifndef TAC_NET_CLIENT_SEAT_H
 #define TAC_NET_CLIENT_SEAT_H
 
+#include "net/client/attempt.h"
 #include "net/client/fault.h"
 #include "net/client/outbox.h"
 #include "net/client/replica.h"
 #include "net/client/state.h"
-#include "net/protocol/link.h"
 
 /* The connection to the room, and the attempts to open one. It belongs to connection.c. */
 typedef struct tac_client_connection {
-    int32_t attempt; /* the transport's number for a connection that is being opened, or -1 */
+    tac_attempt attempt;
     int32_t attempt_count;
-    int64_t attempt_ns; /* when the latest attempt began */
+    int64_t attempt_ns; /* when the latest attempt began, or when its connection opened */
     int64_t contact_ns; /* when a room that had let the seat in was last heard from */
     int64_t acknowledged_bytes, acknowledged_ns; /* of the link's, and when that count last rose */
     /* Where the room was last found, and where the attempt goes. "" is the transport's
      * own server. */
     char server[TAC_NAME_SIZE], destination[TAC_NAME_SIZE];
-    tac_password_key key;
+    tac_credentials credentials;
+    bool found_room; /* an attempt has succeeded */
+    /* Why a later attempt was refused, and when. Its status is zero if none has been since the room
+     * was last heard from. */
+    tac_error refusal;
+    int64_t refusal_ns;
     tac_link link;
     tac_record_reader reader;
 } tac_client_connection;
@@ -88,7 +93,6 @@ struct tac_seat {
     tac_client_state state;
     tac_seat_desc desc; /* its role and seat follow the lobby, and its texts are gone */
     char name[TAC_NAME_SIZE];
-    char *password;
     tac_net_clock clock;
 
     /* For the owner. */
@@ -126,7 +130,7 @@ void tac_seat_close(tac_seat *seat);
 
 /* --- receive.c passes each message to its handler, and handles those of the lobby. */
 
-/* Handles any message but those of the handshake. Returns false if it is out of place. */
+/* Handles any message but `welcome` and `goodbye`. Returns false if it is out of place. */
 bool tac_seat_receive_message(tac_seat *seat, const tac_message *message);
 
 /* --- match.c follows the match, and sends commands and turns. */

@@ -16,8 +16,8 @@ typedef enum tac_client_state {
     TAC_CLIENT_CLOSED,       /* it has finished or failed, and does nothing more */
     TAC_CLIENT_CONNECTING,   /* it has no connection, and has never been let in */
     TAC_CLIENT_RECONNECTING, /* it has no connection, and has been let in before */
-    TAC_CLIENT_GREETING,     /* it has sent `hello`, and has never been let in */
-    TAC_CLIENT_REGREETING,   /* it has sent `hello`, and has been let in before */
+    TAC_CLIENT_GREETING,     /* it has sent `join`, and has never been let in */
+    TAC_CLIENT_REGREETING,   /* it has sent `join`, and has been let in before */
     TAC_CLIENT_WELCOMED,     /* it is in the room, and has had no `match` on this connection */
     TAC_CLIENT_IDLE,         /* the room has stopped sending it a match */
     TAC_CLIENT_LOADING,      /* it has had `match`, and waits for a good state and for `start` */
@@ -29,7 +29,7 @@ typedef enum tac_client_state {
 
 /* The things that can change the state. */
 typedef enum tac_client_trigger {
-    TAC_ON_CONNECTION_OPENED,
+    TAC_ON_CONNECTION_OPENED, /* and its handshake is done */
     TAC_ON_CONNECTION_LOST,
     TAC_ON_WELCOME,
     TAC_ON_MATCH,

@@ -8,46 +8,65 @@ enum {
     SHARED_BUFFER_OVERHEAD = 320, /* roughly the heap that the smallest buffer takes */
 };
 
-/* The first byte of a packet says whether its message goes on in the next. */
-enum { LAST_PIECE, MORE_PIECES };
-
 void tac_link_free(tac_link *link)
 {
     tac_shared_buffers_free(&link->queue);
     link->first_sent = link->queued_bytes = 0;
     for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++) tac_buffer_free(&link->arriving[c]);
+    tac_cipher_wipe(&link->cipher);
 }
 
-/* Returns the size of a message's next piece, not counting the packet's first byte. */
-static size_t piece_size(const tac_buffer *message, size_t sent, size_t max_packet_bytes)
+/* Returns the part of a message, from `sent` on, that goes in its next packet. */
+static tac_bytes next_piece(const tac_buffer *message, size_t sent, size_t max_packet_bytes)
 {
     size_t left = message->size - sent;
-    return left < max_packet_bytes ? left : max_packet_bytes - 1;
+    size_t most = max_packet_bytes - TAC_PACKET_OVERHEAD_BYTES;
+    return (tac_bytes){message->data + sent, left < most ? left : most};
 }
 
-static void send_piece(tac_link *link, tac_channel channel, const tac_buffer *message, size_t sent,
-                       size_t size)
+static void send_packet(tac_link *link, tac_channel channel, tac_bytes packet)
+{
+    link->transport->send(link->transport->context, link->connection, channel, packet);
+    link->bytes_sent += packet.size;
+    if (channel == TAC_CHANNEL_STREAM) link->streamed_bytes += packet.size;
+}
+
+static void send_plain(tac_link *link, const tac_buffer *message)
+{
+    uint8_t packet[TAC_MAX_GREETING_BYTES];
+    TAC_ASSERT(message->size < sizeof packet);
+    packet[0] = TAC_FLAG_PLAIN;
+    memcpy(packet + 1, message->data, message->size);
+    send_packet(link, TAC_CHANNEL_CONTROL, (tac_bytes){packet, 1 + message->size});
+}
+
+/* The cipher reads the message where it is, so encrypting takes the place of a copy. */
+static void send_piece(tac_link *link, tac_channel channel, tac_bytes piece, bool is_last)
 {
     uint8_t packet[TAC_MAX_PACKET_BYTES];
-    packet[0] = sent + size < message->size ? MORE_PIECES : LAST_PIECE;
-    memcpy(packet + 1, message->data + sent, size);
-    link->transport->send(link->transport->context, link->connection, channel,
-                          (tac_bytes){packet, 1 + size});
-    link->bytes_sent += 1 + size;
+    tac_cipher_encrypt(&link->cipher, channel, is_last ? TAC_FLAG_LAST_PIECE : TAC_FLAG_MORE_PIECES,
+                       piece, packet);
+    send_packet(link, channel, (tac_bytes){packet, piece.size + TAC_PACKET_OVERHEAD_BYTES});
 }
 
 void tac_link_send_shared(tac_link *link, tac_shared_buffer *buffer)
 {
     TAC_ASSERT(buffer->type < TAC_MESSAGE_UNKNOWN);
-    if (tac_message_forms[buffer->type].channel == TAC_CHANNEL_STREAM) {
+    tac_channel channel = tac_message_forms[buffer->type].channel;
+    TAC_ASSERT(link->encrypted || channel == TAC_CHANNEL_CONTROL);
+    if (!link->encrypted) {
+        send_plain(link, &buffer->bytes);
+        return;
+    }
+    if (channel == TAC_CHANNEL_STREAM) {
         TAC_APPEND(link->queue, tac_shared_buffer_retain(buffer));
         link->queued_bytes += buffer->bytes.size + SHARED_BUFFER_OVERHEAD;
         return;
     }
     for (size_t sent = 0; sent < buffer->bytes.size;) {
-        size_t size = piece_size(&buffer->bytes, sent, TAC_MAX_PACKET_BYTES);
-        send_piece(link, TAC_CHANNEL_CONTROL, &buffer->bytes, sent, size);
-        sent += size;
+        tac_bytes piece = next_piece(&buffer->bytes, sent, TAC_MAX_PACKET_BYTES);
+        sent += piece.size;
+        send_piece(link, channel, piece, sent == buffer->bytes.size);
     }
 }
 
@@ -129,11 +148,11 @@ static void pump_stream(tac_link *link)
     int32_t done = 0;
     while (done < link->queue.count) {
         tac_shared_buffer *buffer = link->queue.items[done];
-        size_t size = piece_size(&buffer->bytes, link->first_sent, link->window_bytes / 4);
-        if (tac_link_in_flight(link, TAC_CHANNEL_STREAM) + 1 + size > link->window_bytes) break;
-        send_piece(link, TAC_CHANNEL_STREAM, &buffer->bytes, link->first_sent, size);
-        link->first_sent += size;
-        link->streamed_bytes += 1 + size;
+        tac_bytes piece = next_piece(&buffer->bytes, link->first_sent, link->window_bytes / 4);
+        size_t packet_bytes = piece.size + TAC_PACKET_OVERHEAD_BYTES;
+        if (tac_link_in_flight(link, TAC_CHANNEL_STREAM) + packet_bytes > link->window_bytes) break;
+        link->first_sent += piece.size;
+        send_piece(link, TAC_CHANNEL_STREAM, piece, link->first_sent == buffer->bytes.size);
         /* Any client can cause a lobby to be sent, so one does not count as progress. */
         if (buffer->type != TAC_MESSAGE_LOBBY) link->stream_moved_ns = link->clock->now_ns;
         if (buffer->type == TAC_MESSAGE_CONTENT || buffer->type == TAC_MESSAGE_MATCH ||
@@ -156,13 +175,25 @@ void tac_link_force_heartbeat(tac_link *link)
     link->heartbeat_ns = link->clock->now_ns - TAC_MILLISECONDS(HEARTBEAT_MS);
 }
 
+/* A receiver learns that a packet is missing only from a later one on the same channel. Heartbeats
+ * do that for the control channel, and an empty piece does it for a stream that has fallen idle. */
+static void probe_idle_stream(tac_link *link)
+{
+    if (link->streamed_bytes && link->streamed_bytes == link->heartbeat_bytes &&
+        tac_link_drained(link))
+        send_piece(link, TAC_CHANNEL_STREAM, (tac_bytes){0}, false);
+    link->heartbeat_bytes = link->streamed_bytes;
+}
+
 void tac_link_pump(tac_link *link, int32_t sequence, bool defeated)
 {
+    TAC_ASSERT(link->encrypted);
     pump_stream(link);
     if (defeated != link->sent_defeated) tac_link_force_heartbeat(link);
     link->sent_defeated = defeated;
     if (link->clock->now_ns - link->heartbeat_ns < TAC_MILLISECONDS(HEARTBEAT_MS)) return;
     link->heartbeat_ns = link->clock->now_ns;
+    probe_idle_stream(link);
     tac_link_send(
         link, &(tac_message){TAC_MESSAGE_HEARTBEAT, .sequence = sequence, .defeated = defeated});
 }
@@ -170,19 +201,37 @@ void tac_link_pump(tac_link *link, int32_t sequence, bool defeated)
 tac_piece tac_link_receive(tac_link *link, const tac_arrival *arrival, tac_bytes *message)
 {
     TAC_ASSERT(arrival->kind == TAC_ARRIVAL_PACKET && arrival->connection == link->connection);
+    TAC_ASSERT(link->encrypted);
     tac_bytes packet = arrival->packet;
     tac_channel channel = arrival->channel;
     tac_buffer *arriving = &link->arriving[channel];
     if (link->arrived[channel]) arriving->size = 0;
-    if (packet.size < 2 || packet.data[0] > MORE_PIECES ||
-        arriving->size + packet.size - 1 > link->max_bytes[channel])
+    tac_packet_order order = tac_cipher_decrypt(&link->cipher, channel, packet, arriving);
+    if (order == TAC_PACKET_DROPPED) {
+        link->packets_dropped++;
+        return TAC_PIECE_DROPPED;
+    }
+    if (order != TAC_PACKET_NEXT) return TAC_PIECE_GAP;
+    link->arrived[channel] = packet.data[0] == TAC_FLAG_LAST_PIECE;
+    if (!(link->arrived[channel] || packet.data[0] == TAC_FLAG_MORE_PIECES) ||
+        arriving->size > link->max_bytes[channel])
         return TAC_PIECE_BAD;
 
     link->bytes_received += packet.size;
     link->received_ns = link->clock->now_ns;
-    if (channel == TAC_CHANNEL_STREAM) link->stream_moved_ns = link->received_ns;
-    tac_buffer_append(arriving, packet.data + 1, packet.size - 1);
-    link->arrived[channel] = packet.data[0] == LAST_PIECE;
+    if (channel == TAC_CHANNEL_STREAM && packet.size > TAC_PACKET_OVERHEAD_BYTES)
+        link->stream_moved_ns = link->received_ns;
     *message = tac_buffer_bytes(arriving);
     return link->arrived[channel] ? TAC_PIECE_LAST : TAC_PIECE_MORE;
+}
+
+bool tac_packet_read_plain(const tac_arrival *arrival, tac_bytes *message)
+{
+    TAC_ASSERT(arrival->kind == TAC_ARRIVAL_PACKET);
+    tac_bytes packet = arrival->packet;
+    if (arrival->channel != TAC_CHANNEL_CONTROL || !packet.size ||
+        packet.size > TAC_MAX_GREETING_BYTES || packet.data[0] != TAC_FLAG_PLAIN)
+        return false;
+    *message = (tac_bytes){packet.data + 1, packet.size - 1};
+    return true;
 }

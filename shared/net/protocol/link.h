@@ -1,4 +1,5 @@
-/* One end of a connection, which carries whole messages over a transport's packets.
+/* One end of a connection, which carries whole messages over a transport's packets. They are
+ * encrypted once the handshake (handshake.h) is done.
  *
  * A message travels in pieces of at most one packet. Messages on the control channel are sent at
  * once. Messages on the stream channel wait in a queue until few bytes are in flight, because
@@ -8,10 +9,18 @@
 #ifndef TAC_NET_PROTOCOL_LINK_H
 #define TAC_NET_PROTOCOL_LINK_H
 
+#include "net/protocol/cipher.h"
 #include "net/protocol/clock.h"
 #include "net/protocol/message.h"
 
 enum { TAC_STREAM_WINDOW_BYTES = 3 * TAC_MAX_PACKET_BYTES }; /* the largest that a window grows */
+
+/* The first byte of a packet. Release 1.0 sent 1 before a plain piece that was not the last. */
+typedef enum tac_packet_flag {
+    TAC_FLAG_PLAIN = 0, /* a whole message follows, which is not encrypted */
+    TAC_FLAG_LAST_PIECE = 2,
+    TAC_FLAG_MORE_PIECES = 3,
+} tac_packet_flag;
 
 /* The link's owner sets the first four members and the last two, and leaves the rest zero. All
  * times are by `clock`. */
@@ -20,6 +29,10 @@ typedef struct tac_link {
     int32_t connection; /* the transport's number for it */
     const tac_net_clock *clock;
     size_t max_bytes[TAC_CHANNEL_COUNT]; /* the largest message that it accepts on each channel */
+
+    bool encrypted;
+    tac_cipher cipher;
+    uint64_t packets_dropped; /* as forged or repeated */
 
     tac_buffer arriving[TAC_CHANNEL_COUNT]; /* the pieces so far of an incoming message */
     bool arrived[TAC_CHANNEL_COUNT];        /* that message is complete */
@@ -31,6 +44,7 @@ typedef struct tac_link {
     uint64_t streamed_bytes, delivered_bytes; /* sent and acknowledged, on the stream channel */
     uint64_t sampled_bytes;                   /* `delivered_bytes` as it was at `sampled_ns` */
     int64_t sampled_ns;
+    uint64_t heartbeat_bytes; /* `streamed_bytes` as it was at the last heartbeat */
     /* A download is the game's files, a schema or a keyframe. These are `streamed_bytes` after the
      * latest piece of one, and when the other end last acknowledged bytes up to there. */
     uint64_t download_end_bytes;
@@ -38,14 +52,15 @@ typedef struct tac_link {
     uint64_t bytes_sent, bytes_received;
     int64_t stream_moved_ns; /* when a piece of the stream was last sent or received */
     bool sent_defeated;      /* in the last heartbeat */
-    int64_t received_ns;     /* when any packet last arrived */
+    int64_t received_ns;     /* when an authentic packet last arrived */
     int64_t heartbeat_ns;    /* when a heartbeat was last sent */
 } tac_link;
 
-/* Frees the link's buffers. It does not close the connection. */
+/* Frees the link's buffers and wipes its keys. It does not close the connection. */
 void tac_link_free(tac_link *link);
 
-/* Sends or queues a message, on the channel that the message table gives for it. */
+/* Sends or queues a message, on the channel that the message table gives for it. Until the
+ * link is encrypted, it takes only a control message that fits in one packet. */
 void tac_link_send(tac_link *link, const tac_message *message);
 /* Does the same for an encoded message. The link takes its own reference if it must queue it. */
 void tac_link_send_shared(tac_link *link, tac_shared_buffer *buffer);
@@ -74,11 +89,16 @@ static inline tac_route tac_link_route(const tac_link *link)
 typedef enum tac_piece {
     TAC_PIECE_MORE,
     TAC_PIECE_LAST,
-    TAC_PIECE_BAD, /* the packet is not a piece, or its message is too large */
+    TAC_PIECE_DROPPED, /* the packet is forged or repeated, and has had no effect */
+    /* After either of these two, the link cannot go on. */
+    TAC_PIECE_GAP, /* an earlier packet never came, because someone put a forgery in its place */
+    TAC_PIECE_BAD, /* the other end sent something that is not a piece, or too large a message */
 } tac_piece;
 
-/* Takes in one packet. After TAC_PIECE_LAST, `message` is the whole message, which is lent until
- * the next packet on that channel. */
+/* Takes in one packet of an encrypted link. After TAC_PIECE_LAST, `message` is the whole message,
+ * which is lent until the next packet on that channel. */
 tac_piece tac_link_receive(tac_link *link, const tac_arrival *arrival, tac_bytes *message);
+/* Returns whether a packet is a plain one, and if so sets `message` to the message in it. */
+bool tac_packet_read_plain(const tac_arrival *arrival, tac_bytes *message);
 
 #endif

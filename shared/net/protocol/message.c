@@ -16,9 +16,7 @@
 #define DOWN(channel) TAC_FROM_ROOM, TAC_CHANNEL_##channel
 
 const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
-    [TAC_MESSAGE_HELLO] = {"hello", UP(CONTROL),
-        {TAC_NATURAL(version), SYNC, TEXT(name), TAC_RANGED(role, 0, TAC_ROLE_MONITOR), SEAT,
-         TEXT(token), TAC_PLAIN(wants_content, BOOL), WIDE(hash), TAC_RANGED(port, 0, UINT16_MAX)}},
+    [TAC_MESSAGE_HELLO] = {"hello", UP(CONTROL), {TAC_NATURAL(version), BYTES(noise)}},
     [TAC_MESSAGE_GOODBYE] = {"goodbye", DOWN(CONTROL), {CODE, TEXT(reason)}},
     [TAC_MESSAGE_HEARTBEAT] = {"heartbeat", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, 
         {SEQUENCE(0), {TAC_MEMBER(defeated), TAC_WIRE_BOOL, .is_optional = true}}},
@@ -38,8 +36,10 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_DESYNC] = {"desync", UP(STREAM), {TICK, TAC_NATURAL(round)}},
     [TAC_MESSAGE_EVIDENCE] = {"evidence", UP(STREAM), {TICK, BYTES(snapshot)}},
     [TAC_MESSAGE_END] = {"end", DOWN(STREAM), {TICK, CODE}},
-    [TAC_MESSAGE_CHALLENGE] = {"challenge", DOWN(CONTROL), {TEXT(salt), TEXT(challenge)}},
-    [TAC_MESSAGE_PROOF] = {"proof", UP(CONTROL), {TEXT(proof)}},
+    [TAC_MESSAGE_HANDSHAKE] = {"handshake", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(noise)}},
+    [TAC_MESSAGE_JOIN] = {"join", UP(CONTROL),
+        {SYNC, TEXT(name), TAC_RANGED(role, 0, TAC_ROLE_MONITOR), SEAT, TEXT(digest),
+         TAC_PLAIN(wants_content, BOOL), WIDE(hash), TAC_RANGED(port, 0, UINT16_MAX)}},
     [TAC_MESSAGE_WELCOME] = {"welcome", DOWN(STREAM), {TAC_NATURAL(person)}},
     [TAC_MESSAGE_LOBBY] = {"lobby", DOWN(STREAM), {BYTES(record)}},
     [TAC_MESSAGE_CONTENT] = {"content", DOWN(STREAM), {WIDE(hash), BYTES(bundle)}},
@@ -55,6 +55,7 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
         {TAC_RANGED(code, 0, TAC_FETCH_FAILED), WIDE(offset), WIDE(size), BYTES(bytes), TEXT(reason)}},
     [TAC_MESSAGE_ROSTER] = {"roster", DOWN(STREAM), {BYTES(record)}},
     [TAC_MESSAGE_HEALTH] = {"health", DOWN(STREAM), {BYTES(record)}},
+    [TAC_MESSAGE_LEAVE] = {"leave", UP(CONTROL)},
 };
 // clang-format on
 

@@ -10,9 +10,9 @@
 #include "world/delta.h"
 
 enum {
-    TAC_PROTOCOL_VERSION = 2,
+    TAC_PROTOCOL_VERSION = 3,
     TAC_MAX_MESSAGE_NUMBER = 255,
-    TAC_MAX_HELLO_BYTES = 4096,
+    TAC_MAX_GREETING_BYTES = 4096,     /* in one message from a client that has not been let in */
     TAC_MAX_CONTROL_BYTES = 128 << 10, /* in one message; the largest command fits */
     TAC_MAX_SEQUENCE = INT32_MAX - 1,
     /* A client keeps this many commands to send again, and a room this many refusals per seat. */
@@ -40,8 +40,8 @@ typedef enum tac_message_type {
     TAC_MESSAGE_DESYNC,
     TAC_MESSAGE_EVIDENCE,
     TAC_MESSAGE_END,
-    TAC_MESSAGE_CHALLENGE,
-    TAC_MESSAGE_PROOF,
+    TAC_MESSAGE_HANDSHAKE,
+    TAC_MESSAGE_JOIN,
     TAC_MESSAGE_WELCOME,
     TAC_MESSAGE_LOBBY,
     TAC_MESSAGE_CONTENT,
@@ -52,6 +52,7 @@ typedef enum tac_message_type {
     TAC_MESSAGE_REPLAY,
     TAC_MESSAGE_ROSTER,
     TAC_MESSAGE_HEALTH,
+    TAC_MESSAGE_LEAVE,
     TAC_MESSAGE_UNKNOWN, /* also the number of types */
 } tac_message_type;
 
@@ -90,9 +91,9 @@ typedef struct tac_message {
     bool wants_content, overview, defeated;
     bool is_from_later_release; /* its type is not known to this build, so it must be ignored */
     uint64_t seed, hash, session_id, replay_id, offset, size;
-    tac_bytes name, text, reason, token, salt, challenge, proof;
+    tac_bytes name, text, reason, digest;
     tac_bytes schema, bundle, snapshot; /* each a zstd frame, or empty */
-    tac_bytes delta, record, bytes;
+    tac_bytes noise, delta, record, bytes;
     tac_command command;
     const tac_commands *commands;
 } tac_message;

@@ -53,7 +53,8 @@ const tac_record_form tac_lobby_form = TAC_FORM("lobby",
 static const tac_record_form client_form = TAC_FORM("client",
     SEAT(seat), ROLE, TAC_RANGED(sync, 0, TAC_SYNC_LOCKSTEP), TAC_LABEL(name), FLAG(away),
     TAC_NATURAL(round_trip_ms), TAC_NATURAL(loss_thousandths), TAC_NATURAL(backlog_ticks),
-    TAC_NATURAL(desyncs), WIDE(backlog_bytes), WIDE(bytes_sent), WIDE(bytes_received));
+    TAC_NATURAL(desyncs), WIDE(backlog_bytes), WIDE(bytes_sent), WIDE(bytes_received),
+    WIDE(packets_dropped));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_health
@@ -79,7 +80,7 @@ static const tac_record_form password_form = TAC_FORM("lock", TAC_LABEL(salt), T
 
 #define TAC_RECORD tac_reservation
 static const tac_record_form reservation_form = TAC_FORM("claim",
-    TAC_LABEL(token), {TAC_MEMBER_AS("tenure", session_id), TAC_WIRE_UNSIGNED},
+    TAC_LABEL(key), {TAC_MEMBER_AS("tenure", session_id), TAC_WIRE_UNSIGNED},
     FLAG(reserved), TAC_NATURAL(pauses_left), TAC_ADDED_NATURAL(first_sequence));
 #undef TAC_RECORD
 

@@ -10,9 +10,11 @@ enum { TAC_MAX_LEVEL = 255 };
 
 /* A player's right to a seat, which lasts through a lost connection or a restart of the server. */
 typedef struct tac_reservation {
-    char token[TAC_TOKEN_SIZE]; /* the digest of the player's token, or "" */
-    uint64_t session_id;        /* changes when the token does, and with each match */
-    bool reserved;              /* the player has not given the seat up */
+    /* The player's public key, or "". In a roster from release 1.0 it is the digest of the player's
+     * token, which is half as long, until that player comes back. */
+    char key[TAC_KEY_SIZE];
+    uint64_t session_id; /* changes when the player does, and with each match */
+    bool reserved;       /* the player has not given the seat up */
     int32_t pauses_left;
     /* The number of the seat's last command before the replay begins. Only a roster fills it in. */
     int32_t first_sequence;

@@ -1,9 +1,9 @@
-/* Deciding whether a client that has said hello is let in, and in which seat. */
+/* Deciding whether a client that has asked to join is let in, and in which seat. */
 #include "net/server/room.h"
 
-static bool has_token(const tac_join_request *request, const char *token)
+static bool has_key(const tac_connection *connection, const char *key)
 {
-    return *request->token && !strcmp(request->token, token);
+    return !strcmp(connection->key, key);
 }
 
 /* If the user still has another connection, that one is closed. */
@@ -27,7 +27,8 @@ static void add_participant(tac_room *room, tac_connection *connection, int32_t 
                             tac_room_event_kind kind)
 {
     const tac_join_request *request = &connection->join_request;
-    tac_user *user = tac_lobby_add_user(&room->lobby, request->role, request->name, request->token);
+    tac_user *user =
+        tac_lobby_add_user(&room->lobby, request->role, request->name, connection->key);
     tac_room_move_user(room, user, seat);
     let_in(room, connection, user, kind);
 }
@@ -36,8 +37,8 @@ static void add_standby(tac_room *room, tac_connection *connection)
 {
     const tac_join_request *request = &connection->join_request;
     const char *name = *request->name ? request->name : "standby";
-    tac_user *user = tac_lobby_add_user(&room->lobby, TAC_ROLE_STANDBY, name, request->token);
-    bool trusted = has_token(request, room->lobby.standby_token) ||
+    tac_user *user = tac_lobby_add_user(&room->lobby, TAC_ROLE_STANDBY, name, connection->key);
+    bool trusted = has_key(connection, room->lobby.standby_key) ||
                    !strcmp(tac_link_route(&connection->link).address, room->context.standby_from);
     tac_lobby_set_ready(&room->lobby, user, trusted);
     let_in(room, connection, user, TAC_ROOM_JOINED);
@@ -68,8 +69,7 @@ static void add_player(tac_room *room, tac_connection *connection)
         players++;
         if (seat->user && !seat->user->connection) away = seat->user;
         /* A player who left gets its seat back if nobody has taken it, even with no late joins. */
-        if (in_progress && !seat->user &&
-            has_token(&connection->join_request, seat->reservation.token)) {
+        if (in_progress && !seat->user && has_key(connection, seat->reservation.key)) {
             add_participant(room, connection, number, TAC_ROOM_REJOINED);
             return;
         }
@@ -106,18 +106,19 @@ static bool has_room_without_seat(const tac_room *room)
     return count < TAC_MAX_CONNECTIONS;
 }
 
-static bool is_banned(const tac_lobby_state *lobby, const tac_join_request *request)
+static bool is_banned(const tac_lobby_state *lobby, const tac_connection *connection)
 {
     for (int32_t i = 0; i < TAC_KEPT_BANS; i++)
-        if (has_token(request, lobby->bans[i])) return true;
+        if (has_key(connection, lobby->bans[i])) return true;
     return false;
 }
 
-static tac_user *find_by_token(const tac_lobby_state *lobby, const tac_join_request *request)
+static tac_user *find_by_key(const tac_lobby_state *lobby, const tac_connection *connection)
 {
+    const tac_join_request *request = &connection->join_request;
     for (int32_t i = 0; i < lobby->users.count; i++) {
         tac_user *user = lobby->users.items[i];
-        if (has_token(request, user->token) && request->role != TAC_ROLE_MONITOR &&
+        if (has_key(connection, user->key) && request->role != TAC_ROLE_MONITOR &&
             tac_user_is_standby(user) == (request->role == TAC_ROLE_STANDBY))
             return user;
     }
@@ -127,25 +128,25 @@ static tac_user *find_by_token(const tac_lobby_state *lobby, const tac_join_requ
 static void admit(tac_room *room, tac_connection *connection)
 {
     const tac_join_request *request = &connection->join_request;
-    tac_user *known = find_by_token(&room->lobby, request);
+    tac_user *known = find_by_key(&room->lobby, connection);
     bool over = room->match.stage == TAC_STAGE_OVER;
     bool closed = room->lifecycle.closed || (over && !room->match.launched);
     /* Newcomers must not be able to keep a room open after its match. */
     int64_t since_end_ns = room->context.clock.now_ns - room->scheduler.progress_ns;
     bool closing =
         over && (room->lifecycle.stop_requested || since_end_ns > TAC_MILLISECONDS(TAC_LINGER_MS));
-    /* A hello may be delayed until its sender has given up on it, and has connected again. */
+    /* A `join` may be delayed until its sender has given up on it, and has connected again. */
     if (known && known->connection && connection->order < known->connection->order) {
         tac_room_disconnect(room, connection, TAC_GOODBYE_REPLACED,
                             "another connection has come with this one's token");
         return;
     }
-    if (known && !closed && !is_banned(&room->lobby, request)) {
+    if (known && !closed && !is_banned(&room->lobby, connection)) {
         if (tac_room_allow_recovery(room, connection, known))
             let_in(room, connection, known, TAC_ROOM_REJOINED);
         return;
     }
-    if (is_banned(&room->lobby, request))
+    if (is_banned(&room->lobby, connection))
         tac_room_disconnect(room, connection, TAC_GOODBYE_KICKED, "the host has removed you");
     else if (request->sync == TAC_SYNC_LOCKSTEP && room->match.world->schema->has_fog &&
              !room->context.rules.fog_lockstep)
@@ -169,24 +170,14 @@ static void admit(tac_room *room, tac_connection *connection)
         tac_connection_admit(connection, NULL, 0);
 }
 
-void tac_room_receive_hello(tac_room *room, tac_connection *connection, const tac_message *hello)
+void tac_room_receive_join(tac_room *room, tac_connection *connection, const tac_message *join)
 {
     tac_goodbye_code code;
     tac_error error;
-    if (!tac_connection_read_hello(connection, hello, &code, &error))
+    if (!tac_connection_read_join(connection, join, &code, &error)) {
         tac_room_disconnect(room, connection, code, "%s", error.message);
-    else if (*room->connections.password.key)
-        tac_connection_challenge(connection, &room->connections.password);
-    else
-        admit(room, connection);
-}
-
-void tac_room_receive_proof(tac_room *room, tac_connection *connection, tac_bytes proof)
-{
-    TAC_ASSERT(*connection->challenge && !connection->admitted);
-    if (tac_password_key_verify(&room->connections.password, connection->challenge, proof))
-        admit(room, connection);
-    else
-        tac_room_disconnect(room, connection, TAC_GOODBYE_PASSWORD,
-                            proof.size ? "the password is wrong" : "the server needs a password");
+        return;
+    }
+    tac_lobby_replace_digest(&room->lobby, connection->join_request.digest, connection->key);
+    admit(room, connection);
 }

@@ -9,6 +9,7 @@ void tac_connections_free(tac_connections *connections)
     tac_connections_sweep(connections);
     TAC_ASSERT(!connections->all.count);
     free(connections->all.items);
+    tac_secret_wipe(&connections->password, sizeof connections->password);
 }
 
 void tac_connections_set_password(tac_connections *connections, const tac_password_key *password)
@@ -24,7 +25,7 @@ void tac_connections_add(tac_connections *connections, const tac_arrival *opened
     int64_t now_ns = context->clock.now_ns;
     tac_connection *connection = TAC_NEW(tac_connection);
     connection->link = (tac_link){&context->desc.transport, number, &context->clock,
-                                  .max_bytes = {[TAC_CHANNEL_CONTROL] = TAC_MAX_HELLO_BYTES}};
+                                  .max_bytes = {[TAC_CHANNEL_CONTROL] = TAC_MAX_GREETING_BYTES}};
     connection->opened_ns = connection->link.received_ns = connection->link.heartbeat_ns = now_ns;
     connection->order = opened->order;
     TAC_APPEND(connections->all, connection);
@@ -59,6 +60,8 @@ void tac_connections_sweep(tac_connections *connections)
             continue;
         }
         tac_link_free(&connection->link);
+        tac_noise_wipe(&connection->handshake.noise);
+        tac_buffer_free(&connection->handshake.message);
         free(connection);
     }
     connections->all.count = kept;
@@ -73,31 +76,23 @@ tac_piece tac_connection_receive(tac_connection *connection, const tac_arrival *
     return tac_link_receive(&connection->link, arrival, message);
 }
 
-bool tac_connection_read_hello(tac_connection *connection, const tac_message *hello,
-                               tac_goodbye_code *code, tac_error *error)
+bool tac_connection_read_join(tac_connection *connection, const tac_message *join,
+                              tac_goodbye_code *code, tac_error *error)
 {
-    TAC_ASSERT(hello->type == TAC_MESSAGE_HELLO && !connection->admitted);
+    TAC_ASSERT(join->type == TAC_MESSAGE_JOIN && *connection->key && !connection->admitted);
     tac_join_request *request = &connection->join_request;
     *request =
-        (tac_join_request){(tac_role)hello->role, (tac_sync)hello->sync, hello->seat, hello->port};
-    bool wants_content = hello->wants_content || hello->sync == TAC_SYNC_LOCKSTEP;
-    connection->stream = (tac_stream_state){&connection->link, wants_content, hello->hash};
+        (tac_join_request){(tac_role)join->role, (tac_sync)join->sync, join->seat, join->port};
+    bool wants_content = join->wants_content || join->sync == TAC_SYNC_LOCKSTEP;
+    connection->stream = (tac_stream_state){&connection->link, wants_content, join->hash};
     *code = TAC_GOODBYE_NAME;
-    if (!tac_player_name_copy(request->name, hello->name, error)) return false;
+    if (!tac_player_name_copy(request->name, join->name, error)) return false;
     *code = TAC_GOODBYE_MALFORMED;
-    if (!hello->token.size) return true;
-    if (!tac_token_check(hello->token, error)) return false;
-    tac_token_digest(hello->token, request->token);
+    /* A digest has the form of a token. */
+    if (join->digest.size && !tac_token_check(join->digest, NULL))
+        return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the client sent a malformed digest");
+    tac_label_copy(request->digest, sizeof request->digest, join->digest);
     return true;
-}
-
-void tac_connection_challenge(tac_connection *connection, const tac_password_key *password)
-{
-    TAC_ASSERT(!connection->admitted && !*connection->challenge);
-    tac_token_make(connection->link.transport, connection->challenge);
-    tac_link_send(&connection->link,
-                  &(tac_message){TAC_MESSAGE_CHALLENGE, .salt = tac_bytes_of_text(password->salt),
-                                 .challenge = tac_bytes_of_text(connection->challenge)});
 }
 
 void tac_connection_admit(tac_connection *connection, struct tac_user *user, int32_t id)
@@ -118,6 +113,8 @@ void tac_connection_deny(tac_connection *connection, int32_t request, const char
     tac_link_send_droppable(&connection->link, denial);
     tac_shared_buffer_release(denial);
 }
+
+void tac_connection_note_leave(tac_connection *connection) { connection->leaving = true; }
 
 void tac_connection_mark_closed(tac_connection *connection)
 {

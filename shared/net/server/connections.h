@@ -7,24 +7,33 @@
 #include "net/server/reports.h"
 #include "net/server/stream.h"
 
-/* What a client asked for in its `hello`. */
+/* What a client asked for in its `join`. */
 typedef struct tac_join_request {
     tac_role role;
     tac_sync sync;
     int32_t seat; /* the seat that it would like, or 0 */
     int32_t port; /* where a standby would listen */
     char name[TAC_NAME_SIZE];
-    char token[TAC_TOKEN_SIZE]; /* the digest of its token, or "" */
+    char digest[TAC_TOKEN_SIZE]; /* of its token, for a claim that release 1.0 stored; or "" */
 } tac_join_request;
+
+/* A connection's handshake, until its link is encrypted. Only handshakes.c changes it. */
+typedef struct tac_pending_handshake {
+    tac_noise noise;
+    tac_buffer message; /* the client's latest Noise message */
+    bool waiting;       /* that message has yet to be read */
+} tac_pending_handshake;
 
 typedef struct tac_connection {
     tac_link link;
     int64_t opened_ns;
     uint64_t order; /* as in tac_arrival */
+    tac_pending_handshake handshake;
+    char key[TAC_KEY_SIZE]; /* the client's public key, once the handshake has proved it */
     tac_join_request join_request;
-    char challenge[TAC_TOKEN_SIZE]; /* "" unless it has been asked to prove the password */
     bool admitted;
-    bool closed;           /* nothing more may be sent to it, and the next sweep frees it */
+    bool leaving; /* it has sent `leave`, so its seat is not kept when the connection ends */
+    bool closed;  /* nothing more may be sent to it, and the next sweep frees it */
     struct tac_user *user; /* NULL before it is admitted, after it is closed, and for a monitor */
 
     /* Each of these is changed only by the part that declares its type. */
@@ -57,16 +66,17 @@ void tac_connections_sweep(tac_connections *connections);
  * on the stream channel may have up to `max_evidence_bytes`. */
 tac_piece tac_connection_receive(tac_connection *connection, const tac_arrival *arrival,
                                  size_t max_evidence_bytes, tac_bytes *message);
-/* Fills in the join request from a `hello`. If the name or the token is bad, it returns false with
- * the code and the reason for a goodbye. */
-bool tac_connection_read_hello(tac_connection *connection, const tac_message *hello,
-                               tac_goodbye_code *code, tac_error *error);
-/* Asks the client to prove that it knows the password. */
-void tac_connection_challenge(tac_connection *connection, const tac_password_key *password);
+/* Fills in the join request. If the name or the digest is bad, it returns false with the code and
+ * the reason for a goodbye. */
+bool tac_connection_read_join(tac_connection *connection, const tac_message *join,
+                              tac_goodbye_code *code, tac_error *error);
 /* Sends `welcome` with the user's id. A monitor has no user, and the id 0. */
 void tac_connection_admit(tac_connection *connection, struct tac_user *user, int32_t id);
 /* Sends a `denial` for a tac_request_kind, unless the client has left too much unread. */
 void tac_connection_deny(tac_connection *connection, int32_t request, const char *reason);
+/* Handles `leave`. The client then closes the connection. If the room did so too, the two ends'
+ * ENet disconnects could cross, and neither would be acknowledged. */
+void tac_connection_note_leave(tac_connection *connection);
 /* Marks the connection as closed. Its stream must have been unsubscribed. */
 void tac_connection_mark_closed(tac_connection *connection);
 

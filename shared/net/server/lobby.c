@@ -3,9 +3,9 @@
 
 #include <stdio.h>
 
-/* Each request adds to its user's debt, which time pays off. So a user may make 40 requests at
- * once, and then 5 a second. */
-enum { REQUEST_COST_MS = 200, MAX_REQUEST_DEBT_MS = 40 * REQUEST_COST_MS };
+#include "net/server/rate_limit.h"
+
+static const tac_rate_limit request_limit = {.burst = 40, .interval_ms = 200};
 
 static tac_seat_state *seat_of(tac_lobby_state *lobby, int32_t seat)
 {
@@ -16,9 +16,9 @@ static tac_seat_state *seat_of(tac_lobby_state *lobby, int32_t seat)
 /* Reserves the seat for its present user, or for nobody, with a new session id. */
 static void renew_reservation(const tac_lobby_state *lobby, tac_seat_state *seat)
 {
-    TAC_LABEL_SET(seat->reservation.token, seat->user ? seat->user->token : "");
+    TAC_LABEL_SET(seat->reservation.key, seat->user ? seat->user->key : "");
     seat->reservation.session_id = tac_room_random(lobby->context);
-    seat->reservation.reserved = *seat->reservation.token;
+    seat->reservation.reserved = *seat->reservation.key;
 }
 
 /* --- Users. */
@@ -30,7 +30,7 @@ void tac_lobby_free(tac_lobby_state *lobby)
 }
 
 tac_user *tac_lobby_add_user(tac_lobby_state *lobby, tac_role role, const char *name,
-                             const char *token)
+                             const char *key)
 {
     TAC_ASSERT(role != TAC_ROLE_MONITOR);
     tac_user *user = TAC_NEW(tac_user);
@@ -38,13 +38,13 @@ tac_user *tac_lobby_add_user(tac_lobby_state *lobby, tac_role role, const char *
     lobby->last_user_id = lobby->last_user_id % (INT32_MAX - 1) + 1;
     user->person = (tac_person){lobby->last_user_id, .role = (int32_t)role};
     TAC_LABEL_SET(user->person.name, name);
-    TAC_LABEL_SET(user->token, token);
+    TAC_LABEL_SET(user->key, key);
     TAC_APPEND(lobby->users, user);
     tac_lobby_mark_changed(lobby);
     return user;
 }
 
-/* The seat keeps the user's token. During a match that still gets the user back in, until someone
+/* The seat keeps the user's key. During a match that still gets the user back in, until someone
  * else takes the seat. */
 static void vacate(tac_lobby_state *lobby, tac_user *user)
 {
@@ -80,9 +80,8 @@ void tac_lobby_move_user(tac_lobby_state *lobby, tac_user *user, int32_t seat)
     if (!seat) return;
     tac_seat_state *taken = &lobby->seats[seat];
     taken->user = user;
-    if (!*user->token || strcmp(taken->reservation.token, user->token) != 0)
-        renew_reservation(lobby, taken);
-    taken->reservation.reserved = *user->token;
+    if (strcmp(taken->reservation.key, user->key) != 0) renew_reservation(lobby, taken);
+    taken->reservation.reserved = *user->key;
     TAC_LABEL_SET(taken->info.name, person->name);
 }
 
@@ -152,27 +151,44 @@ void tac_lobby_request_start(tac_lobby_state *lobby, bool requested)
 void tac_lobby_admit_standby(tac_lobby_state *lobby, tac_user *standby)
 {
     TAC_ASSERT(tac_user_is_standby(standby));
-    TAC_LABEL_SET(lobby->standby_token, standby->token);
+    TAC_LABEL_SET(lobby->standby_key, standby->key);
     tac_lobby_set_ready(lobby, standby, true);
 }
 
-void tac_lobby_ban(tac_lobby_state *lobby, const char token[TAC_TOKEN_SIZE])
+void tac_lobby_ban(tac_lobby_state *lobby, const char key[TAC_KEY_SIZE])
 {
-    memcpy(lobby->bans[lobby->ban_count++ % TAC_KEPT_BANS], token, TAC_TOKEN_SIZE);
-    /* The roster does not hold the bans, so the seat must forget the token too. */
-    for (int32_t seat = 1; *token && seat <= lobby->seat_count; seat++)
-        if (!strcmp(lobby->seats[seat].reservation.token, token))
+    memcpy(lobby->bans[lobby->ban_count++ % TAC_KEPT_BANS], key, TAC_KEY_SIZE);
+    /* The roster does not hold the bans, so the seat must forget the key too. */
+    for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
+        if (!strcmp(lobby->seats[seat].reservation.key, key))
             renew_reservation(lobby, &lobby->seats[seat]);
     tac_lobby_mark_changed(lobby);
 }
 
+static void replace_if_equal(tac_lobby_state *lobby, char kept[TAC_KEY_SIZE], const char *digest,
+                             const char key[TAC_KEY_SIZE])
+{
+    if (strcmp(kept, digest) != 0) return;
+    memcpy(kept, key, TAC_KEY_SIZE);
+    tac_lobby_mark_changed(lobby);
+}
+
+void tac_lobby_replace_digest(tac_lobby_state *lobby, const char digest[TAC_TOKEN_SIZE],
+                              const char key[TAC_KEY_SIZE])
+{
+    if (!*digest) return;
+    for (int32_t i = 0; i < lobby->users.count; i++)
+        replace_if_equal(lobby, lobby->users.items[i]->key, digest, key);
+    for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
+        replace_if_equal(lobby, lobby->seats[seat].reservation.key, digest, key);
+    for (int32_t i = 0; i < TAC_KEPT_BANS; i++)
+        replace_if_equal(lobby, lobby->bans[i], digest, key);
+}
+
 bool tac_lobby_charge_request(const tac_lobby_state *lobby, tac_user *user)
 {
-    int64_t now_ns = lobby->context->clock.now_ns;
-    if (user->request_debt_ns - now_ns >= TAC_MILLISECONDS(MAX_REQUEST_DEBT_MS)) return false;
-    if (user->request_debt_ns < now_ns) user->request_debt_ns = now_ns;
-    user->request_debt_ns += TAC_MILLISECONDS(REQUEST_COST_MS);
-    return true;
+    return tac_rate_limit_charge(request_limit, &user->requests_paid_ns,
+                                 lobby->context->clock.now_ns);
 }
 
 /* --- Seats. */

@@ -14,11 +14,11 @@ enum { TAC_KEPT_BANS = 64 };
 /* A player, a spectator or a standby. A player's user outlasts its connection. */
 typedef struct tac_user {
     tac_person person;          /* its id, name, role, seat and readiness; the rest stays zero */
-    char token[TAC_TOKEN_SIZE]; /* the digest of its token, or "" */
+    char key[TAC_KEY_SIZE];     /* its public key, or a digest as in a tac_reservation */
     tac_connection *connection; /* NULL while it is away */
     int64_t away_ns;            /* when it lost its connection */
     bool lacks_replay;          /* it had asked for the replay when it last lost a connection */
-    int64_t request_debt_ns;    /* when it will again be allowed a full burst of requests */
+    int64_t requests_paid_ns;   /* when it will again be allowed a full burst of requests */
     tac_desync_stats desyncs;   /* changed only by the functions of desyncs.h */
 } tac_user;
 
@@ -35,8 +35,8 @@ typedef struct tac_lobby_state {
 
     TAC_ARRAY(tac_user *) users; /* oldest first */
     int32_t last_user_id, host_id;
-    char standby_token[TAC_TOKEN_SIZE];       /* of the standby that the host last admitted */
-    char bans[TAC_KEPT_BANS][TAC_TOKEN_SIZE]; /* a ring of the tokens of users who were kicked */
+    char standby_key[TAC_KEY_SIZE];         /* of the standby that the host last admitted */
+    char bans[TAC_KEPT_BANS][TAC_KEY_SIZE]; /* a ring of the keys of users who were kicked */
     uint32_t ban_count;
     int32_t seat_count;
     tac_seat_state seats[TAC_MAX_SEATS + 1]; /* seat 0 stays empty */
@@ -72,9 +72,9 @@ static inline bool tac_user_is_standby(const tac_user *user)
 /* --- Users, in lobby.c. */
 
 void tac_lobby_free(tac_lobby_state *lobby);
-/* Adds a user with no seat and no connection. `token` is a digest, or "". */
+/* Adds a user with no seat and no connection. */
 tac_user *tac_lobby_add_user(tac_lobby_state *lobby, tac_role role, const char *name,
-                             const char *token);
+                             const char *key);
 /* Frees a user that has no connection, and opens its seat. */
 void tac_lobby_remove_user(tac_lobby_state *lobby, tac_user *user);
 /* Moves a user to an empty seat, or with seat 0 makes it a spectator. */
@@ -96,10 +96,14 @@ void tac_lobby_set_ready(tac_lobby_state *lobby, tac_user *user, bool ready);
 /* Makes every player and spectator unready, and begins a new edition. */
 void tac_lobby_unready_all(tac_lobby_state *lobby);
 void tac_lobby_request_start(tac_lobby_state *lobby, bool requested);
-/* Admits a standby, and remembers its token so that it need not be admitted again. */
+/* Admits a standby, and remembers its key so that it need not be admitted again. */
 void tac_lobby_admit_standby(tac_lobby_state *lobby, tac_user *standby);
-/* Keeps the holder of this token's digest out of the room, and out of any seat that it had. */
-void tac_lobby_ban(tac_lobby_state *lobby, const char token[TAC_TOKEN_SIZE]);
+/* Keeps the holder of this key out of the room, and out of any seat that it had. */
+void tac_lobby_ban(tac_lobby_state *lobby, const char key[TAC_KEY_SIZE]);
+/* Puts a client's key wherever the lobby knows it only by the digest of its token, because the
+ * match was resumed from a roster of release 1.0. From then on the digest is worth nothing. */
+void tac_lobby_replace_digest(tac_lobby_state *lobby, const char digest[TAC_TOKEN_SIZE],
+                              const char key[TAC_KEY_SIZE]);
 /* Counts a request against the user's rate limit. Returns false if the user is over the limit. */
 bool tac_lobby_charge_request(const tac_lobby_state *lobby, tac_user *user);
 

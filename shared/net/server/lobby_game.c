@@ -93,7 +93,7 @@ static void restore_seat(tac_lobby_state *lobby, int32_t seat, const tac_roster 
     TAC_LABEL_SET(lobby->seats[seat].info.name, kept->name);
     tac_lobby_set_computer(lobby, seat, kept->computer, kept->level);
     if (reservation->reserved && !kept->computer) {
-        tac_user *user = tac_lobby_add_user(lobby, TAC_ROLE_PLAYER, kept->name, reservation->token);
+        tac_user *user = tac_lobby_add_user(lobby, TAC_ROLE_PLAYER, kept->name, reservation->key);
         tac_lobby_move_user(lobby, user, seat);
         if (seat == roster->host_seat) tac_lobby_set_host(lobby, user);
     }

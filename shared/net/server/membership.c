@@ -56,7 +56,7 @@ void tac_room_drop_connection(tac_room *room, tac_connection *connection, bool m
     if (room->match.stage != TAC_STAGE_OVER)
         tac_room_notify_about(&room->context, TAC_ROOM_LEFT, &user->person, reason);
     bool is_kept = user->person.seat || (user->lacks_replay && room->match.stage == TAC_STAGE_OVER);
-    if (may_return && is_kept && *user->token && room->match.stage != TAC_STAGE_LOBBY)
+    if (may_return && is_kept && !connection->leaving && room->match.stage != TAC_STAGE_LOBBY)
         tac_presence_update(&room->presence, user->person.seat);
     else
         tac_room_remove_user(room, user);

@@ -57,54 +57,61 @@ static bool dispatch_from_user(tac_room *room, tac_connection *connection,
 /* Returns false if the message is out of place. */
 static bool dispatch(tac_room *room, tac_connection *connection, const tac_message *message)
 {
-    bool challenged = *connection->challenge && !connection->admitted;
-    if (message->type == TAC_MESSAGE_HELLO && !connection->admitted && !challenged)
-        tac_room_receive_hello(room, connection, message);
-    else if (message->type == TAC_MESSAGE_PROOF && challenged)
-        tac_room_receive_proof(room, connection, message->proof);
-    else if (message->type == TAC_MESSAGE_HEARTBEAT)
-        return connection->admitted || challenged;
-    else
+    if (!connection->link.encrypted) return tac_room_queue_handshake(room, connection, message);
+    if (message->type == TAC_MESSAGE_JOIN && !connection->admitted)
+        tac_room_receive_join(room, connection, message);
+    else if (message->type == TAC_MESSAGE_LEAVE)
+        tac_connection_note_leave(connection);
+    else if (message->type != TAC_MESSAGE_HEARTBEAT)
         return connection->user && dispatch_from_user(room, connection, message);
     return true;
 }
 
 /* Two kinds of malformed message get a better answer than the usual one: a `hello` from another
  * version of the protocol, and a `command` whose sequence number could be read. */
-static void receive_message(tac_room *room, tac_connection *connection, const tac_message *message,
-                            bool well_formed)
+static void receive_message(tac_room *room, tac_connection *connection, tac_channel channel,
+                            tac_bytes bytes)
 {
-    bool greets = message->type == TAC_MESSAGE_HELLO && !connection->admitted;
-    if (greets && message->version != TAC_PROTOCOL_VERSION && (message->version || well_formed))
+    tac_message message;
+    bool well_formed = tac_message_read(&room->reader, bytes, TAC_FROM_SEAT, channel, &message);
+    if (message.is_from_later_release) return;
+    bool greets = message.type == TAC_MESSAGE_HELLO && !connection->link.encrypted;
+    if (greets && message.version != TAC_PROTOCOL_VERSION && (message.version || well_formed))
         tac_room_disconnect(
             room, connection, TAC_GOODBYE_VERSION,
             "the server (Tactus %s) speaks version %d of the protocol, and the client "
-            "version %d",
-            tac_version(), TAC_PROTOCOL_VERSION, message->version);
-    else if (message->type == TAC_MESSAGE_COMMAND && message->sequence && connection->user)
-        tac_room_receive_command(room, connection, message, well_formed);
+            "version %d; upgrade the %s",
+            tac_version(), TAC_PROTOCOL_VERSION, message.version,
+            message.version < TAC_PROTOCOL_VERSION ? "client" : "server");
+    else if (message.type == TAC_MESSAGE_COMMAND && message.sequence && connection->user)
+        tac_room_receive_command(room, connection, &message, well_formed);
     else if (!well_formed)
         tac_room_disconnect(room, connection, TAC_GOODBYE_MALFORMED,
                             "the client sent a malformed message");
-    else if (!dispatch(room, connection, message))
+    else if (!dispatch(room, connection, &message))
         tac_room_disconnect(room, connection, TAC_GOODBYE_MALFORMED,
                             "the client sent %s out of place",
-                            tac_message_forms[message->type].name);
+                            tac_message_forms[message.type].name);
 }
 
 static void receive_packet(tac_room *room, tac_connection *connection, const tac_arrival *arrival)
 {
     tac_bytes bytes;
-    tac_piece piece = tac_connection_receive(
-        connection, arrival, tac_desyncs_max_evidence_bytes(&room->desyncs), &bytes);
-    if (piece == TAC_PIECE_BAD)
+    tac_piece piece = TAC_PIECE_BAD;
+    if (connection->link.encrypted)
+        piece = tac_connection_receive(connection, arrival,
+                                       tac_desyncs_max_evidence_bytes(&room->desyncs), &bytes);
+    else if (tac_packet_read_plain(arrival, &bytes))
+        piece = TAC_PIECE_LAST;
+
+    if (piece == TAC_PIECE_LAST)
+        receive_message(room, connection, arrival->channel, bytes);
+    else if (piece == TAC_PIECE_GAP)
+        tac_room_disconnect(room, connection, TAC_GOODBYE_TIMEOUT,
+                            "one of the client's packets was replaced on its way");
+    else if (piece == TAC_PIECE_BAD)
         tac_room_disconnect(room, connection, TAC_GOODBYE_MALFORMED,
                             "the client sent a malformed packet, or too large a message");
-    if (piece != TAC_PIECE_LAST) return;
-    tac_message message;
-    bool well_formed =
-        tac_message_read(&room->reader, bytes, TAC_FROM_SEAT, arrival->channel, &message);
-    if (!message.is_from_later_release) receive_message(room, connection, &message, well_formed);
 }
 
 static void open_connection(tac_room *room, const tac_arrival *opened)
@@ -115,6 +122,14 @@ static void open_connection(tac_room *room, const tac_arrival *opened)
         tac_room_disconnect(room, evicted, TAC_GOODBYE_FULL,
                             "the server has its limit of %d connections", TAC_MAX_CONNECTIONS);
     tac_connections_add(&room->connections, opened);
+}
+
+/* Anyone can forge the closing of a connection, so a client has left only if it has said so. */
+static void receive_close(tac_room *room, tac_connection *connection)
+{
+    tac_room_drop_connection(room, connection, true,
+                             connection->leaving ? "the client closed the connection"
+                                                 : "the connection was broken");
 }
 
 bool tac_room_receive(tac_room *room)
@@ -129,7 +144,7 @@ bool tac_room_receive(tac_room *room)
         else if (connection && arrival.kind == TAC_ARRIVAL_PACKET)
             receive_packet(room, connection, &arrival);
         else if (connection)
-            tac_room_drop_connection(room, connection, false, "the client closed the connection");
+            receive_close(room, connection);
     }
     return false;
 }

@@ -191,6 +191,7 @@ static tac_client_health health_of(const tac_user *user, bool withheld)
     health.backlog_bytes = link->queued_bytes + tac_link_in_flight(link, TAC_CHANNEL_STREAM);
     health.bytes_sent = link->bytes_sent;
     health.bytes_received = link->bytes_received;
+    health.packets_dropped = link->packets_dropped;
     return health;
 }
 

@@ -213,14 +213,14 @@ static bool kick(const request *r)
     tac_user *user = find_person(r);
     if (!user) return false;
     if (user == r->user) return DENY(r, "the host cannot remove itself");
-    char token[TAC_TOKEN_SIZE];
-    memcpy(token, user->token, sizeof token);
+    char key[TAC_KEY_SIZE];
+    memcpy(key, user->key, sizeof key);
     if (user->connection)
         tac_room_disconnect(r->room, user->connection, TAC_GOODBYE_KICKED,
                             "the host has removed you");
     else
         tac_room_remove_user(r->room, user);
-    tac_lobby_ban(r->lobby, token);
+    tac_lobby_ban(r->lobby, key);
     return true;
 }
 

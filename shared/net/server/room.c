@@ -80,6 +80,7 @@ tac_room *tac_room_create(const tac_room_desc *desc, tac_error *error)
         tac_token_make(&desc->transport, salt);
         tac_password_key_derive(&key, desc->password, salt);
         tac_connections_set_password(&room->connections, &key);
+        tac_secret_wipe(&key, sizeof key);
     }
     return room;
 }
@@ -166,6 +167,7 @@ int64_t tac_room_update(tac_room *room, int64_t now_ns)
 
     /* Take in what the clients have sent. */
     bool busy = !tac_room_receive(room);
+    int64_t handshake_wait_ns = tac_room_advance_handshakes(room);
     tac_room_check_timeouts(room);
 
     /* Move the match on, by one tick at most. */
@@ -187,5 +189,6 @@ int64_t tac_room_update(tac_room *room, int64_t now_ns)
     room->context.desc.transport.flush(room->context.desc.transport.context);
 
     if (busy) return now_ns;
+    if (handshake_wait_ns < wait_ns) wait_ns = handshake_wait_ns;
     return now_ns + (wait_ns < TAC_MILLISECONDS(IDLE_MS) ? wait_ns : TAC_MILLISECONDS(IDLE_MS));
 }

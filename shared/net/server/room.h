@@ -22,6 +22,21 @@ typedef struct tac_lifecycle {
     int32_t matches_played;
 } tac_lifecycle;
 
+/* While this many addresses have lately given a wrong password, every other address is refused. */
+enum { TAC_KEPT_GUESSERS = 16 };
+
+typedef struct tac_guesser {
+    char address[sizeof(tac_route){0}.address];
+    int64_t paid_ns; /* for the rate limit on its wrong passwords */
+} tac_guesser;
+
+/* The limits on handshakes. Only handshakes.c changes it. */
+typedef struct tac_handshakes {
+    bool any_waiting; /* a connection may have a handshake message that has not been read */
+    int64_t paid_ns;  /* for the rate limit on reading those */
+    tac_guesser guessers[TAC_KEPT_GUESSERS];
+} tac_handshakes;
+
 struct tac_room {
     tac_match_state match;           /* the game, its simulation and its stage */
     tac_room_context context;        /* settings, the clock, and events for the owner */
@@ -36,6 +51,7 @@ struct tac_room {
     tac_presence presence;   /* who the game has been told controls each seat */
     tac_scheduler scheduler; /* when ticks run */
     tac_lifecycle lifecycle;
+    tac_handshakes handshakes;
     tac_record_reader reader; /* working memory for receive.c */
 };
 
@@ -56,8 +72,9 @@ void tac_room_restart_stream(tac_room *room, tac_connection *connection);
 /* These two do as tac_lobby_move_user and tac_lobby_remove_user do, at any stage. */
 void tac_room_move_user(tac_room *room, tac_user *user, int32_t seat);
 void tac_room_remove_user(tac_room *room, tac_user *user);
-/* Forgets a connection that has closed. During a match, a player that `may_return` keeps
- * its seat. After the end, any user that lacks the replay is kept, to be waited for. */
+/* Forgets a connection that has closed. If its user `may_return` and has not sent `leave`, then
+ * during a match a player keeps its seat, and after the end any user that lacks the replay is
+ * waited for. */
 void tac_room_drop_connection(tac_room *room, tac_connection *connection, bool may_return,
                               const char *reason);
 /* Sends `goodbye`, closes the connection and drops it, unless it is closed already. This may free
@@ -93,10 +110,19 @@ void tac_room_advance_stage(tac_room *room);
 /* Ends the match before its next tick. Unlike tac_room_stop, it lets another match follow. */
 void tac_room_end_match(tac_room *room);
 
-/* --- admission.c handles `hello` and `proof`, and requests.c handles `request`. */
+/* --- handshakes.c encrypts each connection, and checks the password. */
 
-void tac_room_receive_hello(tac_room *room, tac_connection *connection, const tac_message *hello);
-void tac_room_receive_proof(tac_room *room, tac_connection *connection, tac_bytes proof);
+/* Keeps a plain message from a connection that is not yet encrypted, until the handshake can take
+ * its next step. Returns false if the message is out of place. */
+bool tac_room_queue_handshake(tac_room *room, tac_connection *connection,
+                              const tac_message *message);
+/* Takes as many of those steps as the limit allows. Returns how soon it should be called again, in
+ * nanoseconds, or INT64_MAX if none is left. */
+int64_t tac_room_advance_handshakes(tac_room *room);
+
+/* --- admission.c handles `join`, and requests.c handles `request`. */
+
+void tac_room_receive_join(tac_room *room, tac_connection *connection, const tac_message *join);
 void tac_room_receive_request(tac_room *room, tac_connection *connection,
                               const tac_message *message);
 

@@ -2,7 +2,7 @@
 #include "net/server/room.h"
 
 enum {
-    HELLO_MS = 5000,
+    JOIN_MS = 5000,        /* from opening a connection to being let in */
     STOP_LINGER_MS = 3000, /* after a stop, for a client that is making no progress */
 };
 
@@ -25,13 +25,13 @@ static void check_connection(tac_room *room, tac_connection *connection)
     const tac_user *user = connection->user;
     int64_t now_ns = room->context.clock.now_ns;
     int32_t timeout_ms = room->context.rules.timeout_ms;
-    int32_t hello_ms = tac_min(timeout_ms, HELLO_MS);
+    int32_t join_ms = tac_min(timeout_ms, JOIN_MS);
     int32_t linger_ms =
         room->lifecycle.stop_requested ? tac_min(timeout_ms, STOP_LINGER_MS) : TAC_LINGER_MS;
 
-    if (!connection->admitted && now_ns - connection->opened_ns > TAC_MILLISECONDS(hello_ms))
+    if (!connection->admitted && now_ns - connection->opened_ns > TAC_MILLISECONDS(join_ms))
         tac_room_disconnect(room, connection, TAC_GOODBYE_TIMEOUT,
-                            "the client did not say hello for %d ms", hello_ms);
+                            "the client did not join within %d ms", join_ms);
     else if (room->match.stage == TAC_STAGE_OVER && user &&
              (idle_ns(room, connection) > TAC_MILLISECONDS(linger_ms) ||
               (tac_user_is_standby(user) && !user->person.ready)))
