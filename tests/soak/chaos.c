@@ -233,7 +233,9 @@ void play_chaos(soak *s)
 {
     chaos w = {s, {s->seed}};
     choose_match(&w);
+    forger_set(s, one_in(&w, 3) ? roll(&w, 5, 50) : 0);
     inject_faults(&w);
+    forger_set(s, 0);
     recover(&w);
     if (*s->failure) return;
     disturb_end(&w);

@@ -40,7 +40,7 @@ static void start(client *c)
 {
     tac_seat_desc desc = c->desc;
     c->udp = lan_connect(c->machine, c->soak->server.machine);
-    desc.transport = lan_transport(c->udp);
+    desc.transport = forger_transport(c->udp);
     desc.token = *c->token ? c->token : NULL;
     desc.timeout_ms = TIMEOUT_MS;
     c->seat = tac_seat_create(&desc, NULL);

@@ -94,7 +94,7 @@ static void open_room(soak *s, tac_resumption resume)
     tac_setup setup = {"soak", .seats = s->seats};
     v->udp = lan_listen(v->machine);
     tac_error error;
-    v->room = tac_room_create(&(tac_room_desc){lan_transport(v->udp), .port = SERVER_PORT,
+    v->room = tac_room_create(&(tac_room_desc){forger_transport(v->udp), .port = SERVER_PORT,
                                                .standby_from = "192.0.2.2", .rules = s->rules,
                                                .setup = &setup, .load = load_game, .resume = resume,
                                                .notify = on_room_event, .context = s},
@@ -183,9 +183,9 @@ void standby_start(soak *s)
 {
     standby *b = &s->standby;
     b->udp = lan_connect(STANDBY_MACHINE, s->server.machine);
-    b->seat = tac_seat_create(
-        &(tac_seat_desc){lan_transport(b->udp), .role = TAC_ROLE_STANDBY, .timeout_ms = INT32_MAX},
-        NULL);
+    b->seat = tac_seat_create(&(tac_seat_desc){forger_transport(b->udp), .role = TAC_ROLE_STANDBY,
+                                               .timeout_ms = INT32_MAX},
+                              NULL);
     TAC_ASSERT(tac_seat_stand_by(b->seat, NULL, SERVER_PORT, sink_of_disk(&b->disk), NULL));
 }
 

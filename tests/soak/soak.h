@@ -1,6 +1,7 @@
 /* One simulated match, with a server, perhaps a standby, and clients, each on its own machine.
  *
  *   lan.c     the simulated network and clock
+ *   forger.c  someone on it who forges packets
  *   game.c    the game that is played
  *   server.c  the room, its disk and its standby, and the loop that steps every machine
  *   client.c  the seats, and the commands that they give
@@ -94,7 +95,8 @@ typedef struct standby {
     X(ticks) X(commands_run) X(commands_refused) X(commands_reported_lost) X(link_changes) \
     X(partitions) X(stalls) X(client_crashes) X(leavings) X(server_crashes) X(takeovers) \
     X(full_disks) X(corruptions) X(desyncs_named) X(rejoins) X(restores) X(pauses) \
-    X(late_outages) X(bulk_matches) X(interrupted_fetches)
+    X(late_outages) X(bulk_matches) X(interrupted_fetches) \
+    X(forgeries) X(displacements) X(forged_disconnects)
 // clang-format on
 #define AS_MEMBER(name) int64_t name;
 typedef struct counters {
@@ -149,6 +151,13 @@ void audit_desync(soak *s, const tac_room_event *desync);
 /* Checks that the heap has been given back, once everything has been freed. */
 void audit_leaks(soak *s);
 size_t heap_bytes(void);
+
+/* --- forger.c */
+
+/* Returns the transport of lan_transport, except that what it receives goes past the forger. */
+tac_transport forger_transport(tac_udp *udp);
+/* Has one encrypted packet in `one_in` attacked from now on, or none if that is 0. */
+void forger_set(soak *s, int32_t one_in);
 
 /* --- game.c */
 
