@@ -120,6 +120,12 @@ bool tac_link_drained(const tac_link *link)
     return !link->queue.count && !tac_link_in_flight(link, TAC_CHANNEL_STREAM);
 }
 
+bool tac_link_delivered_end(const tac_link *link)
+{
+    return !tac_link_has_queued(link, TAC_MESSAGE_END) &&
+           link->delivered_bytes >= link->end_message_bytes;
+}
+
 /* While the window is full, it doubles with each round trip. Whenever it has been full for a whole
  * second, it is cut to what was delivered in that second. */
 static void fit_window(tac_link *link)
@@ -158,6 +164,7 @@ static void pump_stream(tac_link *link)
         if (buffer->type == TAC_MESSAGE_CONTENT || buffer->type == TAC_MESSAGE_MATCH ||
             buffer->type == TAC_MESSAGE_KEYFRAME)
             link->download_end_bytes = link->streamed_bytes;
+        if (buffer->type == TAC_MESSAGE_END) link->end_message_bytes = link->streamed_bytes;
         if (link->first_sent < buffer->bytes.size) continue;
         link->first_sent = 0;
         unqueue(link, buffer);

@@ -49,6 +49,7 @@ typedef struct tac_link {
      * latest piece of one, and when the other end last acknowledged bytes up to there. */
     uint64_t download_end_bytes;
     int64_t download_moved_ns;
+    uint64_t end_message_bytes; /* `streamed_bytes` after the latest `end` message */
     uint64_t bytes_sent, bytes_received;
     int64_t stream_moved_ns; /* when a piece of the stream was last sent or received */
     bool sent_defeated;      /* in the last heartbeat */
@@ -80,6 +81,8 @@ void tac_link_force_heartbeat(tac_link *link);
 size_t tac_link_in_flight(const tac_link *link, tac_channel channel);
 /* Returns whether the other end has acknowledged everything that was queued for the stream. */
 bool tac_link_drained(const tac_link *link);
+/* Returns whether it has acknowledged every `end` message, though perhaps not what came after. */
+bool tac_link_delivered_end(const tac_link *link);
 /* Returns the other end's address, the round trip and the loss, as the transport knows them. */
 static inline tac_route tac_link_route(const tac_link *link)
 {

@@ -63,8 +63,10 @@ bool tac_scheduler_waits_for(const tac_scheduler *scheduler, const tac_connectio
     const tac_stream_state *stream = &connection->stream;
     if (match->stage == TAC_STAGE_OVER && tac_user_is_standby(connection->user))
         return connection->download.active;
+    /* A client may send its last turn before `end` has told it that this tick is the last. */
     if (match->stage == TAC_STAGE_OVER)
-        return stream->source && !(stream->sent_end && stream->turn == match->world->tick);
+        return stream->source && !(stream->sent_end && stream->turn == match->world->tick &&
+                                   tac_link_delivered_end(&connection->link));
     if (match->stage == TAC_STAGE_LOBBY || !tac_user_seat(connection->user) || scheduler->paused_by)
         return false;
     bool strict = rules->pace == TAC_PACE_STRICT;
