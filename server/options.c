@@ -14,6 +14,20 @@ static bool read_speed(const char *text, tac_house_rules *rules)
            (tac_fixed_parse(text, strlen(text), &rules->speed) && rules->speed > 0);
 }
 
+static bool read_spectators(const char *text, tac_house_rules *rules)
+{
+    static const char *const names[] = {"auto", "off", "public", "team:", "all"};
+    const size_t prefix = strlen(names[TAC_SPECTATORS_TEAM]);
+    if (!strncmp(text, names[TAC_SPECTATORS_TEAM], prefix)) {
+        rules->spectators = TAC_SPECTATORS_TEAM;
+        return tac_int_parse(text + prefix, strlen(text + prefix), &rules->spectator_team) &&
+               rules->spectator_team >= 1 && rules->spectator_team <= TAC_LOBBY_SEATS;
+    }
+    for (rules->spectators = 0; rules->spectators < TAC_COUNT(names); rules->spectators++)
+        if (!strcmp(text, names[rules->spectators])) return true;
+    return false;
+}
+
 /* Sets a rule in which 0 would mean its default, so a given 0 becomes TAC_NONE. */
 static void set_count(int32_t *rule, int32_t given)
 {
@@ -30,6 +44,7 @@ void server_options_apply(const server_options *o, tac_house_rules *rules)
 {
     if (o->pace != NOT_GIVEN) rules->pace = o->pace;
     if (o->speed) read_speed(o->speed, rules);
+    if (o->spectators) read_spectators(o->spectators, rules);
     if (o->levels) TAC_LABEL_SET(rules->computer_levels, o->levels);
     if (o->timeout_seconds != NOT_GIVEN) rules->timeout_ms = 1000 * o->timeout_seconds;
     if (o->match.ticks_given) rules->last_tick = o->match.ticks;
@@ -40,6 +55,7 @@ void server_options_apply(const server_options *o, tac_house_rules *rules)
     set_count(&rules->pause_seconds, o->pause_seconds);
     set_count(&rules->spectator_delay_seconds, o->spectator_delay_seconds);
     set_switch(&rules->no_late_join, o->late_join);
+    if (o->late_join != NOT_GIVEN) rules->always_late_join = !rules->no_late_join;
     set_switch(&rules->ends_when_empty, o->when_empty);
     set_switch(&rules->returns_to_lobby, o->after_match);
     rules->stand_in |= o->stand_in;
@@ -70,6 +86,11 @@ static bool check_together(server_options *o, tac_error *error)
         return TAC_FAIL(error, TAC_ERROR_USAGE,
                         "--speed takes max, or a number above 0 and below 32768, not '%s'",
                         o->speed);
+    if (o->spectators && !read_spectators(o->spectators, &(tac_house_rules){0}))
+        return TAC_FAIL(
+            error, TAC_ERROR_USAGE,
+            "--spectators takes auto, off, public, all, or team:N with N from 1 to %d, not '%s'",
+            TAC_LOBBY_SEATS, o->spectators);
     if (o->delay_ticks != NOT_GIVEN && o->pace != TAC_PACE_STRICT)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "--delay applies only with --pace strict");
     if (o->offers.count >= TAC_LOBBY_GAMES / 2)
@@ -161,17 +182,25 @@ bool server_options_parse(server_options *o, tac_arguments *arguments)
          .number = &o->reserve_seconds, .high = LONGEST_SECONDS},
         {"--stand-in", .help = "Have the computer hold each seat that has no player.",
          .flag = &o->stand_in},
-        {"--late-join", "on|off", "Let newcomers take open seats during the match (default: on).",
+        {"--late-join", "on|off",
+         "Let newcomers take open seats during the match (default: on, but with secrets the host "
+         "must open a seat that a player has left).",
          .choice = &o->late_join},
         {"--pauses", "N", "How often each seat may pause (default: 3).", .number = &o->pauses,
          .high = 1000},
         {"--pause-limit", "SECONDS", "The longest pause (default: 120).",
          .number = &o->pause_seconds, .low = 1, .high = LONGEST_SECONDS},
+        {"--spectators", "VIEW",
+         "What spectators see: off, public (what every seat knows), team:N or all. The default, "
+         "auto, is public in a game with secrets that people play.",
+         .text = &o->spectators},
         {"--spectator-delay", "SECONDS",
-         "How far behind spectators are, in game time (default: 120 under fog, and otherwise 0).",
+         "How far behind spectators are, in game time (default: 120 if they see through fog, and "
+         "otherwise 0).",
          .number = &o->spectator_delay_seconds, .high = 3600},
         {"--fog-lockstep",
-         .help = "Admit lockstep clients to a fogged match, though they see through it.",
+         .help = "Admit lockstep clients to a game with fog or other secrets, though they learn "
+                 "them all.",
          .flag = &o->fog_lockstep},
         {"--when-empty", "continue|end", "When everyone has left (default: continue).",
          .choice = &o->when_empty},

@@ -19,6 +19,11 @@ tac_content *tac_content_build(const tac_content_desc *desc, tac_error *error);
 tac_content *tac_bundle_load_newest(const tac_bundle *bundle, tac_natives natives,
                                     tac_error *error);
 
+/* Fills an empty bundle with a copy of the game that lacks its scenarios' placements, effects and
+ * map objects. The copy loads with the same schema, apart from texts that only a scenario uses. The
+ * bundle borrows from the content. */
+void tac_content_make_public(const tac_content *content, tac_bundle *bundle);
+
 const tac_schema *tac_content_schema(const tac_content *content);
 const struct tac_rules *tac_content_rules(const tac_content *content);
 /* The game as its files declare it, for tools that show or edit it. See expr/model.h. */

@@ -101,4 +101,5 @@ const tac_component_desc tac_kit_seen = {
     .sees_inactive = true,
     .create_cache = create_cache,
     .destroy_cache = destroy_cache,
+    .no_secrets = true,
 };

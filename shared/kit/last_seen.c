@@ -196,4 +196,5 @@ const tac_component_desc tac_kit_last_seen = {
     .every_tick = true,
     .create_cache = create_cache,
     .destroy_cache = destroy_cache,
+    .no_secrets = true,
 };

@@ -56,4 +56,5 @@ const tac_component_desc tac_kit_sight = {
     .update = look,
     .create_cache = create_cache,
     .destroy_cache = destroy_cache,
+    .no_secrets = true,
 };

@@ -35,18 +35,6 @@ enum {
     TAC_MAX_EVENTS = 1 << 20,  /* of one kind in one tick */
 };
 
-/* The fields of the world's component for one kind of event. Each is a list. Every kind has the
- * first, which holds the events that wait. A presentation event has the others too, and then one
- * for each argument. */
-typedef enum tac_event_field {
-    TAC_SHOWN_PENDING,
-    TAC_SHOWN_SENDER,
-    TAC_SHOWN_TARGET,
-    TAC_SHOWN_X,
-    TAC_SHOWN_Y,
-    TAC_SHOWN_ARGUMENTS
-} tac_event_field;
-
 /* One component's subscription to one kind of event. */
 typedef struct tac_handler {
     int32_t component;

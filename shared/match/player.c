@@ -22,8 +22,8 @@ struct tac_player {
     int64_t next_tick;
     uint32_t sequence;
     tac_ints choices, units;
-    tac_world *fogged; /* the seat's view under fog; made when first needed */
-    tac_game_ai *ai;   /* NULL for the random player */
+    tac_filtered filtered;
+    tac_game_ai *ai; /* NULL for the random player */
 };
 
 tac_player *tac_player_create(const tac_content *content, int32_t seat, uint64_t seed,
@@ -48,7 +48,7 @@ void tac_player_destroy(tac_player *player)
 {
     if (!player) return;
     tac_game_ai_destroy(player->ai);
-    tac_world_destroy(player->fogged);
+    tac_filtered_free(&player->filtered);
     free(player->choices.items);
     free(player->units.items);
     free(player);
@@ -176,8 +176,8 @@ static void play_at_random(tac_player *player, const tac_world *world, tac_comma
 {
     if (!player->schema) learn_commands(player, world->schema);
     if (!player->total_weight || world->tick < player->next_tick) return;
-    world = tac_world_under_fog(&player->fogged, world,
-                                tac_view_filter_of_seat(player->schema, player->seat));
+    world = tac_world_filter(&player->filtered, world,
+                             tac_view_filter_of_seat(player->schema, player->seat));
     int32_t longest_pause = tac_max(2 * player->schema->tick_rate / COMMANDS_PER_SECOND - 1, 1);
     player->next_tick = (int64_t)world->tick + tac_rng_between(&player->rng, 1, longest_pause);
 

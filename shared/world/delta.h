@@ -4,7 +4,7 @@
 #ifndef TAC_WORLD_DELTA_H
 #define TAC_WORLD_DELTA_H
 
-#include "world/view_filter.h"
+#include "world/hash.h"
 
 /* No snapshot or delta of a world within the limits is larger. */
 #define TAC_MAX_SNAPSHOT_BYTES ((size_t)TAC_MAX_STATE_VALUES * 6)
@@ -22,6 +22,10 @@ void tac_delta_writer_restart(tac_delta_writer *writer, const tac_world *world);
 /* Appends to `out` the delta from the baseline to `world`, which must be exactly one tick later. It
  * looks at dirty blocks only. */
 void tac_delta_writer_advance(tac_delta_writer *writer, const tac_world *world, tac_buffer *out);
+/* Returns tac_world_hash of the world that the writer was last given, which must not have changed
+ * since. It saves filtering that world a second time. */
+uint64_t tac_delta_writer_hash(const tac_delta_writer *writer, const tac_world *world,
+                               tac_hasher *hasher);
 
 /* Appends to `out` a snapshot of what the filter shows of the world. */
 void tac_snapshot_write(const tac_world *world, tac_view_filter filter, tac_buffer *out);

@@ -11,7 +11,8 @@ enum { BLOCKS_AHEAD = 2, VALUES_AHEAD = BLOCKS_AHEAD * TAC_BLOCK };
 struct tac_delta_writer {
     tac_world *baseline; /* only its columns are maintained, and not its directory */
     tac_view_filter filter;
-    tac_world *fogged; /* the world without what fog hides; made when first needed */
+    tac_filtered filtered;
+    const tac_world *shown; /* the last world that it was given, filtered */
 };
 
 typedef struct encoder {
@@ -120,12 +121,12 @@ static void write_tables(const encoder *e)
 void tac_snapshot_write(const tac_world *world, tac_view_filter filter, tac_buffer *out)
 {
     tac_buffer_varint(out, (uint32_t)world->tick);
-    tac_world *fogged = NULL;
+    tac_filtered filtered = {0};
     tac_work_begin(world, "encoding", "snapshots");
     write_tables(
-        &(encoder){tac_world_under_fog(&fogged, world, filter), NULL, filter, out, world->simd});
+        &(encoder){tac_world_filter(&filtered, world, filter), NULL, filter, out, world->simd});
     tac_work_end(world);
-    tac_world_destroy(fogged);
+    tac_filtered_free(&filtered);
 }
 
 void tac_delta_writer_advance(tac_delta_writer *writer, const tac_world *world, tac_buffer *out)
@@ -134,15 +135,15 @@ void tac_delta_writer_advance(tac_delta_writer *writer, const tac_world *world, 
     writer->baseline->tick++;
     tac_work_begin(world, "encoding",
                    writer->filter.everything ? "replay deltas" : "mirror deltas");
-    write_tables(&(encoder){tac_world_under_fog(&writer->fogged, world, writer->filter),
-                            writer->baseline, writer->filter, out, world->simd});
+    writer->shown = tac_world_filter(&writer->filtered, world, writer->filter);
+    write_tables(&(encoder){writer->shown, writer->baseline, writer->filter, out, world->simd});
     tac_work_end(world);
 }
 
 void tac_delta_writer_restart(tac_delta_writer *writer, const tac_world *world)
 {
     TAC_ASSERT(world->schema->types.count == writer->baseline->schema->types.count);
-    world = tac_world_under_fog(&writer->fogged, world, writer->filter);
+    world = writer->shown = tac_world_filter(&writer->filtered, world, writer->filter);
     writer->baseline->tick = world->tick;
     for (int32_t t = 0; t < world->schema->types.count; t++) {
         const tac_type *type = &world->schema->types.items[t];
@@ -158,6 +159,13 @@ void tac_delta_writer_restart(tac_delta_writer *writer, const tac_world *world)
     }
 }
 
+uint64_t tac_delta_writer_hash(const tac_delta_writer *writer, const tac_world *world,
+                               tac_hasher *hasher)
+{
+    TAC_ASSERT(world->tick == writer->baseline->tick);
+    return tac_world_hash_filtered(world, writer->shown, writer->filter, hasher);
+}
+
 tac_delta_writer *tac_delta_writer_create(const tac_world *world, tac_view_filter filter)
 {
     tac_delta_writer *writer = TAC_NEW(tac_delta_writer);
@@ -170,6 +178,6 @@ void tac_delta_writer_destroy(tac_delta_writer *writer)
 {
     if (!writer) return;
     tac_world_destroy(writer->baseline);
-    tac_world_destroy(writer->fogged);
+    tac_filtered_free(&writer->filtered);
     free(writer);
 }

@@ -7,13 +7,13 @@
  * ids apart. The span and the last id are state. The directory is a cache of the id columns. */
 #include "world/row_batch.h"
 
-enum { FIRST_SPAN = 64, LAST_SPAN = 1 << 22 };
+enum { LAST_SPAN = 1 << 22 };
 _Static_assert(LAST_SPAN >= 2 * TAC_MAX_ENTITIES, "every entity needs a free slot beside it");
 
 bool tac_directory_fit(tac_world *world)
 {
     int32_t span = tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN);
-    if (span < FIRST_SPAN || span > LAST_SPAN || (span & (span - 1))) return false;
+    if (span < TAC_FIRST_ID_SPAN || span > LAST_SPAN || (span & (span - 1))) return false;
     if (span == world->directory_mask + 1) return true;
 
     tac_place *directory = tac_allocate_dense(world->host, (size_t)span, sizeof *directory);
@@ -150,7 +150,7 @@ void tac_world_begin(tac_world *world, int32_t seats)
     tac_table_resize(world, TAC_WORLD_TYPE, 1);
     fill_row(world, *tac_world_locate(world, TAC_WORLD_ID), 0);
     tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_SEATS, seats);
-    tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, FIRST_SPAN);
+    tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, TAC_FIRST_ID_SPAN);
     for (int32_t i = 0; i < seats; i++) tac_list_push(world, TAC_WORLD_ID, TAC_MATCH_PRESENT, true);
     TAC_ASSERT(tac_directory_fit(world));
 }

@@ -1,75 +1,51 @@
 /* Projecting a world through a seat's filter. */
-#include "world/fog.h"
-
 #include <string.h>
 
+#include "base/arrays.h"
 #include "base/simd.h"
+#include "world/projection.h"
 
-static uint64_t join_bits(int32_t low, int32_t high)
-{
-    return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
-}
+enum { GATHERED_AT_ONCE = 64 }; /* values for which one test says whether any has changed */
 
 static const tac_column *fog_columns(const tac_world *world, int32_t type)
 {
     return world->schema->has_fog ? tac_world_column(world, type, world->schema->fog_field) : NULL;
 }
 
-static uint64_t row_hidden_from(const tac_table *table, const tac_column *fog, int32_t row)
-{
-    int32_t owner = table->columns[TAC_COLUMN_OWNER].values[row];
-    return join_bits(fog[0].values[row], fog[1].values[row]) & ~tac_seat_bit(owner);
-}
-
 uint64_t tac_world_hidden_from(const tac_world *world, tac_entity entity)
 {
     const tac_place *place = tac_world_locate(world, entity);
     const tac_column *fog = place ? fog_columns(world, place->type) : NULL;
-    return !place ? UINT64_MAX
-           : fog  ? row_hidden_from(&world->tables[place->type], fog, place->row)
-                  : 0;
+    if (!fog) return place ? 0 : UINT64_MAX;
+    int32_t owner = world->tables[place->type].columns[TAC_COLUMN_OWNER].values[place->row];
+    return tac_join_bits(fog[0].values[place->row], fog[1].values[place->row]) &
+           ~tac_seat_bit(owner);
 }
 
-typedef struct projection {
-    tac_world *into;
-    const tac_world *world;
-    tac_view_filter filter;
-    uint64_t seats; /* what is hidden from any of these is left out */
-} projection;
-
-static bool is_row_shown(const projection *p, int32_t type, const tac_column *fog, int32_t row)
+/* In the functions below, a layout with no `sources` keeps each entity in the row that it has. */
+static int32_t source_row(const tac_row_layout *layout, int32_t row)
 {
-    const tac_table *table = &p->world->tables[type];
-    return table->columns[TAC_COLUMN_ID].values[row] &&
-           !(fog && row_hidden_from(table, fog, row) & p->seats);
+    if (row >= layout->rows) return -1;
+    return layout->sources ? layout->sources[row] : row;
 }
 
-static void store(tac_column *column, size_t index, int32_t value)
-{
-    if (column->values[index] != value) tac_column_store(column, index, value);
-}
-
-/* Copies the ids that are shown, each to the same row. Entities that disappear leave the directory
- * here. Those that appear enter it later, when every table's ids have been copied. */
-static void project_ids(const projection *p, int32_t type)
+/* Entities that leave their rows leave the directory here. Those that come enter it later, when
+ * every table's ids have been copied. */
+static void project_ids(const tac_projection *p, int32_t type, const tac_row_layout *layout)
 {
     const tac_table *from = &p->world->tables[type];
     tac_table *to = &p->into->tables[type];
-    const tac_column *fog = fog_columns(p->world, type);
-    int32_t rows = from->rows;
-    while (rows && !is_row_shown(p, type, fog, rows - 1)) rows--;
-    if (rows > to->rows) tac_table_resize(p->into, type, rows);
+    if (layout->rows > to->rows) tac_table_resize(p->into, type, layout->rows);
     for (int32_t row = 0; row < to->rows; row++) {
+        int32_t source = source_row(layout, row);
         tac_entity before = to->columns[TAC_COLUMN_ID].values[row];
-        tac_entity now = row < rows && is_row_shown(p, type, fog, row)
-                             ? from->columns[TAC_COLUMN_ID].values[row]
-                             : 0;
+        tac_entity now = source < 0 ? 0 : from->columns[TAC_COLUMN_ID].values[source];
         if (before == now) continue;
         tac_directory_leave(p->into, (tac_place){before, type, row});
         if (before) tac_table_clear_row(p->into, type, row);
         tac_column_store(&to->columns[TAC_COLUMN_ID], (size_t)row, now);
     }
-    tac_table_resize(p->into, type, rows);
+    tac_table_resize(p->into, type, layout->rows);
 }
 
 static void enter_ids(tac_world *into, int32_t type)
@@ -77,40 +53,29 @@ static void enter_ids(tac_world *into, int32_t type)
     tac_table *table = &into->tables[type];
     for (int32_t row = 0; row < table->rows; row++) {
         tac_entity *id = &table->columns[TAC_COLUMN_ID].values[row];
-        if (*id && !tac_directory_enter(into, (tac_place){*id, type, row})) *id = 0;
+        if (!*id || tac_directory_enter(into, (tac_place){*id, type, row})) continue;
+        *id = 0;
+        tac_table_clear_row(into, type, row);
     }
 }
 
-static bool holds_entities(const tac_schema *schema, const tac_layout *layout)
+/* Returns whether the column holds entities that fog may hide. */
+static bool holds_references(const tac_projection *p, const tac_layout *column)
 {
-    const tac_field *field = layout->field < 0 ? NULL : &schema->fields.items[layout->field];
-    return field && field->kind == TAC_ENTITY && (layout->is_items || !field->max);
+    return p->fog_seats && column->field >= 0 &&
+           p->world->schema->fields.items[column->field].kind == TAC_ENTITY;
 }
 
-/* Returns the entity, or 0 if it is hidden. A dead entity becomes 0 too, or else a seat could tell
- * when a hidden one has died. */
-static int32_t reference(const projection *p, tac_entity entity)
+static void copy_values(const tac_projection *p, int32_t type, int32_t c)
 {
-    return !p->seats || !(tac_world_hidden_from(p->world, entity) & p->seats) ? entity : 0;
-}
-
-static bool may_read(const projection *p, const tac_table *to, const tac_layout *layout, size_t row)
-{
-    return to->columns[TAC_COLUMN_ID].values[row] &&
-           (!tac_view_filter_is_partial(p->filter, layout) ||
-            tac_view_filter_owns(p->filter, to, row));
-}
-
-static void project_values(const projection *p, int32_t type, int32_t c)
-{
-    const tac_layout *layout = &p->world->schema->types.items[type].columns[c];
+    const tac_layout *column = &p->world->schema->types.items[type].columns[c];
     tac_table *to = &p->into->tables[type];
     const int32_t *ids = to->columns[TAC_COLUMN_ID].values;
     const int32_t *owners = to->columns[TAC_COLUMN_OWNER].values;
     const int32_t *values = p->world->tables[type].columns[c].values;
-    const int32_t open = -(int32_t)!tac_view_filter_is_partial(p->filter, layout);
+    const int32_t open = -(int32_t)!tac_view_filter_is_partial(p->filter, column);
     const int32_t seat = p->filter.seat ? p->filter.seat : -1;
-    const bool refers = holds_entities(p->world->schema, layout);
+    const bool refers = holds_references(p, column);
     int32_t *restrict held = to->columns[c].values;
     for (int32_t first = 0, rows = to->rows; first < rows; first += TAC_LANES) {
         int32_t shown[TAC_LANES];
@@ -119,76 +84,111 @@ static void project_values(const projection *p, int32_t type, int32_t c)
             shown[i] = values[first + i] & -(int32_t)(ids[first + i] != 0) &
                        (open | -(int32_t)(owners[first + i] == seat));
         for (int32_t i = 0; refers && i < TAC_LANES; i++)
-            if (shown[i]) shown[i] = reference(p, shown[i]);
+            if (shown[i]) shown[i] = tac_projected_reference(p, shown[i]);
         for (int32_t i = 0; i < TAC_LANES; i++) differs |= held[first + i] ^ shown[i];
         memcpy(held + first, shown, sizeof shown);
         to->columns[c].dirty[first / TAC_BLOCK] |= differs != 0;
     }
 }
 
-/* Returns the lists that say which seats each item of a presentation event's list is hidden from,
- * or NULL if the list is not an event's. */
-static const tac_column *hidden_lists_of(const projection *p, int32_t type,
-                                         const tac_layout *layout)
+static void gather_values(const tac_projection *p, int32_t type, int32_t c,
+                          const tac_row_layout *layout)
+{
+    const tac_layout *column = &p->world->schema->types.items[type].columns[c];
+    const int32_t *values = p->world->tables[type].columns[c].values;
+    const int32_t *from =
+        tac_view_filter_is_partial(p->filter, column) ? layout->own : layout->from;
+    const int32_t *to = layout->to;
+    tac_column *target = &p->into->tables[type].columns[c];
+    if (holds_references(p, column)) {
+        for (int32_t i = 0; i < layout->count; i++)
+            tac_column_update(target, (size_t)to[i],
+                              values[from[i]] ? tac_projected_reference(p, values[from[i]]) : 0);
+        return;
+    }
+    int32_t *restrict held = target->values;
+    for (int32_t first = 0; first < layout->count; first += GATHERED_AT_ONCE) {
+        int32_t end = tac_min(first + GATHERED_AT_ONCE, layout->count);
+        int32_t differs = 0;
+        for (int32_t i = first; i < end; i++) {
+            differs |= held[to[i]] ^ values[from[i]];
+            held[to[i]] = values[from[i]];
+        }
+        if (differs)
+            tac_column_mark(target, (size_t)to[first], (size_t)(to[end - 1] - to[first]) + 1);
+    }
+}
+
+static void project_lists(const tac_projection *p, int32_t type, int32_t c,
+                          const tac_row_layout *layout)
+{
+    const tac_layout *column = &p->world->schema->types.items[type].columns[c];
+    const tac_table *table = &p->world->tables[type];
+    const tac_column *from = &table->columns[c];
+    tac_column *to = &p->into->tables[type].columns[c];
+    const bool is_partial = tac_view_filter_is_partial(p->filter, column);
+    const bool refers = holds_references(p, column);
+    for (int32_t n = 0; n < layout->count; n++) {
+        int32_t row = layout->sources ? layout->to[n] : n;
+        int32_t source = layout->sources ? layout->from[n] : n;
+        bool may_read = !is_partial || tac_view_filter_owns(p->filter, table, (size_t)source);
+        int32_t length = may_read ? from[0].values[source] : 0;
+        int32_t before = to[0].values[row];
+        if (!length && !before) continue;
+        const int32_t *items = from[1].values + tac_offset(source, column[1].stride);
+        size_t first = tac_offset(row, column[1].stride);
+        if (length == before && !refers &&
+            !memcmp(items, to[1].values + first, (size_t)length * sizeof *items))
+            continue;
+        for (int32_t i = 0; i < length; i++)
+            tac_column_update(to + 1, first + (size_t)i,
+                              refers ? tac_projected_reference(p, items[i]) : items[i]);
+        for (int32_t i = length; i < before; i++) tac_column_update(to + 1, first + (size_t)i, 0);
+        tac_column_update(to, (size_t)row, length);
+    }
+}
+
+static void project_table(const tac_projection *p, int32_t number, bool crowded)
 {
     const tac_schema *schema = p->world->schema;
-    if (type != TAC_WORLD_TYPE || !p->seats) return NULL;
-    int32_t component = schema->fields.items[layout->field].component;
-    int32_t field = tac_schema_field(schema, component, TAC_HIDDEN_EVENTS);
-    const tac_component *event = &schema->components.items[component];
-    for (int32_t i = 0; i < 2; i++)
-        if (field < 0 || field + i >= event->first_field + event->field_count ||
-            schema->fields.items[field + i].shared ||
-            schema->fields.items[field + i].max != layout[1].stride)
-            return NULL;
-    return tac_world_column(p->world, type, field);
-}
+    const tac_type *type = &schema->types.items[number];
+    int32_t rows = p->world->tables[number].rows;
+    /* Every seat sees each entity of a type that fog cannot hide, so those rows are no secret. */
+    tac_row_layout layout = {rows, .count = rows};
+    if (p->fog_seats && rows && number != TAC_WORLD_TYPE && fog_columns(p->world, number))
+        layout = tac_projection_lay_out(p, number, crowded);
+    project_ids(p, number, &layout);
 
-static void project_lists(const projection *p, int32_t type, int32_t c)
-{
-    const tac_layout *layout = &p->world->schema->types.items[type].columns[c];
-    const tac_column *from = &p->world->tables[type].columns[c];
-    tac_table *to = &p->into->tables[type];
-    const tac_column *hidden = *from->values ? hidden_lists_of(p, type, layout) : NULL;
-    bool refers = holds_entities(p->world->schema, layout + 1);
-    for (size_t row = 0; row < (size_t)to->rows; row++) {
-        int32_t length = may_read(p, to, layout, row) ? from[0].values[row] : 0;
-        int32_t before = to->columns[c].values[row];
-        size_t first = row * (size_t)layout[1].stride;
-        if (!length && !before) continue;
-        if (length == before && !hidden && !refers &&
-            !memcmp(from[1].values + first, to->columns[c + 1].values + first,
-                    (size_t)length * sizeof(int32_t)))
-            continue;
-        int32_t kept = 0;
-        for (int32_t i = 0; i < length; i++) {
-            if (hidden && join_bits(hidden[1].values[i], hidden[3].values[i]) & p->seats) continue;
-            int32_t value = from[1].values[first + (size_t)i];
-            store(&to->columns[c + 1], first + (size_t)kept++,
-                  refers ? reference(p, value) : value);
-        }
-        for (int32_t i = kept; i < before; i++) store(&to->columns[c + 1], first + (size_t)i, 0);
-        store(&to->columns[c], row, kept);
-    }
-}
-
-static void project_columns(const projection *p, int32_t number)
-{
-    const tac_type *type = &p->world->schema->types.items[number];
-    for (int32_t c = TAC_COLUMN_OWNER; p->into->tables[number].rows && c < type->column_count;
-         c++) {
+    for (int32_t c = TAC_COLUMN_OWNER; layout.rows && c < type->column_count; c++) {
         if (type->columns[c].is_items || !tac_view_filter_has_column(p->filter, &type->columns[c]))
             continue;
-        bool is_list = c + 1 < type->column_count && type->columns[c + 1].is_items;
-        (is_list ? project_lists : project_values)(p, number, c);
+        if (number == TAC_WORLD_TYPE && p->viewers && tac_is_seat_list(schema, c))
+            tac_project_seat_list(p, c);
+        else if (c + 1 < type->column_count && type->columns[c + 1].is_items)
+            project_lists(p, number, c, &layout);
+        else if (layout.sources)
+            gather_values(p, number, c, &layout);
+        else
+            copy_values(p, number, c);
     }
 }
 
-/* A world without Match.last_id is a view, to which the fog has been applied already. */
-static bool has_fog_to_apply(const tac_world *world, tac_view_filter filter)
+/* A world that has entities but no Match.last_id is a view, which has been filtered already. */
+static bool is_view(const tac_world *world)
 {
-    return world->schema->has_fog && !filter.everything && !filter.spectator &&
-           tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
+    return !world->tables[TAC_WORLD_TYPE].rows ||
+           (world->entity_count && !tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID));
+}
+
+static tac_projection begin(tac_world *into, const tac_world *world, tac_view_filter filter)
+{
+    tac_projection p = {into, world, filter};
+    tac_world_clear_dirty(into);
+    into->tick = world->tick;
+    if (filter.everything || filter.spectator) return p;
+    p.viewers = filter.seat ? tac_seat_bit(filter.seat) : filter.team ? filter.team : UINT64_MAX;
+    if (world->schema->has_fog && !is_view(world)) p.fog_seats = p.viewers;
+    return p;
 }
 
 void tac_world_project_except(tac_world *into, const tac_world *world, tac_view_filter filter,
@@ -196,24 +196,18 @@ void tac_world_project_except(tac_world *into, const tac_world *world, tac_view_
 {
     TAC_ASSERT(world->schema->fields.count == into->schema->fields.count &&
                world->schema->types.count == into->schema->types.count);
-    projection p = {into, world, filter};
-    if (has_fog_to_apply(world, filter))
-        p.seats = filter.seat ? tac_seat_bit(filter.seat) : UINT64_MAX;
-    int32_t type_count = world->schema->types.count;
-    tac_world_clear_dirty(into);
-    into->tick = world->tick;
+    const tac_projection p = begin(into, world, filter);
+    const int32_t type_count = world->schema->types.count;
+    const bool crowded = p.fog_seats && tac_projection_is_crowded(&p);
     for (int32_t type = 0; type < type_count; type++)
-        if (!kept || !kept[type]) project_ids(&p, type);
-    project_columns(&p, TAC_WORLD_TYPE);
+        if (!kept || !kept[type]) project_table(&p, type, crowded);
     if (kept)
         tac_world_set(into, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, into->directory_mask + 1);
-    else
-        tac_directory_fit(into);
-    for (int32_t type = TAC_WORLD_TYPE + 1; type < type_count; type++) {
-        if (kept && kept[type]) continue;
-        enter_ids(into, type);
-        project_columns(&p, type);
-    }
+    else if (p.fog_seats)
+        tac_world_set(into, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, tac_projection_id_span(&p));
+    tac_directory_fit(into);
+    for (int32_t type = TAC_WORLD_TYPE + 1; type < type_count; type++)
+        if (!kept || !kept[type]) enter_ids(into, type);
 }
 
 void tac_world_project(tac_world *into, const tac_world *world, tac_view_filter filter)
@@ -221,11 +215,46 @@ void tac_world_project(tac_world *into, const tac_world *world, tac_view_filter 
     tac_world_project_except(into, world, filter, NULL);
 }
 
-const tac_world *tac_world_under_fog(tac_world **fogged, const tac_world *world,
-                                     tac_view_filter filter)
+/* Without fog only a few lists differ, so the result borrows every other column from `world`. */
+static const tac_world *overlay_seat_lists(tac_filtered *cache, const tac_world *world,
+                                           tac_view_filter filter)
 {
-    if (!has_fog_to_apply(world, filter)) return world;
-    if (!*fogged) *fogged = tac_world_create(world->schema);
-    tac_world_project(*fogged, world, filter);
-    return *fogged;
+    const tac_schema *schema = world->schema;
+    const int32_t column_count = schema->types.items[TAC_WORLD_TYPE].column_count;
+    const tac_projection p = begin(cache->projection, world, filter);
+    tac_table_resize(p.into, TAC_WORLD_TYPE, 1);
+    cache->tables.count = cache->columns.count = 0;
+    TAC_EXTEND(cache->tables, world->tables, schema->types.count);
+    TAC_EXTEND(cache->columns, world->tables[TAC_WORLD_TYPE].columns, column_count);
+    for (int32_t c = 0; c < column_count; c++) {
+        if (!tac_is_seat_list(schema, c)) continue;
+        tac_project_seat_list(&p, c);
+        memcpy(cache->columns.items + c, p.into->tables[TAC_WORLD_TYPE].columns + c,
+               2 * sizeof(tac_column));
+    }
+    cache->tables.items[TAC_WORLD_TYPE].columns = cache->columns.items;
+    cache->overlay = *world;
+    cache->overlay.tables = cache->tables.items;
+    return &cache->overlay;
+}
+
+const tac_world *tac_world_filter(tac_filtered *cache, const tac_world *world,
+                                  tac_view_filter filter)
+{
+    const tac_schema *schema = world->schema;
+    if (filter.everything || filter.spectator ||
+        !(schema->has_fog || tac_schema_has_seat_lists(schema)) || is_view(world))
+        return world;
+    if (!cache->projection) cache->projection = tac_world_create(schema);
+    if (!schema->has_fog) return overlay_seat_lists(cache, world, filter);
+    tac_world_project(cache->projection, world, filter);
+    return cache->projection;
+}
+
+void tac_filtered_free(tac_filtered *cache)
+{
+    tac_world_destroy(cache->projection);
+    free(cache->tables.items);
+    free(cache->columns.items);
+    *cache = (tac_filtered){0};
 }

@@ -1,6 +1,6 @@
-/* Applying fog of war to a world. The built-in component Seen says which seats each entity is
- * hidden from, and everything that is sent to a seat is made from a projection that lacks those
- * entities. docs/fog.md has the rules. */
+/* Taking out of a world what a seat may not know. The built-in component Seen says which seats each
+ * entity is hidden from. Everything that is sent to a seat is made from a projection that lacks
+ * those entities, other seats' events and other seats' starts. docs/fog.md has the rules. */
 #ifndef TAC_WORLD_FOG_H
 #define TAC_WORLD_FOG_H
 
@@ -27,7 +27,8 @@ static inline bool tac_world_shows(const tac_world *world, tac_entity entity, in
 }
 
 /* Makes `into`, which has an equal schema, hold just what the filter shows of `world`. It marks the
- * blocks that this changes, and no others. Columns that the filter lacks are left as they are. */
+ * blocks that this changes. Columns that the filter lacks are left as they are. Under fog, an
+ * entity's row in `into` is not its row in `world`. */
 void tac_world_project(tac_world *into, const tac_world *world, tac_view_filter filter);
 /* Projects as tac_world_project does, but does not change the tables of types for which `kept` is
  * true, or the size of the directory. An entity whose slot in the directory is taken is left
@@ -35,10 +36,20 @@ void tac_world_project(tac_world *into, const tac_world *world, tac_view_filter 
 void tac_world_project_except(tac_world *into, const tac_world *world, tac_view_filter filter,
                               const bool *kept);
 
-/* Returns `world` if there is no fog to apply, and otherwise its projection. `*fogged` starts as
- * NULL and then holds the projection, which the caller destroys. */
-const tac_world *tac_world_under_fog(tac_world **fogged, const tac_world *world,
-                                     tac_view_filter filter);
+/* The memory of tac_world_filter. It starts as zero, and serves worlds of one schema. */
+typedef struct tac_filtered {
+    tac_world *projection;
+    tac_world overlay; /* it borrows from `projection`, and from the world that was filtered */
+    TAC_ARRAY(tac_table) tables;
+    TAC_ARRAY(tac_column) columns;
+} tac_filtered;
+
+/* Returns a world that lacks the entities and list items that the filter hides, which may be
+ * `world` itself. Its reader must still leave out private fields, as view_filter.h says. The result
+ * is lent until the next call, or until `world` changes. */
+const tac_world *tac_world_filter(tac_filtered *cache, const tac_world *world,
+                                  tac_view_filter filter);
+void tac_filtered_free(tac_filtered *cache);
 
 /* Marks, in a spectator's copy of a world with fog, the entities that are hidden from a seat. The
  * copy can then be projected for that seat, and for no other (fog_estimate.c). */

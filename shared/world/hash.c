@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "world/fog.h"
 
 enum { VALUES_PER_WEIGHT = 8 };
 
@@ -183,14 +182,20 @@ static uint64_t hash_tables(const tac_world *world, tac_view_filter filter, tac_
         digester->words.items, tac_offset(digester->words.count, 8));
 }
 
-uint64_t tac_world_hash(const tac_world *world, tac_view_filter filter, tac_hasher *hasher)
+uint64_t tac_world_hash_filtered(const tac_world *world, const tac_world *filtered,
+                                 tac_view_filter filter, tac_hasher *hasher)
 {
     TAC_ASSERT(!hasher->simd || tac_simd_available());
     tac_work_begin(world, "hashes", filter.everything ? "whole state" : "views");
-    uint64_t hash = hash_tables(tac_world_under_fog(&hasher->fogged, world, filter), filter, hasher,
-                                world->host);
+    uint64_t hash = hash_tables(filtered, filter, hasher, world->host);
     tac_work_end(world);
     return hash;
+}
+
+uint64_t tac_world_hash(const tac_world *world, tac_view_filter filter, tac_hasher *hasher)
+{
+    return tac_world_hash_filtered(world, tac_world_filter(&hasher->filtered, world, filter),
+                                   filter, hasher);
 }
 
 void tac_hasher_free(tac_hasher *hasher)
@@ -201,6 +206,6 @@ void tac_hasher_free(tac_hasher *hasher)
         free(hasher->shares.items[i].ends.items);
     }
     free(hasher->shares.items);
-    tac_world_destroy(hasher->fogged);
+    tac_filtered_free(&hasher->filtered);
     *hasher = (tac_hasher){.simd = hasher->simd};
 }

@@ -4,14 +4,14 @@
 #define TAC_WORLD_HASH_H
 
 #include "world/digest.h"
-#include "world/view_filter.h"
+#include "world/fog.h"
 
 /* The working memory for hashing worlds of one schema. A zeroed one is ready for use. */
 typedef struct tac_hasher {
     bool simd; /* may be set only if tac_simd_available() */
     tac_digester digester;
     TAC_ARRAY(struct tac_hash_share) shares; /* one for each thread; `count` is not used */
-    tac_world *fogged; /* the world without what fog hides; made when first needed */
+    tac_filtered filtered;
 } tac_hasher;
 
 /* Call this before the schema is destroyed. It leaves the hasher ready for use. */
@@ -21,5 +21,8 @@ void tac_hasher_free(tac_hasher *hasher);
  * or a baseline. A mirror's copy gives the same hash as the server's world does with the mirror's
  * filter. */
 uint64_t tac_world_hash(const tac_world *world, tac_view_filter filter, tac_hasher *hasher);
+/* The same, for a caller that has the result of tac_world_filter already. */
+uint64_t tac_world_hash_filtered(const tac_world *world, const tac_world *filtered,
+                                 tac_view_filter filter, tac_hasher *hasher);
 
 #endif

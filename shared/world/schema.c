@@ -201,6 +201,14 @@ bool tac_schema_can_hide(const tac_schema *schema, int32_t field)
            low->send == TAC_SEND_NONE && high->send == TAC_SEND_NONE;
 }
 
+static void find_starts(tac_schema *schema)
+{
+    int32_t terrain = tac_schema_component(schema, TAC_TERRAIN_NAME);
+    if (!tac_type_part(&schema->types.items[TAC_WORLD_TYPE], terrain)) terrain = -1;
+    schema->start_fields[0] = tac_schema_field(schema, terrain, "start_x");
+    schema->start_fields[1] = tac_schema_field(schema, terrain, "start_y");
+}
+
 bool tac_schema_finish(tac_schema *schema, tac_error *error)
 {
     TAC_ASSERT(!schema->names.count);
@@ -210,6 +218,8 @@ bool tac_schema_finish(tac_schema *schema, tac_error *error)
         if (!add_name(schema, COMMANDS, schema->commands.items[c].name, c, error)) return false;
     if (!index_components(schema, error) || !index_types(schema, error)) return false;
     schema->has_fog = tac_schema_can_hide(schema, schema->fog_field);
+    schema->has_secrets |= schema->has_fog;
+    find_starts(schema);
     schema->empty_world = tac_world_create(schema);
     return true;
 }

@@ -116,14 +116,27 @@ typedef enum tac_match_field {
     TAC_MATCH_FIELD_COUNT,
 } tac_match_field;
 
-/* The names of the components and fields that have a meaning to the engine. Only the loader and
- * the reader of a stored schema look them up. Everything else uses the schema's members. */
+/* The fields of the world's component for one kind of event. Each is a list. Every kind has the
+ * first, which holds the events that wait. A presentation event has the others too, and then one
+ * for each argument. */
+typedef enum tac_event_field {
+    TAC_SHOWN_PENDING,
+    TAC_SHOWN_SENDER,
+    TAC_SHOWN_TARGET,
+    TAC_SHOWN_X,
+    TAC_SHOWN_Y,
+    TAC_SHOWN_ARGUMENTS
+} tac_event_field;
+
+/* The names of the components and fields that have a meaning to the engine. They are looked up
+ * only while a schema is made or read. Everything else uses the schema's members. */
 #define TAC_NAMES_NAME "Named"
 #define TAC_POSITION_NAME "Position"
 #define TAC_TEAM_NAME "Team"
 #define TAC_FOG_NAME "Seen"
 #define TAC_FOG_FIELD "hidden"
 #define TAC_FOG_HIGH_FIELD "hidden_high"
+#define TAC_TERRAIN_NAME "Terrain"
 #define TAC_EVENT_PREFIX "event-"
 #define TAC_EVENT_FIELD "stored-events"
 
@@ -141,8 +154,11 @@ typedef struct tac_schema {
     int32_t position[2];     /* the fields x and y; see tac_schema_set_position */
     int32_t team_field;      /* the field that holds a seat's team */
     int32_t fog_field; /* with the next field, a bit for each seat that an entity is hidden from */
+    int32_t start_fields[2]; /* derived: the world's lists of the seats' starts, x and y */
 
-    bool has_owner_fields;  /* derived: otherwise every seat has the same view */
+    bool has_secrets;       /* some of the state must be kept from some players; fog implies it */
+    bool has_seat_events;   /* a presentation event may be sent to a seat's entity */
+    bool has_owner_fields;  /* derived: some field is sent only to its entity's owner */
     bool has_fog;           /* derived: tac_schema_can_hide holds for `fog_field` */
     tac_world *empty_world; /* derived: for reflection */
     tac_names names;        /* derived */
@@ -160,6 +176,12 @@ void tac_schema_set_position(tac_schema *schema, int32_t x, int32_t y);
 /* Whether fog can use this field and the next: some type has them, each holds one value for each
  * entity, and neither is sent. The schema's types must have been indexed. */
 bool tac_schema_can_hide(const tac_schema *schema, int32_t field);
+
+/* Whether the world has lists of which each seat is shown different items. */
+static inline bool tac_schema_has_seat_lists(const tac_schema *schema)
+{
+    return schema->has_seat_events || (schema->has_secrets && schema->start_fields[0] >= 0);
+}
 
 /* A schema is sent and stored as one MessagePack array. Equal schemas give equal bytes. */
 void tac_schema_write(const tac_schema *schema, tac_buffer *out);

@@ -178,7 +178,16 @@ static int32_t fog_field_by_name(const tac_schema *schema)
     return has_both && tac_schema_can_hide(schema, field) ? field : -1;
 }
 
-static void mark_by_name(tac_schema *schema, bool states_fog)
+/* A stored schema does not say who declared a field. So unless it states otherwise, any field that
+ * is withheld counts as a secret. */
+static bool seems_to_have_secrets(const tac_schema *schema)
+{
+    for (int32_t f = TAC_MATCH_FIELD_COUNT; f < schema->fields.count; f++)
+        if (schema->fields.items[f].send != TAC_SEND_ALL) return true;
+    return false;
+}
+
+static void mark_by_name(tac_schema *schema, bool states_fog, bool states_secrets)
 {
     schema->names_component = tac_schema_component(schema, TAC_NAMES_NAME);
     schema->team_field = find_field(schema, TAC_TEAM_NAME, "number");
@@ -186,21 +195,24 @@ static void mark_by_name(tac_schema *schema, bool states_fog)
                             find_field(schema, TAC_POSITION_NAME, "y"));
     if (!states_fog) schema->fog_field = fog_field_by_name(schema);
     schema->has_fog = tac_schema_can_hide(schema, schema->fog_field);
+    schema->has_secrets |= schema->has_fog || (!states_secrets && seems_to_have_secrets(schema));
     for (int32_t c = 0; c < schema->components.count; c++) {
         tac_component *component = &schema->components.items[c];
         if (!strncmp(component->name, TAC_EVENT_PREFIX, strlen(TAC_EVENT_PREFIX)) &&
             tac_schema_field(schema, c, TAC_EVENT_FIELD) >= 0)
             component->event = component->name + strlen(TAC_EVENT_PREFIX);
+        schema->has_seat_events |= component->event && component->field_count > TAC_SHOWN_TARGET;
     }
 }
 
 void tac_schema_write(const tac_schema *schema, tac_buffer *out)
 {
     TAC_ASSERT(schema->names.count);
-    /* The fog field is written only where its name would mislead a reader. */
+    /* The last two items are written only where a reader would otherwise guess them wrongly. */
     int32_t fog_field = schema->has_fog ? schema->fog_field : -1;
-    bool states_fog = fog_field != fog_field_by_name(schema);
-    tac_pack_array(out, 6 + states_fog);
+    bool states_secrets = schema->has_secrets != seems_to_have_secrets(schema);
+    bool states_fog = states_secrets || fog_field != fog_field_by_name(schema);
+    tac_pack_array(out, 6 + states_fog + states_secrets);
     tac_pack_text(out, schema->game);
     tac_pack_int(out, schema->tick_rate);
     tac_pack_array(out, schema->components.count - 1);
@@ -215,6 +227,7 @@ void tac_schema_write(const tac_schema *schema, tac_buffer *out)
     for (int32_t i = BUILT_IN_COMMANDS; i < schema->commands.count; i++)
         write_command(&schema->commands.items[i], out);
     if (states_fog) tac_pack_int(out, fog_field);
+    if (states_secrets) tac_pack_bool(out, schema->has_secrets);
 }
 
 tac_schema *tac_schema_read(tac_bytes bytes, tac_error *error)
@@ -235,12 +248,14 @@ tac_schema *tac_schema_read(tac_bytes bytes, tac_error *error)
         read_command(schema, tac_items_array(&list, INT32_MAX));
     bool states_fog = record.left;
     if (states_fog) schema->fog_field = tac_items_int(&record, -1, schema->fields.count - 1);
+    bool states_secrets = record.left;
+    if (states_secrets) schema->has_secrets = tac_items_bool(&record);
     tac_unpacker_free(&unpacker);
 
     if (unpacker.failed) {
         tac_error_set(error, TAC_ERROR_MALFORMED, "the schema is malformed");
     } else if (tac_schema_finish(schema, error)) {
-        mark_by_name(schema, states_fog);
+        mark_by_name(schema, states_fog, states_secrets);
         return schema;
     }
     tac_schema_destroy(schema);

@@ -40,6 +40,7 @@ void tac_world_destroy(tac_world *world)
         tac_occupancy_free(&world->tables[t].occupancy);
     }
     free(world->tables);
+    free(world->scratch.items);
     tac_free_aligned(world->directory);
     free(world);
 }

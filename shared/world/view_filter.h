@@ -7,8 +7,11 @@
 
 typedef struct tac_view_filter {
     bool everything; /* the full state, as a replay or a lockstep client holds it */
-    int32_t seat;    /* otherwise, the seat whose `send="owner"` fields are shown, or 0 for none */
-    bool spectator;  /* every seat's owner fields are shown, and fog hides nothing */
+    bool spectator;  /* whatever any seat is shown: every owner field, and no fog */
+    int32_t seat;    /* otherwise, the seat whose view it is, or 0 */
+    /* With seat 0, the view holds only what each of these seats may know. They are bits, as in
+     * tac_seat_bit, and 0 means every seat. */
+    uint64_t team;
 } tac_view_filter;
 
 #define TAC_FILTER_ALL ((tac_view_filter){.everything = true})
@@ -18,12 +21,14 @@ typedef struct tac_view_filter {
  * equal filters, and so can share a view. */
 static inline tac_view_filter tac_view_filter_of_seat(const tac_schema *schema, int32_t seat)
 {
-    return (tac_view_filter){.seat = schema->has_owner_fields || schema->has_fog ? seat : 0};
+    bool differ = schema->has_owner_fields || schema->has_fog || tac_schema_has_seat_lists(schema);
+    return (tac_view_filter){.seat = differ ? seat : 0};
 }
 
 static inline bool tac_view_filter_equal(tac_view_filter a, tac_view_filter b)
 {
-    return a.everything == b.everything && a.seat == b.seat && a.spectator == b.spectator;
+    return a.everything == b.everything && a.seat == b.seat && a.spectator == b.spectator &&
+           a.team == b.team;
 }
 
 static inline bool tac_view_filter_has_column(tac_view_filter filter, const tac_layout *column)

@@ -9,7 +9,8 @@
 #include "world/occupancy.h"
 #include "world/schema.h"
 
-enum { TAC_BLOCK = 256 }; /* values that share a dirty flag */
+enum { TAC_BLOCK = 256 };        /* values that share a dirty flag */
+enum { TAC_FIRST_ID_SPAN = 64 }; /* the least Match.id_span */
 
 typedef struct tac_column {
     int32_t *values; /* with TAC_OVERHANG_BYTES of zeros past the table's capacity */
@@ -48,6 +49,7 @@ struct tac_world {
     int32_t directory_mask;
     int32_t entity_count;
     int64_t value_count; /* rows times their size, over all tables */
+    tac_ints scratch;    /* working memory for projecting another world into this one */
 };
 
 /* Makes a world with no rows, not even its own, ready for a snapshot or for tac_world_begin. The

@@ -80,7 +80,7 @@ def printed_keys(name: str, lines: list[Any]) -> Iterator[str]:
 
 def served_keys(tactus: str, server: str, folder: str) -> Iterator[str]:
     with subprocess.Popen([server, str(GAME), "--bind", "127.0.0.1", "--port", "0", "--ticks",
-                           "100",
+                           "100", "--fog-lockstep",
                            "--speed", "max", "--json"], cwd=folder, stdout=subprocess.PIPE) as host:
         assert host.stdout
         listening = json.loads(host.stdout.readline())

@@ -29,7 +29,7 @@ static tac_content *try_game(const char *components, const char *parts, tac_cont
 }
 
 /* The schema must have the same marks once it has been stored and read. `items` is the length of
- * the stored array, which is 6 in every schema of release 1.0. */
+ * the stored array, which is 7 if it states the fog field, and 8 if it states `secrets` too. */
 static void expect_stored(const tac_schema *schema, int items)
 {
     tac_buffer bytes = {0};
@@ -91,7 +91,7 @@ Test(roles, a_games_own_position_counts_only_if_it_holds_two_fixed_values)
         const tac_schema *schema = tac_content_schema(content);
         cr_assert(usable ? schema->position[0] == schema->position[1] + 1
                          : schema->position[0] < 0 && schema->position[1] < 0);
-        expect_stored(schema, 6);
+        expect_stored(schema, 8);
         tac_content_destroy(content);
     }
 }

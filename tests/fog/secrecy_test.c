@@ -176,3 +176,35 @@ Test(secrecy, events_and_references_are_shown_only_with_what_they_are_about)
     tac_world_destroy(view);
     end_sim(sim);
 }
+
+/* Returns the view of seat 1, which owns 100 towers. Each has a list that holds `max` values. */
+static tac_world *view_of_towers(int32_t max, tac_sim **sim)
+{
+    tac_buffer xml = {0};
+    tac_buffer_print(&xml,
+                     "<game><components><component name='Store'><field name='items' type='int' "
+                     "max='%d'/></component></components><types><type name='tower'>"
+                     "<component class='Store'/><component class='Seen'/></type></types>"
+                     "<scenario name='s'><spawn type='tower' count='50' owner='2'/>"
+                     "<spawn type='tower' count='100' owner='1'/></scenario></game>",
+                     max);
+    *sim = start_sim(load_xml(tac_buffer_text(&xml)), 1, 2);
+    tac_buffer_free(&xml);
+    tac_world *view = tac_world_create(tac_sim_world(*sim)->schema);
+    tac_world_project(view, tac_sim_world(*sim), tac_view_filter_of_seat(view->schema, 1));
+    return view;
+}
+
+Test(secrecy, a_view_has_empty_rows_only_while_that_keeps_it_within_the_limit_of_values)
+{
+    for (int is_huge = 0; is_huge < 2; is_huge++) {
+        tac_sim *sim = NULL;
+        tac_world *view = view_of_towers(is_huge ? 1000000 : 1, &sim);
+        const tac_table *towers = &view->tables[tac_schema_type(view->schema, "tower")];
+        cr_assert_eq(towers->alive, 100);
+        cr_assert(is_huge ? towers->rows == 100 : towers->rows > 100 && towers->rows <= 256);
+        cr_assert_eq(tac_world_get(view, TAC_WORLD_ID, TAC_MATCH_ID_SPAN), 256);
+        tac_world_destroy(view);
+        end_sim(sim);
+    }
+}

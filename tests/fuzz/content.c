@@ -1,5 +1,6 @@
 /* Games, with their looks and maps. An input is [bundle], as a server or a replay would give it. */
 #include "fuzz.h"
+#include "replay/translate.h"
 #include <tactus/kit.h>
 
 static void add_bundle(const tac_bundle *bundle, fuzz_seeds *seeds)
@@ -21,6 +22,17 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
     fuzz_each_example("game", add_example, seeds);
 }
 
+/* The copy that mirrors get must load, whatever the game. */
+static void check_public_copy(const tac_content *content)
+{
+    tac_bundle bundle = {0};
+    tac_content_make_public(content, &bundle);
+    tac_content *copy = tac_bundle_load(&bundle, tac_kit(), NULL);
+    TAC_ASSERT(copy && tac_schemas_alike(tac_content_schema(copy), tac_content_schema(content)));
+    tac_content_destroy(copy);
+    tac_bundle_free(&bundle);
+}
+
 static bool run(const fuzz_games *games, tac_items input)
 {
     (void)games;
@@ -37,6 +49,7 @@ static bool run(const fuzz_games *games, tac_items input)
                                 .param_count = bundle.params.count,
                                 .report = fuzz_check_diagnostic},
             NULL);
+    if (content) check_public_copy(content);
     if (content) fuzz_play(content);
     tac_content_destroy(content);
     tac_bundle_free(&bundle);

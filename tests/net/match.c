@@ -12,7 +12,7 @@ enum { LONGEST_MS = 600000 };
 tac_content *load_ledger(void)
 {
     return load_xml(
-        "<game name='ledger' tick-rate='20' seat-type='player'><components>"
+        "<game name='ledger' tick-rate='20' seat-type='player' secrets='false'><components>"
         "<component name='Fate'><field name='defeated' type='bool'/></component>"
         "<component name='Purse'>"
         "  <field name='gold' type='int'/>"
@@ -146,8 +146,8 @@ static void open_room(match *m, tac_resumption resume)
                          .standby_from = m->options.standby_from, .rules = m->options.rules,
                          .setup = &setup, .computer_seats = m->options.computers,
                          .games = (const char *[]){"zombies", NULL}, .load = load_for_room,
-                         .has_seed = true, .seed = 7, .resume = resume, .notify = note_event,
-                         .context = m},
+                         .has_seed = true, .seed = m->options.seed ? m->options.seed : 7,
+                         .resume = resume, .notify = note_event, .context = m},
         &error);
     cr_assert(m->room, "%s", error.message);
     refresh_sim(m);
@@ -357,6 +357,7 @@ static void poll_raw_client(match *m, raw_client *s)
         if (!whole) continue;
         if (!tac_message_read(&m->reader, bytes, TAC_FROM_ROOM, arrival.channel, &message))
             cr_assert_fail("the room sent a malformed message");
+        if (s->transcript) tac_buffer_append(s->transcript, bytes.data, bytes.size);
         s->counts[message.type]++;
         s->latest[message.type] = message;
         if (s->loads &&

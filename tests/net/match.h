@@ -12,9 +12,9 @@
 #include "wire.h"
 #include <tactus/match.h>
 
-/* Loads a small game. Each seat has a keeper, whose Purse has a list and a field of each `send`.
- * `mix N` has a result that depends on the order of commands, and is refused for 13. `note N` and
- * `forget` change the list. `hatch` spawns a short-lived entity. Bots never give `win`
+/* Loads a small game with no secrets. Each seat has a keeper, whose Purse has a list and a field of
+ * each `send`. `mix N` has a result that depends on the order of commands, and is refused for 13.
+ * `note N` and `forget` change the list. `hatch` spawns a short-lived entity. Bots never give `win`
  * or `resign`. */
 tac_content *load_ledger(void);
 
@@ -23,13 +23,14 @@ enum { HANDSHAKE_MS = 2 };
 
 typedef struct match match;
 
-/* How the room is set up. Its seed is always 7, and its host may also choose the game `zombies`. */
+/* How the room is set up. Its host may also choose the game `zombies`. */
 typedef struct match_options {
     int32_t players, computers;
     tac_house_rules rules;
     const char *password, *standby_from;
     bool recorded;
     int32_t rules_revision; /* 0 means the newest */
+    uint64_t seed;          /* 0 means 7 */
 } match_options;
 
 /* A real seat, with a player that the test can steer. */
@@ -63,7 +64,8 @@ typedef struct raw_client {
     tac_message latest[TAC_MESSAGE_UNKNOWN]; /* their pointers are stale, but sizes are good */
     char reason[256];                        /* the last reason that any message gave it */
     bool closed;
-    bool loads; /* it answers each state with `loaded` */
+    bool loads;             /* it answers each state with `loaded` */
+    tac_buffer *transcript; /* every message that it gets is appended to this; may be NULL */
 } raw_client;
 
 typedef struct ran_command {

@@ -33,12 +33,14 @@ static void check_two_minutes_behind(match *m, client *c)
                       m->world->tick - 120 * m->world->schema->tick_rate);
 }
 
-Test(spectators, of_a_fogged_match_are_two_minutes_behind_and_still_see_the_end)
+Test(spectators, who_see_through_fog_are_two_minutes_behind_and_still_see_the_end)
 {
     tac_content *content = load_shipped("skirmish", NULL, NULL);
     int32_t delay = 120 * tac_content_schema(content)->tick_rate;
-    match *m = match_create(
-        content, (match_options){2, .rules = {.speed = 40 * TAC_ONE, .last_tick = delay + 100}});
+    match *m =
+        match_create(content, (match_options){2, .rules = {.speed = 40 * TAC_ONE,
+                                                           .last_tick = delay + 100,
+                                                           .spectators = TAC_SPECTATORS_ALL}});
     client *ada = NULL;
     client *bo = NULL;
     match_start_with_two(m, &ada, &bo);

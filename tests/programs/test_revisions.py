@@ -79,7 +79,7 @@ class Resuming(RevisionTest):
         for words in ([], ["--record", "old.tacreplay", "--overwrite"]):
             shutil.copy(RELEASE / "crash/seat-2-token.bin", self.folder / "token")
             server = self.launch("--resume", "old.tacreplay", "--ticks", last + 30, "--speed",
-                                 "max", *words)
+                                 "max", "--fog-lockstep", *words)
             self.port = server.until("listening")["port"]
             bot = self.bot("--token-file", "token", "--sync", "lockstep")
             self.assertEqual(bot.until("joined")["seat"], 2)
@@ -92,7 +92,9 @@ class Resuming(RevisionTest):
             self.assertEqual({path: path.read_bytes() for path in before}, before)
 
     def test_a_save_goes_on_in_a_new_file(self):
-        server = self.launch("--resume", RELEASE / "zombies.tacreplay", "--at", 50, "--ai", 1)
+        # Release 1.0's copy of the game has private fields, and does not say secrets="false".
+        server = self.launch("--resume", RELEASE / "zombies.tacreplay", "--at", 50, "--ai", 1,
+                             "--fog-lockstep")
         self.port = server.until("listening")["port"]
         bot = self.seated_bot("--sync", "lockstep")
         server.until("started")

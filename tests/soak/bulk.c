@@ -49,6 +49,7 @@ void play_bulk(soak *s)
     s->motes = 1;
     s->rules.pace = tac_rng_between(&rng, 0, 3) ? TAC_PACE_DEADLINE : TAC_PACE_STRICT;
     s->rules.last_tick = tac_rng_between(&rng, 3, 10);
+    s->rules.fog_lockstep = true;
     soak_open(s);
     for (int32_t i = 0; i < s->seats; i++) {
         client *c = client_add(s, TAC_ROLE_PLAYER,

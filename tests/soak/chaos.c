@@ -133,14 +133,18 @@ static void choose_match(chaos *w)
     s->motes = one_in(w, 4) ? roll(w, 500, 2000) : roll(w, 0, 200);
     s->rules.pace = one_in(w, 3) ? TAC_PACE_STRICT : TAC_PACE_DEADLINE;
     s->rules.pause_seconds = roll(w, 1, 12);
-    s->fogged = s->rules.fog_lockstep = s->motes < 200 && one_in(w, 3);
+    s->fogged = s->motes < 200 && one_in(w, 3);
+    /* The game always has secrets, and half of the rooms without fog guard them. */
+    s->rules.fog_lockstep = s->fogged || s->motes % 2;
+    s->rules.always_late_join = true;
     s->rules.spectator_delay_seconds = s->fogged || one_in(w, 2) ? roll(w, 1, 6) : 0;
     s->rules.stand_in = one_in(w, 2);
     soak_open(s);
     if (one_in(w, 3)) standby_start(s);
     for (int32_t i = 0, count = s->seats + roll(w, 0, 2); i < count; i++) {
-        client *c = client_add(s, i < s->seats ? TAC_ROLE_PLAYER : TAC_ROLE_SPECTATOR,
-                               one_in(w, 3) ? TAC_SYNC_LOCKSTEP : TAC_SYNC_MIRROR);
+        client *c =
+            client_add(s, i < s->seats ? TAC_ROLE_PLAYER : TAC_ROLE_SPECTATOR,
+                       one_in(w, 3) && s->rules.fog_lockstep ? TAC_SYNC_LOCKSTEP : TAC_SYNC_MIRROR);
         c->wake_ms = lan_now_ms() + roll(w, 0, i < s->seats ? 500 : 15000);
         c->fetches = s->motes < 200 && one_in(w, 2);
         c->desc.stays = one_in(w, 3);

@@ -1,16 +1,18 @@
 /* The simulator's game. Each seat has a clerk, and its main command, `enter N`, has a result that
  * depends on order, spawns something short-lived, and is refused for each seventh N. Motes change
  * on every tick, and under fog they drift in and out of the clerks' sight. `muster` does nothing,
- * and is there to be large. So is ballast: a comment and some rocks, both full of random numbers.
+ * and is there to be large. So is ballast: an unused attribute and some rocks, both full of random
+ * numbers.
  */
 #include "content/content.h"
 #include "soak.h"
 #include <tactus/kit.h>
 
-enum { COMMENT_BYTES = 800000, ROCKS = 10000, ROCK_FIELDS = 16 };
+enum { TEXT_BYTES = 800000, ROCKS = 10000, ROCK_FIELDS = 16 };
 
 static const char rules[] =
-    "<game name='soak' tick-rate='20' seat-type='player'><components>"
+    "<game name='soak' tick-rate='20' seat-type='player'>"
+    "<events><event name='receipt' presentation='true'/></events><components>"
     "<component name='Book'>"
     "  <field name='sum' type='int'/><field name='secret' type='int' send='owner'/>"
     "  <field name='hidden' type='int' send='none'/>"
@@ -27,7 +29,8 @@ static const char rules[] =
     "<command name='enter'><units has='Book' max='1'/>"
     "  <arg name='n' type='int' min='0' max='10000000'/>"
     "  <require test='n % 7 != 0' reason='that is a multiple of 7'/>"
-    "  <set field='Book.sum' to='Book.sum * 31 + n'/><spawn type='mayfly'/></command>"
+    "  <set field='Book.sum' to='Book.sum * 31 + n'/><spawn type='mayfly'/>"
+    "  <emit event='receipt' to='seat'/></command>"
     "<command name='muster'><units has='Book' max='16384'/></command></commands>";
 
 static const char clear_types[] =
@@ -49,12 +52,11 @@ static const char fogged_types[] =
 static void print_ballast(tac_buffer *xml, uint64_t seed)
 {
     tac_rng rng = {seed};
-    tac_buffer_print(xml, "<!--");
-    uint8_t *comment = tac_buffer_reserve(xml, COMMENT_BYTES);
-    for (int32_t i = 0; i < COMMENT_BYTES; i++)
-        comment[i] = (uint8_t)('0' + tac_rng_next(&rng) % 64);
-    xml->size += COMMENT_BYTES;
-    tac_buffer_print(xml, "--><components><component name='Weight'>");
+    tac_buffer_print(xml, "<components xmlns:ballast='");
+    uint8_t *text = tac_buffer_reserve(xml, TEXT_BYTES);
+    for (int32_t i = 0; i < TEXT_BYTES; i++) text[i] = (uint8_t)('?' + tac_rng_next(&rng) % 64);
+    xml->size += TEXT_BYTES;
+    tac_buffer_print(xml, "'><component name='Weight'>");
     for (int32_t i = 0; i < ROCK_FIELDS; i++)
         tac_buffer_print(xml, "<field name='f%d' type='int'/>", i);
     tac_buffer_print(xml, "</component></components>"

@@ -14,10 +14,10 @@ from pathlib import Path
 # pattern starts with "bulk match" is looked for in those matches alone.
 BUGS = {
     "resends-what-ran": (
-        "server/room.c", "    tac_reports_send(room, connection);",
+        "server/room.c", "    tac_reports_send(room, connection, &allowed);",
         "    if (BUG && !connection->stream.sent_match)\n"
         "        room->commands.seats[tac_user_seat(user)].sequence = 0;\n"
-        "    tac_reports_send(room, connection);", "ran twice"),
+        "    tac_reports_send(room, connection, &allowed);", "ran twice"),
     "never-resends": (
         "client/match.c", ".sequence > match->room_sequence",
         ".sequence > match->room_sequence && !BUG", "nobody was told"),

@@ -199,6 +199,40 @@ Test(live, a_spectator_takes_an_open_seat_and_is_told_of_being_removed)
     harness_close(host);
 }
 
+Test(live, the_host_chooses_what_spectators_see_and_opens_a_seat_that_was_left)
+{
+    harness *host = harness_open();
+    host->settings.bind = "127.0.0.1";
+    strcpy(host->settings.port, "0");
+    harness_go(host, TRANSITION_HOST, "skirmish", "");
+    UNTIL(host, has_control(host, "Spectators +") && host->app->preview.scene);
+    session *s = host->app->session;
+    cr_assert_eq(session_lobby(s)->spectator_view, TAC_SPECTATORS_PUBLIC);
+    for (int32_t choice = TAC_SPECTATORS_OFF; choice <= TAC_SPECTATORS_TEAM; choice++) {
+        click(host, "Spectators +");
+        UNTIL(host, session_lobby(s)->spectators == choice);
+    }
+    click(host, "Start");
+    UNTIL(host, s->started);
+
+    harness *d = harness_open();
+    harness_go(d, TRANSITION_SPECTATE, s->address, "");
+    UNTIL(d, (wait_for(host, 0), has_control(d, "Take a seat") && count_owned(d, 1) >= 6));
+    press(d, 'v');
+    cr_assert(!d->view->scene->viewer && count_owned(d, 2) == 0);
+    click(d, "Take a seat");
+    UNTIL(d, (wait_for(host, 0), d->view->orders.seat == 2 && d->app->session->started));
+    harness_close(d);
+    UNTIL(host, !session_lobby(s)->seats[1].person && *session_lobby(s)->seats[1].name);
+    cr_assert_not(session_lobby(s)->seats[1].open);
+    press(host, KEY_ESCAPE);
+    click(host, "Open the empty seats");
+    click(host, "Open the empty seats? Click again");
+    UNTIL(host, session_lobby(s)->seats[1].open);
+    tac_process_terminate(s->hosting.server);
+    harness_close(host);
+}
+
 Test(live, a_spectator_scrubs_back_sees_as_a_seat_and_comes_to_the_result_in_its_own_time)
 {
     harness *d = harness_open();

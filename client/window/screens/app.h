@@ -176,6 +176,8 @@ float mistake_draw(const sandbox *s, canvas *c, box b);
  */
 void preview_start(preview *p, uint64_t seed, int32_t seats);
 void preview_close(preview *p);
+/* Says what the lobby's spectators see. */
+short_string spectators_phrase(const tac_lobby *lobby);
 /* Draws the chat's text field, and sends the line when Enter is pressed. */
 void chat_field(app *a, box b, const char *label);
 /* Opens the in-match menu with room for that many rows, and draws the first, "Carry on". */

@@ -179,6 +179,35 @@ static void draw_seat(app *a, box row, const tac_lobby *lobby, int32_t number)
     }
 }
 
+short_string spectators_phrase(const tac_lobby *lobby)
+{
+    switch (lobby->spectator_view) {
+    case TAC_SPECTATORS_OFF: return string_of("Nobody may watch");
+    case TAC_SPECTATORS_TEAM: return string_of("Team %d's view", lobby->spectator_team);
+    case TAC_SPECTATORS_ALL: return string_of("Everything");
+    default: return string_of("Only what all know");
+    }
+}
+
+/* The stepper goes through the choices in their order, with a step for each team. */
+static void draw_spectator_choice(app *a, box row, const tac_lobby *lobby)
+{
+    const int32_t teams = tac_max(lobby->seat_count, 1);
+    const int32_t count = TAC_SPECTATORS_TEAM + teams + 1;
+    int32_t at = lobby->spectators == TAC_SPECTATORS_ALL ? count - 1 : lobby->spectators;
+    if (lobby->spectators == TAC_SPECTATORS_TEAM) at += tac_min(lobby->spectator_team, teams) - 1;
+    short_string shown = string_of("%s%s", spectators_phrase(lobby).text,
+                                   lobby->spectators == TAC_SPECTATORS_AUTO ? " (usual)" : "");
+    text_put(a->ui.canvas, cut_left(&row, 110, 0), QUIET, "Spectators");
+    int32_t step = ui_stepper(&a->ui, cut_left(&row, 260, 0), "Spectators", shown.text,
+                              session_is_host(a->session));
+    if (!step) return;
+    at = (at + step + count) % count;
+    int32_t choice = at == count - 1 ? TAC_SPECTATORS_ALL : tac_min(at, TAC_SPECTATORS_TEAM);
+    int32_t team = choice == TAC_SPECTATORS_TEAM ? at - TAC_SPECTATORS_TEAM + 1 : 0;
+    ask(a, (tac_request){TAC_REQUEST_SPECTATORS, .seat = team, .value = choice});
+}
+
 static void draw_seats(app *a, box b, const tac_lobby *lobby)
 {
     ui *u = &a->ui;
@@ -187,6 +216,7 @@ static void draw_seats(app *a, box b, const tac_lobby *lobby)
         if (lobby->people[i].role == TAC_ROLE_SPECTATOR)
             watchers = string_of("%s%s%s", watchers.text,
                                  *watchers.text ? ", " : "Watching: ", lobby->people[i].name);
+    if (!a->session->single_player) draw_spectator_choice(a, cut_bottom(&b, 28, 6), lobby);
     if (*watchers.text) text_put(u->canvas, cut_bottom(&b, 18, 4), SMALL, watchers.text);
     box list = ui_scroll_begin(u, b, &a->choices.seat_scroll);
     for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
@@ -313,7 +343,8 @@ static void draw_buttons(app *a, box row, const tac_lobby *lobby)
         open += !lobby->seats[i].person && !lobby->seats[i].computer;
     if (ui_button(u, cut_left(&row, 100, 8), "Leave", IS_PLAIN)) app_go(a, TRANSITION_MENU, "");
     if (!self) return;
-    if (self->seat && ui_button(u, cut_left(&row, 130, 0), "Only watch", IS_PLAIN))
+    if (self->seat && ui_button(u, cut_left(&row, 130, 0), "Only watch",
+                                lobby->spectator_view == TAC_SPECTATORS_OFF ? IS_OFF : IS_PLAIN))
         ask(a, (tac_request){TAC_REQUEST_SIT});
     if (hosts && ui_button(u, cut_right(&row, 150, 14), "Start", IS_MAIN))
         ask(a, (tac_request){TAC_REQUEST_START});

@@ -64,6 +64,13 @@ static bool is_in_menu(const app *a, const look_action *action)
            orders_action_state(&a->view.orders, &a->view.selection, a->view.scene, action, &self);
 }
 
+/* In a game with secrets, a seat that its player has left takes no newcomer until it is opened. */
+static bool is_closed(const tac_lobby *lobby, int32_t seat)
+{
+    const tac_lobby_seat *info = &lobby->seats[seat - 1];
+    return lobby->has_secrets && !info->person && !info->computer && !info->open;
+}
+
 static void draw_menu(app *a, const tac_lobby *lobby)
 {
     session *s = a->session;
@@ -74,7 +81,10 @@ static void draw_menu(app *a, const tac_lobby *lobby)
     bool ends = session_is_host(s) && !s->finished;
     bool over = s->finished && !s->spectator;
     bool starts = session_is_host(s) && lobby->stage == TAC_STAGE_LOADING;
-    int32_t rows = 3 + saves + pauses + ends + over + starts;
+    bool opens = false;
+    for (int32_t seat = 1; ends && seat <= lobby->seat_count; seat++)
+        opens |= is_closed(lobby, seat);
+    int32_t rows = 3 + saves + pauses + opens + ends + over + starts;
     for (int32_t i = 0; i < look->button_count; i++) rows += is_in_menu(a, &look->buttons[i]);
     box room = menu_dialog(a, rows);
     if (over && menu_row(a, &room, "Results", false)) mv->dialog = DIALOG_RESULT;
@@ -96,6 +106,10 @@ static void draw_menu(app *a, const tac_lobby *lobby)
         orders_press(&mv->orders, &mv->selection, mv->scene, action, false);
         mv->dialog = DIALOG_NONE;
     }
+    if (opens && menu_row(a, &room, "Open the empty seats", true))
+        for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
+            if (is_closed(lobby, seat))
+                session_request(s, mv, (tac_request){TAC_REQUEST_OPEN, .seat = seat});
     if (ends && menu_row(a, &room, "End the match", true))
         session_request(s, mv, (tac_request){TAC_REQUEST_END});
     menu_last_rows(a, &room, !s->finished && mv->orders.seat && !s->defeated);
@@ -158,6 +172,9 @@ static void draw_timeline(app *a, box b, const tac_lobby *lobby)
     spectator *h = a->session->spectator;
     int32_t last = tac_timeline_last_tick(h->timeline);
     timeline t = {&h->playback, tac_timeline_first_tick(h->timeline), last, last, -1};
+    /* A seat's view cannot be worked out from a view that lacks the game's secrets. */
+    const short_string view = spectators_phrase(lobby);
+    if (lobby->has_secrets && lobby->spectator_view != TAC_SPECTATORS_ALL) t.fixed_view = view.text;
     box row = timeline_track(&a->view, u, b, &t);
     int32_t viewer = h->playback.viewer;
     int32_t open =

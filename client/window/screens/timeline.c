@@ -114,11 +114,12 @@ void timeline_controls(match_view *mv, ui *u, box row, const timeline *line)
                                                       : IS_PLAIN) ||
                    ui_key(u, KEY_F4) || ui_key(u, 'f');
     ui_tip(u, follow, "Follow (F)", "Keep what is selected in the middle.");
-    int32_t turn = ui_stepper(u, cut_right(&row, 200, 12), "View",
-                              s->viewer ? string_of("As %s", s->seat_names[s->viewer - 1]).text
-                                        : "See everything",
-                              s->seats);
-    turn += ui_key(u, 'v');
+    const char *whole = line->fixed_view ? line->fixed_view : "See everything";
+    int32_t turn =
+        ui_stepper(u, cut_right(&row, 200, 12), "View",
+                   s->viewer ? string_of("As %s", s->seat_names[s->viewer - 1]).text : whole,
+                   s->seats && !line->fixed_view);
+    turn += !line->fixed_view && ui_key(u, 'v');
     line->playback->viewer = (line->playback->viewer + turn + s->seats + 1) % (s->seats + 1);
     cut_left(&row,
              text_print(u->canvas, row, BODY, "%s / %s",

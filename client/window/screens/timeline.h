@@ -13,6 +13,7 @@ typedef struct timeline {
 
     int32_t first, reach, last; /* ticks; those after `reach` are not ready yet */
     int32_t difference_tick;    /* or -1 */
+    const char *fixed_view;     /* names the only view that the source has, or is NULL */
 } timeline;
 
 /* Draws the panel and its track, and returns the row that is left for controls. */

@@ -24,6 +24,7 @@ typedef struct tac_field_decl {
     int32_t initial_value; /* used if `initial` is absent */
     bool broken;           /* its declaration had a mistake, so its uses report nothing more */
     bool read_only;        /* only the engine writes it */
+    bool is_from_xml;      /* a <field> declares it */
     /* A planner's fact is the bit `bit` of the field `number`. If the fact is remembered for a
      * limited time, `deadline` is the field that holds the tick at which it is forgotten. */
     int32_t bit, deadline;
@@ -139,9 +140,10 @@ typedef struct tac_model {
     int32_t min_seats, max_seats;                /* of the chosen scenario */
     int32_t names_component, position_component; /* the declarations of Named and Position, or -1 */
     int32_t fog_fields[2];                       /* the fields that sees() reads, or -1 */
-    bool changes_types;     /* the game has a <become>, so an entity's type is not known at load */
-    bool has_bad_seat_type; /* that mistake has been reported, so uses of `seat` are not */
-    bool is_finished;       /* nothing more may be declared, and threads may share the model */
+    bool changes_types; /* the game has a <become>, so an entity's type is not known at load */
+    bool has_targeted_events; /* some presentation event may have a target */
+    bool has_bad_seat_type;   /* that mistake has been reported, so uses of `seat` are not */
+    bool is_finished;         /* nothing more may be declared, and threads may share the model */
 
     TAC_ARRAY(tac_component_decl) components;
     TAC_ARRAY(tac_type_decl) types; /* numbered as in the schema */

@@ -37,7 +37,8 @@ static void declare_field(tac_resolver *resolver, tac_component_decl *component,
     tac_text name = tac_xml_get(node, "name");
     tac_shape shape;
     tac_field_decl decl = {.initial = tac_xml_get(node, "default"),
-                           .advances = tac_xml_get(node, "advances")};
+                           .advances = tac_xml_get(node, "advances"),
+                           .is_from_xml = true};
     decl.broken = !tac_read_shape(resolver, node, &shape);
     decl.field = (tac_field){.kind = shape.kind, .labels = shape.labels};
     decl.field.shared = tac_read_bool(resolver->report, node, "shared", false);

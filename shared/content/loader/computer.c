@@ -27,7 +27,8 @@ void tac_read_computer(tac_loader *loader)
 {
     tac_nodes nodes = loader->declarations[TAC_XML_COMPUTER];
     tac_computer *computer = &loader->model->rules.computer;
-    bool *imagined = TAC_ARENA_NEW(loader->arena, bool, loader->model->types.count);
+    /* A map may yet add the type "area". */
+    bool *imagined = TAC_ARENA_NEW(loader->arena, bool, loader->model->types.count + 1);
     computer->imagined = imagined;
     if (!nodes.count) return;
     /* The last one counts, so that an add-on can replace the game's. */

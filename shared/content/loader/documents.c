@@ -59,6 +59,7 @@ static bool read_file(reading *r, const char *name, tac_xml **root, tac_error *e
     *root = tac_xml_parse(loader->arena, source, loader->report);
     if (*root && !tac_grammar_check(*root, loader->arena, loader->report)) *root = NULL;
     r->broken |= !*root;
+    if (*root) TAC_APPEND(loader->documents, *root);
     return true;
 }
 

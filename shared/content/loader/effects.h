@@ -55,4 +55,7 @@ void tac_read_handlers(tac_environment *env, const tac_xml *parent);
 /* Reads a scenario's <trigger>s, for the component that tac_declare_triggers made (triggers.c). */
 const tac_effect *tac_read_triggers(tac_environment *env, const tac_xml *scenario);
 
+/* Notes that an event of this kind may be given a target, which could be a seat (handlers.c). */
+void tac_note_targeted(tac_resolver *resolver, const tac_event_rule *event);
+
 #endif

@@ -88,6 +88,11 @@ void tac_add_event_fog_fields(tac_loader *loader)
     }
 }
 
+void tac_note_targeted(tac_resolver *resolver, const tac_event_rule *event)
+{
+    resolver->model->has_targeted_events |= event->presentation;
+}
+
 void tac_link_events(tac_loader *loader)
 {
     const tac_model *model = loader->model;

@@ -33,7 +33,7 @@ void tac_loader_destroy(tac_loader *loader)
     tac_mistakes_free(loader->report);
     tac_release_maps(loader);
     for (int32_t e = 0; e < TAC_XML_COUNT; e++) free(loader->declarations[e].items);
-    TAC_FREE(loader->component_nodes.items, loader->type_order.items,
+    TAC_FREE(loader->documents.items, loader->component_nodes.items, loader->type_order.items,
              loader->component_order.items);
     if (!loader->gave_up_results) {
         tac_bundle_free(loader->bundle);
@@ -62,10 +62,13 @@ static void read_heading(tac_loader *loader)
 static void finish(tac_loader *loader)
 {
     if (loader->report->error_count) return;
+    loader->schema->has_seat_events =
+        loader->model->has_targeted_events && loader->model->rules.seat_type;
     loader->failed = !tac_schema_finish(loader->schema, loader->error);
     if (loader->failed) return;
     tac_rules_analyse(&loader->model->rules, loader->arena);
     tac_check_costs(loader);
+    tac_check_requirements(loader);
 }
 
 void tac_loader_read_params(tac_loader *loader)
@@ -90,6 +93,7 @@ bool tac_loader_run(tac_loader *loader)
         tac_link_components,
         tac_compose_types,
         tac_find_fog,
+        tac_find_secrets,
         tac_add_event_fog_fields,
         tac_order_components,
         tac_mark_roles,

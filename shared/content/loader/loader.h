@@ -23,6 +23,7 @@ typedef struct tac_loader {
     bool gave_up_results;    /* the caller has taken the results, and will destroy them */
     const tac_xml *root;     /* of the first file; NULL if that could not be read */
     const tac_xml *scenario; /* the chosen one, or NULL if the game has none */
+    tac_nodes documents;     /* the root of each XML file, in the order of the bundle */
     tac_nodes declarations[TAC_XML_COUNT]; /* by element, with includes expanded in place */
     tac_nodes component_nodes;             /* the game's components and deciders together */
     tac_ints type_order;                   /* parents before children */
@@ -59,6 +60,8 @@ void tac_link_components(tac_loader *loader);
 void tac_compose_types(tac_loader *loader);
 /* Finds the component that hides entities, if some type has one. */
 void tac_find_fog(tac_loader *loader);
+/* Decides whether the game has secrets. */
+void tac_find_secrets(tac_loader *loader);
 /* Under fog, gives each presentation event the lists that say which seats it is hidden from. */
 void tac_add_event_fog_fields(tac_loader *loader);
 /* Numbers the components and their fields, and adds them to the schema. */
@@ -76,6 +79,8 @@ void tac_read_scenarios(tac_loader *loader);
 void tac_read_teams(tac_loader *loader);
 /* The rules must have been analysed first. */
 void tac_check_costs(tac_loader *loader);
+/* Warns of each <require> whose refusal would give away what fog hides. */
+void tac_check_requirements(tac_loader *loader);
 
 /* --- What the passes share. */
 

@@ -83,10 +83,10 @@ static void take_labels(tac_resolver *resolver, tac_scenario_map *map)
     tac_names_free(&seen);
 }
 
-/* Declares the type "area", which has only the component Area, for a game that lacks a type of that
- * name. */
-static void declare_area(tac_resolver *resolver, tac_text name)
+void tac_declare_area(tac_resolver *resolver, tac_source_span spot)
 {
+    tac_text name = {"area", spot};
+    if (tac_model_find(resolver->model, TAC_NAMES_TYPE, name.text) >= 0) return;
     tac_xml *nodes = TAC_ARENA_NEW(resolver->arena, tac_xml, 2);
     tac_attribute class = {"class", name.spot, {"Area", name.spot}};
     nodes[0] = (tac_xml){"type", name.spot, TAC_XML_TYPE, .first_child = &nodes[1]};
@@ -119,9 +119,7 @@ void tac_prepare_objects(tac_resolver *resolver, tac_scenario_map *map)
     for (int32_t i = 0; i < map->map->object_count; i++) {
         const tac_map_object *object = &map->map->objects[i];
         if (!spawns(object)) continue;
-        if (!strcmp(object->type.text, "area") &&
-            tac_model_find(resolver->model, TAC_NAMES_TYPE, "area") < 0)
-            declare_area(resolver, object->type);
+        if (!strcmp(object->type.text, "area")) tac_declare_area(resolver, object->type.spot);
         for (int32_t p = 0; p < object->property_count; p++)
             name_referred(resolver, map, &object->properties[p]);
     }

@@ -88,6 +88,20 @@ static void read_map(tac_map_reader *reader, tac_environment *env, tac_scenario_
     terrain->starts = starts;
 }
 
+/* In a mirror's copy of a game, <withheld> gives what the loader would have learnt from the parts
+ * that the copy lacks; see public_bundle.c. The starts are all at the origin. */
+static void read_withheld(tac_resolver *resolver, const tac_xml *node, tac_scenario_map *map)
+{
+    int32_t starts = tac_read_int(resolver, node, "starts", 0, TAC_MAX_SEATS, 0);
+    if (starts && map->map) {
+        map->rule.terrain.starts = TAC_ARENA_NEW(resolver->arena, tac_location, starts);
+        map->rule.terrain.start_count = starts;
+    }
+    if (tac_read_bool(resolver->report, node, "area", false))
+        tac_declare_area(resolver, node->spot);
+    resolver->model->changes_types |= tac_read_bool(resolver->report, node, "becomes", false);
+}
+
 void tac_release_maps(tac_loader *loader)
 {
     for (int32_t s = 0; loader->maps && s < loader->declarations[TAC_XML_SCENARIO].count; s++)
@@ -116,9 +130,10 @@ void tac_read_maps(tac_loader *loader)
             else
                 map->node = node;
         }
-        if (!map->node) continue;
         tac_environment env = {.resolver = loader->resolver, .param_space = tac_scenario_params(s)};
-        read_map(&reader, &env, map);
+        if (map->node) read_map(&reader, &env, map);
+        TAC_EACH_CHILD(node, scenarios.items[s])
+            if (node->element == TAC_XML_WITHHELD) read_withheld(loader->resolver, node, map);
     }
     tac_map_reader_free(&reader);
 }

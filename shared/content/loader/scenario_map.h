@@ -28,6 +28,9 @@ void tac_release_maps(tac_loader *loader);
 
 /* --- Objects (map_objects.c). */
 
+/* Declares the type "area", which has only the component Area, unless the game has a type of that
+ * name. */
+void tac_declare_area(tac_resolver *resolver, tac_source_span spot);
 /* Decides the objects' names, and declares the type "area" if they need it. */
 void tac_prepare_objects(tac_resolver *resolver, tac_scenario_map *map);
 /* Fills in the placement for the object at this index, except its name. Returns false if the object

@@ -31,7 +31,8 @@ static void declare_entity_name(tac_loader *loader, tac_component_decl *componen
                                 tac_text name, tac_text type_name)
 {
     tac_model *model = loader->model;
-    int32_t type = tac_max(tac_model_find(model, TAC_NAMES_TYPE, type_name.text), 0);
+    int32_t type =
+        type_name.text ? tac_max(tac_model_find(model, TAC_NAMES_TYPE, type_name.text), 0) : 0;
     tac_check_name(loader->resolver, name, "named entity", TAC_NAME_PLAIN);
     if (!tac_declare(loader->resolver, tac_scenario_entities(scenario), name, "entity", 0)) return;
 
@@ -55,7 +56,8 @@ void tac_declare_entity_names(tac_loader *loader, tac_component_decl *named)
             if (map->names[i].text)
                 declare_entity_name(loader, named, s, map->names[i], map->map->objects[i].type);
         TAC_EACH_CHILD(node, map->scenario)
-            if (node->element == TAC_XML_PLACEMENT && tac_xml_get(node, "name").text)
+            if ((node->element == TAC_XML_PLACEMENT || node->element == TAC_XML_WITHHELD) &&
+                tac_xml_get(node, "name").text)
                 declare_entity_name(loader, named, s, tac_xml_get(node, "name"),
                                     tac_xml_get(node, "type"));
     }

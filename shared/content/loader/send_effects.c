@@ -77,6 +77,7 @@ static bool read_emit(tac_environment *env, const tac_xml *node, tac_effect *eff
     effect->count = tac_parse_attribute(env, node, "delay", TAC_INT);
     if (effect->field < 0) return false;
     const tac_event_rule *event = &env->resolver->model->rules.events[effect->field];
+    if (effect->entity) tac_note_targeted(env->resolver, event);
     effect->arguments =
         tac_read_argument_values(env, node, event->name, event->arguments, event->argument_count);
     effect->argument_count = event->argument_count;
@@ -101,6 +102,7 @@ static bool read_alteration(tac_environment *env, const tac_xml *node, tac_effec
                           : find_argument(env->resolver, name, event->name, event->arguments,
                                           event->argument_count);
     if (a < 0) return false;
+    if (redirects) tac_note_targeted(env->resolver, event);
     effect->field = redirects ? TAC_EVENT_TARGET - TAC_EVENT_SENDER : TAC_EVENT_LOCALS + a;
     effect->value = tac_parse_value(env, tac_xml_get(node, "to"), env->locals[effect->field].shape);
     return effect->value;

@@ -61,6 +61,7 @@ static tac_effect resolve_sending(tac_resolver *resolver, tac_text name)
                             .order = order->number, .argument_count = order->argument_count};
     }
     int32_t kind = tac_resolve(resolver, TAC_NAMES_EVENT, name, "event or order");
+    if (kind >= 0) tac_note_targeted(resolver, &model->rules.events[kind]);
     return (tac_effect){TAC_EFFECT_EMIT, .field = kind,
                         .argument_count = kind >= 0 ? model->rules.events[kind].argument_count : 0};
 }

@@ -13,7 +13,7 @@
  * the places. An attribute that ends in '!' is required. A tag of NULL matches any tag. The loader
  * relies on the order of the rows: for one, the effects are those from SET to END. */
 #define TAC_ELEMENTS(ELEMENT)                                                                      \
-    ELEMENT(GAME, "game", ROOT, SECTIONS, "name tick-rate seat-type min-teams defeated")           \
+    ELEMENT(GAME, "game", ROOT, SECTIONS, "name tick-rate seat-type min-teams defeated secrets")   \
     ELEMENT(INCLUDE, "include", SECTIONS | COMPONENTS | TYPES | COMMANDS | EVENTS, 0, "file!")     \
     ELEMENT(PARAM, "param", ROOT | SECTIONS | SCENARIO, 0,                                         \
             "name! default! type min max extend about")                                            \
@@ -83,6 +83,7 @@
     ELEMENT(MAP, "map", SCENARIO, SCATTERS,                                                        \
             "file generate cell-size size grows cover clearing bare")                              \
     ELEMENT(SCATTER, "scatter", SCATTERS, SPAWN_PARTS, "type! count near far room owned")          \
+    ELEMENT(WITHHELD, "withheld", SCENARIO, 0, "name type starts area becomes")                    \
     ELEMENT(SET, "set", EFFECTS, 0, "field! to! when")                                             \
     ELEMENT(ADD, "add", EFFECTS, 0, "field! value! when")                                          \
     ELEMENT(LOWER, "lower", EFFECTS, 0, "field! to! when")                                         \

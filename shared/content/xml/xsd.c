@@ -10,7 +10,7 @@
 static const struct {
     const char *type, *attributes, *words;
 } suggestions[] = {
-    {"truth", "extend layered once optional own per-seat presentation remove shared timed",
+    {"truth", "extend layered once optional own per-seat presentation remove secrets shared timed",
      "true false"},
     {"phase", "phase", TAC_PHASE_NAMES},
     {"audience", "send", "all owner none"},

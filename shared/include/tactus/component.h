@@ -119,6 +119,9 @@ typedef struct tac_component_desc {
      * for seat n + 1, and bit n of the second for seat n + 33. A game may use one such component.
      */
     bool hides_entities;
+    /* The fields that it withholds are only its working state, so a game does not have secrets just
+     * because it uses this component. */
+    bool no_secrets;
 } tac_component_desc;
 
 /* The components that a game may name. They must outlive any content that is loaded with them. A

@@ -35,6 +35,18 @@ typedef enum tac_role {
     TAC_ROLE_MONITOR, /* it is sent only the room's health, and is not listed in the lobby */
 } tac_role;
 
+/* What spectators see of a match. */
+typedef enum tac_spectators {
+    /* In a game with secrets that people play, it is TAC_SPECTATORS_PUBLIC, unless the rules give a
+     * spectator delay or admit lockstep clients. Otherwise it is TAC_SPECTATORS_ALL with fog or a
+     * delay, and TAC_SPECTATORS_PUBLIC without. */
+    TAC_SPECTATORS_AUTO,
+    TAC_SPECTATORS_OFF,    /* nobody may spectate */
+    TAC_SPECTATORS_PUBLIC, /* what every seat knows */
+    TAC_SPECTATORS_TEAM,   /* what every seat of one team knows */
+    TAC_SPECTATORS_ALL,    /* what any seat knows, with no fog */
+} tac_spectators;
+
 /* One of a game's parameters, with its value as text. */
 typedef struct tac_setting_text {
     char name[TAC_NAME_SIZE], value[TAC_TEXT_SIZE];
@@ -96,6 +108,11 @@ typedef struct tac_lobby {
     tac_lobby_seat seats[TAC_LOBBY_SEATS]; /* seat 1 is at index 0 */
     tac_person people[TAC_LOBBY_PEOPLE];   /* in the order in which they came */
     tac_game_name games[TAC_LOBBY_GAMES];  /* the games that the host may choose from */
+
+    bool has_secrets;       /* the game has fog, or fields that some players must not know */
+    int32_t spectators;     /* the tac_spectators that has been chosen */
+    int32_t spectator_view; /* what that comes to in this match; never TAC_SPECTATORS_AUTO */
+    int32_t spectator_team; /* for TAC_SPECTATORS_TEAM */
 } tac_lobby;
 
 /* Returns the person with this id, as a pointer into `lobby`, or NULL if there is none. */
@@ -124,12 +141,15 @@ typedef enum tac_request_kind {
     /* Only the host may make the rest. */
     TAC_REQUEST_SETUP,     /* Change what is played: setup. Everyone must then be ready again. */
     TAC_REQUEST_COMPUTER,  /* Give a seat to the computer: seat, and its level as value. */
-    TAC_REQUEST_OPEN,      /* Open a seat that is the computer's or an absent player's: seat. */
+    TAC_REQUEST_OPEN,      /* Open a seat that has no connected player: seat. */
     TAC_REQUEST_START,     /* Start, if the others are ready. Latecomers may take empty seats. */
     TAC_REQUEST_END,       /* End the match for everyone. */
     TAC_REQUEST_KICK,      /* Remove someone, and keep their token out: person. */
     TAC_REQUEST_PASS_HOST, /* Make someone else the host: person. */
     TAC_REQUEST_ADMIT,     /* Admit a standby, which is then sent everything: person. */
+    /* Choose what spectators see: a tac_spectators as value, and for TAC_SPECTATORS_TEAM the team's
+     * number as seat. Everyone must then be ready again. */
+    TAC_REQUEST_SPECTATORS,
 } tac_request_kind;
 
 /* Leave zero the members that its kind does not use. What it points to is copied when it

@@ -1,5 +1,7 @@
 /* Views: copies of a world that hold only what one viewer may see. A seat's view is what a server
- * sends to that seat's mirror, together with what the seat remembers under fog. */
+ * sends to that seat's mirror, together with what the seat remembers under fog. Under fog an
+ * entity has another row in a view than in the world, and its row may change, so follow it by id.
+ */
 #ifndef TACTUS_VIEW_H
 #define TACTUS_VIEW_H
 
@@ -25,8 +27,8 @@ TAC_API void tac_view_set_viewer(tac_view *view, int32_t viewer);
  * game. Returns tac_view_world. */
 TAC_API const tac_world *tac_view_update(tac_view *view, const tac_world *world);
 /* Works as tac_view_update for a spectator's world, which does not say what fog hides from a seat.
- * This computes that from the seat's vision. It hides no events, and may differ from the seat's
- * real view on a very large map. */
+ * This computes that from the seat's vision. It hides only the events that are sent to other seats,
+ * and may differ from the seat's real view on a very large map. */
 TAC_API const tac_world *tac_view_estimate(tac_view *view, const tac_world *world);
 /* Returns the view's own world, which is lent for the life of the view. */
 TAC_API const tac_world *tac_view_world(const tac_view *view);

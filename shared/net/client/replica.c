@@ -45,13 +45,16 @@ void tac_game_copy_free(tac_game_copy *game)
 }
 
 /* Loads the game, and fails unless its schema is the room's. A build that made another schema from
- * the same files could never agree on a hash, and would number the world's fields wrongly. */
+ * the same files could never agree on a hash, and would number the world's fields wrongly. A
+ * mirror passes the room's schema as `mirrored`, since its files may lack the scenarios' texts. */
 static const tac_content *load_matching(tac_game_copy *game, tac_natives natives, tac_bytes schema,
-                                        tac_error *error)
+                                        const tac_schema *mirrored, tac_error *error)
 {
     if (!tac_game_copy_load(game, natives, error)) return NULL;
     tac_buffer own = {0};
-    tac_schema_write(tac_content_schema(game->content), &own);
+    tac_schema loaded = *tac_content_schema(game->content);
+    if (mirrored) loaded.texts = mirrored->texts;
+    tac_schema_write(&loaded, &own);
     if (own.size != schema.size || memcmp(own.data, schema.data, own.size) != 0)
         tac_error_set(&game->failure, TAC_ERROR_VERSION, "this build reads the game differently");
     tac_buffer_free(&own);
@@ -73,8 +76,9 @@ static bool open_mirror(tac_replica *replica, const tac_seat_desc *desc, const t
 {
     replica->schema = tac_schema_read(schema, error);
     if (!replica->schema) return false;
-    replica->visibility = match->overview ? TAC_FILTER_SPECTATOR
-                                          : tac_view_filter_of_seat(replica->schema, match->seat);
+    /* A spectator may be sent one seat's private fields, so it checks whatever it holds. */
+    replica->visibility =
+        match->seat ? tac_view_filter_of_seat(replica->schema, match->seat) : TAC_FILTER_SPECTATOR;
     replica->view = tac_world_create(replica->schema);
     replica->hasher.simd = !desc->portable && tac_simd_available();
     return true;
@@ -88,12 +92,13 @@ bool tac_replica_open(tac_replica *replica, const tac_seat_desc *desc, tac_game_
     tac_buffer schema = {0};
     bool opened =
         tac_decompress(&replica->compressor, match->schema, MAX_DESCRIPTION_BYTES, &schema, error);
-    if (opened) {
-        tac_bytes bytes = tac_buffer_bytes(&schema);
-        const tac_content *content = load_matching(game, desc->natives, bytes, error);
-        opened = match->sync == TAC_SYNC_LOCKSTEP
-                     ? open_lockstep(replica, desc, content, match, error)
-                     : open_mirror(replica, desc, match, bytes, error);
+    tac_bytes bytes = tac_buffer_bytes(&schema);
+    if (opened && match->sync == TAC_SYNC_LOCKSTEP) {
+        const tac_content *content = load_matching(game, desc->natives, bytes, NULL, error);
+        opened = open_lockstep(replica, desc, content, match, error);
+    } else if (opened) {
+        opened = open_mirror(replica, desc, match, bytes, error);
+        if (opened) load_matching(game, desc->natives, bytes, replica->schema, NULL);
     }
     tac_buffer_free(&schema);
     return opened;

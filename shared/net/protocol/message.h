@@ -69,7 +69,7 @@ typedef enum tac_goodbye_code {
     TAC_GOODBYE_PASSWORD,
     TAC_GOODBYE_KICKED,
     TAC_GOODBYE_REPLACED,
-    TAC_GOODBYE_FOG,
+    TAC_GOODBYE_SECRETS,
 } tac_goodbye_code;
 
 /* The code of a `replay` message. */

@@ -46,7 +46,9 @@ const tac_record_form tac_lobby_form = TAC_FORM("lobby",
     TAC_RANGED(pace, 0, TAC_PACE_STRICT), TAC_NATURAL(delay_ticks),
     TAC_NATURAL(spectator_delay_seconds), SEAT(paused_by), TAC_LABEL(standby),
     TAC_LISTED(seats, seat_count, seat_form), TAC_LISTED(people, person_count, person_form),
-    TAC_LISTED(games, game_count, game_form));
+    TAC_LISTED(games, game_count, game_form), FLAG(has_secrets),
+    TAC_RANGED(spectators, 0, TAC_SPECTATORS_ALL),
+    TAC_RANGED(spectator_view, 0, TAC_SPECTATORS_ALL), SEAT(spectator_team));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_client_health
@@ -71,7 +73,10 @@ static const tac_record_form rules_form = TAC_FORM("rules",
     FLAG(unclocked), FLAG(has_last_tick), TAC_NATURAL(last_tick), TAC_NATURAL(timeout_ms),
     RULE(reserve_seconds), RULE(pauses), TAC_NATURAL(pause_seconds), RULE(spectator_delay_seconds),
     TAC_LABEL(computer_levels), FLAG(stand_in), FLAG(no_late_join),
-    FLAG(fog_lockstep), FLAG(returns_to_lobby), FLAG(ends_when_empty));
+    FLAG(fog_lockstep), FLAG(returns_to_lobby), FLAG(ends_when_empty),
+    {TAC_MEMBER(spectators), TAC_WIRE_INT, 0, TAC_SPECTATORS_ALL, .is_optional = true},
+    {TAC_MEMBER(spectator_team), TAC_WIRE_INT, 0, TAC_MAX_SEATS, .is_optional = true},
+    {TAC_MEMBER(always_late_join), TAC_WIRE_BOOL, .is_optional = true});
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_password_key

@@ -45,12 +45,21 @@ static void add_standby(tac_room *room, tac_connection *connection)
 }
 
 /* Of the open seats, returns the one that the client asks for, or else the one that last had its
- * name, or else the lowest. Returns 0 if none is open. */
-static int32_t choose_seat(const tac_lobby_state *lobby, const tac_join_request *request)
+ * name, or else the lowest. Returns 0 if none is open. `*refusal` is set if the match's secrets
+ * keep the client out of one. */
+static int32_t choose_seat(const tac_room *room, const tac_connection *connection,
+                           const char **refusal)
 {
+    const tac_join_request *request = &connection->join_request;
+    const tac_lobby_state *lobby = &room->lobby;
     int32_t chosen = 0;
     for (int32_t seat = 1; seat <= lobby->seat_count; seat++) {
         if (!tac_lobby_seat_is_open(lobby, seat)) continue;
+        const char *why_not = tac_permissions_refuse_seat(room, seat, connection->key);
+        if (why_not) {
+            *refusal = why_not;
+            continue;
+        }
         if (seat == request->seat) return seat;
         if (!chosen || (*request->name && !strcmp(request->name, lobby->seats[seat].info.name)))
             chosen = seat;
@@ -74,23 +83,28 @@ static void add_player(tac_room *room, tac_connection *connection)
             return;
         }
     }
-    int32_t seat = choose_seat(&room->lobby, &connection->join_request);
+    const char *refusal = NULL;
+    int32_t seat = choose_seat(room, connection, &refusal);
+    const char *advice =
+        tac_permissions_refuse_spectator(room) ? "" : "; you can join as a spectator";
     if (seat)
         add_participant(room, connection, seat, TAC_ROOM_JOINED);
+    else if (refusal)
+        tac_room_disconnect(room, connection, TAC_GOODBYE_STARTED, "%s%s", refusal, advice);
     else if (room->match.stage == TAC_STAGE_LOBBY)
         tac_room_disconnect(room, connection, TAC_GOODBYE_FULL,
-                            "the server is full: it takes %d player%s; you can join as a spectator",
-                            players, players == 1 ? "" : "s");
+                            "the server is full: it takes %d player%s%s", players,
+                            players == 1 ? "" : "s", advice);
     else if (in_progress && away)
         tac_room_disconnect(
             room, connection, TAC_GOODBYE_STARTED,
             "the match has already started, and seat %d is kept for whoever has the "
-            "token of %s, unless the host opens it; you can join as a spectator",
-            away->person.seat, away->person.name);
+            "token of %s, unless the host opens it%s",
+            away->person.seat, away->person.name, advice);
     else if (in_progress)
-        tac_room_disconnect(room, connection, TAC_GOODBYE_STARTED,
-                            "the match has already started, and %s; you can join as a spectator",
-                            room->context.rules.no_late_join ? "takes no latecomers" : "is full");
+        tac_room_disconnect(
+            room, connection, TAC_GOODBYE_STARTED, "the match has already started, and %s%s",
+            room->context.rules.no_late_join ? "takes no latecomers" : "is full", advice);
     else
         tac_room_disconnect(room, connection, TAC_GOODBYE_CLOSED, "the match is over");
 }
@@ -146,14 +160,11 @@ static void admit(tac_room *room, tac_connection *connection)
             let_in(room, connection, known, TAC_ROOM_REJOINED);
         return;
     }
+    const char *refusal = tac_permissions_of(room, connection).refusal;
     if (is_banned(&room->lobby, connection))
         tac_room_disconnect(room, connection, TAC_GOODBYE_KICKED, "the host has removed you");
-    else if (request->sync == TAC_SYNC_LOCKSTEP && room->match.world->schema->has_fog &&
-             !room->context.rules.fog_lockstep)
-        tac_room_disconnect(
-            room, connection, TAC_GOODBYE_FOG,
-            "a lockstep client would see through this match's fog; join as a mirror, "
-            "or have the server started with --fog-lockstep");
+    else if (refusal)
+        tac_room_disconnect(room, connection, TAC_GOODBYE_SECRETS, "%s", refusal);
     else if (closed || closing)
         tac_room_disconnect(room, connection, TAC_GOODBYE_CLOSED, "the match is over");
     else if (request->role == TAC_ROLE_PLAYER)

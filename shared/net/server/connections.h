@@ -49,6 +49,11 @@ typedef struct tac_connections {
     TAC_ARRAY(tac_connection *) all; /* oldest first */
 } tac_connections;
 
+static inline bool tac_route_is_loopback(tac_route route)
+{
+    return !strncmp(route.address, "127.", 4);
+}
+
 /* Every connection must have been closed. */
 void tac_connections_free(tac_connections *connections);
 void tac_connections_set_password(tac_connections *connections, const tac_password_key *password);

@@ -73,14 +73,19 @@ static bool copy_wrong_values(tac_world *whole, const tac_world *expected, const
     for (int32_t t = 0; t < whole->schema->types.count; t++) {
         const tac_type *type = &whole->schema->types.items[t];
         int32_t rows = expected->tables[t].rows;
-        if (actual->tables[t].rows != rows || whole->tables[t].rows < rows) return false;
+        if (actual->tables[t].rows != rows) return false;
         for (int32_t c = 0; rows && c < type->column_count; c++) {
+            const int32_t *ids = expected->tables[t].columns[TAC_COLUMN_ID].values;
             const int32_t *right = expected->tables[t].columns[c].values;
             const int32_t *wrong = actual->tables[t].columns[c].values;
-            for (size_t i = 0; i < tac_offset(rows, type->columns[c].stride); i++) {
+            size_t stride = (size_t)type->columns[c].stride;
+            for (size_t i = 0; i < (size_t)rows * stride; i++) {
                 if (right[i] == wrong[i]) continue;
-                if (c == TAC_COLUMN_ID) return false;
-                tac_column_store(&whole->tables[t].columns[c], i, wrong[i]);
+                /* Under fog, the entity has another row in the whole world. */
+                const tac_place *place = tac_world_locate(whole, ids[i / stride]);
+                if (c == TAC_COLUMN_ID || !place) return false;
+                tac_column_store(&whole->tables[t].columns[c],
+                                 (size_t)place->row * stride + i % stride, wrong[i]);
             }
         }
     }
@@ -111,8 +116,10 @@ static const char *compare(tac_desync_analysis *analysis, size_t max_snapshot_by
     TAC_ASSERT(tac_snapshot_restore(expected, tac_buffer_bytes(&snapshot), NULL));
 
     /* A few bytes can declare millions of rows, which no honest client's copy would have. */
-    if (2 * world->value_count + SPARE_VALUES < actual->max_values)
-        actual->max_values = 2 * world->value_count + SPARE_VALUES;
+    int64_t values =
+        world->value_count > expected->value_count ? world->value_count : expected->value_count;
+    if (2 * values + SPARE_VALUES < actual->max_values)
+        actual->max_values = 2 * values + SPARE_VALUES;
     const char *failure = NULL;
     snapshot.size = 0;
     if (!tac_decompress(&compressor, tac_buffer_bytes(&analysis->evidence), max_snapshot_bytes,

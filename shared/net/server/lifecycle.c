@@ -55,6 +55,7 @@ static void launch(tac_room *room)
 {
     if (!apply_teams(room)) return;
     tac_lobby_launch(&room->lobby);
+    tac_room_review_spectators(room);
     tac_presence_launch(&room->presence);
     for (int32_t i = 0; room->transfer.replay.read && i < room->connections.all.count; i++) {
         tac_connection *other = room->connections.all.items[i];
@@ -86,6 +87,8 @@ static void end(tac_room *room, tac_ending ending)
     /* A client expects `start` before `end`, even if no tick has run. */
     if (room->match.stage == TAC_STAGE_LOADING) tac_stream_start(&room->stream);
     enter_stage(room, TAC_STAGE_OVER, ending);
+    room->lifecycle.was_interrupted =
+        ending == TAC_ENDING_STOPPED && !room->lifecycle.end_requested;
     room->lifecycle.end_requested = false;
 
     tac_verdict verdict;

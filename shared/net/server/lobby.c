@@ -80,6 +80,8 @@ void tac_lobby_move_user(tac_lobby_state *lobby, tac_user *user, int32_t seat)
     if (!seat) return;
     tac_seat_state *taken = &lobby->seats[seat];
     taken->user = user;
+    taken->was_played |= lobby->context->match->stage != TAC_STAGE_LOBBY;
+    taken->is_offered = false;
     if (strcmp(taken->reservation.key, user->key) != 0) renew_reservation(lobby, taken);
     taken->reservation.reserved = *user->key;
     TAC_LABEL_SET(taken->info.name, person->name);
@@ -216,6 +218,7 @@ void tac_lobby_set_computer(tac_lobby_state *lobby, int32_t seat, bool computer,
     TAC_ASSERT(!(seat_of(lobby, seat)->user && computer) && level >= 0 && level <= TAC_MAX_LEVEL);
     lobby->seats[seat].info.computer = computer;
     lobby->seats[seat].info.level = level;
+    lobby->seats[seat].is_offered = !computer;
     tac_lobby_mark_changed(lobby);
 }
 
@@ -231,6 +234,11 @@ void tac_lobby_launch(tac_lobby_state *lobby)
 {
     for (int32_t number = 1; number <= lobby->seat_count; number++) {
         tac_seat_state *seat = &lobby->seats[number];
+        /* In a resumed match, a seat that is empty keeps the name of its last player. */
+        bool was_left = lobby->context->match->resumptions &&
+                        (seat->info.computer ? *seat->reservation.key : *seat->info.name);
+        seat->was_played = seat->user || was_left;
+        seat->is_offered = false;
         if (seat->info.computer) snprintf(seat->info.name, TAC_NAME_SIZE, "computer %d", number);
         if (lobby->context->match->resumptions) continue;
         renew_reservation(lobby, seat);
@@ -248,7 +256,9 @@ void tac_lobby_reopen(tac_lobby_state *lobby)
         user->lacks_replay = false;
         if (!user->connection) tac_lobby_remove_user(lobby, user);
     }
-    for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
+    for (int32_t seat = 1; seat <= lobby->seat_count; seat++) {
+        lobby->seats[seat].was_played = false;
         if (!lobby->seats[seat].user) lobby->seats[seat].info.name[0] = '\0';
+    }
     tac_lobby_mark_changed(lobby);
 }

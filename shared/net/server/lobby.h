@@ -26,6 +26,8 @@ typedef struct tac_seat_state {
     tac_user *user;      /* NULL if the seat is open, or is the computer's */
     tac_lobby_seat info; /* its name, team, `computer` and level; the rest stays zero */
     tac_reservation reservation;
+    bool was_played; /* a person has had it since the launch */
+    bool is_offered; /* the host has opened it, and nobody has taken it since */
 } tac_seat_state;
 
 /* To make one, set `context` and leave the rest zero. */
@@ -44,7 +46,9 @@ typedef struct tac_lobby_state {
     int32_t game_count;
     tac_game_name games[TAC_LOBBY_GAMES]; /* that the host may choose from */
     tac_setup setup;                      /* without the teams, which are in the seats */
-    int32_t edition;      /* rises whenever everyone must say again that they are ready */
+    int32_t edition;           /* rises whenever everyone must say again that they are ready */
+    tac_spectators spectators; /* this and the next start as the rules give them */
+    int32_t spectator_team;
     bool resumed;         /* the match comes from a replay */
     bool teams_changed;   /* since the game was loaded */
     bool start_requested; /* go on to the next stage without waiting for anyone */
@@ -109,10 +113,10 @@ bool tac_lobby_charge_request(const tac_lobby_state *lobby, tac_user *user);
 
 /* --- Seats, in lobby.c. */
 
-/* Returns whether a newcomer may take the seat. */
+/* Returns whether a newcomer may take the seat, unless tac_permissions_refuse_seat forbids it. */
 bool tac_lobby_seat_is_open(const tac_lobby_state *lobby, int32_t seat);
 void tac_lobby_set_team(tac_lobby_state *lobby, int32_t seat, int32_t team);
-/* Gives a seat to the computer or takes it back. Only a seat with no user can be given. */
+/* Gives a seat that has no user to the computer, or offers it to newcomers. */
 void tac_lobby_set_computer(tac_lobby_state *lobby, int32_t seat, bool computer, int32_t level);
 /* Uses up one of the seat's pauses. Returns false if it has none left. */
 bool tac_lobby_use_pause(tac_lobby_state *lobby, int32_t seat);
@@ -125,6 +129,7 @@ void tac_lobby_reopen(tac_lobby_state *lobby);
 
 /* Adds a game to those that the host may choose, unless it is there or the list is full. */
 void tac_lobby_offer_game(tac_lobby_state *lobby, const char *name);
+void tac_lobby_set_spectators(tac_lobby_state *lobby, tac_spectators choice, int32_t team);
 /* Adds the seats' teams to a setup, as its `teams` parameter, unless it has that already. */
 bool tac_lobby_add_teams(const tac_lobby_state *lobby, tac_setup *setup, tac_error *error);
 /* Takes the setup and the number of seats from the match that has just been made. */

@@ -17,6 +17,14 @@ void tac_lobby_offer_game(tac_lobby_state *lobby, const char *name)
     tac_lobby_mark_changed(lobby);
 }
 
+void tac_lobby_set_spectators(tac_lobby_state *lobby, tac_spectators choice, int32_t team)
+{
+    TAC_ASSERT(choice <= TAC_SPECTATORS_ALL && (choice != TAC_SPECTATORS_TEAM || team >= 1));
+    lobby->spectators = choice;
+    lobby->spectator_team = choice == TAC_SPECTATORS_TEAM ? team : 0;
+    tac_lobby_mark_changed(lobby);
+}
+
 static void read_teams(tac_lobby_state *lobby, const char *text)
 {
     for (int32_t seat = 1; seat <= lobby->seat_count; seat++) {

@@ -1,8 +1,6 @@
 /* Making, stepping and freeing the room's match. */
 #include "net/server/match_state.h"
 
-enum { FOG_DELAY_SECONDS = 120 }; /* the spectators' default delay in a match with fog */
-
 void tac_match_state_free(tac_match_state *match)
 {
     tac_match_destroy(match->live.driver);
@@ -15,13 +13,9 @@ void tac_match_state_reset(tac_match_state *match, tac_match *driver, const tac_
     tac_match_state_free(match);
     const tac_world *world = tac_match_world(driver);
     int32_t rate = world->schema->tick_rate;
-    int32_t delay = tac_max(rules->spectator_delay_seconds, 0);
-    if (!rules->spectator_delay_seconds && world->schema->has_fog) delay = FOG_DELAY_SECONDS;
     *match = (tac_match_state){
         driver->own_content, {driver, tac_match_hash(driver)}, world, world->tick};
     match->period_ns = rules->unclocked ? 0 : TAC_SECONDS(TAC_ONE) / ((int64_t)rate * rules->speed);
-    match->spectator_delay_seconds = delay;
-    match->spectator_delay_ticks = tac_min(delay, TAC_MAX_TICK / rate) * rate;
     match->most_values = world->value_count;
 }
 
@@ -30,6 +24,14 @@ void tac_match_state_set_id(tac_match_state *match, uint64_t id, int32_t resumpt
     TAC_ASSERT(!match->launched);
     match->id = id;
     match->resumptions = resumptions;
+}
+
+void tac_match_state_set_spectators(tac_match_state *match, tac_spectator_policy policy)
+{
+    TAC_ASSERT(!match->launched || policy.delay_seconds == match->spectators.delay_seconds);
+    int32_t rate = match->world->schema->tick_rate;
+    match->spectators = policy;
+    match->spectator_delay_ticks = tac_min(policy.delay_seconds, TAC_MAX_TICK / rate) * rate;
 }
 
 void tac_match_state_set_stage(tac_match_state *match, tac_room_stage stage, tac_ending ending)

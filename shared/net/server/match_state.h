@@ -4,6 +4,7 @@
 
 #include "match/match.h"
 #include "net/protocol/link.h"
+#include "world/view_filter.h"
 
 /* A simulation that clients can be sent: the match itself, or the spectators' delayed copy. */
 typedef struct tac_stream_source {
@@ -11,14 +12,22 @@ typedef struct tac_stream_source {
     uint64_t hash; /* of its whole state at the present tick */
 } tac_stream_source;
 
+/* What spectators see of a match. */
+typedef struct tac_spectator_policy {
+    tac_spectators choice; /* never TAC_SPECTATORS_AUTO, once the match is launched */
+    tac_view_filter view;
+    int32_t delay_seconds;
+} tac_spectator_policy;
+
 typedef struct tac_match_state {
     const tac_content *content; /* which `live.driver` owns */
     tac_stream_source live;
-    const tac_world *world; /* the world of `live.driver` */
-    int32_t first_tick;     /* above 0 if the match was resumed from a replay */
-    int64_t period_ns;      /* between ticks, or 0 if the match runs as fast as it can */
-    int32_t spectator_delay_seconds, spectator_delay_ticks; /* 0 if spectators watch it live */
-    int64_t most_values;   /* the most that the world has held at any tick */
+    const tac_world *world;          /* the world of `live.driver` */
+    int32_t first_tick;              /* above 0 if the match was resumed from a replay */
+    int64_t period_ns;               /* between ticks, or 0 if the match runs as fast as it can */
+    tac_spectator_policy spectators; /* this and the next are set at the launch */
+    int32_t spectator_delay_ticks;   /* 0 if spectators watch it live */
+    int64_t most_values;             /* the most that the world has held at any tick */
     tac_commands accepted; /* the last tick's commands, without those that the game refused */
 
     uint64_t id;         /* random, and kept when the match is resumed */
@@ -33,6 +42,7 @@ typedef struct tac_match_state {
 void tac_match_state_reset(tac_match_state *match, tac_match *driver, const tac_house_rules *rules);
 void tac_match_state_free(tac_match_state *match);
 void tac_match_state_set_id(tac_match_state *match, uint64_t id, int32_t resumptions);
+void tac_match_state_set_spectators(tac_match_state *match, tac_spectator_policy policy);
 /* `ending` matters only for TAC_STAGE_OVER. */
 void tac_match_state_set_stage(tac_match_state *match, tac_room_stage stage, tac_ending ending);
 /* Runs one tick. This is the only place where a room steps the match's simulation. */

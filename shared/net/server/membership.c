@@ -2,30 +2,33 @@
  * desync analysis are all kept in step with the lobby. */
 #include "net/server/room.h"
 
-/* Live spectators could tell a player what they see, so they are sent no seat's private fields. The
- * exception is a match with fog whose host has turned the delay off. */
-static tac_view_filter choose_visibility(const tac_room *room, const tac_user *user)
-{
-    const tac_schema *schema = room->match.world->schema;
-    bool may_simulate =
-        !user->desyncs.demoted && (!schema->has_fog || room->context.rules.fog_lockstep);
-    if (user->connection->join_request.sync == TAC_SYNC_LOCKSTEP && may_simulate)
-        return TAC_FILTER_ALL;
-    if (!user->person.seat && (schema->has_fog || room->match.spectator_delay_ticks))
-        return TAC_FILTER_SPECTATOR;
-    return tac_view_filter_of_seat(schema, user->person.seat);
-}
-
 void tac_room_restart_stream(tac_room *room, tac_connection *connection)
 {
     const tac_user *user = connection->user;
     tac_stream_unsubscribe(&room->stream, &connection->stream);
     if (!tac_user_is_participant(user) || room->match.stage == TAC_STAGE_LOBBY) return;
     TAC_ASSERT(user->connection == connection);
-    bool delayed = !user->person.seat && room->match.spectator_delay_ticks;
+    tac_permissions allowed = tac_permissions_of(room, connection);
     tac_stream_subscribe(&room->stream, &connection->stream,
-                         delayed ? &room->spectators.source : &room->match.live,
-                         choose_visibility(room, user));
+                         allowed.is_delayed ? &room->spectators.source : &room->match.live,
+                         allowed.view);
+}
+
+void tac_room_review_spectators(tac_room *room)
+{
+    tac_spectator_policy policy = tac_permissions_for_spectators(room);
+    if (room->match.launched && policy.choice == room->match.spectators.choice) return;
+    if (room->match.launched) policy.delay_seconds = room->match.spectators.delay_seconds;
+    tac_match_state_set_spectators(&room->match, policy);
+    const char *refusal = tac_permissions_refuse_spectator(room);
+    for (int32_t i = 0; i < room->connections.all.count; i++) {
+        tac_connection *connection = room->connections.all.items[i];
+        if (!connection->user || connection->user->person.role != TAC_ROLE_SPECTATOR) continue;
+        if (refusal)
+            tac_room_disconnect(room, connection, TAC_GOODBYE_SECRETS, "%s", refusal);
+        else
+            tac_room_restart_stream(room, connection);
+    }
 }
 
 void tac_room_move_user(tac_room *room, tac_user *user, int32_t seat)

@@ -53,15 +53,15 @@ static void send_piece(const tac_replay_transfer *transfer, tac_replay_download 
 }
 
 void tac_replay_transfer_send(const tac_replay_transfer *transfer, tac_replay_download *download,
-                              tac_link *link, tac_replay_access access)
+                              tac_link *link, const char *refusal, bool is_early)
 {
     if (!download->active || link->queued_bytes > PIECE_BYTES) return;
     bool is_gone = download->replay_id && download->replay_id != transfer->id;
-    if (download->replay_id && !is_gone && access != TAC_REPLAY_ALLOWED) return;
+    if (download->replay_id && !is_gone && is_early) return;
     if (is_gone)
         tac_replay_download_fail(download, link, "the server no longer has that match's replay");
-    else if (access == TAC_REPLAY_FORBIDDEN)
-        tac_replay_download_fail(download, link, "the match is not over");
+    else if (refusal)
+        tac_replay_download_fail(download, link, refusal);
     else if (!transfer->replay.read)
         tac_replay_download_fail(download, link, "the server has no replay of the match");
     else

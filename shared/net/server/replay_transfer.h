@@ -23,18 +23,11 @@ typedef struct tac_replay_download {
 void tac_replay_transfer_launch(tac_replay_transfer *transfer, uint64_t id);
 void tac_replay_transfer_offer(tac_replay_transfer *transfer, tac_storage replay, bool complete);
 
-/* Whether a client may be sent the replay. A replay shows everything, so while the match is in
- * progress only an admitted standby may. */
-typedef enum tac_replay_access {
-    TAC_REPLAY_FORBIDDEN,
-    TAC_REPLAY_AFTER_END, /* the match is over, but the client's stream has yet to say so */
-    TAC_REPLAY_ALLOWED,
-} tac_replay_access;
-
-/* Queues the next piece of an active download, if the link has room for it. A download that names
- * its replay waits until it is allowed. */
+/* Queues the next piece of an active download, if the link has room for it. Unless `refusal` is
+ * NULL, the download fails with that reason instead. A download that names its replay does neither
+ * while it `is_early`, which is until the client has been sent the end of the match. */
 void tac_replay_transfer_send(const tac_replay_transfer *transfer, tac_replay_download *download,
-                              tac_link *link, tac_replay_access access);
+                              tac_link *link, const char *refusal, bool is_early);
 
 /* Handles `fetch`. The offset is checked when the first piece is due. */
 void tac_replay_download_start(tac_replay_download *download, const tac_message *fetch);

@@ -22,8 +22,6 @@ void tac_reports_add_user(tac_reports *reports, tac_report_state *state)
     reports->next_lobby_ns = 0;
 }
 
-static bool is_loopback(const tac_route *route) { return !strncmp(route->address, "127.", 4); }
-
 /* --- The lobby and the roster. */
 
 static void describe_user(const tac_room *room, const tac_user *user, tac_lobby *lobby)
@@ -41,7 +39,8 @@ static void describe_user(const tac_room *room, const tac_user *user, tac_lobby 
     /* A standby on this machine is given with no address, so each client uses the server's. */
     if (tac_user_is_standby(user) && person->ready && !*lobby->standby)
         snprintf(lobby->standby, sizeof lobby->standby, "%s:%d",
-                 is_loopback(&route) ? "" : route.address, user->connection->join_request.port);
+                 tac_route_is_loopback(route) ? "" : route.address,
+                 user->connection->join_request.port);
 }
 
 const tac_lobby *tac_room_lobby(tac_room *room)
@@ -51,6 +50,8 @@ const tac_lobby *tac_room_lobby(tac_room *room)
     tac_lobby *lobby = &room->reports.lobby;
     if (room->reports.lobby_version == state->version) return lobby;
     const tac_user *host = tac_lobby_host(state);
+    tac_spectator_policy spectators =
+        match->launched ? match->spectators : tac_permissions_for_spectators(room);
     *lobby = (tac_lobby){.stage = (int32_t)match->stage,
                          .host = host ? host->person.id : 0,
                          .setup = state->setup,
@@ -62,17 +63,22 @@ const tac_lobby *tac_room_lobby(tac_room *room)
                          .first_tick = match->first_tick,
                          .pace = room->context.rules.pace,
                          .delay_ticks = room->scheduler.delay_ticks,
-                         .spectator_delay_seconds = match->spectator_delay_seconds,
+                         .spectator_delay_seconds = spectators.delay_seconds,
                          .paused_by = room->scheduler.paused_by,
                          .seat_count = state->seat_count,
-                         .game_count = state->game_count};
+                         .game_count = state->game_count,
+                         .has_secrets = match->world->schema->has_secrets,
+                         .spectators = (int32_t)state->spectators,
+                         .spectator_view = (int32_t)spectators.choice,
+                         .spectator_team = state->spectator_team};
     memcpy(lobby->name, room->context.name, sizeof lobby->name);
     memcpy(lobby->games, state->games, sizeof lobby->games);
     for (int32_t number = 1; number <= state->seat_count; number++) {
         tac_lobby_seat *seat = &lobby->seats[number - 1];
         *seat = state->seats[number].info;
         seat->person = state->seats[number].user ? state->seats[number].user->person.id : 0;
-        seat->open = tac_lobby_seat_is_open(state, number);
+        seat->open =
+            tac_lobby_seat_is_open(state, number) && !tac_permissions_refuse_seat(room, number, "");
         seat->stand_in = room->presence.stand_in[number] && match->stage != TAC_STAGE_LOBBY;
         seat->waited_for = room->scheduler.waited_for[number];
     }
@@ -116,6 +122,8 @@ static void publish_roster(tac_room *room)
                          .host_seat = tac_user_seat(tac_lobby_find_user(lobby, lobby->host_id)),
                          .seat_count = lobby->seat_count,
                          .reservation_count = lobby->seat_count};
+    roster.rules.spectators = (int32_t)lobby->spectators;
+    roster.rules.spectator_team = lobby->spectator_team;
     TAC_LABEL_SET(roster.name, room->context.name);
     TAC_LABEL_SET(roster.address, room->context.address);
     for (int32_t i = 0; i < lobby->seat_count; i++) {
@@ -195,10 +203,9 @@ static tac_client_health health_of(const tac_user *user, bool withheld)
     return health;
 }
 
-static void send_health(const tac_room *room, tac_connection *connection)
+static void send_health(const tac_room *room, tac_connection *connection, bool with_statistics)
 {
     const tac_match_state *match = &room->match;
-    tac_route route = tac_link_route(&connection->link);
     int64_t period_us = match->period_ns / 1000;
     tac_health *health = TAC_NEW(tac_health);
     TAC_LABEL_SET(health->name, room->context.name);
@@ -209,9 +216,7 @@ static void send_health(const tac_room *room, tac_connection *connection)
     health->paused_by = room->scheduler.paused_by;
     health->delay_ticks = room->scheduler.delay_ticks;
     health->period_us = period_us < INT32_MAX ? (int32_t)period_us : INT32_MAX;
-    /* Nothing is withheld on the server's own machine, where the replay can be read anyway. */
-    health->withheld =
-        match->world->schema->has_fog && tac_match_in_progress(match) && !is_loopback(&route);
+    health->withheld = !with_statistics;
     if (!health->withheld) add_tick_times(&room->scheduler, health);
     health->client_count = tac_min(room->lobby.users.count, TAC_LOBBY_PEOPLE);
     for (int32_t i = 0; i < health->client_count; i++)
@@ -234,15 +239,15 @@ static void send_if_needed(tac_link *link, bool *needed, tac_shared_buffer *mess
     tac_link_send_shared(link, message);
 }
 
-void tac_reports_send(tac_room *room, tac_connection *connection)
+void tac_reports_send(tac_room *room, tac_connection *connection, const tac_permissions *allowed)
 {
     TAC_ASSERT(connection->admitted && !connection->closed);
     const tac_user *user = connection->user;
     tac_report_state *state = &connection->reports;
     if (user) send_if_needed(&connection->link, &state->needs_lobby, room->reports.lobby_message);
-    if (tac_user_is_standby(user) && user->person.ready && room->match.launched)
+    if (allowed->roster && room->match.launched)
         send_if_needed(&connection->link, &state->needs_roster, room->reports.roster_message);
     if (!user && room->context.clock.now_ns >= state->next_health_ns &&
         !tac_link_has_queued(&connection->link, TAC_MESSAGE_HEALTH))
-        send_health(room, connection);
+        send_health(room, connection, allowed->statistics);
 }

@@ -23,6 +23,7 @@ typedef struct tac_reports {
     int64_t next_refresh_ns; /* when the lobby is next made again, even with no change */
 } tac_reports;
 
+struct tac_permissions;
 struct tac_connection;
 
 void tac_reports_free(tac_reports *reports);
@@ -31,6 +32,7 @@ void tac_reports_add_user(tac_reports *reports, tac_report_state *state);
 /* Encodes the lobby and the roster again, if they may have changed. */
 void tac_reports_update(tac_room *room);
 /* Queues the reports that are due to a connection that has been admitted. */
-void tac_reports_send(tac_room *room, struct tac_connection *connection);
+void tac_reports_send(tac_room *room, struct tac_connection *connection,
+                      const struct tac_permissions *allowed);
 
 #endif

@@ -118,6 +118,9 @@ static bool sit(const request *r)
         return DENY(r, "seat %d is not open", seat);
     if (seat && from && tac_match_in_progress(&r->room->match))
         return DENY(r, "a player cannot change seats during a match");
+    const char *refusal = seat ? tac_permissions_refuse_seat(r->room, seat, mover->key)
+                               : tac_permissions_refuse_spectator(r->room);
+    if (refusal) return DENY(r, "%s", refusal);
     if (swaps) tac_room_move_user(r->room, displaced, 0);
     tac_room_move_user(r->room, mover, seat);
     if (swaps) tac_room_move_user(r->room, displaced, from);
@@ -182,6 +185,8 @@ static bool hand_over_seat(const request *r, bool computer)
     if (player) tac_room_remove_user(r->room, player);
     tac_lobby_set_computer(r->lobby, seat, computer, computer ? r->message->value : 0);
     tac_presence_update(&r->room->presence, seat);
+    /* A person may now join what was a match of computers. */
+    if (!computer && !is_in_lobby(r)) tac_room_review_spectators(r->room);
     NOTICE(r, computer ? "computer" : "opened", seat, "seat %d is now %s", seat,
            computer ? "the computer's" : "open");
     return true;
@@ -245,6 +250,22 @@ static bool admit_standby(const request *r)
     return true;
 }
 
+static bool choose_spectators(const request *r)
+{
+    static const char *const views[] = {"what is usual for the game", "nothing",
+                                        "what every seat knows", "one team's view", "everything"};
+    int32_t choice = r->message->value;
+    if (choice > TAC_SPECTATORS_ALL)
+        return DENY(r, "the server knows no such choice for spectators");
+    if (choice == TAC_SPECTATORS_TEAM && (r->message->seat < 1 || r->message->seat > TAC_MAX_SEATS))
+        return DENY(r, "a team is from 1 to %d", TAC_MAX_SEATS);
+    tac_lobby_set_spectators(r->lobby, (tac_spectators)choice, r->message->seat);
+    tac_lobby_unready_all(r->lobby);
+    NOTICE(r, "spectators", 0, "%s has chosen that spectators see %s", name_of(r->user),
+           views[choice]);
+    return true;
+}
+
 /* Sets of stages. */
 enum {
     LOBBY = 1 << TAC_STAGE_LOBBY,
@@ -273,6 +294,7 @@ static const struct {
     [TAC_REQUEST_KICK] = {kick, ALWAYS, true},
     [TAC_REQUEST_PASS_HOST] = {pass_host, ALWAYS, true},
     [TAC_REQUEST_ADMIT] = {admit_standby, ALWAYS, true},
+    [TAC_REQUEST_SPECTATORS] = {choose_spectators, LOBBY, true},
 };
 
 static bool handle(const request *r)

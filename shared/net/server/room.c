@@ -17,6 +17,9 @@ static bool check_rules(const tac_house_rules *rules, tac_error *error)
     bool in_range = tac_record_read(&tac_roster_form, tac_buffer_bytes(&packed), &roster);
     tac_buffer_free(&packed);
     if (!in_range) return TAC_FAIL(error, TAC_ERROR_USAGE, "one of the rules is out of its range");
+    if (rules->spectators == TAC_SPECTATORS_TEAM && !rules->spectator_team)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "the spectators' team is from 1 to %d",
+                        TAC_MAX_SEATS);
     return rules->delay_ticks <= TAC_MAX_DELAY_TICKS ||
            TAC_FAIL(error, TAC_ERROR_USAGE, "the input delay is from 1 to %d ticks",
                     TAC_MAX_DELAY_TICKS);
@@ -54,6 +57,8 @@ static bool open_lobby(tac_room *room, const tac_room_desc *desc, tac_error *err
             tac_lobby_remove_user(lobby, lobby->seats[seat].user);
         tac_lobby_set_computer(lobby, seat, computer, lobby->seats[seat].info.level);
     }
+    tac_lobby_set_spectators(lobby, (tac_spectators)desc->rules.spectators,
+                             desc->rules.spectator_team);
     tac_lobby_offer_game(lobby, lobby->setup.game);
     for (int32_t i = 0; desc->games && desc->games[i]; i++)
         tac_lobby_offer_game(lobby, desc->games[i]);
@@ -126,22 +131,18 @@ static void run_tick(tac_room *room)
     tac_scheduler_finish_tick(&room->scheduler);
 }
 
-static tac_stream_client describe_client(const tac_room *room, const tac_user *user)
+static tac_stream_client describe_client(const tac_room *room, const tac_user *user,
+                                         const tac_permissions *allowed)
 {
     int32_t seat = user->person.seat;
     uint64_t session_id = seat ? room->lobby.seats[seat].reservation.session_id : room->match.id;
     return (tac_stream_client){
-        seat, session_id, room->commands.seats[seat].sequence, user->desyncs.recent,
-        tac_spectator_stream_is_behind(&room->spectators, &user->connection->stream)};
-}
-
-static tac_replay_access replay_access(const tac_room *room, const tac_connection *connection)
-{
-    const tac_user *user = connection->user;
-    if (tac_user_is_standby(user) && user->person.ready) return TAC_REPLAY_ALLOWED;
-    if (tac_match_in_progress(&room->match)) return TAC_REPLAY_FORBIDDEN;
-    return connection->stream.source && !connection->stream.sent_end ? TAC_REPLAY_AFTER_END
-                                                                     : TAC_REPLAY_ALLOWED;
+        seat,
+        session_id,
+        room->commands.seats[seat].sequence,
+        user->desyncs.recent,
+        tac_spectator_stream_is_behind(&room->spectators, &user->connection->stream),
+        allowed->whole_content};
 }
 
 /* Queues everything that is due to one connection, and sends as much as its link will take. */
@@ -149,11 +150,14 @@ static void send_to(tac_room *room, tac_connection *connection)
 {
     const tac_user *user = connection->user;
     if (connection->closed || !connection->admitted) return;
-    tac_reports_send(room, connection);
+    const tac_permissions allowed = tac_permissions_of(room, connection);
+    tac_reports_send(room, connection, &allowed);
     if (tac_user_is_participant(user))
-        tac_stream_send(&room->stream, &connection->stream, describe_client(room, user));
+        tac_stream_send(&room->stream, &connection->stream, describe_client(room, user, &allowed));
+    bool is_early = (allowed.replay_refusal && tac_match_in_progress(&room->match)) ||
+                    (connection->stream.source && !connection->stream.sent_end);
     tac_replay_transfer_send(&room->transfer, &connection->download, &connection->link,
-                             replay_access(room, connection));
+                             allowed.replay_refusal, is_early);
     uint32_t settled = tac_command_queue_settled(&room->commands, tac_user_seat(user));
     bool defeated =
         connection->stream.loaded &&

@@ -1,12 +1,14 @@
 /* A room is the server's end of a match, and is made of the parts below.
  *
  * Each part has its own header, and only the functions there change its members. A part uses only
- * those that are listed before it; the exception is `reports`, which reads them all. Whatever has
- * to change several parts at once is done by the functions declared here, which take the whole
- * room. Their files are in order too: each calls only those before it, and room.c comes last. */
+ * those that are listed before it; the exceptions are `reports` and permissions.h, which read them
+ * all. Whatever has to change several parts at once is done by the functions declared here, which
+ * take the whole room. Their files are in order too: each calls only those before it, and room.c
+ * comes last. */
 #ifndef TAC_NET_SERVER_ROOM_H
 #define TAC_NET_SERVER_ROOM_H
 
+#include "net/server/permissions.h"
 #include "net/server/scheduler.h"
 #include "net/server/spectator_stream.h"
 
@@ -15,8 +17,9 @@ enum { TAC_LINGER_MS = 120000 };
 
 /* How near the room is to closing. Only lifecycle.c changes it. */
 typedef struct tac_lifecycle {
-    bool end_requested;  /* the host has asked to end this match */
-    bool stop_requested; /* the room is to close once the match has ended */
+    bool end_requested;   /* the host has asked to end this match */
+    bool stop_requested;  /* the room is to close once the match has ended */
+    bool was_interrupted; /* a stop ended the match, which may therefore be resumed */
     bool closed;
     bool was_visited; /* a player or a spectator has been in the room */
     int32_t matches_played;
@@ -69,6 +72,8 @@ void tac_room_free_match(tac_room *room);
 
 /* Ends the connection's stream. If there is a match for it to follow, it begins a new one. */
 void tac_room_restart_stream(tac_room *room, tac_connection *connection);
+/* Gives spectators the view that they are now permitted. Their delay is fixed at the launch. */
+void tac_room_review_spectators(tac_room *room);
 /* These two do as tac_lobby_move_user and tac_lobby_remove_user do, at any stage. */
 void tac_room_move_user(tac_room *room, tac_user *user, int32_t seat);
 void tac_room_remove_user(tac_room *room, tac_user *user);

@@ -2,10 +2,6 @@
 #include "net/server/room.h"
 #include "replay/reader.h"
 
-/* A short seed is easy to type, but under fog a player could try every one against the part of the
- * map that it sees. The long seed is still exact in any JSON reader. */
-enum { SEED_BITS = 32, FOGGED_SEED_BITS = 53 };
-
 void tac_room_free_match(tac_room *room)
 {
     tac_spectator_stream_free(&room->spectators);
@@ -33,9 +29,9 @@ static uint64_t choose_seed(const tac_room *room, const tac_content *content)
 {
     const tac_match_state *match = &room->match;
     if (room->context.desc.has_seed) return room->context.desc.seed;
-    int bits = tac_content_schema(content)->has_fog ? FOGGED_SEED_BITS : SEED_BITS;
+    int bits = tac_permissions_seed_bits(content);
     /* The server may have printed the lobby's seed, so it is kept unless it is now too short. */
-    if (match->content && !match->launched && (match->world->schema->has_fog || bits == SEED_BITS))
+    if (match->content && !match->launched && tac_permissions_seed_bits(match->content) >= bits)
         return tac_sim_seed(match->live.driver->sim);
     return tac_room_random(&room->context) >> (64 - bits);
 }

@@ -18,7 +18,8 @@ void tac_stream_free(tac_stream *stream)
     free(stream->feeds.items);
     tac_checkpoints_free(&stream->history);
     tac_buffer_free(&stream->schema);
-    tac_shared_buffer_release(stream->content_message);
+    tac_shared_buffer_release(stream->whole_content.message);
+    tac_shared_buffer_release(stream->public_content.message);
     tac_buffer_free(&stream->plain);
     tac_buffer_free(&stream->compressed);
     tac_compressor_free(&stream->compressor);
@@ -137,7 +138,8 @@ void tac_stream_start(tac_stream *stream)
 static uint64_t hash_of(tac_stream *stream, const tac_feed *feed)
 {
     if (feed->visibility.everything) return feed->source->hash;
-    return tac_world_hash(tac_match_world(feed->source->driver), feed->visibility, &stream->hasher);
+    return tac_delta_writer_hash(feed->view, tac_match_world(feed->source->driver),
+                                 &stream->hasher);
 }
 
 /* Lag is measured by turns, because a client may receive frames much faster than it applies them.
@@ -220,22 +222,30 @@ void tac_stream_publish_tick(tac_stream *stream, int32_t spectator_tick)
 
 /* --- The other messages of a stream. */
 
+static tac_content_message make_content_message(tac_stream *stream, bool whole)
+{
+    const tac_content *content = stream->context->match->content;
+    tac_bundle public_bundle = {0};
+    if (!whole) tac_content_make_public(content, &public_bundle);
+    tac_pack_array(&stream->plain, 1);
+    tac_bundle_pack(whole ? tac_content_bundle(content) : &public_bundle, &stream->plain);
+    tac_bundle_free(&public_bundle);
+    uint64_t hash = tac_hash_bytes(stream->plain.data, stream->plain.size);
+    tac_message message = {TAC_MESSAGE_CONTENT, .hash = hash,
+                           .bundle = compress_plain(stream, &stream->compressed)};
+    return (tac_content_message){tac_shared_buffer_of_message(&message), hash};
+}
+
 /* Returns false if the client needs the game's files and they cannot be queued yet. */
-static bool send_content(tac_stream *stream, tac_stream_state *state)
+static bool send_content(tac_stream *stream, tac_stream_state *state, bool whole)
 {
     if (!state->wants_content) return true;
-    if (!stream->content_message) {
-        tac_pack_array(&stream->plain, 1);
-        tac_bundle_pack(tac_content_bundle(stream->context->match->content), &stream->plain);
-        stream->content_hash = tac_hash_bytes(stream->plain.data, stream->plain.size);
-        stream->content_message = tac_shared_buffer_of_message(
-            &(tac_message){TAC_MESSAGE_CONTENT, .hash = stream->content_hash,
-                           .bundle = compress_plain(stream, &stream->compressed)});
-    }
-    if (state->content_hash == stream->content_hash) return true;
+    tac_content_message *content = whole ? &stream->whole_content : &stream->public_content;
+    if (!content->message) *content = make_content_message(stream, whole);
+    if (state->content_hash == content->hash) return true;
     if (tac_link_has_queued(state->link, TAC_MESSAGE_CONTENT)) return false;
-    tac_link_send_shared(state->link, stream->content_message);
-    state->content_hash = stream->content_hash;
+    tac_link_send_shared(state->link, content->message);
+    state->content_hash = content->hash;
     return true;
 }
 
@@ -295,7 +305,7 @@ void tac_stream_send(tac_stream *stream, tac_stream_state *state, tac_stream_cli
 {
     const tac_match_state *match = stream->context->match;
     tac_link *link = state->link;
-    if (!send_content(stream, state) || !state->source) return;
+    if (!send_content(stream, state, client.whole_content) || !state->source) return;
     if (!state->sent_match) {
         /* An earlier round's large messages go first, so that no client can pile them up. */
         if (tac_link_has_queued(link, TAC_MESSAGE_MATCH) ||

@@ -48,6 +48,12 @@ typedef struct tac_stream_state {
     int64_t catch_up_ns;               /* until this it may lag, because it has had a keyframe */
 } tac_stream_state;
 
+/* A `content` message, and the hash that it gives. */
+typedef struct tac_content_message {
+    tac_shared_buffer *message;
+    uint64_t hash;
+} tac_content_message;
+
 /* There is one for each match. To make it, set `context` and leave the rest zero. */
 typedef struct tac_stream {
     const tac_room_context *context;
@@ -56,8 +62,7 @@ typedef struct tac_stream {
     tac_checkpoints history;
     /* These three are made when a client first needs them. */
     tac_buffer schema; /* compressed */
-    tac_shared_buffer *content_message;
-    uint64_t content_hash;
+    tac_content_message whole_content, public_content;
     /* Working memory. */
     tac_buffer plain, compressed;
     tac_compressor compressor;
@@ -101,6 +106,7 @@ typedef struct tac_stream_client {
     uint32_t sequence;      /* of the seat's last command that the room has */
     int32_t recent_desyncs; /* the more it has had, the longer it waits between keyframes */
     bool source_is_behind;  /* its source is still catching up, so a keyframe would be wasted */
+    bool whole_content;     /* as in tac_permissions */
 } tac_stream_client;
 
 /* Queues whatever the client needs next, other than frames. Call it in every update. */
