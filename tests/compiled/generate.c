@@ -31,7 +31,8 @@ int32_t population_of(const generator *g, uint32_t types)
 
 void enter_types(generator *g, uint32_t types)
 {
-    g->scope = (scope){g->scope.flags & WITH_EVERYTHING, .runs = population_of(g, types) + 1};
+    g->scope = (scope){g->scope.flags & (WITH_EVERYTHING | WITH_NEWER_RULES),
+                       .runs = population_of(g, types) + 1};
     if (!(types & ~(uint32_t)PLACED)) g->scope.flags |= POSITION;
     if (!(types & IMMORTAL)) g->scope.flags |= MORTAL;
 }

@@ -67,6 +67,23 @@ Test(reach, a_command_sees_at_once_what_it_has_done_to_the_map)
     end_sim(sim);
 }
 
+Test(reach, a_search_sees_an_obstacle_that_an_earlier_command_has_spawned)
+{
+    tac_sim *sim = start_game(
+        rooms,
+        "<components><component name='Counts'><field name='each' type='int' max='2'/></component>"
+        "</components><world><component class='Counts'/></world><commands><command name='shut'>"
+        "<push field='world.Counts.each' value='count(w in walker where reachable(w, 1, 1))'/>"
+        "<spawn type='block'>" AT("4.5", "1.5")
+            AREA("1", "1") "</spawn></command></commands>" SCENARIO(
+                "<map file='map.map'/><spawn type='walker' count='40'>" AT("7", "1.5") "</spawn>"),
+        1);
+    tac_command shut = {tac_command_kind(tac_sim_world(sim), "shut"), 1};
+    tac_sim_step(sim, (tac_command[]){shut, shut}, 2);
+    EXPECT(sim, "world.Counts.each[0] = 40 and world.Counts.each[1] = 0");
+    end_sim(sim);
+}
+
 /* Gates drift over a door while they and the walkers ask, so a map that was read too early or too
  * late would show. */
 Test(reach, batches_threads_the_tree_walker_and_a_fresh_cache_agree)
