@@ -53,7 +53,7 @@ void tac_header_pack(const tac_header *header, tac_buffer *out)
 {
     tac_buffer schema = {0};
     tac_schema_write(header->schema, &schema);
-    tac_pack_array(out, 7);
+    tac_pack_array(out, header->settings.size ? 8 : 7);
     tac_pack_array(out, 3);
     pack_label(out, header->build.version);
     pack_label(out, header->build.compiler);
@@ -68,6 +68,7 @@ void tac_header_pack(const tac_header *header, tac_buffer *out)
     }
     tac_pack_int(out, header->first_tick);
     tac_pack_bool(out, header->has_state);
+    if (header->settings.size) tac_pack_bytes(out, header->settings);
     tac_buffer_free(&schema);
 }
 
@@ -90,6 +91,12 @@ bool tac_header_unpack(tac_owned_header *owned, tac_bytes bytes, tac_error *erro
     }
     header->first_tick = tac_items_int(&record, 0, TAC_MAX_TICK);
     header->has_state = tac_items_bool(&record);
+    /* Any other item in the place of the settings is ignored, as an unknown item is. */
+    bool was_malformed = unpacker.failed;
+    tac_bytes settings = tac_items_bytes(&record);
+    unpacker.failed = was_malformed;
+    tac_buffer_append(&owned->settings, settings.data, settings.size);
+    header->settings = tac_buffer_bytes(&owned->settings);
 
     if (unpacker.failed)
         tac_error_set(error, TAC_ERROR_MALFORMED, "the replay's header is malformed");
@@ -105,4 +112,5 @@ void tac_owned_header_free(tac_owned_header *owned)
 {
     tac_schema_destroy(owned->schema);
     tac_bundle_free(&owned->bundle);
+    tac_buffer_free(&owned->settings);
 }

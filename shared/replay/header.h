@@ -20,6 +20,7 @@ typedef struct tac_header {
     const char *seat_names[TAC_MAX_SEATS]; /* from seat 1 */
     int32_t first_tick;                    /* past 0, the match starts from a keyframe */
     bool has_state;
+    tac_bytes settings; /* as they were at the first tick; may be empty */
 } tac_header;
 
 /* Returns the header of a match that starts at the simulation's tick. `seat_names` may be NULL. */
@@ -32,6 +33,7 @@ typedef struct tac_owned_header {
     tac_header header;
     tac_schema *schema;
     tac_bundle bundle;
+    tac_buffer settings;
 } tac_owned_header;
 
 bool tac_header_unpack(tac_owned_header *owned, tac_bytes bytes, tac_error *error);

@@ -64,6 +64,7 @@ bool tac_replay_copy(tac_replay *replay, const tac_verify_desc *desc, int32_t fi
     tac_header header = *tac_replay_header(replay);
     header.first_tick = first_tick;
     header.has_state = job.has_state;
+    header.settings = tac_replay_settings(replay);
     tac_timeline *timeline = tac_timeline_open(replay, desc);
     bool needs_start = first_tick > 0 || job.has_state;
     const tac_world *start = needs_start ? tac_timeline_seek(timeline, first_tick, error) : NULL;
@@ -140,7 +141,7 @@ bool tac_resimulate(tac_replay *replay, const tac_verify_desc *desc, tac_resimul
     if (match) {
         tac_recorder *recorder = tac_recorder_attach(
             &(tac_recorder_desc){job->sink, match->sim, tac_replay_header(replay)->seat_names,
-                                 job->commands_only},
+                                 job->commands_only, .settings = tac_replay_settings(replay)},
             job->commands_only);
         tac_match_add_replay(match, replay);
         tac_match_add_recorder(match, recorder);
