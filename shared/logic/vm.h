@@ -6,10 +6,13 @@
 #include "base/simd.h"
 #include "logic/bindings.h"
 #include "logic/expr.h"
+#include "logic/location.h"
 
 typedef struct tac_vm {
-    bool walks_trees;         /* the tree walker runs everything, in place of bytecode */
-    const tac_host *profiler; /* the host, if it wants to be told of each line; or NULL */
+    bool walks_trees;           /* the tree walker runs everything, in place of bytecode */
+    const tac_host *profiler;   /* the host, if it wants to be told of each line; or NULL */
+    tac_run_location *location; /* of the simulation that it works for, or NULL */
+    tac_line_marker *marker;    /* this thread's in that location, or else `unread_marker` */
     /* A component's events are sorted by the sequence numbers of the rows that emitted them. This
      * is the number of row 0 of the next table, or of the next delivery. */
     int32_t next_sequence;
@@ -21,23 +24,30 @@ typedef struct tac_vm {
     int32_t stamp;
     TAC_ARRAY(tac_rows) tables; /* what tac_step_tables lends */
     tac_kernels kernels;
+    tac_line_marker unread_marker;
 } tac_vm;
 
-/* The struct must start as zeros. */
+/* The struct must start as zeros, and must not be moved afterward. */
 void tac_vm_init(tac_vm *vm, bool simd);
 void tac_vm_free(tac_vm *vm);
 
-/* Tells the profiler, if there is one, which line of the game the work that follows is for. */
-static inline void tac_vm_at_line(const tac_vm *vm, tac_source_span spot, bool row_by_row)
+/* Makes the machine keep a simulation's location up to date. `thread` is 0 for the thread that
+ * steps, and counts from 1 for workers. */
+void tac_vm_report_to(tac_vm *vm, tac_run_location *location, int32_t thread);
+
+/* Says which line of the game the work that follows is for. `spot` must be in the content. */
+static inline void tac_vm_at_line(const tac_vm *vm, const tac_source_span *spot, bool row_by_row)
 {
     const tac_host *host = vm->profiler;
-    if (__builtin_expect(host != NULL, false) && spot.source)
-        host->mark_line(host->context, spot.source->name, tac_source_span_line(spot), row_by_row);
+    tac_line_marker_set(vm->marker, spot);
+    if (__builtin_expect(host != NULL, false) && spot->source)
+        host->mark_line(host->context, spot->source->name, tac_source_span_line(*spot), row_by_row);
 }
 
-/* Tells the profiler that the work that follows is for no line of the game. */
+/* Says that the work that follows is for no line of the game. */
 static inline void tac_vm_leave_line(const tac_vm *vm)
 {
+    tac_line_marker_set(vm->marker, NULL);
     if (vm->profiler) vm->profiler->mark_line(vm->profiler->context, NULL, 0, false);
 }
 

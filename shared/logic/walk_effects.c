@@ -189,7 +189,7 @@ void tac_perform_one(tac_scope *scope, const tac_effect *effect)
 void tac_perform(tac_scope *scope, const tac_effect *effects)
 {
     for (const tac_effect *effect = effects; effect; effect = effect->next) {
-        tac_vm_at_line(&scope->run->vm, effect->spot, true);
+        tac_vm_at_line(&scope->run->vm, &effect->spot, true);
         if (tac_evaluate_or(scope, effect->when, true))
             tac_perform_one(scope, effect);
         else

@@ -19,8 +19,9 @@ typedef struct sharing {
 static void run_share(void *data, int32_t share)
 {
     const sharing *s = data;
-    s->work(share ? s->run->workers.items[share - 1] : s->run, s->context,
-            tac_share_of(s->rows, TAC_BLOCK, share, s->count));
+    tac_run *run = share ? s->run->workers.items[share - 1] : s->run;
+    s->work(run, s->context, tac_share_of(s->rows, TAC_BLOCK, share, s->count));
+    if (share) tac_line_marker_set(run->vm.marker, NULL);
 }
 
 static void prepare_workers(tac_run *run, int32_t count)

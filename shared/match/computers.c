@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-void tac_computers_set(tac_computers *computers, const tac_sim *sim, int32_t seat, int32_t level)
+void tac_computers_set(tac_computers *computers, tac_sim *sim, int32_t seat, int32_t level)
 {
     TAC_ASSERT(seat >= 1 && seat <= TAC_MAX_SEATS);
     tac_player **player = &computers->players[seat - 1];
@@ -13,6 +13,7 @@ void tac_computers_set(tac_computers *computers, const tac_sim *sim, int32_t sea
     *player = NULL;
     if (level == TAC_NONE) return;
     *player = tac_player_create(tac_sim_content(sim), seat, tac_sim_seed(sim), level);
+    tac_player_report_to(*player, sim);
     computers->levels[seat - 1] = level;
     computers->seat_count = tac_max(computers->seat_count, seat);
 }

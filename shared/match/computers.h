@@ -13,11 +13,14 @@ typedef struct tac_computers {
 } tac_computers;
 
 /* Implements tac_match_set_computer. A seat that is given the same level again keeps its player. */
-void tac_computers_set(tac_computers *computers, const tac_sim *sim, int32_t seat, int32_t level);
+void tac_computers_set(tac_computers *computers, tac_sim *sim, int32_t seat, int32_t level);
 /* Returns whether the computer plays the seat, which may be any number. */
 bool tac_computers_play(const tac_computers *computers, int32_t seat);
 /* Appends the players' commands for the tick after the world's, in the order of their seats. */
 void tac_computers_think(tac_computers *computers, const tac_world *world, tac_commands *commands);
 void tac_computers_free(tac_computers *computers);
+
+/* Makes tac_sim_locate find this player while it thinks (player.c). */
+void tac_player_report_to(tac_player *player, tac_sim *sim);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "base/simd.h"
 #include "logic/rules.h"
+#include "sim/sim.h"
 #include "world/fog.h"
 
 /* Imagined entities take ids that a match is unlikely ever to reach, in the last slots of the
@@ -56,6 +57,11 @@ tac_game_ai *tac_game_ai_create(const tac_content *content, int32_t seat, uint64
     tac_directory_fit(world);
     tac_world_spawn(world, ai->level->type, seat);
     return ai;
+}
+
+void tac_game_ai_report_to(tac_game_ai *ai, tac_sim *sim)
+{
+    tac_vm_report_to(&ai->run.vm, tac_sim_run(sim)->vm.location, 0);
 }
 
 void tac_game_ai_destroy(tac_game_ai *ai)
@@ -155,10 +161,14 @@ const tac_commands *tac_game_ai_think(tac_game_ai *ai, const tac_world *world)
     if (world->tick < ai->next_tick && world->tick >= ai->next_tick - every) return &ai->commands;
     ai->next_tick = (int64_t)world->tick + every;
     update_world(ai, world);
+    tac_run_location *location = ai->run.vm.location;
     for (int32_t i = 0; i < ai->stages.count; i++) {
+        if (location)
+            tac_run_location_enter(location, world->tick, ai->seat, ai->stages.items[i] + 1);
         tac_stage_run(&ai->run, ai->stages.items[i]);
         try_commands(ai);
     }
     tac_run_commit(&ai->run);
+    if (location) tac_run_location_leave(location);
     return &ai->commands;
 }

@@ -4,6 +4,7 @@
 #include <tactus/match.h>
 
 #include "base/random.h"
+#include "match/computers.h"
 #include "match/game_ai.h"
 #include "world/fog.h"
 
@@ -188,6 +189,11 @@ static void play_at_random(tac_player *player, const tac_world *world, tac_comma
         tac_commands_add(out, &command);
         return;
     }
+}
+
+void tac_player_report_to(tac_player *player, tac_sim *sim)
+{
+    if (player->ai) tac_game_ai_report_to(player->ai, sim);
 }
 
 void tac_player_think(tac_player *player, const tac_world *world, tac_commands *out)

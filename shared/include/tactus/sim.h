@@ -42,6 +42,20 @@ TAC_API const char *tac_sim_refusal(const tac_sim *sim, int32_t index);
  * that fills it. */
 TAC_API void tac_sim_list_events(tac_sim *sim, tac_event_list *events);
 
+/* Where a simulation is working. The texts last as long as its content. */
+typedef struct tac_sim_location {
+    int32_t tick;
+    int32_t seat;      /* if it is not 0, the match's computer player for this seat is thinking */
+    const char *stage; /* as tac_content_stage_name gives it, which is usually a component */
+    const char *file;  /* of the game; NULL in a native component, or between lines */
+    int32_t line;
+} tac_sim_location;
+
+/* Fills in where the simulation is now, or returns false if it is not running any stage of a tick.
+ * Unlike the other functions, it may be called from any thread at any time, to find where a tick
+ * hangs. */
+TAC_API bool tac_sim_locate(const tac_sim *sim, tac_sim_location *location);
+
 /* Returns the state, which is lent for the life of the simulation. */
 TAC_API const tac_world *tac_sim_world(const tac_sim *sim);
 /* Returns the hash of the whole state, which it computes again on each call. */

@@ -171,6 +171,8 @@ static void run_on_lanes(tac_batch *batch, const tac_instruction *instruction, i
     if (!instruction->keeps_lanes)
         listed->count = tac_rows_list(run->simd, mask, first, batch->count, listed->items);
     const tac_lanes lanes = {listed->items, listed->count};
+    /* A kernel takes a bounded time, so only these instructions can be where a tick hangs. */
+    if (batch->type >= 0) tac_line_marker_set(run->vm.marker, &instruction->spot);
     if (lanes.count || instruction->code <= TAC_CODE_SEARCH)
         functions[instruction->code](batch, instruction, lanes);
     run->vm.stack.top = mark;
@@ -194,7 +196,7 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
         const tac_kernel_slots *slots = &instruction->slots;
         if (profiles && (instruction == code || instruction[-1].code > TAC_CODE_FALLBACK ||
                          instruction[-1].spot.offset != instruction->spot.offset))
-            tac_vm_at_line(&run->vm, instruction->spot,
+            tac_vm_at_line(&run->vm, &instruction->spot,
                            instruction->code == TAC_CODE_PERFORM ||
                                instruction->code == TAC_CODE_EVALUATE);
         switch (instruction->code) {

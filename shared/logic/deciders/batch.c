@@ -160,7 +160,7 @@ static void make_pass(tac_run *run, pass p)
                      : p.decider->needs_one_thread ? 0
                      : p.decider->has_search       ? TAC_WALKING_WEIGHT
                                                    : BATCH_WEIGHT;
-    tac_vm_at_line(&run->vm, p.decider->spot, !p.batches);
+    tac_vm_at_line(&run->vm, &p.decider->spot, !p.batches);
     tac_run_parallel(run, table->rows, (int64_t)table->rows * weight, step_rows, &p);
     if (stage->reserves && run->workers.count)
         tac_indexes_invalidate(&run->indexes); /* workers' too */
@@ -202,7 +202,7 @@ void tac_agents_halt(tac_run *run, const tac_decider *decider, int32_t type, con
     bool batches = count > FEW_AGENTS && may_batch(run, decider);
     tac_agent_batch batch;
     batch.agent = (tac_agent){&batch.scope, decider, tac_decider_columns(run, decider, type)};
-    tac_vm_at_line(&run->vm, decider->spot, !batches);
+    tac_vm_at_line(&run->vm, &decider->spot, !batches);
     for (int32_t next = 0; next < count;) {
         tac_stack_mark mark = run->vm.stack.top;
         int32_t first = rows[next] / TAC_RANGE_ROWS * TAC_RANGE_ROWS;

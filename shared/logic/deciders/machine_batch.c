@@ -211,7 +211,7 @@ static void try_transitions(const machine_pass *t, int32_t source)
         tac_stack_mark mark = t->range->stack->top;
         tac_bits *open = where_open(t, source, number);
         if (tac_selection_any(t->range, open)) {
-            tac_vm_at_line(&t->range->run->vm, state->task.spot, transition->kind != TAC_GO_TO);
+            tac_vm_at_line(&t->range->run->vm, &state->task.spot, transition->kind != TAC_GO_TO);
             tac_selection_remove(t->range, untried_in(t, source), open);
             tac_selection_add(t->range, t->moved, open);
             if (transition->kind == TAC_GO_TO)

@@ -229,7 +229,7 @@ tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)
     tac_run *run = scope->run;
     choice c = {agent, step, tac_coordinate(run, scope->self, 0),
                 tac_coordinate(run, scope->self, 1), .best_rank = INT64_MAX};
-    tac_vm_at_line(&run->vm, step->offers->spot, true);
+    tac_vm_at_line(&run->vm, &step->offers->spot, true);
     if (!step->offer_plan || step->offer_plan->tries_all || run->vm.walks_trees) {
         try_all(&c);
         return c.best;

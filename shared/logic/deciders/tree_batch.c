@@ -331,7 +331,7 @@ static ending visit(traversal *c, int32_t n, const tac_bits *rows)
     ending e = decide(c, n, rows);
     if (node->kind == TAC_TREE_CONDITION || (node->kind == TAC_TREE_TASK && node->task.instant))
         return e;
-    tac_vm_at_line(&range->run->vm, node->task.spot, false);
+    tac_vm_at_line(&range->run->vm, &node->task.spot, false);
     tac_stack_mark mark = range->stack->top;
     tac_bits *ended = tac_select_copy(range, e.succeeded);
     tac_selection_add(range, ended, e.failed);
