@@ -45,9 +45,8 @@ static int ENET_CALLBACK intercept_for_seat(ENetHost *host, ENetEvent *event)
     return PASS_TO_ENET;
 }
 
-ENetPeer *tac_endpoints_connect(tac_udp *udp, const ENetAddress *address)
+static ENetPeer *connect_seat(tac_udp *udp, const ENetAddress *address)
 {
-    TAC_ASSERT(!udp->listens);
     ENetHost *host = udp->endpoints[0].host;
     uint64_t generation = udp->handshakes++ % PEER_ID_GENERATIONS;
     for (size_t i = 0; i < TAC_SEAT_PEERS; i++) {
@@ -211,6 +210,27 @@ static tac_endpoint *endpoint_at(tac_udp *udp, enet_uint32 address)
     else
         enet_socket_destroy(socket);
     return chosen;
+}
+
+/* Returns the address from which the system would send to this one, or ENET_HOST_ANY. */
+static enet_uint32 source_for(const ENetAddress *address)
+{
+    ENetAddress own = {ENET_HOST_ANY};
+    ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    if (socket != ENET_SOCKET_NULL && !enet_socket_connect(socket, address))
+        enet_socket_get_address(socket, &own);
+    enet_socket_destroy(socket);
+    return own.host;
+}
+
+ENetPeer *tac_endpoints_connect(tac_udp *udp, const ENetAddress *address)
+{
+    if (!udp->listens) return connect_seat(udp, address);
+    tac_endpoint *endpoint =
+        udp->wildcard == ENET_SOCKET_NULL ? udp->endpoints : endpoint_at(udp, source_for(address));
+    if (!endpoint) return NULL;
+    prepare_for_handshake(endpoint);
+    return enet_host_connect(endpoint->host, address, TAC_CHANNEL_COUNT, 0);
 }
 
 /* --- Servicing. */

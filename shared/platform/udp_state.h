@@ -68,7 +68,7 @@ bool tac_endpoints_open(tac_udp *udp);
 void tac_endpoints_close(tac_udp *udp);
 /* Takes the next event from any endpoint. Returns false if there is none. */
 bool tac_endpoints_service(tac_udp *udp, ENetEvent *event);
-/* Begins a seat's connection. Returns NULL if no peer is free. */
+/* Begins a connection, which a room makes from its own port. Returns NULL if it cannot. */
 ENetPeer *tac_endpoints_connect(tac_udp *udp, const ENetAddress *address);
 
 /* --- udp.c */

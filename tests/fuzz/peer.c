@@ -47,10 +47,10 @@ void fuzz_peer_write_piece(fuzz_peer *peer, tac_channel channel, uint8_t flag, t
     packet->size += size;
 }
 
-/* Only the handshake, and a goodbye in place of it, may be sent in the clear. */
+/* Only the handshake, and a goodbye or a fence in place of it, may be sent in the clear. */
 static void read_plain(fuzz_peer *peer, const tac_message *message)
 {
-    if (message->type == TAC_MESSAGE_GOODBYE) return;
+    if (message->type == TAC_MESSAGE_GOODBYE || message->type == TAC_MESSAGE_FENCE) return;
     TAC_ASSERT(message->type == TAC_MESSAGE_HELLO || message->type == TAC_MESSAGE_HANDSHAKE);
     if (!peer->shaking_hands || tac_noise_writes_next(&peer->noise)) return;
     tac_buffer payload = {0};

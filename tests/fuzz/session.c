@@ -73,7 +73,11 @@ static size_t pass_in_flight(void *t, int32_t to, tac_channel channel)
     return REAL(t, in_flight, to, channel);
 }
 static void pass_close(void *t, int32_t connection) { REAL(t, close, connection); }
-static int32_t pass_open(void *t, const char *elsewhere) { return REAL(t, open, elsewhere); }
+/* A room's wire leads to no other server. */
+static int32_t pass_open(void *t, const char *elsewhere)
+{
+    return ((tap *)t)->real.open ? REAL(t, open, elsewhere) : -1;
+}
 static void pass_abandon(void *t, int32_t connection) { REAL(t, abandon, connection); }
 
 static void draw(void *context, void *out, size_t size)

@@ -188,7 +188,7 @@ static int32_t open_connection(void *context, const char *elsewhere)
     (void)elsewhere;
     fuzz_peer *peers = ((fuzz_traffic *)context)->peers;
     for (int32_t i = 0; i < FUZZ_CONNECTIONS; i++) {
-        if (peers[i].requested) continue;
+        if (peers[i].requested || peers[i].open) continue;
         peers[i].requested = true;
         return i;
     }

@@ -86,8 +86,8 @@ struct match {
     tac_record_reader reader;
     tac_commands commands;
 
-    int32_t counts[TAC_ROOM_FINISHED + 1]; /* how many events of each kind the room has had */
-    char text[256];                        /* the text of the last event that had one */
+    int32_t counts[TAC_ROOM_SUPERSEDED + 1]; /* how many events of each kind the room has had */
+    char text[256];                          /* the text of the last event that had one */
     tac_ending ending;
     TAC_ARRAY(ran_command) ran;
     /* Each seat's last desync. Only the tick is set if the room did not find the difference. */

@@ -66,6 +66,11 @@ static void send_join(tac_seat *seat)
     tac_attempt_take_link(&connection->attempt, &connection->link);
     memcpy(connection->server, connection->destination, sizeof connection->server);
     tac_client_state_change(&seat->state, TAC_ON_CONNECTION_OPENED);
+    /* If this server has been succeeded, the certificate stops it before it can let the seat in. */
+    if (connection->certificate_size)
+        tac_seat_send(seat, &(tac_message){
+                                TAC_MESSAGE_CERTIFICATE,
+                                .record = {connection->certificate, connection->certificate_size}});
     char digest[TAC_TOKEN_SIZE];
     tac_token_digest(seat->status.token, digest);
     tac_seat_send(seat,
@@ -130,6 +135,37 @@ static void receive_goodbye(tac_seat *seat, const tac_message *goodbye)
                   (int)goodbye->reason.size, (const char *)goodbye->reason.data);
 }
 
+/* Sets `destination` to an address that the room has given. One that is given as ":PORT" is at the
+ * room's own address. */
+static void resolve_address(const tac_client_connection *connection, tac_bytes address,
+                            char destination[TAC_NAME_SIZE])
+{
+    size_t kept = address.data[0] == ':' ? strcspn(connection->server, ":") : 0;
+    memmove(destination, connection->server, kept);
+    tac_label_copy(destination + kept, TAC_NAME_SIZE - kept, address);
+}
+
+/* The match has gone on at another server, whose address may not be known. */
+static void receive_redirect(tac_seat *seat, tac_bytes address)
+{
+    const tac_transport *transport = &seat->desc.transport;
+    if (seat->desc.role == TAC_ROLE_STANDBY) {
+        tac_seat_fail(seat, TAC_ERROR_REFUSED, "the match has gone on at another server");
+        return;
+    }
+    if (address.size) resolve_address(&seat->connection, address, seat->connection.server);
+    transport->close(transport->context, seat->connection.link.connection);
+    lose_connection(seat);
+}
+
+static bool keep_certificate(tac_client_connection *connection, tac_bytes record)
+{
+    if (!record.size || record.size > sizeof connection->certificate) return false;
+    memcpy(connection->certificate, record.data, record.size);
+    connection->certificate_size = record.size;
+    return true;
+}
+
 /* Returns false if the message is out of place. The two channels keep no order between them, so a
  * control message may arrive before the `welcome`. */
 static bool dispatch(tac_seat *seat, const tac_message *message, tac_channel channel)
@@ -137,6 +173,10 @@ static bool dispatch(tac_seat *seat, const tac_message *message, tac_channel cha
     bool admitted = tac_client_is_admitted(seat->state);
     if (message->type == TAC_MESSAGE_GOODBYE)
         receive_goodbye(seat, message);
+    else if (message->type == TAC_MESSAGE_REDIRECT)
+        receive_redirect(seat, message->text);
+    else if (message->type == TAC_MESSAGE_CERTIFICATE)
+        return keep_certificate(&seat->connection, message->record);
     else if (message->type == TAC_MESSAGE_WELCOME && !admitted)
         receive_welcome(seat, message);
     else
@@ -233,11 +273,8 @@ static void begin_attempt(tac_seat *seat)
     const char *standby = seat->lobby ? seat->lobby->standby : "";
     tac_attempt_cancel(&seat->connection.attempt);
     memcpy(destination, connection->server, TAC_NAME_SIZE);
-    if (*standby && seat->desc.role != TAC_ROLE_STANDBY && connection->attempt_count % 2) {
-        /* A standby that is given as ":PORT" is at the server's address. */
-        size_t kept = *standby == ':' ? strcspn(connection->server, ":") : 0;
-        tac_label_copy(destination + kept, TAC_NAME_SIZE - kept, tac_bytes_of_text(standby));
-    }
+    if (*standby && seat->desc.role != TAC_ROLE_STANDBY && connection->attempt_count % 2)
+        resolve_address(connection, tac_bytes_of_text(standby), destination);
     tac_attempt_begin(&connection->attempt, transport, &seat->clock,
                       *destination ? destination : NULL);
     connection->attempt_ns = seat->clock.now_ns;

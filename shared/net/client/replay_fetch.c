@@ -18,6 +18,9 @@ tac_fetch_state tac_replay_fetch_write(tac_seat *seat, const tac_replay_fetch *f
     seat->status.replay_bytes += piece->bytes.size;
     seat->status.replay_size = piece->size;
     bool written = fetch->sink.write(fetch->sink.context, piece->bytes, error);
+    if (written && piece->code == TAC_FETCH_CUT_SHORT)
+        tac_error_set(error, TAC_ERROR_DISK,
+                      "the replay is incomplete, because the server could not record all of it");
     return written ? (tac_fetch_state)piece->code : TAC_FETCH_FAILED;
 }
 
@@ -46,9 +49,11 @@ void tac_seat_request_replay(tac_seat *seat)
         tac_replay_fetch_request(seat, fetch, seat->match.replay_id);
 }
 
-static void end_fetch(tac_seat *seat, const tac_error *error)
+static void end_fetch(tac_seat *seat, const tac_error *error, bool is_cut_short)
 {
-    tac_seat_add_event(seat, TAC_SEAT_FETCHED)->error = *error;
+    tac_seat_event *event = tac_seat_add_event(seat, TAC_SEAT_FETCHED);
+    event->error = *error;
+    event->is_cut_short = is_cut_short;
     seat->fetch = (tac_replay_fetch){0};
 }
 
@@ -56,7 +61,7 @@ void tac_seat_fail_fetch(tac_seat *seat, const char *reason)
 {
     tac_error error;
     tac_error_set(&error, TAC_ERROR_NETWORK, "cannot fetch the replay: %s", reason);
-    if (seat->fetch.sink.write) end_fetch(seat, &error);
+    if (seat->fetch.sink.write) end_fetch(seat, &error, false);
 }
 
 void tac_seat_receive_replay(tac_seat *seat, const tac_message *piece)
@@ -66,7 +71,8 @@ void tac_seat_receive_replay(tac_seat *seat, const tac_message *piece)
     if (piece->code == TAC_FETCH_FAILED) {
         tac_label_copy(error.message, sizeof error.message, piece->reason);
         tac_seat_fail_fetch(seat, error.message);
-    } else if (tac_replay_fetch_write(seat, &seat->fetch, piece, &error) != TAC_FETCH_MORE) {
-        end_fetch(seat, &error);
+    } else {
+        tac_fetch_state state = tac_replay_fetch_write(seat, &seat->fetch, piece, &error);
+        if (state != TAC_FETCH_MORE) end_fetch(seat, &error, state == TAC_FETCH_CUT_SHORT);
     }
 }

@@ -31,6 +31,8 @@ typedef struct tac_client_connection {
      * was last heard from. */
     tac_error refusal;
     int64_t refusal_ns;
+    uint8_t certificate[TAC_MAX_CERTIFICATE_BYTES]; /* the last that a room has sent */
+    size_t certificate_size;
     tac_link link;
     tac_record_reader reader;
 } tac_client_connection;

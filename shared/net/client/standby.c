@@ -1,5 +1,7 @@
 /* A standby's copy of a match: the latest roster, and the replay as it grows. From those two, a
  * second server can resume the match if the first is lost. */
+#include <stdio.h>
+
 #include "net/client/seat.h"
 
 bool tac_seat_stand_by(tac_seat *seat, const char *address, uint16_t port, tac_sink sink,
@@ -16,6 +18,21 @@ bool tac_seat_stand_by(tac_seat *seat, const char *address, uint16_t port, tac_s
 }
 
 tac_bytes tac_seat_roster(const tac_seat *seat) { return tac_buffer_bytes(&seat->standby.roster); }
+
+/* Makes the roster that of a match which this standby has taken over. */
+static void take_over_roster(const tac_seat *seat, tac_roster *roster)
+{
+    const tac_succession old = roster->succession;
+    tac_succession *succession = &roster->succession;
+    *succession = (tac_succession){.epoch = tac_min(old.epoch + 1, TAC_MAX_EPOCH)};
+    memcpy(succession->secret, old.secret, sizeof old.secret);
+    snprintf(succession->predecessor, sizeof succession->predecessor, "%s:%d",
+             tac_link_route(&seat->connection.link).address, roster->port);
+    memcpy(roster->address, seat->standby.address, sizeof roster->address);
+    roster->port = seat->standby.port;
+    roster->admitted_standby[0] = '\0';
+    roster->private_settings = (tac_bytes){0};
+}
 
 void tac_standby_receive_roster(tac_seat *seat, tac_bytes record)
 {
@@ -42,8 +59,7 @@ void tac_standby_receive_roster(tac_seat *seat, tac_bytes record)
     copy->match = roster.match;
     copy->resumptions = roster.resumptions;
     copy->fetch.replay_id = tac_replay_id(roster.match, roster.resumptions);
-    memcpy(roster.address, copy->address, sizeof roster.address);
-    roster.port = copy->port;
+    take_over_roster(seat, &roster);
     copy->roster.size = 0;
     tac_record_write(&tac_roster_form, &roster, &copy->roster);
     tac_seat_add_event(seat, TAC_SEAT_ROSTER);
@@ -69,7 +85,7 @@ void tac_standby_receive_replay(tac_seat *seat, const tac_message *piece)
     if (!copy->fetch.requested || piece->offset != seat->status.replay_bytes) return;
     tac_error error = {TAC_ERROR_DISK, "the copy cannot be written"};
     tac_fetch_state state = tac_replay_fetch_write(seat, &copy->fetch, piece, &error);
-    if (state == TAC_FETCH_FAILED) {
+    if (state >= TAC_FETCH_FAILED) {
         tac_seat_fail(seat, error.status, "%s", error.message);
         return;
     }

@@ -4,8 +4,9 @@
  *   server: `handshake`, with the second. Its payload is the password's salt, if there is one.
  *   client: `handshake`, with the third, which proves its token and the password
  *
- * These are the only messages, besides a `goodbye` in place of one, that are not encrypted. The
- * client knows that the server has the password once it has decrypted a packet. */
+ * These are the only messages, besides a `goodbye` in place of one and the `fence` between servers,
+ * that are not encrypted. The client knows that the server has the password once it has decrypted a
+ * packet. */
 #ifndef TAC_NET_PROTOCOL_HANDSHAKE_H
 #define TAC_NET_PROTOCOL_HANDSHAKE_H
 

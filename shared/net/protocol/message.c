@@ -52,10 +52,13 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_FETCH] = {"fetch", UP(CONTROL),
         {WIDE(offset), {TAC_MEMBER(replay_id), TAC_WIRE_UNSIGNED, .is_optional = true}}},
     [TAC_MESSAGE_REPLAY] = {"replay", DOWN(STREAM),
-        {TAC_RANGED(code, 0, TAC_FETCH_FAILED), WIDE(offset), WIDE(size), BYTES(bytes), TEXT(reason)}},
+        {TAC_RANGED(code, 0, TAC_FETCH_CUT_SHORT), WIDE(offset), WIDE(size), BYTES(bytes), TEXT(reason)}},
     [TAC_MESSAGE_ROSTER] = {"roster", DOWN(STREAM), {BYTES(record)}},
     [TAC_MESSAGE_HEALTH] = {"health", DOWN(STREAM), {BYTES(record)}},
     [TAC_MESSAGE_LEAVE] = {"leave", UP(CONTROL)},
+    [TAC_MESSAGE_CERTIFICATE] = {"certificate", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(record)}},
+    [TAC_MESSAGE_FENCE] = {"fence", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(record)}},
+    [TAC_MESSAGE_REDIRECT] = {"redirect", DOWN(CONTROL), {TEXT(text)}},
 };
 // clang-format on
 

@@ -53,6 +53,9 @@ typedef enum tac_message_type {
     TAC_MESSAGE_ROSTER,
     TAC_MESSAGE_HEALTH,
     TAC_MESSAGE_LEAVE,
+    TAC_MESSAGE_CERTIFICATE,
+    TAC_MESSAGE_FENCE,
+    TAC_MESSAGE_REDIRECT,
     TAC_MESSAGE_UNKNOWN, /* also the number of types */
 } tac_message_type;
 
@@ -73,7 +76,12 @@ typedef enum tac_goodbye_code {
 } tac_goodbye_code;
 
 /* The code of a `replay` message. */
-typedef enum tac_fetch_state { TAC_FETCH_MORE, TAC_FETCH_WHOLE, TAC_FETCH_FAILED } tac_fetch_state;
+typedef enum tac_fetch_state {
+    TAC_FETCH_MORE,
+    TAC_FETCH_WHOLE,
+    TAC_FETCH_FAILED,
+    TAC_FETCH_CUT_SHORT, /* it is the last piece of a replay that lacks the end of the match */
+} tac_fetch_state;
 
 /* Returns the number by which clients name a match's replay. It changes when the match is resumed,
  * because the end of the file may then be rewritten. */

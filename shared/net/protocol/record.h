@@ -79,8 +79,8 @@ void tac_field_read(const tac_wire_field *field, tac_record_reader *reader, tac_
 
 /* Appends the record as one array. */
 void tac_record_write(const tac_record_form *form, const void *record, tac_buffer *out);
-/* Reads a record that has no borrowed fields. After a failure its values are meaningless, but each
- * is still within its range. */
+/* Reads a record that holds no commands. Its texts and bytes point into `bytes`. After a failure
+ * its values are meaningless, but each is still within its range. */
 bool tac_record_read(const tac_record_form *form, tac_bytes bytes, void *record);
 
 #endif

@@ -89,6 +89,12 @@ static const tac_record_form reservation_form = TAC_FORM("claim",
     FLAG(reserved), TAC_NATURAL(pauses_left), TAC_ADDED_NATURAL(first_sequence));
 #undef TAC_RECORD
 
+#define TAC_RECORD tac_succession
+static const tac_record_form succession_form = TAC_FORM("succession",
+    TAC_LABEL(secret), TAC_RANGED(epoch, 0, TAC_MAX_EPOCH), FLAG(overrules), TAC_LABEL(standby),
+    TAC_LABEL(predecessor));
+#undef TAC_RECORD
+
 #define TAC_RECORD tac_roster
 const tac_record_form tac_roster_form = TAC_FORM("roster",
     WIDE(seed), WIDE(match), TAC_RANGED(resumptions, 0, INT32_MAX - 1), TAC_LABEL(name),
@@ -96,7 +102,10 @@ const tac_record_form tac_roster_form = TAC_FORM("roster",
     {TAC_MEMBER_AS("lock", password), TAC_WIRE_RECORD, .form = &password_form},
     TAC_NESTED(rules, rules_form), SEAT(host_seat), TAC_LISTED(seats, seat_count, seat_form),
     {TAC_MEMBER_AS("claims", reservations), TAC_WIRE_LIST, 0, TAC_MAX_SEATS, &reservation_form,
-     offsetof(tac_roster, reservation_count)});
+     offsetof(tac_roster, reservation_count)},
+    {TAC_MEMBER(succession), TAC_WIRE_RECORD, .form = &succession_form, .is_optional = true},
+    {TAC_MEMBER(admitted_standby), TAC_WIRE_LABEL, 0, TAC_KEY_SIZE, .is_optional = true},
+    {TAC_MEMBER(private_settings), TAC_WIRE_BYTES, .is_optional = true});
 #undef TAC_RECORD
 // clang-format on
 
@@ -106,7 +115,8 @@ bool tac_roster_read(tac_bytes roster, tac_roster_info *info, tac_error *error)
     if (!tac_record_read(&tac_roster_form, roster, &read))
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the roster is damaged");
     *info = (tac_roster_info){read.seed, .port = (uint16_t)read.port,
-                              .has_password = *read.password.key, .rules = read.rules};
+                              .has_password = *read.password.key, .rules = read.rules,
+                              .private_settings = read.private_settings};
     memcpy(info->name, read.name, sizeof info->name);
     memcpy(info->address, read.address, sizeof info->address);
     return true;

@@ -2,6 +2,7 @@
 #ifndef TAC_NET_PROTOCOL_RECORDS_H
 #define TAC_NET_PROTOCOL_RECORDS_H
 
+#include "net/protocol/certificate.h"
 #include "net/protocol/record.h"
 #include "net/protocol/secrets.h"
 #include <tactus/room.h>
@@ -20,6 +21,16 @@ typedef struct tac_reservation {
     int32_t first_sequence;
 } tac_reservation;
 
+/* What the servers of one match need in order to agree on which of them runs it. */
+typedef struct tac_succession {
+    char secret[TAC_TOKEN_SIZE]; /* for certificates; "" in a roster from release 1.0 */
+    int32_t epoch;               /* as in a certificate */
+    bool overrules;
+    /* The addresses, with ports, of the last standby and of the server that this one took over
+     * from. Each may be "". */
+    char standby[TAC_NAME_SIZE], predecessor[TAC_NAME_SIZE];
+} tac_succession;
+
 /* Everything besides the replay that a room needs in order to resume a match. It is what the tokens
  * file holds, and what a standby is sent. */
 typedef struct tac_roster {
@@ -33,6 +44,10 @@ typedef struct tac_roster {
     int32_t seat_count, reservation_count;
     tac_lobby_seat seats[TAC_MAX_SEATS];
     tac_reservation reservations[TAC_MAX_SEATS];
+    tac_succession succession;
+    char admitted_standby[TAC_KEY_SIZE]; /* the public key of the one that the host admitted, or ""
+                                          */
+    tac_bytes private_settings;          /* borrowed */
 } tac_roster;
 
 extern const tac_record_form tac_setup_form, tac_lobby_form, tac_roster_form, tac_health_form;

@@ -17,6 +17,7 @@ static void let_in(tac_room *room, tac_connection *connection, tac_user *user,
         tac_room_disconnect(room, former, TAC_GOODBYE_REPLACED,
                             "another connection has come with this one's token");
     tac_connection_admit(connection, user, user->person.id);
+    tac_fencing_greet(room, connection);
     tac_reports_add_user(&room->reports, &connection->reports);
     tac_room_restart_stream(room, connection);
     tac_room_notify_about(&room->context, kind, &user->person, NULL);
@@ -44,15 +45,16 @@ static void add_standby(tac_room *room, tac_connection *connection)
     let_in(room, connection, user, TAC_ROOM_JOINED);
 }
 
-/* Of the open seats, returns the one that the client asks for, or else the one that last had its
- * name, or else the lowest. Returns 0 if none is open. `*refusal` is set if the match's secrets
- * keep the client out of one. */
+/* Of the open seats, returns the one that the client asks for, or else the one that was last its
+ * own or had its name, or else the lowest. Returns 0 if none is open. `*refusal` is set if the
+ * match's secrets keep the client out of one. */
 static int32_t choose_seat(const tac_room *room, const tac_connection *connection,
                            const char **refusal)
 {
     const tac_join_request *request = &connection->join_request;
     const tac_lobby_state *lobby = &room->lobby;
     int32_t chosen = 0;
+    int32_t own = 0;
     for (int32_t seat = 1; seat <= lobby->seat_count; seat++) {
         if (!tac_lobby_seat_is_open(lobby, seat)) continue;
         const char *why_not = tac_permissions_refuse_seat(room, seat, connection->key);
@@ -61,10 +63,11 @@ static int32_t choose_seat(const tac_room *room, const tac_connection *connectio
             continue;
         }
         if (seat == request->seat) return seat;
+        if (lobby->resumed && has_key(connection, lobby->seats[seat].reservation.key)) own = seat;
         if (!chosen || (*request->name && !strcmp(request->name, lobby->seats[seat].info.name)))
             chosen = seat;
     }
-    return chosen;
+    return own ? own : chosen;
 }
 
 static void add_player(tac_room *room, tac_connection *connection)

@@ -11,6 +11,7 @@ typedef struct tac_room_context {
     tac_room_desc desc;
     tac_house_rules rules; /* the descriptor's, with defaults filled in */
     char name[TAC_NAME_SIZE], address[TAC_NAME_SIZE], standby_from[TAC_NAME_SIZE];
+    tac_buffer private_settings;
     tac_net_clock clock; /* every time that a part keeps is by this clock, unless it says not */
     const tac_match_state *match;
 } tac_room_context;

@@ -9,7 +9,10 @@ void tac_room_end_match(tac_room *room)
 }
 
 void tac_room_stop(tac_room *room) { room->lifecycle.stop_requested = true; }
-bool tac_room_closed(const tac_room *room) { return room->lifecycle.closed; }
+bool tac_room_closed(const tac_room *room)
+{
+    return room->lifecycle.closed || room->fencing.is_superseded;
+}
 
 static void enter_stage(tac_room *room, tac_room_stage stage, tac_ending ending)
 {
@@ -108,13 +111,16 @@ static void end_if_over(tac_room *room)
 {
     const tac_match_state *match = &room->match;
     bool requested = room->lifecycle.stop_requested || room->lifecycle.end_requested;
-    if (match->stage == TAC_STAGE_PLAYING && tac_world_ended(match->world))
-        end(room, TAC_ENDING_GAME);
-    else if (match->stage == TAC_STAGE_PLAYING &&
-             match->world->tick >= room->context.rules.last_tick)
-        end(room, TAC_ENDING_TICKS);
-    else if (match->stage != TAC_STAGE_OVER && requested)
-        end(room, TAC_ENDING_STOPPED);
+    bool is_playing = match->stage == TAC_STAGE_PLAYING;
+    tac_ending ending = TAC_ENDING_STOPPED;
+    if (is_playing && tac_world_ended(match->world))
+        ending = TAC_ENDING_GAME;
+    else if (is_playing && match->world->tick >= room->context.rules.last_tick)
+        ending = TAC_ENDING_TICKS;
+    else if (match->stage == TAC_STAGE_OVER || !requested)
+        return;
+    bool is_stopping = room->lifecycle.stop_requested || ending == TAC_ENDING_STOPPED;
+    if (tac_fencing_allows_end(room, is_stopping)) end(room, ending);
 }
 
 static void return_to_lobby(tac_room *room)
@@ -185,7 +191,7 @@ static void stop_if_deserted(tac_room *room)
 
 void tac_room_advance_stage(tac_room *room)
 {
-    if (room->lifecycle.closed) return;
+    if (tac_room_closed(room)) return;
     stop_if_deserted(room);
     if (room->match.stage == TAC_STAGE_LOBBY && !room->lifecycle.stop_requested &&
         (room->lobby.start_requested || is_everyone_ready(room)))

@@ -136,7 +136,7 @@ bool tac_lobby_add_teams(const tac_lobby_state *lobby, tac_setup *setup, tac_err
 void tac_lobby_set_game(tac_lobby_state *lobby, const char *name);
 /* Then, for a resumed match, takes the seats from the replay's names and from a roster with the
  * same number of seats. The roster may be NULL. */
-void tac_lobby_resume(tac_lobby_state *lobby, const char *const *seat_names,
-                      const tac_roster *roster);
+void tac_lobby_resume(tac_lobby_state *lobby, const tac_resumption *resume,
+                      const char *const *seat_names, const tac_roster *roster);
 
 #endif

@@ -93,14 +93,14 @@ void tac_lobby_set_game(tac_lobby_state *lobby, const char *name)
     tac_lobby_mark_changed(lobby);
 }
 
-/* A player whose seat was reserved becomes a user who is away. */
+/* A player whose seat was reserved becomes a user who is away, if the match goes on at once. */
 static void restore_seat(tac_lobby_state *lobby, int32_t seat, const tac_roster *roster)
 {
     const tac_lobby_seat *kept = &roster->seats[seat - 1];
     const tac_reservation *reservation = &roster->reservations[seat - 1];
     TAC_LABEL_SET(lobby->seats[seat].info.name, kept->name);
     tac_lobby_set_computer(lobby, seat, kept->computer, kept->level);
-    if (reservation->reserved && !kept->computer) {
+    if (lobby->start_requested && reservation->reserved && !kept->computer) {
         tac_user *user = tac_lobby_add_user(lobby, TAC_ROLE_PLAYER, kept->name, reservation->key);
         tac_lobby_move_user(lobby, user, seat);
         if (seat == roster->host_seat) tac_lobby_set_host(lobby, user);
@@ -108,18 +108,24 @@ static void restore_seat(tac_lobby_state *lobby, int32_t seat, const tac_roster 
     lobby->seats[seat].reservation = *reservation;
 }
 
-void tac_lobby_resume(tac_lobby_state *lobby, const char *const *seat_names,
-                      const tac_roster *roster)
+void tac_lobby_resume(tac_lobby_state *lobby, const tac_resumption *resume,
+                      const char *const *seat_names, const tac_roster *roster)
 {
     TAC_ASSERT(!lobby->users.count && (!roster || roster->reservation_count == lobby->seat_count));
     lobby->resumed = true;
-    lobby->start_requested = roster != NULL;
+    lobby->start_requested = roster && !resume->opens_lobby;
+    if (roster) TAC_LABEL_SET(lobby->standby_key, roster->admitted_standby);
     for (int32_t seat = 1; seat <= lobby->seat_count; seat++) {
         tac_lobby_seat *info = &lobby->seats[seat].info;
         char computer[TAC_NAME_SIZE];
         snprintf(computer, sizeof computer, "computer %d", seat);
         TAC_LABEL_SET(info->name, seat_names[seat - 1]);
         info->computer = !strcmp(info->name, computer);
-        if (roster) restore_seat(lobby, seat, roster);
+        if (roster) {
+            restore_seat(lobby, seat, roster);
+        } else if (resume->computer_levels) {
+            int32_t level = tac_min(resume->computer_levels[seat - 1], TAC_MAX_LEVEL);
+            tac_lobby_set_computer(lobby, seat, level >= 0, tac_max(level, 0));
+        }
     }
 }

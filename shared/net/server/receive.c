@@ -76,7 +76,14 @@ static void receive_message(tac_room *room, tac_connection *connection, tac_chan
     bool well_formed = tac_message_read(&room->reader, bytes, TAC_FROM_SEAT, channel, &message);
     if (message.is_from_later_release) return;
     bool greets = message.type == TAC_MESSAGE_HELLO && !connection->link.encrypted;
-    if (greets && message.version != TAC_PROTOCOL_VERSION && (message.version || well_formed))
+    /* Servers exchange `fence` with no handshake, since a certificate proves itself. */
+    tac_message_type fences =
+        connection->link.encrypted ? TAC_MESSAGE_CERTIFICATE : TAC_MESSAGE_FENCE;
+    if (message.type == fences && well_formed && !connection->admitted)
+        tac_fencing_receive(room, connection, &message);
+    else if (room->fencing.is_superseded)
+        tac_fencing_turn_away(room, connection);
+    else if (greets && message.version != TAC_PROTOCOL_VERSION && (message.version || well_formed))
         tac_room_disconnect(
             room, connection, TAC_GOODBYE_VERSION,
             "the server (Tactus %s) speaks version %d of the protocol, and the client "
@@ -138,6 +145,7 @@ bool tac_room_receive(tac_room *room)
     for (int32_t count = 0; count < ARRIVALS_PER_UPDATE; count++) {
         tac_arrival arrival = {0};
         if (!transport->receive(transport->context, &arrival)) return true;
+        if (tac_fencing_receive_arrival(room, &arrival)) continue;
         tac_connection *connection = tac_connections_find(&room->connections, arrival.connection);
         if (arrival.kind == TAC_ARRIVAL_OPENED)
             open_connection(room, &arrival);

@@ -44,9 +44,10 @@ static void send_piece(const tac_replay_transfer *transfer, tac_replay_download 
     } else {
         download->offset += piece;
         download->active = download->offset < size || !transfer->complete;
+        tac_fetch_state last = transfer->is_cut_short ? TAC_FETCH_CUT_SHORT : TAC_FETCH_WHOLE;
         tac_link_send(link,
                       &(tac_message){TAC_MESSAGE_REPLAY,
-                                     .code = download->active ? TAC_FETCH_MORE : TAC_FETCH_WHOLE,
+                                     .code = (int32_t)(download->active ? TAC_FETCH_MORE : last),
                                      .offset = offset, .size = size, .bytes = {bytes, piece}});
     }
     free(bytes);

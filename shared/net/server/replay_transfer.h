@@ -8,7 +8,8 @@
 typedef struct tac_replay_transfer {
     tac_storage replay; /* its `read` is NULL if there is none */
     bool complete;
-    uint64_t id; /* of the replay of the match that was last launched */
+    uint64_t id;       /* of the replay of the match that was last launched */
+    bool is_cut_short; /* it lacks the end of the match */
 } tac_replay_transfer;
 
 /* How far one connection has come in fetching the replay. It starts as zero. */

@@ -121,7 +121,9 @@ static void publish_roster(tac_room *room)
                          .rules = room->context.desc.rules,
                          .host_seat = tac_user_seat(tac_lobby_find_user(lobby, lobby->host_id)),
                          .seat_count = lobby->seat_count,
-                         .reservation_count = lobby->seat_count};
+                         .reservation_count = lobby->seat_count,
+                         .succession = room->fencing.succession};
+    TAC_LABEL_SET(roster.admitted_standby, lobby->standby_key);
     roster.rules.spectators = (int32_t)lobby->spectators;
     roster.rules.spectator_team = lobby->spectator_team;
     TAC_LABEL_SET(roster.name, room->context.name);
@@ -131,16 +133,18 @@ static void publish_roster(tac_room *room)
         roster.reservations[i] = lobby->seats[i + 1].reservation;
         roster.reservations[i].first_sequence = (int32_t)room->commands.seats[i + 1].first_sequence;
     }
-    tac_buffer packed = {0};
-    tac_record_write(&tac_roster_form, &roster, &packed);
-    tac_message message = {TAC_MESSAGE_ROSTER, .record = tac_buffer_bytes(&packed)};
     room->reports.roster_version = lobby->version;
-    if (replace_if_different(&room->reports.roster_message,
-                             tac_shared_buffer_of_message(&message))) {
-        for (int32_t i = 0; i < room->connections.all.count; i++)
-            room->connections.all.items[i]->reports.needs_roster = true;
-        tac_room_notify(&room->context, (tac_room_event){TAC_ROOM_ROSTER, .bytes = message.record});
-    }
+    if (!replace_if_different(
+            &room->reports.roster_message,
+            tac_shared_buffer_of_record(TAC_MESSAGE_ROSTER, &tac_roster_form, &roster)))
+        return;
+    for (int32_t i = 0; i < room->connections.all.count; i++)
+        room->connections.all.items[i]->reports.needs_roster = true;
+    tac_buffer packed = {0};
+    roster.private_settings = tac_buffer_bytes(&room->context.private_settings);
+    tac_record_write(&tac_roster_form, &roster, &packed);
+    tac_room_notify(&room->context,
+                    (tac_room_event){TAC_ROOM_ROSTER, .bytes = tac_buffer_bytes(&packed)});
     tac_buffer_free(&packed);
 }
 
@@ -154,7 +158,8 @@ void tac_reports_update(tac_room *room)
         reports->next_refresh_ns = now_ns + TAC_MILLISECONDS(REFRESH_INTERVAL_MS);
         tac_lobby_mark_changed(&room->lobby);
     }
-    if (reports->roster_version != room->lobby.version && tac_match_in_progress(&room->match))
+    if (reports->roster_version != room->lobby.version && tac_match_in_progress(&room->match) &&
+        !room->fencing.is_superseded)
         publish_roster(room);
     if (reports->lobby_version != room->lobby.version &&
         (now_ns >= reports->next_lobby_ns || room->match.stage != reports->published_stage))

@@ -73,6 +73,8 @@ tac_room *tac_room_create(const tac_room_desc *desc, tac_error *error)
     *context = (tac_room_context){*desc, with_defaults(desc->rules), .match = &room->match};
     TAC_LABEL_SET(context->address, desc->address);
     TAC_LABEL_SET(context->standby_from, desc->standby_from);
+    tac_buffer_append(&context->private_settings, desc->private_settings.data,
+                      desc->private_settings.size);
     room->desyncs.context = room->connections.context = room->lobby.context = context;
     if (!tac_player_name_copy(context->name, tac_bytes_of_text(desc->name), error) ||
         !open_lobby(room, desc, error)) {
@@ -95,6 +97,7 @@ void tac_room_destroy(tac_room *room)
     if (!room) return;
     room->context.desc.notify = NULL;
     tac_room_disconnect_all(room, "the server has shut down");
+    tac_fencing_free(room);
     room->context.desc.transport.flush(room->context.desc.transport.context);
     tac_lobby_free(&room->lobby);
     tac_connections_free(&room->connections);
@@ -103,6 +106,7 @@ void tac_room_destroy(tac_room *room)
     tac_room_free_match(room);
     tac_match_state_free(&room->match);
     tac_record_reader_free(&room->reader);
+    tac_buffer_free(&room->context.private_settings);
     free(room);
 }
 
@@ -113,6 +117,8 @@ void tac_room_offer_replay(tac_room *room, tac_storage replay, bool complete)
 {
     tac_replay_transfer_offer(&room->transfer, replay, complete);
 }
+
+void tac_room_mark_replay_cut_short(tac_room *room) { room->transfer.is_cut_short = true; }
 
 static void run_tick(tac_room *room)
 {
@@ -173,11 +179,14 @@ int64_t tac_room_update(tac_room *room, int64_t now_ns)
     bool busy = !tac_room_receive(room);
     int64_t handshake_wait_ns = tac_room_advance_handshakes(room);
     tac_room_check_timeouts(room);
+    tac_fencing_update(room);
 
     /* Move the match on, by one tick at most. */
     tac_scheduler_time_last_tick(&room->scheduler);
     tac_room_advance_stage(room);
-    int64_t wait_ns = tac_scheduler_time_to_tick(&room->scheduler);
+    int64_t wait_ns = tac_fencing_holds_match(&room->fencing)
+                          ? INT64_MAX
+                          : tac_scheduler_time_to_tick(&room->scheduler);
     if (!wait_ns) run_tick(room);
 
     /* Give a little time to the simulations that follow behind it. */

@@ -1,13 +1,14 @@
 /* A room is the server's end of a match, and is made of the parts below.
  *
  * Each part has its own header, and only the functions there change its members. A part uses only
- * those that are listed before it; the exceptions are `reports` and permissions.h, which read them
- * all. Whatever has to change several parts at once is done by the functions declared here, which
- * take the whole room. Their files are in order too: each calls only those before it, and room.c
- * comes last. */
+ * those that are listed before it; the exceptions are `reports`, `fencing` and permissions.h, which
+ * read them all. Whatever has to change several parts at once is done by the functions declared
+ * here, which take the whole room. Their files are in order too: each calls only those before it,
+ * and room.c comes last. */
 #ifndef TAC_NET_SERVER_ROOM_H
 #define TAC_NET_SERVER_ROOM_H
 
+#include "net/server/fencing.h"
 #include "net/server/permissions.h"
 #include "net/server/scheduler.h"
 #include "net/server/spectator_stream.h"
@@ -55,6 +56,7 @@ struct tac_room {
     tac_scheduler scheduler; /* when ticks run */
     tac_lifecycle lifecycle;
     tac_handshakes handshakes;
+    tac_fencing fencing;      /* whether another server has taken the match over */
     tac_record_reader reader; /* working memory for receive.c */
 };
 

@@ -23,6 +23,7 @@ static void replace_match(tac_room *room, tac_match *driver, const char *game)
     tac_scheduler_init(&room->scheduler, &room->connections, &room->presence);
     tac_lobby_set_game(&room->lobby, game);
     tac_match_state_set_id(&room->match, tac_room_random(context), 0);
+    tac_fencing_reset(room);
 }
 
 static uint64_t choose_seed(const tac_room *room, const tac_content *content)
@@ -72,16 +73,20 @@ static bool restore_world(tac_room *room, const tac_resumption *resume, tac_erro
     return driver != NULL;
 }
 
-static bool restore_roster(tac_room *room, tac_bytes bytes, tac_roster *roster, tac_error *error)
+static bool restore_roster(tac_room *room, const tac_resumption *resume, tac_roster *roster,
+                           tac_error *error)
 {
-    if (!tac_record_read(&tac_roster_form, bytes, roster))
+    if (!tac_record_read(&tac_roster_form, resume->roster, roster))
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the tokens are damaged");
     if (roster->seed != tac_sim_seed(room->match.live.driver->sim) ||
         roster->seat_count != room->lobby.seat_count ||
         roster->reservation_count != roster->seat_count)
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the tokens are those of another match");
+    if (!resume->drops_password)
+        tac_connections_set_password(&room->connections, &roster->password);
+    if (resume->opens_lobby) return true;
     tac_match_state_set_id(&room->match, roster->match, roster->resumptions + 1);
-    tac_connections_set_password(&room->connections, &roster->password);
+    tac_fencing_resume(room, &roster->succession);
     for (int32_t seat = 1; seat <= roster->seat_count; seat++)
         tac_command_queue_start_after(&room->commands, seat,
                                       (uint32_t)roster->reservations[seat - 1].first_sequence);
@@ -109,10 +114,11 @@ bool tac_room_resume(tac_room *room, const tac_resumption *resume, tac_error *er
     const tac_header *header = tac_replay_header(resume->replay);
     tac_roster roster;
     if (!restore_world(room, resume, error) ||
-        (resume->roster.size && !restore_roster(room, resume->roster, &roster, error)) ||
+        (resume->roster.size && !restore_roster(room, resume, &roster, error)) ||
         !restore_commands(room, resume->replay, error))
         return false;
-    tac_lobby_resume(&room->lobby, header->seat_names, resume->roster.size ? &roster : NULL);
+    tac_lobby_resume(&room->lobby, resume, header->seat_names,
+                     resume->roster.size ? &roster : NULL);
     /* A match that is upgraded to newer rules goes on in a new replay, which lacks the commands so
      * far. The roster keeps their numbers, in case the match is resumed again. */
     if (tac_bundle_is_outdated(header->bundle, resume->natives))
