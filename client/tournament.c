@@ -9,6 +9,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/recording.h"
+#include "cli/watchdog.h"
 #include "platform/files.h"
 #include "platform/jobs.h"
 #include "platform/machine.h"
@@ -96,7 +97,7 @@ static bool arrange(tournament *t, tac_error *error)
 }
 
 static void play_out(const tournament *t, int32_t number, tac_match *match,
-                     tac_recording *recording, tac_worker *worker)
+                     tac_recording *recording, tac_worker *worker, tac_watchdog *watchdog)
 {
     const tac_world *world = tac_match_world(match);
     const char *names[TAC_MAX_SEATS];
@@ -105,9 +106,11 @@ static void play_out(const tournament *t, int32_t number, tac_match *match,
         names[seat - 1] = level_name(t, level_of(t, number, seat));
     }
     tac_recording_start(recording, match, names);
+    tac_watchdog_watch(watchdog, match, recording);
     while (tac_world_tick(world) < t->options.ticks && !tac_world_ended(world) &&
            !tac_recording_failed(recording) && tac_match_step(match, NULL))
         tac_worker_progress(worker, tac_world_tick(world), t->options.ticks);
+    tac_watchdog_watch(watchdog, NULL, NULL);
     tac_print_notices(match, false);
 }
 
@@ -124,14 +127,16 @@ static bool play(tournament *t, int32_t number, tac_worker *worker, outcome *res
                                          .portable = t->options.simd == TAC_SIMD_OFF},
                          &result->error);
     bool played = match && tac_recording_open(&recording, &t->recording, "", false, &result->error);
+    tac_watchdog *watchdog = tac_watchdog_create((tac_watchdog_desc){0});
     if (played) {
-        play_out(t, number, match, recording, worker);
+        play_out(t, number, match, recording, worker, watchdog);
         result->ticks = tac_world_tick(tac_match_world(match));
         result->winner = tac_world_winner(tac_match_world(match));
         result->hash = tac_match_hash(match);
         played = tac_recording_close(recording, &result->error);
     }
     tac_match_destroy(match);
+    tac_watchdog_destroy(watchdog);
     tac_buffer_free(&path);
     return played;
 }

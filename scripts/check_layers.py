@@ -49,7 +49,7 @@ CONFINED = {
     r"SDL|fontconfig/": r"client/window/sdl/",
     r"enet/|platform/udp_state\.h": r"shared/platform/(udp\w*|discovery)\.[ch]",
     r"platform/posix/": r"shared/platform/posix/",
-    r"platform/(advert|append_file|library|sockets)\.h": r"shared/platform/",
+    r"platform/(advert|library|sockets)\.h": r"shared/platform/",
 }
 SYSTEM_CODE = re.compile(r"shared/platform/posix/")
 # What needs no system header: a system's path, a feature macro, or a file function of <stdio.h>.

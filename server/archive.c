@@ -12,16 +12,22 @@ enum { MAX_SAVED_DESYNCS = 16 }; /* in a match, so that no client can fill the d
 const char *tokens_path(const char *replay, tac_buffer *name)
 {
     name->size = 0;
-    tac_buffer_print(name, "%s.tokens", replay);
+    tac_buffer_print(name, "%s" TAC_TOKENS_SUFFIX, replay);
     return tac_buffer_text(name);
 }
 
-static void note_path(archive *a, const char *game)
+/* The tokens file of an earlier match is replaced, since its replay is gone or is being replaced.
+ * Anything else under that name is not. */
+static bool check_tokens_path(archive *a, const tac_recording_options *options, tac_error *error)
 {
-    const char *path = tac_recording_path(a->recording);
-    free(a->path);
-    a->path = path ? tac_duplicate(path) : NULL;
-    TAC_LABEL_SET(a->game, game);
+    if (!a->recording || options->overwrite) return true;
+    const char *path = tokens_path(tac_recording_path(a->recording), &a->name);
+    tac_buffer old = {0};
+    bool is_free = tac_path_kind_of(path) == TAC_PATH_MISSING ||
+                   (tac_file_read(path, MAX_TOKENS_BYTES, &old, NULL) &&
+                    tac_roster_read(tac_buffer_bytes(&old), &(tac_roster_info){0}, NULL));
+    tac_buffer_free(&old);
+    return is_free || tac_fail_file_exists(error, path);
 }
 
 bool archive_open(archive *a, const tac_recording_options *options, const char *game,
@@ -31,8 +37,8 @@ bool archive_open(archive *a, const tac_recording_options *options, const char *
                   : is_upgraded
                       ? tac_recording_open_upgraded(&a->recording, options, from, resumed, error)
                       : tac_recording_reopen(&a->recording, options, from, resumed, error);
-    note_path(a, game);
-    return opened;
+    TAC_LABEL_SET(a->game, game);
+    return opened && check_tokens_path(a, options, error);
 }
 
 /* Sets `name` to the path without its extension. */
@@ -49,38 +55,25 @@ static void begin_name(archive *a, const char *path)
  * one that the file was named after. */
 static void open_another(archive *a, const tac_recording_options *options, const char *game)
 {
+    tac_recording_finish(a->recording, false, NULL);
     tac_recording_close(a->recording, NULL);
     tac_recording_options next = *options;
     if (options->path) {
         begin_name(a, options->path);
-        tac_buffer_print(&a->name, "-%d" TAC_REPLAY_EXTENSION, a->matches);
+        tac_buffer_print(&a->name, TAC_REPLAY_EXTENSION);
         next.path = tac_buffer_text(&a->name);
+        next.number = a->matches;
     }
     if (!tac_recording_open(&a->recording, &next, game, true, &a->failure))
         tac_warn("%s. This match is not recorded", a->failure.message);
-    note_path(a, game);
+    TAC_LABEL_SET(a->game, game);
 }
 
-static uint64_t measure(void *context)
-{
-    archive *a = context;
-    tac_storage file = tac_input_file_storage(a->input);
-    return a->recording ? tac_recording_size(a->recording) : file.size(file.context);
-}
+/* A pipe or a device cannot be read back, and no files are kept beside it. */
+static bool has_file(const archive *a) { return tac_recording_storage(a->recording).read; }
 
-static bool read_back(void *context, uint64_t offset, void *out, size_t size, tac_error *error)
-{
-    tac_storage file = tac_input_file_storage(((archive *)context)->input);
-    return file.read(file.context, offset, out, size, error);
-}
-
-static void offer(archive *a, tac_room *room)
-{
-    if (room && a->input)
-        tac_room_offer_replay(room, (tac_storage){a, measure, read_back}, !a->recording);
-}
-
-void archive_start(archive *a, const tac_recording_options *options, tac_room *room)
+void archive_start(archive *a, const tac_recording_options *options, tac_bytes settings,
+                   tac_room *room)
 {
     const tac_lobby *lobby = tac_room_lobby(room);
     const char *game = tac_world_game(tac_sim_world(tac_room_sim(room)));
@@ -91,55 +84,52 @@ void archive_start(archive *a, const tac_recording_options *options, tac_room *r
         open_another(a, options, game);
     const char *names[TAC_MAX_SEATS];
     for (int32_t i = 0; i < TAC_MAX_SEATS; i++) names[i] = lobby->seats[i].name;
+    tac_recording_set_settings(a->recording, settings);
     tac_recording_start(a->recording, tac_room_match(room), names);
     a->started = true;
+    a->finished = false;
     a->saved_desyncs = 0;
-    /* A pipe or a device cannot be read back, so it has no input, and no files are kept beside
-     * it. */
-    tac_input_file_close(a->input);
-    a->input = a->path ? tac_input_file_open(a->path, NULL) : NULL;
-    offer(a, room);
-}
-
-void archive_keep_tokens(archive *a, tac_bytes roster)
-{
-    tac_error error;
-    if (!a->input || tac_file_write_private(tokens_path(a->path, &a->name), roster, &error)) return;
-    if (!a->told_of_tokens)
-        tac_warn("%s. If this match is resumed, the host may have to give out its seats",
-                 error.message);
-    a->told_of_tokens = true;
+    tac_room_offer_replay(room, tac_recording_storage(a->recording), false);
 }
 
 const char *archive_keep_desync(archive *a, const tac_room_event *desync)
 {
-    if (!a->input || !desync->bytes.size || a->saved_desyncs == MAX_SAVED_DESYNCS) return NULL;
+    if (!has_file(a) || !desync->bytes.size || a->saved_desyncs == MAX_SAVED_DESYNCS) return NULL;
     a->saved_desyncs++;
-    begin_name(a, a->path);
+    begin_name(a, tac_recording_path(a->recording));
     tac_buffer_print(&a->name, ".seat-%d.tick-%d.desync", desync->seat, desync->tick);
     tac_error error;
-    if (tac_file_write_private(tac_buffer_text(&a->name), desync->bytes, &error))
-        return tac_buffer_text(&a->name);
+    tac_draft *draft =
+        tac_draft_open(&(tac_draft_desc){{tac_buffer_text(&a->name), .access = TAC_ACCESS_PRIVATE},
+                                         .finds_free_name = true},
+                       &error);
+    if (draft) {
+        a->name.size = 0;
+        tac_buffer_print(&a->name, "%s", tac_draft_path(draft));
+        if (tac_draft_commit_bytes(draft, desync->bytes, &error)) return tac_buffer_text(&a->name);
+    }
     tac_warn("%s", error.message);
     return NULL;
 }
 
-void archive_finish(archive *a, tac_room *room)
+void archive_finish(archive *a, archive_ending ending, tac_room *room)
 {
-    if (!a->recording) return;
+    if (!a->started || a->finished) return;
+    a->finished = true;
+    if (ending == ARCHIVE_SUSPENDED && tac_room_lobby(room)->has_secrets)
+        tac_recording_keep_private(a->recording);
     tac_error error;
-    if (!tac_recording_close(a->recording, &error))
+    if (!tac_recording_finish(a->recording, ending != ARCHIVE_ABANDONED, &error))
         a->failure = error;
-    else if (a->input)
-        tac_path_remove(tokens_path(a->path, &a->name));
-    a->recording = NULL;
-    offer(a, room);
+    else if (ending == ARCHIVE_OVER && has_file(a))
+        tac_path_remove(tokens_path(tac_recording_path(a->recording), &a->name));
+    tac_room_offer_replay(room, tac_recording_storage(a->recording), true);
+    if (a->failure.status) tac_room_mark_replay_cut_short(room);
 }
 
 void archive_close(archive *a)
 {
-    archive_finish(a, NULL);
-    tac_input_file_close(a->input);
+    tac_recording_finish(a->recording, false, NULL);
+    tac_recording_close(a->recording, NULL);
     tac_buffer_free(&a->name);
-    free(a->path);
 }

@@ -8,17 +8,26 @@
 #include <tactus/disk.h>
 #include <tactus/room.h>
 
-/* A zeroed archive is closed. The room keeps a pointer to it, so it must not be moved. */
+enum { MAX_TOKENS_BYTES = 1 << 20 };
+
+/* A zeroed archive is closed. */
 typedef struct archive {
-    tac_recording *recording; /* NULL once the match is over, or if it is not recorded */
-    char *path;               /* of the replay, or NULL */
+    /* NULL if the match is not recorded. It stays open after the match, for clients that fetch it.
+     */
+    tac_recording *recording;
     char game[TAC_NAME_SIZE]; /* the game that the file was named after */
     tac_error failure;        /* its status is TAC_OK unless the replay is not whole */
-    bool started, told_of_tokens;
+    bool started, finished;
     int32_t matches, saved_desyncs;
-    tac_input_file *input; /* reads the replay back, for clients that fetch it */
     tac_buffer name;
 } archive;
+
+/* How a match has left the server. */
+typedef enum archive_ending {
+    ARCHIVE_OVER,      /* the replay is completed, and the tokens file is removed */
+    ARCHIVE_SUSPENDED, /* the replay is completed, and the tokens file is kept for a resume */
+    ARCHIVE_ABANDONED, /* the replay is left incomplete, and the tokens file is kept */
+} archive_ending;
 
 /* Returns the path of a replay's tokens file, which it writes into `name`. */
 const char *tokens_path(const char *replay, tac_buffer *name);
@@ -28,14 +37,13 @@ const char *tokens_path(const char *replay, tac_buffer *name);
 bool archive_open(archive *a, const tac_recording_options *options, const char *game,
                   const char *from, tac_replay *resumed, bool is_upgraded, tac_error *error);
 /* Starts recording the match that the room has just launched. */
-void archive_start(archive *a, const tac_recording_options *options, tac_room *room);
-/* Saves the roster beside the replay, where only this user can read it. */
-void archive_keep_tokens(archive *a, tac_bytes roster);
+void archive_start(archive *a, const tac_recording_options *options, tac_bytes settings,
+                   tac_room *room);
 /* Saves a desync's replay, and returns its path, or NULL if it was not saved. The path is lent
  * until the archive is next used. */
 const char *archive_keep_desync(archive *a, const tac_room_event *desync);
-/* Completes the replay, and offers it to `room` unless that is NULL. */
-void archive_finish(archive *a, tac_room *room);
+/* Finishes the replay and offers it to the room, unless that has been done. */
+void archive_finish(archive *a, archive_ending ending, tac_room *room);
 void archive_close(archive *a);
 
 #endif

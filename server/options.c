@@ -1,9 +1,11 @@
 /* The command line of tactus-server. */
 #include "options.h"
 
+#include "base/arrays.h"
 #include "base/fixed.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "settings.h"
 
 enum { LONGEST_SECONDS = 86400 };
 
@@ -14,16 +16,18 @@ static bool read_speed(const char *text, tac_house_rules *rules)
            (tac_fixed_parse(text, strlen(text), &rules->speed) && rules->speed > 0);
 }
 
+static const char *const spectator_views[] = {"auto", "off", "public", "team:", "all"};
+
 static bool read_spectators(const char *text, tac_house_rules *rules)
 {
-    static const char *const names[] = {"auto", "off", "public", "team:", "all"};
+    const char *const *names = spectator_views;
     const size_t prefix = strlen(names[TAC_SPECTATORS_TEAM]);
     if (!strncmp(text, names[TAC_SPECTATORS_TEAM], prefix)) {
         rules->spectators = TAC_SPECTATORS_TEAM;
         return tac_int_parse(text + prefix, strlen(text + prefix), &rules->spectator_team) &&
                rules->spectator_team >= 1 && rules->spectator_team <= TAC_LOBBY_SEATS;
     }
-    for (rules->spectators = 0; rules->spectators < TAC_COUNT(names); rules->spectators++)
+    for (rules->spectators = 0; rules->spectators < TAC_COUNT(spectator_views); rules->spectators++)
         if (!strcmp(text, names[rules->spectators])) return true;
     return false;
 }
@@ -62,6 +66,65 @@ void server_options_apply(const server_options *o, tac_house_rules *rules)
     rules->fog_lockstep |= o->fog_lockstep;
 }
 
+/* --- The options that have been given. */
+
+void server_options_forget(server_options *o, const char *name)
+{
+    int32_t kept = 0;
+    for (int32_t i = 0; i < o->given.count; i++)
+        if (strcmp(o->given.items[i].name, name) != 0) o->given.items[kept++] = o->given.items[i];
+    o->given.count = kept;
+}
+
+static void note_given(void *context, const tac_option *option, const char *value)
+{
+    server_options *o = context;
+    if (!option->repeated) server_options_forget(o, option->name);
+    TAC_APPEND(o->given, (option_value){option->name, value});
+}
+
+bool server_options_set(server_options *o, const char *name, const char *value, tac_error *error)
+{
+    const tac_option *option = tac_option_find(o->table, name);
+    TAC_ASSERT(option);
+    value = tac_arena_duplicate(&o->arena, value);
+    note_given(o, option, value);
+    return tac_option_set(option, value, error);
+}
+
+void server_options_follow_lobby(server_options *o, const tac_lobby *lobby)
+{
+    tac_house_rules rules = {0};
+    if (o->spectators) read_spectators(o->spectators, &rules);
+    bool is_team = lobby->spectators == TAC_SPECTATORS_TEAM;
+    if (rules.spectators == lobby->spectators &&
+        (!is_team || rules.spectator_team == lobby->spectator_team))
+        return;
+    tac_buffer view = {0};
+    tac_buffer_print(&view, "%s", spectator_views[lobby->spectators]);
+    if (is_team) tac_buffer_print(&view, "%d", lobby->spectator_team);
+    server_options_set(o, "--spectators", tac_buffer_text(&view), NULL);
+    tac_buffer_free(&view);
+}
+
+bool server_options_has(const server_options *o, const char *name)
+{
+    for (int32_t i = 0; i < o->given.count; i++)
+        if (!strcmp(o->given.items[i].name, name)) return true;
+    return false;
+}
+
+bool server_options_resets(const server_options *o, const char *name)
+{
+    for (int32_t i = 0; i < o->resets.count; i++) {
+        const char *word = o->resets.items[i];
+        if (!strcmp(word + strspn(word, "-"), name + strspn(name, "-"))) return true;
+    }
+    return false;
+}
+
+/* --- Checks. */
+
 static bool check_source(const server_options *o, tac_error *error)
 {
     const tac_match_options *m = &o->match;
@@ -75,32 +138,59 @@ static bool check_source(const server_options *o, tac_error *error)
                         o->resume ? "--resume" : "--standby");
     if (o->standby_for && o->recording.tracks != TAC_TRACKS_ALL)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "a standby keeps the tracks that its server does");
+    if (o->game && o->resets.count)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "--reset goes with --resume or --standby");
     return o->at == NOT_GIVEN || o->resume ||
            TAC_FAIL(error, TAC_ERROR_USAGE, "--at goes with --resume");
 }
 
-static bool check_together(server_options *o, tac_error *error)
+bool server_options_check_values(const server_options *o, bool may_inherit, tac_error *error)
 {
-    if (!check_source(o, error) || !tac_password_options_read(&o->password, error)) return false;
+    char speed[TAC_NAME_SIZE];
+    char spectators[TAC_NAME_SIZE];
+    TAC_LABEL_SET(speed, o->speed);
+    TAC_LABEL_SET(spectators, o->spectators);
     if (o->speed && !read_speed(o->speed, &(tac_house_rules){0}))
         return TAC_FAIL(error, TAC_ERROR_USAGE,
-                        "--speed takes max, or a number above 0 and below 32768, not '%s'",
-                        o->speed);
+                        "--speed takes max, or a number above 0 and below 32768, not '%s'", speed);
     if (o->spectators && !read_spectators(o->spectators, &(tac_house_rules){0}))
         return TAC_FAIL(
             error, TAC_ERROR_USAGE,
             "--spectators takes auto, off, public, all, or team:N with N from 1 to %d, not '%s'",
-            TAC_LOBBY_SEATS, o->spectators);
-    if (o->delay_ticks != NOT_GIVEN && o->pace != TAC_PACE_STRICT)
+            TAC_LOBBY_SEATS, spectators);
+    /* A resumed match may be at strict pace already. */
+    if (o->delay_ticks != NOT_GIVEN && o->pace != TAC_PACE_STRICT && !may_inherit)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "--delay applies only with --pace strict");
-    if (o->offers.count >= TAC_LOBBY_GAMES / 2)
-        return TAC_FAIL(error, TAC_ERROR_USAGE, "--offer takes at most %d games",
-                        TAC_LOBBY_GAMES / 2 - 1);
+    return o->offers.count < TAC_LOBBY_GAMES / 2 ||
+           TAC_FAIL(error, TAC_ERROR_USAGE, "--offer takes at most %d games",
+                    TAC_LOBBY_GAMES / 2 - 1);
+}
+
+static bool read_password(server_options *o, tac_error *error)
+{
+    if (!o->no_password) return tac_password_options_read(&o->password, error);
+    return !(o->password.text || o->password.path) ||
+           TAC_FAIL(error, TAC_ERROR_USAGE, "give a password or --no-password, not both");
+}
+
+static bool check_together(server_options *o, tac_error *error)
+{
+    if (!check_source(o, error) || !read_password(o, error) || !settings_check_resets(o, error) ||
+        !server_options_check_values(o, o->resume, error))
+        return false;
     if (o->game && o->players == NOT_GIVEN) o->players = 1;
     int32_t seats = tac_max(o->players, 0) + tac_max(o->computer_seats, 0);
     return seats <= TAC_MAX_SEATS ||
            TAC_FAIL(error, TAC_ERROR_USAGE, "--players and --ai make %d seats; the limit is %d",
                     seats, TAC_MAX_SEATS);
+}
+
+/* --- Parsing. */
+
+static tac_option *copy_table(server_options *o, const tac_option *table, int32_t count)
+{
+    return memcpy(TAC_ARENA_NEW(&o->arena, tac_option, count), table,
+                  (size_t)count * sizeof *table);
 }
 
 static bool parse_with_rules(server_options *o, const tac_option *rules, tac_arguments *arguments)
@@ -120,6 +210,8 @@ static bool parse_with_rules(server_options *o, const tac_option *rules, tac_arg
          .high = UINT16_MAX},
         {"--hidden", .help = "Do not answer 'tactus discover'.", .flag = &o->hidden},
         {"", .table = o->password.table},
+        {"--no-password", .help = "Have no password, even if the resumed match had one.",
+         .flag = &o->no_password},
         {"--offer", "GAME",
          "One more game that the lobby's host may choose, besides the shipped ones. May be "
          "repeated.",
@@ -128,6 +220,11 @@ static bool parse_with_rules(server_options *o, const tac_option *rules, tac_arg
          .text = &o->resume},
         {"--at", "TICK", "With --resume: begin a new match from this tick, for whoever joins.",
          .number = &o->at, .high = TAC_MAX_TICK},
+        {"--reset", "OPTION",
+         "With --resume: give an option, such as hidden, its default in place of the match's "
+         "value. "
+         "May be repeated.",
+         .repeated = &o->resets},
         {"--standby", "HOST:PORT",
          "Keep a live copy of that server's match, and carry it on if that server is lost.",
          .text = &o->standby_for},
@@ -152,7 +249,10 @@ static bool parse_with_rules(server_options *o, const tac_option *rules, tac_arg
         "  tactus-server skirmish --players 2 --ai 2 --stand-in\n"
         "  tactus-server zombies --players 1 --ai 3 --ticks 1200 --speed max\n"
         "  tactus-server --resume skirmish-1.tacreplay\n",
-        table};
+        table,
+        note_given,
+        o};
+    o->table = copy_table(o, table, TAC_COUNT(table));
     return tac_options_parse(&usage, arguments);
 }
 
@@ -211,7 +311,8 @@ bool server_options_parse(server_options *o, tac_arguments *arguments)
     o->players = o->computer_seats = o->port = o->at = NOT_GIVEN;
     for (const tac_option *rule = rules; rule->name; rule++)
         if (rule->number || rule->choice) *(rule->number ? rule->number : rule->choice) = NOT_GIVEN;
-    if (!parse_with_rules(o, rules, arguments)) return false;
+    o->rules_table = copy_table(o, rules, TAC_COUNT(rules));
+    if (!parse_with_rules(o, o->rules_table, arguments)) return false;
 
     o->game = arguments->count ? arguments->words[0] : NULL;
     tac_error error;
@@ -224,5 +325,6 @@ void server_options_free(server_options *options)
 {
     tac_match_options_free(&options->match);
     tac_password_options_free(&options->password);
-    free(options->offers.items);
+    TAC_FREE(options->offers.items, options->resets.items, options->given.items);
+    tac_arena_free(&options->arena);
 }

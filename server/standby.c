@@ -3,13 +3,12 @@
 
 #include "archive.h"
 #include "cli/events.h"
-#include "platform/files.h"
 #include "platform/paths.h"
-#include "platform/signals.h"
 
 typedef struct standby {
     const server_options *options;
     bool json;
+    tac_watchdog *watchdog;
     tac_udp_seat client;
     bool reported_admission;
 
@@ -34,23 +33,29 @@ static void report(const standby *s, const char *state, const char *sentence)
 
 static bool close_copy(standby *s)
 {
-    tac_recording *copy = s->copy;
+    if (!s->copy) return true;
+    bool written = tac_recording_finish(s->copy, s->whole, s->failure.status ? NULL : &s->failure);
+    free(s->path);
+    s->path = tac_duplicate(tac_recording_path(s->copy));
+    tac_recording_close(s->copy, NULL);
     s->copy = NULL;
-    return tac_recording_close(copy, s->failure.status ? NULL : &s->failure);
+    return written;
 }
 
 /* Opens the copy's file, or empties it if the copy is starting again. */
 static void open_copy(standby *s)
 {
-    tac_recording_options options = s->options->recording;
-    if (s->path) options = (tac_recording_options){s->path, .overwrite = true};
     const tac_lobby *lobby = tac_seat_lobby(s->client.seat);
     s->caught_up = false;
-    if (close_copy(s) &&
-        tac_recording_open(&s->copy, &options, lobby ? lobby->setup.game : "match", true,
+    if (!close_copy(s)) return;
+    tac_recording_options options = s->options->recording;
+    if (s->path) options = (tac_recording_options){s->path, .overwrite = true};
+    if (tac_recording_open(&s->copy, &options, lobby ? lobby->setup.game : "match", true,
                            &s->failure) &&
         !s->path)
         s->path = tac_duplicate(tac_recording_path(s->copy));
+    /* A standby is not told whether a match that ends may yet be resumed. */
+    if (!lobby || lobby->has_secrets) tac_recording_keep_private(s->copy);
 }
 
 static bool write_copy(void *context, tac_bytes bytes, tac_error *error)
@@ -78,9 +83,7 @@ static void handle_event(standby *s, const tac_seat_event *event)
     switch (event->kind) {
     case TAC_SEAT_LOBBY: report_admission(s); break;
     case TAC_SEAT_COPY_BEGUN: open_copy(s); break;
-    case TAC_SEAT_ROSTER:
-        tac_file_write_private(tokens_path(s->path, &s->name), tac_seat_roster(seat), &s->failure);
-        break;
+    case TAC_SEAT_ROSTER: tac_recording_set_tokens(s->copy, tac_seat_roster(seat)); break;
     case TAC_SEAT_CAUGHT_UP:
         s->caught_up = true;
         report(s, "ready", "up to date, in ");
@@ -107,21 +110,23 @@ static void follow_server(standby *s)
     if (tac_udp_seat_open(&s->client, o->standby_for, desc, &s->failure))
         tac_seat_stand_by(s->client.seat, o->address, (uint16_t)o->port, (tac_sink){s, write_copy},
                           &s->failure);
-    while (!s->whole && !s->server_lost && !s->failure.status && !tac_stop_signal_poll()) {
+    while (!s->whole && !s->server_lost && !s->failure.status &&
+           !tac_watchdog_stop_signals(s->watchdog)) {
         tac_seat_event event;
         if (tac_udp_seat_poll(&s->client, &event)) handle_event(s, &event);
     }
     tac_udp_seat_close(&s->client);
 }
 
-bool stand_by(server_options *options, bool json, char **copy, tac_error *error)
+bool stand_by(server_options *options, tac_watchdog *watchdog, bool json, char **copy,
+              tac_error *error)
 {
     /* The port is bound now, so that it is still free at a takeover. Nothing is answered on it. */
     uint16_t port = (uint16_t)(options->port == NOT_GIVEN ? TAC_DEFAULT_PORT : options->port);
     tac_udp *reserved = tac_udp_listen(options->address, port, error);
     if (!reserved) return false;
     options->port = tac_udp_port(reserved);
-    standby s = {options, json};
+    standby s = {options, json, watchdog};
     follow_server(&s);
     tac_udp_destroy(reserved);
     bool ok = close_copy(&s) && !s.failure.status;

@@ -3,10 +3,10 @@
 #include "base/limits.h"
 #include "cli/match.h"
 #include "cli/output.h"
+#include "cli/watchdog.h"
 #include "outside_player.h"
 #include "platform/files.h"
 #include "platform/paths.h"
-#include "platform/signals.h"
 #include "report.h"
 #include <tactus/match.h>
 
@@ -29,6 +29,7 @@ typedef struct bot {
     int32_t fault_tick;
     bool corrupts;
     tac_draft *replay;
+    tac_watchdog *watchdog;
     tac_error failure;
 } bot;
 
@@ -96,13 +97,16 @@ static void note_content(bot *b)
     if (content) tac_content_parse_levels(content, b->level, NULL, 0, &b->failure);
 }
 
-static void keep_replay(bot *b, const tac_error *error)
+static void keep_replay(bot *b, const tac_seat_event *fetched)
 {
-    if (error->status) {
+    if (!fetched->error.status) {
+        if (tac_draft_commit(b->replay, &b->failure)) report_saved(&b->log, b->replay_path);
+    } else if (!fetched->is_cut_short) {
         tac_draft_discard(b->replay);
-        b->failure = *error;
+        b->failure = fetched->error;
     } else if (tac_draft_commit(b->replay, &b->failure)) {
-        report_saved(&b->log, b->replay_path);
+        tac_error_set(&b->failure, fetched->error.status, "%s; what there is of it is in %s",
+                      fetched->error.message, b->replay_path);
     }
     b->replay = NULL;
     if (b->stays) note_lobby(b);
@@ -117,7 +121,7 @@ static void react(bot *b, const tac_seat_event *event)
     case TAC_SEAT_STARTED: play(b, true); break;
     case TAC_SEAT_RESTORED:
     case TAC_SEAT_TICK: play(b, false); break;
-    case TAC_SEAT_FETCHED: keep_replay(b, &event->error); break;
+    case TAC_SEAT_FETCHED: keep_replay(b, event); break;
     default: break;
     }
     b->tick = event->tick;
@@ -127,9 +131,11 @@ static void react(bot *b, const tac_seat_event *event)
 static void follow(bot *b)
 {
     bool between_matches = false;
-    while (!tac_stop_signal_poll() && (!b->program || outside_player_poll(b->program, b->seat))) {
+    while (!tac_watchdog_stop_signals(b->watchdog) &&
+           (!b->program || outside_player_poll(b->program, b->seat))) {
         tac_seat_event event;
         if (!tac_udp_seat_poll(&b->client, &event)) continue;
+        tac_watchdog_watch(b->watchdog, tac_seat_match(b->seat), NULL);
         report_fault(&b->log, b->fault);
         report_event(&b->log, &event);
         react(b, &event);
@@ -162,7 +168,8 @@ static bool open_seat(bot *b, tac_seat_desc desc)
     b->seat = b->client.seat;
     if (opened && b->token_path && !known) {
         tac_buffer_print(&token, "%s\n", tac_seat_status_of(b->seat).token);
-        opened = tac_file_write_private(b->token_path, tac_buffer_bytes(&token), &b->failure);
+        tac_draft_desc file = {{b->token_path, .access = TAC_ACCESS_PRIVATE}, .is_durable = true};
+        opened = tac_draft_write_file(&file, tac_buffer_bytes(&token), &b->failure);
     }
     tac_buffer_free(&token);
     return opened;
@@ -251,7 +258,7 @@ int tactus_bot(tac_arguments *arguments)
         return arguments->status;
     }
 
-    tac_stop_signals_catch();
+    b.watchdog = tac_watchdog_create((tac_watchdog_desc){true, arguments->json});
     b.log.client = &b.client;
     b.log.server = arguments->words[0];
     b.log.json = arguments->json;
@@ -267,6 +274,7 @@ int tactus_bot(tac_arguments *arguments)
         desc.password = password.text;
         run(&b, desc);
     }
+    tac_watchdog_destroy(b.watchdog);
     tac_password_options_free(&password);
     tac_match_options_free(&match);
     return b.failure.status ? tac_print_failure(b.log.json, &b.failure) : TAC_EXIT_SUCCESS;

@@ -71,8 +71,9 @@ static bool write_file(const project *p, const char *name, tac_buffer *contents,
     bool written = tac_folder_make(text, error);
     *slash = '/';
     if (contents) {
-        written = written &&
-                  tac_file_create(text, tac_buffer_bytes(contents), strstr(name, ".sh"), error);
+        tac_file_access access = strstr(name, ".sh") ? TAC_ACCESS_PROGRAM : TAC_ACCESS_USUAL;
+        written = written && tac_draft_write_file(&(tac_draft_desc){{text, .access = access}},
+                                                  tac_buffer_bytes(contents), error);
         tac_buffer_free(contents);
     }
     tac_buffer_free(&path);

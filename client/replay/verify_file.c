@@ -3,12 +3,12 @@
 
 #include <string.h>
 
+#include "platform/draft.h"
 #include "platform/jobs.h"
-#include "platform/paths.h"
 #include "platform/shell.h"
 #include <tactus/pool.h>
 
-enum { ARTIFACT_EXTRA_SECONDS = 10, MAX_ARTIFACT_NAME_BYTES = 200, MAX_ARTIFACT_COPIES = 1000 };
+enum { ARTIFACT_EXTRA_SECONDS = 10, MAX_ARTIFACT_NAME_BYTES = 200 };
 
 static void print_options(tac_buffer *out, const char *name, const char *const *values,
                           int32_t count)
@@ -59,8 +59,7 @@ void verify_summarise_failure(const char *path, const char *cause, const char *m
 
 /* Names an artifact after its replay's whole path, because files in different folders may share a
  * name. */
-static void name_artifact(const verify_options *options, const char *path, int copy,
-                          tac_buffer *out)
+static void name_artifact(const verify_options *options, const char *path, tac_buffer *out)
 {
     size_t length = strlen(path);
     size_t ending = strlen(TAC_REPLAY_EXTENSION);
@@ -70,8 +69,7 @@ static void name_artifact(const verify_options *options, const char *path, int c
     out->size = 0;
     tac_buffer_print(out, "%s/", options->artifacts);
     for (; at < length; at++) tac_buffer_byte(out, path[at] == '/' ? '-' : (uint8_t)path[at]);
-    tac_buffer_print(out, copy > 1 ? ".actual-%d" : ".actual", copy);
-    tac_buffer_print(out, TAC_REPLAY_EXTENSION);
+    tac_buffer_print(out, ".actual" TAC_REPLAY_EXTENSION);
 }
 
 /* Saves the match as this build simulates it, up to a little after the difference. */
@@ -79,13 +77,13 @@ static bool save_artifact(const verify_options *options, const char *path, tac_r
                           const tac_verify_desc *desc, int32_t tick, tac_buffer *name,
                           tac_error *error)
 {
-    int copy = 1;
-    do {
-        name_artifact(options, path, copy++, name);
-    } while (!options->overwrite && copy <= MAX_ARTIFACT_COPIES &&
-             tac_path_kind_of(tac_buffer_text(name)) != TAC_PATH_MISSING);
-    tac_draft *draft = tac_draft_create(tac_buffer_text(name), options->overwrite, error);
+    name_artifact(options, path, name);
+    tac_draft *draft = tac_draft_open(
+        &(tac_draft_desc){{tac_buffer_text(name), tac_replace_if(options->overwrite)}, true},
+        error);
     if (!draft) return false;
+    name->size = 0;
+    tac_buffer_print(name, "%s", tac_draft_path(draft));
     int32_t extra = ARTIFACT_EXTRA_SECONDS * tac_world_tick_rate(tac_replay_empty_world(replay));
     tac_sink sink = tac_draft_sink(draft);
     tac_report *report = tac_replay_expand(

@@ -79,13 +79,14 @@ bool tac_match_options_open_profile(tac_match_options *options,
                                     const tac_recording_options *recording, tac_error *error)
 {
     const char *path = options->profile_path;
-    if (!path) return true;
+    if (!path || options->profile) return true;
     if (recording->path && (!strcmp(path, recording->path) || tac_same_file(path, recording->path)))
         return TAC_FAIL(error, TAC_ERROR_USAGE, "--profile and --record both name %s", path);
     if (tac_path_kind_of(path) == TAC_PATH_FILE && !begins_as(path, tac_is_trace))
         return TAC_FAIL(error, TAC_ERROR_USAGE,
                         "%s exists and is not a trace; give --profile another file", path);
-    options->profile = tac_profile_create(path, tac_match_options_host(options), error);
+    options->profile =
+        tac_profile_create(path, recording->overwrite, tac_match_options_host(options), error);
     return options->profile != NULL;
 }
 

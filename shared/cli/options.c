@@ -104,8 +104,21 @@ static bool set_choice(const tac_option *option, const char *value, tac_error *e
                     value);
 }
 
-static bool set_value(const tac_option *option, const char *value, tac_error *error)
+const tac_option *tac_option_find(const tac_option *table, const char *name)
 {
+    option_list options = {0};
+    flatten(table, &options);
+    const tac_option *found = NULL;
+    for (int32_t i = 0; i < options.count; i++)
+        if (!strcmp(options.items[i]->name, name)) found = options.items[i];
+    free(options.items);
+    return found;
+}
+
+bool tac_option_set(const tac_option *option, const char *value, tac_error *error)
+{
+    if (option->given) *option->given = true;
+    if (option->flag) *option->flag = true;
     if (option->text) *option->text = value;
     if (option->repeated) TAC_APPEND(*option->repeated, value);
     if (option->take) return option->take(option->context, value, error);
@@ -135,7 +148,8 @@ static const tac_option *find_option(const option_list *options, const char *wor
     return NULL;
 }
 
-static bool read_words(const option_list *options, tac_arguments *arguments, tac_error *error)
+static bool read_words(const tac_usage *usage, const option_list *options, tac_arguments *arguments,
+                       tac_error *error)
 {
     int32_t total = arguments->count;
     bool only_operands = false;
@@ -155,16 +169,14 @@ static bool read_words(const option_list *options, tac_arguments *arguments, tac
             find_option(options, strcmp(word, "-h") ? word : "--help", error);
         const char *equals = strchr(word, '=');
         if (!option) return false;
-        if (option->given) *option->given = true;
         if (option->flag && equals)
             return TAC_FAIL(error, TAC_ERROR_USAGE, "%s takes no value", option->name);
-        if (option->flag)
-            *option->flag = true;
-        else if (!equals && i + 1 == total)
+        if (!option->flag && !equals && i + 1 == total)
             return TAC_FAIL(error, TAC_ERROR_USAGE, "%s needs a value: %s", option->name,
                             option->value);
-        else if (!set_value(option, equals ? equals + 1 : arguments->words[++i], error))
-            return false;
+        const char *value = option->flag ? "" : equals ? equals + 1 : arguments->words[++i];
+        if (!tac_option_set(option, value, error)) return false;
+        if (usage->note) usage->note(usage->note_context, option, value);
     }
     arguments->option_words = total - arguments->count - only_operands;
     return true;
@@ -208,7 +220,7 @@ bool tac_options_parse(const tac_usage *usage, tac_arguments *arguments)
     notice_json(arguments);
 
     tac_error error;
-    bool parsed = read_words(&options, arguments, &error) &&
+    bool parsed = read_words(usage, &options, arguments, &error) &&
                   (help || check_operands(usage, arguments, &error));
     if (!parsed)
         arguments->status = usage_failure(usage->command, arguments, &error);

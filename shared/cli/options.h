@@ -33,6 +33,9 @@ typedef struct tac_usage {
     const char *about;         /* a paragraph */
     const char *examples;      /* lines; may be NULL */
     const tac_option *options; /* may be NULL. --json and --help are added. */
+    /* May be NULL. Is told of each option that is given, with its value, which is "" for a flag. */
+    void (*note)(void *context, const tac_option *option, const char *value);
+    void *note_context;
 } tac_usage;
 
 /* The arguments of one command, without its name. */
@@ -47,6 +50,11 @@ typedef struct tac_arguments {
 /* Parses the arguments. Returns false if the program should stop, because help or a mistake has
  * been printed. */
 bool tac_options_parse(const tac_usage *usage, tac_arguments *arguments);
+
+/* Returns the option with this name in the table or in one that it includes, or NULL. */
+const tac_option *tac_option_find(const tac_option *table, const char *name);
+/* Gives an option a value, as parsing does. A flag ignores the value. A text is borrowed. */
+bool tac_option_set(const tac_option *option, const char *value, tac_error *error);
 
 /* Appends the options that were parsed, the first operand and a NULL: the arguments with which
  * another process of the same command gets the same settings. The words are borrowed. */

@@ -119,9 +119,10 @@ static void run(void *context, tac_job *job, void *data, int32_t pieces)
     pool->run(pool->context, job, data, pieces);
 }
 
-tac_profile *tac_profile_create(const char *path, const tac_host *pool, tac_error *error)
+tac_profile *tac_profile_create(const char *path, bool overwrite, const tac_host *pool,
+                                tac_error *error)
 {
-    tac_draft *file = tac_draft_create(path, true, error);
+    tac_draft *file = tac_draft_create(path, overwrite, error);
     if (!file) return NULL;
     tac_profile *p = TAC_NEW(tac_profile);
     *p = (tac_profile){

@@ -19,16 +19,6 @@ bool tac_file_read_line(const char *path, size_t max_size, tac_buffer *out, tac_
     return decoded;
 }
 
-bool tac_file_write(const char *path, tac_bytes bytes, bool overwrite, tac_error *error)
-{
-    tac_draft *draft = tac_draft_create(path, overwrite, error);
-    if (!draft) return false;
-    tac_sink sink = tac_draft_sink(draft);
-    if (sink.write(sink.context, bytes, error)) return tac_draft_commit(draft, error);
-    tac_draft_discard(draft);
-    return false;
-}
-
 bool tac_fail_file_exists(tac_error *error, const char *path)
 {
     return TAC_FAIL(error, TAC_ERROR_USAGE, "%s exists already; --overwrite replaces it", path);

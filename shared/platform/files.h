@@ -1,10 +1,10 @@
-/* Reading and writing whole files, and a folder as the source of a game's files. An error's message
- * names the path. <tactus/disk.h> reads and writes files in pieces. */
+/* Reading whole files, and a folder as the source of a game's files. An error's message names the
+ * path. <tactus/disk.h> reads files in pieces, and draft.h writes them. */
 #ifndef TAC_PLATFORM_FILES_H
 #define TAC_PLATFORM_FILES_H
 
 #include "base/bytes.h"
-#include <tactus/disk.h>
+#include "platform/draft.h"
 
 /* Replaces the buffer's contents with the file's. Fails with TAC_ERROR_LIMIT past `max_size`. */
 bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error *error);
@@ -13,13 +13,6 @@ bool tac_standard_input_read(size_t max_size, tac_buffer *out, tac_error *error)
 /* The same for the first line of a text file, converted to UTF-8 and without its line end. */
 bool tac_file_read_line(const char *path, size_t max_size, tac_buffer *out, tac_error *error);
 
-/* Writes a file through a tac_draft, so that it appears whole or not at all. */
-bool tac_file_write(const char *path, tac_bytes bytes, bool overwrite, tac_error *error);
-/* Replaces a file, whole or not at all, with one that only this user may read. */
-bool tac_file_write_private(const char *path, tac_bytes bytes, tac_error *error);
-/* Makes a file that must not exist yet. `executable` marks it as a program, on systems that have
- * such a mark. */
-bool tac_file_create(const char *path, tac_bytes bytes, bool executable, tac_error *error);
 /* Reports that the file exists and that --overwrite was not given. Always returns false. */
 bool tac_fail_file_exists(tac_error *error, const char *path);
 

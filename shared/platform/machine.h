@@ -19,6 +19,8 @@ const char *tac_user_name(void);
 /* Appends the path of one of the user's folders for Tactus, such as "replays", and a '/'. It does
  * not make the folder. */
 void tac_user_folder(const char *name, tac_buffer *path);
+/* Does the same, and makes the folder. Only the user may read it, or the folder that holds it. */
+bool tac_user_folder_make(const char *name, tac_buffer *path, tac_error *error);
 
 /* Appends a path that starts the running program again. */
 void tac_own_program(tac_buffer *path);

@@ -2,6 +2,7 @@
 platform_sources = files(
   'async_writer.c',
   'discovery.c',
+  'draft.c',
   'files.c',
   'game_files.c',
   'jobs.c',
@@ -15,11 +16,11 @@ platform_sources = files(
 platform_libraries = [dependency('libenet')]
 
 platform_sources += files(
-  'posix/append_file.c',
   'posix/clock.c',
   'posix/converter.c',
   'posix/crash.c',
   'posix/disk.c',
+  'posix/file_system.c',
   'posix/files.c',
   'posix/library.c',
   'posix/machine.c',

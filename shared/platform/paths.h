@@ -22,8 +22,6 @@ void tac_path_remove(const char *path);
 bool tac_same_file(const char *a, const char *b);
 /* When the file was last written, in nanoseconds from 1970; or 0 if it is missing. */
 int64_t tac_file_time_ns(const char *path);
-/* Renames a file in one step, replacing any file that has the new name. */
-bool tac_file_rename(const char *from, const char *to, tac_error *error);
 
 /* Makes a folder and its parents. It is not an error if they exist. */
 bool tac_folder_make(const char *path, tac_error *error);

@@ -19,7 +19,7 @@ typedef enum tac_process_mode {
 /* Where one of a process's standard streams leads. Zero is the same place as this process's. */
 typedef struct tac_redirect {
     enum { TAC_REDIRECT_NONE, TAC_REDIRECT_NULL, TAC_REDIRECT_PIPE, TAC_REDIRECT_FILE } kind;
-    const char *path; /* of a file, which is emptied, and which only this user may read */
+    const char *path; /* of a file that exists, which is appended to */
 } tac_redirect;
 
 typedef struct tac_process_desc {

@@ -28,6 +28,8 @@ tac_condition *tac_condition_create(void);
 void tac_condition_destroy(tac_condition *condition);
 /* Releases the caller's mutex while it waits. It may return without a broadcast. */
 void tac_condition_wait(tac_condition *condition, tac_mutex *mutex);
+/* Does the same, for at most this long. */
+void tac_condition_wait_for(tac_condition *condition, tac_mutex *mutex, int64_t duration_ns);
 void tac_condition_broadcast(tac_condition *condition);
 
 #endif

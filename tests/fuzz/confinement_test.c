@@ -66,9 +66,9 @@ static void enter(cell *c)
 {
     *c = (cell){"/tmp/tactus-test-XXXXXX", inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
     cr_assert(mkdtemp(c->folder) && !chdir(c->folder) && !mkdir("private", 0700));
-    cr_assert(tac_file_create("private/secret.xml", tac_bytes_of_text("<types/>"), false, NULL));
+    cr_assert(tac_file_write("private/secret.xml", tac_bytes_of_text("<types/>"), false, NULL));
     cr_assert_geq(inotify_add_watch(c->watch, "private", IN_ALL_EVENTS), 0);
-    cr_assert(tac_file_create("own.xml", tac_bytes_of_text(forgeries[0].text), false, NULL));
+    cr_assert(tac_file_write("own.xml", tac_bytes_of_text(forgeries[0].text), false, NULL));
     tac_content *own = tac_content_load_path("own.xml", NULL, 0, &(tac_content_desc){0}, NULL);
     cr_assert(own && was_touched(c));
     tac_content_destroy(own);
@@ -106,7 +106,7 @@ static void record_forged(cell *c)
         tac_recorder_after_step(recorder, tac_sim_hash(sim));
     }
     cr_assert(tac_recorder_finish(recorder, NULL));
-    cr_assert(tac_file_write_private("forged.tacreplay", tac_buffer_bytes(&file), NULL));
+    cr_assert(tac_file_write("forged.tacreplay", tac_buffer_bytes(&file), true, NULL));
     tac_buffer_free(&file);
     end_sim(sim);
 }

@@ -24,8 +24,8 @@ static void write_seeds(const char *folder)
     target->sow(&games, &seeds);
     for (int32_t i = 0; i < seeds.count; i++, path.size = 0) {
         tac_buffer_print(&path, "%s/seed-%d", folder, i);
-        TAC_ASSERT(tac_file_write_private(tac_buffer_text(&path), tac_buffer_bytes(&seeds.items[i]),
-                                          NULL));
+        TAC_ASSERT(
+            tac_file_write(tac_buffer_text(&path), tac_buffer_bytes(&seeds.items[i]), true, NULL));
     }
     tac_buffer_free(&path);
     fuzz_seeds_free(&seeds);

@@ -172,4 +172,21 @@ class Lan(LanTest):
         finished = self.stop_in_agreement(standby, *bots)
         self.assertEqual(finished["replay"], "copy.tacreplay")
         self.assertEqual([bot.all("lost") for bot in bots], [[], []])
-        self.assertFalse((self.folder / "copy.tacreplay.tokens").exists())
+        self.assertTrue((self.folder / "copy.tacreplay.tokens").exists())
+
+    def test_when_a_partition_heals_the_side_without_the_players_stops(self):
+        for cut, first in ((1, 1), (12, 11)):
+            host, spare, players = (self.machine(first + n) for n in range(3))
+            address, replay = f"10.0.1.{first}:8228", f"copy{first}.tacreplay"
+            server = host.serve("zombies", "--admit-standby", f"10.0.1.{first + 1}")
+            standby = spare.serve("--standby", address, "--record", replay, "--timeout", 3)
+            bot = players.bot(address, "--sync", "lockstep")
+            while not self.recorded_ticks(replay):
+                time.sleep(0.1)
+            self.plug(cut, "down")
+            standby.until("listening")
+            self.plug(cut, "up")
+            loser, winner = (server, standby) if cut == first else (standby, server)
+            self.assertIn("no result", loser.finish(status=3)["error"])
+            winner.until("started" if cut == first else "overruled")
+            self.stop_in_agreement(winner, bot)

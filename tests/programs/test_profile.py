@@ -51,7 +51,7 @@ class Profile(ProgramTest):
         times = [line["total_ns"] for line in lines]
         self.assertEqual(times, sorted(times, reverse=True))
         self.assertLessEqual(sum(times), totals["total_ns"])
-        table = self.tactus("run", "g.xml", "--ticks", 5, "--profile", "trace.json").stderr
+        table = self.tactus("run", "g.xml", "--ticks", 5, "--profile", "other.json").stderr
         self.assertRegex(table, r"%  g.xml:6  row by row\n")
         self.assertRegex(table, r"%  g.xml:5\n")
 
@@ -72,9 +72,9 @@ class Profile(ProgramTest):
         self.assertLessEqual({"whole state", "replay deltas", "Sensor"},
                              {part["name"] for part in totals["parts"]})
 
-    def test_it_replaces_a_trace_and_nothing_else(self):
+    def test_it_replaces_a_trace_if_asked_and_nothing_else(self):
         self.assertIn("Sensor", self.tactus("run", *FIELD, "--profile", "trace.json").stderr)
-        self.assertEqual(self.profile("run", "zombies", "--ticks", 0)[0]["ticks"], 0)
+        self.assertEqual(self.profile("run", "zombies", "--ticks", 0, "--overwrite")[0]["ticks"], 0)
         self.write("notes", "these are not to be lost, by any means")
         self.assertIn("not a trace",
                       self.tactus("run", *FIELD, "--profile", "notes", status=2).stderr)

@@ -8,6 +8,7 @@ import unittest
 from support import BUILD, SOURCE
 
 SKIPPED = 77
+RARE = ("torn_ends", "overrulings")  # each is in a few matches of a hundred
 
 
 class Soak(unittest.TestCase):
@@ -24,7 +25,7 @@ class Soak(unittest.TestCase):
         tallies = re.findall(r"^ +(\d+) (\w+)$", self.soak("--seeds", 50, "--jobs", 2).stdout,
                              re.MULTILINE)
         self.assertIn("server_crashes", [name for _, name in tallies])
-        self.assertEqual([name for count, name in tallies if count == "0"], [])
+        self.assertEqual([name for count, name in tallies if count == "0" and name not in RARE], [])
 
     def test_a_seed_repeats_exactly(self):
         alone = self.soak("--seed", 3, "--trace").stderr

@@ -12,8 +12,7 @@ class Survival(NetworkTest):
         deadline = time.monotonic() + 60
         while time.monotonic() < deadline:
             time.sleep(0.05)
-            if (self.folder /
-                    name).stat().st_size and self.result("replay", "info", name)["ticks"] >= tick:
+            if self.recorded_ticks(name) >= tick:
                 return
         self.fail(f"{name} never reached tick {tick}")
 

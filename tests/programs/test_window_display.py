@@ -129,6 +129,8 @@ class Display(ProgramTest):
         window.close()
 
         save, = window.folder.glob("tactus/saves/*")
+        self.assertEqual([folder.stat().st_mode & 0o777 for folder in save.parents[:2]],
+                         [0o700, 0o700])
         self.assertEqual(self.result("replay", "info", save)["ticks"], saved)
         self.assertIn("1 move", self.tactus("replay", "commands", save).stdout)
         window = self.open("watcher", "watch", save)

@@ -66,7 +66,7 @@ class Render(ProgramTest):
         return self.tactus("replay", "render", "a.tacreplay", *words, status=status)
 
     def picture(self, *words):
-        self.render("--size", "200x100", "--span", 20, "-o", "a.png", *words)
+        self.render("--size", "200x100", "--span", 20, "-o", "a.png", "--overwrite", *words)
         return read_png(self.folder / "a.png")
 
     def test_a_picture_has_the_looks_colours_where_the_entities_are(self):
@@ -100,6 +100,12 @@ class Render(ProgramTest):
         self.assertFalse((self.folder / "a.png").exists())
         with mock.patch.dict(os.environ, PATH=str(self.folder)):
             self.assertIn("needs ffmpeg", self.render("-o", "a.gif", status=2).stderr)
+
+    def test_a_file_is_not_replaced_unasked(self):
+        for name in ("a.png", "a.gif"):
+            self.write(name, "precious")
+            self.assertIn("--overwrite", self.render("-o", name, status=2).stderr)
+            self.assertEqual((self.folder / name).read_text(), "precious")
 
     @unittest.skipUnless(shutil.which("ffprobe"), "ffmpeg is not installed")
     def test_a_film_has_a_frame_for_each_step_of_its_range(self):

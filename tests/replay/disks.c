@@ -123,7 +123,7 @@ Test(disks, a_replay_whose_fatal_tick_is_damaged_is_not_continued)
     t.bytes.data[t.bytes.size - 1] ^= 1;
     place p;
     const char *path = make_place(&p);
-    cr_assert(tac_file_create(path, tac_buffer_bytes(&t.bytes), false, NULL));
+    cr_assert(tac_file_write(path, tac_buffer_bytes(&t.bytes), false, NULL));
 
     tac_replay *replay = tape_open(&t);
     tac_recording *recording = NULL;
@@ -202,7 +202,7 @@ Test(disks, a_full_disk_that_recovers_loses_no_command)
     struct rlimit unlimited;
     getrlimit(RLIMIT_FSIZE, &unlimited);
     tac_async_writer *writer =
-        tac_async_writer_open(&(tac_async_writer_desc){path, .live = true}, NULL);
+        tac_async_writer_open(&(tac_async_writer_desc){{{path}}, .live = true}, NULL);
     tac_sim *sim = start_sim(load_bank(), 1, 1);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){500, unlimited.rlim_max});
     tac_recorder *recorder =
@@ -217,7 +217,8 @@ Test(disks, a_full_disk_that_recovers_loses_no_command)
         tac_sim_step(sim, NULL, 0);
         tac_recorder_after_step(recorder, tac_sim_hash(sim));
     }
-    cr_assert(tac_recorder_finish(recorder, NULL) && tac_async_writer_close(writer, NULL));
+    cr_assert(tac_recorder_finish(recorder, NULL) && tac_async_writer_finish(writer, true, NULL));
+    tac_async_writer_destroy(writer);
 
     tape t = {0};
     cr_assert(tac_file_read(path, 1 << 20, &t.bytes, NULL));

@@ -56,7 +56,7 @@ static void audit_pace(soak *s)
 {
     server *v = &s->server;
     if (!v->room || v->room->match.stage != TAC_STAGE_PLAYING || v->room->scheduler.paused_by ||
-        lan_now_ms() < v->wake_ms)
+        lan_now_ms() < v->wake_ms || tac_fencing_holds_match(&v->room->fencing))
         v->on_time_ms = lan_now_ms();
     else if (s->rules.pace == TAC_PACE_DEADLINE && lan_now_ms() - v->on_time_ms > TICK_MS + STEP_MS)
         fail(s, "tick %d is late", v->room->match.world->tick + 1);
@@ -76,7 +76,8 @@ static void audit_spectators(soak *s)
 
 static void audit_memory(soak *s)
 {
-    size_t replays = 2 * (s->server.disk.replay.size + s->standby.disk.replay.size);
+    size_t replays =
+        2 * (s->server.disk.replay.size + s->former.disk.replay.size + s->standby.disk.replay.size);
     for (int32_t i = 0; i < s->client_count; i++) replays += 2 * s->clients[i].replay.size;
     size_t allowed = MAX_HEAP_BYTES + (s->has_ballast ? BALLAST_HEAP_BYTES : 0);
     if (heap_bytes() > s->heap_before + replays + allowed)

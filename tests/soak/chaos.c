@@ -109,6 +109,7 @@ static void disturb_server(chaos *w)
 {
     soak *s = w->soak;
     server *v = &s->server;
+    if (s->split.is_active || (one_in(w, 2) && split_brain_begin(s, &w->rng))) return;
     int32_t choice = roll(w, 0, 5);
     if (choice == 0) cut_link(w, v->machine);
     if (choice == 1 && v->room) stall(w, v->machine, &v->wake_ms);
@@ -240,6 +241,7 @@ void play_chaos(soak *s)
     forger_set(s, one_in(&w, 3) ? roll(&w, 5, 50) : 0);
     inject_faults(&w);
     forger_set(s, 0);
+    while (s->split.is_active && !*s->failure) soak_step(s);
     recover(&w);
     if (*s->failure) return;
     disturb_end(&w);

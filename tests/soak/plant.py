@@ -51,7 +51,8 @@ BUGS = {
         ".hash = room->match.live.hash + (BUG && room->match.world->tick == 99)", "replay"),
     "sends-past-a-hole": (
         "platform/udp_window.c", "> TAC_SEND_WINDOW_BYTES) return;",
-        "> TAC_SEND_WINDOW_BYTES && !BUG) return;", "bulk match .*has had to reconnect"),
+        "> TAC_SEND_WINDOW_BYTES && !BUG) return;",
+        "bulk match .*(has had to reconnect|were lost)"),
     "starts-during-a-download": (
         "server/scheduler.c", "link.download_moved_ns < timeout_ns",
         "link.download_moved_ns < timeout_ns * !BUG", "bulk match .*was loading"),
@@ -67,6 +68,21 @@ BUGS = {
     "finishes-twice": (
         "client/match.c", "!(is_repeat && same_world)", "!(is_repeat && same_world && !BUG)",
         "bulk match .*a second time"),
+    "never-syncs": (
+        "platform/async_writer.c", "    tac_draft_sync(w->file, &failure);",
+        "    if (!BUG) tac_draft_sync(w->file, &failure);", "power cut has lost tick"),
+    "renames-before-syncing": (
+        "platform/draft.c", "(!syncs || ", "(BUG || !syncs || ", "power cut has lost"),
+    "never-syncs-the-folder": (
+        "platform/draft.c", "(!draft->desc.is_durable || ", "(BUG || !draft->desc.is_durable || ",
+        "power cut has lost"),
+    "ignores-its-successor": (
+        "server/fencing.c", "if (f->is_superseded || !tac_certificate_is_later",
+        "if (BUG || f->is_superseded || !tac_certificate_is_later", "two servers|old server"),
+    "never-doubts": (
+        "server/fencing.c", "    f->contact = TAC_STANDBY_DOUBT;\n    f->is_steady",
+        "    if (BUG) return;\n    f->contact = TAC_STANDBY_DOUBT;\n    f->is_steady",
+        "old server"),
 }
 
 PREAMBLE = """#include <stdlib.h>

@@ -1,9 +1,10 @@
 /* The server's machine and the standby's. They do in memory what tactus-server does with files. */
+#include "cli/recording.h"
 #include "replay/recorder.h"
 #include "soak.h"
 #include <tactus/kit.h>
 
-enum { FLUSH_MS = 500, FINISH_MS = 180000, FAST_LAN_ROUNDS = 32 };
+enum { FINISH_MS = 180000, FAST_LAN_ROUNDS = 32, SLOWEST_SYNC_MS = 200 };
 
 /* --- The disk. */
 
@@ -13,34 +14,25 @@ static void replace(tac_buffer *kept, tac_bytes bytes)
     tac_buffer_append(kept, bytes.data, bytes.size);
 }
 
-static bool is_full(void *context) { return lan_now_ms() < ((disk *)context)->full_until_ms; }
-
-static bool write_to_disk(void *context, tac_bytes bytes, tac_error *error)
+/* A standby's copy is taken to be synced at once. */
+static bool write_copy(void *context, tac_bytes bytes, tac_error *error)
 {
     disk *d = context;
     (void)error;
     tac_buffer_append(&d->replay, bytes.data, bytes.size);
-    if (!is_full(d)) d->written = d->replay.size;
     return true;
 }
 
-static uint64_t written_size(void *context) { return ((disk *)context)->written; }
+static tac_sink sink_of_disk(disk *d) { return (tac_sink){d, write_copy}; }
 
-static bool read_from_disk(void *context, uint64_t offset, void *out, size_t size, tac_error *error)
+static void start_recording(soak *s, tac_replay *resumed)
 {
-    (void)error;
-    memcpy(out, ((disk *)context)->replay.data + offset, size);
-    return true;
-}
-
-static tac_sink sink_of_disk(disk *d) { return (tac_sink){d, write_to_disk, is_full}; }
-tac_storage storage_of_disk(disk *d) { return (tac_storage){d, written_size, read_from_disk}; }
-
-static void free_disk(disk *d)
-{
-    tac_buffer_free(&d->replay);
-    tac_buffer_free(&d->roster);
-    *d = (disk){0};
+    server *v = &s->server;
+    v->disk.sync_ms = (int32_t)(tac_mix64(s->seed) % (SLOWEST_SYNC_MS + 1));
+    v->durability = (durability){0};
+    disk_open_writer(&v->disk, resumed ? tac_replay_whole_size(resumed) : 0);
+    v->recorder = tac_recorder_create(&(tac_recorder_desc){
+        tac_async_writer_sink(v->disk.writer), tac_room_sim(v->room), .continues = resumed});
 }
 
 /* --- The room. */
@@ -51,14 +43,13 @@ static void on_room_event(void *context, const tac_room_event *event)
     server *v = &s->server;
     switch (event->kind) {
     case TAC_ROOM_LAUNCHED:
-        if (!v->recorder)
-            v->recorder = tac_recorder_create(
-                &(tac_recorder_desc){sink_of_disk(&v->disk), tac_room_sim(v->room)});
-        tac_room_offer_replay(v->room, storage_of_disk(&v->disk), false);
+        if (!v->recorder) start_recording(s, NULL);
+        tac_room_offer_replay(v->room, tac_async_writer_storage(v->disk.writer), false);
         break;
     case TAC_ROOM_ROSTER:
         replace(&v->roster, event->bytes);
-        if (!is_full(&v->disk)) replace(&v->disk.roster, event->bytes);
+        v->durability.roster_ms = v->durability.working_ms;
+        tac_async_writer_set_sidecar(v->disk.writer, event->bytes);
         break;
     case TAC_ROOM_STEPPING:
         tac_recorder_before_step(v->recorder, event->commands, event->command_count);
@@ -78,7 +69,9 @@ static void on_room_event(void *context, const tac_room_event *event)
         v->disk.full_until_ms = 0;
         tac_recorder_finish(v->recorder, NULL);
         v->recorder = NULL;
-        tac_room_offer_replay(v->room, storage_of_disk(&v->disk), true);
+        if (!tac_async_writer_finish(v->disk.writer, true, NULL))
+            fail(s, "the replay is not whole");
+        tac_room_offer_replay(v->room, tac_async_writer_storage(v->disk.writer), true);
         trace(s, "server: the match has ended at tick %d", event->tick);
         break;
     default:
@@ -104,10 +97,8 @@ static void open_room(soak *s, tac_resumption resume)
 
 static void close_room(server *v)
 {
-    size_t written = v->disk.written;
     lan_silence(v->machine);
     if (v->recorder) tac_recorder_finish(v->recorder, NULL);
-    v->disk.written = written;
     tac_room_destroy(v->room);
     lan_release(v->machine, v->udp);
     v->recorder = NULL;
@@ -125,17 +116,25 @@ static bool can_resume(disk *d)
     return can;
 }
 
-bool server_crash(soak *s, int32_t down_ms, int32_t torn_bytes)
+bool server_crash(soak *s, int32_t down_ms, int32_t chance)
 {
     server *v = &s->server;
-    disk left = v->disk;
-    /* A standby may have been sent the bytes that were written, so then none are torn off. */
-    if (!s->standby.seat && left.written > (size_t)torn_bytes) left.written -= (size_t)torn_bytes;
-    if (!v->room || !can_resume(&left)) return false;
-    close_room(v);
-    v->disk.written = left.written;
+    if (!v->room || !can_resume(&v->disk)) return false;
+    bool cuts_power = chance % 2 && power_cut_is_survivable(s);
+    if (cuts_power) power_cut(s, (uint64_t)chance);
+    close_room(v); /* what the recorder writes now is only queued, and goes with the writer */
+    disk_drop_writer(&v->disk);
     v->wake_ms = lan_now_ms() + down_ms;
     return true;
+}
+
+void server_free(soak *s)
+{
+    server *v = &s->server;
+    if (v->udp) close_room(v);
+    free_disk(&v->disk);
+    tac_buffer_free(&v->roster);
+    *v = (server){0};
 }
 
 static void resume(soak *s)
@@ -150,6 +149,7 @@ static void resume(soak *s)
     d->full_until_ms = 0;
     tac_error error;
     tac_replay *replay = tac_replay_open(storage_of_disk(d), &error);
+    if (replay) tac_replay_drop_torn_end(replay);
     if (replay && tac_replay_read_ending(replay, &(tac_replay_ending){0}, &error))
         open_room(s, (tac_resumption){replay, tac_kit(), tac_replay_last_tick(replay),
                                       tac_buffer_bytes(&d->roster)});
@@ -158,14 +158,22 @@ static void resume(soak *s)
     if (v->room) {
         trace(s, "server: resumed at tick %d%s", tac_replay_last_tick(replay),
               stale ? ", with an old roster" : "");
-        d->replay.size = d->written = (size_t)tac_replay_whole_size(replay);
-        v->recorder = tac_recorder_create(
-            &(tac_recorder_desc){sink_of_disk(d), tac_room_sim(v->room), .continues = replay});
+        start_recording(s, replay);
     }
     tac_replay_close(replay);
 }
 
-static void server_step(soak *s)
+/* A server that has given up waiting is resumed, as its operator would do on finding that the
+ * standby has not taken over. Its clients were sent to the standby, so they are started again. */
+static void resume_if_given_up(soak *s)
+{
+    if (s->former.room || !s->server.room->fencing.is_superseded) return;
+    s->split.is_active = false;
+    if (!server_crash(s, 1000, 0)) fail(s, "a server that has given up cannot be resumed");
+    for (int32_t i = 0; i < s->client_count; i++) client_stop(&s->clients[i], false, 1000);
+}
+
+void server_step(soak *s)
 {
     server *v = &s->server;
     int64_t now_ms = lan_now_ms();
@@ -174,7 +182,9 @@ static void server_step(soak *s)
     if (!v->room || tac_room_closed(v->room)) return;
     int64_t now_ns = TAC_MILLISECONDS(now_ms);
     for (int32_t turns = 0; turns < 50 && tac_room_update(v->room, now_ns) <= now_ns;) turns++;
-    if (v->recorder && now_ms % FLUSH_MS == 0) tac_recorder_flush(v->recorder);
+    if (v->recorder && now_ms % TAC_RECORDING_FLUSH_MS == 0) tac_recorder_flush(v->recorder);
+    disk_step(&v->disk);
+    resume_if_given_up(s);
 }
 
 /* --- The standby. */
@@ -207,6 +217,8 @@ bool standby_take_over(soak *s)
     }
     free_disk(&s->server.disk);
     s->server.disk = b->disk;
+    s->server.disk.synced_replay_bytes = b->disk.replay.size;
+    s->server.disk.synced_roster_bytes = b->disk.roster.size;
     s->server.machine = STANDBY_MACHINE;
     b->disk = (disk){0};
     standby_stop(b);
@@ -243,6 +255,8 @@ void soak_open(soak *s)
 void soak_step(soak *s)
 {
     lan_advance(STEP_MS);
+    split_brain_step(s);
+    if (lan_now_ms() >= s->server.wake_ms) power_cut_note_step(s);
     int64_t sent = -1;
     for (int32_t rounds = s->has_fast_lan ? FAST_LAN_ROUNDS : 1;
          rounds && sent != lan_datagrams_sent(); rounds--) {
@@ -280,9 +294,9 @@ void soak_close(soak *s)
         tac_buffer_free(&c->replay);
     }
     standby_stop(&s->standby);
-    close_room(&s->server);
-    free_disk(&s->server.disk);
-    tac_buffer_free(&s->server.roster);
+    server_free(s);
+    s->server = s->former;
+    server_free(s);
     free(s->commands.items);
     free(s->faults.items);
     lan_close();

@@ -2,8 +2,10 @@
  *
  *   lan.c     the simulated network and clock
  *   forger.c  someone on it who forges packets
+ *   disk.c    the simulated disk; power_cut.c checks what it loses
  *   game.c    the game that is played
  *   server.c  the room, its disk and its standby, and the loop that steps every machine
+ *   split_brain.c  a takeover from a server that is still running
  *   client.c  the seats, and the commands that they give
  *   audit.c   the checks that must pass, at every moment and at the end
  *   chaos.c   a match with every kind of fault
@@ -13,6 +15,7 @@
 #ifndef TESTS_SOAK_SOAK_H
 #define TESTS_SOAK_SOAK_H
 
+#include "disk.h"
 #include "lan.h"
 #include "net/client/fault.h"
 #include "net/server/room.h"
@@ -63,12 +66,15 @@ typedef struct client {
     int32_t musters; /* how many of the largest commands it will give at the next chance */
 } client;
 
-/* The files of a server or a standby. */
-typedef struct disk {
-    tac_buffer replay, roster;
-    size_t written; /* bytes of the replay; the rest is waiting because the disk is full */
-    int64_t full_until_ms;
-} disk;
+enum { DURABILITY_SAMPLE_MS = 100, DURABILITY_SAMPLES = 20 };
+
+/* What a power cut must not lose. Its clock runs only while the server does and its disk has room.
+ */
+typedef struct durability {
+    int32_t working_ms;
+    int32_t ticks[DURABILITY_SAMPLES]; /* a ring of the match's tick at each sample */
+    int32_t roster_ms;                 /* when the roster last changed */
+} durability;
 
 typedef struct server {
     int32_t machine;
@@ -77,6 +83,7 @@ typedef struct server {
     int64_t wake_ms; /* until then it is stalled or down */
     tac_recorder *recorder;
     disk disk;
+    durability durability;
     tac_buffer roster;  /* the room's latest, which may not have reached the disk */
     int64_t on_time_ms; /* when it last ran a tick, or had a good reason not to */
     bool ended;
@@ -89,9 +96,27 @@ typedef struct standby {
     disk disk;
 } standby;
 
+typedef enum split_kind {
+    SPLIT_NONE,
+    SPLIT_SUSPENDED,
+    SPLIT_CUT_OFF,
+    SPLIT_STANDBY_CUT_OFF
+} split_kind;
+
+/* A match has at most one. */
+typedef struct split_brain {
+    split_kind kind;
+    bool is_active;    /* the server is not to be disturbed in any other way */
+    bool tries_to_end; /* the old server's match is to reach its last tick */
+    int64_t began_ms, takeover_ms, heal_ms;
+    int32_t tick;                                /* the old server's, at the takeover */
+    int32_t first_incarnation, last_incarnation; /* of clients that were started at the new one */
+} split_brain;
+
 /* How often each thing has happened, over any number of matches. */
 // clang-format off
 #define COUNTERS(X) \
+    X(power_cuts) X(torn_ends) X(split_brains) X(overrulings) \
     X(ticks) X(commands_run) X(commands_refused) X(commands_reported_lost) X(link_changes) \
     X(partitions) X(stalls) X(client_crashes) X(leavings) X(server_crashes) X(takeovers) \
     X(full_disks) X(corruptions) X(desyncs_named) X(rejoins) X(restores) X(pauses) \
@@ -123,6 +148,8 @@ typedef struct soak {
 
     server server;
     standby standby;
+    server former; /* the one that a standby has taken over from, while it still runs */
+    split_brain split;
     client clients[MAX_CLIENTS];
     int32_t client_count, incarnations;
     TAC_ARRAY(given_command) commands;
@@ -176,14 +203,33 @@ void soak_cut_link(soak *s, int32_t machine, int32_t duration_ms);
 void soak_finish(soak *s);
 void soak_close(soak *s);
 
-/* Crashes the server, which loses the last `torn_bytes` of its replay and is resumed after
- * `down_ms`. Returns false, and does nothing, if it would have no match to resume. */
-bool server_crash(soak *s, int32_t down_ms, int32_t torn_bytes);
+/* Runs the server's machine for one step. */
+void server_step(soak *s);
+void server_free(soak *s);
+/* Crashes the server, which is resumed after `down_ms`. If `chance` is odd, its power is cut too,
+ * and `chance` decides what that loses. Returns false, and does nothing, if it would have no match
+ * to resume. */
+bool server_crash(soak *s, int32_t down_ms, int32_t chance);
 void standby_start(soak *s);
 /* After a crash, has the match resumed from the standby's copy, on the standby's machine. A client
  * that does not know of the standby is restarted. Returns false if there is no copy yet. */
 bool standby_take_over(soak *s);
-tac_storage storage_of_disk(disk *d);
+
+/* --- power_cut.c */
+
+/* Notes what has run. Call it in each step in which the server is awake. */
+void power_cut_note_step(soak *s);
+/* Returns whether the server has run for long enough that its files must be on the disk. */
+bool power_cut_is_survivable(const soak *s);
+/* Cuts the disk's power, and checks what is left. */
+void power_cut(soak *s, uint64_t seed);
+
+/* --- split_brain.c */
+
+/* Starts the outage that leads to a takeover, and returns true, if the match has a standby in
+ * touch. */
+bool split_brain_begin(soak *s, tac_rng *rng);
+void split_brain_step(soak *s);
 
 /* --- client.c */
 

@@ -128,9 +128,16 @@ static bool add_new_match(const app *a, const transition *e, command_line *line,
     return true;
 }
 
-/* With --at the server records to a new file, so the saved match is left unchanged. */
-static bool add_resumption(const transition *e, command_line *line, tac_error *error)
+/* With --at the server records to a new file, so the saved match is left unchanged. The match keeps
+ * its settings, except those that depend on whether this window plays alone or hosts. */
+static bool add_resumption(const app *a, const transition *e, command_line *line, tac_error *error)
 {
+    static const char *const resets[] = {"bind",        "port",          "hidden",
+                                         "name",        "pauses",        "pause-limit",
+                                         "after-match", "admit-standby", "spectator-delay"};
+    for (int32_t i = 0; i < TAC_COUNT(resets); i++) add_option(line, "--reset", resets[i]);
+    if (e->kind == TRANSITION_PLAY || (a->settings->no_password && !*a->settings->password))
+        TAC_APPEND(line->words, "--no-password");
     tac_replay_file saved;
     if (!tac_replay_file_open(&saved, e->source, error)) return false;
     add_option(line, "--resume", e->source);
@@ -146,7 +153,8 @@ static bool start_server(const app *a, const transition *e, session *s, tac_erro
     settings *given = a->settings;
     command_line line = {0};
     const char *address = s->single_player ? "127.0.0.1" : given->bind;
-    bool started = e->resumes ? add_resumption(e, &line, error) : add_new_match(a, e, &line, error);
+    bool started =
+        e->resumes ? add_resumption(a, e, &line, error) : add_new_match(a, e, &line, error);
     add_each(&line, "--module", given->match.extensions.modules);
     add_option(&line, "--ai-level", given->level);
     add_option(&line, "--speed", given->speed);

@@ -18,6 +18,7 @@ typedef struct settings {
     const char *bind, *level, *speed; /* may be NULL */
     const char *record; /* where the next match is recorded, or NULL for the default */
     bool overwrite;
+    bool no_password;           /* a saved match that had a password may be hosted without one */
     int32_t players, computers; /* -1 if they are not given */
     int32_t timeout_seconds;    /* 0 for the default */
     char name[TAC_NAME_SIZE], password[TAC_TEXT_SIZE], port[8];

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/fixed.h"
-#include "platform/files.h"
 #include "sdl/sdl.h"
 
 enum { SMALLEST_SIDE = 64, LARGEST_SIDE = 8192 };
@@ -43,12 +42,12 @@ static bool encode(const canvas *c, tac_buffer *png)
     return encoded;
 }
 
-bool picture_write(const canvas *c, const char *path, tac_error *error)
+bool picture_write(const canvas *c, tac_draft *draft, tac_error *error)
 {
     tac_buffer png = {0};
-    bool written = (encode(c, &png) ||
-                    TAC_FAIL(error, TAC_ERROR_DISK, "cannot make %s: %s", path, SDL_GetError())) &&
-                   tac_file_write(path, tac_buffer_bytes(&png), true, error);
+    bool written = (encode(c, &png) || TAC_FAIL(error, TAC_ERROR_DISK, "cannot make %s: %s",
+                                                tac_draft_path(draft), SDL_GetError())) &&
+                   tac_draft_write(draft, tac_buffer_bytes(&png), error) == png.size;
     tac_buffer_free(&png);
     return written;
 }

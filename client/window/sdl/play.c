@@ -7,6 +7,7 @@
 #include "cli/events.h"
 #include "cli/output.h"
 #include "platform/clock.h"
+#include "platform/files.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
 #include "screens/app.h"
@@ -51,8 +52,11 @@ static void launch_init(launch *l)
 static void take_picture(app *a)
 {
     tac_error error;
-    char *path = fresh_user_path("pictures", ".png", &error);
-    if (path && picture_write(a->ui.canvas, path, &error))
+    tac_draft *draft = user_draft_create("pictures", ".png", &error);
+    char *path = draft ? tac_duplicate(tac_draft_path(draft)) : NULL;
+    bool written = draft && picture_write(a->ui.canvas, draft, &error);
+    if (!written) tac_draft_discard(draft);
+    if (written && tac_draft_commit(draft, &error))
         message_log_print(&a->view.log, TAC_NOTICE_NEWS, "The picture is %s", path);
     else
         message_log_refuse(&a->view.log, error.message);
@@ -168,8 +172,7 @@ static bool plan_play(launch *l, const tac_arguments *arguments, tac_error *erro
             error, TAC_ERROR_USAGE,
             "--record goes with a match that this window starts, and not with --sandbox");
     if (record && !l->settings.overwrite && tac_path_kind_of(record) == TAC_PATH_FILE)
-        return TAC_FAIL(error, TAC_ERROR_USAGE, "%s exists already; --overwrite replaces it",
-                        record);
+        return tac_fail_file_exists(error, record);
     if (word)
         e->kind = is_address(word) ? TRANSITION_JOIN
                   : l->sandbox     ? TRANSITION_SANDBOX
@@ -229,6 +232,8 @@ int window_play(tac_arguments *arguments)
          .text = &s->bind},
         {"--port", "P", "The UDP port to host on (default: 8228). 0 picks a free one.",
          .number = &l.port, .high = UINT16_MAX},
+        {"--no-password", .help = "Host a saved match with no password, even if it had one.",
+         .flag = &s->no_password},
         {"--record", "FILE", "Record the first match here (default: among your replays).",
          .text = &s->record},
         {"--overwrite", .help = "Replace that file if it exists.", .flag = &s->overwrite},

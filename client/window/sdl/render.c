@@ -18,6 +18,8 @@ typedef struct render_job {
     const char *output, *follow, *size_text;
     int32_t tick, from, to, seat, span, rate, speed;
     int32_t size[2];
+    bool overwrite;
+    tac_draft *draft;
     tac_extensions extensions;
     replay_source replay_source;
     scene *scene;
@@ -135,14 +137,12 @@ static bool feed_frames(render_job *s, tac_process *encoder, tac_error *error)
     return going;
 }
 
-/* The film is written under a temporary name, so that a failure leaves any existing file intact. */
-static bool film(render_job *s, tac_error *error)
+static bool encode_film(render_job *s, const char *path, tac_error *error)
 {
     short_string size = string_of("%dx%d", s->size[0], s->size[1]);
     short_string rate = string_of("%d", s->rate);
-    tac_buffer draft = {0};
-    tac_buffer_print(&draft, "file:%s.part%s", s->output, strrchr(s->output, '.'));
-    const char *path = tac_buffer_text(&draft) + strlen("file:");
+    tac_buffer target = {0};
+    tac_buffer_print(&target, "file:%s", path);
     const char *filter =
         has_ending(s->output, "gif")
             ? "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none"
@@ -163,7 +163,7 @@ static bool film(render_job *s, tac_error *error)
                                    "-",
                                    "-vf",
                                    filter,
-                                   tac_buffer_text(&draft),
+                                   tac_buffer_text(&target),
                                    NULL};
     tac_process *encoder =
         tac_process_start(&(tac_process_desc){command, .input = {TAC_REDIRECT_PIPE}}, error);
@@ -174,18 +174,38 @@ static bool film(render_job *s, tac_error *error)
     if (made) {
         made = feed_frames(s, encoder, error);
         bool encoded = !tac_process_finish(encoder, TAC_WAIT_FOREVER).status;
-        if (made && (!encoded || !tac_file_rename(path, s->output, NULL)))
+        if (made && !encoded)
             made = TAC_FAIL(error, TAC_ERROR_DISK, "ffmpeg could not write %s", s->output);
-        if (!made) tac_path_remove(path);
     }
-    tac_buffer_free(&draft);
+    tac_buffer_free(&target);
+    return made;
+}
+
+/* ffmpeg needs a file that it can name and seek in, so the film is copied to the draft afterward.
+ */
+static bool film(render_job *s, tac_error *error)
+{
+    char *folder = tac_folder_make_temporary(error);
+    if (!folder) return false;
+    tac_buffer name = {0};
+    tac_buffer_print(&name, "%s/film%s", folder, strrchr(s->output, '.'));
+    const char *path = tac_buffer_text(&name);
+    tac_input_file *file = encode_film(s, path, error) ? tac_input_file_open(path, error) : NULL;
+    bool made = file && tac_draft_copy(s->draft, tac_input_file_storage(file), error);
+    tac_input_file_close(file);
+    tac_path_remove(path);
+    tac_path_remove(folder);
+    tac_buffer_free(&name);
+    free(folder);
     return made;
 }
 
 static bool render(render_job *s, const char *path, tac_error *error)
 {
     font_backend backend;
-    if (!check_options(s, error) ||
+    if (!check_options(s, error)) return false;
+    s->draft = tac_draft_create(s->output, s->overwrite, error);
+    if (!s->draft ||
         !replay_source_open(&s->replay_source, path, tac_extensions_natives(&s->extensions),
                             error) ||
         !fonts_open(&backend, error))
@@ -194,7 +214,7 @@ static bool render(render_job *s, const char *path, tac_error *error)
     bool still = has_ending(s->output, "png");
     bool made = set_up(s, error);
     if (made && still) draw(s);
-    made = made && (still ? picture_write(&s->canvas, s->output, error) : film(s, error));
+    made = made && (still ? picture_write(&s->canvas, s->draft, error) : film(s, error));
     canvas_close(&s->canvas);
     fonts_close(backend);
     return made;
@@ -208,6 +228,7 @@ int window_render(tac_arguments *arguments)
     const tac_option options[] = {
         {"-o", "OUT", "The file to write: .png, or through ffmpeg .mp4, .webm or .gif.",
          .text = &s.output},
+        {"--overwrite", .help = "Replace that file if it exists.", .flag = &s.overwrite},
         {"--tick", "N", "The tick of a PNG (default: the last).", .number = &s.tick,
          .high = TAC_MAX_TICK},
         {"--from", "N", "The first tick of a film (default: the replay's).", .number = &s.from,
@@ -239,6 +260,8 @@ int window_render(tac_arguments *arguments)
     if (!tac_options_parse(&usage, arguments)) return arguments->status;
     tac_error error = {0};
     bool made = render(&s, arguments->words[0], &error);
+    if (!made) tac_draft_discard(s.draft);
+    made = made && tac_draft_commit(s.draft, &error);
     if (made && arguments->json) {
         tac_json line = tac_line_begin();
         tac_json_text(&line, "file", s.output);

@@ -4,13 +4,14 @@
 
 #include "cli/options.h"
 #include "draw/canvas.h"
+#include "platform/draft.h"
 
 /* Opens the system's fonts, with a fallback for each script that has one (fonts.c). */
 bool fonts_open(font_backend *backend, tac_error *error);
 void fonts_close(font_backend backend);
 
-/* Renders the canvas, and writes it as a PNG file, whole or not at all (picture.c). */
-bool picture_write(const canvas *c, const char *path, tac_error *error);
+/* Renders the canvas, and writes it to the draft as a PNG file (picture.c). */
+bool picture_write(const canvas *c, tac_draft *draft, tac_error *error);
 /* Reads --size: WIDTHxHEIGHT. */
 bool size_parse(const char *text, int32_t size[2], tac_error *error);
 

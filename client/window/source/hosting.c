@@ -9,39 +9,60 @@
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/machine.h"
-#include "platform/paths.h"
 #include "platform/process.h"
 
 enum { MAX_EVENTS_BYTES = 16 << 20 };
 
-char *fresh_user_path(const char *folder, const char *ending, tac_error *error)
+static tac_draft *open_user_file(const char *folder, const char *ending, tac_file_access access,
+                                 tac_error *error)
 {
     tac_buffer path = {0};
-    tac_user_folder(folder, &path);
-    bool made = tac_folder_make(tac_buffer_text(&path), error);
+    bool made = tac_user_folder_make(folder, &path, error);
     tac_print_time(&path, "%Y-%m-%d-%H%M%S", 0);
-    size_t stem = path.size;
     tac_buffer_print(&path, "%s", ending);
-    for (int number = 2; tac_path_kind_of(tac_buffer_text(&path)) != TAC_PATH_MISSING; number++) {
-        path.size = stem;
-        tac_buffer_print(&path, "-%d%s", number, ending);
-    }
-    char *result = made ? tac_duplicate(tac_buffer_text(&path)) : NULL;
+    tac_draft_desc desc = {{tac_buffer_text(&path), .access = access}, .finds_free_name = true};
+    tac_draft *draft = made ? tac_draft_open(&desc, error) : NULL;
     tac_buffer_free(&path);
-    return result;
+    return draft;
+}
+
+tac_draft *user_draft_create(const char *folder, const char *ending, tac_error *error)
+{
+    return open_user_file(folder, ending, TAC_ACCESS_USUAL, error);
+}
+
+/* The server makes the file, so this only finds a name that is free now. */
+static char *choose_replay_path(tac_error *error)
+{
+    tac_draft *draft = user_draft_create("replays", TAC_REPLAY_EXTENSION, error);
+    char *path = draft ? tac_duplicate(tac_draft_path(draft)) : NULL;
+    tac_draft_discard(draft);
+    return path;
+}
+
+/* Makes the two empty files that the server appends to. */
+static bool make_logs(hosting *h, tac_error *error)
+{
+    tac_draft *log = open_user_file("logs", ".log", TAC_ACCESS_PRIVATE, error);
+    if (!log) return false;
+    h->log = tac_duplicate(tac_draft_path(log));
+    if (!tac_draft_commit(log, error)) return false;
+    tac_buffer path = {0};
+    tac_buffer_print(&path, "%.*s.jsonl", (int)(strlen(h->log) - strlen(".log")), h->log);
+    tac_draft *events = tac_draft_open(
+        &(tac_draft_desc){{tac_buffer_text(&path), .access = TAC_ACCESS_PRIVATE}, true}, error);
+    tac_buffer_free(&path);
+    if (!events) return false;
+    h->events = tac_duplicate(tac_draft_path(events));
+    return tac_draft_commit(events, error);
 }
 
 bool hosting_start(hosting *h, const char *replay, const char *password, const tac_words *options,
                    tac_error *error)
 {
     TAC_ASSERT(!h->server && password);
-    h->replay =
-        replay ? tac_duplicate(replay) : fresh_user_path("replays", TAC_REPLAY_EXTENSION, error);
-    h->log = h->replay ? fresh_user_path("logs", ".log", error) : NULL;
-    if (!h->log) return false;
-    tac_buffer events = {0};
-    tac_buffer_print(&events, "%.*s.jsonl", (int)(strlen(h->log) - strlen(".log")), h->log);
-    h->events = (char *)tac_buffer_text(&events);
+    h->replay = replay ? tac_duplicate(replay) : choose_replay_path(error);
+    if (!h->replay || !make_logs(h, error)) return false;
 
     tac_buffer program = {0};
     tac_sibling_program("../server", "tactus-server", &program);
@@ -120,9 +141,9 @@ void hosting_close(hosting *h, bool stops)
     *h = (hosting){0};
 }
 
-static bool copy_replay(const tac_replay *replay, const char *path, tac_error *error)
+static bool save_copy(const tac_replay *replay, tac_error *error)
 {
-    tac_draft *draft = tac_draft_create(path, false, error);
+    tac_draft *draft = user_draft_create("saves", TAC_REPLAY_EXTENSION, error);
     if (!draft) return false;
     tac_sink sink = tac_draft_sink(draft);
     bool copied = tac_replay_write_whole(replay, &sink, error);
@@ -135,9 +156,7 @@ bool hosting_save(const hosting *h, int32_t tick, bool *saved, tac_error *error)
     tac_replay_file recording;
     bool sound = tac_replay_file_open(&recording, h->replay, error);
     *saved = sound && tac_replay_last_tick(recording.replay) >= tick;
-    char *path = *saved ? fresh_user_path("saves", TAC_REPLAY_EXTENSION, error) : NULL;
-    if (*saved) sound = *saved = path && copy_replay(recording.replay, path, error);
-    free(path);
+    if (*saved) sound = *saved = save_copy(recording.replay, error);
     tac_replay_file_close(&recording);
     return sound;
 }

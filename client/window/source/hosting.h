@@ -4,6 +4,7 @@
 #define TACTUS_WINDOW_SOURCE_HOSTING_H
 
 #include "cli/options.h"
+#include "platform/draft.h"
 #include "platform/process.h"
 
 /* A zeroed struct means that there is no server. */
@@ -28,8 +29,8 @@ void hosting_close(hosting *h, bool stops);
  * whether it did. */
 bool hosting_save(const hosting *h, int32_t tick, bool *saved, tac_error *error);
 
-/* Returns a path that no file has, named after the time, in one of the user's folders, which it
- * makes. Release it with free(). NULL on failure. */
-char *fresh_user_path(const char *folder, const char *ending, tac_error *error);
+/* Starts a file, named after the time, in one of the user's folders, which it makes. NULL on
+ * failure. */
+tac_draft *user_draft_create(const char *folder, const char *ending, tac_error *error);
 
 #endif

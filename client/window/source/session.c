@@ -50,10 +50,11 @@ static void save_token(const session *s)
 {
     tac_buffer path = {0};
     short_string token_line = string_of("%s %s", tac_seat_status_of(s->seat).token, s->address);
-    tac_user_folder("logs", &path);
-    tac_folder_make(tac_buffer_text(&path), NULL);
+    tac_user_folder_make("logs", &path, NULL);
     path.size = 0;
-    tac_file_write_private(token_path(&path), tac_bytes_of_text(token_line.text), NULL);
+    tac_draft_desc file = {{token_path(&path), TAC_IF_EXISTS_REPLACE, TAC_ACCESS_PRIVATE},
+                           .is_durable = true};
+    tac_draft_write_file(&file, tac_bytes_of_text(token_line.text), NULL);
     tac_buffer_free(&path);
 }
 
@@ -158,21 +159,24 @@ static void take_start(session *s)
     if (!s->single_player && s->role == TAC_ROLE_PLAYER) save_token(s);
     if (s->fetched) return;
     free(s->replay);
-    s->replay = s->hosting.replay ? tac_duplicate(s->hosting.replay)
-                                  : fresh_user_path("replays", TAC_REPLAY_EXTENSION, NULL);
-    if (s->replay && !s->hosting.replay) s->fetched = tac_draft_create(s->replay, false, NULL);
+    if (!s->hosting.replay) s->fetched = user_draft_create("replays", TAC_REPLAY_EXTENSION, NULL);
+    const char *path = s->fetched ? tac_draft_path(s->fetched) : s->hosting.replay;
+    s->replay = path ? tac_duplicate(path) : NULL;
     if (s->fetched) tac_seat_fetch_replay(s->seat, tac_draft_sink(s->fetched));
 }
 
-static void take_replay(session *s, match_view *mv, tac_error failure)
+static void take_replay(session *s, match_view *mv, const tac_seat_event *fetched)
 {
-    if (failure.status) tac_draft_discard(s->fetched);
-    /* Another window on this machine may have taken the name meanwhile, for the same match. */
-    s->has_replay = !failure.status &&
-                    (tac_draft_commit(s->fetched, &failure) || failure.status == TAC_ERROR_USAGE);
+    tac_error failure = fetched->error;
+    bool has_bytes = !failure.status || fetched->is_cut_short;
+    if (!has_bytes) tac_draft_discard(s->fetched);
+    s->has_replay = has_bytes && tac_draft_commit(s->fetched, &failure);
     s->fetched = NULL;
     if (!s->has_replay)
         message_log_print(&mv->log, TAC_NOTICE_NEWS, "There is no replay: %s.", failure.message);
+    else if (fetched->is_cut_short)
+        message_log_print(&mv->log, TAC_NOTICE_ALERT,
+                          "The replay is incomplete: the server could not record all of it.");
 }
 
 static void take_chat(const session *s, match_view *mv, const tac_seat_event *event)
@@ -211,7 +215,7 @@ static void take_event(session *s, match_view *mv, const tac_seat_event *event, 
     case TAC_SEAT_RECONNECTED:
         message_log_print(b, TAC_NOTICE_NEWS, "The connection is back.");
         break;
-    case TAC_SEAT_FETCHED: take_replay(s, mv, event->error); break;
+    case TAC_SEAT_FETCHED: take_replay(s, mv, event); break;
     case TAC_SEAT_FINISHED:
         s->finished = true;
         s->has_replay |= s->hosting.replay != NULL;

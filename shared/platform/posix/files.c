@@ -1,4 +1,4 @@
-/* Reading and writing whole files through descriptors. */
+/* Reading whole files, and the loops that read and write through a descriptor. */
 #include "platform/files.h"
 
 #include <errno.h>
@@ -39,6 +39,20 @@ bool tac_descriptor_read(int descriptor, size_t max_size, tac_buffer *out)
     return true;
 }
 
+bool tac_descriptor_read_at(int descriptor, uint64_t offset, void *out, size_t size,
+                            tac_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t got = pread(descriptor, (uint8_t *)out + done, size - done, (off_t)(offset + done));
+        if (got < 0 && errno == EINTR) continue;
+        if (got <= 0)
+            return TAC_FAIL(error, TAC_ERROR_DISK, "cannot read the file: %s",
+                            got ? strerror(errno) : "it has shrunk");
+        done += (size_t)got;
+    }
+    return true;
+}
+
 static bool read_whole(int descriptor, const char *name, size_t max_size, tac_buffer *out,
                        tac_error *error)
 {
@@ -68,28 +82,4 @@ bool tac_file_read(const char *path, size_t max_size, tac_buffer *out, tac_error
 bool tac_standard_input_read(size_t max_size, tac_buffer *out, tac_error *error)
 {
     return read_whole(STDIN_FILENO, "standard input", max_size, out, error);
-}
-
-bool tac_file_create(const char *path, tac_bytes bytes, bool executable, tac_error *error)
-{
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, executable ? 0777 : 0666);
-    bool written = (descriptor >= 0 && tac_descriptor_write(descriptor, bytes) == bytes.size) ||
-                   tac_fail_to_write(error, path, errno);
-    if (descriptor >= 0) close(descriptor);
-    return written;
-}
-
-bool tac_file_write_private(const char *path, tac_bytes bytes, tac_error *error)
-{
-    tac_buffer temporary = {0};
-    tac_buffer_print(&temporary, "%s.XXXXXX", path);
-    char *name = (char *)tac_buffer_text(&temporary);
-    int descriptor = mkstemp(name);
-    bool written = descriptor >= 0 && tac_descriptor_write(descriptor, bytes) == bytes.size &&
-                   rename(name, path) == 0;
-    if (!written) tac_fail_to_write(error, path, errno);
-    if (!written && descriptor >= 0) unlink(name);
-    if (descriptor >= 0) close(descriptor);
-    tac_buffer_free(&temporary);
-    return written;
 }

@@ -3,7 +3,9 @@
 #include "platform/machine.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/auxv.h>
@@ -52,6 +54,23 @@ void tac_user_folder(const char *name, tac_buffer *path)
         tac_buffer_print(path, "%s/tactus/%s/", data, name);
     else
         tac_buffer_print(path, "%s/.local/share/tactus/%s/", home && *home ? home : ".", name);
+}
+
+bool tac_user_folder_make(const char *name, tac_buffer *path, tac_error *error)
+{
+    size_t start = path->size;
+    tac_user_folder(name, path);
+    char *folder = (char *)tac_buffer_text(path) + start;
+    char *inner = folder + strlen(folder) - strlen(name) - 1;
+    /* The outer folder is closed to others first, even if it was there already. */
+    char kept = *inner;
+    *inner = '\0';
+    bool made = tac_folder_make(folder, error);
+    if (made) chmod(folder, S_IRWXU);
+    *inner = kept;
+    made = made && tac_folder_make(folder, error);
+    if (made) chmod(folder, S_IRWXU);
+    return made;
 }
 
 /* The path that the running program was started from, for the caller to free(); or NULL. */

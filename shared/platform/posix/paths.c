@@ -44,11 +44,6 @@ int64_t tac_file_time_ns(const char *path)
     return (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
 }
 
-bool tac_file_rename(const char *from, const char *to, tac_error *error)
-{
-    return rename(from, to) == 0 || tac_fail_to_write(error, to, errno);
-}
-
 bool tac_folder_make(const char *path, tac_error *error)
 {
     char *parent = tac_duplicate(path);

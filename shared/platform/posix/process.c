@@ -66,8 +66,8 @@ static bool open_stream(tac_redirect redirect, bool child_reads, int *child_end,
     }
     bool is_file = redirect.kind == TAC_REDIRECT_FILE;
     const char *path = is_file ? redirect.path : "/dev/null";
-    int flags = is_file ? O_WRONLY | O_CREAT | O_TRUNC | O_APPEND : O_RDWR;
-    *child_end = open(path, flags | O_CLOEXEC, 0600);
+    int flags = is_file ? O_WRONLY | O_APPEND : O_RDWR;
+    *child_end = open(path, flags | O_CLOEXEC);
     return *child_end >= 0 || tac_fail_to_write(error, path, errno);
 }
 

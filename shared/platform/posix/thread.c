@@ -6,8 +6,10 @@
 #include <signal.h>
 #include <string.h>
 
+#include "base/duration.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "platform/clock.h"
 
 struct tac_thread {
     pthread_t id;
@@ -88,7 +90,11 @@ void tac_mutex_unlock(tac_mutex *mutex) { pthread_mutex_unlock(&mutex->native); 
 tac_condition *tac_condition_create(void)
 {
     tac_condition *condition = TAC_NEW(tac_condition);
-    pthread_cond_init(&condition->native, NULL);
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&condition->native, &attributes);
+    pthread_condattr_destroy(&attributes);
     return condition;
 }
 
@@ -101,6 +107,14 @@ void tac_condition_destroy(tac_condition *condition)
 void tac_condition_wait(tac_condition *condition, tac_mutex *mutex)
 {
     pthread_cond_wait(&condition->native, &mutex->native);
+}
+
+void tac_condition_wait_for(tac_condition *condition, tac_mutex *mutex, int64_t duration_ns)
+{
+    int64_t until_ns = tac_clock_ns() + duration_ns;
+    struct timespec until = {(time_t)(until_ns / TAC_SECONDS(1)),
+                             (long)(until_ns % TAC_SECONDS(1))};
+    pthread_cond_timedwait(&condition->native, &mutex->native, &until);
 }
 
 void tac_condition_broadcast(tac_condition *condition)
