@@ -108,7 +108,9 @@ static void restart_strays(soak *s)
 {
     const split_brain *b = &s->split;
     for (client *c = s->clients; c < s->clients + s->client_count; c++) {
-        if (!c->seat || c->finished || !tac_seat_status_of(c->seat).reconnecting) continue;
+        if (!c->seat || c->finished) continue;
+        if (!tac_seat_status_of(c->seat).reconnecting && !tac_client_is_new(c->seat->state))
+            continue;
         const char *last = c->seat->connection.server;
         bool began_at_standby =
             c->incarnation >= b->first_incarnation && c->incarnation <= b->last_incarnation;

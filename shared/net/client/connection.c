@@ -146,14 +146,21 @@ static void resolve_address(const tac_client_connection *connection, tac_bytes a
 }
 
 /* The match has gone on at another server, whose address may not be known. */
-static void receive_redirect(tac_seat *seat, tac_bytes address)
+static void receive_redirect(tac_seat *seat, const tac_message *redirect)
 {
     const tac_transport *transport = &seat->desc.transport;
     if (seat->desc.role == TAC_ROLE_STANDBY) {
         tac_seat_fail(seat, TAC_ERROR_REFUSED, "the match has gone on at another server");
         return;
     }
-    if (address.size) resolve_address(&seat->connection, address, seat->connection.server);
+    /* The other server has played on by itself, and may have used the same numbers for other
+     * commands. So none can be sent again, and none is known to have run. */
+    if (redirect->overruled) {
+        tac_outbox_unsettle(&seat->match.outbox);
+        tac_seat_abandon_commands(seat);
+    }
+    if (redirect->text.size)
+        resolve_address(&seat->connection, redirect->text, seat->connection.server);
     transport->close(transport->context, seat->connection.link.connection);
     lose_connection(seat);
 }
@@ -174,7 +181,7 @@ static bool dispatch(tac_seat *seat, const tac_message *message, tac_channel cha
     if (message->type == TAC_MESSAGE_GOODBYE)
         receive_goodbye(seat, message);
     else if (message->type == TAC_MESSAGE_REDIRECT)
-        receive_redirect(seat, message->text);
+        receive_redirect(seat, message);
     else if (message->type == TAC_MESSAGE_CERTIFICATE)
         return keep_certificate(&seat->connection, message->record);
     else if (message->type == TAC_MESSAGE_WELCOME && !admitted)

@@ -58,7 +58,7 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_LEAVE] = {"leave", UP(CONTROL)},
     [TAC_MESSAGE_CERTIFICATE] = {"certificate", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(record)}},
     [TAC_MESSAGE_FENCE] = {"fence", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(record)}},
-    [TAC_MESSAGE_REDIRECT] = {"redirect", DOWN(CONTROL), {TEXT(text)}},
+    [TAC_MESSAGE_REDIRECT] = {"redirect", DOWN(CONTROL), {TEXT(text), TAC_PLAIN(overruled, BOOL)}},
 };
 // clang-format on
 

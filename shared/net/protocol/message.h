@@ -96,7 +96,7 @@ typedef struct tac_message {
     tac_message_type type;
     int32_t version, sync, role, port, person, seat, seats, round, edition;
     int32_t tick, sequence, code, value;
-    bool wants_content, overview, defeated;
+    bool wants_content, overview, defeated, overruled;
     bool is_from_later_release; /* its type is not known to this build, so it must be ignored */
     uint64_t seed, hash, session_id, replay_id, offset, size;
     tac_bytes name, text, reason, digest;

@@ -77,9 +77,10 @@ void tac_fencing_turn_away(tac_room *room, tac_connection *connection)
 
 static void redirect(const tac_room *room, tac_connection *connection)
 {
-    tac_link_send(
-        &connection->link,
-        &(tac_message){TAC_MESSAGE_REDIRECT, .text = tac_bytes_of_text(room->fencing.successor)});
+    tac_link_send(&connection->link,
+                  &(tac_message){TAC_MESSAGE_REDIRECT,
+                                 .text = tac_bytes_of_text(room->fencing.successor),
+                                 .overruled = room->fencing.is_overruled});
 }
 
 /* Unless the successor `is_known` to be running, a standby is not redirected, so that it does take
@@ -136,6 +137,7 @@ static void meet_rival(tac_room *room, const tac_certificate *rival, bool is_fro
         f->challenger_epoch = tac_max(f->challenger_epoch, rival->epoch);
         f->is_challenged = true;
     } else {
+        f->is_overruled = rival->overrules;
         supersede(room,
                   is_takeover        ? own->standby
                   : rival->overrules ? own->predecessor

@@ -44,6 +44,7 @@ typedef struct tac_fencing {
     int64_t challenge_ns;
 
     bool is_superseded;
+    bool is_overruled;             /* by the server that it took over from */
     char successor[TAC_NAME_SIZE]; /* where clients are sent then, as `redirect` gives it */
 } tac_fencing;
 
