@@ -11,7 +11,7 @@
 #define SEAT TAC_RANGED(seat, 0, TAC_MAX_SEATS)
 #define SYNC TAC_RANGED(sync, 0, TAC_SYNC_LOCKSTEP)
 #define SEQUENCE(low) TAC_RANGED(sequence, low, TAC_MAX_SEQUENCE)
-#define SESSION_ID {TAC_MEMBER_AS("tenure", session_id), TAC_WIRE_UNSIGNED}
+#define SESSION_ID TAC_PLAIN(session_id, UNSIGNED)
 #define UP(channel) TAC_FROM_SEAT, TAC_CHANNEL_##channel
 #define DOWN(channel) TAC_FROM_ROOM, TAC_CHANNEL_##channel
 

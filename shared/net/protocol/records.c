@@ -85,7 +85,7 @@ static const tac_record_form password_form = TAC_FORM("lock", TAC_LABEL(salt), T
 
 #define TAC_RECORD tac_reservation
 static const tac_record_form reservation_form = TAC_FORM("claim",
-    TAC_LABEL(key), {TAC_MEMBER_AS("tenure", session_id), TAC_WIRE_UNSIGNED},
+    TAC_LABEL(key), TAC_PLAIN(session_id, UNSIGNED),
     FLAG(reserved), TAC_NATURAL(pauses_left), TAC_ADDED_NATURAL(first_sequence));
 #undef TAC_RECORD
 
