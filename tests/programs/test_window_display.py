@@ -138,6 +138,18 @@ class Display(ProgramTest):
         window.click("Play as computer 2")
         self.assertEqual(window.shows("match")["seat"], 2)
 
+    def test_a_match_that_is_taken_over_has_neither_its_servers_speed_nor_its_last_tick(self):
+        path = self.folder / "computers.tacreplay"
+        subprocess.run([SERVER, "zombies", "--players", "0", "--ai", "2", "--ticks", "200",
+                        "--speed", "max", "--bind", "127.0.0.1", "--port", "0", "--hidden",
+                        "--record", path], capture_output=True, check=True)
+        window = self.open("watcher", "watch", path)
+        window.click("Take over from here")
+        window.click("Play as computer 2")
+        window.until(lambda screen: screen.get("seat") == 2)
+        log, = window.folder.glob("tactus/logs/*.log")
+        self.assertNotRegex(log.read_text(), "--speed|--ticks")
+
     def test_a_match_is_recorded_where_asked_and_never_over_another(self):
         path = self.folder / "mine.tacreplay"
         window = self.open("alone", "play", "zombies", "--ticks", 10, "--record", path)

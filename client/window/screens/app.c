@@ -136,6 +136,11 @@ static bool add_resumption(const app *a, const transition *e, command_line *line
                                          "name",        "pauses",        "pause-limit",
                                          "after-match", "admit-standby", "spectator-delay"};
     for (int32_t i = 0; i < TAC_COUNT(resets); i++) add_option(line, "--reset", resets[i]);
+    /* A replay that is taken over is often of computers, who played unclocked to a set tick. */
+    if (e->seat) {
+        add_option(line, "--reset", "speed");
+        add_option(line, "--reset", "ticks");
+    }
     if (e->kind == TRANSITION_PLAY || (a->settings->no_password && !*a->settings->password))
         TAC_APPEND(line->words, "--no-password");
     tac_replay_file saved;
