@@ -11,6 +11,7 @@ typedef struct standby {
     tac_watchdog *watchdog;
     tac_udp_seat client;
     bool reported_admission;
+    bool server_is_open; /* it has no password */
 
     tac_recording *copy; /* NULL until the copy has begun */
     char *path;          /* of the copy, or NULL likewise */
@@ -86,6 +87,7 @@ static void handle_event(standby *s, const tac_seat_event *event)
     case TAC_SEAT_ROSTER: tac_recording_set_tokens(s->copy, tac_seat_roster(seat)); break;
     case TAC_SEAT_CAUGHT_UP:
         s->caught_up = true;
+        s->server_is_open = tac_seat_status_of(seat).room_is_open;
         report(s, "ready", "up to date, in ");
         break;
     case TAC_SEAT_FETCHED: s->whole = true; break;
@@ -129,6 +131,8 @@ bool stand_by(server_options *options, tac_watchdog *watchdog, bool json, char *
     standby s = {options, json, watchdog};
     follow_server(&s);
     tac_udp_destroy(reserved);
+    /* A password from the environment that went unused would lock the match's clients out. */
+    if (s.server_is_open) options->password.text = NULL;
     bool ok = close_copy(&s) && !s.failure.status;
     if (ok && s.whole) tac_path_remove(tokens_path(s.path, &s.name));
     if (ok && s.server_lost) report(&s, "taking_over", "the server is lost; carrying on from ");

@@ -1,6 +1,8 @@
 """A server and its standby, on loopback. Only one of them may report a result."""
+import os
 import signal
 import time
+from unittest import mock
 
 from test_network import LOOPBACK, NetworkTest
 
@@ -48,3 +50,11 @@ class Takeover(NetworkTest):
             time.sleep(0.05)
         standby.end()
         self.assert_verifies(server.finish())
+
+    def test_an_open_match_stays_open_whatever_is_in_its_standbys_environment(self):
+        server = self.serve("--players", 0, "--ai", 1, "--admit-standby", LOOPBACK, "--hidden")
+        with mock.patch.dict(os.environ, TACTUS_PASSWORD="for another server"):
+            standby = self.launch("--standby", f"{LOOPBACK}:{self.port}", "--timeout", 4,
+                                  "--record", "new.tacreplay")
+        port = self.suspend(server, standby)["port"]
+        self.tactus("status", f"{LOOPBACK}:{port}")
