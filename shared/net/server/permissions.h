@@ -17,18 +17,18 @@ typedef struct tac_permissions {
     bool is_delayed;            /* it watches the spectators' delayed simulation */
     bool whole_content;         /* its copy of the game has the scenarios' placements and maps */
     const char *replay_refusal; /* why it may not fetch the replay, or NULL */
-    bool roster;                /* which holds the seed, the tokens and the password's key */
+    bool roster;                /* which holds the seed, the players' keys and the password's */
     bool statistics;            /* tick times and byte counts, which could reveal a hidden battle */
 } tac_permissions;
 
-/* Before the connection is admitted, this goes by its `hello`. */
+/* Before the connection is admitted, this goes by its `join`. */
 tac_permissions tac_permissions_of(const tac_room *room, const tac_connection *connection);
 
 /* Returns what spectators would see if the match were launched now. */
 tac_spectator_policy tac_permissions_for_spectators(const tac_room *room);
 /* Returns why nobody may become a spectator, or NULL. */
 const char *tac_permissions_refuse_spectator(const tac_room *room);
-/* Returns why the holder of a key's digest, which may be "", must not see from a seat that is
+/* Returns why the client with this public key, which may be "", must not see from a seat that is
  * otherwise open. Returns NULL if it may. */
 const char *tac_permissions_refuse_seat(const tac_room *room, int32_t seat, const char *key);
 /* Returns how many bits a random seed for this game must have. */
