@@ -105,6 +105,7 @@ bool resumed_match_open(resumed_match *m, server_options *o, tac_room_desc *desc
     resume->replay = m->file.replay;
     resume->natives = tac_extensions_natives(&o->match.extensions);
     resume->opens_lobby = forks(o) || tac_replay_complete(m->file.replay);
+    resume->is_fork = forks(o);
     resume->drops_password = o->no_password;
     /* A match that crashed on its last tick still has to end there. */
     int32_t reached_tick = resume->opens_lobby ? resume->tick : resume->tick - 1;

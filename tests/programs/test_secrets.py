@@ -1,4 +1,6 @@
 """A game's secrets, as the programs keep them."""
+import signal
+
 from support import SOURCE
 from test_network import NetworkTest
 
@@ -67,6 +69,36 @@ class Secrets(NetworkTest):
                          finished["hash"])
         # A seed of 53 bits fails this once in two million runs.
         self.assertGreaterEqual(self.listening["seed"], 1 << 32)
+
+    def test_a_match_that_a_signal_stopped_holds_each_seat_for_its_token(self):
+        def serve(*words):
+            server = self.launch(*words)
+            self.port = server.until("listening")["port"]
+            return server
+
+        def player(name, *words):
+            return self.bot("--name", name, "--token-file", name, *words)
+
+        self.write("game.xml", CARDS % "owner")
+        server = serve("game.xml", "--players", 2, "--record", "a.tacreplay")
+        ada, bo = player("ada", "--seat", 1), player("bo", "--seat", 2)
+        server.until("started")
+        server.child.send_signal(signal.SIGTERM)
+        for process in ada, bo, server:
+            process.finish()
+
+        server = serve("--resume", "a.tacreplay", "--ticks", 200, "--speed", "max")
+        impostor = self.bot("--name", "ada", "--seat", 1).result(status=3)
+        self.assertIn("needs its player's token", impostor["error"])
+        bo, ada = player("bo", "--seat", 1), player("ada")
+        self.assertEqual((ada.until("joined")["seat"], bo.until("joined")["seat"]), (1, 2))
+        for process in ada, bo, server:
+            process.finish()
+
+        for words in ("--late-join", "on"), ("--at", 0):
+            server = serve("--resume", "a.tacreplay", *words)
+            self.bot("--name", "eve", "--seat", 1)
+            self.assertEqual(server.until("joined")["seat"], 1)
 
     def test_the_spectators_option(self):
         for wrong in "some", "team:", "team:0", "team:65":

@@ -129,12 +129,14 @@ static bool add_new_match(const app *a, const transition *e, command_line *line,
 }
 
 /* With --at the server records to a new file, so the saved match is left unchanged. The match keeps
- * its settings, except those that depend on whether this window plays alone or hosts. */
+ * its settings, except those that the window would not show, and those that depend on whether it
+ * plays alone or hosts. */
 static bool add_resumption(const app *a, const transition *e, command_line *line, tac_error *error)
 {
-    static const char *const resets[] = {"bind",        "port",          "hidden",
-                                         "name",        "pauses",        "pause-limit",
-                                         "after-match", "admit-standby", "spectator-delay"};
+    static const char *const resets[] = {"bind",         "port",          "hidden",
+                                         "name",         "pauses",        "pause-limit",
+                                         "after-match",  "admit-standby", "spectator-delay",
+                                         "fog-lockstep", "late-join"};
     for (int32_t i = 0; i < TAC_COUNT(resets); i++) add_option(line, "--reset", resets[i]);
     /* A replay that is taken over is often of computers, who played unclocked to a set tick. */
     if (e->seat) {

@@ -221,7 +221,9 @@ static void take_event(session *s, match_view *mv, const tac_seat_event *event, 
         s->has_replay |= s->hosting.replay != NULL;
         mv->orders.seat = 0;
         if (!s->spectator) mv->dialog = DIALOG_RESULT;
-        forget_token(tac_seat_status_of(s->seat).token);
+        /* A match that was stopped may be resumed, and may then hold the seat for this token. */
+        if (event->ending != TAC_ENDING_STOPPED || s->hosting.server)
+            forget_token(tac_seat_status_of(s->seat).token);
         break;
     default: break;
     }

@@ -254,6 +254,7 @@ static bool fail_if_timed_out(tac_seat *seat)
     if (!connection->found_room && !is_in_handshake(connection))
         limit_ms = tac_min(limit_ms, CONNECT_MS);
     if (now_ns - connection->contact_ns <= TAC_MILLISECONDS(limit_ms)) return false;
+    note_silence(seat); /* a short timeout can come before the silence has been noticed */
     if (connection->refusal.status &&
         now_ns - connection->refusal_ns < TAC_MILLISECONDS(CONNECT_MS))
         tac_seat_fail(seat, connection->refusal.status, "could not rejoin in %g s: %s",

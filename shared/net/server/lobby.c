@@ -110,6 +110,7 @@ tac_user *tac_lobby_host(const tac_lobby_state *lobby)
         tac_user *user = lobby->users.items[i];
         if (!user->connection || !tac_user_is_participant(user)) continue;
         if (user->person.id == lobby->host_id) return user;
+        if (lobby->awaits_players && !lobby->seats[user->person.seat].was_played) continue;
         if (!host || (user->person.seat && !host->person.seat)) host = user;
     }
     /* A spectator who was not chosen must not be able to end a match or give its seats away. */
@@ -237,13 +238,17 @@ void tac_lobby_launch(tac_lobby_state *lobby)
         /* In a resumed match, a seat that is empty keeps the name of its last player. */
         bool was_left = lobby->context->match->resumptions &&
                         (seat->info.computer ? *seat->reservation.key : *seat->info.name);
-        seat->was_played = seat->user || was_left;
-        seat->is_offered = false;
+        bool is_awaited = lobby->awaits_players && seat->was_played && !seat->user;
+        seat->was_played = seat->user || was_left || is_awaited;
+        seat->is_offered &= is_awaited;
         if (seat->info.computer) snprintf(seat->info.name, TAC_NAME_SIZE, "computer %d", number);
         if (lobby->context->match->resumptions) continue;
+        tac_reservation former = seat->reservation;
         renew_reservation(lobby, seat);
+        if (is_awaited) TAC_LABEL_SET(seat->reservation.key, former.key);
         seat->reservation.pauses_left = lobby->context->rules.pauses;
     }
+    lobby->awaits_players = false;
     tac_lobby_mark_changed(lobby);
 }
 

@@ -50,6 +50,7 @@ typedef struct tac_lobby_state {
     tac_spectators spectators; /* this and the next start as the rules give them */
     int32_t spectator_team;
     bool resumed;         /* the match comes from a replay */
+    bool awaits_players;  /* until the launch, played seats are held for their keys */
     bool teams_changed;   /* since the game was loaded */
     bool start_requested; /* go on to the next stage without waiting for anyone */
 } tac_lobby_state;
@@ -138,5 +139,7 @@ void tac_lobby_set_game(tac_lobby_state *lobby, const char *name);
  * same number of seats. The roster may be NULL. */
 void tac_lobby_resume(tac_lobby_state *lobby, const tac_resumption *resume,
                       const char *const *seat_names, const tac_roster *roster);
+/* Then holds each seat for the key that the roster gave it, if there are two or more. */
+void tac_lobby_await_players(tac_lobby_state *lobby);
 
 #endif

@@ -129,3 +129,16 @@ void tac_lobby_resume(tac_lobby_state *lobby, const tac_resumption *resume,
         }
     }
 }
+
+void tac_lobby_await_players(tac_lobby_state *lobby)
+{
+    TAC_ASSERT(lobby->resumed && !lobby->users.count);
+    int32_t count = 0;
+    for (int32_t number = 1; number <= lobby->seat_count; number++) {
+        tac_seat_state *seat = &lobby->seats[number];
+        seat->was_played = *seat->reservation.key;
+        seat->is_offered = false;
+        count += seat->was_played;
+    }
+    lobby->awaits_players = count > 1;
+}

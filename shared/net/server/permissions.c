@@ -90,12 +90,17 @@ const char *tac_permissions_refuse_spectator(const tac_room *room)
 
 /* --- Seats. Whoever takes a seat learns its secrets, and keeps them on going back to another. */
 
+bool tac_permissions_hold_seats(const tac_room *room)
+{
+    return guards_secrets(room) && !room->context.rules.always_late_join;
+}
+
 const char *tac_permissions_refuse_seat(const tac_room *room, int32_t seat, const char *key)
 {
     const tac_lobby_state *lobby = &room->lobby;
     TAC_ASSERT(seat >= 1 && seat <= lobby->seat_count);
-    if (!guards_secrets(room) || room->context.rules.always_late_join ||
-        !tac_match_in_progress(&room->match))
+    if (!tac_permissions_hold_seats(room) ||
+        !(tac_match_in_progress(&room->match) || lobby->awaits_players))
         return NULL;
     for (int32_t had = 1; *key && had <= lobby->seat_count; had++)
         if (!strcmp(lobby->seats[had].reservation.key, key))
@@ -103,6 +108,9 @@ const char *tac_permissions_refuse_seat(const tac_room *room, int32_t seat, cons
     if (!lobby->seats[seat].was_played || lobby->seats[seat].is_offered ||
         !count_played(lobby, seat))
         return NULL;
+    if (lobby->awaits_players)
+        return "this match has secrets, so each seat needs its player's token, unless the host "
+               "opens it or the server is resumed with --late-join on";
     return "in a match with secrets, only the host can open a seat that a player has left";
 }
 

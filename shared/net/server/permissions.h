@@ -28,6 +28,8 @@ tac_permissions tac_permissions_of(const tac_room *room, const tac_connection *c
 tac_spectator_policy tac_permissions_for_spectators(const tac_room *room);
 /* Returns why nobody may become a spectator, or NULL. */
 const char *tac_permissions_refuse_spectator(const tac_room *room);
+/* Returns whether a seat that someone has played is kept from everyone else. */
+bool tac_permissions_hold_seats(const tac_room *room);
 /* Returns why the client with this public key, which may be "", must not see from a seat that is
  * otherwise open. Returns NULL if it may. */
 const char *tac_permissions_refuse_seat(const tac_room *room, int32_t seat, const char *key);

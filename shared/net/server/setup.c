@@ -119,6 +119,8 @@ bool tac_room_resume(tac_room *room, const tac_resumption *resume, tac_error *er
         return false;
     tac_lobby_resume(&room->lobby, resume, header->seat_names,
                      resume->roster.size ? &roster : NULL);
+    if (resume->opens_lobby && !resume->is_fork && tac_permissions_hold_seats(room))
+        tac_lobby_await_players(&room->lobby);
     /* A match that is upgraded to newer rules goes on in a new replay, which lacks the commands so
      * far. The roster keeps their numbers, in case the match is resumed again. */
     if (tac_bundle_is_outdated(header->bundle, resume->natives))
