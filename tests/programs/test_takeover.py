@@ -58,3 +58,9 @@ class Takeover(NetworkTest):
                                   "--record", "new.tacreplay")
         port = self.suspend(server, standby)["port"]
         self.tactus("status", f"{LOOPBACK}:{port}")
+
+    def test_a_standby_with_a_short_timeout_takes_over(self):
+        server = self.serve("--players", 0, "--ai", 1, "--admit-standby", LOOPBACK, "--hidden")
+        standby = self.launch("--standby", f"{LOOPBACK}:{self.port}", "--timeout", 2,
+                              "--record", "new.tacreplay")
+        self.assertGreater(self.suspend(server, standby)["tick"], 0)

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "base/duration.h"
@@ -13,6 +14,9 @@
 
 struct tac_thread {
     pthread_t id;
+    void (*run)(void *context);
+    void *context;
+    atomic_int references; /* the owner has one, and the thread has one until it returns */
 };
 
 struct tac_mutex {
@@ -23,17 +27,18 @@ struct tac_condition {
     pthread_cond_t native;
 };
 
-/* The new thread frees this. It is apart from the handle, which may be freed first. */
-typedef struct entry_point {
-    void (*run)(void *context);
-    void *context;
-} entry_point;
+static void release(tac_thread *thread)
+{
+    if (atomic_fetch_sub(&thread->references, 1) == 1) free(thread);
+}
 
+/* This does not call the allocator before `run`, because glibc would then reserve 64 MiB of address
+ * space for a thread that may never need it. */
 static void *enter(void *argument)
 {
-    entry_point entry = *(entry_point *)argument;
-    free(argument);
-    entry.run(entry.context);
+    tac_thread *thread = argument;
+    thread->run(thread->context);
+    release(thread);
     return NULL;
 }
 
@@ -41,18 +46,18 @@ tac_thread *tac_thread_start(void (*run)(void *context), void *context, tac_erro
 {
     TAC_ASSERT(run);
     tac_thread *thread = TAC_NEW(tac_thread);
-    entry_point *entry = TAC_NEW(entry_point);
-    *entry = (entry_point){run, context};
+    thread->run = run;
+    thread->context = context;
+    atomic_init(&thread->references, 2);
     /* A thread inherits its creator's signal mask. */
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cause = pthread_create(&thread->id, NULL, enter, entry);
+    int cause = pthread_create(&thread->id, NULL, enter, thread);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (!cause) return thread;
     tac_error_set(error, TAC_ERROR_DISK, "%s", strerror(cause));
-    free(entry);
     free(thread);
     return NULL;
 }
@@ -66,7 +71,7 @@ void tac_thread_join(tac_thread *thread)
 void tac_thread_detach(tac_thread *thread)
 {
     pthread_detach(thread->id);
-    free(thread);
+    release(thread);
 }
 
 void tac_thread_yield(void) { sched_yield(); }
