@@ -91,7 +91,7 @@ Test(secrets, many_addresses_do_not_give_more_guesses)
     char addresses[100][16];
     int32_t checked = 0;
     for (int32_t i = 0; i < TAC_COUNT(addresses); i++) {
-        snprintf(addresses[i], sizeof addresses[i], "10.0.1.%d", i);
+        snprintf(addresses[i], sizeof addresses[i], "10.0.1.%d", (uint8_t)i);
         checked += !strcmp(guess_wrongly(m, addresses[i])->reason, "the password is wrong");
     }
     cr_assert_eq(checked, TAC_KEPT_GUESSERS);
