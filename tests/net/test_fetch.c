@@ -179,3 +179,21 @@ Test(fetch, a_standby_and_a_spectator_complete_their_copies_after_such_outages_t
         sweep_observer(TAC_ROLE_SPECTATOR, false, outage_ms);
     }
 }
+
+Test(fetch, a_room_waits_for_a_standby_that_it_dropped_shortly_before_the_end)
+{
+    tac_content *content = load_ledger();
+    tac_house_rules rules = {.last_tick =
+                                 13 * tac_world_tick_rate(tac_content_empty_world(content))};
+    match *m = match_create(
+        content, (match_options){1, .rules = rules, .recorded = true, .standby_from = "10.0.0.2"});
+    client *c = match_add_client(m, (tac_seat_desc){.role = TAC_ROLE_STANDBY}, (wire_quality){10});
+    cr_assert(tac_seat_stand_by(c->seat, NULL, 9000, sink_of(&c->copy), NULL));
+    match_join(m, TAC_SYNC_MIRROR);
+    match_run_ms(m, 1000);
+    lose_connection(m, c, 20000);
+    cr_assert_eq(m->world->tick, rules.last_tick);
+    match_run_ms(m, 5000);
+    assert_fetched(m, c, &c->copy, 0);
+    match_destroy(m);
+}

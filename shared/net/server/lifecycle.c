@@ -148,7 +148,14 @@ static bool expects_a_fetch(const tac_room *room)
         const tac_user *user = room->lobby.users.items[i];
         if (user->lacks_replay && room->context.clock.now_ns - user->away_ns < wait_ns) return true;
     }
-    return false;
+    return room->lifecycle.expects_standby &&
+           room->context.clock.now_ns - room->lifecycle.standby_lost_ns < wait_ns;
+}
+
+void tac_room_expect_standby(tac_room *room, bool expected)
+{
+    room->lifecycle.expects_standby = expected;
+    room->lifecycle.standby_lost_ns = room->context.clock.now_ns;
 }
 
 /* A room that returns to its lobby waits until each user has the whole match. A room that closes

@@ -59,6 +59,9 @@ void tac_room_drop_connection(tac_room *room, tac_connection *connection, bool m
     if (room->match.stage != TAC_STAGE_OVER)
         tac_room_notify_about(&room->context, TAC_ROOM_LEFT, &user->person, reason);
     bool is_kept = user->person.seat || (user->lacks_replay && room->match.stage == TAC_STAGE_OVER);
+    if (tac_user_is_standby(user) && user->person.ready)
+        tac_room_expect_standby(room, may_return && !connection->leaving && user->lacks_replay &&
+                                          !is_kept);
     if (may_return && is_kept && !connection->leaving && room->match.stage != TAC_STAGE_LOBBY)
         tac_presence_update(&room->presence, user->person.seat);
     else

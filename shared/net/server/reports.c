@@ -239,7 +239,7 @@ static void send_health(const tac_room *room, tac_connection *connection, bool w
 
 static void send_if_needed(tac_link *link, bool *needed, tac_shared_buffer *message)
 {
-    if (!*needed || !message || tac_link_has_queued(link, message->type)) return;
+    if (!*needed || !message || tac_link_has_queued(link, (tac_message_type)message->type)) return;
     *needed = false;
     tac_link_send_shared(link, message);
 }

@@ -24,6 +24,8 @@ typedef struct tac_lifecycle {
     bool closed;
     bool was_visited; /* a player or a spectator has been in the room */
     int32_t matches_played;
+    bool expects_standby; /* it has been dropped with its copy unfinished, at `standby_lost_ns` */
+    int64_t standby_lost_ns;
 } tac_lifecycle;
 
 /* While this many addresses have lately given a wrong password, every other address is refused. */
@@ -116,6 +118,10 @@ void tac_room_play_computers(tac_room *room);
 void tac_room_advance_stage(tac_room *room);
 /* Ends the match before its next tick. Unlike tac_room_stop, it lets another match follow. */
 void tac_room_end_match(tac_room *room);
+/* Notes whether the standby that has just gone may come back. One that found the room gone would
+ * take over a match that has ended, so the room waits for it as for anyone who is fetching the
+ * replay. */
+void tac_room_expect_standby(tac_room *room, bool expected);
 
 /* --- handshakes.c encrypts each connection, and checks the password. */
 
