@@ -30,6 +30,13 @@ class Example(ProgramTest):
         self.assertEqual(set(re.findall(r"^worker \d+ of seat (\d)", said, re.M)), {"1"})
 
 
+class Core(ProgramTest):
+    def test_it_plays_a_match_without_sockets_or_threads(self):
+        done = subprocess.run([BUILD / "tests/core/core-alone"], capture_output=True,
+                              encoding="utf-8", check=False, timeout=120)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
+
 @unittest.skipIf(b"__asan_init" in LIBRARY.read_bytes(), "Python cannot load a sanitized library")
 class Binding(ProgramTest):
     """Apart from one descriptor, every argument here is a number, a string or a handle."""
