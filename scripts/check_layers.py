@@ -20,11 +20,11 @@ LAYERS = """
 # because all of them use its types.
 PUBLIC = {
     "base": "base", "fixed": "base", "world": "world", "space": "world", "command": "logic",
-    "component": "logic", "planner": "logic",
+    "component": "logic", "planner": "logic", "input": "logic", "prediction": "logic",
     "nav": "nav", "content": "content/xml", "sim": "sim", "kit": "kit",
     "reflect": "world", "view": "world", "events": "world", "report": "world", "match": "match",
     "script": "match", "timeline": "match", "tools": "tools", "map": "content/maps",
-    "look": "content/looks", "sandbox": "tools",
+    "look": "content/looks", "sandbox": "tools", "predictor": "match",
     "replay": "replay", "lobby": "net", "room": "net", "net": "net",
     "udp": "platform", "host": "base", "pool": "platform", "disk": "platform",
 }

@@ -9,6 +9,7 @@
 #include "platform/clock.h"
 #include "platform/paths.h"
 #include "platform/process.h"
+#include <tactus/input.h>
 #include <tactus/script.h>
 #include <tactus/view.h>
 
@@ -32,6 +33,12 @@ struct outside_player {
     tac_view *view; /* NULL until the match is in play */
     int32_t seat, next_tick;
     int64_t views, answers;
+    bool is_waiting; /* for the answer to a view */
+
+    tac_inputs *inputs; /* NULL unless it has a seat in a match that is in play */
+    tac_commands *changes;
+    int64_t input_line;   /* the last line that set an input */
+    int32_t flushed_tick; /* the last tick on which it gave changes of inputs */
 
     tac_buffer received;
     bool skipping; /* the current line is too long, and is being thrown away */
@@ -49,6 +56,7 @@ outside_player *outside_player_start(const outside_desc *desc, tac_error *error)
     const char *direct[] = {tac_buffer_text(&path), NULL};
     outside_player *p = TAC_NEW(outside_player);
     p->desc = *desc;
+    p->changes = tac_commands_create();
     bool is_file = tac_path_kind_of(desc->program) == TAC_PATH_FILE;
     p->process = tac_process_start(
         &(tac_process_desc){is_file ? direct : NULL, is_file ? NULL : desc->program,
@@ -57,6 +65,7 @@ outside_player *outside_player_start(const outside_desc *desc, tac_error *error)
         error);
     if (!p->process) {
         error->status = TAC_ERROR_USAGE;
+        tac_commands_destroy(p->changes);
         free(p);
         p = NULL;
     }
@@ -85,6 +94,8 @@ static void describe_command(tac_json *line, const tac_world *world, int32_t kin
 {
     tac_json_begin_object(line, tac_command_name(world, kind));
     tac_json_bool(line, "units", tac_command_max_units(world, kind));
+    if (tac_command_input(world, kind))
+        tac_json_text(line, "input", tac_input_kind_name(tac_command_input(world, kind)));
     tac_json_begin_object(line, "arguments");
     const tac_argument *argument = NULL;
     for (int32_t a = 0; (argument = tac_command_argument(world, kind, a)); a++)
@@ -169,6 +180,44 @@ static void note_mistake(outside_player *p, const char *message)
         tac_warn("the program's line %lld: %s", (long long)p->line, message);
 }
 
+static void give(outside_player *p, tac_seat *seat, const tac_command *command, int64_t line)
+{
+    tac_verdict verdict;
+    uint32_t sequence = tac_seat_give(seat, command, &verdict);
+    p->lines[sequence % REMEMBERED_LINES] = line;
+    if (!sequence) queue_refusal(p, line, verdict.reason);
+}
+
+static void flush_inputs(outside_player *p, tac_seat *seat, const tac_world *world)
+{
+    if (!p->inputs) return;
+    tac_commands_clear(p->changes);
+    tac_inputs_flush(p->inputs, p->changes);
+    if (tac_commands_count(p->changes)) p->flushed_tick = tac_world_tick(world);
+    for (int32_t i = 0; i < tac_commands_count(p->changes); i++)
+        give(p, seat, tac_commands_at(p->changes, i), p->input_line);
+}
+
+/* Inputs are given at most once a tick, so that a program may set them as often as it likes. */
+static void flush_inputs_if_due(outside_player *p, tac_seat *seat)
+{
+    const tac_world *world = tac_seat_world(seat);
+    if (world && !p->is_waiting && tac_world_tick(world) != p->flushed_tick)
+        flush_inputs(p, seat, world);
+}
+
+/* Inputs that were set before another command are given before it, since it may read them. */
+static void take_command(outside_player *p, tac_seat *seat, const tac_command *command)
+{
+    if (p->inputs &&
+        tac_inputs_set(p->inputs, command->kind, command->arguments[0], command->arguments[1])) {
+        p->input_line = p->line;
+        return;
+    }
+    flush_inputs(p, seat, tac_seat_world(seat));
+    give(p, seat, command, p->line);
+}
+
 static void take_line(outside_player *p, tac_seat *seat, tac_bytes text)
 {
     const tac_world *world = tac_seat_world(seat);
@@ -184,12 +233,8 @@ static void take_line(outside_player *p, tac_seat *seat, tac_bytes text)
     tac_error mistake;
     if (!tac_commands_parse(commands, world, p->seat, text, &mistake))
         note_mistake(p, mistake.message);
-    for (int32_t i = 0; i < tac_commands_count(commands); i++) {
-        tac_verdict verdict;
-        uint32_t sequence = tac_seat_give(seat, tac_commands_at(commands, i), &verdict);
-        p->lines[sequence % REMEMBERED_LINES] = p->line;
-        if (!sequence) queue_refusal(p, p->line, verdict.reason);
-    }
+    for (int32_t i = 0; i < tac_commands_count(commands); i++)
+        take_command(p, seat, tac_commands_at(commands, i));
     tac_commands_destroy(commands);
 }
 
@@ -216,6 +261,7 @@ bool outside_player_poll(outside_player *p, tac_seat *seat)
     memmove(p->received.data, p->received.data + start, p->received.size);
     p->skipping |= p->received.size > MAX_LINE_BYTES;
     if (p->skipping) p->received.size = 0;
+    flush_inputs_if_due(p, seat);
     return !p->gone;
 }
 
@@ -236,7 +282,9 @@ static void send_view_if_due(outside_player *p, tac_seat *seat, const tac_world 
     if (!waits && (p->unsent.size || !tac_process_input_drained(p->process))) return;
     if (waits && p->unsent.size > MAX_LINE_BYTES) return;
     queue_view(p, world);
+    p->is_waiting = waits;
     if (waits) await_answer(p, seat);
+    p->is_waiting = false;
 }
 
 void outside_player_forget_match(outside_player *p)
@@ -244,6 +292,8 @@ void outside_player_forget_match(outside_player *p)
     if (!p) return;
     tac_view_destroy(p->view);
     p->view = NULL;
+    tac_inputs_destroy(p->inputs);
+    p->inputs = NULL;
 }
 
 void outside_player_tell(outside_player *p, tac_seat *seat, const tac_seat_event *event)
@@ -254,13 +304,17 @@ void outside_player_tell(outside_player *p, tac_seat *seat, const tac_seat_event
     if (world && !p->view && event->kind == TAC_SEAT_STARTED) {
         p->seat = tac_seat_status_of(seat).seat;
         p->view = tac_view_create(world, p->seat ? p->seat : TAC_VIEWER_SPECTATOR);
+        p->inputs = p->seat ? tac_inputs_create(world, p->seat) : NULL;
+        p->flushed_tick = -1;
         queue_start(p, world);
         send_some(p);
         p->next_tick = 0;
     }
     if (event->kind == TAC_SEAT_RESTORED) p->next_tick = 0;
-    if (event->kind == TAC_SEAT_TICK || event->kind == TAC_SEAT_STARTED)
+    if (event->kind == TAC_SEAT_TICK || event->kind == TAC_SEAT_STARTED) {
         send_view_if_due(p, seat, world);
+        flush_inputs_if_due(p, seat);
+    }
     if (event->kind == TAC_SEAT_REFUSED)
         queue_refusal(p, p->lines[event->sequence % REMEMBERED_LINES], event->verdict.reason);
     if (event->kind == TAC_SEAT_FINISHED && world) queue_finish(p, world);
@@ -281,6 +335,8 @@ bool outside_player_stop(outside_player *p, tac_error *error)
                               "the program ended with status %d, so the bot has left", status);
     tac_buffer_free(&p->unsent);
     tac_buffer_free(&p->received);
+    outside_player_forget_match(p);
+    tac_commands_destroy(p->changes);
     free(p);
     return succeeded;
 }

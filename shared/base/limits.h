@@ -41,6 +41,8 @@ enum {
     TAC_MAX_JSON_NESTING = 2 * TAC_MAX_NESTING, /* an element is an object within an array */
 
     TAC_MAX_COMMAND_KINDS = 1024,
+    TAC_MAX_INPUTS = 64,
+    TAC_MAX_PREDICTED_TICKS = 256, /* ahead of the verified tick, and back in a sync test */
     TAC_MAX_ARGUMENTS = 16,
     TAC_MAX_UNITS = 16384, /* in one command */
 

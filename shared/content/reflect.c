@@ -65,6 +65,11 @@ bool tac_content_generates_map(const tac_content *content)
     return map && map->recipe;
 }
 
+tac_prediction tac_content_prediction(const tac_content *content)
+{
+    return tac_content_rules(content)->prediction.settings;
+}
+
 int32_t tac_content_team(const tac_content *content, int32_t seat)
 {
     const tac_rules *rules = tac_content_rules(content);

@@ -122,6 +122,23 @@ static event_row declare_arguments(tac_event_list *events, const tac_component *
     return (event_row){arguments, count};
 }
 
+static void append_shown(tac_event_list *events, const tac_world *world, int32_t first, int32_t i,
+                         event_row row)
+{
+    int32_t values[COLUMN_COUNT] = {
+        [TAC_EVENTS_KIND] = tac_field_component(world, first),
+        [TAC_EVENTS_SENDER] = tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_SENDER, i),
+        [TAC_EVENTS_TARGET] =
+            tac_max(tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_TARGET, i), 0),
+        [TAC_EVENTS_X] = tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_X, i),
+        [TAC_EVENTS_Y] = tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_Y, i),
+    };
+    for (int32_t a = 0; a < row.argument_count; a++)
+        values[TAC_EVENTS_ARGUMENT + a] =
+            tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_ARGUMENTS + a, i);
+    append(events, values, row);
+}
+
 static void read_kind(tac_event_list *events, int32_t kind)
 {
     const tac_world *world = events->world;
@@ -132,21 +149,16 @@ static void read_kind(tac_event_list *events, int32_t kind)
         return;
     int32_t count = tac_world_get(world, TAC_WORLD_ID, first + TAC_SHOWN_SENDER);
     event_row row = count ? declare_arguments(events, component) : (event_row){0};
-    for (int32_t i = 0; i < count; i++) {
-        int32_t values[COLUMN_COUNT] = {
-            [TAC_EVENTS_KIND] = kind,
-            [TAC_EVENTS_SENDER] =
-                tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_SENDER, i),
-            [TAC_EVENTS_TARGET] =
-                tac_max(tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_TARGET, i), 0),
-            [TAC_EVENTS_X] = tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_X, i),
-            [TAC_EVENTS_Y] = tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_Y, i),
-        };
-        for (int32_t a = 0; a < row.argument_count; a++)
-            values[TAC_EVENTS_ARGUMENT + a] =
-                tac_world_get_item(world, TAC_WORLD_ID, first + TAC_SHOWN_ARGUMENTS + a, i);
-        append(events, values, row);
-    }
+    for (int32_t i = 0; i < count; i++) append_shown(events, world, first, i, row);
+}
+
+void tac_event_list_clear(tac_event_list *events) { clear(events, NULL); }
+
+void tac_event_list_add_shown(tac_event_list *events, const tac_world *world,
+                              const tac_event_rule *rule, int32_t index)
+{
+    append_shown(events, world, rule->first_field, index,
+                 (event_row){rule->arguments, rule->argument_count});
 }
 
 void tac_event_list_read(tac_event_list *events, const tac_world *world)

@@ -63,9 +63,11 @@ typedef struct tac_event_rule {
     int32_t argument_count;
     int32_t waits; /* ticks for which the event stays, if nothing has handled it */
     bool presentation;
-    bool numbered; /* something reads its serial number, to draw a random number */
-    bool located;  /* something reads where it was emitted */
+    bool is_predicted; /* a predicting client may show it before it is verified */
+    bool numbered;     /* something reads its serial number, to draw a random number */
+    bool located;      /* something reads where it was emitted */
     int32_t first_field;
+    int32_t first_column;  /* that field's, in the world's table; set by tac_rules_analyse */
     tac_handler *handlers; /* in the order in which they get it */
     int32_t handler_count;
 } tac_event_rule;
@@ -73,6 +75,14 @@ typedef struct tac_event_rule {
 static inline int32_t tac_event_size(const tac_event_rule *event)
 {
     return TAC_EVENT_ARGUMENTS + event->argument_count;
+}
+
+/* Returns the length of one of a kind's lists, by tac_event_field. Each list has a column of
+ * lengths, and then one of items. */
+static inline int32_t tac_event_field_length(const tac_world *world, const tac_event_rule *event,
+                                             int32_t field)
+{
+    return *world->tables[TAC_WORLD_TYPE].columns[event->first_column + 2 * field].values;
 }
 
 /* Queues `*count` events, and returns them for the caller to fill with tac_event_fill. At the

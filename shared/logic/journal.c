@@ -30,6 +30,7 @@ void tac_journal_open(tac_run *run)
     memcpy(journal->losses, run->changes.losses, sizeof journal->losses);
     journal->new_entity_count = run->dispatcher.new_entities.count;
     journal->overflow_count = run->changes.overflows.count;
+    journal->logged_spawn_count = run->changes.spawn_log.count;
     journal->last_id = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
     journal->id_span = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN);
 }
@@ -165,6 +166,7 @@ void tac_journal_roll_back(tac_run *run)
     tac_directory_fit(run->world);
     run->dispatcher.new_entities.count = journal->new_entity_count;
     run->changes.overflows.count = journal->overflow_count;
+    run->changes.spawn_log.count = journal->logged_spawn_count;
 
     for (int32_t kind = 0; kind < run->rules->event_count; kind++) {
         tac_event_queue before = journal->event_queues.items[kind];

@@ -18,7 +18,7 @@ typedef struct tac_journal {
     /* These are as they were when the journal was opened. */
     TAC_ARRAY(struct tac_event_queue) event_queues;
     tac_loss losses[TAC_LOSS_KINDS];
-    int32_t last_id, id_span, new_entity_count, overflow_count;
+    int32_t last_id, id_span, new_entity_count, overflow_count, logged_spawn_count;
 } tac_journal;
 
 /* Starts recording. No change may be queued when the journal is opened or rolled back. */

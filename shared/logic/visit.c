@@ -21,18 +21,22 @@ void tac_stage_visit_rules(const tac_rules *rules, const tac_stage *stage,
     }
 }
 
+void tac_rules_visit_command(const tac_rules *rules, int32_t kind, const tac_visitor *visitor)
+{
+    const tac_command_rule *command = &rules->commands[kind];
+    for (int32_t r = 0; r < command->requirement_count; r++)
+        tac_expr_visit(command->requirements[r].test, visitor);
+    for (const tac_macro_step *step = command->steps;
+         step && step < command->steps + command->step_count; step++)
+        for (int32_t a = 0; a < rules->schema->commands.items[step->kind].argument_count; a++)
+            tac_expr_visit(step->arguments[a], visitor);
+    tac_effects_visit(command->effects, visitor);
+}
+
 void tac_rules_visit_commands(const tac_rules *rules, const tac_visitor *visitor)
 {
-    for (int32_t kind = 0; kind < rules->schema->commands.count; kind++) {
-        const tac_command_rule *command = &rules->commands[kind];
-        for (int32_t r = 0; r < command->requirement_count; r++)
-            tac_expr_visit(command->requirements[r].test, visitor);
-        for (const tac_macro_step *step = command->steps;
-             step && step < command->steps + command->step_count; step++)
-            for (int32_t a = 0; a < rules->schema->commands.items[step->kind].argument_count; a++)
-                tac_expr_visit(step->arguments[a], visitor);
-        tac_effects_visit(command->effects, visitor);
-    }
+    for (int32_t kind = 0; kind < rules->schema->commands.count; kind++)
+        tac_rules_visit_command(rules, kind, visitor);
 }
 
 void tac_rules_visit(const tac_rules *rules, const tac_visitor *visitor)

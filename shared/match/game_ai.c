@@ -141,6 +141,8 @@ static void try_commands(tac_game_ai *ai)
         } while (++i < sent->count && ai->units.count < signature->max_units &&
                  is_same_but_for_units(&command, &sent->items[i]));
         if (!names_only_real_entities(signature, &command)) continue;
+        if (signature->input == TAC_INPUT_AXIS)
+            command.arguments[0] = tac_min(tac_max(command.arguments[0], -TAC_ONE), TAC_ONE);
         command.seat = ai->seat;
         command.units = ai->units.items;
         command.unit_count = ai->units.count;

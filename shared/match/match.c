@@ -12,6 +12,13 @@ tac_match *tac_match_create(const tac_sim_desc *desc, tac_error *error)
     return match;
 }
 
+tac_match *tac_match_create_empty(const tac_content *content, bool portable)
+{
+    tac_match *match = TAC_NEW(tac_match);
+    match->sim = tac_sim_create_empty(content, portable);
+    return match;
+}
+
 void tac_match_destroy(tac_match *match)
 {
     if (!match) return;

@@ -27,6 +27,8 @@ struct tac_match {
     int64_t tallies[TAC_TALLY_COUNT];
 };
 
+/* Makes a match whose simulation has no state yet, and so must be copied into before it steps. */
+tac_match *tac_match_create_empty(const tac_content *content, bool portable);
 /* Steps with exactly these commands, in this order, without asking the sources. */
 void tac_match_step_with(tac_match *match, const tac_command *commands, int32_t count);
 

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "match/computers.h"
 #include "match/game_ai.h"
+#include "match/random_inputs.h"
 #include "world/fog.h"
 
 enum {
@@ -24,7 +25,10 @@ struct tac_player {
     uint32_t sequence;
     tac_ints choices, units;
     tac_filtered filtered;
-    tac_game_ai *ai; /* NULL for the random player */
+    tac_game_ai *ai;    /* NULL for the random player */
+    tac_inputs *inputs; /* made from the first world that it is shown */
+    int32_t last_tick;
+    TAC_ARRAY(tac_random_input) random_inputs;
 };
 
 tac_player *tac_player_create(const tac_content *content, int32_t seat, uint64_t seed,
@@ -38,11 +42,22 @@ tac_player *tac_player_create(const tac_content *content, int32_t seat, uint64_t
     return player;
 }
 
-static void learn_commands(tac_player *player, const tac_schema *schema)
+/* An input's weight says how often it changes, and takes nothing from the other commands. */
+static int32_t weight_of(const tac_signature *signature)
 {
-    player->schema = schema;
-    for (int32_t kind = TAC_COMMAND_FIRST_DECLARED; kind < schema->commands.count; kind++)
-        player->total_weight += tac_max(schema->commands.items[kind].bot_weight, 0);
+    return signature->input ? 0 : tac_max(signature->bot_weight, 0);
+}
+
+static void learn_commands(tac_player *player, const tac_world *world)
+{
+    const tac_schema *schema = player->schema = world->schema;
+    player->inputs = tac_inputs_create(world, player->seat);
+    for (int32_t kind = TAC_COMMAND_FIRST_DECLARED; kind < schema->commands.count; kind++) {
+        const tac_signature *signature = &schema->commands.items[kind];
+        player->total_weight += weight_of(signature);
+        if (signature->input && signature->bot_weight > 0)
+            TAC_APPEND(player->random_inputs, (tac_random_input){kind, .is_down = true});
+    }
 }
 
 void tac_player_destroy(tac_player *player)
@@ -50,6 +65,8 @@ void tac_player_destroy(tac_player *player)
     if (!player) return;
     tac_game_ai_destroy(player->ai);
     tac_filtered_free(&player->filtered);
+    tac_inputs_destroy(player->inputs);
+    free(player->random_inputs.items);
     free(player->choices.items);
     free(player->units.items);
     free(player);
@@ -152,7 +169,7 @@ static int32_t pick_kind(tac_player *player)
 {
     int64_t left = (int64_t)(tac_rng_next(&player->rng) % (uint64_t)player->total_weight);
     for (int32_t kind = TAC_COMMAND_FIRST_DECLARED;; kind++) {
-        left -= tac_max(player->schema->commands.items[kind].bot_weight, 0);
+        left -= weight_of(&player->schema->commands.items[kind]);
         if (left < 0) return kind;
     }
 }
@@ -173,19 +190,38 @@ static bool pick_command(tac_player *player, const tac_world *world, tac_command
     return true;
 }
 
+static const tac_world *view_of(tac_player *player, const tac_world *world)
+{
+    return tac_world_filter(&player->filtered, world,
+                            tac_view_filter_of_seat(player->schema, player->seat));
+}
+
+static void change_inputs_at_random(tac_player *player, const tac_world *world)
+{
+    const tac_schema *schema = player->schema;
+    for (int32_t i = 0; i < player->random_inputs.count; i++) {
+        tac_random_input *input = &player->random_inputs.items[i];
+        if (world->tick < input->next_tick) continue;
+        tac_entity aim = 0;
+        if (schema->commands.items[input->kind].input == TAC_INPUT_POINTER &&
+            schema->position[0] >= 0)
+            aim = pick_anyone(player, view_of(player, world),
+                              schema->fields.items[schema->position[0]].component);
+        tac_random_input_change(input, player->inputs, &player->rng, world, aim);
+    }
+}
+
 static void play_at_random(tac_player *player, const tac_world *world, tac_commands *out)
 {
-    if (!player->schema) learn_commands(player, world->schema);
+    change_inputs_at_random(player, world);
     if (!player->total_weight || world->tick < player->next_tick) return;
-    world = tac_world_filter(&player->filtered, world,
-                             tac_view_filter_of_seat(player->schema, player->seat));
+    world = view_of(player, world);
     int32_t longest_pause = tac_max(2 * player->schema->tick_rate / COMMANDS_PER_SECOND - 1, 1);
     player->next_tick = (int64_t)world->tick + tac_rng_between(&player->rng, 1, longest_pause);
 
     for (int32_t try = 0; try < TRIES; try++) {
         tac_command command;
         if (!pick_command(player, world, &command)) continue;
-        command.sequence = ++player->sequence;
         tac_commands_add(out, &command);
         return;
     }
@@ -196,17 +232,28 @@ void tac_player_report_to(tac_player *player, tac_sim *sim)
     if (player->ai) tac_game_ai_report_to(player->ai, sim);
 }
 
+/* Inputs that were set before another command are given before it, since it may read them. */
+static void play_the_games_own(tac_player *player, const tac_world *world, tac_commands *out)
+{
+    const tac_commands *commands = tac_game_ai_think(player->ai, world);
+    for (int32_t i = 0; i < commands->count; i++) {
+        const tac_command *command = &commands->items[i];
+        if (tac_inputs_set(player->inputs, command->kind, command->arguments[0],
+                           command->arguments[1]))
+            continue;
+        tac_inputs_flush(player->inputs, out);
+        tac_commands_add(out, command);
+    }
+}
+
 void tac_player_think(tac_player *player, const tac_world *world, tac_commands *out)
 {
     if (tac_world_ended(world)) return;
-    if (!player->ai) {
-        play_at_random(player, world, out);
-        return;
-    }
-    const tac_commands *commands = tac_game_ai_think(player->ai, world);
-    for (int32_t i = 0; i < commands->count; i++) {
-        tac_command command = commands->items[i];
-        command.sequence = ++player->sequence;
-        tac_commands_add(out, &command);
-    }
+    if (!player->schema) learn_commands(player, world);
+    if (world->tick < player->last_tick) tac_inputs_resync(player->inputs, world, NULL);
+    player->last_tick = world->tick;
+    const int32_t first = out->count;
+    (player->ai ? play_the_games_own : play_at_random)(player, world, out);
+    tac_inputs_flush(player->inputs, out);
+    for (int32_t i = first; i < out->count; i++) out->items[i].sequence = ++player->sequence;
 }

@@ -136,21 +136,9 @@ static void after_step(void *context, tac_match *match)
     checker *c = context;
     if (c->state != DIFFERS) return;
     c->state = REPORTED;
-    tac_difference *difference = &c->fault.difference;
-    difference->tick = tac_match_world(match)->tick;
+    c->fault.difference.tick = tac_match_world(match)->tick;
     if (c->found) *c->found = c->fault;
-    match->tallies[TAC_TALLY_DESYNCS]++;
-
-    tac_report *report = tac_notice_begin("desync");
-    tac_report_locate(report, difference->tick, difference);
-    tac_buffer_print(&report->text, "desync: ");
-    tac_twin_fault_print(&c->fault, &report->text);
-    tac_buffer_print(&report->text, "\n  ");
-    tac_difference_print(difference, &report->text);
-    tac_buffer_byte(&report->text, '\n');
-    tac_twin_fault_json(&c->fault, &report->json, "fault");
-    tac_difference_json(difference, &report->json);
-    tac_notices_post(&match->notices, report, false);
+    tac_twin_fault_report(&c->fault, match);
 }
 
 static void destroy(void *context, tac_match *match)
@@ -202,6 +190,9 @@ static const struct {
         {"dirty-flag", "changes a value without marking it dirty, so mirrors and replays miss "
                        "it; declare the field as TAC_WRITE"},
     [TAC_TWIN_FAULT_SNAPSHOT] = {"snapshot", "does not restore the state that it was taken from"},
+    [TAC_TWIN_FAULT_ROLLBACK] =
+        {"rollback", "gives a different result after a rollback, so it keeps something outside its "
+                     "fields, such as a cache that it does not check against them"},
 };
 
 void tac_twin_fault_print(const tac_twin_fault *fault, tac_buffer *out)
@@ -215,4 +206,19 @@ void tac_twin_fault_json(const tac_twin_fault *fault, tac_json *json, const char
     tac_json_text(json, "component", fault->component);
     tac_json_text(json, "kind", faults[fault->kind].name);
     tac_json_end_object(json);
+}
+
+void tac_twin_fault_report(const tac_twin_fault *fault, tac_match *match)
+{
+    match->tallies[TAC_TALLY_DESYNCS]++;
+    tac_report *report = tac_notice_begin("desync");
+    tac_report_locate(report, fault->difference.tick, &fault->difference);
+    tac_buffer_print(&report->text, "desync: ");
+    tac_twin_fault_print(fault, &report->text);
+    tac_buffer_print(&report->text, "\n  ");
+    tac_difference_print(&fault->difference, &report->text);
+    tac_buffer_byte(&report->text, '\n');
+    tac_twin_fault_json(fault, &report->json, "fault");
+    tac_difference_json(&fault->difference, &report->json);
+    tac_notices_post(&match->notices, report, false);
 }

@@ -13,6 +13,7 @@ typedef enum tac_twin_fault_kind {
     TAC_TWIN_FAULT_VECTOR,   /* its vector code and its portable code differ */
     TAC_TWIN_FAULT_UNMARKED, /* it changed a value and left the dirty flag clear */
     TAC_TWIN_FAULT_SNAPSHOT, /* the state did not survive a snapshot */
+    TAC_TWIN_FAULT_ROLLBACK, /* the sync test found that it gives other results after a rollback */
 } tac_twin_fault_kind;
 
 /* What a component did wrong. It borrows nothing. */
@@ -25,6 +26,8 @@ typedef struct tac_twin_fault {
 /* Implements tac_match_add_twin. The first fault is also copied to `found`, unless that is NULL. */
 bool tac_twin_attach(tac_match *match, tac_twin_fault *found, tac_error *error);
 
+/* Counts a desync, and posts its notice. */
+void tac_twin_fault_report(const tac_twin_fault *fault, tac_match *match);
 /* Appends a sentence that says what the component did wrong. */
 void tac_twin_fault_print(const tac_twin_fault *fault, tac_buffer *out);
 /* Writes a JSON object with the fault's component and kind. */

@@ -6,13 +6,22 @@
 #include "logic/command.h"
 #include "logic/losses.h"
 #include "logic/overflows.h"
+#include "logic/spawn_log.h"
 #include <tactus/sim.h>
+
+/* Makes a simulation that has no state yet, and so must be copied into before it steps. */
+tac_sim *tac_sim_create_empty(const tac_content *content, bool portable);
+/* Counts the times that its state has been replaced or tampered with, and not stepped. */
+uint64_t tac_sim_jumps(const tac_sim *sim);
+/* After the first of these, the second gives the spawns of each later tick. Before, it is NULL. */
+void tac_sim_log_spawns(tac_sim *sim);
+const tac_spawn_log *tac_sim_spawns(const tac_sim *sim);
 
 /* Whether it uses vector instructions. */
 bool tac_sim_simd(const tac_sim *sim);
 /* Makes it leave all its logic to the tree walker, which is slow and is the reference. */
 void tac_sim_walk_trees(tac_sim *sim);
-/* Its world, for planting a fault on purpose. Nothing else may write to it. */
+/* Its world, for planting a fault or correcting an estimate. Nothing else may write to it. */
 tac_world *tac_sim_tamper(tac_sim *sim);
 /* For tools that evaluate the game's expressions. */
 struct tac_run *tac_sim_run(tac_sim *sim);

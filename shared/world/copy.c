@@ -31,9 +31,27 @@ static void copy_table(tac_world *world, int32_t number, const tac_table *from)
     }
 }
 
+bool tac_world_fits(const tac_world *world, const tac_schema *schema)
+{
+    if (world->schema == schema) return true;
+    if (world->schema->types.count != schema->types.count) return false;
+    for (int32_t t = 0; t < schema->types.count; t++) {
+        const tac_type *a = &world->schema->types.items[t];
+        const tac_type *b = &schema->types.items[t];
+        if (a->column_count != b->column_count) return false;
+        int32_t differs = 0;
+        for (int32_t c = 0; world->tables[t].rows && c < a->column_count; c++)
+            differs |= (a->columns[c].stride ^ b->columns[c].stride) |
+                       (a->columns[c].field ^ b->columns[c].field) |
+                       (a->columns[c].is_items ^ b->columns[c].is_items);
+        if (differs) return false;
+    }
+    return true;
+}
+
 void tac_world_copy(tac_world *to, const tac_world *from)
 {
-    TAC_ASSERT(to != from && to->schema == from->schema);
+    TAC_ASSERT(to != from && to->schema->types.count == from->schema->types.count);
     tac_world_clear_dirty(to);
     for (int32_t type = 0; type < from->schema->types.count; type++)
         copy_table(to, type, &from->tables[type]);

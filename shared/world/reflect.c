@@ -125,3 +125,32 @@ const char *tac_argument_label(const tac_argument *argument, int32_t value)
 {
     return label_of(argument->labels, value);
 }
+
+tac_input_kind tac_command_input(const tac_world *world, int32_t kind)
+{
+    return signature_of(world, kind).input;
+}
+
+int32_t tac_command_input_field(const tac_world *world, int32_t kind, int32_t index)
+{
+    tac_signature signature = signature_of(world, kind);
+    return signature.input && is_under(index, signature.argument_count)
+               ? signature.input_field + index
+               : -1;
+}
+
+int32_t tac_field_input(const tac_world *world, int32_t field)
+{
+    for (int32_t kind = 0; field >= 0 && kind < tac_command_count(world); kind++) {
+        const tac_signature *signature = &world->schema->commands.items[kind];
+        if (is_under(field - signature->input_field, tac_input_field_count(signature->input)))
+            return kind;
+    }
+    return -1;
+}
+
+const char *tac_input_kind_name(tac_input_kind kind)
+{
+    static const char *const names[] = {NULL, "button", "axis", "pointer"};
+    return names[kind];
+}

@@ -209,6 +209,24 @@ static void find_starts(tac_schema *schema)
     schema->start_fields[1] = tac_schema_field(schema, terrain, "start_y");
 }
 
+static bool link_inputs(tac_schema *schema, tac_error *error)
+{
+    int32_t number = tac_schema_component(schema, TAC_INPUT_NAME);
+    tac_component holder = number < 0 ? (tac_component){0} : schema->components.items[number];
+    int32_t used = 0;
+    for (int32_t c = 0; c < schema->commands.count; c++) {
+        tac_signature *command = &schema->commands.items[c];
+        if (!command->input) continue;
+        command->input_field = holder.first_field + used;
+        used += tac_input_field_count(command->input);
+        if (used > holder.field_count || command->max_units ||
+            command->argument_count != (command->input == TAC_INPUT_POINTER ? 2 : 1))
+            return TAC_FAIL(error, TAC_ERROR_MALFORMED,
+                            "the input '%s' lacks its fields or its arguments", command->name);
+    }
+    return true;
+}
+
 bool tac_schema_finish(tac_schema *schema, tac_error *error)
 {
     TAC_ASSERT(!schema->names.count);
@@ -217,6 +235,7 @@ bool tac_schema_finish(tac_schema *schema, tac_error *error)
     for (int32_t c = 0; c < schema->commands.count; c++)
         if (!add_name(schema, COMMANDS, schema->commands.items[c].name, c, error)) return false;
     if (!index_components(schema, error) || !index_types(schema, error)) return false;
+    if (!link_inputs(schema, error)) return false;
     schema->has_fog = tac_schema_can_hide(schema, schema->fog_field);
     schema->has_secrets |= schema->has_fog;
     find_starts(schema);

@@ -101,7 +101,25 @@ typedef struct tac_signature {
     int32_t bot_weight; /* how often a random bot picks it; 0 is never */
     tac_argument *arguments;
     int32_t argument_count;
+    tac_input_kind input;
+    int32_t input_field; /* derived: an input's first field; its arguments are held from there on */
 } tac_signature;
+
+/* The component Input has the fields of each input in turn, in the order of their commands. An axis
+ * and a pointer have only their arguments, and a button has these. */
+typedef enum tac_button_field {
+    TAC_BUTTON_DOWN,    /* the last value that was given */
+    TAC_BUTTON_HELD,    /* it is down, or was pressed on this tick */
+    TAC_BUTTON_PRESSED, /* it was pressed on this tick */
+    TAC_BUTTON_TICK,    /* the tick of the last press */
+    TAC_BUTTON_FIELD_COUNT,
+} tac_button_field;
+
+static inline int32_t tac_input_field_count(tac_input_kind kind)
+{
+    static const int32_t counts[] = {0, TAC_BUTTON_FIELD_COUNT, 1, 2};
+    return counts[kind];
+}
 
 /* Type 0 is the world itself: one row, for singletons, queues and grids. Its first part is
  * component 0, "Match", which has these fields. */
@@ -131,6 +149,7 @@ typedef enum tac_event_field {
 /* The names of the components and fields that have a meaning to the engine. They are looked up
  * only while a schema is made or read. Everything else uses the schema's members. */
 #define TAC_NAMES_NAME "Named"
+#define TAC_INPUT_NAME "Input"
 #define TAC_POSITION_NAME "Position"
 #define TAC_TEAM_NAME "Team"
 #define TAC_FOG_NAME "Seen"

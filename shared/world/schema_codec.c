@@ -120,7 +120,7 @@ static void read_type(tac_schema *schema, tac_items record)
 
 static void write_command(const tac_signature *command, tac_buffer *out)
 {
-    tac_pack_array(out, 5);
+    tac_pack_array(out, command->input ? 6 : 5);
     tac_pack_text(out, command->name);
     tac_pack_int(out, command->max_units);
     tac_pack_int(out, command->units_have);
@@ -138,6 +138,7 @@ static void write_command(const tac_signature *command, tac_buffer *out)
         tac_pack_bool(out, argument->own);
         tac_pack_bool(out, argument->optional);
     }
+    if (command->input) tac_pack_int(out, command->input);
 }
 
 static void read_command(tac_schema *schema, tac_items record)
@@ -161,6 +162,8 @@ static void read_command(tac_schema *schema, tac_items record)
         argument->own = tac_items_bool(&items);
         argument->optional = tac_items_bool(&items);
     }
+    if (record.left)
+        command.input = (tac_input_kind)tac_items_int(&record, TAC_INPUT_NONE, TAC_INPUT_POINTER);
     TAC_APPEND(schema->commands, command);
 }
 

@@ -59,7 +59,9 @@ void tac_world_destroy(tac_world *world);
 /* Removes every row, and keeps the memory. */
 void tac_world_clear(tac_world *world);
 void tac_world_clear_dirty(tac_world *world);
-/* Makes `to`, which has the same schema, equal to `from`. It leaves no block dirty. */
+/* Whether the world's tables that have rows are laid out as those of another schema are. */
+bool tac_world_fits(const tac_world *world, const tac_schema *schema);
+/* Makes `to` equal to `from`, which must fit its schema. It leaves no block dirty. */
 void tac_world_copy(tac_world *to, const tac_world *from);
 
 /* Sets a table's number of rows, and zeroes those that it drops. The caller updates the directory

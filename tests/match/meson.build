@@ -2,7 +2,15 @@ suites += {'match': files(
   'driver_test.c',
   'edges_test.c',
   'games.c',
+  'input_test.c',
   'reflect_test.c',
   'timeline_test.c',
   'view_test.c',
+)}
+suites += {'prediction': files(
+  'client.c',
+  'games.c',
+  'marks_test.c',
+  'predictor_test.c',
+  'sync_test.c',
 )}

@@ -37,6 +37,14 @@ class Planted(ReplayTest):
             self.assertIn(f"desync: {component} ", self.tactus(*words, status=1).stderr)
         self.tactus("run", self.game("Honest"), "--ticks", 20, "--paranoid")
 
+    def test_the_sync_test_names_a_cache_and_stops_there(self):
+        words = ["run", self.game("UnsavedCache"), "--ticks", 20, "--sync-test", 3]
+        event, result = self.lines(*words, status=1)
+        self.assert_has(event, fault={"component": "UnsavedCache", "kind": "rollback"}, tick=5,
+                        entity=1, field="value")
+        self.assert_has(result, ticks=6, ok=False)
+        self.tactus("run", self.game("Honest"), "--ticks", 20, "--sync-test", 3)
+
     def test_verify_names_each_fault_and_shrink_keeps_it(self):
         for component, (kind, tick) in FAULTS.items():
             name = f"{component}.tacreplay"

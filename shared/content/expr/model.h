@@ -25,6 +25,8 @@ typedef struct tac_field_decl {
     bool broken;           /* its declaration had a mistake, so its uses report nothing more */
     bool read_only;        /* only the engine writes it */
     bool is_from_xml;      /* a <field> declares it */
+    bool is_estimated;     /* the game accepts that a predicting client only estimates it */
+    const char *copies;    /* as in tac_field_desc */
     /* A planner's fact is the bit `bit` of the field `number`. If the fact is remembered for a
      * limited time, `deadline` is the field that holds the tick at which it is forgotten. */
     int32_t bit, deadline;
@@ -42,6 +44,7 @@ typedef struct tac_component_decl {
     tac_ints types;    /* the types that have it */
     bool used;         /* a native that the game does not use is left out of the schema */
     int32_t number;    /* in the schema, or -1 */
+    bool is_predicted; /* unless a type says otherwise */
     bool on_world;     /* the engine gives it to the world */
     int32_t timer;     /* if it is timed, 1 + the index of its field `from`; `until` follows */
 
@@ -58,7 +61,7 @@ typedef struct tac_part_decl {
     int32_t component; /* its declaration */
     tac_constant *constants;
     const tac_xml *activation;
-    bool unlayered;
+    bool unlayered, is_predicted;
     const tac_expr *test;     /* its <activation>, parsed */
     tac_activation runs_when; /* that test, with those of its timer, deciders and layers */
 } tac_part_decl;

@@ -227,15 +227,19 @@ static void read_command(tac_loader *loader, const tac_xml *command)
     if (signature.max_units) tac_add_local(&env, (tac_text){"index"}, (tac_shape){TAC_INT});
     if (kind >= TAC_COMMAND_FIRST_DECLARED) TAC_APPEND(loader->schema->commands, signature);
     read_rule(&env, command, kind);
+    model->rules.commands[kind].is_predicted =
+        tac_read_bool(loader->report, command, "predict", false);
 }
 
 void tac_read_commands(tac_loader *loader)
 {
     tac_nodes nodes = loader->declarations[TAC_XML_COMMAND];
     nodes = tac_limit_nodes(loader->resolver, nodes, TAC_MAX_COMMAND_KINDS, "commands");
-    loader->model->rules.commands = TAC_ARENA_NEW(
-        loader->arena, tac_command_rule, TAC_COMMAND_FIRST_DECLARED + nodes.count + TAC_EDIT_COUNT);
+    loader->model->rules.commands = TAC_ARENA_NEW(loader->arena, tac_command_rule,
+                                                  TAC_COMMAND_FIRST_DECLARED + nodes.count +
+                                                      loader->inputs.count + TAC_EDIT_COUNT);
     for (int32_t i = 0; i < nodes.count; i++) read_command(loader, nodes.items[i]);
+    tac_add_input_commands(loader);
 
     tac_param_decl sandbox =
         loader->model->params.items[tac_model_find(loader->model, TAC_NAMES_PARAM, "sandbox")];

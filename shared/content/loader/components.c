@@ -25,9 +25,9 @@ static void declare_native(tac_resolver *resolver, const tac_component_desc *nat
          f++) {
         tac_field field = {.kind = f->kind, .send = f->send, .shared = f->shared, .max = f->max};
         if (f->kind == TAC_ENUM) field.labels = tac_read_labels(resolver, (tac_text){f->labels});
-        tac_add_field(
-            resolver, component, (tac_text){f->name},
-            (tac_field_decl){field, .advances = {f->advances}, .initial_value = f->initial});
+        tac_add_field(resolver, component, (tac_text){f->name},
+                      (tac_field_decl){field, .advances = {f->advances},
+                                       .initial_value = f->initial, .copies = f->copies});
     }
 }
 
@@ -39,6 +39,7 @@ static void declare_field(tac_resolver *resolver, tac_component_decl *component,
     tac_field_decl decl = {.initial = tac_xml_get(node, "default"),
                            .advances = tac_xml_get(node, "advances"),
                            .is_from_xml = true};
+    decl.is_estimated = tac_read_bool(resolver->report, node, "predict", false);
     decl.broken = !tac_read_shape(resolver, node, &shape);
     decl.field = (tac_field){.kind = shape.kind, .labels = shape.labels};
     decl.field.shared = tac_read_bool(resolver->report, node, "shared", false);
@@ -67,6 +68,7 @@ static void declare_from_xml(tac_loader *loader, const tac_xml *node)
     tac_component_decl *component = tac_add_component(loader->resolver, name);
     component->node = node;
     component->used = true;
+    component->is_predicted = tac_read_bool(loader->report, node, "predict", false);
     component->phase = (tac_phase)(TAC_PHASE_SENSING +
                                    tac_read_choice(loader->report, node, "phase", TAC_PHASE_NAMES,
                                                    TAC_PHASE_BEHAVIOURS - TAC_PHASE_SENSING));
@@ -90,6 +92,7 @@ void tac_declare_components(tac_loader *loader)
         tac_names_add(&hidden, 0, tac_xml_get(nodes.items[i], "name").text, i);
 
     declare_engine_components(loader);
+    tac_declare_inputs(loader);
     tac_natives natives = loader->desc.natives;
     for (int32_t i = 0; i < natives.count; i++)
         if (tac_names_find(&hidden, 0, natives.items[i]->name) < 0 &&

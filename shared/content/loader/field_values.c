@@ -59,6 +59,7 @@ static void read_part(tac_resolver *resolver, tac_part_decl *part, const tac_xml
     const tac_xml *activation = NULL;
     tac_names seen = {0};
     part->unlayered = !tac_read_bool(resolver->report, node, "layered", !part->unlayered);
+    part->is_predicted = tac_read_bool(resolver->report, node, "predict", part->is_predicted);
     if (node->first_child)
         part->constants = tac_arena_copy(resolver->arena, part->constants,
                                          (size_t)component->field_count, sizeof(tac_constant));
@@ -100,6 +101,8 @@ static void fill_type(tac_resolver *resolver, tac_type_decl *type)
             inherited ? inherited->constants : model->components.items[part->component].defaults;
         part->activation = inherited ? inherited->activation : NULL;
         part->unlayered = inherited && inherited->unlayered;
+        part->is_predicted = inherited ? inherited->is_predicted
+                                       : model->components.items[part->component].is_predicted;
     }
     for (int32_t n = 0; n < type->nodes.count; n++) {
         TAC_EACH_CHILD(node, type->nodes.items[n]) {

@@ -35,6 +35,10 @@ static void declare_event(tac_resolver *resolver, const tac_xml *node, tac_event
     event->arguments = tac_read_arguments(resolver, node, &event->argument_count);
     event->waits = tac_read_int(resolver, node, "waits", 0, INT32_MAX, 0);
     event->presentation = tac_read_bool(resolver->report, node, "presentation", false);
+    event->is_predicted = tac_read_bool(resolver->report, node, "predict", true);
+    if (!event->presentation)
+        tac_refuse_attributes(resolver->report, node, "predict",
+                              "is only for an event that has presentation=\"true\"");
     int32_t most = tac_read_int(resolver, node, "max", 1, TAC_MAX_LIST / tac_event_size(event),
                                 USUAL_MOST_STORED);
     for (int32_t a = 0; a < event->argument_count; a++)

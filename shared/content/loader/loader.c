@@ -34,7 +34,7 @@ void tac_loader_destroy(tac_loader *loader)
     tac_release_maps(loader);
     for (int32_t e = 0; e < TAC_XML_COUNT; e++) free(loader->declarations[e].items);
     TAC_FREE(loader->documents.items, loader->component_nodes.items, loader->type_order.items,
-             loader->component_order.items);
+             loader->component_order.items, loader->inputs.items);
     if (!loader->gave_up_results) {
         tac_bundle_free(loader->bundle);
         tac_schema_destroy(loader->schema);
@@ -69,13 +69,15 @@ static void finish(tac_loader *loader)
     tac_rules_analyse(&loader->model->rules, loader->arena);
     tac_check_costs(loader);
     tac_check_requirements(loader);
+    tac_read_prediction(loader);
+    tac_survey_predicted_rules(loader);
 }
 
 void tac_loader_read_params(tac_loader *loader)
 {
-    static void (*const passes[])(tac_loader *) = {tac_declare_types, tac_declare_enums,
-                                                   tac_declare_scenarios, tac_declare_functions,
-                                                   tac_declare_params};
+    static void (*const passes[])(tac_loader *) = {tac_imply_seat_type,   tac_declare_types,
+                                                   tac_declare_enums,     tac_declare_scenarios,
+                                                   tac_declare_functions, tac_declare_params};
     TAC_ASSERT(!loader->model->types.count);
     for (int32_t i = 0; i < TAC_COUNT(passes) && !loader->failed; i++) passes[i](loader);
 }
@@ -83,29 +85,12 @@ void tac_loader_read_params(tac_loader *loader)
 bool tac_loader_run(tac_loader *loader)
 {
     static void (*const passes[])(tac_loader *) = {
-        tac_read_computer,
-        read_heading,
-        tac_read_maps,
-        tac_declare_components,
-        tac_declare_events,
-        tac_declare_triggers,
-        tac_add_terrain,
-        tac_link_components,
-        tac_compose_types,
-        tac_find_fog,
-        tac_find_secrets,
-        tac_add_event_fog_fields,
-        tac_order_components,
-        tac_mark_roles,
-        tac_link_reach,
-        tac_fill_types,
-        tac_link_events,
-        tac_read_commands,
-        tac_build_activations,
-        tac_build_stages,
-        tac_read_scenarios,
-        tac_read_teams,
-        finish,
+        tac_read_computer,        read_heading,         tac_read_maps,     tac_declare_components,
+        tac_declare_events,       tac_declare_triggers, tac_add_terrain,   tac_link_components,
+        tac_compose_types,        tac_find_fog,         tac_find_secrets,  tac_withhold_inputs,
+        tac_add_event_fog_fields, tac_order_components, tac_mark_roles,    tac_link_reach,
+        tac_fill_types,           tac_link_events,      tac_read_commands, tac_build_activations,
+        tac_build_stages,         tac_read_scenarios,   tac_read_teams,    finish,
     };
     tac_loader_read_params(loader);
     for (int32_t i = 0; i < TAC_COUNT(passes) && !loader->failed; i++) passes[i](loader);

@@ -29,6 +29,8 @@ typedef struct tac_loader {
     tac_ints type_order;                   /* parents before children */
     tac_ints component_order;              /* declarations, in the order of a tick */
     int32_t fog_component;                 /* its declaration, or -1 */
+    int32_t input_component;               /* likewise */
+    tac_nodes inputs;                      /* those that have fields, in order */
     size_t file_bytes;                     /* read so far */
     struct tac_scenario_map *maps;         /* by scenario */
 } tac_loader;
@@ -47,6 +49,8 @@ bool tac_loader_run(tac_loader *loader);
 
 /* Returns false if a file could not be read as XML, since any further message would be a guess. */
 bool tac_read_documents(tac_loader *loader);
+/* Gives a game that has inputs and no seat-type the type "seat", as if its XML had said so. */
+void tac_imply_seat_type(tac_loader *loader);
 void tac_declare_types(tac_loader *loader);
 void tac_declare_enums(tac_loader *loader);
 void tac_declare_scenarios(tac_loader *loader);
@@ -62,6 +66,8 @@ void tac_compose_types(tac_loader *loader);
 void tac_find_fog(tac_loader *loader);
 /* Decides whether the game has secrets. */
 void tac_find_secrets(tac_loader *loader);
+/* In a game with secrets, has each seat's inputs sent only to that seat. */
+void tac_withhold_inputs(tac_loader *loader);
 /* Under fog, gives each presentation event the lists that say which seats it is hidden from. */
 void tac_add_event_fog_fields(tac_loader *loader);
 /* Numbers the components and their fields, and adds them to the schema. */
@@ -77,10 +83,12 @@ void tac_build_activations(tac_loader *loader);
 void tac_build_stages(tac_loader *loader);
 void tac_read_scenarios(tac_loader *loader);
 void tac_read_teams(tac_loader *loader);
-/* The rules must have been analysed first. */
+/* For these four, the rules must have been analysed first. */
 void tac_check_costs(tac_loader *loader);
 /* Warns of each <require> whose refusal would give away what fog hides. */
 void tac_check_requirements(tac_loader *loader);
+void tac_read_prediction(tac_loader *loader);
+void tac_survey_predicted_rules(tac_loader *loader);
 
 /* --- What the passes share. */
 
@@ -88,6 +96,12 @@ void tac_check_requirements(tac_loader *loader);
 const tac_source *tac_embed_file(tac_loader *loader, const char *name, tac_error *error);
 /* Gives the component Named a field for each entity that the scenario names (scenarios.c). */
 void tac_declare_entity_names(tac_loader *loader, tac_component_decl *named);
+
+/* These three declare the component Input, add the inputs' commands to those of the game, and
+ * return the component's update (inputs.c). */
+void tac_declare_inputs(tac_loader *loader);
+void tac_add_input_commands(tac_loader *loader);
+const tac_effect *tac_build_input_update(tac_loader *loader);
 
 /* Reads a constant expression. If it is absent or wrong, the result is `fallback` (attributes.c).
  */

@@ -134,9 +134,11 @@ static void build_stage(tac_loader *loader, int32_t number)
         has_rules |= stage.activations[i].rule != NULL;
     }
     if (component->native && component->types.count) bind_native(loader, component->native, &stage);
-    const tac_effect *effects = component->node && component->node->element != TAC_XML_EVENT
-                                    ? read_update(loader->resolver, component)
-                                    : NULL;
+    const tac_effect *effects = NULL;
+    if (number == loader->input_component)
+        effects = tac_build_input_update(loader);
+    else if (component->node && component->node->element != TAC_XML_EVENT)
+        effects = read_update(loader->resolver, component);
     if (effects && !loader->report->error_count)
         stage.effects = tac_compile_effects(&loader->model->rules.compilation, effects);
 

@@ -227,6 +227,10 @@ void tac_compose_types(tac_loader *loader)
     for (int32_t t = 0; t < model->types.count; t++) list_parents_first(loader, t, listed);
     free(listed);
 
+    tac_text seat_type = tac_xml_get(loader->root, "seat-type");
+    if (seat_type.text) model->rules.seat_type = tac_resolve_type(loader->resolver, seat_type);
+    model->has_bad_seat_type = seat_type.text && !model->rules.seat_type;
+
     add_part(model, &types[TAC_WORLD_TYPE], TAC_DECL_MATCH);
     if (model->components.items[TAC_DECL_NAMED].field_count)
         add_part(model, &types[TAC_WORLD_TYPE], TAC_DECL_NAMED);
@@ -236,6 +240,9 @@ void tac_compose_types(tac_loader *loader)
     for (int32_t i = 0; i < loader->type_order.count && !loader->failed; i++) {
         tac_type_decl *type = &types[loader->type_order.items[i]];
         compose(loader->resolver, type);
+        if (loader->input_component >= 0 && model->rules.seat_type &&
+            type == &types[model->rules.seat_type])
+            add_part(model, type, loader->input_component);
         size += type->aliases.count;
         for (int32_t p = 0; p < type->parts.count; p++)
             size += 1 + model->components.items[type->parts.items[p].component].field_count;
@@ -248,8 +255,4 @@ void tac_compose_types(tac_loader *loader)
     for (int32_t t = 0; t < model->types.count; t++)
         for (int32_t p = 0; p < types[t].parts.count; p++)
             TAC_APPEND(model->components.items[types[t].parts.items[p].component].types, t);
-
-    tac_text seat_type = tac_xml_get(loader->root, "seat-type");
-    if (seat_type.text) model->rules.seat_type = tac_resolve_type(loader->resolver, seat_type);
-    model->has_bad_seat_type = seat_type.text && !model->rules.seat_type;
 }

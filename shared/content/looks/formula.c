@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "content/expr/formulas.h"
 #include "content/looks/look.h"
+#include "logic/events.h"
 
 typedef struct evaluation {
     const tac_formula_scope *scope;
@@ -57,6 +58,15 @@ static int32_t read_entity(evaluation *e, const tac_expr *expr)
     if (scope->previewed && (!subject || subject->node == TAC_NODE_SELF))
         return expr->node == TAC_NODE_OWNER ? scope->viewer
                                             : read_type(world->schema, expr, scope->previewed);
+    if (scope->event_values && expr->node == TAC_NODE_ITEM &&
+        expr->operands[1]->node == TAC_NODE_INPUT && expr->operands[1]->value == TAC_INPUT_EVENT) {
+        const tac_schema *schema = world->schema;
+        int32_t first =
+            schema->components.items[schema->fields.items[expr->value].component].first_field;
+        return expr->value - first < TAC_SHOWN_ARGUMENTS + TAC_MAX_ARGUMENTS
+                   ? scope->event_values[expr->value - first]
+                   : 0;
+    }
     int32_t of = subject ? whole(real_value(e, subject)) : scope->self;
     if (subject && subject->kind == TAC_TYPE) return read_type(world->schema, expr, of);
     switch (expr->node) {

@@ -19,6 +19,8 @@ typedef struct tac_formula_scope {
     int32_t viewer;    /* the seat that is looking, or 0 */
     int32_t event;     /* the event's index among those of its kind on this tick */
     int32_t previewed; /* a type whose starting values are read in place of self's, or 0 */
+    /* If not NULL, the event's values by tac_event_field, in place of those in the world. */
+    const int32_t *event_values;
 } tac_formula_scope;
 
 /* A NULL formula gives zero. */

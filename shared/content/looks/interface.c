@@ -197,6 +197,7 @@ static void add_default_figures(tac_look_reader *reader)
         int32_t number = schema->types.items[seat_type].columns[c].field;
         const tac_field *field = number < 0 ? NULL : &schema->fields.items[number];
         if (!field || field->max || field->kind > TAC_FIXED || field->send == TAC_SEND_NONE ||
+            tac_field_input(schema->empty_world, number) >= 0 ||
             reader->look->figures.count == MOST_DEFAULT_FIGURES)
             continue;
         tac_figure figure = {tac_look_words(reader, field->name), .colour = white, .show = show};
@@ -259,12 +260,13 @@ static void add_default_actions(tac_look_reader *reader)
     bool buttons = !look->buttons.count;
     bool clicks = !look->clicks.count;
     int32_t first_edit = tac_schema_command(schema, tac_edit_name(TAC_EDIT_SET));
-    int32_t end =
-        first_edit == schema->commands.count - TAC_EDIT_COUNT ? first_edit : schema->commands.count;
+    bool has_edits = first_edit >= 0 && first_edit == schema->commands.count - TAC_EDIT_COUNT;
+    int32_t end = has_edits ? first_edit : schema->commands.count;
     uint32_t keys = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (int32_t c = TAC_COMMAND_FIRST_DECLARED; c < end; c++) {
             const tac_signature *signature = &schema->commands.items[c];
+            if (signature->input) continue;
             tac_look_action action = {c, .label = tac_look_words(reader, signature->name)};
             tac_open_arguments open = tac_look_open_arguments(schema, &action);
             if (buttons && !pass) add_default_buttons(reader, action, &keys);

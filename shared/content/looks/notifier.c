@@ -64,6 +64,7 @@ static void react(tac_notifier *n, const tac_reaction *r, const tac_formula_scop
         [TAC_NOTICES_Y] = y,
         [TAC_NOTICES_SIZE] = tac_formula_bits(r->size, scope, TAC_FIXED),
         [TAC_NOTICES_FILL] = tac_int_wrap(tac_colour_bits(r->colour)),
+        [TAC_NOTICES_EVENT] = scope->event_values ? scope->event : -1,
     };
     for (int32_t c = 0; c < TAC_NOTICES_COLUMN_COUNT; c++) TAC_APPEND(n->columns[c], values[c]);
     if (row == n->texts.count) TAC_APPEND(n->texts, (tac_buffer){0});
@@ -87,6 +88,26 @@ static void read_events(tac_notifier *n, const tac_reaction *r, const tac_world 
     }
 }
 
+static void read_listed_events(tac_notifier *n, const tac_reaction *r, const tac_world *world,
+                               const tac_event_list *events)
+{
+    static const tac_event_column columns[TAC_SHOWN_ARGUMENTS] = {
+        [TAC_SHOWN_SENDER] = TAC_EVENTS_SENDER, TAC_EVENTS_TARGET, TAC_EVENTS_X, TAC_EVENTS_Y};
+    for (int32_t row = 0; row < tac_event_list_count(events); row++) {
+        if (tac_event_list_column(events, TAC_EVENTS_KIND)[row] != r->event) continue;
+        int32_t values[TAC_SHOWN_ARGUMENTS + TAC_MAX_ARGUMENTS] = {0};
+        for (int32_t f = TAC_SHOWN_SENDER; f < TAC_SHOWN_ARGUMENTS; f++)
+            values[f] = tac_event_list_column(events, (int32_t)columns[f])[row];
+        for (int32_t a = 0; a < TAC_MAX_ARGUMENTS; a++)
+            values[TAC_SHOWN_ARGUMENTS + a] =
+                tac_event_list_column(events, TAC_EVENTS_ARGUMENT + a)[row];
+        tac_formula_scope scope = {
+            world, values[TAC_SHOWN_SENDER], values[TAC_SHOWN_TARGET], n->viewer,
+            row,   .event_values = values};
+        react(n, r, &scope, values[TAC_SHOWN_X], values[TAC_SHOWN_Y]);
+    }
+}
+
 /* A reaction that names no seat is for everyone, so it is watched for only one seat. */
 static void watch_level(tac_notifier *n, const tac_reaction *r, const tac_world *world, bool jumped)
 {
@@ -101,24 +122,39 @@ static void watch_level(tac_notifier *n, const tac_reaction *r, const tac_world 
     }
 }
 
-int32_t tac_notifier_update(tac_notifier *n, const tac_world *world)
+/* If `events` is NULL, the events are those of the verified world's own tick. */
+static int32_t update(tac_notifier *n, const tac_world *verified, const tac_world *predicted,
+                      const tac_event_list *events, bool jumped)
 {
     const tac_look *look = n->look;
-    TAC_ASSERT(world->schema->fields.count == look->schema->fields.count);
-    bool jumped = !n->has_begun || world->tick != n->tick + 1;
+    TAC_ASSERT(verified->schema->fields.count == look->schema->fields.count &&
+               predicted->schema->fields.count == look->schema->fields.count);
     for (int32_t i = 0; jumped && i < look->reactions.count * SEAT_SLOTS; i++)
         n->states[i].quiet_until = 0;
     n->has_begun = true;
-    n->tick = world->tick;
+    n->tick = verified->tick;
     for (int32_t c = 0; c < TAC_NOTICES_COLUMN_COUNT; c++) n->columns[c].count = 0;
     for (int32_t i = 0; i < look->reactions.count; i++) {
         const tac_reaction *r = &look->reactions.items[i];
-        if (r->event >= 0)
-            read_events(n, r, world);
+        if (r->event < 0)
+            watch_level(n, r, verified, jumped);
+        else if (events)
+            read_listed_events(n, r, predicted, events);
         else
-            watch_level(n, r, world, jumped);
+            read_events(n, r, verified);
     }
     return n->columns[0].count;
+}
+
+int32_t tac_notifier_update(tac_notifier *n, const tac_world *world)
+{
+    return update(n, world, world, NULL, !n->has_begun || world->tick != n->tick + 1);
+}
+
+int32_t tac_notifier_update_predicted(tac_notifier *n, const tac_world *verified,
+                                      const tac_world *predicted, const tac_event_list *events)
+{
+    return update(n, verified, predicted, events, !n->has_begun || verified->tick < n->tick);
 }
 
 const int32_t *tac_notifier_column(const tac_notifier *n, tac_notice_column column)

@@ -33,7 +33,7 @@ enum {
     ENDING = 1 << 25,
     LAYERS = 1 << 26,
     LEVELS = 1 << 27,
-
+    INPUTS = 1 << 28,
     LOOK = 1 << 29,
     DRAWING = 1 << 30,
 };

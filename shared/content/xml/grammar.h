@@ -5,6 +5,7 @@
 #include "content/xml/xml.h"
 
 #define TAC_PHASE_NAMES "sensing deciders behaviours movement events"
+#define TAC_PREDICTS_NAMES "none marked all"
 #define TAC_FILTERS "when within from owner overhears"
 #define TAC_PAINT "fill edge when"
 #define TAC_TASK "runs until fails for"
@@ -13,7 +14,9 @@
  * the places. An attribute that ends in '!' is required. A tag of NULL matches any tag. The loader
  * relies on the order of the rows: for one, the effects are those from SET to END. */
 #define TAC_ELEMENTS(ELEMENT)                                                                      \
-    ELEMENT(GAME, "game", ROOT, SECTIONS, "name tick-rate seat-type min-teams defeated secrets")   \
+    ELEMENT(GAME, "game", ROOT, SECTIONS,                                                          \
+            "name tick-rate seat-type min-teams defeated secrets predicts predict-ticks "          \
+            "snap-distance")                                                                       \
     ELEMENT(INCLUDE, "include", SECTIONS | COMPONENTS | TYPES | COMMANDS | EVENTS, 0, "file!")     \
     ELEMENT(PARAM, "param", ROOT | SECTIONS | SCENARIO, 0,                                         \
             "name! default! type min max extend about")                                            \
@@ -23,28 +26,33 @@
     ELEMENT(LEVEL, "level", LEVELS, 0, "name! type! every")                                        \
     ELEMENT(COMPONENTS, "components", ROOT | SECTIONS, COMPONENTS, "")                             \
     ELEMENT(COMPONENT, "component", COMPONENTS, FIELDS | EFFECTS | HANDLERS | WAKES,               \
-            "name! requires phase timed")                                                          \
-    ELEMENT(FIELD, "field", FIELDS, 0, "name! type! values default shared max send advances")      \
+            "name! requires phase timed predict")                                                  \
+    ELEMENT(FIELD, "field", FIELDS, 0,                                                             \
+            "name! type! values default shared max send advances predict")                         \
     ELEMENT(TYPES, "types", ROOT | SECTIONS, TYPES, "")                                            \
     ELEMENT(TYPE, "type", TYPES, PARTS, "name! extends extend")                                    \
     ELEMENT(WORLD, "world", ROOT | SECTIONS, PARTS, "")                                            \
-    ELEMENT(PART, "component", PARTS, RULE | VALUES, "class! as remove layered")                   \
+    ELEMENT(PART, "component", PARTS, RULE | VALUES, "class! as remove layered predict")           \
     ELEMENT(SPAWN_PART, "component", SPAWN_PARTS, VALUES, "class!")                                \
     ELEMENT(ACTIVATION, "activation", RULE, TEXT, "")                                              \
     ELEMENT(COMMANDS, "commands", ROOT | SECTIONS, COMMANDS, "")                                   \
-    ELEMENT(COMMAND, "command", COMMANDS, SIGNATURE | EFFECTS, "name! bot-weight")                 \
+    ELEMENT(COMMAND, "command", COMMANDS, SIGNATURE | EFFECTS, "name! bot-weight predict")         \
     ELEMENT(UNITS, "units", SIGNATURE, 0, "has max")                                               \
     ELEMENT(ARG, "arg", SIGNATURE, 0, "name! type! values min max has own optional")               \
     ELEMENT(REQUIRE, "require", SIGNATURE, 0, "test! reason")                                      \
     ELEMENT(DO, "do", SIGNATURE, VALUES, "command!")                                               \
+    ELEMENT(INPUTS, "inputs", ROOT | SECTIONS, INPUTS, "")                                         \
+    ELEMENT(INPUT_BUTTON, "button", INPUTS, 0, "name! bot-weight")                                 \
+    ELEMENT(INPUT_AXIS, "axis", INPUTS, 0, "name! bot-weight")                                     \
+    ELEMENT(INPUT_POINTER, "pointer", INPUTS, 0, "name! bot-weight")                               \
     ELEMENT(EVENTS, "events", ROOT | SECTIONS, EVENTS, "")                                         \
-    ELEMENT(EVENT, "event", EVENTS, ARGUMENTS, "name! phase presentation waits max")               \
+    ELEMENT(EVENT, "event", EVENTS, ARGUMENTS, "name! phase presentation waits max predict")       \
     ELEMENT(PLAIN_ARG, "arg", ARGUMENTS, 0, "name! type! values")                                  \
     ELEMENT(ON, "on", HANDLERS, EFFECTS, "event! priority " TAC_FILTERS)                           \
     ELEMENT(WAKE, "wake", WAKES, 0, "event! for! after " TAC_FILTERS)                              \
-    ELEMENT(ORDERS, "orders", ROOT | SECTIONS, ORDERS, "name! requires max")                       \
+    ELEMENT(ORDERS, "orders", ROOT | SECTIONS, ORDERS, "name! requires max predict")               \
     ELEMENT(ORDER, "order", ORDERS, ARGUMENTS | TASK | ENDING,                                     \
-            "name! priority ready otherwise " TAC_TASK)                                            \
+            "name! priority ready otherwise predict " TAC_TASK)                                    \
     ELEMENT(MACHINE, "machine", ROOT | SECTIONS, STATES,                                           \
             "name! requires initial parallel stack extend")                                        \
     ELEMENT(STATE, "state", STATES, STATES | TASK | ANSWERS,                                       \

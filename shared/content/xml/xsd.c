@@ -10,9 +10,11 @@
 static const struct {
     const char *type, *attributes, *words;
 } suggestions[] = {
-    {"truth", "extend layered once optional own per-seat presentation remove secrets shared timed",
+    {"truth",
+     "extend layered once optional own per-seat predict presentation remove secrets shared timed",
      "true false"},
     {"phase", "phase", TAC_PHASE_NAMES},
+    {"predicts", "predicts", TAC_PREDICTS_NAMES},
     {"audience", "send", "all owner none"},
     {"kind", "", "int fixed bool entity type enum text"},
     {"native", "class", NULL},

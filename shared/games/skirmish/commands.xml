@@ -35,7 +35,7 @@
   </function>
 
   <commands>
-    <command name="move">
+    <command name="move" predict="true">
       <units has="Orders"/>
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
@@ -46,7 +46,7 @@
       <issue order="move" mode="append"><x value="x"/><y value="y"/></issue>
     </command>
 
-    <command name="attack-move">
+    <command name="attack-move" predict="true">
       <units has="Orders"/>
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
@@ -57,7 +57,7 @@
       <issue order="attack-move" mode="append"><x value="x"/><y value="y"/></issue>
     </command>
 
-    <command name="patrol">
+    <command name="patrol" predict="true">
       <units has="Orders"/>
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
@@ -78,7 +78,7 @@
       <issue order="attack" mode="append"><target value="target"/></issue>
     </command>
 
-    <command name="hold">
+    <command name="hold" predict="true">
       <units has="Orders"/>
       <arg name="queued" type="bool"/>
       <require test="takes_order(queued)" reason="no more orders can be queued"/>
@@ -86,7 +86,7 @@
       <issue order="hold" mode="append"/>
     </command>
 
-    <command name="stop">
+    <command name="stop" predict="true">
       <units has="Orders"/>
       <cancel orders="Orders"/>
       <set field="Weapon.target" to="none"/>

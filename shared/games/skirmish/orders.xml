@@ -1,12 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- What a unit can be told to do. A fight interrupts the behaviours that an order runs, and not the
-     order itself, so the unit goes back to it afterwards. -->
+     order itself, so the unit goes back to it afterwards. A client does not predict the end of an order
+     that depends on Course's marks, which it is not sent. -->
 <game>
   <function name="there">not Travel.going and Course.laid and Weapon.target = none</function>
 
   <components>
     <component name="Course" requires="Travel">
-      <field name="laid" type="bool" send="none"/>       <!-- Travel holds the order's goal -->
+      <field name="laid" type="bool" send="none" predict="true"/>  <!-- Travel holds the order's goal -->
       <field name="mustering" type="bool" send="none"/>  <!-- it is new, and Travel holds its rally point -->
       <field name="mark" type="entity" send="none"/>     <!-- what a worker is working at -->
       <field name="mark_x" type="fixed" send="none"/>    <!-- where that is, or where a patrol came from -->
@@ -14,7 +15,7 @@
       <field name="mark_kind" type="resource" send="none"/>  <!-- of the source at its rally point -->
     </component>
 
-    <component name="March" requires="Course Orders">
+    <component name="March" requires="Course Orders" predict="true">
       <set field="Travel.x" to="Orders.x"/>
       <set field="Travel.y" to="Orders.y"/>
       <set field="Travel.range" to="0"/>
@@ -33,7 +34,7 @@
     </component>
   </components>
 
-  <orders name="Orders" requires="Course Weapon" max="16">
+  <orders name="Orders" requires="Course Weapon" max="16" predict="true">
     <order name="move" runs="March" until="there()">
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
@@ -48,7 +49,7 @@
       <exit><set field="Travel.going" to="false"/><set field="Weapon.target" to="none"/></exit>
     </order>
 
-    <order name="patrol" runs="March Seek" until="there()">
+    <order name="patrol" runs="March Seek" until="there()" predict="false">
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
       <enter>
@@ -72,7 +73,7 @@
       <exit><set field="Weapon.target" to="none"/></exit>
     </order>
 
-    <order name="gather" runs="Harvest Deliver" until="Course.mark = none">
+    <order name="gather" runs="Harvest Deliver" until="Course.mark = none" predict="false">
       <arg name="target" type="entity"/>
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
@@ -86,14 +87,14 @@
       <exit><set field="Travel.going" to="false"/></exit>
     </order>
 
-    <order name="repair" runs="Mend" until="whole(target) or Course.mark = none">
+    <order name="repair" runs="Mend" until="whole(target) or Course.mark = none" predict="false">
       <arg name="target" type="entity"/>
       <enter><set field="Course.mark" to="target"/></enter>
       <exit><set field="Travel.going" to="false"/></exit>
     </order>
 
     <!-- The site is not there yet when this is issued, so it is named by its place. -->
-    <order name="build" runs="Mend" until="finished(Course.mark)">
+    <order name="build" runs="Mend" until="finished(Course.mark)" predict="false">
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
       <enter><set field="Course.mark" to="nearest(b in Building within 0 at (x, y) where own(b))"/></enter>

@@ -11,7 +11,8 @@
       <component class="Seen"/>
       <component class="Vision"><range value="9"/></component>
       <component class="Visible"/>
-      <component class="Travel"><speed value="0.1"/><radius value="0.35"/></component>
+      <component class="Travel" predict="true"><speed value="0.1"/><radius value="0.35"/></component>
+      <component class="Motion" predict="true"/>
       <component class="Orders"/>
       <component class="Retaliate"/>
       <component class="Brace"/>

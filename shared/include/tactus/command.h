@@ -5,7 +5,7 @@
 #include <tactus/world.h>
 
 /* Kinds of command are numbered in the order of the game's declarations, after "join" and "leave".
- * Only a server gives those two, on a seat's behalf. */
+ * Only a server gives those two, on a seat's behalf. The commands of inputs follow the rest. */
 enum { TAC_COMMAND_JOIN, TAC_COMMAND_LEAVE, TAC_COMMAND_FIRST_DECLARED };
 
 typedef struct tac_command {

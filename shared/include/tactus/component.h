@@ -32,6 +32,9 @@ typedef struct tac_field_desc {
     /* NULL, or the "Component.field" that this field is added to on each tick, as a velocity is to
      * a position. It is only a hint, which makes deltas smaller. */
     const char *advances;
+    /* NULL, or the "Component.field" that this field is a private copy of. A client that predicts
+     * from a view keeps the two equal when the server corrects the other. */
+    const char *copies;
 } tac_field_desc;
 
 /* How a component uses a field. */

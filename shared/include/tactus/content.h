@@ -3,6 +3,7 @@
 #define TACTUS_CONTENT_H
 
 #include <tactus/component.h>
+#include <tactus/prediction.h>
 
 /* A source of a game's files. Names are relative to the first file's folder, and use '/'. */
 typedef struct tac_files {
@@ -85,6 +86,8 @@ TAC_API const char *tac_content_level_name(const tac_content *content, int32_t l
  * NULL and a count of 0. */
 TAC_API bool tac_content_parse_levels(const tac_content *content, const char *text, int32_t *levels,
                                       int32_t count, tac_error *error);
+/* Returns what the game says about prediction. */
+TAC_API tac_prediction tac_content_prediction(const tac_content *content);
 /* These two return the name of a stage of the tick, and the name of its phase, or NULL past the
  * last stage. Stages count from 0 in the order in which they run: the commands, each component that
  * does anything, and then the removals and spawns. */

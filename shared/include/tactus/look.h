@@ -8,6 +8,7 @@
 #define TACTUS_LOOK_H
 
 #include <tactus/content.h>
+#include <tactus/events.h>
 #include <tactus/fixed.h>
 
 typedef struct tac_look tac_look;
@@ -130,8 +131,9 @@ typedef enum tac_notice_column {
     TAC_NOTICES_SEAT, /* that it is for, or 0 for all */
     TAC_NOTICES_X,    /* in fixed point; both are 0 if it has no place */
     TAC_NOTICES_Y,
-    TAC_NOTICES_SIZE, /* of a flash, in fixed point */
-    TAC_NOTICES_FILL, /* of a flash, with the bits 0xRRGGBBAA */
+    TAC_NOTICES_SIZE,  /* of a flash, in fixed point */
+    TAC_NOTICES_FILL,  /* of a flash, with the bits 0xRRGGBBAA */
+    TAC_NOTICES_EVENT, /* its event's row in the list that the notifier was given, or -1 */
     TAC_NOTICES_COLUMN_COUNT,
 } tac_notice_column;
 
@@ -142,6 +144,12 @@ TAC_API void tac_notifier_destroy(tac_notifier *notifier);
 /* Finds the notices of the world's tick, and returns how many there are. Call it for each tick in
  * turn: after a jump in time, nothing counts as having risen. */
 TAC_API int32_t tac_notifier_update(tac_notifier *notifier, const tac_world *world);
+/* Works as tac_notifier_update for a client that predicts; call it after each prediction. It takes
+ * `events` from tac_predictor_events, and evaluates their formulas in the `predicted` world. It
+ * watches for values that rise only in the `verified` world, which may skip or repeat ticks. */
+TAC_API int32_t tac_notifier_update_predicted(tac_notifier *notifier, const tac_world *verified,
+                                              const tac_world *predicted,
+                                              const tac_event_list *events);
 /* These two return one value for each of those notices, and one notice's text. Both are lent until
  * the next update. */
 TAC_API const int32_t *tac_notifier_column(const tac_notifier *notifier, tac_notice_column column);

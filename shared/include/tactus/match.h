@@ -71,6 +71,10 @@ TAC_API void tac_match_add_recorder(tac_match *match, tac_recorder *recorder);
 /* Looks for desyncs, as --paranoid does, by running a twin simulation beside the match's. The first
  * desync is reported through tac_match_poll. The match owns the twin. */
 TAC_API bool tac_match_add_twin(tac_match *match, tac_error *error);
+/* Looks for components that do not survive a rollback, as --sync-test does. After each step, a
+ * second simulation goes back `ticks` ticks, from 1 to 256, and computes them again. The first
+ * difference is reported as a desync. */
+TAC_API void tac_match_add_sync_test(tac_match *match, int32_t ticks);
 
 /* --- Playing. */
 

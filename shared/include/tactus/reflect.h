@@ -85,6 +85,27 @@ TAC_API bool tac_argument_optional(const tac_argument *argument);
 /* Returns whether an entity argument must belong to the seat that gives the command. */
 TAC_API bool tac_argument_own(const tac_argument *argument);
 
+/* --- Inputs. Each is a kind of command, which sets fields of the seat's component Input. */
+
+/* These numbers are part of the schema. */
+typedef enum tac_input_kind {
+    TAC_INPUT_NONE,    /* an ordinary command */
+    TAC_INPUT_BUTTON,  /* its argument is the bool `down` */
+    TAC_INPUT_AXIS,    /* its argument is the fixed `value`, from -1 to 1 */
+    TAC_INPUT_POINTER, /* its arguments are the fixed `x` and `y` */
+} tac_input_kind;
+
+/* Returns which kind of input a kind of command sets. */
+TAC_API tac_input_kind tac_command_input(const tac_world *world, int32_t kind);
+/* Returns the field that holds the last value of an input's argument at `index`, or -1 if the
+ * command is not an input's or has no such argument. */
+TAC_API int32_t tac_command_input_field(const tac_world *world, int32_t kind, int32_t index);
+/* Returns the kind of command of the input that a field belongs to, or -1. */
+TAC_API int32_t tac_field_input(const tac_world *world, int32_t field);
+/* Returns the word that XML uses for a kind of input, or NULL for TAC_INPUT_NONE. `kind` must be a
+ * tac_input_kind. */
+TAC_API const char *tac_input_kind_name(tac_input_kind kind);
+
 /* --- Values as text. */
 
 typedef enum tac_format {

@@ -172,6 +172,9 @@ static void poll(tac_agent *agent)
 {
     const tac_order *order = running_order(agent);
     if (!order) return;
+    if (!order->is_predicted && agent->scope->run->partial &&
+        !tac_agent_get(agent, TAC_ORDERS_CANCELLED))
+        return;
     load_arguments(agent, order, agent->scope->locals);
     tac_outcome outcome =
         tac_agent_get(agent, TAC_ORDERS_CANCELLED)

@@ -216,6 +216,10 @@ static void read_answer(tac_decider_builder *builder, tac_text command, const ta
         TAC_MISTAKE(builder->resolver, command.spot, "'%s' is not one of the game's own commands",
                     command.text);
     const tac_signature *signature = &builder->resolver->model->schema->commands.items[answer.kind];
+    if (signature->input)
+        TAC_MISTAKE(builder->resolver, command.spot,
+                    "'%s' is an input, which every state accepts; test its field in a <go>",
+                    command.text);
     tac_add_arguments(builder->env, signature->arguments, signature->argument_count);
     tac_add_local(builder->env, (tac_text){"index"}, (tac_shape){TAC_INT});
     if (instead) answer.effects = tac_build_effects(builder, instead);

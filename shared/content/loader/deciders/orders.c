@@ -88,6 +88,7 @@ static const void *build(tac_decider_builder *builder, const tac_xml *node)
         tac_add_arguments(builder->env, decl->arguments, decl->argument_count);
         order->ready = tac_build_attribute(builder, child, "ready", TAC_BOOL);
         order->drops = tac_read_choice(resolver->report, child, "otherwise", "wait drop", 0);
+        order->is_predicted = tac_read_bool(resolver->report, child, "predict", true);
         tac_build_task(builder, child, &order++->task);
         builder->env->local_count = 0;
     }

@@ -24,6 +24,7 @@ void tac_declare_decider(tac_loader *loader, const tac_xml *node)
     tac_component_decl *component = tac_add_component(loader->resolver, name);
     component->node = node;
     component->used = true;
+    component->is_predicted = tac_read_bool(loader->report, node, "predict", false);
     component->phase = is_layers ? TAC_PHASE_SENSING : TAC_PHASE_DECIDERS;
     component->decider = TAC_ARENA_NEW(loader->arena, tac_decider, 1);
     *component->decider = (tac_decider){reader->class, .name = name.text, .spot = node->spot};

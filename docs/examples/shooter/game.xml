@@ -1,0 +1,88 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A small top-down shooter, which shows inputs and prediction. Lengths are in metres, and times
+     in ticks, of which there are 60 a second. -->
+<game name="shooter" tick-rate="60" seat-type="player" predicts="all">
+  <inputs>
+    <axis name="move_x"/>
+    <axis name="move_y"/>
+    <pointer name="aim"/>
+    <button name="fire" bot-weight="4"/>
+    <button name="dash"/>
+  </inputs>
+
+  <events>
+    <event name="hit" phase="behaviours"><arg name="damage" type="int"/></event>
+    <event name="shot" presentation="true"/>
+    <event name="impact" presentation="true"><arg name="damage" type="int"/></event>
+    <event name="fell" presentation="true" predict="false"/>
+  </events>
+
+  <components>
+    <component name="Score"><field name="kills" type="int"/></component>
+
+    <component name="Walk" requires="Motion" predict="true">
+      <field name="dash_until" type="int"/>
+      <set field="dash_until" to="tick + 10" when="seat.Input.dash_pressed and tick > Walk.dash_until + 50"/>
+      <let name="speed" value="if(tick &lt; Walk.dash_until, 0.375, 0.125)"/>
+      <set field="Motion.vx" to="speed * seat.Input.move_x"/>
+      <set field="Motion.vy" to="speed * seat.Input.move_y"/>
+    </component>
+
+    <component name="Gun" requires="Position" predict="true">
+      <field name="ready" type="int"/>
+      <let name="way" value="atan2(seat.Input.aim_y - Position.y, seat.Input.aim_x - Position.x)"/>
+      <set field="ready" to="tick + 8"/>
+      <emit event="shot"/>
+      <spawn type="bullet">
+        <component class="Position"><x value="Position.x"/><y value="Position.y"/></component>
+        <component class="Motion"><vx value="0.5 * cos(way)"/><vy value="0.5 * sin(way)"/></component>
+        <component class="Bullet"><expires value="tick + 60"/></component>
+      </spawn>
+    </component>
+
+    <component name="Bullet" requires="Position" predict="true">
+      <field name="expires" type="int"/>
+      <let name="victim" value="nearest(e in Health within 0.6 where e.owner != owner)"/>
+      <remove when="victim != none or tick >= Bullet.expires"/>
+      <emit event="hit" to="victim"><damage value="20"/></emit>
+      <emit event="impact" to="victim"><damage value="20"/></emit>
+    </component>
+
+    <component name="Health" requires="Position">
+      <field name="hp" type="int" default="100"/>
+      <on event="hit">
+        <add field="hp" value="-damage"/>
+        <if test="Health.hp &lt;= 0">
+          <emit event="fell"/>
+          <add field="seat(sender_owner).Score.kills" value="1"/>
+          <set field="hp" to="100"/>
+          <set field="Position.x" to="random(0.0, 32.0)"/>
+          <set field="Position.y" to="random(0.0, 32.0)"/>
+        </if>
+      </on>
+    </component>
+  </components>
+
+  <types>
+    <type name="player"><component class="Score"/></type>
+    <type name="fighter">
+      <component class="Walk"/>
+      <component class="Gun"><activation>seat.Input.fire and tick >= Gun.ready</activation></component>
+      <component class="Health"/>
+      <component class="Motion" predict="true"/>
+      <component class="Bounds" predict="true"><right value="32"/><bottom value="32"/></component>
+    </type>
+    <type name="bullet"><component class="Bullet"/><component class="Motion" predict="true"/></type>
+  </types>
+
+  <scenario name="yard" min-seats="2" max-seats="8">
+    <spawn type="fighter" per-seat="true">
+      <component class="Position"><x value="4 * owner - 2"/><y value="16"/></component>
+    </spawn>
+  </scenario>
+
+  <look title="Shooter" span="36">
+    <flash event="impact" size="damage / 20"/>
+    <notice event="fell" text="{owner} fell"/>
+  </look>
+</game>
