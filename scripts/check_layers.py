@@ -11,7 +11,7 @@ from pathlib import Path
 
 # A file belongs to the longest of these paths that it lies under.
 LAYERS = """
-    base world logic nav
+    base world collision logic nav
     content/xml content/maps content/expr content/loader content/looks content
     sim kit replay match tools net platform games cli
 """.split()
@@ -21,6 +21,7 @@ LAYERS = """
 PUBLIC = {
     "base": "base", "fixed": "base", "world": "world", "space": "world", "command": "logic",
     "component": "logic", "planner": "logic", "input": "logic", "prediction": "logic",
+    "collision": "collision",
     "nav": "nav", "content": "content/xml", "sim": "sim", "kit": "kit",
     "reflect": "world", "view": "world", "events": "world", "report": "world", "match": "match",
     "script": "match", "timeline": "match", "tools": "tools", "map": "content/maps",
