@@ -52,13 +52,18 @@ static int32_t list_obstacles(tac_environment *env, tac_step *step, bool for_sig
     return count;
 }
 
+tac_nav_map tac_environment_terrain(tac_step *step)
+{
+    tac_values blocked = tac_step_world(step, KIT_BLOCKED);
+    return (tac_nav_map){world_value(step, KIT_WIDTH), world_value(step, KIT_HEIGHT),
+                         world_value(step, KIT_CELL_SIZE), blocked.values,
+                         blocked.lengths ? *blocked.lengths : 0};
+}
+
 void tac_environment_read_map(tac_environment *env, tac_step *step, bool for_sight)
 {
     if (!env->nav) env->nav = tac_nav_create();
-    tac_values blocked = tac_step_world(step, KIT_BLOCKED);
-    tac_nav_map map = {world_value(step, KIT_WIDTH), world_value(step, KIT_HEIGHT),
-                       world_value(step, KIT_CELL_SIZE), blocked.values,
-                       blocked.lengths ? *blocked.lengths : 0};
+    tac_nav_map map = tac_environment_terrain(step);
     map.obstacle_count = list_obstacles(env, step, for_sight);
     map.obstacles = env->obstacles;
     tac_nav_set_map(env->nav, &map);

@@ -45,6 +45,8 @@ typedef struct tac_environment {
     bool has_allies;
 } tac_environment;
 
+/* Returns the world's Terrain, with no obstacles. It borrows the cells from the world. */
+tac_nav_map tac_environment_terrain(tac_step *step);
 /* Brings `nav` up to date. With `for_sight`, obstacles that are not opaque are left out. */
 void tac_environment_read_map(tac_environment *env, tac_step *step, bool for_sight);
 void tac_environment_read_teams(tac_environment *env, tac_step *step);

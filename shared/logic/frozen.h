@@ -12,6 +12,7 @@ typedef struct tac_freeze {
     int32_t field_count;
     int32_t switch_of; /* the component whose `enabled` bit is frozen too, or -1 */
     bool asks_reach;   /* it calls reachable(), whose cache must be filled before threads start */
+    bool casts_rays;   /* and likewise for rays */
 } tac_freeze;
 
 typedef struct tac_frozen {

@@ -32,6 +32,8 @@ void tac_indexes_note_write(tac_run *run, tac_entity entity, int32_t field)
         TAC_APPEND(indexes->moves, (tac_move){entity, tac_world_type_of(run->world, entity)});
     for (int i = 0; indexes->reach->memory && i < TAC_REACH_MAP_FIELDS; i++)
         if (field == run->rules->reach.fields[i]) indexes->reach->epoch = 0;
+    for (int i = 0; indexes->rays->epoch && i < TAC_RAY_FIELDS; i++)
+        if (field == run->rules->rays.fields[i]) indexes->rays->epoch = 0;
     tac_ints_add_once(&indexes->written_fields, field);
 }
 
@@ -41,5 +43,5 @@ void tac_indexes_note_entity(tac_indexes *indexes, const tac_world *world, tac_e
     if (!type) return;
     TAC_APPEND(indexes->moves, (tac_move){entity, type});
     tac_ints_add_once(&indexes->changed_types, type);
-    indexes->reach->epoch = 0; /* the entity may be an obstacle */
+    indexes->reach->epoch = indexes->rays->epoch = 0; /* it may be an obstacle or a collider */
 }

@@ -1,5 +1,5 @@
-/* The caches that searches and reachable() derive from the world's values, and the counters that
- * say when those are stale.
+/* The caches that searches, rays and reachable() derive from the world's values, and the counters
+ * that say when those are stale.
  *
  * A generation is a stretch of time in which nothing changes what other entities read, except for
  * commands and planners' reservations. Those changes are listed here, so that a cache can catch up
@@ -7,6 +7,7 @@
 #ifndef TAC_LOGIC_INDEXES_H
 #define TAC_LOGIC_INDEXES_H
 
+#include "logic/rays.h"
 #include "logic/reach.h"
 #include <tactus/space.h>
 
@@ -31,12 +32,13 @@ typedef struct tac_indexes {
     TAC_ARRAY(tac_move) moves;              /* in this generation */
     struct tac_search_cache *searches;      /* of planned searches; NULL until there is one */
     tac_reach_cache *reach;                 /* the run owns it, and shares it with its workers */
+    tac_ray_cache *rays;                    /* likewise */
     tac_set_index *sets;                    /* one for each component, and then for each type */
     int32_t set_count;
     TAC_ARRAY(tac_points) points; /* scratch for building one of `sets` */
 } tac_indexes;
 
-/* Neither function touches `reach`. The rest of the struct must start as zeros. */
+/* Neither function touches `reach` or `rays`. The rest of the struct must start as zeros. */
 void tac_indexes_init(tac_indexes *indexes, const tac_schema *schema);
 void tac_indexes_free(tac_indexes *indexes);
 

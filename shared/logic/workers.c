@@ -104,6 +104,7 @@ void tac_run_parallel(tac_run *run, int32_t rows, int64_t total_weight, tac_row_
         return;
     }
     if (run->frozen.freeze->asks_reach) run->rules->reach.class->prepare(run);
+    if (run->frozen.freeze->casts_rays) tac_rays_prepare(run);
     prepare_workers(run, count - 1);
     tac_share_run(run->world->host, run_share, &(sharing){run, work, context, rows, count}, count);
     for (int32_t i = 0; i < count - 1; i++) take_queues(run, run->workers.items[i]);

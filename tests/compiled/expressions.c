@@ -83,6 +83,17 @@ const production expression_grammar[] = {
     {"bool", 2, NESTS, "{search_test}"},
     {"bool", 2, NESTS, "({bool} {and|or} {search_test})"},
 
+    {"fixed", 8, WITH_COLLIDERS | NESTS, "ray_distance({ray})"},
+    {"int", 8, WITH_COLLIDERS | NESTS, "ray_hit({ray}).Unit.v"},
+    {"bool", 8, WITH_COLLIDERS | NESTS, "ray_hit({ray}) != none"},
+    {"entity", 5, WITH_COLLIDERS | NESTS, "ray_hit({ray})"},
+    {"ray", 1, 0, "{ray_start}, {ray_reach}, {ray_reach}{||, {1..3}|, Unit.v}"},
+    {"ray_start", 2, 0, "{{other}|{0..9}, Unit.f}"},
+    {"ray_start", 4, POSITION, "{self|Position.x, Position.y}"},
+    {"ray_start", 8, CANDIDATE, "{z}"},
+    {"ray_reach", 3, 0, "{0|{1..30}|-{1..30}|20000}"},
+    {"ray_reach", 2, NESTS, "{fixed}"},
+
     /* An entity that takes no search to find. It may be dead or none. */
     {"other", 6, 0, "{Unit.ref|Unit.ref|Unit.pal|Unit.ref.Unit.pal|Unit.refs[{0..1}]}"},
     {"other", 2, 0, "{@king|@doomed|entity(id(self))|entity(id(self) + {1..3})|entity(tick * 3)}"},

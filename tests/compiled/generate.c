@@ -31,7 +31,7 @@ int32_t population_of(const generator *g, uint32_t types)
 
 void enter_types(generator *g, uint32_t types)
 {
-    g->scope = (scope){g->scope.flags & (WITH_EVERYTHING | WITH_NEWER_RULES),
+    g->scope = (scope){g->scope.flags & (WITH_EVERYTHING | WITH_NEWER_RULES | WITH_COLLIDERS),
                        .runs = population_of(g, types) + 1};
     if (!(types & ~(uint32_t)PLACED)) g->scope.flags |= POSITION;
     if (!(types & IMMORTAL)) g->scope.flags |= MORTAL;
@@ -111,6 +111,10 @@ static void write_short_rules(generator *g)
         {WITH_CHURN, "Breed", "{spawn}"},
         {WITH_CHURN, "Die", "{mortality}"},
         {WITH_EVENTS, "Call", "{emit}"},
+        {WITH_COLLIDERS, "Aim",
+         "{|<add field='Position.x' value='random(-1.0, 1.0)'/>}"
+         "<add field='Log.sum' value='id(ray_hit({ray})) + int(ray_distance({ray}) * 64)'/>\n"
+         "<on event='contact'><add field='Log.handled' value='id(other) + 1'/></on>\n"},
     };
     for (int32_t r = 0; r < TAC_COUNT(rules); r++) {
         if (!allows(g, rules[r].needs)) continue;
@@ -168,7 +172,9 @@ static void give_built_ins(generator *g, int32_t type)
     if (type == DODO) add_to_type(g, type, "Extinct", "");
     if (type == PLAYER) add_to_type(g, type, "Team", "");
     if (type == WORLD) add_to_type(g, type, "Census", "");
+    if (type == ROCK && allows(g, WITH_COLLIDERS)) add_to_type(g, type, "Collider", "{collider}");
     if (!(PLACED >> type & 1)) return;
+    if (allows(g, WITH_COLLIDERS)) add_to_type(g, type, "Collider", "{collider}{||{activation}}");
     if (allows(g, WITH_SENSORS)) {
         add_to_type(g, type, "Visible", "{|<layers value='{1..3}'/>}{||{activation}}");
         if (type != COW) add_to_type(g, type, "Sensor", "{sensor}{||{activation}}");
@@ -238,6 +244,10 @@ const production frame_grammar[] = {
     {"sensor", 1, 0,
      "<range value='{3|5|12|100|20000|32767}'/><sees value='{anyone|rivals|rivals|friends}'/>"
      "{||<layers value='{1..3}'/>}"},
+
+    {"collider", 1, 0,
+     "<shape value='{circle|box}'/><radius value='{0.2|0.5|1}'/><layers value='{1..3}'/>"
+     "<mask value='{1..3}'/><response value='{slide|stop|bounce}'/>{||||<trigger value='true'/>}"},
 
     {"arguments", 1, 0,
      "<arg name='amount' type='int'/><arg name='spot' type='fixed'/>"

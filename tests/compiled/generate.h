@@ -21,6 +21,7 @@ enum feature {
     /* More of what has changed in the rules since release 1.0. That release's digests are of games
      * without this feature. */
     WITH_NEWER_RULES = 1 << 11,
+    WITH_COLLIDERS = 1 << 12, /* and rays; release 1.0 had neither */
 };
 
 /* The commands of a game are its first declared kinds. Each takes an int from 0 to 5, a fixed and

@@ -25,7 +25,8 @@ typedef struct suite {
     const char *evidence;
     int32_t seeds;
     /* Of the usual seeds, from release 1.0. It catches a change in code that the walker shares with
-     * the other ways. A change to the grammar changes it too. */
+     * the other ways. A change to the grammar changes it too. It is 0 if that release could not
+     * have run the games. */
     uint64_t digest;
 } suite;
 
@@ -115,7 +116,7 @@ static void play_suite(suite s)
     int32_t busy = 0, found = 0, shown = 0;
     uint64_t digest = 0;
     for (int32_t seed = range.first; seed <= range.last; seed++) {
-        uint64_t old_digest = play(&s, seed, TAC_RULES_1_0, false).digest;
+        uint64_t old_digest = s.digest ? play(&s, seed, TAC_RULES_1_0, false).digest : 0;
         comparison c = play(&s, seed, TAC_RULES_NEWEST, games == 1);
         if (getenv("TACTUS_DIGESTS")) {
             printf("%s %d %016" PRIx64 " %016" PRIx64 "\n", s.name, seed, old_digest, c.digest);
@@ -132,7 +133,7 @@ static void play_suite(suite s)
     cr_expect_gt(found * 4, games * 3, "searches found things in only %d of %d games", found,
                  games);
     cr_expect_gt(shown * 2, games, "%s was set in only %d of %d games", s.evidence, shown, games);
-    if (!getenv("TACTUS_SEEDS"))
+    if (s.digest && !getenv("TACTUS_SEEDS"))
         cr_expect_eq(digest, s.digest, "%s: the digest is now 0x%016" PRIx64, s.name, digest);
 }
 
@@ -193,6 +194,13 @@ Test(random_games, sensors)
 {
     play_suite((suite){"sensors", WITH_SENSORS, WITH_CHURN | WITH_LAYERS | WITH_FOG,
                        "Sensor.target", SEEDS, 0x630c0658aec0a4ac});
+}
+
+Test(random_games, colliders)
+{
+    play_suite((suite){"colliders", WITH_COLLIDERS,
+                       COMMON | WITH_COMMANDS | WITH_MACHINES | WITH_LAYERS, "Collider.normal_x",
+                       2 * SEEDS});
 }
 
 Test(random_games, mixed)

@@ -68,8 +68,11 @@ static void write_group(generator *g, int32_t type, int32_t count)
 
 void write_scenario(generator *g)
 {
-    expand(g, "<scenario name='test' min-seats='1'>\n"
-              "<spawn type='boss' name='king' owner='1'>\n{start}{place}</spawn>\n"
+    expand(g, allows(g, WITH_COLLIDERS) && one_in(g, 2)
+                  ? "<scenario name='test' min-seats='2' max-seats='4'><map generate='ridges' "
+                    "size='48'/>\n"
+                  : "<scenario name='test' min-seats='1'>\n");
+    expand(g, "<spawn type='boss' name='king' owner='1'>\n{start}{place}</spawn>\n"
               "<spawn type='boss' name='doomed' owner='2'>\n{start}{place}</spawn>\n");
     /* Types take turns, so that their ids interleave. */
     for (int32_t group = 0; group < GROUPS; group++) {

@@ -60,6 +60,26 @@ Test(allocation, none_in_the_village)
     end_sim(sim);
 }
 
+Test(allocation, none_among_colliders_and_rays)
+{
+    tac_sim *sim = start_sim(
+        load_xml(
+            "<game><components><component name='Gas' requires='Motion Collider'>"
+            "<field name='hits' type='int'/><field name='room' type='fixed'/>"
+            "<set field='room' to='ray_distance(self, 9, 2)'/>"
+            "<set field='Motion.vx' to='random(-0.3, 0.3) - Position.x / 100'/>"
+            "<set field='Motion.vy' to='random(-0.3, 0.3) - Position.y / 100'/>"
+            "<on event='contact'><add field='hits' value='1'/></on></component></components>"
+            "<types><type name='atom'><component class='Gas'/></type>"
+            "<type name='post'><component class='Collider'/></type></types><scenario name='s'>"
+            "<spawn type='post'/><spawn type='atom' name='one'/><spawn type='atom' count='60'/>"
+            "</scenario></game>"),
+        1, 1);
+    cr_assert_eq(count_allocations(sim, 200, 200), 0);
+    EXPECT(sim, "@one.Gas.hits > 50");
+    end_sim(sim);
+}
+
 Test(allocation, none_on_the_field)
 {
     tac_sim *sim = start_sim(load_shipped("zombies", "field", "count=3000"), 1, 1);

@@ -35,5 +35,11 @@ tac_term tac_build_friends(tac_call *c);
 tac_term tac_build_sees(tac_call *c);
 tac_term tac_build_blocked(tac_call *c);
 tac_term tac_build_reachable(tac_call *c);
+/* Reads "x" or "y" of an entity's Position. */
+tac_term tac_call_coordinate(tac_call *c, tac_term entity, const char *axis);
+
+/* The functions that cast a ray (ray_functions.c). */
+tac_term tac_build_ray_distance(tac_call *c);
+tac_term tac_build_ray_hit(tac_call *c);
 
 #endif

@@ -245,6 +245,8 @@ static const function functions[] = {
     {"pi", 0, 0, build_pi},
     {"present", 1, 1, build_present},
     {"random", 0, 2, build_random, .needs_simulation = true},
+    {"ray_distance", 3, 5, tac_build_ray_distance, .needs_simulation = true},
+    {"ray_hit", 3, 5, tac_build_ray_hit, .needs_simulation = true},
     {"reachable", 2, 5, tac_build_reachable, .needs_simulation = true},
     {"round", 1, 1, build_rounding, TAC_OP_ROUND},
     {"seat", 1, 1, build_seat},

@@ -26,7 +26,7 @@ static tac_term is_alive(tac_call *c, tac_term entity)
 
 tac_term tac_build_alive(tac_call *c) { return is_alive(c, tac_call_argument(c, 0, TAC_ENTITY)); }
 
-static tac_term coordinate(tac_call *c, tac_term entity, const char *axis)
+tac_term tac_call_coordinate(tac_call *c, tac_term entity, const char *axis)
 {
     int32_t position = entity.expr ? tac_resolve_position(c->parser->resolver, c->spot) : -1;
     if (position < 0) return TAC_BAD_TERM;
@@ -46,7 +46,8 @@ tac_term tac_build_distance(tac_call *c)
         tac_term ends[2] = {tac_call_argument(c, 0, TAC_ENTITY),
                             tac_call_argument(c, 1, TAC_ENTITY)};
         for (c->count = 0; c->count < 4; c->count++)
-            c->arguments[c->count] = coordinate(c, ends[c->count / 2], c->count % 2 ? "y" : "x");
+            c->arguments[c->count] =
+                tac_call_coordinate(c, ends[c->count / 2], c->count % 2 ? "y" : "x");
     }
     for (int32_t i = 0; i < c->count; i++) c->arguments[i] = tac_call_argument(c, i, TAC_FIXED);
     /* Coordinates are places in the world, so they stop at its edge. */
@@ -154,8 +155,8 @@ static tac_term take_place(tac_call *c, int32_t *next, tac_term place[2], tac_te
 {
     tac_term first = *next < c->count ? c->arguments[*next] : TAC_BAD_TERM;
     if (first.expr && first.expr->kind == TAC_ENTITY) {
-        place[0] = coordinate(c, first, "x");
-        place[1] = coordinate(c, first, "y");
+        place[0] = tac_call_coordinate(c, first, "x");
+        place[1] = tac_call_coordinate(c, first, "y");
         *alive = test(c, TAC_OP_AND, *alive, is_alive(c, first));
         ++*next;
         return first;

@@ -33,7 +33,7 @@ static void link_component(tac_resolver *resolver, int32_t number)
         tac_use use = component->native->uses[u];
         int32_t other = -1;
         tac_find_field(resolver, use.field, &other);
-        if (other > TAC_DECL_NAMED && other != number &&
+        if (other > TAC_DECL_NAMED && other != number && !use.optional &&
             (use.access == TAC_READ || use.access == TAC_WRITE))
             require(component, other);
     }

@@ -58,6 +58,8 @@ void tac_declare_functions(tac_loader *loader);
 void tac_declare_params(tac_loader *loader);
 void tac_read_computer(tac_loader *loader);
 void tac_declare_components(tac_loader *loader);
+/* Adds an <event> for each that a native declares and the game names (native_events.c). */
+void tac_add_native_events(tac_loader *loader);
 void tac_declare_events(tac_loader *loader);
 void tac_declare_triggers(tac_loader *loader);
 void tac_link_components(tac_loader *loader);
@@ -102,6 +104,9 @@ void tac_declare_entity_names(tac_loader *loader, tac_component_decl *named);
 void tac_declare_inputs(tac_loader *loader);
 void tac_add_input_commands(tac_loader *loader);
 const tac_effect *tac_build_input_update(tac_loader *loader);
+/* Returns whether the name is of an event that the native declares, and that the game has no use
+ * for. If the game declares it with other arguments, that is reported (native_events.c). */
+bool tac_lacks_native_event(tac_loader *loader, const tac_component_desc *native, const char *name);
 
 /* Reads a constant expression. If it is absent or wrong, the result is `fallback` (attributes.c).
  */

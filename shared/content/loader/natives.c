@@ -28,6 +28,16 @@ static bool is_fog_field(const tac_field_desc *field, const char *name)
            !field->shared && !field->max;
 }
 
+static bool is_good_event(const tac_event_desc *event)
+{
+    bool good = is_name(event->name) && event->phase >= TAC_PHASE_SENSING &&
+                event->phase <= TAC_PHASE_EVENTS &&
+                is_list(event->arguments, event->argument_count);
+    for (int32_t a = 0; good && a < event->argument_count; a++)
+        good = is_name(event->arguments[a].name) && (uint32_t)event->arguments[a].kind < TAC_ENUM;
+    return good;
+}
+
 static bool check(const tac_component_desc *native, tac_error *error)
 {
     if (native->phase < TAC_PHASE_SENSING || native->phase > TAC_PHASE_EVENTS)
@@ -41,6 +51,14 @@ static bool check(const tac_component_desc *native, tac_error *error)
     for (int32_t u = 0; u < native->use_count; u++)
         if (!native->uses[u].field || (uint32_t)native->uses[u].access > TAC_WRITE_WORLD)
             return TAC_FAIL(error, TAC_ERROR_USAGE, "uses[%d] needs a field and an access", u);
+    if (!is_list(native->events, native->event_count))
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "it counts events that it does not give");
+    for (int32_t e = 0; e < native->event_count; e++)
+        if (!is_good_event(&native->events[e]))
+            return TAC_FAIL(error, TAC_ERROR_USAGE,
+                            "events[%d] needs a name, a phase, and named arguments that are not "
+                            "enumerations or text",
+                            e);
     if (native->hides_entities &&
         (native->field_count < 2 || !is_fog_field(&native->fields[0], TAC_FOG_FIELD) ||
          !is_fog_field(&native->fields[1], TAC_FOG_HIGH_FIELD)))

@@ -66,14 +66,16 @@ static tac_effect resolve_sending(tac_resolver *resolver, tac_text name)
                         .argument_count = kind >= 0 ? model->rules.events[kind].argument_count : 0};
 }
 
-static void bind_messages(tac_resolver *resolver, const tac_component_desc *native,
-                          tac_stage *stage)
+static void bind_messages(tac_loader *loader, const tac_component_desc *native, tac_stage *stage)
 {
+    tac_resolver *resolver = loader->resolver;
     TAC_ARRAY(tac_effect) sends = {0};
     tac_ints hears = {0};
     tac_text_map map = {{native->sends}};
     for (tac_text word = {0}; tac_text_next_word(resolver->arena, &map, &word);)
-        TAC_APPEND(sends, resolve_sending(resolver, word));
+        TAC_APPEND(sends, tac_lacks_native_event(loader, native, word.text)
+                              ? (tac_effect){TAC_EFFECT_EMIT, .field = -1}
+                              : resolve_sending(resolver, word));
     map = (tac_text_map){{native->hear ? native->hears : NULL}};
     for (tac_text word = {0}; tac_text_next_word(resolver->arena, &map, &word);) {
         int32_t kind = tac_resolve(resolver, TAC_NAMES_EVENT, word, "event");
@@ -91,7 +93,7 @@ static void bind_messages(tac_resolver *resolver, const tac_component_desc *nati
 
 static void bind_native(tac_loader *loader, const tac_component_desc *native, tac_stage *stage)
 {
-    bind_messages(loader->resolver, native, stage);
+    bind_messages(loader, native, stage);
     int32_t *uses = TAC_ARENA_NEW(loader->arena, int32_t, native->use_count);
     for (int32_t u = 0; u < native->use_count; u++)
         uses[u] = bind_use(loader, native->name, native->uses[u]);

@@ -48,13 +48,13 @@ typedef enum tac_access {
 } tac_access;
 
 /* A field that a component uses. Using a field in one's own rows also requires the component that
- * it belongs to. */
+ * it belongs to, unless the use is optional. */
 typedef struct tac_use {
     const char *field; /* "Component.field" */
     tac_access access;
     /* The field may be missing: the game may not use its component, or may have something else by
-     * that name. No entity then has it. This is allowed only for reading others, and for the
-     * world. */
+     * that name. No entity then has it. In one's own rows, its `values` is NULL for a type that
+     * lacks it. This is not allowed for writing to others. */
     bool optional;
 } tac_use;
 
@@ -79,6 +79,22 @@ typedef struct tac_event {
     tac_entity sender, target;
     const int32_t *arguments;
 } tac_event;
+
+/* One argument of an event. It may not be an enumeration or text. */
+typedef struct tac_event_argument {
+    const char *name;
+    tac_kind kind;
+} tac_event_argument;
+
+/* An event that a component declares, so that games need not. It joins a game only if the game, or
+ * a component in C, names it. A game may declare it instead, with the first few of its arguments.
+ */
+typedef struct tac_event_desc {
+    const char *name;
+    tac_phase phase; /* it is delivered at the end of this phase */
+    const tac_event_argument *arguments;
+    int32_t argument_count;
+} tac_event_desc;
 
 /* Describes a component. The engine keeps pointers into this and copies nothing. */
 typedef struct tac_component_desc {
@@ -125,6 +141,13 @@ typedef struct tac_component_desc {
     /* The fields that it withholds are only its working state, so a game does not have secrets just
      * because it uses this component. */
     bool no_secrets;
+    /* Events that it declares. Each must be in `sends` too. */
+    const tac_event_desc *events;
+    int32_t event_count;
+    /* If this is not NULL, it gets each whole table before any component of the phase has run, so
+     * that the update can tell what those have changed. It may only read the rows and write to the
+     * cache. Rules that come later in the tick have not yet set `active`. */
+    void (*before_phase)(tac_step *step, const tac_rows *rows);
 } tac_component_desc;
 
 /* The components that a game may name. They must outlive any content that is loaded with them. A
@@ -201,6 +224,10 @@ typedef struct tac_sending {
 /* Emits an event or issues an order. `which` is its index in the descriptor's `sends`. `sending` is
  * copied. */
 TAC_API void tac_step_send(tac_step *step, int32_t which, const tac_sending *sending);
+/* Returns whether sending `which` can have any effect: the game has that event and handles it,
+ * keeps it or shows it, or a tool is listing events. If not, the work of preparing it can be saved.
+ */
+TAC_API bool tac_step_is_heard(const tac_step *step, int32_t which);
 
 /* Queues a new entity of a type, for a seat or for 0, to be spawned at the end of the tick. Spawns
  * get their ids in the order of their spawners. */

@@ -37,7 +37,7 @@ static void note_other_entities(void *found, const tac_expr *expr)
 {
     const tac_expr *entity = tac_expr_reads_entity(expr) ? expr->operands[0] : NULL;
     *(bool *)found |= tac_expr_is_search(expr) || tac_expr_asks_reach(expr) ||
-                      (entity && entity->node != TAC_NODE_LOCAL);
+                      expr->node == TAC_NODE_RAY || (entity && entity->node != TAC_NODE_LOCAL);
 }
 
 /* Whether the search may read an entity of one of the types, as a candidate or through one. */

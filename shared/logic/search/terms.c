@@ -177,6 +177,7 @@ tac_search_parts tac_search_decompose(tac_compilation *compilation, const tac_ex
 typedef struct read_list {
     const int32_t *position;
     const tac_reach_rule *reach;
+    const tac_ray_rule *rays;
     bool others, own;
     tac_ints *fields;
 } read_list;
@@ -189,6 +190,7 @@ static void note_read(void *context, const tac_expr *expr)
         TAC_APPEND(*list->fields, list->position[axis]);
     if (list->others && (tac_expr_asks_reach(expr) || expr->node == TAC_NODE_BLOCKED))
         tac_reach_list_reads(list->reach, list->fields);
+    if (list->others && expr->node == TAC_NODE_RAY) tac_ray_list_reads(list->rays, list->fields);
     if (tac_expr_reads_field(expr) && (expr->operands[0] ? list->others : list->own))
         TAC_APPEND(*list->fields, expr->value);
 }
@@ -198,5 +200,5 @@ void tac_list_reads(const tac_compilation *compilation, const tac_expr *expr, bo
 {
     tac_expr_visit(expr, &(tac_visitor){note_read, NULL,
                                         &(read_list){compilation->position, compilation->reach,
-                                                     others, own, fields}});
+                                                     compilation->rays, others, own, fields}});
 }
