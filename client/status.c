@@ -11,7 +11,7 @@ static const char *sync_name(const tac_client_health *client)
 {
     if (client->away) return "away";
     if (client->role == TAC_ROLE_STANDBY) return "copy";
-    return client->sync == TAC_SYNC_LOCKSTEP ? "lockstep" : "mirror";
+    return tac_sync_name((tac_sync)client->sync);
 }
 
 /* Adds a figure that the server may have withheld, in which case it is null. */
@@ -56,10 +56,20 @@ static void print_json(const tac_health *health)
         add_figure(&line, health, "bytes_received", client->bytes_received);
         tac_json_int(&line, "desyncs", client->desyncs);
         tac_json_int(&line, "packets_dropped", (int64_t)client->packets_dropped);
+        add_figure(&line, health, "rollbacks", (uint64_t)client->rollbacks);
+        tac_json_int(&line, "delay_ticks", client->delay_ticks);
         tac_json_end_object(&line);
     }
     tac_json_end_array(&line);
     tac_line_print(&line);
+}
+
+static void print_count(int width, bool is_known, int32_t count)
+{
+    if (is_known)
+        printf(" %*d", width, count);
+    else
+        printf(" %*s", width, "-");
 }
 
 static void print_client(const tac_health *health, const tac_client_health *client)
@@ -76,7 +86,11 @@ static void print_client(const tac_health *health, const tac_client_health *clie
         else
             printf(" %8.1f kB", (double)bytes[i] / 1000);
     }
-    printf(" %7d  %s\n", client->desyncs, client->name);
+    bool predicts = client->sync == TAC_SYNC_PREDICT;
+    printf(" %7d", client->desyncs);
+    print_count(9, predicts && !health->withheld, client->rollbacks);
+    print_count(5, predicts, client->delay_ticks);
+    printf("  %s\n", client->name);
 }
 
 static void print_text(const tac_health *health)
@@ -92,8 +106,9 @@ static void print_text(const tac_health *health)
                health->tick_mean_us / 1000.0, health->tick_p99_us / 1000.0,
                health->tick_max_us / 1000.0);
     if (!health->withheld && health->period_us) printf(", of %.2f ms", health->period_us / 1000.0);
-    printf("\n%-9s %-8s %10s %6s %7s %11s %11s %11s %7s  %s\n", "SEAT", "SYNC", "ROUND TRIP",
-           "LOSS", "BEHIND", "BACKLOG", "SENT", "RECEIVED", "DESYNCS", "NAME");
+    printf("\n%-9s %-8s %10s %6s %7s %11s %11s %11s %7s %9s %5s  %s\n", "SEAT", "SYNC",
+           "ROUND TRIP", "LOSS", "BEHIND", "BACKLOG", "SENT", "RECEIVED", "DESYNCS", "ROLLBACKS",
+           "DELAY", "NAME");
     for (int32_t i = 0; i < health->client_count; i++) print_client(health, &health->clients[i]);
     fflush(stdout);
 }
@@ -138,8 +153,8 @@ int tactus_status(tac_arguments *arguments)
                        "HOST:PORT",
                        1,
                        1,
-                       "Shows a server's tick times, and each client's round trip, loss, backlog "
-                       "and bytes.",
+                       "Shows a server's tick times, and each client's round trip, loss, backlog, "
+                       "bytes, rollbacks and input delay.",
                        "  tactus status 127.0.0.1:8228\n",
                        options};
     if (!tac_options_parse(&usage, arguments)) return arguments->status;

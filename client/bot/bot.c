@@ -16,6 +16,7 @@ typedef struct bot {
     uint64_t seed;
     int32_t team;
     const tac_extensions *extensions;
+    tac_link_options link;
     tac_udp_seat client;
     tac_seat *seat;
     bot_reporter log;
@@ -164,7 +165,8 @@ static bool open_seat(bot *b, tac_seat_desc desc)
     if (known) desc.token = tac_buffer_text(&token);
     if (opened && known && !tac_token_check(tac_buffer_bytes(&token), NULL))
         opened = TAC_FAIL(&b->failure, TAC_ERROR_USAGE, "%s does not hold a token", b->token_path);
-    opened = opened && tac_udp_seat_open(&b->client, b->log.server, desc, &b->failure);
+    opened = opened && tac_udp_seat_open(&b->client, b->log.server, desc, &b->failure) &&
+             tac_link_options_apply(&b->link, b->client.udp, &b->failure);
     b->seat = b->client.seat;
     if (opened && b->token_path && !known) {
         tac_buffer_print(&token, "%s\n", tac_seat_status_of(b->seat).token);
@@ -202,7 +204,8 @@ int tactus_bot(tac_arguments *arguments)
     tac_match_options_init(&match);
     tac_password_options password;
     tac_password_options_init(&password);
-    int32_t sync = TAC_SYNC_MIRROR;
+    tac_link_options_init(&b.link);
+    int32_t sync = TAC_SYNC_AUTO_INPUTS;
     int32_t timeout_seconds = 0;
     bool spectates = false;
     const tac_option options[] = {
@@ -220,8 +223,9 @@ int tactus_bot(tac_arguments *arguments)
         {"--wait", "MS",
          "With --exec: after each view, wait this long for an empty line (default: 0).",
          .number = &b.exec.wait_ms, .high = 2000},
-        {"--sync", "mirror|lockstep",
-         "Apply the server's deltas (the default), or simulate from its commands.",
+        {"--sync", TAC_SYNC_CHOICES,
+         "Apply the server's deltas, simulate from its commands, predict as well, or do as the "
+         "game says (default: auto for a game with inputs, and otherwise mirror).",
          .choice = &sync},
         {"--seat", "N", "The seat to take, if it is open.", .number = &desc.seat, .low = 1,
          .high = TAC_MAX_SEATS},
@@ -237,6 +241,7 @@ int tactus_bot(tac_arguments *arguments)
         {"--stay", .help = "Stay for the server's next match.", .flag = &b.stays},
         {"--corrupt", "TICK", "Change one field of its own copy at that tick, to exercise repair.",
          .number = &b.fault_tick, .high = TAC_MAX_TICK, .given = &b.corrupts},
+        {"", .table = b.link.table},
         {"--timeout", "SECONDS", "How long to look for a server that falls silent (default: 30).",
          .number = &timeout_seconds, .low = 1, .high = 86400},
         {"--verbose", .help = "Print each command that is refused.", .flag = &b.log.verbose},

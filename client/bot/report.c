@@ -104,13 +104,16 @@ void report_finish(const bot_reporter *r, const char *ending)
     tac_seat_status status = tac_seat_status_of(r->client->seat);
     if (!tac_seat_world(r->client->seat)) return;
     tac_json line = tac_event_begin("finished");
-    tac_json_text(&line, "sync", status.sync == TAC_SYNC_LOCKSTEP ? "lockstep" : "mirror");
+    tac_json_text(&line, "sync", tac_sync_name(status.sync));
     tac_json_int(&line, "rejoins", status.rejoins);
     tac_json_int(&line, "desyncs", status.desyncs);
     tac_json_int(&line, "commands_sent", status.commands_sent);
     tac_json_int(&line, "commands_refused", status.commands_refused);
     tac_json_int(&line, "bytes_received", status.bytes_received);
     tac_json_int(&line, "udp_bytes_received", tac_udp_bytes_received(r->client->udp));
+    tac_json_int(&line, "rollbacks", status.rollbacks);
+    tac_json_int(&line, "longest_rollback_ticks", status.longest_rollback_ticks);
+    tac_json_int(&line, "longest_stall_ms", status.longest_stall_ms);
     char more[160];
     snprintf(more, sizeof more,
              "; commands sent: %" PRId64 ", bytes received: %" PRId64 ", desyncs: %" PRId64,

@@ -1,4 +1,5 @@
-/* Reading a server's password, and finding the server by its address or its name. */
+/* Reading a server's password and the options of the link, and finding the server by its address
+ * or its name. */
 #include "cli/contact.h"
 
 #include <string.h>
@@ -46,6 +47,29 @@ bool tac_password_is_inherited(const char *password)
     return password && *password && inherited && !strcmp(password, inherited);
 }
 
+void tac_link_options_init(tac_link_options *o)
+{
+    *o = (tac_link_options){
+        .table = {
+            {"--lag", "MS", "Imitate a slow link, by adding this to the round trip.",
+             .number = &o->lag_ms, .high = TAC_MAX_LAG_MS},
+            {"--loss", "PERCENT",
+             "Imitate a lossy link, by dropping this share of datagrams each way.",
+             .number = &o->loss_percent, .high = 100},
+        }};
+}
+
+bool tac_link_options_apply(const tac_link_options *o, tac_udp *udp, tac_error *error)
+{
+    return !(o->lag_ms || o->loss_percent) ||
+           tac_udp_impair(udp, o->lag_ms, o->loss_percent, error);
+}
+
+const char *tac_sync_name(tac_sync sync)
+{
+    return sync == TAC_SYNC_PREDICT ? "predict" : sync == TAC_SYNC_LOCKSTEP ? "lockstep" : "mirror";
+}
+
 static bool may_be_a_name(const char *server)
 {
     return !strchr(server, ':') && server[strspn(server, "0123456789.")] &&
@@ -88,7 +112,7 @@ bool tac_udp_seat_open(tac_udp_seat *client, const char *server, tac_seat_desc d
 bool tac_udp_seat_poll(tac_udp_seat *client, tac_seat_event *event)
 {
     bool happened = tac_seat_poll(client->seat, tac_udp_wait(client->udp, client->wake_ns), event);
-    client->wake_ns = happened ? 0 : INT64_MAX;
+    client->wake_ns = happened ? 0 : tac_seat_prediction_of(client->seat).next_tick_ns;
     if (happened && client->warns_if_open && tac_seat_status_of(client->seat).room_is_open) {
         client->warns_if_open = false;
         tac_warn(

@@ -22,6 +22,21 @@ void tac_password_options_free(tac_password_options *options);
  * server, so a client that has it may join an open server, with a warning. Accepts NULL. */
 bool tac_password_is_inherited(const char *password);
 
+/* The bad link that a client is to imitate. */
+typedef struct tac_link_options {
+    int32_t lag_ms, loss_percent;
+    tac_option table[3]; /* --lag MS, --loss PERCENT */
+} tac_link_options;
+
+/* Fills in the table of options. The table points into the struct, which must then not be moved. */
+void tac_link_options_init(tac_link_options *options);
+/* Makes a seat's socket, which has not been used yet, imitate that link if one was given. */
+bool tac_link_options_apply(const tac_link_options *options, tac_udp *udp, tac_error *error);
+
+/* The words of --sync, in the order of tac_sync, and the one for what a client has come to be. */
+#define TAC_SYNC_CHOICES "mirror|lockstep|predict|auto"
+const char *tac_sync_name(tac_sync sync);
+
 /* A seat with its own UDP transport. A zeroed one is closed. */
 typedef struct tac_udp_seat {
     tac_udp *udp;
@@ -35,7 +50,8 @@ typedef struct tac_udp_seat {
  * warning if an inherited password goes unused. */
 bool tac_udp_seat_open(tac_udp_seat *client, const char *server, tac_seat_desc desc,
                        tac_error *error);
-/* Waits up to 10 ms for a packet, and then polls the seat as tac_seat_poll does. */
+/* Waits up to 10 ms for a packet or a predicted tick, and then polls the seat as tac_seat_poll
+ * does. */
 bool tac_udp_seat_poll(tac_udp_seat *client, tac_seat_event *event);
 void tac_udp_seat_close(tac_udp_seat *client);
 

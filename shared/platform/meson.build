@@ -11,6 +11,7 @@ platform_sources = files(
   'pool.c',
   'udp.c',
   'udp_endpoints.c',
+  'udp_impairment.c',
   'udp_window.c',
 )
 platform_libraries = [dependency('libenet')]

@@ -16,6 +16,7 @@ enum {
     HANDSHAKE_MS = 3000,
     LEAST_BACKOFF_MS = 250,
     LOSS_SAMPLE_PACKETS = 40,
+    FRAGMENT_HEADER_BYTES = sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment),
     NS_PER_MS = 1000000,
 };
 
@@ -90,6 +91,20 @@ tac_udp *tac_udp_connect(const char *server, tac_error *error)
     return tac_udp_parse_server(server, &address, error) ? create(address, NULL, error) : NULL;
 }
 
+bool tac_udp_impair(tac_udp *udp, int32_t lag_ms, int32_t loss_percent, tac_error *error)
+{
+    if (udp->listens || udp->impairment || udp->handshakes)
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "only a seat's unused socket can imitate a bad link");
+    if (lag_ms < 0 || lag_ms > TAC_MAX_LAG_MS || loss_percent < 0 || loss_percent > 100)
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "the lag is from 0 to %d ms, and the loss from 0 to 100%%", TAC_MAX_LAG_MS);
+    udp->impairment =
+        tac_impairment_create(udp->endpoints[0].socket, TAC_SEAT_PEERS, lag_ms, loss_percent);
+    return udp->impairment ||
+           TAC_FAIL(error, TAC_ERROR_NETWORK, "cannot open a socket: %s", tac_socket_failure());
+}
+
 /* `elsewhere` comes from a server. It must be a numeric address, since a look-up could block. */
 static int32_t udp_open(void *context, const char *elsewhere)
 {
@@ -115,7 +130,8 @@ static int32_t udp_open(void *context, const char *elsewhere)
 
 static void drop_held(tac_peer_state *state)
 {
-    for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++) tac_send_window_drop_held(&state->windows[c]);
+    for (int32_t c = 0; c < TAC_RELIABLE_CHANNELS; c++)
+        tac_send_window_drop_held(&state->windows[c]);
 }
 
 static void udp_abandon(void *context, int32_t connection)
@@ -155,7 +171,7 @@ static bool udp_receive(void *context, tac_arrival *arrival)
             enet_peer_throttle_configure(event.peer, 5000, 2, 0);
         } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
             arrival->kind = TAC_ARRIVAL_PACKET;
-            arrival->channel = event.channelID ? TAC_CHANNEL_STREAM : TAC_CHANNEL_CONTROL;
+            arrival->channel = (tac_channel)event.channelID;
             arrival->packet = (tac_bytes){event.packet->data, event.packet->dataLength};
         }
         if (!state->closing) return true;
@@ -163,9 +179,22 @@ static bool udp_receive(void *context, tac_arrival *arrival)
     return false;
 }
 
+/* ENet would cut a packet that exceeds the peer's datagrams into reliable fragments. */
+static void send_unreliable(ENetPeer *peer, tac_bytes bytes)
+{
+    if (bytes.size + FRAGMENT_HEADER_BYTES > peer->mtu) return;
+    ENetPacket *packet = enet_packet_create(bytes.data, bytes.size, ENET_PACKET_FLAG_UNSEQUENCED);
+    TAC_ASSERT(packet);
+    if (enet_peer_send(peer, TAC_CHANNEL_UNRELIABLE, packet)) enet_packet_destroy(packet);
+}
+
 static void udp_send(void *context, int32_t connection, tac_channel channel, tac_bytes bytes)
 {
     tac_peer_state *state = state_of(context, connection);
+    if (channel == TAC_CHANNEL_UNRELIABLE) {
+        send_unreliable(state->peer, bytes);
+        return;
+    }
     tac_send_window_add(&state->windows[channel], bytes);
     tac_send_window_release(&state->windows[channel], state->peer, channel);
 }
@@ -174,7 +203,7 @@ static void udp_send(void *context, int32_t connection, tac_channel channel, tac
 static void release_held(tac_peer_state *state)
 {
     bool holds = false;
-    for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++) {
+    for (int32_t c = 0; c < TAC_RELIABLE_CHANNELS; c++) {
         if (!state->windows[c].first_held) continue;
         tac_send_window_release(&state->windows[c], state->peer, (tac_channel)c);
         holds |= state->windows[c].first_held != NULL;
@@ -235,6 +264,7 @@ static void udp_flush(void *context)
 {
     tac_udp *udp = context;
     for (int32_t i = 0; i < udp->endpoint_count; i++) flush_endpoint(&udp->endpoints[i]);
+    tac_impairment_pump(udp->impairment);
     tac_responder_update(udp);
 }
 
@@ -259,6 +289,7 @@ static void udp_random(void *context, void *out, size_t size)
 
 static size_t udp_in_flight(void *context, int32_t connection, tac_channel channel)
 {
+    if (channel == TAC_CHANNEL_UNRELIABLE) return 0;
     return state_of(context, connection)->windows[channel].unacknowledged_bytes;
 }
 
@@ -276,8 +307,17 @@ static void udp_close(void *context, int32_t connection)
 tac_transport tac_udp_transport(tac_udp *udp)
 {
     TAC_ASSERT(udp);
-    return (tac_transport){udp,       udp_receive, udp_send,   udp_flush, udp_in_flight,
-                           udp_close, udp_route,   udp_random, udp_open,  udp_abandon};
+    return (tac_transport){udp,
+                           udp_receive,
+                           udp_send,
+                           udp_flush,
+                           udp_in_flight,
+                           udp_close,
+                           udp_route,
+                           udp_random,
+                           udp_open,
+                           udp_abandon,
+                           .has_unreliable_channel = true};
 }
 
 uint16_t tac_udp_port(const tac_udp *udp) { return udp->address.port; }
@@ -287,7 +327,8 @@ int64_t tac_udp_wait(tac_udp *udp, int64_t until_ns)
 {
     int64_t now_ns = tac_clock_ns();
     if (until_ns <= now_ns) return now_ns;
-    int64_t wait_ms = (until_ns - now_ns - 1) / NS_PER_MS + 1;
+    int64_t left_ms = (until_ns - now_ns - 1) / NS_PER_MS + 1;
+    int32_t wait_ms = left_ms < LONGEST_WAIT_MS ? (int32_t)left_ms : LONGEST_WAIT_MS;
     intptr_t sockets[TAC_MAX_WAITED_SOCKETS];
     int32_t count = 0;
     for (; count < udp->endpoint_count; count++)
@@ -295,8 +336,9 @@ int64_t tac_udp_wait(tac_udp *udp, int64_t until_ns)
     if (udp->wildcard != ENET_SOCKET_NULL) sockets[count++] = (intptr_t)udp->wildcard;
     if (udp->responder.socket != ENET_SOCKET_NULL)
         sockets[count++] = (intptr_t)udp->responder.socket;
-    tac_sockets_wait(sockets, count,
-                     wait_ms < LONGEST_WAIT_MS ? (int32_t)wait_ms : LONGEST_WAIT_MS);
+    if (udp->impairment)
+        count += tac_impairment_prepare_wait(udp->impairment, sockets + count, &wait_ms);
+    tac_sockets_wait(sockets, count, wait_ms);
     return tac_clock_ns();
 }
 

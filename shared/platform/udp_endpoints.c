@@ -60,7 +60,11 @@ static ENetPeer *connect_seat(tac_udp *udp, const ENetAddress *address)
         peer->incomingSessionID = udp->latest->incomingSessionID;
         peer->outgoingSessionID = udp->latest->outgoingSessionID;
     }
-    return enet_host_connect(host, address, TAC_CHANNEL_COUNT, 0);
+    ENetPeer *peer = enet_host_connect(host, address, TAC_CHANNEL_COUNT, 0);
+    if (peer && udp->impairment)
+        peer->address =
+            tac_impairment_route(udp->impairment, (int32_t)(peer - host->peers), *address);
+    return peer;
 }
 
 /* --- A room's datagrams. */
@@ -159,12 +163,13 @@ void tac_endpoints_close(tac_udp *udp)
 {
     for (tac_endpoint *at = udp->endpoints; at < udp->endpoints + udp->endpoint_count; at++) {
         for (size_t i = 0; i < at->host->peerCount; i++)
-            for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++)
+            for (int32_t c = 0; c < TAC_RELIABLE_CHANNELS; c++)
                 tac_send_window_drop_held(&at->peers[i].windows[c]);
         enet_host_destroy(at->host);
         free(at->peers);
     }
     enet_socket_destroy(udp->wildcard);
+    tac_impairment_destroy(udp->impairment);
 }
 
 /* --- An endpoint for each address. */
@@ -275,6 +280,7 @@ bool tac_endpoints_service(tac_udp *udp, ENetEvent *event)
     if (udp->endpoint_count &&
         enet_host_check_events(udp->endpoints[udp->serviced].host, event) > 0)
         return true;
+    tac_impairment_pump(udp->impairment);
     for (int32_t i = 0; i < udp->endpoint_count; i++) {
         udp->serviced = (udp->serviced + 1) % udp->endpoint_count;
         if (service(&udp->endpoints[udp->serviced], event, SERVICE_TRIES)) return true;

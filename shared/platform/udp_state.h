@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "platform/sockets.h"
+#include "platform/udp_impairment.h"
 #include "platform/udp_window.h"
 #include <tactus/udp.h>
 
@@ -22,7 +23,7 @@ typedef struct tac_peer_state {
     int32_t connection; /* its endpoint's index times TAC_ROOM_PEERS, plus its own index */
     uint64_t order;     /* as in tac_arrival */
     bool closing;
-    tac_send_window windows[TAC_CHANNEL_COUNT];
+    tac_send_window windows[TAC_RELIABLE_CHANNELS];
 } tac_peer_state;
 
 /* One socket, with the ENet host that serves it. */
@@ -58,6 +59,7 @@ struct tac_udp {
     ENetPacket *lent;       /* the last packet received, which the caller may still be reading */
     int64_t bytes_received;
     tac_responder responder;
+    tac_impairment *impairment; /* NULL unless a seat's transport imitates a bad link */
 };
 
 /* --- udp_endpoints.c */

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-_Static_assert(TAC_SEND_WINDOW_BYTES < TAC_MAX_WAITING_BYTES / TAC_CHANNEL_COUNT,
+_Static_assert(TAC_SEND_WINDOW_BYTES < TAC_MAX_WAITING_BYTES / TAC_RELIABLE_CHANNELS,
                "a receiver must have room for every channel's whole window");
 
 typedef struct tac_outgoing {

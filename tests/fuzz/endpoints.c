@@ -86,7 +86,7 @@ void fuzz_server_close(fuzz_server *server)
 void fuzz_client_open(fuzz_client *client, int32_t kind, tac_transport transport)
 {
     static const tac_seat_desc seats[FUZZ_SEAT_KINDS] = {
-        {.name = "host", .wants_content = true, .manual_ready = true, .stays = true},
+        {.name = "host", .sync = TAC_SYNC_PREDICT, .manual_ready = true, .stays = true},
         {.token = "0123456789abcdef0123456789abcdef", .sync = TAC_SYNC_LOCKSTEP},
         {.role = TAC_ROLE_SPECTATOR},
         {.role = TAC_ROLE_STANDBY, .stays = true},

@@ -73,6 +73,12 @@ bool fuzz_peer_read(fuzz_peer *peer, tac_sender sender, tac_channel channel, tac
     TAC_ASSERT(peer->encrypted &&
                tac_cipher_decrypt(&peer->cipher, channel, packet, pieces) == TAC_PACKET_NEXT);
     if (packet.data[0] == TAC_FLAG_MORE_PIECES) return false;
+    if (packet.data[0] == TAC_FLAG_BATCH) {
+        tac_unpack(&reader->unpacker, tac_buffer_bytes(pieces), TAC_MAX_UNRELIABLE_BYTES);
+        TAC_ASSERT(!reader->unpacker.failed && packet.size <= TAC_MAX_UNRELIABLE_BYTES);
+        pieces->size = 0;
+        return false;
+    }
     TAC_ASSERT(tac_message_read(reader, tac_buffer_bytes(pieces), sender, channel, message));
     pieces->size = 0;
     return true;

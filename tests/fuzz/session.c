@@ -14,6 +14,8 @@ typedef struct tap {
     const tac_seat *seat;
     tac_buffer actions, message[FUZZ_CONNECTIONS][TAC_CHANNEL_COUNT];
     int32_t action_count, quiet_steps;
+    bool writes_batches;               /* it records some messages as if they had come in batches */
+    int32_t batched[FUZZ_CONNECTIONS]; /* how many it has */
     fuzz_traffic twin; /* gives random bytes, and the functions that need no network */
 } tap;
 
@@ -24,6 +26,24 @@ static void note(tap *t, fuzz_action what, int32_t number, tac_bytes bytes)
     if (quiet_steps) note(t, FUZZ_STEPS, quiet_steps, (tac_bytes){0});
     fuzz_pack_action(&t->actions, what, number, bytes);
     t->action_count++;
+}
+
+/* The batch acknowledges nothing, since the playback's end may have sent other messages. */
+static void note_message(tap *t, int32_t number, tac_channel channel, tac_bytes message)
+{
+    if (!t->writes_batches || !tac_message_forms[message.data[1]].is_batched ||
+        message.size > 500) {
+        note(t, (fuzz_action)channel, number, message);
+        return;
+    }
+    tac_buffer batch = {0};
+    tac_pack_array(&batch, 4);
+    tac_pack_int(&batch, 0);
+    tac_pack_int(&batch, 0);
+    tac_pack_int(&batch, t->batched[number]++);
+    tac_pack_bytes(&batch, message);
+    note(t, FUZZ_BATCH, number, tac_buffer_bytes(&batch));
+    tac_buffer_free(&batch);
 }
 
 /* Returns the link that is about to be given the arrival, or NULL. */
@@ -45,6 +65,7 @@ static bool record_arrival(void *context, tac_arrival *arrival)
     int32_t number = t->room ? arrival->connection % FUZZ_CONNECTIONS : 0;
     if (arrival->kind != TAC_ARRIVAL_PACKET) {
         /* The one connection after the first few is the player's second. */
+        t->batched[number] = 0;
         uint8_t identity = (uint8_t)(number < FUZZ_SEAT_KINDS ? number : PLAYER);
         note(t, arrival->kind == TAC_ARRIVAL_OPENED ? FUZZ_OPENED : FUZZ_CLOSED, number,
              (tac_bytes){&identity, 1});
@@ -57,7 +78,7 @@ static bool record_arrival(void *context, tac_arrival *arrival)
     TAC_ASSERT(tac_cipher_decrypt(&cipher, arrival->channel, arrival->packet, message) ==
                TAC_PACKET_NEXT);
     if (arrival->packet.data[0] != TAC_FLAG_LAST_PIECE) return true;
-    note(t, (fuzz_action)arrival->channel, number, tac_buffer_bytes(message));
+    note_message(t, number, arrival->channel, tac_buffer_bytes(message));
     tac_buffer_free(message);
     return true;
 }
@@ -86,12 +107,14 @@ static void draw(void *context, void *out, size_t size)
     fuzz_traffic_transport(twin).random(twin, out, size);
 }
 
-static tac_transport tapped(tap *t, tac_transport real)
+/* Each seat offers the unreliable channel. The room lacks it, so every message arrives whole. */
+static tac_transport tapped(tap *t, tac_transport real, bool is_seat)
 {
     t->real = real;
     tac_transport idle = fuzz_traffic_transport(&t->twin);
     return (tac_transport){t,          record_arrival, pass_send, idle.flush, pass_in_flight,
-                           pass_close, idle.route,     draw,      pass_open,  pass_abandon};
+                           pass_close, idle.route,     draw,      pass_open,  pass_abandon,
+                           is_seat};
 }
 
 static void finish(tap *t, int32_t kind, fuzz_seeds *seeds)
@@ -148,17 +171,18 @@ static void record_session(const fuzz_games *games, int32_t kind, tac_sender tes
 {
     int64_t now_ns = 0;
     wire *network = wire_create(&now_ns);
-    wire_quality quality = {0};
-    tap room_tap = {0};
+    wire_quality quality = {.has_unreliable_channel = true};
+    tap room_tap = {.writes_batches = kind % 2};
     tap taps[FUZZ_SEAT_KINDS] = {0};
     fuzz_server server;
     fuzz_client clients[FUZZ_SEAT_KINDS];
     tac_fault faults[FUZZ_SEAT_KINDS];
-    fuzz_server_open(&server, games, kind, tapped(&room_tap, wire_listen(network)));
+    fuzz_server_open(&server, games, kind, tapped(&room_tap, wire_listen(network), false));
     room_tap.room = server.room;
     for (int32_t g = 0; g < FUZZ_SEAT_KINDS; g++) {
         taps[g].twin.rng.state = (uint64_t)g + 1;
-        fuzz_client_open(&clients[g], g, tapped(&taps[g], wire_connect(network, &quality)));
+        fuzz_client_open(&clients[g], g, tapped(&taps[g], wire_connect(network, &quality), true));
+        taps[g].writes_batches = kind % 2;
         taps[g].seat = clients[g].seat;
         faults[g] = (tac_fault){FAULT_TICK + g};
         tac_seat_set_tamperer(clients[g].seat, tac_fault_plant, &faults[g]);

@@ -106,6 +106,9 @@ static bool play_action(fuzz_traffic *traffic, tac_items action, tac_arrival *ar
                                         (tac_bytes){bytes.data + 1, bytes.size - 1}, arrival);
     case FUZZ_CONTROL_PACKET:
     case FUZZ_STREAM_PACKET: return lend(traffic, connection, channel, bytes, arrival);
+    case FUZZ_BATCH:
+        return lend_piece(traffic, connection, TAC_CHANNEL_UNRELIABLE, TAC_FLAG_BATCH, bytes,
+                          arrival);
     case FUZZ_NOISE: return lend_handshake(traffic, connection, bytes, arrival);
     case FUZZ_GUESS:
         for (size_t i = 0; i < TAC_NOISE_KEY_BYTES; i++)
@@ -197,8 +200,17 @@ static int32_t open_connection(void *context, const char *elsewhere)
 
 tac_transport fuzz_traffic_transport(fuzz_traffic *traffic)
 {
-    return (tac_transport){traffic, receive, check_sent, flush,           in_flight,
-                           forget,  route,   draw,       open_connection, forget};
+    return (tac_transport){traffic,
+                           receive,
+                           check_sent,
+                           flush,
+                           in_flight,
+                           forget,
+                           route,
+                           draw,
+                           open_connection,
+                           forget,
+                           .has_unreliable_channel = true};
 }
 
 bool fuzz_traffic_step(fuzz_traffic *traffic)

@@ -19,6 +19,7 @@ typedef enum fuzz_action {
     FUZZ_STREAM_PIECE,
     FUZZ_CONTROL_PACKET, /* one packet arrives exactly as it is given */
     FUZZ_STREAM_PACKET,
+    FUZZ_BATCH,   /* a batch arrives on the unreliable channel */
     FUZZ_NOISE,   /* the peer sends its next handshake message, with the bytes as the payload */
     FUZZ_GUESS,   /* from now on, the peer's pre-shared key is the bytes */
     FUZZ_REPEAT,  /* the last packet that arrived on any connection arrives on this one */

@@ -120,7 +120,7 @@ Test(admission, messages_of_a_later_release_are_ignored_at_both_ends)
     match_run_to_tick(m, 3);
     send_packet(&s->link, TAC_CHANNEL_CONTROL, later, sizeof later);
     tac_link *link = &tac_lobby_seat_connection(&m->room->lobby, 2)->link;
-    for (int32_t channel = 0; channel < TAC_CHANNEL_COUNT; channel++)
+    for (int32_t channel = 0; channel < TAC_RELIABLE_CHANNELS; channel++)
         send_packet(link, (tac_channel)channel, later, sizeof later);
     match_run_to_tick(m, 8);
     cr_assert(!s->closed && is_present(m, 1), "%s", s->reason);

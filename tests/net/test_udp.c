@@ -100,7 +100,7 @@ static void send_past_a_hole(int32_t sender, tac_channel channel, bool closes)
 Test(udp, a_lost_packet_cannot_lock_either_channel_in_either_direction)
 {
     for (int32_t sender = SERVER; sender <= CLIENT; sender++)
-        for (int32_t channel = 0; channel < TAC_CHANNEL_COUNT; channel++)
+        for (int32_t channel = 0; channel < TAC_RELIABLE_CHANNELS; channel++)
             send_past_a_hole(sender, (tac_channel)channel, false);
 }
 

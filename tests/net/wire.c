@@ -90,6 +90,12 @@ static void enqueue(const duplex *pair, direction *way, tac_arrival_kind kind, t
 {
     TAC_ASSERT(!way->closed);
     way->closed = kind == TAC_ARRIVAL_CLOSED;
+    if (channel == TAC_CHANNEL_UNRELIABLE) {
+        TAC_ASSERT(pair->quality->has_unreliable_channel &&
+                   packet.size <= TAC_MAX_UNRELIABLE_BYTES);
+        if (tac_rng_between(&pair->quality->rng, 1, 100) <= pair->quality->unreliable_loss_percent)
+            return;
+    }
     if (way->broken) {
         way->in_flight[channel] += packet.size;
         return;
@@ -189,8 +195,9 @@ tac_transport wire_listen(wire *network)
 {
     for (int32_t i = 0; i < network->duplexes.count; i++)
         network->duplexes.items[i]->orphaned = true;
-    return (tac_transport){network,        room_receive, room_send,  flush,
-                           room_in_flight, room_close,   room_route, room_random};
+    return (tac_transport){network,    room_receive,   room_send,
+                           flush,      room_in_flight, room_close,
+                           room_route, room_random,    .has_unreliable_channel = true};
 }
 
 static wire *network_of(void *context) { return ((client_end *)context)->network; }
@@ -264,6 +271,15 @@ tac_transport wire_connect(wire *network, wire_quality *quality)
     client_end *from = TAC_NEW(client_end);
     *from = (client_end){network, quality};
     TAC_APPEND(network->client_ends, from);
-    return (tac_transport){from,       seat_receive, seat_send,   flush,     seat_in_flight,
-                           seat_close, seat_route,   seat_random, seat_open, seat_abandon};
+    return (tac_transport){from,
+                           seat_receive,
+                           seat_send,
+                           flush,
+                           seat_in_flight,
+                           seat_close,
+                           seat_route,
+                           seat_random,
+                           seat_open,
+                           seat_abandon,
+                           quality->has_unreliable_channel};
 }

@@ -9,10 +9,12 @@
 /* The quality of one client's connections, in both directions. It may be changed at any time. */
 typedef struct wire_quality {
     int32_t latency_ms;
-    int32_t bytes_per_ms;  /* shared by the channels, as ENet's window is; 0 means no limit */
-    bool cut;              /* nothing arrives until this is cleared */
-    bool holds_down;       /* likewise, but only the room's packets wait */
-    int32_t damage_one_in; /* one packet in this many has a bit flipped; 0 means none */
+    int32_t bytes_per_ms;        /* shared by the channels, as ENet's window is; 0 means no limit */
+    bool cut;                    /* nothing arrives until this is cleared */
+    bool holds_down;             /* likewise, but only the room's packets wait */
+    int32_t damage_one_in;       /* one packet in this many has a bit flipped; 0 means none */
+    bool has_unreliable_channel; /* this counts only when the client's transport is made */
+    int32_t unreliable_loss_percent;
     tac_rng rng;
     const char *address;      /* the client's address; NULL means 10.0.0.2 */
     tac_buffer *tap;          /* every packet is appended to this; may be NULL */

@@ -3,8 +3,8 @@ import json
 import shlex
 import sys
 
-from support import SOURCE, ProgramTest
-from test_network import NetworkTest
+from support import SOURCE, TACTUS, ProgramTest
+from test_network import LOOPBACK, NetworkTest, Process
 
 SHOOTER = SOURCE / "docs/examples/shooter"
 
@@ -132,3 +132,41 @@ class Bots(NetworkTest):
                  if line.get("seat") == 1 and line["command"] not in ("join", "leave")]
         self.assertEqual(given, ["move_x value=1", "aim x=2 y=2", "fire down=true",
                                  "fire down=false"])
+
+
+class Prediction(NetworkTest):
+    def start(self, game, *words):
+        server = self.launch(game, *words)
+        self.port = server.until("listening")["port"]
+        return server
+
+    def test_a_bot_predicts_a_game_with_inputs_through_a_bad_link(self):
+        server = self.start(SHOOTER, "--players", 3, "--ticks", 300)
+        far = self.seated_bot("--lag", 120, "--loss", 10)
+        near, mirror = self.seated_bot(), self.seated_bot("--sync", "mirror")
+        server.until("started")
+        monitor = Process(self, [TACTUS, "status", f"{LOOPBACK}:{self.port}", "--follow"])
+        monitor.result()
+        ends = [bot.finish() for bot in (far, near, mirror)]
+        truth = server.finish()["hash"]
+        self.assertEqual([(end["sync"], end["desyncs"]) for end in ends],
+                         [("predict", 0), ("predict", 0), ("mirror", 0)])
+        self.assertEqual([end["hash"] for end in ends[:2]], [truth, truth])
+        self.assertGreater(ends[0]["rollbacks"], 0)
+        self.assertGreaterEqual(ends[0]["longest_rollback_ticks"], 7)
+        self.assertEqual(ends[2]["rollbacks"], 0)
+        self.assertGreaterEqual(ends[2]["longest_stall_ms"], 16)
+        clients = next(report["clients"] for report in monitor.events if report["tick"] > 150)
+        self.assertEqual([client["sync"] for client in clients], ["predict", "predict", "mirror"])
+        self.assertGreaterEqual(clients[0]["round_trip_ms"], 110)
+        self.assertGreater(clients[0]["loss"], 0)
+        self.assertGreater(clients[0]["rollbacks"], 0)
+
+    def test_skirmish_is_predicted_from_the_view_and_only_if_the_bot_is_asked_to(self):
+        ends = {}
+        for words in (), ("--sync", "auto"):
+            server = self.start("skirmish", "--ai", 1, "--seed", 5, "--ticks", 400, "--speed",
+                                "max", "--pace", "strict", "--delay", 3)
+            end = self.bot(*words).finish()
+            ends[end["sync"]] = end["hash"], server.finish()["hash"]
+        self.assertEqual(ends["predict"], ends["mirror"])

@@ -36,6 +36,12 @@ class Soak(unittest.TestCase):
         rate = re.search(r"([\d.]+) kB/s", self.soak("--lossy", "--seeds", 1).stdout)
         self.assertGreaterEqual(float(rate[1]), 20)
 
+    def test_prediction_meets_its_targets_from_the_whole_state_and_from_a_view(self):
+        said = self.soak("--action", "--seeds", 2, "--jobs", 2).stdout
+        print(*re.findall(r"^seed .*", said, re.MULTILINE), sep="\n")
+        for kind in "whole state", "view":
+            self.assertRegex(said, f"{kind}, 100 ms, 2%(?s:.*){kind}, 200 ms, 10%")
+
     def test_several_jobs_play_each_seed_once_and_name_every_one_that_fails(self):
         words = ("--seed", 11, "--seeds", 6, "--keep-going")
         alone = self.soak(*words, bug="records-a-wrong-hash").stdout

@@ -22,10 +22,11 @@ size_t heap_bytes(void)
 #endif
 
 enum {
-    MAX_HEAP_BYTES = 32 << 20,     /* for all the machines together, not counting replays */
-    BALLAST_HEAP_BYTES = 32 << 20, /* more, for the copies of a large game and world */
-    CACHED_BYTES = 256 << 10,      /* the allocator may count this much freed memory as in use */
-    MAX_QUEUED_FRAMES = 110,       /* for one client: 5 s of the match, and a few other messages */
+    MAX_HEAP_BYTES = 32 << 20,      /* for all the machines together, not counting replays */
+    BALLAST_HEAP_BYTES = 32 << 20,  /* more, for the copies of a large game and world */
+    PREDICTOR_HEAP_BYTES = 8 << 20, /* more, for the simulations of each client that predicts */
+    CACHED_BYTES = 256 << 10,       /* the allocator may count this much freed memory as in use */
+    MAX_QUEUED_FRAMES = 110,        /* for one client: 5 s of the match, and a few other messages */
 };
 
 void fail(soak *s, const char *format, ...)
@@ -80,6 +81,8 @@ static void audit_memory(soak *s)
         2 * (s->server.disk.replay.size + s->former.disk.replay.size + s->standby.disk.replay.size);
     for (int32_t i = 0; i < s->client_count; i++) replays += 2 * s->clients[i].replay.size;
     size_t allowed = MAX_HEAP_BYTES + (s->has_ballast ? BALLAST_HEAP_BYTES : 0);
+    for (int32_t i = 0; i < s->client_count; i++)
+        allowed += s->clients[i].desc.sync >= TAC_SYNC_PREDICT ? PREDICTOR_HEAP_BYTES : 0;
     if (heap_bytes() > s->heap_before + replays + allowed)
         fail(s, "%zu bytes are in use", heap_bytes() - s->heap_before - replays);
 }
@@ -91,10 +94,12 @@ void audit_backlogs(soak *s)
     for (int32_t i = 0; i < room->connections.all.count; i++) {
         const tac_connection *connection = room->connections.all.items[i];
         const tac_stream_state *stream = &connection->stream;
+        int32_t queued = 0; /* A frame may have a receipt beside it. */
+        for (int32_t m = 0; m < connection->link.queue.count; m++)
+            queued += connection->link.queue.items[m]->type != TAC_MESSAGE_RECEIPT;
         if (stream->source == &room->match.live && stream->turn >= stream->keyframe_tick &&
-            room->context.clock.now_ns > stream->catch_up_ns &&
-            connection->link.queue.count > MAX_QUEUED_FRAMES)
-            fail(s, "%d messages are queued for one client", connection->link.queue.count);
+            room->context.clock.now_ns > stream->catch_up_ns && queued > MAX_QUEUED_FRAMES)
+            fail(s, "%d messages are queued for one client", queued);
     }
 }
 
@@ -134,7 +139,7 @@ static void audit_client(soak *s, const client *c)
 {
     const tac_world *truth = s->server.room->match.world;
     const tac_world *held = tac_seat_world(c->seat);
-    bool lockstep = tac_seat_status_of(c->seat).sync == TAC_SYNC_LOCKSTEP;
+    bool lockstep = tac_seat_match(c->seat);
     tac_view_filter visibility = lockstep ? TAC_FILTER_ALL
                                  : !c->match_seat && s->rules.spectator_delay_seconds
                                      ? TAC_FILTER_SPECTATOR
@@ -145,6 +150,11 @@ static void audit_client(soak *s, const client *c)
     if (!held || held->tick != truth->tick ||
         tac_world_hash(held, own, &hashers[0]) != tac_world_hash(truth, visibility, &hashers[1]))
         fail(s, "client %d has ended with another world than the server's", c->machine);
+    const tac_world *predicted = tac_seat_prediction_of(c->seat).world;
+    if (predicted && (predicted->tick != truth->tick ||
+                      (lockstep && tac_world_hash(predicted, own, &hashers[0]) !=
+                                       tac_seat_status_of(c->seat).hash)))
+        fail(s, "client %d has ended with a prediction that is not the server's world", c->machine);
     tac_hasher_free(&hashers[0]);
     tac_hasher_free(&hashers[1]);
     if (c->fetches && !is_servers_replay(s, &c->replay))
@@ -172,7 +182,7 @@ static void audit_replay(soak *s)
     for (int32_t tick = 1; sound && tick <= tac_replay_last_tick(replay); tick++) {
         sound = tac_replay_frame(replay, tick, &frame, &error);
         for (int32_t i = 0; sound && i < frame.command_count; i++)
-            if (frame.commands[i].argument_count && frame.refusals[i] == TAC_ACCEPTED)
+            if (is_entry(&frame.commands[i]) && frame.refusals[i] == TAC_ACCEPTED)
                 note_run(s, &frame.commands[i], tick, latest);
     }
     if (!sound) fail(s, "the replay does not verify: %s", error.message);

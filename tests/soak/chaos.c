@@ -140,12 +140,15 @@ static void choose_match(chaos *w)
     s->rules.always_late_join = true;
     s->rules.spectator_delay_seconds = s->fogged || one_in(w, 2) ? roll(w, 1, 6) : 0;
     s->rules.stand_in = one_in(w, 2);
+    s->has_inputs = s->seed % 3;
+    s->predicts_all = s->seed % 3 == 1;
     soak_open(s);
     if (one_in(w, 3)) standby_start(s);
     for (int32_t i = 0, count = s->seats + roll(w, 0, 2); i < count; i++) {
         client *c =
             client_add(s, i < s->seats ? TAC_ROLE_PLAYER : TAC_ROLE_SPECTATOR,
                        one_in(w, 3) && s->rules.fog_lockstep ? TAC_SYNC_LOCKSTEP : TAC_SYNC_MIRROR);
+        if (one_in(w, s->has_inputs ? 2 : 6)) c->desc.sync = TAC_SYNC_PREDICT;
         c->wake_ms = lan_now_ms() + roll(w, 0, i < s->seats ? 500 : 15000);
         c->fetches = s->motes < 200 && one_in(w, 2);
         c->desc.stays = one_in(w, 3);
@@ -198,6 +201,7 @@ static void recover(chaos *w)
     soak *s = w->soak;
     const server *v = &s->server;
     trace(s, "the faults have stopped");
+    s->holds_inputs = true;
     for (int32_t i = 0; i < FIRST_CLIENT_MACHINE; i++) lan_link(i)->cut = false;
     for (client *c = s->clients; c < s->clients + s->client_count; c++) {
         choose_link(w, c->machine, false);
@@ -244,6 +248,7 @@ void play_chaos(soak *s)
     while (s->split.is_active && !*s->failure) soak_step(s);
     recover(&w);
     if (*s->failure) return;
+    if (s->has_inputs) audit_inputs(s);
     disturb_end(&w);
     soak_finish(s);
 }

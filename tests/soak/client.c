@@ -59,6 +59,7 @@ void client_stop(client *c, bool leaves, int32_t down_ms)
     for (int32_t i = 0; !c->finished && i < s->commands.count; i++)
         s->commands.items[i].sender_stopped |= s->commands.items[i].incarnation == c->incarnation;
     if (!leaves) lan_silence(c->machine);
+    action_player_free(&c->actor);
     tac_seat_destroy(c->seat);
     c->seat = NULL;
     c->wake_ms = lan_now_ms() + down_ms + (leaves ? LEAVING_MS : 0);
@@ -155,9 +156,10 @@ static void react(client *c, const tac_seat_event *event)
 {
     soak *s = c->soak;
     if (event->kind != TAC_SEAT_TICK && event->kind != TAC_SEAT_REFUSED &&
-        event->kind != TAC_SEAT_LOBBY)
+        event->kind != TAC_SEAT_LOBBY && event->kind != TAC_SEAT_PREDICTED)
         trace(s, "client %d: event %d, tick %d %s%s", c->machine, event->kind, event->tick,
               event->text, event->error.message);
+    client_follow_prediction(c, event);
     switch (event->kind) {
     case TAC_SEAT_JOINED: note_seat(c); break;
     case TAC_SEAT_STARTED:
@@ -166,7 +168,7 @@ static void react(client *c, const tac_seat_event *event)
         break;
     case TAC_SEAT_TICK:
         c->wake_ms = lan_now_ms() + c->tick_ms;
-        if (tac_rng_between(&c->rng, 1, 4) == 1) client_give(c);
+        if (!s->is_action && tac_rng_between(&c->rng, 1, 4) == 1) client_give(c);
         break;
     case TAC_SEAT_REFUSED: note_outcome(c, event->sequence, event->sequence, false); break;
     case TAC_SEAT_LOST: note_outcome(c, event->sequence, event->last_sequence, true); break;
@@ -208,6 +210,7 @@ void client_step(client *c)
         client_stop(c, false, 0);
         start(c);
     }
+    action_player_act(&c->actor, c->seat, TAC_MILLISECONDS(now_ms));
     tac_seat_event event;
     while (c->seat && now_ms >= c->wake_ms &&
            tac_seat_poll(c->seat, TAC_MILLISECONDS(now_ms), &event))

@@ -2,7 +2,7 @@
  * depends on order, spawns something short-lived, and is refused for each seventh N. Motes change
  * on every tick, and under fog they drift in and out of the clerks' sight. `muster` does nothing,
  * and is there to be large. So is ballast: an unused attribute and some rocks, both full of random
- * numbers.
+ * numbers. If it has inputs, a clerk walks and shoots, and that is predicted.
  */
 #include "content/content.h"
 #include "soak.h"
@@ -11,7 +11,6 @@
 enum { TEXT_BYTES = 800000, ROCKS = 10000, ROCK_FIELDS = 16 };
 
 static const char rules[] =
-    "<game name='soak' tick-rate='20' seat-type='player'>"
     "<events><event name='receipt' presentation='true'/></events><components>"
     "<component name='Book'>"
     "  <field name='sum' type='int'/><field name='secret' type='int' send='owner'/>"
@@ -26,12 +25,12 @@ static const char rules[] =
     "<component name='Noise'>"
     "  <field name='value' type='int'/><set field='value' to='random(0, 30000)'/>"
     "</component></components><commands>"
-    "<command name='enter'><units has='Book' max='1'/>"
+    "<command name='enter' bot-weight='0'><units has='Book' max='1'/>"
     "  <arg name='n' type='int' min='0' max='10000000'/>"
     "  <require test='n % 7 != 0' reason='that is a multiple of 7'/>"
     "  <set field='Book.sum' to='Book.sum * 31 + n'/><spawn type='mayfly'/>"
     "  <emit event='receipt' to='seat'/></command>"
-    "<command name='muster'><units has='Book' max='16384'/></command></commands>";
+    "<command name='muster' bot-weight='0'><units has='Book' max='16384'/></command></commands>";
 
 static const char clear_types[] =
     "<types><type name='player'/><type name='clerk'><component class='Book'/></type>"
@@ -48,6 +47,14 @@ static const char fogged_types[] =
     "<type name='mayfly'><component class='Life'/><component class='Seen'/></type>"
     "<type name='mote'><component class='Noise'/><component class='Drift'/>"
     "  <component class='Seen'><remembered value='true'/></component></type></types>";
+
+static const char inputs[] =
+    "<inputs><axis name='move'/><button name='fire'/></inputs>"
+    "<events><event name='shot' presentation='true'/></events><components>"
+    "<component name='Legs' predict='true'><field name='x' type='fixed'/>"
+    "  <set field='x' to='clamp(Legs.x + seat.Input.move, -100, 100)'/>"
+    "  <emit event='shot' when='seat.Input.fire_pressed'/></component></components>"
+    "<types><type name='clerk' extend='true'><component class='Legs'/></type></types>";
 
 static void print_ballast(tac_buffer *xml, uint64_t seed)
 {
@@ -76,7 +83,11 @@ tac_content *load_game(void *context, const tac_setup *setup, tac_error *error)
     const soak *s = context;
     (void)setup;
     tac_buffer xml = {0};
-    tac_buffer_print(&xml, "%s%s", rules, s->fogged ? fogged_types : clear_types);
+    tac_buffer_print(&xml, "<game name='soak' tick-rate='%d' seat-type='player'%s>",
+                     s->is_action ? ACTION_TICK_RATE : 1000 / TICK_MS,
+                     s->predicts_all ? " predicts='all'" : "");
+    tac_buffer_print(&xml, "%s%s%s", rules, s->fogged ? fogged_types : clear_types,
+                     s->has_inputs ? inputs : "");
     if (s->has_ballast) print_ballast(&xml, s->seed);
     tac_buffer_print(&xml,
                      "<scenario name='main'><spawn type='clerk' per-seat='true'/>"

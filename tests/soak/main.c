@@ -57,7 +57,7 @@ static void play_lossy(soak *s)
 }
 
 typedef struct settings {
-    bool lossy, bulk, verbose;
+    bool lossy, action, bulk, verbose;
 } settings;
 
 static bool play_match(void (*play)(soak *s), soak start)
@@ -80,6 +80,9 @@ static bool play_seed(void *context, uint64_t seed, counters *totals)
     const settings *chosen = context;
     soak start = {seed, chosen->verbose, totals};
     if (chosen->lossy) return play_match(play_lossy, start);
+    if (chosen->action)
+        return play_match(play_action_on_fair_links, start) &&
+               play_match(play_action_on_bad_links, start);
     if (chosen->bulk) return play_match(play_bulk, start);
     return play_match(play_chaos, start) &&
            (seed % SEEDS_PER_BULK_MATCH || play_match(play_bulk, start));
@@ -102,7 +105,8 @@ int main(int argc, char **argv)
     seed_range range = {1, .jobs = 1, .play = play_seed, .context = &chosen};
     const tac_option options[] = {
         {"--seed", "N", "The first seed (default: 1).", .wide_number = &range.first},
-        {"--seeds", "N", "How many (default: 1000, or 20 with --lossy, or 1 with --trace).",
+        {"--seeds", "N",
+         "How many (default: 1000, or 20 with --lossy or --action, or 1 with --trace).",
          .number = &range.count, .low = 1, .high = INT32_MAX},
         {"--jobs", "N", "Play this many seeds at once (default: 1).", .number = &range.jobs,
          .low = 1, .high = MAX_JOBS},
@@ -112,6 +116,10 @@ int main(int argc, char **argv)
          .help = "Play ten minutes with one link that loses 10% each way and has a round trip of "
                  "150 ms, and compare the other client's latency.",
          .flag = &chosen.lossy},
+        {"--action",
+         .help = "Play five minutes at 60 ticks a second with four players who predict, at a round "
+                 "trip of 100 ms and 2% loss, and again at 200 ms and 10%.",
+         .flag = &chosen.action},
         {"--trace", .help = "Print what happens, as it happens.", .flag = &chosen.verbose},
         {"--keep-going", .help = "Do not stop at the first seed that fails.",
          .flag = &range.goes_on},
@@ -131,7 +139,7 @@ int main(int argc, char **argv)
         puts("skipped: this system's ENet does not let a program replace its sockets");
         return EXIT_SKIPPED;
     }
-    if (!range.count) range.count = chosen.verbose ? 1 : chosen.lossy ? 20 : 1000;
+    if (!range.count) range.count = chosen.verbose ? 1 : chosen.lossy || chosen.action ? 20 : 1000;
     tally sum = chosen.verbose ? play_here(&range) : play_in_workers(&range);
 #define PRINT_COUNTER(name) printf("%10" PRId64 " %s\n", sum.totals.name, #name);
     COUNTERS(PRINT_COUNTER)

@@ -62,6 +62,15 @@ BUGS = {
     "exits-during-a-fetch": (
         "server/lifecycle.c", "if (user->lacks_replay &&", "if (!BUG && user->lacks_replay &&",
         "bulk match .*(its end|stalled|silent)"),
+    "never-restores-inputs": (
+        "client/inputs.c", "    tac_inputs_resync(", "    if (!BUG) tac_inputs_resync(",
+        "lacks an input"),
+    "leaves-events-open": (
+        "client/match.c", "    tac_seat_finish_prediction(",
+        "    if (!BUG) tac_seat_finish_prediction(", "never settled"),
+    "lets-a-batch-overtake": (
+        "protocol/batches.c", "next->after > packets", "(next->after > packets && !BUG)",
+        "out of place|nobody was told"),
     "crashes": (
         "server/lifecycle.c", "    if (!apply_teams(room)) return;",
         "    if (BUG) abort();\n    if (!apply_teams(room)) return;", "with a crash"),

@@ -54,7 +54,7 @@ static void on_room_event(void *context, const tac_room_event *event)
     case TAC_ROOM_STEPPING:
         tac_recorder_before_step(v->recorder, event->commands, event->command_count);
         for (int32_t i = 0; i < event->command_count; i++)
-            if (event->commands[i].argument_count)
+            if (is_entry(&event->commands[i]))
                 s->commands.items[event->commands[i].arguments[0]].reached_a_tick = true;
         break;
     case TAC_ROOM_STEPPED:
@@ -292,6 +292,7 @@ void soak_close(soak *s)
     for (client *c = s->clients; c < s->clients + s->client_count; c++) {
         client_stop(c, false, 0);
         tac_buffer_free(&c->replay);
+        free(c->event_states.items);
     }
     standby_stop(&s->standby);
     server_free(s);

@@ -7,14 +7,17 @@
  *   server.c  the room, its disk and its standby, and the loop that steps every machine
  *   split_brain.c  a takeover from a server that is still running
  *   client.c  the seats, and the commands that they give
+ *   prediction.c their inputs, and the checks on what they predict
  *   audit.c   the checks that must pass, at every moment and at the end
  *   chaos.c   a match with every kind of fault
  *   bulk.c    a short match with large transfers and bursts of loss
  *   lossy.c   a long match with one bad link
+ *   action.c  a long match at 60 ticks a second, which measures prediction
  *   workers.c the processes that share out the seeds */
 #ifndef TESTS_SOAK_SOAK_H
 #define TESTS_SOAK_SOAK_H
 
+#include "../bench/action_player.h"
 #include "disk.h"
 #include "lan.h"
 #include "net/client/fault.h"
@@ -23,6 +26,7 @@
 enum {
     STEP_MS = 5, /* in each step of the clock, every program that is awake runs once */
     TICK_MS = 50,
+    ACTION_TICK_RATE = 60, /* which an action match has instead */
     /* At the end of a match, a client that wants the replay must get it after such an outage. */
     LONGEST_OUTAGE_MS = 20000,
     STANDBY_MACHINE = 1,
@@ -64,6 +68,10 @@ typedef struct client {
     bool corrupts; /* it will plant a fault in its copy at the next chance */
     int32_t faults, desyncs;
     int32_t musters; /* how many of the largest commands it will give at the next chance */
+
+    tac_fixed move;        /* the axis that it holds */
+    tac_ints event_states; /* of its predictor's events, by serial number */
+    action_player actor;   /* only in an action match */
 } client;
 
 enum { DURABILITY_SAMPLE_MS = 100, DURABILITY_SAMPLES = 20 };
@@ -121,7 +129,8 @@ typedef struct split_brain {
     X(partitions) X(stalls) X(client_crashes) X(leavings) X(server_crashes) X(takeovers) \
     X(full_disks) X(corruptions) X(desyncs_named) X(rejoins) X(restores) X(pauses) \
     X(late_outages) X(bulk_matches) X(interrupted_fetches) \
-    X(forgeries) X(displacements) X(forged_disconnects)
+    X(forgeries) X(displacements) X(forged_disconnects) \
+    X(whole_predictions) X(view_predictions) X(rollbacks) X(events_confirmed) X(events_cancelled)
 // clang-format on
 #define AS_MEMBER(name) int64_t name;
 typedef struct counters {
@@ -145,6 +154,8 @@ typedef struct soak {
     bool has_ballast;     /* the game's files and its world are large */
     bool has_fast_lan;    /* a link with no delay makes many round trips in one step */
     bool forbids_reconnection;
+    bool has_inputs, predicts_all, is_action;
+    bool holds_inputs; /* no client changes its axis any more */
 
     server server;
     standby standby;
@@ -188,6 +199,11 @@ void forger_set(soak *s, int32_t one_in);
 
 /* --- game.c */
 
+/* Returns whether a command is `enter`, whose argument is its index among the soak's commands. */
+static inline bool is_entry(const tac_command *command)
+{
+    return command->argument_count && command->unit_count;
+}
 /* A room's `load` function, whose context is the soak. */
 tac_content *load_game(void *context, const tac_setup *setup, tac_error *error);
 
@@ -241,10 +257,20 @@ void client_give(client *c);
  * as a newcomer if it left. */
 void client_stop(client *c, bool leaves, int32_t down_ms);
 
-/* --- chaos.c, bulk.c and lossy.c. Each fills in the soak, opens it, and plays it to its end. */
+/* --- prediction.c */
+
+/* Changes the client's inputs, and checks its predictions. Call it with each event. */
+void client_follow_prediction(client *c, const tac_seat_event *event);
+/* Checks that the match has the axis that each player holds. */
+void audit_inputs(soak *s);
+
+/* --- The matches. Each fills in the soak, opens it, and plays it to its end. */
 
 void play_chaos(soak *s);
 void play_bulk(soak *s);
+/* These two print their figures. The first fails if one misses its target. */
+void play_action_on_fair_links(soak *s);
+void play_action_on_bad_links(soak *s);
 /* If `lossy` is false, it plays the same match on clean links. */
 void play_long_match(soak *s, bool lossy);
 

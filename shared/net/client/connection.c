@@ -66,6 +66,8 @@ static void send_join(tac_seat *seat)
     tac_attempt_take_link(&connection->attempt, &connection->link);
     memcpy(connection->server, connection->destination, sizeof connection->server);
     tac_client_state_change(&seat->state, TAC_ON_CONNECTION_OPENED);
+    if (desc->transport.has_unreliable_channel)
+        tac_link_accept_batches(&connection->link, TAC_CHANNEL_CONTROL);
     /* If this server has been succeeded, the certificate stops it before it can let the seat in. */
     if (connection->certificate_size)
         tac_seat_send(seat, &(tac_message){
@@ -78,7 +80,8 @@ static void send_join(tac_seat *seat)
                                  .name = tac_bytes_of_text(seat->name), .role = (int32_t)desc->role,
                                  .seat = desc->seat, .digest = tac_bytes_of_text(digest),
                                  .wants_content = desc->wants_content,
-                                 .hash = seat->match.game.hash, .port = seat->standby.port});
+                                 .hash = seat->match.game.hash, .port = seat->standby.port,
+                                 .unreliable = connection->link.accepts_batches});
 }
 
 /* Anyone can forge a refusal of the handshake. So it ends only a seat that has never found its
@@ -106,6 +109,8 @@ static void receive_welcome(tac_seat *seat, const tac_message *welcome)
 {
     seat->status.rejoins += seat->state == TAC_CLIENT_REGREETING;
     seat->status.person = welcome->person;
+    seat->connection.link.sends_batches =
+        seat->connection.link.accepts_batches && welcome->unreliable;
     tac_client_state_change(&seat->state, TAC_ON_WELCOME);
     tac_replay_fetch_interrupt(&seat->fetch);
     tac_replay_fetch_interrupt(&seat->standby.fetch);
@@ -194,11 +199,40 @@ static bool dispatch(tac_seat *seat, const tac_message *message, tac_channel cha
 
 /* --- Arrivals. */
 
+static void fail_as_malformed(tac_seat *seat)
+{
+    tac_seat_fail(seat, TAC_ERROR_NETWORK,
+                  "the server sent a malformed message; is it a Tactus server?");
+}
+
+static void receive_message(tac_seat *seat, tac_channel channel, tac_bytes bytes)
+{
+    tac_message message;
+    bool well_formed =
+        tac_message_read(&seat->connection.reader, bytes, TAC_FROM_ROOM, channel, &message);
+    if (message.is_from_later_release) return;
+    if (!well_formed)
+        fail_as_malformed(seat);
+    else if (!dispatch(seat, &message, channel))
+        tac_seat_fail(seat, TAC_ERROR_NETWORK, "the server sent %s out of place",
+                      tac_message_forms[message.type].name);
+}
+
+bool tac_seat_receive_batched(tac_seat *seat)
+{
+    tac_channel channel;
+    tac_bytes bytes;
+    if (!tac_client_is_connected(seat->state) ||
+        !tac_link_take_batched(&seat->connection.link, &channel, &bytes))
+        return false;
+    receive_message(seat, channel, bytes);
+    return true;
+}
+
 static void receive_packet(tac_seat *seat, const tac_arrival *arrival)
 {
     const tac_transport *transport = &seat->desc.transport;
     tac_bytes bytes;
-    tac_message message = {0};
     tac_piece piece = tac_link_receive(&seat->connection.link, arrival, &bytes);
     if (piece == TAC_PIECE_DROPPED) {
         seat->status.packets_dropped++;
@@ -211,17 +245,8 @@ static void receive_packet(tac_seat *seat, const tac_arrival *arrival)
     }
     seat->status.bytes_received += (int64_t)arrival->packet.size;
     if (tac_client_is_admitted(seat->state)) note_contact(seat);
-    if (piece == TAC_PIECE_MORE) return;
-    bool well_formed =
-        piece == TAC_PIECE_LAST && tac_message_read(&seat->connection.reader, bytes, TAC_FROM_ROOM,
-                                                    arrival->channel, &message);
-    if (message.is_from_later_release) return;
-    if (!well_formed)
-        tac_seat_fail(seat, TAC_ERROR_NETWORK,
-                      "the server sent a malformed message; is it a Tactus server?");
-    else if (!dispatch(seat, &message, arrival->channel))
-        tac_seat_fail(seat, TAC_ERROR_NETWORK, "the server sent %s out of place",
-                      tac_message_forms[message.type].name);
+    if (piece == TAC_PIECE_LAST) receive_message(seat, arrival->channel, bytes);
+    if (piece == TAC_PIECE_BAD) fail_as_malformed(seat);
 }
 
 void tac_seat_receive_arrival(tac_seat *seat, const tac_arrival *arrival)
@@ -296,8 +321,8 @@ static bool is_room_silent(tac_seat *seat)
     tac_client_connection *connection = &seat->connection;
     const tac_link *link = &connection->link;
     int64_t now_ns = seat->clock.now_ns;
-    int64_t acknowledged = (int64_t)link->bytes_sent;
-    for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++)
+    int64_t acknowledged = (int64_t)(link->bytes_sent - link->unreliable_bytes_sent);
+    for (int32_t c = 0; c < TAC_RELIABLE_CHANNELS; c++)
         acknowledged -= (int64_t)tac_link_in_flight(link, (tac_channel)c);
     if (acknowledged > connection->acknowledged_bytes) connection->acknowledged_ns = now_ns;
     connection->acknowledged_bytes = acknowledged;

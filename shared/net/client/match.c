@@ -63,10 +63,11 @@ void tac_seat_abandon_commands(tac_seat *seat)
     report_lost(seat, tac_outbox_abandon(&seat->match.outbox));
 }
 
-static void send_command(tac_seat *seat, const tac_command *command)
+static void send_command(tac_seat *seat, const tac_command *command, int32_t run_tick)
 {
     tac_seat_send(seat, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = (int32_t)command->sequence,
-                                       .tick = seat->match.tick, .command = *command});
+                                       .tick = seat->match.tick, .command = *command,
+                                       .run_tick = run_tick});
 }
 
 static bool may_give(const tac_seat *seat, const tac_command *command, tac_verdict *verdict)
@@ -80,16 +81,28 @@ static bool may_give(const tac_seat *seat, const tac_command *command, tac_verdi
     return tac_command_check_form(tac_replica_world(&match->replica)->schema, command, verdict);
 }
 
-uint32_t tac_seat_give(tac_seat *seat, const tac_command *command, tac_verdict *verdict)
+uint32_t tac_seat_queue_command(tac_seat *seat, const tac_command *command, int32_t run_tick,
+                                tac_verdict *verdict)
 {
     if (!may_give(seat, command, verdict)) return 0;
-    const tac_command *kept = tac_outbox_add(&seat->match.outbox, command);
+    const tac_command *kept = tac_outbox_add(&seat->match.outbox, command, run_tick);
     if (!kept)
         return tac_refuse(verdict, TAC_REFUSED_TOO_MANY, "too many commands are on their way");
     *verdict = (tac_verdict){TAC_ACCEPTED};
     seat->status.commands_sent++;
-    if (seat->state == TAC_CLIENT_PLAYING) send_command(seat, kept);
+    if (seat->state == TAC_CLIENT_PLAYING) send_command(seat, kept, run_tick);
     return kept->sequence;
+}
+
+/* Inputs that were set before the command are given before it, since it may read them. */
+uint32_t tac_seat_give(tac_seat *seat, const tac_command *command, tac_verdict *verdict)
+{
+    if (!may_give(seat, command, verdict)) return 0;
+    int32_t run_tick = tac_seat_command_tick(seat);
+    tac_seat_flush_inputs(seat, run_tick);
+    uint32_t sequence = tac_seat_queue_command(seat, command, run_tick, verdict);
+    if (sequence) tac_seat_note_given_input(seat, command);
+    return sequence;
 }
 
 static void receive_refusal(tac_seat *seat, const tac_message *refusal)
@@ -130,7 +143,7 @@ static void advance_to_play(tac_seat *seat)
     if (seat->state != TAC_CLIENT_PLAYING) return;
     for (int32_t i = 0; i < match->outbox.commands.count; i++)
         if (match->outbox.commands.items[i].sequence > match->room_sequence)
-            send_command(seat, &match->outbox.commands.items[i]);
+            send_command(seat, &match->outbox.commands.items[i], 0);
     if (match->progress == TAC_PROGRESS_JOINING) tac_seat_add_event(seat, TAC_SEAT_STARTED);
     if (match->progress != TAC_PROGRESS_FINISHED) match->progress = TAC_PROGRESS_STARTED;
 }
@@ -170,13 +183,34 @@ static void check_hash(tac_seat *seat, uint64_t expected, tac_seat_event_kind su
     }
     match->mismatches = 0;
     match->former_expired |= is_new;
-    tac_seat_add_event(seat, is_new ? TAC_SEAT_JOINED : success);
+    tac_seat_event_kind kind = is_new ? TAC_SEAT_JOINED : success;
+    tac_seat_verify_prediction(seat, kind);
+    match->ran = match->receipt;
+    tac_seat_verify_inputs(seat);
+    tac_seat_add_event(seat, kind);
     if (seat->state != TAC_CLIENT_PLAYING) advance_to_play(seat);
 }
 
 static bool is_in_match(const tac_client_match *match)
 {
     return match->progress != TAC_PROGRESS_NONE && match->progress != TAC_PROGRESS_FINISHED;
+}
+
+/* A seat that asked only to predict need not fail if it cannot simulate. A fault in what the server
+ * sent is reported as the network's, not as the user's bad input. */
+static void open_replica(tac_seat *seat, const tac_message *message)
+{
+    tac_client_match *match = &seat->match;
+    tac_error error;
+    if (tac_replica_open(&match->replica, &seat->desc, &match->game, message, &error)) return;
+    if (!match->lockstep || seat->desc.sync < TAC_SYNC_PREDICT) {
+        tac_seat_fail(seat, TAC_ERROR_NETWORK, "%s", error.message);
+        return;
+    }
+    match->declined = true;
+    match->lockstep = false;
+    tac_client_state_change(&seat->state, TAC_ON_MATCH_LEFT);
+    tac_seat_send(seat, &(tac_message){TAC_MESSAGE_DECLINE, .round = match->round});
 }
 
 /* With the same session id it is the same seat of the same match, so its commands still count. If
@@ -191,12 +225,15 @@ static void receive_match(tac_seat *seat, const tac_message *message)
     bool same_session =
         (is_in_match(match) || is_repeat) && message->session_id == match->session_id;
     bool same_world = same_session && match->replica.lent &&
-                      message->sync == (int32_t)seat->status.sync &&
+                      (message->sync == TAC_SYNC_LOCKSTEP) == match->lockstep &&
                       message->overview == match->replica.overview;
     /* The seat has come back to a room that crashed, which may have lost commands that had run. */
     if (!same_session && seat->state == TAC_CLIENT_WELCOMED && seat->lobby && seat->lobby->resumed)
         tac_outbox_unsettle(&match->outbox);
-    if (!same_session) tac_seat_abandon_commands(seat);
+    if (!same_session) {
+        tac_seat_abandon_commands(seat);
+        tac_seat_forget_inputs(seat);
+    }
     report_lost(seat, tac_outbox_rewind(&match->outbox, (uint32_t)message->sequence));
     if (!same_world) drop_world(match);
 
@@ -209,14 +246,12 @@ static void receive_match(tac_seat *seat, const tac_message *message)
     match->room_sequence = (uint32_t)message->sequence;
     match->turn = match->last_tick = -1;
     match->mismatches = 0;
-    match->defeated = false;
+    match->defeated = match->declined = false;
+    match->receipt = 0;
     seat->status.seat = match->seat = message->seat;
-    seat->status.sync = (tac_sync)message->sync;
-    tac_error error;
-    /* A fault in what the server sent is reported as the network's, not as the user's bad input. */
-    if (!same_world &&
-        !tac_replica_open(&match->replica, &seat->desc, &match->game, message, &error))
-        tac_seat_fail(seat, TAC_ERROR_NETWORK, "%s", error.message);
+    match->lockstep = message->sync == TAC_SYNC_LOCKSTEP;
+    match->period_ns = message->period_ns;
+    if (!same_world) open_replica(seat, message);
 }
 
 static void receive_state(tac_seat *seat, const tac_message *message)
@@ -245,7 +280,7 @@ static bool is_in_place(const tac_seat *seat, const tac_message *message)
 {
     const tac_client_match *match = &seat->match;
     tac_client_state state = seat->state;
-    bool lockstep = seat->status.sync == TAC_SYNC_LOCKSTEP;
+    bool lockstep = match->lockstep;
     /* A seat that is still loading has had a state only if that state had the wrong hash. */
     bool awaits_first_state = is_loading(state) && !match->mismatches;
     bool awaits_start = state == TAC_CLIENT_LOADING || state == TAC_CLIENT_LOADED;
@@ -253,6 +288,8 @@ static bool is_in_place(const tac_seat *seat, const tac_message *message)
     switch (message->type) {
     case TAC_MESSAGE_HEARTBEAT:
     case TAC_MESSAGE_REFUSAL:
+    case TAC_MESSAGE_RECEIPT:
+    case TAC_MESSAGE_TIMING:
     case TAC_MESSAGE_MATCH: return true;
     case TAC_MESSAGE_ORIGIN: return awaits_first_state && lockstep;
     case TAC_MESSAGE_KEYFRAME: return tac_client_is_streaming(state);
@@ -270,7 +307,7 @@ bool tac_seat_receive_match_message(tac_seat *seat, const tac_message *message)
 {
     tac_client_match *match = &seat->match;
     TAC_ASSERT(match->progress != TAC_PROGRESS_FETCHING);
-    if (!is_in_place(seat, message)) return false;
+    if (!is_in_place(seat, message)) return match->declined;
     switch (message->type) {
     case TAC_MESSAGE_HEARTBEAT:
         match->defeated = message->defeated;
@@ -278,6 +315,11 @@ bool tac_seat_receive_match_message(tac_seat *seat, const tac_message *message)
             tac_outbox_settle(&match->outbox, (uint32_t)message->sequence);
         break;
     case TAC_MESSAGE_REFUSAL: receive_refusal(seat, message); break;
+    case TAC_MESSAGE_RECEIPT: match->receipt = (uint32_t)message->sequence; break;
+    case TAC_MESSAGE_TIMING:
+        tac_tick_clock_note_answer(&seat->prediction.clock, message->tick, message->early_us,
+                                   message->lossy);
+        break;
     case TAC_MESSAGE_MATCH: receive_match(seat, message); break;
     case TAC_MESSAGE_ORIGIN:
     case TAC_MESSAGE_KEYFRAME: receive_state(seat, message); break;
@@ -304,6 +346,7 @@ bool tac_seat_holds_last_tick(const tac_seat *seat)
 
 static void finish(tac_seat *seat)
 {
+    tac_seat_finish_prediction(seat);
     tac_seat_abandon_commands(seat);
     bool awaits_replay = !seat->desc.stays && seat->fetch.sink.write;
     seat->match.progress = awaits_replay ? TAC_PROGRESS_FETCHING : TAC_PROGRESS_FINISHED;

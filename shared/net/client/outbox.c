@@ -9,9 +9,11 @@ static void erase(tac_outbox *outbox, int32_t place)
     outbox->unit_count -= command->unit_count;
     free((void *)command->units);
     memmove(command, command + 1, (size_t)(--outbox->commands.count - place) * sizeof *command);
+    int32_t *tick = &outbox->ticks.items[place];
+    memmove(tick, tick + 1, (size_t)(--outbox->ticks.count - place) * sizeof *tick);
 }
 
-const tac_command *tac_outbox_add(tac_outbox *outbox, const tac_command *command)
+const tac_command *tac_outbox_add(tac_outbox *outbox, const tac_command *command, int32_t tick)
 {
     if (outbox->last == TAC_MAX_SEQUENCE) return NULL;
     while (outbox->commands.count == TAC_KEPT_COMMANDS ||
@@ -27,7 +29,21 @@ const tac_command *tac_outbox_add(tac_outbox *outbox, const tac_command *command
     copy.units = units;
     outbox->unit_count += copy.unit_count;
     TAC_APPEND(outbox->commands, copy);
+    TAC_APPEND(outbox->ticks, tick);
     return &outbox->commands.items[outbox->commands.count - 1];
+}
+
+void tac_outbox_list(const tac_outbox *outbox, uint32_t after, uint32_t last,
+                     tac_commands *commands, tac_ints *ticks)
+{
+    tac_commands_clear(commands);
+    if (ticks) ticks->count = 0;
+    int32_t i = outbox->commands.count;
+    while (i && outbox->commands.items[i - 1].sequence > after) i--;
+    for (; i < outbox->commands.count && outbox->commands.items[i].sequence <= last; i++) {
+        tac_commands_add(commands, &outbox->commands.items[i]);
+        if (ticks) TAC_APPEND(*ticks, outbox->ticks.items[i]);
+    }
 }
 
 bool tac_outbox_remove(tac_outbox *outbox, uint32_t sequence)
@@ -53,6 +69,7 @@ bool tac_outbox_is_settled(const tac_outbox *outbox)
 
 tac_sequences tac_outbox_rewind(tac_outbox *outbox, uint32_t sequence)
 {
+    for (int32_t i = 0; i < outbox->ticks.count; i++) outbox->ticks.items[i] = 0;
     if (outbox->settled > sequence) outbox->settled = sequence;
     /* A client that has been restarted goes on from the number that it had reached before. */
     if (outbox->last < sequence)
@@ -83,4 +100,5 @@ void tac_outbox_free(tac_outbox *outbox)
 {
     tac_outbox_abandon(outbox);
     free(outbox->commands.items);
+    free(outbox->ticks.items);
 }

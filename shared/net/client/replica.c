@@ -106,6 +106,7 @@ bool tac_replica_open(tac_replica *replica, const tac_seat_desc *desc, tac_game_
 
 void tac_replica_free(tac_replica *replica)
 {
+    tac_predictor_destroy(replica->predictor);
     tac_hasher_free(&replica->hasher);
     if (replica->view) tac_world_destroy(replica->view);
     if (replica->schema) tac_schema_destroy(replica->schema);

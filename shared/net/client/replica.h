@@ -33,6 +33,7 @@ typedef struct tac_replica {
     tac_world *view;
     tac_sim_desc sim_desc; /* these two are a lockstep client's */
     tac_match *driver;
+    tac_predictor *predictor; /* NULL unless the seat predicts; prediction.c makes it */
     tac_hasher hasher;
     tac_compressor compressor;
 } tac_replica;

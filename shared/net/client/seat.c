@@ -6,7 +6,8 @@ enum { DEFAULT_TIMEOUT_MS = 30000, ARRIVALS_PER_POLL = 4096 };
 tac_seat *tac_seat_create(const tac_seat_desc *desc, tac_error *error)
 {
     tac_seat *seat = TAC_NEW(tac_seat);
-    *seat = (tac_seat){TAC_CLIENT_CONNECTING, *desc, .status.sync = desc->sync};
+    *seat =
+        (tac_seat){TAC_CLIENT_CONNECTING, *desc, .match.lockstep = desc->sync == TAC_SYNC_LOCKSTEP};
     if (seat->desc.timeout_ms <= 0) seat->desc.timeout_ms = DEFAULT_TIMEOUT_MS;
     if (!tac_player_name_copy(seat->name, tac_bytes_of_text(desc->name), error) ||
         (desc->token && !tac_token_check(tac_bytes_of_text(desc->token), error)) ||
@@ -30,6 +31,9 @@ void tac_seat_destroy(tac_seat *seat)
     tac_link_free(&seat->connection.link);
     tac_record_reader_free(&seat->connection.reader);
     tac_seat_free_match(seat);
+    tac_seat_forget_inputs(seat);
+    tac_commands_free(&seat->prediction.commands);
+    free(seat->prediction.ticks.items);
     tac_buffer_free(&seat->standby.roster);
     free(seat->events.items);
     free(seat->lobby);
@@ -79,6 +83,9 @@ tac_seat_status tac_seat_status_of(const tac_seat *seat)
 {
     const tac_world *world = tac_seat_world(seat);
     tac_seat_status status = seat->status;
+    status.sync = seat->match.replica.predictor ? TAC_SYNC_PREDICT
+                  : seat->match.lockstep        ? TAC_SYNC_LOCKSTEP
+                                                : TAC_SYNC_MIRROR;
     status.defeated = world && status.seat && seat->match.defeated;
     if (tac_client_is_connected(seat->state))
         status.round_trip_ms = tac_link_route(&seat->connection.link).round_trip_ms;
@@ -155,16 +162,21 @@ static void work(tac_seat *seat)
 {
     const tac_transport *transport = &seat->desc.transport;
     tac_seat_free_expired(seat);
+    tac_seat_advance_time(seat);
     send_pending(seat);
     tac_arrival arrival;
-    for (int32_t i = 0; i < ARRIVALS_PER_POLL && transport->receive(transport->context, &arrival);
-         i++) {
-        tac_seat_receive_arrival(seat, &arrival);
+    for (int32_t i = 0; i < ARRIVALS_PER_POLL; i++) {
+        if (!tac_seat_receive_batched(seat)) {
+            if (!transport->receive(transport->context, &arrival)) break;
+            tac_seat_receive_arrival(seat, &arrival);
+        }
         if (seat->events.count) return;
     }
     tac_seat_finish_if_done(seat, false);
     if (seat->state != TAC_CLIENT_CLOSED) tac_seat_check_connection(seat);
-    if (!seat->events.count) send_pending(seat);
+    if (seat->events.count) return;
+    send_pending(seat);
+    tac_seat_predict(seat);
 }
 
 bool tac_seat_poll(tac_seat *seat, int64_t now_ns, tac_seat_event *event)

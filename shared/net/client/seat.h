@@ -14,6 +14,8 @@
 #include "net/client/outbox.h"
 #include "net/client/replica.h"
 #include "net/client/state.h"
+#include "net/client/tick_clock.h"
+#include <tactus/input.h>
 
 /* The connection to the room, and the attempts to open one. It belongs to connection.c. */
 typedef struct tac_client_connection {
@@ -57,13 +59,18 @@ typedef struct tac_client_match {
     /* These come from the latest `match` message. The lobby's idea of the seat may lag behind. */
     uint64_t session_id, replay_id;
     int32_t round, seat;
+    bool lockstep;
+    uint64_t period_ns;     /* between ticks, or 0 */
     uint32_t room_sequence; /* the number of the seat's last command that the room had */
     /* These start afresh with each such message. */
     int32_t turn;       /* the last turn that was sent, or -1 */
     int32_t mismatches; /* wrong hashes since the last right one */
     int32_t last_tick;  /* from `end`, or -1 */
     tac_ending ending;
-    bool defeated; /* from the latest heartbeat */
+    bool defeated;    /* from the latest heartbeat */
+    bool declined;    /* the seat cannot load the game, and waits to be sent a view instead */
+    uint32_t receipt; /* the number of its last command that the next state will have run */
+    uint32_t ran;     /* the same for the state that it holds */
 
     /* A game or a world that has been replaced is kept until the owner has had the event that says
      * so. `former_expired` means that the event has been queued. */
@@ -71,6 +78,33 @@ typedef struct tac_client_match {
     tac_replica former_replica;
     bool former_expired;
 } tac_client_match;
+
+/* The seat's inputs. They belong to inputs.c. */
+typedef struct tac_client_inputs {
+    tac_inputs *held;     /* NULL unless it is a player in a game that has inputs */
+    bool is_flushed;      /* it has sent changes since the last verified tick */
+    tac_commands changes; /* working memory */
+} tac_client_inputs;
+
+/* What the seat shows, and when. It belongs to prediction.c. The predictor is the replica's. */
+typedef struct tac_client_prediction {
+    bool has_time;
+    int64_t caller_ns; /* at the last poll */
+    int64_t play_ns;   /* the caller's time without pauses, which is also the tick clock's */
+    tac_tick_clock clock;
+    bool awaits_frame; /* the clock has stopped, and starts again with the next verified tick */
+    int32_t max_ticks; /* the game's limit */
+
+    const tac_world *world; /* the predictor's, or NULL before its first prediction */
+    int32_t shown_tick;
+    bool has_new_tick; /* one has been verified since the last prediction */
+    bool has_shown;    /* a tick has been shown in play, at `shown_ns` by `play_ns` */
+    int64_t shown_ns;
+    int64_t counted_rollbacks; /* those of the predictor's that are in the seat's status */
+    int64_t next_report_ns;
+    tac_commands commands; /* these two are working memory */
+    tac_ints ticks;
+} tac_client_prediction;
 
 /* A download of the replay, whose progress is in the seat's status. It belongs
  * to replay_fetch.c. */
@@ -105,6 +139,8 @@ struct tac_seat {
 
     tac_client_connection connection;
     tac_client_match match;
+    tac_client_inputs inputs;
+    tac_client_prediction prediction;
     tac_replay_fetch fetch;
     tac_standby_copy standby;
 
@@ -123,6 +159,9 @@ TAC_PRINTF(3) void tac_seat_fail(tac_seat *seat, tac_status status, const char *
 /* --- connection.c finds the room, is let in, and finds the room again. */
 
 void tac_seat_receive_arrival(tac_seat *seat, const tac_arrival *arrival);
+/* Handles the next message that has come in a batch. Returns false if there is none, and only then
+ * may the seat be given another arrival. */
+bool tac_seat_receive_batched(tac_seat *seat);
 /* Sends a message, or drops it if there is no connection. */
 void tac_seat_send(tac_seat *seat, const tac_message *message);
 /* Opens a connection if the seat has none or the room is silent, and fails after the timeout. */
@@ -143,6 +182,10 @@ void tac_seat_free_expired(tac_seat *seat);
 void tac_seat_receive_content(tac_seat *seat, const tac_message *content);
 /* Handles a message about the match. Returns false if it is out of place. */
 bool tac_seat_receive_match_message(tac_seat *seat, const tac_message *message);
+/* Does as tac_seat_give does, for this tick or with 0 for the first that it can have, but leaves
+ * the seat's inputs alone. */
+uint32_t tac_seat_queue_command(tac_seat *seat, const tac_command *command, int32_t run_tick,
+                                tac_verdict *verdict);
 /* Sends a turn, if the seat has reached a new tick. */
 void tac_seat_send_turn(tac_seat *seat);
 /* Reports as lost the commands that are not known to have run, and forgets them all. */
@@ -154,6 +197,30 @@ bool tac_seat_holds_last_tick(const tac_seat *seat);
 void tac_seat_finish_if_done(tac_seat *seat, bool now);
 /* Deals with a room that has gone back to its lobby. */
 void tac_seat_leave_match(tac_seat *seat);
+
+/* --- inputs.c keeps the inputs that the seat holds. */
+
+/* Frees them. They are made again from the next verified state. */
+void tac_seat_forget_inputs(tac_seat *seat);
+/* Finds which of them the match lacks. Call it with each verified state. */
+void tac_seat_verify_inputs(tac_seat *seat);
+/* Queues a command for each that has changed, as tac_seat_queue_command does. */
+void tac_seat_flush_inputs(tac_seat *seat, int32_t run_tick);
+/* Takes account of a command that the owner has given just after a flush, if it is an input's. */
+void tac_seat_note_given_input(tac_seat *seat, const tac_command *command);
+
+/* --- prediction.c times the seat's commands, and predicts. */
+
+/* Takes a verified state, of which the owner is about to be told with an event of this kind. */
+void tac_seat_verify_prediction(tac_seat *seat, tac_seat_event_kind kind);
+/* Moves the tick clock on, and sends the inputs if they are due. Call it before sending a turn. */
+void tac_seat_advance_time(tac_seat *seat);
+/* Returns the tick for a command that is given now, or 0 for the first that it can have. */
+int32_t tac_seat_command_tick(const tac_seat *seat);
+/* Makes a prediction and its event, if the last one is out of date. */
+void tac_seat_predict(tac_seat *seat);
+/* Makes the last prediction of a match, which is of the verified tick. */
+void tac_seat_finish_prediction(tac_seat *seat);
 
 /* --- replay_fetch.c fetches the replay, which the room sends once the match is over. */
 

@@ -35,7 +35,8 @@ typedef enum tac_client_trigger {
     TAC_ON_MATCH,
     TAC_ON_START,
     TAC_ON_HASH_VERIFIED,
-    TAC_ON_MATCH_LEFT, /* the room is back in its lobby, or has sent another game's files */
+    TAC_ON_MATCH_LEFT, /* the room is back in its lobby, has sent another game's files, or
+                        * has been asked for another kind of stream */
     TAC_ON_CLOSE,
 } tac_client_trigger;
 

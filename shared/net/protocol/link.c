@@ -1,10 +1,14 @@
-/* Cutting messages into packets and joining them again, the stream's window, and heartbeats. */
+/* Cutting messages into packets and joining them again, the stream's window, when batches are
+ * sent, and heartbeats. */
 #include "net/protocol/link.h"
 
 enum {
     HEARTBEAT_MS = 500,
     SAMPLE_MS = 1000,
     LEAST_WINDOW_BYTES = 2048,
+    LOSS_SAMPLE_PACKETS = 256,
+    LEAST_LOSS_SAMPLE_PACKETS = 40,
+    LOSSY_MS = 10000,             /* for which a link counts as lossy after a loss */
     SHARED_BUFFER_OVERHEAD = 320, /* roughly the heap that the smallest buffer takes */
 };
 
@@ -12,8 +16,18 @@ void tac_link_free(tac_link *link)
 {
     tac_shared_buffers_free(&link->queue);
     link->first_sent = link->queued_bytes = 0;
-    for (int32_t c = 0; c < TAC_CHANNEL_COUNT; c++) tac_buffer_free(&link->arriving[c]);
+    for (int32_t c = 0; c < TAC_RELIABLE_CHANNELS; c++) tac_buffer_free(&link->arriving[c]);
+    tac_batches_free(&link->batches);
+    tac_buffer_free(&link->batch);
     tac_cipher_wipe(&link->cipher);
+}
+
+void tac_link_accept_batches(tac_link *link, tac_channel own_channel)
+{
+    TAC_ASSERT(link->transport->has_unreliable_channel && own_channel != TAC_CHANNEL_UNRELIABLE);
+    link->accepts_batches = true;
+    link->batched_channel = own_channel;
+    link->batches.after = link->cipher.sent[own_channel];
 }
 
 /* Returns the part of a message, from `sent` on, that goes in its next packet. */
@@ -29,6 +43,7 @@ static void send_packet(tac_link *link, tac_channel channel, tac_bytes packet)
     link->transport->send(link->transport->context, link->connection, channel, packet);
     link->bytes_sent += packet.size;
     if (channel == TAC_CHANNEL_STREAM) link->streamed_bytes += packet.size;
+    if (channel == TAC_CHANNEL_UNRELIABLE) link->unreliable_bytes_sent += packet.size;
 }
 
 static void send_plain(tac_link *link, const tac_buffer *message)
@@ -41,12 +56,37 @@ static void send_plain(tac_link *link, const tac_buffer *message)
 }
 
 /* The cipher reads the message where it is, so encrypting takes the place of a copy. */
-static void send_piece(tac_link *link, tac_channel channel, tac_bytes piece, bool is_last)
+static void send_encrypted(tac_link *link, tac_channel channel, tac_packet_flag flag,
+                           tac_bytes plaintext)
 {
     uint8_t packet[TAC_MAX_PACKET_BYTES];
-    tac_cipher_encrypt(&link->cipher, channel, is_last ? TAC_FLAG_LAST_PIECE : TAC_FLAG_MORE_PIECES,
-                       piece, packet);
-    send_packet(link, channel, (tac_bytes){packet, piece.size + TAC_PACKET_OVERHEAD_BYTES});
+    tac_cipher_encrypt(&link->cipher, channel, (uint8_t)flag, plaintext, packet);
+    send_packet(link, channel, (tac_bytes){packet, plaintext.size + TAC_PACKET_OVERHEAD_BYTES});
+}
+
+static void send_batches_reliably(tac_link *link)
+{
+    while (tac_batches_write_reliable(&link->batches, &link->batch))
+        send_encrypted(link, link->batched_channel, TAC_FLAG_BATCH, tac_buffer_bytes(&link->batch));
+}
+
+/* A heartbeat has no place among the batched messages, so that losing one delays none of them. */
+static void send_piece(tac_link *link, const tac_shared_buffer *message, tac_bytes piece)
+{
+    tac_channel channel = tac_message_forms[message->type].channel;
+    bool is_last = piece.data + piece.size == message->bytes.data + message->bytes.size;
+    bool is_ordered = channel == link->batched_channel && message->type != TAC_MESSAGE_HEARTBEAT;
+    if (is_ordered) send_batches_reliably(link);
+    send_encrypted(link, channel, is_last ? TAC_FLAG_LAST_PIECE : TAC_FLAG_MORE_PIECES, piece);
+    if (is_ordered) link->batches.after = link->cipher.sent[channel];
+}
+
+/* Returns false if the message must be sent in pieces. */
+static bool add_to_batch(tac_link *link, tac_shared_buffer *message)
+{
+    const tac_message_form *form = &tac_message_forms[message->type];
+    return link->sends_batches && form->is_batched && form->channel == link->batched_channel &&
+           tac_batches_add(&link->batches, message, link->clock->now_ns);
 }
 
 void tac_link_send_shared(tac_link *link, tac_shared_buffer *buffer)
@@ -63,10 +103,11 @@ void tac_link_send_shared(tac_link *link, tac_shared_buffer *buffer)
         link->queued_bytes += buffer->bytes.size + SHARED_BUFFER_OVERHEAD;
         return;
     }
+    if (add_to_batch(link, buffer)) return;
     for (size_t sent = 0; sent < buffer->bytes.size;) {
         tac_bytes piece = next_piece(&buffer->bytes, sent, TAC_MAX_PACKET_BYTES);
         sent += piece.size;
-        send_piece(link, channel, piece, sent == buffer->bytes.size);
+        send_piece(link, buffer, piece);
     }
 }
 
@@ -102,7 +143,7 @@ void tac_link_drop_frames(tac_link *link)
     int32_t kept = link->first_sent > 0;
     for (int32_t i = kept; i < link->queue.count; i++) {
         tac_shared_buffer *buffer = link->queue.items[i];
-        if (buffer->type == TAC_MESSAGE_DELTA || buffer->type == TAC_MESSAGE_STEP)
+        if (tac_message_forms[buffer->type].is_batched)
             unqueue(link, buffer);
         else
             link->queue.items[kept++] = buffer;
@@ -117,7 +158,19 @@ size_t tac_link_in_flight(const tac_link *link, tac_channel channel)
 
 bool tac_link_drained(const tac_link *link)
 {
-    return !link->queue.count && !tac_link_in_flight(link, TAC_CHANNEL_STREAM);
+    return !link->queue.count && !tac_link_in_flight(link, TAC_CHANNEL_STREAM) &&
+           !(link->batched_channel == TAC_CHANNEL_STREAM && link->batches.outgoing.count);
+}
+
+/* The transport sees only the loss of reliable packets, and there are few while batches are used.
+ * It counts a packet as lost if the acknowledgement is, so the meter's share is taken both ways. */
+tac_route tac_link_route(const tac_link *link)
+{
+    tac_route route = link->transport->route(link->transport->context, link->connection);
+    int32_t lost = link->loss.thousandths;
+    if (link->loss.has_sample && link->clock->now_ns >= link->batches.resume_ns)
+        route.loss_thousandths = 2 * lost - lost * lost / 1000;
+    return route;
 }
 
 bool tac_link_delivered_end(const tac_link *link)
@@ -154,11 +207,18 @@ static void pump_stream(tac_link *link)
     int32_t done = 0;
     while (done < link->queue.count) {
         tac_shared_buffer *buffer = link->queue.items[done];
+        /* Repeats would only add to a backlog. */
+        if (!link->first_sent && !link->window_full && add_to_batch(link, buffer)) {
+            link->stream_moved_ns = link->clock->now_ns;
+            unqueue(link, buffer);
+            done++;
+            continue;
+        }
         tac_bytes piece = next_piece(&buffer->bytes, link->first_sent, link->window_bytes / 4);
         size_t packet_bytes = piece.size + TAC_PACKET_OVERHEAD_BYTES;
         if (tac_link_in_flight(link, TAC_CHANNEL_STREAM) + packet_bytes > link->window_bytes) break;
         link->first_sent += piece.size;
-        send_piece(link, TAC_CHANNEL_STREAM, piece, link->first_sent == buffer->bytes.size);
+        send_piece(link, buffer, piece);
         /* Any client can cause a lobby to be sent, so one does not count as progress. */
         if (buffer->type != TAC_MESSAGE_LOBBY) link->stream_moved_ns = link->clock->now_ns;
         if (buffer->type == TAC_MESSAGE_CONTENT || buffer->type == TAC_MESSAGE_MATCH ||
@@ -177,6 +237,24 @@ static void pump_stream(tac_link *link)
             (size_t)link->queue.count * sizeof *link->queue.items);
 }
 
+static void pump_batches(tac_link *link)
+{
+    int64_t now_ns = link->clock->now_ns;
+    if (link->batches.outgoing.count &&
+        tac_batches_check_stall(&link->batches, now_ns, tac_link_route(link).round_trip_ms))
+        send_batches_reliably(link);
+    while (tac_batches_write_due(&link->batches, now_ns, &link->batch))
+        send_encrypted(link, TAC_CHANNEL_UNRELIABLE, TAC_FLAG_BATCH,
+                       tac_buffer_bytes(&link->batch));
+}
+
+int64_t tac_link_time_to_batch(const tac_link *link)
+{
+    int64_t due_ns = tac_batches_due_ns(&link->batches);
+    if (due_ns == INT64_MAX) return due_ns;
+    return due_ns > link->clock->now_ns ? due_ns - link->clock->now_ns : 0;
+}
+
 void tac_link_force_heartbeat(tac_link *link)
 {
     link->heartbeat_ns = link->clock->now_ns - TAC_MILLISECONDS(HEARTBEAT_MS);
@@ -187,8 +265,8 @@ void tac_link_force_heartbeat(tac_link *link)
 static void probe_idle_stream(tac_link *link)
 {
     if (link->streamed_bytes && link->streamed_bytes == link->heartbeat_bytes &&
-        tac_link_drained(link))
-        send_piece(link, TAC_CHANNEL_STREAM, (tac_bytes){0}, false);
+        !link->queue.count && !tac_link_in_flight(link, TAC_CHANNEL_STREAM))
+        send_encrypted(link, TAC_CHANNEL_STREAM, TAC_FLAG_MORE_PIECES, (tac_bytes){0});
     link->heartbeat_bytes = link->streamed_bytes;
 }
 
@@ -196,6 +274,7 @@ void tac_link_pump(tac_link *link, int32_t sequence, bool defeated)
 {
     TAC_ASSERT(link->encrypted);
     pump_stream(link);
+    pump_batches(link);
     if (defeated != link->sent_defeated) tac_link_force_heartbeat(link);
     link->sent_defeated = defeated;
     if (link->clock->now_ns - link->heartbeat_ns < TAC_MILLISECONDS(HEARTBEAT_MS)) return;
@@ -205,12 +284,58 @@ void tac_link_pump(tac_link *link, int32_t sequence, bool defeated)
         link, &(tac_message){TAC_MESSAGE_HEARTBEAT, .sequence = sequence, .defeated = defeated});
 }
 
+static void measure_loss(tac_link *link, tac_packet_order order)
+{
+    tac_loss_meter *meter = &link->loss;
+    uint64_t expected = link->cipher.received[TAC_CHANNEL_UNRELIABLE].next - meter->sample_start;
+    if (order == TAC_PACKET_AHEAD)
+        meter->lossy_until_ns = link->clock->now_ns + TAC_MILLISECONDS(LOSSY_MS);
+    meter->received++;
+    /* The first sample is short, so that there is soon a figure. */
+    if (expected < (meter->has_sample ? LOSS_SAMPLE_PACKETS : LEAST_LOSS_SAMPLE_PACKETS)) return;
+    uint64_t lost = expected > meter->received ? expected - meter->received : 0;
+    *meter = (tac_loss_meter){meter->sample_start + expected, 0, true,
+                              (int32_t)(lost * 1000 / expected), meter->lossy_until_ns};
+}
+
+static tac_piece receive_batch(tac_link *link, const tac_arrival *arrival)
+{
+    link->batch.size = 0;
+    tac_packet_order order =
+        tac_cipher_decrypt(&link->cipher, arrival->channel, arrival->packet, &link->batch);
+    if (order == TAC_PACKET_DROPPED) {
+        link->packets_dropped++;
+        return TAC_PIECE_DROPPED;
+    }
+    if (arrival->channel == TAC_CHANNEL_UNRELIABLE)
+        measure_loss(link, order);
+    else if (order != TAC_PACKET_NEXT)
+        return TAC_PIECE_GAP;
+    if (!link->accepts_batches || arrival->packet.data[0] != TAC_FLAG_BATCH ||
+        arrival->packet.size > TAC_MAX_UNRELIABLE_BYTES ||
+        !tac_batches_read(&link->batches, tac_buffer_bytes(&link->batch), link->clock->now_ns))
+        return TAC_PIECE_BAD;
+    link->bytes_received += arrival->packet.size;
+    link->received_ns = link->clock->now_ns;
+    return TAC_PIECE_MORE;
+}
+
+bool tac_link_take_batched(tac_link *link, tac_channel *channel, tac_bytes *message)
+{
+    *channel =
+        link->batched_channel == TAC_CHANNEL_STREAM ? TAC_CHANNEL_CONTROL : TAC_CHANNEL_STREAM;
+    return tac_batches_take(&link->batches, link->cipher.received[*channel].next,
+                            link->clock->now_ns, message);
+}
+
 tac_piece tac_link_receive(tac_link *link, const tac_arrival *arrival, tac_bytes *message)
 {
     TAC_ASSERT(arrival->kind == TAC_ARRIVAL_PACKET && arrival->connection == link->connection);
     TAC_ASSERT(link->encrypted);
     tac_bytes packet = arrival->packet;
     tac_channel channel = arrival->channel;
+    if (channel == TAC_CHANNEL_UNRELIABLE || (packet.size && packet.data[0] == TAC_FLAG_BATCH))
+        return receive_batch(link, arrival);
     tac_buffer *arriving = &link->arriving[channel];
     if (link->arrived[channel]) arriving->size = 0;
     tac_packet_order order = tac_cipher_decrypt(&link->cipher, channel, packet, arriving);

@@ -9,38 +9,43 @@
 #define TICK TAC_RANGED(tick, 0, TAC_MAX_TICK)
 #define CODE TAC_RANGED(code, 0, 255)
 #define SEAT TAC_RANGED(seat, 0, TAC_MAX_SEATS)
-#define SYNC TAC_RANGED(sync, 0, TAC_SYNC_LOCKSTEP)
+#define SYNC(last) TAC_RANGED(sync, 0, TAC_SYNC_##last)
 #define SEQUENCE(low) TAC_RANGED(sequence, low, TAC_MAX_SEQUENCE)
 #define SESSION_ID TAC_PLAIN(session_id, UNSIGNED)
+#define OPTIONAL_FLAG(member) {TAC_MEMBER(member), TAC_WIRE_BOOL, .is_optional = true}
+#define BATCHED .is_batched = true
 #define UP(channel) TAC_FROM_SEAT, TAC_CHANNEL_##channel
 #define DOWN(channel) TAC_FROM_ROOM, TAC_CHANNEL_##channel
 
 const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_HELLO] = {"hello", UP(CONTROL), {TAC_NATURAL(version), BYTES(noise)}},
     [TAC_MESSAGE_GOODBYE] = {"goodbye", DOWN(CONTROL), {CODE, TEXT(reason)}},
-    [TAC_MESSAGE_HEARTBEAT] = {"heartbeat", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, 
-        {SEQUENCE(0), {TAC_MEMBER(defeated), TAC_WIRE_BOOL, .is_optional = true}}},
+    [TAC_MESSAGE_HEARTBEAT] = {"heartbeat", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL,
+        {SEQUENCE(0), OPTIONAL_FLAG(defeated)}},
     [TAC_MESSAGE_MATCH] = {"match", DOWN(STREAM),
-        {TAC_NATURAL(round), SESSION_ID, SEAT, TAC_RANGED(seats, 0, TAC_MAX_SEATS), SYNC,
-         TAC_PLAIN(overview, BOOL), SEQUENCE(0), BYTES(schema), WIDE(seed), WIDE(replay_id)}},
+        {TAC_NATURAL(round), SESSION_ID, SEAT, TAC_RANGED(seats, 0, TAC_MAX_SEATS), SYNC(LOCKSTEP),
+         TAC_PLAIN(overview, BOOL), SEQUENCE(0), BYTES(schema), WIDE(seed), WIDE(replay_id),
+         {TAC_MEMBER(period_ns), TAC_WIRE_UNSIGNED, .is_optional = true}}},
     [TAC_MESSAGE_ORIGIN] = {"origin", DOWN(STREAM), {WIDE(hash)}},
     [TAC_MESSAGE_KEYFRAME] = {"keyframe", DOWN(STREAM), {TICK, WIDE(hash), BYTES(snapshot)}},
     [TAC_MESSAGE_LOADED] = {"loaded", UP(CONTROL), {TAC_NATURAL(round), SEQUENCE(0)}},
     [TAC_MESSAGE_START] = {"start", DOWN(STREAM)},
-    [TAC_MESSAGE_DELTA] = {"delta", DOWN(STREAM), {TICK, WIDE(hash), BYTES(delta)}},
-    [TAC_MESSAGE_STEP] = {"step", DOWN(STREAM), {TICK, WIDE(hash), TAC_PLAIN(commands, COMMANDS)}},
+    [TAC_MESSAGE_DELTA] = {"delta", DOWN(STREAM), {TICK, WIDE(hash), BYTES(delta)}, BATCHED},
+    [TAC_MESSAGE_STEP] = {"step", DOWN(STREAM),
+        {TICK, WIDE(hash), TAC_PLAIN(commands, COMMANDS)}, BATCHED},
     [TAC_MESSAGE_COMMAND] = {"command", UP(CONTROL),
-        {SEQUENCE(1), TICK, TAC_PLAIN(command, COMMAND)}},
-    [TAC_MESSAGE_TURN] = {"turn", UP(CONTROL), {TICK}},
+        {SEQUENCE(1), TICK, TAC_PLAIN(command, COMMAND), TAC_ADDED_NATURAL(run_tick)}, BATCHED},
+    [TAC_MESSAGE_TURN] = {"turn", UP(CONTROL), {TICK}, BATCHED},
     [TAC_MESSAGE_REFUSAL] = {"refusal", DOWN(CONTROL), {SEQUENCE(1), CODE, TEXT(reason)}},
     [TAC_MESSAGE_DESYNC] = {"desync", UP(STREAM), {TICK, TAC_NATURAL(round)}},
     [TAC_MESSAGE_EVIDENCE] = {"evidence", UP(STREAM), {TICK, BYTES(snapshot)}},
     [TAC_MESSAGE_END] = {"end", DOWN(STREAM), {TICK, CODE}},
     [TAC_MESSAGE_HANDSHAKE] = {"handshake", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(noise)}},
     [TAC_MESSAGE_JOIN] = {"join", UP(CONTROL),
-        {SYNC, TEXT(name), TAC_RANGED(role, 0, TAC_ROLE_MONITOR), SEAT, TEXT(digest),
-         TAC_PLAIN(wants_content, BOOL), WIDE(hash), TAC_RANGED(port, 0, UINT16_MAX)}},
-    [TAC_MESSAGE_WELCOME] = {"welcome", DOWN(STREAM), {TAC_NATURAL(person)}},
+        {SYNC(AUTO_INPUTS), TEXT(name), TAC_RANGED(role, 0, TAC_ROLE_MONITOR), SEAT, TEXT(digest),
+         TAC_PLAIN(wants_content, BOOL), WIDE(hash), TAC_RANGED(port, 0, UINT16_MAX),
+         OPTIONAL_FLAG(unreliable)}},
+    [TAC_MESSAGE_WELCOME] = {"welcome", DOWN(STREAM), {TAC_NATURAL(person), OPTIONAL_FLAG(unreliable)}},
     [TAC_MESSAGE_LOBBY] = {"lobby", DOWN(STREAM), {BYTES(record)}},
     [TAC_MESSAGE_CONTENT] = {"content", DOWN(STREAM), {WIDE(hash), BYTES(bundle)}},
     [TAC_MESSAGE_REQUEST] = {"request", UP(CONTROL),
@@ -59,6 +64,13 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_CERTIFICATE] = {"certificate", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(record)}},
     [TAC_MESSAGE_FENCE] = {"fence", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(record)}},
     [TAC_MESSAGE_REDIRECT] = {"redirect", DOWN(CONTROL), {TEXT(text), TAC_PLAIN(overruled, BOOL)}},
+    [TAC_MESSAGE_RECEIPT] = {"receipt", DOWN(STREAM), {SEQUENCE(0)}, BATCHED},
+    [TAC_MESSAGE_PROBE] = {"probe", UP(CONTROL), {TICK}, BATCHED},
+    [TAC_MESSAGE_TIMING] = {"timing", DOWN(STREAM),
+        {TICK, TAC_RANGED(early_us, INT32_MIN, INT32_MAX), TAC_PLAIN(lossy, BOOL)}, BATCHED},
+    [TAC_MESSAGE_REPORT] = {"report", UP(CONTROL),
+        {TAC_NATURAL(rollbacks), TAC_NATURAL(delay_ticks)}, BATCHED},
+    [TAC_MESSAGE_DECLINE] = {"decline", UP(CONTROL), {TAC_NATURAL(round)}},
 };
 // clang-format on
 

@@ -56,6 +56,11 @@ typedef enum tac_message_type {
     TAC_MESSAGE_CERTIFICATE,
     TAC_MESSAGE_FENCE,
     TAC_MESSAGE_REDIRECT,
+    TAC_MESSAGE_RECEIPT,
+    TAC_MESSAGE_PROBE,
+    TAC_MESSAGE_TIMING,
+    TAC_MESSAGE_REPORT,
+    TAC_MESSAGE_DECLINE,
     TAC_MESSAGE_UNKNOWN, /* also the number of types */
 } tac_message_type;
 
@@ -96,9 +101,10 @@ typedef struct tac_message {
     tac_message_type type;
     int32_t version, sync, role, port, person, seat, seats, round, edition;
     int32_t tick, sequence, code, value;
-    bool wants_content, overview, defeated, overruled;
+    int32_t run_tick, early_us, rollbacks, delay_ticks;
+    bool wants_content, overview, defeated, overruled, unreliable, lossy;
     bool is_from_later_release; /* its type is not known to this build, so it must be ignored */
-    uint64_t seed, hash, session_id, replay_id, offset, size;
+    uint64_t seed, hash, session_id, replay_id, offset, size, period_ns;
     tac_bytes name, text, reason, digest;
     tac_bytes schema, bundle, snapshot; /* each a zstd frame, or empty */
     tac_bytes noise, delta, record, bytes;
@@ -113,7 +119,8 @@ typedef struct tac_message_form {
     const char *name;
     tac_sender sender;
     tac_channel channel;
-    tac_wire_field fields[11];
+    tac_wire_field fields[12];
+    bool is_batched; /* it travels in batches (batches.h), if it is small and the link allows */
 } tac_message_form;
 
 extern const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN];

@@ -53,10 +53,10 @@ const tac_record_form tac_lobby_form = TAC_FORM("lobby",
 
 #define TAC_RECORD tac_client_health
 static const tac_record_form client_form = TAC_FORM("client",
-    SEAT(seat), ROLE, TAC_RANGED(sync, 0, TAC_SYNC_LOCKSTEP), TAC_LABEL(name), FLAG(away),
+    SEAT(seat), ROLE, TAC_RANGED(sync, 0, TAC_SYNC_PREDICT), TAC_LABEL(name), FLAG(away),
     TAC_NATURAL(round_trip_ms), TAC_NATURAL(loss_thousandths), TAC_NATURAL(backlog_ticks),
     TAC_NATURAL(desyncs), WIDE(backlog_bytes), WIDE(bytes_sent), WIDE(bytes_received),
-    WIDE(packets_dropped));
+    WIDE(packets_dropped), TAC_NATURAL(rollbacks), TAC_NATURAL(delay_ticks));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_health

@@ -1,7 +1,13 @@
-/* Taking commands from clients and from the computer, and telling clients of refusals. */
+/* Taking commands from clients and from the computer, telling clients what became of them, and
+ * releasing the inputs of a client that has fallen silent. */
 #include "net/server/room.h"
+#include <tactus/input.h>
 
-enum { MAX_UNREAD_BYTES = 1 << 20 }; /* on the control channel, before a client is disconnected */
+enum {
+    MAX_UNREAD_BYTES = 1 << 20, /* on the control channel, before a client is disconnected */
+    SILENCE_MS =
+        750, /* after which inputs are released; it is more than the time between heartbeats */
+};
 
 static void send_refusal(tac_room *room, tac_connection *connection, uint32_t sequence,
                          const tac_verdict *verdict)
@@ -37,12 +43,14 @@ void tac_room_repeat_refusals(tac_room *room, tac_connection *connection, uint32
     }
 }
 
-/* The command uses up its sequence number, whether it is queued or refused. */
-static void queue_command(tac_room *room, const tac_command *command, int32_t client_tick,
+/* The command uses up its sequence number, whether it is queued or refused. By naming a tick, a
+ * client can only put it off. */
+static void queue_command(tac_room *room, const tac_command *command, const tac_message *message,
                           bool well_formed)
 {
     const tac_world *world = room->match.world;
-    int32_t tick = tac_min(client_tick, world->tick) + room->scheduler.delay_ticks;
+    int32_t tick = tac_max(tac_min(message->tick, world->tick) + room->scheduler.delay_ticks,
+                           message->run_tick);
     tac_command_queue_note_arrival(&room->commands, command);
     tac_verdict verdict;
     if (!well_formed)
@@ -77,10 +85,46 @@ void tac_room_receive_command(tac_room *room, tac_connection *connection,
         tac_refuse(&verdict, TAC_REFUSED_MALFORMED,
                    "sequence numbers must rise, and the last was %u", last);
     } else {
-        queue_command(room, &command, message->tick, well_formed);
+        queue_command(room, &command, message, well_formed);
         return;
     }
     send_refusal(room, connection, command.sequence, &verdict);
+}
+
+void tac_room_send_receipts(tac_room *room)
+{
+    for (int32_t seat = 1; seat <= room->lobby.seat_count; seat++) {
+        tac_connection *connection = tac_lobby_seat_connection(&room->lobby, seat);
+        if (connection)
+            tac_stream_send_receipt(&connection->stream,
+                                    tac_command_queue_settled(&room->commands, seat));
+    }
+}
+
+/* A player that is loading the match again cannot give commands either. The world shows what a seat
+ * holds only once its queued commands have run. */
+static bool should_release(const tac_room *room, int32_t seat)
+{
+    const tac_connection *connection = tac_lobby_seat_connection(&room->lobby, seat);
+    return connection && room->presence.controllers[seat] == connection->user->person.id &&
+           room->commands.seats[seat].tick < room->commands.open_tick &&
+           (!connection->stream.loaded ||
+            room->context.clock.now_ns - connection->link.received_ns >
+                TAC_MILLISECONDS(SILENCE_MS));
+}
+
+void tac_room_release_inputs(tac_room *room)
+{
+    const tac_match_state *match = &room->match;
+    if (!match->has_inputs || !match->period_ns || room->context.rules.pace == TAC_PACE_STRICT)
+        return;
+    tac_commands releases = {0};
+    for (int32_t seat = 1; seat <= room->lobby.seat_count; seat++)
+        if (should_release(room, seat)) tac_commands_add_release(&releases, match->world, seat);
+    for (int32_t i = 0; i < releases.count; i++)
+        tac_command_queue_add(&room->commands, match->world->schema, &releases.items[i], 0,
+                              &(tac_verdict){0});
+    tac_commands_free(&releases);
 }
 
 bool tac_room_give(tac_room *room, const tac_command *command, tac_verdict *verdict)

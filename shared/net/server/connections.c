@@ -83,8 +83,10 @@ bool tac_connection_read_join(tac_connection *connection, const tac_message *joi
     tac_join_request *request = &connection->join_request;
     *request =
         (tac_join_request){(tac_role)join->role, (tac_sync)join->sync, join->seat, join->port};
-    bool wants_content = join->wants_content || join->sync == TAC_SYNC_LOCKSTEP;
+    bool wants_content = join->wants_content || join->sync != TAC_SYNC_MIRROR;
     connection->stream = (tac_stream_state){&connection->link, wants_content, join->hash};
+    if (join->unreliable && connection->link.transport->has_unreliable_channel)
+        tac_link_accept_batches(&connection->link, TAC_CHANNEL_STREAM);
     *code = TAC_GOODBYE_NAME;
     if (!tac_player_name_copy(request->name, join->name, error)) return false;
     *code = TAC_GOODBYE_MALFORMED;
@@ -101,7 +103,9 @@ void tac_connection_admit(tac_connection *connection, struct tac_user *user, int
     connection->admitted = true;
     connection->user = user;
     connection->link.max_bytes[TAC_CHANNEL_CONTROL] = TAC_MAX_CONTROL_BYTES;
-    tac_link_send(&connection->link, &(tac_message){TAC_MESSAGE_WELCOME, .person = id});
+    tac_link_send(&connection->link,
+                  &(tac_message){TAC_MESSAGE_WELCOME, .person = id,
+                                 .unreliable = connection->link.accepts_batches});
 }
 
 void tac_connection_deny(tac_connection *connection, int32_t request, const char *reason)
@@ -115,6 +119,13 @@ void tac_connection_deny(tac_connection *connection, int32_t request, const char
 }
 
 void tac_connection_note_leave(tac_connection *connection) { connection->leaving = true; }
+
+bool tac_connection_note_decline(tac_connection *connection, int32_t round)
+{
+    if (connection->declined || round != connection->stream.round) return false;
+    connection->declined = true;
+    return true;
+}
 
 void tac_connection_mark_closed(tac_connection *connection)
 {

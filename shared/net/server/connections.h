@@ -6,6 +6,7 @@
 #include "net/server/replay_transfer.h"
 #include "net/server/reports.h"
 #include "net/server/stream.h"
+#include "net/server/timing.h"
 
 /* What a client asked for in its `join`. */
 typedef struct tac_join_request {
@@ -32,14 +33,16 @@ typedef struct tac_connection {
     char key[TAC_KEY_SIZE]; /* the client's public key, once the handshake has proved it */
     tac_join_request join_request;
     bool admitted;
-    bool leaving; /* it has sent `leave`, so its seat is not kept when the connection ends */
-    bool closed;  /* nothing more may be sent to it, and the next sweep frees it */
+    bool declined; /* it has said that it cannot load the game, so it is sent only views */
+    bool leaving;  /* it has sent `leave`, so its seat is not kept when the connection ends */
+    bool closed;   /* nothing more may be sent to it, and the next sweep frees it */
     struct tac_user *user; /* NULL before it is admitted, after it is closed, and for a monitor */
 
     /* Each of these is changed only by the part that declares its type. */
     tac_stream_state stream;
     tac_replay_download download;
     tac_report_state reports;
+    tac_client_timing timing;
 } tac_connection;
 
 /* To make one, set `context` and leave the rest zero. */
@@ -82,6 +85,9 @@ void tac_connection_deny(tac_connection *connection, int32_t request, const char
 /* Handles `leave`. The client then closes the connection. If the room did so too, the two ends'
  * ENet disconnects could cross, and neither would be acknowledged. */
 void tac_connection_note_leave(tac_connection *connection);
+/* Handles `decline`. Returns false if it is a repeat or is for another round. Otherwise the stream
+ * must be restarted. */
+bool tac_connection_note_decline(tac_connection *connection, int32_t round);
 /* Marks the connection as closed. Its stream must have been unsubscribed. */
 void tac_connection_mark_closed(tac_connection *connection);
 

@@ -1,6 +1,8 @@
 /* Making, stepping and freeing the room's match. */
 #include "net/server/match_state.h"
 
+#include "net/protocol/sync.h"
+
 void tac_match_state_free(tac_match_state *match)
 {
     tac_match_destroy(match->live.driver);
@@ -13,8 +15,11 @@ void tac_match_state_reset(tac_match_state *match, tac_match *driver, const tac_
     tac_match_state_free(match);
     const tac_world *world = tac_match_world(driver);
     int32_t rate = world->schema->tick_rate;
-    *match = (tac_match_state){
-        driver->own_content, {driver, tac_match_hash(driver)}, world, world->tick};
+    *match = (tac_match_state){driver->own_content,
+                               {driver, tac_match_hash(driver)},
+                               world,
+                               tac_schema_has_inputs(world->schema),
+                               world->tick};
     match->period_ns = rules->unclocked ? 0 : TAC_SECONDS(TAC_ONE) / ((int64_t)rate * rules->speed);
     match->most_values = world->value_count;
 }

@@ -22,7 +22,8 @@ typedef struct tac_spectator_policy {
 typedef struct tac_match_state {
     const tac_content *content; /* which `live.driver` owns */
     tac_stream_source live;
-    const tac_world *world;          /* the world of `live.driver` */
+    const tac_world *world; /* the world of `live.driver` */
+    bool has_inputs;
     int32_t first_tick;              /* above 0 if the match was resumed from a replay */
     int64_t period_ns;               /* between ticks, or 0 if the match runs as fast as it can */
     tac_spectator_policy spectators; /* this and the next are set at the launch */

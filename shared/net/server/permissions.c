@@ -1,5 +1,6 @@
 /* Deciding what each client may be given. A room cannot tell a player's second connection from a
  * stranger, so by default a newcomer is given nothing that any player must not know. */
+#include "net/protocol/sync.h"
 #include "net/server/room.h"
 #include "world/fog.h"
 
@@ -159,9 +160,15 @@ tac_permissions tac_permissions_of(const tac_room *room, const tac_connection *c
         allowed.view = match->spectators.view;
         allowed.is_delayed = match->spectator_delay_ticks;
     }
-    allowed.whole_content = !has_secrets || (wants_lockstep && may_simulate);
-    if (wants_lockstep && may_simulate && !(user && user->desyncs.demoted))
-        allowed.view = TAC_FILTER_ALL;
+    /* A player that may not have the whole state predicts from its view, and needs nothing more. */
+    tac_predicts predicts = tac_user_seat(user)
+                                ? tac_sync_predicts(connection->join_request.sync, match->content)
+                                : TAC_PREDICTS_NONE;
+    allowed.predicts = predicts != TAC_PREDICTS_NONE;
+    bool simulates =
+        may_simulate && !connection->declined && (wants_lockstep || predicts == TAC_PREDICTS_ALL);
+    allowed.whole_content = !has_secrets || simulates;
+    if (simulates && !(user && user->desyncs.demoted)) allowed.view = TAC_FILTER_ALL;
 
     bool is_trusted_standby = tac_user_is_standby(user) && user->person.ready;
     allowed.roster = is_trusted_standby;

@@ -14,6 +14,7 @@ typedef struct tac_permissions {
     /* Its share of the state and the events, in keyframes, deltas and repairs. Only a client that
      * has `everything` is in lockstep, and is sent the commands and the seed. */
     tac_view_filter view;
+    bool predicts;              /* it is a player that has asked to predict this game */
     bool is_delayed;            /* it watches the spectators' delayed simulation */
     bool whole_content;         /* its copy of the game has the scenarios' placements and maps */
     const char *replay_refusal; /* why it may not fetch the replay, or NULL */

@@ -28,6 +28,14 @@ static void receive_desync(tac_room *room, tac_connection *connection, int32_t t
                     "%s keeps falling out of step, and goes on as a mirror", user->person.name);
 }
 
+static void receive_probe(tac_room *room, tac_connection *connection, int32_t tick)
+{
+    int64_t early_ns = 0;
+    if (connection->user->person.seat &&
+        tac_scheduler_time_until(&room->scheduler, tick, &early_ns))
+        tac_client_timing_note_probe(&connection->timing, tick, early_ns);
+}
+
 /* Handles a message from a connection that has a user. Returns false if it is out of place. A
  * `turn` or a `desync` that belongs to an earlier round is ignored. */
 static bool dispatch_from_user(tac_room *room, tac_connection *connection,
@@ -39,6 +47,14 @@ static bool dispatch_from_user(tac_room *room, tac_connection *connection,
     case TAC_MESSAGE_LOADED: receive_loaded(room, connection, message); return true;
     case TAC_MESSAGE_REQUEST: tac_room_receive_request(room, connection, message); return true;
     case TAC_MESSAGE_FETCH: tac_replay_download_start(&connection->download, message); return true;
+    case TAC_MESSAGE_PROBE: receive_probe(room, connection, message->tick); return true;
+    case TAC_MESSAGE_REPORT:
+        tac_client_timing_note_report(&connection->timing, message);
+        return true;
+    case TAC_MESSAGE_DECLINE:
+        if (tac_connection_note_decline(connection, message->round))
+            tac_room_restart_stream(room, connection);
+        return true;
     case TAC_MESSAGE_EVIDENCE:
         tac_desyncs_add_evidence(&room->desyncs, &connection->user->person, message);
         return true;
@@ -119,6 +135,10 @@ static void receive_packet(tac_room *room, tac_connection *connection, const tac
     else if (piece == TAC_PIECE_BAD)
         tac_room_disconnect(room, connection, TAC_GOODBYE_MALFORMED,
                             "the client sent a malformed packet, or too large a message");
+
+    for (tac_channel channel;
+         !connection->closed && tac_link_take_batched(&connection->link, &channel, &bytes);)
+        receive_message(room, connection, channel, bytes);
 }
 
 static void open_connection(tac_room *room, const tac_arrival *opened)

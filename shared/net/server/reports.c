@@ -183,7 +183,19 @@ static void add_tick_times(const tac_scheduler *scheduler, tac_health *health)
     health->tick_max_us = costs[count - 1];
 }
 
-static tac_client_health health_of(const tac_user *user, bool withheld)
+/* Only its reports show that a client has loaded the game, and so does predict. */
+static tac_sync sync_of(const tac_room *room, const tac_connection *connection)
+{
+    const tac_stream_state *stream = &connection->stream;
+    if (tac_permissions_of(room, connection).predicts &&
+        (connection->timing.has_report || !stream->source))
+        return TAC_SYNC_PREDICT;
+    bool lockstep = stream->source ? stream->visibility.everything
+                                   : connection->join_request.sync == TAC_SYNC_LOCKSTEP;
+    return lockstep ? TAC_SYNC_LOCKSTEP : TAC_SYNC_MIRROR;
+}
+
+static tac_client_health health_of(const tac_room *room, const tac_user *user, bool withheld)
 {
     const tac_connection *connection = user->connection;
     tac_client_health health = {user->person.seat, user->person.role, .away = !connection,
@@ -193,15 +205,17 @@ static tac_client_health health_of(const tac_user *user, bool withheld)
     const tac_stream_state *stream = &connection->stream;
     const tac_link *link = &connection->link;
     tac_route route = tac_link_route(link);
-    health.sync =
-        stream->source ? stream->visibility.everything : (int32_t)connection->join_request.sync;
+    health.sync = (int32_t)sync_of(room, connection);
+    health.delay_ticks = connection->timing.delay_ticks;
     health.round_trip_ms = route.round_trip_ms;
     health.loss_thousandths = route.loss_thousandths;
     if (stream->source && stream->source->driver && stream->sent_state)
         health.backlog_ticks = tac_max(0, tac_match_world(stream->source->driver)->tick -
                                               tac_max(stream->turn, stream->first_tick));
     if (withheld) return health;
-    health.backlog_bytes = link->queued_bytes + tac_link_in_flight(link, TAC_CHANNEL_STREAM);
+    health.backlog_bytes = link->queued_bytes + tac_link_in_flight(link, TAC_CHANNEL_STREAM) +
+                           link->batches.outgoing_bytes;
+    health.rollbacks = connection->timing.rollbacks;
     health.bytes_sent = link->bytes_sent;
     health.bytes_received = link->bytes_received;
     health.packets_dropped = link->packets_dropped;
@@ -225,7 +239,7 @@ static void send_health(const tac_room *room, tac_connection *connection, bool w
     if (!health->withheld) add_tick_times(&room->scheduler, health);
     health->client_count = tac_min(room->lobby.users.count, TAC_LOBBY_PEOPLE);
     for (int32_t i = 0; i < health->client_count; i++)
-        health->clients[i] = health_of(room->lobby.users.items[i], health->withheld);
+        health->clients[i] = health_of(room, room->lobby.users.items[i], health->withheld);
     tac_shared_buffer *message =
         tac_shared_buffer_of_record(TAC_MESSAGE_HEALTH, &tac_health_form, health);
     tac_link_send_shared(&connection->link, message);

@@ -123,6 +123,7 @@ void tac_room_mark_replay_cut_short(tac_room *room) { room->transfer.is_cut_shor
 static void run_tick(tac_room *room)
 {
     tac_presence_update_all(&room->presence);
+    tac_room_release_inputs(room);
     const tac_commands *commands = tac_command_queue_seal(&room->commands);
     tac_room_notify(&room->context, (tac_room_event){TAC_ROOM_STEPPING, .commands = commands->items,
                                                      .command_count = commands->count});
@@ -130,6 +131,7 @@ static void run_tick(tac_room *room)
     const tac_verdict *verdicts = tac_sim_verdicts(room->match.live.driver->sim);
     for (int32_t i = 0; i < commands->count; i++)
         if (verdicts[i].refusal) tac_room_refuse(room, &commands->items[i], &verdicts[i]);
+    tac_room_send_receipts(room);
     tac_stream_publish_tick(&room->stream, room->spectators.tick);
     tac_room_notify(&room->context,
                     (tac_room_event){TAC_ROOM_STEPPED, .hash = room->match.live.hash});
@@ -148,7 +150,9 @@ static tac_stream_client describe_client(const tac_room *room, const tac_user *u
         room->commands.seats[seat].sequence,
         user->desyncs.recent,
         tac_spectator_stream_is_behind(&room->spectators, &user->connection->stream),
-        allowed->whole_content};
+        allowed->whole_content,
+        allowed->predicts || room->match.has_inputs,
+        tac_command_queue_settled(&room->commands, seat)};
 }
 
 /* Queues everything that is due to one connection, and sends as much as its link will take. */
@@ -160,6 +164,7 @@ static void send_to(tac_room *room, tac_connection *connection)
     tac_reports_send(room, connection, &allowed);
     if (tac_user_is_participant(user))
         tac_stream_send(&room->stream, &connection->stream, describe_client(room, user, &allowed));
+    tac_client_timing_send(&connection->timing, &connection->link);
     bool is_early = (allowed.replay_refusal && tac_match_in_progress(&room->match)) ||
                     (connection->stream.source && !connection->stream.sent_end);
     tac_replay_transfer_send(&room->transfer, &connection->download, &connection->link,
@@ -168,6 +173,8 @@ static void send_to(tac_room *room, tac_connection *connection)
     bool defeated =
         connection->stream.loaded &&
         tac_content_is_defeated(room->match.content, room->match.world, tac_user_seat(user));
+    /* A match with no clock has no use for low latency, and would repeat many frames. */
+    connection->link.sends_batches = connection->link.accepts_batches && room->match.period_ns;
     tac_link_pump(&connection->link, connection->stream.loaded ? (int32_t)settled : 0, defeated);
 }
 
@@ -196,8 +203,12 @@ int64_t tac_room_update(tac_room *room, int64_t now_ns)
 
     /* Send each client what it is due. */
     tac_reports_update(room);
-    for (int32_t i = 0; i < room->connections.all.count; i++)
-        send_to(room, room->connections.all.items[i]);
+    for (int32_t i = 0; i < room->connections.all.count; i++) {
+        tac_connection *connection = room->connections.all.items[i];
+        send_to(room, connection);
+        int64_t batch_wait_ns = tac_link_time_to_batch(&connection->link);
+        if (connection->admitted && batch_wait_ns < wait_ns) wait_ns = batch_wait_ns;
+    }
     tac_connections_sweep(&room->connections);
     room->context.desc.transport.flush(room->context.desc.transport.context);
 

@@ -96,7 +96,7 @@ void tac_room_disconnect_all(tac_room *room, const char *reason);
  * and a connection that passes it is disconnected. */
 bool tac_room_allow_recovery(tac_room *room, tac_connection *connection, tac_user *user);
 
-/* --- commands.c queues commands, and tells clients of those that are refused. */
+/* --- commands.c queues commands, and tells clients what became of them. */
 
 /* Handles `command`. If the message is not `well_formed`, only its sequence number is used. */
 void tac_room_receive_command(tac_room *room, tac_connection *connection,
@@ -105,6 +105,11 @@ void tac_room_receive_command(tac_room *room, tac_connection *connection,
 void tac_room_refuse(tac_room *room, const tac_command *command, const tac_verdict *verdict);
 /* Sends a player again the refusals of its seat's commands that are numbered above `sequence`. */
 void tac_room_repeat_refusals(tac_room *room, tac_connection *connection, uint32_t sequence);
+/* Tells each player which of its commands the last tick ran. Call it before that tick is sent. */
+void tac_room_send_receipts(tac_room *room);
+/* Queues commands that release the inputs of each player who has fallen silent. It does nothing in
+ * a match that waits for its players. */
+void tac_room_release_inputs(tac_room *room);
 
 /* --- computer_seats.c */
 

@@ -9,6 +9,7 @@ enum {
     STALLED_MS = 5,              /* a stream that has not moved for this long has stalled */
     NOTICEABLE_WAIT_MS = 500,
     LONGEST_LOADING_SECONDS = 300,
+    FURTHEST_TICKS = 1 << 16,  /* that a time is worked out for, so that it cannot overflow */
     UNCLOCKED_LEAD_TICKS = 32, /* how far a match with no clock may run ahead of a player */
 };
 
@@ -162,6 +163,18 @@ int64_t tac_scheduler_time_to_tick(tac_scheduler *scheduler)
     if (now_ns < scheduler->next_tick_ns) return scheduler->next_tick_ns - now_ns;
     if (context->clock.was_suspended) scheduler->next_tick_ns = now_ns;
     return 0;
+}
+
+bool tac_scheduler_time_until(const tac_scheduler *scheduler, int32_t tick, int64_t *time_ns)
+{
+    const tac_match_state *match = scheduler->context->match;
+    if (match->stage != TAC_STAGE_PLAYING || scheduler->paused_by || !match->period_ns)
+        return false;
+    int32_t ticks =
+        tac_min(tac_max(tick - match->world->tick - 1, -FURTHEST_TICKS), FURTHEST_TICKS);
+    int64_t next_ns = scheduler->next_tick_ns - scheduler->context->clock.now_ns;
+    *time_ns = (next_ns > 0 ? next_ns : 0) + ticks * match->period_ns;
+    return true;
 }
 
 /* The delay follows the worst round trip. It rises at once, because too short a delay slows the

@@ -53,6 +53,9 @@ void tac_scheduler_time_last_tick(tac_scheduler *scheduler);
 /* Returns 0 if a tick should run now. Otherwise returns how long none will be due, unless a packet
  * arrives, which may be INT64_MAX. */
 int64_t tac_scheduler_time_to_tick(tac_scheduler *scheduler);
+/* Gets how long it is until a tick is due, which is negative if that time has passed. Returns false
+ * if ticks are not running by the clock. */
+bool tac_scheduler_time_until(const tac_scheduler *scheduler, int32_t tick, int64_t *time_ns);
 /* Schedules the next tick, and adapts the input delay. Call it after each tick. */
 void tac_scheduler_finish_tick(tac_scheduler *scheduler);
 

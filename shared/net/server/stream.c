@@ -135,6 +135,13 @@ void tac_stream_start(tac_stream *stream)
     }
 }
 
+void tac_stream_send_receipt(tac_stream_state *state, uint32_t sequence)
+{
+    if (!state->feed || !state->wants_receipts || sequence == state->receipt) return;
+    state->receipt = sequence;
+    tac_link_send(state->link, &(tac_message){TAC_MESSAGE_RECEIPT, .sequence = (int32_t)sequence});
+}
+
 static uint64_t hash_of(tac_stream *stream, const tac_feed *feed)
 {
     if (feed->visibility.everything) return feed->source->hash;
@@ -266,6 +273,7 @@ static void send_match(tac_stream *stream, tac_stream_state *state, tac_stream_c
     message.replay_id = tac_replay_id(match->id, match->resumptions);
     message.schema = tac_buffer_bytes(&stream->schema);
     message.seed = lockstep ? tac_sim_seed(match->live.driver->sim) : 0;
+    message.period_ns = (uint64_t)match->period_ns;
     tac_link_send(state->link, &message);
     state->sent_match = true;
     if (match->stage != TAC_STAGE_LOADING)
@@ -273,7 +281,7 @@ static void send_match(tac_stream *stream, tac_stream_state *state, tac_stream_c
 }
 
 /* Joins the client to its feed, and sends it the state from which that feed's frames go on. */
-static void send_state(tac_stream *stream, tac_stream_state *state, int32_t recent_desyncs)
+static void send_state(tac_stream *stream, tac_stream_state *state, tac_stream_client client)
 {
     const tac_world *world = tac_match_world(state->source->driver);
     bool first = !state->sent_state;
@@ -282,6 +290,10 @@ static void send_state(tac_stream *stream, tac_stream_state *state, int32_t rece
     state->keyframe_tick = world->tick;
     if (first) state->first_tick = world->tick;
     state->sent_state = true;
+    /* The last receipt may have been dropped along with the frames. */
+    state->wants_receipts = client.wants_receipts;
+    state->receipt = 0;
+    tac_stream_send_receipt(state, client.settled);
     /* A lockstep client makes tick 0 itself. That saves a download, and checks the spawns too. */
     if (first && feed->visibility.everything && !world->tick) {
         tac_link_send(state->link, &(tac_message){TAC_MESSAGE_ORIGIN, .hash = feed->source->hash});
@@ -295,7 +307,7 @@ static void send_state(tac_stream *stream, tac_stream_state *state, int32_t rece
     }
     tac_link_send_shared(state->link, feed->keyframe);
     state->needs_repair = false;
-    int32_t doublings = tac_min(tac_max(recent_desyncs - 1, 0), MAX_INTERVAL_DOUBLINGS);
+    int32_t doublings = tac_min(tac_max(client.recent_desyncs - 1, 0), MAX_INTERVAL_DOUBLINGS);
     if (!first)
         state->next_keyframe_ns =
             stream->context->clock.now_ns + TAC_MILLISECONDS(KEYFRAME_INTERVAL_MS << doublings);
@@ -316,7 +328,7 @@ void tac_stream_send(tac_stream *stream, tac_stream_state *state, tac_stream_cli
     if (!state->feed && !client.source_is_behind &&
         stream->context->clock.now_ns >= state->next_keyframe_ns &&
         (!state->sent_state || tac_link_drained(link)))
-        send_state(stream, state, client.recent_desyncs);
+        send_state(stream, state, client);
     if (match->stage == TAC_STAGE_OVER && state->feed && !state->sent_end &&
         tac_match_world(state->source->driver)->tick == match->world->tick) {
         state->sent_end = true;

@@ -42,7 +42,9 @@ typedef struct tac_stream_state {
     bool loaded;       /* the client has said that it holds its first state */
     bool keeps_pace;   /* it is up to date, so a match at strict pace waits for it */
     bool needs_repair; /* it has reported a desync, and has not yet been sent a keyframe */
-    int32_t turn;      /* the last tick that it has finished with, or -1 */
+    bool wants_receipts;
+    uint32_t receipt; /* the sequence number in the last `receipt` that it was sent */
+    int32_t turn;     /* the last tick that it has finished with, or -1 */
     int32_t first_tick, keyframe_tick; /* of the first and the latest state that it was sent */
     int64_t next_keyframe_ns;          /* it is sent no keyframe before this */
     int64_t catch_up_ns;               /* until this it may lag, because it has had a keyframe */
@@ -92,6 +94,8 @@ void tac_stream_repair(tac_stream *stream, tac_stream_state *state);
 void tac_stream_launch(tac_stream *stream);
 /* Sends `start` to each client that has been sent `match`. */
 void tac_stream_start(tac_stream *stream);
+/* Tells a client, if it needs to know, that the next frame runs its commands up to `sequence`. */
+void tac_stream_send_receipt(tac_stream_state *state, uint32_t sequence);
 /* Adds the match's last tick to the history, and broadcasts it. `spectator_tick` is the latest tick
  * that delayed spectators may see. */
 void tac_stream_publish_tick(tac_stream *stream, int32_t spectator_tick);
@@ -107,6 +111,8 @@ typedef struct tac_stream_client {
     int32_t recent_desyncs; /* the more it has had, the longer it waits between keyframes */
     bool source_is_behind;  /* its source is still catching up, so a keyframe would be wasted */
     bool whole_content;     /* as in tac_permissions */
+    bool wants_receipts;    /* it predicts or has inputs, so it must know which commands have run */
+    uint32_t settled;       /* the seat's commands up to this one have run or been refused */
 } tac_stream_client;
 
 /* Queues whatever the client needs next, other than frames. Call it in every update. */
