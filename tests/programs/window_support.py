@@ -78,10 +78,13 @@ class Window:
         return [entity for entity in self.screen.get("entities", [])
                 if entity["type"] == kind and owner in (None, entity["owner"])]
 
+    def xdotool(self, *words):
+        subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True, timeout=PATIENCE)
+
     def send(self, *words):
         """Runs xdotool, and waits until the window has drawn what came of it."""
         before = self.until(lambda screen: screen)["inputs"]
-        subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True, timeout=PATIENCE)
+        self.xdotool(*words)
         self.until(lambda screen: screen["inputs"] > before)
 
     def click(self, where, button=1, times=1):

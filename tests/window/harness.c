@@ -64,6 +64,14 @@ void wait_for(harness *d, double seconds)
     }
 }
 
+void harness_idle(harness *d, int64_t end_ns, const char *condition)
+{
+    cr_assert_lt(tac_clock_ns(), end_ns, "%s never came about", condition);
+    cr_assert(!d->app->error_title, "%s", d->app->error.message);
+    tac_sleep_ns(2000000);
+    wait_for(d, 0);
+}
+
 void give(harness *d, input_kind kind, int32_t code)
 {
     input in = d->in;
@@ -77,6 +85,33 @@ void give(harness *d, input_kind kind, int32_t code)
 }
 
 void press(harness *d, int32_t key) { give(d, INPUT_KEY, key); }
+
+void set_physical(harness *d, tac_control physical, float value)
+{
+    input_kind kind = INPUT_PHYSICAL;
+    int32_t code = 0;
+    if (physical >= TAC_MOUSE_LEFT && physical <= TAC_MOUSE_RIGHT) {
+        kind = value > 0 ? INPUT_PRESS : INPUT_RELEASE;
+        code = (int32_t)physical - TAC_MOUSE_LEFT;
+    } else if (physical == TAC_WHEEL_UP || physical == TAC_WHEEL_DOWN) {
+        kind = INPUT_WHEEL;
+        d->in.amount = physical == TAC_WHEEL_UP ? 1 : -1;
+    } else if (value > 0 && physical < TAC_MOUSE_LEFT) {
+        kind = INPUT_KEY;
+        code = physical == TAC_KEY_SPACE ? ' '
+               : physical == TAC_KEY_TAB ? KEY_TAB
+               : physical < TAC_KEY_1    ? 'a' + (int32_t)physical - TAC_KEY_A
+                                         : 0;
+    }
+    d->in.physical = physical;
+    d->in.value = value;
+    input in = d->in;
+    d->in.physical = TAC_CONTROL_NONE;
+    in.kind = kind;
+    in.code = code;
+    pass(d, in);
+    wait_for(d, 0);
+}
 
 void type_line(harness *d, const char *text)
 {

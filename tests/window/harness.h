@@ -4,6 +4,7 @@
 
 #include <criterion/criterion.h>
 
+#include "platform/clock.h"
 #include "screens/app.h"
 #include "window/blocks.h"
 
@@ -25,9 +26,20 @@ void harness_go(harness *d, transition_kind kind, const char *source, const char
 
 /* Lets time pass, and draws. */
 void wait_for(harness *d, double seconds);
+
+enum { PATIENCE_SECONDS = 60 };
+
+/* By the server's clock. None of the window's own time passes. */
+#define UNTIL(d, condition)                                                                        \
+    for (int64_t end_ns = tac_clock_ns() + PATIENCE_SECONDS * INT64_C(1000000000); !(condition);)  \
+    harness_idle(d, end_ns, #condition)
+void harness_idle(harness *d, int64_t end_ns, const char *condition);
+
 /* One event, and then a frame in which no time passes. */
 void give(harness *d, input_kind kind, int32_t code);
 void press(harness *d, int32_t key);
+/* Sets a key, a button or an axis, with the event that SDL's side would give. */
+void set_physical(harness *d, tac_control physical, float value);
 /* Into whatever has the caret, and then Enter. */
 void type_line(harness *d, const char *text);
 void click_at(harness *d, point at, int32_t button);

@@ -8,21 +8,6 @@
 #include "support/game.h"
 #include "world/fog.h"
 
-enum { PATIENCE_SECONDS = 60 };
-
-/* By the server's clock. None of the window's own time passes. */
-#define UNTIL(d, condition)                                                                        \
-    for (int64_t end_ns = tac_clock_ns() + PATIENCE_SECONDS * INT64_C(1000000000); !(condition);)  \
-    idle(d, end_ns, #condition)
-
-static void idle(harness *d, int64_t end_ns, const char *condition)
-{
-    cr_assert_lt(tac_clock_ns(), end_ns, "%s never came about", condition);
-    cr_assert(!d->app->error_title, "%s", d->app->error.message);
-    tac_sleep_ns(2000000);
-    wait_for(d, 0);
-}
-
 static uint64_t hash_of(const tac_world *world) { return tac_view_hash(world, TAC_VIEWER_ALL); }
 
 Test(live, a_timeline_gives_back_each_tick_or_the_last_before_a_gap)

@@ -45,6 +45,9 @@ typedef enum input_kind {
     INPUT_TEXT,    /* `text` was typed or pasted */
     INPUT_FILE,    /* `text` is the path of a file that was dropped on the window */
     INPUT_CLOSE,
+    INPUT_PHYSICAL, /* only `physical` or `pointer` has changed, as when a key goes up */
+    INPUT_FOCUS_LOST,
+    INPUT_PAD_LOST, /* a gamepad was unplugged */
 } input_kind;
 
 typedef struct input {
@@ -52,6 +55,11 @@ typedef struct input {
     int32_t code, clicks;
     float amount;
     const char *text;
+    /* The control that caused the event, if any, and its new value. A key or a button is 1 while it
+     * is down. A key that repeats has a kind and a code, and also sets `repeats`. */
+    tac_control physical;
+    float value;
+    bool repeats;
 
     /* The rest are valid for every kind. */
     point pointer; /* in pixels, until ui_begin */
@@ -67,6 +75,8 @@ typedef struct ui_control {
 
 typedef struct ui {
     canvas *canvas;
+    /* Returns what is printed on a key of the user's keyboard, or "". The pointer may be NULL. */
+    const char *(*key_name)(tac_control key);
     input in;
     double now;    /* in seconds */
     float elapsed; /* since the last pass */

@@ -112,6 +112,13 @@ static void read_shortcut(game_look *look, int32_t part, void *out)
                                             (char)INTEGER("key"), INTEGER("all")};
 }
 
+static void read_binding(game_look *look, int32_t part, void *out)
+{
+    *(look_binding *)out = (look_binding){INTEGER("input"), (tac_control)INTEGER("control"),
+                                          NUMBER("sign"),   NUMBER("reach"),
+                                          TEXT("label"),    TEXT("name")};
+}
+
 game_look *look_load(const tac_bundle *bundle, const tac_world *world)
 {
     game_look *look = TAC_NEW(game_look);
@@ -123,12 +130,16 @@ game_look *look_load(const tac_bundle *bundle, const tac_world *world)
                         INK_OF("fill").colour,
                         INK_OF("patches").colour,
                         INK_OF("blocked").colour,
-                        INTEGER("rocks")};
+                        INTEGER("rocks"),
+                        INTEGER("panels")};
     READ_ALL(look->drawings, look->drawing_count, "drawing", read_drawing);
     READ_ALL(look->figures, look->figure_count, "figure", read_figure);
     READ_ALL(look->buttons, look->button_count, "button", read_action);
     READ_ALL(look->clicks, look->click_count, "click", read_action);
     READ_ALL(look->shortcuts, look->shortcut_count, "shortcut", read_shortcut);
+    READ_ALL(look->bindings, look->binding_count, "binding", read_binding);
+    part = tac_look_part(look->source, TAC_LOOK_ROOT, "camera", 0);
+    look->camera = (look_camera){FORMULA("follows"), NUMBER("span"), NUMBER("smoothing")};
     return look;
 }
 

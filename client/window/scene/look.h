@@ -64,17 +64,31 @@ typedef struct look_shortcut {
     bool all;
 } look_shortcut;
 
+typedef struct look_binding {
+    int32_t input;
+    tac_control control;
+    float sign, reach;
+    const char *label, *name;
+} look_binding;
+
+typedef struct look_camera {
+    const tac_formula *follows; /* NULL if the look has no camera */
+    float span, smoothing;
+} look_camera;
+
 typedef struct game_look {
     tac_look *source;
     const char *title;
     float span;
     rgba ground, patches, blocked;
-    bool rocky;
+    bool rocky, has_panels;
+    look_camera camera;
     const look_drawing *drawings; /* by type */
     const look_figure *figures;
     const look_action *buttons, *clicks;
     const look_shortcut *shortcuts;
-    int32_t drawing_count, figure_count, button_count, click_count, shortcut_count;
+    const look_binding *bindings;
+    int32_t drawing_count, figure_count, button_count, click_count, shortcut_count, binding_count;
     tac_arena arena;
 } game_look;
 

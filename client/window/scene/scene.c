@@ -103,10 +103,22 @@ static actor *actor_in(const scene_frame *c, tac_entity id)
 
 const actor *scene_actor(const scene *s, tac_entity id) { return actor_in(&s->now, id); }
 
+static const actor *actor_numbered(const scene *s, double id)
+{
+    return id > 0 && id < INT32_MAX ? scene_actor(s, (tac_entity)(id + 0.5)) : NULL;
+}
+
 const actor *scene_actor_of(const scene *s, const tac_formula *formula, tac_entity self)
 {
-    double id = scene_value(s, formula, self);
-    return id > 0 && id < INT32_MAX ? scene_actor(s, (tac_entity)(id + 0.5)) : NULL;
+    return actor_numbered(s, scene_value(s, formula, self));
+}
+
+const actor *scene_followed(const scene *s, int32_t seat)
+{
+    double id = 0;
+    tac_entity self = tac_world_seat(s->now.world, seat);
+    if (seat) tac_formula_evaluate(s->look->camera.follows, s->now.world, seat, &self, 1, 0, &id);
+    return actor_numbered(s, id);
 }
 
 static tac_values values_of(const tac_world *world, int32_t type, const char *name)

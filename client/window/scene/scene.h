@@ -143,6 +143,8 @@ static inline point actor_position(const scene *s, const actor *p)
 const actor *scene_actor(const scene *s, tac_entity id);
 /* The same for the entity that a formula gives. */
 const actor *scene_actor_of(const scene *s, const tac_formula *formula, tac_entity self);
+/* Returns the actor that the look's camera follows for a seat, or NULL. */
+const actor *scene_followed(const scene *s, int32_t seat);
 /* Returns the actor that a click at this point on the screen would select, or NULL. */
 const actor *scene_pick(const scene *s, point screen);
 /* Returns half the width and height that a new entity of the type would have. */

@@ -290,6 +290,13 @@ void app_pass(app *a, input in)
 {
     TAC_ASSERT((a->session != NULL) + (a->replay != NULL) + (a->sandbox != NULL) <= 1);
     ui *u = &a->ui;
+    /* A mouse or a stick sends hundreds of these a second, and no panel acts on them. */
+    if (in.kind == INPUT_PHYSICAL && !(is_mouse_control(in.physical) && in.value > 0)) {
+        controls_move_mouse(&a->view.controls, u->canvas,
+                            point_scale(in.pointer, 1 / u->canvas->scale));
+        controls_take(&a->view.controls, a->view.scene, &in);
+        return;
+    }
     ui_begin(u, in, a->now);
     a->done |= ui_take(u, INPUT_CLOSE, 0);
     if (!a->session && ui_take(u, INPUT_FILE, 0)) app_go(a, TRANSITION_WATCH, in.text);

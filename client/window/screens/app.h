@@ -148,7 +148,8 @@ transition *app_go(app *a, transition_kind kind, const char *source);
 bool app_run_transition(app *a, tac_error *error);
 /* Lets time pass. `now` is in seconds. */
 void app_advance(app *a, double now);
-/* Draws the screen on a canvas that has been begun, and acts on one event. */
+/* Draws the screen on a canvas that has been begun, and acts on one event. It may draw nothing
+ * for an INPUT_PHYSICAL. */
 void app_pass(app *a, input in);
 /* Adds members to an open JSON object, from which a script can find what is on the screen. */
 void app_describe(const app *a, tac_json *json);

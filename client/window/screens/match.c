@@ -194,6 +194,24 @@ static void draw_timeline(app *a, box b, const tac_lobby *lobby)
     timeline_controls(&a->view, u, row, &t);
 }
 
+static void draw_strategy_panels(app *a, box room, const tac_lobby *lobby)
+{
+    ui *u = &a->ui;
+    match_view *mv = &a->view;
+    box map = minimap_panel(mv, u, room);
+    box card = command_card(mv, u, room);
+    box between = {map.x + map.w + GAP, room.y, card.x - map.x - map.w - 2 * GAP, room.h};
+    if (mv->orders.seat) shortcut_buttons(mv, u, (box){map.x, map.y - 230, map.w, 226});
+    if (a->session->spectator) {
+        draw_timeline(a, cut_bottom(&between, TIMELINE_HEIGHT, GAP), lobby);
+        card.y -= TIMELINE_HEIGHT + GAP;
+    }
+    details_panel(mv, u, between);
+    cut_bottom(&between, 124, 0);
+    draw_chat(a, between);
+    side_panels(mv, u, (box){room.x, room.y, room.w, card.y - GAP - room.y});
+}
+
 void match_pass(app *a)
 {
     TAC_ASSERT(a->session && a->view.scene);
@@ -220,32 +238,25 @@ void match_pass(app *a)
     a->screen = "match";
     box room = viewport_draw(mv, u);
     draw_connection(a, lobby, u->canvas, top_bar(mv, u));
-    box map = minimap_panel(mv, u, room);
-    box card = command_card(mv, u, room);
-    box between = {map.x + map.w + GAP, room.y, card.x - map.x - map.w - 2 * GAP, room.h};
-    if (mv->orders.seat) shortcut_buttons(mv, u, (box){map.x, map.y - 230, map.w, 226});
-    bool spectates = a->session->spectator;
-    if (spectates) {
-        draw_timeline(a, cut_bottom(&between, TIMELINE_HEIGHT, GAP), lobby);
-        card.y -= TIMELINE_HEIGHT + GAP;
+    if (mv->is_clean) {
+        draw_chat(a, room);
+        side_panels(mv, u, room);
+    } else {
+        draw_strategy_panels(a, room, lobby);
     }
-    details_panel(mv, u, between);
-    cut_bottom(&between, 124, 0);
-    draw_chat(a, between);
-    side_panels(mv, u, (box){room.x, room.y, room.w, card.y - GAP - room.y});
     a->status_line = status_line(a, lobby);
     if (*a->status_line.text && !mv->dialog)
         banner_draw(u->canvas, (point){box_centre(room).x, room.y + 26}, ACCENT,
                     a->status_line.text);
-    if (ui_key(u, ' ')) go_to_alert(mv);
-    mv->follows ^= ui_key(u, KEY_F4);
+    if (!mv->is_clean && ui_key(u, ' ')) go_to_alert(mv);
+    mv->follows ^= !mv->is_clean && ui_key(u, KEY_F4);
     if (mv->orders.seat && (ui_key(u, KEY_F2) || ui_key(u, KEY_PAUSE)))
         set_pause(a, !lobby->paused_by);
     viewport_take_input(mv, u);
 
     if (mv->dialog == DIALOG_MENU) draw_menu(a, lobby);
     if (mv->dialog == DIALOG_RESULT) draw_result(a, lobby);
-    keys_dialog(mv, u, spectates ? timeline_keys(true) : keys);
+    keys_dialog(mv, u, a->session->spectator ? timeline_keys(true) : keys);
     if (mv->dialog != DIALOG_RESULT)
         message_log_draw_refusal(&mv->log, u->canvas,
                                  (point){box_centre(room).x, room.y + room.h - 160});

@@ -8,6 +8,7 @@ void match_view_close(match_view *mv)
     scene_destroy(mv->scene);
     selection_free(&mv->selection);
     orders_free(&mv->orders);
+    controls_free(&mv->controls);
     match_stats_free(&mv->match_stats);
     free(mv->figures.items);
     tac_buffer_free(&mv->inspector.why);

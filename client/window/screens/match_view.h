@@ -3,6 +3,7 @@
 #ifndef TACTUS_WINDOW_SCREENS_MATCH_VIEW_H
 #define TACTUS_WINDOW_SCREENS_MATCH_VIEW_H
 
+#include "play/controls.h"
 #include "play/orders.h"
 #include "scene/match_stats.h"
 #include "screens/message_log.h"
@@ -65,7 +66,10 @@ typedef struct card_layout {
 typedef struct match_view {
     scene *scene;
     bool is_mirror; /* its world lacks the fields that are not sent */
+    bool is_clean;  /* it has no strategy panels, because the look turns them off for players */
     bool homed;
+    bool roams; /* the user has moved the camera away from what the look has it follow */
+    controls controls;
     selection selection;
     orders orders;
     message_log log;
@@ -80,7 +84,7 @@ typedef struct match_view {
     float headroom;   /* the height that the screen uses above the notices */
     point box_corner; /* where the selection box began, in the world */
     int32_t graphed;  /* the index of the figure that the graph shows */
-    scroll table_scroll;
+    scroll table_scroll, keys_scroll;
 } match_view;
 
 /* Opens the view on a scene, which it then owns. It keeps its messages and its open panels. */
@@ -114,14 +118,18 @@ void details_panel(match_view *mv, ui *u, box room);
 box command_card(match_view *mv, ui *u, box room);
 /* Draws buttons for the look's shortcuts and the control groups, up from the bottom of the area. */
 void shortcut_buttons(match_view *mv, ui *u, box room);
-/* Draws the list of keys, if it is open. `rows` adds this screen's keys to the common ones. It
- * holds a key and its meaning in turn, and ends with NULL. */
+/* Draws the list of keys (keys.c), if it is open. `rows` adds this screen's keys to the common
+ * ones. It holds a key and its meaning in turn, and ends with NULL. */
 void keys_dialog(match_view *mv, ui *u, const char *const *rows);
+/* Lists the controls that are bound to the input of this kind of command, in one direction. */
+short_string binding_names(const ui *u, const game_look *look, int32_t kind, float sign);
 
 /* --- Statistics (stats.c). */
 
 float match_view_figure(match_view *mv, int32_t figure, int32_t seat);
 float stats_width(const scene *s, float room);
+/* Draws a small table of the seats, with the leader first, at the top right of the area. */
+void score_table(match_view *mv, canvas *c, box room);
 void stats_panel(match_view *mv, ui *u, box room);
 /* Draws the outcome, the table and the graphs, and returns a row for buttons. */
 box result_dialog(match_view *mv, ui *u, const char *title);

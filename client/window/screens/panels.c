@@ -60,9 +60,14 @@ int32_t side_panels(match_view *mv, ui *u, box room)
         mv->inspector.open ? inspector_panel(mv, u, cut_right(&room, INSPECTOR_WIDTH, GAP)) : -1;
     cut_top(&room, mv->headroom, 0);
     if (mv->shows_stats) stats_panel(mv, u, room);
+    if (mv->is_clean && !mv->shows_stats) score_table(mv, u->canvas, room);
     room.w = min_float(room.w, 330);
     room.h = min_float(room.h, 250);
+    /* In a clean view, a click on a notice goes through it to the game. */
+    bool was_blocked = u->blocked;
+    u->blocked |= mv->is_clean;
     const log_message *clicked = message_log_draw(&mv->log, u, room);
+    u->blocked = was_blocked;
     if (clicked) mv->scene->camera.centre = clicked->place;
     return typed;
 }
@@ -198,46 +203,4 @@ void details_panel(match_view *mv, ui *u, box room)
         describe_one(mv, u, only, b);
     else
         describe_many(mv, u, b);
-}
-
-static void list_keys(canvas *c, box room, const char *const *rows)
-{
-    for (; *rows; rows += 2) {
-        box row = cut_top(&room, 24, 0);
-        text_put(c, cut_left(&row, 150, 8), pen_in(BODY, ACCENT), rows[0]);
-        text_put(c, row, BODY, rows[1]);
-    }
-}
-
-void keys_dialog(match_view *mv, ui *u, const char *const *rows)
-{
-    static const char *const common[] = {"Arrows, middle drag",
-                                         "Move the view",
-                                         "Wheel, + and -",
-                                         "Zoom",
-                                         "Home",
-                                         "Back to the first view",
-                                         "Click, or drag a box",
-                                         "Select; Shift adds",
-                                         "Double-click",
-                                         "Select all of that kind",
-                                         "Ctrl and 0 to 9",
-                                         "Make a group; Shift adds",
-                                         "0 to 9",
-                                         "Select it; again, go there",
-                                         "Tab",
-                                         "Figures",
-                                         "F3",
-                                         "Inspector",
-                                         "F11, F12",
-                                         "Full screen; take a picture",
-                                         "Esc",
-                                         "Cancel, or the menu",
-                                         NULL};
-    if (mv->dialog != DIALOG_KEYS) return;
-    box room = ui_dialog(u, 860, 400, "Keys");
-    box buttons = cut_bottom(&room, 32, 0);
-    list_keys(u->canvas, cut_left(&room, 380, 10), common);
-    list_keys(u->canvas, room, rows);
-    if (ui_button(u, cut_right(&buttons, 110, 0), "Close", IS_MAIN)) mv->dialog = DIALOG_NONE;
 }

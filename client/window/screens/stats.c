@@ -209,6 +209,50 @@ void stats_panel(match_view *mv, ui *u, box room)
         draw_graph(mv, u->canvas, graph, mv->graphed = next_listed(mv->scene, mv->graphed));
 }
 
+/* Sorts the seats by a figure, from the highest. Seats that tie, or are unknown, keep their order.
+ */
+static void rank_seats(match_view *mv, int32_t figure, int32_t *ranked)
+{
+    float scores[TAC_MAX_SEATS + 1];
+    for (int32_t seat = 1; seat <= mv->scene->seats; seat++) {
+        scores[seat] = is_known(mv->scene, seat) ? match_view_figure(mv, figure, seat) : -INFINITY;
+        int32_t at = seat - 1;
+        for (; at > 0 && scores[ranked[at - 1]] < scores[seat]; at--) ranked[at] = ranked[at - 1];
+        ranked[at] = seat;
+    }
+}
+
+void score_table(match_view *mv, canvas *c, box room)
+{
+    enum { MAX_COLUMNS = 3, MAX_ROWS = 12, NAME_WIDTH = 120, COLUMN_WIDTH = 56 };
+    const scene *s = mv->scene;
+    int32_t figures[MAX_COLUMNS];
+    int32_t ranked[TAC_MAX_SEATS] = {0};
+    int32_t columns = 0;
+    for (int32_t f = 0; f < s->look->figure_count && columns < MAX_COLUMNS; f++)
+        if (s->look->figures[f].in_table) figures[columns++] = f;
+    if (!columns) return;
+    rank_seats(mv, figures[0], ranked);
+    int32_t rows = tac_min(s->seats, MAX_ROWS);
+    box b = cut_right(&room, (float)(NAME_WIDTH + columns * COLUMN_WIDTH + 20), 0);
+    b.h = (float)(ROW * (rows + 1) + 12);
+    canvas_rounded(c, b, 8, colour_faded(PANEL, 0.7F));
+    b = box_inset(b, 10, 6);
+    for (int32_t r = -1; r < rows; r++) {
+        int32_t seat = r < 0 ? 0 : ranked[r];
+        box row = cut_top(&b, ROW, 0);
+        box name = cut_left(&row, NAME_WIDTH, 0);
+        pen p = {12, seat ? INK : DIM, seat && seat == s->viewer ? FACE_BOLD : FACE_PLAIN};
+        if (seat) draw_seat_name(s, c, name, seat, p);
+        for (int32_t i = 0; i < columns; i++)
+            text_put(c, cut_left(&row, COLUMN_WIDTH, 0), pen_at(p, ALIGN_RIGHT),
+                     !seat ? s->look->figures[figures[i]].label
+                     : is_known(s, seat)
+                         ? string_of_number(match_view_figure(mv, figures[i], seat)).text
+                         : "?");
+    }
+}
+
 short_string outcome_of(const scene *s, int32_t player, bool defeated)
 {
     int32_t winner = tac_world_winner(scene_world(s));

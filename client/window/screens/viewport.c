@@ -47,13 +47,49 @@ static void uncover_selection(match_view *mv, box port)
 static void fit_port(match_view *mv, box port)
 {
     camera *view = &mv->scene->camera;
-    cut_bottom(&port, PANELS_HEIGHT, 0);
+    cut_bottom(&port, mv->is_clean ? 0 : PANELS_HEIGHT, 0);
     cut_left(&port, mv->inspector.edits ? MINIMAP_SIDE + GAP : 0, 0);
     cut_right(&port, mv->inspector.open ? INSPECTOR_WIDTH + GAP : 0, 0);
     cut_right(&port, mv->shows_stats ? stats_width(mv->scene, port.w) + GAP : 0, 0);
     if (mv->inspector.open && port.w < view->port.w) uncover_selection(mv, port);
     if (port.h == view->port.h) view->centre = to_world(view, box_centre(port));
     view->port = port;
+}
+
+/* Moves the camera toward the entity that the look has it follow. The camera jumps there at first,
+ * and whenever the entity is a whole view away. */
+static void follow_entity(match_view *mv, const ui *u)
+{
+    scene *s = mv->scene;
+    const look_camera *wanted = &s->look->camera;
+    int32_t seat = s->viewer ? s->viewer : mv->orders.seat;
+    if (!wanted->follows || !seat || mv->roams) return;
+    if (!mv->homed && wanted->span > 0) s->camera.zoom = u->canvas->bounds.w / wanted->span;
+    const actor *p = scene_followed(s, seat);
+    if (!p) return;
+    point place = actor_position(s, p);
+    float distance = point_length(point_subtract(place, s->camera.centre)) * s->camera.zoom;
+    bool jumps = !mv->homed || wanted->smoothing <= 0 || distance > s->camera.port.w;
+    s->camera.centre =
+        jumps ? place : point_lerp(place, s->camera.centre, expf(-u->elapsed / wanted->smoothing));
+}
+
+/* Keys and gamepads are offered to the game before anything else, so that its bindings win. */
+static void take_bound_keys(match_view *mv, ui *u)
+{
+    controls_update(&mv->controls, u, !u->blocked && !u->focus);
+    bool is_mouse_press = is_mouse_control(u->in.physical) && u->in.value > 0;
+    if (!is_mouse_press && controls_take(&mv->controls, mv->scene, &u->in)) u->in.kind = INPUT_NONE;
+}
+
+/* A press of the mouse is the game's only if no panel has taken it. */
+static void take_bound_mouse(match_view *mv, ui *u)
+{
+    if (u->covered || !u->in.kind || !is_mouse_control(u->in.physical) ||
+        !controls_take(&mv->controls, mv->scene, &u->in))
+        return;
+    if (u->in.kind == INPUT_PRESS) u->held[u->in.code] = false;
+    u->in.kind = INPUT_NONE;
 }
 
 box viewport_draw(match_view *mv, ui *u)
@@ -63,8 +99,11 @@ box viewport_draw(match_view *mv, ui *u)
     box room = u->canvas->bounds;
     cut_top(&room, BAR_HEIGHT, 0);
     u->blocked |= mv->dialog != DIALOG_NONE;
+    take_bound_keys(mv, u);
     fit_port(mv, room);
     if (!mv->homed) scene_go_home(s, s->viewer);
+    mv->roams &= mv->homed;
+    follow_entity(mv, u);
     mv->homed = true;
     if (mv->follows) selection_middle(&mv->selection, s, &s->camera.centre);
     camera_confine(&s->camera, s->extent);
@@ -80,20 +119,31 @@ box viewport_draw(match_view *mv, ui *u)
     return box_inset(room, GAP, GAP);
 }
 
-static void move_camera(match_view *mv, ui *u)
+static void pan_camera(match_view *mv, ui *u)
 {
     scene *s = mv->scene;
     box all = u->canvas->bounds;
     point at = u->in.pointer;
     point way = u->focus ? (point){0} : u->in.arrows;
-    if (u->in.hovering && !u->held[BUTTON_MIDDLE])
+    if (controls_claim(&mv->controls, s, way.x < 0 ? TAC_KEY_LEFT : TAC_KEY_RIGHT)) way.x = 0;
+    if (controls_claim(&mv->controls, s, way.y < 0 ? TAC_KEY_UP : TAC_KEY_DOWN)) way.y = 0;
+    bool scrolls_at_edges = s->look->has_panels || !mv->controls.inputs;
+    if (scrolls_at_edges && u->in.hovering && !u->held[BUTTON_MIDDLE])
         way = point_add(way, (point){(float)((at.x >= all.w - EDGE) - (at.x < EDGE)),
                                      (float)((at.y >= all.h - EDGE) - (at.y < EDGE))});
     way = point_scale(way, PAN_SPEED * u->elapsed);
     if (u->held[BUTTON_MIDDLE] && u->in.kind != INPUT_PRESS) way = point_subtract(way, u->moved);
     s->camera.centre = point_add(s->camera.centre, point_scale(way, 1 / s->camera.zoom));
     mv->follows &= way.x == 0 && way.y == 0;
+    mv->roams |= way.x != 0 || way.y != 0;
+}
 
+static void move_camera(match_view *mv, ui *u)
+{
+    scene *s = mv->scene;
+    bool is_fixed = mv->is_clean && s->look->camera.follows && mv->orders.seat;
+    point at = is_fixed ? box_centre(s->camera.port) : u->in.pointer;
+    if (!is_fixed) pan_camera(mv, u);
     float finest = FINEST_CELLS * s->terrain.cell;
     if (!u->covered && ui_take(u, INPUT_WHEEL, 0))
         camera_zoom(&s->camera, at, powf(1.18F, u->in.amount), s->extent, finest);
@@ -192,7 +242,9 @@ void viewport_take_input(match_view *mv, ui *u)
         (ui_key(u, KEY_ESCAPE) ||
          !orders_action_state(&mv->orders, &mv->selection, s, mv->orders.armed, &self)))
         mv->orders.armed = NULL;
+    if (!mv->orders.armed) take_bound_mouse(mv, u);
     move_camera(mv, u);
+    if (mv->is_clean) return;
     use_groups(mv, u);
     const actor *under = u->covered ? NULL : scene_pick(s, u->in.pointer);
     aim at = {to_world(&s->camera, u->in.pointer), under ? under->id : 0, u->in.shift};
@@ -227,6 +279,7 @@ box minimap_panel(match_view *mv, ui *u, box room)
     if (ui_dragged(u, map, "Minimap")) {
         s->camera.centre = place;
         mv->follows = false;
+        mv->roams = true;
     }
     return panel;
 }

@@ -4,6 +4,8 @@
 #include <SDL.h>
 #include <string.h>
 
+#include "sdl/gamepad.h"
+
 struct display {
     SDL_Window *window;
     SDL_Renderer *renderer; /* NULL with the software renderer */
@@ -73,6 +75,7 @@ display *display_open(const int32_t size[2], bool software, tac_error *error)
         display_close(d);
         return NULL;
     }
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* if it fails, there are no gamepads */
     SDL_SetWindowMinimumSize(d->window, 640, 360);
     if (!software) open_renderer(d);
     d->state.pointer = (point){-100, -100};
@@ -139,11 +142,13 @@ static void take_key(display *d, const SDL_KeyboardEvent *key)
     in->shift = key->keysym.mod & KMOD_SHIFT;
     in->control = key->keysym.mod & KMOD_CTRL;
     int32_t code = key->type == SDL_KEYDOWN ? key_of(key->keysym) : 0;
-    if (code == KEY_F11) {
-        bool full = SDL_GetWindowFlags(d->window) & SDL_WINDOW_FULLSCREEN;
-        SDL_SetWindowFullscreen(d->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
-        SDL_SetWindowGrab(d->window, full ? SDL_FALSE : SDL_TRUE);
-    } else if (code == 'v' && in->control) {
+    if ((int32_t)key->keysym.scancode < TAC_MOUSE_LEFT) {
+        in->kind = INPUT_PHYSICAL;
+        in->physical = (tac_control)key->keysym.scancode;
+        in->value = key->type == SDL_KEYDOWN ? 1.0F : 0.0F;
+        in->repeats = key->repeat;
+    }
+    if (code == 'v' && in->control) {
         in->text = d->lent = SDL_GetClipboardText();
         in->kind = in->text ? INPUT_TEXT : INPUT_NONE;
     } else if (code) {
@@ -157,18 +162,30 @@ static void take_event(display *d, const SDL_Event *e)
     input *in = &d->state;
     switch (e->type) {
     case SDL_QUIT: in->kind = INPUT_CLOSE; break;
-    case SDL_MOUSEMOTION: in->pointer = in_pixels(d, e->motion.x, e->motion.y); break;
+    case SDL_MOUSEMOTION:
+        in->kind = INPUT_PHYSICAL;
+        in->pointer = in_pixels(d, e->motion.x, e->motion.y);
+        break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        if (e->button.button < SDL_BUTTON_LEFT || e->button.button > SDL_BUTTON_RIGHT) break;
-        in->kind = e->type == SDL_MOUSEBUTTONDOWN ? INPUT_PRESS : INPUT_RELEASE;
+        if (e->button.button < SDL_BUTTON_LEFT || e->button.button > SDL_BUTTON_X2) break;
         in->code = e->button.button - SDL_BUTTON_LEFT;
+        in->kind = in->code >= BUTTON_COUNT         ? INPUT_PHYSICAL
+                   : e->type == SDL_MOUSEBUTTONDOWN ? INPUT_PRESS
+                                                    : INPUT_RELEASE;
+        in->physical = (tac_control)(TAC_MOUSE_LEFT + in->code);
+        in->value = e->type == SDL_MOUSEBUTTONDOWN ? 1.0F : 0.0F;
         in->clicks = e->button.clicks;
         in->pointer = in_pixels(d, e->button.x, e->button.y);
         break;
     case SDL_MOUSEWHEEL:
         in->kind = INPUT_WHEEL;
         in->amount = e->wheel.preciseY;
+        if (e->wheel.y) in->physical = e->wheel.y > 0 ? TAC_WHEEL_UP : TAC_WHEEL_DOWN;
+        in->value = 1;
+        break;
+    case SDL_WINDOWEVENT:
+        if (e->window.event == SDL_WINDOWEVENT_FOCUS_LOST) in->kind = INPUT_FOCUS_LOST;
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP: take_key(d, &e->key); break;
@@ -181,7 +198,7 @@ static void take_event(display *d, const SDL_Event *e)
         in->text = d->lent = e->drop.file;
         break;
     case SDL_RENDER_DEVICE_RESET: d->texture_lost = d->renderer && make_texture(d); break;
-    default: break;
+    default: gamepad_take_event(e, in); break;
     }
 }
 
@@ -191,6 +208,8 @@ bool display_poll(display *d, input *in)
     d->lent = NULL;
     d->state.kind = INPUT_NONE;
     d->state.code = 0;
+    d->state.physical = TAC_CONTROL_NONE;
+    d->state.repeats = false;
     while (!d->state.kind && SDL_PollEvent(&d->event)) take_event(d, &d->event);
     const Uint8 *held = SDL_GetKeyboardState(NULL);
     *in = d->state;
@@ -199,6 +218,18 @@ bool display_poll(display *d, input *in)
         in->arrows = (point){(float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]),
                              (float)(held[SDL_SCANCODE_DOWN] - held[SDL_SCANCODE_UP])};
     return in->kind;
+}
+
+const char *display_key_name(tac_control key)
+{
+    return SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)key));
+}
+
+void display_toggle_full_screen(display *d)
+{
+    bool full = SDL_GetWindowFlags(d->window) & SDL_WINDOW_FULLSCREEN;
+    SDL_SetWindowFullscreen(d->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+    SDL_SetWindowGrab(d->window, full ? SDL_FALSE : SDL_TRUE);
 }
 
 void display_wait(double seconds)

@@ -13,6 +13,9 @@ void display_close(display *d);
 /* Fills in the next event, whose text is lent until the next call. If there is none, it returns
  * false and fills in only the state of the pointer and the keys. */
 bool display_poll(display *d, input *in);
+/* Returns what is printed on a key of this keyboard, or "". It is lent until the next call. */
+const char *display_key_name(tac_control key);
+void display_toggle_full_screen(display *d);
 /* Waits until an event comes, or for at most that long. */
 void display_wait(double seconds);
 /* Returns the least time between frames, in seconds. display_show may wait for vsync as well. */

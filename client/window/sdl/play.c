@@ -89,7 +89,10 @@ static void run_window(const launch *l, display *d, app *a)
     for (double due = 0; !a->done; display_wait(fmin(due - seconds_now(), LONGEST_WAIT))) {
         input in;
         while (!a->transition.kind && display_poll(d, &in)) {
-            pictures |= in.kind == INPUT_KEY && in.code == KEY_F12;
+            bool is_shortcut = in.kind == INPUT_KEY && !in.repeats &&
+                               !controls_claim(&a->view.controls, a->view.scene, in.physical);
+            if (is_shortcut && in.code == KEY_F11) display_toggle_full_screen(d);
+            pictures |= is_shortcut && in.code == KEY_F12;
             inputs += in.kind == INPUT_KEY || in.kind == INPUT_RELEASE;
             display_begin(d, c);
             app_pass(a, in);
@@ -132,6 +135,7 @@ static bool open_window(launch *l, tac_error *error)
         canvas c;
         canvas_open(&c, backend);
         app *a = app_create(&c, &l->settings);
+        a->ui.key_name = display_key_name;
         a->transition = l->transition;
         a->now = seconds_now();
         /* A mistyped name or option is reported on the command line, not in a window. */

@@ -179,6 +179,16 @@ static void show_refusal(tac_match *match, match_view *mv)
     }
 }
 
+static void give_orders(sandbox *s, match_view *mv)
+{
+    for (int32_t i = 0; i < tac_commands_count(mv->orders.out); i++) {
+        tac_command order = *tac_commands_at(mv->orders.out, i);
+        order.sequence = ORDER_SEQUENCE;
+        tac_match_give(tac_sandbox_match(sandbox_edit(s)), &order);
+    }
+    tac_commands_clear(mv->orders.out);
+}
+
 static void step(sandbox *s, match_view *mv)
 {
     inspector *in = &mv->inspector;
@@ -191,6 +201,8 @@ static void step(sandbox *s, match_view *mv)
         tac_match_set_computer(match, seat, s->computers_play ? 0 : TAC_NONE);
     in->why.size = 0;
     in->why_entity = inspector_why_entity(mv);
+    controls_sample(&mv->controls, mv->scene, mv->orders.out);
+    give_orders(s, mv);
 
     int64_t start_ns = tac_clock_ns();
     if (!explain_step(match, in->why_entity, &in->why, NULL)) tac_match_step(match, NULL);
@@ -244,12 +256,8 @@ void sandbox_advance(sandbox *s, match_view *mv, float seconds)
 {
     TAC_ASSERT(mv->scene && seconds >= 0);
     if (have_files_changed(s, seconds)) sandbox_restart(s, mv);
-    for (int32_t i = 0; i < tac_commands_count(mv->orders.out); i++) {
-        tac_command order = *tac_commands_at(mv->orders.out, i);
-        order.sequence = ORDER_SEQUENCE;
-        tac_match_give(tac_sandbox_match(sandbox_edit(s)), &order);
-    }
-    tac_commands_clear(mv->orders.out);
+    controls_set_seat(&mv->controls, mv->scene, s->owner, mv->orders.out);
+    give_orders(s, mv);
     mv->orders.seat = s->owner;
     s->playback.paused |= tac_world_ended(scene_world(mv->scene));
     playback_advance(&s->playback, seconds, mv->scene->tick_rate);

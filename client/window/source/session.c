@@ -116,12 +116,14 @@ static void take_world(session *s, match_view *mv)
     mv->orders.seat = mv->selection.seat = seat;
     mv->costs = (tick_costs){"Time to apply a tick", "Bytes received for it"};
     mv->shows_stats = !seat;
+    mv->is_clean = seat && !mv->scene->look->has_panels;
     s->started = s->finished = s->has_replay = s->defeated = false;
-    s->saved_tick = -1;
+    s->saved_tick = s->sampled_tick = -1;
     s->period = 1 / (float)tac_world_tick_rate(world);
     s->bytes_before = tac_seat_status_of(s->seat).bytes_received;
     scene_set_viewer(mv->scene, seat);
     scene_show(mv->scene, world);
+    controls_set_seat(&mv->controls, mv->scene, seat, mv->orders.out);
     if (session_lobby(s)) take_lobby(s, mv);
     tac_error notice;
     if (!tac_bundle_modules_match(tac_seat_bundle(s->seat), s->natives, &notice))
@@ -194,6 +196,10 @@ static void take_chat(const session *s, match_view *mv, const tac_seat_event *ev
 static void take_event(session *s, match_view *mv, const tac_seat_event *event, int64_t time_ns)
 {
     message_log *b = &mv->log;
+    /* The server releases the inputs of a seat that it has lost, so they are given again. */
+    if (event->kind == TAC_SEAT_RECONNECTED || event->kind == TAC_SEAT_RESTORED ||
+        event->kind == TAC_SEAT_LOST)
+        controls_resend(&mv->controls, mv->scene);
     switch (event->kind) {
     case TAC_SEAT_LOBBY: take_lobby(s, mv); break;
     case TAC_SEAT_CONTENT: s->content_count++; break;
@@ -220,6 +226,7 @@ static void take_event(session *s, match_view *mv, const tac_seat_event *event, 
         s->finished = true;
         s->has_replay |= s->hosting.replay != NULL;
         mv->orders.seat = 0;
+        controls_free(&mv->controls);
         if (!s->spectator) mv->dialog = DIALOG_RESULT;
         /* A match that was stopped may be resumed, and may then hold the seat for this token. */
         if (event->ending != TAC_ENDING_STOPPED || s->hosting.server)
@@ -251,10 +258,20 @@ static bool connect_seat(session *s, tac_error *error)
     return s->seat;
 }
 
+/* A change is sent at once, but no further one until the next tick has come. */
+static void sample_controls(session *s, match_view *mv)
+{
+    int32_t count = tac_commands_count(mv->orders.out);
+    if (!s->started || s->sampled_tick == scene_tick(mv->scene)) return;
+    controls_sample(&mv->controls, mv->scene, mv->orders.out);
+    if (tac_commands_count(mv->orders.out) > count) s->sampled_tick = scene_tick(mv->scene);
+}
+
 static void send_orders(session *s, match_view *mv)
 {
     tac_verdict verdict;
     if (!mv->scene) return;
+    sample_controls(s, mv);
     for (int32_t i = 0; i < tac_commands_count(mv->orders.out); i++)
         if (!tac_seat_give(s->seat, tac_commands_at(mv->orders.out, i), &verdict))
             message_log_refuse(&mv->log, verdict.reason);

@@ -28,6 +28,7 @@ typedef struct session {
     int32_t content_count; /* counts TAC_SEAT_CONTENT */
     float fraction;        /* the time since the last tick arrived, in ticks */
     float period, silence; /* in seconds: the mean between ticks, and the time since the last */
+    int32_t sampled_tick;  /* the tick on which the controls last gave a command */
     int64_t bytes_before;
     spectator *spectator; /* NULL for a player, and once the end has been shown */
 

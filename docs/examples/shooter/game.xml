@@ -81,7 +81,22 @@
     </spawn>
   </scenario>
 
-  <look title="Shooter" span="36">
+  <look title="Shooter" panels="false">
+    <camera follows="best(f in fighter where f.owner = me, 1)" span="36"/>
+    <bind input="move_x" negative="a left" positive="d right" to="pad-left-x"/>
+    <bind input="move_y" negative="w up" positive="s down" to="pad-left-y"/>
+    <bind input="aim" to="mouse pad-right-stick"/>
+    <bind input="fire" to="mouse-left pad-right-trigger"/>
+    <bind input="dash" to="space mouse-right pad-a"/>
+    <draw type="fighter" size="0.5" layer="1">
+      <circle r="1"/>
+      <circle r="0.4" fill="owner-light" edge="none"/>
+      <bar value="Health.hp" max="100"/>
+    </draw>
+    <draw type="bullet" size="0.15" turns="true" selectable="false">
+      <box width="3" height="1.4" round="0.7" fill="owner-light"/>
+    </draw>
+    <figure label="Kills" value="Score.kills"/>
     <flash event="impact" size="damage / 20"/>
     <notice event="fell" text="{owner} fell"/>
   </look>

@@ -251,6 +251,13 @@ static bool takes_only_a_click(const tac_signature *signature, tac_open_argument
     return signature->max_units && count == signature->argument_count;
 }
 
+int32_t tac_look_declared_end(const tac_schema *schema)
+{
+    int32_t first_edit = tac_schema_command(schema, tac_edit_name(TAC_EDIT_SET));
+    bool has_edits = first_edit >= 0 && first_edit == schema->commands.count - TAC_EDIT_COUNT;
+    return has_edits ? first_edit : schema->commands.count;
+}
+
 /* By default, a click gives the first command that takes the entity under the pointer, or else the
  * first that takes a point. */
 static void add_default_actions(tac_look_reader *reader)
@@ -259,10 +266,12 @@ static void add_default_actions(tac_look_reader *reader)
     tac_look *look = reader->look;
     bool buttons = !look->buttons.count;
     bool clicks = !look->clicks.count;
-    int32_t first_edit = tac_schema_command(schema, tac_edit_name(TAC_EDIT_SET));
-    bool has_edits = first_edit >= 0 && first_edit == schema->commands.count - TAC_EDIT_COUNT;
-    int32_t end = has_edits ? first_edit : schema->commands.count;
+    int32_t end = tac_look_declared_end(schema);
     uint32_t keys = 0;
+    for (int32_t i = 0; i < look->bindings.count; i++) {
+        int32_t letter = (int32_t)look->bindings.items[i].control - TAC_KEY_A;
+        if (letter < 26) keys |= 1U << letter;
+    }
     for (int pass = 0; pass < 2; pass++) {
         for (int32_t c = TAC_COMMAND_FIRST_DECLARED; c < end; c++) {
             const tac_signature *signature = &schema->commands.items[c];
@@ -275,6 +284,18 @@ static void add_default_actions(tac_look_reader *reader)
                 TAC_APPEND(look->clicks, action);
         }
     }
+}
+
+/* By default, only a game that is played by inputs alone goes without the strategy panels. */
+static void read_panels(tac_look_reader *reader)
+{
+    tac_look *look = reader->look;
+    look->has_panels = !look->bindings.count || look->clicks.count || look->shortcuts.count;
+    for (int32_t i = 0; i < look->buttons.count; i++)
+        look->has_panels |= !look->buttons.items[i].in_menu;
+    for (int32_t i = 0; i < reader->nodes.count; i++)
+        look->has_panels =
+            tac_read_bool(reader->report, reader->nodes.items[i], "panels", look->has_panels);
 }
 
 void tac_look_read_interface(tac_look_reader *reader)
@@ -294,4 +315,5 @@ void tac_look_read_interface(tac_look_reader *reader)
     }
     if (!reader->look->figures.count) add_default_figures(reader);
     add_default_actions(reader);
+    read_panels(reader);
 }

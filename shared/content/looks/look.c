@@ -5,6 +5,19 @@
 #include "base/arrays.h"
 #include "content/looks/reader.h"
 
+static void read_camera(tac_look_reader *reader, const tac_xml *node)
+{
+    const tac_formula *follows = tac_look_formula(reader, node, "follows");
+    float span = tac_look_number(reader, node, "span", 0, 32767, reader->look->span);
+    float smoothing = tac_look_number(reader, node, "smoothing", 0, 10, 0.1F);
+    if (follows && follows->expr->kind != TAC_ENTITY)
+        TAC_MISTAKE(
+            reader, tac_xml_get(node, "follows").spot,
+            "'follows' must give an entity, as 'best(e in hero where e.owner = me, 1)' does");
+    else
+        reader->look->camera = (tac_look_camera){follows, span, smoothing};
+}
+
 static void read_heading(tac_look_reader *reader, const tac_xml *node)
 {
     tac_look *look = reader->look;
@@ -14,6 +27,7 @@ static void read_heading(tac_look_reader *reader, const tac_xml *node)
     if (tac_xml_get(node, "defeated").text)
         look->defeated = tac_look_formula(reader, node, "defeated");
     TAC_EACH_CHILD(child, node) {
+        if (child->element == TAC_XML_CAMERA) read_camera(reader, child);
         if (child->element != TAC_XML_GROUND) continue;
         look->ground = tac_look_colour(reader, child, "fill", look->ground);
         look->patches = tac_look_colour(reader, child, "patches", look->ground);
@@ -79,7 +93,9 @@ tac_look *tac_look_build(const tac_loader *loader, const tac_schema *schema)
     bool has_game = loader->root && loader->root->element == TAC_XML_GAME;
     read_defeat(&reader, has_game ? tac_xml_get(loader->root, "defeated") : (tac_text){0});
     tac_look_read_drawings(&reader);
+    tac_look_read_bindings(&reader);
     tac_look_read_interface(&reader);
+    tac_look_warn_of_clashes(&reader);
     tac_model_destroy(resolver.model);
     return look;
 }
@@ -111,7 +127,7 @@ void tac_look_destroy(tac_look *look)
 {
     if (!look) return;
     TAC_FREE(look->figures.items, look->buttons.items, look->clicks.items, look->shortcuts.items,
-             look->reactions.items);
+             look->bindings.items, look->reactions.items);
     if (look->loader) tac_loader_destroy(look->loader);
     tac_arena_free(&look->arena);
     free(look);

@@ -140,6 +140,24 @@ typedef struct tac_reaction {
     tac_colour colour;
 } tac_reaction;
 
+/* One control that sets an input. */
+typedef struct tac_binding {
+    int32_t input; /* its kind of command */
+    tac_control control;
+    int32_t sign;      /* -1 if the control pushes an axis the negative way, and otherwise 1 */
+    float reach;       /* how far from the followed entity a stick aims, in world units */
+    const char *label; /* the input's name as words */
+} tac_binding;
+
+/* Returns the name that a <bind> uses for a control, or NULL if it has none (controls.c). */
+const char *tac_control_name(int32_t control);
+
+typedef struct tac_look_camera {
+    const tac_formula *follows; /* of a seat's entity; NULL if the look has no camera */
+    float span;                 /* world units across the view; 0 is the whole map */
+    float smoothing;            /* the seconds by which it trails an entity at a steady speed */
+} tac_look_camera;
+
 struct tac_look {
     const tac_schema *schema;
     const char *title, *about;
@@ -147,10 +165,13 @@ struct tac_look {
     const tac_formula *defeated; /* of a seat's entity; see tac_look_is_defeated */
     tac_colour ground, patches, blocked;
     bool rocky;
+    bool has_panels; /* a player has selection, the command card and the minimap */
+    tac_look_camera camera;
     tac_drawing *drawings; /* by type */
     TAC_ARRAY(tac_figure) figures;
     TAC_ARRAY(tac_look_action) buttons, clicks;
     TAC_ARRAY(tac_shortcut) shortcuts;
+    TAC_ARRAY(tac_binding) bindings;
     TAC_ARRAY(tac_reaction) reactions;
     struct tac_loader *loader; /* if not NULL, the look owns it; formulas borrow from its model */
     char *seat_names[TAC_MAX_SEATS]; /* from seat 1; NULL until it is named */

@@ -19,6 +19,8 @@ typedef enum part_kind {
     BUTTON,
     CLICK,
     SHORTCUT,
+    BINDING,
+    CAMERA,
     KIND_COUNT,
 } part_kind;
 
@@ -53,6 +55,8 @@ static bool exists(const tac_look *look, part_address at)
         [BUTTON] = look->buttons.count,
         [CLICK] = look->clicks.count,
         [SHORTCUT] = look->shortcuts.count,
+        [BINDING] = look->bindings.count,
+        [CAMERA] = look->camera.follows != NULL,
     };
     return at.index < counts[at.kind];
 }
@@ -77,7 +81,8 @@ int32_t tac_look_part(const tac_look *look, int32_t parent, const char *kind, in
         [LINK] = {"link", DRAWING},           [DETAIL] = {"detail", DRAWING},
         [QUEUE_BUTTON] = {"button", DRAWING}, [FIGURE] = {"figure", ROOT},
         [BUTTON] = {"button", ROOT},          [CLICK] = {"click", ROOT},
-        [SHORTCUT] = {"shortcut", ROOT},
+        [SHORTCUT] = {"shortcut", ROOT},      [BINDING] = {"binding", ROOT},
+        [CAMERA] = {"camera", ROOT},
     };
     part_address above = address_of(look, parent);
     for (int32_t k = DRAWING; k < KIND_COUNT; k++) {
@@ -146,7 +151,8 @@ static attribute attribute_of(const tac_look *look, int32_t part, const char *na
         return FIND(name, {"title", .text = look->title}, {"about", .text = look->about},
                     {"span", look->span}, {"fill", tac_colour_bits(look->ground)},
                     {"patches", tac_colour_bits(look->patches)},
-                    {"blocked", tac_colour_bits(look->blocked)}, {"rocks", look->rocky});
+                    {"blocked", tac_colour_bits(look->blocked)}, {"rocks", look->rocky},
+                    {"panels", look->has_panels});
     case DRAWING:
         return FIND(name, {"label", .text = d->label}, {"about", .text = d->about},
                     {"size", d->size}, {"reach", d->reach}, {"layer", d->layer},
@@ -181,6 +187,15 @@ static attribute attribute_of(const tac_look *look, int32_t part, const char *na
         return FIND(name, {"label", .text = s->label}, {"key", s->key}, {"all", s->all},
                     {"for", .types = s->types}, {"where", .formula = s->where});
     }
+    case BINDING: {
+        const tac_binding *b = &look->bindings.items[at.index];
+        return FIND(name, {"input", b->input}, {"control", b->control}, {"sign", b->sign},
+                    {"reach", b->reach}, {"label", .text = b->label},
+                    {"name", .text = tac_control_name(b->control)});
+    }
+    case CAMERA:
+        return FIND(name, {"follows", .formula = look->camera.follows}, {"span", look->camera.span},
+                    {"smoothing", look->camera.smoothing});
     case QUEUE_BUTTON:
     case BUTTON:
     case CLICK: return of_action(look, action_at(look, at), name);

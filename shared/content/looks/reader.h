@@ -21,6 +21,7 @@ typedef struct tac_look_reader {
     tac_resolver *resolver;
     tac_formula_names names; /* for the formulas that are now being read */
     bool in_drawing;
+    tac_source_span *binding_spots; /* where each binding is written; NULL if they are defaults */
 } tac_look_reader;
 
 /* --- Attributes (attributes.c). A formula that is absent or has a mistake is NULL. */
@@ -55,9 +56,15 @@ int32_t tac_look_command(tac_look_reader *reader, tac_text name);
 /* Reports a mistake and returns false if a list that has `count` items is full. */
 bool tac_look_has_room(tac_look_reader *reader, const tac_xml *node, int32_t count, int32_t limit);
 
-/* --- drawings.c and interface.c. */
+/* Returns the kind of command that follows the game's own, before any of the sandbox's edits. */
+int32_t tac_look_declared_end(const tac_schema *schema);
+
+/* --- drawings.c, bindings.c and interface.c, in the order in which they are called. */
 
 void tac_look_read_drawings(tac_look_reader *reader);
+void tac_look_read_bindings(tac_look_reader *reader);
 void tac_look_read_interface(tac_look_reader *reader);
+/* Warns of each bound control that a player would otherwise use for something else. */
+void tac_look_warn_of_clashes(tac_look_reader *reader);
 
 #endif

@@ -114,7 +114,7 @@
     ELEMENT(ACTIVATE, "activate", EFFECTS, 0, "component! entity for after when")                  \
     ELEMENT(SEND, "send", EFFECTS, VALUES, "command! unit when")                                   \
     ELEMENT(END, "end", EFFECTS, 0, "winner when")                                                 \
-    ELEMENT(LOOK, "look", ROOT | SECTIONS, LOOK, "title about span defeated")                      \
+    ELEMENT(LOOK, "look", ROOT | SECTIONS, LOOK, "title about span defeated panels")               \
     ELEMENT(GROUND, "ground", LOOK, 0, "fill patches blocked style")                               \
     ELEMENT(DRAW, "draw", LOOK, DRAWING,                                                           \
             "type! label about size layer turns faces faint range selectable")                     \
@@ -131,6 +131,8 @@
             "command! label about key icon for when enabled menu ground")                          \
     ELEMENT(CLICK, "click", LOOK, VALUES, "command! on for when")                                  \
     ELEMENT(SHORTCUT, "shortcut", LOOK, 0, "label! for! where key all")                            \
+    ELEMENT(BIND, "bind", LOOK, 0, "input! to negative positive reach")                            \
+    ELEMENT(CAMERA, "camera", LOOK, 0, "follows! span smoothing")                                  \
     ELEMENT(NOTICE, "notice", LOOK, 0, "event rises text! kind seat when every")                   \
     ELEMENT(FLASH, "flash", LOOK, 0, "event! size fill when")                                      \
     ELEMENT(VALUE, NULL, VALUES, TEXT, "value")

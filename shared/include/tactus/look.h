@@ -25,7 +25,7 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  * each under its parent, with their attributes. Most mean what they do in the XML. An attribute is
  * a number unless it is marked as a text ("), a formula (=) or a set of types (*).
  *
- * the root       title" about" span fill patches blocked rocks
+ * the root       title" about" span fill patches blocked rocks panels
  *   drawing      label" about" size layer turns selectable faces= faint= range= progress=;
  *                reach, how far its shapes extend; queue, a field or -1. Its index is its type.
  *     shape      kind x y half-width half-height round fill edge; points, a count; condition, the
@@ -40,6 +40,10 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  *                point, whether it takes one; target, the argument for the clicked entity, or -1
  *   click        as for a button
  *   shortcut     label" key all for* where=
+ *   binding      input, its kind of command; control, a tac_control; label", the input's name as
+ *                words; name", the control's; sign, which is -1 if it pushes an axis the negative
+ *                way and otherwise 1; reach. There is one for each control that a <bind> lists.
+ *   camera       follows= span smoothing. A look has one or none.
  *
  * A colour is the number 0xRRGGBBAA, or the negative of a tac_ink_kind. A key is the code of a
  * lower-case letter, or 0. */
@@ -71,6 +75,62 @@ typedef enum tac_action_icon {
     TAC_ICON_BELL,
     TAC_ACTION_ICON_COUNT,
 } tac_action_icon;
+
+/* A control is a part of a keyboard, a mouse or a gamepad. A key is known by its position: its
+ * number is its usage in USB HID, which is also its scancode in SDL. A gamepad's buttons and axes
+ * are in SDL's order. */
+typedef enum tac_control {
+    TAC_CONTROL_NONE,
+    TAC_KEY_A = 4,  /* the other letters follow */
+    TAC_KEY_1 = 30, /* 2 to 9 and then 0 follow */
+    TAC_KEY_ENTER = 40,
+    TAC_KEY_ESCAPE,
+    TAC_KEY_BACKSPACE,
+    TAC_KEY_TAB,
+    TAC_KEY_SPACE,
+    TAC_KEY_F1 = 58, /* F2 to F12 follow */
+    TAC_KEY_RIGHT = 79,
+    TAC_KEY_LEFT,
+    TAC_KEY_DOWN,
+    TAC_KEY_UP,
+    TAC_KEY_LEFT_CTRL = 224,
+    TAC_KEY_RIGHT_CTRL = 228,
+
+    TAC_MOUSE_LEFT = 256, /* every lower number is a key */
+    TAC_MOUSE_MIDDLE,
+    TAC_MOUSE_RIGHT,
+    TAC_MOUSE_BACK,
+    TAC_MOUSE_FORWARD,
+    TAC_WHEEL_UP,
+    TAC_WHEEL_DOWN,
+
+    TAC_PAD_A,
+    TAC_PAD_B,
+    TAC_PAD_X,
+    TAC_PAD_Y,
+    TAC_PAD_BACK,
+    TAC_PAD_GUIDE,
+    TAC_PAD_START,
+    TAC_PAD_LEFT_CLICK,
+    TAC_PAD_RIGHT_CLICK,
+    TAC_PAD_LEFT_SHOULDER,
+    TAC_PAD_RIGHT_SHOULDER,
+    TAC_PAD_UP,
+    TAC_PAD_DOWN,
+    TAC_PAD_LEFT,
+    TAC_PAD_RIGHT,
+    TAC_PAD_LEFT_X, /* these four run from -1 to 1; right and down are positive */
+    TAC_PAD_LEFT_Y,
+    TAC_PAD_RIGHT_X,
+    TAC_PAD_RIGHT_Y,
+    TAC_PAD_LEFT_TRIGGER, /* these two run from 0 to 1 */
+    TAC_PAD_RIGHT_TRIGGER,
+
+    TAC_PAD_LEFT_STICK, /* the last three give a point, and are bound only to pointers */
+    TAC_PAD_RIGHT_STICK,
+    TAC_MOUSE_POINTER,
+    TAC_CONTROL_COUNT,
+} tac_control;
 
 typedef struct tac_formula tac_formula;
 
