@@ -57,3 +57,12 @@ class Controls(ProgramTest):
         self.assertTrue(second["x"] > first["x"] and second["y"] < first["y"], (first, second))
         # The mouse stood still during the hold, so it was the camera that moved the aim.
         self.assertGreater(sum(pressed < tick < released for tick, _ in given[AIM]), 3)
+
+    def test_a_game_with_inputs_is_predicted_over_a_bad_link_unless_told_otherwise(self):
+        window = self.play("--lag", 100, "--loss", 2)
+        window.until(lambda screen: screen["tick"] >= screen["verified_tick"] + 5)
+        window.until(lambda screen: screen["rollbacks"])
+        window.key("d")
+        self.assertEqual([told["value"] for _, told in self.finish(window)[MOVE_X]], [1, 0])
+        window.close()
+        self.assertNotIn("verified_tick", self.play("--sync", "mirror", "--overwrite").screen)

@@ -14,7 +14,7 @@ harness *harness_open(void)
     d->folder = tac_folder_make_temporary(NULL);
     cr_assert(d->folder && !chdir(d->folder) && !setenv("XDG_DATA_HOME", d->folder, 1));
     canvas_open(&d->canvas, (font_backend){&d->blocks, set_block});
-    d->settings = (settings){.players = -1, .computers = -1};
+    d->settings = (settings){.players = -1, .computers = -1, .sync = TAC_SYNC_AUTO};
     tac_match_options_init(&d->settings.match);
     d->app = app_create(&d->canvas, &d->settings);
     d->view = &d->app->view;

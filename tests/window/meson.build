@@ -1,6 +1,12 @@
 test('window',
   executable('test-window', files('api_test.c', 'controls_test.c', 'harness.c', 'input_test.c', 'live_test.c',
-    'look_test.c', 'sandbox_test.c', 'watch_test.c'),
+    'look_test.c', 'prediction_test.c', 'sandbox_test.c', 'watch_test.c'),
     dependencies: [test_dep, window_dep]),
   args: ['--jobs=2'], env: test_env, timeout: 300)
+if has_window
+  test('gamepad',
+    executable('test-gamepad', files('gamepad_test.c', '../../client/window/sdl/gamepad.c'),
+      c_args: '-U_REENTRANT', dependencies: [test_dep, window_dep, sdl]),
+    env: test_env)
+endif
 program_tests += ['window_controls', 'window_display', 'window_render']

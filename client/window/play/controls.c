@@ -135,7 +135,7 @@ static void read_analogue_controls(controls *c)
     }
 }
 
-/* Opposite directions cancel out. A key that was only tapped counts as held for one sample. */
+/* Opposite directions cancel out. A key that was only tapped counts as held for one tick. */
 static float axis_value(const controls *c, const scene *s, int32_t axis)
 {
     float lowest = 0;
@@ -201,20 +201,7 @@ void controls_sample(controls *c, const scene *s, tac_commands *out)
             tac_inputs_set(c->inputs, b->input, to_fixed(roundf(place.x / step) * step),
                            to_fixed(roundf(place.y / step) * step));
     }
-    memset(c->tapped, 0, sizeof c->tapped);
     tac_inputs_flush(c->inputs, out);
 }
 
-/* Each input is counted as given a value that it can never be wanted to have. */
-void controls_resend(controls *c, const scene *s)
-{
-    if (!c->inputs) return;
-    tac_commands *unknown = tac_commands_create();
-    EACH_BINDING(b, s)
-    {
-        tac_commands_add(unknown, &(tac_command){b->input, c->seat, .argument_count = 1,
-                                                 .arguments = {INT32_MIN}});
-    }
-    tac_inputs_resync(c->inputs, scene_world(s), unknown);
-    tac_commands_destroy(unknown);
-}
+void controls_end_tick(controls *c) { memset(c->tapped, 0, sizeof c->tapped); }

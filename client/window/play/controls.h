@@ -11,7 +11,7 @@ typedef struct controls {
     int32_t seat;
     tac_inputs *inputs;              /* NULL if there is no seat, or nothing is bound */
     float values[TAC_CONTROL_COUNT]; /* a stick's are raw, with no dead zone */
-    bool tapped[TAC_CONTROL_COUNT];  /* it has gone down since the last sample */
+    bool tapped[TAC_CONTROL_COUNT];  /* it has gone down during this tick */
     float steps[TAC_CONTROL_COUNT];  /* an analogue control's last quantised value */
     bool is_active;      /* the game has the keyboard, since no dialog or text field is open */
     bool has_pointer;    /* the mouse has been in the window */
@@ -32,10 +32,11 @@ void controls_move_mouse(controls *c, const canvas *screen, point at);
 bool controls_claim(const controls *c, const scene *s, tac_control control);
 /* Acts on an event. Returns true if it was the game's, so that the window must ignore it. */
 bool controls_take(controls *c, const scene *s, const input *in);
-/* Appends the commands for whatever has changed. Call it at most once a tick. */
+/* Appends the commands for whatever has changed. */
 void controls_sample(controls *c, const scene *s, tac_commands *out);
-/* Has the next sample give every input's value, for when the match may hold others. */
-void controls_resend(controls *c, const scene *s);
+/* Call it once a tick has taken the last sample. Until then, a key that was tapped holds its axis.
+ */
+void controls_end_tick(controls *c);
 
 static inline bool is_mouse_control(tac_control control)
 {

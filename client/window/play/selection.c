@@ -13,9 +13,14 @@ void selection_free(selection *sel)
 static void keep_shown(tac_ints *ids, const scene *s)
 {
     int32_t kept = 0;
-    for (int32_t i = 0; i < ids->count; i++)
-        if (scene_actor(s, ids->items[i])) ids->items[kept++] = ids->items[i];
+    bool is_renamed = false;
+    for (int32_t i = 0; i < ids->count; i++) {
+        tac_entity id = scene_successor(s, ids->items[i]);
+        is_renamed |= id && id != ids->items[i];
+        if (id) ids->items[kept++] = id;
+    }
     ids->count = kept;
+    if (is_renamed) ids_sort_unique(ids);
 }
 
 void selection_prune(selection *sel, const scene *s)

@@ -15,7 +15,8 @@ typedef struct selection {
 } selection;
 
 void selection_free(selection *sel);
-/* Drops whatever the scene no longer shows. */
+/* Call this once for each new picture. It drops whatever the scene no longer shows, and follows a
+ * predicted spawn to its new id. */
 void selection_prune(selection *sel, const scene *s);
 /* Selects one entity, or with 0 nothing. */
 void selection_set(selection *sel, tac_entity id);

@@ -71,7 +71,7 @@ static void draw_actor(const scene *s, canvas *c, const actor *p, point at, poin
 {
     point heading = p->facing;
     if (p->faced.x != heading.x || p->faced.y != heading.y) {
-        point between = point_lerp(p->faced, p->facing, s->fraction);
+        point between = point_lerp(p->faced, p->facing, actor_fraction(s, p));
         float length = point_length(between);
         if (length > 0.01F) heading = point_scale(between, 1 / length);
     }
@@ -116,10 +116,11 @@ static void draw_bars(const scene *s, canvas *c, const actor *p, point at, point
 
 static void draw_flashes(const scene *s, canvas *c)
 {
+    float fraction = s->verified ? s->predicted_fraction : s->fraction;
     for (int32_t i = 0; i < s->flashes.count; i++) {
         const flash *f = &s->flashes.items[i];
         float age =
-            ((float)(scene_tick(s) - f->tick) + s->fraction) / (float)s->tick_rate / FLASH_SECONDS;
+            ((float)(scene_tick(s) - f->tick) + fraction) / (float)s->tick_rate / FLASH_SECONDS;
         float radius = clamp(f->size * s->camera.zoom * (0.5F + 0.7F * age), 1, 1000);
         if (age >= 1) continue;
         canvas_disc(c, to_screen(&s->camera, f->place), radius,

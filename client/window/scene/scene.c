@@ -33,14 +33,19 @@ scene *scene_create(const tac_world *world, const tac_bundle *bundle)
     scene *s = TAC_NEW(scene);
     s->now = create_frame(world);
     s->before = create_frame(world);
+    s->replaced = create_frame(world);
+    s->previous = &s->before;
+    s->last_verified_id = INT32_MAX;
     s->look = look_load(bundle, s->now.world);
     s->notifier = tac_notifier_create(s->look->source, 0);
     s->tick_rate = tac_world_tick_rate(world);
     s->type_count = tac_world_type_count(world);
+    s->velocity_fields[0] = tac_world_field(world, "Motion.vx");
+    s->velocity_fields[1] = tac_world_field(world, "Motion.vy");
     s->has_fog = tac_world_has_fog(world);
     s->camera = (camera){.zoom = 1, .port = {0, 0, 1280, 720}};
     s->extent = (box){0, 0, 1, 1};
-    s->fraction = s->terrain.cell = 1;
+    s->fraction = s->predicted_fraction = s->terrain.cell = 1;
     s->drawings = tac_allocate((size_t)s->type_count, sizeof *s->drawings);
     for (int32_t t = 0; t < s->type_count; t++) s->drawings[t] = hash_drawing(drawing_of(s, t));
     for (int32_t layer = LOWEST_LAYER; layer <= HIGHEST_LAYER; layer++)
@@ -61,7 +66,7 @@ scene *scene_of_match(tac_match *match)
 static void free_frame(scene_frame *c)
 {
     tac_view_destroy(c->view);
-    TAC_FREE(c->actors.items, c->buckets.items);
+    TAC_FREE(c->actors.items, c->buckets.items, c->spawned.items);
 }
 
 void scene_destroy(scene *s)
@@ -71,7 +76,10 @@ void scene_destroy(scene *s)
     look_destroy(s->look);
     free_frame(&s->now);
     free_frame(&s->before);
-    TAC_FREE(s->draw_order.items, s->values.items, s->flashes.items, s->drawings, s);
+    free_frame(&s->replaced);
+    tac_view_destroy(s->verified);
+    TAC_FREE(s->notice_serials.items, s->draw_order.items, s->values.items, s->flashes.items,
+             s->drawings, s);
 }
 
 void scene_name_seat(scene *s, int32_t seat, const char *name)
@@ -81,6 +89,13 @@ void scene_name_seat(scene *s, int32_t seat, const char *name)
         s->look->source, seat, name && *name ? name : string_of("Seat %d", seat).text);
 }
 
+static void stop_predicting(scene *s)
+{
+    tac_view_destroy(s->verified);
+    s->verified = NULL;
+    s->last_verified_id = INT32_MAX;
+}
+
 void scene_set_viewer(scene *s, int32_t seat)
 {
     TAC_ASSERT(seat >= 0 && seat <= TAC_MAX_SEATS);
@@ -88,20 +103,15 @@ void scene_set_viewer(scene *s, int32_t seat)
     s->viewer = seat;
     tac_view_set_viewer(s->now.view, seat ? seat : TAC_VIEWER_ALL);
     tac_view_set_viewer(s->before.view, seat ? seat : TAC_VIEWER_ALL);
+    tac_view_set_viewer(s->replaced.view, seat ? seat : TAC_VIEWER_ALL);
+    stop_predicting(s);
+    s->now.spawned.count = s->before.spawned.count = 0;
     s->now.actors.count = s->before.actors.count = s->terrain.columns = s->notice_count = 0;
     tac_notifier_destroy(s->notifier);
     s->notifier = tac_notifier_create(s->look->source, seat);
 }
 
-static actor *actor_in(const scene_frame *c, tac_entity id)
-{
-    if (id <= 0 || !c->actors.count) return NULL;
-    int32_t at = c->buckets.items[id & (c->buckets.count - 1)];
-    while (at && c->actors.items[at - 1].id != id) at = c->actors.items[at - 1].next;
-    return at ? &c->actors.items[at - 1] : NULL;
-}
-
-const actor *scene_actor(const scene *s, tac_entity id) { return actor_in(&s->now, id); }
+const actor *scene_actor(const scene *s, tac_entity id) { return frame_actor(&s->now, id); }
 
 static const actor *actor_numbered(const scene *s, double id)
 {
@@ -189,7 +199,7 @@ static void add_actors(scene *s, int32_t type)
     for (int32_t row = 0; x.values && row < rows; row++) {
         if (!ids[row]) continue;
         int32_t *bucket = &s->now.buckets.items[ids[row] & (s->now.buckets.count - 1)];
-        actor p = {ids[row], type, owners[row], *bucket};
+        actor p = {ids[row], ids[row], type, owners[row], *bucket};
         p.to = (point){number_at(x, row, 0), number_at(y, row, 0)};
         p.half =
             point_scale(half_size_of(s, d, number_at(width, row, 0), number_at(height, row, 0)),
@@ -203,42 +213,12 @@ static void add_actors(scene *s, int32_t type)
     if (s->now.actors.count > first) evaluate_conditions(s, type, &s->now.actors.items[first]);
 }
 
-/* An actor points where it is going, or at rest toward what it faces. It turns over a few ticks, so
- * that being jostled does not spin it. */
-static point heading_of(const scene *s, const actor *p, const actor *was, bool smooth)
+static void mark_remembered(scene *s)
 {
-    const look_drawing *d = drawing_of(s, p->type);
-    point way = point_subtract(p->to, p->from);
-    float length = point_length(way);
-    if (length < p->half.x * 0.03F) {
-        const actor *faced = scene_actor_of(s, d->faces, p->id);
-        way = faced ? point_subtract(faced->to, p->to) : (point){0};
-        length = point_length(way);
-    }
-    if (length == 0) return was ? was->facing : point_at_angle((float)(p->id % 8) * 2.4F);
-    way = point_scale(way, 1 / length);
-    if (!was || !smooth || !d->selectable) return way;
-    point between = point_lerp(was->facing, way, 0.55F);
-    return point_scale(between, 1 / point_length(between));
-}
-
-static void link_frames(scene *s, bool adjacent)
-{
-    for (int32_t i = 0; i < s->now.actors.count; i++) {
-        actor *p = &s->now.actors.items[i];
-        const actor *was = actor_in(&s->before, p->id);
-        bool glides =
-            was && adjacent && point_length(point_subtract(p->to, was->to)) < 12 * p->half.x;
-        p->from = glides ? was->to : p->to;
-        if (p->facing.x == 0 && p->facing.y == 0)
-            p->facing = heading_of(s, p, was, s->is_continuous);
-        p->faced = glides && s->is_continuous && drawing_of(s, p->type)->selectable ? was->facing
-                                                                                    : p->facing;
-    }
     int32_t count = 0;
     const tac_entity *remembered = tac_view_remembered(s->now.view, &count);
     for (int32_t i = 0; i < count; i++) {
-        actor *p = actor_in(&s->now, remembered[i]);
+        actor *p = frame_actor(&s->now, remembered[i]);
         if (p) p->remembered = true;
     }
 }
@@ -296,7 +276,8 @@ static void gather_flashes(scene *s)
     int32_t kept = 0;
     for (int32_t i = 0; i < s->flashes.count; i++) {
         int32_t age = scene_tick(s) - s->flashes.items[i].tick;
-        if (age > 0 && age < s->tick_rate) s->flashes.items[kept++] = s->flashes.items[i];
+        if (age >= (s->verified ? 0 : 1) && age < s->tick_rate)
+            s->flashes.items[kept++] = s->flashes.items[i];
     }
     s->flashes.count = kept;
     const int32_t *kinds = tac_notifier_column(s->notifier, TAC_NOTICES_KIND);
@@ -305,18 +286,22 @@ static void gather_flashes(scene *s)
     for (int32_t i = 0; i < s->notice_count && s->flashes.count < MAX_FLASHES; i++)
         if (kinds[i] == TAC_NOTICE_FLASH)
             TAC_APPEND(s->flashes, (flash){notice_place(s->notifier, i), from_fixed(sizes[i]),
-                                           colour_of_bits((uint32_t)fills[i]), scene_tick(s)});
+                                           colour_of_bits((uint32_t)fills[i]), scene_tick(s),
+                                           s->notice_serials.items[i]});
 }
 
-void scene_show(scene *s, const tac_world *world)
+/* Copies a world into `now`, and makes its actors. What was there goes to `previous`. */
+static void read_world(scene *s, const tac_world *world, scene_frame *previous)
 {
     s->is_continuous =
         s->begun && scene_has_before(s) && tac_world_tick(world) == scene_tick(s) + 1;
-    scene_frame spare = s->before;
-    s->before = s->now;
+    scene_frame spare = *previous;
+    *previous = s->now;
     s->now = spare;
+    s->previous = previous;
     (s->estimates_fog ? tac_view_estimate : tac_view_update)(s->now.view, world);
     s->seats = tac_world_seat_count(s->now.world);
+    s->now.verified_tick = tac_world_tick(scene_verified_world(s));
 
     read_terrain(s);
     s->revision = hash_combine(hash_combine(s->revision, s->terrain.key),
@@ -328,11 +313,62 @@ void scene_show(scene *s, const tac_world *world)
     TAC_RESERVE(s->now.buckets, s->now.buckets.count);
     memset(s->now.buckets.items, 0, (size_t)s->now.buckets.count * sizeof(int32_t));
     for (int32_t i = 0; i < s->draw_order.count; i++) add_actors(s, s->draw_order.items[i]);
-    link_frames(s, scene_has_before(s));
+    mark_remembered(s);
     if (!s->terrain.columns) fit_extent_to_actors(s);
-    s->notice_count = tac_notifier_update(s->notifier, s->now.world);
-    gather_flashes(s);
     s->begun = true;
+}
+
+/* `serials` has one for each event that the notifier was given, or is NULL. */
+static void take_notices(scene *s, int32_t count, const int32_t *serials)
+{
+    const int32_t *events = tac_notifier_column(s->notifier, TAC_NOTICES_EVENT);
+    s->notice_count = count;
+    s->notice_serials.count = 0;
+    for (int32_t i = 0; i < count; i++)
+        TAC_APPEND(s->notice_serials, serials && events[i] >= 0 ? serials[events[i]] : 0);
+    gather_flashes(s);
+}
+
+void scene_show(scene *s, const tac_world *world)
+{
+    stop_predicting(s);
+    read_world(s, world, &s->before);
+    scene_link_actors(s, NULL);
+    take_notices(s, tac_notifier_update(s->notifier, s->now.world), NULL);
+}
+
+void scene_verify(scene *s, const tac_world *world)
+{
+    TAC_ASSERT(s->viewer);
+    if (!s->verified) s->verified = tac_view_create(world, s->viewer);
+    tac_view_update(s->verified, world);
+}
+
+static void drop_cancelled_flashes(scene *s, const tac_predictor *predictor)
+{
+    int32_t count = 0;
+    const int32_t *cancelled = tac_predictor_read(predictor, TAC_PREDICTOR_CANCELLED, &count);
+    while (count--) {
+        int32_t kept = 0;
+        for (int32_t i = 0; i < s->flashes.count; i++)
+            if (s->flashes.items[i].serial != cancelled[count])
+                s->flashes.items[kept++] = s->flashes.items[i];
+        s->flashes.count = kept;
+    }
+}
+
+void scene_predict(scene *s, const tac_world *world, const tac_predictor *predictor)
+{
+    TAC_ASSERT(s->verified && predictor);
+    int32_t count = 0;
+    s->last_verified_id = tac_predictor_status_of(predictor).last_verified_id;
+    read_world(s, world, tac_world_tick(world) == scene_tick(s) ? &s->replaced : &s->before);
+    scene_link_actors(s, predictor);
+    take_notices(s,
+                 tac_notifier_update_predicted(s->notifier, scene_verified_world(s), s->now.world,
+                                               tac_predictor_events(predictor)),
+                 tac_predictor_read(predictor, TAC_PREDICTOR_EVENT_SERIAL, &count));
+    drop_cancelled_flashes(s, predictor);
 }
 
 void scene_go_home(scene *s, int32_t seat)

@@ -6,20 +6,27 @@
 #include "draw/text.h"
 #include "scene/camera.h"
 #include "scene/look.h"
-#include <tactus/match.h>
+#include <tactus/predictor.h>
 #include <tactus/view.h>
 
 /* An actor is what is drawn for an entity that has a Position. Lengths are in world units. */
 typedef struct actor {
     tac_entity id;
+    int32_t key; /* the predictor's, which outlasts a change of id; with no predictor, the id */
     int32_t type, owner;
     int32_t next; /* 1 + the index of the next actor in its hash bucket, or 0 */
     uint32_t conditions;
     point from, to; /* on the tick before, and on this one */
+    point offset;   /* hides a correction; it is added to the position, times the scene's `blend` */
     point faced, facing;
     point half;
     bool faint, remembered;
+    bool is_predicted; /* it moves with the predicted ticks, and not with the verified ones */
 } actor;
+
+typedef struct keyed_actor {
+    int32_t key, index;
+} keyed_actor;
 
 /* The scene's copy of one tick. */
 typedef struct scene_frame {
@@ -27,6 +34,8 @@ typedef struct scene_frame {
     const tac_world *world;  /* the view's */
     TAC_ARRAY(actor) actors; /* from the bottom layer up */
     tac_ints buckets; /* a hash table by id; each is 1 + the index of its first actor, or 0 */
+    TAC_ARRAY(keyed_actor) spawned; /* the actors whose keys are negative, sorted by key */
+    int32_t verified_tick;
 } scene_frame;
 
 /* One row of a tac_notifier. */
@@ -46,6 +55,7 @@ typedef struct flash {
     float size;
     rgba colour;
     int32_t tick;
+    int32_t serial; /* of its event if that was predicted, or 0 */
 } flash;
 
 /* With no map, `columns` is 0, and `cell` only sets the scale of the ground's pattern. */
@@ -59,6 +69,7 @@ typedef struct terrain {
 typedef struct scene {
     game_look *look;
     int32_t tick_rate, type_count;
+    int32_t velocity_fields[2]; /* Motion.vx and Motion.vy, or -1 */
     bool has_fog;
     bool estimates_fog; /* the worlds that it is shown are a spectator's */
     int32_t viewer;     /* a seat, or 0 for all */
@@ -68,7 +79,14 @@ typedef struct scene {
     const char *seat_names[TAC_MAX_SEATS];
 
     scene_frame now, before;
-    float fraction;           /* for interpolation, from 0 at `before` to 1 at `now` */
+    scene_frame replaced;        /* an earlier prediction of the tick of `now` */
+    const scene_frame *previous; /* what was shown last: `before` or `replaced` */
+    tac_view *verified;          /* the last verified tick, or NULL if `now` is not a prediction */
+    tac_entity last_verified_id; /* a higher id is a predicted spawn's */
+    bool predicts_from_view;
+    /* These are for interpolation, and run from 0 at an actor's `from` to 1 at its `to`. */
+    float fraction, predicted_fraction;
+    float blend;              /* how much is left of the actors' offsets, from 1 down to 0 */
     uint64_t revision;        /* changes with each tick and viewer */
     tac_ints draw_order;      /* the types, from the bottom layer up */
     uint64_t *drawings;       /* by type, a hash of its shapes, which names its sprite */
@@ -78,7 +96,8 @@ typedef struct scene {
     camera camera;
 
     tac_notifier *notifier;
-    int32_t notice_count; /* on the last tick */
+    int32_t notice_count;    /* on the last tick */
+    tac_ints notice_serials; /* for each of those, as in a flash */
     TAC_ARRAY(flash) flashes;
 } scene;
 
@@ -94,11 +113,28 @@ void scene_name_seat(scene *s, int32_t seat, const char *name);
 void scene_set_viewer(scene *s, int32_t seat);
 /* Copies what the viewer may see of a world. */
 void scene_show(scene *s, const tac_world *world);
+/* Copies a verified tick, for a seat that predicts. The picture stays as it is. */
+void scene_verify(scene *s, const tac_world *world);
+/* Works as scene_show for the world that a predictor has just given, and takes its results. It may
+ * be of the same tick as the last. scene_verify must have been called. */
+void scene_predict(scene *s, const tac_world *world, const tac_predictor *predictor);
 /* Points the camera at what the seat owns, or with 0 at the whole map. */
 void scene_go_home(scene *s, int32_t seat);
 
 static inline const tac_world *scene_world(const scene *s) { return s->now.world; }
 static inline int32_t scene_tick(const scene *s) { return tac_world_tick(s->now.world); }
+/* Figures and results come from this, so that they are never taken back. */
+static inline const tac_world *scene_verified_world(const scene *s)
+{
+    return s->verified ? tac_view_world(s->verified) : s->now.world;
+}
+
+/* Whether an id may yet come to mean another entity, so that no command may name it. */
+static inline bool scene_is_unverified(const scene *s, tac_entity id)
+{
+    return id > s->last_verified_id;
+}
+
 /* Whether `before` holds the tick just before `now`. */
 static inline bool scene_has_before(const scene *s)
 {
@@ -134,9 +170,15 @@ static inline bool scene_holds(const scene *s, const tac_formula *condition, tac
     return !condition || scene_value(s, condition, self) != 0;
 }
 
+static inline float actor_fraction(const scene *s, const actor *p)
+{
+    return p->is_predicted ? s->predicted_fraction : s->fraction;
+}
+
 static inline point actor_position(const scene *s, const actor *p)
 {
-    return point_lerp(p->from, p->to, s->fraction);
+    return point_add(point_lerp(p->from, p->to, actor_fraction(s, p)),
+                     point_scale(p->offset, s->blend));
 }
 
 /* Returns an entity's actor, or NULL if it has none. It is lent until the next tick is shown. */
@@ -163,6 +205,16 @@ static inline int32_t to_fixed(float value)
 {
     return (int32_t)lroundf(clamp(value, -32767, 32767) * 65536);
 }
+
+/* --- Motion from one picture to the next (motion.c). */
+
+actor *frame_actor(const scene_frame *f, tac_entity id);
+/* Sets where each new actor comes from, and how it turns. `predictor` may be NULL. */
+void scene_link_actors(scene *s, const tac_predictor *predictor);
+/* Returns the present id of an entity of the picture before, or 0 if its actor is gone. */
+tac_entity scene_successor(const scene *s, tac_entity former);
+/* Lets corrections fade. */
+void scene_blend(scene *s, float seconds);
 
 /* --- Drawing (ground.c, fog.c, actors.c, overlays.c). */
 

@@ -195,6 +195,8 @@ static bool open_session(app *a, const transition *e, tac_error *error)
     s->skips_lobby = e->skips_lobby;
     s->wanted_seat = e->seat;
     s->timeout_ms = 1000 * a->settings->timeout_seconds;
+    s->sync = (tac_sync)a->settings->sync;
+    s->link = (tac_link_options){a->settings->link.lag_ms, a->settings->link.loss_percent};
     s->natives = app_natives(a);
     TAC_LABEL_SET(s->name, a->settings->name);
     TAC_LABEL_SET(s->password, s->single_player ? "" : a->settings->password);

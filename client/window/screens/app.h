@@ -21,6 +21,8 @@ typedef struct settings {
     bool no_password;           /* a saved match that had a password may be hosted without one */
     int32_t players, computers; /* -1 if they are not given */
     int32_t timeout_seconds;    /* 0 for the default */
+    int32_t sync;               /* a tac_sync */
+    tac_link_options link;
     char name[TAC_NAME_SIZE], password[TAC_TEXT_SIZE], port[8];
 } settings;
 

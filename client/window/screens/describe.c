@@ -14,6 +14,11 @@ static void describe_scene(const match_view *mv, const canvas *c, tac_json *json
     const scene *s = mv->scene;
     int32_t count = 0;
     tac_json_int(json, "tick", scene_tick(s));
+    if (mv->prediction.predicts) {
+        tac_json_int(json, "verified_tick", tac_world_tick(scene_verified_world(s)));
+        tac_json_int(json, "delay_ticks", mv->prediction.delay_ticks);
+        tac_json_int(json, "rollbacks", mv->prediction.rollbacks);
+    }
     tac_json_id(json, "seat", s->viewer);
     tac_json_int(json, "selected", mv->selection.ids.count);
     tac_json_begin_array(json, "entities");

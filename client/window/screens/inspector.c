@@ -185,6 +185,17 @@ static void draw_costs(const tick_costs *m, canvas *c, box room)
                m->dirty_blocks, m->blocks);
 }
 
+static void draw_prediction(const match_view *mv, canvas *c, box *room)
+{
+    const prediction_stats *p = &mv->prediction;
+    text_put(c, cut_top(room, 18, 0), (pen){12, INK, FACE_BOLD},
+             mv->scene->predicts_from_view ? "Predicting from the view" : "Predicting everything");
+    text_print(c, cut_top(room, 16, 0), SMALL, "lead %d ticks, input delay %d ticks", p->lead_ticks,
+               p->delay_ticks);
+    text_print(c, cut_top(room, 16, 10), SMALL, "%lld rollbacks, the longest of %d ticks",
+               (long long)p->rollbacks, p->longest_rollback_ticks);
+}
+
 static void draw_heading(match_view *mv, ui *u, box row, tac_entity entity)
 {
     const tac_world *world = scene_world(mv->scene);
@@ -248,6 +259,7 @@ int32_t inspector_panel(match_view *mv, ui *u, box b)
         ui_tip(u, button, overlays[o][0],
                empty ? "This game has no update layers." : overlays[o][1]);
     }
+    if (in->tab == TAB_COST && mv->prediction.predicts) draw_prediction(mv, u->canvas, &b);
     if (in->tab == TAB_COST) draw_costs(&mv->costs, u->canvas, b);
     if (in->tab == TAB_FIND) {
         go_to_found(mv, u, entity_search_draw(mv, u, b));

@@ -50,12 +50,12 @@ static void list_bindings(match_view *mv, ui *u, box b)
         if (is_listed) continue;
         bool is_axis = tac_command_input(scene_world(mv->scene), first->input) == TAC_INPUT_AXIS;
         box row = cut_top(&room, ROW, 0);
-        text_print(u->canvas, cut_left(&row, 110, 8), BODY, "%s%s", first->label,
+        text_put(u->canvas, cut_left(&row, 270, 8), pen_in(BODY, ACCENT),
+                 binding_names(u, look, first->input, first->sign).text);
+        text_print(u->canvas, row, BODY, "%s%s", first->label,
                    !is_axis          ? ""
                    : first->sign < 0 ? " -"
                                      : " +");
-        text_put(u->canvas, row, pen_in(BODY, ACCENT),
-                 binding_names(u, look, first->input, first->sign).text);
     }
     ui_scroll_end(u, b, &mv->keys_scroll, room);
 }

@@ -33,7 +33,7 @@ static void draw_connection(const app *a, const tac_lobby *lobby, canvas *c, box
 {
     const session *s = a->session;
     tac_seat_status status = tac_seat_status_of(s->seat);
-    if (s->single_player || s->finished) return;
+    if ((s->single_player && !s->link.lag_ms && !s->link.loss_percent) || s->finished) return;
     const spectator *h = s->spectator;
     int32_t ticks =
         h && h->behind
@@ -41,11 +41,15 @@ static void draw_connection(const app *a, const tac_lobby *lobby, canvas *c, box
             : 0;
     int32_t behind =
         lobby->spectator_delay_seconds + (ticks ? (ticks - 1) / a->view.scene->tick_rate + 1 : 0);
+    short_string prediction = {0};
+    if (status.sync == TAC_SYNC_PREDICT)
+        prediction = string_of(", lead %d, delay %d, %lld rollbacks", status.lead_ticks,
+                               status.delay_ticks, (long long)status.rollbacks);
     if (status.seat)
         text_print(c, row,
                    pen_at(pen_in(SMALL, status.round_trip_ms > SLOW_MS ? BAD : DIM), ALIGN_RIGHT),
-                   status.round_trip_ms > SLOW_MS ? "Slow connection: %d ms" : "%d ms",
-                   status.round_trip_ms);
+                   status.round_trip_ms > SLOW_MS ? "Slow connection: %d ms%s" : "%d ms%s",
+                   status.round_trip_ms, prediction.text);
     else
         text_print(c, row, pen_at(SMALL, ALIGN_RIGHT),
                    behind ? "Watching, %d s behind" : "Watching live", behind);
@@ -76,6 +80,7 @@ static void draw_menu(app *a, const tac_lobby *lobby)
     session *s = a->session;
     match_view *mv = &a->view;
     const game_look *look = mv->scene->look;
+    int32_t tick = tac_world_tick(scene_verified_world(mv->scene));
     bool saves = s->hosting.replay && !s->finished;
     bool pauses = !s->single_player && mv->orders.seat;
     bool ends = session_is_host(s) && !s->finished;
@@ -95,11 +100,11 @@ static void draw_menu(app *a, const tac_lobby *lobby)
     if (pauses && menu_row(a, &room, lobby->paused_by ? "End the pause" : "Pause", false))
         set_pause(a, !lobby->paused_by);
     if (saves && menu_row(a, &room,
-                          s->save_tick                             ? "Saving"
-                          : s->saved_tick == scene_tick(mv->scene) ? "Saved"
-                                                                   : "Save",
+                          s->save_tick            ? "Saving"
+                          : s->saved_tick == tick ? "Saved"
+                                                  : "Save",
                           false))
-        s->save_tick = tac_max(scene_tick(mv->scene), 1);
+        s->save_tick = tac_max(tick, 1);
     for (int32_t i = 0; i < look->button_count; i++) {
         const look_action *action = &look->buttons[i];
         if (!is_in_menu(a, action) || !menu_row(a, &room, action->label, true)) continue;

@@ -25,6 +25,7 @@ void match_view_open(match_view *mv, scene *s)
     mv->scene = s;
     mv->orders.out = tac_commands_create();
     mv->log = said;
+    for (int32_t i = 0; i < said.count; i++) mv->log.messages[i].serial = 0;
     mv->shows_stats = shows_stats;
     mv->inspector = (inspector){was.open, was.tab};
     memcpy(mv->inspector.overlays, was.overlays, sizeof was.overlays);
@@ -36,13 +37,24 @@ void match_view_post_notices(match_view *mv)
     for (int32_t i = 0; i < s->notice_count; i++) {
         game_notice t = game_notice_at(s->notifier, i, scene_tick(s));
         if (t.kind == TAC_NOTICE_FLASH) continue;
-        log_message n = {(int32_t)t.kind, t.text, .placed = t.placed, .place = t.place};
+        log_message n = {(int32_t)t.kind, t.text, .placed = t.placed, .place = t.place,
+                         .serial = s->notice_serials.items[i]};
         if (t.seat && !s->viewer) {
             n.seat = t.seat;
             n.text = string_of("%s: %s", s->seat_names[t.seat - 1], t.text.text);
         }
         message_log_post(&mv->log, n);
     }
+}
+
+void match_view_predict(match_view *mv, const tac_world *world, const tac_predictor *predictor)
+{
+    int32_t count = 0;
+    const int32_t *cancelled = tac_predictor_read(predictor, TAC_PREDICTOR_CANCELLED, &count);
+    scene_predict(mv->scene, world, predictor);
+    selection_prune(&mv->selection, mv->scene);
+    match_view_post_notices(mv);
+    for (int32_t i = 0; i < count; i++) message_log_cancel(&mv->log, cancelled[i]);
 }
 
 void tick_costs_add(tick_costs *m, const tac_world *world, int64_t time_ns, size_t bytes)

@@ -28,6 +28,13 @@ typedef struct tick_costs {
     int32_t dirty_blocks, blocks; /* on the last tick */
 } tick_costs;
 
+/* How prediction is going, as tac_seat_status has it. */
+typedef struct prediction_stats {
+    bool predicts;
+    int32_t lead_ticks, delay_ticks, longest_rollback_ticks;
+    int64_t rollbacks;
+} prediction_stats;
+
 typedef enum inspector_tab { TAB_FIELDS, TAB_WHY, TAB_COST, TAB_FIND } inspector_tab;
 
 typedef struct inspector {
@@ -68,15 +75,17 @@ typedef struct match_view {
     bool is_mirror; /* its world lacks the fields that are not sent */
     bool is_clean;  /* it has no strategy panels, because the look turns them off for players */
     bool homed;
-    bool roams; /* the user has moved the camera away from what the look has it follow */
+    bool roams;         /* the user has moved the camera away from what the look has it follow */
+    float screen_width; /* for which the look's camera last set the zoom */
     controls controls;
     selection selection;
     orders orders;
     message_log log;
     match_stats match_stats;
-    floats figures; /* of the tick that is shown */
+    floats figures; /* of the last verified tick that is shown */
     uint64_t figures_revision;
     tick_costs costs;
+    prediction_stats prediction;
     card_layout card;
     inspector inspector;
     dialog dialog;
@@ -92,6 +101,8 @@ void match_view_open(match_view *mv, scene *s);
 void match_view_close(match_view *mv);
 /* Posts the notices of the tick that the scene has just been shown. */
 void match_view_post_notices(match_view *mv);
+/* Shows a new prediction, with its notices, and takes back those that it cancels. */
+void match_view_predict(match_view *mv, const tac_world *world, const tac_predictor *predictor);
 /* `world` must be the source's own and not a copy, so that its dirty flags are those of the
  * tick. */
 void tick_costs_add(tick_costs *m, const tac_world *world, int64_t time_ns, size_t bytes);

@@ -57,6 +57,15 @@ void message_log_drop_notices(message_log *b)
     b->count = kept;
 }
 
+void message_log_cancel(message_log *b, int32_t serial)
+{
+    TAC_ASSERT(serial > 0);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < b->count; i++)
+        if (b->messages[i].serial != serial) b->messages[kept++] = b->messages[i];
+    b->count = kept;
+}
+
 void message_log_age(message_log *b, float seconds)
 {
     for (int32_t i = 0; i < b->count; i++) b->messages[i].age += seconds;

@@ -15,7 +15,8 @@ typedef struct log_message {
     int32_t seat; /* whose colour it is shown in, or 0 */
     bool placed;
     point place;
-    float age; /* in seconds */
+    float age;      /* in seconds */
+    int32_t serial; /* of its event if that was predicted, or 0 */
 } log_message;
 
 /* A zeroed struct is empty. */
@@ -29,6 +30,8 @@ void message_log_post(message_log *b, log_message n);
 TAC_PRINTF(3) void message_log_print(message_log *b, int32_t kind, const char *format, ...);
 /* Adds a refusal, from one of the engine's messages. */
 void message_log_refuse(message_log *b, const char *reason);
+/* Drops the messages of a predicted event that did not happen. */
+void message_log_cancel(message_log *b, int32_t serial);
 /* Drops everything but chat. Call it after a jump in time. */
 void message_log_drop_notices(message_log *b);
 void message_log_age(message_log *b, float seconds);

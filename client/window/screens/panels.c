@@ -10,7 +10,8 @@ static void draw_top_figures(match_view *mv, ui *u, box *row)
         if (!figure->in_top_bar || (!seat && !figure->is_of_world)) continue;
         tac_entity self = seat ? tac_world_seat(scene_world(s), seat) : TAC_WORLD_ID;
         double value = match_view_figure(mv, f, seat);
-        double limit = scene_value(s, figure->of, self);
+        double limit = 0;
+        tac_formula_evaluate(figure->of, scene_verified_world(s), s->viewer, &self, 1, 0, &limit);
         short_string amount = string_of_number(value);
         if (figure->of) amount = string_of("%s / %s", amount.text, string_of_number(limit).text);
         float label = text_width(u->canvas, QUIET, figure->label) + 6;

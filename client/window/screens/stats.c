@@ -9,7 +9,7 @@ float match_view_figure(match_view *mv, int32_t figure, int32_t seat)
     TAC_ASSERT(figure >= 0 && figure < s->look->figure_count && seat >= 0);
     if (mv->figures_revision != s->revision) {
         mv->figures.count = 0;
-        figures_measure(s, scene_world(s), &mv->figures);
+        figures_measure(s, scene_verified_world(s), &mv->figures);
         mv->figures_revision = s->revision;
     }
     return seat <= s->seats ? mv->figures.items[figure_index(s, figure, seat)] : 0;
@@ -255,7 +255,7 @@ void score_table(match_view *mv, canvas *c, box room)
 
 short_string outcome_of(const scene *s, int32_t player, bool defeated)
 {
-    int32_t winner = tac_world_winner(scene_world(s));
+    int32_t winner = tac_world_winner(scene_verified_world(s));
     if (player && winner && tac_seats_are_friends(scene_world(s), winner, player))
         return string_of("Victory");
     if (player && (winner || defeated)) return string_of("Defeat");

@@ -64,7 +64,9 @@ static void follow_entity(match_view *mv, const ui *u)
     const look_camera *wanted = &s->look->camera;
     int32_t seat = s->viewer ? s->viewer : mv->orders.seat;
     if (!wanted->follows || !seat || mv->roams) return;
-    if (!mv->homed && wanted->span > 0) s->camera.zoom = u->canvas->bounds.w / wanted->span;
+    if (wanted->span > 0 && (!mv->homed || mv->screen_width != u->canvas->bounds.w))
+        s->camera.zoom = u->canvas->bounds.w / wanted->span;
+    mv->screen_width = u->canvas->bounds.w;
     const actor *p = scene_followed(s, seat);
     if (!p) return;
     point place = actor_position(s, p);

@@ -23,13 +23,13 @@ typedef struct launch {
     int32_t port, rate;
     bool software, hosts, sandbox, json;
     transition transition;
-    tac_option table[7];
+    tac_option table[8];
 } launch;
 
 static void launch_init(launch *l)
 {
     *l = (launch){
-        .settings = {.players = -1, .computers = -1},
+        .settings = {.players = -1, .computers = -1, .sync = TAC_SYNC_AUTO},
         .name = tac_user_name(),
         .size = "1280x720",
         .port = TAC_DEFAULT_PORT,
@@ -40,6 +40,7 @@ static void launch_init(launch *l)
             {"--timeout", "SECONDS",
              "How long to look for a server that falls silent (default: 30).",
              .number = &l->settings.timeout_seconds, .low = 1, .high = 3600},
+            {"", .table = l->settings.link.table},
             {"--size", "WxH", "The window's size at first (default: 1280x720).", .text = &l->size},
             {"--rate", "N", "The most frames a second (default: the display's).",
              .number = &l->rate, .low = 1, .high = 1000},
@@ -47,6 +48,7 @@ static void launch_init(launch *l)
         }};
     tac_match_options_init(&l->settings.match);
     tac_password_options_init(&l->password);
+    tac_link_options_init(&l->settings.link);
 }
 
 static void take_picture(app *a)
@@ -80,13 +82,20 @@ static void report_screen(const app *a, int64_t inputs, tac_buffer *last)
 
 static double seconds_now(void) { return (double)tac_clock_ns() / 1e9; }
 
+/* Waits for an event, the frame that is due, or the next predicted tick. */
+static void wait_for_work(const app *a, double due)
+{
+    double patience = a->session ? session_patience(a->session) : LONGEST_WAIT;
+    display_wait(fmin(fmin(due - seconds_now(), patience), LONGEST_WAIT));
+}
+
 static void run_window(const launch *l, display *d, app *a)
 {
     canvas *c = a->ui.canvas;
     tac_buffer reported = {0};
     int64_t inputs = 0;
     bool pictures = false;
-    for (double due = 0; !a->done; display_wait(fmin(due - seconds_now(), LONGEST_WAIT))) {
+    for (double due = 0; !a->done; wait_for_work(a, due)) {
         input in;
         while (!a->transition.kind && display_poll(d, &in)) {
             bool is_shortcut = in.kind == INPUT_KEY && !in.repeats &&
@@ -232,6 +241,10 @@ int window_play(tac_arguments *arguments)
          .number = &s->computers, .high = TAC_MAX_SEATS - 1},
         {"--ai-level", "LEVEL", TAC_LEVELS_HELP, .text = &s->level},
         {"--speed", "X", "Times the game's tick rate (default: 1).", .text = &s->speed},
+        {"--sync", TAC_SYNC_CHOICES,
+         "Apply the server's deltas, simulate from its commands, predict as well, or do as the "
+         "game says (default: auto).",
+         .choice = &s->sync},
         {"--bind", "ADDR", "The IPv4 address to host on (default: all of this machine's).",
          .text = &s->bind},
         {"--port", "P", "The UDP port to host on (default: 8228). 0 picks a free one.",

@@ -90,7 +90,8 @@ static bool set_up(render_job *s, tac_error *error)
     camera *view = &s->scene->camera;
     view->port = s->canvas.bounds;
     scene_go_home(s->scene, s->seat);
-    float span = s->span ? (float)s->span : s->scene->look->span;
+    const game_look *look = s->scene->look;
+    float span = s->span ? (float)s->span : look->camera.follows ? look->camera.span : look->span;
     if (s->span || s->follow || s->seat)
         view->zoom = span > 0 ? view->port.w / span : view->zoom * (s->follow ? 2.0F : 1);
     return true;
@@ -99,7 +100,8 @@ static bool set_up(render_job *s, tac_error *error)
 static void draw(render_job *s)
 {
     canvas *c = &s->canvas;
-    const actor *followed = s->follow ? scene_actor(s->scene, s->followed.items[0]) : NULL;
+    const actor *followed =
+        s->follow ? scene_actor(s->scene, s->followed.items[0]) : scene_followed(s->scene, s->seat);
     if (followed) s->scene->camera.centre = actor_position(s->scene, followed);
     for (int tries = 0; !tries || (tries == 1 && c->atlas.full); tries++) {
         canvas_begin(c, c->width, c->height, c->scale);

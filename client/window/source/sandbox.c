@@ -202,6 +202,7 @@ static void step(sandbox *s, match_view *mv)
     in->why.size = 0;
     in->why_entity = inspector_why_entity(mv);
     controls_sample(&mv->controls, mv->scene, mv->orders.out);
+    controls_end_tick(&mv->controls);
     give_orders(s, mv);
 
     int64_t start_ns = tac_clock_ns();

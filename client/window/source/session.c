@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "cli/contact.h"
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/machine.h"
@@ -118,11 +117,14 @@ static void take_world(session *s, match_view *mv)
     mv->shows_stats = !seat;
     mv->is_clean = seat && !mv->scene->look->has_panels;
     s->started = s->finished = s->has_replay = s->defeated = false;
-    s->saved_tick = s->sampled_tick = -1;
+    s->saved_tick = -1;
     s->period = 1 / (float)tac_world_tick_rate(world);
     s->bytes_before = tac_seat_status_of(s->seat).bytes_received;
     scene_set_viewer(mv->scene, seat);
     scene_show(mv->scene, world);
+    mv->prediction.predicts = tac_seat_status_of(s->seat).sync == TAC_SYNC_PREDICT;
+    mv->scene->predicts_from_view = !tac_seat_match(s->seat);
+    if (mv->prediction.predicts) scene_verify(mv->scene, world);
     controls_set_seat(&mv->controls, mv->scene, seat, mv->orders.out);
     if (session_lobby(s)) take_lobby(s, mv);
     tac_error notice;
@@ -138,12 +140,16 @@ static void take_tick(session *s, match_view *mv, int64_t time_ns)
     if (!world || !mv->scene) return;
     if (s->spectator) {
         spectator_add_tick(s->spectator, mv, world);
+    } else if (mv->prediction.predicts) {
+        scene_verify(mv->scene, world);
     } else {
+        controls_end_tick(&mv->controls);
         scene_show(mv->scene, world);
         selection_prune(&mv->selection, mv->scene);
         match_view_post_notices(mv);
     }
-    match_stats_add_tick(&mv->match_stats, mv->scene, s->spectator ? world : scene_world(mv->scene),
+    match_stats_add_tick(&mv->match_stats, mv->scene,
+                         s->spectator ? world : scene_verified_world(mv->scene),
                          tac_world_ended(world));
     tick_costs_add(&mv->costs, world, time_ns, (size_t)(bytes - s->bytes_before));
     s->bytes_before = bytes;
@@ -152,6 +158,17 @@ static void take_tick(session *s, match_view *mv, int64_t time_ns)
     s->period += (clamp(s->silence, 0, 3 * s->period + 0.002F) - s->period) / 16;
     s->fraction = clamp(s->fraction - 1, 0, 0.4F);
     s->silence = 0;
+}
+
+static void take_prediction(session *s, match_view *mv)
+{
+    tac_seat_prediction prediction = tac_seat_prediction_of(s->seat);
+    tac_seat_status status = tac_seat_status_of(s->seat);
+    if (!prediction.world || !mv->scene || !mv->scene->verified) return;
+    if (tac_world_tick(prediction.world) != scene_tick(mv->scene)) controls_end_tick(&mv->controls);
+    match_view_predict(mv, prediction.world, prediction.predictor);
+    mv->prediction = (prediction_stats){true, status.lead_ticks, status.delay_ticks,
+                                        status.longest_rollback_ticks, status.rollbacks};
 }
 
 static void take_start(session *s)
@@ -196,10 +213,6 @@ static void take_chat(const session *s, match_view *mv, const tac_seat_event *ev
 static void take_event(session *s, match_view *mv, const tac_seat_event *event, int64_t time_ns)
 {
     message_log *b = &mv->log;
-    /* The server releases the inputs of a seat that it has lost, so they are given again. */
-    if (event->kind == TAC_SEAT_RECONNECTED || event->kind == TAC_SEAT_RESTORED ||
-        event->kind == TAC_SEAT_LOST)
-        controls_resend(&mv->controls, mv->scene);
     switch (event->kind) {
     case TAC_SEAT_LOBBY: take_lobby(s, mv); break;
     case TAC_SEAT_CONTENT: s->content_count++; break;
@@ -209,6 +222,7 @@ static void take_event(session *s, match_view *mv, const tac_seat_event *event, 
     case TAC_SEAT_STARTED: take_start(s); break;
     case TAC_SEAT_TICK:
     case TAC_SEAT_RESTORED: take_tick(s, mv, time_ns); break;
+    case TAC_SEAT_PREDICTED: take_prediction(s, mv); break;
     case TAC_SEAT_REFUSED: message_log_refuse(b, event->verdict.reason); break;
     case TAC_SEAT_LOST:
         message_log_print(b, TAC_NOTICE_ALERT,
@@ -247,34 +261,32 @@ static bool connect_seat(session *s, tac_error *error)
     }
     if (!s->resolver) s->resolver = resolver_start(s->address);
     if (!resolver_poll(s->resolver, &s->udp, error)) return true;
-    if (!s->udp) return false;
+    if (!s->udp || !tac_link_options_apply(&s->link, s->udp, error)) return false;
     s->seat = tac_seat_create(
         &(tac_seat_desc){tac_udp_transport(s->udp), *s->name ? s->name : NULL,
                          *s->password ? s->password : NULL, *s->token ? s->token : NULL, s->role,
-                         s->wanted_seat, .wants_content = true, .manual_ready = true, .stays = true,
-                         .natives = s->natives, .timeout_ms = s->timeout_ms,
+                         s->wanted_seat, s->sync, .wants_content = true, .manual_ready = true,
+                         .stays = true, .natives = s->natives, .timeout_ms = s->timeout_ms,
                          .allows_open_room = tac_password_is_inherited(s->password)},
         error);
     return s->seat;
 }
 
-/* A change is sent at once, but no further one until the next tick has come. */
-static void sample_controls(session *s, match_view *mv)
-{
-    int32_t count = tac_commands_count(mv->orders.out);
-    if (!s->started || s->sampled_tick == scene_tick(mv->scene)) return;
-    controls_sample(&mv->controls, mv->scene, mv->orders.out);
-    if (tac_commands_count(mv->orders.out) > count) s->sampled_tick = scene_tick(mv->scene);
-}
-
+/* The seat keeps the latest value of each input, and sends the changes when its next tick begins.
+ */
 static void send_orders(session *s, match_view *mv)
 {
     tac_verdict verdict;
     if (!mv->scene) return;
-    sample_controls(s, mv);
-    for (int32_t i = 0; i < tac_commands_count(mv->orders.out); i++)
-        if (!tac_seat_give(s->seat, tac_commands_at(mv->orders.out, i), &verdict))
+    controls_sample(&mv->controls, mv->scene, mv->orders.out);
+    for (int32_t i = 0; i < tac_commands_count(mv->orders.out); i++) {
+        const tac_command *command = tac_commands_at(mv->orders.out, i);
+        if (tac_command_input(scene_world(mv->scene), command->kind))
+            tac_seat_set_input(s->seat, command->kind, command->arguments[0],
+                               command->arguments[1]);
+        else if (!tac_seat_give(s->seat, command, &verdict))
             message_log_refuse(&mv->log, verdict.reason);
+    }
     tac_commands_clear(mv->orders.out);
 }
 
@@ -343,6 +355,7 @@ bool session_advance(session *s, match_view *mv, float seconds, tac_error *error
     if (!s->seat) return connect_seat(s, error);
     send_orders(s, mv);
     update_spectator(s, mv, seconds);
+    if (mv->scene) scene_blend(mv->scene, seconds);
     s->silence += seconds;
     s->fraction += seconds / max_float(s->period, 0.001F);
     tac_seat_event event;
@@ -357,6 +370,8 @@ bool session_advance(session *s, match_view *mv, float seconds, tac_error *error
     }
     if (mv->scene && !(s->spectator && s->spectator->behind))
         mv->scene->fraction = min_float(s->fraction, 1);
+    if (mv->scene)
+        mv->scene->predicted_fraction = from_fixed(tac_seat_prediction_of(s->seat).fraction);
     note_defeat(s);
     update_save(s, mv, seconds);
     show_final_replay(s, mv);
@@ -364,6 +379,12 @@ bool session_advance(session *s, match_view *mv, float seconds, tac_error *error
     if (s->finished) return true;
     return !s->gone && (!s->single_player || !tac_seat_status_of(s->seat).reconnecting ||
                         hosting_poll(&s->hosting, error));
+}
+
+double session_patience(const session *s)
+{
+    int64_t next_ns = s->seat ? tac_seat_prediction_of(s->seat).next_tick_ns : INT64_MAX;
+    return (double)(next_ns - tac_clock_ns()) / 1e9;
 }
 
 void session_close(session *s)

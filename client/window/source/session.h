@@ -1,8 +1,9 @@
-/* A connection to a server as a mirror client, from starting or finding it to the end of its
- * match. */
+/* A connection to a server as a player or a spectator, from starting or finding it to the end of
+ * its match. */
 #ifndef TACTUS_WINDOW_SOURCE_SESSION_H
 #define TACTUS_WINDOW_SOURCE_SESSION_H
 
+#include "cli/contact.h"
 #include "screens/match_view.h"
 #include "source/hosting.h"
 #include "source/replay_source.h"
@@ -15,6 +16,8 @@ typedef struct session {
     char address[128]; /* when hosting, the port is added once it is known */
     char name[TAC_NAME_SIZE], password[TAC_TEXT_SIZE], token[TAC_TOKEN_SIZE];
     tac_role role;
+    tac_sync sync;
+    tac_link_options link; /* its table is not used */
     int32_t wanted_seat, timeout_ms;
     bool single_player; /* the computer plays every other seat */
     bool skips_lobby;   /* it says that it is ready without asking the user */
@@ -28,7 +31,6 @@ typedef struct session {
     int32_t content_count; /* counts TAC_SEAT_CONTENT */
     float fraction;        /* the time since the last tick arrived, in ticks */
     float period, silence; /* in seconds: the mean between ticks, and the time since the last */
-    int32_t sampled_tick;  /* the tick on which the controls last gave a command */
     int64_t bytes_before;
     spectator *spectator; /* NULL for a player, and once the end has been shown */
 
@@ -46,6 +48,8 @@ void session_close(session *s);
 /* Sends the view's orders, and shows it what has arrived. Returns false if the session has
  * failed. */
 bool session_advance(session *s, match_view *mv, float seconds, tac_error *error);
+/* Returns the seconds until the session next needs to advance, if no packet comes first. */
+double session_patience(const session *s);
 /* Sends a request to the lobby. A refusal, now or later, goes to the message log. */
 void session_request(session *s, match_view *mv, tac_request request);
 
