@@ -163,7 +163,7 @@ Test(prediction, latency_beyond_the_limit_becomes_input_delay)
     cr_assert(delay == 8 || delay == 9, "%d", delay);
     int32_t ms = time_input(m, c, 1);
     cr_assert(ms >= delay * TICK_MS && ms <= (delay + 1) * TICK_MS + 1, "%d", ms);
-    cr_assert_leq(tac_seat_status_of(c->seat).longest_stall_ms, 2 * TICK_MS);
+    cr_assert_leq(tac_seat_status_of(c->seat).longest_stall_ms, (int64_t)2 * TICK_MS);
     match_destroy(m);
 }
 

@@ -117,7 +117,10 @@ static void note_outcome(client *c, uint32_t first, uint32_t last, bool lost)
         if (o->sequence < first) break;
         *(lost ? &o->lost : &o->refused) = true;
     }
-    if (lost && !c->may_change_seat)
+    /* A seat that fails loses its commands first, and the failure says more. */
+    int32_t waiting = c->seat->events.count;
+    bool has_failed = waiting && c->seat->events.items[waiting - 1].kind == TAC_SEAT_FAILED;
+    if (lost && !c->may_change_seat && !has_failed)
         fail(s, "client %d kept its seat, yet was told that commands %u to %u were lost",
              c->machine, first, last);
 }
