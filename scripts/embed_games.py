@@ -11,7 +11,7 @@ from pathlib import Path
 def main(output: str, array: str, folder: str, *files: str) -> None:
     lines = ['#include "games/games.h"']
     games: dict[str, list[str]] = {}
-    for number, file in enumerate(sorted(files)):
+    for number, file in enumerate(files):
         game, *name = Path(file).resolve().relative_to(Path(folder).resolve()).parts
         data = Path(file).read_bytes()
         lines.append(f"static const uint8_t file{number}[] = {{{','.join(map(str, data))}}};")

@@ -1,5 +1,8 @@
 /* tactus new: makes a small game from the templates beside this file.
  *
+ * A project gets the files in common/ and those in its template's folder. If a shipped game has the
+ * template's name, the project also gets that game's files, under its own name and title.
+ *
  * In a template, @NAME@ is the game's name. With --native, @MODULE@ is the option that loads the
  * module; without it, that is nothing, and so is a line that starts with @NATIVE@. */
 #include <stdio.h>
@@ -18,13 +21,14 @@
 
 extern const tac_shipped_game tactus_templates[];
 
+#define DEFAULT_TEMPLATE "plain"
 #define MODULE_OPTION " --module module.so"
 #define FIRST_SCRIPT "tests/first.txt"
 #define FIRST_REPLAY "replays/first.tacreplay"
 #define RECORD "run . --commands " FIRST_SCRIPT " --record " FIRST_REPLAY
 
 typedef struct project {
-    const char *folder;
+    const char *folder, *template;
     char name[TAC_MAX_NAME_BYTES + 1];
     bool native;
 } project;
@@ -59,6 +63,32 @@ static void expand(const project *p, const tac_file *file, tac_buffer *out)
     tac_buffer_free(&template);
 }
 
+/* Copies a file of a shipped game, with the project's name as the game's name and title. */
+static void rename_game(const project *p, const tac_file *file, tac_buffer *out)
+{
+    tac_buffer original = {0};
+    tac_buffer_append(&original, file->bytes.data, file->bytes.size);
+    for (const char *text = tac_buffer_text(&original); *text;) {
+        const char *start = text;
+        if (skip(&text, "<game name=\"") || skip(&text, "<look title=\"")) {
+            tac_buffer_append(out, start, (size_t)(text - start));
+            print_name(p, true, out);
+            text += strcspn(text, "\"");
+        } else {
+            tac_buffer_byte(out, (uint8_t)*text++);
+        }
+    }
+    tac_buffer_free(&original);
+}
+
+/* Returns NULL if no set of files has that name. */
+static const tac_shipped_game *find_set(const tac_shipped_game *sets, const char *name)
+{
+    for (; sets->name; sets++)
+        if (!strcmp(sets->name, name)) return sets;
+    return NULL;
+}
+
 /* Writes one file of the project, and frees `contents`. If that is NULL, it only makes the
  * folders. */
 static bool write_file(const project *p, const char *name, tac_buffer *contents, tac_error *error)
@@ -83,12 +113,22 @@ static bool write_file(const project *p, const char *name, tac_buffer *contents,
 static bool write_files(const project *p, tac_error *error)
 {
     tac_buffer text = {0};
-    for (const tac_shipped_game *set = tactus_templates; set->name; set++) {
-        for (int32_t i = 0; (p->native || !strcmp(set->name, "plain")) && i < set->file_count;
-             i++) {
+    const char *const sets[] = {"common", p->template, p->native ? "native" : NULL, NULL};
+    for (const char *const *name = sets; *name; name++) {
+        const tac_shipped_game *set = find_set(tactus_templates, *name);
+        for (int32_t i = 0; i < set->file_count; i++) {
             expand(p, &set->files[i], &text);
             if (!write_file(p, set->files[i].name, &text, error)) return false;
         }
+    }
+    const tac_shipped_game *game = find_set(tac_shipped_games, p->template);
+    for (int32_t i = 0; game && i < game->file_count; i++) {
+        bool is_xml = strstr(game->files[i].name, ".xml");
+        if (is_xml)
+            rename_game(p, &game->files[i], &text);
+        else
+            tac_buffer_append(&text, game->files[i].bytes.data, game->files[i].bytes.size);
+        if (!write_file(p, game->files[i].name, &text, error)) return false;
     }
     tac_report *schema = tac_xml_schema(tac_kit());
     tac_buffer_print(&text, "%s", tac_report_text(schema));
@@ -132,6 +172,16 @@ static bool record_first_replay(const project *p)
     return recorded;
 }
 
+static bool check_template(const project *p, tac_error *error)
+{
+    if (!strcmp(p->template, DEFAULT_TEMPLATE)) return true;
+    if (!find_set(tactus_templates, p->template) || !find_set(tac_shipped_games, p->template))
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "there is no template '%s'; 'tactus new --help' lists them", p->template);
+    return !p->native || TAC_FAIL(error, TAC_ERROR_USAGE,
+                                  "--native goes only with the template " DEFAULT_TEMPLATE);
+}
+
 static bool choose_name(project *p, tac_error *error)
 {
     size_t end = strlen(p->folder);
@@ -171,8 +221,12 @@ static void print_result(const project *p, bool recorded, bool json)
 
 int tactus_new(tac_arguments *arguments)
 {
-    project p = {0};
+    project p = {.template = DEFAULT_TEMPLATE};
     const tac_option options[] = {
+        {"--template", "NAME",
+         .help = "The game to start from: plain, a small strategy game (the default), or arena, a "
+                 "shooter.",
+         .text = &p.template},
         {"--native", .help = "Add a component in C, built as a module. It needs a C compiler.",
          .flag = &p.native},
         {0},
@@ -184,12 +238,13 @@ int tactus_new(tac_arguments *arguments)
                              "Makes the folder NAME, with a small game to build on, a recorded "
                              "match of it, and a script "
                              "for CI that verifies the match against the game as it then is.",
-                             "  tactus new crystals\n",
+                             "  tactus new crystals\n"
+                             "  tactus new brawl --template arena\n",
                              options};
     if (!tac_options_parse(&usage, arguments)) return arguments->status;
     p.folder = arguments->words[0];
     tac_error error;
-    if (!choose_name(&p, &error) || !write_files(&p, &error))
+    if (!check_template(&p, &error) || !choose_name(&p, &error) || !write_files(&p, &error))
         return tac_print_failure(arguments->json, &error);
     print_result(&p, record_first_replay(&p), arguments->json);
     return TAC_EXIT_SUCCESS;

@@ -25,6 +25,23 @@ class New(ProgramTest):
                 game.write_text(game.read_text().replace('speed value="4"', 'speed value="5"'))
                 self.assertIn("FAILED replays/first.tacreplay", self.ci(name).stdout)
 
+    def test_a_copy_of_arena_has_its_own_name_and_passes_its_ci(self):
+        self.assertTrue(self.result("new", "a & b", "--template", "arena")["recorded"])
+        passed = self.ci("a & b")
+        self.assertEqual((passed.returncode, passed.stderr), (0, ""))
+        info = self.result("replay", "info", "a & b/replays/first.tacreplay")
+        self.assertEqual(info["game"], "a & b")
+        self.assertIn('<look title="a &#38; b"', (self.folder / "a & b/look.xml").read_text())
+        shots = self.folder / "a & b/shots.xml"
+        shots.write_text(shots.read_text().replace('speed value="0.5"', 'speed value="0.51"'))
+        self.assertIn("FAILED replays/first.tacreplay", self.ci("a & b").stdout)
+
+    def test_a_wrong_template_makes_nothing(self):
+        for options, why in ((["nothing"], "no template"), (["common"], "no template"),
+                             (["zombies"], "no template"), (["arena", "--native"], "only with")):
+            self.assertIn(why, self.tactus("new", "x", "--template", *options, status=2).stderr)
+        self.assertEqual(os.listdir(self.folder), [])
+
     def test_it_overwrites_nothing(self):
         self.write("mine/notes", "precious")
         self.assertIn("exists already", self.tactus("new", "mine", status=2).stderr)
