@@ -65,6 +65,8 @@
       <let name="errand" value="if(distance(body, eye) > eye.Pose.scale - 2, eye, wanted)"/>
       <let name="place" value="if(errand != none, errand, Mind.foe)"/>
       <set field="on_errand" to="errand != none"/>
+      <!-- The fighter strays from any route between thoughts, so Travel must start afresh. -->
+      <set field="Travel.stage" to="idle"/>
       <set field="Travel.x" to="place.Position.x"/>
       <set field="Travel.y" to="place.Position.y"/>
       <set field="Travel.going" to="body != none and place != none"/>

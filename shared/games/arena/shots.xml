@@ -96,19 +96,19 @@
       <component class="Shot"><speed value="0.38"/></component>
       <component class="Lifetime"><ticks value="90"/></component>
       <component class="Impact"><damage value="15"/></component>
-      <component class="Blast"><radius value="3.25"/><damage value="50"/></component>
+      <component class="Blast"><radius value="3.25"/><damage value="55"/></component>
       <component class="Collider"><radius value="0.25"/></component>
     </type>
     <type name="grenade" extends="projectile">
-      <component class="Shot"><speed value="0.3"/><bounces value="true"/></component>
+      <component class="Shot"><speed value="0.36"/><bounces value="true"/></component>
       <component class="Lifetime"><ticks value="50"/></component>
-      <component class="Blast"><radius value="2.75"/><damage value="45"/></component>
+      <component class="Blast"><radius value="3"/><damage value="50"/></component>
       <component class="Collider"><radius value="0.25"/><response value="bounce"/><restitution value="0.7"/></component>
     </type>
     <type name="beam">
       <component class="Beam"><reach value="45"/></component>
       <component class="Lifetime"><ticks value="14"/></component>
-      <component class="Impact"><damage value="40"/><push value="0.35"/></component>
+      <component class="Impact"><damage value="30"/><push value="0.35"/></component>
       <component class="Area"><height value="0.4"/></component>
     </type>
 

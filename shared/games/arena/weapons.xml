@@ -83,7 +83,7 @@
     </type>
     <type name="railgun" extends="pickup">
       <component class="Weapon">
-        <shot value="beam"/><reload value="70"/><ammo value="5"/><recoil value="0.1"/><range value="11"/>
+        <shot value="beam"/><reload value="80"/><ammo value="5"/><recoil value="0.1"/><range value="11"/>
       </component>
     </type>
     <type name="bazooka" extends="pickup">
