@@ -90,7 +90,7 @@
     <type name="pellet" extends="projectile">
       <component class="Shot"><speed value="0.55"/></component>
       <component class="Lifetime"><ticks value="18"/></component>
-      <component class="Impact"><damage value="9"/><push value="0.06"/></component>
+      <component class="Impact"><damage value="8"/><push value="0.06"/></component>
     </type>
     <type name="rocket" extends="projectile">
       <component class="Shot"><speed value="0.38"/></component>
