@@ -126,7 +126,8 @@ static void react(bot *b, const tac_seat_event *event)
     case TAC_SEAT_FETCHED: keep_replay(b, event); break;
     default: break;
     }
-    b->tick = event->tick;
+    /* A predicted tick is ahead of the world that the player is shown. */
+    if (event->kind != TAC_SEAT_PREDICTED) b->tick = event->tick;
 }
 
 /* Handles the seat's events until the match ends, or a stop signal comes. */

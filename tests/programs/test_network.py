@@ -100,6 +100,20 @@ class NetworkTest(ProgramTest):
 
 
 class Village(NetworkTest):
+    def test_a_predicting_bot_keeps_its_player_from_tick_to_tick(self):
+        self.write("game.xml", """<game name="keys" tick-rate="60">
+            <inputs><axis name="x" bot-weight="9"/><axis name="y" bot-weight="9"/></inputs>
+            </game>""")
+        server = self.launch("game.xml", "--players", 1, "--ticks", 180, "--record", "m.tacreplay")
+        self.port = server.until("listening")["port"]
+        self.assertEqual(self.bot("--lag", 50).finish()["sync"], "predict")
+        server.finish()
+        # A player that started afresh on each tick would only ever give its first values.
+        given = {(line["command"], line["arguments"]["value"])
+                 for line in self.lines("replay", "commands", "m.tacreplay")
+                 if line.get("command") in ("x", "y")}
+        self.assertGreater(len(given), 2)
+
     def test_it_runs_with_both_kinds_of_client(self):
         server = self.launch("village", "--players", 2, "--ticks", 700, "--speed", "max")
         self.port = server.until("listening")["port"]
