@@ -1,7 +1,9 @@
 """The rules of arena, its maps and its computer player."""
 import math
+import unittest
 
 from support import SOURCE, ProgramTest
+from window_support import HAS_DISPLAY, Window
 
 SCENARIOS = ("yard", "rooms", "pillars")
 # With two seats, the seats are entities 1 and 2, and the pickups 3 to 11. The fighters follow.
@@ -193,3 +195,33 @@ class Computer(ProgramTest):
                                  "hard", "--param", "goal=3", "--sync-test", 8, "--paranoid")
             self.assertTrue(result["ended"])
             self.assertLess(result["commands"] / seats / (result["ticks"] / 60), 15)
+
+
+@unittest.skipUnless(HAS_DISPLAY, "this needs the window, Xvfb and xdotool")
+class Display(ProgramTest):
+    def test_it_is_played_with_held_keys_and_the_mouse(self):
+        window = Window(self.folder / "window", "play", SOURCE / "shared/games/arena", "--ai", 1,
+                        "--ai-level", "easy", "--record", self.folder / "m.tacreplay",
+                        size=(960, 540))
+        self.addCleanup(window.close)
+        window.says("Round 1.")
+        window.send("mousemove", 700, 400, "keydown", "s", "mousedown", 1)
+        window.until(lambda screen: screen["tick"] > 130 and any(
+            window.entities(shot, 1) for shot in ("bullet", "pellet", "rocket", "grenade", "beam")))
+        window.send("key", "space")
+        pressed = window.screen["tick"]
+        window.until(lambda screen: screen["tick"] > pressed + 30)
+        window.xdotool("keyup", "s", "mouseup", 1)
+        window.key("Escape")
+        window.click("End the match")
+        window.click("End the match? Click again")
+        window.control("Watch the replay")
+
+        self.assertTrue(self.result("replay", "verify", "m.tacreplay")["ok"])
+        given = [(line["command"], line["arguments"])
+                 for line in self.lines("replay", "commands", "m.tacreplay")
+                 if line.get("seat") == 1 and "command" in line]
+        for command in (("move_y", {"value": 1}), ("fire", {"down": True}),
+                        ("dash", {"down": True})):
+            self.assertIn(command, given)
+        self.assertIn("aim", dict(given))

@@ -116,7 +116,8 @@
       <let name="foe" value="Mind.foe"/>
       <let name="shot" value="body.Gun.weapon.Weapon.shot"/>
       <let name="gap" value="distance(body, foe)"/>
-      <let name="reach" value="if(has(shot, Beam), 20, shot.Shot.speed * shot.Lifetime.ticks)"/>
+      <!-- From over 13 metres away, it might be off a person's screen. -->
+      <let name="reach" value="if(has(shot, Beam), 13, min(shot.Shot.speed * shot.Lifetime.ticks, 13))"/>
       <let name="fires" value="Mind.sees_foe and tick >= Mind.spotted_at + Skill.reaction and gap &lt; reach"/>
       <!-- A beam has no speed, and division by zero gives zero, so a beam is not led. -->
       <let name="flight" value="Skill.lead * gap / shot.Shot.speed"/>

@@ -15,8 +15,9 @@
     <event name="hurt" presentation="true"><arg name="damage" type="int"/></event>
 
     <!-- A kill must never be announced and then taken back, so this waits for the server.
-         `killer` is a seat's entity, or none if no rival did it. -->
+         `victim` and `killer` are seats' entities. `killer` is none if no rival did it. -->
     <event name="died" presentation="true" predict="false">
+      <arg name="victim" type="entity"/>
       <arg name="killer" type="entity"/>
       <arg name="cause" type="type"/>
     </event>
@@ -78,6 +79,7 @@
           </if>
           <if test="Health.hp &lt;= 0">
             <emit event="died">
+              <victim value="seat"/>
               <killer value="if(friends(sender_owner, owner), none, seat(sender_owner))"/>
               <cause value="cause"/>
             </emit>

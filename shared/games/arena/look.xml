@@ -1,6 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- How arena is drawn. Shapes face to the right. Nothing here can change a match. -->
+<!-- The controls, and how the game is drawn. Shapes face to the right. Nothing here can change a match. -->
 <look title="Arena" about="A quick shooter for 2 to 8. The last fighter standing wins the round.">
+  <bind input="move_x" negative="a left" positive="d right" to="pad-left-x"/>
+  <bind input="move_y" negative="w up" positive="s down" to="pad-left-y"/>
+  <bind input="aim" to="mouse pad-right-stick" reach="8"/>
+  <bind input="fire" to="mouse-left pad-right-trigger"/>
+  <bind input="dash" to="space mouse-right pad-left-trigger pad-a"/>
+
+  <!-- A player who has no fighter watches a teammate, or else anybody. -->
+  <camera follows="best(f in fighter, if(f.owner = me, 2, if(friends(f.owner, me), 1, 0)))" span="48"/>
+
   <ground fill="#232936" patches="#272e3d" blocked="#66718a" style="walls"/>
 
   <!-- Most feedback is a shape whose `when` reads the state, so a rollback corrects it with no more work. -->
@@ -18,7 +27,7 @@
     <box x="0.45" width="0.45" height="1.05" round="0.2" fill="#161a22" edge="none"/>
     <circle r="1.05" fill="#ffffffd0" edge="none" when="tick &lt; Health.hurt_at + 5"/>
     <bar label="Health" value="Health.hp" max="Health.full"/>
-    <bar label="Ammunition" value="Gun.ammo" max="Gun.weapon.Weapon.ammo" fill="#ffd966" when="Gun.ammo > 0"/>
+    <bar label="Ammunition" value="Gun.ammo" max="Gun.weapon.Weapon.ammo" fill="#b9c4dc" when="Gun.ammo > 0"/>
   </draw>
 
   <draw type="remains" size="0.5" layer="-2" selectable="false">
@@ -101,11 +110,12 @@
   <figure label="Deaths" value="Score.deaths" show="table"/>
   <figure label="Round" value="world.Round.number" show="world"/>
 
+  <notice rises="tick >= 2" kind="hint" text="Move with W, A, S and D. Aim and fire with the mouse. Space dashes through shots."/>
   <notice event="round_began" text="Round {world.Round.number}. Get ready."/>
   <notice rises="world.Round.stage = fight" seat="owner" text="Fight!"/>
   <notice rises="count(s in storm where s.Pose.scale &lt; 23)" seat="owner" text="The storm is closing in. Get to the middle."/>
-  <notice event="died" when="killer != none" text="{killer.owner} got {owner} with {cause}."/>
-  <notice event="died" when="killer = none" text="{owner} fell to {cause}."/>
+  <notice event="died" when="killer != none" text="{killer.owner} got {victim.owner} with {cause}."/>
+  <notice event="died" when="killer = none" text="{victim.owner} fell to {cause}."/>
   <notice event="round_ended" when="winner != none" text="{winner.owner} wins the round."/>
   <notice event="round_ended" when="winner = none" text="Nobody wins the round."/>
 </look>

@@ -28,7 +28,7 @@
       <field name="kills" type="int"/>
       <field name="deaths" type="int"/>
       <on event="died">
-        <add field="deaths" value="1" when="sender_owner = owner"/>
+        <add field="deaths" value="1" when="victim = self"/>
         <add field="kills" value="1" when="killer = self"/>
         <add field="points" value="1" when="killer = self"/>
       </on>
