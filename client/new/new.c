@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "../subcommands.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/output.h"
 #include "games/games.h"
@@ -110,26 +111,39 @@ static bool write_file(const project *p, const char *name, tac_buffer *contents,
     return written;
 }
 
-static bool write_files(const project *p, tac_error *error)
+static bool write_template(const project *p, const char *name, tac_error *error)
 {
-    tac_buffer text = {0};
-    const char *const sets[] = {"common", p->template, p->native ? "native" : NULL, NULL};
-    for (const char *const *name = sets; *name; name++) {
-        const tac_shipped_game *set = find_set(tactus_templates, *name);
-        for (int32_t i = 0; i < set->file_count; i++) {
-            expand(p, &set->files[i], &text);
-            if (!write_file(p, set->files[i].name, &text, error)) return false;
-        }
+    const tac_shipped_game *set = find_set(tactus_templates, name);
+    TAC_ASSERT(set);
+    for (int32_t i = 0; i < set->file_count; i++) {
+        tac_buffer text = {0};
+        expand(p, &set->files[i], &text);
+        if (!write_file(p, set->files[i].name, &text, error)) return false;
     }
+    return true;
+}
+
+static bool write_shipped_game(const project *p, tac_error *error)
+{
     const tac_shipped_game *game = find_set(tac_shipped_games, p->template);
     for (int32_t i = 0; game && i < game->file_count; i++) {
-        bool is_xml = strstr(game->files[i].name, ".xml");
-        if (is_xml)
-            rename_game(p, &game->files[i], &text);
+        const tac_file *file = &game->files[i];
+        tac_buffer text = {0};
+        if (strstr(file->name, ".xml"))
+            rename_game(p, file, &text);
         else
-            tac_buffer_append(&text, game->files[i].bytes.data, game->files[i].bytes.size);
-        if (!write_file(p, game->files[i].name, &text, error)) return false;
+            tac_buffer_append(&text, file->bytes.data, file->bytes.size);
+        if (!write_file(p, file->name, &text, error)) return false;
     }
+    return true;
+}
+
+static bool write_files(const project *p, tac_error *error)
+{
+    if (!write_template(p, "common", error) || !write_template(p, p->template, error) ||
+        (p->native && !write_template(p, "native", error)) || !write_shipped_game(p, error))
+        return false;
+    tac_buffer text = {0};
     tac_report *schema = tac_xml_schema(tac_kit());
     tac_buffer_print(&text, "%s", tac_report_text(schema));
     tac_report_destroy(schema);
