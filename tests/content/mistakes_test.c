@@ -307,7 +307,9 @@ Test(mistakes, a_mangled_game_is_refused_or_runs)
                 words[w][0] = words[w][1] =
                     tac_rng_between(&rng, 1, (int32_t)victim->bytes.size - 20);
                 while (words[w][0] && !strchr(" \".<>(", text[words[w][0] - 1])) words[w][0]--;
-                while (!strchr(" \".=/>)", text[words[w][1]])) words[w][1]++;
+                while (words[w][1] < (int32_t)victim->bytes.size &&
+                       !strchr(" \".=/>)", text[words[w][1]]))
+                    words[w][1]++;
             }
             tac_buffer mangled = {0};
             tac_buffer_print(&mangled, "%.*s%.*s%.*s", words[0][0], text, words[1][1] - words[1][0],
