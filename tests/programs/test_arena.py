@@ -174,6 +174,17 @@ class Maps(ProgramTest):
                 self.tactus("run", "arena", "--scenario", name, "--players", seats, "--ticks", 1,
                             "--commands", "script")
 
+    def test_with_eight_players_a_seat_has_each_start_in_turn(self):
+        self.result("run", "arena", "--players", 8, "--param", "calm=0", "--param", "rounds=8",
+                    "--record", "m.tacreplay")
+        starts = set()
+        for line in self.lines("replay", "events", "m.tacreplay", "--event", "round_began"):
+            if line.get("event") == "round_began":
+                starts.add(self.tactus("replay", "dump", "m.tacreplay", "--tick", line["tick"],
+                                       "--type", "fighter", "--owner", 1, "--component",
+                                       "Position").stdout.splitlines()[-1])
+        self.assertEqual(len(starts), 8, starts)
+
 
 class Computer(ProgramTest):
     def test_each_level_beats_the_one_below(self):

@@ -87,7 +87,7 @@
       <let name="hiding" value="Skill.hides and duelling and body.Gun.ready > tick + 20"/>
 
       <let name="threat" value="nearest(s in Shot within 9
-                                        where not friends(s.owner, owner) and s.Lifetime.age >= Skill.reaction / 2
+                                        where not friends(s.owner, owner) and s.Lifetime.age >= random(Skill.reaction)
                                           and to_go(s, body) > 0 and abs(miss(s, body)) &lt; 1)"/>
       <let name="dodges" value="threat != none and chance(Skill.dodging)"/>
       <let name="aside" value="course(threat) + if(miss(threat, body) &lt; 0, -1, 1) * pi() / 2"/>

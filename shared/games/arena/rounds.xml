@@ -16,10 +16,10 @@
   </function>
 
   <!-- Eight starts lie on a circle, and the players spread over them as evenly as they can. In each
-       round they move on by one start, and take turns at any that are closer together. -->
+       round, each takes the next player's start. When all have been round, they move on by one start. -->
   <function name="present_below" of="number">count(q in player where present(q.owner) and q.owner &lt; number)</function>
   <function name="start_angle" of="place players">
-    pi() / 4 * (0.5 + floor((place + Round.number) % players * 8.0 / players) + Round.number % 8)
+    pi() / 4 * (0.5 + floor((place + Round.number) % players * 8.0 / players) + floor((Round.number - 1.0) / players))
   </function>
 
   <components>
