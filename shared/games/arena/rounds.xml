@@ -19,7 +19,7 @@
        round, each takes the next player's start. When all have been round, they move on by one start. -->
   <function name="present_below" of="number">count(q in player where present(q.owner) and q.owner &lt; number)</function>
   <function name="start_angle" of="place players">
-    pi() / 4 * (0.5 + floor((place + Round.number) % players * 8.0 / players) + floor((Round.number - 1.0) / players))
+    pi() / 4 * (0.5 + Round.draw + floor((place + Round.number) % players * 8.0 / players) + floor((Round.number - 1.0) / players))
   </function>
 
   <components>
@@ -38,6 +38,7 @@
     <component name="Round">
       <field name="number" type="int"/>
       <field name="stage" type="enum" values="rest countdown fight"/>
+      <field name="draw" type="int"/>   <!-- turns all the starts, so that no seat always has the same one -->
       <field name="since" type="int"/>  <!-- the tick on which the stage began -->
     </component>
 
@@ -68,6 +69,7 @@
       </if>
       <else>
         <if test="Round.number = 0 or contested()">
+          <set field="Round.draw" to="random(8)" when="Round.number = 0"/>
           <add field="Round.number" value="1"/>
           <set field="Round.stage" to="countdown"/>
           <set field="Round.since" to="tick"/>
