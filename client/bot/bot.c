@@ -122,7 +122,6 @@ static void react(bot *b, const tac_seat_event *event)
     case TAC_SEAT_STARTED: play(b, true); break;
     case TAC_SEAT_RESTORED:
     case TAC_SEAT_TICK: play(b, false); break;
-    case TAC_SEAT_PREDICTED: return; /* The bot plays from the verified world, and its tick. */
     case TAC_SEAT_FETCHED: keep_replay(b, event); break;
     default: break;
     }
