@@ -305,6 +305,9 @@ void outside_player_tell(outside_player *p, tac_seat *seat, const tac_seat_event
         p->seat = tac_seat_status_of(seat).seat;
         p->view = tac_view_create(world, p->seat ? p->seat : TAC_VIEWER_SPECTATOR);
         p->inputs = p->seat ? tac_inputs_create(world, p->seat) : NULL;
+        /* The seat starts with its inputs released, whatever the world holds. */
+        if (p->inputs) tac_inputs_release(p->inputs);
+        flush_inputs(p, seat, world);
         p->flushed_tick = -1;
         queue_start(p, world);
         send_some(p);

@@ -249,10 +249,15 @@ static void play_the_games_own(tac_player *player, const tac_world *world, tac_c
 void tac_player_think(tac_player *player, const tac_world *world, tac_commands *out)
 {
     if (tac_world_ended(world)) return;
-    if (!player->schema) learn_commands(player, world);
+    const int32_t first = out->count;
+    if (!player->schema) {
+        /* A new player does not inherit what the seat's last player was holding. */
+        learn_commands(player, world);
+        tac_inputs_release(player->inputs);
+        tac_inputs_flush(player->inputs, out);
+    }
     if (world->tick < player->last_tick) tac_inputs_resync(player->inputs, world, NULL);
     player->last_tick = world->tick;
-    const int32_t first = out->count;
     (player->ai ? play_the_games_own : play_at_random)(player, world, out);
     tac_inputs_flush(player->inputs, out);
     for (int32_t i = first; i < out->count; i++) out->items[i].sequence = ++player->sequence;

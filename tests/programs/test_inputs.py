@@ -133,6 +133,23 @@ class Bots(NetworkTest):
         self.assertEqual(given, ["move_x value=1", "aim x=2 y=2", "fire down=true",
                                  "fire down=false"])
 
+    def test_a_program_can_hold_again_what_it_held_before_a_resume(self):
+        source = ("import sys\n"
+                  "for line in sys.stdin:\n"
+                  "    if '\"view\"' in line: print('move_x value=1\\n', flush=True)\n")
+        program = shlex.join([sys.executable, self.write("bot.py", source)])
+        for words in ((SHOOTER, "--ai", 1, "--ticks", 40, "--speed", "max", "--pace", "strict",
+                       "--record", "a.tacreplay"),
+                      ("--resume", "a.tacreplay", "--at", 30, "--ticks", 90,
+                       "--record", "b.tacreplay")):
+            server = self.launch(*words)
+            self.port = server.until("listening")["port"]
+            self.bot("--exec", program, "--every", 5, "--wait", 2000).finish()
+            server.finish()
+        moves = [line["line"] for line in self.lines("replay", "commands", "b.tacreplay")
+                 if line.get("seat") == 1 and line["command"] == "move_x"]
+        self.assertRegex(moves[-1], "value=1$")
+
 
 class Prediction(NetworkTest):
     def start(self, game, *words):

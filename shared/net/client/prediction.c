@@ -236,7 +236,8 @@ tac_seat_prediction tac_seat_prediction_of(const tac_seat *seat)
         int64_t left_ns = tac_tick_clock_time_to_tick(clock);
         if (!is_paused(seat)) result.next_tick_ns = p->caller_ns + left_ns;
         if (p->shown_tick == clock->tick - clock->delay_ticks)
-            result.fraction = (tac_fixed)((period_ns - left_ns) * TAC_ONE / period_ns);
+            result.fraction =
+                (tac_fixed)((clock->period_ns - left_ns) * TAC_ONE / clock->period_ns);
     } else if (period_ns <= TAC_SECONDS(LONGEST_PERIOD_SECONDS) &&
                p->play_ns - p->shown_ns < period_ns) {
         result.fraction = (tac_fixed)((p->play_ns - p->shown_ns) * TAC_ONE / period_ns);

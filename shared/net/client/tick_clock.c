@@ -71,7 +71,7 @@ static void review_delay(tac_tick_clock *clock, int32_t lead_ticks)
     if (needed > clock->delay_ticks)
         clock->delay_ticks = needed;
     else if (clock->delay_ticks && needed + 1 < clock->delay_ticks)
-        clock->delay_ticks--;
+        clock->delay_ticks = tac_max(needed + 1, 0);
     begin_review(clock);
 }
 

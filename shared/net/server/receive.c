@@ -117,7 +117,9 @@ static void receive_message(tac_room *room, tac_connection *connection, tac_chan
                             tac_message_forms[message.type].name);
 }
 
-static void receive_packet(tac_room *room, tac_connection *connection, const tac_arrival *arrival)
+/* Returns how many batched messages it has handled. */
+static int32_t receive_packet(tac_room *room, tac_connection *connection,
+                              const tac_arrival *arrival)
 {
     tac_bytes bytes;
     tac_piece piece = TAC_PIECE_BAD;
@@ -136,9 +138,12 @@ static void receive_packet(tac_room *room, tac_connection *connection, const tac
         tac_room_disconnect(room, connection, TAC_GOODBYE_MALFORMED,
                             "the client sent a malformed packet, or too large a message");
 
+    int32_t batched = 0;
     for (tac_channel channel;
-         !connection->closed && tac_link_take_batched(&connection->link, &channel, &bytes);)
+         !connection->closed && tac_link_take_batched(&connection->link, &channel, &bytes);
+         batched++)
         receive_message(room, connection, channel, bytes);
+    return batched;
 }
 
 static void open_connection(tac_room *room, const tac_arrival *opened)
@@ -170,7 +175,7 @@ bool tac_room_receive(tac_room *room)
         if (arrival.kind == TAC_ARRIVAL_OPENED)
             open_connection(room, &arrival);
         else if (connection && arrival.kind == TAC_ARRIVAL_PACKET)
-            receive_packet(room, connection, &arrival);
+            count += receive_packet(room, connection, &arrival);
         else if (connection)
             receive_close(room, connection);
     }
