@@ -5,9 +5,9 @@ static bool diff(replay_tool *tool, tac_error *error)
 {
     char **paths = tool->arguments->words;
     tac_replay_file other;
-    bool compared =
-        tac_replay_file_open(&other, paths[1], error) &&
-        replay_tool_print(tool, tac_replay_compare(tool->replay, paths[0], other.replay, paths[1], &tool->desc, error));
+    bool compared = tac_replay_file_open(&other, paths[1], error) &&
+                    replay_tool_print(tool, tac_replay_compare(tool->replay, paths[0], other.replay,
+                                                               paths[1], &tool->desc, error));
     tac_replay_file_close(&other);
     return compared;
 }

@@ -101,7 +101,8 @@ static void run_map(const char *path, bool json)
     int32_t count = 0;
     const tac_map_trip *trips = NULL;
     if (map && tac_file_read(tac_buffer_text(&name), TAC_MAX_CONTENT_BYTES, &text, &error))
-        trips = tac_map_read_trips(map, tac_buffer_text(&name), tac_buffer_bytes(&text), NULL, &count, &error);
+        trips = tac_map_read_trips(map, tac_buffer_text(&name), tac_buffer_bytes(&text), NULL,
+                                   &count, &error);
     if (!trips) exit(tac_print_failure(json, &error));
     outcome o = count ? measure(map, trips, count) : (outcome){0};
     begin_row(json, path);

@@ -1,6 +1,6 @@
 /* Runs one game in every way that the engine can, and compares the results. */
-#include "logic/run.h"
 #include "compare.h"
+#include "logic/run.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

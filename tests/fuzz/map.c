@@ -180,7 +180,9 @@ static bool run(const fuzz_games *games, tac_items input)
                         {"mine.tx", parts[TEMPLATE]},
                         {"a.tiled-project", parts[PROJECT]}};
     tac_bundle bundle = {{files, TAC_COUNT(files)}};
-    tac_map *map = tac_map_load(&(tac_content_desc){tac_bundle_files(&bundle), "map", .report = fuzz_check_diagnostic}, NULL);
+    tac_map *map = tac_map_load(
+        &(tac_content_desc){tac_bundle_files(&bundle), "map", .report = fuzz_check_diagnostic},
+        NULL);
     bool played = false;
     if (map && map->width * map->height <= MOST_PLAYED_CELLS) {
         tac_map_read_trips(map, "trips", parts[TRIPS], NULL, &(int32_t){0}, NULL);

@@ -61,7 +61,8 @@ static bool run(const fuzz_games *games, tac_items input)
 {
     const tac_content *content = fuzz_pick_game(games, &input);
     tac_bytes text = fuzz_isolate(tac_items_bytes(&input));
-    tac_script *script = tac_script_create(&(tac_script_desc){"script", text, tac_system_converter(), fuzz_check_diagnostic});
+    tac_script *script = tac_script_create(
+        &(tac_script_desc){"script", text, tac_system_converter(), fuzz_check_diagnostic});
     bool accepted = tac_script_compile(script, content, FUZZ_SEATS, NULL);
     if (accepted) perform(script, content);
     tac_script_destroy(script);

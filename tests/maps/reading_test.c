@@ -37,7 +37,8 @@ Test(trips, are_read_with_any_spacing_and_line_ends)
     tac_map map = {8, 5};
     int32_t count = 0;
     tac_error error;
-    const tac_map_trip *trips = tac_map_read_trips(&map, "a.scen",
+    const tac_map_trip *trips =
+        tac_map_read_trips(&map, "a.scen",
                            bytes_of("version 1.0\r\n3\tmy maps/a.map\t8\t5\t7\t4\t1\t2\t6.82843"
                                     "\r\n\r\n0 a.map  8 5 0 0 0 0 0"),
                            NULL, &count, &error);

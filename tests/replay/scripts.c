@@ -39,7 +39,8 @@ Test(scripts, any_command_reads_back_as_it_was_printed)
         tac_buffer text = {0};
         tac_script_print_command(schema, 7, &command, &text);
         tac_script *script = script_of(&text);
-        cr_assert(tac_script_compile(script, tac_sim_content(sim), TAC_MAX_SEATS, NULL), "%s", tac_buffer_text(&text));
+        cr_assert(tac_script_compile(script, tac_sim_content(sim), TAC_MAX_SEATS, NULL), "%s",
+                  tac_buffer_text(&text));
         tac_command read = tac_script_command(script, script->commands.items, tac_sim_world(sim));
         cr_assert(read.kind == command.kind && read.seat == command.seat &&
                       read.unit_count == command.unit_count &&
@@ -97,7 +98,8 @@ Test(scripts, every_mistake_in_a_mangled_script_has_a_place)
         }
         text.size = (size_t)tac_rng_between(&rng, 0, (int32_t)text.size);
         int32_t located = 0;
-        tac_script *script = tac_script_create(&(tac_script_desc){"test", tac_buffer_bytes(&text), NULL, count_located, &located});
+        tac_script *script = tac_script_create(
+            &(tac_script_desc){"test", tac_buffer_bytes(&text), NULL, count_located, &located});
         bool sound = tac_script_compile(script, content, TAC_MAX_SEATS, NULL);
         cr_assert(located == script->mistakes && sound == !located);
         tac_script_destroy(script);

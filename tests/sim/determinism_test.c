@@ -22,8 +22,7 @@ static void play_every_way(tac_content *content, uint64_t seed, int32_t ticks)
         sims[w] = tac_sim_create(&(tac_sim_desc){content, seed, SEATS, w == PORTABLE,
                                                  .host = w == THREADED ? pool : NULL},
                                  NULL);
-    for (int s = 0; s < SEATS; s++)
-        players[s] = tac_player_create(NULL, s + 1, seed, 0);
+    for (int s = 0; s < SEATS; s++) players[s] = tac_player_create(NULL, s + 1, seed, 0);
     tac_sim_walk_trees(sims[WALKED]);
 
     for (int32_t tick = 1; tick <= ticks; tick++) {

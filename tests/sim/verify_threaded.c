@@ -29,7 +29,9 @@ static bool verify(const char *path, const tac_match_options *options, const tac
     tac_replay *replay = file ? tac_replay_open(tac_input_file_storage(file), &error) : NULL;
     tac_verify_result result = {0};
     tac_verify_desc desc = {tac_kit(), .portable = options->simd == TAC_SIMD_OFF, .host = host};
-    int32_t last_tick = replay && options->ticks_given ? tac_int_add(tac_replay_first_tick(replay), options->ticks) : TAC_NONE;
+    int32_t last_tick = replay && options->ticks_given
+                            ? tac_int_add(tac_replay_first_tick(replay), options->ticks)
+                            : TAC_NONE;
     bool checked = replay && tac_verify(replay, &desc, last_tick, &result, &error);
     bool agreed = checked && !result.finding;
     if (!checked) tac_print_failure(false, &error);

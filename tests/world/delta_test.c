@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "cli/dump.h"
 #include "support/churn.h"
 #include "world/block.h"
 #include "world/delta.h"
 #include "world/diff.h"
-#include "cli/dump.h"
 #include "world/hash.h"
 
 static uint64_t hash_of(const tac_world *world, tac_view_filter filter)

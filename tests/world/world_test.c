@@ -4,9 +4,9 @@
 #include <xxhash.h>
 
 #include "base/random.h"
+#include "cli/dump.h"
 #include "support/game.h"
 #include "world/diff.h"
-#include "cli/dump.h"
 
 #define GAME(max)                                                                                  \
     "<game><components><component name='Bag'><field name='n' type='fixed' default='-1.5'/>"        \
