@@ -14,7 +14,7 @@ tac_content *load_pond(bool sandbox);
 tac_content *load_game(const char *name, const char *scenario);
 tac_match *start_match(const tac_content *content, uint64_t seed, int32_t seats);
 /* Gives the commands in script syntax, and steps once. */
-void step_with(tac_match *match, int32_t seat, const char *commands);
+void step_with(tac_match *match, int32_t seat, const char *text);
 void step_to(tac_match *match, int32_t tick);
 int32_t read_field(const tac_world *world, tac_entity entity, const char *field);
 

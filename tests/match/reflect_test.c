@@ -2,21 +2,10 @@
 #include "games.h"
 #include <tactus/script.h>
 
-static tac_content *content;
-static const tac_world *game;
-
-static void load(void)
-{
-    content = load_pond(false);
-    game = tac_content_empty_world(content);
-}
-
-static void unload(void) { tac_content_destroy(content); }
-
-TestSuite(reflect, .init = load, .fini = unload);
-
 Test(reflect, components_and_fields_are_as_declared)
 {
+    tac_content *content = load_pond(false);
+    const tac_world *game = tac_content_empty_world(content);
     cr_assert_str_eq(tac_world_game(game), "pond");
     int32_t purse = tac_world_component(game, "Purse");
     int32_t player = tac_world_type(game, "player");
@@ -43,10 +32,13 @@ Test(reflect, components_and_fields_are_as_declared)
     cr_assert_str_eq(tac_world_entity_name(game, 0), "kermit");
     cr_assert_null(tac_world_entity_name(game, 1));
     cr_assert_null(tac_component_event(game, purse));
+    tac_content_destroy(content);
 }
 
 Test(reflect, commands_and_their_arguments_are_as_declared)
 {
+    tac_content *content = load_pond(false);
+    const tac_world *game = tac_content_empty_world(content);
     cr_assert_eq(tac_command_count(game), TAC_COMMAND_FIRST_DECLARED + 4);
     int32_t pay = tac_command_kind(game, "pay");
     cr_assert_str_eq(tac_command_name(game, pay), "pay");
@@ -64,10 +56,12 @@ Test(reflect, commands_and_their_arguments_are_as_declared)
     cr_assert_str_eq(tac_kind_name(tac_argument_kind(onto)), "entity");
     cr_assert_eq(tac_argument_component(onto), tac_world_component(game, "Frog"));
     cr_assert(tac_argument_own(onto) && tac_argument_optional(onto));
+    tac_content_destroy(content);
 }
 
 Test(reflect, the_outline_lists_scenarios_and_parameters)
 {
+    tac_content *content = load_pond(false);
     tac_error error;
     tac_outline *outline = tac_outline_read(tac_content_bundle(content), &error);
     cr_assert(outline, "%s", error.message);
@@ -81,10 +75,13 @@ Test(reflect, the_outline_lists_scenarios_and_parameters)
     tac_outline_destroy(outline);
     cr_assert_eq(tac_content_min_seats(content), 1);
     cr_assert_eq(tac_content_max_seats(content), 3);
+    tac_content_destroy(content);
 }
 
 Test(reflect, numbers_out_of_range_give_nothing)
 {
+    tac_content *content = load_pond(false);
+    const tac_world *game = tac_content_empty_world(content);
     static const int32_t numbers[] = {-1, 1000, INT32_MAX, INT32_MIN};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         int32_t n = numbers[i];
@@ -99,10 +96,11 @@ Test(reflect, numbers_out_of_range_give_nothing)
                   !tac_content_stage_name(content, n) && !tac_content_level_name(content, n));
         cr_assert_eq(tac_field_component(game, n), -1);
     }
+    tac_content_destroy(content);
 }
 
-static void assert_formats(const char *field, int32_t value, const char *exact,
-                           const char *shortest, const char *json)
+static void assert_formats(const tac_world *game, const char *field, int32_t value,
+                           const char *exact, const char *shortest, const char *json)
 {
     const char *const expected[] = {exact, shortest, json};
     for (int format = TAC_FORMAT_EXACT; format <= TAC_FORMAT_JSON; format++) {
@@ -116,25 +114,31 @@ static void assert_formats(const char *field, int32_t value, const char *exact,
 
 Test(reflect, each_kind_of_value_has_three_forms)
 {
-    assert_formats("Frog.size", 6554, "0.100006103515625", "0.1", "0.100006103515625");
-    assert_formats("Frog.size", -3 * TAC_ONE / 2, "-1.5", "-1.5", "-1.5");
-    assert_formats("Frog.mood", 1, "cross", "cross", "\"cross\"");
-    assert_formats("Frog.mood", 9, "9", "9", "9");
-    assert_formats("Match.ended", 1, "true", "true", "true");
-    assert_formats("Named.kermit", 0, "none", "none", "null");
+    tac_content *content = load_pond(false);
+    const tac_world *game = tac_content_empty_world(content);
+    assert_formats(game, "Frog.size", 6554, "0.100006103515625", "0.1", "0.100006103515625");
+    assert_formats(game, "Frog.size", -3 * TAC_ONE / 2, "-1.5", "-1.5", "-1.5");
+    assert_formats(game, "Frog.mood", 1, "cross", "cross", "\"cross\"");
+    assert_formats(game, "Frog.mood", 9, "9", "9", "9");
+    assert_formats(game, "Match.ended", 1, "true", "true", "true");
+    assert_formats(game, "Named.kermit", 0, "none", "none", "null");
     int32_t call =
         tac_field_default(game, tac_world_type(game, "frog"), tac_world_field(game, "Frog.call"));
-    assert_formats("Frog.call", call, "say \"croak\"", "say \"croak\"", "\"say \\\"croak\\\"\"");
+    assert_formats(game, "Frog.call", call, "say \"croak\"", "say \"croak\"",
+                   "\"say \\\"croak\\\"\"");
 
     char small[4];
     cr_assert_eq(tac_field_format(game, tac_world_field(game, "Frog.mood"), 1, TAC_FORMAT_EXACT,
                                   small, sizeof small),
                  5);
     cr_assert_str_eq(small, "cro");
+    tac_content_destroy(content);
 }
 
 Test(reflect, a_short_fraction_reads_back_as_the_same_bits)
 {
+    tac_content *content = load_pond(false);
+    const tac_world *game = tac_content_empty_world(content);
     int32_t size = tac_world_field(game, "Frog.size");
     for (int64_t value = INT32_MIN; value <= INT32_MAX;
          value += value > -70000 && value < 70000 ? 1 : 65521) {
@@ -144,20 +148,25 @@ Test(reflect, a_short_fraction_reads_back_as_the_same_bits)
         if (!tac_field_parse(game, size, text, &read, NULL) || read != value)
             cr_assert_fail("%s is not %lld", text, (long long)value);
     }
+    tac_content_destroy(content);
 }
 
 Test(reflect, a_mistyped_value_gets_a_suggestion)
 {
+    tac_content *content = load_pond(false);
+    const tac_world *game = tac_content_empty_world(content);
     int32_t value = 0;
     tac_error error;
     cr_assert_not(
         tac_field_parse(game, tac_world_field(game, "Frog.mood"), "cros", &value, &error));
     cr_assert_str_eq(error.message,
                      "the field mood takes one of its labels, not 'cros'; did you mean 'cross'?");
+    tac_content_destroy(content);
 }
 
 Test(reflect, a_command_built_by_name_equals_one_parsed_from_text)
 {
+    tac_content *content = load_pond(false);
     tac_match *match = start_match(content, 1, 2);
     const tac_world *world = tac_match_world(match);
     tac_entity kermit = tac_world_named(world, "kermit");
@@ -188,10 +197,12 @@ Test(reflect, a_command_built_by_name_equals_one_parsed_from_text)
     cr_assert_eq(tac_commands_count(commands), 2);
     tac_commands_destroy(commands);
     tac_match_destroy(match);
+    tac_content_destroy(content);
 }
 
 Test(reflect, a_bundle_survives_being_written_and_read)
 {
+    tac_content *content = load_pond(false);
     const tac_bundle *bundle = tac_content_bundle(content);
     size_t size = tac_bundle_write(bundle, NULL, 0);
     uint8_t *bytes = malloc(size);
@@ -205,4 +216,5 @@ Test(reflect, a_bundle_survives_being_written_and_read)
     cr_assert_str_eq(tac_world_game(tac_content_empty_world(again)), "pond");
     tac_content_destroy(again);
     tac_bundle_destroy(copy);
+    tac_content_destroy(content);
 }
