@@ -2,12 +2,12 @@
 #ifndef TAC_CONTENT_XML_GRAMMAR_H
 #define TAC_CONTENT_XML_GRAMMAR_H
 
+#include "content/xml/look_grammar.h"
 #include "content/xml/xml.h"
 
 #define TAC_PHASE_NAMES "sensing deciders behaviours movement events"
 #define TAC_PREDICTS_NAMES "none marked all"
 #define TAC_FILTERS "when within from owner overhears"
-#define TAC_PAINT "fill edge when"
 #define TAC_TASK "runs until fails for"
 
 /* Each row is ELEMENT(name, tag, where it may stand, what it holds, attributes). grammar.c defines
@@ -114,27 +114,7 @@
     ELEMENT(ACTIVATE, "activate", EFFECTS, 0, "component! entity for after when")                  \
     ELEMENT(SEND, "send", EFFECTS, VALUES, "command! unit when")                                   \
     ELEMENT(END, "end", EFFECTS, 0, "winner when")                                                 \
-    ELEMENT(LOOK, "look", ROOT | SECTIONS, LOOK, "title about span defeated panels")               \
-    ELEMENT(GROUND, "ground", LOOK, 0, "fill patches blocked style")                               \
-    ELEMENT(DRAW, "draw", LOOK, DRAWING,                                                           \
-            "type! label about size layer turns faces faint range selectable")                     \
-    ELEMENT(CIRCLE, "circle", DRAWING, 0, "x y r! " TAC_PAINT)                                     \
-    ELEMENT(BOX, "box", DRAWING, 0, "x y width! height! round " TAC_PAINT)                         \
-    ELEMENT(POLYGON, "polygon", DRAWING, 0, "points! " TAC_PAINT)                                  \
-    ELEMENT(LINE, "line", DRAWING, 0, "points! width " TAC_PAINT)                                  \
-    ELEMENT(BAR, "bar", DRAWING, 0, "value! max! label fill when")                                 \
-    ELEMENT(LINK, "link", DRAWING, 0, "to x y fill when always")                                   \
-    ELEMENT(DETAIL, "detail", DRAWING, 0, "text! when")                                            \
-    ELEMENT(QUEUE, "queue", DRAWING, 0, "list! progress command")                                  \
-    ELEMENT(FIGURE, "figure", LOOK, 0, "label! value count where of fill show")                    \
-    ELEMENT(BUTTON, "button", LOOK, VALUES,                                                        \
-            "command! label about key icon for when enabled menu ground")                          \
-    ELEMENT(CLICK, "click", LOOK, VALUES, "command! on for when")                                  \
-    ELEMENT(SHORTCUT, "shortcut", LOOK, 0, "label! for! where key all")                            \
-    ELEMENT(BIND, "bind", LOOK, 0, "input! to negative positive reach")                            \
-    ELEMENT(CAMERA, "camera", LOOK, 0, "follows! span smoothing")                                  \
-    ELEMENT(NOTICE, "notice", LOOK, 0, "event rises text! kind seat when every")                   \
-    ELEMENT(FLASH, "flash", LOOK, 0, "event! size fill when")                                      \
+    TAC_LOOK_ELEMENTS(ELEMENT)                                                                     \
     ELEMENT(VALUE, NULL, VALUES, TEXT, "value")
 
 #define TAC_ELEMENT_NAME(name, tag, stands, holds, attributes) TAC_XML_##name,
