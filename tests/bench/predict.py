@@ -67,6 +67,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--loss", type=float, default=LOSS_PERCENT, metavar="PERCENT",
                         help="each way")
     parser.add_argument("--seconds", type=int, default=300, help="unless the game ends sooner")
+    parser.add_argument("--param", action="append", default=[], metavar="NAME=VALUE",
+                        help="set one of the game's parameters; may be repeated")
     return parser.parse_args()
 
 
@@ -74,7 +76,8 @@ def main() -> int:
     arguments = parse_arguments()
     game = Path(arguments.game).resolve() if Path(arguments.game).exists() else arguments.game
     with Stage() as stage:
-        stage.serve(game, "--players", arguments.players)
+        stage.serve(game, "--players", arguments.players,
+                    *(word for param in arguments.param for word in ("--param", param)))
         relay = Relay(stage, arguments.players, arguments.round_trip, arguments.loss)
         players: list["subprocess.Popen[bytes]"] = [
             stage.start(BUILD / "tests" / "bench" / "action-client",

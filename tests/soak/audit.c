@@ -107,7 +107,8 @@ void audit_moment(soak *s)
 {
     audit_pace(s);
     audit_spectators(s);
-    if (lan_now_ms() % 2000 == 0) audit_memory(s);
+    /* The bounds on memory are for the simulator's own game. */
+    if (lan_now_ms() % 2000 == 0 && !s->game) audit_memory(s);
 }
 
 void audit_desync(soak *s, const tac_room_event *desync)
@@ -182,7 +183,7 @@ static void audit_replay(soak *s)
     for (int32_t tick = 1; sound && tick <= tac_replay_last_tick(replay); tick++) {
         sound = tac_replay_frame(replay, tick, &frame, &error);
         for (int32_t i = 0; sound && i < frame.command_count; i++)
-            if (is_entry(&frame.commands[i]) && frame.refusals[i] == TAC_ACCEPTED)
+            if (is_entry(s, &frame.commands[i]) && frame.refusals[i] == TAC_ACCEPTED)
                 note_run(s, &frame.commands[i], tick, latest);
     }
     if (!sound) fail(s, "the replay does not verify: %s", error.message);

@@ -8,7 +8,7 @@
 #include "soak.h"
 #include <tactus/kit.h>
 
-enum { TEXT_BYTES = 800000, ROCKS = 10000, ROCK_FIELDS = 16 };
+enum { TEXT_BYTES = 800000, ROCKS = 10000, ROCK_FIELDS = 16, SPARKS = 300 };
 
 static const char rules[] =
     "<events><event name='receipt' presentation='true'/></events><components>"
@@ -56,6 +56,12 @@ static const char inputs[] =
     "  <emit event='shot' when='seat.Input.fire_pressed'/></component></components>"
     "<types><type name='clerk' extend='true'><component class='Legs'/></type></types>";
 
+/* Every two seconds, a mirror's frame has over a kilobyte. */
+static const char bursts[] =
+    "<components><component name='Flash'><field name='value' type='int'/>"
+    "  <set field='value' to='random(0, 2000000000)' when='tick % 120 = 60'/></component>"
+    "</components><types><type name='spark'><component class='Flash'/></type></types>";
+
 static void print_ballast(tac_buffer *xml, uint64_t seed)
 {
     tac_rng rng = {seed};
@@ -82,17 +88,20 @@ tac_content *load_game(void *context, const tac_setup *setup, tac_error *error)
 {
     const soak *s = context;
     (void)setup;
+    if (s->game) return tac_game_open(s->game, s->game_options, NULL, NULL, error);
     tac_buffer xml = {0};
     tac_buffer_print(&xml, "<game name='soak' tick-rate='%d' seat-type='player'%s>",
                      s->is_action ? ACTION_TICK_RATE : 1000 / TICK_MS,
                      s->predicts_all ? " predicts='all'" : "");
     tac_buffer_print(&xml, "%s%s%s", rules, s->fogged ? fogged_types : clear_types,
                      s->has_inputs ? inputs : "");
+    if (s->is_action) tac_buffer_print(&xml, "%s", bursts);
     if (s->has_ballast) print_ballast(&xml, s->seed);
     tac_buffer_print(&xml,
                      "<scenario name='main'><spawn type='clerk' per-seat='true'/>"
                      "<spawn type='mote' count='%d'/>",
                      s->motes);
+    if (s->is_action) tac_buffer_print(&xml, "<spawn type='spark' count='%d'/>", SPARKS);
     if (s->has_ballast) print_rocks(&xml);
     tac_buffer_print(&xml, "</scenario></game>");
     tac_file file = {"game.xml", tac_buffer_bytes(&xml)};

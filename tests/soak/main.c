@@ -58,6 +58,9 @@ static void play_lossy(soak *s)
 
 typedef struct settings {
     bool lossy, action, bulk, verbose;
+    const char *game;
+    tac_match_options game_options;
+    int32_t action_seconds;
 } settings;
 
 static bool play_match(void (*play)(soak *s), soak start)
@@ -80,6 +83,9 @@ static bool play_seed(void *context, uint64_t seed, counters *totals)
     const settings *chosen = context;
     soak start = {seed, chosen->verbose, totals};
     if (chosen->lossy) return play_match(play_lossy, start);
+    start.game_options = &chosen->game_options;
+    start.action_seconds = chosen->action_seconds;
+    start.game = chosen->game;
     if (chosen->action)
         return play_match(play_action_on_fair_links, start) &&
                play_match(play_action_on_bad_links, start);
@@ -101,7 +107,8 @@ static tally play_here(const seed_range *range)
 
 int main(int argc, char **argv)
 {
-    settings chosen = {0};
+    settings chosen = {.action_seconds = 300};
+    tac_match_options_init(&chosen.game_options);
     seed_range range = {1, .jobs = 1, .play = play_seed, .context = &chosen};
     const tac_option options[] = {
         {"--seed", "N", "The first seed (default: 1).", .wide_number = &range.first},
@@ -120,6 +127,12 @@ int main(int argc, char **argv)
          .help = "Play five minutes at 60 ticks a second with four players who predict, at a round "
                  "trip of 100 ms and 2% loss, and again at 200 ms and 10%.",
          .flag = &chosen.action},
+        {"--game", "GAME", "Do as --action does, with this game in place of the simulator's own.",
+         .text = &chosen.game},
+        {"--param", "NAME=VALUE", "Set one of that game's parameters. May be repeated.",
+         .repeated = &chosen.game_options.params},
+        {"--seconds", "N", "The longest that each match of --action lasts (default: 300).",
+         .number = &chosen.action_seconds, .low = 1, .high = 86400},
         {"--trace", .help = "Print what happens, as it happens.", .flag = &chosen.verbose},
         {"--keep-going", .help = "Do not stop at the first seed that fails.",
          .flag = &range.goes_on},
@@ -139,8 +152,10 @@ int main(int argc, char **argv)
         puts("skipped: this system's ENet does not let a program replace its sockets");
         return EXIT_SKIPPED;
     }
+    chosen.action |= chosen.game != NULL;
     if (!range.count) range.count = chosen.verbose ? 1 : chosen.lossy || chosen.action ? 20 : 1000;
     tally sum = chosen.verbose ? play_here(&range) : play_in_workers(&range);
+    tac_match_options_free(&chosen.game_options);
 #define PRINT_COUNTER(name) printf("%10" PRId64 " %s\n", sum.totals.name, #name);
     COUNTERS(PRINT_COUNTER)
     printf("%d seeds passed, %d failed\n", sum.passed, sum.failed);

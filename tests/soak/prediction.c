@@ -54,7 +54,7 @@ void client_follow_prediction(client *c, const tac_seat_event *event)
 {
     soak *s = c->soak;
     bool sets_inputs = s->has_inputs && !s->is_action;
-    if (s->is_action)
+    if (s->is_action && c->desc.role == TAC_ROLE_PLAYER)
         action_player_react(&c->actor, c->seat, event, TAC_MILLISECONDS(lan_now_ms()));
     if (event->kind == TAC_SEAT_JOINED) c->event_states.count = 0;
     if (event->kind == TAC_SEAT_JOINED && sets_inputs) hold_move(c);

@@ -54,7 +54,7 @@ static void on_room_event(void *context, const tac_room_event *event)
     case TAC_ROOM_STEPPING:
         tac_recorder_before_step(v->recorder, event->commands, event->command_count);
         for (int32_t i = 0; i < event->command_count; i++)
-            if (is_entry(&event->commands[i]))
+            if (is_entry(s, &event->commands[i]))
                 s->commands.items[event->commands[i].arguments[0]].reached_a_tick = true;
         break;
     case TAC_ROOM_STEPPED:

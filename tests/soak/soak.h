@@ -18,6 +18,7 @@
 #define TESTS_SOAK_SOAK_H
 
 #include "../bench/action_player.h"
+#include "cli/match.h"
 #include "disk.h"
 #include "lan.h"
 #include "net/client/fault.h"
@@ -148,6 +149,9 @@ typedef struct soak {
     uint64_t seed;
     bool verbose;
     counters *counters;
+    const char *game; /* a GAME that an action match plays in place of the simulator's, or NULL */
+    const tac_match_options *game_options;
+    int32_t action_seconds; /* unless the game ends sooner */
     tac_house_rules rules;
     bool fogged;
     int32_t seats, motes; /* each mote costs a mirror some bytes on every tick */
@@ -200,9 +204,9 @@ void forger_set(soak *s, int32_t one_in);
 /* --- game.c */
 
 /* Returns whether a command is `enter`, whose argument is its index among the soak's commands. */
-static inline bool is_entry(const tac_command *command)
+static inline bool is_entry(const soak *s, const tac_command *command)
 {
-    return command->argument_count && command->unit_count;
+    return !s->game && command->argument_count && command->unit_count;
 }
 /* A room's `load` function, whose context is the soak. */
 tac_content *load_game(void *context, const tac_setup *setup, tac_error *error);
@@ -268,7 +272,7 @@ void audit_inputs(soak *s);
 
 void play_chaos(soak *s);
 void play_bulk(soak *s);
-/* These two print their figures. The first fails if one misses its target. */
+/* These two print their figures, and fail if one misses its target. */
 void play_action_on_fair_links(soak *s);
 void play_action_on_bad_links(soak *s);
 /* If `lossy` is false, it plays the same match on clean links. */

@@ -143,7 +143,7 @@ void tac_link_drop_frames(tac_link *link)
     int32_t kept = link->first_sent > 0;
     for (int32_t i = kept; i < link->queue.count; i++) {
         tac_shared_buffer *buffer = link->queue.items[i];
-        if (tac_message_forms[buffer->type].is_batched)
+        if (tac_message_forms[buffer->type].is_droppable)
             unqueue(link, buffer);
         else
             link->queue.items[kept++] = buffer;
@@ -201,6 +201,12 @@ static void fit_window(tac_link *link)
                                                             : (size_t)window;
 }
 
+/* Any client can cause a lobby to be sent, so one does not count as progress. */
+static void note_progress(tac_link *link, const tac_shared_buffer *message)
+{
+    if (message->type != TAC_MESSAGE_LOBBY) link->stream_moved_ns = link->clock->now_ns;
+}
+
 static void pump_stream(tac_link *link)
 {
     fit_window(link);
@@ -209,7 +215,7 @@ static void pump_stream(tac_link *link)
         tac_shared_buffer *buffer = link->queue.items[done];
         /* Repeats would only add to a backlog. */
         if (!link->first_sent && !link->window_full && add_to_batch(link, buffer)) {
-            link->stream_moved_ns = link->clock->now_ns;
+            note_progress(link, buffer);
             unqueue(link, buffer);
             done++;
             continue;
@@ -219,8 +225,7 @@ static void pump_stream(tac_link *link)
         if (tac_link_in_flight(link, TAC_CHANNEL_STREAM) + packet_bytes > link->window_bytes) break;
         link->first_sent += piece.size;
         send_piece(link, buffer, piece);
-        /* Any client can cause a lobby to be sent, so one does not count as progress. */
-        if (buffer->type != TAC_MESSAGE_LOBBY) link->stream_moved_ns = link->clock->now_ns;
+        note_progress(link, buffer);
         if (buffer->type == TAC_MESSAGE_CONTENT || buffer->type == TAC_MESSAGE_MATCH ||
             buffer->type == TAC_MESSAGE_KEYFRAME)
             link->download_end_bytes = link->streamed_bytes;
@@ -324,8 +329,7 @@ bool tac_link_take_batched(tac_link *link, tac_channel *channel, tac_bytes *mess
 {
     *channel =
         link->batched_channel == TAC_CHANNEL_STREAM ? TAC_CHANNEL_CONTROL : TAC_CHANNEL_STREAM;
-    return tac_batches_take(&link->batches, link->cipher.received[*channel].next,
-                            link->clock->now_ns, message);
+    return tac_batches_take(&link->batches, link->cipher.received[*channel].next, message);
 }
 
 tac_piece tac_link_receive(tac_link *link, const tac_arrival *arrival, tac_bytes *message)

@@ -7,8 +7,8 @@
  * it. The link's own window is about what the connection delivers in a second, and a piece is a
  * quarter of that, so even a very slow connection is never silent for long.
  *
- * If both ends have the unreliable channel, small commands, turns and frames travel there instead,
- * in batches (batches.h). They keep their places in the order of their own channel. */
+ * If both ends have the unreliable channel, the small messages of a match in play travel there
+ * instead, in batches (batches.h). They keep their places in the order of their own channel. */
 #ifndef TAC_NET_PROTOCOL_LINK_H
 #define TAC_NET_PROTOCOL_LINK_H
 
@@ -96,7 +96,7 @@ void tac_link_send_shared(tac_link *link, tac_shared_buffer *buffer);
 void tac_link_send_droppable(tac_link *link, tac_shared_buffer *buffer);
 /* Returns whether all or part of a message of this type is still in the queue. */
 bool tac_link_has_queued(const tac_link *link, tac_message_type type);
-/* Removes from the queue each frame, or other message that may be batched, that has not begun. */
+/* Removes from the queue each frame, or other droppable message, that has not begun. */
 void tac_link_drop_frames(tac_link *link);
 /* Sends as much of the queue as the window allows, any batches that are due, and a heartbeat with
  * these fields if one is due. A change to `defeated` makes one due at once. */
@@ -133,7 +133,7 @@ typedef enum tac_piece {
  * which is lent until the next packet on that channel. */
 tac_piece tac_link_receive(tac_link *link, const tac_arrival *arrival, tac_bytes *message);
 /* Gets the next message that has come in a batch, if its turn has come, and the channel that it
- * belongs to. It is lent until the next packet. Take them all before giving the link that. */
+ * belongs to. It is lent until the next call. Take them all before giving the link a packet. */
 bool tac_link_take_batched(tac_link *link, tac_channel *channel, tac_bytes *message);
 /* Returns whether a packet is a plain one, and if so sets `message` to the message in it. */
 bool tac_packet_read_plain(const tac_arrival *arrival, tac_bytes *message);

@@ -14,6 +14,7 @@
 #define SESSION_ID TAC_PLAIN(session_id, UNSIGNED)
 #define OPTIONAL_FLAG(member) {TAC_MEMBER(member), TAC_WIRE_BOOL, .is_optional = true}
 #define BATCHED .is_batched = true
+#define FRAME BATCHED, .is_droppable = true
 #define UP(channel) TAC_FROM_SEAT, TAC_CHANNEL_##channel
 #define DOWN(channel) TAC_FROM_ROOM, TAC_CHANNEL_##channel
 
@@ -28,11 +29,11 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
          {TAC_MEMBER(period_ns), TAC_WIRE_UNSIGNED, .is_optional = true}}},
     [TAC_MESSAGE_ORIGIN] = {"origin", DOWN(STREAM), {WIDE(hash)}},
     [TAC_MESSAGE_KEYFRAME] = {"keyframe", DOWN(STREAM), {TICK, WIDE(hash), BYTES(snapshot)}},
-    [TAC_MESSAGE_LOADED] = {"loaded", UP(CONTROL), {TAC_NATURAL(round), SEQUENCE(0)}},
-    [TAC_MESSAGE_START] = {"start", DOWN(STREAM)},
-    [TAC_MESSAGE_DELTA] = {"delta", DOWN(STREAM), {TICK, WIDE(hash), BYTES(delta)}, BATCHED},
+    [TAC_MESSAGE_LOADED] = {"loaded", UP(CONTROL), {TAC_NATURAL(round), SEQUENCE(0)}, BATCHED},
+    [TAC_MESSAGE_START] = {"start", DOWN(STREAM), BATCHED},
+    [TAC_MESSAGE_DELTA] = {"delta", DOWN(STREAM), {TICK, WIDE(hash), BYTES(delta)}, FRAME},
     [TAC_MESSAGE_STEP] = {"step", DOWN(STREAM),
-        {TICK, WIDE(hash), TAC_PLAIN(commands, COMMANDS)}, BATCHED},
+        {TICK, WIDE(hash), TAC_PLAIN(commands, COMMANDS)}, FRAME},
     [TAC_MESSAGE_COMMAND] = {"command", UP(CONTROL),
         {SEQUENCE(1), TICK, TAC_PLAIN(command, COMMAND), TAC_ADDED_NATURAL(run_tick)}, BATCHED},
     [TAC_MESSAGE_TURN] = {"turn", UP(CONTROL), {TICK}, BATCHED},
@@ -46,16 +47,16 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
          TAC_PLAIN(wants_content, BOOL), WIDE(hash), TAC_RANGED(port, 0, UINT16_MAX),
          OPTIONAL_FLAG(unreliable)}},
     [TAC_MESSAGE_WELCOME] = {"welcome", DOWN(STREAM), {TAC_NATURAL(person), OPTIONAL_FLAG(unreliable)}},
-    [TAC_MESSAGE_LOBBY] = {"lobby", DOWN(STREAM), {BYTES(record)}},
+    [TAC_MESSAGE_LOBBY] = {"lobby", DOWN(STREAM), {BYTES(record)}, BATCHED},
     [TAC_MESSAGE_CONTENT] = {"content", DOWN(STREAM), {WIDE(hash), BYTES(bundle)}},
     [TAC_MESSAGE_REQUEST] = {"request", UP(CONTROL),
         {CODE, TAC_NATURAL(person), SEAT, TAC_NATURAL(value), TEXT(text), BYTES(record),
-         TAC_NATURAL(edition)}},
+         TAC_NATURAL(edition)}, BATCHED},
     [TAC_MESSAGE_DENIAL] = {"denial", DOWN(CONTROL), {CODE, TEXT(reason)}},
     [TAC_MESSAGE_CHAT] = {"chat", DOWN(CONTROL),
         {TAC_NATURAL(person), TEXT(name), TAC_RANGED(value, 0, TAC_AUDIENCE_SPECTATORS), TEXT(text)}},
     [TAC_MESSAGE_FETCH] = {"fetch", UP(CONTROL),
-        {WIDE(offset), {TAC_MEMBER(replay_id), TAC_WIRE_UNSIGNED, .is_optional = true}}},
+        {WIDE(offset), {TAC_MEMBER(replay_id), TAC_WIRE_UNSIGNED, .is_optional = true}}, BATCHED},
     [TAC_MESSAGE_REPLAY] = {"replay", DOWN(STREAM),
         {TAC_RANGED(code, 0, TAC_FETCH_CUT_SHORT), WIDE(offset), WIDE(size), BYTES(bytes), TEXT(reason)}},
     [TAC_MESSAGE_ROSTER] = {"roster", DOWN(STREAM), {BYTES(record)}},
@@ -64,10 +65,10 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_CERTIFICATE] = {"certificate", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(record)}},
     [TAC_MESSAGE_FENCE] = {"fence", TAC_FROM_EITHER, TAC_CHANNEL_CONTROL, {BYTES(record)}},
     [TAC_MESSAGE_REDIRECT] = {"redirect", DOWN(CONTROL), {TEXT(text), TAC_PLAIN(overruled, BOOL)}},
-    [TAC_MESSAGE_RECEIPT] = {"receipt", DOWN(STREAM), {SEQUENCE(0)}, BATCHED},
+    [TAC_MESSAGE_RECEIPT] = {"receipt", DOWN(STREAM), {SEQUENCE(0)}, FRAME},
     [TAC_MESSAGE_PROBE] = {"probe", UP(CONTROL), {TICK}, BATCHED},
     [TAC_MESSAGE_TIMING] = {"timing", DOWN(STREAM),
-        {TICK, TAC_RANGED(early_us, INT32_MIN, INT32_MAX), TAC_PLAIN(lossy, BOOL)}, BATCHED},
+        {TICK, TAC_RANGED(early_us, INT32_MIN, INT32_MAX), TAC_PLAIN(lossy, BOOL)}, FRAME},
     [TAC_MESSAGE_REPORT] = {"report", UP(CONTROL),
         {TAC_NATURAL(rollbacks), TAC_NATURAL(delay_ticks)}, BATCHED},
     [TAC_MESSAGE_DECLINE] = {"decline", UP(CONTROL), {TAC_NATURAL(round)}},

@@ -120,7 +120,10 @@ typedef struct tac_message_form {
     tac_sender sender;
     tac_channel channel;
     tac_wire_field fields[12];
-    bool is_batched; /* it travels in batches (batches.h), if it is small and the link allows */
+    /* It travels in batches (batches.h), if it is small and the link allows. Any message that can
+     * come between two frames or two commands should, or else its loss holds up the second. */
+    bool is_batched;
+    bool is_droppable; /* a keyframe makes it needless */
 } tac_message_form;
 
 extern const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN];
