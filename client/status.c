@@ -32,6 +32,7 @@ static void print_json(const tac_health *health)
     tac_json_text(&line, "stage", tac_room_stage_name(health->stage));
     tac_json_int(&line, "tick", health->tick);
     tac_json_id(&line, "paused_by", health->paused_by);
+    tac_json_bool(&line, "waiting", health->waiting);
     tac_json_int(&line, "delay_ticks", health->delay_ticks);
     tac_json_int(&line, "period_us", health->period_us);
     add_figure(&line, health, "tick_mean_us", (uint64_t)health->tick_mean_us);
@@ -97,6 +98,7 @@ static void print_text(const tac_health *health)
 {
     printf("%s (Tactus %s): %s, %s, tick %d", health->name, health->version, health->game,
            tac_room_stage_name(health->stage), health->tick);
+    if (health->waiting) printf(", waiting for a command");
     if (health->paused_by) printf(", paused by seat %d", health->paused_by);
     if (health->delay_ticks > 1) printf(", input delay %d ticks", health->delay_ticks);
     if (health->withheld)

@@ -23,6 +23,7 @@ enum { SECONDS_PER_HOUR = 3600, MOST_SEEDS = 100000 };
 typedef struct outcome {
     int32_t ticks, winner;
     uint64_t hash;
+    bool is_waiting; /* it stopped because the game waits for a command that no player gives */
     tac_error error;
 } outcome;
 
@@ -96,7 +97,8 @@ static bool arrange(tournament *t, tac_error *error)
     return true;
 }
 
-static void play_out(const tournament *t, int32_t number, tac_match *match,
+/* Returns whether the match was left waiting for a command. */
+static bool play_out(const tournament *t, int32_t number, tac_match *match,
                      tac_recording *recording, tac_worker *worker, tac_watchdog *watchdog)
 {
     const tac_world *world = tac_match_world(match);
@@ -107,11 +109,16 @@ static void play_out(const tournament *t, int32_t number, tac_match *match,
     }
     tac_recording_start(recording, match, names);
     tac_watchdog_watch(watchdog, match, recording);
+    bool is_waiting = false;
     while (tac_world_tick(world) < t->options.ticks && !tac_world_ended(world) &&
-           !tac_recording_failed(recording) && tac_match_step(match, NULL))
+           !tac_recording_failed(recording)) {
+        is_waiting = !tac_match_await_command(match);
+        if (is_waiting || !tac_match_step(match, NULL)) break;
         tac_worker_progress(worker, tac_world_tick(world), t->options.ticks);
+    }
     tac_watchdog_watch(watchdog, NULL, NULL);
     tac_print_notices(match, false);
+    return is_waiting;
 }
 
 static bool play(tournament *t, int32_t number, tac_worker *worker, outcome *result)
@@ -129,7 +136,7 @@ static bool play(tournament *t, int32_t number, tac_worker *worker, outcome *res
     bool played = match && tac_recording_open(&recording, &t->recording, "", false, &result->error);
     tac_watchdog *watchdog = tac_watchdog_create((tac_watchdog_desc){0});
     if (played) {
-        play_out(t, number, match, recording, worker, watchdog);
+        result->is_waiting = play_out(t, number, match, recording, worker, watchdog);
         result->ticks = tac_world_tick(tac_match_world(match));
         result->winner = tac_world_winner(tac_match_world(match));
         result->hash = tac_match_hash(match);
@@ -213,6 +220,9 @@ static void print_match(const tournament *t, int32_t match, const outcome *resul
         if (result->winner)
             printf("seat %d (%s) wins at tick %d\n", result->winner,
                    level_name(t, level_of(t, match, result->winner)), result->ticks);
+        else if (result->is_waiting)
+            printf("no winner; at tick %d the game waits for a command that no player gives\n",
+                   result->ticks);
         else
             printf("no winner by tick %d\n", result->ticks);
         fflush(stdout);
@@ -229,6 +239,7 @@ static void print_match(const tournament *t, int32_t match, const outcome *resul
     tac_json_id(&line, "winner", result->winner);
     tac_json_int(&line, "ticks", result->ticks);
     tac_json_hash(&line, "hash", result->hash);
+    tac_json_bool(&line, "waiting", result->is_waiting);
     if (t->folder) name_replay(t, match, &text);
     tac_json_text(&line, "replay", t->folder ? tac_buffer_text(&text) : NULL);
     tac_line_print(&line);

@@ -120,6 +120,10 @@ static void react(bot *b, const tac_seat_event *event)
     case TAC_SEAT_CONTENT: note_content(b); break;
     case TAC_SEAT_JOINED: forget_plans(b); break;
     case TAC_SEAT_STARTED: play(b, true); break;
+    case TAC_SEAT_IDLE:
+        if (b->player) tac_player_pass_idle_tick(b->player);
+        play(b, false);
+        break;
     case TAC_SEAT_RESTORED:
     case TAC_SEAT_TICK: play(b, false); break;
     case TAC_SEAT_FETCHED: keep_replay(b, event); break;
@@ -200,7 +204,7 @@ static void run(bot *b, tac_seat_desc desc)
 int tactus_bot(tac_arguments *arguments)
 {
     bot b = {.seed = 1};
-    tac_seat_desc desc = {.wants_content = true, .manual_ready = true};
+    tac_seat_desc desc = {.wants_content = true, .manual_ready = true, .wants_idle_ticks = true};
     tac_match_options match;
     tac_match_options_init(&match);
     tac_password_options password;
@@ -245,7 +249,8 @@ int tactus_bot(tac_arguments *arguments)
         {"", .table = b.link.table},
         {"--timeout", "SECONDS", "How long to look for a server that falls silent (default: 30).",
          .number = &timeout_seconds, .low = 1, .high = 86400},
-        {"--verbose", .help = "Print each command that is refused.", .flag = &b.log.verbose},
+        {"--verbose", .help = "Print each command that is refused, and each wait for one.",
+         .flag = &b.log.verbose},
         {"", .table = match.extensions.module_table},
         {"", .table = match.engine_table},
         {0},

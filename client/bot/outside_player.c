@@ -31,7 +31,12 @@ struct outside_player {
     size_t sent;
     int32_t waiting_refusals;
     tac_view *view; /* NULL until the match is in play */
-    int32_t seat, next_tick;
+    int32_t seat;
+    int64_t
+        idle_ticks; /* in this match. The program's ticks count them, so a plan still comes due. */
+    int64_t next_tick;   /* of the next view, counted likewise */
+    int32_t viewed_tick; /* the match's own at the last view, or -1 */
+    bool owes_wait;      /* the match waits at this tick, and the program has yet to be told */
     int64_t views, answers;
     bool is_waiting; /* for the answer to a view */
 
@@ -118,12 +123,28 @@ static void queue_start(outside_player *p, const tac_world *world)
     queue_line(p, &line);
 }
 
+static int64_t own_tick(const outside_player *p, const tac_world *world)
+{
+    return tac_world_tick(world) + p->idle_ticks;
+}
+
+/* The program is told of a wait only once it has a view of the state that waits. */
+static void queue_wait_if_owed(outside_player *p, const tac_world *world)
+{
+    if (!p->owes_wait || p->viewed_tick != tac_world_tick(world)) return;
+    p->owes_wait = false;
+    tac_json line = begin("waits");
+    tac_json_int(&line, "tick", own_tick(p, world));
+    queue_line(p, &line);
+}
+
 /* A lockstep client has the whole state, but the program gets only what its seat may see. */
 static void queue_view(outside_player *p, const tac_world *world)
 {
     const tac_world *seen = tac_view_update(p->view, world);
     tac_json line = begin("view");
-    tac_json_int(&line, "tick", tac_world_tick(world));
+    tac_json_int(&line, "tick", own_tick(p, world));
+    tac_json_int(&line, "idle_ticks", p->idle_ticks);
     tac_dump_components(&line, "world", seen, TAC_WORLD_ID);
     tac_ints ids = {0};
     tac_list_entities(seen, &ids);
@@ -134,7 +155,9 @@ static void queue_view(outside_player *p, const tac_world *world)
     queue_line(p, &line);
     p->views++;
     p->next_tick =
-        tac_world_tick(world) + (p->desc.every ? p->desc.every : tac_world_tick_rate(world) / 4);
+        own_tick(p, world) + (p->desc.every ? p->desc.every : tac_world_tick_rate(world) / 4);
+    p->viewed_tick = tac_world_tick(world);
+    queue_wait_if_owed(p, world);
 }
 
 static void queue_refusal(outside_player *p, int64_t number, const char *reason)
@@ -277,7 +300,7 @@ static void await_answer(outside_player *p, tac_seat *seat)
 
 static void send_view_if_due(outside_player *p, tac_seat *seat, const tac_world *world)
 {
-    if (!p->view || !world || tac_world_tick(world) < p->next_tick) return;
+    if (!p->view || !world || own_tick(p, world) < p->next_tick) return;
     bool waits = p->desc.wait_ms && p->answers == p->views;
     if (!waits && (p->unsent.size || !tac_process_input_drained(p->process))) return;
     if (waits && p->unsent.size > MAX_LINE_BYTES) return;
@@ -296,6 +319,21 @@ void outside_player_forget_match(outside_player *p)
     p->inputs = NULL;
 }
 
+/* Makes a view due, since the world has been replaced. */
+static void forget_views(outside_player *p)
+{
+    p->next_tick = 0;
+    p->viewed_tick = -1;
+    p->owes_wait = false;
+}
+
+static void note_wait(outside_player *p, const tac_world *world)
+{
+    p->owes_wait = true;
+    queue_wait_if_owed(p, world);
+    if (p->owes_wait) p->next_tick = 0;
+}
+
 void outside_player_tell(outside_player *p, tac_seat *seat, const tac_seat_event *event)
 {
     const tac_world *world = tac_seat_world(seat);
@@ -311,10 +349,15 @@ void outside_player_tell(outside_player *p, tac_seat *seat, const tac_seat_event
         p->flushed_tick = -1;
         queue_start(p, world);
         send_some(p);
-        p->next_tick = 0;
+        p->idle_ticks = 0;
+        forget_views(p);
     }
-    if (event->kind == TAC_SEAT_RESTORED) p->next_tick = 0;
-    if (event->kind == TAC_SEAT_TICK || event->kind == TAC_SEAT_STARTED) {
+    if (event->kind == TAC_SEAT_RESTORED) forget_views(p);
+    if (event->kind == TAC_SEAT_TICK) p->owes_wait = false;
+    if (event->kind == TAC_SEAT_WAITING && world && p->view) note_wait(p, world);
+    p->idle_ticks += event->kind == TAC_SEAT_IDLE;
+    if (event->kind == TAC_SEAT_TICK || event->kind == TAC_SEAT_STARTED ||
+        event->kind == TAC_SEAT_WAITING || event->kind == TAC_SEAT_IDLE) {
         send_view_if_due(p, seat, world);
         flush_inputs_if_due(p, seat);
     }

@@ -155,6 +155,10 @@ void report_event(bot_reporter *r, const tac_seat_event *event)
         report_tick(r, "reconnecting", "lost touch with the server", event->tick);
         break;
     case TAC_SEAT_RECONNECTED: report_tick(r, "reconnected", "back in touch", event->tick); break;
+    case TAC_SEAT_WAITING:
+        if (r->json || r->verbose)
+            report_tick(r, "waits", "the game waits for a command", event->tick);
+        break;
     case TAC_SEAT_FINISHED: report_finish(r, tac_ending_name(event->ending)); break;
     default: break;
     }

@@ -29,6 +29,12 @@ void tac_computers_think(tac_computers *computers, const tac_world *world, tac_c
         if (computers->players[i]) tac_player_think(computers->players[i], world, commands);
 }
 
+void tac_computers_pass_idle_tick(tac_computers *computers)
+{
+    for (int32_t i = 0; i < computers->seat_count; i++)
+        if (computers->players[i]) tac_player_pass_idle_tick(computers->players[i]);
+}
+
 void tac_computers_free(tac_computers *computers)
 {
     for (int32_t i = 0; i < computers->seat_count; i++) tac_player_destroy(computers->players[i]);

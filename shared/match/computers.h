@@ -18,6 +18,7 @@ void tac_computers_set(tac_computers *computers, tac_sim *sim, int32_t seat, int
 bool tac_computers_play(const tac_computers *computers, int32_t seat);
 /* Appends the players' commands for the tick after the world's, in the order of their seats. */
 void tac_computers_think(tac_computers *computers, const tac_world *world, tac_commands *commands);
+void tac_computers_pass_idle_tick(tac_computers *computers);
 void tac_computers_free(tac_computers *computers);
 
 /* Makes tac_sim_locate find this player while it thinks (player.c). */

@@ -154,22 +154,25 @@ static void try_commands(tac_game_ai *ai)
     tac_commands_clear(&ai->sent);
 }
 
-const tac_commands *tac_game_ai_think(tac_game_ai *ai, const tac_world *world)
+const tac_commands *tac_game_ai_think(tac_game_ai *ai, const tac_world *world, int32_t tick)
 {
     int32_t every = ai->level->every;
     tac_commands_clear(&ai->commands);
     /* Each seat starts on a different tick, to spread the work. */
-    if (!ai->next_tick) ai->next_tick = (int64_t)world->tick + 1 + (ai->seat - 1) % every;
-    if (world->tick < ai->next_tick && world->tick >= ai->next_tick - every) return &ai->commands;
-    ai->next_tick = (int64_t)world->tick + every;
+    if (!ai->next_tick) ai->next_tick = (int64_t)tick + 1 + (ai->seat - 1) % every;
+    if (tick < ai->next_tick && tick >= ai->next_tick - every) return &ai->commands;
+    ai->next_tick = (int64_t)tick + every;
     update_world(ai, world);
     tac_run_location *location = ai->run.vm.location;
     for (int32_t i = 0; i < ai->stages.count; i++) {
         if (location)
             tac_run_location_enter(location, world->tick, ai->seat, ai->stages.items[i] + 1);
+        ai->run.world->tick = tick;
         tac_stage_run(&ai->run, ai->stages.items[i]);
+        ai->run.world->tick = world->tick; /* which is what a command's requirements read */
         try_commands(ai);
     }
+    ai->run.world->tick = tick;
     tac_run_commit(&ai->run);
     if (location) tac_run_location_leave(location);
     return &ai->commands;

@@ -20,7 +20,7 @@ void tac_game_ai_report_to(tac_game_ai *ai, tac_sim *sim);
 void tac_game_ai_destroy(tac_game_ai *ai);
 
 /* Returns the commands for the tick after this world's, with no sequence numbers. They are lent
- * until the next call. */
-const tac_commands *tac_game_ai_think(tac_game_ai *ai, const tac_world *world);
+ * until the next call. `tick` is the world's, plus any idle ticks. */
+const tac_commands *tac_game_ai_think(tac_game_ai *ai, const tac_world *world, int32_t tick);
 
 #endif

@@ -1,7 +1,10 @@
 /* The match driver: sources, then the step, then observers. */
 #include "match/match.h"
 
+#include "content/waits.h"
 #include "logic/rules.h"
+
+enum { PATIENCE_SECONDS = 600 }; /* of game time, for computer players in a wait */
 
 tac_match *tac_match_create(const tac_sim_desc *desc, tac_error *error)
 {
@@ -76,6 +79,7 @@ uint32_t tac_match_give(tac_match *match, const tac_command *command)
 void tac_match_set_computer(tac_match *match, int32_t seat, int32_t level)
 {
     tac_computers_set(&match->computers, match->sim, seat, level);
+    match->waited_ticks = 0;
 }
 
 void tac_match_add_source(tac_match *match, const tac_command_source *source)
@@ -136,7 +140,10 @@ static void count_commands(tac_match *match)
     for (int32_t i = 0; i < match->current.count; i++) {
         if (match->current.items[i].kind < TAC_COMMAND_FIRST_DECLARED) continue;
         match->tallies[TAC_TALLY_COMMANDS]++;
-        match->tallies[TAC_TALLY_REFUSED] += tac_sim_refusal(match->sim, i) != NULL;
+        if (tac_sim_refusal(match->sim, i))
+            match->tallies[TAC_TALLY_REFUSED]++;
+        else
+            match->waited_ticks = 0;
     }
 }
 
@@ -144,6 +151,7 @@ static void step(tac_match *match)
 {
     TAC_ASSERT(!match->is_stepping);
     match->is_stepping = true;
+    match->has_thought = false;
     for (int32_t i = 0; i < match->observers.count; i++) {
         const tac_observer *observer = &match->observers.items[i];
         if (observer->before_step) observer->before_step(observer->context, match);
@@ -165,6 +173,25 @@ void tac_match_step_with(tac_match *match, const tac_command *commands, int32_t 
     step(match);
 }
 
+/* The players think as often as they do in a room, so the same seed gives the same match there. */
+bool tac_match_await_command(tac_match *match)
+{
+    const tac_world *world = tac_match_world(match);
+    if (match->next.count || world->tick < match->scripted_tick ||
+        !tac_content_waits(tac_sim_content(match->sim), world)) {
+        match->waited_ticks = 0;
+        return true;
+    }
+    while (match->waited_ticks < PATIENCE_SECONDS * world->schema->tick_rate &&
+           !match->next.count && match->computers.seat_count) {
+        match->waited_ticks++;
+        if (match->has_thought) tac_computers_pass_idle_tick(&match->computers);
+        tac_computers_think(&match->computers, world, &match->next);
+        match->has_thought = true;
+    }
+    return match->next.count;
+}
+
 bool tac_match_step(tac_match *match, tac_error *error)
 {
     int32_t given = match->next.count;
@@ -174,7 +201,8 @@ bool tac_match_step(tac_match *match, tac_error *error)
         match->next.count = given;
         return false;
     }
-    tac_computers_think(&match->computers, tac_match_world(match), &match->next);
+    if (!match->has_thought)
+        tac_computers_think(&match->computers, tac_match_world(match), &match->next);
     if (!match->keeps_order) tac_commands_sort(&match->next);
 
     tac_commands spare = match->current;

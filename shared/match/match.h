@@ -17,6 +17,9 @@ struct tac_match {
     uint32_t sequences[TAC_MAX_SEATS + 1]; /* the last sequence number of each seat */
     bool keeps_order;                      /* the sources have put the commands in order already */
     tac_commands next, current;
+    bool has_thought;      /* the computer players' commands for the next tick are in `next` */
+    int32_t scripted_tick; /* the last on which a script or a replay has anything to do */
+    int32_t waited_ticks;  /* that have been idle, or run only refused commands, in a row */
 
     TAC_ARRAY(tac_observer) observers;
     bool is_abandoned; /* it is being destroyed, so nobody will read what observers find */

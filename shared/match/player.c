@@ -28,6 +28,7 @@ struct tac_player {
     tac_game_ai *ai;    /* NULL for the random player */
     tac_inputs *inputs; /* made from the first world that it is shown */
     int32_t last_tick;
+    int64_t idle_ticks; /* in all the waits that it has seen */
     TAC_ARRAY(tac_random_input) random_inputs;
 };
 
@@ -211,13 +212,22 @@ static void change_inputs_at_random(tac_player *player, const tac_world *world)
     }
 }
 
+void tac_player_pass_idle_tick(tac_player *player) { player->idle_ticks++; }
+
+/* Returns the tick that the match would be at if it had never waited. */
+static int32_t own_tick(const tac_player *player, const tac_world *world)
+{
+    return tac_int_saturate(world->tick + player->idle_ticks);
+}
+
 static void play_at_random(tac_player *player, const tac_world *world, tac_commands *out)
 {
     change_inputs_at_random(player, world);
-    if (!player->total_weight || world->tick < player->next_tick) return;
+    int32_t tick = own_tick(player, world);
+    if (!player->total_weight || tick < player->next_tick) return;
     world = view_of(player, world);
     int32_t longest_pause = tac_max(2 * player->schema->tick_rate / COMMANDS_PER_SECOND - 1, 1);
-    player->next_tick = (int64_t)world->tick + tac_rng_between(&player->rng, 1, longest_pause);
+    player->next_tick = (int64_t)tick + tac_rng_between(&player->rng, 1, longest_pause);
 
     for (int32_t try = 0; try < TRIES; try++) {
         tac_command command;
@@ -235,7 +245,7 @@ void tac_player_report_to(tac_player *player, tac_sim *sim)
 /* Inputs that were set before another command are given before it, since it may read them. */
 static void play_the_games_own(tac_player *player, const tac_world *world, tac_commands *out)
 {
-    const tac_commands *commands = tac_game_ai_think(player->ai, world);
+    const tac_commands *commands = tac_game_ai_think(player->ai, world, own_tick(player, world));
     for (int32_t i = 0; i < commands->count; i++) {
         const tac_command *command = &commands->items[i];
         if (tac_inputs_set(player->inputs, command->kind, command->arguments[0],

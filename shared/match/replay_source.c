@@ -65,5 +65,7 @@ static bool gather(void *replay, tac_match *match, tac_commands *commands, tac_e
 void tac_match_add_replay(tac_match *match, tac_replay *replay)
 {
     match->keeps_order = true;
+    match->scripted_tick =
+        tac_max(match->scripted_tick, tac_replay_last_tick(replay) + !tac_replay_complete(replay));
     tac_match_add_source(match, &(tac_command_source){replay, gather});
 }

@@ -174,6 +174,8 @@ void tac_match_add_script(tac_match *match, tac_script *script)
            script->commands.items[first].tick <= tac_match_world(match)->tick)
         first++;
     script->position = (tac_script_position){first, first};
+    int32_t last_tick = tac_max(script->setup.last_tick, script->has_hash ? script->hash_tick : 0);
+    match->scripted_tick = tac_max(match->scripted_tick, last_tick);
     tac_match_add_source(match, &(tac_command_source){script, give_commands});
     tac_match_add_observer(match,
                            &(tac_observer){script, .after_step = check_tick, .finish = finish});

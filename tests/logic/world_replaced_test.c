@@ -28,7 +28,8 @@ static recorded_tick *record(const tac_content *content, uint64_t seed, int32_t 
         recorded_tick *now = &match[tac_max(tick, 0)];
         tac_commands_clear(&now->commands);
         for (int32_t i = 0; ais[0] && i < SEATS; i++) {
-            const tac_commands *move = tac_game_ai_think(ais[i], tac_sim_world(sim));
+            const tac_world *world = tac_sim_world(sim);
+            const tac_commands *move = tac_game_ai_think(ais[i], world, world->tick);
             for (int32_t k = 0; k < move->count; k++)
                 tac_commands_add(&now->commands, &move->items[k]);
         }

@@ -147,7 +147,8 @@ static void open_room(match *m, tac_resumption resume)
                          .setup = &setup, .computer_seats = m->options.computers,
                          .games = (const char *[]){"zombies", NULL}, .load = load_for_room,
                          .has_seed = true, .seed = m->options.seed ? m->options.seed : 7,
-                         .resume = resume, .notify = note_event, .context = m},
+                         .resume = resume, .notify = note_event, .context = m,
+                         .plays_computer_seats = m->options.plays_computers},
         &error);
     cr_assert(m->room, "%s", error.message);
     refresh_sim(m);
@@ -323,6 +324,7 @@ static void poll_client(match *m, client *c)
         if (c->plays && seat_of(c) &&
             (event.kind == TAC_SEAT_TICK || event.kind == TAC_SEAT_STARTED))
             play(m, c);
+        if (event.kind == TAC_SEAT_IDLE && c->on_idle) c->on_idle(m, c);
         if (event.kind != TAC_SEAT_TICK) continue;
         c->busy_until_ns = m->now_ns + TAC_MILLISECONDS(c->ms_per_tick);
         if (c->on_tick) c->on_tick(m, c);

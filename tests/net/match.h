@@ -31,6 +31,7 @@ typedef struct match_options {
     bool recorded;
     int32_t rules_revision; /* 0 means the newest */
     uint64_t seed;          /* 0 means 7 */
+    bool plays_computers;
 } match_options;
 
 /* A real seat, with a player that the test can steer. */
@@ -42,11 +43,12 @@ typedef struct client {
     int32_t ms_per_tick; /* how long it takes over each tick */
     tac_fault fault;
     void (*on_tick)(match *m, struct client *self);
+    void (*on_idle)(match *m, struct client *self);
     void (*on_event)(struct client *self, const tac_seat_event *event);
     tac_buffer copy; /* for a standby's copy of the replay */
 
-    int32_t counts[TAC_SEAT_PREDICTED + 1];        /* how many events of each kind it has had */
-    tac_seat_event latest[TAC_SEAT_PREDICTED + 1]; /* the last event of each kind */
+    int32_t counts[TAC_SEAT_IDLE + 1];        /* how many events of each kind it has had */
+    tac_seat_event latest[TAC_SEAT_IDLE + 1]; /* the last event of each kind */
     tac_player *player;
     int64_t busy_until_ns;
 } client;
@@ -86,8 +88,8 @@ struct match {
     tac_record_reader reader;
     tac_commands commands;
 
-    int32_t counts[TAC_ROOM_SUPERSEDED + 1]; /* how many events of each kind the room has had */
-    char text[256];                          /* the text of the last event that had one */
+    int32_t counts[TAC_ROOM_IDLE + 1]; /* how many events of each kind the room has had */
+    char text[256];                    /* the text of the last event that had one */
     tac_ending ending;
     TAC_ARRAY(ran_command) ran;
     /* Each seat's last desync. Only the tick is set if the room did not find the difference. */

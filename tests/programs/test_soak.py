@@ -57,6 +57,7 @@ class Soak(unittest.TestCase):
     def test_each_planted_bug_is_found_and_its_seed_printed(self):
         bugs = runpy.run_path(SOURCE / "tests" / "soak" / "plant.py")["BUGS"]
         for name, (*_, complaint) in bugs.items():
-            only = ["--bulk"] if complaint.startswith("bulk match") else []
+            kind = complaint.split(" match")[0]
+            only = {"bulk": ["--bulk"], "waiting": ["--waits"]}.get(kind, [])
             self.assertRegex(self.soak("--seeds", 100, *only, bug=name).stdout,
                              rf"seed \d+ FAILED .*({complaint})", name)

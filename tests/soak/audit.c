@@ -56,8 +56,9 @@ void trace(const soak *s, const char *format, ...)
 static void audit_pace(soak *s)
 {
     server *v = &s->server;
+    if (v->room && should_wait(s)) v->waited_ms = lan_now_ms();
     if (!v->room || v->room->match.stage != TAC_STAGE_PLAYING || v->room->scheduler.paused_by ||
-        lan_now_ms() < v->wake_ms || tac_fencing_holds_match(&v->room->fencing))
+        lan_now_ms() < v->wake_ms || tac_fencing_holds_match(&v->room->fencing) || should_wait(s))
         v->on_time_ms = lan_now_ms();
     else if (s->rules.pace == TAC_PACE_DEADLINE && lan_now_ms() - v->on_time_ms > TICK_MS + STEP_MS)
         fail(s, "tick %d is late", v->room->match.world->tick + 1);
@@ -70,7 +71,10 @@ static void audit_spectators(soak *s)
     if (!delay || !v->room || !tac_match_in_progress(&v->room->match)) return;
     for (const client *c = s->clients; c < s->clients + s->client_count; c++) {
         const tac_world *world = c->seat ? tac_seat_world(c->seat) : NULL;
-        if (world && !c->match_seat && world->tick > v->latest_tick - delay)
+        if (!world || c->match_seat) continue;
+        if (s->waits)
+            audit_waiting_spectator(s, c, world->tick);
+        else if (world->tick > v->latest_tick - delay)
             fail(s, "client %d watches tick %d of %d", c->machine, world->tick, v->latest_tick);
     }
 }
@@ -94,9 +98,10 @@ void audit_backlogs(soak *s)
     for (int32_t i = 0; i < room->connections.all.count; i++) {
         const tac_connection *connection = room->connections.all.items[i];
         const tac_stream_state *stream = &connection->stream;
-        int32_t queued = 0; /* A frame may have a receipt beside it. */
+        int32_t queued = 0; /* A frame may have a receipt and a wait beside it. */
         for (int32_t m = 0; m < connection->link.queue.count; m++)
-            queued += connection->link.queue.items[m]->type != TAC_MESSAGE_RECEIPT;
+            queued += connection->link.queue.items[m]->type != TAC_MESSAGE_RECEIPT &&
+                      connection->link.queue.items[m]->type != TAC_MESSAGE_WAIT;
         if (stream->source == &room->match.live && stream->turn >= stream->keyframe_tick &&
             room->context.clock.now_ns > stream->catch_up_ns && queued > MAX_QUEUED_FRAMES)
             fail(s, "%d messages are queued for one client", queued);

@@ -140,8 +140,8 @@ static void choose_match(chaos *w)
     s->rules.always_late_join = true;
     s->rules.spectator_delay_seconds = s->fogged || one_in(w, 2) ? roll(w, 1, 6) : 0;
     s->rules.stand_in = one_in(w, 2);
-    s->has_inputs = s->seed % 3;
-    s->predicts_all = s->seed % 3 == 1;
+    s->has_inputs = s->seed % 3 && !s->waits;
+    s->predicts_all = s->seed % 3 == 1 && !s->waits;
     soak_open(s);
     if (one_in(w, 3)) standby_start(s);
     for (int32_t i = 0, count = s->seats + roll(w, 0, 2); i < count; i++) {
@@ -182,6 +182,8 @@ static bool is_back(const soak *s, const client *c)
         return false;
     int32_t shown =
         room->match.world->tick - (c->match_seat ? 0 : room->match.spectator_delay_ticks);
+    if (s->waits && !c->match_seat && room->match.spectator_delay_ticks)
+        shown = room->spectators.tick;
     return world->tick <= shown && world->tick >= shown - CAUGHT_UP_TICKS;
 }
 
@@ -213,8 +215,11 @@ static void recover(chaos *w)
         for (int32_t i = 0; !missing && i < s->client_count; i++)
             if (!is_back(s, &s->clients[i])) missing = s->clients[i].machine;
         if (!missing && !is_standby_back(s)) missing = STANDBY_MACHINE;
-        since = missing ? INT32_MAX : tac_min(since, v->room->match.world->tick);
-        if (!missing && v->room->match.world->tick - since > 2000 / TICK_MS) return;
+        int32_t now = missing    ? 0
+                      : s->waits ? (int32_t)(lan_now_ms() / TICK_MS)
+                                 : v->room->match.world->tick;
+        since = missing ? INT32_MAX : tac_min(since, now);
+        if (!missing && now - since > 2000 / TICK_MS) return;
         if (lan_now_ms() > until_ms && missing > 0) fail(s, "client %d has not converged", missing);
         if (lan_now_ms() > until_ms + 10000) fail(s, "the match has not recovered");
     }
@@ -229,6 +234,8 @@ static void disturb_end(chaos *w)
     client *c = &s->clients[roll(w, 0, s->client_count - 1)];
     s->server.room->context.rules.last_tick = s->server.room->match.world->tick + roll(w, 1, 10);
     c->corrupts = one_in(w, 2);
+    /* A match that waits reaches no further tick unless somebody plays. */
+    if (s->waits && (!c->match_seat || one_in(w, 3))) tac_room_end_match(s->server.room);
     if (one_in(w, 3)) return;
     for (int32_t steps = one_in(w, 3) ? 0 : roll(w, 0, 800 / STEP_MS); steps; steps--) soak_step(s);
     bool is_standby = s->standby.seat && one_in(w, 3);
@@ -249,6 +256,13 @@ void play_chaos(soak *s)
     recover(&w);
     if (*s->failure) return;
     if (s->has_inputs) audit_inputs(s);
+    if (s->waits) audit_long_wait(s);
     disturb_end(&w);
     soak_finish(s);
+}
+
+void play_waiting_chaos(soak *s)
+{
+    s->waits = true;
+    play_chaos(s);
 }

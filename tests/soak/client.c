@@ -43,6 +43,7 @@ static void start(client *c)
     desc.transport = forger_transport(c->udp);
     desc.token = *c->token ? c->token : NULL;
     desc.timeout_ms = TIMEOUT_MS;
+    desc.wants_idle_ticks = true;
     c->seat = tac_seat_create(&desc, NULL);
     c->incarnation = ++c->soak->incarnations;
     c->replay.size = 0;
@@ -159,7 +160,8 @@ static void react(client *c, const tac_seat_event *event)
 {
     soak *s = c->soak;
     if (event->kind != TAC_SEAT_TICK && event->kind != TAC_SEAT_REFUSED &&
-        event->kind != TAC_SEAT_LOBBY && event->kind != TAC_SEAT_PREDICTED)
+        event->kind != TAC_SEAT_LOBBY && event->kind != TAC_SEAT_PREDICTED &&
+        event->kind != TAC_SEAT_IDLE)
         trace(s, "client %d: event %d, tick %d %s%s", c->machine, event->kind, event->tick,
               event->text, event->error.message);
     client_follow_prediction(c, event);
@@ -171,7 +173,11 @@ static void react(client *c, const tac_seat_event *event)
         break;
     case TAC_SEAT_TICK:
         c->wake_ms = lan_now_ms() + c->tick_ms;
-        if (!s->is_action && tac_rng_between(&c->rng, 1, 4) == 1) client_give(c);
+        if (!s->is_action && !s->is_quiet && tac_rng_between(&c->rng, 1, s->waits ? 40 : 4) == 1)
+            client_give(c);
+        break;
+    case TAC_SEAT_IDLE:
+        if (!s->is_quiet && tac_rng_between(&c->rng, 1, 30) == 1) client_give(c);
         break;
     case TAC_SEAT_REFUSED: note_outcome(c, event->sequence, event->sequence, false); break;
     case TAC_SEAT_LOST: note_outcome(c, event->sequence, event->last_sequence, true); break;

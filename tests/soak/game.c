@@ -2,7 +2,8 @@
  * depends on order, spawns something short-lived, and is refused for each seventh N. Motes change
  * on every tick, and under fog they drift in and out of the clerks' sight. `muster` does nothing,
  * and is there to be large. So is ballast: an unused attribute and some rocks, both full of random
- * numbers. If it has inputs, a clerk walks and shoots, and that is predicted.
+ * numbers. If it has inputs, a clerk walks and shoots, and that is predicted. If it waits, it does
+ * so a few ticks after any clerk's book has changed, and the computer gives `nudge`.
  */
 #include "content/content.h"
 #include "soak.h"
@@ -56,6 +57,14 @@ static const char inputs[] =
     "  <emit event='shot' when='seat.Input.fire_pressed'/></component></components>"
     "<types><type name='clerk' extend='true'><component class='Legs'/></type></types>";
 
+static const char turns[] =
+    "<components><component name='Turn'>"
+    "  <field name='busy_until' type='int'/><field name='total' type='int'/>"
+    "  <let name='now' value='sum(c in Book, c.Book.sum % 1000)'/>"
+    "  <set field='busy_until' to='tick + abs(now) % 8' when='now != Turn.total'/>"
+    "  <set field='total' to='now'/></component></components>"
+    "<world><component class='Turn'/></world><commands><command name='nudge'/></commands>";
+
 /* Every two seconds, a mirror's frame has over a kilobyte. */
 static const char bursts[] =
     "<components><component name='Flash'><field name='value' type='int'/>"
@@ -90,11 +99,13 @@ tac_content *load_game(void *context, const tac_setup *setup, tac_error *error)
     (void)setup;
     if (s->game) return tac_game_open(s->game, s->game_options, NULL, NULL, error);
     tac_buffer xml = {0};
-    tac_buffer_print(&xml, "<game name='soak' tick-rate='%d' seat-type='player'%s>",
+    tac_buffer_print(&xml, "<game name='soak' tick-rate='%d' seat-type='player'%s%s>",
                      s->is_action ? ACTION_TICK_RATE : 1000 / TICK_MS,
-                     s->predicts_all ? " predicts='all'" : "");
+                     s->predicts_all ? " predicts='all'" : "",
+                     s->waits ? " waits='tick >= world.Turn.busy_until'" : "");
     tac_buffer_print(&xml, "%s%s%s", rules, s->fogged ? fogged_types : clear_types,
                      s->has_inputs ? inputs : "");
+    if (s->waits) tac_buffer_print(&xml, "%s", turns);
     if (s->is_action) tac_buffer_print(&xml, "%s", bursts);
     if (s->has_ballast) print_ballast(&xml, s->seed);
     tac_buffer_print(&xml,

@@ -6,7 +6,13 @@
 #include "cli/output.h"
 #include "workers.h"
 
-enum { EXIT_SKIPPED = 77, CLEAN_LATENCY_TICKS = 2, SEEDS_PER_BULK_MATCH = 10, MAX_JOBS = 1024 };
+enum {
+    EXIT_SKIPPED = 77,
+    CLEAN_LATENCY_TICKS = 2,
+    SEEDS_PER_BULK_MATCH = 10,
+    SEEDS_PER_WAITING_MATCH = 5,
+    MAX_JOBS = 1024
+};
 
 /* A command's latency is from the tick that its client held when it gave it to the tick that ran
  * it. */
@@ -57,7 +63,7 @@ static void play_lossy(soak *s)
 }
 
 typedef struct settings {
-    bool lossy, action, bulk, verbose;
+    bool lossy, action, bulk, waits, verbose;
     const char *game;
     tac_match_options game_options;
     int32_t action_seconds;
@@ -72,7 +78,10 @@ static bool play_match(void (*play)(soak *s), soak start)
     bool passed = !*s->failure;
     if (!passed)
         printf("seed %" PRIu64 " FAILED %s%s\n", s->seed,
-               play == play_bulk ? "in its bulk match " : "", s->failure);
+               play == play_bulk            ? "in its bulk match "
+               : play == play_waiting_chaos ? "in its waiting match "
+                                            : "",
+               s->failure);
     fflush(stdout);
     free(s);
     return passed;
@@ -90,7 +99,9 @@ static bool play_seed(void *context, uint64_t seed, counters *totals)
         return play_match(play_action_on_fair_links, start) &&
                play_match(play_action_on_bad_links, start);
     if (chosen->bulk) return play_match(play_bulk, start);
+    if (chosen->waits) return play_match(play_waiting_chaos, start);
     return play_match(play_chaos, start) &&
+           (seed % SEEDS_PER_WAITING_MATCH || play_match(play_waiting_chaos, start)) &&
            (seed % SEEDS_PER_BULK_MATCH || play_match(play_bulk, start));
 }
 
@@ -119,6 +130,9 @@ int main(int argc, char **argv)
          .low = 1, .high = MAX_JOBS},
         {"--bulk", .help = "Play only the match with large transfers, which every tenth seed has.",
          .flag = &chosen.bulk},
+        {"--waits",
+         .help = "Play only the game that waits for commands, which every fifth seed has.",
+         .flag = &chosen.waits},
         {"--lossy",
          .help = "Play ten minutes with one link that loses 10% each way and has a round trip of "
                  "150 ms, and compare the other client's latency.",

@@ -11,7 +11,7 @@ from pathlib import Path
 
 # Each bug has a name, and then: its file within shared/, a piece of that file, the same piece
 # with the bug in it, and a pattern that the simulator's complaint must match. A bug whose
-# pattern starts with "bulk match" is looked for in those matches alone.
+# pattern starts with "bulk match" or "waiting match" is looked for in those matches alone.
 BUGS = {
     "resends-what-ran": (
         "server/room.c", "    tac_reports_send(room, connection, &allowed);",
@@ -71,6 +71,16 @@ BUGS = {
     "lets-a-batch-overtake": (
         "protocol/batches.c", "next->after > packets", "(next->after > packets && !BUG)",
         "out of place|nobody was told"),
+    "catches-up-after-a-wait": (
+        "server/waiting.c", "if (match->live.is_waiting) tac_scheduler_end_wait",
+        "if (match->live.is_waiting && !BUG) tac_scheduler_end_wait",
+        "waiting match .*(early after a wait|is late)"),
+    "records-idle-ticks": (
+        "server/waiting.c", "    tac_command_queue_bring_forward(",
+        "    if (!BUG) tac_command_queue_bring_forward(", "waiting match .*is idle"),
+    "shortens-the-delay": (
+        "server/spectator_stream.c", "idle_ns += elapsed_ns", "idle_ns += elapsed_ns * (1 + BUG)",
+        "waiting match .*after only"),
     "crashes": (
         "server/lifecycle.c", "    if (!apply_teams(room)) return;",
         "    if (BUG) abort();\n    if (!apply_teams(room)) return;", "with a crash"),

@@ -52,6 +52,7 @@ static void on_room_event(void *context, const tac_room_event *event)
         tac_async_writer_set_sidecar(v->disk.writer, event->bytes);
         break;
     case TAC_ROOM_STEPPING:
+        audit_waiting_step(s, event);
         tac_recorder_before_step(v->recorder, event->commands, event->command_count);
         for (int32_t i = 0; i < event->command_count; i++)
             if (is_entry(s, &event->commands[i]))
@@ -64,6 +65,7 @@ static void on_room_event(void *context, const tac_room_event *event)
         s->counters->ticks++;
         audit_backlogs(s);
         break;
+    case TAC_ROOM_IDLE: break;
     case TAC_ROOM_ENDED:
         v->ended = true;
         v->disk.full_until_ms = 0;
@@ -86,12 +88,13 @@ static void open_room(soak *s, tac_resumption resume)
     server *v = &s->server;
     tac_setup setup = {"soak", .seats = s->seats};
     v->udp = lan_listen(v->machine);
+    v->waited_ms = v->earliest_tick_ms = 0;
     tac_error error;
-    v->room = tac_room_create(&(tac_room_desc){forger_transport(v->udp), .port = SERVER_PORT,
-                                               .standby_from = "192.0.2.2", .rules = s->rules,
-                                               .setup = &setup, .load = load_game, .resume = resume,
-                                               .notify = on_room_event, .context = s},
-                              &error);
+    v->room = tac_room_create(
+        &(tac_room_desc){forger_transport(v->udp), .port = SERVER_PORT, .standby_from = "192.0.2.2",
+                         .rules = s->rules, .setup = &setup, .load = load_game, .resume = resume,
+                         .notify = on_room_event, .context = s, .plays_computer_seats = s->waits},
+        &error);
     if (!v->room) fail(s, "the room did not open: %s", error.message);
 }
 
@@ -300,6 +303,7 @@ void soak_close(soak *s)
     server_free(s);
     free(s->commands.items);
     free(s->faults.items);
+    free(s->tick_times_ms.items);
     lan_close();
     audit_leaks(s);
 }

@@ -9,6 +9,7 @@
  *   client.c  the seats, and the commands that they give
  *   prediction.c their inputs, and the checks on what they predict
  *   audit.c   the checks that must pass, at every moment and at the end
+ *   waiting.c the further checks on a game that waits for commands
  *   chaos.c   a match with every kind of fault
  *   bulk.c    a short match with large transfers and bursts of loss
  *   lossy.c   a long match with one bad link
@@ -96,7 +97,9 @@ typedef struct server {
     tac_buffer roster;  /* the room's latest, which may not have reached the disk */
     int64_t on_time_ms; /* when it last ran a tick, or had a good reason not to */
     bool ended;
-    int32_t latest_tick; /* the furthest that it has reached, even before a crash */
+    int32_t latest_tick;      /* the furthest that it has reached, even before a crash */
+    int64_t waited_ms;        /* when it last waited for a command since its last tick, or 0 */
+    int64_t earliest_tick_ms; /* for the second tick after such a wait, or 0 */
 } server;
 
 typedef struct standby {
@@ -131,7 +134,8 @@ typedef struct split_brain {
     X(full_disks) X(corruptions) X(desyncs_named) X(rejoins) X(restores) X(pauses) \
     X(late_outages) X(bulk_matches) X(interrupted_fetches) \
     X(forgeries) X(displacements) X(forged_disconnects) \
-    X(whole_predictions) X(view_predictions) X(rollbacks) X(events_confirmed) X(events_cancelled)
+    X(whole_predictions) X(view_predictions) X(rollbacks) X(events_confirmed) X(events_cancelled) \
+    X(waits) X(long_waits)
 // clang-format on
 #define AS_MEMBER(name) int64_t name;
 typedef struct counters {
@@ -160,6 +164,8 @@ typedef struct soak {
     bool forbids_reconnection;
     bool has_inputs, predicts_all, is_action;
     bool holds_inputs; /* no client changes its axis any more */
+    bool waits;        /* the game waits for commands */
+    bool is_quiet;     /* no client gives any */
 
     server server;
     standby standby;
@@ -169,6 +175,7 @@ typedef struct soak {
     int32_t client_count, incarnations;
     TAC_ARRAY(given_command) commands;
     TAC_ARRAY(planted_fault) faults;
+    tac_ints tick_times_ms; /* when each tick first ran, if the game waits */
     size_t heap_before;
     char failure[400]; /* the first check that failed, or "" */
 } soak;
@@ -268,9 +275,21 @@ void client_follow_prediction(client *c, const tac_seat_event *event);
 /* Checks that the match has the axis that each player holds. */
 void audit_inputs(soak *s);
 
+/* --- waiting.c */
+
+/* Returns whether the server's game waits, and no command is queued. */
+bool should_wait(const soak *s);
+/* Checks that the tick which is about to run is neither idle nor early. */
+void audit_waiting_step(soak *s, const tac_room_event *stepping);
+/* Checks that the tick which a delayed spectator holds is old enough. */
+void audit_waiting_spectator(soak *s, const client *c, int32_t tick);
+/* Steps with no commands for a while, and checks that every client then knows of the wait. */
+void audit_long_wait(soak *s);
+
 /* --- The matches. Each fills in the soak, opens it, and plays it to its end. */
 
 void play_chaos(soak *s);
+void play_waiting_chaos(soak *s);
 void play_bulk(soak *s);
 /* These two print their figures, and fail if one misses its target. */
 void play_action_on_fair_links(soak *s);

@@ -1,6 +1,6 @@
 test('window',
   executable('test-window', files('api_test.c', 'controls_test.c', 'harness.c', 'input_test.c', 'live_test.c',
-    'look_test.c', 'prediction_test.c', 'sandbox_test.c', 'watch_test.c'),
+    'look_test.c', 'prediction_test.c', 'sandbox_test.c', 'waiting_test.c', 'watch_test.c'),
     dependencies: [test_dep, window_dep]),
   args: ['--jobs=2'], env: test_env, timeout: 300)
 if has_window

@@ -350,6 +350,18 @@ static void note_defeat(session *s)
     s->defeated = (s->finished && s->defeated) || tac_seat_status_of(s->seat).defeated;
 }
 
+/* A wait for a command is not lag, and says nothing of the time between ticks. Flashes are timed in
+ * ticks, so they are made older for each one that does not come. */
+static void pass_wait(session *s, match_view *mv)
+{
+    if (!mv->scene || !tac_seat_status_of(s->seat).waiting) return;
+    s->silence = min_float(s->silence, s->period);
+    int32_t idle_ticks = (int32_t)max_float(s->fraction - 1, 0);
+    s->fraction -= (float)idle_ticks;
+    for (int32_t i = 0; i < mv->scene->flashes.count; i++)
+        mv->scene->flashes.items[i].tick -= idle_ticks;
+}
+
 bool session_advance(session *s, match_view *mv, float seconds, tac_error *error)
 {
     if (!s->seat) return connect_seat(s, error);
@@ -358,6 +370,7 @@ bool session_advance(session *s, match_view *mv, float seconds, tac_error *error
     if (mv->scene) scene_blend(mv->scene, seconds);
     s->silence += seconds;
     s->fraction += seconds / max_float(s->period, 0.001F);
+    pass_wait(s, mv);
     tac_seat_event event;
     int64_t now_ns = tac_clock_ns();
     for (int64_t end_ns = now_ns + SLICE_NS;

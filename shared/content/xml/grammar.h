@@ -16,7 +16,7 @@
 #define TAC_ELEMENTS(ELEMENT)                                                                      \
     ELEMENT(GAME, "game", ROOT, SECTIONS,                                                          \
             "name tick-rate seat-type min-teams defeated secrets predicts predict-ticks "          \
-            "snap-distance")                                                                       \
+            "snap-distance waits")                                                                 \
     ELEMENT(INCLUDE, "include", SECTIONS | COMPONENTS | TYPES | COMMANDS | EVENTS, 0, "file!")     \
     ELEMENT(PARAM, "param", ROOT | SECTIONS | SCENARIO, 0,                                         \
             "name! default! type min max extend about")                                            \

@@ -81,6 +81,11 @@ TAC_API void tac_match_add_sync_test(tac_match *match, int32_t ticks);
 /* Computes the next tick. Its commands run in the order of their seats, unless a replay is among
  * the sources. If a source fails, the tick is not computed, and you may try again. */
 TAC_API bool tac_match_step(tac_match *match, tac_error *error);
+/* Call it before each step, to honour a game that waits for commands. If it does so now, and no
+ * script or replay has more to come, idle ticks pass for the computer players until one gives a
+ * command. Returns false if nothing is left that could move the match: there is no such player, or
+ * none has had a command accepted in ten minutes of game time. Your own sources are not asked. */
+TAC_API bool tac_match_await_command(tac_match *match);
 /* Returns the commands of the step that is running, or else of the last step, in the order in which
  * they run. They are lent until the next step. */
 TAC_API const tac_commands *tac_match_commands(const tac_match *match);
@@ -123,5 +128,8 @@ TAC_API void tac_player_destroy(tac_player *player);
  * what its seat may see. Every world that it is given must be of its game, and the first must
  * outlive it. */
 TAC_API void tac_player_think(tac_player *player, const tac_world *world, tac_commands *commands);
+/* Tells the player of an idle tick, which is one that would have run if the match were not waiting.
+ * Then have it think about the same world again. Its own `tick` counts idle ticks too. */
+TAC_API void tac_player_pass_idle_tick(tac_player *player);
 
 #endif

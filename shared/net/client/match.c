@@ -68,6 +68,7 @@ static void send_command(tac_seat *seat, const tac_command *command, int32_t run
     tac_seat_send(seat, &(tac_message){TAC_MESSAGE_COMMAND, .sequence = (int32_t)command->sequence,
                                        .tick = seat->match.tick, .command = *command,
                                        .run_tick = run_tick});
+    tac_seat_hold_idle_ticks(seat);
 }
 
 static bool may_give(const tac_seat *seat, const tac_command *command, tac_verdict *verdict)
@@ -175,6 +176,7 @@ static void check_hash(tac_seat *seat, uint64_t expected, tac_seat_event_kind su
     tac_client_match *match = &seat->match;
     tac_replica *replica = &match->replica;
     bool is_new = !replica->lent;
+    tac_seat_end_wait(seat);
     if (seat->tamperer)
         seat->tamperer(seat->tamperer_context, tac_replica_tamper(replica), replica->visibility);
     if (!tac_replica_verify(replica, expected, &seat->status.hash)) {
@@ -248,6 +250,7 @@ static void receive_match(tac_seat *seat, const tac_message *message)
     match->mismatches = 0;
     match->defeated = match->declined = false;
     match->receipt = 0;
+    tac_seat_end_wait(seat);
     seat->status.seat = match->seat = message->seat;
     match->lockstep = message->sync == TAC_SYNC_LOCKSTEP;
     match->period_ns = message->period_ns;
@@ -290,6 +293,7 @@ static bool is_in_place(const tac_seat *seat, const tac_message *message)
     case TAC_MESSAGE_REFUSAL:
     case TAC_MESSAGE_RECEIPT:
     case TAC_MESSAGE_TIMING:
+    case TAC_MESSAGE_WAIT:
     case TAC_MESSAGE_MATCH: return true;
     case TAC_MESSAGE_ORIGIN: return awaits_first_state && lockstep;
     case TAC_MESSAGE_KEYFRAME: return tac_client_is_streaming(state);
@@ -320,6 +324,7 @@ bool tac_seat_receive_match_message(tac_seat *seat, const tac_message *message)
         tac_tick_clock_note_answer(&seat->prediction.clock, message->tick, message->early_us,
                                    message->lossy);
         break;
+    case TAC_MESSAGE_WAIT: tac_seat_receive_wait(seat, message->tick); break;
     case TAC_MESSAGE_MATCH: receive_match(seat, message); break;
     case TAC_MESSAGE_ORIGIN:
     case TAC_MESSAGE_KEYFRAME: receive_state(seat, message); break;

@@ -147,7 +147,8 @@ void tac_seat_advance_time(tac_seat *seat)
 {
     tac_client_prediction *p = &seat->prediction;
     int64_t elapsed_ns = seat->clock.caller_ns - p->caller_ns;
-    if (p->has_time && elapsed_ns > 0 && !is_paused(seat)) p->play_ns += elapsed_ns;
+    if (p->has_time && elapsed_ns > 0 && !is_paused(seat) && !tac_seat_is_waiting(seat))
+        p->play_ns += elapsed_ns;
     p->has_time = true;
     p->caller_ns = seat->clock.caller_ns;
     if (!is_in_play(seat)) {

@@ -87,6 +87,7 @@ tac_seat_status tac_seat_status_of(const tac_seat *seat)
                   : seat->match.lockstep        ? TAC_SYNC_LOCKSTEP
                                                 : TAC_SYNC_MIRROR;
     status.defeated = world && status.seat && seat->match.defeated;
+    status.waiting = tac_seat_is_waiting(seat);
     if (tac_client_is_connected(seat->state))
         status.round_trip_ms = tac_link_route(&seat->connection.link).round_trip_ms;
     return status;
@@ -177,6 +178,7 @@ static void work(tac_seat *seat)
     if (seat->events.count) return;
     send_pending(seat);
     tac_seat_predict(seat);
+    tac_seat_pass_idle_tick(seat);
 }
 
 bool tac_seat_poll(tac_seat *seat, int64_t now_ns, tac_seat_event *event)

@@ -15,6 +15,7 @@
 #include "net/client/replica.h"
 #include "net/client/state.h"
 #include "net/client/tick_clock.h"
+#include "net/protocol/idle_clock.h"
 #include <tactus/input.h>
 
 /* The connection to the room, and the attempts to open one. It belongs to connection.c. */
@@ -90,7 +91,7 @@ typedef struct tac_client_inputs {
 typedef struct tac_client_prediction {
     bool has_time;
     int64_t caller_ns; /* at the last poll */
-    int64_t play_ns;   /* the caller's time without pauses, which is also the tick clock's */
+    int64_t play_ns; /* the caller's time without pauses or waits, which is also the tick clock's */
     tac_tick_clock clock;
     bool awaits_frame; /* the clock has stopped, and starts again with the next verified tick */
     int32_t max_ticks; /* the game's limit */
@@ -105,6 +106,13 @@ typedef struct tac_client_prediction {
     tac_commands commands; /* these two are working memory */
     tac_ints ticks;
 } tac_client_prediction;
+
+/* The match's wait for a command, at the tick that the seat holds. It belongs to waiting.c. */
+typedef struct tac_client_wait {
+    bool is_on;
+    tac_idle_clock clock;
+    int64_t held_until_ns; /* no idle tick passes before this */
+} tac_client_wait;
 
 /* A download of the replay, whose progress is in the seat's status. It belongs
  * to replay_fetch.c. */
@@ -141,6 +149,7 @@ struct tac_seat {
     tac_client_match match;
     tac_client_inputs inputs;
     tac_client_prediction prediction;
+    tac_client_wait wait;
     tac_replay_fetch fetch;
     tac_standby_copy standby;
 
@@ -221,6 +230,17 @@ int32_t tac_seat_command_tick(const tac_seat *seat);
 void tac_seat_predict(tac_seat *seat);
 /* Makes the last prediction of a match, which is of the verified tick. */
 void tac_seat_finish_prediction(tac_seat *seat);
+
+/* --- waiting.c follows the match's waits for a command. */
+
+bool tac_seat_is_waiting(const tac_seat *seat);
+void tac_seat_receive_wait(tac_seat *seat, int32_t tick);
+/* Call it with each new state, and each `match` message. */
+void tac_seat_end_wait(tac_seat *seat);
+/* Lets no idle tick pass until a command that has just been sent has had time to run. */
+void tac_seat_hold_idle_ticks(tac_seat *seat);
+/* Queues TAC_SEAT_IDLE if it is due. */
+void tac_seat_pass_idle_tick(tac_seat *seat);
 
 /* --- replay_fetch.c fetches the replay, which the room sends once the match is over. */
 

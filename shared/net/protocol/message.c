@@ -72,6 +72,7 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_REPORT] = {"report", UP(CONTROL),
         {TAC_NATURAL(rollbacks), TAC_NATURAL(delay_ticks)}, BATCHED},
     [TAC_MESSAGE_DECLINE] = {"decline", UP(CONTROL), {TAC_NATURAL(round)}},
+    [TAC_MESSAGE_WAIT] = {"wait", DOWN(STREAM), {TICK}, FRAME},
 };
 // clang-format on
 

@@ -64,7 +64,7 @@ const tac_record_form tac_health_form = TAC_FORM("health",
     TAC_LABEL(name), TAC_LABEL(game), TAC_LABEL(version), STAGE, TAC_NATURAL(tick), SEAT(paused_by),
     TAC_NATURAL(delay_ticks), TAC_NATURAL(period_us), FLAG(withheld), TAC_NATURAL(tick_mean_us),
     TAC_NATURAL(tick_p99_us), TAC_NATURAL(tick_max_us),
-    TAC_LISTED(clients, client_count, client_form));
+    TAC_LISTED(clients, client_count, client_form), FLAG(waiting));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_house_rules

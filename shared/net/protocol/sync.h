@@ -3,6 +3,7 @@
 #define TAC_NET_PROTOCOL_SYNC_H
 
 #include "content/content.h"
+#include "content/waits.h"
 #include "world/schema.h"
 #include <tactus/net.h>
 
@@ -14,10 +15,10 @@ static inline bool tac_schema_has_inputs(const tac_schema *schema)
 }
 
 /* Returns what a player would like to predict. Unless the room lets it have the whole state, it
- * predicts from its view all the same. */
+ * predicts from its view all the same. Nobody predicts a game that waits for commands. */
 static inline tac_predicts tac_sync_predicts(tac_sync asked, const tac_content *content)
 {
-    if (asked < TAC_SYNC_PREDICT ||
+    if (asked < TAC_SYNC_PREDICT || tac_content_waits_rule(content) ||
         (asked == TAC_SYNC_AUTO_INPUTS && !tac_schema_has_inputs(tac_content_schema(content))))
         return TAC_PREDICTS_NONE;
     tac_predicts usual = tac_content_prediction(content).predicts;

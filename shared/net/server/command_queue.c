@@ -67,6 +67,28 @@ bool tac_command_queue_add_presence(tac_command_queue *queue, int32_t seat, int3
     return schedule(queue, &(tac_command){kind, seat}, 0);
 }
 
+bool tac_command_queue_is_empty(const tac_command_queue *queue)
+{
+    for (int32_t seat = 1; seat <= TAC_MAX_SEATS; seat++)
+        if (queue->seats[seat].tick >= queue->open_tick) return false;
+    return true;
+}
+
+void tac_command_queue_bring_forward(tac_command_queue *queue)
+{
+    TAC_ASSERT(!tac_command_queue_is_empty(queue));
+    int32_t open = queue->open_tick;
+    int32_t gap = 0;
+    while (!commands_of(queue, open + gap)->count) gap++;
+    for (int32_t tick = open; gap && tick + gap < open + TAC_MAX_DELAY_TICKS; tick++) {
+        tac_commands empty = *commands_of(queue, tick);
+        *commands_of(queue, tick) = *commands_of(queue, tick + gap);
+        *commands_of(queue, tick + gap) = empty;
+    }
+    for (int32_t seat = 1; seat <= TAC_MAX_SEATS; seat++)
+        if (queue->seats[seat].tick >= open) queue->seats[seat].tick -= gap;
+}
+
 const tac_commands *tac_command_queue_seal(tac_command_queue *queue)
 {
     /* The list that the last call returned is reused for the tick that now comes within reach. */

@@ -42,6 +42,10 @@ bool tac_command_queue_add(tac_command_queue *queue, const tac_schema *schema,
 /* Queues TAC_COMMAND_JOIN or TAC_COMMAND_LEAVE after the seat's other commands. Returns false if
  * there is no room for it yet. */
 bool tac_command_queue_add_presence(tac_command_queue *queue, int32_t seat, int32_t kind);
+bool tac_command_queue_is_empty(const tac_command_queue *queue);
+/* Moves every command the same number of ticks earlier, so that the first are on the open tick. The
+ * queue must not be empty. */
+void tac_command_queue_bring_forward(tac_command_queue *queue);
 /* Closes the open tick, and returns its commands in order. They are lent until the next call. */
 const tac_commands *tac_command_queue_seal(tac_command_queue *queue);
 

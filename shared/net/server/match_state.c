@@ -1,6 +1,7 @@
 /* Making, stepping and freeing the room's match. */
 #include "net/server/match_state.h"
 
+#include "content/waits.h"
 #include "net/protocol/sync.h"
 
 void tac_match_state_free(tac_match_state *match)
@@ -19,6 +20,7 @@ void tac_match_state_reset(tac_match_state *match, tac_match *driver, const tac_
                                {driver, tac_match_hash(driver)},
                                world,
                                tac_schema_has_inputs(world->schema),
+                               tac_content_waits(driver->own_content, world),
                                world->tick};
     match->period_ns = rules->unclocked ? 0 : TAC_SECONDS(TAC_ONE) / ((int64_t)rate * rules->speed);
     match->most_values = world->value_count;
@@ -46,13 +48,21 @@ void tac_match_state_set_stage(tac_match_state *match, tac_room_stage stage, tac
     match->stage = stage;
     match->ending = ending;
     match->launched |= stage == TAC_STAGE_LOADING;
+    match->live.is_waiting = false;
+}
+
+void tac_match_state_set_waiting(tac_match_state *match, bool is_waiting)
+{
+    TAC_ASSERT(match->stage == TAC_STAGE_PLAYING && match->needs_command);
+    match->live.is_waiting = is_waiting;
 }
 
 void tac_match_state_step(tac_match_state *match, const tac_commands *commands)
 {
-    TAC_ASSERT(match->stage == TAC_STAGE_PLAYING);
+    TAC_ASSERT(match->stage == TAC_STAGE_PLAYING && !match->live.is_waiting);
     tac_match_step_with(match->live.driver, commands->items, commands->count);
     match->live.hash = tac_match_hash(match->live.driver);
+    match->needs_command = tac_content_waits(match->content, match->world);
     if (match->world->value_count > match->most_values)
         match->most_values = match->world->value_count;
     const tac_verdict *verdicts = tac_sim_verdicts(match->live.driver->sim);

@@ -9,7 +9,8 @@
 /* A simulation that clients can be sent: the match itself, or the spectators' delayed copy. */
 typedef struct tac_stream_source {
     tac_match *driver;
-    uint64_t hash; /* of its whole state at the present tick */
+    uint64_t hash;   /* of its whole state at the present tick */
+    bool is_waiting; /* its next tick does not come until there is a command */
 } tac_stream_source;
 
 /* What spectators see of a match. */
@@ -24,8 +25,9 @@ typedef struct tac_match_state {
     tac_stream_source live;
     const tac_world *world; /* the world of `live.driver` */
     bool has_inputs;
-    int32_t first_tick;              /* above 0 if the match was resumed from a replay */
-    int64_t period_ns;               /* between ticks, or 0 if the match runs as fast as it can */
+    bool needs_command; /* the game's `waits` holds at this tick, whether or not one is queued */
+    int32_t first_tick; /* above 0 if the match was resumed from a replay */
+    int64_t period_ns;  /* between ticks, or 0 if the match runs as fast as it can */
     tac_spectator_policy spectators; /* this and the next are set at the launch */
     int32_t spectator_delay_ticks;   /* 0 if spectators watch it live */
     int64_t most_values;             /* the most that the world has held at any tick */
@@ -46,6 +48,7 @@ void tac_match_state_set_id(tac_match_state *match, uint64_t id, int32_t resumpt
 void tac_match_state_set_spectators(tac_match_state *match, tac_spectator_policy policy);
 /* `ending` matters only for TAC_STAGE_OVER. */
 void tac_match_state_set_stage(tac_match_state *match, tac_room_stage stage, tac_ending ending);
+void tac_match_state_set_waiting(tac_match_state *match, bool is_waiting);
 /* Runs one tick. This is the only place where a room steps the match's simulation. */
 void tac_match_state_step(tac_match_state *match, const tac_commands *commands);
 

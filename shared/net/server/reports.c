@@ -233,6 +233,7 @@ static void send_health(const tac_room *room, tac_connection *connection, bool w
     health->stage = (int32_t)match->stage;
     health->tick = match->world->tick;
     health->paused_by = room->scheduler.paused_by;
+    health->waiting = match->live.is_waiting;
     health->delay_ticks = room->scheduler.delay_ticks;
     health->period_us = period_us < INT32_MAX ? (int32_t)period_us : INT32_MAX;
     health->withheld = !with_statistics;

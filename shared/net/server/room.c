@@ -191,10 +191,12 @@ int64_t tac_room_update(tac_room *room, int64_t now_ns)
     /* Move the match on, by one tick at most. */
     tac_scheduler_time_last_tick(&room->scheduler);
     tac_room_advance_stage(room);
+    int64_t idle_wait_ns = tac_room_update_wait(room);
     int64_t wait_ns = tac_fencing_holds_match(&room->fencing)
                           ? INT64_MAX
                           : tac_scheduler_time_to_tick(&room->scheduler);
     if (!wait_ns) run_tick(room);
+    if (idle_wait_ns < wait_ns) wait_ns = idle_wait_ns;
 
     /* Give a little time to the simulations that follow behind it. */
     bool hurry = room->lifecycle.stop_requested || room->context.rules.returns_to_lobby;

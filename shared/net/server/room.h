@@ -8,6 +8,7 @@
 #ifndef TAC_NET_SERVER_ROOM_H
 #define TAC_NET_SERVER_ROOM_H
 
+#include "net/protocol/idle_clock.h"
 #include "net/server/fencing.h"
 #include "net/server/permissions.h"
 #include "net/server/scheduler.h"
@@ -27,6 +28,12 @@ typedef struct tac_lifecycle {
     bool expects_standby; /* it has been dropped with its copy unfinished, at `standby_lost_ns` */
     int64_t standby_lost_ns;
 } tac_lifecycle;
+
+/* The match's present wait for a command. Only waiting.c changes it. */
+typedef struct tac_wait {
+    tac_idle_clock clock;
+    int64_t counted_ns; /* its length is counted up to here; INT64_MAX while the match is held */
+} tac_wait;
 
 /* While this many addresses have lately given a wrong password, every other address is refused. */
 enum { TAC_KEPT_GUESSERS = 16 };
@@ -56,6 +63,7 @@ struct tac_room {
     tac_lobby_state lobby;   /* users, seats and the setup */
     tac_presence presence;   /* who the game has been told controls each seat */
     tac_scheduler scheduler; /* when ticks run */
+    tac_wait wait;
     tac_lifecycle lifecycle;
     tac_handshakes handshakes;
     tac_fencing fencing;      /* whether another server has taken the match over */
@@ -116,6 +124,12 @@ void tac_room_release_inputs(tac_room *room);
 /* Queues the computer players' commands for the next tick, if the room plays their seats itself.
  * They think just after a tick has been sent, so that they do not delay it. */
 void tac_room_play_computers(tac_room *room);
+
+/* --- waiting.c holds a match whose game waits for a command. */
+
+/* Begins or ends a wait, and lets computer players think in it. Returns how soon it should be
+ * called again, in nanoseconds, which may be INT64_MAX. */
+int64_t tac_room_update_wait(tac_room *room);
 
 /* --- lifecycle.c takes the match from stage to stage. */
 

@@ -42,6 +42,13 @@ void tac_scheduler_restart(tac_scheduler *scheduler)
     scheduler->next_tick_ns = scheduler->progress_ns + scheduler->context->match->period_ns;
 }
 
+void tac_scheduler_end_wait(tac_scheduler *scheduler)
+{
+    int64_t now_ns = scheduler->context->clock.now_ns;
+    if (scheduler->next_tick_ns < now_ns) scheduler->next_tick_ns = now_ns;
+    scheduler->progress_ns = now_ns;
+}
+
 /* --- Waiting for players. */
 
 /* A match at deadline pace waits for a player to load for as long as its download advances, and for
@@ -68,7 +75,8 @@ bool tac_scheduler_waits_for(const tac_scheduler *scheduler, const tac_connectio
     if (match->stage == TAC_STAGE_OVER)
         return stream->source && !(stream->sent_end && stream->turn == match->world->tick &&
                                    tac_link_delivered_end(&connection->link));
-    if (match->stage == TAC_STAGE_LOBBY || !tac_user_seat(connection->user) || scheduler->paused_by)
+    if (match->stage == TAC_STAGE_LOBBY || !tac_user_seat(connection->user) ||
+        scheduler->paused_by || match->live.is_waiting)
         return false;
     bool strict = rules->pace == TAC_PACE_STRICT;
     bool patient = strict || rules->unclocked;
@@ -158,7 +166,9 @@ int64_t tac_scheduler_time_to_tick(tac_scheduler *scheduler)
         tac_scheduler_set_pause(scheduler, 0);
         tac_room_notice(context, "unpaused", 0, "the pause has reached its limit");
     }
-    if (tac_scheduler_check_seats(scheduler) || scheduler->paused_by) return INT64_MAX;
+    if (tac_scheduler_check_seats(scheduler) || scheduler->paused_by ||
+        context->match->live.is_waiting)
+        return INT64_MAX;
     if (yields_to_streams(scheduler, now_ns)) return TAC_MILLISECONDS(1);
     if (now_ns < scheduler->next_tick_ns) return scheduler->next_tick_ns - now_ns;
     if (context->clock.was_suspended) scheduler->next_tick_ns = now_ns;

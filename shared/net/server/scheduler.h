@@ -25,7 +25,8 @@ typedef struct tac_scheduler {
     int64_t pause_ends_ns;
     bool waited_for[TAC_MAX_SEATS + 1]; /* the seat has held the match up for a noticeable time */
     int64_t next_tick_ns;
-    int64_t progress_ns; /* when the last tick ran, the stage began, or a pause began or ended */
+    int64_t progress_ns; /* when the last tick ran, the stage began, a wait ended, or a pause began
+                            or ended */
 
     bool just_ticked;      /* the last update ran a tick, which has yet to be timed */
     int64_t tick_began_ns; /* by the caller's clock, which does not shorten a long tick */
@@ -40,6 +41,10 @@ void tac_scheduler_init(tac_scheduler *scheduler, const tac_connections *connect
 void tac_scheduler_restart(tac_scheduler *scheduler);
 /* Pauses the match in a seat's name, or with seat 0 ends the pause. */
 void tac_scheduler_set_pause(tac_scheduler *scheduler, int32_t seat);
+
+/* Call it when a command ends a wait. The next tick is then due at once, unless the last was less
+ * than a period ago, and no lost time is made up. */
+void tac_scheduler_end_wait(tac_scheduler *scheduler);
 
 /* Returns whether the room can go no further until this connection does something. After the end,
  * that is until it has the last tick, or a standby the whole replay. */

@@ -188,8 +188,11 @@ void tac_stream_broadcast(tac_stream *stream, const tac_stream_source *source,
         feed->keyframe = NULL;
         tac_shared_buffer *frame =
             feed->view ? make_delta(stream, feed) : tac_shared_buffer_retain(step);
-        for (int32_t i = 0; i < stream->subscribers.count; i++)
-            if (states[i]->feed == feed) tac_link_send_shared(states[i]->link, frame);
+        for (int32_t i = 0; i < stream->subscribers.count; i++) {
+            if (states[i]->feed != feed) continue;
+            tac_link_send_shared(states[i]->link, frame);
+            states[i]->sent_wait = false;
+        }
         tac_shared_buffer_release(frame);
     }
 }
@@ -290,6 +293,7 @@ static void send_state(tac_stream *stream, tac_stream_state *state, tac_stream_c
     state->keyframe_tick = world->tick;
     if (first) state->first_tick = world->tick;
     state->sent_state = true;
+    state->sent_wait = false;
     /* The last receipt may have been dropped along with the frames. */
     state->wants_receipts = client.wants_receipts;
     state->receipt = 0;
@@ -329,6 +333,11 @@ void tac_stream_send(tac_stream *stream, tac_stream_state *state, tac_stream_cli
         stream->context->clock.now_ns >= state->next_keyframe_ns &&
         (!state->sent_state || tac_link_drained(link)))
         send_state(stream, state, client);
+    if (state->feed && state->source->is_waiting && !state->sent_wait) {
+        state->sent_wait = true;
+        tac_link_send(link, &(tac_message){TAC_MESSAGE_WAIT,
+                                           .tick = tac_match_world(state->source->driver)->tick});
+    }
     if (match->stage == TAC_STAGE_OVER && state->feed && !state->sent_end &&
         tac_match_world(state->source->driver)->tick == match->world->tick) {
         state->sent_end = true;

@@ -39,6 +39,7 @@ typedef struct tac_stream_state {
     tac_view_filter visibility;
     tac_feed *feed; /* NULL while the client is waiting for a keyframe */
     bool sent_match, sent_state, sent_end;
+    bool sent_wait;    /* since its last frame or state */
     bool loaded;       /* the client has said that it holds its first state */
     bool keeps_pace;   /* it is up to date, so a match at strict pace waits for it */
     bool needs_repair; /* it has reported a desync, and has not yet been sent a keyframe */
