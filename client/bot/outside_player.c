@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "cli/dump.h"
 #include "cli/output.h"
 #include "platform/clock.h"
@@ -95,6 +96,23 @@ static void queue_line(outside_player *p, tac_json *line)
     tac_buffer_free(&line->text);
 }
 
+/* Adds the member `defaults`, if any argument has one. */
+static void describe_defaults(tac_json *line, const tac_world *world, int32_t kind)
+{
+    const tac_argument *argument = NULL;
+    bool has_begun = false;
+    for (int32_t a = 0; (argument = tac_command_argument(world, kind, a)); a++) {
+        int32_t value = 0;
+        char text[2 * TAC_MAX_NAME_BYTES];
+        if (!tac_argument_default(argument, &value)) continue;
+        if (!has_begun) tac_json_begin_object(line, "defaults");
+        has_begun = true;
+        tac_argument_format(world, argument, value, TAC_FORMAT_SHORT, text, sizeof text);
+        tac_json_text(line, tac_argument_name(argument), text);
+    }
+    if (has_begun) tac_json_end_object(line);
+}
+
 static void describe_command(tac_json *line, const tac_world *world, int32_t kind)
 {
     tac_json_begin_object(line, tac_command_name(world, kind));
@@ -107,6 +125,7 @@ static void describe_command(tac_json *line, const tac_world *world, int32_t kin
         tac_json_text(line, tac_argument_name(argument),
                       tac_kind_name(tac_argument_kind(argument)));
     tac_json_end_object(line);
+    describe_defaults(line, world, kind);
     tac_json_end_object(line);
 }
 

@@ -25,7 +25,8 @@ enum {
     TAC_MAX_NAME_BYTES = 63,
     TAC_MAX_NESTING = 64, /* of XML, includes and `extends` */
     TAC_MAX_EXPRESSION_DEPTH = 256,
-    TAC_MAX_LOCALS = 64, /* arguments and <let>s in scope at once */
+    TAC_MAX_LOCALS = 64,   /* arguments and <let>s in scope at once */
+    TAC_MAX_RANGE = 65536, /* numbers in one range() */
 
     TAC_MAX_MAP_SIDE = 4096,
     /* Of a generated map. */

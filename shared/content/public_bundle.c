@@ -57,7 +57,9 @@ static void write_trigger(writer *w, const tac_xml *node)
     tac_buffer_print(&w->out, "\n<trigger %s", watches_area ? "enters=\"none\"" : "when=\"false\"");
     if (watches_area) write_attribute(w, "who", "Area");
     keep_attribute(w, node, "max");
-    tac_buffer_print(&w->out, "/>");
+    bool has_steps = false;
+    TAC_EACH_CHILD(child, node) has_steps |= child->element == TAC_XML_STEP;
+    tac_buffer_print(&w->out, "%s", has_steps ? "><step/></trigger>" : "/>");
 }
 
 static void write_map(writer *w, const tac_xml *node, tac_arena *arena)

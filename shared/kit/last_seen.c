@@ -133,6 +133,17 @@ static void refresh(tac_step *step, record_list list)
     }
 }
 
+/* Whether the entity has changed hands since the record was made, and is now the seat's or a
+ * friend's. The first value of a glimpse is the owner. */
+static bool has_changed_sides(tac_step *step, const int32_t *record, int32_t seat)
+{
+    const cache *c = tac_step_cache(step);
+    int32_t owner = 0;
+    tac_step_glimpse(step, record[ID], &owner, 1);
+    return owner != record[VALUES] && tac_visibility_friends(&c->visibility, owner) ==
+                                          tac_visibility_friends(&c->visibility, seat);
+}
+
 /* Frees the records of entities that the seat knows to be gone. One that was in sight a tick ago is
  * forgotten as soon as it is removed. Any other is forgotten when its place is seen to be empty. */
 static void forget(tac_step *step, record_list list)
@@ -142,6 +153,10 @@ static void forget(tac_step *step, record_list list)
     for (int32_t number = 0; number < list.count; number++) {
         int32_t *r = record_at(list, number);
         if (c->refreshed[number] || !r[ID] || (!r[IN_SIGHT] && !checks)) continue;
+        if (has_changed_sides(step, r, list.seat)) {
+            memset(r, 0, RECORD * sizeof *r);
+            continue;
+        }
         tac_obstacle place = {{r[X], r[Y]}, {r[WIDTH], r[HEIGHT]}};
         bool missed =
             checks && tac_visibility_seats(&c->visibility, place, UINT64_C(1) << (list.seat - 1));

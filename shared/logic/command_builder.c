@@ -26,9 +26,12 @@ bool tac_commands_add_named(tac_commands *commands, const tac_world *world, int3
 {
     int32_t kind = tac_command_kind(world, name);
     if (kind >= 0) {
-        int32_t argument_count = world->schema->commands.items[kind].argument_count;
-        tac_commands_add(commands, &(tac_command){kind, seat, .argument_count = argument_count,
-                                                  .unit_count = unit_count, .units = units});
+        const tac_signature *signature = &world->schema->commands.items[kind];
+        tac_command command = {kind, seat, .argument_count = signature->argument_count,
+                               .unit_count = unit_count, .units = units};
+        for (int32_t a = 0; a < signature->argument_count; a++)
+            command.arguments[a] = signature->arguments[a].default_value;
+        tac_commands_add(commands, &command);
         return true;
     }
     tac_suggestion near = {.word = name};

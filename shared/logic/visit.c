@@ -54,7 +54,9 @@ void tac_rules_visit(const tac_rules *rules, const tac_visitor *visitor)
         }
     }
     tac_rules_visit_commands(rules, visitor);
-    for (int32_t p = 0; p < rules->placement_count; p++)
+    for (int32_t p = 0; p < rules->placement_count; p++) {
         tac_effects_visit(rules->placements[p].values, visitor);
+        tac_effects_visit(rules->placements[p].effects, visitor);
+    }
     tac_effects_visit(rules->opening, visitor);
 }

@@ -73,8 +73,10 @@ static void give_values(tac_scope *scope, const tac_effect *effect)
 static void perform_become(tac_scope *scope, const tac_effect *effect)
 {
     tac_entity entity = tac_evaluate_or(scope, effect->entity, scope->self);
-    if (tac_changes_become(&scope->run->changes, scope->run->world, scope->self, entity,
-                           tac_evaluate(scope, effect->value)))
+    int32_t type = tac_evaluate_or(scope, effect->value, 0);
+    int32_t owner = tac_evaluate_or(scope, effect->owner, 0);
+    if (tac_changes_become_as(&scope->run->changes, scope->run->world, effect, scope->self, entity,
+                              type, owner))
         give_values(scope, effect);
 }
 
@@ -128,6 +130,16 @@ static void perform_send(tac_scope *scope, const tac_effect *effect)
     tac_commands_add(scope->run->outbox, &command);
 }
 
+static void capture_locals(tac_scope *scope, const tac_effect *spawn)
+{
+    const tac_continuation *continuation = spawn->continuation;
+    int32_t *locals = tac_changes_capture(&scope->run->changes, continuation->number, scope->owner,
+                                          spawn->local_count + TAC_CONTINUATION_LOCALS);
+    for (int32_t local = 0; local < spawn->local_count; local++)
+        if (continuation->locals >> local & 1) locals[local] = scope->locals[local];
+    locals[spawn->local_count + TAC_CONTINUATION_INDEX] = scope->locals[spawn->local_count];
+}
+
 static void perform_spawn(tac_scope *scope, const tac_effect *effect)
 {
     tac_changes *changes = &scope->run->changes;
@@ -141,6 +153,7 @@ static void perform_spawn(tac_scope *scope, const tac_effect *effect)
                                tac_evaluate_or(scope, effect->owner, scope->owner)))
             break;
         give_values(scope, effect);
+        if (effect->continuation) capture_locals(scope, effect);
     }
     scope->repeat = repeat;
 }
@@ -172,6 +185,9 @@ void tac_perform_one(tac_scope *scope, const tac_effect *effect)
         break;
     }
     case TAC_EFFECT_EACH: perform_each(scope, effect); break;
+    case TAC_EFFECT_LOOP: tac_perform_loop(scope, effect); break;
+    case TAC_EFFECT_SHUFFLE:
+    case TAC_EFFECT_SORT: tac_perform_reorder(scope, effect); break;
     case TAC_EFFECT_BECOME: perform_become(scope, effect); break;
     case TAC_EFFECT_EMIT: perform_emit(scope, effect); break;
     case TAC_EFFECT_CHANGE:

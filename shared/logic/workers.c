@@ -45,14 +45,9 @@ static void prepare_workers(tac_run *run, int32_t count)
 
 static void take_spawns(tac_changes *changes, tac_changes *more, const tac_world *world)
 {
-    for (int32_t i = 0; i < more->spawns.count; i++) {
-        tac_spawn spawn = more->spawns.items[i];
-        if (!tac_changes_spawn(changes, world, spawn.spawner, spawn.type, spawn.owner)) continue;
-        changes->spawns.items[changes->spawns.count - 1].becomes = spawn.becomes;
-        for (int32_t w = 0; w < spawn.write_count; w++)
-            tac_changes_spawn_write(changes, more->spawn_writes.items[spawn.first_write + w]);
-    }
-    more->spawns.count = more->spawn_writes.count = 0;
+    for (int32_t i = 0; i < more->spawns.count; i++)
+        tac_changes_copy_spawn(changes, world, more, more->spawns.items[i]);
+    more->spawns.count = more->spawn_writes.count = more->captures.count = 0;
 }
 
 static void take_events(tac_run *run, int32_t kind, tac_event_queue *more)

@@ -32,6 +32,7 @@ struct tac_estimate {
     type_plan *plans;      /* by type */
     tac_entity highest_id; /* in any view so far */
     tac_spawn_log spawns;
+    tac_ints gained; /* the seat's entities that the estimate has not had as the seat's */
     TAC_ARRAY(renaming) renamings; /* by `from` */
     /* For each predicted entity: its id in the match, its type, the number of values that follow,
      * and its withheld values. */
@@ -96,7 +97,7 @@ void tac_estimate_destroy(tac_estimate *estimate)
     tac_match_destroy(estimate->match);
     tac_buffer_free(&estimate->scratch);
     TAC_FREE(estimate->plans, estimate->partial.adopted.items, estimate->spawns.items,
-             estimate->renamings.items, estimate->kept.items, estimate);
+             estimate->gained.items, estimate->renamings.items, estimate->kept.items, estimate);
 }
 
 tac_sim *tac_estimate_sim(tac_estimate *estimate) { return estimate->match->sim; }
@@ -113,14 +114,18 @@ bool tac_estimate_accepts(const tac_estimate *estimate, const tac_world *view)
 /* Ids only rise, so an entity is new if its id is higher than any so far. */
 static void list_spawns(tac_estimate *estimate, const tac_world *view)
 {
+    const tac_world *world = tac_match_world(estimate->match);
     tac_spawn_log *spawns = &estimate->spawns;
-    spawns->count = 0;
+    spawns->count = estimate->gained.count = 0;
     for (int32_t type = TAC_WORLD_TYPE + 1; type < view->schema->types.count; type++) {
         const tac_table *table = &view->tables[type];
         for (int32_t row = 0; row < table->rows; row++) {
             tac_entity id = table->columns[TAC_COLUMN_ID].values[row];
-            if (id <= estimate->highest_id) continue;
             int32_t owner = table->columns[TAC_COLUMN_OWNER].values[row];
+            if (id && owner == estimate->partial.seat &&
+                (id > estimate->highest_id || tac_world_owner(world, id) != owner))
+                TAC_APPEND(estimate->gained, id);
+            if (id <= estimate->highest_id) continue;
             TAC_APPEND(*spawns, (tac_logged_spawn){
                                     id, 0, type, owner > 0 && owner <= TAC_MAX_SEATS ? owner : 0});
         }
@@ -203,6 +208,9 @@ static bool was_predicted_rightly(const tac_estimate *estimate, tac_place place,
     if (!seen || seen->type != place.type) return false;
     const tac_schema *schema = estimate->rules->schema;
     const tac_column *own = tac_match_world(estimate->match)->tables[place.type].columns;
+    if (own[TAC_COLUMN_OWNER].values[place.row] !=
+        view->tables[place.type].columns[TAC_COLUMN_OWNER].values[seen->row])
+        return false;
     const tac_ints *columns = &estimate->plans[place.type].predicted;
     for (int32_t i = 0; i < columns->count; i++) {
         const int32_t c = columns->items[i];
@@ -302,10 +310,9 @@ static void give_kept(const tac_estimate *estimate, tac_world *world, tac_place 
 static void fill_withheld(const tac_estimate *estimate, tac_world *world, bool is_first)
 {
     if (is_first) give_defaults(estimate, world, *tac_world_locate(world, TAC_WORLD_ID));
-    for (int32_t i = 0; i < estimate->spawns.count; i++) {
-        const tac_logged_spawn spawn = estimate->spawns.items[i];
-        const tac_place *place = tac_world_locate(world, spawn.id);
-        if (place && spawn.owner == estimate->partial.seat) give_defaults(estimate, world, *place);
+    for (int32_t i = 0; i < estimate->gained.count; i++) {
+        const tac_place *place = tac_world_locate(world, estimate->gained.items[i]);
+        if (place) give_defaults(estimate, world, *place);
     }
     for (int32_t at = 0; at < estimate->kept.count; at += 3 + estimate->kept.items[at + 2]) {
         const int32_t *record = estimate->kept.items + at;

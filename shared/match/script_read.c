@@ -7,6 +7,7 @@
 #include "base/fixed.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "logic/vector_names.h"
 #include "world/format.h"
 
 enum { MAX_REPORTED_MISTAKES = 100, WORD_BYTES = 2 * TAC_MAX_NAME_BYTES };
@@ -304,12 +305,36 @@ static bool read_units(reader *r, tac_script_line *line)
     return true;
 }
 
+/* Reads the `=1,2` after a vector's name. */
+static bool read_vector(reader *r, const tac_script_line *line, const int32_t halves[2],
+                        bool *given)
+{
+    const tac_argument *arguments = r->schema->commands.items[line->kind].arguments;
+    char name[WORD_BYTES];
+    memcpy(name, r->word, sizeof name);
+    if (given[halves[0]] || given[halves[1]]) return MISTAKE(r, "'%s' is given twice", name);
+    for (int axis = 0; axis < 2; axis++) {
+        given[halves[axis]] = true;
+        if (!take(r, axis ? ',' : '='))
+            return MISTAKE(r, "%s is a vector, so it takes an x and a y, as in %s=1.5,2", name,
+                           name);
+        if (!read_value(r, &arguments[halves[axis]],
+                        &r->script->values.items[line->first_value + halves[axis]]))
+            return false;
+    }
+    return true;
+}
+
 /* Reads one `name=value`. `given` has a flag for each argument, and then one for the units. */
 static bool read_argument(reader *r, tac_script_line *line, bool *given)
 {
     const tac_signature *signature = &r->schema->commands.items[line->kind];
     if (!expect_no_decimal_comma(r)) return false;
     if (!next_word(r)) return MISTAKE(r, "expected name=value; arguments are separated by spaces");
+    int32_t halves[2];
+    if (strcmp(r->word, "units") != 0 &&
+        tac_find_vector_argument(signature->arguments, signature->argument_count, r->word, halves))
+        return read_vector(r, line, halves, given);
     tac_suggestion near = {.word = r->word};
     int32_t a = 0;
     for (; a < signature->argument_count && strcmp(signature->arguments[a].name, r->word) != 0; a++)
@@ -341,13 +366,13 @@ static bool read_command(reader *r, tac_script_line line)
     const tac_signature *signature = &r->schema->commands.items[line.kind];
     line.first_value = r->script->values.count;
     for (int32_t a = 0; a < signature->argument_count; a++)
-        TAC_APPEND(r->script->values, (tac_script_value){0});
+        TAC_APPEND(r->script->values, (tac_script_value){signature->arguments[a].default_value});
     bool given[TAC_MAX_ARGUMENTS + 1] = {0};
     while (more(r))
         if (!read_argument(r, &line, given)) return false;
     r->span = line.span;
     for (int32_t a = 0; a < signature->argument_count; a++)
-        if (!given[a] && !signature->arguments[a].optional)
+        if (!given[a] && !signature->arguments[a].optional && !signature->arguments[a].has_default)
             return MISTAKE(r, "%s needs %s=", signature->name, signature->arguments[a].name);
     if (signature->max_units && !line.unit_count)
         return MISTAKE(r, "%s is given to units, so it needs units=", signature->name);

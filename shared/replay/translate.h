@@ -9,9 +9,9 @@
  * compared. Their commands, starting values and shared values may still differ. */
 bool tac_schemas_alike(const tac_schema *a, const tac_schema *b);
 
-/* Returns the command for the schema `to`. A new argument is 0, or the nearest value that it
- * allows. If the command, or a type or label that it names, is gone, the result's kind is -1, which
- * every simulation refuses. */
+/* Returns the command for the schema `to`. A new argument has its default, or else the allowed
+ * value that is nearest to 0. If the command, or a type or label that it names, is gone, the
+ * result's kind is -1, which every simulation refuses. */
 tac_command tac_command_translate(const tac_command *command, const tac_schema *from,
                                   const tac_schema *to);
 

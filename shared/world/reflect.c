@@ -119,6 +119,13 @@ int32_t tac_argument_min(const tac_argument *argument) { return argument->low; }
 int32_t tac_argument_max(const tac_argument *argument) { return argument->high; }
 int32_t tac_argument_component(const tac_argument *argument) { return argument->has; }
 bool tac_argument_optional(const tac_argument *argument) { return argument->optional; }
+
+bool tac_argument_default(const tac_argument *argument, int32_t *value)
+{
+    if (value) *value = argument->default_value;
+    return argument->has_default;
+}
+
 bool tac_argument_own(const tac_argument *argument) { return argument->own; }
 
 const char *tac_argument_label(const tac_argument *argument, int32_t value)

@@ -92,6 +92,8 @@ struct tac_argument {
     int32_t has;       /* the component that an entity or type must have, or -1 */
     bool own;          /* the entity must belong to the sender */
     bool optional;     /* the entity or type may be none */
+    bool has_default;
+    int32_t default_value; /* for when the argument is left out; 0 without `has_default` */
 };
 
 typedef struct tac_signature {

@@ -128,7 +128,7 @@ static void write_command(const tac_signature *command, tac_buffer *out)
     tac_pack_array(out, command->argument_count);
     for (int32_t a = 0; a < command->argument_count; a++) {
         const tac_argument *argument = &command->arguments[a];
-        tac_pack_array(out, 8);
+        tac_pack_array(out, 8 + argument->has_default);
         tac_pack_text(out, argument->name);
         tac_pack_int(out, argument->kind);
         write_labels(argument->labels, out);
@@ -137,6 +137,7 @@ static void write_command(const tac_signature *command, tac_buffer *out)
         tac_pack_int(out, argument->has);
         tac_pack_bool(out, argument->own);
         tac_pack_bool(out, argument->optional);
+        if (argument->has_default) tac_pack_int(out, argument->default_value);
     }
     if (command->input) tac_pack_int(out, command->input);
 }
@@ -161,6 +162,9 @@ static void read_command(tac_schema *schema, tac_items record)
         argument->has = tac_items_int(&items, -1, last_component);
         argument->own = tac_items_bool(&items);
         argument->optional = tac_items_bool(&items);
+        argument->has_default = items.left;
+        if (items.left)
+            argument->default_value = tac_items_int(&items, argument->low, argument->high);
     }
     if (record.left)
         command.input = (tac_input_kind)tac_items_int(&record, TAC_INPUT_NONE, TAC_INPUT_POINTER);

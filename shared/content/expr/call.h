@@ -38,6 +38,19 @@ tac_term tac_build_reachable(tac_call *c);
 /* Reads "x" or "y" of an entity's Position. */
 tac_term tac_call_coordinate(tac_call *c, tac_term entity, const char *axis);
 
+/* The functions of vectors (vector_functions.c). */
+tac_term tac_build_vector(tac_call *c);
+tac_term tac_build_vector_length(tac_call *c);
+tac_term tac_build_angle(tac_call *c);
+tac_term tac_build_direction(tac_call *c);
+tac_term tac_build_dot(tac_call *c);
+tac_term tac_build_cross(tac_call *c);
+tac_term tac_build_rotate(tac_call *c);
+tac_term tac_build_normalize(tac_call *c);
+tac_term tac_build_limit(tac_call *c);
+/* Replaces each vector among the arguments with its x and its y. */
+void tac_call_spread_vectors(tac_call *c);
+
 /* The functions that cast a ray (ray_functions.c). */
 tac_term tac_build_ray_distance(tac_call *c);
 tac_term tac_build_ray_hit(tac_call *c);

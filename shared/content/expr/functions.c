@@ -10,6 +10,9 @@ typedef struct tac_function {
     tac_term (*build)(tac_call *c);
     tac_op op;
     bool needs_simulation;
+    bool takes_points; /* a vector may stand for an x and a y */
+    bool
+        gives_way; /* it is newer than release 1.0, so a game's enumeration of this name hides it */
 } function;
 
 static bool unify_numbers(tac_call *c)
@@ -75,6 +78,31 @@ static tac_term build_rounding(tac_call *c)
                        c->spot);
 }
 
+static tac_term build_int(tac_call *c)
+{
+    const tac_term value = c->arguments[0] = tac_resolve_term(c->parser, c->arguments[0]);
+    const bool is_numbered =
+        value.expr && (value.expr->kind == TAC_ENUM || value.expr->kind == TAC_BOOL);
+    return is_numbered ? tac_op_term(c->parser, TAC_OP_COPY, TAC_INT, &value, 1, c->spot)
+                       : build_rounding(c);
+}
+
+/* The function that has an enumeration's name. */
+static tac_term build_label(tac_call *c)
+{
+    const tac_model *model = c->parser->resolver->model;
+    const tac_labels labels =
+        model->enums.items[tac_model_find(model, TAC_NAMES_ENUM, c->function->name)];
+    const tac_term number = tac_call_argument(c, 0, TAC_INT);
+    const tac_term zero = tac_call_constant(c, TAC_INT, 0);
+    const tac_term choice[] = {
+        tac_call_op(c, TAC_OP_LESS, TAC_BOOL, number, tac_call_constant(c, TAC_INT, labels.count)),
+        tac_call_op(c, TAC_OP_MAX, TAC_INT, number, zero), zero};
+    tac_term label = tac_op_term(c->parser, TAC_OP_SELECT, TAC_ENUM, choice, 3, c->spot);
+    label.labels = labels;
+    return label;
+}
+
 /* Builds a function whose arguments and result are all fixed. */
 static tac_term build_real(tac_call *c)
 {
@@ -92,19 +120,24 @@ static tac_term build_sqrt(tac_call *c)
 
 static tac_term build_pi(tac_call *c) { return tac_call_constant(c, TAC_FIXED, TAC_PI); }
 
-static tac_term draw_between(tac_call *c, tac_term low, tac_term high)
+tac_term tac_draw_term(tac_parser *parser, tac_source_span spot)
 {
-    tac_environment *env = c->parser->env;
-    if (!tac_need_match(c->parser, c->spot) || !high.expr) return TAC_BAD_TERM;
+    tac_environment *env = parser->env;
     uint64_t site = tac_random_site(env->site, env->draws++);
-    tac_term inputs[3] = {tac_node_term(c->parser, (tac_expr){TAC_NODE_SELF})};
+    tac_term inputs[3] = {tac_node_term(parser, (tac_expr){TAC_NODE_SELF})};
     if (env->salt)
-        inputs[0].expr = tac_expr_op(c->parser->resolver->arena, TAC_OP_DRAW, TAC_INT,
-                                     inputs[0].expr, env->salt, env->salt);
+        inputs[0].expr = tac_expr_op(parser->resolver->arena, TAC_OP_DRAW, TAC_INT, inputs[0].expr,
+                                     env->salt, env->salt);
     for (int half = 0; half < 2; half++)
         inputs[1 + half] =
-            tac_node_term(c->parser, (tac_expr){TAC_NODE_KEY, .value = half, .site = site});
-    tac_term draw = tac_op_term(c->parser, TAC_OP_DRAW, TAC_INT, inputs, 3, c->spot);
+            tac_node_term(parser, (tac_expr){TAC_NODE_KEY, .value = half, .site = site});
+    return tac_op_term(parser, TAC_OP_DRAW, TAC_INT, inputs, 3, spot);
+}
+
+static tac_term draw_between(tac_call *c, tac_term low, tac_term high)
+{
+    if (!tac_need_match(c->parser, c->spot) || !high.expr) return TAC_BAD_TERM;
+    tac_term draw = tac_draw_term(c->parser, c->spot);
     return tac_op_term(c->parser, TAC_OP_BETWEEN, high.expr->kind, (tac_term[]){draw, low, high}, 3,
                        c->spot);
 }
@@ -148,9 +181,10 @@ static tac_term build_length(tac_call *c)
 {
     tac_term list = c->arguments[0];
     if (list.whole_list) return (tac_term){list.expr, .spot = c->spot};
+    if (tac_is_vector(list)) return tac_build_vector_length(c);
     if (list.expr || list.word)
         TAC_MISTAKE(c->parser->resolver, list.spot,
-                    "length() takes a list, as in length(Route.points)");
+                    "length() takes a list, as in length(Route.points), or a vector");
     return TAC_BAD_TERM;
 }
 
@@ -162,6 +196,8 @@ tac_term tac_place_term(tac_parser *parser, const char *function_name, tac_term 
                     function_name);
     if (!list.whole_list || !item.expr) return TAC_BAD_TERM;
     if (list.source.field->number < 0) return tac_constant_term(parser, TAC_INT, 0, spot);
+    if (list.y || list.expr->node == TAC_NODE_TYPE_ITEM)
+        return tac_place_by_loop(parser, list.source, item, spot);
     return tac_node_term(
         parser, (tac_expr){TAC_NODE_PLACE, .kind = TAC_INT, .value = list.source.field->number,
                            .operands = {list.source.entity, item.expr}, .spot = spot});
@@ -172,7 +208,8 @@ static tac_term place_in_list(tac_call *c)
     tac_term list = c->arguments[0];
     tac_term item = c->arguments[1];
     if (list.whole_list)
-        item = tac_coerce(c->parser, item, tac_shape_of(&list.source.field->field));
+        item = list.y ? tac_as_vector(c->parser, item)
+                      : tac_coerce(c->parser, item, tac_shape_of(&list.source.field->field));
     return tac_place_term(c->parser, c->function->name, list, item, c->spot);
 }
 
@@ -221,14 +258,18 @@ static tac_term build_present(tac_call *c)
 static const function functions[] = {
     {"abs", 1, 1, build_abs},
     {"alive", 1, 1, tac_build_alive},
+    {"angle", 1, 1, tac_build_angle, .gives_way = true},
     {"atan2", 2, 2, build_real, TAC_OP_ATAN2},
-    {"blocked", 2, 4, tac_build_blocked, .needs_simulation = true},
+    {"blocked", 2, 4, tac_build_blocked, .needs_simulation = true, .takes_points = true},
     {"ceil", 1, 1, build_rounding, TAC_OP_CEILING},
     {"chance", 1, 1, build_chance, .needs_simulation = true},
     {"clamp", 3, 3, build_clamp},
     {"contains", 2, 2, build_contains},
     {"cos", 1, 1, build_real, TAC_OP_COS},
-    {"distance", 2, 4, tac_build_distance},
+    {"cross", 2, 2, tac_build_cross, .gives_way = true},
+    {"direction", 1, 1, tac_build_direction, .gives_way = true},
+    {"distance", 2, 4, tac_build_distance, .takes_points = true},
+    {"dot", 2, 2, tac_build_dot, .gives_way = true},
     {"entity", 1, 1, build_entity},
     {"find", 2, 2, build_find},
     {"fixed", 1, 1, build_real, TAC_OP_COPY},
@@ -238,37 +279,63 @@ static const function functions[] = {
     {"id", 1, 1, build_id},
     {"if", 3, 3, build_if},
     {"inside", 2, 2, build_inside},
-    {"int", 1, 1, build_rounding, TAC_OP_TRUNCATE},
+    {"int", 1, 1, build_int, TAC_OP_TRUNCATE},
     {"length", 1, 1, build_length},
+    {"limit", 2, 2, tac_build_limit, .gives_way = true},
     {"max", 2, TAC_MAX_CALL_ARGUMENTS, build_extreme, TAC_OP_MAX},
     {"min", 2, TAC_MAX_CALL_ARGUMENTS, build_extreme, TAC_OP_MIN},
+    {"normalize", 1, 1, tac_build_normalize, .gives_way = true},
     {"pi", 0, 0, build_pi},
     {"present", 1, 1, build_present},
     {"random", 0, 2, build_random, .needs_simulation = true},
-    {"ray_distance", 3, 5, tac_build_ray_distance, .needs_simulation = true},
-    {"ray_hit", 3, 5, tac_build_ray_hit, .needs_simulation = true},
-    {"reachable", 2, 5, tac_build_reachable, .needs_simulation = true},
+    {"ray_distance", 3, 5, tac_build_ray_distance, .needs_simulation = true, .takes_points = true},
+    {"ray_hit", 3, 5, tac_build_ray_hit, .needs_simulation = true, .takes_points = true},
+    {"reachable", 2, 5, tac_build_reachable, .needs_simulation = true, .takes_points = true},
+    {"rotate", 2, 2, tac_build_rotate, .gives_way = true},
     {"round", 1, 1, build_rounding, TAC_OP_ROUND},
     {"seat", 1, 1, build_seat},
     {"sees", 2, 2, tac_build_sees},
     {"sign", 1, 1, build_sign},
     {"sin", 1, 1, build_real, TAC_OP_SIN},
     {"sqrt", 1, 1, build_sqrt},
+    {"vector", 2, 2, tac_build_vector, .gives_way = true},
 };
 
-static const function *find_function(tac_parser *parser, tac_text name)
+static void report_function(tac_resolver *resolver, tac_text name)
 {
+    static const char *const searches[] = {"count", "sum", "best", "nearest"};
     tac_suggestion near = {.word = name.text};
     for (int32_t i = 0; i < TAC_COUNT(functions); i++)
-        if (!strcmp(functions[i].name, name.text)) return &functions[i];
-    for (int32_t i = 0; i < TAC_COUNT(functions); i++)
         tac_suggestion_consider(&near, functions[i].name);
-    static const char *const searches[] = {"count", "sum", "best", "nearest"};
     for (int32_t i = 0; i < TAC_COUNT(searches); i++) tac_suggestion_consider(&near, searches[i]);
-    tac_suggest_from(parser->resolver, TAC_NAMES_FUNCTION, &near);
-    TAC_MISTAKE(parser->resolver, name.spot, "there is no function '%s'%s", name.text,
-                tac_suggestion_phrase(&near));
-    return NULL;
+    tac_suggest_from(resolver, TAC_NAMES_FUNCTION, &near);
+    tac_suggest_from(resolver, TAC_NAMES_ENUM, &near);
+    if (!strcmp(name.text, "range"))
+        TAC_MISTAKE(resolver, name.spot,
+                    "a range can stand only after 'in', as in sum(i in range(5), i) or <each "
+                    "name=\"i\" in=\"range(5)\">");
+    else if (tac_model_find(resolver->model, TAC_NAMES_PROCEDURE, name.text) >= 0)
+        TAC_MISTAKE(resolver, name.spot,
+                    "'%s' is a procedure, which has no value; run it with <call procedure=\"%s\">",
+                    name.text, name.text);
+    else
+        TAC_MISTAKE(resolver, name.spot, "there is no function '%s'%s", name.text,
+                    tac_suggestion_phrase(&near));
+}
+
+/* Returns a function with no `build` if there is none. A look has only those of enumerations. */
+static function find_function(tac_parser *parser, tac_text name)
+{
+    const bool is_enum = tac_model_find(parser->resolver->model, TAC_NAMES_ENUM, name.text) >= 0;
+    for (int32_t i = 0; !parser->env->formula && i < TAC_COUNT(functions); i++)
+        if (!strcmp(functions[i].name, name.text) && !(is_enum && functions[i].gives_way))
+            return functions[i];
+    if (is_enum) return (function){name.text, 1, 1, build_label};
+    if (parser->env->formula)
+        tac_formula_refuse_call(parser, name);
+    else
+        report_function(parser->resolver, name);
+    return (function){0};
 }
 
 tac_term tac_parse_call(tac_parser *parser, tac_text name)
@@ -280,14 +347,15 @@ tac_term tac_parse_call(tac_parser *parser, tac_text name)
     if ((is_formula && tac_formula_call(parser, name, &special)) ||
         tac_parse_game_call(parser, name, &special) || tac_parse_search(parser, name, &special))
         return special;
-    if (is_formula) tac_formula_refuse_call(parser, name);
-    tac_call c = {parser, is_formula ? NULL : find_function(parser, name)};
+    const function found = find_function(parser, name);
+    tac_call c = {parser, found.build ? &found : NULL};
     tac_commas commas = {0};
     c.count = tac_parse_arguments(parser, c.arguments, &commas);
     c.spot = tac_span(parser, name.spot);
     const function *f = c.function;
     if (!f || parser->stopped || (f->needs_simulation && !tac_need_simulation(parser, name)))
         return TAC_BAD_TERM;
+    if (f->takes_points) tac_call_spread_vectors(&c);
     if (c.count > f->least && c.count <= f->most) tac_warn_of_commas(parser, commas);
     if (c.count >= f->least && c.count <= f->most) return f->build(&c);
     if (c.count > f->most && commas.doubtful.source)

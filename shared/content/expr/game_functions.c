@@ -4,24 +4,23 @@
 
 #include "content/expr/syntax.h"
 
-enum { MOST_NESTED_CALLS = 16, CALL_BYTES = 128, MOST_EXPANDED_BYTES = 16 << 20 };
+enum { MOST_NESTED_CALLS = 16, CALL_BYTES = 128 };
 
-static bool may_expand(tac_parser *parser, const tac_xml *node, tac_source_span spot)
+bool tac_may_expand(tac_environment *env, size_t body_bytes, tac_source_span spot)
 {
-    tac_resolver *resolver = parser->resolver;
-    bool was_within = resolver->expanded_bytes <= MOST_EXPANDED_BYTES;
-    if (!node->content.text || !was_within) return false;
-    resolver->expanded_bytes += CALL_BYTES + strlen(node->content.text);
-    if (parser->env->call_depth == MOST_NESTED_CALLS) {
-        resolver->expanded_bytes = MOST_EXPANDED_BYTES + 1;
+    tac_resolver *resolver = env->resolver;
+    if (resolver->expanded_bytes > TAC_MAX_EXPANDED_BYTES) return false;
+    resolver->expanded_bytes += CALL_BYTES + body_bytes;
+    if (env->call_depth == MOST_NESTED_CALLS) {
+        resolver->expanded_bytes = TAC_MAX_EXPANDED_BYTES + 1;
         TAC_MISTAKE(resolver, spot,
                     "calls are nested deeper than the limit of %d; a function cannot call itself",
                     MOST_NESTED_CALLS);
-    } else if (resolver->expanded_bytes > MOST_EXPANDED_BYTES) {
+    } else if (resolver->expanded_bytes > TAC_MAX_EXPANDED_BYTES) {
         TAC_MISTAKE(resolver, spot, "written out, the calls come to more than the limit of %d MiB",
-                    MOST_EXPANDED_BYTES >> 20);
+                    TAC_MAX_EXPANDED_BYTES >> 20);
     }
-    return resolver->expanded_bytes <= MOST_EXPANDED_BYTES;
+    return resolver->expanded_bytes <= TAC_MAX_EXPANDED_BYTES;
 }
 
 /* Parses a function's body with its arguments in scope. The caller's locals keep their numbers,
@@ -32,8 +31,11 @@ static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *
     tac_environment inner = *parser->env;
     tac_text_map names = {tac_xml_get(node, "of")};
     int32_t wanted = 0;
-    if (!inner.call_depth++) inner.call = (tac_text){tac_xml_get(node, "name").text, spot};
+    inner.call_depth++;
+    if (!inner.call.text) inner.call = (tac_text){tac_xml_get(node, "name").text, spot};
     inner.formula = NULL;
+    inner.caller = NULL;
+    inner.absent_names = NULL;
     for (int32_t i = 0; i < inner.local_count; i++) inner.locals[i].name = "";
     for (tac_text name = {0}; tac_text_next_word(parser->resolver->arena, &names, &name);
          wanted++) {
@@ -70,8 +72,9 @@ bool tac_parse_game_call(tac_parser *parser, tac_text name, tac_term *term)
     int32_t count = tac_parse_arguments(parser, arguments, &commas);
     tac_source_span spot = tac_span(parser, name.spot);
     for (int32_t i = 0; i < tac_min(count, TAC_MAX_CALL_ARGUMENTS); i++)
-        if (arguments[i].whole_list) arguments[i] = tac_resolve_term(parser, arguments[i]);
-    *term = !parser->stopped && may_expand(parser, node, spot)
+        arguments[i].stands_for_length |= arguments[i].whole_list && parser->env->formula;
+    *term = !parser->stopped && node->content.text &&
+                    tac_may_expand(parser->env, strlen(node->content.text), spot)
                 ? expand(parser, node, arguments, count, commas, spot)
                 : TAC_BAD_TERM;
     return true;

@@ -5,6 +5,7 @@
 
 #include "base/arrays.h"
 #include "logic/terrain.h"
+#include "logic/vector_names.h"
 
 tac_model *tac_model_create(const tac_schema *schema, int32_t rules_revision)
 {
@@ -46,6 +47,26 @@ const tac_field_decl *tac_model_field(const tac_model *model, int32_t component,
 {
     int32_t place = component >= 0 ? tac_model_find(model, component, name) : -1;
     return place >= 0 ? &model->components.items[component].fields[place] : NULL;
+}
+
+bool tac_model_vector(const tac_model *model, int32_t component, const char *name,
+                      const tac_field_decl *halves[2])
+{
+    if (component < 0 || tac_model_field(model, component, name) ||
+        tac_model_find(model, tac_decider_names(component, TAC_INNER_FACTS), name) >= 0)
+        return false;
+    for (tac_spelling spelling = 0; spelling < TAC_SPELLING_COUNT; spelling++) {
+        tac_half_names spelt;
+        bool found = tac_spell_halves(name, spelling, &spelt);
+        for (int axis = 0; found && axis < 2; axis++) {
+            halves[axis] = tac_model_field(model, component, spelt.names[axis]);
+            found = halves[axis] && halves[axis]->field.kind == TAC_FIXED;
+        }
+        if (found && halves[0]->field.max == halves[1]->field.max &&
+            halves[0]->field.shared == halves[1]->field.shared)
+            return true;
+    }
+    return false;
 }
 
 int32_t tac_model_part_place(const tac_type_decl *type, int32_t component)

@@ -15,6 +15,7 @@
 typedef struct tac_shape {
     tac_kind kind;
     tac_labels labels;
+    bool is_vector; /* its kind is then fixed */
 } tac_shape;
 
 typedef struct tac_field_decl {
@@ -27,6 +28,8 @@ typedef struct tac_field_decl {
     bool is_from_xml;      /* a <field> declares it */
     bool is_estimated;     /* the game accepts that a predicting client only estimates it */
     const char *copies;    /* as in tac_field_desc */
+    int32_t half; /* 1 or 2 if it is the x or the y of a declared vector, whose text `initial` and
+                     `advances` have */
     /* A planner's fact is the bit `bit` of the field `number`. If the fact is remembered for a
      * limited time, `deadline` is the field that holds the tick at which it is forgotten. */
     int32_t bit, deadline;
@@ -115,6 +118,7 @@ typedef enum tac_namespace {
     TAC_NAMES_ORDER = -21,
     TAC_NAMES_FUNCTION = -22,
     TAC_NAMES_LEVEL = -23,
+    TAC_NAMES_PROCEDURE = -24,
     /* Each scenario has two namespaces from here down, for its parameters and its entities. */
     TAC_NAMES_OF_SCENARIOS = -64,
 } tac_namespace;
@@ -143,7 +147,7 @@ typedef struct tac_model {
     int32_t min_seats, max_seats;                /* of the chosen scenario */
     int32_t names_component, position_component; /* the declarations of Named and Position, or -1 */
     int32_t fog_fields[2];                       /* the fields that sees() reads, or -1 */
-    bool changes_types; /* the game has a <become>, so an entity's type is not known at load */
+    bool changes_types; /* the game has a <become type>, so an entity's type is not known at load */
     bool has_targeted_events; /* some presentation event may have a target */
     bool has_bad_seat_type;   /* that mistake has been reported, so uses of `seat` are not */
     bool is_finished;         /* nothing more may be declared, and threads may share the model */
@@ -156,7 +160,8 @@ typedef struct tac_model {
     tac_ints named_types; /* of each entity that a scenario names; 0 if scenarios disagree */
     TAC_ARRAY(tac_order_decl) orders;
     TAC_ARRAY(tac_subscription) subscriptions;
-    const tac_xml *const *functions;
+    const tac_xml *const *functions, *const *procedures;
+    int32_t procedure_count;
     TAC_ARRAY(tac_declared) declared; /* every name, for look-up and for suggestions */
     tac_names names;                  /* maps a name to its index in `declared` */
     tac_arena arena;
@@ -171,6 +176,10 @@ void tac_model_destroy(tac_model *model);
 int32_t tac_model_find(const tac_model *model, int32_t space, const char *name);
 /* Returns NULL if the component is -1, or has no such field. */
 const tac_field_decl *tac_model_field(const tac_model *model, int32_t component, const char *name);
+/* Finds the two fields that are the vector of this name. Returns false if there are none, or if a
+ * field or a fact has the name itself. */
+bool tac_model_vector(const tac_model *model, int32_t component, const char *name,
+                      const tac_field_decl *halves[2]);
 /* Returns NULL if the type lacks the component. */
 tac_part_decl *tac_model_part(const tac_type_decl *type, int32_t component);
 /* Returns the index at which the component is among the type's parts, or would be inserted. */

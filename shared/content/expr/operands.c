@@ -58,6 +58,7 @@ int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_te
     int32_t alias = tac_model_find(model, TAC_NAMES_ALIAS, name.text);
     if (alias >= 0 && model->aliases.items[alias].component >= 0)
         return model->aliases.items[alias].component;
+    if (!entity && tac_explain_absence(parser, name)) return -1;
     tac_suggestion near = {.word = name.text};
     tac_suggest_from(parser->resolver, TAC_NAMES_COMPONENT, &near);
     tac_suggest_from(parser->resolver, TAC_NAMES_ALIAS, &near);
@@ -113,6 +114,34 @@ static tac_term read_term(tac_parser *parser, tac_expr node)
                           : tac_node_term(parser, node);
 }
 
+static tac_term read_field(tac_parser *parser, const tac_field_decl *field, tac_target source,
+                           tac_source_span spot)
+{
+    const bool is_types_list = field->field.max && source.entity && source.entity->kind == TAC_TYPE;
+    tac_term term = read_term(
+        parser, (tac_expr){is_types_list  ? TAC_NODE_TYPE_ITEM
+                           : source.index ? TAC_NODE_ITEM
+                                          : TAC_NODE_FIELD,
+                           .kind = field->field.max && !source.index ? TAC_INT : field->field.kind,
+                           .value = field->number, .operands = {source.entity, source.index},
+                           .spot = spot});
+    if (!field->bit) return term;
+    return tac_op_term(parser, TAC_OP_TEST_BITS, TAC_BOOL,
+                       (tac_term[]){term, tac_constant_term(parser, TAC_INT, field->bit, spot)}, 2,
+                       spot);
+}
+
+tac_term tac_read_term(tac_parser *parser, tac_target source, tac_source_span spot)
+{
+    tac_term term = read_field(parser, source.field, source, spot);
+    if (!term.expr) return term;
+    if (source.y_field) term.y = read_field(parser, source.y_field, source, spot).expr;
+    term.labels = source.field->field.labels;
+    term.whole_list = source.field->field.max && !source.index;
+    term.source = source;
+    return term;
+}
+
 static tac_term parse_index(tac_parser *parser)
 {
     tac_term index = tac_coerce(parser, tac_parse_term(parser), (tac_shape){TAC_INT});
@@ -134,7 +163,10 @@ tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t comp
                                .value = parser->resolver->model->components.items[component].number,
                                .operands = {from}, .spot = spot});
 
-    const tac_field_decl *field = tac_resolve_field(parser->resolver, component, name);
+    const tac_field_decl *halves[2];
+    const bool is_vector = tac_model_vector(parser->resolver->model, component, name.text, halves);
+    const tac_field_decl *field =
+        is_vector ? halves[0] : tac_resolve_field(parser->resolver, component, name);
     if (field && indexed && !field->field.max)
         TAC_MISTAKE(parser->resolver, name.spot, "%s is not a list; a list's field has max=\"...\"",
                     name.text);
@@ -144,20 +176,11 @@ tac_term tac_field_term(tac_parser *parser, const tac_term *entity, int32_t comp
         tac_mistakes_warning(parser->resolver->report, name.spot,
                              "%s is not sent to players, so in a live match it reads as zero here",
                              name.text);
-    bool whole_list = field->field.max && !indexed;
-    tac_term term = read_term(parser, (tac_expr){indexed ? TAC_NODE_ITEM : TAC_NODE_FIELD,
-                                                 .kind = whole_list ? TAC_INT : field->field.kind,
-                                                 .value = field->number,
-                                                 .operands = {from, index.expr}, .spot = spot});
-    if (field->bit)
-        term = tac_op_term(parser, TAC_OP_TEST_BITS, TAC_BOOL,
-                           (tac_term[]){term, tac_constant_term(parser, TAC_INT, field->bit, spot)},
-                           2, spot);
-    if (!term.expr) return term;
-    term.labels = field->field.labels;
-    term.whole_list = whole_list;
-    term.source = (tac_target){field, from, index.expr};
-    return term;
+    if (parser->env->world_is_self && from && from->node == TAC_NODE_CONSTANT &&
+        from->value == TAC_WORLD_ID)
+        from = NULL;
+    return tac_read_term(parser,
+                         (tac_target){field, from, index.expr, is_vector ? halves[1] : NULL}, spot);
 }
 
 tac_term tac_has_term(tac_parser *parser, const tac_expr *entity, int32_t component,
@@ -225,7 +248,8 @@ static bool is_class(const tac_model *model, const char *name)
            tac_model_find(model, TAC_NAMES_ALIAS, name) >= 0;
 }
 
-/* Parses what follows the dot after an entity or a type; or in a formula, after a seat's number. */
+/* Parses what follows the dot after an entity, a type or a vector; or in a formula, after a seat's
+ * number. */
 static tac_term parse_member(tac_parser *parser, tac_term entity)
 {
     const tac_model *model = parser->resolver->model;
@@ -234,10 +258,13 @@ static tac_term parse_member(tac_parser *parser, tac_term entity)
         return TAC_BAD_TERM;
     }
     tac_text name = tac_take(parser).word;
+    const bool may_be_type =
+        !entity.y && entity.word && tac_model_find(model, TAC_NAMES_TYPE, entity.word) > 0;
+    if (tac_is_vector(entity) && !(may_be_type && is_class(model, name.text)))
+        return tac_vector_member(parser, entity, name);
     if (entity.is_seat && parser->env->formula)
         entity = tac_seat_term(parser, entity, TAC_MATCH_ENTITIES, entity.spot);
-    if (entity.word && tac_model_find(model, TAC_NAMES_TYPE, entity.word) > 0)
-        entity = tac_resolve_term(parser, entity);
+    if (may_be_type) entity = tac_resolve_term(parser, entity);
     if (entity.expr && entity.expr->kind == TAC_TYPE)
         return parser->env->formula ? parse_field(parser, &entity, name, entity.spot)
                                     : tac_type_field_term(parser, entity, name);
@@ -284,37 +311,34 @@ static tac_term keyword_term(tac_parser *parser, tac_keyword word, tac_text name
     }
 }
 
+/* A list that was passed as an argument may be followed by an index. */
+static tac_term parse_local(tac_parser *parser, const tac_local *local, tac_source_span spot)
+{
+    tac_term term = tac_local_term(parser, local, spot);
+    if ((!term.whole_list && !local->broken) || !tac_accept(parser, TAC_TOKEN_OPEN_INDEX))
+        return term;
+    term.source.index = parse_index(parser).expr;
+    return term.whole_list && term.source.index
+               ? tac_read_term(parser, term.source, tac_span(parser, spot))
+               : TAC_BAD_TERM;
+}
+
 static tac_term parse_name(tac_parser *parser, tac_text name)
 {
     if (tac_accept(parser, TAC_TOKEN_OPEN)) return tac_parse_call(parser, name);
-    for (int32_t i = parser->env->local_count - 1; i >= 0; i--) {
-        const tac_local *local = &parser->env->locals[i];
-        if (strcmp(local->name, name.text) != 0) continue;
-        if (local->broken) return TAC_BAD_TERM;
-        if (local->argument) {
-            tac_term argument = *local->argument;
-            /* A word is resolved later. It keeps its place in the call, which is where the mistake
-             * is if the word is unknown. */
-            if (!argument.word) argument.spot = name.spot;
-            return argument;
-        }
-        tac_term term = tac_node_term(parser, (tac_expr){TAC_NODE_LOCAL, .kind = local->shape.kind,
-                                                         .value = i, .spot = name.spot});
-        if (local->is_long)
-            term.expr =
-                tac_expr_join(parser->resolver->arena, term.expr,
-                              tac_make_leaf(parser->resolver, TAC_NODE_LOCAL, TAC_INT, i + 1));
-        term.labels = local->shape.labels;
-        return term;
-    }
+    const tac_local *local = tac_find_local(parser->env, name.text);
+    if (local) return parse_local(parser, local, name.spot);
     const tac_model *model = parser->resolver->model;
     tac_term special;
     if (parser->env->formula && tac_formula_name(parser, name, &special)) return special;
     if (tac_is_keyword(name.text)) return keyword_term(parser, tac_find_keyword(name.text), name);
-    if (parser->token.kind == TAC_TOKEN_DOT &&
+    const bool is_dotted = parser->token.kind == TAC_TOKEN_DOT;
+    const tac_term *pair =
+        is_dotted && is_class(model, name.text) ? NULL : tac_local_vector(parser, name);
+    if (is_dotted && !pair &&
         (is_class(model, name.text) || tac_model_find(model, TAC_NAMES_TYPE, name.text) <= 0))
         return parse_field(parser, NULL, name, name.spot);
-    return (tac_term){.word = name.text, .spot = name.spot};
+    return (tac_term){.word = name.text, .spot = name.spot, .pair = pair};
 }
 
 static tac_term param_term(tac_parser *parser, tac_text name)
@@ -357,6 +381,19 @@ static tac_term named_term(tac_parser *parser, tac_text name)
     return term;
 }
 
+static tac_term parse_brackets(tac_parser *parser, tac_source_span start)
+{
+    const bool is_point = parser->wants_point;
+    parser->wants_point = false;
+    tac_term term = tac_parse_term(parser);
+    if (is_point && tac_accept(parser, TAC_TOKEN_COMMA))
+        term = tac_vector_term(parser, term, tac_parse_term(parser), start);
+    tac_expect(parser, TAC_TOKEN_CLOSE,
+               parser->token.kind == TAC_TOKEN_COMMA ? "')', or 'vector' before the '('" : "')'");
+    term.spot = tac_span(parser, start);
+    return term;
+}
+
 tac_term tac_parse_operand(tac_parser *parser, tac_token first)
 {
     tac_term term;
@@ -369,11 +406,7 @@ tac_term tac_parse_operand(tac_parser *parser, tac_token first)
         break;
     case TAC_TOKEN_PARAM: term = param_term(parser, first.word); break;
     case TAC_TOKEN_ENTITY: term = named_term(parser, first.word); break;
-    case TAC_TOKEN_OPEN:
-        term = tac_parse_term(parser);
-        tac_expect(parser, TAC_TOKEN_CLOSE, "')'");
-        term.spot = tac_span(parser, first.word.spot);
-        break;
+    case TAC_TOKEN_OPEN: term = parse_brackets(parser, first.word.spot); break;
     default: term = parse_name(parser, first.word);
     }
     while (tac_accept(parser, TAC_TOKEN_DOT)) term = parse_member(parser, term);
@@ -382,18 +415,23 @@ tac_term tac_parse_operand(tac_parser *parser, tac_token first)
     return term;
 }
 
-/* Returns the name of a component of self that has a field of this name, or NULL. */
-static const char *owner_of_field(const tac_parser *parser, const char *name)
+static bool has_field(const tac_model *model, int32_t component, const char *name)
 {
-    const tac_model *model = parser->resolver->model;
-    const tac_environment *env = parser->env;
+    const tac_field_decl *halves[2];
+    return tac_model_field(model, component, name) ||
+           tac_model_vector(model, component, name, halves);
+}
+
+const char *tac_owner_of_field(const tac_environment *env, const char *name)
+{
+    const tac_model *model = env->resolver->model;
     if (env->component &&
-        tac_model_find(model, (int32_t)(env->component - model->components.items), name) >= 0)
+        has_field(model, (int32_t)(env->component - model->components.items), name))
         return env->component->name;
     const tac_type_decl *type =
         env->self_type_count ? &model->types.items[env->self_types[0]] : NULL;
     for (int32_t p = 0; type && p < type->parts.count; p++)
-        if (tac_model_find(model, type->parts.items[p].component, name) >= 0)
+        if (has_field(model, type->parts.items[p].component, name))
             return model->components.items[type->parts.items[p].component].name;
     return NULL;
 }
@@ -402,9 +440,10 @@ void tac_mistakes_unknown_word(tac_parser *parser, tac_term term)
 {
     tac_resolver *resolver = parser->resolver;
     const char *word = term.word;
+    if (tac_explain_absence(parser, (tac_text){word, term.spot})) return;
     const char *after = term.spot.source->text +
                         tac_min(term.spot.offset + term.spot.length, term.spot.source->size);
-    const char *component = owner_of_field(parser, word);
+    const char *component = tac_owner_of_field(parser->env, word);
     const char *sign = tac_model_find(resolver->model, TAC_NAMES_PARAM, word) >= 0    ? "$"
                        : tac_model_find(resolver->model, TAC_NAMES_ENTITY, word) >= 0 ? "@"
                                                                                       : NULL;
@@ -444,29 +483,4 @@ bool tac_self_has(const tac_parser *parser, int32_t component)
                             component))
             return false;
     return true;
-}
-
-bool tac_add_local(tac_environment *env, tac_text name, tac_shape shape)
-{
-    tac_resolver *resolver = env->resolver;
-    if (env->local_count == TAC_MAX_LOCALS - (name.spot.source != NULL)) {
-        TAC_MISTAKE(resolver, name.spot.source ? name.spot : resolver->default_spot,
-                    "this is more than the limit of %d names in one place", TAC_MAX_LOCALS - 1);
-        return false;
-    }
-    if (name.spot.source && tac_check_name(resolver, name, "value", TAC_NAME_LEADING)) {
-        for (int32_t i = 0; i < env->local_count; i++)
-            if (!strcmp(env->locals[i].name, name.text) && strcmp(name.text, "index") != 0)
-                TAC_MISTAKE(resolver, name.spot, "'%s' has a value already; choose another name",
-                            name.text);
-    }
-    env->locals[env->local_count++] = (tac_local){name.text, shape};
-    return true;
-}
-
-void tac_add_arguments(tac_environment *env, const tac_argument *arguments, int32_t count)
-{
-    for (int32_t a = 0; a < count; a++)
-        tac_add_local(env, (tac_text){arguments[a].name},
-                      (tac_shape){arguments[a].kind, arguments[a].labels});
 }

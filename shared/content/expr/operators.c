@@ -57,6 +57,8 @@ static bool is_none(tac_term term)
 
 tac_term tac_choice_term(tac_parser *parser, tac_term arguments[3], tac_source_span spot)
 {
+    if (tac_are_vectors(parser, arguments[1], arguments[2]))
+        return tac_vector_choice(parser, arguments[0], arguments[1], arguments[2], spot);
     if (!tac_unify(parser, arguments + 1, 2)) return TAC_BAD_TERM;
     tac_term result =
         tac_op_term(parser, TAC_OP_SELECT, arguments[1].expr->kind, arguments, 3, spot);
@@ -64,12 +66,13 @@ tac_term tac_choice_term(tac_parser *parser, tac_term arguments[3], tac_source_s
     return result;
 }
 
-tac_term tac_resolve_term(tac_parser *parser, tac_term term)
+tac_term tac_resolve_value(tac_parser *parser, tac_term term)
 {
     if (parser->env->formula && tac_formula_word(parser, &term)) return term;
     if (term.choice)
         return tac_choice_term(parser, (tac_term[]){term.choice[0], term.choice[1], term.choice[2]},
                                term.spot);
+    term.whole_list &= !term.stands_for_length;
     if (term.whole_list) {
         TAC_MISTAKE(parser->resolver, term.spot,
                     "%s is a list; give an index in [], or ask for its length()",
@@ -83,7 +86,18 @@ tac_term tac_resolve_term(tac_parser *parser, tac_term term)
     if (term.quoted)
         return tac_constant_term(parser, TAC_TEXT, tac_intern_text(parser->resolver, term.word),
                                  term.spot);
+    if (term.pair) return *term.pair;
     tac_mistakes_unknown_word(parser, term);
+    return TAC_BAD_TERM;
+}
+
+tac_term tac_resolve_term(tac_parser *parser, tac_term term)
+{
+    term = tac_resolve_value(parser, term);
+    if (!term.y) return term;
+    TAC_MISTAKE(
+        parser->resolver, term.spot,
+        "this is a vector, and a single value is needed here; take its .x, its .y or its length()");
     return TAC_BAD_TERM;
 }
 
@@ -131,6 +145,9 @@ static const char *remedy(tac_kind wanted, tac_kind found)
     if (wanted == TAC_BOOL && found == TAC_ENTITY)
         return "; ask alive() of it, or compare it with none";
     if (wanted <= TAC_FIXED && found == TAC_BOOL) return "; choose a number with if(test, 1, 0)";
+    if (wanted <= TAC_FIXED && found == TAC_ENUM) return "; convert it with int()";
+    if (wanted == TAC_ENUM && found == TAC_INT)
+        return "; convert it with the name of an <enum>, as in suit(n)";
     if (wanted == TAC_ENTITY && found == TAC_INT) return "; no entity is written none";
     return "";
 }
@@ -138,6 +155,7 @@ static const char *remedy(tac_kind wanted, tac_kind found)
 tac_term tac_coerce(tac_parser *parser, tac_term term, tac_shape wanted)
 {
     tac_resolver *resolver = parser->resolver;
+    if (wanted.is_vector) return tac_as_vector(parser, term);
     if (parser->env->formula && wanted.kind <= TAC_BOOL)
         return tac_formula_convert(parser, term, wanted.kind);
     if (term.choice) {
@@ -246,9 +264,10 @@ static tac_term compare(tac_parser *parser, tac_token_kind token, tac_term sides
 
 /* A product or quotient of an int and a fixed converts neither operand. So 100000 * 0.001 is right,
  * although 100000 does not fit a fixed. */
-static tac_term calculate(tac_parser *parser, tac_token_kind token, tac_term sides[2],
-                          tac_source_span spot)
+tac_term tac_calculation_term(tac_parser *parser, tac_token_kind token, tac_term a, tac_term b,
+                              tac_source_span spot)
 {
+    tac_term sides[2] = {a, b};
     for (int i = 0; i < 2; i++) sides[i] = tac_numeric(parser, sides[i]);
     if (!sides[0].expr || !sides[1].expr) return TAC_BAD_TERM;
     bool fixed[2] = {is_kind(sides[0], TAC_FIXED), is_kind(sides[1], TAC_FIXED)};
@@ -280,8 +299,12 @@ tac_term tac_binary_term(tac_parser *parser, tac_token op, tac_term left, tac_te
     TAC_ASSERT(op.kind >= TAC_TOKEN_OR);
     tac_term sides[2] = {left, right};
     tac_source_span spot = tac_span(parser, left.spot.source ? left.spot : op.word.spot);
+    if (op.kind >= TAC_TOKEN_LESS
+            ? tac_is_vector(left) || tac_is_vector(right)
+            : op.kind >= TAC_TOKEN_EQUAL && tac_are_vectors(parser, left, right))
+        return tac_vector_binary(parser, op.kind, left, right, spot);
     if (parser->env->formula) return tac_formula_binary(parser, op.kind, sides, spot);
-    if (op.kind >= TAC_TOKEN_PLUS) return calculate(parser, op.kind, sides, spot);
+    if (op.kind >= TAC_TOKEN_PLUS) return tac_calculation_term(parser, op.kind, left, right, spot);
     if (op.kind >= TAC_TOKEN_EQUAL) return compare(parser, op.kind, sides, spot);
     for (int i = 0; i < 2; i++) sides[i] = tac_coerce(parser, sides[i], (tac_shape){TAC_BOOL});
     return tac_op_term(parser, op.kind == TAC_TOKEN_AND ? TAC_OP_AND : TAC_OP_OR, TAC_BOOL, sides,

@@ -71,7 +71,9 @@ static tac_term parse_unary(tac_parser *parser)
         if (parser->token.kind == TAC_TOKEN_NUMBER)
             return parse_number(parser, true, first.word.spot);
         tac_term zero = tac_constant_term(parser, TAC_INT, 0, first.word.spot);
-        return tac_binary_term(parser, first, zero, parse_after_prefix(parser, TIGHTEST));
+        tac_term operand = parse_after_prefix(parser, TIGHTEST);
+        if (tac_is_vector(operand)) zero = tac_vector_term(parser, zero, zero, zero.spot);
+        return tac_binary_term(parser, first, zero, operand);
     }
     /* `not` applies to a whole comparison, so "not a < b" works. On truth values the result is the
      * same as with C's precedence. */
@@ -123,7 +125,7 @@ int32_t tac_parse_arguments(tac_parser *parser, tac_term arguments[TAC_MAX_CALL_
     return count;
 }
 
-static tac_parser open_parser(tac_environment *env, tac_text text)
+tac_parser tac_open_parser(tac_environment *env, tac_text text)
 {
     tac_parser parser = {env, env->resolver, {text}};
     tac_take(&parser);
@@ -139,7 +141,7 @@ static tac_term parse_whole(tac_parser *parser)
 
 tac_term tac_parse_body(tac_environment *env, tac_text text, int32_t depth)
 {
-    tac_parser parser = open_parser(env, text);
+    tac_parser parser = tac_open_parser(env, text);
     parser.depth = depth;
     return parse_whole(&parser);
 }
@@ -147,7 +149,7 @@ tac_term tac_parse_body(tac_environment *env, tac_text text, int32_t depth)
 const tac_expr *tac_parse(tac_environment *env, tac_text text, tac_shape wanted)
 {
     TAC_ASSERT(text.text && env->resolver);
-    tac_parser parser = open_parser(env, text);
+    tac_parser parser = tac_open_parser(env, text);
     return tac_result_of(parser.resolver, tac_coerce(&parser, parse_whole(&parser), wanted));
 }
 
@@ -186,7 +188,7 @@ bool tac_parse_constant(tac_environment *env, tac_text text, tac_shape wanted, i
 tac_term tac_parse_resolved(tac_environment *env, tac_text text)
 {
     TAC_ASSERT(text.text && (!env->formula || env->on_view));
-    tac_parser parser = open_parser(env, text);
+    tac_parser parser = tac_open_parser(env, text);
     return tac_resolve_term(&parser, parse_whole(&parser));
 }
 
@@ -195,6 +197,20 @@ const tac_expr *tac_parse_any(tac_environment *env, tac_text text, tac_shape *sh
     tac_term term = tac_parse_resolved(env, text);
     *shape = (tac_shape){term.expr ? term.expr->kind : TAC_INT, term.labels};
     return tac_result_of(env->resolver, term);
+}
+
+tac_term tac_parse_unshaped(tac_environment *env, tac_text text)
+{
+    tac_parser parser = tac_open_parser(env, text);
+    tac_commas commas = {0};
+    tac_term term = tac_parse_term(&parser);
+    if (tac_accept_comma(&parser, &commas))
+        term = tac_vector_term(&parser, term, tac_parse_term(&parser), text.spot);
+    if (commas.doubtful.source)
+        TAC_MISTAKE(env->resolver, commas.doubtful, TAC_DECIMAL_COMMA);
+    else if (parser.token.kind != TAC_TOKEN_END)
+        tac_expected(&parser, "an operator");
+    return parser.stopped || commas.doubtful.source ? TAC_BAD_TERM : term;
 }
 
 bool tac_infer_shape(tac_environment *env, tac_text text, tac_shape *shape)
@@ -207,7 +223,7 @@ bool tac_infer_shape(tac_environment *env, tac_text text, tac_shape *shape)
 tac_exprs tac_parse_list(tac_environment *env, tac_text text, const tac_field *field)
 {
     TAC_ASSERT(field->max > 0);
-    tac_parser parser = open_parser(env, text);
+    tac_parser parser = tac_open_parser(env, text);
     tac_exprs items = {0};
     tac_commas commas = {0};
     while (parser.token.kind != TAC_TOKEN_END) {
@@ -225,31 +241,113 @@ tac_exprs tac_parse_list(tac_environment *env, tac_text text, const tac_field *f
     return items;
 }
 
+/* Parses a vector, or an x and a y, and adds both halves to the array. */
+static bool parse_vector(tac_parser *parser, tac_commas *commas, tac_exprs *halves)
+{
+    tac_term term = tac_parse_term(parser);
+    if (!tac_is_vector(term) && tac_accept_comma(parser, commas))
+        term = tac_vector_term(parser, term, tac_parse_term(parser), term.spot);
+    term = tac_as_vector(parser, term);
+    if (!tac_result_of(parser->resolver, term) ||
+        !tac_result_of(parser->resolver, tac_vector_half(term, 1)))
+        return false;
+    TAC_APPEND(*halves, term.expr);
+    TAC_APPEND(*halves, term.y);
+    return true;
+}
+
+bool tac_parse_vector(tac_environment *env, tac_text text, const tac_expr *halves[2])
+{
+    tac_parser parser = tac_open_parser(env, text);
+    tac_commas commas = {0};
+    tac_exprs parsed = {0};
+    bool good = parse_vector(&parser, &commas, &parsed);
+    if (good && parser.token.kind == TAC_TOKEN_COMMA && !commas.doubtful.source)
+        tac_expected(&parser, "only an x and a y");
+    else if (good && parser.token.kind == TAC_TOKEN_COMMA)
+        TAC_MISTAKE(env->resolver, commas.doubtful,
+                    "a vector has only an x and a y, and " TAC_DECIMAL_COMMA);
+    else if (good && parser.token.kind != TAC_TOKEN_END)
+        tac_expected(&parser, "an operator");
+    good &= parser.token.kind == TAC_TOKEN_END && !parser.stopped;
+    for (int axis = 0; axis < 2; axis++) halves[axis] = good ? parsed.items[axis] : NULL;
+    free(parsed.items);
+    return good;
+}
+
+tac_exprs tac_parse_vector_list(tac_environment *env, tac_text text, const tac_field *field)
+{
+    tac_parser parser = tac_open_parser(env, text);
+    tac_commas commas = {0};
+    tac_exprs halves = {0};
+    while (parser.token.kind != TAC_TOKEN_END) {
+        if (halves.count == 2 * field->max) {
+            TAC_MISTAKE(env->resolver, parser.token.word.spot, "this list holds at most %d vectors",
+                        field->max);
+            break;
+        }
+        if (!parse_vector(&parser, &commas, &halves)) break;
+        if (parser.token.kind != TAC_TOKEN_END && !tac_accept_comma(&parser, &commas))
+            tac_expected(&parser, "',' between items");
+    }
+    return halves;
+}
+
+/* Whether a target starts with the name of one of the component's own fields, with no prefix. */
+static bool is_bare_field(const tac_parser *parser, int32_t component)
+{
+    const tac_model *model = parser->resolver->model;
+    const char *name = parser->token.word.text;
+    const char *after = parser->map.text.text + parser->index;
+    after += strspn(after, " \t\n");
+    if (component < 0 || parser->token.kind != TAC_TOKEN_NAME ||
+        tac_is_list_argument(parser->env, name))
+        return false;
+    if (!*after || *after == '[')
+        return strcmp(name, "owner") != 0 || tac_model_field(model, component, name);
+    const tac_field_decl *halves[2];
+    return (!strcmp(after, ".x") || !strcmp(after, ".y")) &&
+           tac_model_vector(model, component, name, halves) &&
+           tac_model_find(model, TAC_NAMES_COMPONENT, name) < 0 &&
+           tac_model_find(model, TAC_NAMES_ALIAS, name) < 0;
+}
+
+static tac_term parse_bare_field(tac_parser *parser, int32_t component)
+{
+    const tac_text name = tac_take(parser).word;
+    tac_term term = tac_field_term(parser, NULL, component, name, name.spot);
+    if (term.y && tac_accept(parser, TAC_TOKEN_DOT))
+        term = tac_vector_member(parser, term, tac_take(parser).word);
+    if (parser->token.kind != TAC_TOKEN_END) tac_expected(parser, "the end");
+    return term;
+}
+
 bool tac_parse_target(tac_environment *env, tac_text text, tac_target *target)
 {
     TAC_ASSERT(text.text && env->in_match && !env->on_view);
-    tac_parser parser = open_parser(env, text);
-    tac_term term;
-    const char *after = text.text + parser.index + strspn(text.text + parser.index, " \t\n");
-    if (env->component && parser.token.kind == TAC_TOKEN_NAME && (!*after || *after == '[')) {
-        tac_text name = tac_take(&parser).word;
-        term = tac_field_term(&parser, NULL,
-                              (int32_t)(env->component - parser.resolver->model->components.items),
-                              name, name.spot);
-        if (parser.token.kind != TAC_TOKEN_END) tac_expected(&parser, "the end");
-    } else {
-        term = parse_whole(&parser);
-    }
+    tac_parser parser = tac_open_parser(env, text);
+    const int32_t component =
+        env->component ? (int32_t)(env->component - parser.resolver->model->components.items) : -1;
+    const tac_term term = is_bare_field(&parser, component) ? parse_bare_field(&parser, component)
+                                                            : parse_whole(&parser);
     *target = term.source;
-    if (!term.source.field && (term.expr || term.word))
+    if (term.expr && term.expr->node == TAC_NODE_OWNER)
+        TAC_MISTAKE(parser.resolver, text.spot,
+                    "the owner is not a field; change it with <become owner=\"...\"%s/>",
+                    term.expr->operands[0] ? " entity=\"...\"" : "");
+    else if (term.expr && term.expr->node == TAC_NODE_TYPE_ITEM)
+        TAC_MISTAKE(parser.resolver, text.spot,
+                    "this is a type's list, which cannot change during a match");
+    else if (!term.source.field && (term.expr || term.word))
         TAC_MISTAKE(parser.resolver, text.spot,
                     "'%s' is not a field that can be written; write Component.field", text.text);
-    return target->field && !parser.stopped;
+    else
+        return target->field && !parser.stopped;
+    return false;
 }
 
 void tac_check_expression(tac_environment *env, tac_text text)
 {
     if (!text.text) return;
-    tac_parser parser = open_parser(env, text);
-    if (!tac_name_valid(text.text, true)) parse_whole(&parser);
+    if (!tac_name_valid(text.text, true)) tac_parse_unshaped(env, text);
 }

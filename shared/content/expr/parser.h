@@ -14,6 +14,13 @@ typedef struct tac_local {
     bool is_long;                    /* it has 64 bits, and the next local holds the carry */
 } tac_local;
 
+/* A name that an author may expect to be in scope, and the rest of a sentence that says why it is
+ * not. */
+typedef struct tac_absent_name {
+    const char *name, *why;
+    const struct tac_absent_name *next;
+} tac_absent_name;
+
 /* Where an expression stands, and so what it may name. */
 typedef struct tac_environment {
     tac_resolver *resolver;
@@ -27,10 +34,15 @@ typedef struct tac_environment {
     uint32_t draws;                      /* the calls of random() and chance() so far */
     /* It is mixed into random numbers, so that they differ for each event or turn of a loop. */
     const tac_expr *salt;
-    const tac_event_rule *event; /* the one being handled, or NULL */
-    bool alters_event;           /* the handler has a <change> or a <drop> */
-    int32_t call_depth;          /* of calls to the game's functions */
-    tac_text call;               /* the outermost of those calls */
+    const tac_event_rule *event;          /* the one being handled, or NULL */
+    bool alters_event;                    /* the handler has a <change> or a <drop> */
+    int32_t call_depth;                   /* of calls to the game's functions and procedures */
+    tac_text call;                        /* the outermost call to a function */
+    const tac_xml *procedure;             /* whose body this is, or NULL */
+    const struct tac_environment *caller; /* of that procedure */
+    const tac_absent_name *absent_names;
+    bool writes_at_once; /* even to other entities, as in a command */
+    bool world_is_self;  /* the world's fields are read and written as self's own */
     /* The expression is evaluated outside the simulation, perhaps on a seat's view. */
     bool on_view;
     struct tac_formula_names *formula; /* if not NULL, it is a look's formula; see formulas.h */
@@ -41,6 +53,7 @@ typedef struct tac_environment {
 /* Puts a name in scope. `name.spot.source` is NULL for a name that the engine provides. */
 bool tac_add_local(tac_environment *env, tac_text name, tac_shape shape);
 void tac_add_arguments(tac_environment *env, const tac_argument *arguments, int32_t count);
+void tac_add_absent_name(tac_environment *env, const char *name, const char *why);
 /* Mixes a local into the environment's random numbers. The caller restores `salt` afterwards. */
 void tac_add_salt(tac_environment *env, int32_t local);
 
@@ -60,22 +73,29 @@ const tac_expr *tac_parse_attribute(tac_environment *env, const tac_xml *node, c
 /* The same as tac_parse, except that text, a type's name or a label needs no quotes. */
 const tac_expr *tac_parse_value(tac_environment *env, tac_text text, tac_shape wanted);
 bool tac_parse_constant(tac_environment *env, tac_text text, tac_shape wanted, int32_t *value);
-/* These accept a value of any shape, and tell the caller which it has. */
+/* These accept a value of any shape but a vector, and tell the caller which it has. */
 const tac_expr *tac_parse_any(tac_environment *env, tac_text text, tac_shape *shape);
 bool tac_infer_shape(tac_environment *env, tac_text text, tac_shape *shape);
 /* Reports the mistakes in a value whose wanted shape is not known, because of another mistake. */
 void tac_check_expression(tac_environment *env, tac_text text);
 /* Parses values that are separated by commas. The caller frees the array. */
 tac_exprs tac_parse_list(tac_environment *env, tac_text text, const tac_field *field);
+/* Parses a vector, or an x and a y with a comma between. */
+bool tac_parse_vector(tac_environment *env, tac_text text, const tac_expr *halves[2]);
+/* Parses a list of those, for the list `field` and its other half. The array has each x and then
+ * its y. The caller frees it. */
+tac_exprs tac_parse_vector_list(tac_environment *env, tac_text text, const tac_field *field);
+
 /* Reads a search from the attributes `within`, `of`, `at` and `where`. The candidate stays in
  * scope, under the name `variable`. */
 const tac_expr *tac_read_search(tac_environment *env, const tac_xml *node, tac_text variable,
                                 tac_text set);
 
-/* The field that an effect writes to. */
+/* A field of an entity, or an item of one. */
 typedef struct tac_target {
     const tac_field_decl *field;
     const tac_expr *entity, *index; /* NULL for self, and for no index */
+    const tac_field_decl *y_field;  /* for a vector, whose x is `field`; otherwise NULL */
 } tac_target;
 bool tac_parse_target(tac_environment *env, tac_text text, tac_target *target);
 

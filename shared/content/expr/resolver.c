@@ -32,6 +32,15 @@ static const char *path_of(const tac_resolver *resolver, const tac_source *sourc
     return files && files->path_of ? files->path_of(files->context, source->name) : source->name;
 }
 
+const char *tac_format_place(tac_resolver *resolver, tac_source_span spot)
+{
+    tac_buffer text = {0};
+    tac_buffer_print(&text, "%s:%d", path_of(resolver, spot.source), tac_source_span_line(spot));
+    const char *kept = tac_arena_duplicate(&resolver->report->arena, tac_buffer_text(&text));
+    tac_buffer_free(&text);
+    return kept;
+}
+
 bool tac_declare(tac_resolver *resolver, int32_t space, tac_text name, const char *what,
                  int32_t value)
 {
@@ -45,8 +54,8 @@ bool tac_declare(tac_resolver *resolver, int32_t space, tac_text name, const cha
         model->declared.items[tac_names_find(&model->names, space, name.text)].name.spot;
     if (!name.spot.source) name.spot = resolver->default_spot;
     if (first.source)
-        TAC_MISTAKE(resolver, name.spot, "the %s '%s' is declared already, at %s:%d", what,
-                    name.text, path_of(resolver, first.source), tac_source_span_line(first));
+        TAC_MISTAKE(resolver, name.spot, "the %s '%s' is declared already, at %s", what, name.text,
+                    tac_format_place(resolver, first));
     else
         TAC_MISTAKE(resolver, name.spot, "the name '%s' is reserved, and cannot be given to a %s",
                     name.text, what);

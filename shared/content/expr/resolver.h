@@ -12,9 +12,10 @@ typedef struct tac_resolver {
     tac_arena *arena; /* for the trees that are built */
     tac_mistakes *report;
     tac_source_span
-        default_spot;        /* where a mistake is reported if it has no place, as a native's */
-    const tac_files *files;  /* for naming a file in a message; may be NULL */
-    size_t expanded_bytes;   /* the text of functions that calls have expanded so far */
+        default_spot;       /* where a mistake is reported if it has no place, as a native's */
+    const tac_files *files; /* for naming a file in a message; may be NULL */
+    size_t
+        expanded_bytes; /* the text of functions and procedures that calls have expanded so far */
     bool lacks_entity_names; /* a map was not read, so an unknown @name is none */
 } tac_resolver;
 
@@ -63,6 +64,8 @@ bool tac_has_room(tac_resolver *resolver, tac_source_span spot, int32_t count, i
 /* Returns the nodes up to the limit, and reports the first one past it. */
 tac_nodes tac_limit_nodes(tac_resolver *resolver, tac_nodes nodes, int32_t limit, const char *what);
 
+/* Returns "FILE:LINE", with the path as the user knows it. It is kept in the report's arena. */
+const char *tac_format_place(tac_resolver *resolver, tac_source_span spot);
 /* Formats a name, and keeps it in the arena. */
 TAC_PRINTF(2) const char *tac_format_name(tac_resolver *resolver, const char *format, ...);
 /* Returns "kind name", which keys the random numbers of a rule, a command or a scenario. */

@@ -49,30 +49,44 @@ static bool set_point(tac_resolver *resolver, tac_expr *search, const tac_expr *
 
 static bool read_point(tac_environment *env, tac_text text, tac_expr *search)
 {
-    int32_t mistakes = env->resolver->report->error_count;
-    tac_exprs point = tac_parse_list(env, text, &(tac_field){"at", TAC_FIXED, .max = 2});
-    if (point.count != 2 && env->resolver->report->error_count == mistakes)
-        TAC_MISTAKE(env->resolver, text.spot, "'at' takes x and y, with a comma between");
-    bool good =
-        point.count == 2 && set_point(env->resolver, search, point.items[0], point.items[1]);
-    free(point.items);
-    return good;
+    const tac_expr *point[2];
+    return tac_parse_vector(env, text, point) &&
+           set_point(env->resolver, search, point[0], point[1]);
+}
+
+static bool resolve_set(tac_environment *env, tac_text name, tac_source_set *set)
+{
+    const tac_model *model = env->resolver->model;
+    const bool is_known = tac_model_find(model, TAC_NAMES_COMPONENT, name.text) >= 0 ||
+                          tac_model_find(model, TAC_NAMES_TYPE, name.text) >= 0;
+    const char *component = is_known ? NULL : tac_owner_of_field(env, name.text);
+    if (component)
+        TAC_MISTAKE(env->resolver, name.spot,
+                    "there is no component or type '%s'; did you mean '%s.%s'?", name.text,
+                    component, name.text);
+    return !component && tac_resolve_set(env->resolver, name, set);
+}
+
+bool tac_read_place(tac_environment *env, const tac_xml *node, tac_expr *search)
+{
+    search->operands[TAC_SEARCH_RADIUS] = tac_parse_attribute(env, node, "within", TAC_FIXED);
+    search->operands[TAC_SEARCH_CENTRE] = tac_parse_attribute(env, node, "of", TAC_ENTITY);
+    tac_text at = tac_xml_get(node, "at");
+    const bool good = !at.text || read_point(env, at, search);
+    if ((at.text || tac_xml_get(node, "of").text) && !tac_xml_get(node, "within").text)
+        TAC_MISTAKE(env->resolver, tac_xml_get(node, at.text ? "at" : "of").spot,
+                    "'%s' goes with 'within'", at.text ? "at" : "of");
+    return good && find_centre(env, search, search->operands[TAC_SEARCH_RADIUS]);
 }
 
 const tac_expr *tac_read_search(tac_environment *env, const tac_xml *node, tac_text variable,
                                 tac_text set)
 {
     tac_expr search = {TAC_NODE_SUM, .spot = node->spot};
-    bool good = tac_resolve_set(env->resolver, set, &search.source);
-    search.operands[TAC_SEARCH_RADIUS] = tac_parse_attribute(env, node, "within", TAC_FIXED);
-    search.operands[TAC_SEARCH_CENTRE] = tac_parse_attribute(env, node, "of", TAC_ENTITY);
-    tac_text at = tac_xml_get(node, "at");
-    if (at.text) good &= read_point(env, at, &search);
-    if ((at.text || tac_xml_get(node, "of").text) && !tac_xml_get(node, "within").text)
-        TAC_MISTAKE(env->resolver, tac_xml_get(node, at.text ? "at" : "of").spot,
-                    "'%s' goes with 'within'", at.text ? "at" : "of");
-    good &= find_centre(env, &search, search.operands[TAC_SEARCH_RADIUS]);
+    bool good = resolve_set(env, set, &search.source);
+    good &= tac_read_place(env, node, &search);
     if (!open_candidate(env, variable, &search)) return NULL;
+    env->locals[search.value].broken = !search.source.component && !search.source.type && !good;
     search.operands[TAC_SEARCH_FILTER] = tac_parse_attribute(env, node, "where", TAC_BOOL);
     return good ? tac_make_node(env->resolver, search) : NULL;
 }
@@ -93,37 +107,67 @@ static bool parse_clause(tac_parser *parser, const char *word, tac_kind kind, co
 
 static bool parse_point(tac_parser *parser, tac_expr *search)
 {
-    static const tac_token_kind marks[] = {TAC_TOKEN_OPEN, TAC_TOKEN_COMMA, TAC_TOKEN_CLOSE};
-    const tac_expr *point[2] = {NULL, NULL};
-    for (int i = 0; i < 3; i++) {
-        if (!tac_accept(parser, marks[i])) {
-            tac_expected(parser, "a point, as in at (x, y)");
-            return false;
-        }
-        if (i < 2)
-            point[i] = tac_coerce(parser, tac_parse_term(parser), (tac_shape){TAC_FIXED}).expr;
+    parser->wants_point = parser->token.kind == TAC_TOKEN_OPEN;
+    tac_term point = tac_parse_term(parser);
+    if (point.expr && !point.y && point.expr->kind <= TAC_FIXED) {
+        TAC_MISTAKE(parser->resolver, point.spot, "expected a point, as in at (x, y), or a vector");
+        parser->stopped = true;
+        parser->token.kind = TAC_TOKEN_END;
+        return false;
     }
-    return set_point(parser->resolver, search, point[0], point[1]);
+    point = tac_as_vector(parser, point);
+    return set_point(parser->resolver, search, point.expr, point.y);
 }
 
-/* NAME in SET [within RADIUS] [of CENTRE | at (X, Y)] [where FILTER] */
-static bool parse_clauses(tac_parser *parser, tac_expr *search, bool measures)
+/* A search while it is being parsed. */
+typedef struct reading {
+    tac_expr search;
+    bool is_loop;
+    tac_sequence sequence;    /* of a loop */
+    const tac_expr *distance; /* to a loop's item, if it measures that */
+} reading;
+
+/* The loop's own local is its count, and the variable stands for the item at that count. */
+static tac_term open_item(tac_parser *parser, tac_text variable, reading *r)
 {
+    tac_environment *env = parser->env;
+    r->search.value = env->local_count;
+    const tac_expr *count = tac_add_hidden_local(env, TAC_INT, variable.spot);
+    const tac_term item = tac_sequence_item(parser, r->sequence, count, variable.spot);
+    if (!count || !tac_name_term(env, variable, item, r->search.value)) return TAC_BAD_TERM;
+    tac_add_salt(env, r->search.value);
+    return item;
+}
+
+/* NAME in SET | LIST | RANGE [within RADIUS] [of CENTRE | at POINT] [where FILTER] */
+static bool parse_clauses(tac_parser *parser, reading *r, bool measures)
+{
+    tac_expr *search = &r->search;
     tac_text variable = parser->token.word;
     if (!tac_accept(parser, TAC_TOKEN_NAME) || !accept_word(parser, "in") ||
-        (parser->token.kind != TAC_TOKEN_NAME && parser->token.kind != TAC_TOKEN_QUOTED)) {
+        parser->token.kind == TAC_TOKEN_END) {
         tac_expected(parser, "a search, as in count(z in Zombie within 50 where z.Health.hp > 0)");
         return false;
     }
-    bool good = tac_resolve_set(parser->resolver, tac_take(parser).word, &search->source);
+    const tac_token first = tac_take(parser);
+    r->is_loop = tac_starts_sequence(parser, first);
+    if (r->is_loop) r->sequence = tac_parse_sequence(parser, first);
+    const bool has_source = r->is_loop ? r->sequence.high != NULL
+                                       : resolve_set(parser->env, first.word, &search->source);
+    bool good = has_source;
     good &= parse_clause(parser, "within", TAC_FIXED, &search->operands[TAC_SEARCH_RADIUS]);
     good &= parse_clause(parser, "of", TAC_ENTITY, &search->operands[TAC_SEARCH_CENTRE]);
     if (accept_word(parser, "at")) good &= parse_point(parser, search);
-    good =
-        good && find_centre(parser->env, search, measures || search->operands[TAC_SEARCH_RADIUS]);
+    measures |= search->operands[TAC_SEARCH_RADIUS] != NULL;
+    good = good && find_centre(parser->env, search, measures);
     variable.text = tac_arena_duplicate(parser->resolver->arena, variable.text);
-    good &= open_candidate(parser->env, variable, search);
-    return parse_clause(parser, "where", TAC_BOOL, &search->operands[TAC_SEARCH_FILTER]) && good;
+    const tac_term item = r->is_loop || !has_source ? open_item(parser, variable, r) : TAC_BAD_TERM;
+    if (has_source)
+        good &= r->is_loop ? item.expr != NULL : open_candidate(parser->env, variable, search);
+    good &= parse_clause(parser, "where", TAC_BOOL, &search->operands[TAC_SEARCH_FILTER]);
+    if (!good || !r->is_loop || !measures) return good;
+    r->distance = tac_measure_item(parser, item, search);
+    return r->distance;
 }
 
 static const tac_expr *closeness(tac_resolver *resolver, const tac_expr *search)
@@ -154,10 +198,10 @@ typedef struct renumbering {
 static const tac_expr *renumber(const tac_rewriter *rewriter, const tac_expr *expr)
 {
     const renumbering *outer = rewriter->context;
-    if (expr->node != TAC_NODE_LOCAL && !tac_expr_is_search(expr)) return NULL;
+    if (expr->node != TAC_NODE_LOCAL && !tac_expr_binds(expr)) return NULL;
     tac_expr node = *expr;
     renumbering inner = *outer;
-    if (tac_expr_is_search(expr)) {
+    if (tac_expr_binds(expr)) {
         inner.numbers[expr->value] =
             tac_min(tac_max(expr->value, outer->first_free), TAC_MAX_LOCALS - 2);
         inner.first_free = inner.numbers[expr->value] + 1;
@@ -201,9 +245,47 @@ static const tac_expr *score_of(tac_resolver *resolver, const tac_expr *value)
                : value;
 }
 
+enum { COUNT, SUM, BEST, NEAREST, KINDS };
+
+/* Parses what a sum adds up, or a best's score. */
+static tac_term parse_value(tac_parser *parser, int which)
+{
+    if (!tac_accept(parser, TAC_TOKEN_COMMA))
+        tac_expected(parser, which == SUM ? "',' and what to add up" : "',' and the score");
+    const tac_term value = tac_parse_term(parser);
+    return which == SUM && tac_is_vector(value) ? tac_as_vector(parser, value)
+                                                : tac_numeric(parser, value);
+}
+
+static tac_term nearest_score(tac_parser *parser, const reading *r)
+{
+    if (!r->is_loop) return (tac_term){closeness(parser->resolver, &r->search)};
+    const tac_term terms[] = {tac_constant_term(parser, TAC_FIXED, 0, r->search.spot),
+                              {r->distance}};
+    return tac_op_term(parser, TAC_OP_SUBTRACT, TAC_FIXED, terms, 2, r->search.spot);
+}
+
+/* `value` is NULL for a count. */
+static tac_term search_term(tac_parser *parser, const reading *r, const tac_expr *value)
+{
+    tac_expr search = r->search;
+    if (value && search.node == TAC_NODE_SUM) search.kind = value->kind;
+    search.operands[TAC_SEARCH_VALUE] = value;
+    if (r->is_loop) return tac_loop_term(parser, r->sequence, search);
+    tac_term term = tac_node_term(parser, search);
+    term.expr = without_shadowing(parser->resolver, term.expr);
+    return term;
+}
+
+static tac_term vector_sum(tac_parser *parser, reading *r, tac_term value)
+{
+    r->search.site = (uint64_t)value.expr->hash << 32 | value.y->hash | 1;
+    const tac_term x = search_term(parser, r, value.expr);
+    return tac_vector_term(parser, x, search_term(parser, r, value.y), r->search.spot);
+}
+
 bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term)
 {
-    enum { COUNT, SUM, BEST, NEAREST, KINDS };
     static const char *const names[KINDS] = {"count", "sum", "best", "nearest"};
     int which = 0;
     while (which < KINDS && strcmp(names[which], name.text) != 0) which++;
@@ -212,26 +294,21 @@ bool tac_parse_search(tac_parser *parser, tac_text name, tac_term *term)
     tac_environment *env = parser->env;
     const tac_expr *salt = env->salt;
     int32_t local_count = env->local_count;
-    tac_expr search = {which < BEST ? TAC_NODE_SUM : TAC_NODE_BEST,
-                       .kind = which < BEST ? TAC_INT : TAC_ENTITY, .spot = name.spot};
-    bool good = parse_clauses(parser, &search, which == NEAREST);
-    if (which == SUM || which == BEST) {
-        if (!tac_accept(parser, TAC_TOKEN_COMMA))
-            tac_expected(parser, which == SUM ? "',' and what to add up" : "',' and the score");
-        const tac_expr *value = search.operands[TAC_SEARCH_VALUE] =
-            tac_numeric(parser, tac_parse_term(parser)).expr;
-        if (value && which == SUM) search.kind = value->kind;
-        if (which == BEST) search.operands[TAC_SEARCH_VALUE] = score_of(parser->resolver, value);
-        good &= value != NULL;
-    }
-    if (good && which == NEAREST)
-        search.operands[TAC_SEARCH_VALUE] = closeness(parser->resolver, &search);
+    reading r = {{which < BEST ? TAC_NODE_SUM : TAC_NODE_BEST,
+                  .kind = which < BEST ? TAC_INT : TAC_ENTITY, .spot = name.spot}};
+    bool good = parse_clauses(parser, &r, which == NEAREST);
+    tac_term value = which == SUM || which == BEST ? parse_value(parser, which)
+                     : good && which == NEAREST    ? nearest_score(parser, &r)
+                                                   : TAC_BAD_TERM;
+    if (which == BEST && !r.is_loop) value.expr = score_of(parser->resolver, value.expr);
+    good &= which == COUNT || value.expr;
     tac_expect(parser, TAC_TOKEN_CLOSE, "')'");
     env->salt = salt;
     env->local_count = local_count;
-    search.spot = tac_span(parser, name.spot);
-    *term =
-        good && tac_need_match(parser, search.spot) ? tac_node_term(parser, search) : TAC_BAD_TERM;
-    term->expr = without_shadowing(parser->resolver, term->expr);
+    r.search.spot = tac_span(parser, name.spot);
+    if (!good || !tac_need_match(parser, r.search.spot))
+        *term = TAC_BAD_TERM;
+    else
+        *term = value.y ? vector_sum(parser, &r, value) : search_term(parser, &r, value.expr);
     return true;
 }

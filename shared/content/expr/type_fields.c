@@ -1,5 +1,6 @@
 /* Reading a field of a type, as in kind.Cost.gold: the value that its entities share or start with.
- * The types are known at load, so this becomes a choice among constants. */
+ * The types are known at load, so this becomes a choice among constants, unless the field is a
+ * list. */
 #include "content/expr/syntax.h"
 
 typedef struct lookup {
@@ -68,11 +69,25 @@ tac_term tac_type_field_term(tac_parser *parser, tac_term type, tac_text compone
         return TAC_BAD_TERM;
     }
     tac_text name = tac_take(parser).word;
-    const tac_field_decl *field =
-        component < 0 ? NULL : tac_resolve_field(parser->resolver, component, name);
+    const tac_field_decl *halves[2];
+    const bool is_vector = tac_model_vector(parser->resolver->model, component, name.text, halves);
+    const tac_field_decl *field = is_vector ? halves[0]
+                                  : component < 0
+                                      ? NULL
+                                      : tac_resolve_field(parser->resolver, component, name);
     if (!field) return TAC_BAD_TERM;
-    if (!field->field.max && !field->bit)
-        return look_up(&(lookup){parser, type, component, field, tac_span(parser, type.spot)});
+    const tac_source_span spot = tac_span(parser, type.spot);
+    if (field->field.max)
+        return tac_field_term(parser, &type, tac_need_match(parser, spot) ? component : -1, name,
+                              type.spot);
+    if (!field->bit) {
+        const tac_term x = look_up(&(lookup){parser, type, component, field, spot});
+        return is_vector && x.expr
+                   ? tac_vector_term(parser, x,
+                                     look_up(&(lookup){parser, type, component, halves[1], spot}),
+                                     spot)
+                   : x;
+    }
     TAC_MISTAKE(parser->resolver, name.spot,
                 "%s can be read only from an entity, and this is a type", name.text);
     return TAC_BAD_TERM;

@@ -32,9 +32,10 @@ bool tac_may_be_long(const tac_resolver *resolver, const tac_expr *node)
 {
     if (!tac_has_long_values(resolver)) return false;
     if (node->node != TAC_NODE_OP)
-        return (node->node == TAC_NODE_SUM || node->node == TAC_NODE_REAL) &&
+        return (node->node == TAC_NODE_SUM || node->node == TAC_NODE_LOOP_SUM ||
+                node->node == TAC_NODE_REAL) &&
                node->kind == TAC_FIXED;
-    /* Sign() gives an int from an operand that may be long.. */
+    /* sign() gives an int from an operand that may be long. */
     bool is_fixed = node->kind == TAC_FIXED || node->operands[0]->is_long;
     return is_fixed && !tac_interval_fits(range_of_operation(node, DEPTH));
 }

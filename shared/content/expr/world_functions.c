@@ -35,8 +35,24 @@ tac_term tac_call_coordinate(tac_call *c, tac_term entity, const char *axis)
                           c->spot);
 }
 
+/* With a point at one end and an entity at the other, puts the entity's coordinates in its place.
+ */
+static void spread_entity(tac_call *c)
+{
+    tac_term *arguments = c->arguments;
+    const int32_t at = arguments[0].expr && arguments[0].expr->kind == TAC_ENTITY ? 0 : 2;
+    const tac_term entity = arguments[at];
+    if (!entity.expr || entity.whole_list || entity.expr->kind != TAC_ENTITY) return;
+    if (!at) arguments[3] = arguments[2];
+    if (!at) arguments[2] = arguments[1];
+    arguments[at] = tac_call_coordinate(c, entity, "x");
+    arguments[at + 1] = tac_call_coordinate(c, entity, "y");
+    c->count = 4;
+}
+
 tac_term tac_build_distance(tac_call *c)
 {
+    if (c->count == 3) spread_entity(c);
     if (c->count == 3) {
         TAC_MISTAKE(c->parser->resolver, c->spot,
                     "distance() takes two entities, or dx and dy, or x0, y0, x1 and y1");

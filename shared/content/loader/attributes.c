@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "content/loader/loader.h"
+#include "logic/vector_names.h"
 
 int32_t tac_read_int_in(tac_environment *env, const tac_xml *node, const char *name, int32_t low,
                         int32_t high, int32_t fallback)
@@ -61,19 +62,21 @@ void tac_declare_enums(tac_loader *loader)
 
 static void report_kind(tac_resolver *resolver, tac_text type)
 {
-    static const char *const elsewhere[][2] = {{"float", "fixed"}, {"double", "fixed"},
-                                               {"real", "fixed"},  {"string", "text"},
-                                               {"integer", "int"}, {"boolean", "bool"}};
+    static const char *const elsewhere[][2] = {
+        {"float", "fixed"}, {"double", "fixed"},   {"real", "fixed"},
+        {"string", "text"}, {"integer", "int"},    {"boolean", "bool"},
+        {"vec2", "vector"}, {"vector2", "vector"}, {"point", "vector"}};
     tac_suggestion near = {.word = type.text};
     for (int kind = TAC_INT; kind <= TAC_TEXT; kind++)
         tac_suggestion_consider(&near, tac_kind_name((tac_kind)kind));
+    tac_suggestion_consider(&near, "vector");
     tac_suggest_from(resolver, TAC_NAMES_ENUM, &near);
     for (int32_t i = 0; i < TAC_COUNT(elsewhere); i++)
         if (tac_text_equal_ignoring_case(type.text, elsewhere[i][0])) near.best = elsewhere[i][1];
-    TAC_MISTAKE(
-        resolver, type.spot,
-        "'%s' is not a type of value (int, fixed, bool, entity, type, enum, text, or an <enum>)%s",
-        type.text, tac_suggestion_phrase(&near));
+    TAC_MISTAKE(resolver, type.spot,
+                "'%s' is not a type of value (int, fixed, vector, bool, entity, type, enum, text, "
+                "or an <enum>)%s",
+                type.text, tac_suggestion_phrase(&near));
 }
 
 bool tac_read_shape(tac_resolver *resolver, const tac_xml *node, tac_shape *shape)
@@ -89,10 +92,32 @@ bool tac_read_shape(tac_resolver *resolver, const tac_xml *node, tac_shape *shap
         return kind != TAC_ENUM || shape->labels.count;
     }
     int32_t named = tac_model_find(resolver->model, TAC_NAMES_ENUM, type.text);
+    if (named < 0 && !strcmp(type.text, "vector")) {
+        *shape = (tac_shape){TAC_FIXED, .is_vector = true};
+        return true;
+    }
     *shape = named >= 0 ? (tac_shape){TAC_ENUM, resolver->model->enums.items[named]}
                         : (tac_shape){TAC_INT};
     if (named < 0) report_kind(resolver, type);
     return named >= 0 && shape->labels.count;
+}
+
+int32_t tac_read_value_names(tac_resolver *resolver, const tac_xml *node, tac_shape shape,
+                             tac_text names[2])
+{
+    const tac_text name = names[0] = tac_xml_get(node, "name");
+    if (!shape.is_vector || !tac_name_valid(name.text, false)) return 1;
+    tac_half_names halves;
+    if (!tac_spell_halves(name.text, TAC_SPELLING_DECLARED, &halves)) {
+        TAC_MISTAKE(resolver, name.spot,
+                    "with _x or _y after it, this name is longer than the limit of %d bytes",
+                    TAC_MAX_NAME_BYTES);
+        return 1;
+    }
+    for (int axis = 0; axis < 2; axis++)
+        names[axis] =
+            (tac_text){tac_arena_duplicate(resolver->arena, halves.names[axis]), name.spot};
+    return 2;
 }
 
 void tac_declare_functions(tac_loader *loader)

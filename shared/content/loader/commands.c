@@ -49,21 +49,36 @@ static void read_range(tac_resolver *resolver, const tac_xml *node, tac_shape sh
         TAC_MISTAKE(resolver, tac_xml_get(node, "max").spot, "max is less than min");
 }
 
-static void read_argument(tac_environment *env, const tac_xml *node, tac_signature *signature)
+static void check_default(tac_resolver *resolver, const tac_xml *node,
+                          const tac_component_decl *has, tac_argument *argument)
+{
+    const tac_source_span spot = tac_xml_get(node, "default").spot;
+    const int32_t value = argument->default_value;
+    if (!argument->has_default) return;
+    if (value < argument->low || value > argument->high)
+        TAC_MISTAKE(resolver, spot, "the default must be from the argument's min to its max");
+    else if (argument->kind == TAC_TYPE && value && has && !tac_ints_contain(has->types, value))
+        TAC_MISTAKE(resolver, spot, "the default must have %s, and a %s does not", has->name,
+                    resolver->model->types.items[value].name);
+    /* A default of none would otherwise always be refused. */
+    argument->optional |= !value && (argument->kind == TAC_ENTITY || argument->kind == TAC_TYPE);
+}
+
+/* Declares one value of an <arg>. `axis` says which, if it is a vector. */
+static void add_argument(tac_environment *env, const tac_xml *node, tac_text name, tac_shape shape,
+                         bool known, int axis, tac_signature *signature)
 {
     tac_resolver *resolver = env->resolver;
-    tac_text name = tac_xml_get(node, "name");
     if (!tac_has_room(resolver, node->spot, signature->argument_count, TAC_MAX_ARGUMENTS,
                       "arguments"))
         return;
-    tac_shape shape;
-    bool known = tac_read_shape(resolver, node, &shape);
+    const tac_shape single = {shape.kind, shape.labels};
     if (shape.kind == TAC_TEXT)
         TAC_MISTAKE(resolver, tac_xml_get(node, "type").spot, "an argument cannot be text");
     if (!strcmp(name.text, "units") || !strcmp(name.text, "index"))
         TAC_MISTAKE(resolver, name.spot, "'%s' is reserved, and cannot name an argument",
                     name.text);
-    tac_add_local(env, name, shape);
+    tac_add_local(env, name, single);
     env->locals[signature->argument_count].broken = !known;
 
     const tac_component_decl *has = read_has(resolver, node);
@@ -72,11 +87,23 @@ static void read_argument(tac_environment *env, const tac_xml *node, tac_signatu
     argument->own = tac_read_bool(resolver->report, node, "own", false);
     argument->optional = tac_read_bool(resolver->report, node, "optional", false);
     if (!known) return;
-    read_range(resolver, node, shape, argument);
+    read_range(resolver, node, single, argument);
+    if (shape.kind != TAC_TEXT) tac_read_default(resolver, node, shape, axis, argument);
+    check_default(resolver, node, has, argument);
     if (shape.kind != TAC_ENTITY) refuse_attribute(resolver, node, "own", "an entity");
     if (shape.kind == TAC_ENTITY || shape.kind == TAC_TYPE) return;
     refuse_attribute(resolver, node, "has", "an entity or a type");
     refuse_attribute(resolver, node, "optional", "an entity or a type");
+}
+
+static void read_argument(tac_environment *env, const tac_xml *node, tac_signature *signature)
+{
+    tac_shape shape;
+    tac_text names[2];
+    const bool known = tac_read_shape(env->resolver, node, &shape);
+    for (int32_t i = 0, count = tac_read_value_names(env->resolver, node, shape, names); i < count;
+         i++)
+        add_argument(env, node, names[i], shape, known, i, signature);
 }
 
 static void read_units(tac_environment *env, const tac_xml *node, tac_signature *signature)
@@ -164,14 +191,13 @@ static bool requires_a_let(const tac_xml *command)
  * <let>s, each such name stands for its expression, as a function's argument does. */
 static void add_opening_lets(tac_environment *env, const tac_xml *command)
 {
+    tac_parser builder = tac_term_builder(env);
     TAC_EACH_CHILD(node, command) {
         if (node->element < TAC_XML_SET) continue;
         if (node->element != TAC_XML_LET) return;
-        tac_term term = tac_parse_resolved(env, tac_xml_get(node, "value"));
-        if (!tac_add_local(env, tac_xml_get(node, "name"), (tac_shape){0})) return;
-        tac_local *local = &env->locals[env->local_count - 1];
-        local->argument = tac_arena_copy(env->resolver->arena, &term, 1, sizeof term);
-        local->broken = !term.expr;
+        const tac_term term =
+            tac_resolve_value(&builder, tac_parse_unshaped(env, tac_xml_get(node, "value")));
+        if (!tac_name_term(env, tac_xml_get(node, "name"), term, env->local_count)) return;
     }
 }
 
@@ -203,9 +229,12 @@ static void read_command(tac_loader *loader, const tac_xml *command)
     tac_check_name(loader->resolver, name, "command", TAC_NAME_FREE);
     tac_declare(loader->resolver, TAC_NAMES_COMMAND, name, "command", kind);
 
-    tac_environment env = {loader->resolver, true, .self_types = &model->rules.seat_type,
+    tac_environment env = {loader->resolver,
+                           true,
+                           .self_types = &model->rules.seat_type,
                            .self_type_count = model->rules.seat_type != 0,
-                           .site = tac_random_site_name(loader->resolver, "command", name.text)};
+                           .site = tac_random_site_name(loader->resolver, "command", name.text),
+                           .writes_at_once = true};
     if (!model->rules.seat_type)
         env.no_self = "the command has no <units>, and the game has no seat-type";
     tac_signature signature = {name.text, .units_have = -1,

@@ -58,7 +58,28 @@ static void declare_field(tac_resolver *resolver, tac_component_decl *component,
     if (decl.field.shared && decl.field.send != TAC_SEND_ALL)
         TAC_MISTAKE(resolver, tac_xml_get(node, "send").spot,
                     "a shared field is part of the game's content, which every client is sent");
-    tac_add_field(resolver, component, name, decl);
+    tac_text names[2];
+    const int32_t count = tac_read_value_names(resolver, node, shape, names);
+    for (int32_t i = 0; i < count; i++) {
+        decl.half = count == 2 ? i + 1 : 0;
+        decl.broken |= shape.is_vector && count == 1;
+        tac_add_field(resolver, component, names[i], decl);
+    }
+}
+
+/* A field that had a declared vector's name would hide it. */
+static void check_vector_names(tac_resolver *resolver, const tac_component_decl *component)
+{
+    const int32_t number = (int32_t)(component - resolver->model->components.items);
+    TAC_EACH_CHILD(child, component->node) {
+        if (child->element != TAC_XML_FIELD) continue;
+        const tac_text name = tac_xml_get(child, "name");
+        const tac_field_decl *x =
+            tac_model_field(resolver->model, number, tac_format_name(resolver, "%s_x", name.text));
+        if (x && x->half && strcmp(tac_xml_get(child, "type").text, "vector") != 0)
+            TAC_MISTAKE(resolver, name.spot, "%s has a vector named '%s' too; choose another name",
+                        component->name, name.text);
+    }
 }
 
 static void declare_from_xml(tac_loader *loader, const tac_xml *node)
@@ -75,6 +96,7 @@ static void declare_from_xml(tac_loader *loader, const tac_xml *node)
     TAC_EACH_CHILD(child, node)
         if (child->element == TAC_XML_FIELD) declare_field(loader->resolver, component, child);
 
+    check_vector_names(loader->resolver, component);
     bool timed = tac_read_bool(loader->report, node, "timed", false);
     TAC_EACH_CHILD(child, node) timed |= child->element == TAC_XML_WAKE;
     if (!timed) return;

@@ -1,9 +1,10 @@
-/* Warning of searches whose cost grows with the square of the number of entities. */
+/* Warning of searches whose cost grows with the square of the number of entities, and of long loops
+ * that many entities run. */
 #include "content/loader/loader.h"
 #include "logic/deciders/offers.h"
 #include "logic/search/plan.h"
 
-enum { FEW_ENTITIES = 8 };
+enum { FEW_ENTITIES = 8, LONG_LOOP = 1024 };
 
 typedef struct entity_counts {
     tac_resolver *resolver;
@@ -14,7 +15,8 @@ typedef struct entity_counts {
 static void note_creation(void *context, const tac_effect *effect)
 {
     const entity_counts *c = context;
-    if (effect->kind != TAC_EFFECT_SPAWN && effect->kind != TAC_EFFECT_BECOME) return;
+    if ((effect->kind != TAC_EFFECT_SPAWN && effect->kind != TAC_EFFECT_BECOME) || !effect->value)
+        return;
     for (int32_t type = 0; type < c->rules->schema->types.count; type++)
         if (effect->value->node != TAC_NODE_CONSTANT || effect->value->value == type)
             c->counts[type] = INT32_MAX;
@@ -68,11 +70,37 @@ static bool is_quadratic(const entity_counts *c, const tac_expr *search)
     return tac_plan_searches(compilation, &asked, 1).is_quadratic;
 }
 
+/* The most turns that a loop is known to be able to take, or 0 if that is not known. */
+static int64_t most_turns(const entity_counts *c, const tac_expr *low, const tac_expr *high)
+{
+    if (high->node == TAC_NODE_CONSTANT && low->node == TAC_NODE_CONSTANT)
+        return (int64_t)high->value - low->value;
+    return high->node == TAC_NODE_FIELD ? c->rules->schema->fields.items[high->value].max : 0;
+}
+
+/* A loop over an entity's own list takes time in proportion to the state, so it is not warned of.
+ */
+static void check_loop(const entity_counts *c, const tac_expr *low, const tac_expr *high,
+                       tac_source_span spot)
+{
+    const bool is_own = high->node == TAC_NODE_FIELD && !high->operands[0] &&
+                        !c->rules->schema->fields.items[high->value].shared;
+    const int64_t turns = most_turns(c, low, high);
+    if (turns > LONG_LOOP && !is_own && spot.source)
+        tac_mistakes_warning(c->resolver->report, spot,
+                             "this loop is long: each entity that runs it goes through up to %d "
+                             "items. Have one entity run it, and keep the result in a field",
+                             (int32_t)turns);
+}
+
 static void check_expr(const entity_counts *c, const tac_expr *expr, bool is_asked_often);
 
 static void check_operands(const entity_counts *c, const tac_expr *expr, bool is_asked_often)
 {
-    bool goes_through_many = tac_expr_is_search(expr) && has_many(c, expr->source);
+    bool goes_through_many = tac_expr_is_loop(expr)
+                                 ? most_turns(c, expr->operands[TAC_LOOP_LOW],
+                                              expr->operands[TAC_LOOP_HIGH]) > FEW_ENTITIES
+                                 : tac_expr_is_search(expr) && has_many(c, expr->source);
     for (int i = 0; i < TAC_OPERANDS; i++)
         check_expr(c, expr->operands[i],
                    is_asked_often ||
@@ -81,7 +109,10 @@ static void check_operands(const entity_counts *c, const tac_expr *expr, bool is
 
 static void check_expr(const entity_counts *c, const tac_expr *expr, bool is_asked_often)
 {
-    if (!expr || !expr->has_search) return;
+    if (!expr || !expr->candidates) return;
+    /* A loop that is the same for every entity runs once. */
+    if (is_asked_often && tac_expr_is_loop(expr) && !tac_expr_is_uniform(expr))
+        check_loop(c, expr->operands[TAC_LOOP_LOW], expr->operands[TAC_LOOP_HIGH], expr->spot);
     if (is_asked_often && tac_expr_is_search(expr) && has_many(c, expr->source) &&
         is_quadratic(c, expr))
         tac_mistakes_warning(
@@ -106,8 +137,12 @@ static void check_effects(const entity_counts *c, const tac_effect *effects, boo
 {
     for (const tac_effect *effect = effects; effect; effect = effect->next) {
         const bool is_each = effect->kind == TAC_EFFECT_EACH;
-        const bool repeats = is_each && has_many(c, effect->value->source);
-        if (repeats && is_asked_often && effect->value->calls && effect->value->calls->is_quadratic)
+        const bool is_loop = effect->kind == TAC_EFFECT_LOOP;
+        const bool repeats = is_loop ? most_turns(c, effect->index, effect->count) > FEW_ENTITIES
+                                     : is_each && has_many(c, effect->value->source);
+        if (is_loop && is_asked_often) check_loop(c, effect->index, effect->count, effect->spot);
+        if (is_each && repeats && is_asked_often && effect->value->calls &&
+            effect->value->calls->is_quadratic)
             tac_mistakes_warning(
                 c->resolver->report, effect->spot,
                 "this <each> is quadratic: each entity that runs it goes through every candidate. "
@@ -125,6 +160,8 @@ static void check_effects(const entity_counts *c, const tac_effect *effects, boo
             check_expr(c, effect->arguments[i], is_asked_often);
         check_effects(c, effect->body, is_asked_often || repeats);
         check_effects(c, effect->otherwise, is_asked_often);
+        if (effect->continuation)
+            check_effects(c, effect->continuation->effects, is_asked_often || effect->count);
     }
 }
 

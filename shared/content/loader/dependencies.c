@@ -151,12 +151,20 @@ static void add_to_schema(tac_loader *loader, int32_t number)
 
 static void link_rate(tac_loader *loader, const tac_field_decl *rate)
 {
-    const tac_field_decl *moved = tac_find_field(loader->resolver, rate->advances.text, NULL);
+    int32_t component = -1;
+    const tac_field_decl *moved = tac_find_field(loader->resolver, rate->advances.text, &component);
+    const tac_field_decl *halves[2];
+    if (rate->half)
+        moved = component >= 0 && tac_model_vector(loader->model, component,
+                                                   strchr(rate->advances.text, '.') + 1, halves)
+                    ? halves[rate->half - 1]
+                    : NULL;
     if (moved && rate->number >= 0)
         loader->schema->fields.items[rate->number].advances = moved->number;
     if (!moved && rate->advances.spot.source)
-        TAC_MISTAKE(loader, rate->advances.spot, "'%s' is not a field; write Component.field",
-                    rate->advances.text);
+        TAC_MISTAKE(loader, rate->advances.spot, "'%s' is not a %s", rate->advances.text,
+                    rate->half ? "vector; write one such as Position.xy"
+                               : "field; write Component.field");
 }
 
 void tac_order_components(tac_loader *loader)

@@ -88,7 +88,7 @@ static bool holds_become(const tac_xml *node)
 {
     TAC_EACH_CHILD(child, node)
         if (holds_become(child)) return true;
-    return node->element == TAC_XML_BECOME;
+    return node->element == TAC_XML_BECOME && tac_xml_get(node, "type").text;
 }
 
 static void collect_file(reading *r, const char *name, const tac_xml *root)

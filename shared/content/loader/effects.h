@@ -12,12 +12,41 @@
 
 /* Reads the effects among an element's children. */
 const tac_effect *tac_read_effects(tac_environment *env, const tac_xml *parent);
+/* Makes an effect run a chain in place of what it would have done. If the effect has no `when`,
+ * tac_read_effects then puts the chain itself among the effects round it. */
+void tac_make_block(tac_effect *effect, tac_chain chain);
+
+/* --- The readers of one effect. Each is given an effect that has its place and its `when`, and
+ * returns false if the effect is to be left out. */
+
+/* <set>, <add>, <lower>, <raise>, <erase>, <clear> and <push> (write_effects.c). */
+bool tac_read_write(tac_environment *env, const tac_xml *node, tac_effect *effect);
+/* Reads the attribute `field`, and checks that it can be written in this way. */
+bool tac_read_target(tac_environment *env, const tac_xml *node, tac_write_op op,
+                     tac_target *target);
+/* Adds a write to the target's field, or to each half of a vector. `values` has one for each. */
+void tac_chain_writes(tac_environment *env, tac_chain *chain, tac_effect write, tac_target target,
+                      const tac_expr *const values[2]);
+
+/* <each>, <take>, and <shuffle> or <sort> (list_effects.c). */
+bool tac_read_each(tac_environment *env, const tac_xml *node, tac_effect *effect);
+bool tac_read_take(tac_environment *env, const tac_xml *node, tac_effect *effect);
+bool tac_read_reorder(tac_environment *env, const tac_xml *node, tac_effect *effect);
+
+/* <call> (procedures.c). */
+bool tac_read_call(tac_environment *env, const tac_xml *node, tac_effect *effect);
+/* Whether the element holds a <take>, a <shuffle> or a <sort>, or calls a procedure that does. */
+bool tac_reorders_lists(const tac_model *model, const tac_xml *node);
+
+/* <spawn> and <become> (spawn_effects.c). */
+bool tac_read_spawn(tac_environment *env, const tac_xml *node, tac_effect *effect);
+bool tac_read_become(tac_environment *env, const tac_xml *node, tac_effect *effect);
 /* Reads the values in a <spawn>, as writes. `type` is 0 if it is not known until the spawn runs. */
 const tac_effect *tac_read_spawn_values(tac_environment *env, const tac_xml *spawn, int32_t type);
 /* Reads one value, such as <hp value="5"/>. `given` collects the values of one <component>, so that
- * a repeat can be reported (field_values.c). */
-const tac_field_decl *tac_read_value(tac_resolver *resolver, int32_t component, tac_names *given,
-                                     const tac_xml *node, tac_text *value);
+ * a repeat can be reported. After a mistake the result has no field (field_values.c). */
+tac_target tac_read_value(tac_resolver *resolver, int32_t component, tac_names *given,
+                          const tac_xml *node, tac_text *value);
 /* Puts the writes that tell Travel where the spawner stands in front of a spawn's values. `type` is
  * 0 if it is not known (reach.c). */
 const tac_effect *tac_add_origin(tac_environment *env, int32_t type, const tac_effect *values,
@@ -31,7 +60,11 @@ bool tac_read_send_effect(tac_environment *env, const tac_xml *node, tac_effect 
 const tac_expr *tac_read_subject(tac_environment *env, const tac_xml *node, const char *attribute);
 /* Reads the <arg>s that an element declares. */
 tac_argument *tac_read_arguments(tac_resolver *resolver, const tac_xml *node, int32_t *count);
-/* Reads a value for each argument, from children such as <damage value="5"/>. The default is 0. */
+/* Gives an argument the `default` of its <arg>, or that half of it if it is a vector. */
+void tac_read_default(tac_resolver *resolver, const tac_xml *node, tac_shape shape, int axis,
+                      tac_argument *argument);
+/* Reads a value for each argument, from children such as <damage value="5"/>. One that is
+ * left out has its default, or else 0. */
 const tac_expr *const *tac_read_argument_values(tac_environment *env, const tac_xml *node,
                                                 const char *name, const tac_argument *arguments,
                                                 int32_t count);

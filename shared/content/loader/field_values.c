@@ -4,25 +4,51 @@
 #include "base/sort.h"
 #include "content/loader/effects.h"
 
-const tac_field_decl *tac_read_value(tac_resolver *resolver, int32_t component, tac_names *given,
-                                     const tac_xml *node, tac_text *value)
+static bool is_first_given(tac_resolver *resolver, tac_names *given, const tac_field_decl *field,
+                           const tac_xml *node)
 {
-    const tac_field_decl *field =
-        tac_resolve_field(resolver, component, (tac_text){node->tag, node->spot});
-    if (!field) return NULL;
-    if (!tac_names_add(given, 0, node->tag, tac_source_span_line(node->spot))) {
-        TAC_MISTAKE(resolver, node->spot, "%s is given twice; the first is on line %d", node->tag,
-                    tac_names_find(given, 0, node->tag));
-        return NULL;
-    }
+    if (!field || tac_names_add(given, 0, field->field.name, tac_source_span_line(node->spot)))
+        return true;
+    TAC_MISTAKE(resolver, node->spot, "%s is given twice; the first is on line %d",
+                field->field.name, tac_names_find(given, 0, field->field.name));
+    return false;
+}
+
+tac_target tac_read_value(tac_resolver *resolver, int32_t component, tac_names *given,
+                          const tac_xml *node, tac_text *value)
+{
+    const tac_field_decl *halves[2];
+    const tac_target target = tac_model_vector(resolver->model, component, node->tag, halves)
+                                  ? (tac_target){halves[0], .y_field = halves[1]}
+                                  : (tac_target){tac_resolve_field(
+                                        resolver, component, (tac_text){node->tag, node->spot})};
+    if (!target.field || !is_first_given(resolver, given, target.field, node) ||
+        !is_first_given(resolver, given, target.y_field, node))
+        return (tac_target){0};
     *value = tac_xml_get(node, "value");
     if (!value->text == !node->content.text) {
         TAC_MISTAKE(resolver, node->spot, "<%s> needs one value, as in <%s value=\"...\"/>",
                     node->tag, node->tag);
-        return NULL;
+        return (tac_target){0};
     }
     if (!value->text) *value = node->content;
-    return field;
+    return target;
+}
+
+/* Reads one half of a constant vector, or of a list of them. */
+static tac_constant read_half(tac_resolver *resolver, const tac_field *field, tac_text text,
+                              int axis)
+{
+    tac_environment env = {.resolver = resolver};
+    const tac_expr *halves[2];
+    if (!field->max)
+        return (tac_constant){tac_parse_vector(&env, text, halves) ? halves[axis]->value : 0};
+    tac_exprs items = tac_parse_vector_list(&env, text, field);
+    const tac_constant list = {items.count / 2,
+                               TAC_ARENA_NEW(resolver->arena, int32_t, items.count / 2)};
+    for (int32_t i = axis; i < items.count; i += 2) list.items[i / 2] = items.items[i]->value;
+    free(items.items);
+    return list;
 }
 
 static tac_constant read_constant(tac_resolver *resolver, const tac_field *field, tac_text text)
@@ -46,7 +72,9 @@ static void read_defaults(tac_resolver *resolver, tac_component_decl *component)
     for (int32_t f = 0; f < component->field_count; f++) {
         const tac_field_decl *field = &component->fields[f];
         if (field->initial.text && !field->broken)
-            component->defaults[f] = read_constant(resolver, &field->field, field->initial);
+            component->defaults[f] =
+                field->half ? read_half(resolver, &field->field, field->initial, field->half - 1)
+                            : read_constant(resolver, &field->field, field->initial);
         else if (!field->field.max)
             component->defaults[f].value = field->initial_value;
     }
@@ -72,11 +100,15 @@ static void read_part(tac_resolver *resolver, tac_part_decl *part, const tac_xml
             continue;
         }
         tac_text value;
-        const tac_field_decl *field =
-            tac_read_value(resolver, part->component, &seen, child, &value);
+        const tac_target target = tac_read_value(resolver, part->component, &seen, child, &value);
+        const tac_field_decl *field = target.field;
         if (!field) continue;
         tac_constant *constant = &part->constants[field->number - component->fields[0].number];
-        tac_constant given = read_constant(resolver, &field->field, value);
+        tac_constant given = target.y_field ? read_half(resolver, &field->field, value, 0)
+                                            : read_constant(resolver, &field->field, value);
+        if (target.y_field)
+            part->constants[target.y_field - component->fields] =
+                read_half(resolver, &field->field, value, 1);
         if (field->read_only)
             TAC_MISTAKE(resolver, child->spot,
                         "%s is the engine's own, and cannot be given a value", child->tag);

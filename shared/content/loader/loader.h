@@ -55,6 +55,7 @@ void tac_declare_types(tac_loader *loader);
 void tac_declare_enums(tac_loader *loader);
 void tac_declare_scenarios(tac_loader *loader);
 void tac_declare_functions(tac_loader *loader);
+void tac_declare_procedures(tac_loader *loader);
 void tac_declare_params(tac_loader *loader);
 void tac_read_computer(tac_loader *loader);
 void tac_declare_components(tac_loader *loader);
@@ -118,5 +119,9 @@ int32_t tac_read_int_in(tac_environment *env, const tac_xml *node, const char *n
 tac_labels tac_read_labels(tac_resolver *resolver, tac_text values);
 /* Reads the attributes `type` and `values`. */
 bool tac_read_shape(tac_resolver *resolver, const tac_xml *node, tac_shape *shape);
+/* Gives the names of the values that a <field> or an <arg> declares, and returns their count: 2 for
+ * a vector, and otherwise 1. */
+int32_t tac_read_value_names(tac_resolver *resolver, const tac_xml *node, tac_shape shape,
+                             tac_text names[2]);
 
 #endif

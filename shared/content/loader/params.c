@@ -120,6 +120,10 @@ static tac_param_decl read_param(tac_loader *loader, tac_environment *env, const
         param.broken = !tac_infer_shape(env, tac_xml_get(node, "default"), &param.shape);
     else
         param.broken = !tac_read_shape(env->resolver, node, &param.shape);
+    if (param.shape.is_vector)
+        TAC_MISTAKE(loader, tac_xml_get(node, "type").spot,
+                    "a parameter cannot be a vector; declare two, and write vector($x, $y)");
+    param.broken |= param.shape.is_vector;
     param.broken =
         param.broken || !tac_parse_constant(env, tac_xml_get(override ? override : node, "default"),
                                             param.shape, &param.value);

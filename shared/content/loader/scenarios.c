@@ -109,6 +109,7 @@ static tac_placement read_placement(tac_environment *env, const tac_xml *node)
     env->self_types = &placement.type;
     env->self_type_count = placement.type != 0;
     placement.values = tac_read_spawn_values(env, node, placement.type);
+    placement.effects = tac_read_effects(env, node);
     env->self_types = NULL;
     env->self_type_count = env->local_count = 0;
     return placement;
@@ -137,6 +138,7 @@ static void read_scenario(tac_loader *loader, int32_t number, int32_t game_min_t
     static const int32_t world_type = TAC_WORLD_TYPE;
     const tac_xml *scenario = loader->declarations[TAC_XML_SCENARIO].items[number];
     tac_environment env = {loader->resolver, true, .param_space = tac_scenario_params(number),
+                           .writes_at_once = true,
                            .site = tac_random_site_name(loader->resolver, "scenario",
                                                         tac_xml_get(scenario, "name").text)};
     int32_t min_seats = tac_read_int(loader->resolver, scenario, "min-seats", 0, TAC_MAX_SEATS, 0);

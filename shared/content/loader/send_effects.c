@@ -2,7 +2,9 @@
  * start of a timed component. */
 #include <string.h>
 
+#include "content/expr/syntax.h"
 #include "content/loader/effects.h"
+#include "logic/vector_names.h"
 
 const tac_expr *tac_read_subject(tac_environment *env, const tac_xml *node, const char *attribute)
 {
@@ -10,6 +12,19 @@ const tac_expr *tac_read_subject(tac_environment *env, const tac_xml *node, cons
         TAC_MISTAKE(env->resolver, node->spot, "<%s> needs the attribute '%s' here: %s", node->tag,
                     attribute, env->no_self);
     return tac_parse_attribute(env, node, attribute, TAC_ENTITY);
+}
+
+void tac_read_default(tac_resolver *resolver, const tac_xml *node, tac_shape shape, int axis,
+                      tac_argument *argument)
+{
+    const tac_text text = tac_xml_get(node, "default");
+    tac_environment constants = {.resolver = resolver};
+    const tac_expr *halves[2];
+    if (!text.text) return;
+    argument->has_default =
+        shape.is_vector ? tac_parse_vector(&constants, text, halves)
+                        : tac_parse_constant(&constants, text, shape, &argument->default_value);
+    if (shape.is_vector && argument->has_default) argument->default_value = halves[axis]->value;
 }
 
 tac_argument *tac_read_arguments(tac_resolver *resolver, const tac_xml *node, int32_t *count)
@@ -20,13 +35,20 @@ tac_argument *tac_read_arguments(tac_resolver *resolver, const tac_xml *node, in
     TAC_EACH_CHILD(child, node) {
         if (child->element != TAC_XML_PLAIN_ARG) continue;
         tac_shape shape;
-        tac_read_shape(resolver, child, &shape);
+        const bool known = tac_read_shape(resolver, child, &shape);
         if (shape.kind == TAC_TEXT)
             TAC_MISTAKE(resolver, tac_xml_get(child, "type").spot, "an argument cannot be text");
-        if (tac_has_room(resolver, child->spot, *count, TAC_MAX_ARGUMENTS, "arguments") &&
-            tac_add_local(&names, tac_xml_get(child, "name"), shape))
-            arguments[(*count)++] = (tac_argument){tac_xml_get(child, "name").text, shape.kind,
-                                                   shape.labels, .has = -1};
+        tac_text halves[2];
+        for (int32_t i = 0, end = tac_read_value_names(resolver, child, shape, halves); i < end;
+             i++) {
+            if (!tac_has_room(resolver, child->spot, *count, TAC_MAX_ARGUMENTS, "arguments") ||
+                !tac_add_local(&names, halves[i], (tac_shape){shape.kind, shape.labels}))
+                break;
+            arguments[*count] = (tac_argument){halves[i].text, shape.kind, shape.labels, .has = -1};
+            if (known && shape.kind != TAC_TEXT)
+                tac_read_default(resolver, child, shape, i, &arguments[*count]);
+            ++*count;
+        }
     }
     return arguments;
 }
@@ -51,20 +73,28 @@ const tac_expr *const *tac_read_argument_values(tac_environment *env, const tac_
     tac_resolver *resolver = env->resolver;
     const tac_expr **values = TAC_ARENA_NEW(resolver->arena, const tac_expr *, count);
     TAC_EACH_CHILD(child, node) {
-        int32_t a =
-            find_argument(resolver, (tac_text){child->tag, child->spot}, name, arguments, count);
+        int32_t halves[2];
+        const bool is_vector = tac_find_vector_argument(arguments, count, child->tag, halves);
+        int32_t a = is_vector ? halves[0]
+                              : find_argument(resolver, (tac_text){child->tag, child->spot}, name,
+                                              arguments, count);
         tac_text text =
             tac_xml_get(child, "value").text ? tac_xml_get(child, "value") : child->content;
+        const tac_expr *vector[2];
         if (a < 0) continue;
-        if (values[a] || !text.text)
+        if (values[a] || (is_vector && values[halves[1]]) || !text.text)
             TAC_MISTAKE(resolver, child->spot, "<%s> needs one value, as in <%s value=\"...\"/>",
                         child->tag, child->tag);
-        else
+        else if (!is_vector)
             values[a] =
                 tac_parse_value(env, text, (tac_shape){arguments[a].kind, arguments[a].labels});
+        else if (tac_parse_vector(env, text, vector))
+            for (int axis = 0; axis < 2; axis++) values[halves[axis]] = vector[axis];
     }
     for (int32_t a = 0; a < count; a++)
-        if (!values[a]) values[a] = tac_expr_constant(resolver->arena, arguments[a].kind, 0);
+        if (!values[a])
+            values[a] =
+                tac_expr_constant(resolver->arena, arguments[a].kind, arguments[a].default_value);
     return values;
 }
 
@@ -84,6 +114,25 @@ static bool read_emit(tac_environment *env, const tac_xml *node, tac_effect *eff
     return true;
 }
 
+/* The y is evaluated first, since it may read the x. */
+static bool read_vector_change(tac_environment *env, const tac_xml *node,
+                               const int32_t arguments[2], tac_effect *effect)
+{
+    const tac_expr *halves[2];
+    if (!tac_parse_vector(env, tac_xml_get(node, "to"), halves)) return false;
+    tac_chain changes = {0};
+    halves[1] = tac_hold(env, &changes, halves[1], node->spot);
+    halves[0] = tac_lift(env, halves[0], env->local_count);
+    for (int axis = 0; axis < 2; axis++)
+        tac_chain_add(env->resolver, &changes,
+                      (tac_effect){TAC_EFFECT_CHANGE, .field = TAC_EVENT_LOCALS + arguments[axis],
+                                   .local_count = env->local_count, .value = halves[axis],
+                                   .spot = node->spot});
+    env->local_count = effect->local_count;
+    tac_make_block(effect, changes);
+    return true;
+}
+
 static bool read_alteration(tac_environment *env, const tac_xml *node, tac_effect *effect)
 {
     const tac_event_rule *event = env->event;
@@ -98,6 +147,10 @@ static bool read_alteration(tac_environment *env, const tac_xml *node, tac_effec
 
     tac_text name = tac_xml_get(node, "arg");
     bool redirects = !strcmp(name.text, "target");
+    int32_t halves[2];
+    if (!redirects &&
+        tac_find_vector_argument(event->arguments, event->argument_count, name.text, halves))
+        return read_vector_change(env, node, halves, effect);
     int32_t a = redirects ? 0
                           : find_argument(env->resolver, name, event->name, event->arguments,
                                           event->argument_count);

@@ -9,8 +9,25 @@ static int32_t usual_most_inside(const tac_resolver *resolver)
     return resolver->model->rules.revision == TAC_RULES_1_0 ? 256 : 65536;
 }
 
-/* Each trigger has the first two of these fields. A trigger for an area has the third as well. */
+/* Each trigger has the first two of these fields. A trigger for an area has the third as well. One
+ * that has steps then has two more, for them. */
 enum { FIRED, HELD, INSIDE };
+enum { STEP, DUE, STEP_FIELDS };
+
+/* The field `step` is the number of the step that is waiting, from 1; or one of these. */
+enum { IDLE = 0, JUST_FIRED = -1 };
+
+static const tac_xml *first_step(const tac_xml *trigger)
+{
+    TAC_EACH_CHILD(child, trigger)
+        if (child->element == TAC_XML_STEP) return child;
+    return NULL;
+}
+
+static const tac_field_decl *step_fields(const tac_xml *trigger, const tac_field_decl *fields)
+{
+    return fields + INSIDE + (tac_xml_get(trigger, "enters").text != NULL);
+}
 
 /* The triggers of every scenario are checked, but only those of the chosen one are given to the
  * world. */
@@ -42,6 +59,11 @@ void tac_declare_triggers(tac_loader *loader)
                                      tac_format_name(resolver, "inside%d", number), TAC_ENTITY,
                                      tac_read_int(resolver, node, "max", 1, TAC_MAX_ENTITIES,
                                                   usual_most_inside(resolver)));
+            if (!first_step(node)) continue;
+            tac_add_hidden_field(resolver, component, tac_format_name(resolver, "step%d", number),
+                                 TAC_INT, 0);
+            tac_add_hidden_field(resolver, component, tac_format_name(resolver, "due%d", number),
+                                 TAC_INT, 0);
         }
     }
 }
@@ -52,8 +74,99 @@ static const tac_expr *negation(tac_resolver *resolver, const tac_expr *test)
                          tac_expr_constant(resolver->arena, TAC_BOOL, false));
 }
 
+/* --- Steps. */
+
+static const tac_expr *is_at(tac_resolver *resolver, const tac_field_decl *fields, int32_t step)
+{
+    return tac_make_test(resolver, TAC_OP_EQUAL,
+                         tac_make_field(resolver, NULL, fields[STEP].number),
+                         tac_make_int(resolver, step));
+}
+
+/* Adds the writes that begin the wait for a step, or that end the sequence if `step` is NULL. */
+static void go_to_step(tac_environment *env, const tac_field_decl *fields, const tac_xml *step,
+                       int32_t number, tac_source_span spot, tac_chain *chain)
+{
+    tac_resolver *resolver = env->resolver;
+    const tac_expr *tick = tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0);
+    const tac_expr *after = step ? tac_parse_attribute(env, step, "after", TAC_INT) : NULL;
+    /* The deadline stops at the greatest int, so that a very long wait does not wrap into the past.
+     */
+    const tac_expr *most =
+        tac_make_op(resolver, TAC_OP_SUBTRACT, TAC_INT, tac_make_int(resolver, INT32_MAX), tick);
+    const tac_expr *due = tac_make_op(resolver, TAC_OP_ADD, TAC_INT, tick,
+                                      tac_make_op(resolver, TAC_OP_MIN, TAC_INT, after, most));
+    tac_chain_add(
+        resolver, chain,
+        tac_make_set(env, fields[DUE].number, due ? due : tac_make_int(resolver, 0), spot));
+    tac_chain_add(
+        resolver, chain,
+        tac_make_set(env, fields[STEP].number, tac_make_int(resolver, step ? number : IDLE), spot));
+}
+
+/* A step runs on a later tick, when only fields are left of what the trigger knew. */
+static void forget_locals(tac_environment *env, const tac_xml *trigger)
+{
+    static const char why[] =
+        "is not known in a <step>, which runs later; keep it in a field of the world";
+    for (int32_t i = 0; i < env->local_count; i++)
+        tac_add_absent_name(env, env->locals[i].name, why);
+    TAC_EACH_CHILD(child, trigger)
+        if (child->element == TAC_XML_LET || child->element == TAC_XML_TAKE)
+            tac_add_absent_name(env, tac_xml_get(child, "name").text, why);
+    env->local_count = 0;
+    env->event = NULL;
+    env->salt = NULL;
+}
+
+/* Returns an effect that takes each step that is due, so that several may run on one tick. */
+static tac_effect read_steps(tac_environment *outer, const tac_xml *trigger,
+                             const tac_field_decl *fields)
+{
+    tac_resolver *resolver = outer->resolver;
+    tac_environment env = *outer;
+    forget_locals(&env, trigger);
+    tac_chain all = {0};
+    tac_chain body = {0};
+    const tac_xml *step = first_step(trigger);
+    go_to_step(&env, fields, step, 1, trigger->spot, &body);
+    tac_chain_add(resolver, &all,
+                  (tac_effect){TAC_EFFECT_IF, .when = is_at(resolver, fields, JUST_FIRED),
+                               .body = body.first, .spot = trigger->spot});
+    for (int32_t number = 1; step; number++) {
+        const tac_xml *next = step->next;
+        if (next && next->element != TAC_XML_STEP)
+            TAC_MISTAKE(
+                resolver, next->spot,
+                "a trigger's <step>s come last; put this <%s> inside a <step>, or before the first",
+                next->tag);
+        while (next && next->element != TAC_XML_STEP) next = next->next;
+        const tac_expr *is_due = tac_make_test(resolver, TAC_OP_LESS_OR_EQUAL,
+                                               tac_make_field(resolver, NULL, fields[DUE].number),
+                                               tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0));
+        const tac_expr *when =
+            tac_expr_both(resolver->arena,
+                          tac_expr_both(resolver->arena, is_at(resolver, fields, number), is_due),
+                          tac_parse_attribute(&env, step, "until", TAC_BOOL));
+        body = (tac_chain){0};
+        tac_chain_add(
+            resolver, &body,
+            (tac_effect){TAC_EFFECT_IF, .body = tac_read_effects(&env, step), .spot = step->spot});
+        go_to_step(&env, fields, next, number + 1, step->spot, &body);
+        tac_chain_add(
+            resolver, &all,
+            (tac_effect){TAC_EFFECT_IF, .when = when, .body = body.first, .spot = step->spot});
+        step = next;
+    }
+    outer->draws = env.draws;
+    return (tac_effect){TAC_EFFECT_IF, .when = negation(resolver, is_at(resolver, fields, IDLE)),
+                        .body = all.first, .spot = trigger->spot};
+}
+
+/* --- Triggers. */
+
 /* Returns an effect that runs the trigger's effects if `test` holds. A trigger with once="true"
- * must also not have fired yet. */
+ * must also not have fired yet, and one with steps must not be taking them. */
 static tac_effect firing(tac_environment *env, const tac_xml *node, const tac_field_decl *fields,
                          const tac_expr *test)
 {
@@ -66,12 +179,22 @@ static tac_effect firing(tac_environment *env, const tac_xml *node, const tac_fi
     tac_chain_add(resolver, &body,
                   tac_make_set(env, fields[FIRED].number,
                                tac_expr_constant(resolver->arena, TAC_BOOL, true), node->spot));
+    if (first_step(node)) {
+        const tac_field_decl *steps = step_fields(node, fields);
+        test = tac_expr_both(resolver->arena, is_at(resolver, steps, IDLE), test);
+        tac_chain_add(
+            resolver, &body,
+            tac_make_set(env, steps[STEP].number, tac_make_int(resolver, JUST_FIRED), node->spot));
+    }
     body.last->next = tac_read_effects(env, node);
     return (tac_effect){TAC_EFFECT_IF, .local_count = env->local_count, .when = test,
                         .body = body.first, .spot = node->spot};
 }
 
-static void read_on_event(tac_environment *env, const tac_xml *node, const tac_field_decl *fields)
+/* The event is handled after the triggers' own turn, so the handler takes the steps that are due at
+ * once. */
+static void read_on_event(tac_environment *env, const tac_xml *node, const tac_field_decl *fields,
+                          tac_chain *chain)
 {
     tac_subscription subscription;
     const tac_expr *filter = NULL;
@@ -81,6 +204,16 @@ static void read_on_event(tac_environment *env, const tac_xml *node, const tac_f
                 env->resolver, tac_xml_get(node, "within").spot,
                 "the world has no position; test sender_x and sender_y, or inside(), in 'when'");
         tac_effect effect = firing(env, node, fields, filter);
+        if (first_step(node)) {
+            const tac_effect steps = read_steps(env, node, step_fields(node, fields));
+            tac_chain both = {0};
+            tac_chain_add(env->resolver, &both,
+                          (tac_effect){TAC_EFFECT_IF, .local_count = env->local_count,
+                                       .body = effect.body, .spot = node->spot});
+            tac_chain_add(env->resolver, &both, steps);
+            tac_chain_add(env->resolver, chain, steps);
+            effect.body = both.first;
+        }
         tac_subscribe(env, node, subscription, effect.when, effect.body);
     }
     tac_close_subscription(env);
@@ -184,15 +317,19 @@ const tac_effect *tac_read_triggers(tac_environment *env, const tac_xml *scenari
     TAC_EACH_CHILD(node, scenario) {
         if (node->element != TAC_XML_TRIGGER) continue;
         bool watches_area = tac_xml_get(node, "enters").text;
+        bool has_event = !watches_area && tac_xml_get(node, "event").text;
         check_attributes(env->resolver, node);
+        env->world_is_self = tac_reorders_lists(env->resolver->model, node);
         if (watches_area)
             read_on_entry(env, node, fields, &chain);
-        else if (tac_xml_get(node, "event").text)
-            read_on_event(env, node, fields);
+        else if (has_event)
+            read_on_event(env, node, fields, &chain);
         else
             read_on_condition(env, node, fields, &chain);
+        if (first_step(node) && !has_event)
+            tac_chain_add(env->resolver, &chain, read_steps(env, node, step_fields(node, fields)));
         tac_close_subscription(env);
-        fields += INSIDE + watches_area;
+        fields = step_fields(node, fields) + (first_step(node) ? STEP_FIELDS : 0);
     }
     return chain.first;
 }

@@ -5,6 +5,7 @@
 #include "content/expr/formulas.h"
 #include "content/looks/look.h"
 #include "logic/events.h"
+#include "logic/lists.h"
 
 typedef struct evaluation {
     const tac_formula_scope *scope;
@@ -40,8 +41,7 @@ static int32_t raw_operand(evaluation *e, const tac_expr *expr, int operand)
 static int32_t read_type(const tac_schema *schema, const tac_expr *expr, int32_t type)
 {
     switch (expr->node) {
-    case TAC_NODE_FIELD:
-    case TAC_NODE_ITEM: return tac_type_constant(schema, type, expr->value);
+    case TAC_NODE_FIELD: return tac_type_constant(schema, type, expr->value);
     case TAC_NODE_HAS:
         return type > 0 && type < schema->types.count &&
                tac_type_part(&schema->types.items[type], expr->value);
@@ -55,6 +55,9 @@ static int32_t read_entity(evaluation *e, const tac_expr *expr)
     const tac_formula_scope *scope = e->scope;
     const tac_world *world = scope->world;
     const tac_expr *subject = expr->operands[0];
+    if (scope->previewed && (!subject || subject->node == TAC_NODE_SELF) &&
+        expr->node == TAC_NODE_ITEM)
+        return tac_type_item(world->schema, expr, scope->previewed, raw_operand(e, expr, 1));
     if (scope->previewed && (!subject || subject->node == TAC_NODE_SELF))
         return expr->node == TAC_NODE_OWNER ? scope->viewer
                                             : read_type(world->schema, expr, scope->previewed);
@@ -154,6 +157,20 @@ static tac_long search(evaluation *e, const tac_expr *expr)
     return expr->is_long ? tac_long_join(low, tac_carry_of_bits(total)) : low;
 }
 
+static tac_long loop(evaluation *e, const tac_expr *expr)
+{
+    const tac_expr *filter = expr->operands[TAC_SEARCH_FILTER];
+    const tac_expr *term = expr->operands[TAC_SEARCH_VALUE];
+    const int32_t high = raw_operand(e, expr, TAC_LOOP_HIGH);
+    tac_loop_result result = {0};
+    for (int32_t count = raw_operand(e, expr, TAC_LOOP_LOW); count < high; count++) {
+        e->candidates[expr->value] = count;
+        if (!filter || raw_value(e, filter))
+            tac_loop_result_add(&result, count, term ? raw_value(e, term) : 1);
+    }
+    return tac_loop_result_of(expr, result);
+}
+
 static tac_long operate(evaluation *e, const tac_expr *expr)
 {
     tac_long a = raw_value(e, expr->operands[0]);
@@ -189,6 +206,14 @@ static tac_long raw_value(evaluation *e, const tac_expr *expr)
     case TAC_NODE_REAL: return to_raw(real_value(e, expr), expr->kind, expr->is_long);
     case TAC_NODE_SUM:
     case TAC_NODE_BEST: return search(e, expr);
+    case TAC_NODE_LOOP_SUM:
+    case TAC_NODE_LOOP_BEST: return loop(e, expr);
+    case TAC_NODE_RANGE_END:
+        return tac_range_end(raw_operand(e, expr, TAC_LOOP_LOW),
+                             raw_operand(e, expr, TAC_LOOP_HIGH));
+    case TAC_NODE_TYPE_ITEM:
+        return tac_type_item(scope->world->schema, expr, raw_operand(e, expr, 0),
+                             raw_operand(e, expr, 1));
     default: return read_entity(e, expr);
     }
 }

@@ -76,11 +76,13 @@ static void copy_names(tac_resolver *resolver, const tac_model *game)
     for (int32_t i = 0; i < game->declared.count; i++) {
         tac_declared name = game->declared.items[i];
         if (name.space == TAC_NAMES_PARAM || name.space == TAC_NAMES_FUNCTION ||
-            name.space == TAC_NAMES_ENTITY)
+            name.space == TAC_NAMES_ENTITY || name.space == TAC_NAMES_ENUM)
             tac_declare(resolver, name.space, name.name, "name", name.value);
     }
     for (int32_t i = 0; i < game->params.count; i++)
         TAC_APPEND(resolver->model->params, game->params.items[i]);
+    for (int32_t i = 0; i < game->enums.count; i++)
+        TAC_APPEND(resolver->model->enums, game->enums.items[i]);
     resolver->model->functions = game->functions;
 }
 

@@ -295,6 +295,7 @@ int32_t tac_look_arguments(const tac_look *look, int32_t part, const tac_world *
         const tac_argument *argument = &signature->arguments[a];
         int32_t value = a == open.x ? x : a == open.y ? y : 0;
         if (argument->kind != TAC_FIXED) value = tac_fixed_floor(value);
+        if (a != open.x && a != open.y) value = argument->default_value;
         if (a == open.entity) value = target;
         if (a == open.queued) value = queued;
         arguments[a] = action.arguments[a]

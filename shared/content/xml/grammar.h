@@ -22,12 +22,13 @@
             "name! default! type min max extend about")                                            \
     ELEMENT(ENUM, "enum", ROOT | SECTIONS | COMPONENTS, 0, "name! values!")                        \
     ELEMENT(FUNCTION, "function", ROOT | SECTIONS | COMPONENTS, TEXT, "name! of")                  \
+    ELEMENT(PROCEDURE, "procedure", ROOT | SECTIONS | COMPONENTS, EFFECTS, "name! of")             \
     ELEMENT(COMPUTER, "computer", ROOT | SECTIONS, LEVELS, "default imagines")                     \
     ELEMENT(LEVEL, "level", LEVELS, 0, "name! type! every")                                        \
     ELEMENT(COMPONENTS, "components", ROOT | SECTIONS, COMPONENTS, "")                             \
-    ELEMENT(COMPONENT, "component", COMPONENTS, FIELDS | EFFECTS | HANDLERS | WAKES,               \
+    ELEMENT(COMPONENT, "component", COMPONENTS, MEMBERS | EFFECTS | WAKES,                         \
             "name! requires phase timed predict")                                                  \
-    ELEMENT(FIELD, "field", FIELDS, 0,                                                             \
+    ELEMENT(FIELD, "field", MEMBERS, 0,                                                            \
             "name! type! values default shared max send advances predict")                         \
     ELEMENT(TYPES, "types", ROOT | SECTIONS, TYPES, "")                                            \
     ELEMENT(TYPE, "type", TYPES, PARTS, "name! extends extend")                                    \
@@ -38,7 +39,7 @@
     ELEMENT(COMMANDS, "commands", ROOT | SECTIONS, COMMANDS, "")                                   \
     ELEMENT(COMMAND, "command", COMMANDS, SIGNATURE | EFFECTS, "name! bot-weight predict")         \
     ELEMENT(UNITS, "units", SIGNATURE, 0, "has max")                                               \
-    ELEMENT(ARG, "arg", SIGNATURE, 0, "name! type! values min max has own optional")               \
+    ELEMENT(ARG, "arg", SIGNATURE, 0, "name! type! values min max has own optional default")       \
     ELEMENT(REQUIRE, "require", SIGNATURE, 0, "test! reason")                                      \
     ELEMENT(DO, "do", SIGNATURE, VALUES, "command!")                                               \
     ELEMENT(INPUTS, "inputs", ROOT | SECTIONS, INPUTS, "")                                         \
@@ -47,8 +48,8 @@
     ELEMENT(INPUT_POINTER, "pointer", INPUTS, 0, "name! bot-weight")                               \
     ELEMENT(EVENTS, "events", ROOT | SECTIONS, EVENTS, "")                                         \
     ELEMENT(EVENT, "event", EVENTS, ARGUMENTS, "name! phase presentation waits max predict")       \
-    ELEMENT(PLAIN_ARG, "arg", ARGUMENTS, 0, "name! type! values")                                  \
-    ELEMENT(ON, "on", HANDLERS, EFFECTS, "event! priority " TAC_FILTERS)                           \
+    ELEMENT(PLAIN_ARG, "arg", ARGUMENTS, 0, "name! type! values default")                          \
+    ELEMENT(ON, "on", MEMBERS, EFFECTS, "event! priority " TAC_FILTERS)                            \
     ELEMENT(WAKE, "wake", WAKES, 0, "event! for! after " TAC_FILTERS)                              \
     ELEMENT(ORDERS, "orders", ROOT | SECTIONS, ORDERS, "name! requires max predict")               \
     ELEMENT(ORDER, "order", ORDERS, ARGUMENTS | TASK | ENDING,                                     \
@@ -84,10 +85,13 @@
     ELEMENT(DONE, "done", ENDING, EFFECTS, "")                                                     \
     ELEMENT(LAYERS, "layers", ROOT | SECTIONS, LAYERS | WAKES, "name! near! hysteresis check")     \
     ELEMENT(LAYER, "layer", LAYERS, 0, "name! within every frozen")                                \
-    ELEMENT(TRIGGER, "trigger", SCENARIO, EFFECTS, "at event enters who once max " TAC_FILTERS)    \
+    ELEMENT(TRIGGER, "trigger", SCENARIO, EFFECTS | STEPS,                                         \
+            "at event enters who once max " TAC_FILTERS)                                           \
+    ELEMENT(STEP, "step", STEPS, EFFECTS, "after until")                                           \
     ELEMENT(SCENARIO, "scenario", ROOT | SECTIONS, SCENARIO | EFFECTS,                             \
             "name! min-seats max-seats min-teams about")                                           \
-    ELEMENT(PLACEMENT, "spawn", SCENARIO, SPAWN_PARTS, "type! count owner name per-seat")          \
+    ELEMENT(PLACEMENT, "spawn", SCENARIO, SPAWN_PARTS | EFFECTS,                                   \
+            "type! count owner name per-seat")                                                     \
     ELEMENT(MAP, "map", SCENARIO, SCATTERS,                                                        \
             "file generate cell-size size grows cover clearing bare")                              \
     ELEMENT(SCATTER, "scatter", SCATTERS, SPAWN_PARTS, "type! count near far room owned")          \
@@ -99,13 +103,17 @@
     ELEMENT(ERASE, "erase", EFFECTS, 0, "field! index! when")                                      \
     ELEMENT(CLEAR, "clear", EFFECTS, 0, "field! when")                                             \
     ELEMENT(PUSH, "push", EFFECTS, 0, "field! value! when")                                        \
+    ELEMENT(TAKE, "take", EFFECTS, 0, "name! field! index")                                        \
+    ELEMENT(SHUFFLE, "shuffle", EFFECTS, 0, "field! when")                                         \
+    ELEMENT(SORT, "sort", EFFECTS, 0, "field! name by when")                                       \
+    ELEMENT(CALL, "call", EFFECTS, VALUES, "procedure! when")                                      \
     ELEMENT(LET, "let", EFFECTS, 0, "name! value!")                                                \
     ELEMENT(IF, "if", EFFECTS, EFFECTS, "test!")                                                   \
     ELEMENT(ELSE, "else", EFFECTS, EFFECTS, "")                                                    \
-    ELEMENT(SPAWN, "spawn", EFFECTS, SPAWN_PARTS, "type! count owner when")                        \
+    ELEMENT(SPAWN, "spawn", EFFECTS, SPAWN_PARTS | EFFECTS, "type! count owner name when")         \
     ELEMENT(REMOVE, "remove", EFFECTS, 0, "entity when")                                           \
-    ELEMENT(EACH, "each", EFFECTS, EFFECTS, "name! in! within of at where when")                   \
-    ELEMENT(BECOME, "become", EFFECTS, SPAWN_PARTS, "type! entity when")                           \
+    ELEMENT(EACH, "each", EFFECTS, EFFECTS, "name! in! index within of at where when")             \
+    ELEMENT(BECOME, "become", EFFECTS, SPAWN_PARTS, "type owner entity when")                      \
     ELEMENT(EMIT, "emit", EFFECTS, VALUES, "event! to delay when")                                 \
     ELEMENT(CHANGE, "change", EFFECTS, 0, "arg! to! when")                                         \
     ELEMENT(DROP, "drop", EFFECTS, 0, "when")                                                      \

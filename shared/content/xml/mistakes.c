@@ -84,13 +84,14 @@ void tac_mistakes_deliver(tac_mistakes *report, const tac_content_desc *desc, ta
         const char *path = entry.spot.source->name;
         if (desc->files.path_of) path = desc->files.path_of(desc->files.context, path);
         tac_source_span_excerpt(entry.spot, &excerpt);
-        tac_diagnostic diagnostic = {
-            entry.is_warning, path,          tac_source_span_line(entry.spot),
-            column,           entry.message, tac_buffer_text(&excerpt)};
+        char message[2 * MESSAGE_BYTES];
+        snprintf(message, sizeof message, "%s%s", entry.message, entry.note ? entry.note : "");
+        tac_diagnostic diagnostic = {entry.is_warning, path,    tac_source_span_line(entry.spot),
+                                     column,           message, tac_buffer_text(&excerpt)};
         if (desc->report) desc->report(desc->report_context, &diagnostic);
         if (entry.is_warning) continue;
         tac_error_set(error, TAC_ERROR_CONTENT, "%s:%d:%d: %s", diagnostic.file, diagnostic.line,
-                      diagnostic.column, entry.message);
+                      diagnostic.column, message);
         error = NULL;
     }
     tac_buffer_free(&excerpt);

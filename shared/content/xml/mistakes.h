@@ -9,6 +9,7 @@ typedef struct tac_mistakes_entry {
     tac_source_span spot;
     bool is_warning;
     const char *message;
+    const char *note; /* shown after the message, or NULL; it does not tell two mistakes apart */
 } tac_mistakes_entry;
 
 /* Zero is empty. */

@@ -16,7 +16,7 @@ static const struct {
     {"phase", "phase", TAC_PHASE_NAMES},
     {"predicts", "predicts", TAC_PREDICTS_NAMES},
     {"audience", "send", "all owner none"},
-    {"kind", "", "int fixed bool entity type enum text"},
+    {"kind", "", "int fixed vector bool entity type enum text"},
     {"native", "class", NULL},
 };
 

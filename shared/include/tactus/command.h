@@ -57,8 +57,8 @@ TAC_API const tac_command *tac_commands_at(const tac_commands *commands, int32_t
 /* Appends a copy of a command and of its units. The command must not be in the same list. */
 TAC_API void tac_commands_add(tac_commands *commands, const tac_command *command);
 /* Appends the command that has this name, from `seat`, with a copy of the units. `units` may be
- * NULL if there are none. The arguments are all 0 until you set them. Fails if the game of `world`
- * has no such command. */
+ * NULL if there are none. Each argument has its default, or else 0, until you set it. Fails if the
+ * game of `world` has no such command. */
 TAC_API bool tac_commands_add_named(tac_commands *commands, const tac_world *world, int32_t seat,
                                     const char *name, const tac_entity *units, int32_t unit_count,
                                     tac_error *error);

@@ -196,7 +196,7 @@ TAC_API bool tac_step_has(const tac_step *step, tac_entity entity, int32_t use);
  * TAC_READ_OTHERS uses. The array is never NULL, and is lent until the next call. */
 TAC_API const tac_rows *tac_step_tables(const tac_step *step, int32_t use, int32_t *count);
 /* Fills `values`, which has `room` items, with the entity's values that any seat that sees it is
- * shown. LastSeen stores these. */
+ * shown. The first is its owner. LastSeen stores these. */
 TAC_API void tac_step_glimpse(const tac_step *step, tac_entity entity, int32_t *values,
                               int32_t room);
 /* Returns the world's own field for a TAC_READ_WORLD or TAC_WRITE_WORLD use, lent for the length of

@@ -82,6 +82,9 @@ TAC_API int32_t tac_argument_max(const tac_argument *argument);
 TAC_API int32_t tac_argument_component(const tac_argument *argument);
 /* Returns whether an entity or type argument may be none, and so may be left out. */
 TAC_API bool tac_argument_optional(const tac_argument *argument);
+/* Returns whether the argument has a default, and so may be left out. Unless `value` is NULL, it
+ * gets the default's 32-bit value, or 0 if there is none. */
+TAC_API bool tac_argument_default(const tac_argument *argument, int32_t *value);
 /* Returns whether an entity argument must belong to the seat that gives the command. */
 TAC_API bool tac_argument_own(const tac_argument *argument);
 

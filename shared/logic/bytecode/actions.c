@@ -160,6 +160,21 @@ void tac_exec_remove(tac_batch *batch, const tac_instruction *instruction, tac_l
     removals->count += lanes.count;
 }
 
+/* `slots` has a slot for each local that the spawn's continuation reads. */
+static void capture_locals(const tac_batch *batch, const tac_instruction *instruction,
+                           const int32_t *slots, int32_t lane)
+{
+    const tac_effect *spawn = instruction->effect;
+    int32_t *locals =
+        tac_changes_capture(&batch->run->changes, spawn->continuation->number,
+                            tac_batch_column(batch, TAC_COLUMN_OWNER)[tac_batch_row(batch, lane)],
+                            spawn->local_count + TAC_CONTINUATION_LOCALS);
+    for (uint64_t left = spawn->continuation->locals; left; left &= left - 1)
+        locals[__builtin_ctzll(left)] = tac_operand_at(batch->operands[*slots++], lane);
+    locals[spawn->local_count + TAC_CONTINUATION_INDEX] =
+        tac_operand_at(tac_batch_in(batch, instruction, 2), lane);
+}
+
 /* Queues a spawn or a change of type. Once one copy of a spawn has failed, its later copies are
  * skipped. */
 void tac_exec_create(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
@@ -170,20 +185,26 @@ void tac_exec_create(tac_batch *batch, const tac_instruction *instruction, tac_l
     const tac_operand in[] = {tac_batch_in(batch, instruction, 0),
                               tac_batch_in(batch, instruction, 1),
                               tac_batch_in(batch, instruction, 2)};
+    const tac_continuation *continuation = instruction->effect->continuation;
+    const int32_t write_count = instruction->argument_count -
+                                (continuation ? __builtin_popcountll(continuation->locals) : 0);
+    const bool spawns = instruction->code == TAC_CODE_SPAWN;
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t lane = lanes.items[i];
-        if (batch->spawn_failed && tac_operand_at(in[2], lane)) continue;
+        if (batch->spawn_failed && spawns && tac_operand_at(in[2], lane)) continue;
         tac_entity self = ids[tac_batch_row(batch, lane)];
         int32_t type = tac_operand_at(in[0], lane);
         int32_t second = tac_operand_at(in[1], lane);
-        batch->spawn_failed = instruction->code == TAC_CODE_SPAWN
-                                  ? !tac_changes_spawn(changes, world, self, type, second)
-                                  : !tac_changes_become(changes, world, self, second, type);
+        batch->spawn_failed =
+            spawns ? !tac_changes_spawn(changes, world, self, type, second)
+                   : !tac_changes_become_as(changes, world, instruction->effect, self, second, type,
+                                            tac_operand_at(in[2], lane));
         if (batch->spawn_failed) continue;
-        tac_write *writes = tac_changes_spawn_writes(changes, instruction->argument_count);
+        tac_write *writes = tac_changes_spawn_writes(changes, write_count);
         const int32_t *slot = instruction->arguments;
         for (const tac_effect *value = instruction->effect->body; value; value = value->next)
             *writes++ = write_of(value, 0, 0, 0, tac_operand_at(batch->operands[*slot++], lane));
+        if (continuation) capture_locals(batch, instruction, slot, lane);
     }
 }
 

@@ -7,6 +7,7 @@
 enum {
     KERNELS_PER_WEIGHT = 16,
     SEARCH_WEIGHT = 16,
+    LOOP_WEIGHT = 8,
     /* The costs of a row, in halves of a kernel: to run it in place, to list it for a gathered
      * batch, and to copy one of its columns. */
     PLACING_COST = 3,
@@ -88,11 +89,16 @@ int32_t tac_emit_kernel(tac_compiler *c, tac_op op, int32_t a, int32_t b, int32_
 
 int32_t tac_begin_skip(tac_compiler *c, int32_t mask)
 {
+    TAC_APPEND(c->guards, mask);
     tac_emit(c, (tac_instruction){TAC_CODE_SKIP, .slots.mask = mask});
     return c->code.count - 1;
 }
 
-void tac_end_skip(tac_compiler *c, int32_t skip) { c->code.items[skip].target = c->code.count; }
+void tac_end_skip(tac_compiler *c, int32_t skip)
+{
+    c->code.items[skip].target = c->code.count;
+    c->guards.count--;
+}
 
 tac_compiler tac_compiler_open(tac_compilation *shared)
 {
@@ -152,19 +158,22 @@ static void estimate_costs(const tac_compiler *c, tac_program *program)
     int32_t copies = 0;
     for (int32_t s = 0; s < c->slots.count; s++)
         copies += (c->slots.items[s].kind >= TAC_SLOT_SWITCH_WORD) + c->slots.items[s].written;
+    bool has_loop = false;
     program->max_rows = TAC_LONG_BATCH;
     for (int32_t i = 0; i < c->code.count; i++) {
         if (c->code.items[i].code > TAC_CODE_FALLBACK) program->max_rows = TAC_BLOCK;
         program->has_search |= c->code.items[i].search != NULL;
+        has_loop |= c->code.items[i].code == TAC_CODE_REPEAT;
     }
     if (program->result_count) program->max_rows = TAC_VALUES_BATCH;
     int64_t kernels = 2 * (int64_t)c->code.count;
     program->dense_from = (int32_t)(TAC_BLOCK * (kernels + PLACING_COST) /
                                     (kernels + LISTING_COST + (int64_t)copies * COPYING_COST));
-    program->weight =
-        tac_needs_one_thread(program->rule, &program->effects, 1)
-            ? 0
-            : 1 + c->code.count / KERNELS_PER_WEIGHT + (program->has_search ? SEARCH_WEIGHT : 0);
+    program->weight = tac_needs_one_thread(program->rule, &program->effects, 1)
+                          ? 0
+                          : 1 + c->code.count / KERNELS_PER_WEIGHT +
+                                (program->has_search ? SEARCH_WEIGHT : 0) +
+                                (has_loop ? LOOP_WEIGHT : 0);
 }
 
 /* Marks the instructions that can reuse the lanes that were listed last. It runs before registers
@@ -173,9 +182,12 @@ static void estimate_costs(const tac_compiler *c, tac_program *program)
 static void find_kept_lanes(tac_compiler *c)
 {
     int32_t *jumps_to = tac_allocate((size_t)c->code.count + 1, sizeof *jumps_to);
+    for (int32_t i = 0; i < c->code.count; i++)
+        if (c->code.items[i].code == TAC_CODE_SKIP || c->code.items[i].code == TAC_CODE_REPEAT)
+            jumps_to[c->code.items[i].target] = true;
     for (int32_t i = 0, mask = -1; i < c->code.count; i++) {
         tac_instruction *instruction = &c->code.items[i];
-        if (instruction->code == TAC_CODE_SKIP) jumps_to[instruction->target] = true;
+
         if (jumps_to[i] || instruction->code == TAC_CODE_FALLBACK) mask = -1;
         if (instruction->code <= TAC_CODE_SKIP) continue;
         instruction->keeps_lanes = instruction->slots.mask == mask;
@@ -196,7 +208,8 @@ const tac_program *tac_compiler_close(tac_compiler *c, tac_program program)
     program.slots = TAC_ARENA_KEEP(arena, c->slots);
     program.slot_count = c->slots.count;
     tac_names_free(&c->slot_numbers);
-    TAC_FREE(c->code.items, c->slots.items, c->outer_masks.items, c->known.items);
+    TAC_FREE(c->code.items, c->slots.items, c->outer_masks.items, c->known.items,
+             c->known_masks.items, c->guards.items);
     return tac_arena_copy(arena, &program, 1, sizeof program);
 }
 

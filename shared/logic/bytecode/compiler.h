@@ -15,6 +15,14 @@ typedef struct tac_known_value {
     int32_t mask;
 } tac_known_value;
 
+/* A mask that has already been narrowed from `outer`. Reusing it lets the values that are known for
+ * its rows be reused too, as the two halves of a vector need. */
+typedef struct tac_known_mask {
+    const tac_expr *test; /* it has the rows where this holds; or if NULL, those not in `chosen` */
+    int32_t chosen, outer, slot;
+    int32_t guard; /* the mask of the innermost skip round it; it is garbage if that was taken */
+} tac_known_mask;
+
 typedef struct tac_compiler {
     tac_compilation *shared;
     TAC_ARRAY(tac_instruction) code;
@@ -22,6 +30,8 @@ typedef struct tac_compiler {
     tac_ints outer_masks;   /* by slot: the mask that a mask was narrowed from */
     tac_names slot_numbers; /* by kind and value */
     TAC_ARRAY(tac_known_value) known;
+    TAC_ARRAY(tac_known_mask) known_masks;
+    tac_ints guards;                /* the masks of the skips that are open */
     int32_t locals[TAC_MAX_LOCALS]; /* the slot of each, or 0 if it is an input */
     int32_t local_count;            /* the locals that are in scope */
     uint64_t written_fields;        /* a bit for each field that the program writes on self */
@@ -108,10 +118,20 @@ int32_t tac_emit_narrowed(tac_compiler *c, const tac_expr *expr, int32_t mask);
 int32_t tac_emit_stored(tac_compiler *c, const tac_expr *expr, int32_t mask,
                         const tac_effect *effect, int32_t column);
 
+/* --- Loops over lists and ranges (counting.c). */
+
+/* Emits a loop's sum or best. Only a long sum has a carry. */
+tac_halves tac_emit_loop(tac_compiler *c, const tac_expr *loop, int32_t mask);
+/* Emits a TAC_EFFECT_LOOP, a shuffle or a sort. */
+void tac_emit_list_effect(tac_compiler *c, const tac_effect *effect, int32_t mask);
+
 /* --- Searches (searches.c), effects (effects.c) and registers (registers.c). */
 
 /* Emits a sum or a best. Only a long search has a carry. */
 tac_halves tac_emit_search(tac_compiler *c, const tac_expr *search, int32_t mask);
+/* If the search or loop is one half of a sum of vectors, returns the other half, provided that it
+ * is yet to be computed and can be computed now. Otherwise NULL. */
+const tac_expr *tac_find_other_half(const tac_compiler *c, const tac_expr *sum, int32_t mask);
 void tac_emit_effects(tac_compiler *c, const tac_effect *effects, int32_t mask);
 /* Lets values share registers, and renumbers the slots in the code and in `results`. */
 void tac_allocate_registers(tac_compiler *c, int32_t *results, int32_t result_count);

@@ -148,16 +148,20 @@ static void emit_spawn(tac_compiler *c, const tac_effect *effect, const tac_expr
     tac_instruction instruction = {index ? TAC_CODE_SPAWN : TAC_CODE_BECOME, .slots.mask = mask,
                                    .effect = effect};
     int32_t *in = instruction.slots.in;
-    in[0] = tac_emit_value(c, FOR_COPY(effect->value), mask);
+    in[0] = emit_or_constant(c, FOR_COPY(effect->value), 0, mask);
     in[1] = !index          ? emit_or_self(c, effect->entity, mask)
             : effect->owner ? tac_emit_value(c, FOR_COPY(effect->owner), mask)
                             : tac_slot_of(c, TAC_SLOT_COLUMN, TAC_COLUMN_OWNER);
-    in[2] = emit_or_constant(c, index, 0, mask);
+    in[2] = emit_or_constant(c, index ? index : effect->owner, 0, mask);
+    const uint64_t captured = effect->continuation ? effect->continuation->locals : 0;
+    instruction.argument_count = __builtin_popcountll(captured);
     for (const tac_effect *write = effect->body; write; write = write->next)
         instruction.argument_count++;
     int32_t *next = instruction.arguments = tac_new_slot_list(c, instruction.argument_count);
     for (const tac_effect *write = effect->body; write; write = write->next)
         *next++ = emit_stored_or_zero(c, write, FOR_COPY(write->value), mask);
+    for (uint64_t left = captured; left; left &= left - 1)
+        *next++ = tac_slot_of_local(c, __builtin_ctzll(left));
     tac_emit(c, instruction);
 #undef FOR_COPY
 }
@@ -170,6 +174,8 @@ static tac_compiler open_body(const tac_compiler *outer, const tac_effect *effec
     body.rows_repeat = true;
     body.local_count = effect->local_count + 1;
     body.spot = effect->spot;
+    body.ahead_mask = -1;
+    body.ahead_effects = effect;
     return body;
 }
 
@@ -251,6 +257,9 @@ static void emit_action(tac_compiler *c, const tac_effect *effect, int32_t mask)
     case TAC_EFFECT_LET: emit_let(c, effect, mask); break;
     case TAC_EFFECT_IF: tac_emit_effects(c, effect->body, mask); break;
     case TAC_EFFECT_EACH: emit_each(c, effect, mask); break;
+    case TAC_EFFECT_LOOP:
+    case TAC_EFFECT_SHUFFLE:
+    case TAC_EFFECT_SORT: tac_emit_list_effect(c, effect, mask); break;
     case TAC_EFFECT_SPAWN: emit_spawns(c, effect, mask); break;
     case TAC_EFFECT_BECOME: emit_spawn(c, effect, NULL, mask); break;
     case TAC_EFFECT_EMIT:
@@ -264,7 +273,8 @@ static void emit_action(tac_compiler *c, const tac_effect *effect, int32_t mask)
     }
     if (effect->kind == TAC_EFFECT_WRITE && !effect->entity)
         tac_forget_values(c, 0, tac_field_bit(effect->field));
-    if (effect->kind == TAC_EFFECT_EACH) tac_forget_values(c, 0, tac_own_writes(effect->body));
+    if (effect->kind >= TAC_EFFECT_EACH && effect->kind <= TAC_EFFECT_SORT)
+        tac_forget_values(c, 0, tac_own_writes(effect->body));
 }
 
 static void emit_conditional(tac_compiler *c, const tac_effect *effect, int32_t mask)

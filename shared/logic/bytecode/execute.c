@@ -156,22 +156,37 @@ static void run_on_lanes(tac_batch *batch, const tac_instruction *instruction, i
                          lane_list *listed)
 {
     static tac_exec_function *const functions[TAC_CODE_COUNT] = {
-        [TAC_CODE_CALCULATE] = tac_exec_calculate, [TAC_CODE_LOCATE] = tac_exec_locate,
-        [TAC_CODE_FETCH] = tac_exec_fetch,         [TAC_CODE_READ_LIST] = tac_exec_read_list,
-        [TAC_CODE_EVALUATE] = tac_exec_walk,       [TAC_CODE_SEARCH] = tac_exec_search,
-        [TAC_CODE_QUEUE] = tac_exec_queue,         [TAC_CODE_APPLY] = tac_exec_apply,
-        [TAC_CODE_EMIT] = tac_exec_emit,           [TAC_CODE_ISSUE] = tac_exec_issue,
-        [TAC_CODE_REMOVE] = tac_exec_remove,       [TAC_CODE_SPAWN] = tac_exec_create,
-        [TAC_CODE_BECOME] = tac_exec_create,       [TAC_CODE_SPAWN_MANY] = tac_exec_spawn_many,
-        [TAC_CODE_EACH] = tac_exec_each,           [TAC_CODE_PERFORM] = tac_exec_walk,
-        [TAC_CODE_FALLBACK] = tac_exec_fallback};
+        [TAC_CODE_CALCULATE] = tac_exec_calculate,
+        [TAC_CODE_LOCATE] = tac_exec_locate,
+        [TAC_CODE_FETCH] = tac_exec_fetch,
+        [TAC_CODE_READ_LIST] = tac_exec_read_list,
+        [TAC_CODE_EVALUATE] = tac_exec_walk,
+        [TAC_CODE_SEARCH] = tac_exec_search,
+        [TAC_CODE_QUEUE] = tac_exec_queue,
+        [TAC_CODE_APPLY] = tac_exec_apply,
+        [TAC_CODE_EMIT] = tac_exec_emit,
+        [TAC_CODE_ISSUE] = tac_exec_issue,
+        [TAC_CODE_REMOVE] = tac_exec_remove,
+        [TAC_CODE_SPAWN] = tac_exec_create,
+        [TAC_CODE_BECOME] = tac_exec_create,
+        [TAC_CODE_SPAWN_MANY] = tac_exec_spawn_many,
+        [TAC_CODE_EACH] = tac_exec_each,
+        [TAC_CODE_PERFORM] = tac_exec_walk,
+        [TAC_CODE_FALLBACK] = tac_exec_fallback,
+        [TAC_CODE_RESERVE] = tac_exec_reserve,
+        [TAC_CODE_LOAD] = tac_exec_load,
+        [TAC_CODE_STORE] = tac_exec_store,
+        [TAC_CODE_RELEASE] = tac_exec_release,
+        [TAC_CODE_SHUFFLE] = tac_exec_shuffle,
+        [TAC_CODE_SORT] = tac_exec_sort};
     tac_run *run = batch->run;
     tac_stack_mark mark = run->vm.stack.top;
     tac_mask mask = {batch->operands[instruction->slots.mask].values, -1};
     if (!instruction->keeps_lanes)
         listed->count = tac_rows_list(run->simd, mask, first, batch->count, listed->items);
     const tac_lanes lanes = {listed->items, listed->count};
-    /* A kernel takes a bounded time, so only these instructions can be where a tick hangs. */
+    /* A kernel takes a bounded time, so only these instructions and loops can be where a tick
+     * hangs. */
     if (batch->type >= 0) tac_line_marker_set(run->vm.marker, &instruction->spot);
     if (lanes.count || instruction->code <= TAC_CODE_SEARCH)
         functions[instruction->code](batch, instruction, lanes);
@@ -216,6 +231,10 @@ void tac_batch_run(tac_batch *batch, const int32_t *flags)
             run_on_lanes(batch, instruction, exact_rows, listed);
             exact_rows = batch->count;
             break;
+        case TAC_CODE_REPEAT:
+            if (batch->type >= 0) tac_line_marker_set(run->vm.marker, &instruction->spot);
+            next = code + instruction->target;
+            continue;
         case TAC_CODE_SKIP:
             if (!any_lane(operands[slots->mask].values, batch->count))
                 next = code + instruction->target;

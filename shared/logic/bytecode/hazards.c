@@ -36,8 +36,13 @@ static void note_switch_read(void *context, const tac_expr *expr)
     ((sharing_hazards *)context)->found |= expr->node == TAC_NODE_ENABLED && expr->operands[0];
 }
 
-/* Two effects that fill one queue do so in an order that depends on where batches end. At the
- * queue's limit, that order would decide what is lost. */
+static void note_queueing_in_loop(void *context, const tac_effect *effect)
+{
+    ((sharing_hazards *)context)->found |= is_spawn(effect) || effect->kind == TAC_EFFECT_EMIT;
+}
+
+/* Two effects that fill one queue, or one in a loop, do so in an order that depends on where
+ * batches end. At the queue's limit, that order would decide what is lost. */
 static void note_queueing(void *context, const tac_effect *effect)
 {
     sharing_hazards *h = context;
@@ -45,6 +50,8 @@ static void note_queueing(void *context, const tac_effect *effect)
     h->found |= (is_spawn(effect) && h->spawns) || emits & h->emits;
     h->spawns |= is_spawn(effect);
     h->emits |= emits;
+    if (effect->kind == TAC_EFFECT_LOOP)
+        tac_effects_visit(effect->body, &(tac_visitor){NULL, note_queueing_in_loop, h});
 }
 
 bool tac_needs_one_thread(const tac_expr *rule, const tac_effect *const *lists, int32_t count)
@@ -69,13 +76,16 @@ typedef struct each_hazards {
     TAC_ARRAY(destination) destinations;
     tac_ints own_reads, own_writes;
     bool needs_order, needs_walker;
+    int32_t loop_depth; /* of the loops over lists and ranges round the effect being examined */
 } each_hazards;
 
 enum { SPAWNS, ORDERS, EVENTS, OWN_FIELD, QUEUED_FIELD, KINDS = QUEUED_FIELD + TAC_WRITE_OP_COUNT };
 
+/* The turns of a loop count as two effects. */
 static void note_destination(each_hazards *h, int32_t kind, int32_t number, int32_t commuting_op)
 {
-    TAC_APPEND(h->destinations, (destination){number * KINDS + kind, commuting_op});
+    for (int turn = 0; turn <= (h->loop_depth > 0); turn++)
+        TAC_APPEND(h->destinations, (destination){number * KINDS + kind, commuting_op});
 }
 
 static void note_write(each_hazards *h, const tac_effect *write)
@@ -104,7 +114,9 @@ static void note_effects(each_hazards *h, const tac_effect *effects)
         h->needs_order |= is_spawn(effect) || issues || effect->kind == TAC_EFFECT_EMIT;
         h->needs_walker |= tac_effect_shadows(effect) || effect->kind == TAC_EFFECT_END ||
                            effect->kind == TAC_EFFECT_SEND;
+        h->loop_depth += effect->kind == TAC_EFFECT_LOOP;
         if (!is_spawn(effect)) note_effects(h, effect->body);
+        h->loop_depth -= effect->kind == TAC_EFFECT_LOOP;
         note_effects(h, effect->otherwise);
     }
 }

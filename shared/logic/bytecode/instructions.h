@@ -22,6 +22,9 @@ tac_exec_function tac_exec_queue, tac_exec_apply, tac_exec_emit, tac_exec_issue,
     tac_exec_create, tac_exec_walk;
 /* fallback.c */
 tac_exec_function tac_exec_fallback;
+/* lists.c */
+tac_exec_function tac_exec_reserve, tac_exec_store, tac_exec_load, tac_exec_release,
+    tac_exec_shuffle, tac_exec_sort;
 /* loops.c */
 tac_exec_function tac_exec_search, tac_exec_spawn_many, tac_exec_each;
 

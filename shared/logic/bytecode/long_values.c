@@ -39,10 +39,12 @@ static int32_t add_operand(formula *f, const tac_expr *expr, tac_halves halves, 
     return add_step(f, step, (planned_step){expr, mask, halves.low});
 }
 
-/* Whether a long value's halves are computed outside any formula. */
+/* Whether a long value's halves are computed outside any formula. The loader wraps a value in a
+ * copy so that several formulas share it. */
 static bool is_given(const tac_expr *expr)
 {
-    return expr->node != TAC_NODE_OP || expr->op == TAC_OP_JOIN || tac_expr_is_uniform(expr);
+    return expr->node != TAC_NODE_OP || expr->op == TAC_OP_JOIN || expr->op == TAC_OP_COPY ||
+           tac_expr_is_uniform(expr);
 }
 
 static int32_t add_value(formula *f, const tac_expr *expr, int32_t mask);
@@ -151,12 +153,15 @@ tac_halves tac_emit_halves(tac_compiler *c, const tac_expr *expr, int32_t mask)
         int32_t low = tac_emit_value(c, tac_expr_half(arena, expr, TAC_OP_LOW_HALF), mask);
         return (tac_halves){low, tac_emit_value(c, tac_expr_half(arena, expr, TAC_OP_CARRY), mask)};
     }
+    if (tac_expr_is_op(expr, TAC_OP_COPY)) return tac_emit_halves(c, *expr->operands, mask);
     const tac_known_value *known = tac_find_known(c, expr, true, mask);
     if (known) return (tac_halves){known->slot, known->second};
 
     tac_halves halves;
     if (tac_expr_is_search(expr)) {
         halves = tac_emit_search(c, expr, mask);
+    } else if (tac_expr_is_loop(expr)) {
+        halves = tac_emit_loop(c, expr, mask);
     } else {
         int32_t *carry = tac_new_slot_list(c, 1);
         halves.carry = *carry = tac_new_carry(c);

@@ -4,6 +4,7 @@
  * An entity is located once, for all that is read from it: one register gets its type and another
  * its row. The type is 0 for no entity, and -1 for the world. */
 #include "logic/bytecode/instructions.h"
+#include "logic/lists.h"
 #include "logic/walk.h"
 
 enum { WORLD = -1, KEPT_TYPES = 16 };
@@ -29,8 +30,27 @@ static void calculate_keys(const tac_batch *batch, const tac_instruction *instru
     }
 }
 
+static void calculate_range_ends(const tac_batch *batch, const tac_instruction *instruction,
+                                 tac_lanes lanes)
+{
+    const tac_operand lows = batch->operands[instruction->arguments[TAC_LOOP_LOW]];
+    const tac_operand highs = batch->operands[instruction->arguments[TAC_LOOP_HIGH]];
+    const tac_entity *ids = batch->type < 0 ? NULL : tac_batch_column(batch, TAC_COLUMN_ID);
+    int32_t *out = batch->operands[instruction->slots.out].values;
+    for (int32_t i = 0; i < lanes.count; i++) {
+        const int32_t lane = lanes.items[i];
+        out[lane] = tac_range_end_noted(batch->run, instruction->expr,
+                                        ids ? ids[tac_batch_row(batch, lane)] : 0,
+                                        tac_operand_at(lows, lane), tac_operand_at(highs, lane));
+    }
+}
+
 void tac_exec_calculate(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
+    if (instruction->expr->node == TAC_NODE_RANGE_END) {
+        calculate_range_ends(batch, instruction, lanes);
+        return;
+    }
     if (instruction->expr->node == TAC_NODE_KEY) {
         calculate_keys(batch, instruction, lanes);
         return;

@@ -1,5 +1,6 @@
-/* Allocates registers. Code only ever jumps forward, so a value needs its register from the
- * instruction that produces it to the last one that reads it. */
+/* Allocates registers. A value needs its register from the instruction that produces it to the last
+ * one that reads it. The only jump backward ends a loop, and it reads every register that has to
+ * last through the loop. */
 #include "logic/bytecode/compiler.h"
 
 typedef struct allocation {

@@ -3,8 +3,9 @@
 #include "logic/bytecode/compiler.h"
 
 enum {
-    MAX_KNOWN = 256,   /* this bounds the time to compile, and the registers that stay in use */
-    LARGE_OPERAND = 8, /* nodes */
+    MAX_KNOWN = 256,      /* this bounds the time to compile, and the registers that stay in use */
+    MAX_KNOWN_MASKS = 32, /* likewise */
+    LARGE_OPERAND = 8,    /* nodes */
 };
 
 static bool lies_within(const tac_compiler *c, int32_t mask, int32_t outer)
@@ -34,6 +35,15 @@ void tac_forget_values(tac_compiler *c, uint64_t locals, uint64_t own_fields)
             c->known.items[kept++] = known;
     }
     c->known.count = kept;
+    kept = 0;
+    for (int32_t i = tac_max(c->known_masks.count - MAX_KNOWN_MASKS, 0); i < c->known_masks.count;
+         i++) {
+        tac_known_mask known = c->known_masks.items[i];
+        if (!known.test ||
+            (!(known.test->locals & locals) && !(known.test->own_fields & own_fields)))
+            c->known_masks.items[kept++] = known;
+    }
+    c->known_masks.count = kept;
 }
 
 tac_instruction *tac_take_producer(tac_compiler *c, int32_t value, int32_t first)
@@ -48,6 +58,28 @@ static int32_t narrowed(tac_compiler *c, int32_t mask, int32_t outer)
 {
     c->outer_masks.items[mask] = outer;
     return mask;
+}
+
+/* Returns the slot of a mask that has been made as `wanted` describes, or 0. */
+static int32_t find_mask(const tac_compiler *c, tac_known_mask wanted)
+{
+    for (int32_t i = c->known_masks.count - 1;
+         i >= tac_max(c->known_masks.count - MAX_KNOWN_MASKS, 0); i--) {
+        const tac_known_mask *known = &c->known_masks.items[i];
+        if (known->outer == wanted.outer && known->chosen == wanted.chosen &&
+            tac_expr_equal(known->test, wanted.test) &&
+            (known->guard == TAC_SLOT_OF_ROWS || tac_ints_contain(c->guards, known->guard)))
+            return known->slot;
+    }
+    return 0;
+}
+
+static int32_t keep_mask(tac_compiler *c, tac_known_mask made, int32_t slot)
+{
+    made.slot = slot;
+    made.guard = c->guards.count ? c->guards.items[c->guards.count - 1] : TAC_SLOT_OF_ROWS;
+    TAC_APPEND(c->known_masks, made);
+    return slot;
 }
 
 static tac_op narrowing_form(tac_op op)
@@ -86,9 +118,8 @@ static int32_t emit_second_test(tac_compiler *c, const tac_expr *test, int32_t m
 
 /* The second half of an `and` is evaluated only for the rows that passed the first. A comparison is
  * fused with the narrowing of the mask. */
-int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
+static int32_t emit_new_test(tac_compiler *c, const tac_expr *test, int32_t mask)
 {
-    if (!test) return mask;
     if (tac_expr_is_op(test, TAC_OP_AND) && !tac_expr_is_uniform(test))
         return emit_second_test(c, test->operands[1], tac_emit_test(c, test->operands[0], mask));
     if (test->spot.source && (!c->spot.source || !c->ahead_effects)) c->spot = test->spot;
@@ -102,10 +133,24 @@ int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
     return narrowed(c, value, mask);
 }
 
+int32_t tac_emit_test(tac_compiler *c, const tac_expr *test, int32_t mask)
+{
+    if (!test) return mask;
+    const tac_known_mask wanted = {test, .outer = mask};
+    const int32_t known = find_mask(c, wanted);
+    return known ? known : keep_mask(c, wanted, emit_new_test(c, test, mask));
+}
+
 int32_t tac_emit_others(tac_compiler *c, int32_t chosen, int32_t mask)
 {
-    return narrowed(c, tac_emit_kernel(c, TAC_OP_WHERE_EQUAL, chosen, tac_slot_of_int(c, 0), mask),
-                    mask);
+    const tac_known_mask wanted = {NULL, chosen, mask};
+    /* A column may have been written since, but a register keeps its value. */
+    const int32_t known =
+        c->slots.items[chosen].kind == TAC_SLOT_REGISTER ? find_mask(c, wanted) : 0;
+    if (known) return known;
+    const int32_t others =
+        tac_emit_kernel(c, TAC_OP_WHERE_EQUAL, chosen, tac_slot_of_int(c, 0), mask);
+    return keep_mask(c, wanted, narrowed(c, others, mask));
 }
 
 int32_t tac_emit_nonzero(tac_compiler *c, int32_t value, int32_t mask)
@@ -283,6 +328,7 @@ int32_t tac_emit_value(tac_compiler *c, const tac_expr *expr, int32_t mask)
     int32_t slot = expr->needs_64_bits           ? tac_emit_narrowed(c, expr, mask)
                    : expr->node == TAC_NODE_OP   ? emit_operation(c, expr, mask)
                    : tac_expr_is_search(expr)    ? tac_emit_search(c, expr, mask).low
+                   : tac_expr_is_loop(expr)      ? tac_emit_loop(c, expr, mask).low
                    : tac_expr_reads_entity(expr) ? emit_read(c, expr, mask)
                                                  : emit_calculation(c, expr, mask);
     if (c->slots.items[slot].kind == TAC_SLOT_REGISTER)

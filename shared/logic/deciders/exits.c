@@ -66,8 +66,9 @@ static bool list_departures(tac_run *run, progress *done)
             add_departure(run, changes->removals.items[i], 0, exits->on_removal);
     if (done->spawns < changes->spawns.count && any_alive(run->world, exits->on_becoming))
         for (int32_t i = done->spawns; i < changes->spawns.count; i++)
-            add_departure(run, changes->spawns.items[i].becomes, changes->spawns.items[i].type,
-                          exits->on_becoming);
+            if (changes->spawns.items[i].type != TAC_SAME_TYPE)
+                add_departure(run, changes->spawns.items[i].becomes, changes->spawns.items[i].type,
+                              exits->on_becoming);
     *done = (progress){changes->removals.count, changes->spawns.count};
     if (!run->deciders.departures.count) return false;
 

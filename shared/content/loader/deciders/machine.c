@@ -222,7 +222,9 @@ static void read_answer(tac_decider_builder *builder, tac_text command, const ta
                     command.text);
     tac_add_arguments(builder->env, signature->arguments, signature->argument_count);
     tac_add_local(builder->env, (tac_text){"index"}, (tac_shape){TAC_INT});
+    builder->env->writes_at_once = true; /* these are the command's effects */
     if (instead) answer.effects = tac_build_effects(builder, instead);
+    builder->env->writes_at_once = false;
     builder->env->local_count = 0;
     TAC_APPEND(*answers, answer);
 }
