@@ -3,17 +3,17 @@
  */
 #include "grammar.h"
 
-static void declare(generator *g, value_kind kind, const char *value)
+void declare(generator *g, value_kind kind, const char *value)
 {
     int32_t name = g->names++;
     expandf(g, "<let name='a%d' value='%s'/>\n", name, value);
-    g->scope.lets[kind][g->scope.let_counts[kind]++ % MAX_LETS] = name;
+    add_name(g, kind, name);
 }
 
 static void write_let(generator *g)
 {
-    static const char *const values[VALUE_KINDS] = {"{int}", "{fixed}", "{bool}", "{entity}"};
-    value_kind kind = (value_kind)roll(g, 0, VALUE_KINDS - 1);
+    static const char *const values[] = {"{int}", "{fixed}", "{bool}", "{entity}"};
+    value_kind kind = (value_kind)roll(g, 0, TAC_COUNT(values) - 1);
     declare(g, kind, values[kind]);
 }
 

@@ -1,7 +1,7 @@
 /* The grammar of expressions. Values are mostly small, so that comparisons go both ways. */
 #include "grammar.h"
 
-static void write_name(generator *g, value_kind kind, const char *otherwise)
+void write_name(generator *g, value_kind kind, const char *otherwise)
 {
     int32_t count = tac_min(g->scope.let_counts[kind], MAX_LETS);
     if (count)

@@ -31,7 +31,8 @@ int32_t population_of(const generator *g, uint32_t types)
 
 void enter_types(generator *g, uint32_t types)
 {
-    g->scope = (scope){g->scope.flags & (WITH_EVERYTHING | WITH_NEWER_RULES | WITH_COLLIDERS),
+    g->scope = (scope){g->scope.flags & (WITH_EVERYTHING | WITH_NEWER_RULES | WITH_COLLIDERS |
+                                         WITH_LOOPS | PROCEDURES),
                        .runs = population_of(g, types) + 1};
     if (!(types & ~(uint32_t)PLACED)) g->scope.flags |= POSITION;
     if (!(types & IMMORTAL)) g->scope.flags |= MORTAL;
@@ -88,6 +89,8 @@ static void write_rules(generator *g, int32_t count)
                   "<field name='e' type='entity'/>\n{rule}");
         /* The first rule, which every ant has, makes use of each of the game's features. */
         if (r == 0 && allows(g, WITH_EACH)) expand(g, "{loop}{visiting_loop}");
+        if (r == 0 && allows(g, WITH_LOOPS))
+            expand(g, "{counted_loop}{list_effect}{vector_effect}{call}");
         if (r == 0 && allows(g, WITH_CHURN)) expand(g, "{churn}{churn}");
         if (r == 0 && allows(g, WITH_ORDERS)) expand(g, "{order_effect}{order_effect}{issue}");
         if (r == 0 && allows(g, WITH_EVENTS)) expand(g, "{emit}{ping_handler}");
@@ -108,6 +111,10 @@ static void write_short_rules(generator *g)
         {0, "Look", "<set field='Log.total' to='{int_search} + {fixed_search}'/>\n"},
         {0, "Touch", "{{other_write}|{list_edit}|{effect}}"},
         {WITH_EACH, "Sweep", "{loop}"},
+        {WITH_LOOPS, "Count", "{{counted_loop}|{list_effect}|{loop_probe}}"},
+        {WITH_LOOPS, "Steer", "{vector_effect}"},
+        {WITH_LOOPS | WITH_CHURN, "Bear", "{nesting_spawn}"},
+        {WITH_LOOPS | WITH_CHURN, "Defect", "{transfer}"},
         {WITH_CHURN, "Breed", "{spawn}"},
         {WITH_CHURN, "Die", "{mortality}"},
         {WITH_EVENTS, "Call", "{emit}"},
@@ -142,7 +149,7 @@ static void write_commands(generator *g)
     for (int32_t c = 0; c < 2; c++) {
         enter_types(g, PLACED);
         g->scope.runs = tac_min((int32_t)g->scope.runs, 30);
-        g->scope.flags |= ARGUMENTS | INDEX;
+        g->scope.flags |= ARGUMENTS | INDEX | DIRECT;
         expandf(g, "<command name='%s'><units has='Body'/>{command}{move}{|{searches}}</command>\n",
                 names[c]);
     }
@@ -151,7 +158,7 @@ static void write_commands(generator *g)
             "<do command='first'>{passed}</do><do command='second'>{passed}</do></command>\n",
             names[2]);
     enter_types(g, 1 << PLAYER);
-    g->scope.flags |= ARGUMENTS;
+    g->scope.flags |= ARGUMENTS | DIRECT;
     expandf(g,
             "<command name='%s'>{command}<add field='victim.Position.x' value='spot'/>\n"
             "{searches}</command>\n</commands>\n",
@@ -163,6 +170,8 @@ static void give_built_ins(generator *g, int32_t type)
     if (type != ROCK) {
         add_to_type(g, type, "Unit", "<rank value='{0..3}'/>");
         add_to_type(g, type, "Log", "");
+        if (allows(g, WITH_LOOPS))
+            add_to_type(g, type, "Pack", "{|<tiers value='{0..3}, {0..3}, {0..3}'/>}");
     }
     if (PLACED >> type & 1) add_to_type(g, type, "Body", "");
     if (type == BEE || type == COW || type == GHOST) add_to_type(g, type, "Tag", "");
@@ -209,6 +218,7 @@ int32_t generate_game(uint64_t seed, uint32_t features, tac_buffer *xml)
     choose_population(&g, seed);
     bool is_large = g.populations[ANT] > 100;
     expand(&g, declarations);
+    if (allows(&g, WITH_LOOPS)) write_loop_declarations(&g);
     if (allows(&g, WITH_EVENTS)) write_events(&g);
     /* Whatever is written first gets the most expensive searches. */
     bool deciders_first = one_in(&g, 2);

@@ -22,6 +22,8 @@ enum feature {
      * without this feature. */
     WITH_NEWER_RULES = 1 << 11,
     WITH_COLLIDERS = 1 << 12, /* and rays; release 1.0 had neither */
+    /* Loops over lists and ranges, vectors, procedures, continuations, steps and new owners. */
+    WITH_LOOPS = 1 << 13,
 };
 
 /* The commands of a game are its first declared kinds. Each takes an int from 0 to 5, a fixed and

@@ -33,7 +33,8 @@ static bool is_candidate(const generator *g, const production *p, span symbol)
 static const production *choose_production(generator *g, span symbol)
 {
     static const production *const tables[] = {expression_grammar, search_grammar,   effect_grammar,
-                                               decider_grammar,    scenario_grammar, frame_grammar};
+                                               decider_grammar,    scenario_grammar, frame_grammar,
+                                               loop_grammar,       vector_grammar};
     const production *chosen = NULL;
     int32_t total = 0;
     for (int32_t t = 0; t < TAC_COUNT(tables); t++) {

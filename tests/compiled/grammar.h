@@ -24,12 +24,15 @@ enum context {
     MORTAL = 1 << 24,      /* self is not the world or a seat */
     HANDLER = 1 << 25,     /* directly in an <on> */
     INNER_TASKS = 1 << 26, /* a task may run the game's inner deciders */
+    DIRECT = 1 << 27,      /* in a command, where writes to other entities apply at once */
+    PROCEDURES = 1 << 28,  /* the procedures have been written, and so can be called */
 };
 
 /* `ghost` has no Position, `rock` has no Unit, and there is never a `dodo`. */
 enum { ANT, BEE, COW, BOSS, GHOST, ROCK, DODO, PLAYER, WORLD, TYPES };
 typedef enum layout { UNIFORM, LATTICE, CLUSTERS, ARMIES, ONE_SPOT, EXTREMES } layout;
-typedef enum value_kind { INT, FIXED, BOOL, ENTITY, VALUE_KINDS } value_kind;
+/* Games without WITH_LOOPS have only the kinds before VECTOR. */
+typedef enum value_kind { INT, FIXED, BOOL, ENTITY, VECTOR, VALUE_KINDS } value_kind;
 enum { MAX_LETS = 4, MAX_DEPTH = 3 };
 
 /* What can be named at one place. A production's changes to it last until its template ends. */
@@ -68,7 +71,7 @@ typedef struct production {
 } production;
 
 extern const production expression_grammar[], search_grammar[], effect_grammar[], decider_grammar[],
-    scenario_grammar[], frame_grammar[];
+    scenario_grammar[], frame_grammar[], loop_grammar[], vector_grammar[];
 
 /* Formats a template as printf does, and expands it. */
 TAC_PRINTF(2) void expandf(generator *g, const char *format, ...);
@@ -82,6 +85,16 @@ static inline int32_t roll(generator *g, int32_t low, int32_t high)
 static inline bool one_in(generator *g, int32_t odds) { return roll(g, 1, odds) == 1; }
 static inline bool allows(const generator *g, uint32_t needs) { return !(needs & ~g->scope.flags); }
 
+/* Puts the name that has this number in scope. */
+static inline void add_name(generator *g, value_kind kind, int32_t name)
+{
+    g->scope.lets[kind][g->scope.let_counts[kind]++ % MAX_LETS] = name;
+}
+/* Writes a name of that kind that is in scope, or if there is none, expands `otherwise`. */
+void write_name(generator *g, value_kind kind, const char *otherwise);
+/* Writes a <let>, and puts its name in scope. */
+void declare(generator *g, value_kind kind, const char *value);
+
 /* Sets of types are masks, with a bit for each. */
 int32_t population_of(const generator *g, uint32_t types);
 /* Starts a scope in which self is of one of those types. */
@@ -91,6 +104,7 @@ uint32_t choose_types(generator *g);
 /* Lists a component in those types, at times with an activation rule. */
 void give_component(generator *g, uint32_t types, const char *name);
 
+void write_loop_declarations(generator *g);
 void write_deciders(generator *g);
 void choose_population(generator *g, uint64_t seed);
 void write_scenario(generator *g);

@@ -6,8 +6,10 @@ suites += {'compiled': files(
   'expressions.c',
   'generate.c',
   'grammar.c',
+  'loops.c',
   'prefilter_test.c',
   'random_games_test.c',
   'scenario.c',
   'searches.c',
+  'vectors.c',
 )}

@@ -75,20 +75,23 @@ static tac_natives kit_of(int32_t revision, const tac_component_desc *natives[MO
     return (tac_natives){natives, count};
 }
 
-static comparison play(const suite *s, int32_t seed, int32_t revision, bool is_alone)
+static uint32_t features_of(const suite *s, int32_t seed, int32_t revision)
 {
     tac_rng rng = {(uint64_t)seed};
     uint32_t features = s->features;
     for (uint32_t feature = 1; feature < WITH_EVERYTHING; feature *= 2)
         if (tac_rng_between(&rng, 0, 2) == 0) features |= feature & s->optional;
-    if (revision != TAC_RULES_1_0) features |= WITH_NEWER_RULES;
+    return revision == TAC_RULES_1_0 ? features : features | WITH_NEWER_RULES;
+}
 
+static comparison play(const suite *s, int32_t seed, int32_t revision, bool is_alone)
+{
     tac_buffer xml = {0};
     tac_buffer report = {0};
     comparison c = {.seed = (uint64_t)seed,
                     .takes_one_way = revision == TAC_RULES_1_0,
                     .evidence = s->evidence};
-    c.ticks = generate_game(c.seed, features, &xml);
+    c.ticks = generate_game(c.seed, features_of(s, seed, revision), &xml);
     /* Writing it first keeps a game that crashes the engine. */
     if (is_alone) keep_game(s, seed, tac_buffer_text(&xml));
     tac_error error;
@@ -201,6 +204,63 @@ Test(random_games, colliders)
     play_suite((suite){"colliders", WITH_COLLIDERS,
                        COMMON | WITH_COMMANDS | WITH_MACHINES | WITH_LAYERS, "Collider.normal_x",
                        2 * SEEDS});
+}
+
+static const suite loops = {"loops", WITH_LOOPS | WITH_EACH | WITH_CHURN, WITH_EVERYTHING,
+                            "Log.visits", 2 * SEEDS};
+
+Test(random_games, loops) { play_suite(loops); }
+
+Test(random_games, those_with_loops_have_every_form)
+{
+    static const char *const forms[] = {" in range(",
+                                        "in='range(",
+                                        " in Pack.cards",
+                                        "in='Pack.cards",
+                                        " in Unit.kind.Pack.tiers",
+                                        " in world.Pack.",
+                                        "1.Pack.cards",
+                                        " index='a",
+                                        "Unit.refs within ",
+                                        "Unit.refs' within=",
+                                        "nearest(a",
+                                        "best(a",
+                                        "sum(a",
+                                        "count(a",
+                                        "find(Pack.path",
+                                        "<shuffle field='Pack",
+                                        "<shuffle field='world",
+                                        "<sort field=",
+                                        " by='length(",
+                                        "<take name='a",
+                                        "field='victim.Pack.cards'",
+                                        "<become owner=",
+                                        "int(Unit.mood)",
+                                        "suit(",
+                                        "name='heir'",
+                                        "<set field='Unit.pal' to='a",
+                                        "<call procedure='p1'",
+                                        "<step after=",
+                                        " until=",
+                                        "<trigger event='ping'>\n<step",
+                                        "vector(",
+                                        "Position.xy",
+                                        "sender_xy",
+                                        "normalize(",
+                                        "limit(",
+                                        "rotate(",
+                                        "direction(",
+                                        "angle(",
+                                        "dot(",
+                                        "cross(",
+                                        " at Pack.aim",
+                                        "<push field='Pack.path'"};
+    tac_buffer xml = {0};
+    for (int32_t seed = 1; seed <= loops.seeds; seed++)
+        generate_game((uint64_t)seed, features_of(&loops, seed, TAC_RULES_NEWEST), &xml);
+    for (int32_t i = 0; i < TAC_COUNT(forms); i++)
+        cr_expect(strstr(tac_buffer_text(&xml), forms[i]), "no game has %s", forms[i]);
+    tac_buffer_free(&xml);
 }
 
 Test(random_games, mixed)

@@ -85,6 +85,7 @@ void write_scenario(generator *g)
     expand(g, "{|<set field='seat(1).Team.number' to='1'/>"
               "<set field='seat({2..3}).Team.number' to='1'/>\n}"
               "<trigger at='{2..6}'><remove entity='@doomed'/></trigger>\n{|{cull}}");
+    if (allows(g, WITH_LOOPS)) expand(g, "{story}{|{story}}");
     if (allows(g, WITH_EVENTS)) expand(g, "{trigger}{|{trigger}}");
     expand(g, "</scenario>\n");
 }

@@ -89,6 +89,17 @@ static void expect_detail(const char *sections, const char *text, bool on_view,
     tac_buffer_free(&drawing);
 }
 
+Test(formulas, search_lists_and_ranges)
+{
+    expect_detail("<function name='odd' of='list'>count(n in list where n % 2 = "
+                  "1)</function><function name='twice' of='n'>2 * n</function>",
+                  "{sum(n in Load.route where n > 2, n / 2)} {best(n in Load.route, -n)} {count(i "
+                  "in range(Load.crumbs))} {best(i in range(Load.route), Load.route[i])} "
+                  "{sum(n in it.Load.route, n)} {odd(Load.route)} {twice(Load.route)} {Mood(1)} "
+                  "{(Position.xy + me.Position.xy * 2).x}",
+                  true, "4.5 2 7 2 11 1 6 cross 0");
+}
+
 Test(formulas, keep_their_own_arithmetic_and_names)
 {
     static const char *const cases[][2] = {

@@ -339,3 +339,92 @@ Test(mistakes, a_mangled_game_is_refused_or_runs)
         free(files);
     }
 }
+
+Test(mistakes, with_lists_vectors_spawns_and_procedures)
+{
+    static const char *const cases[][2] = {
+        {"<each name='c' in='`list'/>", "did you mean 'Health.list'?"},
+        {"<each name='c' in='`Health.hp'><set field='hp' to='c'/></each>",
+         "'in' takes a component, a type, a list such as"},
+        {"<each name='c' in='`1..5'/>", "a range such as range(5)"},
+        {"<each name='c' in='`range(1, 9, 2)'/>", "write range(high)"},
+        {"<each name='c' in='`range(65537)'/>", "the limit of 65536 numbers"},
+        {"<each name='c' in='range(`Health.f)'/>", "convert it with int()"},
+        {"<each name='c' in='Health.list `where c > 1'/>", "attributes of their own"},
+        {"<each name='c' in='t' index='`i'><set field='hp' to='i'/></each>",
+         "'index' is for a list or a range"},
+        {"<set field='hp' to='count(c in `list where c > 1)'/>", "did you mean 'Health.list'?"},
+        {"<set field='hp' to='`range(3)'/>", "a range can stand only after 'in'"},
+        {"<set field='hp' to='`Health.mood'/>", "convert it with int()"},
+        {"<set field='mood' to='`Health.hp'/>", "as in suit(n)"},
+        {"<take name='c' field='`Health.who.Health.list'/><set field='hp' to='c'/>",
+         "only on this entity's own list"},
+        {"<shuffle field='`@boss.Health.list'/>", "or in a command"},
+        {"<shuffle field='`hp'/>", "<shuffle> works on a whole list"},
+        {"<`sort field='list' by='c'/>", "'name' and 'by' go together"},
+        {"<push field='`t.Health.list' value='1'/>", "a type's list"},
+        {"<set field='`owner' to='2'/>", "<become owner=\"...\"/>"},
+        {"<set field='`Health.who.owner' to='2'/>", "<become owner=\"...\" entity="},
+        {"<`become/>", "'type', 'owner' or both"},
+        {"<become owner='`65'/>", "a seat from 1 to 64"},
+        {"<spawn type='t' name='s'/><set field='who' to='`s'/>", "nest the effects that use it"},
+        {"<spawn type='t' name='s'/><set field='`s.Health.hp' to='1'/>",
+         "nest the effects that use it"},
+        {"<spawn type='t'><let name='a' value='1'/><`component class='Health'/></spawn>",
+         "come before its effects"},
+        {"<field name='v' type='vector'/><set field='f' to='`Health.v'/>",
+         "take its .x, its .y or its length()"},
+        {"<field name='v' type='vector'/><set field='v' to='`0'/>", "make one with vector(x, y)"},
+        {"<field name='v' type='vector'/><set field='v' to='`Health.who'/>", ".Position.xy"},
+        {"<field name='v' type='vector'/><set field='v' to='Health.v + `1'/>", "expected a vector"},
+        {"<field name='v' type='vector'/><set field='v' to='`Health.v * Health.v'/>", "dot(a, b)"},
+        {"<field name='v' type='vector'/><set field='v' to='(1`, 2)'/>", "'vector' before the '('"},
+        {"<field name='v' type='vector'/><set field='v' to='1, 2`, 3'/>", "only an x and a y"},
+        {"<field name='v' type='vector'/><remove when='`Health.v > 1'/>", "compare a length()"},
+        {"<field name='v' type='vector'/><set field='f' to='Health.v.`length'/>", "length(v)"},
+        {"<field name='v' type='vector'/><raise field='`v' to='1, 2'/>", "v is a vector"},
+        {"<field name='v' type='vector' default='`1'/>", "make one with vector(x, y)"},
+        {"<field name='v' type='vector'/><field name='`v' type='int'/>", "a vector named 'v' too"},
+        {"<field name='v' type='vector' max='2'/><`sort field='v'/>", "say what to sort them by"},
+        {"<let name='a' value='1`,5'/>", "decimal comma"},
+        {"<call procedure='`hael'/>", "did you mean 'heal'?"},
+        {"<`call procedure='heal'/>", "needs the argument <by value="},
+        {"<call procedure='heal'><`bye value='1'/></call>", "did you mean 'by'?"},
+        {"<set field='hp' to='`heal(1)'/>", "run it with <call"},
+    };
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++)
+        expect_one(START, cases[i][0],
+                   "</component><procedure name='heal' of='by'><add field='hp' "
+                   "value='by'/></procedure><component name='Last'>" TYPE END,
+                   cases[i][1]);
+
+    static const char *const games[][2] = {
+        {"<procedure name='p'><call procedure='`p'/></procedure><scenario name='s'><call "
+         "procedure='p'/></scenario>",
+         "would call itself"},
+        {"<procedure name='p'><end winner='`a'/></procedure><scenario name='s'><let name='a' "
+         "value='1'/><call procedure='p'/></scenario>",
+         "add it to the procedure's 'of'"},
+        {"<scenario name='s'><trigger at='1'><step/><`end/></trigger></scenario>",
+         "<step>s come last"},
+        {"<scenario name='s'><trigger at='1'><let name='a' value='1'/><step><end "
+         "winner='`a'/></step></trigger></scenario>",
+         "keep it in a field of the world"},
+        {"<commands><command name='c'><arg name='a' type='int' min='1' "
+         "default='`0'/></command></commands>",
+         "from the argument's min to its max"},
+        {"<commands><command name='c'><arg name='a' type='int' "
+         "default='`tick'/></command></commands>",
+         "must be a constant"},
+        {"<inputs><button name='b'/></inputs><commands><command name='c'><`become "
+         "owner='1'/></command></commands>",
+         "a seat's own entity cannot change its owner"},
+        {"<param name='p' type='`vector' default='1, 2'/>", "declare two"},
+        {"<components><component name='C'><`each name='i' "
+         "in='range(5000)'/></component></components><types><type name='t'><component "
+         "class='C'/></type></types>",
+         "warning: this loop is long"},
+    };
+    for (int32_t i = 0; i < TAC_COUNT(games); i++)
+        expect_one("<game>", games[i][0], "</game>", games[i][1]);
+}

@@ -20,6 +20,8 @@ static const char game[] =
     "<field name='f' type='fixed' default='-2.5'/><field name='b' type='bool'/>"
     "<field name='e' type='entity'/><field name='t' type='type'/><field name='m' type='Mood'/>"
     "<field name='l' type='int' max='4' default='1, 2'/>"
+    "<field name='v' type='vector' default='3, -4'/><field name='path' type='vector' max='2' "
+    "default='1, 2'/>"
     "<field name='s' type='text' shared='true' default='x'/></component></components>"
     "<world><component class='A'/></world>"
     "<scenario name='s'><map generate='ridges' size='48' cell-size='4'/>"
@@ -54,6 +56,11 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
         "blocked(Position.x, A.f) & present(1) | blocked(1, 2, 3, A.f) & friends(1, A.i)",
         "20 <= ant.A.i < pi() * A.t.A.f | sees(1, self) | inside(self, A.e)",
         "world.A.i = 7 & seat(1).A.b & entity(3).A.f < 0",
+        "sum(c in A.l where c > 1, c * A.f) + best(i in range(-2, 5), random()) + count(c in "
+        "A.t.A.l)",
+        "nearest(p in A.path within 9 at A.v).x + int(Mood(A.i)) + find(A.path, A.v)",
+        "length(normalize(A.v - Position.xy) * 2 + limit(rotate(A.v, A.f), 3) / 2) + angle(-A.v)",
+        "dot(sum(z in ant within 9, z.A.v), direction(1)) < cross(A.v, if(A.b, A.v, vector(1, 2)))",
     };
     for (int32_t i = 0; i < TAC_COUNT(texts); i++) {
         tac_buffer *seed = fuzz_seeds_add(seeds);

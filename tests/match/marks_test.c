@@ -261,3 +261,23 @@ Test(marks, own_units_are_much_nearer_the_truth_than_in_the_view)
     tac_match_destroy(future);
     client_destroy(c);
 }
+
+Test(marks, an_entity_is_predicted_from_when_the_seat_gains_it_until_it_loses_it)
+{
+    client *c = client_create(
+        load_xml("<game><components><component name='A' predict='true'><field name='n' "
+                 "type='int'/><field name='pace' type='int' default='5' send='none' "
+                 "predict='true'/><add field='n' value='A.pace'/></component></components>"
+                 "<types><type name='a'><component class='A'/></type></types><scenario "
+                 "name='s'><spawn type='a' owner='2' name='it'/>"
+                 "<trigger at='2'><become entity='@it' owner='1'/><step after='4'><become "
+                 "entity='@it' owner='2'/></step></trigger></scenario></game>"),
+        1, 2, true);
+    client_verify_to(c, 1);
+    cr_assert_eq(read_field(client_predict(c, 2), 1, "A.n"), 5);
+    client_verify_to(c, 2);
+    cr_assert_eq(read_field(client_predict(c, 5), 1, "A.n"), 25);
+    client_verify_to(c, 6);
+    cr_assert_eq(read_field(client_predict(c, 9), 1, "A.n"), 30);
+    client_destroy(c);
+}

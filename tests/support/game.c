@@ -8,6 +8,7 @@
 #include "content/query.h"
 #include "games/games.h"
 #include <tactus/kit.h>
+#include <tactus/script.h>
 
 tac_content *try_xml(const char *xml, tac_content_desc desc, tac_error *error)
 {
@@ -98,4 +99,29 @@ void expect_at(const tac_sim *sim, const char *expression, int line)
               tac_sim_world(sim)->tick, expression, tac_buffer_text(&why));
     tac_buffer_free(&why);
     tac_query_destroy(query);
+}
+
+const char *step_script(tac_sim *sim, int32_t seat, const char *commands)
+{
+    tac_commands *list = tac_commands_create();
+    tac_error error;
+    cr_assert(tac_commands_parse(list, tac_sim_world(sim), seat,
+                                 (tac_bytes){(const uint8_t *)commands, strlen(commands)}, &error),
+              "%s", error.message);
+    tac_sim_step(sim, tac_commands_at(list, 0), tac_commands_count(list));
+    tac_commands_destroy(list);
+    return tac_sim_refusal(sim, 0);
+}
+
+void expect_after(const char *xml, int32_t ticks, const char *const *expressions)
+{
+    tac_sim *sim = start_sim(load_xml(xml), 1, 2);
+    tac_sim *walked = start_sim(tac_sim_content(sim), 1, 2);
+    tac_sim_walk_trees(walked);
+    run_ticks(sim, ticks);
+    run_ticks(walked, ticks);
+    for (; *expressions; expressions++) EXPECT(sim, *expressions);
+    cr_expect_eq(tac_sim_hash(sim), tac_sim_hash(walked), "bytecode and the tree walker differ");
+    tac_sim_destroy(walked);
+    end_sim(sim);
 }

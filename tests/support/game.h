@@ -19,6 +19,14 @@ tac_sim *start_sim(const tac_content *content, uint64_t seed, int32_t seats);
 /* Destroys the simulation and its content. */
 void end_sim(tac_sim *sim);
 void run_ticks(tac_sim *sim, int32_t count);
+/* Steps once, with a seat's commands in script syntax. Returns why the first was refused, or NULL.
+ */
+const char *step_script(tac_sim *sim, int32_t seat, const char *commands);
+/* Runs a game that has two seats for some ticks, as bytecode and with the tree walker. Both must
+ * end in the same state, in which each expression is true. The list ends with NULL. */
+void expect_after(const char *xml, int32_t ticks, const char *const *expressions);
+#define EXPECT_AFTER(xml, ticks, ...)                                                              \
+    expect_after(xml, ticks, (const char *const[]){__VA_ARGS__, NULL})
 
 /* `name` is "Component.field". */
 int32_t value_of(const tac_sim *sim, tac_entity entity, const char *name);
