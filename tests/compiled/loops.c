@@ -4,8 +4,7 @@
 
 enum { USUAL_TURNS = 4 };
 
-/* Every type that has Unit has Pack too. A procedure's arguments are an int, an entity and a list.
- */
+/* Every type that has Unit has Pack too. A procedure takes an int, an entity and a list. */
 void write_loop_declarations(generator *g)
 {
     expand(g,
@@ -198,8 +197,11 @@ const production loop_grammar[] = {
     {"list_effect", 1, 0,
      "{take_vector}<push field='Pack.path' value='limit({v} + {vector}, 9)'/>\n"},
     {"list_effect", 2, 0, "<push field='Pack.cards' value='({int}) % 9'{when}/>\n"},
+    /* A procedure's body may use the Position of its argument, which self must then have. */
+    {"passed_entity", 3, 0, "{other}"},
+    {"passed_entity", 1, POSITION, "{self|{entity}}"},
     {"call", 1, 0,
-     "<call procedure='p{0..1}'{when}><a9000 value='{int}'/><a9001 value='{entity}'/>"
+     "<call procedure='p{0..1}'{when}><a9000 value='{int}'/><a9001 value='{passed_entity}'/>"
      "<pile value='{own}{Pack.cards|Unit.items}'/></call>\n"},
 
     {"churn", 4, WITH_LOOPS, "{nesting_spawn}"},

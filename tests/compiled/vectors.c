@@ -15,7 +15,7 @@ const production vector_grammar[] = {
     {"vector", 8, CANDIDATE, "{z}.{Position.xy|Pack.aim}"},
     {"vector", 2, EVENT, "sender_xy"},
     {"vector", 5, NESTS, "({vector} {+|-} {vector})"},
-    {"vector", 4, NESTS, "({{vector} {*|/} {{fixed}|{int}}|{fixed} * {vector}|-{vector}})"},
+    {"vector", 4, NESTS, "({{vector} {*|/} ({{fixed}|{int}})|({fixed}) * {vector}|-{vector}})"},
     {"vector", 4, NESTS, "if({bool}, {vector}, {vector})"},
     {"vector", 3, NESTS, "{normalize({plain_vector})|limit({plain_vector}, {Unit.reach|2})}"},
     {"vector", 2, NESTS, "{direction({fixed})|rotate({vector}, {fixed})}"},

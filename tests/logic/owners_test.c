@@ -133,7 +133,7 @@ Test(owners, a_seat_stops_remembering_what_becomes_its_own)
     step_script(sim, 2, "move to=200,0 units=4");
     step_script(sim, 1, "cede what=6 to=2");
     run_ticks(sim, 8);
-    EXPECT(sim, REMEMBERS("7") " and not " REMEMBERS(
-                    "6") " and sees(2, entity(6)) and not sees(1, entity(6))");
+    EXPECT(sim, REMEMBERS("7") " and not " REMEMBERS("6"));
+    EXPECT(sim, "sees(2, entity(6)) and not sees(1, entity(6))");
     end_sim(sim);
 }

@@ -74,6 +74,13 @@ COUNTS = [
         f"f({', '.join('1' * n)})", f'<function name="f" of="{each("a# ", n)}">a0</function>')),
     ("A function's", 1, lambda n: rule("f1()", each(
         '<function name="f#">f^()</function>', n) + f'<function name="f{n}">1</function>')),
+    ("A procedure's", 0, lambda n: game(
+        f'<procedure name="p" of="{each("a# ", n)}">{COUNTER}</procedure>',
+        inside=f"""<call procedure="p">{each('<a# value="tick"/>', n)}</call>""")),
+    ("A procedure's", 1, lambda n: game(
+        each('<procedure name="p#"><call procedure="p^"/></procedure>', n)
+        + f'<procedure name="p{n}"/>', inside='<call procedure="p1"/>')),
+    ("Numbers in a range", 0, lambda n: rule(f"count(i in range({n}))")),
     ("A name", 0, lambda n: game(f'<types><type name="{"a" * n}"/></types>')),
     ("Values in an enumeration", 0, lambda n: game(f'<enum name="E" values="{each("v# ", n)}"/>')),
     ("Items in a list", 0, lambda n: game(inside=f'<field name="l" type="int" max="{n}"/>',
