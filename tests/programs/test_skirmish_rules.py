@@ -128,7 +128,7 @@ class Economy(Skirmish):
             2 1 rally units=@edge x=0 y=50.5
             2 1 rally units=@nook x=99.9 y=0
             2 1 train units=@edge,@nook kind=spearman
-            321 expect count(u in spearman where on_map(u.Position.x, u.Position.y)) = 2
+            321 expect count(u in spearman where on_map(u.Position.xy)) = 2
             400 1 move units=10,11 x=50 y=30 queued=false
             1100 expect count(u in spearman within 3 at (50, 30)) = 2""")
 

@@ -24,18 +24,17 @@
       <field name="dash_until" type="int"/>
       <set field="dash_until" to="tick + 10" when="seat.Input.dash_pressed and tick > Walk.dash_until + 50"/>
       <let name="speed" value="if(tick &lt; Walk.dash_until, 0.375, 0.125)"/>
-      <set field="Motion.vx" to="speed * seat.Input.move_x"/>
-      <set field="Motion.vy" to="speed * seat.Input.move_y"/>
+      <set field="Motion.v" to="speed * seat.Input.move"/>
     </component>
 
     <component name="Gun" requires="Position" predict="true">
       <field name="ready" type="int"/>
-      <let name="way" value="atan2(seat.Input.aim_y - Position.y, seat.Input.aim_x - Position.x)"/>
+      <let name="way" value="angle(seat.Input.aim - Position.xy)"/>
       <set field="ready" to="tick + 8"/>
       <emit event="shot"/>
       <spawn type="bullet">
-        <component class="Position"><x value="Position.x"/><y value="Position.y"/></component>
-        <component class="Motion"><vx value="0.5 * cos(way)"/><vy value="0.5 * sin(way)"/></component>
+        <component class="Position"><xy value="Position.xy"/></component>
+        <component class="Motion"><v value="0.5 * direction(way)"/></component>
         <component class="Bullet"><expires value="tick + 60"/></component>
       </spawn>
     </component>
@@ -56,8 +55,7 @@
           <emit event="fell"/>
           <add field="seat(sender_owner).Score.kills" value="1"/>
           <set field="hp" to="100"/>
-          <set field="Position.x" to="random(0.0, 32.0)"/>
-          <set field="Position.y" to="random(0.0, 32.0)"/>
+          <set field="Position.xy" to="random(0.0, 32.0), random(0.0, 32.0)"/>
         </if>
       </on>
     </component>
@@ -77,7 +75,7 @@
 
   <scenario name="yard" min-seats="2" max-seats="8">
     <spawn type="fighter" per-seat="true">
-      <component class="Position"><x value="4 * owner - 2"/><y value="16"/></component>
+      <component class="Position"><xy value="4 * owner - 2, 16"/></component>
     </spawn>
   </scenario>
 

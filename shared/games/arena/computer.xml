@@ -11,13 +11,13 @@
 
   <!-- These say where a shot is heading: how far it has to go to draw level with a fighter, and by how
        much it will then miss. The sign of the miss gives the side. -->
-  <function name="course" of="s">atan2(s.Motion.vy, s.Motion.vx)</function>
+  <function name="course" of="s">angle(s.Motion.v)</function>
   <function name="to_go" of="s f">distance(s, f) * cos(bearing(s, f) - course(s))</function>
   <function name="miss" of="s f">distance(s, f) * sin(bearing(s, f) - course(s))</function>
 
   <!-- These say how far a fighter can go on a heading, up to 2, and whether a wall would hide it there. -->
-  <function name="room" of="f h">ray_distance(f, h.Attachment.x, h.Attachment.y, wall_layer())</function>
-  <function name="is_cover" of="h foe">not blocked(h.Position.x, h.Position.y) and not in_sight(foe, h)</function>
+  <function name="room" of="f h">ray_distance(f, h.Attachment.xy, wall_layer())</function>
+  <function name="is_cover" of="h foe">not blocked(h.Position.xy) and not in_sight(foe, h)</function>
 
   <components>
     <component name="Skill">
@@ -39,14 +39,11 @@
       <field name="seen_at" type="int"/>     <!-- when it last saw a foe -->
       <spawn type="heading" count="8" when="count(h in Heading) = 0">
         <component class="Heading"><angle value="index * pi() / 4"/></component>
-        <component class="Attachment">
-          <parent value="self"/><x value="2 * cos(index * pi() / 4)"/><y value="2 * sin(index * pi() / 4)"/>
-        </component>
+        <component class="Attachment"><parent value="self"/><xy value="2 * direction(index * pi() / 4)"/></component>
       </spawn>
       <let name="mine" value="best(f in fighter where f.owner = owner, 0)"/>
       <set field="body" to="mine"/>
-      <set field="Position.x" to="mine.Position.x"/>
-      <set field="Position.y" to="mine.Position.y"/>
+      <set field="Position.xy" to="mine.Position.xy"/>
       <set field="foe" to="best(f in fighter within 48 where not friends(f.owner, owner),
                                 if(in_sight(mine, f), 8, 0) - distance(mine, f))"/>
       <set field="sees_foe" to="mine != none and Mind.foe != none and world.Round.stage = fight and in_sight(mine, Mind.foe)"/>
@@ -67,8 +64,7 @@
       <set field="on_errand" to="errand != none"/>
       <!-- The fighter strays from any route between thoughts, so Travel must start afresh. -->
       <set field="Travel.stage" to="idle"/>
-      <set field="Travel.x" to="place.Position.x"/>
-      <set field="Travel.y" to="place.Position.y"/>
+      <set field="Travel.xy" to="place.Position.xy"/>
       <set field="Travel.going" to="body != none and place != none"/>
     </component>
 
@@ -92,7 +88,7 @@
       <let name="dodges" value="threat != none and chance(Skill.dodging)"/>
       <let name="aside" value="course(threat) + if(miss(threat, body) &lt; 0, -1, 1) * pi() / 2"/>
 
-      <let name="wish" value="if(dodges, aside, if(duelling, circling, atan2(Motion.vy, Motion.vx)))"/>
+      <let name="wish" value="if(dodges, aside, if(duelling, circling, angle(Motion.v)))"/>
       <let name="way" value="best(h in Heading within 3,
                                   cos(h.Heading.angle - wish)
                                   + if(duelling or dodges, room(body, h) / 2, 0)
@@ -102,7 +98,7 @@
       <send command="move_y"><value value="if(moves, round(sin(way.Heading.angle)), 0)"/></send>
 
       <!-- It dashes out of a shot's way, or toward something that is far off. -->
-      <let name="hurries" value="distance(Position.x, Position.y, Travel.x, Travel.y) > 8 and not duelling
+      <let name="hurries" value="distance(self, Travel.xy) > 8 and not duelling
                                  and room(body, way) > 1.9 and chance(Skill.dodging / 4)"/>
       <send command="dash">
         <down value="moves and not seat.Input.dash and tick >= body.Dash.ready and (hurries or dodges and to_go(threat, body) &lt; 5)"/>
@@ -122,9 +118,9 @@
       <!-- A beam has no speed, and division by zero gives zero, so a beam is not led. -->
       <let name="flight" value="Skill.lead * gap / shot.Shot.speed"/>
       <let name="error" value="gap * random(-Skill.wobble, Skill.wobble)"/>
+      <let name="spot" value="foe.Position.xy + flight * foe.Motion.v + rotate(vector(0, error), bearing(body, foe))"/>
       <send command="aim" when="fires and body.Gun.ready &lt; tick + 18">
-        <x value="round(8 * (foe.Position.x + flight * foe.Motion.vx - error * sin(bearing(body, foe)))) / 8.0"/>
-        <y value="round(8 * (foe.Position.y + flight * foe.Motion.vy + error * cos(bearing(body, foe)))) / 8.0"/>
+        <xy value="vector(round(8 * spot.x), round(8 * spot.y)) / 8"/>
       </send>
       <send command="fire"><down value="fires"/></send>
     </component>

@@ -28,7 +28,7 @@
   <components>
     <!-- A fighter faces the pointer. -->
     <component name="Aim" requires="Position Pose">
-      <set field="Pose.angle" to="atan2(seat.Input.aim_y - Position.y, seat.Input.aim_x - Position.x)"/>
+      <set field="Pose.angle" to="angle(seat.Input.aim - Position.xy)"/>
     </component>
 
     <!-- The velocity moves only part of the way to what the player asks for. That gives a fighter
@@ -37,9 +37,8 @@
       <field name="speed" type="fixed" shared="true" default="0.12"/>
       <field name="grip" type="fixed" shared="true" default="0.18"/>
       <!-- Two keys at once must not be quicker than one. -->
-      <let name="pace" value="Run.speed / max(distance(seat.Input.move_x, seat.Input.move_y), 1)"/>
-      <add field="Motion.vx" value="Run.grip * (pace * seat.Input.move_x - Motion.vx)"/>
-      <add field="Motion.vy" value="Run.grip * (pace * seat.Input.move_y - Motion.vy)"/>
+      <let name="pace" value="Run.speed / max(length(seat.Input.move), 1)"/>
+      <add field="Motion.v" value="Run.grip * (pace * seat.Input.move - Motion.v)"/>
     </component>
 
     <!-- A timer is the tick at which something is due, so nothing has to count it down. -->
@@ -50,10 +49,8 @@
       <field name="ends" type="int"/>
       <field name="ready" type="int"/>
       <if test="seat.Input.dash_pressed and tick >= Dash.ready">
-        <let name="moving" value="seat.Input.move_x != 0 or seat.Input.move_y != 0"/>
-        <let name="angle" value="if(moving, atan2(seat.Input.move_y, seat.Input.move_x), Pose.angle)"/>
-        <set field="Motion.vx" to="Dash.speed * cos(angle)"/>
-        <set field="Motion.vy" to="Dash.speed * sin(angle)"/>
+        <let name="way" value="if(seat.Input.move != vector(0, 0), angle(seat.Input.move), Pose.angle)"/>
+        <set field="Motion.v" to="Dash.speed * direction(way)"/>
         <set field="ends" to="tick + Dash.duration"/>
         <set field="ready" to="tick + Dash.cooldown"/>
         <emit event="dashed"/>
@@ -70,8 +67,7 @@
       <on event="hit">
         <!-- A fighter is removed at the end of the tick, so more hits may reach it after the fatal one. -->
         <if test="Health.hp > 0">
-          <add field="Motion.vx" value="push * cos(angle)"/>
-          <add field="Motion.vy" value="push * sin(angle)"/>
+          <add field="Motion.v" value="push * direction(angle)"/>
           <if test="damage > 0 and world.Round.stage = fight">
             <add field="hp" value="-damage"/>
             <set field="hurt_at" to="tick"/>
@@ -83,9 +79,7 @@
               <killer value="if(friends(sender_owner, owner), none, seat(sender_owner))"/>
               <cause value="cause"/>
             </emit>
-            <spawn type="remains">
-              <component class="Position"><x value="Position.x"/><y value="Position.y"/></component>
-            </spawn>
+            <spawn type="remains"><component class="Position"><xy value="Position.xy"/></component></spawn>
             <remove/>
           </if>
         </if>

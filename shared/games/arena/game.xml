@@ -22,12 +22,10 @@
   <function name="shot_layer">4</function>
 
   <!-- This is the direction from one entity to another, in radians. -->
-  <function name="bearing" of="a b">atan2(b.Position.y - a.Position.y, b.Position.x - a.Position.x)</function>
+  <function name="bearing" of="a b">angle(b.Position.xy - a.Position.xy)</function>
 
   <!-- This is true if no wall lies between two entities. The 0.01 allows for rounding. -->
-  <function name="in_sight" of="a b">
-    ray_distance(a, b.Position.x - a.Position.x, b.Position.y - a.Position.y, wall_layer()) > distance(a, b) - 0.01
-  </function>
+  <function name="in_sight" of="a b">ray_distance(a, b.Position.xy - a.Position.xy, wall_layer()) > distance(a, b) - 0.01</function>
 
   <!-- Within a phase, components run in the order in which these files declare them. -->
   <include file="fighters.xml"/>

@@ -79,12 +79,10 @@
           <each name="p" in="player" where="present(p.owner)">
             <let name="angle" value="start_angle(present_below(p.owner), present_below(9))"/>
             <spawn type="fighter" owner="p.owner">
-              <component class="Position"><x value="ring_x(angle, 13.5)"/><y value="ring_y(angle, 13.5)"/></component>
+              <component class="Position"><xy value="ring(angle, 13.5)"/></component>
             </spawn>
           </each>
-          <spawn type="storm">
-            <component class="Position"><x value="middle()"/><y value="middle()"/></component>
-          </spawn>
+          <spawn type="storm"><component class="Position"><xy value="middle()"/></component></spawn>
         </if>
       </else>
     </component>

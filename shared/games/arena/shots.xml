@@ -38,7 +38,7 @@
           <set field="done" to="true"/>
           <emit event="hit" to="other">
             <damage value="Impact.damage"/><push value="Impact.push"/>
-            <angle value="atan2(-normal_y, -normal_x)"/><cause value="self.type"/>
+            <angle value="angle(-normal)"/><cause value="self.type"/>
           </emit>
           <emit event="spent" to="self"/>
           <remove/>
@@ -62,7 +62,7 @@
           </emit>
         </each>
         <spawn type="fireball">
-          <component class="Position"><x value="Position.x"/><y value="Position.y"/></component>
+          <component class="Position"><xy value="Position.xy"/></component>
           <component class="Pose"><scale value="Blast.radius"/></component>
         </spawn>
       </on>

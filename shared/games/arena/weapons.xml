@@ -30,19 +30,15 @@
 
       <!-- A beam is a ray, so it hits on this very tick. The entity that it leaves is only a picture. -->
       <if test="has(shot, Beam)">
-        <let name="dx" value="shot.Beam.reach * cos(Pose.angle)"/>
-        <let name="dy" value="shot.Beam.reach * sin(Pose.angle)"/>
-        <let name="victim" value="ray_hit(self, dx, dy, wall_layer() + fighter_layer())"/>
-        <let name="span" value="ray_distance(self, dx, dy, wall_layer() + fighter_layer())"/>
+        <let name="ray" value="shot.Beam.reach * direction(Pose.angle)"/>
+        <let name="victim" value="ray_hit(self, ray, wall_layer() + fighter_layer())"/>
+        <let name="span" value="ray_distance(self, ray, wall_layer() + fighter_layer())"/>
         <emit event="hit" to="victim" when="not friends(victim.owner, owner)">
           <damage value="shot.Impact.damage"/><push value="shot.Impact.push"/>
           <angle value="Pose.angle"/><cause value="shot"/>
         </emit>
         <spawn type="shot">
-          <component class="Position">
-            <x value="Position.x + span / 2 * cos(Pose.angle)"/>
-            <y value="Position.y + span / 2 * sin(Pose.angle)"/>
-          </component>
+          <component class="Position"><xy value="Position.xy + span / 2 * direction(Pose.angle)"/></component>
           <component class="Area"><width value="span"/></component>
           <component class="Pose"><angle value="Pose.angle"/></component>
         </spawn>
@@ -50,16 +46,12 @@
       <!-- Other shots start at the fighter's centre, so that none can start beyond a wall. -->
       <else>
         <spawn type="shot" count="held.Weapon.shots">
-          <component class="Position"><x value="Position.x"/><y value="Position.y"/></component>
-          <component class="Motion">
-            <vx value="shot.Shot.speed * cos(fanned(held, index))"/>
-            <vy value="shot.Shot.speed * sin(fanned(held, index))"/>
-          </component>
+          <component class="Position"><xy value="Position.xy"/></component>
+          <component class="Motion"><v value="shot.Shot.speed * direction(fanned(held, index))"/></component>
         </spawn>
       </else>
 
-      <add field="Motion.vx" value="-held.Weapon.recoil * cos(Pose.angle)"/>
-      <add field="Motion.vy" value="-held.Weapon.recoil * sin(Pose.angle)"/>
+      <add field="Motion.v" value="-held.Weapon.recoil * direction(Pose.angle)"/>
       <emit event="fired"><weapon value="held"/></emit>
       <set field="fired_at" to="tick"/>
       <set field="ready" to="tick + held.Weapon.reload"/>

@@ -30,7 +30,7 @@
     <each name="s" in="player">
       <let name="foe" value="best(u in Soldier where u.owner != s.owner, 0)"/>
       <each name="u" in="Soldier" where="u.owner = s.owner and u.Orders.order = none">
-        <issue order="attack-move" to="u"><x value="foe.Position.x"/><y value="foe.Position.y"/></issue>
+        <issue order="attack-move" to="u"><xy value="foe.Position.xy"/></issue>
       </each>
     </each>
   </trigger>

@@ -3,9 +3,9 @@
      would give it away. The exception is whether there is a way to a site, which any unit that is
      sent there shows at once. -->
 <game>
-  <function name="on_map" of="x y">
-    x >= 0 and y >= 0 and
-    if(world.Terrain.width = 0, x &lt; 4096 and y &lt; 4096, x &lt; world.Terrain.width and y &lt; world.Terrain.height)
+  <function name="on_map" of="p">
+    p.x >= 0 and p.y >= 0 and
+    if(world.Terrain.width = 0, p.x &lt; 4096 and p.y &lt; 4096, p.x &lt; world.Terrain.width and p.y &lt; world.Terrain.height)
   </function>
   <function name="takes_order" of="queued">not queued or Orders.queued &lt; 16</function>
   <function name="has_gold_for" of="kind">seat.Stock.gold >= kind.Cost.gold</function>
@@ -17,21 +17,19 @@
   <function name="under_way" of="kind">count(b in Queue where own(b) and contains(b.Queue.items, kind)) > 0</function>
 
   <!-- The nearest centre at which a thing of this kind covers whole cells. -->
-  <function name="snap" of="v kind">floor(v - kind.Area.width / 2 + 0.5) + kind.Area.width / 2</function>
-  <function name="fits_on_map" of="kind x y">
-    on_map(x - kind.Area.width / 2, y - kind.Area.width / 2) and
-    on_map(x + kind.Area.width / 2 - 1, y + kind.Area.width / 2 - 1)
+  <function name="snap" of="p kind">vector(snap_along(p.x, kind), snap_along(p.y, kind))</function>
+  <function name="snap_along" of="v kind">floor(v - kind.Area.width / 2 + 0.5) + kind.Area.width / 2</function>
+  <function name="corner" of="kind">vector(kind.Area.width, kind.Area.width) / 2</function>
+  <function name="fits_on_map" of="kind p">on_map(p - corner(kind)) and on_map(p + corner(kind) - vector(1, 1))</function>
+  <function name="gap" of="e p">max(abs(e.Position.x - p.x), abs(e.Position.y - p.y))</function>
+  <function name="overlaps" of="e kind p">gap(e, p) &lt; (e.Area.width + kind.Area.width) / 2</function>
+  <function name="in_view" of="kind p">
+    count(v in Vision within 12 at p where friends(v.owner, owner) and v.Vision.enabled and
+          distance(v, p) + kind.Body.radius &lt;= v.Vision.range) > 0
   </function>
-  <function name="overlaps" of="e kind x y">
-    max(abs(e.Position.x - x), abs(e.Position.y - y)) &lt; (e.Area.width + kind.Area.width) / 2
-  </function>
-  <function name="in_view" of="kind x y">
-    count(v in Vision within 12 at (x, y) where friends(v.owner, owner) and v.Vision.enabled and
-          distance(v.Position.x, v.Position.y, x, y) + kind.Body.radius &lt;= v.Vision.range) > 0
-  </function>
-  <function name="clear" of="kind x y">
-    not blocked(x, y, kind.Area.width, kind.Area.width) and
-    count(e in Body within 8 at (x, y) where overlaps(e, kind, x, y) and (has(e, Area) or rival(e)) and sees(owner, e)) = 0
+  <function name="clear" of="kind p">
+    not blocked(p, kind.Area.width, kind.Area.width) and
+    count(e in Body within 8 at p where overlaps(e, kind, p) and (has(e, Area) or rival(e)) and sees(owner, e)) = 0
   </function>
 
   <commands>
@@ -40,10 +38,10 @@
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
       <arg name="queued" type="bool"/>
-      <require test="on_map(x, y)" reason="that is off the map"/>
+      <require test="on_map(xy)" reason="that is off the map"/>
       <require test="takes_order(queued)" reason="no more orders can be queued"/>
       <cancel orders="Orders" when="not queued"/>
-      <issue order="move" mode="append"><x value="x"/><y value="y"/></issue>
+      <issue order="move" mode="append"><xy value="xy"/></issue>
     </command>
 
     <command name="attack-move" predict="true">
@@ -51,10 +49,10 @@
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
       <arg name="queued" type="bool"/>
-      <require test="on_map(x, y)" reason="that is off the map"/>
+      <require test="on_map(xy)" reason="that is off the map"/>
       <require test="takes_order(queued)" reason="no more orders can be queued"/>
       <cancel orders="Orders" when="not queued"/>
-      <issue order="attack-move" mode="append"><x value="x"/><y value="y"/></issue>
+      <issue order="attack-move" mode="append"><xy value="xy"/></issue>
     </command>
 
     <command name="patrol" predict="true">
@@ -62,10 +60,10 @@
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
       <arg name="queued" type="bool"/>
-      <require test="on_map(x, y)" reason="that is off the map"/>
+      <require test="on_map(xy)" reason="that is off the map"/>
       <require test="takes_order(queued)" reason="no more orders can be queued"/>
       <cancel orders="Orders" when="not queued"/>
-      <issue order="patrol" mode="append"><x value="x"/><y value="y"/></issue>
+      <issue order="patrol" mode="append"><xy value="xy"/></issue>
     </command>
 
     <command name="attack">
@@ -100,8 +98,7 @@
       <require test="takes_order(queued)" reason="no more orders can be queued"/>
       <cancel orders="Orders" when="not queued"/>
       <issue order="gather" mode="append">
-        <target value="target"/><x value="target.Position.x"/><y value="target.Position.y"/>
-        <kind value="target.Source.kind"/>
+        <target value="target"/><xy value="target.Position.xy"/><kind value="target.Source.kind"/>
       </issue>
     </command>
 
@@ -112,26 +109,25 @@
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
       <arg name="queued" type="bool"/>
+      <let name="site" value="snap(xy, kind)"/>
       <require test="kind.Cost.time > 0" reason="that cannot be built"/>
-      <require test="fits_on_map(kind, snap(x, kind), snap(y, kind))" reason="that is off the map"/>
+      <require test="fits_on_map(kind, site)" reason="that is off the map"/>
       <require test="takes_order(queued)" reason="no more orders can be queued"/>
       <require test="index > 0 or has_gold_for(kind)" reason="there is not enough gold"/>
       <require test="index > 0 or has_wood_for(kind)" reason="there is not enough wood"/>
-      <require test="index > 0 or in_view(kind, snap(x, kind), snap(y, kind))" reason="that ground is not in sight"/>
-      <require test="index > 0 or clear(kind, snap(x, kind), snap(y, kind))" reason="that ground is occupied"/>
-      <require test="workable_at(self, kind, snap(x, kind), snap(y, kind))" reason="there is no way to that ground"/>
+      <require test="index > 0 or in_view(kind, site)" reason="that ground is not in sight"/>
+      <require test="index > 0 or clear(kind, site)" reason="that ground is occupied"/>
+      <require test="workable_at(self, kind, site)" reason="there is no way to that ground"/>
       <if test="index = 0">
-        <add field="seat.Stock.gold" value="-kind.Cost.gold"/>
-        <add field="seat.Stock.wood" value="-kind.Cost.wood"/>
-        <add field="seat.Tally.spent" value="kind.Cost.gold + kind.Cost.wood"/>
+        <call procedure="pay"><kind value="kind"/></call>
         <spawn type="kind">
-          <component class="Position"><x value="snap(x, kind)"/><y value="snap(y, kind)"/></component>
+          <component class="Position"><xy value="site"/></component>
           <component class="Building"><work value="kind.Cost.time"/><fresh value="true"/></component>
           <component class="Health"><hp value="kind.Health.max / 10"/></component>
         </spawn>
       </if>
       <cancel orders="Orders" when="not queued"/>
-      <issue order="build" mode="append" at="tick + 1"><x value="snap(x, kind)"/><y value="snap(y, kind)"/></issue>
+      <issue order="build" mode="append" at="tick + 1"><xy value="site"/></issue>
     </command>
 
     <command name="repair">
@@ -157,9 +153,7 @@
       <require test="has_gold_for(kind)" reason="there is not enough gold"/>
       <require test="has_wood_for(kind)" reason="there is not enough wood"/>
       <require test="has_room_for(kind)" reason="there is no room for more units"/>
-      <add field="seat.Stock.gold" value="-kind.Cost.gold"/>
-      <add field="seat.Stock.wood" value="-kind.Cost.wood"/>
-      <add field="seat.Tally.spent" value="kind.Cost.gold + kind.Cost.wood"/>
+      <call procedure="pay"><kind value="kind"/></call>
       <add field="seat.Stock.population" value="kind.Cost.population"/>
       <add field="Queue.population" value="kind.Cost.population"/>
       <push field="Queue.items" value="kind"/>
@@ -173,9 +167,7 @@
       <let name="last" value="length(Queue.items) - 1"/>
       <let name="kind" value="if(finished(self), Queue.items[last], self.type)"/>
       <if test="finished(self) or Health.hp >= min(Health.max / 10 + Health.max * (Cost.time - Building.work) / Cost.time, Health.max)">
-        <add field="seat.Stock.gold" value="kind.Cost.gold"/>
-        <add field="seat.Stock.wood" value="kind.Cost.wood"/>
-        <add field="seat.Tally.spent" value="-kind.Cost.gold - kind.Cost.wood"/>
+        <call procedure="refund"><kind value="kind"/></call>
       </if>
       <if test="finished(self)">
         <add field="seat.Stock.population" value="-kind.Cost.population"/>
@@ -194,13 +186,12 @@
       <units has="Rally"/>
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
-      <require test="on_map(x, y)" reason="that is off the map"/>
-      <let name="source" value="nearest(s in Source within 2.2 at (x, y) where sees(owner, s))"/>
+      <require test="on_map(xy)" reason="that is off the map"/>
+      <let name="source" value="nearest(s in Source within 2.2 at xy where sees(owner, s))"/>
       <set field="Rally.given" to="true"/>
       <set field="Rally.source" to="source"/>
       <set field="Rally.kind" to="source.Source.kind"/>
-      <set field="Rally.x" to="if(source = none, x, source.Position.x)"/>
-      <set field="Rally.y" to="if(source = none, y, source.Position.y)"/>
+      <set field="Rally.xy" to="if(source = none, xy, source.Position.xy)"/>
     </command>
 
     <command name="resign" bot-weight="0">

@@ -16,8 +16,7 @@
     </component>
 
     <component name="March" requires="Course Orders" predict="true">
-      <set field="Travel.x" to="Orders.x"/>
-      <set field="Travel.y" to="Orders.y"/>
+      <set field="Travel.xy" to="Orders.xy"/>
       <set field="Travel.range" to="0"/>
       <set field="Travel.going" to="true"/>
       <set field="Course.laid" to="true"/>
@@ -25,9 +24,9 @@
 
     <component name="Muster" phase="sensing" requires="Course Orders">
       <if test="Orders.queued = 0">
-        <issue order="attack-move" when="Course.mark = none"><x value="Travel.x"/><y value="Travel.y"/></issue>
+        <issue order="attack-move" when="Course.mark = none"><xy value="Travel.xy"/></issue>
         <issue order="gather" when="Course.mark != none">
-          <target value="Course.mark"/><x value="Travel.x"/><y value="Travel.y"/><kind value="Course.mark_kind"/>
+          <target value="Course.mark"/><xy value="Travel.xy"/><kind value="Course.mark_kind"/>
         </issue>
       </if>
       <set field="Course.mustering" to="false"/>
@@ -54,12 +53,11 @@
       <arg name="y" type="fixed"/>
       <enter>
         <set field="Course.laid" to="false"/>
-        <set field="Course.mark_x" to="Position.x"/>
-        <set field="Course.mark_y" to="Position.y"/>
+        <set field="Course.mark_xy" to="Position.xy"/>
       </enter>
       <exit><set field="Travel.going" to="false"/><set field="Weapon.target" to="none"/></exit>
       <done>
-        <issue order="patrol" mode="append"><x value="Course.mark_x"/><y value="Course.mark_y"/></issue>
+        <issue order="patrol" mode="append"><xy value="Course.mark_xy"/></issue>
       </done>
     </order>
 
@@ -80,8 +78,7 @@
       <arg name="kind" type="resource"/>
       <enter>
         <set field="Course.mark" to="target"/>
-        <set field="Course.mark_x" to="x"/>
-        <set field="Course.mark_y" to="y"/>
+        <set field="Course.mark_xy" to="xy"/>
         <set field="Course.laid" to="false"/>
       </enter>
       <exit><set field="Travel.going" to="false"/></exit>
@@ -97,7 +94,7 @@
     <order name="build" runs="Mend" until="finished(Course.mark)" predict="false">
       <arg name="x" type="fixed"/>
       <arg name="y" type="fixed"/>
-      <enter><set field="Course.mark" to="nearest(b in Building within 0 at (x, y) where own(b))"/></enter>
+      <enter><set field="Course.mark" to="nearest(b in Building within 0 at xy where own(b))"/></enter>
       <exit><set field="Travel.going" to="false"/></exit>
     </order>
   </orders>

@@ -7,14 +7,12 @@
       <field name="wool" type="int"/>
       <add field="wool" value="dt"/>
       <if test="chance(0.02 * dt)">
-        <set field="Motion.vx" to="random(-0.02, 0.02)"/>
-        <set field="Motion.vy" to="random(-0.02, 0.02)"/>
+        <set field="Motion.v" to="random(-0.02, 0.02), random(-0.02, 0.02)"/>
       </if>
     </component>
     <component name="Bolt" requires="Motion">
       <wake event="noise" within="loudness" for="15"/>
-      <set field="Motion.vx" to="random(-0.15, 0.15)"/>
-      <set field="Motion.vy" to="random(-0.15, 0.15)"/>
+      <set field="Motion.v" to="random(-0.15, 0.15), random(-0.15, 0.15)"/>
     </component>
   </components>
 

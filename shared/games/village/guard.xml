@@ -4,7 +4,7 @@
 <game>
   <components>
     <component name="Face" requires="Pose Motion" phase="deciders">
-      <set field="Pose.angle" to="atan2(Motion.vy, Motion.vx)" when="Motion.vx != 0 or Motion.vy != 0"/>
+      <set field="Pose.angle" to="angle(Motion.v)" when="Motion.v != vector(0, 0)"/>
     </component>
   </components>
 

@@ -48,8 +48,7 @@
           <add field="Mood.drops" value="1"/>
           <spawn type="supplies">
             <component class="Position">
-              <x value="weakest.Position.x + random(-25.0, 25.0)"/>
-              <y value="weakest.Position.y + random(-25.0, 25.0)"/>
+              <xy value="weakest.Position.xy + vector(random(-25.0, 25.0), random(-25.0, 25.0))"/>
             </component>
           </spawn>
         </if>
