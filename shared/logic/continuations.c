@@ -26,8 +26,9 @@ void tac_continuation_work_free(tac_continuation_work *work)
 
 static bool is_among(tac_ints sorted, tac_entity id)
 {
-    int32_t at = tac_lower_bound(sorted.items, sorted.count, sizeof id, id);
-    return id && at < sorted.count && sorted.items[at] == id;
+    if (!id || !sorted.count || id < sorted.items[0] || id > sorted.items[sorted.count - 1])
+        return false;
+    return sorted.items[tac_lower_bound(sorted.items, sorted.count, sizeof id, id)] == id;
 }
 
 void tac_continuations_hold(tac_run *run)

@@ -13,7 +13,7 @@ enum { USUAL_COUNT = 10000, SMALL_COUNT = 100, WARM_UP = 20, TENFOLD_TARGET = 15
 /* In the order of the choices of --only. */
 static const plain_game *const games[] = {&plain_epidemic, &plain_armies, &plain_miners,
                                           &plain_medics,   &plain_meadow, &plain_market,
-                                          &plain_foragers, &plain_mages};
+                                          &plain_foragers, &plain_mages,  &plain_patience};
 
 typedef struct settings {
     int32_t count, ticks;
@@ -196,7 +196,7 @@ int main(int argc, char **argv)
     settings s = {USUAL_COUNT, 100};
     int32_t only = -1;
     const tac_option options[] = {
-        {"--only", "epidemic|armies|miners|medics|meadow|market|foragers|mages",
+        {"--only", "epidemic|armies|miners|medics|meadow|market|foragers|mages|patience",
          "Run just this game.", .choice = &only},
         {"--count", "N", "How many entities (default: 10000).", .number = &s.count,
          .low = SMALL_COUNT, .high = 100000},

@@ -161,8 +161,8 @@ static void write_commands(generator *g)
     g->scope.flags |= ARGUMENTS | DIRECT;
     expandf(g,
             "<command name='%s'>{command}<add field='victim.Position.x' value='spot'/>\n"
-            "{searches}</command>\n</commands>\n",
-            names[3]);
+            "{searches}%s</command>\n</commands>\n",
+            names[3], allows(g, WITH_LOOPS) ? "{dealing}" : "");
 }
 
 static void give_built_ins(generator *g, int32_t type)

@@ -197,6 +197,9 @@ const production loop_grammar[] = {
     {"list_effect", 1, 0,
      "{take_vector}<push field='Pack.path' value='limit({v} + {vector}, 9)'/>\n"},
     {"list_effect", 2, 0, "<push field='Pack.cards' value='({int}) % 9'{when}/>\n"},
+    {"dealing", 1, 0,
+     "{list_effect}<take name='drawn' field='victim.Pack.cards'/><push field='Pack.cards' "
+     "value='drawn'/>\n"},
     /* A procedure's body may use the Position of its argument, which self must then have. */
     {"passed_entity", 3, 0, "{other}"},
     {"passed_entity", 1, POSITION, "{self|{entity}}"},
@@ -207,12 +210,12 @@ const production loop_grammar[] = {
     {"churn", 4, WITH_LOOPS, "{nesting_spawn}"},
     {"churn", 2, WITH_LOOPS, "{transfer}"},
     {"churn", 2, WITH_LOOPS | MORTAL,
-     "<if test='{death}'>{<remove/>|<become type='{mobile}'/>}\n"
+     "<if test='not world.Census.full and {death}'>{<remove/>|<become type='{mobile}'/>}\n"
      "<spawn type='ant' name='heir'>{values}{place}<set field='heir.Unit.v' to='Unit.w'/>"
      "<spawn type='bee' name='page'>{place}<set field='page.Unit.ref' "
      "to='heir'/></spawn></spawn></if>\n"},
     {"transfer", 2, 0,
-     "<become owner='{{0..3}|{int}}' entity='{victim}'{| type='{mobile}'} "
+     "<become owner='{{0..3}|Unit.v + ({int}) % 4}' entity='{victim}'{| type='{mobile}'} "
      "when='{rarely}'>{|{unit_values}}</become>\n"},
     {"transfer", 2, MORTAL, "<become owner='{{0..4}|{other}.owner}' when='{rarely}'/>\n"},
 

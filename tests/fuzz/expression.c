@@ -56,8 +56,8 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
         "blocked(Position.x, A.f) & present(1) | blocked(1, 2, 3, A.f) & friends(1, A.i)",
         "20 <= ant.A.i < pi() * A.t.A.f | sees(1, self) | inside(self, A.e)",
         "world.A.i = 7 & seat(1).A.b & entity(3).A.f < 0",
-        "sum(c in A.l where c > 1, c * A.f) + best(i in range(-2, 5), random()) + count(c in "
-        "A.t.A.l)",
+        "sum(c in A.l where c > 1, c * A.f) + best(i in range(-2, 5), random())",
+        "count(c in A.t.A.l)",
         "nearest(p in A.path within 9 at A.v).x + int(Mood(A.i)) + find(A.path, A.v)",
         "length(normalize(A.v - Position.xy) * 2 + limit(rotate(A.v, A.f), 3) / 2) + angle(-A.v)",
         "dot(sum(z in ant within 9, z.A.v), direction(1)) < cross(A.v, if(A.b, A.v, vector(1, 2)))",

@@ -4,6 +4,7 @@
 
 #include "replay/translate.h"
 #include "support/game.h"
+#include <tactus/look.h>
 #include <tactus/script.h>
 
 #define GAME(more)                                                                                 \
@@ -49,6 +50,23 @@ Test(defaults, stand_in_for_what_a_script_or_a_macro_leaves_out)
         tac_commands_destroy(list);
     }
     end_sim(sim);
+}
+
+Test(defaults, complete_a_buttons_command)
+{
+    tac_content *content =
+        load_xml("<game><commands><command name='aim'><arg name='x' type='fixed' default='1'/>"
+                 "<arg name='y' type='fixed'/><arg name='power' type='int' default='5'/>"
+                 "<arg name='n' type='int' default='6'/></command></commands><scenario name='s'/>"
+                 "<look><button command='aim'><n value='2'/></button></look></game>");
+    const tac_world *world = tac_content_empty_world(content);
+    tac_look *look = tac_look_load(tac_content_bundle(content), world);
+    const int32_t button = tac_look_part(look, TAC_LOOK_ROOT, "button", 0);
+    int32_t given[16];
+    cr_assert_eq(tac_look_arguments(look, button, world, 1, 0, 0, 7, 8, false, given), 4);
+    cr_assert(given[0] == 7 && given[1] == 8 && given[2] == 5 && given[3] == 2);
+    tac_look_destroy(look);
+    tac_content_destroy(content);
 }
 
 Test(defaults, travel_with_the_schema)

@@ -463,6 +463,9 @@ void tac_mistakes_unknown_word(tac_parser *parser, tac_term term)
     else if (sign)
         TAC_MISTAKE(resolver, term.spot, "there is nothing named '%s'; did you mean '%s%s'?", word,
                     sign, word);
+    else if (!strcmp(word, "Position"))
+        TAC_MISTAKE(resolver, term.spot,
+                    "Position is a component; name one of its fields, or the vector Position.xy");
     else if (tac_model_find(resolver->model, TAC_NAMES_COMPONENT, word) >= 0)
         TAC_MISTAKE(resolver, term.spot, "%s is a component; name one of its fields, or %s.enabled",
                     word, word);

@@ -148,6 +148,7 @@ static const char *remedy(tac_kind wanted, tac_kind found)
     if (wanted <= TAC_FIXED && found == TAC_ENUM) return "; convert it with int()";
     if (wanted == TAC_ENUM && found == TAC_INT)
         return "; convert it with the name of an <enum>, as in suit(n)";
+    if (wanted == TAC_INT && found == TAC_ENTITY) return "; take its .owner or its id()";
     if (wanted == TAC_ENTITY && found == TAC_INT) return "; no entity is written none";
     return "";
 }

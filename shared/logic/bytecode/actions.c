@@ -61,7 +61,7 @@ void tac_exec_apply(tac_batch *batch, const tac_instruction *instruction, tac_la
                 tac_long_join(write.value,
                               tac_operand_at(batch->operands[*instruction->arguments], lane)));
         if (is_list)
-            tac_write_apply(&batch->run->changes, world, &write);
+            tac_write_apply_to_list(&batch->run->changes, world, column, (int32_t)row, &write);
         else
             tac_column_store(column, row,
                              tac_write_combine(write.op, column->values[row], write.value));

@@ -180,13 +180,16 @@ static void read_own_items(const tac_batch *batch, tac_values list, tac_operand 
             out[lanes.items[i]] = items[tac_offset(lanes.items[i], list.stride)];
         return;
     }
+    const int32_t *rows = batch->rows;
+    const int32_t *items = list.values + tac_offset(rows ? 0 : batch->first, list.stride);
+    const int32_t step = indexes.step != 0;
     for (int32_t i = 0; i < lanes.count; i++) {
-        int32_t lane = lanes.items[i];
-        int32_t index = tac_operand_at(indexes, lane);
-        int32_t fits = -(int32_t)((uint32_t)index < (uint32_t)list.stride);
-        out[lane] = list.values[tac_offset(tac_batch_row(batch, lane), list.stride) +
-                                (size_t)(index & fits)] &
-                    fits;
+        const int32_t lane = lanes.items[i];
+        const int32_t index = indexes.values[tac_offset(lane, step)];
+        const int32_t fits = -(int32_t)((uint32_t)index < (uint32_t)list.stride);
+        out[lane] =
+            items[tac_offset(rows ? rows[lane] : lane, list.stride) + (size_t)(index & fits)] &
+            fits;
     }
 }
 

@@ -19,7 +19,7 @@ typedef struct plain_game {
 } plain_game;
 
 extern const plain_game plain_epidemic, plain_armies, plain_miners, plain_medics, plain_meadow,
-    plain_market, plain_foragers, plain_mages;
+    plain_market, plain_foragers, plain_mages, plain_patience;
 
 /* A linear congruential generator, with Knuth's constants. From 0 to just under 1. */
 static inline float random_unit(uint64_t *state)
