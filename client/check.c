@@ -98,6 +98,7 @@ int tactus_check(tac_arguments *arguments)
     bool order = false;
     tac_match_options match;
     tac_match_options_init(&match);
+    match.checks_media = true;
     const tac_option options[] = {
         {"--order", .help = "Print the order in which a tick runs the components.", .flag = &order},
         {"", .table = match.content_table},

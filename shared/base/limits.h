@@ -41,6 +41,17 @@ enum {
     TAC_MAX_JSON_VALUES = 1 << 22,              /* in one file; an array of numbers counts as one */
     TAC_MAX_JSON_NESTING = 2 * TAC_MAX_NESTING, /* an element is an object within an array */
 
+    TAC_MAX_PICTURE_SIDE = 8192,
+    TAC_MAX_PICTURE_PIXELS = 1 << 26, /* in all a game's pictures */
+    TAC_MAX_SOUND_SECONDS = 30,
+    TAC_MAX_ALL_SOUND_SECONDS = 300, /* music is decoded as it plays, and so does not count */
+    TAC_MAX_MUSIC_SECONDS = 1200,
+    TAC_MAX_DRAWN_CELLS = 1 << 26, /* in the visible tile layers of one map */
+    TAC_MAX_DRAWN_TILES = 16384,   /* different tiles in one map */
+    TAC_MAX_DRAWN_OBJECTS = 65536,
+    TAC_MAX_DRAWN_LAYERS = 256,
+    TAC_MAX_TILE_FRAMES = 65536, /* summed over those tiles */
+
     TAC_MAX_COMMAND_KINDS = 1024,
     TAC_MAX_INPUTS = 64,
     TAC_MAX_PREDICTED_TICKS = 256, /* ahead of the verified tick, and back in a sync test */

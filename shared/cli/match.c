@@ -180,7 +180,8 @@ tac_content *tac_game_open(const char *game, const tac_match_options *options,
                              .params = params,
                              .param_count = options->params.count,
                              .report = report ? report : print_and_count,
-                             .report_context = report ? context : &printed};
+                             .report_context = report ? context : &printed,
+                             .checks_media = options->checks_media};
     tac_content *content = tac_game_load_extended(game, &options->extensions, desc, error);
     if (printed)
         tac_error_set(error, TAC_ERROR_CONTENT, "%s has %d mistake%s", game, printed,

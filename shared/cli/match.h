@@ -12,6 +12,7 @@ typedef struct tac_match_options {
     const char *scenario;
     tac_words params; /* NAME=VALUE */
     tac_extensions extensions;
+    bool checks_media; /* as in tac_content_desc */
     uint64_t seed;
     bool seed_given;
     int32_t ticks;

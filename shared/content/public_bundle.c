@@ -2,14 +2,18 @@
  *
  * The XML is written out again from its trees, which drops its comments. Of each scenario, only
  * what is listed here is kept, so a new kind of element is withheld by default. Map files are
- * dropped, and the chosen scenario's ground is written as a Moving AI map. <withheld> elements give
- * the few facts that the schema depends on, so that the copy loads with the same schema. */
+ * dropped, and the chosen scenario's ground is written anew: as a Tiled map of what is drawn, or if
+ * it shows no tiles, as a Moving AI map. The only pictures and sounds are those of the look and of
+ * those tiles. <withheld> elements give the few facts that the schema depends on, so that the copy
+ * loads with the same schema. */
 #include <string.h>
 
 #include "content/content.h"
 #include "content/loader/scenario_map.h"
+#include "content/looks/look.h"
 
-#define GROUND_SUFFIX ".ground.map" /* after the name of the file that holds the scenario */
+#define GROUND_SUFFIX ".ground.map"  /* after the name of the file that holds the scenario */
+#define TILES_PREFIX "tiles.ground." /* of the pictures that are beside that file */
 
 typedef struct writer {
     const tac_content *content;
@@ -17,6 +21,7 @@ typedef struct writer {
     tac_buffer out;
     int32_t scenario; /* how many have been written */
     const char *ground_file;
+    tac_names added; /* the pictures and sounds that are in the copy */
 } writer;
 
 static void write_text(writer *w, const char *text)
@@ -176,6 +181,59 @@ static void add_file(writer *w, const char *name, tac_bundle *bundle)
     w->out.size = 0;
 }
 
+static void add_media(writer *w, const char *name, const tac_media *media, tac_bundle *bundle)
+{
+    if (media->fault || bundle->files.count == TAC_MAX_CONTENT_FILES ||
+        tac_names_find(&w->added, 0, name) >= 0)
+        return;
+    tac_buffer_append(&w->out, media->bytes.data, media->bytes.size);
+    add_file(w, name, bundle);
+    tac_names_add(&w->added, 0, bundle->files.items[bundle->files.count - 1].name, 0);
+}
+
+/* A tile's picture goes under a new name, which tells nothing of it. */
+static void add_tile_pictures(writer *w, const tac_look *look, tac_bundle *bundle)
+{
+    const char *slash = strrchr(w->ground_file, '/');
+    tac_buffer name = {0};
+    for (const tac_tile *t = look->tiles->tiles; t < look->tiles->tiles + look->tiles->tile_count;
+         t++) {
+        for (const tac_tile_frame *f = t->frames; f < t->frames + t->frame_count; f++) {
+            if (f->picture < 0) continue;
+            name.size = 0;
+            tac_buffer_print(&name, "%.*s" TILES_PREFIX "%d.png",
+                             slash ? (int)(slash + 1 - w->ground_file) : 0, w->ground_file,
+                             f->picture);
+            add_media(w, tac_buffer_text(&name), &look->pictures.items[f->picture], bundle);
+        }
+    }
+    tac_buffer_free(&name);
+}
+
+static void add_look_media(writer *w, const tac_look *look, tac_bundle *bundle)
+{
+    for (int32_t i = 0; i < look->sheets.count; i++) {
+        const int32_t pictures[] = {look->sheets.items[i].picture, look->sheets.items[i].mask};
+        for (int32_t n = 0; n < TAC_COUNT(pictures) && pictures[n] >= 0; n++) {
+            const tac_media *picture = &look->pictures.items[pictures[n]];
+            add_media(w, picture->name, picture, bundle);
+        }
+    }
+    for (int32_t i = 0; i < look->clips.count; i++)
+        add_media(w, look->clips.items[i].name, &look->clips.items[i], bundle);
+}
+
+/* Returns NULL for a game with no pictures or sounds, to spare reading its map again. */
+static tac_look *read_look(const tac_content *content)
+{
+    const tac_bundle *whole = tac_content_bundle(content);
+    tac_content_desc desc = tac_bundle_desc(whole);
+    for (int32_t i = 0; i < whole->files.count; i++)
+        if (tac_media_format_of(whole->files.items[i].bytes))
+            return tac_look_read(&desc, tac_content_schema(content));
+    return NULL;
+}
+
 void tac_content_make_public(const tac_content *content, tac_bundle *bundle)
 {
     TAC_ASSERT(!bundle->files.count);
@@ -187,10 +245,18 @@ void tac_content_make_public(const tac_content *content, tac_bundle *bundle)
         write_element(&w, loader->documents.items[i], &bundle->arena);
         add_file(&w, loader->documents.items[i]->spot.source->name, bundle);
     }
-    if (w.ground_file) {
+    tac_look *look = read_look(content);
+    if (w.ground_file && look && look->tiles) {
+        tac_tiles_write(look->tiles, TILES_PREFIX, &w.out);
+        add_file(&w, w.ground_file, bundle);
+        add_tile_pictures(&w, look, bundle);
+    } else if (w.ground_file) {
         write_ground(&w, &tac_content_rules(content)->map->terrain);
         add_file(&w, w.ground_file, bundle);
     }
+    if (look) add_look_media(&w, look, bundle);
+    tac_look_destroy(look);
+    tac_names_free(&w.added);
     bundle->scenario = whole->scenario;
     bundle->rules_revision = whole->rules_revision;
     TAC_EXTEND(bundle->params, whole->params.items, whole->params.count);

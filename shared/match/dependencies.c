@@ -13,14 +13,15 @@
 enum { VALUE_BYTES = 32 };
 
 /* Hashes the add-ons' files, or all the other files. Names are left out, because the entry file may
- * have any name. */
+ * have any name. So are pictures and sounds, which cannot change a match. */
 static uint64_t hash_files(const tac_bundle *bundle, bool of_add_ons)
 {
     uint64_t hash = 0;
     for (int32_t i = 0; i < bundle->files.count; i++) {
         const tac_file *file = &bundle->files.items[i];
         const char *within = NULL;
-        if ((tac_add_on_of(file->name, &within) != 0) == of_add_ons)
+        if ((tac_add_on_of(file->name, &within) != 0) == of_add_ons &&
+            !tac_media_format_of(file->bytes))
             hash = tac_mix64(hash) ^ tac_hash_bytes(file->bytes.data, file->bytes.size);
     }
     return hash;

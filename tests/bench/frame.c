@@ -1,14 +1,24 @@
-/* How long the window takes to build a frame of a battle in which every unit is in view. */
+/* How long the window takes to build a frame in which every unit is in view: of a battle in
+ * skirmish, which is drawn with shapes, and of a horde in zombies, which is drawn with animated
+ * sprites. */
 #include <stdio.h>
+#include <time.h>
 
 #include "cli/options.h"
 #include "cli/output.h"
-#include "platform/clock.h"
 #include "screens/match_view.h"
 #include "timing.h"
 #include "window/blocks.h"
+#include "window/png.h"
 
 enum { TICKS = 120, FRAMES_A_TICK = 3 };
+
+static int64_t processor_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
 
 static int compare(const void *a, const void *b)
 {
@@ -49,10 +59,12 @@ static int32_t frame_all(scene *s)
     return seen;
 }
 
-static void measure(int32_t count, bool selects, bool json)
+static void measure(const char *game, const char *scenario, int32_t count, bool selects, bool json)
 {
-    tac_content *content =
-        must_load("skirmish", "battle", (const char *[]){string_of("count=%d", count).text, NULL});
+    short_string given = string_of("count=%d", count);
+    bool is_town = !strcmp(scenario, "outbreak");
+    tac_content *content = must_load(
+        game, scenario, (const char *[]){given.text, is_town ? "spacing=12" : NULL, NULL});
     tac_match *match = tac_match_create(&(tac_sim_desc){content, 1, 2}, NULL);
     TAC_ASSERT(match);
     blocks *letters = TAC_NEW(blocks);
@@ -60,6 +72,7 @@ static void measure(int32_t count, bool selects, bool json)
     canvas c;
     ui u = {&c};
     canvas_open(&c, (font_backend){letters, set_block});
+    c.decode = decode_plain_png;
     match_view_open(mv, scene_of_match(match));
     mv->orders.seat = mv->selection.seat = 1;
     draw_frame(mv, &u);
@@ -68,25 +81,28 @@ static void measure(int32_t count, bool selects, bool json)
     int32_t seen = INT32_MAX;
     for (int32_t tick = 0; tick < TICKS; tick++) {
         tac_match_step(match, NULL);
-        int64_t start_ns = tac_clock_ns();
+        int64_t start_ns = processor_ns();
         scene_show(mv->scene, tac_match_world(match));
-        ticks[tick] = (double)(tac_clock_ns() - start_ns) / 1e6;
+        ticks[tick] = (double)(processor_ns() - start_ns) / 1e6;
         seen = tac_min(seen, frame_all(mv->scene));
         if (selects) selection_box(&mv->selection, mv->scene, c.bounds, false);
         for (int32_t f = 0; f < FRAMES_A_TICK; f++) {
             mv->scene->fraction = (float)f / FRAMES_A_TICK;
-            start_ns = tac_clock_ns();
+            start_ns = processor_ns();
             draw_frame(mv, &u);
-            frames[tick * FRAMES_A_TICK + f] = (double)(tac_clock_ns() - start_ns) / 1e6;
+            frames[tick * FRAMES_A_TICK + f] = (double)(processor_ns() - start_ns) / 1e6;
         }
     }
     double median = percentile(frames, TAC_COUNT(frames), 50);
-    printf(json ? "{\"in_view\": %d, \"selected\": %d, \"frame_ms\": %.2f, \"frame_p99_ms\": %.2f, "
+    printf(json ? "{\"game\": \"%s\", \"scenario\": \"%s\", \"in_view\": %d, \"selected\": %d, "
+                  "\"frame_ms\": %.2f, \"frame_p99_ms\": %.2f, "
                   "\"quads\": %d, \"tick_ms\": %.2f}\n"
-                : "%d in view at the least, %d selected: a frame takes %.2f ms (p99 %.2f) for %d "
+                : "%s, %s: %d in view at the least, %d selected: a frame takes %.2f ms (p99 %.2f) "
+                  "for %d "
                   "quads; taking in a tick, %.2f ms\n",
-           seen, mv->selection.ids.count, median, percentile(frames, TAC_COUNT(frames), 99),
-           c.vertices.count / 4, percentile(ticks, TICKS, 50));
+           game, scenario, seen, mv->selection.ids.count, median,
+           percentile(frames, TAC_COUNT(frames), 99), c.vertices.count / 4,
+           percentile(ticks, TICKS, 50));
     match_view_close(mv);
     canvas_close(&c);
     tac_match_destroy(match);
@@ -112,7 +128,9 @@ int main(int argc, char **argv)
                              options};
     tac_arguments arguments = {argv + 1, argc - 1};
     if (!tac_options_parse(&usage, &arguments)) return arguments.status;
-    measure(count, false, arguments.json);
-    measure(count, true, arguments.json);
+    measure("skirmish", "battle", count, false, arguments.json);
+    measure("skirmish", "battle", count, true, arguments.json);
+    measure("zombies", "field", count, false, arguments.json);
+    measure("zombies", "outbreak", count, false, arguments.json);
     return tac_finish_output(TAC_EXIT_SUCCESS);
 }

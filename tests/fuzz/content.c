@@ -10,9 +10,29 @@ static void add_bundle(const tac_bundle *bundle, fuzz_seeds *seeds)
     tac_bundle_pack(bundle, seed);
 }
 
+/* An example gets those of the manual's pictures and sounds that it names. */
 static void add_example(tac_bytes text, fuzz_seeds *seeds)
 {
-    add_bundle(&(tac_bundle){{&(tac_file){"game.xml", text}, 1}, ""}, seeds);
+    static const char *const names[] = {"guard.png", "guard-mask.png", "crate.png",
+                                        "boom.ogg",  "click.ogg",      "chime.ogg"};
+    tac_bundle bundle = {.scenario = ""};
+    tac_buffer path = {0};
+    tac_buffer file = {0};
+    const char *xml = tac_arena_text(&bundle.arena, (const char *)text.data, text.size);
+    TAC_APPEND(bundle.files, (tac_file){"game.xml", text});
+    for (int32_t i = 0; i < TAC_COUNT(names); i++) {
+        if (!strstr(xml, names[i])) continue;
+        path.size = 0;
+        tac_buffer_print(&path, "docs/examples/media/%s", names[i]);
+        fuzz_read_file(tac_buffer_text(&path), &file);
+        TAC_APPEND(bundle.files,
+                   (tac_file){names[i],
+                              {tac_arena_copy(&bundle.arena, file.data, file.size, 1), file.size}});
+    }
+    add_bundle(&bundle, seeds);
+    tac_bundle_free(&bundle);
+    tac_buffer_free(&path);
+    tac_buffer_free(&file);
 }
 
 static void sow(const fuzz_games *games, fuzz_seeds *seeds)
@@ -22,8 +42,7 @@ static void sow(const fuzz_games *games, fuzz_seeds *seeds)
     fuzz_each_example("game", add_example, seeds);
 }
 
-/* The copy that mirrors get must load, whatever the game. */
-static void check_public_copy(const tac_content *content)
+void fuzz_check_public_copy(const tac_content *content)
 {
     tac_bundle bundle = {0};
     tac_content_make_public(content, &bundle);
@@ -49,7 +68,7 @@ static bool run(const fuzz_games *games, tac_items input)
                                 .param_count = bundle.params.count,
                                 .report = fuzz_check_diagnostic},
             NULL);
-    if (content) check_public_copy(content);
+    if (content) fuzz_check_public_copy(content);
     if (content) fuzz_play(content);
     tac_content_destroy(content);
     tac_bundle_free(&bundle);

@@ -129,6 +129,12 @@ static void read_drawing(const tac_look *look, const tac_formula_scope *outlook,
         tac_formula_bits(drawing->links[i].to, outlook, TAC_ENTITY);
     for (int32_t i = 0; i < drawing->detail_count; i++)
         tac_phrase_print(look, drawing->details[i].text, outlook, text);
+    for (int32_t i = 0; i < drawing->shape_count; i++)
+        tac_formula_value(drawing->shapes[i].sprite.frame, outlook);
+    for (int32_t i = 0; i < drawing->animation_count; i++)
+        tac_formula_value(drawing->animations[i].when, outlook);
+    for (int32_t i = 0; i < drawing->caption_count; i++)
+        tac_phrase_print(look, drawing->captions[i].text, outlook, text);
 }
 
 static void read_action(const tac_look *look, const tac_look_action *action,
@@ -146,6 +152,7 @@ static void read_action(const tac_look *look, const tac_look_action *action,
 void fuzz_read_look(const tac_bundle *bundle, const tac_world *world)
 {
     tac_content_desc game = tac_bundle_desc(bundle);
+    game.checks_media = true;
     tac_look *look = tac_look_read(&game, world->schema);
     tac_buffer text = {0};
     tac_ints sample = sample_entities(world);
@@ -165,6 +172,9 @@ void fuzz_read_look(const tac_bundle *bundle, const tac_world *world)
         tac_formula_value(look->reactions.items[i].when, &outlook);
         tac_phrase_print(look, look->reactions.items[i].text, &outlook, &text);
     }
+    tac_notifier *effects = tac_notifier_create_for_effects(look, 1);
+    if (world->value_count <= FUZZ_MAX_VALUES) tac_notifier_update(effects, world);
+    tac_notifier_destroy(effects);
     free(sample.items);
     tac_buffer_free(&text);
     tac_look_destroy(look);

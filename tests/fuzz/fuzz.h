@@ -37,8 +37,8 @@ typedef struct fuzz_target {
     bool (*run)(const fuzz_games *games, tac_items input);
 } fuzz_target;
 
-extern const fuzz_target fuzz_expression, fuzz_content, fuzz_script, fuzz_map, fuzz_delta,
-    fuzz_replay, fuzz_room, fuzz_seat, fuzz_handshake;
+extern const fuzz_target fuzz_expression, fuzz_content, fuzz_script, fuzz_map, fuzz_media,
+    fuzz_delta, fuzz_replay, fuzz_room, fuzz_seat, fuzz_handshake;
 /* Ends with NULL. */
 extern const fuzz_target *const fuzz_targets[];
 
@@ -90,6 +90,8 @@ void fuzz_choose_commands(const tac_sim *sim, tac_commands *out);
 void fuzz_step(tac_sim *sim);
 /* Hashes, prints and copies it, whole and as a seat sees it. */
 void fuzz_read_world(const tac_world *world);
+/* The copy that mirrors get must load, whatever the game (content.c). */
+void fuzz_check_public_copy(const tac_content *content);
 /* Works out every formula of the look that the bundle holds. */
 void fuzz_read_look(const tac_bundle *bundle, const tac_world *world);
 /* Sends it as to a client, and plays a few ticks in two ways that must agree. */

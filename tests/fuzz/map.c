@@ -31,6 +31,19 @@ static const char *const maps[] = {
     TMX("", LAYER("encoding='base64' compression='zlib'", "%")),
     TMX("", LAYER("encoding='base64' compression='zstd'", "%")),
     TMX("", LAYER("", "<tile gid='2'/><tile/><tile/><tile/><tile/><tile/><tile/><tile gid='1'/>")),
+    TMX("renderorder='left-up'",
+        "<tileset firstgid='3' tilewidth='4' tileheight='4' margin='1' spacing='2'><image "
+        "source='a.png' trans='ff00ff'/>"
+        "<tile id='0'><animation><frame tileid='1' duration='90'/><frame tileid='2' "
+        "duration='5'/></animation></tile></tileset>"
+        "<tileset firstgid='9' tilerendersize='grid'><tile id='0' x='1' y='2' width='3' "
+        "height='4'><image source='a.png'/></tile></tileset>"
+        "<imagelayer repeatx='1' offsety='3'><image source='a.png'/></imagelayer><group "
+        "opacity='0.5' tintcolor='#80ff0000'>" LAYER(
+            "encoding='csv'",
+            "3,4,9,0,536870915,0,0,1") "</group>"
+                                       "<objectgroup><object gid='9' x='9' y='30' width='8' "
+                                       "height='9' rotation='20'/></objectgroup>"),
     TMX("infinite='1'",
         "<group offsetx='24' visible='1'><layer>" MARK(
             "blocked") "<data encoding='csv'>"
@@ -174,11 +187,14 @@ static bool run(const fuzz_games *games, tac_items input)
     for (int32_t i = 0; i < PART_COUNT; i++) parts[i] = tac_items_bytes(&input);
     tac_buffer text = {0};
     insert_cells(parts[MAP], parts[CELLS], &text);
+    tac_buffer picture = {0};
+    fuzz_read_file("docs/examples/media/crate.png", &picture);
     tac_file files[] = {{"game.xml", {(const uint8_t *)game, strlen(game)}},
                         {"map", tac_buffer_bytes(&text)},
                         {"ground.tsx", parts[TILESET]},
                         {"mine.tx", parts[TEMPLATE]},
-                        {"a.tiled-project", parts[PROJECT]}};
+                        {"a.tiled-project", parts[PROJECT]},
+                        {"a.png", tac_buffer_bytes(&picture)}};
     tac_bundle bundle = {{files, TAC_COUNT(files)}};
     tac_map *map = tac_map_load(
         &(tac_content_desc){tac_bundle_files(&bundle), "map", .report = fuzz_check_diagnostic},
@@ -190,11 +206,13 @@ static bool run(const fuzz_games *games, tac_items input)
         tac_content *content = tac_bundle_load(&bundle, tac_kit(), NULL);
         tac_sim *sim = content ? fuzz_start(content, true) : NULL;
         played = sim != NULL;
+        if (content) fuzz_check_public_copy(content);
         tac_sim_destroy(sim);
         tac_content_destroy(content);
     }
     tac_map_destroy(map);
     tac_buffer_free(&text);
+    tac_buffer_free(&picture);
     return played;
 }
 

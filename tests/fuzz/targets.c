@@ -6,7 +6,7 @@
 enum { MAX_INPUT_OBJECTS = 1 << 16 };
 
 const fuzz_target *const fuzz_targets[] = {
-    &fuzz_expression, &fuzz_content, &fuzz_script, &fuzz_map,       &fuzz_delta,
+    &fuzz_expression, &fuzz_content, &fuzz_script, &fuzz_map,       &fuzz_media, &fuzz_delta,
     &fuzz_replay,     &fuzz_room,    &fuzz_seat,   &fuzz_handshake, NULL,
 };
 

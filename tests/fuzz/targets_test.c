@@ -47,6 +47,7 @@ Test(fuzz, expression) { try_target(&fuzz_expression, 100); }
 Test(fuzz, content) { try_target(&fuzz_content, 25); }
 Test(fuzz, script) { try_target(&fuzz_script, 100); }
 Test(fuzz, map) { try_target(&fuzz_map, 100); }
+Test(fuzz, media) { try_target(&fuzz_media, 100); }
 Test(fuzz, delta) { try_target(&fuzz_delta, 75); }
 Test(fuzz, replay) { try_target(&fuzz_replay, 100); }
 Test(fuzz, room) { try_target(&fuzz_room, 100); }

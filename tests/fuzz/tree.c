@@ -38,6 +38,11 @@ fuzz_games fuzz_games_load(void)
                                  .param_count = matches[i].param.name != NULL};
         games.items[i] = tac_game_load(in_tree(matches[i].path, &path), desc, NULL);
         TAC_ASSERT(games.items[i]);
+        /* Pictures and sounds come last. They would be most of each seed, and have their own
+         * target. */
+        tac_bundle *bundle = (tac_bundle *)tac_content_bundle(games.items[i]);
+        while (tac_media_format_of(bundle->files.items[bundle->files.count - 1].bytes))
+            bundle->files.count--;
     }
     tac_buffer_free(&path);
     return games;

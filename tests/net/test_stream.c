@@ -110,10 +110,11 @@ Test(stream, equal_views_share_a_feed_which_is_freed_with_its_last_subscriber)
 }
 
 /* Returns all the bytes that a client is sent from its welcome on, divided by the number
- * of ticks. */
+ * of ticks. The game's pictures and sounds, which are sent once, are left out. */
 static double bytes_per_tick(tac_content *content, tac_sync sync, int32_t ticks)
 {
-    match *m = match_create(content, (match_options){.players = 1, .rules.last_tick = ticks});
+    match *m = match_create(without_media(content),
+                            (match_options){.players = 1, .rules.last_tick = ticks});
     client *c = match_join(m, sync);
     match_finish(m);
     assert_agrees(m, c, sync);

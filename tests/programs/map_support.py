@@ -26,7 +26,7 @@ GAME = """<game>
 <type name="rule"><component class="Health"/></type>
 </types>
 %s
-</game>"""
+<look><ground tiles="false"/></look></game>"""
 
 
 def zstd(plain):

@@ -48,3 +48,5 @@ class Corpus(ProgramTest):
         ], check=True, capture_output=True)
         for name in names:
             self.tactus("replay", "diff", f"{name}.tacreplay", CORPUS / f"{name}.tacreplay")
+        self.assertLess((self.folder / "zombies/field-crowded.tacreplay").stat().st_size, 20_000,
+                        "it must not hold the game's pictures and sounds")

@@ -1,5 +1,6 @@
 """The manual's examples load and do what it says, and its links lead somewhere."""
 import re
+import shutil
 
 from support import SOURCE, ProgramTest
 
@@ -14,6 +15,7 @@ class Manual(ProgramTest):
                     for game, script in EXAMPLE.findall(page.read_text(encoding="utf-8"))
                     if "<map " not in game and "<include " not in game]
         self.assertGreaterEqual(len(examples), 2)
+        shutil.copytree(SOURCE / "docs/examples/media", self.folder, dirs_exist_ok=True)
         for page, game, script in examples:
             with self.subTest(page=page, game=game.splitlines()[0]):
                 self.write("game.xml", game)

@@ -8,6 +8,7 @@ import zlib
 from unittest import mock
 
 from map_support import layer, tmx
+from media_support import chunk, png
 from support import TACTUS, ProgramTest
 from tiled_json import as_json
 from window_support import HAS_WINDOW
@@ -83,6 +84,41 @@ class Render(ProgramTest):
             self.tactus("run", "dots.xml", "--ticks", 1, "--record", "a.tacreplay", "--overwrite")
             pictures.append(self.picture("--tick", 0))
         self.assertTrue(pictures[0] == pictures[1] != pictures[2])
+
+    def with_sprite(self, data, *words):
+        """The picture of a replay whose own files are gone."""
+        self.write("dots.xml", GAME.replace('<circle r="1"/>', '<sprite file="art/a.png"/>'))
+        self.write("art/a.png", data)
+        self.tactus("run", "dots.xml", "--ticks", 1, "--record", "a.tacreplay", "--overwrite",
+                    *words)
+        shutil.rmtree(self.folder / "art")
+        return self.picture("--follow", "left")[45][95:106:10]
+
+    def test_a_replay_alone_shows_every_kind_of_png(self):
+        red, white = (255, 0, 0), (255, 255, 255)
+        palette = chunk(b"PLTE", bytes(red + white)) + chunk(b"tRNS", b"\xff\0")
+        for data, colours in [
+                (png(2, 2, b"\0\x40" * 2), [(0, 0, 0), white]),
+                (png(2, 2, b"\0\x40" * 2, kind=3, extra=palette), [red, GROUND]),
+                (png(2, 2, b"\0\xff\xff\xff\0" * 2, 8, 4), [white, GROUND]),
+                (png(2, 2, (b"\0\xff\xff" + bytes(4) + b"\xff" * 6) * 2, 16, 2), [red, white]),
+                (png(2, 2, b"\0\x80\0\0\0\x80", interlaced=1), [white, (0, 0, 0)]),
+                (png(2, 2)[:-1], [(0xe0, 0x40, 0xc0), (0x0d, 0x11, 0x17)])]:
+            self.assertEqual(self.with_sprite(data), colours)
+
+    def test_an_add_on_brings_its_own_picture(self):
+        self.write("mod/mod.xml", '<look><draw type="dot" size="1"><sprite file="a.png"/></draw>'
+                   "</look>")
+        self.write("mod/a.png", png(2, 2, b"\0\x80" * 2))
+        self.assertEqual(self.with_sprite(png(2, 2), "--mod", "mod"), [(255, 255, 255), (0, 0, 0)])
+
+    def test_a_picture_has_the_particles_of_the_ticks_before_and_is_repeatable(self):
+        self.write("dots.xml", GAME.replace('<circle r="1"/>', '<particles rate="100" speed="0.1" '
+                                            'life="2" size="2" fill="#ff0000" when="tick > 12"/>'))
+        self.tactus("run", "dots.xml", "--ticks", 20, "--record", "a.tacreplay", "--overwrite")
+        rows = self.picture("--follow", "left")
+        self.assertTrue(rows[50][50][0] > 200 and rows[50][5] == GROUND)
+        self.assertEqual(rows, self.picture("--follow", "left"))
 
     def test_a_seats_picture_lacks_what_it_could_not_see(self):
         rows = self.picture("--tick", 5, "--follow", "right", "--seat", 2)

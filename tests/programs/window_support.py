@@ -18,7 +18,8 @@ PATIENCE = 40
 class Window:
     """`tactus WORDS`, alone on a display of its own. It learns of the screen from --json."""
 
-    def __init__(self, folder, *words, size=(1280, 720), options=("--software", "--rate", "12")):
+    def __init__(self, folder, *words, size=(1280, 720), options=("--software", "--rate", "12"),
+                 env=None):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         reading, writing = os.pipe()
@@ -29,7 +30,8 @@ class Window:
         with os.fdopen(reading) as answer:
             number = answer.readline().strip()
         self.env = {**os.environ, "DISPLAY": ":" + number, "SDL_VIDEODRIVER": "x11",
-                    "XDG_DATA_HOME": str(self.folder), "LC_ALL": "C.UTF-8"}
+                    "XDG_DATA_HOME": str(self.folder), "LC_ALL": "C.UTF-8",
+                    "SDL_AUDIODRIVER": "dummy", **(env or {})}
         self.screen = {}
         self.process = subprocess.Popen(
             [TACTUS, *map(str, words), "--json", "--size", "%dx%d" % size, *options],

@@ -60,6 +60,14 @@ tac_content *load_with_scenario(const char *game, const char *scenario)
     return content;
 }
 
+tac_content *without_media(tac_content *content)
+{
+    tac_bundle *bundle = (tac_bundle *)tac_content_bundle(content);
+    while (tac_media_format_of(bundle->files.items[bundle->files.count - 1].bytes))
+        bundle->files.count--;
+    return content;
+}
+
 tac_sim *start_sim(const tac_content *content, uint64_t seed, int32_t seats)
 {
     tac_error error;

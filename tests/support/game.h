@@ -12,6 +12,9 @@ tac_content *try_xml(const char *xml, tac_content_desc desc, tac_error *error);
 /* A shipped game. `params` is NULL, or like "count=500 spacing=60". */
 tac_content *load_shipped(const char *game, const char *scenario, const char *params);
 
+/* Takes the pictures and sounds out of the files that the content passes on, and returns it. */
+tac_content *without_media(tac_content *content);
+
 /* A shipped game that has seats of the type `player`, with one more scenario, named `test`. */
 tac_content *load_with_scenario(const char *game, const char *scenario);
 

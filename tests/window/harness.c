@@ -7,6 +7,7 @@
 #include "platform/files.h"
 #include "platform/paths.h"
 #include "support/game.h"
+#include "window/png.h"
 
 harness *harness_open(void)
 {
@@ -14,6 +15,7 @@ harness *harness_open(void)
     d->folder = tac_folder_make_temporary(NULL);
     cr_assert(d->folder && !chdir(d->folder) && !setenv("XDG_DATA_HOME", d->folder, 1));
     canvas_open(&d->canvas, (font_backend){&d->blocks, set_block});
+    d->canvas.decode = decode_plain_png;
     d->settings = (settings){.players = -1, .computers = -1, .sync = TAC_SYNC_AUTO};
     tac_match_options_init(&d->settings.match);
     d->app = app_create(&d->canvas, &d->settings);

@@ -1,6 +1,7 @@
 test('window',
-  executable('test-window', files('api_test.c', 'controls_test.c', 'harness.c', 'input_test.c', 'live_test.c',
-    'look_test.c', 'prediction_test.c', 'sandbox_test.c', 'waiting_test.c', 'watch_test.c'),
+  executable('test-window', files('api_test.c', 'controls_test.c', 'easel.c', 'harness.c', 'input_test.c',
+    'live_test.c', 'look_test.c', 'prediction_test.c', 'sandbox_test.c', 'sound_test.c', 'sprites_test.c',
+    'tiles_test.c', 'watch_test.c', 'waiting_test.c'),
     dependencies: [test_dep, window_dep]),
   args: ['--jobs=2'], env: test_env, timeout: 300)
 if has_window
@@ -9,4 +10,4 @@ if has_window
       c_args: '-U_REENTRANT', dependencies: [test_dep, window_dep, sdl]),
     env: test_env)
 endif
-program_tests += ['window_controls', 'window_display', 'window_render']
+program_tests += ['window_controls', 'window_display', 'window_render', 'window_sound']

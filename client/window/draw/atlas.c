@@ -3,23 +3,9 @@
 
 #include <string.h>
 
-enum { WHITE_SIDE = 4, WHITE_KEY = 1 };
+enum { WHITE_SIDE = 4, WHITE_KEY = 1, COARSEST = 6 };
 
-void atlas_open(atlas *a)
-{
-    *a = (atlas){tac_allocate(tac_offset(ATLAS_SIDE, ATLAS_SIDE), sizeof *a->pixels),
-                 tac_allocate(ATLAS_SLOTS, sizeof *a->slots)};
-    atlas_empty(a);
-}
-
-void atlas_close(atlas *a)
-{
-    free(a->pixels);
-    free(a->slots);
-    free(a->shelves.items);
-}
-
-void atlas_empty(atlas *a)
+static void empty(atlas *a)
 {
     memset(a->slots, 0, ATLAS_SLOTS * sizeof *a->slots);
     a->used_slots = a->shelves.count = 0;
@@ -29,6 +15,29 @@ void atlas_empty(atlas *a)
     for (int32_t y = 0; y < WHITE_SIDE; y++)
         memset(atlas_row(a, white, y), 255, WHITE_SIDE * sizeof *a->pixels);
     a->white = (tile){white->x + WHITE_SIDE / 2, white->y + WHITE_SIDE / 2};
+}
+
+void atlas_open(atlas *a)
+{
+    *a = (atlas){tac_allocate(tac_offset(ATLAS_SIDE, ATLAS_SIDE), sizeof *a->pixels),
+                 tac_allocate(ATLAS_SLOTS, sizeof *a->slots)};
+    empty(a);
+}
+
+void atlas_close(atlas *a)
+{
+    free(a->pixels);
+    free(a->slots);
+    free(a->shelves.items);
+}
+
+void atlas_begin(atlas *a)
+{
+    if (a->full)
+        a->coarseness =
+            a->is_fresh ? tac_min(a->coarseness + 1, COARSEST) : tac_max(a->coarseness - 1, 0);
+    a->is_fresh = a->full;
+    if (a->full) empty(a);
 }
 
 static struct atlas_slot *slot_of(const atlas *a, uint64_t key)
@@ -53,16 +62,16 @@ static void soil(tile *dirty, tile t)
                     tac_max(dirty->y + dirty->h, t.y + t.h) - y};
 }
 
-static tile *shelf_for(atlas *a, int32_t w, int32_t h)
+static shelf *shelf_for(atlas *a, int32_t w, int32_t h)
 {
-    int32_t bottom = SHEET_SIDE;
+    int32_t bottom = REGION_SIDE;
     for (int32_t i = 0; i < a->shelves.count; i++) {
-        tile *shelf = &a->shelves.items[i];
-        if (shelf->h >= h && shelf->h <= h + h / 2 + 4 && shelf->w + w <= ATLAS_SIDE) return shelf;
-        bottom = shelf->y + shelf->h;
+        shelf *row = &a->shelves.items[i];
+        if (row->h >= h && row->h <= h + h / 2 + 4 && row->used + w <= ATLAS_SIDE) return row;
+        bottom = row->y + row->h;
     }
     if (bottom + h > ATLAS_SIDE || w > ATLAS_SIDE) return NULL;
-    TAC_APPEND(a->shelves, (tile){0, bottom, 0, h});
+    TAC_APPEND(a->shelves, (shelf){bottom, h});
     return &a->shelves.items[a->shelves.count - 1];
 }
 
@@ -70,26 +79,25 @@ static tile *shelf_for(atlas *a, int32_t w, int32_t h)
 tile *atlas_add(atlas *a, uint64_t key, int32_t w, int32_t h)
 {
     TAC_ASSERT(key);
-    tile *shelf = a->used_slots < ATLAS_SLOTS / 2 ? shelf_for(a, w + 2, h + 2) : NULL;
-    a->full |= !shelf;
-    if (!shelf) return NULL;
-    tile rim = {shelf->w, shelf->y, w + 2, h + 2};
-    shelf->w += rim.w;
+    shelf *row = a->used_slots < ATLAS_SLOTS / 2 ? shelf_for(a, w + 2, h + 2) : NULL;
+    a->full |= !row;
+    if (!row) return NULL;
+    tile rim = {row->used, row->y, w + 2, h + 2};
+    row->used += rim.w;
     for (int32_t y = 0; y < rim.h; y++)
         memset(atlas_row(a, &rim, y), 0, (size_t)rim.w * sizeof *a->pixels);
-    soil(&a->dirty[SHEET_COUNT], rim);
     a->used_slots++;
     struct atlas_slot *slot = slot_of(a, key);
     *slot = (struct atlas_slot){key, {rim.x + 1, rim.y + 1, w, h}};
     return &slot->tile;
 }
 
-bool atlas_sheet(atlas *a, sheet which, uint64_t key, int32_t w, int32_t h, tile *t)
+bool atlas_region(atlas *a, region which, uint64_t key, int32_t w, int32_t h, tile *t)
 {
-    TAC_ASSERT(which < SHEET_COUNT);
-    *t = (tile){(int32_t)which * SHEET_SIDE + 1, 1, w, h};
-    if (a->sheet_keys[which] == key) return false;
-    a->sheet_keys[which] = key;
+    TAC_ASSERT(which < REGION_COUNT);
+    *t = (tile){(int32_t)which * REGION_SIDE + 1, 1, w, h};
+    if (a->region_keys[which] == key) return false;
+    a->region_keys[which] = key;
     soil(&a->dirty[which], (tile){t->x - 1, 0, w + 2, h + 2});
     return true;
 }

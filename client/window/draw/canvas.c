@@ -19,7 +19,7 @@ void canvas_close(canvas *c)
 
 void canvas_begin(canvas *c, int32_t width, int32_t height, float scale)
 {
-    if (c->atlas.full) atlas_empty(&c->atlas);
+    atlas_begin(&c->atlas);
     c->vertices.count = 0;
     c->width = width;
     c->height = height;
@@ -49,6 +49,34 @@ void canvas_copy(canvas *c, box to, box from, rgba colour)
     from = (box){from.x + (cut.x - to.x) * ratio.x, from.y + (cut.y - to.y) * ratio.y,
                  cut.w * ratio.x, cut.h * ratio.y};
     add_quad(c, (point){cut.x, cut.y}, (point){cut.w, 0}, (point){0, cut.h}, from, colour);
+}
+
+/* Returns the fractions of the way from `start` along `length` that lie from `low` to `high`, as
+ * the first and the extent. */
+static point visible_part(float start, float length, float low, float high)
+{
+    float a = clamp((low - start) / length, 0, 1);
+    float b = clamp((high - start) / length, 0, 1);
+    return (point){min_float(a, b), fabsf(b - a)};
+}
+
+void canvas_quad(canvas *c, quad to, box from, rgba colour)
+{
+    box clip = canvas_pixels(c, c->clip);
+    box b = quad_bounds(to);
+    if (!boxes_overlap(b, clip) || !(b.w > 0 && b.h > 0) || !colour.a) return;
+    bool is_inside = b.x >= clip.x && b.y >= clip.y && b.x + b.w <= clip.x + clip.w &&
+                     b.y + b.h <= clip.y + clip.h;
+    bool is_upright = to.across.y == 0 && to.down.x == 0;
+    if (!is_inside && (is_upright || (to.across.x == 0 && to.down.y == 0))) {
+        point x = visible_part(to.corner.x, to.across.x + to.down.x, clip.x, clip.x + clip.w);
+        point y = visible_part(to.corner.y, to.across.y + to.down.y, clip.y, clip.y + clip.h);
+        box part = is_upright ? (box){x.x, y.x, x.y, y.y} : (box){y.x, x.x, y.y, x.y};
+        to = quad_part(to, part);
+        from = (box){from.x + part.x * from.w, from.y + part.y * from.h, part.w * from.w,
+                     part.h * from.h};
+    }
+    add_quad(c, to.corner, to.across, to.down, from, colour);
 }
 
 void canvas_stamp(canvas *c, const tile *t, point middle, point half, point heading, rgba colour)

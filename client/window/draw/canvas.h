@@ -25,9 +25,18 @@ typedef struct font_backend {
     glyph_bitmap (*set)(void *context, const char *text, int32_t pixels, face face);
 } font_backend;
 
+/* Decodes a PNG file of a known size into rows of pixels whose alpha is not premultiplied. */
+typedef bool picture_decoder(tac_bytes file, int32_t width, int32_t height, rgba *pixels);
+
+/* A parallelogram, in pixels. A texture's top left goes at `corner`, and its x runs `across`. */
+typedef struct quad {
+    point corner, across, down;
+} quad;
+
 typedef struct canvas {
     atlas atlas;
     font_backend fonts;
+    picture_decoder *decode;    /* if it is NULL, every picture is a placeholder */
     TAC_ARRAY(vertex) vertices; /* four for each quad, clockwise from the texture's top left */
     int32_t width, height;      /* in pixels */
     float scale;                /* pixels in a unit */
@@ -52,6 +61,8 @@ void canvas_disc(canvas *c, point middle, float radius, rgba colour);
 
 /* Draws a part of the atlas, with no rotation. Both boxes are in pixels. */
 void canvas_copy(canvas *c, box to, box from, rgba colour);
+/* The same, mirrored or rotated as the quad says. It is clipped if its sides lie along the axes. */
+void canvas_quad(canvas *c, quad to, box from, rgba colour);
 /* Draws a tile, rotated so that its x axis points along the unit vector `heading`. */
 void canvas_stamp(canvas *c, const tile *t, point middle, point half, point heading, rgba colour);
 
@@ -60,7 +71,24 @@ static inline box canvas_pixels(const canvas *c, box b)
     return (box){b.x * c->scale, b.y * c->scale, b.w * c->scale, b.h * c->scale};
 }
 
+static inline box quad_bounds(quad q)
+{
+    return (box){q.corner.x + min_float(q.across.x, 0) + min_float(q.down.x, 0),
+                 q.corner.y + min_float(q.across.y, 0) + min_float(q.down.y, 0),
+                 fabsf(q.across.x) + fabsf(q.down.x), fabsf(q.across.y) + fabsf(q.down.y)};
+}
+
+/* Returns the part of a quad that lies at these fractions of its sides. */
+static inline quad quad_part(quad q, box part)
+{
+    return (quad){
+        point_add(q.corner, point_add(point_scale(q.across, part.x), point_scale(q.down, part.y))),
+        point_scale(q.across, part.w), point_scale(q.down, part.h)};
+}
+
 /* Draws the frame on the CPU, into rows of `width` pixels (rasterizer.c). */
 void canvas_rasterize(const canvas *c, rgba *pixels);
+/* Takes the vertices from `first` on out of the frame, and draws them into a tile of the atlas. */
+void canvas_bake(canvas *c, int32_t first, const tile *into);
 
 #endif

@@ -1,5 +1,5 @@
 /* The icons, as drawings. */
-#include "draw/sprites.h"
+#include "draw/shapes.h"
 
 enum { KEY_ICON = 5 };
 
@@ -65,8 +65,9 @@ void icon_put(canvas *c, int32_t which, point middle, float radius, rgba colour)
                                        s->point_count,
                                        s->fill};
     }
-    sprite_put(c,
-               &(sprite){shapes, count, 1, hash_combine(hash_combine(0, KEY_ICON), (uint64_t)which),
-                         WHITE, .flat = true},
+    shapes_put(c,
+               &(shape_group){shapes, count, 1,
+                              hash_combine(hash_combine(0, KEY_ICON), (uint64_t)which), WHITE,
+                              .flat = true},
                middle, (point){radius, radius}, (point){1, 0}, colour);
 }

@@ -87,25 +87,30 @@ static void paint_span(const canvas *c, const vertex *v, rgba *row, int32_t coun
     }
 }
 
-static void paint_quad(const canvas *c, const vertex *v, rgba *pixels)
+typedef struct target {
+    rgba *pixels;
+    int32_t width, height, stride;
+} target;
+
+static void paint_quad(const canvas *c, const vertex *v, target t)
 {
     point across = {v[1].x - v[0].x, v[1].y - v[0].y};
     point down = {v[3].x - v[0].x, v[3].y - v[0].y};
     float area = across.x * down.y - across.y * down.x;
     if (!(fabsf(area) > 1e-4F)) return;
-    float top = clamp(v->y + min_float(across.y, 0) + min_float(down.y, 0), 0, (float)c->height);
-    float bottom = clamp(v->y + max_float(across.y, 0) + max_float(down.y, 0), 0, (float)c->height);
+    float top = clamp(v->y + min_float(across.y, 0) + min_float(down.y, 0), 0, (float)t.height);
+    float bottom = clamp(v->y + max_float(across.y, 0) + max_float(down.y, 0), 0, (float)t.height);
     point step = {down.y / area, -across.y / area};
     for (int32_t y = (int32_t)top; (float)y < bottom; y++) {
         point p = {0.5F - v->x, (float)y + 0.5F - v->y};
         point at = {(p.x * down.y - p.y * down.x) / area, (across.x * p.y - across.y * p.x) / area};
         float from = 0;
-        float to = (float)c->width;
+        float to = (float)t.width;
         narrow(at.x, step.x, &from, &to);
         narrow(at.y, step.y, &from, &to);
         if (!(from < to)) continue;
         int32_t first = (int32_t)ceilf(from);
-        paint_span(c, v, pixels + tac_offset(y, c->width) + first, (int32_t)ceilf(to) - first,
+        paint_span(c, v, t.pixels + tac_offset(y, t.stride) + first, (int32_t)ceilf(to) - first,
                    point_add(at, point_scale(step, (float)first)), step);
     }
 }
@@ -113,5 +118,14 @@ static void paint_quad(const canvas *c, const vertex *v, rgba *pixels)
 void canvas_rasterize(const canvas *c, rgba *pixels)
 {
     for (size_t i = 0; i < tac_offset(c->height, c->width); i++) pixels[i] = (rgba){0, 0, 0, 255};
-    for (int32_t i = 0; i < c->vertices.count; i += 4) paint_quad(c, &c->vertices.items[i], pixels);
+    for (int32_t i = 0; i < c->vertices.count; i += 4)
+        paint_quad(c, &c->vertices.items[i], (target){pixels, c->width, c->height, c->width});
+}
+
+void canvas_bake(canvas *c, int32_t first, const tile *into)
+{
+    TAC_ASSERT(first >= 0 && first <= c->vertices.count && first % 4 == 0);
+    target t = {atlas_row(&c->atlas, into, 0), into->w, into->h, ATLAS_SIDE};
+    for (int32_t i = first; i < c->vertices.count; i += 4) paint_quad(c, &c->vertices.items[i], t);
+    c->vertices.count = first;
 }

@@ -20,6 +20,7 @@
 #define GOOD HEX(0x6fd9a3)
 #define BAD HEX(0xff7a66)
 #define CALM HEX(0x7cc4f2)
+#define MISSING HEX(0xe040c0) /* in the placeholder for a picture */
 
 /* The first eight colours are Okabe and Ito's, which are distinct with every kind of colour
  * blindness. */

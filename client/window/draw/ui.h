@@ -3,7 +3,7 @@
 #ifndef TACTUS_WINDOW_DRAW_UI_H
 #define TACTUS_WINDOW_DRAW_UI_H
 
-#include "draw/sprites.h"
+#include "draw/shapes.h"
 #include "draw/text.h"
 
 /* The code of a printing key is its ASCII code, in lower case. */

@@ -72,7 +72,8 @@ static bool is_within(const scene *s, const actor *p, box world)
 
 static int32_t rank_of(const selection *sel, const scene *s, const actor *p)
 {
-    return !is_mine(sel, p) ? 1 : drawing_of(s, p->type)->turns ? 3 : 2;
+    const look_drawing *d = drawing_of(s, p->type);
+    return !is_mine(sel, p) ? 1 : d->turns || d->flips ? 3 : 2;
 }
 
 void selection_box(selection *sel, const scene *s, box b, bool adds)

@@ -6,18 +6,13 @@
 #define SMALLEST_HALF 1.6F
 #define SMALLEST_OWNED_HALF 3.4F
 #define WIDEST_RANGE 20000.0F /* on the screen */
+#define TEXT_REACH 16.0F      /* how far text is taken to extend, in units of its drawing */
 #define FLASH_SECONDS 0.45F
 
 enum { MAX_LINKED = 200 }; /* a larger selection shows no links or ranges */
+enum { FAINT = 130 };      /* the opacity of a faint actor, out of 255 */
 
-static sprite sprite_of(const scene *s, int32_t type, int32_t owner, uint32_t conditions)
-{
-    const look_drawing *d = drawing_of(s, type);
-    return (sprite){d->shapes,         d->shape_count,     d->reach,
-                    s->drawings[type], seat_colour(owner), conditions};
-}
-
-static point half_on_screen(const scene *s, const actor *p)
+static inline point half_on_screen(const scene *s, const actor *p)
 {
     float smallest =
         p->owner && drawing_of(s, p->type)->selectable ? SMALLEST_OWNED_HALF : SMALLEST_HALF;
@@ -25,9 +20,10 @@ static point half_on_screen(const scene *s, const actor *p)
                        max_float(s->camera.zoom, smallest / max_float(p->half.x, p->half.y)));
 }
 
-static inline bool is_in_view(const canvas *c, point at, point half)
+static inline bool is_in_view(const canvas *c, const look_drawing *d, point at, point half)
 {
-    float reach = 3 * max_float(half.x, half.y);
+    float reach =
+        (d->caption_count ? TEXT_REACH : max_float(1.5F * d->reach, 3)) * max_float(half.x, half.y);
     return boxes_overlap(box_centred(at, 2 * reach, 2 * reach), c->clip);
 }
 
@@ -75,10 +71,28 @@ static void draw_actor(const scene *s, canvas *c, const actor *p, point at, poin
         float length = point_length(between);
         if (length > 0.01F) heading = point_scale(between, 1 / length);
     }
-    sprite picture = sprite_of(s, p->type, p->owner, p->conditions);
     rgba tint = p->remembered ? HEX(0x9aa0ac) : WHITE;
-    if (p->faint) tint.a = 130;
-    sprite_put(c, &picture, at, half, heading, tint);
+    if (p->faint) tint.a = FAINT;
+    drawing_put(s, c, &(drawing_pose){p->type, p->owner, p->id, p, at, half, heading, tint});
+}
+
+/* Sorting by y visits the actors out of their order in memory, so they are fetched ahead. */
+static void draw_actors(const scene *s, canvas *c)
+{
+    enum { AHEAD = 6 };
+    const keyed_actor *order = s->painting_order.items;
+    const actor *actors = s->now.actors.items;
+    for (int32_t i = 0; i < s->painting_order.count; i++) {
+        if (s->now.sprites.count && i + 2 * AHEAD < s->painting_order.count) {
+            tac_fetch_ahead(&actors[order[i + 2 * AHEAD].index], sizeof *actors);
+            tac_fetch_ahead(&s->now.sprites.items[actors[order[i + AHEAD].index].first_sprite],
+                            sizeof(sprite_state));
+        }
+        const actor *p = &actors[order[i].index];
+        point at = to_screen(&s->camera, actor_position(s, p));
+        point half = half_on_screen(s, p);
+        if (is_in_view(c, drawing_of(s, p->type), at, half)) draw_actor(s, c, p, at, half);
+    }
 }
 
 float bar_fraction(const scene *s, const look_bar *bar, tac_entity self)
@@ -99,10 +113,12 @@ rgba bar_colour(const look_bar *bar, float part, int32_t owner)
 static void draw_bars(const scene *s, canvas *c, const actor *p, point at, point half, bool chosen)
 {
     const look_drawing *d = drawing_of(s, p->type);
-    if (!chosen && (half.x < 3.5F || p->remembered || (!p->owner && !d->turns))) return;
+    if (!chosen && (half.x < 3.5F || p->remembered || (!p->owner && !d->turns && !d->flips)))
+        return;
     float width = clamp(2.2F * half.x, 12, 90);
     float height = clamp(half.x / 4, 2, 4);
-    box b = {at.x - width / 2, at.y - half.y * (d->size > 0 ? 1.3F : 1) - height - 5, width,
+    box b = {at.x - width / 2,
+             at.y - half.y * max_float(d->size > 0 ? 1.3F : 1, -d->bounds.y) - height - 5, width,
              height};
     for (int32_t i = 0; i < d->bar_count; i++) {
         const look_bar *bar = &d->bars[i];
@@ -116,7 +132,7 @@ static void draw_bars(const scene *s, canvas *c, const actor *p, point at, point
 
 static void draw_flashes(const scene *s, canvas *c)
 {
-    float fraction = s->verified ? s->predicted_fraction : s->fraction;
+    float fraction = scene_fraction(s);
     for (int32_t i = 0; i < s->flashes.count; i++) {
         const flash *f = &s->flashes.items[i];
         float age =
@@ -148,32 +164,35 @@ void scene_draw(const scene *s, canvas *c, const tac_ints *chosen)
         }
         actor_outline(s, c, p, 1.6F, !s->viewer || p->owner == s->viewer ? WHITE : ACCENT);
     }
-    for (int pass = 0; pass < 2; pass++) {
-        EACH_ACTOR(p, s)
-        {
-            point at = to_screen(&s->camera, actor_position(s, p));
-            point half = half_on_screen(s, p);
-            if (!is_in_view(c, at, half)) continue;
-            if (pass == 0) {
-                draw_actor(s, c, p, at, half);
-            } else {
-                draw_links(s, c, p, false);
-                draw_bars(s, c, p, at, half, is_chosen[p - s->now.actors.items]);
-            }
-        }
+    draw_actors(s, c);
+    particles_draw(s, c);
+    EACH_ACTOR(p, s)
+    {
+        const look_drawing *d = drawing_of(s, p->type);
+        point at = to_screen(&s->camera, actor_position(s, p));
+        point half = half_on_screen(s, p);
+        if ((!d->link_count && !d->bar_count) || !is_in_view(c, d, at, half)) continue;
+        draw_links(s, c, p, false);
+        draw_bars(s, c, p, at, half, is_chosen[p - s->now.actors.items]);
     }
     draw_flashes(s, c);
     free(is_chosen);
 }
 
-/* A minimap dot has its owner's colour, or if there is no owner, that of the last opaque shape. */
-static rgba dot_colour(const scene *s, const actor *p)
+static int32_t brightness(rgba c) { return (c.r + c.g + c.b) * c.a; }
+
+/* A minimap dot has its owner's colour, or if there is no owner, that of its first sprite's picture
+ * or its last opaque shape. A shape that is darker than its edge gives the edge's colour. */
+static rgba unowned_colour(const canvas *c, const look_drawing *d)
 {
-    const look_drawing *d = drawing_of(s, p->type);
-    for (int32_t i = d->shape_count - 1; !p->owner && i >= 0; i--)
-        if (!d->shapes[i].needs && d->shapes[i].fill.colour.a == 255)
-            return colour_mixed(d->shapes[i].fill.colour, BLACK, 0.15F);
-    return seat_colour(p->owner);
+    if (d->sprite_count) return picture_mean_colour(c, d->sprites->sheet->first.picture);
+    for (int32_t i = d->shape_count - 1; i >= 0; i--) {
+        rgba fill = d->shapes[i].fill.colour;
+        rgba edge = d->shapes[i].edge.colour;
+        if (!d->shapes[i].needs && fill.a == 255)
+            return colour_mixed(brightness(edge) > brightness(fill) ? edge : fill, BLACK, 0.15F);
+    }
+    return seat_colour(0);
 }
 
 box minimap_draw(const scene *s, canvas *c, box b)
@@ -185,46 +204,34 @@ box minimap_draw(const scene *s, canvas *c, box b)
     c->clip = box_intersection(map, clip);
     ground_draw_small(s, c, map);
     fog_draw(s, c, map);
+    int32_t type = 0;
+    rgba unowned = {0};
     EACH_ACTOR(p, s)
     {
+        if (!p->owner && p->type != type)
+            unowned = unowned_colour(c, drawing_of(s, type = p->type));
         point size = point_scale(p->half, 2 * small.zoom);
         if (drawing_of(s, p->type)->selectable)
             canvas_strip(c,
                          box_centred(to_screen(&small, p->to), max_float(size.x, 2.4F),
                                      max_float(size.y, 2.4F)),
-                         dot_colour(s, p));
+                         p->owner ? seat_colour(p->owner) : unowned);
     }
     c->clip = clip;
     return map;
 }
 
-void portrait_draw(const scene *s, canvas *c, box b, int32_t type, int32_t owner, float opacity)
-{
-    TAC_ASSERT(type >= 0 && type < s->type_count);
-    sprite picture = sprite_of(s, type, owner, 0);
-    float half = min_float(b.w, b.h) / 2 / (0.3F + 0.7F * picture.reach);
-    point heading = drawing_of(s, type)->turns ? (point){0.7071F, -0.7071F} : (point){1, 0};
-    picture.flat = true;
-    bool bare = true;
-    for (int32_t i = 0; i < picture.shape_count; i++) bare &= picture.shapes[i].needs != 0;
-    picture.conditions = bare;
-    /* A rotated quad is not clipped, so a portrait is drawn only if all of it is visible. */
-    if (box_intersection(b, c->clip).h > b.h - 1)
-        sprite_put(c, &picture, box_centre(b), (point){half, half}, heading,
-                   colour_faded(WHITE, opacity));
-}
-
 void ghost_draw(const scene *s, canvas *c, point place, int32_t type, int32_t owner)
 {
     TAC_ASSERT(type >= 0 && type < s->type_count);
-    actor p = {0,
-               type,
-               owner,
-               .faced = {1, 0},
-               .facing = {1, 0},
-               .half = scene_type_half(s, type),
-               .faint = true};
+    actor p = {0, type, owner, .half = scene_type_half(s, type)};
     draw_range(s, c, place,
                tac_formula_preview(drawing_of(s, type)->range, scene_world(s), owner, type));
-    draw_actor(s, c, &p, to_screen(&s->camera, place), half_on_screen(s, &p));
+    drawing_put(s, c,
+                &(drawing_pose){type,
+                                owner,
+                                .middle = to_screen(&s->camera, place),
+                                half_on_screen(s, &p),
+                                {1, 0},
+                                {255, 255, 255, FAINT}});
 }

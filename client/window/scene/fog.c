@@ -58,8 +58,9 @@ void fog_draw(const scene *s, canvas *c, box to)
     if (!s->viewer || !s->has_fog) return;
     float texels = FINEST / max_float(s->extent.w, s->extent.h);
     tile t;
-    if (atlas_sheet(&c->atlas, SHEET_FOG, s->revision, (int32_t)max_float(s->extent.w * texels, 1),
-                    (int32_t)max_float(s->extent.h * texels, 1), &t))
+    if (atlas_region(&c->atlas, REGION_FOG, s->revision,
+                     (int32_t)max_float(s->extent.w * texels, 1),
+                     (int32_t)max_float(s->extent.h * texels, 1), &t))
         paint(s, &c->atlas, &t);
     canvas_copy(c, canvas_pixels(c, to), box_of_tile(&t), WHITE);
 }

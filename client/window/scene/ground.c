@@ -1,8 +1,10 @@
 /* Drawing the ground, and whatever blocks it. */
+#include <string.h>
+
 #include "scene/scene.h"
 
 enum {
-    PERIOD = SHEET_SIDE - 32, /* of the ground's pattern, in texels */
+    PERIOD = REGION_SIDE - 32, /* of the ground's pattern, in texels */
     TEXELS_A_CELL = 4,
     ROCK_KINDS = 6,
     ROCK_CORNERS = 7,
@@ -31,7 +33,7 @@ static float noise(int32_t x, int32_t y, int32_t wave)
 static void draw_pattern(const scene *s, canvas *c)
 {
     tile t;
-    if (atlas_sheet(&c->atlas, SHEET_GROUND, s->terrain.key, PERIOD, PERIOD, &t)) {
+    if (atlas_region(&c->atlas, REGION_GROUND, s->terrain.key, PERIOD, PERIOD, &t)) {
         for (int32_t y = -1; y <= PERIOD; y++) {
             for (int32_t x = -1; x <= PERIOD; x++) {
                 float level = 0.62F * noise(x + PERIOD, y + PERIOD, 40) +
@@ -155,10 +157,10 @@ static void draw_rocks(const scene *s, canvas *c, cells seen)
             int32_t k = (int32_t)(speckle(x, y) * (ROCK_KINDS - 0.01F));
             point at = {b.x + b.w * (0.42F + 0.16F * speckle(y, x)),
                         b.y + b.h * (0.42F + 0.16F * speckle(x + y, y))};
-            sprite_put(c,
-                       &(sprite){shapes[k], 2, 1,
-                                 hash_combine(hash_combine(0, KEY_ROCK), (uint64_t)k),
-                                 s->look->blocked, .flat = true},
+            shapes_put(c,
+                       &(shape_group){shapes[k], 2, 1,
+                                      hash_combine(hash_combine(0, KEY_ROCK), (uint64_t)k),
+                                      s->look->blocked, .flat = true},
                        at, (point){b.w * 0.74F, b.w * 0.74F}, (point){1, 0},
                        colour_mixed(WHITE, BLACK, 0.14F * speckle(x, x - y)));
         }
@@ -168,15 +170,17 @@ static void draw_rocks(const scene *s, canvas *c, cells seen)
 void ground_draw_small(const scene *s, canvas *c, box to)
 {
     const terrain *ground = &s->terrain;
-    if (!ground->columns) {
+    if (!ground->columns || ground->has_tiles) {
         canvas_fill(c, to, s->look->ground);
+        if (ground->has_tiles) tiles_draw(s, c, to);
         return;
     }
     int32_t longest = tac_max(ground->columns, ground->rows);
     int32_t side = longest > PERIOD ? PERIOD : PERIOD / longest * longest;
     tile t;
-    if (atlas_sheet(&c->atlas, SHEET_MAP, ground->key, tac_max(ground->columns * side / longest, 1),
-                    tac_max(ground->rows * side / longest, 1), &t))
+    if (atlas_region(&c->atlas, REGION_MAP, ground->key,
+                     tac_max(ground->columns * side / longest, 1),
+                     tac_max(ground->rows * side / longest, 1), &t))
         for (int32_t y = -1; y <= t.h; y++)
             for (int32_t x = -1; x <= t.w; x++)
                 atlas_row(&c->atlas, &t, y)[x] =
@@ -197,6 +201,12 @@ void ground_draw(const scene *s, canvas *c)
     c->clip = box_intersection(map, clip);
     if (c->clip.w > 0 && c->clip.h > 0 && cell_width < 4) {
         ground_draw_small(s, c, map);
+    } else if (c->clip.w > 0 && c->clip.h > 0 && s->terrain.has_tiles) {
+        if (memcmp(&s->look->ground, &s->look->patches, sizeof(rgba)) != 0)
+            draw_pattern(s, c);
+        else
+            canvas_strip(c, c->clip, s->look->ground);
+        tiles_draw(s, c, map);
     } else if (c->clip.w > 0 && c->clip.h > 0) {
         cells seen = cells_seen(s, c);
         draw_pattern(s, c);

@@ -111,7 +111,8 @@ static point heading_of(const scene *s, const actor *p, const actor *was, bool s
         way = faced ? point_subtract(faced->to, p->to) : (point){0};
         length = point_length(way);
     }
-    if (length == 0) return was ? was->facing : point_at_angle((float)(p->id % 8) * 2.4F);
+    if (length == 0)
+        return was ? was->facing : point_at_angle(d->flips ? 0 : (float)(p->id % 8) * 2.4F);
     way = point_scale(way, 1 / length);
     if (!was || !smooth || !d->selectable) return way;
     point between = point_lerp(was->facing, way, 0.55F);
@@ -140,6 +141,12 @@ static void start_motion(const scene *s, actor *p, const actor *was, int32_t tic
     p->faced = glides && smooth && drawing_of(s, p->type)->selectable ? was->facing : p->facing;
 }
 
+/* An actor that goes almost straight up or down keeps to the side that it had. */
+static bool heads_left(const actor *p, const actor *was)
+{
+    return was && fabsf(p->facing.x) < 0.2F ? was->heads_left : p->facing.x < 0;
+}
+
 void scene_link_actors(scene *s, const tac_predictor *predictor)
 {
     int32_t predicted_ticks = scene_tick(s) - tac_world_tick(s->previous->world);
@@ -151,6 +158,8 @@ void scene_link_actors(scene *s, const tac_predictor *predictor)
     } else {
         verified_ticks = scene_has_before(s);
     }
+    bool follows = predictor || verified_ticks;
+    tac_entity highest_id = follows ? s->highest_id : 0;
     for (int32_t i = 0; i < s->now.actors.count; i++) {
         actor *p = &s->now.actors.items[i];
         const actor *was = actor_with_key(s->previous, p->key);
@@ -159,5 +168,9 @@ void scene_link_actors(scene *s, const tac_predictor *predictor)
             continue_motion(p, was);
         else
             start_motion(s, p, was, tac_max(ticks, 0));
+        p->heads_left = drawing_of(s, p->type)->flips && heads_left(p, was);
+        if (drawing_of(s, p->type)->animation_count) scene_time_animations(s, p, was, follows);
+        if (!scene_is_unverified(s, p->id)) highest_id = tac_max(highest_id, p->id);
     }
+    s->highest_id = highest_id;
 }

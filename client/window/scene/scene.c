@@ -5,27 +5,20 @@
 #include <xxhash.h>
 
 #include "base/arrays.h"
+#include "base/sort.h"
 
 enum { LOWEST_LAYER = -9, HIGHEST_LAYER = 9, MAX_FLASHES = 1024, BARE_CELLS = 64 };
-
-static uint64_t hash_drawing(const look_drawing *d)
-{
-    uint64_t name = hash_combine(0, (uint64_t)d->shape_count);
-    for (const look_shape *s = d->shapes; s < d->shapes + d->shape_count; s++) {
-        const float sizes[] = {s->x, s->y, s->half_width, s->half_height, s->round};
-        name = XXH3_64bits_withSeed(sizes, sizeof sizes, hash_combine(name, s->kind));
-        name =
-            XXH3_64bits_withSeed(s->points, sizeof *s->points * 2 * (size_t)s->point_count, name);
-        name = XXH3_64bits_withSeed(&s->fill, sizeof s->fill, hash_combine(name, s->needs));
-        name = XXH3_64bits_withSeed(&s->edge, sizeof s->edge, name);
-    }
-    return name;
-}
 
 static scene_frame create_frame(const tac_world *world)
 {
     tac_view *view = tac_view_create(world, TAC_VIEWER_ALL);
     return (scene_frame){view, tac_view_world(view)};
+}
+
+/* Within a layer, the types that are sorted by y are drawn together, over the others. */
+static int32_t rank_of(const scene *s, int32_t type)
+{
+    return 2 * drawing_of(s, type)->layer + drawing_of(s, type)->sorts_by_y;
 }
 
 scene *scene_create(const tac_world *world, const tac_bundle *bundle)
@@ -38,6 +31,8 @@ scene *scene_create(const tac_world *world, const tac_bundle *bundle)
     s->last_verified_id = INT32_MAX;
     s->look = look_load(bundle, s->now.world);
     s->notifier = tac_notifier_create(s->look->source, 0);
+    s->effects = tac_notifier_create_for_effects(s->look->source, 0);
+    s->effects_tick = -1;
     s->tick_rate = tac_world_tick_rate(world);
     s->type_count = tac_world_type_count(world);
     s->velocity_fields[0] = tac_world_field(world, "Motion.vx");
@@ -46,11 +41,9 @@ scene *scene_create(const tac_world *world, const tac_bundle *bundle)
     s->camera = (camera){.zoom = 1, .port = {0, 0, 1280, 720}};
     s->extent = (box){0, 0, 1, 1};
     s->fraction = s->predicted_fraction = s->terrain.cell = 1;
-    s->drawings = tac_allocate((size_t)s->type_count, sizeof *s->drawings);
-    for (int32_t t = 0; t < s->type_count; t++) s->drawings[t] = hash_drawing(drawing_of(s, t));
-    for (int32_t layer = LOWEST_LAYER; layer <= HIGHEST_LAYER; layer++)
+    for (int32_t rank = 2 * LOWEST_LAYER; rank <= 2 * HIGHEST_LAYER + 1; rank++)
         for (int32_t t = 1; t < s->type_count; t++)
-            if (drawing_of(s, t)->layer == layer) TAC_APPEND(s->draw_order, t);
+            if (rank_of(s, t) == rank) TAC_APPEND(s->draw_order, t);
     for (int32_t seat = 1; seat <= TAC_MAX_SEATS; seat++) scene_name_seat(s, seat, NULL);
     return s;
 }
@@ -66,20 +59,23 @@ scene *scene_of_match(tac_match *match)
 static void free_frame(scene_frame *c)
 {
     tac_view_destroy(c->view);
-    TAC_FREE(c->actors.items, c->buckets.items, c->spawned.items);
+    TAC_FREE(c->actors.items, c->buckets.items, c->spawned.items, c->sprites.items);
 }
 
 void scene_destroy(scene *s)
 {
     if (!s) return;
     tac_notifier_destroy(s->notifier);
+    tac_notifier_destroy(s->effects);
+    tac_buffer_free(&s->sort_scratch);
     look_destroy(s->look);
     free_frame(&s->now);
     free_frame(&s->before);
     free_frame(&s->replaced);
     tac_view_destroy(s->verified);
     TAC_FREE(s->notice_serials.items, s->draw_order.items, s->values.items, s->flashes.items,
-             s->drawings, s);
+             s->painting_order.items, s->particles.items, s->sounds.cues.items,
+             s->sounds.cancelled.items, s);
 }
 
 void scene_name_seat(scene *s, int32_t seat, const char *name)
@@ -107,8 +103,13 @@ void scene_set_viewer(scene *s, int32_t seat)
     stop_predicting(s);
     s->now.spawned.count = s->before.spawned.count = 0;
     s->now.actors.count = s->before.actors.count = s->terrain.columns = s->notice_count = 0;
+    s->terrain.has_tiles = false;
     tac_notifier_destroy(s->notifier);
     s->notifier = tac_notifier_create(s->look->source, seat);
+    tac_notifier_destroy(s->effects);
+    s->effects = tac_notifier_create_for_effects(s->look->source, seat);
+    s->painting_order.count = 0;
+    scene_drop_effects(s);
 }
 
 const actor *scene_actor(const scene *s, tac_entity id) { return frame_actor(&s->now, id); }
@@ -204,13 +205,33 @@ static void add_actors(scene *s, int32_t type)
         p.half =
             point_scale(half_size_of(s, d, number_at(width, row, 0), number_at(height, row, 0)),
                         max_float(number_at(scale, row, 1), 0.01F));
-        p.facing = !d->turns && !d->faces ? (point){1, 0}
-                   : angle.values         ? point_at_angle(number_at(angle, row, 0))
-                                          : (point){0};
+        p.facing = !d->turns && !d->faces && !d->flips ? (point){1, 0}
+                   : angle.values                      ? point_at_angle(number_at(angle, row, 0))
+                                                       : (point){0};
         TAC_APPEND(s->now.actors, p);
         *bucket = s->now.actors.count;
     }
-    if (s->now.actors.count > first) evaluate_conditions(s, type, &s->now.actors.items[first]);
+    if (s->now.actors.count == first) return;
+    evaluate_conditions(s, type, &s->now.actors.items[first]);
+    scene_choose_animations(s, type, &s->now.actors.items[first]);
+}
+
+static void find_painting_order(scene *s)
+{
+    const actor *actors = s->now.actors.items;
+    int32_t count = s->painting_order.count = s->now.actors.count;
+    TAC_RESERVE(s->painting_order, count);
+    keyed_actor *order = s->painting_order.items;
+    for (int32_t first = 0, end = 0; first < count; first = end) {
+        int32_t rank = rank_of(s, actors[first].type);
+        bool sorts = drawing_of(s, actors[first].type)->sorts_by_y;
+        for (; end < count && rank_of(s, actors[end].type) == rank; end++)
+            order[end] = (keyed_actor){
+                sorts ? (int32_t)(clamp(actors[end].to.y, -32767, 32767) * 65536) : 0, end};
+        if (sorts)
+            tac_sort_by_key(order + first, end - first, sizeof *order, (tac_sort_key){0},
+                            &s->sort_scratch);
+    }
 }
 
 static void mark_remembered(scene *s)
@@ -246,11 +267,16 @@ static void read_terrain(scene *s)
     const rgba colours[] = {s->look->ground, s->look->patches, s->look->blocked};
     t->key = hash_combine(0, XXH3_64bits(colours, sizeof colours));
     t->columns = 0;
+    t->has_tiles = false;
     if (!blocked.lengths || columns <= 0 || rows <= 0 || cell <= 0 || count > *blocked.lengths)
         return;
     *t = (terrain){
         columns, rows, cell, blocked.values,
         hash_combine(t->key, XXH3_64bits(blocked.values, (size_t)count * sizeof(int32_t)))};
+    const tac_tile_map *tiles = s->look->tiles;
+    t->has_tiles = tiles && tiles->grid.width == columns && tiles->grid.height == rows;
+    t->differs_from_tiles = t->has_tiles && memcmp(t->blocked, tiles->grid.blocked,
+                                                   (size_t)count * sizeof(int32_t)) != 0;
     s->extent = (box){0, 0, (float)columns * cell, (float)rows * cell};
 }
 
@@ -306,7 +332,7 @@ static void read_world(scene *s, const tac_world *world, scene_frame *previous)
     read_terrain(s);
     s->revision = hash_combine(hash_combine(s->revision, s->terrain.key),
                                (uint64_t)scene_tick(s) << 8 | (uint64_t)s->viewer);
-    s->now.actors.count = 0;
+    s->now.actors.count = s->now.sprites.count = 0;
     s->now.buckets.count = 1;
     while (s->now.buckets.count < 2 * tac_world_entity_count(s->now.world))
         s->now.buckets.count *= 2;
@@ -314,6 +340,7 @@ static void read_world(scene *s, const tac_world *world, scene_frame *previous)
     memset(s->now.buckets.items, 0, (size_t)s->now.buckets.count * sizeof(int32_t));
     for (int32_t i = 0; i < s->draw_order.count; i++) add_actors(s, s->draw_order.items[i]);
     mark_remembered(s);
+    find_painting_order(s);
     if (!s->terrain.columns) fit_extent_to_actors(s);
     s->begun = true;
 }
@@ -335,6 +362,7 @@ void scene_show(scene *s, const tac_world *world)
     read_world(s, world, &s->before);
     scene_link_actors(s, NULL);
     take_notices(s, tac_notifier_update(s->notifier, s->now.world), NULL);
+    scene_take_effects(s, NULL);
 }
 
 void scene_verify(scene *s, const tac_world *world)
@@ -369,6 +397,7 @@ void scene_predict(scene *s, const tac_world *world, const tac_predictor *predic
                                                tac_predictor_events(predictor)),
                  tac_predictor_read(predictor, TAC_PREDICTOR_EVENT_SERIAL, &count));
     drop_cancelled_flashes(s, predictor);
+    scene_take_effects(s, predictor);
 }
 
 void scene_go_home(scene *s, int32_t seat)
@@ -396,9 +425,12 @@ const actor *scene_pick(const scene *s, point screen)
     float nearest = 0;
     for (int32_t i = 0; i < s->now.actors.count; i++) {
         const actor *p = &s->now.actors.items[i];
-        point off = point_subtract(actor_position(s, p), at);
-        if (fabsf(off.x) > p->half.x + slack || fabsf(off.y) > p->half.y + slack ||
-            !drawing_of(s, p->type)->selectable)
+        box b = drawing_of(s, p->type)->target;
+        point middle = {box_centre(b).x * (p->heads_left ? -p->half.x : p->half.x),
+                        box_centre(b).y * p->half.y};
+        point off = point_subtract(point_add(actor_position(s, p), middle), at);
+        if (fabsf(off.x) > p->half.x * b.w / 2 + slack ||
+            fabsf(off.y) > p->half.y * b.h / 2 + slack || !drawing_of(s, p->type)->selectable)
             continue;
         if (best && drawing_of(s, p->type)->layer == drawing_of(s, best->type)->layer &&
             point_length(off) > nearest)

@@ -20,9 +20,17 @@ typedef struct actor {
     point offset;   /* hides a correction; it is added to the position, times the scene's `blend` */
     point faced, facing;
     point half;
-    bool faint, remembered;
+    int32_t first_sprite; /* the index of its first in its frame's `sprites` */
+    bool faint, remembered, heads_left;
     bool is_predicted; /* it moves with the predicted ticks, and not with the verified ones */
 } actor;
+
+/* What one of an actor's sprites shows. */
+typedef struct sprite_state {
+    int32_t animation; /* among the sprite's, or -1 */
+    int32_t frame;     /* if no animation plays */
+    int32_t since;     /* the tick on which the animation was chosen */
+} sprite_state;
 
 typedef struct keyed_actor {
     int32_t key, index;
@@ -35,6 +43,7 @@ typedef struct scene_frame {
     TAC_ARRAY(actor) actors; /* from the bottom layer up */
     tac_ints buckets; /* a hash table by id; each is 1 + the index of its first actor, or 0 */
     TAC_ARRAY(keyed_actor) spawned; /* the actors whose keys are negative, sorted by key */
+    TAC_ARRAY(sprite_state) sprites;
     int32_t verified_tick;
 } scene_frame;
 
@@ -58,12 +67,44 @@ typedef struct flash {
     int32_t serial; /* of its event if that was predicted, or 0 */
 } flash;
 
+enum { MAX_PARTICLES = 8192 };
+
+/* A particle's place follows from its age, so nothing moves it. */
+typedef struct particle {
+    point origin, velocity;
+    int32_t tick;
+    float delay;    /* how far through that tick it starts, from 0 to 1 */
+    float life;     /* in seconds */
+    int32_t kind;   /* the index of the look's particles */
+    int32_t serial; /* as in a flash */
+    rgba owner;
+} particle;
+
+/* A sound that a tick has called for. */
+typedef struct sound_cue {
+    int32_t sound;
+    int32_t tick;
+    int32_t serial; /* as in a flash */
+    bool placed;
+    point place;
+} sound_cue;
+
+/* What has happened since the sound player last looked. It empties this. */
+typedef struct sound_queue {
+    TAC_ARRAY(sound_cue) cues;
+    tac_ints cancelled; /* serial numbers */
+    bool has_jumped;    /* in time, or to another viewer */
+    bool is_known;      /* the player has met this scene before */
+} sound_queue;
+
 /* With no map, `columns` is 0, and `cell` only sets the scale of the ground's pattern. */
 typedef struct terrain {
     int32_t columns, rows;
     float cell;
     const int32_t *blocked;
-    uint64_t key; /* a hash of the cells and the colours */
+    uint64_t key;            /* a hash of the cells and the colours */
+    bool has_tiles;          /* the look has tiles for a map of this size */
+    bool differs_from_tiles; /* cells have been blocked or opened since the map was loaded */
 } terrain;
 
 typedef struct scene {
@@ -86,10 +127,14 @@ typedef struct scene {
     bool predicts_from_view;
     /* These are for interpolation, and run from 0 at an actor's `from` to 1 at its `to`. */
     float fraction, predicted_fraction;
-    float blend;              /* how much is left of the actors' offsets, from 1 down to 0 */
-    uint64_t revision;        /* changes with each tick and viewer */
-    tac_ints draw_order;      /* the types, from the bottom layer up */
-    uint64_t *drawings;       /* by type, a hash of its shapes, which names its sprite */
+    float blend;         /* how much is left of the actors' offsets, from 1 down to 0 */
+    uint64_t revision;   /* changes with each tick and viewer */
+    tac_ints draw_order; /* the types, from the bottom layer up */
+    TAC_ARRAY(keyed_actor)
+    painting_order; /* every actor, from the first that is drawn to the last */
+    tac_buffer sort_scratch;
+    tac_entity
+        highest_id; /* that has been seen; an actor with a higher one has just been spawned */
     TAC_ARRAY(double) values; /* scratch, for a formula's column */
     terrain terrain;
     box extent;
@@ -99,6 +144,11 @@ typedef struct scene {
     int32_t notice_count;    /* on the last tick */
     tac_ints notice_serials; /* for each of those, as in a flash */
     TAC_ARRAY(flash) flashes;
+
+    tac_notifier *effects;
+    int32_t effects_tick; /* the last whose effects were taken */
+    TAC_ARRAY(particle) particles;
+    sound_queue sounds;
 } scene;
 
 /* Makes a scene for the game of `world`, which shows nothing until scene_show is called. The bundle
@@ -175,6 +225,12 @@ static inline float actor_fraction(const scene *s, const actor *p)
     return p->is_predicted ? s->predicted_fraction : s->fraction;
 }
 
+/* How far the match has come from the tick before to the one that is shown, from 0 to 1. */
+static inline float scene_fraction(const scene *s)
+{
+    return s->verified ? s->predicted_fraction : s->fraction;
+}
+
 static inline point actor_position(const scene *s, const actor *p)
 {
     return point_add(point_lerp(p->from, p->to, actor_fraction(s, p)),
@@ -216,19 +272,73 @@ tac_entity scene_successor(const scene *s, tac_entity former);
 /* Lets corrections fade. */
 void scene_blend(scene *s, float seconds);
 
-/* --- Drawing (ground.c, fog.c, actors.c, overlays.c). */
+/* --- Sprites' frames (animation.c). */
 
+/* Chooses the animations and frames of a type's actors, which begin at `first`. */
+void scene_choose_animations(scene *s, int32_t type, actor *first);
+/* Notes when each of an actor's animations began. `was` is its actor in the picture before, or
+ * NULL. `follows` says that no jump in time lies between the two pictures. */
+void scene_time_animations(scene *s, const actor *p, const actor *was, bool follows);
+/* Returns the frame that a sprite shows. `fraction` is as in scene_fraction. */
+int32_t sprite_frame(const scene *s, const look_sprite *sprite, sprite_state state, int32_t key,
+                     float fraction);
+
+/* --- Sounds and particles (effects.c, particles.c). */
+
+/* Takes the sounds and particles of the world that has just been read, after its notices.
+ * `predictor` may be NULL. */
+void scene_take_effects(scene *s, const tac_predictor *predictor);
+/* Drops the particles and the sounds, after a jump in time. */
+void scene_drop_effects(scene *s);
+
+typedef struct burst {
+    int32_t kind, count, serial;
+    tac_entity entity;
+    point place;
+    uint64_t seed;
+} burst;
+
+void particles_burst(scene *s, burst b);
+/* Drops the particles that are over, and emits the streams of the ticks that have passed. */
+void particles_advance(scene *s, int32_t ticks);
+void particles_cancel(scene *s, int32_t serial);
+void particles_draw(const scene *s, canvas *c);
+
+/* --- A drawing, at any place and size on the screen (drawings.c). */
+
+typedef struct drawing_pose {
+    int32_t type, owner;
+    /* The entity whose values it shows, which needs no Position. With 0 it shows the type's
+     * starting values, and no text. */
+    tac_entity entity;
+    const actor *actor; /* the entity's, if it has one */
+    point middle;
+    point half;    /* the width and height on the screen of one unit of the drawing */
+    point heading; /* a unit vector; it is ignored unless the drawing rotates */
+    rgba tint;
+    bool flat; /* its shapes cast no shadow */
+} drawing_pose;
+
+/* Draws a drawing's shapes, sprites and texts. */
+void drawing_put(const scene *s, canvas *c, const drawing_pose *pose);
+/* These two draw a type's picture and an entity's, as large as fits the box. */
+void portrait_draw(const scene *s, canvas *c, box b, int32_t type, int32_t owner, float opacity);
+void entity_portrait_draw(const scene *s, canvas *c, box b, tac_entity entity);
+
+/* --- The map (ground.c, tiles.c, fog.c, actors.c, overlays.c). */
+
+/* Draws the look's tiles. `to` is where the whole map is, or would be, on the screen. */
+void tiles_draw(const scene *s, canvas *c, box to);
 void ground_draw(const scene *s, canvas *c);
 /* Draws the whole map's ground into a box that has the map's proportions. */
 void ground_draw_small(const scene *s, canvas *c, box to);
 void fog_draw(const scene *s, canvas *c, box to);
 
-/* Draws the ground, fog, actors, bars and flashes. `chosen` is the selection, and may be NULL. */
+/* Draws the ground, fog, actors, particles, bars and flashes. `chosen` is the selection, and may be
+ * NULL. */
 void scene_draw(const scene *s, canvas *c, const tac_ints *chosen);
 /* Draws the minimap, and returns the part of the box that it fills. */
 box minimap_draw(const scene *s, canvas *c, box b);
-/* Draws a type's picture, as large as fits the box. */
-void portrait_draw(const scene *s, canvas *c, box b, int32_t type, int32_t owner, float opacity);
 /* Draws a translucent preview of an entity, at a place in the world. */
 void ghost_draw(const scene *s, canvas *c, point place, int32_t type, int32_t owner);
 void actor_outline(const scene *s, canvas *c, const actor *p, float width, rgba colour);

@@ -12,6 +12,7 @@ app *app_create(canvas *c, settings *given)
     a->ui.canvas = c;
     a->settings = given;
     a->screen = "menu";
+    sound_player_init(&a->sound);
     a->transition.kind = TRANSITION_MENU;
     return a;
 }
@@ -252,6 +253,16 @@ static void give_up_session(app *a, const tac_error *error)
                 error);
 }
 
+/* Whether the user is dragging along a timeline, or playing it faster than the match ran. */
+static bool is_seeking(const app *a)
+{
+    const playback *p = a->replay                             ? &a->replay->playback
+                        : a->sandbox                          ? &a->sandbox->playback
+                        : a->session && a->session->spectator ? &a->session->spectator->playback
+                                                              : NULL;
+    return p && (p->scrubbing || (p->speed_log2 > 0 && !p->paused));
+}
+
 void app_advance(app *a, double now)
 {
     float seconds = clamp((float)(now - a->now), 0, 0.25F);
@@ -259,6 +270,7 @@ void app_advance(app *a, double now)
     a->now = now;
     app_run_transition(a, &error);
     message_log_age(&a->view.log, seconds);
+    if (a->view.scene) sound_queue_orders(a->view.scene, a->view.orders.out);
     if (a->session) {
         if (!session_advance(a->session, &a->view, seconds, &error))
             give_up_session(a, &error);
@@ -271,6 +283,15 @@ void app_advance(app *a, double now)
         sandbox_advance(a->sandbox, &a->view, seconds);
     }
     if (!a->session && !a->replay && !a->sandbox) menu_advance(a, seconds);
+    sound_player_advance(&a->sound, a->view.scene, seconds, is_seeking(a));
+}
+
+static void toggle_mute(app *a)
+{
+    a->sound.volumes.muted = !a->sound.volumes.muted;
+    message_log_print(&a->view.log, TAC_NOTICE_NEWS,
+                      a->sound.volumes.muted ? "The sound is off. F9 turns it on."
+                                             : "The sound is on.");
 }
 
 static void show_error(app *a)
@@ -302,6 +323,9 @@ void app_pass(app *a, input in)
     ui_begin(u, in, a->now);
     a->done |= ui_take(u, INPUT_CLOSE, 0);
     if (!a->session && ui_take(u, INPUT_FILE, 0)) app_go(a, TRANSITION_WATCH, in.text);
+    if (!in.repeats && !controls_claim(&a->view.controls, a->view.scene, in.physical) &&
+        ui_take(u, INPUT_KEY, KEY_F9))
+        toggle_mute(a);
     u->blocked = a->error_title;
     if (!a->view.dialog) a->confirming = NULL;
     if (a->session)

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "cli/match.h"
 #include "screens/timeline.h"
+#include "sound/player.h"
 #include "source/replay_player.h"
 #include "source/sandbox.h"
 #include "source/session.h"
@@ -129,6 +130,7 @@ typedef struct app {
     choices choices;
     preview preview;
     match_view view;
+    sound_player sound;
     /* At most one of these three is open. */
     session *session;
     replay_player *replay;

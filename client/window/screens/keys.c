@@ -80,6 +80,8 @@ void keys_dialog(match_view *mv, ui *u, const char *const *rows)
                                          "Figures",
                                          "F3",
                                          "Inspector",
+                                         "F9",
+                                         "Sound on or off",
                                          "F11, F12",
                                          "Full screen; take a picture",
                                          "Esc",
@@ -97,6 +99,8 @@ void keys_dialog(match_view *mv, ui *u, const char *const *rows)
                                         "Pause",
                                         "F3",
                                         "Inspector",
+                                        "F9",
+                                        "Sound on or off",
                                         "F11, F12",
                                         "Full screen; take a picture",
                                         "Esc",
@@ -105,7 +109,7 @@ void keys_dialog(match_view *mv, ui *u, const char *const *rows)
     if (mv->dialog != DIALOG_KEYS) return;
     bool has_bindings = mv->controls.inputs;
     bool has_two_rows = has_bindings && !mv->is_clean;
-    box room = ui_dialog(u, 860, has_two_rows ? 600 : 400, "Keys");
+    box room = ui_dialog(u, 860, has_two_rows ? 624 : 424, "Keys");
     box buttons = cut_bottom(&room, 32, 0);
     if (has_two_rows) list_bindings(mv, u, cut_top(&room, 8 * ROW, 8));
     if (has_bindings && mv->is_clean) list_bindings(mv, u, cut_left(&room, 440, 10));

@@ -124,7 +124,7 @@ static void describe_one(match_view *mv, ui *u, const actor *p, box room)
     canvas *c = u->canvas;
     box frame = cut_left(&room, 76, 12);
     canvas_rounded(c, frame, 6, WELL);
-    portrait_draw(s, c, box_inset(frame, 9, 9), p->type, p->owner, 1);
+    entity_portrait_draw(s, c, box_inset(frame, 9, 9), p->id);
     box title = cut_top(&room, 20, 2);
     cut_left(&title, text_put(c, title, (pen){15, INK, FACE_BOLD}, d->label), 10);
     if (p->owner >= 1 && p->owner <= s->seats)

@@ -269,20 +269,33 @@ static void show_painted(display *d, const canvas *c)
     SDL_UpdateWindowSurface(d->window);
 }
 
+static void upload(const display *d, const atlas *a, tile t)
+{
+    if (t.w)
+        SDL_UpdateTexture(d->texture, &(SDL_Rect){t.x, t.y, t.w, t.h}, atlas_row(a, &t, 0),
+                          4 * ATLAS_SIDE);
+}
+
+static void upload_changes(display *d, atlas *a)
+{
+    if (d->texture_lost) a->dirty[0] = (tile){0, 0, REGION_COUNT * REGION_SIDE, REGION_SIDE};
+    for (tile *t = a->dirty; t < a->dirty + REGION_COUNT; *t++ = (tile){0}) upload(d, a, *t);
+    for (shelf *row = a->shelves.items; row < a->shelves.items + a->shelves.count; row++) {
+        if (d->texture_lost) row->uploaded = 0;
+        upload(d, a, (tile){row->uploaded, row->y, row->used - row->uploaded, row->h});
+        row->uploaded = row->used;
+    }
+    d->texture_lost = false;
+}
+
 void display_show(display *d, canvas *c)
 {
     static const int32_t corners[] = {0, 1, 2, 0, 2, 3};
-    atlas *a = &c->atlas;
     if (!d->renderer) {
         show_painted(d, c);
         return;
     }
-    if (d->texture_lost) a->dirty[SHEET_COUNT] = (tile){0, 0, ATLAS_SIDE, ATLAS_SIDE};
-    d->texture_lost = false;
-    for (tile *t = a->dirty; t <= a->dirty + SHEET_COUNT; *t++ = (tile){0})
-        if (t->w)
-            SDL_UpdateTexture(d->texture, &(SDL_Rect){t->x, t->y, t->w, t->h}, atlas_row(a, t, 0),
-                              4 * ATLAS_SIDE);
+    upload_changes(d, &c->atlas);
     int32_t count = c->vertices.count / 4 * 6;
     for (int32_t i = d->indices.count; i < count; i++)
         TAC_APPEND(d->indices, i / 6 * 4 + corners[i % 6]);

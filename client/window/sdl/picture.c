@@ -1,4 +1,4 @@
-/* Writing a canvas as a PNG file. */
+/* Decoding PNG files, and writing a canvas as one. */
 #include <SDL_image.h>
 #include <string.h>
 
@@ -17,6 +17,24 @@ bool size_parse(const char *text, int32_t size[2], tac_error *error)
            TAC_FAIL(error, TAC_ERROR_USAGE,
                     "--size takes a width and a height from %d to %d, such as 1280x720, not '%s'",
                     SMALLEST_SIDE, LARGEST_SIDE, text);
+}
+
+/* This names the format, so that a game's bytes reach no other of SDL_image's decoders. */
+bool picture_decode(tac_bytes file, int32_t width, int32_t height, rgba *pixels)
+{
+    SDL_RWops *stream = SDL_RWFromConstMem(file.data, (int)file.size);
+    SDL_Surface *loaded = stream ? IMG_LoadPNG_RW(stream) : NULL;
+    SDL_Surface *plain =
+        loaded ? SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_RGBA32, 0) : NULL;
+    bool decoded = plain && plain->w == width && plain->h == height;
+    for (int32_t y = 0; decoded && y < height; y++)
+        memcpy(pixels + tac_offset(y, width),
+               (const uint8_t *)plain->pixels + tac_offset(y, plain->pitch),
+               (size_t)width * sizeof *pixels);
+    SDL_FreeSurface(plain);
+    SDL_FreeSurface(loaded);
+    if (stream) SDL_RWclose(stream);
+    return decoded;
 }
 
 static size_t append(SDL_RWops *stream, const void *items, size_t size, size_t count)

@@ -20,10 +20,10 @@ typedef struct launch {
     settings settings;
     tac_password_options password;
     const char *name, *size;
-    int32_t port, rate;
+    int32_t port, rate, volume;
     bool software, hosts, sandbox, json;
     transition transition;
-    tac_option table[8];
+    tac_option table[9];
 } launch;
 
 static void launch_init(launch *l)
@@ -33,6 +33,7 @@ static void launch_init(launch *l)
         .name = tac_user_name(),
         .size = "1280x720",
         .port = TAC_DEFAULT_PORT,
+        .volume = 100,
         .transition = {TRANSITION_MENU, .tick = -1},
         .table = {
             {"--name", "S", "What others see you as (default: your user name).", .text = &l->name},
@@ -45,6 +46,8 @@ static void launch_init(launch *l)
             {"--rate", "N", "The most frames a second (default: the display's).",
              .number = &l->rate, .low = 1, .high = 1000},
             {"--software", .help = "Draw without the graphics card.", .flag = &l->software},
+            {"--volume", "N", "How loud the sound is, from 0 to 100 (default: 100).",
+             .number = &l->volume, .high = 100},
         }};
     tac_match_options_init(&l->settings.match);
     tac_password_options_init(&l->password);
@@ -112,7 +115,7 @@ static void run_window(const launch *l, display *d, app *a)
         if (now < due || moves_on) continue;
         double period = l->rate ? 1.0 / l->rate : display_period(d);
         due = fmax(due + period, now + period / 2);
-        for (int tries = 0; !tries || (tries == 1 && c->atlas.full); tries++) {
+        for (int tries = 0; !tries || (tries < 3 && c->atlas.full); tries++) {
             display_begin(d, c);
             app_pass(a, in);
         }
@@ -143,7 +146,10 @@ static bool open_window(launch *l, tac_error *error)
     if (opened) {
         canvas c;
         canvas_open(&c, backend);
+        c.decode = picture_decode;
         app *a = app_create(&c, &l->settings);
+        audio_backend audio = a->sound.backend = audio_create();
+        a->sound.volumes.master = (float)l->volume / 100;
         a->ui.key_name = display_key_name;
         a->transition = l->transition;
         a->now = seconds_now();
@@ -152,6 +158,7 @@ static bool open_window(launch *l, tac_error *error)
                  (error->status != TAC_ERROR_NOT_FOUND && error->status != TAC_ERROR_USAGE);
         if (opened) run_window(l, d, a);
         app_destroy(a);
+        audio_destroy(audio);
         canvas_close(&c);
         fonts_close(backend);
     }

@@ -12,7 +12,7 @@
 #include "sdl/sdl.h"
 #include "source/replay_source.h"
 
-enum { UNSET = -1 };
+enum { UNSET = -1, LEAD_IN_SECONDS = 2, MAX_TRIES = 8 };
 
 typedef struct render_job {
     const char *output, *follow, *size_text;
@@ -65,6 +65,21 @@ static bool find_followed(render_job *s, tac_error *error)
                s->follow, s->from);
 }
 
+/* Particles and animations depend on the ticks before the first, so a few of those are shown too. A
+ * fault in them is left for the first tick to report. */
+static void lead_in(render_job *s)
+{
+    const game_look *look = s->scene->look;
+    bool remembers = look->particles_count;
+    for (int32_t i = 0; i < look->drawing_count; i++)
+        remembers |= look->drawings[i].animation_count > 0;
+    int32_t tick = tac_max(s->from - LEAD_IN_SECONDS * s->scene->tick_rate,
+                           tac_replay_first_tick(s->replay_source.file.replay));
+    while (remembers && tick < s->from &&
+           replay_source_show(&s->replay_source, s->scene, tick, NULL))
+        tick++;
+}
+
 static bool set_up(render_job *s, tac_error *error)
 {
     tac_replay *replay = s->replay_source.file.replay;
@@ -81,6 +96,7 @@ static bool set_up(render_job *s, tac_error *error)
                         tac_replay_seat_count(replay));
     s->scene = replay_source_scene(&s->replay_source);
     scene_set_viewer(s->scene, s->seat);
+    lead_in(s);
     if (!replay_source_show(&s->replay_source, s->scene, s->from, error) ||
         (s->follow && !find_followed(s, error)))
         return false;
@@ -103,7 +119,7 @@ static void draw(render_job *s)
     const actor *followed =
         s->follow ? scene_actor(s->scene, s->followed.items[0]) : scene_followed(s->scene, s->seat);
     if (followed) s->scene->camera.centre = actor_position(s->scene, followed);
-    for (int tries = 0; !tries || (tries == 1 && c->atlas.full); tries++) {
+    for (int tries = 0; !tries || (tries < MAX_TRIES && c->atlas.full); tries++) {
         canvas_begin(c, c->width, c->height, c->scale);
         scene_draw(s->scene, c, &s->followed);
         short_string time = string_of_time(scene_tick(s->scene), s->scene->tick_rate);
@@ -213,6 +229,7 @@ static bool render(render_job *s, const char *path, tac_error *error)
         !fonts_open(&backend, error))
         return false;
     canvas_open(&s->canvas, backend);
+    s->canvas.decode = picture_decode;
     bool still = has_ending(s->output, "png");
     bool made = set_up(s, error);
     if (made && still) draw(s);

@@ -88,15 +88,20 @@ void tac_bundle_free(tac_bundle *bundle)
     *bundle = (tac_bundle){0};
 }
 
-static bool read_file(void *context, const char *name, tac_bytes *bytes, tac_error *error)
+bool tac_bundle_find(const tac_bundle *bundle, const char *name, tac_bytes *bytes)
 {
-    const tac_bundle *bundle = context;
     for (int32_t i = 0; i < bundle->files.count; i++) {
         if (strcmp(bundle->files.items[i].name, name) != 0) continue;
         *bytes = bundle->files.items[i].bytes;
         return true;
     }
-    return TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "%s is not among the game's files", name);
+    return false;
+}
+
+static bool read_file(void *context, const char *name, tac_bytes *bytes, tac_error *error)
+{
+    return tac_bundle_find(context, name, bytes) ||
+           TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "%s is not among the game's files", name);
 }
 
 static void list_files(void *context, const char *folder, void (*visit)(void *, const char *),
@@ -109,6 +114,14 @@ static void list_files(void *context, const char *folder, void (*visit)(void *, 
         if (!strncmp(name, folder, length) && !strchr(name + length, '/'))
             visit(visitor, name + length);
     }
+}
+
+tac_media_format tac_media_format_of(tac_bytes bytes)
+{
+    if (bytes.size < 12) return TAC_NOT_MEDIA;
+    if (!memcmp(bytes.data, "\x89PNG\r\n\x1a\n", 8)) return TAC_MEDIA_PNG;
+    if (!memcmp(bytes.data, "RIFF", 4) && !memcmp(bytes.data + 8, "WAVE", 4)) return TAC_MEDIA_WAV;
+    return memcmp(bytes.data, "OggS", 4) ? TAC_NOT_MEDIA : TAC_MEDIA_OGG;
 }
 
 int32_t tac_add_on_of(const char *name, const char **within)

@@ -13,7 +13,7 @@ typedef struct tac_revision {
 
 /* Zero is empty. */
 struct tac_bundle {
-    TAC_ARRAY(tac_file) files;         /* all UTF-8; loading starts from the first */
+    TAC_ARRAY(tac_file) files;         /* UTF-8 or media; loading starts from the first */
     const char *scenario;              /* "" if the game has none */
     TAC_ARRAY(tac_param) params;       /* only those that the caller gave, as it wrote them */
     TAC_ARRAY(tac_revision) revisions; /* of the native components that the game uses */
@@ -27,8 +27,21 @@ void tac_bundle_pack(const tac_bundle *bundle, tac_buffer *out);
 void tac_bundle_unpack(tac_bundle *bundle, tac_items *items);
 void tac_bundle_free(tac_bundle *bundle);
 
+/* Returns false if the bundle has no file of this name. */
+bool tac_bundle_find(const tac_bundle *bundle, const char *name, tac_bytes *bytes);
 /* Returns a table of functions that read only from the bundle. The bundle must outlive it. */
 tac_files tac_bundle_files(const tac_bundle *bundle);
+
+/* Media are pictures and sounds. They are known by their first bytes, with which no game's XML or
+ * map can begin. Nothing in a match depends on them. */
+typedef enum tac_media_format {
+    TAC_NOT_MEDIA,
+    TAC_MEDIA_PNG,
+    TAC_MEDIA_WAV,
+    TAC_MEDIA_OGG
+} tac_media_format;
+
+tac_media_format tac_media_format_of(tac_bytes bytes);
 
 #define TAC_ADD_ON_ENTRY "mod.xml"
 /* Returns the number of the add-on that a file is in, or 0 if it is in none. For "+2/types.xml"

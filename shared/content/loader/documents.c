@@ -49,6 +49,20 @@ const tac_source *tac_embed_file(tac_loader *loader, const char *name, tac_error
     return source;
 }
 
+bool tac_embed_media(tac_loader *loader, const char *name, tac_bytes *bytes, tac_error *error)
+{
+    tac_bundle *bundle = loader->bundle;
+    bool is_known = tac_bundle_find(bundle, name, bytes);
+    if (!is_known && (!fetch(loader, name, bytes, error) || !fits(loader, *bytes, error)))
+        return false;
+    if (!tac_media_format_of(*bytes)) *bytes = (tac_bytes){0};
+    if (is_known || !bytes->size) return true;
+    loader->file_bytes += bytes->size;
+    bytes->data = tac_arena_copy(&bundle->arena, bytes->data, bytes->size, 1);
+    TAC_APPEND(bundle->files, (tac_file){tac_arena_duplicate(&bundle->arena, name), *bytes});
+    return true;
+}
+
 /* Returns false if the file could not be read. `*root` is NULL if it was read but is not valid
  * XML. */
 static bool read_file(reading *r, const char *name, tac_xml **root, tac_error *error)

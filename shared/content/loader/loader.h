@@ -97,6 +97,9 @@ void tac_survey_predicted_rules(tac_loader *loader);
 
 /* Reads a file that has not been read yet, and adds it to the bundle (documents.c). */
 const tac_source *tac_embed_file(tac_loader *loader, const char *name, tac_error *error);
+/* The same for a picture or a sound, after every other file. Returns its bytes, which last as long
+ * as the bundle. A file of any other kind is left out, and gives no bytes. */
+bool tac_embed_media(tac_loader *loader, const char *name, tac_bytes *bytes, tac_error *error);
 /* Gives the component Named a field for each entity that the scenario names (scenarios.c). */
 void tac_declare_entity_names(tac_loader *loader, tac_component_decl *named);
 

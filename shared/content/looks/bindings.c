@@ -202,6 +202,7 @@ static const char *other_use(const tac_look *look, tac_control control)
                 {"f2", "pausing"},
                 {"pause", "pausing"},
                 {"f3", "the inspector"},
+                {"f9", "muting"},
                 {"f11", "full screen"},
                 {"f12", "taking a picture"},
                 {"f4", "following the selection", true},

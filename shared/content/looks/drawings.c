@@ -5,8 +5,7 @@
 #include "base/fixed.h"
 #include "content/looks/reader.h"
 
-/* How far from the middle a shape may lie, in units of the drawing's size. */
-enum { FURTHEST = 8 };
+enum { FURTHEST = TAC_DRAWING_REACH };
 
 static const tac_ink outline = {.colour = {20, 22, 26, 230}};
 
@@ -17,6 +16,8 @@ typedef struct drawing_lists {
     TAC_ARRAY(tac_look_bar) bars;
     TAC_ARRAY(tac_look_link) links;
     TAC_ARRAY(tac_look_detail) details;
+    tac_animations animations;
+    TAC_ARRAY(tac_look_caption) captions;
 } drawing_lists;
 
 /* Returns the bit for a shape's `when`, or 0 if it has none. Shapes with the same condition share a
@@ -57,10 +58,36 @@ static bool read_points(tac_look_reader *reader, const tac_xml *node, tac_look_s
     return sound;
 }
 
+static tac_look_shape placed_shape(tac_look_reader *reader, const tac_xml *node)
+{
+    return (tac_look_shape){.x = tac_look_number(reader, node, "x", -FURTHEST, FURTHEST, 0),
+                            .y = tac_look_number(reader, node, "y", -FURTHEST, FURTHEST, 0)};
+}
+
+static void read_sprite(tac_look_reader *reader, drawing_lists *s, const tac_xml *node)
+{
+    tac_look_shape shape = placed_shape(reader, node);
+    shape.needs = read_condition_bit(reader, s, node);
+    if (tac_look_read_sprite(reader, node, &shape, &s->animations) &&
+        tac_look_has_room(reader, node, s->shapes.count, TAC_MAX_DRAWING_SHAPES))
+        TAC_APPEND(s->shapes, shape);
+}
+
+static void read_caption(tac_look_reader *reader, drawing_lists *s, const tac_xml *node)
+{
+    tac_look_shape place = placed_shape(reader, node);
+    tac_look_caption caption = {tac_look_phrase(reader, node, "text"), place.x, place.y};
+    caption.size = tac_look_number(reader, node, "size", 0, FURTHEST, 1);
+    caption.fill = tac_look_ink(reader, node, "fill", (tac_ink){.colour = {255, 255, 255, 255}});
+    caption.edge = tac_look_ink(reader, node, "edge", (tac_ink){0});
+    caption.when = tac_look_condition(reader, node, "when");
+    if (tac_look_has_room(reader, node, s->captions.count, TAC_MAX_LOOK_ITEMS))
+        TAC_APPEND(s->captions, caption);
+}
+
 static void read_shape(tac_look_reader *reader, drawing_lists *s, const tac_xml *node)
 {
-    tac_look_shape shape = {.x = tac_look_number(reader, node, "x", -FURTHEST, FURTHEST, 0),
-                            .y = tac_look_number(reader, node, "y", -FURTHEST, FURTHEST, 0)};
+    tac_look_shape shape = placed_shape(reader, node);
     shape.fill = tac_look_ink(reader, node, "fill", (tac_ink){TAC_INK_OWNER});
     shape.edge = tac_look_ink(reader, node, "edge", outline);
     shape.needs = read_condition_bit(reader, s, node);
@@ -133,7 +160,7 @@ static float reach_of(const tac_look_shape *shapes, int32_t count)
 {
     float reach = 1;
     for (const tac_look_shape *s = shapes; s && s < shapes + count; s++) {
-        if (s->kind == TAC_SHAPE_BOX)
+        if (s->kind == TAC_SHAPE_BOX || s->kind == TAC_SHAPE_SPRITE)
             reach = fmaxf(reach, fmaxf(fabsf(s->x) + s->half_width, fabsf(s->y) + s->half_height));
         for (int32_t i = 0; i < 2 * s->point_count; i++)
             reach = fmaxf(reach, fabsf(s->points[i]) + s->half_width);
@@ -141,8 +168,8 @@ static float reach_of(const tac_look_shape *shapes, int32_t count)
     return reach;
 }
 
-/* If the element has any shapes, they replace all the inherited shapes. The same goes for bars,
- * links and details. */
+/* If the element has any shapes or sprites, they replace all the inherited ones. The same goes for
+ * bars, links, details, texts and particles. */
 static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawing *d)
 {
     d->label = tac_look_text(reader, node, "label", d->label);
@@ -151,18 +178,27 @@ static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawi
     d->layer = (int32_t)tac_look_number(reader, node, "layer", -9, 9, (float)d->layer);
     d->turns = tac_read_bool(reader->report, node, "turns", d->turns);
     d->selectable = tac_read_bool(reader->report, node, "selectable", d->selectable);
+    d->sorts_by_y = tac_read_bool(reader->report, node, "y-sort", d->sorts_by_y);
     if (tac_xml_get(node, "faces").text) d->faces = tac_look_formula(reader, node, "faces");
     if (tac_xml_get(node, "faint").text) d->faint = tac_look_formula(reader, node, "faint");
     if (tac_xml_get(node, "range").text) d->range = tac_look_formula(reader, node, "range");
     drawing_lists s = {0};
+    int32_t first_stream = reader->look->particles.count;
     TAC_EACH_CHILD(child, node) {
         switch (child->element) {
         case TAC_XML_BAR: read_bar(reader, &s, child); break;
         case TAC_XML_LINK: read_link(reader, &s, child); break;
         case TAC_XML_DETAIL: read_detail(reader, &s, child); break;
         case TAC_XML_QUEUE: d->queue = read_queue(reader, child); break;
+        case TAC_XML_SPRITE: read_sprite(reader, &s, child); break;
+        case TAC_XML_CAPTION: read_caption(reader, &s, child); break;
+        case TAC_XML_STREAM: tac_look_read_particles(reader, child); break;
         default: read_shape(reader, &s, child);
         }
+    }
+    if (reader->look->particles.count > first_stream) {
+        d->first_stream = first_stream;
+        d->stream_count = reader->look->particles.count - first_stream;
     }
 #define TAKE(list, length)                                                                         \
     if (s.list.count) {                                                                            \
@@ -170,12 +206,15 @@ static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawi
         d->length = s.list.count;                                                                  \
     }                                                                                              \
     free(s.list.items)
-    if (s.shapes.count) d->condition_count = 0;
+    if (s.shapes.count) d->condition_count = d->animation_count = 0;
+    if (!s.shapes.count) s.conditions.count = s.animations.count = 0;
     TAKE(shapes, shape_count);
     TAKE(conditions, condition_count);
     TAKE(bars, bar_count);
     TAKE(links, link_count);
     TAKE(details, detail_count);
+    TAKE(animations, animation_count);
+    TAKE(captions, caption_count);
     d->reach = reach_of(d->shapes, d->shape_count);
 }
 

@@ -1,10 +1,9 @@
-/* Reading what a look offers a player: figures, buttons, clicks and reactions to events. Where the
+/* Reading what a look offers a player: figures, buttons, clicks and shortcuts. Where the
  * look has none of a kind, defaults are made from the game's own declarations. */
 #include <string.h>
 
 #include "content/looks/reader.h"
 #include "logic/edit.h"
-#include "logic/events.h"
 
 enum { MOST_DEFAULT_FIGURES = 8, MOST_DEFAULT_CHOICES = 16 };
 
@@ -135,50 +134,6 @@ static void read_shortcut(tac_look_reader *reader, const tac_xml *node)
         TAC_APPEND(reader->look->shortcuts, shortcut);
 }
 
-/* Returns the event's name, or NULL if the component is not that of a presentation event. */
-static const char *shown_event(const tac_schema *schema, int32_t component)
-{
-    const tac_component *c = &schema->components.items[component];
-    return c->field_count >= TAC_SHOWN_ARGUMENTS ? c->event : NULL;
-}
-
-static int32_t find_event(tac_look_reader *reader, tac_text name)
-{
-    tac_suggestion near = {.word = name.text};
-    for (int32_t c = 0; c < reader->schema->components.count; c++) {
-        const char *event = shown_event(reader->schema, c);
-        if (event && !strcmp(event, name.text)) return c;
-        if (event) tac_suggestion_consider(&near, event);
-    }
-    TAC_MISTAKE(reader, name.spot, "there is no event '%s' with presentation=\"true\"%s", name.text,
-                tac_suggestion_phrase(&near));
-    return -1;
-}
-
-static void read_reaction(tac_look_reader *reader, const tac_xml *node)
-{
-    tac_text event = tac_xml_get(node, "event");
-    tac_reaction reaction = {event.text ? find_event(reader, event) : -1};
-    reaction.rises = tac_look_formula(reader, node, "rises");
-    if (!event.text == !tac_xml_get(node, "rises").text)
-        TAC_MISTAKE(reader, node->spot, "<notice> needs either 'event' or 'rises'");
-    if (reaction.event < 0 && !reaction.rises) return;
-    reader->names.event = reaction.event;
-    reaction.when = tac_look_condition(reader, node, "when");
-    reaction.seat = tac_look_formula(reader, node, "seat");
-    reaction.size = tac_look_formula(reader, node, "size");
-    if (node->element == TAC_XML_FLASH && !reaction.size)
-        reaction.size = tac_look_constant(reader, TAC_INT, 1);
-    reaction.text = tac_look_phrase(reader, node, "text");
-    reaction.kind = (tac_notice_kind)tac_read_choice(reader->report, node, "kind",
-                                                     "news alert hint achievement", 0);
-    reaction.every_seconds = tac_look_number(reader, node, "every", 0, 3600, 0);
-    reaction.colour = tac_look_colour(reader, node, "fill", white);
-    reader->names.event = -1;
-    if (tac_look_has_room(reader, node, reader->look->reactions.count, TAC_MAX_LOOK_ITEMS))
-        TAC_APPEND(reader->look->reactions, reaction);
-}
-
 /* The default figures are a count of what each seat owns, and each number field of the seat's
  * entity. */
 static void add_default_figures(tac_look_reader *reader)
@@ -307,8 +262,6 @@ void tac_look_read_interface(tac_look_reader *reader)
             case TAC_XML_BUTTON:
             case TAC_XML_CLICK: read_action(reader, node); break;
             case TAC_XML_SHORTCUT: read_shortcut(reader, node); break;
-            case TAC_XML_NOTICE:
-            case TAC_XML_FLASH: read_reaction(reader, node); break;
             default: break;
             }
         }

@@ -75,7 +75,7 @@ static void read_defeat(tac_look_reader *reader, tac_text stated)
     reader->look->defeated = tac_look_wrap(reader, tac_expr_make(reader->arena, NULL, either));
 }
 
-tac_look *tac_look_build(const tac_loader *loader, const tac_schema *schema)
+tac_look *tac_look_build(tac_loader *loader, const tac_schema *schema, bool keeps_tiles)
 {
     TAC_ASSERT(schema->names.count);
     tac_look *look = TAC_NEW(tac_look);
@@ -85,17 +85,22 @@ tac_look *tac_look_build(const tac_loader *loader, const tac_schema *schema)
     tac_resolver resolver = {tac_look_model_create(loader, schema), &look->arena, loader->report,
                              loader->resolver->default_spot,
                              .lacks_entity_names = !loader->model->is_finished};
-    tac_look_reader reader = {look,         schema,         loader->declarations[TAC_XML_LOOK],
-                              &look->arena, loader->report, &resolver,
-                              {.event = -1}};
+    tac_look_reader reader = {look,          schema,          loader->declarations[TAC_XML_LOOK],
+                              &look->arena,  loader->report,  &resolver,
+                              {.event = -1}, .loader = loader};
     look->title = tac_look_words(&reader, schema->game);
     for (int32_t i = 0; i < reader.nodes.count; i++) read_heading(&reader, reader.nodes.items[i]);
     bool has_game = loader->root && loader->root->element == TAC_XML_GAME;
     read_defeat(&reader, has_game ? tac_xml_get(loader->root, "defeated") : (tac_text){0});
+    tac_look_read_sheets(&reader);
     tac_look_read_drawings(&reader);
     tac_look_read_bindings(&reader);
     tac_look_read_interface(&reader);
+    tac_look_read_reactions(&reader);
+    tac_look_read_music(&reader);
+    tac_look_read_tiles(&reader, keeps_tiles);
     tac_look_warn_of_clashes(&reader);
+    tac_names_free(&reader.indexes);
     tac_model_destroy(resolver.model);
     return look;
 }
@@ -105,7 +110,7 @@ tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema)
     TAC_ASSERT(game && schema);
     tac_loader *loader = tac_loader_create(game->entry ? game : &(tac_content_desc){0}, NULL);
     tac_loader_read_params(loader);
-    tac_look *look = tac_look_build(loader, schema);
+    tac_look *look = tac_look_build(loader, schema, true);
     look->loader = loader;
     return look;
 }
@@ -113,6 +118,7 @@ tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema)
 tac_look *tac_look_load(const tac_bundle *bundle, const tac_world *world)
 {
     tac_content_desc game = tac_bundle_desc(bundle);
+    game.checks_media = true;
     return tac_look_read(&game, world->schema);
 }
 
@@ -127,7 +133,9 @@ void tac_look_destroy(tac_look *look)
 {
     if (!look) return;
     TAC_FREE(look->figures.items, look->buttons.items, look->clicks.items, look->shortcuts.items,
-             look->bindings.items, look->reactions.items);
+             look->bindings.items, look->reactions.items, look->effects.items, look->pictures.items,
+             look->clips.items, look->sheets.items, look->particles.items, look->sounds.items,
+             look->music.items);
     if (look->loader) tac_loader_destroy(look->loader);
     tac_arena_free(&look->arena);
     free(look);

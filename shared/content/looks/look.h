@@ -5,6 +5,7 @@
 #ifndef TAC_CONTENT_LOOKS_LOOK_H
 #define TAC_CONTENT_LOOKS_LOOK_H
 
+#include "base/source.h"
 #include "content/looks/formula.h"
 #include <tactus/look.h>
 
@@ -14,6 +15,8 @@ enum {
     TAC_MAX_DRAWING_CONDITIONS = 16,
     /* The limit for each other kind of element, in a look or in one drawing. */
     TAC_MAX_LOOK_ITEMS = 256,
+    TAC_MAX_SHEETS = 4096,
+    TAC_MAX_LISTED_FRAMES = 1 << 16, /* in all the `frames` attributes of a look */
 };
 
 typedef struct tac_colour {
@@ -32,6 +35,47 @@ typedef struct tac_ink {
     tac_colour colour;
 } tac_ink;
 
+/* A picture or a sound file. */
+typedef struct tac_media {
+    const char *name;
+    tac_bytes bytes; /* empty if it cannot be used */
+    int32_t width, height;
+    float seconds;
+    const char *fault; /* why it cannot be used, or NULL */
+} tac_media;
+
+typedef TAC_ARRAY(tac_media) tac_media_list;
+
+/* A picture that is cut into frames. */
+typedef struct tac_sheet {
+    const char *name; /* NULL for the picture of a <sprite file> */
+    int32_t picture, mask;
+    int32_t width, height; /* of a frame, in pixels */
+    int32_t frame_count;   /* 0 if the picture cannot be used */
+    bool smooth;
+    tac_source_span spot;
+} tac_sheet;
+
+typedef struct tac_look_list {
+    const int32_t *items;
+    int32_t count;
+} tac_look_list;
+
+typedef struct tac_animation {
+    tac_look_list frames;
+    float rate; /* frames a second */
+    bool loops, staggers;
+    const tac_formula *when;
+} tac_animation;
+
+/* What a shape has if it is a sprite. */
+typedef struct tac_look_sprite {
+    int32_t sheet;
+    const tac_formula *frame;
+    int32_t first_animation, animation_count; /* among those of its drawing */
+    bool flips, fills_area;
+} tac_look_sprite;
+
 /* One shape of a drawing. Lengths are in units of the drawing's size, and x points to the front. */
 typedef struct tac_look_shape {
     tac_shape_kind kind; /* a circle is a round box */
@@ -41,7 +85,15 @@ typedef struct tac_look_shape {
     int32_t point_count;
     tac_ink fill, edge;
     uint32_t needs; /* the bit of the condition under which it is drawn, or 0 */
+    tac_look_sprite sprite;
 } tac_look_shape;
+
+typedef struct tac_look_caption {
+    tac_phrase text;
+    float x, y, size;
+    tac_ink fill, edge;
+    const tac_formula *when;
+} tac_look_caption;
 
 typedef struct tac_look_bar {
     const tac_formula *value, *max, *when;
@@ -73,7 +125,7 @@ typedef struct tac_drawing {
     float size;  /* in world units; 0 is half the entity's Area, each way */
     float reach; /* how far the shapes reach from the middle, in units of the size */
     int32_t layer;
-    bool turns, selectable;
+    bool turns, selectable, sorts_by_y;
     const tac_formula *faces, *faint, *range;
     const tac_look_shape *shapes;
     int32_t shape_count;
@@ -82,7 +134,10 @@ typedef struct tac_drawing {
     const tac_look_bar *bars;
     const tac_look_link *links;
     const tac_look_detail *details;
-    int32_t bar_count, link_count, detail_count;
+    const tac_animation *animations;
+    const tac_look_caption *captions;
+    int32_t bar_count, link_count, detail_count, animation_count, caption_count;
+    int32_t first_stream, stream_count; /* among the look's particles */
     tac_look_queue queue;
 } tac_drawing;
 
@@ -127,12 +182,44 @@ typedef struct tac_shortcut {
     bool all; /* it selects all such entities at once */
 } tac_shortcut;
 
-/* What the window does about a presentation event: it shows a notice, or with a `size`, a flash on
- * the ground. */
+/* A stream or a burst. docs/pictures.md explains the members. */
+typedef struct tac_particles {
+    float rate;              /* 0 for a burst */
+    const tac_formula *when; /* of a stream */
+    float x, y, radius, life, speed, spread, direction, drag, gravity, size, end_size;
+    tac_ink fill, end_fill;
+    bool fades;    /* no end-fill is given */
+    int32_t sheet; /* or -1 */
+    tac_look_list frames;
+} tac_particles;
+
+typedef struct tac_sound {
+    tac_look_list clips;
+    float volume, vary;
+    int32_t limit;
+    bool is_placed;
+    /* The command that it answers, or -1 if a reaction plays it. The two below go with a command.
+     */
+    int32_t command;
+    tac_type_set units;
+    const tac_formula *when;
+} tac_sound;
+
+typedef struct tac_music {
+    int32_t clip;
+    float volume;
+    const tac_formula *when;
+} tac_music;
+
+/* What the window does about a presentation event or a rising value. It shows a notice, a flash or
+ * a burst of particles, or plays a sound. */
 typedef struct tac_reaction {
     int32_t event; /* the event's component in the world, or -1 */
-    /* With no event, the reaction happens when this grows for a seat. */
+    /* With no event, the reaction happens when this grows for a seat, or with `types`, for any
+     * entity of those types. With an event, `types` are those that its sender may have. */
     const tac_formula *rises;
+    tac_type_set types;
+    int32_t sound, particles; /* each is an index, or -1 */
     const tac_formula *when, *seat, *size;
     tac_phrase text;
     tac_notice_kind kind;
@@ -172,8 +259,14 @@ struct tac_look {
     TAC_ARRAY(tac_look_action) buttons, clicks;
     TAC_ARRAY(tac_shortcut) shortcuts;
     TAC_ARRAY(tac_binding) bindings;
-    TAC_ARRAY(tac_reaction) reactions;
-    struct tac_loader *loader; /* if not NULL, the look owns it; formulas borrow from its model */
+    TAC_ARRAY(tac_reaction) reactions, effects; /* notices and flashes; sounds and bursts */
+    tac_media_list pictures, clips;
+    TAC_ARRAY(tac_sheet) sheets;
+    TAC_ARRAY(tac_particles) particles;
+    TAC_ARRAY(tac_sound) sounds;
+    TAC_ARRAY(tac_music) music; /* in the order in which it is tried */
+    const tac_tile_map *tiles;  /* may be NULL */
+    struct tac_loader *loader;  /* if not NULL, the look owns it; formulas borrow from its model */
     char *seat_names[TAC_MAX_SEATS]; /* from seat 1; NULL until it is named */
     tac_arena arena;
 };

@@ -1,8 +1,12 @@
-/* Finding a tick's notices and flashes: reading its events, and watching values rise. */
+/* Finding a tick's notices and flashes, or its effects: reading its events, and watching values
+ * rise. */
+#include "base/arrays.h"
 #include "content/looks/look.h"
 #include "logic/events.h"
 
-enum { MAX_NOTICES = 512 /* on one tick */, SEAT_SLOTS = TAC_MAX_SEATS + 1 };
+enum { SEAT_SLOTS = TAC_MAX_SEATS + 1 };
+/* On one tick. Effects are many, since only the caller knows which are near enough to matter. */
+enum { MAX_NOTICES = 512, MAX_EFFECTS = 1 << 14 };
 
 /* What is remembered of one reaction for one seat. */
 typedef struct reaction_state {
@@ -10,9 +14,24 @@ typedef struct reaction_state {
     int32_t quiet_until; /* the first tick on which it may happen again */
 } reaction_state;
 
+typedef struct entity_level {
+    tac_entity id; /* 0 if the slot is free */
+    double level;
+} entity_level;
+
+/* The value of one reaction's `rises` for each entity, as a hash table. Its count is a power of
+ * two.
+ */
+typedef TAC_ARRAY(entity_level) level_table;
+
 struct tac_notifier {
     const tac_look *look;
     int32_t viewer;
+    const tac_reaction *reactions;
+    int32_t reaction_count, max_rows;
+    level_table *levels; /* by reaction, on the last tick */
+    level_table spare;
+    tac_entity highest_id; /* that has been seen; a higher one has just been spawned */
     bool has_begun;
     int32_t tick;
     reaction_state *states; /* by reaction, then by seat */
@@ -20,13 +39,25 @@ struct tac_notifier {
     TAC_ARRAY(tac_buffer) texts; /* kept from tick to tick, so there may be spare ones */
 };
 
-tac_notifier *tac_notifier_create(const tac_look *look, int32_t viewer)
+static tac_notifier *create(const tac_look *look, int32_t viewer, const tac_reaction *reactions,
+                            int32_t count, int32_t max_rows)
 {
     TAC_ASSERT(viewer >= 0 && viewer <= TAC_MAX_SEATS);
     tac_notifier *n = TAC_NEW(tac_notifier);
-    *n = (tac_notifier){look, viewer};
-    n->states = tac_allocate(tac_offset(look->reactions.count, SEAT_SLOTS) + 1, sizeof *n->states);
+    *n = (tac_notifier){look, viewer, reactions, count, max_rows};
+    n->states = tac_allocate(tac_offset(count, SEAT_SLOTS) + 1, sizeof *n->states);
+    n->levels = tac_allocate((size_t)count + 1, sizeof *n->levels);
     return n;
+}
+
+tac_notifier *tac_notifier_create(const tac_look *look, int32_t viewer)
+{
+    return create(look, viewer, look->reactions.items, look->reactions.count, MAX_NOTICES);
+}
+
+tac_notifier *tac_notifier_create_for_effects(const tac_look *look, int32_t viewer)
+{
+    return create(look, viewer, look->effects.items, look->effects.count, MAX_EFFECTS);
 }
 
 void tac_notifier_destroy(tac_notifier *n)
@@ -34,21 +65,23 @@ void tac_notifier_destroy(tac_notifier *n)
     if (!n) return;
     for (int32_t c = 0; c < TAC_NOTICES_COLUMN_COUNT; c++) free(n->columns[c].items);
     for (int32_t i = 0; i < n->texts.count; i++) tac_buffer_free(&n->texts.items[i]);
-    free(n->texts.items);
-    free(n->states);
-    free(n);
+    for (int32_t i = 0; i < n->reaction_count; i++) free(n->levels[i].items);
+    TAC_FREE(n->texts.items, n->states, n->levels, n->spare.items, n);
 }
 
 static reaction_state *state_of(tac_notifier *n, const tac_reaction *r, int32_t seat)
 {
-    return &n->states[(r - n->look->reactions.items) * SEAT_SLOTS + seat];
+    return &n->states[(r - n->reactions) * SEAT_SLOTS + seat];
 }
 
 static void react(tac_notifier *n, const tac_reaction *r, const tac_formula_scope *scope,
                   tac_fixed x, tac_fixed y)
 {
     int32_t row = n->columns[0].count;
-    if (row == MAX_NOTICES || !tac_formula_holds(r->when, scope)) return;
+    if (row == n->max_rows ||
+        (r->types && !r->types[tac_world_type_of(scope->world, scope->self)]) ||
+        !tac_formula_holds(r->when, scope))
+        return;
     int32_t seat = tac_formula_bits(r->seat, scope, TAC_INT);
     if (seat < 0 || seat > TAC_MAX_SEATS || (n->viewer && r->seat && seat != n->viewer) ||
         (!n->viewer && r->kind == TAC_NOTICE_HINT))
@@ -58,15 +91,19 @@ static void react(tac_notifier *n, const tac_reaction *r, const tac_formula_scop
     state->quiet_until = n->tick + (int32_t)(r->every_seconds * (float)n->look->schema->tick_rate);
 
     const int32_t values[TAC_NOTICES_COLUMN_COUNT] = {
-        [TAC_NOTICES_KIND] = r->size ? TAC_NOTICE_FLASH : (int32_t)r->kind,
+        [TAC_NOTICES_KIND] = (int32_t)r->kind,
         [TAC_NOTICES_SEAT] = seat,
         [TAC_NOTICES_X] = x,
         [TAC_NOTICES_Y] = y,
         [TAC_NOTICES_SIZE] = tac_formula_bits(r->size, scope, TAC_FIXED),
         [TAC_NOTICES_FILL] = tac_int_wrap(tac_colour_bits(r->colour)),
         [TAC_NOTICES_EVENT] = scope->event_values ? scope->event : -1,
+        [TAC_NOTICES_ENTITY] = scope->self,
+        [TAC_NOTICES_SOUND] = r->sound,
+        [TAC_NOTICES_PARTICLES] = r->particles,
     };
     for (int32_t c = 0; c < TAC_NOTICES_COLUMN_COUNT; c++) TAC_APPEND(n->columns[c], values[c]);
+    if (r->kind == TAC_NOTICE_EFFECT) return;
     if (row == n->texts.count) TAC_APPEND(n->texts, (tac_buffer){0});
     n->texts.items[row].size = 0;
     tac_phrase_print(n->look, r->text, scope, &n->texts.items[row]);
@@ -122,6 +159,66 @@ static void watch_level(tac_notifier *n, const tac_reaction *r, const tac_world 
     }
 }
 
+/* Returns an entity's slot, or the free one where it would go. The table must not be full. */
+static entity_level *slot_of(const level_table *table, tac_entity id)
+{
+    uint32_t mask = (uint32_t)table->count - 1;
+    uint32_t at = (uint32_t)id * 2654435761U >> 8 & mask;
+    while (table->items[at].id && table->items[at].id != id) at = (at + 1) & mask;
+    return &table->items[at];
+}
+
+static void empty_table(level_table *table, const tac_reaction *r, const tac_world *world)
+{
+    int32_t total = 0;
+    for (int32_t type = 1; type < world->schema->types.count; type++) {
+        int32_t rows = 0;
+        if (r->types[type]) tac_world_ids(world, type, &rows);
+        total += rows;
+    }
+    for (table->count = 1; table->count <= total + total / 2;) table->count *= 2;
+    TAC_RESERVE(*table, table->count);
+    memset(table->items, 0, (size_t)table->count * sizeof *table->items);
+}
+
+/* An entity that has just been spawned rises from zero. One that has only come into sight does not
+ * rise. */
+static void watch_entities(tac_notifier *n, const tac_reaction *r, const tac_world *world,
+                           bool jumped)
+{
+    const int32_t *position = world->schema->position;
+    level_table before = n->levels[r - n->reactions];
+    level_table now = n->spare;
+    empty_table(&now, r, world);
+    for (int32_t type = 1; type < world->schema->types.count; type++) {
+        int32_t rows = 0;
+        const tac_entity *ids = r->types[type] ? tac_world_ids(world, type, &rows) : NULL;
+        for (int32_t row = 0; row < rows; row++) {
+            tac_entity id = ids[row];
+            if (!id) continue;
+            tac_formula_scope scope = {world, id, .viewer = n->viewer};
+            double level = tac_formula_value(r->rises, &scope);
+            *slot_of(&now, id) = (entity_level){id, level};
+            const entity_level *was = jumped ? NULL : slot_of(&before, id);
+            if (was && (was->id || id > n->highest_id) && level > was->level)
+                react(n, r, &scope, tac_world_get(world, id, position[0]),
+                      tac_world_get(world, id, position[1]));
+        }
+    }
+    n->levels[r - n->reactions] = now;
+    n->spare = before;
+}
+
+static void note_highest_id(tac_notifier *n, const tac_world *world, bool jumped)
+{
+    if (jumped) n->highest_id = 0;
+    for (int32_t type = 1; type < world->schema->types.count; type++) {
+        int32_t rows = 0;
+        const tac_entity *ids = tac_world_ids(world, type, &rows);
+        for (int32_t row = 0; row < rows; row++) n->highest_id = tac_max(n->highest_id, ids[row]);
+    }
+}
+
 /* If `events` is NULL, the events are those of the verified world's own tick. */
 static int32_t update(tac_notifier *n, const tac_world *verified, const tac_world *predicted,
                       const tac_event_list *events, bool jumped)
@@ -129,13 +226,20 @@ static int32_t update(tac_notifier *n, const tac_world *verified, const tac_worl
     const tac_look *look = n->look;
     TAC_ASSERT(verified->schema->fields.count == look->schema->fields.count &&
                predicted->schema->fields.count == look->schema->fields.count);
-    for (int32_t i = 0; jumped && i < look->reactions.count * SEAT_SLOTS; i++)
+    for (int32_t i = 0; jumped && i < n->reaction_count * SEAT_SLOTS; i++)
         n->states[i].quiet_until = 0;
+    bool has_moved = jumped || verified->tick != n->tick;
+    bool watches_entities = false;
     n->has_begun = true;
     n->tick = verified->tick;
     for (int32_t c = 0; c < TAC_NOTICES_COLUMN_COUNT; c++) n->columns[c].count = 0;
-    for (int32_t i = 0; i < look->reactions.count; i++) {
-        const tac_reaction *r = &look->reactions.items[i];
+    for (int32_t i = 0; i < n->reaction_count; i++) {
+        const tac_reaction *r = &n->reactions[i];
+        if (r->event < 0 && r->types) {
+            if (has_moved) watch_entities(n, r, verified, jumped);
+            watches_entities = has_moved;
+            continue;
+        }
         if (r->event < 0)
             watch_level(n, r, verified, jumped);
         else if (events)
@@ -143,6 +247,7 @@ static int32_t update(tac_notifier *n, const tac_world *verified, const tac_worl
         else
             read_events(n, r, verified);
     }
+    if (watches_entities) note_highest_id(n, verified, jumped);
     return n->columns[0].count;
 }
 
@@ -166,5 +271,5 @@ const int32_t *tac_notifier_column(const tac_notifier *n, tac_notice_column colu
 const char *tac_notifier_text(const tac_notifier *n, int32_t row)
 {
     TAC_ASSERT(row >= 0 && row < n->columns[0].count);
-    return (const char *)n->texts.items[row].data;
+    return row < n->texts.count ? (const char *)n->texts.items[row].data : "";
 }

@@ -14,25 +14,34 @@ typedef enum part_kind {
     BAR,
     LINK,
     DETAIL,
-    QUEUE_BUTTON,
+    ANIMATION,
+    CAPTION,
+    QUEUE_BUTTON, /* the last kind that is in a drawing */
     FIGURE,
     BUTTON,
     CLICK,
     SHORTCUT,
     BINDING,
     CAMERA,
+    PICTURE,
+    SHEET,
+    PARTICLES,
+    CLIP,
+    SOUND,
+    MUSIC,
     KIND_COUNT,
 } part_kind;
 
-/* A part's id packs these three. `type` is 0 for a part that is not in a drawing. */
+/* A part's id packs these three. For a part that is not in a drawing, `type` is 0 and takes no
+ * bits. */
 typedef struct part_address {
     part_kind kind;
     int32_t type, index;
 } part_address;
 
-enum { KIND_BITS = 4, INDEX_BITS = 12 };
+enum { KIND_BITS = 5, INDEX_BITS = 11 };
 
-_Static_assert(KIND_COUNT <= 1 << KIND_BITS && TAC_MAX_COMMAND_KINDS < 1 << INDEX_BITS &&
+_Static_assert(KIND_COUNT <= 1 << KIND_BITS && TAC_MAX_LOOK_ITEMS < 1 << INDEX_BITS &&
                    TAC_MAX_TYPES < 1 << (31 - KIND_BITS - INDEX_BITS),
                "every part must have an id");
 
@@ -50,6 +59,8 @@ static bool exists(const tac_look *look, part_address at)
         [BAR] = d->bar_count,
         [LINK] = d->link_count,
         [DETAIL] = d->detail_count,
+        [ANIMATION] = d->animation_count,
+        [CAPTION] = d->caption_count,
         [QUEUE_BUTTON] = d->queue.list >= 0 && d->queue.command >= 0,
         [FIGURE] = look->figures.count,
         [BUTTON] = look->buttons.count,
@@ -57,6 +68,12 @@ static bool exists(const tac_look *look, part_address at)
         [SHORTCUT] = look->shortcuts.count,
         [BINDING] = look->bindings.count,
         [CAMERA] = look->camera.follows != NULL,
+        [PICTURE] = look->pictures.count,
+        [SHEET] = look->sheets.count,
+        [PARTICLES] = look->particles.count,
+        [CLIP] = look->clips.count,
+        [SOUND] = look->sounds.count,
+        [MUSIC] = look->music.count,
     };
     return at.index < counts[at.kind];
 }
@@ -64,9 +81,10 @@ static bool exists(const tac_look *look, part_address at)
 /* An id that is not a part's gives NO_PART. */
 static part_address address_of(const tac_look *look, int32_t part)
 {
-    part_address at = {(part_kind)((uint32_t)part % (1 << KIND_BITS)),
-                       (int32_t)((uint32_t)part >> (KIND_BITS + INDEX_BITS)),
-                       (int32_t)(((uint32_t)part >> KIND_BITS) % (1 << INDEX_BITS))};
+    part_address at = {(part_kind)((uint32_t)part % (1 << KIND_BITS)), 0,
+                       (int32_t)((uint32_t)part >> KIND_BITS)};
+    if (at.kind <= QUEUE_BUTTON)
+        at = (part_address){at.kind, at.index >> INDEX_BITS, at.index % (1 << INDEX_BITS)};
     return exists(look, at) ? at : (part_address){NO_PART};
 }
 
@@ -76,13 +94,27 @@ int32_t tac_look_part(const tac_look *look, int32_t parent, const char *kind, in
         const char *name;
         part_kind parent;
     } kinds[KIND_COUNT] = {
-        [DRAWING] = {"drawing", ROOT},        [SHAPE] = {"shape", DRAWING},
-        [CONDITION] = {"condition", DRAWING}, [BAR] = {"bar", DRAWING},
-        [LINK] = {"link", DRAWING},           [DETAIL] = {"detail", DRAWING},
-        [QUEUE_BUTTON] = {"button", DRAWING}, [FIGURE] = {"figure", ROOT},
-        [BUTTON] = {"button", ROOT},          [CLICK] = {"click", ROOT},
-        [SHORTCUT] = {"shortcut", ROOT},      [BINDING] = {"binding", ROOT},
+        [DRAWING] = {"drawing", ROOT},
+        [SHAPE] = {"shape", DRAWING},
+        [CONDITION] = {"condition", DRAWING},
+        [BAR] = {"bar", DRAWING},
+        [LINK] = {"link", DRAWING},
+        [DETAIL] = {"detail", DRAWING},
+        [QUEUE_BUTTON] = {"button", DRAWING},
+        [FIGURE] = {"figure", ROOT},
+        [BUTTON] = {"button", ROOT},
+        [CLICK] = {"click", ROOT},
+        [SHORTCUT] = {"shortcut", ROOT},
+        [BINDING] = {"binding", ROOT},
         [CAMERA] = {"camera", ROOT},
+        [ANIMATION] = {"animation", DRAWING},
+        [CAPTION] = {"text", DRAWING},
+        [PICTURE] = {"picture", ROOT},
+        [SHEET] = {"sheet", ROOT},
+        [PARTICLES] = {"particles", ROOT},
+        [CLIP] = {"clip", ROOT},
+        [SOUND] = {"sound", ROOT},
+        [MUSIC] = {"music", ROOT},
     };
     part_address above = address_of(look, parent);
     for (int32_t k = DRAWING; k < KIND_COUNT; k++) {
@@ -110,6 +142,7 @@ typedef struct attribute {
     const char *text;
     const tac_formula *formula;
     tac_type_set types;
+    tac_look_list list;
 } attribute;
 
 static attribute find(const char *name, const attribute *list)
@@ -130,7 +163,59 @@ static attribute of_shape(const tac_look_shape *s, const char *name)
     return FIND(name, {"kind", s->kind}, {"x", s->x}, {"y", s->y}, {"half-width", s->half_width},
                 {"half-height", s->half_height}, {"round", s->round}, {"points", s->point_count},
                 {"fill", ink_number(s->fill)}, {"edge", ink_number(s->edge)},
-                {"condition", s->needs ? __builtin_ctz(s->needs) : -1});
+                {"condition", s->needs ? __builtin_ctz(s->needs) : -1},
+                {"sheet", s->kind == TAC_SHAPE_SPRITE ? s->sprite.sheet : -1},
+                {"frame", .formula = s->sprite.frame}, {"flips", s->sprite.flips},
+                {"fills-area", s->sprite.fills_area},
+                {"first-animation", s->sprite.first_animation},
+                {"animations", s->sprite.animation_count});
+}
+
+static attribute of_animation(const tac_animation *a, const char *name)
+{
+    return FIND(name, {"frames", .list = a->frames}, {"rate", a->rate}, {"loop", a->loops},
+                {"stagger", a->staggers}, {"when", .formula = a->when});
+}
+
+static attribute of_caption(const tac_look_caption *c, const char *name)
+{
+    return FIND(name, {"x", c->x}, {"y", c->y}, {"size", c->size}, {"fill", ink_number(c->fill)},
+                {"edge", ink_number(c->edge)}, {"when", .formula = c->when});
+}
+
+static attribute of_media(const tac_media *m, const char *name)
+{
+    return FIND(name, {"file", .text = m->name}, {"width", m->width}, {"height", m->height},
+                {"seconds", m->seconds});
+}
+
+static attribute of_sheet(const tac_sheet *s, const char *name)
+{
+    return FIND(name, {"name", .text = s->name}, {"picture", s->picture}, {"mask", s->mask},
+                {"width", s->width}, {"height", s->height}, {"frames", s->frame_count},
+                {"smooth", s->smooth});
+}
+
+static attribute of_particles(const tac_particles *p, const char *name)
+{
+    return FIND(name, {"rate", p->rate}, {"when", .formula = p->when}, {"x", p->x}, {"y", p->y},
+                {"radius", p->radius}, {"life", p->life}, {"speed", p->speed},
+                {"spread", p->spread}, {"direction", p->direction}, {"drag", p->drag},
+                {"gravity", p->gravity}, {"size", p->size}, {"end-size", p->end_size},
+                {"fill", ink_number(p->fill)}, {"end-fill", ink_number(p->end_fill)},
+                {"fades", p->fades}, {"sheet", p->sheet}, {"frames", .list = p->frames});
+}
+
+static attribute of_sound(const tac_sound *s, const char *name)
+{
+    return FIND(name, {"clips", .list = s->clips}, {"volume", s->volume}, {"limit", s->limit},
+                {"vary", s->vary}, {"placed", s->is_placed}, {"command", s->command},
+                {"for", .types = s->units}, {"when", .formula = s->when});
+}
+
+static attribute of_music(const tac_music *m, const char *name)
+{
+    return FIND(name, {"clip", m->clip}, {"volume", m->volume}, {"when", .formula = m->when});
 }
 
 static attribute of_action(const tac_look *look, tac_look_action a, const char *name)
@@ -159,7 +244,16 @@ static attribute attribute_of(const tac_look *look, int32_t part, const char *na
                     {"turns", d->turns}, {"selectable", d->selectable},
                     {"faces", .formula = d->faces}, {"faint", .formula = d->faint},
                     {"range", .formula = d->range}, {"queue", d->queue.list},
-                    {"progress", .formula = d->queue.progress});
+                    {"progress", .formula = d->queue.progress}, {"y-sort", d->sorts_by_y},
+                    {"first-particles", d->first_stream}, {"particles", d->stream_count});
+    case ANIMATION: return of_animation(&d->animations[at.index], name);
+    case CAPTION: return of_caption(&d->captions[at.index], name);
+    case PICTURE: return of_media(&look->pictures.items[at.index], name);
+    case CLIP: return of_media(&look->clips.items[at.index], name);
+    case SHEET: return of_sheet(&look->sheets.items[at.index], name);
+    case PARTICLES: return of_particles(&look->particles.items[at.index], name);
+    case SOUND: return of_sound(&look->sounds.items[at.index], name);
+    case MUSIC: return of_music(&look->music.items[at.index], name);
     case SHAPE: return of_shape(&d->shapes[at.index], name);
     case CONDITION: return FIND(name, {"when", .formula = d->conditions[at.index]});
     case DETAIL: return FIND(name, {"when", .formula = d->details[at.index].when});
@@ -229,6 +323,23 @@ const float *tac_look_get_points(const tac_look *look, int32_t shape)
     return at.kind == SHAPE ? look->drawings[at.type].shapes[at.index].points : NULL;
 }
 
+const int32_t *tac_look_get_list(const tac_look *look, int32_t part, const char *name,
+                                 int32_t *count)
+{
+    tac_look_list list = attribute_of(look, part, name).list;
+    *count = list.count;
+    return list.items;
+}
+
+tac_bytes tac_look_get_bytes(const tac_look *look, int32_t part)
+{
+    part_address at = address_of(look, part);
+    if (at.kind == PICTURE) return look->pictures.items[at.index].bytes;
+    return at.kind == CLIP ? look->clips.items[at.index].bytes : (tac_bytes){0};
+}
+
+const tac_tile_map *tac_look_tiles(const tac_look *look) { return look->tiles; }
+
 /* --- Evaluating parts. */
 
 const char *tac_look_name_seat(tac_look *look, int32_t seat, const char *name)
@@ -244,8 +355,9 @@ size_t tac_look_format(const tac_look *look, int32_t part, const tac_world *worl
                        tac_entity entity, char *out, size_t size)
 {
     part_address at = address_of(look, part);
-    tac_phrase phrase = at.kind == DETAIL ? look->drawings[at.type].details[at.index].text
-                                          : action_at(look, at).about;
+    tac_phrase phrase = at.kind == DETAIL    ? look->drawings[at.type].details[at.index].text
+                        : at.kind == CAPTION ? look->drawings[at.type].captions[at.index].text
+                                             : action_at(look, at).about;
     tac_buffer text = {0};
     tac_phrase_print(look, phrase, &(tac_formula_scope){world, entity, .viewer = viewer}, &text);
     size_t length = (size_t)snprintf(out, size, "%s", tac_buffer_text(&text));

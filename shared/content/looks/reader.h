@@ -7,10 +7,22 @@
 #include "content/looks/look.h"
 
 /* Reads the look among a loader's declarations, against a finished schema. The loader must have
- * read at least its parameters, and its model must outlive the look. Mistakes go to its report. */
-tac_look *tac_look_build(const tac_loader *loader, const tac_schema *schema);
+ * read at least its parameters, and it must outlive the look, or else its results must. Mistakes go
+ * to its report, and pictures and sounds into its bundle. The map's tiles are kept only on request.
+ */
+tac_look *tac_look_build(tac_loader *loader, const tac_schema *schema, bool keeps_tiles);
 /* The caller destroys the result (names.c). */
 tac_model *tac_look_model_create(const tac_loader *loader, const tac_schema *schema);
+
+/* What a file is used as. These are also scopes in a reader's `indexes`. */
+typedef enum tac_media_use { TAC_USE_PICTURE, TAC_USE_SOUND, TAC_USE_MUSIC } tac_media_use;
+enum {
+    TAC_LOOK_SCOPE_SHEETS = TAC_USE_MUSIC + 1,
+    TAC_LOOK_SCOPE_WHOLE_PICTURES /* and the next */
+};
+
+/* How far from the middle of a drawing a shape may lie, in units of its size. */
+enum { TAC_DRAWING_REACH = 8 };
 
 typedef struct tac_look_reader {
     tac_look *look;
@@ -22,6 +34,11 @@ typedef struct tac_look_reader {
     tac_formula_names names; /* for the formulas that are now being read */
     bool in_drawing;
     tac_source_span *binding_spots; /* where each binding is written; NULL if they are defaults */
+
+    tac_loader *loader;
+    tac_names indexes; /* of files by use, and of sheets; the scopes are TAC_LOOK_SCOPE_... */
+    int32_t pixel_count, listed_frame_count; /* counted against the limits so far */
+    float sound_seconds;                     /* likewise */
 } tac_look_reader;
 
 /* --- Attributes (attributes.c). A formula that is absent or has a mistake is NULL. */
@@ -59,11 +76,49 @@ bool tac_look_has_room(tac_look_reader *reader, const tac_xml *node, int32_t cou
 /* Returns the kind of command that follows the game's own, before any of the sandbox's edits. */
 int32_t tac_look_declared_end(const tac_schema *schema);
 
-/* --- drawings.c, bindings.c and interface.c, in the order in which they are called. */
+/* --- Pictures and sounds as files (media.c). */
 
+/* Returns the index of a file among the look's pictures or clips. If the file cannot be used, it
+ * has a `fault` and no bytes, and nothing is reported. */
+int32_t tac_look_find_media(tac_look_reader *reader, tac_text path, tac_media_use use);
+/* The same, but it reports a fault. */
+int32_t tac_look_media(tac_look_reader *reader, tac_text path, tac_media_use use);
+/* Reports what is wrong with a picture or a sound. That is a mistake if the loader checks media,
+ * and otherwise a warning, so that it never stops a match. */
+#define TAC_MEDIA_MISTAKE(reader, ...)                                                             \
+    ((reader)->loader->desc.checks_media ? tac_mistakes_error                                      \
+                                         : tac_mistakes_warning)((reader)->report, __VA_ARGS__)
+
+/* --- Sprites (sprites.c) and particles (particles.c). */
+
+typedef TAC_ARRAY(tac_animation) tac_animations;
+
+/* Completes a shape from a <sprite>, and appends its animations. Returns false after a mistake. */
+bool tac_look_read_sprite(tac_look_reader *reader, const tac_xml *node, tac_look_shape *shape,
+                          tac_animations *animations);
+/* Returns the index of the sheet that the attribute `sheet` names, or -1. */
+int32_t tac_look_sheet(tac_look_reader *reader, const tac_xml *node);
+/* Reads the attribute `frames`, which lists frames of that sheet. */
+tac_look_list tac_look_frames(tac_look_reader *reader, const tac_xml *node, int32_t sheet);
+/* Returns the index of the new stream or burst, or -1 past the limit. */
+int32_t tac_look_read_particles(tac_look_reader *reader, const tac_xml *node);
+
+/* --- Sounds (sounds.c). */
+
+/* Adds the sound whose files an attribute lists. Returns its index, or -1. */
+int32_t tac_look_read_sound(tac_look_reader *reader, const tac_xml *node, const char *name);
+
+/* --- These are in the order in which they are called. */
+
+void tac_look_read_sheets(tac_look_reader *reader);
 void tac_look_read_drawings(tac_look_reader *reader);
 void tac_look_read_bindings(tac_look_reader *reader);
 void tac_look_read_interface(tac_look_reader *reader);
+/* Reads notices, flashes, bursts and sounds (reactions.c). */
+void tac_look_read_reactions(tac_look_reader *reader);
+void tac_look_read_music(tac_look_reader *reader);
+/* Reads the pictures of the game's maps, and the tiles of the chosen one (tiles.c). */
+void tac_look_read_tiles(tac_look_reader *reader, bool keeps_tiles);
 /* Warns of each bound control that a player would otherwise use for something else. */
 void tac_look_warn_of_clashes(tac_look_reader *reader);
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/arrays.h"
 #include "base/text.h"
 #include "content/maps/reader.h"
 #include "logic/revision.h"
@@ -135,13 +136,14 @@ tac_fixed tac_map_to_world(int64_t cells, tac_fixed cell_size)
     return tac_int_saturate(cells / TAC_MAP_CELL * cell_size + part);
 }
 
-/* --- Loading a map with no game. */
+/* --- Loading a map by itself. */
 
 typedef struct lone_map {
     tac_files files;
     tac_arena arena;
     int32_t file_count;
     size_t bytes;
+    const tac_tiles_desc *tiles; /* if its tiles are being read */
 } lone_map;
 
 static const tac_source *open_alone(void *context, const char *name, tac_error *error)
@@ -188,6 +190,44 @@ void tac_map_destroy(tac_map *map)
 {
     if (map) tac_arena_free(&map->arena);
     free(map);
+}
+
+static bool has_type(void *context, const char *name)
+{
+    const tac_tiles_desc *desc = ((const lone_map *)context)->tiles;
+    return desc->has_type(desc->context, name);
+}
+
+const tac_tile_map *tac_tiles_read(const tac_tiles_desc *desc, tac_error *error)
+{
+    TAC_ASSERT(desc->files.read && desc->name);
+    lone_map lone = {desc->files, .tiles = desc};
+    tac_mistakes report = {0};
+    tac_map_art art = {desc};
+    tac_map_reader reader = {&lone.arena,  &report,  open_alone,           &lone,
+                             &desc->files, has_type, desc->rules_revision, &art};
+    tac_map_file *file = open_named(&reader, desc->name, NULL);
+    const tac_map *map = file ? tac_map_read(&reader, file) : NULL;
+    const tac_tile_map *tiles = NULL;
+    if (art.error.status) tac_error_set(error, art.error.status, "%s", art.error.message);
+    if (map && art.has_picture && !art.error.status) {
+        tac_nav_map *grid = &art.map.grid;
+        *grid = tac_map_grid(map);
+        grid->blocked = tac_arena_copy(desc->arena, grid->blocked,
+                                       tac_offset(map->height, tac_terrain_words(map->width)),
+                                       sizeof *grid->blocked);
+        art.map.tiles = TAC_ARENA_KEEP(desc->arena, art.tiles);
+        art.map.tile_count = art.tiles.count;
+        art.map.layers = TAC_ARENA_KEEP(desc->arena, art.layers);
+        art.map.layer_count = art.layers.count;
+        tiles = tac_arena_copy(desc->arena, &art.map, 1, sizeof art.map);
+    }
+    TAC_FREE(art.tiles.items, art.layers.items, art.objects.items);
+    tac_names_free(&art.numbers);
+    tac_mistakes_free(&report);
+    tac_map_reader_free(&reader);
+    tac_arena_free(&lone.arena);
+    return tiles;
 }
 
 tac_nav_map tac_map_grid(const tac_map *map)

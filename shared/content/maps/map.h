@@ -54,6 +54,10 @@ struct tac_map {
     tac_map_object *objects; /* all of them, the starts too */
     int32_t object_count;
     int64_t object_weight; /* what the objects count for against TAC_MAX_MAP_OBJECT_BYTES */
+    /* The paths of its image layers' pictures, and of those of each tileset that it was the first
+     * to name. */
+    const tac_text *pictures;
+    int32_t picture_count;
 
     /* An infinite Tiled map is as large as its tiles reach, whatever size it states. */
     bool infinite;
@@ -68,6 +72,26 @@ static inline bool tac_map_blocked(const tac_map *map, int32_t x, int32_t y)
     return x < 0 || y < 0 || x >= map->width || y >= map->height ||
            map->blocked[y * tac_terrain_words(map->width) + x / 32] >> x % 32 & 1;
 }
+
+/* What reading a map's tiles needs from the game. */
+typedef struct tac_tiles_desc {
+    tac_files files;
+    const char *name; /* of the map's file */
+    int32_t rules_revision;
+    void *context;
+    bool (*has_type)(void *context, const char *name);
+    /* Returns the index of the picture that a path names, and sets its width and height. Returns -1
+     * if it cannot be shown. */
+    int32_t (*find_picture)(void *context, tac_text path, int32_t size[2]);
+    tac_arena *arena; /* for the result */
+} tac_tiles_desc;
+
+/* Reads a map again, for what it shows. Returns NULL if it has a mistake or shows no picture. Past
+ * a limit, it also sets the error. */
+const tac_tile_map *tac_tiles_read(const tac_tiles_desc *desc, tac_error *error);
+/* Writes a Tiled map that has these tiles and this ground, and nothing else (tiled_writer.c). It
+ * names picture N as `prefix`, then N, and then ".png". */
+void tac_tiles_write(const tac_tile_map *tiles, const char *prefix, tac_buffer *out);
 
 int32_t tac_map_count_blocked(const tac_map *map);
 bool tac_map_holds(const tac_map *map, tac_map_point point);

@@ -13,6 +13,7 @@ typedef struct patch {
     const tac_xml *holder;
     int32_t x, y, width, height;
     int marks;
+    bool is_shown; /* the reader wants its tiles for drawing */
     uint32_t *gids;
 } patch;
 
@@ -36,8 +37,15 @@ static bool read_heading(tac_tiled *tiled, const tac_xml *root)
     return tiled->reader->report->error_count == mistakes;
 }
 
-static void check_image_layer(tac_tiled *tiled, const tac_xml *node)
+/* The layer's offset is left as its group's. */
+static void list_image_layer(tac_tiled *tiled, const tac_tiled_layer *group, const tac_xml *node,
+                             layer_list *layers)
 {
+    tac_tiled_layer layer = {node, group->offset, .tint = tac_tiled_tint(node, group->tint)};
+    if (layer.tint & 0xff && tac_tiled_picture(node).text) {
+        TAC_APPEND(tiled->pictures, tac_tiled_picture(node));
+        TAC_APPEND(*layers, layer);
+    }
     if (!tac_tiled_reads_as(tiled, TAC_RULES_1_0) &&
         tac_tiled_marks_of(tiled, node, "layer") & TAC_MARKS_ALL)
         TAC_TILED_WARNING(tiled, node->spot,
@@ -49,12 +57,13 @@ static void list_layers(tac_tiled *tiled, const tac_tiled_layer *group, layer_li
 {
     TAC_EACH_CHILD(node, group->node) {
         bool is_group = tac_tiled_is(node, "group");
-        if (tac_tiled_is(node, "imagelayer")) check_image_layer(tiled, node);
+        if (tac_tiled_is(node, "imagelayer")) list_image_layer(tiled, group, node, layers);
         if (!is_group && !tac_tiled_is(node, "layer") && !tac_tiled_is(node, "objectgroup"))
             continue;
         tac_tiled_layer layer = {
             node, group->offset,
-            tac_marks_over(group->marks, tac_tiled_marks_of(tiled, node, "layer"))};
+            tac_marks_over(group->marks, tac_tiled_marks_of(tiled, node, "layer")),
+            tac_tiled_tint(node, group->tint)};
         layer.offset.x += tac_tiled_pixels(tiled, node, "offsetx", 0);
         layer.offset.y += tac_tiled_pixels(tiled, node, "offsety", 0);
         if (is_group)
@@ -158,6 +167,8 @@ static bool read_patch(tac_tiled *tiled, const tac_xml *data, const tac_xml *siz
     bool decoded = tac_tiled_decode(tiled, data, p.holder, p.width, p.height, p.gids);
     if (decoded && bounds) widen(bounds, &p);
     if (decoded && !bounds) lay(tiled, &p);
+    if (decoded && !bounds && p.is_shown)
+        tac_art_add_cells(tiled, p.gids, p.x, p.y, p.width, p.height);
     free(p.gids);
     return decoded;
 }
@@ -176,7 +187,8 @@ static void read_tiles(tac_tiled *tiled, const tac_tiled_layer *layer, extent *b
         return;
     }
     patch whole = {data, nearest_cells(layer->offset.x, tiled->tile_width),
-                   nearest_cells(layer->offset.y, tiled->tile_height), .marks = layer->marks};
+                   nearest_cells(layer->offset.y, tiled->tile_height), .marks = layer->marks,
+                   .is_shown = tac_art_wants(tiled, layer)};
     if (!tac_tiled_child(data, "chunk")) {
         if (tiled->map->infinite && !data->first_child && !data->content.text) return;
         whole.width = tiled->map->infinite ? 0 : tiled->map->width;
@@ -217,6 +229,34 @@ static bool find_size(tac_tiled *tiled, const tac_xml *root, const layer_list *l
                             (int64_t)bounds.bottom - bounds.top + 1, tac_xml_get(root, cause).spot);
 }
 
+static int64_t part_of_cell(int64_t pixels, int32_t tile)
+{
+    return pixels - (int64_t)nearest_cells(pixels, tile) * tile * TAC_ONE;
+}
+
+static void read_layer(tac_tiled *tiled, const tac_tiled_layer *layer)
+{
+    if (tac_tiled_is(layer->node, "layer"))
+        read_tiles(tiled, layer, NULL);
+    else if (tac_tiled_is(layer->node, "objectgroup"))
+        tac_tiled_read_objects(tiled, layer);
+    else if (tac_art_wants(tiled, layer))
+        tac_art_add_image(tiled, layer);
+    if (tac_art_wants(tiled, layer))
+        tac_art_end_layer(tiled, layer,
+                          (tac_pixels){part_of_cell(layer->offset.x, tiled->tile_width),
+                                       part_of_cell(layer->offset.y, tiled->tile_height)});
+}
+
+static void begin_art(const tac_tiled *tiled, const tac_xml *root)
+{
+    const char *order = tac_xml_get(root, "renderorder").text;
+    tiled->reader->art->map = (tac_tile_map){.cell_width = tiled->tile_width,
+                                             .cell_height = tiled->tile_height,
+                                             .draws_leftward = order && strstr(order, "left"),
+                                             .draws_upward = order && strstr(order, "up")};
+}
+
 void tac_read_tiled(tac_map_reader *reader, tac_map_file *file, tac_map *map)
 {
     tac_tiled tiled = {reader, map};
@@ -226,14 +266,12 @@ void tac_read_tiled(tac_map_reader *reader, tac_map_file *file, tac_map *map)
     tac_tiled_find_project(&tiled, root);
     tiled.tilesets = tac_tiled_read_tilesets(&tiled, root);
     layer_list layers = {0};
-    list_layers(&tiled, &(tac_tiled_layer){root}, &layers);
+    list_layers(&tiled, &(tac_tiled_layer){root, .tint = UINT32_MAX}, &layers);
     if (find_size(&tiled, root, &layers)) {
-        for (int32_t i = 0; i < layers.count; i++) {
-            if (tac_tiled_is(layers.items[i].node, "layer"))
-                read_tiles(&tiled, &layers.items[i], NULL);
-            else
-                tac_tiled_read_objects(&tiled, &layers.items[i]);
-        }
+        if (reader->art) begin_art(&tiled, root);
+        for (int32_t i = 0; i < layers.count; i++) read_layer(&tiled, &layers.items[i]);
+        map->pictures = TAC_ARENA_KEEP(reader->arena, tiled.pictures);
+        map->picture_count = tiled.pictures.count;
         map->objects = TAC_ARENA_KEEP(reader->arena, tiled.objects);
         map->object_count = tiled.objects.count;
         tac_tiled_find_starts(&tiled);
@@ -242,5 +280,6 @@ void tac_read_tiled(tac_map_reader *reader, tac_map_file *file, tac_map *map)
     free(tiled.footprints.items);
     tac_names_free(&tiled.footprint_places);
     free(tiled.objects.items);
+    free(tiled.pictures.items);
     free(layers.items);
 }

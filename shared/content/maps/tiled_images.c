@@ -58,13 +58,13 @@ tac_pixels tac_tiled_object_offset(const tac_template *object)
 
 static tac_pixels mirrored(const image *i, tac_pixels p)
 {
-    return (tac_pixels){i->gid & TAC_TILED_FLIP_X ? -p.x : p.x,
-                        i->gid & TAC_TILED_FLIP_Y ? -p.y : p.y};
+    return (tac_pixels){i->gid & TAC_TILE_FLIP_X ? -p.x : p.x,
+                        i->gid & TAC_TILE_FLIP_Y ? -p.y : p.y};
 }
 
 static tac_pixels transposed(const image *i, tac_pixels p)
 {
-    return i->gid & TAC_TILED_FLIP_DIAGONAL ? (tac_pixels){p.y, p.x} : p;
+    return i->gid & TAC_TILE_FLIP_DIAGONAL ? (tac_pixels){p.y, p.x} : p;
 }
 
 /* These two convert between the map and the image. A point in the image is relative to its top left

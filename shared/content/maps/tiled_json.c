@@ -227,6 +227,7 @@ static const struct {
     {"useAs", add_words},
     {"values", add_words},
     {"tileproperties", refuse_old_form},
+    {"animation", .tag = "frame", "animation"},
     {"objects", .tag = "object"},
     {"tiles", .tag = "tile"},
     {"tilesets", .tag = "tileset"},

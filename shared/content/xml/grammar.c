@@ -38,16 +38,19 @@ enum {
     DRAWING = 1 << 30,
 };
 
+/* An enumeration has no room for further places. */
+#define ANIMATIONS (UINT64_C(1) << 40)
+
 typedef struct element {
     const char *tag;
-    uint32_t stands, holds;
+    uint64_t stands, holds;
     const char *attributes;
 } element;
 
 #define ROW(name, tag, stands, holds, attributes) {tag, stands, holds, attributes},
 static const element elements[] = {TAC_ELEMENTS(ROW)};
 
-enum { MOST_ATTRIBUTES = 16, ATTRIBUTE_BYTES = 16 };
+enum { MOST_ATTRIBUTES = 24, ATTRIBUTE_BYTES = 16 };
 
 typedef struct allowed {
     char names[MOST_ATTRIBUTES][ATTRIBUTE_BYTES];
@@ -104,7 +107,7 @@ static bool check_attributes(tac_xml *node, tac_arena *arena, tac_mistakes *repo
     return complete;
 }
 
-static int32_t find_element(const char *tag, uint32_t place)
+static int32_t find_element(const char *tag, uint64_t place)
 {
     for (int32_t e = 0; e < TAC_XML_COUNT; e++)
         if (elements[e].stands & place && (!elements[e].tag || !strcmp(elements[e].tag, tag)))
@@ -112,7 +115,7 @@ static int32_t find_element(const char *tag, uint32_t place)
     return -1;
 }
 
-static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint32_t place,
+static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint64_t place,
                               tac_mistakes *report)
 {
     tac_suggestion near = {.word = node->tag};
@@ -139,7 +142,7 @@ static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint32
 
 static bool check(tac_xml *node, const tac_xml *parent, tac_arena *arena, tac_mistakes *report)
 {
-    uint32_t place = parent ? elements[parent->element].holds : ROOT;
+    uint64_t place = parent ? elements[parent->element].holds : ROOT;
     node->element = find_element(node->tag, place);
     if (node->element < 0 && !tac_mistakes_is_full(report))
         node->element = report_element(node, parent, place, report);
@@ -171,7 +174,7 @@ bool tac_grammar_holds_text(tac_element kind) { return elements[kind].holds & TE
 bool tac_grammar_holds(tac_element parent, tac_element child)
 {
     TAC_ASSERT(parent <= TAC_XML_COUNT && child < TAC_XML_COUNT);
-    uint32_t place = parent == TAC_XML_COUNT ? ROOT : elements[parent].holds;
+    uint64_t place = parent == TAC_XML_COUNT ? ROOT : elements[parent].holds;
     const char *tag = elements[child].tag;
     return elements[child].stands & place && (!tag || find_element(tag, place) == (int32_t)child);
 }

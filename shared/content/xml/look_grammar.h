@@ -3,16 +3,25 @@
 #define TAC_CONTENT_XML_LOOK_GRAMMAR_H
 
 #define TAC_PAINT "fill edge when"
+#define TAC_PARTICLES                                                                              \
+    "when x y radius life speed spread direction drag gravity size end-size fill end-fill sheet "  \
+    "frames"
 
 #define TAC_LOOK_ELEMENTS(ELEMENT)                                                                 \
     ELEMENT(LOOK, "look", ROOT | SECTIONS, LOOK, "title about span defeated panels")               \
-    ELEMENT(GROUND, "ground", LOOK, 0, "fill patches blocked style")                               \
+    ELEMENT(GROUND, "ground", LOOK, 0, "fill patches blocked style tiles")                         \
+    ELEMENT(SHEET, "sheet", LOOK, 0, "name! file! width height mask smooth")                       \
     ELEMENT(DRAW, "draw", LOOK, DRAWING,                                                           \
-            "type! label about size layer turns faces faint range selectable")                     \
+            "type! label about size layer turns faces faint range selectable y-sort")              \
     ELEMENT(CIRCLE, "circle", DRAWING, 0, "x y r! " TAC_PAINT)                                     \
     ELEMENT(BOX, "box", DRAWING, 0, "x y width! height! round " TAC_PAINT)                         \
     ELEMENT(POLYGON, "polygon", DRAWING, 0, "points! " TAC_PAINT)                                  \
     ELEMENT(LINE, "line", DRAWING, 0, "points! width " TAC_PAINT)                                  \
+    ELEMENT(SPRITE, "sprite", DRAWING, ANIMATIONS,                                                 \
+            "file sheet smooth frame x y width height fill flips when")                            \
+    ELEMENT(ANIMATION, "animation", ANIMATIONS, 0, "frames! rate loop stagger when state")         \
+    ELEMENT(CAPTION, "text", DRAWING, 0, "text! x y size " TAC_PAINT)                              \
+    ELEMENT(STREAM, "particles", DRAWING, 0, "rate " TAC_PARTICLES)                                \
     ELEMENT(BAR, "bar", DRAWING, 0, "value! max! label fill when")                                 \
     ELEMENT(LINK, "link", DRAWING, 0, "to x y fill when always")                                   \
     ELEMENT(DETAIL, "detail", DRAWING, 0, "text! when")                                            \
@@ -24,7 +33,11 @@
     ELEMENT(SHORTCUT, "shortcut", LOOK, 0, "label! for! where key all")                            \
     ELEMENT(BIND, "bind", LOOK, 0, "input! to negative positive reach")                            \
     ELEMENT(CAMERA, "camera", LOOK, 0, "follows! span smoothing")                                  \
-    ELEMENT(NOTICE, "notice", LOOK, 0, "event rises text! kind seat when every")                   \
-    ELEMENT(FLASH, "flash", LOOK, 0, "event! size fill when")
+    ELEMENT(NOTICE, "notice", LOOK, 0, "event rises text! kind seat when every sound")             \
+    ELEMENT(FLASH, "flash", LOOK, 0, "event! size fill when")                                      \
+    ELEMENT(BURST, "particles", LOOK, 0, "event rises for count " TAC_PARTICLES)                   \
+    ELEMENT(SOUND, "sound", LOOK, 0,                                                               \
+            "file! event command rises for when volume limit vary placed")                         \
+    ELEMENT(MUSIC, "music", LOOK, 0, "file! when volume")
 
 #endif

@@ -4,7 +4,7 @@
      maps.xml, and draw it in look.xml. -->
 <game>
   <events>
-    <!-- The look has no use for this, but a client with sound would. -->
+    <!-- The look plays each weapon's sound on this. -->
     <event name="fired" presentation="true"><arg name="weapon" type="type"/></event>
   </events>
 

@@ -1,8 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- How skirmish is drawn, and what the window offers its players. Units face to the right. -->
+<!-- How skirmish looks and sounds, and what the window offers its players. Units face to the right. -->
 <look title="Skirmish" span="50" defeated="Standing.defeated"
       about="Gather gold and wood, build a town, and raze every rival's town centres and barracks.">
-  <ground fill="#4f6b47" patches="#61794c" blocked="#70757d" style="rocks"/>
+  <!-- The maps' tiles are only for editing them. -->
+  <ground fill="#4f6b47" patches="#61794c" blocked="#70757d" style="rocks" tiles="false"/>
 
   <draw type="unit" size="0.4" layer="2" turns="true" faces="Weapon.target">
     <bar label="Health" value="Health.hp" max="Health.max"/>
@@ -65,6 +66,10 @@
     <bar label="Health" value="Health.hp" max="Health.max"/>
     <bar label="Built" value="Cost.time - Building.work" max="Cost.time" fill="#7cc4f2" when="Building.work > 0"/>
     <link x="Rally.x" y="Rally.y" when="Rally.given" fill="owner-light"/>
+    <particles when="Building.work = 0 and Health.hp &lt; Health.max / 2" rate="9" radius="0.6" direction="-80" spread="30"
+               speed="1.3" life="1.8" size="0.35" end-size="1" fill="#2c2a28a0"/>
+    <particles when="Building.work = 0 and Health.hp &lt; Health.max / 4" rate="22" radius="0.7" direction="-90" spread="25"
+               speed="1.4" life="0.6" size="0.4" end-size="0.1" fill="#ffd23f" end-fill="#e0401880"/>
     <queue list="Queue.items" command="cancel"
            progress="(Queue.due > 0) * (1 - (Queue.due - tick) / Queue.items[0].Cost.time)"/>
   </draw>
@@ -231,10 +236,36 @@
   <flash event="fell" size="kind.Body.radius * 1.8" fill="#ffffffb0"/>
   <flash event="impact" size="1.5" fill="#ffb45c"/>
 
-  <notice event="alarm" kind="alert" seat="target.owner" text="You are under attack."/>
-  <notice event="built" seat="target.owner" text="{kind} built."/>
-  <notice event="trained" seat="target.owner" when="kind.Upgrade" text="{kind} researched."/>
-  <notice event="defeated" kind="alert" text="{sender.owner} is defeated."/>
+  <particles event="impact" count="18" speed="6" drag="4" life="0.7" size="0.3" end-size="0.6" fill="#b8a888b0"/>
+  <particles event="fell" when="kind.Building" count="50" radius="1.2" speed="3" drag="2" life="1.5" size="0.5" end-size="1.2"
+             fill="#a8a090a0"/>
+
+  <!-- A player is not told when a weapon strikes, so a blow is heard when its victim's health falls. -->
+  <music file="sounds/music.ogg" volume="0.4"/>
+  <sound rises="-Health.hp" for="Health" when="not Building" file="sounds/clash-1.ogg sounds/clash-2.ogg sounds/blow.ogg"
+         volume="0.45" vary="0.15" limit="5"/>
+  <sound rises="-Health.hp" for="Building" file="sounds/blow.ogg sounds/chop.ogg" volume="0.45" vary="0.2"/>
+  <sound rises="true" for="arrow" when="self.type = arrow" file="sounds/arrow.ogg" volume="0.3" vary="0.15"/>
+  <sound rises="true" for="stone" file="sounds/catapult.ogg" volume="0.6" vary="0.1" limit="2"/>
+  <sound rises="-Source.amount" for="grove" file="sounds/chop.ogg" volume="0.3" vary="0.12" limit="2"/>
+  <sound rises="-Source.amount" for="mine" file="sounds/pick.ogg" volume="0.25" vary="0.08" limit="2"/>
+  <sound event="impact" file="sounds/impact.ogg" volume="0.8" vary="0.15"/>
+  <sound event="fell" when="not kind.Building" file="sounds/fall.ogg" volume="0.4" vary="0.2" limit="2"/>
+  <sound event="fell" when="kind.Building" file="sounds/collapse.ogg" vary="0.1" limit="2"/>
+  <sound event="trained" when="target.owner = me and not kind.Upgrade" file="sounds/trained.ogg" volume="0.3" limit="1" placed="false"/>
+  <sound event="won" when="target.owner = me" file="sounds/fanfare.ogg" limit="1" placed="false"/>
+  <sound command="move" file="sounds/move.ogg" volume="0.3"/>
+  <sound command="gather" file="sounds/move.ogg" volume="0.3"/>
+  <sound command="train" file="sounds/move.ogg" volume="0.3"/>
+  <sound command="attack" file="sounds/attack.ogg" volume="0.4"/>
+  <sound command="attack-move" file="sounds/attack.ogg" volume="0.4"/>
+  <sound command="build" file="sounds/build.ogg" volume="0.5"/>
+  <sound command="repair" file="sounds/build.ogg" volume="0.5"/>
+
+  <notice event="alarm" kind="alert" seat="target.owner" sound="sounds/alarm.ogg" text="You are under attack."/>
+  <notice event="built" seat="target.owner" sound="sounds/done.ogg" text="{kind} built."/>
+  <notice event="trained" seat="target.owner" when="kind.Upgrade" sound="sounds/done.ogg" text="{kind} researched."/>
+  <notice event="defeated" kind="alert" sound="sounds/fanfare.ogg" text="{sender.owner} is defeated."/>
 
   <notice event="achievement" kind="achievement" seat="target.owner" when="feat = archer_slayer" text="Archer slayer: killed 100 archers."/>
   <notice event="achievement" kind="achievement" seat="target.owner" when="feat = unscathed" text="Unscathed: won without taking siege damage."/>

@@ -1,33 +1,48 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- How zombies is drawn, and what the window offers its players. Bodies face to the right. -->
-<look title="Zombies" span="820" about="Keep a few survivors alive in a town where the dead keep coming.">
-  <ground fill="#3d434a" patches="#474b4c" blocked="#8d8378" style="walls"/>
+<!-- How zombies looks and sounds, and what the window offers its players. Figures face to the right. -->
+<look title="Zombies" span="660" about="Keep a few survivors alive in a town where the dead keep coming.">
+  <!-- The town has its own tiles. These colours are for the scenario that has no map. -->
+  <ground fill="#3d434a" patches="#3d434a" blocked="#8d8378" tiles="true"/>
 
-  <draw type="survivor" size="5.5" layer="2" turns="true" faces="Rifle.target" faint="Health.hp &lt;= 0"
+  <sheet name="survivor" file="pictures/survivor.png" mask="pictures/survivor-mask.png" width="32" height="24"/>
+  <sheet name="zombie" file="pictures/zombie.png" width="32" height="24"/>
+  <sheet name="supplies" file="pictures/supplies.png" width="16" height="16"/>
+
+  <draw type="survivor" size="6" y-sort="true" layer="1" faces="Rifle.target"
         about="Right-click the ground to move, or a zombie to shoot it.">
-    <line points="0.2,0.35 1.9,0.35" width="0.3" fill="#dfe3ea"/>
-    <box width="1.3" height="2" round="0.6"/>
-    <circle x="0.1" r="0.45" fill="#f0d2b0"/>
-    <bar label="Health" value="Health.hp" max="100"/>
+    <sprite sheet="survivor" y="-0.95" width="4.8" flips="true">
+      <animation frames="12-15" loop="false" when="Health.hp &lt;= 0"/>
+      <animation frames="9-11" rate="20" loop="false" when="Rifle.ready - tick > Rifle.cooldown - 3"/>
+      <animation frames="2-7" rate="14" when="Motion.vx != 0 or Motion.vy != 0"/>
+      <animation frames="8" when="Rifle.target != none"/>
+      <animation frames="0 0 1" rate="3" stagger="true"/>
+    </sprite>
+    <bar label="Health" value="Health.hp" max="100" when="Health.hp > 0"/>
     <link x="Travel.x" y="Travel.y" when="Travel.going and Rifle.target = none"/>
     <link to="Rifle.target" fill="#ff7a6690"/>
-    <link to="Rifle.target" fill="#fff1b8" always="true" when="Rifle.ready - tick > Rifle.cooldown - 2"/>
+    <link to="Rifle.target" fill="#fff1b880" always="true" when="Rifle.ready - tick > Rifle.cooldown - 2"/>
     <detail text="Fallen, and up again in {(Recover.due - tick) / 20} s" when="Recover.due > 0"/>
   </draw>
 
-  <draw type="zombie" size="5" layer="1" turns="true" about="It chases whoever is near, and runs when it is hurt.">
-    <line points="0,-0.7 1.35,-0.55" width="0.34" fill="#9dbb72"/>
-    <line points="0,0.7 1.15,0.65" width="0.34" fill="#9dbb72"/>
-    <polygon points="0.45,-0.9 0.55,0.9 -0.4,1 -0.55,0.4 -0.9,0.1 -0.55,-0.3 -0.5,-1" fill="#5f7d47"/>
-    <circle x="0.2" r="0.45" fill="#b4cf8c"/>
-    <circle x="0.2" r="0.45" fill="#e8735c" when="Shoot.ready - tick > Shoot.cooldown - 3"/>
+  <draw type="zombie" size="6" y-sort="true" layer="1" about="It chases whoever is near, and runs when it is hurt.">
+    <sprite sheet="zombie" y="-0.95" width="4.8" flips="true">
+      <animation frames="8-11" rate="12" loop="false" when="Shoot.ready - tick > 3"/>
+      <animation frames="2-7" rate="8" stagger="true" when="Motion.vx != 0 or Motion.vy != 0"/>
+      <animation frames="0-1" rate="2" stagger="true"/>
+    </sprite>
     <bar label="Health" value="Health.hp" max="100"/>
   </draw>
 
-  <draw type="supplies" size="6" about="Heals the first hurt survivor who comes near.">
-    <box width="2" height="2" round="0.3" fill="#f4f4f0"/>
-    <line points="-0.5,0 0.5,0 0,0 0,-0.5 0,0.5" width="0.4" fill="#1f9d6b" edge="none"/>
+  <draw type="supplies" size="7" about="Heals the first hurt survivor who comes near.">
+    <sprite sheet="supplies"><animation frames="0 0 0 0 0 0 0 1-3 2 1"/></sprite>
+    <particles rate="5" radius="7" direction="-90" spread="20" speed="16" life="0.9" size="1.6" fill="#7ff0b0"/>
   </draw>
+
+  <!-- The rules send no events, so effects watch values. A wound is a fall in health. -->
+  <particles rises="-Health.hp" for="body" count="7" y="-1.2" direction="-90" spread="200" speed="55" gravity="220"
+             life="0.4" size="2" end-size="1.2" fill="#c42020"/>
+  <particles rises="Shoot.ready" for="zombie" count="5" x="0.8" y="-1.5" spread="35" speed="85" gravity="90"
+             life="0.35" size="1.8" fill="#b4e04c"/>
 
   <figure label="Kills" value="Score.kills" fill="#b4cf8c"/>
   <figure label="Falls" value="Score.falls" fill="#ff7a66"/>
@@ -42,10 +57,20 @@
   <button command="stop" key="S" icon="stop" about="Stand still, and hold fire."/>
   <shortcut label="Survivors" key="Q" for="survivor" all="true"/>
 
+  <music file="sounds/music.ogg" volume="0.5"/>
+  <sound rises="Rifle.ready" for="survivor" file="sounds/rifle.ogg" volume="0.7" vary="0.08" limit="4"/>
+  <sound rises="-Health.hp" for="zombie" file="sounds/hit.ogg" volume="0.5" vary="0.15"/>
+  <sound rises="-Health.hp" for="survivor" file="sounds/hurt.ogg" volume="0.5" vary="0.12" limit="2"/>
+  <sound rises="Shoot.ready" for="zombie" file="sounds/snarl-1.ogg sounds/snarl-2.ogg" volume="0.4" vary="0.15"/>
+  <sound rises="Score.kills" file="sounds/kill.ogg" volume="0.5" vary="0.15" limit="2"/>
+  <sound command="move" file="sounds/order.ogg" volume="0.2"/>
+  <sound command="shoot" file="sounds/order.ogg" volume="0.2"/>
+
   <notice rises="tick >= 2" kind="hint"
           text="Drag a box round your survivors. Right-click the ground to move, or a zombie to shoot it."/>
-  <notice rises="Score.falls" kind="alert" seat="owner" text="A survivor has fallen, and will get up somewhere else."/>
-  <notice rises="@director.Mood.waves" kind="alert" text="A wave is closing in."/>
-  <notice rises="@director.Mood.drops" text="Supplies have been dropped."/>
+  <notice rises="Score.falls" kind="alert" seat="owner" sound="sounds/fallen.ogg"
+          text="A survivor has fallen, and will get up somewhere else."/>
+  <notice rises="@director.Mood.waves" kind="alert" sound="sounds/wave.ogg" text="A wave is closing in."/>
+  <notice rises="@director.Mood.drops" sound="sounds/supplies.ogg" text="Supplies have been dropped."/>
   <notice rises="Score.kills >= 100" kind="achievement" seat="owner" text="A hundred zombies down."/>
 </look>

@@ -50,6 +50,9 @@ typedef struct tac_content_desc {
     /* Leave it 0, for the newest rules. A stored replay is loaded with the revision that it names.
      */
     int32_t rules_revision;
+    /* Examines the game's pictures and sounds, and counts one that is missing or damaged as a
+     * mistake. Otherwise they are only read, and never stop a game from loading. */
+    bool checks_media;
 } tac_content_desc;
 
 /* A game, checked and resolved for one scenario and one set of parameters. It never changes, so any

@@ -10,6 +10,7 @@
 #include <tactus/content.h>
 #include <tactus/events.h>
 #include <tactus/fixed.h>
+#include <tactus/map.h>
 
 typedef struct tac_look tac_look;
 
@@ -23,13 +24,18 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
 
 /* --- Parts. A look is a tree of parts, with defaults and inheritance applied. Below are the kinds,
  * each under its parent, with their attributes. Most mean what they do in the XML. An attribute is
- * a number unless it is marked as a text ("), a formula (=) or a set of types (*).
+ * a number unless it is marked as a text ("), a formula (=), a set of types (*) or a list (+). A
+ * sheet, picture, clip or sound is named by its index, and -1 is none.
  *
  * the root       title" about" span fill patches blocked rocks panels
  *   drawing      label" about" size layer turns selectable faces= faint= range= progress=;
- *                reach, how far its shapes extend; queue, a field or -1. Its index is its type.
+ *                y-sort; reach, how far its shapes extend; queue, a field or -1; first-particles
+ *                and particles, the index and the count of its streams. Its index is its type.
  *     shape      kind x y half-width half-height round fill edge; points, a count; condition, the
- *                index of the one that must hold, or -1
+ *                index of the one that must hold, or -1. A sprite also has sheet frame= flips;
+ *                fills-area, if it states no size; first-animation and animations, a count.
+ *     animation  frames+ rate loop stagger; when=, which includes its state
+ *     text       x y size fill edge when=
  *     condition  when=
  *     bar        label" value= max= when= fill, which is 0 for green to red
  *     link       to= x= y= when= fill always
@@ -44,13 +50,28 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  *                words; name", the control's; sign, which is -1 if it pushes an axis the negative
  *                way and otherwise 1; reach. There is one for each control that a <bind> lists.
  *   camera       follows= span smoothing. A look has one or none.
+ *   picture      file" width height. It is a PNG file.
+ *   sheet        name" picture mask width height smooth; frames, a count
+ *   particles    rate when= x y radius life speed spread direction drag gravity size end-size fill
+ *                end-fill sheet frames+; fades, if end-fill is `fill` made transparent. A burst
+ *                has no rate, and comes from a notifier.
+ *   clip         file" seconds. It is a WAV or Ogg Vorbis file.
+ *   sound        clips+ volume limit vary placed; command, which is -1 if it comes from a notifier,
+ *                and for* when= that go with it
+ *   music        clip volume when=
  *
  * A colour is the number 0xRRGGBBAA, or the negative of a tac_ink_kind. A key is the code of a
  * lower-case letter, or 0. */
 
 enum { TAC_LOOK_ROOT = 1 };
 
-typedef enum tac_shape_kind { TAC_SHAPE_BOX, TAC_SHAPE_POLYGON, TAC_SHAPE_LINE } tac_shape_kind;
+typedef enum tac_shape_kind {
+    TAC_SHAPE_BOX,
+    TAC_SHAPE_POLYGON,
+    TAC_SHAPE_LINE,
+    TAC_SHAPE_SPRITE
+} tac_shape_kind;
+
 typedef enum tac_placing { TAC_ON_OPEN, TAC_ON_BLOCKED, TAC_ON_ANY } tac_placing; /* ground */
 
 typedef enum tac_ink_kind {
@@ -148,6 +169,14 @@ TAC_API const tac_formula *tac_look_get_formula(const tac_look *look, int32_t pa
 TAC_API const bool *tac_look_get_types(const tac_look *look, int32_t part, const char *name);
 /* Returns a polygon's or a line's points, as x and y in turn. */
 TAC_API const float *tac_look_get_points(const tac_look *look, int32_t shape);
+/* Returns a list of numbers, and sets `*count`. */
+TAC_API const int32_t *tac_look_get_list(const tac_look *look, int32_t part, const char *name,
+                                         int32_t *count);
+/* Returns a picture's or a clip's file, checked against its format and the limits, and without the
+ * parts that decoding does not need. It is empty if the file is missing or fails those checks. */
+TAC_API tac_bytes tac_look_get_bytes(const tac_look *look, int32_t part);
+/* Returns the tiles of the scenario's map, or NULL if the ground is to be drawn plain. */
+TAC_API const tac_tile_map *tac_look_tiles(const tac_look *look);
 
 /* --- Evaluating. */
 
@@ -161,7 +190,7 @@ TAC_API void tac_formula_evaluate(const tac_formula *formula, const tac_world *w
  */
 TAC_API double tac_formula_preview(const tac_formula *formula, const tac_world *world,
                                    int32_t viewer, int32_t type);
-/* Writes a detail's `text` or a button's `about` for an entity, as snprintf does. */
+/* Writes a detail's or a text's `text`, or a button's `about`, for an entity, as snprintf does. */
 TAC_API size_t tac_look_format(const tac_look *look, int32_t part, const tac_world *world,
                                int32_t viewer, tac_entity entity, char *out, size_t size);
 /* Writes a figure's value for the whole world to `values[0]`, and each seat's after that. */
@@ -174,7 +203,8 @@ TAC_API int32_t tac_look_arguments(const tac_look *look, int32_t part, const tac
                                    int32_t seat, tac_entity entity, tac_entity target, tac_fixed x,
                                    tac_fixed y, bool queued, int32_t *arguments);
 
-/* --- A notifier turns each tick's presentation events into the look's notices and flashes. */
+/* --- A notifier turns each tick's presentation events into the look's notices and flashes, or
+ * into its effects: sounds, and bursts of particles. */
 
 typedef struct tac_notifier tac_notifier;
 
@@ -184,6 +214,7 @@ typedef enum tac_notice_kind {
     TAC_NOTICE_HINT,
     TAC_NOTICE_ACHIEVEMENT,
     TAC_NOTICE_FLASH,
+    TAC_NOTICE_EFFECT,
 } tac_notice_kind;
 
 typedef enum tac_notice_column {
@@ -191,14 +222,19 @@ typedef enum tac_notice_column {
     TAC_NOTICES_SEAT, /* that it is for, or 0 for all */
     TAC_NOTICES_X,    /* in fixed point; both are 0 if it has no place */
     TAC_NOTICES_Y,
-    TAC_NOTICES_SIZE,  /* of a flash, in fixed point */
-    TAC_NOTICES_FILL,  /* of a flash, with the bits 0xRRGGBBAA */
-    TAC_NOTICES_EVENT, /* its event's row in the list that the notifier was given, or -1 */
+    TAC_NOTICES_SIZE,      /* of a flash, or the count of a burst, in fixed point */
+    TAC_NOTICES_FILL,      /* of a flash, with the bits 0xRRGGBBAA */
+    TAC_NOTICES_EVENT,     /* its event's row in the list that the notifier was given, or -1 */
+    TAC_NOTICES_ENTITY,    /* the event's sender, or the entity whose value rose */
+    TAC_NOTICES_SOUND,     /* the index of the sound to play, or -1 */
+    TAC_NOTICES_PARTICLES, /* the index of the particles to emit, or -1 */
     TAC_NOTICES_COLUMN_COUNT,
 } tac_notice_column;
 
 /* Makes a notifier for one viewer. The look must outlive it. */
 TAC_API tac_notifier *tac_notifier_create(const tac_look *look, int32_t viewer);
+/* Makes one that finds effects instead. Its rows are of the kind TAC_NOTICE_EFFECT. */
+TAC_API tac_notifier *tac_notifier_create_for_effects(const tac_look *look, int32_t viewer);
 /* Frees the notifier. */
 TAC_API void tac_notifier_destroy(tac_notifier *notifier);
 /* Finds the notices of the world's tick, and returns how many there are. Call it for each tick in

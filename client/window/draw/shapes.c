@@ -1,5 +1,5 @@
 /* Shading a drawing's shapes from their signed distances, which gives smooth edges at any size. */
-#include "draw/sprites.h"
+#include "draw/shapes.h"
 
 #include <string.h>
 
@@ -57,7 +57,7 @@ static paint over(paint top, paint under)
 static float edge_width(float unit) { return clamp(unit * 0.07F, 0.45F, 1.3F + unit * 0.008F); }
 static float shadow_width(float unit) { return min_float(unit * 0.3F, 4 + unit * 0.05F); }
 
-static rgba shade(const sprite *s, point p, float unit)
+static rgba shade(const shape_group *s, point p, float unit)
 {
     float edge = edge_width(unit);
     float nearest = INFINITY;
@@ -90,7 +90,7 @@ static float next_size(float pixels, uint32_t *bits)
     return pixels;
 }
 
-void sprite_put(canvas *c, const sprite *s, point middle, point half, point heading, rgba tint)
+void shapes_put(canvas *c, const shape_group *s, point middle, point half, point heading, rgba tint)
 {
     float reach = s->reach;
     uint32_t size = 0;

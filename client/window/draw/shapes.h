@@ -1,7 +1,7 @@
-/* Drawings and icons. Each is rendered into the atlas at about the size that it is shown at, and
- * from then on costs one quad. */
-#ifndef TACTUS_WINDOW_DRAW_SPRITES_H
-#define TACTUS_WINDOW_DRAW_SPRITES_H
+/* Groups of shapes, and icons. Each is rendered into the atlas at about the size that it is shown
+ * at, and from then on costs one quad. */
+#ifndef TACTUS_WINDOW_DRAW_SHAPES_H
+#define TACTUS_WINDOW_DRAW_SHAPES_H
 
 #include "draw/canvas.h"
 #include "draw/theme.h"
@@ -16,7 +16,7 @@ typedef struct look_shape {
     uint32_t needs; /* the bit of the condition under which it is drawn, or 0 */
 } look_shape;
 
-typedef struct sprite {
+typedef struct shape_group {
     const look_shape *shapes;
     int32_t shape_count;
     float reach;   /* how far the shapes extend from the centre */
@@ -24,10 +24,11 @@ typedef struct sprite {
     rgba owner;
     uint32_t conditions;
     bool flat; /* it has no shadow */
-} sprite;
+} shape_group;
 
 /* `half` is the width and height on the screen of one unit of the drawing. */
-void sprite_put(canvas *c, const sprite *s, point middle, point half, point heading, rgba tint);
+void shapes_put(canvas *c, const shape_group *s, point middle, point half, point heading,
+                rgba tint);
 
 /* The window's own icons. They are numbered after those that a look may name. */
 typedef enum icon {

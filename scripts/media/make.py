@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Make the shipped games' pictures and sounds, and the manual's. The results are committed.
+
+usage: scripts/media/make.py [pictures] [sounds] [music]      (default: all three)
+"""
+import sys
+from pathlib import Path
+
+import figures
+import music
+import sounds
+import town
+import vorbis
+from raster import Image
+from synth import RATE
+
+ROOT = Path(__file__).resolve().parents[2]
+GAMES = ROOT / "shared" / "games"
+EXAMPLES = ROOT / "docs" / "examples" / "media"
+
+
+def save(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    print(f"{len(data):7} {path.relative_to(ROOT)}")
+
+
+def make_pictures() -> None:
+    survivor, mask = figures.survivor()
+    pictures: dict[Path, Image] = {
+        GAMES / "zombies/pictures/survivor.png": survivor,
+        GAMES / "zombies/pictures/survivor-mask.png": mask,
+        GAMES / "zombies/pictures/zombie.png": figures.zombie(),
+        GAMES / "zombies/pictures/supplies.png": figures.supplies(),
+        GAMES / "zombies/pictures/town.png": town.tileset(),
+        GAMES / "arena/pictures/puff.png": figures.puff(),
+        GAMES / "arena/pictures/storm.png": figures.storm(),
+        EXAMPLES / "guard.png": survivor,
+        EXAMPLES / "guard-mask.png": mask,
+        EXAMPLES / "crate.png": figures.crate(),
+    }
+    for path, image in pictures.items():
+        save(path, image.png())
+    path = GAMES / "zombies/town.tmx"
+    save(path, town.dressed(path.read_text(encoding="utf-8")).encode())
+
+
+def make_sounds() -> None:
+    for game, effects in sounds.EFFECTS.items():
+        for name, make in effects.items():
+            save(GAMES / game / "sounds" / f"{name}.ogg", vorbis.encode(make(), RATE, 512, 24))
+    for name, make in sounds.EXAMPLES.items():
+        save(EXAMPLES / f"{name}.ogg", vorbis.encode(make(), RATE, 512, 19))
+
+
+def make_music() -> None:
+    for game, make in music.PIECES.items():
+        save(GAMES / game / "sounds" / "music.ogg",
+             vorbis.encode(make(), RATE, 1024, 29, loops=True))
+
+
+def main() -> None:
+    jobs = {"pictures": make_pictures, "sounds": make_sounds, "music": make_music}
+    if set(sys.argv[1:]) - set(jobs):
+        sys.exit(__doc__)
+    for name in sys.argv[1:] or jobs:
+        jobs[name]()
+
+
+if __name__ == "__main__":
+    main()
