@@ -2,7 +2,7 @@
 import struct
 import zlib
 
-from map_support import layer, tmx
+from map_support import layer, objects, tmx
 from media_support import chunk, png, wav
 from support import SOURCE, ProgramTest
 from test_limits import each, stated
@@ -156,10 +156,23 @@ class Limits(MediaTest):
                     stops=True)
 
     def test_what_a_map_shows(self):
-        tiles, layers = stated("What a Tiled map shows", 1), stated("What a Tiled map shows", 4)
+        cells, tiles, frames, things, layers = (stated("What a Tiled map shows", place)
+                                                for place in range(5))
         tileset = '<tileset firstgid="1" tilewidth="1" tileheight="1"><image source="a.png"/>' \
                   "</tileset>"
+        corners = "<layer><data encoding='csv'>" + "".join(
+            f"<chunk x='{at}' y='{at}' width='1' height='1'>1</chunk>"
+            for at in (0, 1023)) + "</data></layer>"
+
+        def animated(count):
+            shown = '<frame tileid="0" duration="9"/>' * count
+            return tileset.replace("</", f'<tile id="0"><animation>{shown}</animation></tile></')
+
         for limit, text in (
+                (cells, lambda n: tmx(corners * -(-n // 1024 ** 2), 1, 1, tileset, 'infinite="1"')),
+                (frames, lambda n: tmx(layer([1]), 1, 1, animated(n))),
+                (things, lambda n: tmx(objects('<object gid="1" x="0" y="1"/>' * n), 1, 1,
+                                       tileset)),
                 (layers, lambda n: tmx(layer([1]) * n, 1, 1, tileset)),
                 (tiles, lambda n: tmx(layer([min(gid + 1, n) for gid in range(256 * 65)]),
                                       256, 65, tileset))):
