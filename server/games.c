@@ -41,8 +41,8 @@ static void add_path(game_list *list, const char *path)
 void game_list_fill(game_list *list, const server_options *options, const tac_replay *resumed)
 {
     if (resumed)
-        add(list, tac_bytes_of_text(tac_world_game(tac_replay_empty_world(resumed))), NULL,
-            tac_replay_bundle(resumed));
+        add(list, tac_bytes_of_text(tac_world_game(tac_replay_empty_world(resumed))),
+            options->new_game, tac_replay_bundle(resumed));
     else
         add_path(list, options->game);
     list->opened = resumed != NULL;

@@ -190,6 +190,7 @@ static bool open_server(server *s, tac_error *error)
                       o->resume, o->at == NOT_GIVEN ? replay : NULL, is_upgraded, error))
         return false;
 
+    if (s->resumed.new_game) tac_print_notices(tac_room_match(s->room), s->log.json);
     tac_error broadcast_error;
     if (!o->hidden) tac_udp_advertise(s->udp, describe, s);
     if (!o->hidden && !tac_udp_hear_broadcasts(s->udp, &broadcast_error))

@@ -131,7 +131,12 @@ static bool check_source(const server_options *o, tac_error *error)
     if (!!o->game + !!o->resume + !!o->standby_for != 1)
         return TAC_FAIL(error, TAC_ERROR_USAGE,
                         "expected one of GAME, --resume FILE and --standby HOST:PORT");
-    if (!o->game &&
+    if (o->new_game && !o->resume)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "--game goes with --resume");
+    if (o->new_game && (m->scenario || m->seed_given))
+        return TAC_FAIL(error, TAC_ERROR_USAGE,
+                        "--resume takes the scenario and seed from the match");
+    if (!o->game && !o->new_game &&
         (m->scenario || m->params.count || m->extensions.add_ons.count || m->seed_given))
         return TAC_FAIL(error, TAC_ERROR_USAGE,
                         "%s takes the game, add-ons, scenario, parameters and seed from the match",
@@ -220,6 +225,10 @@ static bool parse_with_rules(server_options *o, const tac_option *rules, tac_arg
          .text = &o->resume},
         {"--at", "TICK", "With --resume: begin a new match from this tick, for whoever joins.",
          .number = &o->at, .high = TAC_MAX_TICK},
+        {"--game", "GAME",
+         "With --resume: go on under this version of the game, with any --mod and --param. The "
+         "world is kept, and recorded in a new replay.",
+         .text = &o->new_game},
         {"--reset", "OPTION",
          "With --resume: give an option, such as hidden, its default in place of the match's "
          "value. "

@@ -18,6 +18,7 @@ typedef TAC_ARRAY(option_value) option_values;
 /* A text that was not given is NULL, and a number or a choice is NOT_GIVEN. */
 typedef struct server_options {
     const char *game, *resume, *standby_for;
+    const char *new_game; /* that a resumed match goes on under */
     tac_words offers, resets;
     tac_match_options match;
     tac_recording_options recording;

@@ -2,10 +2,12 @@
 #include "resume.h"
 
 #include "archive.h"
+#include "base/arrays.h"
 #include "cli/output.h"
 #include "platform/files.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
+#include <tactus/tools.h>
 
 static bool forks(const server_options *o) { return o->at != NOT_GIVEN; }
 
@@ -97,11 +99,46 @@ static bool choose_computer_seats(const resumed_match *m, const server_options *
                     seats);
 }
 
+static bool is_given(tac_words params, const char *name)
+{
+    const size_t length = strlen(name);
+    for (int32_t i = 0; i < params.count; i++)
+        if (!strncmp(params.items[i], name, length) && params.items[i][length] == '=') return true;
+    return false;
+}
+
+/* The new game has the match's scenario, and those of its parameters that --param leaves alone. */
+static bool load_new_game(resumed_match *m, server_options *o, tac_error *error)
+{
+    const tac_bundle *recorded = tac_replay_bundle(m->file.replay);
+    const tac_content_desc was = tac_bundle_desc(recorded);
+    tac_match_options options = {was.scenario, .extensions = o->match.extensions};
+    tac_buffer word = {0};
+    for (int32_t i = 0; i < was.param_count; i++) {
+        if (is_given(o->match.params, was.params[i].name)) continue;
+        word.size = 0;
+        tac_buffer_print(&word, "%s=%s", was.params[i].name, was.params[i].value);
+        TAC_APPEND(options.params, tac_arena_duplicate(&o->arena, tac_buffer_text(&word)));
+    }
+    TAC_EXTEND(options.params, o->match.params.items, o->match.params.count);
+    tac_content *game = tac_game_open(o->new_game, &options, NULL, NULL, error);
+    tac_buffer_free(&word);
+    free(options.params.items);
+    if (!game) return false;
+    if (tac_bundle_identical(recorded, tac_content_bundle(game)))
+        tac_content_destroy(game);
+    else
+        m->new_game = game;
+    return true;
+}
+
 bool resumed_match_open(resumed_match *m, server_options *o, tac_room_desc *desc, tac_error *error)
 {
     tac_resumption *resume = &desc->resume;
     if (!tac_replay_file_open(&m->file, o->resume, error) || !find_tick(m, o, &resume->tick, error))
         return false;
+    if (o->new_game && !load_new_game(m, o, error)) return false;
+    resume->content = m->new_game;
     resume->replay = m->file.replay;
     resume->natives = tac_extensions_natives(&o->match.extensions);
     resume->opens_lobby = forks(o) || tac_replay_complete(m->file.replay);
@@ -124,4 +161,5 @@ void resumed_match_close(resumed_match *match)
     tac_replay_file_close(&match->file);
     tac_buffer_free(&match->tokens);
     settings_free(&match->settings);
+    tac_content_destroy(match->new_game);
 }

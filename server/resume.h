@@ -11,6 +11,7 @@ typedef struct resumed_match {
     tac_buffer tokens;      /* empty if the match has no tokens file */
     tac_roster_info roster; /* from the tokens, or zero */
     match_settings settings;
+    tac_content *new_game; /* NULL unless --game gives one that differs from the replay's */
 } resumed_match;
 
 /* Opens the match that the options name, gives them its settings, and fills in `resume` and

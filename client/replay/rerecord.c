@@ -8,7 +8,7 @@
 
 typedef struct rerecord_options {
     const char *game;
-    bool force, dry_run, json;
+    bool force, dry_run, by_id, json;
     tac_extensions extensions;
 } rerecord_options;
 
@@ -74,7 +74,8 @@ static tac_report *record_again(const rerecord_options *o, tac_replay *replay, r
     tac_content *game = o->game ? replay_game_load(o->game, &o->extensions, replay, error) : NULL;
     tac_progress progress = tac_progress_begin("tactus replay rerecord");
     tac_verify_desc desc = {tac_extensions_natives(&o->extensions), game,
-                            .progress = tac_progress_callback, .progress_context = &progress};
+                            .progress = tac_progress_callback, .progress_context = &progress,
+                            .matches_by_id = o->by_id};
     tac_report *report = NULL;
     if (!o->game || (game && check_game(o, replay, game, error)))
         report = tac_replay_rerecord(replay, &desc, &(tac_sink){file, write_replacement}, error);
@@ -127,6 +128,7 @@ int replay_rerecord(tac_arguments *arguments)
     const tac_option options[] = {
         {"--game", "GAME", "The game as it is now (default: the copy in each replay).",
          .text = &o.game},
+        {"--by-id", .help = BY_ID_HELP, .flag = &o.by_id},
         {"--force",
          .help = "Replace a file even if commands are newly refused or the winner changes.",
          .flag = &o.force},

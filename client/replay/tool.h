@@ -87,4 +87,7 @@ bool output_close(const output_options *output, replay_tool *tool, tac_draft *dr
  * failed. */
 bool replay_tool_print(replay_tool *tool, tac_report *report);
 
+#define BY_ID_HELP                                                                                 \
+    "Match entities by id, and not by where they came from, so that any new one is a difference."
+
 #endif

@@ -28,6 +28,7 @@ void verify_print_command(const verify_options *options, const char *path, int32
     print_options(out, "--game", &options->game, options->game != NULL);
     print_options(out, "--mod", extensions->add_ons.items, extensions->add_ons.count);
     print_options(out, "--module", extensions->modules.items, extensions->modules.count);
+    if (options->by_id) tac_buffer_print(out, " --by-id");
     if (options->paranoid) tac_buffer_print(out, " --paranoid");
     if (options->match.simd == TAC_SIMD_OFF) tac_buffer_print(out, " --simd off");
     if (tick >= 0) tac_buffer_print(out, " --ticks %d", tick);
@@ -158,7 +159,8 @@ int verify_file(const verify_options *options, const char *path, tac_worker *wor
                             options->paranoid,
                             pool,
                             note_progress,
-                            worker};
+                            worker,
+                            options->by_id};
     int32_t last_tick = options->match.ticks_given ? options->match.ticks : TAC_NONE;
     tac_report *report = is_loaded ? tac_replay_check(file.replay, &desc, last_tick, &error) : NULL;
     desc.progress = NULL;

@@ -7,7 +7,7 @@
 
 typedef struct verify_options {
     const char *game, *artifacts;
-    bool paranoid, overwrite;
+    bool paranoid, by_id, overwrite;
     tac_match_options match; /* its ticks and engine settings */
 } verify_options;
 

@@ -47,7 +47,7 @@ bool tac_recording_reopen(tac_recording **recording, const tac_recording_options
 bool tac_recording_open_upgraded(tac_recording **recording, const tac_recording_options *options,
                                  const char *path, const tac_replay *replay, tac_error *error);
 /* Tells the user if a match that is resumed with this content has other revisions than its replay,
- * which is the file at `path`. Returns whether it has. */
+ * which is the file at `path`. Returns whether the two games differ in anything. */
 bool tac_note_upgrade(const char *path, const tac_replay *replay, const tac_content *content);
 /* Returns the file's path, or NULL if nothing is recorded. The path changes if another program
  * takes it. It is lent until the next call. */

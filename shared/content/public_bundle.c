@@ -67,13 +67,13 @@ static void write_trigger(writer *w, const tac_xml *node)
     tac_buffer_print(&w->out, "%s", has_steps ? "><step/></trigger>" : "/>");
 }
 
-static void write_map(writer *w, const tac_xml *node, tac_arena *arena)
+static void write_map(writer *w, const tac_xml *scenario, const tac_xml *node, tac_arena *arena)
 {
     if (!tac_xml_get(node, "file").text) {
         open_element(w, node);
     } else {
         tac_buffer name = {0};
-        tac_buffer_print(&name, "%s" GROUND_SUFFIX, node->spot.source->name);
+        tac_buffer_print(&name, "%s" GROUND_SUFFIX, scenario->spot.source->name);
         w->ground_file = tac_arena_duplicate(arena, tac_buffer_text(&name));
         tac_buffer_free(&name);
         const char *slash = strrchr(w->ground_file, '/');
@@ -150,7 +150,7 @@ static void write_scenario(writer *w, const tac_xml *scenario, tac_arena *arena)
     TAC_EACH_CHILD(node, scenario) {
         if (node->element == TAC_XML_PARAM) write_element(w, node, arena);
         if (node->element == TAC_XML_TRIGGER) write_trigger(w, node);
-        if (node->element == TAC_XML_MAP && is_chosen) write_map(w, node, arena);
+        if (node->element == TAC_XML_MAP && is_chosen) write_map(w, scenario, node, arena);
     }
     if (is_chosen) write_facts(w);
     write_names(w);
@@ -160,6 +160,13 @@ static void write_scenario(writer *w, const tac_xml *scenario, tac_arena *arena)
 
 static void write_element(writer *w, const tac_xml *node, tac_arena *arena)
 {
+    /* The loader has moved an extension's elements into the scenario that it extends. */
+    if (node->element == TAC_XML_SCENARIO && tac_is_extension(node)) {
+        tac_buffer_print(&w->out, "\n<scenario extend=\"true\"");
+        keep_attribute(w, node, "name");
+        tac_buffer_print(&w->out, "/>");
+        return;
+    }
     open_element(w, node);
     tac_buffer_byte(&w->out, '>');
     if (node->content.text) write_text(w, node->content.text);

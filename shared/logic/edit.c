@@ -127,7 +127,8 @@ static bool spawn(tac_run *run, const tac_command *command, bool revives, tac_ve
     const int32_t *arguments = command->arguments;
     if (arguments[1] > tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_SEATS))
         return tac_refuse(verdict, TAC_REFUSED_ARGUMENT, "the match has no seat %d", arguments[1]);
-    tac_entity entity = !revives ? tac_world_spawn(world, arguments[0], arguments[1])
+    const tac_logged_spawn fresh = {.type = arguments[0], .owner = arguments[1]};
+    tac_entity entity = !revives ? tac_changes_spawn_now(&run->changes, world, fresh)
                         : tac_world_revive(world, arguments[2], arguments[0], arguments[1])
                             ? arguments[2]
                             : 0;

@@ -36,7 +36,7 @@ static void append(tac_keys *keys, tac_entity id, int32_t key)
 /* Spawns that are alike are told apart by their order alone, which serves as an ordinal. */
 static tac_occurrence occurrence_of(const tac_keys *keys, tac_logged_spawn spawn, int32_t tick)
 {
-    return (tac_occurrence){spawn.type * (TAC_MAX_SEATS + 1) + spawn.owner,
+    return (tac_occurrence){tac_spawn_kind(spawn.type, spawn.owner),
                             tac_keys_find(keys, spawn.spawner), tick,
                             .is_anonymous = !spawn.spawner};
 }

@@ -6,20 +6,22 @@
 
 enum { PATIENCE_SECONDS = 600 }; /* of game time, for computer players in a wait */
 
-tac_match *tac_match_create(const tac_sim_desc *desc, tac_error *error)
+tac_match *tac_match_of_sim(tac_sim *sim)
 {
-    tac_sim *sim = tac_sim_create(desc, error);
     if (!sim) return NULL;
     tac_match *match = TAC_NEW(tac_match);
     match->sim = sim;
     return match;
 }
 
+tac_match *tac_match_create(const tac_sim_desc *desc, tac_error *error)
+{
+    return tac_match_of_sim(tac_sim_create(desc, error));
+}
+
 tac_match *tac_match_create_empty(const tac_content *content, bool portable)
 {
-    tac_match *match = TAC_NEW(tac_match);
-    match->sim = tac_sim_create_empty(content, portable);
-    return match;
+    return tac_match_of_sim(tac_sim_create_empty(content, portable));
 }
 
 void tac_match_destroy(tac_match *match)

@@ -30,6 +30,8 @@ struct tac_match {
     int64_t tallies[TAC_TALLY_COUNT];
 };
 
+/* Makes a match that owns the simulation. If that is NULL, so is the result. */
+tac_match *tac_match_of_sim(tac_sim *sim);
 /* Makes a match whose simulation has no state yet, and so must be copied into before it steps. */
 tac_match *tac_match_create_empty(const tac_content *content, bool portable);
 /* Steps with exactly these commands, in this order, without asking the sources. */

@@ -23,7 +23,8 @@ static bool precedes(const void *left, const void *right)
 void tac_occurrences_reopen(tac_occurrences *list)
 {
     TAC_EXTEND(list->open, list->current.items, list->current.count);
-    list->current.count = list->last_taken = 0;
+    list->current.count = 0;
+    for (int32_t i = 0; i < list->open.count; i++) list->open.items[i].taken_after = 0;
     tac_sort(list->open.items, list->open.count, sizeof(tac_occurrence), precedes, &list->scratch);
 }
 
@@ -42,20 +43,22 @@ static int32_t lower_bound(const tac_occurrences *list, tac_occurrence key)
 }
 
 /* Returns the index of the first occurrence from `low` to `high` that is not taken, or -1. One
- * spawner may make thousands that are alike. Those are taken in order, so if the last to be taken
- * was one of them, the search goes on from there. */
-static int32_t first_between(const tac_occurrences *list, tac_occurrence low, tac_occurrence high)
+ * spawner may make thousands that are alike, so each run of taken ones is passed in one step once
+ * it is known. */
+static int32_t first_between(tac_occurrences *list, tac_occurrence low, tac_occurrence high)
 {
-    const tac_occurrence *open = list->open.items;
-    int32_t at = lower_bound(list, low);
-    if (at < list->last_taken && !precedes(&open[at], &open[list->last_taken]))
-        at = list->last_taken;
-    for (; at < list->open.count && !precedes(&high, &open[at]); at++)
-        if (!open[at].is_taken) return at;
-    return -1;
+    tac_occurrence *open = list->open.items;
+    const int32_t start = lower_bound(list, low);
+    int32_t found = start;
+    while (found < list->open.count && open[found].is_taken) found += 1 + open[found].taken_after;
+    for (int32_t at = start, next = 0; at < found; at = next) {
+        next = at + 1 + open[at].taken_after;
+        open[at].taken_after = found - at - 1;
+    }
+    return found < list->open.count && !precedes(&high, &open[found]) ? found : -1;
 }
 
-static int32_t first_in_ticks(const tac_occurrences *list, tac_occurrence wanted, int32_t margin)
+static int32_t first_in_ticks(tac_occurrences *list, tac_occurrence wanted, int32_t margin)
 {
     int32_t last = wanted.tick < INT32_MAX - margin ? wanted.tick + margin : INT32_MAX;
     return first_between(
@@ -90,7 +93,6 @@ int32_t tac_occurrences_take(tac_occurrences *list, tac_occurrence wanted)
     if (at < 0 && wanted.is_anonymous) at = nearest_anonymous(list, wanted);
     if (at < 0) return 0;
     list->open.items[at].is_taken = true;
-    list->last_taken = at;
     return list->open.items[at].name;
 }
 
@@ -117,7 +119,6 @@ void tac_occurrences_expire(tac_occurrences *list, int64_t first, int64_t last, 
             TAC_APPEND(*names, open.name);
     }
     list->open.count = kept;
-    list->last_taken = 0;
 }
 
 bool tac_occurrences_have_origin(const tac_occurrences *list, int32_t origin)

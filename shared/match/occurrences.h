@@ -1,9 +1,11 @@
-/* Recognising a predicted spawn or event when it happens again, after a rollback or in a verified
- * tick. It may then have another id, or be a few ticks earlier or later. */
+/* Recognising a spawn or an event when it happens again: after a rollback, in a verified tick, or
+ * under another version of the game. It may then have another id, or be a few ticks earlier or
+ * later. */
 #ifndef TAC_MATCH_OCCURRENCES_H
 #define TAC_MATCH_OCCURRENCES_H
 
 #include "base/bytes.h"
+#include "base/limits.h"
 #include "base/memory.h"
 
 typedef struct tac_occurrence {
@@ -15,14 +17,20 @@ typedef struct tac_occurrence {
      * the origin was not told. */
     bool is_anonymous;
     bool is_taken;
+    int32_t taken_after; /* of one that is taken: at least this many of the next are taken too */
 } tac_occurrence;
+
+/* The kind of a spawn. It is never 0, since no entity has the world's type. */
+static inline int32_t tac_spawn_kind(int32_t type, int32_t owner)
+{
+    return type * (TAC_MAX_SEATS + 1) + owner;
+}
 
 /* Zero is empty. */
 typedef struct tac_occurrences {
     int32_t tolerance_ticks;
     TAC_ARRAY(tac_occurrence) current; /* of the present prediction, in the order of their ticks */
     TAC_ARRAY(tac_occurrence) open;    /* of discarded ones, sorted by the first four members */
-    int32_t last_taken;                /* an index in `open` */
     tac_buffer scratch;
 } tac_occurrences;
 

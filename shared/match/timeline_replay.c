@@ -1,6 +1,8 @@
 /* A replay's timeline: the state track where there is one, and simulation everywhere else. */
+#include "match/reload.h"
 #include "match/replay_source.h"
 #include "match/timeline.h"
+#include "replay/translate.h"
 
 enum { CHECKPOINT_TICKS = 100, MAX_CHECKPOINT_BYTES = 128 << 20 };
 
@@ -173,15 +175,37 @@ static tac_match *continue_from(tac_timeline *timeline, tac_match *reached, tac_
     return match;
 }
 
+/* Makes a match that continues from `reached` under the other game that `desc` has. */
+static tac_match *continue_reloaded(tac_replay *replay, tac_match *reached,
+                                    const tac_verify_desc *desc, tac_error *error)
+{
+    tac_reload_news news = {0};
+    tac_files_changed(tac_replay_bundle(replay), tac_content_bundle(desc->content), &news.files);
+    const tac_sim_desc how = {desc->content, .portable = desc->portable, .host = desc->host};
+    tac_match *match =
+        tac_match_world(reached)->tick
+            ? tac_match_reload(reached, &how, &news, error)
+            : tac_match_of_replay(replay, desc->content, desc, (tac_bytes){0}, error);
+    if (match) tac_reload_news_post(&news, match);
+    tac_reload_news_free(&news);
+    return match;
+}
+
 tac_match *tac_match_resume(tac_replay *replay, int32_t tick, const tac_verify_desc *desc,
                             tac_error *error)
 {
-    tac_timeline *timeline = tac_timeline_open(replay, desc);
+    const bool reloads = desc->content && !tac_bundles_identical(tac_replay_bundle(replay),
+                                                                 tac_content_bundle(desc->content));
+    tac_verify_desc own_game = *desc;
+    if (reloads) own_game.content = NULL;
+    tac_timeline *timeline = tac_timeline_open(replay, &own_game);
     tac_match *reached = tac_timeline_simulate(timeline, tick, error);
     tac_match *match = NULL;
     if (reached && tac_world_seat_count(tac_match_world(reached)) != tac_replay_seat_count(replay))
         tac_error_set(error, TAC_ERROR_MALFORMED,
                       "the replay's header and state disagree on the seats");
+    else if (reached && reloads)
+        match = continue_reloaded(replay, reached, desc, error);
     else if (reached && !(match = continue_from(timeline, reached, error)))
         tac_error_prefix(error, "the match cannot go on under this build's rules");
     tac_timeline_destroy(timeline);

@@ -11,6 +11,8 @@
 
 /* Makes a simulation that has no state yet, and so must be copied into before it steps. */
 tac_sim *tac_sim_create_empty(const tac_content *content, bool portable);
+/* Does what tac_sim_create does, and logs spawns from the scenario's on. `chooser` may be zero. */
+tac_sim *tac_sim_create_logged(const tac_sim_desc *desc, tac_id_chooser chooser, tac_error *error);
 /* Counts the times that its state has been replaced or tampered with, and not stepped. */
 uint64_t tac_sim_jumps(const tac_sim *sim);
 /* After the first of these, the second gives the spawns of each later tick. Before, it is NULL. */
@@ -37,5 +39,7 @@ const tac_inverses *tac_sim_inverses(const tac_sim *sim);
  * Only stage 0 reads the commands. */
 int32_t tac_sim_stage_count(const tac_sim *sim);
 void tac_sim_run_stage(tac_sim *sim, int32_t stage, const tac_command *commands, int32_t count);
+/* Runs one more command, as if it had come after those that stage 0 has just been given. */
+void tac_sim_run_command(tac_sim *sim, const tac_command *command);
 
 #endif

@@ -1,87 +1,14 @@
-/* Writing a sandbox as an add-on: its patches as types, and its world as a scenario. */
-#include <stdio.h>
+/* Writing a sandbox as an add-on: its patches, and its world as a scenario. */
 #include <string.h>
 
 #include "base/arrays.h"
 #include "base/sort.h"
 #include "content/loader/loader.h"
-#include "logic/terrain.h"
+#include "content/xml/markup.h"
 #include "tools/sandbox.h"
 #include "world/format.h"
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-#define MAP_FILE "ground.tmx"
-
-static void print_escaped(tac_buffer *xml, const char *text)
-{
-    for (; *text; text++) {
-        const char *escape = *text == '<'   ? "&lt;"
-                             : *text == '&' ? "&amp;"
-                             : *text == '"' ? "&quot;"
-                             : *text == '>' ? "&gt;"
-                                            : NULL;
-        tac_buffer_append(xml, escape ? escape : text, escape ? strlen(escape) : 1);
-    }
-}
-
-void tac_patches_print(const tac_patches *all, tac_buffer *xml)
-{
-    tac_buffer_print(xml, "  <types>\n");
-    for (int32_t i = 0; i < all->count; i++) {
-        const tac_patch *p = &all->items[i];
-        tac_buffer_print(xml,
-                         "    <type name=\"%s\" extend=\"true\">\n      <component class=\"%s\"%s",
-                         p->type, p->component,
-                         p->removes ? " remove=\"true\"/>"
-                         : p->rule  ? ">\n        <activation>"
-                                    : "/>");
-        if (!p->removes && p->rule) {
-            print_escaped(xml, *p->rule ? p->rule : "true");
-            tac_buffer_print(xml, "</activation>\n      </component>");
-        }
-        tac_buffer_print(xml, "\n    </type>\n");
-    }
-    tac_buffer_print(xml, "  </types>\n");
-}
-
-/* A mistake in an add-on gets no place, since the user has never seen that file. */
-static void note_mistake(void *buffer, const tac_diagnostic *d)
-{
-    tac_buffer *text = buffer;
-    const char *within = NULL;
-    if (d->is_warning || text->size) return;
-    if (!tac_add_on_of(d->file, &within))
-        tac_buffer_print(text, "%s:%d:%d: ", d->file, d->line, d->column);
-    tac_buffer_print(text, "%s\n%s", d->message, d->excerpt);
-}
-
-tac_content *tac_add_on_load(const tac_content *game, tac_natives natives, tac_bytes xml,
-                             tac_bytes map, const char *scenario, tac_buffer *mistake)
-{
-    const tac_bundle *own = tac_content_bundle(game);
-    int32_t number = tac_bundle_files(own).add_on_count + 1;
-    char names[2][TAC_NAME_SIZE];
-    snprintf(names[0], sizeof names[0], "+%d/" TAC_ADD_ON_ENTRY, number);
-    snprintf(names[1], sizeof names[1], "+%d/" MAP_FILE, number);
-    tac_bundle all = {.scenario = scenario ? scenario : own->scenario};
-    TAC_EXTEND(all.files, own->files.items, own->files.count);
-    TAC_APPEND(all.files, (tac_file){names[0], xml});
-    if (map.size) TAC_APPEND(all.files, (tac_file){names[1], map});
-    TAC_EXTEND(all.params, own->params.items, own->params.count);
-    TAC_APPEND(all.params, (tac_param){"sandbox", "true"});
-
-    tac_content_desc desc = tac_bundle_desc(&all);
-    desc.natives = natives;
-    desc.report = note_mistake;
-    desc.report_context = mistake;
-    tac_error error;
-    tac_content *content = tac_content_build(&desc, &error);
-    if (!content && !mistake->size) tac_buffer_print(mistake, "%s", error.message);
-    tac_bundle_free(&all);
-    return content;
-}
-
-/* --- The world as a scenario. */
 
 typedef struct writer {
     const tac_sandbox *sandbox;
@@ -237,21 +164,6 @@ static void print_sets(writer *w)
     }
 }
 
-static void print_node(tac_buffer *xml, const tac_xml *node, int depth)
-{
-    tac_buffer_print(xml, "%*s<%s", 2 * depth, "", node->tag);
-    for (int32_t i = 0; i < node->attribute_count; i++) {
-        tac_buffer_print(xml, " %s=\"", node->attributes[i].name);
-        print_escaped(xml, node->attributes[i].value.text);
-        tac_buffer_print(xml, "\"");
-    }
-    tac_buffer_print(xml, "%s", node->first_child ? ">\n" : node->content.text ? ">" : "/>\n");
-    if (node->content.text) print_escaped(xml, node->content.text);
-    TAC_EACH_CHILD(child, node) print_node(xml, child, depth + 1);
-    if (node->first_child || node->content.text)
-        tac_buffer_print(xml, "%*s</%s>\n", node->first_child ? 2 * depth : 0, "", node->tag);
-}
-
 /* The new scenario keeps the parameters and the triggers of the one that was played. */
 static void begin_scenario(writer *w, tac_buffer *name)
 {
@@ -272,59 +184,48 @@ static void begin_scenario(writer *w, tac_buffer *name)
     for (int32_t i = 0; i < scenarios.count; i++) {
         if (strcmp(tac_xml_get(scenarios.items[i], "name").text, bundle->scenario) != 0) continue;
         TAC_EACH_CHILD(node, scenarios.items[i]) {
-            if (node->element == TAC_XML_PARAM || node->element == TAC_XML_TRIGGER)
-                print_node(&w->xml, node, 2);
+            if (node->element != TAC_XML_PARAM) continue;
+            tac_buffer_print(&w->xml, "    <param");
+            for (int32_t a = 0; a < node->attribute_count; a++)
+                tac_attribute_print(node->attributes[a].name, node->attributes[a].value.text,
+                                    &w->xml);
+            tac_buffer_print(&w->xml, "/>\n");
         }
     }
+    tac_clauses_print(&w->sandbox->clauses.lists.items[0], 4, &w->xml);
     tac_loader_destroy(outline);
 }
 
-/* Writes the terrain as a Tiled map, whatever format it came from. */
+/* Writes the terrain as a Tiled map, whatever format it came from. An edit may have left its fields
+ * in any state, so the size is held to what the list of cells has room for. */
 static void print_map(writer *w)
 {
-    enum { TILE = 16 };
     const tac_map_rule *rule = tac_content_rules(w->content)->map;
     if (!rule) return;
+    const int32_t first = rule->first_field;
+    const int32_t room = w->world->schema->fields.items[first + TAC_TERRAIN_BLOCKED].max;
     int32_t values[TAC_TERRAIN_START_Y];
     for (int32_t f = 0; f < TAC_COUNT(values); f++)
-        values[f] = tac_world_get(w->world, TAC_WORLD_ID, rule->first_field + f);
-    int32_t width = values[TAC_TERRAIN_WIDTH];
-    int32_t height = values[TAC_TERRAIN_HEIGHT];
-    tac_buffer_print(&w->xml, "    <map file=\"" MAP_FILE "\" cell-size=\"");
-    print_value(w, TAC_WORLD_ID, rule->first_field + TAC_TERRAIN_CELL_SIZE);
+        values[f] = tac_world_get(w->world, TAC_WORLD_ID, first + f);
+    const int32_t width = tac_min(tac_max(values[TAC_TERRAIN_WIDTH], 1), TAC_MAX_MAP_SIDE);
+    const int32_t height = tac_min(values[TAC_TERRAIN_HEIGHT], room / tac_terrain_words(width));
+    uint32_t *blocked = tac_allocate((size_t)room, sizeof *blocked);
+    tac_location starts[TAC_MAX_SEATS];
+    const int32_t start_count = tac_min(values[TAC_TERRAIN_START_X], TAC_MAX_SEATS);
+    for (int32_t i = 0; i < room; i++)
+        blocked[i] =
+            (uint32_t)tac_world_get_item(w->world, TAC_WORLD_ID, first + TAC_TERRAIN_BLOCKED, i);
+    for (int32_t i = 0; i < start_count; i++)
+        starts[i] = (tac_location){
+            tac_world_get_item(w->world, TAC_WORLD_ID, first + TAC_TERRAIN_START_X, i),
+            tac_world_get_item(w->world, TAC_WORLD_ID, first + TAC_TERRAIN_START_Y, i)};
+    tac_ground_print(
+        &(tac_terrain){width, height, values[TAC_TERRAIN_CELL_SIZE], blocked, starts, start_count},
+        &w->map);
+    free(blocked);
+    tac_buffer_print(&w->xml, "    <map file=\"" TAC_GROUND_FILE "\" cell-size=\"");
+    print_value(w, TAC_WORLD_ID, first + TAC_TERRAIN_CELL_SIZE);
     tac_buffer_print(&w->xml, "\"/>\n");
-    tac_buffer_print(
-        &w->map,
-        XML_DECLARATION
-        "<map version=\"1.10\" orientation=\"orthogonal\" width=\"%d\" height=\"%d\" "
-        "tilewidth=\"16\" tileheight=\"16\">\n"
-        " <tileset firstgid=\"1\" name=\"ground\" tilewidth=\"16\" tileheight=\"16\" "
-        "tilecount=\"1\" columns=\"0\">\n"
-        "  <tile id=\"0\"><properties><property name=\"blocked\" type=\"bool\" "
-        "value=\"true\"/></properties></tile>\n </tileset>\n"
-        " <layer id=\"1\" name=\"walls\" width=\"%d\" height=\"%d\">\n  <data encoding=\"csv\">",
-        width, height, width, height);
-    for (int32_t y = 0; y < height; y++) {
-        for (int32_t x = 0; x < width; x++) {
-            uint32_t word = (uint32_t)tac_world_get_item(w->world, TAC_WORLD_ID,
-                                                         rule->first_field + TAC_TERRAIN_BLOCKED,
-                                                         y * tac_terrain_words(width) + x / 32);
-            tac_buffer_print(&w->map, "%s%s%u", x || y ? "," : "", x ? "" : "\n",
-                             word >> x % 32 & 1);
-        }
-    }
-    tac_buffer_print(&w->map, "\n  </data>\n </layer>\n <objectgroup id=\"2\" name=\"starts\">\n");
-    for (int32_t i = 0; i < values[TAC_TERRAIN_START_X]; i++) {
-        double scale = (double)TILE / tac_max(values[TAC_TERRAIN_CELL_SIZE], 1);
-        tac_buffer_print(
-            &w->map, "  <object id=\"%d\" type=\"start\" x=\"%.3f\" y=\"%.3f\"><point/></object>\n",
-            i + 1,
-            scale * tac_world_get_item(w->world, TAC_WORLD_ID,
-                                       rule->first_field + TAC_TERRAIN_START_X, i),
-            scale * tac_world_get_item(w->world, TAC_WORLD_ID,
-                                       rule->first_field + TAC_TERRAIN_START_Y, i));
-    }
-    tac_buffer_print(&w->map, " </objectgroup>\n</map>\n");
 }
 
 static void print_add_on(writer *w, tac_buffer *scenario)
@@ -335,7 +236,7 @@ static void print_add_on(writer *w, tac_buffer *scenario)
     tac_world_entities(w->world, ids.items);
     choose_what_to_keep(w, &ids);
     tac_buffer_print(&w->xml, XML_DECLARATION "<game>\n");
-    if (w->sandbox->patches.count) tac_patches_print(&w->sandbox->patches, &w->xml);
+    tac_patches_print(&w->sandbox->patches, w->sandbox->game, false, &w->xml);
     begin_scenario(w, scenario);
     print_map(w);
     for (int32_t i = 0, next = 0; i < ids.count; i++)
@@ -348,13 +249,16 @@ static void print_add_on(writer *w, tac_buffer *scenario)
 const char *tac_sandbox_export(tac_sandbox *s, tac_error *error)
 {
     s->scenario.size = s->xml.size = s->map.size = 0;
-    writer w = {s, s->match->own_content, tac_match_world(s->match), s->xml, s->map};
+    writer w = {s, s->match->own_content, tac_match_world(s->match), .map = s->map};
     print_add_on(&w, &s->scenario);
-    tac_buffer_text(&w.xml);
+    /* Editors need well-formed XML. */
+    tac_ints escapes = {0};
+    tac_escape_bare_markup(tac_buffer_text(&w.xml), &s->xml, &escapes);
+    tac_buffer_text(&s->xml);
     tac_buffer_text(&w.map);
-    s->xml = w.xml;
     s->map = w.map;
-    TAC_FREE(w.kept.items, w.referred.items);
+    tac_buffer_free(&w.xml);
+    TAC_FREE(w.kept.items, w.referred.items, escapes.items);
 
     tac_buffer mistake = {0};
     const char *scenario = tac_buffer_text(&s->scenario);
@@ -376,5 +280,5 @@ const char *tac_sandbox_export_file(const tac_sandbox *s, int32_t index, const c
     const tac_buffer *file = index == 0 ? &s->xml : &s->map;
     if (index < 0 || index > 1 || !file->size) return NULL;
     *text = (const char *)file->data;
-    return index == 0 ? TAC_ADD_ON_ENTRY : MAP_FILE;
+    return index == 0 ? TAC_ADD_ON_ENTRY : TAC_GROUND_FILE;
 }

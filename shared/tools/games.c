@@ -14,6 +14,11 @@ tac_report *tac_bundle_compare(const tac_bundle *before, const tac_bundle *after
     return tac_report_end(report, !report->warnings.lines.count);
 }
 
+bool tac_bundle_identical(const tac_bundle *a, const tac_bundle *b)
+{
+    return tac_bundles_identical(a, b);
+}
+
 tac_report *tac_content_graph(const tac_content *content, const char *name, tac_error *error)
 {
     const tac_decider *decider = tac_content_find_decider(content, NULL, name, error);

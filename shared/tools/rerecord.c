@@ -33,6 +33,10 @@ static void write_json(const change *c, tac_json *json)
     tac_json_int(json, "newly_refused", c->after.newly_refused);
     tac_json_int(json, "newly_accepted", c->after.newly_accepted);
     tac_string_list_json(&c->after.refusals, json, "refusals");
+    tac_verify_result_shift_json(&c->result, json);
+    if (!c->after.unmatched_count) return;
+    tac_json_int(json, "unmatched", c->after.unmatched_count);
+    tac_string_list_json(&c->after.unmatched, json, "unmatched_commands");
 }
 
 static void print_outcome(const char *label, const tac_frame *frame, tac_buffer *out)
@@ -45,11 +49,12 @@ static void print_outcome(const char *label, const tac_frame *frame, tac_buffer 
 static void print_text(const change *c, tac_buffer *out)
 {
     tac_string_list_print(&c->content, "In the game:", out);
-    if (c->result.finding) {
-        tac_buffer_print(out, "  First difference: ");
+    if (c->result.finding || c->result.has_shifted) {
+        tac_buffer_print(out, c->result.finding ? "  First difference: " : "  Compared ");
         tac_verify_result_headline(&c->result, out);
         tac_buffer_byte(out, '\n');
     }
+    tac_verify_result_print_shift(&c->result, out);
     tac_string_list_print(&c->result.added, "New fields:", out);
     tac_string_list_print(&c->result.removed, "Fields that are gone:", out);
     if (c->is_changed) {
@@ -61,10 +66,17 @@ static void print_text(const change *c, tac_buffer *out)
     if (c->after.newly_refused)
         tac_buffer_print(out, "  Commands newly refused: %" PRId64 "\n", c->after.newly_refused);
     tac_string_list_print(&c->after.refusals, NULL, out);
+    if (c->after.unmatched_count)
+        tac_buffer_print(out, "  Commands for an entity that no longer comes: %" PRId64 "\n",
+                         c->after.unmatched_count);
+    tac_string_list_print(&c->after.unmatched, NULL, out);
     if (needs_force(c))
         tac_buffer_print(out, "  %s, so it may no longer test what it did.\n",
                          has_other_outcome(c) ? "The outcome changes"
                                               : "Commands are newly refused");
+    if (needs_force(c) && !c->result.finding && c->result.has_drift)
+        tac_buffer_print(out, "  The old file still passes 'verify --game', so it needs no "
+                              "replacing.\n");
 }
 
 static bool examine(tac_replay *replay, const tac_verify_desc *desc, change *c, tac_error *error)
@@ -83,10 +95,13 @@ static bool examine(tac_replay *replay, const tac_verify_desc *desc, change *c, 
     const tac_bundle *bundle = tac_content_bundle(desc->content);
     tac_bundles_compare(tac_replay_bundle(replay), bundle, &c->content);
     tac_revisions_compare(tac_replay_bundle(replay), bundle, false, &c->content);
-    c->is_changed =
-        c->result.finding || c->content.lines.count || !tac_replay_fits(replay, desc->content);
+    c->is_changed = c->result.finding || c->result.has_shifted || c->content.lines.count ||
+                    !tac_replay_fits(replay, desc->content);
     c->after.last = c->before;
-    return !c->is_changed || tac_resimulate(replay, desc, &c->after, error);
+    /* If no tick differs and no id has shifted, the replay's own game need not run again. */
+    tac_verify_desc how = *desc;
+    how.matches_by_id |= !c->result.finding && !c->result.has_shifted;
+    return !c->is_changed || tac_resimulate(replay, &how, &c->after, error);
 }
 
 tac_report *tac_replay_rerecord(tac_replay *replay, const tac_verify_desc *desc,
@@ -110,7 +125,7 @@ tac_report *tac_replay_rerecord(tac_replay *replay, const tac_verify_desc *desc,
     report = tac_report_end_if(report, done, !needs_force(&c));
     tac_verify_result_free(&c.result);
     tac_string_list_free(&c.content);
-    tac_string_list_free(&c.after.refusals);
+    tac_resimulation_free(&c.after);
     tac_content_destroy(own);
     return report;
 }

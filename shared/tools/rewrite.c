@@ -1,10 +1,12 @@
 /* Copying a replay, and recording one again. */
 #include "tools/rewrite.h"
 
+#include <stdio.h>
+
 #include "replay/recorder.h"
 #include <tactus/timeline.h>
 
-enum { MAX_LISTED_REFUSALS = 10 };
+enum { MAX_LISTED_COMMANDS = 10 };
 
 typedef struct copy_job {
     tac_replay *replay;
@@ -77,34 +79,45 @@ bool tac_replay_copy(tac_replay *replay, const tac_verify_desc *desc, int32_t fi
     return copied;
 }
 
-/* Counts the frame's commands whose verdicts have changed. `match` is NULL for a tick that the
- * match no longer reaches. */
+/* Counts the frame's commands whose verdicts have changed, and those that name an entity with no
+ * match. `match` is NULL for a tick that the match no longer reaches. `pairing` may be NULL. */
 static void compare_verdicts(const tac_replay *replay, const tac_frame *frame,
-                             const tac_match *match, tac_resimulation *job)
+                             const tac_match *match, const tac_pairing *pairing,
+                             tac_resimulation *job)
 {
     for (int32_t i = 0; i < frame->command_count; i++) {
         const char *refusal = match ? tac_replayed_refusal(match, i) : "the match has ended";
         job->newly_accepted += frame->refusals[i] && !refusal;
-        if (!frame->refusals[i] && refusal && job->newly_refused++ < MAX_LISTED_REFUSALS)
+        if (frame->refusals[i]) continue;
+        if (refusal && job->newly_refused++ < MAX_LISTED_COMMANDS)
             tac_describe_command(replay, frame, i, refusal, &job->refusals);
+        const char *type = NULL;
+        tac_entity lost = match && pairing ? tac_pairing_unmatched(pairing, i, &type) : 0;
+        if (!lost || job->unmatched_count++ >= MAX_LISTED_COMMANDS) continue;
+        char remark[2 * TAC_NAME_SIZE];
+        snprintf(remark, sizeof remark, "entity %d (%s) has no match", lost, type);
+        tac_describe_command(replay, frame, i, remark, &job->unmatched);
     }
 }
 
 /* If the replay's recorder crashed, the new one keeps the commands of that tick too. */
-static bool copy_fatal_tick(tac_replay *replay, const tac_match *match, tac_recorder *recorder,
+static bool copy_fatal_tick(tac_replay *replay, tac_match *match, tac_recorder *recorder,
                             tac_error *error)
 {
     tac_replay_ending ending;
     if (!tac_replay_read_ending(replay, &ending, error)) return false;
+    if (!ending.crashed) return true;
     tac_commands commands = {0};
-    tac_match_translate(match, replay, &ending.fatal, &commands);
-    if (ending.crashed) tac_recorder_add_fatal(recorder, commands.items, commands.count);
+    const tac_command_source source = match->sources.items[0];
+    bool gathered = source.gather(source.context, match, &commands, error);
+    if (gathered) tac_recorder_add_fatal(recorder, commands.items, commands.count);
     tac_commands_free(&commands);
-    return true;
+    return gathered;
 }
 
 static bool record_ticks(tac_replay *replay, const tac_verify_desc *desc, tac_match *match,
-                         tac_recorder *recorder, tac_resimulation *job, tac_error *error)
+                         const tac_pairing *pairing, tac_recorder *recorder, tac_resimulation *job,
+                         tac_error *error)
 {
     const tac_world *world = tac_match_world(match);
     int32_t first = world->tick;
@@ -117,7 +130,7 @@ static bool record_ticks(tac_replay *replay, const tac_verify_desc *desc, tac_ma
             return false;
         job->last = (tac_frame){world->tick, tac_match_hash(match), tac_world_ended(world),
                                 tac_world_winner(world)};
-        if (tick > first) compare_verdicts(replay, &frame, steps ? match : NULL, job);
+        if (tick > first) compare_verdicts(replay, &frame, steps ? match : NULL, pairing, job);
         if (job->exact && job->last.hash != frame.hash)
             return TAC_FAIL(error, TAC_ERROR_DIFFERENT,
                             "this build does not reproduce the replay at tick %d; "
@@ -135,24 +148,38 @@ bool tac_resimulate(tac_replay *replay, const tac_verify_desc *desc, tac_resimul
 {
     tac_content *own = NULL;
     const tac_content *content = tac_replay_content(replay, desc, &own, error);
-    tac_match *match =
-        content ? tac_match_of_replay(replay, content, desc, (tac_bytes){0}, error) : NULL;
+    /* If there can be no pairing, entities are matched by id. */
+    tac_pairing *pairing =
+        desc->content && !desc->matches_by_id && !job->exact && !tac_replay_is_of(replay, content)
+            ? tac_pairing_create(replay, content, desc, TAC_PAIRING_FOLLOWS_DRIFT, NULL)
+            : NULL;
+    tac_match *match = pairing   ? tac_pairing_match(pairing)
+                       : content ? tac_match_of_replay(replay, content, desc, (tac_bytes){0}, error)
+                                 : NULL;
     bool done = match != NULL;
     if (match) {
         tac_recorder *recorder = tac_recorder_attach(
             &(tac_recorder_desc){job->sink, match->sim, tac_replay_header(replay)->seat_names,
                                  job->commands_only, .settings = tac_replay_settings(replay)},
             job->commands_only);
-        tac_match_add_replay(match, replay);
+        if (!pairing) tac_match_add_replay(match, replay);
         tac_match_add_recorder(match, recorder);
-        done = finish(recorder, record_ticks(replay, desc, match, recorder, job, error), error);
+        done = finish(recorder, record_ticks(replay, desc, match, pairing, recorder, job, error),
+                      error);
         for (const tac_report *notice; (notice = tac_match_poll(match));)
             if (!tac_report_ok(notice))
                 tac_string_list_add(job->warnings, "%s", tac_report_warning(notice, 0));
     }
-    tac_match_destroy(match);
+    if (!pairing) tac_match_destroy(match);
+    tac_pairing_destroy(pairing);
     tac_content_destroy(own);
     return done;
+}
+
+void tac_resimulation_free(tac_resimulation *job)
+{
+    tac_string_list_free(&job->refusals);
+    tac_string_list_free(&job->unmatched);
 }
 
 tac_report *tac_replay_expand(tac_replay *replay, const tac_verify_desc *desc, int32_t last_tick,
@@ -162,6 +189,6 @@ tac_report *tac_replay_expand(tac_replay *replay, const tac_verify_desc *desc, i
     tac_resimulation job = {last_tick, false, exact, *sink, &report->warnings};
     bool done =
         tac_replay_has_tick(replay, last_tick, error) && tac_resimulate(replay, desc, &job, error);
-    tac_string_list_free(&job.refusals);
+    tac_resimulation_free(&job);
     return tac_report_end_if(report, done, true);
 }

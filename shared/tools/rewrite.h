@@ -4,8 +4,7 @@
 
 #include "tools/verify.h"
 
-/* One run of tac_resimulate. Set the first five members, and the rest are its results. Free
- * `refusals` with tac_string_list_free. */
+/* One run of tac_resimulate. Set the first five members, and the rest are its results. */
 typedef struct tac_resimulation {
     int32_t last_tick;
     bool commands_only;
@@ -15,11 +14,14 @@ typedef struct tac_resimulation {
 
     tac_frame last; /* the last tick, without commands; earlier if the match now ends sooner */
     int64_t newly_refused, newly_accepted;
-    tac_string_list refusals; /* the first few, with their reasons */
+    tac_string_list refusals;  /* the first few, with their reasons */
+    int64_t unmatched_count;   /* accepted commands that name an entity which now has no match */
+    tac_string_list unmatched; /* the first few */
 } tac_resimulation;
 
 /* Simulates the replay's commands up to the job's last tick, and records that to the job's sink. */
 bool tac_resimulate(tac_replay *replay, const tac_verify_desc *desc, tac_resimulation *job,
                     tac_error *error);
+void tac_resimulation_free(tac_resimulation *job);
 
 #endif

@@ -3,11 +3,14 @@
 
 #include <string.h>
 
+#include "base/arrays.h"
 #include "content/expr/model.h"
 #include "logic/edit.h"
+#include "match/reload.h"
 #include "replay/translate.h"
+#include "world/diff.h"
 
-enum { EDITING_SEAT = 1, FIRST_COMPONENT = TAC_DECL_NAMED + 1 };
+enum { EDITING_SEAT = 1 };
 
 static const tac_model *model_of(const tac_sandbox *s)
 {
@@ -48,49 +51,52 @@ static void keep_scenario_fields(tac_sandbox *s)
 
 /* Makes a match of this content, from the scenario or from the state of the present match. */
 static tac_match *start_match(tac_sandbox *s, const tac_content *content, bool keeps_world,
-                              tac_error *error)
+                              tac_reload_news *news, tac_error *error)
 {
     if (!tac_content_rules(content)->first_edit) {
         tac_error_set(error, TAC_ERROR_CONTENT, "the game's parameter 'sandbox' must be a bool");
         return NULL;
     }
-    tac_buffer snapshot = {0};
     int32_t seats = tac_min(tac_max(tac_max(s->seats, 1), tac_content_min_seats(content)),
                             tac_content_max_seats(content));
-    tac_match *match = NULL;
-    if (!keeps_world || tac_snapshot_translate(tac_sim_snapshot(s->match->sim), model_of(s)->schema,
-                                               tac_content_schema(content), &snapshot, error))
-        match = tac_match_create(
-            &(tac_sim_desc){content, s->seed, seats, .snapshot = tac_buffer_bytes(&snapshot)},
-            error);
-    tac_buffer_free(&snapshot);
-    return match;
+    const tac_sim_desc desc = {content, s->seed, seats};
+    return keeps_world ? tac_match_reload(s->match, &desc, news, error)
+                       : tac_match_create(&desc, error);
 }
 
-/* Loads the game with these patches, and replaces the match if that succeeds. */
-static bool reload(tac_sandbox *s, const tac_content *game, const tac_patches *patches,
-                   bool keeps_world, tac_error *error)
+/* Loads the game with these patches, and replaces the match if that succeeds. It takes over the
+ * patches and the news. */
+static bool load(tac_sandbox *s, const tac_content *game, tac_patches patches, bool keeps_world,
+                 tac_reload_news news, tac_error *error)
 {
-    tac_buffer xml = {0};
     tac_error failure = {TAC_ERROR_CONTENT};
-    s->mistake.size = 0;
-    tac_patches_print(patches, &xml);
-    tac_content *content = tac_add_on_load(game, s->natives, tac_buffer_bytes(&xml), (tac_bytes){0},
-                                           NULL, &s->mistake);
-    tac_buffer_free(&xml);
-    tac_match *match = content ? start_match(s, content, keeps_world, &failure) : NULL;
+    s->mistake.size = s->news.size = 0;
+    tac_content *content = tac_patches_load(&patches, game, s->natives, &s->mistake);
+    tac_match *match = content ? start_match(s, content, keeps_world, &news, &failure) : NULL;
+    if (match) tac_reload_news_print(&news, &s->news);
+    tac_reload_news_free(&news);
+    tac_patches_free(match ? &s->patches : &patches);
     if (!match) {
         if (content) tac_buffer_print(&s->mistake, "%s", failure.message);
         tac_content_destroy(content);
         const char *mistake = tac_buffer_text(&s->mistake);
         return TAC_FAIL(error, failure.status, "%.*s", (int)strcspn(mistake, "\n"), mistake);
     }
+    tac_buffer_text(&s->news);
     match->own_content = content;
     tac_match_destroy(s->match);
     s->match = match;
     s->game = game;
+    s->patches = patches;
+    tac_clause_lists_free(&s->clauses);
+    tac_clause_lists_read(&s->clauses, content);
     if (!keeps_world) keep_scenario_fields(s);
     return true;
+}
+
+bool tac_sandbox_apply(tac_sandbox *s, tac_patches patches)
+{
+    return load(s, s->game, patches, true, (tac_reload_news){0}, NULL);
 }
 
 tac_sandbox *tac_sandbox_create(const tac_content *game, tac_natives natives, uint64_t seed,
@@ -99,7 +105,7 @@ tac_sandbox *tac_sandbox_create(const tac_content *game, tac_natives natives, ui
     TAC_ASSERT(game);
     tac_sandbox *s = TAC_NEW(tac_sandbox);
     *s = (tac_sandbox){game, natives, seed, seats};
-    if (reload(s, game, &s->patches, false, error)) return s;
+    if (load(s, game, s->patches, false, (tac_reload_news){0}, error)) return s;
     tac_sandbox_destroy(s);
     return NULL;
 }
@@ -108,9 +114,10 @@ void tac_sandbox_destroy(tac_sandbox *s)
 {
     if (!s) return;
     tac_match_destroy(s->match);
-    free(s->patches.items);
+    tac_patches_free(&s->patches);
+    tac_clause_lists_free(&s->clauses);
     free(s->kept.items);
-    tac_buffer *buffers[] = {&s->mistake, &s->scenario, &s->xml, &s->map};
+    tac_buffer *buffers[] = {&s->mistake, &s->news, &s->scenario, &s->xml, &s->map};
     for (int32_t i = 0; i < TAC_COUNT(buffers); i++) tac_buffer_free(buffers[i]);
     tac_arena_free(&s->arena);
     free(s);
@@ -123,13 +130,86 @@ const char *tac_sandbox_mistake(const tac_sandbox *s)
     return s->mistake.size ? (const char *)s->mistake.data : "";
 }
 
-bool tac_sandbox_restart(tac_sandbox *s, const tac_content *game)
+const char *tac_sandbox_news(const tac_sandbox *s)
 {
-    TAC_ASSERT(game);
-    return reload(s, game, &s->patches, false, NULL);
+    return s->news.size ? (const char *)s->news.data : "";
 }
 
-/* --- Editing entities. */
+/* --- Another version of the game. */
+
+static bool has_part(const tac_content *game, const tac_patch *patch)
+{
+    const tac_world *world = tac_content_empty_world(game);
+    return tac_type_has(world, tac_world_type(world, patch->type),
+                        tac_world_component(world, patch->component));
+}
+
+/* Returns the patches that still apply to this version, and adds the others to `lost`. If the user
+ * has edited a list both here and in the files, the files have the later word. */
+static tac_patches surviving_patches(const tac_sandbox *s, const tac_content *game,
+                                     tac_string_list *lost)
+{
+    const tac_model *model = tac_content_model(game);
+    tac_patches kept = {.map = model->rules.map ? (tac_open_map){0} : s->patches.map};
+    for (int32_t i = 0; i < s->patches.types.count; i++) {
+        const tac_patch *patch = &s->patches.types.items[i];
+        if (patch->removes && has_part(s->game, patch) && !has_part(game, patch)) continue;
+        if (tac_model_find(model, TAC_NAMES_TYPE, patch->type) >= 0 &&
+            tac_model_find(model, TAC_NAMES_COMPONENT, patch->component) >= 0)
+            TAC_APPEND(kept.types, *patch);
+        else
+            tac_string_list_add(lost, "your change to %s of %s", patch->component, patch->type);
+    }
+    tac_clause_lists now = {0};
+    if (s->patches.lists.count) tac_clause_lists_read(&now, game);
+    for (int32_t i = 0; i < s->patches.lists.count; i++) {
+        const tac_clauses *edited = &s->patches.lists.items[i];
+        const tac_clauses *filed = tac_clauses_find(now.lists.items, now.lists.count, edited);
+        if (filed && filed->hash == edited->hash)
+            TAC_APPEND(kept.lists, *edited);
+        else if (!edited->machine)
+            tac_string_list_add(lost, "your changes to the triggers");
+        else
+            tac_string_list_add(lost, "your changes to the transitions of %s",
+                                edited->state ? edited->state : edited->machine);
+    }
+    tac_clause_lists_free(&now);
+    return kept;
+}
+
+static bool change_game(tac_sandbox *s, const tac_content *game, bool keeps_world)
+{
+    TAC_ASSERT(game);
+    tac_reload_news news = {0};
+    tac_files_changed(tac_content_bundle(s->game), tac_content_bundle(game), &news.files);
+    tac_patches patches = surviving_patches(s, game, &news.lost);
+    return load(s, game, patches, keeps_world, news, NULL);
+}
+
+bool tac_sandbox_reload(tac_sandbox *s, const tac_content *game)
+{
+    return change_game(s, game, true);
+}
+
+bool tac_sandbox_restart(tac_sandbox *s, const tac_content *game)
+{
+    return change_game(s, game, false);
+}
+
+bool tac_sandbox_add_map(tac_sandbox *s, int32_t width, int32_t height, tac_fixed cell_size)
+{
+    s->mistake.size = 0;
+    if (model_of(s)->rules.map)
+        tac_buffer_print(&s->mistake, "the scenario has a map already");
+    else if (tac_min(width, height) < 1 || tac_max(width, height) > TAC_MAX_MAP_SIDE)
+        tac_buffer_print(&s->mistake, "a map has from 1 to %d cells a side", TAC_MAX_MAP_SIDE);
+    if (*tac_buffer_text(&s->mistake)) return false;
+    tac_patches patches = tac_patches_copy(&s->patches);
+    patches.map = (tac_open_map){width, height, cell_size};
+    return tac_sandbox_apply(s, patches);
+}
+
+/* --- Editing entities and terrain. */
 
 /* Pass 0 as the sequence number to begin an edit, and the result to add to the same edit. */
 static uint32_t give(tac_sandbox *s, uint32_t sequence, tac_edit edit, const int32_t arguments[4])
@@ -177,6 +257,53 @@ void tac_sandbox_set(tac_sandbox *s, tac_entity entity, int32_t field, const int
     TAC_APPEND(s->kept, (tac_kept_field){entity, name});
 }
 
+/* Returns a copy of the terrain's words as they will be once the waiting edits have run. */
+static tac_ints coming_terrain(const tac_sandbox *s, int32_t field)
+{
+    const tac_item_span now =
+        tac_values_span(tac_world_values(tac_match_world(s->match), TAC_WORLD_TYPE, field), 0);
+    tac_ints words = {0};
+    TAC_RESERVE(words, now.count);
+    TAC_EXTEND(words, now.items, now.count);
+    for (int32_t i = 0; i < s->match->next.count; i++) {
+        const tac_command *waiting = &s->match->next.items[i];
+        const int32_t *a = waiting->arguments;
+        if (waiting->kind == model_of(s)->rules.first_edit + TAC_EDIT_SET && !a[0] &&
+            a[1] == field && a[2] >= 0 && a[2] < words.count)
+            words.items[a[2]] = a[3];
+    }
+    return words;
+}
+
+/* Each word of 32 cells that changes is one edit. */
+int32_t tac_sandbox_paint(tac_sandbox *s, const int32_t *cells, int32_t count, bool blocked)
+{
+    const tac_world *world = tac_match_world(s->match);
+    const tac_map_rule *map = model_of(s)->rules.map;
+    if (!map) return 0;
+    const int32_t field = map->first_field + TAC_TERRAIN_BLOCKED;
+    const int32_t width = tac_min(
+        tac_world_get(world, TAC_WORLD_ID, map->first_field + TAC_TERRAIN_WIDTH), TAC_MAX_MAP_SIDE);
+    tac_ints words = coming_terrain(s, field);
+    bool *is_changed = tac_allocate((size_t)words.count + 1, sizeof *is_changed);
+    int32_t painted = 0;
+    for (const int32_t *cell = cells; count--; cell += 2) {
+        if (cell[0] < 0 || cell[0] >= width || cell[1] < 0) continue;
+        const int64_t at = (int64_t)cell[1] * tac_terrain_words(width) + cell[0] / 32;
+        const int32_t bit = tac_int_wrap(1U << cell[0] % 32);
+        if (at >= words.count || ((words.items[at] & bit) != 0) == blocked) continue;
+        words.items[at] ^= bit;
+        is_changed[at] = true;
+        painted++;
+    }
+    uint32_t sequence = 0;
+    for (int32_t at = 0; at < words.count; at++)
+        if (is_changed[at])
+            sequence = give(s, sequence, TAC_EDIT_SET, (int32_t[]){0, field, at, words.items[at]});
+    TAC_FREE(words.items, is_changed);
+    return painted;
+}
+
 int32_t tac_sandbox_undo_count(const tac_sandbox *s, bool redo)
 {
     const tac_reversals *stack = redo ? &s->match->editor.redo : &s->match->editor.undo;
@@ -192,85 +319,3 @@ bool tac_sandbox_can_place(const tac_sandbox *s, int32_t type)
     return tac_type_has(world, type, tac_field_component(world, rules->position[0])) &&
            !(rules->computer.imagined && rules->computer.imagined[type]);
 }
-
-/* --- Editing types. */
-
-const char *tac_sandbox_component(const tac_sandbox *s, int32_t component)
-{
-    const tac_model *model = model_of(s);
-    return component >= 0 && component < model->components.count - FIRST_COMPONENT
-               ? model->components.items[FIRST_COMPONENT + component].name
-               : NULL;
-}
-
-/* NULL if the type lacks the component. */
-static const tac_part_decl *part_of(const tac_sandbox *s, int32_t type, int32_t component)
-{
-    const tac_model *model = model_of(s);
-    TAC_ASSERT(type >= 0 && type < model->types.count && tac_sandbox_component(s, component));
-    return tac_model_part(&model->types.items[type], FIRST_COMPONENT + component);
-}
-
-tac_component_use tac_sandbox_use(const tac_sandbox *s, int32_t type, int32_t component)
-{
-    if (part_of(s, type, component)) return TAC_USE_PRESENT;
-    const tac_component_decl *decl = &model_of(s)->components.items[FIRST_COMPONENT + component];
-    if (decl->on_world || part_of(s, TAC_WORLD_TYPE, component)) return TAC_USE_WORLD;
-    return decl->native ? TAC_USE_NATIVE : TAC_USE_DECLARED;
-}
-
-const char *tac_sandbox_rule(const tac_sandbox *s, int32_t type, int32_t component)
-{
-    const tac_part_decl *part = part_of(s, type, component);
-    const char *text = part && part->activation ? part->activation->content.text : NULL;
-    return text ? text : "";
-}
-
-/* A NULL name matches any. */
-static bool is_patch_of(const tac_patch *patch, const char *type, const char *component)
-{
-    return (!type || !strcmp(patch->type, type)) &&
-           (!component || !strcmp(patch->component, component));
-}
-
-bool tac_sandbox_is_patched(const tac_sandbox *s, int32_t type, int32_t component)
-{
-    for (int32_t i = 0; i < s->patches.count; i++)
-        if (is_patch_of(&s->patches.items[i], tac_world_type_name(tac_match_world(s->match), type),
-                        tac_sandbox_component(s, component)))
-            return true;
-    return false;
-}
-
-/* Takes over the list of patches, which it keeps only if the game loads with them. */
-static bool replace_patches(tac_sandbox *s, tac_patches patches)
-{
-    bool loaded = reload(s, s->game, &patches, true, NULL);
-    free(loaded ? s->patches.items : patches.items);
-    if (loaded) s->patches = patches;
-    return loaded;
-}
-
-bool tac_sandbox_patch(tac_sandbox *s, int32_t type, int32_t component, bool present,
-                       const char *rule)
-{
-    const char *type_name = tac_world_type_name(tac_match_world(s->match), type);
-    const char *name = tac_sandbox_component(s, component);
-    TAC_ASSERT(type_name && name);
-    tac_patches patches = {0};
-    for (int32_t i = 0; i < s->patches.count; i++)
-        if (!is_patch_of(&s->patches.items[i], type_name, name))
-            TAC_APPEND(patches, s->patches.items[i]);
-
-    /* To go back to what the game's files say, it is enough to drop the earlier patch. */
-    const tac_world *game = tac_content_empty_world(s->game);
-    bool in_game =
-        tac_type_has(game, tac_world_type(game, type_name), tac_world_component(game, name));
-    if (patches.count == s->patches.count || rule || present != in_game)
-        TAC_APPEND(patches, (tac_patch){tac_arena_duplicate(&s->arena, type_name),
-                                        tac_arena_duplicate(&s->arena, name), !present,
-                                        rule ? tac_arena_duplicate(&s->arena, rule) : NULL});
-    return replace_patches(s, patches);
-}
-
-bool tac_sandbox_drop_patches(tac_sandbox *s) { return replace_patches(s, (tac_patches){0}); }

@@ -16,10 +16,11 @@ typedef struct verifier {
     tac_content *own_content;
     const tac_content *content;
     tac_match *match;
+    tac_pairing *pairing; /* it owns the match; NULL while entities are matched by id */
     bool is_other_game, has_same_fields;
     tac_timeline *recorded; /* simulates the replay's own game, where the state track has nothing */
     tac_world *keyframe;
-    tac_hasher hasher;
+    tac_hasher *hasher;
 } verifier;
 
 /* Handles a failed read. Damage becomes the result's finding, and any other failure is an error. */
@@ -53,9 +54,12 @@ static void find_cause(verifier *v)
 {
     const tac_header *header = tac_replay_header(v->replay);
     int32_t tick = v->result->ticks;
-    bool game = v->is_other_game &&
-                tac_timeline_simulate(v->recorded, tac_max(tick - 1, header->first_tick), NULL) &&
-                tac_timeline_simulate(v->recorded, tick, NULL);
+    bool game =
+        v->pairing
+            ? tac_pairing_reproduces(v->pairing)
+            : v->is_other_game &&
+                  tac_timeline_simulate(v->recorded, tac_max(tick - 1, header->first_tick), NULL) &&
+                  tac_timeline_simulate(v->recorded, tick, NULL);
     tac_string_list *changes = &v->result->changes;
     tac_revisions_compare(header->bundle, tac_content_bundle(v->content), true, changes);
     tac_build now = tac_this_build();
@@ -81,15 +85,29 @@ static const tac_world *read_track(verifier *v, int32_t tick, bool *matches_hash
     const tac_world *world = tac_replay_follow(v->replay, tick, failure);
     tac_bytes snapshot;
     *matches_hash =
-        world && tac_world_hash(world, TAC_FILTER_ALL, &v->hasher) == v->result->recorded_hash;
+        world && tac_world_hash(world, TAC_FILTER_ALL, v->hasher) == v->result->recorded_hash;
     if (*matches_hash && tac_replay_keyframe(v->replay, tick, &tick, &snapshot, failure)) {
         if (!tac_snapshot_restore(v->keyframe, snapshot, failure)) return NULL;
         *matches_hash =
-            tac_world_hash(v->keyframe, TAC_FILTER_ALL, &v->hasher) == v->result->recorded_hash;
+            tac_world_hash(v->keyframe, TAC_FILTER_ALL, v->hasher) == v->result->recorded_hash;
         if (!*matches_hash) world = v->keyframe;
     }
     if (failure->status == TAC_ERROR_NOT_FOUND || world == v->keyframe) failure->status = TAC_OK;
     return world;
+}
+
+/* Compares matched entities. `track` is the state track's world, or NULL. */
+static void compare_paired(verifier *v, const tac_world *track)
+{
+    tac_verify_result *result = v->result;
+    const tac_world *own = tac_pairing_recorded_world(v->pairing);
+    if (tac_pairing_reproduces(v->pairing)) {
+        result->differing = tac_pairing_diff(v->pairing, own, &result->difference);
+        if (!result->differing) return;
+    } else {
+        result->differing = track ? tac_world_diff(track, own, &result->difference) : 0;
+    }
+    find_cause(v);
 }
 
 static bool compare(verifier *v, int32_t tick, tac_error *error)
@@ -106,7 +124,8 @@ static bool compare(verifier *v, int32_t tick, tac_error *error)
         find(v, TAC_FOUND_BAD_TRACK);
         return true;
     }
-    if (agreed) return true;
+    if (v->pairing && !(agreed && tac_pairing_reproduces(v->pairing))) compare_paired(v, expected);
+    if (v->pairing || agreed) return true;
 
     if (!expected && v->is_other_game) expected = tac_timeline_seek(v->recorded, tick, NULL);
     /* The fields may differ only in what no hash covers, such as a shared one. */
@@ -170,18 +189,11 @@ static void compare_games(verifier *v)
                        header->bundle->rules_revision != bundle->rules_revision;
 }
 
-static bool run(verifier *v, tac_error *error)
+/* Checks the ticks of the verifier's match, and fills in its result. */
+static bool check_match(verifier *v, bool is_paranoid, tac_error *error)
 {
     tac_verify_result *result = v->result;
-    v->content = tac_replay_content(v->replay, v->desc, &v->own_content, error);
-    if (!v->content) return false;
-    compare_games(v);
-
-    tac_error failure;
-    v->match = tac_match_of_replay(v->replay, v->content, v->desc, (tac_bytes){0}, &failure);
-    if (!v->match) return fail(v, &failure, error);
-    tac_match_add_replay(v->match, v->replay);
-    if (v->desc->paranoid && !tac_twin_attach(v->match, &result->fault, error)) return false;
+    if (is_paranoid && !tac_twin_attach(v->match, &result->fault, error)) return false;
     if (!check_ticks(v, error)) return false;
 
     const tac_overflows *overflows = tac_sim_overflows(v->match->sim);
@@ -191,6 +203,100 @@ static bool run(verifier *v, tac_error *error)
         TAC_APPEND(result->overflows, overflow);
     }
     return true;
+}
+
+/* --- Under another game, a difference may be only one of ids. */
+
+/* Verifies from the start again, with entities matched by origin. `again` gets its own pairing and
+ * `result`, and the caller frees both. */
+static bool verify_paired(const verifier *v, tac_pairing_mode mode, verifier *again,
+                          tac_verify_result *result, tac_error *error)
+{
+    *result = (tac_verify_result){.complete = v->result->complete, .scan = v->result->scan};
+    *again = *v;
+    again->result = result;
+    again->pairing = tac_pairing_create(v->replay, v->content, v->desc, mode, error);
+    if (!again->pairing) return false;
+    again->match = tac_pairing_match(again->pairing);
+    compare_games(again);
+    /* A twin could not be given the same ids. */
+    if (!check_match(again, v->desc->paranoid && mode == TAC_PAIRING_COMPARES, error)) return false;
+    result->has_shifted = tac_pairing_has_shifted(again->pairing);
+    tac_pairing_list_new(again->pairing, &result->new_types);
+    return true;
+}
+
+static void swap_results(tac_verify_result *a, tac_verify_result *b)
+{
+    const tac_verify_result held = *a;
+    *a = *b;
+    *b = held;
+}
+
+/* Lets the twin see the rest of the ticks, which are no longer compared with the replay. Returns
+ * whether it finds a fault. */
+static bool finds_later_fault(verifier *v, int32_t last_tick)
+{
+    tac_verify_result *result = v->result;
+    tac_error failure;
+    tac_string_list_free(&result->writers);
+    tac_string_list_free(&result->commands);
+    result->writers = result->commands = (tac_string_list){0};
+    while (result->finding != TAC_FOUND_FAULT && tac_match_world(v->match)->tick < last_tick)
+        if (!step(v, &failure)) break;
+    return result->finding == TAC_FOUND_FAULT;
+}
+
+/* Random draws, ties and staggered work all depend on ids. So once ids have shifted, a difference
+ * says nothing about the game's rules. This plays the match again with the recorded ids, and puts
+ * what it finds in the verifier's result. */
+static bool rule_out_ids(verifier *shifted, tac_error *error)
+{
+    verifier again = {0};
+    tac_verify_result kept;
+    const tac_difference drift = shifted->result->difference;
+    bool answered = verify_paired(shifted, TAC_PAIRING_KEEPS_IDS, &again, &kept, error);
+    if (answered && tac_pairing_is_exhausted(again.pairing)) {
+        shifted->result->may_be_drift = true;
+    } else if (answered && (kept.finding || !shifted->desc->paranoid ||
+                            !finds_later_fault(shifted, kept.ticks))) {
+        kept.has_drift = !kept.finding || kept.ticks > drift.tick;
+        kept.drift = drift;
+        swap_results(shifted->result, &kept);
+    }
+    tac_pairing_destroy(again.pairing);
+    tac_verify_result_free(&kept);
+    return answered;
+}
+
+/* Replaces the verifier's result, in which the game has changed, with that of matching entities by
+ * origin. If the replay's own game cannot be run from its start, the result stands. */
+static bool verify_by_origin(verifier *v, tac_error *error)
+{
+    verifier again = {0};
+    tac_verify_result result;
+    bool answered = verify_paired(v, TAC_PAIRING_COMPARES, &again, &result, error);
+    if (answered && result.finding == TAC_FOUND_GAME_CHANGE && result.has_shifted)
+        answered = rule_out_ids(&again, error);
+    if (answered) swap_results(v->result, &result);
+    tac_pairing_destroy(again.pairing);
+    tac_verify_result_free(&result);
+    return answered || error->status == TAC_ERROR_VERSION;
+}
+
+static bool run(verifier *v, tac_error *error)
+{
+    v->content = tac_replay_content(v->replay, v->desc, &v->own_content, error);
+    if (!v->content) return false;
+    compare_games(v);
+
+    tac_error failure;
+    v->match = tac_match_of_replay(v->replay, v->content, v->desc, (tac_bytes){0}, &failure);
+    if (!v->match) return fail(v, &failure, error);
+    tac_match_add_replay(v->match, v->replay);
+    return check_match(v, v->desc->paranoid, error) &&
+           (v->result->finding != TAC_FOUND_GAME_CHANGE || v->desc->matches_by_id ||
+            verify_by_origin(v, error));
 }
 
 bool tac_verify(tac_replay *replay, const tac_verify_desc *desc, int32_t last_tick,
@@ -204,13 +310,14 @@ bool tac_verify(tac_replay *replay, const tac_verify_desc *desc, int32_t last_ti
         result->finding = TAC_FOUND_DAMAGE;
         return true;
     }
+    tac_hasher hasher = {.simd = !desc->portable && tac_simd_available()};
     verifier v = {replay,
                   desc,
                   last_tick,
                   result,
                   .recorded = tac_timeline_open(replay, &own_game),
                   .keyframe = tac_world_create(tac_replay_header(replay)->schema),
-                  .hasher = {.simd = !desc->portable && tac_simd_available()}};
+                  .hasher = &hasher};
     tac_error failure = {0};
     bool answered = run(&v, &failure);
     if (!answered && error) *error = failure;
@@ -218,7 +325,7 @@ bool tac_verify(tac_replay *replay, const tac_verify_desc *desc, int32_t last_ti
     tac_content_destroy(v.own_content);
     tac_timeline_destroy(v.recorded);
     tac_world_destroy(v.keyframe);
-    tac_hasher_free(&v.hasher);
+    tac_hasher_free(&hasher);
     return answered;
 }
 
@@ -228,6 +335,7 @@ void tac_verify_result_free(tac_verify_result *result)
                               &result->removed, &result->refused,  &result->accepted};
     for (int32_t i = 0; i < TAC_COUNT(all); i++) tac_string_list_free(all[i]);
     free(result->overflows.items);
+    free(result->new_types.items);
 }
 
 bool tac_replay_verify(tac_replay *replay, const tac_verify_desc *desc, tac_error *error)

@@ -2,7 +2,7 @@
 #ifndef TAC_TOOLS_VERIFY_H
 #define TAC_TOOLS_VERIFY_H
 
-#include "match/replay_source.h"
+#include "match/pairing.h"
 #include "match/twin.h"
 #include "replay/chunk_scan.h"
 #include "replay/translate.h"
@@ -39,6 +39,16 @@ typedef struct tac_verify_result {
     tac_string_list refused, accepted;
     tac_string_list changes;        /* how the game or the build has changed */
     tac_string_list added, removed; /* fields that the game has gained and lost */
+
+    /* Under another game, in which entities are matched by origin. */
+    bool has_shifted;        /* some entity is new, or has another id */
+    tac_new_types new_types; /* the entities that are new, up to `ticks` */
+    /* The shift alone makes the match go another way, starting with `drift`. The rest of the result
+     * is then of a match in which entities keep their recorded ids. */
+    bool has_drift;
+    tac_difference drift;
+    bool
+        may_be_drift; /* the shift may be the cause of `difference`, but that could not be tested */
 } tac_verify_result;
 
 /* Verifies as tac_replay_check does. Returns false if the replay could not be tested at all. Free
@@ -63,6 +73,10 @@ void tac_describe_command(const tac_replay *replay, const tac_frame *frame, int3
 
 /* Appends the verdict as one line, with no newline. */
 void tac_verify_result_headline(const tac_verify_result *result, tac_buffer *out);
+/* Appends lines on the new entities and on what shifted ids have done, if there are any. */
+void tac_verify_result_print_shift(const tac_verify_result *result, tac_buffer *out);
+/* Writes the same as the members "new_entities" and "id_drift", or nothing if no id has shifted. */
+void tac_verify_result_shift_json(const tac_verify_result *result, tac_json *json);
 /* Writes the member "difference" into an object that is open. */
 void tac_verify_result_difference_json(const tac_verify_result *result, tac_json *json);
 /* Writes the member "difference" from its parts. If `difference` is NULL, the hashes take the place

@@ -9,6 +9,7 @@
 enum {
     LOOK_BACK_SECONDS = 10,
     MAX_SHOWN_COMMANDS = 5,
+    MAX_SHOWN_TYPES = 8,
     MAX_SHOWN_BYTES = 200,
     MAX_NOTED_BYTES = 120
 };
@@ -130,9 +131,75 @@ void tac_verify_result_compare_verdicts(tac_verify_result *result, tac_replay *r
     }
 }
 
+/* Appends a phrase such as "3 new entities of type flag". */
+static void print_new_entities(const tac_new_types *types, tac_buffer *out)
+{
+    int64_t total = 0;
+    for (int32_t i = 0; i < types->count; i++) total += types->items[i].count;
+    tac_buffer_print(out, "%" PRId64 " new entit%s", total, total == 1 ? "y" : "ies");
+    if (types->count == 1) tac_buffer_print(out, " of type %s", types->items[0].type);
+    for (int32_t i = 0; types->count > 1 && i < tac_min(types->count, MAX_SHOWN_TYPES); i++)
+        tac_buffer_print(out, "%s%d of type %s", i ? ", " : ": ", types->items[i].count,
+                         types->items[i].type);
+    if (types->count > MAX_SHOWN_TYPES) tac_buffer_print(out, ", and others");
+}
+
+void tac_verify_result_print_shift(const tac_verify_result *result, tac_buffer *out)
+{
+    if (result->finding && result->has_shifted) {
+        tac_buffer_print(out,
+                         "  Ids have shifted, so entities are matched by origin, and have their "
+                         "recorded ids here.\n");
+        if (result->new_types.count) {
+            tac_buffer_print(out, "  Not compared: ");
+            print_new_entities(&result->new_types, out);
+            tac_buffer_print(out, ", from tick %d on.\n", result->new_types.items[0].first_tick);
+        }
+    }
+    if (result->may_be_drift)
+        tac_buffer_print(out,
+                         "  The shift alone may be the cause, but the match has too many ids to "
+                         "test that.\n");
+    if (!result->has_drift) return;
+    tac_buffer_print(out,
+                     "  That is with each entity keeping its recorded id. Random draws, ties and "
+                     "staggered work\n  depend on ids, so the shifted ids alone would send "
+                     "this match another way from:\n    ");
+    tac_difference_print(&result->drift, out);
+    tac_buffer_byte(out, '\n');
+}
+
+void tac_verify_result_shift_json(const tac_verify_result *result, tac_json *json)
+{
+    if (!result->has_shifted) return;
+    tac_json_begin_array(json, "new_entities");
+    for (int32_t i = 0; i < result->new_types.count; i++) {
+        const tac_new_type *type = &result->new_types.items[i];
+        tac_json_begin_object(json, NULL);
+        tac_json_text(json, "type", type->type);
+        tac_json_int(json, "count", type->count);
+        tac_json_int(json, "first_tick", type->first_tick);
+        tac_json_end_object(json);
+    }
+    tac_json_end_array(json);
+    if (!result->has_drift) {
+        tac_json_null(json, "id_drift");
+        return;
+    }
+    tac_json_begin_object(json, "id_drift");
+    tac_difference_json(&result->drift, json);
+    tac_json_end_object(json);
+}
+
 void tac_verify_result_headline(const tac_verify_result *result, tac_buffer *out)
 {
-    if (!result->finding) {
+    if (!result->finding && result->has_shifted) {
+        tac_buffer_print(out, "%d ticks, and the only difference is ", result->ticks);
+        if (result->new_types.count)
+            print_new_entities(&result->new_types, out);
+        else
+            tac_buffer_print(out, "the order of ids");
+    } else if (!result->finding) {
         tac_buffer_print(out, "%d ticks, hash " TAC_HASH_FORMAT, result->ticks, result->hash);
     } else if (result->finding == TAC_FOUND_DAMAGE) {
         tac_error first = result->damage;
@@ -193,6 +260,7 @@ static void print_details(const tac_verify_result *result, tac_buffer *out)
 {
     if (result->scan.damage_count > 1) tac_damage_print(&result->scan, "    ", out);
     if (result->finding && result->finding != TAC_FOUND_DAMAGE) print_difference(result, out);
+    tac_verify_result_print_shift(result, out);
     tac_string_list_print(&result->added, "Fields that are new, and not compared:", out);
     tac_string_list_print(&result->removed, "Fields that are gone, and not compared:", out);
     if (result->survived_fatal_tick && !result->finding)
@@ -267,6 +335,7 @@ static void write_json(const tac_verify_result *result, tac_json *json)
     }
     tac_string_list_json(&result->added, json, "added_fields");
     tac_string_list_json(&result->removed, json, "removed_fields");
+    tac_verify_result_shift_json(result, json);
 }
 
 tac_report *tac_replay_check(tac_replay *replay, const tac_verify_desc *desc, int32_t last_tick,

@@ -7,13 +7,13 @@
  * ids apart. The span and the last id are state. The directory is a cache of the id columns. */
 #include "world/row_batch.h"
 
-enum { LAST_SPAN = 1 << 22 };
-_Static_assert(LAST_SPAN >= 2 * TAC_MAX_ENTITIES, "every entity needs a free slot beside it");
+_Static_assert(TAC_LAST_ID_SPAN >= 2 * TAC_MAX_ENTITIES,
+               "every entity needs a free slot beside it");
 
 bool tac_directory_fit(tac_world *world)
 {
     int32_t span = tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN);
-    if (span < TAC_FIRST_ID_SPAN || span > LAST_SPAN || (span & (span - 1))) return false;
+    if (span < TAC_FIRST_ID_SPAN || span > TAC_LAST_ID_SPAN || (span & (span - 1))) return false;
     if (span == world->directory_mask + 1) return true;
 
     tac_place *directory = tac_allocate_dense(world->host, (size_t)span, sizeof *directory);
@@ -181,7 +181,7 @@ void tac_world_spawn_batch(tac_world *world, tac_insertion *insertions, int32_t 
     tac_entity id = tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
     for (tac_insertion *insertion = insertions; insertion < insertions + count; insertion++) {
         tac_place place = {0, insertion->place.type, -1};
-        if (id >= 0 && id < INT32_MAX - LAST_SPAN && make_room_for_an_id(world))
+        if (id >= 0 && id < INT32_MAX - TAC_LAST_ID_SPAN && make_room_for_an_id(world))
             place.row = claim_row(world, place.type);
         if (place.row >= 0) {
             place.id = id = next_free_id(world, id);
@@ -214,6 +214,20 @@ bool tac_world_revive(tac_world *world, tac_entity entity, int32_t type, int32_t
     TAC_ASSERT(tac_directory_enter(world, place));
     fill_row(world, place, owner);
     return true;
+}
+
+tac_entity tac_world_spawn_as(tac_world *world, tac_entity entity, int32_t type, int32_t owner)
+{
+    TAC_ASSERT(entity > 0);
+    if (tac_world_locate(world, entity)) return 0;
+    while (world->directory[entity & world->directory_mask].id) {
+        if (world->directory_mask + 1 == TAC_LAST_ID_SPAN) return 0;
+        tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN, 2 * (world->directory_mask + 1));
+        TAC_ASSERT(tac_directory_fit(world));
+    }
+    if (entity > tac_world_get(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID))
+        tac_world_set(world, TAC_WORLD_ID, TAC_MATCH_LAST_ID, entity);
+    return tac_world_revive(world, entity, type, owner) ? entity : 0;
 }
 
 /* --- Removing. */

@@ -55,6 +55,11 @@ void tac_filtered_free(tac_filtered *cache);
  * copy can then be projected for that seat, and for no other (fog_estimate.c). */
 void tac_world_estimate_fog(tac_world *world, int32_t seat);
 
+/* The layout of a record in LastSeen's list, which must match kit/last_seen.c. The values are those
+ * of the type's `remembered` columns. A free record is zeros. */
+enum { TAC_SEEN_ID, TAC_SEEN_TYPE, TAC_SEEN_IN_SIGHT, TAC_SEEN_VALUES = 7, TAC_SEEN_SIZE = 24 };
+#define TAC_SEEN_FIELD "LastSeen.records"
+
 /* Adds to a projection the entities that the seat remembers but does not see, as it last saw them.
  * If `remembered` is not NULL, it gets their ids. The next projection removes them again. */
 void tac_world_add_remembered(tac_world *projection, int32_t seat, tac_ints *remembered);

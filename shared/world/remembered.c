@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* The layout of a record, which must match kit/last_seen.c. */
-enum { ID, TYPE, IN_SIGHT, VALUES = 7, RECORD = 24 };
-
 void tac_world_visible_values(const tac_world *world, tac_entity entity, int32_t *values,
                               int32_t room)
 {
@@ -38,26 +35,28 @@ static bool make_room(tac_world *world, tac_entity id)
 
 static bool add_remembered(tac_world *world, const int32_t *record)
 {
-    int32_t number = record[TYPE];
-    if (record[ID] <= 0 || record[IN_SIGHT] || number <= TAC_WORLD_TYPE ||
-        number >= world->schema->types.count || tac_world_locate(world, record[ID]))
+    int32_t number = record[TAC_SEEN_TYPE];
+    if (record[TAC_SEEN_ID] <= 0 || record[TAC_SEEN_IN_SIGHT] || number <= TAC_WORLD_TYPE ||
+        number >= world->schema->types.count || tac_world_locate(world, record[TAC_SEEN_ID]))
         return false;
     const tac_type *type = &world->schema->types.items[number];
-    if (world->value_count + type->row_values > world->max_values || !make_room(world, record[ID]))
+    if (world->value_count + type->row_values > world->max_values ||
+        !make_room(world, record[TAC_SEEN_ID]))
         return false;
     tac_table *table = &world->tables[number];
     int32_t row = table->rows;
     tac_table_resize(world, number, row + 1);
-    tac_column_store(&table->columns[TAC_COLUMN_ID], (size_t)row, record[ID]);
-    tac_directory_enter(world, (tac_place){record[ID], number, row});
-    for (int32_t i = 0; i < tac_min(type->remembered_count, RECORD - VALUES); i++)
-        tac_column_store(&table->columns[type->remembered[i]], (size_t)row, record[VALUES + i]);
+    tac_column_store(&table->columns[TAC_COLUMN_ID], (size_t)row, record[TAC_SEEN_ID]);
+    tac_directory_enter(world, (tac_place){record[TAC_SEEN_ID], number, row});
+    for (int32_t i = 0; i < tac_min(type->remembered_count, TAC_SEEN_SIZE - TAC_SEEN_VALUES); i++)
+        tac_column_store(&table->columns[type->remembered[i]], (size_t)row,
+                         record[TAC_SEEN_VALUES + i]);
     return true;
 }
 
 void tac_world_add_remembered(tac_world *projection, int32_t seat, tac_ints *remembered)
 {
-    int32_t field = tac_world_field(projection, "LastSeen.records");
+    int32_t field = tac_world_field(projection, TAC_SEEN_FIELD);
     tac_entity holder = tac_world_seat(projection, seat);
     if (remembered) remembered->count = 0;
     if (field < 0 || !projection->schema->fields.items[field].max) return;
@@ -65,11 +64,12 @@ void tac_world_add_remembered(tac_world *projection, int32_t seat, tac_ints *rem
     if (!place) return;
     const tac_place home = *place;
     int32_t length = tac_world_get(projection, holder, field);
-    for (int32_t at = 0; at + RECORD <= length; at += RECORD) {
+    for (int32_t at = 0; at + TAC_SEEN_SIZE <= length; at += TAC_SEEN_SIZE) {
         /* Adding an entity may move the list, so it is looked up again for each record. */
         tac_values list = tac_world_values(projection, home.type, field);
-        int32_t record[RECORD];
+        int32_t record[TAC_SEEN_SIZE];
         memcpy(record, list.values + tac_offset(home.row, list.stride) + at, sizeof record);
-        if (add_remembered(projection, record) && remembered) TAC_APPEND(*remembered, record[ID]);
+        if (add_remembered(projection, record) && remembered)
+            TAC_APPEND(*remembered, record[TAC_SEEN_ID]);
     }
 }

@@ -9,8 +9,8 @@
 #include "world/occupancy.h"
 #include "world/schema.h"
 
-enum { TAC_BLOCK = 256 };        /* values that share a dirty flag */
-enum { TAC_FIRST_ID_SPAN = 64 }; /* the least Match.id_span */
+enum { TAC_BLOCK = 256 };                                    /* values that share a dirty flag */
+enum { TAC_FIRST_ID_SPAN = 64, TAC_LAST_ID_SPAN = 1 << 22 }; /* the range of Match.id_span */
 
 typedef struct tac_column {
     int32_t *values; /* with TAC_OVERHANG_BYTES of zeros past the table's capacity */
@@ -133,6 +133,9 @@ bool tac_world_become(tac_world *world, tac_entity entity, int32_t type);
 /* Spawns an entity with the id of one that was removed, to undo the removal. Returns false if the
  * id is not free. */
 bool tac_world_revive(tac_world *world, tac_entity entity, int32_t type, int32_t owner);
+/* Spawns an entity with an id that the caller has chosen, and widens the span of ids to make room
+ * for it. Returns that id, or 0 if it is taken or would pass a limit. */
+tac_entity tac_world_spawn_as(tac_world *world, tac_entity entity, int32_t type, int32_t owner);
 
 /* The functions below spawn, remove or change up to TAC_ENTITY_BATCH entities, with the same
  * results as taking them one at a time in the order given. */

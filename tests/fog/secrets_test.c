@@ -135,6 +135,21 @@ Test(secrets, the_public_copy_of_a_shipped_game_loads_without_its_placements)
     check_public_copy(load_shipped("village", NULL, NULL), "<!--");
 }
 
+Test(secrets, the_public_copy_has_nothing_of_what_an_add_on_puts_in_a_scenario)
+{
+    tac_error error;
+    tac_content *content = try_game(
+        "<game>" TYPE(
+            "a",
+            "Position") "<scenario name='s'><trigger at='1'/><trigger at='2'/></scenario></game>",
+        "<scenario name='s' extend='true' triggers='replace'><spawn type='a' name='b'>"
+        "<component class='Position'><x value='4242'/></component></spawn>"
+        "<trigger at='4242'/></scenario>",
+        &error);
+    cr_assert(content, "%s", error.message);
+    check_public_copy(content, "4242");
+}
+
 Test(secrets, the_public_copy_keeps_the_names_areas_and_triggers_that_the_schema_has)
 {
     tac_file files[] = {

@@ -39,6 +39,8 @@ Test(edges, an_empty_bundle_is_an_error_and_an_empty_text_of_commands_is_not)
     changes = tac_bundle_compare(tac_content_bundle(content), bundle);
     cr_assert_not(tac_report_ok(changes));
     tac_report_destroy(changes);
+    cr_assert_not(tac_bundle_identical(bundle, tac_content_bundle(content)));
+    cr_assert(tac_bundle_identical(bundle, bundle));
 
     tac_commands *commands = tac_commands_create();
     cr_assert(

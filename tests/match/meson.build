@@ -4,6 +4,7 @@ suites += {'match': files(
   'games.c',
   'input_test.c',
   'reflect_test.c',
+  'reload_test.c',
   'timeline_test.c',
   'view_test.c',
 )}

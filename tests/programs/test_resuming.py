@@ -25,7 +25,7 @@ OTHERS = {
     **dict.fromkeys(["--scenario", "--param", "--mod"], "it is part of the embedded game"),
     "--module": "a replay must not choose what code is loaded",
     **dict.fromkeys(["--record", "--overwrite", "--profile"], "a replay must not name an output"),
-    **dict.fromkeys(["--resume", "--at", "--reset", "--standby", "--json", "--help"],
+    **dict.fromkeys(["--resume", "--at", "--game", "--reset", "--standby", "--json", "--help"],
                     "it is about one run of the program"),
 }
 
@@ -145,6 +145,39 @@ class Resuming(NetworkTest):
             script = self.tactus("replay", "commands", finished["replay"]).stdout
             said = {tuple(line.split()[1:]) for line in script.splitlines() if " say " in line}
             self.assertEqual(said, {("1", "say", "level=1"), ("2", "say", "level=2")})
+
+    def test_a_match_goes_on_under_another_game_in_a_replay_that_verifies(self):
+        self.write("levels.xml", LEVELS)
+        self.start("levels.xml", "--players", 0, "--ai", 2, "--ai-level", "easy,hard", "--ticks",
+                   30, "--speed", "max", "--record", "m.tacreplay").finish()
+        before = (self.folder / "m.tacreplay").read_bytes()
+        self.write("levels.xml", LEVELS
+                   .replace("<components>", '<param name="n" default="1"/><components>')
+                   .replace('"Said"><field name="level"', '"Said"><field name="sum"')
+                   .replace('"Said.level" to="level"', '"Said.sum" to="level + $n"'))
+        server = self.start("--resume", "m.tacreplay", "--game", "levels.xml", "--param", "n=10",
+                            "--ticks", 60)
+        replay = server.finish()["replay"]
+        self.assertEqual(server.events[0], {
+            "event": "reloaded", "tick": 30, "files": ["levels.xml"], "lost": ["Said.level"],
+            "restarted": [], "text": "Reloaded levels.xml. Lost Said.level."})
+        self.assertEqual((self.folder / "m.tacreplay").read_bytes(), before)
+        self.assertEqual(self.result("replay", "verify", replay)["ticks"], 60)
+        seats = self.result("replay", "dump", replay, "--tick", 60)["entities"]
+        self.assertEqual([seat["components"]["Said"]["sum"] for seat in seats], [11, 12])
+        self.assertIn("--game goes with --resume",
+                      self.launch("zombies", "--game", "zombies").finish(status=2)["error"])
+
+    def test_a_player_returns_to_a_crashed_match_that_has_an_add_on_now(self):
+        server = self.start("zombies", "--record", "m.tacreplay", "--speed", 5)
+        bot = self.seated_bot()
+        self.stop(server, signal.SIGKILL)
+        self.write("ant.xml", '<types><type name="ant"/></types>')
+        server = Process(self, [SERVER, "--resume", "m.tacreplay", "--game", "zombies", "--mod",
+                                "ant.xml", "--speed", "max", "--ticks", 400])
+        finished = bot.finish()
+        self.assertEqual((finished["ticks"], finished["desyncs"]), (400, 0))
+        self.assertEqual(self.result("replay", "verify", server.finish()["replay"])["ticks"], 400)
 
     def test_a_seat_that_went_to_the_computer_on_a_resume_stays_with_it(self):
         server = self.start("zombies", "--record", "m.tacreplay", "--speed", 5)

@@ -1,7 +1,9 @@
 /* Giving the window events. */
 #include "window/harness.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "platform/files.h"
@@ -122,6 +124,14 @@ void type_line(harness *d, const char *text)
     press(d, KEY_ENTER);
 }
 
+void retype(harness *d, const char *text)
+{
+    d->in.control = true;
+    press(d, 'a');
+    d->in.control = false;
+    type_line(d, text);
+}
+
 void click_at(harness *d, point at, int32_t button)
 {
     d->in.pointer = at;
@@ -205,6 +215,15 @@ rgba pixel_at(harness *d, point at)
 void write_file(const char *path, const char *text)
 {
     cr_assert(tac_file_write(path, (tac_bytes){(const uint8_t *)text, strlen(text)}, true, NULL));
+}
+
+/* Two writes may fall within one step of the file system's clock, so each gets its own time. */
+void save_file(harness *d, const char *path, const char *text)
+{
+    const time_t when = ++d->saves;
+    write_file(path, text);
+    cr_assert(!utimensat(AT_FDCWD, path, (struct timespec[]){{when}, {when}}, 0));
+    wait_for(d, 0.5);
 }
 
 void record_match(const char *path, const char *game, int32_t ticks, bool commands_only,

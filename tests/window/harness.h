@@ -15,7 +15,8 @@ typedef struct harness {
     settings settings;
     app *app;
     match_view *view;
-    input in;   /* the pointer and the modifiers stay as they are set */
+    input in; /* the pointer and the modifiers stay as they are set */
+    int32_t saves;
     bool holds; /* events are not followed by an advance, so orders stay where they can be read */
 } harness;
 
@@ -42,6 +43,8 @@ void press(harness *d, int32_t key);
 void set_physical(harness *d, tac_control physical, float value);
 /* Into whatever has the caret, and then Enter. */
 void type_line(harness *d, const char *text);
+/* The same, in place of all that the field holds. */
+void retype(harness *d, const char *text);
 void click_at(harness *d, point at, int32_t button);
 void drag(harness *d, point from, point to);
 /* The control must be there. */
@@ -58,6 +61,8 @@ bool was_said(const harness *d, const char *text);
 rgba pixel_at(harness *d, point at);
 
 void write_file(const char *path, const char *text);
+/* Writes a file, and lets the window notice. */
+void save_file(harness *d, const char *path, const char *text);
 /* Of a game that the computer plays. At `slip`, if that is not 0, entity 3 is moved. */
 void record_match(const char *path, const char *game, int32_t ticks, bool commands_only,
                   int32_t slip);

@@ -248,8 +248,8 @@ static void flail(harness *d, uint64_t *state)
     d->app->transition.kind = TRANSITION_NONE;
 }
 
-/* A twin that is given the commands, and nothing else, must stay the same. Changing a type or
- * starting afresh would make another simulation, so those dialogs are shut. */
+/* A twin that is given the commands, and nothing else, must stay the same. Changing the rules
+ * or restarting would make another simulation, so those dialogs are shut. */
 Test(input, nothing_but_a_command_changes_the_simulation)
 {
     harness *d = open_camp();
@@ -261,7 +261,7 @@ Test(input, nothing_but_a_command_changes_the_simulation)
     int32_t commands = 0;
     uint64_t state = 1;
     for (int i = 0; i < 700; i++) {
-        if (d->view->dialog == DIALOG_TYPES || d->view->dialog == DIALOG_MENU)
+        if (d->view->dialog != DIALOG_KEYS && d->view->dialog != DIALOG_ADD_ON)
             d->view->dialog = DIALOG_NONE;
         flail(d, &state);
         cr_assert_eq(tac_sim_hash(twin), tac_sim_hash(sim), "event %d", i);

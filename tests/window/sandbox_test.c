@@ -1,8 +1,5 @@
-/* The sandbox: edits, changes to types, reloading, and saving an add-on. */
+/* The sandbox: edits, changes to types, and saving an add-on. */
 #include "window/harness.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
 
 #include "games/games.h"
 
@@ -43,8 +40,9 @@ Test(sandbox, placing_moving_editing_and_deleting_are_each_undone_and_redone)
     click(d, "Age.years");
     type_line(d, "many");
     cr_assert(was_said(d, "takes a whole number of 32 bits, not 'many'"));
-    click(d, "Age.years");
-    type_line(d, "500");
+    cr_assert(d->app->ui.focus == d->view->inspector.typed);
+    cr_assert_str_eq(d->view->inspector.typed, "many");
+    retype(d, "500");
     cr_assert_eq(shown_value(d, frog, "Age.years"), 501);
     press(d, KEY_DELETE);
     cr_assert_eq(count(d), 1);
@@ -70,12 +68,16 @@ Test(sandbox, a_type_changes_while_the_world_goes_on_and_the_add_on_holds_the_ch
     click(d, "Types and rules");
     click(d, "Wise");
     click(d, "Rule of Age");
-    type_line(d, "Age.yeers < 5");
-    cr_assert(strstr(tac_buffer_text(&d->app->sandbox->mistake), "did you mean 'years'"));
-    d->in.control = true;
-    press(d, 'a');
-    d->in.control = false;
-    type_line(d, "Age.years < 5 & true");
+    type_line(d, "0 < 5 & Age.yeers <5");
+    const char *mistake = tac_buffer_text(&d->app->sandbox->mistake);
+    cr_assert(strstr(mistake, "did you mean 'years'?\n"
+                              "    0 < 5 & Age.yeers <5\n"
+                              "                ^~~~~"),
+              "%s", mistake);
+    click_at(d, (point){640, 70}, BUTTON_LEFT);
+    click(d, "Rule of Age");
+    cr_assert_str_eq(d->app->sandbox->rule, "0 < 5 & Age.yeers <5");
+    retype(d, "Age.years < 5 & true");
     click(d, "Close");
     cr_assert(shown_value(d, 1, "Age.years") == 3 && shown_value(d, 1, "Wise.level") == 4);
     for (int i = 0; i < 4; i++) press(d, '.');
@@ -91,30 +93,6 @@ Test(sandbox, a_type_changes_while_the_world_goes_on_and_the_add_on_holds_the_ch
     click(d, "Save as an add-on");
     click(d, "Save");
     cr_assert(was_said(d, "holds an add-on already"));
-    harness_close(d);
-}
-
-/* Two writes may fall within one step of the file system's clock. */
-static void save_pond(const char *text, time_t when)
-{
-    write_file("pond.xml", text);
-    cr_assert(!utimensat(AT_FDCWD, "pond.xml", (struct timespec[]){{when}, {when}}, 0));
-}
-
-Test(sandbox, saving_the_game_restarts_it_and_a_mistake_leaves_the_old_one_running)
-{
-    harness *d = open_pond();
-    press(d, ' ');
-    save_pond(POND("Age.yars"), 1000);
-    wait_for(d, 1);
-    const char *mistake = tac_buffer_text(&d->app->sandbox->mistake);
-    cr_assert(strstr(mistake, "pond.xml:2:") && strstr(mistake, "Age.yars"), "%s", mistake);
-    cr_assert(scene_tick(d->view->scene) >= 20 &&
-              shown_value(d, 1, "Age.years") == scene_tick(d->view->scene));
-    save_pond(POND("Age.years + 100"), 2000);
-    wait_for(d, 0.5);
-    cr_assert(!d->app->sandbox->mistake.size && scene_tick(d->view->scene) <= 11);
-    cr_assert_eq(shown_value(d, 1, "Age.years"), 100 * scene_tick(d->view->scene));
     harness_close(d);
 }
 

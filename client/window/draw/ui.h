@@ -134,10 +134,15 @@ enum { FIELD_SECRET = 1, FIELD_CODE = 2, FIELD_LABELLED = 4 /* the caller draws 
  * when Enter is pressed. */
 bool ui_field(ui *u, box b, const char *label, char *text, size_t size, int flags);
 void ui_focus(ui *u, const char *text);
+/* Gives the caret back to the field that it has just left, after a mistake in what was entered. */
+void ui_refocus(ui *u, const char *text);
 
 typedef struct scroll {
     float offset, height;
 } scroll;
+
+/* Draws a field of several lines of code, which wrap. Returns true when Ctrl-Enter is pressed. */
+bool ui_text_area(ui *u, box b, const char *label, char *text, size_t size, scroll *s);
 
 /* Cut rows from the top of the box that this returns, and pass what is left to ui_scroll_end. */
 box ui_scroll_begin(ui *u, box b, scroll *s);

@@ -39,10 +39,12 @@ static void leave(app *a)
     preview_close(&a->preview);
     choices_free(&a->choices);
     menu_close(&a->menu);
+    local_match_destroy(a->local);
     session_close(a->session);
     replay_player_close(a->replay);
     sandbox_close(a->sandbox);
     match_view_close(&a->view);
+    a->local = NULL;
     a->session = NULL;
     a->replay = NULL;
     a->sandbox = NULL;
@@ -156,7 +158,7 @@ static bool add_resumption(const app *a, const transition *e, command_line *line
     return true;
 }
 
-static bool start_server(const app *a, const transition *e, session *s, tac_error *error)
+static bool start_server(app *a, const transition *e, session *s, tac_error *error)
 {
     settings *given = a->settings;
     command_line line = {0};
@@ -182,6 +184,8 @@ static bool start_server(const app *a, const transition *e, session *s, tac_erro
     }
     started = started && hosting_start(&s->hosting, given->record, s->password, &line.words, error);
     if (started) given->record = NULL;
+    if (started && !e->resumes)
+        a->local = local_match_create(e->source, options_for(a, e->source), address);
     TAC_LABEL_SET(s->address, address && strcmp(address, "0.0.0.0") != 0 ? address : "127.0.0.1");
     free(line.words.items);
     tac_arena_free(&line.arena);
@@ -272,7 +276,8 @@ void app_advance(app *a, double now)
     message_log_age(&a->view.log, seconds);
     if (a->view.scene) sound_queue_orders(a->view.scene, a->view.orders.out);
     if (a->session) {
-        if (!session_advance(a->session, &a->view, seconds, &error))
+        if (!(a->local ? local_match_advance(a->local, &a->session, &a->view, seconds, &error)
+                       : session_advance(a->session, &a->view, seconds, &error)))
             give_up_session(a, &error);
         else
             lobby_advance(a);

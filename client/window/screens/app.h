@@ -6,6 +6,7 @@
 #include "cli/match.h"
 #include "screens/timeline.h"
 #include "sound/player.h"
+#include "source/local_match.h"
 #include "source/replay_player.h"
 #include "source/sandbox.h"
 #include "source/session.h"
@@ -135,6 +136,7 @@ typedef struct app {
     session *session;
     replay_player *replay;
     sandbox *sandbox;
+    local_match *local; /* NULL unless the session's server was started from a game's files */
 
     char chat[TAC_TEXT_SIZE];
     bool chats_to_team;
@@ -174,9 +176,15 @@ void choices_free(choices *c);
 void match_pass(app *a);
 void watch_pass(app *a);
 void sandbox_pass(app *a);
+/* The sandbox's editors (types.c, clauses.c). The second is for triggers and for machines. */
 void types_dialog(app *a);
-/* Draws the sandbox's last mistake at the top of the box, and returns its height. */
-float mistake_draw(const sandbox *s, canvas *c, box b);
+void clauses_dialog(app *a);
+/* Painting the sandbox's terrain (brush.c): its part of the palette, the stroke on the map, the
+ * pointer's work, and the dialog for a game that has no map. */
+void brush_palette(app *a, box room);
+void brush_draw(const app *a);
+void brush_take_input(app *a, point place);
+void add_map_dialog(app *a);
 
 /* Starts a match of the preview's content, with as near to that many seats as its scenario takes.
  */

@@ -7,6 +7,7 @@ enum { SLOW_MS = 200 };
 static short_string status_line(const app *a, const tac_lobby *lobby)
 {
     const session *s = a->session;
+    if (s->is_reloading) return string_of("Reloading the game's files.");
     if (s->finished)
         return string_of("%s", s->spectator ? "" : "The match is over. The menu has the results.");
     if (tac_seat_status_of(s->seat).reconnecting)
@@ -32,6 +33,7 @@ static short_string status_line(const app *a, const tac_lobby *lobby)
 static void draw_connection(const app *a, const tac_lobby *lobby, canvas *c, box row)
 {
     const session *s = a->session;
+    if (s->is_reloading) return;
     tac_seat_status status = tac_seat_status_of(s->seat);
     if ((s->single_player && !s->link.lag_ms && !s->link.loss_percent) || s->finished) return;
     const spectator *h = s->spectator;
@@ -165,7 +167,7 @@ static void pause_for_dialog(app *a, const tac_lobby *lobby)
     const match_view *mv = &a->view;
     bool wanted = mv->dialog && (a->paused_for_menu || !lobby->paused_by);
     if (!a->session->single_player || !a->session->started || !mv->orders.seat ||
-        a->session->defeated || wanted == a->paused_for_menu)
+        a->session->is_reloading || a->session->defeated || wanted == a->paused_for_menu)
         return;
     a->paused_for_menu = wanted;
     set_pause(a, wanted);
@@ -217,6 +219,14 @@ static void draw_strategy_panels(app *a, box room, const tac_lobby *lobby)
     side_panels(mv, u, (box){room.x, room.y, room.w, card.y - GAP - room.y});
 }
 
+/* Returns the height that it takes at the top of the area. */
+static float draw_file_mistake(app *a, box room)
+{
+    if (!a->local || !a->local->watch.mistake.size || a->session->finished) return 0;
+    if (a->view.inspector.open) cut_right(&room, INSPECTOR_WIDTH, GAP);
+    return mistake_draw(&a->local->watch.mistake, NOT_RELOADED, a->ui.canvas, room) + GAP;
+}
+
 void match_pass(app *a)
 {
     TAC_ASSERT(a->session && a->view.scene);
@@ -243,6 +253,7 @@ void match_pass(app *a)
     a->screen = "match";
     box room = viewport_draw(mv, u);
     draw_connection(a, lobby, u->canvas, top_bar(mv, u));
+    mv->headroom = draw_file_mistake(a, room);
     if (mv->is_clean) {
         draw_chat(a, room);
         side_panels(mv, u, room);
@@ -251,7 +262,7 @@ void match_pass(app *a)
     }
     a->status_line = status_line(a, lobby);
     if (*a->status_line.text && !mv->dialog)
-        banner_draw(u->canvas, (point){box_centre(room).x, room.y + 26}, ACCENT,
+        banner_draw(u->canvas, (point){box_centre(room).x, room.y + mv->headroom + 26}, ACCENT,
                     a->status_line.text);
     if (!mv->is_clean && ui_key(u, ' ')) go_to_alert(mv);
     mv->follows ^= !mv->is_clean && ui_key(u, KEY_F4);

@@ -31,6 +31,35 @@ void match_view_open(match_view *mv, scene *s)
     memcpy(mv->inspector.overlays, was.overlays, sizeof was.overlays);
 }
 
+void match_view_replace(match_view *mv, match_view *next, bool keeps_world)
+{
+    TAC_ASSERT(next->scene);
+    if (mv->scene && mv->homed) {
+        next->scene->camera = mv->scene->camera;
+        next->homed = true;
+        next->roams = mv->roams;
+        next->screen_width = mv->screen_width;
+    }
+    next->log = mv->log;
+    for (int32_t i = 0; i < next->log.count; i++) next->log.messages[i].serial = 0;
+    next->dialog = mv->dialog;
+    next->shows_stats = mv->shows_stats;
+    next->inspector.open = mv->inspector.open;
+    next->inspector.tab = mv->inspector.tab;
+    memcpy(next->inspector.overlays, mv->inspector.overlays, sizeof mv->inspector.overlays);
+    if (keeps_world) {
+        const selection fresh = next->selection;
+        next->selection = mv->selection;
+        mv->selection = fresh;
+        selection_prune(&next->selection, next->scene);
+        next->follows = mv->follows;
+        next->inspector.scroll = mv->inspector.scroll;
+    }
+    match_view_close(mv);
+    *mv = *next;
+    memset(next, 0, sizeof *next);
+}
+
 void match_view_post_notices(match_view *mv)
 {
     const scene *s = mv->scene;

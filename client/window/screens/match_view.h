@@ -17,6 +17,10 @@ typedef enum dialog {
     DIALOG_RESULT,
     DIALOG_TAKE_OVER,
     DIALOG_TYPES,
+    DIALOG_TRIGGERS,
+    DIALOG_MACHINES,
+    DIALOG_ADD_MAP,
+    DIALOG_RESTART,
     DIALOG_ADD_ON,
 } dialog;
 
@@ -99,6 +103,9 @@ typedef struct match_view {
 /* Opens the view on a scene, which it then owns. It keeps its messages and its open panels. */
 void match_view_open(match_view *mv, scene *s);
 void match_view_close(match_view *mv);
+/* Moves `next`, which shows another version of the game, into the view. The view keeps its camera,
+ * messages, panels and dialog, and if it `keeps_world`, its selection and control groups. */
+void match_view_replace(match_view *mv, match_view *next, bool keeps_world);
 /* Posts the notices of the tick that the scene has just been shown. */
 void match_view_post_notices(match_view *mv);
 /* Shows a new prediction, with its notices, and takes back those that it cancels. */
@@ -117,7 +124,7 @@ void viewport_take_input(match_view *mv, ui *u);
 /* Draws the minimap at the bottom left of the area, and returns its box. */
 box minimap_panel(match_view *mv, ui *u, box room);
 
-/* --- Panels (panels.c, command_card.c). */
+/* --- Panels (panels.c, command_card.c, mistake.c). */
 
 /* Draws the top bar's common buttons and figures, and returns the space between them. */
 box top_bar(match_view *mv, ui *u);
@@ -134,6 +141,12 @@ void shortcut_buttons(match_view *mv, ui *u, box room);
 void keys_dialog(match_view *mv, ui *u, const char *const *rows);
 /* Lists the controls that are bound to the input of this kind of command, in one direction. */
 short_string binding_names(const ui *u, const game_look *look, int32_t kind, float sign);
+
+#define NOT_RELOADED "Not reloaded. The last good version is still running."
+/* Draws a mistake in a game, and its excerpt if it has one, at the top of the box. Returns the
+ * height that it takes, which is 0 if there is no mistake. `heading` may be NULL. */
+float mistake_draw(const tac_buffer *mistake, const char *heading, canvas *c, box b);
+float mistake_height(const tac_buffer *mistake, const char *heading, canvas *c, float width);
 
 /* --- Statistics (stats.c). */
 

@@ -15,12 +15,11 @@ static bool is_placeable(const sandbox *s, const scene *shown, int32_t type)
     return tac_sandbox_can_place(s->engine, type) && (drawing_of(shown, type)->shape_count || rows);
 }
 
-static void draw_palette(app *a, box b)
+static void draw_types(app *a, box b)
 {
     ui *u = &a->ui;
     sandbox *s = a->sandbox;
     const scene *shown = a->view.scene;
-    b = ui_panel(u, b, 8);
     int32_t turn =
         ui_stepper(u, cut_top(&b, 26, 6), "Owner",
                    s->owner ? string_of("For seat %d", s->owner).text : "For nobody", true);
@@ -38,6 +37,23 @@ static void draw_palette(app *a, box b)
         text_put(u->canvas, row, (pen){12, INK}, drawing_of(shown, type)->label);
     }
     ui_scroll_end(u, b, &s->scrolls[0], list);
+}
+
+static void draw_palette(app *a, box b)
+{
+    ui *u = &a->ui;
+    sandbox *s = a->sandbox;
+    b = ui_panel(u, b, 8);
+    box tabs = cut_top(&b, 26, 8);
+    if (ui_button(u, cut_left(&tabs, tabs.w / 2 - 2, 4), "Things",
+                  s->brush.is_shown ? IS_FLAT : IS_ON))
+        s->brush.is_shown = false;
+    if (ui_button(u, tabs, "Ground", s->brush.is_shown ? IS_ON : IS_FLAT) && !s->brush.is_shown) {
+        s->brush.is_shown = true;
+        s->brush.paint = PAINT_WALL;
+        s->placing = 0;
+    }
+    (s->brush.is_shown ? brush_palette : draw_types)(a, b);
 }
 
 static void give_undo(sandbox *s, const char *command)
@@ -74,9 +90,11 @@ static void draw_tools(app *a, box row)
         tac_sandbox_remove(sandbox_edit(s), selected->items, selected->count);
     if (tool(u, &row, "Save as an add-on", ALIGN_RIGHT, IS_PLAIN) || ui_control_key(u, 's'))
         mv->dialog = DIALOG_ADD_ON;
+    if (tool(u, &row, "Machines", ALIGN_RIGHT, IS_PLAIN)) mv->dialog = DIALOG_MACHINES;
+    if (tool(u, &row, "Triggers", ALIGN_RIGHT, IS_PLAIN)) mv->dialog = DIALOG_TRIGGERS;
     if (tool(u, &row, "Types and rules", ALIGN_RIGHT, IS_PLAIN)) {
         mv->dialog = DIALOG_TYPES;
-        s->shown_component = -1;
+        s->shown_component[0] = '\0';
         if (mv->selection.ids.count)
             s->shown_type = tac_world_type_of(scene_world(mv->scene), mv->selection.ids.items[0]);
     }
@@ -88,11 +106,13 @@ static void set_typed(app *a, int32_t field)
 {
     tac_ints values = {0};
     tac_error error;
-    if (field_parse(scene_world(a->view.scene), field, a->view.inspector.typed, &values, &error))
+    if (field_parse(scene_world(a->view.scene), field, a->view.inspector.typed, &values, &error)) {
         tac_sandbox_set(sandbox_edit(a->sandbox), inspector_subject(&a->view), field, values.items,
                         values.count);
-    else
+    } else {
         message_log_refuse(&a->view.log, error.message);
+        ui_refocus(&a->ui, a->view.inspector.typed);
+    }
     free(values.items);
 }
 
@@ -143,37 +163,34 @@ static void take_dragging(app *a, point place)
     s->dragging &= u->held[BUTTON_LEFT];
 }
 
-float mistake_draw(const sandbox *s, canvas *c, box b)
+static void draw_restarting(app *a)
 {
-    short_string text = string_of("%.*s", (int)s->mistake.size, (const char *)s->mistake.data);
-    char *excerpt = text.text + strcspn(text.text, "\n");
-    if (*excerpt) *excerpt++ = '\0';
-    b.h = text_height(c, b.w - 24, BODY, text.text) + (*excerpt ? 52.0F : 16);
-    canvas_rounded(c, b, 6, WELL);
-    canvas_outline(c, b, 6, 1, BAD);
-    box room = box_inset(b, 12, 8);
-    cut_top(&room, text_wrap(c, room, BODY, text.text), 4);
-    for (int line = 0; line < 2 && *excerpt; line++) {
-        size_t length = strcspn(excerpt, "\n");
-        text_print(c, cut_top(&room, 16, 0), pen_in(CODE, line ? BAD : DIM), "%.*s", (int)length,
-                   excerpt);
-        excerpt += length + (excerpt[length] != '\0');
-    }
-    return b.h;
+    ui *u = &a->ui;
+    box room = ui_dialog(u, 520, 200, "Restart from the scenario?");
+    box buttons = cut_bottom(&room, 32, 0);
+    text_wrap(u->canvas, room, QUIET,
+              "Whatever you have placed, moved or painted is lost. Your changes to types, triggers "
+              "and machines stay.");
+    const bool restarts = ui_button(u, cut_right(&buttons, 110, 8), "Restart", IS_MAIN);
+    if (ui_button(u, cut_right(&buttons, 110, 0), "Cancel", IS_PLAIN) || restarts)
+        a->view.dialog = DIALOG_NONE;
+    if (restarts) sandbox_restart(a->sandbox, &a->view);
 }
 
 static void draw_saving(app *a)
 {
     ui *u = &a->ui;
     sandbox *s = a->sandbox;
-    box room = ui_dialog(u, 560, 256, "Save as an add-on");
+    box room = ui_dialog(u, 560, 274, "Save as an add-on");
     box buttons = cut_bottom(&room, 32, 0);
     if (!*s->folder && u->focus != s->folder)
         TAC_LABEL_SET(s->folder,
                       string_of("%s-sandbox", tac_world_game(scene_world(a->view.scene))).text);
-    text_wrap(u->canvas, cut_top(&room, 58, 10), QUIET,
-              "This folder gets your changes to types, and a scenario with everything where it now "
-              "stands and the values that you have set. The game's own files stay as they are.");
+    text_wrap(
+        u->canvas, cut_top(&room, 76, 10), QUIET,
+        "This folder gets your changes to types, triggers and machines. It also gets a scenario "
+        "with the ground as it is now, everything where it stands, and the values that you have "
+        "set. The game's own files stay as they are.");
     bool saves = ui_field(u, cut_top(&room, 32, 0), "Folder", s->folder, sizeof s->folder, 0);
     saves |= ui_button(u, cut_right(&buttons, 110, 8), "Save", IS_MAIN);
     if (ui_button(u, cut_right(&buttons, 110, 0), "Cancel", IS_PLAIN)) a->view.dialog = DIALOG_NONE;
@@ -181,8 +198,12 @@ static void draw_saving(app *a)
     if (!saves || !*s->folder) return;
     const char *scenario = sandbox_save(s, s->folder, &error);
     if (scenario) {
+        const tac_words add_ons = s->watch.options.extensions.add_ons;
+        short_string game = string_of("%s", s->watch.game);
+        for (int32_t i = 0; i < add_ons.count; i++)
+            game = string_of("%s --mod %s", game.text, add_ons.items[i]);
         message_log_print(&a->view.log, TAC_NOTICE_HINT,
-                          "Saved. To play it: tactus play %s --mod %s --scenario %s", s->game,
+                          "Saved. To play it: tactus play %s --mod %s --scenario %s", game.text,
                           s->folder, scenario);
         a->view.dialog = DIALOG_NONE;
     } else {
@@ -197,7 +218,7 @@ static void draw_dialogs(app *a)
                                        "Delete",
                                        "Remove what is selected",
                                        "Right-click",
-                                       "Stop placing, or give an order",
+                                       "Stop placing or painting, or give an order",
                                        "Click a value",
                                        "Change it, in the inspector",
                                        "Ctrl and Z, Ctrl and Y",
@@ -213,12 +234,13 @@ static void draw_dialogs(app *a)
     keys_dialog(mv, &a->ui, keys);
     if (mv->dialog == DIALOG_ADD_ON) draw_saving(a);
     if (mv->dialog == DIALOG_TYPES) types_dialog(a);
+    if (mv->dialog == DIALOG_TRIGGERS || mv->dialog == DIALOG_MACHINES) clauses_dialog(a);
+    if (mv->dialog == DIALOG_ADD_MAP) add_map_dialog(a);
+    if (mv->dialog == DIALOG_RESTART) draw_restarting(a);
+    if (!mv->dialog) a->sandbox->mistake.size = 0;
     if (mv->dialog != DIALOG_MENU) return;
-    box room = menu_dialog(a, 4);
-    bool restarts = menu_row(a, &room, "Start afresh", true);
+    box room = menu_dialog(a, 3);
     menu_last_rows(a, &room, true);
-    if (restarts) mv->dialog = DIALOG_NONE;
-    if (restarts) sandbox_restart(a->sandbox, mv);
 }
 
 void sandbox_pass(app *a)
@@ -230,10 +252,12 @@ void sandbox_pass(app *a)
     a->screen = "sandbox";
     box room = viewport_draw(mv, u);
     point middle = box_centre(room);
-    text_put(u->canvas, top_bar(mv, u), pen_at(SMALL, ALIGN_RIGHT),
-             s->mistake.size    ? "The last good version is still running."
-             : s->watched.count ? "Saving the game's files restarts this."
-                                : "");
+    brush_draw(a);
+    box bar = top_bar(mv, u);
+    if (tool(u, &bar, "Restart", ALIGN_RIGHT, IS_FLAT)) mv->dialog = DIALOG_RESTART;
+    if (s->watch.paths.count)
+        text_put(u->canvas, box_inset(bar, 8, 0), pen_at(SMALL, ALIGN_RIGHT),
+                 "Saving the game's files reloads them here.");
     box map = minimap_panel(mv, u, room);
     draw_palette(a, (box){map.x, room.y, map.w, map.y - GAP - room.y});
     cut_left(&room, map.w, GAP);
@@ -242,16 +266,20 @@ void sandbox_pass(app *a)
     if (mv->inspector.open) cut_right(&open, INSPECTOR_WIDTH, GAP);
     box card = command_card(mv, u, open);
     details_panel(mv, u, (box){open.x, open.y, card.x - GAP - open.x, open.h});
-    bool mistaken = s->mistake.size && mv->dialog != DIALOG_TYPES;
-    mv->headroom = mistaken ? mistake_draw(s, u->canvas, open) + GAP : 0;
+    mv->headroom = mistake_draw(&s->watch.mistake, NOT_RELOADED, u->canvas, open);
+    if (mv->headroom > 0) mv->headroom += GAP;
     int32_t typed = side_panels(mv, u, room);
     if (typed >= 0) set_typed(a, typed);
     if (tac_world_ended(scene_world(mv->scene)))
-        banner_draw(
-            u->canvas, middle, ACCENT,
-            string_of("%s. The menu starts it afresh.", outcome_of(mv->scene, 0, false).text).text);
-    if (!u->blocked)
-        (s->placing ? take_placing : take_dragging)(a, to_world(&mv->scene->camera, u->in.pointer));
+        banner_draw(u->canvas, middle, ACCENT,
+                    string_of("%s. Restart, at the top, begins again.",
+                              outcome_of(mv->scene, 0, false).text)
+                        .text);
+    const point place = to_world(&mv->scene->camera, u->in.pointer);
+    if (s->brush.is_shown && s->brush.paint && mv->scene->terrain.columns)
+        brush_take_input(a, place);
+    else if (!u->blocked)
+        (s->placing ? take_placing : take_dragging)(a, place);
     viewport_take_input(mv, u);
     draw_dialogs(a);
     message_log_draw_refusal(&mv->log, u->canvas, (point){middle.x, room.y + room.h - 150});

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "cli/replay_file.h"
 #include "platform/clock.h"
 #include "platform/files.h"
@@ -97,6 +98,8 @@ static void read_event(hosting *h, const char *line, size_t length, tac_error *f
     double port = json_number_value(json_object_get(event, "port"));
     if (name && !strcmp(name, "listening") && port >= 1 && port <= UINT16_MAX)
         h->port = (int32_t)port;
+    if (name && !strcmp(name, "reloaded"))
+        TAC_LABEL_SET(h->news, json_string_value(json_object_get(event, "text")));
     if (name && !strcmp(name, "error") && message)
         tac_error_set(failure, TAC_ERROR_NETWORK, "%s", message);
     json_decref(event);

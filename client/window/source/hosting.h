@@ -12,7 +12,8 @@ typedef struct hosting {
     tac_process *server;
     /* The paths of its replay, of its messages for people, and of its events as JSON lines. */
     char *replay, *log, *events;
-    int32_t port; /* 0 until it listens */
+    int32_t port;   /* 0 until it listens */
+    char news[320]; /* what it has said of reloading a resumed match, or "" */
 } hosting;
 
 /* Starts tactus-server with these options, which must not include --record or --json. If `replay`

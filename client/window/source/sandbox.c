@@ -1,4 +1,4 @@
-/* Stepping a sandbox, watching its game's files, and saving it. */
+/* Stepping a sandbox, reloading its game, and saving it. */
 #include "source/sandbox.h"
 
 #include <string.h>
@@ -14,74 +14,42 @@ enum { SLICE_NS = 10000000 };
 /* The player's orders get this sequence number, which tells them from the computer's. */
 #define ORDER_SEQUENCE UINT32_MAX
 
-static void watch(sandbox *s, const char *path)
+/* Returns the number that a type of the old scene has in the new, or 0. */
+static int32_t same_type(const scene *old, const scene *now, int32_t type)
 {
-    int64_t time_ns = tac_file_time_ns(path);
-    for (int32_t i = 0; i < s->watched.count; i++)
-        if (!strcmp(s->watched.items[i].path, path)) return;
-    if (time_ns)
-        TAC_APPEND(s->watched, (watched_file){tac_arena_duplicate(&s->arena, path), time_ns});
+    return type ? tac_max(
+                      tac_world_type(scene_world(now), tac_world_type_name(scene_world(old), type)),
+                      0)
+                : 0;
 }
 
-/* A file's name is relative to the folder of the game, or of its add-on. */
-static void watch_files(sandbox *s)
+/* Opens the view on the engine's new match, and tells the user what has changed. */
+static void show_match(sandbox *s, match_view *mv, bool keeps_world)
 {
-    const tac_bundle *bundle = tac_content_bundle(s->content);
-    tac_buffer path = {0};
-    const char *name = NULL;
-    for (int32_t i = 0, add_on = 0; (name = tac_bundle_file(bundle, i, &add_on)); i++) {
-        const char *root = add_on ? s->options.extensions.add_ons.items[add_on - 1] : s->game;
-        const char *slash = strrchr(root, '/');
-        path.size = 0;
-        if (tac_path_kind_of(root) == TAC_PATH_FOLDER)
-            tac_buffer_print(&path, "%s/%s", root, name);
-        else
-            tac_buffer_print(&path, "%.*s%s", slash ? (int)(slash + 1 - root) : 0, root, name);
-        if (tac_path_kind_of(root) == TAC_PATH_FILE) watch(s, root);
-        if (tac_path_kind_of(root) != TAC_PATH_MISSING) watch(s, tac_buffer_text(&path));
-    }
-    tac_buffer_free(&path);
-}
-
-/* A mistake may be in a file that the last good version did not have, so that file is watched
- * too. */
-static void note_mistake(void *context, const tac_diagnostic *d)
-{
-    sandbox *s = context;
-    if (d->is_warning) return;
-    if (!s->mistake.size)
-        tac_buffer_print(&s->mistake, "%s:%d:%d: %s\n%s", d->file, d->line, d->column, d->message,
-                         d->excerpt);
-    watch(s, d->file);
-}
-
-/* Opens the view on the engine's new match. The camera and any dialog stay as they are. */
-static void show_match(sandbox *s, match_view *mv)
-{
-    camera before = mv->scene ? mv->scene->camera : (camera){0};
-    dialog open = mv->dialog;
-    match_view_open(mv, scene_of_match(tac_sandbox_match(s->engine)));
-    mv->homed = before.zoom > 0;
-    if (mv->homed) mv->scene->camera = before;
-    mv->dialog = open;
+    match_view next = {0};
+    match_view_open(&next, scene_of_match(tac_sandbox_match(s->engine)));
+    s->placing = same_type(mv->scene, next.scene, s->placing);
+    s->shown_type = same_type(mv->scene, next.scene, s->shown_type);
+    match_view_replace(mv, &next, keeps_world);
     mv->inspector.edits = true;
     mv->costs = (tick_costs){"Time to simulate a tick", "Bytes of its delta"};
     s->playback.time = scene_tick(mv->scene);
-    s->placing = 0;
     s->has_commands = false;
     s->owner = tac_min(s->owner, mv->scene->seats);
-    s->mistake.size = 0;
     tac_timeline_destroy(s->deltas);
     s->deltas = NULL;
+    if (*tac_sandbox_news(s->engine))
+        message_log_print(&mv->log, TAC_NOTICE_HINT, "%s", tac_sandbox_news(s->engine));
 }
 
 sandbox *sandbox_open(match_view *mv, const char *game, tac_match_options options, int32_t seats,
                       tac_error *error)
 {
     sandbox *s = TAC_NEW(sandbox);
-    *s = (sandbox){.options = options, .owner = 1};
-    s->game = tac_arena_duplicate(&s->arena, game);
-    s->content = tac_game_open(game, &options, note_mistake, s, error);
+    s->owner = 1;
+    s->brush.size = 2;
+    game_watch_open(&s->watch, game, options);
+    s->content = game_watch_load(&s->watch, NULL, error);
     if (s->content)
         s->engine = tac_sandbox_create(s->content, tac_extensions_natives(&options.extensions),
                                        options.seed, seats, error);
@@ -89,8 +57,7 @@ sandbox *sandbox_open(match_view *mv, const char *game, tac_match_options option
         sandbox_close(s);
         return NULL;
     }
-    show_match(s, mv);
-    watch_files(s);
+    show_match(s, mv, false);
     return s;
 }
 
@@ -101,27 +68,30 @@ void sandbox_close(sandbox *s)
     tac_sandbox_destroy(s->engine);
     tac_content_destroy(s->content);
     tac_buffer_free(&s->mistake);
-    tac_arena_free(&s->arena);
-    TAC_FREE(s->watched.items, s);
+    game_watch_close(&s->watch);
+    TAC_FREE(s->saved, s->brush.stroke, s);
+}
+
+/* Takes over the content, which may be NULL. Returns whether the sandbox now has it. */
+static bool change_game(sandbox *s, match_view *mv, tac_content *content, bool keeps_world)
+{
+    if (!content) return false;
+    if (!(keeps_world ? tac_sandbox_reload : tac_sandbox_restart)(s->engine, content)) {
+        game_watch_refuse(&s->watch, tac_sandbox_mistake(s->engine));
+        tac_content_destroy(content);
+        return false;
+    }
+    tac_content_destroy(s->content);
+    s->content = content;
+    show_match(s, mv, keeps_world);
+    return true;
 }
 
 void sandbox_restart(sandbox *s, match_view *mv)
 {
-    tac_error error = {0};
-    s->mistake.size = 0;
-    tac_content *content = tac_game_open(s->game, &s->options, note_mistake, s, &error);
-    if (!content || !tac_sandbox_restart(s->engine, content)) {
-        if (!s->mistake.size)
-            tac_buffer_print(&s->mistake, "%s",
-                             content ? tac_sandbox_mistake(s->engine) : error.message);
-        tac_content_destroy(content);
-        return;
-    }
-    tac_content_destroy(s->content);
-    s->content = content;
-    show_match(s, mv);
-    watch_files(s);
-    message_log_print(&mv->log, TAC_NOTICE_NEWS, "The sandbox has started afresh.");
+    tac_error error;
+    if (change_game(s, mv, game_watch_load(&s->watch, NULL, &error), false))
+        message_log_print(&mv->log, TAC_NOTICE_NEWS, "The sandbox has restarted.");
 }
 
 tac_sandbox *sandbox_edit(sandbox *s)
@@ -130,15 +100,15 @@ tac_sandbox *sandbox_edit(sandbox *s)
     return s->engine;
 }
 
-void sandbox_show_patch(sandbox *s, match_view *mv, bool succeeded)
+bool sandbox_show_change(sandbox *s, match_view *mv, bool succeeded)
 {
     s->mistake.size = 0;
     tac_buffer_print(&s->mistake, "%s", tac_sandbox_mistake(s->engine));
-    if (!succeeded) return;
-    selection kept = mv->selection;
-    mv->selection = (selection){0};
-    show_match(s, mv);
-    mv->selection = kept;
+    if (!succeeded) return false;
+    show_match(s, mv, true);
+    /* The files may have been refused only because of a patch that is now gone. */
+    s->watch.is_changing |= s->watch.mistake.size > 0;
+    return true;
 }
 
 /* The entry is written last, so that a folder that holds it holds the whole add-on. */
@@ -162,7 +132,10 @@ const char *sandbox_save(sandbox *s, const char *folder, tac_error *error)
         saved = tac_file_write(tac_buffer_text(&path), tac_bytes_of_text(text), again, error);
     }
     tac_buffer_free(&path);
-    if (saved) s->saved = tac_arena_duplicate(&s->arena, folder);
+    if (saved && !again) {
+        free(s->saved);
+        s->saved = tac_duplicate(folder);
+    }
     return saved ? scenario : NULL;
 }
 
@@ -239,24 +212,13 @@ static void explain_next_step(sandbox *s, match_view *mv, tac_entity entity)
     tac_match_destroy(copy);
 }
 
-static bool have_files_changed(sandbox *s, float seconds)
-{
-    bool changed = false;
-    s->since_watched += seconds;
-    if (s->since_watched < 0.3F) return false;
-    s->since_watched = 0;
-    for (int32_t i = 0; i < s->watched.count; i++) {
-        int64_t time_ns = tac_file_time_ns(s->watched.items[i].path);
-        changed |= time_ns != s->watched.items[i].time_ns;
-        s->watched.items[i].time_ns = time_ns;
-    }
-    return changed;
-}
-
 void sandbox_advance(sandbox *s, match_view *mv, float seconds)
 {
     TAC_ASSERT(mv->scene && seconds >= 0);
-    if (have_files_changed(s, seconds)) sandbox_restart(s, mv);
+    /* A reload would drop the edits that are waiting. */
+    if (!s->has_commands && game_watch_poll(&s->watch, seconds))
+        change_game(s, mv, game_watch_load_changed(&s->watch, tac_content_bundle(s->content)),
+                    true);
     controls_set_seat(&mv->controls, mv->scene, s->owner, mv->orders.out);
     give_orders(s, mv);
     mv->orders.seat = s->owner;

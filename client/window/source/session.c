@@ -14,13 +14,13 @@ enum { SLICE_NS = 12000000, SAVE_PATIENCE_SECONDS = 5 };
 
 const tac_lobby *session_lobby(const session *s)
 {
-    return s->seat ? tac_seat_lobby(s->seat) : NULL;
+    return s->seat ? tac_seat_lobby(s->seat) : s->last_lobby;
 }
 
 const tac_person *session_self(const session *s)
 {
     const tac_lobby *lobby = session_lobby(s);
-    return lobby ? tac_lobby_person(lobby, tac_seat_status_of(s->seat).person) : NULL;
+    return lobby && s->seat ? tac_lobby_person(lobby, tac_seat_status_of(s->seat).person) : NULL;
 }
 
 bool session_is_host(const session *s)
@@ -31,6 +31,7 @@ bool session_is_host(const session *s)
 
 void session_request(session *s, match_view *mv, tac_request request)
 {
+    if (s->is_reloading) return;
     TAC_ASSERT(s->seat);
     tac_error error;
     if (!tac_seat_request(s->seat, &request, &error)) message_log_refuse(&mv->log, error.message);
@@ -98,7 +99,12 @@ static void take_lobby(session *s, match_view *mv)
     }
     if (s->skips_lobby && !self->ready)
         session_request(s, mv, (tac_request){TAC_REQUEST_READY, .value = 1});
-    s->skips_lobby = false;
+    for (int32_t i = 0; s->starts_anyway && i < lobby->seat_count; i++) {
+        if (!lobby->seats[i].open) continue;
+        session_request(s, mv, (tac_request){TAC_REQUEST_START});
+        break;
+    }
+    s->skips_lobby = s->starts_anyway = false;
 }
 
 static void take_world(session *s, match_view *mv)
@@ -237,6 +243,8 @@ static void take_event(session *s, match_view *mv, const tac_seat_event *event, 
         break;
     case TAC_SEAT_FETCHED: take_replay(s, mv, event); break;
     case TAC_SEAT_FINISHED:
+        s->is_stopped = s->is_reloading && event->ending == TAC_ENDING_STOPPED;
+        if (s->is_stopped) break;
         s->finished = true;
         s->has_replay |= s->hosting.replay != NULL;
         mv->orders.seat = 0;
@@ -400,9 +408,42 @@ double session_patience(const session *s)
     return (double)(next_ns - tac_clock_ns()) / 1e9;
 }
 
+void session_disconnect(session *s)
+{
+    TAC_ASSERT(s->is_reloading && s->seat);
+    s->last_lobby = TAC_NEW(tac_lobby);
+    *s->last_lobby = *tac_seat_lobby(s->seat);
+    s->wanted_seat = tac_seat_status_of(s->seat).seat;
+    tac_seat_destroy(s->seat);
+    tac_udp_destroy(s->udp);
+    s->seat = NULL;
+    s->udp = NULL;
+}
+
+session *session_successor(const session *s)
+{
+    TAC_ASSERT(s->last_lobby);
+    session *next = TAC_NEW(session);
+    *next = (session){.role = s->wanted_seat ? TAC_ROLE_PLAYER : TAC_ROLE_SPECTATOR,
+                      .sync = s->sync,
+                      .link = s->link,
+                      .wanted_seat = s->wanted_seat,
+                      .timeout_ms = s->timeout_ms,
+                      .single_player = s->single_player,
+                      .skips_lobby = true,
+                      .starts_anyway = true,
+                      .natives = s->natives};
+    TAC_LABEL_SET(next->name, s->name);
+    TAC_LABEL_SET(next->password, s->password);
+    snprintf(next->address, sizeof next->address, "%.*s", (int)strcspn(s->address, ":"),
+             s->address);
+    return next;
+}
+
 void session_close(session *s)
 {
     if (!s) return;
+    free(s->last_lobby);
     tac_seat_destroy(s->seat);
     tac_udp_destroy(s->udp);
     resolver_release(s->resolver);

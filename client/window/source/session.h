@@ -21,6 +21,7 @@ typedef struct session {
     int32_t wanted_seat, timeout_ms;
     bool single_player; /* the computer plays every other seat */
     bool skips_lobby;   /* it says that it is ready without asking the user */
+    bool starts_anyway; /* it then starts the match, even if seats are open */
     tac_natives natives;
 
     resolver *resolver;
@@ -34,6 +35,11 @@ typedef struct session {
     int64_t bytes_before;
     spectator *spectator; /* NULL for a player, and once the end has been shown */
 
+    /* Its match is being ended so that it can be reloaded, and then, has been. It shows no result,
+     * and sends no requests. */
+    bool is_reloading, is_stopped;
+    tac_lobby *last_lobby; /* a copy, once it has disconnected */
+
     int32_t save_tick; /* that the recording must reach before it is saved, or 0 */
     int32_t saved_tick;
     float save_wait;
@@ -45,6 +51,11 @@ typedef struct session {
 
 /* Leaves the server, and frees the session. Accepts NULL. */
 void session_close(session *s);
+/* Leaves the server, but keeps what the screen needs. Do not advance the session again. */
+void session_disconnect(session *s);
+/* Makes a session that takes this one's seat in its match, on a server that is yet to be started.
+ */
+session *session_successor(const session *s);
 /* Sends the view's orders, and shows it what has arrived. Returns false if the session has
  * failed. */
 bool session_advance(session *s, match_view *mv, float seconds, tac_error *error);

@@ -138,6 +138,10 @@ typedef struct tac_declared {
     tac_text name;
 } tac_declared;
 
+/* The world's component that holds the state of the chosen scenario's triggers. Each trigger has
+ * its fields in turn, and their names end with its number, counted from 1. */
+#define TAC_TRIGGERS_NAME "the-triggers"
+
 /* The first two components that the loader declares. */
 enum { TAC_DECL_MATCH, TAC_DECL_NAMED };
 

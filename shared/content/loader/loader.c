@@ -25,6 +25,7 @@ tac_loader *tac_loader_create(const tac_content_desc *desc, tac_error *error)
     *loader->resolver = (tac_resolver){model, arena, loader->report, .files = &loader->desc.files};
     loader->bundle->rules_revision = revision;
     loader->failed = !desc->files.read || !tac_read_documents(loader);
+    if (!loader->failed) tac_extend_scenarios(loader);
     return loader;
 }
 

@@ -49,6 +49,8 @@ bool tac_loader_run(tac_loader *loader);
 
 /* Returns false if a file could not be read as XML, since any further message would be a guess. */
 bool tac_read_documents(tac_loader *loader);
+/* Merges each extension of a scenario into that scenario, and leaves the extension empty. */
+void tac_extend_scenarios(tac_loader *loader);
 /* Gives a game that has inputs and no seat-type the type "seat", as if its XML had said so. */
 void tac_imply_seat_type(tac_loader *loader);
 void tac_declare_types(tac_loader *loader);

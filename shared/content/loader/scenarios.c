@@ -87,7 +87,8 @@ static tac_placement read_placement(tac_environment *env, const tac_xml *node)
     tac_resolver *resolver = env->resolver;
     tac_placement placement = {.per_seat = tac_read_bool(resolver->report, node, "per-seat", false),
                                .name_field = -1,
-                               .spot = node->spot};
+                               .spot = node->spot,
+                               .identity = tac_xml_hash(node, true)};
     tac_environment constants = {.resolver = resolver, .param_space = env->param_space};
     if (tac_parse_constant(&constants, tac_xml_get(node, "type"), (tac_shape){TAC_TYPE},
                            &placement.type) &&
@@ -123,6 +124,7 @@ static void place_from_map(tac_environment *env, tac_scenario_map *map, placemen
     for (int32_t i = 0; map->map && i < map->map->object_count; i++) {
         if (!tac_place_object(env, map, i, &placement)) continue;
         placement.name_field = name_field(env->resolver, map->names[i].text);
+        placement.identity = (uint32_t)map->map->objects[i].id;
         TAC_APPEND(*placements, placement);
     }
     if (!map->rule.recipe) return;

@@ -44,7 +44,7 @@ void tac_declare_triggers(tac_loader *loader)
             if (node->element != TAC_XML_TRIGGER) continue;
             if (!component)
                 component = tac_add_component(
-                    resolver, (tac_text){chosen ? "the-triggers"
+                    resolver, (tac_text){chosen ? TAC_TRIGGERS_NAME
                                                 : tac_format_name(resolver, "triggers-%d", s)});
             component->node = scenarios.items[s];
             component->phase = TAC_PHASE_EVENTS;

@@ -285,7 +285,7 @@ static attribute attribute_of(const tac_look *look, int32_t part, const char *na
         const tac_binding *b = &look->bindings.items[at.index];
         return FIND(name, {"input", b->input}, {"control", b->control}, {"sign", b->sign},
                     {"reach", b->reach}, {"label", .text = b->label},
-                    {"name", .text = tac_control_name(b->control)});
+                    {"name", .text = tac_control_name((int32_t)b->control)});
     }
     case CAMERA:
         return FIND(name, {"follows", .formula = look->camera.follows}, {"span", look->camera.span},

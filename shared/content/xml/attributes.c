@@ -1,4 +1,5 @@
 /* Reading the attributes that need no expression: truth values and choices. */
+#include "base/random.h"
 #include "base/text.h"
 #include "content/xml/xml.h"
 
@@ -38,4 +39,23 @@ void tac_refuse_attributes(tac_mistakes *report, const tac_xml *node, const char
         if (tac_xml_get(node, name.text).text)
             tac_mistakes_error(report, tac_xml_get(node, name.text).spot, "'%s' %s", name.text,
                                why);
+}
+
+static uint64_t hash_element(const tac_xml *node, bool is_deep, const char *ignored)
+{
+    uint64_t hash = tac_hash_text(node->tag, 0);
+    for (int32_t i = 0; i < node->attribute_count; i++) {
+        const tac_attribute *attribute = &node->attributes[i];
+        if (strcmp(attribute->name, ignored) != 0)
+            hash += tac_hash_text(attribute->value.text, tac_hash_text(attribute->name, 0));
+    }
+    if (!is_deep) return hash;
+    if (node->content.text) hash = tac_hash_text(node->content.text, hash);
+    TAC_EACH_CHILD(child, node) hash = tac_mix64(hash) ^ hash_element(child, true, "");
+    return hash;
+}
+
+uint64_t tac_xml_hash(const tac_xml *node, bool is_deep)
+{
+    return hash_element(node, is_deep, "name");
 }

@@ -55,9 +55,9 @@
     ELEMENT(ORDER, "order", ORDERS, ARGUMENTS | TASK | ENDING,                                     \
             "name! priority ready otherwise predict " TAC_TASK)                                    \
     ELEMENT(MACHINE, "machine", ROOT | SECTIONS, STATES,                                           \
-            "name! requires initial parallel stack extend")                                        \
+            "name! requires initial parallel stack extend transitions")                            \
     ELEMENT(STATE, "state", STATES, STATES | TASK | ANSWERS,                                       \
-            "name! runs initial parallel accepts")                                                 \
+            "name! runs initial parallel accepts transitions")                                     \
     ELEMENT(GO, "go", STATES, EFFECTS, "to push pop on after " TAC_FILTERS)                        \
     ELEMENT(INSTEAD, "instead", ANSWERS, EFFECTS, "command!")                                      \
     ELEMENT(TREE, "tree", ROOT | SECTIONS, BRANCHES, "name! requires")                             \
@@ -89,7 +89,7 @@
             "at event enters who once max " TAC_FILTERS)                                           \
     ELEMENT(STEP, "step", STEPS, EFFECTS, "after until")                                           \
     ELEMENT(SCENARIO, "scenario", ROOT | SECTIONS, SCENARIO | EFFECTS,                             \
-            "name! min-seats max-seats min-teams about")                                           \
+            "name! min-seats max-seats min-teams about extend triggers")                           \
     ELEMENT(PLACEMENT, "spawn", SCENARIO, SPAWN_PARTS | EFFECTS,                                   \
             "type! count owner name per-seat")                                                     \
     ELEMENT(MAP, "map", SCENARIO, SCATTERS,                                                        \

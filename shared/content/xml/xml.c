@@ -119,6 +119,7 @@ static void end_element(void *context, const char *tag)
     const char *text = tac_buffer_text(&b->text) + closing.text_start;
     tac_source_span spot = closing.node->content.spot;
     spot.length = tac_max(here(b).offset - spot.offset, 0);
+    closing.node->inner = spot;
     if (*past_space(text)) closing.node->content = trimmed(b->arena, text, strlen(text), spot);
     b->text.size = closing.text_start;
 }

@@ -23,7 +23,8 @@ typedef struct tac_xml {
     int32_t element;      /* set when it is checked against the grammar */
     tac_attribute *attributes;
     int32_t attribute_count;
-    tac_text content; /* absent if there is only space */
+    tac_text content;      /* absent if there is only space */
+    tac_source_span inner; /* all that stands between its two tags */
     struct tac_xml *first_child, *next;
 } tac_xml;
 
@@ -66,6 +67,10 @@ void tac_refuse_attributes(tac_mistakes *report, const tac_xml *node, const char
                            const char *why);
 /* Whether the element says extend="true", and so adds to something that is declared elsewhere. */
 bool tac_is_extension(const tac_xml *node);
+
+/* Hashes an element's tag and its attributes, in any order and apart from `name`. With `is_deep`,
+ * it also hashes all that is inside the element. Layout and comments make no difference. */
+uint64_t tac_xml_hash(const tac_xml *node, bool is_deep);
 
 /* --- The names of files (file_names.c). */
 

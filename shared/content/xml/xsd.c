@@ -16,6 +16,7 @@ static const struct {
     {"phase", "phase", TAC_PHASE_NAMES},
     {"predicts", "predicts", TAC_PREDICTS_NAMES},
     {"audience", "send", "all owner none"},
+    {"merging", "transitions triggers", "add replace"},
     {"kind", "", "int fixed vector bool entity type enum text"},
     {"native", "class", NULL},
 };

@@ -12,7 +12,10 @@ typedef struct tac_match tac_match;
 TAC_API tac_match *tac_match_create(const tac_sim_desc *desc, tac_error *error);
 /* Makes a match that continues from a tick of a replay, and has no sources yet. The ticks up to
  * there are checked under the replay's own rules, and later ticks use the newest rules. The match
- * keeps nothing of the replay. It owns its content, unless `desc` gives one. */
+ * keeps nothing of the replay. It owns its content, unless `desc` gives one.
+ *
+ * That content may be another version of the game. The state is then carried over to it by name,
+ * and the match's first notice, "reloaded", says what was lost. */
 TAC_API tac_match *tac_match_resume(tac_replay *replay, int32_t tick, const tac_verify_desc *desc,
                                     tac_error *error);
 /* Calls `finish` for each observer that is still attached, and frees the match. */

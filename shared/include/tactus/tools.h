@@ -80,6 +80,8 @@ TAC_API tac_report *tac_replay_shrink(tac_replay *replay, const tac_verify_desc 
 /* Compares two games' files, scenarios, parameters and revisions. The report has a warning for each
  * difference, and is ok if there is none. */
 TAC_API tac_report *tac_bundle_compare(const tac_bundle *before, const tac_bundle *after);
+/* Whether two games are the same in everything, even in files that cannot change a match. */
+TAC_API bool tac_bundle_identical(const tac_bundle *a, const tac_bundle *b);
 /* Draws the named decider, as `graph` does. The report's text is Graphviz. `decider` may be NULL if
  * the game has only one. */
 TAC_API tac_report *tac_content_graph(const tac_content *content, const char *decider,

@@ -66,11 +66,22 @@ bool tac_room_set_up(tac_room *room, const tac_setup *setup, tac_error *error)
 static bool restore_world(tac_room *room, const tac_resumption *resume, tac_error *error)
 {
     const tac_room_desc *desc = &room->context.desc;
+    /* The room's match must own its content, so it loads a copy of any that is given. */
+    tac_content *other = NULL;
+    if (resume->content &&
+        !(other = tac_bundle_load(tac_content_bundle(resume->content), resume->natives, error)))
+        return false;
     tac_match *driver = tac_match_resume(
         resume->replay, resume->tick,
-        &(tac_verify_desc){resume->natives, .portable = desc->portable, .host = desc->host}, error);
-    if (driver) replace_match(room, driver, tac_world_game(tac_replay_empty_world(resume->replay)));
-    return driver != NULL;
+        &(tac_verify_desc){resume->natives, other, .portable = desc->portable, .host = desc->host},
+        error);
+    if (!driver) {
+        tac_content_destroy(other);
+        return false;
+    }
+    if (other) driver->own_content = other;
+    replace_match(room, driver, tac_world_game(tac_replay_empty_world(resume->replay)));
+    return true;
 }
 
 static bool restore_roster(tac_room *room, const tac_resumption *resume, tac_roster *roster,
@@ -121,9 +132,9 @@ bool tac_room_resume(tac_room *room, const tac_resumption *resume, tac_error *er
                      resume->roster.size ? &roster : NULL);
     if (resume->opens_lobby && !resume->is_fork && tac_permissions_hold_seats(room))
         tac_lobby_await_players(&room->lobby);
-    /* A match that is upgraded to newer rules goes on in a new replay, which lacks the commands so
-     * far. The roster keeps their numbers, in case the match is resumed again. */
-    if (tac_bundle_is_outdated(header->bundle, resume->natives))
+    /* Under newer rules or another game, a match goes on in a new replay, which lacks the commands
+     * so far. The roster keeps their numbers, in case the match is resumed again. */
+    if (resume->content || tac_bundle_is_outdated(header->bundle, resume->natives))
         for (int32_t seat = 1; seat <= room->lobby.seat_count; seat++)
             tac_command_queue_start_after(&room->commands, seat,
                                           room->commands.seats[seat].sequence);

@@ -229,6 +229,18 @@ static void read_answer(tac_decider_builder *builder, tac_text command, const ta
     TAC_APPEND(*answers, answer);
 }
 
+/* Returns the first mention of a state whose transitions count. */
+static const mention *first_with_transitions(tac_resolver *resolver, const partial *d,
+                                             int32_t number)
+{
+    const mention *first = d->mentions;
+    for (const mention *m = d->mentions; m < d->mentions + d->mention_count; m++)
+        if (m->state == number &&
+            tac_read_choice(resolver->report, m->node, "transitions", "add replace", 0))
+            first = m;
+    return first;
+}
+
 static void build_state(tac_decider_builder *builder, int32_t number)
 {
     tac_resolver *resolver = builder->resolver;
@@ -236,6 +248,7 @@ static void build_state(tac_decider_builder *builder, int32_t number)
     tac_state *state = &d->states[number];
     TAC_ARRAY(tac_transition) transitions = {0};
     answer_list answers = {0};
+    const mention *counted = first_with_transitions(resolver, d, number);
     for (const mention *m = d->mentions; m < d->mentions + d->mention_count; m++) {
         if (m->state != number) continue;
         tac_text initial = tac_xml_get(m->node, "initial");
@@ -247,7 +260,7 @@ static void build_state(tac_decider_builder *builder, int32_t number)
             state->initial = first;
         tac_build_task(builder, m->node, &state->task);
         TAC_EACH_CHILD(child, m->node) {
-            if (child->element == TAC_XML_GO)
+            if (child->element == TAC_XML_GO && m >= counted)
                 TAC_APPEND(transitions, read_transition(builder, child));
             if (child->element == TAC_XML_INSTEAD)
                 read_answer(builder, tac_xml_get(child, "command"), child, &answers);
