@@ -139,6 +139,22 @@ Test(fencing, a_room_that_is_cut_off_waits_and_plays_on_if_everyone_comes_back)
     match_destroy(c.m);
 }
 
+Test(fencing, a_link_that_is_up_for_an_instant_does_not_end_the_wait)
+{
+    cast c = play_with_a_standby();
+    cut_off(c, true, true, true);
+    match_run_ms(c.m, 4000);
+    int32_t tick = c.m->world->tick;
+    cut_off(c, false, false, true);
+    match_run_ms(c.m, 600);
+    cut_off(c, true, true, true);
+    match_run_ms(c.m, 4000);
+    cr_assert_eq(c.m->world->tick, tick);
+    cut_off(c, false, false, true);
+    assert_plays_on(c.m);
+    match_destroy(c.m);
+}
+
 Test(fencing, a_room_that_wakes_to_find_nobody_assumes_that_it_has_been_succeeded)
 {
     cast c = play_with_a_standby();

@@ -253,16 +253,21 @@ static void note_standby(tac_room *room, const roll_call *roll)
     TAC_LABEL_SET(f->succession.standby, address);
 }
 
+/* A link that was up for only an instant brings a quorum too, but could not bring the standby's
+ * answer. So the players must be heard from again, late in the time that the standby has. */
 static void resolve_doubt(tac_room *room, const roll_call *roll)
 {
     tac_fencing *f = &room->fencing;
     int64_t waited_ms = elapsed_ms(room, f->doubt_ns);
     int32_t timeout_ms = room->context.rules.timeout_ms;
     if (!has_quorum(f, roll)) f->no_quorum_ns = room->context.clock.now_ns;
-    if (elapsed_ms(room, f->no_quorum_ns) >= ANSWER_MS ||
+    roll_call again = call_roll(room, f->no_quorum_ns + TAC_MILLISECONDS(ANSWER_MS / 2));
+    bool is_answer_due = elapsed_ms(room, f->no_quorum_ns) >= ANSWER_MS;
+    bool has_just_heard = has_quorum(f, roll) && !is_answer_due;
+    if ((is_answer_due && has_quorum(f, &again)) ||
         (!f->needs_answer && waited_ms >= tac_max(timeout_ms, ANSWER_MS)))
         f->contact = TAC_STANDBY_LOST;
-    else if (f->needs_answer && !has_quorum(f, roll) && waited_ms >= LEAST_WAIT_MS &&
+    else if (f->needs_answer && !has_just_heard && waited_ms >= LEAST_WAIT_MS &&
              room->context.clock.caller_ns - f->doubt_caller_ns >=
                  GIVE_UP_TIMEOUTS * TAC_MILLISECONDS(timeout_ms))
         supersede(room, f->succession.standby, false);
