@@ -127,7 +127,7 @@ class OutputFiles(NetworkTest):
 
     def test_a_client_is_told_of_a_replay_that_was_cut_short_and_keeps_it(self):
         server = self.serve("--param", "count=1000", "--ticks", 200, "--speed", "max")
-        resource.prlimit(server.child.pid, resource.RLIMIT_FSIZE, (100000, 100000))
+        resource.prlimit(server.child.pid, resource.RLIMIT_FSIZE, (150000, 150000))
         bot = self.bot("--save-replay", "got.tacreplay")
         self.assertIn("incomplete", bot.finish(status=3)["error"])
         self.assertEqual(bot.all("saved"), [])

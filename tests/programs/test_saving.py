@@ -38,6 +38,7 @@ GAME = """<?xml version="1.0" encoding="UTF-8"?>
     <map file="les pièces/île.map"/>
     <spawn type="pot" name="théière" owner="1"/>
   </scenario>
+  <look><ground tiles="false"/></look>
 </game>
 """
 TYPES = """<types>

@@ -50,8 +50,9 @@ tac_term tac_as_vector(tac_parser *parser, tac_term term)
     if (term.expr && !parser->stopped)
         TAC_MISTAKE(parser->resolver, term.spot, "expected a vector, but this is %s; %s",
                     tac_describe_kind(term.expr->kind),
-                    term.expr->kind == TAC_ENTITY ? "its place is its .Position.xy"
-                                                  : "make one with vector(x, y)");
+                    term.expr->kind == TAC_ENTITY
+                        ? "its place is its .Position.xy"
+                        : "it takes x and y, so make one with vector(x, y)");
     return TAC_BAD_TERM;
 }
 
