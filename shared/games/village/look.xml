@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- How the village is drawn. Whatever walks faces to the right. -->
-<look title="Village" about="A village that runs by itself. Watch it, or set a wolf on the sheep.">
+<look title="Village" span="52" about="A village that runs by itself. Take its quests, make friends or enemies, or just watch.">
   <ground fill="#587349" patches="#6a7f4d" blocked="#9c8466" style="walls"/>
 
   <draw type="walker" size="0.42" layer="2" turns="true" faces="Approach.target">
@@ -8,9 +8,15 @@
     <link to="Approach.target" when="Approach.enabled"/>
   </draw>
   <draw type="villager" about="Works, eats and sleeps, as a planner sees fit.">
+    <circle r="1.4" fill="#7fe08a60" edge="none" when="likes(self, me)"/>
+    <circle r="1.4" fill="#ff3b3070" edge="none" when="distrusts(self, me)"/>
     <box width="1.2" height="1.8" round="0.6" fill="#e6c27a"/>
     <circle x="0.1" r="0.42" fill="#8a6238"/>
     <detail text="Hunger {Body.hunger}, weariness {Body.weariness}, grain {Body.grain}"/>
+    <detail text="Your standing: {standing(self, me)}. Bread costs you {bread_price(self, me)}." when="me > 0"/>
+    <text text="Hello!" y="2.4" size="1.9" edge="#000000" when="Routine.state = greeting"/>
+    <text text="Help!" y="2.4" size="1.9" fill="#ffd23f" edge="#000000" when="Routine.state = fleeing"/>
+    <text text="Guard!" y="2.4" size="1.9" fill="#ff7a66" edge="#000000" when="Routine.state = reporting"/>
   </draw>
   <draw type="guard" about="A state machine: patrols, and calls for help at a threat.">
     <box width="1.3" height="1.9" round="0.2" fill="#56b4e9"/>

@@ -69,7 +69,12 @@
   </goap>
 
   <types>
-    <type name="villager" extends="walker"><component class="Routine"/></type>
+    <type name="villager" extends="walker">
+      <component class="Routine"/>
+      <component class="Memory"/>
+      <component class="Gossip"><activation>tick % 50 = 25</activation></component>
+      <component class="Forget"><activation>tick % 100 = 0</activation></component>
+    </type>
     <type name="bed"><component class="Bed"/></type>
     <type name="table"><component class="Table"/></type>
     <type name="plot"><component class="Plot"/></type>
