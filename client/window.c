@@ -8,7 +8,7 @@
 
 #define MISSING                                                                                    \
     "this command needs the program tactus-window, which is built where SDL2, SDL2_ttf, "          \
-    "SDL2_image, SDL2_mixer and Fontconfig are installed; scripts/run installs them"
+    "SDL2_mixer, libpng and Fontconfig are installed; scripts/run installs them"
 
 static int run_window(const char *command, const char *operands, tac_arguments *arguments)
 {

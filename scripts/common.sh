@@ -48,7 +48,7 @@ install_build_packages() {
 
 # What the window needs besides, for install_build_packages.
 # shellcheck disable=SC2034
-window_packages=(lib:sdl2=libsdl2-dev lib:SDL2_ttf=libsdl2-ttf-dev lib:SDL2_image=libsdl2-image-dev
+window_packages=(lib:sdl2=libsdl2-dev lib:SDL2_ttf=libsdl2-ttf-dev lib:libpng=libpng-dev
     lib:SDL2_mixer=libsdl2-mixer-dev lib:fontconfig=libfontconfig-dev /usr/share/fonts=fonts-dejavu-core)
 
 # What docs/examples/protocol_client needs. These are for /usr/bin/python3, whichever is first on PATH.

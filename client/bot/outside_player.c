@@ -289,7 +289,8 @@ bool outside_player_poll(outside_player *p, tac_seat *seat)
     if (p->gone && p->received.size) tac_buffer_byte(&p->received, '\n');
     size_t start = 0;
     const uint8_t *end = NULL;
-    while ((end = memchr(p->received.data + start, '\n', p->received.size - start))) {
+    while (start < p->received.size &&
+           (end = memchr(p->received.data + start, '\n', p->received.size - start))) {
         size_t length = (size_t)(end - p->received.data) - start;
         p->line++;
         if (p->skipping)

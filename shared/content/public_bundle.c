@@ -21,7 +21,8 @@ typedef struct writer {
     tac_buffer out;
     int32_t scenario; /* how many have been written */
     const char *ground_file;
-    tac_names added; /* the pictures and sounds that are in the copy */
+    tac_names added;  /* the pictures and sounds that are in the copy */
+    tac_names called; /* the procedures that something outside the scenarios can call */
 } writer;
 
 static void write_text(writer *w, const char *text)
@@ -158,6 +159,19 @@ static void write_scenario(writer *w, const tac_xml *scenario, tac_arena *arena)
 
 /* --- Files. */
 
+static void find_calls(writer *w, const tac_xml *node, bool is_called)
+{
+    if (node->element == TAC_XML_SCENARIO || (node->element == TAC_XML_PROCEDURE && !is_called))
+        return;
+    const char *name = node->element == TAC_XML_CALL ? tac_xml_get(node, "procedure").text : NULL;
+    if (name && tac_names_add(&w->called, 0, name, 0)) {
+        const tac_nodes procedures = w->loader->declarations[TAC_XML_PROCEDURE];
+        const int32_t at = tac_model_find(tac_content_model(w->content), TAC_NAMES_PROCEDURE, name);
+        if (at >= 0) find_calls(w, procedures.items[at], true);
+    }
+    TAC_EACH_CHILD(child, node) find_calls(w, child, false);
+}
+
 static void write_element(writer *w, const tac_xml *node, tac_arena *arena)
 {
     /* The loader has moved an extension's elements into the scenario that it extends. */
@@ -174,7 +188,8 @@ static void write_element(writer *w, const tac_xml *node, tac_arena *arena)
         const tac_model *model = tac_content_model(w->content);
         w->scenario = tac_model_find(model, TAC_NAMES_SCENARIO, tac_xml_get(node, "name").text);
         write_scenario(w, node, arena);
-    } else {
+    } else if (node->element != TAC_XML_PROCEDURE ||
+               tac_names_find(&w->called, 0, tac_xml_get(node, "name").text) >= 0) {
         TAC_EACH_CHILD(child, node) write_element(w, child, arena);
     }
     tac_buffer_print(&w->out, "</%s>", node->tag);
@@ -248,6 +263,8 @@ void tac_content_make_public(const tac_content *content, tac_bundle *bundle)
     tac_content_desc desc = tac_bundle_desc(whole);
     tac_loader *loader = tac_loader_create(&desc, NULL);
     writer w = {content, loader};
+    for (int32_t i = 0; i < loader->documents.count; i++)
+        find_calls(&w, loader->documents.items[i], false);
     for (int32_t i = 0; i < loader->documents.count; i++) {
         write_element(&w, loader->documents.items[i], &bundle->arena);
         add_file(&w, loader->documents.items[i]->spot.source->name, bundle);
@@ -264,6 +281,7 @@ void tac_content_make_public(const tac_content *content, tac_bundle *bundle)
     if (look) add_look_media(&w, look, bundle);
     tac_look_destroy(look);
     tac_names_free(&w.added);
+    tac_names_free(&w.called);
     bundle->scenario = whole->scenario;
     bundle->rules_revision = whole->rules_revision;
     TAC_EXTEND(bundle->params, whole->params.items, whole->params.count);

@@ -29,6 +29,23 @@ const tac_expr *tac_read_waits(tac_loader *loader)
     return test;
 }
 
+/* A new entity is hidden from all 64 seats, even those that the match lacks, until fog has been
+ * worked out for it. In a match of 64 seats, one with no owner may be so for good. */
+static bool has_unseen_spawn(const tac_world *world)
+{
+    const tac_schema *schema = world->schema;
+    const bool is_full = tac_world_seat_count(world) == TAC_MAX_SEATS;
+    for (int32_t type = 1; schema->has_fog && type < schema->types.count; type++) {
+        const tac_table *table = &world->tables[type];
+        const tac_column *fog = tac_world_column(world, type, schema->fog_field);
+        for (int32_t row = 0; fog && row < table->rows; row++)
+            if ((fog[0].values[row] & fog[1].values[row]) == -1 &&
+                (!is_full || table->columns[TAC_COLUMN_OWNER].values[row]))
+                return true;
+    }
+    return false;
+}
+
 /* The expression has a run of its own, so that it cannot disturb the simulation's caches or
  * reports. Evaluating writes nothing, so the cast does not let the world change. */
 bool tac_content_waits(const tac_content *content, const tac_world *world)
@@ -39,5 +56,5 @@ bool tac_content_waits(const tac_content *content, const tac_world *world)
     tac_run_init(&run, tac_content_rules(content), (tac_world *)world, 0, false);
     bool waits = tac_evaluate(&(tac_scope){&run}, test);
     tac_run_free(&run);
-    return waits;
+    return waits && !has_unseen_spawn(world);
 }

@@ -21,5 +21,7 @@ void tac_stage_cache_free(tac_stage_cache *cache, const struct tac_stage *stage)
 
 /* Runs the stage at that index in the rules, and applies the writes that it queued. */
 void tac_stage_run(struct tac_run *run, int32_t number);
+/* Does that for a component's stage, but does not announce the start of its phase. */
+void tac_stage_run_component(struct tac_run *run, int32_t number);
 
 #endif

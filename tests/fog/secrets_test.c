@@ -150,6 +150,29 @@ Test(secrets, the_public_copy_has_nothing_of_what_an_add_on_puts_in_a_scenario)
     check_public_copy(content, "4242");
 }
 
+Test(secrets, the_public_copy_lacks_the_effects_of_procedures_that_only_scenarios_call)
+{
+    tac_error error;
+    tac_content *content = try_game(
+        "<game><procedure name='bury'><call procedure='dig'/><call procedure='step'/></procedure>"
+        "<procedure name='dig'><spawn type='a' count='4242 / 4242'/></procedure>"
+        "<procedure name='step'><call procedure='split'/></procedure>"
+        "<procedure name='split'><let name='n' value='1'/></procedure>"
+        "<components><component name='Walk'><call procedure='step'/></component></components>"
+        "<types><type name='a'><component class='Walk'/></type></types>"
+        "<scenario name='s'><call procedure='bury'/></scenario></game>",
+        NULL, &error);
+    cr_assert(content, "%s", error.message);
+    tac_bundle copy = {0};
+    tac_content_make_public(content, &copy);
+    tac_buffer text = {0};
+    tac_buffer_append(&text, copy.files.items[0].bytes.data, copy.files.items[0].bytes.size);
+    cr_assert(strstr(tac_buffer_text(&text), "<let name=\"n\""));
+    tac_buffer_free(&text);
+    tac_bundle_free(&copy);
+    check_public_copy(content, "4242");
+}
+
 Test(secrets, the_public_copy_keeps_the_names_areas_and_triggers_that_the_schema_has)
 {
     tac_file files[] = {

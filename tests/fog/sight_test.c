@@ -221,3 +221,41 @@ Test(memory, gives_each_newcomer_the_first_free_record_and_moves_no_other)
     }
     end_sim(sim);
 }
+
+#define TO_JAIL "<component class='Position'><x value='700'/></component>"
+
+/* Seat 1's scout, entity 3, watches seat 2's, entity 4, which is then taken far away. */
+Test(sight, nobody_sees_where_an_entity_goes_late_in_a_tick)
+{
+    static const char *const triggers[] = {
+        "<set field='entity(4).Position.x' to='700'/>",
+        "<become type='mast' entity='entity(4)'>" TO_JAIL "</become>",
+        "<spawn type='fort' name='f'><set field='entity(4).Position.x' to='700'/></spawn>"};
+    for (int32_t i = 0; i < TAC_COUNT(triggers); i++) {
+        tac_buffer scenario = {0};
+        tac_buffer_print(&scenario,
+                         "<spawn type='scout' per-seat='true'/><trigger at='2'>%s</trigger>",
+                         triggers[i]);
+        tac_sim *sim = start("1,2", tac_buffer_text(&scenario), 1, 2);
+        tac_sim_step(sim, NULL, 0);
+        cr_assert(tac_world_shows(tac_sim_world(sim), 4, 1));
+        tac_sim_step(sim, NULL, 0);
+        cr_assert_eq(value_of(sim, 4, "Position.x"), 700 * TAC_ONE);
+        cr_assert_not(tac_world_shows(tac_sim_world(sim), 4, 1), "%s", triggers[i]);
+        tac_buffer_free(&scenario);
+        end_sim(sim);
+    }
+}
+
+Test(sight, an_entity_that_changes_owner_leaves_its_old_owners_view_on_that_tick)
+{
+    tac_sim *sim = start("1,2",
+                         "<spawn type='scout' owner='1'/>"
+                         "<trigger at='2'><become owner='2' entity='entity(3)'/></trigger>",
+                         1, 2);
+    tac_sim_step(sim, NULL, 0);
+    tac_sim_step(sim, NULL, 0);
+    cr_assert_not(tac_world_shows(tac_sim_world(sim), 3, 1));
+    cr_assert(tac_world_shows(tac_sim_world(sim), 3, 2));
+    end_sim(sim);
+}

@@ -72,6 +72,7 @@ class Mistakes(MediaTest):
                 (png(8, 8, bytes(15)), "pixels are damaged"), (png(8, 8, bytes(17)), "more pixels"),
                 (png(8, 1, b"\5\0"), "pixels are damaged"), (png(8, 8, kind=3), "its palette"),
                 (png(8, 8, data=flipped(zlib.compress(bytes(16)), 8)), "pixels are damaged"),
+                (png(8, 8, kind=3, extra=chunk(b"IDAT") + chunk(b"PLTE", bytes(6))), "its palette"),
                 (png(8, 8, extra=chunk(b"ABCD")), "does not belong")]:
             self.write("b.png", data)
             self.expect('<sheet name="s" file="^b.png"/>', cause)
@@ -82,9 +83,15 @@ class Mistakes(MediaTest):
                 (wav(b""), "no samples"), (wav(bytes(9), channels=3), "3 channels"),
                 (wav(bytes(9), rate=100), "100 samples a second"), (OGG[:-1], "cut short"),
                 (wav(bytes(9), encoding=2), "not PCM"), (flipped(OGG, 99), "fails its checksum"),
+                (OGG + b"TAG" + bytes(125), "ID3 tag"),
                 (ogg_page([b"OpusHead" + bytes(22)], 2), "not Vorbis"), (OGG * 2, "one stream")]:
             self.write("b", data)
             self.expect('<sound event="e" file="a.wav ^b"/>', cause)
+
+    def test_a_wav_that_was_written_to_a_pipe_has_no_length_and_is_whole(self):
+        whole = wav(bytes(40))
+        self.write("b.wav", whole[:4] + b"\xff" * 4 + whole[8:40] + b"\xff" * 4 + whole[44:])
+        self.accepts('<sound event="e" file="b.wav"/>')
 
     def test_what_depends_on_a_file_stops_no_match(self):
         self.write("small.png", png(4, 4))

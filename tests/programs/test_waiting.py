@@ -50,6 +50,14 @@ class Waiting(NetworkTest):
         self.assertIn("stopped at tick 1, where the game waits",
                       self.tactus("run", self.write("nim.xml", NIM)).stderr)
 
+    def test_under_fog_a_spawn_is_seen_before_the_wait_begins(self):
+        game = """<game waits="true"><types>
+            <type name="scout"><component class="Seen"/><component class="Vision"/></type></types>
+            <scenario name="s" min-seats="2"><spawn type="scout" owner="1"/>
+            <trigger at="1"><spawn type="scout" owner="2"/></trigger></scenario></game>"""
+        self.assertEqual(self.run_script("", "--record", "m.tacreplay", game=game)["ticks"], 2)
+        self.assertIn("seat 2", self.tactus("replay", "dump", "m.tacreplay", "--seat", 1).stdout)
+
     def test_an_expectation_a_hash_or_a_replay_keeps_a_run_going(self):
         first = self.run_script("90 expect world.Table.turn = 1\n", "--record", "m.tacreplay")
         self.assertEqual(first["ticks"], 90)

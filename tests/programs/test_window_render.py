@@ -102,6 +102,10 @@ class Render(ProgramTest):
                 (png(2, 2, b"\0\x40" * 2, kind=3, extra=palette), [red, GROUND]),
                 (png(2, 2, b"\0\xff\xff\xff\0" * 2, 8, 4), [white, GROUND]),
                 (png(2, 2, (b"\0\xff\xff" + bytes(4) + b"\xff" * 6) * 2, 16, 2), [red, white]),
+                (png(2, 2, b"\0\xc8\x10" * 2, 8, extra=chunk(b"tRNS", b"\0\x10")),
+                 [(200, 200, 200), GROUND]),
+                (png(2, 2, (b"\0" + b"\x80" * 6 + b"\1" * 6) * 2, 16, 2,
+                     extra=chunk(b"tRNS", b"\1" * 6)), [(128, 128, 128), GROUND]),
                 (png(2, 2, b"\0\x80\0\0\0\x80", interlaced=1), [white, (0, 0, 0)]),
                 (png(2, 2)[:-1], [(0xe0, 0x40, 0xc0), (0x0d, 0x11, 0x17)])]:
             self.assertEqual(self.with_sprite(data), colours)

@@ -1,5 +1,5 @@
 /* Decoding PNG files, and writing a canvas as one. */
-#include <SDL_image.h>
+#include <png.h>
 #include <string.h>
 
 #include "base/fixed.h"
@@ -19,43 +19,30 @@ bool size_parse(const char *text, int32_t size[2], tac_error *error)
                     SMALLEST_SIDE, LARGEST_SIDE, text);
 }
 
-/* This names the format, so that a game's bytes reach no other of SDL_image's decoders. */
 bool picture_decode(tac_bytes file, int32_t width, int32_t height, rgba *pixels)
 {
-    SDL_RWops *stream = SDL_RWFromConstMem(file.data, (int)file.size);
-    SDL_Surface *loaded = stream ? IMG_LoadPNG_RW(stream) : NULL;
-    SDL_Surface *plain =
-        loaded ? SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_RGBA32, 0) : NULL;
-    bool decoded = plain && plain->w == width && plain->h == height;
-    for (int32_t y = 0; decoded && y < height; y++)
-        memcpy(pixels + tac_offset(y, width),
-               (const uint8_t *)plain->pixels + tac_offset(y, plain->pitch),
-               (size_t)width * sizeof *pixels);
-    SDL_FreeSurface(plain);
-    SDL_FreeSurface(loaded);
-    if (stream) SDL_RWclose(stream);
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    bool fits = png_image_begin_read_from_memory(&image, file.data, file.size) &&
+                image.width == (uint32_t)width && image.height == (uint32_t)height;
+    image.format = PNG_FORMAT_RGBA;
+    image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
+    bool decoded = fits && png_image_finish_read(&image, NULL, pixels, 0, NULL);
+    png_image_free(&image);
     return decoded;
 }
 
-static size_t append(SDL_RWops *stream, const void *items, size_t size, size_t count)
+/* The file has no alpha, so each pixel's fourth byte is dropped first. */
+static bool encode(const canvas *c, png_image *image, tac_buffer *png)
 {
-    tac_buffer_append(stream->hidden.unknown.data1, items, size * count);
-    return count;
-}
-
-/* SDL_image writes this format as it is, with no alpha. */
-static bool encode(const canvas *c, tac_buffer *png)
-{
-    rgba *pixels = tac_allocate(tac_offset(c->width, c->height), sizeof *pixels);
+    size_t count = tac_offset(c->width, c->height);
+    rgba *pixels = tac_allocate(count, sizeof *pixels);
     canvas_rasterize(c, pixels);
-    SDL_Surface *painted = SDL_CreateRGBSurfaceWithFormatFrom(pixels, c->width, c->height, 32,
-                                                              4 * c->width, SDL_PIXELFORMAT_RGBA32);
-    SDL_Surface *opaque =
-        painted ? SDL_ConvertSurfaceFormat(painted, SDL_PIXELFORMAT_RGB24, 0) : NULL;
-    SDL_RWops stream = {.write = append, .hidden.unknown.data1 = png};
-    bool encoded = opaque && !IMG_SavePNG_RW(opaque, &stream, 0);
-    SDL_FreeSurface(opaque);
-    SDL_FreeSurface(painted);
+    uint8_t *opaque = (uint8_t *)pixels;
+    for (size_t i = 0; i < count; i++) memmove(opaque + 3 * i, &pixels[i], 3);
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(*image);
+    bool encoded =
+        png_image_write_to_memory(image, tac_buffer_reserve(png, size), &size, 0, opaque, 0, NULL);
+    png->size = encoded ? size : 0;
     free(pixels);
     return encoded;
 }
@@ -63,8 +50,12 @@ static bool encode(const canvas *c, tac_buffer *png)
 bool picture_write(const canvas *c, tac_draft *draft, tac_error *error)
 {
     tac_buffer png = {0};
-    bool written = (encode(c, &png) || TAC_FAIL(error, TAC_ERROR_DISK, "cannot make %s: %s",
-                                                tac_draft_path(draft), SDL_GetError())) &&
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (uint32_t)c->width,
+                       .height = (uint32_t)c->height,
+                       .format = PNG_FORMAT_RGB};
+    bool written = (encode(c, &image, &png) || TAC_FAIL(error, TAC_ERROR_DISK, "cannot make %s: %s",
+                                                        tac_draft_path(draft), image.message)) &&
                    tac_draft_write(draft, tac_buffer_bytes(&png), error) == png.size;
     tac_buffer_free(&png);
     return written;

@@ -35,6 +35,7 @@ static tac_bytes find_chunk(tac_bytes file, const char *name)
 {
     for (size_t at = 12, size = 0; at + 8 <= file.size; at += 8 + size + size % 2) {
         size = number_at(file.data + at + 4, 4);
+        if (size == UINT32_MAX) size = file.size - at - 8; /* its writer could not seek back */
         if (size > file.size - at - 8) break;
         if (!memcmp(file.data + at, name, 4)) return (tac_bytes){file.data + at + 8, size};
     }
@@ -121,6 +122,8 @@ static bool read_pages(tac_bytes file, int64_t *packets, uint64_t *samples, tac_
     for (size_t at = 0, size = 0; at < file.size; at += size) {
         const uint8_t *page = file.data + at;
         size_t left = file.size - at;
+        if (left >= 4 && memcmp(page, "OggS", 4) != 0)
+            return DAMAGED(error, "what is at byte %zu, such as an ID3 tag, is not Ogg", at);
         if (left < PAGE_BYTES || left - PAGE_BYTES < page[PAGE_BYTES - 1])
             return DAMAGED(error, "it is cut short");
         size = PAGE_BYTES + (size_t)page[PAGE_BYTES - 1];

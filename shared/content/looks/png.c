@@ -107,6 +107,7 @@ static bool read_chunks(tac_bytes file, const header *h, tac_buffer *data, tac_b
                         tac_error *error)
 {
     bool has_palette = false;
+    bool has_data = false;
     tac_buffer_append(out, file.data, SIGNATURE_BYTES);
     for (size_t at = SIGNATURE_BYTES, size = 0;; at += CHUNK_OVERHEAD + size) {
         const uint8_t *chunk = file.data + at;
@@ -117,15 +118,15 @@ static bool read_chunks(tac_bytes file, const header *h, tac_buffer *data, tac_b
             return DAMAGED(error, "the chunk at byte %zu fails its checksum", at);
         bool is_palette = is_chunk(chunk, "PLTE");
         bool is_optional = chunk[4] & 0x20;
-        if (is_palette &&
-            (has_palette || data->size || !size || size % 3 || size > 3 * (size_t)256))
+        if (is_palette && (has_palette || has_data || !size || size % 3 || size > 3 * (size_t)256))
             return DAMAGED(error, "its palette is damaged");
         has_palette |= is_palette;
+        has_data |= is_chunk(chunk, "IDAT");
         if (is_chunk(chunk, "IDAT"))
             tac_buffer_append(data, chunk + 8, size);
         else if (!is_optional && !is_palette && !is_chunk(chunk, "IEND") && at != SIGNATURE_BYTES)
             return DAMAGED(error, "the chunk at byte %zu does not belong there", at);
-        if (!is_optional || (is_chunk(chunk, "tRNS") && !data->size))
+        if (!is_optional || (is_chunk(chunk, "tRNS") && !has_data))
             tac_buffer_append(out, chunk, CHUNK_OVERHEAD + size);
         if (is_chunk(chunk, "IEND"))
             return has_palette || h->colour_type != INDEXED ||
