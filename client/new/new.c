@@ -238,8 +238,8 @@ int tactus_new(tac_arguments *arguments)
     project p = {.template = DEFAULT_TEMPLATE};
     const tac_option options[] = {
         {"--template", "NAME",
-         .help = "The game to start from: plain, a small strategy game (the default), or arena, a "
-                 "shooter.",
+         .help = "The game to start from: plain, a small strategy game (the default); arena, a "
+                 "shooter; or cards, a card game.",
          .text = &p.template},
         {"--native", .help = "Add a component in C, built as a module. It needs a C compiler.",
          .flag = &p.native},

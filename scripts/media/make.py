@@ -6,6 +6,7 @@ usage: scripts/media/make.py [pictures] [sounds] [music]      (default: all thre
 import sys
 from pathlib import Path
 
+import deck
 import figures
 import music
 import sounds
@@ -35,6 +36,8 @@ def make_pictures() -> None:
         GAMES / "zombies/pictures/town.png": town.tileset(),
         GAMES / "arena/pictures/puff.png": figures.puff(),
         GAMES / "arena/pictures/storm.png": figures.storm(),
+        GAMES / "cards/pictures/cards.png": deck.cards(),
+        GAMES / "cards/pictures/suits.png": deck.suits(),
         EXAMPLES / "guard.png": survivor,
         EXAMPLES / "guard-mask.png": mask,
         EXAMPLES / "crate.png": figures.crate(),

@@ -25,6 +25,12 @@ def knock(pitch: float) -> Sound:
                         scaled(burst(0.04, 3500, 1500), 0.6)))
 
 
+def flick(seed: int) -> Sound:
+    """A card that slides and then lands."""
+    return levelled(mix(scaled(whoosh(0.06, 2500, 5000, seed), 0.5),
+                        delayed(burst(0.04, 4200, 1400, seed), 0.03)))
+
+
 def blow(pitch: float, seed: int) -> Sound:
     return levelled(mix(thump(pitch, pitch / 3, 0.13), burst(0.1, 2000, 500, seed)))
 
@@ -112,6 +118,13 @@ EFFECTS: dict[str, dict[str, Callable[[], Sound]]] = {
         "ready": partial(tune, beep, 0.22, 0.2, 69, 69),
         "fight": partial(tune, beep, 0.08, 0.45, 76, 81),
         "won": partial(tune, beep, 0.1, 0.5, 69, 72, 76, 81),
+    },
+    "cards": {
+        "deal": lambda: levelled(mix(*(delayed(flick(n), 0.085 * n) for n in range(10)))),
+        "play": lambda: levelled(mix(flick(11), delayed(thump(190, 90, 0.07), 0.03))),
+        "draw": partial(whoosh, 0.17, 1800, 4200, 12),
+        "turn": partial(tune, bell, 0.07, 0.3, 79, 84),
+        "won": partial(tune, pluck, 0.1, 0.6, 67, 72, 76, 79, 84),
     },
 }
 

@@ -179,6 +179,21 @@ Test(formulas, search)
                       cases[i][0], true, cases[i][1]);
 }
 
+Test(formulas, choose_between_texts_name_seats_and_use_vectors)
+{
+    static const char *const cases[][2] = {
+        {"{if(true, 'It is me', 'no')}{if(false, 's', '')} {if(false, 'x', if(true, 2, 'y'))}",
+         "It is me 2"},
+        {"{if(true, 'fire-ant', 'none')} {if(false, 'fire-ant', 'none')}", "Fire ant none"},
+        {"{seat(2)}, {if(me = 1, seat(me + 2), 'nobody')}", "Seat 2, Seat 3"},
+        {"{length(vector(3, 4))} {dot(vector(1, 2), vector(3, 4))} {sqrt(16)} {clamp(9, 0, 5)}",
+         "5 11 4 5"},
+        {"{if(2, vector(1, 2), vector(3, 4)).y} {normalize(vector(0, 7 / 2)).y}", "2 1"},
+    };
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++)
+        expect_detail("", cases[i][0], true, cases[i][1]);
+}
+
 Test(formulas, are_told_what_a_look_cannot_have)
 {
     static const char *const cases[][3] = {
@@ -194,10 +209,11 @@ Test(formulas, are_told_what_a_look_cannot_have)
         {"me", "f() + 1", "error: there is nothing named 'me'"},
         {"f()", "f()", "a function cannot call itself"},
         {"1", "dt", "error: 'dt' cannot be used here: only the simulation can work it out"},
-        {"1", "random()", "error: a look has no function 'random'"},
+        {"1", "random()",
+         "error: 'random' cannot be used here: only the simulation can work it out"},
         {"1", "outr()", "did you mean 'outer'?"},
         {"1", "Lood", "did you mean 'Load'?"},
-        {"1", "if(true, 'yes', 'no')", "error: there is nothing named 'yes'"},
+        {"1", "if(true, yes, 'no')", "error: there is nothing named 'yes'"},
         {"Load.secret", "f()", "warning: secret is not sent to players"},
         {"count(a in Load)", "f() > 1", "warning: this search is quadratic"},
     };

@@ -137,6 +137,31 @@ static void read_drawing(const tac_look *look, const tac_formula_scope *outlook,
         tac_phrase_print(look, drawing->captions[i].text, outlook, text);
 }
 
+static void read_screen(const tac_look *look, const tac_world *world, tac_screen *screen)
+{
+    char text[64];
+    int32_t arguments[TAC_MAX_ARGUMENTS];
+    for (int32_t row = 0, count = tac_screen_update(screen, world, 1); row < count; row++) {
+        int32_t index = tac_screen_get(screen, row, TAC_SCREEN_WIDGET);
+        const tac_widget *widget = &look->widgets.items[index];
+        tac_screen_format(screen, row, tac_look_part(look, TAC_LOOK_ROOT, "widget", index), "text",
+                          text, sizeof text);
+        tac_screen_evaluate(screen, row, widget->subject);
+        if (widget->action) tac_screen_arguments(screen, row, arguments);
+    }
+    tac_screen_destroy(screen);
+}
+
+static void read_screens(const tac_look *look, const tac_world *world)
+{
+    read_screen(look, world, tac_screen_create(look));
+    tac_notifier *story = tac_notifier_create_for_story(look, 1);
+    for (int32_t row = 0, count = tac_notifier_update(story, world); row < count; row++)
+        if (tac_notifier_column(story, TAC_NOTICES_KIND)[row] == TAC_NOTICE_DIALOGUE)
+            read_screen(look, world, tac_screen_create_for_line(story, row));
+    tac_notifier_destroy(story);
+}
+
 static void read_action(const tac_look *look, const tac_look_action *action,
                         const tac_formula_scope *outlook, tac_buffer *text)
 {
@@ -175,6 +200,7 @@ void fuzz_read_look(const tac_bundle *bundle, const tac_world *world)
     tac_notifier *effects = tac_notifier_create_for_effects(look, 1);
     if (world->value_count <= FUZZ_MAX_VALUES) tac_notifier_update(effects, world);
     tac_notifier_destroy(effects);
+    if (world->value_count <= FUZZ_MAX_VALUES) read_screens(look, world);
     free(sample.items);
     tac_buffer_free(&text);
     tac_look_destroy(look);

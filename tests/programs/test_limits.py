@@ -81,6 +81,10 @@ COUNTS = [
         each('<procedure name="p#"><call procedure="p^"/></procedure>', n)
         + f'<procedure name="p{n}"/>', inside='<call procedure="p1"/>')),
     ("Numbers in a range", 0, lambda n: rule(f"count(i in range({n}))")),
+    ("A look's widgets", 0, lambda n: game(f"<look>{each('<panel/>', n)}</look>")),
+    ("A look's widgets", 1, lambda n: game(
+        "<look><panel>" + each('<list name="v#" in="t">', min(n, 50)) + "</list>" * min(n, 50)
+        + "</panel></look>")),
     ("A name", 0, lambda n: game(f'<types><type name="{"a" * n}"/></types>')),
     ("Values in an enumeration", 0, lambda n: game(f'<enum name="E" values="{each("v# ", n)}"/>')),
     ("Items in a list", 0, lambda n: game(inside=f'<field name="l" type="int" max="{n}"/>',

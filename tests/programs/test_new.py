@@ -36,6 +36,11 @@ class New(ProgramTest):
         shots.write_text(shots.read_text().replace('speed value="0.5"', 'speed value="0.51"'))
         self.assertIn("FAILED replays/first.tacreplay", self.ci("a & b").stdout)
 
+    def test_a_copy_of_cards_passes_its_ci(self):
+        self.assertTrue(self.result("new", "eights", "--template", "cards")["recorded"])
+        passed = self.ci("eights")
+        self.assertEqual((passed.returncode, passed.stderr), (0, ""))
+
     def test_a_wrong_template_makes_nothing(self):
         for options, why in ((["nothing"], "no template"), (["common"], "no template"),
                              (["zombies"], "no template"), (["arena", "--native"], "only with")):

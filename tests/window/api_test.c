@@ -169,9 +169,18 @@ Test(look_api, a_notifier_reports_rises_and_events_but_no_rise_after_a_jump)
     cr_assert_eq(tac_notifier_column(steady, TAC_NOTICES_KIND)[0], TAC_NOTICE_ALERT);
     cr_assert_str_eq(tac_notifier_text(steady, 0), "Tick 2.");
     cr_assert_eq(tac_notifier_update(jumping, world_of(&f)), 1);
-    const int32_t flash[] = {
-        TAC_NOTICE_FLASH,         0,  3 * TAC_ONE, 4 * TAC_ONE, 5 * TAC_ONE / 2,
-        tac_int_wrap(0xff000080), -1, 3,           -1,          -1};
+    const int32_t flash[] = {TAC_NOTICE_FLASH,
+                             0,
+                             3 * TAC_ONE,
+                             4 * TAC_ONE,
+                             5 * TAC_ONE / 2,
+                             tac_int_wrap(0xff000080),
+                             -1,
+                             3,
+                             -1,
+                             -1,
+                             -1,
+                             0};
     for (int32_t c = 0; c < TAC_NOTICES_COLUMN_COUNT; c++)
         cr_assert_eq(tac_notifier_column(jumping, (tac_notice_column)c)[0], flash[c], "column %d",
                      c);

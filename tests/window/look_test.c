@@ -60,7 +60,7 @@ Test(look, mistakes_in_formulas_name_their_cause)
     static const char *const cases[][2] = {
         {"{$live}", "did you mean 'lives'"},
         {"{$motto}", "only numbers and truth values"},
-        {"{sqrt(2)}", "a look has no function 'sqrt'; there are: "},
+        {"{sqtr(2)}", "there is no function 'sqtr'; did you mean 'sqrt'?"},
         {"{if(true, 1)}", "expected ','"},
     };
     for (int32_t i = 0; i < TAC_COUNT(cases); i++) {

@@ -29,7 +29,8 @@ static const char game[] =
     "<spawn type='ship' owner='2' name='theirs'/></scenario>"
     "<look><draw type='probe' size='0.5' turns='true'><circle r='1'/></draw>"
     "<figure label='Launches' value='Score.launches'/><flash event='launched'/>"
-    "<notice event='launched' text='Launched'/></look></game>";
+    "<notice event='launched' text='Launched'/>"
+    "<dialogue event='launched' text='Away'/><shot event='launched' x='9' y='9'/></look></game>";
 
 /* Seat 1's view of a match. */
 typedef struct client {
@@ -202,18 +203,21 @@ Test(prediction, an_event_shows_once_and_a_figure_waits_for_the_server)
     client_close(c);
 }
 
-Test(prediction, a_cancelled_event_takes_back_its_flash_and_its_notice)
+Test(prediction, a_cancelled_event_takes_back_its_flash_its_notice_its_line_and_its_shot)
 {
     client *c = client_open();
     message_log_print(&c->view.log, TAC_NOTICE_NEWS, "Other news");
     plan_fire(c, 2);
     predict(c, 3);
     cr_assert(c->scene->flashes.count == 1 && c->view.log.count == 2);
+    const story *told = &c->scene->story;
+    cr_assert(told->lines.count == 1 && told->shot.is_running && told->shot.age == 0);
     for (int32_t tick = 1; tick <= 5; tick++) {
         verify(c, "jam", true);
         predict(c, tick + 2);
     }
     cr_assert(c->scene->flashes.count == 0 && c->view.log.count == 1);
+    cr_assert(!told->lines.count && told->shot.age == told->shot.seconds);
     cr_assert_str_eq(c->view.log.messages[0].text.text, "Other news");
     client_close(c);
 }

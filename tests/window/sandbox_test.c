@@ -119,7 +119,8 @@ Test(sandbox, each_shipped_games_world_comes_back_from_its_add_on)
         d->app->sandbox->computers_play = true;
         wait_for(d, 2);
         uint64_t layout = layout_of(d->view->scene);
-        int32_t starts = shown_value(d, TAC_WORLD_ID, "Terrain.start_x");
+        bool has_map = d->view->scene->has_map;
+        int32_t starts = has_map ? shown_value(d, TAC_WORLD_ID, "Terrain.start_x") : 0;
         const char *name = sandbox_save(d->app->sandbox, "kept", &error);
         cr_assert(name, "%s", error.message);
         short_string scenario = string_of("%s", name);
@@ -129,7 +130,7 @@ Test(sandbox, each_shipped_games_world_comes_back_from_its_add_on)
         TAC_APPEND(d->settings.match.extensions.add_ons, "kept");
         harness_go(d, TRANSITION_SANDBOX, game->name, "");
         cr_assert_eq(layout_of(d->view->scene), layout, "%s", game->name);
-        cr_assert_eq(shown_value(d, TAC_WORLD_ID, "Terrain.start_x"), starts);
+        if (has_map) cr_assert_eq(shown_value(d, TAC_WORLD_ID, "Terrain.start_x"), starts);
         harness_close(d);
     }
 }

@@ -123,6 +123,12 @@ static inline rgba colour_faded(rgba c, float part)
     return c;
 }
 
+static inline rgba colour_multiplied(rgba a, rgba b)
+{
+    return (rgba){(uint8_t)(a.r * (b.r + 1) >> 8), (uint8_t)(a.g * (b.g + 1) >> 8),
+                  (uint8_t)(a.b * (b.b + 1) >> 8), (uint8_t)(a.a * (b.a + 1) >> 8)};
+}
+
 /* Blends from `a` toward `b`. The result has the opacity of `a`. */
 static inline rgba colour_mixed(rgba a, rgba b, float part)
 {

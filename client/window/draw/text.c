@@ -126,6 +126,9 @@ static float flow(canvas *c, box b, pen p, const char *text, bool draws)
         if (end == text && end < stop) take_piece(c, p, &end, stop);
         line.x = b.x + (p.align ? (b.w - fit(c, p, text, &end, INFINITY)) * (float)p.align / 2 : 0);
         if (draws) set_line(c, line, p, text, end);
+        if (draws && p.is_struck)
+            canvas_fill(c, (box){line.x, line.y + line.h / 2, fit(c, p, text, &end, INFINITY), 1},
+                        p.colour);
         text = end + (*end == ' ' || *end == '\n');
         line.y += line.h;
     }

@@ -13,6 +13,7 @@ typedef struct pen {
     rgba colour;
     face face;
     alignment align;
+    bool is_struck; /* text_wrap draws a line through the text */
 } pen;
 
 #define BODY ((pen){13, INK})

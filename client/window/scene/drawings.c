@@ -15,6 +15,7 @@ static double value_in(const scene *s, const drawing_pose *pose, const tac_formu
  * first. */
 static uint32_t conditions_of(const scene *s, const drawing_pose *pose)
 {
+    if (pose->values) return pose->values->conditions;
     if (pose->actor) return pose->actor->conditions;
     const look_drawing *d = drawing_of(s, pose->type);
     uint32_t conditions = 0;
@@ -29,6 +30,10 @@ static uint32_t conditions_of(const scene *s, const drawing_pose *pose)
 static int32_t frame_of(const scene *s, const drawing_pose *pose, const look_sprite *sprite)
 {
     const actor *p = pose->actor;
+    if (pose->values)
+        return sprite_frame(s, sprite,
+                            pose->values->sprites[sprite - pose->values->drawing->sprites], 0,
+                            scene_fraction(s));
     if (p) {
         const sprite_state *states = &s->now.sprites.items[p->first_sprite];
         return sprite_frame(s, sprite, states[sprite - drawing_of(s, p->type)->sprites], p->key,
@@ -42,12 +47,6 @@ static int32_t frame_of(const scene *s, const drawing_pose *pose, const look_spr
                    : animation->frames[0];
     }
     return (int32_t)clamp((float)value_in(s, pose, sprite->frame), -1, 1e9F);
-}
-
-static inline rgba multiplied(rgba a, rgba b)
-{
-    return (rgba){(uint8_t)(a.r * (b.r + 1) >> 8), (uint8_t)(a.g * (b.g + 1) >> 8),
-                  (uint8_t)(a.b * (b.b + 1) >> 8), (uint8_t)(a.a * (b.a + 1) >> 8)};
 }
 
 /* A sprite that heads left is mirrored from side to side. One that also rotates is mirrored about
@@ -65,18 +64,24 @@ static void put_sprite(const scene *s, canvas *c, const drawing_pose *pose,
                         box_centred(sprite->middle, 2 * sprite->half.x, 2 * sprite->half.y));
     picture_frame frame = sheet_frame(sprite->sheet, frame_of(s, pose, sprite));
     rgba owner = seat_colour(pose->owner);
-    picture_put(c, &frame, to, owner, multiplied(ink_colour(sprite->fill, owner), pose->tint));
+    picture_put(c, &frame, to, owner,
+                colour_multiplied(ink_colour(sprite->fill, owner), pose->tint));
 }
 
 static void put_caption(const scene *s, canvas *c, const drawing_pose *pose,
                         const look_caption *caption)
 {
     float pixels = caption->size * min_float(pose->half.x, pose->half.y) * c->scale;
-    if (pixels < SMALLEST_TEXT || !scene_holds(s, caption->when, pose->entity)) return;
-    short_string said = scene_phrase(s, caption->part, pose->entity);
+    const char *known =
+        pose->values ? pose->values->captions[caption - pose->values->drawing->captions] : NULL;
+    if (pixels < SMALLEST_TEXT ||
+        (pose->values ? !known : !scene_holds(s, caption->when, pose->entity)))
+        return;
+    short_string said =
+        known ? string_of("%s", known) : scene_phrase(s, caption->part, pose->entity);
     rgba owner = seat_colour(pose->owner);
     pen p = {min_float(pixels, LARGEST_TEXT) / c->scale,
-             multiplied(ink_colour(caption->edge, owner), pose->tint), FACE_BOLD};
+             colour_multiplied(ink_colour(caption->edge, owner), pose->tint), FACE_BOLD};
     point middle = point_add(
         pose->middle, (point){caption->middle.x * pose->half.x, caption->middle.y * pose->half.y});
     box b = box_centred(middle, text_width(c, p, said.text), line_height(p));
@@ -85,12 +90,13 @@ static void put_caption(const scene *s, canvas *c, const drawing_pose *pose,
     for (int i = 0; p.colour.a && i < 4; i++)
         text_put(c, (box){b.x + (i % 2 ? step : -step), b.y + (i / 2 ? step : -step), b.w, b.h}, p,
                  said.text);
-    text_put(c, b, pen_in(p, multiplied(ink_colour(caption->fill, owner), pose->tint)), said.text);
+    text_put(c, b, pen_in(p, colour_multiplied(ink_colour(caption->fill, owner), pose->tint)),
+             said.text);
 }
 
 void drawing_put(const scene *s, canvas *c, const drawing_pose *pose)
 {
-    const look_drawing *d = drawing_of(s, pose->type);
+    const look_drawing *d = pose->values ? pose->values->drawing : drawing_of(s, pose->type);
     uint32_t conditions = conditions_of(s, pose);
     point heading = d->rotates ? pose->heading : (point){1, 0};
     for (const look_piece *piece = d->pieces; piece < d->pieces + d->piece_count; piece++) {
@@ -105,7 +111,7 @@ void drawing_put(const scene *s, canvas *c, const drawing_pose *pose)
         group.flat = pose->flat || piece > d->pieces;
         shapes_put(c, &group, pose->middle, pose->half, heading, pose->tint);
     }
-    for (int32_t i = 0; pose->entity && i < d->caption_count; i++)
+    for (int32_t i = 0; (pose->entity || pose->values) && i < d->caption_count; i++)
         put_caption(s, c, pose, &d->captions[i]);
 }
 

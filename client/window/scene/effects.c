@@ -7,6 +7,7 @@ enum { MAX_CUES = 1 << 14 }; /* a scene that nobody listens to never has its que
 void scene_drop_effects(scene *s)
 {
     s->particles.count = s->sounds.cues.count = 0;
+    story_drop(s);
     s->sounds.has_jumped = s->effects_tick >= 0;
 }
 
@@ -72,5 +73,6 @@ void scene_take_effects(scene *s, const tac_predictor *predictor)
                 : tac_notifier_update(s->effects, scene_world(s));
     take_rows(s, s->notifier, s->notice_count, serials);
     take_rows(s, s->effects, count, serials);
+    story_take(s, predictor);
     if (predictor) take_cancellations(s, predictor);
 }

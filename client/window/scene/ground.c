@@ -195,6 +195,10 @@ void ground_draw(const scene *s, canvas *c)
     box clip = c->clip;
     box map = box_to_screen(&s->camera, s->extent);
     float cell_width = s->terrain.cell * s->camera.zoom;
+    if (!s->has_map) {
+        canvas_fill(c, clip, s->look->ground);
+        return;
+    }
     if (map.x > clip.x || map.y > clip.y || map.x + map.w < clip.x + clip.w ||
         map.y + map.h < clip.y + clip.h)
         canvas_fill(c, clip, NIGHT);

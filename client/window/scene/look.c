@@ -317,6 +317,35 @@ static void read_figure(game_look *look, int32_t part, void *out)
                       INTEGER("top"), INTEGER("table"), INTEGER("world")};
 }
 
+static void read_widget(game_look *look, int32_t part, void *out)
+{
+    look_widget *w = out;
+    *w = (look_widget){part,
+                       (tac_widget_kind)INTEGER("kind"),
+                       INTEGER("anchor"),
+                       (tac_widget_direction)INTEGER("direction"),
+                       (tac_align)INTEGER("align"),
+                       NUMBER("gap"),
+                       NUMBER("padding"),
+                       NUMBER("width"),
+                       NUMBER("height"),
+                       NUMBER("size"),
+                       NUMBER("seconds"),
+                       INK_OF("fill"),
+                       INK_OF("edge"),
+                       INTEGER("bold"),
+                       INTEGER("of-entity"),
+                       FORMULA("value"),
+                       FORMULA("max"),
+                       FORMULA("done"),
+                       FORMULA("failed"),
+                       FORMULA("subject"),
+                       FORMULA("enabled")};
+    READ_ALL(w->drawing, w->drawing_count, "drawing", read_drawing);
+    if (w->kind == TAC_WIDGET_BUTTON) read_action(look, part, &w->action);
+    w->action.enabled = NULL;
+}
+
 static void read_shortcut(game_look *look, int32_t part, void *out)
 {
     *(look_shortcut *)out = (look_shortcut){TEXT("label"), TYPES("for"), FORMULA("where"),
@@ -349,6 +378,7 @@ game_look *look_load(const tac_bundle *bundle, const tac_world *world)
     READ_ALL(look->buttons, look->button_count, "button", read_action);
     READ_ALL(look->clicks, look->click_count, "click", read_action);
     READ_ALL(look->shortcuts, look->shortcut_count, "shortcut", read_shortcut);
+    READ_ALL(look->widgets, look->widget_count, "widget", read_widget);
     READ_ALL(look->bindings, look->binding_count, "binding", read_binding);
     part = tac_look_part(look->source, TAC_LOOK_ROOT, "camera", 0);
     look->camera = (look_camera){FORMULA("follows"), NUMBER("span"), NUMBER("smoothing")};

@@ -134,6 +134,22 @@ typedef struct look_drawing {
     bool sorts_by_y;
 } look_drawing;
 
+/* A panel or something in one, an objective or a line of dialogue. */
+typedef struct look_widget {
+    int32_t part;
+    tac_widget_kind kind;
+    int32_t anchor;
+    tac_widget_direction direction;
+    tac_align align;
+    float gap, padding, width, height, size, seconds;
+    look_ink fill, edge;
+    bool is_bold, is_of_entity;
+    const tac_formula *value, *max, *done, *failed, *subject, *enabled;
+    const look_drawing *drawing;
+    int32_t drawing_count; /* 0 or 1 */
+    look_action action; /* of a button; it has no conditions, since a tac_screen evaluates those */
+} look_widget;
+
 typedef struct look_figure {
     int32_t part;
     const char *label;
@@ -175,6 +191,8 @@ typedef struct game_look {
     const look_shortcut *shortcuts;
     const look_binding *bindings;
     int32_t drawing_count, figure_count, button_count, click_count, shortcut_count, binding_count;
+    const look_widget *widgets;
+    int32_t widget_count;
 
     png_picture *pictures;
     const look_sheet *sheets;

@@ -33,6 +33,10 @@ scene *scene_create(const tac_world *world, const tac_bundle *bundle)
     s->notifier = tac_notifier_create(s->look->source, 0);
     s->effects = tac_notifier_create_for_effects(s->look->source, 0);
     s->effects_tick = -1;
+    s->story.notifier = tac_notifier_create_for_story(s->look->source, 0);
+    s->widgets.screen = tac_screen_create(s->look->source);
+    s->scroll_offsets = tac_allocate((size_t)s->look->widget_count + 1, sizeof *s->scroll_offsets);
+    s->has_map = tac_world_field(world, "Position.x") >= 0;
     s->tick_rate = tac_world_tick_rate(world);
     s->type_count = tac_world_type_count(world);
     s->velocity_fields[0] = tac_world_field(world, "Motion.vx");
@@ -67,6 +71,8 @@ void scene_destroy(scene *s)
     if (!s) return;
     tac_notifier_destroy(s->notifier);
     tac_notifier_destroy(s->effects);
+    story_free(&s->story);
+    widget_set_free(&s->widgets);
     tac_buffer_free(&s->sort_scratch);
     look_destroy(s->look);
     free_frame(&s->now);
@@ -75,12 +81,13 @@ void scene_destroy(scene *s)
     tac_view_destroy(s->verified);
     TAC_FREE(s->notice_serials.items, s->draw_order.items, s->values.items, s->flashes.items,
              s->painting_order.items, s->particles.items, s->sounds.cues.items,
-             s->sounds.cancelled.items, s);
+             s->sounds.cancelled.items, s->scroll_offsets, s);
 }
 
 void scene_name_seat(scene *s, int32_t seat, const char *name)
 {
     TAC_ASSERT(seat >= 1 && seat <= TAC_MAX_SEATS);
+    s->renamings++;
     s->seat_names[seat - 1] = tac_look_name_seat(
         s->look->source, seat, name && *name ? name : string_of("Seat %d", seat).text);
 }
@@ -108,6 +115,8 @@ void scene_set_viewer(scene *s, int32_t seat)
     s->notifier = tac_notifier_create(s->look->source, seat);
     tac_notifier_destroy(s->effects);
     s->effects = tac_notifier_create_for_effects(s->look->source, seat);
+    tac_notifier_destroy(s->story.notifier);
+    s->story.notifier = tac_notifier_create_for_story(s->look->source, seat);
     s->painting_order.count = 0;
     scene_drop_effects(s);
 }

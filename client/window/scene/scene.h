@@ -5,7 +5,7 @@
 
 #include "draw/text.h"
 #include "scene/camera.h"
-#include "scene/look.h"
+#include "scene/story.h"
 #include <tactus/predictor.h>
 #include <tactus/view.h>
 
@@ -111,13 +111,16 @@ typedef struct scene {
     game_look *look;
     int32_t tick_rate, type_count;
     int32_t velocity_fields[2]; /* Motion.vx and Motion.vy, or -1 */
+    bool has_map;               /* some type has a Position */
     bool has_fog;
     bool estimates_fog; /* the worlds that it is shown are a spectator's */
     int32_t viewer;     /* a seat, or 0 for all */
+    int32_t editor;     /* the seat that gives orders while `viewer` is 0, or 0 */
     bool begun;
     bool is_continuous; /* the last three ticks that were shown follow one another */
     int32_t seats;
     const char *seat_names[TAC_MAX_SEATS];
+    uint32_t renamings; /* counts the calls of scene_name_seat */
 
     scene_frame now, before;
     scene_frame replaced;        /* an earlier prediction of the tick of `now` */
@@ -149,6 +152,10 @@ typedef struct scene {
     int32_t effects_tick; /* the last whose effects were taken */
     TAC_ARRAY(particle) particles;
     sound_queue sounds;
+
+    widget_set widgets;
+    float *scroll_offsets; /* by widget */
+    story story;
 } scene;
 
 /* Makes a scene for the game of `world`, which shows nothing until scene_show is called. The bundle
@@ -177,6 +184,13 @@ static inline int32_t scene_tick(const scene *s) { return tac_world_tick(s->now.
 static inline const tac_world *scene_verified_world(const scene *s)
 {
     return s->verified ? tac_view_world(s->verified) : s->now.world;
+}
+
+/* Returns the seat whose panels and story are shown. Someone who watches all is shown the first's.
+ */
+static inline int32_t scene_shown_seat(const scene *s)
+{
+    return s->viewer ? s->viewer : s->editor ? s->editor : tac_min(s->seats, 1);
 }
 
 /* Whether an id may yet come to mean another entity, so that no command may name it. */
@@ -285,10 +299,10 @@ int32_t sprite_frame(const scene *s, const look_sprite *sprite, sprite_state sta
 
 /* --- Sounds and particles (effects.c, particles.c). */
 
-/* Takes the sounds and particles of the world that has just been read, after its notices.
+/* Takes the sounds, particles and story of the world that has just been read, after its notices.
  * `predictor` may be NULL. */
 void scene_take_effects(scene *s, const tac_predictor *predictor);
-/* Drops the particles and the sounds, after a jump in time. */
+/* Drops the particles, the sounds and the story, after a jump in time. */
 void scene_drop_effects(scene *s);
 
 typedef struct burst {
@@ -316,7 +330,8 @@ typedef struct drawing_pose {
     point half;    /* the width and height on the screen of one unit of the drawing */
     point heading; /* a unit vector; it is ignored unless the drawing rotates */
     rgba tint;
-    bool flat; /* its shapes cast no shadow */
+    bool flat;                    /* its shapes cast no shadow */
+    const drawing_values *values; /* if not NULL, it stands in for the type and the entity */
 } drawing_pose;
 
 /* Draws a drawing's shapes, sprites and texts. */

@@ -267,6 +267,16 @@ static bool is_seeking(const app *a)
     return p && (p->scrubbing || (p->speed_log2 > 0 && !p->paused));
 }
 
+/* A story stands still behind a dialog and in a pause of a replay. At speed, it could only fall
+ * behind. */
+static void advance_story(app *a, float seconds)
+{
+    if (is_seeking(a))
+        story_drop(a->view.scene);
+    else if (!a->view.dialog && !(a->replay && a->replay->playback.paused))
+        story_advance(a->view.scene, seconds, a->view.orders.seat);
+}
+
 void app_advance(app *a, double now)
 {
     float seconds = clamp((float)(now - a->now), 0, 0.25F);
@@ -288,6 +298,7 @@ void app_advance(app *a, double now)
         sandbox_advance(a->sandbox, &a->view, seconds);
     }
     if (!a->session && !a->replay && !a->sandbox) menu_advance(a, seconds);
+    if (a->view.scene) advance_story(a, seconds);
     sound_player_advance(&a->sound, a->view.scene, seconds, is_seeking(a));
 }
 

@@ -9,6 +9,47 @@ static void describe_place(tac_json *json, const canvas *c, point at)
     tac_json_int(json, "y", lroundf(at.y * c->scale));
 }
 
+static void describe_widget(tac_json *json, const canvas *c, const shown_widget *w)
+{
+    static const char *const kinds[] = {[TAC_WIDGET_LABEL] = "label",
+                                        [TAC_WIDGET_BAR] = "bar",
+                                        [TAC_WIDGET_BUTTON] = "button",
+                                        [TAC_WIDGET_OBJECTIVE] = "objective",
+                                        [TAC_WIDGET_DIALOGUE] = "dialogue"};
+    const tac_widget_kind kind = w->look->kind;
+    if (!kinds[kind]) return;
+    tac_json_begin_object(json, NULL);
+    tac_json_text(json, "kind", kinds[kind]);
+    tac_json_text(json, "text", w->text);
+    if (kind == TAC_WIDGET_BUTTON) tac_json_bool(json, "enabled", w->enabled);
+    if (kind == TAC_WIDGET_BAR) tac_json_int(json, "percent", lroundf(100 * w->fullness));
+    if (kind == TAC_WIDGET_OBJECTIVE)
+        tac_json_text(json, "state", w->failed ? "failed" : w->done ? "done" : "open");
+    if (kind == TAC_WIDGET_DIALOGUE) tac_json_text(json, "speaker", w->speaker);
+    if (w->place.w > 0 && w->place.h > 0) describe_place(json, c, box_centre(w->place));
+    tac_json_end_object(json);
+}
+
+/* Only the line of dialogue that is shown is listed, with its answers. */
+static void describe_widgets(const scene *s, const canvas *c, tac_json *json)
+{
+    const story_line *line = s->story.lines.count ? s->story.lines.items : NULL;
+    bool has_line = line;
+    tac_json_begin_array(json, "widgets");
+    EACH_OUTERMOST(outer, &s->widgets)
+    {
+        bool is_line = outer->look->kind == TAC_WIDGET_DIALOGUE;
+        if (is_line && has_line) continue;
+        has_line |= is_line;
+        for (const shown_widget *w = outer; w < s->widgets.rows.items + outer->end; w++)
+            describe_widget(json, c, w);
+    }
+    if (line) describe_widget(json, c, line->said.rows.items);
+    for (int32_t i = 1; line && i < line->answers.rows.count; i++)
+        describe_widget(json, c, &line->answers.rows.items[i]);
+    tac_json_end_array(json);
+}
+
 static void describe_scene(const match_view *mv, const canvas *c, tac_json *json)
 {
     const scene *s = mv->scene;
@@ -21,6 +62,7 @@ static void describe_scene(const match_view *mv, const canvas *c, tac_json *json
     }
     tac_json_id(json, "seat", s->viewer);
     tac_json_int(json, "selected", mv->selection.ids.count);
+    describe_widgets(s, c, json);
     tac_json_begin_array(json, "entities");
     EACH_ACTOR(p, s)
     {

@@ -87,6 +87,7 @@ void keys_dialog(match_view *mv, ui *u, const char *const *rows)
                                          "Esc",
                                          "Cancel, or the menu",
                                          NULL};
+    /* A game with no map skips the first row. */
     static const char *const clean[] = {"Wheel, + and -",
                                         "Zoom",
                                         "Tab",
@@ -114,6 +115,6 @@ void keys_dialog(match_view *mv, ui *u, const char *const *rows)
     if (has_two_rows) list_bindings(mv, u, cut_top(&room, 8 * ROW, 8));
     if (has_bindings && mv->is_clean) list_bindings(mv, u, cut_left(&room, 440, 10));
     if (!mv->is_clean) list_keys(u->canvas, cut_left(&room, 380, 10), common);
-    list_keys(u->canvas, room, mv->is_clean ? clean : rows);
+    list_keys(u->canvas, room, mv->is_clean ? clean + (mv->scene->has_map ? 0 : 2) : rows);
     if (ui_button(u, cut_right(&buttons, 110, 0), "Close", IS_MAIN)) mv->dialog = DIALOG_NONE;
 }

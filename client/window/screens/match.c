@@ -133,7 +133,8 @@ static void draw_result(app *a, const tac_lobby *lobby)
     if (ui_button(u, cut_right(&row, 160, 8), "Watch the replay",
                   s->has_replay ? IS_PLAIN : IS_OFF))
         app_go(a, TRANSITION_WATCH, s->replay);
-    if (ui_button(u, cut_right(&row, 150, 8), "Look at the map", IS_PLAIN))
+    if (ui_button(u, cut_right(&row, 150, 8),
+                  mv->scene->has_map ? "Look at the map" : "Look at the game", IS_PLAIN))
         mv->dialog = DIALOG_NONE;
     a->back_to_lobby = !s->gone && lobby->stage == TAC_STAGE_LOBBY &&
                        ui_button(u, cut_right(&row, 160, 8), "Back to the lobby", IS_PLAIN);
@@ -213,6 +214,8 @@ static void draw_strategy_panels(app *a, box room, const tac_lobby *lobby)
         draw_timeline(a, cut_bottom(&between, TIMELINE_HEIGHT, GAP), lobby);
         card.y -= TIMELINE_HEIGHT + GAP;
     }
+    float bottom = min_float(min_float(map.y, card.y) - GAP, between.y + between.h);
+    own_panels(mv, u, (box){room.x, room.y, room.w, bottom - room.y});
     details_panel(mv, u, between);
     cut_bottom(&between, 124, 0);
     draw_chat(a, between);
@@ -255,6 +258,7 @@ void match_pass(app *a)
     draw_connection(a, lobby, u->canvas, top_bar(mv, u));
     mv->headroom = draw_file_mistake(a, room);
     if (mv->is_clean) {
+        own_panels(mv, u, room);
         draw_chat(a, room);
         side_panels(mv, u, room);
     } else {
@@ -273,9 +277,9 @@ void match_pass(app *a)
     if (mv->dialog == DIALOG_MENU) draw_menu(a, lobby);
     if (mv->dialog == DIALOG_RESULT) draw_result(a, lobby);
     keys_dialog(mv, u, a->session->spectator ? timeline_keys(true) : keys);
-    if (mv->dialog != DIALOG_RESULT)
-        message_log_draw_refusal(&mv->log, u->canvas,
-                                 (point){box_centre(room).x, room.y + room.h - 160});
+    point refusal = {box_centre(room).x, room.y + room.h - 160};
+    if (mv->refusal_limit > 0) refusal.y = min_float(refusal.y, mv->refusal_limit);
+    if (mv->dialog != DIALOG_RESULT) message_log_draw_refusal(&mv->log, u->canvas, refusal);
     match_view_take_keys(mv, u);
     pause_for_dialog(a, lobby);
     if (a->back_to_lobby) match_view_close(mv);

@@ -94,9 +94,13 @@ typedef struct match_view {
     inspector inspector;
     dialog dialog;
     bool shows_stats, follows, boxing;
-    float headroom;   /* the height that the screen uses above the notices */
-    point box_corner; /* where the selection box began, in the world */
-    int32_t graphed;  /* the index of the figure that the graph shows */
+    /* The line of dialogue that the last frame drew without an event, or NULL. */
+    const look_widget *standing_line;
+    float headroom;      /* the height that the screen uses above the notices */
+    float notice_drop;   /* the further height that the game's own panels use there */
+    float refusal_limit; /* the lowest that a refusal may stand without hiding those, or 0 */
+    point box_corner;    /* where the selection box began, in the world */
+    int32_t graphed;     /* the index of the figure that the graph shows */
     scroll table_scroll, keys_scroll;
 } match_view;
 
@@ -121,13 +125,17 @@ void match_view_take_keys(match_view *mv, ui *u);
 /* Draws the map, and returns the area that is left for panels. */
 box viewport_draw(match_view *mv, ui *u);
 void viewport_take_input(match_view *mv, ui *u);
-/* Draws the minimap at the bottom left of the area, and returns its box. */
+/* Draws the minimap at the bottom left of the area, and returns its box, which is empty if the
+ * game has no map. */
 box minimap_panel(match_view *mv, ui *u, box room);
 
 /* --- Panels (panels.c, command_card.c, mistake.c). */
 
 /* Draws the top bar's common buttons and figures, and returns the space between them. */
 box top_bar(match_view *mv, ui *u);
+/* Draws the game's own panels, objectives and dialogue, and sets `notice_drop` and `refusal_limit`.
+ * Call it before the other panels that may lie over the area. */
+void own_panels(match_view *mv, ui *u, box room);
 /* Draws the notices, the statistics and the inspector. Returns a field that was edited, or -1. */
 int32_t side_panels(match_view *mv, ui *u, box room);
 /* Describes the selection, at the bottom of the area. */

@@ -8,7 +8,7 @@ enum { MAX_SHOWN = 5 };
 
 static float seconds_left(const log_message *n)
 {
-    static const float lives[MESSAGE_KIND_COUNT] = {5, 8, 14, 10, 15, 4};
+    static const float lives[MESSAGE_KIND_COUNT] = {5, 8, 14, 10, 15, 4, 0};
     return lives[n->kind] - n->age;
 }
 
@@ -112,7 +112,9 @@ void message_log_draw_chat(const message_log *b, canvas *c, box room, bool all)
 {
     for (int32_t i = b->count - 1; i >= 0; i--) {
         const log_message *n = &b->messages[i];
-        if (n->kind != MESSAGE_CHAT || (!all && !message_is_shown(n))) continue;
+        if ((n->kind != MESSAGE_CHAT && n->kind != MESSAGE_DIALOGUE) ||
+            (!all && !message_is_shown(n)))
+            continue;
         float name = *n->speaker ? min_float(text_width(c, STRONG, n->speaker), room.w / 2) + 8 : 0;
         float width = min_float(text_width(c, BODY, n->text.text) + 1, room.w - name - 16);
         box line = cut_bottom(&room, text_height(c, width, BODY, n->text.text) + 4, 2);

@@ -1,11 +1,16 @@
-/* The messages that the player is shown: notices, chat and refusals. */
+/* The messages that the player is shown: notices, chat, refusals and past dialogue. */
 #ifndef TACTUS_WINDOW_SCREENS_MESSAGE_LOG_H
 #define TACTUS_WINDOW_SCREENS_MESSAGE_LOG_H
 
 #include "draw/ui.h"
 
 /* A message's kind is one of these, or a tac_notice_kind other than a flash. */
-enum { MESSAGE_CHAT = TAC_NOTICE_ACHIEVEMENT + 1, MESSAGE_REFUSAL, MESSAGE_KIND_COUNT };
+enum {
+    MESSAGE_CHAT = TAC_NOTICE_ACHIEVEMENT + 1,
+    MESSAGE_REFUSAL,
+    MESSAGE_DIALOGUE,
+    MESSAGE_KIND_COUNT
+};
 enum { MAX_MESSAGES = 64 };
 
 typedef struct log_message {
@@ -41,7 +46,8 @@ rgba message_colour(int32_t kind);
 /* Draws notices down from the top of the box. Returns one that was clicked and has a place, or
  * NULL. */
 const log_message *message_log_draw(const message_log *b, ui *u, box room);
-/* Draws recent chat up from the bottom of the box, or with `all`, as much as fits. */
+/* Draws recent chat up from the bottom of the box, or with `all`, as much chat and dialogue as
+ * fits. */
 void message_log_draw_chat(const message_log *b, canvas *c, box room, bool all);
 /* Draws the latest refusal, centred on a point. */
 void message_log_draw_refusal(const message_log *b, canvas *c, point middle);

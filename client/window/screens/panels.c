@@ -1,4 +1,7 @@
 /* The panels that every match view has. */
+#include <stdio.h>
+
+#include "screens/game_panels.h"
 #include "screens/match_view.h"
 
 static void draw_top_figures(match_view *mv, ui *u, box *row)
@@ -54,6 +57,52 @@ box top_bar(match_view *mv, ui *u)
     return row;
 }
 
+/* A line goes in the log when it is first shown. */
+static void log_line(match_view *mv, const widget_pass *pass)
+{
+    const shown_widget *line = pass->line;
+    bool is_new = pass->queued ? !pass->queued->is_logged : line && line->look != mv->standing_line;
+    if (pass->queued)
+        pass->queued->is_logged = true;
+    else
+        mv->standing_line = line ? line->look : NULL;
+    if (!is_new) return;
+    log_message entry = {MESSAGE_DIALOGUE, string_of("%s", line->text),
+                         .seat = line->entity ? line->subject_owner : 0,
+                         .serial = pass->queued ? pass->queued->serial : 0};
+    snprintf(entry.speaker, sizeof entry.speaker, "%s", line->speaker);
+    message_log_post(&mv->log, entry);
+}
+
+void own_panels(match_view *mv, ui *u, box room)
+{
+    scene *s = mv->scene;
+    widget_pass pass = {s, u, mv->orders.seat, .takes_space = mv->is_mirror && mv->orders.seat};
+    s->editor = mv->orders.seat;
+    cut_right(&room, mv->inspector.open ? INSPECTOR_WIDTH + GAP : 0, 0);
+    cut_right(&room, mv->shows_stats ? stats_width(s, room.w) + GAP : 0, 0);
+    cut_top(&room, mv->headroom, 0);
+    game_panels_draw(&pass, room);
+    mv->notice_drop = pass.top_left_height;
+    mv->refusal_limit = pass.bottom_top > 0 ? pass.bottom_top - 20 : 0;
+    log_line(mv, &pass);
+    if (pass.pressed) {
+        tac_entity self = 0;
+        orders_press_widget(&mv->orders, &mv->selection, s, pass.pressed, u->in.shift);
+        if (!orders_action_state(&mv->orders, &mv->selection, s, mv->orders.pressed, &self))
+            message_log_print(&mv->log, MESSAGE_REFUSAL, "%s needs a unit that can do it.",
+                              pass.pressed->text);
+    }
+    if (pass.closes_line) story_dismiss(&s->story);
+}
+
+static bool has_own_panels(const game_look *look)
+{
+    for (int32_t i = 0; i < look->widget_count; i++)
+        if (look->widgets[i].kind == TAC_WIDGET_PANEL) return true;
+    return false;
+}
+
 int32_t side_panels(match_view *mv, ui *u, box room)
 {
     if (mv->dialog == DIALOG_RESULT) return -1; /* the dialog would hide most of them */
@@ -61,7 +110,9 @@ int32_t side_panels(match_view *mv, ui *u, box room)
         mv->inspector.open ? inspector_panel(mv, u, cut_right(&room, INSPECTOR_WIDTH, GAP)) : -1;
     cut_top(&room, mv->headroom, 0);
     if (mv->shows_stats) stats_panel(mv, u, room);
-    if (mv->is_clean && !mv->shows_stats) score_table(mv, u->canvas, room);
+    if (mv->is_clean && !mv->shows_stats && !has_own_panels(mv->scene->look))
+        score_table(mv, u->canvas, room);
+    cut_top(&room, mv->notice_drop, 0);
     room.w = min_float(room.w, 330);
     room.h = min_float(room.h, 250);
     /* In a clean view, a click on a notice goes through it to the game. */

@@ -259,6 +259,8 @@ void sandbox_pass(app *a)
         text_put(u->canvas, box_inset(bar, 8, 0), pen_at(SMALL, ALIGN_RIGHT),
                  "Saving the game's files reloads them here.");
     box map = minimap_panel(mv, u, room);
+    map.x = room.x;
+    map.w = MINIMAP_SIDE;
     draw_palette(a, (box){map.x, room.y, map.w, map.y - GAP - room.y});
     cut_left(&room, map.w, GAP);
     draw_tools(a, ui_panel(u, cut_bottom(&room, TOOLS_HEIGHT, GAP), 9));
@@ -268,6 +270,7 @@ void sandbox_pass(app *a)
     details_panel(mv, u, (box){open.x, open.y, card.x - GAP - open.x, open.h});
     mv->headroom = mistake_draw(&s->watch.mistake, NOT_RELOADED, u->canvas, open);
     if (mv->headroom > 0) mv->headroom += GAP;
+    own_panels(mv, u, (box){room.x, room.y, room.w, min_float(room.h, card.y - GAP - room.y)});
     int32_t typed = side_panels(mv, u, room);
     if (typed >= 0) set_typed(a, typed);
     if (tac_world_ended(scene_world(mv->scene)))

@@ -68,12 +68,23 @@ static void follow_entity(match_view *mv, const ui *u)
         s->camera.zoom = u->canvas->bounds.w / wanted->span;
     mv->screen_width = u->canvas->bounds.w;
     const actor *p = scene_followed(s, seat);
-    if (!p) return;
+    if (!p || s->story.shot.is_running) return;
     point place = actor_position(s, p);
     float distance = point_length(point_subtract(place, s->camera.centre)) * s->camera.zoom;
     bool jumps = !mv->homed || wanted->smoothing <= 0 || distance > s->camera.port.w;
     s->camera.centre =
         jumps ? place : point_lerp(place, s->camera.centre, expf(-u->elapsed / wanted->smoothing));
+}
+
+/* A shot returns to the entity that the camera follows, wherever that has gone meanwhile. */
+static void run_shot(match_view *mv)
+{
+    scene *s = mv->scene;
+    const actor *p = s->story.shot.is_running && s->look->camera.follows && !mv->roams
+                         ? scene_followed(s, s->viewer ? s->viewer : mv->orders.seat)
+                         : NULL;
+    const point home = p ? actor_position(s, p) : (point){0};
+    story_move_camera(s, p ? &home : NULL);
 }
 
 /* Keys and gamepads are offered to the game before anything else, so that its bindings win. */
@@ -102,13 +113,17 @@ box viewport_draw(match_view *mv, ui *u)
     cut_top(&room, BAR_HEIGHT, 0);
     u->blocked |= mv->dialog != DIALOG_NONE;
     take_bound_keys(mv, u);
+    story_yield_camera(s);
     fit_port(mv, room);
+    if (!mv->homed) s->story.shot.has_home = false;
     if (!mv->homed) scene_go_home(s, s->viewer);
     mv->roams &= mv->homed;
     follow_entity(mv, u);
     mv->homed = true;
     if (mv->follows) selection_middle(&mv->selection, s, &s->camera.centre);
+    run_shot(mv);
     camera_confine(&s->camera, s->extent);
+    story_note_camera(s);
 
     scene_draw(s, u->canvas, &mv->selection.ids);
     overlays_draw(s, u->canvas, mv->inspector.overlays);
@@ -153,7 +168,9 @@ static void move_camera(match_view *mv, ui *u)
         camera_zoom(&s->camera, box_centre(s->camera.port), 1.25F, s->extent, finest);
     if (ui_key(u, '-'))
         camera_zoom(&s->camera, box_centre(s->camera.port), 0.8F, s->extent, finest);
-    if (ui_key(u, KEY_HOME)) mv->homed = mv->follows = false;
+    if (!ui_key(u, KEY_HOME)) return;
+    mv->homed = mv->follows = false;
+    s->story.shot = (story_shot){0};
 }
 
 static void use_groups(match_view *mv, ui *u)
@@ -246,7 +263,7 @@ void viewport_take_input(match_view *mv, ui *u)
         mv->orders.armed = NULL;
     if (!mv->orders.armed) take_bound_mouse(mv, u);
     move_camera(mv, u);
-    if (mv->is_clean) return;
+    if ((mv->is_clean || !s->has_map) && !mv->orders.armed) return;
     use_groups(mv, u);
     const actor *under = u->covered ? NULL : scene_pick(s, u->in.pointer);
     aim at = {to_world(&s->camera, u->in.pointer), under ? under->id : 0, u->in.shift};
@@ -254,13 +271,14 @@ void viewport_take_input(match_view *mv, ui *u)
         draw_pointing(mv, u, at);
         take_orders(mv, u, at);
     }
-    take_selecting(mv, u, under);
+    if (!mv->is_clean) take_selecting(mv, u, under);
 }
 
 box minimap_panel(match_view *mv, ui *u, box room)
 {
     scene *s = mv->scene;
     canvas *c = u->canvas;
+    if (!s->has_map) return (box){room.x - GAP, room.y + room.h};
     box panel = {room.x, room.y + room.h - MINIMAP_SIDE, MINIMAP_SIDE, MINIMAP_SIDE};
     box map = minimap_draw(s, c, ui_panel(u, panel, 6));
     camera small = {box_centre(s->extent), map.w / s->extent.w, map};

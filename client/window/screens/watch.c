@@ -128,11 +128,13 @@ void watch_pass(app *a)
              pen_at(pen_in(SMALL, v->replay_source.scan_error.status ? BAD : ACCENT), ALIGN_RIGHT),
              a->status_line.text);
     box rest = room;
-    cut_left(&rest, minimap_panel(mv, u, room).w, GAP);
+    box map = minimap_panel(mv, u, room);
+    cut_left(&rest, map.x + map.w - room.x, GAP);
     draw_controls(a, cut_bottom(&rest, TIMELINE_HEIGHT, GAP));
     room.h = rest.h;
     details_panel(mv, u, rest);
     if (*v->difference_text.text) draw_difference(a, room);
+    own_panels(mv, u, (box){room.x, room.y, room.w, min_float(room.h, map.y - GAP - room.y)});
     side_panels(mv, u, room);
     viewport_take_input(mv, u);
     draw_dialogs(a);

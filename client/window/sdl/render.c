@@ -9,10 +9,11 @@
 #include "cli/progress.h"
 #include "platform/paths.h"
 #include "platform/process.h"
+#include "screens/game_panels.h"
 #include "sdl/sdl.h"
 #include "source/replay_source.h"
 
-enum { UNSET = -1, LEAD_IN_SECONDS = 2, MAX_TRIES = 8 };
+enum { UNSET = -1, LEAD_IN_SECONDS = 2, STORY_LEAD_IN_SECONDS = 20, MAX_TRIES = 8 };
 
 typedef struct render_job {
     const char *output, *follow, *size_text;
@@ -65,19 +66,21 @@ static bool find_followed(render_job *s, tac_error *error)
                s->follow, s->from);
 }
 
-/* Particles and animations depend on the ticks before the first, so a few of those are shown too. A
- * fault in them is left for the first tick to report. */
+/* Particles, animations and dialogue depend on the ticks before the first, so a few of those are
+ * shown too. A fault in them is left for the first tick to report. */
 static void lead_in(render_job *s)
 {
     const game_look *look = s->scene->look;
     bool remembers = look->particles_count;
     for (int32_t i = 0; i < look->drawing_count; i++)
         remembers |= look->drawings[i].animation_count > 0;
-    int32_t tick = tac_max(s->from - LEAD_IN_SECONDS * s->scene->tick_rate,
+    int32_t seconds = remembers ? LEAD_IN_SECONDS : 0;
+    for (int32_t i = 0; i < look->widget_count; i++)
+        if (look->widgets[i].kind == TAC_WIDGET_DIALOGUE) seconds = STORY_LEAD_IN_SECONDS;
+    int32_t tick = tac_max(s->from - seconds * s->scene->tick_rate,
                            tac_replay_first_tick(s->replay_source.file.replay));
-    while (remembers && tick < s->from &&
-           replay_source_show(&s->replay_source, s->scene, tick, NULL))
-        tick++;
+    for (; tick < s->from && replay_source_show(&s->replay_source, s->scene, tick, NULL); tick++)
+        story_advance(s->scene, 1 / (float)s->scene->tick_rate, false);
 }
 
 static bool set_up(render_job *s, tac_error *error)
@@ -101,8 +104,11 @@ static bool set_up(render_job *s, tac_error *error)
         (s->follow && !find_followed(s, error)))
         return false;
 
+    /* A look's panels are laid out for 1280 by 720 units, so they must shrink to fit fewer pixels.
+     */
+    float scale = min_float((float)s->size[0] / 1280, (float)s->size[1] / 720);
     canvas_begin(&s->canvas, s->size[0], s->size[1],
-                 max_float(min_float((float)s->size[0] / 1280, (float)s->size[1] / 720), 1));
+                 max_float(scale, s->scene->look->widget_count ? 0.1F : 1));
     camera *view = &s->scene->camera;
     view->port = s->canvas.bounds;
     scene_go_home(s->scene, s->seat);
@@ -119,9 +125,15 @@ static void draw(render_job *s)
     const actor *followed =
         s->follow ? scene_actor(s->scene, s->followed.items[0]) : scene_followed(s->scene, s->seat);
     if (followed) s->scene->camera.centre = actor_position(s->scene, followed);
+    const point home = s->scene->camera.centre;
+    if (!s->follow && !s->span) story_move_camera(s->scene, followed ? &home : NULL);
     for (int tries = 0; !tries || (tries < MAX_TRIES && c->atlas.full); tries++) {
         canvas_begin(c, c->width, c->height, c->scale);
         scene_draw(s->scene, c, &s->followed);
+        ui idle = {c, .blocked = true};
+        box room = box_inset(c->bounds, 8, 8);
+        cut_top(&room, 24, 8);
+        game_panels_draw(&(widget_pass){s->scene, &idle}, room);
         short_string time = string_of_time(scene_tick(s->scene), s->scene->tick_rate);
         box badge = {8, 8, text_width(c, STRONG, time.text) + 16, 24};
         canvas_rounded(c, badge, 5, colour_faded(PANEL, 0.85F));
@@ -145,6 +157,7 @@ static bool feed_frames(render_job *s, tac_process *encoder, tac_error *error)
                                        step > 8 ? tick : scene_tick(s->scene) + 1, error);
         s->scene->fraction = (float)(1 + time - tick);
         draw(s);
+        story_advance(s->scene, (float)s->speed / (float)s->rate, false);
         canvas_rasterize(&s->canvas, pixels);
         if (!tac_process_write_all(encoder, (tac_bytes){(uint8_t *)pixels, area * sizeof *pixels}))
             break;

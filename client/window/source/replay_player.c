@@ -97,7 +97,7 @@ replay_player *replay_player_open(match_view *mv, const char *path, const char *
     const char *missing = tac_bundle_missing_native(bundle, natives);
     if (missing) v->blocker = string_of("To simulate %s, give its --module.", missing);
     mv->costs = (tick_costs){"Time to read a tick", "Bytes of its delta"};
-    mv->shows_stats = !*v->difference_text.text;
+    mv->shows_stats = !*v->difference_text.text && mv->scene->has_map;
     if (v->difference_tick >= 0) replay_player_go_to_difference(v, mv);
     return v;
 }

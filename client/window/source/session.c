@@ -120,7 +120,7 @@ static void take_world(session *s, match_view *mv)
     mv->scene->estimates_fog = !seat;
     mv->orders.seat = mv->selection.seat = seat;
     mv->costs = (tick_costs){"Time to apply a tick", "Bytes received for it"};
-    mv->shows_stats = !seat;
+    mv->shows_stats = !seat && mv->scene->has_map;
     mv->is_clean = seat && !mv->scene->look->has_panels;
     s->started = s->finished = s->has_replay = s->defeated = false;
     s->saved_tick = -1;

@@ -30,6 +30,7 @@ bool tac_formula_name(tac_parser *parser, tac_text name, tac_term *term)
     const tac_formula_names *names = parser->env->formula;
     const tac_model *model = parser->resolver->model;
     const tac_field_decl *argument = tac_model_field(model, names->event, name.text);
+    const tac_field_decl *halves[2];
     *term = (tac_term){.word = name.text, .spot = name.spot};
     if (argument) {
         *term = event_term(parser, argument, name.spot);
@@ -51,6 +52,11 @@ bool tac_formula_name(tac_parser *parser, tac_text name, tac_term *term)
                tac_model_find(model, TAC_NAMES_COMPONENT, "type") < 0) {
         *term =
             tac_node_term(parser, (tac_expr){TAC_NODE_TYPE, .kind = TAC_TYPE, .spot = name.spot});
+    } else if (names->event >= 0 && !tac_is_keyword(name.text) &&
+               tac_model_find(model, TAC_NAMES_COMPONENT, name.text) < 0 &&
+               tac_model_vector(model, names->event, name.text, halves)) {
+        *term = tac_vector_term(parser, event_term(parser, halves[0], name.spot),
+                                event_term(parser, halves[1], name.spot), name.spot);
     } else {
         return false;
     }
@@ -99,7 +105,7 @@ static tac_term real_term(tac_parser *parser, tac_real_op op, tac_term *operands
     if (!good) return TAC_BAD_TERM;
     node.kind = kind_of(op, node.operands);
     tac_term term = tac_node_term(parser, node);
-    if (op == TAC_REAL_IF) term.labels = operands[1].labels;
+    if (op == TAC_REAL_IF) term.labels = operands[operands[1].labels.count ? 1 : 2].labels;
     return term;
 }
 
@@ -140,6 +146,29 @@ static tac_term parse_contains(tac_parser *parser, tac_text name)
     return tac_formula_convert(parser, place, TAC_BOOL);
 }
 
+/* Parses what an if() may give. In a formula that is printed, quotes there hold any text, unless
+ * they are needed for the name of a type. Such a text still compares as the label or the game's
+ * text that it spells. */
+static tac_term parse_branch(tac_parser *parser)
+{
+    const tac_formula_names *names = parser->env->formula;
+    const tac_text word = parser->token.word;
+    if (!names->texts || parser->token.kind != TAC_TOKEN_QUOTED ||
+        (strchr(word.text, '-') &&
+         tac_model_find(parser->resolver->model, TAC_NAMES_TYPE, word.text) > 0)) {
+        tac_term term = tac_parse_term(parser);
+        bool is_label = term.word && tac_labels_find(term.labels, term.word) >= 0;
+        return is_label ? tac_coerce(parser, term, (tac_shape){TAC_ENUM, term.labels}) : term;
+    }
+    int32_t label = tac_labels_find(names->labels, word.text);
+    int32_t value = label >= 0 ? label : tac_intern_text(parser->resolver, word.text);
+    TAC_APPEND(*names->texts, tac_arena_duplicate(parser->resolver->arena, word.text));
+    tac_take(parser);
+    return tac_node_term(parser,
+                         (tac_expr){TAC_NODE_CONSTANT, .kind = TAC_TEXT, .value = value,
+                                    .site = (uint64_t)names->texts->count, .spot = word.spot});
+}
+
 bool tac_formula_call(tac_parser *parser, tac_text name, tac_term *term)
 {
     static const struct {
@@ -161,24 +190,17 @@ bool tac_formula_call(tac_parser *parser, tac_text name, tac_term *term)
     tac_term operands[3];
     for (int32_t i = 0; i < functions[f].count; i++) {
         if (i) tac_expect(parser, TAC_TOKEN_COMMA, "','");
-        operands[i] = tac_parse_term(parser);
+        operands[i] = i && op == TAC_REAL_IF ? parse_branch(parser) : tac_parse_term(parser);
     }
     while ((op == TAC_REAL_MIN || op == TAC_REAL_MAX) && tac_accept(parser, TAC_TOKEN_COMMA)) {
         operands[0] = real_term(parser, op, operands, 2, name.spot);
         operands[1] = tac_parse_term(parser);
     }
     tac_expect(parser, TAC_TOKEN_CLOSE, "')'");
-    *term = real_term(parser, op, operands, functions[f].count, tac_span(parser, name.spot));
+    const tac_source_span spot = tac_span(parser, name.spot);
+    *term = op == TAC_REAL_IF && tac_are_vectors(parser, operands[1], operands[2])
+                ? tac_vector_choice(parser, tac_formula_convert(parser, operands[0], TAC_BOOL),
+                                    operands[1], operands[2], spot)
+                : real_term(parser, op, operands, functions[f].count, spot);
     return true;
-}
-
-void tac_formula_refuse_call(tac_parser *parser, tac_text name)
-{
-    tac_suggestion near = {.word = name.text};
-    tac_suggest_from(parser->resolver, TAC_NAMES_FUNCTION, &near);
-    TAC_MISTAKE(
-        parser->resolver, name.spot,
-        "a look has no function '%s'; there are: contains, friends, if, min, max, abs, floor, "
-        "ceil, round, the searches and the game's own <function>s%s",
-        name.text, tac_suggestion_phrase(&near));
 }

@@ -323,18 +323,15 @@ static void report_function(tac_resolver *resolver, tac_text name)
                     tac_suggestion_phrase(&near));
 }
 
-/* Returns a function with no `build` if there is none. A look has only those of enumerations. */
+/* Returns a function with no `build` if there is none. */
 static function find_function(tac_parser *parser, tac_text name)
 {
     const bool is_enum = tac_model_find(parser->resolver->model, TAC_NAMES_ENUM, name.text) >= 0;
-    for (int32_t i = 0; !parser->env->formula && i < TAC_COUNT(functions); i++)
+    for (int32_t i = 0; i < TAC_COUNT(functions); i++)
         if (!strcmp(functions[i].name, name.text) && !(is_enum && functions[i].gives_way))
             return functions[i];
     if (is_enum) return (function){name.text, 1, 1, build_label};
-    if (parser->env->formula)
-        tac_formula_refuse_call(parser, name);
-    else
-        report_function(parser->resolver, name);
+    report_function(parser->resolver, name);
     return (function){0};
 }
 

@@ -19,16 +19,25 @@ const tac_formula *tac_look_own_field(tac_look_reader *reader, int32_t field)
     return tac_look_wrap(reader, tac_make_field(reader->resolver, NULL, field));
 }
 
+tac_environment tac_look_environment(tac_look_reader *reader)
+{
+    return reader->outer ? *reader->outer
+                         : (tac_environment){reader->resolver, true, .on_view = true,
+                                             .formula = &reader->names};
+}
+
 const tac_formula *tac_look_parse(tac_look_reader *reader, tac_text text, tac_labels labels)
 {
     if (!text.text) return NULL;
     /* A label or a type on its own needs no quotes, even if it has a hyphen. */
     int32_t label = tac_labels_find(labels, text.text);
     int32_t type = tac_schema_type(reader->schema, text.text);
-    if (label >= 0) return tac_look_constant(reader, TAC_INT, label);
-    if (type > 0 && reader->names.event < 0) return tac_look_constant(reader, TAC_TYPE, type);
+    tac_environment env = tac_look_environment(reader);
+    bool is_item = tac_find_local(&env, text.text);
+    if (label >= 0 && !is_item) return tac_look_constant(reader, TAC_INT, label);
+    if (type > 0 && !is_item && reader->names.event < 0)
+        return tac_look_constant(reader, TAC_TYPE, type);
     reader->names.labels = labels;
-    tac_environment env = {reader->resolver, true, .on_view = true, .formula = &reader->names};
     tac_term term = tac_parse_resolved(&env, text);
     tac_formula formula = {term.expr, term.labels, term.is_seat};
     return term.expr ? tac_arena_copy(reader->arena, &formula, 1, sizeof formula) : NULL;
@@ -56,6 +65,7 @@ tac_phrase tac_look_phrase(tac_look_reader *reader, const tac_xml *node, const c
 {
     tac_text_map map = {tac_xml_get(node, name)};
     TAC_ARRAY(struct tac_phrase_part) parts = {0};
+    reader->names.texts = &reader->look->texts;
     for (const char *at = map.text.text; at && *at;) {
         size_t plain = strcspn(at, "{");
         struct tac_phrase_part part = {tac_arena_text(reader->arena, at, plain)};
@@ -75,6 +85,7 @@ tac_phrase tac_look_phrase(tac_look_reader *reader, const tac_xml *node, const c
     }
     tac_phrase phrase = {TAC_ARENA_KEEP(reader->arena, parts), parts.count};
     free(parts.items);
+    reader->names.texts = NULL;
     return phrase;
 }
 

@@ -219,6 +219,9 @@ static const char *other_use(const tac_look *look, tac_control control)
     for (int32_t i = 0; i < TAC_COUNT(uses); i++)
         if (!strcmp(uses[i].name, name) && (look->has_panels || !uses[i].needs_panels))
             return uses[i].use;
+    for (int32_t i = 0; !name[1] && i < look->widgets.count; i++)
+        if (look->widgets.items[i].action && look->widgets.items[i].action->key == *name)
+            return "one of the look's buttons";
     if (!look->has_panels) return NULL;
     if (control >= TAC_KEY_RIGHT && control <= TAC_KEY_UP) return "moving the view";
     if (control >= TAC_KEY_1 && control < TAC_KEY_ENTER) return "a control group";

@@ -170,18 +170,8 @@ static float reach_of(const tac_look_shape *shapes, int32_t count)
 
 /* If the element has any shapes or sprites, they replace all the inherited ones. The same goes for
  * bars, links, details, texts and particles. */
-static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawing *d)
+static void read_content(tac_look_reader *reader, const tac_xml *node, tac_drawing *d)
 {
-    d->label = tac_look_text(reader, node, "label", d->label);
-    d->about = tac_look_text(reader, node, "about", d->about);
-    d->size = tac_look_number(reader, node, "size", 0, 16384, d->size);
-    d->layer = (int32_t)tac_look_number(reader, node, "layer", -9, 9, (float)d->layer);
-    d->turns = tac_read_bool(reader->report, node, "turns", d->turns);
-    d->selectable = tac_read_bool(reader->report, node, "selectable", d->selectable);
-    d->sorts_by_y = tac_read_bool(reader->report, node, "y-sort", d->sorts_by_y);
-    if (tac_xml_get(node, "faces").text) d->faces = tac_look_formula(reader, node, "faces");
-    if (tac_xml_get(node, "faint").text) d->faint = tac_look_formula(reader, node, "faint");
-    if (tac_xml_get(node, "range").text) d->range = tac_look_formula(reader, node, "range");
     drawing_lists s = {0};
     int32_t first_stream = reader->look->particles.count;
     TAC_EACH_CHILD(child, node) {
@@ -216,6 +206,28 @@ static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawi
     TAKE(animations, animation_count);
     TAKE(captions, caption_count);
     d->reach = reach_of(d->shapes, d->shape_count);
+}
+
+static void read_drawing(tac_look_reader *reader, const tac_xml *node, tac_drawing *d)
+{
+    d->label = tac_look_text(reader, node, "label", d->label);
+    d->about = tac_look_text(reader, node, "about", d->about);
+    d->size = tac_look_number(reader, node, "size", 0, 16384, d->size);
+    d->layer = (int32_t)tac_look_number(reader, node, "layer", -9, 9, (float)d->layer);
+    d->turns = tac_read_bool(reader->report, node, "turns", d->turns);
+    d->selectable = tac_read_bool(reader->report, node, "selectable", d->selectable);
+    d->sorts_by_y = tac_read_bool(reader->report, node, "y-sort", d->sorts_by_y);
+    if (tac_xml_get(node, "faces").text) d->faces = tac_look_formula(reader, node, "faces");
+    if (tac_xml_get(node, "faint").text) d->faint = tac_look_formula(reader, node, "faint");
+    if (tac_xml_get(node, "range").text) d->range = tac_look_formula(reader, node, "range");
+    read_content(reader, node, d);
+}
+
+const tac_drawing *tac_look_read_picture(tac_look_reader *reader, const tac_xml *node)
+{
+    tac_drawing picture = {"", "", .size = 1, .queue.list = -1};
+    read_content(reader, node, &picture);
+    return tac_arena_copy(reader->arena, &picture, 1, sizeof picture);
 }
 
 static int32_t field_of_type(const tac_schema *schema, int32_t type, const char *component,

@@ -1,5 +1,6 @@
 /* Evaluating a look's formulas, and printing its phrases. */
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "content/expr/formulas.h"
@@ -264,12 +265,58 @@ static double real_value(evaluation *e, const tac_expr *expr)
     return combine(op, first, second);
 }
 
+/* The other candidates are not cleared, since each is written before it is read. */
+static void begin(evaluation *e, const tac_formula_scope *scope)
+{
+    static const int32_t none[TAC_LIST_LOCALS];
+    e->scope = scope;
+    memcpy(e->candidates, scope->locals ? scope->locals : none, sizeof none);
+}
+
 double tac_formula_value(const tac_formula *formula, const tac_formula_scope *scope)
 {
-    /* The candidates are not cleared, since each is written before it is read. */
+    if (!formula) return 0;
     evaluation e;
-    e.scope = scope;
-    return formula ? real_value(&e, formula->expr) : 0;
+    begin(&e, scope);
+    return real_value(&e, formula->expr);
+}
+
+/* Returns the branch of any if()s that is taken. The branches need not be of one kind. */
+static const tac_expr *chosen_branch(evaluation *e, const tac_expr *expr)
+{
+    while (expr->node == TAC_NODE_REAL && expr->value == TAC_REAL_IF)
+        expr = expr->operands[real_value(e, expr->operands[0]) != 0 ? 1 : 2];
+    return expr;
+}
+
+/* Returns the number of the seat that a tree names, or 0 if its value is not a seat or a seat's
+ * entity. seat(n) names one even in a game whose seats have no entities. */
+static int32_t named_seat(evaluation *e, const tac_expr *expr)
+{
+    const tac_world *world = e->scope->world;
+    int32_t seat = whole(real_value(e, expr));
+    if (expr->node == TAC_NODE_ITEM && expr->value == TAC_MATCH_ENTITIES) {
+        seat = whole(real_value(e, expr->operands[1]) + 1);
+    } else if (expr->kind == TAC_ENTITY) {
+        int32_t owner = tac_world_owner(world, seat);
+        seat = owner && tac_world_seat(world, owner) == seat ? owner : 0;
+    } else if (expr->node != TAC_NODE_OWNER &&
+               (expr->node != TAC_NODE_INPUT || expr->value != TAC_INPUT_VIEWER)) {
+        return 0;
+    }
+    return seat > 0 && seat <= TAC_MAX_SEATS ? seat : 0;
+}
+
+int32_t tac_formula_seat(const tac_formula *formula, const tac_formula_scope *scope)
+{
+    evaluation e;
+    begin(&e, scope);
+    const tac_expr *expr = chosen_branch(&e, formula->expr);
+    int32_t seat = named_seat(&e, expr);
+    if (seat) return seat;
+    seat = whole(real_value(&e, expr));
+    if (expr->kind == TAC_ENTITY) seat = tac_world_owner(scope->world, seat);
+    return seat > 0 && seat <= TAC_MAX_SEATS ? seat : 0;
 }
 
 int32_t tac_formula_bits(const tac_formula *formula, const tac_formula_scope *scope, tac_kind kind)
@@ -283,7 +330,7 @@ void tac_formula_evaluate(const tac_formula *formula, const tac_world *world, in
 {
     tac_formula_scope scope = {world, 0, target, viewer};
     evaluation e;
-    e.scope = &scope;
+    begin(&e, &scope);
     for (int32_t i = 0; i < count; i++) {
         scope.self = entities[i];
         values[i] = formula ? real_value(&e, formula->expr) : 0;
@@ -301,14 +348,20 @@ static void print_value(const tac_look *look, const tac_formula *f, const tac_fo
                         tac_buffer *out)
 {
     const tac_schema *schema = look->schema;
-    double value = tac_formula_value(f, scope);
+    evaluation e;
+    begin(&e, scope);
+    const tac_expr *expr = chosen_branch(&e, f->expr);
+    double value = real_value(&e, expr);
     int32_t number = whole(value);
-    tac_kind kind = f->expr->kind;
+    tac_kind kind = expr->kind;
     int32_t type = kind == TAC_ENTITY ? tac_world_type_of(scope->world, number) : number;
-    bool named =
-        f->is_seat && number > 0 && number <= TAC_MAX_SEATS && look->seat_names[number - 1];
-    if (named)
-        tac_buffer_print(out, "%s", look->seat_names[number - 1]);
+    int32_t seat = f->is_seat ? number : named_seat(&e, expr);
+    if (seat > 0 && seat <= TAC_MAX_SEATS && look->seat_names[seat - 1])
+        tac_buffer_print(out, "%s", look->seat_names[seat - 1]);
+    else if (seat > 0 && kind == TAC_ENTITY)
+        tac_buffer_print(out, "Seat %d", seat);
+    else if (kind == TAC_TEXT && expr->node == TAC_NODE_CONSTANT && expr->site)
+        tac_buffer_print(out, "%s", look->texts.items[expr->site - 1]);
     else if (kind == TAC_ENTITY || kind == TAC_TYPE)
         tac_buffer_print(out, "%s",
                          type > 0 && type < schema->types.count ? look->drawings[type].label

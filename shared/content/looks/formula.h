@@ -12,6 +12,9 @@ struct tac_formula {
     bool is_seat;      /* its value is a seat's number, which is printed as the player's name */
 };
 
+/* A <list> sets two locals: one for its item and one for its index. */
+enum { TAC_MAX_NESTED_LISTS = 4, TAC_LIST_LOCALS = 2 * TAC_MAX_NESTED_LISTS };
+
 /* The values that a formula's names have when it is evaluated. */
 typedef struct tac_formula_scope {
     const tac_world *world;
@@ -21,12 +24,16 @@ typedef struct tac_formula_scope {
     int32_t previewed; /* a type whose starting values are read in place of self's, or 0 */
     /* If not NULL, the event's values by tac_event_field, in place of those in the world. */
     const int32_t *event_values;
+    const int32_t *locals; /* NULL, or the TAC_LIST_LOCALS values that a panel's lists have set */
 } tac_formula_scope;
 
 /* A NULL formula gives zero. */
 double tac_formula_value(const tac_formula *formula, const tac_formula_scope *scope);
 /* Returns the value as a field of this kind would hold it. */
 int32_t tac_formula_bits(const tac_formula *formula, const tac_formula_scope *scope, tac_kind kind);
+
+/* Returns the seat that a formula gives, by its number or as the owner of an entity, or else 0. */
+int32_t tac_formula_seat(const tac_formula *formula, const tac_formula_scope *scope);
 
 /* A NULL formula is true. */
 static inline bool tac_formula_holds(const tac_formula *formula, const tac_formula_scope *scope)

@@ -4,6 +4,7 @@
 
 #include "content/looks/reader.h"
 #include "logic/edit.h"
+#include "logic/vector_names.h"
 
 enum { MOST_DEFAULT_FIGURES = 8, MOST_DEFAULT_CHOICES = 16 };
 
@@ -26,6 +27,35 @@ static void read_figure(tac_look_reader *reader, const tac_xml *node)
         TAC_APPEND(reader->look->figures, figure);
 }
 
+static bool is_fixed_named(const tac_argument *argument, const char *name)
+{
+    return argument->kind == TAC_FIXED && !strcmp(argument->name, name);
+}
+
+/* Finds the two arguments that make the vector of this name. */
+static bool find_vector(const tac_signature *signature, const char *name, int32_t halves[2])
+{
+    for (tac_spelling spelling = 0; spelling < TAC_SPELLING_COUNT; spelling++) {
+        tac_half_names spelt;
+        if (!tac_spell_halves(name, spelling, &spelt)) continue;
+        halves[0] = halves[1] = -1;
+        for (int32_t a = 0; a < signature->argument_count; a++)
+            for (int axis = 0; axis < 2; axis++)
+                if (is_fixed_named(&signature->arguments[a], spelt.names[axis])) halves[axis] = a;
+        if (halves[0] >= 0 && halves[1] >= 0) return true;
+    }
+    return false;
+}
+
+/* Whether an argument and the next are the halves `N_x` and `N_y` of a vector. */
+static bool starts_vector(const tac_argument *x)
+{
+    size_t length = strlen(x->name);
+    return x[0].kind == TAC_FIXED && x[1].kind == TAC_FIXED && length > 2 &&
+           !strcmp(x->name + length - 2, "_x") && !strncmp(x[0].name, x[1].name, length - 1) &&
+           !strcmp(x[1].name + length - 1, "y");
+}
+
 tac_open_arguments tac_look_open_arguments(const tac_schema *schema, const tac_look_action *action)
 {
     TAC_ASSERT(action->command >= 0 && action->command < schema->commands.count);
@@ -41,6 +71,13 @@ tac_open_arguments tac_look_open_arguments(const tac_schema *schema, const tac_l
         if (argument->kind == TAC_BOOL && !strncmp(argument->name, "queue", 5)) open.queued = a;
     }
     if (open.x < 0 || open.y < 0) open.x = open.y = -1;
+    for (int32_t a = 0; open.x < 0 && a + 1 < signature->argument_count; a++) {
+        if (action->arguments[a] || action->arguments[a + 1] ||
+            !starts_vector(&signature->arguments[a]))
+            continue;
+        open.x = a;
+        open.y = a + 1;
+    }
     return open;
 }
 
@@ -77,8 +114,18 @@ static void read_argument(tac_look_reader *reader, const tac_xml *node, tac_look
         action->arguments[a] = given;
         return;
     }
-    TAC_MISTAKE(reader, node->spot, "'%s' has no argument '%s'%s", signature->name, node->tag,
-                tac_suggestion_phrase(&near));
+    int32_t halves[2];
+    const tac_expr *vector[2];
+    tac_environment env = tac_look_environment(reader);
+    reader->names.labels = (tac_labels){0};
+    if (!find_vector(signature, node->tag, halves))
+        TAC_MISTAKE(reader, node->spot, "'%s' has no argument '%s'%s", signature->name, node->tag,
+                    tac_suggestion_phrase(&near));
+    else if (!value.text)
+        TAC_MISTAKE(reader, node->spot, "<%s> needs a value", node->tag);
+    else if (tac_parse_vector(&env, value, vector))
+        for (int axis = 0; axis < 2; axis++)
+            action->arguments[halves[axis]] = tac_look_wrap(reader, vector[axis]);
 }
 
 static char read_key(tac_look_reader *reader, const tac_xml *node)
@@ -91,12 +138,14 @@ static char read_key(tac_look_reader *reader, const tac_xml *node)
     return '\0';
 }
 
-static void read_action(tac_look_reader *reader, const tac_xml *node)
+tac_look_action tac_look_read_action(tac_look_reader *reader, const tac_xml *node)
 {
     tac_look *look = reader->look;
     tac_look_action action = {tac_look_command(reader, tac_xml_get(node, "command"))};
-    if (action.command < 0) return;
-    TAC_EACH_CHILD(child, node) read_argument(reader, child, &action);
+    if (action.command < 0) return action;
+    TAC_EACH_CHILD(child, node) {
+        if (child->element == TAC_XML_VALUE) read_argument(reader, child, &action);
+    }
     if (action.type) reader->names.it = tac_expr_constant(reader->arena, TAC_TYPE, action.type);
     action.units = tac_look_types(reader, node, "for");
     action.targets = tac_look_types(reader, node, "on");
@@ -112,7 +161,15 @@ static void read_action(tac_look_reader *reader, const tac_xml *node)
         reader, node, "label",
         action.type ? look->drawings[action.type].label
                     : tac_look_words(reader, reader->schema->commands.items[action.command].name));
+    return action;
+}
+
+static void read_action(tac_look_reader *reader, const tac_xml *node)
+{
+    tac_look *look = reader->look;
+    tac_look_action action = tac_look_read_action(reader, node);
     reader->names.it = NULL;
+    if (action.command < 0) return;
     bool is_click = node->element == TAC_XML_CLICK;
     if (!tac_look_has_room(reader, node, is_click ? look->clicks.count : look->buttons.count,
                            TAC_MAX_LOOK_ITEMS))
@@ -145,8 +202,9 @@ static void add_default_figures(tac_look_reader *reader)
     for (int32_t t = 1; t < schema->types.count; t++)
         placed[t] = tac_type_part(&schema->types.items[t], position);
     int32_t show = TAC_SHOW_TOP | TAC_SHOW_TABLE;
-    TAC_APPEND(reader->look->figures,
-               (tac_figure){"Units", .counted = placed, .colour = white, .show = show});
+    if (position >= 0)
+        TAC_APPEND(reader->look->figures,
+                   (tac_figure){"Units", .counted = placed, .colour = white, .show = show});
     int32_t seat_type = reader->resolver->model->rules.seat_type;
     for (int32_t c = 0; seat_type > 0 && c < schema->types.items[seat_type].column_count; c++) {
         int32_t number = schema->types.items[seat_type].columns[c].field;
@@ -213,6 +271,14 @@ int32_t tac_look_declared_end(const tac_schema *schema)
     return has_edits ? first_edit : schema->commands.count;
 }
 
+static bool has_widget_for(const tac_look *look, int32_t command)
+{
+    for (int32_t i = 0; i < look->widgets.count; i++)
+        if (look->widgets.items[i].action && look->widgets.items[i].action->command == command)
+            return true;
+    return false;
+}
+
 /* By default, a click gives the first command that takes the entity under the pointer, or else the
  * first that takes a point. */
 static void add_default_actions(tac_look_reader *reader)
@@ -227,13 +293,18 @@ static void add_default_actions(tac_look_reader *reader)
         int32_t letter = (int32_t)look->bindings.items[i].control - TAC_KEY_A;
         if (letter < 26) keys |= 1U << letter;
     }
+    for (int32_t i = 0; i < look->widgets.count; i++) {
+        const tac_look_action *action = look->widgets.items[i].action;
+        if (action && action->key) keys |= 1U << (action->key - 'a');
+    }
     for (int pass = 0; pass < 2; pass++) {
         for (int32_t c = TAC_COMMAND_FIRST_DECLARED; c < end; c++) {
             const tac_signature *signature = &schema->commands.items[c];
             if (signature->input) continue;
             tac_look_action action = {c, .label = tac_look_words(reader, signature->name)};
             tac_open_arguments open = tac_look_open_arguments(schema, &action);
-            if (buttons && !pass) add_default_buttons(reader, action, &keys);
+            if (buttons && !pass && !has_widget_for(look, c))
+                add_default_buttons(reader, action, &keys);
             if (clicks && takes_only_a_click(signature, open) &&
                 (pass ? open.entity < 0 && open.x >= 0 : open.entity >= 0))
                 TAC_APPEND(look->clicks, action);
@@ -241,11 +312,14 @@ static void add_default_actions(tac_look_reader *reader)
     }
 }
 
-/* By default, only a game that is played by inputs alone goes without the strategy panels. */
+/* By default, a game goes without the strategy panels if it is played by inputs or has no map, and
+ * has nothing to put on them. */
 static void read_panels(tac_look_reader *reader)
 {
     tac_look *look = reader->look;
-    look->has_panels = !look->bindings.count || look->clicks.count || look->shortcuts.count;
+    bool has_map = reader->schema->position[0] >= 0;
+    look->has_panels =
+        (has_map && !look->bindings.count) || look->clicks.count || look->shortcuts.count;
     for (int32_t i = 0; i < look->buttons.count; i++)
         look->has_panels |= !look->buttons.items[i].in_menu;
     for (int32_t i = 0; i < reader->nodes.count; i++)

@@ -95,6 +95,7 @@ tac_look *tac_look_build(tac_loader *loader, const tac_schema *schema, bool keep
     tac_look_read_sheets(&reader);
     tac_look_read_drawings(&reader);
     tac_look_read_bindings(&reader);
+    tac_look_read_widgets(&reader);
     tac_look_read_interface(&reader);
     tac_look_read_reactions(&reader);
     tac_look_read_music(&reader);
@@ -135,7 +136,7 @@ void tac_look_destroy(tac_look *look)
     TAC_FREE(look->figures.items, look->buttons.items, look->clicks.items, look->shortcuts.items,
              look->bindings.items, look->reactions.items, look->effects.items, look->pictures.items,
              look->clips.items, look->sheets.items, look->particles.items, look->sounds.items,
-             look->music.items);
+             look->music.items, look->story.items, look->widgets.items, look->texts.items);
     if (look->loader) tac_loader_destroy(look->loader);
     tac_arena_free(&look->arena);
     free(look);

@@ -6,7 +6,9 @@
 #define TAC_CONTENT_LOOKS_LOOK_H
 
 #include "base/source.h"
+#include "content/expr/formulas.h"
 #include "content/looks/formula.h"
+#include "logic/events.h"
 #include <tactus/look.h>
 
 enum {
@@ -15,6 +17,9 @@ enum {
     TAC_MAX_DRAWING_CONDITIONS = 16,
     /* The limit for each other kind of element, in a look or in one drawing. */
     TAC_MAX_LOOK_ITEMS = 256,
+    TAC_MAX_WIDGETS = 1024,
+    TAC_MAX_SCREEN_ROWS = 4096, /* widgets that are shown at once, with their lists' repetitions */
+    TAC_MAX_SCREEN_VISITS = 1 << 18, /* items and widgets that are considered for those */
     TAC_MAX_SHEETS = 4096,
     TAC_MAX_LISTED_FRAMES = 1 << 16, /* in all the `frames` attributes of a look */
 };
@@ -173,6 +178,32 @@ typedef struct tac_look_action {
 
 #define TAC_ACTION_ICONS "none move attack stop hold patrol flag cancel repair gather upgrade bell"
 
+/* What a <list> goes through: the counts from `low` to just under `high`, or else the entities of
+ * `source`. */
+typedef struct tac_repetition {
+    const tac_formula *low, *high, *where, *by;
+    tac_source_set source;
+    int32_t local;  /* holds the count or the entity; the next one holds the index */
+    bool is_listed; /* the counts are positions in a list, and so are the indexes too */
+} tac_repetition;
+
+/* A panel or something in one, an objective or a line of dialogue. tactus/look.h and
+ * docs/screens.md explain the members. */
+typedef struct tac_widget {
+    tac_widget_kind kind;
+    int32_t end; /* the index of the first widget after those that it holds */
+    const tac_formula *when, *owner, *value, *max, *subject, *done, *failed;
+    tac_phrase text, speaker;
+    int32_t anchor, direction, align;
+    float gap, padding, width, height, size, seconds;
+    tac_ink fill, edge;
+    bool is_bold;
+    bool needs_event;              /* it is a line of dialogue that a notifier starts */
+    const tac_drawing *drawing;    /* may be NULL */
+    const tac_look_action *action; /* of a button */
+    tac_repetition repetition;
+} tac_widget;
+
 /* A button that selects the next entity of some kind, such as an idle worker. */
 typedef struct tac_shortcut {
     const char *label;
@@ -225,6 +256,10 @@ typedef struct tac_reaction {
     tac_notice_kind kind;
     float every_seconds;
     tac_colour colour;
+    int32_t widget; /* of a line of dialogue, or -1 */
+    /* These are a shot's, and `size` is its span. */
+    const tac_formula *x, *y, *follows;
+    float seconds;
 } tac_reaction;
 
 /* One control that sets an input. */
@@ -260,6 +295,9 @@ struct tac_look {
     TAC_ARRAY(tac_shortcut) shortcuts;
     TAC_ARRAY(tac_binding) bindings;
     TAC_ARRAY(tac_reaction) reactions, effects; /* notices and flashes; sounds and bursts */
+    TAC_ARRAY(tac_reaction) story;              /* lines of dialogue, and shots */
+    TAC_ARRAY(tac_widget) widgets;              /* each is followed by those that it holds */
+    tac_formula_texts texts;
     tac_media_list pictures, clips;
     TAC_ARRAY(tac_sheet) sheets;
     TAC_ARRAY(tac_particles) particles;
@@ -277,6 +315,18 @@ tac_look *tac_look_read(const tac_content_desc *game, const tac_schema *schema);
 
 /* Evaluates the game's rule for defeat, for tac_content_is_defeated. */
 bool tac_look_is_defeated(const tac_look *look, const tac_world *world, int32_t seat);
+
+/* Returns a part's attribute that is a phrase, which is empty if the part lacks it (parts.c). */
+tac_phrase tac_look_get_phrase(const tac_look *look, int32_t part, const char *name);
+
+/* A presentation event's values, by tac_event_field. */
+typedef struct tac_event_values {
+    int32_t values[TAC_SHOWN_ARGUMENTS + TAC_MAX_ARGUMENTS];
+} tac_event_values;
+
+/* Makes the screen of a line of dialogue (screen.c). */
+tac_screen *tac_screen_of_event(const tac_look *look, int32_t widget,
+                                const tac_event_values *event);
 
 /* The arguments of a command that the window fills in. Each is an argument's index, or -1. */
 typedef struct tac_open_arguments {

@@ -36,7 +36,8 @@ struct tac_notifier {
     int32_t tick;
     reaction_state *states; /* by reaction, then by seat */
     tac_ints columns[TAC_NOTICES_COLUMN_COUNT];
-    TAC_ARRAY(tac_buffer) texts; /* kept from tick to tick, so there may be spare ones */
+    TAC_ARRAY(tac_event_values) events; /* by row; only those of lines of dialogue are set */
+    TAC_ARRAY(tac_buffer) texts;        /* kept from tick to tick, so there may be spare ones */
 };
 
 static tac_notifier *create(const tac_look *look, int32_t viewer, const tac_reaction *reactions,
@@ -60,18 +61,38 @@ tac_notifier *tac_notifier_create_for_effects(const tac_look *look, int32_t view
     return create(look, viewer, look->effects.items, look->effects.count, MAX_EFFECTS);
 }
 
+tac_notifier *tac_notifier_create_for_story(const tac_look *look, int32_t viewer)
+{
+    return create(look, viewer, look->story.items, look->story.count, MAX_NOTICES);
+}
+
 void tac_notifier_destroy(tac_notifier *n)
 {
     if (!n) return;
     for (int32_t c = 0; c < TAC_NOTICES_COLUMN_COUNT; c++) free(n->columns[c].items);
     for (int32_t i = 0; i < n->texts.count; i++) tac_buffer_free(&n->texts.items[i]);
     for (int32_t i = 0; i < n->reaction_count; i++) free(n->levels[i].items);
-    TAC_FREE(n->texts.items, n->states, n->levels, n->spare.items, n);
+    TAC_FREE(n->events.items, n->texts.items, n->states, n->levels, n->spare.items, n);
 }
 
 static reaction_state *state_of(tac_notifier *n, const tac_reaction *r, int32_t seat)
 {
     return &n->states[(r - n->reactions) * SEAT_SLOTS + seat];
+}
+
+/* Keeps an event's values, since a line's answers read them on later ticks. */
+static void keep_event(tac_notifier *n, const tac_reaction *r, const tac_formula_scope *scope,
+                       int32_t row)
+{
+    const tac_component *event = &n->look->schema->components.items[r->event];
+    TAC_RESERVE(n->events, row + 1);
+    tac_event_values *kept = &n->events.items[row];
+    *kept = (tac_event_values){0};
+    for (int32_t f = TAC_SHOWN_SENDER; f < event->field_count && f < TAC_COUNT(kept->values); f++)
+        kept->values[f] = scope->event_values
+                              ? scope->event_values[f]
+                              : tac_world_get_item(scope->world, TAC_WORLD_ID,
+                                                   event->first_field + f, scope->event);
 }
 
 static void react(tac_notifier *n, const tac_reaction *r, const tac_formula_scope *scope,
@@ -93,17 +114,22 @@ static void react(tac_notifier *n, const tac_reaction *r, const tac_formula_scop
     const int32_t values[TAC_NOTICES_COLUMN_COUNT] = {
         [TAC_NOTICES_KIND] = (int32_t)r->kind,
         [TAC_NOTICES_SEAT] = seat,
-        [TAC_NOTICES_X] = x,
-        [TAC_NOTICES_Y] = y,
+        [TAC_NOTICES_X] = r->x ? tac_formula_bits(r->x, scope, TAC_FIXED) : x,
+        [TAC_NOTICES_Y] = r->y ? tac_formula_bits(r->y, scope, TAC_FIXED) : y,
         [TAC_NOTICES_SIZE] = tac_formula_bits(r->size, scope, TAC_FIXED),
         [TAC_NOTICES_FILL] = tac_int_wrap(tac_colour_bits(r->colour)),
         [TAC_NOTICES_EVENT] = scope->event_values ? scope->event : -1,
-        [TAC_NOTICES_ENTITY] = scope->self,
+        [TAC_NOTICES_ENTITY] = r->kind == TAC_NOTICE_SHOT
+                                   ? tac_formula_bits(r->follows, scope, TAC_ENTITY)
+                                   : scope->self,
         [TAC_NOTICES_SOUND] = r->sound,
         [TAC_NOTICES_PARTICLES] = r->particles,
+        [TAC_NOTICES_WIDGET] = r->widget,
+        [TAC_NOTICES_SECONDS] = (int32_t)(r->seconds * TAC_ONE),
     };
     for (int32_t c = 0; c < TAC_NOTICES_COLUMN_COUNT; c++) TAC_APPEND(n->columns[c], values[c]);
     if (r->kind == TAC_NOTICE_EFFECT) return;
+    if (r->kind == TAC_NOTICE_DIALOGUE) keep_event(n, r, scope, row);
     if (row == n->texts.count) TAC_APPEND(n->texts, (tac_buffer){0});
     n->texts.items[row].size = 0;
     tac_phrase_print(n->look, r->text, scope, &n->texts.items[row]);
@@ -266,6 +292,14 @@ const int32_t *tac_notifier_column(const tac_notifier *n, tac_notice_column colu
 {
     TAC_ASSERT(column < TAC_NOTICES_COLUMN_COUNT);
     return n->columns[column].items;
+}
+
+tac_screen *tac_screen_create_for_line(const tac_notifier *n, int32_t row)
+{
+    TAC_ASSERT(row >= 0 && row < n->columns[0].count &&
+               n->columns[TAC_NOTICES_KIND].items[row] == TAC_NOTICE_DIALOGUE);
+    return tac_screen_of_event(n->look, n->columns[TAC_NOTICES_WIDGET].items[row],
+                               &n->events.items[row]);
 }
 
 const char *tac_notifier_text(const tac_notifier *n, int32_t row)

@@ -29,11 +29,12 @@ typedef enum part_kind {
     CLIP,
     SOUND,
     MUSIC,
+    WIDGET,
     KIND_COUNT,
 } part_kind;
 
 /* A part's id packs these three. For a part that is not in a drawing, `type` is 0 and takes no
- * bits. */
+ * bits. A widget's drawing has the number of types plus the widget's index. */
 typedef struct part_address {
     part_kind kind;
     int32_t type, index;
@@ -42,15 +43,22 @@ typedef struct part_address {
 enum { KIND_BITS = 5, INDEX_BITS = 11 };
 
 _Static_assert(KIND_COUNT <= 1 << KIND_BITS && TAC_MAX_LOOK_ITEMS < 1 << INDEX_BITS &&
-                   TAC_MAX_TYPES < 1 << (31 - KIND_BITS - INDEX_BITS),
+                   TAC_MAX_TYPES + TAC_MAX_WIDGETS < 1 << (31 - KIND_BITS - INDEX_BITS),
                "every part must have an id");
+
+/* Returns NULL if there is none. */
+static const tac_drawing *drawing_at(const tac_look *look, part_address at)
+{
+    int32_t widget = at.type - look->schema->types.count;
+    if (widget < 0) return &look->drawings[at.type];
+    return widget < look->widgets.count ? look->widgets.items[widget].drawing : NULL;
+}
 
 static bool exists(const tac_look *look, part_address at)
 {
-    if (at.kind >= KIND_COUNT || at.index < 0 || at.type < 0 ||
-        at.type >= look->schema->types.count)
-        return false;
-    const tac_drawing *d = &look->drawings[at.type];
+    if (at.kind >= KIND_COUNT || at.index < 0 || at.type < 0) return false;
+    const tac_drawing *d = drawing_at(look, at);
+    if (!d) return false;
     const int32_t counts[KIND_COUNT] = {
         [ROOT] = 1,
         [DRAWING] = 1,
@@ -74,6 +82,7 @@ static bool exists(const tac_look *look, part_address at)
         [CLIP] = look->clips.count,
         [SOUND] = look->sounds.count,
         [MUSIC] = look->music.count,
+        [WIDGET] = look->widgets.count,
     };
     return at.index < counts[at.kind];
 }
@@ -86,6 +95,12 @@ static part_address address_of(const tac_look *look, int32_t part)
     if (at.kind <= QUEUE_BUTTON)
         at = (part_address){at.kind, at.index >> INDEX_BITS, at.index % (1 << INDEX_BITS)};
     return exists(look, at) ? at : (part_address){NO_PART};
+}
+
+static int32_t id_of(const tac_look *look, part_address at)
+{
+    return exists(look, at) ? (at.type << INDEX_BITS | at.index) << KIND_BITS | (int32_t)at.kind
+                            : 0;
 }
 
 int32_t tac_look_part(const tac_look *look, int32_t parent, const char *kind, int32_t index)
@@ -115,13 +130,17 @@ int32_t tac_look_part(const tac_look *look, int32_t parent, const char *kind, in
         [CLIP] = {"clip", ROOT},
         [SOUND] = {"sound", ROOT},
         [MUSIC] = {"music", ROOT},
+        [WIDGET] = {"widget", ROOT},
     };
     part_address above = address_of(look, parent);
+    int32_t types = look->schema->types.count;
+    if (above.kind == WIDGET && !strcmp(kind, "drawing"))
+        return id_of(look, (part_address){DRAWING, types + above.index, index});
     for (int32_t k = DRAWING; k < KIND_COUNT; k++) {
         if (kinds[k].parent != above.kind || strcmp(kinds[k].name, kind) != 0) continue;
         part_address at = {(part_kind)k, k == DRAWING ? index : above.type,
                            k == DRAWING ? 0 : index};
-        return exists(look, at) ? (at.type << INDEX_BITS | at.index) << KIND_BITS | k : 0;
+        return k == DRAWING && index >= types ? 0 : id_of(look, at);
     }
     return 0;
 }
@@ -131,6 +150,8 @@ static tac_look_action action_at(const tac_look *look, part_address at)
 {
     if (at.kind == BUTTON) return look->buttons.items[at.index];
     if (at.kind == CLICK) return look->clicks.items[at.index];
+    if (at.kind == WIDGET && look->widgets.items[at.index].action)
+        return *look->widgets.items[at.index].action;
     return (tac_look_action){at.kind == QUEUE_BUTTON ? look->drawings[at.type].queue.command : -1};
 }
 
@@ -143,6 +164,7 @@ typedef struct attribute {
     const tac_formula *formula;
     tac_type_set types;
     tac_look_list list;
+    tac_phrase phrase;
 } attribute;
 
 static attribute find(const char *name, const attribute *list)
@@ -180,7 +202,8 @@ static attribute of_animation(const tac_animation *a, const char *name)
 static attribute of_caption(const tac_look_caption *c, const char *name)
 {
     return FIND(name, {"x", c->x}, {"y", c->y}, {"size", c->size}, {"fill", ink_number(c->fill)},
-                {"edge", ink_number(c->edge)}, {"when", .formula = c->when});
+                {"edge", ink_number(c->edge)}, {"when", .formula = c->when},
+                {"text", .phrase = c->text});
 }
 
 static attribute of_media(const tac_media *m, const char *name)
@@ -224,14 +247,30 @@ static attribute of_action(const tac_look *look, tac_look_action a, const char *
     return FIND(name, {"command", a.command}, {"label", .text = a.label}, {"key", a.key},
                 {"icon", a.icon}, {"menu", a.in_menu}, {"ground", a.ground}, {"type", a.type},
                 {"for", .types = a.units}, {"on", .types = a.targets}, {"when", .formula = a.when},
-                {"enabled", .formula = a.enabled}, {"point", open.x >= 0}, {"target", open.entity});
+                {"enabled", .formula = a.enabled}, {"point", open.x >= 0}, {"target", open.entity},
+                {"about", .phrase = a.about});
+}
+
+static attribute of_widget(const tac_look *look, const tac_widget *w, const char *name)
+{
+    attribute own = FIND(
+        name, {"kind", w->kind}, {"anchor", w->anchor}, {"direction", w->direction},
+        {"align", w->align}, {"gap", w->gap}, {"padding", w->padding}, {"width", w->width},
+        {"height", w->height}, {"size", w->size}, {"bold", w->is_bold},
+        {"fill", ink_number(w->fill)}, {"edge", ink_number(w->edge)}, {"seconds", w->seconds},
+        {"value", .formula = w->value}, {"max", .formula = w->max}, {"done", .formula = w->done},
+        {"failed", .formula = w->failed}, {"subject", .formula = w->subject},
+        {"of-entity", w->subject && w->subject->expr->kind == TAC_ENTITY},
+        {"text", .phrase = w->text}, {"speaker", .phrase = w->speaker});
+    return own.name || !w->action ? own : of_action(look, *w->action, name);
 }
 
 static attribute attribute_of(const tac_look *look, int32_t part, const char *name)
 {
     part_address at = address_of(look, part);
-    const tac_drawing *d = &look->drawings[at.type];
+    const tac_drawing *d = drawing_at(look, at);
     switch (at.kind) {
+    case WIDGET: return of_widget(look, &look->widgets.items[at.index], name);
     case ROOT:
         return FIND(name, {"title", .text = look->title}, {"about", .text = look->about},
                     {"span", look->span}, {"fill", tac_colour_bits(look->ground)},
@@ -312,6 +351,11 @@ const tac_formula *tac_look_get_formula(const tac_look *look, int32_t part, cons
     return attribute_of(look, part, name).formula;
 }
 
+tac_phrase tac_look_get_phrase(const tac_look *look, int32_t part, const char *name)
+{
+    return attribute_of(look, part, name).phrase;
+}
+
 const bool *tac_look_get_types(const tac_look *look, int32_t part, const char *name)
 {
     return attribute_of(look, part, name).types;
@@ -320,7 +364,7 @@ const bool *tac_look_get_types(const tac_look *look, int32_t part, const char *n
 const float *tac_look_get_points(const tac_look *look, int32_t shape)
 {
     part_address at = address_of(look, shape);
-    return at.kind == SHAPE ? look->drawings[at.type].shapes[at.index].points : NULL;
+    return at.kind == SHAPE ? drawing_at(look, at)->shapes[at.index].points : NULL;
 }
 
 const int32_t *tac_look_get_list(const tac_look *look, int32_t part, const char *name,
@@ -356,7 +400,7 @@ size_t tac_look_format(const tac_look *look, int32_t part, const tac_world *worl
 {
     part_address at = address_of(look, part);
     tac_phrase phrase = at.kind == DETAIL    ? look->drawings[at.type].details[at.index].text
-                        : at.kind == CAPTION ? look->drawings[at.type].captions[at.index].text
+                        : at.kind == CAPTION ? drawing_at(look, at)->captions[at.index].text
                                              : action_at(look, at).about;
     tac_buffer text = {0};
     tac_phrase_print(look, phrase, &(tac_formula_scope){world, entity, .viewer = viewer}, &text);

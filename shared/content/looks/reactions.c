@@ -28,13 +28,11 @@ static int32_t find_event(tac_look_reader *reader, tac_text name)
     return -1;
 }
 
-/* Reads what sets a reaction off, and leaves its event's names in scope. Returns false if nothing
- * can. */
-static bool read_cause(tac_look_reader *reader, const tac_xml *node, tac_reaction *reaction)
+bool tac_look_read_cause(tac_look_reader *reader, const tac_xml *node, tac_reaction *reaction)
 {
     tac_text event = tac_xml_get(node, "event");
-    *reaction =
-        (tac_reaction){event.text ? find_event(reader, event) : -1, .sound = -1, .particles = -1};
+    *reaction = (tac_reaction){event.text ? find_event(reader, event) : -1, .sound = -1,
+                               .particles = -1, .widget = -1};
     reaction->types = tac_look_types(reader, node, "for");
     reader->in_drawing = reaction->types && !event.text;
     reaction->rises = tac_look_formula(reader, node, "rises");
@@ -49,10 +47,11 @@ static bool read_cause(tac_look_reader *reader, const tac_xml *node, tac_reactio
     return true;
 }
 
-static void read_notice(tac_look_reader *reader, const tac_xml *node)
+/* The reactions before `first` are the objectives' notices, which have a limit of their own. */
+static void read_notice(tac_look_reader *reader, const tac_xml *node, int32_t first)
 {
     tac_reaction reaction;
-    if (!read_cause(reader, node, &reaction)) return;
+    if (!tac_look_read_cause(reader, node, &reaction)) return;
     reaction.seat = tac_look_formula(reader, node, "seat");
     reaction.size = tac_look_formula(reader, node, "size");
     if (node->element == TAC_XML_FLASH && !reaction.size)
@@ -64,14 +63,14 @@ static void read_notice(tac_look_reader *reader, const tac_xml *node)
     reaction.every_seconds = tac_look_number(reader, node, "every", 0, 3600, 0);
     reaction.colour = tac_look_colour(reader, node, "fill", (tac_colour){255, 255, 255, 255});
     reaction.sound = tac_look_read_sound(reader, node, "sound");
-    if (tac_look_has_room(reader, node, reader->look->reactions.count, TAC_MAX_LOOK_ITEMS))
+    if (tac_look_has_room(reader, node, reader->look->reactions.count - first, TAC_MAX_LOOK_ITEMS))
         TAC_APPEND(reader->look->reactions, reaction);
 }
 
 static void read_effect(tac_look_reader *reader, const tac_xml *node)
 {
     tac_reaction reaction;
-    if (!read_cause(reader, node, &reaction)) return;
+    if (!tac_look_read_cause(reader, node, &reaction)) return;
     reaction.kind = TAC_NOTICE_EFFECT;
     if (node->element == TAC_XML_SOUND) {
         reaction.sound = tac_look_read_sound(reader, node, "file");
@@ -105,10 +104,11 @@ static void read_order_sound(tac_look_reader *reader, const tac_xml *node)
 
 void tac_look_read_reactions(tac_look_reader *reader)
 {
+    const int32_t first = reader->look->reactions.count;
     for (int32_t i = 0; i < reader->nodes.count; i++) {
         TAC_EACH_CHILD(node, reader->nodes.items[i]) {
             if (node->element == TAC_XML_NOTICE || node->element == TAC_XML_FLASH)
-                read_notice(reader, node);
+                read_notice(reader, node, first);
             else if (node->element == TAC_XML_SOUND && tac_xml_get(node, "command").text)
                 read_order_sound(reader, node);
             else if (node->element == TAC_XML_SOUND || node->element == TAC_XML_BURST)

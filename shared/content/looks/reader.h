@@ -33,6 +33,8 @@ typedef struct tac_look_reader {
     tac_resolver *resolver;
     tac_formula_names names; /* for the formulas that are now being read */
     bool in_drawing;
+    const tac_environment
+        *outer; /* has the names of the <list>s round those formulas, or is NULL */
     tac_source_span *binding_spots; /* where each binding is written; NULL if they are defaults */
 
     tac_loader *loader;
@@ -43,6 +45,8 @@ typedef struct tac_look_reader {
 
 /* --- Attributes (attributes.c). A formula that is absent or has a mistake is NULL. */
 
+/* Returns what the formulas that are now being read may name. */
+tac_environment tac_look_environment(tac_look_reader *reader);
 /* `labels` are those that a bare word may be one of. */
 const tac_formula *tac_look_parse(tac_look_reader *reader, tac_text text, tac_labels labels);
 const tac_formula *tac_look_formula(tac_look_reader *reader, const tac_xml *node, const char *name);
@@ -108,11 +112,34 @@ int32_t tac_look_read_particles(tac_look_reader *reader, const tac_xml *node);
 /* Adds the sound whose files an attribute lists. Returns its index, or -1. */
 int32_t tac_look_read_sound(tac_look_reader *reader, const tac_xml *node, const char *name);
 
+/* --- What panels and stories share with the rest. */
+
+/* Reads the shapes, sprites and texts of a <picture> (drawings.c). */
+const tac_drawing *tac_look_read_picture(tac_look_reader *reader, const tac_xml *node);
+/* Reads a <button> or a <click>, whose command is -1 after a mistake. If it passes a type, `it` is
+ * left in scope (interface.c). */
+tac_look_action tac_look_read_action(tac_look_reader *reader, const tac_xml *node);
+/* Reads what sets a reaction off, and leaves its event's names in scope. Returns false if nothing
+ * can (reactions.c). */
+bool tac_look_read_cause(tac_look_reader *reader, const tac_xml *node, tac_reaction *reaction);
+/* Adds a widget, and then those that the element holds. Returns false past the limit (widgets.c).
+ */
+bool tac_look_add_widget(tac_look_reader *reader, const tac_xml *node, tac_widget widget);
+/* Reads a formula that must give an entity, or if `may_be_type`, a type. */
+const tac_formula *tac_look_subject(tac_look_reader *reader, const tac_xml *node, const char *name,
+                                    bool may_be_type);
+/* These are in story.c. */
+void tac_look_read_objective(tac_look_reader *reader, const tac_xml *node);
+void tac_look_read_dialogue(tac_look_reader *reader, const tac_xml *node);
+void tac_look_read_shot(tac_look_reader *reader, const tac_xml *node);
+
 /* --- These are in the order in which they are called. */
 
 void tac_look_read_sheets(tac_look_reader *reader);
 void tac_look_read_drawings(tac_look_reader *reader);
 void tac_look_read_bindings(tac_look_reader *reader);
+/* Reads panels, objectives, dialogue and shots (widgets.c). */
+void tac_look_read_widgets(tac_look_reader *reader);
 void tac_look_read_interface(tac_look_reader *reader);
 /* Reads notices, flashes, bursts and sounds (reactions.c). */
 void tac_look_read_reactions(tac_look_reader *reader);

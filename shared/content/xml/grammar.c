@@ -40,6 +40,9 @@ enum {
 
 /* An enumeration has no room for further places. */
 #define ANIMATIONS (UINT64_C(1) << 40)
+#define SHAPES (UINT64_C(1) << 41)
+#define WIDGETS (UINT64_C(1) << 42)
+#define REPLIES (UINT64_C(1) << 43)
 
 typedef struct element {
     const char *tag;

@@ -59,6 +59,12 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  *   sound        clips+ volume limit vary placed; command, which is -1 if it comes from a notifier,
  *                and for* when= that go with it
  *   music        clip volume when=
+ *   widget       kind, a tac_widget_kind; anchor, from 0 to 8 by rows; direction align gap padding
+ *                size bold fill edge seconds; width and height, or 0 for the content's; value= max=
+ *                done= failed=; subject=, a picture's type, a portrait or a button's unit;
+ *                of-entity, if that gives an entity. A button also has what the root's buttons
+ *                have. Even a widget that is inside another is a child of the root.
+ *     drawing    what a picture holds, if anything
  *
  * A colour is the number 0xRRGGBBAA, or the negative of a tac_ink_kind. A key is the code of a
  * lower-case letter, or 0. */
@@ -71,6 +77,25 @@ typedef enum tac_shape_kind {
     TAC_SHAPE_LINE,
     TAC_SHAPE_SPRITE
 } tac_shape_kind;
+
+typedef enum tac_widget_kind {
+    TAC_WIDGET_PANEL,
+    TAC_WIDGET_LIST,
+    TAC_WIDGET_LABEL,
+    TAC_WIDGET_PICTURE,
+    TAC_WIDGET_BAR,
+    TAC_WIDGET_BUTTON,
+    TAC_WIDGET_OBJECTIVE,
+    TAC_WIDGET_DIALOGUE,
+} tac_widget_kind;
+
+typedef enum tac_widget_direction {
+    TAC_DIRECTION_COLUMN,
+    TAC_DIRECTION_ROW,
+    TAC_DIRECTION_STACK
+} tac_widget_direction;
+
+typedef enum tac_align { TAC_ALIGN_START, TAC_ALIGN_MIDDLE, TAC_ALIGN_END } tac_align;
 
 typedef enum tac_placing { TAC_ON_OPEN, TAC_ON_BLOCKED, TAC_ON_ANY } tac_placing; /* ground */
 
@@ -204,7 +229,7 @@ TAC_API int32_t tac_look_arguments(const tac_look *look, int32_t part, const tac
                                    tac_fixed y, bool queued, int32_t *arguments);
 
 /* --- A notifier turns each tick's presentation events into the look's notices and flashes, or
- * into its effects: sounds, and bursts of particles. */
+ * into its effects (sounds, and bursts of particles), or into its dialogue and shots. */
 
 typedef struct tac_notifier tac_notifier;
 
@@ -215,6 +240,8 @@ typedef enum tac_notice_kind {
     TAC_NOTICE_ACHIEVEMENT,
     TAC_NOTICE_FLASH,
     TAC_NOTICE_EFFECT,
+    TAC_NOTICE_DIALOGUE,
+    TAC_NOTICE_SHOT,
 } tac_notice_kind;
 
 typedef enum tac_notice_column {
@@ -222,12 +249,15 @@ typedef enum tac_notice_column {
     TAC_NOTICES_SEAT, /* that it is for, or 0 for all */
     TAC_NOTICES_X,    /* in fixed point; both are 0 if it has no place */
     TAC_NOTICES_Y,
-    TAC_NOTICES_SIZE,      /* of a flash, or the count of a burst, in fixed point */
-    TAC_NOTICES_FILL,      /* of a flash, with the bits 0xRRGGBBAA */
-    TAC_NOTICES_EVENT,     /* its event's row in the list that the notifier was given, or -1 */
-    TAC_NOTICES_ENTITY,    /* the event's sender, or the entity whose value rose */
-    TAC_NOTICES_SOUND,     /* the index of the sound to play, or -1 */
+    TAC_NOTICES_SIZE,   /* of a flash, a burst's count or a shot's span, in fixed point */
+    TAC_NOTICES_FILL,   /* of a flash, with the bits 0xRRGGBBAA */
+    TAC_NOTICES_EVENT,  /* its event's row in the list that the notifier was given, or -1 */
+    TAC_NOTICES_ENTITY, /* the event's sender, the entity whose value rose, or that a shot follows
+                         */
+    TAC_NOTICES_SOUND,  /* the index of the sound to play, or -1 */
     TAC_NOTICES_PARTICLES, /* the index of the particles to emit, or -1 */
+    TAC_NOTICES_WIDGET,    /* the index of a line of dialogue's, or -1 */
+    TAC_NOTICES_SECONDS,   /* that a shot lasts, in fixed point */
     TAC_NOTICES_COLUMN_COUNT,
 } tac_notice_column;
 
@@ -235,6 +265,8 @@ typedef enum tac_notice_column {
 TAC_API tac_notifier *tac_notifier_create(const tac_look *look, int32_t viewer);
 /* Makes one that finds effects instead. Its rows are of the kind TAC_NOTICE_EFFECT. */
 TAC_API tac_notifier *tac_notifier_create_for_effects(const tac_look *look, int32_t viewer);
+/* Makes one whose rows are of the kinds TAC_NOTICE_DIALOGUE and TAC_NOTICE_SHOT. */
+TAC_API tac_notifier *tac_notifier_create_for_story(const tac_look *look, int32_t viewer);
 /* Frees the notifier. */
 TAC_API void tac_notifier_destroy(tac_notifier *notifier);
 /* Finds the notices of the world's tick, and returns how many there are. Call it for each tick in
@@ -250,5 +282,42 @@ TAC_API int32_t tac_notifier_update_predicted(tac_notifier *notifier, const tac_
  * the next update. */
 TAC_API const int32_t *tac_notifier_column(const tac_notifier *notifier, tac_notice_column column);
 TAC_API const char *tac_notifier_text(const tac_notifier *notifier, int32_t row);
+
+/* --- A screen lists the widgets that are shown on one tick. Each is a row, which is followed by
+ * the rows of what it holds. A list holds its content once for each item. docs/screens.md describes
+ * the widgets, and the caller lays them out. */
+
+typedef struct tac_screen tac_screen;
+
+typedef enum tac_screen_field {
+    TAC_SCREEN_WIDGET, /* its index among the root's */
+    TAC_SCREEN_END,    /* the first row after those that it holds */
+    TAC_SCREEN_OWNER,  /* the seat whose colour it has, or 0 */
+} tac_screen_field;
+
+/* Makes a screen of the look's panels, its objectives and the dialogue that needs no event. The
+ * look must outlive it. */
+TAC_API tac_screen *tac_screen_create(const tac_look *look);
+/* Makes a screen of one line of dialogue and its answers, from a row of the kind
+ * TAC_NOTICE_DIALOGUE. It keeps the event's values, and so may outlive the notifier. */
+TAC_API tac_screen *tac_screen_create_for_line(const tac_notifier *notifier, int32_t row);
+/* Frees the screen. */
+TAC_API void tac_screen_destroy(tac_screen *screen);
+/* Finds the rows that a seat is shown, and returns how many there are. The functions below read
+ * `world`, so it must not change until they have been called. */
+TAC_API int32_t tac_screen_update(tac_screen *screen, const tac_world *world, int32_t seat);
+/* Returns one of a row's values. */
+TAC_API int32_t tac_screen_get(const tac_screen *screen, int32_t row, tac_screen_field field);
+/* Evaluates a formula of a row's widget, or of its drawing, with the items of the lists round it. A
+ * NULL formula gives 0. */
+TAC_API double tac_screen_evaluate(const tac_screen *screen, int32_t row,
+                                   const tac_formula *formula);
+/* Likewise writes the `text`, `about` or `speaker` of that widget, or the `text` of a text in its
+ * drawing, as snprintf does. A bar's or a button's label is its `text`. */
+TAC_API size_t tac_screen_format(const tac_screen *screen, int32_t row, int32_t part,
+                                 const char *name, char *out, size_t size);
+/* Writes the arguments that a row's button gives itself, over those from tac_look_arguments.
+ * Returns a bit for each that it has written. */
+TAC_API uint32_t tac_screen_arguments(const tac_screen *screen, int32_t row, int32_t *arguments);
 
 #endif
