@@ -24,6 +24,8 @@ typedef struct outcome {
     int32_t ticks, winner;
     uint64_t hash;
     bool is_waiting; /* it stopped because the game waits for a command that no player gives */
+    int64_t failed_asserts;
+    char first_failure[4 * TAC_LOG_TEXT_SIZE];
     tac_error error;
 } outcome;
 
@@ -97,9 +99,19 @@ static bool arrange(tournament *t, tac_error *error)
     return true;
 }
 
-/* Returns whether the match was left waiting for a command. */
-static bool play_out(const tournament *t, int32_t number, tac_match *match,
-                     tac_recording *recording, tac_worker *worker, tac_watchdog *watchdog)
+static void note_failed_asserts(tac_match *match, outcome *result)
+{
+    const tac_log log = tac_sim_log(tac_match_sim(match));
+    for (int32_t i = 0; i < log.count && !*result->first_failure; i++)
+        if (log.messages[i].test)
+            tac_log_message_format(&log.messages[i], TAC_FORMAT_SHORT, result->first_failure,
+                                   sizeof result->first_failure);
+    result->failed_asserts += log.failed_asserts;
+}
+
+static void play_out(const tournament *t, int32_t number, tac_match *match,
+                     tac_recording *recording, tac_worker *worker, tac_watchdog *watchdog,
+                     outcome *result)
 {
     const tac_world *world = tac_match_world(match);
     const char *names[TAC_MAX_SEATS];
@@ -109,16 +121,16 @@ static bool play_out(const tournament *t, int32_t number, tac_match *match,
     }
     tac_recording_start(recording, match, names);
     tac_watchdog_watch(watchdog, match, recording);
-    bool is_waiting = false;
+    note_failed_asserts(match, result);
     while (tac_world_tick(world) < t->options.ticks && !tac_world_ended(world) &&
            !tac_recording_failed(recording)) {
-        is_waiting = !tac_match_await_command(match);
-        if (is_waiting || !tac_match_step(match, NULL)) break;
+        result->is_waiting = !tac_match_await_command(match);
+        if (result->is_waiting || !tac_match_step(match, NULL)) break;
+        note_failed_asserts(match, result);
         tac_worker_progress(worker, tac_world_tick(world), t->options.ticks);
     }
     tac_watchdog_watch(watchdog, NULL, NULL);
     tac_print_notices(match, false);
-    return is_waiting;
 }
 
 static bool play(tournament *t, int32_t number, tac_worker *worker, outcome *result)
@@ -136,7 +148,7 @@ static bool play(tournament *t, int32_t number, tac_worker *worker, outcome *res
     bool played = match && tac_recording_open(&recording, &t->recording, "", false, &result->error);
     tac_watchdog *watchdog = tac_watchdog_create((tac_watchdog_desc){0});
     if (played) {
-        result->is_waiting = play_out(t, number, match, recording, worker, watchdog);
+        play_out(t, number, match, recording, worker, watchdog, result);
         result->ticks = tac_world_tick(tac_match_world(match));
         result->winner = tac_world_winner(tac_match_world(match));
         result->hash = tac_match_hash(match);
@@ -225,6 +237,9 @@ static void print_match(const tournament *t, int32_t match, const outcome *resul
                    result->ticks);
         else
             printf("no winner by tick %d\n", result->ticks);
+        if (result->failed_asserts)
+            printf("  %" PRId64 " assert%s failed, first %s\n", result->failed_asserts,
+                   result->failed_asserts == 1 ? "" : "s", result->first_failure);
         fflush(stdout);
         tac_buffer_free(&text);
         return;
@@ -240,6 +255,8 @@ static void print_match(const tournament *t, int32_t match, const outcome *resul
     tac_json_int(&line, "ticks", result->ticks);
     tac_json_hash(&line, "hash", result->hash);
     tac_json_bool(&line, "waiting", result->is_waiting);
+    tac_json_int(&line, "asserts_failed", result->failed_asserts);
+    if (result->failed_asserts) tac_json_text(&line, "first_failure", result->first_failure);
     if (t->folder) name_replay(t, match, &text);
     tac_json_text(&line, "replay", t->folder ? tac_buffer_text(&text) : NULL);
     tac_line_print(&line);
@@ -263,6 +280,7 @@ static void finished(void *context, int32_t match, const tac_job_result *job)
         t->status = tac_max(t->status, tac_print_failure(t->json, &result.error));
         return;
     }
+    if (result.failed_asserts) t->status = tac_max(t->status, TAC_EXIT_NO);
     count(t, match, &result);
     print_match(t, match, &result);
 }

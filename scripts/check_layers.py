@@ -21,7 +21,7 @@ LAYERS = """
 PUBLIC = {
     "base": "base", "fixed": "base", "world": "world", "space": "world", "command": "logic",
     "component": "logic", "planner": "logic", "input": "logic", "prediction": "logic",
-    "collision": "collision",
+    "log": "logic", "collision": "collision",
     "nav": "nav", "content": "content/xml", "sim": "sim", "kit": "kit",
     "reflect": "world", "view": "world", "events": "world", "report": "world", "match": "match",
     "script": "match", "timeline": "match", "tools": "tools", "map": "content/maps",

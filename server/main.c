@@ -70,12 +70,16 @@ static void on_room_event(void *context, const tac_room_event *event)
         s->ending = TAC_ENDING_STOPPED;
         archive_start(&s->files, &s->options.recording, public_settings(s), s->room);
         tac_watchdog_watch(s->watchdog, tac_room_match(s->room), s->files.recording);
+        report_log(&s->log, tac_room_sim(s->room));
         break;
     case TAC_ROOM_ROSTER:
         tac_recording_set_tokens(s->files.recording, event->bytes);
         tac_recording_set_settings(s->files.recording, public_settings(s));
         break;
-    case TAC_ROOM_STEPPED: tac_print_notices(tac_room_match(s->room), s->log.json); break;
+    case TAC_ROOM_STEPPED:
+        report_log(&s->log, tac_room_sim(s->room));
+        tac_print_notices(tac_room_match(s->room), s->log.json);
+        break;
     case TAC_ROOM_ENDED:
         /* The replay is completed at once, so that no client can delay that. */
         s->ending = event->ending;

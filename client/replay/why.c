@@ -1,4 +1,4 @@
-/* tactus replay why: what an entity was doing on one tick, and what each of its rules saw. */
+/* tactus replay why: what happened to an entity on one tick, and why. */
 #include <stdio.h>
 #include <string.h>
 
@@ -8,7 +8,7 @@
 
 typedef struct why_options {
     int32_t tick;
-    const char *entity;
+    const char *entity, *game;
 } why_options;
 
 static tac_entity find_entity(const tac_world *world, const char *word)
@@ -49,9 +49,9 @@ static bool ask(replay_tool *tool, tac_match *match, tac_error *error)
         printf("tick %d, %s\n%s", o->tick, tac_buffer_text(&heading), tac_report_text(report));
     }
     if (answered && tac_match_hash(match) != frame.hash)
-        tac_warn("this build computes tick %d differently from the recording; 'tactus replay "
-                 "verify' says how",
-                 o->tick);
+        tac_warn("this %s computes tick %d differently from the recording; 'tactus replay "
+                 "verify%s' says how",
+                 o->game ? "game" : "build", o->tick, o->game ? " --game" : "");
     tac_report_destroy(report);
     tac_buffer_free(&line.text);
     tac_buffer_free(&heading);
@@ -64,20 +64,37 @@ static bool why(replay_tool *tool, tac_error *error)
     if (!o->tick || !o->entity)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "say when and whom, with --tick and --entity");
     if (!tac_replay_has_tick(tool->replay, o->tick, error)) return false;
+    if (!replay_game_check(o->game, tool->extensions, error)) return false;
+    tac_content *game =
+        o->game ? replay_game_load(o->game, tool->extensions, tool->replay, error) : NULL;
+    if (o->game && !game) return false;
+    tool->desc.content = game;
     tac_timeline *timeline = tac_timeline_open(tool->replay, &tool->desc);
     tac_match *match = tac_timeline_simulate(timeline, o->tick - 1, error);
+    if (!match && game && error->status == TAC_ERROR_VERSION)
+        tac_error_set(error, TAC_ERROR_DIFFERENT,
+                      "%s does not reproduce the replay up to tick %d; 'tactus replay verify "
+                      "--game' says how it differs",
+                      o->game, o->tick - 1);
     tac_progress_clear(&tool->progress);
     bool answered = match && ask(tool, match, error);
     tac_timeline_destroy(timeline);
+    tac_content_destroy(game);
     return answered;
 }
 
 int replay_why(tac_arguments *arguments)
 {
     why_options o = {0};
+    tac_extensions extensions;
+    tac_extensions_init(&extensions);
     const tac_option options[] = {
         {"--tick", "N", "The tick to explain.", .number = &o.tick, .low = 1, .high = TAC_MAX_TICK},
         {"--entity", "ID|NAME", "An id, a name from the scenario, or 'world'.", .text = &o.entity},
+        {"--game", "GAME",
+         "Use this game, such as one with <log>s added, in place of the replay's.",
+         .text = &o.game},
+        {"", .table = extensions.table},
         {0},
     };
     const tac_usage usage = {
@@ -85,9 +102,12 @@ int replay_why(tac_arguments *arguments)
         "FILE",
         1,
         1,
-        "Simulates one tick again. It shows the entity's orders, states, tree path, goal and plan "
-        "as that tick left them, and each of its rules with the values that made it true or false.",
+        "Simulates one tick again, and says what happened to the entity and why. It shows each "
+        "test, <let> and write with its values, and the entity's orders, states, tree path, goal "
+        "and plan as that tick left them.",
         "  tactus replay why village.tacreplay --tick 420 --entity guard\n",
         options};
-    return replay_tool_run(&usage, arguments, &o, why);
+    int status = replay_tool_run_extended(&usage, &extensions, arguments, &o, why);
+    tac_extensions_free(&extensions);
+    return status;
 }

@@ -28,6 +28,10 @@ enum {
     TAC_MAX_LOCALS = 64,   /* arguments and <let>s in scope at once */
     TAC_MAX_RANGE = 65536, /* numbers in one range() */
 
+    TAC_MAX_LOG_MESSAGES = 1000, /* that are kept of one tick */
+    TAC_MAX_FAILED_ASSERTS = 100,
+    TAC_MAX_LOG_VALUES = 32, /* in the text of one <log> or <assert> */
+
     TAC_MAX_MAP_SIDE = 4096,
     /* Of a generated map. */
     TAC_RECIPE_MIN_SEATS = 2,

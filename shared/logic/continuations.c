@@ -31,6 +31,20 @@ static bool is_among(tac_ints sorted, tac_entity id)
     return sorted.items[tac_lower_bound(sorted.items, sorted.count, sizeof id, id)] == id;
 }
 
+static bool may_act(const tac_run *run, const tac_spawn *spawn)
+{
+    if (!spawn->capture) return false;
+    const int32_t number = run->changes.captures.items[spawn->capture - 1 + TAC_CAPTURE_NUMBER];
+    return !run->rules->continuations[number - 1]->only_logs;
+}
+
+bool tac_continuations_may_act(const tac_run *run)
+{
+    for (int32_t i = 0; run->changes.captures.count && i < run->changes.spawns.count; i++)
+        if (may_act(run, &run->changes.spawns.items[i])) return true;
+    return false;
+}
+
 void tac_continuations_hold(tac_run *run)
 {
     tac_changes *changes = &run->changes;
@@ -38,7 +52,7 @@ void tac_continuations_hold(tac_run *run)
     if (!changes->captures.count) return;
     work->spawners.count = 0;
     for (int32_t i = 0; i < changes->spawns.count; i++)
-        if (changes->spawns.items[i].capture)
+        if (may_act(run, &changes->spawns.items[i]))
             TAC_APPEND(work->spawners, changes->spawns.items[i].spawner);
     tac_sort_ints(work->spawners.items, work->spawners.count, &run->vm.scratch);
 

@@ -22,6 +22,8 @@ typedef struct tac_continuation {
     int32_t number;                    /* 1 + its index in the rules */
     const struct tac_program *program; /* NULL if it is direct */
     tac_freeze freeze;
+    /* It holds only <log>s and <assert>s. So that those change no result, it makes nothing wait. */
+    bool only_logs;
 } tac_continuation;
 
 /* A continuation sees the spawn's locals, and then these. */
@@ -43,5 +45,7 @@ void tac_continuations_hold(struct tac_run *run);
  * With `direct` their writes apply at once. Otherwise each spawn's continuations run as a handler
  * does. */
 void tac_continuations_run(struct tac_run *run, bool direct);
+/* Whether some queued spawn has a continuation that does more than log. */
+bool tac_continuations_may_act(const struct tac_run *run);
 
 #endif

@@ -1,6 +1,7 @@
 /* Saves what a macro's steps change, and puts it back. */
 #include "logic/journal.h"
 
+#include "logic/trace.h"
 #include <string.h>
 
 #include "logic/rules.h"
@@ -31,6 +32,8 @@ void tac_journal_open(tac_run *run)
     journal->new_entity_count = run->dispatcher.new_entities.count;
     journal->overflow_count = run->changes.overflows.count;
     journal->logged_spawn_count = run->changes.spawn_log.count;
+    journal->log = tac_logger_mark(&run->log);
+    journal->traced_step_count = run->vm.trace ? run->vm.trace->steps.count : 0;
     journal->last_id = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_LAST_ID);
     journal->id_span = tac_world_get(run->world, TAC_WORLD_ID, TAC_MATCH_ID_SPAN);
 }
@@ -167,6 +170,8 @@ void tac_journal_roll_back(tac_run *run)
     run->dispatcher.new_entities.count = journal->new_entity_count;
     run->changes.overflows.count = journal->overflow_count;
     run->changes.spawn_log.count = journal->logged_spawn_count;
+    tac_logger_roll_back(&run->log, journal->log);
+    if (run->vm.trace) tac_trace_roll_back(run->vm.trace, journal->traced_step_count);
 
     for (int32_t kind = 0; kind < run->rules->event_count; kind++) {
         tac_event_queue before = journal->event_queues.items[kind];

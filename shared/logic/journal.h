@@ -6,6 +6,7 @@
 #define TAC_LOGIC_JOURNAL_H
 
 #include "logic/changes.h"
+#include "logic/log.h"
 
 struct tac_run;
 
@@ -19,6 +20,8 @@ typedef struct tac_journal {
     TAC_ARRAY(struct tac_event_queue) event_queues;
     tac_loss losses[TAC_LOSS_KINDS];
     int32_t last_id, id_span, new_entity_count, overflow_count, logged_spawn_count;
+    tac_log_mark log;
+    int32_t traced_step_count;
 } tac_journal;
 
 /* Starts recording. No change may be queued when the journal is opened or rolled back. */

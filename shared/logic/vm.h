@@ -10,6 +10,7 @@
 
 typedef struct tac_vm {
     bool walks_trees;           /* the tree walker runs everything, in place of bytecode */
+    struct tac_trace *trace;    /* what the tree walker records its steps in, or NULL */
     const tac_host *profiler;   /* the host, if it wants to be told of each line; or NULL */
     tac_run_location *location; /* of the simulation that it works for, or NULL */
     tac_line_marker *marker;    /* this thread's in that location, or else `unread_marker` */
@@ -34,6 +35,13 @@ void tac_vm_free(tac_vm *vm);
 /* Makes the machine keep a simulation's location up to date. `thread` is 0 for the thread that
  * steps, and counts from 1 for workers. */
 void tac_vm_report_to(tac_vm *vm, tac_run_location *location, int32_t thread);
+
+/* Whether searches and rays must go through every candidate, as the reference does. A traced tick
+ * keeps their indexes, so that a large match can be traced. */
+static inline bool tac_vm_searches_plainly(const tac_vm *vm)
+{
+    return vm->walks_trees && !vm->trace;
+}
 
 /* Says which line of the game the work that follows is for. `spot` must be in the content. */
 static inline void tac_vm_at_line(const tac_vm *vm, const tac_source_span *spot, bool row_by_row)

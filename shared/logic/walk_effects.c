@@ -1,7 +1,7 @@
 /* The tree walker's effects: performs them for one entity. */
 #include "logic/deciders/orders.h"
 #include "logic/rules.h"
-#include "logic/walk.h"
+#include "logic/trace.h"
 
 /* Evaluates something that the effect stores, and reports it if it overflows. NULL gives 0. */
 static int32_t stored(tac_scope *scope, const tac_effect *effect, const tac_expr *expr)
@@ -195,6 +195,7 @@ void tac_perform_one(tac_scope *scope, const tac_effect *effect)
             stored(scope, effect, effect->value);
         break;
     case TAC_EFFECT_DROP: scope->event[TAC_EVENT_STATE] = TAC_EVENT_DROPPED; break;
+    case TAC_EFFECT_LOG: tac_perform_log(scope, effect); break;
     case TAC_EFFECT_ISSUE:
     case TAC_EFFECT_CANCEL: perform_issue(scope, effect); break;
     case TAC_EFFECT_SEND: perform_send(scope, effect); break;
@@ -204,6 +205,10 @@ void tac_perform_one(tac_scope *scope, const tac_effect *effect)
 
 void tac_perform(tac_scope *scope, const tac_effect *effects)
 {
+    if (__builtin_expect(scope->run->vm.trace != NULL, false)) {
+        tac_trace_effects(scope, effects);
+        return;
+    }
     for (const tac_effect *effect = effects; effect; effect = effect->next) {
         tac_vm_at_line(&scope->run->vm, &effect->spot, true);
         if (tac_evaluate_or(scope, effect->when, true))

@@ -185,7 +185,7 @@ int32_t tac_find_candidates(tac_scope *scope, const tac_expr *search)
 static bool follows_plan(const tac_scope *scope, const tac_expr *search)
 {
     const tac_run *run = scope->run;
-    if (!search->calls || run->vm.walks_trees || scope->skips_plans) return false;
+    if (!search->calls || tac_vm_searches_plainly(&run->vm) || scope->skips_plans) return false;
     bool may_be_stale = scope->direct && search->operands[TAC_SEARCH_RADIUS] &&
                         (run->rules->revision == TAC_RULES_1_0 || run->indexes.moves.count ||
                          tac_search_is_outdated(&run->indexes, search->calls->search));

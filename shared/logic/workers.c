@@ -33,6 +33,7 @@ static void prepare_workers(tac_run *run, int32_t count)
         worker->vm.next_sequence = run->vm.next_sequence;
         worker->indexes.generation = run->indexes.generation;
         worker->indexes.epoch = run->indexes.epoch;
+        tac_logger_share(&run->log, &worker->log);
     }
 }
 
@@ -72,6 +73,7 @@ static void take_queues(tac_run *run, tac_run *worker)
     TAKE_ALL(run->changes.removals, worker->changes.removals);
     TAKE_ALL(run->deciders.orders, worker->deciders.orders);
     TAKE_ALL(run->deciders.plans, worker->deciders.plans);
+    tac_logger_take(&run->log, &worker->log);
     take_spawns(&run->changes, &worker->changes, run->world);
     for (int32_t kind = 0; worker->events.has_fresh && kind < run->rules->event_count; kind++)
         take_events(run, kind, &worker->events.queues[kind]);

@@ -21,7 +21,8 @@ void tac_computers_think(tac_computers *computers, const tac_world *world, tac_c
 void tac_computers_pass_idle_tick(tac_computers *computers);
 void tac_computers_free(tac_computers *computers);
 
-/* Makes tac_sim_locate find this player while it thinks (player.c). */
+/* Makes tac_sim_locate find this player while it thinks, and tac_sim_log give its messages
+ * (player.c). */
 void tac_player_report_to(tac_player *player, tac_sim *sim);
 
 #endif

@@ -22,6 +22,7 @@ struct tac_game_ai {
     tac_commands sent, commands;
     tac_changes set_aside; /* the AI's queued removals and spawns, while commands run */
     tac_ints units, remembered;
+    tac_logger *match_log; /* where its own entities' messages go, or NULL */
 };
 
 static bool takes_part(const tac_rules *rules, const tac_stage *stage)
@@ -62,6 +63,8 @@ tac_game_ai *tac_game_ai_create(const tac_content *content, int32_t seat, uint64
 void tac_game_ai_report_to(tac_game_ai *ai, tac_sim *sim)
 {
     tac_vm_report_to(&ai->run.vm, tac_sim_run(sim)->vm.location, 0);
+    ai->match_log = &tac_sim_run(sim)->players_log;
+    ai->run.log.is_on = true;
 }
 
 void tac_game_ai_destroy(tac_game_ai *ai)
@@ -131,6 +134,7 @@ static void try_commands(tac_game_ai *ai)
     const tac_commands *sent = &ai->sent;
     if (!sent->count) return;
     swap_changes(ai);
+    ai->run.log.is_on = false; /* the commands log when they run in the match */
     for (int32_t i = 0; i < sent->count;) {
         tac_command command = sent->items[i];
         const tac_signature *signature = &ai->run.world->schema->commands.items[command.kind];
@@ -150,6 +154,7 @@ static void try_commands(tac_game_ai *ai)
         tac_command_run(&ai->run, &command, (uint32_t)ai->commands.count, &verdict);
         if (!verdict.refusal) tac_commands_add(&ai->commands, &command);
     }
+    ai->run.log.is_on = ai->match_log != NULL;
     swap_changes(ai);
     tac_commands_clear(&ai->sent);
 }
@@ -174,6 +179,7 @@ const tac_commands *tac_game_ai_think(tac_game_ai *ai, const tac_world *world, i
     }
     ai->run.world->tick = tick;
     tac_run_commit(&ai->run);
+    if (ai->match_log) tac_logger_forward(ai->match_log, &ai->run.log, FIRST_ID);
     if (location) tac_run_location_leave(location);
     return &ai->commands;
 }

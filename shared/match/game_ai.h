@@ -15,7 +15,8 @@ typedef struct tac_game_ai tac_game_ai;
  * default level. */
 tac_game_ai *tac_game_ai_create(const tac_content *content, int32_t seat, uint64_t seed,
                                 int32_t level);
-/* Makes tac_sim_locate find this player while it thinks. The simulation must outlive it. */
+/* Makes tac_sim_locate find this player while it thinks, and tac_sim_log give its messages. The
+ * simulation must outlive it. */
 void tac_game_ai_report_to(tac_game_ai *ai, tac_sim *sim);
 void tac_game_ai_destroy(tac_game_ai *ai);
 

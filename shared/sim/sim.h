@@ -9,7 +9,8 @@
 #include "logic/spawn_log.h"
 #include <tactus/sim.h>
 
-/* Makes a simulation that has no state yet, and so must be copied into before it steps. */
+/* Makes a simulation that has no state yet, and so must be copied into before it steps. It is for
+ * computing ticks again, so it keeps no log. */
 tac_sim *tac_sim_create_empty(const tac_content *content, bool portable);
 /* Does what tac_sim_create does, and logs spawns from the scenario's on. `chooser` may be zero. */
 tac_sim *tac_sim_create_logged(const tac_sim_desc *desc, tac_id_chooser chooser, tac_error *error);

@@ -17,5 +17,7 @@ library_sources += files(
   'verify.c',
   'verify_report.c',
   'why.c',
+  'why_steps.c',
+  'why_summary.c',
   'write_script.c',
 )

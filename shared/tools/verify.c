@@ -1,12 +1,15 @@
 /* Verifying a replay: simulating it again, and comparing each tick with both of its tracks. */
 #include "tools/verify.h"
 
+#include "logic/log.h"
 #include <string.h>
 
 #include "base/simd.h"
 #include "world/delta.h"
 #include "world/hash.h"
 #include <tactus/timeline.h>
+
+enum { MAX_LISTED_MESSAGES = 10000 }; /* of a whole replay */
 
 typedef struct verifier {
     tac_replay *replay;
@@ -147,6 +150,35 @@ static bool step(verifier *v, tac_error *failure)
     return true;
 }
 
+static void keep_log(verifier *v)
+{
+    tac_verify_result *result = v->result;
+    const tac_log log = tac_sim_log(v->match->sim);
+    if (!v->desc->content) return;
+    result->failed_asserts += log.failed_asserts;
+    result->dropped_messages += log.dropped;
+    for (int32_t i = 0; i < log.count; i++) {
+        const tac_log_message *message = &log.messages[i];
+        if (message->test ? result->listed_failures == TAC_MAX_FAILED_ASSERTS
+                          : result->log.lines.count >= MAX_LISTED_MESSAGES) {
+            result->dropped_messages++;
+            continue;
+        }
+        if (message->test && !result->listed_failures++)
+            result->first_failure = result->log.lines.count;
+        tac_buffer line = {0};
+        tac_json object = {0};
+        tac_log_message_print(message, &line);
+        tac_log_message_json(message, &object);
+        TAC_APPEND(result->log.lines,
+                   tac_arena_duplicate(&result->log.arena, tac_buffer_text(&line)));
+        TAC_APPEND(result->log_json.lines,
+                   tac_arena_duplicate(&result->log_json.arena, tac_buffer_text(&object.text)));
+        tac_buffer_free(&line);
+        tac_buffer_free(&object.text);
+    }
+}
+
 static bool check_ticks(verifier *v, tac_error *error)
 {
     tac_verify_result *result = v->result;
@@ -160,6 +192,7 @@ static bool check_ticks(verifier *v, tac_error *error)
         if (!tac_replay_frame(v->replay, tick, &frame, &failure) ||
             (tick > first && !step(v, &failure)))
             return fail(v, &failure, error);
+        keep_log(v);
         result->recorded_hash = frame.hash;
         result->ticks = tick;
         result->hash = tac_match_hash(v->match);
@@ -331,8 +364,9 @@ bool tac_verify(tac_replay *replay, const tac_verify_desc *desc, int32_t last_ti
 
 void tac_verify_result_free(tac_verify_result *result)
 {
-    tac_string_list *all[] = {&result->writers, &result->commands, &result->changes, &result->added,
-                              &result->removed, &result->refused,  &result->accepted};
+    tac_string_list *all[] = {&result->writers,  &result->commands, &result->changes,
+                              &result->added,    &result->removed,  &result->refused,
+                              &result->accepted, &result->log,      &result->log_json};
     for (int32_t i = 0; i < TAC_COUNT(all); i++) tac_string_list_free(all[i]);
     free(result->overflows.items);
     free(result->new_types.items);
@@ -342,7 +376,8 @@ bool tac_replay_verify(tac_replay *replay, const tac_verify_desc *desc, tac_erro
 {
     tac_verify_result result;
     bool answered = tac_verify(replay, desc, TAC_NONE, &result, error);
-    if (answered && result.finding) {
+    const bool has_failed = result.finding || result.failed_asserts;
+    if (answered && has_failed) {
         tac_buffer text = {0};
         tac_verify_result_headline(&result, &text);
         tac_error_set(
@@ -351,5 +386,5 @@ bool tac_replay_verify(tac_replay *replay, const tac_verify_desc *desc, tac_erro
         tac_buffer_free(&text);
     }
     tac_verify_result_free(&result);
-    return answered && !result.finding;
+    return answered && !has_failed;
 }

@@ -33,6 +33,12 @@ typedef struct tac_verify_result {
     tac_error damage; /* damage that the scan missed, and reading the ticks found */
     tac_overflows overflows;
 
+    /* What the <log>s and <assert>s have said, under a game that the caller gave. */
+    tac_string_list log, log_json; /* each message, as a line and as an object */
+    int32_t listed_failures;
+    int64_t failed_asserts, dropped_messages;
+    int32_t first_failure; /* its index in `log`, if any assert has failed */
+
     tac_string_list writers;  /* what writes the field that differs */
     tac_string_list commands; /* those that touched its entity, as script lines */
     /* The commands of that tick whose verdicts are not the recorded ones. */

@@ -193,7 +193,11 @@ void tac_verify_result_shift_json(const tac_verify_result *result, tac_json *jso
 
 void tac_verify_result_headline(const tac_verify_result *result, tac_buffer *out)
 {
-    if (!result->finding && result->has_shifted) {
+    if (!result->finding && result->failed_asserts) {
+        tac_buffer_print(out, "%" PRId64 " assert%s failed, first %s", result->failed_asserts,
+                         result->failed_asserts == 1 ? "" : "s",
+                         result->log.lines.items[result->first_failure]);
+    } else if (!result->finding && result->has_shifted) {
         tac_buffer_print(out, "%d ticks, and the only difference is ", result->ticks);
         if (result->new_types.count)
             print_new_entities(&result->new_types, out);
@@ -273,6 +277,10 @@ static void print_details(const tac_verify_result *result, tac_buffer *out)
         tac_overflow_print(&result->overflows.items[i], out);
         tac_buffer_byte(out, '\n');
     }
+    tac_string_list_print(&result->log, "The game's log:", out);
+    if (result->dropped_messages)
+        tac_buffer_print(out, "  More messages were dropped: %" PRId64 ".\n",
+                         result->dropped_messages);
 }
 
 void tac_divergence_json(tac_json *json, const tac_difference *difference, int32_t tick,
@@ -307,14 +315,15 @@ static void write_json(const tac_verify_result *result, tac_json *json)
         [TAC_FOUND_ENGINE_CHANGE] = "engine", [TAC_FOUND_BAD_TRACK] = "state-track",
         [TAC_FOUND_FAULT] = "fault",
     };
-    tac_json_bool(json, "ok", !result->finding);
+    tac_json_bool(json, "ok", !result->finding && !result->failed_asserts);
     tac_json_int(json, "ticks", result->ticks);
     if (result->finding == TAC_FOUND_DAMAGE)
         tac_json_null(json, "hash");
     else
         tac_json_hash(json, "hash", result->hash);
     tac_json_bool(json, "complete", result->complete);
-    tac_json_text(json, "cause", causes[result->finding]);
+    tac_json_text(json, "cause",
+                  !result->finding && result->failed_asserts ? "assert" : causes[result->finding]);
     tac_verify_result_difference_json(result, json);
     if (result->finding && result->finding != TAC_FOUND_DAMAGE) {
         if (result->differing) tac_json_int(json, "other_differences", result->differing - 1);
@@ -332,6 +341,14 @@ static void write_json(const tac_verify_result *result, tac_json *json)
         for (int32_t i = 0; i < result->overflows.count; i++)
             tac_overflow_json(&result->overflows.items[i], json, NULL);
         tac_json_end_array(json);
+    }
+    if (result->log.lines.count) {
+        tac_json_begin_array(json, "log");
+        for (int32_t i = 0; i < result->log_json.lines.count; i++)
+            tac_json_raw(json, NULL, result->log_json.lines.items[i]);
+        tac_json_end_array(json);
+        tac_json_int(json, "log_dropped", result->dropped_messages);
+        tac_json_int(json, "asserts_failed", result->failed_asserts);
     }
     tac_string_list_json(&result->added, json, "added_fields");
     tac_string_list_json(&result->removed, json, "removed_fields");
@@ -351,7 +368,7 @@ tac_report *tac_replay_check(tac_replay *replay, const tac_verify_desc *desc, in
         write_json(&result, &report->json);
         if (result.finding && result.finding != TAC_FOUND_DAMAGE)
             tac_report_locate(report, result.ticks, result.differing ? &result.difference : NULL);
-        tac_report_end(report, !result.finding);
+        tac_report_end(report, !result.finding && !result.failed_asserts);
     }
     tac_verify_result_free(&result);
     return report;

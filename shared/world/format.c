@@ -39,12 +39,26 @@ static void print_shortest(tac_buffer *out, tac_fixed value)
     }
 }
 
+static void print_rounded(tac_buffer *out, tac_fixed value)
+{
+    const int64_t size = value < 0 ? -(int64_t)value : value;
+    int64_t scale = 100;
+    int places = 2;
+    for (; size && places < 5 && size * scale < (int64_t)10 * TAC_ONE; places++) scale *= 10;
+    int64_t scaled = (size * scale + TAC_ONE / 2) / TAC_ONE;
+    for (; places && scaled % 10 == 0; places--, scale /= 10) scaled /= 10;
+    tac_buffer_print(out, "%s%" PRId64, value < 0 ? "-" : "", scaled / scale);
+    if (places) tac_buffer_print(out, ".%0*" PRId64, places, scaled % scale);
+}
+
 void tac_value_print(tac_buffer *out, const tac_schema *schema, tac_kind kind, tac_labels labels,
                      int32_t value, tac_format format)
 {
     const char *name = name_of(schema, kind, labels, value);
     if (kind == TAC_FIXED && format == TAC_FORMAT_SHORT) {
         print_shortest(out, value);
+    } else if (kind == TAC_FIXED && format == TAC_FORMAT_ROUNDED) {
+        print_rounded(out, value);
     } else if (kind == TAC_FIXED) {
         tac_fixed_text decimal = tac_fixed_format(value);
         tac_buffer_print(out, "%s", decimal.text);

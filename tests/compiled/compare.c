@@ -1,6 +1,6 @@
 /* Runs one game in every way that the engine can, and compares the results. */
 #include "compare.h"
-#include "logic/run.h"
+#include "logic/trace.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -97,6 +97,47 @@ static void describe_outcome(const tac_sim *sim, int32_t command_count, tac_buff
     }
 }
 
+static void describe_log(const tac_sim *sim, tac_buffer *out)
+{
+    const tac_log log = tac_sim_log(sim);
+    for (int32_t i = 0; i < log.count; i++) {
+        tac_log_message_print(&log.messages[i], out);
+        tac_buffer_byte(out, '\n');
+    }
+    if (log.count)
+        tac_buffer_print(out, "[%lld dropped, %lld failed]", (long long)log.dropped,
+                         (long long)log.failed_asserts);
+}
+
+/* Returns where the line begins in which two texts first differ. */
+static size_t first_unlike_line(const char *a, const char *b)
+{
+    size_t line = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        if (a[i] == '\n') line = i + 1;
+    return line;
+}
+
+static void step_traced(tac_sim *sim, const command_list *commands, tac_entity subject,
+                        comparison *c)
+{
+    tac_vm *vm = &tac_sim_run(sim)->vm;
+    tac_trace trace = {subject};
+    vm->walks_trees = true;
+    vm->trace = &trace;
+    tac_sim_step(sim, commands->items, commands->count);
+    vm->walks_trees = false;
+    vm->trace = NULL;
+    c->traced_steps += trace.steps.count;
+    for (int32_t i = 0; i < trace.steps.count; i++) {
+        const tac_trace_step *step = &trace.steps.items[i];
+        cr_assert(step->kind != TAC_TRACE_WRITE || step->outcome != TAC_OUTCOME_WAITING ||
+                      !step->target.id || trace.dropped,
+                  "the tracer has lost track of a queued write");
+    }
+    tac_trace_free(&trace);
+}
+
 static void describe_difference(const tac_sim *expected, const tac_sim *actual, tac_buffer *report)
 {
     tac_difference first;
@@ -127,10 +168,15 @@ static bool ways_agree(tac_sim **sims, int32_t command_count, comparison *c, tac
     uint64_t hash = tac_sim_hash(reference);
     describe_outcome(reference, command_count, &expected);
     c->digest = tac_hash_text(tac_buffer_text(&expected), tac_mix64(c->digest) ^ hash);
+    describe_log(reference, &expected);
+    c->messages += tac_sim_log(reference).count;
+    c->dropped_messages += tac_sim_log(reference).dropped;
     bool agree = true;
     for (int32_t way = first_way(c) + 1; way < end_of_ways(c) && agree; way++) {
         tac_buffer actual = {0};
         describe_outcome(sims[way], command_count, &actual);
+        describe_log(sims[way], &actual);
+        const size_t at = first_unlike_line(tac_buffer_text(&expected), tac_buffer_text(&actual));
         bool same_state = tac_sim_hash(sims[way]) == hash;
         agree = same_state && strcmp(tac_buffer_text(&expected), tac_buffer_text(&actual)) == 0;
         if (!agree)
@@ -139,8 +185,8 @@ static bool ways_agree(tac_sim **sims, int32_t command_count, comparison *c, tac
         if (!same_state)
             describe_difference(reference, sims[way], report);
         else if (!agree)
-            tac_buffer_print(report, "expected '%s', actual '%s'", tac_buffer_text(&expected),
-                             tac_buffer_text(&actual));
+            tac_buffer_print(report, "expected '%.400s', actual '%.400s'",
+                             tac_buffer_text(&expected) + at, tac_buffer_text(&actual) + at);
         tac_buffer_free(&actual);
     }
     tac_buffer_free(&expected);
@@ -190,7 +236,10 @@ bool compare_ways(comparison *c, tac_buffer *report)
         uint64_t log_before = field_checksum(world, "Log.sum");
         for (int32_t way = first; way < end; way++) {
             memset(tac_sim_run(sims[way])->changes.losses, 0, TAC_LOSS_KINDS * sizeof(tac_loss));
-            tac_sim_step(sims[way], commands.items, commands.count);
+            if (c->traces && way == PORTABLE && tick % 2)
+                step_traced(sims[way], &commands, tick % 3 ? SEATS + tick : TAC_WORLD_ID, c);
+            else
+                tac_sim_step(sims[way], commands.items, commands.count);
         }
         agree = ways_agree(sims, commands.count, c, report);
         c->idle_ticks += field_checksum(world, "Log.sum") == log_before;

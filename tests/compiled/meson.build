@@ -6,6 +6,7 @@ suites += {'compiled': files(
   'expressions.c',
   'generate.c',
   'grammar.c',
+  'logs_test.c',
   'loops.c',
   'prefilter_test.c',
   'random_games_test.c',

@@ -229,7 +229,11 @@ void save_file(harness *d, const char *path, const char *text)
 void record_match(const char *path, const char *game, int32_t ticks, bool commands_only,
                   int32_t slip)
 {
-    tac_sim *sim = start_sim(load_shipped(game, NULL, NULL), 5, 2);
+    record_sim(path, start_sim(load_shipped(game, NULL, NULL), 5, 2), ticks, commands_only, slip);
+}
+
+void record_sim(const char *path, tac_sim *sim, int32_t ticks, bool commands_only, int32_t slip)
+{
     tac_world *world = tac_sim_tamper(sim);
     tac_draft *draft = tac_draft_create(path, false, NULL);
     tac_recorder *recorder = tac_recorder_create(

@@ -66,5 +66,7 @@ void save_file(harness *d, const char *path, const char *text);
 /* Of a game that the computer plays. At `slip`, if that is not 0, entity 3 is moved. */
 void record_match(const char *path, const char *game, int32_t ticks, bool commands_only,
                   int32_t slip);
+/* The same from a simulation, which it destroys with its content. */
+void record_sim(const char *path, tac_sim *sim, int32_t ticks, bool commands_only, int32_t slip);
 
 #endif

@@ -6,7 +6,8 @@
 #include <tactus/reflect.h>
 
 /* A list's items have commas between them, and a long list is cut short. */
-short_string field_string(const tac_world *world, tac_entity entity, int32_t field);
+short_string field_string(const tac_world *world, tac_entity entity, int32_t field,
+                          tac_format format);
 /* Describes a living entity, as in "guard 7 @sentry". */
 short_string entity_string(const tac_world *world, tac_entity entity);
 /* Parses one value, or a list's items, and appends the result to `values`. */

@@ -218,6 +218,13 @@ static void give_up(app *a, const char *title, const tac_error *error)
     leave(a);
 }
 
+static bool use_replay_game(app *a, tac_error *error)
+{
+    const char *game = a->settings->replay_game;
+    a->settings->replay_game = NULL;
+    return !game || replay_player_use_game(a->replay, game, &a->settings->match.extensions, error);
+}
+
 bool app_run_transition(app *a, tac_error *error)
 {
     transition e = a->transition;
@@ -231,7 +238,7 @@ bool app_run_transition(app *a, tac_error *error)
     if (e.kind == TRANSITION_SANDBOX)
         a->sandbox = sandbox_open(&a->view, e.source, options_for(a, e.source),
                                   1 + tac_max(a->settings->computers, 0), error);
-    bool done = e.kind == TRANSITION_WATCH ? a->replay != NULL
+    bool done = e.kind == TRANSITION_WATCH ? a->replay && use_replay_game(a, error)
                 : e.kind == TRANSITION_SANDBOX
                     ? a->sandbox != NULL
                     : e.kind == TRANSITION_MENU || open_session(a, &e, error);

@@ -17,6 +17,7 @@ enum { PATH_SIZE = 1024 };
 typedef struct settings {
     const char *game; /* to which the scenario, the parameters and the add-ons apply; may be NULL */
     tac_match_options match;
+    const char *replay_game; /* answers the inspector for the first replay shown; may be NULL */
     const char *bind, *level, *speed; /* may be NULL */
     const char *record; /* where the next match is recorded, or NULL for the default */
     bool overwrite;

@@ -1,4 +1,4 @@
-/* The inspector: an entity's fields, the reasons for what it does, and what ticks cost. */
+/* The inspector: an entity's fields, the reasons for what it does, its log, and what ticks cost. */
 #include <string.h>
 
 #include "base/text.h"
@@ -76,7 +76,8 @@ static bool draw_field(match_view *mv, ui *u, box row, tac_entity entity, int32_
     if (in->edited == number && u->focus == in->typed)
         return ui_field(u, row, label.text, in->typed, sizeof in->typed, FIELD_CODE);
 
-    short_string value = field_string(world, entity, number);
+    short_string value = field_string(world, entity, number, TAC_FORMAT_ROUNDED);
+    const short_string exact = field_string(world, entity, number, TAC_FORMAT_SHORT);
     tac_entity other =
         tac_field_kind(world, number) == TAC_ENTITY && !tac_field_capacity(world, number)
             ? tac_world_get(world, entity, number)
@@ -85,17 +86,20 @@ static bool draw_field(match_view *mv, ui *u, box row, tac_entity entity, int32_
     bool edits = in->edits && !shared;
     if ((edits || links) && ui_blank_button(u, row, label.text, IS_FLAT)) {
         in->edited = number;
-        tac_text_copy_printable(in->typed, sizeof in->typed, value.text, strlen(value.text));
+        tac_text_copy_printable(in->typed, sizeof in->typed, exact.text, strlen(exact.text));
         if (edits)
             ui_focus(u, in->typed);
         else
             visit(mv, other);
     }
     if (changed)
-        ui_tip(u, row, label.text,
-               string_of("On the tick before: %s",
-                         field_string(mv->scene->before.world, entity, number).text)
-                   .text);
+        ui_tip(
+            u, row, label.text,
+            string_of("It is %s. On the tick before: %s", exact.text,
+                      field_string(mv->scene->before.world, entity, number, TAC_FORMAT_SHORT).text)
+                .text);
+    else if (strcmp(value.text, exact.text) != 0)
+        ui_tip(u, row, label.text, string_of("It is %s.", exact.text).text);
     if (links)
         value = string_of("%d (%s)", other,
                           tac_world_type_name(world, tac_world_type_of(world, other)));
@@ -145,6 +149,12 @@ static void draw_reasons(match_view *mv, canvas *c, box *room)
     const char *text = tac_buffer_text(&mv->inspector.why);
     if (mv->is_mirror)
         text = "A live match does not send what the deciders think. Open its replay to see why.";
+    /* The summary comes first, and ends at an empty line. */
+    const char *details = strstr(text, "\n\n");
+    for (; details && text <= details; text += strcspn(text, "\n") + 1) {
+        short_string line = string_of("%.*s", (int)strcspn(text, "\n"), text);
+        cut_top(room, text_wrap(c, (box){room->x, room->y, room->w}, (pen){13, INK}, line.text), 5);
+    }
     while (*text) {
         size_t indent = strspn(text, " ");
         size_t length = strcspn(text, "\n");
@@ -232,7 +242,7 @@ static void go_to_found(match_view *mv, ui *u, tac_entity entity)
 
 int32_t inspector_panel(match_view *mv, ui *u, box b)
 {
-    static const char *const tabs[] = {"Fields", "Why", "Cost", "Find"};
+    static const char *const tabs[] = {"Fields", "Why", "Log", "Cost", "Find"};
     static const char *const overlays[OVERLAY_COUNT][2] = {
         {"Paths", "Where each is going, by the corners of its route where this client holds them."},
         {"Sight", "The range of vision in the owner's colour, that of sensors in white, and what "
@@ -246,7 +256,7 @@ int32_t inspector_panel(match_view *mv, ui *u, box b)
     draw_heading(mv, u, cut_top(&b, 24, 6), entity);
     box row = cut_top(&b, 24, 8);
     for (int32_t t = 0; t < TAC_COUNT(tabs); t++)
-        if (ui_button(u, cut_left(&row, (b.w - 12) / 4, 4), tabs[t],
+        if (ui_button(u, cut_left(&row, (b.w - 16) / 5, 4), tabs[t],
                       (int32_t)in->tab == t ? IS_ON : IS_PLAIN))
             turn_to(in, u, (inspector_tab)t);
     row = cut_bottom(&b, 24, 8);
@@ -269,6 +279,7 @@ int32_t inspector_panel(match_view *mv, ui *u, box b)
     box room = ui_scroll_begin(u, b, &in->scroll);
     int32_t typed = in->tab == TAB_FIELDS ? draw_fields(mv, u, &room, entity) : -1;
     if (in->tab == TAB_WHY) draw_reasons(mv, u->canvas, &room);
+    if (in->tab == TAB_LOG) inspector_draw_log(mv, u->canvas, &room, entity);
     ui_scroll_end(u, b, &in->scroll, room);
     return typed;
 }

@@ -12,6 +12,7 @@ void match_view_close(match_view *mv)
     match_stats_free(&mv->match_stats);
     free(mv->figures.items);
     tac_buffer_free(&mv->inspector.why);
+    free(mv->inspector.log.items);
     memset(mv, 0, sizeof *mv);
 }
 

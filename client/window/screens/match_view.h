@@ -39,7 +39,7 @@ typedef struct prediction_stats {
     int64_t rollbacks;
 } prediction_stats;
 
-typedef enum inspector_tab { TAB_FIELDS, TAB_WHY, TAB_COST, TAB_FIND } inspector_tab;
+typedef enum inspector_tab { TAB_FIELDS, TAB_WHY, TAB_LOG, TAB_COST, TAB_FIND } inspector_tab;
 
 typedef struct inspector {
     bool open;
@@ -58,6 +58,13 @@ typedef struct inspector {
     tac_buffer why;
     tac_entity why_entity;
     int32_t why_tick;
+
+    /* The source also notes the latest messages of the game's <log>s and <assert>s. */
+    TAC_ARRAY(tac_log_message) log;
+    int32_t log_end_tick; /* just past the last tick that has been noted */
+    int64_t log_dropped;
+    /* Why there is nothing to show, or "". It is NULL in a live match, and is not owned. */
+    const char *log_remark;
 
     bool edits;
     int32_t edited; /* the field that `typed` is for */
@@ -181,6 +188,14 @@ tac_entity inspector_why_entity(const match_view *mv);
 /* Steps a match, and appends the entity's reasons to `why`. Returns false, with nothing stepped, if
  * the entity is not alive. */
 bool explain_step(tac_match *match, tac_entity entity, tac_buffer *why, tac_error *error);
+/* Returns whether the Log tab is showing (log_tab.c). */
+bool inspector_shows_log(const match_view *mv);
+/* Notes the messages of a simulation's last step, unless that tick has been noted already. They
+ * point into its content, so clear them before that is destroyed. */
+void inspector_note_log(inspector *in, const tac_sim *sim);
+void inspector_clear_log(inspector *in);
+/* Draws the Log tab: an entity's messages, or for the world everyone's. */
+void inspector_draw_log(const match_view *mv, canvas *c, box *room, tac_entity entity);
 /* Draws the Find tab (entity_search.c). Returns the entity that the user has chosen, or 0. */
 tac_entity entity_search_draw(match_view *mv, ui *u, box b);
 /* Draws the inspector. Returns a field that was edited, or -1. */

@@ -209,6 +209,8 @@ static bool plan_watch(launch *l, const tac_arguments *arguments, tac_error *err
         if ((l->transition.kind == TRANSITION_WATCH || i) &&
             tac_path_kind_of(arguments->words[i]) != TAC_PATH_FILE)
             return TAC_FAIL(error, TAC_ERROR_NOT_FOUND, "there is no file %s", arguments->words[i]);
+    if (l->settings.replay_game && l->transition.kind != TRANSITION_WATCH)
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "--game goes with a replay");
     return l->transition.kind == TRANSITION_WATCH || arguments->count == 1 ||
            TAC_FAIL(error, TAC_ERROR_USAGE, "only two files can be compared");
 }
@@ -285,7 +287,12 @@ int window_watch(tac_arguments *arguments)
     launch l;
     launch_init(&l);
     const tac_option options[] = {
-        {"", .table = l.table}, {"", .table = l.settings.match.extensions.module_table}, {0}};
+        {"--game", "GAME",
+         "Answer the Why and Log tabs with this game, such as one with <log>s added.",
+         .text = &l.settings.replay_game},
+        {"", .table = l.table},
+        {"", .table = l.settings.match.extensions.module_table},
+        {0}};
     const tac_usage usage = {"tactus watch",
                              "FILE [FILE] | HOST:PORT",
                              1,

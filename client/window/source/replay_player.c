@@ -4,10 +4,12 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "cli/match.h"
 #include "platform/clock.h"
 #include <tactus/tools.h>
 
 enum { MAX_STEPS = 12 }; /* the most ticks that one frame shows in turn; beyond that it jumps */
+enum { LOOK_BACK_TICKS = 100 };
 
 /* The difference's `expected` is the value on the screen. `here` and `there` say where the two
  * values are from. */
@@ -102,9 +104,28 @@ replay_player *replay_player_open(match_view *mv, const char *path, const char *
     return v;
 }
 
+bool replay_player_use_game(replay_player *v, const char *game, const tac_extensions *extensions,
+                            tac_error *error)
+{
+    TAC_ASSERT(!v->game);
+    tac_replay *replay = v->replay_source.file.replay;
+    const tac_content_desc recorded = tac_bundle_desc(tac_replay_bundle(replay));
+    v->game = tac_game_load_extended(game, extensions,
+                                     (tac_content_desc){.scenario = recorded.scenario,
+                                                        .params = recorded.params,
+                                                        .param_count = recorded.param_count},
+                                     error);
+    if (v->game)
+        v->game_timeline = tac_timeline_open(
+            replay, &(tac_verify_desc){tac_extensions_natives(extensions), v->game});
+    return v->game;
+}
+
 void replay_player_close(replay_player *v)
 {
     if (!v) return;
+    tac_timeline_destroy(v->game_timeline);
+    tac_content_destroy(v->game);
     replay_source_close(&v->replay_source);
     free(v->other);
     free(v);
@@ -160,12 +181,55 @@ static bool step(replay_player *v, match_view *mv, tac_error *error)
     return true;
 }
 
+static tac_match *simulate(replay_player *v, int32_t tick, tac_error *error)
+{
+    tac_match *match =
+        tac_timeline_simulate(v->game ? v->game_timeline : v->replay_source.timeline, tick, error);
+    if (!match && v->game && error->status == TAC_ERROR_VERSION)
+        tac_error_set(error, TAC_ERROR_DIFFERENT,
+                      "the game does not reproduce the replay; 'tactus replay verify --game' says "
+                      "how it differs");
+    return match;
+}
+
+static bool is_racing(const replay_player *v)
+{
+    return v->playback.scrubbing || (!v->playback.paused && v->playback.speed_log2 > 1);
+}
+
+/* Simulates the ticks that the Log tab lacks. After a jump, it looks back only a short way. */
+static void fill_log(replay_player *v, match_view *mv)
+{
+    inspector *in = &mv->inspector;
+    const int32_t tick = scene_tick(mv->scene);
+    const int32_t first = tac_replay_first_tick(v->replay_source.file.replay);
+    if (!inspector_shows_log(mv) || in->log_end_tick == tick + 1) return;
+    if (is_racing(v) || tick < in->log_end_tick || tick - in->log_end_tick > LOOK_BACK_TICKS)
+        inspector_clear_log(in);
+    in->log_remark = "Pause, or slow down, to see the log.";
+    if (is_racing(v)) return;
+    for (int32_t next = tac_max(tac_max(in->log_end_tick, tick - LOOK_BACK_TICKS), first);
+         next <= tick; next++) {
+        /* A tick that is restored from a keyframe has no log, so each is stepped into. */
+        tac_error error;
+        tac_match *match = simulate(v, tac_max(next - 1, first), &error);
+        if (!match || (next > first && !tac_match_step(match, &error))) {
+            v->log_failure = sentence_of(error.message);
+            inspector_clear_log(in);
+            in->log_remark = v->log_failure.text;
+            in->log_end_tick = tick + 1;
+            return;
+        }
+        inspector_note_log(in, tac_match_sim(match));
+    }
+}
+
 static bool ask(replay_player *v, tac_entity entity, int32_t tick, tac_buffer *why,
                 tac_error *error)
 {
     if (tick == tac_replay_first_tick(v->replay_source.file.replay))
         return TAC_FAIL(error, TAC_ERROR_USAGE, "nothing has been decided yet; step on a tick");
-    tac_match *match = tac_timeline_simulate(v->replay_source.timeline, tick - 1, error);
+    tac_match *match = simulate(v, tick - 1, error);
     return match && explain_step(match, entity, why, error);
 }
 
@@ -175,7 +239,7 @@ static void answer(replay_player *v, match_view *mv)
     tac_entity entity = inspector_why_entity(mv);
     int32_t tick = scene_tick(mv->scene);
     if (!entity || (entity == in->why_entity && tick == in->why_tick)) return;
-    bool racing = v->playback.scrubbing || (!v->playback.paused && v->playback.speed_log2 > 1);
+    bool racing = is_racing(v);
     tac_error error = {.message = "pause, or slow down, to see why"};
     in->why.size = 0;
     in->why_entity = racing ? 0 : entity;
@@ -219,5 +283,6 @@ bool replay_player_advance(replay_player *v, match_view *mv, float seconds, tac_
         if (!step(v, mv, error)) return false;
     s->fraction = playback_fraction(&v->playback);
     answer(v, mv);
+    fill_log(v, mv);
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef TACTUS_WINDOW_SOURCE_REPLAY_PLAYER_H
 #define TACTUS_WINDOW_SOURCE_REPLAY_PLAYER_H
 
+#include "cli/extensions.h"
 #include "screens/match_view.h"
 #include "source/playback.h"
 #include "source/replay_source.h"
@@ -9,9 +10,14 @@
 typedef struct replay_player {
     replay_source replay_source;
     playback playback;
-    float since_refresh;  /* in seconds */
-    bool has_grown;       /* since it was opened */
-    short_string blocker; /* why it cannot be simulated here, or "" */
+    float since_refresh; /* in seconds */
+    bool has_grown;      /* since it was opened */
+    /* Another version of the game, which answers the Why and Log tabs, and a timeline that runs it.
+     * Both may be NULL. */
+    tac_content *game;
+    tac_timeline *game_timeline;
+    short_string log_failure; /* why the Log tab is empty */
+    short_string blocker;     /* why it cannot be simulated here, or "" */
 
     /* These describe its first difference from another replay, or a .desync file's from the
      * simulation. */
@@ -25,6 +31,10 @@ typedef struct replay_player {
 /* Opens a replay, and the view on it. `other` is a replay to compare it with, or NULL. */
 replay_player *replay_player_open(match_view *mv, const char *path, const char *other,
                                   tac_natives natives, tac_error *error);
+/* Loads a game that answers the inspector in place of the replay's own, such as one that has had
+ * <log>s added. */
+bool replay_player_use_game(replay_player *v, const char *game, const tac_extensions *extensions,
+                            tac_error *error);
 void replay_player_close(replay_player *v);
 /* Brings the view to the playback's time. Returns false if the replay is damaged there. */
 bool replay_player_advance(replay_player *v, match_view *mv, float seconds, tac_error *error);

@@ -183,6 +183,7 @@ static void step(sandbox *s, match_view *mv)
     int64_t time_ns = tac_clock_ns() - start_ns;
 
     s->has_commands = false;
+    inspector_note_log(in, tac_match_sim(match));
     tac_print_notices(match, false);
     if (measures) {
         tac_timeline_add(s->deltas, world);
@@ -219,6 +220,7 @@ void sandbox_advance(sandbox *s, match_view *mv, float seconds)
     if (!s->has_commands && game_watch_poll(&s->watch, seconds))
         change_game(s, mv, game_watch_load_changed(&s->watch, tac_content_bundle(s->content)),
                     true);
+    inspector_note_log(&mv->inspector, tac_match_sim(tac_sandbox_match(s->engine)));
     controls_set_seat(&mv->controls, mv->scene, s->owner, mv->orders.out);
     give_orders(s, mv);
     mv->orders.seat = s->owner;

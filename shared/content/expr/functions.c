@@ -352,6 +352,9 @@ tac_term tac_parse_call(tac_parser *parser, tac_text name)
     const function *f = c.function;
     if (!f || parser->stopped || (f->needs_simulation && !tac_need_simulation(parser, name)))
         return TAC_BAD_TERM;
+    /* An argument that has a mistake may have been a vector, which counts as two. */
+    for (int32_t i = 0; f->takes_points && i < tac_min(c.count, TAC_MAX_CALL_ARGUMENTS); i++)
+        if (!c.arguments[i].expr && !c.arguments[i].word) return TAC_BAD_TERM;
     if (f->takes_points) tac_call_spread_vectors(&c);
     if (c.count > f->least && c.count <= f->most) tac_warn_of_commas(parser, commas);
     if (c.count >= f->least && c.count <= f->most) return f->build(&c);

@@ -49,6 +49,19 @@ bool tac_is_list_argument(const tac_environment *env, const char *name)
     return local && local->argument && (local->argument->whole_list || local->broken);
 }
 
+/* Gives a local the place where it is read, and its labels, so that a message can show its value.
+ * Any other tree is returned as it is. */
+static const tac_expr *as_written(tac_parser *parser, const tac_expr *expr, tac_labels labels,
+                                  tac_source_span spot)
+{
+    if (!expr || expr->node != TAC_NODE_LOCAL) return expr;
+    tac_expr local = *expr;
+    local.spot = spot;
+    if (labels.count)
+        local.labels = tac_arena_copy(parser->resolver->arena, &labels, 1, sizeof labels);
+    return tac_make_node(parser->resolver, local);
+}
+
 tac_term tac_local_term(tac_parser *parser, const tac_local *local, tac_source_span spot)
 {
     if (local->broken) return TAC_BAD_TERM;
@@ -57,11 +70,16 @@ tac_term tac_local_term(tac_parser *parser, const tac_local *local, tac_source_s
         /* A word is resolved later. It keeps its place in the call, which is where the mistake
          * is if the word is unknown. */
         if (!argument.word) argument.spot = spot;
+        if (argument.whole_list) return argument;
+        argument.expr = as_written(parser, argument.expr, argument.labels, spot);
+        argument.y = as_written(parser, argument.y, argument.labels, spot);
         return argument;
     }
     const int32_t number = (int32_t)(local - parser->env->locals);
     tac_term term = tac_node_term(parser, (tac_expr){TAC_NODE_LOCAL, .kind = local->shape.kind,
                                                      .value = number, .spot = spot});
+    if (local->shape.labels.count)
+        term.expr = as_written(parser, term.expr, local->shape.labels, spot);
     if (local->is_long)
         term.expr =
             tac_expr_join(parser->resolver->arena, term.expr,

@@ -119,6 +119,7 @@ typedef enum tac_namespace {
     TAC_NAMES_FUNCTION = -22,
     TAC_NAMES_LEVEL = -23,
     TAC_NAMES_PROCEDURE = -24,
+    TAC_NAMES_LOG_TEXT = -25,
     /* Each scenario has two namespaces from here down, for its parameters and its entities. */
     TAC_NAMES_OF_SCENARIOS = -64,
 } tac_namespace;

@@ -46,6 +46,25 @@ static const tac_type_decl *sole_type(const tac_parser *parser, const tac_term *
     return type >= 0 ? &parser->resolver->model->types.items[type] : NULL;
 }
 
+static bool has_field(const tac_model *model, int32_t component, const char *name)
+{
+    const tac_field_decl *halves[2];
+    return tac_model_field(model, component, name) ||
+           tac_model_vector(model, component, name, halves);
+}
+
+/* Returns the name of a component that has this field, or NULL. It is one of the type's, or with no
+ * type, one of any type's. */
+static const char *component_with_field(const tac_model *model, const tac_type_decl *type,
+                                        const char *name)
+{
+    for (int32_t c = 0; c < model->components.count; c++)
+        if ((type ? tac_model_part(type, c) != NULL : model->components.items[c].types.count > 0) &&
+            has_field(model, c, name))
+            return model->components.items[c].name;
+    return NULL;
+}
+
 int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_text name)
 {
     const tac_model *model = parser->resolver->model;
@@ -66,6 +85,10 @@ int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_te
         tac_suggestion_consider(&near, tac_keywords[k]);
     for (int32_t i = 0; !entity && i < parser->env->local_count; i++)
         tac_suggestion_consider(&near, parser->env->locals[i].name);
+    const char *holder = entity && parser->token.kind != TAC_TOKEN_DOT &&
+                                 !tac_mistakes_is_full(parser->resolver->report)
+                             ? component_with_field(model, type, name.text)
+                             : NULL;
     if (alias >= 0)
         TAC_MISTAKE(
             parser->resolver, name.spot,
@@ -74,6 +97,10 @@ int32_t tac_resolve_component(tac_parser *parser, const tac_term *entity, tac_te
     else if (!entity && tac_model_find(model, TAC_NAMES_ENTITY, name.text) >= 0)
         TAC_MISTAKE(parser->resolver, name.spot, "there is no component '%s'; did you mean '@%s'?",
                     name.text, name.text);
+    else if (holder)
+        TAC_MISTAKE(parser->resolver, name.spot,
+                    "'%s' is a field, and needs its component; did you mean '%s.%s'?", name.text,
+                    holder, name.text);
     else if (!type || !type->broken)
         TAC_MISTAKE(parser->resolver, name.spot, "there is no component or alias '%s'%s", name.text,
                     tac_suggestion_phrase(&near));
@@ -248,6 +275,27 @@ static bool is_class(const tac_model *model, const char *name)
            tac_model_find(model, TAC_NAMES_ALIAS, name) >= 0;
 }
 
+/* Reports `gate.open` and returns true, if the type `gate` stands where a component was meant. */
+static bool reports_type_for_component(tac_parser *parser, tac_term type, tac_text member)
+{
+    const tac_model *model = parser->resolver->model;
+    if (parser->token.kind == TAC_TOKEN_DOT || is_class(model, member.text) ||
+        tac_is_keyword(member.text))
+        return false;
+    tac_suggestion near = {.word = type.word};
+    tac_suggest_from(parser->resolver, TAC_NAMES_COMPONENT, &near);
+    tac_suggest_from(parser->resolver, TAC_NAMES_ALIAS, &near);
+    const char *meant = component_with_field(
+        model, &model->types.items[tac_model_find(model, TAC_NAMES_TYPE, type.word)], member.text);
+    if (near.best && !near.distance) meant = near.best;
+    if (meant)
+        TAC_MISTAKE(parser->resolver, type.spot,
+                    "'%s' is a type, and a field belongs to a component; did you mean '%s.%s'?",
+                    type.word, meant, member.text);
+    if (meant && tac_accept(parser, TAC_TOKEN_OPEN_INDEX)) parse_index(parser);
+    return meant;
+}
+
 /* Parses what follows the dot after an entity, a type or a vector; or in a formula, after a seat's
  * number. */
 static tac_term parse_member(tac_parser *parser, tac_term entity)
@@ -264,6 +312,7 @@ static tac_term parse_member(tac_parser *parser, tac_term entity)
         return tac_vector_member(parser, entity, name);
     if (entity.is_seat && parser->env->formula)
         entity = tac_seat_term(parser, entity, TAC_MATCH_ENTITIES, entity.spot);
+    if (may_be_type && reports_type_for_component(parser, entity, name)) return TAC_BAD_TERM;
     if (may_be_type) entity = tac_resolve_term(parser, entity);
     if (entity.expr && entity.expr->kind == TAC_TYPE)
         return parser->env->formula ? parse_field(parser, &entity, name, entity.spot)
@@ -413,13 +462,6 @@ tac_term tac_parse_operand(tac_parser *parser, tac_token first)
     if (parser->env->formula && term.expr && term.expr->kind == TAC_ENUM)
         parser->env->formula->labels = term.labels;
     return term;
-}
-
-static bool has_field(const tac_model *model, int32_t component, const char *name)
-{
-    const tac_field_decl *halves[2];
-    return tac_model_field(model, component, name) ||
-           tac_model_vector(model, component, name, halves);
 }
 
 const char *tac_owner_of_field(const tac_environment *env, const char *name)

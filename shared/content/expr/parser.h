@@ -37,6 +37,7 @@ typedef struct tac_environment {
     const tac_event_rule *event;          /* the one being handled, or NULL */
     bool alters_event;                    /* the handler has a <change> or a <drop> */
     int32_t call_depth;                   /* of calls to the game's functions and procedures */
+    int32_t effect_depth;                 /* of the lists of effects that are being read */
     tac_text call;                        /* the outermost call to a function */
     const tac_xml *procedure;             /* whose body this is, or NULL */
     const struct tac_environment *caller; /* of that procedure */

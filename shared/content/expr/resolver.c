@@ -88,10 +88,23 @@ int32_t tac_resolve(tac_resolver *resolver, int32_t space, tac_text name, const 
     return -1;
 }
 
+static int32_t intern_log_text(tac_resolver *resolver, const char *text)
+{
+    tac_rules *rules = &resolver->model->rules;
+    int32_t index = tac_model_find(resolver->model, TAC_NAMES_LOG_TEXT, text);
+    if (index >= 0) return TAC_FIRST_LOG_TEXT - index;
+    index = rules->log_texts.count;
+    TAC_APPEND(rules->log_texts, tac_arena_duplicate(resolver->arena, text));
+    tac_declare(resolver, TAC_NAMES_LOG_TEXT, (tac_text){rules->log_texts.items[index]}, "text",
+                index);
+    return TAC_FIRST_LOG_TEXT - index;
+}
+
 int32_t tac_intern_text(tac_resolver *resolver, const char *text)
 {
     int32_t number = *text ? tac_model_find(resolver->model, TAC_NAMES_TEXT, text) : 0;
     if (number >= 0 || resolver->model->is_finished) return number;
+    if (resolver->is_in_log) return intern_log_text(resolver, text);
     tac_schema *schema = (tac_schema *)resolver->model->schema; /* it is still being built */
     number = schema->texts.count;
     TAC_APPEND(schema->texts, tac_arena_duplicate(resolver->arena, text));

@@ -16,6 +16,7 @@ typedef struct tac_resolver {
     const tac_files *files; /* for naming a file in a message; may be NULL */
     size_t
         expanded_bytes; /* the text of functions and procedures that calls have expanded so far */
+    bool is_in_log;     /* a new text stays out of the schema; see TAC_FIRST_LOG_TEXT */
     bool lacks_entity_names; /* a map was not read, so an unknown @name is none */
 } tac_resolver;
 

@@ -113,7 +113,8 @@ static bool has_update(const tac_component_decl *component)
     if (component->decider) return component->decider->class != &tac_layers_class;
     for (const tac_xml *child = component->node ? component->node->first_child : NULL; child;
          child = child->next)
-        if (child->element >= TAC_XML_SET && child->element <= TAC_XML_END) return true;
+        if (child->element >= TAC_XML_SET && child->element <= TAC_XML_END && !tac_only_logs(child))
+            return true;
     return false;
 }
 

@@ -181,7 +181,7 @@ static bool requires_a_let(const tac_xml *command)
         if (node->element == TAC_XML_REQUIRE && has_let) return true;
         if (node->element == TAC_XML_LET)
             has_let = true;
-        else if (node->element >= TAC_XML_SET && !has_let)
+        else if (node->element >= TAC_XML_SET && !has_let && !tac_only_logs(node))
             return false;
     }
     return false;
@@ -193,7 +193,7 @@ static void add_opening_lets(tac_environment *env, const tac_xml *command)
 {
     tac_parser builder = tac_term_builder(env);
     TAC_EACH_CHILD(node, command) {
-        if (node->element < TAC_XML_SET) continue;
+        if (node->element < TAC_XML_SET || tac_only_logs(node)) continue;
         if (node->element != TAC_XML_LET) return;
         const tac_term term =
             tac_resolve_value(&builder, tac_parse_unshaped(env, tac_xml_get(node, "value")));

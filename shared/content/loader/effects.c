@@ -9,6 +9,18 @@ void tac_make_block(tac_effect *effect, tac_chain chain)
                            .body = chain.first, .spot = effect->spot};
 }
 
+void tac_name_lets(tac_resolver *resolver, tac_chain chain, const tac_effect *last,
+                   const char *name, tac_term term)
+{
+    /* The loader has just built the chain, so it may still change it. */
+    for (tac_effect *let = (tac_effect *)(last ? last->next : chain.first);
+         let && !term.whole_list && !term.choice; let = (tac_effect *)let->next) {
+        const bool is_y = term.y && term.y->locals >> let->local_count & 1;
+        let->name = term.y ? tac_format_name(resolver, "%s.%c", name, is_y ? 'y' : 'x') : name;
+        let->labels = term.labels;
+    }
+}
+
 /* A long <let> takes a second local for its carry. It gets one only if that leaves enough locals
  * for the <let>s that follow. */
 static bool has_room_for_carry(const tac_environment *env, const tac_xml *let)
@@ -25,6 +37,7 @@ static bool read_vector_let(tac_environment *env, const tac_xml *node, tac_term 
 {
     tac_chain lets = {0};
     vector = tac_hold_term(env, &lets, vector, node->spot);
+    tac_name_lets(env->resolver, lets, NULL, tac_xml_get(node, "name").text, vector);
     tac_make_block(effect, lets);
     return tac_name_term(env, tac_xml_get(node, "name"), vector, effect->local_count);
 }
@@ -37,6 +50,8 @@ static bool read_let(tac_environment *env, const tac_xml *node, tac_effect *effe
     if (term.y) return read_vector_let(env, node, term, effect);
     const tac_shape shape = {term.expr ? term.expr->kind : TAC_INT, term.labels};
     effect->kind = TAC_EFFECT_LET;
+    effect->name = tac_xml_get(node, "name").text;
+    effect->labels = term.labels;
     effect->value = tac_result_of(env->resolver, term);
     if (!tac_add_local(env, tac_xml_get(node, "name"), shape)) return false;
     env->locals[effect->local_count].broken = !effect->value;
@@ -98,6 +113,7 @@ const tac_effect *tac_read_effects(tac_environment *env, const tac_xml *parent)
     int32_t outer_locals = env->local_count;
     int32_t previous = -1;
     tac_chain list = {0};
+    env->effect_depth++;
     TAC_EACH_CHILD(node, parent) {
         if (node->element == TAC_XML_ELSE && previous != TAC_XML_IF)
             TAC_MISTAKE(env->resolver, node->spot, "<else> must come just after an </if>");
@@ -106,9 +122,12 @@ const tac_effect *tac_read_effects(tac_environment *env, const tac_xml *parent)
             node->element == TAC_XML_ELSE)
             continue;
         tac_effect effect = {.local_count = env->local_count, .spot = node->spot};
-        effect.when = tac_parse_attribute(env, node, "when", TAC_BOOL);
-        if (read_effect(env, node, &effect)) add_flattened(env->resolver, &list, effect);
+        const bool logs = node->element == TAC_XML_LOG || node->element == TAC_XML_ASSERT;
+        if (!logs) effect.when = tac_parse_attribute(env, node, "when", TAC_BOOL);
+        if ((logs ? tac_read_log : read_effect)(env, node, &effect))
+            add_flattened(env->resolver, &list, effect);
     }
+    if (!--env->effect_depth && !env->writes_at_once) tac_check_stale_reads(env, list.first);
     env->local_count = outer_locals;
     return list.first;
 }

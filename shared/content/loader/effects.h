@@ -6,6 +6,7 @@
 #ifndef TAC_CONTENT_LOADER_EFFECTS_H
 #define TAC_CONTENT_LOADER_EFFECTS_H
 
+#include "content/expr/syntax.h"
 #include "content/loader/loader.h"
 
 /* --- Effects (effects.c). */
@@ -15,6 +16,13 @@ const tac_effect *tac_read_effects(tac_environment *env, const tac_xml *parent);
 /* Makes an effect run a chain in place of what it would have done. If the effect has no `when`,
  * tac_read_effects then puts the chain itself among the effects round it. */
 void tac_make_block(tac_effect *effect, tac_chain chain);
+
+/* Gives a name to the <let>s that hold a term, for a tracer. They are those after `last`, which may
+ * be NULL, in the chain. */
+void tac_name_lets(tac_resolver *resolver, tac_chain chain, const tac_effect *last,
+                   const char *name, tac_term term);
+/* Warns of each read that comes after a queued write to the same field (stale_reads.c). */
+void tac_check_stale_reads(const tac_environment *env, const tac_effect *effects);
 
 /* --- The readers of one effect. Each is given an effect that has its place and its `when`, and
  * returns false if the effect is to be left out. */
@@ -37,6 +45,9 @@ bool tac_read_reorder(tac_environment *env, const tac_xml *node, tac_effect *eff
 bool tac_read_call(tac_environment *env, const tac_xml *node, tac_effect *effect);
 /* Whether the element holds a <take>, a <shuffle> or a <sort>, or calls a procedure that does. */
 bool tac_reorders_lists(const tac_model *model, const tac_xml *node);
+
+/* <log> and <assert> (logs.c). It reads the `when` itself. */
+bool tac_read_log(tac_environment *env, const tac_xml *node, tac_effect *effect);
 
 /* <spawn> and <become> (spawn_effects.c). */
 bool tac_read_spawn(tac_environment *env, const tac_xml *node, tac_effect *effect);

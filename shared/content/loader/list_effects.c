@@ -47,6 +47,8 @@ static tac_term open_turn(tac_parser *parser, const tac_xml *node, tac_sequence 
         if (item.y) item.y = tac_add_hidden_local(env, TAC_FIXED, name.spot);
     }
     if (!count) return TAC_BAD_TERM;
+    loop->name = name.text;
+    loop->labels = item.labels;
     tac_name_term(env, name, item, env->local_count - 1);
     const bool from_zero =
         !sequence.low || (sequence.low->node == TAC_NODE_CONSTANT && !sequence.low->value);
@@ -96,6 +98,7 @@ static bool read_loop(tac_parser *parser, tac_sequence sequence, const tac_xml *
 static bool read_set_each(tac_environment *env, const tac_xml *node, tac_effect *effect)
 {
     effect->kind = TAC_EFFECT_EACH;
+    effect->name = tac_xml_get(node, "name").text;
     effect->value = tac_read_search(env, node, tac_xml_get(node, "name"), tac_xml_get(node, "in"));
     const tac_text index = tac_xml_get(node, "index");
     if (index.text && effect->value)
@@ -163,6 +166,7 @@ bool tac_read_take(tac_environment *env, const tac_xml *node, tac_effect *effect
                                     tac_make_int(env->resolver, 1));
         item = tac_hold_term(env, &block, tac_sequence_item(&builder, sequence, index, node->spot),
                              node->spot);
+        tac_name_lets(env->resolver, block, NULL, tac_xml_get(node, "name").text, item);
     }
     if (!tac_name_term(env, tac_xml_get(node, "name"), item, effect->local_count) || !item.expr)
         return false;

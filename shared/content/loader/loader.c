@@ -60,15 +60,34 @@ static void read_heading(tac_loader *loader)
         tac_read_int(loader->resolver, loader->root, "tick-rate", 1, TAC_MAX_TICK_RATE, 20);
 }
 
+/* The schema lacks a component that no type has. A type that has a mistake may have been meant to
+ * have it. */
+static void lose_unused_components(tac_loader *loader)
+{
+    const tac_model *model = loader->model;
+    bool has_broken_type = false;
+    for (int32_t t = 0; t < model->types.count; t++)
+        has_broken_type |= model->types.items[t].broken;
+    for (int32_t c = 0; has_broken_type && c < model->components.count; c++)
+        if (model->components.items[c].number < 0)
+            tac_mistakes_lose_name(loader->report, model->components.items[c].name);
+}
+
+/* The schema is finished even after a mistake, so that the look can still be checked against it. */
 static void finish(tac_loader *loader)
 {
-    if (loader->report->error_count) return;
     loader->schema->has_seat_events =
         loader->model->has_targeted_events && loader->model->rules.seat_type;
-    loader->failed = !tac_schema_finish(loader->schema, loader->error);
-    if (loader->failed) return;
+    const bool has_mistakes = loader->report->error_count;
+    loader->failed = !tac_schema_finish(loader->schema, has_mistakes ? NULL : loader->error);
+    if (has_mistakes) {
+        lose_unused_components(loader);
+        tac_read_prediction(loader);
+    }
+    if (loader->failed || has_mistakes) return;
     tac_rules_analyse(&loader->model->rules, loader->arena);
     tac_check_costs(loader);
+    tac_check_logged_places(loader);
     tac_check_requirements(loader);
     tac_read_prediction(loader);
     tac_survey_predicted_rules(loader);
@@ -98,5 +117,5 @@ bool tac_loader_run(tac_loader *loader)
     tac_loader_read_params(loader);
     for (int32_t i = 0; i < TAC_COUNT(passes) && !loader->failed; i++) passes[i](loader);
     loader->model->is_finished = true;
-    return !loader->failed && !loader->report->error_count;
+    return !loader->failed;
 }

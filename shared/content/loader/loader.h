@@ -41,7 +41,7 @@ tac_loader *tac_loader_create(const tac_content_desc *desc, tac_error *error);
 void tac_loader_destroy(tac_loader *loader);
 /* Call at most one of these two. The first runs only the passes that need no native component,
  * which declare the types, enumerations, scenarios, functions and parameters. The second runs every
- * pass, and returns whether the game has loaded. */
+ * pass, and returns whether the game has a schema. It may have mistakes even so. */
 void tac_loader_read_params(tac_loader *loader);
 bool tac_loader_run(tac_loader *loader);
 
@@ -88,8 +88,11 @@ void tac_build_activations(tac_loader *loader);
 void tac_build_stages(tac_loader *loader);
 void tac_read_scenarios(tac_loader *loader);
 void tac_read_teams(tac_loader *loader);
-/* For these four, the rules must have been analysed first. */
+/* For these five, the rules must have been analysed first, unless tac_read_prediction is called
+ * after a mistake. */
 void tac_check_costs(tac_loader *loader);
+/* Warns of a <log> that reads where an event was sent from, if that is not recorded (logs.c). */
+void tac_check_logged_places(tac_loader *loader);
 /* Warns of each <require> whose refusal would give away what fog hides. */
 void tac_check_requirements(tac_loader *loader);
 void tac_read_prediction(tac_loader *loader);

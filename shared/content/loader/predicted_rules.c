@@ -226,7 +226,7 @@ void tac_survey_predicted_rules(tac_loader *loader)
     }
     link_copies(loader, &s);
     visit_predicted(&s, &(tac_visitor){NULL, note_write, &s}, note_stage_writes);
-    visit_predicted(&s, &(tac_visitor){check_read, NULL, &s}, check_stage);
+    visit_predicted(&s, &(tac_visitor){check_read, NULL, &s, .skips_logs = true}, check_stage);
     model->rules.prediction.written = s.written;
     TAC_FREE(s.fields, s.warned.items);
 }

@@ -48,7 +48,7 @@ static tac_fixed read_snap_distance(tac_loader *loader)
     return distance;
 }
 
-static void read_settings(tac_loader *loader, bool has_marks)
+static void read_settings(tac_loader *loader, bool has_marks, bool has_mistakes)
 {
     tac_prediction *settings = &loader->model->rules.prediction.settings;
     int32_t usual_ticks = (loader->schema->tick_rate * USUAL_PREDICTED_MS + 999) / 1000;
@@ -61,7 +61,7 @@ static void read_settings(tac_loader *loader, bool has_marks)
                                                        : TAC_PREDICTS_ALL;
     settings->predicts = (tac_predicts)tac_read_choice(loader->report, loader->root, "predicts",
                                                        TAC_PREDICTS_NAMES, (int32_t)usual);
-    if (settings->predicts == TAC_PREDICTS_MARKED && !has_marks)
+    if (settings->predicts == TAC_PREDICTS_MARKED && !has_marks && !has_mistakes)
         tac_mistakes_warning(loader->report,
                              loader->inputs.count ? loader->inputs.items[0]->spot
                                                   : tac_xml_get(loader->root, "predicts").spot,
@@ -69,4 +69,9 @@ static void read_settings(tac_loader *loader, bool has_marks)
                              "marked; give predict=\"true\" to those that move a player");
 }
 
-void tac_read_prediction(tac_loader *loader) { read_settings(loader, read_marks(loader)); }
+/* After a mistake the marks cannot be trusted, and only the settings are checked. */
+void tac_read_prediction(tac_loader *loader)
+{
+    const bool has_mistakes = loader->report->error_count;
+    read_settings(loader, !has_mistakes && read_marks(loader), has_mistakes);
+}

@@ -100,6 +100,7 @@ static void read_arguments(tac_environment *env, const tac_xml *call, const para
         for (; a < wanted->count && strcmp(wanted->names[a].text, child->tag) != 0; a++)
             tac_suggestion_consider(&near, wanted->names[a].text);
         has_stray |= a == wanted->count;
+        const tac_effect *last = chain->last;
         if (a == wanted->count)
             TAC_MISTAKE(env->resolver, child->spot, "'%s' has no argument '%s'%s", name, child->tag,
                         tac_suggestion_phrase(&near));
@@ -107,7 +108,9 @@ static void read_arguments(tac_environment *env, const tac_xml *call, const para
             TAC_MISTAKE(env->resolver, child->spot, "%s is given twice", child->tag);
         else
             arguments[a] = tac_hold_term(env, chain, read_argument(env, child), child->spot);
-        if (a < wanted->count) given[a] = true;
+        if (a == wanted->count) continue;
+        tac_name_lets(env->resolver, *chain, last, child->tag, arguments[a]);
+        given[a] = true;
     }
     for (int32_t a = 0; !has_stray && a < wanted->count; a++)
         if (!given[a])

@@ -266,14 +266,15 @@ static bool read_activate(tac_environment *env, const tac_xml *node, tac_effect 
     tac_text name = tac_xml_get(node, "component");
     int32_t number = tac_resolve(resolver, TAC_NAMES_COMPONENT, name, "component");
     const tac_expr *entity = tac_read_subject(env, node, "entity");
+    const bool is_on_self = !tac_xml_get(node, "entity").text;
     if (number < 0) return false;
     const tac_component_decl *timed = &resolver->model->components.items[number];
     if (!timed->timer)
         TAC_MISTAKE(resolver, name.spot, "%s has no timer; declare it with timed=\"true\"",
                     name.text);
-    for (int32_t i = 0; !entity && i < env->self_type_count; i++) {
+    for (int32_t i = 0; is_on_self && i < env->self_type_count; i++) {
         const tac_type_decl *type = &resolver->model->types.items[env->self_types[i]];
-        if (tac_model_part(type, number)) continue;
+        if (tac_model_part(type, number) || type->broken) continue;
         TAC_MISTAKE(resolver, name.spot, "'%s' has no %s component", type->name, name.text);
         break;
     }

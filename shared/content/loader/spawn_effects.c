@@ -122,6 +122,8 @@ static tac_continuation *read_continuation(tac_environment *env, const tac_xml *
     tac_continuation continuation = {tac_read_effects(env, node), .is_direct = env->writes_at_once};
     env->salt = salt;
     env->event = event;
+    continuation.only_logs = true;
+    for (; child; child = child->next) continuation.only_logs &= tac_only_logs(child);
     tac_effects_visit(continuation.effects,
                       &(tac_visitor){note_locals, NULL, &continuation.locals});
     continuation.locals &= (UINT64_C(1) << outer_locals) - 1;

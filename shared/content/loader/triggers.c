@@ -233,7 +233,7 @@ static void read_on_condition(tac_environment *env, const tac_xml *node,
                                          tac_make_leaf(resolver, TAC_NODE_TICK, TAC_INT, 0), at);
     const tac_expr *test =
         tac_expr_both(resolver->arena, time, tac_parse_attribute(env, node, "when", TAC_BOOL));
-    tac_chain_add(resolver, chain, (tac_effect){TAC_EFFECT_LET, .value = test});
+    tac_chain_add(resolver, chain, (tac_effect){TAC_EFFECT_LET, .value = test, .spot = node->spot});
     tac_add_local(env, (tac_text){""}, (tac_shape){TAC_BOOL});
     const tac_expr *holds = tac_make_leaf(resolver, TAC_NODE_LOCAL, TAC_BOOL, 0);
     tac_chain_add(resolver, chain,

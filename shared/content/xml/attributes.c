@@ -1,7 +1,7 @@
 /* Reading the attributes that need no expression: truth values and choices. */
 #include "base/random.h"
 #include "base/text.h"
-#include "content/xml/xml.h"
+#include "content/xml/grammar.h"
 
 bool tac_read_bool(tac_mistakes *report, const tac_xml *node, const char *name, bool fallback)
 {
@@ -51,7 +51,8 @@ static uint64_t hash_element(const tac_xml *node, bool is_deep, const char *igno
     }
     if (!is_deep) return hash;
     if (node->content.text) hash = tac_hash_text(node->content.text, hash);
-    TAC_EACH_CHILD(child, node) hash = tac_mix64(hash) ^ hash_element(child, true, "");
+    TAC_EACH_CHILD(child, node)
+        if (!tac_only_logs(child)) hash = tac_mix64(hash) ^ hash_element(child, true, "");
     return hash;
 }
 

@@ -78,7 +78,8 @@ static void report_attribute(tac_xml *node, tac_attribute *attribute, const allo
     tac_suggestion near = {.word = attribute->name};
     tac_buffer list = {0};
     for (int i = 0; i < known->count; i++) {
-        tac_suggestion_consider(&near, known->names[i]);
+        if (!tac_xml_get(node, known->names[i]).text)
+            tac_suggestion_consider(&near, known->names[i]);
         tac_buffer_print(&list, "%s%s", i ? ", " : "; it takes ", known->names[i]);
     }
     tac_mistakes_error(report, attribute->name_spot, "<%s> has no attribute '%s'%s", node->tag,
@@ -87,15 +88,19 @@ static void report_attribute(tac_xml *node, tac_attribute *attribute, const allo
     tac_buffer_free(&list);
 }
 
+/* Editors add these attributes in order to find an XML Schema. */
+static bool is_for_editors(const tac_attribute *attribute)
+{
+    return tac_starts_with(attribute->name, "xmlns") || tac_starts_with(attribute->name, "xsi:");
+}
+
 static bool check_attributes(tac_xml *node, tac_arena *arena, tac_mistakes *report)
 {
     allowed known;
     list_allowed(elements[node->element].attributes, &known);
     for (tac_attribute *attribute = node->attributes;
          attribute < node->attributes + node->attribute_count; attribute++) {
-        /* Editors add these attributes in order to find an XML Schema. */
-        bool found =
-            tac_starts_with(attribute->name, "xmlns") || tac_starts_with(attribute->name, "xsi:");
+        bool found = is_for_editors(attribute);
         for (int i = 0; i < known.count && !found; i++)
             found = !strcmp(attribute->name, known.names[i]);
         if (!found) report_attribute(node, attribute, &known, arena, report);
@@ -118,10 +123,28 @@ static int32_t find_element(const char *tag, uint64_t place)
     return -1;
 }
 
+/* Whether the node has every attribute that the element needs, and none that it does not take. */
+static bool attributes_fit(const tac_xml *node, int32_t kind)
+{
+    allowed known;
+    list_allowed(elements[kind].attributes, &known);
+    int32_t found = 0;
+    for (int i = 0; i < known.count; i++) {
+        const bool is_given = tac_xml_get(node, known.names[i]).text;
+        if (known.required[i] && !is_given) return false;
+        found += is_given;
+    }
+    for (int32_t i = 0; i < node->attribute_count; i++)
+        found += is_for_editors(&node->attributes[i]);
+    return found == node->attribute_count;
+}
+
+/* Returns the element that was meant, or -1 if that is in doubt. */
 static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint64_t place,
                               tac_mistakes *report)
 {
     tac_suggestion near = {.word = node->tag};
+    tac_suggestion fitting = near;
     tac_buffer list = {0};
     bool exists = false;
     for (int32_t e = 0; e < TAC_XML_COUNT; e++) {
@@ -129,9 +152,11 @@ static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint64
         exists |= !strcmp(elements[e].tag, node->tag);
         if (!(elements[e].stands & place) || find_element(elements[e].tag, place) != e) continue;
         tac_suggestion_consider(&near, elements[e].tag);
+        if (attributes_fit(node, e)) tac_suggestion_consider(&fitting, elements[e].tag);
         tac_buffer_print(&list, "%s<%s>", list.size ? ", " : "; expected ", elements[e].tag);
     }
-    if (exists) near.best = NULL;
+    if (fitting.best) near = fitting;
+    if (exists) near.best = fitting.best = NULL;
     const char *hint = tac_suggestion_or(&near, tac_buffer_text(&list));
     if (parent)
         tac_mistakes_error(report, node->spot, "<%s> cannot hold <%s>%s", parent->tag, node->tag,
@@ -140,7 +165,26 @@ static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint64
         tac_mistakes_error(report, node->spot, "a game's file cannot start with <%s>%s", node->tag,
                            hint);
     tac_buffer_free(&list);
-    return near.best ? find_element(near.best, place) : -1;
+    return fitting.best ? find_element(fitting.best, place) : -1;
+}
+
+static void lose_names(const tac_xml *node, tac_mistakes *report)
+{
+    static const char *const attributes[] = {"name", "as"};
+    for (int32_t i = 0; i < TAC_COUNT(attributes); i++)
+        tac_mistakes_lose_name(report, tac_xml_get(node, attributes[i]).text);
+    TAC_EACH_CHILD(child, node) lose_names(child, report);
+}
+
+/* Cuts a bad element out of the tree. An <else> goes with the <if> that it may have been. */
+static void cut_out(tac_xml **link, tac_mistakes *report)
+{
+    const tac_xml *node = *link;
+    lose_names(node, report);
+    *link = node->next;
+    if ((node->element < 0 || node->element == TAC_XML_IF) && *link &&
+        !strcmp((*link)->tag, "else"))
+        *link = (*link)->next;
 }
 
 static bool check(tac_xml *node, const tac_xml *parent, tac_arena *arena, tac_mistakes *report)
@@ -159,7 +203,7 @@ static bool check(tac_xml *node, const tac_xml *parent, tac_arena *arena, tac_mi
         if (check(*link, node, arena, report))
             link = &(*link)->next;
         else
-            *link = (*link)->next;
+            cut_out(link, report);
     }
     return complete;
 }
@@ -168,6 +212,17 @@ bool tac_grammar_check(tac_xml *root, tac_arena *arena, tac_mistakes *report)
 {
     TAC_ASSERT(root && root->spot.source);
     return check(root, NULL, arena, report);
+}
+
+bool tac_only_logs(const tac_xml *node)
+{
+    if (node->element == TAC_XML_LOG || node->element == TAC_XML_ASSERT) return true;
+    if (node->element != TAC_XML_IF && node->element != TAC_XML_ELSE &&
+        node->element != TAC_XML_EACH)
+        return false;
+    TAC_EACH_CHILD(child, node)
+        if (!tac_only_logs(child)) return false;
+    return node->first_child;
 }
 
 const char *tac_grammar_tag(tac_element kind) { return elements[kind].tag; }

@@ -121,6 +121,8 @@
     ELEMENT(CANCEL, "cancel", EFFECTS, 0, "order orders entity when")                              \
     ELEMENT(ACTIVATE, "activate", EFFECTS, 0, "component! entity for after when")                  \
     ELEMENT(SEND, "send", EFFECTS, VALUES, "command! unit when")                                   \
+    ELEMENT(LOG, "log", EFFECTS, 0, "text! when")                                                  \
+    ELEMENT(ASSERT, "assert", EFFECTS, 0, "test! text when")                                       \
     ELEMENT(END, "end", EFFECTS, 0, "winner when")                                                 \
     TAC_LOOK_ELEMENTS(ELEMENT)                                                                     \
     ELEMENT(VALUE, NULL, VALUES, TEXT, "value")
@@ -134,10 +136,14 @@ const char *tac_grammar_attributes(tac_element kind);
 bool tac_grammar_holds(tac_element parent, tac_element child);
 bool tac_grammar_holds_text(tac_element kind);
 
-/* Sets every node's `element`, and reports what does not belong. A misspelt tag or attribute is
- * then treated as the one that was meant, so that one slip makes one message. Any other bad element
- * is cut out of the tree, so later code can rely on required attributes. Returns false if the root
- * itself is bad. */
+/* Whether the element is a <log> or an <assert>, or an <if>, <else> or <each> that holds those and
+ * nothing else. Whatever decides a game's results must not count such an element. */
+bool tac_only_logs(const tac_xml *node);
+
+/* Sets every node's `element`, and reports what does not belong. A misspelt attribute is then
+ * treated as the one that was meant, so that one slip makes one message. So is a misspelt tag, if
+ * its attributes fit. Any other bad element is cut out of the tree, so later code can rely on
+ * required attributes. Returns false if the root itself is bad. */
 bool tac_grammar_check(tac_xml *root, tac_arena *arena, tac_mistakes *report);
 
 #endif

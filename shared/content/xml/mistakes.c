@@ -14,6 +14,23 @@ bool tac_mistakes_is_full(const tac_mistakes *report)
     return report->error_count >= MOST_ENTRIES;
 }
 
+void tac_mistakes_lose_name(tac_mistakes *report, const char *name)
+{
+    if (name && report->error_count && tac_names_find(&report->lost_names, 0, name) < 0)
+        tac_names_add(&report->lost_names, 0, tac_arena_duplicate(&report->arena, name), 0);
+}
+
+/* Such a message says "no" or "nothing", and then quotes the name. */
+static bool misses_lost_name(const tac_mistakes *report, const char *message)
+{
+    const char *denial = strstr(message, " no");
+    const char *quote = denial && strncmp(denial, " not ", 5) != 0 ? strchr(denial, '\'') : NULL;
+    if (!quote || message[0] == '<') return false;
+    char name[TAC_MAX_NAME_BYTES + 1];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(quote + 1, "'"), quote + 1);
+    return tac_names_find(&report->lost_names, 0, name) >= 0;
+}
+
 static void add(tac_mistakes *report, tac_source_span spot, bool is_warning, const char *format,
                 va_list arguments)
 {
@@ -25,6 +42,7 @@ static void add(tac_mistakes *report, tac_source_span spot, bool is_warning, con
     vsnprintf(raw, sizeof raw, format, arguments);
     for (char *c = raw; *c; c++) *c = (char)(tac_is_space(*c) ? ' ' : *c);
     tac_text_copy_printable(message, sizeof message, raw, strlen(raw));
+    if (misses_lost_name(report, message)) return;
     TAC_APPEND(report->entries, (tac_mistakes_entry){spot, is_warning,
                                                      tac_arena_duplicate(&report->arena, message)});
 }
@@ -100,5 +118,6 @@ void tac_mistakes_deliver(tac_mistakes *report, const tac_content_desc *desc, ta
 void tac_mistakes_free(tac_mistakes *report)
 {
     free(report->entries.items);
+    tac_names_free(&report->lost_names);
     tac_arena_free(&report->arena);
 }

@@ -2,6 +2,7 @@
 #ifndef TAC_CONTENT_XML_MISTAKES_H
 #define TAC_CONTENT_XML_MISTAKES_H
 
+#include "base/names.h"
 #include "base/source.h"
 #include <tactus/content.h>
 
@@ -16,6 +17,7 @@ typedef struct tac_mistakes_entry {
 typedef struct tac_mistakes {
     TAC_ARRAY(tac_mistakes_entry) entries;
     int32_t error_count, warning_count;
+    tac_names lost_names;
     tac_arena arena;
 } tac_mistakes;
 
@@ -27,6 +29,10 @@ void tac_mistakes_warning(tac_mistakes *report, tac_source_span spot, const char
 #define TAC_MISTAKE(reader, ...) tac_mistakes_error((reader)->report, __VA_ARGS__)
 /* Reports a mistake and returns false if the file could not be decoded. */
 bool tac_mistakes_decoding(tac_mistakes *report, const tac_source *source);
+/* Notes a name whose declaration has been left out, for a mistake that has been reported. Saying
+ * that there is no such name would only repeat that mistake, so such messages are then dropped.
+ * NULL is ignored. */
+void tac_mistakes_lose_name(tac_mistakes *report, const char *name);
 /* Once the report is full, further mistakes are only counted, so it is not worth searching for
  * suggestions. */
 bool tac_mistakes_is_full(const tac_mistakes *report);

@@ -69,7 +69,8 @@ void tac_refuse_attributes(tac_mistakes *report, const tac_xml *node, const char
 bool tac_is_extension(const tac_xml *node);
 
 /* Hashes an element's tag and its attributes, in any order and apart from `name`. With `is_deep`,
- * it also hashes all that is inside the element. Layout and comments make no difference. */
+ * it also hashes all that is inside the element. Layout, comments, <log>s and <assert>s make no
+ * difference. */
 uint64_t tac_xml_hash(const tac_xml *node, bool is_deep);
 
 /* --- The names of files (file_names.c). */

@@ -115,6 +115,8 @@ typedef enum tac_format {
     TAC_FORMAT_EXACT, /* as scripts and XML write it: 0.100006103515625, true, none, zombie */
     TAC_FORMAT_SHORT, /* the same, with the fewest digits that read back as the same bits: 0.1 */
     TAC_FORMAT_JSON,  /* exact, with names in quotes and null for none */
+    /* For people, and not to be read back: two decimal places, or two digits of a small number. */
+    TAC_FORMAT_ROUNDED,
 } tac_format;
 
 /* These two write one value of a field or an argument to `out`, as snprintf does: they write at

@@ -7,6 +7,7 @@
 #include <tactus/content.h>
 #include <tactus/events.h>
 #include <tactus/host.h>
+#include <tactus/log.h>
 
 typedef struct tac_sim_desc {
     const tac_content *content; /* must outlive the simulation */
@@ -41,6 +42,11 @@ TAC_API const char *tac_sim_refusal(const tac_sim *sim, int32_t index);
  * game with many events. NULL stops it. The list stays yours, and must last until the last step
  * that fills it. */
 TAC_API void tac_sim_list_events(tac_sim *sim, tac_event_list *events);
+
+/* Returns the messages of the last step, or before any step those of the scenario. In a match,
+ * those of its computer players come first. They are lent
+ * until the simulation next changes. They are not state, and a restore or a copy empties them. */
+TAC_API tac_log tac_sim_log(const tac_sim *sim);
 
 /* Where a simulation is working. The texts last as long as its content. */
 typedef struct tac_sim_location {

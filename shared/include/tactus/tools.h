@@ -33,8 +33,8 @@ TAC_API tac_report *tac_replay_check(tac_replay *replay, const tac_verify_desc *
 TAC_API tac_report *tac_replay_compare(tac_replay *a, const char *a_name, tac_replay *b,
                                        const char *b_name, const tac_verify_desc *desc,
                                        tac_error *error);
-/* Steps the match once, and reports what an entity's rules and deciders did, as `replay why` does.
- * It fails without stepping if the entity is not alive. */
+/* Steps the match once, and reports what an entity's rules, effects and deciders did, as `replay
+ * why` does. It fails without stepping if the entity is not alive. */
 TAC_API tac_report *tac_match_explain_step(tac_match *match, tac_entity entity, tac_error *error);
 
 /* --- Making one replay from another. */

@@ -79,7 +79,15 @@ typedef struct each_hazards {
     int32_t loop_depth; /* of the loops over lists and ranges round the effect being examined */
 } each_hazards;
 
-enum { SPAWNS, ORDERS, EVENTS, OWN_FIELD, QUEUED_FIELD, KINDS = QUEUED_FIELD + TAC_WRITE_OP_COUNT };
+enum {
+    SPAWNS,
+    ORDERS,
+    EVENTS,
+    LOG,
+    OWN_FIELD,
+    QUEUED_FIELD,
+    KINDS = QUEUED_FIELD + TAC_WRITE_OP_COUNT
+};
 
 /* The turns of a loop count as two effects. */
 static void note_destination(each_hazards *h, int32_t kind, int32_t number, int32_t commuting_op)
@@ -109,9 +117,11 @@ static void note_effects(each_hazards *h, const tac_effect *effects)
         if (effect->kind == TAC_EFFECT_WRITE) note_write(h, effect);
         if (is_spawn(effect) || issues) note_destination(h, issues ? ORDERS : SPAWNS, 0, -1);
         if (effect->kind == TAC_EFFECT_EMIT) note_destination(h, EVENTS, effect->field, -1);
+        if (effect->kind == TAC_EFFECT_LOG) note_destination(h, LOG, 0, -1);
         for (int axis = 0; effect->kind == TAC_EFFECT_EMIT && axis < 2; axis++)
             TAC_APPEND(h->own_reads, h->position[axis]);
-        h->needs_order |= is_spawn(effect) || issues || effect->kind == TAC_EFFECT_EMIT;
+        h->needs_order |= is_spawn(effect) || issues || effect->kind == TAC_EFFECT_EMIT ||
+                          effect->kind == TAC_EFFECT_LOG;
         h->needs_walker |= tac_effect_shadows(effect) || effect->kind == TAC_EFFECT_END ||
                            effect->kind == TAC_EFFECT_SEND;
         h->loop_depth += effect->kind == TAC_EFFECT_LOOP;

@@ -230,7 +230,7 @@ tac_offer tac_offer_choose(tac_agent *agent, const tac_goap_action *step)
     choice c = {agent, step, tac_coordinate(run, scope->self, 0),
                 tac_coordinate(run, scope->self, 1), .best_rank = INT64_MAX};
     tac_vm_at_line(&run->vm, &step->offers->spot, true);
-    if (!step->offer_plan || step->offer_plan->tries_all || run->vm.walks_trees) {
+    if (!step->offer_plan || step->offer_plan->tries_all || tac_vm_searches_plainly(&run->vm)) {
         try_all(&c);
         return c.best;
     }
