@@ -47,7 +47,7 @@ PORTABLE = re.compile(
     r"|arm_neon|immintrin|expat|jansson|msgpack|sodium|xxhash|zlib|zstd|zstd_errors)\.h$|tactus/")
 # Headers that only certain files may include, with a pattern of those files.
 CONFINED = {
-    r"SDL|fontconfig/": r"client/window/sdl/",
+    r"SDL|fontconfig/|png\.h": r"client/window/sdl/",
     r"enet/|platform/udp_state\.h": r"shared/platform/(udp\w*|discovery)\.[ch]",
     r"platform/posix/": r"shared/platform/posix/",
     r"platform/(advert|library|sockets)\.h": r"shared/platform/",

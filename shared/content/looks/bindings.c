@@ -10,7 +10,7 @@
 static tac_control find_control(const char *name)
 {
     for (int32_t control = 0; control < TAC_CONTROL_COUNT; control++) {
-        const char *known = tac_control_name(control);
+        const char *known = tac_control_name((int32_t)control);
         size_t at = 0;
         while (known && known[at] && known[at] == tac_to_lower(name[at])) at++;
         if (known && !known[at] && !name[at]) return (tac_control)control;
@@ -215,7 +215,7 @@ static const char *other_use(const tac_look *look, tac_control control)
                 {"mouse-left", "selecting", true},
                 {"mouse-middle", "moving the view", true},
                 {"mouse-right", "giving orders", true}};
-    const char *name = tac_control_name(control);
+    const char *name = tac_control_name((int32_t)control);
     for (int32_t i = 0; i < TAC_COUNT(uses); i++)
         if (!strcmp(uses[i].name, name) && (look->has_panels || !uses[i].needs_panels))
             return uses[i].use;
@@ -242,6 +242,6 @@ void tac_look_warn_of_clashes(tac_look_reader *reader)
             tac_mistakes_warning(reader->report, reader->binding_spots[i],
                                  "the window uses '%s' for %s, which players will lose to this "
                                  "binding",
-                                 tac_control_name(control), use);
+                                 tac_control_name((int32_t)control), use);
     }
 }
