@@ -15,6 +15,7 @@ enum {
     CLOSING_MS = 1000,
     HANDSHAKE_MS = 3000,
     LEAST_BACKOFF_MS = 250,
+    LONGEST_CONTROL_BACKOFF_MS = 1000,
     LOSS_SAMPLE_PACKETS = 40,
     FRAGMENT_HEADER_BYTES = sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment),
     NS_PER_MS = 1000000,
@@ -213,7 +214,10 @@ static void release_held(tac_peer_state *state)
 }
 
 /* ENet doubles its wait for each loss of the same packet, without end, and everything behind that
- * packet waits too. A few losses in a row would stall a stream for many seconds. */
+ * packet waits too. A few losses in a row would stall a stream for many seconds.
+ *
+ * ENet also counts the time that a process was stalled as round trip, and learns better only from
+ * the next acknowledgement. So the control channel, whose packets are small, has a fixed limit. */
 static void limit_backoff(ENetPeer *peer)
 {
     enet_uint32 longest = 2 * peer->roundTripTime + 4 * peer->roundTripTimeVariance;
@@ -223,6 +227,9 @@ static void limit_backoff(ENetPeer *peer)
          at = enet_list_next(at)) {
         ENetOutgoingCommand *command = (ENetOutgoingCommand *)at;
         if (command->roundTripTimeout > longest) command->roundTripTimeout = longest;
+        if (command->command.header.channelID == TAC_CHANNEL_CONTROL &&
+            command->roundTripTimeout > LONGEST_CONTROL_BACKOFF_MS)
+            command->roundTripTimeout = LONGEST_CONTROL_BACKOFF_MS;
         /* ENet looks for losses only at `nextTimeout`, so that must come forward too. */
         enet_uint32 due = command->sentTime + command->roundTripTimeout;
         if (ENET_TIME_LESS(due, peer->nextTimeout)) peer->nextTimeout = due;

@@ -198,6 +198,7 @@ static void react(client *c, const tac_seat_event *event)
     case TAC_SEAT_FINISHED:
         if (c->saw_end) fail(s, "client %d was told of the end a second time", c->machine);
         c->saw_end = true;
+        c->corrupts = false; /* it has reported its result, so nothing is left to repair */
         leave_if_done(c);
         break;
     case TAC_SEAT_FAILED: note_failure(c, &event->error); break;
