@@ -109,6 +109,25 @@ Test(udp, closing_first_delivers_the_packets_that_are_held_back)
     send_past_a_hole(SERVER, TAC_CHANNEL_CONTROL, true);
 }
 
+Test(udp, a_stalled_process_resends_a_lost_command_within_a_second)
+{
+    network n = open_network();
+    machine *client = &n.machines[CLIENT];
+    begin_connection(&n);
+    run(&n, 10, 1);
+    /* The acknowledgements wait for the client, which takes that time for the round trip. */
+    send_packet(client, TAC_CHANNEL_CONTROL, 0);
+    serve(&n.machines[SERVER]);
+    lan_advance(8000);
+    lan_link(CLIENT)->cut = true;
+    serve(client);
+    send_packet(client, TAC_CHANNEL_CONTROL, 1);
+    lan_link(CLIENT)->cut = false;
+    run(&n, 110, 10);
+    cr_assert_eq(n.machines[SERVER].packet_count, 2);
+    close_network(&n);
+}
+
 Test(udp, the_late_answer_to_an_abandoned_attempt_does_not_end_the_next)
 {
     network n = open_network();
