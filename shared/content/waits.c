@@ -18,6 +18,9 @@ const tac_expr *tac_read_waits(tac_loader *loader)
     if (env.draws)
         TAC_MISTAKE(loader, text.spot,
                     "'waits' cannot draw a random number; have a rule draw it into a field");
+    if (test && test->reads_self)
+        TAC_MISTAKE(loader, text.spot,
+                    "'waits' is for the whole match, so it has no owner or seat; write seat(1)");
     if (loader->inputs.count)
         TAC_MISTAKE(loader, text.spot,
                     "a game that waits cannot have inputs, since those act on every tick while "

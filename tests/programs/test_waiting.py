@@ -34,6 +34,7 @@ class Waiting(NetworkTest):
         for attributes, more, message in (
                 ('waits="Table.turn = 1"', "", "start from world"),
                 ('waits="world.Table.turn"', "", "true or false"),
+                ('waits="owner = 1"', "", "has no owner or seat"),
                 ('waits="chance(0.5)"', "", "cannot draw a random number"),
                 (WAITS + ' predicts="all"', "", "cannot be predicted"),
                 (WAITS, '<inputs><button name="go"/></inputs>', "cannot have inputs")):

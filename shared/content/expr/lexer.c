@@ -200,6 +200,10 @@ void tac_expected(tac_parser *parser, const char *wanted)
                     wanted);
     else if (at_comma_between_digits(parser))
         TAC_MISTAKE(parser->resolver, found.spot, TAC_DECIMAL_COMMA);
+    else if (!strcmp(found.text, "in"))
+        TAC_MISTAKE(parser->resolver, found.spot,
+                    "expected %s, but found 'in'; to test for an item, write contains(list, item)",
+                    wanted);
     else
         TAC_MISTAKE(parser->resolver, found.spot, "expected %s, but found '%s'%s", wanted,
                     found.text, tac_suggestion_phrase(&near));

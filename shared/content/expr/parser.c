@@ -328,6 +328,16 @@ bool tac_parse_target(tac_environment *env, tac_text text, tac_target *target)
     tac_parser parser = tac_open_parser(env, text);
     const int32_t component =
         env->component ? (int32_t)(env->component - parser.resolver->model->components.items) : -1;
+    const tac_model *model = parser.resolver->model;
+    const tac_field_decl *halves[2];
+    if (component >= 0 && tac_find_local(env, text.text) && !tac_is_list_argument(env, text.text) &&
+        !tac_model_field(model, component, text.text) &&
+        !tac_model_vector(model, component, text.text, halves)) {
+        *target = (tac_target){0};
+        TAC_MISTAKE(parser.resolver, text.spot,
+                    "'%s' names a value, and cannot be changed; write to a field", text.text);
+        return false;
+    }
     const tac_term term = is_bare_field(&parser, component) ? parse_bare_field(&parser, component)
                                                             : parse_whole(&parser);
     *target = term.source;

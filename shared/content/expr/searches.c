@@ -146,7 +146,11 @@ static bool parse_clauses(tac_parser *parser, reading *r, bool measures)
     tac_text variable = parser->token.word;
     if (!tac_accept(parser, TAC_TOKEN_NAME) || !accept_word(parser, "in") ||
         parser->token.kind == TAC_TOKEN_END) {
-        tac_expected(parser, "a search, as in count(z in Zombie within 50 where z.Health.hp > 0)");
+        tac_expected(
+            parser,
+            parser->token.kind == TAC_TOKEN_DOT
+                ? "a name for each item, as in sum(c in Hand.cards, c); length() counts a list"
+                : "a search, as in count(z in Zombie within 50 where z.Health.hp > 0)");
         return false;
     }
     const tac_token first = tac_take(parser);

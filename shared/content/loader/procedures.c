@@ -113,7 +113,7 @@ static void read_arguments(tac_environment *env, const tac_xml *call, const para
         given[a] = true;
     }
     for (int32_t a = 0; !has_stray && a < wanted->count; a++)
-        if (!given[a])
+        if (!given[a] && !tac_xml_get(call, wanted->names[a].text).text)
             TAC_MISTAKE(env->resolver, call->spot, "'%s' needs the argument <%s value=\"...\"/>",
                         name, wanted->names[a].text);
 }

@@ -82,6 +82,9 @@ static void report_attribute(tac_xml *node, tac_attribute *attribute, const allo
             tac_suggestion_consider(&near, known->names[i]);
         tac_buffer_print(&list, "%s%s", i ? ", " : "; it takes ", known->names[i]);
     }
+    if (elements[node->element].holds & VALUES)
+        tac_buffer_print(&list, ". An argument goes inside, as <%s value=\"...\"/>",
+                         attribute->name);
     tac_mistakes_error(report, attribute->name_spot, "<%s> has no attribute '%s'%s", node->tag,
                        attribute->name, tac_suggestion_or(&near, tac_buffer_text(&list)));
     if (near.best) attribute->name = tac_arena_duplicate(arena, near.best);
@@ -139,6 +142,16 @@ static bool attributes_fit(const tac_xml *node, int32_t kind)
     return found == node->attribute_count;
 }
 
+/* Returns advice for a tag that is often tried among effects, or NULL. */
+static const char *advice_for(const char *tag)
+{
+    static const char *const loops[] = {"for", "foreach", "loop", "repeat", "while"};
+    for (int32_t i = 0; i < TAC_COUNT(loops); i++)
+        if (!strcmp(tag, loops[i]))
+            return "; a loop is <each name=\"i\" in=\"range(n)\">, which also takes a list";
+    return strcmp(tag, "step") ? NULL : "; steps go at the end of a <trigger>, directly inside it";
+}
+
 /* Returns the element that was meant, or -1 if that is in doubt. */
 static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint64_t place,
                               tac_mistakes *report)
@@ -157,7 +170,8 @@ static int32_t report_element(const tac_xml *node, const tac_xml *parent, uint64
     }
     if (fitting.best) near = fitting;
     if (exists) near.best = fitting.best = NULL;
-    const char *hint = tac_suggestion_or(&near, tac_buffer_text(&list));
+    const char *advice = place & EFFECTS && !fitting.best ? advice_for(node->tag) : NULL;
+    const char *hint = advice ? advice : tac_suggestion_or(&near, tac_buffer_text(&list));
     if (parent)
         tac_mistakes_error(report, node->spot, "<%s> cannot hold <%s>%s", parent->tag, node->tag,
                            hint);
