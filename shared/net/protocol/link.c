@@ -296,11 +296,15 @@ static void measure_loss(tac_link *link, tac_packet_order order)
     if (order == TAC_PACKET_AHEAD)
         meter->lossy_until_ns = link->clock->now_ns + TAC_MILLISECONDS(LOSSY_MS);
     meter->received++;
-    /* The first sample is short, so that there is soon a figure. */
-    if (expected < (meter->has_sample ? LOSS_SAMPLE_PACKETS : LEAST_LOSS_SAMPLE_PACKETS)) return;
+    /* Until the first sample is whole, the figure is of all the packets so far. */
+    bool is_first = !meter->sample_start;
+    if (expected < (is_first ? LEAST_LOSS_SAMPLE_PACKETS : LOSS_SAMPLE_PACKETS)) return;
     uint64_t lost = expected > meter->received ? expected - meter->received : 0;
-    *meter = (tac_loss_meter){meter->sample_start + expected, 0, true,
-                              (int32_t)(lost * 1000 / expected), meter->lossy_until_ns};
+    meter->has_sample = true;
+    meter->thousandths = (int32_t)(lost * 1000 / expected);
+    if (expected < LOSS_SAMPLE_PACKETS) return;
+    meter->sample_start += expected;
+    meter->received = 0;
 }
 
 static tac_piece receive_batch(tac_link *link, const tac_arrival *arrival)

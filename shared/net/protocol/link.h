@@ -32,7 +32,7 @@ typedef struct tac_loss_meter {
     uint64_t sample_start; /* the counter at which the present sample began */
     uint64_t received;     /* since then */
     bool has_sample;
-    int32_t thousandths; /* in the last whole sample */
+    int32_t thousandths; /* in the last whole sample, or in the first so far */
     int64_t lossy_until_ns;
 } tac_loss_meter;
 
