@@ -301,7 +301,7 @@ bool outside_player_poll(outside_player *p, tac_seat *seat)
         start += length + 1;
     }
     p->received.size -= start;
-    memmove(p->received.data, p->received.data + start, p->received.size);
+    if (start) memmove(p->received.data, p->received.data + start, p->received.size);
     p->skipping |= p->received.size > MAX_LINE_BYTES;
     if (p->skipping) p->received.size = 0;
     flush_inputs_if_due(p, seat);
