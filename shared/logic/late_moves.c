@@ -64,6 +64,7 @@ void tac_rules_find_late_moves(tac_rules *rules)
     const int32_t fog = rules->stage_of[schema->fields.items[schema->fog_field].component];
     for (int32_t number = 0; fog >= 0 && number < rules->stage_count; number++) {
         const survey s = survey_stage(rules, &rules->stages[number]);
-        rules->repeats_fog |= s.moves_at_end || (number > fog && s.moves > 0);
+        if (s.moves_at_end || (number > fog && s.moves > 0))
+            rules->repeated_fog = &rules->stages[fog];
     }
 }
