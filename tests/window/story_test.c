@@ -112,6 +112,30 @@ static const char *last_message(const theatre *t)
     return t->view.log.count ? t->view.log.messages[t->view.log.count - 1].text.text : "";
 }
 
+Test(story, the_lines_of_a_tick_follow_its_events_and_not_the_look)
+{
+    tac_sim *sim = start_sim(
+        load_xml(
+            "<game><events><event name='a' presentation='true'><arg name='n' type='int'/></event>"
+            "<event name='b' presentation='true'/></events><scenario name='s'><trigger at='1'>"
+            "<emit event='b'/><emit event='a'><n value='1'/></emit><emit event='a'><n "
+            "value='2'/></emit>"
+            "</trigger></scenario><look><dialogue event='b' text='last'/>"
+            "<dialogue event='a' text='ask {n}'/><dialogue event='a' text='answer "
+            "{n}'/></look></game>"),
+        1, 1);
+    scene *s = scene_create(tac_sim_world(sim), tac_content_bundle(tac_sim_content(sim)));
+    scene_show(s, tac_sim_world(sim));
+    run_ticks(sim, 1);
+    scene_show(s, tac_sim_world(sim));
+    static const char *const lines[] = {"ask 1", "answer 1", "ask 2", "answer 2", "last"};
+    cr_assert_eq(s->story.lines.count, TAC_COUNT(lines));
+    for (int32_t i = 0; i < TAC_COUNT(lines); i++)
+        cr_assert_str_eq(s->story.lines.items[i].said.rows.items->text, lines[i]);
+    scene_destroy(s);
+    end_sim(sim);
+}
+
 Test(story, lines_take_turns_and_a_question_waits_for_its_answer)
 {
     theatre *t = theatre_open();

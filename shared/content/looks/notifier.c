@@ -33,6 +33,7 @@ struct tac_notifier {
     level_table spare;
     tac_entity highest_id; /* that has been seen; a higher one has just been spawned */
     bool has_begun;
+    bool keeps_event_order; /* its rows are in the order of the events, and not of the reactions */
     int32_t tick;
     reaction_state *states; /* by reaction, then by seat */
     tac_ints columns[TAC_NOTICES_COLUMN_COUNT];
@@ -63,7 +64,9 @@ tac_notifier *tac_notifier_create_for_effects(const tac_look *look, int32_t view
 
 tac_notifier *tac_notifier_create_for_story(const tac_look *look, int32_t viewer)
 {
-    return create(look, viewer, look->story.items, look->story.count, MAX_NOTICES);
+    tac_notifier *n = create(look, viewer, look->story.items, look->story.count, MAX_NOTICES);
+    n->keeps_event_order = true;
+    return n;
 }
 
 void tac_notifier_destroy(tac_notifier *n)
@@ -136,6 +139,16 @@ static void react(tac_notifier *n, const tac_reaction *r, const tac_formula_scop
     tac_buffer_text(&n->texts.items[row]);
 }
 
+/* Gives an event to the reaction. If the order of events is kept, this is the first reaction to its
+ * kind, and the later ones get it too. */
+static void react_to_event(tac_notifier *n, const tac_reaction *first,
+                           const tac_formula_scope *scope, const int32_t *values)
+{
+    const tac_reaction *end = n->keeps_event_order ? n->reactions + n->reaction_count : first + 1;
+    for (const tac_reaction *r = first; r < end; r++)
+        if (r->event == first->event) react(n, r, scope, values[TAC_SHOWN_X], values[TAC_SHOWN_Y]);
+}
+
 static void read_events(tac_notifier *n, const tac_reaction *r, const tac_world *world)
 {
     int32_t first = n->look->schema->components.items[r->event].first_field;
@@ -147,7 +160,7 @@ static void read_events(tac_notifier *n, const tac_reaction *r, const tac_world 
             values[f] = tac_world_get_item(world, TAC_WORLD_ID, first + f, event);
         tac_formula_scope scope = {world, values[TAC_SHOWN_SENDER], values[TAC_SHOWN_TARGET],
                                    n->viewer, event};
-        react(n, r, &scope, values[TAC_SHOWN_X], values[TAC_SHOWN_Y]);
+        react_to_event(n, r, &scope, values);
     }
 }
 
@@ -167,7 +180,7 @@ static void read_listed_events(tac_notifier *n, const tac_reaction *r, const tac
         tac_formula_scope scope = {
             world, values[TAC_SHOWN_SENDER], values[TAC_SHOWN_TARGET], n->viewer,
             row,   .event_values = values};
-        react(n, r, &scope, values[TAC_SHOWN_X], values[TAC_SHOWN_Y]);
+        react_to_event(n, r, &scope, values);
     }
 }
 
@@ -245,6 +258,26 @@ static void note_highest_id(tac_notifier *n, const tac_world *world, bool jumped
     }
 }
 
+static void read_kind(tac_notifier *n, const tac_reaction *r, const tac_world *verified,
+                      const tac_world *predicted, const tac_event_list *events)
+{
+    if (events)
+        read_listed_events(n, r, predicted, events);
+    else
+        read_events(n, r, verified);
+}
+
+/* Returns the first reaction to the next kind of event after `event`, or NULL. */
+static const tac_reaction *next_kind(const tac_notifier *n, int32_t event)
+{
+    const tac_reaction *found = NULL;
+    for (int32_t i = 0; i < n->reaction_count; i++) {
+        const tac_reaction *r = &n->reactions[i];
+        if (r->event > event && (!found || r->event < found->event)) found = r;
+    }
+    return found;
+}
+
 /* If `events` is NULL, the events are those of the verified world's own tick. */
 static int32_t update(tac_notifier *n, const tac_world *verified, const tac_world *predicted,
                       const tac_event_list *events, bool jumped)
@@ -268,11 +301,12 @@ static int32_t update(tac_notifier *n, const tac_world *verified, const tac_worl
         }
         if (r->event < 0)
             watch_level(n, r, verified, jumped);
-        else if (events)
-            read_listed_events(n, r, predicted, events);
-        else
-            read_events(n, r, verified);
+        else if (!n->keeps_event_order)
+            read_kind(n, r, verified, predicted, events);
     }
+    for (const tac_reaction *r = n->keeps_event_order ? next_kind(n, -1) : NULL; r;
+         r = next_kind(n, r->event))
+        read_kind(n, r, verified, predicted, events);
     if (watches_entities) note_highest_id(n, verified, jumped);
     return n->columns[0].count;
 }
