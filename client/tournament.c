@@ -99,9 +99,8 @@ static bool arrange(tournament *t, tac_error *error)
     return true;
 }
 
-static void note_failed_asserts(tac_match *match, outcome *result)
+static void note_failed_asserts(tac_log log, outcome *result)
 {
-    const tac_log log = tac_sim_log(tac_match_sim(match));
     for (int32_t i = 0; i < log.count && !*result->first_failure; i++)
         if (log.messages[i].test)
             tac_log_message_format(&log.messages[i], TAC_FORMAT_SHORT, result->first_failure,
@@ -121,14 +120,15 @@ static void play_out(const tournament *t, int32_t number, tac_match *match,
     }
     tac_recording_start(recording, match, names);
     tac_watchdog_watch(watchdog, match, recording);
-    note_failed_asserts(match, result);
+    note_failed_asserts(tac_sim_log(tac_match_sim(match)), result);
     while (tac_world_tick(world) < t->options.ticks && !tac_world_ended(world) &&
            !tac_recording_failed(recording)) {
         result->is_waiting = !tac_match_await_command(match);
         if (result->is_waiting || !tac_match_step(match, NULL)) break;
-        note_failed_asserts(match, result);
+        note_failed_asserts(tac_sim_log(tac_match_sim(match)), result);
         tac_worker_progress(worker, tac_world_tick(world), t->options.ticks);
     }
+    note_failed_asserts(tac_match_take_computer_log(match), result);
     tac_watchdog_watch(watchdog, NULL, NULL);
     tac_print_notices(match, false);
 }

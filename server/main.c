@@ -46,6 +46,13 @@ static void finish_replay(server *s, archive_ending ending)
     archive_finish(&s->files, ending, s->room);
 }
 
+/* These messages would otherwise wait for a tick that may never come. */
+static void report_computer_log(server *s)
+{
+    report_log(&s->log, tac_room_sim(s->room),
+               tac_match_take_computer_log(tac_room_match(s->room)));
+}
+
 static void finish_match(server *s)
 {
     /* The replay is still open only if two signals came before the match could end. */
@@ -70,17 +77,19 @@ static void on_room_event(void *context, const tac_room_event *event)
         s->ending = TAC_ENDING_STOPPED;
         archive_start(&s->files, &s->options.recording, public_settings(s), s->room);
         tac_watchdog_watch(s->watchdog, tac_room_match(s->room), s->files.recording);
-        report_log(&s->log, tac_room_sim(s->room));
+        report_log(&s->log, tac_room_sim(s->room), tac_sim_log(tac_room_sim(s->room)));
         break;
     case TAC_ROOM_ROSTER:
         tac_recording_set_tokens(s->files.recording, event->bytes);
         tac_recording_set_settings(s->files.recording, public_settings(s));
         break;
     case TAC_ROOM_STEPPED:
-        report_log(&s->log, tac_room_sim(s->room));
+        report_log(&s->log, tac_room_sim(s->room), tac_sim_log(tac_room_sim(s->room)));
         tac_print_notices(tac_room_match(s->room), s->log.json);
         break;
+    case TAC_ROOM_IDLE: report_computer_log(s); break;
     case TAC_ROOM_ENDED:
+        report_computer_log(s);
         /* The replay is completed at once, so that no client can delay that. */
         s->ending = event->ending;
         finish_replay(s, s->was_signalled && s->ending == TAC_ENDING_STOPPED ? ARCHIVE_SUSPENDED

@@ -8,6 +8,7 @@
 
 typedef struct why_options {
     int32_t tick;
+    bool tick_given;
     const char *entity, *game;
 } why_options;
 
@@ -27,8 +28,8 @@ static bool ask(replay_tool *tool, tac_match *match, tac_error *error)
     if (!entity)
         return TAC_FAIL(
             error, TAC_ERROR_USAGE,
-            "no entity '%s' is alive as tick %d begins; 'tactus replay dump' lists those that are",
-            o->entity, o->tick);
+            "no entity '%s' is alive as tick %d %s; 'tactus replay dump' lists those that are",
+            o->entity, o->tick, o->tick ? "begins" : "ends");
 
     /* The entity may not outlive the step, so it is described first. */
     tac_json line = tac_line_begin();
@@ -37,9 +38,10 @@ static bool ask(replay_tool *tool, tac_match *match, tac_error *error)
     tac_dump_identity(&line, world, entity);
     print_entity(&heading, world, entity);
     tac_frame frame;
-    tac_report *report = tac_replay_frame(tool->replay, o->tick, &frame, error)
-                             ? tac_match_explain_step(match, entity, error)
-                             : NULL;
+    tac_report *report =
+        tac_replay_frame(tool->replay, o->tick, &frame, error)
+            ? (o->tick ? tac_match_explain_step : tac_match_explain_start)(match, entity, error)
+            : NULL;
     bool answered = report != NULL;
     if (answered && tool->json) {
         tac_json_members(&line, tac_report_json(report));
@@ -61,7 +63,7 @@ static bool ask(replay_tool *tool, tac_match *match, tac_error *error)
 static bool why(replay_tool *tool, tac_error *error)
 {
     const why_options *o = tool->options;
-    if (!o->tick || !o->entity)
+    if (!o->tick_given || !o->entity)
         return TAC_FAIL(error, TAC_ERROR_USAGE, "say when and whom, with --tick and --entity");
     if (!tac_replay_has_tick(tool->replay, o->tick, error)) return false;
     if (!replay_game_check(o->game, tool->extensions, error)) return false;
@@ -70,12 +72,13 @@ static bool why(replay_tool *tool, tac_error *error)
     if (o->game && !game) return false;
     tool->desc.content = game;
     tac_timeline *timeline = tac_timeline_open(tool->replay, &tool->desc);
-    tac_match *match = tac_timeline_simulate(timeline, o->tick - 1, error);
+    const int32_t from = tac_max(o->tick - 1, 0);
+    tac_match *match = tac_timeline_simulate(timeline, from, error);
     if (!match && game && error->status == TAC_ERROR_VERSION)
         tac_error_set(error, TAC_ERROR_DIFFERENT,
                       "%s does not reproduce the replay up to tick %d; 'tactus replay verify "
                       "--game' says how it differs",
-                      o->game, o->tick - 1);
+                      o->game, from);
     tac_progress_clear(&tool->progress);
     bool answered = match && ask(tool, match, error);
     tac_timeline_destroy(timeline);
@@ -89,7 +92,8 @@ int replay_why(tac_arguments *arguments)
     tac_extensions extensions;
     tac_extensions_init(&extensions);
     const tac_option options[] = {
-        {"--tick", "N", "The tick to explain.", .number = &o.tick, .low = 1, .high = TAC_MAX_TICK},
+        {"--tick", "N", "The tick to explain; 0 is the scenario.", .number = &o.tick,
+         .high = TAC_MAX_TICK, .given = &o.tick_given},
         {"--entity", "ID|NAME", "An id, a name from the scenario, or 'world'.", .text = &o.entity},
         {"--game", "GAME",
          "Use this game, such as one with <log>s added, in place of the replay's.",

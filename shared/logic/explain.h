@@ -20,9 +20,16 @@ typedef struct tac_readings {
     int32_t count;
 } tac_readings;
 
+/* Where an expression is written. For the result of a game's function, that is the call. */
+static inline tac_source_span tac_written_spot(const tac_expr *expr)
+{
+    return expr->call ? *expr->call : expr->spot;
+}
+
 /* Evaluates an expression on a copy of the scope, and reports no overflow. */
 tac_reading tac_reading_of(const tac_scope *scope, const tac_expr *expr);
-/* Lists the fields, names, searches and calls that an expression reads, each once. */
+/* Lists the fields, names, searches and calls that an expression reads, each once. It also lists
+ * the sides of its comparisons, and the arguments that it gives to the game's functions. */
 tac_readings tac_readings_of(const tac_scope *scope, const tac_expr *expr);
 /* Adds those of another expression, which may be NULL. */
 void tac_readings_add(tac_readings *readings, const tac_scope *scope, const tac_expr *expr);

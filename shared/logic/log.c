@@ -93,12 +93,18 @@ void tac_logger_take(tac_logger *log, tac_logger *worker)
     tac_logger_clear(worker);
 }
 
-void tac_logger_forward(tac_logger *log, tac_logger *from, tac_entity last_excluded)
+void tac_logger_forward(tac_logger *log, tac_logger *from, tac_entity last_excluded, int32_t seat,
+                        int32_t tick)
 {
     const int32_t before = log->pending.count;
-    for (int32_t i = 0; i < from->messages.count; i++)
-        if (from->messages.items[i].entity > last_excluded)
-            TAC_APPEND(log->pending, from->messages.items[i]);
+    for (int32_t i = 0; i < from->messages.count; i++) {
+        tac_log_message message = from->messages.items[i];
+        if (message.entity <= last_excluded) continue;
+        message.entity = 0;
+        message.seat = seat;
+        message.tick = tick;
+        TAC_APPEND(log->pending, message);
+    }
     for (int kind = 0; kind < TAC_LOG_KINDS && log->pending.count > before; kind++)
         log->counts.dropped[kind] += from->counts.dropped[kind];
     if (log->pending.count > MOST_PENDING) trim(log);
@@ -187,7 +193,10 @@ void tac_log_message_print(const tac_log_message *message, tac_buffer *out)
     char file[TAC_LOG_TEXT_SIZE];
     tac_text_copy_printable(file, sizeof file, message->file, strlen(message->file));
     tac_buffer_print(out, "%s:%d: tick %d", file, message->line, message->tick);
-    if (message->entity == TAC_WORLD_ID)
+    if (message->seat)
+        tac_buffer_print(out, ", %s of seat %d", message->type ? message->type : "entity",
+                         message->seat);
+    else if (message->entity == TAC_WORLD_ID)
         tac_buffer_print(out, ", the world");
     else if (message->entity)
         tac_buffer_print(out, ", %s %d", message->type ? message->type : "entity", message->entity);
@@ -205,6 +214,7 @@ void tac_log_message_json(const tac_log_message *message, tac_json *json)
     tac_json_int(json, "line", message->line);
     tac_json_id(json, "entity", tac_max(message->entity, 0));
     tac_json_text(json, "type", message->entity == TAC_WORLD_ID ? "world" : message->type);
+    if (message->seat) tac_json_int(json, "seat", message->seat);
     tac_json_text(json, "text", message->text);
     if (message->test) tac_json_text(json, "test", message->test);
     if (message->test) tac_json_text(json, "values", message->values);

@@ -64,9 +64,10 @@ tac_log tac_logger_view(const tac_logger *log);
 void tac_logger_share(const tac_logger *log, tac_logger *worker);
 void tac_logger_take(tac_logger *log, tac_logger *worker);
 
-/* Adds to the pending messages those of another run that are from ids past `last_excluded`, and
- * empties that run's log. */
-void tac_logger_forward(tac_logger *log, tac_logger *from, tac_entity last_excluded);
+/* Adds to the pending messages those of a computer player's run that are from ids past
+ * `last_excluded`, with its seat and the match's tick. Empties that run's log. */
+void tac_logger_forward(tac_logger *log, tac_logger *from, tac_entity last_excluded, int32_t seat,
+                        int32_t tick);
 
 /* These two take back a refused macro's messages. None may be pending. */
 static inline tac_log_mark tac_logger_mark(const tac_logger *log) { return log->counts; }

@@ -11,7 +11,10 @@ typedef struct tac_traced_loop {
     int32_t turns, active_turns, idle_turns; /* the last two count only those that are shown */
 } traced_loop;
 
-void tac_trace_free(tac_trace *trace) { TAC_FREE(trace->steps.items, trace->readings.items); }
+void tac_trace_free(tac_trace *trace)
+{
+    TAC_FREE(trace->steps.items, trace->readings.items, trace->items.items);
+}
 
 tac_traced_entity tac_trace_entity(const tac_world *world, tac_entity id)
 {
@@ -68,7 +71,8 @@ static void read_parts(const tac_scope *scope, const tac_expr *const *exprs, int
 static void add_test(const tac_scope *scope, const tac_expr *test, const char *word,
                      const tac_effect *effect)
 {
-    tac_trace_step step = step_of(scope, TAC_TRACE_TEST, effect ? effect->spot : test->spot);
+    tac_trace_step step =
+        step_of(scope, TAC_TRACE_TEST, effect ? effect->spot : tac_written_spot(test));
     step.name = word;
     step.test = test;
     step.effect = effect;
@@ -79,28 +83,45 @@ static void add_test(const tac_scope *scope, const tac_expr *test, const char *w
 
 bool tac_trace_test(tac_scope *scope, const tac_expr *test, const char *word)
 {
-    if (is_shown(scope) && test->spot.source) add_test(scope, test, word, NULL);
+    if (is_shown(scope) && tac_written_spot(test).source) add_test(scope, test, word, NULL);
     return tac_evaluate(scope, test);
+}
+
+static void add_with_arguments(tac_trace *trace, tac_trace_step step, const tac_argument *arguments,
+                               int32_t count, const int32_t *values)
+{
+    step.arguments = arguments;
+    step.first_item = trace->items.count;
+    step.item_count = count;
+    if (!tac_trace_add(trace, step)) return;
+    for (int32_t a = 0; a < count; a++)
+        TAC_APPEND(trace->items, (tac_reading){.kind = arguments[a].kind,
+                                               .labels = arguments[a].labels,
+                                               .value = values[a]});
 }
 
 void tac_trace_command(const tac_scope *scope, int32_t kind)
 {
     if (!is_shown(scope)) return;
     tac_trace_step step = step_of(scope, TAC_TRACE_COMMAND, (tac_source_span){0});
-    step.name = scope->run->schema->commands.items[kind].name;
+    const tac_signature *command = &scope->run->schema->commands.items[kind];
+    step.name = command->name;
     step.value = (tac_reading){.kind = TAC_INT, .value = scope->owner};
-    tac_trace_add(scope->run->vm.trace, step);
+    add_with_arguments(scope->run->vm.trace, step, command->arguments, command->argument_count,
+                       scope->locals);
 }
 
 void tac_trace_event(const tac_scope *scope, int32_t kind, int32_t component)
 {
     if (!is_shown(scope)) return;
     tac_trace_step step = step_of(scope, TAC_TRACE_EVENT, (tac_source_span){0});
-    step.name = scope->run->rules->events[kind].name;
+    const tac_event_rule *event = &scope->run->rules->events[kind];
+    step.name = event->name;
     step.component = scope->run->schema->components.items[component].name;
     step.value = (tac_reading){.kind = TAC_ENTITY, .value = scope->event[TAC_EVENT_SENDER]};
     step.target = tac_trace_entity(scope->run->world, step.value.value);
-    tac_trace_add(scope->run->vm.trace, step);
+    add_with_arguments(scope->run->vm.trace, step, event->arguments, event->argument_count,
+                       scope->event + TAC_EVENT_ARGUMENTS);
 }
 
 static bool is_deed(const tac_trace_step *step)
@@ -233,8 +254,13 @@ static void perform_deed(tac_scope *scope, const tac_effect *effect)
     tac_trace *trace = scope->run->vm.trace;
     const tac_entity target = effect->entity ? tac_reading_of(scope, effect->entity).value
                               : effect->kind == TAC_EFFECT_EMIT ? 0
+                              : effect->kind == TAC_EFFECT_END  ? TAC_WORLD_ID
                                                                 : scope->self;
-    if ((scope->self != trace->subject && target != trace->subject) || !is_written(effect)) {
+    /* The spot of a value that the scenario gives is an element that is named after its field. */
+    const bool is_starting_value =
+        !scope->run->world->tick && effect->kind == TAC_EFFECT_WRITE && effect->spot.source;
+    if ((scope->self != trace->subject && target != trace->subject) ||
+        !(is_written(effect) || is_starting_value)) {
         tac_perform_one(scope, effect);
         return;
     }
@@ -244,11 +270,13 @@ static void perform_deed(tac_scope *scope, const tac_effect *effect)
         step_of(scope, is_write ? TAC_TRACE_WRITE : TAC_TRACE_ACTION, effect->spot);
     step.effect = effect;
     step.target = tac_trace_entity(scope->run->world, target);
-    step.outcome = TAC_OUTCOME_APPLIED;
+    step.outcome = effect->kind == TAC_EFFECT_END && tac_world_ended(scope->run->world)
+                       ? TAC_OUTCOME_IGNORED
+                       : TAC_OUTCOME_APPLIED;
 
     /* A spawn's type and owner may read its index, and a sort's arguments are for each item. */
     const tac_expr *parts[4 + TAC_MAX_ARGUMENTS] = {effect->entity, effect->index};
-    const bool reorders = effect->kind == TAC_EFFECT_SHUFFLE || effect->kind == TAC_EFFECT_SORT;
+    const bool reorders = tac_effect_reorders(effect);
     if (effect->kind != TAC_EFFECT_SPAWN) parts[2] = effect->value;
     if (!reorders) parts[3] = effect->count;
     for (int32_t a = 0; !reorders && a < tac_min(effect->argument_count, TAC_MAX_ARGUMENTS); a++)
@@ -256,10 +284,12 @@ static void perform_deed(tac_scope *scope, const tac_effect *effect)
     if (!tac_spot_has_tag(effect->spot, "take")) read_parts(scope, parts, TAC_COUNT(parts), &step);
     if (is_write) {
         tac_trace_write(scope, effect, step);
-        return;
+    } else if (reorders) {
+        tac_trace_reorder(scope, effect, step);
+    } else {
+        tac_trace_add(trace, step);
+        tac_perform_one(scope, effect);
     }
-    tac_trace_add(trace, step);
-    tac_perform_one(scope, effect);
 }
 
 /* An <each> may become a test of its `when`, round a loop, round a test of its `where`. */

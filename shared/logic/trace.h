@@ -44,6 +44,11 @@ typedef struct tac_trace_step {
     tac_reading value;
     int32_t first_reading, reading_count; /* the values of its parts, among the trace's readings */
     int32_t turns, folded_turns;
+    /* These are among the trace's items. A command or an event has one for each of `arguments`. A
+     * sort or a shuffle has the first items of its list before, and then as many after. */
+    int32_t first_item, item_count;
+    const tac_argument *arguments;
+    bool has_reordered; /* a sort or a shuffle changed its list, whose length is `before` */
 
     tac_write write; /* the value of an erase is the item that it removed */
     bool is_queued;
@@ -55,13 +60,13 @@ typedef struct tac_trace_step {
     int64_t order; /* a write that was applied later has a greater one */
 } tac_trace_step;
 
-enum { TAC_MAX_TRACE_STEPS = 20000 };
+enum { TAC_MAX_TRACE_STEPS = 20000, TAC_MAX_TRACED_ITEMS = 64 };
 
 /* To make one, set `subject` and leave the rest zero. */
 typedef struct tac_trace {
     tac_entity subject;
     TAC_ARRAY(tac_trace_step) steps;
-    TAC_ARRAY(tac_reading) readings;
+    TAC_ARRAY(tac_reading) readings, items;
     int64_t dropped; /* steps past the limit */
     int64_t last_order;
 
@@ -94,9 +99,16 @@ void tac_trace_flush(tac_run *run);
 tac_trace_step *tac_trace_add(tac_trace *trace, tac_trace_step step);
 /* Performs a write, whose `when` holds, and records it as `step`. */
 void tac_trace_write(tac_scope *scope, const tac_effect *effect, tac_trace_step step);
+/* Does the same for a sort or a shuffle. */
+void tac_trace_reorder(tac_scope *scope, const tac_effect *effect, tac_trace_step step);
 tac_traced_entity tac_trace_entity(const tac_world *world, tac_entity id);
 /* Whether the spot is of an element that has one of these tags, which are separated by spaces. */
 bool tac_spot_has_tag(tac_source_span spot, const char *tags);
+
+static inline bool tac_effect_reorders(const tac_effect *effect)
+{
+    return effect && (effect->kind == TAC_EFFECT_SHUFFLE || effect->kind == TAC_EFFECT_SORT);
+}
 
 static inline bool tac_write_resizes(tac_write_op op)
 {

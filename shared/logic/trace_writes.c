@@ -58,6 +58,47 @@ void tac_trace_write(tac_scope *scope, const tac_effect *effect, tac_trace_step 
     tac_trace_add(run->vm.trace, step);
 }
 
+/* --- Sorts and shuffles. */
+
+/* The effect's body names its list, or the two lists that hold the halves of vectors. */
+static tac_reading reordered_item(const tac_world *world, const tac_trace_step *step, int32_t index)
+{
+    const tac_effect *x = step->effect->body;
+    const tac_field *field = &world->schema->fields.items[x->field];
+    return (tac_reading){
+        .kind = field->kind,
+        .labels = field->labels,
+        .value = tac_world_get_item(world, step->target.id, x->field, index),
+        .y = x->next ? tac_world_get_item(world, step->target.id, x->next->field, index) : 0,
+        .is_vector = x->next != NULL};
+}
+
+void tac_trace_reorder(tac_scope *scope, const tac_effect *effect, tac_trace_step step)
+{
+    tac_trace *trace = scope->run->vm.trace;
+    const tac_world *world = scope->run->world;
+    step.write = (tac_write){TAC_WRITE_CLEAR, scope->self, step.target.id, effect->body->field};
+    const cell list = cell_of(world, &step.write);
+    if (!list.exists) step.outcome = TAC_OUTCOME_IGNORED;
+    step.before = step.after = list.length;
+    TAC_ARRAY(tac_reading) old = {0};
+    for (int32_t i = 0; i < list.length; i++) TAC_APPEND(old, reordered_item(world, &step, i));
+    tac_perform_one(scope, effect);
+    for (int32_t i = 0; i < old.count; i++) {
+        const tac_reading now = reordered_item(world, &step, i);
+        step.has_reordered |= now.value != old.items[i].value || now.y != old.items[i].y;
+    }
+    const int32_t kept = tac_min(old.count, TAC_MAX_TRACED_ITEMS);
+    step.first_item = trace->items.count;
+    step.item_count = 2 * kept;
+    if (tac_trace_add(trace, step)) {
+        TAC_EXTEND(trace->items, old.items, kept);
+        for (int32_t i = 0; i < kept; i++)
+            TAC_APPEND(trace->items, reordered_item(world, &step, i));
+    }
+    free(old.items);
+}
+
 /* --- Queued writes. */
 
 typedef struct queued {

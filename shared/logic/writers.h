@@ -18,6 +18,10 @@ struct tac_rules;
 /* Appends the commands and components that can write the field, in the order in which a tick runs
  * them. */
 void tac_field_writers(const struct tac_rules *rules, int32_t field, tac_writers *out);
+/* Does the same for entities of one type, and so leaves out the values that are given to new
+ * entities of other types. With `at_start`, the scenario's own writes come first. */
+void tac_value_writers(const struct tac_rules *rules, int32_t type, int32_t field, bool at_start,
+                       tac_writers *out);
 /* Appends what can switch a component on or off in one type: its layers, its rule and its
  * deciders. */
 void tac_switch_writers(const struct tac_rules *rules, int32_t type, int32_t component,

@@ -13,7 +13,7 @@ void tac_computers_set(tac_computers *computers, tac_sim *sim, int32_t seat, int
     *player = NULL;
     if (level == TAC_NONE) return;
     *player = tac_player_create(tac_sim_content(sim), seat, tac_sim_seed(sim), level);
-    tac_player_report_to(*player, sim);
+    tac_player_report_to(*player, sim, &computers->refused);
     computers->levels[seat - 1] = level;
     computers->seat_count = tac_max(computers->seat_count, seat);
 }

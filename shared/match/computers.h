@@ -3,6 +3,7 @@
 #define TAC_MATCH_COMPUTERS_H
 
 #include "base/limits.h"
+#include "match/game_ai.h"
 #include <tactus/match.h>
 
 /* A zeroed one has no players. Free it before the simulation that they play in. */
@@ -10,6 +11,7 @@ typedef struct tac_computers {
     tac_player *players[TAC_MAX_SEATS]; /* from seat 1 */
     int32_t levels[TAC_MAX_SEATS];      /* the level that each player was made with */
     int32_t seat_count;                 /* the highest seat that has ever had a player */
+    tac_refused_command refused;        /* the last of theirs, since any command was accepted */
 } tac_computers;
 
 /* Implements tac_match_set_computer. A seat that is given the same level again keeps its player. */
@@ -21,8 +23,7 @@ void tac_computers_think(tac_computers *computers, const tac_world *world, tac_c
 void tac_computers_pass_idle_tick(tac_computers *computers);
 void tac_computers_free(tac_computers *computers);
 
-/* Makes tac_sim_locate find this player while it thinks, and tac_sim_log give its messages
- * (player.c). */
-void tac_player_report_to(tac_player *player, tac_sim *sim);
+/* Does what tac_game_ai_report_to does, if the player is the game's own (player.c). */
+void tac_player_report_to(tac_player *player, tac_sim *sim, tac_refused_command *refused);
 
 #endif

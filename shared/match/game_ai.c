@@ -22,7 +22,8 @@ struct tac_game_ai {
     tac_commands sent, commands;
     tac_changes set_aside; /* the AI's queued removals and spawns, while commands run */
     tac_ints units, remembered;
-    tac_logger *match_log; /* where its own entities' messages go, or NULL */
+    tac_logger *match_log;        /* where its own entities' messages go, or NULL */
+    tac_refused_command *refused; /* where a command that it drops goes, or NULL */
 };
 
 static bool takes_part(const tac_rules *rules, const tac_stage *stage)
@@ -60,8 +61,9 @@ tac_game_ai *tac_game_ai_create(const tac_content *content, int32_t seat, uint64
     return ai;
 }
 
-void tac_game_ai_report_to(tac_game_ai *ai, tac_sim *sim)
+void tac_game_ai_report_to(tac_game_ai *ai, tac_sim *sim, tac_refused_command *refused)
 {
+    ai->refused = refused;
     tac_vm_report_to(&ai->run.vm, tac_sim_run(sim)->vm.location, 0);
     ai->match_log = &tac_sim_run(sim)->players_log;
     ai->run.log.is_on = true;
@@ -144,15 +146,20 @@ static void try_commands(tac_game_ai *ai)
                 TAC_APPEND(ai->units, sent->items[i].units[0]);
         } while (++i < sent->count && ai->units.count < signature->max_units &&
                  is_same_but_for_units(&command, &sent->items[i]));
-        if (!names_only_real_entities(signature, &command)) continue;
         if (signature->input == TAC_INPUT_AXIS)
             command.arguments[0] = tac_min(tac_max(command.arguments[0], -TAC_ONE), TAC_ONE);
         command.seat = ai->seat;
         command.units = ai->units.items;
         command.unit_count = ai->units.count;
         tac_verdict verdict;
-        tac_command_run(&ai->run, &command, (uint32_t)ai->commands.count, &verdict);
-        if (!verdict.refusal) tac_commands_add(&ai->commands, &command);
+        if (names_only_real_entities(signature, &command))
+            tac_command_run(&ai->run, &command, (uint32_t)ai->commands.count, &verdict);
+        else
+            tac_refuse(&verdict, TAC_REFUSED_ARGUMENT, "it names an entity that is only imagined");
+        if (!verdict.refusal)
+            tac_commands_add(&ai->commands, &command);
+        else if (ai->refused)
+            *ai->refused = (tac_refused_command){command, verdict};
     }
     ai->run.log.is_on = ai->match_log != NULL;
     swap_changes(ai);
@@ -179,7 +186,8 @@ const tac_commands *tac_game_ai_think(tac_game_ai *ai, const tac_world *world, i
     }
     ai->run.world->tick = tick;
     tac_run_commit(&ai->run);
-    if (ai->match_log) tac_logger_forward(ai->match_log, &ai->run.log, FIRST_ID);
+    if (ai->match_log)
+        tac_logger_forward(ai->match_log, &ai->run.log, FIRST_ID, ai->seat, world->tick);
     if (location) tac_run_location_leave(location);
     return &ai->commands;
 }

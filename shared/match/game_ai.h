@@ -11,13 +11,19 @@
 
 typedef struct tac_game_ai tac_game_ai;
 
+/* A command that did not run. Its units are not kept. There is none if `verdict` is zero. */
+typedef struct tac_refused_command {
+    tac_command command;
+    tac_verdict verdict;
+} tac_refused_command;
+
 /* Returns NULL if the game has no <computer>. Levels count from 1, and any other number means the
  * default level. */
 tac_game_ai *tac_game_ai_create(const tac_content *content, int32_t seat, uint64_t seed,
                                 int32_t level);
-/* Makes tac_sim_locate find this player while it thinks, and tac_sim_log give its messages. The
- * simulation must outlive it. */
-void tac_game_ai_report_to(tac_game_ai *ai, tac_sim *sim);
+/* Makes tac_sim_locate find this player while it thinks, and tac_sim_log give its messages. Each
+ * command that it drops is stored in `refused`. Both must outlive it. */
+void tac_game_ai_report_to(tac_game_ai *ai, tac_sim *sim, tac_refused_command *refused);
 void tac_game_ai_destroy(tac_game_ai *ai);
 
 /* Returns the commands for the tick after this world's, with no sequence numbers. They are lent

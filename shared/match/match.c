@@ -3,6 +3,7 @@
 
 #include "content/waits.h"
 #include "logic/rules.h"
+#include "world/format.h"
 
 enum { PATIENCE_SECONDS = 600 }; /* of game time, for computer players in a wait */
 
@@ -30,6 +31,8 @@ void tac_match_destroy(tac_match *match)
     match->is_abandoned = true;
     tac_match_finish(match);
     tac_computers_free(&match->computers);
+    tac_logger_free(&match->computer_log);
+    tac_buffer_free(&match->refusal_text);
     tac_editor_free(&match->editor);
     tac_commands_free(&match->next);
     tac_commands_free(&match->current);
@@ -140,12 +143,19 @@ static void run_stages(tac_match *match)
 static void count_commands(tac_match *match)
 {
     for (int32_t i = 0; i < match->current.count; i++) {
-        if (match->current.items[i].kind < TAC_COMMAND_FIRST_DECLARED) continue;
+        const tac_command *command = &match->current.items[i];
+        if (command->kind < TAC_COMMAND_FIRST_DECLARED) continue;
         match->tallies[TAC_TALLY_COMMANDS]++;
-        if (tac_sim_refusal(match->sim, i))
-            match->tallies[TAC_TALLY_REFUSED]++;
-        else
+        if (!tac_sim_refusal(match->sim, i)) {
             match->waited_ticks = 0;
+            match->computers.refused.verdict.refusal = TAC_ACCEPTED;
+            continue;
+        }
+        match->tallies[TAC_TALLY_REFUSED]++;
+        if (tac_computers_play(&match->computers, command->seat) &&
+            command->kind < tac_match_world(match)->schema->commands.count)
+            match->computers.refused =
+                (tac_refused_command){*command, tac_sim_verdicts(match->sim)[i]};
     }
 }
 
@@ -192,6 +202,33 @@ bool tac_match_await_command(tac_match *match)
         match->has_thought = true;
     }
     return match->next.count;
+}
+
+tac_log tac_match_take_computer_log(tac_match *match)
+{
+    tac_logger_clear(&match->computer_log);
+    tac_logger_take(&match->computer_log, &tac_sim_run(match->sim)->players_log);
+    tac_logger_settle(&match->computer_log);
+    return tac_logger_view(&match->computer_log);
+}
+
+const char *tac_match_computer_refusal(tac_match *match)
+{
+    const tac_refused_command *refused = &match->computers.refused;
+    if (!refused->verdict.refusal) return NULL;
+    const tac_schema *schema = tac_match_world(match)->schema;
+    const tac_signature *signature = &schema->commands.items[refused->command.kind];
+    tac_buffer *text = &match->refusal_text;
+    text->size = 0;
+    tac_buffer_print(text, "%s", signature->name);
+    for (int32_t a = 0; a < signature->argument_count; a++) {
+        const tac_argument *argument = &signature->arguments[a];
+        tac_buffer_print(text, " %s=", argument->name);
+        tac_value_print(text, schema, argument->kind, argument->labels,
+                        refused->command.arguments[a], TAC_FORMAT_SHORT);
+    }
+    tac_buffer_print(text, " from seat %d: %s", refused->command.seat, refused->verdict.reason);
+    return tac_buffer_text(text);
 }
 
 bool tac_match_step(tac_match *match, tac_error *error)

@@ -2,6 +2,7 @@
 #ifndef TAC_MATCH_MATCH_H
 #define TAC_MATCH_MATCH_H
 
+#include "logic/log.h"
 #include "match/computers.h"
 #include "match/editor.h"
 #include "match/notices.h"
@@ -13,6 +14,8 @@ struct tac_match {
 
     TAC_ARRAY(tac_command_source) sources;
     tac_computers computers;
+    tac_logger computer_log; /* what tac_match_take_computer_log has lent */
+    tac_buffer refusal_text; /* what tac_match_computer_refusal has lent */
     tac_editor editor;
     uint32_t sequences[TAC_MAX_SEATS + 1]; /* the last sequence number of each seat */
     bool keeps_order;                      /* the sources have put the commands in order already */

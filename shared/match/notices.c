@@ -46,8 +46,9 @@ static tac_report *report_loss(int kind, tac_loss loss)
                                           "look for a handler that emits more of it than it gets"},
     };
     tac_report *report = tac_notice_begin(NULL);
-    tac_string_list_add(&report->warnings, "at tick %d, %s '%s' %s (%" PRId64 " such so far)",
-                        loss.tick, phrases[kind][0], loss.subject, phrases[kind][1], loss.count);
+    tac_string_list_add(&report->warnings, "at tick %d, %s '%s%s%s' %s (%" PRId64 " such so far)",
+                        loss.tick, phrases[kind][0], loss.component ? loss.component : "",
+                        loss.component ? "." : "", loss.subject, phrases[kind][1], loss.count);
     return tac_report_end(report, true);
 }
 

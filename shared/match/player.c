@@ -237,9 +237,9 @@ static void play_at_random(tac_player *player, const tac_world *world, tac_comma
     }
 }
 
-void tac_player_report_to(tac_player *player, tac_sim *sim)
+void tac_player_report_to(tac_player *player, tac_sim *sim, tac_refused_command *refused)
 {
-    if (player->ai) tac_game_ai_report_to(player->ai, sim);
+    if (player->ai) tac_game_ai_report_to(player->ai, sim, refused);
 }
 
 /* Inputs that were set before another command are given before it, since it may read them. */

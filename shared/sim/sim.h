@@ -14,6 +14,9 @@
 tac_sim *tac_sim_create_empty(const tac_content *content, bool portable);
 /* Does what tac_sim_create does, and logs spawns from the scenario's on. `chooser` may be zero. */
 tac_sim *tac_sim_create_logged(const tac_sim_desc *desc, tac_id_chooser chooser, tac_error *error);
+/* Does what tac_sim_create does, and records the scenario's effects in `trace`. */
+struct tac_trace;
+tac_sim *tac_sim_create_traced(const tac_sim_desc *desc, struct tac_trace *trace, tac_error *error);
 /* Counts the times that its state has been replaced or tampered with, and not stepped. */
 uint64_t tac_sim_jumps(const tac_sim *sim);
 /* After the first of these, the second gives the spawns of each later tick. Before, it is NULL. */

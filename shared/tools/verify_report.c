@@ -21,7 +21,7 @@ static void list_writers(const tac_difference *d, const tac_content *content, ta
     int32_t field = component < 0 ? -1 : tac_schema_field(schema, component, d->field);
     int32_t type = d->entity ? tac_schema_type(schema, d->type) : TAC_WORLD_TYPE;
     if (field >= 0)
-        tac_field_writers(tac_content_rules(content), field, writers);
+        tac_value_writers(tac_content_rules(content), type, field, d->tick == 0, writers);
     else if (component >= 0 && type >= 0)
         tac_switch_writers(tac_content_rules(content), type, component, writers);
 }

@@ -281,18 +281,54 @@ static void observer_free(observer *o)
     TAC_FREE(o->e.stages.items, o->values.items);
 }
 
+static void begin_arrays(observer *o)
+{
+    tac_json_begin_array(&o->components, NULL);
+    tac_json_begin_array(&o->steps, NULL);
+    tac_json_begin_array(&o->deciders, NULL);
+}
+
+static bool check_alive(const tac_world *world, tac_entity entity, tac_error *error)
+{
+    return tac_world_alive(world, entity) ||
+           TAC_FAIL(error, TAC_ERROR_USAGE, "entity %d is not alive", entity);
+}
+
+tac_report *tac_match_explain_start(tac_match *match, tac_entity entity, tac_error *error)
+{
+    const tac_world *world = tac_match_world(match);
+    if (world->tick) {
+        tac_error_set(error, TAC_ERROR_USAGE, "the match is at tick %d, not 0", world->tick);
+        return NULL;
+    }
+    if (!check_alive(world, entity, error)) return NULL;
+    observer o = {{NULL, {entity}, tac_trace_entity(world, entity)}};
+    tac_match *again = tac_match_of_sim(tac_sim_create_traced(
+        &(tac_sim_desc){tac_sim_content(match->sim), tac_sim_seed(match->sim),
+                        tac_world_seat_count(world), !tac_sim_simd(match->sim)},
+        &o.e.trace, error));
+    tac_report *report = NULL;
+    if (again) {
+        o.e.run = tac_sim_run(again->sim);
+        begin_arrays(&o);
+        while (o.e.stages.count < o.e.trace.steps.count) TAC_APPEND(o.e.stages, "scenario");
+        tac_buffer_print(&o.lines, "  in  scenario\n");
+        tac_why_print_steps(&o.e, 0, &o.lines, &o.steps);
+        describe_deciders(&o);
+        report = make_report(&o, again);
+    }
+    observer_free(&o);
+    tac_match_destroy(again);
+    return report;
+}
+
 tac_report *tac_match_explain_step(tac_match *match, tac_entity entity, tac_error *error)
 {
     const tac_world *world = tac_match_world(match);
-    if (!tac_world_alive(world, entity)) {
-        tac_error_set(error, TAC_ERROR_USAGE, "entity %d is not alive", entity);
-        return NULL;
-    }
+    if (!check_alive(world, entity, error)) return NULL;
     tac_run *run = tac_sim_run(match->sim);
-    observer o = {{run, {entity}, tac_trace_entity(world, entity)}};
-    tac_json_begin_array(&o.components, NULL);
-    tac_json_begin_array(&o.steps, NULL);
-    tac_json_begin_array(&o.deciders, NULL);
+    observer o = {{run, {entity}, tac_trace_entity(world, entity), tac_world_ended(world)}};
+    begin_arrays(&o);
     TAC_RESERVE(o.values, world->schema->fields.count);
     compare_values(&o, false);
 

@@ -8,7 +8,7 @@
 /* The kinds of sentence in the summary, in the order in which they come. */
 typedef enum tac_why_topic {
     TAC_WHY_FAILURES, /* failed asserts, and refused commands */
-    TAC_WHY_FATE,     /* its removal, or its change of type */
+    TAC_WHY_FATE,     /* the end of the match; its removal, or its change of type */
     TAC_WHY_CHANGES,  /* that effects made to its fields */
     TAC_WHY_WASTED,   /* writes that came to nothing */
     TAC_WHY_SWITCHES, /* components that have just stopped */
@@ -22,6 +22,7 @@ typedef struct tac_explainer {
     tac_run *run;
     tac_trace trace;
     tac_traced_entity subject;
+    bool had_ended;                 /* the match, before this tick */
     TAC_ARRAY(const char *) stages; /* by step: the name of the stage that it was in */
     tac_string_list sentences[TAC_WHY_TOPICS];
 } tac_explainer;
@@ -35,6 +36,9 @@ void tac_why_print_field(const tac_explainer *e, const tac_write *write, tac_buf
 /* Appends a value of the write's field. */
 void tac_why_print_value(const tac_explainer *e, const tac_write *write, int32_t value,
                          tac_format format, tac_buffer *out);
+/* Appends the list of a sort or a shuffle, as it was before or after: "[3, 1, 2]". */
+void tac_why_print_list(const tac_explainer *e, const tac_trace_step *step, bool is_after,
+                        tac_format format, tac_buffer *out);
 /* Appends "combat.xml:31". */
 void tac_why_print_place(tac_source_span spot, tac_buffer *out);
 /* Appends why a write came to nothing, as in "lost to the set by archer 3". */

@@ -37,6 +37,22 @@ void tac_why_print_value(const tac_explainer *e, const tac_write *write, int32_t
     tac_value_print(out, e->run->schema, field->kind, field->labels, value, format);
 }
 
+void tac_why_print_list(const tac_explainer *e, const tac_trace_step *step, bool is_after,
+                        tac_format format, tac_buffer *out)
+{
+    const int32_t count = step->item_count / 2;
+    tac_buffer_byte(out, '[');
+    for (int32_t i = 0; i < count; i++) {
+        if (i) tac_buffer_print(out, ", ");
+        tac_reading_print(e->run->rules,
+                          &e->trace.items.items[step->first_item + is_after * count + i], format,
+                          out);
+    }
+    if (count < step->before && format != TAC_FORMAT_JSON)
+        tac_buffer_print(out, ", and %d more", step->before - count);
+    tac_buffer_byte(out, ']');
+}
+
 void tac_why_print_place(tac_source_span spot, tac_buffer *out)
 {
     tac_buffer_print(out, "%s:%d", spot.source->name, tac_source_span_line(spot));
@@ -128,7 +144,7 @@ static void print_test(const tac_trace_step *step, tac_buffer *out)
 {
     if (step->name) {
         tac_buffer_print(out, "%s ", step->name);
-        tac_print_source(out, step->test->spot);
+        tac_print_source(out, tac_written_spot(step->test));
     } else {
         print_tag(step->spot, out);
     }
@@ -137,14 +153,45 @@ static void print_test(const tac_trace_step *step, tac_buffer *out)
         tac_buffer_print(out, " fires");
 }
 
+static void print_arguments(const tac_explainer *e, const tac_trace_step *step, tac_buffer *out)
+{
+    for (int32_t a = 0; a < step->item_count; a++) {
+        tac_buffer_print(out, " %s=", step->arguments[a].name);
+        tac_reading_print(e->run->rules, &e->trace.items.items[step->first_item + a],
+                          TAC_FORMAT_ROUNDED, out);
+    }
+}
+
+static void print_action(const tac_explainer *e, const tac_trace_step *step, tac_buffer *out)
+{
+    const bool reorders = tac_effect_reorders(step->effect);
+    print_tag(step->spot, out);
+    if (step->outcome == TAC_OUTCOME_UNDONE || (reorders && step->outcome != TAC_OUTCOME_APPLIED)) {
+        tac_buffer_print(out, ": ");
+        tac_why_print_waste(e, step, out);
+    } else if (step->outcome == TAC_OUTCOME_IGNORED) {
+        tac_buffer_print(out, ": was ignored, because the match had ended");
+    } else if (reorders) {
+        tac_buffer_print(out, ": %s", step->has_reordered ? "" : "stays ");
+        tac_why_print_list(e, step, false, TAC_FORMAT_ROUNDED, out);
+        if (!step->has_reordered) return;
+        tac_buffer_print(out, " -> ");
+        tac_why_print_list(e, step, true, TAC_FORMAT_ROUNDED, out);
+    }
+}
+
 static void print_step(const tac_explainer *e, const tac_trace_step *step, tac_buffer *out)
 {
     switch (step->kind) {
     case TAC_TRACE_COMMAND:
-        tac_buffer_print(out, "command %s from seat %d", step->name, step->value.value);
+        tac_buffer_print(out, "command %s", step->name);
+        print_arguments(e, step, out);
+        tac_buffer_print(out, " from seat %d", step->value.value);
         break;
     case TAC_TRACE_EVENT:
-        tac_buffer_print(out, "event %s from ", step->name);
+        tac_buffer_print(out, "event %s", step->name);
+        print_arguments(e, step, out);
+        tac_buffer_print(out, " from ");
         tac_why_print_entity(e, step->target, out);
         tac_buffer_print(out, ", in %s", step->component);
         break;
@@ -165,11 +212,7 @@ static void print_step(const tac_explainer *e, const tac_trace_step *step, tac_b
             tac_buffer_print(out, ", of which %d not shown", step->folded_turns);
         break;
     case TAC_TRACE_WRITE: print_write(e, step, out); break;
-    case TAC_TRACE_ACTION:
-        print_tag(step->spot, out);
-        if (step->outcome != TAC_OUTCOME_UNDONE) break;
-        tac_buffer_print(out, ": ");
-        tac_why_print_waste(e, step, out);
+    case TAC_TRACE_ACTION: print_action(e, step, out); break;
     }
 }
 
@@ -255,7 +298,15 @@ static void step_json(const tac_explainer *e, int32_t index, tac_json *json)
         reading_json(e, "value", &step->value, json);
     }
     if (step->kind == TAC_TRACE_WRITE) write_json(e, step, json);
+    for (int side = 0; side < 2 && step->kind == TAC_TRACE_ACTION &&
+                       tac_effect_reorders(step->effect) && step->outcome == TAC_OUTCOME_APPLIED;
+         side++) {
+        tac_json_raw(json, side ? "new" : "old", "");
+        tac_why_print_list(e, step, side, TAC_FORMAT_JSON, &json->text);
+    }
     tac_json_begin_object(json, "values");
+    for (int32_t a = 0; step->arguments && a < step->item_count; a++)
+        reading_json(e, step->arguments[a].name, &e->trace.items.items[step->first_item + a], json);
     for (int32_t i = 0; i < step->reading_count; i++) {
         const tac_reading *reading = &e->trace.readings.items[step->first_reading + i];
         text.size = 0;

@@ -110,6 +110,52 @@ static void tell_change(tac_explainer *e, int32_t first, bool *is_told, tac_buff
     tac_buffer_free(&causes);
 }
 
+static void tell_reorder(tac_explainer *e, int32_t index, tac_buffer *text)
+{
+    const tac_trace_step *step = &e->trace.steps.items[index];
+    const bool is_own = step->target.id == e->subject.id;
+    tac_why_print_field(e, &step->write, text);
+    if (!is_own) {
+        tac_buffer_print(text, " of ");
+        tac_why_print_entity(e, step->target, text);
+    }
+    for (int side = 0; side < 2; side++) {
+        tac_buffer_print(text, side ? " to " : " went from ");
+        tac_why_print_list(e, step, side, TAC_FORMAT_ROUNDED, text);
+    }
+    tac_buffer_print(text, ": ");
+    tac_why_print_entity(e, step->actor, text);
+    tac_buffer_print(text, " %s it", step->effect->kind == TAC_EFFECT_SORT ? "sorted" : "shuffled");
+    print_where(e, index, text);
+    add_sentence(e, is_own ? TAC_WHY_CHANGES : TAC_WHY_DEEDS, text);
+}
+
+/* Only the <end>s of one stage can apply, and of those the one from the lowest id decides. */
+static void tell_ending(tac_explainer *e, tac_buffer *text)
+{
+    const tac_world *world = e->run->world;
+    if (e->had_ended || !tac_world_ended(world)) return;
+    const tac_trace_step *steps = e->trace.steps.items;
+    int32_t cause = -1;
+    for (int32_t i = 0; i < e->trace.steps.count; i++)
+        if (steps[i].kind == TAC_TRACE_ACTION && steps[i].effect->kind == TAC_EFFECT_END &&
+            steps[i].outcome == TAC_OUTCOME_APPLIED &&
+            (cause < 0 || steps[i].actor.id < steps[cause].actor.id))
+            cause = i;
+    if (cause < 0 && e->subject.id != TAC_WORLD_ID) return;
+    if (tac_world_winner(world))
+        tac_buffer_print(text, "The match ended, and seat %d won", tac_world_winner(world));
+    else
+        tac_buffer_print(text, "The match ended with no winner");
+    if (cause >= 0) {
+        tac_buffer_print(text, ": ");
+        tac_why_print_entity(e, steps[cause].actor, text);
+        tac_buffer_print(text, " ran <end>");
+        print_where(e, cause, text);
+    }
+    add_sentence(e, TAC_WHY_FATE, text);
+}
+
 static void tell_waste(tac_explainer *e, int32_t index, tac_buffer *text)
 {
     const tac_trace_step *step = &e->trace.steps.items[index];
@@ -186,7 +232,10 @@ static void tell_writes(tac_explainer *e, tac_buffer *text)
     int32_t told[2] = {0}; /* of other entities, and of the subject */
     for (int32_t i = 0; i < e->trace.steps.count; i++) {
         const tac_trace_step *step = &e->trace.steps.items[i];
+        if (step->has_reordered && step->outcome == TAC_OUTCOME_APPLIED) tell_reorder(e, i, text);
         if (step->kind != TAC_TRACE_WRITE || is_told[i]) continue;
+        /* An <end> queues these two writes, and has a sentence of its own. */
+        if (step->write.field == TAC_MATCH_ENDED || step->write.field == TAC_MATCH_WINNER) continue;
         if (is_change(step) && told[step->target.id == e->subject.id]++ < MOST_TOLD)
             tell_change(e, i, is_told, text);
         /* A write to none is a usual way of writing to nobody, and a set may lose to its like. */
@@ -203,6 +252,7 @@ void tac_why_summarise(tac_explainer *e, const tac_match *match, tac_buffer *out
 {
     tac_buffer text = {0};
     tell_failures(e, match, &text);
+    tell_ending(e, &text);
     tell_fate(e, &text);
     tell_writes(e, &text);
     int32_t count = 0;

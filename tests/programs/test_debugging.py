@@ -1,5 +1,7 @@
 """check's causes and stale reads, <log> and <assert>, and replay why."""
 import re
+import subprocess
+import threading
 
 from support import SERVER, SOURCE, ProgramTest
 
@@ -239,6 +241,77 @@ class Logs(ProgramTest):
         self.assertLess(names.count("log"), 1600)
 
 
+class WaitingComputers(ProgramTest):
+    """The player's first command is accepted on tick 2, and it drops all the later ones."""
+
+    def setUp(self):
+        super().setUp()
+        self.write("g.xml", game(
+            sections='<commands><command name="go"><arg name="to" type="int"/>'
+            '<require test="world.W.n = 0" reason="gone already"/><set field="world.W.n" to="1"/>'
+            '</command></commands><components><component name="Mind">'
+            '<assert test="tick != 5"/><send command="go"><to value="7"/></send></component>'
+            '</components><types><type name="mind"><component class="Mind"/></type></types>'
+            '<computer><level name="easy" type="mind" every="1"/></computer>')
+            .replace("<game>", '<game waits="true">'))
+
+    def test_a_failed_assert_gives_the_seat_and_the_tick_of_the_match(self):
+        failure, result = self.lines("run", "g.xml", "--ai", 1, status=1)
+        self.assertEqual([failure[key] for key in ("event", "tick", "seat", "entity", "values")],
+                         ["assert_failed", result["ticks"], 1, None, "tick is 5"])
+        self.assertEqual((result["waiting"], result["asserts_failed"]), (True, 1))
+        match = self.lines("tournament", "g.xml", "--seeds", 1, status=1)[0]
+        self.assertIn("tick 2, mind of seat 1: assert failed", match["first_failure"])
+
+    def test_the_last_dropped_command_is_named(self):
+        self.assertIn("could not give was go to=7 from seat 1: gone already\n",
+                      self.tactus("run", "g.xml", "--ai", 1, status=1).stderr)
+
+    def test_the_server_prints_the_failure_during_the_wait(self):
+        with subprocess.Popen(
+                [SERVER, "g.xml", "--bind", "127.0.0.1", "--port", "0", "--hidden", "--players",
+                 "0", "--ai", "1"], cwd=self.folder, text=True,
+                stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as server:
+            deadline = threading.Timer(20, server.kill)
+            deadline.start()
+            failure = next((line for line in server.stderr if "assert failed" in line), "")
+            deadline.cancel()
+            server.kill()
+        self.assertIn("tick 2, mind of seat 1: assert failed: tick != 5", failure)
+
+
+class Writers(ProgramTest):
+    def writers(self, xml):
+        """Plays the game with 1 for its # sign, and verifies that with 2."""
+        self.tactus("run", self.write("g.xml", xml.replace("#", "1")), "--ticks", 2, "--record",
+                    "m.tacreplay")
+        self.write("g.xml", xml.replace("#", "2"))
+        return self.lines("replay", "verify", "m.tacreplay", "--game", "g.xml",
+                          status=1)[0]["writers"]
+
+    def test_the_scenario_is_a_writer_and_a_send_is_not(self):
+        commands = "".join(f'<command name="c{i}"/>' for i in range(8))
+        sends = "".join(f'<send command="c{i}"/>' for i in range(8))
+        self.assertEqual(self.writers(game(
+            sections=f'<commands>{commands}</commands><components><component name="Mind">{sends}'
+            '</component></components><types><type name="mind"><component class="Mind"/></type>'
+            '</types><computer><level name="easy" type="mind"/></computer>',
+            scenario='<spawn type="t" name="a"/>\n<set field="@a.C.n" to="#"/>')),
+            ["the scenario (g.xml:3)"])
+
+    def test_a_spawn_of_another_type_is_not(self):
+        spawn = '<spawn type="%s" when="tick = 9"><component class="C"><n value="4"/></component>' \
+                '</spawn>\n'
+        self.assertEqual(self.writers(game(
+            spawn % "u" + spawn % "t" + '<set field="n" to="#"/>',
+            '<types><type name="u"><component class="C"/></type></types>')),
+            ["C (g.xml:3)", "C (g.xml:4)"])
+
+    def test_a_full_list_is_named_with_its_component(self):
+        self.write("g.xml", game('<push field="deck" value="1"/>'))
+        self.assertIn("the list 'C.deck' was", self.tactus("run", "g.xml", "--ticks", 2).stderr)
+
+
 class Why(ProgramTest):
     def why(self, xml, entity=1, tick=1, script=""):
         self.tactus("run", self.write("g.xml", xml), "--ticks", tick, "--record", "m.tacreplay",
@@ -319,3 +392,53 @@ class Why(ProgramTest):
             f'<each name="i" in="range({stated(5) + 9})"><add field="n" value="1"/></each>'))
         self.assertEqual(len(answer["steps"]), stated(5))
         self.assertGreater(answer["steps_dropped"], 0)
+
+    def test_a_sort_shows_the_list_before_and_after(self):
+        answer, text = self.why(game('<sort field="deck"/><set field="deck[0]" to="9"/>'
+                                     '<sort field="deck"/>'))
+        self.assertIn("C.deck went from [9, 6, 7] to [6, 7, 9]: t 1 sorted it at g.xml:2.",
+                      answer["summary"])
+        self.assertIn('<sort field="deck"/>: stays [5, 6, 7]', text)
+        self.assertEqual((answer["steps"][-1]["old"], answer["steps"][-1]["new"]),
+                         ([9, 6, 7], [6, 7, 9]))
+        answer, text = self.why(game(
+            '<field name="big" type="int" max="99"/><each name="i" in="range(99)">'
+            '<push field="big" value="i"/></each><shuffle field="big"/>'))
+        self.assertEqual(answer["steps"][-1]["old"], list(range(stated(6))))
+        self.assertRegex(text, f"and {99 - stated(6)} more.: t 1 shuffled it")
+
+    def test_the_end_of_the_match_is_told(self):
+        command = '<commands><command name="quit"><units/><end winner="1"/></command></commands>'
+        for xml, script in [(game('<end winner="1"/>'), ""),
+                            (game(sections=command), "1 1 quit units=1")]:
+            for entity in (1, "world"):
+                self.assertEqual(self.why(xml, entity, script=script)[0]["summary"],
+                                 ["The match ended, and seat 1 won: t 1 ran <end> at g.xml:2."])
+
+    def test_a_list_is_not_given_the_value_of_its_length_or_its_holder(self):
+        answer, _ = self.why(game(
+            '<call procedure="mark"><list value="@a.C.deck"/></call>'
+            '<assert test="length(C.deck) = 3"/>',
+            '<procedure name="mark" of="list"><push field="list" value="1"/></procedure>'))
+        self.assertEqual([step["values"] for step in answer["steps"]], [{}, {"length(C.deck)": 3}])
+
+    def test_commands_calls_and_comparisons_show_their_values(self):
+        answer, text = self.why(game(
+            sections='<function name="row" of="c">c / 6</function>'
+            '<function name="far" of="c">c > 9</function>\n<commands><command name="go"><units/>'
+            '<arg name="to" type="int"/><require test="row(to + 12) > to - 3"/>'
+            '<require test="far(to)"/></command></commands>'), script="1 1 go to=4 units=1")
+        self.assertIn("command go to=4 from seat 1", text)
+        self.assertEqual([(step["what"], step["line"], step["values"])
+                          for step in answer["steps"]], [
+            ("go", None, {"to": 4}),
+            ("require row(to + 12) > to - 3", 3,
+             {"row(to + 12)": 2, "to - 3": 1, "to + 12": 16, "to": 4}),
+            ("require far(to)", 3, {"to": 4})])
+
+    def test_tick_0_explains_the_scenario(self):
+        xml = game(scenario='<spawn type="t" name="a"><component class="C"><n value="3"/>'
+                   '</component></spawn>\n<push field="@a.C.deck" value="8"/>')
+        self.assertEqual(self.why(xml, "a", 0)[0]["summary"], [
+            "C.n rose from 0 to 3: t 1 set it to 3 at g.xml:2.",
+            "C.deck went from 3 to 4 items: the world pushed 8 at g.xml:3."])

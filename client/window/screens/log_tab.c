@@ -40,7 +40,8 @@ static void draw_text(canvas *c, box *room, pen p, const char *text)
 
 static void draw_message(canvas *c, box *room, const tac_log_message *m, bool is_of_this_tick)
 {
-    short_string who = m->type                     ? string_of("%s %d", m->type, m->entity)
+    short_string who = m->seat                     ? string_of("the computer in seat %d", m->seat)
+                       : m->type                   ? string_of("%s %d", m->type, m->entity)
                        : m->entity == TAC_WORLD_ID ? string_of("the world")
                                                    : string_of("no entity");
     text_print(c, cut_top(room, 16, 0), pen_in(SMALL, is_of_this_tick ? ACCENT : DIM),

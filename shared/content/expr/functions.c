@@ -180,7 +180,11 @@ static tac_term build_has(tac_call *c)
 static tac_term build_length(tac_call *c)
 {
     tac_term list = c->arguments[0];
-    if (list.whole_list) return (tac_term){list.expr, .spot = c->spot};
+    if (list.whole_list) {
+        tac_expr length = *list.expr;
+        length.spot = c->spot; /* so that a message does not give the length as the list's value */
+        return (tac_term){tac_make_node(c->parser->resolver, length), .spot = c->spot};
+    }
     if (tac_is_vector(list)) return tac_build_vector_length(c);
     if (list.expr || list.word)
         TAC_MISTAKE(c->parser->resolver, list.spot,

@@ -56,6 +56,11 @@ static tac_term expand(tac_parser *parser, const tac_xml *node, const tac_term *
     tac_term result = tac_parse_body(&inner, node->content, parser->depth);
     parser->env->draws = inner.draws;
     result.spot = spot;
+    if (result.expr && !result.y && !result.whole_list && !inner.on_view) {
+        tac_expr root = *result.expr;
+        root.call = tac_arena_copy(parser->resolver->arena, &spot, 1, sizeof spot);
+        result.expr = tac_arena_copy(parser->resolver->arena, &root, 1, sizeof root);
+    }
     /* A call is not a field that can be written. A whole list keeps its source, since contains()
      * and find() need to know which list it is. */
     if (!result.whole_list) result.source = (tac_target){0};
@@ -71,8 +76,10 @@ bool tac_parse_game_call(tac_parser *parser, tac_text name, tac_term *term)
     tac_commas commas = {0};
     int32_t count = tac_parse_arguments(parser, arguments, &commas);
     tac_source_span spot = tac_span(parser, name.spot);
-    for (int32_t i = 0; i < tac_min(count, TAC_MAX_CALL_ARGUMENTS); i++)
+    for (int32_t i = 0; i < tac_min(count, TAC_MAX_CALL_ARGUMENTS); i++) {
         arguments[i].stands_for_length |= arguments[i].whole_list && parser->env->formula;
+        arguments[i].is_function_argument = true;
+    }
     *term = !parser->stopped && node->content.text &&
                     tac_may_expand(parser->env, strlen(node->content.text), spot)
                 ? expand(parser, node, arguments, count, commas, spot)

@@ -70,7 +70,9 @@ tac_term tac_local_term(tac_parser *parser, const tac_local *local, tac_source_s
         /* A word is resolved later. It keeps its place in the call, which is where the mistake
          * is if the word is unknown. */
         if (!argument.word) argument.spot = spot;
-        if (argument.whole_list) return argument;
+        const bool keeps_spot = argument.whole_list || argument.is_function_argument;
+        argument.is_function_argument = false;
+        if (keeps_spot) return argument;
         argument.expr = as_written(parser, argument.expr, argument.labels, spot);
         argument.y = as_written(parser, argument.y, argument.labels, spot);
         return argument;
@@ -171,8 +173,10 @@ const tac_expr *tac_hold(tac_environment *env, tac_chain *chain, const tac_expr 
     if (!held) return expr;
     if (env->local_count + KEPT_FOR_INNER_NAMES >= TAC_MAX_LOCALS)
         let.value = tac_expr_fit(arena, let.value, spot);
-    if (let.value->is_long)
-        held = tac_expr_join(arena, held, tac_add_hidden_local(env, TAC_INT, spot));
+    /* A message shows the local only where a name is written for it, which gives it a spot. */
+    held = let.value->is_long
+               ? tac_expr_join(arena, held, tac_add_hidden_local(env, TAC_INT, spot))
+               : tac_make_leaf(env->resolver, TAC_NODE_LOCAL, held->kind, held->value);
     tac_chain_add(env->resolver, chain, let);
     return held;
 }

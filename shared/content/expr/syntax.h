@@ -100,6 +100,7 @@ typedef struct tac_term {
     const struct tac_term *pair;
     bool
         stands_for_length; /* a whole list that a look has passed, and so may be used as a number */
+    bool is_function_argument; /* messages name it as the call does, and not as the body does */
 } tac_term;
 
 #define TAC_BAD_TERM ((tac_term){0})

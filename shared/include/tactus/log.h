@@ -18,6 +18,9 @@ typedef struct tac_log_message {
     const char *test;               /* of an <assert>, as it was written; NULL for a <log> */
     char text[TAC_LOG_TEXT_SIZE];   /* may be "" */
     char values[TAC_LOG_TEXT_SIZE]; /* what the test read, as in "Health.hp is -5"; or "" */
+    /* The seat of the computer player that said it, or 0 if the match did. A player's entity is not
+     * in the match, so `entity` is then 0, though `type` is set. */
+    int32_t seat;
 } tac_log_message;
 
 /* One tick's messages. Their order does not depend on threads or vector instructions. */

@@ -89,6 +89,14 @@ TAC_API bool tac_match_step(tac_match *match, tac_error *error);
  * command. Returns false if nothing is left that could move the match: there is no such player, or
  * none has had a command accepted in ten minutes of game time. Your own sources are not asked. */
 TAC_API bool tac_match_await_command(tac_match *match);
+/* Returns the messages that computer players have logged since the last step or the last call. They
+ * would otherwise wait for the next step, which may never come while the game waits. They are lent
+ * until the next call. */
+TAC_API tac_log tac_match_take_computer_log(tac_match *match);
+/* Describes the last command that a computer player dropped or had refused, with the reason.
+ * Returns NULL if there has been none since a command was last accepted. It is lent until the next
+ * call. */
+TAC_API const char *tac_match_computer_refusal(tac_match *match);
 /* Returns the commands of the step that is running, or else of the last step, in the order in which
  * they run. They are lent until the next step. */
 TAC_API const tac_commands *tac_match_commands(const tac_match *match);

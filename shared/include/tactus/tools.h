@@ -36,6 +36,9 @@ TAC_API tac_report *tac_replay_compare(tac_replay *a, const char *a_name, tac_re
 /* Steps the match once, and reports what an entity's rules, effects and deciders did, as `replay
  * why` does. It fails without stepping if the entity is not alive. */
 TAC_API tac_report *tac_match_explain_step(tac_match *match, tac_entity entity, tac_error *error);
+/* Does the same for tick 0, by running the match's scenario again in another simulation. The match
+ * must be at tick 0, and does not change. */
+TAC_API tac_report *tac_match_explain_start(tac_match *match, tac_entity entity, tac_error *error);
 
 /* --- Making one replay from another. */
 
