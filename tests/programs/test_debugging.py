@@ -303,9 +303,10 @@ class Writers(ProgramTest):
         spawn = '<spawn type="%s" when="tick = 9"><component class="C"><n value="4"/></component>' \
                 '</spawn>\n'
         self.assertEqual(self.writers(game(
-            spawn % "u" + spawn % "t" + '<set field="n" to="#"/>',
-            '<types><type name="u"><component class="C"/></type></types>')),
-            ["C (g.xml:3)", "C (g.xml:4)"])
+            spawn % "u" + spawn % "t" + spawn % "if(C.n > 0, u, v)" + spawn % "if(C.n > 0, u, t)"
+            + '<set field="n" to="#"/>', '<types><type name="u"><component class="C"/></type>'
+            '<type name="v"><component class="C"/></type></types>')),
+            ["C (g.xml:3)", "C (g.xml:5)", "C (g.xml:6)"])
 
     def test_a_full_list_is_named_with_its_component(self):
         self.write("g.xml", game('<push field="deck" value="1"/>'))
