@@ -207,3 +207,23 @@ Test(lobby, one_that_has_asked_for_the_replay_beforehand_is_still_ready)
     tac_buffer_free(&fetched);
     match_destroy(m);
 }
+
+/* A full link holds a lobby back, so one from before a move can follow the new stream. */
+Test(lobby, a_late_lobby_does_not_change_whose_world_a_client_holds)
+{
+    match *m = match_create(load_ledger(), (match_options){.players = 2});
+    client *ada, *bo;
+    match_start_with_two(m, &ada, &bo);
+    tac_shared_buffer *old =
+        tac_shared_buffer_of_record(TAC_MESSAGE_LOBBY, &tac_lobby_form, tac_room_lobby(m->room));
+    GRANTED(m, bo, TAC_REQUEST_SIT, .seat = 0);
+    cr_assert_eq(bo->counts[TAC_SEAT_JOINED], 2);
+
+    tac_link_send_shared(&tac_lobby_find_user(&m->room->lobby, person_of(bo))->connection->link,
+                         old);
+    tac_shared_buffer_release(old);
+    match_run_ms(m, 2);
+    cr_assert_eq(tac_lobby_person(lobby_of(bo), person_of(bo))->seat, 2);
+    cr_assert_eq(seat_of(bo), 0);
+    match_destroy(m);
+}

@@ -193,9 +193,10 @@ static void check_hash(tac_seat *seat, uint64_t expected, tac_seat_event_kind su
     if (seat->state != TAC_CLIENT_PLAYING) advance_to_play(seat);
 }
 
-static bool is_in_match(const tac_client_match *match)
+bool tac_seat_is_in_match(const tac_seat *seat)
 {
-    return match->progress != TAC_PROGRESS_NONE && match->progress != TAC_PROGRESS_FINISHED;
+    tac_match_progress progress = seat->match.progress;
+    return progress != TAC_PROGRESS_NONE && progress != TAC_PROGRESS_FINISHED;
 }
 
 /* A seat that asked only to predict need not fail if it cannot simulate. A fault in what the server
@@ -225,7 +226,7 @@ static void receive_match(tac_seat *seat, const tac_message *message)
     bool is_repeat =
         match->progress == TAC_PROGRESS_FINISHED && message->replay_id == match->replay_id;
     bool same_session =
-        (is_in_match(match) || is_repeat) && message->session_id == match->session_id;
+        (tac_seat_is_in_match(seat) || is_repeat) && message->session_id == match->session_id;
     bool same_world = same_session && match->replica.lent &&
                       (message->sync == TAC_SYNC_LOCKSTEP) == match->lockstep &&
                       message->overview == match->replica.overview;
@@ -346,7 +347,7 @@ bool tac_seat_receive_match_message(tac_seat *seat, const tac_message *message)
 bool tac_seat_holds_last_tick(const tac_seat *seat)
 {
     const tac_client_match *match = &seat->match;
-    return is_in_match(match) && match->replica.verified && match->tick == match->last_tick;
+    return tac_seat_is_in_match(seat) && match->replica.verified && match->tick == match->last_tick;
 }
 
 static void finish(tac_seat *seat)
@@ -376,7 +377,7 @@ void tac_seat_leave_match(tac_seat *seat)
     tac_client_match *match = &seat->match;
     TAC_ASSERT(seat->lobby && seat->lobby->stage == TAC_STAGE_LOBBY);
     tac_client_state_change(&seat->state, TAC_ON_MATCH_LEFT);
-    if (!is_in_match(match)) return;
+    if (!tac_seat_is_in_match(seat)) return;
     if (tac_seat_holds_last_tick(seat)) {
         finish(seat);
     } else if (seat->lobby->resumed) {

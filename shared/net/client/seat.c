@@ -83,6 +83,9 @@ tac_seat_status tac_seat_status_of(const tac_seat *seat)
 {
     const tac_world *world = tac_seat_world(seat);
     tac_seat_status status = seat->status;
+    /* A lobby may be older or newer than the match's stream, so it cannot say whose world this is.
+     */
+    if (tac_seat_is_in_match(seat)) status.seat = seat->match.seat;
     status.sync = seat->match.replica.predictor ? TAC_SYNC_PREDICT
                   : seat->match.lockstep        ? TAC_SYNC_LOCKSTEP
                                                 : TAC_SYNC_MIRROR;

@@ -199,6 +199,8 @@ uint32_t tac_seat_queue_command(tac_seat *seat, const tac_command *command, int3
 void tac_seat_send_turn(tac_seat *seat);
 /* Reports as lost the commands that are not known to have run, and forgets them all. */
 void tac_seat_abandon_commands(tac_seat *seat);
+/* Returns whether the seat follows a match, and has yet to report its end. */
+bool tac_seat_is_in_match(const tac_seat *seat);
 /* Returns whether the seat holds the last tick with the right hash, and has yet to report
  * the end. */
 bool tac_seat_holds_last_tick(const tac_seat *seat);
