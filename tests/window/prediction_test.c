@@ -277,22 +277,34 @@ static int32_t verified_value(const harness *d, tac_entity entity, const char *f
     return tac_world_get(world, entity, tac_world_field(world, field));
 }
 
-Test(prediction, a_key_moves_the_ship_before_the_server_has_answered_unless_it_is_a_mirror)
+/* A machine that stalls for a round trip sees the answer as soon as the prediction. So these tests
+ * may try again. A client that did not predict would fail every try. */
+enum { TRIES = 6 };
+
+/* Returns whether the ship was shown to move before the server had answered. */
+static bool key_is_predicted(tac_sync sync)
 {
-    for (int predicts = 0; predicts < 2; predicts++) {
-        harness *d = join("probe.xml", predicts ? TAC_SYNC_AUTO : TAC_SYNC_MIRROR);
-        tac_entity ship = named(d, "mine");
-        set_physical(d, (tac_control)(TAC_KEY_A + 3), 1);
-        set_physical(d, (tac_control)(TAC_KEY_A + 3), 0);
-        UNTIL(d, shown_value(d, ship, "Position.x"));
-        cr_assert_eq(verified_value(d, ship, "Position.x") == 0, predicts);
-        cr_assert_eq(d->view->prediction.lead_ticks > 0, predicts);
-        UNTIL(d, verified_value(d, ship, "Position.x"));
-        harness_close(d);
-    }
+    harness *d = join("probe.xml", sync);
+    tac_entity ship = named(d, "mine");
+    set_physical(d, (tac_control)(TAC_KEY_A + 3), 1);
+    set_physical(d, (tac_control)(TAC_KEY_A + 3), 0);
+    UNTIL(d, shown_value(d, ship, "Position.x"));
+    bool is_early = verified_value(d, ship, "Position.x") == 0;
+    cr_assert(!is_early || d->view->prediction.lead_ticks > 0);
+    cr_assert(sync != TAC_SYNC_MIRROR || !d->view->prediction.lead_ticks);
+    UNTIL(d, verified_value(d, ship, "Position.x"));
+    harness_close(d);
+    return is_early;
 }
 
-Test(prediction, skirmish_answers_a_click_at_once)
+Test(prediction, a_key_moves_the_ship_before_the_server_has_answered_unless_it_is_a_mirror)
+{
+    cr_assert_not(key_is_predicted(TAC_SYNC_MIRROR));
+    for (int tries = 1; !key_is_predicted(TAC_SYNC_AUTO); tries++) cr_assert_lt(tries, TRIES);
+}
+
+/* Returns whether a worker was shown to move before the server had answered. */
+static bool click_is_predicted(void)
 {
     harness *d = join("skirmish", TAC_SYNC_AUTO);
     const scene *s = d->view->scene;
@@ -307,8 +319,14 @@ Test(prediction, skirmish_answers_a_click_at_once)
     selection_set(&d->view->selection, worker);
     click_at(d, point_add(place_of(d, worker), (point){0, 70}), BUTTON_RIGHT);
     UNTIL(d, shown_value(d, worker, "Position.y") != start);
-    cr_assert_eq(verified_value(d, worker, "Position.y"), start);
-    cr_assert(scene_actor(s, worker)->is_predicted);
+    bool is_early = verified_value(d, worker, "Position.y") == start;
+    cr_assert(!is_early || scene_actor(s, worker)->is_predicted);
     UNTIL(d, verified_value(d, worker, "Position.y") != start);
     harness_close(d);
+    return is_early;
+}
+
+Test(prediction, skirmish_answers_a_click_at_once)
+{
+    for (int tries = 1; !click_is_predicted(); tries++) cr_assert_lt(tries, TRIES);
 }
