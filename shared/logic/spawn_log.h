@@ -11,6 +11,7 @@ typedef struct tac_logged_spawn {
     int32_t type, owner;
     int32_t command;   /* which of the tick's commands made it, from 1; or 0 */
     int32_t placement; /* which of the scenario's placements made it, from 1; or 0 */
+    uint32_t site;     /* a hash of the <spawn> effect that made it, or 0 */
 } tac_logged_spawn;
 
 typedef TAC_ARRAY(tac_logged_spawn) tac_spawn_log;

@@ -34,8 +34,9 @@ void tac_changes_copy_spawn(tac_changes *changes, const tac_world *world, const 
                                                            : spawn.type);
         return;
     }
-    tac_spawn copy = {spawn.spawner, spawn.becomes, spawn.type, spawn.owner,
-                      changes->spawn_writes.count};
+    tac_spawn copy = {
+        spawn.spawner,     spawn.becomes, spawn.type, spawn.owner, changes->spawn_writes.count,
+        .site = spawn.site};
     TAC_APPEND(changes->spawns, copy);
     for (int32_t w = 0; w < spawn.write_count; w++)
         tac_changes_spawn_write(changes, from->spawn_writes.items[spawn.first_write + w]);

@@ -150,7 +150,7 @@ static void perform_spawn(tac_scope *scope, const tac_effect *effect)
         scope->locals[effect->local_count] = i;
         int32_t type = tac_evaluate(scope, effect->value);
         if (!tac_changes_spawn(changes, scope->run->world, scope->self, type,
-                               tac_evaluate_or(scope, effect->owner, scope->owner)))
+                               tac_evaluate_or(scope, effect->owner, scope->owner), effect->site))
             break;
         give_values(scope, effect);
         if (effect->continuation) capture_locals(scope, effect);

@@ -56,6 +56,44 @@ static int32_t *list_placements(const tac_rules *rules, const tac_rules *other)
     return origins;
 }
 
+static void note_site(void *sites, const tac_effect *effect)
+{
+    if (effect->kind == TAC_EFFECT_SPAWN) TAC_APPEND(*(tac_ints *)sites, (int32_t)effect->site);
+}
+
+static tac_ints list_sites(const tac_rules *rules)
+{
+    tac_ints sites = {0};
+    tac_rules_visit(rules, &(tac_visitor){NULL, note_site, &sites});
+    if (sites.count)
+        tac_sort(sites.items, sites.count, sizeof *sites.items, tac_int_precedes, NULL);
+    return sites;
+}
+
+/* Several spawns may be written alike. If fewer are now, it is not known which was edited, so none
+ * of them counts as unchanged. */
+static tac_ints list_unchanged_sites(const tac_rules *recorded, const tac_rules *actual)
+{
+    const tac_ints before = list_sites(recorded);
+    const tac_ints after = list_sites(actual);
+    tac_ints unchanged = {0};
+    for (int32_t b = 0, a = 0; b < before.count;) {
+        const int32_t site = before.items[b];
+        int32_t lost = 0;
+        for (; b < before.count && before.items[b] == site; b++) lost++;
+        for (; a < after.count && after.items[a] <= site; a++) lost -= after.items[a] == site;
+        if (lost <= 0) TAC_APPEND(unchanged, site);
+    }
+    TAC_FREE(before.items, after.items);
+    return unchanged;
+}
+
+static bool is_unchanged(const tac_origins *o, int32_t site)
+{
+    int32_t at = tac_lower_bound(o->sites.items, o->sites.count, sizeof site, site);
+    return at < o->sites.count && o->sites.items[at] == site;
+}
+
 void tac_origins_init(tac_origins *o, const tac_rules *recorded, const tac_rules *actual,
                       bool allows_drift)
 {
@@ -63,6 +101,7 @@ void tac_origins_init(tac_origins *o, const tac_rules *recorded, const tac_rules
     *o = (tac_origins){{recorded, actual},
                        tac_allocate((size_t)schema->types.count, sizeof *o->types),
                        {list_placements(recorded, actual), list_placements(actual, recorded)},
+                       list_unchanged_sites(recorded, actual),
                        recorded->revision != TAC_RULES_1_0 && actual->revision != TAC_RULES_1_0,
                        .window_count = allows_drift ? TAC_ORIGIN_WINDOWS : 1};
     for (int32_t t = 1; t < schema->types.count; t++)
@@ -73,7 +112,7 @@ void tac_origins_init(tac_origins *o, const tac_rules *recorded, const tac_rules
 
 void tac_origins_free(tac_origins *o)
 {
-    free(o->types);
+    TAC_FREE(o->types, o->sites.items);
     for (int side = 0; side < TAC_SIDES; side++)
         TAC_FREE(o->placements[side], o->entities[side].items);
     for (int32_t w = 0; w < o->window_count; w++) tac_occurrences_free(&o->spawns[w]);
@@ -104,6 +143,7 @@ static tac_occurrence occurrence_of(const tac_origins *o, tac_side side, tac_log
 {
     const int32_t type = side == TAC_RECORDED ? o->types[spawn.type] : spawn.type;
     tac_occurrence made = {tac_spawn_kind(type, spawn.owner), spawner, tick, .name = spawn.id};
+    if (is_unchanged(o, (int32_t)spawn.site)) made.kind ^= (int32_t)spawn.site;
     if (spawn.placement) made.origin = o->placements[side][spawn.placement];
     if (is_name(made.origin)) made.kind = 0;
     if (spawn.command && o->knows_commands) {

@@ -4,7 +4,8 @@
  * Two entities match if they have the same origin. That is an entity's name, if it has one in both
  * games. Otherwise it is its type and owner, what made it, about when, and its order among those
  * that are alike in all that. What made it is a placement of the scenario, one recorded command, or
- * else the match of its spawner. None of this is state. */
+ * else the match of its spawner; and which <spawn>, if both games have that unchanged. None of this
+ * is state. */
 #ifndef TAC_MATCH_ORIGINS_H
 #define TAC_MATCH_ORIGINS_H
 
@@ -28,6 +29,7 @@ typedef struct tac_origins {
     const tac_rules *rules[TAC_SIDES];
     int32_t *types;                 /* for each recorded type, the actual one, or -1 */
     int32_t *placements[TAC_SIDES]; /* for each placement, the origin of its entities */
+    tac_ints sites;                 /* of the <spawn> effects that have not changed, sorted */
     bool knows_commands;            /* both logs say which command made an entity */
     tac_entity last_shared_id;      /* ids up to this were given before the two matches began */
     bool has_shifted; /* some actual entity has no match, or has another id than its match */

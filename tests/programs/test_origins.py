@@ -111,6 +111,14 @@ class Farm(ReplayTest):
         found = self.verify("late.tacreplay", self.farm(*LUCKY, *IN_SCENARIO, *IN_COMMAND))
         self.assertEqual(found["new_entities"], [{"type": "flag", "count": 1, "first_tick": 20}])
 
+    def test_a_new_spawn_of_the_same_type_does_not_take_the_place_of_an_old_one(self):
+        name = self.record_farm()
+        shell = '<spawn type="egg" %s><component class="Egg"><mark value="99"/></component></spawn>'
+        for where, when, tick in ('"buy">', "", 20), ('name="Lay">', 'when="tick = 10"', 10):
+            found = self.verify(name, self.farm(where, where + shell % when))
+            self.assertEqual([(new["type"], new["first_tick"]) for new in found["new_entities"]],
+                             [("egg", tick)])
+
     def test_rerecord_gives_each_command_to_the_same_entity_even_if_it_comes_late_or_early(self):
         for laying in "= 10", "= 13", "= 7":
             name = self.record_farm()

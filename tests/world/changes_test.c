@@ -284,10 +284,10 @@ static void queue_changes(const maker *k, tac_changes *changes, const tac_world 
     for (int32_t n = spawns + pick_count(k, MOST_CHANGES); n; n--) {
         int32_t spawner = tac_rng_between(k->rng, 1, WRITERS);
         int32_t type = pick(k, k->to_type, 1, TYPES - 1);
-        bool queued =
-            n <= spawns
-                ? tac_changes_spawn(changes, world, spawner, type, tac_rng_between(k->rng, -1, 3))
-                : tac_changes_become(changes, world, spawner, pick_entity(k), type);
+        bool queued = n <= spawns
+                          ? tac_changes_spawn(changes, world, spawner, type,
+                                              tac_rng_between(k->rng, -1, 3), 0)
+                          : tac_changes_become(changes, world, spawner, pick_entity(k), type);
         int32_t count = queued ? tac_rng_between(k->rng, 0, 3) : 0;
         tac_write *writes = queued ? tac_changes_spawn_writes(changes, count) : NULL;
         for (int32_t w = 0; w < count; w++) writes[w] = make_write(k);

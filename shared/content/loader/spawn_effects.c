@@ -140,6 +140,7 @@ bool tac_read_spawn(tac_environment *env, const tac_xml *node, tac_effect *effec
                             "exists only once the <spawn> has made it; nest the effects that use "
                             "it inside the <spawn>, after its <component>s");
     effect->kind = TAC_EFFECT_SPAWN;
+    effect->site = (uint32_t)tac_xml_hash(node, true);
     effect->count = tac_parse_attribute(env, node, "count", TAC_INT);
     if (!tac_add_local(env, (tac_text){"index"}, (tac_shape){TAC_INT})) return false;
     effect->value = tac_parse_value(env, tac_xml_get(node, "type"), (tac_shape){TAC_TYPE});

@@ -189,6 +189,7 @@ void tac_exec_create(tac_batch *batch, const tac_instruction *instruction, tac_l
     const int32_t write_count = instruction->argument_count -
                                 (continuation ? __builtin_popcountll(continuation->locals) : 0);
     const bool spawns = instruction->code == TAC_CODE_SPAWN;
+    const uint32_t site = instruction->effect->site;
     for (int32_t i = 0; i < lanes.count; i++) {
         int32_t lane = lanes.items[i];
         if (batch->spawn_failed && spawns && tac_operand_at(in[2], lane)) continue;
@@ -196,7 +197,7 @@ void tac_exec_create(tac_batch *batch, const tac_instruction *instruction, tac_l
         int32_t type = tac_operand_at(in[0], lane);
         int32_t second = tac_operand_at(in[1], lane);
         batch->spawn_failed =
-            spawns ? !tac_changes_spawn(changes, world, self, type, second)
+            spawns ? !tac_changes_spawn(changes, world, self, type, second, site)
                    : !tac_changes_become_as(changes, world, instruction->effect, self, second, type,
                                             tac_operand_at(in[2], lane));
         if (batch->spawn_failed) continue;
