@@ -88,6 +88,11 @@ class Mistakes(MediaTest):
             self.write("b", data)
             self.expect('<sound event="e" file="a.wav ^b"/>', cause)
 
+    def test_a_sounds_path_may_hold_spaces(self):
+        self.write("my sounds/01. big  bang.wav", wav(bytes(40)))
+        self.accepts('<sound event="e" file="my sounds/01. big  bang.wav a.wav, ./a.wav"/>')
+        self.expect('<sound event="e" file="a.wav ^small bang.wav"/>', "small bang.wav cannot")
+
     def test_a_wav_that_was_written_to_a_pipe_has_no_length_and_is_whole(self):
         whole = wav(bytes(40))
         self.write("b.wav", whole[:4] + b"\xff" * 4 + whole[8:40] + b"\xff" * 4 + whole[44:])

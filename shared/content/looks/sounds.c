@@ -3,6 +3,21 @@
 
 enum { USUAL_LIMIT = 3, HIGHEST_LIMIT = 32 };
 
+/* Moves on to the next path. A path may hold spaces, so it runs to the first word that has an
+ * extension. */
+static bool next_path(tac_arena *arena, tac_text_map *map, tac_text *word, tac_text *path)
+{
+    tac_text_map start = *map;
+    if (!tac_text_next_word(arena, map, word)) return false;
+    const int32_t first = map->index;
+    for (const char *dot = NULL; !(dot = strrchr(word->text, '.')) || !dot[1] || strchr(dot, '/');)
+        if (!tac_text_next_word(arena, map, word)) break;
+    const int32_t length = map->index + (int32_t)strlen(word->text) - first;
+    *path = (tac_text){tac_arena_text(arena, map->text.text + first, (size_t)length),
+                       tac_text_map_spot(&start, first, length)};
+    return true;
+}
+
 int32_t tac_look_read_sound(tac_look_reader *reader, const tac_xml *node, const char *name)
 {
     tac_look *look = reader->look;
@@ -10,9 +25,10 @@ int32_t tac_look_read_sound(tac_look_reader *reader, const tac_xml *node, const 
     if (!map.text.text || !tac_look_has_room(reader, node, look->sounds.count, TAC_MAX_LOOK_ITEMS))
         return -1;
     tac_ints clips = {0};
-    for (tac_text word = {0}; tac_text_next_word(reader->arena, &map, &word) &&
-                              tac_look_has_room(reader, node, clips.count, TAC_MAX_LOOK_ITEMS);)
-        TAC_APPEND(clips, tac_look_media(reader, word, TAC_USE_SOUND));
+    for (tac_text word = {0}, path;
+         next_path(reader->arena, &map, &word, &path) &&
+         tac_look_has_room(reader, node, clips.count, TAC_MAX_LOOK_ITEMS);)
+        TAC_APPEND(clips, tac_look_media(reader, path, TAC_USE_SOUND));
     tac_sound sound = {{TAC_ARENA_KEEP(reader->arena, clips), clips.count}, .command = -1};
     free(clips.items);
     sound.volume = tac_look_number(reader, node, "volume", 0, 1, 1);
