@@ -80,6 +80,7 @@ Test(mistakes, in_rules)
         {"self.type = `big-Health.hp", "single quotes"},
         {"`seat.Health.hp > 0", "seat-type"},
         {"Health.f > `Health.hp / 2", "warning: an int divided by an int"},
+        {"vector(Health.hp % 4, Health.hp / 4).y > `Health.hp / 2", "warning: an int divided"},
     };
     for (int32_t i = 0; i < TAC_COUNT(cases); i++)
         expect_one(START TYPE "<activation>", cases[i][0], "</activation>" END, cases[i][1]);

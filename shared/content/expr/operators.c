@@ -134,7 +134,8 @@ static void warn_if_truncated(tac_parser *parser, tac_term term)
         tac_mistakes_warning(
             parser->resolver->report, term.spot,
             "an int divided by an int drops the fraction, but the result is used as "
-            "a fixed; to keep it, write 2.0 for 2, or fixed(n) for n");
+            "a fixed; to keep it, write 2.0 for 2, or fixed(n) for n; to drop it, write int(a / "
+            "b)");
 }
 
 static const char *remedy(tac_kind wanted, tac_kind found)

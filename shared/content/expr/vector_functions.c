@@ -47,7 +47,17 @@ static tac_term narrowed(tac_call *c, tac_term a)
     return a;
 }
 
-tac_term tac_build_vector(tac_call *c) { return vector(c, c->arguments[0], c->arguments[1]); }
+/* In vector(i % n, i / n), a cell's column and row, the fraction is meant to be dropped. */
+tac_term tac_build_vector(tac_call *c)
+{
+    tac_term *parts = c->arguments;
+    for (int i = 0; i < 2; i++) {
+        const tac_expr *other = parts[1 - i].expr;
+        if (other && other->node == TAC_NODE_OP && other->op == TAC_OP_REMAINDER)
+            parts[i].truncated = false;
+    }
+    return vector(c, parts[0], parts[1]);
+}
 
 tac_term tac_build_vector_length(tac_call *c)
 {

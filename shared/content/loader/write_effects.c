@@ -19,7 +19,9 @@ static bool check_target(tac_resolver *resolver, const tac_xml *node, tac_write_
         TAC_MISTAKE(resolver, spot, "<%s> works on a whole list, and this is one value", node->tag);
     else if (op < TAC_WRITE_ERASE && whole_list)
         TAC_MISTAKE(resolver, spot,
-                    "%s is a list; give an index in [], or use <push>, <erase> or <clear>", name);
+                    "%s is a list; give an index in [], or use <push>, <erase> or <clear>. To copy "
+                    "a list, <push> its items in an <each>",
+                    name);
     else if ((op == TAC_WRITE_MIN || op == TAC_WRITE_MAX) && target.y_field)
         TAC_MISTAKE(resolver, spot,
                     "<%s> works on numbers, and %s is a vector; write its .x or its .y, or <set> "
