@@ -15,6 +15,7 @@ typedef struct writer {
     const tac_content *content;
     const tac_world *world;
     tac_buffer xml, map;
+    tac_buffer tiles; /* the attribute that names the scenario whose tiles are drawn, if any */
     TAC_ARRAY(struct kept {
         tac_entity entity;
         int32_t field;
@@ -184,6 +185,10 @@ static void begin_scenario(writer *w, tac_buffer *name)
     for (int32_t i = 0; i < scenarios.count; i++) {
         if (strcmp(tac_xml_get(scenarios.items[i], "name").text, bundle->scenario) != 0) continue;
         TAC_EACH_CHILD(node, scenarios.items[i]) {
+            if (node->element == TAC_XML_MAP && tac_xml_get(node, "file").text) {
+                const char *lender = tac_xml_get(node, "tiles").text;
+                tac_attribute_print("tiles", lender ? lender : bundle->scenario, &w->tiles);
+            }
             if (node->element != TAC_XML_PARAM) continue;
             tac_buffer_print(&w->xml, "    <param");
             for (int32_t a = 0; a < node->attribute_count; a++)
@@ -223,7 +228,8 @@ static void print_map(writer *w)
         &(tac_terrain){width, height, values[TAC_TERRAIN_CELL_SIZE], blocked, starts, start_count},
         &w->map);
     free(blocked);
-    tac_buffer_print(&w->xml, "    <map file=\"" TAC_GROUND_FILE "\" cell-size=\"");
+    tac_buffer_print(&w->xml, "    <map file=\"" TAC_GROUND_FILE "\"%s cell-size=\"",
+                     tac_buffer_text(&w->tiles));
     print_value(w, TAC_WORLD_ID, first + TAC_TERRAIN_CELL_SIZE);
     tac_buffer_print(&w->xml, "\"/>\n");
 }
@@ -258,6 +264,7 @@ const char *tac_sandbox_export(tac_sandbox *s, tac_error *error)
     tac_buffer_text(&w.map);
     s->map = w.map;
     tac_buffer_free(&w.xml);
+    tac_buffer_free(&w.tiles);
     TAC_FREE(w.kept.items, w.referred.items, escapes.items);
 
     tac_buffer mistake = {0};

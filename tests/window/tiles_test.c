@@ -245,3 +245,37 @@ Test(tiles, a_map_whose_pictures_did_not_travel_has_the_plain_ground)
     tac_bundle_destroy(old);
     close_easel(e);
 }
+
+Test(tiles, a_sandboxs_add_on_keeps_the_tiles_and_so_does_its_public_copy)
+{
+    easel *e = open_map(WALLS, "");
+    harness *d = e->harness;
+    easel_close(e);
+    harness_go(d, TRANSITION_SANDBOX, "game.xml", "");
+    click(d, "Save as an add-on");
+    retype(d, "mod");
+    d->settings.match.scenario = "sandbox";
+    TAC_APPEND(d->settings.match.extensions.add_ons, "mod");
+    harness_go(d, TRANSITION_SANDBOX, "game.xml", "");
+    cr_assert(d->view->scene->terrain.has_tiles && !d->view->scene->terrain.differs_from_tiles);
+
+    app_go(d->app, TRANSITION_PLAY, "game.xml")->skips_lobby = true;
+    UNTIL(d, d->app->session && d->view->scene && scene_tick(d->view->scene) > 0);
+    cr_assert(d->view->scene->terrain.has_tiles);
+    harness_close(d);
+}
+
+Test(tiles, a_picture_that_is_saved_again_is_reloaded)
+{
+    easel *e = open_map(WALLS, "");
+    harness *d = e->harness;
+    easel_close(e);
+    harness_go(d, TRANSITION_SANDBOX, "game.xml", "");
+    press(d, ' ');
+    const point cell = {0.5F, 0.5F};
+    cr_assert_eq(pixel_at(d, to_screen(&d->view->scene->camera, cell)).r, 255);
+    write_picture("four.png", "bg rw", 4);
+    for (int i = 0; i < 100 && !was_said(d, "Reloaded four.png."); i++) wait_for(d, 1);
+    cr_assert_eq(pixel_at(d, to_screen(&d->view->scene->camera, cell)).b, 255);
+    harness_close(d);
+}

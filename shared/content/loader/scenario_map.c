@@ -132,6 +132,9 @@ void tac_read_maps(tac_loader *loader)
         }
         tac_environment env = {.resolver = loader->resolver, .param_space = tac_scenario_params(s)};
         if (map->node) read_map(&reader, &env, map);
+        if (map->node && tac_xml_get(map->node, "tiles").text)
+            tac_resolve(loader->resolver, TAC_NAMES_SCENARIO, tac_xml_get(map->node, "tiles"),
+                        "scenario");
         TAC_EACH_CHILD(node, scenarios.items[s])
             if (node->element == TAC_XML_WITHHELD) read_withheld(loader->resolver, node, map);
     }

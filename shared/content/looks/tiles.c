@@ -48,11 +48,21 @@ static int32_t find_picture(void *context, tac_text path, int32_t size[2])
     return index;
 }
 
-/* Returns the path of the chosen scenario's map, which is absent if it has no file. */
+static const tac_xml *map_of(const tac_xml *scenario)
+{
+    const tac_xml *node = scenario ? scenario->first_child : NULL;
+    while (node && node->element != TAC_XML_MAP) node = node->next;
+    return node;
+}
+
+/* Returns the path of the map whose tiles the chosen scenario shows, which is absent if it has no
+ * file. */
 static tac_text chosen_map(const tac_loader *loader)
 {
-    const tac_xml *node = loader->scenario ? loader->scenario->first_child : NULL;
-    while (node && node->element != TAC_XML_MAP) node = node->next;
+    const tac_xml *node = map_of(loader->scenario);
+    const char *lender = node ? tac_xml_get(node, "tiles").text : NULL;
+    const int32_t lent = lender ? tac_model_find(loader->model, TAC_NAMES_SCENARIO, lender) : -1;
+    if (lent >= 0) node = map_of(loader->declarations[TAC_XML_SCENARIO].items[lent]);
     tac_text path = node ? tac_xml_get(node, "file") : (tac_text){0};
     if (!path.text || *path.text != '$') return path;
     int32_t scenario = tac_model_find(loader->model, TAC_NAMES_SCENARIO, loader->bundle->scenario);

@@ -93,7 +93,7 @@
     ELEMENT(PLACEMENT, "spawn", SCENARIO, SPAWN_PARTS | EFFECTS,                                   \
             "type! count owner name per-seat")                                                     \
     ELEMENT(MAP, "map", SCENARIO, SCATTERS,                                                        \
-            "file generate cell-size size grows cover clearing bare")                              \
+            "file generate tiles cell-size size grows cover clearing bare")                        \
     ELEMENT(SCATTER, "scatter", SCATTERS, SPAWN_PARTS, "type! count near far room owned")          \
     ELEMENT(WITHHELD, "withheld", SCENARIO, 0, "name type starts area becomes")                    \
     ELEMENT(SET, "set", EFFECTS, 0, "field! to! when")                                             \
