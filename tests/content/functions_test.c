@@ -89,6 +89,7 @@ Test(functions, mistakes_name_their_cause)
          "did you mean 'twice'"},
         {"<function name='f'/>", "", "holds an expression"},
         {"", "<set field='n' to='hut.Cost.parts'/>", "parts is a list; give an index"},
+        {"", "<set field='n' to='min(hut.Cost.parts)'/>", "write best(n in List.items, -n)"},
         {"", "<set field='n' to='find(T.n, 1)'/>", "find() takes a list and then a value"},
         {"", "<set field='hut.Cost.left' to='1'/>", "not a field that can be written"},
         {"", "<set field='n' to='count(e in t within 1 at 3)'/>", "as in at (x, y)"},

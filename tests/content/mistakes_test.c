@@ -71,6 +71,7 @@ Test(mistakes, in_rules)
         {"`mni(1, 2) > 1", "did you mean 'min'?"},
         {"`abs(1, 2) > 1", "abs() takes 1 argument, not 2"},
         {"Health.hp > 1`,5", "decimal comma"},
+        {"length((1`,5)) > 1", "or for a vector, put 'vector' before"},
         {"Health.hp > `99999999999", "out of range"},
         {"Health.f + `40000.0 > 1", "out of range"},
         {"(Health.hp > 1`", "expected ')'"},

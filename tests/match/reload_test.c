@@ -159,6 +159,40 @@ Test(reloading, waiting_orders_events_and_triggers_keep_their_meaning)
     close_game(&f);
 }
 
+#define ADD(n) "<add field='Tally.fired' value='" #n "'/>"
+#define STEP(n) "<step after='4'>" ADD(n) "</step>"
+#define LAST_TRIGGER "</scenario>"
+
+Test(reloading, a_trigger_goes_on_from_the_step_that_it_has_reached)
+{
+    fixture f = open_game(load_xml(zoo), 1);
+    RELOAD_ZOO(&f, LAST_TRIGGER,
+               "<trigger when='true' once='true'>" STEP(10) STEP(100)
+                   STEP(1000) "</trigger>" LAST_TRIGGER);
+    step(&f, 6);
+    cr_assert_eq(get(&f, TAC_WORLD_ID, "Tally.fired"), 11);
+    RELOAD_ZOO(&f, LAST_TRIGGER,
+               "<trigger at='999'>" STEP(7) "</trigger><trigger when='true' once='true'>" STEP(20)
+                   STEP(200) STEP(2000) "</trigger>" LAST_TRIGGER);
+    step(&f, 3);
+    cr_assert_eq(get(&f, TAC_WORLD_ID, "Tally.fired"), 211);
+    close_game(&f);
+}
+
+Test(reloading, a_trigger_whose_next_step_is_gone_can_fire_again)
+{
+    fixture f = open_game(load_xml(zoo), 1);
+    RELOAD_ZOO(&f, LAST_TRIGGER,
+               "<trigger when='tick % 20 = 4'>" STEP(10) STEP(100) "</trigger>" LAST_TRIGGER);
+    step(&f, 6);
+    cr_assert_eq(get(&f, TAC_WORLD_ID, "Tally.fired"), 11);
+    RELOAD_ZOO(&f, LAST_TRIGGER,
+               "<trigger when='tick % 20 = 4'>" STEP(10) "</trigger>" LAST_TRIGGER);
+    step(&f, 20);
+    cr_assert_eq(get(&f, TAC_WORLD_ID, "Tally.fired"), 21);
+    close_game(&f);
+}
+
 Test(reloading, a_game_that_gains_a_seat_type_gets_its_seats)
 {
     fixture f = open_game(load_xml(zoo), 2);

@@ -365,6 +365,10 @@ tac_term tac_parse_call(tac_parser *parser, tac_text name)
     if (c.count > f->most && commas.doubtful.source)
         TAC_MISTAKE(parser->resolver, commas.doubtful,
                     "%s() has too many arguments, and " TAC_DECIMAL_COMMA, f->name);
+    else if (f->build == build_extreme && c.count == 1 && c.arguments[0].whole_list)
+        TAC_MISTAKE(parser->resolver, c.spot,
+                    "%s() compares numbers; for a list's, write best(n in List.items, %sn)",
+                    f->name, f->op == TAC_OP_MIN ? "-" : "");
     else if (f->least == f->most)
         TAC_MISTAKE(parser->resolver, c.spot, "%s() takes %d argument%s, not %d", f->name, f->most,
                     f->most == 1 ? "" : "s", c.count);

@@ -437,8 +437,17 @@ static tac_term parse_brackets(tac_parser *parser, tac_source_span start)
     tac_term term = tac_parse_term(parser);
     if (is_point && tac_accept(parser, TAC_TOKEN_COMMA))
         term = tac_vector_term(parser, term, tac_parse_term(parser), start);
-    tac_expect(parser, TAC_TOKEN_CLOSE,
-               parser->token.kind == TAC_TOKEN_COMMA ? "')', or 'vector' before the '('" : "')'");
+    const tac_source_span next = parser->token.word.spot;
+    tac_commas commas = {0};
+    if (tac_accept_comma(parser, &commas)) {
+        TAC_MISTAKE(parser->resolver, next, "%s",
+                    commas.doubtful.source
+                        ? TAC_DECIMAL_COMMA "; or for a vector, put 'vector' before the '('"
+                        : "expected ')', or 'vector' before the '(', but found ','");
+        while (tac_parse_term(parser), tac_accept(parser, TAC_TOKEN_COMMA)) continue;
+        term = TAC_BAD_TERM;
+    }
+    tac_expect(parser, TAC_TOKEN_CLOSE, "')'");
     term.spot = tac_span(parser, start);
     return term;
 }

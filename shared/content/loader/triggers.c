@@ -133,7 +133,8 @@ static tac_effect read_steps(tac_environment *outer, const tac_xml *trigger,
     tac_chain_add(resolver, &all,
                   (tac_effect){TAC_EFFECT_IF, .when = is_at(resolver, fields, JUST_FIRED),
                                .body = body.first, .spot = trigger->spot});
-    for (int32_t number = 1; step; number++) {
+    int32_t number = 1;
+    for (; step; number++) {
         const tac_xml *next = step->next;
         if (next && next->element != TAC_XML_STEP)
             TAC_MISTAKE(
@@ -158,6 +159,15 @@ static tac_effect read_steps(tac_environment *outer, const tac_xml *trigger,
             (tac_effect){TAC_EFFECT_IF, .when = when, .body = body.first, .spot = step->spot});
         step = next;
     }
+    /* A reload may have removed the step that was waiting. */
+    body = (tac_chain){0};
+    go_to_step(&env, fields, NULL, 0, trigger->spot, &body);
+    const tac_expr *is_gone =
+        tac_make_test(resolver, TAC_OP_LESS_OR_EQUAL, tac_make_int(resolver, number),
+                      tac_make_field(resolver, NULL, fields[STEP].number));
+    tac_chain_add(
+        resolver, &all,
+        (tac_effect){TAC_EFFECT_IF, .when = is_gone, .body = body.first, .spot = trigger->spot});
     outer->draws = env.draws;
     return (tac_effect){TAC_EFFECT_IF, .when = negation(resolver, is_at(resolver, fields, IDLE)),
                         .body = all.first, .spot = trigger->spot};
