@@ -87,6 +87,7 @@ Test(recovery, a_player_who_finds_its_seat_gone_is_told_of_commands_that_the_cra
     match_crash_and_resume(m, true, 0);
     cr_assert(!runs_of_mix(m, 2));
     match_run_ms(m, 3000);
+    GRANTED(m, ada, TAC_REQUEST_OPEN, .seat = 2);
     GRANTED(m, ada, TAC_REQUEST_COMPUTER, .seat = 2);
     GRANTED(m, ada, TAC_REQUEST_OPEN, .seat = 3);
     bo->paused = false;

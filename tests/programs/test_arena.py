@@ -224,8 +224,8 @@ class Display(ProgramTest):
         window.until(lambda screen: screen["tick"] > pressed + 30)
         window.xdotool("keyup", "s", "mouseup", 1)
         window.key("Escape")
-        window.click("End the match")
-        window.click("End the match? Click again")
+        window.click("Leave the match")
+        window.click("End it and see the results")
         window.control("Watch the replay")
 
         self.assertTrue(self.result("replay", "verify", "m.tacreplay")["ok"])

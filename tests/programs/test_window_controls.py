@@ -26,8 +26,8 @@ class Controls(ProgramTest):
         """Ends the match, and returns seat 1's commands by name, each as (tick, arguments)."""
         self.pass_ticks(window, 30)
         window.key("Escape")
-        window.click("End the match")
-        window.click("End the match? Click again")
+        window.click("Leave the match")
+        window.click("End it and see the results")
         window.control("Watch the replay")
         self.assertTrue(self.result("replay", "verify", self.replay)["ok"])
         given = {}

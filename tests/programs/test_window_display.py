@@ -76,8 +76,8 @@ class Display(ProgramTest):
         guest.says("well played")
 
         guest.key("Escape")
-        guest.click("Resign")
-        guest.click("Resign? Click again")
+        guest.click("Leave the match")
+        guest.click("Give up, but stay to watch")
         host.shows("result")
         guest.control("Watch the replay")
         given = self.commands(host)
@@ -118,8 +118,8 @@ class Display(ProgramTest):
         window.click("Save")
         window.control("Saved")
         saved = window.screen["tick"]
+        window.click("Leave the match")
         window.click("Leave")
-        window.click("Leave? Click again")
         window.click("Resume a match")
         window.click(window.until(lambda screen: next(
             (c for c in screen["controls"] if c["label"].startswith("Zombies, outbreak")), None)))

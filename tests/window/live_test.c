@@ -210,9 +210,7 @@ Test(live, the_host_chooses_what_spectators_see_and_opens_a_seat_that_was_left)
     harness_close(d);
     UNTIL(host, !session_lobby(s)->seats[1].person && *session_lobby(s)->seats[1].name);
     cr_assert_not(session_lobby(s)->seats[1].open);
-    press(host, KEY_ESCAPE);
-    click(host, "Open the empty seats");
-    click(host, "Open the empty seats? Click again");
+    session_request(s, host->view, (tac_request){TAC_REQUEST_OPEN, .seat = 2});
     UNTIL(host, session_lobby(s)->seats[1].open);
     tac_process_terminate(s->hosting.server);
     harness_close(host);

@@ -1,6 +1,7 @@
 test('window',
   executable('test-window', files('api_test.c', 'controls_test.c', 'easel.c', 'editors_test.c', 'harness.c',
-    'input_test.c', 'live_test.c', 'log_test.c', 'look_test.c', 'prediction_test.c', 'reload_test.c', 'sandbox_test.c',
+    'input_test.c', 'live_test.c', 'log_test.c', 'look_test.c', 'players_test.c',
+    'prediction_test.c', 'reload_test.c', 'sandbox_test.c',
     'screens_test.c', 'sound_test.c', 'sprites_test.c', 'story_test.c', 'tiles_test.c', 'waiting_test.c',
     'watch_test.c'),
     dependencies: [test_dep, window_dep]),

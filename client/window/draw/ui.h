@@ -38,13 +38,14 @@ enum { BUTTON_LEFT, BUTTON_MIDDLE, BUTTON_RIGHT, BUTTON_COUNT };
 
 typedef enum input_kind {
     INPUT_NONE,
-    INPUT_PRESS,   /* `code` is the button, and `clicks` counts a double click */
-    INPUT_RELEASE, /* `code` is the button */
-    INPUT_WHEEL,   /* `amount` is positive away from the user */
-    INPUT_KEY,     /* `code` is the key */
-    INPUT_TEXT,    /* `text` was typed or pasted */
-    INPUT_FILE,    /* `text` is the path of a file that was dropped on the window */
-    INPUT_CLOSE,
+    INPUT_PRESS,    /* `code` is the button, and `clicks` counts a double click */
+    INPUT_RELEASE,  /* `code` is the button */
+    INPUT_WHEEL,    /* `amount` is positive away from the user */
+    INPUT_KEY,      /* `code` is the key */
+    INPUT_TEXT,     /* `text` was typed or pasted */
+    INPUT_FILE,     /* `text` is the path of a file that was dropped on the window */
+    INPUT_CLOSE,    /* the user has asked to close the window */
+    INPUT_QUIT,     /* a signal or the system has, so nothing may be asked first */
     INPUT_PHYSICAL, /* only `physical` or `pointer` has changed, as when a key goes up */
     INPUT_FOCUS_LOST,
     INPUT_PAD_LOST, /* a gamepad was unplugged */

@@ -85,7 +85,8 @@ static void read_action(game_look *look, int32_t part, void *out)
                                         (tac_placing)INTEGER("ground"),
                                         (char)INTEGER("key"),
                                         INTEGER("menu"),
-                                        INTEGER("point")};
+                                        INTEGER("point"),
+                                        INTEGER("resigns")};
 }
 
 /* --- Pictures and sounds. */

@@ -103,7 +103,7 @@ typedef struct look_action {
     const tac_formula *when, *enabled;
     tac_placing ground;
     char key;
-    bool in_menu, takes_point;
+    bool in_menu, takes_point, resigns;
 } look_action;
 
 typedef struct look_drawing {

@@ -344,7 +344,8 @@ void app_pass(app *a, input in)
         return;
     }
     ui_begin(u, in, a->now);
-    a->done |= ui_take(u, INPUT_CLOSE, 0);
+    a->done |= ui_take(u, INPUT_QUIT, 0) ||
+               (ui_take(u, INPUT_CLOSE, 0) && !game_menu_ask_to_leave(a, true));
     if (!a->session && ui_take(u, INPUT_FILE, 0)) app_go(a, TRANSITION_WATCH, in.text);
     if (!in.repeats && !controls_claim(&a->view.controls, a->view.scene, in.physical) &&
         ui_take(u, INPUT_KEY, KEY_F9))
@@ -362,7 +363,7 @@ void app_pass(app *a, input in)
 box menu_dialog(app *a, int32_t rows)
 {
     box room = ui_dialog(&a->ui, 320, (float)(80 + 42 * rows), "Menu");
-    if (ui_button(&a->ui, cut_top(&room, 34, 8), "Carry on", IS_MAIN)) a->view.dialog = DIALOG_NONE;
+    if (ui_button(&a->ui, cut_top(&room, 34, 8), "Continue", IS_MAIN)) a->view.dialog = DIALOG_NONE;
     return room;
 }
 

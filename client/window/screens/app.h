@@ -175,6 +175,11 @@ void lobby_advance(app *a);
 void lobby_pass(app *a);
 void choices_free(choices *c);
 void match_pass(app *a);
+/* Draws a live match's menu or its dialog for leaving, if either is open (game_menu.c). */
+void game_menu_pass(app *a);
+/* Opens that dialog, with `quits` for closing the window. Returns false if the user may go at once,
+ * because nothing is at stake or because this is the second attempt to close the window. */
+bool game_menu_ask_to_leave(app *a, bool quits);
 void watch_pass(app *a);
 void sandbox_pass(app *a);
 /* The sandbox's editors (types.c, clauses.c). The second is for triggers and for machines. */
@@ -195,7 +200,7 @@ void preview_close(preview *p);
 short_string spectators_phrase(const tac_lobby *lobby);
 /* Draws the chat's text field, and sends the line when Enter is pressed. */
 void chat_field(app *a, box b, const char *label);
-/* Opens the in-match menu with room for that many rows, and draws the first, "Carry on". */
+/* Opens the in-match menu with room for that many rows, and draws the first, "Continue". */
 box menu_dialog(app *a, int32_t rows);
 /* Draws the menu's next row. With `needs_confirming`, it returns true only on a second click. */
 bool menu_row(app *a, box *room, const char *label, bool needs_confirming);

@@ -63,65 +63,6 @@ static void set_pause(app *a, bool paused)
                     (tac_request){paused ? TAC_REQUEST_PAUSE : TAC_REQUEST_UNPAUSE});
 }
 
-static bool is_in_menu(const app *a, const look_action *action)
-{
-    tac_entity self = 0;
-    return action->in_menu &&
-           orders_action_state(&a->view.orders, &a->view.selection, a->view.scene, action, &self);
-}
-
-/* In a game with secrets, a seat that its player has left takes no newcomer until it is opened. */
-static bool is_closed(const tac_lobby *lobby, int32_t seat)
-{
-    const tac_lobby_seat *info = &lobby->seats[seat - 1];
-    return lobby->has_secrets && !info->person && !info->computer && !info->open;
-}
-
-static void draw_menu(app *a, const tac_lobby *lobby)
-{
-    session *s = a->session;
-    match_view *mv = &a->view;
-    const game_look *look = mv->scene->look;
-    int32_t tick = tac_world_tick(scene_verified_world(mv->scene));
-    bool saves = s->hosting.replay && !s->finished;
-    bool pauses = !s->single_player && mv->orders.seat;
-    bool ends = session_is_host(s) && !s->finished;
-    bool over = s->finished && !s->spectator;
-    bool starts = session_is_host(s) && lobby->stage == TAC_STAGE_LOADING;
-    bool opens = false;
-    for (int32_t seat = 1; ends && seat <= lobby->seat_count; seat++)
-        opens |= is_closed(lobby, seat);
-    int32_t rows = 3 + saves + pauses + opens + ends + over + starts;
-    for (int32_t i = 0; i < look->button_count; i++) rows += is_in_menu(a, &look->buttons[i]);
-    box room = menu_dialog(a, rows);
-    if (over && menu_row(a, &room, "Results", false)) mv->dialog = DIALOG_RESULT;
-    if (starts && menu_row(a, &room, "Start without waiting", false)) {
-        session_request(s, mv, (tac_request){TAC_REQUEST_START});
-        mv->dialog = DIALOG_NONE;
-    }
-    if (pauses && menu_row(a, &room, lobby->paused_by ? "End the pause" : "Pause", false))
-        set_pause(a, !lobby->paused_by);
-    if (saves && menu_row(a, &room,
-                          s->save_tick            ? "Saving"
-                          : s->saved_tick == tick ? "Saved"
-                                                  : "Save",
-                          false))
-        s->save_tick = tac_max(tick, 1);
-    for (int32_t i = 0; i < look->button_count; i++) {
-        const look_action *action = &look->buttons[i];
-        if (!is_in_menu(a, action) || !menu_row(a, &room, action->label, true)) continue;
-        orders_press(&mv->orders, &mv->selection, mv->scene, action, false);
-        mv->dialog = DIALOG_NONE;
-    }
-    if (opens && menu_row(a, &room, "Open the empty seats", true))
-        for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
-            if (is_closed(lobby, seat))
-                session_request(s, mv, (tac_request){TAC_REQUEST_OPEN, .seat = seat});
-    if (ends && menu_row(a, &room, "End the match", true))
-        session_request(s, mv, (tac_request){TAC_REQUEST_END});
-    menu_last_rows(a, &room, !s->finished && mv->orders.seat && !s->defeated);
-}
-
 static void draw_result(app *a, const tac_lobby *lobby)
 {
     ui *u = &a->ui;
@@ -274,7 +215,7 @@ void match_pass(app *a)
         set_pause(a, !lobby->paused_by);
     viewport_take_input(mv, u);
 
-    if (mv->dialog == DIALOG_MENU) draw_menu(a, lobby);
+    game_menu_pass(a);
     if (mv->dialog == DIALOG_RESULT) draw_result(a, lobby);
     keys_dialog(mv, u, a->session->spectator ? timeline_keys(true) : keys);
     point refusal = {box_centre(room).x, room.y + room.h - 160};

@@ -13,6 +13,7 @@ enum { BAR_HEIGHT = 38, MINIMAP_SIDE = 172, INSPECTOR_WIDTH = 340, GAP = 8, COST
 typedef enum dialog {
     DIALOG_NONE,
     DIALOG_MENU,
+    DIALOG_LEAVE,
     DIALOG_KEYS,
     DIALOG_RESULT,
     DIALOG_TAKE_OVER,
@@ -100,6 +101,7 @@ typedef struct match_view {
     card_layout card;
     inspector inspector;
     dialog dialog;
+    bool quits; /* DIALOG_LEAVE was opened by closing the window */
     bool shows_stats, follows, boxing;
     /* The line of dialogue that the last frame drew without an event, or NULL. */
     const look_widget *standing_line;

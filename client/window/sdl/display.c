@@ -161,7 +161,7 @@ static void take_event(display *d, const SDL_Event *e)
 {
     input *in = &d->state;
     switch (e->type) {
-    case SDL_QUIT: in->kind = INPUT_CLOSE; break;
+    case SDL_QUIT: in->kind = INPUT_QUIT; break;
     case SDL_MOUSEMOTION:
         in->kind = INPUT_PHYSICAL;
         in->pointer = in_pixels(d, e->motion.x, e->motion.y);
@@ -186,6 +186,9 @@ static void take_event(display *d, const SDL_Event *e)
         break;
     case SDL_WINDOWEVENT:
         if (e->window.event == SDL_WINDOWEVENT_FOCUS_LOST) in->kind = INPUT_FOCUS_LOST;
+        if (e->window.event != SDL_WINDOWEVENT_CLOSE) break;
+        in->kind = INPUT_CLOSE;
+        SDL_FlushEvent(SDL_QUIT); /* which SDL has queued because this is the last window */
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP: take_key(d, &e->key); break;

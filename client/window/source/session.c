@@ -6,9 +6,6 @@
 
 #include "base/text.h"
 #include "platform/clock.h"
-#include "platform/files.h"
-#include "platform/machine.h"
-#include "platform/paths.h"
 
 enum { SLICE_NS = 12000000, SAVE_PATIENCE_SECONDS = 5 };
 
@@ -37,46 +34,13 @@ void session_request(session *s, match_view *mv, tac_request request)
     if (!tac_seat_request(s->seat, &request, &error)) message_log_refuse(&mv->log, error.message);
 }
 
-/* --- The seat's token is kept in a file, so that a window that was closed can come back. */
-
-static const char *token_path(tac_buffer *path)
-{
-    tac_user_folder("logs", path);
-    tac_buffer_print(path, "last-seat");
-    return tac_buffer_text(path);
-}
-
-static void save_token(const session *s)
-{
-    tac_buffer path = {0};
-    short_string token_line = string_of("%s %s", tac_seat_status_of(s->seat).token, s->address);
-    tac_user_folder_make("logs", &path, NULL);
-    path.size = 0;
-    tac_draft_desc file = {{token_path(&path), TAC_IF_EXISTS_REPLACE, TAC_ACCESS_PRIVATE},
-                           .is_durable = true};
-    tac_draft_write_file(&file, tac_bytes_of_text(token_line.text), NULL);
-    tac_buffer_free(&path);
-}
-
 bool session_load_token(char address[128], char token[TAC_TOKEN_SIZE])
 {
-    tac_buffer path = {0};
-    tac_buffer token_line = {0};
-    bool found = tac_file_read(token_path(&path), 256, &token_line, NULL) &&
-                 sscanf(tac_buffer_text(&token_line), "%32s %127s", token, address) == 2;
-    tac_buffer_free(&path);
-    tac_buffer_free(&token_line);
-    return found;
-}
-
-static void forget_token(const char *token)
-{
-    char address[128];
-    char kept[TAC_TOKEN_SIZE];
-    tac_buffer path = {0};
-    if (session_load_token(address, kept) && !strcmp(kept, token))
-        tac_path_remove(token_path(&path));
-    tac_buffer_free(&path);
+    stored_token latest;
+    if (!token_store_latest(&latest)) return false;
+    memcpy(address, latest.address, sizeof latest.address);
+    memcpy(token, latest.token, sizeof latest.token);
+    return true;
 }
 
 /* --- Events. */
@@ -181,7 +145,8 @@ static void take_start(session *s)
 {
     s->started = true;
     s->silence = 0;
-    if (!s->single_player && s->role == TAC_ROLE_PLAYER) save_token(s);
+    tac_seat_status status = tac_seat_status_of(s->seat);
+    if (!s->single_player && status.seat) token_store_save(&s->tokens, status.token, s->address);
     if (s->fetched) return;
     free(s->replay);
     if (!s->hosting.replay) s->fetched = user_draft_create("replays", TAC_REPLAY_EXTENSION, NULL);
@@ -252,13 +217,25 @@ static void take_event(session *s, match_view *mv, const tac_seat_event *event, 
         if (!s->spectator) mv->dialog = DIALOG_RESULT;
         /* A match that was stopped may be resumed, and may then hold the seat for this token. */
         if (event->ending != TAC_ENDING_STOPPED || s->hosting.server)
-            forget_token(tac_seat_status_of(s->seat).token);
+            token_store_forget(&s->tokens);
         break;
     default: break;
     }
 }
 
 /* --- Each frame. */
+
+/* Returns the token to join with, or NULL for a new one. Unless the user has chosen one, each that
+ * is stored is tried in turn, since its match may have moved to this address. */
+static const char *choose_token(session *s)
+{
+    if (*s->token) {
+        token_store_lock(&s->tokens, s->token);
+        return s->token;
+    }
+    s->tries_token = !s->hosting.log && token_store_try_next(&s->tokens, s->address);
+    return s->tries_token ? s->tokens.locked.token : NULL;
+}
 
 static bool connect_seat(session *s, tac_error *error)
 {
@@ -270,14 +247,38 @@ static bool connect_seat(session *s, tac_error *error)
     if (!s->resolver) s->resolver = resolver_start(s->address);
     if (!resolver_poll(s->resolver, &s->udp, error)) return true;
     if (!s->udp || !tac_link_options_apply(&s->link, s->udp, error)) return false;
+    const char *token = choose_token(s);
     s->seat = tac_seat_create(
         &(tac_seat_desc){tac_udp_transport(s->udp), *s->name ? s->name : NULL,
-                         *s->password ? s->password : NULL, *s->token ? s->token : NULL, s->role,
-                         s->wanted_seat, s->sync, .wants_content = true, .manual_ready = true,
-                         .stays = true, .natives = s->natives, .timeout_ms = s->timeout_ms,
-                         .allows_open_room = tac_password_is_inherited(s->password)},
+                         *s->password ? s->password : NULL, token, s->role, s->wanted_seat, s->sync,
+                         .wants_content = true, .manual_ready = true, .stays = true,
+                         .natives = s->natives, .timeout_ms = s->timeout_ms,
+                         .allows_open_room = tac_password_is_inherited(s->password),
+                         .only_reclaims = s->tries_token},
         error);
     return s->seat;
+}
+
+static void close_connection(session *s)
+{
+    tac_seat_destroy(s->seat);
+    tac_udp_destroy(s->udp);
+    resolver_release(s->resolver);
+    s->seat = NULL;
+    s->udp = NULL;
+    s->resolver = NULL;
+}
+
+/* Deals with a seat that was never let in. Returns true if there is another token to try. */
+static bool retry_joining(session *s, const tac_error *error)
+{
+    bool retries = s->tries_token && error->status == TAC_ERROR_NOT_FOUND;
+    if (*s->token || (retries && !strcmp(s->tokens.locked.address, s->address)))
+        token_store_unlist(&s->tokens);
+    if (!retries) return false;
+    close_connection(s);
+    s->gone = false;
+    return true;
 }
 
 /* The seat keeps the latest value of each input, and sends the changes when its next tick begins.
@@ -296,6 +297,12 @@ static void send_orders(session *s, match_view *mv)
             message_log_refuse(&mv->log, verdict.reason);
     }
     tac_commands_clear(mv->orders.out);
+}
+
+void session_give_up_seat(session *s, match_view *mv)
+{
+    if (s->seat) send_orders(s, mv);
+    token_store_unlist(&s->tokens);
 }
 
 static void update_save(session *s, match_view *mv, float seconds)
@@ -396,7 +403,7 @@ bool session_advance(session *s, match_view *mv, float seconds, tac_error *error
     note_defeat(s);
     update_save(s, mv, seconds);
     show_final_replay(s, mv);
-    if (s->gone && !s->admitted && *s->token) forget_token(s->token);
+    if (s->gone && !s->admitted) return retry_joining(s, error);
     if (s->finished) return true;
     return !s->gone && (!s->single_player || !tac_seat_status_of(s->seat).reconnecting ||
                         hosting_poll(&s->hosting, error));
@@ -414,10 +421,7 @@ void session_disconnect(session *s)
     s->last_lobby = TAC_NEW(tac_lobby);
     *s->last_lobby = *tac_seat_lobby(s->seat);
     s->wanted_seat = tac_seat_status_of(s->seat).seat;
-    tac_seat_destroy(s->seat);
-    tac_udp_destroy(s->udp);
-    s->seat = NULL;
-    s->udp = NULL;
+    close_connection(s);
 }
 
 session *session_successor(const session *s)
@@ -444,9 +448,8 @@ void session_close(session *s)
 {
     if (!s) return;
     free(s->last_lobby);
-    tac_seat_destroy(s->seat);
-    tac_udp_destroy(s->udp);
-    resolver_release(s->resolver);
+    close_connection(s);
+    token_store_unlock(&s->tokens);
     hosting_close(&s->hosting, s->single_player || !s->admitted);
     tac_draft_discard(s->fetched);
     replay_source_close(&s->replay_source);

@@ -9,6 +9,7 @@
 #include "source/replay_source.h"
 #include "source/resolver.h"
 #include "source/spectator.h"
+#include "source/token_store.h"
 
 typedef struct session {
     /* The caller fills in this first group, and may start the hosting, before the first advance. */
@@ -24,6 +25,8 @@ typedef struct session {
     bool starts_anyway; /* it then starts the match, even if seats are open */
     tac_natives natives;
 
+    token_store tokens;
+    bool tries_token; /* it is asking whether the server has a place for the locked token */
     resolver *resolver;
     tac_udp *udp;
     tac_seat *seat;
@@ -63,6 +66,10 @@ bool session_advance(session *s, match_view *mv, float seconds, tac_error *error
 double session_patience(const session *s);
 /* Sends a request to the lobby. A refusal, now or later, goes to the message log. */
 void session_request(session *s, match_view *mv, tac_request request);
+
+/* Sends the view's last orders, before the session is closed for good. The menu will not offer to
+ * rejoin. */
+void session_give_up_seat(session *s, match_view *mv);
 
 /* Returns the lobby, or NULL before it has been admitted. It is lent until the next advance. */
 const tac_lobby *session_lobby(const session *s);

@@ -153,7 +153,8 @@ tac_look_action tac_look_read_action(tac_look_reader *reader, const tac_xml *nod
     action.enabled = tac_look_condition(reader, node, "enabled");
     action.about = tac_look_phrase(reader, node, "about");
     action.key = read_key(reader, node);
-    action.in_menu = tac_read_bool(reader->report, node, "menu", false);
+    action.resigns = tac_read_bool(reader->report, node, "resigns", false);
+    action.in_menu = tac_read_bool(reader->report, node, "menu", false) || action.resigns;
     action.ground =
         (tac_placing)tac_read_choice(reader->report, node, "ground", "open blocked any", 0);
     action.icon = tac_read_choice(reader->report, node, "icon", TAC_ACTION_ICONS, TAC_ICON_NONE);

@@ -172,6 +172,7 @@ typedef struct tac_look_action {
     char key;     /* a lower-case letter, or 0 */
     int32_t icon; /* a tac_action_icon */
     bool in_menu; /* it is in the menu, and not on the command card */
+    bool resigns; /* it gives up the match */
     int32_t type; /* the type that it makes or places, or 0 */
     tac_placing ground;
 } tac_look_action;

@@ -248,7 +248,7 @@ static attribute of_action(const tac_look *look, tac_look_action a, const char *
                 {"icon", a.icon}, {"menu", a.in_menu}, {"ground", a.ground}, {"type", a.type},
                 {"for", .types = a.units}, {"on", .types = a.targets}, {"when", .formula = a.when},
                 {"enabled", .formula = a.enabled}, {"point", open.x >= 0}, {"target", open.entity},
-                {"about", .phrase = a.about});
+                {"about", .phrase = a.about}, {"resigns", a.resigns});
 }
 
 static attribute of_widget(const tac_look *look, const tac_widget *w, const char *name)

@@ -30,7 +30,7 @@
     ELEMENT(QUEUE, "queue", DRAWING, 0, "list! progress command")                                  \
     ELEMENT(FIGURE, "figure", LOOK, 0, "label! value count where of fill show")                    \
     ELEMENT(BUTTON, "button", LOOK, VALUES,                                                        \
-            "command! label about key icon for when enabled menu ground")                          \
+            "command! label about key icon for when enabled menu resigns ground")                  \
     ELEMENT(CLICK, "click", LOOK, VALUES, "command! on for when")                                  \
     ELEMENT(SHORTCUT, "shortcut", LOOK, 0, "label! for! where key all")                            \
     ELEMENT(BIND, "bind", LOOK, 0, "input! to negative positive reach")                            \

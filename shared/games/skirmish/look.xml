@@ -228,7 +228,7 @@
   <button command="cancel" key="X" icon="cancel" when="Building.work > 0 or Queue"
           enabled="Building.work > 0 or Queue.items > 0"
           about="Give up an unfinished building, or the last thing in the queue."/>
-  <button command="resign" menu="true" when="not Standing.defeated" about="Give up the match."/>
+  <button command="resign" resigns="true" when="not Standing.defeated" about="Give up the match."/>
 
   <shortcut label="Idle workers" key="I" for="worker" where="Orders.order = none and Orders.queued = 0"/>
   <shortcut label="Army" key="Q" for="Soldier" all="true"/>

@@ -78,7 +78,7 @@ typedef struct tac_lobby_seat {
     char name[TAC_NAME_SIZE]; /* its player's name, or its last player's in this match */
     int32_t team;             /* 0 means no team */
     bool open;                /* a newcomer may take it */
-    bool computer;            /* the computer plays it, and nobody can take it */
+    bool computer;            /* the computer plays it, and no newcomer can take it */
     int32_t level;            /* the computer's level, from 1; 0 lets the server choose */
     bool stand_in;            /* the computer is playing it until a player does */
     bool waited_for;          /* the match is waiting for its player */

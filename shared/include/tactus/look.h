@@ -42,8 +42,9 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  *     detail     when=
  *     button     the command that a click on the queue gives, if any
  *   figure       label" of= fill top table world
- *   button       command label" key icon menu ground for* on* when= enabled=; type, that it makes;
- *                point, whether it takes one; target, the argument for the clicked entity, or -1
+ *   button       command label" key icon menu resigns ground for* on* when= enabled=; type, that
+ *                it makes; point, whether it takes one; target, the argument for the clicked
+ *                entity, or -1
  *   click        as for a button
  *   shortcut     label" key all for* where=
  *   binding      input, its kind of command; control, a tac_control; label", the input's name as

@@ -73,15 +73,19 @@ static void send_join(tac_seat *seat)
         tac_seat_send(seat, &(tac_message){
                                 TAC_MESSAGE_CERTIFICATE,
                                 .record = {connection->certificate, connection->certificate_size}});
-    char digest[TAC_TOKEN_SIZE];
-    tac_token_digest(seat->status.token, digest);
+    /* The digest takes a claim of release 1.0, so a server that is only being tried is not sent it.
+     */
+    bool only_reclaims = desc->only_reclaims && tac_client_is_new(seat->state);
+    char digest[TAC_TOKEN_SIZE] = "";
+    if (!desc->only_reclaims) tac_token_digest(seat->status.token, digest);
     tac_seat_send(seat,
                   &(tac_message){TAC_MESSAGE_JOIN, .sync = (int32_t)desc->sync,
                                  .name = tac_bytes_of_text(seat->name), .role = (int32_t)desc->role,
                                  .seat = desc->seat, .digest = tac_bytes_of_text(digest),
                                  .wants_content = desc->wants_content,
                                  .hash = seat->match.game.hash, .port = seat->standby.port,
-                                 .unreliable = connection->link.accepts_batches});
+                                 .unreliable = connection->link.accepts_batches,
+                                 .only_reclaims = only_reclaims});
 }
 
 /* Anyone can forge a refusal of the handshake. So it ends only a seat that has never found its
@@ -135,7 +139,9 @@ static void receive_goodbye(tac_seat *seat, const tac_message *goodbye)
         lose_connection(seat);
         return;
     }
-    tac_seat_fail(seat, TAC_ERROR_REFUSED, "%s: %.*s",
+    tac_status status =
+        goodbye->code == TAC_GOODBYE_NO_CLAIM ? TAC_ERROR_NOT_FOUND : TAC_ERROR_REFUSED;
+    tac_seat_fail(seat, status, "%s: %.*s",
                   tac_client_is_admitted(seat->state) ? "disconnected" : "refused",
                   (int)goodbye->reason.size, (const char *)goodbye->reason.data);
 }

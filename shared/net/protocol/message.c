@@ -45,7 +45,7 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_JOIN] = {"join", UP(CONTROL),
         {SYNC(AUTO_INPUTS), TEXT(name), TAC_RANGED(role, 0, TAC_ROLE_MONITOR), SEAT, TEXT(digest),
          TAC_PLAIN(wants_content, BOOL), WIDE(hash), TAC_RANGED(port, 0, UINT16_MAX),
-         OPTIONAL_FLAG(unreliable)}},
+         OPTIONAL_FLAG(unreliable), OPTIONAL_FLAG(only_reclaims)}},
     [TAC_MESSAGE_WELCOME] = {"welcome", DOWN(STREAM), {TAC_NATURAL(person), OPTIONAL_FLAG(unreliable)}},
     [TAC_MESSAGE_LOBBY] = {"lobby", DOWN(STREAM), {BYTES(record)}, BATCHED},
     [TAC_MESSAGE_CONTENT] = {"content", DOWN(STREAM), {WIDE(hash), BYTES(bundle)}},

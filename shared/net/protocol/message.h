@@ -79,6 +79,7 @@ typedef enum tac_goodbye_code {
     TAC_GOODBYE_KICKED,
     TAC_GOODBYE_REPLACED,
     TAC_GOODBYE_SECRETS,
+    TAC_GOODBYE_NO_CLAIM,
 } tac_goodbye_code;
 
 /* The code of a `replay` message. */
@@ -104,6 +105,7 @@ typedef struct tac_message {
     int32_t tick, sequence, code, value;
     int32_t run_tick, early_us, rollbacks, delay_ticks;
     bool wants_content, overview, defeated, overruled, unreliable, lossy;
+    bool only_reclaims;
     bool is_from_later_release; /* its type is not known to this build, so it must be ignored */
     uint64_t seed, hash, session_id, replay_id, offset, size, period_ns;
     tac_bytes name, text, reason, digest;

@@ -70,6 +70,26 @@ static int32_t choose_seat(const tac_room *room, const tac_connection *connectio
     return own ? own : chosen;
 }
 
+/* Returns the seat that the client has left in this match, or 0. It gets that seat back if no other
+ * person has taken it, even from the computer, and even with no late joins. */
+static int32_t find_left_seat(const tac_room *room, const tac_connection *connection)
+{
+    if (!tac_match_in_progress(&room->match) && !room->lobby.resumed) return 0;
+    for (int32_t seat = 1; seat <= room->lobby.seat_count; seat++)
+        if (!room->lobby.seats[seat].user &&
+            has_key(connection, room->lobby.seats[seat].reservation.key))
+            return seat;
+    return 0;
+}
+
+static void return_to_seat(tac_room *room, tac_connection *connection, int32_t seat)
+{
+    bool was_computers = room->lobby.seats[seat].info.computer;
+    tac_lobby_set_computer(&room->lobby, seat, false, 0);
+    add_participant(room, connection, seat, TAC_ROOM_REJOINED);
+    if (was_computers) tac_room_review_spectators(room);
+}
+
 static void add_player(tac_room *room, tac_connection *connection)
 {
     bool in_progress = tac_match_in_progress(&room->match);
@@ -80,11 +100,6 @@ static void add_player(tac_room *room, tac_connection *connection)
         if (seat->info.computer) continue;
         players++;
         if (seat->user && !seat->user->connection) away = seat->user;
-        /* A player who left gets its seat back if nobody has taken it, even with no late joins. */
-        if (in_progress && !seat->user && has_key(connection, seat->reservation.key)) {
-            add_participant(room, connection, number, TAC_ROOM_REJOINED);
-            return;
-        }
     }
     const char *refusal = NULL;
     int32_t seat = choose_seat(room, connection, &refusal);
@@ -163,13 +178,21 @@ static void admit(tac_room *room, tac_connection *connection)
             let_in(room, connection, known, TAC_ROOM_REJOINED);
         return;
     }
+    int32_t left_seat = find_left_seat(room, connection);
+    /* A client that only reclaims wants its own seat, whatever it would be otherwise. */
+    if (left_seat && request->only_reclaims) connection->join_request.role = TAC_ROLE_PLAYER;
     const char *refusal = tac_permissions_of(room, connection).refusal;
     if (is_banned(&room->lobby, connection))
         tac_room_disconnect(room, connection, TAC_GOODBYE_KICKED, "the host has removed you");
+    else if (request->only_reclaims && !left_seat)
+        tac_room_disconnect(room, connection, TAC_GOODBYE_NO_CLAIM,
+                            "the server has no place for this token");
     else if (refusal)
         tac_room_disconnect(room, connection, TAC_GOODBYE_SECRETS, "%s", refusal);
     else if (closed || closing)
         tac_room_disconnect(room, connection, TAC_GOODBYE_CLOSED, "the match is over");
+    else if (request->role == TAC_ROLE_PLAYER && left_seat && tac_match_in_progress(&room->match))
+        return_to_seat(room, connection, left_seat);
     else if (request->role == TAC_ROLE_PLAYER)
         add_player(room, connection);
     else if (!has_room_without_seat(room))

@@ -16,6 +16,7 @@ typedef struct tac_join_request {
     int32_t port; /* where a standby would listen */
     char name[TAC_NAME_SIZE];
     char digest[TAC_TOKEN_SIZE]; /* of its token, for a claim that release 1.0 stored; or "" */
+    bool only_reclaims;
 } tac_join_request;
 
 /* A connection's handshake, until its link is encrypted. Only handshakes.c changes it. */

@@ -223,6 +223,13 @@ void tac_lobby_set_computer(tac_lobby_state *lobby, int32_t seat, bool computer,
     tac_lobby_mark_changed(lobby);
 }
 
+void tac_lobby_forget_player(tac_lobby_state *lobby, int32_t seat)
+{
+    TAC_ASSERT(!seat_of(lobby, seat)->user);
+    renew_reservation(lobby, &lobby->seats[seat]);
+    tac_lobby_mark_changed(lobby);
+}
+
 bool tac_lobby_use_pause(tac_lobby_state *lobby, int32_t seat)
 {
     if (!seat_of(lobby, seat)->reservation.pauses_left) return false;

@@ -119,6 +119,8 @@ bool tac_lobby_seat_is_open(const tac_lobby_state *lobby, int32_t seat);
 void tac_lobby_set_team(tac_lobby_state *lobby, int32_t seat, int32_t team);
 /* Gives a seat that has no user to the computer, or offers it to newcomers. */
 void tac_lobby_set_computer(tac_lobby_state *lobby, int32_t seat, bool computer, int32_t level);
+/* Makes a seat that has no user forget the key of its last player. */
+void tac_lobby_forget_player(tac_lobby_state *lobby, int32_t seat);
 /* Uses up one of the seat's pauses. Returns false if it has none left. */
 bool tac_lobby_use_pause(tac_lobby_state *lobby, int32_t seat);
 /* Names the computer's seats, and gives each seat of a new match its reservation and its pauses. */

@@ -96,7 +96,7 @@ void tac_room_disconnect(tac_room *room, tac_connection *connection, tac_goodbye
     link->transport->close(link->transport->context, link->connection);
     tac_room_drop_connection(room, connection, code != TAC_GOODBYE_KICKED,
                              tac_buffer_text(&reason));
-    if (!connection->admitted)
+    if (!connection->admitted && code != TAC_GOODBYE_NO_CLAIM)
         tac_room_notify(&room->context,
                         (tac_room_event){TAC_ROOM_TURNED_AWAY, .text = tac_buffer_text(&reason)});
     tac_buffer_free(&reason);

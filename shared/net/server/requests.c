@@ -183,6 +183,9 @@ static bool hand_over_seat(const request *r, bool computer)
     if (player && player->connection) return DENY(r, "%s is in seat %d", name_of(player), seat);
     if (r->message->value > TAC_MAX_LEVEL) return DENY(r, "a level is from 1 to %d", TAC_MAX_LEVEL);
     if (player) tac_room_remove_user(r->room, player);
+    /* A player takes its seat back from the computer, unless the host had opened it to others. */
+    if (computer && !is_in_lobby(r) && r->lobby->seats[seat].is_offered)
+        tac_lobby_forget_player(r->lobby, seat);
     tac_lobby_set_computer(r->lobby, seat, computer, computer ? r->message->value : 0);
     tac_presence_update(&r->room->presence, seat);
     /* A person may now join what was a match of computers. */

@@ -1,0 +1,208 @@
+/* The menu of a live match, as a table of rows, and the dialog that is the one way out of it. */
+#include "screens/app.h"
+
+enum { LEAVE_WIDTH = 480, BUTTON_HEIGHT = 34 };
+
+/* --- The rows. Each has a function that gives its label, or NULL while the row is hidden. */
+
+static const tac_lobby *lobby_of(const app *a) { return session_lobby(a->session); }
+
+static void ask(app *a, tac_request_kind kind)
+{
+    session_request(a->session, &a->view, (tac_request){kind});
+    a->view.dialog = DIALOG_NONE;
+}
+
+static const char *results_label(const app *a)
+{
+    return a->session->finished && !a->session->spectator ? "Results" : NULL;
+}
+
+static void show_results(app *a) { a->view.dialog = DIALOG_RESULT; }
+
+static const char *start_label(const app *a)
+{
+    bool may_start = session_is_host(a->session) && lobby_of(a)->stage == TAC_STAGE_LOADING;
+    return may_start ? "Start without waiting" : NULL;
+}
+
+static void start(app *a) { ask(a, TAC_REQUEST_START); }
+
+static const char *pause_label(const app *a)
+{
+    if (a->session->single_player || !a->view.orders.seat || a->session->defeated) return NULL;
+    return lobby_of(a)->paused_by ? "End the pause" : "Pause";
+}
+
+static void toggle_pause(app *a)
+{
+    ask(a, lobby_of(a)->paused_by ? TAC_REQUEST_UNPAUSE : TAC_REQUEST_PAUSE);
+}
+
+static int32_t verified_tick(const app *a)
+{
+    return tac_world_tick(scene_verified_world(a->view.scene));
+}
+
+static const char *save_label(const app *a)
+{
+    const session *s = a->session;
+    if (!s->hosting.replay || s->finished) return NULL;
+    return s->save_tick ? "Saving" : s->saved_tick == verified_tick(a) ? "Saved" : "Save";
+}
+
+static void save(app *a) { a->session->save_tick = tac_max(verified_tick(a), 1); }
+
+static const struct {
+    const char *(*label)(const app *a);
+    void (*choose)(app *a);
+} rows[] = {
+    {results_label, show_results},
+    {start_label, start},
+    {pause_label, toggle_pause},
+    {save_label, save},
+};
+
+/* --- The game's own rows, which come from its look. */
+
+static bool is_offered(const app *a, const look_action *action)
+{
+    const match_view *mv = &a->view;
+    tac_entity self = 0;
+    return orders_action_state(&mv->orders, &mv->selection, mv->scene, action, &self);
+}
+
+static bool is_in_menu(const app *a, const look_action *action)
+{
+    return action->in_menu && !action->resigns && is_offered(a, action);
+}
+
+/* Returns the button with which this player can give up, or NULL. */
+static const look_action *find_resignation(const app *a)
+{
+    const game_look *look = a->view.scene->look;
+    for (int32_t i = 0; !a->session->defeated && i < look->button_count; i++)
+        if (look->buttons[i].resigns && is_offered(a, &look->buttons[i])) return &look->buttons[i];
+    return NULL;
+}
+
+static void press_button(match_view *mv, const look_action *action)
+{
+    orders_press(&mv->orders, &mv->selection, mv->scene, action, false);
+    mv->dialog = DIALOG_NONE;
+}
+
+/* --- Leaving. */
+
+static void leave(app *a)
+{
+    if (a->view.quits)
+        a->done = true;
+    else
+        app_go(a, TRANSITION_MENU, "");
+}
+
+/* Counts the other people who are in the room, or whose seats are being kept. */
+static int32_t count_others(const app *a)
+{
+    const tac_lobby *lobby = lobby_of(a);
+    int32_t count = 0;
+    for (int32_t i = 0; i < lobby->person_count; i++)
+        count += lobby->people[i].role <= TAC_ROLE_SPECTATOR;
+    return tac_max(count - 1, 0);
+}
+
+static bool is_playing(const app *a) { return a->view.orders.seat && !a->session->defeated; }
+
+/* Whether leaving would change anything, for this player or for others. */
+static bool has_stake(const app *a)
+{
+    const session *s = a->session;
+    return !s->finished && (is_playing(a) || s->hosting.server);
+}
+
+bool game_menu_ask_to_leave(app *a, bool quits)
+{
+    match_view *mv = &a->view;
+    if (!a->session || !mv->scene || !has_stake(a)) return false;
+    if (quits && mv->quits && mv->dialog == DIALOG_LEAVE) return false;
+    mv->dialog = DIALOG_LEAVE;
+    mv->quits = quits;
+    return true;
+}
+
+static short_string describe_leaving(const app *a, bool resigns)
+{
+    const session *s = a->session;
+    if (s->hosting.server && !count_others(a)) return string_of("If you leave, the match ends.");
+    const char *own = resigns         ? "you are defeated, and "
+                      : is_playing(a) ? "you can join again to take your place back. Meanwhile "
+                                      : "";
+    return string_of("If you leave, %sthe match goes on for the others.%s", own,
+                     s->hosting.server
+                         ? " It runs on this computer even with the window closed, so keep the "
+                           "computer on until they have finished."
+                         : "");
+}
+
+static void draw_leave_dialog(app *a)
+{
+    ui *u = &a->ui;
+    session *s = a->session;
+    match_view *mv = &a->view;
+    const look_action *resignation = find_resignation(a);
+    const bool is_alone = s->hosting.server && !count_others(a);
+    const bool resigns = resignation && !is_alone;
+    const bool may_end =
+        session_is_host(s) && lobby_of(a)->stage == TAC_STAGE_PLAYING && !(is_alone && resignation);
+    const short_string text = describe_leaving(a, resigns);
+    const float text_room = text_height(u->canvas, LEAVE_WIDTH - 48, BODY, text.text);
+    const int32_t buttons = 2 + (resignation != NULL) + may_end;
+    box room = ui_dialog(u, LEAVE_WIDTH, text_room + (float)(96 + (BUTTON_HEIGHT + GAP) * buttons),
+                         "Leave the match?");
+    text_wrap(u->canvas, cut_top(&room, text_room, 16), BODY, text.text);
+    if (ui_button(u, cut_top(&room, BUTTON_HEIGHT, GAP), "Stay", IS_MAIN)) mv->dialog = DIALOG_NONE;
+    if (resignation && menu_row(a, &room, "Give up, but stay to watch", false))
+        press_button(mv, resignation);
+    if (may_end &&
+        menu_row(a, &room, count_others(a) ? "End it for everyone" : "End it and see the results",
+                 false))
+        ask(a, TAC_REQUEST_END);
+    if (!menu_row(a, &room, mv->quits ? "Leave and close the window" : "Leave", false)) return;
+    if (resigns) {
+        press_button(mv, resignation);
+        session_give_up_seat(s, mv);
+    }
+    leave(a);
+}
+
+/* --- The menu. */
+
+static void draw_menu(app *a)
+{
+    match_view *mv = &a->view;
+    const game_look *look = mv->scene->look;
+    const char *labels[TAC_COUNT(rows)];
+    int32_t count = 2;
+    for (int32_t i = 0; i < TAC_COUNT(rows); i++) {
+        labels[i] = rows[i].label(a);
+        count += labels[i] != NULL;
+    }
+    for (int32_t i = 0; i < look->button_count; i++) count += is_in_menu(a, &look->buttons[i]);
+    box room = menu_dialog(a, count);
+    for (int32_t i = 0; i < TAC_COUNT(rows); i++)
+        if (labels[i] && menu_row(a, &room, labels[i], false)) rows[i].choose(a);
+    for (const look_action *b = look->buttons; b < look->buttons + look->button_count; b++)
+        if (is_in_menu(a, b) && menu_row(a, &room, b->label, true)) press_button(mv, b);
+    if (menu_row(a, &room, "Leave the match", false) && !game_menu_ask_to_leave(a, false))
+        app_go(a, TRANSITION_MENU, "");
+}
+
+void game_menu_pass(app *a)
+{
+    TAC_ASSERT(a->session && a->view.scene);
+    if (a->view.dialog == DIALOG_MENU)
+        draw_menu(a);
+    else if (a->view.dialog == DIALOG_LEAVE)
+        draw_leave_dialog(a);
+}
