@@ -34,6 +34,7 @@ static void print_json(const tac_health *health)
     tac_json_id(&line, "paused_by", health->paused_by);
     tac_json_bool(&line, "waiting", health->waiting);
     tac_json_int(&line, "delay_ticks", health->delay_ticks);
+    tac_json_int(&line, "matches_played", health->matches_played);
     tac_json_int(&line, "period_us", health->period_us);
     add_figure(&line, health, "tick_mean_us", (uint64_t)health->tick_mean_us);
     add_figure(&line, health, "tick_p99_us", (uint64_t)health->tick_p99_us);
@@ -59,6 +60,7 @@ static void print_json(const tac_health *health)
         tac_json_int(&line, "packets_dropped", (int64_t)client->packets_dropped);
         add_figure(&line, health, "rollbacks", (uint64_t)client->rollbacks);
         tac_json_int(&line, "delay_ticks", client->delay_ticks);
+        tac_json_int(&line, "wins", client->wins);
         tac_json_end_object(&line);
     }
     tac_json_end_array(&line);
@@ -94,6 +96,19 @@ static void print_client(const tac_health *health, const tac_client_health *clie
     printf("  %s\n", client->name);
 }
 
+static void print_score(const tac_health *health)
+{
+    if (!health->matches_played) return;
+    const char *separator = "; wins: ";
+    printf("\nmatches played: %d", health->matches_played);
+    for (int32_t i = 0; i < health->client_count; i++) {
+        const tac_client_health *client = &health->clients[i];
+        if (!client->seat && !client->wins) continue;
+        printf("%s%s %d", separator, client->name, client->wins);
+        separator = ", ";
+    }
+}
+
 static void print_text(const tac_health *health)
 {
     printf("%s (Tactus %s): %s, %s, tick %d", health->name, health->version, health->game,
@@ -101,6 +116,7 @@ static void print_text(const tac_health *health)
     if (health->waiting) printf(", waiting for a command");
     if (health->paused_by) printf(", paused by seat %d", health->paused_by);
     if (health->delay_ticks > 1) printf(", input delay %d ticks", health->delay_ticks);
+    print_score(health);
     if (health->withheld)
         printf("\ntick times and bytes are shown only to 127.0.0.1, because of the fog");
     else

@@ -84,6 +84,8 @@ void archive_start(archive *a, const tac_recording_options *options, tac_bytes s
         open_another(a, options, game);
     const char *names[TAC_MAX_SEATS];
     for (int32_t i = 0; i < TAC_MAX_SEATS; i++) names[i] = lobby->seats[i].name;
+    for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
+        tac_recording_set_colour(a->recording, seat, lobby->seats[seat - 1].colour);
     tac_recording_set_settings(a->recording, settings);
     tac_recording_start(a->recording, tac_room_match(room), names);
     a->started = true;

@@ -69,8 +69,10 @@ static void finish_match(server *s)
 static void on_room_event(void *context, const tac_room_event *event)
 {
     server *s = context;
-    report_event(&s->log, event,
-                 event->kind == TAC_ROOM_DESYNC ? archive_keep_desync(&s->files, event) : NULL);
+    const char *replay = event->kind == TAC_ROOM_DESYNC    ? archive_keep_desync(&s->files, event)
+                         : event->kind == TAC_ROOM_STARTED ? tac_recording_path(s->files.recording)
+                                                           : NULL;
+    report_event(&s->log, event, replay);
     switch (event->kind) {
     case TAC_ROOM_LAUNCHED:
         s->reported_finish = false;

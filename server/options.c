@@ -61,6 +61,7 @@ void server_options_apply(const server_options *o, tac_house_rules *rules)
     set_switch(&rules->no_late_join, o->late_join);
     if (o->late_join != NOT_GIVEN) rules->always_late_join = !rules->no_late_join;
     set_switch(&rules->ends_when_empty, o->when_empty);
+    set_switch(&rules->closes_with_host, o->when_host_leaves);
     set_switch(&rules->returns_to_lobby, o->after_match);
     rules->stand_in |= o->stand_in;
     rules->fog_lockstep |= o->fog_lockstep;
@@ -313,6 +314,10 @@ bool server_options_parse(server_options *o, tac_arguments *arguments)
          .flag = &o->fog_lockstep},
         {"--when-empty", "continue|end", "When everyone has left (default: continue).",
          .choice = &o->when_empty},
+        {"--when-host-leaves", "continue|exit",
+         "With exit, the first person to join from this machine is the host, and the server exits "
+         "once they have left and no match is in play (default: continue).",
+         .choice = &o->when_host_leaves},
         {"--after-match", "exit|lobby", "What follows the match (default: exit).",
          .choice = &o->after_match},
         {0},

@@ -33,7 +33,7 @@ typedef struct server_options {
 
     /* The rules. */
     int32_t pace, delay_ticks, timeout_seconds, reserve_seconds, pauses, pause_seconds;
-    int32_t spectator_delay_seconds, late_join, when_empty, after_match;
+    int32_t spectator_delay_seconds, late_join, when_empty, after_match, when_host_leaves;
     const char *speed, *spectators;
     bool stand_in, fog_lockstep;
 } server_options;

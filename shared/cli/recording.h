@@ -67,6 +67,8 @@ void tac_recording_set_tokens(tac_recording *recording, tac_bytes roster);
 /* Records the match from its present tick. There is one name for each seat, from seat 1. The match
  * must not step again after the recording is closed. */
 void tac_recording_start(tac_recording *recording, tac_match *match, const char *const *seat_names);
+/* Gives a seat a colour other than its number. Call it before the recording starts. */
+void tac_recording_set_colour(tac_recording *recording, int32_t seat, int32_t colour);
 /* Makes a live recording write the ticks that it has buffered, if that is due. Call it between
  * steps, at least every half second. */
 void tac_recording_flush_if_due(tac_recording *recording);

@@ -8,6 +8,8 @@ typedef struct listed_param {
     const char *name, *about, *value;
     tac_shape shape;
     tac_param_origin origin;
+    tac_param_hints hints;
+    bool says_common; /* it has the attribute `common`, whether true or false */
 } listed_param;
 
 struct tac_outline {
@@ -38,6 +40,23 @@ static int32_t index_of(const tac_outline *outline, const tac_xml *node)
     return at;
 }
 
+static void read_hints(listed_param *listed, const tac_xml *node, const tac_param_decl *param)
+{
+    tac_param_hints *hints = &listed->hints;
+    const char *label = tac_xml_get(node, "label").text;
+    const char *unit = tac_xml_get(node, "unit").text;
+    const char *common = tac_xml_get(node, "common").text;
+    *hints =
+        (tac_param_hints){label ? label : hints->label,
+                          unit ? unit : hints->unit,
+                          common ? tac_text_equal_ignoring_case(common, "true") : hints->is_common,
+                          param->has_min,
+                          param->has_max,
+                          param->min,
+                          param->max};
+    listed->says_common |= common != NULL;
+}
+
 /* A scenario's <param>, or one that extends another, takes the place of any with the same name. */
 static void list_param(tac_outline *outline, const tac_xml *node, int32_t space, bool is_built_in)
 {
@@ -48,13 +67,24 @@ static void list_param(tac_outline *outline, const tac_xml *node, int32_t space,
     if (number < 0 || loader->model->params.items[number].broken) return;
     int32_t at = index_of(outline, node);
     if (at == outline->params.count)
-        TAC_APPEND(outline->params, (listed_param){name, "", .origin = TAC_PARAM_BUILT_IN});
+        TAC_APPEND(outline->params,
+                   (listed_param){name, "", .origin = TAC_PARAM_BUILT_IN, .hints = {"", ""}});
     listed_param *listed = &outline->params.items[at];
     const char *usual = tac_xml_get(node, "default").text;
     if (about) listed->about = about;
     if (!is_built_in) listed->origin = strpbrk(usual, "$(") ? TAC_PARAM_COMPUTED : TAC_PARAM_PLAIN;
     listed->shape = loader->model->params.items[number].shape;
     listed->value = print_value(loader, &loader->model->params.items[number]);
+    read_hints(listed, node, &loader->model->params.items[number]);
+}
+
+/* In a game that calls none of its parameters common, each is common unless it says otherwise. */
+static void choose_common(tac_outline *outline)
+{
+    for (int32_t i = 0; i < outline->params.count; i++)
+        if (outline->params.items[i].hints.is_common) return;
+    for (int32_t i = 0; i < outline->params.count; i++)
+        outline->params.items[i].hints.is_common = !outline->params.items[i].says_common;
 }
 
 tac_outline *tac_outline_read(const tac_bundle *bundle, tac_error *error)
@@ -84,6 +114,7 @@ tac_outline *tac_outline_read(const tac_bundle *bundle, tac_error *error)
             if (node->element == TAC_XML_PARAM)
                 list_param(outline, node, tac_scenario_params(s), false);
     }
+    choose_common(outline);
     return outline;
 }
 
@@ -136,6 +167,11 @@ tac_kind tac_outline_param_kind(const tac_outline *o, int32_t i)
 tac_param_origin tac_outline_param_origin(const tac_outline *o, int32_t i)
 {
     return param_at(o, i).origin;
+}
+
+tac_param_hints tac_outline_param_hints(const tac_outline *o, int32_t i)
+{
+    return param_at(o, i).hints;
 }
 
 const char *tac_outline_param_label(const tac_outline *outline, int32_t index, int32_t value)

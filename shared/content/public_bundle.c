@@ -284,7 +284,9 @@ void tac_content_make_public(const tac_content *content, tac_bundle *bundle)
     tac_names_free(&w.called);
     bundle->scenario = whole->scenario;
     bundle->rules_revision = whole->rules_revision;
-    TAC_EXTEND(bundle->params, whole->params.items, whole->params.count);
+    for (int32_t i = 0; i < whole->params.count; i++)
+        if (strcmp(whole->params.items[i].name, TAC_MAP_SEED_PARAM) != 0)
+            TAC_APPEND(bundle->params, whole->params.items[i]);
     TAC_EXTEND(bundle->revisions, whole->revisions.items, whole->revisions.count);
     tac_buffer_free(&w.out);
     tac_loader_destroy(loader);

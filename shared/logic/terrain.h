@@ -38,6 +38,8 @@ typedef struct tac_map_rule {
     int32_t first_field; /* of Terrain */
     tac_terrain terrain;
     const struct tac_recipe *recipe; /* if not NULL, the terrain is generated for each match */
+    uint64_t seed;                   /* that it is generated from, or 0 for the match's */
+    bool has_public_starts;          /* their places are no secret, though whose each is may be */
 } tac_map_rule;
 
 /* How a placement puts each seat's entities on that seat's sites. */

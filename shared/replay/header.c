@@ -49,6 +49,15 @@ static const char *unpack_label(tac_items *items, tac_arena *arena)
     return tac_arena_duplicate(arena, label);
 }
 
+/* Any other item in the place of a colour is ignored, as an unknown item is. */
+static int32_t unpack_colour(tac_items *seat, tac_unpacker *unpacker)
+{
+    bool was_malformed = unpacker->failed;
+    int32_t colour = tac_items_int(seat, 0, TAC_MAX_SEATS);
+    unpacker->failed = was_malformed;
+    return colour;
+}
+
 void tac_header_pack(const tac_header *header, tac_buffer *out)
 {
     tac_buffer schema = {0};
@@ -63,8 +72,11 @@ void tac_header_pack(const tac_header *header, tac_buffer *out)
     tac_pack_unsigned(out, header->seed);
     tac_pack_array(out, header->seats);
     for (int32_t i = 0; i < header->seats; i++) {
-        tac_pack_array(out, 1);
+        int32_t colour = header->seat_colours[i];
+        bool is_chosen = colour >= 1 && colour <= TAC_MAX_SEATS && colour != i + 1;
+        tac_pack_array(out, 1 + is_chosen);
         pack_label(out, header->seat_names[i]);
+        if (is_chosen) tac_pack_int(out, colour);
     }
     tac_pack_int(out, header->first_tick);
     tac_pack_bool(out, header->has_state);
@@ -87,7 +99,8 @@ bool tac_header_unpack(tac_owned_header *owned, tac_bytes bytes, tac_error *erro
     header->seed = tac_items_unsigned(&record);
     for (tac_items seats = tac_items_array(&record, TAC_MAX_SEATS); seats.left;) {
         tac_items seat = tac_items_array(&seats, INT32_MAX);
-        header->seat_names[header->seats++] = unpack_label(&seat, arena);
+        header->seat_names[header->seats] = unpack_label(&seat, arena);
+        header->seat_colours[header->seats++] = unpack_colour(&seat, &unpacker);
     }
     header->first_tick = tac_items_int(&record, 0, TAC_MAX_TICK);
     header->has_state = tac_items_bool(&record);

@@ -20,7 +20,8 @@ typedef struct tac_header {
     const char *seat_names[TAC_MAX_SEATS]; /* from seat 1 */
     int32_t first_tick;                    /* past 0, the match starts from a keyframe */
     bool has_state;
-    tac_bytes settings; /* as they were at the first tick; may be empty */
+    tac_bytes settings;                  /* as they were at the first tick; may be empty */
+    int32_t seat_colours[TAC_MAX_SEATS]; /* from seat 1; 0 stands for the seat's number */
 } tac_header;
 
 /* Returns the header of a match that starts at the simulation's tick. `seat_names` may be NULL. */

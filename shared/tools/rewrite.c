@@ -160,7 +160,8 @@ bool tac_resimulate(tac_replay *replay, const tac_verify_desc *desc, tac_resimul
     if (match) {
         tac_recorder *recorder = tac_recorder_attach(
             &(tac_recorder_desc){job->sink, match->sim, tac_replay_header(replay)->seat_names,
-                                 job->commands_only, .settings = tac_replay_settings(replay)},
+                                 job->commands_only, .settings = tac_replay_settings(replay),
+                                 .seat_colours = tac_replay_header(replay)->seat_colours},
             job->commands_only);
         if (!pairing) tac_match_add_replay(match, replay);
         tac_match_add_recorder(match, recorder);

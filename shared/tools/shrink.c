@@ -69,7 +69,8 @@ static bool record(shrink_job *job, const tac_case *test_case, tac_sink sink)
     if (!match) return false;
     tac_recorder *recorder = tac_recorder_create(
         &(tac_recorder_desc){sink, match->sim, tac_replay_header(job->replay)->seat_names,
-                             tac_replay_commands_only(job->replay)});
+                             tac_replay_commands_only(job->replay),
+                             .seat_colours = tac_replay_header(job->replay)->seat_colours});
     tac_match_add_recorder(match, recorder);
     play(match, test_case->last_tick, NULL);
     bool is_written = tac_recorder_finish(recorder, &job->failure);

@@ -143,6 +143,8 @@ static void make_requests(fuzz_client *clients, int32_t step)
         {7, {TAC_REQUEST_SETUP}},
         {8, {TAC_REQUEST_TEAM, .seat = 2, .value = 1}},
         {8, {TAC_REQUEST_COMPUTER, .seat = 2, .value = 1}},
+        {8, {TAC_REQUEST_COLOUR, .seat = 1, .value = 5}},
+        {8, {TAC_REQUEST_MAP, .value = TAC_MAP_NEW}},
         {9, {TAC_REQUEST_ADMIT, STANDBY}},
         {12, {TAC_REQUEST_READY, .value = 1}},
         {14, {TAC_REQUEST_START}},

@@ -165,6 +165,11 @@ static void check_sent(void *context, int32_t connection, tac_channel channel, t
         TAC_ASSERT(tac_record_read(&tac_lobby_form, message.record, lobby));
         free(lobby);
     }
+    if (message.type == TAC_MESSAGE_MAP) {
+        tac_lobby_map *map = TAC_NEW(tac_lobby_map);
+        TAC_ASSERT(tac_record_read(&tac_lobby_map_form, message.record, map));
+        free(map);
+    }
 }
 
 static void flush(void *context) { (void)context; }

@@ -142,13 +142,13 @@ static void open_room(match *m, tac_resumption resume)
     }
     tac_error error;
     m->room = tac_room_create(
-        &(tac_room_desc){wire_listen(m->network), "den", resume.replay ? NULL : m->options.password,
-                         .standby_from = m->options.standby_from, .rules = m->options.rules,
-                         .setup = &setup, .computer_seats = m->options.computers,
-                         .games = (const char *[]){"zombies", NULL}, .load = load_for_room,
-                         .has_seed = true, .seed = m->options.seed ? m->options.seed : 7,
-                         .resume = resume, .notify = note_event, .context = m,
-                         .plays_computer_seats = m->options.plays_computers},
+        &(tac_room_desc){
+            wire_listen(m->network), "den", resume.replay ? NULL : m->options.password,
+            .standby_from = m->options.standby_from, .rules = m->options.rules, .setup = &setup,
+            .computer_seats = m->options.computers, .games = (const char *[]){"zombies", NULL},
+            .load = load_for_room, .has_seed = !m->options.has_random_seed,
+            .seed = m->options.seed ? m->options.seed : 7, .resume = resume, .notify = note_event,
+            .context = m, .plays_computer_seats = m->options.plays_computers},
         &error);
     cr_assert(m->room, "%s", error.message);
     refresh_sim(m);

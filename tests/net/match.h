@@ -32,6 +32,7 @@ typedef struct match_options {
     int32_t rules_revision; /* 0 means the newest */
     uint64_t seed;          /* 0 means 7 */
     bool plays_computers;
+    bool has_random_seed; /* the room chooses each seed, and `seed` is not used */
 } match_options;
 
 /* A real seat, with a player that the test can steer. */

@@ -85,8 +85,9 @@ Test(message, the_protocol_document_lists_each_as_the_table_has_it)
         print_fields(form->fields, &text);
         cr_expect(strstr(page, tac_buffer_text(&text)), "it lacks: %s", tac_buffer_text(&text));
     }
-    const tac_record_form *records[] = {&tac_lobby_form, &tac_health_form, &tac_roster_form,
-                                        &tac_advert_form, &tac_certificate_form};
+    const tac_record_form *records[] = {&tac_lobby_form,       &tac_health_form,
+                                        &tac_roster_form,      &tac_advert_form,
+                                        &tac_certificate_form, &tac_lobby_map_form};
     for (int32_t i = 0; i < TAC_COUNT(records); i++) expect_record(page, records[i]);
     tac_buffer_free(&text);
     tac_buffer_free(&file);

@@ -10,7 +10,7 @@ from pathlib import Path
 import test_network
 from map_support import (BLOCKED, BRIDGE, TILES, TILESET, MapTest, encode, layer, objects,
                          properties, tmx)
-from support import SOURCE
+from support import SOURCE, ProgramTest
 
 DATA = os.environ.get("TACTUS_TEST_DATA")
 ENCODINGS = ("xml", "csv", "base64", "gzip", "zlib", "zstd")
@@ -250,3 +250,34 @@ class Clients(test_network.NetworkTest):
             self.assertEqual(lockstep.finish()["hash"], finished["hash"])
             self.assertEqual((mirror.finish()["ticks"], mirror.events[-1]["desyncs"]), (100, 0))
             self.assert_verifies(finished)
+
+
+class MapSeed(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("g.xml", """<game><scenario name="wilds"><map generate="ridges" size="64"/>
+            </scenario><scenario name="bare"/></game>""")
+
+    def terrain(self, *words):
+        self.tactus("run", "g.xml", "--ai", 2, "--ticks", 1, "--record", "m.tacreplay",
+                    "--overwrite", *words)
+        return self.result("replay", "dump", "m.tacreplay")["world"]["Terrain"]
+
+    def test_it_gives_the_ground_of_that_seed_and_the_matchs_seed_gives_the_starts(self):
+        plain = self.terrain("--seed", 9)
+        others = [self.terrain("--seed", seed, "--param", "map-seed=9") for seed in range(1, 7)]
+        self.assertEqual([other["blocked"] for other in others], [plain["blocked"]] * 6)
+        self.assertEqual({tuple(other["start_x"]) for other in others},
+                         {tuple(plain["start_x"]), tuple(reversed(plain["start_x"]))})
+        self.assertTrue(self.result("replay", "verify", "m.tacreplay", "--game", "g.xml")["ok"])
+        self.write("again.txt", self.tactus("replay", "commands", "m.tacreplay").stdout)
+        self.tactus("run", "g.xml", "--commands", "again.txt", "--record", "again.tacreplay")
+        self.tactus("replay", "diff", "m.tacreplay", "again.tacreplay")
+
+    def test_it_must_be_a_number_and_is_dropped_where_no_map_is_generated(self):
+        for value in ("0", "-1", "x"):
+            refusal = self.tactus("run", "g.xml", "--param", f"map-seed={value}", status=2)
+            self.assertIn("it must be a whole number from 1 to", refusal.stderr)
+        self.tactus("run", "g.xml", "--scenario", "bare", "--param", "map-seed=9", "--ticks", 1,
+                    "--record", "m.tacreplay")
+        self.assertNotIn("map-seed", self.tactus("replay", "commands", "m.tacreplay").stdout)

@@ -15,7 +15,7 @@ KEPT = {
     "--timeout": "11", "--reserve": "12", "--stand-in": "", "--late-join": "off", "--pauses": "13",
     "--pause-limit": "14", "--spectator-delay": "15", "--fog-lockstep": "", "--when-empty": "end",
     "--after-match": "lobby", "--seed": "16", "--ticks": "100000", "--tracks": "commands",
-    "--spectators": "team:2", "--threads": "1", "--simd": "off",
+    "--spectators": "team:2", "--threads": "1", "--simd": "off", "--when-host-leaves": "exit",
 }
 # The other options, with what becomes of each.
 OTHERS = {

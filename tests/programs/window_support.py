@@ -16,10 +16,13 @@ PATIENCE = 40
 
 
 class Window:
-    """`tactus WORDS`, alone on a display of its own. It learns of the screen from --json."""
+    """`tactus WORDS`, alone on a display of its own. It learns of the screen from --json.
+
+    `enter` is a command that runs it elsewhere, such as in a network namespace.
+    """
 
     def __init__(self, folder, *words, size=(1280, 720), options=("--software", "--rate", "12"),
-                 env=None):
+                 env=None, enter=()):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         reading, writing = os.pipe()
@@ -34,7 +37,7 @@ class Window:
                     "SDL_AUDIODRIVER": "dummy", **(env or {})}
         self.screen = {}
         self.process = subprocess.Popen(
-            [TACTUS, *map(str, words), "--json", "--size", "%dx%d" % size, *options],
+            [*enter, TACTUS, *map(str, words), "--json", "--size", "%dx%d" % size, *options],
             cwd=self.folder, env=self.env, stdout=subprocess.PIPE, encoding="utf-8")
         self.reader = threading.Thread(target=self.read, daemon=True)
         self.reader.start()

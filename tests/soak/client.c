@@ -156,6 +156,22 @@ static void leave_if_done(client *c)
     if (c->desc.stays) tac_seat_close(c->seat);
 }
 
+/* In the lobby, players compete for two colours. No two seats may ever have the same. */
+static void choose_colour(client *c)
+{
+    const tac_lobby *lobby = tac_seat_lobby(c->seat);
+    int32_t seat = tac_seat_status_of(c->seat).seat;
+    for (int32_t i = 0; i < lobby->seat_count; i++)
+        for (int32_t j = 0; j < i; j++)
+            if (lobby->seats[i].colour == lobby->seats[j].colour)
+                fail(c->soak, "seats %d and %d have the same colour", j + 1, i + 1);
+    if (lobby->stage == TAC_STAGE_LOBBY && seat && lobby->seats[seat - 1].colour == seat)
+        tac_seat_request(
+            c->seat,
+            &(tac_request){TAC_REQUEST_COLOUR, .seat = seat, .value = TAC_LOBBY_COLOURS - seat % 2},
+            NULL);
+}
+
 static void react(client *c, const tac_seat_event *event)
 {
     soak *s = c->soak;
@@ -166,6 +182,7 @@ static void react(client *c, const tac_seat_event *event)
               event->text, event->error.message);
     client_follow_prediction(c, event);
     switch (event->kind) {
+    case TAC_SEAT_LOBBY: choose_colour(c); break;
     case TAC_SEAT_JOINED: note_seat(c); break;
     case TAC_SEAT_STARTED:
         if (c->saw_end) fail(s, "client %d was told of the start a second time", c->machine);

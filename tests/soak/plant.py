@@ -67,7 +67,8 @@ BUGS = {
         "lacks an input"),
     "leaves-events-open": (
         "client/match.c", "    tac_seat_finish_prediction(",
-        "    if (!BUG) tac_seat_finish_prediction(", "never settled"),
+        "    if (!BUG) tac_seat_finish_prediction(",
+        "never settled|ended with a prediction that is not"),
     "lets-a-batch-overtake": (
         "protocol/batches.c", "next->after > packets", "(next->after > packets && !BUG)",
         "out of place|nobody was told"),

@@ -63,7 +63,7 @@ Test(screens, lists_filter_sort_nest_and_number_their_items)
          "n))}'/></list></list>",
          "Cups 0 4;Cups 1 2;Swords 1 1;"},
         {"<list name='p' in='Hand'><label text='{p}' when='p != self'/></list><label text='{me}'/>",
-         "Seat 2;Seat 1;"},
+         "Player 2;Player 1;"},
     };
     for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
         harness *d = open_fair(string_of("<panel>%s</panel>", cases[i][0]).text);
@@ -144,8 +144,8 @@ Test(screens, pictures_take_a_seats_colour_and_a_panel_keeps_clicks_from_the_map
     const shown_widget *rows = d->view->scene->widgets.rows.items;
     rgba first = pixel_at(d, box_centre(rows[2].place));
     rgba second = pixel_at(d, box_centre(rows[3].place));
-    cr_assert(first.r == 255 && !first.g && second.r == seat_colour(2).r &&
-              second.g == seat_colour(2).g);
+    cr_assert(first.r == 255 && !first.g && second.r == player_colour(2).r &&
+              second.g == player_colour(2).g);
     point cart = place_of(d, 4);
     cr_assert(box_contains(rows[0].place, cart));
     click_at(d, cart, BUTTON_LEFT);
@@ -200,10 +200,10 @@ Test(screens, a_replay_shows_the_chosen_seats_panels_with_no_buttons_and_no_mini
     harness_go(d, TRANSITION_WATCH, "a.tacreplay", "");
     wait_for(d, 0.3);
     const short_string first = texts_of(d);
-    cr_assert(!strncmp(first.text, "Seat 2;7 cards", 14), "%s", first.text);
+    cr_assert(!strncmp(first.text, "Player 2;7 cards", 16), "%s", first.text);
     cr_assert(!has_control(d, "Draw") && !has_control(d, "Minimap") && has_control(d, "Timeline"));
     d->app->replay->playback.viewer = 2;
     wait_for(d, 0.1);
-    cr_assert(!strncmp(texts_of(d).text, "Seat 1;7 cards", 14), "%s", texts_of(d).text);
+    cr_assert(!strncmp(texts_of(d).text, "Player 1;7 cards", 16), "%s", texts_of(d).text);
     harness_close(d);
 }

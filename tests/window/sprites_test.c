@@ -89,7 +89,7 @@ Test(sprites, the_mask_takes_the_seats_colour_and_fill_tints_it_all)
         "<sheet name='m' file='white.png' mask='mask.png'/><draw type='t' size='1'><sprite "
         "sheet='m'/></draw>"
         "<draw type='u'><sprite file='four.png' fill='#00ff00'/></draw>");
-    rgba seat = seat_colour(1);
+    rgba seat = player_colour(1);
     cr_assert_str_eq(quarters(e, 2, 2).text, "?w w?");
     cr_assert_arr_eq(&e->pixels[24 * EASEL_SIDE + 24], &seat, sizeof seat);
     cr_assert_str_eq(quarters(e, 5, 2).text, "kg kg");

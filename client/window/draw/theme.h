@@ -3,6 +3,7 @@
 #define TACTUS_WINDOW_DRAW_THEME_H
 
 #include "draw/geometry.h"
+#include <tactus/lobby.h>
 #include <tactus/look.h>
 
 #define HEX(rgb) ((rgba){(rgb) >> 16, (rgb) >> 8 & 255, (rgb)&255, 255})
@@ -22,18 +23,14 @@
 #define CALM HEX(0x7cc4f2)
 #define MISSING HEX(0xe040c0) /* in the placeholder for a picture */
 
-/* The first eight colours are Okabe and Ito's, which are distinct with every kind of colour
- * blindness. */
-static inline rgba seat_colour(int32_t seat)
+/* Returns one of the colours that players choose from, or for 0 nobody's. */
+static inline rgba player_colour(int32_t number)
 {
-    static const uint32_t colours[] = {0x56b4e9, 0xd55e00, 0xf0e442, 0xcc79a7, 0x0072b2, 0xe69f00,
-                                       0x009e73, 0xf2f2f2, 0x882255, 0x6a55d0, 0x999933, 0x8ce0d0};
-    uint32_t rgb = seat > 0 ? colours[(seat - 1) % TAC_COUNT(colours)] : 0xa8a39a;
-    return colour_of_bits(rgb << 8 | 255);
+    return colour_of_bits(tac_colour_rgb(number) << 8 | 255);
 }
 
-/* Returns a seat's colour, lightened for text on a panel. */
-static inline rgba seat_ink(int32_t seat) { return colour_mixed(seat_colour(seat), WHITE, 0.25F); }
+/* Lightens a player's colour for text on a panel. */
+static inline rgba player_ink(rgba colour) { return colour_mixed(colour, WHITE, 0.25F); }
 
 /* A colour, or a shade of the owner's. */
 typedef struct look_ink {

@@ -48,7 +48,7 @@ static void draw_links(const scene *s, canvas *c, const actor *p, bool chosen)
         point to = other ? actor_position(s, other)
                          : (point){(float)scene_value(s, link->x, p->id),
                                    (float)scene_value(s, link->y, p->id)};
-        rgba colour = ink_colour(link->fill, seat_colour(p->owner));
+        rgba colour = ink_colour(link->fill, seat_colour(s, p->owner));
         to = to_screen(&s->camera, to);
         canvas_line(c, to_screen(&s->camera, actor_position(s, p)), to, 1.2F, colour);
         if (!other) canvas_disc(c, to, 3, colour);
@@ -101,10 +101,9 @@ float bar_fraction(const scene *s, const look_bar *bar, tac_entity self)
     return full > 0 ? clamp((float)(scene_value(s, bar->value, self) / full), 0, 1) : -1;
 }
 
-rgba bar_colour(const look_bar *bar, float part, int32_t owner)
+rgba bar_colour(const look_bar *bar, float part, rgba owner)
 {
-    if (bar->fill.kind != TAC_INK_FIXED || bar->fill.colour.a)
-        return ink_colour(bar->fill, seat_colour(owner));
+    if (bar->fill.kind != TAC_INK_FIXED || bar->fill.colour.a) return ink_colour(bar->fill, owner);
     return part > 0.5F ? colour_mixed(ACCENT, GOOD, 2 * part - 1)
                        : colour_mixed(BAD, ACCENT, 2 * part);
 }
@@ -125,7 +124,8 @@ static void draw_bars(const scene *s, canvas *c, const actor *p, point at, point
         float part = bar_fraction(s, bar, p->id);
         if (part < 0 || (part == 1 && !chosen)) continue;
         canvas_strip(c, box_inset(b, -1, -1), colour_faded(NIGHT, 0.85F));
-        canvas_strip(c, (box){b.x, b.y, b.w * part, b.h}, bar_colour(bar, part, p->owner));
+        canvas_strip(c, (box){b.x, b.y, b.w * part, b.h},
+                     bar_colour(bar, part, seat_colour(s, p->owner)));
         b.y -= height + 2;
     }
 }
@@ -183,7 +183,7 @@ static int32_t brightness(rgba c) { return (c.r + c.g + c.b) * c.a; }
 
 /* A minimap dot has its owner's colour, or if there is no owner, that of its first sprite's picture
  * or its last opaque shape. A shape that is darker than its edge gives the edge's colour. */
-static rgba unowned_colour(const canvas *c, const look_drawing *d)
+rgba unowned_colour(const canvas *c, const look_drawing *d)
 {
     if (d->sprite_count) return picture_mean_colour(c, d->sprites->sheet->first.picture);
     for (int32_t i = d->shape_count - 1; i >= 0; i--) {
@@ -192,7 +192,7 @@ static rgba unowned_colour(const canvas *c, const look_drawing *d)
         if (!d->shapes[i].needs && fill.a == 255)
             return colour_mixed(brightness(edge) > brightness(fill) ? edge : fill, BLACK, 0.15F);
     }
-    return seat_colour(0);
+    return player_colour(0);
 }
 
 box minimap_draw(const scene *s, canvas *c, box b)
@@ -215,7 +215,7 @@ box minimap_draw(const scene *s, canvas *c, box b)
             canvas_strip(c,
                          box_centred(to_screen(&small, p->to), max_float(size.x, 2.4F),
                                      max_float(size.y, 2.4F)),
-                         p->owner ? seat_colour(p->owner) : unowned);
+                         p->owner ? seat_colour(s, p->owner) : unowned);
     }
     c->clip = clip;
     return map;

@@ -63,7 +63,7 @@ static void put_sprite(const scene *s, canvas *c, const drawing_pose *pose,
     quad to = quad_part((quad){point_scale(pose->middle, c->scale), across, down},
                         box_centred(sprite->middle, 2 * sprite->half.x, 2 * sprite->half.y));
     picture_frame frame = sheet_frame(sprite->sheet, frame_of(s, pose, sprite));
-    rgba owner = seat_colour(pose->owner);
+    rgba owner = seat_colour(s, pose->owner);
     picture_put(c, &frame, to, owner,
                 colour_multiplied(ink_colour(sprite->fill, owner), pose->tint));
 }
@@ -79,7 +79,7 @@ static void put_caption(const scene *s, canvas *c, const drawing_pose *pose,
         return;
     short_string said =
         known ? string_of("%s", known) : scene_phrase(s, caption->part, pose->entity);
-    rgba owner = seat_colour(pose->owner);
+    rgba owner = seat_colour(s, pose->owner);
     pen p = {min_float(pixels, LARGEST_TEXT) / c->scale,
              colour_multiplied(ink_colour(caption->edge, owner), pose->tint), FACE_BOLD};
     point middle = point_add(
@@ -106,7 +106,7 @@ void drawing_put(const scene *s, canvas *c, const drawing_pose *pose)
             continue;
         }
         shape_group group = piece->shapes;
-        group.owner = seat_colour(pose->owner);
+        group.owner = seat_colour(s, pose->owner);
         group.conditions = conditions & piece->conditions;
         group.flat = pose->flat || piece > d->pieces;
         shapes_put(c, &group, pose->middle, pose->half, heading, pose->tint);

@@ -15,7 +15,7 @@ static void draw_path(const scene *s, canvas *c, const fields *f, const actor *p
     const tac_world *world = scene_world(s);
     if (!tac_world_get(world, p->id, f->going)) return;
     int32_t corners = tac_world_get(world, p->id, f->route);
-    rgba colour = colour_mixed(seat_colour(p->owner), WHITE, 0.5F);
+    rgba colour = colour_mixed(seat_colour(s, p->owner), WHITE, 0.5F);
     for (int32_t i = 0; i <= corners; i++) {
         point next = {from_fixed(tac_world_get(world, p->id, f->goal_x)),
                       from_fixed(tac_world_get(world, p->id, f->goal_y))};
@@ -35,7 +35,7 @@ static void draw_vision(const scene *s, canvas *c, const fields *f, const actor 
     float vision = from_fixed(tac_world_get(world, p->id, f->vision)) * s->camera.zoom;
     float sensor = from_fixed(tac_world_get(world, p->id, f->sensor)) * s->camera.zoom;
     const actor *sensed = scene_actor(s, tac_world_get(world, p->id, f->sensed));
-    if (vision > 1) canvas_ring(c, at, vision, 1, colour_faded(seat_colour(p->owner), 0.55F));
+    if (vision > 1) canvas_ring(c, at, vision, 1, colour_faded(seat_colour(s, p->owner), 0.55F));
     if (sensor > 1) canvas_ring(c, at, sensor, 1, colour_faded(WHITE, 0.22F));
     if (sensed)
         canvas_line(c, at, to_screen(&s->camera, actor_position(s, sensed)), 1,

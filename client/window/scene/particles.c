@@ -45,7 +45,7 @@ static void emit(scene *s, particle p, const actor *emitter, uint64_t *random)
     p.velocity = point_add(point_scale(ahead, way.x), point_scale(side, way.y));
     p.life = kind->life * (0.6F + 0.4F * next_random(random));
     p.tick = scene_tick(s);
-    p.owner = seat_colour(emitter ? emitter->owner : 0);
+    p.owner = seat_colour(s, emitter ? emitter->owner : 0);
     TAC_APPEND(s->particles, p);
 }
 

@@ -49,6 +49,7 @@ scene *scene_create(const tac_world *world, const tac_bundle *bundle)
         for (int32_t t = 1; t < s->type_count; t++)
             if (rank_of(s, t) == rank) TAC_APPEND(s->draw_order, t);
     for (int32_t seat = 1; seat <= TAC_MAX_SEATS; seat++) scene_name_seat(s, seat, NULL);
+    for (int32_t seat = 0; seat <= TAC_MAX_SEATS; seat++) scene_colour_seat(s, seat, seat);
     return s;
 }
 
@@ -89,7 +90,14 @@ void scene_name_seat(scene *s, int32_t seat, const char *name)
     TAC_ASSERT(seat >= 1 && seat <= TAC_MAX_SEATS);
     s->renamings++;
     s->seat_names[seat - 1] = tac_look_name_seat(
-        s->look->source, seat, name && *name ? name : string_of("Seat %d", seat).text);
+        s->look->source, seat, name && *name ? name : string_of("Player %d", seat).text);
+}
+
+void scene_colour_seat(scene *s, int32_t seat, int32_t colour)
+{
+    TAC_ASSERT(seat >= 0 && seat <= TAC_MAX_SEATS);
+    s->colour_numbers[seat] = colour;
+    s->colours[seat] = player_colour(colour);
 }
 
 static void stop_predicting(scene *s)

@@ -120,7 +120,9 @@ typedef struct scene {
     bool is_continuous; /* the last three ticks that were shown follow one another */
     int32_t seats;
     const char *seat_names[TAC_MAX_SEATS];
-    uint32_t renamings; /* counts the calls of scene_name_seat */
+    int32_t colour_numbers[TAC_MAX_SEATS + 1]; /* by seat, as in tac_lobby_seat; 0 is nobody */
+    rgba colours[TAC_MAX_SEATS + 1];           /* what those numbers stand for */
+    uint32_t renamings;                        /* counts the calls of scene_name_seat */
 
     scene_frame now, before;
     scene_frame replaced;        /* an earlier prediction of the tick of `now` */
@@ -164,8 +166,10 @@ scene *scene_create(const tac_world *world, const tac_bundle *bundle);
 /* Makes a scene that shows the match's present tick. */
 scene *scene_of_match(tac_match *match);
 void scene_destroy(scene *s);
-/* If the name is NULL or "", the seat is called "Seat N". */
+/* If the name is NULL or "", the seat is called "Player N". */
 void scene_name_seat(scene *s, int32_t seat, const char *name);
+/* A seat starts with the colour of its own number. */
+void scene_colour_seat(scene *s, int32_t seat, int32_t colour);
 /* Changes the viewer, and empties the scene until the next tick is shown. */
 void scene_set_viewer(scene *s, int32_t seat);
 /* Copies what the viewer may see of a world. */
@@ -184,6 +188,16 @@ static inline int32_t scene_tick(const scene *s) { return tac_world_tick(s->now.
 static inline const tac_world *scene_verified_world(const scene *s)
 {
     return s->verified ? tac_view_world(s->verified) : s->now.world;
+}
+
+/* These two return a seat's colour, and that lightened for text. Any other number is nobody's. */
+static inline rgba seat_colour(const scene *s, int32_t seat)
+{
+    return s->colours[seat > 0 && seat <= TAC_MAX_SEATS ? seat : 0];
+}
+static inline rgba seat_ink(const scene *s, int32_t seat)
+{
+    return player_ink(seat_colour(s, seat));
 }
 
 /* Returns the seat whose panels and story are shown. Someone who watches all is shown the first's.
@@ -352,6 +366,8 @@ void fog_draw(const scene *s, canvas *c, box to);
 /* Draws the ground, fog, actors, particles, bars and flashes. `chosen` is the selection, and may be
  * NULL. */
 void scene_draw(const scene *s, canvas *c, const tac_ints *chosen);
+/* Returns the colour that the minimap gives to an entity that has no owner. */
+rgba unowned_colour(const canvas *c, const look_drawing *d);
 /* Draws the minimap, and returns the part of the box that it fills. */
 box minimap_draw(const scene *s, canvas *c, box b);
 /* Draws a translucent preview of an entity, at a place in the world. */
@@ -359,7 +375,7 @@ void ghost_draw(const scene *s, canvas *c, point place, int32_t type, int32_t ow
 void actor_outline(const scene *s, canvas *c, const actor *p, float width, rgba colour);
 /* Returns how full a bar is, from 0 to 1, or -1 if it is not shown. */
 float bar_fraction(const scene *s, const look_bar *bar, tac_entity self);
-rgba bar_colour(const look_bar *bar, float part, int32_t owner);
+rgba bar_colour(const look_bar *bar, float part, rgba owner);
 
 enum { OVERLAY_PATHS, OVERLAY_VISION, OVERLAY_LAYERS, OVERLAY_DIRTY, OVERLAY_COUNT };
 void overlays_draw(const scene *s, canvas *c, const bool shown[OVERLAY_COUNT]);

@@ -55,6 +55,7 @@ static void leave(app *a)
 void app_destroy(app *a)
 {
     leave(a);
+    parking_close(a);
     free(a->menu.games.items);
     free(a->ui.controls.items);
     free(a);
@@ -172,6 +173,8 @@ static bool start_server(app *a, const transition *e, session *s, tac_error *err
     if (given->match.simd == TAC_SIMD_OFF) add_option(&line, "--simd", "off");
     if (given->record && given->overwrite) TAC_APPEND(line.words, "--overwrite");
     add_option(&line, "--when-empty", "end");
+    add_option(&line, "--when-host-leaves", "exit");
+    add_option(&line, "--after-match", "lobby");
     add_option(&line, "--bind", address);
     add_option(&line, "--port", s->single_player ? "0" : *given->port ? given->port : NULL);
     if (s->single_player) {
@@ -184,6 +187,7 @@ static bool start_server(app *a, const transition *e, session *s, tac_error *err
     }
     started = started && hosting_start(&s->hosting, given->record, s->password, &line.words, error);
     if (started) given->record = NULL;
+    s->hosting.busy_port = *given->port ? BUSY_PORT_WAITS : BUSY_PORT_TAKES_ANOTHER;
     if (started && !e->resumes)
         a->local = local_match_create(e->source, options_for(a, e->source), address);
     TAC_LABEL_SET(s->address, address && strcmp(address, "0.0.0.0") != 0 ? address : "127.0.0.1");
@@ -230,6 +234,8 @@ bool app_run_transition(app *a, tac_error *error)
     transition e = a->transition;
     a->transition.kind = TRANSITION_NONE;
     if (!e.kind) return true;
+    parking_begin(a, &e);
+    if (a->session) session_stop_hosting(a->session);
     leave(a);
     if (e.kind == TRANSITION_MENU) a->menu.page = PAGE_HOME;
     if (e.kind == TRANSITION_WATCH)
@@ -259,8 +265,9 @@ static void give_up_session(app *a, const tac_error *error)
         give_up(a, s->hosting.log ? "The match cannot start" : "Could not join", error);
     else
         give_up(a,
-                error->status == TAC_ERROR_REFUSED ? "You are out of the match"
-                                                   : "The server is lost",
+                error->status != TAC_ERROR_REFUSED ? "The server is lost"
+                : a->view.scene                    ? "You are out of the match"
+                                                   : "You are out of the lobby",
                 error);
 }
 
@@ -290,6 +297,7 @@ void app_advance(app *a, double now)
     tac_error error = {0};
     a->now = now;
     app_run_transition(a, &error);
+    parking_advance(a, seconds);
     message_log_age(&a->view.log, seconds);
     if (a->view.scene) sound_queue_orders(a->view.scene, a->view.orders.out);
     if (a->session) {
@@ -320,8 +328,7 @@ static void toggle_mute(app *a)
 static void show_error(app *a)
 {
     ui *u = &a->ui;
-    const char *message = a->error.message;
-    if (!strncmp(message, "refused: ", strlen("refused: "))) message += strlen("refused: ");
+    const char *message = reason_of(&a->error);
     short_string said = sentence_of(message);
     if (strlen(message) < sizeof said.text - 2) message = said.text;
     box room = ui_dialog(u, 540, text_height(u->canvas, 492, BODY, message) + 140, a->error_title);

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "cli/match.h"
+#include "screens/lobby.h"
 #include "screens/timeline.h"
 #include "sound/player.h"
 #include "source/local_match.h"
@@ -96,26 +97,12 @@ typedef struct menu {
     transition rejoin;
 } menu;
 
-typedef struct listed_param {
-    tac_setting_text setting; /* with its current value, or what is being typed */
-    const char *about;
-    bool is_switch, is_derived; /* it is a bool; its default is computed */
-} listed_param;
-
-/* What the lobby's host may choose from. A zeroed struct is empty. */
-typedef struct choices {
-    int32_t content_count, edition; /* of the session and the lobby that these are for */
-    tac_words scenarios, levels;
-    int32_t usual_level;
-    bool generated;          /* each match has a new map */
-    short_string about;      /* the scenario's description, or why it has no preview */
-    short_string join_hint;  /* how others can join */
-    int32_t typed;           /* 1 + the index of the parameter that has the caret, or 0 */
-    tac_setting_text before; /* that parameter's value before the edit */
-    TAC_ARRAY(listed_param) params;
-    tac_arena arena;
-    scroll seat_scroll, param_scroll;
-} choices;
+/* A session that stays connected while its user watches the last match's replay. */
+typedef struct parked_session {
+    session *session;
+    local_match *local;
+    match_view view;
+} parked_session;
 
 typedef struct app {
     ui ui;
@@ -137,7 +124,8 @@ typedef struct app {
     session *session;
     replay_player *replay;
     sandbox *sandbox;
-    local_match *local; /* NULL unless the session's server was started from a game's files */
+    local_match *local;     /* NULL unless the session's server was started from a game's files */
+    parked_session *parked; /* or NULL */
 
     char chat[TAC_TEXT_SIZE];
     bool chats_to_team;
@@ -173,13 +161,15 @@ void menu_pass(app *a);
 void menu_close(menu *m);
 void lobby_advance(app *a);
 void lobby_pass(app *a);
-void choices_free(choices *c);
 void match_pass(app *a);
 /* Draws a live match's menu or its dialog for leaving, if either is open (game_menu.c). */
 void game_menu_pass(app *a);
 /* Opens that dialog, with `quits` for closing the window. Returns false if the user may go at once,
  * because nothing is at stake or because this is the second attempt to close the window. */
 bool game_menu_ask_to_leave(app *a, bool quits);
+/* Draws the results of the session's match, with the score, the chat and the ways on (results.c).
+ */
+void results_pass(app *a, const tac_lobby *lobby);
 void watch_pass(app *a);
 void sandbox_pass(app *a);
 /* The sandbox's editors (types.c, clauses.c). The second is for triggers and for machines. */
@@ -191,6 +181,12 @@ void brush_palette(app *a, box room);
 void brush_draw(const app *a);
 void brush_take_input(app *a, point place);
 void add_map_dialog(app *a);
+
+/* Keeping a session while its replay is watched (parking.c). The first is called before each
+ * transition runs, and the second on each advance. */
+void parking_begin(app *a, const transition *e);
+void parking_advance(app *a, float seconds);
+void parking_close(app *a);
 
 /* Starts a match of the preview's content, with as near to that many seats as its scenario takes.
  */

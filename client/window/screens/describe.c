@@ -79,6 +79,24 @@ static void describe_scene(const match_view *mv, const canvas *c, tac_json *json
     tac_json_end_array(json);
 }
 
+static void describe_lobby(const tac_lobby *lobby, tac_json *json)
+{
+    tac_json_int(json, "matches_played", lobby->matches_played);
+    tac_json_begin_array(json, "players");
+    for (int32_t i = 0; i < lobby->seat_count; i++) {
+        const tac_lobby_seat *seat = &lobby->seats[i];
+        const tac_person *person = tac_lobby_person(lobby, seat->person);
+        tac_json_begin_object(json, NULL);
+        tac_json_text(json, "name", person ? person->name : NULL);
+        tac_json_text(json, "colour", tac_colour_name(seat->colour));
+        tac_json_id(json, "team", seat->team);
+        tac_json_bool(json, "ready", person && person->ready);
+        tac_json_int(json, "wins", person ? person->wins : seat->computer_wins);
+        tac_json_end_object(json);
+    }
+    tac_json_end_array(json);
+}
+
 void app_describe(const app *a, tac_json *json)
 {
     const canvas *c = a->ui.canvas;
@@ -101,5 +119,6 @@ void app_describe(const app *a, tac_json *json)
         tac_json_end_object(json);
     }
     tac_json_end_array(json);
+    if (a->session && session_lobby(a->session)) describe_lobby(session_lobby(a->session), json);
     if (a->view.scene) describe_scene(&a->view, c, json);
 }

@@ -60,7 +60,7 @@ tac_entity entity_search_draw(match_view *mv, ui *u, box b)
         row = box_inset(row, 8, 0);
         cut_left(&row, text_put(u->canvas, row, CODE, label.text), 8);
         if (owner >= 1 && owner <= s->seats)
-            text_put(u->canvas, row, pen_at(pen_in(SMALL, seat_ink(owner)), ALIGN_RIGHT),
+            text_put(u->canvas, row, pen_at(pen_in(SMALL, seat_ink(s, owner)), ALIGN_RIGHT),
                      s->seat_names[owner - 1]);
     }
     if (!found.count || found.count == MAX_FOUND)

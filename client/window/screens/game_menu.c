@@ -118,7 +118,14 @@ static bool is_playing(const app *a) { return a->view.orders.seat && !a->session
 static bool has_stake(const app *a)
 {
     const session *s = a->session;
-    return !s->finished && (is_playing(a) || s->hosting.server);
+    if (s->finished) return session_is_owner(s) && count_others(a);
+    return is_playing(a) || s->hosting.server || session_is_owner(s);
+}
+
+/* Going to the main menu stops the user's own server. Closing the window does not. */
+static bool ends_for_everyone(const app *a)
+{
+    return session_is_owner(a->session) && !a->view.quits;
 }
 
 bool game_menu_ask_to_leave(app *a, bool quits)
@@ -134,7 +141,11 @@ bool game_menu_ask_to_leave(app *a, bool quits)
 static short_string describe_leaving(const app *a, bool resigns)
 {
     const session *s = a->session;
+    if (s->finished) return string_of(LEAVE_WARNING);
     if (s->hosting.server && !count_others(a)) return string_of("If you leave, the match ends.");
+    if (ends_for_everyone(a))
+        return string_of(
+            "You are the host. If you leave, the match ends and the lobby closes for everyone.");
     const char *own = resigns         ? "you are defeated, and "
                       : is_playing(a) ? "you can join again to take your place back. Meanwhile "
                                       : "";
@@ -152,7 +163,7 @@ static void draw_leave_dialog(app *a)
     match_view *mv = &a->view;
     const look_action *resignation = find_resignation(a);
     const bool is_alone = s->hosting.server && !count_others(a);
-    const bool resigns = resignation && !is_alone;
+    const bool resigns = resignation && !is_alone && !ends_for_everyone(a);
     const bool may_end =
         session_is_host(s) && lobby_of(a)->stage == TAC_STAGE_PLAYING && !(is_alone && resignation);
     const short_string text = describe_leaving(a, resigns);

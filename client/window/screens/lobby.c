@@ -1,52 +1,19 @@
-/* The lobby's screen, with its seats, setup and chat, and the waiting screen before and after
- * it. */
+/* The lobby's screen, and the waiting screen before and after it. This file lays the panels out,
+ * and has the chat and the buttons. */
 #include <string.h>
 
+#include "base/arrays.h"
 #include "base/text.h"
 #include "platform/machine.h"
 #include "screens/app.h"
 
-enum { WIDE_SETTINGS = 500 }; /* at this width, descriptions fit beside the settings */
+enum { PANEL_GAP = 12, PANEL_PADDING = 12 };
 
 void choices_free(choices *c)
 {
-    free(c->scenarios.items);
-    free(c->params.items);
-    free(c->levels.items);
+    TAC_FREE(c->scenarios.items, c->params.items, c->levels.items, c->blocked.items);
     tac_arena_free(&c->arena);
     *c = (choices){0};
-}
-
-static void list_param(choices *c, const tac_setup *setup, const tac_outline *outline,
-                       int32_t index)
-{
-    tac_param_origin origin = tac_outline_param_origin(outline, index);
-    if (origin == TAC_PARAM_BUILT_IN) return;
-    listed_param param = {
-        .about = tac_arena_duplicate(&c->arena, tac_outline_param_about(outline, index)),
-        .is_derived = origin == TAC_PARAM_COMPUTED};
-    param.is_switch = !param.is_derived && tac_outline_param_kind(outline, index) == TAC_BOOL;
-    TAC_LABEL_SET(param.setting.name, tac_outline_param_name(outline, index));
-    TAC_LABEL_SET(param.setting.value,
-                  param.is_derived ? "" : tac_outline_param_value(outline, index));
-    for (int32_t i = 0; i < setup->param_count; i++)
-        if (!strcmp(setup->params[i].name, param.setting.name)) param.setting = setup->params[i];
-    TAC_APPEND(c->params, param);
-}
-
-/* An outline needs no module, so the choices are there even if this build cannot load the game. */
-static void list_choices(choices *c, const tac_seat *seat, const tac_setup *setup)
-{
-    tac_outline *outline = tac_outline_read(tac_seat_bundle(seat), NULL);
-    if (!outline) return;
-    for (int32_t i = 0; tac_outline_param_name(outline, i); i++) list_param(c, setup, outline, i);
-    const char *name = NULL;
-    for (int32_t i = 0; (name = tac_outline_scenario(outline, i)); i++) {
-        TAC_APPEND(c->scenarios, tac_arena_duplicate(&c->arena, name));
-        if (!strcmp(name, setup->scenario))
-            c->about = string_of("%s", tac_outline_scenario_about(outline, i));
-    }
-    tac_outline_destroy(outline);
 }
 
 static short_string join_hint(const app *a)
@@ -67,34 +34,60 @@ static short_string join_hint(const app *a)
     return said;
 }
 
-void lobby_advance(app *a)
+static void load_choices(app *a, const tac_lobby *lobby)
 {
-    session *s = a->session;
-    const tac_lobby *lobby = session_lobby(s);
+    const session *s = a->session;
     choices *c = &a->choices;
-    preview *p = &a->preview;
-    if (!lobby || a->view.scene || !s->content_count ||
-        (c->content_count == s->content_count && c->edition == lobby->edition))
-        return;
+    lobby_form form = c->form;
     choices_free(c);
-    preview_close(p);
-    c->content_count = s->content_count;
-    c->edition = lobby->edition;
-    list_choices(c, s->seat, &lobby->setup);
+    preview_close(&a->preview);
+    *c = (choices){s->content_count, lobby->edition, .form = form};
     c->join_hint = s->hosting.port ? join_hint(a) : string_of("%s", s->address);
     tac_error failure = {0};
-    p->own_content = tac_bundle_load(tac_seat_bundle(s->seat), s->natives, &failure);
-    if (!p->own_content) {
+    const tac_content *game = a->preview.own_content =
+        tac_bundle_load(tac_seat_bundle(s->seat), s->natives, &failure);
+    choices_list(c, tac_seat_bundle(s->seat), &lobby->setup,
+                 game ? tac_world_tick_rate(tac_content_empty_world(game)) : 0);
+    if (!game) {
         c->about = string_of("%s You can still play or watch, as the server runs it.",
                              sentence_of(failure.message).text);
         return;
     }
-    for (int32_t level = 1; tac_content_level_name(p->own_content, level); level++)
-        TAC_APPEND(c->levels, tac_content_level_name(p->own_content, level));
-    tac_content_parse_levels(p->own_content, NULL, &c->usual_level, 1, NULL);
-    c->generated = tac_content_generates_map(p->own_content);
-    preview_start(p, 1, lobby->seat_count);
+    for (int32_t level = 1; tac_content_level_name(game, level); level++)
+        TAC_APPEND(c->levels, tac_content_level_name(game, level));
+    tac_content_parse_levels(game, NULL, &c->usual_level, 1, NULL);
 }
+
+void lobby_advance(app *a)
+{
+    const session *s = a->session;
+    const tac_lobby *lobby = session_lobby(s);
+    choices *c = &a->choices;
+    if (a->view.scene && s->started && !s->finished)
+        c->form = (lobby_form){.shows_more = c->form.shows_more};
+    if (!lobby || a->view.scene || !s->content_count) return;
+    if (c->content_count != s->content_count || c->edition != lobby->edition)
+        load_choices(a, lobby);
+    if (a->preview.own_content) lobby_map_advance(a, lobby);
+}
+
+void lobby_ask(app *a, tac_request request) { session_request(a->session, &a->view, request); }
+
+short_string string_of_count(int32_t count, const char *one, const char *many)
+{
+    return string_of("%d %s", count, count == 1 ? one : many);
+}
+
+short_string names_of_players(const tac_lobby *lobby, bool ready)
+{
+    short_string list = {""};
+    for (int32_t i = 0; i < lobby->person_count; i++)
+        if (lobby->people[i].seat && lobby->people[i].ready == ready)
+            list = string_of("%s%s%s", list.text, *list.text ? ", " : "", lobby->people[i].name);
+    return list;
+}
+
+/* --- Chat. */
 
 void chat_field(app *a, box b, const char *label)
 {
@@ -102,235 +95,64 @@ void chat_field(app *a, box b, const char *label)
     session_request(a->session, &a->view,
                     (tac_request){TAC_REQUEST_CHAT, .value = a->chats_to_team, .text = a->chat});
     a->chat[0] = '\0';
-    if (!a->view.scene) ui_focus(&a->ui, a->chat);
+    if (!a->view.scene || a->view.dialog) ui_focus(&a->ui, a->chat);
 }
 
-static void ask(app *a, tac_request request) { session_request(a->session, &a->view, request); }
-
-static bool row_button(ui *u, box *row, const char *label, int32_t seat)
-{
-    box b = ui_cut_button(u, row, label, ALIGN_RIGHT);
-    bool clicked = ui_blank_button(u, b, string_of("%s %d", label, seat).text, IS_PLAIN);
-    text_put(u->canvas, b, (pen){12, INK, .align = ALIGN_MIDDLE}, label);
-    return clicked;
-}
-
-static void draw_computer(app *a, box row, int32_t number, const tac_lobby_seat *seat, bool hosts)
-{
-    const choices *c = &a->choices;
-    int32_t level = seat->level ? seat->level : c->usual_level;
-    if (level >= 1 && level <= c->levels.count) {
-        int32_t step =
-            ui_stepper(&a->ui, cut_right(&row, 130, 6), string_of("Level %d", number).text,
-                       string_of_name(c->levels.items[level - 1]).text, hosts);
-        if (step)
-            ask(a,
-                (tac_request){TAC_REQUEST_COMPUTER, .seat = number,
-                              .value = (level - 1 + step + c->levels.count) % c->levels.count + 1});
-    }
-    if (hosts && !a->session->single_player && row_button(&a->ui, &row, "Open", number))
-        ask(a, (tac_request){TAC_REQUEST_OPEN, .seat = number});
-    text_put(a->ui.canvas, row, BODY, "Computer");
-}
-
-static void draw_seat(app *a, box row, const tac_lobby *lobby, int32_t number)
+void chat_draw(app *a, box room)
 {
     ui *u = &a->ui;
-    const tac_lobby_seat *seat = &lobby->seats[number - 1];
-    const tac_person *person = tac_lobby_person(lobby, seat->person);
-    const tac_person *self = session_self(a->session);
-    bool hosts = session_is_host(a->session);
-    bool mine = person && person == self;
-    canvas_rounded(u->canvas, row, 6, colour_mixed(PANEL, RAISED, mine ? 0.75F : 0.4F));
-    row = box_inset(row, 6, 5);
-    box swatch = cut_left(&row, row.h, 10);
-    canvas_rounded(u->canvas, swatch, 5, seat_colour(number));
-    text_print(u->canvas, swatch, pen_at(pen_in(STRONG, NIGHT), ALIGN_MIDDLE), "%d", number);
-    int32_t step = ui_stepper(u, cut_right(&row, 124, 6), string_of("Team %d", number).text,
-                              seat->team ? string_of("Team %d", seat->team).text : "No team",
-                              (mine || hosts) && !lobby->resumed);
-    if (step)
-        ask(a, (tac_request){TAC_REQUEST_TEAM, .seat = number,
-                             .value = (seat->team + step + lobby->seat_count + 1) %
-                                      (lobby->seat_count + 1)});
-    if (seat->computer) {
-        draw_computer(a, row, number, seat, hosts);
-    } else if (person) {
-        if (hosts && !mine && row_button(u, &row, "Remove", number))
-            ask(a, (tac_request){TAC_REQUEST_KICK, person->id});
-        if (person->id != lobby->host)
-            text_put(u->canvas, cut_right(&row, 130, 8),
-                     pen_at(pen_in(SMALL, person->ready ? GOOD : DIM), ALIGN_RIGHT),
-                     person->away ? "away"
-                                  : string_of("%s, %d ms", person->ready ? "ready" : "not ready",
-                                              person->round_trip_ms)
-                                        .text);
-        cut_left(&row, text_put(u->canvas, row, STRONG, person->name), 8);
-        if (person->id == lobby->host && !a->session->single_player)
-            text_put(u->canvas, row, SMALL, "host");
-    } else {
-        if (hosts && row_button(u, &row, "Computer", number))
-            ask(a, (tac_request){TAC_REQUEST_COMPUTER, .seat = number});
-        if (row_button(u, &row, "Sit here", number))
-            ask(a, (tac_request){TAC_REQUEST_SIT, .seat = number});
-        text_put(u->canvas, row, QUIET,
-                 *seat->name && lobby->resumed ? string_of("Open; it was %s's", seat->name).text
-                                               : "Open");
-    }
+    a->chats_to_team = false;
+    box field = cut_bottom(&room, 28, 6);
+    message_log_draw_chat(&a->view.log, u->canvas, room, true);
+    if (a->session->gone) return;
+    chat_field(a, field, "Say something");
+    if (ui_key(u, KEY_ENTER)) ui_focus(u, a->chat);
 }
 
-short_string spectators_phrase(const tac_lobby *lobby)
-{
-    switch (lobby->spectator_view) {
-    case TAC_SPECTATORS_OFF: return string_of("Nobody may watch");
-    case TAC_SPECTATORS_TEAM: return string_of("Team %d's view", lobby->spectator_team);
-    case TAC_SPECTATORS_ALL: return string_of("Everything");
-    default: return string_of("Only what all know");
-    }
-}
+/* --- Buttons. */
 
-/* The stepper goes through the choices in their order, with a step for each team. */
-static void draw_spectator_choice(app *a, box row, const tac_lobby *lobby)
-{
-    const int32_t teams = tac_max(lobby->seat_count, 1);
-    const int32_t count = TAC_SPECTATORS_TEAM + teams + 1;
-    int32_t at = lobby->spectators == TAC_SPECTATORS_ALL ? count - 1 : lobby->spectators;
-    if (lobby->spectators == TAC_SPECTATORS_TEAM) at += tac_min(lobby->spectator_team, teams) - 1;
-    short_string shown = string_of("%s%s", spectators_phrase(lobby).text,
-                                   lobby->spectators == TAC_SPECTATORS_AUTO ? " (usual)" : "");
-    text_put(a->ui.canvas, cut_left(&row, 110, 0), QUIET, "Spectators");
-    int32_t step = ui_stepper(&a->ui, cut_left(&row, 260, 0), "Spectators", shown.text,
-                              session_is_host(a->session));
-    if (!step) return;
-    at = (at + step + count) % count;
-    int32_t choice = at == count - 1 ? TAC_SPECTATORS_ALL : tac_min(at, TAC_SPECTATORS_TEAM);
-    int32_t team = choice == TAC_SPECTATORS_TEAM ? at - TAC_SPECTATORS_TEAM + 1 : 0;
-    ask(a, (tac_request){TAC_REQUEST_SPECTATORS, .seat = team, .value = choice});
-}
-
-static void draw_seats(app *a, box b, const tac_lobby *lobby)
+/* Returns true when the button is clicked, or if it `asks`, when it is clicked again. A press
+ * anywhere else takes the question back. */
+static bool asking_button(app *a, box b, const char *label, int state, confirmation which,
+                          bool asks)
 {
     ui *u = &a->ui;
-    short_string watchers = {""};
+    lobby_form *form = &a->choices.form;
+    if (form->confirming == which && (!asks || (u->in.kind == INPUT_PRESS && !ui_over(u, b))))
+        form->confirming = CONFIRM_NONE;
+    bool again = form->confirming == which;
+    const char *question = which == CONFIRM_START ? "Start anyway" : "Leave anyway";
+    if (!ui_button(u, b, again ? question : label, again ? IS_ON : state)) return false;
+    form->confirming = asks && !again ? which : CONFIRM_NONE;
+    return !form->confirming;
+}
+
+void leave_button(app *a, box b, const char *label)
+{
+    bool asks = session_is_owner(a->session) && session_lobby(a->session)->person_count > 1;
+    if (asking_button(a, b, label, IS_PLAIN, CONFIRM_LEAVE, asks)) app_go(a, TRANSITION_MENU, "");
+}
+
+static bool are_others_ready(const tac_lobby *lobby, const tac_person *self)
+{
     for (int32_t i = 0; i < lobby->person_count; i++)
-        if (lobby->people[i].role == TAC_ROLE_SPECTATOR)
-            watchers = string_of("%s%s%s", watchers.text,
-                                 *watchers.text ? ", " : "Watching: ", lobby->people[i].name);
-    if (!a->session->single_player) draw_spectator_choice(a, cut_bottom(&b, 28, 6), lobby);
-    if (*watchers.text) text_put(u->canvas, cut_bottom(&b, 18, 4), SMALL, watchers.text);
-    box list = ui_scroll_begin(u, b, &a->choices.seat_scroll);
-    for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
-        draw_seat(a, cut_top(&list, 38, 4), lobby, seat);
-    ui_scroll_end(u, b, &a->choices.seat_scroll, list);
+        if (&lobby->people[i] != self && lobby->people[i].seat && !lobby->people[i].ready)
+            return false;
+    return true;
 }
 
-static int32_t setup_row(ui *u, box *room, const char *label, const char *value, bool usable)
+static short_string describe_wait(const app *a, const tac_lobby *lobby, const tac_person *self)
 {
-    box row = cut_top(room, 28, 5);
-    text_put(u->canvas, cut_left(&row, 110, 0), QUIET, label);
-    return ui_stepper(u, row, label, value, usable);
-}
-
-/* Returns true when the parameter has a new value. Typed text counts once the caret leaves it. */
-static bool draw_param(app *a, box b, int32_t place, bool usable)
-{
-    ui *u = &a->ui;
-    choices *c = &a->choices;
-    tac_setting_text *param = &c->params.items[place].setting;
-    if (c->params.items[place].is_switch) {
-        bool on = !strcmp(param->value, "true");
-        if (!ui_stepper(u, b, param->name, on ? "Yes" : "No", usable)) return false;
-        c->before = *param;
-        return TAC_LABEL_SET(param->value, on ? "false" : "true");
-    }
-    if (!usable) {
-        ui_stepper(u, b, param->name, *param->value ? param->value : "automatic", false);
-        return false;
-    }
-    ui_field(u, b, param->name, param->value, sizeof param->value, FIELD_LABELLED);
-    if (!*param->value && u->focus != param->value)
-        text_put(u->canvas, box_inset(b, 8, 0), QUIET, "automatic");
-    if (u->focus == param->value && c->typed != place + 1) c->before = *param;
-    if (u->focus == param->value) c->typed = place + 1;
-    if (u->focus == param->value || c->typed != place + 1) return false;
-    c->typed = 0;
-    return strcmp(c->before.value, param->value) != 0;
-}
-
-/* Asks the server to set a parameter. An empty value restores its default. */
-static void ask_for_param(app *a, tac_setup setup, const tac_setting_text *param)
-{
-    int32_t at = 0;
-    while (at < setup.param_count && strcmp(setup.params[at].name, param->name) != 0) at++;
-    if (at == TAC_LOBBY_PARAMS) return;
-    setup.params[at] = *param;
-    setup.param_count += at == setup.param_count;
-    if (!*param->value) setup.params[at] = setup.params[--setup.param_count];
-    ask(a, (tac_request){TAC_REQUEST_SETUP, .setup = &setup});
-}
-
-static void draw_params(app *a, box b, const tac_lobby *lobby)
-{
-    ui *u = &a->ui;
-    choices *c = &a->choices;
-    bool usable = session_is_host(a->session) && !lobby->resumed;
-    box list = ui_scroll_begin(u, b, &c->param_scroll);
-    for (int32_t i = 0; i < c->params.count; i++) {
-        listed_param *param = &c->params.items[i];
-        /* A computed parameter with no description is internal to the game. */
-        if (param->is_derived && !*param->about) continue;
-        box row = cut_top(&list, 26, 4);
-        short_string label = string_of_name(param->setting.name);
-        if (b.w > WIDE_SETTINGS)
-            text_put(u->canvas, cut_right(&row, row.w - 240, 14), SMALL, param->about);
-        else if (*param->about)
-            ui_tip(u, row, label.text, param->about);
-        text_put(u->canvas, cut_left(&row, 110, 0), QUIET, label.text);
-        if (!draw_param(a, row, i, usable)) continue;
-        ask_for_param(a, lobby->setup, &param->setting);
-        param->setting = c->before;
-    }
-    ui_scroll_end(u, b, &c->param_scroll, list);
-}
-
-static void draw_setup(app *a, box room, const tac_lobby *lobby)
-{
-    ui *u = &a->ui;
-    const choices *c = &a->choices;
-    bool usable = session_is_host(a->session) && !lobby->resumed;
-    tac_setup setup = lobby->setup;
-    int32_t game = setup_row(u, &room, "Game", string_of_name(setup.game).text,
-                             usable && lobby->game_count > 1);
-    int32_t scenario = setup_row(u, &room, "Scenario", string_of_name(setup.scenario).text,
-                                 usable && c->scenarios.count > 1);
-    int32_t seats = setup_row(u, &room, "Seats", string_of("%d", lobby->seat_count).text, usable);
-    short_string about =
-        string_of("%s%s%s", c->about.text, *c->about.text && c->generated ? " " : "",
-                  c->generated ? "Each match has a new map." : "");
-    pen p = pen_at(SMALL, ALIGN_MIDDLE);
-    text_wrap(u->canvas, cut_bottom(&room, text_height(u->canvas, room.w, p, about.text), 6), p,
-              about.text);
-    box map = a->session->single_player
-                  ? room
-                  : cut_bottom(&room, a->preview.scene ? min_float(room.h - 130, 200) : 0, 8);
-    if (!a->session->single_player) draw_params(a, room, lobby);
-    if (a->preview.scene) minimap_draw(a->preview.scene, u->canvas, map);
-
-    if (game || scenario) setup.seats = setup.param_count = 0;
-    for (int32_t i = 0; game && i < lobby->game_count; i++)
-        if (!strcmp(lobby->games[i].name, lobby->setup.game))
-            TAC_LABEL_SET(setup.game,
-                          lobby->games[(i + game + lobby->game_count) % lobby->game_count].name);
-    if (game) setup.scenario[0] = '\0';
-    for (int32_t i = 0; scenario && i < c->scenarios.count; i++)
-        if (!strcmp(c->scenarios.items[i], lobby->setup.scenario))
-            TAC_LABEL_SET(
-                setup.scenario,
-                c->scenarios.items[(i + scenario + c->scenarios.count) % c->scenarios.count]);
-    if (seats)
-        setup.seats = tac_min(tac_max(lobby->seat_count + seats, tac_max(lobby->min_seats, 1)),
-                              lobby->max_seats);
-    if (game || scenario || seats) ask(a, (tac_request){TAC_REQUEST_SETUP, .setup = &setup});
+    bool has_open = false;
+    for (int32_t i = 0; i < lobby->seat_count; i++)
+        has_open |= !lobby->seats[i].person && !lobby->seats[i].computer;
+    if (a->choices.form.confirming == CONFIRM_LEAVE) return string_of(LEAVE_WARNING);
+    if (a->choices.form.confirming == CONFIRM_START) return string_of("Not everyone is ready.");
+    if (self->ready && *names_of_players(lobby, false).text)
+        return string_of("Waiting for %s.", names_of_players(lobby, false).text);
+    if (session_is_host(a->session))
+        return string_of("%s", has_open ? "Open slots can be taken during the match." : "");
+    return string_of("%s", self->ready || !self->seat ? "Waiting for the host to start." : "");
 }
 
 static void draw_buttons(app *a, box row, const tac_lobby *lobby)
@@ -338,25 +160,25 @@ static void draw_buttons(app *a, box row, const tac_lobby *lobby)
     ui *u = &a->ui;
     const tac_person *self = session_self(a->session);
     bool hosts = session_is_host(a->session);
-    int32_t open = 0;
-    for (int32_t i = 0; i < lobby->seat_count; i++)
-        open += !lobby->seats[i].person && !lobby->seats[i].computer;
-    if (ui_button(u, cut_left(&row, 100, 8), "Leave", IS_PLAIN)) app_go(a, TRANSITION_MENU, "");
+    leave_button(a, cut_left(&row, 120, 8), "Leave");
     if (!self) return;
-    if (self->seat && ui_button(u, cut_left(&row, 130, 0), "Only watch",
+    if (self->seat && ui_button(u, cut_left(&row, 110, 8), "Only watch",
                                 lobby->spectator_view == TAC_SPECTATORS_OFF ? IS_OFF : IS_PLAIN))
-        ask(a, (tac_request){TAC_REQUEST_SIT});
-    if (hosts && ui_button(u, cut_right(&row, 150, 14), "Start", IS_MAIN))
-        ask(a, (tac_request){TAC_REQUEST_START});
-    if (!hosts && self->seat &&
-        ui_button(u, cut_right(&row, 150, 14), self->ready ? "Not ready" : "Ready",
+        lobby_ask(a, (tac_request){TAC_REQUEST_SIT});
+    bool asks = !are_others_ready(lobby, self);
+    if (hosts && asking_button(a, cut_right(&row, 140, 10), "Start", IS_MAIN, CONFIRM_START, asks))
+        lobby_ask(a, (tac_request){TAC_REQUEST_START, .value = asks});
+    if ((hosts ? self->ready : self->seat != 0) &&
+        ui_button(u, cut_right(&row, hosts ? 100.0F : 140, 10), self->ready ? "Not ready" : "Ready",
                   self->ready ? IS_PLAIN : IS_MAIN))
-        ask(a, (tac_request){TAC_REQUEST_READY, .value = !self->ready});
-    text_put(u->canvas, row, pen_at(QUIET, ALIGN_RIGHT),
-             hosts ? (open ? "Seats that are left open can be taken during the match." : "")
-             : self->ready || !self->seat ? "Waiting for the host to start."
-                                          : "");
+        lobby_ask(a, (tac_request){TAC_REQUEST_READY, .value = !self->ready});
+    a->status_line = describe_wait(a, lobby, self);
+    text_put(u->canvas, row,
+             pen_at(a->choices.form.confirming ? pen_in(BODY, ACCENT) : QUIET, ALIGN_RIGHT),
+             a->status_line.text);
 }
+
+/* --- The screen. */
 
 static void draw_wait(app *a, const tac_lobby *lobby)
 {
@@ -364,7 +186,9 @@ static void draw_wait(app *a, const tac_lobby *lobby)
     short_string about = string_of("Looking for %s.", s->address);
     if (s->hosting.log) about = string_of("Starting the server.");
     if (lobby) about = string_of("The match is on its way.");
-    if (lobby && s->role == TAC_ROLE_SPECTATOR && lobby->spectator_delay_seconds)
+    if (lobby && lobby->stage == TAC_STAGE_OVER)
+        about = string_of("Waiting for everyone to reach the end of the match.");
+    else if (lobby && s->role == TAC_ROLE_SPECTATOR && lobby->spectator_delay_seconds)
         about = string_of("Those who watch are kept %d seconds behind the players, and see nothing "
                           "until the match is that old.",
                           lobby->spectator_delay_seconds);
@@ -376,6 +200,37 @@ static void draw_wait(app *a, const tac_lobby *lobby)
         app_go(a, TRANSITION_MENU, "");
 }
 
+static void draw_heading(app *a, box head, const tac_lobby *lobby)
+{
+    canvas *c = a->ui.canvas;
+    bool is_alone = a->session->single_player;
+    const char *title = is_alone ? "Play the computer" : lobby->name;
+    const char *hint = is_alone ? "" : a->choices.join_hint.text;
+    text_put(c, cut_right(&head, min_float(text_width(c, QUIET, hint) + 1, head.w / 2), 16), QUIET,
+             hint);
+    cut_left(&head, text_put(c, head, (pen){24, INK, FACE_BOLD}, title), 20);
+    if (lobby->resumed && a->preview.scene)
+        text_print(c, head, QUIET, "Resumed from %s",
+                   string_of_time(lobby->first_tick, a->preview.scene->tick_rate).text);
+    else if (lobby->matches_played)
+        text_print(c, head, QUIET, "%s played",
+                   string_of_count(lobby->matches_played, "match", "matches").text);
+}
+
+static void draw_panels(app *a, box room, const tac_lobby *lobby)
+{
+    ui *u = &a->ui;
+    box side =
+        ui_panel(u, cut_right(&room, clamp(room.w * 0.32F, 230, 380), PANEL_GAP), PANEL_PADDING);
+    lobby_setup_draw(a, &side, lobby);
+    lobby_map_draw(a, side, lobby);
+    float height = min_float(lobby_players_height(a, lobby) + 2 * PANEL_PADDING, room.h - 200);
+    lobby_players_draw(a, ui_panel(u, cut_top(&room, height, PANEL_GAP), PANEL_PADDING), lobby);
+    if (!a->session->single_player)
+        chat_draw(a, ui_panel(u, cut_right(&room, room.w * 0.46F, PANEL_GAP), PANEL_PADDING));
+    lobby_params_draw(a, ui_panel(u, room, PANEL_PADDING), lobby);
+}
+
 void lobby_pass(app *a)
 {
     TAC_ASSERT(a->session);
@@ -383,37 +238,21 @@ void lobby_pass(app *a)
     canvas *c = u->canvas;
     const session *s = a->session;
     const tac_lobby *lobby = session_lobby(s);
+    bool is_open = lobby && lobby->stage == TAC_STAGE_LOBBY && !s->skips_lobby;
     canvas_fill(c, c->bounds, NIGHT);
-    a->screen = lobby && lobby->stage == TAC_STAGE_LOBBY && !s->skips_lobby ? "lobby" : "waiting";
-    if (!lobby || lobby->stage != TAC_STAGE_LOBBY || s->skips_lobby) {
+    a->screen = is_open ? "lobby" : "waiting";
+    a->status_line.text[0] = '\0';
+    if (!is_open) {
         draw_wait(a, lobby);
         return;
     }
-    box room = box_centred(box_centre(c->bounds), 1140, min_float(c->bounds.h - 48, 720));
+    box room = box_centred(box_centre(c->bounds), min_float(c->bounds.w - 32, 1180),
+                           min_float(c->bounds.h - 40, 880));
     box head = cut_top(&room, 44, 10);
-    cut_left(&head,
-             text_put(c, head, (pen){24, INK, FACE_BOLD},
-                      s->single_player ? "Play the computer" : lobby->name),
-             20);
-    if (lobby->resumed && a->preview.scene)
-        text_print(c, head, QUIET, "Resumed from %s",
-                   string_of_time(lobby->first_tick, a->preview.scene->tick_rate).text);
-    if (!s->single_player) text_put(c, head, pen_at(QUIET, ALIGN_RIGHT), a->choices.join_hint.text);
-    box buttons = cut_bottom(&room, 36, 14);
-    draw_setup(a, ui_panel(u, cut_right(&room, 380, 14), 14), lobby);
-    if (s->single_player) {
-        float seats = min_float((float)(42 * lobby->seat_count + 25), room.h / 2);
-        box b = ui_panel(u, cut_bottom(&room, room.h - seats - 14, 14), 14);
-        text_put(c, cut_top(&b, 20, 10), STRONG, "Settings");
-        draw_params(a, b, lobby);
-    } else {
-        box chat = ui_panel(u, cut_bottom(&room, 220, 14), 12);
-        chat_field(a, cut_bottom(&chat, 30, 8), "Say something");
-        message_log_draw_chat(&a->view.log, c, chat, true);
-    }
-    draw_seats(a, ui_panel(u, room, 12), lobby);
+    box buttons = cut_bottom(&room, 36, PANEL_GAP);
+    draw_heading(a, head, lobby);
+    draw_panels(a, room, lobby);
     draw_buttons(a, buttons, lobby);
-    if (ui_key(u, KEY_ENTER)) ui_focus(u, a->chat);
     if (tac_seat_status_of(s->seat).reconnecting)
         banner_draw(c, box_centre(head), BAD,
                     "The server has fallen silent. Trying to reach it again.");

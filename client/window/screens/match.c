@@ -8,6 +8,8 @@ static short_string status_line(const app *a, const tac_lobby *lobby)
 {
     const session *s = a->session;
     if (s->is_reloading) return string_of("Reloading the game's files.");
+    if (s->finished && s->next)
+        return string_of("The next match has begun. The results lead to it.");
     if (s->finished)
         return string_of("%s", s->spectator ? "" : "The match is over. The menu has the results.");
     if (tac_seat_status_of(s->seat).reconnecting)
@@ -63,29 +65,10 @@ static void set_pause(app *a, bool paused)
                     (tac_request){paused ? TAC_REQUEST_PAUSE : TAC_REQUEST_UNPAUSE});
 }
 
-static void draw_result(app *a, const tac_lobby *lobby)
-{
-    ui *u = &a->ui;
-    session *s = a->session;
-    match_view *mv = &a->view;
-    box row = result_dialog(mv, u, outcome_of(mv->scene, mv->selection.seat, s->defeated).text);
-    a->screen = "result";
-    if (ui_button(u, cut_right(&row, 140, 8), "Main menu", IS_MAIN)) app_go(a, TRANSITION_MENU, "");
-    if (ui_button(u, cut_right(&row, 160, 8), "Watch the replay",
-                  s->has_replay ? IS_PLAIN : IS_OFF))
-        app_go(a, TRANSITION_WATCH, s->replay);
-    if (ui_button(u, cut_right(&row, 150, 8),
-                  mv->scene->has_map ? "Look at the map" : "Look at the game", IS_PLAIN))
-        mv->dialog = DIALOG_NONE;
-    a->back_to_lobby = !s->gone && lobby->stage == TAC_STAGE_LOBBY &&
-                       ui_button(u, cut_right(&row, 160, 8), "Back to the lobby", IS_PLAIN);
-    if (s->fetched && !s->gone)
-        text_put(u->canvas, row, SMALL, "Fetching the replay, which has everyone's figures.");
-}
-
 static void draw_chat(app *a, box room)
 {
     ui *u = &a->ui;
+    if (a->view.dialog == DIALOG_RESULT) return;
     bool typing = u->focus == a->chat;
     room.w = min_float(room.w, 440);
     if (typing)
@@ -216,14 +199,13 @@ void match_pass(app *a)
     viewport_take_input(mv, u);
 
     game_menu_pass(a);
-    if (mv->dialog == DIALOG_RESULT) draw_result(a, lobby);
+    if (mv->dialog == DIALOG_RESULT) results_pass(a, lobby);
     keys_dialog(mv, u, a->session->spectator ? timeline_keys(true) : keys);
     point refusal = {box_centre(room).x, room.y + room.h - 160};
     if (mv->refusal_limit > 0) refusal.y = min_float(refusal.y, mv->refusal_limit);
     if (mv->dialog != DIALOG_RESULT) message_log_draw_refusal(&mv->log, u->canvas, refusal);
     match_view_take_keys(mv, u);
     pause_for_dialog(a, lobby);
-    if (a->back_to_lobby) match_view_close(mv);
-    a->session->finished &= !a->back_to_lobby;
+    if (a->back_to_lobby) session_leave_results(a->session, mv);
     a->back_to_lobby = false;
 }

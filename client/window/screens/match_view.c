@@ -70,7 +70,7 @@ void match_view_post_notices(match_view *mv)
         log_message n = {(int32_t)t.kind, t.text, .placed = t.placed, .place = t.place,
                          .serial = s->notice_serials.items[i]};
         if (t.seat && !s->viewer) {
-            n.seat = t.seat;
+            n.colour = s->colour_numbers[t.seat];
             n.text = string_of("%s: %s", s->seat_names[t.seat - 1], t.text.text);
         }
         message_log_post(&mv->log, n);

@@ -172,14 +172,22 @@ float stats_width(const scene *s, float room);
 /* Draws a small table of the seats, with the leader first, at the top right of the area. */
 void score_table(match_view *mv, canvas *c, box room);
 void stats_panel(match_view *mv, ui *u, box room);
-/* Draws the outcome, the table and the graphs, and returns a row for buttons. */
-box result_dialog(match_view *mv, ui *u, const char *title);
-/* Says how the match ended, for the seat `player`, or with 0 for a spectator. */
-short_string outcome_of(const scene *s, int32_t player, bool defeated);
+/* Draws the table, with achievements, beside a large graph and a few small ones. */
+void stats_sheet(match_view *mv, ui *u, box room);
+/* Draws a seat's name after a disc of its colour. */
+void seat_name_draw(const scene *s, canvas *c, box b, int32_t seat, pen p);
 /* Plots `count` values, which are `stride` apart, on a vertical scale from `range.x` to
  * `range.y`. */
 void plot_draw(canvas *c, box b, const float *values, int32_t count, int32_t stride, point range,
                rgba colour);
+
+/* --- The results (results.c). */
+
+/* Draws the outcome, the table and the graphs. Returns a row for buttons, with `extra_height` more
+ * above it. */
+box result_dialog(match_view *mv, ui *u, const char *title, float extra_height);
+/* Says how the match ended, for the seat `player`, or with 0 for a spectator. */
+short_string outcome_of(const scene *s, int32_t player, bool defeated);
 
 /* --- The inspector (inspector.c). */
 

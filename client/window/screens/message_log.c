@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_SHOWN = 5 };
+enum { MAX_SHOWN = 5, KEPT_CHAT = 3 * MAX_MESSAGES / 4 };
 
 static float seconds_left(const log_message *n)
 {
@@ -22,10 +22,20 @@ rgba message_colour(int32_t kind)
                                             : DIM;
 }
 
+/* Chat lasts from one match to the next, so a match's notices must not push it out. */
+static int32_t first_to_drop(const message_log *b)
+{
+    int32_t chat = 0;
+    for (int32_t i = 0; i < b->count; i++) chat += b->messages[i].kind == MESSAGE_CHAT;
+    int32_t at = 0;
+    while ((b->messages[at].kind == MESSAGE_CHAT) != (chat > KEPT_CHAT)) at++;
+    return at;
+}
+
 void message_log_post(message_log *b, log_message n)
 {
     TAC_ASSERT(n.kind >= 0 && n.kind < MESSAGE_KIND_COUNT);
-    int32_t gone = b->count == MAX_MESSAGES ? 0 : b->count;
+    int32_t gone = b->count == MAX_MESSAGES ? first_to_drop(b) : b->count;
     for (int32_t i = 0; n.kind != MESSAGE_CHAT && i < b->count; i++)
         if (b->messages[i].kind == n.kind && !strcmp(b->messages[i].text.text, n.text.text))
             gone = i;
@@ -71,6 +81,15 @@ void message_log_age(message_log *b, float seconds)
     for (int32_t i = 0; i < b->count; i++) b->messages[i].age += seconds;
 }
 
+const char *reason_of(const tac_error *error)
+{
+    static const char *const prefixes[] = {"refused: ", "disconnected: "};
+    for (int32_t i = 0; i < TAC_COUNT(prefixes); i++)
+        if (!strncmp(error->message, prefixes[i], strlen(prefixes[i])))
+            return error->message + strlen(prefixes[i]);
+    return error->message;
+}
+
 short_string sentence_of(const char *text)
 {
     size_t length = strlen(text);
@@ -98,8 +117,9 @@ const log_message *message_log_draw(const message_log *b, ui *u, box room)
         canvas_rounded(c, plate, 6, colour_faded(PANEL, 0.9F * opacity));
         if (n->kind != TAC_NOTICE_NEWS)
             canvas_outline(c, plate, 6, 1, colour_faded(message_colour(n->kind), 0.7F * opacity));
-        icon_put(c, icons[n->kind], (point){plate.x + 17, plate.y + 15}, 7,
-                 colour_faded(n->seat ? seat_colour(n->seat) : message_colour(n->kind), opacity));
+        icon_put(
+            c, icons[n->kind], (point){plate.x + 17, plate.y + 15}, 7,
+            colour_faded(n->colour ? player_colour(n->colour) : message_colour(n->kind), opacity));
         text_wrap(c, (box){plate.x + 32, plate.y + 6, width, plate.h},
                   pen_in(BODY, colour_faded(INK, opacity)), n->text.text);
         if (n->placed && ui_clicked(u, plate, n->text.text)) clicked = n;
@@ -123,7 +143,7 @@ void message_log_draw_chat(const message_log *b, canvas *c, box room, bool all)
                        colour_faded(WELL, 0.8F));
         line = box_inset(line, 8, 2);
         text_put(c, (box){line.x, line.y, name, line_height(BODY)},
-                 pen_in(STRONG, seat_ink(n->seat)), n->speaker);
+                 pen_in(STRONG, player_ink(player_colour(n->colour))), n->speaker);
         text_wrap(c, (box){line.x + name, line.y, width, line.h}, *n->speaker ? BODY : QUIET,
                   n->text.text);
     }

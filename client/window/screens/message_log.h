@@ -17,7 +17,7 @@ typedef struct log_message {
     int32_t kind;
     short_string text;
     char speaker[80];
-    int32_t seat; /* whose colour it is shown in, or 0 */
+    int32_t colour; /* the number of the player's colour that it is shown in, or 0 */
     bool placed;
     point place;
     float age;      /* in seconds */
@@ -54,6 +54,8 @@ void message_log_draw_refusal(const message_log *b, canvas *c, point middle);
 
 /* Draws text on a banner, centred on a point. */
 void banner_draw(canvas *c, point middle, rgba colour, const char *text);
+/* Returns the message of a seat's failure, without the "refused" or "disconnected" before it. */
+const char *reason_of(const tac_error *error);
 /* Adds the capital and the full stop that the engine's messages lack. */
 short_string sentence_of(const char *text);
 

@@ -67,8 +67,10 @@ static void log_line(match_view *mv, const widget_pass *pass)
     else
         mv->standing_line = line ? line->look : NULL;
     if (!is_new) return;
+    int32_t owner = line->entity ? line->subject_owner : 0;
+    if (owner < 0 || owner > TAC_MAX_SEATS) owner = 0;
     log_message entry = {MESSAGE_DIALOGUE, string_of("%s", line->text),
-                         .seat = line->entity ? line->subject_owner : 0,
+                         .colour = mv->scene->colour_numbers[owner],
                          .serial = pass->queued ? pass->queued->serial : 0};
     snprintf(entry.speaker, sizeof entry.speaker, "%s", line->speaker);
     message_log_post(&mv->log, entry);
@@ -135,7 +137,7 @@ static void draw_bars(const scene *s, canvas *c, const actor *p, box *room)
         box track = box_inset(cut_left(&row, min_float(130, row.w / 2), 8), 0, 4);
         canvas_rounded(c, track, 3, WELL);
         canvas_rounded(c, (box){track.x, track.y, track.w * part, track.h}, 3,
-                       bar_colour(bar, part, p->owner));
+                       bar_colour(bar, part, seat_colour(s, p->owner)));
         text_print(c, row, SMALL, "%s %s / %s", bar->label ? bar->label : "",
                    string_of_number(max_float((float)scene_value(s, bar->value, p->id), 0)).text,
                    string_of_number(scene_value(s, bar->max, p->id)).text);
@@ -179,9 +181,10 @@ static void describe_one(match_view *mv, ui *u, const actor *p, box room)
     box title = cut_top(&room, 20, 2);
     cut_left(&title, text_put(c, title, (pen){15, INK, FACE_BOLD}, d->label), 10);
     if (p->owner >= 1 && p->owner <= s->seats)
-        cut_left(&title,
-                 text_put(c, title, pen_in(BODY, seat_ink(p->owner)), s->seat_names[p->owner - 1]),
-                 10);
+        cut_left(
+            &title,
+            text_put(c, title, pen_in(BODY, seat_ink(s, p->owner)), s->seat_names[p->owner - 1]),
+            10);
     if (p->remembered) text_put(c, title, SMALL, "as last seen");
     draw_queue(mv, u, p, &room);
     draw_bars(s, c, p, &room);
@@ -222,7 +225,7 @@ static void describe_many(match_view *mv, ui *u, box room)
         box track = cut_bottom(&b, 3, 2);
         if (d->bar_count)
             canvas_fill(u->canvas, (box){track.x, track.y, track.w * health, track.h},
-                        bar_colour(d->bars, health, tallies[type].owner));
+                        bar_colour(d->bars, health, seat_colour(s, tallies[type].owner)));
         text_print(u->canvas, cut_bottom(&b, 14, 1), pen_at(STRONG, ALIGN_MIDDLE), "%d",
                    tallies[type].count);
         portrait_draw(s, u->canvas, b, type, tallies[type].owner, 1);

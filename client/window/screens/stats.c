@@ -1,7 +1,7 @@
-/* The look's figures, as a table and as graphs, and the dialog of results. */
+/* The look's figures, as a table and as graphs. */
 #include "screens/match_view.h"
 
-enum { ROW = 22 };
+enum { ROW = 22, LABEL_WIDTH = 104, NAME_MARGIN = 28, SCROLL_WIDTH = 10 };
 
 float match_view_figure(match_view *mv, int32_t figure, int32_t seat)
 {
@@ -100,33 +100,34 @@ static void draw_graph(const match_view *mv, canvas *c, box b, int32_t figure)
     for (int32_t seat = last; seat >= first; seat--)
         if (is_known(s, seat))
             plot_draw(c, b, values + seat, past->ticks.count, stride, range,
-                      seat ? seat_colour(seat) : s->look->figures[figure].colour);
+                      seat ? seat_colour(s, seat) : s->look->figures[figure].colour);
     float now = (float)(scene_tick(s) - ticks[0]) / (float)(ticks[1] - ticks[0]);
     if (now >= 0 && now < 1)
         canvas_fill(c, (box){b.x + b.w * now, b.y, 1, b.h}, colour_faded(INK, 0.6F));
 }
 
 /* Names that are cut short may look alike, so such a name gets its seat's number in front. */
-static void draw_seat_name(const scene *s, canvas *c, box b, int32_t seat, pen p)
+void seat_name_draw(const scene *s, canvas *c, box b, int32_t seat, pen p)
 {
     const char *name = s->seat_names[seat - 1];
-    canvas_disc(c, box_centre(cut_left(&b, 10, 6)), 5, seat_colour(seat));
+    canvas_disc(c, box_centre(cut_left(&b, 10, 6)), 5, seat_colour(s, seat));
     text_put(c, b, p, text_width(c, p, name) > b.w ? string_of("%d %s", seat, name).text : name);
 }
 
-/* Draws one block of the table, with a column for each of `count` seats. */
-static void draw_block(match_view *mv, ui *u, box *room, int32_t first, int32_t count)
+/* Draws one block of the table, which has `count` seats in the first of `across` columns. */
+static void draw_block(match_view *mv, ui *u, box *room, int32_t first, int32_t count,
+                       int32_t across)
 {
     const scene *s = mv->scene;
     canvas *c = u->canvas;
-    float width = (room->w - 104) / (float)tac_max(count, 1);
+    float width = (room->w - LABEL_WIDTH) / (float)tac_max(across, 1);
     box head = cut_top(room, count ? ROW : 0, 0);
-    cut_left(&head, 104, 0);
+    cut_left(&head, LABEL_WIDTH, 0);
     for (int32_t seat = first; seat < first + count; seat++) {
         box b = cut_left(&head, width, 0);
         b = cut_right(
             &b, min_float(text_width(c, (pen){11}, s->seat_names[seat - 1]) + 21, width - 4), 0);
-        draw_seat_name(s, c, b, seat, (pen){11, INK});
+        seat_name_draw(s, c, b, seat, (pen){11, INK});
     }
     for (int32_t f = 0; f < s->look->figure_count; f++) {
         if (!is_listed(s, f) || (is_of_world(s, f) && first > 1)) continue;
@@ -135,7 +136,7 @@ static void draw_block(match_view *mv, ui *u, box *room, int32_t first, int32_t 
         if (ui_blank_button(u, row, string_of("Graph %s", label).text,
                             mv->graphed == f ? IS_PLAIN : IS_FLAT))
             mv->graphed = f;
-        text_put(c, box_inset(cut_left(&row, 104, 0), 6, 0),
+        text_put(c, box_inset(cut_left(&row, LABEL_WIDTH, 0), 6, 0),
                  (pen){12, mv->graphed == f ? ACCENT : DIM}, label);
         if (is_of_world(s, f))
             text_put(c, box_inset(row, 4, 0), (pen){12, INK, .align = ALIGN_RIGHT},
@@ -154,7 +155,24 @@ static int32_t seats_listed(const scene *s)
     return 0;
 }
 
-static int32_t seats_across(float width) { return tac_max((int32_t)((width - 114) / 62), 1); }
+/* A column is wide enough for the longest name. Seats that do not fit go in further blocks. */
+static float column_width(const scene *s, canvas *c)
+{
+    float width = 62;
+    for (int32_t seat = 1; seat <= s->seats; seat++)
+        width = max_float(width, text_width(c, (pen){11}, s->seat_names[seat - 1]) + NAME_MARGIN);
+    return ceilf(width);
+}
+
+static float table_width(const scene *s, canvas *c)
+{
+    return LABEL_WIDTH + SCROLL_WIDTH + column_width(s, c) * (float)seats_listed(s) + 1;
+}
+
+static int32_t seats_across(const scene *s, canvas *c, float width)
+{
+    return tac_max((int32_t)((width - LABEL_WIDTH - SCROLL_WIDTH) / column_width(s, c)), 1);
+}
 
 /* The player's own achievements come first. */
 static void draw_achievements(const match_view *mv, canvas *c, box *room)
@@ -173,7 +191,7 @@ static void draw_achievements(const match_view *mv, canvas *c, box *room)
             box row = cut_top(room, text_height(c, room->w - 26, SMALL, text.text), 0);
             box badge = cut_left(&row, 22, 4);
             icon_put(c, ICON_STAR, (point){badge.x + 12, badge.y + 8}, 7,
-                     t->seat ? seat_colour(t->seat) : ACCENT);
+                     t->seat ? seat_colour(mv->scene, t->seat) : ACCENT);
             text_wrap(c, row, pen_in(SMALL, INK), text.text);
         }
     }
@@ -182,17 +200,17 @@ static void draw_achievements(const match_view *mv, canvas *c, box *room)
 static void draw_table(match_view *mv, ui *u, box b, bool with_achievements)
 {
     int32_t seats = seats_listed(mv->scene);
-    int32_t across = seats_across(b.w);
+    int32_t across = seats_across(mv->scene, u->canvas, b.w);
     box room = ui_scroll_begin(u, b, &mv->table_scroll);
     for (int32_t first = 1; first == 1 || first <= seats; first += across)
-        draw_block(mv, u, &room, first, tac_min(across, seats - first + 1));
+        draw_block(mv, u, &room, first, tac_min(across, seats - first + 1), tac_min(across, seats));
     if (with_achievements) draw_achievements(mv, u->canvas, &room);
     ui_scroll_end(u, b, &mv->table_scroll, room);
 }
 
 float stats_width(const scene *s, float room)
 {
-    return clamp((float)(134 + 92 * seats_listed(s)), 280, min_float(room - 250, 560));
+    return clamp((float)(136 + 96 * seats_listed(s)), 280, min_float(room - 250, 560));
 }
 
 void stats_panel(match_view *mv, ui *u, box room)
@@ -200,7 +218,7 @@ void stats_panel(match_view *mv, ui *u, box room)
     int32_t figures = count_listed(mv->scene);
     int32_t seats = seats_listed(mv->scene);
     box b = cut_right(&room, stats_width(mv->scene, room.w), 0);
-    int32_t blocks = 1 + tac_max(seats - 1, 0) / seats_across(b.w - 20);
+    int32_t blocks = 1 + tac_max(seats - 1, 0) / seats_across(mv->scene, u->canvas, b.w - 20);
     b.h = min_float(b.h, (float)(ROW * blocks * (figures + (seats > 0)) + 137));
     b = ui_panel(u, b, 10);
     box graph = cut_bottom(&b, 108, 8);
@@ -243,7 +261,7 @@ void score_table(match_view *mv, canvas *c, box room)
         box row = cut_top(&b, ROW, 0);
         box name = cut_left(&row, NAME_WIDTH, 0);
         pen p = {12, seat ? INK : DIM, seat && seat == s->viewer ? FACE_BOLD : FACE_PLAIN};
-        if (seat) draw_seat_name(s, c, name, seat, p);
+        if (seat) seat_name_draw(s, c, name, seat, p);
         for (int32_t i = 0; i < columns; i++)
             text_put(c, cut_left(&row, COLUMN_WIDTH, 0), pen_at(p, ALIGN_RIGHT),
                      !seat ? s->look->figures[figures[i]].label
@@ -253,59 +271,25 @@ void score_table(match_view *mv, canvas *c, box room)
     }
 }
 
-short_string outcome_of(const scene *s, int32_t player, bool defeated)
-{
-    int32_t winner = tac_world_winner(scene_verified_world(s));
-    if (player && winner && tac_seats_are_friends(scene_world(s), winner, player))
-        return string_of("Victory");
-    if (player && (winner || defeated)) return string_of("Defeat");
-    if (winner < 1 || winner > s->seats) return string_of("The match is over");
-    for (int32_t seat = 1; seat <= s->seats; seat++)
-        if (seat != winner && tac_seats_are_friends(scene_world(s), seat, winner))
-            return string_of("%s's team has won", s->seat_names[winner - 1]);
-    return string_of("%s has won", s->seat_names[winner - 1]);
-}
-
-static void draw_seat_list(const scene *s, canvas *c, box row)
-{
-    int32_t winner = tac_world_winner(scene_world(s));
-    float width = min_float(row.w / max_float((float)s->seats, 1), 210);
-    for (int32_t seat = 1; seat <= s->seats && width > 50; seat++) {
-        box b = cut_left(&row, width - 6, 6);
-        canvas_rounded(c, b, 5, WELL);
-        b = box_inset(b, 9, 0);
-        if (winner && tac_seats_are_friends(scene_world(s), seat, winner))
-            icon_put(c, ICON_STAR, box_centre(cut_right(&b, 16, 2)), 8, ACCENT);
-        draw_seat_name(s, c, b, seat, BODY);
-    }
-}
-
-box result_dialog(match_view *mv, ui *u, const char *title)
+void stats_sheet(match_view *mv, ui *u, box room)
 {
     const scene *s = mv->scene;
     canvas *c = u->canvas;
-    box room = ui_dialog(u, 1020, 610, title);
-    text_print(c, (box){room.x, room.y - 40, room.w, 26}, pen_at(QUIET, ALIGN_RIGHT), "%s, %s",
-               s->look->title, string_of_time(scene_tick(s), s->tick_rate).text);
-    box buttons = cut_bottom(&room, 34, 16);
-    draw_seat_list(s, c, cut_top(&room, 30, 16));
-    box left = cut_left(&room, s->seats > 2 ? 420 : 320, 24);
+    box left = cut_left(&room, clamp(table_width(s, c), 320, room.w * 0.68F), 24);
     int32_t figures = count_listed(s);
     if (figures) mv->graphed = next_listed(s, mv->graphed);
     draw_table(mv, u, left, true);
     /* The chosen figure gets a large graph, and the next few get small ones. */
-    int32_t small = tac_min(figures - 1, 3);
+    int32_t small = tac_min(figures - 1, tac_min((int32_t)(room.w / 150), 3));
     box row = small > 0 ? cut_bottom(&room, 130, 12) : room;
     float width = (row.w + 10) / max_float((float)small, 1) - 10;
     for (int32_t i = 0, figure = mv->graphed; i <= small;
          i++, figure = next_listed(s, figure + 1)) {
         box b = i ? cut_left(&row, width, 10) : room;
-
         canvas_rounded(c, b, 6, WELL);
         if (i && ui_clicked(u, b, "Small graph")) mv->graphed = figure;
         b = box_inset(b, 10, 6);
         text_put(c, cut_top(&b, 20, 2), i ? SMALL : STRONG, s->look->figures[figure].label);
         draw_graph(mv, c, b, figure);
     }
-    return buttons;
 }

@@ -47,7 +47,8 @@ static const game_notice *draw_marks(const match_view *mv, ui *u, const track *t
         if (mv->scene->viewer && mark->seat && mark->seat != mv->scene->viewer) continue;
         float x = along(t, mark->tick);
         float height = kind == TAC_NOTICE_NEWS ? 6 : 12;
-        rgba colour = mark->seat ? seat_colour(mark->seat) : message_colour((int32_t)kind);
+        rgba colour =
+            mark->seat ? seat_colour(mv->scene, mark->seat) : message_colour((int32_t)kind);
         if (kind == TAC_NOTICE_ACHIEVEMENT)
             icon_put(u->canvas, ICON_STAR, (point){x, t->box.y + 8}, 7, colour);
         else

@@ -88,7 +88,7 @@ static void draw_take_over(app *a)
             e->tick = scene_tick(s);
             e->seat = seat;
         }
-        canvas_disc(u->canvas, (point){b.x + 18, b.y + 17}, 6, seat_colour(seat));
+        canvas_disc(u->canvas, (point){b.x + 18, b.y + 17}, 6, seat_colour(s, seat));
     }
     ui_scroll_end(u, room, &a->view.table_scroll, list);
     if (ui_button(u, cut_right(&buttons, 110, 0), "Cancel", IS_PLAIN)) a->view.dialog = DIALOG_NONE;
@@ -108,7 +108,8 @@ static void draw_dialogs(app *a)
         box row = result_dialog(mv, u,
                                 tac_world_ended(scene_world(mv->scene))
                                     ? outcome_of(mv->scene, 0, false).text
-                                    : "How things stand");
+                                    : "How things stand",
+                                0);
         if (ui_button(u, cut_right(&row, 110, 0), "Close", IS_MAIN)) mv->dialog = DIALOG_NONE;
     }
     match_view_take_keys(mv, u);

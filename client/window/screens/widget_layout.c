@@ -5,11 +5,11 @@ enum { CORNER = 8, LIFT = 12, SHORTEST_SCROLL = 60, SCROLL_BAR = 10 };
 
 static const rgba dimmed = {150, 150, 156, 255};
 
-static pen pen_of(const shown_widget *w)
+static pen pen_of(const shown_widget *w, rgba owner)
 {
     const look_widget *look = w->look;
-    return (pen){look->size, ink_colour(look->fill, seat_ink(w->owner)),
-                 look->is_bold ? FACE_BOLD : FACE_PLAIN, (alignment)look->align};
+    return (pen){look->size, ink_colour(look->fill, owner), look->is_bold ? FACE_BOLD : FACE_PLAIN,
+                 (alignment)look->align};
 }
 
 static bool has_content(const widget_set *set, const shown_widget *w)
@@ -81,7 +81,7 @@ static void measure(const widget_set *set, shown_widget *w, canvas *c)
     const look_widget *look = w->look;
     w->natural = w->least = (point){0};
     if (look->kind == TAC_WIDGET_LABEL) {
-        pen p = pen_of(w);
+        pen p = pen_of(w, INK);
         w->least = w->natural =
             (point){text_width(c, p, w->text) + 1,
                     max_float(line_height(p),
@@ -129,7 +129,7 @@ static rgba tinted(context x, rgba colour) { return colour_multiplied(colour, x.
 static void draw_plate(context x, const shown_widget *w, box b, rgba fill)
 {
     canvas *c = x.pass->ui->canvas;
-    rgba edge = ink_colour(w->look->edge, seat_colour(w->owner));
+    rgba edge = ink_colour(w->look->edge, seat_colour(x.pass->scene, w->owner));
     if (fill.a) canvas_rounded(c, b, CORNER, tinted(x, fill));
     if (edge.a) canvas_outline(c, b, CORNER, 1.5F, tinted(x, edge));
 }
@@ -223,7 +223,7 @@ static void draw_button(context x, shown_widget *w, box b)
     const bool is_lit = is_usable && w->enabled && ui_over(u, target);
     const bool is_held = is_lit && u->held[BUTTON_LEFT];
     const bool is_plain = !has_content(x.set, w);
-    rgba fill = ink_colour(look->fill, seat_colour(w->owner));
+    rgba fill = ink_colour(look->fill, seat_colour(x.pass->scene, w->owner));
     if (is_plain && !fill.a) fill = RAISED;
     if (!w->enabled || (is_plain && !is_usable)) x.tint = tinted(x, dimmed);
     if (is_lit && !fill.a) b.y -= is_held ? LIFT / 2.0F : LIFT;
@@ -246,7 +246,8 @@ static void draw_button(context x, shown_widget *w, box b)
 static void draw_bar(context x, const shown_widget *w, box b)
 {
     canvas *c = x.pass->ui->canvas;
-    rgba fill = bar_colour(&(look_bar){.fill = w->look->fill}, w->fullness, w->owner);
+    rgba fill = bar_colour(&(look_bar){.fill = w->look->fill}, w->fullness,
+                           seat_colour(x.pass->scene, w->owner));
     canvas_rounded(c, b, 4, tinted(x, WELL));
     if (*w->text) fill = colour_mixed(fill, BLACK, 0.4F);
     if (w->fullness > 0)
@@ -287,7 +288,7 @@ static void draw(context x, shown_widget *w, box b)
     if (!boxes_overlap(b, c->clip)) return;
     switch (w->look->kind) {
     case TAC_WIDGET_LABEL: {
-        pen p = pen_of(w);
+        pen p = pen_of(w, seat_ink(x.pass->scene, w->owner));
         p.colour = tinted(x, p.colour);
         if (w->look->width > 0)
             text_wrap(c, b, p, w->text);
@@ -299,7 +300,7 @@ static void draw(context x, shown_widget *w, box b)
     case TAC_WIDGET_BAR: draw_bar(x, w, b); break;
     case TAC_WIDGET_BUTTON: draw_button(x, w, b); break;
     default:
-        draw_plate(x, w, b, ink_colour(w->look->fill, seat_colour(w->owner)));
+        draw_plate(x, w, b, ink_colour(w->look->fill, seat_colour(x.pass->scene, w->owner)));
         draw_content(x, w, b);
     }
 }

@@ -37,6 +37,7 @@ scene *replay_source_scene(const replay_source *r)
         for (int32_t i = 1; i <= seats; i++)
             bearers += !strcmp(tac_replay_seat_name(replay, i), name);
         scene_name_seat(s, seat, *name && bearers > 1 ? string_of("%s %d", name, seat).text : name);
+        scene_colour_seat(s, seat, tac_replay_seat_colour(replay, seat));
     }
     return s;
 }

@@ -26,6 +26,11 @@ bool session_is_host(const session *s)
     return self && self->id == session_lobby(s)->host;
 }
 
+int32_t colour_of_person(const tac_lobby *lobby, const tac_person *person)
+{
+    return person->seat ? lobby->seats[person->seat - 1].colour : 0;
+}
+
 void session_request(session *s, match_view *mv, tac_request request)
 {
     if (s->is_reloading) return;
@@ -53,8 +58,10 @@ static void take_lobby(session *s, match_view *mv)
         message_log_refuse(&mv->log,
                            "This server has no password, so anyone can join it or pose as it.");
     s->admitted = true;
-    for (int32_t i = 0; mv->scene && !s->finished && i < lobby->seat_count; i++)
+    for (int32_t i = 0; mv->scene && !s->finished && i < lobby->seat_count; i++) {
         scene_name_seat(mv->scene, i + 1, lobby->seats[i].name);
+        scene_colour_seat(mv->scene, i + 1, lobby->seats[i].colour);
+    }
     if (lobby->stage != TAC_STAGE_LOBBY || !self) return;
     for (int32_t i = 0; s->single_player && i < lobby->seat_count; i++) {
         if (lobby->seats[i].computer || lobby->seats[i].person) continue;
@@ -76,6 +83,7 @@ static void take_world(session *s, match_view *mv)
     const tac_world *world = tac_seat_world(s->seat);
     int32_t seat = tac_seat_status_of(s->seat).seat;
     if (!world) return;
+    s->next = NEXT_NONE;
     replay_source_close(&s->replay_source);
     spectator_destroy(s->spectator);
     s->spectator = seat ? NULL : spectator_create(world);
@@ -148,6 +156,7 @@ static void take_start(session *s)
     tac_seat_status status = tac_seat_status_of(s->seat);
     if (!s->single_player && status.seat) token_store_save(&s->tokens, status.token, s->address);
     if (s->fetched) return;
+    if (s->hosting.replay) hosting_follow_match(&s->hosting);
     free(s->replay);
     if (!s->hosting.replay) s->fetched = user_draft_create("replays", TAC_REPLAY_EXTENSION, NULL);
     const char *path = s->fetched ? tac_draft_path(s->fetched) : s->hosting.replay;
@@ -175,15 +184,56 @@ static void take_chat(const session *s, match_view *mv, const tac_seat_event *ev
     const tac_person *speaker =
         session_lobby(s) ? tac_lobby_person(session_lobby(s), event->person) : NULL;
     log_message n = {MESSAGE_CHAT, string_of("%s", event->text),
-                     .seat = speaker ? speaker->seat : 0};
+                     .colour = speaker ? colour_of_person(session_lobby(s), speaker) : 0};
     snprintf(n.speaker, sizeof n.speaker, "%s%s", event->name,
              audiences[tac_min((int32_t)event->audience, 2)]);
     message_log_post(&mv->log, n);
 }
 
+/* While the user looks at a finished match, the next one is followed but not shown. Returns whether
+ * the event is one of that match's. */
+static bool hold_back(session *s, const tac_seat_event *event)
+{
+    if (!s->next && !(s->finished && event->kind == TAC_SEAT_JOINED)) return false;
+    switch (event->kind) {
+    case TAC_SEAT_JOINED: s->next = NEXT_JOINED; return true;
+    case TAC_SEAT_STARTED: s->next = NEXT_STARTED; return true;
+    case TAC_SEAT_FINISHED: s->next = NEXT_NONE; return true;
+    case TAC_SEAT_TICK:
+    case TAC_SEAT_RESTORED:
+    case TAC_SEAT_PREDICTED: return true;
+    default: return false;
+    }
+}
+
+static void show_next_match(session *s, match_view *mv)
+{
+    bool has_started = s->next == NEXT_STARTED;
+    if (!s->next || s->finished || !tac_seat_world(s->seat)) return;
+    take_world(s, mv);
+    if (has_started) take_start(s);
+}
+
+void session_leave_results(session *s, match_view *mv)
+{
+    TAC_ASSERT(s->finished && !s->gone);
+    message_log_drop_notices(&mv->log);
+    message_log chat = mv->log;
+    match_view_close(mv);
+    mv->log = chat;
+    replay_source_close(&s->replay_source);
+    spectator_destroy(s->spectator);
+    s->spectator = NULL;
+    s->started = s->finished = false;
+    s->save_tick = 0;
+    take_lobby(s, mv);
+    show_next_match(s, mv);
+}
+
 static void take_event(session *s, match_view *mv, const tac_seat_event *event, int64_t time_ns)
 {
     message_log *b = &mv->log;
+    if (hold_back(s, event)) return;
     switch (event->kind) {
     case TAC_SEAT_LOBBY: take_lobby(s, mv); break;
     case TAC_SEAT_CONTENT: s->content_count++; break;
@@ -394,8 +444,9 @@ bool session_advance(session *s, match_view *mv, float seconds, tac_error *error
         take_event(s, mv, &event, tac_clock_ns() - now_ns);
         s->gone = event.kind == TAC_SEAT_FAILED;
         note_defeat(s);
-        if (s->gone) *error = event.error;
+        if (s->gone) *error = s->failure = event.error;
     }
+    show_next_match(s, mv);
     if (mv->scene && !(s->spectator && s->spectator->behind))
         mv->scene->fraction = min_float(s->fraction, 1);
     if (mv->scene)
@@ -442,6 +493,22 @@ session *session_successor(const session *s)
     snprintf(next->address, sizeof next->address, "%.*s", (int)strcspn(s->address, ":"),
              s->address);
     return next;
+}
+
+bool session_is_owner(const session *s)
+{
+    const tac_person *self = session_self(s);
+    return self && !s->gone && self->id == session_lobby(s)->owner;
+}
+
+void session_stop_hosting(session *s)
+{
+    if (s->single_player || !session_is_owner(s)) return;
+    int32_t stage = session_lobby(s)->stage;
+    if (stage == TAC_STAGE_PLAYING && session_is_host(s))
+        tac_seat_request(s->seat, &(tac_request){TAC_REQUEST_END}, NULL);
+    else if ((stage == TAC_STAGE_PLAYING || stage == TAC_STAGE_LOADING) && s->hosting.server)
+        tac_process_terminate(s->hosting.server);
 }
 
 void session_close(session *s)

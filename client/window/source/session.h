@@ -1,5 +1,5 @@
-/* A connection to a server as a player or a spectator, from starting or finding it to the end of
- * its match. */
+/* A connection to a server as a player or a spectator, from starting or finding it until the user
+ * leaves, through any number of matches. */
 #ifndef TACTUS_WINDOW_SOURCE_SESSION_H
 #define TACTUS_WINDOW_SOURCE_SESSION_H
 
@@ -10,6 +10,9 @@
 #include "source/resolver.h"
 #include "source/spectator.h"
 #include "source/token_store.h"
+
+/* How far a match has got that began while the user was looking at the last one's results. */
+typedef enum next_match { NEXT_NONE, NEXT_JOINED, NEXT_STARTED } next_match;
 
 typedef struct session {
     /* The caller fills in this first group, and may start the hosting, before the first advance. */
@@ -31,6 +34,8 @@ typedef struct session {
     tac_udp *udp;
     tac_seat *seat;
     bool admitted, started, finished, gone;
+    tac_error failure; /* why it is gone */
+    next_match next;
     bool defeated;         /* as the server says; it outlasts the end of the match */
     int32_t content_count; /* counts TAC_SEAT_CONTENT */
     float fraction;        /* the time since the last tick arrived, in ticks */
@@ -54,6 +59,11 @@ typedef struct session {
 
 /* Leaves the server, and frees the session. Accepts NULL. */
 void session_close(session *s);
+/* If this user's leaving closes the server, ends any match so that it can close at once. Without
+ * this, the match goes on after session_close, and the user can come back to it. */
+void session_stop_hosting(session *s);
+/* Closes the view of a finished match, apart from its chat, and shows the next if it has begun. */
+void session_leave_results(session *s, match_view *mv);
 /* Leaves the server, but keeps what the screen needs. Do not advance the session again. */
 void session_disconnect(session *s);
 /* Makes a session that takes this one's seat in its match, on a server that is yet to be started.
@@ -76,6 +86,10 @@ const tac_lobby *session_lobby(const session *s);
 /* Returns this client's own entry in the lobby, or NULL. */
 const tac_person *session_self(const session *s);
 bool session_is_host(const session *s);
+/* Returns whether the server closes when this user leaves. */
+bool session_is_owner(const session *s);
+/* Returns the number of a player's colour, or 0 for anyone else. */
+int32_t colour_of_person(const tac_lobby *lobby, const tac_person *person);
 
 /* Reads the address and token of the last match that was left in play. Returns false if there is
  * none. */

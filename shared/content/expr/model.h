@@ -87,6 +87,8 @@ typedef struct tac_param_decl {
     tac_shape shape;
     int32_t value;
     bool broken;
+    bool has_min, has_max;
+    int32_t min, max;
 } tac_param_decl;
 
 typedef struct tac_order_decl {

@@ -23,6 +23,7 @@ typedef struct tac_loader {
     bool gave_up_results;    /* the caller has taken the results, and will destroy them */
     const tac_xml *root;     /* of the first file; NULL if that could not be read */
     const tac_xml *scenario; /* the chosen one, or NULL if the game has none */
+    uint64_t map_seed;       /* for that scenario's generated map, or 0 if none is given */
     tac_nodes documents;     /* the root of each XML file, in the order of the bundle */
     tac_nodes declarations[TAC_XML_COUNT]; /* by element, with includes expanded in place */
     tac_nodes component_nodes;             /* the game's components and deciders together */

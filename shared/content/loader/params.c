@@ -87,12 +87,14 @@ static void refuse_given(tac_loader *loader, const tac_param *given, const char 
 }
 
 static void check_bound(tac_loader *loader, tac_environment *env, const tac_xml *node,
-                        const char *bound, const tac_param *given, const tac_param_decl *param)
+                        const char *bound, const tac_param *given, tac_param_decl *param)
 {
     tac_text text = tac_xml_get(node, bound);
     int32_t limit = 0;
     if (!text.text || !tac_parse_constant(env, text, param->shape, &limit)) return;
     bool is_min = !strcmp(bound, "min");
+    *(is_min ? &param->has_min : &param->has_max) = true;
+    *(is_min ? &param->min : &param->max) = limit;
     if (is_min ? param->value >= limit : param->value <= limit) return;
     tac_buffer number = {0};
     tac_fixed_text decimal = tac_fixed_format(limit);
@@ -141,6 +143,16 @@ static tac_param_decl read_param(tac_loader *loader, tac_environment *env, const
     return param;
 }
 
+/* Only an outline reads these attributes, but their mistakes are the game's. */
+static void check_hints(tac_loader *loader, const tac_xml *node, const tac_param_decl *param)
+{
+    tac_text unit = tac_xml_get(node, "unit");
+    tac_read_bool(loader->report, node, "common", false);
+    if (unit.text && !param->broken && param->shape.kind != TAC_INT &&
+        param->shape.kind != TAC_FIXED)
+        TAC_MISTAKE(loader, unit.spot, "only a parameter that is a number can have a unit");
+}
+
 static void declare_param(tac_loader *loader, tac_environment *env, int32_t space,
                           const tac_xml *node, bool chosen, overrides *all)
 {
@@ -158,6 +170,7 @@ static void declare_param(tac_loader *loader, tac_environment *env, int32_t spac
         param = read_param(loader, env, node, chosen ? override_of(all, name.text) : NULL,
                            chosen ? given_value(loader, all, name.text) : NULL);
     }
+    check_hints(loader, node, &param);
     tac_names_add(&all->names, DECLARED, name.text, 0);
     tac_declare(resolver, space, name, "parameter", resolver->model->params.count);
     TAC_APPEND(resolver->model->params, param);
@@ -179,15 +192,36 @@ static bool may_keep(tac_loader *loader, const tac_param *given)
     return false;
 }
 
+static bool generates_map(const tac_loader *loader)
+{
+    for (const tac_xml *node = loader->scenario ? loader->scenario->first_child : NULL; node;
+         node = node->next)
+        if (node->element == TAC_XML_MAP && tac_xml_get(node, "generate").text) return true;
+    return false;
+}
+
+/* Returns whether the map's seed belongs in the bundle. A room gives one before it knows what kind
+ * of map the scenario has, so a seed that nothing uses is dropped and is no error. */
+static bool take_map_seed(tac_loader *loader, const tac_param *given)
+{
+    uint64_t seed = 0;
+    if (!tac_unsigned_parse(given->value, strlen(given->value), &seed) || !seed)
+        refuse_given(loader, given, "a whole number from 1 to 2^64 - 1", "");
+    loader->map_seed = generates_map(loader) ? seed : 0;
+    return loader->map_seed;
+}
+
 static void keep_given(tac_loader *loader, const overrides *all, int32_t scenario_space)
 {
     tac_bundle *bundle = loader->bundle;
     for (int32_t i = 0; i < loader->desc.param_count && !loader->failed; i++) {
         const tac_param *given = &loader->desc.params[i];
         if (given_value(loader, all, given->name) != given || !may_keep(loader, given)) continue;
+        bool is_map_seed = !strcmp(given->name, TAC_MAP_SEED_PARAM);
+        if (is_map_seed && !take_map_seed(loader, given)) continue;
         TAC_APPEND(bundle->params, (tac_param){tac_arena_duplicate(&bundle->arena, given->name),
                                                tac_arena_duplicate(&bundle->arena, given->value)});
-        if (tac_model_find(loader->model, TAC_NAMES_PARAM, given->name) >= 0 ||
+        if (is_map_seed || tac_model_find(loader->model, TAC_NAMES_PARAM, given->name) >= 0 ||
             tac_model_find(loader->model, scenario_space, given->name) >= 0)
             continue;
 
@@ -240,9 +274,11 @@ static tac_nodes take_extensions(tac_loader *loader)
     return extensions;
 }
 
-static void check_extension(tac_resolver *resolver, const overrides *all, const tac_xml *node)
+static void check_extension(tac_loader *loader, const overrides *all, const tac_xml *node)
 {
+    tac_resolver *resolver = loader->resolver;
     tac_text name = tac_xml_get(node, "name");
+    tac_read_bool(loader->report, node, "common", false);
     if (tac_names_find(&all->names, DECLARED, name.text) < 0)
         TAC_MISTAKE(resolver, name.spot, "there is no parameter '%s' to extend", name.text);
     if (tac_xml_get(node, "type").text || tac_xml_get(node, "min").text ||
@@ -272,7 +308,7 @@ void tac_declare_params(tac_loader *loader)
                               &all);
     }
     for (int32_t i = 0; i < extensions.count; i++)
-        check_extension(loader->resolver, &all, extensions.items[i]);
+        check_extension(loader, &all, extensions.items[i]);
     free(extensions.items);
     keep_given(loader, &all, chosen_space);
     tac_names_free(&all.names);

@@ -78,6 +78,9 @@ static void read_map(tac_map_reader *reader, tac_environment *env, tac_scenario_
         TAC_MISTAKE(resolver, map->node->spot, "<map> needs file=\"...\" or generate=\"ridges\"");
     }
     map->is_bare = tac_read_bool(resolver->report, map->node, "bare", false);
+    /* A generated map's starts can be seen in its ground, as clearings where the roads meet. */
+    map->rule.has_public_starts =
+        tac_read_bool(resolver->report, map->node, "public-starts", map->rule.recipe);
     read_cell_size(env, map);
     if (!map->map) return;
     tac_terrain *terrain = &map->rule.terrain;
@@ -186,6 +189,7 @@ const tac_map_rule *tac_finish_map(tac_loader *loader, int32_t scenario, int32_t
                     "a generated map needs at least %d seats, but the scenario takes at most %d",
                     TAC_RECIPE_MIN_SEATS, *max_seats);
     if (map->rule.recipe) *min_seats = tac_max(*min_seats, TAC_RECIPE_MIN_SEATS);
+    map->rule.seed = loader->map_seed;
     map->rule.first_field = terrain->fields[0].number;
     return &map->rule;
 }

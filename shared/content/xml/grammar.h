@@ -19,7 +19,7 @@
             "snap-distance waits")                                                                 \
     ELEMENT(INCLUDE, "include", SECTIONS | COMPONENTS | TYPES | COMMANDS | EVENTS, 0, "file!")     \
     ELEMENT(PARAM, "param", ROOT | SECTIONS | SCENARIO, 0,                                         \
-            "name! default! type min max extend about")                                            \
+            "name! default! type min max extend about label unit common")                          \
     ELEMENT(ENUM, "enum", ROOT | SECTIONS | COMPONENTS, 0, "name! values!")                        \
     ELEMENT(FUNCTION, "function", ROOT | SECTIONS | COMPONENTS, TEXT, "name! of")                  \
     ELEMENT(PROCEDURE, "procedure", ROOT | SECTIONS | COMPONENTS, EFFECTS, "name! of")             \
@@ -93,7 +93,7 @@
     ELEMENT(PLACEMENT, "spawn", SCENARIO, SPAWN_PARTS | EFFECTS,                                   \
             "type! count owner name per-seat")                                                     \
     ELEMENT(MAP, "map", SCENARIO, SCATTERS,                                                        \
-            "file generate tiles cell-size size grows cover clearing bare")                        \
+            "file generate tiles cell-size size grows cover clearing bare public-starts")          \
     ELEMENT(SCATTER, "scatter", SCATTERS, SPAWN_PARTS, "type! count near far room owned")          \
     ELEMENT(WITHHELD, "withheld", SCENARIO, 0, "name type starts area becomes")                    \
     ELEMENT(SET, "set", EFFECTS, 0, "field! to! when")                                             \

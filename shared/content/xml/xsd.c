@@ -11,8 +11,8 @@ static const struct {
     const char *type, *attributes, *words;
 } suggestions[] = {
     {"truth",
-     "extend layered once optional own per-seat predict presentation remove resigns secrets shared "
-     "timed",
+     "common extend layered once optional own per-seat predict presentation public-starts remove "
+     "resigns secrets shared timed",
      "true false"},
     {"phase", "phase", TAC_PHASE_NAMES},
     {"predicts", "predicts", TAC_PREDICTS_NAMES},

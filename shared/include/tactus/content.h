@@ -28,6 +28,10 @@ typedef struct tac_param {
     const char *name, *value;
 } tac_param;
 
+/* Every game takes a parameter of this name, which its rules cannot read. With it, a generated map
+ * comes from that number, and the match's seed chooses only who starts where. */
+#define TAC_MAP_SEED_PARAM "map-seed"
+
 /* A mistake or a warning, with its place. It is lent for the length of the call that reports it. */
 typedef struct tac_diagnostic {
     bool is_warning;
@@ -171,5 +175,17 @@ typedef enum tac_param_origin {
 
 /* Returns where a parameter and its default come from, so that a lobby can choose what to show. */
 TAC_API tac_param_origin tac_outline_param_origin(const tac_outline *outline, int32_t index);
+
+/* How a lobby should present a parameter. */
+typedef struct tac_param_hints {
+    const char *label; /* what to call it in place of its name, or "" */
+    const char *unit;  /* or "". A number of "ticks" is best shown in seconds. */
+    bool is_common;    /* most players will want to see it; the rest may be folded away */
+    bool has_min, has_max;
+    int32_t min, max; /* as values of the parameter's kind */
+} tac_param_hints;
+
+/* Returns a parameter's hints, which are all zero past the last. */
+TAC_API tac_param_hints tac_outline_param_hints(const tac_outline *outline, int32_t index);
 
 #endif

@@ -1,12 +1,13 @@
 /* The lobby: who is in a room, what they will play, and the requests that they can make.
  *
- * Except for tac_request, these structs are plain values that borrow nothing, so they may be copied
- * to any thread. Their texts are UTF-8 with no control codes. The numbers of the enumerations are
- * part of the protocol. */
+ * Except for tac_request and tac_lobby_map, these structs are plain values that borrow nothing, so
+ * they may be copied to any thread. Their texts are UTF-8 with no control codes. The numbers of the
+ * enumerations are part of the protocol. */
 #ifndef TACTUS_LOBBY_H
 #define TACTUS_LOBBY_H
 
 #include <tactus/base.h>
+#include <tactus/fixed.h>
 
 enum {
     TAC_TEXT_SIZE = 256, /* of a line of chat or a parameter's value, with its terminator */
@@ -14,6 +15,9 @@ enum {
     TAC_LOBBY_PEOPLE = 320, /* one for each connection, and an absent player for each seat */
     TAC_LOBBY_PARAMS = 64,
     TAC_LOBBY_GAMES = 32,
+    TAC_LOBBY_COLOURS = 12,   /* that players choose from */
+    TAC_LOBBY_MAP_SIDE = 512, /* the most cells along a side of the lobby's map */
+    TAC_LOBBY_MAP_MARKS = 1024,
 };
 
 typedef enum tac_room_stage {
@@ -71,6 +75,7 @@ typedef struct tac_person {
     bool away;    /* it has lost its connection, and its seat is kept for its token */
     int32_t pauses_left;
     int32_t round_trip_ms; /* given only in the lobby stage; otherwise 0 */
+    int32_t wins;          /* in this room, in whichever seats it has played */
 } tac_person;
 
 typedef struct tac_lobby_seat {
@@ -82,6 +87,8 @@ typedef struct tac_lobby_seat {
     int32_t level;            /* the computer's level, from 1; 0 lets the server choose */
     bool stand_in;            /* the computer is playing it until a player does */
     bool waited_for;          /* the match is waiting for its player */
+    int32_t colour;           /* from 1, for tac_colour_rgb. No two seats have the same. */
+    int32_t computer_wins;    /* in this room, since the seat became the computer's */
 } tac_lobby_seat;
 
 typedef struct tac_game_name {
@@ -113,10 +120,46 @@ typedef struct tac_lobby {
     int32_t spectators;     /* the tac_spectators that has been chosen */
     int32_t spectator_view; /* what that comes to in this match; never TAC_SPECTATORS_AUTO */
     int32_t spectator_team; /* for TAC_SPECTATORS_TEAM */
+
+    int32_t matches_played; /* in this room, however they ended */
+    int32_t owner;          /* the id of the person whose leaving closes the room, or 0 */
+    bool returns_to_lobby;  /* after the match, for another */
+    bool generates_map;     /* so the host may ask for TAC_MAP_NEW */
+    bool has_last_map;      /* the host may ask for TAC_MAP_LAST, which is not the present map */
 } tac_lobby;
 
 /* Returns the person with this id, as a pointer into `lobby`, or NULL if there is none. */
 TAC_API const tac_person *tac_lobby_person(const tac_lobby *lobby, int32_t id);
+
+/* These two return a seat's colour as 0xRRGGBB, and its name in English. Colour 0 is nobody's. Past
+ * TAC_LOBBY_COLOURS, which only a match with more seats than that needs, they repeat. */
+TAC_API uint32_t tac_colour_rgb(int32_t colour);
+TAC_API const char *tac_colour_name(int32_t colour);
+
+/* A place on the lobby's map, in world units. */
+typedef struct tac_map_mark {
+    tac_fixed x, y;
+    int32_t type; /* of the entity that is there, or 0 for a start */
+} tac_map_mark;
+
+/* The map of the coming match, as far as everyone may know it. */
+typedef struct tac_lobby_map {
+    /* In cells. A map that is larger than TAC_LOBBY_MAP_SIDE is given in fewer and larger cells. */
+    int32_t width, height;
+    tac_fixed cell_size;
+    /* Rows of (width + 7) / 8 bytes. Cell x is bit x % 8 of byte x / 8, and a 1 is blocked. */
+    tac_bytes blocked;
+    /* The starts if they are public, and then the entities that nobody owns and no fog hides. They
+     * are sorted by type and place, so their order does not tell who starts where. */
+    int32_t mark_count;
+    tac_map_mark marks[TAC_LOBBY_MAP_MARKS];
+} tac_lobby_map;
+
+/* The value of TAC_REQUEST_MAP. */
+typedef enum tac_map_choice {
+    TAC_MAP_NEW,  /* generate another */
+    TAC_MAP_LAST, /* play the last match's again */
+} tac_map_choice;
 
 /* Who is sent a line of chat. */
 typedef enum tac_audience {
@@ -138,11 +181,13 @@ typedef enum tac_request_kind {
     TAC_REQUEST_PAUSE,
     TAC_REQUEST_UNPAUSE,
 
-    /* Only the host may make the rest. */
-    TAC_REQUEST_SETUP,     /* Change what is played: setup. Everyone must then be ready again. */
-    TAC_REQUEST_COMPUTER,  /* Give a seat to the computer: seat, and its level as value. */
-    TAC_REQUEST_OPEN,      /* Open a seat that has no connected player: seat. */
-    TAC_REQUEST_START,     /* Start, if the others are ready. Latecomers may take empty seats. */
+    /* Only the host may make these. */
+    TAC_REQUEST_SETUP,    /* Change what is played: setup. Everyone must then be ready again. */
+    TAC_REQUEST_COMPUTER, /* Give a seat to the computer: seat, and its level as value. */
+    TAC_REQUEST_OPEN,     /* Open a seat that has no connected player: seat. */
+    /* Start, if the others are ready, or with value 1 even if they are not. Latecomers may take
+     * empty seats. */
+    TAC_REQUEST_START,
     TAC_REQUEST_END,       /* End the match for everyone. */
     TAC_REQUEST_KICK,      /* Remove someone, and keep their token out: person. */
     TAC_REQUEST_PASS_HOST, /* Make someone else the host: person. */
@@ -150,6 +195,11 @@ typedef enum tac_request_kind {
     /* Choose what spectators see: a tac_spectators as value, and for TAC_SPECTATORS_TEAM the team's
      * number as seat. Everyone must then be ready again. */
     TAC_REQUEST_SPECTATORS,
+    TAC_REQUEST_MAP, /* Change a generated map: a tac_map_choice as value. */
+
+    /* Set a seat's colour: seat, value. Anyone may set their own, and the host anyone's. A colour
+     * that a person has is denied, and one that another seat has is exchanged. */
+    TAC_REQUEST_COLOUR,
 } tac_request_kind;
 
 /* Leave zero the members that its kind does not use. What it points to is copied when it

@@ -35,6 +35,23 @@ static bool receive_lobby(tac_seat *seat, tac_bytes record)
     return true;
 }
 
+/* Returns false if the record is malformed. */
+static bool receive_map(tac_seat *seat, tac_bytes record)
+{
+    if (!seat->map) seat->map = TAC_NEW(tac_lobby_map);
+    tac_lobby_map *map = seat->map;
+    seat->map_record.size = 0;
+    tac_buffer_append(&seat->map_record, record.data, record.size);
+    if (!tac_record_read(&tac_lobby_map_form, tac_buffer_bytes(&seat->map_record), map) ||
+        map->blocked.size != tac_offset(map->height, (map->width + 7) / 8) ||
+        (map->width && !map->cell_size)) {
+        map->width = 0;
+        return false;
+    }
+    if (seat->lobby) tac_seat_add_event(seat, TAC_SEAT_LOBBY);
+    return true;
+}
+
 static void receive_chat(tac_seat *seat, const tac_message *chat)
 {
     tac_seat_event *event = tac_seat_add_event(seat, TAC_SEAT_CHAT);
@@ -83,6 +100,7 @@ bool tac_seat_receive_message(tac_seat *seat, const tac_message *message)
     case TAC_MESSAGE_REPLAY: receive_replay(seat, message); return true;
     case TAC_MESSAGE_ROSTER: tac_standby_receive_roster(seat, message->record); return true;
     case TAC_MESSAGE_LOBBY: return leaving || receive_lobby(seat, message->record);
+    case TAC_MESSAGE_MAP: return leaving || receive_map(seat, message->record);
     case TAC_MESSAGE_CONTENT:
         if (!leaving) tac_seat_receive_content(seat, message);
         return true;

@@ -38,6 +38,8 @@ void tac_seat_destroy(tac_seat *seat)
     free(seat->events.items);
     free(seat->lobby);
     free(seat->health);
+    free(seat->map);
+    tac_buffer_free(&seat->map_record);
     char *password = seat->connection.credentials.password;
     if (password) tac_secret_wipe(password, strlen(password));
     free(password);
@@ -61,6 +63,11 @@ const tac_fault *tac_seat_plant_fault(tac_seat *seat, int32_t tick)
 const tac_lobby *tac_seat_lobby(const tac_seat *seat) { return seat->lobby; }
 const tac_health *tac_seat_health(const tac_seat *seat) { return seat->health; }
 const tac_bundle *tac_seat_bundle(const tac_seat *seat) { return &seat->match.game.bundle; }
+
+const tac_lobby_map *tac_seat_lobby_map(const tac_seat *seat)
+{
+    return seat->map && seat->map->width && seat->map->height ? seat->map : NULL;
+}
 
 const tac_world *tac_seat_world(const tac_seat *seat)
 {
@@ -106,7 +113,7 @@ bool tac_seat_request(tac_seat *seat, const tac_request *request, tac_error *err
                         "a text is at most %d bytes of UTF-8, with no control codes",
                         TAC_TEXT_SIZE - 1);
     const tac_setup *setup = request->setup;
-    if (request->kind > TAC_REQUEST_SPECTATORS || request->person < 0 || request->value < 0 ||
+    if (request->kind > TAC_REQUEST_COLOUR || request->person < 0 || request->value < 0 ||
         request->seat < 0 || request->seat > TAC_MAX_SEATS ||
         (setup && (setup->param_count < 0 || setup->param_count > TAC_LOBBY_PARAMS)))
         return TAC_FAIL(error, TAC_ERROR_USAGE, "a number in the request is out of its range");

@@ -144,6 +144,8 @@ struct tac_seat {
     tac_seat_status status;
     tac_lobby *lobby;   /* NULL until one has come */
     tac_health *health; /* likewise */
+    tac_lobby_map *map; /* likewise; it borrows from `map_record` */
+    tac_buffer map_record;
 
     tac_client_connection connection;
     tac_client_match match;

@@ -73,6 +73,7 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
         {TAC_NATURAL(rollbacks), TAC_NATURAL(delay_ticks)}, BATCHED},
     [TAC_MESSAGE_DECLINE] = {"decline", UP(CONTROL), {TAC_NATURAL(round)}},
     [TAC_MESSAGE_WAIT] = {"wait", DOWN(STREAM), {TICK}, FRAME},
+    [TAC_MESSAGE_MAP] = {"map", DOWN(STREAM), {BYTES(record)}},
 };
 // clang-format on
 

@@ -62,6 +62,7 @@ typedef enum tac_message_type {
     TAC_MESSAGE_REPORT,
     TAC_MESSAGE_DECLINE,
     TAC_MESSAGE_WAIT,
+    TAC_MESSAGE_MAP,
     TAC_MESSAGE_UNKNOWN, /* also the number of types */
 } tac_message_type;
 

@@ -25,13 +25,15 @@ const tac_record_form tac_setup_form = TAC_FORM("setup",
 #define TAC_RECORD tac_person
 static const tac_record_form person_form = TAC_FORM("person",
     TAC_NATURAL(id), TAC_LABEL(name), ROLE, SEAT(seat), FLAG(ready), FLAG(away),
-    TAC_NATURAL(pauses_left), TAC_NATURAL(round_trip_ms));
+    TAC_NATURAL(pauses_left), TAC_NATURAL(round_trip_ms), TAC_NATURAL(wins));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_lobby_seat
 static const tac_record_form seat_form = TAC_FORM("seat",
     TAC_NATURAL(person), TAC_LABEL(name), SEAT(team), FLAG(open), FLAG(computer),
-    TAC_RANGED(level, 0, TAC_MAX_LEVEL), FLAG(stand_in), FLAG(waited_for));
+    TAC_RANGED(level, 0, TAC_MAX_LEVEL), FLAG(stand_in), FLAG(waited_for),
+    {TAC_MEMBER(colour), TAC_WIRE_INT, 0, TAC_MAX_SEATS, .is_optional = true},
+    TAC_ADDED_NATURAL(computer_wins));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_game_name
@@ -48,7 +50,20 @@ const tac_record_form tac_lobby_form = TAC_FORM("lobby",
     TAC_LISTED(seats, seat_count, seat_form), TAC_LISTED(people, person_count, person_form),
     TAC_LISTED(games, game_count, game_form), FLAG(has_secrets),
     TAC_RANGED(spectators, 0, TAC_SPECTATORS_ALL),
-    TAC_RANGED(spectator_view, 0, TAC_SPECTATORS_ALL), SEAT(spectator_team));
+    TAC_RANGED(spectator_view, 0, TAC_SPECTATORS_ALL), SEAT(spectator_team),
+    TAC_NATURAL(matches_played), TAC_NATURAL(owner), FLAG(returns_to_lobby), FLAG(generates_map),
+    FLAG(has_last_map));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_map_mark
+static const tac_record_form mark_form = TAC_FORM("mark",
+    TAC_RANGED(x, INT32_MIN, INT32_MAX), TAC_RANGED(y, INT32_MIN, INT32_MAX), TAC_NATURAL(type));
+#undef TAC_RECORD
+
+#define TAC_RECORD tac_lobby_map
+const tac_record_form tac_lobby_map_form = TAC_FORM("map",
+    TAC_RANGED(width, 0, TAC_LOBBY_MAP_SIDE), TAC_RANGED(height, 0, TAC_LOBBY_MAP_SIDE),
+    TAC_NATURAL(cell_size), TAC_PLAIN(blocked, BYTES), TAC_LISTED(marks, mark_count, mark_form));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_client_health
@@ -56,7 +71,7 @@ static const tac_record_form client_form = TAC_FORM("client",
     SEAT(seat), ROLE, TAC_RANGED(sync, 0, TAC_SYNC_PREDICT), TAC_LABEL(name), FLAG(away),
     TAC_NATURAL(round_trip_ms), TAC_NATURAL(loss_thousandths), TAC_NATURAL(backlog_ticks),
     TAC_NATURAL(desyncs), WIDE(backlog_bytes), WIDE(bytes_sent), WIDE(bytes_received),
-    WIDE(packets_dropped), TAC_NATURAL(rollbacks), TAC_NATURAL(delay_ticks));
+    WIDE(packets_dropped), TAC_NATURAL(rollbacks), TAC_NATURAL(delay_ticks), TAC_NATURAL(wins));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_health
@@ -64,7 +79,7 @@ const tac_record_form tac_health_form = TAC_FORM("health",
     TAC_LABEL(name), TAC_LABEL(game), TAC_LABEL(version), STAGE, TAC_NATURAL(tick), SEAT(paused_by),
     TAC_NATURAL(delay_ticks), TAC_NATURAL(period_us), FLAG(withheld), TAC_NATURAL(tick_mean_us),
     TAC_NATURAL(tick_p99_us), TAC_NATURAL(tick_max_us),
-    TAC_LISTED(clients, client_count, client_form), FLAG(waiting));
+    TAC_LISTED(clients, client_count, client_form), FLAG(waiting), TAC_NATURAL(matches_played));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_house_rules
@@ -76,7 +91,8 @@ static const tac_record_form rules_form = TAC_FORM("rules",
     FLAG(fog_lockstep), FLAG(returns_to_lobby), FLAG(ends_when_empty),
     {TAC_MEMBER(spectators), TAC_WIRE_INT, 0, TAC_SPECTATORS_ALL, .is_optional = true},
     {TAC_MEMBER(spectator_team), TAC_WIRE_INT, 0, TAC_MAX_SEATS, .is_optional = true},
-    {TAC_MEMBER(always_late_join), TAC_WIRE_BOOL, .is_optional = true});
+    {TAC_MEMBER(always_late_join), TAC_WIRE_BOOL, .is_optional = true},
+    {TAC_MEMBER(closes_with_host), TAC_WIRE_BOOL, .is_optional = true});
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_password_key

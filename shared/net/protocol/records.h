@@ -50,6 +50,7 @@ typedef struct tac_roster {
     tac_bytes private_settings;          /* borrowed */
 } tac_roster;
 
-extern const tac_record_form tac_setup_form, tac_lobby_form, tac_roster_form, tac_health_form;
+extern const tac_record_form tac_setup_form, tac_lobby_form, tac_roster_form, tac_health_form,
+    tac_lobby_map_form;
 
 #endif

@@ -35,7 +35,7 @@ static bool is_everyone_ready(const tac_room *room)
     /* With nobody in the room, computers start the first match at once. They start no other, or
      * they would play for ever. */
     const tac_user *host = tac_lobby_host(&room->lobby);
-    return host ? host->person.ready : !room->lifecycle.matches_played;
+    return host ? host->person.ready : !room->lobby.matches_played;
 }
 
 /* The teams are a parameter of the game, so the game is loaded again if they have changed. If it
@@ -90,6 +90,7 @@ static void end(tac_room *room, tac_ending ending)
     /* A client expects `start` before `end`, even if no tick has run. */
     if (room->match.stage == TAC_STAGE_LOADING) tac_stream_start(&room->stream);
     enter_stage(room, TAC_STAGE_OVER, ending);
+    if (room->match.launched) tac_lobby_score_match(&room->lobby);
     room->lifecycle.was_interrupted =
         ending == TAC_ENDING_STOPPED && !room->lifecycle.end_requested;
     room->lifecycle.end_requested = false;
@@ -126,7 +127,6 @@ static void end_if_over(tac_room *room)
 static void return_to_lobby(tac_room *room)
 {
     tac_lobby_reopen(&room->lobby);
-    room->lifecycle.matches_played++;
     enter_stage(room, TAC_STAGE_LOBBY, 0);
     tac_error error;
     if (tac_room_set_up(room, &room->lobby.setup, &error)) {
@@ -200,8 +200,9 @@ void tac_room_advance_stage(tac_room *room)
 {
     if (tac_room_closed(room)) return;
     stop_if_deserted(room);
+    if (tac_room_follow_owner(room)) tac_room_stop(room);
     if (room->match.stage == TAC_STAGE_LOBBY && !room->lifecycle.stop_requested &&
-        (room->lobby.start_requested || is_everyone_ready(room)))
+        !room->owner.is_closing && (room->lobby.start_requested || is_everyone_ready(room)))
         launch(room);
     if (room->match.stage == TAC_STAGE_LOADING && !room->lifecycle.stop_requested &&
         (room->lobby.start_requested || !tac_scheduler_check_seats(&room->scheduler)))

@@ -39,6 +39,7 @@ tac_user *tac_lobby_add_user(tac_lobby_state *lobby, tac_role role, const char *
     user->person = (tac_person){lobby->last_user_id, .role = (int32_t)role};
     TAC_LABEL_SET(user->person.name, name);
     TAC_LABEL_SET(user->key, key);
+    tac_lobby_restore_score(lobby, user);
     TAC_APPEND(lobby->users, user);
     tac_lobby_mark_changed(lobby);
     return user;
@@ -62,6 +63,7 @@ void tac_lobby_remove_user(tac_lobby_state *lobby, tac_user *user)
 {
     TAC_ASSERT(!user->connection);
     vacate(lobby, user);
+    tac_lobby_keep_score(lobby, user);
     TAC_REMOVE(lobby->users, user);
     if (lobby->host_id == user->person.id) tac_lobby_set_host(lobby, tac_lobby_host(lobby));
     free(user);
@@ -71,6 +73,9 @@ void tac_lobby_move_user(tac_lobby_state *lobby, tac_user *user, int32_t seat)
 {
     TAC_ASSERT(tac_user_is_participant(user) && (!seat || !seat_of(lobby, seat)->user));
     tac_person *person = &user->person;
+    /* Before a new match, a player who moves takes their colour along. */
+    if (seat && person->seat && lobby->context->match->stage == TAC_STAGE_LOBBY && !lobby->resumed)
+        tac_lobby_set_colour(lobby, seat, lobby->seats[person->seat].info.colour);
     vacate(lobby, user);
     person->seat = seat;
     person->role = seat ? TAC_ROLE_PLAYER : TAC_ROLE_SPECTATOR;
@@ -219,6 +224,7 @@ void tac_lobby_set_computer(tac_lobby_state *lobby, int32_t seat, bool computer,
     TAC_ASSERT(!(seat_of(lobby, seat)->user && computer) && level >= 0 && level <= TAC_MAX_LEVEL);
     lobby->seats[seat].info.computer = computer;
     lobby->seats[seat].info.level = level;
+    if (!computer) lobby->seats[seat].info.computer_wins = 0;
     lobby->seats[seat].is_offered = !computer;
     tac_lobby_mark_changed(lobby);
 }
@@ -272,5 +278,7 @@ void tac_lobby_reopen(tac_lobby_state *lobby)
         lobby->seats[seat].was_played = false;
         if (!lobby->seats[seat].user) lobby->seats[seat].info.name[0] = '\0';
     }
+    lobby->last_map_seed = lobby->map_seed;
+    lobby->map_seed = lobby->given_map_seed;
     tac_lobby_mark_changed(lobby);
 }

@@ -1,5 +1,6 @@
 /* The lobby's state: who is in the room, who has each seat, and what they have chosen to play. It
- * lasts from one match to the next. lobby.c keeps the users and seats, and lobby_game.c the game.
+ * lasts from one match to the next. lobby.c keeps the users and seats, lobby_game.c the game,
+ * lobby_colours.c the seats' colours and lobby_score.c the score.
  *
  * These functions change the lobby alone. To move or remove a user once a match has been launched,
  * call the functions of membership.c, which tell the other parts too. */
@@ -9,11 +10,11 @@
 #include "net/server/connections.h"
 #include "net/server/desyncs.h"
 
-enum { TAC_KEPT_BANS = 64 };
+enum { TAC_KEPT_BANS = 64, TAC_KEPT_SCORES = 64 };
 
 /* A player, a spectator or a standby. A player's user outlasts its connection. */
 typedef struct tac_user {
-    tac_person person;          /* its id, name, role, seat and readiness; the rest stays zero */
+    tac_person person;          /* its id, name, role, seat, readiness and wins; the rest is zero */
     char key[TAC_KEY_SIZE];     /* its public key, or a digest as in a tac_reservation */
     tac_connection *connection; /* NULL while it is away */
     int64_t away_ns;            /* when it lost its connection */
@@ -24,11 +25,17 @@ typedef struct tac_user {
 
 typedef struct tac_seat_state {
     tac_user *user;      /* NULL if the seat is open, or is the computer's */
-    tac_lobby_seat info; /* its name, team, `computer` and level; the rest stays zero */
+    tac_lobby_seat info; /* its name, team, colour, and what concerns the computer */
     tac_reservation reservation;
     bool was_played; /* a person has had it since the launch */
     bool is_offered; /* the host has opened it, and nobody has taken it since */
 } tac_seat_state;
+
+/* The wins of someone who has left, in case they come back. */
+typedef struct tac_kept_score {
+    char key[TAC_KEY_SIZE], name[TAC_NAME_SIZE];
+    int32_t wins; /* 0 if this entry is free */
+} tac_kept_score;
 
 /* To make one, set `context` and leave the rest zero. */
 typedef struct tac_lobby_state {
@@ -45,7 +52,7 @@ typedef struct tac_lobby_state {
 
     int32_t game_count;
     tac_game_name games[TAC_LOBBY_GAMES]; /* that the host may choose from */
-    tac_setup setup;                      /* without the teams, which are in the seats */
+    tac_setup setup;                      /* without the teams or the map's seed */
     int32_t edition;           /* rises whenever everyone must say again that they are ready */
     tac_spectators spectators; /* this and the next start as the rules give them */
     int32_t spectator_team;
@@ -53,6 +60,14 @@ typedef struct tac_lobby_state {
     bool awaits_players;  /* until the launch, played seats are held for their keys */
     bool teams_changed;   /* since the game was loaded */
     bool start_requested; /* go on to the next stage without waiting for anyone */
+
+    /* Seeds of generated maps, which are secret. With 0, a map comes from its match's seed. */
+    uint64_t map_seed, last_map_seed; /* of the coming match, and of the one before */
+    uint64_t given_map_seed;          /* that the room was created with, for every match */
+
+    int32_t matches_played;
+    tac_kept_score kept_scores[TAC_KEPT_SCORES]; /* a ring */
+    uint32_t kept_score_count;
 } tac_lobby_state;
 
 static inline void tac_lobby_mark_changed(tac_lobby_state *lobby) { lobby->version++; }
@@ -135,6 +150,11 @@ void tac_lobby_offer_game(tac_lobby_state *lobby, const char *name);
 void tac_lobby_set_spectators(tac_lobby_state *lobby, tac_spectators choice, int32_t team);
 /* Adds the seats' teams to a setup, as its `teams` parameter, unless it has that already. */
 bool tac_lobby_add_teams(const tac_lobby_state *lobby, tac_setup *setup, tac_error *error);
+/* Adds a map's seed to a setup as a parameter, unless the seed is 0, or the setup has one already
+ * or is full. */
+void tac_setup_add_map_seed(tac_setup *setup, uint64_t seed);
+/* Returns whether the last match's generated map can be had again, and is not the present one. */
+bool tac_lobby_has_last_map(const tac_lobby_state *lobby);
 /* Takes the setup and the number of seats from the match that has just been made. */
 void tac_lobby_set_game(tac_lobby_state *lobby, const char *name);
 /* Then, for a resumed match, takes the seats from the replay's names and from a roster with the
@@ -143,5 +163,23 @@ void tac_lobby_resume(tac_lobby_state *lobby, const tac_resumption *resume,
                       const char *const *seat_names, const tac_roster *roster);
 /* Then holds each seat for the key that the roster gave it, if there are two or more. */
 void tac_lobby_await_players(tac_lobby_state *lobby);
+
+/* --- Colours, in lobby_colours.c. Each seat has one, and no two have the same. */
+
+/* Gives a colour to each seat that has none, or has that of a lower seat. */
+void tac_lobby_fill_colours(tac_lobby_state *lobby);
+/* Returns the seat that has this colour, or 0. */
+int32_t tac_lobby_seat_of_colour(const tac_lobby_state *lobby, int32_t colour);
+/* If another seat has the colour, that seat gets this one's former colour. */
+void tac_lobby_set_colour(tac_lobby_state *lobby, int32_t seat, int32_t colour);
+
+/* --- The score, in lobby_score.c. */
+
+/* Counts the match that has just ended, and a win for whoever is in each winning seat. */
+void tac_lobby_score_match(tac_lobby_state *lobby);
+/* The first keeps the wins of a user who is leaving. The second gives a new user the wins that are
+ * kept under its key, or else under its name. */
+void tac_lobby_keep_score(tac_lobby_state *lobby, const tac_user *user);
+void tac_lobby_restore_score(tac_lobby_state *lobby, tac_user *user);
 
 #endif

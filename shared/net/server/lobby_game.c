@@ -1,4 +1,5 @@
 /* The game in the lobby: the games on offer, the setup, the teams and the number of seats. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/fixed.h"
@@ -56,6 +57,22 @@ bool tac_lobby_add_teams(const tac_lobby_state *lobby, tac_setup *setup, tac_err
     return true;
 }
 
+void tac_setup_add_map_seed(tac_setup *setup, uint64_t seed)
+{
+    for (int32_t i = 0; i < setup->param_count; i++)
+        if (!strcmp(setup->params[i].name, TAC_MAP_SEED_PARAM)) return;
+    if (!seed || setup->param_count == TAC_LOBBY_PARAMS) return;
+    tac_setting_text *param = &setup->params[setup->param_count++];
+    TAC_LABEL_SET(param->name, TAC_MAP_SEED_PARAM);
+    snprintf(param->value, sizeof param->value, "%" PRIu64, seed);
+}
+
+bool tac_lobby_has_last_map(const tac_lobby_state *lobby)
+{
+    return lobby->last_map_seed && lobby->last_map_seed != lobby->map_seed &&
+           tac_content_generates_map(lobby->context->match->content);
+}
+
 /* A player whose seat is removed takes the lowest open seat, or else becomes a spectator. */
 static void resize_seats(tac_lobby_state *lobby, int32_t count)
 {
@@ -67,6 +84,7 @@ static void resize_seats(tac_lobby_state *lobby, int32_t count)
         lobby->seats[seat].info = (tac_lobby_seat){0};
     }
     lobby->seat_count = lobby->setup.seats = count;
+    tac_lobby_fill_colours(lobby);
 }
 
 void tac_lobby_set_game(tac_lobby_state *lobby, const char *name)
@@ -80,10 +98,13 @@ void tac_lobby_set_game(tac_lobby_state *lobby, const char *name)
     TAC_LABEL_SET(setup->game, name);
     TAC_LABEL_SET(setup->scenario, bundle->scenario);
     setup->param_count = 0;
+    lobby->map_seed = 0;
     for (int32_t i = 0; i < bundle->params.count; i++) {
         tac_param given = bundle->params.items[i];
         if (!strcmp(given.name, TEAMS)) {
             read_teams(lobby, given.value);
+        } else if (!strcmp(given.name, TAC_MAP_SEED_PARAM)) {
+            tac_unsigned_parse(given.value, strlen(given.value), &lobby->map_seed);
         } else if (setup->param_count < TAC_LOBBY_PARAMS) {
             tac_setting_text *param = &setup->params[setup->param_count++];
             TAC_LABEL_SET(param->name, given.name);
@@ -121,6 +142,7 @@ void tac_lobby_resume(tac_lobby_state *lobby, const tac_resumption *resume,
         snprintf(computer, sizeof computer, "computer %d", seat);
         TAC_LABEL_SET(info->name, seat_names[seat - 1]);
         info->computer = !strcmp(info->name, computer);
+        info->colour = tac_replay_seat_colour(resume->replay, seat);
         if (roster) {
             restore_seat(lobby, seat, roster);
         } else if (resume->computer_levels) {
@@ -128,6 +150,7 @@ void tac_lobby_resume(tac_lobby_state *lobby, const tac_resumption *resume,
             tac_lobby_set_computer(lobby, seat, level >= 0, tac_max(level, 0));
         }
     }
+    tac_lobby_fill_colours(lobby);
 }
 
 void tac_lobby_await_players(tac_lobby_state *lobby)

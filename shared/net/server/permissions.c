@@ -1,5 +1,7 @@
 /* Deciding what each client may be given. A room cannot tell a player's second connection from a
  * stranger, so by default a newcomer is given nothing that any player must not know. */
+#include "logic/rules.h"
+#include "logic/terrain.h"
 #include "net/protocol/sync.h"
 #include "net/server/room.h"
 #include "world/fog.h"
@@ -127,6 +129,23 @@ static const char *refuse_replay(const tac_room *room)
         count_played(&room->lobby, 0) > 1)
         return "the server was stopped, and keeps the match's secrets in case it is resumed";
     return NULL;
+}
+
+bool tac_permissions_show_starts(const tac_room *room)
+{
+    const tac_map_rule *map = tac_content_rules(room->match.content)->map;
+    return map && (map->has_public_starts || !room->match.world->schema->has_secrets);
+}
+
+bool tac_permissions_show_on_map(const tac_room *room, int32_t type)
+{
+    const tac_schema *schema = room->match.world->schema;
+    for (int32_t axis = 0; axis < 2; axis++)
+        if (schema->position[axis] < 0 ||
+            schema->fields.items[schema->position[axis]].send != TAC_SEND_ALL)
+            return false;
+    return !schema->has_fog || !tac_type_part(&schema->types.items[type],
+                                              schema->fields.items[schema->fog_field].component);
 }
 
 /* A monitor on the server's own machine is taken to be its operator. */

@@ -34,6 +34,10 @@ bool tac_permissions_hold_seats(const tac_room *room);
 /* Returns why the client with this public key, which may be "", must not see from a seat that is
  * otherwise open. Returns NULL if it may. */
 const char *tac_permissions_refuse_seat(const tac_room *room, int32_t seat, const char *key);
+/* These two return whether the lobby's map may show everyone where the starts are, and where the
+ * unowned entities of a type are. */
+bool tac_permissions_show_starts(const tac_room *room);
+bool tac_permissions_show_on_map(const tac_room *room, int32_t type);
 /* Returns how many bits a random seed for this game must have. */
 int tac_permissions_seed_bits(const tac_content *content);
 

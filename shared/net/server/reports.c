@@ -14,11 +14,12 @@ void tac_reports_free(tac_reports *reports)
 {
     tac_shared_buffer_release(reports->lobby_message);
     tac_shared_buffer_release(reports->roster_message);
+    tac_shared_buffer_release(reports->map_message);
 }
 
 void tac_reports_add_user(tac_reports *reports, tac_report_state *state)
 {
-    state->needs_lobby = state->needs_roster = true;
+    state->needs_lobby = state->needs_roster = state->needs_map = true;
     reports->next_lobby_ns = 0;
 }
 
@@ -70,7 +71,12 @@ const tac_lobby *tac_room_lobby(tac_room *room)
                          .has_secrets = match->world->schema->has_secrets,
                          .spectators = (int32_t)state->spectators,
                          .spectator_view = (int32_t)spectators.choice,
-                         .spectator_team = state->spectator_team};
+                         .spectator_team = state->spectator_team,
+                         .matches_played = state->matches_played,
+                         .owner = room->owner.user_id,
+                         .returns_to_lobby = room->context.rules.returns_to_lobby,
+                         .generates_map = tac_content_generates_map(match->content),
+                         .has_last_map = tac_lobby_has_last_map(state)};
     memcpy(lobby->name, room->context.name, sizeof lobby->name);
     memcpy(lobby->games, state->games, sizeof lobby->games);
     for (int32_t number = 1; number <= state->seat_count; number++) {
@@ -108,6 +114,15 @@ static void publish_lobby(tac_room *room)
     if (!replace_if_different(&reports->lobby_message, message)) return;
     for (int32_t i = 0; i < room->connections.all.count; i++)
         room->connections.all.items[i]->reports.needs_lobby = true;
+}
+
+/* A map is large, so it is made once for each match, and is sent only if it has changed. */
+static void publish_map(tac_room *room)
+{
+    room->reports.is_map_current = true;
+    if (!replace_if_different(&room->reports.map_message, tac_reports_make_map(room))) return;
+    for (int32_t i = 0; i < room->connections.all.count; i++)
+        room->connections.all.items[i]->reports.needs_map = true;
 }
 
 static void publish_roster(tac_room *room)
@@ -161,6 +176,7 @@ void tac_reports_update(tac_room *room)
     if (reports->roster_version != room->lobby.version && tac_match_in_progress(&room->match) &&
         !room->fencing.is_superseded)
         publish_roster(room);
+    if (!reports->is_map_current && room->match.stage == TAC_STAGE_LOBBY) publish_map(room);
     if (reports->lobby_version != room->lobby.version &&
         (now_ns >= reports->next_lobby_ns || room->match.stage != reports->published_stage))
         publish_lobby(room);
@@ -199,7 +215,7 @@ static tac_client_health health_of(const tac_room *room, const tac_user *user, b
 {
     const tac_connection *connection = user->connection;
     tac_client_health health = {user->person.seat, user->person.role, .away = !connection,
-                                .desyncs = user->desyncs.total};
+                                .desyncs = user->desyncs.total, .wins = user->person.wins};
     TAC_LABEL_SET(health.name, user->person.name);
     if (!connection) return health;
     const tac_stream_state *stream = &connection->stream;
@@ -234,6 +250,7 @@ static void send_health(const tac_room *room, tac_connection *connection, bool w
     health->tick = match->world->tick;
     health->paused_by = room->scheduler.paused_by;
     health->waiting = match->live.is_waiting;
+    health->matches_played = room->lobby.matches_played;
     health->delay_ticks = room->scheduler.delay_ticks;
     health->period_us = period_us < INT32_MAX ? (int32_t)period_us : INT32_MAX;
     health->withheld = !with_statistics;
@@ -265,6 +282,9 @@ void tac_reports_send(tac_room *room, tac_connection *connection, const tac_perm
     const tac_user *user = connection->user;
     tac_report_state *state = &connection->reports;
     if (user) send_if_needed(&connection->link, &state->needs_lobby, room->reports.lobby_message);
+    if (tac_user_is_participant(user) && connection->stream.wants_content &&
+        room->match.stage == TAC_STAGE_LOBBY)
+        send_if_needed(&connection->link, &state->needs_map, room->reports.map_message);
     if (allowed->roster && room->match.launched)
         send_if_needed(&connection->link, &state->needs_roster, room->reports.roster_message);
     if (!user && room->context.clock.now_ns >= state->next_health_ns &&

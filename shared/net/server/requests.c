@@ -102,6 +102,23 @@ static bool set_team(const request *r)
     return true;
 }
 
+static bool set_colour(const request *r)
+{
+    int32_t seat = r->message->seat;
+    int32_t colour = r->message->value;
+    if (!check_seat(r)) return false;
+    if (r->lobby->resumed) return DENY(r, "a resumed match keeps its colours");
+    if (seat != r->user->person.seat && !r->is_host)
+        return DENY(r, "only the host chooses another player's colour");
+    if (colour < 1 || colour > TAC_LOBBY_COLOURS)
+        return DENY(r, "a colour is from 1 to %d", TAC_LOBBY_COLOURS);
+    const tac_user *holder = r->lobby->seats[tac_lobby_seat_of_colour(r->lobby, colour)].user;
+    if (holder && holder->person.seat != seat)
+        return DENY(r, "%s has that colour", name_of(holder));
+    tac_lobby_set_colour(r->lobby, seat, colour);
+    return true;
+}
+
 static bool sit(const request *r)
 {
     tac_user *mover = r->message->person ? find_person(r) : r->user;
@@ -175,6 +192,16 @@ static bool change_setup(const request *r)
     return true;
 }
 
+static bool change_map(const request *r)
+{
+    if (!check_not_resumed(r)) return false;
+    if (r->message->value > TAC_MAP_LAST) return DENY(r, "the server knows no such choice of map");
+    if (!tac_room_change_map(r->room, (tac_map_choice)r->message->value, r->error)) return false;
+    NOTICE(r, "map", 0, "%s has chosen %s map", name_of(r->user),
+           r->message->value == TAC_MAP_LAST ? "the last match's" : "a new");
+    return true;
+}
+
 static bool hand_over_seat(const request *r, bool computer)
 {
     if (!check_seat(r)) return false;
@@ -200,7 +227,7 @@ static bool open_seat(const request *r) { return hand_over_seat(r, false); }
 
 static bool start_match(const request *r)
 {
-    for (int32_t i = 0; is_in_lobby(r) && i < r->lobby->users.count; i++) {
+    for (int32_t i = 0; is_in_lobby(r) && !r->message->value && i < r->lobby->users.count; i++) {
         const tac_user *user = r->lobby->users.items[i];
         if (user != r->user && user->person.seat && !user->person.ready)
             return DENY(r, "%s is not ready", name_of(user));
@@ -298,6 +325,8 @@ static const struct {
     [TAC_REQUEST_PASS_HOST] = {pass_host, ALWAYS, true},
     [TAC_REQUEST_ADMIT] = {admit_standby, ALWAYS, true},
     [TAC_REQUEST_SPECTATORS] = {choose_spectators, LOBBY, true},
+    [TAC_REQUEST_MAP] = {change_map, LOBBY, true},
+    [TAC_REQUEST_COLOUR] = {set_colour, LOBBY},
 };
 
 static bool handle(const request *r)

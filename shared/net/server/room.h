@@ -23,11 +23,21 @@ typedef struct tac_lifecycle {
     bool stop_requested;  /* the room is to close once the match has ended */
     bool was_interrupted; /* a stop ended the match, which may therefore be resumed */
     bool closed;
-    bool was_visited; /* a player or a spectator has been in the room */
-    int32_t matches_played;
+    bool was_visited;     /* a player or a spectator has been in the room */
     bool expects_standby; /* it has been dropped with its copy unfinished, at `standby_lost_ns` */
     int64_t standby_lost_ns;
 } tac_lifecycle;
+
+/* The person with whom the room closes, if its rules say so. Only owner.c changes it. */
+typedef struct tac_owner {
+    char key[TAC_KEY_SIZE]; /* "" until there has been one */
+    int32_t user_id;
+    int32_t last_checked_id; /* users up to this one have had their chance to become the owner */
+    bool has_left;           /* it has said so, and not merely lost its connection */
+    int64_t seen_ns;
+    bool is_closing;
+    int64_t closing_ns; /* when that began */
+} tac_owner;
 
 /* The match's present wait for a command. Only waiting.c changes it. */
 typedef struct tac_wait {
@@ -64,6 +74,7 @@ struct tac_room {
     tac_presence presence;   /* who the game has been told controls each seat */
     tac_scheduler scheduler; /* when ticks run */
     tac_wait wait;
+    tac_owner owner;
     tac_lifecycle lifecycle;
     tac_handshakes handshakes;
     tac_fencing fencing;      /* whether another server has taken the match over */
@@ -75,6 +86,8 @@ struct tac_room {
 /* Loads a game and makes its first tick, in place of the last match. If it fails,
  * nothing changes. */
 bool tac_room_set_up(tac_room *room, const tac_setup *setup, tac_error *error);
+/* Does the same with the lobby's setup, and another generated map. */
+bool tac_room_change_map(tac_room *room, tac_map_choice choice, tac_error *error);
 /* Makes a new room's match from a replay. If it fails, the room can only be destroyed. */
 bool tac_room_resume(tac_room *room, const tac_resumption *resume, tac_error *error);
 /* Frees the parts that last for one match. */
@@ -130,6 +143,12 @@ void tac_room_play_computers(tac_room *room);
 /* Begins or ends a wait, and lets computer players think in it. Returns how soon it should be
  * called again, in nanoseconds, which may be INT64_MAX. */
 int64_t tac_room_update_wait(tac_room *room);
+
+/* --- owner.c follows the person with whom the room closes. */
+
+/* Finds the owner. Once the owner has gone and no match is in play, it sends everyone away. Returns
+ * true when it has finished that, and the room should stop. */
+bool tac_room_follow_owner(tac_room *room);
 
 /* --- lifecycle.c takes the match from stage to stage. */
 

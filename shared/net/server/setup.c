@@ -22,6 +22,7 @@ static void replace_match(tac_room *room, tac_match *driver, const char *game)
     room->presence = (tac_presence){&room->lobby, &room->commands};
     tac_scheduler_init(&room->scheduler, &room->connections, &room->presence);
     tac_lobby_set_game(&room->lobby, game);
+    tac_reports_forget_map(&room->reports);
     tac_match_state_set_id(&room->match, tac_room_random(context), 0);
     tac_fencing_reset(room);
 }
@@ -37,12 +38,21 @@ static uint64_t choose_seed(const tac_room *room, const tac_content *content)
     return tac_room_random(&room->context) >> (64 - bits);
 }
 
-bool tac_room_set_up(tac_room *room, const tac_setup *setup, tac_error *error)
+/* The generator is not cryptographic, and everyone is shown its map before the match. So the map
+ * has a seed of its own, which tells nothing of the match's. */
+static uint64_t random_map_seed(const tac_room *room)
+{
+    return tac_room_random(&room->context) | 1;
+}
+
+static bool set_up_with_map(tac_room *room, const tac_setup *setup, uint64_t map_seed,
+                            tac_error *error)
 {
     const tac_room_desc *desc = &room->context.desc;
     TAC_ASSERT(desc->load && room->match.stage == TAC_STAGE_LOBBY);
     tac_setup wanted = *setup;
     if (!tac_lobby_add_teams(&room->lobby, &wanted, error)) return false;
+    tac_setup_add_map_seed(&wanted, map_seed);
     tac_content *content = desc->load(desc->context, &wanted, error);
     if (!content) return false;
     if (!wanted.seats && room->match.content)
@@ -59,6 +69,31 @@ bool tac_room_set_up(tac_room *room, const tac_setup *setup, tac_error *error)
     driver->own_content = content;
     replace_match(room, driver, wanted.game);
     return true;
+}
+
+/* A room that has been given a seed plays that seed's map, so that its matches can be repeated. */
+bool tac_room_set_up(tac_room *room, const tac_setup *setup, tac_error *error)
+{
+    tac_lobby_state *lobby = &room->lobby;
+    bool is_first = !room->match.content;
+    uint64_t map_seed = lobby->map_seed ? lobby->map_seed : lobby->given_map_seed;
+    uint64_t made = map_seed || room->context.desc.has_seed ? 0 : random_map_seed(room);
+    if (!set_up_with_map(room, setup, made ? made : map_seed, error)) return false;
+    if (is_first && lobby->map_seed != made) lobby->given_map_seed = lobby->map_seed;
+    return true;
+}
+
+bool tac_room_change_map(tac_room *room, tac_map_choice choice, tac_error *error)
+{
+    tac_lobby_state *lobby = &room->lobby;
+    if (!tac_content_generates_map(room->match.content))
+        return TAC_FAIL(error, TAC_ERROR_REFUSED, "this scenario has only one map");
+    if (choice == TAC_MAP_LAST && !lobby->last_map_seed)
+        return TAC_FAIL(error, TAC_ERROR_REFUSED, "there is no earlier map to go back to");
+    uint64_t seed = choice == TAC_MAP_LAST ? lobby->last_map_seed : random_map_seed(room);
+    return set_up_with_map(room, &lobby->setup, seed, error) &&
+           (lobby->map_seed == seed ||
+            TAC_FAIL(error, TAC_ERROR_REFUSED, "this server cannot change the map"));
 }
 
 /* --- Resuming. */
