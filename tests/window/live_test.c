@@ -94,7 +94,8 @@ Test(live, the_lobby_explains_its_settings_and_sets_them)
     cr_assert(!has_control(d, "Scroll") && !has_control(d, "teams") &&
               !has_control(d, "sandbox +"));
     cr_assert_str_eq(d->app->choices.about.text, "Open country between ridges.");
-    cr_assert_str_eq(d->app->choices.params.items[0].about, "What each seat starts with.");
+    cr_assert_str_eq(d->app->choices.params.items[0].about, "What each player starts with.");
+    click(d, "More settings");
     click(d, "to_the_last +");
     UNTIL(d, !strcmp(param_of(d, "to_the_last"), "true") && has_control(d, "gold"));
     click(d, "gold");

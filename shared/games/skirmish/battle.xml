@@ -2,7 +2,8 @@
 <!-- Two armies of `count` units in all, drawn up on open ground, each ordered across to the other's
      place. Every third rank is of archers, with a few catapults; the rest are spearmen and cavalry. -->
 <scenario name="battle" min-seats="2" max-seats="2" about="Two armies, and no towns.">
-  <param name="count" default="400" min="2" max="200000" about="Units in the two armies together."/>
+  <param name="count" default="400" min="2" max="200000" common="true" label="Units"
+         about="Units in the two armies together."/>
   <param name="to_the_last" default="true"/>
   <param name="army" default="$count / 2"/>
   <param name="files" default="ceil(sqrt(4 * $army))"/>
