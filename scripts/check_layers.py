@@ -28,6 +28,7 @@ PUBLIC = {
     "look": "content/looks", "sandbox": "tools", "predictor": "match",
     "replay": "replay", "lobby": "net", "room": "net", "net": "net",
     "udp": "platform", "host": "base", "pool": "platform", "disk": "platform",
+    "games": "platform",
 }
 
 # Within net/, each end may include the protocol and not the other end. Later layers may include

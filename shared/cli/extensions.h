@@ -3,12 +3,11 @@
 #define TAC_CLI_EXTENSIONS_H
 
 #include "cli/options.h"
-#include <tactus/content.h>
+#include <tactus/games.h>
 
 typedef struct tac_extensions {
     tac_words add_ons, modules;
-    TAC_ARRAY(const tac_component_desc *) natives; /* empty until a module is loaded */
-    tac_arena arena;
+    tac_modules *loaded; /* NULL until a module is given */
 
     tac_option table[3];        /* --mod, --module */
     tac_option module_table[2]; /* --module */

@@ -5,9 +5,8 @@
 
 #include "base/text.h"
 #include "cli/output.h"
-#include "games/games.h"
-#include "platform/game_files.h"
 #include "platform/paths.h"
+#include <tactus/disk.h>
 #include <tactus/pool.h>
 
 static bool begins_as(const char *path, bool (*test)(tac_bytes start))
@@ -95,23 +94,11 @@ bool tac_match_options_finish_profile(tac_match_options *options, bool json, tac
     return !options->profile || tac_profile_finish(options->profile, json, error);
 }
 
-static tac_content *load_shipped(const tac_shipped_game *game, tac_words add_ons,
-                                 tac_content_desc desc, tac_error *error)
+static bool is_shipped(const char *game)
 {
-    tac_bundle *bundle = tac_bundle_create(game->files, game->file_count);
-    desc.files = tac_bundle_desc(bundle).files;
-    tac_content *content = tac_content_load_over(&desc, add_ons.items, add_ons.count, error);
-    tac_bundle_destroy(bundle);
-    return content;
-}
-
-static bool holds_a_game(const char *folder)
-{
-    tac_buffer path = {0};
-    tac_buffer_print(&path, "%s/game.xml", folder);
-    bool found = tac_path_kind_of(tac_buffer_text(&path)) == TAC_PATH_FILE;
-    tac_buffer_free(&path);
-    return found;
+    for (int32_t i = 0; tac_shipped_game_name(i); i++)
+        if (!strcmp(tac_shipped_game_name(i), game)) return true;
+    return false;
 }
 
 tac_content *tac_game_load(const char *game, tac_content_desc desc, tac_error *error)
@@ -124,33 +111,15 @@ tac_content *tac_game_load_extended(const char *game, const tac_extensions *exte
 {
     tac_words add_ons = extensions->add_ons;
     if (!desc.natives.count) desc.natives = tac_extensions_natives(extensions);
-    tac_path_kind kind = tac_path_kind_of(game);
-    if (kind == TAC_PATH_FOLDER && holds_a_game(game))
-        return tac_content_load_path(game, add_ons.items, add_ons.count, &desc, error);
-
-    tac_suggestion near = {.word = game};
-    for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++) {
-        if (!strcmp(shipped->name, game)) return load_shipped(shipped, add_ons, desc, error);
-        tac_suggestion_consider(&near, shipped->name);
-    }
-    if (kind == TAC_PATH_FILE && begins_as(game, tac_replay_detect)) {
+    if (!is_shipped(game) && tac_path_kind_of(game) == TAC_PATH_FILE &&
+        begins_as(game, tac_replay_detect)) {
         tac_error_set(error, TAC_ERROR_USAGE,
                       "%s is a replay, not a game; 'tactus replay verify' checks it, and "
                       "--resume goes on from it",
                       game);
         return NULL;
     }
-    if (kind != TAC_PATH_MISSING)
-        return tac_content_load_path(game, add_ons.items, add_ons.count, &desc, error);
-    tac_buffer names = {0};
-    for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++)
-        tac_buffer_print(&names, "%s%s", names.size ? ", " : "", shipped->name);
-    tac_error_set(error, TAC_ERROR_NOT_FOUND,
-                  "'%s' is not a file, a folder or a shipped game (%s)%s", game,
-                  tac_buffer_text(&names), tac_suggestion_phrase(&near));
-    if (!near.best) tac_path_suggest(game, error);
-    tac_buffer_free(&names);
-    return NULL;
+    return tac_content_load_game(game, add_ons.items, add_ons.count, &desc, error);
 }
 
 static void print_and_count(void *mistakes, const tac_diagnostic *diagnostic)

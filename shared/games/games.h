@@ -1,4 +1,4 @@
-/* The shipped games. The build puts their files inside the programs, which so run from anywhere. */
+/* The shipped games. The build puts their files inside libtactus, so they load from anywhere. */
 #ifndef TAC_GAMES_GAMES_H
 #define TAC_GAMES_GAMES_H
 

@@ -1,15 +1,21 @@
 /* Loading a module, and refusing one that was built for another major version. */
-#include "platform/module.h"
-
 #include <stdio.h>
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "content/loader/natives.h"
 #include "platform/files.h"
 #include "platform/library.h"
 #include "platform/paths.h"
+#include <tactus/games.h>
+#include <tactus/kit.h>
 
 enum { MAX_MODULE_BYTES = 1 << 30, HIGHEST_MAJOR_VERSION = 99 };
+
+struct tac_modules {
+    TAC_ARRAY(const tac_component_desc *) natives;
+    tac_arena arena; /* for copies of the modules' descriptors, which have `build` set */
+};
 
 typedef tac_natives module_entry(void);
 
@@ -69,9 +75,33 @@ static bool hash_file(const char *path, uint64_t *build, tac_error *error)
     return read;
 }
 
-bool tac_module_load(const char *path, tac_arena *arena, tac_natives *natives, tac_error *error)
+tac_modules *tac_modules_create(void)
 {
-    TAC_ASSERT(path && arena && natives);
+    tac_modules *modules = TAC_NEW(tac_modules);
+    tac_natives kit = tac_kit();
+    for (int32_t i = 0; i < kit.count; i++) TAC_APPEND(modules->natives, kit.items[i]);
+    return modules;
+}
+
+void tac_modules_destroy(tac_modules *modules)
+{
+    if (!modules) return;
+    free(modules->natives.items);
+    tac_arena_free(&modules->arena);
+    free(modules);
+}
+
+static int32_t find_native(const tac_modules *modules, const char *name)
+{
+    for (int32_t i = 0; i < modules->natives.count; i++)
+        if (!strcmp(modules->natives.items[i]->name, name)) return i;
+    return -1;
+}
+
+/* A module's component hides a built-in of the same name, so that a new built-in breaks no game. */
+bool tac_modules_load(tac_modules *modules, const char *path, tac_error *error)
+{
+    TAC_ASSERT(modules && path);
     uint64_t build = 0;
     module_entry *entry = hash_file(path, &build, error) ? load_entry(path, error) : NULL;
     if (!entry) return false;
@@ -80,12 +110,24 @@ bool tac_module_load(const char *path, tac_arena *arena, tac_natives *natives, t
         tac_error_prefix(error, "%s", path);
         return false;
     }
-    const tac_component_desc **items = TAC_ARENA_NEW(arena, const tac_component_desc *, own.count);
     for (int32_t i = 0; i < own.count; i++) {
-        tac_component_desc *copy = tac_arena_copy(arena, own.items[i], 1, sizeof *copy);
-        copy->build = build;
-        items[i] = copy;
+        tac_component_desc *native =
+            tac_arena_copy(&modules->arena, own.items[i], 1, sizeof *native);
+        native->build = build;
+        int32_t place = find_native(modules, native->name);
+        uint64_t holder = place < 0 ? 0 : modules->natives.items[place]->build;
+        if (holder && holder != build)
+            return TAC_FAIL(error, TAC_ERROR_USAGE, "%s and an earlier module both define %s", path,
+                            native->name);
+        if (place >= 0 && !holder)
+            modules->natives.items[place] = native;
+        else
+            TAC_APPEND(modules->natives, native);
     }
-    *natives = (tac_natives){items, own.count};
     return true;
+}
+
+tac_natives tac_modules_natives(const tac_modules *modules)
+{
+    return (tac_natives){modules->natives.items, modules->natives.count};
 }
