@@ -25,7 +25,7 @@ PUBLIC = {
     "nav": "nav", "content": "content/xml", "sim": "sim", "kit": "kit",
     "reflect": "world", "view": "world", "events": "world", "report": "world", "match": "match",
     "script": "match", "timeline": "match", "tools": "tools", "map": "content/maps",
-    "look": "content/looks", "sandbox": "tools", "predictor": "match",
+    "look": "content/looks", "sandbox": "tools", "predictor": "match", "dataset": "tools",
     "replay": "replay", "lobby": "net", "room": "net", "net": "net",
     "udp": "platform", "host": "base", "pool": "platform", "disk": "platform",
     "games": "platform",

@@ -65,6 +65,18 @@ bool tac_content_generates_map(const tac_content *content)
     return map && map->recipe;
 }
 
+const tac_argument *tac_content_event_argument(const tac_content *content, int32_t component,
+                                               int32_t index)
+{
+    const tac_rules *rules = tac_content_rules(content);
+    for (int32_t e = 0; index >= 0 && e < rules->event_count; e++) {
+        const tac_event_rule *event = &rules->events[e];
+        if (tac_field_component(tac_content_empty_world(content), event->first_field) == component)
+            return index < event->argument_count ? &event->arguments[index] : NULL;
+    }
+    return NULL;
+}
+
 tac_prediction tac_content_prediction(const tac_content *content)
 {
     return tac_content_rules(content)->prediction.settings;

@@ -109,12 +109,37 @@ const tac_event_tracer *tac_event_list_trace(tac_event_list *events, const tac_w
 /* --- From a world. The schema alone describes a presentation event: it is a component of parallel
  * lists. Those at its end that are not sent say whom each event is hidden from. */
 
-static event_row declare_arguments(tac_event_list *events, const tac_component *component)
+bool tac_event_is_shown(const tac_world *world, int32_t component)
 {
+    int32_t count = 0;
+    int32_t first = tac_component_fields(world, component, &count);
+    return tac_component_event(world, component) && count >= TAC_SHOWN_ARGUMENTS &&
+           tac_field_capacity(world, first + TAC_SHOWN_SENDER);
+}
+
+static const tac_field *argument_fields(const tac_world *world, int32_t kind, int32_t *count)
+{
+    const tac_component *component = &world->schema->components.items[kind];
     const tac_field *fields =
-        &events->world->schema->fields.items[component->first_field + TAC_SHOWN_ARGUMENTS];
-    int32_t count = tac_min(component->field_count - TAC_SHOWN_ARGUMENTS, TAC_MAX_ARGUMENTS);
-    while (count && fields[count - 1].send != TAC_SEND_ALL) count--;
+        &world->schema->fields.items[component->first_field + TAC_SHOWN_ARGUMENTS];
+    *count = tac_min(component->field_count - TAC_SHOWN_ARGUMENTS, TAC_MAX_ARGUMENTS);
+    while (*count && fields[*count - 1].send != TAC_SEND_ALL) --*count;
+    return fields;
+}
+
+int32_t tac_event_argument_field(const tac_world *world, int32_t component, int32_t index)
+{
+    if (!tac_event_is_shown(world, component)) return -1;
+    int32_t count = 0;
+    const tac_field *fields = argument_fields(world, component, &count);
+    return index >= 0 && index < count ? (int32_t)(fields - world->schema->fields.items) + index
+                                       : -1;
+}
+
+static event_row declare_arguments(tac_event_list *events, int32_t kind)
+{
+    int32_t count = 0;
+    const tac_field *fields = argument_fields(events->world, kind, &count);
     tac_argument *arguments = TAC_ARENA_NEW(&events->arena, tac_argument, count);
     for (int32_t a = 0; a < count; a++)
         arguments[a] = (tac_argument){fields[a].name, fields[a].kind, fields[a].labels,
@@ -142,13 +167,9 @@ static void append_shown(tac_event_list *events, const tac_world *world, int32_t
 static void read_kind(tac_event_list *events, int32_t kind)
 {
     const tac_world *world = events->world;
-    const tac_component *component = &world->schema->components.items[kind];
-    int32_t first = component->first_field;
-    if (component->field_count < TAC_SHOWN_ARGUMENTS ||
-        !tac_field_capacity(world, first + TAC_SHOWN_SENDER))
-        return;
+    int32_t first = world->schema->components.items[kind].first_field;
     int32_t count = tac_world_get(world, TAC_WORLD_ID, first + TAC_SHOWN_SENDER);
-    event_row row = count ? declare_arguments(events, component) : (event_row){0};
+    event_row row = count ? declare_arguments(events, kind) : (event_row){0};
     for (int32_t i = 0; i < count; i++) append_shown(events, world, first, i, row);
 }
 
@@ -165,7 +186,7 @@ void tac_event_list_read(tac_event_list *events, const tac_world *world)
 {
     clear(events, world);
     for (int32_t kind = 0; kind < tac_component_count(world); kind++)
-        if (tac_component_event(world, kind)) read_kind(events, kind);
+        if (tac_event_is_shown(world, kind)) read_kind(events, kind);
 }
 
 /* --- Reading the list. */

@@ -1,6 +1,7 @@
 library_sources += files(
   'add_on.c',
   'compare.c',
+  'dataset.c',
   'delta_debug.c',
   'describe.c',
   'games.c',

@@ -1,4 +1,5 @@
 suites += {'match': files(
+  'dataset_test.c',
   'driver_test.c',
   'edges_test.c',
   'games.c',

@@ -93,6 +93,10 @@ TAC_API const char *tac_content_level_name(const tac_content *content, int32_t l
  * NULL and a count of 0. */
 TAC_API bool tac_content_parse_levels(const tac_content *content, const char *text, int32_t *levels,
                                       int32_t count, tac_error *error);
+/* Returns the argument at `index` of the kind of event that a component stands for, or NULL if
+ * there is none. tactus/reflect.h describes it. */
+TAC_API const struct tac_argument *tac_content_event_argument(const tac_content *content,
+                                                              int32_t component, int32_t index);
 /* Returns what the game says about prediction. */
 TAC_API tac_prediction tac_content_prediction(const tac_content *content);
 /* These two return the name of a stage of the tick, and the name of its phase, or NULL past the

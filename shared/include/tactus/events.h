@@ -4,6 +4,12 @@
 
 #include <tactus/reflect.h>
 
+/* Returns whether a component stands for a presentation event, which every client is shown. */
+TAC_API bool tac_event_is_shown(const tac_world *world, int32_t component);
+/* Returns the field whose name, kind and labels are those of a presentation event's argument at
+ * `index`, or -1 if there is none. tac_content_event_argument serves for any kind of event. */
+TAC_API int32_t tac_event_argument_field(const tac_world *world, int32_t component, int32_t index);
+
 /* A table with a row for each event. */
 typedef struct tac_event_list tac_event_list;
 
