@@ -57,6 +57,16 @@ protocol_client_packages=(python:argon2=python3-argon2 python:dissononce=python3
     python:enet=python3-enet python:msgpack=python3-msgpack python:xxhash=python3-xxhash
     python:zstandard=python3-zstandard)
 
+# What the Python package and its tests need, likewise.
+# shellcheck disable=SC2034
+python_packages=(python:cffi=python3-cffi python:numpy=python3-numpy python:pandas=python3-pandas)
+
+# Runs a command, with its output in $work/log. If it fails, that is shown and the script ends.
+quietly() {
+    local log=${work:?}/log
+    "$@" >"$log" 2>&1 || { cat "$log" && echo "Failed: $*" && exit 1; }
+}
+
 # Any arguments are options for Meson. It says nothing unless it fails.
 # shellcheck disable=SC2120
 configure() {

@@ -5,13 +5,12 @@ The declarations come from every public header, through the C preprocessor. Meso
 
 usage: build_package.py INCLUDE_FOLDER PACKAGE_FOLDER OUTPUT LIBRARY FILE... -- COMPILER...
 """
+import importlib
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
-
-import cffi  # type: ignore[import]
 
 LINE_MARKER = re.compile(r'#(?:line)? \d+ "(.*)"')
 INLINE = re.compile(r"\bstatic inline\b[^{]*")
@@ -52,7 +51,8 @@ def main(arguments: list[str]) -> None:
         copy.parent.mkdir(exist_ok=True)
         shutil.copyfile(file, copy)
 
-    builder = cffi.FFI()
+    # Imported by name, because cffi's type stubs are separate, and lack the mode that this uses.
+    builder = importlib.import_module("cffi").FFI()
     builder.cdef(without_inline_functions(preprocess(include, arguments[split + 1:])))
     builder.set_source("tactus._declarations", None)
     output.unlink(missing_ok=True)

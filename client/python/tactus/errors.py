@@ -15,7 +15,7 @@ class ClosedError(UsageError):
 
 
 class BusyError(Error, RuntimeError):
-    """Another thread is using the object, or it belongs to the process that this one forked from."""
+    """Another thread is using the object, or it belongs to the parent of this process."""
 
 
 class ContentError(Error):

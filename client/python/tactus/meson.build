@@ -3,11 +3,20 @@
 package_files = [
   '__init__.py',
   '_checks.py',
+  '_commands.py',
   '_declarations.pyi',
   '_native.py',
+  '_tables.py',
+  '_values.py',
+  'client.py',
   'errors.py',
   'game.py',
+  'lobby.py',
+  'match.py',
   'py.typed',
+  'replay.py',
+  'schema.py',
+  'view.py',
 ]
 
 # Debian's packages are for /usr/bin/python3, whichever Python is first on the PATH.
