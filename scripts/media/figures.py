@@ -97,6 +97,35 @@ def zombie() -> Image:
     return sheet([finished(figure) for figure in figures], 8)
 
 
+def recoloured_zombie(skin: Colour, shirt: Colour) -> Image:
+    """The frames of zombie(), for another kind."""
+    swaps = {INKS["G"]: skin, INKS["g"]: shade(skin, -44),
+             INKS["P"]: shirt, INKS["p"]: shade(shirt, -40)}
+    plain = zombie()
+    return Image(plain.width, plain.height,
+                 lambda x, y: swaps.get(plain.get(x, y), plain.get(x, y)))
+
+
+def ammunition_crate() -> Image:
+    return Image(16, 16).stamp(1, 3, """...Y..Y..Y.... ..YO.YO.YO.... ..YO.YO.YO.... BBBBBBBBBBBBBb
+        bbbbbbbbbbbbbh BbBBBBBBBBBBbh BbBBYYYYYYBBbh BbBBYYYYYYBBbh BbBBBBBBBBBBbh
+        bbbbbbbbbbbbbh hhhhhhhhhhhhhh""", INKS).outlined(OUTLINE)
+
+
+def flag() -> Image:
+    """Four frames of a flag that ripples."""
+    frames = []
+    for phase in range(4):
+        image = Image(16, 24)
+        image.line((2, 2), (2, 22), INKS["M"], 1)
+        for x in range(3, 14):
+            wave = math.sin(x * 0.7 - phase * math.pi / 2)
+            top = 3 + round(wave * (x - 3) / 8)
+            image.line((x, top), (x, top + 6), INKS["Y" if wave < 0.5 else "O"], 1)
+        frames.append(image.outlined(OUTLINE))
+    return sheet(frames, 4)
+
+
 def crate() -> Image:
     return Image(16, 16).stamp(2, 3, """....mmmm.... ....m..m.... WWWWWWWWWWWW CCCCCEECCCCc
         CCCCCEECCCCc CCCEEEEEECCc CCCEEEEEECCc CCCCCEECCCCc CCCCCEECCCCc cccccccccccc""",

@@ -102,6 +102,8 @@ EFFECTS: dict[str, dict[str, Callable[[], Sound]]] = {
         "wave": lambda: levelled(mix(voice(62, 78, 1.3, 420), delayed(voice(93, 70, 1, 560), 0.3))),
         "supplies": partial(tune, bell, 0.09, 0.5, 72, 76, 81),
         "order": partial(tune, beep, 0.04, 0.06, 76, 81),
+        "fire": lambda: levelled(mix(ring(0.12, 0.03, 2900, 4100), whoosh(0.7, 1400, 300, 13))),
+        "beaten": partial(tune, horn, 0.13, 0.6, 57, 64, 69),
     },
     "arena": {
         "pistol": partial(zap, 900, 170, 0.15),

@@ -111,7 +111,8 @@ class Bench:
         print(
             f"One hour of {seats} seats of {army} units, 150 commands a minute each, to 8-16 units")
         setup = [
-            "zombies", "--players", seats, "--param", f"survivors={army}", "--param", "side=4000"
+            "zombies", "--scenario", "outbreak", "--players", seats, "--param", f"survivors={army}",
+            "--param", "side=4000"
         ]
         self.run("run", *setup, "--ticks", 0, "--record", "start.tacreplay")
         units = self.run("replay", "dump", "start.tacreplay", "--type",

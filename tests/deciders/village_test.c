@@ -114,7 +114,7 @@ Test(director, sends_waves_at_the_healthy_and_supplies_to_the_hurt)
 {
     for (int hurt = 0; hurt < 2; hurt++) {
         tac_sim *sim =
-            start_sim(load_shipped("zombies", NULL, "count=0 survivors=1 side=9000"), 1, 1);
+            start_sim(load_shipped("zombies", "outbreak", "count=0 survivors=1 side=9000"), 1, 1);
         for (int32_t tick = 0; tick < 205; tick++) {
             if (hurt)
                 tac_world_set(tac_sim_tamper(sim), 2,

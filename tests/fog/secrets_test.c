@@ -131,7 +131,7 @@ Test(secrets, the_public_copy_of_a_shipped_game_loads_without_its_placements)
     check_public_copy(load_shipped("skirmish", "wilds", "size=120"), "<scatter");
     check_public_copy(load_shipped("skirmish", "crossroads", NULL), "<object");
     check_public_copy(load_shipped("skirmish", "battle", NULL), "<object");
-    check_public_copy(load_shipped("zombies", NULL, NULL), "<object");
+    check_public_copy(load_shipped("zombies", NULL, NULL), "<object ");
     check_public_copy(load_shipped("village", NULL, NULL), "<!--");
 }
 

@@ -1,4 +1,5 @@
 /* Tests of what clients are sent, that their copies come out right, and how many bytes it takes. */
+#include "base/compress.h"
 #include "match.h"
 
 /* Checks one entity of a view by the rule for each `send`, using none of the code that
@@ -109,17 +110,32 @@ Test(stream, equal_views_share_a_feed_which_is_freed_with_its_last_subscriber)
     match_destroy(m);
 }
 
-/* Returns all the bytes that a client is sent from its welcome on, divided by the number
- * of ticks. The game's pictures and sounds, which are sent once, are left out. */
+/* Returns the size of the game's files, compressed as a room compresses them. */
+static double size_of_files(const tac_content *content)
+{
+    tac_buffer plain = {0};
+    tac_buffer packed = {0};
+    tac_compressor compressor = {0};
+    tac_bundle_pack(tac_content_bundle(content), &plain);
+    tac_compress(&compressor, tac_buffer_bytes(&plain), 1, &packed);
+    double size = (double)packed.size;
+    tac_compressor_free(&compressor);
+    tac_buffer_free(&packed);
+    tac_buffer_free(&plain);
+    return size;
+}
+
+/* Returns all the bytes that a client is sent from its welcome on, divided by the number of ticks.
+ * One copy of the game's files is left out, since their size is not the protocol's doing. */
 static double bytes_per_tick(tac_content *content, tac_sync sync, int32_t ticks)
 {
-    match *m = match_create(without_media(content),
-                            (match_options){.players = 1, .rules.last_tick = ticks});
+    const double files = size_of_files(without_media(content));
+    match *m = match_create(content, (match_options){.players = 1, .rules.last_tick = ticks});
     client *c = match_join(m, sync);
     match_finish(m);
     assert_agrees(m, c, sync);
     cr_assert_eq(c->counts[TAC_SEAT_TICK], ticks);
-    double bytes = (double)tac_seat_status_of(c->seat).bytes_received / ticks;
+    double bytes = ((double)tac_seat_status_of(c->seat).bytes_received - files) / ticks;
     cr_log_info("%.1f bytes a tick", bytes);
     match_destroy(m);
     return bytes;
@@ -131,10 +147,10 @@ Test(budget, a_mirror_of_the_field_takes_8_bytes_a_zombie_a_tick)
     cr_assert_leq(bytes_per_tick(field, TAC_SYNC_MIRROR, 200), 8.0 * 10000);
 }
 
-Test(budget, a_lockstep_client_of_the_field_takes_100_bytes_a_tick)
+Test(budget, a_lockstep_client_of_the_field_takes_60_bytes_a_tick)
 {
     tac_content *field = load_shipped("zombies", "field", "count=10000 spacing=60");
-    cr_assert_leq(bytes_per_tick(field, TAC_SYNC_LOCKSTEP, 200), 100.0);
+    cr_assert_leq(bytes_per_tick(field, TAC_SYNC_LOCKSTEP, 200), 60.0);
 }
 
 Test(budget, a_world_at_rest_costs_a_mirror_under_40_bytes_a_tick)

@@ -101,7 +101,7 @@ class SyncTest(ProgramTest):
         for game, *words in (["skirmish", "--ticks", 1200, "--ai-level", "hard"],
                              ["skirmish", "--ticks", 250, "--scenario", "battle", "--param",
                               "count=200"],
-                             ["zombies", "--ticks", 300], ["village", "--ticks", 300],
+                             ["zombies", "--ticks", 700], ["village", "--ticks", 300],
                              [SHOOTER, "--ticks", 600]):
             with self.subTest(game=game):
                 checked = self.result("run", game, "--ai", 2, *words, "--sync-test", 8)

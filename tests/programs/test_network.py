@@ -129,7 +129,7 @@ class Matches(NetworkTest):
     def test_server_lockstep_bot_and_verify_end_on_one_hash(self):
         for pace in ("deadline", "strict"):
             server = self.serve("--players", 2, "--ai", 1, "--ticks", 300, "--speed", "max",
-                                "--pace", pace)
+                                "--pace", pace, "--scenario", "outbreak", "--param", "spacing=80")
             mirror = self.seated_bot("--name", 'Zoë "q"')
             lockstep = self.bot("--sync", "lockstep", "--simd", "off")
             finished = server.finish()

@@ -146,7 +146,7 @@ class Scripts(ReplayTest):
 
 class Running(ReplayTest):
     def test_computer_seats_depend_on_the_seed_and_on_nothing_else(self):
-        words = ["run", "zombies", "--ai", 3, "--ticks", 200]
+        words = ["run", "zombies", "--scenario", "outbreak", "--ai", 3, "--ticks", 200]
         first = self.result(*words)
         self.assertGreater(first["commands"], 30)
         self.assertEqual(self.result(*words, "--simd", "off", "--paranoid"), first)

@@ -53,7 +53,7 @@ class Tournament(ProgramTest):
     def test_what_makes_no_sense_is_refused_before_any_match(self):
         for words, cause in [
                 (["skirmish", "--ai-level", "hardest"], "easy (1), normal (2), hard (3)"),
-                (["zombies", "--ai-level", "1"], "has no <computer>"),
+                (["village", "--ai-level", "1"], "has no <computer>"),
                 (["skirmish", "--ai", 2, "--ai-level", "1,2,3"], "3 levels, for only 2 seats"),
                 (["skirmish", "--ai", 13], "from 2 to 12 seats"),
                 (["skirmish", "--param", "teams=red,blue"], "as in 1,1,2,2"),

@@ -122,7 +122,7 @@ class Display(ProgramTest):
         window.click("Leave")
         window.click("Resume a match")
         window.click(window.until(lambda screen: next(
-            (c for c in screen["controls"] if c["label"].startswith("Zombies, outbreak")), None)))
+            (c for c in screen["controls"] if c["label"].startswith("Zombies, siege")), None)))
         window.click("Resume")
         window.click("Start")
         self.assertGreaterEqual(window.shows("match")["tick"], saved)

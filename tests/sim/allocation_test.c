@@ -89,7 +89,7 @@ Test(allocation, none_on_the_field)
 
 Test(allocation, none_in_a_match_with_commands_deaths_and_arrivals)
 {
-    tac_sim *sim = start_sim(load_shipped("zombies", NULL, "count=30 survivors=12"), 1, 1);
+    tac_sim *sim = start_sim(load_shipped("zombies", "outbreak", "count=30 survivors=12"), 1, 1);
     cr_assert_eq(count_allocations(sim, 6000, 3000), 0); /* by then, every type has appeared */
     EXPECT(sim, "seat(1).Score.kills > 10");
     end_sim(sim);

@@ -56,7 +56,8 @@ Test(determinism, holds_through_spawns_removals_and_lists)
 Test(determinism, holds_in_a_match_with_commands)
 {
     for (uint64_t seed = 1; seed <= 3; seed++)
-        play_every_way(load_shipped("zombies", NULL, NULL), seed, 600);
+        play_every_way(load_shipped("zombies", "outbreak", NULL), seed, 600);
+    play_every_way(load_shipped("zombies", "siege", NULL), 1, 1200);
 }
 
 Test(determinism, holds_on_the_field_at_every_density)

@@ -1,4 +1,4 @@
-suites += {'sim': files('determinism_test.c', 'zombies_test.c')}
+suites += {'sim': files('determinism_test.c', 'siege_test.c', 'zombies_test.c')}
 
 test('allocation',
   executable('test-allocation', 'allocation_test.c', dependencies: test_dep,

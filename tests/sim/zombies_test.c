@@ -1,4 +1,4 @@
-/* The shipped zombies game. */
+/* The scenarios `outbreak` and `field` of the shipped game zombies. */
 #include <criterion/criterion.h>
 
 #include "support/game.h"
@@ -27,7 +27,8 @@ static void put(tac_sim *sim, tac_entity entity, tac_fixed x, int32_t hp)
 /* Entity 1 is the seat, 2 the survivor and 3 the zombie. */
 static tac_sim *duel(tac_fixed distance, int32_t zombie_hp)
 {
-    tac_sim *sim = start_sim(load_shipped("zombies", NULL, "count=1 survivors=1 side=9000"), 1, 1);
+    tac_sim *sim =
+        start_sim(load_shipped("zombies", "outbreak", "count=1 survivors=1 side=9000"), 1, 1);
     put(sim, 2, 0, 100);
     put(sim, 3, distance, zombie_hp);
     return sim;
@@ -66,6 +67,22 @@ Test(zombies, the_field_shows_those_five_and_no_others)
     cr_assert_eq(seen, 1 << (WANDER | SHOOT) | 1 << WANDER | 1 << (PURSUE | SHOOT) | 1 << SHOOT |
                            1 << EVADE);
     end_sim(sim);
+}
+
+/* The benchmarks depend on these hashes, which were taken before the game had a siege. */
+Test(zombies, the_field_keeps_its_hashes)
+{
+    static const struct {
+        int32_t seats;
+        uint64_t hash;
+    } cases[] = {{0, UINT64_C(0x0f34c4c698f40003)}, {2, UINT64_C(0xf2281e7fb062f75e)}};
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
+        tac_sim *sim =
+            start_sim(load_shipped("zombies", "field", "count=500 spacing=8"), 1, cases[i].seats);
+        run_ticks(sim, 300);
+        cr_assert_eq(tac_sim_hash(sim), cases[i].hash, "with %d seats", cases[i].seats);
+        end_sim(sim);
+    }
 }
 
 Test(zombies, pursue_and_evade_move_at_their_speeds)
@@ -122,7 +139,8 @@ Test(zombies, survivors_move_and_shoot_and_more_zombies_arrive)
  * door is in the south wall, at y = 160. The survivor is outside and the zombie in. */
 static tac_sim *across_a_wall(int32_t gap)
 {
-    tac_sim *sim = start_sim(load_shipped("zombies", NULL, "count=1 survivors=1 side=640"), 1, 1);
+    tac_sim *sim =
+        start_sim(load_shipped("zombies", "outbreak", "count=1 survivors=1 side=640"), 1, 1);
     tac_world *world = tac_sim_tamper(sim);
     for (tac_entity id = 2; id <= 3; id++) {
         tac_world_set(world, id, tac_world_field(world, "Position.x"),
@@ -160,7 +178,7 @@ Test(zombies, a_survivor_holds_fire_until_no_wall_is_between)
 
 Test(zombies, nobody_walks_into_a_wall)
 {
-    tac_sim *sim = start_sim(load_shipped("zombies", NULL, "count=150 side=640"), 1, 4);
+    tac_sim *sim = start_sim(load_shipped("zombies", "outbreak", "count=150 side=640"), 1, 4);
     const tac_world *world = tac_sim_world(sim);
     int32_t blocked = tac_world_field(world, "Terrain.blocked");
     for (int32_t tick = 0; tick < 1000; tick++) {
@@ -180,7 +198,7 @@ Test(zombies, nobody_walks_into_a_wall)
 
 Test(zombies, a_match_takes_one_to_sixty_four_seats)
 {
-    tac_content *content = load_shipped("zombies", NULL, NULL);
+    tac_content *content = load_shipped("zombies", "outbreak", NULL);
     tac_error error;
     cr_assert_null(tac_sim_create(&(tac_sim_desc){content, .seats = 0}, &error));
     cr_assert_str_eq(error.message, "scenario 'outbreak' takes from 1 to 64 seats, not 0");

@@ -103,7 +103,7 @@ Test(live, the_lobby_explains_its_settings_and_sets_them)
     UNTIL(d, !strcmp(param_of(d, "gold"), "750") && has_control(d, "gold"));
     cr_assert_str_eq(param_of(d, "to_the_last"), "true");
     click(d, "Scenario -");
-    UNTIL(d, has_control(d, "count"));
+    UNTIL(d, has_control(d, "difficulty"));
     cr_assert(!has_control(d, "ranks"));
     harness_close(d);
 }
@@ -114,7 +114,7 @@ Test(live, a_host_is_told_where_others_can_join)
     d->settings.bind = "127.0.0.1";
     strcpy(d->settings.port, "0");
     harness_go(d, TRANSITION_HOST, "zombies", "");
-    UNTIL(d, has_control(d, "count"));
+    UNTIL(d, has_control(d, "difficulty"));
     cr_assert_str_eq(
         d->app->choices.join_hint.text,
         string_of("Only this machine can join, at 127.0.0.1:%d.", d->app->session->hosting.port)
@@ -278,6 +278,30 @@ Test(live, a_defeat_is_learnt_from_the_server_even_if_nobody_wins)
     short_string outcome = outcome_of(d->view->scene, 1, d->app->session->defeated);
     cr_assert_str_eq(outcome.text, "Defeat");
     harness_close(d);
+}
+
+/* The add-on decides the match before its first tick. */
+Test(live, a_siege_of_zombies_is_won_or_lost_by_the_whole_team)
+{
+    static const char *const cases[][2] = {{"won", "Victory"}, {"lost", "Defeat"}};
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
+        harness *d = harness_open();
+        write_file("end.xml", string_of("<game><scenario name='siege' extend='true'><set "
+                                        "field='@siege.Siege.stage' to='%s'/></scenario></game>",
+                                        cases[i][0])
+                                  .text);
+        d->settings.game = "zombies";
+        d->settings.computers = 1;
+        TAC_APPEND(d->settings.match.extensions.add_ons, "end.xml");
+        harness_go(d, TRANSITION_PLAY, "zombies", "");
+        UNTIL(d, has_control(d, "Start"));
+        click(d, "Start");
+        UNTIL(d, has_control(d, "Main menu") && (!i || d->app->session->defeated));
+        for (int32_t seat = 1; seat <= 2; seat++)
+            cr_assert_str_eq(outcome_of(d->view->scene, seat, d->app->session->defeated).text,
+                             cases[i][1]);
+        harness_close(d);
+    }
 }
 
 Test(live, the_host_can_start_without_a_player_who_is_still_loading)

@@ -195,12 +195,12 @@ Test(watch, a_replay_that_was_cut_short_says_so)
 Test(watch, the_inspector_finds_what_cannot_be_clicked)
 {
     harness *d = open_replay("zombies", 20, false);
-    tac_entity director = named(d, "director");
-    cr_assert(director && !scene_actor(d->view->scene, director));
+    tac_entity siege = named(d, "siege");
+    cr_assert(siege && !scene_actor(d->view->scene, siege));
     press(d, KEY_F3);
     click(d, "Find");
-    click(d, string_of("director %d @director", director).text);
-    cr_assert_eq(inspector_subject(d->view), director);
+    click(d, string_of("siege %d @siege", siege).text);
+    cr_assert_eq(inspector_subject(d->view), siege);
     click(d, "Find");
     type_line(d, "surv");
     const actor *found = scene_actor(d->view->scene, inspector_subject(d->view));
@@ -272,7 +272,9 @@ Test(watch, nothing_is_marked_as_changed_in_an_entity_that_is_new)
     tac_entity born = 0;
     while (!born && tick(d) < 300) {
         press(d, '.');
-        EACH_ACTOR(p, s) born = tac_world_alive(s->before.world, p->id) ? born : p->id;
+        EACH_ACTOR(p, s)
+        if (!tac_world_alive(s->before.world, p->id) && shown_value(d, p->id, "Health.hp"))
+            born = p->id;
     }
     cr_assert(born && shown_value(d, born, "Health.hp") == 100);
     cr_assert(!scene_changed(s, born, tac_world_field(scene_world(s), "Health.hp")));
@@ -313,6 +315,21 @@ Test(watch, a_double_click_that_turns_the_page_does_nothing_on_the_next)
     cr_assert_eq(d->app->transition.kind, TRANSITION_NONE);
     click_at(d, at, BUTTON_LEFT);
     cr_assert_eq(d->app->transition.kind, TRANSITION_PLAY);
+    harness_close(d);
+}
+
+Test(watch, a_game_with_no_computer_player_is_offered_for_hosting_only)
+{
+    harness *d = harness_open();
+    wait_for(d, 0);
+    click(d, "Host a match");
+    click(d, "Village");
+    click(d, "Back");
+    click(d, "Play the computer");
+    cr_assert(has_control(d, "Zombies") && !has_control(d, "Village"));
+    d->holds = true;
+    click(d, "Next");
+    cr_assert_str_eq(d->app->transition.source, "skirmish");
     harness_close(d);
 }
 

@@ -64,6 +64,7 @@ typedef struct preview {
 typedef struct listed_game {
     const char *source;
     short_string title, about;
+    bool is_offered_alone; /* it has a computer player, or the command line named it */
 } listed_game;
 
 typedef struct listed_file {

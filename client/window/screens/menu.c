@@ -39,7 +39,8 @@ static void list_game(app *a, const char *source)
     TAC_APPEND(a->menu.games,
                (listed_game){source,
                              string_of("%s", tac_look_get_text(look, TAC_LOOK_ROOT, "title")),
-                             string_of("%s", tac_look_get_text(look, TAC_LOOK_ROOT, "about"))});
+                             string_of("%s", tac_look_get_text(look, TAC_LOOK_ROOT, "about")),
+                             tac_content_level_name(content, 1) || source == a->settings->game});
     tac_look_destroy(look);
     tac_content_destroy(content);
 }
@@ -208,6 +209,10 @@ static void games_page(app *a, box room, box buttons)
     box list = ui_scroll_begin(u, room, &m->scroll);
     bool goes = false;
     for (int32_t i = 0; i < m->games.count; i++) {
+        if (kind == TRANSITION_PLAY && !m->games.items[i].is_offered_alone) {
+            if (m->game == i) m->game = 0;
+            continue;
+        }
         if (!entry(u, cut_top(&list, 70, 8), m->games.items[i].title.text,
                    m->games.items[i].about.text, m->game == i ? IS_ON : IS_PLAIN))
             continue;

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The director paces a match. While the survivors do well it sends waves at the fittest of them;
+<!-- The director paces the scenario `outbreak`. While the survivors do well it sends waves at the fittest of them;
      when they do badly it leaves them be, and drops supplies by the one who is worst off. -->
 <game>
   <components>
