@@ -15,6 +15,7 @@ int main(int argc, char **argv)
         {"run", "Play a match offline, as fast as it will go.", tactus_run},
         {"tournament", "Play many matches between computer players, and report win rates.",
          tactus_tournament},
+        {"merge", "Report on a tournament that was played in shards.", tactus_merge},
         {"replay", "Look into recorded matches, and test with them.", tactus_replay},
         {"map", "Look into Tiled and Moving AI maps.", tactus_map},
         {"plan", "Find the cheapest plan in a game's planning domain.", tactus_plan},

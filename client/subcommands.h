@@ -13,6 +13,7 @@ int tactus_map(tac_arguments *arguments);
 int tactus_replay(tac_arguments *arguments);
 int tactus_run(tac_arguments *arguments);
 int tactus_tournament(tac_arguments *arguments);
+int tactus_merge(tac_arguments *arguments);
 int tactus_bot(tac_arguments *arguments);
 int tactus_discover(tac_arguments *arguments);
 int tactus_status(tac_arguments *arguments);

@@ -71,6 +71,7 @@ typedef struct scheduler {
     job *jobs;
     int32_t started, delivered; /* how many jobs have been */
     tac_ints running;           /* the numbers of the jobs that have a worker */
+    tac_ints ended;             /* those whose workers ended in the last update */
     TAC_ARRAY(tac_process_wakeup) wakeups;
 } scheduler;
 
@@ -147,10 +148,14 @@ static void update_running_jobs(scheduler *s)
     }
     tac_process_wait_any(s->wakeups.items, s->wakeups.count, READ_INTERVAL_MS);
     int32_t kept = 0;
+    s->ended.count = 0;
     for (int32_t i = 0; i < s->running.count; i++) {
         job *j = &s->jobs[s->running.items[i]];
         update_job(j, s->desc->timeout_ns);
-        if (j->process) s->running.items[kept++] = s->running.items[i];
+        if (j->process)
+            s->running.items[kept++] = s->running.items[i];
+        else
+            TAC_APPEND(s->ended, s->running.items[i]);
     }
     s->running.count = kept;
 }
@@ -167,8 +172,13 @@ static void deliver(const tac_jobs_desc *desc, int32_t number, job *j)
 static void report(scheduler *s)
 {
     int64_t began_ns = tac_clock_ns();
-    for (; s->delivered < s->started && !s->jobs[s->delivered].process; s->delivered++)
-        deliver(s->desc, s->delivered, &s->jobs[s->delivered]);
+    if (s->desc->is_unordered) {
+        for (int32_t i = 0; i < s->ended.count; i++, s->delivered++)
+            deliver(s->desc, s->ended.items[i], &s->jobs[s->ended.items[i]]);
+    } else {
+        for (; s->delivered < s->started && !s->jobs[s->delivered].process; s->delivered++)
+            deliver(s->desc, s->delivered, &s->jobs[s->delivered]);
+    }
     int64_t thousandths = 1000 * (int64_t)(s->started - s->running.count);
     for (int32_t i = 0; i < s->running.count; i++) {
         progress_record progress = s->jobs[s->running.items[i]].progress;
@@ -212,6 +222,7 @@ bool tac_jobs_run(const tac_jobs_desc *desc, tac_error *error)
     }
     free(s.wakeups.items);
     free(s.running.items);
+    free(s.ended.items);
     free(s.jobs);
     return s.delivered == desc->count;
 }

@@ -33,10 +33,12 @@ typedef struct tac_jobs_desc {
     /* Appends a job's input. Jobs are numbered from 0. */
     void (*describe)(void *context, int32_t job, tac_buffer *input);
     tac_job_work *work;
-    /* Called once for each job, in their order. The result is lent for the call. */
+    /* Called once for each job, in their order unless `is_unordered`. The result is lent for the
+     * call. */
     void (*finished)(void *context, int32_t job, const tac_job_result *result);
     /* Called now and then with the number of jobs that are done, in thousandths of a job. */
     void (*waiting)(void *context, int64_t thousandths);
+    bool is_unordered; /* `finished` is called as soon as a job ends, before any earlier ones do */
 } tac_jobs_desc;
 
 /* Runs all the jobs. Returns false, with no worker left running, if none can be started. */

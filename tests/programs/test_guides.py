@@ -44,6 +44,9 @@ class Guides(ProgramTest):
         shutil.copytree(SOURCE / "docs" / "examples" / "orchard", self.folder / "orchard")
         self.follow("desync-testing.md")
 
+    def test_clusters(self):
+        self.follow("clusters.md")
+
     def test_the_tutorial(self):
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
             probe.bind(("127.0.0.1", 0))
