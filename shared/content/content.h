@@ -34,4 +34,7 @@ const struct tac_model *tac_content_model(const tac_content *content);
 const struct tac_decider *tac_content_find_decider(const tac_content *content, const char *kind,
                                                    const char *name, tac_error *error);
 
+/* Returns whether each seat is sent all that it takes to tell whether another is defeated. */
+bool tac_content_is_defeat_public(const tac_content *content);
+
 #endif

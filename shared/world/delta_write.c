@@ -43,12 +43,14 @@ static bool write_blocks(const encoder *e, int32_t type, int32_t column)
     const tac_table *table = &e->world->tables[type];
     tac_column *held = e->baseline ? e->baseline->tables[type].columns : NULL;
     bool filtered = tac_view_filter_is_partial(e->filter, layout);
+    /* A change of teams shows or hides values in rows that have not changed at all. */
+    bool trusts_flags = held && !(filtered && layout->send == TAC_SEND_TEAM);
     size_t size = tac_offset(table->rows, layout->stride);
     size_t next_block = 0;
 
     for (size_t first = 0, block = 0; first < size; first += TAC_BLOCK, block++) {
         size_t count = smaller(size - first, TAC_BLOCK);
-        if (held && !table->columns[column].dirty[block] &&
+        if (trusts_flags && !table->columns[column].dirty[block] &&
             !(filtered && owners_changed(table, first, count, (size_t)layout->stride)))
             continue;
         if (held && size - first >= VALUES_AHEAD + TAC_BLOCK &&

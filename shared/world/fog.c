@@ -119,6 +119,31 @@ static void gather_values(const tac_projection *p, int32_t type, int32_t c,
     }
 }
 
+/* Returns the seats, as bits, whose rows of a partial column are shown. */
+static uint64_t shown_owners(const tac_projection *p, const tac_layout *column)
+{
+    return column->send == TAC_SEND_TEAM ? tac_view_filter_allies(p->filter, p->world)
+                                         : tac_seat_bit(p->filter.seat);
+}
+
+static void project_team_values(const tac_projection *p, int32_t type, int32_t c,
+                                const tac_row_layout *layout)
+{
+    const tac_layout *column = &p->world->schema->types.items[type].columns[c];
+    const tac_column *from = p->world->tables[type].columns;
+    const uint64_t owners = shown_owners(p, column);
+    const bool refers = holds_references(p, column);
+    for (int32_t n = 0; n < layout->count; n++) {
+        int32_t source = layout->sources ? layout->from[n] : n;
+        int32_t value = tac_seat_bit(from[TAC_COLUMN_OWNER].values[source]) & owners
+                            ? from[c].values[source]
+                            : 0;
+        tac_column_update(&p->into->tables[type].columns[c],
+                          (size_t)(layout->sources ? layout->to[n] : n),
+                          refers && value ? tac_projected_reference(p, value) : value);
+    }
+}
+
 static void project_lists(const tac_projection *p, int32_t type, int32_t c,
                           const tac_row_layout *layout)
 {
@@ -127,11 +152,13 @@ static void project_lists(const tac_projection *p, int32_t type, int32_t c,
     const tac_column *from = &table->columns[c];
     tac_column *to = &p->into->tables[type].columns[c];
     const bool is_partial = tac_view_filter_is_partial(p->filter, column);
+    const uint64_t owners = is_partial ? shown_owners(p, column) : 0;
     const bool refers = holds_references(p, column);
     for (int32_t n = 0; n < layout->count; n++) {
         int32_t row = layout->sources ? layout->to[n] : n;
         int32_t source = layout->sources ? layout->from[n] : n;
-        bool may_read = !is_partial || tac_view_filter_owns(p->filter, table, (size_t)source);
+        bool may_read =
+            !is_partial || tac_seat_bit(table->columns[TAC_COLUMN_OWNER].values[source]) & owners;
         int32_t length = may_read ? from[0].values[source] : 0;
         int32_t before = to[0].values[row];
         if (!length && !before) continue;
@@ -166,6 +193,8 @@ static void project_table(const tac_projection *p, int32_t number, bool crowded)
             tac_project_seat_list(p, c);
         else if (c + 1 < type->column_count && type->columns[c + 1].is_items)
             project_lists(p, number, c, &layout);
+        else if (type->columns[c].send == TAC_SEND_TEAM && p->viewers)
+            project_team_values(p, number, c, &layout);
         else if (layout.sources)
             gather_values(p, number, c, &layout);
         else

@@ -78,7 +78,8 @@ static bool index_components(tac_schema *schema, tac_error *error)
             field->component = c;
             field->column = component->column_count;
             component->column_count += field->shared ? 0 : field->max ? 2 : 1;
-            schema->has_owner_fields |= !field->shared && field->send == TAC_SEND_OWNER;
+            schema->has_owner_fields |=
+                !field->shared && (field->send == TAC_SEND_OWNER || field->send == TAC_SEND_TEAM);
         }
     }
     return true;

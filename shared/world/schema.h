@@ -179,7 +179,7 @@ typedef struct tac_schema {
 
     bool has_secrets;       /* some of the state must be kept from some players; fog implies it */
     bool has_seat_events;   /* a presentation event may be sent to a seat's entity */
-    bool has_owner_fields;  /* derived: some field is sent only to its entity's owner */
+    bool has_owner_fields;  /* derived: some field is sent only to its owner, or its team */
     bool has_fog;           /* derived: tac_schema_can_hide holds for `fog_field` */
     tac_world *empty_world; /* derived: for reflection */
     tac_names names;        /* derived */

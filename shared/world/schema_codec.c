@@ -58,7 +58,7 @@ static void read_component(tac_schema *schema, tac_items record)
         tac_field field = {.name = read_name(schema, &items)};
         field.kind = (tac_kind)tac_items_int(&items, TAC_INT, TAC_TEXT);
         field.labels = read_labels(schema, &items);
-        field.send = (tac_send)tac_items_int(&items, TAC_SEND_ALL, TAC_SEND_NONE);
+        field.send = (tac_send)tac_items_int(&items, TAC_SEND_ALL, TAC_SEND_TEAM);
         field.shared = tac_items_bool(&items);
         field.max = tac_items_int(&items, 0, TAC_MAX_LIST);
         field.advances = tac_items_int(&items, -1, TAC_MAX_FIELDS);

@@ -39,13 +39,20 @@ static inline bool tac_view_filter_has_column(tac_view_filter filter, const tac_
 /* Returns whether the column is shown for some rows only. */
 static inline bool tac_view_filter_is_partial(tac_view_filter filter, const tac_layout *column)
 {
-    return !filter.everything && !filter.spectator && column->send == TAC_SEND_OWNER;
+    return !filter.everything && !filter.spectator &&
+           (column->send == TAC_SEND_OWNER || column->send == TAC_SEND_TEAM);
 }
 
 static inline bool tac_view_filter_owns(tac_view_filter filter, const tac_table *table, size_t row)
 {
     return filter.seat && table->columns[TAC_COLUMN_OWNER].values[row] == filter.seat;
 }
+
+/* Returns the seats, as bits, whose fields with TAC_SEND_TEAM are shown (team_fields.c). */
+uint64_t tac_view_filter_allies(tac_view_filter filter, const tac_world *world);
+/* Writes values of such a column as they are shown. */
+void tac_view_filter_team_values(tac_view_filter filter, const tac_world *world, int32_t type,
+                                 int32_t column, size_t first, size_t count, int32_t *out);
 
 /* Returns `count` of a column's values as they are shown. The result points into the column, or
  * into `scratch` if some values must be zeroed. */
@@ -57,6 +64,10 @@ static inline const int32_t *tac_view_filter_values(tac_view_filter filter, cons
     const tac_table *table = &world->tables[type];
     const int32_t *values = table->columns[column].values + first;
     if (!tac_view_filter_is_partial(filter, layout)) return values;
+    if (layout->send == TAC_SEND_TEAM) {
+        tac_view_filter_team_values(filter, world, type, column, first, count, scratch);
+        return scratch;
+    }
     size_t stride = (size_t)layout->stride;
     for (size_t i = 0; stride == 1 && i < count; i++)
         scratch[i] = tac_view_filter_owns(filter, table, first + i) ? values[i] : 0;

@@ -153,6 +153,8 @@ static void make_requests(fuzz_client *clients, int32_t step)
         {28, {TAC_REQUEST_UNPAUSE}},
         {29, {TAC_REQUEST_SIT, SPECTATOR, 2}},
         {29, {TAC_REQUEST_OPEN, .seat = 2}},
+        {30, {TAC_REQUEST_SPEED, .value = 2 * TAC_ONE}},
+        {31, {TAC_REQUEST_MARK, .x = 3 * TAC_ONE, .y = -TAC_ONE}},
         {52, {TAC_REQUEST_END}},
         {56, {TAC_REQUEST_KICK, STANDBY}},
         {58, {TAC_REQUEST_PASS_HOST, PLAYER}},

@@ -48,8 +48,8 @@ typedef struct client {
     void (*on_event)(struct client *self, const tac_seat_event *event);
     tac_buffer copy; /* for a standby's copy of the replay */
 
-    int32_t counts[TAC_SEAT_IDLE + 1];        /* how many events of each kind it has had */
-    tac_seat_event latest[TAC_SEAT_IDLE + 1]; /* the last event of each kind */
+    int32_t counts[TAC_SEAT_MARKER + 1];        /* how many events of each kind it has had */
+    tac_seat_event latest[TAC_SEAT_MARKER + 1]; /* the last event of each kind */
     tac_player *player;
     int64_t busy_until_ns;
 } client;

@@ -128,8 +128,9 @@ Test(permissions, a_teams_spectators_see_through_its_eyes_but_no_members_private
     for (int32_t seat = 1; seat <= 4; seat++) {
         const tac_world *world = tac_seat_world(cy->seat);
         cr_assert_eq(count_owned(cy, seat), seat % 2 ? 0 : 5);
-        cr_assert(!tac_world_get(world, tac_world_seat(world, seat),
-                                 tac_world_field(world, "Stock.gold")));
+        const tac_entity player = tac_world_seat(world, seat);
+        cr_assert(!tac_world_get(world, player, tac_world_field(world, "Standing.mainstays")));
+        cr_assert_eq(!tac_world_get(world, player, tac_world_field(world, "Stock.gold")), seat % 2);
     }
     cr_assert_eq(tac_seat_status_of(cy->seat).desyncs, 0);
     match_destroy(m);

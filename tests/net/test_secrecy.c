@@ -37,6 +37,10 @@ static void write_rules(twin *t)
         "<component name='Card'><field name='face' type='int'/>"
         "<field name='rank' type='int' send='owner'/><field name='plan' type='int' send='none'/>"
         "<field name='pile' type='int' max='3' send='owner'/>"
+        "<field name='sign' type='int' send='team'/><field name='signs' type='int' max='2' "
+        "send='team'/>"
+        "<set field='sign' to='if(owner = 1, tick, random(0, 1000))'/>"
+        "<push field='signs' value='Card.sign' when='length(Card.signs) < 2'/>"
         "<set field='face' to='tick / 3'/><set field='plan' to='random(0, 1000)'/>"
         "<set field='rank' to='if(owner = 1, tick, random(0, 1000))'/>"
         "<push field='pile' value='Card.rank' when='length(Card.pile) < 3'/>"
@@ -214,6 +218,11 @@ static void play_twin(tac_content *content, uint64_t seed, tac_buffer records[RE
         tac_snapshot_write(tac_view_update(view, m->world), TAC_FILTER_ALL, &records[VIEWS]);
         give(m, player, "pick", 2 * tick);
         if (seed % 2) give(m, rival, "scheme", tick);
+        /* As real clients do, since the lobby shows who has fallen silent. */
+        raw_client_send(rival, &(tac_message){TAC_MESSAGE_HEARTBEAT});
+        if (seed % 2 && tick % 25 == 0)
+            raw_client_send(
+                rival, &(tac_message){TAC_MESSAGE_REQUEST, .code = TAC_REQUEST_MARK, .x = tick});
         if (tick != TICKS / 2) continue;
         raw_client_send(player, &(tac_message){TAC_MESSAGE_FETCH});
         raw_client_send(player, &(tac_message){TAC_MESSAGE_DESYNC, .tick = tick,

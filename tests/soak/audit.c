@@ -57,10 +57,14 @@ static void audit_pace(soak *s)
 {
     server *v = &s->server;
     if (v->room && should_wait(s)) v->waited_ms = lan_now_ms();
+    if (v->room && v->room->match.period_ns != v->period_ns) v->on_time_ms = lan_now_ms();
+    if (v->room) v->period_ns = v->room->match.period_ns;
+    const int64_t period_ms = s->is_action ? TICK_MS : v->period_ns / TAC_MILLISECONDS(1);
     if (!v->room || v->room->match.stage != TAC_STAGE_PLAYING || v->room->scheduler.paused_by ||
         lan_now_ms() < v->wake_ms || tac_fencing_holds_match(&v->room->fencing) || should_wait(s))
         v->on_time_ms = lan_now_ms();
-    else if (s->rules.pace == TAC_PACE_DEADLINE && lan_now_ms() - v->on_time_ms > TICK_MS + STEP_MS)
+    else if (s->rules.pace == TAC_PACE_DEADLINE &&
+             lan_now_ms() - v->on_time_ms > period_ms + STEP_MS)
         fail(s, "tick %d is late", v->room->match.world->tick + 1);
 }
 
@@ -103,7 +107,8 @@ void audit_backlogs(soak *s)
             queued += connection->link.queue.items[m]->type != TAC_MESSAGE_RECEIPT &&
                       connection->link.queue.items[m]->type != TAC_MESSAGE_WAIT;
         if (stream->source == &room->match.live && stream->turn >= stream->keyframe_tick &&
-            room->context.clock.now_ns > stream->catch_up_ns && queued > MAX_QUEUED_FRAMES)
+            room->context.clock.now_ns > stream->catch_up_ns &&
+            queued > MAX_QUEUED_FRAMES * top_speed(s))
             fail(s, "%d messages are queued for one client", queued);
     }
 }

@@ -7,6 +7,7 @@ enum { RECOVERY_MS = 90000, CAUGHT_UP_TICKS = 30 };
 typedef struct chaos {
     soak *soak;
     tac_rng rng;
+    tac_rng host_rng;                  /* for `act_as_host` */
     int64_t restored_ms[LAN_MACHINES]; /* when each cut link comes back */
 } chaos;
 
@@ -105,6 +106,45 @@ static void disturb_client(chaos *w, client *c)
     }
 }
 
+/* The player of a seat that is opened may lose it, as one does that has asked to leave it. */
+static void open_seat(client *host, int32_t seat)
+{
+    soak *s = host->soak;
+    for (client *c = s->clients; c < s->clients + s->client_count; c++)
+        c->may_change_seat |= c->kept_seat == seat;
+    for (int32_t i = 0; i < s->commands.count; i++)
+        s->commands.items[i].seat_given_up |= s->commands.items[i].seat == seat;
+    request(host, (tac_request){TAC_REQUEST_OPEN, .seat = seat});
+    s->counters->seats_opened++;
+}
+
+/* A client that takes itself for the host changes the speed, marks the map, or hands on a seat that
+ * it sees empty or dropped. The computer must give such a seat back. */
+static void act_as_host(chaos *w, client *c)
+{
+    static const tac_fixed speeds[] = {TAC_ONE / 2, TAC_ONE, TOP_SPEED * TAC_ONE};
+    soak *s = w->soak;
+    const tac_lobby *lobby = c->seat ? tac_seat_lobby(c->seat) : NULL;
+    if (!lobby || lobby->stage != TAC_STAGE_PLAYING ||
+        lobby->host != tac_seat_status_of(c->seat).person)
+        return;
+    const int32_t choice = tac_rng_between(&w->host_rng, 0, 10);
+    const int32_t seat = tac_rng_between(&w->host_rng, 1, s->seats);
+    const tac_person *player = tac_lobby_person(lobby, lobby->seats[seat - 1].person);
+    if (choice < TAC_COUNT(speeds)) {
+        s->was_sped_up |= speeds[choice] > TAC_ONE;
+        request(c, (tac_request){TAC_REQUEST_SPEED, .value = speeds[choice]});
+        s->counters->speed_changes++;
+    } else if (player && !player->dropped) {
+        request(c, (tac_request){TAC_REQUEST_MARK, .x = seat});
+    } else if (choice < 7) {
+        request(c, (tac_request){TAC_REQUEST_COMPUTER, .seat = seat});
+        s->counters->seats_to_computer++;
+    } else {
+        open_seat(c, seat);
+    }
+}
+
 static void disturb_server(chaos *w)
 {
     soak *s = w->soak;
@@ -169,6 +209,8 @@ static void inject_faults(chaos *w)
             else
                 disturb_client(w, &s->clients[roll(w, 0, s->client_count - 1)]);
         }
+        for (client *c = s->clients; s->seed % 2 && c < s->clients + s->client_count; c++)
+            if (!tac_rng_between(&w->host_rng, 0, steps_between)) act_as_host(w, c);
         soak_step(s);
     }
 }
@@ -247,7 +289,7 @@ static void disturb_end(chaos *w)
 
 void play_chaos(soak *s)
 {
-    chaos w = {s, {s->seed}};
+    chaos w = {s, {s->seed}, {~s->seed}};
     choose_match(&w);
     forger_set(s, one_in(&w, 3) ? roll(&w, 5, 50) : 0);
     inject_faults(&w);

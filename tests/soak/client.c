@@ -202,6 +202,11 @@ static void react(client *c, const tac_seat_event *event)
         if (++c->desyncs > c->faults)
             fail(s, "client %d fell out of step at tick %d by itself", c->machine, event->tick);
         break;
+    case TAC_SEAT_MARKER:
+        s->counters->markers++;
+        if (event->person != tac_seat_status_of(c->seat).person)
+            fail(s, "client %d, which has no ally, was sent another's marker", c->machine);
+        break;
     case TAC_SEAT_RESTORED: s->counters->restores++; break;
     case TAC_SEAT_RECONNECTING:
         if (s->forbids_reconnection) fail(s, "client %d has had to reconnect", c->machine);

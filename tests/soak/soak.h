@@ -28,6 +28,7 @@
 enum {
     STEP_MS = 5, /* in each step of the clock, every program that is awake runs once */
     TICK_MS = 50,
+    TOP_SPEED = 2,         /* to which a host may raise the rate of ticks */
     ACTION_TICK_RATE = 60, /* which an action match has instead */
     /* At the end of a match, a client that wants the replay must get it after such an outage. */
     LONGEST_OUTAGE_MS = 20000,
@@ -96,6 +97,7 @@ typedef struct server {
     durability durability;
     tac_buffer roster;  /* the room's latest, which may not have reached the disk */
     int64_t on_time_ms; /* when it last ran a tick, or had a good reason not to */
+    int64_t period_ns;  /* the room's, when its pace was last checked */
     bool ended;
     int32_t latest_tick;      /* the furthest that it has reached, even before a crash */
     int64_t waited_ms;        /* when it last waited for a command since its last tick, or 0 */
@@ -135,7 +137,7 @@ typedef struct split_brain {
     X(late_outages) X(bulk_matches) X(interrupted_fetches) \
     X(forgeries) X(displacements) X(forged_disconnects) \
     X(whole_predictions) X(view_predictions) X(rollbacks) X(events_confirmed) X(events_cancelled) \
-    X(waits) X(long_waits)
+    X(waits) X(long_waits) X(speed_changes) X(seats_opened) X(seats_to_computer) X(markers)
 // clang-format on
 #define AS_MEMBER(name) int64_t name;
 typedef struct counters {
@@ -173,12 +175,16 @@ typedef struct soak {
     split_brain split;
     client clients[MAX_CLIENTS];
     int32_t client_count, incarnations;
+    bool was_sped_up; /* a client has asked for a speed of TOP_SPEED */
     TAC_ARRAY(given_command) commands;
     TAC_ARRAY(planted_fault) faults;
     tac_ints tick_times_ms; /* when each tick first ran, if the game waits */
     size_t heap_before;
     char failure[400]; /* the first check that failed, or "" */
 } soak;
+
+/* Returns the highest speed that the match may have had. */
+static inline int32_t top_speed(const soak *s) { return s->was_sped_up ? TOP_SPEED : 1; }
 
 /* --- audit.c */
 

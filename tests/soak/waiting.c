@@ -32,7 +32,7 @@ void audit_waiting_step(soak *s, const tac_room_event *stepping)
     if (!s->waits) return;
     if (needs_command(s) && !stepping->command_count) fail(s, "tick %d is idle", tick);
     if (lan_now_ms() < v->earliest_tick_ms) fail(s, "tick %d has come early after a wait", tick);
-    v->earliest_tick_ms = v->waited_ms ? v->waited_ms + TICK_MS : 0;
+    v->earliest_tick_ms = v->waited_ms ? v->waited_ms + TICK_MS / top_speed(s) : 0;
     s->counters->waits += v->waited_ms > 0;
     v->waited_ms = 0;
     while (s->tick_times_ms.count <= tick) TAC_APPEND(s->tick_times_ms, (int32_t)lan_now_ms());
@@ -41,14 +41,15 @@ void audit_waiting_step(soak *s, const tac_room_event *stepping)
 void audit_waiting_spectator(soak *s, const client *c, int32_t tick)
 {
     int64_t age_ms = tick ? lan_now_ms() - s->tick_times_ms.items[tick] : INT32_MAX;
-    if (age_ms < 1000 * s->rules.spectator_delay_seconds - CATCH_UP_MS)
+    if (age_ms < 1000 * s->rules.spectator_delay_seconds / top_speed(s) - CATCH_UP_MS)
         fail(s, "client %d watches tick %d after only %d ms", c->machine, tick, (int)age_ms);
 }
 
 void audit_long_wait(soak *s)
 {
     const tac_room *room = s->server.room;
-    int32_t quiet_steps = (1000 * s->rules.spectator_delay_seconds + SETTLING_MS) / STEP_MS;
+    /* At half speed, the spectators' delay lasts twice as long. */
+    int32_t quiet_steps = (2000 * s->rules.spectator_delay_seconds + SETTLING_MS) / STEP_MS;
     s->is_quiet = true;
     for (int32_t steps = 0, left = quiet_steps; left && !*s->failure; steps++, left--) {
         int32_t tick = room->match.world->tick;

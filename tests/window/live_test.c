@@ -170,8 +170,8 @@ Test(live, a_spectator_takes_an_open_seat_and_is_told_of_being_removed)
     harness *d = harness_open();
     d->app->menu.page = PAGE_REPLAYS;
     harness_go(d, TRANSITION_SPECTATE, host->app->session->address, "");
-    UNTIL(d, has_control(d, "Take a seat"));
-    click(d, "Take a seat");
+    UNTIL(d, has_control(d, "Join the match"));
+    click(d, "Join the match");
     UNTIL(d, d->view->orders.seat == 2 && d->app->session->started);
     cr_assert(!has_control(d, "Timeline"));
     session_request(host->app->session, host->view,
@@ -203,15 +203,17 @@ Test(live, the_host_chooses_what_spectators_see_and_opens_a_seat_that_was_left)
 
     harness *d = harness_open();
     harness_go(d, TRANSITION_SPECTATE, s->address, "");
-    UNTIL(d, (wait_for(host, 0), has_control(d, "Take a seat") && count_owned(d, 1) >= 6));
+    UNTIL(d, (wait_for(host, 0), has_control(d, "Join the match") && count_owned(d, 1) >= 6));
     press(d, 'v');
     cr_assert(!d->view->scene->viewer && count_owned(d, 2) == 0);
-    click(d, "Take a seat");
+    click(d, "Join the match");
     UNTIL(d, (wait_for(host, 0), d->view->orders.seat == 2 && d->app->session->started));
     harness_close(d);
     UNTIL(host, !session_lobby(s)->seats[1].person && *session_lobby(s)->seats[1].name);
     cr_assert_not(session_lobby(s)->seats[1].open);
-    session_request(s, host->view, (tac_request){TAC_REQUEST_OPEN, .seat = 2});
+    click(host, "Players");
+    wait_for(host, 0);
+    click(host, "Open the slot 2");
     UNTIL(host, session_lobby(s)->seats[1].open);
     tac_process_terminate(s->hosting.server);
     harness_close(host);

@@ -1,5 +1,5 @@
-/* Several windows in one match: leaving it, dropping out and coming back. The windows share one
- * user's folder, and their servers listen on loopback only. */
+/* Several windows in one match: leaving it, dropping out, coming back, and being allies. The
+ * windows share one user's folder, and their servers listen on loopback only. */
 #include "window/harness.h"
 
 #include "platform/process.h"
@@ -13,9 +13,8 @@
     "<look><button command='quit' resigns='true'/></look>"                                         \
     "<scenario name='s' min-seats='2'/></game>"
 
-static harness *host_match(const char *game)
+static harness *start_hosting(harness *host, const char *game)
 {
-    harness *host = harness_open();
     host->settings.bind = "127.0.0.1";
     strcpy(host->settings.port, "0");
     strcpy(host->settings.name, "Ada");
@@ -26,6 +25,8 @@ static harness *host_match(const char *game)
     UNTIL(host, host->app->session->started);
     return host;
 }
+
+static harness *host_match(const char *game) { return start_hosting(harness_open(), game); }
 
 static harness *open_guest(const harness *host)
 {
@@ -102,5 +103,116 @@ Test(players, the_menu_and_the_windows_button_lead_to_one_dialog_and_leaving_is_
     give(host, INPUT_CLOSE, 0);
     give(host, INPUT_CLOSE, 0);
     cr_assert(host->app->done && !is_over(host, 1));
+    close_all(host, guest);
+}
+
+static bool says_of(const harness *d, int32_t seat, const char *words)
+{
+    return strstr(player_state(d->app, seat).text, words);
+}
+
+/* This waits for the server's three seconds of silence, which cost no processor time. */
+Test(players, a_drop_is_announced_with_an_offer_and_so_are_the_computer_and_the_return)
+{
+    harness *host = host_match(GAME);
+    harness *guest = open_guest(host);
+    join(guest, host, TRANSITION_JOIN, host->app->session->address);
+    UNTIL(host, was_said(host, "Bo has joined as player 2."));
+    crash(guest);
+    UNTIL(host, (tac_sleep_ns(50000000), has_control(host, "Let the computer play 2")));
+    cr_assert(was_said(host, "Bo has lost the connection.") && says_of(host, 2, "Dropped, "));
+    cr_assert(has_control(host, "Open the slot 2"));
+    click(host, "Pause");
+    UNTIL(host, has_control(host, "End the pause"));
+    cr_assert_eq(session_self(host->app->session)->pauses_left, 3);
+    click(host, "Let the computer play 2");
+    UNTIL(host, was_said(host, "The computer now plays for Bo."));
+    cr_assert(says_of(host, 2, "Computer") && !has_control(host, "Hide"));
+
+    harness *again = open_guest(host);
+    join(again, host, TRANSITION_JOIN, host->app->session->address);
+    UNTIL(host, was_said(host, "Bo is back."));
+    cr_assert_eq(again->view->orders.seat, 2);
+    harness_close(again);
+    UNTIL(host, was_said(host, "Bo has left the match."));
+    close_all(host, guest);
+}
+
+/* Seats 1 and 2 are allies, and the computer's seat 3 is far away in the fog. The rate is low
+ * so that two minutes of game time are few ticks. */
+#define TEAM_GAME                                                                                  \
+    "<game name='g' tick-rate='4' seat-type='player' defeated='Life.over'>"                        \
+    "<components><component name='Life'>"                                                          \
+    "<field name='over' type='bool'/><field name='gold' type='int' default='7' send='team'/>"      \
+    "</component></components><types><type name='player'><component class='Life'/>"                \
+    "<component class='Team'/></type><type name='scout'><component class='Seen'/>"                 \
+    "<component class='Vision'/></type></types><commands>"                                         \
+    "<command name='quit' bot-weight='0'><set field='Life.over' to='true'/></command>"             \
+    "<command name='pay' bot-weight='0'><arg name='to' type='entity' has='Life'/>"                 \
+    "<add field='Life.gold' value='-5'/><add field='to.Life.gold' value='5'/></command>"           \
+    "</commands><look span='20'><button command='quit' resigns='true'/>"                           \
+    "<figure label='Gold' value='Life.gold' allies='true'/>"                                       \
+    "<gift command='pay' label='5 gold' enabled='Life.gold >= 5'/></look>"                         \
+    "<scenario name='s' min-seats='3'><each name='p' in='player'>"                                 \
+    "<set field='p.Team.number' to='if(p.owner = 3, 2, 1)'/></each>"                               \
+    "<spawn type='scout' per-seat='true'><component class='Position'><x value='100 * owner'/>"     \
+    "</component></spawn></scenario></game>"
+
+Test(players, allies_see_figures_send_gifts_and_mark_the_map_and_the_host_sets_the_speed)
+{
+    harness *host = host_match(TEAM_GAME);
+    harness *guest = open_guest(host);
+    join(guest, host, TRANSITION_JOIN, host->app->session->address);
+    press(guest, KEY_F5);
+    wait_for(guest, 0);
+    cr_assert(!has_control(guest, "Send 5 gold to 3") && !has_control(guest, "Match speed +"));
+    click(guest, "Send 5 gold to 1");
+    UNTIL(guest, (wait_for(host, 0), match_view_figure(guest->view, 0, 1) == 12));
+    cr_assert(match_view_figure(guest->view, 0, 3) == 0 && !has_control(guest, "Send 5 gold to 1"));
+
+    const point at = {400, 400};
+    const point place = to_world(&guest->view->scene->camera, at);
+    click(guest, "Mark the map");
+    click_at(guest, at, BUTTON_LEFT);
+    UNTIL(host, (wait_for(guest, 0), was_said(host, "Bo has marked the map.")));
+    const marker *shown = host->view->markers.items;
+    const rgba colour = seat_colour(host->view->scene, 2);
+    cr_assert(!memcmp(&shown->colour, &colour, sizeof colour) &&
+              point_length(point_subtract(shown->place, place)) < 0.01F);
+
+    press(host, KEY_F8);
+    UNTIL(guest, (wait_for(host, 0), was_said(guest, "Speed: Fast")));
+    press(guest, KEY_F8);
+    cr_assert(was_said(guest, "Only the host"));
+    close_all(host, guest);
+}
+
+static void give_up(harness *d)
+{
+    press(d, KEY_ESCAPE);
+    click(d, "Leave the match");
+    click(d, "Give up, but stay to watch");
+}
+
+Test(players, one_who_is_out_sees_the_teams_view_and_then_everything_and_is_told_which)
+{
+    harness *host = harness_open();
+    host->settings.speed = "40";
+    start_hosting(host, TEAM_GAME);
+    harness *guest = open_guest(host);
+    join(guest, host, TRANSITION_JOIN, host->app->session->address);
+    give_up(host);
+    UNTIL(host, (wait_for(guest, 0), strstr(host->app->status_line.text, "what your team sees")));
+    cr_assert(count_owned(host, 2) == 1 && count_owned(host, 3) == 0);
+    host->view->scene->camera.centre = (point){100, 0};
+    wait_for(host, 2.1);
+    cr_assert_gt(host->view->scene->camera.centre.x, 150, "the view must turn to the ally");
+    give_up(guest);
+    UNTIL(host, (tac_sleep_ns(20000000), wait_for(guest, 0),
+                 strstr(host->app->status_line.text, "now see everything, 2 minutes behind")));
+    cr_assert(count_owned(host, 3) == 1 && says_of(host, 1, "Out"));
+    session_request(host->app->session, host->view, (tac_request){TAC_REQUEST_END});
+    UNTIL(host, (wait_for(guest, 0), has_control(host, "Rematch")));
+    cr_assert_eq(host->view->selection.seat, 1, "the result is that of the player's own seat");
     close_all(host, guest);
 }

@@ -25,7 +25,7 @@ class Field(Declaration):
     number: int
     capacity: int  #: the most items in a list, or 0 if it is not one
     shared: bool  #: it is stored once for each type, and never changes
-    send: str  #: which clients are sent it: "all", "owner" or "none"
+    send: str  #: which clients are sent it: "all", "owner", "team" or "none"
 
 
 @dataclass(frozen=True)

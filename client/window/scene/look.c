@@ -314,8 +314,8 @@ static void read_drawing(game_look *look, int32_t part, void *out)
 static void read_figure(game_look *look, int32_t part, void *out)
 {
     *(look_figure *)out =
-        (look_figure){part,           TEXT("label"),    FORMULA("of"),   INK_OF("fill").colour,
-                      INTEGER("top"), INTEGER("table"), INTEGER("world")};
+        (look_figure){part,           TEXT("label"),    FORMULA("of"),    INK_OF("fill").colour,
+                      INTEGER("top"), INTEGER("table"), INTEGER("world"), INTEGER("allies")};
 }
 
 static void read_widget(game_look *look, int32_t part, void *out)
@@ -378,6 +378,8 @@ game_look *look_load(const tac_bundle *bundle, const tac_world *world)
     READ_ALL(look->figures, look->figure_count, "figure", read_figure);
     READ_ALL(look->buttons, look->button_count, "button", read_action);
     READ_ALL(look->clicks, look->click_count, "click", read_action);
+    READ_ALL(look->gifts, look->gift_count, "gift", read_action);
+    look->marker_sound = INTEGER("marker-sound");
     READ_ALL(look->shortcuts, look->shortcut_count, "shortcut", read_shortcut);
     READ_ALL(look->widgets, look->widget_count, "widget", read_widget);
     READ_ALL(look->bindings, look->binding_count, "binding", read_binding);

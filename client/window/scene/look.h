@@ -155,7 +155,7 @@ typedef struct look_figure {
     const char *label;
     const tac_formula *of;
     rgba colour;
-    bool in_top_bar, in_table, is_of_world;
+    bool in_top_bar, in_table, is_of_world, is_for_allies;
 } look_figure;
 
 typedef struct look_shortcut {
@@ -193,6 +193,9 @@ typedef struct game_look {
     int32_t drawing_count, figure_count, button_count, click_count, shortcut_count, binding_count;
     const look_widget *widgets;
     int32_t widget_count;
+    const look_action *gifts;
+    int32_t gift_count;
+    int32_t marker_sound; /* or -1 */
 
     png_picture *pictures;
     const look_sheet *sheets;

@@ -171,6 +171,14 @@ bool game_menu_ask_to_leave(app *a, bool quits);
 /* Draws the results of the session's match, with the score, the chat and the ways on (results.c).
  */
 void results_pass(app *a, const tac_lobby *lobby);
+/* The list of a live match's players (players_panel.c). The first cuts its button from the right
+ * of the top bar. The second draws the list, or the offer that follows a drop, in the area. */
+void players_button(app *a, box *row);
+void players_pass(app *a, box room);
+/* Returns what that list says of a seat, such as "Playing". */
+short_string player_state(const app *a, int32_t seat);
+/* Whether this is another seat of the player's team, which is not known to be out. */
+bool is_living_ally(const app *a, int32_t seat);
 void watch_pass(app *a);
 void sandbox_pass(app *a);
 /* The sandbox's editors (types.c, clauses.c). The second is for triggers and for machines. */

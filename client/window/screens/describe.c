@@ -79,8 +79,9 @@ static void describe_scene(const match_view *mv, const canvas *c, tac_json *json
     tac_json_end_array(json);
 }
 
-static void describe_lobby(const tac_lobby *lobby, tac_json *json)
+static void describe_lobby(const app *a, tac_json *json)
 {
+    const tac_lobby *lobby = session_lobby(a->session);
     tac_json_int(json, "matches_played", lobby->matches_played);
     tac_json_begin_array(json, "players");
     for (int32_t i = 0; i < lobby->seat_count; i++) {
@@ -92,6 +93,8 @@ static void describe_lobby(const tac_lobby *lobby, tac_json *json)
         tac_json_id(json, "team", seat->team);
         tac_json_bool(json, "ready", person && person->ready);
         tac_json_int(json, "wins", person ? person->wins : seat->computer_wins);
+        if (a->view.scene && a->view.players.is_open)
+            tac_json_text(json, "state", player_state(a, i + 1).text);
         tac_json_end_object(json);
     }
     tac_json_end_array(json);
@@ -119,6 +122,6 @@ void app_describe(const app *a, tac_json *json)
         tac_json_end_object(json);
     }
     tac_json_end_array(json);
-    if (a->session && session_lobby(a->session)) describe_lobby(session_lobby(a->session), json);
+    if (a->session && session_lobby(a->session)) describe_lobby(a, json);
     if (a->view.scene) describe_scene(&a->view, c, json);
 }

@@ -39,6 +39,18 @@ static void toggle_pause(app *a)
     ask(a, lobby_of(a)->paused_by ? TAC_REQUEST_UNPAUSE : TAC_REQUEST_PAUSE);
 }
 
+static const char *players_label(const app *a)
+{
+    return a->session->finished ? NULL : "Players and speed";
+}
+
+static void show_players(app *a)
+{
+    a->view.players.is_open = true;
+    a->view.shows_stats = false;
+    a->view.dialog = DIALOG_NONE;
+}
+
 static int32_t verified_tick(const app *a)
 {
     return tac_world_tick(scene_verified_world(a->view.scene));
@@ -57,10 +69,8 @@ static const struct {
     const char *(*label)(const app *a);
     void (*choose)(app *a);
 } rows[] = {
-    {results_label, show_results},
-    {start_label, start},
-    {pause_label, toggle_pause},
-    {save_label, save},
+    {results_label, show_results}, {start_label, start}, {pause_label, toggle_pause},
+    {players_label, show_players}, {save_label, save},
 };
 
 /* --- The game's own rows, which come from its look. */
@@ -146,14 +156,17 @@ static short_string describe_leaving(const app *a, bool resigns)
     if (ends_for_everyone(a))
         return string_of(
             "You are the host. If you leave, the match ends and the lobby closes for everyone.");
-    const char *own = resigns         ? "you are defeated, and "
-                      : is_playing(a) ? "you can join again to take your place back. Meanwhile "
+    const char *own = resigns         ? "If you leave, you are defeated. "
+                      : is_playing(a) ? "If you leave, you can join again to take your place back. "
                                       : "";
-    return string_of("If you leave, %sthe match goes on for the others.%s", own,
-                     s->hosting.server
-                         ? " It runs on this computer even with the window closed, so keep the "
-                           "computer on until they have finished."
-                         : "");
+    return string_of(
+        "%s%s%s", own,
+        count_others(a) ? "The others can play on without you."
+                        : "Nobody else is here, so the match may end.",
+        s->hosting.server
+            ? " The match runs on this computer even with the window closed, so keep the "
+              "computer on until they have finished."
+            : "");
 }
 
 static void draw_leave_dialog(app *a)
@@ -175,9 +188,10 @@ static void draw_leave_dialog(app *a)
     if (ui_button(u, cut_top(&room, BUTTON_HEIGHT, GAP), "Stay", IS_MAIN)) mv->dialog = DIALOG_NONE;
     if (resignation && menu_row(a, &room, "Give up, but stay to watch", false))
         press_button(mv, resignation);
+    const bool has_company = count_others(a);
     if (may_end &&
-        menu_row(a, &room, count_others(a) ? "End it for everyone" : "End it and see the results",
-                 false))
+        menu_row(a, &room, has_company ? "End it for everyone" : "End it and see the results",
+                 has_company))
         ask(a, TAC_REQUEST_END);
     if (!menu_row(a, &room, mv->quits ? "Leave and close the window" : "Leave", false)) return;
     if (resigns) {

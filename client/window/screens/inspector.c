@@ -47,9 +47,10 @@ static bool is_held(const match_view *mv, tac_entity entity, int32_t field)
     const scene *s = mv->scene;
     tac_send send = tac_field_send(scene_world(s), field);
     if (tac_field_shared(scene_world(s), field) || (!mv->is_mirror && !s->viewer)) return true;
-    return send == TAC_SEND_ALL ||
-           (send == TAC_SEND_OWNER &&
-            (!s->viewer || tac_world_owner(scene_world(s), entity) == s->viewer));
+    if (send == TAC_SEND_ALL || send == TAC_SEND_NONE) return send == TAC_SEND_ALL;
+    int32_t owner = tac_world_owner(scene_world(s), entity);
+    return !s->viewer || owner == s->viewer ||
+           (send == TAC_SEND_TEAM && tac_seats_are_friends(scene_world(s), owner, s->viewer));
 }
 
 /* Returns true if the user has entered a new value. */

@@ -1,7 +1,55 @@
 /* The screen of a live match, for a player or a spectator. */
 #include "screens/app.h"
 
-enum { SLOW_MS = 200 };
+enum { SLOW_MS = 200, TURN_TO_ALLY_SECONDS = 2, OUT_BANNER_SECONDS = 15 };
+
+/* Returns words such as "2 minutes" or "45 seconds". */
+static short_string duration_in_words(int32_t seconds)
+{
+    const bool is_in_minutes = seconds >= 60 && seconds % 60 == 0;
+    const int32_t count = is_in_minutes ? seconds / 60 : seconds;
+    return string_of("%d %s%s", count, is_in_minutes ? "minute" : "second", count == 1 ? "" : "s");
+}
+
+/* Returns the first of the player's allies that is still in the match, or 0. */
+static int32_t find_living_ally(const app *a, const tac_lobby *lobby)
+{
+    for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
+        if (is_living_ally(a, seat)) return seat;
+    return 0;
+}
+
+/* A player who is out would otherwise be left looking at the fog where its base was. */
+static void turn_to_ally(app *a, const tac_lobby *lobby)
+{
+    match_view *mv = &a->view;
+    if (mv->has_turned_to_ally || a->session->out_seconds < TURN_TO_ALLY_SECONDS) return;
+    mv->has_turned_to_ally = true;
+    const int32_t ally = find_living_ally(a, lobby);
+    if (ally) scene_go_home(mv->scene, ally);
+}
+
+/* Says what a player who is out is being shown, and why. */
+static short_string describe_defeat(const app *a, const tac_lobby *lobby)
+{
+    const short_string what = lobby->out_view == TAC_SPECTATORS_TEAM
+                                  ? string_of("what team %d sees", lobby->spectator_team)
+                                  : string_of("everything");
+    const short_string delay = lobby->out_delay_seconds
+                                   ? string_of(", %s behind so that you cannot give anything away",
+                                               duration_in_words(lobby->out_delay_seconds).text)
+                                   : (short_string){0};
+    if (session_is_out_and_watching(a->session))
+        return string_of("You are out, and now see %s%s.", what.text, delay.text);
+    if (find_living_ally(a, lobby)) return string_of("You are out, but see what your team sees.");
+    if (!lobby->has_secrets || tac_seat_match(a->session->seat))
+        return string_of("You are out. You may stay and watch.");
+    if (lobby->out_view >= TAC_SPECTATORS_TEAM)
+        return string_of("You are out. You will soon see %s%s.", what.text, delay.text);
+    return string_of(lobby->spectators == TAC_SPECTATORS_AUTO
+                         ? "You are out, and see only what every player knows."
+                         : "You are out. The host's setting for spectators shows you no more.");
+}
 
 /* Returns why the match is stalled or over for this player, or "". */
 static short_string status_line(const app *a, const tac_lobby *lobby)
@@ -14,10 +62,10 @@ static short_string status_line(const app *a, const tac_lobby *lobby)
         return string_of("%s", s->spectator ? "" : "The match is over. The menu has the results.");
     if (tac_seat_status_of(s->seat).reconnecting)
         return string_of(
-            "The server has fallen silent. Trying to reach it again; your orders are kept.");
+            "The connection to the server is lost. Trying again; your orders are kept.");
     if (lobby->paused_by > 0 && lobby->paused_by <= lobby->seat_count)
-        return s->single_player ? string_of("Paused. F2 carries on.")
-                                : string_of("%s has paused the match. F2 carries on.",
+        return s->single_player ? string_of("Paused. Press F2 to continue.")
+                                : string_of("%s has paused the match. Press F2 to continue.",
                                             lobby->seats[lobby->paused_by - 1].name);
     for (int32_t i = 0; i < lobby->seat_count; i++)
         if (lobby->seats[i].waited_for) return string_of("Waiting for %s.", lobby->seats[i].name);
@@ -26,37 +74,48 @@ static short_string status_line(const app *a, const tac_lobby *lobby)
                          session_is_host(s) ? " The menu can start it now." : "");
     if (s->silence > 0.7F + 3 * s->period)
         return string_of("The server is lagging: nothing new for %.0f s.", (double)s->silence);
-    return string_of("%s",
-                     s->defeated
-                         ? "You are out of the match. You may stay and watch, or leave by the menu."
-                         : "");
+    return s->defeated && s->out_seconds < OUT_BANNER_SECONDS ? describe_defeat(a, lobby)
+                                                              : (short_string){0};
 }
 
-static void draw_connection(const app *a, const tac_lobby *lobby, canvas *c, box row)
+/* Returns how far what a spectator is shown lags behind the match. */
+static int32_t seconds_behind(const app *a, const tac_lobby *lobby)
 {
-    const session *s = a->session;
-    if (s->is_reloading) return;
-    tac_seat_status status = tac_seat_status_of(s->seat);
-    if ((s->single_player && !s->link.lag_ms && !s->link.loss_percent) || s->finished) return;
-    const spectator *h = s->spectator;
+    const spectator *h = a->session->spectator;
     int32_t ticks =
         h && h->behind
             ? tac_max(tac_timeline_last_tick(h->timeline) - playback_tick(&h->playback), 1)
             : 0;
-    int32_t behind =
-        lobby->spectator_delay_seconds + (ticks ? (ticks - 1) / a->view.scene->tick_rate + 1 : 0);
-    short_string prediction = {0};
-    if (status.sync == TAC_SYNC_PREDICT)
-        prediction = string_of(", lead %d, delay %d, %lld rollbacks", status.lead_ticks,
-                               status.delay_ticks, (long long)status.rollbacks);
-    if (status.seat)
-        text_print(c, row,
-                   pen_at(pen_in(SMALL, status.round_trip_ms > SLOW_MS ? BAD : DIM), ALIGN_RIGHT),
-                   status.round_trip_ms > SLOW_MS ? "Slow connection: %d ms%s" : "%d ms%s",
-                   status.round_trip_ms, prediction.text);
-    else
-        text_print(c, row, pen_at(SMALL, ALIGN_RIGHT),
-                   behind ? "Watching, %d s behind" : "Watching live", behind);
+    return (session_is_out_and_watching(a->session) ? lobby->out_delay_seconds
+                                                    : lobby->spectator_delay_seconds) +
+           (ticks ? (ticks - 1) / a->view.scene->tick_rate + 1 : 0);
+}
+
+static void draw_connection(app *a, const tac_lobby *lobby, box row)
+{
+    const session *s = a->session;
+    canvas *c = a->ui.canvas;
+    if (s->is_reloading || s->finished) return;
+    const tac_seat_status status = tac_seat_status_of(s->seat);
+    const int32_t behind = seconds_behind(a, lobby);
+    short_string text = {0};
+    if (!status.seat)
+        text = behind ? string_of("Watching, %s behind", duration_in_words(behind).text)
+                      : string_of("Watching live");
+    else if (s->defeated)
+        text = string_of(find_living_ally(a, lobby) ? "Out, watching your team" : "Out");
+    else if (!s->single_player || s->link.lag_ms || s->link.loss_percent)
+        text = string_of(status.round_trip_ms > SLOW_MS ? "Slow connection: %d ms" : "%d ms",
+                         status.round_trip_ms);
+    if (*text.text && status.sync == TAC_SYNC_PREDICT && a->view.inspector.open)
+        text = string_of("%s, lead %d, delay %d, %lld rollbacks", text.text, status.lead_ticks,
+                         status.delay_ticks, (long long)status.rollbacks);
+    const bool is_slow = status.seat && status.round_trip_ms > SLOW_MS;
+    const box place = cut_right(&row, min_float(text_width(c, SMALL, text.text) + 1, row.w), 12);
+    text_put(c, place, pen_in(SMALL, is_slow ? BAD : DIM), text.text);
+    if (s->defeated) ui_tip(&a->ui, place, "What you see", describe_defeat(a, lobby).text);
+    if (lobby->speed && lobby->speed != TAC_ONE)
+        text_put(c, row, pen_at(pen_in(SMALL, ACCENT), ALIGN_RIGHT), speed_name(lobby->speed).text);
 }
 
 static void set_pause(app *a, bool paused)
@@ -71,8 +130,10 @@ static void draw_chat(app *a, box room)
     if (a->view.dialog == DIALOG_RESULT) return;
     bool typing = u->focus == a->chat;
     room.w = min_float(room.w, 440);
-    if (typing)
-        chat_field(a, cut_bottom(&room, 28, 4), a->chats_to_team ? "To your team" : "To everyone");
+    const char *audience = a->session->spectator && !a->session->finished ? "To those who watch"
+                           : a->chats_to_team                             ? "To your team"
+                                                                          : "To everyone";
+    if (typing) chat_field(a, cut_bottom(&room, 28, 4), audience);
     message_log_draw_chat(&a->view.log, u->canvas, cut_bottom(&room, 170, 0), typing);
     if (typing || a->session->gone || !ui_key(u, KEY_ENTER)) return;
     a->chats_to_team = u->in.shift;
@@ -82,7 +143,8 @@ static void draw_chat(app *a, box room)
 static void go_to_alert(match_view *mv)
 {
     for (int32_t i = 0; i < mv->log.count; i++)
-        if (mv->log.messages[i].kind == TAC_NOTICE_ALERT && mv->log.messages[i].placed)
+        if ((mv->log.messages[i].kind == TAC_NOTICE_ALERT || mv->log.messages[i].is_marker) &&
+            mv->log.messages[i].placed)
             mv->scene->camera.centre = mv->log.messages[i].place;
 }
 
@@ -98,6 +160,23 @@ static void pause_for_dialog(app *a, const tac_lobby *lobby)
     set_pause(a, wanted);
 }
 
+static void offer_open_slot(app *a, box *row, const tac_lobby *lobby)
+{
+    ui *u = &a->ui;
+    int32_t viewer = a->session->spectator->playback.viewer;
+    int32_t open =
+        viewer && viewer <= lobby->seat_count && lobby->seats[viewer - 1].open ? viewer : 0;
+    for (int32_t i = 0; !open && i < lobby->seat_count; i++)
+        open = lobby->seats[i].open ? i + 1 : 0;
+    bool sits = open && lobby->stage == TAC_STAGE_PLAYING;
+    box button = ui_cut_button(u, row, "Join the match", ALIGN_RIGHT);
+    if (ui_button(u, button, "Join the match", sits ? IS_PLAIN : IS_OFF))
+        session_request(a->session, &a->view, (tac_request){TAC_REQUEST_SIT, .seat = open});
+    ui_tip(u, button, "Join the match",
+           sits ? string_of("Play as player %d, from where the match is now.", open).text
+                : "No slot is open.");
+}
+
 static void draw_timeline(app *a, box b, const tac_lobby *lobby)
 {
     ui *u = &a->ui;
@@ -106,21 +185,13 @@ static void draw_timeline(app *a, box b, const tac_lobby *lobby)
     timeline t = {&h->playback, tac_timeline_first_tick(h->timeline), last, last, -1};
     /* A seat's view cannot be worked out from a view that lacks the game's secrets. */
     const short_string view = spectators_phrase(lobby);
-    if (lobby->has_secrets && lobby->spectator_view != TAC_SPECTATORS_ALL) t.fixed_view = view.text;
+    const bool is_out = session_is_out_and_watching(a->session);
+    if (lobby->has_secrets &&
+        (is_out ? lobby->out_view : lobby->spectator_view) != TAC_SPECTATORS_ALL)
+        t.fixed_view = view.text;
     box row = timeline_track(&a->view, u, b, &t);
-    int32_t viewer = h->playback.viewer;
-    int32_t open =
-        viewer && viewer <= lobby->seat_count && lobby->seats[viewer - 1].open ? viewer : 0;
-    for (int32_t i = 0; !open && i < lobby->seat_count; i++)
-        open = lobby->seats[i].open ? i + 1 : 0;
-    bool sits = open && lobby->stage == TAC_STAGE_PLAYING;
-    box button = ui_cut_button(u, &row, "Take a seat", ALIGN_RIGHT);
-    if (ui_button(u, button, "Take a seat", sits ? IS_PLAIN : IS_OFF))
-        session_request(a->session, &a->view, (tac_request){TAC_REQUEST_SIT, .seat = open});
-    ui_tip(u, button, "Take a seat",
-           sits ? string_of("Play in seat %d, from where the match is now.", open).text
-                : "No seat is open.");
-    button = ui_cut_button(u, &row, "Catch up", ALIGN_RIGHT);
+    if (!is_out) offer_open_slot(a, &row, lobby);
+    box button = ui_cut_button(u, &row, "Catch up", ALIGN_RIGHT);
     if (ui_button(u, button, "Catch up", h->behind ? IS_ON : IS_OFF) || ui_key(u, KEY_END))
         spectator_catch_up(h);
     timeline_controls(&a->view, u, row, &t);
@@ -143,7 +214,9 @@ static void draw_strategy_panels(app *a, box room, const tac_lobby *lobby)
     details_panel(mv, u, between);
     cut_bottom(&between, 124, 0);
     draw_chat(a, between);
-    side_panels(mv, u, (box){room.x, room.y, room.w, card.y - GAP - room.y});
+    room.h = card.y - GAP - room.y;
+    side_panels(mv, u, room);
+    players_pass(a, room);
 }
 
 /* Returns the height that it takes at the top of the area. */
@@ -164,7 +237,7 @@ void match_pass(app *a)
                                        "Letters",
                                        "The buttons at the bottom",
                                        "Space",
-                                       "Go to the last alert",
+                                       "Go to the last alert or mark",
                                        "F4",
                                        "Follow what is selected",
                                        "Enter",
@@ -173,18 +246,28 @@ void match_pass(app *a)
                                        "Chat to your team",
                                        "F2",
                                        "Pause",
+                                       "F5",
+                                       "Players",
+                                       "F6",
+                                       "Mark the map for your team",
+                                       "F7, F8",
+                                       "Slower, faster",
                                        NULL};
     ui *u = &a->ui;
     match_view *mv = &a->view;
     const tac_lobby *lobby = session_lobby(a->session);
     a->screen = "match";
+    turn_to_ally(a, lobby);
     box room = viewport_draw(mv, u);
-    draw_connection(a, lobby, u->canvas, top_bar(mv, u));
+    box bar = top_bar(mv, u);
+    players_button(a, &bar);
+    draw_connection(a, lobby, bar);
     mv->headroom = draw_file_mistake(a, room);
     if (mv->is_clean) {
         own_panels(mv, u, room);
         draw_chat(a, room);
         side_panels(mv, u, room);
+        players_pass(a, room);
     } else {
         draw_strategy_panels(a, room, lobby);
     }

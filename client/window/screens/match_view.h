@@ -6,6 +6,7 @@
 #include "play/controls.h"
 #include "play/orders.h"
 #include "scene/match_stats.h"
+#include "screens/markers.h"
 #include "screens/message_log.h"
 
 enum { BAR_HEIGHT = 38, MINIMAP_SIDE = 172, INSPECTOR_WIDTH = 340, GAP = 8, COST_TICKS = 150 };
@@ -81,12 +82,23 @@ typedef struct card_layout {
     uint32_t chosen; /* a hash of the selection that the layout is for */
 } card_layout;
 
+enum { PLAYERS_WIDTH = 540 };
+
+/* The list of a live match's players. */
+typedef struct players_panel {
+    bool is_open;
+    scroll scroll;
+    int32_t level; /* at which the host would have the computer play, or 0 for the usual one */
+    bool dismissed[TAC_MAX_SEATS]; /* the user has hidden the offer for the seat's present drop */
+} players_panel;
+
 /* A zeroed struct is closed. */
 typedef struct match_view {
     scene *scene;
     bool is_mirror; /* its world lacks the fields that are not sent */
     bool is_clean;  /* it has no strategy panels, because the look turns them off for players */
     bool homed;
+    bool has_turned_to_ally; /* since the player's defeat */
     bool roams;         /* the user has moved the camera away from what the look has it follow */
     float screen_width; /* for which the look's camera last set the zoom */
     controls controls;
@@ -100,6 +112,8 @@ typedef struct match_view {
     prediction_stats prediction;
     card_layout card;
     inspector inspector;
+    players_panel players;
+    markers markers;
     dialog dialog;
     bool quits; /* DIALOG_LEAVE was opened by closing the window */
     bool shows_stats, follows, boxing;
@@ -140,6 +154,9 @@ box minimap_panel(match_view *mv, ui *u, box room);
 
 /* --- Panels (panels.c, command_card.c, mistake.c). */
 
+/* Draws a seat's figure, with its label and its limit, and cuts that much from the row's left. */
+void figure_draw(match_view *mv, canvas *c, box *row, int32_t figure, int32_t seat);
+float figure_width(match_view *mv, canvas *c, int32_t figure, int32_t seat);
 /* Draws the top bar's common buttons and figures, and returns the space between them. */
 box top_bar(match_view *mv, ui *u);
 /* Draws the game's own panels, objectives and dialogue, and sets `notice_drop` and `refusal_limit`.

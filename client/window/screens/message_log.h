@@ -22,6 +22,7 @@ typedef struct log_message {
     point place;
     float age;      /* in seconds */
     int32_t serial; /* of its event if that was predicted, or 0 */
+    bool is_marker;
 } log_message;
 
 /* A zeroed struct is empty. */

@@ -4,6 +4,44 @@
 #include "screens/game_panels.h"
 #include "screens/match_view.h"
 
+typedef struct figure_text {
+    short_string amount;
+    bool is_at_limit;
+    float label_width, amount_width;
+} figure_text;
+
+static figure_text measure_figure(match_view *mv, canvas *c, int32_t number, int32_t seat)
+{
+    const scene *s = mv->scene;
+    const look_figure *figure = &s->look->figures[number];
+    tac_entity self = seat ? tac_world_seat(scene_world(s), seat) : TAC_WORLD_ID;
+    double value = match_view_figure(mv, number, seat);
+    double limit = 0;
+    tac_formula_evaluate(figure->of, scene_verified_world(s), s->viewer, &self, 1, 0, &limit);
+    short_string amount = string_of_number(value);
+    if (figure->of) amount = string_of("%s / %s", amount.text, string_of_number(limit).text);
+    return (figure_text){amount, figure->of && value >= limit,
+                         text_width(c, QUIET, figure->label) + 6,
+                         max_float(text_width(c, STRONG, amount.text), 34) + 14};
+}
+
+float figure_width(match_view *mv, canvas *c, int32_t figure, int32_t seat)
+{
+    const figure_text text = measure_figure(mv, c, figure, seat);
+    return 16 + text.label_width + text.amount_width;
+}
+
+void figure_draw(match_view *mv, canvas *c, box *row, int32_t figure, int32_t seat)
+{
+    const look_figure *look = &mv->scene->look->figures[figure];
+    const figure_text text = measure_figure(mv, c, figure, seat);
+    canvas_disc(c, box_centre(cut_left(row, 10, 6)), 5, look->colour);
+    text_put(c, cut_left(row, text.label_width, 0), QUIET, look->label);
+    text_put(c, cut_left(row, text.amount_width, 0), pen_in(STRONG, text.is_at_limit ? BAD : INK),
+             text.amount.text);
+}
+
+/* They leave room for what the screen adds at the right of the bar. */
 static void draw_top_figures(match_view *mv, ui *u, box *row)
 {
     const scene *s = mv->scene;
@@ -11,19 +49,8 @@ static void draw_top_figures(match_view *mv, ui *u, box *row)
         const look_figure *figure = &s->look->figures[f];
         int32_t seat = figure->is_of_world ? 0 : s->viewer ? s->viewer : mv->orders.seat;
         if (!figure->in_top_bar || (!seat && !figure->is_of_world)) continue;
-        tac_entity self = seat ? tac_world_seat(scene_world(s), seat) : TAC_WORLD_ID;
-        double value = match_view_figure(mv, f, seat);
-        double limit = 0;
-        tac_formula_evaluate(figure->of, scene_verified_world(s), s->viewer, &self, 1, 0, &limit);
-        short_string amount = string_of_number(value);
-        if (figure->of) amount = string_of("%s / %s", amount.text, string_of_number(limit).text);
-        float label = text_width(u->canvas, QUIET, figure->label) + 6;
-        float width = max_float(text_width(u->canvas, STRONG, amount.text), 34) + 14;
-        if (row->w < 16 + label + width) break;
-        canvas_disc(u->canvas, box_centre(cut_left(row, 10, 6)), 5, figure->colour);
-        text_put(u->canvas, cut_left(row, label, 0), QUIET, figure->label);
-        text_put(u->canvas, cut_left(row, width, 0),
-                 pen_in(STRONG, figure->of && value >= limit ? BAD : INK), amount.text);
+        if (row->w < figure_width(mv, u->canvas, f, seat) + 80) break;
+        figure_draw(mv, u->canvas, row, f, seat);
     }
 }
 
@@ -51,8 +78,8 @@ box top_bar(match_view *mv, ui *u)
         mv->dialog = DIALOG_KEYS;
     switch_button(u, &row, "Inspect", KEY_F3, "F3. The fields of what is selected, and overlays.",
                   &mv->inspector.open);
-    switch_button(u, &row, "Figures", KEY_TAB, "Tab. A table and graphs of how each seat is doing.",
-                  &mv->shows_stats);
+    switch_button(u, &row, "Statistics", KEY_TAB,
+                  "Tab. A table and graphs of how each player is doing.", &mv->shows_stats);
     draw_top_figures(mv, u, &row);
     return row;
 }
@@ -83,6 +110,7 @@ void own_panels(match_view *mv, ui *u, box room)
     s->editor = mv->orders.seat;
     cut_right(&room, mv->inspector.open ? INSPECTOR_WIDTH + GAP : 0, 0);
     cut_right(&room, mv->shows_stats ? stats_width(s, room.w) + GAP : 0, 0);
+    cut_right(&room, mv->players.is_open ? PLAYERS_WIDTH + GAP : 0, 0);
     cut_top(&room, mv->headroom, 0);
     game_panels_draw(&pass, room);
     mv->notice_drop = pass.top_left_height;
@@ -112,7 +140,8 @@ int32_t side_panels(match_view *mv, ui *u, box room)
         mv->inspector.open ? inspector_panel(mv, u, cut_right(&room, INSPECTOR_WIDTH, GAP)) : -1;
     cut_top(&room, mv->headroom, 0);
     if (mv->shows_stats) stats_panel(mv, u, room);
-    if (mv->is_clean && !mv->shows_stats && !has_own_panels(mv->scene->look))
+    if (mv->is_clean && !mv->shows_stats && !mv->players.is_open &&
+        !has_own_panels(mv->scene->look))
         score_table(mv, u->canvas, room);
     cut_top(&room, mv->notice_drop, 0);
     room.w = min_float(room.w, 330);

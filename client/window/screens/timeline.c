@@ -145,7 +145,7 @@ const char *const *timeline_keys(bool live)
                                        "Ctrl and an arrow",
                                        "Ten seconds back or on",
                                        "V",
-                                       "The next seat's view",
+                                       "The next player's view",
                                        "F",
                                        "Follow what is selected",
                                        NULL};

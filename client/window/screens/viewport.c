@@ -128,6 +128,7 @@ box viewport_draw(match_view *mv, ui *u)
     scene_draw(s, u->canvas, &mv->selection.ids);
     overlays_draw(s, u->canvas, mv->inspector.overlays);
     draw_order_markers(mv, u);
+    markers_draw(&mv->markers, u->canvas, &s->camera, 26);
     if (mv->boxing) {
         box b = box_of_corners(to_screen(&s->camera, mv->box_corner), u->in.pointer);
         canvas_fill(u->canvas, b, colour_faded(WHITE, 0.08F));
@@ -208,7 +209,7 @@ static void draw_pointing(match_view *mv, ui *u, aim at)
     } else if (armed) {
         canvas_ring(u->canvas, u->in.pointer, 10, 2, ACCENT);
         label_pointer(u, ACCENT, armed->label);
-    } else if (under && !mv->boxing) {
+    } else if (under && !mv->boxing && !mv->markers.is_armed) {
         const look_action *default_order = orders_default(&mv->orders, &mv->selection, s, at);
         const char *label = drawing_of(s, under->type)->label;
         bool of_it = default_order && default_order->target_argument >= 0;
@@ -261,6 +262,9 @@ void viewport_take_input(match_view *mv, ui *u)
         (ui_key(u, KEY_ESCAPE) ||
          !orders_action_state(&mv->orders, &mv->selection, s, mv->orders.armed, &self)))
         mv->orders.armed = NULL;
+    if (mv->markers.is_armed && ui_key(u, KEY_ESCAPE)) mv->markers.is_armed = false;
+    if (!u->covered) markers_take_input(&mv->markers, u, to_world(&s->camera, u->in.pointer));
+    if (!u->covered && mv->markers.is_armed) label_pointer(u, ACCENT, "Click to mark a place");
     if (!mv->orders.armed) take_bound_mouse(mv, u);
     move_camera(mv, u);
     if ((mv->is_clean || !s->has_map) && !mv->orders.armed) return;
@@ -293,8 +297,10 @@ box minimap_panel(match_view *mv, ui *u, box room)
         if (!mv->orders.order_markers.items[i].aim.target)
             canvas_ring(c, to_screen(&small, mv->orders.order_markers.items[i].aim.place), 4, 1.5F,
                         GOOD);
+    markers_draw(&mv->markers, c, &small, 12);
     c->clip = c->bounds;
     point place = to_world(&small, u->in.pointer);
+    if (ui_over(u, map)) markers_take_input(&mv->markers, u, place);
     if (ui_over(u, map)) take_orders(mv, u, (aim){place, 0, u->in.shift});
     if (ui_dragged(u, map, "Minimap")) {
         s->camera.centre = place;

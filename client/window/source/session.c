@@ -31,6 +31,12 @@ int32_t colour_of_person(const tac_lobby *lobby, const tac_person *person)
     return person->seat ? lobby->seats[person->seat - 1].colour : 0;
 }
 
+bool session_is_out_and_watching(const session *s)
+{
+    const tac_person *self = session_self(s);
+    return s->spectator && self && self->seat && s->defeated;
+}
+
 void session_request(session *s, match_view *mv, tac_request request)
 {
     if (s->is_reloading) return;
@@ -50,6 +56,14 @@ bool session_load_token(char address[128], char token[TAC_TOKEN_SIZE])
 
 /* --- Events. */
 
+/* Returns the seconds between ticks that the server aims for. */
+static float usual_period(const session *s, const match_view *mv)
+{
+    const tac_lobby *lobby = session_lobby(s);
+    const float speed = lobby && lobby->speed ? from_fixed(lobby->speed) : 1;
+    return 1 / (speed * (float)mv->scene->tick_rate);
+}
+
 static void take_lobby(session *s, match_view *mv)
 {
     const tac_lobby *lobby = session_lobby(s);
@@ -58,6 +72,8 @@ static void take_lobby(session *s, match_view *mv)
         message_log_refuse(&mv->log,
                            "This server has no password, so anyone can join it or pose as it.");
     s->admitted = true;
+    if (mv->scene && lobby->speed != s->announcer.speed) s->period = usual_period(s, mv);
+    announcer_update(&s->announcer, lobby, self, &mv->log);
     for (int32_t i = 0; mv->scene && !s->finished && i < lobby->seat_count; i++) {
         scene_name_seat(mv->scene, i + 1, lobby->seats[i].name);
         scene_colour_seat(mv->scene, i + 1, lobby->seats[i].colour);
@@ -92,11 +108,13 @@ static void take_world(session *s, match_view *mv)
     mv->scene->estimates_fog = !seat;
     mv->orders.seat = mv->selection.seat = seat;
     mv->costs = (tick_costs){"Time to apply a tick", "Bytes received for it"};
-    mv->shows_stats = !seat && mv->scene->has_map;
+    const tac_person *self = session_self(s);
+    mv->shows_stats = !seat && mv->scene->has_map && !(self && self->seat);
     mv->is_clean = seat && !mv->scene->look->has_panels;
     s->started = s->finished = s->has_replay = s->defeated = false;
     s->saved_tick = -1;
-    s->period = 1 / (float)tac_world_tick_rate(world);
+    s->out_seconds = 0;
+    s->period = usual_period(s, mv);
     s->bytes_before = tac_seat_status_of(s->seat).bytes_received;
     scene_set_viewer(mv->scene, seat);
     scene_show(mv->scene, world);
@@ -230,12 +248,33 @@ void session_leave_results(session *s, match_view *mv)
     show_next_match(s, mv);
 }
 
+static void take_marker(const session *s, match_view *mv, const tac_seat_event *event)
+{
+    const tac_lobby *lobby = session_lobby(s);
+    const tac_person *sender = lobby ? tac_lobby_person(lobby, event->person) : NULL;
+    const point place = {from_fixed(event->x), from_fixed(event->y)};
+    scene *shown = mv->scene;
+    if (!shown || !sender) return;
+    markers_add(&mv->markers, place, seat_colour(shown, sender->seat));
+    if (shown->look->marker_sound >= 0)
+        TAC_APPEND(shown->sounds.cues, (sound_cue){shown->look->marker_sound, scene_tick(shown)});
+    if (sender == session_self(s)) return;
+    message_log_post(&mv->log, (log_message){TAC_NOTICE_HINT,
+                                             string_of("%s has marked the map.", event->name),
+                                             .colour = colour_of_person(lobby, sender),
+                                             .placed = true, .place = place, .is_marker = true});
+}
+
 static void take_event(session *s, match_view *mv, const tac_seat_event *event, int64_t time_ns)
 {
     message_log *b = &mv->log;
     if (hold_back(s, event)) return;
     switch (event->kind) {
-    case TAC_SEAT_LOBBY: take_lobby(s, mv); break;
+    case TAC_SEAT_LOBBY:
+        s->lobby_age = 0;
+        take_lobby(s, mv);
+        break;
+    case TAC_SEAT_MARKER: take_marker(s, mv, event); break;
     case TAC_SEAT_CONTENT: s->content_count++; break;
     case TAC_SEAT_CHAT: take_chat(s, mv, event); break;
     case TAC_SEAT_DENIED: message_log_refuse(b, event->text); break;
@@ -304,7 +343,7 @@ static bool connect_seat(session *s, tac_error *error)
                          .wants_content = true, .manual_ready = true, .stays = true,
                          .natives = s->natives, .timeout_ms = s->timeout_ms,
                          .allows_open_room = tac_password_is_inherited(s->password),
-                         .only_reclaims = s->tries_token},
+                         .only_reclaims = s->tries_token, .watches_when_out = true},
         error);
     return s->seat;
 }
@@ -349,6 +388,19 @@ static void send_orders(session *s, match_view *mv)
     tac_commands_clear(mv->orders.out);
 }
 
+static void update_markers(session *s, match_view *mv, float seconds)
+{
+    markers *m = &mv->markers;
+    markers_age(m, seconds);
+    m->is_allowed = mv->scene && mv->scene->has_map && mv->orders.seat && !s->single_player;
+    m->is_armed &= m->is_allowed;
+    if (m->has_request)
+        session_request(s, mv,
+                        (tac_request){TAC_REQUEST_MARK, .x = to_fixed(m->requested.x),
+                                      .y = to_fixed(m->requested.y)});
+    m->has_request = false;
+}
+
 void session_give_up_seat(session *s, match_view *mv)
 {
     if (s->seat) send_orders(s, mv);
@@ -377,7 +429,7 @@ static void update_spectator(session *s, match_view *mv, float seconds)
 {
     spectator *h = s->spectator;
     if (!h || !mv->scene) return;
-    spectator_advance(h, mv, seconds);
+    spectator_advance(h, mv, seconds / (usual_period(s, mv) * (float)mv->scene->tick_rate));
     if (!s->finished || h->playback.scrubbing ||
         playback_tick(&h->playback) < tac_timeline_last_tick(h->timeline))
         return;
@@ -431,7 +483,10 @@ bool session_advance(session *s, match_view *mv, float seconds, tac_error *error
 {
     if (!s->seat) return connect_seat(s, error);
     send_orders(s, mv);
+    update_markers(s, mv, seconds);
     update_spectator(s, mv, seconds);
+    s->lobby_age += seconds;
+    s->out_seconds = s->defeated ? s->out_seconds + seconds : 0;
     if (mv->scene) scene_blend(mv->scene, seconds);
     s->silence += seconds;
     s->fraction += seconds / max_float(s->period, 0.001F);

@@ -6,6 +6,7 @@
 #include "cli/contact.h"
 #include "screens/match_view.h"
 #include "source/hosting.h"
+#include "source/players.h"
 #include "source/replay_source.h"
 #include "source/resolver.h"
 #include "source/spectator.h"
@@ -36,7 +37,10 @@ typedef struct session {
     bool admitted, started, finished, gone;
     tac_error failure; /* why it is gone */
     next_match next;
-    bool defeated;         /* as the server says; it outlasts the end of the match */
+    bool defeated;     /* as the server says; it outlasts the end of the match */
+    float out_seconds; /* since its defeat, or since it last got another view */
+    announcer announcer;
+    float lobby_age;       /* the seconds since the last lobby came */
     int32_t content_count; /* counts TAC_SEAT_CONTENT */
     float fraction;        /* the time since the last tick arrived, in ticks */
     float period, silence; /* in seconds: the mean between ticks, and the time since the last */
@@ -90,6 +94,8 @@ bool session_is_host(const session *s);
 bool session_is_owner(const session *s);
 /* Returns the number of a player's colour, or 0 for anyone else. */
 int32_t colour_of_person(const tac_lobby *lobby, const tac_person *person);
+/* Whether this client is a player who is out, and has been given a spectator's view. */
+bool session_is_out_and_watching(const session *s);
 
 /* Reads the address and token of the last match that was left in play. Returns false if there is
  * none. */

@@ -45,8 +45,8 @@ static void declare_field(tac_resolver *resolver, tac_component_decl *component,
     decl.field.shared = tac_read_bool(resolver->report, node, "shared", false);
     decl.field.max =
         tac_read_int(resolver, node, "max", 1, TAC_MAX_LIST, tac_xml_get(node, "max").text != NULL);
-    decl.field.send =
-        (tac_send)tac_read_choice(resolver->report, node, "send", "all owner none", TAC_SEND_ALL);
+    decl.field.send = (tac_send)tac_read_choice(resolver->report, node, "send",
+                                                "all owner none team", TAC_SEND_ALL);
 
     if (!strcmp(name.text, "enabled") || !strcmp(name.text, "activation"))
         TAC_MISTAKE(resolver, name.spot, "'%s' is reserved, and cannot name a field", name.text);

@@ -16,7 +16,7 @@ static const char *fault_of_field(const tac_field_desc *field)
 {
     if (!is_name(field->name)) return "needs a name of letters, digits and underscores";
     if ((uint32_t)field->kind > TAC_TEXT) return "has an unknown kind";
-    if ((uint32_t)field->send > TAC_SEND_NONE) return "has an unknown `send`";
+    if ((uint32_t)field->send > TAC_SEND_TEAM) return "has an unknown `send`";
     if (field->max < 0 || field->max > TAC_MAX_LIST) return "has a `max` that is out of range";
     if (field->kind == TAC_ENUM && !(field->labels && *field->labels)) return "needs `labels`";
     return field->kind == TAC_TEXT && !field->shared ? "is text, and so must be shared" : NULL;

@@ -159,15 +159,16 @@ static void check_field(survey *s, int32_t number, bool own, tac_source_span spo
     const tac_schema *schema = s->rules->schema;
     const tac_field *field = &schema->fields.items[number];
     const tac_field_decl *decl = s->fields[number];
-    if (field->send == TAC_SEND_ALL || (field->send == TAC_SEND_OWNER && own) ||
-        decl->is_estimated || tac_ints_contain(s->warned, number))
+    const bool is_owners = field->send == TAC_SEND_OWNER || field->send == TAC_SEND_TEAM;
+    if (field->send == TAC_SEND_ALL || (is_owners && own) || decl->is_estimated ||
+        tac_ints_contain(s->warned, number))
         return;
     /* Whatever a view holds is in sight, which is what zeros say. */
     if (schema->has_fog && (number == schema->fog_field || number == schema->fog_field + 1)) return;
     const char *component = schema->components.items[field->component].name;
     if (!spot.source) spot = s->spot;
     TAC_APPEND(s->warned, number);
-    if (field->send == TAC_SEND_OWNER) {
+    if (is_owners) {
         tac_mistakes_warning(s->loader->report, spot,
                              "%s is predicted, but reads %s.%s of an entity that may not be the "
                              "player's own, where a mirror has zero",

@@ -1,4 +1,4 @@
-/* Reading what a look offers a player: figures, buttons, clicks and shortcuts. Where the
+/* Reading what a look offers a player: figures, buttons, clicks, gifts and shortcuts. Where the
  * look has none of a kind, defaults are made from the game's own declarations. */
 #include <string.h>
 
@@ -9,6 +9,18 @@
 enum { MOST_DEFAULT_FIGURES = 8, MOST_DEFAULT_CHOICES = 16 };
 
 static const tac_colour white = {240, 240, 235, 255};
+
+static void share_with_allies(tac_look_reader *reader, const tac_xml *node, tac_figure *figure)
+{
+    const tac_schema *schema = reader->schema;
+    figure->show |= TAC_SHOW_ALLIES;
+    if (!tac_look_reaches_allies(schema, figure->value) ||
+        !tac_look_reaches_allies(schema, figure->where) ||
+        !tac_look_reaches_allies(schema, figure->of))
+        tac_mistakes_warning(reader->report, tac_xml_get(node, "allies").spot,
+                             "this figure reads a field with send=\"owner\", where an ally has "
+                             "zero; give the field send=\"team\"");
+}
 
 static void read_figure(tac_look_reader *reader, const tac_xml *node)
 {
@@ -21,6 +33,8 @@ static void read_figure(tac_look_reader *reader, const tac_xml *node)
     figure.counted = tac_look_types(reader, node, "count");
     figure.colour = tac_look_colour(reader, node, "fill", white);
     figure.show = shows[tac_read_choice(reader->report, node, "show", "both top table world", 0)];
+    if (tac_read_bool(reader->report, node, "allies", false))
+        share_with_allies(reader, node, &figure);
     if (!figure.counted && !tac_xml_get(node, "value").text)
         TAC_MISTAKE(reader, node->spot, "<figure> needs 'value', 'count' or both");
     else if (tac_look_has_room(reader, node, reader->look->figures.count, TAC_MAX_LOOK_ITEMS))
@@ -181,6 +195,21 @@ static void read_action(tac_look_reader *reader, const tac_xml *node)
         TAC_APPEND(look->buttons, action);
 }
 
+static void read_gift(tac_look_reader *reader, const tac_xml *node)
+{
+    tac_look_action gift = tac_look_read_action(reader, node);
+    reader->names.it = NULL;
+    if (gift.command < 0) return;
+    const tac_signature *signature = &reader->schema->commands.items[gift.command];
+    if (signature->max_units || signature->input)
+        TAC_MISTAKE(reader, tac_xml_get(node, "command").spot,
+                    "a gift is from one seat to another, so '%s' must take no units and not be an "
+                    "input",
+                    signature->name);
+    else if (tac_look_has_room(reader, node, reader->look->gifts.count, TAC_MAX_LOOK_ITEMS))
+        TAC_APPEND(reader->look->gifts, gift);
+}
+
 static void read_shortcut(tac_look_reader *reader, const tac_xml *node)
 {
     tac_shortcut shortcut = {tac_look_text(reader, node, "label", "")};
@@ -272,8 +301,10 @@ int32_t tac_look_declared_end(const tac_schema *schema)
     return has_edits ? first_edit : schema->commands.count;
 }
 
-static bool has_widget_for(const tac_look *look, int32_t command)
+static bool has_own_button(const tac_look *look, int32_t command)
 {
+    for (int32_t i = 0; i < look->gifts.count; i++)
+        if (look->gifts.items[i].command == command) return true;
     for (int32_t i = 0; i < look->widgets.count; i++)
         if (look->widgets.items[i].action && look->widgets.items[i].action->command == command)
             return true;
@@ -304,7 +335,7 @@ static void add_default_actions(tac_look_reader *reader)
             if (signature->input) continue;
             tac_look_action action = {c, .label = tac_look_words(reader, signature->name)};
             tac_open_arguments open = tac_look_open_arguments(schema, &action);
-            if (buttons && !pass && !has_widget_for(look, c))
+            if (buttons && !pass && !has_own_button(look, c))
                 add_default_buttons(reader, action, &keys);
             if (clicks && takes_only_a_click(signature, open) &&
                 (pass ? open.entity < 0 && open.x >= 0 : open.entity >= 0))
@@ -336,6 +367,10 @@ void tac_look_read_interface(tac_look_reader *reader)
             case TAC_XML_FIGURE: read_figure(reader, node); break;
             case TAC_XML_BUTTON:
             case TAC_XML_CLICK: read_action(reader, node); break;
+            case TAC_XML_GIFT: read_gift(reader, node); break;
+            case TAC_XML_MARKER:
+                reader->look->marker_sound = tac_look_read_sound(reader, node, "sound");
+                break;
             case TAC_XML_SHORTCUT: read_shortcut(reader, node); break;
             default: break;
             }

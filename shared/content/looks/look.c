@@ -73,14 +73,20 @@ static void read_defeat(tac_look_reader *reader, tac_text stated)
     tac_expr either = {TAC_NODE_REAL, .kind = TAC_BOOL, .value = TAC_REAL_OR,
                        .operands = {is_gone, test}};
     reader->look->defeated = tac_look_wrap(reader, tac_expr_make(reader->arena, NULL, either));
+    reader->look->is_defeat_public =
+        tac_look_is_public(reader->schema, *seat_type, reader->look->defeated);
 }
 
 tac_look *tac_look_build(tac_loader *loader, const tac_schema *schema, bool keeps_tiles)
 {
     TAC_ASSERT(schema->names.count);
     tac_look *look = TAC_NEW(tac_look);
-    *look = (tac_look){schema, .about = "", .ground = {74, 84, 82, 255},
-                       .patches = {66, 76, 76, 255}, .blocked = {140, 142, 146, 255}};
+    *look = (tac_look){schema,
+                       .about = "",
+                       .marker_sound = -1,
+                       .ground = {74, 84, 82, 255},
+                       .patches = {66, 76, 76, 255},
+                       .blocked = {140, 142, 146, 255}};
     /* Only a loader that has run every pass has read the maps, and so knows every @name. */
     tac_resolver resolver = {tac_look_model_create(loader, schema), &look->arena, loader->report,
                              loader->resolver->default_spot,
@@ -136,7 +142,8 @@ void tac_look_destroy(tac_look *look)
     TAC_FREE(look->figures.items, look->buttons.items, look->clicks.items, look->shortcuts.items,
              look->bindings.items, look->reactions.items, look->effects.items, look->pictures.items,
              look->clips.items, look->sheets.items, look->particles.items, look->sounds.items,
-             look->music.items, look->story.items, look->widgets.items, look->texts.items);
+             look->music.items, look->gifts.items, look->story.items, look->widgets.items,
+             look->texts.items);
     if (look->loader) tac_loader_destroy(look->loader);
     tac_arena_free(&look->arena);
     free(look);

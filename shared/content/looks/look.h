@@ -149,7 +149,7 @@ typedef struct tac_drawing {
 /* A flag for each type. NULL is the set of all types. */
 typedef const bool *tac_type_set;
 
-enum { TAC_SHOW_TOP = 1, TAC_SHOW_TABLE = 2, TAC_SHOW_WORLD = 4 };
+enum { TAC_SHOW_TOP = 1, TAC_SHOW_TABLE = 2, TAC_SHOW_WORLD = 4, TAC_SHOW_ALLIES = 8 };
 
 /* A number that is shown for each seat. It is `value` of the seat's entity; or with `counted`, the
  * sum of `value` over the seat's entities of those types. */
@@ -286,13 +286,15 @@ struct tac_look {
     const char *title, *about;
     float span;                  /* world units across the window at first; 0 is the whole map */
     const tac_formula *defeated; /* of a seat's entity; see tac_look_is_defeated */
+    bool is_defeat_public;       /* every seat is sent all that `defeated` reads */
+    int32_t marker_sound;        /* or -1 */
     tac_colour ground, patches, blocked;
     bool rocky;
     bool has_panels; /* a player has selection, the command card and the minimap */
     tac_look_camera camera;
     tac_drawing *drawings; /* by type */
     TAC_ARRAY(tac_figure) figures;
-    TAC_ARRAY(tac_look_action) buttons, clicks;
+    TAC_ARRAY(tac_look_action) buttons, clicks, gifts;
     TAC_ARRAY(tac_shortcut) shortcuts;
     TAC_ARRAY(tac_binding) bindings;
     TAC_ARRAY(tac_reaction) reactions, effects; /* notices and flashes; sounds and bursts */

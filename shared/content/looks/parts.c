@@ -30,6 +30,7 @@ typedef enum part_kind {
     SOUND,
     MUSIC,
     WIDGET,
+    GIFT,
     KIND_COUNT,
 } part_kind;
 
@@ -83,6 +84,7 @@ static bool exists(const tac_look *look, part_address at)
         [SOUND] = look->sounds.count,
         [MUSIC] = look->music.count,
         [WIDGET] = look->widgets.count,
+        [GIFT] = look->gifts.count,
     };
     return at.index < counts[at.kind];
 }
@@ -131,6 +133,7 @@ int32_t tac_look_part(const tac_look *look, int32_t parent, const char *kind, in
         [SOUND] = {"sound", ROOT},
         [MUSIC] = {"music", ROOT},
         [WIDGET] = {"widget", ROOT},
+        [GIFT] = {"gift", ROOT},
     };
     part_address above = address_of(look, parent);
     int32_t types = look->schema->types.count;
@@ -145,10 +148,11 @@ int32_t tac_look_part(const tac_look *look, int32_t parent, const char *kind, in
     return 0;
 }
 
-/* Its command is -1 if the part is not a button or a click. */
+/* Its command is -1 if the part is not a button, a click or a gift. */
 static tac_look_action action_at(const tac_look *look, part_address at)
 {
     if (at.kind == BUTTON) return look->buttons.items[at.index];
+    if (at.kind == GIFT) return look->gifts.items[at.index];
     if (at.kind == CLICK) return look->clicks.items[at.index];
     if (at.kind == WIDGET && look->widgets.items[at.index].action)
         return *look->widgets.items[at.index].action;
@@ -276,7 +280,7 @@ static attribute attribute_of(const tac_look *look, int32_t part, const char *na
                     {"span", look->span}, {"fill", tac_colour_bits(look->ground)},
                     {"patches", tac_colour_bits(look->patches)},
                     {"blocked", tac_colour_bits(look->blocked)}, {"rocks", look->rocky},
-                    {"panels", look->has_panels});
+                    {"panels", look->has_panels}, {"marker-sound", look->marker_sound});
     case DRAWING:
         return FIND(name, {"label", .text = d->label}, {"about", .text = d->about},
                     {"size", d->size}, {"reach", d->reach}, {"layer", d->layer},
@@ -313,7 +317,8 @@ static attribute attribute_of(const tac_look *look, int32_t part, const char *na
         return FIND(name, {"label", .text = f->label}, {"of", .formula = f->of},
                     {"fill", tac_colour_bits(f->colour)}, {"top", (f->show & TAC_SHOW_TOP) != 0},
                     {"table", (f->show & TAC_SHOW_TABLE) != 0},
-                    {"world", (f->show & TAC_SHOW_WORLD) != 0});
+                    {"world", (f->show & TAC_SHOW_WORLD) != 0},
+                    {"allies", (f->show & TAC_SHOW_ALLIES) != 0});
     }
     case SHORTCUT: {
         const tac_shortcut *s = &look->shortcuts.items[at.index];
@@ -331,6 +336,7 @@ static attribute attribute_of(const tac_look *look, int32_t part, const char *na
                     {"smoothing", look->camera.smoothing});
     case QUEUE_BUTTON:
     case BUTTON:
+    case GIFT:
     case CLICK: return of_action(look, action_at(look, at), name);
     default: return (attribute){0};
     }

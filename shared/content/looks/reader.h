@@ -80,6 +80,13 @@ bool tac_look_has_room(tac_look_reader *reader, const tac_xml *node, int32_t cou
 /* Returns the kind of command that follows the game's own, before any of the sandbox's edits. */
 int32_t tac_look_declared_end(const tac_schema *schema);
 
+/* --- Who is sent what a formula reads (secrecy.c). */
+
+/* Whether it reads no field that is sent only to its owner. */
+bool tac_look_reaches_allies(const tac_schema *schema, const tac_formula *formula);
+/* Whether its value for a seat's entity is surely the same in every seat's view. */
+bool tac_look_is_public(const tac_schema *schema, int32_t seat_type, const tac_formula *formula);
+
 /* --- Pictures and sounds as files (media.c). */
 
 /* Returns the index of a file among the look's pictures or clips. If the file cannot be used, it

@@ -28,10 +28,12 @@
     ELEMENT(LINK, "link", DRAWING, 0, "to x y fill when always")                                   \
     ELEMENT(DETAIL, "detail", DRAWING, 0, "text! when")                                            \
     ELEMENT(QUEUE, "queue", DRAWING, 0, "list! progress command")                                  \
-    ELEMENT(FIGURE, "figure", LOOK, 0, "label! value count where of fill show")                    \
+    ELEMENT(FIGURE, "figure", LOOK, 0, "label! value count where of fill show allies")             \
     ELEMENT(BUTTON, "button", LOOK, VALUES,                                                        \
             "command! label about key icon for when enabled menu resigns ground")                  \
     ELEMENT(CLICK, "click", LOOK, VALUES, "command! on for when")                                  \
+    ELEMENT(GIFT, "gift", LOOK, VALUES, "command! label about when enabled")                       \
+    ELEMENT(MARKER, "marker", LOOK, 0, "sound! volume")                                            \
     ELEMENT(SHORTCUT, "shortcut", LOOK, 0, "label! for! where key all")                            \
     ELEMENT(BIND, "bind", LOOK, 0, "input! to negative positive reach")                            \
     ELEMENT(CAMERA, "camera", LOOK, 0, "follows! span smoothing")                                  \

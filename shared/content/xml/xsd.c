@@ -11,12 +11,12 @@ static const struct {
     const char *type, *attributes, *words;
 } suggestions[] = {
     {"truth",
-     "common extend layered once optional own per-seat predict presentation public-starts remove "
-     "resigns secrets shared timed",
+     "allies common extend layered once optional own per-seat predict presentation public-starts "
+     "remove resigns secrets shared timed",
      "true false"},
     {"phase", "phase", TAC_PHASE_NAMES},
     {"predicts", "predicts", TAC_PREDICTS_NAMES},
-    {"audience", "send", "all owner none"},
+    {"audience", "send", "all owner none team"},
     {"merging", "transitions triggers", "add replace"},
     {"kind", "", "int fixed vector bool entity type enum text"},
     {"native", "class", NULL},

@@ -167,9 +167,9 @@
   <figure label="Gathered" value="Tally.gathered" show="table"/>
   <figure label="Killed" value="Tally.killed" show="table"/>
   <figure label="Lost" value="Tally.lost" show="table"/>
-  <figure label="Gold" value="Stock.gold" fill="#ffd23f"/>
-  <figure label="Wood" value="Stock.wood" fill="#c99a5f"/>
-  <figure label="Population" value="Stock.population" of="Stock.room"/>
+  <figure label="Gold" value="Stock.gold" fill="#ffd23f" allies="true"/>
+  <figure label="Wood" value="Stock.wood" fill="#c99a5f" allies="true"/>
+  <figure label="Population" value="Stock.population" of="Stock.room" allies="true"/>
 
   <click command="attack" on="Health" when="not friends(target.owner, me)"/>
   <click command="gather" on="Source"/>

@@ -16,10 +16,10 @@
 
   <components>
     <component name="Stock">
-      <field name="gold" type="int" default="$gold" send="owner"/>
-      <field name="wood" type="int" default="$wood" send="owner"/>
-      <field name="population" type="int" send="owner"/>  <!-- with those in training -->
-      <field name="room" type="int" default="10" send="owner"/>
+      <field name="gold" type="int" default="$gold" send="team"/>
+      <field name="wood" type="int" default="$wood" send="team"/>
+      <field name="population" type="int" send="team"/>  <!-- with those in training -->
+      <field name="room" type="int" default="10" send="team"/>
     </component>
 
     <component name="Tally">

@@ -74,8 +74,12 @@ typedef struct tac_person {
     bool ready;   /* for a standby, this means that it has been admitted */
     bool away;    /* it has lost its connection, and its seat is kept for its token */
     int32_t pauses_left;
-    int32_t round_trip_ms; /* given only in the lobby stage; otherwise 0 */
+    int32_t round_trip_ms; /* during a match, it follows only large changes */
     int32_t wins;          /* in this room, in whichever seats it has played */
+    /* These three are for the players of a match. */
+    bool lagging;         /* nothing has come from it for a moment */
+    bool dropped;         /* nothing has come for three seconds, or it is away */
+    int32_t kept_seconds; /* how much longer its seat is kept, if it has dropped */
 } tac_person;
 
 typedef struct tac_lobby_seat {
@@ -89,6 +93,7 @@ typedef struct tac_lobby_seat {
     bool waited_for;          /* the match is waiting for its player */
     int32_t colour;           /* from 1, for tac_colour_rgb. No two seats have the same. */
     int32_t computer_wins;    /* in this room, since the seat became the computer's */
+    bool out;                 /* it is defeated; never set if the game keeps that secret */
 } tac_lobby_seat;
 
 typedef struct tac_game_name {
@@ -126,6 +131,10 @@ typedef struct tac_lobby {
     bool returns_to_lobby;  /* after the match, for another */
     bool generates_map;     /* so the host may ask for TAC_MAP_NEW */
     bool has_last_map;      /* the host may ask for TAC_MAP_LAST, which is not the present map */
+    /* What a seat that `watches_when_out` is shown once its team is out, and how far behind. Unless
+     * that is TAC_SPECTATORS_TEAM or TAC_SPECTATORS_ALL, it keeps its own view. */
+    int32_t out_view, out_delay_seconds;
+    tac_fixed speed; /* multiplies the game's tick rate; 0 if the match has no clock */
 } tac_lobby;
 
 /* Returns the person with this id, as a pointer into `lobby`, or NULL if there is none. */
@@ -178,13 +187,13 @@ typedef enum tac_request_kind {
     /* Move to a seat, or with seat 0 become a spectator: seat, and person or 0 for oneself. Only
      * the host may move someone else. In the lobby, the host may also swap two people this way. */
     TAC_REQUEST_SIT,
-    TAC_REQUEST_PAUSE,
+    TAC_REQUEST_PAUSE, /* The first pause for a player who has dropped is free. */
     TAC_REQUEST_UNPAUSE,
 
     /* Only the host may make these. */
     TAC_REQUEST_SETUP,    /* Change what is played: setup. Everyone must then be ready again. */
     TAC_REQUEST_COMPUTER, /* Give a seat to the computer: seat, and its level as value. */
-    TAC_REQUEST_OPEN,     /* Open a seat that has no connected player: seat. */
+    TAC_REQUEST_OPEN,     /* Open a seat that is empty or has dropped: seat. */
     /* Start, if the others are ready, or with value 1 even if they are not. Latecomers may take
      * empty seats. */
     TAC_REQUEST_START,
@@ -200,6 +209,8 @@ typedef enum tac_request_kind {
     /* Set a seat's colour: seat, value. Anyone may set their own, and the host anyone's. A colour
      * that a person has is denied, and one that another seat has is exchanged. */
     TAC_REQUEST_COLOUR,
+    TAC_REQUEST_SPEED, /* The host sets the speed: a tac_fixed from 1/4 to 8 as value. */
+    TAC_REQUEST_MARK,  /* Show one's team a place on the map: x, y. */
 } tac_request_kind;
 
 /* Leave zero the members that its kind does not use. What it points to is copied when it
@@ -209,6 +220,7 @@ typedef struct tac_request {
     int32_t person, seat, value;
     const char *text;
     const tac_setup *setup;
+    tac_fixed x, y;
 } tac_request;
 
 #endif

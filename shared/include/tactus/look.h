@@ -27,7 +27,7 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  * a number unless it is marked as a text ("), a formula (=), a set of types (*) or a list (+). A
  * sheet, picture, clip or sound is named by its index, and -1 is none.
  *
- * the root       title" about" span fill patches blocked rocks panels
+ * the root       title" about" span fill patches blocked rocks panels marker-sound
  *   drawing      label" about" size layer turns selectable faces= faint= range= progress=;
  *                y-sort; reach, how far its shapes extend; queue, a field or -1; first-particles
  *                and particles, the index and the count of its streams. Its index is its type.
@@ -41,11 +41,12 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  *     link       to= x= y= when= fill always
  *     detail     when=
  *     button     the command that a click on the queue gives, if any
- *   figure       label" of= fill top table world
+ *   figure       label" of= fill top table world allies
  *   button       command label" key icon menu resigns ground for* on* when= enabled=; type, that
  *                it makes; point, whether it takes one; target, the argument for the clicked
  *                entity, or -1
  *   click        as for a button
+ *   gift         as for a button. Its `target` is the entity of the ally's seat.
  *   shortcut     label" key all for* where=
  *   binding      input, its kind of command; control, a tac_control; label", the input's name as
  *                words; name", the control's; sign, which is -1 if it pushes an axis the negative

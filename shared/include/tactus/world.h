@@ -24,8 +24,8 @@ typedef enum tac_kind {
     TAC_TEXT, /* a number for tac_world_text; shared fields only */
 } tac_kind;
 
-/* Which mirror clients are sent a field. */
-typedef enum tac_send { TAC_SEND_ALL, TAC_SEND_OWNER, TAC_SEND_NONE } tac_send;
+/* Which mirror clients are sent a field. The last is the entity's owner and that seat's allies. */
+typedef enum tac_send { TAC_SEND_ALL, TAC_SEND_OWNER, TAC_SEND_NONE, TAC_SEND_TEAM } tac_send;
 
 typedef struct tac_world tac_world;
 

@@ -78,14 +78,14 @@ static void send_join(tac_seat *seat)
     bool only_reclaims = desc->only_reclaims && tac_client_is_new(seat->state);
     char digest[TAC_TOKEN_SIZE] = "";
     if (!desc->only_reclaims) tac_token_digest(seat->status.token, digest);
-    tac_seat_send(seat,
-                  &(tac_message){TAC_MESSAGE_JOIN, .sync = (int32_t)desc->sync,
-                                 .name = tac_bytes_of_text(seat->name), .role = (int32_t)desc->role,
-                                 .seat = desc->seat, .digest = tac_bytes_of_text(digest),
-                                 .wants_content = desc->wants_content,
-                                 .hash = seat->match.game.hash, .port = seat->standby.port,
-                                 .unreliable = connection->link.accepts_batches,
-                                 .only_reclaims = only_reclaims});
+    tac_seat_send(
+        seat,
+        &(tac_message){TAC_MESSAGE_JOIN, .sync = (int32_t)desc->sync,
+                       .name = tac_bytes_of_text(seat->name), .role = (int32_t)desc->role,
+                       .seat = desc->seat, .digest = tac_bytes_of_text(digest),
+                       .wants_content = desc->wants_content, .hash = seat->match.game.hash,
+                       .port = seat->standby.port, .unreliable = connection->link.accepts_batches,
+                       .only_reclaims = only_reclaims, .watches_when_out = desc->watches_when_out});
 }
 
 /* Anyone can forge a refusal of the handshake. So it ends only a seat that has never found its

@@ -141,6 +141,20 @@ static void send_report(tac_seat *seat)
                                        .delay_ticks = seat->status.delay_ticks});
 }
 
+/* The tick clock starts afresh at a new speed, since all that it has learnt is of the old one. */
+static void follow_speed(tac_seat *seat)
+{
+    tac_client_match *match = &seat->match;
+    if (!match->period_ns || !match->replica.verified || !seat->lobby || !seat->lobby->speed)
+        return;
+    int64_t period_ns =
+        tac_tick_period_ns(tac_seat_world(seat)->schema->tick_rate, seat->lobby->speed);
+    if (!period_ns || (uint64_t)period_ns == match->period_ns) return;
+    match->period_ns = (uint64_t)period_ns;
+    seat->prediction.clock.is_running = false;
+    tac_idle_clock_set_period(&seat->wait.clock, period_ns);
+}
+
 /* This goes by the caller's own time, because the room's ticks go on while the seat is suspended.
  */
 void tac_seat_advance_time(tac_seat *seat)
@@ -155,6 +169,7 @@ void tac_seat_advance_time(tac_seat *seat)
         p->clock.is_running = false;
         return;
     }
+    follow_speed(seat);
     if (uses_clock(seat))
         advance_clock(seat);
     else if (seat->match.replica.verified && !seat->inputs.is_flushed)

@@ -61,6 +61,15 @@ static void receive_chat(tac_seat *seat, const tac_message *chat)
     tac_label_copy(event->text, sizeof event->text, chat->text);
 }
 
+static void receive_marker(tac_seat *seat, const tac_message *marker)
+{
+    tac_seat_event *event = tac_seat_add_event(seat, TAC_SEAT_MARKER);
+    event->person = marker->person;
+    event->x = marker->x;
+    event->y = marker->y;
+    tac_label_copy(event->name, sizeof event->name, marker->name);
+}
+
 static void receive_denial(tac_seat *seat, const tac_message *denial)
 {
     tac_seat_event *event = tac_seat_add_event(seat, TAC_SEAT_DENIED);
@@ -95,6 +104,7 @@ bool tac_seat_receive_message(tac_seat *seat, const tac_message *message)
     bool leaving = seat->match.progress == TAC_PROGRESS_FETCHING;
     switch (message->type) {
     case TAC_MESSAGE_CHAT: receive_chat(seat, message); return true;
+    case TAC_MESSAGE_MARKER: receive_marker(seat, message); return true;
     case TAC_MESSAGE_DENIAL: receive_denial(seat, message); return true;
     case TAC_MESSAGE_HEALTH: receive_health(seat, message->record); return true;
     case TAC_MESSAGE_REPLAY: receive_replay(seat, message); return true;

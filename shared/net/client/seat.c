@@ -96,7 +96,7 @@ tac_seat_status tac_seat_status_of(const tac_seat *seat)
     status.sync = seat->match.replica.predictor ? TAC_SYNC_PREDICT
                   : seat->match.lockstep        ? TAC_SYNC_LOCKSTEP
                                                 : TAC_SYNC_MIRROR;
-    status.defeated = world && status.seat && seat->match.defeated;
+    status.defeated = world && (status.seat || seat->desc.seat) && seat->match.defeated;
     status.waiting = tac_seat_is_waiting(seat);
     if (tac_client_is_connected(seat->state))
         status.round_trip_ms = tac_link_route(&seat->connection.link).round_trip_ms;
@@ -113,7 +113,7 @@ bool tac_seat_request(tac_seat *seat, const tac_request *request, tac_error *err
                         "a text is at most %d bytes of UTF-8, with no control codes",
                         TAC_TEXT_SIZE - 1);
     const tac_setup *setup = request->setup;
-    if (request->kind > TAC_REQUEST_COLOUR || request->person < 0 || request->value < 0 ||
+    if (request->kind > TAC_REQUEST_MARK || request->person < 0 || request->value < 0 ||
         request->seat < 0 || request->seat > TAC_MAX_SEATS ||
         (setup && (setup->param_count < 0 || setup->param_count > TAC_LOBBY_PARAMS)))
         return TAC_FAIL(error, TAC_ERROR_USAGE, "a number in the request is out of its range");
@@ -123,7 +123,8 @@ bool tac_seat_request(tac_seat *seat, const tac_request *request, tac_error *err
                                        .person = request->person, .seat = request->seat,
                                        .value = request->value, .text = tac_bytes_of_text(text),
                                        .record = tac_buffer_bytes(&record),
-                                       .edition = seat->lobby->edition});
+                                       .edition = seat->lobby->edition, .x = request->x,
+                                       .y = request->y});
     tac_buffer_free(&record);
     return true;
 }

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 #include "base/duration.h"
+#include <tactus/fixed.h>
 
 enum { TAC_LONGEST_CLOCK_GAP_MS = 250 };
 
@@ -27,6 +28,12 @@ static inline void tac_net_clock_set(tac_net_clock *clock, int64_t caller_ns)
     bool suspended = gap_ns > TAC_MILLISECONDS(TAC_LONGEST_CLOCK_GAP_MS);
     if (suspended) gap_ns = TAC_MILLISECONDS(TAC_LONGEST_CLOCK_GAP_MS);
     *clock = (tac_net_clock){clock->now_ns + (gap_ns > 0 ? gap_ns : 0), caller_ns, true, suspended};
+}
+
+/* Returns the time between ticks at a speed that is above zero. */
+static inline int64_t tac_tick_period_ns(int32_t tick_rate, tac_fixed speed)
+{
+    return TAC_SECONDS(TAC_ONE) / ((int64_t)tick_rate * speed);
 }
 
 #endif

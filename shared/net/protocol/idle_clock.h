@@ -27,6 +27,12 @@ static inline tac_idle_clock tac_idle_clock_start(int64_t now_ns, int64_t period
     return (tac_idle_clock){period_ns, tick_rate, now_ns + period_ns, 0};
 }
 
+/* Makes the clock follow a change of the match's speed, from its next tick on. */
+static inline void tac_idle_clock_set_period(tac_idle_clock *clock, int64_t period_ns)
+{
+    clock->period_ns = period_ns;
+}
+
 /* Returns whether an idle tick is due, and if so counts it. A fast match slows to the game's own
  * rate in a long wait, or it would keep a processor busy while a person thinks. */
 static inline bool tac_idle_clock_take(tac_idle_clock *clock, int64_t now_ns)

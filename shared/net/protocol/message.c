@@ -13,6 +13,7 @@
 #define SEQUENCE(low) TAC_RANGED(sequence, low, TAC_MAX_SEQUENCE)
 #define SESSION_ID TAC_PLAIN(session_id, UNSIGNED)
 #define OPTIONAL_FLAG(member) {TAC_MEMBER(member), TAC_WIRE_BOOL, .is_optional = true}
+#define COORDINATE(member) {TAC_MEMBER(member), TAC_WIRE_INT, INT32_MIN, INT32_MAX, .is_optional = true}
 #define BATCHED .is_batched = true
 #define FRAME BATCHED, .is_droppable = true
 #define UP(channel) TAC_FROM_SEAT, TAC_CHANNEL_##channel
@@ -45,13 +46,13 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_JOIN] = {"join", UP(CONTROL),
         {SYNC(AUTO_INPUTS), TEXT(name), TAC_RANGED(role, 0, TAC_ROLE_MONITOR), SEAT, TEXT(digest),
          TAC_PLAIN(wants_content, BOOL), WIDE(hash), TAC_RANGED(port, 0, UINT16_MAX),
-         OPTIONAL_FLAG(unreliable), OPTIONAL_FLAG(only_reclaims)}},
+         OPTIONAL_FLAG(unreliable), OPTIONAL_FLAG(only_reclaims), OPTIONAL_FLAG(watches_when_out)}},
     [TAC_MESSAGE_WELCOME] = {"welcome", DOWN(STREAM), {TAC_NATURAL(person), OPTIONAL_FLAG(unreliable)}},
     [TAC_MESSAGE_LOBBY] = {"lobby", DOWN(STREAM), {BYTES(record)}, BATCHED},
     [TAC_MESSAGE_CONTENT] = {"content", DOWN(STREAM), {WIDE(hash), BYTES(bundle)}},
     [TAC_MESSAGE_REQUEST] = {"request", UP(CONTROL),
         {CODE, TAC_NATURAL(person), SEAT, TAC_NATURAL(value), TEXT(text), BYTES(record),
-         TAC_NATURAL(edition)}, BATCHED},
+         TAC_NATURAL(edition), COORDINATE(x), COORDINATE(y)}, BATCHED},
     [TAC_MESSAGE_DENIAL] = {"denial", DOWN(CONTROL), {CODE, TEXT(reason)}},
     [TAC_MESSAGE_CHAT] = {"chat", DOWN(CONTROL),
         {TAC_NATURAL(person), TEXT(name), TAC_RANGED(value, 0, TAC_AUDIENCE_SPECTATORS), TEXT(text)}},
@@ -74,6 +75,8 @@ const tac_message_form tac_message_forms[TAC_MESSAGE_UNKNOWN] = {
     [TAC_MESSAGE_DECLINE] = {"decline", UP(CONTROL), {TAC_NATURAL(round)}},
     [TAC_MESSAGE_WAIT] = {"wait", DOWN(STREAM), {TICK}, FRAME},
     [TAC_MESSAGE_MAP] = {"map", DOWN(STREAM), {BYTES(record)}},
+    [TAC_MESSAGE_MARKER] = {"marker", DOWN(CONTROL),
+        {TAC_NATURAL(person), TEXT(name), COORDINATE(x), COORDINATE(y)}},
 };
 // clang-format on
 

@@ -63,6 +63,7 @@ typedef enum tac_message_type {
     TAC_MESSAGE_DECLINE,
     TAC_MESSAGE_WAIT,
     TAC_MESSAGE_MAP,
+    TAC_MESSAGE_MARKER,
     TAC_MESSAGE_UNKNOWN, /* also the number of types */
 } tac_message_type;
 
@@ -106,7 +107,8 @@ typedef struct tac_message {
     int32_t tick, sequence, code, value;
     int32_t run_tick, early_us, rollbacks, delay_ticks;
     bool wants_content, overview, defeated, overruled, unreliable, lossy;
-    bool only_reclaims;
+    bool only_reclaims, watches_when_out;
+    tac_fixed x, y;
     bool is_from_later_release; /* its type is not known to this build, so it must be ignored */
     uint64_t seed, hash, session_id, replay_id, offset, size, period_ns;
     tac_bytes name, text, reason, digest;

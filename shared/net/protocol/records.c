@@ -25,7 +25,8 @@ const tac_record_form tac_setup_form = TAC_FORM("setup",
 #define TAC_RECORD tac_person
 static const tac_record_form person_form = TAC_FORM("person",
     TAC_NATURAL(id), TAC_LABEL(name), ROLE, SEAT(seat), FLAG(ready), FLAG(away),
-    TAC_NATURAL(pauses_left), TAC_NATURAL(round_trip_ms), TAC_NATURAL(wins));
+    TAC_NATURAL(pauses_left), TAC_NATURAL(round_trip_ms), TAC_NATURAL(wins), FLAG(lagging),
+    FLAG(dropped), TAC_NATURAL(kept_seconds));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_lobby_seat
@@ -33,7 +34,8 @@ static const tac_record_form seat_form = TAC_FORM("seat",
     TAC_NATURAL(person), TAC_LABEL(name), SEAT(team), FLAG(open), FLAG(computer),
     TAC_RANGED(level, 0, TAC_MAX_LEVEL), FLAG(stand_in), FLAG(waited_for),
     {TAC_MEMBER(colour), TAC_WIRE_INT, 0, TAC_MAX_SEATS, .is_optional = true},
-    TAC_ADDED_NATURAL(computer_wins));
+    TAC_ADDED_NATURAL(computer_wins),
+    {TAC_MEMBER(out), TAC_WIRE_BOOL, .is_optional = true});
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_game_name
@@ -52,7 +54,8 @@ const tac_record_form tac_lobby_form = TAC_FORM("lobby",
     TAC_RANGED(spectators, 0, TAC_SPECTATORS_ALL),
     TAC_RANGED(spectator_view, 0, TAC_SPECTATORS_ALL), SEAT(spectator_team),
     TAC_NATURAL(matches_played), TAC_NATURAL(owner), FLAG(returns_to_lobby), FLAG(generates_map),
-    FLAG(has_last_map));
+    FLAG(has_last_map),
+    TAC_RANGED(out_view, 0, TAC_SPECTATORS_ALL), TAC_NATURAL(out_delay_seconds), TAC_NATURAL(speed));
 #undef TAC_RECORD
 
 #define TAC_RECORD tac_map_mark
@@ -121,7 +124,7 @@ const tac_record_form tac_roster_form = TAC_FORM("roster",
      offsetof(tac_roster, reservation_count)},
     {TAC_MEMBER(succession), TAC_WIRE_RECORD, .form = &succession_form, .is_optional = true},
     {TAC_MEMBER(admitted_standby), TAC_WIRE_LABEL, 0, TAC_KEY_SIZE, .is_optional = true},
-    {TAC_MEMBER(private_settings), TAC_WIRE_BYTES, .is_optional = true});
+    {TAC_MEMBER(private_settings), TAC_WIRE_BYTES, .is_optional = true}, TAC_ADDED_NATURAL(speed));
 #undef TAC_RECORD
 // clang-format on
 

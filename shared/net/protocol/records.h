@@ -48,6 +48,7 @@ typedef struct tac_roster {
     char admitted_standby[TAC_KEY_SIZE]; /* the public key of the one that the host admitted, or ""
                                           */
     tac_bytes private_settings;          /* borrowed */
+    tac_fixed speed; /* the match's present one, which the host may have changed; or 0 */
 } tac_roster;
 
 extern const tac_record_form tac_setup_form, tac_lobby_form, tac_roster_form, tac_health_form,

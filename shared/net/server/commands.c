@@ -71,7 +71,7 @@ void tac_room_receive_command(tac_room *room, tac_connection *connection,
 {
     TAC_ASSERT(connection->user && message->sequence > 0);
     tac_command command = message->command;
-    command.seat = connection->user->person.seat;
+    command.seat = tac_connection_seat(connection);
     command.sequence = (uint32_t)message->sequence;
     uint32_t last = room->commands.seats[command.seat].sequence;
     /* This command was meant for an earlier round. The client will resend it, or report it lost. */

@@ -33,3 +33,10 @@ void tac_room_play_computers(tac_room *room)
         tac_room_give(room, &commands->items[i], &verdict);
     tac_commands_clear(commands);
 }
+
+void tac_room_restart_computer(tac_room *room, int32_t seat)
+{
+    tac_match *driver = room->match.live.driver;
+    if (room->context.desc.plays_computer_seats && tac_computers_play(&driver->computers, seat))
+        tac_match_set_computer(driver, seat, TAC_NONE);
+}

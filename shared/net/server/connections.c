@@ -83,6 +83,7 @@ bool tac_connection_read_join(tac_connection *connection, const tac_message *joi
     tac_join_request *request = &connection->join_request;
     *request =
         (tac_join_request){(tac_role)join->role, (tac_sync)join->sync, join->seat, join->port};
+    request->watches_when_out = join->watches_when_out;
     request->only_reclaims = join->only_reclaims;
     bool wants_content = join->wants_content || join->sync != TAC_SYNC_MIRROR;
     connection->stream = (tac_stream_state){&connection->link, wants_content, join->hash};

@@ -16,7 +16,7 @@ typedef struct tac_join_request {
     int32_t port; /* where a standby would listen */
     char name[TAC_NAME_SIZE];
     char digest[TAC_TOKEN_SIZE]; /* of its token, for a claim that release 1.0 stored; or "" */
-    bool only_reclaims;
+    bool only_reclaims, watches_when_out;
 } tac_join_request;
 
 /* A connection's handshake, until its link is encrypted. Only handshakes.c changes it. */
@@ -35,6 +35,7 @@ typedef struct tac_connection {
     tac_join_request join_request;
     bool admitted;
     bool declined; /* it has said that it cannot load the game, so it is sent only views */
+    bool watches;  /* its player is out, and is streamed to as a spectator */
     bool leaving;  /* it has sent `leave`, so its seat is not kept when the connection ends */
     bool closed;   /* nothing more may be sent to it, and the next sweep frees it */
     struct tac_user *user; /* NULL before it is admitted, after it is closed, and for a monitor */

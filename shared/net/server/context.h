@@ -1,5 +1,5 @@
 /* What every part of a room may read: its settings, its clock and its match. Through it a part also
- * reports events to the room's owner. Only room.c changes it. */
+ * reports events to the room's owner. Only room.c and the functions here change it. */
 #ifndef TAC_NET_SERVER_CONTEXT_H
 #define TAC_NET_SERVER_CONTEXT_H
 
@@ -9,12 +9,17 @@ typedef struct tac_room_context {
     /* After the room is created, the texts, setup, games and replay that this points to
      * are gone. */
     tac_room_desc desc;
-    tac_house_rules rules; /* the descriptor's, with defaults filled in */
+    tac_house_rules rules; /* the descriptor's, with defaults filled in and the present speed */
     char name[TAC_NAME_SIZE], address[TAC_NAME_SIZE], standby_from[TAC_NAME_SIZE];
     tac_buffer private_settings;
     tac_net_clock clock; /* every time that a part keeps is by this clock, unless it says not */
     const tac_match_state *match;
 } tac_room_context;
+
+static inline void tac_room_context_set_speed(tac_room_context *context, tac_fixed speed)
+{
+    context->rules.speed = speed;
+}
 
 /* Reports an event to the owner. It fills in the match's tick, except in a desync. */
 void tac_room_notify(const tac_room_context *context, tac_room_event event);

@@ -14,12 +14,13 @@ enum { TAC_KEPT_BANS = 64, TAC_KEPT_SCORES = 64 };
 
 /* A player, a spectator or a standby. A player's user outlasts its connection. */
 typedef struct tac_user {
-    tac_person person;          /* its id, name, role, seat, readiness and wins; the rest is zero */
+    tac_person person;          /* `away`, `pauses_left` and `kept_seconds` stay zero */
     char key[TAC_KEY_SIZE];     /* its public key, or a digest as in a tac_reservation */
     tac_connection *connection; /* NULL while it is away */
     int64_t away_ns;            /* when it lost its connection */
     bool lacks_replay;          /* it had asked for the replay when it last lost a connection */
     int64_t requests_paid_ns;   /* when it will again be allowed a full burst of requests */
+    int64_t markers_paid_ns;    /* likewise, of markers */
     tac_desync_stats desyncs;   /* changed only by the functions of desyncs.h */
 } tac_user;
 
@@ -87,6 +88,17 @@ static inline bool tac_user_is_participant(const tac_user *user)
 static inline bool tac_user_is_standby(const tac_user *user)
 {
     return user && user->person.role == TAC_ROLE_STANDBY;
+}
+
+static inline bool tac_user_has_dropped(const tac_user *user)
+{
+    return !user->connection || user->person.dropped;
+}
+
+/* Returns the seat from which a connection sees and acts, which is 0 while it only watches. */
+static inline int32_t tac_connection_seat(const tac_connection *connection)
+{
+    return connection->watches ? 0 : tac_user_seat(connection->user);
 }
 
 /* --- Users, in lobby.c. */

@@ -15,14 +15,13 @@ void tac_match_state_reset(tac_match_state *match, tac_match *driver, const tac_
     TAC_ASSERT(match->stage == TAC_STAGE_LOBBY && driver->own_content);
     tac_match_state_free(match);
     const tac_world *world = tac_match_world(driver);
-    int32_t rate = world->schema->tick_rate;
     *match = (tac_match_state){driver->own_content,
                                {driver, tac_match_hash(driver)},
                                world,
                                tac_schema_has_inputs(world->schema),
                                tac_content_waits(driver->own_content, world),
                                world->tick};
-    match->period_ns = rules->unclocked ? 0 : TAC_SECONDS(TAC_ONE) / ((int64_t)rate * rules->speed);
+    if (!rules->unclocked) tac_match_state_set_speed(match, rules->speed);
     match->most_values = world->value_count;
 }
 
@@ -38,7 +37,13 @@ void tac_match_state_set_spectators(tac_match_state *match, tac_spectator_policy
     TAC_ASSERT(!match->launched || policy.delay_seconds == match->spectators.delay_seconds);
     int32_t rate = match->world->schema->tick_rate;
     match->spectators = policy;
-    match->spectator_delay_ticks = tac_min(policy.delay_seconds, TAC_MAX_TICK / rate) * rate;
+    int32_t seconds = tac_max(policy.delay_seconds, policy.out_delay_seconds);
+    match->spectator_delay_ticks = tac_min(seconds, TAC_MAX_TICK / rate) * rate;
+}
+
+void tac_match_state_set_speed(tac_match_state *match, tac_fixed speed)
+{
+    match->period_ns = tac_tick_period_ns(match->world->schema->tick_rate, speed);
 }
 
 void tac_match_state_set_stage(tac_match_state *match, tac_room_stage stage, tac_ending ending)

@@ -18,6 +18,9 @@ typedef struct tac_spectator_policy {
     tac_spectators choice; /* never TAC_SPECTATORS_AUTO, once the match is launched */
     tac_view_filter view;
     int32_t delay_seconds;
+    /* These are for players whose team is out. The two delays are equal unless one is zero. */
+    tac_spectators out_choice;
+    int32_t out_delay_seconds;
 } tac_spectator_policy;
 
 typedef struct tac_match_state {
@@ -29,7 +32,7 @@ typedef struct tac_match_state {
     int32_t first_tick; /* above 0 if the match was resumed from a replay */
     int64_t period_ns;  /* between ticks, or 0 if the match runs as fast as it can */
     tac_spectator_policy spectators; /* this and the next are set at the launch */
-    int32_t spectator_delay_ticks;   /* 0 if spectators watch it live */
+    int32_t spectator_delay_ticks;   /* 0 if everyone watches it live */
     int64_t most_values;             /* the most that the world has held at any tick */
     tac_commands accepted; /* the last tick's commands, without those that the game refused */
 
@@ -46,6 +49,7 @@ void tac_match_state_reset(tac_match_state *match, tac_match *driver, const tac_
 void tac_match_state_free(tac_match_state *match);
 void tac_match_state_set_id(tac_match_state *match, uint64_t id, int32_t resumptions);
 void tac_match_state_set_spectators(tac_match_state *match, tac_spectator_policy policy);
+void tac_match_state_set_speed(tac_match_state *match, tac_fixed speed);
 /* `ending` matters only for TAC_STAGE_OVER. */
 void tac_match_state_set_stage(tac_match_state *match, tac_room_stage stage, tac_ending ending);
 void tac_match_state_set_waiting(tac_match_state *match, bool is_waiting);

@@ -6,6 +6,7 @@ void tac_room_restart_stream(tac_room *room, tac_connection *connection)
 {
     const tac_user *user = connection->user;
     tac_stream_unsubscribe(&room->stream, &connection->stream);
+    connection->watches = tac_permissions_may_watch(room, connection);
     if (!tac_user_is_participant(user) || room->match.stage == TAC_STAGE_LOBBY) return;
     TAC_ASSERT(user->connection == connection);
     tac_permissions allowed = tac_permissions_of(room, connection);
@@ -18,7 +19,10 @@ void tac_room_review_spectators(tac_room *room)
 {
     tac_spectator_policy policy = tac_permissions_for_spectators(room);
     if (room->match.launched && policy.choice == room->match.spectators.choice) return;
-    if (room->match.launched) policy.delay_seconds = room->match.spectators.delay_seconds;
+    if (room->match.launched) {
+        policy.delay_seconds = room->match.spectators.delay_seconds;
+        policy.out_delay_seconds = room->match.spectators.out_delay_seconds;
+    }
     tac_match_state_set_spectators(&room->match, policy);
     const char *refusal = tac_permissions_refuse_spectator(room);
     for (int32_t i = 0; i < room->connections.all.count; i++) {

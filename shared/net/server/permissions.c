@@ -8,6 +8,9 @@
 
 enum { FOG_DELAY_SECONDS = 120 }; /* the default, for spectators who see through fog */
 
+/* A team is out for this long before it watches, since the match often ends with its defeat. */
+enum { WATCH_AFTER_MS = 3000 };
+
 /* A short seed is easy to type, but a player could try every one against the cards or the part of
  * the map that it sees. The long seed is still exact in any JSON reader. */
 enum { SEED_BITS = 32, SECRET_SEED_BITS = 53 };
@@ -30,6 +33,16 @@ static int32_t count_played(const tac_lobby_state *lobby, int32_t except)
     for (int32_t seat = 1; seat <= lobby->seat_count; seat++)
         count += seat != except && lobby->seats[seat].was_played;
     return count;
+}
+
+/* In a match the game's own teams count, since its scenario or its rules may have set them. */
+bool tac_permissions_are_allies(const tac_room *room, int32_t a, int32_t b)
+{
+    const tac_seat_state *seats = room->lobby.seats;
+    if (!a || !b) return false;
+    if (room->match.launched && room->match.world->schema->team_field >= 0)
+        return tac_seats_are_friends(room->match.world, a, b);
+    return a == b || (seats[a].info.team && seats[a].info.team == seats[b].info.team);
 }
 
 /* --- Spectators. */
@@ -62,7 +75,7 @@ static tac_view_filter view_of_team(const tac_world *world, int32_t team)
     return only ? tac_view_filter_of_seat(world->schema, only) : filter;
 }
 
-tac_spectator_policy tac_permissions_for_spectators(const tac_room *room)
+static tac_spectator_policy policy_for_anyone(const tac_room *room)
 {
     const tac_world *world = room->match.world;
     const int32_t given_delay = room->context.rules.spectator_delay_seconds;
@@ -84,6 +97,41 @@ tac_spectator_policy tac_permissions_for_spectators(const tac_room *room)
     policy.view = TAC_FILTER_SPECTATOR;
     if (!given_delay && world->schema->has_fog) policy.delay_seconds = FOG_DELAY_SECONDS;
     return policy;
+}
+
+/* Under fog, what every seat knows is nearly nothing. A player who is out is no stranger, and has
+ * nothing left to win, so by default it sees everything after the usual delay. That keeps a longer
+ * history, which a match of two seats is spared, since it ends with its first defeat. */
+tac_spectator_policy tac_permissions_for_spectators(const tac_room *room)
+{
+    tac_spectator_policy policy = policy_for_anyone(room);
+    bool sees_more = room->lobby.spectators == TAC_SPECTATORS_AUTO &&
+                     policy.choice == TAC_SPECTATORS_PUBLIC && room->match.world->schema->has_fog &&
+                     room->lobby.seat_count > 2;
+    policy.out_choice = sees_more ? TAC_SPECTATORS_ALL : policy.choice;
+    policy.out_delay_seconds = sees_more ? FOG_DELAY_SECONDS : policy.delay_seconds;
+    return policy;
+}
+
+/* Whether the player's own view would be the whole state, if it may have that. */
+static bool wants_everything(const tac_room *room, const tac_connection *connection)
+{
+    tac_sync sync = connection->join_request.sync;
+    return sync == TAC_SYNC_LOCKSTEP ||
+           tac_sync_predicts(sync, room->match.content) == TAC_PREDICTS_ALL;
+}
+
+/* At the end the player gets its own view back, so that it has the result with everyone else. */
+bool tac_permissions_may_watch(const tac_room *room, const tac_connection *connection)
+{
+    const tac_match_state *match = &room->match;
+    const tac_seat_attendance *seat = &room->attendance.seats[tac_user_seat(connection->user)];
+    return connection->join_request.watches_when_out && seat->is_team_out &&
+           match->stage == TAC_STAGE_PLAYING && match->world->schema->has_secrets &&
+           match->spectators.out_choice >= TAC_SPECTATORS_TEAM &&
+           (guards_secrets(room) || !wants_everything(room, connection)) &&
+           room->context.clock.now_ns - seat->team_out_ns >= TAC_MILLISECONDS(WATCH_AFTER_MS) &&
+           (!match->spectators.out_delay_seconds || room->spectators.tick >= match->first_tick);
 }
 
 const char *tac_permissions_refuse_spectator(const tac_room *room)
@@ -177,10 +225,15 @@ tac_permissions tac_permissions_of(const tac_room *room, const tac_connection *c
         may_simulate &=
             !has_secrets || choice == TAC_SPECTATORS_AUTO || choice == TAC_SPECTATORS_ALL;
         allowed.view = match->spectators.view;
-        allowed.is_delayed = match->spectator_delay_ticks;
+        allowed.is_delayed = match->spectators.delay_seconds;
+    } else if (connection->watches) {
+        may_simulate = false;
+        allowed.view = match->spectators.out_choice == TAC_SPECTATORS_ALL ? TAC_FILTER_SPECTATOR
+                                                                          : match->spectators.view;
+        allowed.is_delayed = match->spectators.out_delay_seconds;
     }
     /* A player that may not have the whole state predicts from its view, and needs nothing more. */
-    tac_predicts predicts = tac_user_seat(user)
+    tac_predicts predicts = tac_connection_seat(connection)
                                 ? tac_sync_predicts(connection->join_request.sync, match->content)
                                 : TAC_PREDICTS_NONE;
     allowed.predicts = predicts != TAC_PREDICTS_NONE;

@@ -29,6 +29,11 @@ tac_permissions tac_permissions_of(const tac_room *room, const tac_connection *c
 tac_spectator_policy tac_permissions_for_spectators(const tac_room *room);
 /* Returns why nobody may become a spectator, or NULL. */
 const char *tac_permissions_refuse_spectator(const tac_room *room);
+/* Returns whether a player should now be shown more than its seat's view, because its team is out.
+ */
+bool tac_permissions_may_watch(const tac_room *room, const tac_connection *connection);
+/* Returns whether two seats share what is only for a team. A seat is its own ally. */
+bool tac_permissions_are_allies(const tac_room *room, int32_t a, int32_t b);
 /* Returns whether a seat that someone has played is kept from everyone else. */
 bool tac_permissions_hold_seats(const tac_room *room);
 /* Returns why the client with this public key, which may be "", must not see from a seat that is

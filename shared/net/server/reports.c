@@ -25,11 +25,26 @@ void tac_reports_add_user(tac_reports *reports, tac_report_state *state)
 
 /* --- The lobby and the roster. */
 
+/* A player who is only silent has its connection's timeout to run first. */
+static int32_t seconds_kept(const tac_room *room, const tac_user *user)
+{
+    const tac_house_rules *rules = &room->context.rules;
+    int64_t away_ns = user->connection
+                          ? user->connection->link.received_ns + TAC_MILLISECONDS(rules->timeout_ms)
+                          : user->away_ns;
+    int64_t left_ns = away_ns + TAC_SECONDS(rules->reserve_seconds) - room->context.clock.now_ns;
+    return tac_max(tac_int_saturate(left_ns / TAC_SECONDS(1)), 0);
+}
+
 static void describe_user(const tac_room *room, const tac_user *user, tac_lobby *lobby)
 {
     tac_person *person = &lobby->people[lobby->person_count++];
     *person = user->person;
     person->away = !user->connection;
+    person->dropped = person->seat && tac_user_has_dropped(user);
+    if (person->dropped && room->match.stage == TAC_STAGE_PLAYING)
+        person->kept_seconds = seconds_kept(room, user);
+    if (person->away) person->round_trip_ms = 0;
     if (person->seat)
         person->pauses_left = room->match.launched
                                   ? room->lobby.seats[person->seat].reservation.pauses_left
@@ -76,7 +91,10 @@ const tac_lobby *tac_room_lobby(tac_room *room)
                          .owner = room->owner.user_id,
                          .returns_to_lobby = room->context.rules.returns_to_lobby,
                          .generates_map = tac_content_generates_map(match->content),
-                         .has_last_map = tac_lobby_has_last_map(state)};
+                         .has_last_map = tac_lobby_has_last_map(state),
+                         .out_view = (int32_t)spectators.out_choice,
+                         .out_delay_seconds = spectators.out_delay_seconds,
+                         .speed = match->period_ns ? room->context.rules.speed : 0};
     memcpy(lobby->name, room->context.name, sizeof lobby->name);
     memcpy(lobby->games, state->games, sizeof lobby->games);
     for (int32_t number = 1; number <= state->seat_count; number++) {
@@ -86,6 +104,7 @@ const tac_lobby *tac_room_lobby(tac_room *room)
         seat->open =
             tac_lobby_seat_is_open(state, number) && !tac_permissions_refuse_seat(room, number, "");
         seat->stand_in = room->presence.stand_in[number] && match->stage != TAC_STAGE_LOBBY;
+        seat->out = room->attendance.seats[number].is_shown_out;
         seat->waited_for = room->scheduler.waited_for[number];
     }
     for (int32_t i = 0; i < state->users.count && i < TAC_LOBBY_PEOPLE; i++)
@@ -137,7 +156,8 @@ static void publish_roster(tac_room *room)
                          .host_seat = tac_user_seat(tac_lobby_find_user(lobby, lobby->host_id)),
                          .seat_count = lobby->seat_count,
                          .reservation_count = lobby->seat_count,
-                         .succession = room->fencing.succession};
+                         .succession = room->fencing.succession,
+                         .speed = room->context.rules.speed};
     TAC_LABEL_SET(roster.admitted_standby, lobby->standby_key);
     roster.rules.spectators = (int32_t)lobby->spectators;
     roster.rules.spectator_team = lobby->spectator_team;

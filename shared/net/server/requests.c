@@ -1,5 +1,11 @@
 /* The requests that users may make of the lobby. One table says who may make each, and when. */
+#include "base/fixed.h"
+#include "net/server/rate_limit.h"
 #include "net/server/room.h"
+
+enum { LOWEST_SPEED = TAC_ONE / 4, HIGHEST_SPEED = 8 * TAC_ONE };
+
+static const tac_rate_limit marker_limit = {.burst = 4, .interval_ms = 1000};
 
 /* A request that is being handled. A handler returns true if it grants it, and otherwise DENY. */
 typedef struct request {
@@ -54,15 +60,15 @@ static bool rename_user(const request *r)
 
 static bool is_in_audience(const request *r, tac_audience audience, const tac_user *listener)
 {
-    int32_t team = r->lobby->seats[listener->person.seat].info.team;
     if (!listener->connection || !tac_user_is_participant(listener)) return false;
     if (audience == TAC_AUDIENCE_ALL || listener == r->user) return true;
-    if (audience == TAC_AUDIENCE_SPECTATORS) return !listener->person.seat;
-    return team && team == r->lobby->seats[r->user->person.seat].info.team;
+    if (audience == TAC_AUDIENCE_SPECTATORS) return !tac_connection_seat(listener->connection);
+    return tac_permissions_are_allies(r->room, r->user->person.seat,
+                                      tac_connection_seat(listener->connection));
 }
 
-/* During a match a spectator can reach only other spectators. Delayed spectators get the players'
- * chat when they reach the tick that it came on. */
+/* During a match a spectator, or a player who is out and watches, can reach only others who watch.
+ * Delayed spectators get the players' chat when they reach the tick that it came on. */
 static bool chat(const request *r)
 {
     tac_room *room = r->room;
@@ -70,7 +76,7 @@ static bool chat(const request *r)
     if (!tac_label_copy(text, sizeof text, r->message->text) || !*text)
         return DENY(r, "a line is from 1 to %d bytes of UTF-8, with no control codes",
                     TAC_TEXT_SIZE - 1);
-    bool plays = r->user->person.seat;
+    bool plays = tac_connection_seat(r->user->connection);
     tac_audience audience = r->message->value ? TAC_AUDIENCE_TEAM : TAC_AUDIENCE_ALL;
     if (!plays && (audience == TAC_AUDIENCE_TEAM || tac_match_in_progress(&room->match)))
         audience = TAC_AUDIENCE_SPECTATORS;
@@ -88,6 +94,22 @@ static bool chat(const request *r)
     tac_shared_buffer_release(line);
     if (audience == TAC_AUDIENCE_ALL)
         tac_room_notify_about(&room->context, TAC_ROOM_CHAT, &r->user->person, text);
+    return true;
+}
+
+static bool mark_map(const request *r)
+{
+    tac_user *user = r->user;
+    if (!tac_connection_seat(user->connection)) return DENY(r, "only a player can mark the map");
+    if (!tac_rate_limit_charge(marker_limit, &user->markers_paid_ns, r->room->context.clock.now_ns))
+        return DENY(r, "that is too many marks at once; wait a moment");
+    tac_shared_buffer *marker = tac_shared_buffer_of_message(&(tac_message){
+        TAC_MESSAGE_MARKER, .person = user->person.id, .name = tac_bytes_of_text(name_of(user)),
+        .x = r->message->x, .y = r->message->y});
+    for (int32_t i = 0; i < r->lobby->users.count; i++)
+        if (is_in_audience(r, TAC_AUDIENCE_TEAM, r->lobby->users.items[i]))
+            tac_link_send_droppable(&r->lobby->users.items[i]->connection->link, marker);
+    tac_shared_buffer_release(marker);
     return true;
 }
 
@@ -160,7 +182,8 @@ static bool pause_match(const request *r)
     if (!check_still_playing(r)) return false;
     int32_t seat = r->user->person.seat;
     if (r->room->scheduler.paused_by) return DENY(r, "the match is paused already");
-    if (!tac_lobby_use_pause(r->lobby, seat)) return DENY(r, "you have no pauses left");
+    if (!tac_attendance_use_free_pause(r->room) && !tac_lobby_use_pause(r->lobby, seat))
+        return DENY(r, "you have no pauses left");
     tac_scheduler_set_pause(&r->room->scheduler, seat);
     NOTICE(r, "paused", seat, "%s has paused the match", name_of(r->user));
     return true;
@@ -172,6 +195,17 @@ static bool unpause_match(const request *r)
     if (!r->room->scheduler.paused_by) return DENY(r, "the match is not paused");
     tac_scheduler_set_pause(&r->room->scheduler, 0);
     NOTICE(r, "unpaused", r->user->person.seat, "%s has ended the pause", name_of(r->user));
+    return true;
+}
+
+static bool set_speed(const request *r)
+{
+    tac_fixed speed = r->message->value;
+    if (!r->room->match.period_ns) return DENY(r, "this match runs as fast as it can");
+    if (speed < LOWEST_SPEED || speed > HIGHEST_SPEED) return DENY(r, "a speed is from 0.25 to 8");
+    tac_room_set_speed(r->room, speed);
+    NOTICE(r, "speed", r->user->person.seat, "%s has set the speed to %s", name_of(r->user),
+           tac_fixed_format(speed).text);
     return true;
 }
 
@@ -207,9 +241,15 @@ static bool hand_over_seat(const request *r, bool computer)
     if (!check_seat(r)) return false;
     int32_t seat = r->message->seat;
     tac_user *player = r->lobby->seats[seat].user;
-    if (player && player->connection) return DENY(r, "%s is in seat %d", name_of(player), seat);
+    if (player && (player == r->user || !tac_user_has_dropped(player)))
+        return DENY(r, "%s is in seat %d", name_of(player), seat);
     if (r->message->value > TAC_MAX_LEVEL) return DENY(r, "a level is from 1 to %d", TAC_MAX_LEVEL);
-    if (player) tac_room_remove_user(r->room, player);
+    if (player && player->connection)
+        tac_room_disconnect(r->room, player->connection, TAC_GOODBYE_TIMEOUT,
+                            "the client was silent, and the host has handed its seat on");
+    if (r->lobby->seats[seat].user) tac_room_remove_user(r->room, player);
+    if (r->message->value != r->lobby->seats[seat].info.level)
+        tac_room_restart_computer(r->room, seat);
     /* A player takes its seat back from the computer, unless the host had opened it to others. */
     if (computer && !is_in_lobby(r) && r->lobby->seats[seat].is_offered)
         tac_lobby_forget_player(r->lobby, seat);
@@ -327,6 +367,8 @@ static const struct {
     [TAC_REQUEST_SPECTATORS] = {choose_spectators, LOBBY, true},
     [TAC_REQUEST_MAP] = {change_map, LOBBY, true},
     [TAC_REQUEST_COLOUR] = {set_colour, LOBBY},
+    [TAC_REQUEST_SPEED] = {set_speed, PLAYING, true},
+    [TAC_REQUEST_MARK] = {mark_map, PLAYING},
 };
 
 static bool handle(const request *r)
@@ -353,6 +395,6 @@ void tac_room_receive_request(tac_room *room, tac_connection *connection,
     bool is_host = connection->user == tac_lobby_host(&room->lobby);
     if (!handle(&(request){room, &room->lobby, connection->user, is_host, message, &error}))
         tac_connection_deny(connection, message->code, error.message);
-    else if (message->code != TAC_REQUEST_CHAT)
+    else if (message->code != TAC_REQUEST_CHAT && message->code != TAC_REQUEST_MARK)
         tac_lobby_mark_changed(&room->lobby);
 }

@@ -142,7 +142,7 @@ static void run_tick(tac_room *room)
 static tac_stream_client describe_client(const tac_room *room, const tac_user *user,
                                          const tac_permissions *allowed)
 {
-    int32_t seat = user->person.seat;
+    int32_t seat = tac_connection_seat(user->connection);
     uint64_t session_id = seat ? room->lobby.seats[seat].reservation.session_id : room->match.id;
     return (tac_stream_client){
         seat,
@@ -151,7 +151,7 @@ static tac_stream_client describe_client(const tac_room *room, const tac_user *u
         user->desyncs.recent,
         tac_spectator_stream_is_behind(&room->spectators, &user->connection->stream),
         allowed->whole_content,
-        allowed->predicts || room->match.has_inputs,
+        allowed->predicts || (room->match.has_inputs && !user->connection->watches),
         tac_command_queue_settled(&room->commands, seat)};
 }
 
@@ -169,7 +169,7 @@ static void send_to(tac_room *room, tac_connection *connection)
                     (connection->stream.source && !connection->stream.sent_end);
     tac_replay_transfer_send(&room->transfer, &connection->download, &connection->link,
                              allowed.replay_refusal, is_early);
-    uint32_t settled = tac_command_queue_settled(&room->commands, tac_user_seat(user));
+    uint32_t settled = tac_command_queue_settled(&room->commands, tac_connection_seat(connection));
     bool defeated =
         connection->stream.loaded &&
         tac_content_is_defeated(room->match.content, room->match.world, tac_user_seat(user));
@@ -191,6 +191,7 @@ int64_t tac_room_update(tac_room *room, int64_t now_ns)
     /* Move the match on, by one tick at most. */
     tac_scheduler_time_last_tick(&room->scheduler);
     tac_room_advance_stage(room);
+    tac_attendance_update(room);
     int64_t idle_wait_ns = tac_room_update_wait(room);
     int64_t wait_ns = tac_fencing_holds_match(&room->fencing)
                           ? INT64_MAX

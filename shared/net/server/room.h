@@ -1,14 +1,15 @@
 /* A room is the server's end of a match, and is made of the parts below.
  *
  * Each part has its own header, and only the functions there change its members. A part uses only
- * those that are listed before it; the exceptions are `reports`, `fencing` and permissions.h, which
- * read them all. Whatever has to change several parts at once is done by the functions declared
- * here, which take the whole room. Their files are in order too: each calls only those before it,
- * and room.c comes last. */
+ * those that are listed before it; the exceptions are `reports`, `fencing`, `attendance` and
+ * permissions.h, which read them all. Whatever has to change several parts at once is done by the
+ * functions declared here, which take the whole room. Their files are in order too: each calls only
+ * those before it, and room.c comes last. */
 #ifndef TAC_NET_SERVER_ROOM_H
 #define TAC_NET_SERVER_ROOM_H
 
 #include "net/protocol/idle_clock.h"
+#include "net/server/attendance.h"
 #include "net/server/fencing.h"
 #include "net/server/permissions.h"
 #include "net/server/scheduler.h"
@@ -75,6 +76,7 @@ struct tac_room {
     tac_scheduler scheduler; /* when ticks run */
     tac_wait wait;
     tac_owner owner;
+    tac_attendance attendance; /* who is lagging, has dropped or is out */
     tac_lifecycle lifecycle;
     tac_handshakes handshakes;
     tac_fencing fencing;      /* whether another server has taken the match over */
@@ -137,12 +139,18 @@ void tac_room_release_inputs(tac_room *room);
 /* Queues the computer players' commands for the next tick, if the room plays their seats itself.
  * They think just after a tick has been sent, so that they do not delay it. */
 void tac_room_play_computers(tac_room *room);
+/* Makes a seat's computer player, if it has one, start again at the level that it should have. */
+void tac_room_restart_computer(tac_room *room, int32_t seat);
 
-/* --- waiting.c holds a match whose game waits for a command. */
+/* --- waiting.c holds a match whose game waits for a command, and keeps that in step with the
+ * speed. */
 
 /* Begins or ends a wait, and lets computer players think in it. Returns how soon it should be
  * called again, in nanoseconds, which may be INT64_MAX. */
 int64_t tac_room_update_wait(tac_room *room);
+
+/* Changes the speed of a match that has a clock, and of those that follow it. */
+void tac_room_set_speed(tac_room *room, tac_fixed speed);
 
 /* --- owner.c follows the person with whom the room closes. */
 

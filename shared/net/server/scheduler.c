@@ -42,6 +42,18 @@ void tac_scheduler_restart(tac_scheduler *scheduler)
     scheduler->next_tick_ns = scheduler->progress_ns + scheduler->context->match->period_ns;
 }
 
+/* What is left of the present period is scaled, so a change never makes a tick overdue. */
+void tac_scheduler_change_period(tac_scheduler *scheduler, int64_t former_ns)
+{
+    int64_t from_ns =
+        scheduler->paused_by ? scheduler->progress_ns : scheduler->context->clock.now_ns;
+    int64_t left_ns = scheduler->next_tick_ns - from_ns;
+    if (left_ns <= 0) return;
+    int64_t left_thousandths = 1000 * left_ns / former_ns;
+    scheduler->next_tick_ns =
+        from_ns + scheduler->context->match->period_ns * left_thousandths / 1000;
+}
+
 void tac_scheduler_end_wait(tac_scheduler *scheduler)
 {
     int64_t now_ns = scheduler->context->clock.now_ns;
@@ -75,7 +87,7 @@ bool tac_scheduler_waits_for(const tac_scheduler *scheduler, const tac_connectio
     if (match->stage == TAC_STAGE_OVER)
         return stream->source && !(stream->sent_end && stream->turn == match->world->tick &&
                                    tac_link_delivered_end(&connection->link));
-    if (match->stage == TAC_STAGE_LOBBY || !tac_user_seat(connection->user) ||
+    if (match->stage == TAC_STAGE_LOBBY || !tac_connection_seat(connection) ||
         scheduler->paused_by || match->live.is_waiting)
         return false;
     bool strict = rules->pace == TAC_PACE_STRICT;
@@ -197,7 +209,7 @@ static void adapt_delay(tac_scheduler *scheduler)
     int32_t worst_ms = 0;
     for (int32_t seat = 1; seat <= scheduler->lobby->seat_count; seat++) {
         const tac_connection *connection = tac_lobby_seat_connection(scheduler->lobby, seat);
-        if (connection && connection->stream.keeps_pace)
+        if (connection && connection->stream.keeps_pace && !connection->watches)
             worst_ms = tac_max(worst_ms, tac_link_route(&connection->link).round_trip_ms);
     }
     int64_t needed = LEAST_DELAY_TICKS;

@@ -41,6 +41,8 @@ void tac_scheduler_init(tac_scheduler *scheduler, const tac_connections *connect
 void tac_scheduler_restart(tac_scheduler *scheduler);
 /* Pauses the match in a seat's name, or with seat 0 ends the pause. */
 void tac_scheduler_set_pause(tac_scheduler *scheduler, int32_t seat);
+/* Moves the next tick, after the time between ticks has changed from `former_ns`. */
+void tac_scheduler_change_period(tac_scheduler *scheduler, int64_t former_ns);
 
 /* Call it when a command ends a wait. The next tick is then due at once, unless the last was less
  * than a period ago, and no lost time is made up. */

@@ -130,6 +130,10 @@ static bool restore_roster(tac_room *room, const tac_resumption *resume, tac_ros
         return TAC_FAIL(error, TAC_ERROR_MALFORMED, "the tokens are those of another match");
     if (!resume->drops_password)
         tac_connections_set_password(&room->connections, &roster->password);
+    /* The host's choice of speed stands, unless the room has been given another than before. */
+    if (roster->speed && room->match.period_ns &&
+        roster->rules.speed == room->context.desc.rules.speed)
+        tac_room_set_speed(room, roster->speed);
     if (resume->opens_lobby) return true;
     tac_match_state_set_id(&room->match, roster->match, roster->resumptions + 1);
     tac_fencing_resume(room, &roster->succession);

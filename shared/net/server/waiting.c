@@ -64,3 +64,14 @@ int64_t tac_room_update_wait(tac_room *room)
     tac_match_state_set_waiting(match, false);
     return INT64_MAX;
 }
+
+void tac_room_set_speed(tac_room *room, tac_fixed speed)
+{
+    const int64_t former_ns = room->match.period_ns;
+    TAC_ASSERT(former_ns && speed > 0);
+    if (room->match.live.is_waiting) count_time(room, room->scheduler.paused_by);
+    tac_room_context_set_speed(&room->context, speed);
+    tac_match_state_set_speed(&room->match, speed);
+    tac_scheduler_change_period(&room->scheduler, former_ns);
+    tac_idle_clock_set_period(&room->wait.clock, room->match.period_ns);
+}
