@@ -60,6 +60,7 @@ static bool read_tokens(resumed_match *m, const server_options *o, bool opens_lo
     return read || is_missing || opens_lobby;
 }
 
+/* An --ai-level that is given now replaces the levels that the seats had. */
 static bool read_settings(resumed_match *m, const server_options *o, tac_room_desc *desc,
                           tac_error *error)
 {
@@ -69,6 +70,8 @@ static bool read_settings(resumed_match *m, const server_options *o, tac_room_de
     if (!recorded.size) settings_from_roster(settings, &m->roster);
     bool read = (!recorded.size || settings_read(settings, recorded, false)) &&
                 (!private_settings.size || settings_read(settings, private_settings, true));
+    for (int32_t i = 0; o->levels && i < settings->seat_count; i++)
+        settings->computer_levels[i] = tac_min(settings->computer_levels[i], 0);
     if (recorded.size && settings->seat_count == tac_replay_seat_count(m->file.replay))
         desc->resume.computer_levels = settings->computer_levels;
     return read || TAC_FAIL(error, TAC_ERROR_MALFORMED, "%s: the match's settings are malformed",

@@ -3,7 +3,7 @@
 
 /* The lobby's choice of level, or else the rules' choice for that one of the computer's seats. A
  * stand-in has the level of the next. If the game lacks a level, the seat gets its default. */
-static int32_t choose_level(const tac_room *room, int32_t seat)
+int32_t tac_room_computer_level(const tac_room *room, int32_t seat)
 {
     const tac_seat_state *seats = room->lobby.seats;
     const char *text = room->context.rules.computer_levels;
@@ -23,7 +23,8 @@ void tac_room_play_computers(tac_room *room)
     for (int32_t seat = 1; seat <= room->lobby.seat_count; seat++) {
         bool plays = room->presence.controllers[seat] == TAC_CONTROLLER_COMPUTER;
         if (plays != tac_computers_play(&driver->computers, seat))
-            tac_match_set_computer(driver, seat, plays ? choose_level(room, seat) : TAC_NONE);
+            tac_match_set_computer(driver, seat,
+                                   plays ? tac_room_computer_level(room, seat) : TAC_NONE);
     }
     /* The room steps with the commands of its own queue, so the driver's list is free for these. */
     tac_commands *commands = &driver->next;

@@ -100,6 +100,7 @@ const tac_lobby *tac_room_lobby(tac_room *room)
     for (int32_t number = 1; number <= state->seat_count; number++) {
         tac_lobby_seat *seat = &lobby->seats[number - 1];
         *seat = state->seats[number].info;
+        if (seat->computer) seat->level = tac_room_computer_level(room, number);
         seat->person = state->seats[number].user ? state->seats[number].user->person.id : 0;
         seat->open =
             tac_lobby_seat_is_open(state, number) && !tac_permissions_refuse_seat(room, number, "");

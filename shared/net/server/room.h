@@ -141,6 +141,8 @@ void tac_room_release_inputs(tac_room *room);
 void tac_room_play_computers(tac_room *room);
 /* Makes a seat's computer player, if it has one, start again at the level that it should have. */
 void tac_room_restart_computer(tac_room *room, int32_t seat);
+/* Returns the level at which the computer would play a seat, or 0 for the game's default. */
+int32_t tac_room_computer_level(const tac_room *room, int32_t seat);
 
 /* --- waiting.c holds a match whose game waits for a command, and keeps that in step with the
  * speed. */
