@@ -206,7 +206,12 @@ static const char *other_use(const tac_look *look, tac_control control)
                 {"f6", "marking the map"},
                 {"f7", "the speed"},
                 {"f8", "the speed"},
+                {"f5", "the list of players"},
+                {"f6", "marking the map"},
+                {"f7", "the match's speed"},
+                {"f8", "the match's speed"},
                 {"f9", "muting"},
+                {"f10", "the menu"},
                 {"f11", "full screen"},
                 {"f12", "taking a picture"},
                 {"f4", "following the selection", true},
@@ -223,16 +228,17 @@ static const char *other_use(const tac_look *look, tac_control control)
     for (int32_t i = 0; i < TAC_COUNT(uses); i++)
         if (!strcmp(uses[i].name, name) && (look->has_panels || !uses[i].needs_panels))
             return uses[i].use;
-    for (int32_t i = 0; !name[1] && i < look->widgets.count; i++)
-        if (look->widgets.items[i].action && look->widgets.items[i].action->key == *name)
+    const int key = !name[1] ? *name : !strcmp(name, "delete") ? TAC_LOOK_KEY_DELETE : 0;
+    for (int32_t i = 0; key && i < look->widgets.count; i++)
+        if (look->widgets.items[i].action && look->widgets.items[i].action->key == key)
             return "one of the look's buttons";
     if (!look->has_panels) return NULL;
     if (control >= TAC_KEY_RIGHT && control <= TAC_KEY_UP) return "moving the view";
     if (control >= TAC_KEY_1 && control < TAC_KEY_ENTER) return "a control group";
-    for (int32_t i = 0; !name[1] && i < look->buttons.count; i++)
-        if (look->buttons.items[i].key == *name) return "one of the look's buttons";
-    for (int32_t i = 0; !name[1] && i < look->shortcuts.count; i++)
-        if (look->shortcuts.items[i].key == *name) return "one of the look's shortcuts";
+    for (int32_t i = 0; key && i < look->buttons.count; i++)
+        if (look->buttons.items[i].key == key) return "one of the look's buttons";
+    for (int32_t i = 0; key && i < look->shortcuts.count; i++)
+        if (look->shortcuts.items[i].key == key) return "one of the look's shortcuts";
     return NULL;
 }
 

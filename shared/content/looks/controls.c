@@ -30,6 +30,5 @@ const char *tac_control_name(int32_t control)
         [TAC_PAD_LEFT_STICK] = "pad-left-stick", "pad-right-stick", "mouse",
     };
     /* clang-format on */
-    TAC_ASSERT(control >= 0 && control < TAC_CONTROL_COUNT);
-    return names[control];
+    return control >= 0 && control < TAC_CONTROL_COUNT ? names[control] : NULL;
 }

@@ -139,12 +139,32 @@ static void read_detail(tac_look_reader *reader, drawing_lists *s, const tac_xml
         TAC_APPEND(s->details, detail);
 }
 
+/* Returns the index of the command's argument of this name, or -1. */
+static int32_t read_position(tac_look_reader *reader, int32_t command, tac_text name)
+{
+    const tac_signature *signature = &reader->schema->commands.items[command];
+    tac_suggestion near = {.word = name.text};
+    for (int32_t a = 0; a < signature->argument_count; a++) {
+        if (signature->arguments[a].kind != TAC_INT) continue;
+        if (!strcmp(signature->arguments[a].name, name.text)) return a;
+        tac_suggestion_consider(&near, signature->arguments[a].name);
+    }
+    TAC_MISTAKE(reader, name.spot, "'%s' has no int argument '%s'%s", signature->name, name.text,
+                tac_suggestion_phrase(&near));
+    return -1;
+}
+
 static tac_look_queue read_queue(tac_look_reader *reader, const tac_xml *node)
 {
     const tac_formula *list = tac_look_formula(reader, node, "list");
     tac_text command = tac_xml_get(node, "command");
-    tac_look_queue queue = {-1, tac_look_formula(reader, node, "progress"), -1};
+    tac_look_queue queue = {-1, tac_look_formula(reader, node, "progress"), -1, -1};
+    tac_text position = tac_xml_get(node, "position");
     if (command.text) queue.command = tac_look_command(reader, command);
+    if (position.text && !command.text)
+        TAC_MISTAKE(reader, position.spot, "'position' names an argument, so it needs 'command'");
+    if (position.text && queue.command >= 0)
+        queue.position = read_position(reader, queue.command, position);
     const tac_field *field =
         list && (list->expr->node == TAC_NODE_FIELD || list->expr->node == TAC_NODE_ITEM)
             ? &reader->schema->fields.items[list->expr->value]

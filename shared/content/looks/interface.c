@@ -148,7 +148,8 @@ static char read_key(tac_look_reader *reader, const tac_xml *node)
     if (!key.text) return '\0';
     char letter = tac_to_lower(key.text[0]);
     if (letter >= 'a' && letter <= 'z' && !key.text[1]) return letter;
-    TAC_MISTAKE(reader, key.spot, "a key is one letter from A to Z");
+    if (tac_text_equal_ignoring_case(key.text, "delete")) return TAC_LOOK_KEY_DELETE;
+    TAC_MISTAKE(reader, key.spot, "a key is one letter from A to Z, or Delete");
     return '\0';
 }
 
@@ -327,7 +328,8 @@ static void add_default_actions(tac_look_reader *reader)
     }
     for (int32_t i = 0; i < look->widgets.count; i++) {
         const tac_look_action *action = look->widgets.items[i].action;
-        if (action && action->key) keys |= 1U << (action->key - 'a');
+        if (action && action->key && action->key != TAC_LOOK_KEY_DELETE)
+            keys |= 1U << (action->key - 'a');
     }
     for (int pass = 0; pass < 2; pass++) {
         for (int32_t c = TAC_COMMAND_FIRST_DECLARED; c < end; c++) {

@@ -122,7 +122,8 @@ typedef struct tac_look_detail {
 typedef struct tac_look_queue {
     int32_t list; /* a field that lists types, or -1 for no queue */
     const tac_formula *progress;
-    int32_t command; /* the command that a click on an item gives, or -1 */
+    int32_t command;  /* the command that a click on an item gives, or -1 */
+    int32_t position; /* its argument that takes the item's place in the list, or -1 */
 } tac_look_queue;
 
 typedef struct tac_drawing {
@@ -271,9 +272,6 @@ typedef struct tac_binding {
     float reach;       /* how far from the followed entity a stick aims, in world units */
     const char *label; /* the input's name as words */
 } tac_binding;
-
-/* Returns the name that a <bind> uses for a control, or NULL if it has none (controls.c). */
-const char *tac_control_name(int32_t control);
 
 typedef struct tac_look_camera {
     const tac_formula *follows; /* of a seat's entity; NULL if the look has no camera */

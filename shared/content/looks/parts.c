@@ -288,6 +288,7 @@ static attribute attribute_of(const tac_look *look, int32_t part, const char *na
                     {"faces", .formula = d->faces}, {"faint", .formula = d->faint},
                     {"range", .formula = d->range}, {"queue", d->queue.list},
                     {"progress", .formula = d->queue.progress}, {"y-sort", d->sorts_by_y},
+                    {"queue-position", d->queue.list < 0 ? -1 : d->queue.position},
                     {"first-particles", d->first_stream}, {"particles", d->stream_count});
     case ANIMATION: return of_animation(&d->animations[at.index], name);
     case CAPTION: return of_caption(&d->captions[at.index], name);

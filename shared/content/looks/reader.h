@@ -156,4 +156,6 @@ void tac_look_read_tiles(tac_look_reader *reader, bool keeps_tiles);
 /* Warns of each bound control that a player would otherwise use for something else. */
 void tac_look_warn_of_clashes(tac_look_reader *reader);
 
+enum { TAC_LOOK_KEY_DELETE = 127 }; /* any other key of a button is a lower-case letter */
+
 #endif

@@ -27,7 +27,7 @@
     ELEMENT(BAR, "bar", DRAWING, 0, "value! max! label fill when")                                 \
     ELEMENT(LINK, "link", DRAWING, 0, "to x y fill when always")                                   \
     ELEMENT(DETAIL, "detail", DRAWING, 0, "text! when")                                            \
-    ELEMENT(QUEUE, "queue", DRAWING, 0, "list! progress command")                                  \
+    ELEMENT(QUEUE, "queue", DRAWING, 0, "list! progress command position")                         \
     ELEMENT(FIGURE, "figure", LOOK, 0, "label! value count where of fill show allies")             \
     ELEMENT(BUTTON, "button", LOOK, VALUES,                                                        \
             "command! label about key icon for when enabled menu resigns ground")                  \

@@ -30,7 +30,8 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  * the root       title" about" span fill patches blocked rocks panels marker-sound
  *   drawing      label" about" size layer turns selectable faces= faint= range= progress=;
  *                y-sort; reach, how far its shapes extend; queue, a field or -1; first-particles
- *                and particles, the index and the count of its streams. Its index is its type.
+ *                and particles, the index and the count of its streams; queue-position, the
+ *                argument of its button that takes an item's place, or -1. Its index is its type.
  *     shape      kind x y half-width half-height round fill edge; points, a count; condition, the
  *                index of the one that must hold, or -1. A sprite also has sheet frame= flips;
  *                fills-area, if it states no size; first-animation and animations, a count.
@@ -68,8 +69,8 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  *                have. Even a widget that is inside another is a child of the root.
  *     drawing    what a picture holds, if anything
  *
- * A colour is the number 0xRRGGBBAA, or the negative of a tac_ink_kind. A key is the code of a
- * lower-case letter, or 0. */
+ * A colour is the number 0xRRGGBBAA, or the negative of a tac_ink_kind. A key is the ASCII code of
+ * a lower-case letter or of Delete, which is 127; or 0. */
 
 enum { TAC_LOOK_ROOT = 1 };
 
@@ -179,6 +180,9 @@ typedef enum tac_control {
     TAC_MOUSE_POINTER,
     TAC_CONTROL_COUNT,
 } tac_control;
+
+/* Returns the name that a <bind> uses for a control, or NULL if it has none. The name is static. */
+TAC_API const char *tac_control_name(int32_t control);
 
 typedef struct tac_formula tac_formula;
 
