@@ -159,26 +159,32 @@
       <push field="Queue.items" value="kind"/>
     </command>
 
-    <!-- An unfinished building, or else the last item of its queue. A site that has been harmed
-         gives nothing back, or it would be a free shield. -->
+    <!-- An unfinished building, or else an item of its queue: by default, the last. A site that has
+         been harmed gives nothing back, or it would be a free shield. -->
     <command name="cancel">
       <units has="Building"/>
-      <require test="Building.work > 0 or length(Queue.items) > 0" reason="there is nothing to cancel"/>
-      <let name="last" value="length(Queue.items) - 1"/>
-      <let name="kind" value="if(finished(self), Queue.items[last], self.type)"/>
+      <arg name="position" type="int" min="-1" max="7" default="-1"/>
+      <require test="Building.work > 0 or length(Queue.items) > max(position, 0)" reason="there is nothing to cancel"/>
+      <let name="item" value="if(position &lt; 0, length(Queue.items) - 1, position)"/>
+      <let name="kind" value="if(finished(self), Queue.items[item], self.type)"/>
       <if test="finished(self) or Health.hp >= min(Health.max / 10 + Health.max * (Cost.time - Building.work) / Cost.time, Health.max)">
         <call procedure="refund"><kind value="kind"/></call>
       </if>
       <if test="finished(self)">
         <add field="seat.Stock.population" value="-kind.Cost.population"/>
         <add field="Queue.population" value="-kind.Cost.population"/>
-        <erase field="Queue.items" index="last"/>
-        <set field="Queue.due" to="0" when="last = 0"/>
+        <erase field="Queue.items" index="item"/>
+        <set field="Queue.due" to="0" when="item = 0"/>
       </if>
       <else>
         <set field="Building.work" to="-1"/>  <!-- so that it is not refunded twice on this tick -->
         <remove/>
       </else>
+    </command>
+
+    <command name="disband" bot-weight="0">
+      <units has="Travel"/>
+      <set field="Health.hp" to="0"/>
     </command>
 
     <!-- New workers gather from a source that is at the rally point. -->

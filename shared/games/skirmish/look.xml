@@ -70,7 +70,7 @@
                speed="1.3" life="1.8" size="0.35" end-size="1" fill="#2c2a28a0"/>
     <particles when="Building.work = 0 and Health.hp &lt; Health.max / 4" rate="22" radius="0.7" direction="-90" spread="25"
                speed="1.4" life="0.6" size="0.4" end-size="0.1" fill="#ffd23f" end-fill="#e0401880"/>
-    <queue list="Queue.items" command="cancel"
+    <queue list="Queue.items" command="cancel" position="position"
            progress="(Queue.due > 0) * (1 - (Queue.due - tick) / Queue.items[0].Cost.time)"/>
   </draw>
 
@@ -228,6 +228,7 @@
   <button command="cancel" key="X" icon="cancel" when="Building.work > 0 or Queue"
           enabled="Building.work > 0 or Queue.items > 0"
           about="Give up an unfinished building, or the last thing in the queue."/>
+  <button command="disband" key="Delete" icon="cancel" about="Be rid of what is selected. Nothing is given back."/>
   <button command="resign" resigns="true" when="not Standing.defeated" about="Give up the match."/>
 
   <shortcut label="Idle workers" key="I" for="worker" where="Orders.order = none and Orders.queued = 0"/>
