@@ -116,19 +116,19 @@ class Display(ProgramTest):
         window.click(beside(window.entities("survivor", 1)[0], 0, 60), 3)
         window.key("Escape")
         window.click("Save")
+        window.type("Before the night")
         window.control("Saved")
         saved = window.screen["tick"]
         window.click("Leave the match")
         window.click("Leave")
         window.click("Resume a match")
-        window.click(window.until(lambda screen: next(
-            (c for c in screen["controls"] if c["label"].startswith("Zombies, siege")), None)))
+        window.click("Before the night")
         window.click("Resume")
         window.click("Start")
         self.assertGreaterEqual(window.shows("match")["tick"], saved)
         window.close()
 
-        save, = window.folder.glob("tactus/saves/*")
+        save, = window.folder.glob("tactus/saves/*.tacreplay")
         self.assertEqual([folder.stat().st_mode & 0o777 for folder in save.parents[:2]],
                          [0o700, 0o700])
         self.assertEqual(self.result("replay", "info", save)["ticks"], saved)
@@ -137,6 +137,19 @@ class Display(ProgramTest):
         window.click("Take over from here")
         window.click("Play as computer 2")
         self.assertEqual(window.shows("match")["seat"], 2)
+
+    def test_options_override_the_settings_for_one_run_and_are_not_stored(self):
+        path = self.folder / "alone/tactus/settings/settings.json"
+        path.parent.mkdir(parents=True)
+        path.write_text('{"name": "Ada", "volume": 40, "keys": {"menu": "insert"}}')
+        window = self.open("alone", "play", "zombies", "--name", "Bob", "--volume", 0)
+        window.shows("match")
+        window.xdotool("key", "Insert")
+        window.click("Settings")
+        window.click("Scroll at the edges")
+        self.assertEqual(window.close(), 0)
+        self.assertEqual(json.loads(path.read_text()), {
+            "name": "Ada", "volume": 40, "keys": {"menu": "insert"}, "edge_scrolling": False})
 
     def test_a_match_that_is_taken_over_has_neither_its_servers_speed_nor_its_last_tick(self):
         path = self.folder / "computers.tacreplay"

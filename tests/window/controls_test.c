@@ -187,12 +187,17 @@ Test(controls, a_game_with_no_look_gets_default_bindings_under_their_local_names
     } rows[] = {{"move_x", "Q, Left, Pad left", -1},
                 {"move_y", "S, Down, Pad down, Pad left Y", 1},
                 {"aim", "Mouse, Pad right stick", 1},
-                {"fire", "Mouse left, Pad right trigger", 1},
+                {"fire", "Click, Pad right trigger", 1},
                 {"jump", "Space, Pad A", 1}};
     d->app->ui.key_name = french_key_name;
     for (int32_t i = 0; i < TAC_COUNT(rows); i++) {
         int32_t kind = tac_command_kind(scene_world(s), rows[i].input);
-        short_string names = binding_names(&d->app->ui, s->look, kind, rows[i].sign);
+        short_string names = {0};
+        EACH_KEY_ROW(row, &d->view->keys)
+        {
+            if (row->input == kind && row->sign == rows[i].sign)
+                names = key_row_names(&d->app->ui, row);
+        }
         cr_assert_str_eq(names.text, rows[i].names);
     }
     cr_assert(!s->look->has_panels);

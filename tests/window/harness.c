@@ -45,6 +45,15 @@ void harness_close(harness *d)
     free(d);
 }
 
+void harness_restart(harness *d)
+{
+    app_destroy(d->app);
+    d->settings.name[0] = '\0';
+    d->app = app_create(&d->canvas, &d->settings);
+    d->view = &d->app->view;
+    wait_for(d, 0);
+}
+
 void harness_go(harness *d, transition_kind kind, const char *source, const char *other)
 {
     tac_error error;
@@ -167,6 +176,17 @@ box control(const harness *d, const char *label)
 void click(harness *d, const char *label)
 {
     click_at(d, box_centre(control(d, label)), BUTTON_LEFT);
+}
+
+void scroll_and_click(harness *d, const char *label)
+{
+    d->in.pointer = (point){640, 360};
+    d->in.amount = 1000;
+    for (int32_t turns = 0; turns < 20 && !has_control(d, label); turns++) {
+        give(d, INPUT_WHEEL, 0);
+        d->in.amount = -6;
+    }
+    click(d, label);
 }
 
 point place_of(const harness *d, tac_entity entity)

@@ -22,6 +22,8 @@ typedef struct harness {
 
 harness *harness_open(void);
 void harness_close(harness *d);
+/* Closes the window, and opens another at its menu, with no name on its command line. */
+void harness_restart(harness *d);
 /* The transition must succeed. */
 void harness_go(harness *d, transition_kind kind, const char *source, const char *other);
 
@@ -41,6 +43,8 @@ void give(harness *d, input_kind kind, int32_t code);
 void press(harness *d, int32_t key);
 /* Sets a key, a button or an axis, with the event that SDL's side would give. */
 void set_physical(harness *d, tac_control physical, float value);
+/* Scrolls the list under the middle of the screen until it shows the control, and clicks that. */
+void scroll_and_click(harness *d, const char *label);
 /* Into whatever has the caret, and then Enter. */
 void type_line(harness *d, const char *text);
 /* The same, in place of all that the field holds. */

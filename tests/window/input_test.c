@@ -116,6 +116,7 @@ Test(input, a_group_is_recalled_and_a_second_press_goes_there)
     press(d, '4');
     expect_selected(d, "far");
     cr_assert_float_eq(d->view->scene->camera.centre.x, 56, 0.01);
+    d->view->scene->camera.zoom = 50; /* so that the map's edge does not stop the view */
     press(d, '4');
     cr_assert_float_eq(d->view->scene->camera.centre.x, 20, 0.01);
     harness_close(d);

@@ -69,6 +69,7 @@ static theatre *theatre_open(void)
     theatre *t = TAC_NEW(theatre);
     t->harness = harness_open();
     t->ui.canvas = &t->harness->canvas;
+    t->ui.keys = &t->harness->app->keys;
     t->sim = start_sim(load_xml(game), 1, 2);
     t->scene = scene_create(tac_sim_world(t->sim), tac_content_bundle(tac_sim_content(t->sim)));
     match_view_open(&t->view, t->scene);

@@ -219,6 +219,8 @@ Test(watch, the_inspector_moves_the_view_only_to_uncover_what_is_selected)
     float edge = d->canvas.bounds.w - INSPECTOR_WIDTH - GAP;
     press(d, KEY_TAB);
     selection_set(&d->view->selection, guard);
+    view->zoom *= 20; /* so that the map's edge does not stop the view */
+    view->centre = actor_position(d->view->scene, scene_actor(d->view->scene, guard));
     for (int covered = 0; covered < 2; covered++) {
         float x = covered ? edge + 50 : edge - 300;
         view->centre.x += (place_of(d, guard).x - x) / view->zoom;
@@ -226,6 +228,17 @@ Test(watch, the_inspector_moves_the_view_only_to_uncover_what_is_selected)
         cr_assert_float_eq(place_of(d, guard).x, covered ? edge - 80 : x, 0.1);
         press(d, KEY_F3);
     }
+    harness_close(d);
+}
+
+Test(watch, the_why_tab_explains_the_scenario_at_tick_0)
+{
+    harness *d = open_replay("village", 2, false);
+    selection_set(&d->view->selection, named(d, "guard"));
+    press(d, KEY_F3);
+    click(d, "Why");
+    const char *why = tac_buffer_text(&d->view->inspector.why);
+    cr_assert(tick(d) == 0 && strstr(why, "in  scenario"), "%s", why);
     harness_close(d);
 }
 

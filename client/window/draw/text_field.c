@@ -62,7 +62,7 @@ static bool edit(ui *u, char *text, size_t size)
     if (u->caret > strlen(text)) u->caret = strlen(text);
     if (u->in.kind == INPUT_TEXT)
         insert(u, text, size, u->in.text);
-    else if (!key)
+    else if (!key || (u->in.repeats && (key == KEY_ENTER || key == KEY_ESCAPE)))
         return false;
     switch (key) {
     case KEY_BACKSPACE: erase(u, text, before(text, u->caret), u->caret); break;

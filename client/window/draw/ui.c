@@ -9,6 +9,8 @@ void ui_begin(ui *u, input in, double now)
 {
     in.pointer = point_scale(in.pointer, 1 / u->canvas->scale);
     u->moved = point_subtract(in.pointer, u->in.pointer);
+    if (in.kind == INPUT_TEXT && u->drops_text) in.kind = INPUT_NONE;
+    u->drops_text &= !in.kind;
     u->in = in;
     u->elapsed = clamp((float)(now - u->now), 0, 0.25F);
     u->now = now;
@@ -48,11 +50,7 @@ bool ui_take(ui *u, input_kind kind, int32_t code)
 
 bool ui_key(ui *u, int32_t key)
 {
-    return !u->focus && !u->in.control && ui_take(u, INPUT_KEY, key);
-}
-bool ui_control_key(ui *u, int32_t key)
-{
-    return !u->focus && u->in.control && ui_take(u, INPUT_KEY, key);
+    return !u->focus && !u->in.control && !u->in.repeats && ui_take(u, INPUT_KEY, key);
 }
 
 bool ui_over(const ui *u, box b)

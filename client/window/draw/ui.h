@@ -66,7 +66,6 @@ typedef struct input {
     point pointer; /* in pixels, until ui_begin */
     bool hovering; /* the pointer is in the window, and the window has focus */
     bool shift, control;
-    point arrows; /* the arrow keys that are held, from -1 to 1 on each axis */
 } input;
 
 typedef struct ui_control {
@@ -78,6 +77,8 @@ typedef struct ui {
     canvas *canvas;
     /* Returns what is printed on a key of the user's keyboard, or "". The pointer may be NULL. */
     const char *(*key_name)(tac_control key);
+    /* The window's keys and the game's, for play/hotkeys.h. Either may be NULL. */
+    struct keymap *keys, *game_keys;
     input in;
     double now;    /* in seconds */
     float elapsed; /* since the last pass */
@@ -87,6 +88,7 @@ typedef struct ui {
     box clicked;  /* the control that was clicked last */
     bool doubled; /* that click was the second of a double click */
 
+    bool drops_text;   /* the last key did something, so the text that it types is dropped */
     bool blocked;      /* set while drawing what lies under a dialog */
     bool covered;      /* the pointer is over some panel */
     const char *focus; /* the buffer of the text field that has the caret */
@@ -101,11 +103,11 @@ void ui_begin(ui *u, input in, double now);
 /* Ends the pass, and draws the tooltip. */
 void ui_end(ui *u);
 
-/* Each of these consumes the event if it matches. While a text field has focus, it gets the
- * keys. */
+/* Consumes the event if it matches. */
 bool ui_take(ui *u, input_kind kind, int32_t code);
+/* The same for a key that answers a dialog, such as Enter; play/hotkeys.h has all other keys. It
+ * ignores a key that repeats, and any key while a text field has focus. */
 bool ui_key(ui *u, int32_t key);
-bool ui_control_key(ui *u, int32_t key);
 
 bool ui_over(const ui *u, box b);
 /* Makes the box a control, without drawing anything. Returns whether it was clicked. */

@@ -12,9 +12,9 @@
 /* Each change of an input is recorded, so analogue values move in steps. */
 enum { AXIS_STEPS = 16, AIM_DIRECTIONS = 256, POINTER_STEP_PIXELS = 2 };
 
-#define EACH_BINDING(b, s)                                                                         \
-    for (const look_binding *(b) = (s)->look->bindings;                                            \
-         (b) && (b) < (s)->look->bindings + (s)->look->binding_count; (b)++)
+#define EACH_BINDING(b, c)                                                                         \
+    for (const look_binding *(b) = (c)->bindings; (b) && (b) < (c)->bindings + (c)->binding_count; \
+         (b)++)
 
 void controls_free(controls *c)
 {
@@ -36,6 +36,8 @@ void controls_set_seat(controls *c, const scene *s, int32_t seat, tac_commands *
     if (c->inputs) tac_inputs_flush(c->inputs, out);
     controls_free(c);
     c->seat = seat;
+    c->bindings = s->look->bindings;
+    c->binding_count = s->look->binding_count;
     if (seat && s->look->binding_count) c->inputs = tac_inputs_create(scene_world(s), seat);
     release_all(c);
 }
@@ -55,10 +57,10 @@ void controls_move_mouse(controls *c, const canvas *screen, point at)
     c->pointer = at;
 }
 
-bool controls_claim(const controls *c, const scene *s, tac_control control)
+bool controls_claim(const controls *c, tac_control control)
 {
     if (!c->inputs || !c->is_active) return false;
-    EACH_BINDING(b, s)
+    EACH_BINDING(b, c)
     {
         if (b->control == control) return true;
     }
@@ -68,11 +70,11 @@ bool controls_claim(const controls *c, const scene *s, tac_control control)
 /* Buttons are set at each event and not at each sample, so that no press is lost. */
 static void set_buttons(controls *c, const scene *s)
 {
-    EACH_BINDING(b, s)
+    EACH_BINDING(b, c)
     {
         if (tac_command_input(scene_world(s), b->input) != TAC_INPUT_BUTTON) continue;
         bool is_down = false;
-        EACH_BINDING(other, s)
+        EACH_BINDING(other, c)
         {
             is_down |= other->input == b->input && c->values[other->control] > BUTTON_THRESHOLD;
         }
@@ -96,11 +98,11 @@ bool controls_take(controls *c, const scene *s, const input *in)
     if (!in->physical) return false;
     /* Ctrl with a key is the window's, as in Ctrl-Z, unless the game uses Ctrl itself. */
     if (in->control && in->value > 0 && in->physical < TAC_MOUSE_LEFT &&
-        !controls_claim(c, s, TAC_KEY_LEFT_CTRL) && !controls_claim(c, s, TAC_KEY_RIGHT_CTRL))
+        !controls_claim(c, TAC_KEY_LEFT_CTRL) && !controls_claim(c, TAC_KEY_RIGHT_CTRL))
         return false;
     if (!in->repeats) set_control(c, s, in->physical, in->value);
     if (in->kind == INPUT_WHEEL) set_control(c, s, in->physical, 0);
-    return in->value > 0 && controls_claim(c, s, in->physical);
+    return in->value > 0 && controls_claim(c, in->physical);
 }
 
 /* `stick` is 0 for the left and 1 for the right. */
@@ -136,11 +138,11 @@ static void read_analogue_controls(controls *c)
 }
 
 /* Opposite directions cancel out. A key that was only tapped counts as held for one tick. */
-static float axis_value(const controls *c, const scene *s, int32_t axis)
+static float axis_value(const controls *c, int32_t axis)
 {
     float lowest = 0;
     float highest = 0;
-    EACH_BINDING(b, s)
+    EACH_BINDING(b, c)
     {
         if (b->input != axis) continue;
         float value = b->control >= TAC_PAD_LEFT_X ? c->steps[b->control]
@@ -169,7 +171,7 @@ static const actor *aiming_actor(const controls *c, const scene *s)
 static bool find_pointer(const controls *c, const scene *s, int32_t pointer, point *place)
 {
     bool found = false;
-    EACH_BINDING(b, s)
+    EACH_BINDING(b, c)
     {
         if (b->input != pointer) continue;
         if (b->control == TAC_MOUSE_POINTER) {
@@ -191,12 +193,12 @@ void controls_sample(controls *c, const scene *s, tac_commands *out)
     if (!c->inputs) return;
     read_analogue_controls(c);
     float step = exp2f(floorf(log2f(POINTER_STEP_PIXELS / s->camera.zoom)));
-    EACH_BINDING(b, s)
+    EACH_BINDING(b, c)
     {
         tac_input_kind kind = tac_command_input(scene_world(s), b->input);
         point place = {0};
         if (kind == TAC_INPUT_AXIS)
-            tac_inputs_set(c->inputs, b->input, to_fixed(axis_value(c, s, b->input)), 0);
+            tac_inputs_set(c->inputs, b->input, to_fixed(axis_value(c, b->input)), 0);
         if (kind == TAC_INPUT_POINTER && c->is_active && find_pointer(c, s, b->input, &place))
             tac_inputs_set(c->inputs, b->input, to_fixed(roundf(place.x / step) * step),
                            to_fixed(roundf(place.y / step) * step));

@@ -2,14 +2,16 @@
 #ifndef TACTUS_WINDOW_PLAY_CONTROLS_H
 #define TACTUS_WINDOW_PLAY_CONTROLS_H
 
-#include "draw/ui.h"
+#include "play/chords.h"
 #include "scene/scene.h"
 #include <tactus/input.h>
 
 /* A zeroed struct plays no seat, and takes no event. */
 typedef struct controls {
     int32_t seat;
-    tac_inputs *inputs;              /* NULL if there is no seat, or nothing is bound */
+    tac_inputs *inputs;           /* NULL if there is no seat, or nothing is bound */
+    const look_binding *bindings; /* the look's, until the view lends the user's own */
+    int32_t binding_count;
     float values[TAC_CONTROL_COUNT]; /* a stick's are raw, with no dead zone */
     bool tapped[TAC_CONTROL_COUNT];  /* it has gone down during this tick */
     float steps[TAC_CONTROL_COUNT];  /* an analogue control's last quantised value */
@@ -29,7 +31,7 @@ void controls_update(controls *c, const ui *u, bool is_active);
 void controls_move_mouse(controls *c, const canvas *screen, point at);
 
 /* Whether a control now belongs to the game, and not to the window. */
-bool controls_claim(const controls *c, const scene *s, tac_control control);
+bool controls_claim(const controls *c, tac_control control);
 /* Acts on an event. Returns true if it was the game's, so that the window must ignore it. */
 bool controls_take(controls *c, const scene *s, const input *in);
 /* Appends the commands for whatever has changed. */
@@ -37,10 +39,5 @@ void controls_sample(controls *c, const scene *s, tac_commands *out);
 /* Call it once a tick has taken the last sample. Until then, a key that was tapped holds its axis.
  */
 void controls_end_tick(controls *c);
-
-static inline bool is_mouse_control(tac_control control)
-{
-    return control >= TAC_MOUSE_LEFT && control <= TAC_WHEEL_DOWN;
-}
 
 #endif

@@ -45,6 +45,15 @@ static inline void camera_confine(camera *c, box extent)
                         clamp(c->centre.y, extent.y, extent.y + extent.h)};
 }
 
+/* Stops the view at the edges of an area. Along a side that is shorter than the view, it keeps the
+ * whole area in sight instead. */
+static inline void camera_stop_at_edges(camera *c, box area)
+{
+    const point half = {c->port.w / c->zoom / 2, c->port.h / c->zoom / 2};
+    camera_confine(c, box_of_corners((point){area.x + half.x, area.y + half.y},
+                                     (point){area.x + area.w - half.x, area.y + area.h - half.y}));
+}
+
 /* Zooms in and moves the camera as little as it takes for the map to fill the viewport. */
 static inline void camera_fill(camera *c, box extent)
 {

@@ -303,6 +303,7 @@ static void read_drawing(game_look *look, int32_t part, void *out)
     READ_ALL(d->cancel, d->cancel_count, "button", read_action);
     READ_ALL(d->animations, d->animation_count, "animation", read_animation);
     READ_ALL(d->captions, d->caption_count, "text", read_caption);
+    d->queue_position = INTEGER("queue-position");
     d->first_stream = INTEGER("first-particles");
     d->stream_count = INTEGER("particles");
     d->sorts_by_y = INTEGER("y-sort");
@@ -349,15 +350,14 @@ static void read_widget(game_look *look, int32_t part, void *out)
 
 static void read_shortcut(game_look *look, int32_t part, void *out)
 {
-    *(look_shortcut *)out = (look_shortcut){TEXT("label"), TYPES("for"), FORMULA("where"),
-                                            (char)INTEGER("key"), INTEGER("all")};
+    *(look_shortcut *)out = (look_shortcut){TEXT("label"),        TYPES("for"),   FORMULA("where"),
+                                            (char)INTEGER("key"), INTEGER("all"), part};
 }
 
 static void read_binding(game_look *look, int32_t part, void *out)
 {
     *(look_binding *)out = (look_binding){INTEGER("input"), (tac_control)INTEGER("control"),
-                                          NUMBER("sign"),   NUMBER("reach"),
-                                          TEXT("label"),    TEXT("name")};
+                                          NUMBER("sign"), NUMBER("reach")};
 }
 
 game_look *look_load(const tac_bundle *bundle, const tac_world *world)

@@ -118,6 +118,7 @@ typedef struct look_drawing {
     const look_link *links;
     const look_detail *details;
     const look_action *cancel; /* what a click on the queue gives */
+    int32_t queue_position;    /* its argument for the item's place, or -1 */
     int32_t shape_count, condition_count, bar_count, link_count, detail_count, cancel_count;
 
     const look_piece *pieces;
@@ -164,13 +165,13 @@ typedef struct look_shortcut {
     const tac_formula *where;
     char key;
     bool all;
+    int32_t part;
 } look_shortcut;
 
 typedef struct look_binding {
     int32_t input;
     tac_control control;
     float sign, reach;
-    const char *label, *name;
 } look_binding;
 
 typedef struct look_camera {

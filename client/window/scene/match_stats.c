@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_SAMPLES = 256, MAX_MARKS = 400 };
+enum { MAX_MARKS = 400 };
 
 void figures_measure(const scene *s, const tac_world *world, floats *out)
 {

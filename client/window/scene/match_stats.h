@@ -4,6 +4,8 @@
 
 #include "scene/scene.h"
 
+enum { MAX_SAMPLES = 256 };
+
 typedef TAC_ARRAY(float) floats;
 
 /* Appends a row for each figure: the whole world's value, and then each seat's. */

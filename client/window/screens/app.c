@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/recording.h"
 
 app *app_create(canvas *c, settings *given)
 {
@@ -13,6 +14,11 @@ app *app_create(canvas *c, settings *given)
     a->settings = given;
     a->screen = "menu";
     sound_player_init(&a->sound);
+    preferences_open(&a->preferences);
+    keymap_open_window(&a->keys);
+    a->ui.keys = &a->keys;
+    a->ui.game_keys = &a->view.keys;
+    if (!*given->name) TAC_LABEL_SET(given->name, a->preferences.name);
     a->transition.kind = TRANSITION_MENU;
     return a;
 }
@@ -39,7 +45,9 @@ static void leave(app *a)
     preview_close(&a->preview);
     choices_free(&a->choices);
     menu_close(&a->menu);
+    settings_close(&a->settings_dialog);
     local_match_destroy(a->local);
+    saving_close(&a->saving);
     session_close(a->session);
     replay_player_close(a->replay);
     sandbox_close(a->sandbox);
@@ -56,6 +64,8 @@ void app_destroy(app *a)
 {
     leave(a);
     parking_close(a);
+    preferences_close(&a->preferences);
+    keymap_close(&a->keys);
     free(a->menu.games.items);
     free(a->ui.controls.items);
     free(a);
@@ -132,10 +142,20 @@ static bool add_new_match(const app *a, const transition *e, command_line *line,
     return true;
 }
 
-/* With --at the server records to a new file, so the saved match is left unchanged. The match keeps
- * its settings, except those that the window would not show, and those that depend on whether it
- * plays alone or hosts. */
-static bool add_resumption(const app *a, const transition *e, command_line *line, tac_error *error)
+/* Beside a replay that has tokens, a server would wait for its old players, and open no lobby. */
+static bool has_tokens(const char *replay)
+{
+    tac_buffer path = {0};
+    tac_buffer_print(&path, "%s" TAC_TOKENS_SUFFIX, replay);
+    const bool found = tac_path_kind_of(tac_buffer_text(&path)) != TAC_PATH_MISSING;
+    tac_buffer_free(&path);
+    return found;
+}
+
+/* The server records to a new file, so the saved match is left unchanged. That file starts with a
+ * copy of the old one, unless --at is given. The match keeps its settings, except those that the
+ * window would not show, and those that depend on whether it plays alone or hosts. */
+static bool add_resumption(app *a, const transition *e, command_line *line, tac_error *error)
 {
     static const char *const resets[] = {"bind",         "port",          "hidden",
                                          "name",         "pauses",        "pause-limit",
@@ -152,8 +172,12 @@ static bool add_resumption(const app *a, const transition *e, command_line *line
     tac_replay_file saved;
     if (!tac_replay_file_open(&saved, e->source, error)) return false;
     add_option(line, "--resume", e->source);
-    add_option(line, "--at",
-               string_of("%d", e->tick < 0 ? tac_replay_last_tick(saved.replay) : e->tick).text);
+    const int32_t tick = e->tick < 0 ? tac_replay_last_tick(saved.replay) : e->tick;
+    /* Without --at, a --record of the same file would be appended to. */
+    const char *record = a->settings->record;
+    if (e->tick >= 0 || has_tokens(e->source) || (record && tac_same_file(record, e->source)))
+        add_option(line, "--at", string_of("%d", tick).text);
+    if (e->tick < 0) saving_resume(a, e->source, tick);
     if (e->seat) add_option(line, "--ai", "0");
     tac_replay_file_close(&saved);
     return true;
@@ -167,7 +191,8 @@ static bool start_server(app *a, const transition *e, session *s, tac_error *err
     bool started =
         e->resumes ? add_resumption(a, e, &line, error) : add_new_match(a, e, &line, error);
     add_each(&line, "--module", given->match.extensions.modules);
-    add_option(&line, "--ai-level", given->level);
+    /* A save that is chosen in the menu keeps its own levels. */
+    add_option(&line, "--ai-level", e->resumes && !e->is_first && !e->seat ? NULL : given->level);
     add_option(&line, "--speed", given->speed);
     add_option(&line, "--threads", string_of("%d", tac_max(given->match.threads, 1)).text);
     if (given->match.simd == TAC_SIMD_OFF) add_option(&line, "--simd", "off");
@@ -188,8 +213,9 @@ static bool start_server(app *a, const transition *e, session *s, tac_error *err
     started = started && hosting_start(&s->hosting, given->record, s->password, &line.words, error);
     if (started) given->record = NULL;
     s->hosting.busy_port = *given->port ? BUSY_PORT_WAITS : BUSY_PORT_TAKES_ANOTHER;
-    if (started && !e->resumes)
-        a->local = local_match_create(e->source, options_for(a, e->source), address);
+    if (started)
+        a->local = e->resumes ? saving_watch_game(a, e->source, address)
+                              : local_match_create(e->source, options_for(a, e->source), address);
     TAC_LABEL_SET(s->address, address && strcmp(address, "0.0.0.0") != 0 ? address : "127.0.0.1");
     free(line.words.items);
     tac_arena_free(&line.arena);
@@ -313,16 +339,10 @@ void app_advance(app *a, double now)
         sandbox_advance(a->sandbox, &a->view, seconds);
     }
     if (!a->session && !a->replay && !a->sandbox) menu_advance(a, seconds);
+    if (a->session) saving_advance(a, seconds);
+    app_advance_preferences(a, seconds);
     if (a->view.scene) advance_story(a, seconds);
     sound_player_advance(&a->sound, a->view.scene, seconds, is_seeking(a));
-}
-
-static void toggle_mute(app *a)
-{
-    a->sound.volumes.muted = !a->sound.volumes.muted;
-    message_log_print(&a->view.log, TAC_NOTICE_NEWS,
-                      a->sound.volumes.muted ? "The sound is off. F9 turns it on."
-                                             : "The sound is on.");
 }
 
 static void show_error(app *a)
@@ -343,8 +363,12 @@ void app_pass(app *a, input in)
 {
     TAC_ASSERT((a->session != NULL) + (a->replay != NULL) + (a->sandbox != NULL) <= 1);
     ui *u = &a->ui;
-    /* A mouse or a stick sends hundreds of these a second, and no panel acts on them. */
-    if (in.kind == INPUT_PHYSICAL && !(is_mouse_control(in.physical) && in.value > 0)) {
+    app_apply_preferences(a);
+    hotkeys_track(&a->keys, &in);
+    /* A mouse or a stick sends hundreds of these a second. Only the choice of a binding acts on
+     * any of them. */
+    if (in.kind == INPUT_PHYSICAL && !control_pressed(&in) &&
+        !(a->settings_dialog.rebinding.row && in.physical >= TAC_PAD_LEFT_X)) {
         controls_move_mouse(&a->view.controls, u->canvas,
                             point_scale(in.pointer, 1 / u->canvas->scale));
         controls_take(&a->view.controls, a->view.scene, &in);
@@ -354,15 +378,20 @@ void app_pass(app *a, input in)
     a->done |= ui_take(u, INPUT_QUIT, 0) ||
                (ui_take(u, INPUT_CLOSE, 0) && !game_menu_ask_to_leave(a, true));
     if (!a->session && ui_take(u, INPUT_FILE, 0)) app_go(a, TRANSITION_WATCH, in.text);
-    if (!in.repeats && !controls_claim(&a->view.controls, a->view.scene, in.physical) &&
-        ui_take(u, INPUT_KEY, KEY_F9))
-        toggle_mute(a);
-    u->blocked = a->error_title;
+    app_take_window_keys(a);
+    /* Dialogs unblock input for themselves, so the event is kept from them for the error's sake. */
+    const bool has_error = a->error_title;
+    const input_kind kind = u->in.kind;
+    if (has_error) u->in.kind = INPUT_NONE;
+    u->blocked = has_error || (a->view.dialog && !a->view.scene);
     if (!a->view.dialog) a->confirming = NULL;
     if (a->session)
         (a->view.scene ? match_pass : lobby_pass)(a);
     else
         (a->replay ? watch_pass : a->sandbox ? sandbox_pass : menu_pass)(a);
+    if (a->session) saving_pass(a);
+    settings_pass(a);
+    if (has_error) u->in.kind = kind;
     if (a->error_title) show_error(a);
     ui_end(u);
 }
@@ -389,6 +418,7 @@ bool menu_row(app *a, box *room, const char *label, bool needs_confirming)
 
 void menu_last_rows(app *a, box *room, bool needs_confirming)
 {
+    if (menu_row(a, room, "Settings", false)) a->view.dialog = DIALOG_SETTINGS;
     ui_tip(&a->ui, (box){room->x, room->y, room->w, 34}, "Leave", "Go to the main menu.");
     ui_tip(&a->ui, (box){room->x, room->y + 42, room->w, 34}, "Quit", "Close the window.");
     if (menu_row(a, room, "Leave", needs_confirming)) app_go(a, TRANSITION_MENU, "");

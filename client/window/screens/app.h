@@ -5,7 +5,10 @@
 #include "base/json.h"
 #include "cli/match.h"
 #include "screens/lobby.h"
+#include "screens/saving.h"
+#include "screens/settings.h"
 #include "screens/timeline.h"
+#include "settings/preferences.h"
 #include "sound/player.h"
 #include "source/local_match.h"
 #include "source/replay_player.h"
@@ -14,7 +17,8 @@
 
 enum { PATH_SIZE = 1024 };
 
-/* The settings come from the command line, and the menus change some of them. */
+/* The settings of this run come from the command line, and the menus change some of them. Those
+ * that are kept between runs are `preferences`. */
 typedef struct settings {
     const char *game; /* to which the scenario, the parameters and the add-ons apply; may be NULL */
     tac_match_options match;
@@ -49,6 +53,7 @@ typedef struct transition {
     bool skips_lobby;       /* start without waiting in the lobby */
     bool resumes;           /* go on from `tick` of the replay, or with -1 from its end */
     int32_t tick, seat;
+    bool is_first; /* the command line asked for it */
 } transition;
 
 /* A match that is only for show, behind the menu or in the lobby. A zeroed struct is none. */
@@ -69,7 +74,6 @@ typedef struct listed_game {
 
 typedef struct listed_file {
     const char *path;
-    int64_t time_ns;
     short_string title, about; /* empty until it has been opened */
 } listed_file;
 
@@ -90,6 +94,7 @@ typedef struct menu {
     int32_t game, previewed; /* indexes in `games` */
     TAC_ARRAY(listed_file) files;
     tac_arena paths;
+    int32_t deleting; /* 1 + the index of the file that the user is asked about, or 0 */
     tac_finder *finder;
     const tac_found_server *servers;
     int32_t server_count;
@@ -108,8 +113,11 @@ typedef struct parked_session {
 typedef struct app {
     ui ui;
     settings *settings;
+    preferences preferences;
+    keymap keys; /* the window's */
     transition transition;
     bool done;
+    bool wants_picture; /* whoever shows the next frame takes one, and clears this */
     double now;
     short_string status_line; /* why a live match is stalled, what a replay lacks, or "" */
     const char *screen;       /* the name of the screen that the last pass drew */
@@ -121,6 +129,8 @@ typedef struct app {
     preview preview;
     match_view view;
     sound_player sound;
+    settings_dialog settings_dialog;
+    saving saving;
     /* At most one of these three is open. */
     session *session;
     replay_player *replay;
@@ -134,7 +144,8 @@ typedef struct app {
     const char *confirming; /* the label of a button that waits for a second click */
 } app;
 
-/* The canvas and the settings must outlive it. */
+/* Reads the user's settings file, which gives the name if `given` has none. The canvas and `given`
+ * must outlive it. */
 app *app_create(canvas *c, settings *given);
 void app_destroy(app *a);
 /* Requests a transition, and returns it so that the caller can fill in the rest. */
@@ -147,6 +158,8 @@ void app_advance(app *a, double now);
 /* Draws the screen on a canvas that has been begun, and acts on one event. It may draw nothing
  * for an INPUT_PHYSICAL. */
 void app_pass(app *a, input in);
+/* Sets the user's name, for this run and for later ones. It does not tell a server. */
+void app_store_name(app *a, const char *name);
 /* Adds members to an open JSON object, from which a script can find what is on the screen. */
 void app_describe(const app *a, tac_json *json);
 
@@ -157,9 +170,20 @@ static inline tac_natives app_natives(const app *a)
 
 /* --- The screens, and what they share. */
 
+/* These three are in app_preferences.c. The first gives the sound and the view the user's settings.
+ * The second also stores changes, and opens the error dialog for a problem with the file. The third
+ * handles the keys that work on every screen, even behind a dialog. */
+void app_apply_preferences(app *a);
+void app_advance_preferences(app *a, float seconds);
+void app_take_window_keys(app *a);
+
 void menu_advance(app *a, float seconds);
 void menu_pass(app *a);
 void menu_close(menu *m);
+/* Fills an empty keymap with the keys of the game that is chosen in the menu, if there is one. */
+void menu_open_keys(const app *a, keymap *map);
+/* Draws the field for the user's name, and stores what is typed there. */
+void name_field(app *a, box b);
 void lobby_advance(app *a);
 void lobby_pass(app *a);
 void match_pass(app *a);
@@ -209,7 +233,7 @@ void chat_field(app *a, box b, const char *label);
 box menu_dialog(app *a, int32_t rows);
 /* Draws the menu's next row. With `needs_confirming`, it returns true only on a second click. */
 bool menu_row(app *a, box *room, const char *label, bool needs_confirming);
-/* Draws the rows "Leave" and "Quit". */
+/* Draws the rows "Settings", "Leave" and "Quit". */
 void menu_last_rows(app *a, box *room, bool needs_confirming);
 
 #endif

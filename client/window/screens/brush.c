@@ -128,16 +128,15 @@ void brush_take_input(app *a, point place)
     const point at = {
         clamp(place.x / ground->cell, (float)-reach, (float)(ground->columns + reach)),
         clamp(place.y / ground->cell, (float)-reach, (float)(ground->rows + reach))};
-    if (ui_key(u, KEY_ESCAPE) || (!u->covered && ui_take(u, INPUT_PRESS, BUTTON_RIGHT))) {
+    if (ui_key(u, KEY_ESCAPE) || (!u->covered && hotkey_pressed(u, HOTKEY_ORDER))) {
         free(b->stroke);
         b->stroke = NULL;
         b->paint = PAINT_NOTHING;
         return;
     }
-    if (!b->stroke && !u->covered && ui_take(u, INPUT_PRESS, BUTTON_LEFT))
-        begin_stroke(b, ground, at);
+    if (!b->stroke && !u->covered && hotkey_pressed(u, HOTKEY_SELECT)) begin_stroke(b, ground, at);
     if (b->stroke) extend_stroke(b, at);
-    if (b->stroke && (!u->held[BUTTON_LEFT] || u->blocked)) end_stroke(a->sandbox);
+    if (b->stroke && (!hotkey_held(u, HOTKEY_SELECT) || u->blocked)) end_stroke(a->sandbox);
     if (u->covered || u->blocked) return;
     canvas_ring(u->canvas, to_screen(&shown->camera, point_scale(snapped(b, at), ground->cell)),
                 max_float((float)widths[b->size] / 2 * ground->cell * shown->camera.zoom, 3), 2,

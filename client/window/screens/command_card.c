@@ -16,27 +16,21 @@ typedef struct card_button {
     tac_entity self;
 } card_button;
 
-static short_string with_key(const char *label, char key)
-{
-    return key ? string_of("%s (%c)", label, key - 'a' + 'A') : string_of("%s", label);
-}
-
 /* A dimmed button can still be pressed, since the server's refusal gives the best explanation. */
 static void draw_button(match_view *mv, ui *u, box b, card_button button)
 {
     const look_action *action = button.action;
     canvas *c = u->canvas;
+    const short_string key = game_key_name(u, action->part);
     float opacity = button.state == ACTION_ENABLED ? 1 : 0.38F;
     if (ui_blank_button(u, b, action->label, mv->orders.armed == action ? IS_ON : IS_PLAIN) ||
-        (action->key && ui_key(u, action->key)))
+        game_key_pressed(u, action->part))
         orders_press(&mv->orders, &mv->selection, mv->scene, action, u->in.shift);
     if (ui_over(u, b))
-        ui_tip(u, b, with_key(action->label, action->key).text,
+        ui_tip(u, b, with_key(action->label, key).text,
                scene_phrase(mv->scene, action->part, button.self).text);
-    if (action->key)
-        text_print(c, (box){b.x + 4, b.y + 2, 14, 14},
-                   (pen){10, colour_faded(ACCENT, opacity), FACE_BOLD}, "%c",
-                   action->key - 'a' + 'A');
+    text_put(c, (box){b.x + 4, b.y + 2, b.w - 8, 14},
+             (pen){10, colour_faded(ACCENT, opacity), FACE_BOLD}, key.text);
     text_put(c, box_inset(cut_bottom(&b, 18, 0), 1, 0),
              (pen){10, colour_faded(INK, opacity), .align = ALIGN_MIDDLE}, action->label);
     point middle = {b.x + b.w / 2, b.y + b.h / 2 + 3};
@@ -136,14 +130,16 @@ box command_card(match_view *mv, ui *u, box room)
     return panel;
 }
 
-static bool counted_button(ui *u, box b, const char *label, int32_t count, char key)
+static bool counted_button(ui *u, box b, const char *label, int32_t count, int32_t part)
 {
-    bool used = ui_blank_button(u, b, label, count ? IS_PLAIN : IS_OFF) || (key && ui_key(u, key));
+    bool used = ui_blank_button(u, b, label, count ? IS_PLAIN : IS_OFF) ||
+                (part && game_key_pressed(u, part));
     u->covered |= ui_over(u, b);
     b = box_inset(b, 8, 0);
     text_print(u->canvas, cut_right(&b, 40, 0), pen_at(count ? STRONG : QUIET, ALIGN_RIGHT), "%d",
                count);
-    text_put(u->canvas, b, (pen){12, count ? INK : DIM}, with_key(label, key).text);
+    text_put(u->canvas, b, (pen){12, count ? INK : DIM},
+             part ? with_key(label, game_key_name(u, part)).text : label);
     return used;
 }
 
@@ -154,7 +150,7 @@ void shortcut_buttons(match_view *mv, ui *u, box room)
     for (int32_t i = 0; i < s->look->shortcut_count && room.h >= 24; i++) {
         const look_shortcut *shortcut = &s->look->shortcuts[i];
         if (counted_button(u, cut_bottom(&room, 24, 3), shortcut->label,
-                           shortcut_count(sel, s, shortcut), shortcut->key) &&
+                           shortcut_count(sel, s, shortcut), shortcut->part) &&
             shortcut_use(sel, s, shortcut))
             selection_middle(sel, s, &s->camera.centre);
     }

@@ -51,26 +51,28 @@ static void show_players(app *a)
     a->view.dialog = DIALOG_NONE;
 }
 
-static int32_t verified_tick(const app *a)
-{
-    return tac_world_tick(scene_verified_world(a->view.scene));
-}
-
 static const char *save_label(const app *a)
 {
-    const session *s = a->session;
-    if (!s->hosting.replay || s->finished) return NULL;
-    return s->save_tick ? "Saving" : s->saved_tick == verified_tick(a) ? "Saved" : "Save";
+    if (!saving_is_possible(a)) return NULL;
+    return a->saving.has_name && !saving_is_needed(a) ? "Saved" : "Save";
 }
 
-static void save(app *a) { a->session->save_tick = tac_max(verified_tick(a), 1); }
+static void save(app *a) { saving_ask_name(a, DEPARTURE_NONE); }
+
+static const char *settings_label(const app *a)
+{
+    (void)a;
+    return "Settings";
+}
+
+static void show_settings(app *a) { a->view.dialog = DIALOG_SETTINGS; }
 
 static const struct {
     const char *(*label)(const app *a);
     void (*choose)(app *a);
 } rows[] = {
     {results_label, show_results}, {start_label, start}, {pause_label, toggle_pause},
-    {players_label, show_players}, {save_label, save},
+    {players_label, show_players}, {save_label, save},   {settings_label, show_settings},
 };
 
 /* --- The game's own rows, which come from its look. */
@@ -152,7 +154,8 @@ static short_string describe_leaving(const app *a, bool resigns)
 {
     const session *s = a->session;
     if (s->finished) return string_of(LEAVE_WARNING);
-    if (s->hosting.server && !count_others(a)) return string_of("If you leave, the match ends.");
+    if (s->hosting.server && !count_others(a))
+        return string_of("If you leave, the match ends.%s", saving_describe_loss(a).text);
     if (ends_for_everyone(a))
         return string_of(
             "You are the host. If you leave, the match ends and the lobby closes for everyone.");
@@ -181,11 +184,14 @@ static void draw_leave_dialog(app *a)
         session_is_host(s) && lobby_of(a)->stage == TAC_STAGE_PLAYING && !(is_alone && resignation);
     const short_string text = describe_leaving(a, resigns);
     const float text_room = text_height(u->canvas, LEAVE_WIDTH - 48, BODY, text.text);
-    const int32_t buttons = 2 + (resignation != NULL) + may_end;
+    const bool may_save = is_alone && saving_is_needed(a);
+    const int32_t buttons = 2 + may_save + (resignation != NULL) + may_end;
     box room = ui_dialog(u, LEAVE_WIDTH, text_room + (float)(96 + (BUTTON_HEIGHT + GAP) * buttons),
                          "Leave the match?");
     text_wrap(u->canvas, cut_top(&room, text_room, 16), BODY, text.text);
     if (ui_button(u, cut_top(&room, BUTTON_HEIGHT, GAP), "Stay", IS_MAIN)) mv->dialog = DIALOG_NONE;
+    if (may_save && menu_row(a, &room, "Save, and then leave", false))
+        saving_ask_name(a, mv->quits ? DEPARTURE_QUIT : DEPARTURE_TO_MENU);
     if (resignation && menu_row(a, &room, "Give up, but stay to watch", false))
         press_button(mv, resignation);
     const bool has_company = count_others(a);

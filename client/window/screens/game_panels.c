@@ -1,6 +1,8 @@
 /* Anchoring a game's own panels, and drawing its objectives and its dialogue. */
 #include "screens/game_panels.h"
 
+#include "play/hotkeys.h"
+
 enum { SPACING = 8, ANCHOR_COUNT = 9, TOP_LEFT = 0, BOTTOM = 7 };
 enum { OBJECTIVES_WIDTH = 290, LINE_WIDTH = 640, PORTRAIT = 76, PADDING = 14 };
 
@@ -132,7 +134,7 @@ static void draw_line(widget_pass *pass, box room, const shown_widget *said, wid
     pass->closes_line = pass->pressed != pressed && pass->pressed->enabled;
     pass->closes_line |= ui_icon_button(u, (box){plate.x + plate.w - 28, plate.y + 6, 22, 22},
                                         TAC_ICON_CANCEL, "Dismiss", IS_FLAT);
-    pass->closes_line |= pass->takes_space && answers == 0 && !u->in.repeats && ui_key(u, ' ');
+    pass->closes_line |= pass->takes_space && answers == 0 && hotkey_pressed(u, HOTKEY_ALERT);
 }
 
 /* A line that needs no event waits behind those that are queued, since it lasts. */

@@ -1,124 +1,91 @@
-/* The dialog that lists the window's keys and the game's bindings. */
+/* The dialog that lists the keys of the current screen, and the game's controls. */
 #include "screens/match_view.h"
 
-enum { ROW = 24 };
+enum { ROW = 23, MAX_ROWS = 20 };
 
-static void list_keys(canvas *c, box room, const char *const *rows)
+typedef struct key_line {
+    short_string keys, meaning;
+} key_line;
+
+typedef TAC_ARRAY(key_line) key_lines;
+
+static void add_line(key_lines *lines, const char *keys, const char *meaning)
 {
-    for (; *rows; rows += 2) {
-        box row = cut_top(&room, ROW, 0);
-        text_put(c, cut_left(&row, 150, 8), pen_in(BODY, ACCENT), rows[0]);
-        text_put(c, row, BODY, rows[1]);
-    }
+    if (*keys) TAC_APPEND(*lines, (key_line){string_of("%s", keys), string_of("%s", meaning)});
 }
 
-/* A key goes by what is printed on the user's keyboard. Otherwise "pad-a" becomes "Pad a". */
-static short_string control_name(const ui *u, const look_binding *b)
+/* A chord that the game has taken for an input is left out. */
+static short_string usable_names(const match_view *mv, const ui *u, key_row row)
 {
-    const char *local = u->key_name && b->control < TAC_MOUSE_LEFT ? u->key_name(b->control) : "";
-    short_string name = string_of("%s", *local ? local : b->name);
-    for (char *at = name.text; !*local && *at; at++) {
-        bool stands_alone = (at == name.text || at[-1] == ' ') && !at[1];
-        if (*at == '-') *at = ' ';
-        if ((at == name.text || stands_alone) && *at >= 'a' && *at <= 'z') *at += 'A' - 'a';
-    }
-    return name;
+    for (int32_t i = row.chords.count - 1; i >= 0; i--)
+        for (int32_t b = 0; mv->controls.inputs && b < mv->controls.binding_count; b++)
+            if (i < row.chords.count && !row.chords.items[i].ctrl &&
+                mv->controls.bindings[b].control == row.chords.items[i].control)
+                chords_remove(&row.chords, row.chords.items[i]);
+    return key_row_names(u, &row);
 }
 
-short_string binding_names(const ui *u, const game_look *look, int32_t kind, float sign)
+/* The groups take one line, unless they have other keys than the digits. */
+static void add_groups(key_lines *lines, const match_view *mv, const ui *u)
 {
-    short_string names = {0};
-    for (int32_t i = 0; i < look->binding_count; i++) {
-        const look_binding *b = &look->bindings[i];
-        if (b->input == kind && b->sign == sign)
-            names =
-                string_of("%s%s%s", names.text, *names.text ? ", " : "", control_name(u, b).text);
-    }
-    return names;
+    const key_row *groups = &u->keys->rows.items[HOTKEY_GROUP_0];
+    bool are_digits = true;
+    for (int32_t g = 0; g < GROUP_COUNT; g++)
+        are_digits &= chords_equal(&groups[g].chords, &groups[g].defaults);
+    if (are_digits) add_line(lines, "0 to 9", "Select a group; again, go there");
+    for (int32_t g = 0; !are_digits && g < GROUP_COUNT; g++)
+        add_line(lines, usable_names(mv, u, groups[g]).text, groups[g].label);
+    add_line(lines, "Ctrl and its key", "Make the group; Shift adds to it");
 }
 
-/* There is a row for each input, and for an axis one for each direction. */
-static void list_bindings(match_view *mv, ui *u, box b)
+static key_lines list_lines(const match_view *mv, const ui *u, int screen)
 {
-    const game_look *look = mv->scene->look;
-    box room = ui_scroll_begin(u, b, &mv->keys_scroll);
-    for (int32_t i = 0; i < look->binding_count; i++) {
-        const look_binding *first = &look->bindings[i];
-        bool is_listed = false;
-        for (const look_binding *other = look->bindings; other < first; other++)
-            is_listed |= other->input == first->input && other->sign == first->sign;
-        if (is_listed) continue;
-        bool is_axis = tac_command_input(scene_world(mv->scene), first->input) == TAC_INPUT_AXIS;
-        box row = cut_top(&room, ROW, 0);
-        text_put(u->canvas, cut_left(&row, 270, 8), pen_in(BODY, ACCENT),
-                 binding_names(u, look, first->input, first->sign).text);
-        text_print(u->canvas, row, BODY, "%s%s", first->label,
-                   !is_axis          ? ""
-                   : first->sign < 0 ? " -"
-                                     : " +");
+    key_lines lines = {0};
+    EACH_KEY_ROW(row, &mv->keys)
+    {
+        if (row->input_kind && mv->controls.inputs)
+            add_line(&lines, key_row_names(u, row).text, row->label);
     }
-    ui_scroll_end(u, b, &mv->keys_scroll, room);
+    for (int32_t i = 0; i < HOTKEY_GROUP_0; i++) {
+        const key_row *row = &u->keys->rows.items[i];
+        const bool is_of_map = i >= HOTKEY_VIEW_LEFT && i <= HOTKEY_RESET_VIEW;
+        if (!(row->screens & screen) || (mv->is_clean && row->use & USE_PANELS) ||
+            (is_of_map && !mv->scene->has_map))
+            continue;
+        add_line(&lines, usable_names(mv, u, *row).text, row->label);
+        if (i != HOTKEY_ORDER) continue;
+        add_line(&lines, "Shift", "Add to the selection; queue the order");
+        add_line(&lines, "Double-click", "Select all of that kind");
+        add_groups(&lines, mv, u);
+    }
+    if (screen == ON_SANDBOX) {
+        add_line(&lines, "Drag a thing", "Move it");
+        add_line(&lines, "Click a value", "Change it, in the inspector");
+    }
+    add_line(&lines, "Esc", "Cancel, or the menu");
+    return lines;
 }
 
-void keys_dialog(match_view *mv, ui *u, const char *const *rows)
+void keys_dialog(match_view *mv, ui *u, int screen)
 {
-    static const char *const common[] = {"Arrows, middle drag",
-                                         "Move the view",
-                                         "Wheel, + and -",
-                                         "Zoom",
-                                         "Home",
-                                         "Back to the first view",
-                                         "Click, or drag a box",
-                                         "Select; Shift adds",
-                                         "Double-click",
-                                         "Select all of that kind",
-                                         "Ctrl and 0 to 9",
-                                         "Make a group; Shift adds",
-                                         "0 to 9",
-                                         "Select it; again, go there",
-                                         "Tab",
-                                         "Statistics",
-                                         "F3",
-                                         "Inspector",
-                                         "F9",
-                                         "Sound on or off",
-                                         "F11, F12",
-                                         "Full screen; take a picture",
-                                         "Esc",
-                                         "Cancel, or the menu",
-                                         NULL};
-    /* A game with no map skips the first row. */
-    static const char *const clean[] = {"Wheel, + and -",
-                                        "Zoom",
-                                        "Tab",
-                                        "Statistics",
-                                        "Enter",
-                                        "Chat",
-                                        "Shift and Enter",
-                                        "Chat to your team",
-                                        "F2",
-                                        "Pause",
-                                        "F5",
-                                        "Players",
-                                        "F7, F8",
-                                        "Slower, faster",
-                                        "F3",
-                                        "Inspector",
-                                        "F9",
-                                        "Sound on or off",
-                                        "F11, F12",
-                                        "Full screen; take a picture",
-                                        "Esc",
-                                        "The menu",
-                                        NULL};
     if (mv->dialog != DIALOG_KEYS) return;
-    bool has_bindings = mv->controls.inputs;
-    bool has_two_rows = has_bindings && !mv->is_clean;
-    box room = ui_dialog(u, 860, has_two_rows ? 624 : 424, "Keys");
-    box buttons = cut_bottom(&room, 32, 0);
-    if (has_two_rows) list_bindings(mv, u, cut_top(&room, 8 * ROW, 8));
-    if (has_bindings && mv->is_clean) list_bindings(mv, u, cut_left(&room, 440, 10));
-    if (!mv->is_clean) list_keys(u->canvas, cut_left(&room, 380, 10), common);
-    list_keys(u->canvas, room, mv->is_clean ? clean + (mv->scene->has_map ? 0 : 2) : rows);
+    const key_lines lines = list_lines(mv, u, screen);
+    const int32_t rows = (lines.count + 1) / 2;
+    box room = ui_dialog(u, 980, (float)(136 + ROW * tac_min(rows, MAX_ROWS)), "Keys");
+    box buttons = cut_bottom(&room, 32, 14);
+    box list = ui_scroll_begin(u, room, &mv->keys_scroll);
+    for (int32_t i = 0; i < lines.count; i++) {
+        box row = {list.x + (i < rows ? 0 : list.w / 2), list.y + (float)(ROW * (i % rows)),
+                   list.w / 2 - GAP, ROW};
+        const char *keys = lines.items[i].keys.text;
+        const float width = clamp(text_width(u->canvas, BODY, keys) + 2, 170, 330);
+        text_put(u->canvas, cut_left(&row, width, GAP), pen_in(BODY, ACCENT), keys);
+        text_put(u->canvas, row, BODY, lines.items[i].meaning.text);
+    }
+    list.y += (float)(ROW * rows);
+    ui_scroll_end(u, room, &mv->keys_scroll, list);
+    free(lines.items);
+    if (ui_button(u, cut_left(&buttons, 150, 0), "Change the keys", IS_PLAIN))
+        mv->dialog = mv->is_clean ? DIALOG_GAME_KEYS : DIALOG_WINDOW_KEYS;
     if (ui_button(u, cut_right(&buttons, 110, 0), "Close", IS_MAIN)) mv->dialog = DIALOG_NONE;
 }

@@ -106,7 +106,7 @@ void chat_draw(app *a, box room)
     message_log_draw_chat(&a->view.log, u->canvas, room, true);
     if (a->session->gone) return;
     chat_field(a, field, "Say something");
-    if (ui_key(u, KEY_ENTER)) ui_focus(u, a->chat);
+    if (hotkey_pressed(u, HOTKEY_CHAT)) ui_focus(u, a->chat);
 }
 
 /* --- Buttons. */

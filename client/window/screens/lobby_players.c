@@ -53,7 +53,7 @@ static void draw_own_name(app *a, box b, const tac_person *self)
     form->is_naming = u->focus == form->name;
     if (!is_done || !form->name[strspn(form->name, " ")] || !strcmp(form->name, self->name)) return;
     lobby_ask(a, (tac_request){TAC_REQUEST_RENAME, .text = form->name});
-    TAC_LABEL_SET(a->settings->name, form->name);
+    app_store_name(a, form->name);
     TAC_LABEL_SET(a->session->name, form->name);
 }
 

@@ -1,6 +1,8 @@
 /* Making, keeping and drawing markers. */
 #include "screens/markers.h"
 
+#include "play/hotkeys.h"
+
 enum { MARKER_SECONDS = 8 };
 
 void markers_add(markers *m, point place, rgba colour)
@@ -32,9 +34,9 @@ void markers_draw(const markers *m, canvas *c, const camera *view, float radius)
 void markers_take_input(markers *m, ui *u, point place)
 {
     if (!m->is_allowed) return;
-    if (m->is_armed && ui_take(u, INPUT_PRESS, BUTTON_RIGHT)) m->is_armed = false;
-    bool is_clicked = m->is_armed && ui_take(u, INPUT_PRESS, BUTTON_LEFT);
-    if (!is_clicked && (u->in.repeats || !ui_key(u, MARK_KEY))) return;
+    if (m->is_armed && hotkey_pressed(u, HOTKEY_ORDER)) m->is_armed = false;
+    bool is_clicked = m->is_armed && hotkey_pressed(u, HOTKEY_SELECT);
+    if (!is_clicked && !hotkey_pressed(u, HOTKEY_MARK)) return;
     /* Otherwise the same press would go on to drag the minimap. */
     if (is_clicked) u->pressed_at = (point){-1, -1};
     m->is_armed = false;

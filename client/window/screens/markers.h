@@ -5,7 +5,7 @@
 #include "draw/ui.h"
 #include "scene/camera.h"
 
-enum { MAX_MARKERS = 16, MARK_KEY = KEY_F6 };
+enum { MAX_MARKERS = 16 };
 
 typedef struct marker {
     point place;

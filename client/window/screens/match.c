@@ -55,6 +55,7 @@ static short_string describe_defeat(const app *a, const tac_lobby *lobby)
 static short_string status_line(const app *a, const tac_lobby *lobby)
 {
     const session *s = a->session;
+    const short_string hint = hotkey_hint(&a->ui, HOTKEY_PAUSE, "continue");
     if (s->is_reloading) return string_of("Reloading the game's files.");
     if (s->finished && s->next)
         return string_of("The next match has begun. The results lead to it.");
@@ -64,9 +65,9 @@ static short_string status_line(const app *a, const tac_lobby *lobby)
         return string_of(
             "The connection to the server is lost. Trying again; your orders are kept.");
     if (lobby->paused_by > 0 && lobby->paused_by <= lobby->seat_count)
-        return s->single_player ? string_of("Paused. Press F2 to continue.")
-                                : string_of("%s has paused the match. Press F2 to continue.",
-                                            lobby->seats[lobby->paused_by - 1].name);
+        return s->single_player ? string_of("Paused.%s", hint.text)
+                                : string_of("%s has paused the match.%s",
+                                            lobby->seats[lobby->paused_by - 1].name, hint.text);
     for (int32_t i = 0; i < lobby->seat_count; i++)
         if (lobby->seats[i].waited_for) return string_of("Waiting for %s.", lobby->seats[i].name);
     if (!s->started)
@@ -135,9 +136,9 @@ static void draw_chat(app *a, box room)
                                                                           : "To everyone";
     if (typing) chat_field(a, cut_bottom(&room, 28, 4), audience);
     message_log_draw_chat(&a->view.log, u->canvas, cut_bottom(&room, 170, 0), typing);
-    if (typing || a->session->gone || !ui_key(u, KEY_ENTER)) return;
-    a->chats_to_team = u->in.shift;
-    ui_focus(u, a->chat);
+    if (typing || a->session->gone) return;
+    a->chats_to_team = hotkey_pressed(u, HOTKEY_TEAM_CHAT);
+    if (a->chats_to_team || hotkey_pressed(u, HOTKEY_CHAT)) ui_focus(u, a->chat);
 }
 
 static void go_to_alert(match_view *mv)
@@ -192,7 +193,8 @@ static void draw_timeline(app *a, box b, const tac_lobby *lobby)
     box row = timeline_track(&a->view, u, b, &t);
     if (!is_out) offer_open_slot(a, &row, lobby);
     box button = ui_cut_button(u, &row, "Catch up", ALIGN_RIGHT);
-    if (ui_button(u, button, "Catch up", h->behind ? IS_ON : IS_OFF) || ui_key(u, KEY_END))
+    if (ui_button(u, button, "Catch up", h->behind ? IS_ON : IS_OFF) ||
+        hotkey_pressed(u, HOTKEY_LATEST))
         spectator_catch_up(h);
     timeline_controls(&a->view, u, row, &t);
 }
@@ -230,29 +232,6 @@ static float draw_file_mistake(app *a, box room)
 void match_pass(app *a)
 {
     TAC_ASSERT(a->session && a->view.scene);
-    static const char *const keys[] = {"Right-click",
-                                       "Move, attack or work, as fits",
-                                       "Shift",
-                                       "Queue the order",
-                                       "Letters",
-                                       "The buttons at the bottom",
-                                       "Space",
-                                       "Go to the last alert or mark",
-                                       "F4",
-                                       "Follow what is selected",
-                                       "Enter",
-                                       "Chat",
-                                       "Shift and Enter",
-                                       "Chat to your team",
-                                       "F2",
-                                       "Pause",
-                                       "F5",
-                                       "Players",
-                                       "F6",
-                                       "Mark the map for your team",
-                                       "F7, F8",
-                                       "Slower, faster",
-                                       NULL};
     ui *u = &a->ui;
     match_view *mv = &a->view;
     const tac_lobby *lobby = session_lobby(a->session);
@@ -275,15 +254,14 @@ void match_pass(app *a)
     if (*a->status_line.text && !mv->dialog)
         banner_draw(u->canvas, (point){box_centre(room).x, room.y + mv->headroom + 26}, ACCENT,
                     a->status_line.text);
-    if (!mv->is_clean && ui_key(u, ' ')) go_to_alert(mv);
-    mv->follows ^= !mv->is_clean && ui_key(u, KEY_F4);
-    if (mv->orders.seat && (ui_key(u, KEY_F2) || ui_key(u, KEY_PAUSE)))
-        set_pause(a, !lobby->paused_by);
+    if (!mv->is_clean && hotkey_pressed(u, HOTKEY_ALERT)) go_to_alert(mv);
+    mv->follows ^= !mv->is_clean && hotkey_pressed(u, HOTKEY_FOLLOW);
+    if (mv->orders.seat && hotkey_pressed(u, HOTKEY_PAUSE)) set_pause(a, !lobby->paused_by);
     viewport_take_input(mv, u);
 
     game_menu_pass(a);
     if (mv->dialog == DIALOG_RESULT) results_pass(a, lobby);
-    keys_dialog(mv, u, a->session->spectator ? timeline_keys(true) : keys);
+    keys_dialog(mv, u, a->session->spectator ? ON_SPECTATING : ON_MATCH);
     point refusal = {box_centre(room).x, room.y + room.h - 160};
     if (mv->refusal_limit > 0) refusal.y = min_float(refusal.y, mv->refusal_limit);
     if (mv->dialog != DIALOG_RESULT) message_log_draw_refusal(&mv->log, u->canvas, refusal);

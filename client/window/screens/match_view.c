@@ -9,6 +9,7 @@ void match_view_close(match_view *mv)
     selection_free(&mv->selection);
     orders_free(&mv->orders);
     controls_free(&mv->controls);
+    keymap_close(&mv->keys);
     match_stats_free(&mv->match_stats);
     free(mv->figures.items);
     tac_buffer_free(&mv->inspector.why);
@@ -101,6 +102,8 @@ void tick_costs_add(tick_costs *m, const tac_world *world, int64_t time_ns, size
 
 void match_view_take_keys(match_view *mv, ui *u)
 {
-    if (ui_key(u, KEY_F1)) mv->dialog = mv->dialog == DIALOG_KEYS ? DIALOG_NONE : DIALOG_KEYS;
-    if (ui_key(u, KEY_ESCAPE)) mv->dialog = mv->dialog ? DIALOG_NONE : DIALOG_MENU;
+    if (hotkey_pressed(u, HOTKEY_KEYS))
+        mv->dialog = mv->dialog == DIALOG_KEYS ? DIALOG_NONE : DIALOG_KEYS;
+    if (ui_key(u, KEY_ESCAPE) || hotkey_pressed(u, HOTKEY_MENU))
+        mv->dialog = mv->dialog ? DIALOG_NONE : DIALOG_MENU;
 }

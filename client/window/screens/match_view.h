@@ -4,6 +4,7 @@
 #define TACTUS_WINDOW_SCREENS_MATCH_VIEW_H
 
 #include "play/controls.h"
+#include "play/hotkeys.h"
 #include "play/orders.h"
 #include "scene/match_stats.h"
 #include "screens/markers.h"
@@ -24,6 +25,10 @@ typedef enum dialog {
     DIALOG_ADD_MAP,
     DIALOG_RESTART,
     DIALOG_ADD_ON,
+    DIALOG_SAVE,
+    DIALOG_SETTINGS, /* this and the next two are the tabs of one dialog */
+    DIALOG_WINDOW_KEYS,
+    DIALOG_GAME_KEYS,
 } dialog;
 
 /* The cost of the latest ticks. */
@@ -101,6 +106,10 @@ typedef struct match_view {
     bool has_turned_to_ally; /* since the player's defeat */
     bool roams;         /* the user has moved the camera away from what the look has it follow */
     float screen_width; /* for which the look's camera last set the zoom */
+    /* The app sets these three from the user's settings. */
+    float scroll_speed; /* 1 is the usual */
+    bool scrolls_at_edges;
+    keymap keys; /* the game's */
     controls controls;
     selection selection;
     orders orders;
@@ -140,7 +149,8 @@ void match_view_predict(match_view *mv, const tac_world *world, const tac_predic
 /* `world` must be the source's own and not a copy, so that its dirty flags are those of the
  * tick. */
 void tick_costs_add(tick_costs *m, const tac_world *world, int64_t time_ns, size_t bytes);
-/* Handles Escape and F1. Call it last, so that other controls can consume them first. */
+/* Handles the keys that open and close dialogs. Call it last, so that other controls can consume
+ * them first. */
 void match_view_take_keys(match_view *mv, ui *u);
 
 /* --- The viewport (viewport.c). It is drawn first, and is the last to be offered input. */
@@ -170,11 +180,14 @@ void details_panel(match_view *mv, ui *u, box room);
 box command_card(match_view *mv, ui *u, box room);
 /* Draws buttons for the look's shortcuts and the control groups, up from the bottom of the area. */
 void shortcut_buttons(match_view *mv, ui *u, box room);
-/* Draws the list of keys (keys.c), if it is open. `rows` adds this screen's keys to the common
- * ones. It holds a key and its meaning in turn, and ends with NULL. */
-void keys_dialog(match_view *mv, ui *u, const char *const *rows);
-/* Lists the controls that are bound to the input of this kind of command, in one direction. */
-short_string binding_names(const ui *u, const game_look *look, int32_t kind, float sign);
+/* Draws the list of keys (keys.c), if it is open. `screen` is ON_MATCH or the like. */
+void keys_dialog(match_view *mv, ui *u, int screen);
+/* Returns the length of an entity's queue (queues.c), which is 0 if it has none or `p` is NULL. */
+int32_t queue_length(const scene *s, const actor *p);
+/* Draws that queue in a row of squares. */
+void queue_draw(match_view *mv, ui *u, const actor *p, box row);
+/* Draws the queues of all that is selected, at the left of the box, if there are any. */
+void queues_panel(match_view *mv, ui *u, box room);
 
 #define NOT_RELOADED "Not reloaded. The last good version is still running."
 /* Draws a mistake in a game, and its excerpt if it has one, at the top of the box. Returns the

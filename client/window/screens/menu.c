@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "games/games.h"
 #include "platform/clock.h"
-#include "platform/machine.h"
 #include "platform/paths.h"
 #include "screens/app.h"
 
@@ -21,6 +21,7 @@ void menu_close(menu *m)
     memset(&m->files, 0, sizeof m->files);
     m->paths = (tac_arena){0};
     m->scroll.offset = 0;
+    m->deleting = 0;
     m->listed = false;
 }
 
@@ -53,49 +54,54 @@ static void list_games(app *a)
         if (!given || strcmp(given, shipped->name) != 0) list_game(a, shipped->name);
 }
 
-static int newest_first(const void *a, const void *b)
+static void list_files(menu *m, const char *folder)
 {
-    int64_t first = ((const listed_file *)a)->time_ns;
-    int64_t second = ((const listed_file *)b)->time_ns;
-    return (first < second) - (first > second);
-}
-
-static void list_files(menu *m, const char *name)
-{
-    tac_buffer folder = {0};
     tac_paths paths = {0};
-    tac_user_folder(name, &folder);
-    tac_folder_list(tac_buffer_text(&folder), TAC_REPLAY_EXTENSION, &paths, &m->paths, NULL);
-    for (int32_t i = 0; i < paths.count; i++)
-        TAC_APPEND(m->files, (listed_file){paths.items[i], tac_file_time_ns(paths.items[i])});
-    if (m->files.count)
-        qsort(m->files.items, (size_t)m->files.count, sizeof *m->files.items, newest_first);
+    user_replays_list(folder, &paths, &m->paths);
+    for (int32_t i = 0; i < paths.count; i++) TAC_APPEND(m->files, (listed_file){paths.items[i]});
     free(paths.items);
-    tac_buffer_free(&folder);
 }
 
+/* A replay goes by its game and its players. A save that has a name goes by that. */
 static void describe_file(listed_file *file)
 {
     tac_replay_file r;
     tac_buffer about = {0};
-    tac_buffer title = {0};
-    tac_print_time(&about, "%e %b %Y, %H:%M", file->time_ns);
+    json_t *notes = save_notes_read(file->path);
+    const char *name = save_notes_are_automatic(notes) ? "Autosave" : save_notes_name(notes);
+    tac_print_time(&about, "%e %b %Y, %H:%M", tac_file_time_ns(file->path));
+    const short_string date =
+        string_of("%s", tac_buffer_text(&about) + strspn(tac_buffer_text(&about), " "));
+    file->title = string_of("A damaged file");
+    file->about = name ? string_of("%s. %s", date.text, name) : date;
     if (tac_replay_file_open(&r, file->path, NULL)) {
         const tac_world *world = tac_replay_empty_world(r.replay);
         const char *scenario = tac_bundle_desc(tac_replay_bundle(r.replay)).scenario;
-        tac_buffer_print(
-            &title, "%s, %s, %s", string_of_name(tac_world_game(world)).text,
-            scenario ? scenario : "",
+        file->title = string_of(
+            "%s, %s, %s", string_of_name(tac_world_game(world)).text, scenario ? scenario : "",
             string_of_time(tac_replay_last_tick(r.replay), tac_world_tick_rate(world)).text);
         for (int32_t seat = 1; seat <= tac_replay_seat_count(r.replay); seat++)
-            tac_buffer_print(&about, "%s%s", seat > 1 ? ", " : ". ",
-                             tac_replay_seat_name(r.replay, seat));
+            file->about = string_of("%s%s%s", file->about.text, seat > 1 ? ", " : ". ",
+                                    tac_replay_seat_name(r.replay, seat));
     }
-    file->title = string_of("%s", title.size ? tac_buffer_text(&title) : "A damaged file");
-    file->about = string_of("%s", tac_buffer_text(&about) + strspn(tac_buffer_text(&about), " "));
+    if (r.replay && name && *name) {
+        file->about = string_of("%s played. %s", file->title.text, date.text);
+        file->title = string_of("%s", name);
+    }
     tac_replay_file_close(&r);
     tac_buffer_free(&about);
-    tac_buffer_free(&title);
+    json_decref(notes);
+}
+
+void menu_open_keys(const app *a, keymap *map)
+{
+    const menu *m = &a->menu;
+    tac_content *content = m->games.count ? load(a, m->games.items[m->game].source) : NULL;
+    if (!content) return;
+    game_look *look = look_load(tac_content_bundle(content), tac_content_empty_world(content));
+    keymap_open_game(map, look, tac_content_empty_world(content));
+    look_destroy(look);
+    tac_content_destroy(content);
 }
 
 static void run_preview(app *a, float seconds)
@@ -167,6 +173,14 @@ static void labelled_field(ui *u, box row, const char *label, char *text, size_t
     ui_field(u, row, label, text, size, flags | FIELD_LABELLED);
 }
 
+void name_field(app *a, box b)
+{
+    char *name = a->settings->name;
+    const short_string before = string_of("%s", name);
+    ui_field(&a->ui, b, "Your name", name, sizeof a->settings->name, FIELD_LABELLED);
+    if (strcmp(before.text, name) != 0) app_store_name(a, name);
+}
+
 static void home_page(app *a, box room)
 {
     static const struct {
@@ -177,16 +191,19 @@ static void home_page(app *a, box room)
         {PAGE_HOST, "Host a match", "For others on your network to join."},
         {PAGE_JOIN, "Join a match", "From the list, or by its address."},
         {PAGE_SAVES, "Resume a match", "Carry on from where you saved."},
-        {PAGE_REPLAYS, "Open a replay", "Watch, scrub and inspect any match that you have played."},
+        {PAGE_REPLAYS, "Open a replay", "Watch any match that you have played."},
         {PAGE_SANDBOX, "Sandbox", "Place things, change their rules, and see what happens."},
     };
     ui *u = &a->ui;
     box last = cut_bottom(&room, 34, 12);
-    a->done |= ui_button(u, cut_right(&last, 80, 12), "Quit", IS_PLAIN);
-    labelled_field(u, last, "Your name", a->settings->name, sizeof a->settings->name, 0);
+    a->done |= ui_button(u, cut_right(&last, 60, 6), "Quit", IS_PLAIN);
+    if (ui_button(u, cut_right(&last, 84, 12), "Settings", IS_PLAIN))
+        a->view.dialog = DIALOG_SETTINGS;
+    text_put(u->canvas, cut_left(&last, 80, 0), QUIET, "Your name");
+    name_field(a, last);
     if (a->menu.rejoin.kind &&
         entry(u, cut_top(&room, 54, 8), "Rejoin",
-              string_of("Take back your seat at %s.", a->menu.rejoin.source).text, IS_ON))
+              string_of("Go back to your match at %s.", a->menu.rejoin.source).text, IS_ON))
         a->transition = a->menu.rejoin;
     for (int32_t i = 0; i < TAC_COUNT(entries); i++)
         if (entry(u, cut_top(&room, 54, 8), entries[i].title, entries[i].about, IS_PLAIN))
@@ -229,9 +246,9 @@ static void draw_server(app *a, box row, const tac_found_server *server)
 {
     const tac_advert *ad = &server->advert;
     short_string about =
-        string_of("%s, %s. %s, with %d of %d seats open.%s", string_of_name(ad->game).text,
-                  ad->scenario, ad->stage == TAC_STAGE_LOBBY ? "Gathering" : "In play",
-                  ad->open_seats, ad->seats, ad->has_password ? " Locked." : "");
+        string_of("%s, %s. %s, with %d of %d slots open.%s", string_of_name(ad->game).text,
+                  ad->scenario, ad->stage == TAC_STAGE_LOBBY ? "Not started" : "Being played",
+                  ad->open_seats, ad->seats, ad->has_password ? " Needs a password." : "");
     if (!server->compatible)
         about = string_of("It runs Tactus %s, which this one cannot talk to.", ad->version);
     int state = !server->compatible                        ? IS_OFF
@@ -269,6 +286,29 @@ static void join_page(app *a, box room, box buttons)
         app_go(a, TRANSITION_SPECTATE, m->address);
 }
 
+static void ask_to_delete(app *a)
+{
+    ui *u = &a->ui;
+    menu *m = &a->menu;
+    const listed_file *file = &m->files.items[m->deleting - 1];
+    box room = ui_dialog(u, 520, 196, "Delete this save?");
+    box buttons = cut_bottom(&room, 32, 0);
+    text_put(u->canvas, cut_top(&room, 22, 0), STRONG, file->title.text);
+    text_put(u->canvas, cut_top(&room, 22, 0), QUIET, file->about.text);
+    const bool deletes = ui_button(u, cut_right(&buttons, 110, 8), "Delete", IS_MAIN);
+    if (ui_button(u, cut_right(&buttons, 110, 0), "Cancel", IS_PLAIN) || ui_key(u, KEY_ESCAPE))
+        m->deleting = 0;
+    if (!deletes) return;
+    if (!save_delete(file->path)) {
+        a->error_title = "The save is not deleted";
+        tac_error_set(&a->error, TAC_ERROR_DISK, "The system would not remove %s", file->path);
+    }
+    if (!strcmp(m->path, file->path)) m->path[0] = '\0';
+    const scroll kept = m->scroll;
+    menu_close(m);
+    m->scroll = kept;
+}
+
 static void files_page(app *a, box room, box buttons)
 {
     ui *u = &a->ui;
@@ -282,6 +322,13 @@ static void files_page(app *a, box room, box buttons)
         box b = cut_top(&list, 54, 6);
         if (!boxes_overlap(b, room)) continue;
         if (!*file->title.text) describe_file(file);
+        if (saves) {
+            const box cross = box_inset(cut_right(&b, 30, 2), 0, 12);
+            ui_tip(u, cross, "Delete this save", "");
+            if (ui_icon_button(u, cross, TAC_ICON_CANCEL,
+                               string_of("Delete %s", file->title.text).text, IS_FLAT))
+                m->deleting = i + 1;
+        }
         if (!entry(u, b, file->title.text, file->about.text,
                    strcmp(m->path, file->path) ? IS_PLAIN : IS_ON))
             continue;
@@ -330,6 +377,7 @@ void menu_pass(app *a)
     box port = c->bounds;
     box room = cut_left(&port, COLUMN_WIDTH, 0);
     a->screen = "menu";
+    u->blocked |= a->menu.deleting > 0;
     draw_backdrop(a, port);
     canvas_fill(c, room, PANEL);
     canvas_fill(c, (box){room.w - 1, 0, 1, room.h}, RULE);
@@ -348,4 +396,5 @@ void menu_pass(app *a)
      : shown >= PAGE_SAVES ? files_page
                            : games_page)(a, room, buttons);
     if (ui_button(u, back, "Back", IS_PLAIN) || ui_key(u, KEY_ESCAPE)) turn_to(&a->menu, PAGE_HOME);
+    if (a->menu.deleting) ask_to_delete(a);
 }

@@ -19,8 +19,8 @@ static figure_text measure_figure(match_view *mv, canvas *c, int32_t number, int
     double limit = 0;
     tac_formula_evaluate(figure->of, scene_verified_world(s), s->viewer, &self, 1, 0, &limit);
     short_string amount = string_of_number(value);
-    if (figure->of) amount = string_of("%s / %s", amount.text, string_of_number(limit).text);
-    return (figure_text){amount, figure->of && value >= limit,
+    if (limit > 0) amount = string_of("%s / %s", amount.text, string_of_number(limit).text);
+    return (figure_text){amount, limit > 0 && value >= limit,
                          text_width(c, QUIET, figure->label) + 6,
                          max_float(text_width(c, STRONG, amount.text), 34) + 14};
 }
@@ -54,12 +54,11 @@ static void draw_top_figures(match_view *mv, ui *u, box *row)
     }
 }
 
-static void switch_button(ui *u, box *row, const char *label, int32_t key, const char *tip,
-                          bool *on)
+static void switch_button(ui *u, box *row, const char *label, hotkey key, const char *tip, bool *on)
 {
     box b = ui_cut_button(u, row, label, ALIGN_RIGHT);
-    *on ^= ui_button(u, b, label, *on ? IS_ON : IS_FLAT) || ui_key(u, key);
-    ui_tip(u, b, label, tip);
+    *on ^= ui_button(u, b, label, *on ? IS_ON : IS_FLAT) || hotkey_pressed(u, key);
+    ui_tip(u, b, with_key(label, hotkey_name(u, key)).text, tip);
 }
 
 box top_bar(match_view *mv, ui *u)
@@ -76,10 +75,10 @@ box top_bar(match_view *mv, ui *u)
              string_of_time(scene_tick(mv->scene), mv->scene->tick_rate).text);
     if (ui_button(u, ui_cut_button(u, &row, "Keys", ALIGN_RIGHT), "Keys", IS_FLAT))
         mv->dialog = DIALOG_KEYS;
-    switch_button(u, &row, "Inspect", KEY_F3, "F3. The fields of what is selected, and overlays.",
-                  &mv->inspector.open);
-    switch_button(u, &row, "Statistics", KEY_TAB,
-                  "Tab. A table and graphs of how each player is doing.", &mv->shows_stats);
+    switch_button(u, &row, "Inspect", HOTKEY_INSPECT,
+                  "The fields of what is selected, and overlays.", &mv->inspector.open);
+    switch_button(u, &row, "Statistics", HOTKEY_STATISTICS,
+                  "A table and graphs of how each player is doing.", &mv->shows_stats);
     draw_top_figures(mv, u, &row);
     return row;
 }
@@ -173,32 +172,6 @@ static void draw_bars(const scene *s, canvas *c, const actor *p, box *room)
     }
 }
 
-static void draw_queue(match_view *mv, ui *u, const actor *p, box *room)
-{
-    const scene *s = mv->scene;
-    const look_drawing *d = drawing_of(s, p->type);
-    int32_t count = d->queue < 0 ? 0 : tac_world_get(scene_world(s), p->id, d->queue);
-    box row = count ? cut_bottom(room, 34, 2) : (box){0};
-    for (int32_t i = 0; i < count && row.w >= 34; i++) {
-        int32_t type = tac_world_get_item(scene_world(s), p->id, d->queue, i);
-        if (type <= 0 || type >= s->type_count) continue;
-        box b = cut_left(&row, 34, 3);
-        bool cancels = d->cancel_count && p->owner == mv->orders.seat;
-        if (ui_blank_button(u, b, "Queued", cancels ? IS_PLAIN : IS_OFF)) {
-            orders_press(&mv->orders, &mv->selection, s, d->cancel, false);
-            mv->orders.armed = NULL;
-        }
-        portrait_draw(s, u->canvas, box_inset(b, 5, 5), type, p->owner, 1);
-        ui_tip(u, b, drawing_of(s, type)->label,
-               cancels ? "Click to cancel the last in the queue." : "");
-        if (!i)
-            canvas_fill(u->canvas,
-                        (box){b.x, b.y + b.h - 3,
-                              b.w * clamp((float)scene_value(s, d->progress, p->id), 0, 1), 3},
-                        CALM);
-    }
-}
-
 static void describe_one(match_view *mv, ui *u, const actor *p, box room)
 {
     const scene *s = mv->scene;
@@ -215,7 +188,7 @@ static void describe_one(match_view *mv, ui *u, const actor *p, box room)
             text_put(c, title, pen_in(BODY, seat_ink(s, p->owner)), s->seat_names[p->owner - 1]),
             10);
     if (p->remembered) text_put(c, title, SMALL, "as last seen");
-    draw_queue(mv, u, p, &room);
+    if (queue_length(s, p)) queue_draw(mv, u, p, cut_bottom(&room, 34, 2));
     draw_bars(s, c, p, &room);
     for (int32_t i = 0; i < d->detail_count && room.h >= 16; i++)
         if (scene_holds(s, d->details[i].when, p->id))
@@ -282,6 +255,7 @@ void details_panel(match_view *mv, ui *u, box room)
     if ((!only && ids->count < 2) || room.w < 240) return;
     box b = cut_bottom(&room, 116, 0);
     b.w = min_float(b.w, only ? 440 : max_float((float)(67 * count_kinds(mv) + 16), 150));
+    if (!only) queues_panel(mv, u, (box){b.x + b.w + GAP, b.y, room.w - b.w - GAP, b.h});
     b = ui_panel(u, b, 10);
     if (only)
         describe_one(mv, u, only, b);

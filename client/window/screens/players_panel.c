@@ -235,13 +235,20 @@ static void draw_footer(app *a, box row, const tac_lobby *lobby)
     const bool may_set = may_set_speed(a, lobby);
     step_speed(a, lobby,
                ui_stepper(u, speed, "Match speed", speed_name(lobby->speed).text, may_set));
-    ui_tip(u, speed, "Speed", may_set ? "F7 is slower, and F8 is faster." : "The host sets it.");
+    ui_tip(u, speed, "Speed",
+           may_set ? string_of("You set it for everyone.%s%s",
+                               hotkey_hint(u, HOTKEY_MATCH_SLOWER, "slow down").text,
+                               hotkey_hint(u, HOTKEY_MATCH_FASTER, "speed up").text)
+                         .text
+                   : "The host sets it.");
     offer_pause(a, &row, lobby);
     if (!m->is_allowed) return;
     const box mark = ui_cut_button(u, &row, "Mark the map", ALIGN_RIGHT);
     m->is_armed ^= ui_button(u, mark, "Mark the map", m->is_armed ? IS_ON : IS_PLAIN);
     ui_tip(u, mark, "Mark the map",
-           "Show your team a place. Click here and then there, or point at it and press F6.");
+           string_of("Show your team a place. Click here and then there.%s",
+                     hotkey_hint(u, HOTKEY_MARK, "mark where you are pointing").text)
+               .text);
 }
 
 static void draw_panel(app *a, box room, const tac_lobby *lobby)
@@ -309,7 +316,8 @@ void players_pass(app *a, box room)
         draw_panel(a, room, lobby);
     else if (dropped)
         draw_offer(a, room, lobby, dropped);
-    const int32_t step = u->in.repeats ? 0 : ui_key(u, KEY_F8) - ui_key(u, KEY_F7);
+    const int32_t step =
+        hotkey_pressed(u, HOTKEY_MATCH_FASTER) ? 1 : -hotkey_pressed(u, HOTKEY_MATCH_SLOWER);
     if (step && session_is_host(a->session))
         step_speed(a, lobby, may_set_speed(a, lobby) ? step : 0);
     else if (step)
@@ -324,7 +332,8 @@ void players_button(app *a, box *row)
     if (a->session->finished) return;
     const box b = ui_cut_button(u, row, "Players", ALIGN_RIGHT);
     mv->players.is_open ^= ui_button(u, b, "Players", mv->players.is_open ? IS_ON : IS_FLAT) ||
-                           (!u->in.repeats && ui_key(u, KEY_F5));
+                           hotkey_pressed(u, HOTKEY_PLAYERS);
     mv->shows_stats &= !mv->players.is_open;
-    ui_tip(u, b, "Players", "F5. Who is playing, your allies, and the speed.");
+    ui_tip(u, b, with_key("Players", hotkey_name(u, HOTKEY_PLAYERS)).text,
+           "Who is playing, your allies, and the speed.");
 }

@@ -75,20 +75,19 @@ static void draw_tools(app *a, box row)
     const tac_ints *selected = &mv->selection.ids;
     if (playback_controls(u, &row, &s->playback, false))
         s->playback.time = playback_tick(&s->playback) + 1;
-    bool redoes = ui_control_key(u, 'y') || (u->in.shift && ui_control_key(u, 'z'));
     if (tool(u, &row, "Undo", ALIGN_LEFT,
              tac_sandbox_undo_count(s->engine, false) ? IS_PLAIN : IS_OFF) ||
-        ui_control_key(u, 'z'))
+        hotkey_pressed(u, HOTKEY_UNDO))
         give_undo(s, "undo");
     if (tool(u, &row, "Redo", ALIGN_LEFT,
              tac_sandbox_undo_count(s->engine, true) ? IS_PLAIN : IS_OFF) ||
-        redoes)
+        hotkey_pressed(u, HOTKEY_REDO))
         give_undo(s, "redo");
     if ((tool(u, &row, "Delete", ALIGN_LEFT, selected->count ? IS_PLAIN : IS_OFF) ||
-         ui_key(u, KEY_DELETE)) &&
+         hotkey_pressed(u, HOTKEY_REMOVE)) &&
         selected->count)
         tac_sandbox_remove(sandbox_edit(s), selected->items, selected->count);
-    if (tool(u, &row, "Save as an add-on", ALIGN_RIGHT, IS_PLAIN) || ui_control_key(u, 's'))
+    if (tool(u, &row, "Save as an add-on", ALIGN_RIGHT, IS_PLAIN) || hotkey_pressed(u, HOTKEY_SAVE))
         mv->dialog = DIALOG_ADD_ON;
     if (tool(u, &row, "Machines", ALIGN_RIGHT, IS_PLAIN)) mv->dialog = DIALOG_MACHINES;
     if (tool(u, &row, "Triggers", ALIGN_RIGHT, IS_PLAIN)) mv->dialog = DIALOG_TRIGGERS;
@@ -120,12 +119,11 @@ static void take_placing(app *a, point place)
 {
     ui *u = &a->ui;
     sandbox *s = a->sandbox;
-    if (ui_key(u, KEY_ESCAPE) || (!u->covered && ui_take(u, INPUT_PRESS, BUTTON_RIGHT)))
-        s->placing = 0;
+    if (ui_key(u, KEY_ESCAPE) || (!u->covered && hotkey_pressed(u, HOTKEY_ORDER))) s->placing = 0;
     if (u->covered || !s->placing) return;
     place = placement_snap(a->view.scene, s->placing, place);
     ghost_draw(a->view.scene, u->canvas, place, s->placing, s->owner);
-    if (ui_take(u, INPUT_PRESS, BUTTON_LEFT))
+    if (hotkey_pressed(u, HOTKEY_SELECT))
         tac_sandbox_spawn(sandbox_edit(s), s->placing, s->owner, to_fixed(place.x),
                           to_fixed(place.y));
 }
@@ -138,7 +136,7 @@ static void take_dragging(app *a, point place)
     const scene *shown = mv->scene;
     const actor *under = u->covered || mv->orders.armed ? NULL : scene_pick(shown, u->in.pointer);
     if (under && !u->in.shift && !u->in.control && u->in.clicks < 2 &&
-        ui_take(u, INPUT_PRESS, BUTTON_LEFT)) {
+        hotkey_pressed(u, HOTKEY_SELECT)) {
         if (!ids_contain(&mv->selection.ids, under->id)) selection_set(&mv->selection, under->id);
         s->dragging = true;
         s->drag_start = place;
@@ -156,11 +154,11 @@ static void take_dragging(app *a, point place)
         TAC_APPEND(positions, to_fixed(to.x));
         TAC_APPEND(positions, to_fixed(to.y));
     }
-    if (ids.count && !u->held[BUTTON_LEFT])
+    if (ids.count && !hotkey_held(u, HOTKEY_SELECT))
         tac_sandbox_move(sandbox_edit(s), ids.items, positions.items, ids.count);
     free(ids.items);
     free(positions.items);
-    s->dragging &= u->held[BUTTON_LEFT];
+    s->dragging &= hotkey_held(u, HOTKEY_SELECT);
 }
 
 static void draw_restarting(app *a)
@@ -213,25 +211,8 @@ static void draw_saving(app *a)
 
 static void draw_dialogs(app *a)
 {
-    static const char *const keys[] = {"Drag a thing",
-                                       "Move it",
-                                       "Delete",
-                                       "Remove what is selected",
-                                       "Right-click",
-                                       "Stop placing or painting, or give an order",
-                                       "Click a value",
-                                       "Change it, in the inspector",
-                                       "Ctrl and Z, Ctrl and Y",
-                                       "Undo, redo",
-                                       "Ctrl and S",
-                                       "Save as an add-on",
-                                       "Space, full stop",
-                                       "Play or pause; one tick on",
-                                       "[ ], or Page keys",
-                                       "Slower, faster",
-                                       NULL};
     match_view *mv = &a->view;
-    keys_dialog(mv, &a->ui, keys);
+    keys_dialog(mv, &a->ui, ON_SANDBOX);
     if (mv->dialog == DIALOG_ADD_ON) draw_saving(a);
     if (mv->dialog == DIALOG_TYPES) types_dialog(a);
     if (mv->dialog == DIALOG_TRIGGERS || mv->dialog == DIALOG_MACHINES) clauses_dialog(a);
@@ -239,7 +220,7 @@ static void draw_dialogs(app *a)
     if (mv->dialog == DIALOG_RESTART) draw_restarting(a);
     if (!mv->dialog) a->sandbox->mistake.size = 0;
     if (mv->dialog != DIALOG_MENU) return;
-    box room = menu_dialog(a, 3);
+    box room = menu_dialog(a, 4);
     menu_last_rows(a, &room, true);
 }
 

@@ -8,17 +8,17 @@ int32_t playback_controls(ui *u, box *row, playback *p, bool goes_back)
     int32_t steps = 0;
     if (goes_back)
         steps -= ui_icon_button(u, cut_left(row, 32, 4), ICON_STEP_BACK, "Step back", IS_PLAIN) ||
-                 ui_key(u, ',');
+                 hotkey_pressed(u, HOTKEY_STEP_BACK);
     p->paused ^= ui_icon_button(u, cut_left(row, 44, 4), p->paused ? ICON_PLAY : ICON_PAUSE,
                                 p->paused ? "Play" : "Pause", IS_MAIN) ||
-                 ui_key(u, ' ');
+                 hotkey_pressed(u, HOTKEY_PLAY);
     steps += ui_icon_button(u, cut_left(row, 32, 10), ICON_STEP_ON, "Step on", IS_PLAIN) ||
-             ui_key(u, '.');
+             hotkey_pressed(u, HOTKEY_STEP_ON);
     short_string speed = p->speed_log2 < 0 ? string_of("1/%d\u00d7", 1 << -p->speed_log2)
                                            : string_of("%d\u00d7", 1 << p->speed_log2);
     p->speed_log2 += ui_stepper(u, cut_left(row, 100, 12), "Speed", speed.text, true);
-    p->speed_log2 += ui_key(u, ']');
-    p->speed_log2 -= ui_key(u, '[');
+    p->speed_log2 += hotkey_pressed(u, HOTKEY_FASTER);
+    p->speed_log2 -= hotkey_pressed(u, HOTKEY_SLOWER);
     p->speed_log2 = tac_min(tac_max(p->speed_log2, SLOWEST), FASTEST);
     p->paused |= steps != 0;
     return steps;
@@ -104,23 +104,24 @@ void timeline_controls(match_view *mv, ui *u, box row, const timeline *line)
     playback *p = line->playback;
     int32_t steps = playback_controls(u, &row, p, true);
     if (steps) p->time = playback_tick(p) + steps;
-    if (ui_control_key(u, KEY_LEFT)) p->time -= JUMP_SECONDS * s->tick_rate;
-    if (ui_control_key(u, KEY_RIGHT)) p->time += JUMP_SECONDS * s->tick_rate;
-    if (ui_key(u, KEY_END)) p->time = line->reach;
+    if (hotkey_pressed(u, HOTKEY_JUMP_BACK)) p->time -= JUMP_SECONDS * s->tick_rate;
+    if (hotkey_pressed(u, HOTKEY_JUMP_ON)) p->time += JUMP_SECONDS * s->tick_rate;
+    if (hotkey_pressed(u, HOTKEY_LATEST)) p->time = line->reach;
 
     box follow = ui_cut_button(u, &row, "Follow", ALIGN_RIGHT);
     mv->follows ^= ui_button(u, follow, "Follow",
                              !mv->selection.ids.count ? IS_OFF
                              : mv->follows            ? IS_ON
                                                       : IS_PLAIN) ||
-                   ui_key(u, KEY_F4) || ui_key(u, 'f');
-    ui_tip(u, follow, "Follow (F)", "Keep what is selected in the middle.");
+                   hotkey_pressed(u, HOTKEY_FOLLOW_WATCHED);
+    ui_tip(u, follow, with_key("Follow", hotkey_name(u, HOTKEY_FOLLOW_WATCHED)).text,
+           "Keep what is selected in the middle.");
     const char *whole = line->fixed_view ? line->fixed_view : "See everything";
     int32_t turn =
         ui_stepper(u, cut_right(&row, 200, 12), "View",
                    s->viewer ? string_of("As %s", s->seat_names[s->viewer - 1]).text : whole,
                    s->seats && !line->fixed_view);
-    turn += !line->fixed_view && ui_key(u, 'v');
+    turn += !line->fixed_view && hotkey_pressed(u, HOTKEY_NEXT_VIEWER);
     line->playback->viewer = (line->playback->viewer + turn + s->seats + 1) % (s->seats + 1);
     cut_left(&row,
              text_print(u->canvas, row, BODY, "%s / %s",
@@ -128,26 +129,4 @@ void timeline_controls(match_view *mv, ui *u, box row, const timeline *line)
                         string_of_time(line->last, s->tick_rate).text),
              12);
     text_print(u->canvas, row, SMALL, "tick %d", scene_tick(s));
-}
-
-const char *const *timeline_keys(bool live)
-{
-    static const char *const keys[] = {"Enter",
-                                       "Chat",
-                                       "End",
-                                       "Go to the latest tick",
-                                       "Space",
-                                       "Play or pause",
-                                       "Comma, full stop",
-                                       "One tick back, one tick on",
-                                       "[ ], or Page keys",
-                                       "Slower, faster",
-                                       "Ctrl and an arrow",
-                                       "Ten seconds back or on",
-                                       "V",
-                                       "The next player's view",
-                                       "F",
-                                       "Follow what is selected",
-                                       NULL};
-    return keys + (live ? 0 : 2);
 }

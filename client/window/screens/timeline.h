@@ -20,8 +20,6 @@ typedef struct timeline {
 box timeline_track(match_view *mv, ui *u, box panel, const timeline *line);
 /* Draws the controls for playback, the viewer and following, in what is left of that row. */
 void timeline_controls(match_view *mv, ui *u, box row, const timeline *line);
-/* Returns the rows for keys_dialog. */
-const char *const *timeline_keys(bool live);
 /* Draws pause, step and speed at the left of the row. Returns the ticks to step, which may be
  * negative. */
 int32_t playback_controls(ui *u, box *row, playback *p, bool goes_back);

@@ -5,6 +5,8 @@
 #define PAN_SPEED 900.0F /* screen units a second */
 
 enum { CLICK_SLACK = 5, EDGE = 3, FINEST_CELLS = 14, PANELS_HEIGHT = 92, CLEARANCE = 80 };
+/* How far the view may pass the map's edge. Below, that brings the edge clear of the panels. */
+enum { MARGIN = 24, BOTTOM_MARGIN = 110 };
 
 static void draw_order_markers(match_view *mv, ui *u)
 {
@@ -87,12 +89,27 @@ static void run_shot(match_view *mv)
     story_move_camera(s, p ? &home : NULL);
 }
 
+/* A camera that follows an entity keeps it in the middle, wherever it is. */
+static void confine_camera(match_view *mv)
+{
+    scene *s = mv->scene;
+    const float margin = MARGIN / s->camera.zoom;
+    box area = box_inset(s->extent, -margin, -margin);
+    if (!mv->is_clean) area.h += (BOTTOM_MARGIN - MARGIN) / s->camera.zoom;
+    if (s->terrain.columns && !mv->follows && (!s->look->camera.follows || mv->roams))
+        camera_stop_at_edges(&s->camera, area);
+    else
+        camera_confine(&s->camera, s->extent);
+}
+
 /* Keys and gamepads are offered to the game before anything else, so that its bindings win. */
 static void take_bound_keys(match_view *mv, ui *u)
 {
     controls_update(&mv->controls, u, !u->blocked && !u->focus);
     bool is_mouse_press = is_mouse_control(u->in.physical) && u->in.value > 0;
-    if (!is_mouse_press && controls_take(&mv->controls, mv->scene, &u->in)) u->in.kind = INPUT_NONE;
+    if (is_mouse_press || !controls_take(&mv->controls, mv->scene, &u->in)) return;
+    hotkeys_forget(u);
+    u->in.kind = INPUT_NONE;
 }
 
 /* A press of the mouse is the game's only if no panel has taken it. */
@@ -102,6 +119,7 @@ static void take_bound_mouse(match_view *mv, ui *u)
         !controls_take(&mv->controls, mv->scene, &u->in))
         return;
     if (u->in.kind == INPUT_PRESS) u->held[u->in.code] = false;
+    hotkeys_forget(u);
     u->in.kind = INPUT_NONE;
 }
 
@@ -122,7 +140,7 @@ box viewport_draw(match_view *mv, ui *u)
     mv->homed = true;
     if (mv->follows) selection_middle(&mv->selection, s, &s->camera.centre);
     run_shot(mv);
-    camera_confine(&s->camera, s->extent);
+    confine_camera(mv);
     story_note_camera(s);
 
     scene_draw(s, u->canvas, &mv->selection.ids);
@@ -142,34 +160,38 @@ static void pan_camera(match_view *mv, ui *u)
     scene *s = mv->scene;
     box all = u->canvas->bounds;
     point at = u->in.pointer;
-    point way = u->focus ? (point){0} : u->in.arrows;
-    if (controls_claim(&mv->controls, s, way.x < 0 ? TAC_KEY_LEFT : TAC_KEY_RIGHT)) way.x = 0;
-    if (controls_claim(&mv->controls, s, way.y < 0 ? TAC_KEY_UP : TAC_KEY_DOWN)) way.y = 0;
-    bool scrolls_at_edges = s->look->has_panels || !mv->controls.inputs;
-    if (scrolls_at_edges && u->in.hovering && !u->held[BUTTON_MIDDLE])
+    point way = {(float)(hotkey_held(u, HOTKEY_VIEW_RIGHT) - hotkey_held(u, HOTKEY_VIEW_LEFT)),
+                 (float)(hotkey_held(u, HOTKEY_VIEW_DOWN) - hotkey_held(u, HOTKEY_VIEW_UP))};
+    const bool drags = hotkey_held(u, HOTKEY_DRAG_VIEW);
+    const bool has_edges = mv->scrolls_at_edges && (s->look->has_panels || !mv->controls.inputs);
+    if (has_edges && u->in.hovering && !drags)
         way = point_add(way, (point){(float)((at.x >= all.w - EDGE) - (at.x < EDGE)),
                                      (float)((at.y >= all.h - EDGE) - (at.y < EDGE))});
-    way = point_scale(way, PAN_SPEED * u->elapsed);
-    if (u->held[BUTTON_MIDDLE] && u->in.kind != INPUT_PRESS) way = point_subtract(way, u->moved);
+    way = point_scale(way, PAN_SPEED * mv->scroll_speed * u->elapsed);
+    if (drags && u->in.kind != INPUT_PRESS) way = point_subtract(way, u->moved);
     s->camera.centre = point_add(s->camera.centre, point_scale(way, 1 / s->camera.zoom));
     mv->follows &= way.x == 0 && way.y == 0;
     mv->roams |= way.x != 0 || way.y != 0;
+}
+
+/* The mouse zooms at the pointer, and the wheel by as much as it has turned. */
+static void zoom_camera(scene *s, ui *u, bool is_fixed)
+{
+    const bool is_mouse = is_mouse_control(control_pressed(&u->in));
+    const float step = u->in.kind == INPUT_WHEEL ? powf(1.18F, fabsf(u->in.amount)) : 1.25F;
+    const bool zooms_in = hotkey_pressed(u, HOTKEY_ZOOM_IN);
+    if (zooms_in || hotkey_pressed(u, HOTKEY_ZOOM_OUT))
+        camera_zoom(&s->camera, is_mouse && !is_fixed ? u->in.pointer : box_centre(s->camera.port),
+                    zooms_in ? step : 1 / step, s->extent, FINEST_CELLS * s->terrain.cell);
 }
 
 static void move_camera(match_view *mv, ui *u)
 {
     scene *s = mv->scene;
     bool is_fixed = mv->is_clean && s->look->camera.follows && mv->orders.seat;
-    point at = is_fixed ? box_centre(s->camera.port) : u->in.pointer;
     if (!is_fixed) pan_camera(mv, u);
-    float finest = FINEST_CELLS * s->terrain.cell;
-    if (!u->covered && ui_take(u, INPUT_WHEEL, 0))
-        camera_zoom(&s->camera, at, powf(1.18F, u->in.amount), s->extent, finest);
-    if (ui_key(u, '=') || ui_key(u, '+'))
-        camera_zoom(&s->camera, box_centre(s->camera.port), 1.25F, s->extent, finest);
-    if (ui_key(u, '-'))
-        camera_zoom(&s->camera, box_centre(s->camera.port), 0.8F, s->extent, finest);
-    if (!ui_key(u, KEY_HOME)) return;
+    zoom_camera(s, u, is_fixed);
+    if (!hotkey_pressed(u, HOTKEY_RESET_VIEW)) return;
     mv->homed = mv->follows = false;
     s->story.shot = (story_shot){0};
 }
@@ -177,9 +199,10 @@ static void move_camera(match_view *mv, ui *u)
 static void use_groups(match_view *mv, ui *u)
 {
     for (int32_t group = 0; group < GROUP_COUNT; group++) {
-        if (ui_control_key(u, '0' + group) || (u->in.shift && ui_key(u, '0' + group)))
+        if (!hotkey_pressed(u, (hotkey)(HOTKEY_GROUP_0 + group))) continue;
+        if (u->in.control || u->in.shift)
             selection_store(&mv->selection, group, u->in.shift);
-        if (ui_key(u, '0' + group) && selection_recall(&mv->selection, mv->scene, group))
+        else if (selection_recall(&mv->selection, mv->scene, group))
             selection_middle(&mv->selection, mv->scene, &mv->scene->camera.centre);
     }
 }
@@ -212,10 +235,11 @@ static void draw_pointing(match_view *mv, ui *u, aim at)
     } else if (under && !mv->boxing && !mv->markers.is_armed) {
         const look_action *default_order = orders_default(&mv->orders, &mv->selection, s, at);
         const char *label = drawing_of(s, under->type)->label;
-        bool of_it = default_order && default_order->target_argument >= 0;
+        const short_string key = hotkey_name(u, HOTKEY_ORDER);
+        bool of_it = *key.text && default_order && default_order->target_argument >= 0;
         actor_outline(s, u->canvas, under, 1, colour_faded(WHITE, 0.55F));
         label_pointer(u, INK,
-                      of_it ? string_of("%s. Right-click: %s", label, default_order->label).text
+                      of_it ? string_of("%s. %s: %s", label, key.text, default_order->label).text
                             : label);
     }
 }
@@ -224,13 +248,14 @@ static void draw_pointing(match_view *mv, ui *u, aim at)
 static void take_orders(match_view *mv, ui *u, aim at)
 {
     orders *o = &mv->orders;
-    if (o->armed && ui_take(u, INPUT_PRESS, BUTTON_LEFT)) {
+    if (o->armed && hotkey_pressed(u, HOTKEY_SELECT)) {
         u->pressed_at = (point){-1, -1};
         if (!orders_aim(o, &mv->selection, mv->scene, at))
             message_log_print(&mv->log, MESSAGE_REFUSAL, "%s needs another kind of target.",
                               o->armed->label);
     }
-    if (!ui_take(u, INPUT_PRESS, BUTTON_RIGHT)) return;
+    if (!hotkey_pressed(u, HOTKEY_ORDER)) return;
+    u->pressed_at = (point){-1, -1};
     if (!o->armed) orders_click(o, &mv->selection, mv->scene, at);
     o->armed = NULL;
 }
@@ -238,12 +263,12 @@ static void take_orders(match_view *mv, ui *u, aim at)
 static void take_selecting(match_view *mv, ui *u, const actor *under)
 {
     scene *s = mv->scene;
-    if (!u->covered && ui_take(u, INPUT_PRESS, BUTTON_LEFT)) {
+    if (!u->covered && hotkey_pressed(u, HOTKEY_SELECT)) {
         mv->boxing = !(under && (u->in.clicks > 1 || u->in.control));
         mv->box_corner = to_world(&s->camera, u->in.pointer);
         if (!mv->boxing) selection_like(&mv->selection, s, under, u->canvas->bounds, u->in.shift);
     }
-    if (!mv->boxing || u->held[BUTTON_LEFT]) return;
+    if (!mv->boxing || hotkey_held(u, HOTKEY_SELECT)) return;
     box b = box_of_corners(to_screen(&s->camera, mv->box_corner), u->in.pointer);
     if (max_float(b.w, b.h) < CLICK_SLACK)
         selection_click(&mv->selection, s, u->in.pointer, u->in.shift);
@@ -302,7 +327,7 @@ box minimap_panel(match_view *mv, ui *u, box room)
     point place = to_world(&small, u->in.pointer);
     if (ui_over(u, map)) markers_take_input(&mv->markers, u, place);
     if (ui_over(u, map)) take_orders(mv, u, (aim){place, 0, u->in.shift});
-    if (ui_dragged(u, map, "Minimap")) {
+    if (ui_dragged(u, map, "Minimap") || (ui_over(u, map) && hotkey_pressed(u, HOTKEY_SELECT))) {
         s->camera.centre = place;
         mv->follows = false;
         mv->roams = true;

@@ -98,10 +98,10 @@ static void draw_dialogs(app *a)
 {
     ui *u = &a->ui;
     match_view *mv = &a->view;
-    keys_dialog(mv, u, timeline_keys(false));
+    keys_dialog(mv, u, ON_REPLAY);
     if (mv->dialog == DIALOG_TAKE_OVER) draw_take_over(a);
     if (mv->dialog == DIALOG_MENU) {
-        box room = menu_dialog(a, 3);
+        box room = menu_dialog(a, 4);
         menu_last_rows(a, &room, false);
     }
     if (mv->dialog == DIALOG_RESULT) {

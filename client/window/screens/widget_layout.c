@@ -1,4 +1,5 @@
 /* Measuring, placing and drawing the widgets of a game's own panels. */
+#include "play/hotkeys.h"
 #include "screens/game_panels.h"
 
 enum { CORNER = 8, LIFT = 12, SHORTEST_SCROLL = 60, SCROLL_BAR = 10 };
@@ -236,10 +237,10 @@ static void draw_button(context x, shown_widget *w, box b)
     else
         draw_content(x, w, b);
 
-    const char key = look->action.key;
-    if (ui_over(u, target) && (key || *w->about))
-        ui_tip(u, target, key ? string_of("%s (%c)", w->text, key - 'a' + 'A').text : w->text,
-               w->about);
+    if (ui_over(u, target)) {
+        const short_string key = game_key_name(u, look->part);
+        if (*key.text || *w->about) ui_tip(u, target, with_key(w->text, key).text, w->about);
+    }
     if (is_usable && target.w > 0 && ui_clicked(u, target, w->text)) x.pass->pressed = w;
 }
 
@@ -310,12 +311,12 @@ static void take_key(widget_pass *pass, const widget_set *set, const shown_widge
 {
     ui *u = pass->ui;
     const shown_widget *found = NULL;
-    if (u->in.kind != INPUT_KEY || u->in.repeats || !can_press(pass)) return;
+    if (!u->in.kind || !can_press(pass)) return;
     for (const shown_widget *end = set->rows.items + w->end; w < end; w++)
-        if (w->look->action.key && w->look->action.key == u->in.code &&
+        if (w->look->kind == TAC_WIDGET_BUTTON && game_key_matches(u, w->look->part) &&
             (!found || (w->enabled && !found->enabled)))
             found = w;
-    if (found && ui_key(u, u->in.code)) pass->pressed = found;
+    if (found && game_key_pressed(u, found->look->part)) pass->pressed = found;
 }
 
 void widget_draw(widget_pass *pass, widget_set *set, shown_widget *w, box b)

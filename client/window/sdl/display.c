@@ -10,7 +10,7 @@ struct display {
     SDL_Window *window;
     SDL_Renderer *renderer; /* NULL with the software renderer */
     SDL_Texture *texture;
-    bool texture_lost;
+    bool texture_lost, is_full_screen;
     tac_ints indices;
     TAC_ARRAY(rgba) pixels;
     input state;
@@ -48,16 +48,37 @@ static void open_renderer(display *d)
     d->renderer = NULL;
 }
 
+/* X11 and Windows show a picture from memory. Wayland's and the console's drivers do so only
+ * through OpenGL, which Mesa can run on the CPU. */
+static bool needs_opengl(void)
+{
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return !strcmp(driver, "wayland") || !strcmp(driver, "KMSDRM");
+}
+
+static void explain_failure(tac_error *error)
+{
+    tac_error_set(error, TAC_ERROR_USAGE, "cannot open a window: %s%s", SDL_GetError(),
+                  needs_opengl() ? ". Without X11, SDL needs OpenGL even with --software: install "
+                                   "Mesa, or set SDL_VIDEODRIVER=x11"
+                                 : "");
+}
+
+static bool open_surface(display *d)
+{
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, needs_opengl() ? "1" : "0");
+    return SDL_GetWindowSurface(d->window);
+}
+
 display *display_open(const int32_t size[2], bool software, tac_error *error)
 {
-    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-#ifdef __linux__
-    /* Where Wayland is not available, trying it prints an error that would mislead the user. */
-    if (!getenv("XDG_RUNTIME_DIR") && !getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET"))
-        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "x11,KMSDRM", SDL_HINT_DEFAULT);
-#endif
+    /* Where Wayland is not available, trying it prints an error that would mislead the user. SDL
+     * before 2.0.22 has no name for this hint, and ignores it. */
+    if (!strcmp(SDL_GetPlatform(), "Linux") && !getenv("XDG_RUNTIME_DIR") &&
+        !getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET"))
+        SDL_SetHintWithPriority("SDL_VIDEODRIVER", "x11,KMSDRM", SDL_HINT_DEFAULT);
     display *d = TAC_NEW(display);
     if (!SDL_Init(SDL_INIT_VIDEO) && is_seen())
         d->window =
@@ -65,7 +86,7 @@ display *display_open(const int32_t size[2], bool software, tac_error *error)
                              size[1], SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!d->window) {
         if (is_seen())
-            tac_error_set(error, TAC_ERROR_USAGE, "cannot open a window: %s", SDL_GetError());
+            explain_failure(error);
         else
             tac_error_set(error, TAC_ERROR_USAGE,
                           "there is no display to open a window on. These need none: 'tactus run' "
@@ -78,6 +99,11 @@ display *display_open(const int32_t size[2], bool software, tac_error *error)
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* if it fails, there are no gamepads */
     SDL_SetWindowMinimumSize(d->window, 640, 360);
     if (!software) open_renderer(d);
+    if (!d->renderer && !open_surface(d)) {
+        explain_failure(error);
+        display_close(d);
+        return NULL;
+    }
     d->state.pointer = (point){-100, -100};
     SDL_StartTextInput();
     return d;
@@ -96,10 +122,13 @@ void display_close(display *d)
 
 static void size_in_pixels(const display *d, int *width, int *height)
 {
-    if (d->renderer)
+    const SDL_Surface *surface = d->renderer ? NULL : SDL_GetWindowSurface(d->window);
+    if (d->renderer) {
         SDL_GetRendererOutputSize(d->renderer, width, height);
-    else
-        SDL_GetWindowSize(d->window, width, height);
+    } else if (surface) {
+        *width = surface->w;
+        *height = surface->h;
+    }
 }
 
 static point in_pixels(const display *d, int x, int y)
@@ -123,8 +152,6 @@ static int32_t key_of(SDL_Keysym key)
     if (key.sym >= SDLK_F1 && key.sym <= SDLK_F12) return KEY_F1 + key.sym - SDLK_F1;
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0)
         return '0' + ((int32_t)key.scancode - SDL_SCANCODE_1 + 1) % 10;
-    if (key.sym == SDLK_PAGEUP || key.sym == SDLK_PAGEDOWN)
-        return key.sym == SDLK_PAGEUP ? ']' : '[';
     if (key.sym == SDLK_KP_ENTER) return KEY_ENTER;
     if (key.sym == SDLK_KP_PLUS || key.sym == SDLK_KP_MINUS)
         return key.sym == SDLK_KP_PLUS ? '+' : '-';
@@ -210,16 +237,12 @@ bool display_poll(display *d, input *in)
     SDL_free(d->lent);
     d->lent = NULL;
     d->state.kind = INPUT_NONE;
-    d->state.code = 0;
+    d->state.code = d->state.clicks = 0;
     d->state.physical = TAC_CONTROL_NONE;
     d->state.repeats = false;
     while (!d->state.kind && SDL_PollEvent(&d->event)) take_event(d, &d->event);
-    const Uint8 *held = SDL_GetKeyboardState(NULL);
     *in = d->state;
     in->hovering = SDL_GetMouseFocus() == d->window && SDL_GetKeyboardFocus() == d->window;
-    if (!in->control)
-        in->arrows = (point){(float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]),
-                             (float)(held[SDL_SCANCODE_DOWN] - held[SDL_SCANCODE_UP])};
     return in->kind;
 }
 
@@ -228,11 +251,12 @@ const char *display_key_name(tac_control key)
     return SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)key));
 }
 
-void display_toggle_full_screen(display *d)
+void display_set_full_screen(display *d, bool full)
 {
-    bool full = SDL_GetWindowFlags(d->window) & SDL_WINDOW_FULLSCREEN;
-    SDL_SetWindowFullscreen(d->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
-    SDL_SetWindowGrab(d->window, full ? SDL_FALSE : SDL_TRUE);
+    if (full == d->is_full_screen) return;
+    d->is_full_screen = full;
+    SDL_SetWindowFullscreen(d->window, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    SDL_SetWindowGrab(d->window, full ? SDL_TRUE : SDL_FALSE);
 }
 
 void display_wait(double seconds)
@@ -249,16 +273,12 @@ double display_period(const display *d)
     return (d->renderer ? 0.8 : 1.0) / (mode.refresh_rate > 0 ? mode.refresh_rate : 60);
 }
 
-/* A larger window gets larger panels, and also more room between them. */
-void display_begin(display *d, canvas *c)
+void display_begin(display *d, canvas *c, const preferences *p)
 {
     int width = 1;
     int height = 1;
     size_in_pixels(d, &width, &height);
-    float ratio = min_float((float)width / 1280, (float)height / 720);
-    canvas_begin(c, width, height,
-                 ratio > 1 ? max_float(1 + (ratio - 1) * 0.7F, ratio * 0.88F)
-                           : max_float(ratio, 0.1F));
+    canvas_begin(c, width, height, preferences_scale(p, width, height));
 }
 
 static void show_painted(display *d, const canvas *c)
@@ -305,9 +325,10 @@ void display_show(display *d, canvas *c)
     const vertex *v = c->vertices.items;
     SDL_SetRenderDrawColor(d->renderer, 0, 0, 0, 255);
     SDL_RenderClear(d->renderer);
+    /* The colours are ints in SDL 2.0.18, and SDL_Colors after it. */
     if (count)
-        SDL_RenderGeometryRaw(d->renderer, d->texture, &v->x, sizeof *v,
-                              (const SDL_Color *)&v->colour, sizeof *v, &v->u, sizeof *v,
-                              c->vertices.count, d->indices.items, count, sizeof *d->indices.items);
+        SDL_RenderGeometryRaw(d->renderer, d->texture, &v->x, sizeof *v, (const void *)&v->colour,
+                              sizeof *v, &v->u, sizeof *v, c->vertices.count, d->indices.items,
+                              count, sizeof *d->indices.items);
     SDL_RenderPresent(d->renderer);
 }

@@ -2,7 +2,7 @@
 #ifndef TACTUS_WINDOW_SDL_DISPLAY_H
 #define TACTUS_WINDOW_SDL_DISPLAY_H
 
-#include "draw/ui.h"
+#include "settings/preferences.h"
 
 typedef struct display display;
 
@@ -15,14 +15,14 @@ void display_close(display *d);
 bool display_poll(display *d, input *in);
 /* Returns what is printed on a key of this keyboard, or "". It is lent until the next call. */
 const char *display_key_name(tac_control key);
-void display_toggle_full_screen(display *d);
+void display_set_full_screen(display *d, bool full);
 /* Waits until an event comes, or for at most that long. */
 void display_wait(double seconds);
 /* Returns the least time between frames, in seconds. display_show may wait for vsync as well. */
 double display_period(const display *d);
 
-/* Begins the canvas at the window's size. */
-void display_begin(display *d, canvas *c);
+/* Begins the canvas at the window's size, and the user's scale. */
+void display_begin(display *d, canvas *c, const preferences *p);
 void display_show(display *d, canvas *c);
 
 #endif

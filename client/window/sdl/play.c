@@ -19,8 +19,8 @@
 typedef struct launch {
     settings settings;
     tac_password_options password;
-    const char *name, *size;
-    int32_t port, rate, volume;
+    const char *name, *size;    /* NULL if they are not given */
+    int32_t port, rate, volume; /* the volume is -1 if it is not given */
     bool software, hosts, sandbox, json;
     transition transition;
     tac_option table[9];
@@ -30,13 +30,12 @@ static void launch_init(launch *l)
 {
     *l = (launch){
         .settings = {.players = -1, .computers = -1, .sync = TAC_SYNC_AUTO},
-        .name = tac_user_name(),
-        .size = "1280x720",
         .port = TAC_DEFAULT_PORT,
-        .volume = 100,
-        .transition = {TRANSITION_MENU, .tick = -1},
+        .volume = -1,
+        .transition = {TRANSITION_MENU, .tick = -1, .is_first = true},
         .table = {
-            {"--name", "S", "What others see you as (default: your user name).", .text = &l->name},
+            {"--name", "S", "What others see you as (default: as in your settings).",
+             .text = &l->name},
             {"", .table = l->password.table},
             {"--timeout", "SECONDS",
              "How long to look for a server that falls silent (default: 30).",
@@ -46,7 +45,8 @@ static void launch_init(launch *l)
             {"--rate", "N", "The most frames a second (default: the display's).",
              .number = &l->rate, .low = 1, .high = 1000},
             {"--software", .help = "Draw without the graphics card.", .flag = &l->software},
-            {"--volume", "N", "How loud the sound is, from 0 to 100 (default: 100).",
+            {"--volume", "N",
+             "How loud the sound is, from 0 to 100 (default: as in your settings).",
              .number = &l->volume, .high = 100},
         }};
     tac_match_options_init(&l->settings.match);
@@ -97,18 +97,14 @@ static void run_window(const launch *l, display *d, app *a)
     canvas *c = a->ui.canvas;
     tac_buffer reported = {0};
     int64_t inputs = 0;
-    bool pictures = false;
     for (double due = 0; !a->done; wait_for_work(a, due)) {
         input in;
         while (!a->transition.kind && display_poll(d, &in)) {
-            bool is_shortcut = in.kind == INPUT_KEY && !in.repeats &&
-                               !controls_claim(&a->view.controls, a->view.scene, in.physical);
-            if (is_shortcut && in.code == KEY_F11) display_toggle_full_screen(d);
-            pictures |= is_shortcut && in.code == KEY_F12;
             inputs += in.kind == INPUT_KEY || in.kind == INPUT_RELEASE;
-            display_begin(d, c);
+            display_begin(d, c, &a->preferences);
             app_pass(a, in);
         }
+        display_set_full_screen(d, a->preferences.values[PREFERENCE_FULL_SCREEN]);
         double now = seconds_now();
         bool moves_on = a->transition.kind;
         if (now >= due || a->session || moves_on) app_advance(a, now);
@@ -116,22 +112,32 @@ static void run_window(const launch *l, display *d, app *a)
         double period = l->rate ? 1.0 / l->rate : display_period(d);
         due = fmax(due + period, now + period / 2);
         for (int tries = 0; !tries || (tries < 3 && c->atlas.full); tries++) {
-            display_begin(d, c);
+            display_begin(d, c, &a->preferences);
             app_pass(a, in);
         }
         display_show(d, c);
-        if (pictures) take_picture(a);
-        pictures = false;
+        if (a->wants_picture) take_picture(a);
+        a->wants_picture = false;
         if (l->json) report_screen(a, inputs, &reported);
     }
     tac_buffer_free(&reported);
+}
+
+/* What the command line gives is for this run alone, and is not stored. */
+static void override_preferences(const launch *l, app *a)
+{
+    int32_t *values = a->preferences.values;
+    if (l->volume >= 0) values[PREFERENCE_VOLUME] = l->volume;
+    if (l->size) values[PREFERENCE_FULL_SCREEN] = 0;
+    if (!l->name && !*a->settings->name) TAC_LABEL_SET(a->settings->name, tac_user_name());
 }
 
 static bool open_window(launch *l, tac_error *error)
 {
     int32_t size[2];
     font_backend backend;
-    if (!size_parse(l->size, size, error) || !tac_password_options_read(&l->password, error))
+    if (!size_parse(l->size ? l->size : "1280x720", size, error) ||
+        !tac_password_options_read(&l->password, error))
         return false;
     if (!TAC_LABEL_SET(l->settings.name, l->name) ||
         !TAC_LABEL_SET(l->settings.password, l->password.text ? l->password.text : ""))
@@ -149,7 +155,7 @@ static bool open_window(launch *l, tac_error *error)
         c.decode = picture_decode;
         app *a = app_create(&c, &l->settings);
         audio_backend audio = a->sound.backend = audio_create();
-        a->sound.volumes.master = (float)l->volume / 100;
+        override_preferences(l, a);
         a->ui.key_name = display_key_name;
         a->transition = l->transition;
         a->now = seconds_now();

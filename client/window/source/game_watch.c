@@ -22,6 +22,15 @@ void game_watch_open(game_watch *w, const char *game, tac_match_options options)
     w->game = tac_arena_duplicate(&w->arena, game);
 }
 
+void game_watch_copy_add_ons(game_watch *w)
+{
+    tac_words *add_ons = &w->options.extensions.add_ons;
+    const char **copies = TAC_ARENA_NEW(&w->arena, const char *, add_ons->count + 1);
+    for (int32_t i = 0; i < add_ons->count; i++)
+        copies[i] = tac_arena_duplicate(&w->arena, add_ons->items[i]);
+    add_ons->items = copies;
+}
+
 void game_watch_close(game_watch *w)
 {
     free(w->paths.items);

@@ -27,6 +27,8 @@ typedef struct game_watch {
 
 /* What the options point to must outlive the watch. No file is watched until the first load. */
 void game_watch_open(game_watch *w, const char *game, tac_match_options options);
+/* Gives the watch its own copy of the options' add-ons, which then need not outlive it. */
+void game_watch_copy_add_ons(game_watch *w);
 void game_watch_close(game_watch *w);
 
 /* Loads the game, and watches all its files from then on. It has the scenario and parameters of

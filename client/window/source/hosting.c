@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/replay_file.h"
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/machine.h"
@@ -184,24 +183,4 @@ void hosting_close(hosting *h, bool stops)
     free(h->arguments.items);
     tac_arena_free(&h->arena);
     *h = (hosting){0};
-}
-
-static bool save_copy(const tac_replay *replay, tac_error *error)
-{
-    tac_draft *draft = user_draft_create("saves", TAC_REPLAY_EXTENSION, error);
-    if (!draft) return false;
-    tac_sink sink = tac_draft_sink(draft);
-    bool copied = tac_replay_write_whole(replay, &sink, error);
-    if (!copied) tac_draft_discard(draft);
-    return copied && tac_draft_commit(draft, error);
-}
-
-bool hosting_save(const hosting *h, int32_t tick, bool *saved, tac_error *error)
-{
-    tac_replay_file recording;
-    bool sound = tac_replay_file_open(&recording, h->replay, error);
-    *saved = sound && tac_replay_last_tick(recording.replay) >= tick;
-    if (*saved) sound = *saved = save_copy(recording.replay, error);
-    tac_replay_file_close(&recording);
-    return sound;
 }

@@ -44,10 +44,6 @@ void hosting_follow_match(hosting *h);
 /* Frees what `h` holds. The server runs on, unless `stops` is true. */
 void hosting_close(hosting *h, bool stops);
 
-/* Copies the replay into the user's saved matches if it has reached the tick, and sets `*saved` to
- * whether it did. */
-bool hosting_save(const hosting *h, int32_t tick, bool *saved, tac_error *error);
-
 /* Starts a file, named after the time, in one of the user's folders, which it makes. NULL on
  * failure. */
 tac_draft *user_draft_create(const char *folder, const char *ending, tac_error *error);

@@ -19,6 +19,19 @@ local_match *local_match_create(const char *game, tac_match_options options, con
     return l;
 }
 
+bool local_match_is_of(local_match *l, const char *replay)
+{
+    tac_replay_file file;
+    tac_error error;
+    if (!tac_replay_file_open(&file, replay, &error)) return false;
+    tac_content *game = game_watch_load(&l->watch, tac_replay_bundle(file.replay), &error);
+    const bool is_same = !game || !strcmp(tac_world_game(tac_content_empty_world(game)),
+                                          tac_world_game(tac_replay_empty_world(file.replay)));
+    tac_content_destroy(game);
+    tac_replay_file_close(&file);
+    return is_same;
+}
+
 static void drop_next(local_match *l)
 {
     session_close(l->next);

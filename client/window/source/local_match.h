@@ -34,6 +34,8 @@ typedef struct local_match {
 /* Returns NULL if the game has no files on disk. What `options` and `bind` point to must outlive
  * it. */
 local_match *local_match_create(const char *game, tac_match_options options, const char *bind);
+/* Returns false if the files hold a game with another name than the replay's. */
+bool local_match_is_of(local_match *l, const char *replay);
 /* Accepts NULL. */
 void local_match_destroy(local_match *l);
 /* Does what session_advance does, and reloads, which replaces `*s` and the view's scene. */

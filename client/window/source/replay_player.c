@@ -227,10 +227,15 @@ static void fill_log(replay_player *v, match_view *mv)
 static bool ask(replay_player *v, tac_entity entity, int32_t tick, tac_buffer *why,
                 tac_error *error)
 {
-    if (tick == tac_replay_first_tick(v->replay_source.file.replay))
-        return TAC_FAIL(error, TAC_ERROR_USAGE, "nothing has been decided yet; step on a tick");
-    tac_match *match = simulate(v, tick - 1, error);
-    return match && explain_step(match, entity, why, error);
+    if (tick && tick == tac_replay_first_tick(v->replay_source.file.replay))
+        return TAC_FAIL(error, TAC_ERROR_USAGE, "the replay starts here; step on a tick");
+    tac_match *match = simulate(v, tac_max(tick - 1, 0), error);
+    if (tick || !match) return match && explain_step(match, entity, why, error);
+    tac_report *report = tac_match_explain_start(match, entity, error);
+    if (!report) return false;
+    tac_buffer_print(why, "%s", tac_report_text(report));
+    tac_report_destroy(report);
+    return true;
 }
 
 static void answer(replay_player *v, match_view *mv)

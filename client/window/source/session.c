@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "platform/clock.h"
 
-enum { SLICE_NS = 12000000, SAVE_PATIENCE_SECONDS = 5 };
+enum { SLICE_NS = 12000000 };
 
 const tac_lobby *session_lobby(const session *s)
 {
@@ -112,7 +112,6 @@ static void take_world(session *s, match_view *mv)
     mv->shows_stats = !seat && mv->scene->has_map && !(self && self->seat);
     mv->is_clean = seat && !mv->scene->look->has_panels;
     s->started = s->finished = s->has_replay = s->defeated = false;
-    s->saved_tick = -1;
     s->out_seconds = 0;
     s->period = usual_period(s, mv);
     s->bytes_before = tac_seat_status_of(s->seat).bytes_received;
@@ -243,7 +242,6 @@ void session_leave_results(session *s, match_view *mv)
     spectator_destroy(s->spectator);
     s->spectator = NULL;
     s->started = s->finished = false;
-    s->save_tick = 0;
     take_lobby(s, mv);
     show_next_match(s, mv);
 }
@@ -407,23 +405,6 @@ void session_give_up_seat(session *s, match_view *mv)
     token_store_unlist(&s->tokens);
 }
 
-static void update_save(session *s, match_view *mv, float seconds)
-{
-    bool saved = false;
-    tac_error error = {.message = "the recording has fallen behind"};
-    bool due = floorf(4 * s->save_wait) != floorf(4 * (s->save_wait + seconds));
-    s->save_wait = s->save_tick ? s->save_wait + seconds : 0;
-    if (!s->save_tick || !due) return;
-    hosting_save(&s->hosting, s->save_tick, &saved, &error);
-    if (!saved && s->save_wait < SAVE_PATIENCE_SECONDS) return;
-    if (saved) s->saved_tick = s->save_tick;
-    s->save_tick = 0;
-    if (saved)
-        message_log_print(&mv->log, TAC_NOTICE_NEWS, "The match is saved.");
-    else
-        message_log_print(&mv->log, TAC_NOTICE_ALERT, "The match is not saved: %s.", error.message);
-}
-
 /* A spectator who is behind is not shown the result until the playback reaches it. */
 static void update_spectator(session *s, match_view *mv, float seconds)
 {
@@ -507,7 +488,6 @@ bool session_advance(session *s, match_view *mv, float seconds, tac_error *error
     if (mv->scene)
         mv->scene->predicted_fraction = from_fixed(tac_seat_prediction_of(s->seat).fraction);
     note_defeat(s);
-    update_save(s, mv, seconds);
     show_final_replay(s, mv);
     if (s->gone && !s->admitted) return retry_joining(s, error);
     if (s->finished) return true;

@@ -52,9 +52,6 @@ typedef struct session {
     bool is_reloading, is_stopped;
     tac_lobby *last_lobby; /* a copy, once it has disconnected */
 
-    int32_t save_tick; /* that the recording must reach before it is saved, or 0 */
-    int32_t saved_tick;
-    float save_wait;
     tac_draft *fetched;
     char *replay; /* the path where the match's replay is, or will be */
     bool has_replay;
