@@ -103,7 +103,7 @@ Test(live, the_lobby_explains_its_settings_and_sets_them)
     UNTIL(d, !strcmp(param_of(d, "gold"), "750") && has_control(d, "gold"));
     cr_assert_str_eq(param_of(d, "to_the_last"), "true");
     click(d, "Scenario -");
-    UNTIL(d, has_control(d, "difficulty"));
+    UNTIL(d, has_control(d, "count"));
     cr_assert(!has_control(d, "ranks"));
     harness_close(d);
 }
