@@ -12,8 +12,8 @@ from pathlib import Path
 # A file belongs to the longest of these paths that it lies under.
 LAYERS = """
     base world collision logic nav
-    content/xml content/maps content/expr content/loader content/looks content
-    sim kit replay match tools net platform games cli
+    content/xml content/maps content/expr content/loader content/looks content/environment content
+    sim kit replay match tools env net platform games cli
 """.split()
 
 # The folder that implements each public header. content.h counts as the first folder of content/,
@@ -26,7 +26,7 @@ PUBLIC = {
     "reflect": "world", "view": "world", "events": "world", "report": "world", "match": "match",
     "script": "match", "timeline": "match", "tools": "tools", "map": "content/maps",
     "look": "content/looks", "sandbox": "tools", "predictor": "match", "dataset": "tools",
-    "replay": "replay", "lobby": "net", "room": "net", "net": "net",
+    "env": "env", "replay": "replay", "lobby": "net", "room": "net", "net": "net",
     "udp": "platform", "host": "base", "pool": "platform", "disk": "platform",
     "games": "platform",
 }

@@ -16,6 +16,14 @@ const char *tac_shipped_game_name(int32_t index)
     return NULL;
 }
 
+const tac_file *tac_shipped_game_file(const char *game, const char *name)
+{
+    for (const tac_shipped_game *shipped = tac_shipped_games; shipped->name; shipped++)
+        for (int32_t i = 0; !strcmp(shipped->name, game) && i < shipped->file_count; i++)
+            if (!strcmp(shipped->files[i].name, name)) return &shipped->files[i];
+    return NULL;
+}
+
 static tac_content *load_shipped(const tac_shipped_game *game, const char *const *add_ons,
                                  int32_t add_on_count, const tac_content_desc *desc,
                                  tac_error *error)

@@ -17,6 +17,9 @@ tac_sim *tac_sim_create_logged(const tac_sim_desc *desc, tac_id_chooser chooser,
 /* Does what tac_sim_create does, and records the scenario's effects in `trace`. */
 struct tac_trace;
 tac_sim *tac_sim_create_traced(const tac_sim_desc *desc, struct tac_trace *trace, tac_error *error);
+/* Gives it the state that tac_sim_create would, in the memory that it has already. If this fails,
+ * the simulation may only be restarted or destroyed. */
+bool tac_sim_restart(tac_sim *sim, uint64_t seed, int32_t seats, tac_error *error);
 /* Counts the times that its state has been replaced or tampered with, and not stepped. */
 uint64_t tac_sim_jumps(const tac_sim *sim);
 /* After the first of these, the second gives the spawns of each later tick. Before, it is NULL. */

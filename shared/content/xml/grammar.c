@@ -43,6 +43,9 @@ enum {
 #define SHAPES (UINT64_C(1) << 41)
 #define WIDGETS (UINT64_C(1) << 42)
 #define REPLIES (UINT64_C(1) << 43)
+#define ENVIRONMENT (UINT64_C(1) << 56)
+#define FEATURES (UINT64_C(1) << 57)
+#define CHOICES (UINT64_C(1) << 58)
 
 typedef struct element {
     const char *tag;

@@ -2,6 +2,7 @@
 #ifndef TAC_CONTENT_XML_GRAMMAR_H
 #define TAC_CONTENT_XML_GRAMMAR_H
 
+#include "content/xml/environment_grammar.h"
 #include "content/xml/look_grammar.h"
 #include "content/xml/xml.h"
 
@@ -124,6 +125,7 @@
     ELEMENT(LOG, "log", EFFECTS, 0, "text! when")                                                  \
     ELEMENT(ASSERT, "assert", EFFECTS, 0, "test! text when")                                       \
     ELEMENT(END, "end", EFFECTS, 0, "winner when")                                                 \
+    TAC_ENVIRONMENT_ELEMENTS(ELEMENT)                                                              \
     TAC_LOOK_ELEMENTS(ELEMENT)                                                                     \
     ELEMENT(VALUE, NULL, VALUES, TEXT, "value")
 

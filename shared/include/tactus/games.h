@@ -8,6 +8,8 @@
 /* Returns the name of the shipped game at `index`, from 0, or NULL if there is none. The text lasts
  * as long as the program. */
 TAC_API const char *tac_shipped_game_name(int32_t index);
+/* Returns a file of a shipped game, or NULL if there is none. It lasts as long as the program. */
+TAC_API const tac_file *tac_shipped_game_file(const char *game, const char *name);
 /* Works as tac_content_load_path, but `game` may also be the name of a shipped game. A folder with
  * that name is loaded instead if it holds game.xml. */
 TAC_API tac_content *tac_content_load_game(const char *game, const char *const *add_ons,

@@ -1,0 +1,417 @@
+/* Compiling a declaration into programs for observations and masks.
+ *
+ * A choice is allowed if its group's `where`, its `when`, the checks of its arguments and its
+ * command's requirements all hold. For each type, the terms of that test which depend on the choice
+ * alone are computed here, so a step never looks at a choice that the type can never make. */
+#include "env/env.h"
+#include "logic/search/terms.h"
+#include "logic/walk.h"
+#include "world/view_filter.h"
+
+enum {
+    NODE_BUDGET = 1 << 21,
+    PROGRAM_COST = 64,        /* a program takes about as much memory as this many nodes */
+    EVALUATIONS_IN_NODE = 32, /* and making a node about as long as evaluating this many */
+};
+
+typedef struct compiler {
+    tac_env *env;
+    tac_arena *arena;
+    tac_specialiser specialiser;
+} compiler;
+
+/* --- What the environment reads. */
+
+static bool is_public(const tac_schema *schema, int32_t field)
+{
+    return field < 0 || schema->fields.items[field].send == TAC_SEND_ALL;
+}
+
+/* Paths, rays and `dt` read fields that the tree does not name, so they count as private. */
+static void note_read(void *context, const tac_expr *expr)
+{
+    tac_env *env = context;
+    const bool names_field = tac_expr_reads_field(expr);
+    env->needs_view |= (names_field && !is_public(env->model.schema, expr->value)) ||
+                       expr->node == TAC_NODE_DT || expr->node == TAC_NODE_RAY ||
+                       tac_expr_asks_reach(expr);
+}
+
+static void plan_search(void *context, const tac_expr *expr)
+{
+    if (tac_expr_is_search(expr) && !expr->has_shadowing) tac_plan_searches(context, &expr, 1);
+}
+
+/* Prepares one of the declaration's own trees for the tree walker. */
+static void plan(compiler *c, const tac_expr *expr)
+{
+    tac_expr_visit(expr, &(tac_visitor){plan_search, NULL, c->specialiser.compilation});
+}
+
+static const tac_expr *seen(compiler *c, const tac_expr *expr)
+{
+    tac_expr_visit(expr, &(tac_visitor){note_read, NULL, c->env});
+    return expr;
+}
+
+static const tac_expr *specialised(compiler *c, const tac_expr *expr)
+{
+    return seen(c, tac_specialise(&c->specialiser, expr));
+}
+
+static const tac_expr *make_read(compiler *c, tac_node node, tac_kind kind, const tac_expr *entity,
+                                 int32_t number)
+{
+    return tac_compilation_node(
+        c->specialiser.compilation,
+        (tac_expr){node, .kind = kind, .value = number, .operands = {entity}});
+}
+
+/* --- Observations. */
+
+typedef struct column_list {
+    const tac_schema *schema;
+    int32_t type;
+    tac_ints columns;
+    bool reads_more;
+} column_list;
+
+static void note_column(void *context, const tac_expr *expr)
+{
+    column_list *list = context;
+    const bool is_own = tac_expr_reads_entity(expr) && !expr->operands[0];
+    if (is_own && expr->node == TAC_NODE_FIELD) {
+        const tac_field *field = &list->schema->fields.items[expr->value];
+        const tac_type *type = &list->schema->types.items[list->type];
+        tac_ints_add_once(&list->columns,
+                          tac_type_part(type, field->component)->first_column + field->column);
+    } else if (is_own && expr->node == TAC_NODE_OWNER) {
+        tac_ints_add_once(&list->columns, TAC_COLUMN_OWNER);
+    } else {
+        list->reads_more |= expr->node != TAC_NODE_CONSTANT && expr->node != TAC_NODE_OP &&
+                            expr->node != TAC_NODE_LOCAL && expr->node != TAC_NODE_SELF;
+    }
+}
+
+static tac_scan compile_scan(compiler *c, const tac_observed_decl *part, int32_t type)
+{
+    const tac_schema *schema = c->env->model.schema;
+    const int32_t *position = c->env->model.rules.position;
+    const int32_t count = TAC_SCAN_FEATURES + part->feature_count;
+    const tac_expr *trees[TAC_SCAN_FEATURES + TAC_MAX_ENV_FEATURES] = {part->where};
+    for (int axis = 0; part->element == TAC_XML_PLANES && axis < 2; axis++)
+        trees[TAC_SCAN_KEYS + axis] =
+            position[axis] < 0 ? tac_expr_int(c->arena, 0)
+                               : make_read(c, TAC_NODE_FIELD, TAC_FIXED, NULL, position[axis]);
+    if (part->element == TAC_XML_ENTITIES) {
+        trees[TAC_SCAN_KEYS] = part->by ? part->by : tac_expr_int(c->arena, 0);
+        trees[TAC_SCAN_KEYS + 1] = make_read(c, TAC_NODE_SELF, TAC_ENTITY, NULL, 0);
+    }
+    for (int32_t f = 0; f < part->feature_count; f++)
+        trees[TAC_SCAN_FEATURES + f] = part->features[f].value;
+
+    column_list list = {schema, type};
+    TAC_APPEND(list.columns, TAC_COLUMN_ID);
+    c->specialiser.type = type;
+    for (int32_t i = 0; i < count; i++) {
+        trees[i] = specialised(c, trees[i]);
+        tac_expr_visit(trees[i], &(tac_visitor){note_column, NULL, &list});
+    }
+    c->specialiser.budget -= PROGRAM_COST;
+    tac_scan scan = {type, NULL, list.reads_more ? NULL : TAC_ARENA_KEEP(c->arena, list.columns),
+                     list.columns.count};
+    free(list.columns.items);
+    if (c->specialiser.budget >= 0)
+        scan.program =
+            tac_compile_values(c->specialiser.compilation, trees[0], trees + 1, count - 1);
+    return scan;
+}
+
+static tac_part_scans compile_part(compiler *c, const tac_observed_decl *part)
+{
+    tac_scan *scans = TAC_ARENA_NEW(c->arena, tac_scan, part->type_count);
+    for (int32_t i = 0; i < part->type_count && c->specialiser.budget >= 0; i++)
+        scans[i] = compile_scan(c, part, part->types[i]);
+    for (int i = 0; i < TAC_COUNT(part->frame); i++) plan(c, seen(c, part->frame[i]));
+    for (int32_t f = 0; part->element == TAC_XML_GLOBALS && f < part->feature_count; f++)
+        plan(c, seen(c, part->features[f].value));
+    return (tac_part_scans){scans, part->type_count};
+}
+
+/* --- Masks. */
+
+/* The test of one action for one type, while it is being taken apart. */
+typedef struct draft {
+    compiler *c;
+    const tac_action_decl *action;
+    uint64_t known_locals; /* a bit for each variable whose value is known at load */
+    tac_exprs known_terms; /* those that read only such variables */
+    const tac_expr *test;  /* the rest, or NULL */
+    tac_terms implied;     /* those that the group's prefilter has tested */
+    const tac_expr *hoisted[TAC_ENV_FIRST_BOUND - TAC_ENV_FIRST_HOISTED];
+    int32_t hoisted_count;
+} draft;
+
+/* Whether the value follows from the choice alone. Such a tree needs no run. */
+static bool is_known(const draft *d, const tac_expr *expr)
+{
+    if (!expr || expr->node == TAC_NODE_CONSTANT) return true;
+    if (expr->node == TAC_NODE_LOCAL) return d->known_locals >> expr->value & 1;
+    return expr->node == TAC_NODE_OP && expr->op != TAC_OP_FIT && is_known(d, expr->operands[0]) &&
+           is_known(d, expr->operands[1]) && is_known(d, expr->operands[2]);
+}
+
+static int32_t evaluate_known(const draft *d, const tac_expr *expr, int32_t choice)
+{
+    tac_scope scope;
+    tac_scope_enter(&scope, NULL, 0, 0);
+    tac_action_values(d->action, choice - d->action->first_choice,
+                      scope.locals + TAC_ENV_FIRST_VARIABLE);
+    return tac_evaluate(&scope, expr);
+}
+
+/* Pays for evaluating a tree for every choice, and returns whether the budget allows that. */
+static bool may_evaluate(const draft *d, const tac_expr *expr)
+{
+    tac_specialiser *specialiser = &d->c->specialiser;
+    specialiser->budget -= (int64_t)expr->size * d->action->choice_count / EVALUATIONS_IN_NODE;
+    return specialiser->budget >= 0;
+}
+
+/* Replaces each largest part of a test that follows from the choice by a local. */
+static const tac_expr *hoist(const tac_rewriter *rewriter, const tac_expr *expr)
+{
+    draft *d = rewriter->context;
+    if (expr->node != TAC_NODE_OP || expr->is_long || !expr->locals || !is_known(d, expr))
+        return NULL;
+    int32_t n = 0;
+    while (n < d->hoisted_count && !tac_expr_equal(d->hoisted[n], expr)) n++;
+    if (n == TAC_COUNT(d->hoisted)) return expr;
+    if (n == d->hoisted_count) d->hoisted[d->hoisted_count++] = expr;
+    return make_read(d->c, TAC_NODE_LOCAL, expr->kind, NULL, TAC_ENV_FIRST_HOISTED + n);
+}
+
+/* Adds a test that has been specialised, or NULL. */
+static void require(draft *d, const tac_expr *test)
+{
+    const tac_terms terms = tac_terms_of(d->c->arena, seen(d->c, test));
+    for (int32_t i = 0; i < terms.count; i++)
+        if (is_known(d, terms.items[i]))
+            TAC_APPEND(d->known_terms, terms.items[i]);
+        else if (!tac_terms_contain(d->implied, terms.items[i]))
+            d->test = tac_expr_both(d->c->arena, d->test, terms.items[i]);
+}
+
+static const tac_expr *compare(const draft *d, tac_op op, const tac_expr *a, const tac_expr *b)
+{
+    return tac_expr_op(d->c->arena, op, TAC_BOOL, a, b, NULL);
+}
+
+/* Returns the test that an entity argument must pass. In a view, an entity that is only remembered
+ * has its fog fields set. */
+static const tac_expr *check_entity(const draft *d, const tac_argument *argument,
+                                    const tac_expr *entity)
+{
+    compiler *c = d->c;
+    const tac_schema *schema = c->env->model.schema;
+    const tac_expr *zero = tac_expr_int(c->arena, 0);
+    const tac_expr *test =
+        compare(d, TAC_OP_NOT_EQUAL, make_read(c, TAC_NODE_TYPE, TAC_TYPE, entity, 0), zero);
+    if (argument->has >= 0)
+        test = tac_expr_both(c->arena, test,
+                             make_read(c, TAC_NODE_HAS, TAC_BOOL, entity, argument->has));
+    if (argument->own)
+        test =
+            tac_expr_both(c->arena, test,
+                          compare(d, TAC_OP_EQUAL, make_read(c, TAC_NODE_OWNER, TAC_INT, entity, 0),
+                                  make_read(c, TAC_NODE_LOCAL, TAC_INT, NULL, TAC_ENV_LOCAL_ME)));
+    if (schema->has_fog)
+        test = tac_expr_both(
+            c->arena, test,
+            compare(d, TAC_OP_EQUAL,
+                    make_read(c, TAC_NODE_FIELD, TAC_INT, entity, schema->fog_field), zero));
+    return test;
+}
+
+static const tac_expr *check_type(const draft *d, const tac_argument *argument,
+                                  const tac_expr *type)
+{
+    tac_arena *arena = d->c->arena;
+    if (argument->has < 0) return compare(d, TAC_OP_NOT_EQUAL, type, tac_expr_int(arena, 0));
+    const tac_component *component = &d->c->env->model.schema->components.items[argument->has];
+    const tac_expr *test = tac_expr_constant(arena, TAC_BOOL, false);
+    /* One range for each run of consecutive types. */
+    for (int32_t first = 0, last = 0; first < component->type_count; first = ++last) {
+        const int32_t *types = component->types;
+        while (last + 1 < component->type_count && types[last + 1] == types[last] + 1) last++;
+        const tac_expr *low = tac_expr_int(arena, tac_max(types[first], 1));
+        test = tac_expr_either(arena, test,
+                               tac_expr_both(arena, compare(d, TAC_OP_LESS_OR_EQUAL, low, type),
+                                             compare(d, TAC_OP_LESS_OR_EQUAL, type,
+                                                     tac_expr_int(arena, types[last]))));
+    }
+    return test;
+}
+
+/* Requires what tac_command_check_form and tac_command_check_arguments would of an argument. */
+static void require_valid(draft *d, const tac_argument *argument, const tac_expr *value)
+{
+    compiler *c = d->c;
+    const tac_expr *low = tac_expr_int(c->arena, argument->low);
+    const tac_expr *high = tac_expr_int(c->arena, argument->high);
+    const tac_expr *test = NULL;
+    if (argument->kind == TAC_ENTITY) test = check_entity(d, argument, value);
+    if (argument->kind == TAC_TYPE) test = check_type(d, argument, value);
+    if (test && argument->optional)
+        test = tac_expr_either(c->arena, compare(d, TAC_OP_EQUAL, value, tac_expr_int(c->arena, 0)),
+                               test);
+    if (argument->kind <= TAC_FIXED && argument->low > INT32_MIN)
+        test = compare(d, TAC_OP_LESS_OR_EQUAL, low, value);
+    if (argument->kind <= TAC_FIXED && argument->high < INT32_MAX)
+        test = tac_expr_both(c->arena, test, compare(d, TAC_OP_LESS_OR_EQUAL, value, high));
+    require(d, tac_specialise(&c->specialiser, test));
+}
+
+static void gather_terms(draft *d, const tac_expr *where)
+{
+    compiler *c = d->c;
+    const tac_action_decl *action = d->action;
+    const tac_signature *signature = &c->env->model.schema->commands.items[action->kind];
+    const tac_command_rule *rule = &c->env->model.rules.commands[action->kind];
+    for (int32_t v = 0; v < action->variable_count; v++)
+        if (action->variables[v].table < 0)
+            d->known_locals |= UINT64_C(1) << (TAC_ENV_FIRST_VARIABLE + v);
+    for (int32_t v = 0; v < action->variable_count; v++)
+        if (action->variables[v].table >= 0)
+            require(d, compare(d, TAC_OP_NOT_EQUAL,
+                               make_read(c, TAC_NODE_LOCAL, TAC_ENTITY, NULL,
+                                         TAC_ENV_FIRST_VARIABLE + v),
+                               tac_expr_int(c->arena, 0)));
+    require(d, where);
+    require(d, tac_specialise(&c->specialiser, action->when));
+    for (int32_t a = 0; a < signature->argument_count; a++)
+        require_valid(d, &signature->arguments[a], action->arguments[a]);
+    for (int32_t r = 0; r < rule->requirement_count; r++)
+        require(d, tac_specialise_requirement(&c->specialiser, rule->requirements[r].test,
+                                              action->arguments, signature->argument_count));
+}
+
+static void list_choices(const draft *d, tac_mask_rule *rule)
+{
+    tac_ints choices = {0};
+    for (int32_t n = 0; n < d->action->choice_count; n++)
+        TAC_APPEND(choices, d->action->first_choice + n);
+    for (int32_t t = 0; t < d->known_terms.count && may_evaluate(d, d->known_terms.items[t]); t++) {
+        int32_t kept = 0;
+        for (int32_t i = 0; i < choices.count; i++)
+            if (evaluate_known(d, d->known_terms.items[t], choices.items[i]))
+                choices.items[kept++] = choices.items[i];
+        choices.count = kept;
+    }
+    d->c->specialiser.budget -= d->action->choice_count / EVALUATIONS_IN_NODE;
+    rule->choices = TAC_ARENA_KEEP(d->c->arena, choices);
+    rule->choice_count = choices.count;
+    free(choices.items);
+}
+
+static void fill_inputs(const draft *d, tac_mask_rule *rule)
+{
+    compiler *c = d->c;
+    tac_choice_input *inputs =
+        TAC_ARENA_NEW(c->arena, tac_choice_input, rule->program->input_count);
+    for (int32_t n = 0; n < rule->program->input_count; n++) {
+        const int32_t local = tac_program_input(rule->program, n);
+        if (local < TAC_ENV_FIRST_VARIABLE) continue;
+        const bool is_hoisted = local >= TAC_ENV_FIRST_HOISTED;
+        const tac_expr *expr = is_hoisted ? d->hoisted[local - TAC_ENV_FIRST_HOISTED]
+                                          : make_read(c, TAC_NODE_LOCAL, TAC_INT, NULL, local);
+        if (!may_evaluate(d, expr)) break;
+        int32_t *values = TAC_ARENA_NEW(c->arena, int32_t, rule->choice_count);
+        for (int32_t i = 0; i < rule->choice_count; i++)
+            values[i] = evaluate_known(d, expr, rule->choices[i]);
+        inputs[n] = (tac_choice_input){
+            values, is_hoisted ? -1 : d->action->variables[local - TAC_ENV_FIRST_VARIABLE].table};
+    }
+    rule->inputs = inputs;
+}
+
+static tac_mask_rule compile_rule(compiler *c, const tac_action_decl *action, const tac_expr *where,
+                                  tac_terms implied)
+{
+    draft d = {c, action, .implied = implied};
+    tac_mask_rule rule = {action};
+    gather_terms(&d, where);
+    list_choices(&d, &rule);
+    free(d.known_terms.items);
+    c->specialiser.budget -= PROGRAM_COST;
+    if (!d.test || !rule.choice_count || c->specialiser.budget < 0) return rule;
+    const tac_expr *test =
+        tac_expr_rewrite(d.test, &(tac_rewriter){c->arena, c->env->model.schema, hoist, &d});
+    rule.program = tac_compile_values(c->specialiser.compilation, test, NULL, 0);
+    fill_inputs(&d, &rule);
+    return rule;
+}
+
+static tac_actor_type compile_actor(compiler *c, const tac_group_decl *group, int32_t type)
+{
+    const tac_schema *schema = c->env->model.schema;
+    tac_actor_type actor = {c->specialiser.type = type};
+    const tac_expr *where = specialised(c, group->where);
+    tac_terms implied = {0};
+    if (where && type >= 0) {
+        actor.prefilter = tac_prefilter_of(c->specialiser.compilation,
+                                           &(tac_program){.component = -1, .rule = where}, type);
+        const tac_terms terms = tac_terms_of(c->arena, where);
+        if (actor.prefilter.count == terms.count) implied = terms;
+    }
+    TAC_ARRAY(tac_mask_rule) rules = {0};
+    for (int32_t a = 0; a < group->action_count && c->specialiser.budget >= 0; a++) {
+        const int32_t needed = schema->commands.items[group->actions[a].kind].units_have;
+        if (type >= 0 && needed >= 0 && !tac_type_part(&schema->types.items[type], needed))
+            continue;
+        const tac_mask_rule rule = compile_rule(c, &group->actions[a], where, implied);
+        if (rule.choice_count) TAC_APPEND(rules, rule);
+    }
+    actor.rules = TAC_ARENA_KEEP(c->arena, rules);
+    actor.rule_count = rules.count;
+    free(rules.items);
+    return actor;
+}
+
+static tac_actor_types compile_group(compiler *c, const tac_group_decl *group)
+{
+    const tac_observed_decl *part = group->part < 0 ? NULL : &c->env->decl->parts[group->part];
+    const int32_t most = part ? part->type_count : 1;
+    tac_actor_type *actors = TAC_ARENA_NEW(c->arena, tac_actor_type, most);
+    int32_t count = 0;
+    for (int32_t i = 0; i < most && c->specialiser.budget >= 0; i++) {
+        actors[count] = compile_actor(c, group, part ? part->types[i] : -1);
+        count += actors[count].rule_count > 0;
+    }
+    for (const tac_action_decl *action = group->actions;
+         action < group->actions + group->action_count; action++)
+        for (int32_t a = 0; a < c->env->model.schema->commands.items[action->kind].argument_count;
+             a++)
+            plan(c, seen(c, action->arguments[a]));
+    return (tac_actor_types){actors, count};
+}
+
+bool tac_env_compile(tac_env *env, tac_error *error)
+{
+    const tac_environment_decl *decl = env->decl;
+    const tac_schema *schema = env->model.schema;
+    const int32_t *position = env->model.rules.position;
+    compiler c = {env, &env->arena, {&env->model.rules.compilation, .budget = NODE_BUDGET}};
+    env->needs_view = schema->has_fog || tac_schema_has_seat_lists(schema) ||
+                      !is_public(schema, position[0]) || !is_public(schema, position[1]);
+    for (int32_t p = 0; p < decl->part_count; p++)
+        env->scans[p] = compile_part(&c, &decl->parts[p]);
+    for (int32_t g = 0; g < decl->group_count; g++)
+        env->actors[g] = compile_group(&c, &decl->groups[g]);
+    for (int32_t r = 0; r < decl->reward_count; r++) plan(&c, decl->rewards[r].value);
+    plan(&c, decl->ends);
+    return c.specialiser.budget >= 0 ||
+           TAC_FAIL(error, TAC_ERROR_LIMIT,
+                    "the environment is too large to compile for every type; use 'in' to name "
+                    "fewer types, or declare fewer features and actions");
+}

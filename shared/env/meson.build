@@ -1,0 +1,11 @@
+library_sources += files(
+  'batch.c',
+  'choices.c',
+  'coder.c',
+  'compile.c',
+  'default.c',
+  'env.c',
+  'episode.c',
+  'observation.c',
+  'specialise.c',
+)
