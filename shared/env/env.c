@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "logic/terrain.h"
 #include "world/format.h"
 
 /* Returns the root of a file that holds one <environment>, or NULL after reporting why not. */

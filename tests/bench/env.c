@@ -2,6 +2,7 @@
  * choices among those that are allowed. One thread and two take turns within the run. */
 #include <stdio.h>
 
+#include "base/arrays.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "platform/clock.h"

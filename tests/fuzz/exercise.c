@@ -12,6 +12,7 @@
 #include "world/diff.h"
 #include "world/fog.h"
 #include "world/hash.h"
+#include <tactus/env.h>
 #include <tactus/tools.h>
 
 enum { TICKS = 4, MOST_SPAWNED = 300, MOST_SHOWN = 2 /* rows of each table */ };
@@ -257,6 +258,33 @@ static void play_with_twin(tac_sim *sim, tac_match *match)
     tac_player_destroy(computer);
 }
 
+/* Every game has an environment, of its own or by default, unless that would be too large. */
+static void play_environment(const tac_content *content, int32_t seats)
+{
+    tac_error error;
+    tac_env *env = tac_env_load(content, NULL, &error);
+    TAC_ASSERT(env || error.status == TAC_ERROR_LIMIT);
+    if (!env) return;
+    const tac_env_layout *layout = tac_env_describe(env);
+    tac_env_seat controls[TAC_MAX_SEATS] = {{TAC_ENV_AGENT}};
+    for (int32_t s = 1; s < seats; s++)
+        controls[s].control = s == 1 ? TAC_ENV_RANDOM : TAC_ENV_IDLE;
+    bool ends[2];
+    const tac_env_buffers out = {tac_allocate((size_t)layout->observation_size, sizeof(float)),
+                                 tac_allocate((size_t)layout->mask_size, 1), &(float){0}, ends,
+                                 ends + 1};
+    int32_t *action = tac_allocate((size_t)layout->action_size, sizeof *action);
+    tac_env_batch *batch = tac_env_batch_create(
+        &(tac_env_batch_desc){env, 1, controls, seats, .max_ticks = 2, .buffers = out}, NULL);
+    for (int32_t step = 0; batch && step < 2 && !ends[1]; step++) {
+        tac_env_batch_sample(batch, action);
+        tac_env_batch_step(batch, action, NULL);
+    }
+    tac_env_batch_destroy(batch);
+    tac_env_destroy(env);
+    TAC_FREE(out.observations, out.masks, action);
+}
+
 void fuzz_play(const tac_content *content)
 {
     check_travels(content);
@@ -269,6 +297,7 @@ void fuzz_play(const tac_content *content)
         fuzz_read_world(tac_sim_world(sim));
         fuzz_read_look(tac_content_bundle(content), tac_sim_world(sim));
         tac_match_destroy(twin);
+        play_environment(content, tac_world_seat_count(tac_sim_world(sim)));
     }
     tac_sim_destroy(sim);
 }

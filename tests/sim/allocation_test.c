@@ -1,6 +1,7 @@
 /* A steady tick does not allocate. The linker sends the engine's calls to the allocator here. */
 #include <criterion/criterion.h>
 
+#include "env/trial.h"
 #include "support/game.h"
 #include "world/delta.h"
 #include <tactus/match.h>
@@ -93,4 +94,20 @@ Test(allocation, none_in_a_match_with_commands_deaths_and_arrivals)
     cr_assert_eq(count_allocations(sim, 6000, 3000), 0); /* by then, every type has appeared */
     EXPECT(sim, "seat(1).Score.kills > 10");
     end_sim(sim);
+}
+
+/* The batch repeats an episode, so that its tables and its lists of commands have grown enough. */
+Test(allocation, none_in_an_environments_steps)
+{
+    trial t = trial_start(load_shipped("duel", NULL, NULL), NULL, "ar", (tac_env_batch_desc){0});
+    long count = 0;
+    for (int32_t episode = 0; episode < 3; episode++) {
+        cr_assert(tac_env_batch_reset(t.batch, NULL, &(uint64_t){1}, NULL));
+        count = -*allocations();
+        trial_play(&t, 1500);
+        count += *allocations();
+        cr_assert(episode || count > 0);
+    }
+    cr_assert_eq(count, 0);
+    trial_end(&t);
 }

@@ -60,13 +60,13 @@
       <field name="range" type="int" shared="true" default="1"/>
       <field name="ticks" type="int" shared="true" default="5"/>
     </component>
-    <component name="Hands" requires="Ore">
+    <component name="Hands">
       <field name="harvest_ticks" type="int" shared="true" default="20"/>
       <field name="deliver_ticks" type="int" shared="true" default="10"/>
     </component>
 
     <!-- This runs on the tick on which a piece's job is due, and finishes it. -->
-    <component name="Task" requires="Piece Health">
+    <component name="Task" requires="Piece Health Ore">
       <field name="job" type="job"/>
       <field name="cell" type="int"/>  <!-- that the job is aimed at -->
       <field name="due" type="int"/>
@@ -79,17 +79,17 @@
       <else>
         <let name="other" value="holder(Task.cell)"/>
         <if test="Task.job = harvesting and other.type = deposit">
-          <set field="self.Ore.amount" to="1"/>
+          <set field="Ore.amount" to="1"/>
           <add field="other.Ore.amount" value="-1"/>
           <set field="world.Board.struck_at" to="tick"/>
         </if>
         <if test="Task.job = delivering and other.type = base">
-          <set field="self.Ore.amount" to="0"/>
+          <set field="Ore.amount" to="0"/>
           <add field="seat.Stock.ore" value="1"/>
           <add field="seat.Tally.delivered" value="1"/>
         </if>
         <if test="Task.job = attacking and is_enemy(other) and stands_in(Task.cell)">
-          <add field="other.Health.hp" value="-self.Weapon.damage"/>
+          <add field="other.Health.hp" value="-self.type.Weapon.damage"/>
           <add field="seat.Tally.hits" value="1"/>
           <set field="world.Board.struck_at" to="tick"/>
         </if>

@@ -28,7 +28,7 @@
         <set field="Order.target"
              to="if(Order.aim = gather, nearest(d in deposit), nearest(e in Health where is_enemy(e)))"/>
       </if>
-      <let name="laden" value="Order.aim = gather and self.Ore.amount > 0"/>
+      <let name="laden" value="Order.aim = gather and Ore.amount > 0"/>
       <let name="mark" value="if(laden, nearest(b in base where b.owner = owner), Order.target)"/>
       <let name="goal" value="if(Order.aim = walk, Order.goal, mark.Position.xy)"/>
       <let name="gap" value="distance(self, goal)"/>
@@ -44,7 +44,7 @@
           <call procedure="begin">
             <work value="if(laden, job(3), job(2))"/>
             <place value="mark.Piece.cell"/>
-            <ticks value="if(laden, self.Hands.deliver_ticks, self.Hands.harvest_ticks)"/>
+            <ticks value="if(laden, worker.Hands.deliver_ticks, worker.Hands.harvest_ticks)"/>
           </call>
         </if>
         <if test="is_idle() and Order.aim != rest and turn >= 0">

@@ -1,0 +1,10 @@
+suites += {'env': files(
+  '../replay/tape.c',
+  '../replay/planted.c',
+  'batch_test.c',
+  'coding_test.c',
+  'declaration_test.c',
+  'duel_test.c',
+  'secrecy_test.c',
+  'trial.c',
+)}
