@@ -14,14 +14,15 @@ typedef struct tac_binding_slot {
 
 /* Zero is empty. */
 typedef struct tac_bindings {
-    uint64_t layout;         /* of the worlds that the bindings point into */
-    tac_binding_slot *slots; /* a hash table of TAC_BINDING_SLOTS */
+    uint64_t layout; /* of the worlds that the bindings point into */
+    /* A hash table, which grows within `memory`. A small game's stays within one page, which
+     * matters when many worlds take turns in the cache. */
+    tac_binding_slot *slots;
+    uint32_t slot_mask;
     int32_t count;
     uint8_t *memory;
     size_t used;
 } tac_bindings;
-
-enum { TAC_BINDING_SLOTS = 2048 };
 
 void tac_bindings_free(tac_bindings *bindings);
 __attribute__((cold)) void tac_bindings_reset(tac_bindings *bindings, uint64_t layout);
@@ -33,14 +34,14 @@ static inline tac_binding_slot *tac_bindings_find(tac_bindings *bindings, uint64
 {
     if (bindings->layout != layout) tac_bindings_reset(bindings, layout);
     for (uint32_t at = ((uint32_t)(uintptr_t)owner + (uint32_t)key) * 0x9e3779b1U >> 16;; at++) {
-        tac_binding_slot *slot = &bindings->slots[at % TAC_BINDING_SLOTS];
+        tac_binding_slot *slot = &bindings->slots[at & bindings->slot_mask];
         if (!slot->owner || (slot->owner == owner && slot->key == key)) return slot;
     }
 }
 
 /* Returns memory for a new binding, which starts on a cache line, for the caller to fill. It is
  * stored in the empty slot. If the cache is full, it comes from `spare` instead, and serves
- * once. */
+ * once. The slot is no longer valid afterward. */
 void *tac_bindings_add(tac_bindings *bindings, tac_binding_slot *slot, const void *owner,
                        int32_t key, size_t size, tac_stack *spare);
 

@@ -133,6 +133,9 @@ bool tac_look_is_defeated(const tac_look *look, const tac_world *world, int32_t 
 {
     TAC_ASSERT(world->schema->fields.count == look->schema->fields.count);
     tac_formula_scope scope = {world, tac_world_seat(world, seat), .viewer = seat};
+    /* Most games have no test, and then read_defeat's formula only asks if the entity is gone. */
+    if (!look->defeated->expr->operands[1])
+        return scope.self > 0 && !tac_world_type_of(world, scope.self);
     return seat > 0 && tac_formula_holds(look->defeated, &scope);
 }
 

@@ -193,6 +193,20 @@ static void read_own_items(const tac_batch *batch, tac_values list, tac_operand 
     }
 }
 
+/* Reads items of the list in one row. */
+static void read_items(tac_values list, int32_t row, tac_operand indexes, tac_lanes lanes,
+                       int32_t *restrict out)
+{
+    const int32_t *items = list.values + tac_offset(row, list.stride);
+    const uint32_t length = (uint32_t)list.lengths[list.stride ? row : 0];
+    const int32_t lane_mask = indexes.step ? -1 : 0;
+    for (int32_t i = 0; i < lanes.count; i++) {
+        const int32_t lane = lanes.items[i];
+        const uint32_t index = (uint32_t)indexes.values[lane & lane_mask];
+        out[lane] = index < length ? items[index] : 0;
+    }
+}
+
 void tac_exec_read_list(tac_batch *batch, const tac_instruction *instruction, tac_lanes lanes)
 {
     const tac_expr *expr = instruction->expr;
@@ -208,6 +222,10 @@ void tac_exec_read_list(tac_batch *batch, const tac_instruction *instruction, ta
         place ? tac_accessor_for(batch->run, expr, place->type) : (tac_accessor){0};
     if (place == &own && expr->node == TAC_NODE_ITEM && accessor.values.stride) {
         read_own_items(batch, accessor.values, indexes, lanes, out);
+        return;
+    }
+    if (place && place != &own && expr->node == TAC_NODE_ITEM && accessor.values.lengths) {
+        read_items(accessor.values, place->row, indexes, lanes, out);
         return;
     }
     for (int32_t i = 0, row = place ? place->row : 0; i < lanes.count; i++) {
