@@ -91,6 +91,7 @@ static inline void tac_env_scope_enter(tac_scope *scope, tac_run *run, int32_t s
 {
     tac_scope_enter(scope, run, unit ? unit : tac_world_seat(run->world, seat), seat);
     scope->locals[TAC_ENV_LOCAL_ME] = seat;
+    scope->locals[TAC_ENV_LOCAL_SEAT] = scope->self;
 }
 
 /* Returns the cell of the planes that a point is in, or -1. */

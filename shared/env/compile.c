@@ -67,6 +67,14 @@ static const tac_expr *make_read(compiler *c, tac_node node, tac_kind kind, cons
         (tac_expr){node, .kind = kind, .value = number, .operands = {entity}});
 }
 
+/* The type must have the field. */
+static int32_t column_of(const tac_schema *schema, int32_t type, int32_t number)
+{
+    const tac_field *field = &schema->fields.items[number];
+    return tac_type_part(&schema->types.items[type], field->component)->first_column +
+           field->column;
+}
+
 /* --- Observations. */
 
 typedef struct column_list {
@@ -81,10 +89,7 @@ static void note_column(void *context, const tac_expr *expr)
     column_list *list = context;
     const bool is_own = tac_expr_reads_entity(expr) && !expr->operands[0];
     if (is_own && expr->node == TAC_NODE_FIELD) {
-        const tac_field *field = &list->schema->fields.items[expr->value];
-        const tac_type *type = &list->schema->types.items[list->type];
-        tac_ints_add_once(&list->columns,
-                          tac_type_part(type, field->component)->first_column + field->column);
+        tac_ints_add_once(&list->columns, column_of(list->schema, list->type, expr->value));
     } else if (is_own && expr->node == TAC_NODE_OWNER) {
         tac_ints_add_once(&list->columns, TAC_COLUMN_OWNER);
     } else {
@@ -100,9 +105,7 @@ static tac_scan compile_scan(compiler *c, const tac_observed_decl *part, int32_t
     const int32_t count = TAC_SCAN_FEATURES + part->feature_count;
     const tac_expr *trees[TAC_SCAN_FEATURES + TAC_MAX_ENV_FEATURES] = {part->where};
     for (int axis = 0; part->element == TAC_XML_PLANES && axis < 2; axis++)
-        trees[TAC_SCAN_KEYS + axis] =
-            position[axis] < 0 ? tac_expr_int(c->arena, 0)
-                               : make_read(c, TAC_NODE_FIELD, TAC_FIXED, NULL, position[axis]);
+        trees[TAC_SCAN_KEYS + axis] = make_read(c, TAC_NODE_FIELD, TAC_FIXED, NULL, position[axis]);
     if (part->element == TAC_XML_ENTITIES) {
         trees[TAC_SCAN_KEYS] = part->by ? part->by : tac_expr_int(c->arena, 0);
         trees[TAC_SCAN_KEYS + 1] = make_read(c, TAC_NODE_SELF, TAC_ENTITY, NULL, 0);
@@ -147,7 +150,8 @@ typedef struct draft {
     uint64_t known_locals; /* a bit for each variable whose value is known at load */
     tac_exprs known_terms; /* those that read only such variables */
     const tac_expr *test;  /* the rest, or NULL */
-    tac_terms implied;     /* those that the group's prefilter has tested */
+    const tac_mask_rule *rule;
+    tac_terms implied; /* those that the group's prefilter has tested */
     const tac_expr *hoisted[TAC_ENV_FIRST_BOUND - TAC_ENV_FIRST_HOISTED];
     int32_t hoisted_count;
 } draft;
@@ -178,17 +182,54 @@ static bool may_evaluate(const draft *d, const tac_expr *expr)
     return specialiser->budget >= 0;
 }
 
-/* Replaces each largest part of a test that follows from the choice by a local. */
+static bool is_of_seat(const tac_expr *expr)
+{
+    return !expr->reads_self && !expr->reads_scope && !(expr->locals >> TAC_ENV_FIRST_VARIABLE);
+}
+
+/* Replaces by a constant each known part of a test that is the same for all the rule's choices. */
+static const tac_expr *fold(const tac_rewriter *rewriter, const tac_expr *expr)
+{
+    const draft *d = rewriter->context;
+    if (expr->is_long || !expr->locals || !is_known(d, expr)) return NULL;
+    if (!may_evaluate(d, expr)) return expr;
+    const int32_t value = evaluate_known(d, expr, *d->rule->choices);
+    for (int32_t i = 1; i < d->rule->choice_count; i++)
+        if (evaluate_known(d, expr, d->rule->choices[i]) != value) return expr;
+    return tac_expr_constant(rewriter->arena, expr->kind, value);
+}
+
+/* Replaces by a local each largest part of a test that follows from the choice or from the seat. */
 static const tac_expr *hoist(const tac_rewriter *rewriter, const tac_expr *expr)
 {
     draft *d = rewriter->context;
-    if (expr->node != TAC_NODE_OP || expr->is_long || !expr->locals || !is_known(d, expr))
+    if (expr->node == TAC_NODE_LOCAL || expr->is_long || !expr->locals ||
+        !(is_known(d, expr) || is_of_seat(expr)))
         return NULL;
     int32_t n = 0;
     while (n < d->hoisted_count && !tac_expr_equal(d->hoisted[n], expr)) n++;
     if (n == TAC_COUNT(d->hoisted)) return expr;
     if (n == d->hoisted_count) d->hoisted[d->hoisted_count++] = expr;
     return make_read(d->c, TAC_NODE_LOCAL, expr->kind, NULL, TAC_ENV_FIRST_HOISTED + n);
+}
+
+static void note_cost(void *is_costly, const tac_expr *expr)
+{
+    *(bool *)is_costly |=
+        tac_expr_binds(expr) || tac_expr_asks_reach(expr) || expr->node == TAC_NODE_RAY;
+}
+
+static const tac_expr *guard_of(tac_arena *arena, const tac_expr *test)
+{
+    const tac_terms terms = tac_terms_of(arena, test);
+    const tac_expr *guard = NULL;
+    for (int32_t i = 0; i < terms.count; i++) {
+        bool is_costly = false;
+        tac_expr_visit(terms.items[i], &(tac_visitor){note_cost, NULL, &is_costly});
+        if (!is_costly && !(terms.items[i]->locals >> TAC_ENV_FIRST_VARIABLE))
+            guard = tac_expr_both(arena, guard, terms.items[i]);
+    }
+    return guard;
 }
 
 /* Adds a test that has been specialised, or NULL. */
@@ -321,16 +362,20 @@ static void fill_inputs(const draft *d, tac_mask_rule *rule)
         TAC_ARENA_NEW(c->arena, tac_choice_input, rule->program->input_count);
     for (int32_t n = 0; n < rule->program->input_count; n++) {
         const int32_t local = tac_program_input(rule->program, n);
-        if (local < TAC_ENV_FIRST_VARIABLE) continue;
         const bool is_hoisted = local >= TAC_ENV_FIRST_HOISTED;
         const tac_expr *expr = is_hoisted ? d->hoisted[local - TAC_ENV_FIRST_HOISTED]
                                           : make_read(c, TAC_NODE_LOCAL, TAC_INT, NULL, local);
+        if (is_of_seat(expr)) {
+            plan(c, inputs[n].of_seat = expr);
+            continue;
+        }
         if (!may_evaluate(d, expr)) break;
         int32_t *values = TAC_ARENA_NEW(c->arena, int32_t, rule->choice_count);
         for (int32_t i = 0; i < rule->choice_count; i++)
             values[i] = evaluate_known(d, expr, rule->choices[i]);
         inputs[n] = (tac_choice_input){
-            values, is_hoisted ? -1 : d->action->variables[local - TAC_ENV_FIRST_VARIABLE].table};
+            NULL, values,
+            is_hoisted ? -1 : d->action->variables[local - TAC_ENV_FIRST_VARIABLE].table};
     }
     rule->inputs = inputs;
 }
@@ -338,15 +383,17 @@ static void fill_inputs(const draft *d, tac_mask_rule *rule)
 static tac_mask_rule compile_rule(compiler *c, const tac_action_decl *action, const tac_expr *where,
                                   tac_terms implied)
 {
-    draft d = {c, action, .implied = implied};
     tac_mask_rule rule = {action};
+    draft d = {c, action, .rule = &rule, .implied = implied};
     gather_terms(&d, where);
     list_choices(&d, &rule);
     free(d.known_terms.items);
     c->specialiser.budget -= PROGRAM_COST;
     if (!d.test || !rule.choice_count || c->specialiser.budget < 0) return rule;
-    const tac_expr *test =
-        tac_expr_rewrite(d.test, &(tac_rewriter){c->arena, c->env->model.schema, hoist, &d});
+    const tac_schema *schema = c->env->model.schema;
+    const tac_expr *test = tac_expr_rewrite(d.test, &(tac_rewriter){c->arena, schema, fold, &d});
+    rule.guard = guard_of(c->arena, test);
+    test = tac_expr_rewrite(test, &(tac_rewriter){c->arena, schema, hoist, &d});
     rule.program = tac_compile_values(c->specialiser.compilation, test, NULL, 0);
     fill_inputs(&d, &rule);
     return rule;
@@ -386,6 +433,9 @@ static tac_actor_types compile_group(compiler *c, const tac_group_decl *group)
     int32_t count = 0;
     for (int32_t i = 0; i < most && c->specialiser.budget >= 0; i++) {
         actors[count] = compile_actor(c, group, part ? part->types[i] : -1);
+        for (int axis = 0; part && part->element == TAC_XML_PLANES && axis < 2; axis++)
+            actors[count].position[axis] =
+                column_of(c->env->model.schema, part->types[i], c->env->model.rules.position[axis]);
         count += actors[count].rule_count > 0;
     }
     for (const tac_action_decl *action = group->actions;
@@ -406,6 +456,7 @@ bool tac_env_compile(tac_env *env, tac_error *error)
                       !is_public(schema, position[0]) || !is_public(schema, position[1]);
     for (int32_t p = 0; p < decl->part_count; p++)
         env->scans[p] = compile_part(&c, &decl->parts[p]);
+    c.specialiser.is_own = true;
     for (int32_t g = 0; g < decl->group_count; g++)
         env->actors[g] = compile_group(&c, &decl->groups[g]);
     for (int32_t r = 0; r < decl->reward_count; r++) plan(&c, decl->rewards[r].value);

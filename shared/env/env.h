@@ -8,7 +8,7 @@
 #include "content/environment/declaration.h"
 #include <tactus/env.h>
 
-/* After an action's variables come the locals that hold values computed at load for each choice,
+/* After an action's variables come the locals that hold values computed outside a mask's program,
  * and then those that searches bind. */
 enum {
     TAC_ENV_FIRST_HOISTED = TAC_ENV_FIRST_VARIABLE + TAC_MAX_ENV_VARIABLES,
@@ -34,9 +34,10 @@ typedef struct tac_part_scans {
     int32_t count;
 } tac_part_scans;
 
-/* An input of a mask's program, other than the seat: its value for each of the choices. */
+/* An input of a mask's program. It depends either on the seat alone, or on the choice alone. */
 typedef struct tac_choice_input {
-    const int32_t *values;
+    const tac_expr *of_seat; /* for the tree walker; or NULL */
+    const int32_t *values;   /* otherwise, one for each of the rule's choices */
     int32_t table; /* if not -1, the values are rows of this part, and stand for their entities */
 } tac_choice_input;
 
@@ -45,6 +46,9 @@ typedef struct tac_mask_rule {
     const tac_action_decl *action;
     const int32_t *choices;
     int32_t choice_count;
+    /* The cheap terms of the test that do not depend on the choice, or NULL. For a few units, the
+     * tree walker rules one out sooner than a program can start. */
+    const tac_expr *guard;
     const tac_program *program;     /* tests them; NULL if they are always allowed */
     const tac_choice_input *inputs; /* in the order of the program's */
 } tac_mask_rule;
@@ -53,6 +57,7 @@ typedef struct tac_mask_rule {
 typedef struct tac_actor_type {
     int32_t type;            /* or -1 for the seat */
     tac_prefilter prefilter; /* of the group's `where` */
+    int32_t position[2];     /* the columns of x and y, if the actors are cells */
     const tac_mask_rule *rules;
     int32_t rule_count;
 } tac_actor_type;
@@ -88,6 +93,7 @@ bool tac_env_compile(tac_env *env, tac_error *error);
 typedef struct tac_specialiser {
     tac_compilation *compilation;
     int32_t type;   /* of `self`, or -1 if that is the seat's entity and so a local */
+    bool is_own;    /* `self` belongs to the seat, so its owner is `me` */
     int64_t budget; /* the work that is left, in nodes; once it is negative, results are useless */
 } tac_specialiser;
 

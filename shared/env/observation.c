@@ -86,37 +86,33 @@ static void place_row(const painter *p, const tac_scan_memory *scan, int32_t row
     mark_stale(p->memory, *place);
 }
 
-/* Stores TAC_LANES results, and notes the rows in which they differ. */
-static inline void keep_lanes(int32_t *restrict kept, const int32_t *restrict values,
-                              const int32_t *restrict shown, int32_t *restrict differs)
-{
-    for (int i = 0; i < TAC_LANES; i++) {
-        const int32_t value = values[i] & shown[i];
-        differs[i] |= kept[i] ^ value;
-        kept[i] = value;
-    }
-}
-
-/* Stores a batch's results, and returns whether any has changed. */
+/* Stores a batch's results, and returns whether any has changed. The loops are kept whole and work
+ * on local arrays, since compilers then use vector instructions for them. */
 static bool keep_results(const painter *p, const tac_scan_memory *scan, const tac_batch *batch)
 {
-    const tac_operand test = tac_batch_result(batch, TAC_SCAN_SHOWN);
+    const int32_t *passes = tac_batch_result(batch, TAC_SCAN_SHOWN).values;
+    const size_t capacity = (size_t)scan->capacity;
     bool has_changed = false;
     for (int32_t lane = 0; lane < batch->count; lane += TAC_LANES) {
-        const int32_t row = batch->first + lane;
-        const int32_t *passes = test.values + (test.step ? lane : 0);
+        int32_t *kept = scan->values + batch->first + lane;
         int32_t shown[TAC_LANES];
         int32_t differs[TAC_LANES] = {0};
-        for (int i = 0; i < TAC_LANES; i++) shown[i] = -(int32_t)(passes[i] != 0);
-        for (int32_t r = 0; r < p->result_count; r++) {
+#pragma GCC unroll 1
+        for (int i = 0; i < TAC_LANES; i++) shown[i] = -(int32_t)(passes[lane + i] != 0);
+        for (int32_t r = 0, count = p->result_count; r < count; r++, kept += capacity) {
             const tac_operand result = tac_batch_result(batch, r);
-            keep_lanes(results_of(scan, r) + row, result.values + (result.step ? lane : 0), shown,
-                       differs);
+            int32_t values[TAC_LANES];
+            memcpy(values, result.values + (result.step ? lane : 0), sizeof values);
+#pragma GCC unroll 1
+            for (int i = 0; i < TAC_LANES; i++) {
+                differs[i] |= kept[i] ^ (values[i] & shown[i]);
+                kept[i] = values[i] & shown[i];
+            }
         }
         for (int i = 0; i < TAC_LANES; i++) {
             if (!differs[i]) continue;
             has_changed = true;
-            if (p->is_planes) place_row(p, scan, row + i);
+            if (p->is_planes) place_row(p, scan, batch->first + lane + i);
         }
     }
     return has_changed;

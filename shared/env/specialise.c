@@ -30,7 +30,9 @@ static const tac_expr *read_own(const tac_specialiser *s, tac_expr node)
     node.operands[0] = NULL;
     node.is_own = false;
     if (node.node == TAC_NODE_TYPE) return constant(s, &node, s->type);
-    if (node.node == TAC_NODE_OWNER) return tac_compilation_node(s->compilation, node);
+    if (node.node == TAC_NODE_OWNER)
+        return s->is_own ? local(s, TAC_INT, TAC_ENV_LOCAL_ME)
+                         : tac_compilation_node(s->compilation, node);
     const tac_field *field = tac_expr_reads_field(&node) ? &schema->fields.items[node.value] : NULL;
     const tac_part *part =
         tac_type_part(&schema->types.items[s->type], field ? field->component : node.value);

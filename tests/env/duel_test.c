@@ -56,10 +56,11 @@ Test(duel, the_board_always_agrees_with_the_pieces)
         for (int32_t i = 0; i < 100; i++) {
             trial_play(&t, 23);
             EXPECT(tac_env_batch_sim(t.batch, 0),
-                   "count(p in Piece where holder(p.Piece.cell) != p or cell_at(p.Position.xy) != "
-                   "p.Piece.cell) = 0 and "
-                   "count(c in world.Board.cells where c != none) = 104 + count(p in Piece) + "
-                   "count(p in Task where p.Task.job = moving or p.Task.job = producing) and "
+                   "count(p in Piece where mark(p.Piece.cell) != mark_of(p.owner, p.type) or "
+                   "cell_at(p.Position.xy) != p.Piece.cell or piece_in(p.Piece.cell) != p) = 0 and "
+                   "count(m in world.Board.marks where m > 0) = 104 + count(p in Piece) and "
+                   "count(m in world.Board.marks where m < 0) = count(p in Task where p.Task.job = "
+                   "moving or p.Task.job = producing) and "
                    "count(s in player where s.Stock.ore < 0) = 0");
         }
         trial_end(&t);

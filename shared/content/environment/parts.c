@@ -145,6 +145,9 @@ static void read_types(tac_resolver *resolver, const tac_xml *node, tac_observed
     const bool is_placed = node->element == TAC_XML_PLANES;
     const int32_t position = is_placed ? tac_resolve_position(resolver, node->spot) : -1;
     tac_source_set set = {0};
+    if (position >= 0 && model->rules.position[0] < 0)
+        TAC_MISTAKE(resolver, node->spot,
+                    "planes need a type that has Position, with a fixed x and y");
     if ((in.text && !tac_resolve_set(resolver, in, &set)) || (is_placed && position < 0)) return;
     int32_t *types = TAC_ARENA_NEW(resolver->arena, int32_t, model->types.count);
     for (int32_t type = 1; type < model->types.count; type++)

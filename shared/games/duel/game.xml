@@ -11,10 +11,19 @@
   <!-- Cells are numbered along rows of 20, with a row above the map and a row below it. The spare
        cells are walls, so no step or attack can wrap round to the other side. -->
   <function name="cell_at" of="p">20 * (floor(p.y) + 1) + floor(p.x)</function>
-  <function name="middle_of" of="c">vector(c % 20 + 0.5, floor(c / 20.0) - 0.5)</function>
+  <function name="middle_of" of="c">vector(c % 20 + 0.5, int(c / 20) - 0.5)</function>
   <function name="beside" of="w">Piece.cell + if(w = north, -20, if(w = east, 1, if(w = south, 20, -1)))</function>
-  <function name="holder" of="c">world.Board.cells[c]</function>
-  <function name="stands_in" of="c">holder(c).Piece.cell = c</function>
+  <function name="piece_in" of="c">best(p in Piece where p.Piece.cell = c, 0)</function>
+
+  <!-- A cell's mark says what is in it, so that a rule need not look at the piece. A cell that a piece is
+       moving or producing into has minus that piece's id. -->
+  <function name="mark" of="c">world.Board.marks[c]</function>
+  <function name="free_mark">0</function>
+  <function name="wall_mark">1</function>
+  <function name="ore_mark">2</function>
+  <function name="mark_of" of="side kind">if(kind = deposit, ore_mark(), 4 * side + int(kind = base))</function>
+  <function name="holds_enemy" of="c">mark(c) / 4 = 3 - owner</function>
+
   <function name="is_enemy" of="e">e.owner = 3 - owner</function>
   <function name="is_idle">Task.job = idle</function>
   <function name="holds_cell">Task.job = moving or Task.job = producing</function>
@@ -28,9 +37,7 @@
 
   <components>
     <component name="Board">
-      <!-- A cell holds the piece that stands in it, or that is moving or producing into it. A wall
-           holds the world. -->
-      <field name="cells" type="entity" max="360"/>
+      <field name="marks" type="int" max="360"/>
       <!-- These two let the rare rules cost nothing on other ticks. -->
       <field name="struck_at" type="int" default="-1"/>  <!-- the last tick on which a piece may have gone -->
       <field name="has_orders" type="bool"/>              <!-- some piece has been given a standing order -->
@@ -71,34 +78,36 @@
       <field name="cell" type="int"/>  <!-- that the job is aimed at -->
       <field name="due" type="int"/>
       <field name="kind" type="type"/>  <!-- that is being produced -->
+      <field name="target" type="entity"/>  <!-- that is being harvested or attacked -->
       <if test="Task.job = moving">
-        <set field="world.Board.cells[Piece.cell]" to="none"/>
+        <set field="world.Board.marks[Piece.cell]" to="free_mark()"/>
+        <set field="world.Board.marks[Task.cell]" to="mark_of(owner, self.type)"/>
         <set field="Piece.cell" to="Task.cell"/>
         <set field="Position.xy" to="middle_of(Task.cell)"/>
       </if>
       <else>
-        <let name="other" value="holder(Task.cell)"/>
-        <if test="Task.job = harvesting and other.type = deposit">
+        <if test="Task.job = harvesting and mark(Task.cell) = ore_mark()">
           <set field="Ore.amount" to="1"/>
-          <add field="other.Ore.amount" value="-1"/>
+          <add field="Task.target.Ore.amount" value="-1"/>
           <set field="world.Board.struck_at" to="tick"/>
         </if>
-        <if test="Task.job = delivering and other.type = base">
+        <if test="Task.job = delivering and mark(Task.cell) = mark_of(owner, base)">
           <set field="Ore.amount" to="0"/>
           <add field="seat.Stock.ore" value="1"/>
           <add field="seat.Tally.delivered" value="1"/>
         </if>
-        <if test="Task.job = attacking and is_enemy(other) and stands_in(Task.cell)">
-          <add field="other.Health.hp" value="-self.type.Weapon.damage"/>
+        <!-- An attack is quicker than any step, so an enemy in the cell is still the target. -->
+        <if test="Task.job = attacking and holds_enemy(Task.cell)">
+          <add field="Task.target.Health.hp" value="-self.type.Weapon.damage"/>
           <add field="seat.Tally.hits" value="1"/>
           <set field="world.Board.struck_at" to="tick"/>
         </if>
         <if test="Task.job = producing">
           <add field="seat.Tally.produced" value="1"/>
-          <spawn type="Task.kind" name="made">
+          <set field="world.Board.marks[Task.cell]" to="mark_of(owner, Task.kind)"/>
+          <spawn type="Task.kind">
             <component class="Piece"><cell value="Task.cell"/></component>
             <component class="Position"><xy value="middle_of(Task.cell)"/></component>
-            <set field="world.Board.cells[made.Piece.cell]" to="made"/>
           </spawn>
         </if>
       </else>
@@ -106,12 +115,12 @@
     </component>
 
     <component name="Die" requires="Task">
-      <set field="world.Board.cells[Piece.cell]" to="none"/>
-      <set field="world.Board.cells[Task.cell]" to="none" when="holds_cell()"/>
+      <set field="world.Board.marks[Piece.cell]" to="free_mark()"/>
+      <set field="world.Board.marks[Task.cell]" to="free_mark()" when="holds_cell()"/>
       <remove/>
     </component>
     <component name="RunOut" requires="Piece Ore">
-      <set field="world.Board.cells[Piece.cell]" to="none"/>
+      <set field="world.Board.marks[Piece.cell]" to="free_mark()"/>
       <remove/>
     </component>
 
@@ -130,9 +139,9 @@
       <units has="Legs"/>
       <arg name="way" type="way"/>
       <require test="is_idle()" reason="it is busy"/>
-      <require test="holder(beside(way)) = none" reason="that cell is taken"/>
+      <require test="mark(beside(way)) = free_mark()" reason="that cell is taken"/>
       <call procedure="begin"><work value="moving"/><place value="beside(way)"/><ticks value="Legs.ticks"/></call>
-      <set field="world.Board.cells[Task.cell]" to="self"/>
+      <set field="world.Board.marks[Task.cell]" to="-id(self)"/>
     </command>
 
     <command name="harvest">
@@ -140,8 +149,9 @@
       <arg name="way" type="way"/>
       <require test="is_idle()" reason="it is busy"/>
       <require test="Ore.amount = 0" reason="its hands are full"/>
-      <require test="holder(beside(way)).type = deposit" reason="there is no ore there"/>
+      <require test="mark(beside(way)) = ore_mark()" reason="there is no ore there"/>
       <call procedure="begin"><work value="harvesting"/><place value="beside(way)"/><ticks value="Hands.harvest_ticks"/></call>
+      <set field="Task.target" to="piece_in(Task.cell)"/>
     </command>
 
     <command name="deliver">
@@ -149,8 +159,7 @@
       <arg name="way" type="way"/>
       <require test="is_idle()" reason="it is busy"/>
       <require test="Ore.amount > 0" reason="it carries no ore"/>
-      <require test="holder(beside(way)).type = base and holder(beside(way)).owner = owner and stands_in(beside(way))"
-               reason="there is no base of yours there"/>
+      <require test="mark(beside(way)) = mark_of(owner, base)" reason="there is no base of yours there"/>
       <call procedure="begin"><work value="delivering"/><place value="beside(way)"/><ticks value="Hands.deliver_ticks"/></call>
     </command>
 
@@ -161,10 +170,10 @@
       <require test="kind.Cost.made_by = self.type" reason="it cannot make that"/>
       <require test="is_idle()" reason="it is busy"/>
       <require test="seat.Stock.ore >= kind.Cost.ore" reason="there is not enough ore"/>
-      <require test="holder(beside(way)) = none" reason="there is no room beside it"/>
+      <require test="mark(beside(way)) = free_mark()" reason="there is no room beside it"/>
       <call procedure="begin"><work value="producing"/><place value="beside(way)"/><ticks value="kind.Cost.ticks"/></call>
       <set field="Task.kind" to="kind"/>
-      <set field="world.Board.cells[Task.cell]" to="self"/>
+      <set field="world.Board.marks[Task.cell]" to="-id(self)"/>
       <add field="seat.Stock.ore" value="-kind.Cost.ore"/>
     </command>
 
@@ -175,8 +184,9 @@
       <let name="aim" value="Piece.cell + (20 * dy + dx)"/>
       <require test="is_idle()" reason="it is busy"/>
       <require test="dx * dx + dy * dy &lt;= Weapon.range * Weapon.range and (dx != 0 or dy != 0)" reason="that is out of range"/>
-      <require test="is_enemy(holder(aim)) and stands_in(aim)" reason="there is no enemy there"/>
+      <require test="holds_enemy(aim)" reason="there is no enemy there"/>
       <call procedure="begin"><work value="attacking"/><place value="aim"/><ticks value="Weapon.ticks"/></call>
+      <set field="Task.target" to="piece_in(Task.cell)"/>
     </command>
   </commands>
 
@@ -248,10 +258,10 @@
     </spawn>
     <spawn type="base" per-seat="true"><component class="Position"><xy value="from_corner(owner, 2, 2)"/></component></spawn>
     <spawn type="worker" per-seat="true"><component class="Position"><xy value="from_corner(owner, 1, 1)"/></component></spawn>
-    <each name="c" in="range(360)"><push field="world.Board.cells" value="if(blocked(middle_of(c)), world, none)"/></each>
+    <each name="c" in="range(360)"><push field="world.Board.marks" value="if(blocked(middle_of(c)), wall_mark(), free_mark())"/></each>
     <each name="p" in="Piece">
       <set field="p.Piece.cell" to="cell_at(p.Position.xy)"/>
-      <set field="world.Board.cells[p.Piece.cell]" to="p"/>
+      <set field="world.Board.marks[p.Piece.cell]" to="mark_of(p.owner, p.type)"/>
     </each>
   </scenario>
 

@@ -2,7 +2,7 @@
 <!-- Standing orders, for people and the computer player. A unit that has one begins its own jobs, which
      take as long as those that an agent gives. -->
 <game>
-  <function name="is_free" of="w">holder(beside(way(w))) = none</function>
+  <function name="is_free" of="w">mark(beside(way(w))) = free_mark()</function>
 
   <procedure name="command_to" of="what whom place">
     <set field="Order.aim" to="what"/>
@@ -29,34 +29,36 @@
              to="if(Order.aim = gather, nearest(d in deposit), nearest(e in Health where is_enemy(e)))"/>
       </if>
       <let name="laden" value="Order.aim = gather and Ore.amount > 0"/>
-      <let name="mark" value="if(laden, nearest(b in base where b.owner = owner), Order.target)"/>
-      <let name="goal" value="if(Order.aim = walk, Order.goal, mark.Position.xy)"/>
+      <let name="site" value="if(laden, nearest(b in base where b.owner = owner), Order.target)"/>
+      <let name="goal" value="if(Order.aim = walk, Order.goal, site.Position.xy)"/>
       <let name="gap" value="distance(self, goal)"/>
       <!-- The random part lets a unit find its way round what stands in front of it. -->
       <let name="turn" value="best(w in range(4) where is_free(w), random(0.9) - distance(middle_of(beside(way(w))), goal))"/>
       <if test="prey != none and Order.aim != walk">
         <call procedure="begin"><work value="attacking"/><place value="prey.Piece.cell"/><ticks value="Weapon.ticks"/></call>
+        <set field="Task.target" to="prey"/>
       </if>
       <else>
         <set field="Order.aim" to="rest"
-             when="if(Order.aim = walk, gap = 0 or (gap &lt; 1.5 and holder(cell_at(goal)) != none), mark = none)"/>
+             when="if(Order.aim = walk, gap = 0 or (gap &lt; 1.5 and mark(cell_at(goal)) != free_mark()), site = none)"/>
         <if test="Order.aim = gather and gap = 1">
           <call procedure="begin">
             <work value="if(laden, job(3), job(2))"/>
-            <place value="mark.Piece.cell"/>
+            <place value="site.Piece.cell"/>
             <ticks value="if(laden, worker.Hands.deliver_ticks, worker.Hands.harvest_ticks)"/>
           </call>
+          <set field="Task.target" to="site"/>
         </if>
         <if test="is_idle() and Order.aim != rest and turn >= 0">
           <call procedure="begin"><work value="moving"/><place value="beside(way(turn))"/><ticks value="Legs.ticks"/></call>
-          <set field="world.Board.cells[Task.cell]" to="self"/>
+          <set field="world.Board.marks[Task.cell]" to="-id(self)"/>
         </if>
       </else>
     </component>
 
-    <!-- If several units have stepped toward one cell on this tick, the cell holds only one of them. -->
+    <!-- If several units have stepped toward one cell on this tick, the cell has the mark of only one. -->
     <component name="Yield" phase="deciders" requires="Obey">
-      <set field="Task.job" to="idle" when="holder(Task.cell) != self"/>
+      <set field="Task.job" to="idle" when="mark(Task.cell) != -id(self)"/>
     </component>
   </components>
 
