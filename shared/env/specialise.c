@@ -80,6 +80,9 @@ static const tac_expr *copy(tac_specialiser *s, const tac_expr *expr, const rena
         return expr->value < names->argument_count
                    ? copy(s, names->arguments[expr->value], &(renaming){0}, next)
                    : constant(s, expr, 0);
+    if (expr->node == TAC_NODE_TICK && names->arguments) /* the command runs on the next tick */
+        return tac_expr_op(s->compilation->arena, TAC_OP_ADD, TAC_INT, expr, constant(s, expr, 1),
+                           NULL);
     if (expr->node == TAC_NODE_SELF && s->type < 0) return local(s, TAC_ENTITY, TAC_ENV_LOCAL_SEAT);
     if (expr->node == TAC_NODE_DT && s->type < 0) return constant(s, expr, 1);
 

@@ -257,3 +257,20 @@ Test(coding, a_coder_refuses_another_game_and_a_bad_seat)
     end_sim(other);
     trial_end(&t);
 }
+
+Test(coding, a_requirement_is_tested_for_the_tick_on_which_it_would_run)
+{
+    trial t =
+        trial_start(load_xml("<game><commands><command name='go'><require test='tick = "
+                             "2'/></command></commands></game>"),
+                    "<environment><globals name='g'><feature name='f' value='tick'/></globals>"
+                    "<actions name='a'><action command='go'/></actions></environment>",
+                    "a", (tac_env_batch_desc){0});
+    for (int32_t tick = 0; tick < 3; tick++) {
+        cr_assert_eq(t.out.masks[1], tick == 1);
+        *t.actions = t.out.masks[1];
+        trial_step(&t);
+        cr_assert_eq(*t.out.refused, 0);
+    }
+    trial_end(&t);
+}

@@ -12,6 +12,7 @@ from ._commands import Refusal
 from ._tables import Table, rows
 from ._values import ONE
 from .client import Client
+from .env import Batch, Coder, Environment, Group, Part
 from .errors import (BusyError, ClosedError, ContentError, DifferentError, DiskError, Error,
                      LimitError, MalformedError, NetworkError, NotFoundError, RefusedError,
                      UsageError, VersionError)
@@ -25,9 +26,9 @@ from .view import Entity, View
 __version__ = _native.text(_native.lib.tac_version())
 
 __all__ = [
-    "ONE", "Argument", "BusyError", "Client", "ClosedError", "Command", "ContentError",
-    "DifferentError", "DiskError", "Entity", "EntityType", "Error", "Event", "Field", "Game",
-    "LimitError", "Lobby", "MalformedError", "Match", "Message", "NetworkError", "NotFoundError",
-    "Param", "Person", "Refusal", "RefusedError", "Replay", "Schema", "Seat", "Table", "UsageError",
-    "VersionError", "View", "rows", "shipped_games",
+    "ONE", "Argument", "Batch", "BusyError", "Client", "ClosedError", "Coder", "Command",
+    "ContentError", "DifferentError", "DiskError", "Entity", "EntityType", "Environment", "Error",
+    "Event", "Field", "Game", "Group", "LimitError", "Lobby", "MalformedError", "Match", "Message",
+    "NetworkError", "NotFoundError", "Param", "Part", "Person", "Refusal", "RefusedError", "Replay",
+    "Schema", "Seat", "Table", "UsageError", "VersionError", "View", "rows", "shipped_games",
 ]
