@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/dump.h"
+#include "content/environment/declaration.h"
 #include "content/looks/look.h"
 #include "fuzz.h"
 #include "logic/rules.h"
@@ -258,12 +259,13 @@ static void play_with_twin(tac_sim *sim, tac_match *match)
     tac_player_destroy(computer);
 }
 
-/* Every game has an environment, of its own or by default, unless that would be too large. */
+/* A game's own environment has been checked, so only its size can stop it from loading. The default
+ * may also fail, in a game that gives the names of built-in functions other meanings. */
 static void play_environment(const tac_content *content, int32_t seats)
 {
     tac_error error;
     tac_env *env = tac_env_load(content, NULL, &error);
-    TAC_ASSERT(env || error.status == TAC_ERROR_LIMIT);
+    TAC_ASSERT(env || error.status == TAC_ERROR_LIMIT || !tac_content_environment(content));
     if (!env) return;
     const tac_env_layout *layout = tac_env_describe(env);
     tac_env_seat controls[TAC_MAX_SEATS] = {{TAC_ENV_AGENT}};

@@ -43,9 +43,11 @@ class Gym(PackageTest):
     def test_the_vector_does_what_gymnasiums_own_does_with_single_ones(self):
         for mode in AutoresetMode:
             with self.subTest(mode):
-                ours = gymnasium.make_vec("tactus/Duel-v0", 3, autoreset_mode=mode, threads=2, **SHORT)
+                ours = gymnasium.make_vec("tactus/Duel-v0", 3, autoreset_mode=mode, threads=2,
+                                          **SHORT)
                 self.assertIsInstance(ours, tactus.gym.VectorEnv)
-                theirs = gymnasium.make_vec("tactus/Duel-v0", 3, "sync", {"autoreset_mode": mode}, **SHORT)
+                theirs = gymnasium.make_vec("tactus/Duel-v0", 3, "sync", {"autoreset_mode": mode},
+                                            **SHORT)
                 both = ours, theirs
                 self.assert_same(*(envs.reset(seed=4)[0] for envs in both))
                 endings = 0
@@ -59,7 +61,8 @@ class Gym(PackageTest):
                     endings += ended.sum()
                     if mode is AutoresetMode.DISABLED and ended.any():
                         self.assertRaises(gymnasium.error.ResetNeeded, ours.step, actions)
-                        self.assert_same(*(envs.reset(options={"reset_mask": ended})[0] for envs in both))
+                        self.assert_same(*(envs.reset(options={"reset_mask": ended})[0]
+                                           for envs in both))
                     if step == 10:
                         self.assert_same(*(envs.reset(seed=[None, 8, 9], options={
                             "reset_mask": np.array([True, True, False])})[0] for envs in both))
@@ -80,8 +83,8 @@ class Gym(PackageTest):
         with open("race.xml", "w") as file:
             file.write("""<game seat-type="player" defeated="owner = 2 and tick >= 8">
               <types><type name="player"/></types><scenario name="s" min-seats="3"/>
-              <commands><command name="win"><require test="tick > 8"/><end winner="owner"/></command>
-              </commands></game>""")
+              <commands><command name="win"><require test="tick > 8"/><end winner="owner"/>
+              </command></commands></game>""")
         env = tactus.gym.ParallelEnv("race.xml")
         observations, infos = env.reset(seed=1)
         self.assertEqual(env.agents, ["seat_1", "seat_2", "seat_3"])
@@ -95,7 +98,8 @@ class Gym(PackageTest):
         self.assertEqual(env.step({})[1:3], ({"seat_1": 0, "seat_2": -1, "seat_3": 0},
                                              {"seat_1": False, "seat_2": True, "seat_3": False}))
         self.assertEqual(env.batch.masks["seat"][0, 0, 0].tolist(), [True, True])
-        self.assertEqual((env.agents, env.num_agents, env.max_num_agents), (["seat_1", "seat_3"], 2, 3))
+        self.assertEqual((env.agents, env.num_agents, env.max_num_agents),
+                         (["seat_1", "seat_3"], 2, 3))
         self.assertEqual(env.step({"seat_3": [1]})[1], {"seat_1": -1, "seat_3": 1})
         self.assertEqual(env.agents, [])
         self.assertRaises(gymnasium.error.ResetNeeded, env.step, {})
@@ -116,7 +120,7 @@ class Gym(PackageTest):
 
     def test_the_manuals_examples_run_and_print_what_they_say(self):
         page = (SOURCE / "docs/python.md").read_text(encoding="utf-8")
-        examples = re.findall(r"```python\n(.*?)```", re.split(r"(?m)^## .*[Ll]earn", page)[1], re.S)
+        examples = re.findall(r"```python\n(.*?)```", page.split("\n## Learning")[1], re.S)
         self.assertGreaterEqual(len(examples), 4)
         names = {}
         for example in examples:
@@ -126,10 +130,12 @@ class Gym(PackageTest):
                 self.assertIn(line, printed.getvalue().splitlines())
 
     def test_the_example_learns_to_beat_a_random_player(self):
-        output = subprocess.run([sys.executable, SOURCE / "docs/examples/learn/learn.py", "m.tacreplay"],
-                                check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
-        before, after = ([*map(int, numbers)] for numbers in re.findall(r"won (\d+), lost (\d+)", output))
-        self.assertLess(before[0], 10)
-        self.assertGreater(after[0], 80)
-        self.assertIn(re.search("after: .*", output)[0], (SOURCE / "docs/python.md").read_text("utf-8"))
+        example = SOURCE / "docs/examples/learn/learn.py"
+        output = subprocess.run([sys.executable, example, "m.tacreplay"], check=True,
+                                stdout=subprocess.PIPE, encoding="utf-8").stdout
+        before, after = map(int, re.findall(r"won (\d+),", output))
+        self.assertLess(before, 10)
+        self.assertGreater(after, 80)
+        manual = (SOURCE / "docs/python.md").read_text(encoding="utf-8")
+        self.assertIn(re.search("after: .*", output)[0], manual)
         self.run_tactus("replay", "verify", "m.tacreplay")

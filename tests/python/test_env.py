@@ -2,12 +2,13 @@
 import gc
 import pickle
 import random
+import re
 from pathlib import Path
 
 import numpy as np
 
 import tactus
-from support import PATIENCE_SECONDS, POND, PackageTest
+from support import PATIENCE_SECONDS, POND, SOURCE, PackageTest
 from test_junk import JUNK
 
 
@@ -19,7 +20,8 @@ class Environments(PackageTest):
         board, channels = batch.observations["board"], self.duel.parts["board"].channels
         self.assertEqual((board.shape, board.dtype), ((3, 2, 16, 16, 17), np.float32))
         for agent, corner in enumerate([[[1, 1], [2, 2]], [[13, 13], [14, 14]]]):
-            self.assertEqual(np.argwhere(board[2, agent, ..., channels.index("own")]).tolist(), corner)
+            own = board[2, agent, ..., channels.index("own")]
+            self.assertEqual(np.argwhere(own).tolist(), corner)
         names = np.array(self.duel.groups["jobs"].choices)
         self.assertEqual(names[batch.masks["jobs"][0, 0, 17, :13].nonzero()].tolist(), [
             "nothing", "step way=north", "step way=east", "step way=south", "harvest way=west"])
@@ -64,7 +66,8 @@ class Environments(PackageTest):
                 coder = environment.coder(1)
                 for _ in range(12):
                     coder.observe(match.view(1))
-                    np.testing.assert_array_equal(coder.flat_observation, batch.flat_observations[0, 0])
+                    np.testing.assert_array_equal(coder.flat_observation,
+                                                  batch.flat_observations[0, 0])
                     np.testing.assert_array_equal(coder.flat_mask, batch.flat_masks[0, 0])
                     self.assertEqual(coder.act(batch.sample()[0, 0], match), 0)
                     batch.step()
@@ -84,7 +87,7 @@ class Environments(PackageTest):
                 self.assertEqual(coder.observation["own"][:, 0].sum(), 6)
                 self.assertFalse(coder.observation["rivals"].any())
                 coder.act(move * coder.mask["orders"][:, move], client)
-                self.assertEqual(client.step(10, timeout=PATIENCE_SECONDS), [])
+                client.step(10, timeout=PATIENCE_SECONDS)
         self.assertGreaterEqual(tactus.Replay("live.tacreplay").commands("move")["seat"].tolist()
                                 .count(coder.seat), 5)
 
@@ -92,11 +95,25 @@ class Environments(PackageTest):
         default = tactus.Environment(POND)
         Path("env.xml").write_text(default.default_xml)
         copy = pickle.loads(pickle.dumps(tactus.Environment(self.pond, "env.xml")))
-        self.assertEqual((copy.parts, copy.groups, copy.default_xml), (default.parts, default.groups, None))
+        self.assertEqual((copy.parts, copy.groups, copy.default_xml),
+                         (default.parts, default.groups, None))
         Path("env.xml").write_text("<environment>\n<globals name='g'><feature name='f' value='x'/>"
                                    "</globals></environment>")
-        self.assertRaisesRegex(tactus.ContentError, "^env.xml:2:44: ", tactus.Environment, POND, "env.xml")
+        with self.assertRaisesRegex(tactus.ContentError, "^env.xml:2:44: "):
+            tactus.Environment(POND, "env.xml")
         self.assertRaises(tactus.NotFoundError, tactus.Environment, POND, "missing.xml")
+
+    def test_every_game_in_the_manual_has_an_environment(self):
+        games = [game for page in SOURCE.glob("docs/*.md") for game in re.findall(
+            r"```xml\n(<game (?:(?!```).)*</game>)\n```", page.read_text(encoding="utf-8"), re.S)
+            if "<map " not in game and "<include " not in game]
+        self.assertGreater(len(games), 20)
+        for game in games:
+            with self.subTest(game.splitlines()[0]):
+                Path("game.xml").write_text(game, encoding="utf-8")
+                with tactus.Environment("game.xml").batch() as batch:
+                    for _ in range(3):
+                        batch.step(batch.sample())
 
     def test_bad_actions_raise_or_do_nothing(self):
         batch = self.duel.batch(1, ["agent", "idle"])

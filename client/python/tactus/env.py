@@ -1,6 +1,7 @@
 """Environments for learning, as NumPy arrays. tactus.gym wraps them for Gymnasium."""
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -147,14 +148,12 @@ class Environment:
 
     def split_observations(self, flat: Array) -> dict[str, Array]:
         """Returns each part of some flat observations, in its own shape and with no copy."""
-        return {name: flat[..., part.offset:part.offset + int(np.prod(part.shape))].reshape(
-            flat.shape[:-1] + part.shape) for name, part in self.parts.items()}
+        return {name: _slice(flat, part.offset, part.shape) for name, part in self.parts.items()}
 
     def split_masks(self, flat: Array) -> dict[str, Array]:
         """Returns each group of some flat masks as [..., actor, choice], with no copy."""
-        return {name: flat[..., group.mask_offset:][..., :group.actors * len(group.choices)].reshape(
-            *flat.shape[:-1], group.actors, len(group.choices))
-            for name, group in self.groups.items()}
+        return {name: _slice(flat, group.mask_offset, (group.actors, len(group.choices)))
+                for name, group in self.groups.items()}
 
     def batch(self, worlds: int = 1, seats: Iterable[str] | None = None, *, seed: int = 1,
               threads: int = 1, max_ticks: int | None = None) -> Batch:
@@ -184,6 +183,10 @@ class Environment:
                                (given >= self.choice_counts).any()):
             raise UsageError("an action has a choice that is out of its group's range")
         out[...] = given.reshape(out.shape)
+
+
+def _slice(flat: Array, offset: int, shape: tuple[int, ...]) -> Array:
+    return flat[..., offset:offset + math.prod(shape)].reshape(flat.shape[:-1] + shape)
 
 
 def _read_only(array: Array) -> Array:
@@ -295,9 +298,9 @@ class Batch(Resource):
     def step(self, actions: object = None) -> None:
         """Steps every world, in one call that releases the interpreter's lock.
 
-        `actions` is checked and copied into `self.actions`. With one agent it may be [world, actor].
-        With None, that array is used as it is. A masked choice does nothing. A world whose agents
-        have all terminated or been truncated starts its next episode instead.
+        `actions` is checked and copied into `self.actions`. With one agent, it may be indexed
+        [world, actor]. With None, that array is used as it is. A masked choice does nothing. A
+        world whose agents have all terminated or been truncated starts its next episode instead.
         """
         with self._guard:
             if actions is not None and actions is not self._actions:
@@ -349,7 +352,8 @@ class Batch(Resource):
     def hash(self, world: int = 0) -> str:
         """Returns the hash of a world's state, as `tactus run` prints it."""
         with self._guard:
-            return f"{lib.tac_sim_hash(lib.tac_env_batch_sim(self._batch, self._world(world))):016x}"
+            sim = lib.tac_env_batch_sim(self._batch, self._world(world))
+            return f"{lib.tac_sim_hash(sim):016x}"
 
     def record(self, path: AnyPath, world: int = 0, *, previous: bool = False,
                overwrite: bool = False) -> None:

@@ -97,7 +97,7 @@ static const tac_expr *const *read_arguments(reader *r, const tac_xml *node,
         const int32_t local = TAC_ENV_FIRST_VARIABLE + r->variable_count;
         if (variable.count && add_variable(r, node->spot, variable))
             values[a] = tac_make_leaf(r->resolver, TAC_NODE_LOCAL, argument->kind, local);
-        else if (!variable.count && !argument->optional)
+        else if (!variable.count && !argument->optional && argument->kind != TAC_TYPE)
             TAC_MISTAKE(r->resolver, node->spot,
                         "the values of '%s' cannot be listed; give one, as in <%s value=\"...\"/>",
                         argument->name, argument->name);

@@ -4,7 +4,7 @@
 <game>
   <computer default="normal">
     <level name="easy" type="idler" every="40"/>
-    <level name="normal" type="captain" every="5"/>
+    <level name="normal" type="captain" every="10"/>
     <level name="hard" type="rusher" every="1"/>
   </computer>
 
@@ -55,7 +55,7 @@
       <component class="Strategy"><gatherers value="1"/><workers value="1"/><soldier value="ranged"/></component>
     </type>
     <type name="captain">
-      <component class="Strategy"><gatherers value="2"/><workers value="2"/><soldier value="light"/></component>
+      <component class="Strategy"><gatherers value="2"/><workers value="2"/><soldier value="heavy"/></component>
     </type>
     <type name="rusher">
       <component class="Strategy"><gatherers value="2"/><workers value="100"/></component>

@@ -47,8 +47,9 @@ def observation_space(environment: Environment) -> spaces.Dict:
     def bounds(values: tuple[float, ...], shape: tuple[int, ...]) -> Array:
         return np.broadcast_to(np.array(values, np.float32), shape).copy()
 
-    return spaces.Dict({name: spaces.Box(bounds(part.low, part.shape), bounds(part.high, part.shape))
-                        for name, part in environment.parts.items()})
+    return spaces.Dict({
+        name: spaces.Box(bounds(part.low, part.shape), bounds(part.high, part.shape))
+        for name, part in environment.parts.items()})
 
 
 def action_space(environment: Environment) -> spaces.MultiDiscrete:

@@ -55,7 +55,8 @@ class Env(gymnasium.Env[Observation, Array]):
 
     def action_masks(self) -> Array:
         """Returns a bool for each choice of each actor, in one flat array."""
-        return self.batch.flat_masks[0, 0].copy()
+        mask: Array = self.batch.flat_masks[0, 0]
+        return mask.copy()
 
     def close(self) -> None:
         self.batch.close()
