@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- How duel looks, and what the window offers its players. A line from a piece shows its job. -->
-<look title="Duel" span="30" about="Gather ore, raise an army, and destroy every enemy piece on a small board.">
+<look title="Duel" about="Gather ore, raise an army, and destroy every enemy piece on a small board.">
   <ground fill="#3c4653" patches="#424d5b"/>
 
   <draw type="deposit" size="0.45" label="Ore" about="Right-click it with workers to gather it.">
