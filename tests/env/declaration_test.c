@@ -93,6 +93,7 @@ static tac_error repeated(const tac_content *content, const char *const pieces[5
     return error;
 }
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): the pieces are joined on purpose */
 Test(declaration, each_limit_can_be_reached_and_not_passed)
 {
     static const struct {
@@ -153,6 +154,7 @@ Test(declaration, each_limit_can_be_reached_and_not_passed)
     cr_assert_eq(repeated(content, slow, 20).status, TAC_ERROR_LIMIT);
     tac_content_destroy(content);
 }
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 Test(declaration, it_changes_no_hash)
 {

@@ -8,7 +8,7 @@
 /* The engine's own hidden fields say which entities exist and who sees them, so they are left. */
 static bool is_secret(const tac_schema *schema, const tac_layout *column, bool is_own, bool is_seen)
 {
-    if (column->field < 0 || column->field < TAC_MATCH_FIELD_COUNT ||
+    if (column->field < TAC_MATCH_FIELD_COUNT ||
         (schema->has_fog && (uint32_t)(column->field - schema->fog_field) < 2))
         return false;
     return !is_seen || column->send == TAC_SEND_NONE || (column->send == TAC_SEND_OWNER && !is_own);

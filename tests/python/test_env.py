@@ -102,6 +102,9 @@ class Environments(PackageTest):
         with self.assertRaisesRegex(tactus.ContentError, "^env.xml:2:44: "):
             tactus.Environment(POND, "env.xml")
         self.assertRaises(tactus.NotFoundError, tactus.Environment, POND, "missing.xml")
+        Path("other.xml").write_text('<game name="arena"/>')
+        with self.assertLogs("tactus", "WARNING"):
+            self.assertIsNotNone(tactus.Environment("other.xml").default_xml)
 
     def test_every_game_in_the_manual_has_an_environment(self):
         games = [game for page in SOURCE.glob("docs/*.md") for game in re.findall(
@@ -110,7 +113,7 @@ class Environments(PackageTest):
         self.assertGreater(len(games), 20)
         for game in games:
             with self.subTest(game.splitlines()[0]):
-                Path("game.xml").write_text(game, encoding="utf-8")
+                Path("game.xml").write_text(game.replace('"duel"', '"bout"', 1), encoding="utf-8")
                 with tactus.Environment("game.xml").batch() as batch:
                     for _ in range(3):
                         batch.step(batch.sample())

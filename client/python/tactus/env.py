@@ -12,10 +12,10 @@ import numpy as np
 
 from ._checks import (MAX_SEATS, AnyPath, c_optional_text, c_path, flag, integer, several,
                       wrong_type)
-from ._native import Handle, Resource, call, enum_names, ffi, lib, text
+from ._native import Handle, Resource, call, enum_names, ffi, lib, logger, text
 from ._values import Array, decode_one
 from .client import Client
-from .errors import DiskError, NotFoundError, UsageError
+from .errors import ContentError, DiskError, NotFoundError, UsageError
 from .game import Game
 from .match import Match
 from .view import View, ViewMaker
@@ -108,8 +108,8 @@ class Environment:
     def __init__(self, game: Game | AnyPath, declaration: AnyPath | None = None) -> None:
         """Loads the <environment> in the file `declaration`.
 
-        With no file, it is the game's own, or else the one that is shipped for a game of that name,
-        or else a default. A mistake raises ContentError.
+        With no file, it is the game's own, or else the one that is shipped for a game of that name
+        if it fits, or else a default. A mistake raises ContentError.
         """
         loaded = game if isinstance(game, Game) else Game(game)
         self._load(loaded, None if declaration is None else _read_file(declaration))
@@ -126,7 +126,11 @@ class Environment:
             self._handle = load(ffi.NULL)
             shipped = lib.tac_shipped_game_file(game.name.encode(), b"environment.xml")
             if shipped and lib.tac_env_describe(self._handle.pointer).default_xml:
-                self._handle = load(shipped)
+                try:
+                    self._handle = load(shipped)
+                except ContentError as error:
+                    logger.warning("this game is not the shipped %s, so it has the default "
+                                   "environment (%s)", game.name, error)
         self.game, self._file = game, file
         env = self._handle.pointer
         layout = lib.tac_env_describe(env)
