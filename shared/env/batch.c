@@ -107,6 +107,8 @@ static void judge(const tac_env_batch *batch, world_state *w, int32_t number)
         out->rewards[seat->index] = (float)(reward + (outcome > 0   ? decl->win
                                                       : outcome < 0 ? decl->loss
                                                                     : 0));
+    /* Every thread's flags are in the same few cache lines, so they are written only to change. */
+    if (has_stepped && !seat->is_done) return;
     out->terminated[seat->index] = has_terminated;
     out->truncated[seat->index] = seat->is_done && !has_terminated;
     if (out->outcomes) out->outcomes[seat->index] = outcome;
