@@ -11,7 +11,7 @@ static bool is_secret(const tac_schema *schema, const tac_layout *column, bool i
     if (column->field < TAC_MATCH_FIELD_COUNT ||
         (schema->has_fog && (uint32_t)(column->field - schema->fog_field) < 2))
         return false;
-    return !is_seen || column->send == TAC_SEND_NONE || (column->send == TAC_SEND_OWNER && !is_own);
+    return !is_seen || column->send == TAC_SEND_NONE || (column->send != TAC_SEND_ALL && !is_own);
 }
 
 /* Gives random values to all that the seat may not know, and removes some hidden entities. Returns
