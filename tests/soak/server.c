@@ -88,7 +88,7 @@ static void open_room(soak *s, tac_resumption resume)
     server *v = &s->server;
     tac_setup setup = {"soak", .seats = s->seats};
     v->udp = lan_listen(v->machine);
-    v->waited_ms = v->earliest_tick_ms = 0;
+    v->waited_ms = v->last_wait_ms = 0;
     tac_error error;
     v->room = tac_room_create(
         &(tac_room_desc){forger_transport(v->udp), .port = SERVER_PORT, .standby_from = "192.0.2.2",

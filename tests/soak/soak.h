@@ -99,9 +99,9 @@ typedef struct server {
     int64_t on_time_ms; /* when it last ran a tick, or had a good reason not to */
     int64_t period_ns;  /* the room's, when its pace was last checked */
     bool ended;
-    int32_t latest_tick;      /* the furthest that it has reached, even before a crash */
-    int64_t waited_ms;        /* when it last waited for a command since its last tick, or 0 */
-    int64_t earliest_tick_ms; /* for the second tick after such a wait, or 0 */
+    int32_t latest_tick;  /* the furthest that it has reached, even before a crash */
+    int64_t waited_ms;    /* when it last waited for a command since its last tick, or 0 */
+    int64_t last_wait_ms; /* the same, for the tick before */
 } server;
 
 typedef struct standby {

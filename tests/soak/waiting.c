@@ -31,8 +31,10 @@ void audit_waiting_step(soak *s, const tac_room_event *stepping)
     int32_t tick = stepping->tick + 1;
     if (!s->waits) return;
     if (needs_command(s) && !stepping->command_count) fail(s, "tick %d is idle", tick);
-    if (lan_now_ms() < v->earliest_tick_ms) fail(s, "tick %d has come early after a wait", tick);
-    v->earliest_tick_ms = v->waited_ms ? v->waited_ms + TICK_MS / top_speed(s) : 0;
+    /* The host may have raised the speed since the last tick. */
+    if (v->last_wait_ms && lan_now_ms() < v->last_wait_ms + TICK_MS / top_speed(s))
+        fail(s, "tick %d has come early after a wait", tick);
+    v->last_wait_ms = v->waited_ms;
     s->counters->waits += v->waited_ms > 0;
     v->waited_ms = 0;
     while (s->tick_times_ms.count <= tick) TAC_APPEND(s->tick_times_ms, (int32_t)lan_now_ms());
