@@ -1,5 +1,5 @@
-/* Obstacle and Team, which hold data only, and reading the map and the teams for the components
- * that need them. */
+/* Obstacle, Gate and Team, which hold data only, and reading the map and the teams for the
+ * components that need them. */
 #include "kit/environment.h"
 
 #include <stdlib.h>
@@ -13,6 +13,17 @@ const tac_component_desc tac_kit_obstacle = {
     .requires_components = "Area",
     .fields = obstacle_fields,
     .field_count = KIT_COUNT(obstacle_fields),
+};
+
+static const tac_field_desc gate_fields[] = {{"admits_team", TAC_BOOL, true}};
+
+const tac_component_desc tac_kit_gate = {
+    .name = "Gate",
+    .revision = 1,
+    .phase = TAC_PHASE_SENSING,
+    .requires_components = "Obstacle",
+    .fields = gate_fields,
+    .field_count = KIT_COUNT(gate_fields),
 };
 
 static const tac_field_desc team_fields[] = {{"number", TAC_INT}};
@@ -38,9 +49,7 @@ static int32_t list_obstacles(tac_environment *env, tac_step *step, bool for_sig
     const tac_rows *tables = tac_step_tables(step, KIT_OPAQUE, &table_count);
     for (int32_t t = 0; t < table_count; t++) {
         const tac_values *f = tables[t].fields;
-        if (!f[KIT_OTHER_X].values || !f[KIT_AREA_WIDTH].values || !f[KIT_AREA_HEIGHT].values ||
-            (for_sight && !*f[KIT_OPAQUE].values))
-            continue;
+        if (!tac_table_has_areas(&tables[t]) || (for_sight && !*f[KIT_OPAQUE].values)) continue;
         env->obstacles = tac_kit_reserve(env->obstacles, &env->obstacle_capacity,
                                          count + tables[t].count, sizeof *env->obstacles);
         for (int32_t row = 0; row < tables[t].count; row++)
@@ -60,12 +69,18 @@ tac_nav_map tac_environment_terrain(tac_step *step)
                          blocked.lengths ? *blocked.lengths : 0};
 }
 
-void tac_environment_read_map(tac_environment *env, tac_step *step, bool for_sight)
+tac_nav_map tac_environment_list_map(tac_environment *env, tac_step *step, bool for_sight)
 {
     if (!env->nav) env->nav = tac_nav_create();
     tac_nav_map map = tac_environment_terrain(step);
     map.obstacle_count = list_obstacles(env, step, for_sight);
     map.obstacles = env->obstacles;
+    return map;
+}
+
+void tac_environment_read_opaque_map(tac_environment *env, tac_step *step)
+{
+    const tac_nav_map map = tac_environment_list_map(env, step, true);
     tac_nav_set_map(env->nav, &map);
 }
 

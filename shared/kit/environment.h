@@ -47,10 +47,20 @@ typedef struct tac_environment {
 
 /* Returns the world's Terrain, with no obstacles. It borrows the cells from the world. */
 tac_nav_map tac_environment_terrain(tac_step *step);
-/* Brings `nav` up to date. With `for_sight`, obstacles that are not opaque are left out. */
-void tac_environment_read_map(tac_environment *env, tac_step *step, bool for_sight);
+/* Lists the obstacles in `env`, and returns the map with them. With `for_sight`, those that are not
+ * opaque are left out. It makes `nav` if there is none, but does not give it the map. */
+tac_nav_map tac_environment_list_map(tac_environment *env, tac_step *step, bool for_sight);
+/* Brings `nav` up to date for lines of sight. */
+void tac_environment_read_opaque_map(tac_environment *env, tac_step *step);
 void tac_environment_read_teams(tac_environment *env, tac_step *step);
 void tac_environment_free(tac_environment *env);
+
+/* Whether the rows of a table that has Obstacle can block anything. */
+static inline bool tac_table_has_areas(const tac_rows *table)
+{
+    const tac_values *f = table->fields;
+    return f[KIT_OTHER_X].values && f[KIT_AREA_WIDTH].values && f[KIT_AREA_HEIGHT].values;
+}
 
 static inline int32_t tac_team_of(const tac_environment *env, int32_t owner)
 {

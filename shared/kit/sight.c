@@ -26,7 +26,7 @@ static void destroy_cache(void *cache)
     free(cache);
 }
 
-static void begin(tac_step *step) { tac_environment_read_map(tac_step_cache(step), step, true); }
+static void begin(tac_step *step) { tac_environment_read_opaque_map(tac_step_cache(step), step); }
 
 static void look(tac_step *step, const tac_rows *rows)
 {

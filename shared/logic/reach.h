@@ -18,6 +18,8 @@ typedef enum tac_reach_field {
     TAC_REACH_Y,
     TAC_REACH_AREA_WIDTH,
     TAC_REACH_AREA_HEIGHT,
+    TAC_REACH_ADMITS_TEAM,
+    TAC_REACH_TEAM,       /* it counts only in a game that has gates */
     TAC_REACH_MAP_FIELDS, /* those above make the map, and the rest are Travel's */
     TAC_REACH_RADIUS = TAC_REACH_MAP_FIELDS,
     TAC_REACH_STAGE,

@@ -11,9 +11,13 @@ enum { TAC_MAX_BODY_LENGTH = 1024 * TAC_ONE };
 /* A unit that waits in a queue stops counting its stalls here. */
 enum { TAC_QUEUE_STALLS = 20 };
 
-/* A flag in tac_body.group. The body walks through those that go another way, and through idle
- * friends. */
-enum { TAC_PASSES_THROUGH = 0x8000 };
+/* The flags in tac_body.group, which are its highest bits. */
+enum {
+    TAC_CHANGES_RANK = 0x4000, /* the body walks through moving friends of its group */
+    /* The body walks through those that go another way, and through idle friends. */
+    TAC_PASSES_THROUGH = 0x8000,
+    TAC_GROUP_FLAGS = TAC_CHANGES_RANK | TAC_PASSES_THROUGH,
+};
 
 /* Shares and overlaps are fractions, in which this is one. */
 enum { TAC_WHOLE = 256 };

@@ -9,7 +9,7 @@ static bool gives_way_to(const tac_body *body, const tac_body *other)
 
 static bool share_group(const tac_body *a, const tac_body *b)
 {
-    return !((a->group ^ b->group) & ~TAC_PASSES_THROUGH);
+    return !((a->group ^ b->group) & ~TAC_GROUP_FLAGS);
 }
 
 static bool opposes(const tac_body *body, const tac_body *other)
@@ -156,10 +156,13 @@ static int32_t collide_others(pair *p)
     return total ? (int32_t)(TAC_WHOLE * weight / total) : -1;
 }
 
-/* Returns whether the two ignore each other, given that one has TAC_PASSES_THROUGH. Two that go
- * much the same way still queue. */
+/* Returns whether the two ignore each other, given that one has a flag in its group. With
+ * TAC_PASSES_THROUGH alone, two that go much the same way still queue. */
 static bool pass_through(tac_body *a, tac_body *b)
 {
+    const int32_t flags = a->group | b->group;
+    if (flags & TAC_CHANGES_RANK && are_group_mates(a, b) && a->team == b->team) return true;
+    if (!(flags & TAC_PASSES_THROUGH)) return false;
     if (a->mode != TAC_BODY_MOVING || b->mode != TAC_BODY_MOVING)
         return gives_way_to(a, b) || gives_way_to(b, a);
     if (tac_xy_along(a->heading, b->heading) >= TAC_ONE / 2) return false;
@@ -172,7 +175,7 @@ void tac_crowd_collide(tac_crowd *crowd, int32_t first, int32_t second)
 {
     tac_body *a = &crowd->bodies[first];
     tac_body *b = &crowd->bodies[second];
-    if ((a->group | b->group) & TAC_PASSES_THROUGH && pass_through(a, b)) return;
+    if ((a->group | b->group) & TAC_GROUP_FLAGS && pass_through(a, b)) return;
     tac_vector apart = tac_vector_between(a->at, b->at);
     pair p = {a, b, .distance = tac_square_root((uint64_t)(apart.x * apart.x + apart.y * apart.y))};
     /* Two bodies at the same position part in a direction that differs from pair to pair. */

@@ -195,7 +195,7 @@ void tac_crowd_collide_wide(tac_crowd *crowd, int32_t count)
         side b = load_side(bodies, seconds);
         pair p = measure(&a, &b, wide_load(crowd->distances.items + at));
         tac_wide passes_through =
-            wide_less(wide_of(TAC_PASSES_THROUGH - 1), wide_or(a.group, b.group));
+            wide_less(wide_of(TAC_CHANGES_RANK - 1), wide_or(a.group, b.group));
         unsigned left_over = wide_bits(wide_or(wide_or(a.yields, b.yields),
                                                wide_or(passes_through, wide_is_zero(p.distance))));
 

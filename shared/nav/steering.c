@@ -67,7 +67,8 @@ static void fill_body(const tac_nav *nav, const tac_traveller *t, const tac_clea
     body->waypoint = moving ? tac_journey_waypoint(j, clearance, 0) : t->at;
     body->item = (int32_t)(t - nav->travellers);
     body->group = (uint16_t)(tac_goal_bin(j->goal) |
-                             (j->marks & TAC_MARK_PASSES_THROUGH ? TAC_PASSES_THROUGH : 0));
+                             (j->marks & TAC_MARK_PASSES_THROUGH ? TAC_PASSES_THROUGH : 0) |
+                             (j->marks & TAC_MARK_OUT_OF_RANK ? TAC_CHANGES_RANK : 0));
     body->stalls = (uint8_t)j->stalls;
     body->tolerance = -1;
     body->low = (tac_xy){-t->speed, -t->speed};
@@ -82,10 +83,10 @@ static void fill_body(const tac_nav *nav, const tac_traveller *t, const tac_clea
 static tac_xy walk_out(tac_nav *nav, tac_traveller *t, const tac_clearance *clearance)
 {
     tac_journey *j = &t->journey;
-    tac_xy waypoint =
-        nav->is_1_0
-            ? tac_clearance_nearest(clearance, t->at, t->at)
-            : tac_escape_find(&nav->map_cache, clearance, t->at, tac_journey_origin(j)).waypoint;
+    tac_xy waypoint = nav->is_1_0 ? tac_clearance_nearest(clearance, t->at, t->at)
+                                  : tac_escape_find(tac_nav_map_of(nav, t), clearance, t->at,
+                                                    tac_journey_origin(j))
+                                        .waypoint;
     if (!nav->is_1_0 && tac_xy_equal(waypoint, t->at)) {
         if (tac_journey_is_active(j)) tac_journey_end(nav, t, false);
         return (tac_xy){0};
@@ -159,7 +160,7 @@ static void apply_body(tac_nav *nav, tac_traveller *t, const tac_body *body)
     j->marks = (j->marks & ~TAC_MARK_HALTED) | (halts(j, body) ? TAC_MARK_HALTED : 0);
     t->velocity = j->marks & TAC_MARK_HALTED ? (tac_xy){0} : body->velocity;
     if (body->by_wall && !(j->marks & TAC_MARK_HALTED)) {
-        tac_clearance clearance = tac_map_cache_clearance(&nav->map_cache, t->radius);
+        tac_clearance clearance = tac_nav_clearance(nav, t);
         t->velocity = tac_clearance_slide(&clearance, t->at, body->velocity);
     }
     j->velocity = t->velocity;
@@ -251,7 +252,7 @@ void tac_steering_run(tac_nav *nav, const int32_t *standing_counts)
     const int32_t *place = crowd->places;
     for (tac_traveller *t = nav->travellers; t < nav->travellers + nav->count; t++) {
         if (!t->active && !t->solid) continue;
-        tac_clearance clearance = tac_map_cache_clearance(&nav->map_cache, t->radius);
+        tac_clearance clearance = tac_nav_clearance(nav, t);
         tac_body unused_body;
         any_moves |=
             join_crowd(nav, t, &clearance,

@@ -6,8 +6,7 @@
 #include "nav/nav.h"
 
 _Static_assert(TAC_NAV_OWNERS == TAC_MAX_SEATS + 1, "every owner has a debt");
-_Static_assert((int)TAC_GOAL_BINS <= (int)TAC_PASSES_THROUGH,
-               "a body's group holds a bin and a flag");
+_Static_assert((int)TAC_GOAL_BINS <= (int)TAC_CHANGES_RANK, "a body's group holds a bin and flags");
 
 enum {
     CHECK_TICKS = 8,   /* a unit checks its route this often, on ticks that depend on its id */
@@ -310,7 +309,7 @@ tac_origin tac_journey_origin(const tac_journey *j)
 static void note_origin(tac_nav *nav, tac_traveller *t)
 {
     tac_journey *j = &t->journey;
-    tac_clearance clearance = tac_map_cache_clearance(&nav->map_cache, t->radius);
+    tac_clearance clearance = tac_nav_clearance(nav, t);
     if (!tac_clearance_fits(&clearance, t->at)) {
         tac_origin origin = tac_journey_origin(j);
         j->post = origin.at;
@@ -363,8 +362,9 @@ void tac_nav_travel(tac_nav *nav, tac_traveller *travellers, int32_t count, tac_
     nav->routing = routing;
     nav->tick = tick;
     nav->orders.count = nav->requests.count = nav->marchers.count = 0;
-    if (routing->digest != nav->map_cache.digest) routing->changed = tick;
-    routing->digest = nav->map_cache.digest;
+    const int32_t digest = nav->map_cache.digest ^ nav->team_maps.digest;
+    if (routing->digest != digest) routing->changed = tick;
+    routing->digest = digest;
     if (!count) return;
     TAC_RESERVE(nav->orders, count);
     TAC_RESERVE(nav->requests, count);
@@ -375,7 +375,7 @@ void tac_nav_travel(tac_nav *nav, tac_traveller *travellers, int32_t count, tac_
     for (tac_traveller *t = travellers; t < travellers + count; t++) {
         prepare_traveller(nav, t);
         if (tac_traveller_has_body(t)) tac_crowd_add(&nav->crowd, t->at, t->radius, t->speed);
-        tac_clearance clearance = tac_map_cache_clearance(&nav->map_cache, t->radius);
+        tac_clearance clearance = tac_nav_clearance(nav, t);
         take_order(nav, t, &clearance);
         if (t->journey.marks & TAC_MARK_STUCK && t->journey.stalls >= GIVE_UP_STALLS)
             tac_journey_end(nav, t, false);
@@ -389,5 +389,7 @@ void tac_nav_travel(tac_nav *nav, tac_traveller *travellers, int32_t count, tac_
     tac_formation_assign(nav);
     tac_route_serve(nav);
     tac_formation_trade(nav);
+    tac_ranks_keep(nav);
     tac_steering_run(nav, standing_counts);
+    nav->ranked_count = 0;
 }

@@ -58,6 +58,32 @@ typedef struct tac_routing {
     int32_t changed;               /* the tick on which that hash last changed */
 } tac_routing;
 
+/* An obstacle that its owner's team passes through. */
+typedef struct tac_nav_gate {
+    int32_t obstacle; /* its index among the map's obstacles */
+    int32_t owner;    /* under TAC_NAV_OWNERS */
+} tac_nav_gate;
+
+typedef struct tac_nav_gates {
+    const tac_nav_gate *items; /* in the order of their obstacles */
+    int32_t count;
+    const int32_t *teams; /* for each owner, the lowest owner that is on its team */
+} tac_nav_gates;
+
+/* A traveller that has Formation, with that component's fields. */
+typedef struct tac_ranked {
+    int32_t item; /* the traveller's index */
+    int32_t rank;
+    tac_fixed group_speed; /* read and written: its speed in its group, or 0 if it is in none */
+} tac_ranked;
+
+/* Does what tac_nav_set_map does, for a map of whose obstacles some are gates. */
+void tac_nav_set_gated_map(tac_nav *nav, const tac_nav_map *map, tac_nav_gates gates);
+
+/* Says which travellers of the next tac_nav_travel have Formation, in the order of their indexes.
+ * The array is borrowed until that call returns. */
+void tac_nav_set_ranked(tac_nav *nav, tac_ranked *ranked, int32_t count);
+
 /* Says whether steering may use vector instructions, as it does at first. Results are the same. */
 void tac_nav_set_simd(tac_nav *nav, bool allowed);
 

@@ -17,14 +17,16 @@ static int32_t find_field(tac_resolver *resolver, const char *name, tac_reach_fi
 void tac_link_reach(tac_loader *loader)
 {
     static const char *const names[TAC_REACH_FIELDS] = {
-        "Terrain.width",          "Terrain.height",         "Terrain.cell_size", "Terrain.blocked",
-        (TAC_POSITION_NAME ".x"), (TAC_POSITION_NAME ".y"), "Area.width",        "Area.height",
-        "Travel.radius",          "Travel.stage",           "Travel.marks",      "Travel.post_x",
-        "Travel.post_y",          "Travel.place_x",         "Travel.place_y"};
+        "Terrain.width",          "Terrain.height",          "Terrain.cell_size", "Terrain.blocked",
+        (TAC_POSITION_NAME ".x"), (TAC_POSITION_NAME ".y"),  "Area.width",        "Area.height",
+        "Gate.admits_team",       (TAC_TEAM_NAME ".number"), "Travel.radius",     "Travel.stage",
+        "Travel.marks",           "Travel.post_x",           "Travel.post_y",     "Travel.place_x",
+        "Travel.place_y"};
     tac_reach_rule *rule = &loader->model->rules.reach;
     int32_t component = -1;
     for (int i = 0; i < TAC_REACH_FIELDS; i++)
         rule->fields[i] = find_field(loader->resolver, names[i], (tac_reach_field)i, &component);
+    if (rule->fields[TAC_REACH_ADMITS_TEAM] < 0) rule->fields[TAC_REACH_TEAM] = -1;
     const tac_field_decl *opaque = tac_find_field(loader->resolver, "Obstacle.opaque", &component);
     rule->obstacle =
         opaque && opaque->number >= 0 ? loader->model->components.items[component].number : -1;
