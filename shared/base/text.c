@@ -181,3 +181,16 @@ void tac_print_as_words(tac_buffer *out, const char *name, bool capital)
                                                               : *c));
     }
 }
+
+tac_bytes tac_text_item(const char *list, int32_t place)
+{
+    for (; list && place > 0; place--) {
+        list = strchr(list, ',');
+        if (list) list++;
+    }
+    if (!list) return tac_bytes_of_text("");
+    while (tac_is_space(*list)) list++;
+    size_t length = strcspn(list, ",");
+    while (length && tac_is_space(list[length - 1])) length--;
+    return (tac_bytes){(const uint8_t *)list, length};
+}

@@ -42,6 +42,10 @@ bool tac_label_copy(char *out, size_t size, tac_bytes text);
 
 bool tac_text_equal_ignoring_case(const char *a, const char *b);
 
+/* Returns one item of a list that commas separate, counting from 0, without the spaces round it. It
+ * is empty if the list is shorter, or NULL. */
+tac_bytes tac_text_item(const char *list, int32_t place);
+
 /* Appends a name as people would write it: "town-centre" as "Town centre". */
 void tac_print_as_words(tac_buffer *out, const char *name, bool capital);
 

@@ -10,6 +10,7 @@ typedef struct listed_param {
     tac_param_origin origin;
     tac_param_hints hints;
     bool says_common; /* it has the attribute `common`, whether true or false */
+    bool is_per_seat;
 } listed_param;
 
 struct tac_outline {
@@ -73,6 +74,7 @@ static void list_param(tac_outline *outline, const tac_xml *node, int32_t space,
     const char *usual = tac_xml_get(node, "default").text;
     if (about) listed->about = about;
     if (!is_built_in) listed->origin = strpbrk(usual, "$(") ? TAC_PARAM_COMPUTED : TAC_PARAM_PLAIN;
+    if (tac_xml_get(node, "seat-field").text) listed->is_per_seat = true;
     listed->shape = loader->model->params.items[number].shape;
     listed->value = print_value(loader, &loader->model->params.items[number]);
     read_hints(listed, node, &loader->model->params.items[number]);
@@ -178,4 +180,9 @@ const char *tac_outline_param_label(const tac_outline *outline, int32_t index, i
 {
     tac_labels labels = param_at(outline, index).shape.labels;
     return value >= 0 && value < labels.count ? labels.names[value] : NULL;
+}
+
+bool tac_outline_param_is_per_seat(const tac_outline *outline, int32_t index)
+{
+    return param_at(outline, index).is_per_seat;
 }

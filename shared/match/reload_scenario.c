@@ -90,6 +90,9 @@ static void update_seats(tac_world *world, const tac_rules *old, const tac_rules
         tac_list_set(world, TAC_WORLD_ID, TAC_MATCH_ENTITIES, seat - 1, entity);
         if (now->team_field >= 0 && seat <= now->team_count)
             tac_world_set(world, entity, now->team_field, now->teams[seat - 1]);
+        for (int32_t i = 0; i < now->seat_params.count; i++)
+            tac_world_set(world, entity, now->seat_params.items[i].field,
+                          now->seat_params.items[i].values[seat - 1]);
     }
 }
 

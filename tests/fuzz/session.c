@@ -142,6 +142,7 @@ static void make_requests(fuzz_client *clients, int32_t step)
         {6, {TAC_REQUEST_CHAT, .text = "hello"}},
         {7, {TAC_REQUEST_SETUP}},
         {8, {TAC_REQUEST_TEAM, .seat = 2, .value = 1}},
+        {8, {TAC_REQUEST_SEAT_PARAM, .seat = 2, .text = "faction", .value = 1}},
         {8, {TAC_REQUEST_COMPUTER, .seat = 2, .value = 1}},
         {8, {TAC_REQUEST_COLOUR, .seat = 1, .value = 5}},
         {8, {TAC_REQUEST_MAP, .value = TAC_MAP_NEW}},

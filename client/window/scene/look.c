@@ -86,7 +86,8 @@ static void read_action(game_look *look, int32_t part, void *out)
                                         (char)INTEGER("key"),
                                         INTEGER("menu"),
                                         INTEGER("point"),
-                                        INTEGER("resigns")};
+                                        INTEGER("resigns"),
+                                        {INTEGER("drag-x"), INTEGER("drag-y")}};
 }
 
 /* --- Pictures and sounds. */

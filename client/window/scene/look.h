@@ -104,6 +104,7 @@ typedef struct look_action {
     tac_placing ground;
     char key;
     bool in_menu, takes_point, resigns;
+    int32_t drag_arguments[2]; /* for the point where a drag began; -1 if it is not dragged */
 } look_action;
 
 typedef struct look_drawing {

@@ -11,7 +11,8 @@ enum { PANEL_GAP = 12, PANEL_PADDING = 12 };
 
 void choices_free(choices *c)
 {
-    TAC_FREE(c->scenarios.items, c->params.items, c->levels.items, c->blocked.items);
+    TAC_FREE(c->scenarios.items, c->params.items, c->seat_params.items, c->levels.items,
+             c->blocked.items);
     tac_arena_free(&c->arena);
     *c = (choices){0};
 }

@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "draw/ui.h"
 #include "screens/param_text.h"
+#include "screens/seat_params.h"
 
 #define LEAVE_WARNING "If you leave, the lobby closes for everyone."
 
@@ -40,6 +41,7 @@ typedef struct choices {
     short_string about;     /* the scenario's description, or why it has no preview */
     short_string join_hint; /* how others can join */
     TAC_ARRAY(listed_param) params;
+    seat_params seat_params;
     tac_arena arena;
     tac_ints blocked; /* the cells of the map that is shown, as a scene's terrain has them */
     lobby_form form;

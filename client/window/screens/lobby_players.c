@@ -169,6 +169,9 @@ static void draw_seat(app *a, box row, const tac_lobby *lobby, int32_t number)
     if (usable && ui_clicked(u, swatch, string_of("Colour %d", number).text))
         form->colouring = form->colouring == number ? 0 : number;
     draw_team(a, &row, lobby, number);
+    tac_request choice;
+    if (seat_params_draw(&a->choices.seat_params, u, &row, &lobby->setup, number, usable, &choice))
+        lobby_ask(a, choice);
     if (person || seat->computer)
         draw_wins(a, &row, lobby, person ? person->wins : seat->computer_wins);
     if (seat->computer)

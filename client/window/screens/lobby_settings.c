@@ -56,7 +56,8 @@ void choices_list(choices *c, const tac_bundle *bundle, const tac_setup *setup, 
     tac_outline *outline = tac_outline_read(bundle, NULL);
     if (!outline) return;
     for (int32_t i = 0; tac_outline_param_name(outline, i); i++)
-        list_param(c, setup, outline, i, tick_rate);
+        if (!tac_outline_param_is_per_seat(outline, i)) list_param(c, setup, outline, i, tick_rate);
+    seat_params_list(&c->seat_params, outline, &c->arena);
     const char *name = NULL;
     for (int32_t i = 0; (name = tac_outline_scenario(outline, i)); i++) {
         TAC_APPEND(c->scenarios, tac_arena_duplicate(&c->arena, name));
@@ -228,7 +229,9 @@ void lobby_setup_draw(app *a, box *room, const tac_lobby *lobby)
     if (!game && !scenario && !seats) return;
 
     tac_setup setup = lobby->setup;
-    if (game || scenario) setup.seats = setup.param_count = 0;
+    if (game) setup.param_count = 0;
+    if (game || scenario) setup.seats = 0;
+    if (scenario) seat_params_keep_only(&c->seat_params, &setup);
     for (int32_t i = 0; game && i < lobby->game_count; i++)
         if (!strcmp(lobby->games[i].name, lobby->setup.game))
             TAC_LABEL_SET(setup.game,

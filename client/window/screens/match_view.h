@@ -158,6 +158,8 @@ void match_view_take_keys(match_view *mv, ui *u);
 /* Draws the map, and returns the area that is left for panels. */
 box viewport_draw(match_view *mv, ui *u);
 void viewport_take_input(match_view *mv, ui *u);
+/* Starts, draws or finishes the line of an armed action that is dragged. */
+void dragging_take_input(match_view *mv, ui *u, aim at);
 /* Draws the minimap at the bottom left of the area, and returns its box, which is empty if the
  * game has no map. */
 box minimap_panel(match_view *mv, ui *u, box room);

@@ -296,6 +296,7 @@ void viewport_take_input(match_view *mv, ui *u)
     use_groups(mv, u);
     const actor *under = u->covered ? NULL : scene_pick(s, u->in.pointer);
     aim at = {to_world(&s->camera, u->in.pointer), under ? under->id : 0, u->in.shift};
+    dragging_take_input(mv, u, at);
     if (!u->covered) {
         draw_pointing(mv, u, at);
         take_orders(mv, u, at);

@@ -30,7 +30,8 @@ void tac_model_destroy(tac_model *model)
     }
     TAC_FREE(model->components.items, model->types.items, model->enums.items, model->params.items,
              model->aliases.items, model->named_types.items, model->orders.items,
-             model->subscriptions.items, model->declared.items, model->rules.log_texts.items);
+             model->subscriptions.items, model->declared.items, model->rules.log_texts.items,
+             model->rules.seat_params.items);
     tac_names_free(&model->names);
     tac_compilation_free(&model->rules.compilation);
     tac_arena_free(&model->arena);

@@ -105,14 +105,34 @@ void tac_loader_read_params(tac_loader *loader)
 bool tac_loader_run(tac_loader *loader)
 {
     static void (*const passes[])(tac_loader *) = {
-        tac_declare_procedures,   tac_read_computer,     read_heading,      tac_read_maps,
-        tac_declare_components,   tac_add_native_events, /* it needs the natives, and adds to the
-                                                            events */
-        tac_declare_events,       tac_declare_triggers,  tac_add_terrain,   tac_link_components,
-        tac_compose_types,        tac_find_fog,          tac_find_secrets,  tac_withhold_inputs,
-        tac_add_event_fog_fields, tac_order_components,  tac_mark_roles,    tac_link_reach,
-        tac_fill_types,           tac_link_events,       tac_read_commands, tac_build_activations,
-        tac_build_stages,         tac_read_scenarios,    tac_read_teams,    finish,
+        tac_declare_procedures,
+        tac_read_computer,
+        read_heading,
+        tac_read_maps,
+        tac_declare_components,
+        tac_add_native_events, /* it needs the natives, and adds to the
+                                  events */
+        tac_declare_events,
+        tac_declare_triggers,
+        tac_add_terrain,
+        tac_link_components,
+        tac_compose_types,
+        tac_find_fog,
+        tac_find_secrets,
+        tac_withhold_inputs,
+        tac_add_event_fog_fields,
+        tac_order_components,
+        tac_mark_roles,
+        tac_link_reach,
+        tac_fill_types,
+        tac_link_events,
+        tac_read_commands,
+        tac_build_activations,
+        tac_build_stages,
+        tac_read_scenarios,
+        tac_read_teams,
+        tac_read_seat_params,
+        finish,
     };
     tac_loader_read_params(loader);
     for (int32_t i = 0; i < TAC_COUNT(passes) && !loader->failed; i++) passes[i](loader);

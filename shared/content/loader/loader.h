@@ -89,6 +89,7 @@ void tac_build_activations(tac_loader *loader);
 void tac_build_stages(tac_loader *loader);
 void tac_read_scenarios(tac_loader *loader);
 void tac_read_teams(tac_loader *loader);
+void tac_read_seat_params(tac_loader *loader);
 /* For these five, the rules must have been analysed first, unless tac_read_prediction is called
  * after a mistake. */
 void tac_check_costs(tac_loader *loader);

@@ -130,6 +130,7 @@ static tac_param_decl read_param(tac_loader *loader, tac_environment *env, const
         param.broken || !tac_parse_constant(env, tac_xml_get(override ? override : node, "default"),
                                             param.shape, &param.value);
     if (param.broken) return param;
+    if (tac_xml_get(node, "seat-field").text) return param; /* seat_params.c reads what is given */
     if (given && !parse_given(env->resolver, given->value, kind_is_open, &param)) {
         tac_suggestion near = {.word = given->value};
         for (int32_t i = 0; i < param.shape.labels.count; i++)
@@ -161,6 +162,8 @@ static void declare_param(tac_loader *loader, tac_environment *env, int32_t spac
     int32_t overridden =
         space == TAC_NAMES_PARAM ? -1 : tac_model_find(resolver->model, TAC_NAMES_PARAM, name.text);
     tac_param_decl param;
+    if (space != TAC_NAMES_PARAM && tac_xml_get(node, "seat-field").text)
+        TAC_MISTAKE(loader, node->spot, "declare a per-seat parameter outside any scenario");
     if (overridden >= 0) {
         param = resolver->model->params.items[overridden];
         if (!chosen && !param.broken)
@@ -282,7 +285,7 @@ static void check_extension(tac_loader *loader, const overrides *all, const tac_
     if (tac_names_find(&all->names, DECLARED, name.text) < 0)
         TAC_MISTAKE(resolver, name.spot, "there is no parameter '%s' to extend", name.text);
     if (tac_xml_get(node, "type").text || tac_xml_get(node, "min").text ||
-        tac_xml_get(node, "max").text)
+        tac_xml_get(node, "max").text || tac_xml_get(node, "seat-field").text)
         TAC_MISTAKE(resolver, node->spot, "extending a parameter changes only its default");
 }
 

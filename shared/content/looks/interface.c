@@ -153,6 +153,24 @@ static char read_key(tac_look_reader *reader, const tac_xml *node)
     return '\0';
 }
 
+/* The window fills in the start of a drag. Until then it is zero, and so is not an open argument.
+ */
+static void read_drag(tac_look_reader *reader, tac_text name, tac_look_action *action)
+{
+    const tac_signature *signature = &reader->schema->commands.items[action->command];
+    if (!find_vector(signature, name.text, action->drag_start)) {
+        TAC_MISTAKE(reader, name.spot, "'%s' has no vector argument '%s'", signature->name,
+                    name.text);
+        return;
+    }
+    for (int axis = 0; axis < 2; axis++)
+        action->arguments[action->drag_start[axis]] = tac_look_constant(reader, TAC_INT, 0);
+    action->drags = tac_look_open_arguments(reader->schema, action).x >= 0;
+    if (!action->drags)
+        TAC_MISTAKE(reader, name.spot, "'%s' needs a second point, for the end of the drag",
+                    signature->name);
+}
+
 tac_look_action tac_look_read_action(tac_look_reader *reader, const tac_xml *node)
 {
     tac_look *look = reader->look;
@@ -161,6 +179,7 @@ tac_look_action tac_look_read_action(tac_look_reader *reader, const tac_xml *nod
     TAC_EACH_CHILD(child, node) {
         if (child->element == TAC_XML_VALUE) read_argument(reader, child, &action);
     }
+    if (tac_xml_get(node, "drag").text) read_drag(reader, tac_xml_get(node, "drag"), &action);
     if (action.type) reader->names.it = tac_expr_constant(reader->arena, TAC_TYPE, action.type);
     action.units = tac_look_types(reader, node, "for");
     action.targets = tac_look_types(reader, node, "on");

@@ -176,6 +176,8 @@ typedef struct tac_look_action {
     bool resigns; /* it gives up the match */
     int32_t type; /* the type that it makes or places, or 0 */
     tac_placing ground;
+    bool drags;
+    int32_t drag_start[2]; /* if it drags, the two arguments for the point where the drag began */
 } tac_look_action;
 
 #define TAC_ACTION_ICONS "none move attack stop hold patrol flag cancel repair gather upgrade bell"

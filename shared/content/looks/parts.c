@@ -252,7 +252,9 @@ static attribute of_action(const tac_look *look, tac_look_action a, const char *
                 {"icon", a.icon}, {"menu", a.in_menu}, {"ground", a.ground}, {"type", a.type},
                 {"for", .types = a.units}, {"on", .types = a.targets}, {"when", .formula = a.when},
                 {"enabled", .formula = a.enabled}, {"point", open.x >= 0}, {"target", open.entity},
-                {"about", .phrase = a.about}, {"resigns", a.resigns});
+                {"about", .phrase = a.about}, {"resigns", a.resigns},
+                {"drag-x", a.drags ? a.drag_start[0] : -1},
+                {"drag-y", a.drags ? a.drag_start[1] : -1});
 }
 
 static attribute of_widget(const tac_look *look, const tac_widget *w, const char *name)

@@ -20,7 +20,7 @@
             "snap-distance waits")                                                                 \
     ELEMENT(INCLUDE, "include", SECTIONS | COMPONENTS | TYPES | COMMANDS | EVENTS, 0, "file!")     \
     ELEMENT(PARAM, "param", ROOT | SECTIONS | SCENARIO, 0,                                         \
-            "name! default! type min max extend about label unit common")                          \
+            "name! default! type min max extend about label unit common seat-field")               \
     ELEMENT(ENUM, "enum", ROOT | SECTIONS | COMPONENTS, 0, "name! values!")                        \
     ELEMENT(FUNCTION, "function", ROOT | SECTIONS | COMPONENTS, TEXT, "name! of")                  \
     ELEMENT(PROCEDURE, "procedure", ROOT | SECTIONS | COMPONENTS, EFFECTS, "name! of")             \

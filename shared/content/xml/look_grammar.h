@@ -30,7 +30,7 @@
     ELEMENT(QUEUE, "queue", DRAWING, 0, "list! progress command position")                         \
     ELEMENT(FIGURE, "figure", LOOK, 0, "label! value count where of fill show allies")             \
     ELEMENT(BUTTON, "button", LOOK, VALUES,                                                        \
-            "command! label about key icon for when enabled menu resigns ground")                  \
+            "command! label about key icon for when enabled menu resigns ground drag")             \
     ELEMENT(CLICK, "click", LOOK, VALUES, "command! on for when")                                  \
     ELEMENT(GIFT, "gift", LOOK, VALUES, "command! label about when enabled")                       \
     ELEMENT(MARKER, "marker", LOOK, 0, "sound! volume")                                            \

@@ -168,6 +168,9 @@ TAC_API tac_kind tac_outline_param_kind(const tac_outline *outline, int32_t inde
 /* Returns the label of one value of a parameter that is an enumeration, or NULL past the last. */
 TAC_API const char *tac_outline_param_label(const tac_outline *outline, int32_t index,
                                             int32_t value);
+/* Returns whether each seat chooses its own value. A tac_param then lists the seats' labels in
+ * turn, with commas between, and tac_outline_param_value gives the default. */
+TAC_API bool tac_outline_param_is_per_seat(const tac_outline *outline, int32_t index);
 /* Returns the parameter's value, whether given or the default, as text for a tac_param. */
 TAC_API const char *tac_outline_param_value(const tac_outline *outline, int32_t index);
 

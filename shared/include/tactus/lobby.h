@@ -211,6 +211,10 @@ typedef enum tac_request_kind {
     TAC_REQUEST_COLOUR,
     TAC_REQUEST_SPEED, /* The host sets the speed: a tac_fixed from 1/4 to 8 as value. */
     TAC_REQUEST_MARK,  /* Show one's team a place on the map: x, y. */
+
+    /* Choose a seat's value of a per-seat parameter: seat, the parameter's name as text, and the
+     * position of the value in its enumeration as value. Only the host may choose another's. */
+    TAC_REQUEST_SEAT_PARAM,
 } tac_request_kind;
 
 /* Leave zero the members that its kind does not use. What it points to is copied when it

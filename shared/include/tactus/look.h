@@ -45,7 +45,7 @@ TAC_API const char *tac_look_name_seat(tac_look *look, int32_t seat, const char 
  *   figure       label" of= fill top table world allies
  *   button       command label" key icon menu resigns ground for* on* when= enabled=; type, that
  *                it makes; point, whether it takes one; target, the argument for the clicked
- *                entity, or -1
+ *                entity, or -1; drag-x and drag-y, the arguments for the start of a drag, or -1
  *   click        as for a button
  *   gift         as for a button. Its `target` is the entity of the ally's seat.
  *   shortcut     label" key all for* where=

@@ -113,7 +113,7 @@ bool tac_seat_request(tac_seat *seat, const tac_request *request, tac_error *err
                         "a text is at most %d bytes of UTF-8, with no control codes",
                         TAC_TEXT_SIZE - 1);
     const tac_setup *setup = request->setup;
-    if (request->kind > TAC_REQUEST_MARK || request->person < 0 || request->value < 0 ||
+    if (request->kind > TAC_REQUEST_SEAT_PARAM || request->person < 0 || request->value < 0 ||
         request->seat < 0 || request->seat > TAC_MAX_SEATS ||
         (setup && (setup->param_count < 0 || setup->param_count > TAC_LOBBY_PARAMS)))
         return TAC_FAIL(error, TAC_ERROR_USAGE, "a number in the request is out of its range");

@@ -59,7 +59,7 @@ typedef struct tac_lobby_state {
     int32_t spectator_team;
     bool resumed;         /* the match comes from a replay */
     bool awaits_players;  /* until the launch, played seats are held for their keys */
-    bool teams_changed;   /* since the game was loaded */
+    bool teams_changed;   /* or a per-seat parameter has, since the game was loaded */
     bool start_requested; /* go on to the next stage without waiting for anyone */
 
     /* Seeds of generated maps, which are secret. With 0, a map comes from its match's seed. */
@@ -167,6 +167,10 @@ bool tac_lobby_add_teams(const tac_lobby_state *lobby, tac_setup *setup, tac_err
 void tac_setup_add_map_seed(tac_setup *setup, uint64_t seed);
 /* Returns whether the last match's generated map can be had again, and is not the present one. */
 bool tac_lobby_has_last_map(const tac_lobby_state *lobby);
+/* Sets one seat's item in a per-seat parameter of the setup. The game gets it when the match is
+ * launched, as it does the teams. */
+bool tac_lobby_set_seat_param(tac_lobby_state *lobby, int32_t seat, const char *name, int32_t value,
+                              tac_error *error);
 /* Takes the setup and the number of seats from the match that has just been made. */
 void tac_lobby_set_game(tac_lobby_state *lobby, const char *name);
 /* Then, for a resumed match, takes the seats from the replay's names and from a roster with the

@@ -141,6 +141,17 @@ static bool set_colour(const request *r)
     return true;
 }
 
+static bool set_seat_param(const request *r)
+{
+    char name[TAC_NAME_SIZE];
+    if (!check_seat(r) || !check_not_resumed(r)) return false;
+    if (r->message->seat != r->user->person.seat && !r->is_host)
+        return DENY(r, "only the host chooses for another player");
+    if (!tac_label_copy(name, sizeof name, r->message->text))
+        return DENY(r, "the game has no such choice");
+    return tac_lobby_set_seat_param(r->lobby, r->message->seat, name, r->message->value, r->error);
+}
+
 static bool sit(const request *r)
 {
     tac_user *mover = r->message->person ? find_person(r) : r->user;
@@ -369,6 +380,7 @@ static const struct {
     [TAC_REQUEST_COLOUR] = {set_colour, LOBBY},
     [TAC_REQUEST_SPEED] = {set_speed, PLAYING, true},
     [TAC_REQUEST_MARK] = {mark_map, PLAYING},
+    [TAC_REQUEST_SEAT_PARAM] = {set_seat_param, LOBBY},
 };
 
 static bool handle(const request *r)
