@@ -11,6 +11,7 @@ import figures
 import music
 import sounds
 import town
+import troops
 import vorbis
 from raster import Image
 from synth import RATE
@@ -47,6 +48,8 @@ def make_pictures() -> None:
         EXAMPLES / "guard-mask.png": mask,
         EXAMPLES / "crate.png": figures.crate(),
     }
+    for name, image in troops.pictures().items():
+        pictures[GAMES / f"skirmish/pictures/{name}.png"] = image
     for path, image in pictures.items():
         save(path, image.png())
     path = GAMES / "zombies/town.tmx"

@@ -1,6 +1,5 @@
 /* How long the window takes to build a frame in which every unit is in view: of a battle in
- * skirmish, which is drawn with shapes, and of a horde in zombies, which is drawn with animated
- * sprites. */
+ * skirmish, and of a horde in zombies. */
 #include <stdio.h>
 #include <time.h>
 

@@ -51,6 +51,29 @@ Test(lobby, names_teams_and_seats_reach_everyone_and_the_match)
     match_destroy(m);
 }
 
+Test(lobby, each_seats_choice_of_a_parameter_reaches_everyone_and_the_match)
+{
+    match *m = match_create(load_shipped("skirmish", NULL, NULL),
+                            (match_options){.players = 2, .computers = 1});
+    client *ada = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
+    client *bo = match_join_manual(m, "bo", TAC_ROLE_PLAYER);
+    GRANTED(m, bo, TAC_REQUEST_SEAT_PARAM, .seat = 2, .text = "faction", .value = 1);
+    GRANTED(m, ada, TAC_REQUEST_SEAT_PARAM, .seat = 3, .text = "faction", .value = 1);
+    DENIED(m, bo, "only the host", TAC_REQUEST_SEAT_PARAM, .seat = 1, .text = "faction");
+    DENIED(m, ada, "no seat 4", TAC_REQUEST_SEAT_PARAM, .seat = 4, .text = "faction");
+    DENIED(m, bo, "no such choice", TAC_REQUEST_SEAT_PARAM, .seat = 2, .text = "faction",
+           .value = 2);
+    DENIED(m, bo, "no such choice", TAC_REQUEST_SEAT_PARAM, .seat = 2, .text = "gold");
+    cr_assert_str_eq(lobby_of(bo)->setup.params[0].value, ",clans,clans");
+    GRANTED(m, bo, TAC_REQUEST_READY, .value = 1);
+    GRANTED(m, ada, TAC_REQUEST_START);
+    match_run_to_tick(m, 3);
+    EXPECT(m->sim, "seat(1).Nation.faction = kingdom and count(p in player where p.Nation.faction "
+                   "= clans) = 2");
+    DENIED(m, bo, "during the match", TAC_REQUEST_SEAT_PARAM, .seat = 2, .text = "faction");
+    match_destroy(m);
+}
+
 Test(lobby, a_match_with_too_few_teams_does_not_start)
 {
     match *m = match_create(load_shipped("skirmish", NULL, NULL), (match_options){.players = 2});

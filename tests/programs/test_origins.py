@@ -166,7 +166,7 @@ class Skirmish(ReplayTest):
                     "commands", "--record", "m.tacreplay")
         banner = '<spawn type="banner"/>'
         game = self.skirmish(
-            ("game.xml", 'fords.tmx"/>', 'fords.tmx"/>' + banner),
+            ("game.xml", 'public-starts="true"/>', 'public-starts="true"/>' + banner),
             ("maps/fords.tmx", '<object id="2" ',
              '<object id="900" type="banner" x="9" y="9"><point/></object><object id="2" '),
             ("production.xml", '<spawn type="item">', banner + '<spawn type="item">'),

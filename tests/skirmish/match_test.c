@@ -26,7 +26,9 @@ static int64_t all_resources(const tac_world *world)
 {
     return total_of(world, "Source.amount") + total_of(world, "Pack.amount") +
            total_of(world, "Stock.gold") + total_of(world, "Stock.wood") +
-           total_of(world, "Tally.spent") + total_of(world, "Tally.dropped");
+           total_of(world, "Tally.spent") + total_of(world, "Tally.dropped") +
+           total_of(world, "Tally.sold") - total_of(world, "Tally.bought") -
+           total_of(world, "Tally.plundered");
 }
 
 static void play_tick(tac_sim *sim, tac_player *const *players, tac_commands *commands)
@@ -39,10 +41,10 @@ static void play_tick(tac_sim *sim, tac_player *const *players, tac_commands *co
 
 Test(skirmish, hard_beats_easy_and_resources_are_conserved)
 {
-    tac_sim *sim = start_sim(load_shipped("skirmish", "fords", NULL), 5, 2);
+    tac_sim *sim = start_sim(load_shipped("skirmish", "fords", NULL), 6, 2);
     const tac_world *world = tac_sim_world(sim);
-    tac_player *players[] = {tac_player_create(tac_sim_content(sim), 1, 5, EASY),
-                             tac_player_create(tac_sim_content(sim), 2, 5, HARD)};
+    tac_player *players[] = {tac_player_create(tac_sim_content(sim), 1, 6, EASY),
+                             tac_player_create(tac_sim_content(sim), 2, 6, HARD)};
     tac_commands commands = {0};
     int64_t resources = all_resources(world);
     while (!tac_world_ended(world) && world->tick < 30000) {
@@ -55,6 +57,37 @@ Test(skirmish, hard_beats_easy_and_resources_are_conserved)
                 "seat(2).Summary.gathered > 5000");
     EXPECT(sim, "seat(1).Tally.dropped > 0 and seat(2).Summary.killed > 10 and "
                 "length(seat(2).Upgrades.done) >= 2");
+    for (int s = 0; s < 2; s++) tac_player_destroy(players[s]);
+    tac_commands_free(&commands);
+    end_sim(sim);
+}
+
+/* They start with more gold than wood, so they have a reason to trade. */
+Test(skirmish, the_computer_of_either_faction_uses_everything_and_spends_what_it_has)
+{
+    tac_sim *sim =
+        start_sim(load_shipped("skirmish", "fords", "gold=3000 faction=kingdom,clans"), 3, 2);
+    const tac_world *world = tac_sim_world(sim);
+    tac_player *players[2];
+    for (int32_t s = 0; s < 2; s++)
+        players[s] = tac_player_create(tac_sim_content(sim), s + 1, 3, NORMAL);
+    tac_commands commands = {0};
+    const int64_t resources = all_resources(world);
+    static const char *const kinds[] = {"market",   "gate",      "crossbowman",
+                                        "catapult", "berserker", "ram"};
+    const uint32_t all = (1U << TAC_COUNT(kinds)) - 1;
+    for (uint32_t seen = 0; seen != all;) {
+        cr_assert(world->tick < 16000 && !tac_world_ended(world),
+                  "the kinds that were made are %#x", seen);
+        for (int32_t i = 0; i < 100; i++) play_tick(sim, players, &commands);
+        for (int32_t k = 0; k < TAC_COUNT(kinds); k++)
+            if (world->tables[tac_world_type(world, kinds[k])].alive) seen |= 1U << k;
+    }
+    cr_assert_eq(all_resources(world), resources);
+    EXPECT(sim, "count(p in player where p.Tally.bought > 0 and "
+                "p.Stock.gold + p.Stock.wood < p.Tally.gathered / 8) = 2");
+    EXPECT(sim, "count(p in player where count(w in gate where w.owner = p.owner) >= 4 and "
+                "count(w in Wall where w.owner = p.owner and w.Building.work = 0) >= 20) = 2");
     for (int s = 0; s < 2; s++) tac_player_destroy(players[s]);
     tac_commands_free(&commands);
     end_sim(sim);
@@ -153,8 +186,8 @@ Test(skirmish, a_computer_takes_over_a_seat_in_mid_match)
     tac_player *players[2] = {0};
     tac_commands commands = {0};
     const char *const progress[] = {
-        "count(b in barracks where b.owner = 2) = 1 and count(u in Soldier) < 4",
-        "count(b in barracks where b.owner = 2) >= 2 and count(u in Soldier) >= 4"};
+        "count(b in barracks where b.owner = 2) = 1 and count(u in Soldier) < 6",
+        "count(b in barracks where b.owner = 2) >= 2 and count(u in Soldier) >= 6"};
     for (int turn = 0; turn < 2; turn++) {
         players[1] = tac_player_create(tac_sim_content(sim), 2, 4, turn ? HARD : EASY);
         for (int32_t i = 0; i < 2500; i++) play_tick(sim, players, &commands);

@@ -122,6 +122,21 @@ Test(input, a_group_is_recalled_and_a_second_press_goes_there)
     harness_close(d);
 }
 
+Test(input, a_drag_gives_both_ends_of_a_line_and_selects_nothing)
+{
+    harness *d = open_camp();
+    click_on(d, "ann", BUTTON_LEFT);
+    click(d, "Wall");
+    drag(d, at(d, 61.2F, 44.9F), at(d, 66.7F, 47.1F));
+    const tac_command *command = expect_command(d, 0, "build-line", "ann");
+    static const float ends[] = {61.5F, 44.5F, 66.5F, 47.5F};
+    for (int32_t i = 0; i < TAC_COUNT(ends); i++)
+        cr_assert_eq(command->arguments[1 + i], to_fixed(ends[i]));
+    cr_assert(tac_commands_count(d->view->orders.out) == 1 && !d->view->orders.armed);
+    expect_selected(d, "ann");
+    harness_close(d);
+}
+
 Test(input, a_shortcut_goes_round_the_idle_workers)
 {
     harness *d = open_camp();

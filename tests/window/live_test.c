@@ -108,6 +108,19 @@ Test(live, the_lobby_explains_its_settings_and_sets_them)
     harness_close(d);
 }
 
+Test(live, each_player_has_a_faction_which_outlasts_a_change_of_scenario)
+{
+    harness *d = harness_open();
+    harness_go(d, TRANSITION_PLAY, "skirmish", "");
+    UNTIL(d, has_control(d, "Faction 2 +"));
+    click(d, "Faction 2 +");
+    UNTIL(d, !strcmp(param_of(d, "faction"), ",clans"));
+    click(d, "Scenario +");
+    UNTIL(d, !strcmp(session_lobby(d->app->session)->setup.scenario, "fords"));
+    cr_assert_str_eq(param_of(d, "faction"), ",clans");
+    harness_close(d);
+}
+
 Test(live, a_host_is_told_where_others_can_join)
 {
     harness *d = harness_open();

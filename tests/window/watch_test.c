@@ -302,7 +302,7 @@ Test(watch, a_unit_shows_its_seats_colour_when_the_whole_map_is_in_view)
     canvas_rasterize(&d->canvas, pixels);
     EACH_ACTOR(p, s)
     {
-        if (p->owner != 1 || !drawing_of(s, p->type)->turns) continue;
+        if (p->owner != 1 || !drawing_of(s, p->type)->flips) continue;
         point at = place_of(d, p->id);
         int32_t blue = 0;
         for (int32_t y = (int32_t)at.y - 2; y <= (int32_t)at.y + 2; y++)

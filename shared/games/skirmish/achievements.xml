@@ -22,12 +22,13 @@
 
       <!-- Win, having taken no damage from a siege engine. -->
       <on event="hit" overhears="true" from="stone" when="own(target)"><set field="bombarded" to="true"/></on>
+      <on event="hit" overhears="true" from="ram" when="own(target)"><set field="bombarded" to="true"/></on>
       <on event="won" when="not Achievements.bombarded">
         <emit event="achievement" to="self"><feat value="unscathed"/></emit>
       </on>
 
-      <!-- Win, having trained only workers, spearmen and archers. -->
-      <on event="trained" when="kind = cavalry or kind = catapult"><set field="advanced" to="true"/></on>
+      <!-- Win, having trained only workers and the foot soldiers of the first tier. -->
+      <on event="trained" when="has(kind, Soldier) and (kind.Body.class = horse or kind.Cost.needs != none)"><set field="advanced" to="true"/></on>
       <on event="won" when="not Achievements.advanced">
         <emit event="achievement" to="self"><feat value="back_to_basics"/></emit>
       </on>

@@ -27,7 +27,8 @@
     <feature name="unfinished" value="Building.work > 0"/>
     <feature name="queue" value="length(Queue.items)" max="8"/>
     <feature name="type" value="self.type"
-             of="worker spearman archer cavalry catapult town_centre house storehouse barracks tower"/>
+             of="worker spearman archer cavalry catapult crossbowman knight axeman slinger outrider ram berserker mammoth
+                 town_centre house storehouse barracks tower market wall gate"/>
   </entities>
 
   <entities name="rivals" in="Health" where="owner != 0 and not friends(owner, me)" max="16"
@@ -37,7 +38,8 @@
     <feature name="health" value="fixed(Health.hp) / Health.max" max="1"/>
     <feature name="in_sight" value="sees(me, self)"/>
     <feature name="type" value="self.type"
-             of="worker spearman archer cavalry catapult town_centre house storehouse barracks tower"/>
+             of="worker spearman archer cavalry catapult crossbowman knight axeman slinger outrider ram berserker mammoth
+                 town_centre house storehouse barracks tower market wall gate"/>
   </entities>
 
   <actions name="orders" per="own">

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Hints for a first match. They only listen, and each is given once. -->
 <game>
-  <enum name="topic" values="gather train_workers cut_wood build_house build_barracks train_army counters defend siege"/>
+  <enum name="topic" values="gather train_workers cut_wood build_house build_barracks train_army counters defend siege second_tier"/>
 
   <events>
     <event name="hint" presentation="true" max="64"><arg name="topic" type="topic"/></event>
@@ -28,6 +28,7 @@
       <on event="trained" when="has(kind, Soldier)">
         <emit event="hint" to="self"><topic value="if(Stock.population >= 40, siege, counters)"/></emit>
       </on>
+      <on event="trained" when="kind = engineering"><emit event="hint" to="self"><topic value="second_tier"/></emit></on>
       <on event="alarm"><emit event="hint" to="self"><topic value="defend"/></emit></on>
     </component>
   </components>

@@ -97,5 +97,13 @@
       <enter><set field="Course.mark" to="nearest(b in Building within 0 at xy where own(b))"/></enter>
       <exit><set field="Travel.going" to="false"/></exit>
     </order>
+
+    <!-- It builds the unfinished piece of wall that is nearest the point. NextPiece then finds it others. -->
+    <order name="fortify" runs="Mend" until="Course.mark = none" predict="false">
+      <arg name="x" type="fixed"/>
+      <arg name="y" type="fixed"/>
+      <enter><set field="Course.mark" to="piece_to_build(xy, 57)"/></enter>
+      <exit><set field="Travel.going" to="false"/></exit>
+    </order>
   </orders>
 </game>

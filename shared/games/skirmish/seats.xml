@@ -26,6 +26,9 @@
       <field name="gathered" type="int" send="owner"/>
       <field name="spent" type="int" send="owner"/>
       <field name="dropped" type="int" send="owner"/>  <!-- by workers who fell -->
+      <field name="plundered" type="int" send="owner"/>
+      <field name="bought" type="int" send="owner"/>   <!-- the gold and wood that markets gave it -->
+      <field name="sold" type="int" send="owner"/>     <!-- and that it gave them -->
       <field name="trained" type="int" send="owner"/>
       <field name="built" type="int" send="owner"/>
       <field name="killed" type="int" send="owner"/>

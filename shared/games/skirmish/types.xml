@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Units, buildings, sources, missiles and upgrades. Sensors find units on layer 1 and buildings on
-     layer 2. A Sensor's range is at least 1.5 short of its Vision's, so that it finds nothing hidden. -->
+<!-- The kingdom's units, and the buildings, sources, missiles and upgrades. Sensors find units on layer 1
+     and buildings on layer 2. A Sensor's range is at least 1.5 short of its Vision's, so that it finds
+     nothing hidden. In a formation, rank 0 fights hand to hand, rank 1 shoots, and rank 2 is siege. -->
 <game>
   <components>
     <component name="Soldier"/>
@@ -41,13 +42,16 @@
       <component class="Deliver"><activation>Weapon.target = none and Pack.amount > 0</activation></component>
       <component class="Mend"><activation>Weapon.target = none</activation></component>
       <component class="Redirect"><activation>tick % 20 = 0 and Course.mark != none</activation></component>
+      <component class="NextPiece"><activation>Orders.order = fortify</activation></component>
       <component class="Spill"><activation>Health.hp &lt;= 0</activation></component>
     </type>
 
     <type name="soldier" extends="unit">
       <component class="Soldier"/>
+      <component class="Formation"/>
+      <component class="Breach"><activation>advancing() and (looking() or Course.laid and not Travel.going)</activation></component>
       <component class="Sensor">
-        <range value="7.5"/><sees value="rivals"/>
+        <range value="7.5"/><sees value="rivals"/><layers value="3"/>
         <activation>looking()</activation>
       </component>
       <component class="Seek"><activation>looking() and Sensor.target != none</activation></component>
@@ -60,6 +64,7 @@
 
     <type name="spearman" extends="soldier">
       <component class="Cost"><gold value="35"/><wood value="25"/><time value="320"/><population value="1"/><made_at value="barracks"/></component>
+      <component class="Exclusive"><faction value="kingdom"/></component>
       <component class="Health"><hp value="70"/><max value="70"/></component>
       <component class="Body"><class value="spear"/></component>
       <component class="Weapon"><damage value="6"/><range value="0.5"/><beats value="horse"/><bonus value="10"/></component>
@@ -67,13 +72,16 @@
 
     <type name="archer" extends="soldier">
       <component class="Cost"><gold value="35"/><wood value="40"/><time value="360"/><population value="1"/><made_at value="barracks"/></component>
+      <component class="Exclusive"><faction value="kingdom"/></component>
       <component class="Health"><hp value="40"/><max value="40"/></component>
       <component class="Body"><class value="bow"/></component>
+      <component class="Formation"><rank value="1"/></component>
       <component class="Weapon"><damage value="5"/><range value="5"/><missile value="arrow"/><beats value="spear"/><bonus value="5"/></component>
     </type>
 
     <type name="cavalry" extends="soldier">
       <component class="Cost"><gold value="80"/><wood value="20"/><time value="440"/><population value="1"/><made_at value="barracks"/></component>
+      <component class="Exclusive"><faction value="kingdom"/></component>
       <component class="Health"><hp value="110"/><max value="110"/></component>
       <component class="Body"><class value="horse"/><armour value="1"/><radius value="0.42"/></component>
       <component class="Travel"><speed value="0.17"/><radius value="0.42"/></component>
@@ -86,9 +94,11 @@
         <gold value="120"/><wood value="180"/><time value="700"/><population value="3"/>
         <made_at value="barracks"/><needs value="engineering"/>
       </component>
+      <component class="Exclusive"><faction value="kingdom"/></component>
       <component class="Health"><hp value="90"/><max value="90"/></component>
       <component class="Body"><class value="engine"/><armour value="2"/><radius value="0.48"/></component>
       <component class="Travel"><speed value="0.07"/><radius value="0.48"/></component>
+      <component class="Formation"><rank value="2"/></component>
       <component class="Vision"><range value="12"/></component>
       <component class="Sensor"><range value="10.5"/></component>
       <component class="Weapon">
@@ -96,6 +106,32 @@
         <missile value="stone"/><beats value="building"/><bonus value="96"/>
       </component>
       <component class="BackOff"><activation>Weapon.target != none and crowds(Weapon.target)</activation></component>
+    </type>
+
+    <type name="knight" extends="soldier">
+      <component class="Cost">
+        <gold value="140"/><wood value="40"/><time value="560"/><population value="2"/>
+        <made_at value="barracks"/><needs value="stronghold"/>
+      </component>
+      <component class="Exclusive"><faction value="kingdom"/></component>
+      <component class="Health"><hp value="200"/><max value="200"/></component>
+      <component class="Body"><class value="horse"/><armour value="2"/><radius value="0.45"/></component>
+      <component class="Travel"><speed value="0.14"/><radius value="0.45"/></component>
+      <component class="Weapon"><damage value="14"/><beats value="bow"/><bonus value="6"/></component>
+    </type>
+
+    <type name="crossbowman" extends="soldier">
+      <component class="Cost">
+        <gold value="60"/><wood value="45"/><time value="420"/><population value="1"/>
+        <made_at value="barracks"/><needs value="stronghold"/>
+      </component>
+      <component class="Exclusive"><faction value="kingdom"/></component>
+      <component class="Health"><hp value="50"/><max value="50"/></component>
+      <component class="Body"><class value="bow"/></component>
+      <component class="Formation"><rank value="1"/></component>
+      <component class="Weapon">
+        <damage value="13"/><reload value="48"/><range value="6"/><missile value="arrow"/><beats value="spear"/><bonus value="5"/>
+      </component>
     </type>
 
     <type name="arrow">
@@ -115,6 +151,7 @@
       <component class="Obstacle"><opaque value="false"/></component>
       <component class="Body"><class value="building"/><armour value="3"/></component>
       <component class="Settle"><activation>Building.fresh</activation></component>
+      <component class="Crumble"><activation>Health.hp &lt;= 0</activation></component>
       <component class="BuildingCount"><activation>census_day()</activation></component>
       <component class="Die"><activation>Health.hp &lt;= 0</activation></component>
     </type>
@@ -165,6 +202,7 @@
 
     <type name="tower" extends="structure">
       <component class="Cost"><gold value="50"/><wood value="130"/><time value="900"/></component>
+      <component class="Exclusive"><faction value="kingdom"/></component>
       <component class="Health"><hp value="550"/><max value="550"/></component>
       <component class="Area"><width value="2"/><height value="2"/></component>
       <component class="Body"><radius value="1.2"/></component>
@@ -208,6 +246,12 @@
 
     <type name="engineering">
       <component class="Cost"><gold value="100"/><wood value="200"/><time value="900"/><made_at value="town_centre"/></component>
+      <component class="Upgrade"/>
+    </type>
+
+    <!-- The second tier. -->
+    <type name="stronghold">
+      <component class="Cost"><gold value="250"/><wood value="200"/><time value="1200"/><made_at value="town_centre"/></component>
       <component class="Upgrade"/>
     </type>
   </types>
