@@ -1,8 +1,8 @@
 /* Compiling a declaration into programs for observations and masks.
  *
- * A choice is allowed if its group's `where`, its `when`, the checks of its arguments and its
- * command's requirements all hold. For each type, the terms of that test which depend on the choice
- * alone are computed here, so a step never looks at a choice that the type can never make. */
+ * A choice is allowed if its group's `where` and its `when` hold, and the game would accept its
+ * command (acceptance.c). For each type, the terms of that test which depend on the choice alone
+ * are computed here, so a step never looks at a choice that the type can never make. */
 #include "env/env.h"
 #include "logic/search/terms.h"
 #include "logic/walk.h"
@@ -59,14 +59,6 @@ static const tac_expr *specialised(compiler *c, const tac_expr *expr)
     return seen(c, tac_specialise(&c->specialiser, expr));
 }
 
-static const tac_expr *make_read(compiler *c, tac_node node, tac_kind kind, const tac_expr *entity,
-                                 int32_t number)
-{
-    return tac_compilation_node(
-        c->specialiser.compilation,
-        (tac_expr){node, .kind = kind, .value = number, .operands = {entity}});
-}
-
 /* The type must have the field. */
 static int32_t column_of(const tac_schema *schema, int32_t type, int32_t number)
 {
@@ -105,10 +97,12 @@ static tac_scan compile_scan(compiler *c, const tac_observed_decl *part, int32_t
     const int32_t count = TAC_SCAN_FEATURES + part->feature_count;
     const tac_expr *trees[TAC_SCAN_FEATURES + TAC_MAX_ENV_FEATURES] = {part->where};
     for (int axis = 0; part->element == TAC_XML_PLANES && axis < 2; axis++)
-        trees[TAC_SCAN_KEYS + axis] = make_read(c, TAC_NODE_FIELD, TAC_FIXED, NULL, position[axis]);
+        trees[TAC_SCAN_KEYS + axis] =
+            tac_make_env_read(&c->specialiser, TAC_NODE_FIELD, TAC_FIXED, NULL, position[axis]);
     if (part->element == TAC_XML_ENTITIES) {
         trees[TAC_SCAN_KEYS] = part->by ? part->by : tac_expr_int(c->arena, 0);
-        trees[TAC_SCAN_KEYS + 1] = make_read(c, TAC_NODE_SELF, TAC_ENTITY, NULL, 0);
+        trees[TAC_SCAN_KEYS + 1] =
+            tac_make_env_read(&c->specialiser, TAC_NODE_SELF, TAC_ENTITY, NULL, 0);
     }
     for (int32_t f = 0; f < part->feature_count; f++)
         trees[TAC_SCAN_FEATURES + f] = part->features[f].value;
@@ -210,7 +204,8 @@ static const tac_expr *hoist(const tac_rewriter *rewriter, const tac_expr *expr)
     while (n < d->hoisted_count && !tac_expr_equal(d->hoisted[n], expr)) n++;
     if (n == TAC_COUNT(d->hoisted)) return expr;
     if (n == d->hoisted_count) d->hoisted[d->hoisted_count++] = expr;
-    return make_read(d->c, TAC_NODE_LOCAL, expr->kind, NULL, TAC_ENV_FIRST_HOISTED + n);
+    return tac_make_env_read(&d->c->specialiser, TAC_NODE_LOCAL, expr->kind, NULL,
+                             TAC_ENV_FIRST_HOISTED + n);
 }
 
 static void note_cost(void *is_costly, const tac_expr *expr)
@@ -243,98 +238,26 @@ static void require(draft *d, const tac_expr *test)
             d->test = tac_expr_both(d->c->arena, d->test, terms.items[i]);
 }
 
-static const tac_expr *compare(const draft *d, tac_op op, const tac_expr *a, const tac_expr *b)
-{
-    return tac_expr_op(d->c->arena, op, TAC_BOOL, a, b, NULL);
-}
-
-/* Returns the test that an entity argument must pass. In a view, an entity that is only remembered
- * has its fog fields set. */
-static const tac_expr *check_entity(const draft *d, const tac_argument *argument,
-                                    const tac_expr *entity)
-{
-    compiler *c = d->c;
-    const tac_schema *schema = c->env->model.schema;
-    const tac_expr *zero = tac_expr_int(c->arena, 0);
-    const tac_expr *test =
-        compare(d, TAC_OP_NOT_EQUAL, make_read(c, TAC_NODE_TYPE, TAC_TYPE, entity, 0), zero);
-    if (argument->has >= 0)
-        test = tac_expr_both(c->arena, test,
-                             make_read(c, TAC_NODE_HAS, TAC_BOOL, entity, argument->has));
-    if (argument->own)
-        test =
-            tac_expr_both(c->arena, test,
-                          compare(d, TAC_OP_EQUAL, make_read(c, TAC_NODE_OWNER, TAC_INT, entity, 0),
-                                  make_read(c, TAC_NODE_LOCAL, TAC_INT, NULL, TAC_ENV_LOCAL_ME)));
-    if (schema->has_fog)
-        test = tac_expr_both(
-            c->arena, test,
-            compare(d, TAC_OP_EQUAL,
-                    make_read(c, TAC_NODE_FIELD, TAC_INT, entity, schema->fog_field), zero));
-    return test;
-}
-
-static const tac_expr *check_type(const draft *d, const tac_argument *argument,
-                                  const tac_expr *type)
-{
-    tac_arena *arena = d->c->arena;
-    if (argument->has < 0) return compare(d, TAC_OP_NOT_EQUAL, type, tac_expr_int(arena, 0));
-    const tac_component *component = &d->c->env->model.schema->components.items[argument->has];
-    const tac_expr *test = tac_expr_constant(arena, TAC_BOOL, false);
-    /* One range for each run of consecutive types. */
-    for (int32_t first = 0, last = 0; first < component->type_count; first = ++last) {
-        const int32_t *types = component->types;
-        while (last + 1 < component->type_count && types[last + 1] == types[last] + 1) last++;
-        const tac_expr *low = tac_expr_int(arena, tac_max(types[first], 1));
-        test = tac_expr_either(arena, test,
-                               tac_expr_both(arena, compare(d, TAC_OP_LESS_OR_EQUAL, low, type),
-                                             compare(d, TAC_OP_LESS_OR_EQUAL, type,
-                                                     tac_expr_int(arena, types[last]))));
-    }
-    return test;
-}
-
-/* Requires what tac_command_check_form and tac_command_check_arguments would of an argument. */
-static void require_valid(draft *d, const tac_argument *argument, const tac_expr *value)
-{
-    compiler *c = d->c;
-    const tac_expr *low = tac_expr_int(c->arena, argument->low);
-    const tac_expr *high = tac_expr_int(c->arena, argument->high);
-    const tac_expr *test = NULL;
-    if (argument->kind == TAC_ENTITY) test = check_entity(d, argument, value);
-    if (argument->kind == TAC_TYPE) test = check_type(d, argument, value);
-    if (test && argument->optional)
-        test = tac_expr_either(c->arena, compare(d, TAC_OP_EQUAL, value, tac_expr_int(c->arena, 0)),
-                               test);
-    if (argument->kind <= TAC_FIXED && argument->low > INT32_MIN)
-        test = compare(d, TAC_OP_LESS_OR_EQUAL, low, value);
-    if (argument->kind <= TAC_FIXED && argument->high < INT32_MAX)
-        test = tac_expr_both(c->arena, test, compare(d, TAC_OP_LESS_OR_EQUAL, value, high));
-    require(d, tac_specialise(&c->specialiser, test));
-}
-
 static void gather_terms(draft *d, const tac_expr *where)
 {
     compiler *c = d->c;
     const tac_action_decl *action = d->action;
-    const tac_signature *signature = &c->env->model.schema->commands.items[action->kind];
-    const tac_command_rule *rule = &c->env->model.rules.commands[action->kind];
     for (int32_t v = 0; v < action->variable_count; v++)
         if (action->variables[v].table < 0)
             d->known_locals |= UINT64_C(1) << (TAC_ENV_FIRST_VARIABLE + v);
     for (int32_t v = 0; v < action->variable_count; v++)
         if (action->variables[v].table >= 0)
-            require(d, compare(d, TAC_OP_NOT_EQUAL,
-                               make_read(c, TAC_NODE_LOCAL, TAC_ENTITY, NULL,
-                                         TAC_ENV_FIRST_VARIABLE + v),
-                               tac_expr_int(c->arena, 0)));
+            require(d, tac_expr_op(c->arena, TAC_OP_NOT_EQUAL, TAC_BOOL,
+                                   tac_make_env_read(&c->specialiser, TAC_NODE_LOCAL, TAC_ENTITY,
+                                                     NULL, TAC_ENV_FIRST_VARIABLE + v),
+                                   tac_expr_int(c->arena, 0), NULL));
     require(d, where);
     require(d, tac_specialise(&c->specialiser, action->when));
-    for (int32_t a = 0; a < signature->argument_count; a++)
-        require_valid(d, &signature->arguments[a], action->arguments[a]);
-    for (int32_t r = 0; r < rule->requirement_count; r++)
-        require(d, tac_specialise_requirement(&c->specialiser, rule->requirements[r].test,
-                                              action->arguments, signature->argument_count));
+    tac_exprs tests = {0};
+    tac_list_acceptance_tests(&c->specialiser, &c->env->model.rules, action, &tests);
+    for (int32_t i = 0; i < tests.count && c->specialiser.budget >= 0; i++)
+        require(d, tests.items[i]);
+    free(tests.items);
 }
 
 static void list_choices(const draft *d, tac_mask_rule *rule)
@@ -363,8 +286,9 @@ static void fill_inputs(const draft *d, tac_mask_rule *rule)
     for (int32_t n = 0; n < rule->program->input_count; n++) {
         const int32_t local = tac_program_input(rule->program, n);
         const bool is_hoisted = local >= TAC_ENV_FIRST_HOISTED;
-        const tac_expr *expr = is_hoisted ? d->hoisted[local - TAC_ENV_FIRST_HOISTED]
-                                          : make_read(c, TAC_NODE_LOCAL, TAC_INT, NULL, local);
+        const tac_expr *expr =
+            is_hoisted ? d->hoisted[local - TAC_ENV_FIRST_HOISTED]
+                       : tac_make_env_read(&c->specialiser, TAC_NODE_LOCAL, TAC_INT, NULL, local);
         if (is_of_seat(expr)) {
             plan(c, inputs[n].of_seat = expr);
             continue;

@@ -83,6 +83,12 @@ struct tac_env {
     tac_arena arena;
 };
 
+/* In floats. */
+static inline int32_t tac_part_size(const tac_env_part *part)
+{
+    return part->height * part->width * part->channel_count;
+}
+
 /* Appends the XML of a game's default environment (default.c). */
 void tac_write_default_environment(const tac_model *model, tac_buffer *out);
 /* Fills in `scans`, `actors` and `needs_view`. Fails if that would take too long (compile.c). */
@@ -100,9 +106,26 @@ typedef struct tac_specialiser {
 /* Returns a copy of the tree, which shares no node with it. What is constant for the type is
  * folded, and searches bind locals from TAC_ENV_FIRST_BOUND. NULL gives NULL. */
 const tac_expr *tac_specialise(tac_specialiser *specialiser, const tac_expr *expr);
-/* Does the same for a command's requirement, in which it puts the trees of `count` arguments. The
- * command has one unit, so its `index` is 0. */
+/* Does the same for a tree of a command's, in which it puts the trees of `count` arguments. The
+ * command has one unit, so its `index` is 0. With `is_of_seat`, `self` is the seat's entity in the
+ * tree, though not in the arguments. */
 const tac_expr *tac_specialise_requirement(tac_specialiser *specialiser, const tac_expr *test,
-                                           const tac_expr *const *arguments, int32_t count);
+                                           const tac_expr *const *arguments, int32_t count,
+                                           bool is_of_seat);
+
+/* Makes a node that reads a local, or something of an entity. A NULL entity is `self`. */
+static inline const tac_expr *tac_make_env_read(const tac_specialiser *specialiser, tac_node node,
+                                                tac_kind kind, const tac_expr *entity,
+                                                int32_t number)
+{
+    return tac_compilation_node(
+        specialiser->compilation,
+        (tac_expr){node, .kind = kind, .value = number, .operands = {entity}});
+}
+
+/* Appends specialised tests that all hold if the game would accept the action's command
+ * (acceptance.c). */
+void tac_list_acceptance_tests(tac_specialiser *specialiser, const tac_rules *rules,
+                               const tac_action_decl *action, tac_exprs *tests);
 
 #endif

@@ -1,4 +1,5 @@
 library_sources += files(
+  'acceptance.c',
   'batch.c',
   'choices.c',
   'coder.c',

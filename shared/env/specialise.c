@@ -9,6 +9,7 @@ typedef struct renaming {
     const tac_expr *const
         *arguments; /* of a requirement; NULL for one of the environment's trees */
     int32_t argument_count;
+    bool is_of_seat; /* `self` is the seat's entity, whatever the specialiser's type is */
     uint8_t bound[TAC_MAX_LOCALS]; /* the new number of each local that a search has bound, or 0 */
 } renaming;
 
@@ -42,12 +43,26 @@ static const tac_expr *read_own(const tac_specialiser *s, tac_expr node)
     return tac_compilation_node(s->compilation, node);
 }
 
+/* In a unit's scope the local holds the unit, so there the seat's entity is looked up. */
+static const tac_expr *seat_entity(const tac_specialiser *s)
+{
+    if (s->type < 0) return local(s, TAC_ENTITY, TAC_ENV_LOCAL_SEAT);
+    tac_arena *arena = s->compilation->arena;
+    const tac_expr *index =
+        tac_expr_op(arena, TAC_OP_ADD, TAC_INT, local(s, TAC_INT, TAC_ENV_LOCAL_ME),
+                    tac_expr_int(arena, -1), NULL);
+    return tac_compilation_node(
+        s->compilation,
+        (tac_expr){TAC_NODE_ITEM, .kind = TAC_ENTITY, .value = TAC_MATCH_ENTITIES,
+                   .operands = {tac_expr_constant(arena, TAC_ENTITY, TAC_WORLD_ID), index}});
+}
+
 /* `node` reads the seat's entity. A seat that has none still has its number as `owner`. */
 static const tac_expr *read_seat(const tac_specialiser *s, tac_expr node)
 {
     if (node.node == TAC_NODE_OWNER && !node.operands[0])
         return local(s, TAC_INT, TAC_ENV_LOCAL_ME);
-    node.operands[0] = local(s, TAC_ENTITY, TAC_ENV_LOCAL_SEAT);
+    node.operands[0] = seat_entity(s);
     node.is_own = false;
     return tac_compilation_node(s->compilation, node);
 }
@@ -83,8 +98,9 @@ static const tac_expr *copy(tac_specialiser *s, const tac_expr *expr, const rena
     if (expr->node == TAC_NODE_TICK && names->arguments) /* the command runs on the next tick */
         return tac_expr_op(s->compilation->arena, TAC_OP_ADD, TAC_INT, expr, constant(s, expr, 1),
                            NULL);
-    if (expr->node == TAC_NODE_SELF && s->type < 0) return local(s, TAC_ENTITY, TAC_ENV_LOCAL_SEAT);
-    if (expr->node == TAC_NODE_DT && s->type < 0) return constant(s, expr, 1);
+    const bool is_of_seat = s->type < 0 || names->is_of_seat;
+    if (expr->node == TAC_NODE_SELF && is_of_seat) return seat_entity(s);
+    if (expr->node == TAC_NODE_DT && is_of_seat) return constant(s, expr, 1);
 
     tac_expr node = *expr;
     renaming inner = *names;
@@ -95,7 +111,7 @@ static const tac_expr *copy(tac_specialiser *s, const tac_expr *expr, const rena
                  i == TAC_SEARCH_FILTER || i == TAC_SEARCH_VALUE ? &inner : names, next);
     const tac_expr *entity = node.operands[0];
     if (tac_expr_reads_entity(expr) && (!entity || entity->node == TAC_NODE_SELF))
-        return s->type < 0 ? read_seat(s, node) : read_own(s, node);
+        return is_of_seat && !entity ? read_seat(s, node) : read_own(s, node);
     node.is_own = false;
     const tac_expr *value = decided(s, &node);
     return value ? value : tac_compilation_node(s->compilation, node);
@@ -107,8 +123,9 @@ const tac_expr *tac_specialise(tac_specialiser *specialiser, const tac_expr *exp
 }
 
 const tac_expr *tac_specialise_requirement(tac_specialiser *specialiser, const tac_expr *test,
-                                           const tac_expr *const *arguments, int32_t count)
+                                           const tac_expr *const *arguments, int32_t count,
+                                           bool is_of_seat)
 {
     TAC_ASSERT(arguments);
-    return copy(specialiser, test, &(renaming){arguments, count}, TAC_ENV_FIRST_BOUND);
+    return copy(specialiser, test, &(renaming){arguments, count, is_of_seat}, TAC_ENV_FIRST_BOUND);
 }

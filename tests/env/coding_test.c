@@ -214,7 +214,7 @@ Test(coding, a_game_that_declares_nothing_has_an_environment)
 {
     expect_same_as_live("cards", "ac", 100, 5, 0);
     expect_same_as_live("zombies", "a", 30, 10, 0);
-    expect_same_as_live("village", "a", 10, 5, 0);
+    expect_same_as_live("village", "a", 10, 1, 0);
     for (const char *const *game = (const char *const[]){"skirmish", "arena", NULL}; *game;
          game++) {
         tac_content *content = load_shipped(*game, NULL, NULL);

@@ -5,6 +5,7 @@ suites += {'env': files(
   'coding_test.c',
   'declaration_test.c',
   'duel_test.c',
+  'mask_test.c',
   'secrecy_test.c',
   'trial.c',
 )}

@@ -83,9 +83,11 @@ static const char wanderers[] =
     "<types><type name='player'><component class='LastSeen'/></type><type name='walker'><component "
     "class='Mind'/>"
     "%s</type></types><commands><command name='guess'><units/><arg name='whom' type='entity'/>"
-    "<require test='whom.Mind.plan + Mind.luck &lt; 4 or Mind.friend.Mind.plan > 5'/></command>"
+    "<require test='whom.Mind.plan + Mind.luck &lt; 4 or Mind.friend.Mind.plan > 5'/>"
+    "<require test='whom.Mind.plan &lt; 4 or Mind.friend.Mind.plan > 5'/></command>"
     "<command name='peek'><require test='sum(m in Mind, m.Mind.luck + m.Mind.plan) %% 2 = "
-    "0'/></command></commands>"
+    "0'/><require test='sum(m in Mind, m.Mind.plan) %% 2 = 0'/></command>"
+    "<command name='glimpse'><do command='peek'/></command></commands>"
     "<scenario name='s' min-seats='2'><spawn type='walker' count='4' per-seat='true'>"
     "<component class='Position'><x value='random(15.0)'/></component></spawn></scenario></game>";
 
@@ -105,6 +107,7 @@ static const char *const prying[] = {
     "<entities name='e' max='8'/><actions name='a' per='e' where='Mind.luck &lt; 5'>"
     "<action command='guess'><whom value='self'/></action></actions>",
     "<entities name='e' max='8'/><actions name='a'><action command='peek'/></actions>",
+    "<entities name='e' max='8'/><actions name='a'><action command='glimpse'/></actions>",
 };
 
 Test(secrecy, no_expression_can_pry)
