@@ -9,7 +9,7 @@
 
 enum {
     MAX_WORLDS = 65536,
-    PIECES_FOR_THREAD = 4, /* so that a thread which finishes early can take some of another's */
+    PIECES_FOR_THREAD = 5, /* at most; see divide_worlds */
     SEED_BITS = 53,        /* a seed must survive JSON */
 };
 
@@ -56,6 +56,8 @@ typedef struct request {
     int32_t *samples;
     const bool *which;
     const uint64_t *seeds;
+    float *const *parts;
+    uint64_t *versions;
 } request;
 
 static void swap_stacks(tac_run *run, piece *p)
@@ -277,6 +279,17 @@ static void sample_piece(void *data, int32_t number)
     }
 }
 
+static void copy_piece(void *data, int32_t number)
+{
+    const request *r = data;
+    const tac_env_batch *batch = r->batch;
+    const tac_range worlds = batch->pieces[number].worlds;
+    for (const world_state *w = batch->worlds + worlds.first; w < batch->worlds + worlds.end; w++)
+        for (int32_t s = 0; s < batch->desc.seat_count; s++)
+            if (batch->seats[s].control == TAC_ENV_AGENT)
+                tac_coder_update_copy(w->seats[s].coder, r->parts, r->versions, w->seats[s].index);
+}
+
 /* Returns false, with the error of the first world that had one. */
 static bool run_pieces(tac_job *job, request r, tac_error *error)
 {
@@ -307,6 +320,12 @@ void tac_env_batch_sample(tac_env_batch *batch, int32_t *actions)
 {
     TAC_ASSERT(actions);
     run_pieces(sample_piece, (request){batch, .samples = actions}, NULL);
+}
+
+void tac_env_batch_copy_observations(tac_env_batch *batch, float *const *parts, uint64_t *versions)
+{
+    TAC_ASSERT(parts && versions);
+    run_pieces(copy_piece, (request){batch, .parts = parts, .versions = versions}, NULL);
 }
 
 /* --- The batch's lifetime. */
@@ -364,6 +383,31 @@ static void create_world(const tac_env_batch *batch, world_state *w, size_t *age
     }
 }
 
+/* A thread starts on its own share of the pieces, in order, and then takes any that are left of the
+ * others'. Each piece has half of the worlds that remain in its share. So the last are small, the
+ * threads finish close together, and few worlds move from one core's cache to another's. */
+static void divide_worlds(tac_env_batch *batch)
+{
+    const int32_t worlds = batch->desc.world_count;
+    const int32_t threads = batch->desc.host ? tac_min(tac_max(batch->desc.host->threads, 1),
+                                                       tac_min(worlds, TAC_MAX_PIECES))
+                                             : 1;
+    int32_t each = threads > 1 ? tac_min(PIECES_FOR_THREAD, TAC_MAX_PIECES / threads) : 1;
+    while (each > 1 && worlds / threads < 1 << (each - 1)) each--;
+    batch->piece_count = threads * each;
+    batch->pieces = tac_allocate_aligned((size_t)batch->piece_count, sizeof *batch->pieces);
+    piece *p = batch->pieces;
+    for (int32_t thread = 0; thread < threads; thread++) {
+        tac_range rest = tac_share_of(worlds, 1, thread, threads);
+        for (int32_t i = 1; i <= each; i++, p++) {
+            const int32_t end = i == each ? rest.end : (rest.first + rest.end) / 2;
+            p->worlds = (tac_range){rest.first, end};
+            rest.first = end;
+            tac_stack_grow(&p->stack, 0);
+        }
+    }
+}
+
 tac_env_batch *tac_env_batch_create(const tac_env_batch_desc *desc, tac_error *error)
 {
     if (!check_desc(desc, error)) return NULL;
@@ -378,14 +422,7 @@ tac_env_batch *tac_env_batch_create(const tac_env_batch_desc *desc, tac_error *e
         create_world(batch, &batch->worlds[i], &agents);
         batch->worlds[i].seed = desc->seed + (uint64_t)i;
     }
-    const int32_t threads = desc->host ? tac_min(desc->host->threads, TAC_MAX_PIECES) : 1;
-    batch->piece_count = tac_min(threads > 1 ? threads * PIECES_FOR_THREAD : 1,
-                                 tac_min(desc->world_count, TAC_MAX_PIECES));
-    batch->pieces = tac_allocate_aligned((size_t)batch->piece_count, sizeof *batch->pieces);
-    for (int32_t i = 0; i < batch->piece_count; i++) {
-        batch->pieces[i].worlds = tac_share_of(desc->world_count, 1, i, batch->piece_count);
-        tac_stack_grow(&batch->pieces[i].stack, 0);
-    }
+    divide_worlds(batch);
     if (tac_env_batch_reset(batch, NULL, NULL, error)) return batch;
     tac_env_batch_destroy(batch);
     return NULL;

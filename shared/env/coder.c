@@ -123,6 +123,30 @@ bool tac_env_coder_observe(tac_env_coder *coder, const tac_world *world, tac_err
     return true;
 }
 
+static void copy_span(const tac_env_coder *coder, tac_part_span span, float *const *parts,
+                      size_t index)
+{
+    const tac_env_part *part = &coder->env->layout.parts[span.part];
+    memcpy(parts[span.part] + index * (size_t)tac_part_size(part) + span.first,
+           coder->observation + part->offset + span.first, (size_t)span.count * sizeof(float));
+}
+
+/* A version is 1 + the count of rewrites, so that 0 can mean none. */
+void tac_coder_update_copy(const tac_env_coder *coder, float *const *parts, uint64_t *versions,
+                           size_t index)
+{
+    const tac_env_layout *layout = &coder->env->layout;
+    const uint64_t copied = versions[index] - 1;
+    if (versions[index] && coder->rewrite_count - copied <= TAC_KEPT_REWRITES) {
+        for (uint64_t n = copied; n < coder->rewrite_count; n++)
+            copy_span(coder, coder->rewrites[n % TAC_KEPT_REWRITES], parts, index);
+    } else {
+        for (int32_t p = 0; p < layout->part_count; p++)
+            copy_span(coder, (tac_part_span){p, 0, tac_part_size(&layout->parts[p])}, parts, index);
+    }
+    versions[index] = coder->rewrite_count + 1;
+}
+
 /* Each ready actor first holds minus the rank of its pick, and that counts up to 0. */
 void tac_coder_sample(const tac_env_coder *coder, tac_rng *rng, int32_t *action)
 {

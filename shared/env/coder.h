@@ -46,6 +46,13 @@ typedef struct tac_ready_actor {
     int32_t actor, group;
 } tac_ready_actor;
 
+/* Some consecutive floats of one part of an observation. */
+typedef struct tac_part_span {
+    int32_t part, first, count;
+} tac_part_span;
+
+enum { TAC_KEPT_REWRITES = 64 };
+
 struct tac_env_coder {
     const tac_env *env;
     int32_t seat;
@@ -61,6 +68,10 @@ struct tac_env_coder {
     tac_ints remembered; /* the entities that are in the view only as they were last seen */
     tac_part_memory *parts;
     tac_run *own_run; /* has a world that holds the seat's view; NULL if there is no need */
+    /* The last spans of the observation to be rewritten, as a ring, and how many there have been.
+     */
+    uint64_t rewrite_count;
+    tac_part_span rewrites[TAC_KEPT_REWRITES];
 };
 
 /* Makes a coder. If `whole` is not NULL, it is a run of the environment's rules on the only world
@@ -72,6 +83,11 @@ tac_env_coder *tac_coder_create(const tac_env *env, int32_t seat, tac_run *whole
 void tac_coder_update(tac_env_coder *coder, const tac_world *world, bool follows, bool may_act);
 /* Picks a random allowed choice for each ready actor, and leaves the others' as they are. */
 void tac_coder_sample(const tac_env_coder *coder, tac_rng *rng, int32_t *action);
+
+/* Brings a copy of the observation up to date, as tac_env_batch_copy_observations does. It is item
+ * `index` of each of the arrays. */
+void tac_coder_update_copy(const tac_env_coder *coder, float *const *parts, uint64_t *versions,
+                           size_t index);
 
 /* These two are the halves of an update (observation.c and choices.c). */
 void tac_update_observation(tac_env_coder *coder, bool follows);

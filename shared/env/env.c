@@ -74,7 +74,7 @@ static void lay_out(tac_env *env)
                                .default_xml = layout->default_xml};
     for (int32_t p = 0; p < decl->part_count; p++) {
         parts[p] = describe_part(env, &decl->parts[p]);
-        layout->observation_size += parts[p].height * parts[p].width * parts[p].channel_count;
+        layout->observation_size += tac_part_size(&parts[p]);
     }
     for (int32_t g = 0; g < decl->group_count; g++) {
         const tac_group_decl *group = &decl->groups[g];

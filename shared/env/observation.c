@@ -13,6 +13,7 @@ typedef struct painter {
     float *out; /* or NULL, if only the order of a table's rows is wanted */
     int32_t result_count;
     bool is_planes;
+    int32_t part;
 } painter;
 
 void tac_part_memory_free(tac_part_memory *memory, int32_t scan_count)
@@ -20,6 +21,14 @@ void tac_part_memory_free(tac_part_memory *memory, int32_t scan_count)
     for (int32_t s = 0; s < scan_count; s++) tac_free_aligned(memory->scans[s].values);
     TAC_FREE(memory->scans, memory->terrain.items, memory->stale.items, memory->is_stale,
              memory->rows.items);
+}
+
+/* Notes that some consecutive cells or rows are being rewritten. */
+static void note_rewrite(const painter *p, int32_t first, int32_t count)
+{
+    const int32_t channels = p->decl->channel_count;
+    p->coder->rewrites[p->coder->rewrite_count++ % TAC_KEPT_REWRITES] =
+        (tac_part_span){p->part, first * channels, count * channels};
 }
 
 /* Adds one value of a feature to a cell or a row. Several entities may share a cell. */
@@ -212,6 +221,7 @@ static void draw_ground(const painter *p)
 {
     const tac_fixed *frame = p->memory->frame;
     float *cell = p->out;
+    note_rewrite(p, 0, p->decl->height * p->decl->width);
     for (int32_t y = 0; y < p->decl->height; y++) {
         for (int32_t x = 0; x < p->decl->width; x++, cell += p->decl->channel_count) {
             const tac_fixed point[4] = {
@@ -238,8 +248,10 @@ static void draw_stale_cells(const painter *p)
             if (memory->is_stale[places[row]])
                 add_entity(p, scan, row, p->out + tac_offset(places[row] - 1, channels));
     }
-    for (int32_t i = 0; i < memory->stale.count; i++)
+    for (int32_t i = 0; i < memory->stale.count; i++) {
         memory->is_stale[memory->stale.items[i]] = false;
+        note_rewrite(p, memory->stale.items[i] - 1, 1);
+    }
     memory->stale.count = 0;
 }
 
@@ -284,6 +296,7 @@ static void update_table(const painter *p, bool follows)
     if (!run_scans(p, follows)) return;
     sort_rows(p);
     if (!p->out) return;
+    note_rewrite(p, 0, tac_max(before, memory->rows.count));
     memset(p->out, 0, tac_offset(before, channels) * sizeof(float));
     for (int32_t i = 0; i < memory->rows.count; i++) {
         float *row = p->out + tac_offset(i, channels);
@@ -296,6 +309,7 @@ static void update_globals(const painter *p)
 {
     tac_scope scope;
     tac_env_scope_enter(&scope, p->coder->run, p->coder->seat, 0);
+    note_rewrite(p, 0, 1);
     memset(p->out, 0, (size_t)p->decl->channel_count * sizeof(float));
     for (const tac_feature_decl *f = p->decl->features;
          f < p->decl->features + p->decl->feature_count; f++)
@@ -313,7 +327,8 @@ void tac_update_observation(tac_env_coder *coder, bool follows)
                            &coder->parts[i],
                            coder->observation ? coder->observation + part->offset : NULL,
                            TAC_SCAN_FEATURES + env->decl->parts[i].feature_count,
-                           part->kind == TAC_ENV_PLANES};
+                           part->kind == TAC_ENV_PLANES,
+                           i};
         if (p.is_planes)
             update_planes(&p, follows);
         else if (part->kind == TAC_ENV_ENTITIES)

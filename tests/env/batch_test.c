@@ -101,6 +101,70 @@ Test(batch, results_depend_on_the_seed_and_not_on_threads_or_neighbours)
     tac_pool_destroy(pool);
 }
 
+/* Runs the pieces on the caller's thread. */
+static void run_backwards(void *context, tac_job *job, void *data, int32_t pieces)
+{
+    (void)context;
+    cr_assert_leq(pieces, TAC_MAX_PIECES);
+    while (pieces--) job(data, pieces);
+}
+
+Test(batch, each_world_steps_once_however_the_worlds_are_divided)
+{
+    const int32_t cases[][2] = {{1, 2}, {3, 2}, {3, 8}, {33, 2}, {64, 3}, {300, 60}, {300, 256}};
+    for (int32_t i = 0; i < TAC_COUNT(cases); i++) {
+        const tac_host host = {.threads = cases[i][1], .run = run_backwards};
+        trial t = trial_start(load_xml(race), RACE_ENV(""), "ai",
+                              (tac_env_batch_desc){.world_count = cases[i][0], .host = &host});
+        trial_step(&t);
+        for (int32_t w = 0; w < cases[i][0]; w++) cr_assert_eq(t.out.observations[w], 1);
+        trial_end(&t);
+    }
+}
+
+static void expect_copy(const trial *t, const tac_env_part *part, const float *copy)
+{
+    const size_t size = (size_t)part->height * (size_t)part->width * (size_t)part->channel_count;
+    for (size_t agent = 0; agent < t->agents; agent++)
+        cr_assert(
+            !memcmp((const void *)(copy + agent * size),
+                    (const void *)(t->out.observations +
+                                   agent * (size_t)t->layout->observation_size + part->offset),
+                    size * sizeof *copy),
+            "%s", part->name);
+}
+
+/* The copies fall behind by different numbers of steps, and episodes end in between. */
+Test(batch, a_copy_is_brought_up_to_date_however_old_it_is)
+{
+    const char *const games[] = {"duel", "arena", "skirmish"};
+    for (int32_t g = 0; g < TAC_COUNT(games); g++) {
+        enum { WORLDS = 2, AGENTS = 2 * WORLDS, PARTS = 8 };
+        const int32_t periods[] = {1, 3, 40};
+        trial t = trial_start(load_shipped(games[g], NULL, NULL), NULL, "aa",
+                              (tac_env_batch_desc){.world_count = WORLDS, .max_ticks = 70});
+        const size_t size = AGENTS * (size_t)t.layout->observation_size;
+        float *memory = tac_allocate(TAC_COUNT(periods) * size, sizeof *memory);
+        memset(memory, 0x55, TAC_COUNT(periods) * size * sizeof *memory);
+        uint64_t versions[TAC_COUNT(periods)][AGENTS] = {0};
+        cr_assert_leq(t.layout->part_count, PARTS);
+        for (int32_t step = 0; step < 90 / t.layout->frame_skip + 2; step++) {
+            for (size_t c = 0; c < TAC_COUNT(periods); c++) {
+                if (step % periods[c]) continue;
+                float *parts[PARTS] = {0};
+                for (int32_t i = 0; i < t.layout->part_count; i++)
+                    parts[i] = memory + c * size + AGENTS * (size_t)t.layout->parts[i].offset;
+                tac_env_batch_copy_observations(t.batch, parts, versions[c]);
+                for (int32_t i = 0; i < t.layout->part_count; i++)
+                    expect_copy(&t, &t.layout->parts[i], parts[i]);
+            }
+            trial_play(&t, 1);
+        }
+        free(memory);
+        trial_end(&t);
+    }
+}
+
 /* Returns the replay's seed. */
 static uint64_t expect_replay(const trial *t, bool previous, uint64_t hash, int32_t ticks)
 {

@@ -131,6 +131,12 @@ TAC_API bool tac_env_batch_reset(tac_env_batch *batch, const bool *which, const 
 /* Fills `actions` with what TAC_ENV_RANDOM would choose for each agent. It draws from the episodes'
  * seeds, and changes no other result. */
 TAC_API void tac_env_batch_sample(tac_env_batch *batch, int32_t *actions);
+/* Brings a copy of the observations up to date, so that a caller can keep several steps' cheaply.
+ * `parts` has an array for each part, which is indexed [world][agent] and then as the part is.
+ * `versions` belongs with them, and has an item for each agent of each world. Where that is 0, the
+ * whole observation is written. The call sets it, and the next writes only what has changed. */
+TAC_API void tac_env_batch_copy_observations(tac_env_batch *batch, float *const *parts,
+                                             uint64_t *versions);
 
 /* Returns a world's simulation, or NULL if there is no such world. It is lent for the life of the
  * batch. You may read, hash and copy it, but not change it. Its seed is that of the episode. */
