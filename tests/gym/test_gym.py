@@ -1,10 +1,12 @@
 """tactus.gym, the manual's section on learning, and the example that learns."""
 import contextlib
+import gc
 import io
 import re
 import subprocess
 import sys
 import warnings
+from unittest import mock
 
 import gymnasium
 import numpy as np
@@ -69,6 +71,51 @@ class Gym(PackageTest):
                     np.testing.assert_array_equal(ours.action_masks(), theirs.call("action_masks"))
                 self.assertEqual(endings, 6)
 
+    def test_an_observation_of_the_vector_never_changes_while_anything_holds_it(self):
+        envs = gymnasium.make_vec("tactus/Duel-v0", 3, threads=2, **SHORT)
+        envs.reset(seed=1)
+        holders = [lambda part: part, lambda part: part[1:].T, memoryview,
+                   lambda part: np.lib.stride_tricks.as_strided(part)]
+        kept, addresses = [], []
+        for step in range(60):
+            observations = envs.step(envs.batch.sample())[0]
+            for name, part in observations.items():
+                np.testing.assert_array_equal(part, envs.batch.observations[name][:, 0])
+                self.assertTrue(part.flags.c_contiguous)
+                self.assertRaises(ValueError, part.setflags, write=True)
+            addresses.append(observations["board"].ctypes.data)
+            if step < 32 and step % 4 == 0:
+                held = holders[step // 8](observations["board" if step % 8 else "globals"])
+                kept.append((held, np.array(held)))
+        self.assertLessEqual(len(set(addresses[40:])), 3)
+        envs.close()
+        del envs, observations
+        gc.collect()
+        for held, before in kept:
+            np.testing.assert_array_equal(held, before)
+
+    def test_writable_observations_suit_a_wrapper_that_works_in_place(self):
+        envs = gymnasium.wrappers.vector.FilterObservation(
+            gymnasium.make_vec("tactus/Duel-v0", 2, writable=True), ["board", "globals"])
+        envs.reset(seed=1)[0]["board"].fill(7)
+        self.assertIn(envs.step(envs.action_space.sample())[0], envs.observation_space)
+        self.assertRaises(tactus.UsageError, tactus.gym.VectorEnv, "duel", copy=False,
+                          writable=True)
+
+    def test_the_vector_takes_gymnasiums_limit_of_steps(self):
+        envs = gymnasium.make_vec("tactus/Arena-v0", 1, max_episode_steps=3)
+        envs.reset(seed=1)
+        self.assertEqual([envs.step(envs.batch.sample())[3][0] for _ in range(4)],
+                         [False, False, True, False])
+
+    def test_a_vector_is_collected_quietly_and_spares_a_batch_that_is_held(self):
+        with mock.patch("sys.unraisablehook") as hook:
+            self.assertRaises(tactus.NotFoundError, tactus.gym.VectorEnv, "missing")
+            batch = tactus.gym.VectorEnv("duel").batch
+            gc.collect()
+        hook.assert_not_called()
+        self.assertFalse(batch.closed)
+
     def test_a_sample_under_the_mask_is_allowed(self):
         env = gymnasium.make("tactus/Arena-v0", params={"goal": 1})
         _, info = env.reset(seed=1)
@@ -100,7 +147,8 @@ class Gym(PackageTest):
         self.assertEqual(env.batch.masks["seat"][0, 0, 0].tolist(), [True, True])
         self.assertEqual((env.agents, env.num_agents, env.max_num_agents),
                          (["seat_1", "seat_3"], 2, 3))
-        self.assertEqual(env.step({"seat_3": [1]})[1], {"seat_1": -1, "seat_3": 1})
+        self.assertEqual(env.step({"seat_3": np.ones(1, np.uint64)})[1],
+                         {"seat_1": -1, "seat_3": 1})
         self.assertEqual(env.agents, [])
         self.assertRaises(gymnasium.error.ResetNeeded, env.step, {})
 

@@ -14,6 +14,7 @@ package_files = [
   'game.py',
   'gym/__init__.py',
   'gym/_shared.py',
+  'gym/_snapshots.py',
   'gym/parallel.py',
   'gym/single.py',
   'gym/vector.py',

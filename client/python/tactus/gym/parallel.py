@@ -11,7 +11,6 @@ from gymnasium import spaces
 from .._checks import AnyPath, look_up, mapping
 from .._values import Array
 from ..env import Batch
-from ..errors import UsageError
 from . import _shared
 from ._shared import AnyGame, Observation
 
@@ -84,13 +83,11 @@ class ParallelEnv:
         if not self.agents:
             raise gymnasium.error.ResetNeeded("call reset() to start an episode")
         batch = self.batch
-        rows = [np.zeros(batch.environment.action_size, np.int64)] * len(self.possible_agents)
+        rows: Array = np.zeros(batch.actions.shape, np.int32)
         for name, action in mapping(actions, "the actions").items():
             number = look_up(self._numbers, name, "agent", "the environment")
-            if np.shape(action) != rows[number].shape:
-                raise UsageError(f"the action of {name} must have the shape {rows[number].shape}")
-            rows[number] = action
-        batch.step([rows])
+            batch.environment._copy_actions(action, rows[0, number], ())
+        batch.step(rows)
         observations, infos = self._observe()
         rewards, terminated, truncated = (
             {name: array[0, self._numbers[name]].item() for name in self.agents}

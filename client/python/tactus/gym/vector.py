@@ -9,12 +9,13 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
-from .._checks import AnyPath, flag, wrong_type
+from .._checks import INT_MAX, AnyPath, flag, integer, wrong_type
 from .._values import Array
 from ..env import Batch
 from ..errors import UsageError
 from . import _shared
 from ._shared import AnyGame, Observation
+from ._snapshots import Snapshots
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
@@ -30,31 +31,47 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
     def __init__(self, game: AnyGame, num_envs: int = 1, *, declaration: AnyPath | None = None,
                  seats: Iterable[str] | None = None, max_ticks: int | None = None, threads: int = 1,
                  autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP, copy: bool = True,
+                 writable: bool = False, max_episode_steps: int | None = None,
                  render_mode: str | None = None, **options: Any) -> None:
         """The arguments are those of Game, Environment and Environment.batch.
 
-        With `copy=False`, observations and masks are the batch's own read-only arrays, which the
-        next step overwrites.
+        Observations are read-only arrays that never change. With `writable` they are ordinary
+        copies, which is slower. With `copy=False`, observations and masks are the batch's own
+        read-only arrays, which the next step overwrites. `max_episode_steps` is Gymnasium's way to
+        shorten an episode.
         """
         self._mode, self._copies = AutoresetMode(autoreset_mode), flag(copy, "copy")
+        self._is_writable = flag(writable, "writable")
+        if self._is_writable and not self._copies:
+            raise UsageError("observations can be writable only if they are copies")
         self.metadata = {**self.metadata, "autoreset_mode": self._mode}
         environment = _shared.load(game, declaration, render_mode, options)
-        self.batch = _shared.start(environment, num_envs, seats, threads, max_ticks)
+        if max_episode_steps is not None:
+            steps = integer(max_episode_steps, "max_episode_steps", 1, INT_MAX)
+            max_ticks = min(environment.max_ticks if max_ticks is None else
+                            integer(max_ticks, "max_ticks"), steps * environment.frame_skip)
+        batch = self.batch = _shared.start(environment, num_envs, seats, threads, max_ticks)
         self.num_envs = self.batch.worlds
         self.single_observation_space = _shared.observation_space(environment)
         self.single_action_space = _shared.action_space(environment)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._parts = {name: part[:, 0] for name, part in self.batch.observations.items()}
+        self._snapshots = Snapshots(batch)
+        self._rewards, self._terminated, self._truncated, self._outcomes, self._refused = (
+            array[:, 0] for array in
+            (batch.rewards, batch.terminated, batch.truncated, batch.outcomes, batch.refused))
         self._everyone: Array = np.ones(self.num_envs, np.bool_)
         self._is_seeded = False
 
     def _observations(self) -> Observation:
-        return {name: part.copy() if self._copies else part for name, part in self._parts.items()}
+        if self._is_writable:
+            return {name: part.copy() for name, part in self._parts.items()}
+        return self._snapshots.take() if self._copies else dict(self._parts)
 
     def _infos(self, worlds: Array) -> dict[str, Any]:
-        return {"outcome": self.batch.outcomes[:, 0].copy(), "_outcome": worlds.copy(),
-                "refused": self.batch.refused[:, 0].copy(), "_refused": worlds.copy()}
+        return {"outcome": self._outcomes.copy(), "_outcome": worlds.copy(),
+                "refused": self._refused.copy(), "_refused": worlds.copy()}
 
     def reset(self, *, seed: int | list[int | None] | None = None,
               options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
@@ -81,15 +98,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
         """A choice that is masked does nothing, and one that is out of range raises UsageError."""
-        batch = self.batch
         if actions is None:
             raise wrong_type("the actions", "an array of integers", actions)
         if not self._is_seeded or (self._mode is AutoresetMode.DISABLED and
-                                   (batch.terminated | batch.truncated).any()):
+                                   (self._terminated | self._truncated).any()):
             raise gymnasium.error.ResetNeeded("call reset() to start an episode in every world")
-        batch.step(actions)
-        rewards = batch.rewards[:, 0].astype(np.float64)
-        terminated, truncated = batch.terminated[:, 0].copy(), batch.truncated[:, 0].copy()
+        self.batch.step(actions)
+        rewards = self._rewards.astype(np.float64)
+        terminated, truncated = self._terminated.copy(), self._truncated.copy()
         infos = self._infos(self._everyone)
         if self._mode is AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
             infos = self._restart(ended)
@@ -112,3 +128,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
 
     def close_extras(self, **kwargs: Any) -> None:
         self.batch.close()
+
+    def __del__(self) -> None:
+        """Leaves the batch to close itself, which it does only when and where that is safe.
+
+        Gymnasium would close it here, even in a forked process, or if it had never been made.
+        """
