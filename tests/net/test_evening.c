@@ -18,7 +18,7 @@ Test(evening, colours_are_chosen_are_never_shared_and_go_with_their_players)
     DENIED(m, bo, "only the host", TAC_REQUEST_COLOUR, .seat = 4, .value = 9);
     DENIED(m, bo, "from 1 to 12", TAC_REQUEST_COLOUR, .seat = 2, .value = 13);
     DENIED(m, bo, "from 1 to 12", TAC_REQUEST_COLOUR, .seat = 2);
-    DENIED(m, ada, "no seat 5", TAC_REQUEST_COLOUR, .seat = 5, .value = 9);
+    DENIED(m, ada, "no slot 5", TAC_REQUEST_COLOUR, .seat = 5, .value = 9);
     GRANTED(m, bo, TAC_REQUEST_COLOUR, .seat = 2, .value = 4);
     cr_assert(colour_of(bo) == 4 && lobby_of(ada)->seats[3].colour == 2);
     GRANTED(m, ada, TAC_REQUEST_COLOUR, .seat = 1, .value = 5);

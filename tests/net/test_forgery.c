@@ -204,7 +204,7 @@ Test(forgery, a_bare_disconnect_holds_the_seat_and_only_a_leave_gives_it_up)
     break_connection(s, true);
     match_run_ms(s->m, 100);
     cr_assert(tac_lobby_person(tac_seat_lobby(s->ada->seat), person_of(s->bo))->away);
-    assert_failed(match_join(s->m, TAC_SYNC_MIRROR), "seat 2 is kept");
+    assert_failed(match_join(s->m, TAC_SYNC_MIRROR), "slot 2 is kept");
     match_run_ms(s->m, 3000);
     assert_playing(s, 1);
 

@@ -32,7 +32,7 @@ Test(lobby, names_teams_and_seats_reach_everyone_and_the_match)
     DENIED(m, bo, "empty", TAC_REQUEST_RENAME, .text = "");
     GRANTED(m, bo, TAC_REQUEST_TEAM, .seat = 2, .value = 2);
     DENIED(m, bo, "only the host", TAC_REQUEST_TEAM, .seat = 1, .value = 2);
-    DENIED(m, ada, "no seat 5", TAC_REQUEST_TEAM, .seat = 5, .value = 2);
+    DENIED(m, ada, "no slot 5", TAC_REQUEST_TEAM, .seat = 5, .value = 2);
     GRANTED(m, ada, TAC_REQUEST_TEAM, .seat = 4, .value = 2);
     DENIED(m, bo, "not open", TAC_REQUEST_SIT, .seat = 1);
     DENIED(m, bo, "not open", TAC_REQUEST_SIT, .seat = 3);
@@ -60,7 +60,7 @@ Test(lobby, each_seats_choice_of_a_parameter_reaches_everyone_and_the_match)
     GRANTED(m, bo, TAC_REQUEST_SEAT_PARAM, .seat = 2, .text = "faction", .value = 1);
     GRANTED(m, ada, TAC_REQUEST_SEAT_PARAM, .seat = 3, .text = "faction", .value = 1);
     DENIED(m, bo, "only the host", TAC_REQUEST_SEAT_PARAM, .seat = 1, .text = "faction");
-    DENIED(m, ada, "no seat 4", TAC_REQUEST_SEAT_PARAM, .seat = 4, .text = "faction");
+    DENIED(m, ada, "no slot 4", TAC_REQUEST_SEAT_PARAM, .seat = 4, .text = "faction");
     DENIED(m, bo, "no such choice", TAC_REQUEST_SEAT_PARAM, .seat = 2, .text = "faction",
            .value = 2);
     DENIED(m, bo, "no such choice", TAC_REQUEST_SEAT_PARAM, .seat = 2, .text = "gold");
@@ -82,7 +82,7 @@ Test(lobby, a_match_with_too_few_teams_does_not_start)
     GRANTED(m, ada, TAC_REQUEST_TEAM, .seat = 1, .value = 3);
     GRANTED(m, ada, TAC_REQUEST_TEAM, .seat = 2, .value = 3);
     GRANTED(m, bo, TAC_REQUEST_READY, .value = 1);
-    DENIED(m, ada, "needs at least 2 teams", TAC_REQUEST_START);
+    DENIED(m, ada, "needs at least 2 teams, so its players cannot", TAC_REQUEST_START);
     match_run_ms(m, 500);
     cr_assert_eq(lobby_of(bo)->stage, TAC_STAGE_LOBBY);
     GRANTED(m, bo, TAC_REQUEST_READY, .value = 1);
@@ -124,7 +124,7 @@ Test(lobby, computer_seats_are_given_and_taken_back)
 {
     match *m = match_create(load_ledger(), (match_options){.players = 2, .computers = 1});
     client *ada = match_join_manual(m, "ada", TAC_ROLE_PLAYER);
-    DENIED(m, ada, "ada is in seat 1", TAC_REQUEST_COMPUTER, .seat = 1);
+    DENIED(m, ada, "ada is in slot 1", TAC_REQUEST_COMPUTER, .seat = 1);
     GRANTED(m, ada, TAC_REQUEST_COMPUTER, .seat = 2, .value = 3);
     GRANTED(m, ada, TAC_REQUEST_OPEN, .seat = 3);
     cr_assert(lobby_of(ada)->seats[1].computer && lobby_of(ada)->seats[1].level == 3);

@@ -201,7 +201,7 @@ Test(permissions, a_seat_that_was_left_is_closed_until_the_host_opens_it)
     assert_failed(take_a_seat(m), "only the host can open");
     GRANTED(m, ada, TAC_REQUEST_OPEN, .seat = 2);
     GRANTED(m, ada, TAC_REQUEST_SIT);
-    DENIED(m, ada, "cannot change seats", TAC_REQUEST_SIT, .seat = 2);
+    DENIED(m, ada, "cannot change slots", TAC_REQUEST_SIT, .seat = 2);
     client *cy = take_a_seat(m);
     cr_assert_eq(cards_known(cy), 2);
     match_leave(cy);

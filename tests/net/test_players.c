@@ -82,7 +82,7 @@ Test(players, a_silent_player_is_shown_as_lagging_and_then_as_dropped_long_befor
     const token_text token = crash(bo);
     match_run_ms(m, 2000);
     cr_assert(seen_by(ada, 2)->lagging && !seen_by(ada, 2)->dropped);
-    DENIED(m, ada, "is in seat 2", TAC_REQUEST_COMPUTER, .seat = 2);
+    DENIED(m, ada, "is in slot 2", TAC_REQUEST_COMPUTER, .seat = 2);
     match_run_ms(m, 1300);
     cr_assert(seen_by(ada, 2)->dropped && !seen_by(ada, 2)->away);
     match_run_ms(m, 16700);

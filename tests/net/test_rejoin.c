@@ -56,7 +56,8 @@ Test(rejoin, a_seat_is_kept_for_a_while_and_its_loss_is_told_with_the_commands)
     uint32_t first = give_mix(m, bo, 1);
     uint32_t last = give_mix(m, bo, 2);
     match_run_ms(m, 2000);
-    assert_failed(match_join(m, TAC_SYNC_MIRROR), "seat 2 is kept for whoever has the token of bo");
+    assert_failed(match_join(m, TAC_SYNC_MIRROR),
+                  "slot 2 is kept for bo, unless the host opens it");
     match_run_ms(m, 2500);
     client *late = match_join(m, TAC_SYNC_LOCKSTEP);
     cr_assert(seat_of(late) == 2 && late->latest[TAC_SEAT_JOINED].tick >= 90);

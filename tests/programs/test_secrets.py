@@ -89,7 +89,7 @@ class Secrets(NetworkTest):
 
         server = serve("--resume", "a.tacreplay", "--ticks", 200, "--speed", "max")
         impostor = self.bot("--name", "ada", "--seat", 1).result(status=3)
-        self.assertIn("needs its player's token", impostor["error"])
+        self.assertIn("is kept for its own player", impostor["error"])
         bo, ada = player("bo", "--seat", 1), player("ada")
         self.assertEqual((ada.until("joined")["seat"], bo.until("joined")["seat"]), (1, 2))
         for process in ada, bo, server:

@@ -52,7 +52,7 @@
              life="0.35" size="1.8" fill="#b4e04c"/>
 
   <figure label="Kills" value="Score.kills" fill="#b4cf8c"/>
-  <figure label="Falls" value="Score.falls" fill="#ff7a66"/>
+  <figure label="Times fallen" value="Score.falls" fill="#ff7a66"/>
   <figure label="Rescues" value="seat.Deeds.rescues" show="table"/>
   <figure label="Crates" value="seat.Deeds.crates" show="table"/>
   <figure label="Health" count="survivor" value="Health.hp * (Health.hp > 0)" show="table"/>

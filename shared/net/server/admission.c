@@ -116,8 +116,7 @@ static void add_player(tac_room *room, tac_connection *connection)
     else if (in_progress && away)
         tac_room_disconnect(
             room, connection, TAC_GOODBYE_STARTED,
-            "the match has already started, and seat %d is kept for whoever has the "
-            "token of %s, unless the host opens it%s",
+            "the match has already started, and slot %d is kept for %s, unless the host opens it%s",
             away->person.seat, away->person.name, advice);
     else if (in_progress)
         tac_room_disconnect(

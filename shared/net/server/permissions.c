@@ -155,14 +155,14 @@ const char *tac_permissions_refuse_seat(const tac_room *room, int32_t seat, cons
         return NULL;
     for (int32_t had = 1; *key && had <= lobby->seat_count; had++)
         if (!strcmp(lobby->seats[had].reservation.key, key))
-            return had == seat ? NULL : "a player cannot change seats in a match with secrets";
+            return had == seat ? NULL : "a player cannot change slots in a match with secrets";
     if (!lobby->seats[seat].was_played || lobby->seats[seat].is_offered ||
         !count_played(lobby, seat))
         return NULL;
     if (lobby->awaits_players)
-        return "this match has secrets, so each seat needs its player's token, unless the host "
+        return "this match has secrets, so each slot is kept for its own player, unless the host "
                "opens it or the server is resumed with --late-join on";
-    return "in a match with secrets, only the host can open a seat that a player has left";
+    return "in a match with secrets, only the host can open a slot that a player has left";
 }
 
 /* --- Everything else. */

@@ -26,7 +26,7 @@ static bool is_in_lobby(const request *r) { return r->room->match.stage == TAC_S
 static bool check_seat(const request *r)
 {
     return (r->message->seat >= 1 && r->message->seat <= r->lobby->seat_count) ||
-           DENY(r, "there is no seat %d", r->message->seat);
+           DENY(r, "there is no slot %d", r->message->seat);
 }
 
 static tac_user *find_person(const request *r)
@@ -117,7 +117,7 @@ static bool set_team(const request *r)
 {
     if (!check_seat(r) || !check_not_resumed(r)) return false;
     if (r->message->seat != r->user->person.seat && !r->is_host)
-        return DENY(r, "only the host chooses another seat's team");
+        return DENY(r, "only the host chooses another player's team");
     if (r->message->value > TAC_MAX_SEATS)
         return DENY(r, "a team is from 1 to %d, or 0 for none", TAC_MAX_SEATS);
     tac_lobby_set_team(r->lobby, r->message->seat, r->message->value);
@@ -165,9 +165,9 @@ static bool sit(const request *r)
     tac_user *displaced = r->lobby->seats[seat].user;
     bool swaps = displaced && r->is_host && is_in_lobby(r);
     if (seat && !swaps && !tac_lobby_seat_is_open(r->lobby, seat))
-        return DENY(r, "seat %d is not open", seat);
+        return DENY(r, "slot %d is not open", seat);
     if (seat && from && tac_match_in_progress(&r->room->match))
-        return DENY(r, "a player cannot change seats during a match");
+        return DENY(r, "a player cannot change slots during a match");
     const char *refusal = seat ? tac_permissions_refuse_seat(r->room, seat, mover->key)
                                : tac_permissions_refuse_spectator(r->room);
     if (refusal) return DENY(r, "%s", refusal);
@@ -253,11 +253,11 @@ static bool hand_over_seat(const request *r, bool computer)
     int32_t seat = r->message->seat;
     tac_user *player = r->lobby->seats[seat].user;
     if (player && (player == r->user || !tac_user_has_dropped(player)))
-        return DENY(r, "%s is in seat %d", name_of(player), seat);
+        return DENY(r, "%s is in slot %d", name_of(player), seat);
     if (r->message->value > TAC_MAX_LEVEL) return DENY(r, "a level is from 1 to %d", TAC_MAX_LEVEL);
     if (player && player->connection)
         tac_room_disconnect(r->room, player->connection, TAC_GOODBYE_TIMEOUT,
-                            "the client was silent, and the host has handed its seat on");
+                            "the connection was lost, and the host has handed your slot on");
     if (r->lobby->seats[seat].user) tac_room_remove_user(r->room, player);
     if (r->message->value != r->lobby->seats[seat].info.level)
         tac_room_restart_computer(r->room, seat);

@@ -1,4 +1,6 @@
 /* Making the match that a room will play, from the host's setup or from a replay. */
+#include "content/content.h"
+#include "logic/rules.h"
 #include "net/server/room.h"
 #include "replay/reader.h"
 
@@ -45,6 +47,23 @@ static uint64_t random_map_seed(const tac_room *room)
     return tac_room_random(&room->context) | 1;
 }
 
+/* The simulation words this refusal for a command line, but in a lobby it is shown to a player. */
+static void explain_too_few_teams(const tac_content *content, int32_t seats, tac_error *error)
+{
+    const int32_t needed = tac_content_rules(content)->min_teams;
+    int32_t teams = 0;
+    for (int32_t seat = 1; seat <= seats; seat++) {
+        const int32_t team = tac_content_team(content, seat);
+        int32_t first = 1;
+        while (tac_content_team(content, first) != team) first++;
+        teams += !team || first == seat;
+    }
+    if (teams < needed && needed <= seats)
+        tac_error_set(error, TAC_ERROR_USAGE,
+                      "this scenario needs at least %d teams, so its players cannot all be allies",
+                      needed);
+}
+
 static bool set_up_with_map(tac_room *room, const tac_setup *setup, uint64_t map_seed,
                             tac_error *error)
 {
@@ -63,6 +82,7 @@ static bool set_up_with_map(tac_room *room, const tac_setup *setup, uint64_t map
                                          desc->portable, .host = desc->host},
                          error);
     if (!driver) {
+        if (room->match.content) explain_too_few_teams(content, wanted.seats, error);
         tac_content_destroy(content);
         return false;
     }
