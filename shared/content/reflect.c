@@ -82,6 +82,11 @@ tac_prediction tac_content_prediction(const tac_content *content)
     return tac_content_rules(content)->prediction.settings;
 }
 
+bool tac_content_takes_teams(const tac_content *content)
+{
+    return tac_content_rules(content)->team_field >= 0;
+}
+
 int32_t tac_content_team(const tac_content *content, int32_t seat)
 {
     const tac_rules *rules = tac_content_rules(content);

@@ -85,3 +85,8 @@ class Evening(LanTest):
         played = [path for path in replays if path.stat().st_size]
         self.assertEqual([self.result("replay", "verify", path)["ok"] for path in played],
                          [True, True])
+
+    def test_a_window_hosts_on_another_port_if_the_usual_one_is_in_use(self):
+        attic = self.machine(1)
+        attic.serve("zombies")
+        self.assertNotRegex(self.host(self.open(attic, "Ada"))["address"], ":8228$")

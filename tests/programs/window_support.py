@@ -13,6 +13,8 @@ from support import BUILD, TACTUS
 HAS_WINDOW = (BUILD / "client" / "window" / "tactus-window").exists()
 HAS_DISPLAY = HAS_WINDOW and shutil.which("Xvfb") and shutil.which("xdotool")
 PATIENCE = 40
+# SDL counts a click as part of a double click if it is this near the last, and this soon after it.
+DOUBLE_CLICK_PIXELS, DOUBLE_CLICK_SECONDS = 32, 0.5
 
 
 class Window:
@@ -36,6 +38,7 @@ class Window:
                     "XDG_DATA_HOME": str(self.folder), "LC_ALL": "C.UTF-8",
                     "SDL_AUDIODRIVER": "dummy", **(env or {})}
         self.screen = {}
+        self.last_click = None
         self.process = subprocess.Popen(
             [*enter, TACTUS, *map(str, words), "--json", "--size", "%dx%d" % size, *options],
             cwd=self.folder, env=self.env, stdout=subprocess.PIPE, encoding="utf-8")
@@ -94,8 +97,13 @@ class Window:
 
     def click(self, where, button=1, times=1):
         place = self.control(where) if isinstance(where, str) else where
+        if isinstance(where, str) and self.last_click:
+            last, when = self.last_click
+            if all(abs(place[axis] - last[axis]) <= DOUBLE_CLICK_PIXELS for axis in "xy"):
+                time.sleep(max(when + DOUBLE_CLICK_SECONDS + 0.05 - time.monotonic(), 0))
         self.send("mousemove", place["x"], place["y"], "click", "--repeat", times, "--delay", 1,
                   button)
+        self.last_click = place, time.monotonic()
 
     def drag(self, start, end):
         self.send("mousemove", start["x"], start["y"], "mousedown", 1,

@@ -23,6 +23,7 @@ harness *harness_open(void)
     d->app = app_create(&d->canvas, &d->settings);
     d->view = &d->app->view;
     d->in.pointer = (point){-1, -1};
+    d->width = 1280;
     return d;
 }
 
@@ -64,7 +65,7 @@ void harness_go(harness *d, transition_kind kind, const char *source, const char
 
 static void pass(harness *d, input in)
 {
-    canvas_begin(&d->canvas, 1280, 720, 1);
+    canvas_begin(&d->canvas, d->width, 720, 1);
     app_pass(d->app, in);
 }
 
@@ -176,6 +177,15 @@ box control(const harness *d, const char *label)
 void click(harness *d, const char *label)
 {
     click_at(d, box_centre(control(d, label)), BUTTON_LEFT);
+}
+
+void double_click(harness *d, const char *label)
+{
+    d->in.clicks = 1;
+    click(d, label);
+    d->in.clicks = 2;
+    click_at(d, d->in.pointer, BUTTON_LEFT);
+    d->in.clicks = 0;
 }
 
 void scroll_and_click(harness *d, const char *label)

@@ -17,6 +17,7 @@ typedef struct harness {
     match_view *view;
     input in; /* the pointer and the modifiers stay as they are set */
     int32_t saves;
+    int32_t width; /* of the canvas */
     bool holds; /* events are not followed by an advance, so orders stay where they can be read */
 } harness;
 
@@ -55,6 +56,8 @@ void drag(harness *d, point from, point to);
 box control(const harness *d, const char *label);
 bool has_control(const harness *d, const char *label);
 void click(harness *d, const char *label);
+/* Clicks the control, and then whatever is in its place, as the second half of a double click. */
+void double_click(harness *d, const char *label);
 
 /* On the screen. It must be in the scene. */
 point place_of(const harness *d, tac_entity entity);

@@ -94,6 +94,7 @@ Test(live, the_lobby_explains_its_settings_and_sets_them)
     cr_assert(!has_control(d, "Scroll") && !has_control(d, "teams") &&
               !has_control(d, "sandbox +"));
     cr_assert_str_eq(d->app->choices.about.text, "Open country between ridges.");
+    cr_assert_str_eq(player_state(d->app, 2).text, "Computer (Normal)");
     cr_assert_str_eq(d->app->choices.params.items[0].about, "What each player starts with.");
     click(d, "More settings");
     click(d, "to_the_last +");

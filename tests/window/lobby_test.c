@@ -130,7 +130,7 @@ Test(lobby, the_host_can_leave_and_host_again_while_a_guest_stays_on_the_results
     harness *guest = join(host);
     play_to_the_results(host, guest);
     int32_t port = host->app->session->hosting.port;
-    click(host, "Main menu");
+    double_click(host, "Main menu");
     click(host, "Leave anyway");
     cr_assert_null(host->app->session);
 
@@ -151,6 +151,61 @@ Test(lobby, the_host_can_leave_and_host_again_while_a_guest_stays_on_the_results
     cr_assert_str_eq(guest->app->status_line.text, "The host has left.");
     harness_close(guest);
     harness_close(host);
+}
+
+Test(lobby, a_host_is_asked_before_closing_the_lobby_on_a_guest_even_from_a_replay)
+{
+    harness *host = host_brief_game("0");
+    harness *guest = join(host);
+    BOTH_UNTIL(host, guest, lobby_of(host)->person_count == 2);
+    give(host, INPUT_CLOSE, 0);
+    cr_assert(!host->app->done && has_control(host, "Leave anyway"));
+    play_to_the_results(host, guest);
+    BOTH_UNTIL(host, guest, has_control(host, "Watch the replay"));
+    click(host, "Watch the replay");
+    BOTH_UNTIL(host, guest, has_control(host, "Timeline"));
+    cr_assert_not(has_control(host, "Take over from here"));
+    press(host, KEY_ESCAPE);
+    cr_assert(has_control(host, "Back to the results") && !has_control(host, "Quit"));
+    give(host, INPUT_CLOSE, 0);
+    cr_assert(!host->app->done && has_control(host, "Leave and close the window"));
+    give(host, INPUT_CLOSE, 0);
+    cr_assert(host->app->done);
+    harness_close(guest);
+    harness_close(host);
+}
+
+Test(lobby, teams_are_offered_only_by_a_game_that_takes_them_and_do_not_bar_another_game)
+{
+    harness *d = harness_open();
+    d->settings.bind = "127.0.0.1";
+    strcpy(d->settings.port, "0");
+    harness_go(d, TRANSITION_HOST, "skirmish", "");
+    UNTIL(d, has_control(d, "gold") && has_control(d, "Team 1 +"));
+    click(d, "Team 1 +");
+    UNTIL(d, lobby_of(d)->seats[0].team);
+    while (strcmp(lobby_of(d)->setup.game, "zombies") != 0) {
+        const int32_t edition = lobby_of(d)->edition;
+        click(d, "Game +");
+        UNTIL(d, lobby_of(d)->edition != edition);
+    }
+    UNTIL(d, has_control(d, "waves"));
+    cr_assert(!has_control(d, "Team 1 +") && !lobby_of(d)->seats[0].team);
+    harness_close(d);
+}
+
+Test(lobby, a_player_chooses_a_faction_in_their_own_row_and_not_among_the_settings)
+{
+    harness *d = harness_open();
+    harness_go(d, TRANSITION_PLAY, "skirmish", "");
+    UNTIL(d, has_control(d, "Faction 1 +") && has_control(d, "Level 2 +"));
+    click(d, "More settings");
+    cr_assert_not(has_control(d, "faction +"));
+    click(d, "Faction 1 +");
+    UNTIL(d, lobby_of(d)->setup.param_count);
+    const tac_setting_text *chosen = lobby_of(d)->setup.params;
+    cr_assert(!strcmp(chosen->name, "faction") && !strncmp(chosen->value, "clans", 5));
+    harness_close(d);
 }
 
 Test(lobby, a_server_can_take_another_port_if_its_own_is_in_use)

@@ -13,7 +13,7 @@
     "<look><button command='quit' resigns='true'/></look>"                                         \
     "<scenario name='s' min-seats='2'/></game>"
 
-static harness *start_hosting(harness *host, const char *game)
+static harness *open_lobby(harness *host, const char *game)
 {
     host->settings.bind = "127.0.0.1";
     strcpy(host->settings.port, "0");
@@ -21,7 +21,12 @@ static harness *start_hosting(harness *host, const char *game)
     write_file("g.xml", game);
     harness_go(host, TRANSITION_HOST, "g.xml", "");
     UNTIL(host, has_control(host, "Start"));
-    click(host, "Start");
+    return host;
+}
+
+static harness *start_hosting(harness *host, const char *game)
+{
+    click(open_lobby(host, game), "Start");
     UNTIL(host, host->app->session->started);
     return host;
 }
@@ -80,6 +85,40 @@ Test(players, joining_by_any_address_takes_back_the_seat_that_this_machine_holds
     close_all(host, guest);
 }
 
+Test(players, one_who_crashes_in_the_lobby_gets_the_same_slot_back_at_once)
+{
+    harness *host = open_lobby(harness_open(), GAME);
+    harness *guest = open_guest(host);
+    harness_go(guest, TRANSITION_JOIN, host->app->session->address, "");
+    UNTIL(guest, (wait_for(host, 0), has_control(guest, "Ready")));
+    crash(guest);
+    harness *again = open_guest(host);
+    wait_for(again, 0);
+    cr_assert_not(has_control(again, "Rejoin"));
+    harness_go(again, TRANSITION_JOIN, host->app->session->address, "");
+    UNTIL(again, (wait_for(host, 0), has_control(again, "Ready")));
+    const session *s = again->app->session;
+    cr_assert(session_self(s)->seat == 2 && session_lobby(s)->person_count == 2);
+    harness_close(again);
+    close_all(host, guest);
+}
+
+Test(players, no_menu_offers_to_rejoin_a_match_that_ended_when_its_host_left)
+{
+    harness *host = host_match(GAME);
+    harness *guest = open_guest(host);
+    join(guest, host, TRANSITION_JOIN, host->app->session->address);
+    press(host, KEY_ESCAPE);
+    click(host, "Leave the match");
+    click(host, "Leave");
+    cr_assert(has_control(host, "Host a match") && !has_control(host, "Rejoin"));
+    UNTIL(guest, guest->app->session->gone);
+    click(guest, "Main menu");
+    cr_assert(has_control(guest, "Host a match") && !has_control(guest, "Rejoin"));
+    harness_close(guest);
+    harness_close(host);
+}
+
 Test(players, the_menu_and_the_windows_button_lead_to_one_dialog_and_leaving_is_a_defeat)
 {
     harness *host = host_match(GAME);
@@ -122,6 +161,9 @@ Test(players, a_drop_is_announced_with_an_offer_and_so_are_the_computer_and_the_
     UNTIL(host, (tac_sleep_ns(50000000), has_control(host, "Let the computer play 2")));
     cr_assert(was_said(host, "Bo has lost the connection.") && says_of(host, 2, "Dropped, "));
     cr_assert(has_control(host, "Open the slot 2"));
+    host->width = 800;
+    press(host, KEY_TAB);
+    cr_assert(host->view->shows_stats && control(host, "Pause").x > 0);
     click(host, "Pause");
     UNTIL(host, has_control(host, "End the pause"));
     cr_assert_eq(session_self(host->app->session)->pauses_left, 3);
@@ -170,6 +212,8 @@ Test(players, allies_see_figures_send_gifts_and_mark_the_map_and_the_host_sets_t
     UNTIL(guest, (wait_for(host, 0), match_view_figure(guest->view, 0, 1) == 12));
     cr_assert(match_view_figure(guest->view, 0, 3) == 0 && !has_control(guest, "Send 5 gold to 1"));
 
+    cr_assert(figure_is_known(guest->view, 0, 1) && !figure_is_known(guest->view, 0, 3));
+
     const point at = {400, 400};
     const point place = to_world(&guest->view->scene->camera, at);
     click(guest, "Mark the map");
@@ -187,11 +231,38 @@ Test(players, allies_see_figures_send_gifts_and_mark_the_map_and_the_host_sets_t
     close_all(host, guest);
 }
 
+Test(players, a_spectator_who_is_kept_from_the_secrets_is_told_so_and_shown_no_false_figures)
+{
+    harness *host = host_match(TEAM_GAME);
+    harness *guest = open_guest(host);
+    join(guest, host, TRANSITION_JOIN, host->app->session->address);
+    harness *watcher = open_guest(host);
+    harness_go(watcher, TRANSITION_SPECTATE, host->app->session->address, "");
+    UNTIL(watcher, (wait_for(host, 0), wait_for(guest, 0), watcher->app->session->started));
+    cr_assert(was_said(watcher, "Spectators see only what every player knows."));
+    cr_assert(!figure_is_known(watcher->view, 0, 1) && !watcher->view->shows_stats);
+    harness_close(watcher);
+    close_all(host, guest);
+}
+
 static void give_up(harness *d)
 {
     press(d, KEY_ESCAPE);
     click(d, "Leave the match");
     click(d, "Give up, but stay to watch");
+}
+
+Test(players, one_whose_ally_is_out_much_later_is_told_why_there_is_only_fog)
+{
+    harness *host = host_match(TEAM_GAME);
+    harness *guest = open_guest(host);
+    join(guest, host, TRANSITION_JOIN, host->app->session->address);
+    give_up(host);
+    UNTIL(host, (wait_for(guest, 0), host->app->session->defeated));
+    host->app->session->out_seconds = 1000;
+    give_up(guest);
+    UNTIL(host, (wait_for(guest, 0), strstr(host->app->status_line.text, "see everything")));
+    close_all(host, guest);
 }
 
 Test(players, one_who_is_out_sees_the_teams_view_and_then_everything_and_is_told_which)

@@ -88,6 +88,12 @@ Test(saves, any_text_is_a_name_and_a_save_is_replaced_or_deleted_only_after_a_qu
     click(d, "Resume a match");
     cr_assert(has_control(d, name));
     cr_assert(strstr(d->app->menu.files.items[0].about.text, "Pasture, hill, 0:"));
+    click(d, "Second");
+    click(d, "Back");
+    click(d, "Open a replay");
+    cr_assert_not(has_control(d, "Open"), "the chosen save must not stay chosen among replays");
+    click(d, "Back");
+    click(d, "Resume a match");
     click(d, "Delete Second");
     click(d, "Cancel");
     click(d, "Delete Second");
@@ -121,6 +127,36 @@ Test(saves, leaving_or_closing_an_unsaved_match_offers_to_save_it_first)
     click(d, "Replace it");
     UNTIL(d, d->app->done);
     cr_assert_eq(count_files(".tacreplay"), 1);
+    harness_close(d);
+}
+
+Test(saves, a_double_click_does_not_answer_the_question_that_it_brings_up)
+{
+    harness *d = open_pasture();
+    open_menu(d);
+    double_click(d, "Leave the match");
+    cr_assert(d->app->session && d->view->dialog == DIALOG_LEAVE);
+    click(d, "Stay");
+    open_menu(d);
+    save_as(d, "Twice");
+    click(d, has_control(d, "Saved") ? "Saved" : "Save");
+    double_click(d, "Save");
+    cr_assert(has_control(d, "Replace it") && !d->app->saving.named);
+    harness_close(d);
+}
+
+Test(saves, a_resumed_match_has_the_speed_that_was_chosen)
+{
+    harness *d = open_pasture();
+    press(d, KEY_F7);
+    UNTIL(d, session_lobby(d->app->session)->speed == 3 * TAC_ONE / 4);
+    open_menu(d);
+    save_as(d, "Slow");
+    d->settings.speed = "2";
+    resume(d, "Slow");
+    click(d, "Start");
+    play_past(d, 0);
+    cr_assert_eq(session_lobby(d->app->session)->speed, 3 * TAC_ONE / 4);
     harness_close(d);
 }
 
@@ -253,7 +289,8 @@ Test(saves, a_save_of_release_1_0_opens_and_so_does_one_whose_notes_are_wrong)
 {
     static const char *const notes[] = {
         NULL,
-        "{\"seat\": 1, \"game\": [1, 2], \"groups\": [[-1, 99999999999, \"x\"], 4],"
+        "{\"seat\": 1, \"speed\": -1e99, \"game\": [1, 2], \"groups\": [[-1, 99999999999, \"x\"], "
+        "4],"
         "\"camera\": {\"x\": 1e300, \"zoom\": 0}, \"graphs\": {\"ticks\": [1], \"values\": [1],"
         "\"halvings\": 99}}"};
     harness *d = harness_open();

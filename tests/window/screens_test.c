@@ -101,6 +101,20 @@ Test(screens, buttons_give_arguments_units_and_points)
     harness_close(d);
 }
 
+Test(screens, objectives_and_notices_keep_clear_of_a_panel_in_the_opposite_corner)
+{
+    harness *d = open_fair("<objective text='Win'/><panel anchor='top-right'>"
+                           "<button command='aim' label='Aim' width='620'/></panel>");
+    d->width = 1066;
+    wait_for(d, 0);
+    const shown_widget *row = d->view->scene->widgets.rows.items;
+    while (row->look->kind != TAC_WIDGET_OBJECTIVE) row++;
+    const box objective = row->place;
+    cr_assert(objective.w > 0 && objective.x + objective.w < control(d, "Aim").x);
+    cr_assert_lt(objective.x + d->view->notice_width, control(d, "Aim").x);
+    harness_close(d);
+}
+
 Test(screens, a_long_row_overlaps_and_each_visible_strip_is_its_own_button)
 {
     harness *d = open_fair(

@@ -71,6 +71,7 @@ Test(settings, the_name_and_each_setting_apply_at_once_and_come_back_in_the_next
     harness_restart(d);
     const int32_t usual[PREFERENCE_COUNT] = {100, 100, 100, 0, 0, 100, 1};
     cr_assert_arr_eq(d->app->preferences.values, usual, sizeof usual);
+    cr_assert_float_eq(preferences_scale(&d->app->preferences, 800, 600), 0.75, 1e-3);
     cr_assert_str_eq(d->settings.name, "Zo\u00eb \"Z\"");
     harness_close(d);
 }

@@ -326,7 +326,7 @@ Test(watch, a_double_click_that_turns_the_page_does_nothing_on_the_next)
     d->holds = true;
     click_at(d, at, BUTTON_LEFT);
     cr_assert_eq(d->app->transition.kind, TRANSITION_NONE);
-    click_at(d, at, BUTTON_LEFT);
+    double_click(d, "Skirmish");
     cr_assert_eq(d->app->transition.kind, TRANSITION_PLAY);
     harness_close(d);
 }

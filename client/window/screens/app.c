@@ -4,8 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/fixed.h"
 #include "base/text.h"
 #include "cli/recording.h"
+#include "source/save_notes.h"
 
 app *app_create(canvas *c, settings *given)
 {
@@ -191,9 +193,13 @@ static bool start_server(app *a, const transition *e, session *s, tac_error *err
     bool started =
         e->resumes ? add_resumption(a, e, &line, error) : add_new_match(a, e, &line, error);
     add_each(&line, "--module", given->match.extensions.modules);
-    /* A save that is chosen in the menu keeps its own levels. */
-    add_option(&line, "--ai-level", e->resumes && !e->is_first && !e->seat ? NULL : given->level);
-    add_option(&line, "--speed", given->speed);
+    /* A save that is chosen in the menu keeps its own levels and speed. */
+    const bool is_from_menu = e->resumes && !e->is_first && !e->seat;
+    const tac_fixed saved_speed = save_notes_speed(a->saving.resumed);
+    add_option(&line, "--ai-level", is_from_menu ? NULL : given->level);
+    add_option(&line, "--speed",
+               saved_speed && (is_from_menu || !given->speed) ? tac_fixed_format(saved_speed).text
+                                                              : given->speed);
     add_option(&line, "--threads", string_of("%d", tac_max(given->match.threads, 1)).text);
     if (given->match.simd == TAC_SIMD_OFF) add_option(&line, "--simd", "off");
     if (given->record && given->overwrite) TAC_APPEND(line.words, "--overwrite");
@@ -359,11 +365,19 @@ static void show_error(app *a)
         a->error_title = NULL;
 }
 
+/* Returns false if nothing is at stake, or if the user has been asked already. */
+static bool ask_to_close(app *a)
+{
+    if (a->parked) return parking_ask_to_close(a);
+    return a->session && (a->view.scene ? game_menu_ask_to_leave(a, true) : lobby_ask_to_close(a));
+}
+
 void app_pass(app *a, input in)
 {
     TAC_ASSERT((a->session != NULL) + (a->replay != NULL) + (a->sandbox != NULL) <= 1);
     ui *u = &a->ui;
     app_apply_preferences(a);
+    drop_stray_click(a, &in);
     hotkeys_track(&a->keys, &in);
     /* A mouse or a stick sends hundreds of these a second. Only the choice of a binding acts on
      * any of them. */
@@ -375,8 +389,7 @@ void app_pass(app *a, input in)
         return;
     }
     ui_begin(u, in, a->now);
-    a->done |= ui_take(u, INPUT_QUIT, 0) ||
-               (ui_take(u, INPUT_CLOSE, 0) && !game_menu_ask_to_leave(a, true));
+    a->done |= ui_take(u, INPUT_QUIT, 0) || (ui_take(u, INPUT_CLOSE, 0) && !ask_to_close(a));
     if (!a->session && ui_take(u, INPUT_FILE, 0)) app_go(a, TRANSITION_WATCH, in.text);
     app_take_window_keys(a);
     /* Dialogs unblock input for themselves, so the event is kept from them for the error's sake. */

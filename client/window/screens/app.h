@@ -110,6 +110,13 @@ typedef struct parked_session {
     match_view view;
 } parked_session;
 
+/* What the user is being asked: the screen, and the dialog or question that is over it. */
+typedef struct prompt {
+    const void *source, *scene, *error_title, *confirming, *rebinding;
+    int32_t dialog, page, deleting, lobby_question;
+    bool asks_to_replace;
+} prompt;
+
 typedef struct app {
     ui ui;
     settings *settings;
@@ -142,6 +149,7 @@ typedef struct app {
     bool chats_to_team;
     bool paused_for_menu, back_to_lobby;
     const char *confirming; /* the label of a button that waits for a second click */
+    prompt clicked_prompt;  /* as it was at the last single click */
 } app;
 
 /* Reads the user's settings file, which gives the name if `given` has none. The canvas and `given`
@@ -176,6 +184,10 @@ static inline tac_natives app_natives(const app *a)
 void app_apply_preferences(app *a);
 void app_advance_preferences(app *a, float seconds);
 void app_take_window_keys(app *a);
+
+/* Drops a press that continues a double click, if the prompt has changed since its first click
+ * (double_click.c). */
+void drop_stray_click(app *a, input *in);
 
 void menu_advance(app *a, float seconds);
 void menu_pass(app *a);
@@ -219,6 +231,9 @@ void add_map_dialog(app *a);
  * transition runs, and the second on each advance. */
 void parking_begin(app *a, const transition *e);
 void parking_advance(app *a, float seconds);
+/* If closing the window would close the lobby on others, this goes back to the session to ask, and
+ * returns true. */
+bool parking_ask_to_close(app *a);
 void parking_close(app *a);
 
 /* Starts a match of the preview's content, with as near to that many seats as its scenario takes.

@@ -158,7 +158,8 @@ static short_string describe_leaving(const app *a, bool resigns)
         return string_of("If you leave, the match ends.%s", saving_describe_loss(a).text);
     if (ends_for_everyone(a))
         return string_of(
-            "You are the host. If you leave, the match ends and the lobby closes for everyone.");
+            "You are the host. If you leave, the match ends and the lobby closes for everyone. To "
+            "let the others play on, stay and watch, or close the window instead.");
     const char *own = resigns         ? "If you leave, you are defeated. "
                       : is_playing(a) ? "If you leave, you can join again to take your place back. "
                                       : "";
@@ -166,9 +167,9 @@ static short_string describe_leaving(const app *a, bool resigns)
         "%s%s%s", own,
         count_others(a) ? "The others can play on without you."
                         : "Nobody else is here, so the match may end.",
-        s->hosting.server
+        s->hosting.server || session_is_owner(s)
             ? " The match runs on this computer even with the window closed, so keep the "
-              "computer on until they have finished."
+              "computer on until they have finished. There is no rematch without you."
             : "");
 }
 

@@ -3,16 +3,23 @@
 
 #include "play/hotkeys.h"
 
-enum { SPACING = 8, ANCHOR_COUNT = 9, TOP_LEFT = 0, BOTTOM = 7 };
+enum {
+    SPACING = 8,
+    ANCHOR_COUNT = 9,
+    TOP_LEFT = 0,
+    TOP_RIGHT = 2,
+    BOTTOM = 7,
+    NARROWEST_CORNER = 170
+};
 enum { OBJECTIVES_WIDTH = 290, LINE_WIDTH = 640, PORTRAIT = 76, PADDING = 14 };
 
 #define SPEECH ((pen){15, INK})
 
 /* --- Objectives. */
 
-static float objective_height(canvas *c, const shown_widget *w)
+static float objective_height(canvas *c, const shown_widget *w, float width)
 {
-    return max_float(text_height(c, OBJECTIVES_WIDTH - 44, BODY, w->text), line_height(BODY));
+    return max_float(text_height(c, width - 44, BODY, w->text), line_height(BODY));
 }
 
 static void draw_objective(canvas *c, shown_widget *w, box row)
@@ -35,20 +42,21 @@ static float draw_objectives(widget_pass *pass, box room)
 {
     canvas *c = pass->ui->canvas;
     widget_set *set = &pass->scene->widgets;
+    const float width = min_float(OBJECTIVES_WIDTH, pass->top_left_width);
     int32_t shown = 0;
     int32_t left_out = 0;
     float height = 40;
     EACH_OUTERMOST(w, set)
     {
         if (w->look->kind != TAC_WIDGET_OBJECTIVE) continue;
-        float more = objective_height(c, w) + 4;
+        float more = objective_height(c, w, width) + 4;
         bool fits = !left_out && height + more < room.h / 2;
         height += fits ? more : 0;
         shown += fits;
         left_out += !fits;
     }
     if (!shown && !left_out) return 0;
-    box b = {room.x, room.y, OBJECTIVES_WIDTH, height};
+    box b = {room.x, room.y, width, height};
     pass->ui->covered |= ui_over(pass->ui, b);
     canvas_rounded(c, b, 8, colour_faded(PANEL, 0.88F));
     b = box_inset(b, 10, 9);
@@ -58,12 +66,24 @@ static float draw_objectives(widget_pass *pass, box room)
     EACH_OUTERMOST(w, set)
     {
         if (w->look->kind == TAC_WIDGET_OBJECTIVE && shown-- > 0)
-            draw_objective(c, w, cut_top(&b, objective_height(c, w), 4));
+            draw_objective(c, w, cut_top(&b, objective_height(c, w, width), 4));
     }
     return height + SPACING;
 }
 
 /* --- Panels. */
+
+/* Returns the width that the panels at the top right leave for the opposite corner. */
+static float top_left_width(widget_set *set, box room)
+{
+    float taken = 0;
+    EACH_OUTERMOST(w, set)
+    {
+        if (w->look->kind == TAC_WIDGET_PANEL && w->look->anchor == TOP_RIGHT)
+            taken = max_float(taken, w->natural.x + SPACING);
+    }
+    return max_float(room.w - taken, NARROWEST_CORNER);
+}
 
 /* The panels of one anchor stand one under another. Returns the height that they take. */
 static float draw_anchored(widget_pass *pass, box room, int32_t anchor)
@@ -161,6 +181,7 @@ void game_panels_draw(widget_pass *pass, box room)
     if (!s->look->widget_count) return;
     widget_set_update(&s->widgets, s, scene_shown_seat(s));
     widgets_measure(&s->widgets, pass->ui->canvas);
+    pass->top_left_width = top_left_width(&s->widgets, room);
     pass->top_left_height = draw_objectives(pass, room);
     box above_panels = room;
     for (int32_t anchor = 0; anchor < ANCHOR_COUNT; anchor++) {

@@ -20,6 +20,7 @@ typedef struct widget_pass {
     bool closes_line; /* the player has answered that line, or dismissed it */
     float bottom_top; /* where the panels and the dialogue at the bottom begin, if there are any */
     float top_left_height; /* that is taken in that corner, where notices also go */
+    float top_left_width;  /* that is free there, or 0 if the game has no widgets */
 } widget_pass;
 
 /* Draws all of them within an area (game_panels.c). */

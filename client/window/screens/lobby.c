@@ -130,8 +130,16 @@ static bool asking_button(app *a, box b, const char *label, int state, confirmat
 
 void leave_button(app *a, box b, const char *label)
 {
-    bool asks = session_is_owner(a->session) && session_lobby(a->session)->person_count > 1;
-    if (asking_button(a, b, label, IS_PLAIN, CONFIRM_LEAVE, asks)) app_go(a, TRANSITION_MENU, "");
+    if (asking_button(a, b, label, IS_PLAIN, CONFIRM_LEAVE, session_has_guests(a->session)))
+        app_go(a, TRANSITION_MENU, "");
+}
+
+bool lobby_ask_to_close(app *a)
+{
+    lobby_form *form = &a->choices.form;
+    if (!session_has_guests(a->session) || form->confirming == CONFIRM_LEAVE) return false;
+    form->confirming = CONFIRM_LEAVE;
+    return true;
 }
 
 static bool are_others_ready(const tac_lobby *lobby, const tac_person *self)

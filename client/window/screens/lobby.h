@@ -58,6 +58,8 @@ void chat_draw(struct app *a, box room);
 /* Draws a button that goes to the main menu. If that would close the server on other people, it
  * needs a second click. */
 void leave_button(struct app *a, box b, const char *label);
+/* Shows that button's warning when the window is closed. Returns false if it may close at once. */
+bool lobby_ask_to_close(struct app *a);
 /* Lists the people who have seats and are ready, or those who are not. */
 short_string names_of_players(const tac_lobby *lobby, bool ready);
 /* Formats a count as "1 win" or "2 wins". */

@@ -138,8 +138,7 @@ static void draw_team(app *a, box *row, const tac_lobby *lobby, int32_t number)
 {
     const tac_lobby_seat *seat = &lobby->seats[number - 1];
     const tac_content *game = a->preview.own_content;
-    if (game && !seat->team && tac_world_component(tac_content_empty_world(game), "Team") < 0)
-        return;
+    if (game && !seat->team && !tac_content_takes_teams(game)) return;
     int32_t step = ui_stepper(&a->ui, cut_right(row, 116, 6), string_of("Team %d", number).text,
                               seat->team ? string_of("Team %d", seat->team).text : "No team",
                               may_change(a, lobby, number));

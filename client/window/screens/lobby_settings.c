@@ -144,6 +144,16 @@ static void draw_value(app *a, box b, listed_param *param, const tac_lobby *lobb
                       step_through(&param->values, param->shown, step));
 }
 
+/* A description may take two lines. The row's tip has the whole of a longer one. */
+static void draw_about(canvas *c, box b, const char *about)
+{
+    const float height = text_height(c, b.w, SMALL, about);
+    if (height > 2 * line_height(SMALL))
+        text_put(c, b, SMALL, about);
+    else
+        text_wrap(c, box_centred(box_centre(b), b.w, height), SMALL, about);
+}
+
 static void draw_param(app *a, box *list, listed_param *param, float label_width,
                        const tac_lobby *lobby)
 {
@@ -162,7 +172,7 @@ static void draw_param(app *a, box *list, listed_param *param, float label_width
             cut_right(&value, min_float(text_width(u->canvas, SMALL, unit) + 1, value.w / 2), 6),
             SMALL, unit);
     draw_value(a, value, param, lobby);
-    if (is_wide) text_put(u->canvas, row, SMALL, param->about);
+    if (is_wide) draw_about(u->canvas, row, param->about);
     if (!strcmp(form->mistaken, param->name)) {
         pen p = pen_in(BODY, BAD);
         text_wrap(u->canvas,
@@ -229,9 +239,13 @@ void lobby_setup_draw(app *a, box *room, const tac_lobby *lobby)
     if (!game && !scenario && !seats) return;
 
     tac_setup setup = lobby->setup;
-    if (game) setup.param_count = 0;
     if (game || scenario) setup.seats = 0;
     if (scenario) seat_params_keep_only(&c->seat_params, &setup);
+    if (game) {
+        /* The server would otherwise keep the teams, which another game may refuse. */
+        setup.params[0] = (tac_setting_text){"teams", "0"};
+        setup.param_count = 1;
+    }
     for (int32_t i = 0; game && i < lobby->game_count; i++)
         if (!strcmp(lobby->games[i].name, lobby->setup.game))
             TAC_LABEL_SET(setup.game,

@@ -51,6 +51,14 @@ static short_string describe_defeat(const app *a, const tac_lobby *lobby)
                          : "You are out. The host's setting for spectators shows you no more.");
 }
 
+/* Whether a player whose team is out sees only fog until the delayed view begins. */
+static bool awaits_view(const app *a, const tac_lobby *lobby)
+{
+    return !session_is_out_and_watching(a->session) && !find_living_ally(a, lobby) &&
+           lobby->has_secrets && !tac_seat_match(a->session->seat) &&
+           lobby->out_view >= TAC_SPECTATORS_TEAM;
+}
+
 /* Returns why the match is stalled or over for this player, or "". */
 static short_string status_line(const app *a, const tac_lobby *lobby)
 {
@@ -75,8 +83,9 @@ static short_string status_line(const app *a, const tac_lobby *lobby)
                          session_is_host(s) ? " The menu can start it now." : "");
     if (s->silence > 0.7F + 3 * s->period)
         return string_of("The server is lagging: nothing new for %.0f s.", (double)s->silence);
-    return s->defeated && s->out_seconds < OUT_BANNER_SECONDS ? describe_defeat(a, lobby)
-                                                              : (short_string){0};
+    return s->defeated && (s->out_seconds < OUT_BANNER_SECONDS || awaits_view(a, lobby))
+               ? describe_defeat(a, lobby)
+               : (short_string){0};
 }
 
 /* Returns how far what a spectator is shown lags behind the match. */
@@ -112,11 +121,17 @@ static void draw_connection(app *a, const tac_lobby *lobby, box row)
         text = string_of("%s, lead %d, delay %d, %lld rollbacks", text.text, status.lead_ticks,
                          status.delay_ticks, (long long)status.rollbacks);
     const bool is_slow = status.seat && status.round_trip_ms > SLOW_MS;
+    if (is_slow && !s->defeated && text_width(c, SMALL, text.text) >= row.w)
+        text = string_of("%d ms", status.round_trip_ms);
     const box place = cut_right(&row, min_float(text_width(c, SMALL, text.text) + 1, row.w), 12);
     text_put(c, place, pen_in(SMALL, is_slow ? BAD : DIM), text.text);
     if (s->defeated) ui_tip(&a->ui, place, "What you see", describe_defeat(a, lobby).text);
-    if (lobby->speed && lobby->speed != TAC_ONE)
-        text_put(c, row, pen_at(pen_in(SMALL, ACCENT), ALIGN_RIGHT), speed_name(lobby->speed).text);
+    if (!lobby->speed || lobby->speed == TAC_ONE) return;
+    text = speed_name(lobby->speed);
+    if (text_width(c, SMALL, text.text) > row.w)
+        text = string_of("%.3g\u00d7", (double)lobby->speed / TAC_ONE);
+    if (text_width(c, SMALL, text.text) <= row.w)
+        text_put(c, row, pen_at(pen_in(SMALL, ACCENT), ALIGN_RIGHT), text.text);
 }
 
 static void set_pause(app *a, bool paused)

@@ -100,8 +100,10 @@ typedef struct players_panel {
 /* A zeroed struct is closed. */
 typedef struct match_view {
     scene *scene;
-    bool is_mirror; /* its world lacks the fields that are not sent */
-    bool is_clean;  /* it has no strategy panels, because the look turns them off for players */
+    bool is_mirror;  /* its world lacks the fields that are not sent */
+    bool is_clean;   /* it has no strategy panels, because the look turns them off for players */
+    bool is_partial; /* it is a spectator's, and the server hides the game's secrets from it */
+    int32_t watched_seat; /* then, a seat of the team whose view it is, or 0 */
     bool homed;
     bool has_turned_to_ally; /* since the player's defeat */
     bool roams;         /* the user has moved the camera away from what the look has it follow */
@@ -130,6 +132,7 @@ typedef struct match_view {
     const look_widget *standing_line;
     float headroom;      /* the height that the screen uses above the notices */
     float notice_drop;   /* the further height that the game's own panels use there */
+    float notice_width;  /* what those panels leave for the notices, or 0 if there are none */
     float refusal_limit; /* the lowest that a refusal may stand without hiding those, or 0 */
     point box_corner;    /* where the selection box began, in the world */
     int32_t graphed;     /* the index of the figure that the graph shows */
@@ -200,7 +203,9 @@ float mistake_height(const tac_buffer *mistake, const char *heading, canvas *c, 
 /* --- Statistics (stats.c). */
 
 float match_view_figure(match_view *mv, int32_t figure, int32_t seat);
-float stats_width(const scene *s, float room);
+/* Whether the viewer has what it takes to measure that figure for the seat. */
+bool figure_is_known(const match_view *mv, int32_t figure, int32_t seat);
+float stats_width(const scene *s, canvas *c, float room);
 /* Draws a small table of the seats, with the leader first, at the top right of the area. */
 void score_table(match_view *mv, canvas *c, box room);
 void stats_panel(match_view *mv, ui *u, box room);

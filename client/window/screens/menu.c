@@ -146,6 +146,7 @@ static void turn_to(menu *m, page next)
 {
     menu_close(m);
     m->page = next;
+    m->path[0] = '\0';
 }
 
 /* Draws a button that has a title and a description. */
@@ -167,10 +168,13 @@ static bool entry(ui *u, box b, const char *title, const char *about, int state)
     return clicked;
 }
 
-static void labelled_field(ui *u, box row, const char *label, char *text, size_t size, int flags)
+/* `if_empty` says what it means to leave the field empty. */
+static void labelled_field(ui *u, box row, const char *label, const char *if_empty, char *text,
+                           size_t size, int flags)
 {
     text_put(u->canvas, cut_left(&row, 96, 0), QUIET, label);
     ui_field(u, row, label, text, size, flags | FIELD_LABELLED);
+    if (!*text && u->focus != text) text_put(u->canvas, box_inset(row, 8, 0), QUIET, if_empty);
 }
 
 void name_field(app *a, box b)
@@ -219,8 +223,9 @@ static void games_page(app *a, box room, box buttons)
                            : m->page == PAGE_HOST ? TRANSITION_HOST
                                                   : TRANSITION_SANDBOX;
     if (kind == TRANSITION_HOST) {
-        labelled_field(u, cut_bottom(&room, 30, 8), "Port", given->port, sizeof given->port, 0);
-        labelled_field(u, cut_bottom(&room, 30, 8), "Password", given->password,
+        labelled_field(u, cut_bottom(&room, 30, 8), "Port", "Automatic", given->port,
+                       sizeof given->port, 0);
+        labelled_field(u, cut_bottom(&room, 30, 8), "Password", "None", given->password,
                        sizeof given->password, FIELD_SECRET);
     }
     box list = ui_scroll_begin(u, room, &m->scroll);
@@ -267,7 +272,7 @@ static void join_page(app *a, box room, box buttons)
 {
     ui *u = &a->ui;
     menu *m = &a->menu;
-    labelled_field(u, cut_bottom(&room, 30, 8), "Password", a->settings->password,
+    labelled_field(u, cut_bottom(&room, 30, 8), "Password", "None", a->settings->password,
                    sizeof a->settings->password, FIELD_SECRET);
     box row = cut_bottom(&room, 30, 12);
     text_put(u->canvas, cut_left(&row, 96, 0), QUIET, "Address");

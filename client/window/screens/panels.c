@@ -108,11 +108,12 @@ void own_panels(match_view *mv, ui *u, box room)
     widget_pass pass = {s, u, mv->orders.seat, .takes_space = mv->is_mirror && mv->orders.seat};
     s->editor = mv->orders.seat;
     cut_right(&room, mv->inspector.open ? INSPECTOR_WIDTH + GAP : 0, 0);
-    cut_right(&room, mv->shows_stats ? stats_width(s, room.w) + GAP : 0, 0);
+    cut_right(&room, mv->shows_stats ? stats_width(s, u->canvas, room.w) + GAP : 0, 0);
     cut_right(&room, mv->players.is_open ? PLAYERS_WIDTH + GAP : 0, 0);
     cut_top(&room, mv->headroom, 0);
     game_panels_draw(&pass, room);
     mv->notice_drop = pass.top_left_height;
+    mv->notice_width = pass.top_left_width;
     mv->refusal_limit = pass.bottom_top > 0 ? pass.bottom_top - 20 : 0;
     log_line(mv, &pass);
     if (pass.pressed) {
@@ -143,7 +144,7 @@ int32_t side_panels(match_view *mv, ui *u, box room)
         !has_own_panels(mv->scene->look))
         score_table(mv, u->canvas, room);
     cut_top(&room, mv->notice_drop, 0);
-    room.w = min_float(room.w, 330);
+    room.w = min_float(mv->notice_width > 0 ? mv->notice_width : room.w, 330);
     room.h = min_float(room.h, 250);
     /* In a clean view, a click on a notice goes through it to the game. */
     bool was_blocked = u->blocked;

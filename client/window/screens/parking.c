@@ -41,6 +41,15 @@ void parking_advance(app *a, float seconds)
                           "The next match has begun. Leave the replay to join it.");
 }
 
+bool parking_ask_to_close(app *a)
+{
+    if (!session_has_guests(a->parked->session)) return false;
+    a->parked->view.dialog = DIALOG_LEAVE;
+    a->parked->view.quits = true;
+    app_go(a, TRANSITION_MENU, "");
+    return true;
+}
+
 void parking_close(app *a)
 {
     if (!a->parked) return;

@@ -31,14 +31,21 @@ static const char *level_name(const app *a, int32_t level)
     return game ? tac_content_level_name(game, level) : NULL;
 }
 
+static int32_t usual_level(const app *a)
+{
+    const tac_content *game = a->session->seat ? tac_seat_content(a->session->seat, NULL) : NULL;
+    int32_t level = 0;
+    if (game) tac_content_parse_levels(game, NULL, &level, 1, NULL);
+    return level;
+}
+
 static void choose_level(app *a, box *row, int32_t seat)
 {
     int32_t *level = &a->view.players.level;
     int32_t count = 0;
     while (level_name(a, count + 1)) count++;
     if (count < 2) return;
-    if (!*level)
-        tac_content_parse_levels(tac_seat_content(a->session->seat, NULL), NULL, level, 1, NULL);
+    if (!*level) *level = usual_level(a);
     *level = tac_min(tac_max(*level, 1), count);
     int32_t step = ui_stepper(&a->ui, cut_left(row, 120, 6), string_of("Level %d", seat).text,
                               string_of_name(level_name(a, *level)).text, true);
@@ -127,7 +134,7 @@ short_string player_state(const app *a, int32_t seat)
     const tac_lobby *lobby = session_lobby(a->session);
     const tac_lobby_seat *info = &lobby->seats[seat - 1];
     const tac_person *person = tac_lobby_person(lobby, info->person);
-    const char *level = level_name(a, info->level);
+    const char *level = level_name(a, info->level ? info->level : usual_level(a));
     const bool is_own = person && person == session_self(a->session);
     if (info->out || (is_own && a->session->defeated))
         return string_of(person || info->computer ? "Out" : "Out, and has left");
@@ -288,8 +295,11 @@ static void draw_offer(app *a, box room, const tac_lobby *lobby, int32_t seat)
     const tac_person *person = tac_lobby_person(lobby, lobby->seats[seat - 1].person);
     const bool hosts = has_host_choices(a, lobby, seat);
     if (!person || (!hosts && (!a->view.orders.seat || a->session->defeated))) return;
-    if (a->view.shows_stats) cut_right(&room, stats_width(a->view.scene, room.w), GAP);
-    const box plate = {box_centre(room).x - OFFER_WIDTH / 2.0F, room.y + 58, OFFER_WIDTH, 78};
+    if (a->view.shows_stats) cut_right(&room, stats_width(a->view.scene, u->canvas, room.w), GAP);
+    box plate = {box_centre(room).x - OFFER_WIDTH / 2.0F, room.y + 58, OFFER_WIDTH, 78};
+    /* If it does not fit beside the statistics, it goes under them. */
+    if (room.w < OFFER_WIDTH)
+        plate = (box){room.x + MINIMAP_SIDE + GAP, room.y + room.h - plate.h, plate.w, plate.h};
     box b = ui_panel(u, plate, PADDING);
     canvas_outline(u->canvas, plate, 8, 1, BAD);
     box row = cut_bottom(&b, ROW, 6);

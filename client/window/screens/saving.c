@@ -74,6 +74,7 @@ static save_job *start_job(const app *a, const char *name)
 {
     json_t *notes = save_notes_create(name);
     save_notes_add_view(notes, &a->view);
+    save_notes_add_speed(notes, session_lobby(a->session)->speed);
     if (a->local) save_notes_add_game(notes, &a->local->watch);
     return save_job_start(a->session->hosting.replay, verified_tick(a), notes);
 }

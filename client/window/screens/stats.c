@@ -15,10 +15,14 @@ float match_view_figure(match_view *mv, int32_t figure, int32_t seat)
     return seat <= s->seats ? mv->figures.items[figure_index(s, figure, seat)] : 0;
 }
 
-/* Under fog, a seat's figures for other seats would be wrong, so they are not shown. */
-static bool is_known(const scene *s, int32_t seat)
+/* Under fog, the figures of other seats would be wrong, apart from those that allies share. */
+bool figure_is_known(const match_view *mv, int32_t figure, int32_t seat)
 {
-    return !seat || !s->viewer || !s->has_fog || seat == s->viewer;
+    const scene *s = mv->scene;
+    const int32_t ally = s->viewer ? s->viewer : mv->watched_seat;
+    if (!seat || !s->has_fog || seat == s->viewer || (!s->viewer && !mv->is_partial)) return true;
+    return ally && s->look->figures[figure].is_for_allies &&
+           tac_seats_are_friends(scene_verified_world(s), ally, seat);
 }
 
 static bool is_of_world(const scene *s, int32_t figure)
@@ -79,7 +83,7 @@ static void draw_graph(const match_view *mv, canvas *c, box b, int32_t figure)
     const float *values = past->values.items + figure_index(s, figure, 0);
     point range = {0};
     for (int32_t seat = first; seat <= last; seat++)
-        for (int32_t i = 0; is_known(s, seat) && i < past->ticks.count; i++)
+        for (int32_t i = 0; figure_is_known(mv, figure, seat) && i < past->ticks.count; i++)
             range = (point){min_float(range.x, values[i * stride + seat]),
                             max_float(range.y, values[i * stride + seat])};
     range = (point){range.x < 0 ? -round_up(-range.x) : 0, round_up(range.y)};
@@ -98,7 +102,7 @@ static void draw_graph(const match_view *mv, canvas *c, box b, int32_t figure)
                      string_of_time(ticks[i], s->tick_rate).text);
     }
     for (int32_t seat = last; seat >= first; seat--)
-        if (is_known(s, seat))
+        if (figure_is_known(mv, figure, seat))
             plot_draw(c, b, values + seat, past->ticks.count, stride, range,
                       seat ? seat_colour(s, seat) : s->look->figures[figure].colour);
     float now = (float)(scene_tick(s) - ticks[0]) / (float)(ticks[1] - ticks[0]);
@@ -144,7 +148,8 @@ static void draw_block(match_view *mv, ui *u, box *room, int32_t first, int32_t 
         for (int32_t seat = first; !is_of_world(s, f) && seat < first + count; seat++)
             text_put(
                 c, box_inset(cut_left(&row, width, 0), 4, 0), (pen){12, INK, .align = ALIGN_RIGHT},
-                is_known(s, seat) ? string_of_number(match_view_figure(mv, f, seat)).text : "?");
+                figure_is_known(mv, f, seat) ? string_of_number(match_view_figure(mv, f, seat)).text
+                                             : "?");
     }
 }
 
@@ -208,16 +213,17 @@ static void draw_table(match_view *mv, ui *u, box b, bool with_achievements)
     ui_scroll_end(u, b, &mv->table_scroll, room);
 }
 
-float stats_width(const scene *s, float room)
+float stats_width(const scene *s, canvas *c, float room)
 {
-    return clamp((float)(136 + 96 * seats_listed(s)), 280, min_float(room - 250, 560));
+    const float usual = (float)(136 + 96 * seats_listed(s));
+    return clamp(max_float(usual, table_width(s, c) + 20), 280, min_float(room - 250, 600));
 }
 
 void stats_panel(match_view *mv, ui *u, box room)
 {
     int32_t figures = count_listed(mv->scene);
     int32_t seats = seats_listed(mv->scene);
-    box b = cut_right(&room, stats_width(mv->scene, room.w), 0);
+    box b = cut_right(&room, stats_width(mv->scene, u->canvas, room.w), 0);
     int32_t blocks = 1 + tac_max(seats - 1, 0) / seats_across(mv->scene, u->canvas, b.w - 20);
     b.h = min_float(b.h, (float)(ROW * blocks * (figures + (seats > 0)) + 137));
     b = ui_panel(u, b, 10);
@@ -233,7 +239,8 @@ static void rank_seats(match_view *mv, int32_t figure, int32_t *ranked)
 {
     float scores[TAC_MAX_SEATS + 1];
     for (int32_t seat = 1; seat <= mv->scene->seats; seat++) {
-        scores[seat] = is_known(mv->scene, seat) ? match_view_figure(mv, figure, seat) : -INFINITY;
+        scores[seat] =
+            figure_is_known(mv, figure, seat) ? match_view_figure(mv, figure, seat) : -INFINITY;
         int32_t at = seat - 1;
         for (; at > 0 && scores[ranked[at - 1]] < scores[seat]; at--) ranked[at] = ranked[at - 1];
         ranked[at] = seat;
@@ -265,7 +272,7 @@ void score_table(match_view *mv, canvas *c, box room)
         for (int32_t i = 0; i < columns; i++)
             text_put(c, cut_left(&row, COLUMN_WIDTH, 0), pen_at(p, ALIGN_RIGHT),
                      !seat ? s->look->figures[figures[i]].label
-                     : is_known(s, seat)
+                     : figure_is_known(mv, figures[i], seat)
                          ? string_of_number(match_view_figure(mv, figures[i], seat)).text
                          : "?");
     }

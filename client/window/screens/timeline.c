@@ -118,7 +118,7 @@ void timeline_controls(match_view *mv, ui *u, box row, const timeline *line)
            "Keep what is selected in the middle.");
     const char *whole = line->fixed_view ? line->fixed_view : "See everything";
     int32_t turn =
-        ui_stepper(u, cut_right(&row, 200, 12), "View",
+        ui_stepper(u, cut_right(&row, clamp(row.w - 170, 160, 200), 12), "View",
                    s->viewer ? string_of("As %s", s->seat_names[s->viewer - 1]).text : whole,
                    s->seats && !line->fixed_view);
     turn += !line->fixed_view && hotkey_pressed(u, HOTKEY_NEXT_VIEWER);
@@ -128,5 +128,7 @@ void timeline_controls(match_view *mv, ui *u, box row, const timeline *line)
                         string_of_time(scene_tick(s), s->tick_rate).text,
                         string_of_time(line->last, s->tick_rate).text),
              12);
-    text_print(u->canvas, row, SMALL, "tick %d", scene_tick(s));
+    const short_string tick = string_of("tick %d", scene_tick(s));
+    if ((!mv->is_mirror || mv->inspector.open) && text_width(u->canvas, SMALL, tick.text) <= row.w)
+        text_put(u->canvas, row, SMALL, tick.text);
 }

@@ -46,13 +46,13 @@ static void uncover_selection(match_view *mv, box port)
 
 /* The camera aims at the middle of the area that the panels leave. Opening a panel does not move
  * the map, unless the panel would hide what is being inspected. */
-static void fit_port(match_view *mv, box port)
+static void fit_port(match_view *mv, canvas *c, box port)
 {
     camera *view = &mv->scene->camera;
     cut_bottom(&port, mv->is_clean ? 0 : PANELS_HEIGHT, 0);
     cut_left(&port, mv->inspector.edits ? MINIMAP_SIDE + GAP : 0, 0);
     cut_right(&port, mv->inspector.open ? INSPECTOR_WIDTH + GAP : 0, 0);
-    cut_right(&port, mv->shows_stats ? stats_width(mv->scene, port.w) + GAP : 0, 0);
+    cut_right(&port, mv->shows_stats ? stats_width(mv->scene, c, port.w) + GAP : 0, 0);
     if (mv->inspector.open && port.w < view->port.w) uncover_selection(mv, port);
     if (port.h == view->port.h) view->centre = to_world(view, box_centre(port));
     view->port = port;
@@ -132,7 +132,7 @@ box viewport_draw(match_view *mv, ui *u)
     u->blocked |= mv->dialog != DIALOG_NONE;
     take_bound_keys(mv, u);
     story_yield_camera(s);
-    fit_port(mv, room);
+    fit_port(mv, u->canvas, room);
     if (!mv->homed) s->story.shot.has_home = false;
     if (!mv->homed) scene_go_home(s, s->viewer);
     mv->roams &= mv->homed;

@@ -14,15 +14,17 @@ static void draw_controls(app *a, box b)
                   tac_replay_last_tick(replay), v->difference_tick};
     bool was_paused = v->playback.paused;
     box row = timeline_track(mv, u, b, &t);
-    const char *blocker = *v->blocker.text                  ? v->blocker.text
-                          : !s->seats                       ? "This match has no seats."
+    const char *blocker = *v->blocker.text ? v->blocker.text
+                          : a->parked && session_has_guests(a->parked->session)
+                              ? "That would close your lobby for everyone."
+                          : !s->seats                       ? "This match has no players."
                           : tac_world_ended(scene_world(s)) ? "The match is over. Go back a little."
                                                             : NULL;
     box button = ui_cut_button(u, &row, "Take over from here", ALIGN_RIGHT);
     if (ui_button(u, button, "Take over from here", blocker ? IS_OFF : IS_PLAIN))
         mv->dialog = DIALOG_TAKE_OVER;
     ui_tip(u, button, "Take over from here",
-           blocker ? blocker : "Play on from this tick, in any seat.");
+           blocker ? blocker : "Play on from this moment, as any player.");
     if (ui_button(u, ui_cut_button(u, &row, "Results", ALIGN_RIGHT), "Results", IS_PLAIN))
         mv->dialog = DIALOG_RESULT;
     timeline_controls(mv, u, row, &t);
@@ -74,11 +76,12 @@ static void draw_take_over(app *a)
 {
     ui *u = &a->ui;
     const scene *s = a->view.scene;
-    box room = ui_dialog(u, 440, (float)(184 + 40 * tac_min(s->seats, 8)), "Take over from here");
+    box room = ui_dialog(u, 440, (float)(185 + 40 * tac_min(s->seats, 8)), "Take over from here");
     box buttons = cut_bottom(&room, 32, 10);
-    text_wrap(u->canvas, cut_top(&room, 40, 10), QUIET,
-              "Choose a seat. The computer plays the others, in a new match; this replay stays as "
-              "it is.");
+    text_wrap(
+        u->canvas, cut_top(&room, 40, 10), QUIET,
+        "Choose a player. The computer plays the others, in a new match; this replay stays as "
+        "it is.");
     box list = ui_scroll_begin(u, room, &a->view.table_scroll);
     for (int32_t seat = 1; seat <= s->seats; seat++) {
         box b = cut_top(&list, 34, 6);
@@ -94,16 +97,25 @@ static void draw_take_over(app *a)
     if (ui_button(u, cut_right(&buttons, 110, 0), "Cancel", IS_PLAIN)) a->view.dialog = DIALOG_NONE;
 }
 
+/* While the user is still in a lobby, the way out is through its results. */
+static void draw_menu(app *a)
+{
+    box room = menu_dialog(a, a->parked ? 3 : 4);
+    if (!a->parked) {
+        menu_last_rows(a, &room, false);
+        return;
+    }
+    if (menu_row(a, &room, "Settings", false)) a->view.dialog = DIALOG_SETTINGS;
+    if (menu_row(a, &room, "Back to the results", false)) app_go(a, TRANSITION_MENU, "");
+}
+
 static void draw_dialogs(app *a)
 {
     ui *u = &a->ui;
     match_view *mv = &a->view;
     keys_dialog(mv, u, ON_REPLAY);
     if (mv->dialog == DIALOG_TAKE_OVER) draw_take_over(a);
-    if (mv->dialog == DIALOG_MENU) {
-        box room = menu_dialog(a, 4);
-        menu_last_rows(a, &room, false);
-    }
+    if (mv->dialog == DIALOG_MENU) draw_menu(a);
     if (mv->dialog == DIALOG_RESULT) {
         box row = result_dialog(mv, u,
                                 tac_world_ended(scene_world(mv->scene))

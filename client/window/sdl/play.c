@@ -20,7 +20,7 @@ typedef struct launch {
     settings settings;
     tac_password_options password;
     const char *name, *size;    /* NULL if they are not given */
-    int32_t port, rate, volume; /* the volume is -1 if it is not given */
+    int32_t port, rate, volume; /* the port and the volume are -1 if they are not given */
     bool software, hosts, sandbox, json;
     transition transition;
     tac_option table[9];
@@ -30,7 +30,7 @@ static void launch_init(launch *l)
 {
     *l = (launch){
         .settings = {.players = -1, .computers = -1, .sync = TAC_SYNC_AUTO},
-        .port = TAC_DEFAULT_PORT,
+        .port = -1,
         .volume = -1,
         .transition = {TRANSITION_MENU, .tick = -1, .is_first = true},
         .table = {
@@ -145,7 +145,7 @@ static bool open_window(launch *l, tac_error *error)
             error, TAC_ERROR_USAGE,
             "a name has at most %d bytes and a password %d, of UTF-8 with no control codes",
             TAC_NAME_SIZE - 1, TAC_TEXT_SIZE - 1);
-    TAC_LABEL_SET(l->settings.port, string_of("%d", l->port).text);
+    if (l->port >= 0) TAC_LABEL_SET(l->settings.port, string_of("%d", l->port).text);
     display *d = display_open(size, l->software, error);
     if (!d) return false;
     bool opened = fonts_open(&backend, error);

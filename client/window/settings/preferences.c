@@ -221,8 +221,9 @@ float preferences_scale(const preferences *p, int32_t width, int32_t height)
     const float ratio = min_float((float)width / USUAL_WIDTH, (float)height / USUAL_HEIGHT);
     const float largest = min_float((float)width / LEAST_WIDTH, (float)height / LEAST_HEIGHT);
     const float chosen = (float)p->values[PREFERENCE_SCALE] / 100;
+    /* In a small window, text shrinks only as far as the screens need it to. */
     return max_float(chosen > 0  ? min_float(chosen, largest)
                      : ratio > 1 ? max_float(1 + (ratio - 1) * 0.7F, ratio * 0.88F)
-                                 : ratio,
+                                 : min_float(largest, 1),
                      0.1F);
 }

@@ -102,6 +102,18 @@ void save_notes_restore_view(const json_t *notes, match_view *mv)
     restore_graphs(json_object_get(notes, "graphs"), mv);
 }
 
+void save_notes_add_speed(json_t *notes, tac_fixed speed)
+{
+    json_object_set_new(notes, "speed", json_real((double)speed / TAC_ONE));
+}
+
+/* A speed that a host cannot choose came from the command line, and the replay has that. */
+tac_fixed save_notes_speed(const json_t *notes)
+{
+    const double speed = json_number_value(json_object_get(notes, "speed"));
+    return speed >= 0.25 && speed <= 8 ? (tac_fixed)(speed * TAC_ONE) : 0;
+}
+
 /* A path that is not UTF-8 cannot be stored, and then none is. */
 void save_notes_add_game(json_t *notes, const game_watch *watch)
 {

@@ -1,5 +1,6 @@
-/* What a save's notes hold besides its name: the player's camera, groups and graphs, and where the
- * game's files are. The notes are input, so whatever is missing or wrong in them is skipped. */
+/* What a save's notes hold besides its name: the player's camera, groups and graphs, the speed, and
+ * where the game's files are. The notes are input, so whatever is missing or wrong in them is
+ * skipped. */
 #ifndef TACTUS_WINDOW_SOURCE_SAVE_NOTES_H
 #define TACTUS_WINDOW_SOURCE_SAVE_NOTES_H
 
@@ -9,6 +10,11 @@
 void save_notes_add_view(json_t *notes, const match_view *mv);
 /* Does nothing unless the view is of the seat that was saved. */
 void save_notes_restore_view(const json_t *notes, match_view *mv);
+
+/* The replay has only the speed that its server started with, so the notes hold the one that the
+ * host has chosen since. The second returns 0 if they have none. */
+void save_notes_add_speed(json_t *notes, tac_fixed speed);
+tac_fixed save_notes_speed(const json_t *notes);
 
 /* Adds the paths of the game and its add-ons, so that the resumed match can be reloaded. */
 void save_notes_add_game(json_t *notes, const game_watch *watch);

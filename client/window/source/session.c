@@ -64,6 +64,27 @@ static float usual_period(const session *s, const match_view *mv)
     return 1 / (speed * (float)mv->scene->tick_rate);
 }
 
+/* The server keeps a silent player's slot in the lobby for some seconds. With the token, a window
+ * that has crashed gets that slot back. The menu offers to rejoin only once the match starts. */
+static void keep_lobby_token(session *s)
+{
+    const tac_lobby *lobby = session_lobby(s);
+    if (!s->single_player && !s->tokens.lock && lobby && lobby->stage == TAC_STAGE_LOBBY)
+        token_store_save(&s->tokens, tac_seat_status_of(s->seat).token, "");
+}
+
+static void note_spectator_view(const session *s, match_view *mv)
+{
+    const tac_lobby *lobby = session_lobby(s);
+    if (!s->spectator || s->finished || lobby->stage == TAC_STAGE_LOBBY) return;
+    const tac_person *self = session_self(s);
+    const int32_t view = self && self->seat ? lobby->out_view : lobby->spectator_view;
+    mv->is_partial = lobby->has_secrets && view != TAC_SPECTATORS_ALL;
+    mv->watched_seat = 0;
+    for (int32_t seat = 1; view == TAC_SPECTATORS_TEAM && seat <= lobby->seat_count; seat++)
+        if (lobby->seats[seat - 1].team == lobby->spectator_team) mv->watched_seat = seat;
+}
+
 static void take_lobby(session *s, match_view *mv)
 {
     const tac_lobby *lobby = session_lobby(s);
@@ -72,6 +93,8 @@ static void take_lobby(session *s, match_view *mv)
         message_log_refuse(&mv->log,
                            "This server has no password, so anyone can join it or pose as it.");
     s->admitted = true;
+    keep_lobby_token(s);
+    note_spectator_view(s, mv);
     if (mv->scene && lobby->speed != s->announcer.speed) s->period = usual_period(s, mv);
     announcer_update(&s->announcer, lobby, self, &mv->log);
     for (int32_t i = 0; mv->scene && !s->finished && i < lobby->seat_count; i++) {
@@ -122,6 +145,12 @@ static void take_world(session *s, match_view *mv)
     if (mv->prediction.predicts) scene_verify(mv->scene, world);
     controls_set_seat(&mv->controls, mv->scene, seat, mv->orders.out);
     if (session_lobby(s)) take_lobby(s, mv);
+    if (mv->is_partial && mv->scene->has_fog) {
+        mv->shows_stats = false;
+        message_log_print(&mv->log, TAC_NOTICE_HINT,
+                          "Spectators see only %s. The host can change that in the lobby.",
+                          mv->watched_seat ? "what one team sees" : "what every player knows");
+    }
     tac_error notice;
     if (!tac_bundle_modules_match(tac_seat_bundle(s->seat), s->natives, &notice))
         message_log_print(&mv->log, TAC_NOTICE_HINT, "%s%s", sentence_of(notice.message).text,
@@ -305,6 +334,9 @@ static void take_event(session *s, match_view *mv, const tac_seat_event *event, 
         /* A match that was stopped may be resumed, and may then hold the seat for this token. */
         if (event->ending != TAC_ENDING_STOPPED || s->hosting.server)
             token_store_forget(&s->tokens);
+        /* One that a window hosts is not resumed by itself, so the menu does not offer it. */
+        if (session_lobby(s) && session_lobby(s)->owner) token_store_unlist(&s->tokens);
+        keep_lobby_token(s);
         break;
     default: break;
     }
@@ -437,7 +469,7 @@ static void show_final_replay(session *s, match_view *mv)
         if (!last) return;
         scene_set_viewer(mv->scene, 0);
         scene_show(mv->scene, last);
-        mv->is_mirror = false;
+        mv->is_mirror = mv->is_partial = false;
         tac_buffer_print(&mv->inspector.why, "Open the match's replay to see why.");
     }
 }
@@ -536,10 +568,16 @@ bool session_is_owner(const session *s)
     return self && !s->gone && self->id == session_lobby(s)->owner;
 }
 
+bool session_has_guests(const session *s)
+{
+    return session_is_owner(s) && session_lobby(s)->person_count > 1;
+}
+
 void session_stop_hosting(session *s)
 {
     if (s->single_player || !session_is_owner(s)) return;
     int32_t stage = session_lobby(s)->stage;
+    token_store_unlist(&s->tokens);
     if (stage == TAC_STAGE_PLAYING && session_is_host(s))
         tac_seat_request(s->seat, &(tac_request){TAC_REQUEST_END}, NULL);
     else if ((stage == TAC_STAGE_PLAYING || stage == TAC_STAGE_LOADING) && s->hosting.server)
@@ -549,6 +587,10 @@ void session_stop_hosting(session *s)
 void session_close(session *s)
 {
     if (!s) return;
+    /* A token that has only been in a lobby is of no use to someone who leaves it. */
+    const tac_lobby *lobby = session_lobby(s);
+    if (lobby && lobby->stage == TAC_STAGE_LOBBY && !lobby->resumed && !*s->tokens.locked.address)
+        token_store_forget(&s->tokens);
     free(s->last_lobby);
     close_connection(s);
     token_store_unlock(&s->tokens);

@@ -89,6 +89,8 @@ const tac_person *session_self(const session *s);
 bool session_is_host(const session *s);
 /* Returns whether the server closes when this user leaves. */
 bool session_is_owner(const session *s);
+/* Returns whether that would also put other people out. */
+bool session_has_guests(const session *s);
 /* Returns the number of a player's colour, or 0 for anyone else. */
 int32_t colour_of_person(const tac_lobby *lobby, const tac_person *person);
 /* Whether this client is a player who is out, and has been given a spectator's view. */

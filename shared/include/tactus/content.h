@@ -78,6 +78,9 @@ TAC_API int32_t tac_content_min_seats(const tac_content *content);
 TAC_API int32_t tac_content_max_seats(const tac_content *content);
 /* Returns whether the scenario generates a new map for each match. */
 TAC_API bool tac_content_generates_map(const tac_content *content);
+/* Returns whether the parameter `teams` can put seats on teams, which needs a seat type that has
+ * the component Team. */
+TAC_API bool tac_content_takes_teams(const tac_content *content);
 /* Returns the team that the parameter `teams` puts a seat on, or 0. */
 TAC_API int32_t tac_content_team(const tac_content *content, int32_t seat);
 /* Returns whether the game counts a seat as defeated. `world` must be of this game, and may be a
