@@ -283,6 +283,22 @@ class Macros(RulesTest):
             3 expect seat(1).Purse.coins = 30 and @a.Chores.order = none""")
         self.assertEqual(refused, [(3, "sell needs a living unit"), (3, "busy")])
 
+    def test_an_empty_instead_stops_the_steps_of_a_macro_that_has_no_effects(self):
+        self.play("""<game name="barracks">
+          <components>
+            <component name="Legs"><field name="steps" type="int"/></component>
+          </components>
+          <machine name="Mood"><state name="asleep"><instead command="drill"/></state></machine>
+          <types>
+            <type name="guard"><component class="Legs"/><component class="Mood"/></type>
+          </types>
+          <commands>
+            <command name="step"><units/><add field="Legs.steps" value="1"/></command>
+            <command name="drill"><units/><do command="step"/></command>
+          </commands>
+          <scenario name="s" min-seats="1"><spawn type="guard" name="g" owner="1"/></scenario>
+        </game>""", "3 1 drill units=@g\n4 expect @g.Legs.steps = 0")
+
     def test_a_refused_macro_changes_nothing(self):
         others = "3 1 look\n3 1 lay x=-5\n3 1 lift x=20\n3 1 roll\n"
         self.assert_same_state(FARM, "3 1 look\n3 1 everything units=@a,@c\n" + others,

@@ -224,6 +224,11 @@ static void read_answer(tac_decider_builder *builder, tac_text command, const ta
     tac_add_local(builder->env, (tac_text){"index"}, (tac_shape){TAC_INT});
     builder->env->writes_at_once = true; /* these are the command's effects */
     if (instead) answer.effects = tac_build_effects(builder, instead);
+    /* An empty one must differ from a macro that has no effects, or it would not stop the steps. */
+    if (instead && !answer.effects && builder->resolver->model->rules.revision != TAC_RULES_1_0)
+        answer.effects = tac_arena_copy(builder->resolver->arena,
+                                        &(tac_effect){TAC_EFFECT_IF, .spot = instead->spot}, 1,
+                                        sizeof(tac_effect));
     builder->env->writes_at_once = false;
     builder->env->local_count = 0;
     TAC_APPEND(*answers, answer);
