@@ -9,7 +9,7 @@
   </type>
 
   <type name="axeman" extends="clansman">
-    <component class="Cost"><gold value="30"/><wood value="20"/><time value="260"/><population value="1"/><made_at value="barracks"/></component>
+    <component class="Cost"><gold value="35"/><wood value="20"/><time value="260"/><population value="1"/><made_at value="barracks"/></component>
     <component class="Health"><hp value="54"/><max value="54"/></component>
     <component class="Body"><class value="spear"/></component>
     <component class="Travel"><speed value="0.12"/></component>
