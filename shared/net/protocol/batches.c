@@ -15,7 +15,7 @@ enum {
     LEAST_COPIES = 2, /* for which a message is worth batching */
     SAFE_COPIES = 5,  /* at a loss of 10%, these are all lost once in 100,000 times */
     ALLOWANCE_BYTES = 24 << 10, /* for the further copies that it takes to reach SAFE_COPIES */
-    ALLOWANCE_BYTES_PER_MS = 4, /* at which that is refilled */
+    ALLOWANCE_BYTES_PER_MS = 6, /* at which that is refilled */
     ACK_MS = 20, /* that an acknowledgement waits for a message; on a LAN it forestalls a repeat */
     STALL_MS = 150, /* beyond one and a half round trips */
     LEAST_BACKOFF_MS = 250,
