@@ -74,7 +74,8 @@ configure() {
     read -ra options <<<"${TACTUS_SETUP:-}"
     if [[ -f $build/build.ninja ]]; then
         (($# + ${#options[@]})) || return 0
-        log=$(meson configure "$build" "${options[@]}" "$@" 2>&1) && return 0
+        # A folder from an older checkout learns of new options only when it is regenerated.
+        log=$(ninja -C "$build" build.ninja 2>&1 && meson configure "$build" "${options[@]}" "$@" 2>&1) && return 0
     else
         log=$(meson setup "$build" "${options[@]}" "$@" 2>&1) && return 0
     fi
