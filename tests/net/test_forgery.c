@@ -168,6 +168,20 @@ Test(forgery, a_frame_that_is_displaced_causes_a_reconnection_and_no_desync)
     scene_destroy(s);
 }
 
+Test(forgery, a_long_run_of_displaced_packets_is_noticed_before_it_ends)
+{
+    scene *s = scene_create();
+    s->to_replace[false][TAC_CHANNEL_STREAM] = 1000;
+    for (int32_t ms = 0; !s->bo->counts[TAC_SEAT_RECONNECTING]; ms++) {
+        cr_assert_lt(ms, 3000);
+        match_run_ms(s->m, 1);
+    }
+    s->to_replace[false][TAC_CHANNEL_STREAM] = 0;
+    match_run_ms(s->m, 1000);
+    assert_playing(s, 1);
+    scene_destroy(s);
+}
+
 Test(forgery, the_last_packet_of_a_stream_that_falls_idle_is_missed_too)
 {
     scene *s = scene_create();

@@ -3,6 +3,7 @@
 #include "net/protocol/link.h"
 
 enum {
+    BLOCKED_MS = 2000, /* after dropped packets, with no true one on their channel */
     HEARTBEAT_MS = 500,
     SAMPLE_MS = 1000,
     LEAST_WINDOW_BYTES = 2048,
@@ -307,19 +308,41 @@ static void measure_loss(tac_link *link, tac_packet_order order)
     meter->received = 0;
 }
 
+/* The transport may have given the places of many true packets to strays, such as those of an
+ * earlier connection. It then discards the true ones, and the gap shows only after the last of
+ * them. A channel that has been used is never idle for long, so its silence shows that sooner. */
+static bool is_blocked(const tac_link *link, int32_t channel)
+{
+    return link->drops[channel].count > 1 && link->cipher.received[channel].next &&
+           link->clock->now_ns - link->drops[channel].since_ns > TAC_MILLISECONDS(BLOCKED_MS);
+}
+
+static tac_packet_order decrypt(tac_link *link, const tac_arrival *arrival, tac_buffer *out)
+{
+    const tac_channel channel = arrival->channel;
+    tac_packet_order order = tac_cipher_decrypt(&link->cipher, channel, arrival->packet, out);
+    link->packets_dropped += order == TAC_PACKET_DROPPED;
+    if (channel == TAC_CHANNEL_UNRELIABLE) return order;
+    if (order != TAC_PACKET_DROPPED)
+        link->drops[channel].count = 0;
+    else if (!link->drops[channel].count++)
+        link->drops[channel].since_ns = link->clock->now_ns;
+    return order;
+}
+
+static bool has_gap(const tac_link *link, tac_channel channel, tac_packet_order order)
+{
+    return (channel != TAC_CHANNEL_UNRELIABLE && order != TAC_PACKET_NEXT) ||
+           is_blocked(link, TAC_CHANNEL_CONTROL) || is_blocked(link, TAC_CHANNEL_STREAM);
+}
+
 static tac_piece receive_batch(tac_link *link, const tac_arrival *arrival)
 {
     link->batch.size = 0;
-    tac_packet_order order =
-        tac_cipher_decrypt(&link->cipher, arrival->channel, arrival->packet, &link->batch);
-    if (order == TAC_PACKET_DROPPED) {
-        link->packets_dropped++;
-        return TAC_PIECE_DROPPED;
-    }
-    if (arrival->channel == TAC_CHANNEL_UNRELIABLE)
-        measure_loss(link, order);
-    else if (order != TAC_PACKET_NEXT)
-        return TAC_PIECE_GAP;
+    tac_packet_order order = decrypt(link, arrival, &link->batch);
+    if (order == TAC_PACKET_DROPPED) return TAC_PIECE_DROPPED;
+    if (has_gap(link, arrival->channel, order)) return TAC_PIECE_GAP;
+    if (arrival->channel == TAC_CHANNEL_UNRELIABLE) measure_loss(link, order);
     if (!link->accepts_batches || arrival->packet.data[0] != TAC_FLAG_BATCH ||
         arrival->packet.size > TAC_MAX_UNRELIABLE_BYTES ||
         !tac_batches_read(&link->batches, tac_buffer_bytes(&link->batch), link->clock->now_ns))
@@ -346,12 +369,9 @@ tac_piece tac_link_receive(tac_link *link, const tac_arrival *arrival, tac_bytes
         return receive_batch(link, arrival);
     tac_buffer *arriving = &link->arriving[channel];
     if (link->arrived[channel]) arriving->size = 0;
-    tac_packet_order order = tac_cipher_decrypt(&link->cipher, channel, packet, arriving);
-    if (order == TAC_PACKET_DROPPED) {
-        link->packets_dropped++;
-        return TAC_PIECE_DROPPED;
-    }
-    if (order != TAC_PACKET_NEXT) return TAC_PIECE_GAP;
+    tac_packet_order order = decrypt(link, arrival, arriving);
+    if (order == TAC_PACKET_DROPPED) return TAC_PIECE_DROPPED;
+    if (has_gap(link, channel, order)) return TAC_PIECE_GAP;
     link->arrived[channel] = packet.data[0] == TAC_FLAG_LAST_PIECE;
     if (!(link->arrived[channel] || packet.data[0] == TAC_FLAG_MORE_PIECES) ||
         arriving->size > link->max_bytes[channel])

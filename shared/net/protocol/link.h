@@ -48,6 +48,12 @@ typedef struct tac_link {
     bool encrypted;
     tac_cipher cipher;
     uint64_t packets_dropped; /* as forged or repeated */
+    /* For each reliable channel: how many have been dropped since it last had a true packet, and
+     * when the first of those came. */
+    struct {
+        uint64_t count;
+        int64_t since_ns;
+    } drops[TAC_RELIABLE_CHANNELS];
 
     bool accepts_batches;
     bool sends_batches; /* the owner may change this at any time, if the other end accepts them */
