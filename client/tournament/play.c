@@ -82,8 +82,6 @@ static void play_out(const match_setup *setup, int32_t number, tac_match *match,
         names[seat - 1] = seated.name;
     }
     tac_recording_start(recording, match, names);
-    tac_watchdog *watchdog = tac_watchdog_create((tac_watchdog_desc){0});
-    tac_watchdog_watch(watchdog, match, recording);
     note_failed_asserts(tac_sim_log(tac_match_sim(match)), result);
     while (tac_world_tick(world) < setup->options.ticks && !tac_world_ended(world) &&
            !tac_recording_failed(recording)) {
@@ -93,8 +91,6 @@ static void play_out(const match_setup *setup, int32_t number, tac_match *match,
         tac_worker_progress(worker, tac_world_tick(world), setup->options.ticks);
     }
     note_failed_asserts(tac_match_take_computer_log(match), result);
-    tac_watchdog_watch(watchdog, NULL, NULL);
-    tac_watchdog_destroy(watchdog);
     tac_print_notices(match, false);
 }
 
@@ -127,12 +123,16 @@ static bool play(match_setup *setup, const tac_content *content, int32_t number,
                          &result->error);
     bool played =
         match && tac_recording_open(&recording, &setup->recording, "", false, &result->error);
+    tac_watchdog *watchdog = tac_watchdog_create((tac_watchdog_desc){0});
     if (played) {
+        tac_watchdog_watch(watchdog, match, recording);
         play_out(setup, number, match, recording, worker, result);
+        tac_watchdog_watch(watchdog, NULL, NULL);
         note_ending(match, s->seats, &result->outcome);
         played = tac_recording_close(recording, &result->error);
     }
     tac_match_destroy(match);
+    tac_watchdog_destroy(watchdog);
     tac_buffer_free(&path);
     return played;
 }
