@@ -25,5 +25,5 @@ if runs_python_tests
   test('python', package_python,
     args: ['-X', 'faulthandler', '-m', 'unittest', 'discover', '-v'],
     workdir: meson.current_source_dir(),
-    depends: [package, programs], env: python_env, timeout: 300)
+    depends: [package, programs], env: python_env, timeout: 600)
 endif

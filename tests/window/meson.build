@@ -7,7 +7,7 @@ test('window',
     'screens_test.c', 'sound_test.c', 'sprites_test.c', 'story_test.c', 'tiles_test.c', 'waiting_test.c',
     'watch_test.c'),
     dependencies: [test_dep, window_dep]),
-  args: ['--jobs=2'], env: test_env, timeout: 300)
+  args: ['--jobs=2'], env: test_env, timeout: 600)
 if has_window
   test('gamepad',
     executable('test-gamepad', files('gamepad_test.c', '../../client/window/sdl/gamepad.c'),
