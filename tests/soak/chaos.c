@@ -254,6 +254,8 @@ static void recover(chaos *w)
     int64_t until_ms = lan_now_ms() + RECOVERY_MS;
     for (int32_t since = INT32_MAX; !*s->failure; soak_step(s)) {
         int32_t missing = v->room && v->room->match.stage == TAC_STAGE_PLAYING ? 0 : -1;
+        /* A game that waits is judged by the clock, which also runs while the server is stalled. */
+        if (s->waits && lan_now_ms() < v->wake_ms) missing = -1;
         for (int32_t i = 0; !missing && i < s->client_count; i++)
             if (!is_back(s, &s->clients[i])) missing = s->clients[i].machine;
         if (!missing && !is_standby_back(s)) missing = STANDBY_MACHINE;
