@@ -87,18 +87,21 @@ static void draw_tools(app *a, box row)
          hotkey_pressed(u, HOTKEY_REMOVE)) &&
         selected->count)
         tac_sandbox_remove(sandbox_edit(s), selected->items, selected->count);
-    if (tool(u, &row, "Save as an add-on", ALIGN_RIGHT, IS_PLAIN) || hotkey_pressed(u, HOTKEY_SAVE))
+    const bool is_narrow = row.w < 600;
+    if (tool(u, &row, is_narrow ? "Add-on" : "Save as an add-on", ALIGN_RIGHT, IS_PLAIN) ||
+        hotkey_pressed(u, HOTKEY_SAVE))
         mv->dialog = DIALOG_ADD_ON;
     if (tool(u, &row, "Machines", ALIGN_RIGHT, IS_PLAIN)) mv->dialog = DIALOG_MACHINES;
     if (tool(u, &row, "Triggers", ALIGN_RIGHT, IS_PLAIN)) mv->dialog = DIALOG_TRIGGERS;
-    if (tool(u, &row, "Types and rules", ALIGN_RIGHT, IS_PLAIN)) {
+    if (tool(u, &row, is_narrow ? "Types" : "Types and rules", ALIGN_RIGHT, IS_PLAIN)) {
         mv->dialog = DIALOG_TYPES;
         s->shown_component[0] = '\0';
         if (mv->selection.ids.count)
             s->shown_type = tac_world_type_of(scene_world(mv->scene), mv->selection.ids.items[0]);
     }
-    s->computers_play ^= mv->scene->seats > 1 && tool(u, &row, "Computer plays", ALIGN_RIGHT,
-                                                      s->computers_play ? IS_ON : IS_PLAIN);
+    s->computers_play ^=
+        mv->scene->seats > 1 && tool(u, &row, is_narrow ? "Computer" : "Computer plays",
+                                     ALIGN_RIGHT, s->computers_play ? IS_ON : IS_PLAIN);
 }
 
 static void set_typed(app *a, int32_t field)
