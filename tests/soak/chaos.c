@@ -263,7 +263,8 @@ static void recover(chaos *w)
                       : s->waits ? (int32_t)(lan_now_ms() / TICK_MS)
                                  : v->room->match.world->tick;
         since = missing ? INT32_MAX : tac_min(since, now);
-        if (!missing && now - since > 2000 / TICK_MS) return;
+        /* Two seconds hold more ticks if the host has raised the speed. */
+        if (!missing && now - since > 2000 / TICK_MS * (s->waits ? 1 : top_speed(s))) return;
         if (lan_now_ms() > until_ms && missing > 0) fail(s, "client %d has not converged", missing);
         if (lan_now_ms() > until_ms + 10000) fail(s, "the match has not recovered");
     }
