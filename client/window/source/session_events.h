@@ -1,6 +1,6 @@
 /* What session.c calls of session_events.c. */
-#ifndef WINDOW_SOURCE_SESSION_EVENTS_H
-#define WINDOW_SOURCE_SESSION_EVENTS_H
+#ifndef TACTUS_WINDOW_SOURCE_SESSION_EVENTS_H
+#define TACTUS_WINDOW_SOURCE_SESSION_EVENTS_H
 
 #include "source/session.h"
 
