@@ -332,6 +332,8 @@ Test(live, the_host_can_start_without_a_player_who_is_still_loading)
     UNTIL(guest, has_control(guest, "Ready"));
     click(guest, "Ready");
     UNTIL(guest, has_control(guest, "Not ready"));
+    /* Until the host has heard that too, "Start" would only ask whether to start anyway. */
+    UNTIL(host, session_lobby(host->app->session)->people[1].ready);
 
     /* From here on the guest does nothing, so it never loads. */
     click(host, "Start");
